@@ -74,7 +74,7 @@ variable "extra_tag_keys" {
 }
 
 variable "file_system_arns" {
-  description = "File systems on which the controller may create access points. Empty means any in the account."
+  description = "EFS file systems on which the controller may create access points. Empty means any in the account."
   type        = set(string)
   default     = []
   nullable    = false
@@ -85,6 +85,57 @@ variable "file_system_arns" {
       can(regex("^arn:aws(-[a-z]+)*:elasticfilesystem:[a-z0-9-]+:[0-9]{12}:file-system/fs-[0-9a-f]{8,40}$", arn))
     ])
     error_message = "file_system_arns must look like arn:PARTITION:elasticfilesystem:REGION:ACCOUNT:file-system/fs-ID; a bare id is not enough."
+  }
+}
+
+variable "s3_file_system_arns" {
+  description = "S3 Files file systems of the classes with provisioningMode s3files-ap. Empty grants nothing in S3 Files."
+  type        = set(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition = alltrue([
+      for arn in var.s3_file_system_arns :
+      can(regex("^arn:aws(-[a-z]+)*:s3files:[a-z0-9-]+:[0-9]{12}:file-system/fs-[0-9a-f]{17,40}$", arn))
+    ])
+    error_message = "s3_file_system_arns must look like arn:PARTITION:s3files:REGION:ACCOUNT:file-system/fs-ID; a bucket or a bare id is not enough."
+  }
+}
+
+variable "allow_untagged_create" {
+  description = "Whether the controller may create access points without tags, for classes with enableTagging: false."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "allow_untagged_delete" {
+  description = "Whether the controller may delete access points without the driver's tag. That includes those that others made."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "allow_root_mount" {
+  description = "Whether the controller may mount the file systems as root, for deleteAccessPointRootDir. That opens all their files to it."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "cross_account_role_arns" {
+  description = "Roles that the controller may assume: the awsRoleArn in each class's provisioner Secret."
+  type        = set(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition = alltrue([
+      for arn in var.cross_account_role_arns :
+      can(regex("^arn:aws(-[a-z]+)*:iam::[0-9]{12}:role/[^*?\\s]+$", arn))
+    ])
+    error_message = "cross_account_role_arns must look like arn:PARTITION:iam::ACCOUNT:role/NAME, with no wildcard."
   }
 }
 
