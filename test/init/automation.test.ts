@@ -53,6 +53,18 @@ test.each([
   },
 );
 
+test.each([
+  ['', { fileFilters: ['dist/**'] }],
+  ['storage', { fileFilters: ['storage/dist/**'], workingDirTemplate: 'storage' }],
+])('with the path "%s", Renovate installs Node.js and then regenerates dist/', (path, place) => {
+  expect(JSON.parse(renovateConfig(path)).packageRules[0].postUpgradeTasks).toEqual({
+    installTools: { node: {} },
+    commands: ['npm ci', 'npx --no stowage synth'],
+    executionMode: 'branch',
+    ...place,
+  });
+});
+
 describe("Renovate's query", () => {
   const query = jsonata(JSON.parse(renovateConfig()).customManagers[0].matchStrings[0]);
   const found = async (data) =>
