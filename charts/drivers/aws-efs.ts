@@ -1,9 +1,9 @@
 import { Component } from '../component';
-import { valueAt } from '../data';
+import { mapAt, valueAt } from '../data';
 import { KINDS } from '../kubernetes/object';
 import type { StringMap } from '../kubernetes/object';
 import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, text } from '../props/fields';
-import { atLeast } from '../versions';
+import { atLeast, isBefore } from '../versions';
 import { kindsIf, RBAC_KINDS } from './driver';
 import type { ClassView, Driver, DriverProps, Installation, Pitfall } from './driver';
 import {
@@ -18,7 +18,19 @@ import {
 /** The chart's name for it, whatever the release is called. The role of infra/aws-efs trusts this account. */
 export const EFS_CONTROLLER_ACCOUNT = 'efs-csi-controller-sa';
 
-const FILE_SYSTEM_KEYS = ['fileSystemId', 'fileSystemIdConfigRef', 'fileSystemIdSecretRef'];
+const REFERENCE_KEYS = ['fileSystemIdConfigRef', 'fileSystemIdSecretRef'];
+const FILE_SYSTEM_KEYS = ['fileSystemId', ...REFERENCE_KEYS];
+
+const S3_FILES = 's3files-ap';
+const S3_FILES_SINCE = '4.0.0';
+
+/** The first chart whose driver reads each parameter. */
+const PARAMETERS_SINCE = {
+  fileSystemIdConfigRef: '3.2.6',
+  fileSystemIdSecretRef: '3.2.6',
+  enforceZoneAffinity: '3.4.0',
+  enableTagging: '4.4.0',
+};
 
 const fileSystemId = optional(
   text('The file system. On the component it is the default for its classes.', {
@@ -42,7 +54,10 @@ const classProps = {
   fileSystemId,
   fileSystemIdConfigRef: optional(text('`namespace/name/key` of a ConfigMap that holds the id.')),
   fileSystemIdSecretRef: optional(text('`namespace/name/key` of a Secret that holds the id.')),
-  provisioningMode: defaulted(oneOf('The kind of access point.', ['efs-ap', 's3files-ap']), 'efs-ap'),
+  provisioningMode: defaulted(
+    oneOf('The kind of access point. S3 Files needs IAM rights of its own.', ['efs-ap', S3_FILES]),
+    'efs-ap',
+  ),
   directoryPerms: defaulted(text("The mode of each volume's directory.", OCTAL_MODE), '700'),
   uid: optional(integer('The user that the access point enforces.', 0)),
   gid: optional(integer('The group that the access point enforces.', 0)),
@@ -56,7 +71,7 @@ const classProps = {
   az: optional(text('The zone of the mount target, for mounts across accounts.')),
   reuseAccessPoint: optional(flag('Claims of one name share an access point, also across clusters.')),
   enforceZoneAffinity: optional(flag('Keeps pods in the zone of a One Zone file system.')),
-  enableTagging: optional(flag('Tags access points.')),
+  enableTagging: optional(flag('`false` leaves access points untagged, which needs wider IAM rights.')),
 };
 
 const PARAMETERS = Object.keys(classProps);
@@ -110,7 +125,79 @@ function pathPitfalls(parameters: StringMap, isAtRisk: boolean): Pitfall[] {
   return pitfalls;
 }
 
-function classPitfalls({ parameters, deletes }: ClassView, installation?: Installation): Pitfall[] {
+/** The chart's version tells the driver's only while the image is the chart's own. */
+function predates(installation: Installation | undefined, since: string): boolean {
+  return valueAt(installation?.values, 'image.tag') === undefined && isBefore(installation?.version, since);
+}
+
+/** Only a warning, because a wrapper chart may choose a newer image. */
+function tooOld(key: string, feature: string, since: string): Pitfall {
+  const message = `The driver of a chart before ${since} does not know ${feature}.`;
+  return { ...badParameter(key, message, `Use chart ${since} or later.`), severity: 'warning' };
+}
+
+function versionPitfalls(parameters: StringMap, installation?: Installation): Pitfall[] {
+  return Object.entries(PARAMETERS_SINCE)
+    .filter(([key, since]) => key in parameters && predates(installation, since))
+    .map(([key, since]) => tooOld(key, key, since));
+}
+
+/** A right that the usual set-up lacks. Stowage cannot see whether it was granted, so it only informs. */
+function needsRight(key: string, message: string, hint: string): Pitfall {
+  return { rule: 'driver-pitfall', severity: 'info', message, hint, at: ['parameters', key] };
+}
+
+function s3FilesPitfalls(parameters: StringMap, installation?: Installation): Pitfall[] {
+  if (parameters.provisioningMode !== S3_FILES) return [];
+  if (predates(installation, S3_FILES_SINCE)) return [tooOld('provisioningMode', S3_FILES, S3_FILES_SINCE)];
+  const refused = ['az', 'reuseAccessPoint']
+    .filter((key) => key in parameters)
+    .map((key): Pitfall => {
+      const message = `With S3 Files the driver rejects ${key}, whatever its value, so every claim would stay Pending.`;
+      return { ...badParameter(key, message, `Remove ${key}.`), severity: 'warning' };
+    });
+  return [
+    ...refused,
+    needsRight(
+      'provisioningMode',
+      'S3 Files needs IAM rights that those for EFS do not include, for the controller and for the nodes.',
+      'With infra/aws-efs, list the file system in s3_file_system_arns. The nodes need s3files:ClientMount and ClientWrite from a role of your own.',
+    ),
+  ];
+}
+
+function taggingPitfalls({ parameters, deletes }: ClassView, installation?: Installation): Pitfall[] {
+  const isOff = /^(false|f|0)$/i.test(parameters.enableTagging ?? '');
+  if (!isOff || predates(installation, PARAMETERS_SINCE.enableTagging)) return [];
+  if (Object.values(mapAt(installation?.values, 'controller.tags')).some((tag) => tag !== null)) {
+    const message =
+      'With controller.tags the driver rejects enableTagging: false, so every claim would stay Pending.';
+    return [badParameter('enableTagging', message, 'Remove one of the two.')];
+  }
+  return [
+    needsRight(
+      'enableTagging',
+      `The controller needs the IAM right to create ${deletes ? 'and delete ' : ''}access points without tags, which AWS's managed policies do not give.`,
+      `With infra/aws-efs, set allow_untagged_create${deletes ? ' and allow_untagged_delete' : ''}.`,
+    ),
+  ];
+}
+
+function referencePitfalls(parameters: StringMap, installation?: Installation): Pitfall[] {
+  const key = REFERENCE_KEYS.find((one) => parameters[one]);
+  if (!key || !installation || predates(installation, PARAMETERS_SINCE.fileSystemIdConfigRef)) return [];
+  if (valueAt(installation.values, 'controller.fileSystemIdRefs.enabled')) return [];
+  return [
+    needsRight(
+      key,
+      `The controller needs the right to get the object in ${key}, which the chart does not give by default.`,
+      'Bind a Role for that object to its service account, or set controller.fileSystemIdRefs.enabled, which lets it get every Secret and ConfigMap.',
+    ),
+  ];
+}
+
+function classPitfalls(storageClass: ClassView, installation?: Installation): Pitfall[] {
+  const { parameters, deletes } = storageClass;
   // A class without parameters is the usual way to group volumes that are made by hand.
   if (Object.keys(parameters).length === 0) return [];
   const isStated = valueAt(installation?.values, 'controller.deleteAccessPointRootDir') !== undefined;
@@ -121,6 +208,10 @@ function classPitfalls({ parameters, deletes }: ClassView, installation?: Instal
     ...fileSystemPitfalls(parameters),
     ...rangePitfalls(parameters),
     ...pathPitfalls(parameters, deletes && removesFiles(installation?.values)),
+    ...versionPitfalls(parameters, installation),
+    ...s3FilesPitfalls(parameters, installation),
+    ...taggingPitfalls(storageClass, installation),
+    ...referencePitfalls(parameters, installation),
   ];
   if (deletes && installation && !isStated) {
     pitfalls.push({

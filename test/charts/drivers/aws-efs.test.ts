@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { EFS, withClass } from '../../support/components';
-import { findingsTable, generate, valuesOf } from '../../support/generate';
+import { findingsOf, findingsTable, generate, valuesOf } from '../../support/generate';
+import { PROJECT } from '../../support/workspace';
 
 const source = {
   repo: 'https://git.example.com/efs.git',
@@ -10,6 +12,12 @@ const WRAPPER = { ...EFS, version: 'v2.0.0', source, roleArn: 'arn:aws-cn:iam::1
 const serviceAccount = { annotations: { 'eks.amazonaws.com/role-arn': WRAPPER.roleArn } };
 const K0S = { distribution: 'k0s' };
 const PARAMETER = 'error class-parameter StorageClass/fast';
+const DOUBTFUL = 'warning class-parameter StorageClass/fast';
+const NEEDS_RIGHT = 'info driver-pitfall StorageClass/fast';
+const READS_IDS = { ...EFS, values: { controller: { fileSystemIdRefs: { enabled: true } } } };
+const TAGGED = { ...EFS, values: { controller: { tags: { team: 'storage' } } } };
+const S3_FILES = { provisioningMode: 's3files-ap' };
+const UNTAGGED = { enableTagging: false };
 
 test.each([
   ['without the key', { controller: { logLevel: 5 } }],
@@ -42,11 +50,49 @@ test("a class that refers to its file system does not inherit the component's", 
   });
 });
 
+test.each([
+  [S3_FILES, ['s3_file_system_arns']],
+  [UNTAGGED, ['allow_untagged_create']],
+  [{ ...UNTAGGED, reclaimPolicy: 'Delete' }, ['allow_untagged_create', 'allow_untagged_delete']],
+])('the hint for %j names the inputs %j, which the module has', async (storageClass, inputs) => {
+  const findings = await findingsOf(withClass({ ...EFS, deleteAccessPointRootDir: false }, storageClass));
+  expect(findings.map(({ hint }) => hint?.match(/\w+_\w+/g))).toEqual([inputs]);
+  const variables = readFileSync(`${PROJECT}/infra/aws-efs/variables.tf`, 'utf8');
+  for (const input of inputs) expect(variables).toContain(`variable "${input}"`);
+});
+
 findingsTable([
+  ['S3 Files', withClass({ ...EFS, version: '4.0.0' }, S3_FILES), NEEDS_RIGHT],
+  ['S3 Files with a zone', withClass(EFS, { ...S3_FILES, az: 'eu-west-1a' }), DOUBTFUL, NEEDS_RIGHT],
+  ['S3 Files without reuse', withClass(EFS, { ...S3_FILES, reuseAccessPoint: false }), DOUBTFUL, NEEDS_RIGHT],
+  ['S3 Files on 3.4.1', withClass({ ...EFS, version: '3.4.1' }, S3_FILES), DOUBTFUL],
+  [
+    'S3 Files on 3.4.1 with another image',
+    withClass({ ...EFS, version: '3.4.1', values: { image: { tag: 'v3.4.1' } } }, S3_FILES),
+    NEEDS_RIGHT,
+  ],
+  ['EFS with a zone and reuse', withClass(EFS, { az: 'eu-west-1a', reuseAccessPoint: true })],
+  ['no tags', withClass(EFS, UNTAGGED), NEEDS_RIGHT],
+  ['no tags, as Go also spells it', withClass(EFS, { parameters: { enableTagging: 'F' } }), NEEDS_RIGHT],
+  ["no tags against the controller's", withClass(TAGGED, UNTAGGED), PARAMETER],
+  ['no tags on 4.3.0, which tags anyway', withClass({ ...TAGGED, version: '4.3.0' }, UNTAGGED), DOUBTFUL],
+  ['tags', withClass(TAGGED, { enableTagging: true })],
+  [
+    'zone affinity on 3.3.0',
+    withClass({ ...EFS, version: '3.3.0' }, { enforceZoneAffinity: true }),
+    DOUBTFUL,
+  ],
+  ['a reference', withClass(EFS, { fileSystemIdConfigRef: 'a/b/c' }), NEEDS_RIGHT],
+  ['a reference that the chart lets it read', withClass(READS_IDS, { fileSystemIdSecretRef: 'a/b/c' })],
+  [
+    'a reference on 3.2.5',
+    withClass({ ...EFS, version: '3.2.5' }, { fileSystemIdSecretRef: 'a/b/c' }),
+    DOUBTFUL,
+  ],
   ['no file system', withClass({ ...EFS, fileSystemId: undefined }), PARAMETER],
   [
     'two file systems',
-    withClass(EFS, { fileSystemId: EFS.fileSystemId, fileSystemIdSecretRef: 'a/b/c' }),
+    withClass(READS_IDS, { fileSystemId: EFS.fileSystemId, fileSystemIdSecretRef: 'a/b/c' }),
     PARAMETER,
   ],
   ['half a range', withClass(EFS, { gidRangeStart: 1000 }), PARAMETER],
