@@ -13,7 +13,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.strict,
   {
-    files: ['{charts,src,scripts,bench}/**/*.ts'],
+    files: ['{core,charts,src,scripts,bench}/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -26,7 +26,7 @@ export default defineConfig(
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   // Patterns run on megabytes of other people's text, so none may take quadratic time.
   {
-    files: ['{charts,src}/**/*.ts'],
+    files: ['{core,charts,src}/**/*.ts'],
     plugins: { regexp },
     rules: {
       'regexp/no-super-linear-backtracking': ['error', { report: 'potential' }],
@@ -38,7 +38,7 @@ export default defineConfig(
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   {
     files: ['**/*.js', '**/*.cjs'],
-    languageOptions: { globals: { require: false, module: false, process: false, __dirname: false } },
+    languageOptions: { globals: { require: false, module: false, process: false, __dirname: false, __filename: false } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   forbid(['charts/**'], ['**/src/**', 'node:*'], 'Charts do no I/O and know nothing of src/.'),

@@ -7,4 +7,6 @@ module.exports = {
   reporters: ['default', '<rootDir>/test/support/tally-reporter.js'],
   testTimeout: 120_000,
   maxWorkers: 2,
+  // Stories under Argo CD mostly wait.
+  maxConcurrency: 12,
 };

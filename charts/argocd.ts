@@ -10,8 +10,14 @@ export const IN_CLUSTER = { name: 'in-cluster', server: 'https://kubernetes.defa
 /** Argo CD neither prunes nor deletes an object with these sync options. */
 export const KEEP: readonly string[] = ['Prune=false', 'Delete=false'];
 
-/** Not `Replace`, which would recreate the object on every sync. Force cannot be combined with server-side apply. */
-export const RECREATE: readonly string[] = ['Force=true', 'ServerSideApply=false'];
+/**
+ * Classes are always applied client-side. Force fails under server-side apply, also while only the live class has it,
+ * and a client-side apply can remove only what an earlier one has recorded.
+ */
+export const CLIENT_SIDE = 'ServerSideApply=false';
+
+/** Recreates an object when patching it fails. `Replace` would do so at every sync. */
+export const FORCE = 'Force=true';
 
 export interface Destination {
   readonly name?: string;

@@ -152,9 +152,9 @@ function s3FilesPitfalls(parameters: StringMap, installation?: Installation): Pi
   if (predates(installation, S3_FILES_SINCE)) return [tooOld('provisioningMode', S3_FILES, S3_FILES_SINCE)];
   const refused = ['az', 'reuseAccessPoint']
     .filter((key) => key in parameters)
-    .map((key): Pitfall => {
+    .map((key) => {
       const message = `With S3 Files the driver rejects ${key}, whatever its value, so every claim would stay Pending.`;
-      return { ...badParameter(key, message, `Remove ${key}.`), severity: 'warning' };
+      return badParameter(key, message, `Remove ${key}.`);
     });
   return [
     ...refused,

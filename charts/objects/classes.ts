@@ -1,13 +1,15 @@
 import { ApiObject } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-30';
 import type { Construct } from 'constructs';
-import { RECREATE, SYNC_WAVE } from '../argocd';
+import { CLIENT_SIDE, FORCE, SYNC_WAVE } from '../argocd';
 import { unlessEmpty } from '../data';
 import { DEFAULT_CLASS, SNAPSHOT_API } from '../kubernetes/object';
 import type { KubeObject } from '../kubernetes/object';
 import type { ClassPlan } from '../plan/classes';
 import type { SnapshotPlan } from '../plan/components';
 import { keptAnnotations, withUserData } from './metadata';
+
+export const classOptions = (recreate: boolean): string[] => [...(recreate ? [FORCE] : []), CLIENT_SIDE];
 
 /** A StorageClass that Argo CD never deletes, unless `recreate` asks for it. */
 export class StorageClassObject extends k8s.KubeStorageClass {
@@ -30,7 +32,7 @@ export class StorageClassObject extends k8s.KubeStorageClass {
   public override toJson(): KubeObject {
     const { props, parameters } = this.plan;
     const annotations = {
-      ...keptAnnotations(props.annotations, props.recreate ? RECREATE : []),
+      ...keptAnnotations(props.annotations, classOptions(props.recreate)),
       ...(props.default && { [DEFAULT_CLASS]: 'true' }),
     };
     return withUserData(
@@ -59,7 +61,7 @@ export class SnapshotClassObject extends ApiObject {
 
   public override toJson(): KubeObject {
     const annotations = {
-      ...keptAnnotations({ [SYNC_WAVE]: '1' }, ['SkipDryRunOnMissingResource=true']),
+      ...keptAnnotations({ [SYNC_WAVE]: '1' }, ['SkipDryRunOnMissingResource=true', CLIENT_SIDE]),
       ...(this.plan.default && { 'snapshot.storage.kubernetes.io/is-default-class': 'true' }),
     };
     return withUserData(super.toJson(), { annotations }, { parameters: unlessEmpty(this.plan.parameters) });

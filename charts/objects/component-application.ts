@@ -57,7 +57,7 @@ export class ComponentApplication extends Application {
           },
         },
         destination: { ...facts.argocd.destination, namespace: release.namespace },
-        syncPolicy: syncPolicy(sync, props.options),
+        syncPolicy: syncPolicy(sync, props.options, facts.argocd.version),
         ignoreDifferences: unlessEmpty(
           ignoreDifferences?.map((entry) => ({
             ...entry,

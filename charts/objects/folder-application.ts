@@ -24,7 +24,7 @@ export interface FolderApplicationProps {
   readonly kinds: AppProjectSpec;
   readonly annotations: StringMap;
   readonly projectAnnotations?: StringMap;
-  readonly sync?: SyncProps;
+  readonly sync: SyncProps;
   readonly ignoreDifferences?: ApplicationSpec['ignoreDifferences'];
 }
 
@@ -63,7 +63,7 @@ export class FolderApplication extends Construct {
           directory: props.directory,
         },
         destination: { ...destination, namespace: namespaces[0] },
-        syncPolicy: syncPolicy(props.sync, ['ServerSideApply=true']),
+        syncPolicy: syncPolicy(props.sync, [], facts.argocd.version),
         ignoreDifferences: props.ignoreDifferences,
       },
     });

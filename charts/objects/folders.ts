@@ -4,7 +4,9 @@ import { knownScope } from '../kubernetes/builtin-apis';
 import { groupKindOf, KINDS } from '../kubernetes/object';
 import type { KubeObject } from '../kubernetes/object';
 import type { ClusterPlan } from '../plan';
+import type { SyncProps } from '../props/sync';
 import type { FolderApplicationProps } from './folder-application';
+import { canRefreshRetries } from './sync-policy';
 import { WAVES } from './waves';
 
 export type Folder = 'root' | 'apps' | 'namespaces' | 'extras' | 'classes';
@@ -15,11 +17,20 @@ export type FolderSync = Omit<FolderApplicationProps, 'facts' | 'repo'>;
 /** An empty whitelist would say the same, but Argo CD drops it, and an absent one allows everything. */
 const NOTHING_NAMESPACED = { namespaceResourceBlacklist: [{ group: '*', kind: '*' }] };
 
-/** After its last retry Argo CD never tries a revision again, and a CRD may come much later. */
-const PATIENT = { limit: 100, backoff: { maxDuration: '5m' } };
+const SERVER_SIDE = 'ServerSideApply=true';
+
+/**
+ * After its last retry Argo CD never tries a revision again, so what may wait for a CRD or a namespace is patient.
+ * From 3.2 each retry takes the newest commit. Before, a fix waits for the last retry, so there are few.
+ */
+function retries({ facts }: ClusterPlan, isPatient = false): SyncProps['retry'] {
+  const [usual, patient] = canRefreshRetries(facts.argocd.version) ? [20, 1000] : [3, 10];
+  return { limit: isPatient ? patient : usual, backoff: { duration: '5s', maxDuration: '30s' } };
+}
 
 /** The root reads its own folder too, so that a change to it takes effect. */
-export function rootSync({ facts: { argocd } }: ClusterPlan): FolderSync {
+export function rootSync(plan: ClusterPlan): FolderSync {
+  const { argocd } = plan.facts;
   const kept = { [SYNC_OPTIONS]: KEEP.join(',') };
   return {
     directory: { recurse: true, include: '{root/*.yaml,apps/*.yaml}' },
@@ -33,13 +44,15 @@ export function rootSync({ facts: { argocd } }: ClusterPlan): FolderSync {
     },
     annotations: kept,
     projectAnnotations: kept,
+    // A project that is pruned in its own wave waits for an Application that only a later wave takes out of it.
+    sync: { options: [SERVER_SIDE, 'PruneLast=true'], retry: retries(plan) },
   };
 }
 
 function childSync(
   { facts }: ClusterPlan,
   folder: 'namespaces' | 'extras' | 'classes',
-): Omit<FolderSync, 'kinds'> {
+): Omit<FolderSync, 'kinds' | 'sync'> {
   return {
     folder,
     destination: facts.argocd.destination,
@@ -64,7 +77,7 @@ export function namespacesSync(plan: ClusterPlan): FolderSync {
     ...childSync(plan, 'namespaces'),
     kinds: { clusterResourceWhitelist: [KINDS.namespace], ...NOTHING_NAMESPACED },
     ignoreDifferences,
-    sync: ignoreDifferences && { options: ['RespectIgnoreDifferences=true'] },
+    sync: { options: [SERVER_SIDE, ...(ignoreDifferences ? ['RespectIgnoreDifferences=true'] : [])], retry: retries(plan) },
   };
 }
 
@@ -78,7 +91,7 @@ export function classesSync(plan: ClusterPlan): FolderSync {
   return {
     ...childSync(plan, 'classes'),
     kinds: { clusterResourceWhitelist: kinds, ...NOTHING_NAMESPACED },
-    sync: hasSnapshots ? { retry: PATIENT } : undefined,
+    sync: { retry: retries(plan, hasSnapshots) },
   };
 }
 
@@ -92,7 +105,6 @@ export function extrasSync(plan: ClusterPlan, extras: readonly KubeObject[]): Fo
     ...childSync(plan, 'extras'),
     namespaces: [first, ...rest],
     kinds: { clusterResourceWhitelist: clusterKinds.sort((a, b) => compareText(canonical(a), canonical(b))) },
-    // Extras may need a namespace or a CRD that another Application has yet to make.
-    sync: { retry: PATIENT },
+    sync: { options: [SERVER_SIDE], retry: retries(plan, true) },
   };
 }

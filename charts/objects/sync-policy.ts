@@ -3,18 +3,22 @@ import { unlessEmpty } from '../data';
 import { fill } from '../props/fields';
 import { automatedProps, backoffProps, retryProps, syncProps } from '../props/sync';
 import type { SyncProps } from '../props/sync';
+import { isBefore } from '../versions';
 import { combineOptions } from './metadata';
 
 /** Argo CD drops `false` and `0` when it stores an Application, and its parent would see that as drift. */
 const unlessOff = <T>(value: T): T | undefined => value || undefined;
 
+export const canRefreshRetries = (argocdVersion: string): boolean => !isBefore(argocdVersion, '3.2');
+
 export function syncPolicy(
   given: SyncProps | undefined,
   derivedOptions: readonly string[],
+  argocdVersion: string,
 ): ApplicationSpecSyncPolicy | undefined {
   const sync = fill(syncProps, given);
   const { prune, selfHeal, allowEmpty } = fill(automatedProps, sync.automated);
-  const { limit, backoff, refresh } = fill(retryProps, sync.retry);
+  const { limit, backoff, refresh = canRefreshRetries(argocdVersion) } = fill(retryProps, sync.retry);
   const options = combineOptions(derivedOptions, sync.options).filter(
     (option) => option !== 'CreateNamespace=false',
   );

@@ -1,3 +1,4 @@
+import { isLocal } from '../argocd';
 import { compareText, own } from '../data';
 import { KINDS, POD_SECURITY, SYSTEM_NAMESPACES } from '../kubernetes/object';
 import type { GroupKind, StringMap } from '../kubernetes/object';
@@ -15,9 +16,9 @@ export interface NamespacePlan {
   readonly firstUser?: string;
 }
 
-/** Namespaces that are there before Stowage and must outlive it. */
+/** Namespaces that are there before Stowage and must outlive it. Argo CD's is only in its own cluster. */
 export function isSystemNamespace(name: string, facts: ClusterFacts): boolean {
-  return SYSTEM_NAMESPACES.includes(name) || name === facts.argocd.namespace;
+  return SYSTEM_NAMESPACES.includes(name) || (name === facts.argocd.namespace && isLocal(facts.argocd.destination));
 }
 
 /** The cluster-scoped kinds of the driver, and those that the user added. */

@@ -28,7 +28,7 @@ export const backoffProps = {
 export const retryProps = {
   limit: defaulted(integer('How often a failed sync is tried again; negative is without end.'), 5),
   backoff: optional(group('The waits between tries.', backoffProps)),
-  refresh: defaulted(flag('Retry with the newest revision. Needs Argo CD 3.2.'), false),
+  refresh: optional(flag('Retry with the newest revision. On by default from Argo CD 3.2, which it needs.')),
 };
 
 export const syncProps = {

@@ -1,4 +1,5 @@
-import { RECREATE, SYNC_OPTIONS } from '../../charts/argocd';
+import { SYNC_OPTIONS } from '../../charts/argocd';
+import { classOptions } from '../../charts/objects/classes';
 import { mapAt, own, sameData, unlessEmpty } from '../../charts/data';
 import type { Data } from '../../charts/data';
 import type { Driver } from '../../charts/drivers/driver';
@@ -46,7 +47,7 @@ function classConfig(manifest: WrittenManifest, classes: Classes, type: string, 
   const { object } = manifest;
   const props = driverProps(object, classes);
   const annotations = userMetadata(object, 'annotations');
-  const recreate = RECREATE.every((option) => optionsIn(annotations, SYNC_OPTIONS).includes(option));
+  const recreate = classOptions(true).every((option) => optionsIn(annotations, SYNC_OPTIONS).includes(option));
   const isDefault = annotations[DEFAULT_CLASS] === 'true';
   const { reclaimPolicy, volumeBindingMode } = immutableClassFields(object);
   const isInherited = (key: string): boolean => sameData(shared[key], props[key]);
@@ -66,7 +67,7 @@ function classConfig(manifest: WrittenManifest, classes: Classes, type: string, 
         withoutKeepOptions(
           isDefault ? omit(annotations, DEFAULT_CLASS) : annotations,
           isGenerated(manifest),
-          recreate ? RECREATE : [],
+          classOptions(recreate),
         ),
       ),
       recreate,

@@ -64,7 +64,7 @@ export function componentConfig(parts: ComponentParts, facts: ClusterFacts): Dat
     labels: unlessEmpty(userMetadata(object, 'labels')),
     annotations: unlessEmpty(order?.keepsWave ? annotations : omit(annotations, SYNC_WAVE)),
     project: project ? projectConfig(project, parts, driver, facts) : { existing: projectNameOf(object) },
-    sync: syncConfig(object, parts.ownsNamespace, isGenerated(application)),
+    sync: syncConfig(object, parts.ownsNamespace, isGenerated(application), facts.argocd.version),
     ignoreDifferences: withoutBlanks(valueAt(object, 'spec.ignoreDifferences')),
     values:
       typed && (source.valuesKey || !release.valuesKey)

@@ -3,7 +3,7 @@ import type { ClusterFacts } from '../../charts/plan/facts';
 import type { WrittenManifest } from '../manifests/documents';
 import type { Release } from '../model/cluster';
 import type { Finding } from '../rules/finding';
-import { matchesGlob } from '../rules/glob';
+import { matchesGlob } from '../../core/glob';
 import { literalSecrets } from '../rules/objects/literal-secrets';
 import type { ChartApplication } from './applications';
 import { userMetadata } from './metadata';

@@ -5,7 +5,7 @@ import { afterLast } from '../../charts/text';
 import { CLUSTER_NAME } from '../config/repository';
 import { Failure } from '../errors';
 import type { Manifest } from '../model/cluster';
-import { matchesGlob } from '../rules/glob';
+import { matchesGlob } from '../../core/glob';
 import { fits } from './props';
 
 export interface AdoptOptions {

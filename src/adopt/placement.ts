@@ -5,7 +5,7 @@ import type { ClusterFacts } from '../../charts/plan/facts';
 import { suggestion } from '../../charts/suggest';
 import { Failure } from '../errors';
 import type { WrittenManifest } from '../manifests/documents';
-import { destinationOf } from '../model/permissions';
+import { asApplication } from '../../core/argocd/application';
 import type { OwnApplication } from './own-objects';
 
 /** Where the cluster's Applications live, what they deploy to, and how their names start. */
@@ -19,7 +19,7 @@ export function clusterKey(destination: Destination): string {
 }
 
 export function clusterOf({ object }: WrittenManifest): string {
-  return clusterKey(destinationOf(object));
+  return clusterKey(asApplication(object).destination);
 }
 
 /** Names that no component can have: Stowage's own, and those that a cluster file ignores. */
@@ -56,8 +56,8 @@ export function placementOf(
   const named = cluster?.includes('://') ? { server: cluster } : { name: cluster };
   const root = own.find(({ folder }) => folder === 'root')?.manifest.object;
   const destination =
-    commonest(applications.map(({ object }) => destinationOf(object))) ??
-    (cluster === undefined ? (root ? destinationOf(root) : facts.argocd.destination) : named);
+    commonest(applications.map(({ object }) => asApplication(object).destination)) ??
+    (cluster === undefined ? (root ? asApplication(root).destination : facts.argocd.destination) : named);
   const namespaces = [...applications, ...own.map(({ manifest }) => manifest)].flatMap(
     ({ object }) => textAt(object, 'metadata.namespace') || [],
   );

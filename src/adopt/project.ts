@@ -8,7 +8,7 @@ import { WAVES } from '../../charts/objects/waves';
 import type { ClusterFacts } from '../../charts/plan/facts';
 import { isSystemNamespace } from '../../charts/plan/namespaces';
 import type { WrittenManifest } from '../manifests/documents';
-import { permitsKind } from '../model/permissions';
+import { asProject, permitsKind } from '../../core/argocd/project';
 import type { ChartApplication } from './applications';
 import { lacking } from './differences';
 import { omit, userMetadata } from './metadata';
@@ -59,7 +59,7 @@ export function projectConfig(
   ];
   // Under `helm` nothing derives what a known chart needs.
   const needed = (isGenerated(project) ? [] : (release.driver?.chart?.clusterKinds(values) ?? [])).filter(
-    (kind) => !permitsKind(object, kind, '', false),
+    (kind) => !permitsKind(asProject(object), kind, '', false),
   );
   const kinds = [...projectList(object, 'clusterResourceWhitelist'), ...needed.map(withoutBlanks)];
   const destinations = lacking(projectList(object, 'destinations'), [

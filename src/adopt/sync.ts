@@ -2,6 +2,7 @@ import { FINALIZER } from '../../charts/argocd';
 import { isMap, mapAt, textsAt, unique, unlessEmpty } from '../../charts/data';
 import type { Data } from '../../charts/data';
 import type { KubeObject } from '../../charts/kubernetes/object';
+import { canRefreshRetries } from '../../charts/objects/sync-policy';
 import { automatedProps, backoffProps, retryProps, syncProps } from '../../charts/props/sync';
 import { defined, withoutDefaults } from './props';
 
@@ -73,13 +74,14 @@ export function syncConfig(
   application: KubeObject,
   ownsNamespace: boolean,
   isExact: boolean,
+  argocdVersion: string,
 ): Data | undefined {
   const { automated, retry, options, managedNamespaceMetadata } = effectivePolicy(application);
   const backoff = unlessEmpty(withoutDefaults(backoffProps, mapAt(retry, 'backoff')));
   return unlessEmpty(
     withoutDefaults(syncProps, {
       automated: automated && unlessEmpty(withoutDefaults(automatedProps, automated)),
-      retry: retry && unlessEmpty(withoutDefaults(retryProps, { ...retry, backoff })),
+      retry: retry && unlessEmpty(withoutDefaults(retryProps, { ...retry, backoff, refresh: retry.refresh === canRefreshRetries(argocdVersion) ? undefined : retry.refresh })),
       options: unlessEmpty(optionsProp(options, ownsNamespace, isExact)),
       cascade: isCascading(application),
       managedNamespaceMetadata,

@@ -16,7 +16,7 @@ import { POD_SECURITY } from '../../charts/kubernetes/object';
 import type { KubeObject } from '../../charts/kubernetes/object';
 import { immutableClassFields, parametersOf, provisionerOf } from '../model/classes';
 import type { Release } from '../model/cluster';
-import { destinationOf } from '../model/permissions';
+import { asApplication } from '../../core/argocd/application';
 import { omit, optionsIn, userMetadata } from './metadata';
 import { clusterKey } from './placement';
 import { withoutBlanks } from './props';
@@ -77,7 +77,7 @@ function applicationView(object: KubeObject, release: Release): View {
   const { address, source, values } = release;
   const policy = effectivePolicy(object);
   const annotations = userMetadata(object, 'annotations');
-  const destination = destinationOf(object);
+  const destination = asApplication(object).destination;
   const flags = Object.fromEntries(SOURCE_FLAGS.map((key) => [key, valueAt(source, ['helm', key]) ?? false]));
   const isShadowed =
     listAt(object, 'spec.sources').length > 0 && withoutBlanks(valueAt(object, 'spec.source'));

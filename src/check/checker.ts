@@ -16,6 +16,7 @@ import type { Finding, Outcome, Skipped } from '../rules/finding';
 import { renderedFindings } from '../rules/rendered';
 import { deadValues, shadowedValues } from '../rules/rendered/dead-values';
 import { exponentNumbers } from '../rules/rendered/exponents';
+import { unstableNames } from '../rules/rendered/unsyncable';
 
 export interface Checked {
   readonly releases: readonly ReleaseOutcome[];
@@ -92,6 +93,7 @@ export class Checker {
     );
     const unprobed = 'Two renders of the same values differ in length, so dead values cannot be found.';
     return [
+      ...unstableNames(await this.clusters.steadyManifests(outcome)),
       ...exponentNumbers(outcome),
       ...(dead ? deadValues(outcome, dead) : [skipped(release, unprobed)]),
     ];

@@ -2,7 +2,7 @@ import { isLocal } from '../../charts/argocd';
 import { groupBy, unique } from '../../charts/data';
 import { throughLast } from '../../charts/text';
 import type { WrittenManifest } from '../manifests/documents';
-import { destinationOf } from '../model/permissions';
+import { asApplication } from '../../core/argocd/application';
 
 /* Somebody's manifests may be for several clusters. Judged as one, they would all seem to clash. */
 
@@ -31,7 +31,7 @@ function byFolder(manifests: readonly WrittenManifest[], depth = 0): (readonly W
 /** Other objects name no destination, so where Applications have several, those are judged apart from all. */
 function byDestination(manifests: readonly WrittenManifest[]): (readonly WrittenManifest[])[] {
   const place = ({ object }: WrittenManifest): string => {
-    const destination = destinationOf(object);
+    const destination = asApplication(object).destination;
     return isLocal(destination) ? '' : (destination.name ?? destination.server ?? '');
   };
   const [applications, others] = [true, false].map((is) =>

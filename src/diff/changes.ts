@@ -10,18 +10,25 @@ import {
   valueAt,
   withValue,
 } from '../../charts/data';
+import { DATA_KINDS } from '../../charts/kubernetes/object';
 import type { KubeObject } from '../../charts/kubernetes/object';
 import type { Manifest, Release } from '../model/cluster';
 import { podTemplatePath } from '../model/workloads';
 import { HIDDEN } from '../rules/secrets';
 import type { FieldComparer, FieldDiff } from './fields';
-import { latest } from './pairs';
-import type { ClusterPairs, Pair } from './pairs';
+import { asApplication, isArgocd } from '../../core/argocd/application';
+import { hookOf } from '../../core/argocd/hooks';
+import type { Fate } from '../../core/fate/outcome';
+import { identityOf, latest } from '../../core/fate/transition';
+import type { Pair } from '../../core/fate/transition';
+import type { ClusterPairs } from './pairs';
 import { beyond, describeGrants, grantsOf, isRole } from './rbac';
 
 export interface ObjectChange {
   readonly action: 'added' | 'removed' | 'changed';
   readonly target: string;
+  readonly namespace?: string;
+  readonly fate: Fate;
   /** Whether its pods are replaced. */
   readonly restarts: boolean;
   readonly fields: readonly FieldDiff[];
@@ -31,6 +38,8 @@ export interface ObjectChange {
 export interface Change extends ObjectChange {
   readonly rendered: readonly ObjectChange[];
   readonly clusters: readonly string[];
+  /** Set when the fates hold only once somebody syncs, with pruning. */
+  readonly manualSync?: true;
 }
 
 const VERSION_KEY = /^(app\.kubernetes\.io\/version|helm\.sh\/chart|chart|version)$|checksum/i;
@@ -108,13 +117,17 @@ function restarts(before: KubeObject, after: KubeObject): boolean {
   return rolls && !sameData(valueAt(before, 'spec.template'), valueAt(after, 'spec.template'));
 }
 
-function describe(pair: Pair<Manifest>, { releases }: ClusterPairs, comparer: FieldComparer): ObjectChange[] {
+function describe(pair: Pair<Manifest>, { releases, fateOf }: ClusterPairs, comparer: FieldComparer): ObjectChange[] {
   const { before, after } = pair;
-  const { target } = latest(pair);
-  if (!before || !after)
-    return [{ action: after ? 'added' : 'removed', target, restarts: false, fields: [] }];
-  if (sameData(before.object, after.object)) return [];
-  const release = releases.find((one) => one.after?.application === after && one.before);
+  const { target, namespace, object } = latest(pair);
+  const outcome = fateOf(pair);
+  const isRenamed = before && after && identityOf(before) !== identityOf(after);
+  const fate = isRenamed ? 'recreated' : (outcome?.fate ?? 'updated');
+  if (!before || !after) return [{ action: after ? 'added' : 'removed', target, namespace, fate, restarts: false, fields: [] }];
+  // That an unchanged Job runs again is what a hook is for.
+  const isRoutine = fate === 'updated' || (hookOf(object) !== undefined && !DATA_KINDS.includes(object.kind));
+  if (sameData(before.object, after.object) && isRoutine) return [];
+  const release = releases.find((one) => one.after?.application.object === after.object && one.before);
   const fields = [
     ...comparer.compare(folded(before, release?.before), folded(after, release?.after)),
     ...summaries(before.object, after.object),
@@ -125,10 +138,12 @@ function describe(pair: Pair<Manifest>, { releases }: ClusterPairs, comparer: Fi
   const change = {
     action: 'changed',
     target,
+    namespace,
+    fate,
     restarts: restarts(before.object, after.object),
     fields,
   } as const;
-  return fields.length > 0 || change.restarts ? [change] : [];
+  return fields.length > 0 || change.restarts || !isRoutine ? [change] : [];
 }
 
 /** What changes in one cluster. */
@@ -138,16 +153,20 @@ export function changesOf(pairs: ClusterPairs, comparer: FieldComparer): Change[
     compareText(latest(a).target, latest(b).target),
   );
   return inDist.flatMap((pair) => {
-    const { target } = latest(pair);
+    const { target, namespace, object } = latest(pair);
+    const isManual = isArgocd(object, 'Application') && pair.after && !asApplication(object).automated;
     const rendered = (byRelease.get(target) ?? []).flatMap((one) => describe(one, pairs, comparer));
     const [change] = describe(pair, pairs, comparer);
     if (change === undefined && rendered.length === 0) return [];
     return {
       action: 'changed',
       target,
+      namespace,
+      fate: 'updated',
       restarts: false,
       fields: [],
       ...change,
+      ...(isManual && { manualSync: true }),
       rendered,
       clusters: [pairs.facts.name],
     } as const;

@@ -5,7 +5,7 @@ import { subchartsOf, yamlFile } from './chart-files';
 import type { ChartFiles } from './chart-files';
 
 const RANDOM_FUNCTION =
-  /\{\{([^{}]|\{(?!\{))*\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|now|htpasswd|bcrypt|encryptAES|shuffle)\b/;
+  /\{\{([^{}]|\{(?!\{))*\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|now|ago|htpasswd|bcrypt|encryptAES|shuffle)\b/;
 /** `.key` and `"key"` in a template or a schema; `key:` in `values.yaml`, where it may be commented out. */
 const READ_KEY = /(?<=[."])[\w-]+/g;
 const LISTED_KEY = /(?<![\w-])[\w-]+(?=:)/g;
@@ -27,6 +27,7 @@ export class ChartKeys {
   private readonly subcharts = new Map<string, ChartKeys>();
   /** The keys that switch subcharts on and off. */
   private readonly switches: readonly string[];
+  private isRandom?: boolean;
   private foundNames?: ReadonlySet<string>;
 
   public constructor(private readonly files: ChartFiles) {
@@ -79,7 +80,8 @@ export class ChartKeys {
   }
 
   public get mayBeRandom(): boolean {
-    return this.uses(RANDOM_FUNCTION);
+    // Any file can be a template, through `tpl`.
+    return (this.isRandom ??= [...this.files.values()].some((content) => content.includes('{{') && RANDOM_FUNCTION.test(content.toString())));
   }
 
   /** Whether the value may go into random text, such as a generated certificate, where no effect can be seen. */

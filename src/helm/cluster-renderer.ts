@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import { mapsAt, textAt, textsAt, unique, valueAt } from '../../charts/data';
+import { mapsAt, sameData, textAt, textsAt, unique, valueAt } from '../../charts/data';
 import { builtinApiVersions } from '../../charts/kubernetes/builtin-apis';
-import { annotationOf } from '../../charts/kubernetes/object';
+import { KINDS, targetOf } from '../../charts/kubernetes/object';
 import type { KubeObject } from '../../charts/kubernetes/object';
 import type { ClusterFacts } from '../../charts/plan/facts';
+import { hookOf } from '../../core/argocd/hooks';
 import { Failure, InputError } from '../errors';
 import { manifestsIn } from '../manifests/documents';
 import type { WrittenManifest } from '../manifests/documents';
@@ -12,6 +13,10 @@ import { finding } from '../rules/finding';
 import type { Finding } from '../rules/finding';
 import { hideSecrets } from '../rules/secrets';
 import { once } from './cache';
+import { chartIn, valuesIn } from './chance';
+import type { World } from './chance';
+import { steadyObjects } from './unstable';
+import { expandValueFiles } from '../manifests/value-globs';
 import { ChartKeys } from './chart-keys';
 import type { Chart, ChartStore } from './chart-store';
 import type { Renderer, RenderRequest } from './renderer';
@@ -46,14 +51,14 @@ function apiVersionsOf(crd: KubeObject): string[] {
 
 /** Argo CD runs neither Helm's tests nor its rollback hooks. */
 function isSynced({ object }: WrittenManifest): boolean {
-  return !annotationOf(object, 'helm.sh/hook')
-    ?.split(',')
-    .every((hook) => /test|rollback/.test(hook));
+  const hook = hookOf(object);
+  return hook === undefined || hook.runsAtSync || hook.deletePhase !== undefined;
 }
 
 /** Renders releases as Argo CD would. What several clusters share is rendered and parsed once. */
 export class ClusterRenderer {
   private readonly keys = new Map<string, ChartKeys>();
+  private readonly worlds = new Map<string, Chart>();
   private readonly parsed = new Map<string, WrittenManifest[]>();
 
   public constructor(
@@ -61,26 +66,24 @@ export class ClusterRenderer {
     public readonly renderer: Renderer,
   ) {}
 
-  /** Each release sees the CRDs of the others, and of `objects`. That takes rounds, as a chart may need one to render. */
+  /**
+   * From its second sync on, each release sees all the CRDs of the cluster, its own too. That takes rounds, as a chart
+   * may need one to render. A CRD stays once it is there, also when its chart then leaves it out.
+   */
   public async renderAll(
     releases: readonly Release[],
     facts: ClusterFacts,
     objects: readonly KubeObject[] = [],
   ): Promise<ReleaseOutcome[]> {
+    const served = new Set(objects.flatMap(apiVersionsOf));
     let outcomes: ReleaseOutcome[] = [];
-    for (let round = 0, known = -1; round <= releases.length; round += 1) {
-      const provided = outcomes.map((one) =>
-        one.state === 'rendered' ? one.objects.flatMap(({ object }) => apiVersionsOf(object)) : [],
-      );
-      if (provided.flat().length === known) break;
-      known = provided.flat().length;
-      const others = (index: number): string[] => [
-        ...objects.flatMap(apiVersionsOf),
-        ...provided.toSpliced(index, 1).flat(),
-      ];
+    for (let known = -1; known < served.size;) {
+      known = served.size;
+      const earlier = outcomes;
       outcomes = await Promise.all(
-        releases.map((release, index) => this.render(release, facts, others(index))),
+        releases.map(async (release, index) => withCrdsOf(earlier[index], await this.render(release, facts, [...served]))),
       );
+      for (const { object } of outcomes.flatMap(manifestsOf)) apiVersionsOf(object).forEach((api) => served.add(api));
     }
     return outcomes;
   }
@@ -91,14 +94,25 @@ export class ClusterRenderer {
     return chart !== undefined && this.keysOf(chart).asksForCrds;
   }
 
-  /** The objects of a second render of the same, in which only random text differs. */
-  public async renderAgain({ request, release }: RenderedRelease): Promise<readonly WrittenManifest[]> {
-    const { output } = await this.renderer.render({ ...request, again: true });
-    if (output !== undefined) return this.objectsIn(output);
-    throw new Failure(
-      `${release.chartName} ${release.revision} renders on one try and fails on the next.`,
-      'Set the values for which it makes random text, or pass --no-render.',
-    );
+  /** A release's objects, without the text that differs from render to render. */
+  public async steadyManifests(outcome: ReleaseOutcome): Promise<Manifest[]> {
+    if (outcome.state !== 'rendered') return [];
+    const { request, release, keys } = outcome;
+    if (!keys.mayBeRandom && sameData(request.values, valuesIn(request.values, 0))) return manifestsOf(outcome);
+    const renderIn = async (world: World): Promise<KubeObject[]> => {
+      const again = { ...request, again: world === 1 };
+      const chart = once(this.worlds, `${request.chart.digest} ${world}`, () => chartIn(request.chart, world));
+      const fixed = await this.renderer.render({ ...again, chart, values: valuesIn(request.values, world) });
+      // A chart may refuse a stand-in, as one that checks a password's strength does. Then chance has to do.
+      const { output } = fixed.output === undefined ? await this.renderer.render(again) : fixed;
+      if (output !== undefined) return this.objectsIn(output).map(({ object }) => object);
+      throw new Failure(
+        `${release.chartName} ${release.revision} renders on one try and fails on the next.`,
+        'Set the values for which it makes random text, or pass --no-render.',
+      );
+    };
+    const steady = steadyObjects(...(await Promise.all([renderIn(0), renderIn(1)])));
+    return steady.map(({ object, hasUnstableIdentity }) => ({ ...manifestOf(release, object), hasUnstableIdentity }));
   }
 
   private objectsIn(output: string): WrittenManifest[] {
@@ -121,7 +135,8 @@ export class ClusterRenderer {
     try {
       const chart = await this.store.chartOf(given);
       const has = (file: string): boolean => chart.files.has(posix.normalize(file));
-      const lacking = given.chartValueFiles.find((file) => !has(file));
+      const valueFiles = expandValueFiles(given.chartValueFiles, () => [...chart.files.keys()]);
+      const lacking = valueFiles.find((file) => !has(file));
       if (
         lacking !== undefined &&
         (/^\/|\.\./.test(lacking) || !valueAt(given.source, 'helm.ignoreMissingValueFiles'))
@@ -133,7 +148,7 @@ export class ClusterRenderer {
           reason: `The values file ${lacking} is not in the chart.`,
         };
       }
-      const release = { ...given, chartValueFiles: given.chartValueFiles.filter(has) };
+      const release = { ...given, chartValueFiles: valueFiles.filter(has) };
       const kubernetes = textAt(release.source, 'helm.kubeVersion') || facts.kubernetes;
       const stated = textsAt(release.source, 'helm.apiVersions');
       // Argo CD lists a group version beside each of its kinds.
@@ -184,17 +199,24 @@ export function failuresOf(outcomes: readonly ReleaseOutcome[]): Failure[] {
   );
 }
 
-/** A release's objects. Findings on them point at the release in the user's input. */
-export function manifestsOf(outcome: ReleaseOutcome): Manifest[] {
-  const { release } = outcome;
-  const locate: Manifest['locate'] = (at) =>
-    release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []);
-  const objects = outcome.state === 'rendered' ? outcome.objects : [];
-  return objects.map(({ object, target }) => ({
+/** Findings on it point at the release in the user's input. */
+function manifestOf(release: Release, object: KubeObject): Manifest {
+  return {
     object,
-    target,
+    target: targetOf(object),
     cluster: release.cluster,
-    locate,
+    locate: (at) => release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []),
     renderedBy: release,
-  }));
+  };
+}
+
+export function manifestsOf(outcome: ReleaseOutcome): Manifest[] {
+  return outcome.state === 'rendered' ? outcome.objects.map(({ object }) => manifestOf(outcome.release, object)) : [];
+}
+
+function withCrdsOf(earlier: ReleaseOutcome | undefined, outcome: ReleaseOutcome): ReleaseOutcome {
+  if (earlier?.state !== 'rendered' || outcome.state !== 'rendered') return outcome;
+  const present = new Set(outcome.objects.map(({ target }) => target));
+  const crds = earlier.objects.filter(({ object, target }) => object.kind === KINDS.crd.kind && !present.has(target));
+  return { ...outcome, objects: [...crds, ...outcome.objects] };
 }

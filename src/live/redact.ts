@@ -3,7 +3,7 @@ import type { KubeObject } from '../../charts/kubernetes/object';
 import type { Manifest } from '../model/cluster';
 import { HIDDEN, hideSecrets, isSecret } from '../rules/secrets';
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** Where the secrets lie that a message about this object may quote. */
 const sources = ({ object, component }: Manifest, live?: KubeObject): unknown => [

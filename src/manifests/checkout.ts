@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { afterLast, withoutTrailingSlash } from '../../charts/text';
 import { findUp, RepositoryFiles, toPosix } from '../config/files';
-import { normalizeRepo } from '../model/permissions';
+import { normalizeRepo } from '../../core/argocd/project';
 
 /** A file or folder of the checkout. */
 export interface LocalPath {

@@ -1,6 +1,9 @@
+import { readdirSync } from 'node:fs';
+import { posix } from 'node:path';
+import { expandValueFiles } from './value-globs';
 import { isList, isMap, mapsAt, mergeValues, textAt, textsAt, valueAt } from '../../charts/data';
 import type { Data, Path } from '../../charts/data';
-import { readText } from '../config/files';
+import { readText, toPosix } from '../config/files';
 import { fileLayer } from '../config/layers';
 import type { Layer } from '../config/layers';
 import { InputError } from '../errors';
@@ -41,7 +44,7 @@ export class SourceValues {
   ) {
     const helm = valueAt(application.object, [...at, 'helm']);
     const mayBeMissing = valueAt(helm, 'ignoreMissingValueFiles') === true;
-    for (const file of textsAt(helm, 'valueFiles'))
+    for (const file of expandValueFiles(textsAt(helm, 'valueFiles'), (folder) => this.filesBelow(folder)))
       this.attempt(file, () => this.addFile(file, mayBeMissing));
     this.attempt('helm', () => assertShapes(helm));
     this.attempt('helm.values', () => this.addInline(helm));
@@ -81,6 +84,15 @@ export class SourceValues {
     if (source === undefined || folder === undefined) return undefined;
     const path = ref === undefined ? `${file.startsWith('/') ? '' : folder}/${file}` : rest;
     return this.checkout?.find(manifestFile, textAt(source, 'repoURL') ?? '', path);
+  }
+
+  private filesBelow(folder: string): string[] {
+    let files: string[] = [];
+    this.attempt(folder, () => {
+      const found = this.findFile(posix.join(folder, '/'));
+      if (found) files = readdirSync(found.absolute, { recursive: true, encoding: 'utf8' });
+    });
+    return files.map((file) => posix.join(folder, toPosix(file)));
   }
 
   private addFile(file: string, mayBeMissing: boolean): void {

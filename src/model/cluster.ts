@@ -15,6 +15,10 @@ export interface Manifest extends Subject {
   readonly component?: ComponentPlan;
   /** For a rendered object: the release whose chart made it. */
   readonly renderedBy?: Release;
+  readonly hasUnstableIdentity?: boolean;
+  /** Once it is placed: where it really goes, and the Application that syncs it. */
+  readonly namespace?: string;
+  readonly owner?: Manifest;
 }
 
 /** One Helm source of an Application. */

@@ -4,7 +4,7 @@ import { RULES } from './catalog';
 import type { Stage } from './catalog';
 import { finding } from './finding';
 import type { Finding, Subject } from './finding';
-import { matchesGlob } from './glob';
+import { matchesGlob } from '../../core/glob';
 
 export interface Waiver extends WaiverProps {
   /** A glob. Without it the waiver holds in all clusters. */

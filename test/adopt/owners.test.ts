@@ -1,4 +1,4 @@
-import { permitsDestination, permitsKind, permitsRepo } from '../../src/model/permissions';
+import { permitsDestination, permitsKind, permitsRepo } from '../../core/argocd/project';
 import {
   application,
   CHARTS,

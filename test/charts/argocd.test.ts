@@ -1,5 +1,5 @@
 import { load } from 'js-yaml';
-import { matchesGlob } from '../../src/rules/glob';
+import { matchesGlob } from '../../core/glob';
 import { HELM, NFS, SUBDIR, withClass } from '../support/components';
 import { findingsOf, generate } from '../support/generate';
 import { REPO_URL } from '../support/workspace';

@@ -1,6 +1,6 @@
-import { permitsDestination, permitsKind, permitsRepo } from '../../src/model/permissions';
+import { asProject, permitsDestination, permitsKind, permitsRepo } from '../../core/argocd/project';
 
-const project = (spec) => ({
+const project = (spec) => asProject({
   apiVersion: 'argoproj.io/v1alpha1',
   kind: 'AppProject',
   metadata: { name: 'a' },
@@ -30,11 +30,13 @@ test.each([
   [
     [
       { name: '*', namespace: '*' },
-      { name: '*', namespace: '!nfs' },
+      { server: '*', namespace: '!nfs' },
     ],
     'edge',
     false,
   ],
+  [[{ name: '*', namespace: '*' }, { name: '*', namespace: '!nfs' }], 'edge', true],
+  [[{ name: '*', namespace: '!nfs' }], 'edge', false],
   [
     [
       { name: '*', namespace: '*' },

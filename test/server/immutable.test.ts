@@ -1,5 +1,5 @@
 import { withValue } from '../../charts/data';
-import { immutableChanges } from '../../src/diff/immutable';
+import { immutableChanges } from '../../core/kubernetes/immutable';
 import { violations } from '../../src/rules/rendered/pod-security';
 import { API_SERVER_NEEDS, ApiServer } from '../support/api-server';
 import { workload } from '../support/charts';

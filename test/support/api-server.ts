@@ -36,7 +36,7 @@ export async function until(what, condition, seconds = 90) {
   throw new Error(`Timed out waiting until ${what}.`);
 }
 
-async function end(child) {
+export async function end(child) {
   if (!child || child.exitCode !== null || child.signalCode !== null) return;
   child.kill('SIGKILL');
   await once(child, 'exit');

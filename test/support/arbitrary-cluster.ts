@@ -215,7 +215,7 @@ const COMPONENTS = [
         directoryPerms: oneOf('700', '0755'),
         uid: oneOf(0, 1000),
         basePath: oneOf('/volumes'),
-        reuseAccessPoint: flag,
+        ensureUniqueDirectory: flag,
       }),
     },
   ),

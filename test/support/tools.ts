@@ -16,6 +16,7 @@ export const TOOLS = {
     args: ['--version'],
     accepts: /v1\.30\./,
   },
+  'redis-server': { program: 'redis-server', spec: 'redis-server', args: ['--version'], accepts: /Redis/ },
   tofu: { program: 'tofu', spec: 'opentofu=1.11.5', args: ['version'], accepts: /OpenTofu v1\.[1-9]\d/ },
   tflint: { program: 'tflint', spec: 'tflint=0.62.1', args: ['--version'], accepts: /TFLint/ },
   actionlint: { program: 'actionlint', spec: 'actionlint=1.7', args: ['-version'], accepts: /\d/ },

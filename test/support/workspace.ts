@@ -23,7 +23,7 @@ export const REPO_URL = 'https://git.example.com/platform/storage.git';
 export const SETTINGS = `repo:\n  url: ${REPO_URL}\n  revision: main\n`;
 
 /** Git with nothing of the user's configuration. */
-const GIT_ENV = {
+export const GIT_ENV = {
   GIT_CONFIG_GLOBAL: '/dev/null',
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_AUTHOR_NAME: 'test',

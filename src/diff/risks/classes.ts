@@ -7,9 +7,10 @@ import type { Manifest } from '../../model/cluster';
 import type { Finding } from '../../rules/finding';
 import { fieldLine } from '../fields';
 import type { FieldComparer } from '../fields';
-import { inBoth, latest } from '../pairs';
-import type { ClusterPairs, Pair } from '../pairs';
-import { isForced, risk } from './risk';
+import { inBoth, latest } from '../../../core/fate/transition';
+import type { Pair } from '../../../core/fate/transition';
+import type { ClusterPairs } from '../pairs';
+import { risk } from './risk';
 
 /** How drivers without a file of their own tend to say where the data is. */
 const USUAL_BACKEND = [
@@ -50,6 +51,7 @@ function classRisks(
     read(after.object),
   ];
   const findings: Finding[] = [];
+  const isRecreated = pairs.fateOf({ before, after })?.fate === 'recreated';
 
   const backends = both((object) =>
     backendOf(parametersOf(object), classes ? (classes.backend ?? []) : USUAL_BACKEND),
@@ -65,7 +67,7 @@ function classRisks(
   }
   const provisioners = both(provisionerOf);
   // Without recreate the change never lands, and immutable-field says so.
-  if (provisioners[0] !== provisioners[1] && isForced(after, pairs)) {
+  if (provisioners[0] !== provisioners[1] && isRecreated) {
     const message = `The provisioner changes from ${provisioners.join(' to ')}. Existing volumes keep the old one, and are orphaned if it goes.`;
     findings.push(
       risk('provisioner-changed', after, provisioners, {
@@ -75,7 +77,7 @@ function classRisks(
     );
   }
   const removes = both((object) => classes?.removesFiles?.(parametersOf(object)) ?? false);
-  if (!removes[0] && removes[1] && isForced(after, pairs) && before.object.reclaimPolicy !== 'Retain') {
+  if (!removes[0] && removes[1] && isRecreated && before.object.reclaimPolicy !== 'Retain') {
     const message =
       'The driver reads the class when it deletes a volume, so the files of existing volumes will now be deleted too.';
     findings.push(

@@ -1,17 +1,19 @@
 import { isLocal } from '../../../charts/argocd';
 import { sameData, textAt } from '../../../charts/data';
-import { destinationOf } from '../../model/permissions';
+import { asApplication } from '../../../core/argocd/application';
 import type { Finding } from '../../rules/finding';
 import { withoutUrlCredentials } from '../../rules/secrets';
-import { inBoth } from '../pairs';
+import { describeOutcome } from '../../../core/fate/outcome';
+import { inBoth } from '../../../core/fate/transition';
+import { pruning } from '../../../core/fate/removing';
 import type { ClusterPairs } from '../pairs';
 import { risk } from './risk';
 
-export function changedDestinations({ objects }: ClusterPairs): Finding[] {
+export function changedDestinations({ objects, transition }: ClusterPairs): Finding[] {
   return inBoth(objects).flatMap(({ before, after }) => {
     if (after.object.kind !== 'Application' || after.folder !== 'apps') return [];
     const [old, fresh] = [before, after].map(({ object }) => {
-      const destination = destinationOf(object);
+      const destination = asApplication(object).destination;
       // The namespace of a folder's Application only follows from its objects.
       const namespace = after.target.startsWith('Application/storage-')
         ? undefined
@@ -22,10 +24,13 @@ export function changedDestinations({ objects }: ClusterPairs): Finding[] {
       };
     });
     if (!old || !fresh || sameData(old, fresh)) return [];
+    // A claim stands for all that it has there, since its chart may not be rendered.
+    const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
+    const outcome = describeOutcome(pruning({ object: claim, namespace: old.namespace, owner: before }, after, transition));
     const message =
       old.cluster === fresh.cluster
-        ? `The namespace changes from ${old.namespace} to ${fresh.namespace}. What it has in the old one is deleted, claims included, and Secrets made by hand do not follow.`
-        : `The destination changes from ${old.cluster} to ${fresh.cluster}. Unless that is the same cluster, all in the old one is orphaned.`;
+        ? `The namespace changes from ${old.namespace} to ${fresh.namespace}. What ${after.target} has in ${old.namespace}, claims included, ${outcome}. Secrets made by hand do not follow.`
+        : `The destination changes from ${old.cluster} to ${fresh.cluster}. Unless that is the same cluster, all in the old one ${outcome}.`;
     return risk('destination-changed', after, [old, fresh], {
       at: ['namespace'],
       message,

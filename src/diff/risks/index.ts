@@ -6,7 +6,8 @@ import { changedDestinations, movedRoot } from './destinations';
 import { immutableFields } from './immutable';
 import { liftedProtections, removedFiles } from './protections';
 import { changedReleases } from './releases';
-import { removedCluster, removedCrdVersions, removedDrivers, removedObjects } from './removals';
+import { refusedChanges, stuckProjects } from './refusals';
+import { deleteHooks, destroyedObjects, removedCluster, removedCrdVersions, removedDrivers, removedObjects } from './removals';
 import { widerRights } from './rights';
 import { movedBackendValues, movedVolumes, removedDriverParts, scaledAwayClaims } from './workloads';
 
@@ -14,6 +15,10 @@ const RISKS: readonly ((pairs: ClusterPairs, comparer: FieldComparer) => Finding
   removedDrivers,
   removedObjects,
   removedCrdVersions,
+  deleteHooks,
+  destroyedObjects,
+  refusedChanges,
+  stuckProjects,
   immutableFields,
   changedClasses,
   changedReleases,

@@ -4,9 +4,10 @@ import { annotationOf, DATA_KINDS } from '../../../charts/kubernetes/object';
 import type { KubeObject } from '../../../charts/kubernetes/object';
 import { classView, providedBy, provisionerOf } from '../../model/classes';
 import type { Finding } from '../../rules/finding';
-import { inBoth } from '../pairs';
+import { hookOf } from '../../../core/argocd/hooks';
+import { inBoth } from '../../../core/fate/transition';
 import type { ClusterPairs } from '../pairs';
-import { isHook, prunesByItself, risk } from './risk';
+import { prunesByItself, risk } from './risk';
 
 /** Each way in which data can be lost through this object, and whether that way is open. */
 function exposuresOf(object: KubeObject): Record<string, boolean> {
@@ -15,7 +16,7 @@ function exposuresOf(object: KubeObject): Record<string, boolean> {
   const has = (option: string): boolean => options.includes(option);
   const isApplication = kind === 'Application';
   // A class holds no data, and `recreate` is the way to change one.
-  const isReplaceable = isApplication || (DATA_KINDS.includes(kind) && !kind.endsWith('Class'));
+  const isReplaceable = DATA_KINDS.includes(kind) && !kind.endsWith('Class');
   const claims = (when: string): unknown =>
     valueAt(object, ['spec', 'persistentVolumeClaimRetentionPolicy', when]);
   return {
@@ -25,7 +26,7 @@ function exposuresOf(object: KubeObject): Record<string, boolean> {
     'deletion needs no confirmation': !has('Delete=false') && !has('Delete=confirm'),
     'it loses helm.sh/resource-policy: keep':
       annotationOf(object, 'helm.sh/resource-policy') !== 'keep' && !has('Delete=false'),
-    'it becomes a hook': DATA_KINDS.includes(kind) && isHook(object),
+    'it becomes a hook': DATA_KINDS.includes(kind) && hookOf(object) !== undefined,
     'a change that cannot be patched is forced': isReplaceable && has('Force=true'),
     'every sync replaces by force': isReplaceable && has('Force=true') && has('Replace=true'),
     'its reclaim policy is no longer Retain':

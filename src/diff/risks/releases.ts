@@ -5,12 +5,12 @@ import { compareVersions, isCommit, majorOf } from '../../../charts/versions';
 import { providedBy } from '../../model/classes';
 import type { Manifest, Release } from '../../model/cluster';
 import { presumedKubeletDirs } from '../../model/kubelet';
-import { normalizeRepo } from '../../model/permissions';
+import { normalizeRepo } from '../../../core/argocd/project';
 import { containersOf, workloadsOf } from '../../model/workloads';
 import type { RuleId } from '../../rules/catalog';
 import type { Detail, Finding } from '../../rules/finding';
 import { withoutUrlCredentials } from '../../rules/secrets';
-import { inBoth } from '../pairs';
+import { inBoth } from '../../../core/fate/transition';
 import type { ClusterPairs } from '../pairs';
 import { risk } from './risk';
 

@@ -1,12 +1,16 @@
 import { cascades, syncOptionsOf } from '../../../charts/argocd';
-import { mapsAt, own, textAt, valueAt } from '../../../charts/data';
+import { fate } from '../../../core/fate';
+import { podTemplatePath } from '../../model/workloads';
+import { groupBy, mapsAt, own, textAt, valueAt } from '../../../charts/data';
 import { knownScope } from '../../../charts/kubernetes/builtin-apis';
 import { annotationOf, groupKindOf } from '../../../charts/kubernetes/object';
 import type { Manifest } from '../../model/cluster';
 import type { Finding, Subject } from '../../rules/finding';
-import { inBoth, ownerOf } from '../pairs';
+import { hookOf } from '../../../core/argocd/hooks';
+import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
+import { inBoth } from '../../../core/fate/transition';
 import type { ClusterPairs } from '../pairs';
-import { isHook, prunesByItself, risk } from './risk';
+import { ownerOn, prunesByItself, risk } from './risk';
 
 /** For each kind: what is lost with it, and the safe way. */
 const STAKES: Readonly<Record<string, readonly [loss: string, hint: string]>> = {
@@ -35,7 +39,6 @@ const STAKES: Readonly<Record<string, readonly [loss: string, hint: string]>> = 
 const STORAGE_KIND = /(Cluster|Pool|File[Ss]ystem|Volume|Store|Disk|Backend)$/;
 
 function stakesOf({ object }: Manifest): readonly [loss: string, hint: string] | undefined {
-  if (isHook(object)) return undefined;
   if (object.kind === 'StatefulSet' && valueAt(object, 'spec.volumeClaimTemplates.0')) {
     const areDeleted = textAt(object, 'spec.persistentVolumeClaimRetentionPolicy.whenDeleted') === 'Delete';
     return [
@@ -51,13 +54,13 @@ function stakesOf({ object }: Manifest): readonly [loss: string, hint: string] |
 
 const isAtStake = (manifest: Manifest): boolean => stakesOf(manifest) !== undefined;
 
-/** What becomes of an object that its Application no longer has. Argo CD goes by the options on the live object. */
-function fateOf(
+/** Part of a waiver's digest, so it must never change. `fate` says what really happens. */
+function digestedRemoval(
   manifest: Manifest,
   pairs: ClusterPairs,
 ): 'deleted' | 'deleted at the next sync that prunes' | 'orphaned' {
   const options = syncOptionsOf(manifest.object);
-  const owner = ownerOf(manifest, pairs, 'after');
+  const owner = ownerOn(manifest, pairs, 'after');
   if (owner) {
     if (options.includes('Prune=false')) return 'orphaned';
     return prunesByItself(owner.object) && !options.includes('Prune=confirm')
@@ -66,7 +69,7 @@ function fateOf(
   }
   const isKept =
     options.includes('Delete=false') || annotationOf(manifest.object, 'helm.sh/resource-policy') === 'keep';
-  const former = ownerOf(manifest, pairs, 'before');
+  const former = ownerOn(manifest, pairs, 'before');
   return former && cascades(former.object) && !isKept && manifest.object.kind !== 'CustomResourceDefinition'
     ? 'deleted'
     : 'orphaned';
@@ -74,62 +77,96 @@ function fateOf(
 
 /** A removed object has no line of its own: the finding points at what is left of its owner. */
 function subjectFor(manifest: Manifest, pairs: ClusterPairs): Subject {
-  const owner = manifest.renderedBy && ownerOf(manifest, pairs, 'after');
+  const owner = manifest.renderedBy && ownerOn(manifest, pairs, 'after');
   return { cluster: manifest.cluster, target: manifest.target, locate: () => owner?.locate([]) ?? {} };
 }
 
 export function removedObjects(pairs: ClusterPairs): Finding[] {
-  return pairs.objects.flatMap(({ before, after }) => {
-    if (!before || !isAtStake(before)) return [];
-    const ownerName = (side: 'before' | 'after', one: Manifest): string | undefined =>
-      ownerOf(one, pairs, side)?.target;
-    const successor = after && ownerName('after', after);
+  return pairs.objects.flatMap((pair) => {
+    const { before, after } = pair;
+    const outcome = pairs.fateOf(pair);
     // A whole driver that goes is one risk, and not one for each of its objects.
-    if (successor === ownerName('before', before) || (before.renderedBy && !ownerOf(before, pairs, 'after')))
-      return [];
+    if (!before || !outcome || !isAtStake(before) || (before.renderedBy && !ownerOn(before, pairs, 'after'))) return [];
     const { kind } = before.object;
-    const [fate, [loss, hint] = ['', '']] = [fateOf(before, pairs), stakesOf(before)];
-    const states = [[before.object.metadata.namespace, fate], successor] as const;
+    const [loss, hint] = stakesOf(before) ?? ['', ''];
+    const states = [[before.object.metadata.namespace, digestedRemoval(before, pairs)], after?.owner?.target] as const;
     if (after === undefined) {
-      const consequence =
-        fate === 'orphaned'
-          ? 'it stays in the cluster, and nothing manages it.'
-          : `Argo CD prunes it. ${loss}`;
+      if (outcome.cause === 'never-synced') return [];
+      const isKept = outcome.fate === 'orphaned';
+      const isHarmless = isKept && (kind === 'CustomResourceDefinition' || outcome.cause === 'left-hook');
+      const consequence = isKept ? 'It stays in the cluster, and nothing manages it.' : loss;
+      // Only the root orders a project before its Application. A folder's Application reads the commit by itself.
+      const race = outcome.cause === 'not-permitted' && before.folder ? ` If ${before.owner?.target} syncs before the root does, it is pruned instead. ${loss}` : '';
       return risk('object-removed', subjectFor(before, pairs), states, {
-        message: `It is removed or renamed, and will be ${fate}: ${consequence}`,
-        hint,
+        severity: isHarmless && !race ? 'warning' : 'error',
+        message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${consequence}${race}`,
+        hint: isHarmless ? 'Delete it by hand once nothing uses it.' : hint,
       });
     }
-    if (fate === 'orphaned') return [];
+    if (outcome.cause !== 'pruned-by-old-owner') return [];
     const holdsData = !/Class$|^CSIDriver$/.test(kind);
     return risk('object-removed', after, states, {
       severity: holdsData ? 'error' : 'warning',
-      message: `It moves from ${ownerName('before', before)} to ${successor}. If the old owner syncs first, it is deleted and then made again. ${holdsData ? loss : 'Volumes are not affected.'}`,
+      message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${holdsData ? loss : 'Volumes are not affected.'}`,
       hint: 'To rule that out, first merge a change that gives it the annotation argocd.argoproj.io/sync-options: Prune=false.',
     });
   });
 }
 
+/** What holds data, stays in Git, and is deleted all the same. */
+export function destroyedObjects({ objects, fateOf, claimsFateOf }: ClusterPairs): Finding[] {
+  return inBoth(objects).flatMap((pair) => {
+    const { before, after } = pair;
+    const [outcome, [loss] = []] = [fateOf(pair), stakesOf(before)];
+    const keepsClaims = after.object.kind === 'StatefulSet' && !isDestroyed(claimsFateOf(pair));
+    const isSaidElsewhere = outcome?.cause === 'pruned-by-old-owner' || (outcome?.cause === 'forced' && after.object.kind !== 'StatefulSet');
+    if (!outcome || !isDestroyed(outcome) || !loss || keepsClaims || isSaidElsewhere) return [];
+    if (/Class$|^CSIDriver$/.test(after.object.kind) && outcome.fate === 'recreated') return [];
+    return risk('object-destroyed', after, [after.namespace, [after.owner?.target, outcome.cause]], {
+      message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${loss}`,
+      hint: 'Remove that cause in a pull request that starts no sync, or move the data first.',
+    });
+  });
+}
+
+/** Argo CD runs a chart's uninstall Job when its Application goes, with or without a cascade. */
+export function deleteHooks({ objects, transition }: ClusterPairs): Finding[] {
+  const hooks = objects.flatMap(({ before }) => (before && fate({ before }, transition)?.cause === 'delete-hook' ? before : []));
+  return [...groupBy(hooks, ({ owner }) => owner?.target ?? '').values()].flatMap((own) => {
+    const running = own.filter(({ object }) => podTemplatePath(object) || knownScope(groupKindOf(object)) === undefined);
+    return running.map((hook) => {
+      const phase = hookOf(hook.object)?.deletePhase;
+      return risk('delete-hook', { ...hook, locate: () => ({}) }, [[hook.owner?.target, hook.namespace, hook.renderedBy?.revision], undefined], {
+        message: `Removing or renaming ${hook.owner?.target} runs its ${phase} hook ${hook.target}, with or without a cascade. A hook like that uninstalls, and may erase every volume.`,
+        hint: "First merge a change that switches the hook off in the chart's values. If none does, keep the Application and its name.",
+      });
+    });
+  });
+}
+
 export function removedDrivers(pairs: ClusterPairs): Finding[] {
+  const { objects, transition } = pairs;
   return pairs.releases.flatMap(({ before, after }) => {
-    if (!before) return [];
+    const application = before && objects.find((pair) => pair.before?.object === before.application.object)?.before;
+    if (!before || !application) return [];
     const [name, newName] = [before, after].map((one) => one?.application.object.metadata.name);
     if (name === newName) return [];
+    const own = objects.flatMap((pair) => (pair.before?.renderedBy === before ? [{ object: pair.before, outcome: pairs.fateOf(pair) }] : []));
+    const lost = own.filter(({ object, outcome }) => isAtStake(object) && isDestroyed(outcome)).map(({ object }) => object.target);
+    const hasHook = own.some(({ object }) => fate({ before: object }, transition)?.cause === 'delete-hook');
+    // A workload stands for the driver, since its chart may not be rendered.
+    const workload = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: '' } };
+    const outcome = fate({ before: { object: workload, namespace: before.namespace, owner: application } }, transition);
     const isDeleted = cascades(before.application.object);
-    const lost = pairs.objects.flatMap((pair) =>
-      pair.before?.renderedBy === before && isAtStake(pair.before) && fateOf(pair.before, pairs) === 'deleted'
-        ? pair.before.target
-        : [],
-    );
-    const fate = isDeleted
-      ? `It cascades, so the driver will be deleted${lost.length > 0 ? ` with ${lost.join(', ')}` : ''}, and its volumes may no longer mount.`
-      : `The driver will be orphaned: it keeps running, and ${after ? 'the new Application takes it over' : 'nothing manages it'}.`;
+    const sequel = isDeleted
+      ? `Its volumes may no longer mount${lost.length > 0 ? `, and it is deleted with ${lost.join(', ')}` : ''}.`
+      : hasHook ? 'Its delete hook runs first, and may remove it.' : `It keeps running, and ${after ? 'the new Application takes it over' : 'nothing manages it'}.`;
     return risk(
       'driver-removed',
       after ?? { ...before, locate: () => ({}) },
       [[name, before.address, before.revision, isDeleted], newName],
       {
-        message: `The Application ${name} is ${after ? `renamed to ${newName}` : 'removed or renamed'}. ${fate}`,
+        message: `The Application ${name} is ${after ? `renamed to ${newName}` : 'removed or renamed'}. Its driver ${outcome && describeOutcome(outcome)}. ${sequel}`,
         hint: `${isDeleted ? 'Turn sync.cascade off in an earlier pull request. ' : ''}Move its volumes before it goes. For a rename, keep releaseName and namespace.`,
       },
     );

@@ -1,13 +1,12 @@
 import { listAt, mapsAt, sameData, textAt, textsAt } from '../../../charts/data';
 import type { KubeObject } from '../../../charts/kubernetes/object';
 import type { Manifest } from '../../model/cluster';
-import { permitsDestination, permitsKind, permitsRepo } from '../../model/permissions';
+import { asProject, permitsDestination, permitsKind, permitsRepo } from '../../../core/argocd/project';
 import type { Finding } from '../../rules/finding';
 import { withoutUrlCredentials } from '../../rules/secrets';
-import { ownerOf } from '../pairs';
 import type { ClusterPairs } from '../pairs';
 import { beyond, describeGrants, grantsOf, isRole, subjectsOf } from '../rbac';
-import { risk } from './risk';
+import { ownerOn, risk } from './risk';
 
 /** What these may do follows from their folders, whose changes are judged by themselves. */
 const DERIVED_PROJECTS = /^AppProject\/storage-(root|classes|namespaces)$/;
@@ -21,10 +20,10 @@ function projectGains(before: KubeObject, after: KubeObject): string[] {
   const text = (entry: unknown, key: string): string => textAt(entry, key) ?? '';
   return [
     ...textsAt(after, 'spec.sourceRepos')
-      .filter((url) => isNew('spec.sourceRepos')(url) && !url.startsWith('!') && !permitsRepo(before, url))
+      .filter((url) => isNew('spec.sourceRepos')(url) && !url.startsWith('!') && !permitsRepo(asProject(before), url))
       .map((url) => `the repository ${withoutUrlCredentials(url)}`),
     ...added('spec.destinations')
-      .filter((entry) => !permitsDestination(before, entry, text(entry, 'namespace')))
+      .filter((entry) => !permitsDestination(asProject(before), entry, text(entry, 'namespace')))
       .map(
         (entry) =>
           `the namespace ${text(entry, 'namespace')} of ${text(entry, 'name') || text(entry, 'server')}`,
@@ -33,7 +32,7 @@ function projectGains(before: KubeObject, after: KubeObject): string[] {
       .filter(
         (entry) =>
           !permitsKind(
-            before,
+            asProject(before),
             { group: text(entry, 'group'), kind: text(entry, 'kind') },
             text(entry, 'name') || '*',
             false,
@@ -55,7 +54,7 @@ function gainsOf(before: Manifest | undefined, after: Manifest, pairs: ClusterPa
     return before && old !== fresh && !isGenerated ? [`whatever the project ${fresh} allows`] : [];
   }
   // In a new component everything is new, and saying so for each role helps nobody.
-  if (!ownerOf(after, pairs, 'before')) return [];
+  if (!ownerOn(after, pairs, 'before')) return [];
   const former = pairs.objects.flatMap((pair) =>
     pair.before && pair.before.renderedBy?.target === after.renderedBy?.target ? pair.before.object : [],
   );

@@ -1,6 +1,4 @@
-import { syncOptionsOf } from '../../../charts/argocd';
 import { canonical, textsAt, valueAt } from '../../../charts/data';
-import { annotationOf } from '../../../charts/kubernetes/object';
 import type { KubeObject } from '../../../charts/kubernetes/object';
 import { toYaml } from '../../../charts/yaml-text';
 import { sha256 } from '../../helm/cache';
@@ -8,7 +6,6 @@ import type { Manifest } from '../../model/cluster';
 import type { RuleId } from '../../rules/catalog';
 import { finding } from '../../rules/finding';
 import type { Detail, Finding, Subject } from '../../rules/finding';
-import { ownerOf } from '../pairs';
 import type { ClusterPairs } from '../pairs';
 
 /**
@@ -29,14 +26,9 @@ export function risk(
   return found.severity === 'error' ? { ...found, waiver } : found;
 }
 
-export function isHook(object: KubeObject): boolean {
-  return ['helm.sh/hook', 'argocd.argoproj.io/hook'].some((key) => annotationOf(object, key) !== undefined);
-}
-
-/** Whether Argo CD deletes and recreates the object when it cannot patch it. */
-export function isForced(manifest: Manifest, pairs: ClusterPairs): boolean {
-  const inherited = textsAt(ownerOf(manifest, pairs, 'after')?.object, 'spec.syncPolicy.syncOptions');
-  return [...syncOptionsOf(manifest.object), ...inherited].includes('Force=true');
+/** The Application of an object, as one side has it. */
+export function ownerOn({ owner }: Manifest, { objects }: ClusterPairs, side: 'before' | 'after'): Manifest | undefined {
+  return owner && objects.find((pair) => pair[side]?.target === owner.target)?.[side];
 }
 
 export function prunesByItself(application: KubeObject): boolean {

@@ -1,13 +1,14 @@
 import { forEachScalar, formatPath, mapsAt, sameData, textAt, textsAt, valueAt } from '../../../charts/data';
 import type { Data, Path } from '../../../charts/data';
 import type { KubeObject } from '../../../charts/kubernetes/object';
+import { describeOutcome } from '../../../core/fate/outcome';
 import type { Manifest } from '../../model/cluster';
 import { workloadsOf } from '../../model/workloads';
 import type { Workload } from '../../model/workloads';
 import type { Finding } from '../../rules/finding';
-import { inBoth, ownerOf } from '../pairs';
+import { inBoth } from '../../../core/fate/transition';
 import type { ClusterPairs } from '../pairs';
-import { risk } from './risk';
+import { ownerOn, risk } from './risk';
 
 /* What shows only in a chart's pods and values, for the drivers that have no file of their own above all. */
 
@@ -79,17 +80,14 @@ export function movedBackendValues({ releases, objects }: ClusterPairs): Finding
   });
 }
 
-export function scaledAwayClaims({ objects }: ClusterPairs): Finding[] {
+export function scaledAwayClaims({ objects, claimsFateOf }: ClusterPairs): Finding[] {
   return inBoth(objects).flatMap(({ before, after }) => {
     const [old = 1, fresh = 1] = [before, after].map(({ object }) =>
       Number(valueAt(object, 'spec.replicas') ?? 1),
     );
-    if (
-      fresh >= old ||
-      textAt(after.object, 'spec.persistentVolumeClaimRetentionPolicy.whenScaled') !== 'Delete'
-    )
-      return [];
-    const message = `It scales from ${old} to ${fresh} replicas, and the claims of those that go will be deleted.`;
+    const outcome = claimsFateOf({ before, after });
+    if (fresh >= old || outcome?.fate !== 'deleted') return [];
+    const message = `${after.target} scales from ${old} to ${fresh} replicas. The claim of each that goes ${describeOutcome(outcome)}.`;
     return risk('object-removed', after, [old, fresh], {
       message,
       hint: 'Set whenScaled to Retain first, or move the data.',
@@ -115,7 +113,7 @@ export function removedDriverParts(pairs: ClusterPairs): Finding[] {
   const remaining = running('after');
   return running('before').flatMap((workload) => {
     const { manifest } = workload;
-    const [part, owner] = [partOf(workload), ownerOf(manifest, pairs, 'after')];
+    const [part, owner] = [partOf(workload), ownerOn(manifest, pairs, 'after')];
     if (
       !part ||
       !owner ||
@@ -124,6 +122,8 @@ export function removedDriverParts(pairs: ClusterPairs): Finding[] {
       )
     )
       return [];
+    const outcome = pairs.fateOf(pairs.objects.find(({ before }) => before === manifest) ?? {});
+    if (outcome?.fate === 'orphaned') return [];
     const effect =
       part === 'provisioner' ? 'no volume can be made or deleted' : 'no volume can be mounted there';
     return risk(

@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { withoutTrailingSlash } from '../../../charts/text';
 import { isCommit } from '../../../charts/versions';
 import { askGit, isBlobOf, listBlobs, objectId } from '../../git';
-import { normalizeRepo } from '../../model/permissions';
+import { normalizeRepo } from '../../../core/argocd/project';
 import { inDist } from '../../output/compare';
 import { fileSubject, finding } from '../../rules/finding';
 import type { Finding } from '../../rules/finding';

@@ -1,4 +1,7 @@
 import { setMaxListeners } from 'node:events';
+import { canonical } from '../../../charts/data';
+import { parametersOf } from '../../model/classes';
+import { LAST_APPLIED } from '../redact';
 import type { GeneratedFile } from '../../output/files';
 import { finding } from '../../rules/finding';
 import { homeOf } from '../connect';
@@ -18,11 +21,20 @@ import { requestRefresh, timedOut, waitForApplication } from './wait';
 
 type Placed = readonly [GeneratedFile, Examination];
 
+/** A client-side apply removes only what an earlier one has recorded, and another tool's class has no such record. */
+async function recordParameters({ destination }: Clusters, { manifest }: GeneratedFile, { live }: Examination): Promise<boolean> {
+  const parameters = live ? parametersOf(live) : {};
+  if (Object.keys(parameters).every((key) => Object.hasOwn(parametersOf(manifest.object), key))) return false;
+  await destination.annotate(manifest.object, LAST_APPLIED, canonical({ ...manifest.object, parameters }));
+  return true;
+}
+
 /** Examines afresh, because Argo CD may have taken the object over since the dry run. */
 async function write({ desired }: Job, clusters: Clusters, file: GeneratedFile): Promise<Examination> {
   const { manifest, text } = file;
   const examination = await examine(desired, clusters, file);
-  if (lagsBehind(examination))
+  const hasRecorded = examination.action === 'recreate' && (await recordParameters(clusters, file, examination));
+  if (hasRecorded || lagsBehind(examination))
     await requestRefresh(
       clusters.argocd,
       reference(APPLICATION, syncedBy(desired, manifest), desired.facts.argocd.namespace),

@@ -4,6 +4,7 @@ import type { Manifest } from '../../model/cluster';
 import type { GeneratedFile } from '../../output/files';
 import { finding } from '../../rules/finding';
 import type { Finding } from '../../rules/finding';
+import { withResourceHealth } from '../degraded';
 import { namePaths, specDifferences } from '../differences';
 import { formatDuration } from '../../duration';
 import type { KubeApi, Reference } from '../kube/api';
@@ -50,7 +51,7 @@ async function judgeLive(
   if (lagging.length > 0)
     return { state: 'pending', reason: `it differs from dist/ in ${namePaths(lagging)}` };
   const isCurrent = await isAtRevision(job, manifest, live);
-  const { state, reason } = readinessOf(live, isCurrent);
+  const { state, reason } = readinessOf(await withResourceHealth(live, job.clusters.destination), isCurrent);
   const commit = !isCurrent && !manifest.component && reason.includes('of revision') && job.pushed?.commit;
   const wanted = commit ? `, not ${shortRevision(commit)}; if that one is newer, run \`git pull\`` : '';
   return { state, reason: redactText(reason, manifest, live) + wanted };

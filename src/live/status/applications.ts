@@ -3,6 +3,7 @@ import type { KubeObject } from '../../../charts/kubernetes/object';
 import type { Manifest } from '../../model/cluster';
 import { finding } from '../../rules/finding';
 import type { Finding } from '../../rules/finding';
+import { withResourceHealth } from '../degraded';
 import { isApplication } from '../desired';
 import { namePaths, specDifferences } from '../differences';
 import { describesSpec, healthOf, isAutomated, readinessOf, revisionOf, syncOf } from '../readiness';
@@ -64,7 +65,7 @@ async function surveyApplication(survey: Survey, manifest: Manifest): Promise<Ap
       'Push or pull, so that this checkout is what Argo CD syncs, or undo the change in the cluster.';
     survey.findings.push(finding('drifted', manifest, { message, hint }));
   }
-  survey.findings.push(...healthFindings(manifest, live));
+  survey.findings.push(...healthFindings(manifest, await withResourceHealth(live, survey.clusters.destination)));
   // The status of an earlier spec must not show as good news.
   const isCurrent = describesSpec(live);
   return {

@@ -4,7 +4,7 @@ import type { Data } from '../../../charts/data';
 import { annotationOf } from '../../../charts/kubernetes/object';
 import { InputError } from '../../errors';
 import { finding } from '../../rules/finding';
-import { matchesGlob } from '../../rules/glob';
+import { matchesGlob } from '../../../core/glob';
 import { toData } from '../../yaml/nodes';
 import { parseMap } from '../../yaml/parse';
 import { isApplication, liveSubject } from '../desired';
@@ -16,26 +16,28 @@ import type { Survey } from './survey';
 const KEY = 'resource.customizations.health.argoproj.io_Application';
 
 /*
- * A new child can be Healthy before it is Synced, so both are asked for. Not of the root, which is one of its own
- * resources and would wait for itself, nor of a child that is synced by hand.
+ * While a wave waits, the root syncs nothing newer, not even a revert. So only an Application's first rollout is waited
+ * for, and for five minutes at most. The root is one of its own resources, and must not wait for itself.
  */
 const SETTING = `${KEY}: |
   local status = obj.status or {}
-  local health = status.health or {}
-  local isAutomated = (obj.spec.syncPolicy or {}).automated ~= nil
+  local isSynced = (status.sync or {}).status == "Synced"
+  local rollouts = #(status.history or {})
+  local isNew = (obj.metadata.creationTimestamp or "") > os.date("!%Y-%m-%dT%H:%M:%SZ", os.time() - 300)
+  local holdsWave = isNew and (obj.spec.syncPolicy or {}).automated ~= nil
+    and (rollouts == 0 or (rollouts == 1 and isSynced))
   for _, one in ipairs(status.resources or {}) do
     if one.kind == "Application" and one.name == obj.metadata.name then
-      return { status = "Healthy" }
+      holdsWave = false
     end
   end
-  local isSynced = (status.sync or {}).status == "Synced"
-  if not isAutomated and not isSynced then
-    return { status = "Healthy" }
+  if holdsWave and not (isSynced and (status.health or {}).status == "Healthy") then
+    return { status = "Progressing", message = "Its first rollout is under way." }
   end
-  if health.status == nil or (health.status == "Healthy" and not isSynced) then
-    return { status = "Progressing" }
-  end
-  return { status = health.status, message = health.message }`;
+  return { status = "Healthy" }`;
+
+/** A line of the check that Stowage 0.1 printed, which waits for ever. */
+const UNBOUNDED = 'return { status = health.status, message = health.message }';
 
 /** The older form: all customizations in one YAML text, under keys that may be globs. */
 function hasCombinedSetting(data: Data): boolean {
@@ -63,11 +65,13 @@ export async function surveyHealthSetting(survey: Survey): Promise<void> {
   );
   if (config === FORBIDDEN) return;
   const data = mapAt(config, 'data');
-  if (textAt(data, [KEY])?.trim() || hasCombinedSetting(data)) return;
-  survey.findings.push(
-    finding('waves-do-not-wait', subject, {
-      message: 'Argo CD has no health check for Applications, so a wave does not wait for the one before it.',
-      hint: `Add this to the data of argocd-cm in ${namespace}:\n${SETTING}`,
-    }),
-  );
+  const script = textAt(data, [KEY])?.trim() ?? '';
+  const hint = `Put this into the data of argocd-cm in ${namespace}:\n${SETTING}`;
+  if (script.includes(UNBOUNDED)) {
+    const message = "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
+    survey.findings.push(finding('waves-hold-fixes', subject, { message, hint }));
+  } else if (script === '' && !hasCombinedSetting(data)) {
+    const message = 'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
+    survey.findings.push(finding('waves-do-not-wait', subject, { message, hint }));
+  }
 }

@@ -20,6 +20,20 @@ export const CHECK_RULES = {
     why: 'The AppProject does not allow a repository, destination, namespace or kind that the Application needs. The sync would fail.',
     fix: 'Add the lines in the finding to the project.',
   },
+  'sync-refused': {
+    severity: 'error',
+    why:
+      'Argo CD cannot apply the object, so the change does not land: it is too large for a client-side apply, its sync ' +
+      'options exclude each other, or its project is in the way. `diff` reports this too.',
+    fix: 'The finding names the sync option, or the change to merge first.',
+  },
+  'unstable-name': {
+    severity: 'error',
+    why:
+      "An object's name, namespace or presence depends on the clock or on chance. Argo CD renders a chart anew at least " +
+      'daily, prunes the old object and makes another: a claim then starts empty. `diff` reports this too.',
+    fix: "Set the name in the chart's values, or switch the object off and bring your own.",
+  },
   'host-port-clash': {
     severity: 'error',
     why:

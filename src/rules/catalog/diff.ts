@@ -12,6 +12,16 @@ export const DIFF_RULES = {
     why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or pool of an operator is removed or renamed. It is deleted, or left behind with no owner.',
     fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
   },
+  'object-destroyed': {
+    severity: 'error',
+    why: 'An object that holds data stays in Git and is deleted all the same: with its namespace or CRD, as a hook, or by Force and Replace.',
+    fix: 'Remove the cause that the finding names, or move the data first.',
+  },
+  'delete-hook': {
+    severity: 'error',
+    why: "Deleting an Application runs its chart's post-delete hooks, and from Argo CD 3.3 its pre-delete hooks, even without a cascade. A rename is a deletion. Longhorn's hook erases every volume.",
+    fix: 'Switch the hook off in an earlier pull request, or keep the Application under its name.',
+  },
   'driver-removed': {
     severity: 'error',
     why: "A component's Application is removed or renamed. Its driver is orphaned, or with `cascade` deleted. So is a chart's provisioner or node plugin that is switched off.",

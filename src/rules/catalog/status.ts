@@ -58,4 +58,9 @@ export const STATUS_RULES = {
     why: 'Argo CD has no health check for Applications unless it is given one, so `dependsOn` orders only their creation.',
     fix: 'Add the setting in the finding to the ConfigMap `argocd-cm`.',
   },
+  'waves-hold-fixes': {
+    severity: 'warning',
+    why: 'The health check for Applications has no time limit. While the root waits for an unhealthy child it syncs nothing newer, not even the revert.',
+    fix: 'Replace the setting in `argocd-cm` with the one in the finding.',
+  },
 } as const satisfies Record<string, RuleDoc>;

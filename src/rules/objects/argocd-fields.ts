@@ -12,7 +12,6 @@ const SWITCHES = [
   'ClientSideApplyMigration',
   'CreateNamespace',
   'FailOnSharedResource',
-  'Force',
   'PruneLast',
   'Replace',
   'RespectIgnoreDifferences',
@@ -45,6 +44,14 @@ export function syncOptions({ manifests }: ClusterModel): Finding[] {
             SYNC_OPTIONS.filter((known) => known.startsWith(`${match}=`)),
           );
         const isDiffOption = option.startsWith('ServerSideDiff');
+        if (option.startsWith('Force=')) {
+          return finding('sync-option', application, {
+            at: ['sync', 'options'],
+            severity: 'warning',
+            message: `${option} does nothing among an Application's sync options.`,
+            hint: "Argo CD reads it only from an object's own argocd.argoproj.io/sync-options. Remove it.",
+          });
+        }
         return finding('sync-option', application, {
           at: ['sync', 'options'],
           // An option that resembles none may be newer than this list.

@@ -7,12 +7,14 @@ import { multipleOwners } from './owners';
 import { podSecurity } from './pod-security';
 import { projectDenials } from './projects';
 import { missingProvisioners } from './provisioners';
+import { unappliableObjects } from './unsyncable';
 
 /** The rules on a whole cluster. `model` holds what the charts rendered, after the objects that it had before. */
 export function renderedFindings(model: ClusterModel, unrendered: readonly Release[]): Outcome[] {
   const fromCharts = { ...model, manifests: model.manifests.filter(({ renderedBy }) => renderedBy) };
   return [
     ...projectDenials(model),
+    ...unappliableObjects(model),
     ...hostPortClashes(model),
     ...missingProvisioners(model, unrendered),
     ...defaultClasses(model, ({ renderedBy }) => renderedBy),

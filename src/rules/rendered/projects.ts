@@ -2,10 +2,13 @@ import { mapsAt, textAt, textsAt, unique, valueAt } from '../../../charts/data';
 import type { Data } from '../../../charts/data';
 import type { Scope } from '../../../charts/kubernetes/builtin-apis';
 import { groupKindOf, KINDS, SYSTEM_NAMESPACES } from '../../../charts/kubernetes/object';
-import type { GroupKind, KubeObject } from '../../../charts/kubernetes/object';
+import type { GroupKind } from '../../../charts/kubernetes/object';
+import { isLocal } from '../../../charts/argocd';
+import { asApplication } from '../../../core/argocd/application';
+import type { Project } from '../../../core/argocd/project';
 import { ofKind } from '../../model/cluster';
 import type { ClusterModel, Manifest } from '../../model/cluster';
-import { destinationOf, permitsDestination, permitsKind, permitsRepo } from '../../model/permissions';
+import { asProject, permitsDestination, permitsKind, permitsRepo } from '../../../core/argocd/project';
 import { namespaceOf, scopeOf } from '../../model/identity';
 import { finding, skipped } from '../finding';
 import type { Finding, Outcome } from '../finding';
@@ -34,7 +37,7 @@ class ProjectCheck {
 
   public constructor(
     private readonly application: Manifest,
-    private readonly project: KubeObject,
+    private readonly project: Project,
     private readonly model: ClusterModel,
   ) {
     this.owned = model.manifests.filter(({ renderedBy }) => renderedBy?.application === application);
@@ -54,7 +57,7 @@ class ProjectCheck {
 
   public destinations(): Outcome[] {
     const { application, project, model } = this;
-    const destination = destinationOf(application.object);
+    const destination = asApplication(application.object).destination;
     const placed = this.owned
       .filter(({ object }) => scopeOf(object, model.manifests) === 'namespaced')
       .map(namespaceOf);
@@ -97,7 +100,8 @@ class ProjectCheck {
     const creates = textsAt(object, 'spec.syncPolicy.syncOptions').includes('CreateNamespace=true');
     const isManaged = valueAt(object, 'spec.syncPolicy.managedNamespaceMetadata') !== undefined;
     const exists =
-      [...SYSTEM_NAMESPACES, object.metadata.namespace].includes(namespace) ||
+      SYSTEM_NAMESPACES.includes(namespace) ||
+      (namespace === object.metadata.namespace && isLocal(asApplication(object).destination)) ||
       this.model.manifests.some(({ target }) => target === `Namespace/${namespace}`);
     if (!creates || (exists && !isManaged) || permitsKind(this.project, KINDS.namespace, namespace, false))
       return [];
@@ -124,7 +128,7 @@ class ProjectCheck {
     const lines = unique(entries).map(
       (entry) => `\n      - ${flow(typeof entry === 'string' ? entry : { ...entry })}`,
     );
-    const message = `The AppProject ${project.metadata.name} does not allow ${what}.`;
+    const message = `The AppProject ${project.name} does not allow ${what}.`;
     return [
       finding('project-denied', application, {
         at: ['project'],
@@ -148,7 +152,7 @@ export function projectDenials(model: ClusterModel): Outcome[] {
           application,
           `Its AppProject ${name} is not in the input, so what that allows is unknown.`,
         );
-      const check = new ProjectCheck(application, project.object, model);
+      const check = new ProjectCheck(application, asProject(project.object), model);
       return [
         ...check.repositories(),
         ...check.destinations(),

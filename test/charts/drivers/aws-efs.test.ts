@@ -63,8 +63,13 @@ test.each([
 
 findingsTable([
   ['S3 Files', withClass({ ...EFS, version: '4.0.0' }, S3_FILES), NEEDS_RIGHT],
-  ['S3 Files with a zone', withClass(EFS, { ...S3_FILES, az: 'eu-west-1a' }), DOUBTFUL, NEEDS_RIGHT],
-  ['S3 Files without reuse', withClass(EFS, { ...S3_FILES, reuseAccessPoint: false }), DOUBTFUL, NEEDS_RIGHT],
+  ['S3 Files with a zone', withClass(EFS, { ...S3_FILES, az: 'eu-west-1a' }), PARAMETER, NEEDS_RIGHT],
+  [
+    'S3 Files without reuse',
+    withClass(EFS, { ...S3_FILES, reuseAccessPoint: false }),
+    PARAMETER,
+    NEEDS_RIGHT,
+  ],
   ['S3 Files on 3.4.1', withClass({ ...EFS, version: '3.4.1' }, S3_FILES), DOUBTFUL],
   [
     'S3 Files on 3.4.1 with another image',

@@ -1,7 +1,7 @@
 import { mapsAt, own, sameData, textAt, valueAt } from '../../charts/data';
 import type { KubeObject } from '../../charts/kubernetes/object';
 import { isBefore } from '../../charts/versions';
-import { parametersOf } from '../model/classes';
+import { parametersOf } from '../../src/model/classes';
 
 interface Field {
   readonly path: string;

@@ -1,0 +1,93 @@
+import { FINALIZER } from '../../charts/argocd';
+import type { Destination } from '../../charts/argocd';
+import type { Data, Path } from '../../charts/data';
+import type { KubeObject } from '../../charts/kubernetes/object';
+import * as read from '../read';
+
+const helm = read.shape({
+  releaseName: read.text,
+  namespace: read.text,
+  kubeVersion: read.text,
+  apiVersions: read.texts,
+  valueFiles: read.texts,
+  ignoreMissingValueFiles: read.flag,
+  values: read.anything,
+  valuesObject: read.anything,
+  parameters: read.list(read.shape({ name: read.text, forceString: read.flag })),
+  fileParameters: read.list(read.anything),
+  passCredentials: read.flag,
+  skipCrds: read.flag,
+  skipSchemaValidation: read.flag,
+  skipTests: read.flag,
+});
+
+const source = read.shape({
+  repoURL: read.text,
+  targetRevision: read.text,
+  chart: read.text,
+  path: read.optional(read.text),
+  ref: read.text,
+  helm,
+  directory: read.shape({ recurse: read.flag, include: read.text, exclude: read.text }),
+});
+
+const spec = read.shape({
+  project: read.text,
+  destination: read.shape({ name: read.text, server: read.text, namespace: read.text }),
+  source: read.optional(read.map),
+  sources: read.list(read.map),
+  syncPolicy: read.shape({
+    automated: read.optional(
+      read.shape({ enabled: read.or(read.flag, true), prune: read.flag, allowEmpty: read.flag }),
+    ),
+    retry: read.shape({ refresh: read.flag }),
+    syncOptions: read.texts,
+    managedNamespaceMetadata: read.optional(read.shape({ labels: read.textMap })),
+  }),
+});
+
+type SyncPolicy = ReturnType<typeof spec>['syncPolicy'];
+
+export interface Source extends ReturnType<typeof source> {
+  /** Its place in the Application, and its content as written. */
+  readonly at: Path;
+  readonly written: Data;
+}
+
+export interface Application extends Omit<SyncPolicy, 'automated'> {
+  readonly name: string;
+  readonly project: string;
+  readonly destination: Destination;
+  /** Where objects go that name no namespace. */
+  readonly namespace: string;
+  readonly sources: readonly Source[];
+  /** Undefined when syncing is left to people. */
+  readonly automated?: { readonly prune: boolean; readonly allowEmpty: boolean };
+  /** Whether deleting it deletes what it made. */
+  readonly cascades: boolean;
+}
+
+/** Other projects have a kind named Application too. */
+export function isArgocd({ apiVersion, kind }: KubeObject, wanted: string): boolean {
+  return kind === wanted && apiVersion.startsWith('argoproj.io/');
+}
+
+export const asApplication = read.once((object: KubeObject): Application => {
+  const { project, destination, source: single, sources, syncPolicy } = spec(object.spec);
+  const { name, server, namespace } = destination;
+  const place = (written: Data, at: Path): Source => ({ ...source(written), at, written });
+  return {
+    ...syncPolicy,
+    name: object.metadata.name,
+    project: project || 'default',
+    destination: server ? { server } : { name: name || undefined },
+    namespace,
+    // `sources` replaces `source`.
+    sources:
+      sources.length > 0 || !single
+        ? sources.map((one, index) => place(one, ['spec', 'sources', index]))
+        : [place(single, ['spec', 'source'])],
+    automated: syncPolicy.automated?.enabled ? syncPolicy.automated : undefined,
+    cascades: read.texts(object.metadata.finalizers).some((one) => one.startsWith(FINALIZER)),
+  };
+});

@@ -1,0 +1,43 @@
+import { splitOptions } from '../../charts/argocd';
+import { annotationOf } from '../../charts/kubernetes/object';
+import type { KubeObject } from '../../charts/kubernetes/object';
+import { isBefore } from '../../charts/versions';
+
+export type DeletePhase = 'pre-delete' | 'post-delete';
+
+/** An object that Argo CD makes at set moments, and never compares or prunes. */
+export interface Hook {
+  readonly runsAtSync: boolean;
+  /** Set when it runs as its Application is deleted. */
+  readonly deletePhase?: DeletePhase;
+  readonly isDeletedBeforeCreation: boolean;
+  readonly isDeletedOnSuccess: boolean;
+}
+
+const ARGOCD_HOOK = 'argocd.argoproj.io/hook';
+const HELM_HOOK = 'helm.sh/hook';
+const SYNC_PHASE = /^(PreSync|Sync|PostSync|(pre|post)-(install|upgrade))$/;
+
+/** Argo CD goes by Helm's annotation only where its own is absent. */
+export function hookOf(object: KubeObject): Hook | undefined {
+  const [own, helm] = [annotationOf(object, ARGOCD_HOOK), annotationOf(object, HELM_HOOK)];
+  if (own === undefined && (helm === undefined || helm === 'crd-install')) return undefined;
+  const phases = [...splitOptions(own), ...splitOptions(helm)];
+  const has = (names: readonly string[], ...wanted: string[]): boolean =>
+    wanted.some((name) => names.includes(name));
+  const policies = [ARGOCD_HOOK, HELM_HOOK].flatMap((key) =>
+    splitOptions(annotationOf(object, `${key}-delete-policy`)),
+  );
+  const isPostDelete = has(phases, 'PostDelete', 'post-delete');
+  return {
+    runsAtSync: splitOptions(own ?? helm).some((phase) => SYNC_PHASE.test(phase)),
+    deletePhase: has(phases, 'PreDelete', 'pre-delete') ? 'pre-delete' : isPostDelete ? 'post-delete' : undefined,
+    isDeletedBeforeCreation: policies.length === 0 || has(policies, 'BeforeHookCreation', 'before-hook-creation'),
+    isDeletedOnSuccess: has(policies, 'HookSucceeded', 'hook-succeeded'),
+  };
+}
+
+/** Whether deleting the Application runs the hook, with or without a cascade. */
+export function runsOnDeletion({ deletePhase }: Hook, argocdVersion: string): boolean {
+  return deletePhase === 'post-delete' || (deletePhase === 'pre-delete' && !isBefore(argocdVersion, '3.3'));
+}

@@ -1,0 +1,99 @@
+import { IN_CLUSTER } from '../../charts/argocd';
+import type { Destination } from '../../charts/argocd';
+import type { GroupKind, KubeObject } from '../../charts/kubernetes/object';
+import { matchesGlob } from '../glob';
+import * as read from '../read';
+
+/* What an AppProject permits, by Argo CD's own rules of matching. */
+
+const kinds = read.list(read.shape({ group: read.text, kind: read.text, name: read.text }));
+
+const spec = read.shape({
+  sourceRepos: read.texts,
+  destinations: read.list(read.shape({ name: read.text, server: read.text, namespace: read.text })),
+  clusterResourceWhitelist: kinds,
+  clusterResourceBlacklist: kinds,
+  namespaceResourceWhitelist: read.optional(kinds),
+  namespaceResourceBlacklist: kinds,
+});
+
+export type Project = ReturnType<typeof spec> & { readonly name: string };
+
+export const asProject = read.once((object: KubeObject): Project => ({ ...spec(object.spec), name: object.metadata.name }));
+
+/** A trailing slash stays: it is significant to Argo CD. */
+export function normalizeRepo(url: string): string {
+  const lower = url
+    .trim()
+    .toLowerCase()
+    .replace(/\.git$/, '');
+  return /^[^/@]+@[^/]+:/.test(lower) && !lower.includes('://')
+    ? lower.replace(':', '/')
+    : lower.replace(/^ssh:\/\//, '');
+}
+
+const isDenial = (pattern: string): boolean => pattern.startsWith('!');
+
+/** `!pattern` matches whatever `pattern` does not. */
+function matches(pattern: string, text: string, options?: { stopAtSlash: boolean }): boolean {
+  return isDenial(pattern)
+    ? !matchesGlob(pattern.slice(1), text, options)
+    : pattern === '*' || matchesGlob(pattern, text, options);
+}
+
+export function permitsRepo({ sourceRepos }: Project, url: string): boolean {
+  const results = sourceRepos.map((entry) => {
+    const pattern = isDenial(entry) ? `!${normalizeRepo(entry.slice(1))}` : normalizeRepo(entry);
+    return { denies: isDenial(entry), isMatch: matches(pattern, normalizeRepo(url), { stopAtSlash: true }) };
+  });
+  return results.some(({ isMatch }) => isMatch) && !results.some(({ denies, isMatch }) => denies && !isMatch);
+}
+
+/** Undefined when it depends on what only Argo CD knows: which name belongs to which server. */
+export function permitsDestination(
+  { destinations }: Project,
+  given: Destination,
+  namespace: string,
+): boolean | undefined {
+  const isBuiltIn = given.name === IN_CLUSTER.name || given.server === IN_CLUSTER.server;
+  const cluster: Destination = isBuiltIn ? IN_CLUSTER : given;
+  let [isAllowed, mayBeAllowed, mayBeDenied] = [false, false, false];
+  for (const entry of destinations) {
+    const [byName, byServer] = (['name', 'server'] as const).map((key) => {
+      if (entry[key] === '' || entry[key] === '*') return entry[key] === '*';
+      return cluster[key] ? matches(entry[key], cluster[key]) : undefined;
+    });
+    const inNamespace = matches(entry.namespace, namespace);
+    if (inNamespace && (byName || byServer)) {
+      isAllowed = true;
+      continue;
+    }
+    mayBeAllowed ||= inNamespace && (byName === undefined || byServer === undefined);
+    // A `!namespace` denies only beside a server. Beside a name alone it just allows the other namespaces.
+    const denials = [
+      isDenial(entry.name) && (byName === undefined ? undefined : !byName),
+      isDenial(entry.server) && inNamespace && (byServer === undefined ? undefined : !byServer),
+      isDenial(entry.namespace) && !inNamespace && byServer,
+    ];
+    if (denials.includes(true)) return false;
+    mayBeDenied ||= denials.includes(undefined);
+  }
+  if (!isAllowed) return mayBeAllowed ? undefined : false;
+  return mayBeDenied ? undefined : true;
+}
+
+export function permitsKind(
+  project: Project,
+  { group, kind }: GroupKind,
+  name: string,
+  isNamespaced: boolean,
+): boolean {
+  const [allowed, denied] = isNamespaced
+    ? [project.namespaceResourceWhitelist, project.namespaceResourceBlacklist]
+    : [project.clusterResourceWhitelist, project.clusterResourceBlacklist];
+  const fits = (entry: (typeof denied)[number]): boolean =>
+    matchesGlob(entry.group, group) &&
+    matchesGlob(entry.kind, kind) &&
+    (isNamespaced || matchesGlob(entry.name || '*', name));
+  return (allowed?.some(fits) ?? true) && !denied.some(fits);
+}

@@ -1,0 +1,97 @@
+import { syncOptionsOf } from '../../charts/argocd';
+import { forEachScalar, isList, valueAt, withValue } from '../../charts/data';
+import type { Path } from '../../charts/data';
+import { KINDS } from '../../charts/kubernetes/object';
+import type { KubeObject } from '../../charts/kubernetes/object';
+import { asApplication } from '../argocd/application';
+import { immutableChanges } from '../kubernetes/immutable';
+import { because } from './outcome';
+import type { Outcome } from './outcome';
+import { isChanged } from './transition';
+import type { Placed, Transition } from './transition';
+
+const MAX_ANNOTATION_BYTES = 262_144;
+/** For the tracking annotation, which is also part of the copy. */
+const TRACKING_BYTES = 300;
+
+export interface ApplyMode {
+  readonly isReplaced: boolean;
+  readonly isForced: boolean;
+  readonly isServerSide: boolean;
+}
+
+/** Force and Replace are read from the live object too. Force among an Application's options does nothing. */
+export function applyModeOf({ object, owner }: Placed, live?: Placed): ApplyMode {
+  const own = syncOptionsOf(object);
+  const ownOrLive = [...own, ...(live ? syncOptionsOf(live.object) : [])];
+  const inherited = owner ? asApplication(owner.object).syncOptions : [];
+  const isReplaced = [...ownOrLive, ...inherited].includes('Replace=true');
+  const asksForServerSide = [...own, ...inherited].includes('ServerSideApply=true');
+  return {
+    isReplaced,
+    isForced: ownOrLive.includes('Force=true'),
+    isServerSide: asksForServerSide && !isReplaced && !own.includes('ServerSideApply=false'),
+  };
+}
+
+/** What an object's annotations come to once a client-side apply has added its copy of the object. */
+export function annotationBytes(object: KubeObject): number {
+  const copy = JSON.stringify(object, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
+  const annotations = Object.entries(object.metadata.annotations ?? {}).flat().join('');
+  // Go writes each of these as a \u escape.
+  const escapes = copy.replace(/[^<>&]+/g, '').length * 5;
+  return new TextEncoder().encode(copy + annotations).length + escapes + TRACKING_BYTES;
+}
+
+/** The keys of maps that `before` has and `after` lacks. Lists are replaced whole. */
+export function removedFields(before: KubeObject, after: KubeObject): Path[] {
+  const removed: Path[] = [];
+  forEachScalar(before, (scalar, path) => {
+    const list = path.findIndex((_, depth) => isList(valueAt(before, path.slice(0, depth + 1))));
+    const field = path.slice(0, list === -1 ? undefined : list + 1);
+    if (scalar !== undefined && valueAt(after, field) === undefined) removed.push(field);
+  });
+  return removed;
+}
+
+/** Why Argo CD cannot apply the object, whatever the cluster has. */
+export function applyObstacle(after: Placed, live?: Placed): Outcome | undefined {
+  const { isReplaced, isForced, isServerSide } = applyModeOf(after, live);
+  if (isServerSide) return isForced ? because('force-with-server-side') : undefined;
+  return !isReplaced && annotationBytes(after.object) > MAX_ANNOTATION_BYTES ? because('too-large') : undefined;
+}
+
+/** A replace sends the object without what Kubernetes has added, and in these kinds that is immutable. */
+function refusesReplace(object: KubeObject): boolean {
+  return object.kind === 'Job' || (object.kind === 'PersistentVolumeClaim' && !valueAt(object, 'spec.volumeName'));
+}
+
+/** The fate of an object that is no hook and is in Git after the change. */
+export function applying(before: Placed | undefined, after: Placed, transition: Transition): Outcome | undefined {
+  const { object, owner } = after;
+  const hasChanged = isChanged({ before, after });
+  const options = owner ? asApplication(owner.object).syncOptions : [];
+  const isApplied = hasChanged || (owner && transition.isSyncing(owner) && !options.includes('ApplyOutOfSyncOnly=true'));
+  if (owner && !transition.permits(owner, after)) return because('denied');
+  if (!isApplied) return undefined;
+  const obstacle = applyObstacle(after, before);
+  if (obstacle || !before) return obstacle ?? because('new');
+
+  const { isReplaced, isForced, isServerSide } = applyModeOf(after, before);
+  const immutable = immutableChanges(before.object, object, transition.versions.kubernetes);
+  // Argo CD updates these two in place, since all that they hold would go with them.
+  const isNeverReplaced = object.kind === KINDS.crd.kind || object.kind === KINDS.namespace.kind;
+  if (isReplaced && isForced && !isNeverReplaced) return because('replaced');
+  if (!isReplaced && !isServerSide && applyModeOf(before).isServerSide) {
+    const removed = removedFields(before.object, object);
+    const merged = removed.reduce((kept, path) => withValue(kept, path, valueAt(before.object, path)), object);
+    const isPatched = immutableChanges(before.object, merged, transition.versions.kubernetes).length === 0;
+    if (removed.length > 0 && isPatched) return because('fields-stay');
+  }
+  if (immutable.length === 0) {
+    if (isReplaced && refusesReplace(object)) return because('replace-refused');
+    return hasChanged ? because('changed') : undefined;
+  }
+  if (immutable.every(({ path }) => path === 'roleRef') && !isReplaced && !isServerSide) return because('rebound');
+  return because(isForced && !isReplaced ? 'forced' : 'immutable');
+}

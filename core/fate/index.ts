@@ -1,0 +1,95 @@
+import { asApplication } from '../argocd/application';
+import { hookOf, runsOnDeletion } from '../argocd/hooks';
+import type { Hook } from '../argocd/hooks';
+import { asStatefulSet } from '../kubernetes/stateful-set';
+import { applying } from './applying';
+import { because, isDestroyed } from './outcome';
+import type { Outcome } from './outcome';
+import { cascading, movesToOtherCluster, pruning } from './removing';
+import { identityOf, isChanged, latest } from './transition';
+import type { Pair, Placed, Transition } from './transition';
+
+/** Whether the object is in the cluster between two syncs. */
+function isLive({ object }: Placed): boolean {
+  const hook = hookOf(object);
+  return hook === undefined || (hook.runsAtSync && !hook.isDeletedOnSuccess);
+}
+
+/** What an Application does with an object that it had, and that it no longer has or no longer is there for. */
+function leaving(before: Placed, transition: Transition): Outcome {
+  const owner = before.owner && transition.pairOf(before.owner);
+  const ownerOutcome = owner && fate(owner, transition);
+  const isOwnerDeleted = !owner?.after && ownerOutcome?.fate === 'deleted';
+  const hook = hookOf(before.object);
+  if (isOwnerDeleted && hook && runsOnDeletion(hook, transition.versions.argocd)) return because('delete-hook');
+  if (!isLive(before)) return because('never-synced');
+  if (owner?.after) return pruning(before, owner.after, transition);
+  const cascade = owner?.before && cascading(before, owner.before, transition);
+  if (cascade && isOwnerDeleted) return cascade;
+  return because(ownerOutcome?.fate === 'waits' && isDestroyed(cascade) ? 'unconfirmed' : 'owner-stays');
+}
+
+function runningHook(before: Placed | undefined, after: Placed, hook: Hook, transition: Transition): Outcome | undefined {
+  const live = before && isLive(before) ? before : undefined;
+  if (!hook.runsAtSync) {
+    if (live) return leaving(live, transition);
+    return isChanged({ before, after }) ? because(before ? 'changed' : 'delete-hook') : undefined;
+  }
+  if (after.owner && !transition.isSyncing(after.owner)) return undefined;
+  if (!live) return applying(undefined, after, transition);
+  if (hook.isDeletedOnSuccess) return because('hook-succeeded');
+  const isPrunedFirst = isDestroyed(hookOf(live.object) ? undefined : leaving(live, transition));
+  return hook.isDeletedBeforeCreation || isPrunedFirst ? because('hook') : applying(live, after, transition);
+}
+
+function staying(before: Placed | undefined, after: Placed, transition: Transition): Outcome | undefined {
+  const [oldOwner, newOwner] = [before?.owner, after.owner];
+  if (oldOwner && newOwner && movesToOtherCluster(oldOwner, newOwner)) return applying(undefined, after, transition);
+  const hook = hookOf(after.object);
+  if (hook) return runningHook(before, after, hook, transition);
+  const outcome = applying(before && isLive(before) ? before : undefined, after, transition);
+  const changesHands = before && oldOwner && newOwner && identityOf(oldOwner) !== identityOf(newOwner);
+  if (!changesHands || outcome?.fate === 'refused') return outcome;
+  return isDestroyed(leaving(before, transition)) ? because('pruned-by-old-owner') : (outcome ?? because('changed'));
+}
+
+/**
+ * What Argo CD and the API server do to one object when the change is merged. Undefined when nothing happens to it.
+ *
+ * Each object is judged as if the sync got as far as it, and an Application without automated sync as if someone
+ * synced it with pruning. test/argocd/observed.yaml holds what a real Argo CD did, and the tests hold this against it.
+ */
+export function fate({ before, after }: Pair<Placed>, transition: Transition): Outcome | undefined {
+  // Only a container that leaves Git is asked: one that stays is never deleted, and may hold its own Application.
+  const containers = before && isLive(before) ? transition.containersOf(before).filter((pair) => !pair.after) : [];
+  const deleted = containers.find((pair) => !owns(before, pair) && fate(pair, transition)?.fate === 'deleted');
+  if (deleted) return because(latest(deleted).object.kind === 'Namespace' ? 'with-namespace' : 'with-crd');
+  if (after) return staying(before, after, transition);
+  // An Application that syncs itself is not there to prune itself.
+  return before?.owner && owns(before, { before }) ? because('owner-stays') : before && leaving(before, transition);
+}
+
+/** Whether `application` syncs the object, directly or through other Applications. */
+function owns(application: Placed | undefined, { before }: Pair<Placed>): boolean {
+  const seen = new Set<string>();
+  for (let owner = before?.owner; owner && !seen.has(identityOf(owner)); owner = owner.owner)
+    seen.add(identityOf(owner));
+  return application !== undefined && seen.has(identityOf(application));
+}
+
+/** The fate of the claims that Kubernetes made for a StatefulSet's last replica. Undefined while they stay in use. */
+export function fateOfClaims(pair: Pair<Placed>, transition: Transition): Outcome | undefined {
+  const [old, fresh] = [pair.before, pair.after].map((one) => one && asStatefulSet(one.object));
+  const outcome = fate(pair, transition);
+  if (!old?.hasClaims || !outcome || outcome.fate === 'refused') return undefined;
+  if (outcome.cause === 'with-namespace') return outcome;
+  if (isDestroyed(outcome)) {
+    const pruner = outcome.cause === 'pruned' && pair.before?.owner && transition.pairOf(pair.before.owner)?.after;
+    const isOrphaning = pruner && asApplication(pruner.object).syncOptions.includes('PrunePropagationPolicy=orphan');
+    if (old.deletesClaimsWhenDeleted && !isOrphaning) return because('with-stateful-set');
+    if (!fresh) return because('retained');
+  }
+  if (!fresh) return outcome.fate === 'waits' && !old.deletesClaimsWhenDeleted ? because('retained') : outcome;
+  if (fresh.replicas >= old.replicas) return undefined;
+  return because(fresh.deletesClaimsWhenScaled ? 'with-stateful-set' : 'retained');
+}

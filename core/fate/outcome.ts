@@ -1,0 +1,69 @@
+export type Fate = 'created' | 'updated' | 'recreated' | 'deleted' | 'orphaned' | 'refused' | 'waits';
+
+/** Each way that an object can go: its fate, and the reason as the end of a sentence. */
+const CAUSES = {
+  new: ['created', 'it is new'],
+  'delete-hook': ['created', 'Argo CD runs the hook when its Application is deleted'],
+  changed: ['updated', 'it changes'],
+  'fields-stay': ['updated', 'the first client-side apply after a server-side one cannot remove a field'],
+  forced: ['recreated', 'it cannot be patched, and has Force=true'],
+  replaced: ['recreated', 'it has Force=true and is synced with Replace=true'],
+  rebound: ['recreated', 'that is how Argo CD gives a binding another role'],
+  hook: ['recreated', 'it is a hook, which Argo CD makes anew at every sync'],
+  'pruned-by-old-owner': ['recreated', 'its old Application may prune it before the new one takes it over'],
+  pruned: ['deleted', 'Argo CD prunes it'],
+  cascade: ['deleted', 'the deletion of its Application cascades'],
+  'with-namespace': ['deleted', 'its namespace is deleted'],
+  'with-crd': ['deleted', 'its CRD is deleted'],
+  'with-stateful-set': ['deleted', "its StatefulSet's retention policy says Delete"],
+  'hook-succeeded': ['deleted', 'it is a hook that Argo CD deletes when the sync succeeds'],
+  'never-synced': ['deleted', 'it is a hook that no sync creates'],
+  'prune-false': ['orphaned', 'it is synced with Prune=false'],
+  'no-automated-pruning': ['orphaned', 'its Application does not prune by itself; a sync with pruning would delete it'],
+  'no-cascade': ['orphaned', 'the deletion of its Application does not cascade'],
+  'kept-from-cascade': ['orphaned', 'a cascade passes over it'],
+  'owner-stays': ['orphaned', 'its Application is not deleted'],
+  'not-permitted': ['orphaned', 'the AppProject no longer allows Argo CD to touch it'],
+  'other-cluster': ['orphaned', 'its Application now syncs to another cluster'],
+  untracked: ['orphaned', 'Argo CD puts no tracking mark on a CRD'],
+  'left-hook': ['orphaned', 'Argo CD prunes no hook'],
+  retained: ['orphaned', 'a StatefulSet leaves its claims behind'],
+  denied: ['refused', 'the AppProject does not allow it'],
+  immutable: ['refused', 'the API server refuses a change to an immutable field'],
+  'replace-refused': ['refused', 'Replace=true would take away what Kubernetes has filled in'],
+  'force-with-server-side': ['refused', 'Force=true, on it or on its live copy, cannot go with server-side apply'],
+  'too-large': ['refused', 'a client-side apply copies it into an annotation, which holds at most 256 KiB'],
+  'would-empty': ['refused', 'automated sync does not prune the last object of an Application without allowEmpty'],
+  unconfirmed: ['waits', 'its deletion needs a confirmation'],
+} as const satisfies Record<string, readonly [Fate, string]>;
+
+export type Cause = keyof typeof CAUSES;
+
+export interface Outcome {
+  readonly fate: Fate;
+  readonly cause: Cause;
+}
+
+export function because(cause: Cause): Outcome {
+  return { fate: CAUSES[cause][0], cause };
+}
+
+const PHRASES: Readonly<Record<Fate, string>> = {
+  created: 'will be created',
+  updated: 'will be updated',
+  recreated: 'will be deleted and made again',
+  deleted: 'will be deleted',
+  orphaned: 'will be orphaned',
+  refused: 'is refused, and the sync will fail',
+  waits: 'waits to be deleted',
+};
+
+/** Such as `will be deleted, because Argo CD prunes it`. Every message takes its word for a fate from here. */
+export function describeOutcome({ fate, cause }: Outcome): string {
+  return `${PHRASES[fate]}, because ${CAUSES[cause][1]}`;
+}
+
+/** Whether the object, with whatever it holds, is gone at some point. */
+export function isDestroyed(outcome: Outcome | undefined): boolean {
+  return outcome?.fate === 'deleted' || outcome?.fate === 'recreated';
+}

@@ -1,0 +1,57 @@
+import { isLocal, syncOptionsOf } from '../../charts/argocd';
+import { sameData } from '../../charts/data';
+import { annotationOf, KINDS } from '../../charts/kubernetes/object';
+import { isBefore } from '../../charts/versions';
+import { asApplication } from '../argocd/application';
+import { hookOf } from '../argocd/hooks';
+import { because } from './outcome';
+import type { Outcome } from './outcome';
+import type { Placed, Transition } from './transition';
+
+/** The live object's option counts. From 3.4 on, the Application's stands in for a missing one. */
+function optionValue(name: 'Prune' | 'Delete', live: Placed, owner: Placed, argocd: string): string | undefined {
+  const inherited = isBefore(argocd, '3.4') ? [] : asApplication(owner.object).syncOptions;
+  const option = [...syncOptionsOf(live.object), ...inherited].find((one) => one.startsWith(`${name}=`));
+  return option?.slice(name.length + 1);
+}
+
+/** A CRD bears Argo CD's mark only by accident: through a namespace that it names, or before 3.0 Helm's label. */
+function isTracked({ object }: Placed, owner: Placed, argocd: string): boolean {
+  if (object.kind !== KINDS.crd.kind) return true;
+  return isBefore(argocd, '3.0')
+    ? object.metadata.labels?.['app.kubernetes.io/instance'] === owner.object.metadata.name
+    : Boolean(object.metadata.namespace);
+}
+
+export function movesToOtherCluster(before: Placed, after: Placed): boolean {
+  const [old, fresh] = [asApplication(before.object).destination, asApplication(after.object).destination];
+  return !sameData(old, fresh) && !(isLocal(old) && isLocal(fresh));
+}
+
+/** The fate of a live object that `owner`, as it is after the change, no longer has. */
+export function pruning(live: Placed, owner: Placed, transition: Transition): Outcome {
+  const { argocd } = transition.versions;
+  const { automated } = asApplication(owner.object);
+  const option = optionValue('Prune', live, owner, argocd);
+  if (live.owner && movesToOtherCluster(live.owner, owner)) return because('other-cluster');
+  if (hookOf(live.object)) return because('left-hook');
+  if (!isTracked(live, owner, argocd)) return because('untracked');
+  if (!transition.permits(owner, live)) return because('not-permitted');
+  if (option === 'false') return because('prune-false');
+  if (automated && !automated.prune) return because('no-automated-pruning');
+  if (automated && !automated.allowEmpty && transition.isEmptied(owner)) return because('would-empty');
+  return because(option === 'confirm' ? 'unconfirmed' : 'pruned');
+}
+
+/** The fate of a live object whose Application is deleted. */
+export function cascading(live: Placed, owner: Placed, transition: Transition): Outcome {
+  const option = optionValue('Delete', live, owner, transition.versions.argocd);
+  const isKept =
+    option === 'false' ||
+    live.object.kind === KINDS.crd.kind ||
+    annotationOf(live.object, 'helm.sh/resource-policy') === 'keep';
+  if (!asApplication(owner.object).cascades) return because('no-cascade');
+  if (!transition.permits(owner, live)) return because('not-permitted');
+  if (isKept) return because('kept-from-cascade');
+  return because(option === 'confirm' ? 'unconfirmed' : 'cascade');
+}

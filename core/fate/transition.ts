@@ -1,0 +1,119 @@
+import { compareText, sameData, textAt } from '../../charts/data';
+import { groupKindOf, KINDS } from '../../charts/kubernetes/object';
+import type { GroupKind, KubeObject } from '../../charts/kubernetes/object';
+import { asApplication, isArgocd } from '../argocd/application';
+import { asProject, permitsDestination, permitsKind } from '../argocd/project';
+import type { Project } from '../argocd/project';
+
+/** An object in its place. */
+export interface Placed {
+  readonly object: KubeObject;
+  /** Where it really goes. Undefined for one that is cluster-scoped. */
+  readonly namespace?: string;
+  /** The Application that syncs it. */
+  readonly owner?: Placed;
+}
+
+/** The same thing before and after. At least one of the two is there. */
+export interface Pair<T> {
+  readonly before?: T;
+  readonly after?: T;
+}
+
+export interface Versions {
+  readonly argocd: string;
+  readonly kubernetes: string;
+}
+
+export function latest<T>({ before, after }: Pair<T>): T {
+  return (after ?? before) as T;
+}
+
+export function inBoth<T>(pairs: readonly Pair<T>[]): Required<Pair<T>>[] {
+  return pairs.flatMap(({ before, after }) => (before && after ? { before, after } : []));
+}
+
+export function pairUp<T>(before: readonly T[], after: readonly T[], key: (item: T) => string): Pair<T>[] {
+  const pairs = new Map<string, Pair<T>>(before.map((item) => [key(item), { before: item }]));
+  for (const item of after) pairs.set(key(item), { ...pairs.get(key(item)), after: item });
+  return [...pairs].sort(([a], [b]) => compareText(a, b)).map(([, pair]) => pair);
+}
+
+const keyOf = ({ group, kind }: GroupKind, namespace: string | undefined, name: string): string =>
+  [group, kind, namespace, name].join('/');
+
+/** Equal for what is one object in the cluster. */
+export function identityOf({ object, namespace }: Placed): string {
+  return keyOf(groupKindOf(object), namespace, object.metadata.name);
+}
+
+export function isChanged({ before, after }: Pair<Placed>): boolean {
+  return !sameData(before?.object, after?.object);
+}
+
+/** All the objects of a cluster before and after a change, and how they depend on each other. */
+export class Transition<T extends Placed = Placed> {
+  public readonly pairs: readonly Pair<T>[];
+  private readonly byIdentity: ReadonlyMap<string, Pair<T>>;
+  private readonly crds = new Map<string, Pair<T>>();
+  private readonly projects = new Map<string, Pair<T>>();
+  /** The Applications that had objects and have none, and those of which an object changes. */
+  private readonly emptied: ReadonlySet<string>;
+  private readonly changed: ReadonlySet<string>;
+
+  public constructor(
+    before: readonly T[],
+    after: readonly T[],
+    public readonly versions: Versions,
+  ) {
+    this.pairs = pairUp(before, after, identityOf);
+    this.byIdentity = new Map(this.pairs.map((pair) => [identityOf(latest(pair)), pair]));
+    for (const pair of this.pairs) {
+      const { object } = latest(pair);
+      if (isArgocd(object, 'AppProject')) this.projects.set(object.metadata.name, pair);
+      if (object.kind === KINDS.crd.kind)
+        this.crds.set(`${textAt(object, 'spec.group')}/${textAt(object, 'spec.names.kind')}`, pair);
+    }
+    const owners = (all: readonly (T | undefined)[]): Set<string> =>
+      new Set(all.flatMap((one) => (one?.owner ? identityOf(one.owner) : [])));
+    const filled = owners(after);
+    this.emptied = new Set([...owners(before)].filter((one) => !filled.has(one)));
+    this.changed = owners(this.pairs.filter(isChanged).flatMap((pair) => [pair.before, pair.after]));
+  }
+
+  public pairOf(placed: Placed): Pair<T> | undefined {
+    return this.byIdentity.get(identityOf(placed));
+  }
+
+  /** The Namespace and the CRD that an object cannot outlive. */
+  public containersOf({ object, namespace }: Placed): Pair<T>[] {
+    const { group, kind } = groupKindOf(object);
+    const home = namespace ? this.byIdentity.get(keyOf(KINDS.namespace, undefined, namespace)) : undefined;
+    return [home, this.crds.get(`${group}/${kind}`)].filter((pair) => pair !== undefined);
+  }
+
+  /** As it is once the change has synced. Undefined for one that is managed elsewhere. */
+  public projectOf(application: Placed): Project | undefined {
+    const pair = this.projects.get(asApplication(application.object).project);
+    return pair && asProject(latest(pair).object);
+  }
+
+  /** What is unknown counts as permitted, so that a deletion is never overlooked. */
+  public permits(application: Placed, { object, namespace }: Placed): boolean {
+    const project = this.projectOf(application);
+    if (project === undefined) return true;
+    const { destination } = asApplication(application.object);
+    return (
+      permitsKind(project, groupKindOf(object), object.metadata.name, namespace !== undefined) &&
+      (namespace === undefined || permitsDestination(project, destination, namespace) !== false)
+    );
+  }
+
+  public isSyncing(application: Placed): boolean {
+    return this.changed.has(identityOf(application));
+  }
+
+  public isEmptied(application: Placed): boolean {
+    return this.emptied.has(identityOf(application));
+  }
+}
