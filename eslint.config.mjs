@@ -38,7 +38,9 @@ export default defineConfig(
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   {
     files: ['**/*.js', '**/*.cjs'],
-    languageOptions: { globals: { require: false, module: false, process: false, __dirname: false, __filename: false } },
+    languageOptions: {
+      globals: { require: false, module: false, process: false, __dirname: false, __filename: false },
+    },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   forbid(['charts/**'], ['**/src/**', 'node:*'], 'Charts do no I/O and know nothing of src/.'),

@@ -16,7 +16,9 @@ export const map: Reader<Data> = (value) => (isMap(value) ? value : {});
 
 /** Kubernetes reads a null in a map of strings as an empty string. */
 export const textMap: Reader<Readonly<Record<string, string>>> = (value) =>
-  Object.fromEntries(Object.entries(map(value)).map(([key, item]) => [key, String((item as string | null) ?? '')]));
+  Object.fromEntries(
+    Object.entries(map(value)).map(([key, item]) => [key, String((item as string | null) ?? '')]),
+  );
 
 export function list<T>(item: Reader<T>): Reader<readonly T[]> {
   return (value) => (isList(value) ? value.map(item) : []);

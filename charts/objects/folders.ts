@@ -77,7 +77,10 @@ export function namespacesSync(plan: ClusterPlan): FolderSync {
     ...childSync(plan, 'namespaces'),
     kinds: { clusterResourceWhitelist: [KINDS.namespace], ...NOTHING_NAMESPACED },
     ignoreDifferences,
-    sync: { options: [SERVER_SIDE, ...(ignoreDifferences ? ['RespectIgnoreDifferences=true'] : [])], retry: retries(plan) },
+    sync: {
+      options: [SERVER_SIDE, ...(ignoreDifferences ? ['RespectIgnoreDifferences=true'] : [])],
+      retry: retries(plan),
+    },
   };
 }
 

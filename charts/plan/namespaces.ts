@@ -18,7 +18,9 @@ export interface NamespacePlan {
 
 /** Namespaces that are there before Stowage and must outlive it. Argo CD's is only in its own cluster. */
 export function isSystemNamespace(name: string, facts: ClusterFacts): boolean {
-  return SYSTEM_NAMESPACES.includes(name) || (name === facts.argocd.namespace && isLocal(facts.argocd.destination));
+  return (
+    SYSTEM_NAMESPACES.includes(name) || (name === facts.argocd.namespace && isLocal(facts.argocd.destination))
+  );
 }
 
 /** The cluster-scoped kinds of the driver, and those that the user added. */

@@ -31,8 +31,13 @@ export function hookOf(object: KubeObject): Hook | undefined {
   const isPostDelete = has(phases, 'PostDelete', 'post-delete');
   return {
     runsAtSync: splitOptions(own ?? helm).some((phase) => SYNC_PHASE.test(phase)),
-    deletePhase: has(phases, 'PreDelete', 'pre-delete') ? 'pre-delete' : isPostDelete ? 'post-delete' : undefined,
-    isDeletedBeforeCreation: policies.length === 0 || has(policies, 'BeforeHookCreation', 'before-hook-creation'),
+    deletePhase: has(phases, 'PreDelete', 'pre-delete')
+      ? 'pre-delete'
+      : isPostDelete
+        ? 'post-delete'
+        : undefined,
+    isDeletedBeforeCreation:
+      policies.length === 0 || has(policies, 'BeforeHookCreation', 'before-hook-creation'),
     isDeletedOnSuccess: has(policies, 'HookSucceeded', 'hook-succeeded'),
   };
 }

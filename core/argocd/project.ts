@@ -19,7 +19,10 @@ const spec = read.shape({
 
 export type Project = ReturnType<typeof spec> & { readonly name: string };
 
-export const asProject = read.once((object: KubeObject): Project => ({ ...spec(object.spec), name: object.metadata.name }));
+export const asProject = read.once((object: KubeObject): Project => ({
+  ...spec(object.spec),
+  name: object.metadata.name,
+}));
 
 /** A trailing slash stays: it is significant to Argo CD. */
 export function normalizeRepo(url: string): string {

@@ -36,8 +36,12 @@ export function applyModeOf({ object, owner }: Placed, live?: Placed): ApplyMode
 
 /** What an object's annotations come to once a client-side apply has added its copy of the object. */
 export function annotationBytes(object: KubeObject): number {
-  const copy = JSON.stringify(object, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
-  const annotations = Object.entries(object.metadata.annotations ?? {}).flat().join('');
+  const copy = JSON.stringify(object, (_, value: unknown) =>
+    typeof value === 'bigint' ? Number(value) : value,
+  );
+  const annotations = Object.entries(object.metadata.annotations ?? {})
+    .flat()
+    .join('');
   // Go writes each of these as a \u escape.
   const escapes = copy.replace(/[^<>&]+/g, '').length * 5;
   return new TextEncoder().encode(copy + annotations).length + escapes + TRACKING_BYTES;
@@ -58,20 +62,29 @@ export function removedFields(before: KubeObject, after: KubeObject): Path[] {
 export function applyObstacle(after: Placed, live?: Placed): Outcome | undefined {
   const { isReplaced, isForced, isServerSide } = applyModeOf(after, live);
   if (isServerSide) return isForced ? because('force-with-server-side') : undefined;
-  return !isReplaced && annotationBytes(after.object) > MAX_ANNOTATION_BYTES ? because('too-large') : undefined;
+  return !isReplaced && annotationBytes(after.object) > MAX_ANNOTATION_BYTES
+    ? because('too-large')
+    : undefined;
 }
 
 /** A replace sends the object without what Kubernetes has added, and in these kinds that is immutable. */
 function refusesReplace(object: KubeObject): boolean {
-  return object.kind === 'Job' || (object.kind === 'PersistentVolumeClaim' && !valueAt(object, 'spec.volumeName'));
+  return (
+    object.kind === 'Job' || (object.kind === 'PersistentVolumeClaim' && !valueAt(object, 'spec.volumeName'))
+  );
 }
 
 /** The fate of an object that is no hook and is in Git after the change. */
-export function applying(before: Placed | undefined, after: Placed, transition: Transition): Outcome | undefined {
+export function applying(
+  before: Placed | undefined,
+  after: Placed,
+  transition: Transition,
+): Outcome | undefined {
   const { object, owner } = after;
   const hasChanged = isChanged({ before, after });
   const options = owner ? asApplication(owner.object).syncOptions : [];
-  const isApplied = hasChanged || (owner && transition.isSyncing(owner) && !options.includes('ApplyOutOfSyncOnly=true'));
+  const isApplied =
+    hasChanged || (owner && transition.isSyncing(owner) && !options.includes('ApplyOutOfSyncOnly=true'));
   if (owner && !transition.permits(owner, after)) return because('denied');
   if (!isApplied) return undefined;
   const obstacle = applyObstacle(after, before);
@@ -84,7 +97,10 @@ export function applying(before: Placed | undefined, after: Placed, transition: 
   if (isReplaced && isForced && !isNeverReplaced) return because('replaced');
   if (!isReplaced && !isServerSide && applyModeOf(before).isServerSide) {
     const removed = removedFields(before.object, object);
-    const merged = removed.reduce((kept, path) => withValue(kept, path, valueAt(before.object, path)), object);
+    const merged = removed.reduce(
+      (kept, path) => withValue(kept, path, valueAt(before.object, path)),
+      object,
+    );
     const isPatched = immutableChanges(before.object, merged, transition.versions.kubernetes).length === 0;
     if (removed.length > 0 && isPatched) return because('fields-stay');
   }
@@ -92,6 +108,7 @@ export function applying(before: Placed | undefined, after: Placed, transition: 
     if (isReplaced && refusesReplace(object)) return because('replace-refused');
     return hasChanged ? because('changed') : undefined;
   }
-  if (immutable.every(({ path }) => path === 'roleRef') && !isReplaced && !isServerSide) return because('rebound');
+  if (immutable.every(({ path }) => path === 'roleRef') && !isReplaced && !isServerSide)
+    return because('rebound');
   return because(isForced && !isReplaced ? 'forced' : 'immutable');
 }

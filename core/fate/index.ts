@@ -21,7 +21,8 @@ function leaving(before: Placed, transition: Transition): Outcome {
   const ownerOutcome = owner && fate(owner, transition);
   const isOwnerDeleted = !owner?.after && ownerOutcome?.fate === 'deleted';
   const hook = hookOf(before.object);
-  if (isOwnerDeleted && hook && runsOnDeletion(hook, transition.versions.argocd)) return because('delete-hook');
+  if (isOwnerDeleted && hook && runsOnDeletion(hook, transition.versions.argocd))
+    return because('delete-hook');
   if (!isLive(before)) return because('never-synced');
   if (owner?.after) return pruning(before, owner.after, transition);
   const cascade = owner?.before && cascading(before, owner.before, transition);
@@ -29,7 +30,12 @@ function leaving(before: Placed, transition: Transition): Outcome {
   return because(ownerOutcome?.fate === 'waits' && isDestroyed(cascade) ? 'unconfirmed' : 'owner-stays');
 }
 
-function runningHook(before: Placed | undefined, after: Placed, hook: Hook, transition: Transition): Outcome | undefined {
+function runningHook(
+  before: Placed | undefined,
+  after: Placed,
+  hook: Hook,
+  transition: Transition,
+): Outcome | undefined {
   const live = before && isLive(before) ? before : undefined;
   if (!hook.runsAtSync) {
     if (live) return leaving(live, transition);
@@ -44,13 +50,16 @@ function runningHook(before: Placed | undefined, after: Placed, hook: Hook, tran
 
 function staying(before: Placed | undefined, after: Placed, transition: Transition): Outcome | undefined {
   const [oldOwner, newOwner] = [before?.owner, after.owner];
-  if (oldOwner && newOwner && movesToOtherCluster(oldOwner, newOwner)) return applying(undefined, after, transition);
+  if (oldOwner && newOwner && movesToOtherCluster(oldOwner, newOwner))
+    return applying(undefined, after, transition);
   const hook = hookOf(after.object);
   if (hook) return runningHook(before, after, hook, transition);
   const outcome = applying(before && isLive(before) ? before : undefined, after, transition);
   const changesHands = before && oldOwner && newOwner && identityOf(oldOwner) !== identityOf(newOwner);
   if (!changesHands || outcome?.fate === 'refused') return outcome;
-  return isDestroyed(leaving(before, transition)) ? because('pruned-by-old-owner') : (outcome ?? because('changed'));
+  return isDestroyed(leaving(before, transition))
+    ? because('pruned-by-old-owner')
+    : (outcome ?? because('changed'));
 }
 
 /**
@@ -61,12 +70,17 @@ function staying(before: Placed | undefined, after: Placed, transition: Transiti
  */
 export function fate({ before, after }: Pair<Placed>, transition: Transition): Outcome | undefined {
   // Only a container that leaves Git is asked: one that stays is never deleted, and may hold its own Application.
-  const containers = before && isLive(before) ? transition.containersOf(before).filter((pair) => !pair.after) : [];
-  const deleted = containers.find((pair) => !owns(before, pair) && fate(pair, transition)?.fate === 'deleted');
+  const containers =
+    before && isLive(before) ? transition.containersOf(before).filter((pair) => !pair.after) : [];
+  const deleted = containers.find(
+    (pair) => !owns(before, pair) && fate(pair, transition)?.fate === 'deleted',
+  );
   if (deleted) return because(latest(deleted).object.kind === 'Namespace' ? 'with-namespace' : 'with-crd');
   if (after) return staying(before, after, transition);
   // An Application that syncs itself is not there to prune itself.
-  return before?.owner && owns(before, { before }) ? because('owner-stays') : before && leaving(before, transition);
+  return before?.owner && owns(before, { before })
+    ? because('owner-stays')
+    : before && leaving(before, transition);
 }
 
 /** Whether `application` syncs the object, directly or through other Applications. */
@@ -84,12 +98,15 @@ export function fateOfClaims(pair: Pair<Placed>, transition: Transition): Outcom
   if (!old?.hasClaims || !outcome || outcome.fate === 'refused') return undefined;
   if (outcome.cause === 'with-namespace') return outcome;
   if (isDestroyed(outcome)) {
-    const pruner = outcome.cause === 'pruned' && pair.before?.owner && transition.pairOf(pair.before.owner)?.after;
-    const isOrphaning = pruner && asApplication(pruner.object).syncOptions.includes('PrunePropagationPolicy=orphan');
+    const pruner =
+      outcome.cause === 'pruned' && pair.before?.owner && transition.pairOf(pair.before.owner)?.after;
+    const isOrphaning =
+      pruner && asApplication(pruner.object).syncOptions.includes('PrunePropagationPolicy=orphan');
     if (old.deletesClaimsWhenDeleted && !isOrphaning) return because('with-stateful-set');
     if (!fresh) return because('retained');
   }
-  if (!fresh) return outcome.fate === 'waits' && !old.deletesClaimsWhenDeleted ? because('retained') : outcome;
+  if (!fresh)
+    return outcome.fate === 'waits' && !old.deletesClaimsWhenDeleted ? because('retained') : outcome;
   if (fresh.replicas >= old.replicas) return undefined;
   return because(fresh.deletesClaimsWhenScaled ? 'with-stateful-set' : 'retained');
 }

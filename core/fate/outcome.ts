@@ -19,7 +19,10 @@ const CAUSES = {
   'hook-succeeded': ['deleted', 'it is a hook that Argo CD deletes when the sync succeeds'],
   'never-synced': ['deleted', 'it is a hook that no sync creates'],
   'prune-false': ['orphaned', 'it is synced with Prune=false'],
-  'no-automated-pruning': ['orphaned', 'its Application does not prune by itself; a sync with pruning would delete it'],
+  'no-automated-pruning': [
+    'orphaned',
+    'its Application does not prune by itself; a sync with pruning would delete it',
+  ],
   'no-cascade': ['orphaned', 'the deletion of its Application does not cascade'],
   'kept-from-cascade': ['orphaned', 'a cascade passes over it'],
   'owner-stays': ['orphaned', 'its Application is not deleted'],
@@ -31,9 +34,15 @@ const CAUSES = {
   denied: ['refused', 'the AppProject does not allow it'],
   immutable: ['refused', 'the API server refuses a change to an immutable field'],
   'replace-refused': ['refused', 'Replace=true would take away what Kubernetes has filled in'],
-  'force-with-server-side': ['refused', 'Force=true, on it or on its live copy, cannot go with server-side apply'],
+  'force-with-server-side': [
+    'refused',
+    'Force=true, on it or on its live copy, cannot go with server-side apply',
+  ],
   'too-large': ['refused', 'a client-side apply copies it into an annotation, which holds at most 256 KiB'],
-  'would-empty': ['refused', 'automated sync does not prune the last object of an Application without allowEmpty'],
+  'would-empty': [
+    'refused',
+    'automated sync does not prune the last object of an Application without allowEmpty',
+  ],
   unconfirmed: ['waits', 'its deletion needs a confirmation'],
 } as const satisfies Record<string, readonly [Fate, string]>;
 

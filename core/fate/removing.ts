@@ -9,7 +9,12 @@ import type { Outcome } from './outcome';
 import type { Placed, Transition } from './transition';
 
 /** The live object's option counts. From 3.4 on, the Application's stands in for a missing one. */
-function optionValue(name: 'Prune' | 'Delete', live: Placed, owner: Placed, argocd: string): string | undefined {
+function optionValue(
+  name: 'Prune' | 'Delete',
+  live: Placed,
+  owner: Placed,
+  argocd: string,
+): string | undefined {
   const inherited = isBefore(argocd, '3.4') ? [] : asApplication(owner.object).syncOptions;
   const option = [...syncOptionsOf(live.object), ...inherited].find((one) => one.startsWith(`${name}=`));
   return option?.slice(name.length + 1);

@@ -20,7 +20,12 @@ export interface StatefulSet {
 
 export const asStatefulSet = read.once((object: KubeObject): StatefulSet | undefined => {
   if (object.kind !== 'StatefulSet') return undefined;
-  const { replicas, ordinals, volumeClaimTemplates, persistentVolumeClaimRetentionPolicy: policy } = spec(object.spec);
+  const {
+    replicas,
+    ordinals,
+    volumeClaimTemplates,
+    persistentVolumeClaimRetentionPolicy: policy,
+  } = spec(object.spec);
   return {
     replicas,
     hasClaims: volumeClaimTemplates.length > 0,

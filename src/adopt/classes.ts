@@ -47,7 +47,9 @@ function classConfig(manifest: WrittenManifest, classes: Classes, type: string, 
   const { object } = manifest;
   const props = driverProps(object, classes);
   const annotations = userMetadata(object, 'annotations');
-  const recreate = classOptions(true).every((option) => optionsIn(annotations, SYNC_OPTIONS).includes(option));
+  const recreate = classOptions(true).every((option) =>
+    optionsIn(annotations, SYNC_OPTIONS).includes(option),
+  );
   const isDefault = annotations[DEFAULT_CLASS] === 'true';
   const { reclaimPolicy, volumeBindingMode } = immutableClassFields(object);
   const isInherited = (key: string): boolean => sameData(shared[key], props[key]);

@@ -81,7 +81,15 @@ export function syncConfig(
   return unlessEmpty(
     withoutDefaults(syncProps, {
       automated: automated && unlessEmpty(withoutDefaults(automatedProps, automated)),
-      retry: retry && unlessEmpty(withoutDefaults(retryProps, { ...retry, backoff, refresh: retry.refresh === canRefreshRetries(argocdVersion) ? undefined : retry.refresh })),
+      retry:
+        retry &&
+        unlessEmpty(
+          withoutDefaults(retryProps, {
+            ...retry,
+            backoff,
+            refresh: retry.refresh === canRefreshRetries(argocdVersion) ? undefined : retry.refresh,
+          }),
+        ),
       options: unlessEmpty(optionsProp(options, ownsNamespace, isExact)),
       cascade: isCascading(application),
       managedNamespaceMetadata,

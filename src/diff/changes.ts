@@ -117,13 +117,18 @@ function restarts(before: KubeObject, after: KubeObject): boolean {
   return rolls && !sameData(valueAt(before, 'spec.template'), valueAt(after, 'spec.template'));
 }
 
-function describe(pair: Pair<Manifest>, { releases, fateOf }: ClusterPairs, comparer: FieldComparer): ObjectChange[] {
+function describe(
+  pair: Pair<Manifest>,
+  { releases, fateOf }: ClusterPairs,
+  comparer: FieldComparer,
+): ObjectChange[] {
   const { before, after } = pair;
   const { target, namespace, object } = latest(pair);
   const outcome = fateOf(pair);
   const isRenamed = before && after && identityOf(before) !== identityOf(after);
   const fate = isRenamed ? 'recreated' : (outcome?.fate ?? 'updated');
-  if (!before || !after) return [{ action: after ? 'added' : 'removed', target, namespace, fate, restarts: false, fields: [] }];
+  if (!before || !after)
+    return [{ action: after ? 'added' : 'removed', target, namespace, fate, restarts: false, fields: [] }];
   // That an unchanged Job runs again is what a hook is for.
   const isRoutine = fate === 'updated' || (hookOf(object) !== undefined && !DATA_KINDS.includes(object.kind));
   if (sameData(before.object, after.object) && isRoutine) return [];

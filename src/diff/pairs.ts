@@ -34,8 +34,17 @@ function withDriverOf(before: Release, after: Release | undefined): Release {
 function isAffected({ before, after }: Pair<Release>, base: Side, head: Side): boolean {
   const inputs = ({ application: { object } }: Release, { manifests }: Side): unknown => {
     const { name, sources, destination, namespace, syncOptions, project } = asApplication(object);
-    const rights = manifests.find((one) => one.object.kind === 'AppProject' && one.object.metadata.name === project);
-    return [name, sources.map(({ written }) => written), destination, namespace, syncOptions, rights && asProject(rights.object)];
+    const rights = manifests.find(
+      (one) => one.object.kind === 'AppProject' && one.object.metadata.name === project,
+    );
+    return [
+      name,
+      sources.map(({ written }) => written),
+      destination,
+      namespace,
+      syncOptions,
+      rights && asProject(rights.object),
+    ];
   };
   return !before || !after || !sameData(inputs(before, base), inputs(after, head));
 }
@@ -80,9 +89,13 @@ export async function pairCluster(
     return placeAll([...rendered.flat(), ...manifests]);
   };
   const [before, after] = await Promise.all([objectsOf('before', base), objectsOf('after', head)]);
-  const transition = new Transition(before, after, { argocd: facts.argocd.version, kubernetes: facts.kubernetes });
+  const transition = new Transition(before, after, {
+    argocd: facts.argocd.version,
+    kubernetes: facts.kubernetes,
+  });
   // Applications and projects go by their targets, so that a new prefix or namespace is a change and no removal.
-  const key = (one: Manifest): string => (one.folder === 'root' || one.folder === 'apps' ? one.target : identityOf(one));
+  const key = (one: Manifest): string =>
+    one.folder === 'root' || one.folder === 'apps' ? one.target : identityOf(one);
   return {
     facts,
     objects: pairUp(before, after, key),

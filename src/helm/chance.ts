@@ -15,14 +15,20 @@ const letters = [repeated('a'), repeated('z')] as const;
 
 /** What stands in for each function, in either world. The two moments differ in every field. */
 const STAND_INS: Readonly<Record<string, readonly [string, string]>> = {
-  now: ['(toDate `2006-01-02T15:04:05` `2101-02-03T04:05:06.1`)', '(toDate `2006-01-02T15:04:05` `2212-11-25T17:38:49.987654321`)'],
+  now: [
+    '(toDate `2006-01-02T15:04:05` `2101-02-03T04:05:06.1`)',
+    '(toDate `2006-01-02T15:04:05` `2212-11-25T17:38:49.987654321`)',
+  ],
   ago: ['printf `1h2m3s%.0v`', 'printf `94h5m6s%.0v`'],
   randAlpha: letters,
   randAlphaNum: letters,
   randAscii: letters,
   randNumeric: [repeated('1'), repeated('8')],
   shuffle: ['printf `a%sa`', 'printf `z%sz`'],
-  uuidv4: ['(print `11111111-1111-4111-8111-111111111111`)', '(print `eeeeeeee-eeee-4eee-beee-eeeeeeeeeeee`)'],
+  uuidv4: [
+    '(print `11111111-1111-4111-8111-111111111111`)',
+    '(print `eeeeeeee-eeee-4eee-beee-eeeeeeeeeeee`)',
+  ],
 };
 
 const STRING = /"(?:[^"\\\n]|\\.)*"|`[^`]*`/.source;

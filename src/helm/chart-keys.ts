@@ -81,7 +81,9 @@ export class ChartKeys {
 
   public get mayBeRandom(): boolean {
     // Any file can be a template, through `tpl`.
-    return (this.isRandom ??= [...this.files.values()].some((content) => content.includes('{{') && RANDOM_FUNCTION.test(content.toString())));
+    return (this.isRandom ??= [...this.files.values()].some(
+      (content) => content.includes('{{') && RANDOM_FUNCTION.test(content.toString()),
+    ));
   }
 
   /** Whether the value may go into random text, such as a generated certificate, where no effect can be seen. */

@@ -81,9 +81,12 @@ export class ClusterRenderer {
       known = served.size;
       const earlier = outcomes;
       outcomes = await Promise.all(
-        releases.map(async (release, index) => withCrdsOf(earlier[index], await this.render(release, facts, [...served]))),
+        releases.map(async (release, index) =>
+          withCrdsOf(earlier[index], await this.render(release, facts, [...served])),
+        ),
       );
-      for (const { object } of outcomes.flatMap(manifestsOf)) apiVersionsOf(object).forEach((api) => served.add(api));
+      for (const { object } of outcomes.flatMap(manifestsOf))
+        apiVersionsOf(object).forEach((api) => served.add(api));
     }
     return outcomes;
   }
@@ -98,10 +101,13 @@ export class ClusterRenderer {
   public async steadyManifests(outcome: ReleaseOutcome): Promise<Manifest[]> {
     if (outcome.state !== 'rendered') return [];
     const { request, release, keys } = outcome;
-    if (!keys.mayBeRandom && sameData(request.values, valuesIn(request.values, 0))) return manifestsOf(outcome);
+    if (!keys.mayBeRandom && sameData(request.values, valuesIn(request.values, 0)))
+      return manifestsOf(outcome);
     const renderIn = async (world: World): Promise<KubeObject[]> => {
       const again = { ...request, again: world === 1 };
-      const chart = once(this.worlds, `${request.chart.digest} ${world}`, () => chartIn(request.chart, world));
+      const chart = once(this.worlds, `${request.chart.digest} ${world}`, () =>
+        chartIn(request.chart, world),
+      );
       const fixed = await this.renderer.render({ ...again, chart, values: valuesIn(request.values, world) });
       // A chart may refuse a stand-in, as one that checks a password's strength does. Then chance has to do.
       const { output } = fixed.output === undefined ? await this.renderer.render(again) : fixed;
@@ -112,7 +118,10 @@ export class ClusterRenderer {
       );
     };
     const steady = steadyObjects(...(await Promise.all([renderIn(0), renderIn(1)])));
-    return steady.map(({ object, hasUnstableIdentity }) => ({ ...manifestOf(release, object), hasUnstableIdentity }));
+    return steady.map(({ object, hasUnstableIdentity }) => ({
+      ...manifestOf(release, object),
+      hasUnstableIdentity,
+    }));
   }
 
   private objectsIn(output: string): WrittenManifest[] {
@@ -211,12 +220,16 @@ function manifestOf(release: Release, object: KubeObject): Manifest {
 }
 
 export function manifestsOf(outcome: ReleaseOutcome): Manifest[] {
-  return outcome.state === 'rendered' ? outcome.objects.map(({ object }) => manifestOf(outcome.release, object)) : [];
+  return outcome.state === 'rendered'
+    ? outcome.objects.map(({ object }) => manifestOf(outcome.release, object))
+    : [];
 }
 
 function withCrdsOf(earlier: ReleaseOutcome | undefined, outcome: ReleaseOutcome): ReleaseOutcome {
   if (earlier?.state !== 'rendered' || outcome.state !== 'rendered') return outcome;
   const present = new Set(outcome.objects.map(({ target }) => target));
-  const crds = earlier.objects.filter(({ object, target }) => object.kind === KINDS.crd.kind && !present.has(target));
+  const crds = earlier.objects.filter(
+    ({ object, target }) => object.kind === KINDS.crd.kind && !present.has(target),
+  );
   return { ...outcome, objects: [...crds, ...outcome.objects] };
 }

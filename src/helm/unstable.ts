@@ -9,7 +9,9 @@ export const RANDOM = '(random)';
 function withoutRandom(value: unknown, other: unknown): unknown {
   if (isList(value) && isList(other)) return value.map((item, index) => withoutRandom(item, other[index]));
   if (isMap(value) && isMap(other))
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutRandom(item, own(other, key))]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, withoutRandom(item, own(other, key))]),
+    );
   if (sameData(value, other)) return value;
   if (typeof value !== 'string' || typeof other !== 'string') return RANDOM;
   const lines = new Set(other.split('\n'));

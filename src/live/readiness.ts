@@ -66,6 +66,17 @@ function isOperationCurrent(live: KubeObject): boolean {
   );
 }
 
+/** A sync keeps the source that it began with, and without `retry.refresh` its commit too. */
+export function retriesStaleSync(live: KubeObject): boolean {
+  const state = mapAt(live, 'status.operationState');
+  return (
+    state.phase === 'Running' &&
+    Number(state.retryCount) > 0 &&
+    describesSpec(live) &&
+    !isOperationCurrent(live)
+  );
+}
+
 function degradedParts(live: KubeObject): string {
   const parts = mapsAt(live, 'status.resources')
     .filter((one) => textAt(one, 'health.status') === 'Degraded')
@@ -94,6 +105,10 @@ export function readinessOf(live: KubeObject, isAtRevision = isAtPinnedRevision(
   const phase = textAt(live, 'status.operationState.phase') ?? '';
   const message = textAt(live, 'status.operationState.message');
   // Between retries the phase stays Running.
+  if (retriesStaleSync(live))
+    return pending(
+      `it still retries the sync of an earlier commit, which \`stowage apply\` ends: ${message}`,
+    );
   if (phase === 'Running' || phase === 'Terminating')
     return pending(`syncing${message ? `: ${message}` : ''}`);
   if (live.operation) return pending('a sync is about to start');

@@ -9,7 +9,8 @@ export const folderOfGlob = (pattern: string): string => picomatch.scan(pattern)
 
 /** A folder's files come before those of its subfolders. */
 const inFolderOrder = (a: string, b: string): number =>
-  compareText(posix.dirname(a).replaceAll('/', '\0'), posix.dirname(b).replaceAll('/', '\0')) || compareText(a, b);
+  compareText(posix.dirname(a).replaceAll('/', '\0'), posix.dirname(b).replaceAll('/', '\0')) ||
+  compareText(a, b);
 
 /**
  * The entries of `valueFiles` with their globs expanded, as Argo CD does from 3.4 on. A file that is also named by

@@ -33,7 +33,11 @@ export function identityOf(manifest: Manifest, manifests: readonly Manifest[]): 
 
 /** Gives each object its owner and its real namespace. */
 export function placeAll(manifests: readonly Manifest[]): Manifest[] {
-  const applications = new Map(ofKind(manifests, 'Application').filter(({ folder }) => folder === 'root' || folder === 'apps').map((one) => [one.target, one]));
+  const applications = new Map(
+    ofKind(manifests, 'Application')
+      .filter(({ folder }) => folder === 'root' || folder === 'apps')
+      .map((one) => [one.target, one]),
+  );
   const crds = ofKind(manifests, KINDS.crd.kind);
   const placed = new Map<Manifest, Manifest>();
   const place = (manifest: Manifest): Manifest => {

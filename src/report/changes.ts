@@ -6,14 +6,18 @@ import type { Colors } from './style';
 
 const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 const MAX_FIELDS = 40;
-const MANUAL_SYNC = '    This Application has no automated sync, and is judged as if someone synced it with pruning.';
+const MANUAL_SYNC =
+  '    This Application has no automated sync, and is judged as if someone synced it with pruning.';
 
 function objectLines({ action, target, fate, restarts, fields }: ObjectChange): string[] {
   const more =
     fields.length > MAX_FIELDS ? [`… and ${fields.length - MAX_FIELDS} more, which --format json lists`] : [];
   const lines = [...fields.slice(0, MAX_FIELDS).map(fieldLine), ...more];
   // The sign says these two.
-  const notes = [...(fate === 'created' && action === 'added' || fate === 'updated' ? [] : [fate]), ...(restarts ? ['restarts'] : [])];
+  const notes = [
+    ...((fate === 'created' && action === 'added') || fate === 'updated' ? [] : [fate]),
+    ...(restarts ? ['restarts'] : []),
+  ];
   return [
     `${SIGNS[action]} ${target}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`,
     ...lines.map((line) => `    ${line}`),
@@ -22,7 +26,11 @@ function objectLines({ action, target, fate, restarts, fields }: ObjectChange): 
 
 /** One change as plain lines: the object in `dist/`, then what its chart renders. */
 export function changeLines(change: Change): string[] {
-  const lines = [...objectLines(change), ...(change.manualSync ? [MANUAL_SYNC] : []), ...change.rendered.flatMap(objectLines).map((line) => `  ${line}`)];
+  const lines = [
+    ...objectLines(change),
+    ...(change.manualSync ? [MANUAL_SYNC] : []),
+    ...change.rendered.flatMap(objectLines).map((line) => `  ${line}`),
+  ];
   return lines.map((line) => printable(line).replaceAll('\n', '\\n'));
 }
 

@@ -7,7 +7,9 @@ import { describeWithArgocd, named, useArgocd } from './support/argocd';
 import { CLAIM, claim, Story } from './support/story';
 
 const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
-const CRDS = { project: { clusterResources: [{ group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' }] } };
+const CRDS = {
+  project: { clusterResources: [{ group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' }] },
+};
 const crd = minimalCrd('SELF.example.com', 'v1', 'Pool', 'pools');
 const config = configMap('config', 'a: b');
 const site = (app, more = {}) => ({ components: { app }, ...more });
@@ -15,7 +17,9 @@ const hookJob = (phase) => ({
   apiVersion: 'batch/v1',
   kind: 'Job',
   metadata: { name: 'uninstall', annotations: { 'helm.sh/hook': phase } },
-  spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'example/job:1' }] } } },
+  spec: {
+    template: { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'example/job:1' }] } },
+  },
 });
 
 describeWithArgocd('charts under Argo CD', () => {
@@ -25,12 +29,18 @@ describeWithArgocd('charts under Argo CD', () => {
 
   story('a component moves to an existing project and back', async (s) => {
     const all = [{ name: '*', namespace: '*' }];
-    const theirs = named({ apiVersion: 'argoproj.io/v1alpha1', kind: 'AppProject' }, `${s.name}-theirs`, 'argocd');
+    const theirs = named(
+      { apiVersion: 'argoproj.io/v1alpha1', kind: 'AppProject' },
+      `${s.name}-theirs`,
+      'argocd',
+    );
     await cluster.server.mustApply({ ...theirs, spec: { sourceRepos: ['*'], destinations: all } });
     const app = s.chart('1.0.0', [claim('data')]);
     await s.begin(site(app));
     await s.store('data');
-    expect((await s.blocked(site({ ...app, project: { existing: 'SELF-app' } }))).errors).toEqual(['error sync-refused Application/app']);
+    expect((await s.blocked(site({ ...app, project: { existing: 'SELF-app' } }))).errors).toEqual([
+      'error sync-refused Application/app',
+    ]);
     await s.merge(site({ ...app, project: { existing: 'SELF-theirs' } }));
     await s.merge(site(app));
   });
@@ -40,24 +50,47 @@ describeWithArgocd('charts under Argo CD', () => {
     await s.begin(site(app));
     await s.store('data');
     const { findings } = await s.merge(site({ ...app, namespace: 'SELF-new' }), {
-      waiving: ['error destination-changed Application/app', 'error object-removed Namespace/SELF', 'error object-removed PersistentVolumeClaim/data'],
+      waiving: [
+        'error destination-changed Application/app',
+        'error object-removed Namespace/SELF',
+        'error object-removed PersistentVolumeClaim/data',
+      ],
     });
     expect(findings.find(({ rule }) => rule === 'destination-changed').message).toContain('will be orphaned');
   });
 
-  story('a component moves to another namespace and keeps its right to the old one, which is pruned', async (s) => {
-    const app = s.chart('1.0.0', [config]);
-    await s.begin(site(app));
-    const moved = { ...app, namespace: 'SELF-new', project: { destinations: [{ namespace: 'SELF' }] } };
-    const { findings } = await s.merge(site(moved, { namespaces: { SELF: {} } }), { waiving: ['error destination-changed Application/app'] });
-    expect(findings.find(({ rule }) => rule === 'destination-changed').message).toContain('will be deleted');
-  });
+  story(
+    'a component moves to another namespace and keeps its right to the old one, which is pruned',
+    async (s) => {
+      const app = s.chart('1.0.0', [config]);
+      await s.begin(site(app));
+      const moved = { ...app, namespace: 'SELF-new', project: { destinations: [{ namespace: 'SELF' }] } };
+      const { findings } = await s.merge(site(moved, { namespaces: { SELF: {} } }), {
+        waiving: ['error destination-changed Application/app'],
+      });
+      expect(findings.find(({ rule }) => rule === 'destination-changed').message).toContain(
+        'will be deleted',
+      );
+    },
+  );
 
   story('a kind leaves the project together with its object', async (s) => {
-    const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'SELF' } };
-    await s.begin(site(s.chart('1.0.0', [config, role], { project: { clusterResources: [{ group: '*', kind: 'ClusterRole' }] } })));
+    const role = {
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'ClusterRole',
+      metadata: { name: 'SELF' },
+    };
+    await s.begin(
+      site(
+        s.chart('1.0.0', [config, role], {
+          project: { clusterResources: [{ group: '*', kind: 'ClusterRole' }] },
+        }),
+      ),
+    );
     const { changes } = await s.merge(site(s.chart('1.1.0', [config])));
-    expect(changes).toContainEqual(expect.objectContaining({ target: `ClusterRole/${s.name}`, fate: 'orphaned' }));
+    expect(changes).toContainEqual(
+      expect.objectContaining({ target: `ClusterRole/${s.name}`, fate: 'orphaned' }),
+    );
   });
 
   for (const phase of ['pre-delete', 'post-delete']) {
@@ -84,7 +117,9 @@ describeWithArgocd('charts under Argo CD', () => {
   });
 
   story('a chart gains a CRD of 300 KB, and syncs with the option that the gate gives', async (s) => {
-    const version = mergeValues(crd.spec.versions[0], { schema: { openAPIV3Schema: { description: 'x'.repeat(300_000) } } });
+    const version = mergeValues(crd.spec.versions[0], {
+      schema: { openAPIV3Schema: { description: 'x'.repeat(300_000) } },
+    });
     await s.begin(site(s.chart('1.0.0', [config], CRDS)));
     const next = s.chart('1.1.0', [config, mergeValues(crd, { spec: { versions: [version] } })], CRDS);
     const { errors, findings } = await s.blocked(site(next));
@@ -93,11 +128,13 @@ describeWithArgocd('charts under Argo CD', () => {
     await s.merge(site({ ...next, sync: { options: ['ServerSideApply=true'] } }));
   });
 
-  story("a claim with the time in its name is stopped, and would have lost its file", async (s) => {
+  story('a claim with the time in its name is stopped, and would have lost its file', async (s) => {
     const dated = [JSON.stringify(claim('NAME')).replace('"NAME"', 'data-{{ now | unixEpoch }}')];
     await s.edit(site(s.chart('1.0.0', dated)));
     await s.begin();
-    const [{ metadata }] = (await cluster.server.list(CLAIM)).filter((one) => one.metadata.namespace === s.name);
+    const [{ metadata }] = (await cluster.server.list(CLAIM)).filter(
+      (one) => one.metadata.namespace === s.name,
+    );
     const file = await s.store(metadata.name, 'SELF', { mayBeLost: true });
     await s.edit(site(s.chart('1.1.0', dated)));
     expect((await s.gate()).errors).toContain('error unstable-name PersistentVolumeClaim/data-(random)');
@@ -106,8 +143,16 @@ describeWithArgocd('charts under Argo CD', () => {
   });
 
   story('a binding gets another role', async (s) => {
-    const rbac = (kind, name, more = {}) => ({ apiVersion: 'rbac.authorization.k8s.io/v1', kind, metadata: { name }, ...more });
-    const bound = (name) => [rbac('Role', name), rbac('RoleBinding', 'app', { roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name } })];
+    const rbac = (kind, name, more = {}) => ({
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind,
+      metadata: { name },
+      ...more,
+    });
+    const bound = (name) => [
+      rbac('Role', name),
+      rbac('RoleBinding', 'app', { roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name } }),
+    ];
     await s.begin(site(s.chart('1.0.0', bound('old'))));
     await s.merge(site(s.chart('1.1.0', bound('new'))));
   });
@@ -123,19 +168,38 @@ describeWithArgocd('charts under Argo CD', () => {
   story('a chart sees its own CRD from the second sync on', async (s) => {
     const gated = `{{ if .Capabilities.APIVersions.Has "SELF.example.com/v1" }}\n${JSON.stringify(claim('data'))}\n{{ end }}`;
     await s.begin(site(s.chart('1.0.0', [config, crd, gated], CRDS)));
-    await until('the claim is made', async () => (await cluster.refresh(`${s.name}-app`), s.get(CLAIM, 'data', 'SELF')));
-    expect((await s.blocked(site(s.chart('1.1.0', [config, crd], CRDS)))).errors).toEqual(['error object-removed PersistentVolumeClaim/data']);
+    await until(
+      'the claim is made',
+      async () => (await cluster.refresh(`${s.name}-app`), s.get(CLAIM, 'data', 'SELF')),
+    );
+    expect((await s.blocked(site(s.chart('1.1.0', [config, crd], CRDS)))).errors).toEqual([
+      'error object-removed PersistentVolumeClaim/data',
+    ]);
   });
 
   story('a claim moves to another component once it has Prune=false', async (s) => {
-    const guarded = claim('data', 'host', { 'argocd.argoproj.io/sync-options': 'Prune=false', 'argocd.argoproj.io/compare-options': 'IgnoreExtraneous' });
-    const parts = ['one', 'two'].map((name) => `{{ if eq .Release.Name "${name}" }}\n${configMap(name, 'a: b')}{{ end }}`);
+    const guarded = claim('data', 'host', {
+      'argocd.argoproj.io/sync-options': 'Prune=false',
+      'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
+    });
+    const parts = ['one', 'two'].map(
+      (name) => `{{ if eq .Release.Name "${name}" }}\n${configMap(name, 'a: b')}{{ end }}`,
+    );
     const holding = (object) => `{{ if .Values.holds }}\n${JSON.stringify(object)}\n{{ end }}`;
-    const sites = (app, holder) => ({ components: Object.fromEntries(['one', 'two'].map((name) => [name, { ...app, values: name === holder ? { holds: true } : {} }])) });
-    const [plain, careful] = [s.chart('1.0.0', [...parts, holding(claim('data'))]), s.chart('1.1.0', [...parts, holding(guarded)])];
+    const sites = (app, holder) => ({
+      components: Object.fromEntries(
+        ['one', 'two'].map((name) => [name, { ...app, values: name === holder ? { holds: true } : {} }]),
+      ),
+    });
+    const [plain, careful] = [
+      s.chart('1.0.0', [...parts, holding(claim('data'))]),
+      s.chart('1.1.0', [...parts, holding(guarded)]),
+    ];
     await s.begin(sites(plain, 'one'));
     await s.store('data');
-    expect((await s.blocked(sites(plain, 'two'))).errors).toEqual(['error object-removed PersistentVolumeClaim/data']);
+    expect((await s.blocked(sites(plain, 'two'))).errors).toEqual([
+      'error object-removed PersistentVolumeClaim/data',
+    ]);
     await s.merge(sites(careful, 'one'));
     await s.merge(sites(careful, 'two'));
   });
@@ -148,7 +212,11 @@ describeWithArgocd('charts under Argo CD', () => {
   });
 
   story('a component that cascades is removed, and only what Helm keeps stays', async (s) => {
-    const objects = [claim('data', 'host', { 'helm.sh/resource-policy': 'keep' }), claim('scratch'), workload('Deployment', 'app', {})];
+    const objects = [
+      claim('data', 'host', { 'helm.sh/resource-policy': 'keep' }),
+      claim('scratch'),
+      workload('Deployment', 'app', {}),
+    ];
     const kept = { namespaces: { SELF: {} } };
     await s.begin(site(s.chart('1.0.0', objects, { sync: { cascade: true } }), kept));
     await s.store('data');
@@ -161,7 +229,9 @@ describeWithArgocd('charts under Argo CD', () => {
     await s.edit(site(s.chart('1.1.0', ['# nothing\n'])));
     expect((await s.gate()).errors).toEqual(['error sync-refused ConfigMap/config']);
     await s.push();
-    await until('Argo CD refuses', async () => /wipe out/.test((await s.app('app')).status.conditions[0].message));
+    await until('Argo CD refuses', async () =>
+      /wipe out/.test((await s.app('app')).status.conditions[0].message),
+    );
   });
 
   story('a value becomes null, and then leaves', async (s) => {
@@ -175,8 +245,16 @@ describeWithArgocd('charts under Argo CD', () => {
   });
 
   story("the fix for a chart's values that cannot sync arrives when its retries are over", async (s) => {
-    const selecting = [JSON.stringify(workload('Deployment', 'app', {})).replaceAll('{"app":"app"}', '{"app":"{{ .Values.label }}"}'), configMap('config', 'a: "{{ .Values.a }}"')];
-    const app = s.chart('1.0.0', selecting, { sync: { retry: { limit: 3, backoff: { duration: '5s', maxDuration: '15s' } } } });
+    const selecting = [
+      JSON.stringify(workload('Deployment', 'app', {})).replaceAll(
+        '{"app":"app"}',
+        '{"app":"{{ .Values.label }}"}',
+      ),
+      configMap('config', 'a: "{{ .Values.a }}"'),
+    ];
+    const app = s.chart('1.0.0', selecting, {
+      sync: { retry: { limit: 3, backoff: { duration: '5s', maxDuration: '15s' } } },
+    });
     await s.begin(site({ ...app, values: { label: 'a' } }));
     await s.edit(site({ ...app, values: { label: 'b' } }));
     await s.push();

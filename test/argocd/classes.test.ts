@@ -11,7 +11,10 @@ describeWithArgocd('classes and namespaces under Argo CD', () => {
   /** A cluster whose class SELF has real volumes. */
   const withClass = (s: Story) => {
     const driver = s.chart('1.0.0', [configMap('driver', 'a: b')], { provisioner: HOST_PATH });
-    return (props, more = {}, rest = {}) => ({ components: { driver: { ...driver, storageClasses: { SELF: props }, ...more } }, ...rest });
+    return (props, more = {}, rest = {}) => ({
+      components: { driver: { ...driver, storageClasses: { SELF: props }, ...more } },
+      ...rest,
+    });
   };
   const classOf = (s: Story) => s.get(STORAGE_CLASS, 'SELF');
 
@@ -22,8 +25,13 @@ describeWithArgocd('classes and namespaces under Argo CD', () => {
     await s.merge(site({ parameters: { tier: 'b' }, recreate: true }));
     await s.merge(site({ parameters: { tier: 'b' } }));
     await s.merge(site({ parameters: { tier: 'b' }, labels: { edited: 'later' } }));
-    expect(await classOf(s)).toMatchObject({ parameters: { tier: 'b' }, metadata: { labels: { edited: 'later' } } });
-    expect((await s.blocked(site({ parameters: { tier: 'c' } }))).errors).toEqual(['error immutable-field StorageClass/SELF']);
+    expect(await classOf(s)).toMatchObject({
+      parameters: { tier: 'b' },
+      metadata: { labels: { edited: 'later' } },
+    });
+    expect((await s.blocked(site({ parameters: { tier: 'c' } }))).errors).toEqual([
+      'error immutable-field StorageClass/SELF',
+    ]);
   });
 
   story('parameters are removed together with recreate, down to the last', async (s) => {
@@ -39,14 +47,35 @@ describeWithArgocd('classes and namespaces under Argo CD', () => {
   story('what apply wrote on the first day can be removed later', async (s) => {
     const site = withClass(s);
     const labelled = { namespaces: { SELF: { labels: { team: 'a' } } } };
-    await s.begin(site({ mountOptions: ['soft'], labels: { a: 'b' } }, { labels: { a: 'b' }, sync: { options: ['PruneLast=true'] } }, labelled));
+    await s.begin(
+      site(
+        { mountOptions: ['soft'], labels: { a: 'b' } },
+        { labels: { a: 'b' }, sync: { options: ['PruneLast=true'] } },
+        labelled,
+      ),
+    );
     await s.merge(site({}));
-    const [storageClass, namespace, driver] = [await classOf(s), await s.get(NAMESPACE, 'SELF'), await s.app('driver')];
-    expect([storageClass.mountOptions, storageClass.metadata.labels?.a, namespace.metadata.labels.team, driver.metadata.labels?.a, driver.spec.syncPolicy.syncOptions]).toEqual(Array(5).fill(undefined));
+    const [storageClass, namespace, driver] = [
+      await classOf(s),
+      await s.get(NAMESPACE, 'SELF'),
+      await s.app('driver'),
+    ];
+    expect([
+      storageClass.mountOptions,
+      storageClass.metadata.labels?.a,
+      namespace.metadata.labels.team,
+      driver.metadata.labels?.a,
+      driver.spec.syncPolicy.syncOptions,
+    ]).toEqual(Array(5).fill(undefined));
   });
 
   story("recreate takes a parameter off another tool's class", async (s) => {
-    const theirs = { ...named(STORAGE_CLASS, s.name), provisioner: HOST_PATH, reclaimPolicy: 'Retain', parameters: { old: 'yes' } };
+    const theirs = {
+      ...named(STORAGE_CLASS, s.name),
+      provisioner: HOST_PATH,
+      reclaimPolicy: 'Retain',
+      parameters: { old: 'yes' },
+    };
     await cluster.server.mustApply(theirs, { manager: 'helm' });
     await s.useClass('SELF');
     await s.begin(withClass(s)({ recreate: true }));
@@ -76,7 +105,9 @@ describeWithArgocd('classes and namespaces under Argo CD', () => {
     const site = withClass(s);
     const snapshots = { snapshots: { name: 'SELF', controller: false } };
     const patient = (props) => site(props, snapshots, { apiVersions: ['snapshot.storage.k8s.io/v1'] });
-    await cluster.server.installCrd(minimalCrd('snapshot.storage.k8s.io', 'v1', 'VolumeSnapshotClass', 'volumesnapshotclasses', 'Cluster'));
+    await cluster.server.installCrd(
+      minimalCrd('snapshot.storage.k8s.io', 'v1', 'VolumeSnapshotClass', 'volumesnapshotclasses', 'Cluster'),
+    );
     await s.begin(patient({ parameters: { tier: 'a' } }));
     await s.edit(patient({ parameters: { tier: 'b' } }));
     await s.push();
@@ -88,15 +119,18 @@ describeWithArgocd('classes and namespaces under Argo CD', () => {
     expect((await classOf(s)).metadata.labels).toMatchObject({ fixed: 'yes' });
   });
 
-  story('without retry.refresh, as before Argo CD 3.2, the fix arrives when the few retries are over', async (s) => {
-    const site = withClass(s);
-    const old = (props) => site(props, {}, { argocd: { version: '3.1' } });
-    await s.begin(old({ parameters: { tier: 'a' } }));
-    await s.edit(old({ parameters: { tier: 'b' } }));
-    await s.push();
-    await s.fails('storage-classes', /attempt #1/i);
-    await s.edit(old({ parameters: { tier: 'a' }, labels: { fixed: 'yes' } }));
-    await s.push();
-    await s.converges(90);
-  });
+  story(
+    'without retry.refresh, as before Argo CD 3.2, the fix arrives when the few retries are over',
+    async (s) => {
+      const site = withClass(s);
+      const old = (props) => site(props, {}, { argocd: { version: '3.1' } });
+      await s.begin(old({ parameters: { tier: 'a' } }));
+      await s.edit(old({ parameters: { tier: 'b' } }));
+      await s.push();
+      await s.fails('storage-classes', /attempt #1/i);
+      await s.edit(old({ parameters: { tier: 'a' }, labels: { fixed: 'yes' } }));
+      await s.push();
+      await s.converges(90);
+    },
+  );
 });

@@ -54,17 +54,23 @@ describeWithArgocd('what Argo CD does', () => {
     if (!application.spec.syncPolicy.automated)
       await server.patch(application, { operation: { sync: { prune: true } } });
     let ending;
-    await until('the sync ends', async () => {
-      const { spec, status, operation } = await server.get(application);
-      const { phase, message, syncResult } = status.operationState ?? {};
-      const said = status.conditions?.map((one) => one.message).join() ?? '';
-      if (/project .* does not exist/.test(said)) await cluster.refresh(application.metadata.name);
-      if (/wipe out all resources/.test(said)) return (ending = 'failed');
-      if (!sameData(syncResult?.source, spec.source)) return false;
-      if (/confirm/i.test(message)) return (ending = 'waits');
-      return !operation && (ending = { Succeeded: 'done', Failed: 'failed' }[phase]);
-    }, 120).catch(async (error) => {
-      throw new Error(`${error.message} ${JSON.stringify((await server.get(application)).status).slice(0, 1500)}`);
+    await until(
+      'the sync ends',
+      async () => {
+        const { spec, status, operation } = await server.get(application);
+        const { phase, message, syncResult } = status.operationState ?? {};
+        const said = status.conditions?.map((one) => one.message).join() ?? '';
+        if (/project .* does not exist/.test(said)) await cluster.refresh(application.metadata.name);
+        if (/wipe out all resources/.test(said)) return (ending = 'failed');
+        if (!sameData(syncResult?.source, spec.source)) return false;
+        if (/confirm/i.test(message)) return (ending = 'waits');
+        return !operation && (ending = { Succeeded: 'done', Failed: 'failed' }[phase]);
+      },
+      120,
+    ).catch(async (error) => {
+      throw new Error(
+        `${error.message} ${JSON.stringify((await server.get(application)).status).slice(0, 1500)}`,
+      );
     });
     return ending;
   }
@@ -72,7 +78,13 @@ describeWithArgocd('what Argo CD does', () => {
   async function remove(application) {
     await server.send('DELETE', await server.path(application));
     const isGone = async () => !(await server.get(application));
-    if (await until('it is gone', isGone, 30).then(() => true, () => false)) return 'done';
+    if (
+      await until('it is gone', isGone, 30).then(
+        () => true,
+        () => false,
+      )
+    )
+      return 'done';
     const { status } = await server.get(application);
     if (status.resources.some((one) => one.requiresDeletionConfirmation)) return 'waits';
     await until('the Application is gone', isGone);
@@ -100,7 +112,8 @@ describeWithArgocd('what Argo CD does', () => {
     const live = await read();
     const hasRun = cluster.kubelet.finishedJobs.filter((one) => one === `${name}/task`).length > jobsBefore;
     const wanted = after?.objects.find((one) => isSame(one, watched));
-    const isWanted = wanted ?? after?.objects.some(({ kind, spec }) => kind === 'StatefulSet' && spec.replicas > 1);
+    const isWanted =
+      wanted ?? after?.objects.some(({ kind, spec }) => kind === 'StatefulSet' && spec.replicas > 1);
     const content = ({ metadata: { labels, annotations }, status, ...rest }) => [labels, annotations, rest];
 
     const outcome = () => {
@@ -112,7 +125,8 @@ describeWithArgocd('what Argo CD does', () => {
       if (wanted?.parameters && !sameData(wanted.parameters, live.parameters)) return 'drifted';
       return sameData(content(old), content(live)) ? 'untouched' : 'updated';
     };
-    if (file && /deleted|recreated/.test(outcome())) await until('the volume is erased', () => !existsSync(file), 30);
+    if (file && /deleted|recreated/.test(outcome()))
+      await until('the volume is erased', () => !existsSync(file), 30);
     return file && !existsSync(file) ? `${outcome()}, erased` : outcome();
   }
 
@@ -121,7 +135,8 @@ describeWithArgocd('what Argo CD does', () => {
     async (title) => {
       const digest = digestOf(SITUATIONS[title]);
       const seen = { digest, [argocdVersion()]: await observe(plays.get(title)) };
-      if (process.env.STOWAGE_RECORD) table[title] = { ...(table[title]?.digest === digest && table[title]), ...seen };
+      if (process.env.STOWAGE_RECORD)
+        table[title] = { ...(table[title]?.digest === digest && table[title]), ...seen };
       expect(table[title]).toMatchObject(seen);
     },
     300_000,

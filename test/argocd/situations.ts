@@ -37,15 +37,36 @@ const inNamespace = (object, namespace) => mergeValues(object, { metadata: { nam
 const keep = (object) => annotated(object, { 'helm.sh/resource-policy': 'keep' });
 
 const config = (name, data = {}) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });
-const claimSpec = { storageClassName: 'host', accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
-const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data' }, spec: claimSpec };
+const claimSpec = {
+  storageClassName: 'host',
+  accessModes: ['ReadWriteOnce'],
+  resources: { requests: { storage: '1Gi' } },
+};
+const claim = {
+  apiVersion: 'v1',
+  kind: 'PersistentVolumeClaim',
+  metadata: { name: 'data' },
+  spec: claimSpec,
+};
 const otherMode = mergeValues(claim, { spec: { accessModes: ['ReadWriteMany'] } });
-const storageClass = (parameters) => ({ apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass', metadata: { name: 'SELF' }, provisioner: 'example.com/none', parameters });
+const storageClass = (parameters) => ({
+  apiVersion: 'storage.k8s.io/v1',
+  kind: 'StorageClass',
+  metadata: { name: 'SELF' },
+  provisioner: 'example.com/none',
+  parameters,
+});
 const [classA, classB] = [storageClass({ tier: 'a' }), storageClass({ tier: 'b' })];
 const crd = minimalCrd('SELF.example.com', 'v1', 'Pool', 'pools');
 const pool = { apiVersion: 'SELF.example.com/v1', kind: 'Pool', metadata: { name: 'main' } };
 const hugeCrd = mergeValues(crd, {
-  spec: { versions: [mergeValues(crd.spec.versions[0], { schema: { openAPIV3Schema: { description: 'x'.repeat(300_000) } } })] },
+  spec: {
+    versions: [
+      mergeValues(crd.spec.versions[0], {
+        schema: { openAPIV3Schema: { description: 'x'.repeat(300_000) } },
+      }),
+    ],
+  },
 });
 const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'SELF-other' } };
 const elsewhere = inNamespace(option(claim, 'Prune=false,Delete=false'), 'SELF-other');
@@ -65,13 +86,18 @@ const job = (image) => ({
 });
 const task = job('example/task:1');
 const database = (policy = {}, spec = {}) =>
-  workload('StatefulSet', 'db', {}, {
-    serviceName: 'db',
-    replicas: 2,
-    persistentVolumeClaimRetentionPolicy: policy,
-    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }],
-    ...spec,
-  });
+  workload(
+    'StatefulSet',
+    'db',
+    {},
+    {
+      serviceName: 'db',
+      replicas: 2,
+      persistentVolumeClaimRetentionPolicy: policy,
+      volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }],
+      ...spec,
+    },
+  );
 const databaseClaim = { ...claim, metadata: { name: 'data-db-1' } };
 
 const CASCADE = { application: { metadata: { finalizers: ['resources-finalizer.argocd.argoproj.io'] } } };
@@ -83,7 +109,11 @@ const NO_CLAIMS = { project: { namespaceResourceBlacklist: [{ group: '', kind: '
 
 /** Beside the given objects, each side has a ConfigMap that changes, so that a sync takes place. */
 function edit(before, after, both = {}, afterwards = {}, watched = [before, after].flat()[0]): Situation {
-  const side = (objects, step, more) => ({ objects: [objects, config('step', { step })].flat(), ...both, ...more });
+  const side = (objects, step, more) => ({
+    objects: [objects, config('step', { step })].flat(),
+    ...both,
+    ...more,
+  });
   return { before: side(before, 'before', {}), after: side(after, 'after', afterwards), watched };
 }
 const removal = (objects, both?, afterwards?, watched?) => edit(objects, [], both, afterwards, watched);
@@ -101,82 +131,202 @@ export const SITUATIONS: Record<string, Situation> = {
   'a claim with Prune=confirm is removed': removal(option(claim, 'Prune=confirm')),
   'a claim with Delete=false is removed': removal(option(claim, 'Delete=false')),
   'a claim that Helm keeps is removed': removal(keep(claim)),
-  'a claim with IgnoreExtraneous is removed': removal(annotated(claim, { 'argocd.argoproj.io/compare-options': 'IgnoreExtraneous' })),
+  'a claim with IgnoreExtraneous is removed': removal(
+    annotated(claim, { 'argocd.argoproj.io/compare-options': 'IgnoreExtraneous' }),
+  ),
   'a claim is removed as its Application gains Prune=false': removal(claim, {}, { options: ['Prune=false'] }),
-  'a claim is removed as its Application loses Prune=false': removal(claim, { options: ['Prune=false'] }, { options: [] }),
+  'a claim is removed as its Application loses Prune=false': removal(
+    claim,
+    { options: ['Prune=false'] },
+    { options: [] },
+  ),
   'a claim is removed from an Application with Prune=confirm': removal(claim, { options: ['Prune=confirm'] }),
-  'a claim with Prune=true is removed from an Application with Prune=false': removal(option(claim, 'Prune=true'), { options: ['Prune=false'] }),
+  'a claim with Prune=true is removed from an Application with Prune=false': removal(
+    option(claim, 'Prune=true'),
+    { options: ['Prune=false'] },
+  ),
   'the last object is removed': { before: { objects: [claim] }, after: { objects: [] }, watched: claim },
-  'the last object is removed, with allowEmpty': { before: { objects: [claim] }, after: { objects: [], ...automated({ allowEmpty: true }) }, watched: claim },
+  'the last object is removed, with allowEmpty': {
+    before: { objects: [claim] },
+    after: { objects: [], ...automated({ allowEmpty: true }) },
+    watched: claim,
+  },
 
   'a claim is removed as the project loses its kind': removal(claim, {}, NO_CLAIMS),
-  'a claim is removed as the project loses its namespace': removal(inNamespace(claim, 'default-SELF'), {}, { project: { destinations: [{ name: '*', namespace: 'SELF' }] } }),
-  'a class is removed as the project loses its kind': removal(classA, {}, { project: { clusterResourceWhitelist: [] } }),
+  'a claim is removed as the project loses its namespace': removal(
+    inNamespace(claim, 'default-SELF'),
+    {},
+    { project: { destinations: [{ name: '*', namespace: 'SELF' }] } },
+  ),
+  'a class is removed as the project loses its kind': removal(
+    classA,
+    {},
+    { project: { clusterResourceWhitelist: [] } },
+  ),
   'a claim is added that the project denies': edit([], claim, NO_CLAIMS),
-  'a claim is added in a namespace that has a ! beside a name': edit([], inNamespace(claim, 'default-SELF'), { project: { destinations: [{ name: '*', namespace: '*' }, { name: '*', namespace: '!default-SELF' }] } }),
-  'a claim is added where the only destination is a ! beside a name': edit([], claim, { project: { destinations: [{ name: 'in-cluster', namespace: '!kube-system' }] } }),
-  'a claim is added in a namespace that has a ! beside a server': edit([], inNamespace(claim, 'default-SELF'), { project: { destinations: [{ name: '*', namespace: '*' }, { server: '*', namespace: '!default-SELF' }] } }),
+  'a claim is added in a namespace that has a ! beside a name': edit([], inNamespace(claim, 'default-SELF'), {
+    project: {
+      destinations: [
+        { name: '*', namespace: '*' },
+        { name: '*', namespace: '!default-SELF' },
+      ],
+    },
+  }),
+  'a claim is added where the only destination is a ! beside a name': edit([], claim, {
+    project: { destinations: [{ name: 'in-cluster', namespace: '!kube-system' }] },
+  }),
+  'a claim is added in a namespace that has a ! beside a server': edit(
+    [],
+    inNamespace(claim, 'default-SELF'),
+    {
+      project: {
+        destinations: [
+          { name: '*', namespace: '*' },
+          { server: '*', namespace: '!default-SELF' },
+        ],
+      },
+    },
+  ),
 
   'a CRD is removed': removal(crd),
   'a CRD that names a namespace is removed': removal(inNamespace(crd, 'SELF')),
-  'a CRD with the instance label of its Application is removed': removal(mergeValues(crd, { metadata: { labels: { 'app.kubernetes.io/instance': 'SELF' } } })),
-  'the CRD of a custom resource with Prune=false is pruned': removal([option(pool, 'Prune=false'), inNamespace(crd, 'SELF')]),
+  'a CRD with the instance label of its Application is removed': removal(
+    mergeValues(crd, { metadata: { labels: { 'app.kubernetes.io/instance': 'SELF' } } }),
+  ),
+  'the CRD of a custom resource with Prune=false is pruned': removal([
+    option(pool, 'Prune=false'),
+    inNamespace(crd, 'SELF'),
+  ]),
   'the namespace of a claim with Prune=false is removed': removal([elsewhere, namespace]),
-  'a namespace with Prune=false is removed with its claim': removal([elsewhere, option(namespace, 'Prune=false')]),
+  'a namespace with Prune=false is removed with its claim': removal([
+    elsewhere,
+    option(namespace, 'Prune=false'),
+  ]),
 
   'the Application of a claim is deleted': deletion(claim),
   'the Application of a claim is deleted with cascade': deletion(claim, CASCADE),
-  'the Application of a claim is deleted with background cascade': deletion(claim, { application: { metadata: { finalizers: ['resources-finalizer.argocd.argoproj.io/background'] } } }),
+  'the Application of a claim is deleted with background cascade': deletion(claim, {
+    application: { metadata: { finalizers: ['resources-finalizer.argocd.argoproj.io/background'] } },
+  }),
   'a cascade meets Prune=false': deletion(option(claim, 'Prune=false'), CASCADE),
   'a cascade meets Delete=false': deletion(option(claim, 'Delete=false'), CASCADE),
   'a cascade meets Delete=confirm': deletion(option(claim, 'Delete=confirm'), CASCADE),
   'a cascade meets a claim that Helm keeps': deletion(keep(claim), CASCADE),
-  'a cascade meets Delete=false on the Application': deletion(claim, { ...CASCADE, options: ['Delete=false'] }),
-  'a cascade meets Delete=confirm on the Application': deletion(claim, { ...CASCADE, options: ['Delete=confirm'] }),
+  'a cascade meets Delete=false on the Application': deletion(claim, {
+    ...CASCADE,
+    options: ['Delete=false'],
+  }),
+  'a cascade meets Delete=confirm on the Application': deletion(claim, {
+    ...CASCADE,
+    options: ['Delete=confirm'],
+  }),
   'a cascade meets a CRD that names a namespace': deletion(inNamespace(crd, 'SELF'), CASCADE),
   'a cascade meets the namespace of a claim with Delete=false': deletion([elsewhere, namespace], CASCADE),
   'a cascade meets a claim that is a hook': deletion(hook(claim, 'pre-install'), CASCADE),
 
   'the Application of a pre-delete Job is deleted': deletion(hook(task, 'pre-delete')),
   'the Application of a post-delete Job is deleted': deletion(hook(task, 'post-delete')),
-  'the Application of a PreDelete Job is deleted with cascade': deletion(annotated(task, { 'argocd.argoproj.io/hook': 'PreDelete' }), CASCADE),
+  'the Application of a PreDelete Job is deleted with cascade': deletion(
+    annotated(task, { 'argocd.argoproj.io/hook': 'PreDelete' }),
+    CASCADE,
+  ),
   'a claim is a hook': edit(hook(claim, 'pre-install'), hook(claim, 'pre-install')),
-  'a claim is a hook that is deleted only when it fails': edit(hook(claim, 'pre-install', 'hook-failed'), hook(claim, 'pre-install', 'hook-failed')),
+  'a claim is a hook that is deleted only when it fails': edit(
+    hook(claim, 'pre-install', 'hook-failed'),
+    hook(claim, 'pre-install', 'hook-failed'),
+  ),
   'a claim that is a hook is removed': removal(hook(claim, 'pre-install')),
   'a claim stops being a hook': edit(hook(claim, 'pre-install'), claim),
   'a claim becomes a hook': edit(claim, hook(claim, 'pre-upgrade')),
-  'a claim becomes a hook that is deleted when it succeeds': edit(claim, hook(claim, 'pre-upgrade', 'hook-succeeded')),
+  'a claim becomes a hook that is deleted when it succeeds': edit(
+    claim,
+    hook(claim, 'pre-upgrade', 'hook-succeeded'),
+  ),
   'a claim becomes a pre-delete hook': edit(claim, hook(claim, 'pre-delete')),
   'a claim becomes a test hook': edit(claim, hook(claim, 'test')),
-  'a claim with Prune=false becomes a hook': edit(option(claim, 'Prune=false'), hook(option(claim, 'Prune=false'), 'pre-upgrade')),
-  'a Job that is a hook gets another image': edit(hook(task, 'post-upgrade'), hook(job('example/task:2'), 'post-upgrade')),
+  'a claim with Prune=false becomes a hook': edit(
+    option(claim, 'Prune=false'),
+    hook(option(claim, 'Prune=false'), 'pre-upgrade'),
+  ),
+  'a Job that is a hook gets another image': edit(
+    hook(task, 'post-upgrade'),
+    hook(job('example/task:2'), 'post-upgrade'),
+  ),
 
   'a Job gets another image': edit(task, job('example/task:2')),
   'a claim gets another access mode': edit(claim, otherMode),
   'a claim with Force gets another access mode': edit(claim, option(otherMode, 'Force=true'), RETRYING),
   'a claim with Force gets a label': edit(claim, labelled(option(claim, 'Force=true'))),
   'a claim with Replace gets a label': edit(claim, labelled(option(claim, 'Replace=true'))),
-  'a claim is left as it is in an Application with Replace': edit(claim, claim, {}, { options: ['Replace=true'] }),
-  'a claim with Force and Replace is left as it is': edit(option(claim, 'Force=true,Replace=true'), option(claim, 'Force=true,Replace=true')),
-  'a claim with Force and Replace is left as it is, with ApplyOutOfSyncOnly': edit(option(claim, 'Force=true,Replace=true'), option(claim, 'Force=true,Replace=true'), { options: ['ApplyOutOfSyncOnly=true'] }),
+  'a claim is left as it is in an Application with Replace': edit(
+    claim,
+    claim,
+    {},
+    { options: ['Replace=true'] },
+  ),
+  'a claim with Force and Replace is left as it is': edit(
+    option(claim, 'Force=true,Replace=true'),
+    option(claim, 'Force=true,Replace=true'),
+  ),
+  'a claim with Force and Replace is left as it is, with ApplyOutOfSyncOnly': edit(
+    option(claim, 'Force=true,Replace=true'),
+    option(claim, 'Force=true,Replace=true'),
+    { options: ['ApplyOutOfSyncOnly=true'] },
+  ),
   'a claim loses Force and Replace': edit(option(claim, 'Force=true,Replace=true'), claim),
-  'a claim with Force is in an Application that gains Replace': edit(option(claim, 'Force=true'), option(claim, 'Force=true'), {}, { options: ['Replace=true'] }),
-  'a claim gets a label in an Application with Force and Replace': edit(claim, labelled(claim), {}, { options: ['Force=true', 'Replace=true'] }),
-  'a namespace with Force and Replace gets a label': edit(namespace, labelled(option(namespace, 'Force=true,Replace=true'))),
+  'a claim with Force is in an Application that gains Replace': edit(
+    option(claim, 'Force=true'),
+    option(claim, 'Force=true'),
+    {},
+    { options: ['Replace=true'] },
+  ),
+  'a claim gets a label in an Application with Force and Replace': edit(
+    claim,
+    labelled(claim),
+    {},
+    { options: ['Force=true', 'Replace=true'] },
+  ),
+  'a namespace with Force and Replace gets a label': edit(
+    namespace,
+    labelled(option(namespace, 'Force=true,Replace=true')),
+  ),
   'a class gets another parameter': edit(classA, classB),
   'a class with Force gets another parameter': edit(classA, option(classB, 'Force=true')),
   'a class gets another parameter as it loses Force': edit(option(classA, 'Force=true'), classB),
-  'a class gets another parameter in an Application with Force': edit(classA, classB, { options: ['Force=true'] }),
+  'a class gets another parameter in an Application with Force': edit(classA, classB, {
+    options: ['Force=true'],
+  }),
   'a class with Replace gets another parameter': edit(classA, option(classB, 'Replace=true')),
   'a class with Replace gets a label': edit(classA, labelled(option(classA, 'Replace=true'))),
-  'a class with Force loses a parameter': edit(storageClass({ tier: 'a', zone: 'b' }), option(classA, 'Force=true')),
-  'a class that was applied server-side loses a parameter, with Force': edit(storageClass({ tier: 'a', zone: 'b' }), option(classA, 'Force=true,ServerSideApply=false'), SERVER_SIDE),
+  'a class with Force loses a parameter': edit(
+    storageClass({ tier: 'a', zone: 'b' }),
+    option(classA, 'Force=true'),
+  ),
+  'a class that was applied server-side loses a parameter, with Force': edit(
+    storageClass({ tier: 'a', zone: 'b' }),
+    option(classA, 'Force=true,ServerSideApply=false'),
+    SERVER_SIDE,
+  ),
   'a class gains Force under server-side apply': edit(classA, option(classA, 'Force=true'), SERVER_SIDE),
-  'a class loses Force and goes back to server-side apply': edit(option(classA, 'Force=true,ServerSideApply=false'), classA, SERVER_SIDE),
-  'a class with Force and Replace gets another parameter under server-side apply': edit(classA, option(classB, 'Force=true,Replace=true'), SERVER_SIDE),
+  'a class loses Force and goes back to server-side apply': edit(
+    option(classA, 'Force=true,ServerSideApply=false'),
+    classA,
+    SERVER_SIDE,
+  ),
+  'a class with Force and Replace gets another parameter under server-side apply': edit(
+    classA,
+    option(classB, 'Force=true,Replace=true'),
+    SERVER_SIDE,
+  ),
   'a binding gets another role': edit([binding('a'), role('a')], [binding('b'), role('b')]),
-  'a binding gets another role under server-side apply': edit([binding('a'), role('a')], [binding('b'), role('b')], SERVER_SIDE),
-  'a binding gets another role under Replace': edit([binding('a'), role('a')], [binding('b'), role('b')], { options: ['Replace=true'] }),
+  'a binding gets another role under server-side apply': edit(
+    [binding('a'), role('a')],
+    [binding('b'), role('b')],
+    SERVER_SIDE,
+  ),
+  'a binding gets another role under Replace': edit([binding('a'), role('a')], [binding('b'), role('b')], {
+    options: ['Replace=true'],
+  }),
 
   'a CRD of 300 KB is added': edit([], hugeCrd),
   'a CRD grows to 300 KB': edit(crd, hugeCrd),
@@ -184,12 +334,46 @@ export const SITUATIONS: Record<string, Situation> = {
   'a CRD of 300 KB is added with Replace': edit([], option(hugeCrd, 'Replace=true')),
 
   'the StatefulSet of a claim is removed': removal(database(), {}, {}, databaseClaim),
-  'the StatefulSet of a claim is removed, with whenDeleted: Delete': removal(database({ whenDeleted: 'Delete' }), {}, {}, databaseClaim),
-  'the StatefulSet of a claim is removed, with whenDeleted: Delete and orphaning': removal(database({ whenDeleted: 'Delete' }), { options: ['PrunePropagationPolicy=orphan'] }, {}, databaseClaim),
-  'the StatefulSet of a claim is recreated': edit(database(), option(database({}, { serviceName: 'other' }), 'Force=true'), {}, {}, databaseClaim),
-  'the StatefulSet of a claim is recreated, with whenDeleted: Delete': edit(database({ whenDeleted: 'Delete' }), option(database({ whenDeleted: 'Delete' }, { serviceName: 'other' }), 'Force=true'), RETRYING, {}, databaseClaim),
-  'the StatefulSet of a claim scales down': edit(database(), database({}, { replicas: 1 }), {}, {}, databaseClaim),
-  'the StatefulSet of a claim scales down, with whenScaled: Delete': edit(database({ whenScaled: 'Delete' }), database({ whenScaled: 'Delete' }, { replicas: 1 }), {}, {}, databaseClaim),
+  'the StatefulSet of a claim is removed, with whenDeleted: Delete': removal(
+    database({ whenDeleted: 'Delete' }),
+    {},
+    {},
+    databaseClaim,
+  ),
+  'the StatefulSet of a claim is removed, with whenDeleted: Delete and orphaning': removal(
+    database({ whenDeleted: 'Delete' }),
+    { options: ['PrunePropagationPolicy=orphan'] },
+    {},
+    databaseClaim,
+  ),
+  'the StatefulSet of a claim is recreated': edit(
+    database(),
+    option(database({}, { serviceName: 'other' }), 'Force=true'),
+    {},
+    {},
+    databaseClaim,
+  ),
+  'the StatefulSet of a claim is recreated, with whenDeleted: Delete': edit(
+    database({ whenDeleted: 'Delete' }),
+    option(database({ whenDeleted: 'Delete' }, { serviceName: 'other' }), 'Force=true'),
+    RETRYING,
+    {},
+    databaseClaim,
+  ),
+  'the StatefulSet of a claim scales down': edit(
+    database(),
+    database({}, { replicas: 1 }),
+    {},
+    {},
+    databaseClaim,
+  ),
+  'the StatefulSet of a claim scales down, with whenScaled: Delete': edit(
+    database({ whenScaled: 'Delete' }),
+    database({ whenScaled: 'Delete' }, { replicas: 1 }),
+    {},
+    {},
+    databaseClaim,
+  ),
 };
 
 /** The situation under a name of its own, with its Application and project. */
@@ -207,7 +391,11 @@ export function staged(situation: Situation, name, repoURL) {
             project: name,
             source: { repoURL, targetRevision: 'main', path: `${name}/${step}` },
             destination: { name: 'in-cluster', namespace: name },
-            syncPolicy: { automated: side.isManual ? undefined : { prune: true }, retry: { limit: 0 }, syncOptions: side.options },
+            syncPolicy: {
+              automated: side.isManual ? undefined : { prune: true },
+              retry: { limit: 0 },
+              syncOptions: side.options,
+            },
           },
         },
         { ...side.application },

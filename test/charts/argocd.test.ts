@@ -72,7 +72,7 @@ describe('a cluster with every folder', () => {
   test.each(['classes', 'namespaces'])('the Application for %s/ applies server-side', (folder) => {
     const { spec } = objects[`apps/application-storage-${folder}`];
     expect(spec.source).toEqual({ repoURL: REPO_URL, targetRevision: 'main', path: `dist/test/${folder}` });
-    expect(spec.syncPolicy.syncOptions).toEqual(['ServerSideApply=true']);
+    expect(spec.syncPolicy.syncOptions).toEqual(['ServerSideApply=true', 'PruneLast=true']);
   });
 
   test.each(['classes/storageclass-kept', 'namespaces/namespace-nfs'])('%s is never deleted', (path) => {

@@ -30,11 +30,22 @@ function place(side, project) {
 /** In the words of the table, which can also say that nothing happened. */
 function predict(situation, argocd) {
   const { before, after, watched } = staged(situation, 'app', 'https://git.example.com/a.git');
-  const transition = new Transition(place(before, undefined), place(after, before.project), { argocd, kubernetes: '1.30' });
+  const transition = new Transition(place(before, undefined), place(after, before.project), {
+    argocd,
+    kubernetes: '1.30',
+  });
   const find = (wanted) => transition.pairs.find((pair) => wanted(latest(pair).object));
   const pair = find(({ kind, metadata }) => kind === watched.kind && metadata.name === watched.metadata.name);
-  const outcome = pair ? fate(pair, transition) : fateOfClaims(find(({ kind }) => kind === 'StatefulSet')!, transition);
-  const word = { 'fields-stay': 'drifted', 'never-synced': 'absent' }[outcome?.cause ?? ''] ?? outcome?.fate ?? 'untouched';
+  const outcome = pair
+    ? fate(pair, transition)
+    : fateOfClaims(
+        find(({ kind }) => kind === 'StatefulSet')!,
+        transition,
+      );
+  const word =
+    { 'fields-stay': 'drifted', 'never-synced': 'absent' }[outcome?.cause ?? ''] ??
+    outcome?.fate ??
+    'untouched';
   return watched.kind === 'PersistentVolumeClaim' && isDestroyed(outcome) ? `${word}, erased` : word;
 }
 

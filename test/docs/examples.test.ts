@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { chartFiles, HELM_NEEDS, helmEnv, under } from '../support/charts';
+import { HELM_NEEDS, helmEnv, under } from '../support/charts';
+import { blocksOf, MY_DRIVER, sidesOf } from '../support/manual';
 import { describeWith } from '../support/tools';
 import { BIN, PROJECT, SETTINGS, start, Workspace } from '../support/workspace';
 
@@ -14,22 +15,7 @@ import { BIN, PROJECT, SETTINGS, start, Workspace } from '../support/workspace';
 const project = new Workspace({}, PROJECT);
 const PAGES = { 'README.md': project.read('README.md'), ...under('docs', project.tree('docs')) };
 
-const disk =
-  'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata: { name: disk }\nprovisioner: disk.example.com';
-const CHARTS = under(
-  'charts/my-driver-1.2.3',
-  chartFiles('my-driver', '1.2.3', { class: `{{ if .Values.storageClass.create }}\n${disk}\n{{ end }}` }),
-);
-
-function blocksOf(page) {
-  return [...page.matchAll(/^```(\w+)(.*)\n([^]*?)^```$/gm)].map(([, language, info, body]) => ({
-    language,
-    body,
-    ...Object.fromEntries(
-      [...info.matchAll(/(\w+)=(?:"(.*)"|(\S+))/g)].map(([, key, quoted, bare]) => [key, quoted ?? bare]),
-    ),
-  }));
-}
+const CHARTS = under('charts/my-driver-1.2.3', MY_DRIVER);
 
 async function runConsole(workspace, body, env) {
   for (const [, command, expected] of body.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
@@ -42,8 +28,10 @@ async function runConsole(workspace, body, env) {
 
 async function applyEdit(workspace, { file, body, risks }, env) {
   await workspace.synth();
-  const side = (without) => body.replace(new RegExp(`^\\${without}.*\n`, 'gm'), '').replace(/^./gm, '');
-  await workspace.commit().edit(file, side('+'), side('-')).mustSynth();
+  await workspace
+    .commit()
+    .edit(file, ...sidesOf(body))
+    .mustSynth();
   if (risks === undefined) return;
   const diff = () =>
     workspace.run(['diff', '--base', 'main', '--charts', 'charts', '--format', 'json'], { env });

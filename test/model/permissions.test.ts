@@ -1,11 +1,12 @@
 import { asProject, permitsDestination, permitsKind, permitsRepo } from '../../core/argocd/project';
 
-const project = (spec) => asProject({
-  apiVersion: 'argoproj.io/v1alpha1',
-  kind: 'AppProject',
-  metadata: { name: 'a' },
-  spec,
-});
+const project = (spec) =>
+  asProject({
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'AppProject',
+    metadata: { name: 'a' },
+    spec,
+  });
 const URL = 'https://git.example.com/team/repo';
 
 test.each([
@@ -35,7 +36,14 @@ test.each([
     'edge',
     false,
   ],
-  [[{ name: '*', namespace: '*' }, { name: '*', namespace: '!nfs' }], 'edge', true],
+  [
+    [
+      { name: '*', namespace: '*' },
+      { name: '*', namespace: '!nfs' },
+    ],
+    'edge',
+    true,
+  ],
   [[{ name: '*', namespace: '!nfs' }], 'edge', false],
   [
     [

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { delimiter, dirname } from 'node:path';
+import { basename, delimiter, dirname } from 'node:path';
 import { tool } from './tools';
 import { temporaryFolder, Workspace } from './workspace';
 
@@ -113,12 +113,18 @@ export class ChartServer {
     await new Promise((resolve) => this.server.close(resolve));
   }
 
+  /** Adds a chart's folder or archive to the Helm repository. */
+  publishFrom(path) {
+    const helm = (...args) => execFileSync(tool('helm')!, args, { stdio: 'pipe' });
+    if (path.endsWith('.tgz')) copyFileSync(path, this.site.path(basename(path)));
+    else helm('package', path, '-d', this.site.root);
+    helm('repo', 'index', this.site.root);
+  }
+
   /** Gives the path of the archive. */
   publish(files) {
-    const helm = (...args) => execFileSync(tool('helm')!, args, { stdio: 'pipe' });
     const { name, version } = files['Chart.yaml'];
-    helm('package', new Workspace(files).root, '-d', this.site.root);
-    helm('repo', 'index', this.site.root);
+    this.publishFrom(new Workspace(files).root);
     const archive = this.site.path(`${name}-${version}.tgz`);
     const blob = (mediaType, body) => {
       this.oci.set(`/v2/charts/${name}/blobs/${digestOf(body)}`, [mediaType, body]);

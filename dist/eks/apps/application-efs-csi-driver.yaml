@@ -33,5 +33,6 @@ spec:
         factor: 2
         maxDuration: 2m
       limit: 5
+      refresh: true
     syncOptions:
       - CreateNamespace=true

@@ -5,7 +5,7 @@ metadata:
   name: efs
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
-    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=false
 allowVolumeExpansion: false
 parameters:
   directoryPerms: "700"

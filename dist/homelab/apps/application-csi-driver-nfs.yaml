@@ -96,3 +96,4 @@ spec:
         factor: 2
         maxDuration: 2m
       limit: 5
+      refresh: true

@@ -26,10 +26,11 @@ spec:
       selfHeal: true
     retry:
       backoff:
-        duration: 20s
+        duration: 5s
         factor: 2
-        maxDuration: 2m
-      limit: 5
+        maxDuration: 30s
+      limit: 20
+      refresh: true
     syncOptions:
       - ServerSideApply=true
       - RespectIgnoreDifferences=true

@@ -34,3 +34,4 @@ spec:
         factor: 2
         maxDuration: 2m
       limit: 5
+      refresh: true

@@ -5,7 +5,7 @@ metadata:
   name: nfs-synology-delete
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
-    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=false
 allowVolumeExpansion: true
 provisioner: cluster.local/nfs-subdir-external-provisioner
 reclaimPolicy: Delete

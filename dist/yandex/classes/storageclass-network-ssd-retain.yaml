@@ -5,7 +5,7 @@ metadata:
   name: network-ssd-retain
   annotations:
     argocd.argoproj.io/compare-options: IgnoreExtraneous
-    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=false
 allowVolumeExpansion: true
 parameters:
   csi.storage.k8s.io/fstype: ext4

@@ -26,7 +26,9 @@ export function changedDestinations({ objects, transition }: ClusterPairs): Find
     if (!old || !fresh || sameData(old, fresh)) return [];
     // A claim stands for all that it has there, since its chart may not be rendered.
     const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
-    const outcome = describeOutcome(pruning({ object: claim, namespace: old.namespace, owner: before }, after, transition));
+    const outcome = describeOutcome(
+      pruning({ object: claim, namespace: old.namespace, owner: before }, after, transition),
+    );
     const message =
       old.cluster === fresh.cluster
         ? `The namespace changes from ${old.namespace} to ${fresh.namespace}. What ${after.target} has in ${old.namespace}, claims included, ${outcome}. Secrets made by hand do not follow.`

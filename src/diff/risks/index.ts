@@ -7,7 +7,14 @@ import { immutableFields } from './immutable';
 import { liftedProtections, removedFiles } from './protections';
 import { changedReleases } from './releases';
 import { refusedChanges, stuckProjects } from './refusals';
-import { deleteHooks, destroyedObjects, removedCluster, removedCrdVersions, removedDrivers, removedObjects } from './removals';
+import {
+  deleteHooks,
+  destroyedObjects,
+  removedCluster,
+  removedCrdVersions,
+  removedDrivers,
+  removedObjects,
+} from './removals';
 import { widerRights } from './rights';
 import { movedBackendValues, movedVolumes, removedDriverParts, scaledAwayClaims } from './workloads';
 

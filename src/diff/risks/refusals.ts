@@ -54,7 +54,9 @@ export function stuckProjects({ objects, fateOf }: ClusterPairs): Finding[] {
     }
     const inherited = project.owner ? asApplication(project.owner.object).syncOptions : [];
     const isPrunedLast = [...inherited, ...syncOptionsOf(project.object)].includes('PruneLast=true');
-    const leaver = applications.find(({ before, after }) => uses(before) && after && waveOf(after) > waveOf(project));
+    const leaver = applications.find(
+      ({ before, after }) => uses(before) && after && waveOf(after) > waveOf(project),
+    );
     if (!leaver || isPrunedLast || finalizers.length === 0) return [];
     return risk('sync-refused', latest(leaver), [name, 'project-first'], {
       at: ['project'],

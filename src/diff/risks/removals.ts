@@ -86,17 +86,24 @@ export function removedObjects(pairs: ClusterPairs): Finding[] {
     const { before, after } = pair;
     const outcome = pairs.fateOf(pair);
     // A whole driver that goes is one risk, and not one for each of its objects.
-    if (!before || !outcome || !isAtStake(before) || (before.renderedBy && !ownerOn(before, pairs, 'after'))) return [];
+    if (!before || !outcome || !isAtStake(before) || (before.renderedBy && !ownerOn(before, pairs, 'after')))
+      return [];
     const { kind } = before.object;
     const [loss, hint] = stakesOf(before) ?? ['', ''];
-    const states = [[before.object.metadata.namespace, digestedRemoval(before, pairs)], after?.owner?.target] as const;
+    const states = [
+      [before.object.metadata.namespace, digestedRemoval(before, pairs)],
+      after?.owner?.target,
+    ] as const;
     if (after === undefined) {
       if (outcome.cause === 'never-synced') return [];
       const isKept = outcome.fate === 'orphaned';
       const isHarmless = isKept && (kind === 'CustomResourceDefinition' || outcome.cause === 'left-hook');
       const consequence = isKept ? 'It stays in the cluster, and nothing manages it.' : loss;
       // Only the root orders a project before its Application. A folder's Application reads the commit by itself.
-      const race = outcome.cause === 'not-permitted' && before.folder ? ` If ${before.owner?.target} syncs before the root does, it is pruned instead. ${loss}` : '';
+      const race =
+        outcome.cause === 'not-permitted' && before.folder
+          ? ` If ${before.owner?.target} syncs before the root does, it is pruned instead. ${loss}`
+          : '';
       return risk('object-removed', subjectFor(before, pairs), states, {
         severity: isHarmless && !race ? 'warning' : 'error',
         message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${consequence}${race}`,
@@ -119,7 +126,9 @@ export function destroyedObjects({ objects, fateOf, claimsFateOf }: ClusterPairs
     const { before, after } = pair;
     const [outcome, [loss] = []] = [fateOf(pair), stakesOf(before)];
     const keepsClaims = after.object.kind === 'StatefulSet' && !isDestroyed(claimsFateOf(pair));
-    const isSaidElsewhere = outcome?.cause === 'pruned-by-old-owner' || (outcome?.cause === 'forced' && after.object.kind !== 'StatefulSet');
+    const isSaidElsewhere =
+      outcome?.cause === 'pruned-by-old-owner' ||
+      (outcome?.cause === 'forced' && after.object.kind !== 'StatefulSet');
     if (!outcome || !isDestroyed(outcome) || !loss || keepsClaims || isSaidElsewhere) return [];
     if (/Class$|^CSIDriver$/.test(after.object.kind) && outcome.fate === 'recreated') return [];
     return risk('object-destroyed', after, [after.namespace, [after.owner?.target, outcome.cause]], {
@@ -131,15 +140,24 @@ export function destroyedObjects({ objects, fateOf, claimsFateOf }: ClusterPairs
 
 /** Argo CD runs a chart's uninstall Job when its Application goes, with or without a cascade. */
 export function deleteHooks({ objects, transition }: ClusterPairs): Finding[] {
-  const hooks = objects.flatMap(({ before }) => (before && fate({ before }, transition)?.cause === 'delete-hook' ? before : []));
+  const hooks = objects.flatMap(({ before }) =>
+    before && fate({ before }, transition)?.cause === 'delete-hook' ? before : [],
+  );
   return [...groupBy(hooks, ({ owner }) => owner?.target ?? '').values()].flatMap((own) => {
-    const running = own.filter(({ object }) => podTemplatePath(object) || knownScope(groupKindOf(object)) === undefined);
+    const running = own.filter(
+      ({ object }) => podTemplatePath(object) || knownScope(groupKindOf(object)) === undefined,
+    );
     return running.map((hook) => {
       const phase = hookOf(hook.object)?.deletePhase;
-      return risk('delete-hook', { ...hook, locate: () => ({}) }, [[hook.owner?.target, hook.namespace, hook.renderedBy?.revision], undefined], {
-        message: `Removing or renaming ${hook.owner?.target} runs its ${phase} hook ${hook.target}, with or without a cascade. A hook like that uninstalls, and may erase every volume.`,
-        hint: "First merge a change that switches the hook off in the chart's values. If none does, keep the Application and its name.",
-      });
+      return risk(
+        'delete-hook',
+        { ...hook, locate: () => ({}) },
+        [[hook.owner?.target, hook.namespace, hook.renderedBy?.revision], undefined],
+        {
+          message: `Removing or renaming ${hook.owner?.target} runs its ${phase} hook ${hook.target}, with or without a cascade. A hook like that uninstalls, and may erase every volume.`,
+          hint: "First merge a change that switches the hook off in the chart's values. If none does, keep the Application and its name.",
+        },
+      );
     });
   });
 }
@@ -147,20 +165,30 @@ export function deleteHooks({ objects, transition }: ClusterPairs): Finding[] {
 export function removedDrivers(pairs: ClusterPairs): Finding[] {
   const { objects, transition } = pairs;
   return pairs.releases.flatMap(({ before, after }) => {
-    const application = before && objects.find((pair) => pair.before?.object === before.application.object)?.before;
+    const application =
+      before && objects.find((pair) => pair.before?.object === before.application.object)?.before;
     if (!before || !application) return [];
     const [name, newName] = [before, after].map((one) => one?.application.object.metadata.name);
     if (name === newName) return [];
-    const own = objects.flatMap((pair) => (pair.before?.renderedBy === before ? [{ object: pair.before, outcome: pairs.fateOf(pair) }] : []));
-    const lost = own.filter(({ object, outcome }) => isAtStake(object) && isDestroyed(outcome)).map(({ object }) => object.target);
+    const own = objects.flatMap((pair) =>
+      pair.before?.renderedBy === before ? [{ object: pair.before, outcome: pairs.fateOf(pair) }] : [],
+    );
+    const lost = own
+      .filter(({ object, outcome }) => isAtStake(object) && isDestroyed(outcome))
+      .map(({ object }) => object.target);
     const hasHook = own.some(({ object }) => fate({ before: object }, transition)?.cause === 'delete-hook');
     // A workload stands for the driver, since its chart may not be rendered.
     const workload = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: '' } };
-    const outcome = fate({ before: { object: workload, namespace: before.namespace, owner: application } }, transition);
+    const outcome = fate(
+      { before: { object: workload, namespace: before.namespace, owner: application } },
+      transition,
+    );
     const isDeleted = cascades(before.application.object);
     const sequel = isDeleted
       ? `Its volumes may no longer mount${lost.length > 0 ? `, and it is deleted with ${lost.join(', ')}` : ''}.`
-      : hasHook ? 'Its delete hook runs first, and may remove it.' : `It keeps running, and ${after ? 'the new Application takes it over' : 'nothing manages it'}.`;
+      : hasHook
+        ? 'Its delete hook runs first, and may remove it.'
+        : `It keeps running, and ${after ? 'the new Application takes it over' : 'nothing manages it'}.`;
     return risk(
       'driver-removed',
       after ?? { ...before, locate: () => ({}) },

@@ -20,7 +20,10 @@ function projectGains(before: KubeObject, after: KubeObject): string[] {
   const text = (entry: unknown, key: string): string => textAt(entry, key) ?? '';
   return [
     ...textsAt(after, 'spec.sourceRepos')
-      .filter((url) => isNew('spec.sourceRepos')(url) && !url.startsWith('!') && !permitsRepo(asProject(before), url))
+      .filter(
+        (url) =>
+          isNew('spec.sourceRepos')(url) && !url.startsWith('!') && !permitsRepo(asProject(before), url),
+      )
       .map((url) => `the repository ${withoutUrlCredentials(url)}`),
     ...added('spec.destinations')
       .filter((entry) => !permitsDestination(asProject(before), entry, text(entry, 'namespace')))

@@ -27,7 +27,11 @@ export function risk(
 }
 
 /** The Application of an object, as one side has it. */
-export function ownerOn({ owner }: Manifest, { objects }: ClusterPairs, side: 'before' | 'after'): Manifest | undefined {
+export function ownerOn(
+  { owner }: Manifest,
+  { objects }: ClusterPairs,
+  side: 'before' | 'after',
+): Manifest | undefined {
   return owner && objects.find((pair) => pair[side]?.target === owner.target)?.[side];
 }
 

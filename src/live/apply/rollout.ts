@@ -22,7 +22,11 @@ import { requestRefresh, timedOut, waitForApplication } from './wait';
 type Placed = readonly [GeneratedFile, Examination];
 
 /** A client-side apply removes only what an earlier one has recorded, and another tool's class has no such record. */
-async function recordParameters({ destination }: Clusters, { manifest }: GeneratedFile, { live }: Examination): Promise<boolean> {
+async function recordParameters(
+  { destination }: Clusters,
+  { manifest }: GeneratedFile,
+  { live }: Examination,
+): Promise<boolean> {
   const parameters = live ? parametersOf(live) : {};
   if (Object.keys(parameters).every((key) => Object.hasOwn(parametersOf(manifest.object), key))) return false;
   await destination.annotate(manifest.object, LAST_APPLIED, canonical({ ...manifest.object, parameters }));
@@ -33,7 +37,8 @@ async function recordParameters({ destination }: Clusters, { manifest }: Generat
 async function write({ desired }: Job, clusters: Clusters, file: GeneratedFile): Promise<Examination> {
   const { manifest, text } = file;
   const examination = await examine(desired, clusters, file);
-  const hasRecorded = examination.action === 'recreate' && (await recordParameters(clusters, file, examination));
+  const hasRecorded =
+    examination.action === 'recreate' && (await recordParameters(clusters, file, examination));
   if (hasRecorded || lagsBehind(examination))
     await requestRefresh(
       clusters.argocd,

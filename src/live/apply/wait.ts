@@ -1,3 +1,4 @@
+import { textAt } from '../../../charts/data';
 import { annotationOf } from '../../../charts/kubernetes/object';
 import type { KubeObject } from '../../../charts/kubernetes/object';
 import type { Manifest } from '../../model/cluster';
@@ -9,7 +10,7 @@ import { namePaths, specDifferences } from '../differences';
 import { formatDuration } from '../../duration';
 import type { KubeApi, Reference } from '../kube/api';
 import { isRefusal } from '../kube/errors';
-import { isAtPinnedRevision, readinessOf, revisionOf, shortRevision } from '../readiness';
+import { isAtPinnedRevision, readinessOf, retriesStaleSync, revisionOf, shortRevision } from '../readiness';
 import type { Readiness } from '../readiness';
 import { redactText } from '../redact';
 import type { Examination } from './examine';
@@ -27,6 +28,16 @@ export async function requestRefresh(api: KubeApi, application: Reference): Prom
   } catch (error) {
     if (isRefusal(error, 403, 404)) return undefined;
     throw error;
+  }
+}
+
+/** What `argocd app terminate-op` does. The version makes sure that it ends no other sync. */
+async function endSync(api: KubeApi, live: KubeObject): Promise<void> {
+  const metadata = { resourceVersion: textAt(live, 'metadata.resourceVersion') };
+  try {
+    await api.merge(live, { metadata, status: { operationState: { phase: 'Terminating' } } });
+  } catch (error) {
+    if (!isRefusal(error, 403, 404, 409)) throw error;
   }
 }
 
@@ -76,6 +87,7 @@ export async function waitForApplication(
       return { value: { state: 'pending', reason }, waitingFor: reason };
     }
     job.journal.saw(file, live);
+    if (retriesStaleSync(live)) await endSync(argocd, live);
     let readiness = await judgeLive(job, manifest, expected, live);
     const isBehind = !manifest.component && !(await isAtRevision(job, manifest, live));
     if (mayBeStale && (readiness.state === 'failed' || isBehind))

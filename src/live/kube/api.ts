@@ -95,8 +95,12 @@ export class KubeApi {
     return this.patch(object, query, { type: 'application/apply-patch+yaml', body: text });
   }
 
-  public async annotate(object: Reference, key: string, value: string): Promise<KubeObject> {
-    const body = canonical({ metadata: { annotations: { [key]: value } } });
+  public annotate(object: Reference, key: string, value: string): Promise<KubeObject> {
+    return this.merge(object, { metadata: { annotations: { [key]: value } } });
+  }
+
+  public merge(object: Reference, change: Data): Promise<KubeObject> {
+    const body = canonical(change);
     return this.patch(object, { fieldManager: 'stowage' }, { type: 'application/merge-patch+json', body });
   }
 

@@ -65,7 +65,9 @@ async function surveyApplication(survey: Survey, manifest: Manifest): Promise<Ap
       'Push or pull, so that this checkout is what Argo CD syncs, or undo the change in the cluster.';
     survey.findings.push(finding('drifted', manifest, { message, hint }));
   }
-  survey.findings.push(...healthFindings(manifest, await withResourceHealth(live, survey.clusters.destination)));
+  survey.findings.push(
+    ...healthFindings(manifest, await withResourceHealth(live, survey.clusters.destination)),
+  );
   // The status of an earlier spec must not show as good news.
   const isCurrent = describesSpec(live);
   return {

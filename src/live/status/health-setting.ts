@@ -68,10 +68,12 @@ export async function surveyHealthSetting(survey: Survey): Promise<void> {
   const script = textAt(data, [KEY])?.trim() ?? '';
   const hint = `Put this into the data of argocd-cm in ${namespace}:\n${SETTING}`;
   if (script.includes(UNBOUNDED)) {
-    const message = "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
+    const message =
+      "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
     survey.findings.push(finding('waves-hold-fixes', subject, { message, hint }));
   } else if (script === '' && !hasCombinedSetting(data)) {
-    const message = 'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
+    const message =
+      'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
     survey.findings.push(finding('waves-do-not-wait', subject, { message, hint }));
   }
 }

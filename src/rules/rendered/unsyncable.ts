@@ -12,8 +12,10 @@ import type { Detail, Finding } from '../finding';
 /** What `check` and `diff` both say of an object that Argo CD cannot apply. */
 export function refusal({ target }: Manifest, outcome: Outcome): Detail {
   const hints: Partial<Record<Outcome['cause'], string>> = {
-    'too-large': "Add ServerSideApply=true to its Application's sync options: sync: { options: [ServerSideApply=true] }.",
-    'force-with-server-side': 'Give the object the sync option ServerSideApply=false, and keep that after Force=true has gone.',
+    'too-large':
+      "Add ServerSideApply=true to its Application's sync options: sync: { options: [ServerSideApply=true] }.",
+    'force-with-server-side':
+      'Give the object the sync option ServerSideApply=false, and keep that after Force=true has gone.',
     'replace-refused': 'Remove Replace=true. With Force=true beside it, the object would be deleted.',
     'would-empty': 'Remove the Application instead, or set sync.automated.allowEmpty.',
   };

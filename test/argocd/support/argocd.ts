@@ -18,15 +18,19 @@ export const application = (name) => named(APPLICATION, name, 'argocd');
 let version;
 
 /** Such as `3.5.1`. */
-export const argocdVersion = () => version ??=
-  /v(\d+\.\d+\.\d+)/.exec(execFileSync(PROGRAM!, ['version', '--client', '--short']).toString())![1];
+export const argocdVersion = () =>
+  (version ??= /v(\d+\.\d+\.\d+)/.exec(
+    execFileSync(PROGRAM!, ['version', '--client', '--short']).toString(),
+  )![1]);
 
 /** Argo CD is no part of this repository, so these suites exist only where it has been put, in CI too. */
 export function describeWithArgocd(title, body, needs = {}) {
   const unset = Object.entries({ STOWAGE_ARGOCD: PROGRAM, ...needs }).filter(([, value]) => !value);
   if (unset.length > 0) return test.todo(`${title}: set ${unset.map(([name]) => name).join(' and ')}`);
   // The controller's metrics port listens on every address, and no flag changes that.
-  const isIsolated = Object.values(networkInterfaces()).every((all) => all!.every(({ internal }) => internal));
+  const isIsolated = Object.values(networkInterfaces()).every((all) =>
+    all!.every(({ internal }) => internal),
+  );
   const programs = { ...API_SERVER_NEEDS, helm: tool('helm'), 'redis-server': tool('redis-server') };
   return describeWith(
     { ...programs, 'a network namespace with only loopback, as `npm test` makes': isIsolated },
@@ -134,7 +138,8 @@ export class ArgocdCluster {
       ...['--metrics-address=127.0.0.1', `--metrics-port=${await freePort()}`],
       ...(isCurrent ? ['--client-ca-path='] : []),
     ]);
-    const isListening = () => fetch(`http://127.0.0.1:${repoPort}`).catch(({ cause }) => cause.code !== 'ECONNREFUSED');
+    const isListening = () =>
+      fetch(`http://127.0.0.1:${repoPort}`).catch(({ cause }) => cause.code !== 'ECONNREFUSED');
     await until('the repo-server listens', isListening);
     this.launch('argocd-application-controller', PROGRAM, [
       ...[`--repo-server=127.0.0.1:${repoPort}`, '--repo-server-plaintext', redis],

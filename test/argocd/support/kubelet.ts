@@ -7,6 +7,8 @@ export const BROKEN_IMAGE = 'example/broken:1';
 export class Kubelet {
   /** Each Job that has run, as `namespace/name`. */
   readonly finishedJobs: string[] = [];
+  /** Namespaces in which the broken image works after all. */
+  readonly mended = new Set<string>();
   private running?: Promise<void>;
   private isStopped = false;
 
@@ -17,7 +19,9 @@ export class Kubelet {
       for (; !this.isStopped; await sleep(400)) {
         const { body } = await this.server.send('GET', '/api/v1/pods?fieldSelector=status.phase%3DPending');
         // A pod may be deleted in between.
-        await Promise.allSettled(body.items.map((pod) => this.run({ apiVersion: 'v1', kind: 'Pod', ...pod })));
+        await Promise.allSettled(
+          body.items.map((pod) => this.run({ apiVersion: 'v1', kind: 'Pod', ...pod })),
+        );
       }
     })();
   }
@@ -28,7 +32,8 @@ export class Kubelet {
   }
 
   private async run(pod) {
-    if (pod.spec.containers.some(({ image }) => image === BROKEN_IMAGE)) return;
+    const isBroken = pod.spec.containers.some(({ image }) => image === BROKEN_IMAGE);
+    if (isBroken && !this.mended.has(pod.metadata.namespace)) return;
     const job = pod.metadata.ownerReferences?.find(({ kind }) => kind === 'Job');
     const ready = { type: 'Ready', status: 'True', lastTransitionTime: '2020-01-01T00:00:00Z' };
     const status = job ? { phase: 'Succeeded' } : { phase: 'Running', conditions: [ready] };

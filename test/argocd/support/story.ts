@@ -57,7 +57,9 @@ export class Story {
   writeSettings(more = {}) {
     const settings = { repo: { url: this.url, revision: 'main' }, allow: this.allow, ...more };
     const defaults = { kubernetes: '1.30', argocd: { namePrefix: `${this.name}-` } };
-    const before = existsSync(this.workspace.path('stowage.yaml')) ? load(this.workspace.read('stowage.yaml')) : {};
+    const before = existsSync(this.workspace.path('stowage.yaml'))
+      ? load(this.workspace.read('stowage.yaml'))
+      : {};
     this.workspace.write({ 'stowage.yaml': mergeValues({ defaults, ...(before as object) }, settings) });
   }
 
@@ -84,15 +86,21 @@ export class Story {
   async gate() {
     const reports = [await this.stowage(['check']), await this.stowage(['diff', '--base', 'HEAD'])];
     expect(reports.map(({ json }) => json.error)).toEqual([undefined, undefined]);
-    const findings = reports.flatMap(({ json }) => json.findings).filter(({ severity }) => severity !== 'info');
+    const findings = reports
+      .flatMap(({ json }) => json.findings)
+      .filter(({ severity }) => severity !== 'info');
     const errors = brief(findings.filter(({ severity }) => severity === 'error'));
     const changes = reports[1].json.changes.flatMap((change) => [change, ...change.rendered]);
-    return { findings, changes, errors: [...new Set(errors.map((one) => one.replaceAll(this.name, 'SELF')))].sort() };
+    return {
+      findings,
+      changes,
+      errors: [...new Set(errors.map((one) => one.replaceAll(this.name, 'SELF')))].sort(),
+    };
   }
 
-  async push({ refresh = true } = {}) {
+  async push() {
     this.workspace.commit().git('push', '-q', 'origin', 'main');
-    if (refresh) for (const { metadata } of await this.applications()) await this.cluster.refresh(metadata.name);
+    for (const { metadata } of await this.applications()) await this.cluster.refresh(metadata.name);
   }
 
   /** The first day. */
@@ -100,7 +108,10 @@ export class Story {
     await this.edit(cluster);
     await this.push();
     const { code, json } = await this.live('apply', this.program);
-    expect({ code, errors: json.findings.filter(({ severity }) => severity === 'error') }).toEqual({ code: 0, errors: [] });
+    expect({ code, errors: json.findings.filter(({ severity }) => severity === 'error') }).toEqual({
+      code: 0,
+      errors: [],
+    });
     await this.converges();
   }
 
@@ -123,9 +134,19 @@ export class Story {
     const fates = async () =>
       (await look()).map((live, index) => {
         const [{ action, fate, target }, old] = [review.changes[index], before[index]];
-        const seen = !live ? 'deleted' : !old ? 'created' : live.metadata.uid !== old.metadata.uid ? 'recreated' : action === 'removed' ? 'orphaned' : 'updated';
+        const seen = !live
+          ? 'deleted'
+          : !old
+            ? 'created'
+            : live.metadata.uid !== old.metadata.uid
+              ? 'recreated'
+              : action === 'removed'
+                ? 'orphaned'
+                : 'updated';
         // What changes hands is recreated only if its old owner is faster.
-        const mayBeSpared = review.findings.some((one) => one.target === target && one.message.includes('At worst'));
+        const mayBeSpared = review.findings.some(
+          (one) => one.target === target && one.message.includes('At worst'),
+        );
         return `${target} ${mayBeSpared && seen === 'updated' ? fate : seen}`;
       });
     const said = review.changes.map(({ target, fate }) => `${target} ${fate}`);
@@ -144,7 +165,9 @@ export class Story {
   }
 
   async applications() {
-    return (await this.cluster.server.list(APPLICATION)).filter(({ metadata }) => metadata.name.startsWith(`${this.name}-`));
+    return (await this.cluster.server.list(APPLICATION)).filter(({ metadata }) =>
+      metadata.name.startsWith(`${this.name}-`),
+    );
   }
 
   app(name) {
@@ -161,18 +184,46 @@ export class Story {
     const lagging = async () =>
       (await this.applications()).flatMap(({ metadata, spec, status = {}, operation }) => {
         const { sync, health, operationState, conditions } = status;
-        const isCurrent = sameData(sync?.comparedTo.source, spec.source) && (spec.source.chart || sync.revision === head);
-        const isDone = isCurrent && sync.status === 'Synced' && health.status === 'Healthy' && !operation && !metadata.deletionTimestamp;
-        return isDone ? [] : { name: metadata.name, isCurrent, sync: sync?.status, health: health?.status, message: operationState?.message, conditions };
+        // Argo CD takes no notice when a CRD gets established, as it tracks none. Its next poll is minutes away.
+        if (health?.status === 'Progressing') void this.cluster.refresh(metadata.name);
+        const isCurrent =
+          sameData(sync?.comparedTo.source, spec.source) && (spec.source.chart || sync.revision === head);
+        const isDone =
+          isCurrent &&
+          sync.status === 'Synced' &&
+          health.status === 'Healthy' &&
+          !operation &&
+          !metadata.deletionTimestamp;
+        return isDone
+          ? []
+          : {
+              name: metadata.name,
+              isCurrent,
+              sync: sync?.status,
+              health: health?.status,
+              message: operationState?.message,
+              conditions,
+            };
       });
     const isQuiet = async () => (await sleep(500), (await lagging()).length === 0);
-    await until('all is in step', async () => (await isQuiet()) && isQuiet(), seconds).catch(async () => expect(await lagging()).toEqual([]));
+    await until('all is in step', async () => (await isQuiet()) && isQuiet(), seconds).catch(async () =>
+      expect(await lagging()).toEqual([]),
+    );
     expect(this.files.filter((file) => !existsSync(file))).toEqual([]);
+  }
+
+  /** What `argocd app terminate-op` does. */
+  async endSync(name) {
+    await this.cluster.server.patch(await this.app(name), {
+      status: { operationState: { phase: 'Terminating' } },
+    });
   }
 
   /** Waits until an Application's sync has failed with this message. */
   fails(name, message) {
-    return until(`${name} fails`, async () => message.test((await this.app(name)).status.operationState.message));
+    return until(`${name} fails`, async () =>
+      message.test((await this.app(name)).status.operationState.message),
+    );
   }
 
   /** Writes a file to a claim, and gives its path. Unless it `mayBeLost`, every later step looks whether it is still there. */
@@ -186,14 +237,18 @@ export class Story {
   /** A claim that a user's workload has made, with a file in it. */
   async useClass(storageClassName, namespace = 'default') {
     const name = `SELF-${this.files.length}`;
-    await this.cluster.server.mustApply(this.own(mergeValues(claim(name, storageClassName), { metadata: { namespace } })));
+    await this.cluster.server.mustApply(
+      this.own(mergeValues(claim(name, storageClassName), { metadata: { namespace } })),
+    );
     await this.store(name, namespace);
   }
 
   private async find({ target, namespace }) {
     const [kind, name] = target.split('/');
     const prefix = /^App/.test(kind) ? `${this.name}-` : '';
-    const apiVersion = Object.keys(API_VERSIONS).find((version) => API_VERSIONS[version].split(' ').includes(kind));
+    const apiVersion = Object.keys(API_VERSIONS).find((version) =>
+      API_VERSIONS[version].split(' ').includes(kind),
+    );
     return this.cluster.server.get(named({ apiVersion: apiVersion ?? 'v1', kind }, prefix + name, namespace));
   }
 }
@@ -209,6 +264,10 @@ const API_VERSIONS = {
 };
 
 export function claim(name, storageClassName = 'host', annotations?) {
-  const spec = { storageClassName, accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  const spec = {
+    storageClassName,
+    accessModes: ['ReadWriteOnce'],
+    resources: { requests: { storage: '1Gi' } },
+  };
   return { ...CLAIM, metadata: { name, annotations }, spec };
 }
