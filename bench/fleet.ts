@@ -1,5 +1,5 @@
-import { toYaml } from '../charts/yaml-text';
-import { writeTree } from '../src/output/publish';
+import { toYaml } from '../core/yaml-text';
+import { writeTree } from '../src/commands/synth/publish';
 
 const size = (memory: number): object => ({
   requests: { cpu: '10m', memory: `${memory}Mi` },

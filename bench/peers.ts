@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadAll } from 'js-yaml';
-import { canonical } from '../charts/data';
-import { sha256 } from '../src/helm/cache';
-import { writeTree } from '../src/output/publish';
+import { canonical } from '../core/data';
+import { sha256 } from '../src/load/helm/cache';
+import { writeTree } from '../src/commands/synth/publish';
 import { PROJECT } from './measure';
 import type { Job } from './measure';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { valueAt } from '../charts/data';
+import { valueAt } from '../core/data';
 import { writeFleet } from './fleet';
 import { goal, measure, SCRATCH, STOWAGE } from './measure';
 import type { Result } from './measure';

@@ -1,11 +1,11 @@
 import { Chart } from 'cdk8s';
 import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import { withValue } from './data';
-import type { Path } from './data';
-import { knownScope } from './kubernetes/builtin-apis';
-import { DATA_KINDS, groupKindOf, targetOf } from './kubernetes/object';
-import type { KubeObject } from './kubernetes/object';
+import { withValue } from '../core/data';
+import type { Path } from '../core/data';
+import { knownScope } from '../core/kubernetes/builtin-apis';
+import { DATA_KINDS, groupKindOf, targetOf } from '../core/kubernetes/object';
+import type { KubeObject } from '../core/kubernetes/object';
 import { SnapshotClassObject, StorageClassObject } from './objects/classes';
 import { ComponentRelease } from './objects/component';
 import { FolderApplication } from './objects/folder-application';

@@ -1,4 +1,4 @@
-import { isBefore } from './versions';
+import { isBefore } from '../core/versions';
 
 export const DEFAULT_KUBELET_DIR = '/var/lib/kubelet';
 

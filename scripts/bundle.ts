@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import standaloneCode from 'ajv/dist/standalone';
 import { build } from 'esbuild';
 import type { Plugin } from 'esbuild';
-import { ALL_SCHEMAS } from '../src/config/schemas';
-import { ajv } from '../src/config/validator';
+import { ALL_SCHEMAS } from '../src/load/config/schemas';
+import { ajv } from '../src/load/config/validator';
 
 // Bytecode of an earlier bundle must never meet this one.
 rmSync('lib/cli.js.cache', { force: true });
@@ -16,7 +16,9 @@ export const validatorFor = ({ title }) => byTitle[title];`;
 const precompiledValidators: Plugin = {
   name: 'precompiled-validators',
   setup(bundler) {
-    bundler.onLoad({ filter: /src[\\/]config[\\/]validator\.ts$/ }, () => ({ contents: validators }));
+    bundler.onLoad({ filter: /src[\\/]load[\\/]config[\\/]validator\.ts$/ }, () => ({
+      contents: validators,
+    }));
   },
 };
 

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { renovateConfig } from '../src/init/renovate';
+import { renovateConfig } from '../src/commands/init/renovate';
 import { commandsReference } from './reference/commands';
 import { configurationReference } from './reference/configuration';
 import { clusterEditorSchema, settingsEditorSchema } from './reference/editor-schema';

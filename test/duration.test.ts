@@ -1,4 +1,4 @@
-import { formatDuration, parseDuration } from '../src/duration';
+import { formatDuration, parseDuration } from '../core/duration';
 
 test.each([
   ['90', '1m30s'],

@@ -1,9 +1,9 @@
 import { Component } from '../component';
-import { mapAt, valueAt } from '../data';
-import { KINDS } from '../kubernetes/object';
-import type { StringMap } from '../kubernetes/object';
+import { mapAt, valueAt } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
+import type { StringMap } from '../../core/kubernetes/object';
 import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, text } from '../props/fields';
-import { atLeast, isBefore } from '../versions';
+import { atLeast, isBefore } from '../../core/versions';
 import { kindsIf, RBAC_KINDS } from './driver';
 import type { ClassView, Driver, DriverProps, Installation, Pitfall } from './driver';
 import {

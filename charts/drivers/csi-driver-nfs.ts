@@ -1,8 +1,8 @@
 import { Component } from '../component';
-import { listAt, mapsAt, sameData, textAt, valueAt } from '../data';
-import type { Data } from '../data';
-import { KINDS } from '../kubernetes/object';
-import type { StringMap } from '../kubernetes/object';
+import { listAt, mapsAt, sameData, textAt, valueAt } from '../../core/data';
+import type { Data } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
+import type { StringMap } from '../../core/kubernetes/object';
 import {
   ABSOLUTE_PATH,
   defaulted,
@@ -15,7 +15,7 @@ import {
   text,
 } from '../props/fields';
 import type { Filled } from '../props/fields';
-import { compareVersions, isBefore } from '../versions';
+import { compareVersions, isBefore } from '../../core/versions';
 import { kindsIf, RBAC_KINDS } from './driver';
 import type { ClassView, Driver, DriverProps, Installation, Pitfall, Setting } from './driver';
 import {

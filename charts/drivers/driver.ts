@@ -1,7 +1,7 @@
 import type { TProperties } from '@sinclair/typebox';
-import type { Data, Path } from '../data';
-import { KINDS } from '../kubernetes/object';
-import type { GroupKind, StringMap } from '../kubernetes/object';
+import type { Data, Path } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
+import type { GroupKind, StringMap } from '../../core/kubernetes/object';
 import type { baseProps, chartProps, snapshots } from '../props/component';
 import type { Filled, Props } from '../props/fields';
 import type { ClassDefaults, classProps } from '../props/storage-class';

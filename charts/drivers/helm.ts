@@ -1,5 +1,5 @@
 import { Component } from '../component';
-import { KINDS } from '../kubernetes/object';
+import { KINDS } from '../../core/kubernetes/object';
 import { optional, text } from '../props/fields';
 import { RBAC_KINDS } from './driver';
 import type { Driver, DriverProps } from './driver';

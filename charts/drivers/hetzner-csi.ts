@@ -1,6 +1,6 @@
 import { Component } from '../component';
-import { textAt, valueAt } from '../data';
-import { KINDS } from '../kubernetes/object';
+import { textAt, valueAt } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
 import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../props/fields';
 import { kindsIf, RBAC_KINDS } from './driver';
 import type { Driver, DriverProps } from './driver';

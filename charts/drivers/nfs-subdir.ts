@@ -1,6 +1,6 @@
 import { Component } from '../component';
-import { textAt, unlessEmpty, valueAt } from '../data';
-import { KINDS } from '../kubernetes/object';
+import { textAt, unlessEmpty, valueAt } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
 import { ABSOLUTE_PATH, flag, HOST, oneOf, optional, text, texts } from '../props/fields';
 import { kindsIf, RBAC_KINDS } from './driver';
 import type { ClassView, Driver, DriverProps, Installation, Pitfall } from './driver';

@@ -1,7 +1,7 @@
 import type { TSchema } from '@sinclair/typebox';
-import { own } from '../data';
-import type { StringMap } from '../kubernetes/object';
-import { suggestion } from '../suggest';
+import { own } from '../../core/data';
+import type { StringMap } from '../../core/kubernetes/object';
+import { suggestion } from '../../core/suggest';
 import type { Pitfall } from './driver';
 
 export const FS_TYPE = 'csi.storage.k8s.io/fstype';

@@ -1,6 +1,6 @@
 import { Component } from '../component';
-import { valueAt } from '../data';
-import { KINDS } from '../kubernetes/object';
+import { valueAt } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
 import { integer, optional } from '../props/fields';
 import { kindsIf, RBAC_KINDS } from './driver';
 import type { ChartOnlyProps, Driver, Installation, Pitfall } from './driver';

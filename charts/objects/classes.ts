@@ -1,10 +1,10 @@
 import { ApiObject } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-30';
 import type { Construct } from 'constructs';
-import { CLIENT_SIDE, FORCE, SYNC_WAVE } from '../argocd';
-import { unlessEmpty } from '../data';
-import { DEFAULT_CLASS, SNAPSHOT_API } from '../kubernetes/object';
-import type { KubeObject } from '../kubernetes/object';
+import { CLIENT_SIDE, FORCE, SYNC_WAVE } from '../../core/argocd/names';
+import { unlessEmpty } from '../../core/data';
+import { DEFAULT_CLASS, SNAPSHOT_API } from '../../core/kubernetes/object';
+import type { KubeObject } from '../../core/kubernetes/object';
 import type { ClassPlan } from '../plan/classes';
 import type { SnapshotPlan } from '../plan/components';
 import { keptAnnotations, withUserData } from './metadata';

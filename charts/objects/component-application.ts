@@ -1,13 +1,13 @@
 import type { Construct } from 'constructs';
 import { Application } from '../../imports/application-argoproj.io';
-import { FINALIZER, SYNC_WAVE } from '../argocd';
-import { findPath, unlessEmpty } from '../data';
-import type { Data } from '../data';
-import type { KubeObject } from '../kubernetes/object';
+import { FINALIZER, SYNC_WAVE } from '../../core/argocd/names';
+import { findPath, unlessEmpty } from '../../core/data';
+import type { Data } from '../../core/data';
+import type { KubeObject } from '../../core/kubernetes/object';
 import type { ComponentPlan } from '../plan/components';
 import type { ClusterFacts } from '../plan/facts';
 import type { ReleasePlan } from '../plan/release';
-import { toYaml } from '../yaml-text';
+import { toYaml } from '../../core/yaml-text';
 import { withUserData } from './metadata';
 import { syncPolicy } from './sync-policy';
 

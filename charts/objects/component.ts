@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
-import { unlessEmpty } from '../data';
-import { KINDS } from '../kubernetes/object';
+import { unlessEmpty } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
 import type { ClusterPlan } from '../plan';
 import type { ComponentPlan } from '../plan/components';
 import { clusterKindsOf, isSystemNamespace } from '../plan/namespaces';

@@ -1,8 +1,8 @@
-import { IN_CLUSTER, isLocal, KEEP, SYNC_OPTIONS, SYNC_WAVE } from '../argocd';
-import { canonical, compareText, unique, unlessEmpty } from '../data';
-import { knownScope } from '../kubernetes/builtin-apis';
-import { groupKindOf, KINDS } from '../kubernetes/object';
-import type { KubeObject } from '../kubernetes/object';
+import { IN_CLUSTER, isLocal, KEEP, SYNC_OPTIONS, SYNC_WAVE } from '../../core/argocd/names';
+import { canonical, compareText, unique, unlessEmpty } from '../../core/data';
+import { knownScope } from '../../core/kubernetes/builtin-apis';
+import { groupKindOf, KINDS } from '../../core/kubernetes/object';
+import type { KubeObject } from '../../core/kubernetes/object';
 import type { ClusterPlan } from '../plan';
 import type { SyncProps } from '../props/sync';
 import type { FolderApplicationProps } from './folder-application';

@@ -1,7 +1,7 @@
-import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS } from '../argocd';
-import { mergeValues, unique, unlessEmpty } from '../data';
-import type { Data } from '../data';
-import type { KubeObject, StringMap } from '../kubernetes/object';
+import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS } from '../../core/argocd/names';
+import { mergeValues, unique, unlessEmpty } from '../../core/data';
+import type { Data } from '../../core/data';
+import type { KubeObject, StringMap } from '../../core/kubernetes/object';
 
 export interface Labelled {
   readonly labels?: StringMap;

@@ -1,6 +1,6 @@
 import { k8s } from 'cdk8s-plus-30';
 import type { Construct } from 'constructs';
-import type { KubeObject } from '../kubernetes/object';
+import type { KubeObject } from '../../core/kubernetes/object';
 import type { NamespacePlan } from '../plan/namespaces';
 import { keptAnnotations, withUserData } from './metadata';
 

@@ -1,9 +1,9 @@
 import type { Construct } from 'constructs';
 import { AppProject } from '../../imports/appproject-argoproj.io';
 import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';
-import { FINALIZER, SYNC_WAVE } from '../argocd';
-import { unique, unlessEmpty } from '../data';
-import type { KubeObject } from '../kubernetes/object';
+import { FINALIZER, SYNC_WAVE } from '../../core/argocd/names';
+import { unique, unlessEmpty } from '../../core/data';
+import type { KubeObject } from '../../core/kubernetes/object';
 import type { ClusterFacts } from '../plan/facts';
 import { withUserData } from './metadata';
 import type { Labelled } from './metadata';

@@ -1,6 +1,6 @@
-import { put, textAt, valueAt } from '../data';
+import { put, textAt, valueAt } from '../../core/data';
 import type { Driver, DriverClasses, Installation } from '../drivers/driver';
-import type { StringMap } from '../kubernetes/object';
+import type { StringMap } from '../../core/kubernetes/object';
 import type { ComponentConfig } from '../props/component';
 import { fill } from '../props/fields';
 import type { Filled } from '../props/fields';

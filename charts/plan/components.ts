@@ -1,4 +1,4 @@
-import { own, sortedEntries } from '../data';
+import { own, sortedEntries } from '../../core/data';
 import { driverOfType } from '../drivers';
 import type { Driver } from '../drivers/driver';
 import { IMPLIED_CONTROLLER_VERSION, snapshotController } from '../drivers/snapshot-controller';

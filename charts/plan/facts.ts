@@ -1,11 +1,11 @@
-import { IN_CLUSTER, isLocal } from '../argocd';
-import type { Destination } from '../argocd';
+import { IN_CLUSTER, isLocal } from '../../core/argocd/names';
+import type { Destination } from '../../core/argocd/names';
 import { DEFAULT_KUBELET_DIR, DISTRIBUTIONS } from '../distributions';
 import type { BuiltinClass } from '../distributions';
 import { argocdProps, clusterProps } from '../props/cluster';
 import type { ClusterConfig } from '../props/cluster';
 import { fill } from '../props/fields';
-import { withoutTrailingSlash } from '../text';
+import { withoutTrailingSlash } from '../../core/text';
 
 /** What is true of a cluster before Stowage adds anything to it. */
 export interface ClusterFacts {

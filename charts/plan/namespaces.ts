@@ -1,7 +1,7 @@
-import { isLocal } from '../argocd';
-import { compareText, own } from '../data';
-import { KINDS, POD_SECURITY, SYSTEM_NAMESPACES } from '../kubernetes/object';
-import type { GroupKind, StringMap } from '../kubernetes/object';
+import { isLocal } from '../../core/argocd/names';
+import { compareText, own } from '../../core/data';
+import { KINDS, POD_SECURITY, SYSTEM_NAMESPACES } from '../../core/kubernetes/object';
+import type { GroupKind, StringMap } from '../../core/kubernetes/object';
 import type { ClusterConfig } from '../props/cluster';
 import type { ComponentPlan } from './components';
 import type { ClusterFacts } from './facts';

@@ -1,11 +1,11 @@
-import { mapAt, mergeValues, unlessEmpty, withValue } from '../data';
-import type { Data } from '../data';
+import { mapAt, mergeValues, unlessEmpty, withValue } from '../../core/data';
+import type { Data } from '../../core/data';
 import { DEFAULT_KUBELET_DIR } from '../distributions';
 import type { Driver, DriverChart, Installation, Setting } from '../drivers/driver';
 import type { ComponentConfig, SourceProps } from '../props/component';
 import { fill } from '../props/fields';
-import { withoutTrailingSlash } from '../text';
-import { isBefore } from '../versions';
+import { withoutTrailingSlash } from '../../core/text';
+import { isBefore } from '../../core/versions';
 import type { ClusterFacts } from './facts';
 
 /** A chart's address as an Application gives it: a name in a repository or registry, or a path. */

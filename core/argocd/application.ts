@@ -1,7 +1,7 @@
-import { FINALIZER } from '../../charts/argocd';
-import type { Destination } from '../../charts/argocd';
-import type { Data, Path } from '../../charts/data';
-import type { KubeObject } from '../../charts/kubernetes/object';
+import { FINALIZER } from './names';
+import type { Destination } from './names';
+import type { Data, Path } from '../data';
+import type { KubeObject } from '../kubernetes/object';
 import * as read from '../read';
 
 const helm = read.shape({

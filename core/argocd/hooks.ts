@@ -1,7 +1,7 @@
-import { splitOptions } from '../../charts/argocd';
-import { annotationOf } from '../../charts/kubernetes/object';
-import type { KubeObject } from '../../charts/kubernetes/object';
-import { isBefore } from '../../charts/versions';
+import { splitOptions } from './names';
+import { annotationOf } from '../kubernetes/object';
+import type { KubeObject } from '../kubernetes/object';
+import { isBefore } from '../versions';
 
 export type DeletePhase = 'pre-delete' | 'post-delete';
 

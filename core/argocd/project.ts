@@ -1,6 +1,6 @@
-import { IN_CLUSTER } from '../../charts/argocd';
-import type { Destination } from '../../charts/argocd';
-import type { GroupKind, KubeObject } from '../../charts/kubernetes/object';
+import { IN_CLUSTER } from './names';
+import type { Destination } from './names';
+import type { GroupKind, KubeObject } from '../kubernetes/object';
 import { matchesGlob } from '../glob';
 import * as read from '../read';
 

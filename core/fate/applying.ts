@@ -1,8 +1,8 @@
-import { syncOptionsOf } from '../../charts/argocd';
-import { forEachScalar, isList, valueAt, withValue } from '../../charts/data';
-import type { Path } from '../../charts/data';
-import { KINDS } from '../../charts/kubernetes/object';
-import type { KubeObject } from '../../charts/kubernetes/object';
+import { syncOptionsOf } from '../argocd/names';
+import { forEachScalar, isList, valueAt, withValue } from '../data';
+import type { Path } from '../data';
+import { KINDS } from '../kubernetes/object';
+import type { KubeObject } from '../kubernetes/object';
 import { asApplication } from '../argocd/application';
 import { immutableChanges } from '../kubernetes/immutable';
 import { because } from './outcome';

@@ -1,7 +1,7 @@
-import { isLocal, syncOptionsOf } from '../../charts/argocd';
-import { sameData } from '../../charts/data';
-import { annotationOf, KINDS } from '../../charts/kubernetes/object';
-import { isBefore } from '../../charts/versions';
+import { isLocal, syncOptionsOf } from '../argocd/names';
+import { sameData } from '../data';
+import { annotationOf, KINDS } from '../kubernetes/object';
+import { isBefore } from '../versions';
 import { asApplication } from '../argocd/application';
 import { hookOf } from '../argocd/hooks';
 import { because } from './outcome';

@@ -1,6 +1,6 @@
-import { compareText, sameData, textAt } from '../../charts/data';
-import { groupKindOf, KINDS } from '../../charts/kubernetes/object';
-import type { GroupKind, KubeObject } from '../../charts/kubernetes/object';
+import { compareText, sameData, textAt } from '../data';
+import { groupKindOf, KINDS } from '../kubernetes/object';
+import type { GroupKind, KubeObject } from '../kubernetes/object';
 import { asApplication, isArgocd } from '../argocd/application';
 import { asProject, permitsDestination, permitsKind } from '../argocd/project';
 import type { Project } from '../argocd/project';

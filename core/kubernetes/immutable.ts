@@ -1,7 +1,7 @@
-import { mapsAt, own, sameData, textAt, valueAt } from '../../charts/data';
-import type { KubeObject } from '../../charts/kubernetes/object';
-import { isBefore } from '../../charts/versions';
-import { parametersOf } from '../../src/model/classes';
+import { mapsAt, own, sameData, textAt, valueAt } from '../data';
+import type { KubeObject } from './object';
+import { isBefore } from '../versions';
+import { parametersOf } from './storage-class';
 
 interface Field {
   readonly path: string;

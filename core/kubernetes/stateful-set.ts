@@ -1,5 +1,5 @@
-import { mergeValues } from '../../charts/data';
-import type { KubeObject } from '../../charts/kubernetes/object';
+import { mergeValues } from '../data';
+import type { KubeObject } from './object';
 import * as read from '../read';
 
 const spec = read.shape({

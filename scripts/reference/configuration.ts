@@ -4,8 +4,8 @@ import type { Driver } from '../../charts/drivers/driver';
 import { baseProps, chartProps, snapshots } from '../../charts/props/component';
 import { group } from '../../charts/props/fields';
 import { classProps } from '../../charts/props/storage-class';
-import { CLUSTER_SCHEMA, SETTINGS_SCHEMA } from '../../src/config/schemas';
-import type { Schema } from '../../src/config/settle';
+import { CLUSTER_SCHEMA, SETTINGS_SCHEMA } from '../../src/load/config/schemas';
+import type { Schema } from '../../src/load/config/coerce';
 
 const TYPES: Readonly<Record<string, string>> = { array: 'list', object: 'map', string: 'text' };
 

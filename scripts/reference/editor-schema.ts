@@ -1,6 +1,6 @@
-import { CLUSTER_SCHEMA, COMPONENT_SCHEMAS, SETTINGS_SCHEMA } from '../../src/config/schemas';
-import { allows } from '../../src/config/settle';
-import type { Schema } from '../../src/config/settle';
+import { CLUSTER_SCHEMA, COMPONENT_SCHEMAS, SETTINGS_SCHEMA } from '../../src/load/config/schemas';
+import { allows } from '../../src/load/config/coerce';
+import type { Schema } from '../../src/load/config/coerce';
 
 const DIALECT = 'http://json-schema.org/draft-07/schema#';
 const ANCHORS = { '^x-': {}, '^<<$': {} };

@@ -1,4 +1,4 @@
-import { groupBy } from '../../charts/data';
+import { groupBy } from '../../core/data';
 import { RULES } from '../../src/rules/catalog';
 
 const SECTIONS: Readonly<Record<string, string>> = {

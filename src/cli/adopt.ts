@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { DISTRIBUTIONS } from '../../charts/distributions';
-import type { AdoptOptions } from '../adopt/options';
+import type { AdoptOptions } from '../commands/adopt/options';
 import { examples, finish, formatOption } from './shared';
 import type { Format } from './shared';
 
@@ -38,8 +38,8 @@ export function adoptCommand(): Command {
       ),
     )
     .action(async (paths: string[], options: AdoptOptions & { format: Format }) => {
-      const { runAdopt } = await import('../adopt/run.js');
-      const { condensed } = await import('../adopt/summary.js');
+      const { runAdopt } = await import('../commands/adopt/run.js');
+      const { condensed } = await import('../commands/adopt/summary.js');
       const report = await runAdopt(paths, process.cwd(), options);
       finish(options.format === 'text' ? condensed(report) : report, options.format);
     });

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import type { ApplyOptions } from '../live/apply/job';
+import type { ApplyOptions } from '../commands/apply/job';
 import { duration, examples, finish, formatOption } from './shared';
 import type { Format } from './shared';
 import { withClusterAccess } from './status';
@@ -39,8 +39,8 @@ export function applyCommand(): Command {
       ),
     )
     .action(async (cluster: string, options: ApplyOptions & { format: Format }) => {
-      const { findRoot } = await import('../config/repository.js');
-      const { runApply } = await import('../live/apply/run.js');
+      const { findRoot } = await import('../load/config/repository.js');
+      const { runApply } = await import('../commands/apply/run.js');
       const root = findRoot(process.cwd());
       finish(await runApply(root, cluster, options, interruption()), options.format, root);
     });

@@ -1,18 +1,18 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
-import { isInside } from '../config/files';
-import { Failure } from '../errors';
+import { isInside } from '../load/config/files';
+import { Failure } from '../../core/errors';
 import { colorsFor } from '../report/style';
 import { toText } from '../report/text';
-import { hasErrors } from '../rules/finding';
+import { hasErrors } from '../../core/finding';
 import { failureText } from '../report/failure';
 
 /** Whether `dist/` was published. The report goes to stderr, because cdk8s swallows the app's stdout. */
 async function synthInto(staging: string): Promise<boolean> {
-  const { findRoot } = await import('../config/repository.js');
-  const { runSynth } = await import('../output/run.js');
-  const { writeTree } = await import('../output/publish.js');
+  const { findRoot } = await import('../load/config/repository.js');
+  const { runSynth } = await import('../commands/synth/run.js');
+  const { writeTree } = await import('../commands/synth/publish.js');
   const root = findRoot(process.cwd());
   const result = await runSynth(root);
   process.stderr.write(toText(result, colorsFor(process.stderr)));

@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
 import { DISTRIBUTIONS } from '../../charts/distributions';
 import { clusterProps } from '../../charts/props/cluster';
-import type { PathOptions } from '../check/paths';
-import type { CheckOptions } from '../check/repository';
+import type { PathOptions } from '../commands/check/paths';
+import type { CheckOptions } from '../commands/check/repository';
 import { withHelmOptions } from './helm-options';
 import { clusterOption, examples, finish, formatOption, matching } from './shared';
 import type { Format } from './shared';
@@ -43,13 +43,13 @@ export function checkCommand(): Command {
       if (paths.length > 0) {
         if (options.cluster)
           command.error('error: --cluster names a cluster of a Stowage repository, and takes no paths');
-        const { checkPaths } = await import('../check/paths.js');
+        const { checkPaths } = await import('../commands/check/paths.js');
         return finish(await checkPaths(paths, process.cwd(), options), options.format);
       }
       if (FOR_PATHS.some((key) => key in options))
         command.error('error: without paths, the cluster files say what the cluster is like');
-      const { findRoot } = await import('../config/repository.js');
-      const { checkRepository } = await import('../check/repository.js');
+      const { findRoot } = await import('../load/config/repository.js');
+      const { checkRepository } = await import('../commands/check/repository.js');
       const root = findRoot(process.cwd());
       finish(await checkRepository(root, options), options.format, root);
     });

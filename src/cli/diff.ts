@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { DiffOptions } from '../diff/run';
+import type { DiffOptions } from '../commands/diff/run';
 import { withHelmOptions } from './helm-options';
 import { clusterOption, conclude, examples, finish, formatOption } from './shared';
 import type { Format } from './shared';
@@ -24,8 +24,8 @@ export function diffCommand(): Command {
       ),
     )
     .action(async ({ format, ...options }: DiffOptions & { format: Format | 'markdown' }) => {
-      const { findRoot } = await import('../config/repository.js');
-      const { runDiff } = await import('../diff/run.js');
+      const { findRoot } = await import('../load/config/repository.js');
+      const { runDiff } = await import('../commands/diff/run.js');
       const root = findRoot(process.cwd());
       const report = await runDiff(root, options);
       if (format !== 'markdown') return finish(report, format, root);

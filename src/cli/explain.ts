@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { Failure } from '../errors';
+import { Failure } from '../../core/errors';
 import { explainRule, howToWaive, listRules } from '../report/explain';
 import { colorsFor } from '../report/style';
 import { RULES, unknownRuleHint } from '../rules/catalog';

@@ -3,8 +3,8 @@ import { DISTRIBUTIONS } from '../../charts/distributions';
 import { DRIVERS } from '../../charts/drivers';
 import { clusterProps } from '../../charts/props/cluster';
 import { repoProps } from '../../charts/props/settings';
-import { suggestion } from '../../charts/suggest';
-import type { InitOptions } from '../init/run';
+import { suggestion } from '../../core/suggest';
+import type { InitOptions } from '../commands/init/run';
 import { examples, finish, formatOption, matching } from './shared';
 import type { Format } from './shared';
 
@@ -52,7 +52,7 @@ export function initCommand(): Command {
       ),
     )
     .action(async (dir: string, options: InitOptions & { format: Format }) => {
-      const { runInit } = await import('../init/run.js');
+      const { runInit } = await import('../commands/init/run.js');
       finish(await runInit(dir, options), options.format);
     });
 }

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { HelmOptions } from '../helm/toolbox';
+import type { HelmOptions } from '../load/helm/toolbox';
 import { withHelmOptions } from './helm-options';
 import { examples, finish, formatOption } from './shared';
 import type { Format } from './shared';
@@ -14,8 +14,8 @@ export function lockCommand(): Command {
     .addOption(formatOption())
     .addHelpText('after', examples('stowage lock'))
     .action(async (options: HelmOptions & { format: Format }) => {
-      const { findRoot } = await import('../config/repository.js');
-      const { runLock } = await import('../check/lock.js');
+      const { findRoot } = await import('../load/config/repository.js');
+      const { runLock } = await import('../commands/lock/run.js');
       const root = findRoot(process.cwd());
       finish(await runLock(root, options), options.format, root);
     });

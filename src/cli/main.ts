@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { codeOf } from '../errors';
+import { codeOf } from '../../core/errors';
 import { describeFailure, failureText } from '../report/failure';
 import { createProgram } from './program';
 

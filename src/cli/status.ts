@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { AccessOptions } from '../live/connect';
+import type { AccessOptions } from '../load/live/connect';
 import { examples, finish, formatOption } from './shared';
 import type { Format } from './shared';
 
@@ -24,8 +24,8 @@ export function statusCommand(): Command {
       ),
     )
     .action(async (cluster: string, options: AccessOptions & { format: Format }) => {
-      const { findRoot } = await import('../config/repository.js');
-      const { runStatus } = await import('../live/status/run.js');
+      const { findRoot } = await import('../load/config/repository.js');
+      const { runStatus } = await import('../commands/status/run.js');
       const root = findRoot(process.cwd());
       finish(await runStatus(root, cluster, options), options.format, root);
     });

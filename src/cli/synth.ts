@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { SynthOptions } from '../output/run';
+import type { SynthOptions } from '../commands/synth/run';
 import { clusterOption, examples, finish, formatOption } from './shared';
 import type { Format } from './shared';
 
@@ -15,8 +15,8 @@ export function synthCommand(): Command {
       examples('stowage synth', 'stowage synth --cluster homelab', 'stowage synth --check'),
     )
     .action(async (options: SynthOptions & { format: Format }) => {
-      const { findRoot } = await import('../config/repository.js');
-      const { runSynth } = await import('../output/run.js');
+      const { findRoot } = await import('../load/config/repository.js');
+      const { runSynth } = await import('../commands/synth/run.js');
       const root = findRoot(process.cwd());
       finish(await runSynth(root, options), options.format, root);
     });

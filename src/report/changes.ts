@@ -1,6 +1,6 @@
-import { groupBy } from '../../charts/data';
-import type { Change, ObjectChange } from '../diff/changes';
-import { fieldLine } from '../diff/fields';
+import { groupBy } from '../../core/data';
+import type { Change, ObjectChange } from '../commands/diff/changes';
+import { fieldLine } from '../../core/differences';
 import { indent, printable } from './style';
 import type { Colors } from './style';
 

@@ -1,5 +1,5 @@
-import { groupBy } from '../../charts/data';
-import { toYaml } from '../../charts/yaml-text';
+import { groupBy } from '../../core/data';
+import { toYaml } from '../../core/yaml-text';
 import { RULES } from '../rules/catalog';
 import type { Rule } from '../rules/catalog';
 import { indent } from './style';

@@ -1,4 +1,4 @@
-import type { Location } from '../rules/finding';
+import type { Location } from '../../core/finding';
 import { inReadingOrder, tally } from './report';
 import type { Report } from './report';
 import { printable } from './style';

@@ -1,7 +1,7 @@
-import type { Change } from '../diff/changes';
-import type { DiffReport } from '../diff/run';
-import { hasErrors } from '../rules/finding';
-import type { Finding } from '../rules/finding';
+import type { Change } from '../commands/diff/changes';
+import type { DiffReport } from '../commands/diff/run';
+import { hasErrors } from '../../core/finding';
+import type { Finding } from '../../core/finding';
 import { byClusters, changeLines } from './changes';
 import { foldClusters, tally } from './report';
 import type { Folded } from './report';

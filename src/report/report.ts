@@ -1,7 +1,7 @@
-import { canonical, compareText, groupBy, unique } from '../../charts/data';
-import type { Data } from '../../charts/data';
-import type { Failure } from '../errors';
-import type { Finding, Skipped } from '../rules/finding';
+import { canonical, compareText, groupBy, unique } from '../../core/data';
+import type { Data } from '../../core/data';
+import type { Failure } from '../../core/errors';
+import type { Finding, Skipped } from '../../core/finding';
 import type { Verdict } from '../rules/waivers';
 import { describeFailure } from './failure';
 import { count } from './style';

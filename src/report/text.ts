@@ -1,5 +1,5 @@
-import { groupBy } from '../../charts/data';
-import type { Finding, Location, Skipped } from '../rules/finding';
+import { groupBy } from '../../core/data';
+import type { Finding, Location, Skipped } from '../../core/finding';
 import { foldClusters, inReadingOrder, tally } from './report';
 import type { Folded, Report } from './report';
 import { indent, printable } from './style';

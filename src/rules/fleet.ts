@@ -1,20 +1,20 @@
-import { isLocal } from '../../charts/argocd';
-import type { ClusterModel } from '../model/cluster';
-import { finding } from './finding';
-import type { Finding } from './finding';
+import { isLocal } from '../../core/argocd/names';
+import type { Cluster } from '../../core/cluster';
+import { finding } from '../../core/finding';
+import type { Finding } from '../../core/finding';
 
 /** Clusters with a remote destination share one Argo CD, where names and destinations must differ. */
 export class SharedArgocd {
   private readonly owners = new Map<string, string>();
 
   /** Takes note of a cluster, and reports its first clash with an earlier one. */
-  public add({ facts, manifests }: ClusterModel): Finding[] {
+  public add({ facts, resources }: Cluster): Finding[] {
     const { destination, namespace } = facts.argocd;
-    const root = manifests.find(({ folder }) => folder === 'root');
+    const root = resources.find(({ folder }) => folder === 'root');
     if (isLocal(destination) || root === undefined) return [];
     const claims = [
       `the destination ${destination.name ?? destination.server}`,
-      ...manifests
+      ...resources
         .filter(({ folder }) => folder === 'root' || folder === 'apps')
         .map(({ object }) => `the ${object.kind} ${object.metadata.name}`),
     ].map((claim) => `${claim} of the Argo CD in ${namespace}`);

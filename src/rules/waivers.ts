@@ -1,9 +1,9 @@
-import { groupBy } from '../../charts/data';
+import { groupBy } from '../../core/data';
 import type { WaiverProps } from '../../charts/props/cluster';
 import { RULES } from './catalog';
 import type { Stage } from './catalog';
-import { finding } from './finding';
-import type { Finding, Subject } from './finding';
+import { finding } from '../../core/finding';
+import type { Finding, Subject } from '../../core/finding';
 import { matchesGlob } from '../../core/glob';
 
 export interface Waiver extends WaiverProps {

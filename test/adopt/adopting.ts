@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { runAdopt } from '../../src/adopt/run';
+import { runAdopt } from '../../src/commands/adopt/run';
 import { documents } from '../support/manifests';
 import { SETTINGS, Workspace } from '../support/workspace';
 

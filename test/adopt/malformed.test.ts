@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { forEachScalar, withValue } from '../../charts/data';
-import { Failure } from '../../src/errors';
+import { forEachScalar, withValue } from '../../core/data';
+import { Failure } from '../../core/errors';
 import { application, CHARTS, LOCAL, namespace, project, storageClass } from '../support/manifests';
 import { adopt } from './adopting';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { runAdopt } from '../../src/adopt/run';
+import { runAdopt } from '../../src/commands/adopt/run';
 import { arbitraryCluster } from '../support/arbitrary-cluster';
 import { HELM, NFS } from '../support/components';
 import { PROJECT, SETTINGS, Workspace } from '../support/workspace';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mergeValues } from '../../charts/data';
+import { mergeValues } from '../../core/data';
 import { until } from '../support/api-server';
 import { configMap, workload } from '../support/charts';
 import { minimalCrd } from '../support/crds';

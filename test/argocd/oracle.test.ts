@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sameData } from '../../charts/data';
+import { sameData } from '../../core/data';
 import { until } from '../support/api-server';
 import { Workspace } from '../support/workspace';
 import { digestOf, OBSERVED_FILE, readObserved, SITUATIONS, staged } from './situations';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { mergeValues } from '../../charts/data';
+import { mergeValues } from '../../core/data';
 import { blocksOf, MY_DRIVER, sidesOf } from '../support/manual';
 import { PROJECT, Workspace } from '../support/workspace';
 import { describeWithArgocd, useArgocd } from './support/argocd';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
-import { canonical, mergeValues } from '../../charts/data';
+import { canonical, mergeValues } from '../../core/data';
 import { workload } from '../support/charts';
 import { minimalCrd } from '../support/crds';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { manifestsIn } from '../../src/manifests/documents';
-import { Checkout } from '../../src/manifests/checkout';
-import { releasesOf } from '../../src/manifests/releases';
+import { resourcesIn } from '../../src/load/manifests/documents';
+import { Checkout } from '../../src/load/manifests/checkout';
+import { releasesOf } from '../../src/load/manifests/releases';
 import { ApiServer, until } from '../support/api-server';
 import { chartFiles, configMap, under } from '../support/charts';
 import { application, describeWithArgocd, named, useArgocd } from './support/argocd';
@@ -49,7 +49,7 @@ describeWithArgocd('other sources and destinations under Argo CD', () => {
     await cluster.server.mustApply(app);
     await until('it has synced', async () => (await s.push(), s.get(CONFIG_MAP, 'SELF', 'default')));
     const [release] = releasesOf(
-      manifestsIn(s.workspace.read('app.yaml'), 'app.yaml')[0],
+      resourcesIn(s.workspace.read('app.yaml'), 'app.yaml')[0],
       new Checkout(s.workspace.root),
     );
     expect(release.values).toEqual(JSON.parse((await s.get(CONFIG_MAP, 'SELF', 'default')).data.values));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { toYaml } from '../../charts/yaml-text';
-import { LIMITS } from '../../src/limits';
+import { toYaml } from '../../core/yaml-text';
+import { LIMITS } from '../../core/limits';
 import { arbitraryCluster } from '../support/arbitrary-cluster';
 import { HELM } from '../support/components';
 import { application, CHARTS, withValues } from '../support/manifests';

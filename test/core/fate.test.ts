@@ -1,5 +1,5 @@
-import { knownScope } from '../../charts/kubernetes/builtin-apis';
-import { groupKindOf } from '../../charts/kubernetes/object';
+import { knownScope } from '../../core/kubernetes/builtin-apis';
+import { groupKindOf } from '../../core/kubernetes/object';
 import { fate, fateOfClaims } from '../../core/fate';
 import { isDestroyed } from '../../core/fate/outcome';
 import { latest, Transition } from '../../core/fate/transition';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { runDiff } from '../../src/diff/run';
+import { runDiff } from '../../src/commands/diff/run';
 import { arbitraryCluster } from '../support/arbitrary-cluster';
 import { brief, EFS, HELM, NFS, SUBDIR, withClass } from '../support/components';
 import { REPO_URL, SETTINGS, Workspace } from '../support/workspace';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { load } from 'js-yaml';
 import jsonata from 'jsonata';
-import { renovateConfig } from '../../src/init/renovate';
+import { renovateConfig } from '../../src/commands/init/renovate';
 import { HELM, NFS } from '../support/components';
 import { describeWith, tool } from '../support/tools';
 import { PROJECT, start, Workspace } from '../support/workspace';

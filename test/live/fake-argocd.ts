@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { load } from 'js-yaml';
-import { sameData, withValue } from '../../charts/data';
+import { sameData, withValue } from '../../core/data';
 
 export const APPLICATION = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
 const REFRESH = 'argocd.argoproj.io/refresh';

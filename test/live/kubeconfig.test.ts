@@ -1,5 +1,5 @@
 import { delimiter } from 'node:path';
-import { findContext } from '../../src/live/kube/kubeconfig';
+import { findContext } from '../../src/load/live/kubeconfig';
 import { Workspace } from '../support/workspace';
 
 const context = (name, cluster, user?) => ({ name, context: { cluster, user } });

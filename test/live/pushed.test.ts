@@ -1,7 +1,7 @@
-import { needingPush } from '../../src/live/apply/order';
-import { comparePushed } from '../../src/live/apply/pushed';
-import { loadDesired } from '../../src/live/desired';
-import type { Desired } from '../../src/live/desired';
+import { needingPush } from '../../src/commands/apply/order';
+import { comparePushed } from '../../src/commands/apply/pushed';
+import { loadDesired } from '../../src/commands/live/desired';
+import type { Desired } from '../../src/commands/live/desired';
 import { HELM, NFS, withClass } from '../support/components';
 import { REPO_URL, SETTINGS, temporaryFolder, Workspace } from '../support/workspace';
 import { push } from './setup';

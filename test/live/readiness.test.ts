@@ -1,5 +1,5 @@
-import { mergeValues } from '../../charts/data';
-import { readinessOf } from '../../src/live/readiness';
+import { mergeValues } from '../../core/data';
+import { readinessOf } from '../../src/commands/live/readiness';
 import { healthyStatus, operationState } from './fake-argocd';
 
 const spec = {

@@ -1,4 +1,4 @@
-import { admits, nodeFacts, roomFor } from '../../src/live/status/scheduling';
+import { admits, nodeFacts, roomFor } from '../../src/commands/status/scheduling';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const node = (name, labels = {}, taints: object[] = []) =>

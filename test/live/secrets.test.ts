@@ -1,7 +1,7 @@
-import { loadDesired } from '../../src/live/desired';
-import type { Desired } from '../../src/live/desired';
-import { redactObject } from '../../src/live/redact';
-import { secretUses } from '../../src/live/status/secret-references';
+import { loadDesired } from '../../src/commands/live/desired';
+import type { Desired } from '../../src/commands/live/desired';
+import { redactObject } from '../../src/commands/live/redact';
+import { secretUses } from '../../src/commands/status/secret-references';
 import { EFS, HELM, HETZNER, withClass } from '../support/components';
 import { Workspace } from '../support/workspace';
 

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:https';
 import { join } from 'node:path';
 import { loadAll } from 'js-yaml';
-import { toYaml } from '../../charts/yaml-text';
+import { toYaml } from '../../core/yaml-text';
 import { ApiServer } from '../support/api-server';
 import { brief } from '../support/components';
 import { PROJECT, REPO_URL, temporaryFolder, Workspace } from '../support/workspace';

@@ -1,5 +1,5 @@
 import { load } from 'js-yaml';
-import { DEFAULT_CLASS } from '../../charts/kubernetes/object';
+import { DEFAULT_CLASS } from '../../core/kubernetes/object';
 import { API_SERVER_NEEDS, until } from '../support/api-server';
 import { brief, HELM, HETZNER, NFS, SUBDIR, withClass } from '../support/components';
 import { describeWith } from '../support/tools';

@@ -1,4 +1,4 @@
-import { trackerOf } from '../../src/live/tracking';
+import { trackerOf } from '../../core/argocd/tracking';
 
 const id = (value) => ({ annotations: { 'argocd.argoproj.io/tracking-id': value } });
 

@@ -1,4 +1,4 @@
-import { readManifests } from '../../src/manifests/read';
+import { readManifests } from '../../src/load/manifests/read';
 import { documents, namespace } from '../support/manifests';
 import { Workspace } from '../support/workspace';
 
@@ -19,13 +19,13 @@ test.each([
   ['a JSON array with tabs', JSON.stringify([a, b], null, '\t')],
   ['a byte order mark and CRLF', `\ufeff${documents(a, b).replaceAll('\n', '\r\n')}`],
 ])('reads %s', async (_, text) => {
-  expect((await read({ 'all.yaml': text })).manifests.map(({ object }) => object)).toEqual([a, b]);
+  expect((await read({ 'all.yaml': text })).resources.map(({ object }) => object)).toEqual([a, b]);
 });
 
 test('a closing bracket under its key is read as Go reads it, and later lines keep their numbers', async () => {
   const text =
     'apiVersion: v1\nkind: Namespace\nmetadata:\n  finalizers: [\n  x,\n  ]\n  name: "a\n  b"\n  labels:\n    c: d\n';
-  const [{ object, locate }] = (await read({ 'a.yaml': text })).manifests;
+  const [{ object, locate }] = (await read({ 'a.yaml': text })).resources;
   expect(object.metadata).toEqual({ finalizers: ['x'], name: 'a b', labels: { c: 'd' } });
   expect(locate(['labels']).line).toBe(9);
 });
@@ -44,8 +44,8 @@ test('unrelated files are listed, not parsed, and a file that is named twice is 
     'README.md': '* a: b: c',
     '.git/b.yaml': documents(b),
   };
-  const { manifests, findings, unrelated } = await read(files, ['.', 'a.yaml', 'README.md']);
-  expect([manifests.length, findings, unrelated]).toEqual([1, [], ['broken.yaml', 'README.md']]);
+  const { resources, findings, unrelated } = await read(files, ['.', 'a.yaml', 'README.md']);
+  expect([resources.length, findings, unrelated]).toEqual([1, [], ['broken.yaml', 'README.md']]);
 });
 
 test('a file that is named is not passed over, though its folder is named first', async () => {

@@ -1,4 +1,4 @@
-import { findSecrets } from '../../src/rules/secrets';
+import { findSecrets } from '../../core/secrets';
 import { HELM, HETZNER } from '../support/components';
 import { Workspace } from '../support/workspace';
 

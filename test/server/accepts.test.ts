@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { builtinApiVersions, knownScope } from '../../charts/kubernetes/builtin-apis';
+import { builtinApiVersions, knownScope } from '../../core/kubernetes/builtin-apis';
 import { API_SERVER_NEEDS, ApiServer } from '../support/api-server';
 import { arbitraryCluster } from '../support/arbitrary-cluster';
 import { HELM, NFS } from '../support/components';

@@ -1,4 +1,4 @@
-import { withValue } from '../../charts/data';
+import { withValue } from '../../core/data';
 import { immutableChanges } from '../../core/kubernetes/immutable';
 import { violations } from '../../src/rules/rendered/pod-security';
 import { API_SERVER_NEEDS, ApiServer } from '../support/api-server';

@@ -1,5 +1,5 @@
-import { mergeValues } from '../../charts/data';
-import { toYaml } from '../../charts/yaml-text';
+import { mergeValues } from '../../core/data';
+import { toYaml } from '../../core/yaml-text';
 
 /* Manifests as people write them by hand. */
 

@@ -14,8 +14,8 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { load } from 'js-yaml';
-import { toYaml } from '../../charts/yaml-text';
-import { runSynth } from '../../src/output/run';
+import { toYaml } from '../../core/yaml-text';
+import { runSynth } from '../../src/commands/synth/run';
 
 export const PROJECT = join(__dirname, '../..');
 export const BIN = join(PROJECT, 'bin/stowage.js');

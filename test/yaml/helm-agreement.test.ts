@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
-import { canonical } from '../../charts/data';
-import { toYaml } from '../../charts/yaml-text';
-import { toData } from '../../src/yaml/nodes';
-import { parseMap } from '../../src/yaml/parse';
+import { canonical } from '../../core/data';
+import { toYaml } from '../../core/yaml-text';
+import { toData } from '../../src/load/yaml/nodes';
+import { parseMap } from '../../src/load/yaml/parse';
 import { describeWith, tool } from '../support/tools';
 import { Workspace } from '../support/workspace';
 

@@ -1,4 +1,4 @@
-import { nearest } from '../../../charts/suggest';
+import { nearest } from '../../../core/suggest';
 import { ADOPT_RULES } from './adopt';
 import { APPLY_RULES } from './apply';
 import { CHECK_RULES } from './check';

@@ -1,11 +1,11 @@
-import { mapsAt, textsAt, valueAt } from '../../../charts/data';
-import type { Path } from '../../../charts/data';
-import { nearest } from '../../../charts/suggest';
-import { isBefore } from '../../../charts/versions';
-import { ofKind } from '../../model/cluster';
-import type { ClusterModel, Manifest } from '../../model/cluster';
-import { finding } from '../finding';
-import type { Finding } from '../finding';
+import { mapsAt, textsAt, valueAt } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import { nearest } from '../../../core/suggest';
+import { isBefore } from '../../../core/versions';
+import { ofKind } from '../../../core/cluster';
+import type { Cluster, Resource } from '../../../core/cluster';
+import { finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
 
 const SWITCHES = [
   'ApplyOutOfSyncOnly',
@@ -26,10 +26,10 @@ const SYNC_OPTIONS = [
   ...['Prune', 'Delete'].flatMap((name) => ['true', 'false', 'confirm'].map((value) => `${name}=${value}`)),
 ];
 
-const optionsOf = ({ object }: Manifest): string[] => textsAt(object, 'spec.syncPolicy.syncOptions');
+const optionsOf = ({ object }: Resource): string[] => textsAt(object, 'spec.syncPolicy.syncOptions');
 
-export function syncOptions({ manifests }: ClusterModel): Finding[] {
-  return ofKind(manifests, 'Application').flatMap((application) =>
+export function syncOptions({ resources }: Cluster): Finding[] {
+  return ofKind(resources, 'Application').flatMap((application) =>
     optionsOf(application)
       .filter((option) => !SYNC_OPTIONS.includes(option))
       .map((option) => {
@@ -68,9 +68,9 @@ export function syncOptions({ manifests }: ClusterModel): Finding[] {
 }
 
 /** Each field of an object that an older Argo CD lacks: what it is, since when it exists, and its cause. */
-function newerFields(manifest: Manifest): [what: string, since: string, at: Path][] {
-  const { object } = manifest;
-  const fields: [string, string, Path][] = optionsOf(manifest)
+function newerFields(resource: Resource): [what: string, since: string, at: Path][] {
+  const { object } = resource;
+  const fields: [string, string, Path][] = optionsOf(resource)
     .filter((option) => /^(Prune|Delete)=/.test(option))
     .map((option) => [`${option} on an Application`, '3.4', ['sync', 'options']]);
   if (valueAt(object, 'spec.syncPolicy.retry.refresh'))
@@ -81,13 +81,13 @@ function newerFields(manifest: Manifest): [what: string, since: string, at: Path
   return fields;
 }
 
-export function argocdVersions({ manifests, facts }: ClusterModel): Finding[] {
+export function argocdVersions({ resources, facts }: Cluster): Finding[] {
   const { version } = facts.argocd;
-  return manifests.flatMap((manifest) =>
-    newerFields(manifest)
+  return resources.flatMap((resource) =>
+    newerFields(resource)
       .filter(([, since]) => isBefore(version, since))
       .map(([what, since, at]) =>
-        finding('argocd-version', manifest, {
+        finding('argocd-version', resource, {
           at,
           message: `${what} needs Argo CD ${since}, and the cluster has ${version}.`,
           hint: 'Remove it, or upgrade Argo CD and raise argocd.version.',

@@ -1,21 +1,21 @@
-import { mapAt, textAt, unique } from '../../../charts/data';
-import { isDefaultClass } from '../../../charts/kubernetes/object';
+import { mapAt, textAt, unique } from '../../../core/data';
+import { isDefaultClass } from '../../../core/kubernetes/object';
 import { classProps } from '../../../charts/props/storage-class';
-import { suggestion } from '../../../charts/suggest';
-import { classView, driverBehind, provisionerOf } from '../../model/classes';
-import { ofKind } from '../../model/cluster';
-import type { ClusterModel, Manifest } from '../../model/cluster';
-import { finding } from '../finding';
-import type { Finding } from '../finding';
+import { suggestion } from '../../../core/suggest';
+import { classView, driverBehind, provisionerOf } from '../../../core/kubernetes/storage-class';
+import { ofKind } from '../../../core/cluster';
+import type { Cluster, Resource } from '../../../core/cluster';
+import { finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
 
 const MAX_PARAMETERS = 512;
 const MAX_PARAMETER_BYTES = 262_144;
 
 /** What the API server itself would refuse. */
-function malformedParameters(manifest: Manifest): Finding[] {
-  const entries = Object.entries(mapAt(manifest.object, 'parameters'));
+function malformedParameters(resource: Resource): Finding[] {
+  const entries = Object.entries(mapAt(resource.object, 'parameters'));
   const report = (key: string | undefined, message: string, hint: string): Finding =>
-    finding('invalid-value', manifest, {
+    finding('invalid-value', resource, {
       at: key === undefined ? ['parameters'] : ['parameters', key],
       message,
       hint,
@@ -34,11 +34,11 @@ function malformedParameters(manifest: Manifest): Finding[] {
 }
 
 /** What a class that somebody wrote can get wrong, and a prop cannot. */
-function malformedChoices(manifest: Manifest): Finding[] {
+function malformedChoices(resource: Resource): Finding[] {
   return (['reclaimPolicy', 'volumeBindingMode'] as const).flatMap((key) => {
-    const [value, allowed] = [textAt(manifest.object, key), classProps[key].enum as string[]];
+    const [value, allowed] = [textAt(resource.object, key), classProps[key].enum as string[]];
     if (!value || allowed.includes(value)) return [];
-    return finding('invalid-value', manifest, {
+    return finding('invalid-value', resource, {
       at: [key],
       message: `The API server refuses ${value} for ${key}.`,
       hint: suggestion(value, allowed),
@@ -46,23 +46,23 @@ function malformedChoices(manifest: Manifest): Finding[] {
   });
 }
 
-export function classPitfalls({ manifests, releases }: ClusterModel): Finding[] {
-  return ofKind(manifests, 'StorageClass').flatMap((manifest) => {
-    const { driver, release } = driverBehind(manifest, releases);
-    const pitfalls = driver?.classes?.pitfalls?.(classView(manifest.object), release?.installation) ?? [];
+export function classPitfalls({ resources, releases }: Cluster): Finding[] {
+  return ofKind(resources, 'StorageClass').flatMap((resource) => {
+    const { driver, release } = driverBehind(resource, releases);
+    const pitfalls = driver?.classes?.pitfalls?.(classView(resource.object), release?.installation) ?? [];
     const findings = [
-      ...malformedChoices(manifest),
-      ...malformedParameters(manifest),
-      ...pitfalls.map((one) => finding(one.rule, manifest, one)),
+      ...malformedChoices(resource),
+      ...malformedParameters(resource),
+      ...pitfalls.map((one) => finding(one.rule, resource, one)),
     ];
-    if (manifest.object.allowVolumeExpansion !== true || driver?.classes?.canExpand !== false)
+    if (resource.object.allowVolumeExpansion !== true || driver?.classes?.canExpand !== false)
       return findings;
     return [
       ...findings,
-      finding('expansion-unsupported', manifest, {
+      finding('expansion-unsupported', resource, {
         at: ['allowVolumeExpansion'],
-        message: `${provisionerOf(manifest.object)} cannot expand volumes: a resize is accepted and then hangs.`,
-        hint: `Set allowVolumeExpansion to false${manifest.renderedBy ? ', in the values for the class that the chart makes' : ''}.`,
+        message: `${provisionerOf(resource.object)} cannot expand volumes: a resize is accepted and then hangs.`,
+        hint: `Set allowVolumeExpansion to false${resource.renderedBy ? ', in the values for the class that the chart makes' : ''}.`,
       }),
     ];
   });
@@ -70,11 +70,11 @@ export function classPitfalls({ manifests, releases }: ClusterModel): Finding[] 
 
 /** `isNew` tells the classes to report on from those that have been judged before. */
 export function defaultClasses(
-  { manifests, facts }: ClusterModel,
-  isNew: (one: Manifest) => unknown = () => true,
+  { resources, facts }: Cluster,
+  isNew: (one: Resource) => unknown = () => true,
 ): Finding[] {
-  const classes = ofKind(manifests, 'StorageClass');
-  const nameOf = ({ object }: Manifest): string => object.metadata.name;
+  const classes = ofKind(resources, 'StorageClass');
+  const nameOf = ({ object }: Resource): string => object.metadata.name;
   const ours = unique(
     classes.filter(({ object }) => isDefaultClass(object)),
     nameOf,
@@ -94,8 +94,8 @@ export function defaultClasses(
   return ours
     .slice(builtin.length > 0 ? 0 : 1)
     .filter(isNew)
-    .map((manifest) =>
-      finding('multiple-default-classes', manifest, {
+    .map((resource) =>
+      finding('multiple-default-classes', resource, {
         at: ['default'],
         message: `The cluster has ${names.length} default classes: ${names.join(', ')}. The newest gets the claims.`,
         hint: `Keep one default.${hint}`,
@@ -103,12 +103,12 @@ export function defaultClasses(
     );
 }
 
-export function builtinClassConflicts({ manifests, facts }: ClusterModel): Finding[] {
-  return ofKind(manifests, 'StorageClass')
+export function builtinClassConflicts({ resources, facts }: Cluster): Finding[] {
+  return ofKind(resources, 'StorageClass')
     .filter(({ object }) => facts.builtinClasses.some(({ name }) => name === object.metadata.name))
-    .map((manifest) =>
-      finding('builtin-class-conflict', manifest, {
-        message: `The cluster already has a class ${manifest.object.metadata.name}, which its distribution manages.`,
+    .map((resource) =>
+      finding('builtin-class-conflict', resource, {
+        message: `The cluster already has a class ${resource.object.metadata.name}, which its distribution manages.`,
         hint: 'Choose another name, or leave it out of builtinClasses if the cluster does not have it.',
       }),
     );

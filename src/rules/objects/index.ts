@@ -1,5 +1,5 @@
-import type { ClusterModel } from '../../model/cluster';
-import type { Finding } from '../finding';
+import type { Cluster } from '../../../core/cluster';
+import type { Finding } from '../../../core/finding';
 import { argocdVersions, syncOptions } from './argocd-fields';
 import { builtinClassConflicts, classPitfalls, defaultClasses } from './classes';
 import { literalSecrets } from './literal-secrets';
@@ -24,6 +24,6 @@ const RULES = [
 ];
 
 /** The rules that need only the objects, whoever wrote them. */
-export function objectFindings(model: ClusterModel): Finding[] {
+export function objectFindings(model: Cluster): Finding[] {
   return RULES.flatMap((rule) => rule(model));
 }

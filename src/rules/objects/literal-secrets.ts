@@ -1,9 +1,9 @@
-import { formatPath, mapAt } from '../../../charts/data';
-import type { Path } from '../../../charts/data';
-import type { ClusterModel, Manifest } from '../../model/cluster';
-import { finding } from '../finding';
-import type { Finding, Subject } from '../finding';
-import { findSecrets, hasUrlCredentials } from '../secrets';
+import { formatPath, mapAt } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import type { Cluster, Resource } from '../../../core/cluster';
+import { finding } from '../../../core/finding';
+import type { Finding, Subject } from '../../../core/finding';
+import { findSecrets, hasUrlCredentials } from '../../../core/secrets';
 
 function report(subject: Subject, at: Path): Finding {
   return finding('literal-secret', subject, {
@@ -13,7 +13,7 @@ function report(subject: Subject, at: Path): Finding {
   });
 }
 
-function secretsIn({ object, folder }: Manifest): Path[] {
+function secretsIn({ object, folder }: Resource): Path[] {
   if (object.kind === 'Secret') {
     const filled = ['data', 'stringData'].filter((key) => Object.values(mapAt(object, key)).some(Boolean));
     return folder === undefined ? [] : filled.map((key) => [key]);
@@ -25,12 +25,12 @@ function secretsIn({ object, folder }: Manifest): Path[] {
   return findSecrets(parts).map(({ path }) => path);
 }
 
-export function literalSecrets({ releases, manifests }: ClusterModel): Finding[] {
+export function literalSecrets({ releases, resources }: Cluster): Finding[] {
   return [
     ...releases.flatMap((release) => [
       ...findSecrets(release.values).map(({ path }) => report(release, ['values', ...path])),
       ...(hasUrlCredentials(release.address.repo) ? [report(release, ['source', 'repo'])] : []),
     ]),
-    ...manifests.flatMap((manifest) => secretsIn(manifest).map((path) => report(manifest, path))),
+    ...resources.flatMap((resource) => secretsIn(resource).map((path) => report(resource, path))),
   ];
 }

@@ -1,12 +1,12 @@
-import { groupBy, mapAt, mapsAt, textAt } from '../../../charts/data';
-import type { Path } from '../../../charts/data';
-import { groupKindOf } from '../../../charts/kubernetes/object';
-import { isBefore } from '../../../charts/versions';
-import { provisionerOf } from '../../model/classes';
-import type { ClusterModel, Manifest } from '../../model/cluster';
-import { finding } from '../finding';
-import type { Finding, Subject } from '../finding';
-import { mayBeSecret } from '../secrets';
+import { groupBy, mapAt, mapsAt, textAt } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import { groupKindOf } from '../../../core/kubernetes/object';
+import { isBefore } from '../../../core/versions';
+import { provisionerOf } from '../../../core/kubernetes/storage-class';
+import type { Cluster, Resource } from '../../../core/cluster';
+import { finding } from '../../../core/finding';
+import type { Finding, Subject } from '../../../core/finding';
+import { mayBeSecret } from '../../../core/secrets';
 
 interface Form {
   readonly test: (name: string) => boolean;
@@ -63,30 +63,30 @@ function check(subject: Subject, at: Path, what: string, name: string, { test, a
   ];
 }
 
-function nameFindings(manifest: Manifest, argocdVersion: string): Finding[] {
-  const { object, component } = manifest;
+function nameFindings(resource: Resource, argocdVersion: string): Finding[] {
+  const { object, component } = resource;
   const { name, namespace } = object.metadata;
   const named = (nameForm: Form): Finding[] =>
-    check(manifest, [], `the name of a ${object.kind}`.replace(' a A', ' an A'), name, nameForm);
+    check(resource, [], `the name of a ${object.kind}`.replace(' a A', ' an A'), name, nameForm);
   if (object.kind === 'Namespace') return named(NAMESPACE);
   // A component's project has the name of its Application, and one finding is enough.
   if (!NAMED_KINDS.includes(object.kind) || (object.kind === 'AppProject' && component)) return [];
   const isTracked = object.kind === 'Application' && isBefore(argocdVersion, '3.0');
-  const isRoot = manifest.target === 'Application/storage-root';
+  const isRoot = resource.target === 'Application/storage-root';
   return [
     ...named(isTracked ? TRACKED : OBJECT),
-    ...(isRoot && namespace ? check(manifest, ['namespace'], 'a namespace', namespace, NAMESPACE) : []),
+    ...(isRoot && namespace ? check(resource, ['namespace'], 'a namespace', namespace, NAMESPACE) : []),
   ];
 }
 
-function metadataFindings(manifest: Manifest): Finding[] {
-  const { object } = manifest;
+function metadataFindings(resource: Resource): Finding[] {
+  const { object } = resource;
   const annotations = mapAt(object, 'metadata.annotations');
   const findings = [
     ...Object.entries(mapAt(object, 'metadata.labels')).flatMap(([key, value]) => [
-      ...check(manifest, ['labels', key], 'the key of a label', key, LABEL_KEY),
+      ...check(resource, ['labels', key], 'the key of a label', key, LABEL_KEY),
       ...check(
-        manifest,
+        resource,
         ['labels', key],
         `the value of the label ${key}`,
         String((value as string | null) ?? ''),
@@ -94,46 +94,46 @@ function metadataFindings(manifest: Manifest): Finding[] {
       ),
     ]),
     ...Object.keys(annotations).flatMap((key) =>
-      check(manifest, ['annotations', key], 'the key of an annotation', key, ANY_CASE_KEY),
+      check(resource, ['annotations', key], 'the key of an annotation', key, ANY_CASE_KEY),
     ),
   ];
   if (Buffer.byteLength(Object.entries(annotations).flat().join('')) > MAX_ANNOTATION_BYTES) {
     const message = `An object takes at most ${MAX_ANNOTATION_BYTES} bytes of annotations.`;
     findings.push(
-      finding('invalid-value', manifest, { at: ['annotations'], message, hint: 'Shorten them.' }),
+      finding('invalid-value', resource, { at: ['annotations'], message, hint: 'Shorten them.' }),
     );
   }
   return findings;
 }
 
-function classFindings(manifest: Manifest): Finding[] {
-  const { object } = manifest;
+function classFindings(resource: Resource): Finding[] {
+  const { object } = resource;
   if (object.kind !== 'StorageClass' && object.kind !== 'VolumeSnapshotClass') return [];
   const provisioner = provisionerOf(object);
   if (provisioner === '') {
     const hint = "Set provisioner to the driver's name, on the class or on its component.";
-    return [finding('invalid-value', manifest, { message: 'The class has no provisioner.', hint })];
+    return [finding('invalid-value', resource, { message: 'The class has no provisioner.', hint })];
   }
   const topologyFindings = mapsAt(object, 'allowedTopologies').flatMap((term, index) => {
     const at = ['allowedTopologies', index];
     const keys = mapsAt(term, 'matchLabelExpressions').map((expression) => textAt(expression, 'key') ?? '');
     const twice = { at, message: 'A topology term names one node label twice.', hint: 'Join their values.' };
     return [
-      ...keys.flatMap((key) => check(manifest, at, 'a node label', key, LABEL_KEY)),
-      ...(new Set(keys).size < keys.length ? [finding('invalid-value', manifest, twice)] : []),
+      ...keys.flatMap((key) => check(resource, at, 'a node label', key, LABEL_KEY)),
+      ...(new Set(keys).size < keys.length ? [finding('invalid-value', resource, twice)] : []),
     ];
   });
   return [
-    ...check(manifest, ['provisioner'], 'a provisioner', provisioner, ANY_CASE_KEY),
+    ...check(resource, ['provisioner'], 'a provisioner', provisioner, ANY_CASE_KEY),
     ...topologyFindings,
   ];
 }
 
-export function invalidNames({ manifests, releases, facts }: ClusterModel): Finding[] {
+export function invalidNames({ resources, releases, facts }: Cluster): Finding[] {
   const hasObject = (namespace: string): boolean =>
-    manifests.some(({ target }) => target === `Namespace/${namespace}`);
+    resources.some(({ target }) => target === `Namespace/${namespace}`);
   return [
-    ...manifests.flatMap((one) => [
+    ...resources.flatMap((one) => [
       ...nameFindings(one, facts.argocd.version),
       ...metadataFindings(one),
       ...classFindings(one),
@@ -167,11 +167,11 @@ function twins<T extends Subject>(
   );
 }
 
-export function duplicateNames({ manifests, releases }: ClusterModel): Finding[] {
-  const identify = ({ object }: Manifest): string =>
+export function duplicateNames({ resources, releases }: Cluster): Finding[] {
+  const identify = ({ object }: Resource): string =>
     [groupKindOf(object).group, object.kind, object.metadata.namespace, object.metadata.name].join('/');
   return [
-    ...twins(manifests, identify, ({ target }) => target),
+    ...twins(resources, identify, ({ target }) => target),
     ...twins(
       releases.filter(({ application }) => application.component),
       ({ namespace, releaseName }) => `${namespace}/${releaseName}`,

@@ -1,12 +1,12 @@
-import { findPath, formatPath, valueAt } from '../../../charts/data';
-import type { Path } from '../../../charts/data';
-import { isPinned } from '../../../charts/versions';
-import { valuesPath } from '../../model/cluster';
-import type { ClusterModel } from '../../model/cluster';
-import { finding } from '../finding';
-import type { Finding } from '../finding';
+import { findPath, formatPath, valueAt } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import { isPinned } from '../../../core/versions';
+import { valuesPath } from '../../../core/cluster';
+import type { Cluster } from '../../../core/cluster';
+import { finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
 
-export function floatingVersions({ releases }: ClusterModel): Finding[] {
+export function floatingVersions({ releases }: Cluster): Finding[] {
   return releases
     .filter(
       ({ revision, address, localChart }) => !isPinned(revision, address.path !== undefined) && !localChart,
@@ -20,7 +20,7 @@ export function floatingVersions({ releases }: ClusterModel): Finding[] {
     );
 }
 
-export function driverPitfalls({ releases }: ClusterModel): Finding[] {
+export function driverPitfalls({ releases }: Cluster): Finding[] {
   return releases
     .filter(({ obstacle, chartValueFiles }) => obstacle === undefined && chartValueFiles.length === 0)
     .flatMap((release) =>
@@ -34,7 +34,7 @@ export function driverPitfalls({ releases }: ClusterModel): Finding[] {
     );
 }
 
-export function nullValues({ releases }: ClusterModel): Finding[] {
+export function nullValues({ releases }: Cluster): Finding[] {
   return releases.flatMap((release) => {
     const at = firstNull(release.values);
     const isGenerated = release.application.folder !== undefined;

@@ -1,45 +1,45 @@
 import { isSnapshotController } from '../../../charts/plan/components';
-import { driverBehind, parametersOf, provisionerOf } from '../../model/classes';
-import { ofKind } from '../../model/cluster';
-import type { ClusterModel, Manifest, Release } from '../../model/cluster';
-import { finding } from '../finding';
-import type { Finding, Subject } from '../finding';
+import { driverBehind, parametersOf, provisionerOf } from '../../../core/kubernetes/storage-class';
+import { ofKind } from '../../../core/cluster';
+import type { Cluster, Resource, Release } from '../../../core/cluster';
+import { finding } from '../../../core/finding';
+import type { Finding, Subject } from '../../../core/finding';
 
-function controllersOf({ releases }: ClusterModel): Release[] {
+function controllersOf({ releases }: Cluster): Release[] {
   return releases.filter(({ driver, chartName, installation }) =>
     isSnapshotController(driver, chartName, installation.values),
   );
 }
 
 /** `snapshots: true` is a prop of the component, so that is what a waiver names. */
-function asker(manifest: Manifest): Subject {
-  const { component } = manifest;
-  return component ? { ...manifest, target: `Application/${component.name}` } : manifest;
+function asker(resource: Resource): Subject {
+  const { component } = resource;
+  return component ? { ...resource, target: `Application/${component.name}` } : resource;
 }
 
-export function snapshotClasses(model: ClusterModel): Finding[] {
+export function snapshotClasses(model: Cluster): Finding[] {
   const lacksController =
     model.isComplete && !model.facts.hasSnapshotController && controllersOf(model).length === 0;
-  return ofKind(model.manifests, 'VolumeSnapshotClass').flatMap((manifest) => {
-    const classes = driverBehind(manifest, model.releases).driver?.classes;
-    const pitfalls = classes?.snapshotPitfalls?.(parametersOf(manifest.object)) ?? [];
-    const findings = pitfalls.map((pitfall) => finding(pitfall.rule, manifest, pitfall));
+  return ofKind(model.resources, 'VolumeSnapshotClass').flatMap((resource) => {
+    const classes = driverBehind(resource, model.releases).driver?.classes;
+    const pitfalls = classes?.snapshotPitfalls?.(parametersOf(resource.object)) ?? [];
+    const findings = pitfalls.map((pitfall) => finding(pitfall.rule, resource, pitfall));
     if (classes?.canSnapshot === false) {
-      const message = `${provisionerOf(manifest.object)} cannot take snapshots: every VolumeSnapshot would stay pending.`;
+      const message = `${provisionerOf(resource.object)} cannot take snapshots: every VolumeSnapshot would stay pending.`;
       const hint = 'Remove snapshots, and back up at the file level.';
-      findings.push(finding('snapshots-unsupported', asker(manifest), { message, hint }));
+      findings.push(finding('snapshots-unsupported', asker(resource), { message, hint }));
     }
     if (lacksController) {
       const message = 'The cluster has a VolumeSnapshotClass, but no snapshot controller.';
       const hint =
         'Add a snapshot-controller component. If the cluster has one, add snapshot.storage.k8s.io/v1 to apiVersions.';
-      findings.push(finding('no-snapshot-controller', asker(manifest), { message, hint }));
+      findings.push(finding('no-snapshot-controller', asker(resource), { message, hint }));
     }
     return findings;
   });
 }
 
-export function snapshotControllers(model: ClusterModel): Finding[] {
+export function snapshotControllers(model: Cluster): Finding[] {
   const controllers = controllersOf(model);
   const { hasSnapshotController } = model.facts;
   const names = [

@@ -1,9 +1,9 @@
-import { formatPath, isList, isMap, own } from '../../../charts/data';
-import type { Path } from '../../../charts/data';
-import { nearest } from '../../../charts/suggest';
-import type { Manifest } from '../../model/cluster';
-import { finding } from '../finding';
-import type { Finding } from '../finding';
+import { formatPath, isList, isMap, own } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import { nearest } from '../../../core/suggest';
+import type { Resource } from '../../../core/cluster';
+import { finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
 
 const SOURCE = 'chart directory helm kustomize name path plugin ref repoURL tagPrefix targetRevision';
 const HELM =
@@ -36,8 +36,8 @@ export const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> 
 };
 
 /** In an object that somebody wrote. The API server drops such a field: with `reclaimpolicy: Retain`, a class deletes. */
-export function unknownFields(manifest: Manifest): Finding[] {
-  const places = own(FIELDS, manifest.object.kind);
+export function unknownFields(resource: Resource): Finding[] {
+  const places = own(FIELDS, resource.object.kind);
   const visit = (value: unknown, path: Path): Finding[] => {
     if (isList(value)) return value.flatMap((item, index) => visit(item, [...path, index]));
     const known = own(places, path.filter((step) => typeof step === 'string').join('.'))?.split(' ');
@@ -45,7 +45,7 @@ export function unknownFields(manifest: Manifest): Finding[] {
     return Object.entries(value).flatMap(([key, item]) => {
       if (!known || known.includes(key) || /^(x-|\$)/.test(key)) return visit(item, [...path, key]);
       const [at, match] = [[...path, key], nearest(key, known, 2)];
-      return finding('unknown-key', manifest, {
+      return finding('unknown-key', resource, {
         at,
         // One that resembles none may be newer than this list.
         severity: match ? 'error' : 'warning',
@@ -54,5 +54,5 @@ export function unknownFields(manifest: Manifest): Finding[] {
       });
     });
   };
-  return visit(manifest.object, []);
+  return visit(resource.object, []);
 }

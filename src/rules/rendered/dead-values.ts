@@ -1,11 +1,11 @@
-import { formatPath, groupBy, isMap, textAt, valueAt } from '../../../charts/data';
-import type { Path } from '../../../charts/data';
-import { nearest } from '../../../charts/suggest';
-import type { RenderedRelease } from '../../helm/cluster-renderer';
-import { isInList } from '../../helm/list-items';
-import type { Release } from '../../model/cluster';
-import { finding } from '../finding';
-import type { Detail, Finding } from '../finding';
+import { formatPath, groupBy, isMap, textAt, valueAt } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import { nearest } from '../../../core/suggest';
+import type { RenderedRelease } from '../../load/helm/cluster-renderer';
+import { isInList } from '../../load/helm/list-items';
+import type { Release } from '../../../core/cluster';
+import { finding } from '../../../core/finding';
+import type { Detail, Finding } from '../../../core/finding';
 
 interface Diagnosis extends Pick<Detail, 'severity' | 'hint'> {
   readonly path: Path;

@@ -1,11 +1,11 @@
-import { forEachScalar, formatPath, mergeValues, textAt, valueAt } from '../../../charts/data';
-import type { Path } from '../../../charts/data';
-import type { RenderedRelease } from '../../helm/cluster-renderer';
-import type { WrittenManifest } from '../../manifests/documents';
-import { follow } from '../../yaml/nodes';
-import { finding } from '../finding';
-import type { Finding } from '../finding';
-import { isSecret } from '../secrets';
+import { forEachScalar, formatPath, mergeValues, textAt, valueAt } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import type { RenderedRelease } from '../../load/helm/cluster-renderer';
+import type { WrittenResource } from '../../load/manifests/documents';
+import { follow } from '../../load/yaml/nodes';
+import { finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
+import { isSecret } from '../../../core/secrets';
 
 /** Where Kubernetes wants text, so that even an unquoted exponent is wrong. Elsewhere that is read back as a number. */
 const TEXT_FIELDS = /(^|\.)(data|stringData|env|args|command|labels|annotations|parameters|mountOptions)\./;
@@ -15,7 +15,7 @@ const QUANTITIES = /\.(requests|limits|capacity|hard)\.[^.]+$|\.sizeLimit$/;
 const asGoPrints = (number: number): string => number.toExponential().replace(/e\+(\d)$/, 'e+0$1');
 
 /** The numbers in exponent form that an object holds as text. */
-function exponentsIn({ object, node }: WrittenManifest): string[] {
+function exponentsIn({ object, node }: WrittenResource): string[] {
   const found: string[] = [];
   forEachScalar(object, (scalar, path) => {
     let text = typeof scalar === 'string' ? scalar : '';
@@ -36,8 +36,8 @@ export function exponentNumbers({ release, keys, objects, output }: RenderedRele
       large.push([[...path], scalar]);
   });
   if (large.length === 0 || !/e\+\d|^kind: Secret/m.test(output)) return [];
-  const printed = objects.flatMap((manifest) =>
-    exponentsIn(manifest).map((text) => ({ text, target: manifest.target })),
+  const printed = objects.flatMap((resource) =>
+    exponentsIn(resource).map((text) => ({ text, target: resource.target })),
   );
   return large.flatMap(([path, number]) => {
     const text = asGoPrints(Math.abs(Number(number)));

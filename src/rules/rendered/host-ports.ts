@@ -1,11 +1,11 @@
-import { findPath, mapsAt, textAt, textsAt, unique, valueAt } from '../../../charts/data';
-import type { Data } from '../../../charts/data';
-import { canShareNode, isSpread, poolLabels, repels } from '../../model/placement';
-import { workloadsOf } from '../../model/workloads';
-import type { Workload } from '../../model/workloads';
-import type { ClusterModel } from '../../model/cluster';
-import { finding } from '../finding';
-import type { Finding } from '../finding';
+import { findPath, mapsAt, textAt, textsAt, unique, valueAt } from '../../../core/data';
+import type { Data } from '../../../core/data';
+import { canShareNode, isSpread, poolLabels, repels } from '../../../core/kubernetes/scheduling';
+import { workloadsOf } from '../../../core/kubernetes/workload';
+import type { Workload } from '../../../core/kubernetes/workload';
+import type { Cluster } from '../../../core/cluster';
+import { finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
 
 interface HostPort {
   /** Such as `29652/TCP`. */
@@ -51,7 +51,7 @@ const list = (ports: readonly HostPort[]): string =>
   ports.map(({ port }) => port.replace('/TCP', '')).join(', ');
 
 function replicaClash(workload: Workload): Finding[] {
-  const { manifest, pod, replicas } = workload;
+  const { resource, pod, replicas } = workload;
   const ports = hostPortsOf(workload);
   const isKeptApart =
     ports.some(({ isDeclared }) => isDeclared) || repels(workload, workload) || isSpread(workload);
@@ -60,9 +60,9 @@ function replicaClash(workload: Workload): Finding[] {
     ports.length > 0
       ? `Two on one host would both need port ${list(ports)}.`
       : 'If they listen on a port, two on one host will clash.';
-  const hasProp = manifest.renderedBy?.application.component?.driver.props.controllerReplicas !== undefined;
+  const hasProp = resource.renderedBy?.application.component?.driver.props.controllerReplicas !== undefined;
   return [
-    finding('host-port-clash', manifest, {
+    finding('host-port-clash', resource, {
       at: ['values'],
       severity: ports.length > 0 ? 'error' : 'warning',
       message: `${replicas} replicas run on the host network with nothing to keep them apart. ${consequence}`,
@@ -74,17 +74,17 @@ function replicaClash(workload: Workload): Finding[] {
 }
 
 /** A probe may go to a sidecar's port, so within a pod only what containers are told to listen on counts. */
-function containerClash({ manifest, pod }: Workload): Finding[] {
+function containerClash({ resource, pod }: Workload): Finding[] {
   const port = mapsAt(pod, 'containers')
     .flatMap(listenPorts)
     .find((one, index, all) => all.indexOf(one) < index);
   if (port === undefined) return [];
   const at = [
     'values',
-    ...(findPath(manifest.renderedBy?.values, (scalar) => String(scalar) === String(port)) ?? []),
+    ...(findPath(resource.renderedBy?.values, (scalar) => String(scalar) === String(port)) ?? []),
   ];
   return [
-    finding('host-port-clash', manifest, {
+    finding('host-port-clash', resource, {
       at,
       message: `Two containers of one pod listen on port ${port}.`,
       hint: 'Move the port of one of them.',
@@ -93,7 +93,7 @@ function containerClash({ manifest, pod }: Workload): Finding[] {
 }
 
 function pairClash(first: Workload, second: Workload): Finding[] {
-  const isEverywhere = [first, second].some(({ manifest }) => manifest.object.kind === 'DaemonSet');
+  const isEverywhere = [first, second].some(({ resource }) => resource.object.kind === 'DaemonSet');
   const others = hostPortsOf(first);
   // Where both declare the port the scheduler finds another host, unless a DaemonSet has them all.
   const clashes = (one: HostPort): boolean =>
@@ -110,18 +110,18 @@ function pairClash(first: Workload, second: Workload): Finding[] {
   const [left, right] = [poolLabels(first), poolLabels(second)];
   const mayBeDisjoint = left.some((key) => !right.includes(key)) && right.some((key) => !left.includes(key));
   return [
-    finding('host-port-clash', second.manifest, {
-      at: ['values', ...(findPath(second.manifest.renderedBy?.values, setsPort) ?? [])],
+    finding('host-port-clash', second.resource, {
+      at: ['values', ...(findPath(second.resource.renderedBy?.values, setsPort) ?? [])],
       severity: mayBeDisjoint ? 'warning' : 'error',
-      message: `${first.manifest.target} and ${second.manifest.target} can run on one host, and both need its port ${list(shared)}.`,
+      message: `${first.resource.target} and ${second.resource.target} can run on one host, and both need its port ${list(shared)}.`,
       hint: 'Move the port of one of them.',
     }),
   ];
 }
 
-export function hostPortClashes({ manifests }: ClusterModel): Finding[] {
-  const running = workloadsOf(manifests).filter(
-    ({ manifest, replicas }) => replicas > 0 && !manifest.object.kind.endsWith('Job'),
+export function hostPortClashes({ resources }: Cluster): Finding[] {
+  const running = workloadsOf(resources).filter(
+    ({ resource, replicas }) => replicas > 0 && !resource.object.kind.endsWith('Job'),
   );
   const listening = running.filter((workload) => hostPortsOf(workload).length > 0);
   return [

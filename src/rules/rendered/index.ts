@@ -1,5 +1,5 @@
-import type { ClusterModel, Release } from '../../model/cluster';
-import type { Outcome } from '../finding';
+import type { Cluster, Release } from '../../../core/cluster';
+import type { Outcome } from '../../../core/finding';
 import { builtinClassConflicts, classPitfalls, defaultClasses } from '../objects/classes';
 import { hostPortClashes } from './host-ports';
 import { kubeletMismatches } from './kubelet';
@@ -10,8 +10,8 @@ import { missingProvisioners } from './provisioners';
 import { unappliableObjects } from './unsyncable';
 
 /** The rules on a whole cluster. `model` holds what the charts rendered, after the objects that it had before. */
-export function renderedFindings(model: ClusterModel, unrendered: readonly Release[]): Outcome[] {
-  const fromCharts = { ...model, manifests: model.manifests.filter(({ renderedBy }) => renderedBy) };
+export function renderedFindings(model: Cluster, unrendered: readonly Release[]): Outcome[] {
+  const fromCharts = { ...model, resources: model.resources.filter(({ renderedBy }) => renderedBy) };
   return [
     ...projectDenials(model),
     ...unappliableObjects(model),

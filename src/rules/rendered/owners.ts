@@ -1,16 +1,16 @@
-import { groupBy, unique } from '../../../charts/data';
-import { applicationOfFolder } from '../../model/cluster';
-import type { ClusterModel, Manifest } from '../../model/cluster';
-import { identityOf } from '../../model/identity';
-import { finding } from '../finding';
-import type { Finding } from '../finding';
+import { groupBy, unique } from '../../../core/data';
+import { applicationOfFolder } from '../../../core/cluster';
+import type { Cluster, Resource } from '../../../core/cluster';
+import { identityOf } from '../../../core/placement';
+import { finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
 
-function ownerOf(manifest: Manifest): string {
-  const { renderedBy, folder } = manifest;
+function ownerOf(resource: Resource): string {
+  const { renderedBy, folder } = resource;
   if (renderedBy) return renderedBy.target;
   return folder
     ? `Application/${applicationOfFolder(folder)}`
-    : `the manifest in ${manifest.locate([]).file}`;
+    : `the manifest in ${resource.locate([]).file}`;
 }
 
 const REMEDIES = new Map([
@@ -18,8 +18,8 @@ const REMEDIES = new Map([
   ['CustomResourceDefinition', 'Switch the CRDs off in one chart, with its own value or with skipCrds.'],
 ]);
 
-export function multipleOwners({ manifests }: ClusterModel): Finding[] {
-  return [...groupBy(manifests, (manifest) => identityOf(manifest, manifests)).values()].flatMap((copies) => {
+export function multipleOwners({ resources }: Cluster): Finding[] {
+  return [...groupBy(resources, (resource) => identityOf(resource, resources)).values()].flatMap((copies) => {
     const owners = unique(copies.map(ownerOf));
     const rendered = copies.findLast(({ renderedBy }) => renderedBy);
     if (owners.length < 2 || rendered === undefined) return [];

@@ -1,11 +1,11 @@
-import { mapsAt, textAt, textsAt, valueAt } from '../../../charts/data';
-import { POD_SECURITY } from '../../../charts/kubernetes/object';
-import { ofKind } from '../../model/cluster';
-import type { ClusterModel } from '../../model/cluster';
-import { workloadsOf } from '../../model/workloads';
-import type { Workload } from '../../model/workloads';
-import { finding } from '../finding';
-import type { Finding } from '../finding';
+import { mapsAt, textAt, textsAt, valueAt } from '../../../core/data';
+import { POD_SECURITY } from '../../../core/kubernetes/object';
+import { ofKind } from '../../../core/cluster';
+import type { Cluster } from '../../../core/cluster';
+import { workloadsOf } from '../../../core/kubernetes/workload';
+import type { Workload } from '../../../core/kubernetes/workload';
+import { finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
 
 const BASELINE_CAPABILITIES =
   'AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE SETFCAP SETGID SETPCAP SETUID SYS_CHROOT'.split(
@@ -59,12 +59,12 @@ export function violations(
 /** `isSure` is false for the cluster's default on a namespace whose labels are set elsewhere. */
 function levelOf(
   namespace: string,
-  { manifests, facts }: ClusterModel,
+  { resources, facts }: Cluster,
 ): { readonly level?: string; readonly isSure: boolean } {
-  const declared = ofKind(manifests, 'Namespace').filter(({ object }) => object.metadata.name === namespace);
+  const declared = ofKind(resources, 'Namespace').filter(({ object }) => object.metadata.name === namespace);
   const labels = [
     ...declared.map(({ object }) => object.metadata.labels),
-    ...ofKind(manifests, 'Application')
+    ...ofKind(resources, 'Application')
       .filter(({ object }) => textAt(object, 'spec.destination.namespace') === namespace)
       .map(({ object }) => valueAt(object, 'spec.syncPolicy.managedNamespaceMetadata.labels')),
   ];
@@ -75,13 +75,13 @@ function levelOf(
   };
 }
 
-export function podSecurity(model: ClusterModel): Finding[] {
-  return workloadsOf(model.manifests).flatMap((workload) => {
-    const { manifest, namespace } = workload;
+export function podSecurity(model: Cluster): Finding[] {
+  return workloadsOf(model.resources).flatMap((workload) => {
+    const { resource, namespace } = workload;
     const { level = 'privileged', isSure } = levelOf(namespace, model);
     const broken = violations(workload, level);
     if (broken.length === 0) return [];
-    return finding('pod-security', manifest, {
+    return finding('pod-security', resource, {
       at: ['namespace'],
       severity: isSure ? 'error' : 'warning',
       message: `The namespace ${namespace} enforces ${level}${isSure ? '' : ' unless it has a label of its own'}, which forbids ${broken.join(', ')}. No pod would be created.`,

@@ -1,18 +1,18 @@
-import { mapsAt, textAt, textsAt, unique, valueAt } from '../../../charts/data';
-import type { Data } from '../../../charts/data';
-import type { Scope } from '../../../charts/kubernetes/builtin-apis';
-import { groupKindOf, KINDS, SYSTEM_NAMESPACES } from '../../../charts/kubernetes/object';
-import type { GroupKind } from '../../../charts/kubernetes/object';
-import { isLocal } from '../../../charts/argocd';
+import { mapsAt, textAt, textsAt, unique, valueAt } from '../../../core/data';
+import type { Data } from '../../../core/data';
+import type { Scope } from '../../../core/kubernetes/builtin-apis';
+import { groupKindOf, KINDS, SYSTEM_NAMESPACES } from '../../../core/kubernetes/object';
+import type { GroupKind } from '../../../core/kubernetes/object';
+import { isLocal } from '../../../core/argocd/names';
 import { asApplication } from '../../../core/argocd/application';
 import type { Project } from '../../../core/argocd/project';
-import { ofKind } from '../../model/cluster';
-import type { ClusterModel, Manifest } from '../../model/cluster';
+import { ofKind } from '../../../core/cluster';
+import type { Cluster, Resource } from '../../../core/cluster';
 import { asProject, permitsDestination, permitsKind, permitsRepo } from '../../../core/argocd/project';
-import { namespaceOf, scopeOf } from '../../model/identity';
-import { finding, skipped } from '../finding';
-import type { Finding, Outcome } from '../finding';
-import { withoutUrlCredentials } from '../secrets';
+import { namespaceOf, scopeOf } from '../../../core/placement';
+import { finding, skipped } from '../../../core/finding';
+import type { Finding, Outcome } from '../../../core/finding';
+import { withoutUrlCredentials } from '../../../core/secrets';
 
 /** The keys of a cluster file's `project`, and their names in an AppProject. */
 const FIELDS = {
@@ -33,14 +33,14 @@ function flow(entry: Data | string): string {
 }
 
 class ProjectCheck {
-  private readonly owned: readonly Manifest[];
+  private readonly owned: readonly Resource[];
 
   public constructor(
-    private readonly application: Manifest,
+    private readonly application: Resource,
     private readonly project: Project,
-    private readonly model: ClusterModel,
+    private readonly model: Cluster,
   ) {
-    this.owned = model.manifests.filter(({ renderedBy }) => renderedBy?.application === application);
+    this.owned = model.resources.filter(({ renderedBy }) => renderedBy?.application === application);
   }
 
   public repositories(): Finding[] {
@@ -59,7 +59,7 @@ class ProjectCheck {
     const { application, project, model } = this;
     const destination = asApplication(application.object).destination;
     const placed = this.owned
-      .filter(({ object }) => scopeOf(object, model.manifests) === 'namespaced')
+      .filter(({ object }) => scopeOf(object, model.resources) === 'namespaced')
       .map(namespaceOf);
     const namespaces = unique([textAt(application.object, 'spec.destination.namespace') ?? '', ...placed]);
     const verdicts = namespaces.map((namespace) => permitsDestination(project, destination, namespace));
@@ -80,7 +80,7 @@ class ProjectCheck {
   public kinds(): Finding[] {
     const denied: Record<Scope, GroupKind[]> = { cluster: [], namespaced: [] };
     for (const { object } of this.owned) {
-      const [scope, kind] = [scopeOf(object, this.model.manifests), groupKindOf(object)];
+      const [scope, kind] = [scopeOf(object, this.model.resources), groupKindOf(object)];
       const scopes = scope ? [scope] : (['namespaced', 'cluster'] as const);
       if (!scopes.some((one) => permitsKind(this.project, kind, object.metadata.name, one === 'namespaced')))
         denied[scopes[0]].push(kind);
@@ -102,7 +102,7 @@ class ProjectCheck {
     const exists =
       SYSTEM_NAMESPACES.includes(namespace) ||
       (namespace === object.metadata.namespace && isLocal(asApplication(object).destination)) ||
-      this.model.manifests.some(({ target }) => target === `Namespace/${namespace}`);
+      this.model.resources.some(({ target }) => target === `Namespace/${namespace}`);
     if (!creates || (exists && !isManaged) || permitsKind(this.project, KINDS.namespace, namespace, false))
       return [];
     const findings = this.report(
@@ -139,12 +139,12 @@ class ProjectCheck {
   }
 }
 
-export function projectDenials(model: ClusterModel): Outcome[] {
-  return ofKind(model.manifests, 'Application')
+export function projectDenials(model: Cluster): Outcome[] {
+  return ofKind(model.resources, 'Application')
     .filter(({ renderedBy }) => renderedBy === undefined)
     .flatMap((application) => {
       const name = textAt(application.object, 'spec.project') || 'default';
-      const project = ofKind(model.manifests, 'AppProject').find(
+      const project = ofKind(model.resources, 'AppProject').find(
         ({ object }) => object.metadata.name === name,
       );
       if (!project)

@@ -1,20 +1,20 @@
-import { findPath, mapsAt, textsAt, unique } from '../../../charts/data';
+import { findPath, mapsAt, textsAt, unique } from '../../../core/data';
 import { driverOfProvisioner } from '../../../charts/drivers';
-import { nearest } from '../../../charts/suggest';
-import { providedBy, provisionerOf } from '../../model/classes';
-import { ofKind } from '../../model/cluster';
-import type { ClusterModel, Manifest, Release } from '../../model/cluster';
-import { workloadsOf } from '../../model/workloads';
-import { finding, skipped } from '../finding';
-import type { Outcome } from '../finding';
+import { nearest } from '../../../core/suggest';
+import { providedBy, provisionerOf } from '../../../core/kubernetes/storage-class';
+import { ofKind } from '../../../core/cluster';
+import type { Cluster, Resource, Release } from '../../../core/cluster';
+import { workloadsOf } from '../../../core/kubernetes/workload';
+import { finding, skipped } from '../../../core/finding';
+import type { Outcome } from '../../../core/finding';
 
 /** A provisioner without a CSIDriver gets its name from an argument, a variable or a configuration file. */
-function isConfigured(provisioner: string, manifests: readonly Manifest[]): boolean {
+function isConfigured(provisioner: string, resources: readonly Resource[]): boolean {
   const settings = [
-    ...workloadsOf(manifests).flatMap(({ containers }) =>
+    ...workloadsOf(resources).flatMap(({ containers }) =>
       containers.map(({ command, args, env }) => [command, args, env]),
     ),
-    ...ofKind(manifests, 'ConfigMap').map(({ object }) => object.data),
+    ...ofKind(resources, 'ConfigMap').map(({ object }) => object.data),
   ];
   return (
     findPath(
@@ -25,8 +25,8 @@ function isConfigured(provisioner: string, manifests: readonly Manifest[]): bool
 }
 
 /** An operator registers its drivers at run time, and some provisioners have their name compiled in. */
-function hidesItsProvisioners(release: Release, manifests: readonly Manifest[]): boolean {
-  const own = manifests.filter(({ renderedBy }) => renderedBy === release);
+function hidesItsProvisioners(release: Release, resources: readonly Resource[]): boolean {
+  const own = resources.filter(({ renderedBy }) => renderedBy === release);
   const mayCreate = (resource: string): boolean =>
     ofKind(own, 'ClusterRole')
       .flatMap(({ object }) => mapsAt(object, 'rules'))
@@ -41,26 +41,26 @@ function hidesItsProvisioners(release: Release, manifests: readonly Manifest[]):
   );
 }
 
-export function missingProvisioners(model: ClusterModel, unrendered: readonly Release[]): Outcome[] {
-  const { manifests, releases, facts, isComplete } = model;
-  const classes = ofKind(manifests, 'StorageClass');
+export function missingProvisioners(model: Cluster, unrendered: readonly Release[]): Outcome[] {
+  const { resources, releases, facts, isComplete } = model;
+  const classes = ofKind(resources, 'StorageClass');
   const provided = unique([
-    ...ofKind(manifests, 'CSIDriver').map(({ object }) => object.metadata.name),
+    ...ofKind(resources, 'CSIDriver').map(({ object }) => object.metadata.name),
     ...releases.flatMap((release) => providedBy(release) ?? []),
     ...classes.filter(({ renderedBy }) => renderedBy).map(({ object }) => provisionerOf(object)),
     ...facts.builtinProvisioners,
   ]);
-  const opaque = [...unrendered, ...releases.filter((release) => hidesItsProvisioners(release, manifests))];
-  const isUnread = (application: Manifest): boolean =>
+  const opaque = [...unrendered, ...releases.filter((release) => hidesItsProvisioners(release, resources))];
+  const isUnread = (application: Resource): boolean =>
     !releases.some((release) => release.application === application);
   const mayLieElsewhere =
-    !isComplete && (releases.length === 0 || ofKind(manifests, 'Application').some(isUnread));
-  return [...classes, ...ofKind(manifests, 'VolumeSnapshotClass')].flatMap((manifest): Outcome[] => {
-    const provisioner = provisionerOf(manifest.object);
+    !isComplete && (releases.length === 0 || ofKind(resources, 'Application').some(isUnread));
+  return [...classes, ...ofKind(resources, 'VolumeSnapshotClass')].flatMap((resource): Outcome[] => {
+    const provisioner = provisionerOf(resource.object);
     if (
       provisioner.startsWith('kubernetes.io/') ||
       provided.includes(provisioner) ||
-      isConfigured(provisioner, manifests)
+      isConfigured(provisioner, resources)
     )
       return [];
     const sameDriver = releases.find(({ driver }) => driver && driver === driverOfProvisioner(provisioner));
@@ -68,13 +68,13 @@ export function missingProvisioners(model: ClusterModel, unrendered: readonly Re
     if (meant === undefined && (opaque.length > 0 || mayLieElsewhere)) {
       return [
         skipped(
-          manifest,
+          resource,
           'Its provisioner may come from an operator, or from something that is not rendered here.',
         ),
       ];
     }
     return [
-      finding('missing-provisioner', manifest, {
+      finding('missing-provisioner', resource, {
         at: ['provisioner'],
         severity: isComplete || meant ? 'error' : 'warning',
         message: `Nothing in the ${isComplete ? 'cluster' : 'input'} provides ${provisioner}, so claims of this class would stay Pending.`,

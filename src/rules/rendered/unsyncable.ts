@@ -1,16 +1,16 @@
-import { DATA_KINDS } from '../../../charts/kubernetes/object';
+import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { hookOf } from '../../../core/argocd/hooks';
 import { applyObstacle } from '../../../core/fate/applying';
 import { describeOutcome } from '../../../core/fate/outcome';
 import type { Outcome } from '../../../core/fate/outcome';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import type { ClusterModel, Manifest } from '../../model/cluster';
-import { placeAll } from '../../model/identity';
-import { finding } from '../finding';
-import type { Detail, Finding } from '../finding';
+import type { Cluster, Resource } from '../../../core/cluster';
+import { placeAll } from '../../../core/placement';
+import { finding } from '../../../core/finding';
+import type { Detail, Finding } from '../../../core/finding';
 
 /** What `check` and `diff` both say of an object that Argo CD cannot apply. */
-export function refusal({ target }: Manifest, outcome: Outcome): Detail {
+export function refusal({ target }: Resource, outcome: Outcome): Detail {
   const hints: Partial<Record<Outcome['cause'], string>> = {
     'too-large':
       "Add ServerSideApply=true to its Application's sync options: sync: { options: [ServerSideApply=true] }.",
@@ -22,18 +22,18 @@ export function refusal({ target }: Manifest, outcome: Outcome): Detail {
   return { message: `${target} ${describeOutcome(outcome)}.`, hint: hints[outcome.cause] ?? '' };
 }
 
-export function unappliableObjects({ manifests }: ClusterModel): Finding[] {
-  return placeAll(manifests).flatMap((placed) => {
+export function unappliableObjects({ resources }: Cluster): Finding[] {
+  return placeAll(resources).flatMap((placed) => {
     const outcome = placed.owner && hookOf(placed.object)?.runsAtSync !== false && applyObstacle(placed);
     return outcome ? finding('sync-refused', placed, refusal(placed, outcome)) : [];
   });
 }
 
 /** A hook with a new name for each run is a known idiom, and harmless unless it holds data. */
-export function unstableNames(manifests: readonly Manifest[]): Finding[] {
-  const holdsData = ({ object }: Manifest): boolean =>
+export function unstableNames(resources: readonly Resource[]): Finding[] {
+  const holdsData = ({ object }: Resource): boolean =>
     DATA_KINDS.includes(object.kind) || asStatefulSet(object)?.hasClaims === true;
-  return manifests
+  return resources
     .filter((one) => one.hasUnstableIdentity && (holdsData(one) || !hookOf(one.object)))
     .map((one) =>
       finding('unstable-name', one, {

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { toYaml } from '../../../charts/yaml-text';
+import { toYaml } from '../../../core/yaml-text';
 import { API_SERVER_NEEDS, ApiServer, end, freePort, until } from '../../support/api-server';
 import { ChartServer } from '../../support/charts';
 import { describeWith, tool } from '../../support/tools';

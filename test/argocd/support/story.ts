@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { load } from 'js-yaml';
-import { mergeValues, sameData } from '../../../charts/data';
+import { mergeValues, sameData } from '../../../core/data';
 import { until } from '../../support/api-server';
 import { chartFiles, helmEnv } from '../../support/charts';
 import { brief } from '../../support/components';

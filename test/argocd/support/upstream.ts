@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { withValue } from '../../../charts/data';
+import { withValue } from '../../../core/data';
 import { driverOfType } from '../../../charts/drivers';
 
 const CHARTS = process.env.STOWAGE_UPSTREAM_CHARTS;

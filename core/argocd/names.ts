@@ -1,0 +1,42 @@
+import { annotationOf } from '../kubernetes/object';
+import type { KubeObject } from '../kubernetes/object';
+
+export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
+export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
+export const FINALIZER = 'resources-finalizer.argocd.argoproj.io';
+export const IN_CLUSTER = { name: 'in-cluster', server: 'https://kubernetes.default.svc' } as const;
+
+/** Argo CD neither prunes nor deletes an object with these sync options. */
+export const KEEP: readonly string[] = ['Prune=false', 'Delete=false'];
+
+/**
+ * Classes are always applied client-side. Force fails under server-side apply, also while only the live class has it,
+ * and a client-side apply can remove only what an earlier one has recorded.
+ */
+export const CLIENT_SIDE = 'ServerSideApply=false';
+
+/** Recreates an object when patching it fails. `Replace` would do so at every sync. */
+export const FORCE = 'Force=true';
+
+export interface Destination {
+  readonly name?: string;
+  readonly server?: string;
+}
+
+export function isLocal({ name, server }: Destination): boolean {
+  return server === undefined ? name === IN_CLUSTER.name : server.replace(/\/$/, '') === IN_CLUSTER.server;
+}
+
+export function splitOptions(annotation: string | undefined): string[] {
+  return annotation?.split(',').map((option) => option.trim()) ?? [];
+}
+
+export function syncOptionsOf(object: KubeObject): string[] {
+  return splitOptions(annotationOf(object, SYNC_OPTIONS));
+}
+
+/** Whether deleting the Application deletes what it made. */
+export function cascades(application: KubeObject): boolean {
+  return application.metadata.finalizers?.some((name) => name.startsWith(FINALIZER)) ?? false;
+}

@@ -1,0 +1,113 @@
+import { forEachScalar, textAt, valueAt } from './data';
+import type { Path } from './data';
+
+const KNOWN_FORMS =
+  /-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_\w{30}|\bgithub_pat_\w{30}|\bglpat-[\w-]{20}|\bxox[abprs]-[\w-]{10}|AGE-SECRET-KEY-1|LS0tLS1CRUdJTi(BQUklWQVRF|BSU0EgUFJJVkFURS|BFQyBQUklWQVRF)/;
+const SECRET_KEY =
+  /(pass(word|wd|phrase)|(^|_|auth|api|access)token|api_?key|(^|_)private_?key|secret_?access_?key|(client|chap|shared|consumer)_?secret)$/;
+/** These hold a secret in one chart, and the name of a Secret or of one of its keys in the next. */
+const AMBIGUOUS_KEY =
+  /(^|_)(secret_?key|access_?key|secret|credentials?|(encryption|admin|user|account)_key|pass)$/;
+/** Below such a key are names of Secrets and their keys, not their content. */
+const REFERENCE_KEY = /existing|(^|_)(ref|keys|from|key_mapping|secret_name)$|^(use|create|enable|auto\w*)_/;
+/** Filled in by something else, a path to a file, or a switch. */
+const PLACEHOLDER =
+  /\$[{(]|\{\{|^<.*>$|^\{[\w.]*\}$|^%\(?\w*\)?s$|^(ref\+|vault:|op:|arn:|ENC\[|\/[\w.-]+\/)|^(true|false|yes|no|none|null)$/i;
+/** The name of a variable, a reference such as Argo CD's `$secret:key`, or the name of a file or a key that holds the secret. */
+const NAME =
+  /^\$([A-Z_][A-Z\d_]*|[a-z_]+|[\w-]+[.:][\w.:-]+)$|^[A-Z]+(_[A-Z]+){1,99}$|^[\w-]+\.(key|pem|txt|json)$/;
+/** `key: value` as a line of its own; `key=value` and `"key": "value"` anywhere; and an HTTP credential. */
+const ASSIGNMENTS = [
+  /^[ \t"-]*([A-Za-z][\w.-]{0,80})"?[ \t]*[:=][ \t]*["']?([^\s"'|>{[#][^\s"']*)["']?,?[ \t]*$/gm,
+  /(?<![\w.])([A-Za-z][\w.-]{0,80})=([^\s"',;&()[\]]+)(?=$|[\s,;&])/g,
+  /"([\w.-]{1,80})":\s*"([^"]+)"/g,
+];
+const HTTP_CREDENTIAL = /\b(Bearer|Basic) (?=[\w.+/=-]*[\d=])[\w.+/=-]{12,}/;
+
+const toWords = (key: string): string =>
+  key
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/[-./]/g, '_')
+    .toLowerCase();
+
+function looksRandom(text: string): boolean {
+  return (
+    /^[\w+/=]{20,}$/.test(text) &&
+    /\d/.test(text) &&
+    /[a-z]/i.test(text) &&
+    !/^[A-Z\d]+(_[A-Z\d]+){1,99}$|^[a-z\d]+(_[a-z\d]+){1,99}$/.test(text)
+  );
+}
+
+/** A password in a URL, or a token in the place of an HTTP user. */
+export function hasUrlCredentials(text: string): boolean {
+  const [, user = '', password] = /:\/\/([^\s/:@]*)(?::([^\s/@]+))?@/.exec(text) ?? [];
+  return password === undefined
+    ? looksRandom(user) || KNOWN_FORMS.test(user)
+    : ![PLACEHOLDER, NAME, /^(\{|pass(word)?$|\*+$)/i].some((form) => form.test(password));
+}
+
+/** For text with no key to go by: whether it is better left out of a message. */
+export function mayBeSecret(text: string): boolean {
+  return KNOWN_FORMS.test(text) || hasUrlCredentials(text) || looksRandom(text);
+}
+
+function isSecretUnder(key: string, text: string): boolean {
+  if (
+    !/pass|token|key|secret|credential/i.test(key) ||
+    text === '' ||
+    PLACEHOLDER.test(text) ||
+    NAME.test(text)
+  )
+    return false;
+  const words = toWords(key);
+  if (REFERENCE_KEY.test(words) || words.startsWith('checksum')) return false;
+  return SECRET_KEY.test(words) || (AMBIGUOUS_KEY.test(words) && looksRandom(text));
+}
+
+/** The name that a scalar goes by: its key, or for `value` the `name` beside it or the key above it. */
+function nameOf(root: unknown, path: Path): string {
+  const parent = path.slice(0, -1);
+  const key = String(path.at(-1));
+  return key === 'value' ? (textAt(valueAt(root, parent), 'name') ?? String(parent.at(-1))) : key;
+}
+
+/** Whether the scalar at `path` is a literal token, password or private key. */
+export function isSecret(root: unknown, path: Path, scalar: unknown): boolean {
+  if (typeof scalar !== 'string' && typeof scalar !== 'number') return false;
+  const text = String(scalar);
+  if (KNOWN_FORMS.test(text) || HTTP_CREDENTIAL.test(text) || (text.includes('@') && hasUrlCredentials(text)))
+    return true;
+  // Configuration files, arguments and mount options are secrets' usual hiding places.
+  if (/[:=]/.test(text)) {
+    const assignments = ASSIGNMENTS.flatMap((pattern) => [...text.matchAll(pattern)]);
+    if (assignments.some(([, key = '', value = '']) => isSecretUnder(key, value))) return true;
+  }
+  if (!isSecretUnder(nameOf(root, path), text)) return false;
+  return looksRandom(text) || !path.slice(0, -1).some((step) => REFERENCE_KEY.test(toWords(String(step))));
+}
+
+export function findSecrets(root: unknown): { readonly path: Path; readonly text: string }[] {
+  const found: { path: Path; text: string }[] = [];
+  forEachScalar(root, (scalar, path) => {
+    if (isSecret(root, path, scalar)) found.push({ path: [...path], text: String(scalar) });
+  });
+  return found;
+}
+
+export const HIDDEN = '(hidden)';
+
+/** Takes the credentials out of every URL in a text. */
+export function withoutUrlCredentials(text: string): string {
+  return text.replace(/:\/\/[^\s/@]+@/g, (match) => (hasUrlCredentials(match) ? `://${HIDDEN}@` : match));
+}
+
+/** Hides the secrets of `values` in a text that may quote them, plain, escaped or in base64. */
+export function hideSecrets(text: string, values: unknown): string {
+  const forms = findSecrets(values).flatMap(({ text: secret }) => [
+    secret,
+    JSON.stringify(secret).slice(1, -1),
+    Buffer.from(secret).toString('base64'),
+  ]);
+  return withoutUrlCredentials(forms.reduce((rest, form) => rest.replaceAll(form, HIDDEN), text));
+}

@@ -1,0 +1,63 @@
+import type { DistributionName } from '../../../charts/distributions';
+import { clusterProps } from '../../../charts/props/cluster';
+import { suggestion } from '../../../core/suggest';
+import { afterLast } from '../../../core/text';
+import { CLUSTER_NAME } from '../../load/config/repository';
+import { Failure } from '../../../core/errors';
+import type { Resource } from '../../../core/cluster';
+import { matchesGlob } from '../../../core/glob';
+import { fits } from './props';
+
+export interface AdoptOptions {
+  readonly cluster: string;
+  readonly distribution?: DistributionName;
+  readonly kubernetes?: string;
+  /** The name or URL of the cluster, as the Applications give it. */
+  readonly destination?: string;
+  /** Globs for the names of Applications. */
+  readonly only?: readonly string[];
+  /** Globs for `Kind/name`. */
+  readonly skip?: readonly string[];
+  /** `PROVISIONER=APPLICATION`. */
+  readonly provisioner?: readonly string[];
+  readonly dryRun?: boolean;
+}
+
+/** Throws a Failure. */
+export function checkOptions({ cluster, kubernetes, provisioner = [] }: AdoptOptions): void {
+  if (!CLUSTER_NAME.test(cluster)) {
+    throw new Failure(
+      `${JSON.stringify(cluster)} cannot be the name of a cluster.`,
+      'Use up to 63 lower-case letters, digits, dots and hyphens.',
+    );
+  }
+  if (kubernetes !== undefined && !fits(clusterProps.kubernetes, kubernetes))
+    throw new Failure(`${kubernetes} is not a Kubernetes version.`, 'Write it as 1.30 or 1.30.3.');
+  const malformed = provisioner.find((pair) => !/^[^=]+=[^=]+$/.test(pair));
+  if (malformed !== undefined) {
+    throw new Failure(
+      `--provisioner ${malformed} does not name both sides.`,
+      'Write it as PROVISIONER=APPLICATION, such as driver.longhorn.io=longhorn.',
+    );
+  }
+}
+
+/** Throws a Failure for a flag that names nothing: a slip in `--skip` would adopt what was meant to stay. */
+export function checkNames(
+  { only = [], skip = [], provisioner = [] }: AdoptOptions,
+  input: readonly Resource[],
+): void {
+  const applications = input
+    .filter(({ object }) => object.kind.startsWith('Application'))
+    .map(({ object }) => object.metadata.name);
+  const flags = [
+    ['--only', only, applications],
+    ['--skip', skip, input.map(({ target }) => target)],
+    ['--provisioner', provisioner.map((pair) => afterLast(pair, '=')), applications],
+  ] as const;
+  for (const [flag, globs, names] of flags) {
+    const idle = globs.find((glob) => !names.some((name) => matchesGlob(glob, name)));
+    if (idle !== undefined)
+      throw new Failure(`${flag} names ${idle}, which the input does not have.`, suggestion(idle, names));
+  }
+}

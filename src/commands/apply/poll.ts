@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { textAt } from '../../../core/data';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { messageOf } from '../../../core/errors';
+import type { Resource } from '../../../core/cluster';
+import { clustersUntil, homeOf } from '../../load/live/connect';
+import type { Clusters } from '../../load/live/connect';
+import { isRefusal, Unavailable } from '../../load/live/errors';
+import { timeLimit } from './job';
+import type { Job } from './job';
+
+export interface Look<T> {
+  readonly value: T;
+  /** Why to look again. Without it the poll ends. */
+  readonly waitingFor?: string;
+  /** With it, a change of the object ends the pause early. */
+  readonly live?: KubeObject;
+}
+
+/** So that the last look, or the only one under a tiny limit, gets its answer. */
+const LEAST_LOOK_MS = 10_000;
+const RECONNECT_MS = 2000;
+/** A server that is starting refuses everybody until it has read its roles. */
+const DENIAL_GRACE_MS = 15_000;
+
+async function within<T>(
+  ms: number,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const inner = new AbortController();
+  const end = (): void => inner.abort();
+  const timer = setTimeout(end, ms);
+  outer.addEventListener('abort', end);
+  try {
+    outer.throwIfAborted();
+    return await work(inner.signal);
+  } finally {
+    clearTimeout(timer);
+    outer.removeEventListener('abort', end);
+    end();
+  }
+}
+
+function pause(job: Job, resource: Resource, ms: number, live?: KubeObject): Promise<void> {
+  return within(ms, job.signal, async (signal) => {
+    const api = homeOf(job.clusters, resource).until(signal);
+    if (live && (await api.changes(live, textAt(live, 'metadata.resourceVersion')))) return;
+    await sleep(ms, undefined, { signal }).catch(() => undefined);
+  });
+}
+
+/**
+ * Looks until there is nothing to wait for or the object's time is up, and gives the last look. It outlasts a
+ * server that is away, and throws if that is still so at the end.
+ */
+export async function poll<T>(
+  job: Job,
+  resource: Resource,
+  look: (clusters: Clusters) => Promise<Look<T>>,
+): Promise<Look<T>> {
+  const { progress, signal, options } = job;
+  const limit = timeLimit(job, resource);
+  const deadline = performance.now() + limit;
+  const left = (): number => Math.max(0, Math.ceil(deadline - performance.now()));
+  let deniedSince: number | undefined;
+  try {
+    for (;;) {
+      let last: Look<T> | undefined;
+      try {
+        last = await within(Math.max(left(), LEAST_LOOK_MS), signal, (own) =>
+          look(clustersUntil(job.clusters, own)),
+        );
+        if (last.waitingFor === undefined || left() === 0) return last;
+        deniedSince = undefined;
+        progress.waiting(resource.target, last.waitingFor, limit);
+      } catch (error) {
+        signal.throwIfAborted();
+        deniedSince = isRefusal(error, 401, 403) ? (deniedSince ?? performance.now()) : undefined;
+        const mayPass =
+          deniedSince === undefined
+            ? error instanceof Unavailable
+            : performance.now() - deniedSince < DENIAL_GRACE_MS;
+        if (!mayPass || left() === 0) throw error;
+        progress.waiting(resource.target, messageOf(error), limit);
+      }
+      await pause(
+        job,
+        resource,
+        Math.min(options.interval, left(), last ? Infinity : RECONNECT_MS),
+        last?.live,
+      );
+    }
+  } finally {
+    progress.endWait(resource.target);
+  }
+}

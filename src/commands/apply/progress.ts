@@ -1,0 +1,55 @@
+import { ProgressLine } from '../../report/progress';
+import { printable } from '../../report/style';
+import { formatDuration } from '../../../core/duration';
+
+interface Wait {
+  readonly reason: string;
+  readonly since: number;
+  readonly limit: number;
+}
+
+/** Progress on stderr. A terminal gets one line that ticks during waits; a log gets a line for each change. */
+export class Progress {
+  private readonly line = new ProgressLine();
+  private readonly waits = new Map<string, Wait>();
+  private ticker?: NodeJS.Timeout;
+
+  public say(text: string): void {
+    this.line.clear();
+    process.stderr.write(`${printable(text)}\n`);
+    this.draw();
+  }
+
+  public waiting(target: string, fullReason: string, limit: number): void {
+    const reason = fullReason.replace(/\s+/g, ' ');
+    const before = this.waits.get(target);
+    this.waits.set(target, { reason, limit, since: before?.since ?? performance.now() });
+    if (process.stderr.isTTY) this.ticker ??= setInterval(() => this.draw(), 1000).unref();
+    else if (reason !== before?.reason)
+      this.say(`${target} waiting, up to ${formatDuration(limit)}: ${reason}`);
+    this.draw();
+  }
+
+  public endWait(target: string): void {
+    this.waits.delete(target);
+    this.draw();
+  }
+
+  public stop(): void {
+    this.waits.clear();
+    this.draw();
+  }
+
+  private draw(): void {
+    const [first] = this.waits;
+    if (first === undefined) {
+      clearInterval(this.ticker);
+      this.ticker = undefined;
+      return this.line.clear();
+    }
+    const [target, { reason, since, limit }] = first;
+    const elapsed = formatDuration(Math.floor((performance.now() - since) / 1000) * 1000);
+    const others = this.waits.size > 1 ? ` (+${this.waits.size - 1})` : '';
+    this.line.show(`[${elapsed}/${formatDuration(limit)}] ${target}${others}: ${reason}`);
+  }
+}

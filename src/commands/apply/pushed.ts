@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { withoutTrailingSlash } from '../../../core/text';
+import { isCommit } from '../../../core/versions';
+import { askGit, isBlobOf, listBlobs, objectId } from '../../load/git';
+import { normalizeRepo } from '../../../core/argocd/project';
+import { inDist } from '../../load/generated/staleness';
+import { fileSubject, finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
+import { liveSubject } from '../live/desired';
+import type { Desired } from '../live/desired';
+
+export interface Pushed {
+  readonly findings: readonly Finding[];
+  /** What Argo CD should be reading. */
+  readonly commit?: string;
+  /** Whether this clone knows the revision, and it has the same files for the cluster. */
+  readonly holdsOurFiles: (revision: string) => Promise<boolean>;
+}
+
+const OR_UNPUSHED = 'Or pass --unpushed, to go on without the Applications that read this repository.';
+
+/** People clone over SSH what Argo CD reads over HTTPS. */
+export function isSameRepo(a: string, b: string): boolean {
+  const plain = (url: string): string =>
+    normalizeRepo(withoutTrailingSlash(url)).replace(/^(\w+:\/\/)?([^/]*@)?([^/:]+)(:\d+)?/, '$3');
+  return plain(a) === plain(b);
+}
+
+/** Each remote's URL by its name. Undefined outside a repository that Git will read. */
+async function remotesOf(root: string): Promise<Map<string, string> | undefined> {
+  const lines = (await askGit(root, ['remote', '-v']))?.matchAll(/^(\S+)\t(.*) \(fetch\)/gm);
+  return lines && new Map([...lines].map(([, name = '', url = '']) => [name, url]));
+}
+
+/** Argo CD may know the repository by an address that only the cluster can reach. */
+function chooseRemote(remotes: ReadonlyMap<string, string>, url: string): string {
+  const matching = [...remotes.keys()].filter((name) => isSameRepo(remotes.get(name) ?? '', url));
+  const candidates = matching.length > 0 ? matching : [...remotes.keys()];
+  return candidates.includes('origin') ? 'origin' : (candidates[0] ?? 'origin');
+}
+
+function refsFor(revision: string, remote: string): string[] {
+  if (isCommit(revision) || revision.startsWith('refs/tags/')) return [revision];
+  return [`refs/remotes/${remote}/${revision.replace(/^refs\/heads\//, '')}`, `refs/tags/${revision}`];
+}
+
+function fileFindings(
+  { root, facts, files }: Desired,
+  blobs: ReadonlyMap<string, string>,
+  ref: string,
+): Finding[] {
+  const cause = blobs.size === 0 ? ' If it is pushed, check repo.path in stowage.yaml.' : '';
+  const report = (path: string, message: string): Finding =>
+    finding('unpushed', fileSubject(inDist(path), facts.name), {
+      message: `${inDist(path)} ${message} ${ref} as last fetched, which is what Argo CD syncs.`,
+      hint: `Commit and push, or fetch and pull.${cause} ${OR_UNPUSHED}`,
+    });
+  const ours = files.flatMap(({ path, text }) => {
+    const id = blobs.get(path.slice(facts.name.length + 1));
+    if (id === undefined) return report(path, 'is not in');
+    return isBlobOf(text, id) ? [] : report(path, 'differs from');
+  });
+  const removed = [...blobs.keys()]
+    .map((path) => `${facts.name}/${path}`)
+    .filter((path) => path.endsWith('.yaml') && !existsSync(join(root, inDist(path))));
+  return [...ours, ...removed.map((path) => report(path, 'is gone here, but still in'))];
+}
+
+/** Compares the cluster's files with those that Argo CD will read, as far as this clone knows them. */
+export async function comparePushed(desired: Desired): Promise<Pushed> {
+  const { root, repo, facts } = desired;
+  const unknown = (message: string, hint: string): Pushed => ({
+    findings: [finding('unpushed', liveSubject(desired), { message, hint: `${hint} ${OR_UNPUSHED}` })],
+    holdsOurFiles: () => Promise.resolve(false),
+  });
+  const remotes = await remotesOf(root);
+  if (remotes === undefined)
+    return unknown('Git finds no repository here that it will read.', `Run this in a clone of ${repo.url}.`);
+  const remote = chooseRemote(remotes, repo.url);
+  const folder = posix.join('/', repo.path ?? '', inDist(facts.name)).slice(1);
+  for (const ref of refsFor(repo.revision, remote)) {
+    const commit = await objectId(root, `${ref}^{commit}`);
+    if (commit === undefined) continue;
+    const tree = await objectId(root, `${commit}:${folder}`);
+    const blobs =
+      tree === undefined ? new Map<string, string>() : await listBlobs(root, ['--full-tree', tree]);
+    return {
+      findings: fileFindings(desired, blobs, ref.replace(/^refs\/\w+\//, '')),
+      commit,
+      holdsOurFiles: async (revision) =>
+        revision === commit ||
+        (/^[\da-f]{40,64}$/.test(revision) && (await objectId(root, `${revision}:${folder}`)) === tree),
+    };
+  }
+  const command = repo.revision === 'HEAD' ? `git remote set-head ${remote} --auto` : `git fetch ${remote}`;
+  return unknown(
+    `This clone does not know ${repo.revision} of the remote ${remote}, which is what Argo CD syncs.`,
+    `Push it, or run \`${command}\`.`,
+  );
+}

@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { devDependencies, name } from '../../../package.json';
+import type { RepoProps } from '../../../charts/props/settings';
+import { toYaml } from '../../../core/yaml-text';
+import { packageRoot } from './installation';
+import { renovateConfig } from './renovate';
+import { SCHEMAS } from './starter';
+
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** The versions are those that Stowage is tested with. */
+export function dependenciesFor(spec: string, typescript: boolean): Record<string, string> {
+  const names = [
+    'cdk8s',
+    'cdk8s-cli',
+    'constructs',
+    ...(typescript ? (['typescript'] as const) : []),
+  ] as const;
+  const entries = [[name, spec], ...names.map((one) => [one, devDependencies[one]])];
+  return Object.fromEntries(entries.sort()) as Record<string, string>;
+}
+
+export function packageFile(dependencies: Record<string, string>): string {
+  return json({
+    private: true,
+    scripts: { synth: 'stowage synth', check: 'stowage check' },
+    devDependencies: dependencies,
+  });
+}
+
+/** The files that every repository gets, whatever its clusters. */
+export function commonFiles(repo: RepoProps, typescript: boolean): Record<string, string> {
+  const workflow = readFileSync(join(packageRoot(), 'templates/workflow.yaml'), 'utf8');
+  const compilerOptions = {
+    target: 'es2022',
+    module: 'nodenext',
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+  };
+  return {
+    'stowage.yaml': [
+      `# yaml-language-server: $schema=${SCHEMAS}/stowage.json`,
+      '# The Git repository that Argo CD reads dist/ from.',
+      toYaml({ repo }, { sort: false }),
+      typescript ? '# The cdk8s app that declares the clusters.\nentry: main.ts\n' : '',
+      '# Any key of a cluster file. Each cluster is merged over it.',
+      toYaml({ defaults: { argocd: { namespace: 'argocd' } } }),
+    ]
+      .filter(Boolean)
+      .join('\n'),
+    'cdk8s.yaml': [
+      'language: typescript',
+      `app: node node_modules/${name}/bin/stowage.js cdk8s-app`,
+      '# cdk8s deletes this folder before every run, so it must never be dist/.',
+      'output: .cdk8s-staging\n',
+    ].join('\n'),
+    '.gitignore': 'node_modules/\n.cdk8s-staging/\ndist/.stowage-*/\n',
+    '.github/workflows/stowage.yaml': workflow.replace('working-directory: .\n', () =>
+      toYaml({ 'working-directory': repo.path ?? '.' }),
+    ),
+    'renovate.json': renovateConfig(repo.path),
+    ...(typescript && { 'tsconfig.json': json({ compilerOptions }) }),
+  };
+}

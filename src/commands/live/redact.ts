@@ -1,0 +1,34 @@
+import { forEachScalar, mapAt, withValue } from '../../../core/data';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import type { Resource } from '../../../core/cluster';
+import { HIDDEN, hideSecrets, isSecret } from '../../../core/secrets';
+
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** Where the secrets lie that a message about this object may quote. */
+const sources = ({ object, component }: Resource, live?: KubeObject): unknown => [
+  object,
+  component?.release?.values,
+  live?.spec,
+];
+
+/** For a message of the server or of Argo CD. */
+export function redactText(text: string, resource: Resource, live?: KubeObject): string {
+  return hideSecrets(text, sources(resource, live));
+}
+
+/** A copy that is safe to save. */
+export function redactObject(object: KubeObject, resource: Resource): KubeObject {
+  const { managedFields, annotations, ...metadata } = mapAt(object, 'metadata');
+  // That annotation repeats the whole object in one string.
+  const kept = annotations && withValue(annotations, [LAST_APPLIED], undefined);
+  const plain = withValue(object, 'metadata', { ...metadata, ...(kept ? { annotations: kept } : {}) });
+  let copy = plain;
+  forEachScalar(plain, (scalar, path) => {
+    const isContent = object.kind === 'Secret' && (path[0] === 'data' || path[0] === 'stringData');
+    if (isContent || isSecret(plain, path, scalar)) copy = withValue(copy, path, HIDDEN);
+    else if (typeof scalar === 'string' && path.at(-1) === 'message')
+      copy = withValue(copy, path, redactText(scalar, resource, object));
+  });
+  return copy;
+}

@@ -1,0 +1,131 @@
+import { unique } from '../../../core/data';
+import { isPinned } from '../../../core/versions';
+import { openRepository } from '../../load/config/repository';
+import { Failure, InputError } from '../../../core/errors';
+import { ChartStore, refOf } from '../../load/helm/chart-store';
+import type { Chart } from '../../load/helm/chart-store';
+import { describeChart, isInGit } from '../../load/helm/download';
+import { LOCK_FILE, lockKey, readLock, writeLock } from '../../load/helm/lock-file';
+import type { LockEntry } from '../../load/helm/lock-file';
+import { Toolbox } from '../../load/helm/toolbox';
+import type { HelmOptions } from '../../load/helm/toolbox';
+import type { Release } from '../../../core/cluster';
+import { judge, synthesize } from '../synth/synthesize';
+import type { Report } from '../../report/report';
+import { count } from '../../report/style';
+import { fileSubject, finding, hasErrors, unreadableFile } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
+
+export interface Lock {
+  /** Undefined when there is no lock file, or a broken one. */
+  readonly entries?: ReadonlyMap<string, LockEntry>;
+  readonly findings: readonly Finding[];
+}
+
+export interface Fetched {
+  readonly release: Release;
+  readonly chart: Chart;
+}
+
+export function openLock(root: string): Lock {
+  try {
+    return { entries: readLock(root), findings: [] };
+  } catch (error) {
+    if (error instanceof InputError) return { findings: [unreadableFile(LOCK_FILE, error)] };
+    throw error;
+  }
+}
+
+const canBeLocked = ({ revision, address }: Release): boolean => isPinned(revision, isInGit(address));
+const keyOf = (release: Release): string => lockKey(refOf(release));
+
+function changed({ release, chart }: Fetched, { entries }: Lock): Finding[] {
+  const locked = entries?.get(keyOf(release))?.digest;
+  if (locked === undefined || locked === chart.digest) return [];
+  const message = `The content of ${describeChart(refOf(release))} has changed since it was locked: it was ${locked.slice(0, 19)} and is ${chart.digest.slice(0, 19)}.`;
+  return [
+    finding('chart-changed', release, {
+      at: ['version'],
+      message,
+      hint: 'Find out what changed, then run `stowage lock`.',
+    }),
+  ];
+}
+
+export function lockFindings(lock: Lock, charts: readonly Fetched[]): Finding[] {
+  const pinned = charts.filter(({ release }) => canBeLocked(release));
+  const hint = `Run \`stowage lock\` and commit ${LOCK_FILE}.`;
+  if (lock.entries === undefined) {
+    const message = `There is no ${LOCK_FILE}, so a chart that is published again under the same version would go unnoticed.`;
+    const subject = { ...fileSubject(LOCK_FILE), locate: () => ({}) };
+    return pinned.length > 0 && lock.findings.length === 0
+      ? [finding('not-locked', subject, { message, hint })]
+      : [...lock.findings];
+  }
+  const unverified = unique(pinned, ({ release }) => keyOf(release)).flatMap(({ release, chart }) => {
+    const [name, at] = [describeChart(refOf(release)), ['version']];
+    if (!lock.entries?.has(keyOf(release)))
+      return finding('not-locked', release, { at, message: `${name} is not in ${LOCK_FILE}.`, hint });
+    const message = `The repository of ${name} did not answer. The cached copy was checked, and not what is published now.`;
+    return chart.origin === 'stale'
+      ? finding('not-locked', release, {
+          at,
+          severity: 'warning',
+          message,
+          hint: 'Run again when it answers.',
+        })
+      : [];
+  });
+  return [...pinned.flatMap((one) => changed(one, lock)), ...unverified];
+}
+
+/** Fetches every pinned chart anew and records its digest. */
+export async function runLock(root: string, options: HelmOptions): Promise<Report> {
+  const releases: Release[] = [];
+  const synthesis = synthesize(await openRepository(root), {
+    onCluster: ({ model }) => releases.push(...model.releases),
+  });
+  const lock = openLock(root);
+  const verdict = judge(synthesis, lock.findings);
+  if (hasErrors(verdict.findings)) return { ...verdict, summary: `${LOCK_FILE} is untouched.` };
+
+  const store = new ChartStore(new Toolbox(options), () => true);
+  const distinct = unique(releases.filter(canBeLocked), keyOf);
+  const charts = await Promise.all(
+    distinct.map(async (release) => ({ release, chart: await store.chartOf(release) })),
+  );
+  const stale = charts.find(({ chart }) => chart.origin === 'stale');
+  if (stale)
+    throw new Failure(
+      `The repository of ${describeChart(refOf(stale.release))} did not answer.`,
+      'Check the network, and run again.',
+    );
+  const entries = charts.map(({ release, chart }) => ({ ...refOf(release), digest: chart.digest }));
+  writeLock(root, entries);
+
+  const relocked = charts
+    .flatMap((one) => changed(one, lock))
+    .map((one): Finding => ({
+      ...one,
+      severity: 'warning',
+      hint: 'The new digest is recorded. Find out what changed before you commit it.',
+    }));
+  const unpacked = charts.filter(
+    ({ chart, release }) => chart.origin === 'folder' && !isInGit(release.address),
+  );
+  const fromFolders = unpacked.map(({ release }) =>
+    finding('not-locked', release, {
+      at: ['version'],
+      severity: 'warning',
+      message: `The digest of ${describeChart(refOf(release))} is that of a folder, which may differ from the published archive.`,
+      hint: 'Lock the archive before you commit.',
+    }),
+  );
+  const findings = [...verdict.findings, ...relocked, ...fromFolders];
+  return {
+    ...verdict,
+    findings,
+    summary: `${count(entries.length, 'chart')} in ${LOCK_FILE}.`,
+    data: { charts: entries },
+  };
+}

@@ -1,0 +1,108 @@
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { groupBy } from '../../../core/data';
+import { codeOf, Failure, messageOf } from '../../../core/errors';
+import type { DistChanges } from '../../load/generated/staleness';
+import { clusterOf, DIST } from '../../load/generated/files';
+
+/** Inside `dist/`, so that renames stay on one file system, and outside all that an Application reads. */
+const STAGING = /^\.stowage-(\d+)-\w+$/;
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+function removeAbandonedStaging(dist: string): void {
+  for (const name of readdirSync(dist)) {
+    const pid = Number(STAGING.exec(name)?.[1] ?? 0);
+    if (pid > 0 && (pid === process.pid || !isRunning(pid)))
+      rmSync(join(dist, name), { recursive: true, force: true });
+  }
+}
+
+export function writeTree(
+  folder: string,
+  files: Iterable<readonly [path: string, text: string | Buffer]>,
+): void {
+  const made = new Set<string>();
+  for (const [path, text] of files) {
+    const parent = dirname(path);
+    if (!made.has(parent)) mkdirSync(join(folder, parent), { recursive: true });
+    made.add(parent);
+    writeFileSync(`${folder}/${path}`, text);
+  }
+}
+
+/** Runs a step that another run, or a file of the user's, may rightly keep from working. */
+function attempt(step: () => void, ...expected: string[]): boolean {
+  try {
+    step();
+    return true;
+  } catch (error) {
+    if (expected.includes(codeOf(error) ?? '')) return false;
+    throw error;
+  }
+}
+
+/** What an Application reads comes before the Application. */
+const readsOthers = (path: string): number => Number(/\/(apps|root)\//.test(path));
+
+function moveIntoPlace(staging: string, dist: string, paths: readonly string[]): void {
+  for (const [cluster, own] of groupBy(paths, clusterOf)) {
+    // A new cluster appears whole, in one step.
+    if (
+      attempt(() => renameSync(join(staging, cluster), join(dist, cluster)), 'ENOTEMPTY', 'EEXIST', 'EPERM')
+    )
+      continue;
+    for (const path of own.toSorted((a, b) => readsOthers(a) - readsOthers(b))) {
+      mkdirSync(join(dist, dirname(path)), { recursive: true });
+      renameSync(join(staging, path), join(dist, path));
+    }
+  }
+}
+
+function removeStale(dist: string, paths: readonly string[]): void {
+  for (const path of paths.toSorted((a, b) => readsOthers(b) - readsOthers(a))) {
+    rmSync(join(dist, path), { force: true });
+    for (const folder of [dirname(path), dirname(dirname(path))]) {
+      attempt(() => rmdirSync(join(dist, folder)), 'ENOTEMPTY', 'EEXIST', 'ENOENT');
+    }
+  }
+}
+
+/**
+ * Brings `dist/` up to date. All new text is written aside first, then renamed into place, and only then does
+ * anything go. So a run that is killed, or finds the disk full, leaves every file whole, old or new. Two runs
+ * need no lock: each step is atomic, and both write the same bytes.
+ */
+export function publish(root: string, files: ReadonlyMap<string, string>, changes: DistChanges): void {
+  const dist = join(root, DIST);
+  const paths = [...changes.added, ...changes.changed];
+  try {
+    mkdirSync(dist, { recursive: true });
+    removeAbandonedStaging(dist);
+    if (paths.length > 0) {
+      const staging = mkdtempSync(join(dist, `.stowage-${process.pid}-`));
+      try {
+        writeTree(
+          staging,
+          paths.map((path) => [path, files.get(path) ?? '']),
+        );
+        moveIntoPlace(staging, dist, paths);
+      } finally {
+        rmSync(staging, { recursive: true, force: true });
+      }
+    }
+    removeStale(dist, changes.removed);
+  } catch (error) {
+    const remedy = codeOf(error) === 'ENOSPC' ? 'Free some disk space' : `Make ${DIST}/ writable`;
+    throw new Failure(
+      `${DIST}/ cannot be written: ${messageOf(error)}`,
+      `${remedy} and run again. No manifest was lost.`,
+    );
+  }
+}

@@ -1,0 +1,47 @@
+import { openRepository } from '../../load/config/repository';
+import type { Report } from '../../report/report';
+import { count } from '../../report/style';
+import { hasErrors } from '../../../core/finding';
+import { blockedFindings, compareWithDist, inDist, staleFindings } from '../../load/generated/staleness';
+import { disruptiveFiles } from '../../load/generated/foreign';
+import { publish } from './publish';
+import { judge, synthesize } from './synthesize';
+
+export interface SynthOptions {
+  /** Only say whether `dist/` is current. */
+  readonly check?: boolean;
+  readonly cluster?: readonly string[];
+}
+
+export interface SynthResult extends Report {
+  readonly files: ReadonlyMap<string, string>;
+}
+
+/** Validates, and only then publishes. */
+export async function runSynth(
+  root: string,
+  { check = false, cluster }: SynthOptions = {},
+): Promise<SynthResult> {
+  const synthesis = synthesize(await openRepository(root), { only: cluster });
+  const { files, clusters } = synthesis;
+  const untouched = { files, summary: 'dist/ is untouched.', data: { clusters, written: [], removed: [] } };
+  const verdict = judge(synthesis);
+  if (hasErrors(verdict.findings)) return { ...verdict, ...untouched };
+
+  const changes = compareWithDist(root, synthesis);
+  const obstacles = check ? staleFindings(changes) : blockedFindings(changes);
+  if (obstacles.length > 0) {
+    const summary = check ? 'dist/ is out of date.' : untouched.summary;
+    return { ...verdict, ...untouched, findings: [...verdict.findings, ...obstacles], summary };
+  }
+  if (!check) publish(root, files, changes);
+  const written = [...changes.added, ...changes.changed].sort().map(inDist);
+  const removed = changes.removed.toSorted().map(inDist);
+  const outcome =
+    written.length + removed.length > 0
+      ? `${written.length} written, ${removed.length} removed`
+      : 'dist/ is current';
+  const summary = `${count(clusters.length, 'cluster')}, ${count(files.size, 'file')}: ${outcome}.`;
+  const findings = [...verdict.findings, ...disruptiveFiles(root, changes, files, 'warning')];
+  return { ...verdict, findings, files, summary, data: { clusters, written, removed } };
+}

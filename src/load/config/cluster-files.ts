@@ -1,0 +1,36 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { compareText } from '../../../core/data';
+import type { Data } from '../../../core/data';
+import { parseMap } from '../yaml/parse';
+import type { ClusterSource } from './cluster';
+import type { RepositoryFiles } from './files';
+import { fileLayer, toConfig } from './layers';
+
+const YAML_SUFFIX = /\.ya?ml$/i;
+
+/** A cluster that is known by name, and read only when it is its turn. */
+export interface ClusterHandle {
+  readonly name: string;
+  readonly file: string;
+  /** Throws an InputError. */
+  read(): ClusterSource;
+}
+
+export function clusterFromText(name: string, file: string, text: string): ClusterSource {
+  const node = parseMap(text);
+  return { name, file, data: toConfig(node) as Data, layer: fileLayer(file, text, node) };
+}
+
+/** The YAML files directly in `clusters/`. Hidden ones are editors' and systems' leftovers. */
+export function listClusterFiles(files: RepositoryFiles): ClusterHandle[] {
+  const folder = join(files.root, 'clusters');
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(folder)
+    .filter((entry) => YAML_SUFFIX.test(entry) && !entry.startsWith('.'))
+    .sort(compareText)
+    .map((entry) => {
+      const [name, file] = [entry.replace(YAML_SUFFIX, ''), `clusters/${entry}`];
+      return { name, file, read: () => clusterFromText(name, file, files.read(file)) };
+    });
+}

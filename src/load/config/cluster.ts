@@ -1,0 +1,169 @@
+import { formatPath, isMap, mapAt, mergeValues, put, valueAt } from '../../../core/data';
+import type { Data, Path } from '../../../core/data';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import type { ClusterConfig } from '../../../charts/props/cluster';
+import type { ComponentConfig } from '../../../charts/props/component';
+import { suggestion } from '../../../core/suggest';
+import { InputError } from '../../../core/errors';
+import { finding, unreadableFile } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
+import type { Waiver } from '../../rules/waivers';
+import { toData } from '../yaml/nodes';
+import { parseMap } from '../yaml/parse';
+import type { RepositoryFiles } from './files';
+import { fileLayer, locateIn, mergeLayers } from './layers';
+import type { Layer } from './layers';
+import { outputResolver } from './outputs';
+import { CLUSTER_SCHEMA, CLUSTER_WAIVER_SCHEMA, COMPONENT_SCHEMAS } from './schemas';
+import { coerce } from './coerce';
+import type { OutputResolver } from './coerce';
+import { validate } from './validate';
+import type { Problem } from './validate';
+import { readWaivers } from './waivers';
+
+export interface Declared {
+  readonly data: Data;
+  readonly layer: Layer;
+}
+
+/** A cluster as its file or its `Cluster` construct declares it. */
+export interface ClusterSource extends Declared {
+  readonly name: string;
+  readonly file: string;
+  readonly extras?: readonly KubeObject[];
+}
+
+export interface LoadedCluster {
+  readonly source: ClusterSource;
+  /** All of it that is valid, with outputs and values files filled in. */
+  readonly config: ClusterConfig;
+  /** Most specific first. */
+  readonly layers: readonly Layer[];
+  /** Components that were declared, but too wrong to go on with. */
+  readonly dropped: readonly string[];
+  readonly waivers: readonly Waiver[];
+  readonly findings: readonly Finding[];
+}
+
+/** What a place in the configuration is about, in the terms of the objects that it makes. */
+function targetAt(cluster: string, [section, name, key, className]: Path): string {
+  if (section === 'namespaces' && name !== undefined) return `Namespace/${name}`;
+  if (section !== 'components' || name === undefined) return `Cluster/${cluster}`;
+  return key === 'storageClasses' && className !== undefined
+    ? `StorageClass/${className}`
+    : `Application/${name}`;
+}
+
+export function problemFindings(
+  cluster: string,
+  layers: readonly Layer[],
+  problems: readonly Problem[],
+): Finding[] {
+  return problems.map((problem) => {
+    const target = targetAt(cluster, problem.at);
+    return finding(problem.rule, { cluster, target, locate: (at) => locateIn(layers, at) }, problem);
+  });
+}
+
+function readComponent(
+  name: string,
+  raw: unknown,
+  output: OutputResolver,
+  problems: Problem[],
+): ComponentConfig | undefined {
+  const at = ['components', name];
+  const type = coerce({ type: 'string' }, valueAt(raw, 'type'), at);
+  const schema = typeof type === 'string' ? COMPONENT_SCHEMAS.get(type) : undefined;
+  // Switching a component off is the same as removing it, so what it lacks no longer matters.
+  if (coerce({}, valueAt(raw, 'enabled'), at) === false) return { type: 'helm', enabled: false };
+  for (const key of Object.keys(mapAt(raw, 'storageClasses')).filter((one) => one.startsWith('x-'))) {
+    const message = `${key} starts with x-, so it is ignored and makes no class.`;
+    problems.push({
+      rule: 'unknown-key',
+      severity: 'info',
+      at: [...at, 'storageClasses', key],
+      message,
+      hint: 'If it is meant as a class, rename it.',
+    });
+  }
+  if (schema) return validate(schema, coerce(schema, raw, at, output), at, problems);
+  const types = [...COMPONENT_SCHEMAS.keys()];
+  const [message, hint] =
+    typeof type === 'string'
+      ? [`${formatPath(at)} has the unknown type ${type}.`, suggestion(type, types)]
+      : [`${formatPath(at)} lacks type.`, `Add type, one of: ${types.join(', ')}.`];
+  problems.push({ rule: 'invalid-value', at: [...at, 'type'], message, hint });
+  return undefined;
+}
+
+class ClusterLoader {
+  private readonly problems: Problem[] = [];
+  private readonly findings: Finding[] = [];
+  private readonly valuesLayers: Layer[] = [];
+
+  public constructor(
+    private readonly source: ClusterSource,
+    private readonly files: RepositoryFiles,
+  ) {}
+
+  public load(defaults: Declared): LoadedCluster {
+    const { source, problems } = this;
+    const waivers = readWaivers(CLUSTER_WAIVER_SCHEMA, source.data, source.layer, source.name, problems);
+    const { allow, ...merged } = mergeLayers(defaults.data, source.data);
+    const outputsFile = coerce({ type: 'string' }, merged.infraOutputs, []);
+    const output = outputResolver(
+      this.files,
+      typeof outputsFile === 'string' ? outputsFile : undefined,
+      problems,
+    );
+    const valid =
+      validate<Data>(CLUSTER_SCHEMA, coerce(CLUSTER_SCHEMA, merged, [], output), [], problems) ?? {};
+
+    const components: Record<string, ComponentConfig> = {};
+    const dropped: string[] = [];
+    for (const [name, raw] of Object.entries(isMap(valid.components) ? valid.components : {})) {
+      if (name.startsWith('x-')) continue;
+      const known = problems.length;
+      const component = readComponent(name, raw, output, problems);
+      // Without the value of an output, its classes would only seem to lack parameters.
+      const lacksOutput = problems.slice(known).some(({ rule }) => rule === 'infra-output');
+      if (component && !lacksOutput) put(components, name, this.withValuesFiles(name, component));
+      else dropped.push(name);
+    }
+
+    const layers = [source.layer, defaults.layer, ...this.valuesLayers];
+    const findings = [...this.findings, ...problemFindings(source.name, layers, problems)];
+    return { source, config: { ...valid, components }, layers, dropped, waivers, findings };
+  }
+
+  private withValuesFiles(name: string, component: ComponentConfig): ComponentConfig {
+    if (component.valuesFiles === undefined) return component;
+    const at = ['components', name];
+    const values = component.valuesFiles.map((file, index) => {
+      try {
+        const text = this.files.read(file);
+        const node = parseMap(text);
+        this.valuesLayers.unshift(fileLayer(file, text, node, [...at, 'values']));
+        return toData(node) as Data;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        const message = `valuesFiles names ${file}. ${error.message}`;
+        const hint = `${error.hint} Paths start at the folder of stowage.yaml.`;
+        if (error.line !== undefined) this.findings.push(unreadableFile(file, error, this.source.name));
+        else
+          this.problems.push({ rule: 'unreadable-file', at: [...at, 'valuesFiles', index], message, hint });
+        return {};
+      }
+    });
+    return { ...component, values: [...values, component.values ?? {}].reduce(mergeValues) };
+  }
+}
+
+/** Merges a cluster over the defaults and validates it. */
+export function loadCluster(
+  source: ClusterSource,
+  defaults: Declared,
+  files: RepositoryFiles,
+): LoadedCluster {
+  return new ClusterLoader(source, files).load(defaults);
+}

@@ -1,0 +1,62 @@
+import { isList, isMap, own, put } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import { Untyped } from './layers';
+
+/** The part of JSON Schema that props are declared in. */
+export interface Schema {
+  readonly type?: string | readonly string[];
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly additionalProperties?: Schema | false;
+  readonly required?: readonly string[];
+  readonly items?: Schema;
+  readonly enum?: readonly unknown[];
+  readonly default?: unknown;
+  readonly description?: string;
+  readonly expects?: string;
+  readonly freeForm?: boolean;
+}
+
+/** Gives the value of `{ output: NAME }`, or reports why it cannot. */
+export type OutputResolver = (name: string, path: Path) => string | undefined;
+
+export function allows({ type }: Schema, name: string): boolean {
+  return typeof type === 'string' ? type === name : (type?.includes(name) ?? false);
+}
+
+function coerceScalar(schema: Schema, { scalar: { text, value } }: Untyped, isEntry: boolean): unknown {
+  if (value !== null) return allows(schema, 'string') ? text : value;
+  if (!isEntry) return undefined;
+  // `efs:` declares a class, and `tier:` a label, though nothing follows.
+  if (allows(schema, 'object')) return {};
+  return text === '' && allows(schema, 'string') ? '' : null;
+}
+
+/**
+ * Reads data the way its schema means it: scalars are text where text is wanted, empty sections and `x-` keys go,
+ * and outputs are filled in. What is wrong stays, for validation to report.
+ */
+export function coerce(
+  schema: Schema,
+  value: unknown,
+  path: Path,
+  output?: OutputResolver,
+  isEntry = false,
+): unknown {
+  if (value instanceof Untyped) return coerceScalar(schema, value, isEntry);
+  if (isList(value)) {
+    return value.map((item, index) => coerce(schema.items ?? {}, item, [...path, index], output) ?? null);
+  }
+  if (!isMap(value) || (schema.freeForm && !schema.additionalProperties)) return value;
+  if (output && allows(schema, 'string') && Object.keys(value).join() === 'output') {
+    const name = coerce({ type: 'string' }, value.output, path);
+    if (typeof name === 'string') return output(name, path);
+  }
+  const coerced: Record<string, unknown> = {};
+  for (const [key, item] of Object.entries(value)) {
+    if (item === undefined || (key.startsWith('x-') && !schema.freeForm)) continue;
+    const field = own(schema.properties, key);
+    const result = coerce(field ?? (schema.additionalProperties || {}), item, [...path, key], output, !field);
+    if (result !== undefined) put(coerced, key, result);
+  }
+  return coerced;
+}

@@ -1,0 +1,132 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
+import { ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import { Cluster } from '../../../charts/cluster';
+import { compareText, formatPath, isList, isMap, valueAt } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import { InputError, messageOf } from '../../../core/errors';
+import { LIMITS } from '../../../core/limits';
+import type { Location } from '../../../core/finding';
+import type { ClusterHandle } from './cluster-files';
+import { isInside, toPosix } from './files';
+import type { RepositoryFiles } from './files';
+import type { Layer } from './layers';
+
+/** The app's own failure, with the place in the user's code. */
+export class EntryError extends InputError {
+  public constructor(
+    message: string,
+    hint: string,
+    public readonly location: Location,
+  ) {
+    super(message, hint, location.line);
+  }
+}
+
+/** The innermost frame of a stack that lies in the user's code. */
+function userFrame(stack: string, root: string): Location | undefined {
+  for (const [, path = '', line] of stack.matchAll(
+    /(?:\(|at |^)((?:\/|[A-Z]:\\)[^\n]*?\.[cm]?ts):(\d+):\d+/gm,
+  )) {
+    const file = toPosix(relative(root, path));
+    if (isInside(root, path) && !file.includes('node_modules/')) return { file, line: Number(line) };
+  }
+  return undefined;
+}
+
+/** Runs the app with no way to spoil the command: its `app.synth()` goes to a scratch folder, its prints to stderr. */
+async function run(path: string): Promise<unknown> {
+  const tsx = await import('tsx/cjs/api');
+  const scratch = mkdtempSync(join(tmpdir(), 'stowage-entry-'));
+  const [outdir, write] = [process.env.CDK8S_OUTDIR, process.stdout.write.bind(process.stdout)];
+  process.env.CDK8S_OUTDIR = scratch;
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  process.setSourceMapsEnabled(true);
+  const unregister = tsx.register();
+  try {
+    return createRequire(path)(path) as unknown;
+  } finally {
+    unregister();
+    process.stdout.write = write;
+    if (outdir === undefined) delete process.env.CDK8S_OUTDIR;
+    else process.env.CDK8S_OUTDIR = outdir;
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** TypeScript can hand over what YAML cannot hold. */
+function assertPlain(value: unknown, path: Path): void {
+  if (path.length > LIMITS.nesting)
+    throw new Error(`${formatPath(path.slice(0, 4))} is circular or nested too deeply.`);
+  if (isMap(value) || isList(value)) {
+    for (const [key, item] of Object.entries(value)) assertPlain(item, [...path, key]);
+  } else if (
+    value !== null &&
+    (/object|function|symbol/.test(typeof value) || (typeof value === 'number' && !Number.isFinite(value)))
+  ) {
+    throw new Error(
+      `${formatPath(path)} is not plain data: use maps, lists, strings, finite numbers and booleans.`,
+    );
+  }
+}
+
+function toHandle(cluster: Cluster, entry: string, root: string): ClusterHandle {
+  const [name, data, extras] = [cluster.node.id, cluster.declaration(), cluster.extras()];
+  assertPlain(data, []);
+  const layer: Layer = {
+    find(path) {
+      const component =
+        path[0] === 'components' ? cluster.components.find(({ node }) => node.id === path[1]) : undefined;
+      const depth = path.findIndex((_, index) => valueAt(data, path.slice(0, index + 1)) === undefined);
+      return {
+        file: entry,
+        ...userFrame((component ?? cluster).createdAt, root),
+        depth: depth < 0 ? path.length : depth,
+      };
+    },
+  };
+  return { name, file: entry, read: () => ({ name, file: entry, data, layer, extras }) };
+}
+
+function clustersOf(exported: unknown): Cluster[] {
+  const app = [exported, ...Object.values((exported ?? {}) as Record<string, unknown>)].find((value) =>
+    Construct.isConstruct(value),
+  );
+  if (app === undefined)
+    throw new InputError('The file exports no cdk8s app.', 'End it with: export default app;');
+  const all = app.node.root.node.findAll();
+  const stray = all.find(
+    (one) => ApiObject.isApiObject(one) && !one.node.scopes.some((scope) => Cluster.isCluster(scope)),
+  );
+  if (stray) {
+    throw new InputError(
+      `${stray.node.path} belongs to no Cluster.`,
+      'Make it a descendant of the Cluster that it is for.',
+    );
+  }
+  return all.filter((one) => Cluster.isCluster(one)).sort((a, b) => compareText(a.node.id, b.node.id));
+}
+
+/** The clusters of a TypeScript app. Throws an EntryError. */
+export async function loadEntry(entry: string, files: RepositoryFiles): Promise<ClusterHandle[]> {
+  let root = files.root;
+  try {
+    const path = files.resolve(entry);
+    root = dirname(files.resolve('stowage.yaml'));
+    return clustersOf(await run(path)).map((cluster) =>
+      toHandle(cluster, toPosix(relative(root, path)), root),
+    );
+  } catch (error) {
+    if (error instanceof InputError) throw new EntryError(error.message, error.hint, { file: entry });
+    const location = userFrame(error instanceof Error ? (error.stack ?? '') : '', root) ?? { file: entry };
+    const message = messageOf(error).split('\nRequire stack')[0] ?? '';
+    throw new EntryError(
+      `The app failed: ${message}`,
+      `Run it by itself for the full trace: npx tsx ${entry}`,
+      location,
+    );
+  }
+}

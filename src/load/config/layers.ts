@@ -1,0 +1,67 @@
+import { isMap, own, put } from '../../../core/data';
+import type { Data, Path } from '../../../core/data';
+import type { Location } from '../../../core/finding';
+import { follow, lineAt, toData } from '../yaml/nodes';
+import type { Node, ScalarNode } from '../yaml/nodes';
+
+/** An unquoted scalar that looks like no string. Only the schema can say whether `1.30` is a number or a text. */
+export class Untyped {
+  public constructor(public readonly scalar: ScalarNode) {}
+}
+
+/** One source of a cluster's configuration. */
+export interface Layer {
+  /** The place of `path`, and how many of its steps this layer has. */
+  find(path: Path): Location & { readonly depth: number };
+}
+
+/** `mount` is where in the configuration the node belongs. */
+export function fileLayer(file: string, text: string, node: Node, mount: Path = []): Layer {
+  return {
+    find(path) {
+      if (mount.some((step, index) => path[index] !== step)) return { depth: -1 };
+      const { offset, depth } = follow(node, path.slice(mount.length));
+      return {
+        file,
+        line: lineAt(text, offset),
+        depth: depth === 0 && mount.length > 0 ? -1 : mount.length + depth,
+      };
+    },
+  };
+}
+
+/** The deepest match among the paths. Of equal ones, the first path and the first layer win. */
+export function locateIn(layers: readonly Layer[], ...paths: Path[]): Location {
+  const matches = paths.flatMap((path) =>
+    layers.map((layer) => {
+      const match = layer.find(path);
+      return { ...match, missing: path.length - match.depth };
+    }),
+  );
+  const { file, line } = matches.reduce((best, match) => (match.missing < best.missing ? match : best));
+  return { file, line };
+}
+
+/** A cluster file's data. Helm values are read as Helm reads them; elsewhere keys stay as typed. */
+export function toConfig(node: Node, path: Path = []): unknown {
+  if (node.kind === 'scalar') return typeof node.value === 'string' ? node.value : new Untyped(node);
+  if (path.length === 3 && path[0] === 'components' && path[2] === 'values') return toData(node);
+  if (node.kind === 'list') return node.items.map((item, index) => toConfig(item, [...path, index]));
+  return Object.fromEntries(
+    Array.from(node.entries, ([key, { value }]) => [key, toConfig(value, [...path, key])]),
+  );
+}
+
+/** Helm's merge, where a key with nothing after it says nothing, and a written `null` removes the default. */
+export function mergeLayers(lower: Data, upper: Data): Data {
+  const merged = { ...lower };
+  for (const [key, value] of Object.entries(upper)) {
+    const below = own(lower, key);
+    if (below !== undefined && value instanceof Untyped && value.scalar.value === null) {
+      if (value.scalar.text !== '') Reflect.deleteProperty(merged, key);
+    } else if (value !== undefined) {
+      put(merged, key, isMap(below) && isMap(value) ? mergeLayers(below, value) : value);
+    }
+  }
+  return merged;
+}

@@ -1,0 +1,70 @@
+import { isMap, own, valueAt } from '../../../core/data';
+import type { Data, Path } from '../../../core/data';
+import { nearest } from '../../../core/suggest';
+import { InputError } from '../../../core/errors';
+import type { RepositoryFiles } from './files';
+import type { OutputResolver } from './coerce';
+import type { Problem } from './validate';
+
+function writeCommand(file: string): string {
+  return `tofu output -json | jq 'with_entries(select(.value.sensitive | not))' > ${file}`;
+}
+
+/** Gives the cause when the file cannot be used. The parser's own message is left out: it quotes the file. */
+function readOutputs(files: RepositoryFiles, file: string): Data | string {
+  try {
+    const outputs: unknown = JSON.parse(files.read(file));
+    return isMap(outputs) ? outputs : 'The file does not hold a map of outputs.';
+  } catch (error) {
+    return error instanceof InputError ? error.message : 'The file is not valid JSON.';
+  }
+}
+
+/** Resolves `{ output: NAME }` from a `tofu output -json` file. No message holds an output's value. */
+export function outputResolver(
+  files: RepositoryFiles,
+  file: string | undefined,
+  problems: Problem[],
+): OutputResolver {
+  const rewrite = `In the OpenTofu root, run: ${writeCommand(file ?? 'FILE')}`;
+  const refuse = (at: Path, message: string, hint = rewrite): undefined => {
+    problems.push({ rule: 'infra-output', at, message, hint });
+  };
+  const outputs = file === undefined ? undefined : readOutputs(files, file);
+  if (typeof outputs === 'string') refuse(['infraOutputs'], `infraOutputs names ${file}. ${outputs}`);
+
+  return (name, at) => {
+    if (outputs === undefined) {
+      return refuse(
+        at,
+        `The output ${name} is used, but infraOutputs names no file.`,
+        `Set infraOutputs: FILE. ${rewrite}`,
+      );
+    }
+    if (typeof outputs === 'string')
+      return refuse(at, `The output ${name} has no value, as ${file} cannot be read.`);
+    const entry = own(outputs, name);
+    if (entry === undefined) {
+      const match = nearest(name, Object.keys(outputs));
+      return refuse(
+        at,
+        `${file} has no output ${name}.`,
+        match ? `Did you mean ${match}? If not: ${rewrite}` : rewrite,
+      );
+    }
+    if (valueAt(entry, 'sensitive') === true) {
+      const hint = `Put the value in a Secret, and keep it out of Git. ${rewrite}`;
+      return refuse(at, `The output ${name} is sensitive, and would be committed in dist/.`, hint);
+    }
+    const value = valueAt(entry, 'value');
+    if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean')
+      return String(value);
+    if (value === undefined)
+      return refuse(at, `${file} is not what tofu output -json writes: ${name} has no value.`);
+    return refuse(
+      at,
+      `The output ${name} is not a string.`,
+      'Add an output for the one string that is needed.',
+    );
+  };
+}

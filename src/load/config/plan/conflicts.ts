@@ -1,0 +1,105 @@
+import { formatPath, own, sameData, toPath, valueAt } from '../../../../core/data';
+import type { Path } from '../../../../core/data';
+import { DEFAULT_KUBELET_DIR } from '../../../../charts/distributions';
+import { DEFAULT_CLASS } from '../../../../core/kubernetes/object';
+import type { ClusterPlan } from '../../../../charts/plan';
+import { parameterKey, typedParameters } from '../../../../charts/plan/classes';
+import type { ComponentPlan } from '../../../../charts/plan/components';
+import { atLeast } from '../../../../core/versions';
+import type { Problem } from '../validate';
+
+function conflict(at: Path, key: string, prop: string): Problem {
+  const message = `${key} overrides what ${prop} asks for.`;
+  return { rule: 'conflicting-value', at, message, hint: `Remove one of the two, or make them agree.` };
+}
+
+function valueConflicts({ name, config, release, driver }: ComponentPlan, plan: ClusterPlan): Problem[] {
+  if (release === undefined) return [];
+  const { values } = release.installation;
+  const key = release.addedKey === undefined ? config.source?.valuesKey : undefined;
+  const report = (path: Path, prop: string): Problem =>
+    conflict(
+      ['components', name, 'values', ...(key ? [key] : []), ...path],
+      `values.${formatPath(path)}`,
+      prop,
+    );
+  const problems = release.settings.flatMap(({ path, value, prop, accepts }) => {
+    if (prop === undefined || (prop !== 'kubeletDir' && valueAt(config, prop) === undefined)) return [];
+    const actual = valueAt(values, path);
+    return sameData(actual, value) || accepts?.(actual) ? [] : [report(toPath(path), prop)];
+  });
+  // The default directory is never emitted, but a cluster that states it is contradicted all the same.
+  const kubeletKey = driver.chart?.kubeletDir?.path;
+  const kubeletDir = kubeletKey === undefined ? undefined : valueAt(values, kubeletKey);
+  const statesDefault = plan.config.kubeletDir !== undefined && plan.facts.kubeletDir === DEFAULT_KUBELET_DIR;
+  if (
+    kubeletKey &&
+    statesDefault &&
+    typeof kubeletDir === 'string' &&
+    kubeletDir.replace(/\/$/, '') !== DEFAULT_KUBELET_DIR
+  ) {
+    problems.push(report(toPath(kubeletKey), 'kubeletDir'));
+  }
+  return problems;
+}
+
+function classConflicts({ name, config, driver: { classes } }: ComponentPlan): Problem[] {
+  if (classes === undefined) return [];
+  return Object.entries(config.storageClasses ?? {}).flatMap(([className, given]) => {
+    const at = ['components', name, 'storageClasses', className];
+    const { parameters = {}, annotations } = given;
+    const problems = Object.entries(typedParameters(classes, given)).flatMap(([typedKey, value]) => {
+      const key = parameterKey(classes, parameters, typedKey);
+      if (key === undefined || parameters[key] === value) return [];
+      const prop = Object.entries(classes.parameters ?? {}).find(
+        ([, parameter]) => parameter === typedKey,
+      )?.[0];
+      return [
+        conflict([...at, 'parameters', key], formatPath(['parameters', key]), prop ?? 'a prop of the class'),
+      ];
+    });
+    const annotated = own(annotations, DEFAULT_CLASS);
+    if (annotated !== undefined && given.default !== undefined && annotated !== String(given.default)) {
+      problems.push(
+        conflict([...at, 'annotations', DEFAULT_CLASS], `The annotation ${DEFAULT_CLASS}`, 'default'),
+      );
+    }
+    return problems;
+  });
+}
+
+export function conflicts(plan: ClusterPlan): Problem[] {
+  return plan.components.flatMap((component) => [
+    ...valueConflicts(component, plan),
+    ...classConflicts(component),
+  ]);
+}
+
+export function kubeletDirs({ components, facts }: ClusterPlan): Problem[] {
+  return components.flatMap(({ name, driver, release, config }): Problem[] => {
+    const since = driver.chart?.kubeletDir?.since;
+    const version = release?.installation.version;
+    const isFloating = version !== undefined && !/\d/.test(version);
+    if (!since || facts.kubeletDir === DEFAULT_KUBELET_DIR || atLeast(version, since) || isFloating)
+      return [];
+    const [cause, hint] = version
+      ? [`chart ${version} cannot take it`, `Use chart ${since} or later.`]
+      : [
+          `only chart ${since} and later take it`,
+          "Set source.chartVersion to the version of the driver's own chart.",
+        ];
+    const at = [
+      'components',
+      name,
+      ...(version === config.version ? ['version'] : ['source', 'chartVersion']),
+    ];
+    return [
+      {
+        rule: 'kubelet-dir-unsupported',
+        at,
+        message: `The kubelet directory is ${facts.kubeletDir}, and ${cause}.`,
+        hint,
+      },
+    ];
+  });
+}

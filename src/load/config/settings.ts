@@ -1,0 +1,104 @@
+import { isMap } from '../../../core/data';
+import type { Data } from '../../../core/data';
+import type { Settings } from '../../../charts/props/settings';
+import { isCommit } from '../../../core/versions';
+import { InputError } from '../../../core/errors';
+import { finding, unreadableFile } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
+import { hasUrlCredentials } from '../../../core/secrets';
+import type { Waiver } from '../../rules/waivers';
+import type { MapNode } from '../yaml/nodes';
+import { parseMap } from '../yaml/parse';
+import type { Declared } from './cluster';
+import { RepositoryFiles } from './files';
+import { fileLayer, locateIn, toConfig } from './layers';
+import type { Layer } from './layers';
+import { CLUSTER_WAIVER_SCHEMA, SETTINGS_SCHEMA, SETTINGS_WAIVER_SCHEMA } from './schemas';
+import { coerce } from './coerce';
+import { validate } from './validate';
+import type { Problem } from './validate';
+import { readWaivers } from './waivers';
+
+export const SETTINGS_FILE = 'stowage.yaml';
+
+/** What `init` writes when Git has no remote. */
+export const PLACEHOLDER_URL = 'https://git.example.com/replace-me.git';
+
+export interface LoadedSettings {
+  /** Undefined when the file cannot be read at all. */
+  readonly settings?: Settings;
+  readonly defaults: Declared;
+  readonly waivers: readonly Waiver[];
+  readonly findings: readonly Finding[];
+}
+
+/** Stands in for a broken `repo`, so that the clusters can still be judged in the same run. */
+const NO_REPO: Settings['repo'] = { url: 'https://repo.invalid' };
+const NO_DEFAULTS: Declared = { data: {}, layer: { find: () => ({ depth: -1 }) } };
+
+function findingsAt(layer: Layer, problems: readonly Problem[]): Finding[] {
+  const target = `File/${SETTINGS_FILE}`;
+  return problems.map((one) =>
+    finding(one.rule, { cluster: '', target, locate: (at) => locateIn([layer], at) }, one),
+  );
+}
+
+function interpret(text: string, node: MapNode): LoadedSettings {
+  const layer = fileLayer(SETTINGS_FILE, text, node);
+  const data = toConfig(node) as Data;
+  const problems: Problem[] = [];
+  const waivers = readWaivers(SETTINGS_WAIVER_SCHEMA, data, layer, '', problems);
+  const { allow, ...coerced } = coerce(SETTINGS_SCHEMA, data, []) as Data;
+  const entry = typeof coerced.entry === 'string' ? coerced.entry : undefined;
+  let settings = validate<Settings>(SETTINGS_SCHEMA, coerced, [], problems) ?? { repo: NO_REPO, entry };
+  if (hasUrlCredentials(settings.repo.url)) {
+    const hint = "Remove them, and put them in Argo CD's repository Secret.";
+    problems.push({
+      rule: 'invalid-value',
+      at: ['repo', 'url'],
+      message: 'repo.url holds credentials.',
+      hint,
+    });
+    settings = { ...settings, repo: NO_REPO };
+  }
+
+  if (settings.repo.url === PLACEHOLDER_URL) {
+    const [message, hint] = [
+      'repo.url is still a placeholder.',
+      'Set it to the URL that Argo CD reads this repository from.',
+    ];
+    problems.push({ rule: 'invalid-value', severity: 'warning', at: ['repo', 'url'], message, hint });
+  }
+  if (isCommit(settings.repo.revision ?? '')) {
+    const message =
+      'repo.revision is a commit, whose own dist/ names an older one. The root would follow that.';
+    problems.push({
+      rule: 'invalid-value',
+      severity: 'warning',
+      at: ['repo', 'revision'],
+      message,
+      hint: 'Use a branch or a tag.',
+    });
+  }
+
+  const defaultsNode = node.entries.get('defaults')?.value;
+  const defaultsData = defaultsNode && toConfig(defaultsNode);
+  const defaults =
+    defaultsNode && isMap(defaultsData)
+      ? { data: defaultsData, layer: fileLayer(SETTINGS_FILE, text, defaultsNode) }
+      : NO_DEFAULTS;
+  const inDefaults: Problem[] = [];
+  const shared = readWaivers(CLUSTER_WAIVER_SCHEMA, defaults.data, defaults.layer, '', inDefaults);
+  const findings = [...findingsAt(layer, problems), ...findingsAt(defaults.layer, inDefaults)];
+  return { settings, defaults, waivers: [...waivers, ...shared], findings };
+}
+
+export function loadSettings(root: string): LoadedSettings {
+  try {
+    const text = new RepositoryFiles(root).read(SETTINGS_FILE);
+    return interpret(text, parseMap(text));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { defaults: NO_DEFAULTS, waivers: [], findings: [unreadableFile(SETTINGS_FILE, error)] };
+  }
+}

@@ -1,0 +1,131 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { compareText } from '../../../core/data';
+import type { Data } from '../../../core/data';
+import { isInside } from '../config/files';
+import { codeOf, Failure, InputError } from '../../../core/errors';
+import { inMebibytes, LIMITS } from '../../../core/limits';
+import { toData } from '../yaml/nodes';
+import { parseMap } from '../yaml/parse';
+import { sha256 } from './cache';
+
+/** A chart's content, by the path of each file below its top. Charts in `charts/` are unpacked too. */
+export type ChartFiles = ReadonlyMap<string, Buffer>;
+
+/** Collects one chart's files within the limits. */
+class Collector {
+  public readonly files = new Map<string, Buffer>();
+  private bytes = 0;
+
+  public constructor(private readonly name: string) {}
+
+  public refuse(cause: string): never {
+    throw new Failure(`The chart ${this.name} ${cause}.`, 'Check that it is the chart that you meant.');
+  }
+
+  public reserve(bytes: number): void {
+    this.bytes += bytes;
+    if (this.bytes > LIMITS.chartBytes || this.files.size >= LIMITS.chartFiles) {
+      this.refuse(`is past the limit of ${inMebibytes(LIMITS.chartBytes)} or ${LIMITS.chartFiles} files`);
+    }
+  }
+
+  public async add(path: string, content: Buffer): Promise<void> {
+    this.reserve(0);
+    if (/(^|\/)charts\/[^/_.][^/]*\.tgz$/.test(path)) await this.unpack(content, `${path.slice(0, -4)}/`);
+    else this.files.set(path, content);
+  }
+
+  /** In memory: no entry, link or path of an archive ever reaches the disk unchecked. */
+  public async unpack(archive: Buffer, prefix: string): Promise<void> {
+    const { Parser } = await import('tar');
+    const entries: { path: string; chunks: Buffer[] }[] = [];
+    const parser = new Parser({
+      onReadEntry: (entry) => {
+        const chunks: Buffer[] = [];
+        if (/File$/.test(entry.type)) entries.push({ path: entry.path, chunks });
+        entry.on('data', (chunk) => chunks.push(chunk));
+      },
+    });
+    parser.on('error', () => entries.splice(0)).end(this.inflate(archive));
+    for (const { path, chunks } of entries) {
+      const inner = posix.normalize(path.replaceAll('\\', '/').replace(/^(\.\/)?[^/]*\//, ''));
+      if (/^(\.\.?(\/|$)|\/|\w:)/.test(inner)) this.refuse('has a file that lies outside it');
+      await this.add(prefix + inner, Buffer.concat(chunks));
+    }
+  }
+
+  private inflate(archive: Buffer): Buffer {
+    let tar: Buffer | undefined;
+    try {
+      tar = gunzipSync(archive, { maxOutputLength: LIMITS.chartBytes });
+    } catch (error) {
+      if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') this.reserve(Infinity);
+    }
+    // The parser would inflate a second layer by itself, and without a limit.
+    if (tar?.toString('latin1', 257, 262) !== 'ustar' || tar[0] === 0x1f || tar[0] === 0x28)
+      this.refuse('is not a chart archive');
+    this.reserve(tar.length);
+    return tar;
+  }
+
+  public result(): ChartFiles {
+    return this.files.has('Chart.yaml') ? this.files : this.refuse('has no Chart.yaml');
+  }
+}
+
+export async function readArchive(path: string, name: string): Promise<ChartFiles> {
+  const collector = new Collector(name);
+  if (statSync(path).size > LIMITS.chartBytes) collector.reserve(Infinity);
+  await collector.unpack(readFileSync(path), '');
+  return collector.result();
+}
+
+/** Links are followed as far as `boundary`, as Argo CD follows them within a repository. */
+export async function readFolder(folder: string, boundary: string, name: string): Promise<ChartFiles> {
+  const collector = new Collector(name);
+  const top = realpathSync(boundary);
+  const visit = async (prefix: string): Promise<void> => {
+    for (const entry of readdirSync(join(folder, prefix)).filter((one) => one !== '.git')) {
+      const path = join(folder, prefix, entry);
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (stats && !isInside(top, realpathSync(path)))
+        collector.refuse(`links out of its repository at ${prefix}${entry}`);
+      collector.reserve(stats?.size ?? 0);
+      if (stats?.isDirectory()) await visit(`${prefix}${entry}/`);
+      else if (stats?.isFile()) await collector.add(prefix + entry, readFileSync(path));
+    }
+  };
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) await visit('');
+  return collector.result();
+}
+
+/** Of the content and not of the archive, so that packing the same files again changes nothing. */
+export function digestOf(files: ChartFiles): string {
+  const sorted = [...files].sort(([a], [b]) => compareText(a, b));
+  return `sha256:${sha256(...sorted.map(([path, content]) => `${sha256(content)}  ${path}\n`))}`;
+}
+
+/** Empty for a file that is missing or broken: Helm says what is wrong with it. */
+export function yamlFile(files: ChartFiles, path: string): Data {
+  try {
+    return toData(parseMap(files.get(path)?.toString() ?? '', { allowDuplicateKeys: true })) as Data;
+  } catch (error) {
+    if (error instanceof InputError) return {};
+    throw error;
+  }
+}
+
+/** The charts directly in `charts/`. */
+export function subchartsOf(files: ChartFiles): ChartFiles[] {
+  const prefixes = [...files.keys()].flatMap((path) => /^charts\/[^/]+\/(?=Chart\.yaml$)/.exec(path) ?? []);
+  return prefixes.map(
+    (prefix) =>
+      new Map(
+        [...files]
+          .filter(([path]) => path.startsWith(prefix))
+          .map(([path, content]) => [path.slice(prefix.length), content]),
+      ),
+  );
+}

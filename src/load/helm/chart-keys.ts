@@ -1,0 +1,206 @@
+import { canonical, isMap, mapAt, mapsAt, mergeValues, textAt, valueAt, withValue } from '../../../core/data';
+import type { Data, Path } from '../../../core/data';
+import { nearest } from '../../../core/suggest';
+import { subchartsOf, yamlFile } from './chart-files';
+import type { ChartFiles } from './chart-files';
+
+const RANDOM_FUNCTION =
+  /\{\{([^{}]|\{(?!\{))*\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|now|ago|htpasswd|bcrypt|encryptAES|shuffle)\b/;
+/** `.key` and `"key"` in a template or a schema; `key:` in `values.yaml`, where it may be commented out. */
+const READ_KEY = /(?<=[."])[\w-]+/g;
+const LISTED_KEY = /(?<![\w-])[\w-]+(?=:)/g;
+const PRINTED_WHOLE = '(toYaml|toJson|toPrettyJson|range|merge\\w*|deepCopy|"value")';
+
+const escape = (key: string | number): string => String(key).replace(/[^\w]/g, '\\$&');
+
+/** Matches `.Values.a.b` and `index .Values "a" "b"`. */
+function mention(path: Path): string {
+  return `Values\\)?${path.map((key) => `(\\)?\\.${escape(key)}\\b|\\s+"${escape(key)}")`).join('')}`;
+}
+
+/** What a chart says about its keys, read without rendering it. */
+export class ChartKeys {
+  /** With those of its subcharts under their names. */
+  public readonly defaults: Data;
+  private readonly templates: readonly string[];
+  private readonly schema: Data;
+  private readonly subcharts = new Map<string, ChartKeys>();
+  /** The keys that switch subcharts on and off. */
+  private readonly switches: readonly string[];
+  private isRandom?: boolean;
+  private foundNames?: ReadonlySet<string>;
+
+  public constructor(private readonly files: ChartFiles) {
+    const texts = [...files].filter(([path]) => path.startsWith('templates/') || path === 'values.yaml');
+    this.templates = texts.map(([, content]) => content.toString()).filter((text) => text.includes('{{'));
+    this.schema = yamlFile(files, 'values.schema.json');
+    const dependencies = ['Chart.yaml', 'requirements.yaml'].flatMap((path) =>
+      mapsAt(yamlFile(files, path), 'dependencies'),
+    );
+    this.switches = dependencies.flatMap((one) => textAt(one, 'condition')?.match(/[^\s,]+/g) ?? []);
+    let defaults: Data = {};
+    for (const subchart of subchartsOf(files)) {
+      const [keys, name] = [new ChartKeys(subchart), textAt(yamlFile(subchart, 'Chart.yaml'), 'name') ?? ''];
+      const aliases = dependencies
+        .filter((one) => one.name === name)
+        .map((one) => textAt(one, 'alias') ?? name);
+      for (const alias of aliases.length > 0 ? aliases : [name]) {
+        this.subcharts.set(alias, keys);
+        defaults = withValue(defaults, [alias], keys.defaults);
+      }
+    }
+    const own = Object.entries(yamlFile(files, 'values.yaml')).filter(
+      ([key, value]) => value !== null || !this.subcharts.has(key),
+    );
+    this.defaults = mergeValues(defaults, Object.fromEntries(own));
+  }
+
+  /** Every word that it or a subchart may use as a key, at whatever place. Only values with lists need them. */
+  public get names(): ReadonlySet<string> {
+    return (this.foundNames ??= new Set([
+      ...[...this.templates, canonical(this.schema)].flatMap((text) => text.match(READ_KEY) ?? []),
+      ...(this.files.get('values.yaml')?.toString().match(LISTED_KEY) ?? []),
+      ...[...this.subcharts.values()].flatMap(({ names }) => [...names]),
+    ]));
+  }
+
+  /** Whether any template, a subchart's too, matches. */
+  public uses(pattern: RegExp): boolean {
+    return (
+      this.templates.some((text) => pattern.test(text)) ||
+      [...this.subcharts.values()].some((one) => one.uses(pattern))
+    );
+  }
+
+  /** Whether it asks for an API that only a CRD can bring, or for one that it does not spell out. */
+  public get asksForCrds(): boolean {
+    return this.uses(
+      /APIVersions\.Has\s+(?!"(v1|apps|autoscaling|batch|extensions|policy)\b|"(?!\w*snapshot|gateway)[\w.]+\.k8s\.io\/)/,
+    );
+  }
+
+  public get mayBeRandom(): boolean {
+    // Any file can be a template, through `tpl`.
+    return (this.isRandom ??= [...this.files.values()].some(
+      (content) => content.includes('{{') && RANDOM_FUNCTION.test(content.toString()),
+    ));
+  }
+
+  /** Whether the value may go into random text, such as a generated certificate, where no effect can be seen. */
+  public mayFeedRandom(path: Path): boolean {
+    const pattern = new RegExp(mention(path));
+    const inSubchart = this.subcharts.get(String(path[0]))?.mayFeedRandom(path.slice(1)) ?? false;
+    return inSubchart || this.templates.some((text) => RANDOM_FUNCTION.test(text) && pattern.test(text));
+  }
+
+  public knows(path: Path): boolean {
+    const [first, ...rest] = path;
+    if (
+      first === undefined ||
+      this.switches.includes(path.join('.')) ||
+      (first === 'tags' && this.subcharts.size > 0)
+    )
+      return true;
+    if (this.subcharts.get(String(first))?.knows(rest)) return true;
+    if (first === 'global' && [...this.subcharts.values()].some((one) => one.knows(path))) return true;
+    return this.isInDefaults(path) || this.isInSchema(this.schema, path) || this.isInTemplates(path);
+  }
+
+  /** The real key that `path` was most likely meant to be. */
+  public suggest(path: Path): Path | undefined {
+    const wrapper = [...this.subcharts].find(
+      ([, keys]) => valueAt(keys.defaults, path.slice(0, 1)) !== undefined && keys.knows(path),
+    );
+    if (wrapper) return [wrapper[0], ...path];
+    const depth = this.knownDepth(path);
+    const [parent, rest] = [path.slice(0, depth), path.slice(depth + 1)];
+    const siblings = [this.defaults, valueAt(this.schema, 'properties')].flatMap((root, isSchema) =>
+      Object.keys(mapAt(root, isSchema ? parent.flatMap((key) => [key, 'properties']) : parent)),
+    );
+    const respell = (limit?: number): Path | undefined => {
+      const sibling = nearest(
+        String(path[depth]),
+        siblings.filter((key) => key !== path[depth]),
+        limit,
+      );
+      if (sibling === undefined) return undefined;
+      return this.knows([...parent, sibling, ...rest]) ? [...parent, sibling, ...rest] : [...parent, sibling];
+    };
+    return respell(2) ?? this.elsewhere(path.slice(depth), parent) ?? respell();
+  }
+
+  /** How many steps of `path` are known. */
+  public knownDepth(path: Path): number {
+    const unknown = path.findIndex((_, index) => !this.knows(path.slice(0, index + 1)));
+    return unknown === -1 ? path.length : unknown;
+  }
+
+  /** A place above or below `parent` that has this key: it was written at the wrong level. */
+  private elsewhere(tail: Path, parent: Path): Path | undefined {
+    const isInLine = (place: Path): boolean => place.every((key, index) => (parent[index] ?? key) === key);
+    for (let level: Path[] = [[]]; level.length > 0;) {
+      const place = level.find(
+        (one) =>
+          valueAt(this.defaults, [...one, ...tail.slice(0, 1)]) !== undefined &&
+          this.knows([...one, ...tail]),
+      );
+      if (place) return [...place, ...tail];
+      level = level
+        .flatMap((one) => Object.keys(mapAt(this.defaults, one)).map((key) => [...one, key]))
+        .filter(isInLine);
+    }
+    return undefined;
+  }
+
+  /** A default that is empty invites any keys. */
+  private isInDefaults(path: Path): boolean {
+    const depth = path.findIndex(
+      (_, index) => valueAt(this.defaults, path.slice(0, index + 1)) === undefined,
+    );
+    if (depth <= 0) return depth === -1;
+    return (
+      Object.keys(valueAt(this.defaults, path.slice(0, depth)) || {}).length === 0 &&
+      !this.subcharts.has(path.slice(0, depth).join('.'))
+    );
+  }
+
+  private isInSchema(schema: unknown, [key, ...rest]: Path, hops = 0): boolean {
+    if (!isMap(schema) || hops > 20) return false;
+    if (key === undefined) return true;
+    const ref = textAt(schema, ['$ref'])?.split('/').slice(1);
+    const branches = [
+      ref && valueAt(this.schema, ref),
+      ...['allOf', 'anyOf', 'oneOf'].flatMap((word) => mapsAt(schema, word)),
+    ];
+    const property = valueAt(schema, ['properties', key]);
+    const isOpen =
+      schema !== this.schema &&
+      !schema.properties &&
+      Boolean(schema.additionalProperties || schema.patternProperties || schema.type === 'object');
+    return (
+      (property === undefined ? isOpen : this.isInSchema(property, rest, hops)) ||
+      branches.some((branch) => this.isInSchema(branch, [key, ...rest], hops + 1))
+    );
+  }
+
+  /** Many charts list optional keys only in comments. Their templates name them, or print a map above them whole. */
+  private isInTemplates(path: Path): boolean {
+    const patterns = path.slice(1).flatMap((key, index) => {
+      const parent = `${mention(path.slice(0, index + 1))}(?![.\\w])`;
+      const inScope = `with [^}]*${parent}((?!\\{\\{-? *end)[^])*?`;
+      return [
+        `${PRINTED_WHOLE}[^}|]*${parent}`,
+        `${parent}\\s*\\|\\s*${PRINTED_WHOLE}`,
+        `${inScope}(${PRINTED_WHOLE}[^}|]* \\.(?![\\w.])|\\. *\\| *${PRINTED_WHOLE})`,
+        `(with|:=|include)[^}]*${parent}[^]*[\\s(]\\$?\\w*${path
+          .slice(index + 1)
+          .map((step) => `\\.${escape(step)}`)
+          .join('')}\\b`,
+        `hasKey +\\S*${parent} +"${escape(key)}"`,
+      ];
+    });
+    return [mention(path), ...patterns]
+      .map((source) => new RegExp(source))
+      .some((pattern) => this.templates.some((text) => pattern.test(text)));
+  }
+}

@@ -1,0 +1,123 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { canonical, mapsAt, textAt } from '../../../core/data';
+import { isCommit, isPinned } from '../../../core/versions';
+import { findUp } from '../config/files';
+import { Failure } from '../../../core/errors';
+import { chartNameOf } from '../../../core/cluster';
+import type { Release } from '../../../core/cluster';
+import { Cache, once } from './cache';
+import { digestOf, readArchive, readFolder, subchartsOf, yamlFile } from './chart-files';
+import type { ChartFiles } from './chart-files';
+import { checkOut, describeChart, isInGit, pullChart, Unreachable } from './download';
+import type { ChartRef } from './download';
+import type { Toolbox } from './toolbox';
+
+export interface Chart {
+  readonly files: ChartFiles;
+  readonly digest: string;
+  /** `stale` is the cached copy of a chart that was to be fetched again, and could not be. */
+  readonly origin: 'published' | 'cache' | 'stale' | 'archive' | 'folder';
+}
+
+export function refOf({ address, revision }: Release): ChartRef {
+  return { ...address, version: revision };
+}
+
+const MAX_DEPENDENCY_DEPTH = 8;
+
+/** Finds charts: in `--charts`, in the cache, or where they are published. Each is looked for once. */
+export class ChartStore {
+  private readonly cache: Cache<[path: string, base64: string][]>;
+  private readonly charts = new Map<string, Promise<Chart>>();
+
+  /** `mustRefetch` picks the charts for which the cache may not answer while their repository does. */
+  public constructor(
+    private readonly tools: Toolbox,
+    private readonly mustRefetch: (ref: ChartRef) => boolean = () => false,
+  ) {
+    this.cache = new Cache(join(tools.cacheDir, 'charts'));
+  }
+
+  public chartOf(release: Release): Promise<Chart> {
+    const { localChart: folder, chartName } = release;
+    if (folder === undefined) return this.get(refOf(release));
+    return once(this.charts, folder, async () =>
+      toChart(await this.withDependencies(folder, findUp(folder, '.git') ?? folder, chartName), 'folder'),
+    );
+  }
+
+  public get(ref: ChartRef): Promise<Chart> {
+    const { charts } = this.tools.options;
+    return once(this.charts, canonical(ref), () =>
+      charts === undefined ? this.fetch(ref) : this.supplied(ref, charts),
+    );
+  }
+
+  private async supplied(ref: ChartRef, charts: string): Promise<Chart> {
+    const version = ref.version.replace(/^v/, '');
+    const [stem = '', ...others] = [ref.version, version, `v${version}`].map((one) =>
+      `${chartNameOf(ref)}-${one}`.replace(/[/\\]/g, '_'),
+    );
+    for (const path of [stem, ...others].map((one) => resolve(charts, one))) {
+      if (existsSync(`${path}.tgz`))
+        return toChart(await readArchive(`${path}.tgz`, describeChart(ref)), 'archive');
+      if (existsSync(path))
+        return toChart(await this.withDependencies(path, path, describeChart(ref)), 'folder');
+    }
+    throw new Failure(
+      `${describeChart(ref)} is not in ${charts}.`,
+      `Put it there as ${stem}.tgz or ${stem}/.`,
+    );
+  }
+
+  private async fetch(ref: ChartRef): Promise<Chart> {
+    const key = canonical(ref);
+    const entry = isPinned(ref.version, isInGit(ref)) ? this.cache.get(key) : undefined;
+    const cached = entry && new Map(entry.map(([path, content]) => [path, Buffer.from(content, 'base64')]));
+    // A commit cannot change.
+    if (cached && (isCommit(ref.version) || !this.mustRefetch(ref))) return toChart(cached, 'cache');
+    try {
+      const files = await this.download(ref);
+      this.cache.set(
+        key,
+        Array.from(files, ([path, content]) => [path, content.toString('base64')]),
+      );
+      return toChart(files, 'published');
+    } catch (error) {
+      if (cached && error instanceof Unreachable) return toChart(cached, 'stale');
+      throw error;
+    }
+  }
+
+  private async download(ref: ChartRef): Promise<ChartFiles> {
+    if (!isInGit(ref)) return pullChart(this.tools, ref);
+    const { top, folder } = await checkOut(this.tools, ref);
+    return this.withDependencies(folder, top, describeChart(ref));
+  }
+
+  /** Adds what `helm dependency build` would, as Argo CD does for a chart in Git, but through this store. */
+  private async withDependencies(folder: string, top: string, name: string, depth = 0): Promise<ChartFiles> {
+    if (depth > MAX_DEPENDENCY_DEPTH)
+      throw new Failure(`The chart ${name} depends on itself.`, 'Check its Chart.yaml.');
+    const files = new Map(await readFolder(folder, top, name));
+    const present = subchartsOf(files).map((one) => yamlFile(one, 'Chart.yaml').name);
+    const listed = (...paths: string[]): ReturnType<typeof mapsAt> =>
+      paths.flatMap((path) => mapsAt(yamlFile(files, path), 'dependencies'));
+    for (const dependency of listed('Chart.yaml', 'requirements.yaml')) {
+      const [chart = '', repo = ''] = [textAt(dependency, 'name'), textAt(dependency, 'repository')];
+      if (present.includes(chart) || !repo.includes('://') || !/^\w[\w.-]*$/.test(chart)) continue;
+      const locked = listed('Chart.lock', 'requirements.lock').find((one) => one.name === chart);
+      const version = String((locked ?? dependency).version);
+      const added = repo.startsWith('file://')
+        ? await this.withDependencies(resolve(folder, repo.slice('file://'.length)), top, chart, depth + 1)
+        : (await this.get({ repo, chart, version })).files;
+      for (const [path, content] of added) files.set(`charts/${chart}/${path}`, content);
+    }
+    return files;
+  }
+}
+
+function toChart(files: ChartFiles, origin: Chart['origin']): Chart {
+  return { files, digest: digestOf(files), origin };
+}

@@ -1,0 +1,156 @@
+import { isList, isMap, sameData, valueAt, withValue } from '../../../core/data';
+import type { Data, Path } from '../../../core/data';
+import type { ChartKeys } from './chart-keys';
+import { mixedMapsIn } from './list-items';
+import { entriesIn, leavesOf } from './mutations';
+import type { Entry, Leaf } from './mutations';
+import type { Rendered, Renderer, RenderRequest } from './renderer';
+
+/**
+ * Finds the values whose removal and whose mutation both leave the render the same.
+ *
+ * One render with a marker in every string and number clears all that the chart prints. The rest is tried in groups,
+ * halved until each is known. Switches are tried alone, because two of them can cancel out.
+ */
+class Prober {
+  /** The lines that differ between two renders of the same values. */
+  private random = new Set<number>();
+  private readonly lines: readonly string[];
+
+  public constructor(
+    private readonly renderer: Renderer,
+    private readonly request: RenderRequest,
+    private readonly keys: ChartKeys,
+    private readonly baseline: string,
+  ) {
+    this.lines = baseline.split('\n');
+  }
+
+  public async run(): Promise<Path[] | undefined> {
+    const leaves = leavesOf(entriesIn(this.request.values), this.baseline).filter(
+      (leaf) => !this.isHarmless(leaf),
+    );
+    const [unseen, isComparable] = await Promise.all([
+      this.notPrinted(leaves.filter(hasMarker)),
+      leaves.length === 0 || this.findRandomLines(),
+    ]);
+    if (!isComparable) return undefined;
+    const isVisible = ({ path }: Leaf): boolean => this.random.size === 0 || !this.keys.mayFeedRandom(path);
+    const dead = await this.deadOf(leaves, unseen);
+    const lists = leaves.filter((leaf) => isList(leaf.value) && !dead.includes(leaf) && isVisible(leaf));
+    return [...dead.filter(isVisible), ...(await this.deadInItems(lists))].map(({ path }) => path);
+  }
+
+  /** `unseen` are those of `leaves` whose markers the chart does not print. */
+  private async deadOf(leaves: readonly Leaf[], unseen: readonly Leaf[]): Promise<Leaf[]> {
+    const alone = leaves.filter((leaf) => !hasMarker(leaf)).map((leaf) => [leaf]);
+    return (await Promise.all([unseen, ...alone].map((group) => this.deadAmong(group)))).flat();
+  }
+
+  /**
+   * Items have no defaults to tell a mistake from a feature that is off. So a key of one counts only when the chart
+   * names it nowhere, and prints a key beside it.
+   */
+  private async deadInItems(lists: readonly Leaf[]): Promise<Leaf[]> {
+    const maps = lists.flatMap(({ path, value }) => mixedMapsIn([path, value], this.keys.names));
+    const suspects = leavesOf(
+      maps.flatMap(({ unnamed }) => unnamed).filter((entry) => !this.showsAsWritten(entry)),
+      this.baseline,
+    );
+    const dead = await this.deadOf(suspects, await this.notPrinted(suspects.filter(hasMarker)));
+    const confirmed = maps.map(async ({ named, unnamed }) => {
+      const own = dead.filter((leaf) => unnamed.some(([path]) => path === leaf.path));
+      const beside = own.length === 0 ? [] : leavesOf(named, this.baseline).filter(hasMarker);
+      return (await this.notPrinted(beside)).length < beside.length ? own : [];
+    });
+    return (await Promise.all(confirmed)).flat();
+  }
+
+  /** Such a key needs no probe: the render says what it says. */
+  private showsAsWritten([path, value]: Entry): boolean {
+    const scalar = value as string | number | boolean;
+    const shown = typeof value === 'object' ? '' : ` ${scalar}\n`;
+    return this.baseline.includes(` ${path.at(-1)}:${shown}`);
+  }
+
+  /** Stating a default, or removing one with null, is never a mistake. */
+  private isHarmless({ path, value }: Leaf): boolean {
+    const fallback = valueAt(this.keys.defaults, path);
+    if (value === null || (typeof value === 'object' && Object.keys(value).length === 0 && !fallback))
+      return this.keys.knows(path);
+    if (fallback === undefined) return !value && this.keys.knows(path);
+    return sameData(value, fallback) || (isMap(value) && isMap(fallback));
+  }
+
+  private async findRandomLines(): Promise<boolean> {
+    if (!this.keys.mayBeRandom) return true;
+    const again = (await this.renderer.render({ ...this.request, again: true })).output?.split('\n');
+    this.random = new Set(this.lines.flatMap((line, index) => (line === again?.[index] ? [] : [index])));
+    return again?.length === this.lines.length;
+  }
+
+  private with(
+    leaves: readonly Leaf[],
+    change: 'removed' | 'mutated',
+    skipSchema?: boolean,
+  ): Promise<Rendered> {
+    const values = leaves.reduce<Data>(
+      (rest, { path, mutant }) =>
+        change === 'removed' ? without(rest, path) : withValue(rest, path, mutant),
+      this.request.values,
+    );
+    return this.renderer.render({ ...this.request, values, skipSchema });
+  }
+
+  /** A render that fails has changed: something read the value and refused it. */
+  private isSame({ output }: Rendered): boolean {
+    if (output === undefined || this.random.size === 0) return output === this.baseline;
+    const lines = output.split('\n');
+    return (
+      lines.length === this.lines.length &&
+      lines.every((line, index) => line === this.lines[index] || this.random.has(index))
+    );
+  }
+
+  private async notPrinted(leaves: readonly Leaf[]): Promise<Leaf[]> {
+    if (leaves.length === 0) return [];
+    const { output } = await this.with(leaves, 'mutated', true);
+    if (output !== undefined) return leaves.filter(({ marker = '' }) => !output.includes(marker));
+    return leaves.length === 1 ? [] : inHalves(leaves, (half) => this.notPrinted(half));
+  }
+
+  private async deadAmong(leaves: readonly Leaf[]): Promise<Leaf[]> {
+    if (leaves.length === 0) return [];
+    if (this.isSame(await this.with(leaves, 'removed')) && this.isSame(await this.with(leaves, 'mutated')))
+      return [...leaves];
+    return leaves.length === 1 ? [] : inHalves(leaves, (half) => this.deadAmong(half));
+  }
+}
+
+const hasMarker = ({ marker }: Leaf): boolean => marker !== undefined;
+
+async function inHalves(
+  leaves: readonly Leaf[],
+  step: (half: readonly Leaf[]) => Promise<Leaf[]>,
+): Promise<Leaf[]> {
+  const middle = Math.ceil(leaves.length / 2);
+  return (await Promise.all([step(leaves.slice(0, middle)), step(leaves.slice(middle))])).flat();
+}
+
+/** Maps that become empty go too, as they would if a person removed the key. */
+function without(values: Data, path: Path): Data {
+  const [rest, parent] = [withValue(values, path, undefined), path.slice(0, -1)];
+  return parent.length > 0 && Object.keys(valueAt(rest, parent) as Data).length === 0
+    ? without(rest, parent)
+    : rest;
+}
+
+/** Undefined when the chart's output varies so much by itself that nothing can be compared. */
+export function findDeadValues(
+  renderer: Renderer,
+  request: RenderRequest,
+  keys: ChartKeys,
+  baseline: string,
+): Promise<Path[] | undefined> {
+  return new Prober(renderer, request, keys, baseline).run();
+}

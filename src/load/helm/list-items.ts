@@ -1,0 +1,27 @@
+import { isList, isMap } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import type { Entry } from './mutations';
+
+/** A map inside a list, with some keys that the chart names and some that it does not. */
+export interface MixedMap {
+  readonly named: readonly Entry[];
+  readonly unnamed: readonly Entry[];
+}
+
+/** A map with no named key is free-form, and what is below an unnamed key goes with that key. */
+export function mixedMapsIn([path, value]: Entry, names: ReadonlySet<string>): MixedMap[] {
+  if (isList(value)) return value.flatMap((item, index) => mixedMapsIn([[...path, index], item], names));
+  if (!isMap(value)) return [];
+  const entriesOf = (isNamed: boolean): Entry[] =>
+    Object.keys(value)
+      .filter((key) => names.has(key) === isNamed)
+      .sort()
+      .map((key) => [[...path, key], value[key]]);
+  const [named, unnamed] = [entriesOf(true), entriesOf(false)];
+  const below = named.flatMap((entry) => mixedMapsIn(entry, names));
+  return named.length > 0 && unnamed.length > 0 ? [{ named, unnamed }, ...below] : below;
+}
+
+export function isInList(path: Path): boolean {
+  return path.some((step) => typeof step === 'number');
+}

@@ -1,0 +1,54 @@
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { canonical, compareText, listAt, textAt } from '../../../core/data';
+import { withoutTrailingSlash } from '../../../core/text';
+import { toYaml } from '../../../core/yaml-text';
+import { RepositoryFiles } from '../config/files';
+import { InputError } from '../../../core/errors';
+import { toData } from '../yaml/nodes';
+import { parseMap } from '../yaml/parse';
+import type { ChartRef } from './download';
+
+export const LOCK_FILE = 'stowage.lock';
+const FORMAT = 1;
+
+export interface LockEntry extends ChartRef {
+  readonly digest: string;
+}
+
+export function lockKey({ repo, chart, path, version }: ChartRef): string {
+  return canonical([withoutTrailingSlash(repo), chart, path, version]);
+}
+
+/** The entries by `lockKey`, or undefined when there is no file. Throws an InputError. */
+export function readLock(root: string): Map<string, LockEntry> | undefined {
+  if (!existsSync(join(root, LOCK_FILE))) return undefined;
+  const data = toData(parseMap(new RepositoryFiles(root).read(LOCK_FILE))) as { readonly format?: unknown };
+  const remedy = 'Restore it from Git, or delete it and run `stowage lock`.';
+  if (data.format !== FORMAT)
+    throw new InputError(
+      `The file is not a lock of format ${FORMAT}.`,
+      `Upgrade Stowage if it is newer. Otherwise: ${remedy}`,
+    );
+  const entries = listAt(data, 'charts').map((entry): LockEntry => {
+    const [repo, chart, path, version, digest] = ['repo', 'chart', 'path', 'version', 'digest'].map((key) =>
+      textAt(entry, key),
+    );
+    if (repo && version && digest && (chart ?? path)) return { repo, chart, path, version, digest };
+    throw new InputError('An entry lacks its repo, chart, version or digest.', remedy);
+  });
+  return new Map(entries.map((entry) => [lockKey(entry), entry]));
+}
+
+export function writeLock(root: string, entries: readonly LockEntry[]): void {
+  const charts = entries
+    .toSorted((a, b) => compareText(lockKey(a), lockKey(b)))
+    .map(({ repo, chart, path, version, digest }) => ({ repo, chart, path, version, digest }));
+  const draft = join(root, `.${LOCK_FILE}.${process.pid}`);
+  writeFileSync(
+    draft,
+    `# Written by \`stowage lock\`. Commit it.\n${toYaml({ format: FORMAT, charts }, { sort: false })}`,
+    { flag: 'wx' },
+  );
+  renameSync(draft, join(root, LOCK_FILE));
+}

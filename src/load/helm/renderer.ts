@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import { canonical, valueAt } from '../../../core/data';
+import type { Data } from '../../../core/data';
+import { atLeast } from '../../../core/versions';
+import { toYaml } from '../../../core/yaml-text';
+import { Failure } from '../../../core/errors';
+import type { Release } from '../../../core/cluster';
+import { writeTree } from '../../commands/synth/publish';
+import { ProgressLine } from '../../report/progress';
+import { hideSecrets } from '../../../core/secrets';
+import { Cache, once } from './cache';
+import type { Chart } from './chart-store';
+import type { Toolbox } from './toolbox';
+
+/** All that decides what `helm template` prints. */
+export interface RenderRequest {
+  readonly chart: Chart;
+  readonly release: Release;
+  readonly values: Data;
+  readonly kubernetes: string;
+  readonly apiVersions: readonly string[];
+  /** For a probe, which needs the templates' answer and not the schema's. */
+  readonly skipSchema?: boolean;
+  /** Asks for a second render of the same, to find random text. */
+  readonly again?: boolean;
+}
+
+export type Rendered =
+  | { readonly output: string; readonly error?: undefined }
+  | { readonly output?: undefined; readonly error: string };
+
+/** Says something about this machine, unless it is the chart's own text. */
+const MACHINE_TROUBLE =
+  /no space left|permission denied|cannot allocate|out of memory|too many open files|no such file|dial tcp/i;
+const FROM_TEMPLATE = /^(execution error|parse error|template:|YAML parse error)/;
+
+/** The flags that Argo CD passes. Each holds its value after `=`, so that no value can be read as a flag. */
+function flagsOf({ release, values, kubernetes, apiVersions }: RenderRequest): string[] {
+  const isOn = (key: string): boolean => valueAt(release.source, ['helm', key]) === true;
+  return [
+    `--name-template=${release.releaseName}`,
+    `--namespace=${release.namespace || 'default'}`,
+    `--kube-version=${kubernetes}`,
+    ...apiVersions.map((api) => `--api-versions=${api}`),
+    ...release.integerParameters.flatMap(({ name, path }) => {
+      const value = valueAt(values, path);
+      return typeof value === 'number' || typeof value === 'bigint' ? [`--set=${name}=${value}`] : [];
+    }),
+    ...(isOn('skipCrds') ? [] : ['--include-crds']),
+    ...(isOn('skipTests') ? ['--skip-tests'] : []),
+    ...(isOn('skipSchemaValidation') ? ['--skip-schema-validation'] : []),
+  ];
+}
+
+/** Equal for requests that render the same. */
+export function renderKey(request: RenderRequest): string {
+  const { chart, release, values, skipSchema = false, again = false } = request;
+  return canonical([chart.digest, flagsOf(request), release.chartValueFiles, values, skipSchema, again]);
+}
+
+/** Runs `helm template`, never twice for the same request: not in one run, and through the cache not in two. */
+export class Renderer {
+  public readonly counts = { rendered: 0, cached: 0 };
+  public readonly progress = new ProgressLine();
+  private readonly cache: Cache<Rendered>;
+  private readonly running = new Map<string, Promise<Rendered>>();
+  private readonly folders = new Map<string, string>();
+
+  public constructor(private readonly tools: Toolbox) {
+    this.cache = new Cache(join(tools.cacheDir, 'renders'));
+  }
+
+  public async render(request: RenderRequest): Promise<Rendered> {
+    const helm = await this.tools.helmVersion();
+    const key = `${helm} ${renderKey(request)}`;
+    return once(this.running, key, async () => {
+      const cached = this.cache.get(key);
+      this.counts[cached ? 'cached' : 'rendered'] += 1;
+      if (cached) return cached;
+      const result = await this.template(request, helm);
+      this.cache.set(key, result);
+      return result;
+    });
+  }
+
+  private async template(request: RenderRequest, helm: string): Promise<Rendered> {
+    const { chart, release, values, skipSchema } = request;
+    const folder = once(this.folders, chart.digest, () => {
+      const made = this.tools.newFolder();
+      writeTree(made, chart.files);
+      return made;
+    });
+    const args = [
+      ...flagsOf(request),
+      ...(skipSchema && atLeast(helm, '3.16') ? ['--skip-schema-validation'] : []),
+      ...release.chartValueFiles.map((file) => `--values=${join(folder, file)}`),
+      '--values=-',
+    ];
+    const { ok, stdout, stderr } = await this.tools.helm(['template', folder, ...args], toYaml(values));
+    this.progress.show(`Rendering ${release.chartName} (${this.counts.rendered} renders)`);
+    if (ok) return { output: stdout.toString() };
+    const reason = stderr
+      .slice(Math.max(0, stderr.search(/^Error: /m)))
+      .replace(/^Error: |\n\n?Use --debug flag.*/g, '');
+    const error = reason.replaceAll(folder, release.chartName);
+    if (FROM_TEMPLATE.test(error) || !MACHINE_TROUBLE.test(error)) return { error };
+    // Kept as a result, it would pass for a value that the chart read and refused.
+    throw new Failure(
+      `Helm could not render ${release.chartName} on this machine: ${hideSecrets(error, values).slice(0, 500)}`,
+      'Check the free space and memory, the permissions and the network, and run again.',
+    );
+  }
+}

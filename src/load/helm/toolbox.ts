@@ -1,0 +1,60 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import pLimit from 'p-limit';
+import { Failure } from '../../../core/errors';
+import { run } from '../process';
+import type { Outcome } from '../process';
+import { defaultCacheDir } from './cache';
+
+/** The flags of every command that needs charts. */
+export interface HelmOptions {
+  /** A folder that supplies the charts, in place of the network. */
+  readonly charts?: string;
+  readonly cacheDir?: string;
+  /** Milliseconds that one call of Helm or Git may take. */
+  readonly timeout: number;
+}
+
+/** What one run shares: Helm, a limit on how many run at once, and scratch space. */
+export class Toolbox {
+  public readonly cacheDir: string;
+  private readonly limit = pLimit(availableParallelism() + 1);
+  private knownVersion?: Promise<string>;
+  private scratchRoot?: string;
+
+  public constructor(public readonly options: HelmOptions) {
+    this.cacheDir = resolve(options.cacheDir ?? defaultCacheDir());
+  }
+
+  public helm(args: readonly string[], input?: string): Promise<Outcome> {
+    return this.limit(() =>
+      run('helm', args, { input, cwd: this.scratch(), timeoutMs: this.options.timeout }),
+    );
+  }
+
+  public helmVersion(): Promise<string> {
+    this.knownVersion ??= this.helm(['version', '--short']).then(({ ok, stdout, stderr }) => {
+      const version = /^v?([3-9]\.\d+\S*)/m.exec(stdout.toString())?.[1];
+      if (ok && version !== undefined) return version;
+      throw new Failure(
+        `helm gave no version that Stowage can use. ${stderr}`.trim(),
+        'Install Helm 3 or 4.',
+      );
+    });
+    return this.knownVersion;
+  }
+
+  public newFolder(): string {
+    return mkdtempSync(join(this.scratch(), 'work-'));
+  }
+
+  /** Also Helm's working directory, where no folder of the user's can be taken for a chart of the same name. */
+  private scratch(): string {
+    if (this.scratchRoot !== undefined) return this.scratchRoot;
+    const root = mkdtempSync(join(tmpdir(), 'stowage-'));
+    process.once('exit', () => rmSync(root, { recursive: true, force: true }));
+    process.once('SIGINT', () => process.exit(130));
+    return (this.scratchRoot = root);
+  }
+}

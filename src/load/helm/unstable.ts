@@ -1,0 +1,57 @@
+import { isList, isMap, mapsAt, own, sameData, textAt, withValue } from '../../../core/data';
+import { targetOf } from '../../../core/kubernetes/object';
+import type { KubeObject } from '../../../core/kubernetes/object';
+
+/** Stands for text that differs from render to render. */
+export const RANDOM = '(random)';
+
+/** `value`, with what differs in another render of the same replaced by a constant. */
+function withoutRandom(value: unknown, other: unknown): unknown {
+  if (isList(value) && isList(other)) return value.map((item, index) => withoutRandom(item, other[index]));
+  if (isMap(value) && isMap(other))
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, withoutRandom(item, own(other, key))]),
+    );
+  if (sameData(value, other)) return value;
+  if (typeof value !== 'string' || typeof other !== 'string') return RANDOM;
+  const lines = new Set(other.split('\n'));
+  return value.replace(/^.*$/gm, (line) => (lines.has(line) ? line : RANDOM));
+}
+
+const keyOf = (object: KubeObject): string => `${targetOf(object)}/${object.metadata.namespace}`;
+
+function commonPrefix(a: string, b: string): string {
+  const length = a.split('').findIndex((character, index) => character !== b[index]);
+  return length === -1 ? a : a.slice(0, length);
+}
+
+/** Such as `uploads-(random)`. Digits before the difference belong to the same number. */
+function steadyName(name: string, others: readonly string[]): string {
+  if (others.includes(name)) return name;
+  const [prefix = ''] = others.map((other) => commonPrefix(name, other)).sort((a, b) => b.length - a.length);
+  return prefix.replace(/(?<!\d)\d+$/, '') + RANDOM;
+}
+
+export interface SteadyObject {
+  readonly object: KubeObject;
+  /** Whether its name, its namespace, the name of its claims or its very presence differs from render to render. */
+  readonly hasUnstableIdentity: boolean;
+}
+
+/** The objects of a release as they are in every render, from two renders that share no random text. */
+export function steadyObjects(first: readonly KubeObject[], second: readonly KubeObject[]): SteadyObject[] {
+  const [firstKeys, twins] = [new Set(first.map(keyOf)), new Map(second.map((one) => [keyOf(one), one]))];
+  const unmatched = second.filter((one) => !firstKeys.has(keyOf(one)));
+  const steady = first.map((object): SteadyObject => {
+    const twin = twins.get(keyOf(object));
+    const index = twin ? -1 : unmatched.findIndex(({ kind }) => kind === object.kind);
+    const other = twin ?? (index === -1 ? object : (unmatched.splice(index, 1)[0] ?? object));
+    const masked = withoutRandom(object, other) as KubeObject;
+    const claims = mapsAt(masked, 'spec.volumeClaimTemplates').map((one) => textAt(one, 'metadata.name'));
+    return {
+      object: withValue(masked, 'metadata.name', steadyName(object.metadata.name, [other.metadata.name])),
+      hasUnstableIdentity: !twin || claims.includes(RANDOM),
+    };
+  });
+  return [...steady, ...unmatched.map((object) => ({ object, hasUnstableIdentity: true }))];
+}

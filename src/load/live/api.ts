@@ -1,0 +1,161 @@
+import { createInterface } from 'node:readline';
+import { canonical, mapsAt, textAt } from '../../../core/data';
+import type { Data } from '../../../core/data';
+import { isKubeObject } from '../../../core/kubernetes/object';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { Failure } from '../../../core/errors';
+import type { Connection, Request } from './connection';
+import { isRefusal } from './errors';
+
+export interface Kind {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+/** Enough of an object to find it. */
+export interface Reference extends Kind {
+  readonly metadata: { readonly name: string; readonly namespace?: string };
+}
+
+/** Under any other name, a field that Git drops later would keep an owner, and stay in the cluster for ever. */
+export const FIELD_MANAGER = 'argocd-controller';
+
+const PAGE_SIZE = 500;
+
+export function reference(kind: Kind, name: string, namespace?: string): Reference {
+  return { apiVersion: kind.apiVersion, kind: kind.kind, metadata: { name, namespace } };
+}
+
+function orNothing(error: unknown): undefined {
+  if (isRefusal(error, 404)) return undefined;
+  throw error;
+}
+
+/** Objects of any kind on one cluster. There is no way to delete one. */
+export class KubeApi {
+  public constructor(
+    private readonly connection: Connection,
+    private readonly signal?: AbortSignal,
+    /** Only kinds that were found: a CRD may come at any time. */
+    private readonly resources = new Map<string, Data>(),
+  ) {}
+
+  /** The same cluster, with requests that end when `signal` does. */
+  public until(signal: AbortSignal): KubeApi {
+    return new KubeApi(this.connection, signal, this.resources);
+  }
+
+  /** Throws unless the server answers and knows the user. */
+  public async probe(): Promise<void> {
+    await this.send({ path: '/api' });
+  }
+
+  public async serves(kind: Kind): Promise<boolean> {
+    return (await this.collection(kind)) !== undefined;
+  }
+
+  /** Undefined when the object, or its whole kind, is not there. */
+  public async get(object: Reference): Promise<KubeObject | undefined> {
+    const path = await this.pathOf(object);
+    const found = path && (await this.send({ path }).catch(orNothing));
+    return isKubeObject(found) ? found : undefined;
+  }
+
+  /** Reads page by page, and keeps only what `pick` makes of each object. */
+  public async list<T>(kind: Kind, pick: (object: KubeObject) => T, namespace?: string): Promise<T[]> {
+    const path = await this.collection(kind, namespace);
+    if (path === undefined) return [];
+    let [picked, next, restarts]: [T[], string | undefined, number] = [[], '', 0];
+    while (next !== undefined) {
+      try {
+        const page = await this.send({ path, query: { limit: String(PAGE_SIZE), continue: next } });
+        for (const item of mapsAt(page, 'items')) picked.push(pick({ ...kind, ...item } as KubeObject));
+        next = textAt(page, 'metadata.continue') || undefined;
+      } catch (error) {
+        // The snapshot behind the pages has been compacted away.
+        if (!isRefusal(error, 410) || ++restarts > 2) throw error;
+        [picked, next] = [[], ''];
+      }
+    }
+    return picked;
+  }
+
+  /** Server-side apply of `text`, byte for byte. */
+  public async apply(
+    object: Reference,
+    text: string,
+    { dryRun = false, force = true } = {},
+  ): Promise<KubeObject> {
+    const query = {
+      fieldManager: FIELD_MANAGER,
+      fieldValidation: 'Strict',
+      force: String(force),
+      ...(dryRun && { dryRun: 'All' }),
+    };
+    return this.patch(object, query, { type: 'application/apply-patch+yaml', body: text });
+  }
+
+  public annotate(object: Reference, key: string, value: string): Promise<KubeObject> {
+    return this.merge(object, { metadata: { annotations: { [key]: value } } });
+  }
+
+  public merge(object: Reference, change: Data): Promise<KubeObject> {
+    const body = canonical(change);
+    return this.patch(object, { fieldManager: 'stowage' }, { type: 'application/merge-patch+json', body });
+  }
+
+  /** True as soon as the object is no longer at `version`. False when the watch ends first, or cannot start. */
+  public async changes(object: Reference, version: string | undefined): Promise<boolean> {
+    try {
+      const path = (await this.collection(object, object.metadata.namespace)) ?? '';
+      // Without a resourceVersion the first event is the present state, so no change falls into a gap.
+      const query = { watch: 'true', fieldSelector: `metadata.name=${object.metadata.name}` };
+      const events = await this.connection.open({ path, query, signal: this.signal });
+      try {
+        for await (const line of createInterface({ input: events })) {
+          const seen = textAt(JSON.parse(line), 'object.metadata.resourceVersion');
+          if (seen !== undefined && seen !== version) return true;
+        }
+      } finally {
+        events.on('error', () => undefined).destroy();
+      }
+    } catch {
+      // A watch only shortens the wait. Whatever is wrong, the next poll reports it.
+    }
+    return false;
+  }
+
+  private async patch(
+    object: Reference,
+    query: Request['query'],
+    patch: Request['patch'],
+  ): Promise<KubeObject> {
+    const path = await this.pathOf(object);
+    if (path === undefined)
+      throw new Failure(
+        `The cluster does not serve ${object.apiVersion} ${object.kind}.`,
+        'Install its CRD.',
+      );
+    return (await this.send({ path, query, patch })) as KubeObject;
+  }
+
+  private async pathOf(object: Reference): Promise<string | undefined> {
+    const collection = await this.collection(object, object.metadata.namespace ?? 'default');
+    return collection && `${collection}/${encodeURIComponent(object.metadata.name)}`;
+  }
+
+  private async collection({ apiVersion, kind }: Kind, namespace?: string): Promise<string | undefined> {
+    const base = apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
+    if (!this.resources.has(`${base} ${kind}`)) {
+      for (const one of mapsAt(await this.send({ path: base }).catch(orNothing), 'resources'))
+        if (!String(one.name).includes('/')) this.resources.set(`${base} ${String(one.kind)}`, one);
+    }
+    const resource = this.resources.get(`${base} ${kind}`);
+    const scope = resource?.namespaced && namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';
+    return resource && `${base}${scope}/${String(resource.name)}`;
+  }
+
+  private send(request: Request): Promise<Data> {
+    return this.connection.json({ ...request, signal: this.signal });
+  }
+}

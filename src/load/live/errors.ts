@@ -1,0 +1,49 @@
+import { mapsAt, textAt } from '../../../core/data';
+import { Failure } from '../../../core/errors';
+
+/** No answer, 429 or 5xx: the same request may succeed later. */
+export class Unavailable extends Failure {
+  public constructor(
+    message: string,
+    public readonly retryAfterMs = 0,
+  ) {
+    super(message, 'Check the address in the kubeconfig, the network and the health of the API server.');
+  }
+}
+
+/** The server understood the request and said no. */
+export class Refused extends Failure {
+  /** The fields that it objects to, each with its reason. */
+  public readonly causes: readonly { readonly field: string; readonly message: string }[];
+
+  public constructor(
+    context: string,
+    public readonly status: number,
+    public readonly reason: string,
+    body: unknown,
+  ) {
+    super(
+      status === 401
+        ? `The server of the context ${context} does not accept its credentials.`
+        : `The server of the context ${context} refused a request: ${reason}`,
+      status === 401
+        ? 'Log in again, or correct the kubeconfig.'
+        : 'Check that the context is the right one, and that its user has the roles in docs/apply-and-status.md.',
+    );
+    this.causes = mapsAt(body, 'details.causes').map((cause) => ({
+      field: textAt(cause, 'field') ?? '',
+      message: textAt(cause, 'message') ?? '',
+    }));
+  }
+}
+
+export function isRefusal(error: unknown, ...statuses: number[]): error is Refused {
+  return error instanceof Refused && statuses.includes(error.status);
+}
+
+/** Admission answers 403 too, but that is about the object and not about the user. */
+export function isDenial({ status, reason }: Refused): boolean {
+  const isAdmission =
+    /denied (the )?request|(exceeded|failed) quota|violates PodSecurity|is being terminated/.test(reason);
+  return status === 401 || (status === 403 && !isAdmission);
+}

@@ -1,0 +1,86 @@
+import { textAt } from '../../../core/data';
+import type { Path } from '../../../core/data';
+import { isKubeObject, targetOf } from '../../../core/kubernetes/object';
+import { fileLayer, locateIn } from '../config/layers';
+import type { Resource } from '../../../core/cluster';
+import type { Location } from '../../../core/finding';
+import { follow, lineAt, toData } from '../yaml/nodes';
+import type { Node } from '../yaml/nodes';
+import { parseYaml } from '../yaml/parse';
+import type { ParseOptions } from '../yaml/parse';
+
+/** An object as somebody wrote it. */
+export interface WrittenResource extends Resource {
+  readonly file: string;
+  /** The whole file, and the object's node in it. */
+  readonly text: string;
+  readonly node: Node;
+}
+
+/** Where an object has what a cluster file calls by the key's name. */
+const FIELDS: Readonly<Record<string, Path>> = {
+  annotations: ['metadata', 'annotations'],
+  default: ['metadata', 'annotations'],
+  labels: ['metadata', 'labels'],
+  namespace: ['spec', 'destination', 'namespace'],
+  project: ['spec', 'project'],
+  sync: ['spec', 'syncPolicy'],
+};
+
+function inObject([key, ...rest]: Path): Path {
+  if (key === undefined) return [];
+  const field = Object.hasOwn(FIELDS, key) ? FIELDS[key] : undefined;
+  return [
+    ...(field ?? [key]),
+    ...rest.map((step) => (key === 'sync' && step === 'options' ? 'syncOptions' : step)),
+  ];
+}
+
+/** Opens `kind: List`, the API's own lists such as `StorageClassList`, and JSON arrays. */
+function itemsOf(node: Node): Node[] {
+  if (node.kind === 'list') return node.items.flatMap(itemsOf);
+  const [kind, items] = [follow(node, ['kind']).node, follow(node, ['items']).node];
+  if (node.kind !== 'map' || kind.kind !== 'scalar' || !kind.text.endsWith('List') || items.kind !== 'list')
+    return [node];
+  return items.items.flatMap((item) => {
+    if (item.kind !== 'map' || item.entries.has('kind')) return itemsOf(item);
+    const itemKind = { ...kind, text: kind.text.slice(0, -4), value: kind.text.slice(0, -4) };
+    const inherited = [...node.entries].filter(([key]) => key === 'apiVersion' || key === 'kind');
+    const entries = inherited.map(
+      ([name, entry]) => [name, name === 'kind' ? { ...entry, value: itemKind } : entry] as const,
+    );
+    return [{ ...item, entries: new Map([...entries, ...item.entries]) }];
+  });
+}
+
+export interface Documents {
+  readonly resources: WrittenResource[];
+  /** Documents that name a kind, but lack an apiVersion or a name. */
+  readonly incomplete: { readonly kind: string; readonly line: number }[];
+}
+
+/** Throws an InputError. */
+export function documentsIn(text: string, file: string, options?: ParseOptions): Documents {
+  const documents: Documents = { resources: [], incomplete: [] };
+  for (const node of parseYaml(text, options).flatMap(itemsOf)) {
+    const object = toData(node);
+    const kind = textAt(object, 'kind');
+    if (isKubeObject(object)) {
+      const locate = (at: Path): Location => locateIn([fileLayer(file, text, node)], inObject(at));
+      documents.resources.push({ object, file, text, node, cluster: '', target: targetOf(object), locate });
+    } else if (kind !== undefined) {
+      documents.incomplete.push({ kind, line: lineAt(text, node.offset) });
+    }
+  }
+  return documents;
+}
+
+/** The Kubernetes objects in a YAML or JSON text. Throws an InputError. */
+export function resourcesIn(text: string, file: string, options?: ParseOptions): WrittenResource[] {
+  return documentsIn(text, file, options).resources;
+}
+
+/** Other projects have a kind named Application too. */
+export function isArgocd({ object }: Resource, kind: string): boolean {
+  return object.kind === kind && (textAt(object, 'apiVersion')?.startsWith('argoproj.io/') ?? false);
+}

@@ -1,0 +1,54 @@
+import { isList, valueAt, withValue } from '../../../core/data';
+import type { Data, Path } from '../../../core/data';
+import { InputError } from '../../../core/errors';
+
+/* An Application's `helm.parameters`, which Argo CD hands to Helm as `--set`. */
+
+/** Helm's own limit. */
+const MAX_INDEX = 65_536;
+
+/** `a.b[0].c\.d` is the path a, b, 0, c.d. */
+export function parameterPath(name: string): Path {
+  return (name.match(/(\\.|[^.[\\])+|\[\d+\]/g) ?? []).map((step) =>
+    step.startsWith('[') ? Number(step.slice(1, -1)) : step.replace(/\\(.)/g, '$1'),
+  );
+}
+
+function typed(text: string): unknown {
+  const lower = text.toLowerCase();
+  if (lower === 'true' || lower === 'false') return lower === 'true';
+  if (lower === 'null') return null;
+  if (!/^(0|[1-9]\d*|[-+]\d+)$/.test(text) || BigInt(text) >= 2n ** 63n) return text;
+  return Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text);
+}
+
+export function parameterValue(text: string, forceString: boolean): unknown {
+  const one = (item: string): unknown => {
+    const unescaped = item.replace(/\\(.)/g, '$1');
+    return forceString ? unescaped : typed(unescaped);
+  };
+  return /^\{.*\}$/s.test(text)
+    ? text
+        .slice(1, -1)
+        .split(/(?<!\\),/)
+        .map(one)
+    : one(text);
+}
+
+/** Throws an InputError. */
+export function withParameter(values: Data, path: Path, value: unknown): Data {
+  let result = values;
+  path.forEach((step, depth) => {
+    if (typeof step !== 'number') return;
+    if (step > MAX_INDEX)
+      throw new InputError(`A parameter has a list index above ${MAX_INDEX}.`, 'Helm refuses that too.');
+    const present = valueAt(result, path.slice(0, depth));
+    const items = isList(present) ? present : [];
+    const padded = Array.from(
+      { length: Math.max(items.length, step + 1) },
+      (_, index) => items[index] ?? null,
+    );
+    result = withValue(result, path.slice(0, depth), padded);
+  });
+  return withValue(result, path, value);
+}

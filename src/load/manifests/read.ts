@@ -1,0 +1,104 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { compareText, groupBy } from '../../../core/data';
+import { decode, readText, toPosix, tooLarge } from '../config/files';
+import { Failure, InputError } from '../../../core/errors';
+import { LIMITS } from '../../../core/limits';
+import { fileSubject, skipped, unreadableFile } from '../../../core/finding';
+import type { Finding, Skipped } from '../../../core/finding';
+import { documentsIn } from './documents';
+import type { WrittenResource } from './documents';
+
+export const STDIN = '-';
+export const NO_OBJECT = 'The file holds no complete Kubernetes object.';
+
+export interface ReadManifests {
+  readonly resources: readonly WrittenResource[];
+  readonly findings: readonly Finding[];
+  readonly skipped: readonly Skipped[];
+  /** Files that were passed over because they speak of none of the kinds that Stowage reads. */
+  readonly unrelated: readonly string[];
+}
+
+/** A playbook or a workflow may hold an object deep inside, but does not start like one. */
+const MANIFEST_START = /^[ \t]?[ \t]?(apiVersion|kind)\s*:|^[ \t]*"(apiVersion|kind)"|^[{[]/m;
+const DATA_FILE = /\.(ya?ml|json)$/i;
+
+/** A file in a folder is somebody else's business unless it speaks of one of these kinds. */
+const OUR_KINDS =
+  /\bkind["']?\s*:\s*["']?(Application|ApplicationSet|AppProject|StorageClass|VolumeSnapshotClass|Namespace)(List)?\b/i;
+
+function filesBelow(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .sort((a, b) => compareText(a.name, b.name))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? filesBelow(path) : DATA_FILE.test(entry.name) ? [path] : [];
+    });
+}
+
+async function readStdin(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > LIMITS.manifestBytes) throw tooLarge(LIMITS.manifestBytes);
+    chunks.push(chunk);
+  }
+  return decode(Buffer.concat(chunks));
+}
+
+function expand(path: string, cwd: string): { readonly file: string; readonly isNamed: boolean }[] {
+  if (path === STDIN) return [{ file: STDIN, isNamed: true }];
+  const stats = statSync(resolve(cwd, path), { throwIfNoEntry: false });
+  if (!stats)
+    throw new Failure(`${path} does not exist.`, 'Name a file or a folder of manifests, or - for a pipe.');
+  const files = stats.isDirectory() ? filesBelow(resolve(cwd, path)) : [resolve(cwd, path)];
+  return files.map((file) => ({ file: toPosix(relative(cwd, file)), isNamed: !stats.isDirectory() }));
+}
+
+/** Reads files, folders and standard input as people have them. File names in the result start at `cwd`. */
+export async function readManifests(paths: readonly string[], cwd: string): Promise<ReadManifests> {
+  const result = {
+    resources: [] as WrittenResource[],
+    findings: [] as Finding[],
+    skipped: [] as Skipped[],
+    unrelated: [] as string[],
+  };
+  const files = paths.flatMap((path) => expand(path, cwd));
+  for (const [file, mentions] of groupBy(files, (one) => one.file)) {
+    const isNamed = mentions.some((one) => one.isNamed);
+    let text: string | undefined;
+    try {
+      text = file === STDIN ? await readStdin() : readText(resolve(cwd, file), LIMITS.manifestBytes);
+      // A shell's `*` also names READMEs and scripts.
+      const isMeant = isNamed && (file === STDIN || DATA_FILE.test(file));
+      if (!isMeant && !OUR_KINDS.test(text)) {
+        result.unrelated.push(file);
+        continue;
+      }
+      const { resources, incomplete } = documentsIn(text, file);
+      for (const resource of resources) result.resources.push(resource);
+      const ours = incomplete.filter(({ kind }) => OUR_KINDS.test(`kind: ${kind}`));
+      for (const { kind, line } of ours) {
+        result.skipped.push(
+          skipped(fileSubject(file, '', line), `The ${kind} lacks an apiVersion or a name.`),
+        );
+      }
+      if (resources.length + ours.length === 0) result.skipped.push(skipped(fileSubject(file), NO_OBJECT));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (text !== undefined && /(^|\n)[^#"'\n]*\{\{/.test(text)) {
+        result.skipped.push(
+          skipped(fileSubject(file), 'The file is a template. Render it and pipe the result in.'),
+        );
+      } else if (!isNamed && (text === undefined || !MANIFEST_START.test(text))) {
+        result.skipped.push(skipped(fileSubject(file), error.message));
+      } else {
+        result.findings.push(unreadableFile(file, error));
+      }
+    }
+  }
+  return result;
+}
