@@ -1,21 +1,17 @@
-import { Chart } from 'cdk8s';
-import type { ApiObject } from 'cdk8s';
+import { Chart, type ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import { withValue } from '../core/data';
-import type { Path } from '../core/data';
+import { withValue, type Path } from '../core/data';
 import { knownScope } from '../core/kubernetes/builtin-apis';
-import { DATA_KINDS, groupKindOf, targetOf } from '../core/kubernetes/object';
-import type { KubeObject } from '../core/kubernetes/object';
+import { DATA_KINDS, groupKindOf, targetOf, type KubeObject } from '../core/kubernetes/object';
+import type { Folder } from '../core/resource';
 import { SnapshotClassObject, StorageClassObject } from './objects/classes';
 import { ComponentRelease } from './objects/component';
 import { FolderApplication } from './objects/folder-application';
-import { classesSync, extrasSync, namespacesSync, rootSync } from './objects/folders';
-import type { Folder, FolderSync } from './objects/folders';
+import { classesSync, extrasSync, namespacesSync, rootSync, type FolderSync } from './objects/folders';
 import { keptAnnotations } from './objects/metadata';
 import { NamespaceObject } from './objects/namespace';
 import type { ClusterPlan } from './plan';
-import { syncWaves } from './plan/components';
-import type { ComponentPlan } from './plan/components';
+import { syncWaves, type ComponentPlan } from './plan/components';
 import type { RepoProps } from './props/settings';
 
 export interface ClusterChartProps {

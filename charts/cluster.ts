@@ -1,11 +1,9 @@
 import { ApiObject, App, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { ClusterChart } from './cluster-chart';
-import { Component } from './component';
-import type { WithOutputs } from './component';
-import { forEachScalar, formatPath } from '../core/data';
-import type { Data } from '../core/data';
+import { forEachScalar, formatPath, type Data } from '../core/data';
 import type { KubeObject } from '../core/kubernetes/object';
+import { ClusterChart } from './cluster-chart';
+import { Component, type WithOutputs } from './component';
 import { planCluster } from './plan';
 import type { clusterProps } from './props/cluster';
 import type { Props } from './props/fields';

@@ -1,12 +1,5 @@
+import type { BuiltinClass } from '../core/facts';
 import { isBefore } from '../core/versions';
-
-export const DEFAULT_KUBELET_DIR = '/var/lib/kubelet';
-
-export interface BuiltinClass {
-  readonly name: string;
-  readonly provisioner?: string;
-  readonly default?: boolean;
-}
 
 export interface Distribution {
   readonly kubeletDir?: string;

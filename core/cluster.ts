@@ -1,79 +1,84 @@
-import type { Data, Path } from './data';
-import type { Driver, Installation } from '../charts/drivers/driver';
-import type { KubeObject } from './kubernetes/object';
-import type { Folder } from '../charts/objects/folders';
-import type { ComponentPlan } from '../charts/plan/components';
-import type { ClusterFacts } from '../charts/plan/facts';
-import type { ChartAddress } from '../charts/plan/release';
-import type { Subject } from './finding';
+import type { Project } from './argocd/project';
+import type { ClusterFacts } from './facts';
+import type { Skipped } from './finding';
+import { knownScope, type Scope } from './kubernetes/builtin-apis';
+import { groupKindOf } from './kubernetes/object';
+import type { Release, Render, RenderedRelease } from './release';
+import { isApplication, isCrd, isProject, type ApplicationResource, type Resource } from './resource';
 
-/** An object, generated, written by hand or rendered by a chart, with the way back to the user's input. */
-export interface Resource extends Subject {
-  readonly object: KubeObject;
-  /** For a generated object: its folder in `dist/`, and the component that it belongs to. */
-  readonly folder?: Folder;
-  readonly component?: ComponentPlan;
-  /** For a rendered object: the release whose chart made it. */
-  readonly renderedBy?: Release;
-  readonly hasUnstableIdentity?: boolean;
-  /** Once it is placed: where it really goes, and the Application that syncs it. */
-  readonly namespace?: string;
-  readonly owner?: Resource;
-}
-
-/** One Helm source of an Application. */
-export interface Release extends Subject {
-  readonly application: Resource;
-  /** The entry of `spec.source` or `spec.sources`. */
-  readonly source: Data;
-  readonly address: ChartAddress;
-  readonly revision: string;
-  /** The chart's name, or for a chart in Git the last segment of its path. */
-  readonly chartName: string;
-  readonly releaseName: string;
-  readonly namespace: string;
-  /** Everything that the user hands to the chart, merged in Argo CD's order. */
-  readonly values: Data;
-  /** Values files that lie in the chart's own repository. They go under `values`. */
-  readonly chartValueFiles: readonly string[];
-  /** Parameters that Helm reads as integers, where a values file would give floats. */
-  readonly integerParameters: readonly { readonly name: string; readonly path: Path }[];
-  /** The chart's folder, when it lies in the same checkout as the Application. */
-  readonly localChart?: string;
-  /** Why the release cannot be rendered as Argo CD would. */
-  readonly obstacle?: string;
-  /** Whether the obstacle would stop Argo CD too. */
-  readonly isBroken?: boolean;
-  readonly driver?: Driver;
-  /** For a wrapper chart: the key that the driver's values lie under. */
-  readonly valuesKey?: string;
-  readonly installation: Installation;
-}
-
-/** What rules look at. */
-export interface Cluster {
+export interface ClusterParts {
   readonly facts: ClusterFacts;
-  readonly resources: readonly Resource[];
+  /** What is in files, generated or written by hand. */
+  readonly written: readonly Resource[];
   readonly releases: readonly Release[];
+  /** Only of the releases that somebody needed rendered. */
+  readonly renders?: readonly Render[];
+  /** What could not be read, with the reason. */
+  readonly unread?: readonly Skipped[];
   /** False for somebody's manifests, where what is missing may well exist elsewhere. */
   readonly isComplete: boolean;
 }
 
-export function ofKind(resources: readonly Resource[], kind: string): Resource[] {
-  return resources.filter(({ object }) => object.kind === kind);
-}
+/** All that Argo CD would put into one cluster. Every command looks at this. */
+export class Cluster implements ClusterParts {
+  public readonly facts: ClusterFacts;
+  public readonly releases: readonly Release[];
+  public readonly renders: readonly Render[];
+  public readonly unread: readonly Skipped[];
+  public readonly isComplete: boolean;
+  public readonly written: readonly Resource[];
+  /** `written`, and then what the charts render. Each has its real namespace. */
+  public readonly resources: readonly Resource[];
+  private readonly scopes: ReadonlyMap<string, Scope>;
 
-/** Where a path into the driver's own values lies in the release's. */
-export function valuesPath({ valuesKey }: Release, path: Path): Path {
-  return ['values', ...(valuesKey === undefined ? [] : [valuesKey]), ...path];
-}
+  public constructor(private readonly parts: ClusterParts) {
+    ({ facts: this.facts, releases: this.releases, isComplete: this.isComplete } = parts);
+    this.renders = parts.renders ?? [];
+    this.unread = parts.unread ?? [];
+    const all = [...parts.written, ...this.rendered.flatMap(({ resources }) => resources)];
+    this.scopes = new Map(
+      all.filter(isCrd).map(({ defines, scope }) => [`${defines.group}/${defines.kind}`, scope]),
+    );
+    const placed = new Map<Resource, Resource>();
+    const place = <T extends Resource>(one: T): T => {
+      if (!placed.has(one)) {
+        const namespace = one.object.metadata.namespace || one.owner?.destinationNamespace || 'default';
+        placed.set(one, {
+          ...one,
+          namespace: this.scopeOf(one) === 'cluster' ? undefined : namespace,
+          owner: one.owner && place(one.owner),
+        });
+      }
+      return placed.get(one) as T;
+    };
+    this.resources = all.map(place);
+    this.written = this.resources.slice(0, parts.written.length);
+  }
 
-export function chartNameOf({ repo, chart, path = '' }: ChartAddress): string {
-  const segments = `${repo.replace(/\.git\/?$/, '')}/${chart ?? path}`.split(/[/:]/);
-  return segments.findLast((segment) => segment !== '' && segment !== '.') ?? '';
-}
+  public get applications(): ApplicationResource[] {
+    return this.resources.filter(isApplication);
+  }
 
-/** The name, without a prefix, of the Application that syncs a folder of `dist/`. */
-export function applicationOfFolder(folder: Folder | undefined): string {
-  return `storage-${folder === 'apps' ? 'root' : folder}`;
+  public get projects(): (Resource & Project)[] {
+    return this.resources.filter(isProject);
+  }
+
+  public get rendered(): RenderedRelease[] {
+    return this.renders.filter((one) => one.state === 'rendered');
+  }
+
+  public ofKind(kind: string): Resource[] {
+    return this.resources.filter((one) => one.kind === kind);
+  }
+
+  /** Undefined for a custom kind whose CRD is nowhere to be seen. */
+  public scopeOf({ object }: Resource): Scope | undefined {
+    const { group, kind } = groupKindOf(object);
+    const stated = object.metadata.namespace ? 'namespaced' : undefined;
+    return knownScope({ group, kind }) ?? this.scopes.get(`${group}/${kind}`) ?? stated;
+  }
+
+  public with(changes: Partial<ClusterParts>): Cluster {
+    return new Cluster({ ...this.parts, ...changes });
+  }
 }

@@ -1,108 +1,116 @@
-import { mapAt, sameData } from './data';
-import type { ClusterFacts } from '../charts/plan/facts';
-import { asApplication } from './argocd/application';
-import { asProject } from './argocd/project';
+import type { Cluster } from './cluster';
+import { groupBy, sameData } from './data';
+import { Masker } from './differences';
 import { fate, fateOfClaims } from './fate';
 import type { Outcome } from './fate/outcome';
-import { identityOf, latest, pairUp, Transition } from './fate/transition';
-import type { Pair } from './fate/transition';
-import type { ClusterRenderer, ReleaseOutcome } from '../src/load/helm/cluster-renderer';
-import type { Resource, Release } from './cluster';
-import { placeAll } from './placement';
-import type { Side } from '../src/commands/diff/sides';
+import { identityOf, inBoth, latest, pairUp, Transition, type Pair } from './fate/transition';
+import type { Release, Render } from './release';
+import { livesWithArgocd, type Resource } from './resource';
+import { secretTexts } from './secret-texts';
 
-/** One cluster, before and after. `objects` holds what is in `dist/`, and what the changed releases render. */
-export interface ClusterPairs {
-  readonly facts: ClusterFacts;
-  readonly objects: readonly Pair<Resource>[];
-  readonly releases: readonly Pair<Release>[];
-  readonly outcomes: readonly Pair<ReleaseOutcome>[];
-  readonly transition: Transition<Resource>;
-  readonly fateOf: (pair: Pair<Resource>) => Outcome | undefined;
-  readonly claimsFateOf: (pair: Pair<Resource>) => Outcome | undefined;
-}
-
-/** `dist/` does not say which type a component has, so a mirror or wrapper is recognised through the input. */
-function withDriverOf(before: Release, after: Release | undefined): Release {
-  if (before.driver || !after?.driver || before.chartName !== after.chartName) return before;
-  const { driver, valuesKey } = after;
-  const values = valuesKey === undefined ? before.values : mapAt(before.values, [valuesKey]);
-  return { ...before, driver, valuesKey, installation: { ...before.installation, values } };
-}
-
-/** Whether what it renders, or what Argo CD does with that, can differ. */
-function isAffected({ before, after }: Pair<Release>, base: Side, head: Side): boolean {
-  const inputs = ({ application: { object } }: Release, { resources }: Side): unknown => {
-    const { name, sources, destination, namespace, syncOptions, project } = asApplication(object);
-    const rights = resources.find(
-      (one) => one.object.kind === 'AppProject' && one.object.metadata.name === project,
-    );
+/** An Application's releases go by their charts. Where each side has one left over, those two are the same release. */
+export function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
+  const sides = [before, after].map(({ releases }) => groupBy(releases, ({ target }) => target));
+  return pairUp(before.releases, after.releases, ({ target }) => target).flatMap((pair) => {
+    const [old = [], fresh = []] = sides.map((side): Release[] => [...(side.get(latest(pair).target) ?? [])]);
+    const take = (isSame: (a: Release, b: Release) => boolean): Pair<Release>[] =>
+      old.slice().flatMap((one) => {
+        const index = fresh.findIndex((other) => isSame(one, other));
+        return index === -1
+          ? []
+          : { before: old.splice(old.indexOf(one), 1)[0], after: fresh.splice(index, 1)[0] };
+      });
     return [
-      name,
-      sources.map(({ written }) => written),
-      destination,
-      namespace,
-      syncOptions,
-      rights && asProject(rights.object),
+      ...take((a, b) => a.chartName === b.chartName && a.releaseName === b.releaseName),
+      ...take((a, b) => a.chartName === b.chartName),
+      ...take(() => old.length === 1 && fresh.length === 1),
+      ...old.map((one) => ({ before: one })),
+      ...fresh.map((one) => ({ after: one })),
     ];
-  };
-  return !before || !after || !sameData(inputs(before, base), inputs(after, head));
+  });
 }
 
-/** Without `renderer`, only what is in `dist/` is paired. */
-export async function pairCluster(
-  facts: ClusterFacts,
-  base: Side,
-  head: Side,
-  renderer?: ClusterRenderer,
-): Promise<ClusterPairs> {
-  const releases = pairUp(base.releases, head.releases, ({ target }) => target).map(({ before, after }) => ({
-    before: before && withDriverOf(before, after),
-    after,
-  }));
-  const changed = releases.filter((pair) => isAffected(pair, base, head));
-  const render = async (side: keyof Pair<Release>, { resources }: Side): Promise<ReleaseOutcome[]> => {
-    if (renderer === undefined) return [];
-    const wanted = changed.flatMap((pair) => pair[side] ?? []);
-    // The others are rendered only for their CRDs, and only when a changed chart looks for some.
-    const needsAll = (await Promise.all(wanted.map((one) => renderer.asksForCrds(one)))).includes(true);
-    const outcomes = await renderer.renderAll(
-      needsAll ? releases.flatMap((pair) => pair[side] ?? []) : wanted,
-      facts,
-      resources.map(({ object }) => object),
-    );
-    return outcomes.filter(({ release }) => wanted.includes(release));
-  };
-  const [old, fresh] = await Promise.all([render('before', base), render('after', head)]);
-  const outcomes = pairUp(old, fresh, ({ release }) => release.target);
+/** All that decides what a release renders and what Argo CD does with that. */
+function inputsOf({ source, application }: Release, { facts, projects }: Cluster): unknown {
+  const { name, destination, destinationNamespace, syncOptions, project } = application;
+  const rights = projects.find((one) => one.name === project)?.object.spec;
+  return [
+    source.written,
+    name,
+    destination,
+    destinationNamespace,
+    syncOptions,
+    rights,
+    facts.kubernetes,
+    facts.apiVersions,
+  ];
+}
 
-  // With one side missing, every object of the release would seem to come or go.
-  const whole = outcomes.filter(({ before, after }) =>
-    [before, after].every((one) => !one || one.state === 'rendered'),
-  );
-  const objectsOf = async (side: keyof Pair<Release>, { resources }: Side): Promise<Resource[]> => {
-    const rendered = renderer
-      ? await Promise.all(
-          whole.flatMap((pair) => pair[side] ?? []).map((one) => renderer.steadyResources(one)),
-        )
-      : [];
-    return placeAll([...rendered.flat(), ...resources]);
-  };
-  const [before, after] = await Promise.all([objectsOf('before', base), objectsOf('after', head)]);
-  const transition = new Transition(before, after, {
-    argocd: facts.argocd.version,
-    kubernetes: facts.kubernetes,
-  });
-  // Applications and projects go by their targets, so that a new prefix or namespace is a change and no removal.
-  const key = (one: Resource): string =>
-    one.folder === 'root' || one.folder === 'apps' ? one.target : identityOf(one);
-  return {
-    facts,
-    objects: pairUp(before, after, key),
-    releases,
-    outcomes,
-    transition,
-    fateOf: (pair) => fate(transition.pairOf(latest(pair)) ?? pair, transition),
-    claimsFateOf: (pair) => fateOfClaims(pair, transition),
-  };
+/** The releases that a change can reach. One source of an Application takes the others along, as they sync together. */
+export function affectedReleases(before: Cluster, after: Cluster): Pair<Release>[] {
+  const isAffected = (pair: Pair<Release>): boolean =>
+    !pair.before || !pair.after || !sameData(inputsOf(pair.before, before), inputsOf(pair.after, after));
+  const byApplication = groupBy(pairReleases(before, after), (pair) => latest(pair).target);
+  return [...byApplication.values()].filter((pairs) => pairs.some(isAffected)).flat();
+}
+
+/** One cluster before and after a change. */
+export class Comparison {
+  /** What is in files, and what the releases render that both sides could render. */
+  public readonly objects: readonly Pair<Resource>[];
+  public readonly releases: readonly Pair<Release>[];
+  public readonly renders: readonly Pair<Render>[];
+  public readonly transition: Transition<Resource>;
+  public readonly masker: Masker;
+  private readonly byKey: ReadonlyMap<string, Pair<Resource>>;
+
+  public constructor(
+    public readonly before: Cluster,
+    public readonly after: Cluster,
+  ) {
+    this.releases = pairReleases(before, after);
+    const renders = new Map([...before.renders, ...after.renders].map((one) => [one.release, one]));
+    const renderOf = (release?: Release): Render | undefined => release && renders.get(release);
+    this.renders = this.releases
+      .map((pair) => ({ before: renderOf(pair.before), after: renderOf(pair.after) }))
+      .filter((pair) => pair.before ?? pair.after);
+    // With one side missing, every object of the release would seem to come or go.
+    const whole = this.renders.filter((pair) =>
+      [pair.before, pair.after].every((one) => !one || one.state === 'rendered'),
+    );
+    const comparable = new Set(whole.flatMap((pair) => [pair.before?.release, pair.after?.release]));
+    // An object that a chart and a file both have counts as the file's.
+    const [old = [], fresh = []] = [before, after].map(({ resources, written }) => [
+      ...resources.filter(({ renderedBy }) => renderedBy && comparable.has(renderedBy)),
+      ...written,
+    ]);
+    const { argocd, kubernetes } = after.facts;
+    this.transition = new Transition(old, fresh, { argocd: argocd.version, kubernetes });
+    this.objects = pairUp(old, fresh, keyOf);
+    this.byKey = new Map(this.objects.map((pair) => [keyOf(latest(pair)), pair]));
+    this.masker = new Masker(secretTexts([...old, ...fresh], [...before.releases, ...after.releases]));
+  }
+
+  /** Both sides of an object, or of its owner. Empty for what neither side has. */
+  public pairOf(resource: Resource | undefined): Pair<Resource> {
+    return (resource && this.byKey.get(keyOf(resource))) ?? {};
+  }
+
+  /** The objects of a kind that both sides have. */
+  public inBoth(kind: string): Required<Pair<Resource>>[] {
+    return inBoth(this.objects).filter(({ after }) => after.kind === kind);
+  }
+
+  public fateOf(pair: Pair<Resource>): Outcome | undefined {
+    return fate(this.transition.pairOf(latest(pair)) ?? pair, this.transition);
+  }
+
+  public fateOfClaims(statefulSet: Pair<Resource>): Outcome | undefined {
+    return fateOfClaims(statefulSet, this.transition);
+  }
+}
+
+/** Applications and projects of `dist/` go by their targets, so that a new prefix or namespace is a change. */
+function keyOf(resource: Resource): string {
+  return livesWithArgocd(resource) ? resource.target : identityOf(resource);
 }

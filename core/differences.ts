@@ -9,13 +9,21 @@ import {
   own,
   sameData,
   textAt,
+  unique,
+  type Path,
 } from './data';
-import type { Path } from './data';
-import { throughLast } from './text';
 import { HIDDEN, isSecret } from './secrets';
-import { resolvePlain } from '../src/load/yaml/scalars';
+import { throughLast } from './text';
+import { toYaml } from './yaml-text';
 
-/** One line of a change. A side that lacks the field is undefined. */
+/** A field that two values do not share. A side that lacks it is undefined. */
+export interface Difference {
+  readonly path: Path;
+  readonly before: unknown;
+  readonly after: unknown;
+}
+
+/** The same as text that is safe to print. */
 export interface FieldDiff {
   readonly path: string;
   readonly before?: string;
@@ -23,92 +31,95 @@ export interface FieldDiff {
 }
 
 const MAX_VALUE = 200;
-/** Past this many edits, two texts are shown as replaced rather than compared. */
+/** Past this many edits, two lists are shown as replaced rather than compared. */
 const MAX_EDITS = 2000;
 
-/** Lists whose items have distinct names are compared by name, so that one insertion is one change. */
-function byName(list: readonly unknown[]): Record<string, unknown> | undefined {
-  const entries = list.map((item) => [textAt(item, 'name'), item] as const);
-  const names = new Set(entries.map(([name]) => name));
-  return names.has(undefined) || names.size < list.length
-    ? undefined
-    : (Object.fromEntries(entries) as Record<string, unknown>);
+/** Maps are compared key by key, and lists whole. A null is not the same as nothing: in Helm it removes a default. */
+export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
+  if (before === after) return [];
+  const [left = {}, right = {}] = [before, after];
+  const keys = isMap(left) && isMap(right) ? unique([...Object.keys(left), ...Object.keys(right)]) : [];
+  if (isMap(left) && isMap(right) && keys.length > 0)
+    return keys
+      .sort(compareText)
+      .flatMap((key) => differences(own(left, key), own(right, key), [...path, key]));
+  return (before === undefined) === (after === undefined) && sameData(before, after)
+    ? []
+    : [{ path, before, after }];
 }
 
-/** Lists the fields in which two values differ, with no secret among them. */
-export class FieldComparer {
+function byName(list: readonly unknown[]): Map<string | undefined, unknown> | undefined {
+  const named = new Map(list.map((item) => [textAt(item, 'name'), item]));
+  return named.has(undefined) || named.size < list.length ? undefined : named;
+}
+
+function itemDifferences(before: readonly unknown[], after: readonly unknown[], path: Path): Difference[] {
+  const parts = diffArrays([...before], [...after], { comparator: sameData, maxEditLength: MAX_EDITS });
+  if (parts === undefined)
+    return [{ path, before: `${before.length} items`, after: `${after.length} other items` }];
+  return parts
+    .filter(({ added, removed }) => added || removed)
+    .flatMap(({ value, added }) =>
+      value.map((item) => ({ path, before: added ? undefined : item, after: added ? item : undefined })),
+    );
+}
+
+/** Shows values and their differences with no secret among them. */
+export class Masker {
   /** `secrets` are texts that are known to be secret wherever they turn up. */
   public constructor(private readonly secrets: readonly string[] = []) {}
 
-  public compare(before: unknown, after: unknown, path: Path = []): FieldDiff[] {
-    if (sameData(before, after)) return [];
-    const both = <T>(is: (value: unknown) => value is T, empty: T): [T, T] | undefined => {
-      const [left, right] = [before ?? empty, after ?? empty];
-      return is(left) && is(right) && !sameData(left, right) ? [left, right] : undefined;
-    };
-    const [maps, lists] = [both(isMap, {}), both(isList, [])];
-    if (maps) {
-      const keys = [...new Set(maps.flatMap((map) => Object.keys(map)))].sort(compareText);
-      return keys.flatMap((key) => this.compare(own(maps[0], key), own(maps[1], key), [...path, key]));
-    }
-    if (lists) return this.compareLists(lists[0], lists[1], path);
-    if (typeof before === 'string' && typeof after === 'string' && `${before}${after}`.includes('\n')) {
-      if (this.isHidden(before, path) || this.isHidden(after, path))
-        return [{ path: formatPath(path), before: HIDDEN, after: HIDDEN }];
-      return this.compareItems(before.split('\n'), after.split('\n'), path);
-    }
-    return [{ path: formatPath(path), before: this.show(before, path), after: this.show(after, path) }];
-  }
-
-  private compareLists(before: readonly unknown[], after: readonly unknown[], path: Path): FieldDiff[] {
-    const [left, right] = [byName(before), byName(after)];
-    if (!left || !right) return this.compareItems(before, after, path);
-    const names = [...new Set([...Object.keys(left), ...Object.keys(right)])];
-    return names.flatMap((name) => {
-      const [old, fresh, at] = [own(left, name), own(right, name), [...path, name]];
-      return old && fresh
-        ? this.compare(old, fresh, at)
-        : [{ path: formatPath(at), before: this.show(old, at), after: this.show(fresh, at) }];
-    });
-  }
-
-  private compareItems(before: readonly unknown[], after: readonly unknown[], path: Path): FieldDiff[] {
-    const parts = diffArrays([...before], [...after], { comparator: sameData, maxEditLength: MAX_EDITS });
-    if (parts === undefined)
-      return [
-        { path: formatPath(path), before: `${before.length} items`, after: `${after.length} other items` },
-      ];
-    return parts
-      .filter(({ added, removed }) => added || removed)
-      .flatMap(({ value, added }) =>
-        value.map((item) => ({
-          path: formatPath(path),
-          [added ? 'after' : 'before']: this.show(item, path),
-        })),
-      );
-  }
-
-  private isHidden(value: unknown, path: Path): boolean {
-    let isHidden = false;
-    // Named lists have put the name into the path, so it is enough to look at the path's end.
-    const tail = path.slice(-3);
-    const root = tail.reduceRight((inner, key) => ({ [key]: inner }), value);
-    forEachScalar(root, (scalar, at) => {
-      isHidden ||=
-        isSecret(root, at, scalar) || this.secrets.some((secret) => String(scalar).includes(secret));
-    });
-    return isHidden;
-  }
-
-  private show(value: unknown, path: Path): string | undefined {
-    if (value === undefined) return undefined;
-    if (this.isHidden(value, path)) return HIDDEN;
-    const text =
-      typeof value === 'string' && /^\S(.*\S)?$/.test(value) && resolvePlain(value) === value
-        ? value
-        : canonical(value);
+  /** On one line, and cut short. `path` tells a password by its key. */
+  public show(value: unknown, path: Path): string {
+    if (this.holdsSecret(value, path)) return HIDDEN;
+    const isBare = typeof value === 'string' && /^\S(.*\S)?$/.test(value) && !looksLikeOtherType(value);
+    const text = isBare ? value : canonical(value);
     return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
   }
+
+  /** For a reader: lists item by item, and texts line by line. */
+  public compare(before: unknown, after: unknown, path: Path = []): FieldDiff[] {
+    return differences(before, after, path).flatMap((one) => this.itemize(one));
+  }
+
+  private itemize({ path, before, after }: Difference): FieldDiff[] {
+    const shown = (one: Difference): FieldDiff => ({
+      path: formatPath(one.path),
+      ...(one.before !== undefined && { before: this.show(one.before, one.path) }),
+      ...(one.after !== undefined && { after: this.show(one.after, one.path) }),
+    });
+    if (typeof before === 'string' && typeof after === 'string' && `${before}${after}`.includes('\n')) {
+      if (this.holdsSecret(before, path) || this.holdsSecret(after, path))
+        return [{ path: formatPath(path), before: HIDDEN, after: HIDDEN }];
+      return itemDifferences(before.split('\n'), after.split('\n'), path).map(shown);
+    }
+    const [old, fresh] = [before ?? [], after ?? []];
+    if (!isList(old) || !isList(fresh) || old.length + fresh.length === 0)
+      return [shown({ path, before, after })];
+    // Items with distinct names are compared by name, so that one insertion is one change.
+    const [left, right] = [byName(old), byName(fresh)];
+    if (!left || !right) return itemDifferences(old, fresh, path).map(shown);
+    return unique([...left.keys(), ...right.keys()]).flatMap((name = '') => {
+      const item = { path: [...path, name], before: left.get(name), after: right.get(name) };
+      return item.before && item.after ? this.compare(item.before, item.after, item.path) : shown(item);
+    });
+  }
+
+  private holdsSecret(value: unknown, path: Path): boolean {
+    let isFound = false;
+    // Named lists have put the name into the path, so it is enough to look at the path's end.
+    const root = path.slice(-3).reduceRight((inner, key) => ({ [key]: inner }), value);
+    forEachScalar(root, (scalar, at) => {
+      isFound ||=
+        isSecret(root, at, scalar) || this.secrets.some((secret) => String(scalar).includes(secret));
+    });
+    return isFound;
+  }
+}
+
+/** Such as `"true"` and `"1.30"`, which keep their quotes so that a change of type shows. */
+function looksLikeOtherType(text: string): boolean {
+  return /^[-+.~\w]{1,40}$/.test(text) && toYaml(text).trimEnd() !== text;
 }
 
 /** `path: old → new`, or `+ path: new`, or `- path: old`. */

@@ -1,8 +1,7 @@
 import type { Path } from './data';
 import type { InputError } from './errors';
-import { RULES } from '../src/rules/catalog';
-import type { RuleId } from '../src/rules/catalog';
-import type { Severity } from '../src/rules/catalog/rule-doc';
+
+export type Severity = 'error' | 'warning' | 'info';
 
 export interface Location {
   readonly file?: string;
@@ -10,7 +9,7 @@ export interface Location {
 }
 
 export interface Finding extends Location {
-  readonly rule: RuleId;
+  readonly rule: string;
   readonly severity: Severity;
   /** Empty when it concerns no single cluster. */
   readonly cluster: string;
@@ -35,6 +34,7 @@ export interface Detail {
   readonly message: string;
   readonly hint: string;
   readonly at?: Path;
+  /** Where it is not the rule's usual one. */
   readonly severity?: Severity;
 }
 
@@ -45,16 +45,50 @@ export interface Skipped extends Location {
   readonly reason: string;
 }
 
-/** What a rule gives that cannot always tell. */
-export type Outcome = Finding | Skipped;
+export interface Waiver {
+  readonly rule: string;
+  /** A glob, like `cluster`. Without that the waiver holds in all clusters. */
+  readonly target: string;
+  readonly cluster?: string;
+  readonly change?: string;
+  readonly reason: string;
+  readonly subject: Subject;
+}
 
-export const isFinding = (outcome: Outcome): outcome is Finding => 'rule' in outcome;
-export const isSkipped = (outcome: Outcome): outcome is Skipped => !isFinding(outcome);
+export const isFinding = (one: Finding | Skipped): one is Finding => 'rule' in one;
+export const isSkipped = (one: Finding | Skipped): one is Skipped => !isFinding(one);
 
-export function finding(rule: RuleId, subject: Subject, detail: Detail): Finding {
-  const { message, hint, at = [], severity = RULES.get(rule)?.severity ?? 'error' } = detail;
+export function finding(
+  rule: { readonly id: string; readonly severity: Severity },
+  subject: Subject,
+  detail: Detail,
+): Finding {
+  const { message, hint, at = [], severity = rule.severity } = detail;
   const { cluster, target } = subject;
-  return { rule, severity, cluster, target, message, hint, ...subject.locate(at) };
+  return { rule: rule.id, severity, cluster, target, message, hint, ...subject.locate(at) };
+}
+
+/** The rules whose findings the loader makes as it reads, since no model would show them. */
+export type InputRule =
+  | 'conflicting-value'
+  | 'disruptive-file'
+  | 'duplicate-name'
+  | 'entry-failed'
+  | 'foreign-file'
+  | 'infra-output'
+  | 'invalid-dependency'
+  | 'invalid-name'
+  | 'invalid-value'
+  | 'kubelet-dir-unsupported'
+  | 'no-clusters'
+  | 'skipped-by-argocd'
+  | 'stale-dist'
+  | 'sync-option'
+  | 'unknown-key'
+  | 'unreadable-file';
+
+export function inputFinding(id: InputRule, subject: Subject, detail: Detail): Finding {
+  return finding({ id, severity: 'error' }, subject, detail);
 }
 
 export function skipped(subject: Subject, reason: string): Skipped {
@@ -65,15 +99,15 @@ export function fileSubject(file: string, cluster = '', line?: number): Subject 
   return { cluster, target: `File/${file}`, locate: () => ({ file, line }) };
 }
 
+/** For what has no line in the input: it has left, or is only in the cluster. */
+export function withoutLine({ cluster, target }: Pick<Subject, 'cluster' | 'target'>): Subject {
+  return { cluster, target, locate: () => ({}) };
+}
+
 export function unreadableFile(file: string, { message, hint, line }: InputError, cluster?: string): Finding {
-  return finding('unreadable-file', fileSubject(file, cluster, line), { message, hint });
+  return inputFinding('unreadable-file', fileSubject(file, cluster, line), { message, hint });
 }
 
 export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some(({ severity }) => severity === 'error');
-}
-
-/** An error in the input itself, which no waiver lifts. */
-export function isMalformed({ rule, severity }: Finding): boolean {
-  return severity === 'error' && RULES.get(rule)?.stage === 'input';
 }

@@ -1,5 +1,4 @@
-import { isList, isMap, own } from './data';
-import type { Data } from './data';
+import { isList, isMap, own, type Data } from './data';
 
 /*
  * Readers give anybody's YAML a type. They never fail: what is absent or has another type reads as empty, as the Go

@@ -1,17 +1,15 @@
 import { forEachScalar, mapAt } from './data';
+import type { Release } from './release';
+import type { Resource } from './resource';
 import { findSecrets } from './secrets';
-import type { ClusterPairs } from './comparison';
 
 /** Shorter texts turn up everywhere by chance. */
 const MIN_LENGTH = 4;
 
 /** The values that look secret, and those that a chart puts into a Secret, whatever they look like. */
-export function secretTexts({ objects, releases }: ClusterPairs): string[] {
-  const resources = objects
-    .flatMap(({ before, after }) => [before, after])
-    .filter((one) => one !== undefined);
+export function secretTexts(resources: readonly Resource[], releases: readonly Release[]): string[] {
   const stored = resources
-    .filter(({ object }) => object.kind === 'Secret')
+    .filter(({ kind }) => kind === 'Secret')
     .flatMap(({ object }) => [
       ...Object.values(mapAt(object, 'stringData')).map(String),
       ...Object.values(mapAt(object, 'data')).flatMap((data) => [
@@ -19,11 +17,9 @@ export function secretTexts({ objects, releases }: ClusterPairs): string[] {
         Buffer.from(String(data), 'base64').toString(),
       ]),
     ]);
-  const names = resources.map(({ object }) => object.metadata.name);
+  const names = resources.map(({ name }) => name);
   const secrets: string[] = [];
-  for (const { values } of releases
-    .flatMap(({ before, after }) => [before, after])
-    .filter((one) => one !== undefined)) {
+  for (const { values } of releases) {
     secrets.push(...findSecrets(values).map(({ text }) => text));
     forEachScalar(values, (scalar) => {
       const text = typeof scalar === 'string' || typeof scalar === 'number' ? String(scalar) : '';

@@ -1,5 +1,4 @@
-import { forEachScalar, textAt, valueAt } from './data';
-import type { Path } from './data';
+import { forEachScalar, textAt, valueAt, type Path } from './data';
 
 const KNOWN_FORMS =
   /-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_\w{30}|\bgithub_pat_\w{30}|\bglpat-[\w-]{20}|\bxox[abprs]-[\w-]{10}|AGE-SECRET-KEY-1|LS0tLS1CRUdJTi(BQUklWQVRF|BSU0EgUFJJVkFURS|BFQyBQUklWQVRF)/;

@@ -12,3 +12,13 @@ export function afterLast(text: string, mark: string): string {
 export function throughLast(text: string, mark: string): string {
   return text.slice(0, text.lastIndexOf(mark) + 1);
 }
+
+export function count(number: number, noun: string, plural = `${noun}s`): string {
+  return `${number} ${number === 1 ? noun : plural}`;
+}
+
+/** `a, b, c and 4 more`. */
+export function listed(names: readonly string[], most = 8, separator = ', '): string {
+  const rest = names.length - most;
+  return names.slice(0, most).join(separator) + (rest > 0 ? ` and ${rest} more` : '');
+}

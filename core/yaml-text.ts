@@ -1,7 +1,13 @@
-import { DEFAULT_SCALAR_STYLE_RULES, defineScalarTag, dump, DUMP_SCHEMA, SCALAR_STYLE } from 'js-yaml';
-import type { ScalarLayout, ScalarTagDefinition } from 'js-yaml';
-import { compareText, isList } from './data';
-import type { Data } from './data';
+import {
+  DEFAULT_SCALAR_STYLE_RULES,
+  defineScalarTag,
+  dump,
+  DUMP_SCHEMA,
+  SCALAR_STYLE,
+  type ScalarLayout,
+  type ScalarTagDefinition,
+} from 'js-yaml';
+import { compareText, isList, type Data } from './data';
 
 const INTEGER_TAG = 'tag:yaml.org,2002:int';
 const STRING_TAG = 'tag:yaml.org,2002:str';

@@ -1,11 +1,11 @@
-import { Component } from '../component';
 import { mapAt, valueAt } from '../../core/data';
-import { KINDS } from '../../core/kubernetes/object';
-import type { StringMap } from '../../core/kubernetes/object';
-import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, text } from '../props/fields';
+import { KINDS, type StringMap } from '../../core/kubernetes/object';
+import type { ClassView } from '../../core/kubernetes/storage-class';
+import type { Installation } from '../../core/release';
 import { atLeast, isBefore } from '../../core/versions';
-import { kindsIf, RBAC_KINDS } from './driver';
-import type { ClassView, Driver, DriverProps, Installation, Pitfall } from './driver';
+import { Component } from '../component';
+import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, text } from '../props/fields';
+import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Pitfall } from './driver';
 import {
   badParameter,
   invalidParameters,

@@ -1,8 +1,9 @@
+import { listAt, mapsAt, sameData, textAt, valueAt, type Data } from '../../core/data';
+import { KINDS, type StringMap } from '../../core/kubernetes/object';
+import type { ClassView } from '../../core/kubernetes/storage-class';
+import type { Installation } from '../../core/release';
+import { compareVersions, isBefore } from '../../core/versions';
 import { Component } from '../component';
-import { listAt, mapsAt, sameData, textAt, valueAt } from '../../core/data';
-import type { Data } from '../../core/data';
-import { KINDS } from '../../core/kubernetes/object';
-import type { StringMap } from '../../core/kubernetes/object';
 import {
   ABSOLUTE_PATH,
   defaulted,
@@ -13,11 +14,9 @@ import {
   oneOf,
   optional,
   text,
+  type Filled,
 } from '../props/fields';
-import type { Filled } from '../props/fields';
-import { compareVersions, isBefore } from '../../core/versions';
-import { kindsIf, RBAC_KINDS } from './driver';
-import type { ClassView, Driver, DriverProps, Installation, Pitfall, Setting } from './driver';
+import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Pitfall, type Setting } from './driver';
 import {
   invalidParameters,
   missingParameters,

@@ -1,7 +1,8 @@
 import type { TProperties } from '@sinclair/typebox';
 import type { Data, Path } from '../../core/data';
-import { KINDS } from '../../core/kubernetes/object';
-import type { GroupKind, StringMap } from '../../core/kubernetes/object';
+import { KINDS, type GroupKind, type StringMap } from '../../core/kubernetes/object';
+import type { ClassView } from '../../core/kubernetes/storage-class';
+import type { Installation } from '../../core/release';
 import type { baseProps, chartProps, snapshots } from '../props/component';
 import type { Filled, Props } from '../props/fields';
 import type { ClassDefaults, classProps } from '../props/storage-class';
@@ -29,23 +30,6 @@ export interface Setting {
   readonly prop?: string;
   /** Whether a different value still does what the prop says. */
   readonly accepts?: (actual: unknown) => boolean;
-}
-
-/** An installed driver, generated or written by hand. */
-export interface Installation {
-  /** The values of the driver's own chart: inside any wrapper key, without the chart's defaults. */
-  readonly values: Data;
-  readonly releaseName: string;
-  /** The version of the driver's own chart, when it is known. */
-  readonly version?: string;
-  readonly fromGit?: boolean;
-}
-
-/** A StorageClass with the server's defaults filled in. */
-export interface ClassView {
-  readonly parameters: StringMap;
-  readonly deletes: boolean;
-  readonly mountOptions: readonly string[];
 }
 
 export interface SecretReference {

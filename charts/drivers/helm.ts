@@ -1,8 +1,7 @@
-import { Component } from '../component';
 import { KINDS } from '../../core/kubernetes/object';
+import { Component } from '../component';
 import { optional, text } from '../props/fields';
-import { RBAC_KINDS } from './driver';
-import type { Driver, DriverProps } from './driver';
+import { RBAC_KINDS, type Driver, type DriverProps } from './driver';
 
 const props = {
   provisioner: optional(text("The driver's name. On the component it is the default for its classes.")),

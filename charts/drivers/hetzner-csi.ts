@@ -1,9 +1,8 @@
-import { Component } from '../component';
 import { textAt, valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
+import { Component } from '../component';
 import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../props/fields';
-import { kindsIf, RBAC_KINDS } from './driver';
-import type { Driver, DriverProps } from './driver';
+import { kindsIf, RBAC_KINDS, type Driver, type DriverProps } from './driver';
 import { FS_TYPE, invalidParameters, unknownParameters } from './parameters';
 
 const TOKEN = 'controller.hcloudToken';

@@ -1,9 +1,10 @@
-import { Component } from '../component';
 import { textAt, unlessEmpty, valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
+import type { ClassView } from '../../core/kubernetes/storage-class';
+import type { Installation } from '../../core/release';
+import { Component } from '../component';
 import { ABSOLUTE_PATH, flag, HOST, oneOf, optional, text, texts } from '../props/fields';
-import { kindsIf, RBAC_KINDS } from './driver';
-import type { ClassView, Driver, DriverProps, Installation, Pitfall } from './driver';
+import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Pitfall } from './driver';
 import { invalidParameters, unknownParameters, unknownTokens, unsafePath } from './parameters';
 
 const CHART = 'nfs-subdir-external-provisioner';

@@ -1,9 +1,9 @@
-import { Component } from '../component';
 import { valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
+import type { Installation } from '../../core/release';
+import { Component } from '../component';
 import { integer, optional } from '../props/fields';
-import { kindsIf, RBAC_KINDS } from './driver';
-import type { ChartOnlyProps, Driver, Installation, Pitfall } from './driver';
+import { kindsIf, RBAC_KINDS, type ChartOnlyProps, type Driver, type Pitfall } from './driver';
 
 /** The version that `snapshots: true` installs. It never changes, so that upgrading Stowage moves nothing. */
 export const IMPLIED_CONTROLLER_VERSION = '5.2.0';

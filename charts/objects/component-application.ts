@@ -1,13 +1,12 @@
 import type { Construct } from 'constructs';
-import { Application } from '../../imports/application-argoproj.io';
 import { FINALIZER, SYNC_WAVE } from '../../core/argocd/names';
-import { findPath, unlessEmpty } from '../../core/data';
-import type { Data } from '../../core/data';
+import { findPath, unlessEmpty, type Data } from '../../core/data';
+import type { ClusterFacts } from '../../core/facts';
 import type { KubeObject } from '../../core/kubernetes/object';
-import type { ComponentPlan } from '../plan/components';
-import type { ClusterFacts } from '../plan/facts';
-import type { ReleasePlan } from '../plan/release';
 import { toYaml } from '../../core/yaml-text';
+import { Application } from '../../imports/application-argoproj.io';
+import type { ComponentPlan } from '../plan/components';
+import type { ReleasePlan } from '../plan/release';
 import { withUserData } from './metadata';
 import { syncPolicy } from './sync-policy';
 

@@ -1,13 +1,12 @@
 import { Construct } from 'constructs';
+import type { Destination } from '../../core/argocd/names';
+import type { ClusterFacts } from '../../core/facts';
+import type { StringMap } from '../../core/kubernetes/object';
 import { Application } from '../../imports/application-argoproj.io';
 import type { ApplicationSpec, ApplicationSpecSourceDirectory } from '../../imports/application-argoproj.io';
 import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';
-import type { Destination } from '../../core/argocd/names';
-import type { StringMap } from '../../core/kubernetes/object';
-import type { ClusterFacts } from '../plan/facts';
 import { fill } from '../props/fields';
-import { repoProps } from '../props/settings';
-import type { RepoProps } from '../props/settings';
+import { repoProps, type RepoProps } from '../props/settings';
 import type { SyncProps } from '../props/sync';
 import { ProjectObject } from './project';
 import { syncPolicy } from './sync-policy';

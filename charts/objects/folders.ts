@@ -1,15 +1,12 @@
 import { IN_CLUSTER, isLocal, KEEP, SYNC_OPTIONS, SYNC_WAVE } from '../../core/argocd/names';
 import { canonical, compareText, unique, unlessEmpty } from '../../core/data';
 import { knownScope } from '../../core/kubernetes/builtin-apis';
-import { groupKindOf, KINDS } from '../../core/kubernetes/object';
-import type { KubeObject } from '../../core/kubernetes/object';
+import { groupKindOf, KINDS, type KubeObject } from '../../core/kubernetes/object';
 import type { ClusterPlan } from '../plan';
 import type { SyncProps } from '../props/sync';
 import type { FolderApplicationProps } from './folder-application';
 import { canRefreshRetries } from './sync-policy';
 import { WAVES } from './waves';
-
-export type Folder = 'root' | 'apps' | 'namespaces' | 'extras' | 'classes';
 
 /** What sets one folder's Application apart from the others. */
 export type FolderSync = Omit<FolderApplicationProps, 'facts' | 'repo'>;

@@ -1,6 +1,5 @@
 import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS } from '../../core/argocd/names';
-import { mergeValues, unique, unlessEmpty } from '../../core/data';
-import type { Data } from '../../core/data';
+import { mergeValues, unique, unlessEmpty, type Data } from '../../core/data';
 import type { KubeObject, StringMap } from '../../core/kubernetes/object';
 
 export interface Labelled {

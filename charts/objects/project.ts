@@ -1,12 +1,11 @@
 import type { Construct } from 'constructs';
-import { AppProject } from '../../imports/appproject-argoproj.io';
-import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';
 import { FINALIZER, SYNC_WAVE } from '../../core/argocd/names';
 import { unique, unlessEmpty } from '../../core/data';
+import type { ClusterFacts } from '../../core/facts';
 import type { KubeObject } from '../../core/kubernetes/object';
-import type { ClusterFacts } from '../plan/facts';
-import { withUserData } from './metadata';
-import type { Labelled } from './metadata';
+import { AppProject } from '../../imports/appproject-argoproj.io';
+import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';
+import { withUserData, type Labelled } from './metadata';
 import { WAVES } from './waves';
 
 export interface ProjectObjectProps extends Labelled {

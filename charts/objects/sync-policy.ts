@@ -1,9 +1,8 @@
-import type { ApplicationSpecSyncPolicy } from '../../imports/application-argoproj.io';
 import { unlessEmpty } from '../../core/data';
-import { fill } from '../props/fields';
-import { automatedProps, backoffProps, retryProps, syncProps } from '../props/sync';
-import type { SyncProps } from '../props/sync';
 import { isBefore } from '../../core/versions';
+import type { ApplicationSpecSyncPolicy } from '../../imports/application-argoproj.io';
+import { fill } from '../props/fields';
+import { automatedProps, backoffProps, retryProps, syncProps, type SyncProps } from '../props/sync';
 import { combineOptions } from './metadata';
 
 /** Argo CD drops `false` and `0` when it stores an Application, and its parent would see that as drift. */

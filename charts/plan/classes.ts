@@ -1,11 +1,10 @@
 import { put, textAt, valueAt } from '../../core/data';
-import type { Driver, DriverClasses, Installation } from '../drivers/driver';
 import type { StringMap } from '../../core/kubernetes/object';
+import type { Installation } from '../../core/release';
+import type { Driver, DriverClasses } from '../drivers/driver';
 import type { ComponentConfig } from '../props/component';
-import { fill } from '../props/fields';
-import type { Filled } from '../props/fields';
-import { classProps, driverClassDefaults } from '../props/storage-class';
-import type { StorageClassProps } from '../props/storage-class';
+import { fill, type Filled } from '../props/fields';
+import { classProps, driverClassDefaults, type StorageClassProps } from '../props/storage-class';
 
 export type Classes = DriverClasses<Driver['props']>;
 

@@ -1,17 +1,13 @@
 import { own, sortedEntries } from '../../core/data';
+import type { ClusterFacts } from '../../core/facts';
 import { driverOfType } from '../drivers';
 import type { Driver } from '../drivers/driver';
 import { IMPLIED_CONTROLLER_VERSION, snapshotController } from '../drivers/snapshot-controller';
-import { snapshotProps } from '../props/component';
-import type { ComponentConfig } from '../props/component';
 import type { ClusterConfig } from '../props/cluster';
-import { fill } from '../props/fields';
-import type { Filled } from '../props/fields';
-import { planClass, provisionerOf } from './classes';
-import type { ClassPlan } from './classes';
-import type { ClusterFacts } from './facts';
-import { planRelease } from './release';
-import type { ReleasePlan } from './release';
+import { snapshotProps, type ComponentConfig } from '../props/component';
+import { fill, type Filled } from '../props/fields';
+import { planClass, provisionerOf, type ClassPlan } from './classes';
+import { planRelease, type ReleasePlan } from './release';
 
 export type SnapshotPlan = Filled<typeof snapshotProps> & { readonly name: string; readonly driver: string };
 

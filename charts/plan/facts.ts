@@ -1,31 +1,9 @@
 import { IN_CLUSTER, isLocal } from '../../core/argocd/names';
-import type { Destination } from '../../core/argocd/names';
-import { DEFAULT_KUBELET_DIR, DISTRIBUTIONS } from '../distributions';
-import type { BuiltinClass } from '../distributions';
-import { argocdProps, clusterProps } from '../props/cluster';
-import type { ClusterConfig } from '../props/cluster';
-import { fill } from '../props/fields';
+import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../core/facts';
 import { withoutTrailingSlash } from '../../core/text';
-
-/** What is true of a cluster before Stowage adds anything to it. */
-export interface ClusterFacts {
-  readonly name: string;
-  readonly kubernetes: string;
-  readonly apiVersions: readonly string[];
-  readonly kubeletDir: string;
-  readonly builtinClasses: readonly BuiltinClass[];
-  /** Those of the built-in classes, and the distribution's, which may outlive its classes. */
-  readonly builtinProvisioners: readonly string[];
-  readonly hasSnapshotController: boolean;
-  /** The Pod Security level of a namespace without a label. */
-  readonly podSecurity?: string;
-  readonly argocd: {
-    readonly namespace: string;
-    readonly version: string;
-    readonly destination: Destination;
-    readonly namePrefix: string;
-  };
-}
+import { DISTRIBUTIONS } from '../distributions';
+import { argocdProps, clusterProps, type ClusterConfig } from '../props/cluster';
+import { fill } from '../props/fields';
 
 export function clusterFacts(name: string, config: ClusterConfig): ClusterFacts {
   const {

@@ -1,10 +1,8 @@
+import type { ClusterFacts } from '../../core/facts';
 import type { ClusterConfig } from '../props/cluster';
-import { planComponents } from './components';
-import type { ComponentPlan } from './components';
+import { planComponents, type ComponentPlan } from './components';
 import { clusterFacts } from './facts';
-import type { ClusterFacts } from './facts';
-import { planNamespaces } from './namespaces';
-import type { NamespacePlan } from './namespaces';
+import { planNamespaces, type NamespacePlan } from './namespaces';
 
 /** Every decision about a cluster, made before any object exists. */
 export interface ClusterPlan {

@@ -1,10 +1,15 @@
 import { isLocal } from '../../core/argocd/names';
 import { compareText, own } from '../../core/data';
-import { KINDS, POD_SECURITY, SYSTEM_NAMESPACES } from '../../core/kubernetes/object';
-import type { GroupKind, StringMap } from '../../core/kubernetes/object';
+import type { ClusterFacts } from '../../core/facts';
+import {
+  KINDS,
+  POD_SECURITY,
+  SYSTEM_NAMESPACES,
+  type GroupKind,
+  type StringMap,
+} from '../../core/kubernetes/object';
 import type { ClusterConfig } from '../props/cluster';
 import type { ComponentPlan } from './components';
-import type { ClusterFacts } from './facts';
 
 /** A namespace that Stowage owns. */
 export interface NamespacePlan {

@@ -1,19 +1,11 @@
-import { mapAt, mergeValues, unlessEmpty, withValue } from '../../core/data';
-import type { Data } from '../../core/data';
-import { DEFAULT_KUBELET_DIR } from '../distributions';
-import type { Driver, DriverChart, Installation, Setting } from '../drivers/driver';
-import type { ComponentConfig, SourceProps } from '../props/component';
-import { fill } from '../props/fields';
+import { mapAt, mergeValues, unlessEmpty, withValue, type Data } from '../../core/data';
+import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../core/facts';
+import type { ChartAddress, Installation } from '../../core/release';
 import { withoutTrailingSlash } from '../../core/text';
 import { isBefore } from '../../core/versions';
-import type { ClusterFacts } from './facts';
-
-/** A chart's address as an Application gives it: a name in a repository or registry, or a path. */
-export interface ChartAddress {
-  readonly repo: string;
-  readonly chart?: string;
-  readonly path?: string;
-}
+import type { Driver, DriverChart, Setting } from '../drivers/driver';
+import type { ComponentConfig, SourceProps } from '../props/component';
+import { fill } from '../props/fields';
 
 /** A component's Helm release. */
 export interface ReleasePlan {

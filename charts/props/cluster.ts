@@ -1,5 +1,4 @@
-import { DISTRIBUTIONS } from '../distributions';
-import type { DistributionName } from '../distributions';
+import { DISTRIBUTIONS, type DistributionName } from '../distributions';
 import type { ComponentConfig } from './component';
 import {
   ABSOLUTE_PATH,
@@ -14,8 +13,8 @@ import {
   stringMap,
   text,
   texts,
+  type Props,
 } from './fields';
-import type { Props } from './fields';
 
 export const waiverProps = {
   rule: text('The id of the rule.'),

@@ -1,5 +1,16 @@
-import { defaulted, flag, freeForm, group, oneOf, optional, orFlag, stringMap, text, texts } from './fields';
-import type { Props } from './fields';
+import {
+  defaulted,
+  flag,
+  freeForm,
+  group,
+  oneOf,
+  optional,
+  orFlag,
+  stringMap,
+  text,
+  texts,
+  type Props,
+} from './fields';
 import { projectProps } from './project';
 import type { StorageClassProps } from './storage-class';
 import { ignoreDifferences, syncProps } from './sync';

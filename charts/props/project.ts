@@ -1,5 +1,4 @@
-import { flag, group, list, optional, stringMap, text, texts } from './fields';
-import type { Props } from './fields';
+import { flag, group, list, optional, stringMap, text, texts, type Props } from './fields';
 
 const apiGroup = optional(text('API group; empty for the core group.', { minLength: 0 }));
 

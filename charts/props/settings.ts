@@ -1,6 +1,5 @@
 import { waiverProps } from './cluster';
-import { defaulted, freeForm, group, list, optional, text } from './fields';
-import type { Props } from './fields';
+import { defaulted, freeForm, group, list, optional, text, type Props } from './fields';
 
 export const repoProps = {
   url: text('Its URL, as Argo CD knows it.', { pattern: '^[^\\s-]\\S*$', expects: 'a URL without spaces' }),

@@ -1,6 +1,17 @@
 import * as Type from '@sinclair/typebox';
-import { defaulted, flag, group, list, oneOf, optional, stringMap, text, texts } from './fields';
-import type { Defaulted, Props } from './fields';
+import {
+  defaulted,
+  flag,
+  group,
+  list,
+  oneOf,
+  optional,
+  stringMap,
+  text,
+  texts,
+  type Defaulted,
+  type Props,
+} from './fields';
 
 export type BindingMode = 'Immediate' | 'WaitForFirstConsumer';
 

@@ -10,8 +10,8 @@ import {
   stringMap,
   text,
   texts,
+  type Props,
 } from './fields';
-import type { Props } from './fields';
 
 export const automatedProps = {
   prune: defaulted(flag('Delete what the chart no longer renders.'), true),

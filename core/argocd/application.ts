@@ -1,8 +1,7 @@
-import { FINALIZER } from './names';
-import type { Destination } from './names';
 import type { Data, Path } from '../data';
 import type { KubeObject } from '../kubernetes/object';
 import * as read from '../read';
+import { FINALIZER, type Destination } from './names';
 
 const helm = read.shape({
   releaseName: read.text,
@@ -59,7 +58,7 @@ export interface Application extends Omit<SyncPolicy, 'automated'> {
   readonly project: string;
   readonly destination: Destination;
   /** Where objects go that name no namespace. */
-  readonly namespace: string;
+  readonly destinationNamespace: string;
   readonly sources: readonly Source[];
   /** Undefined when syncing is left to people. */
   readonly automated?: { readonly prune: boolean; readonly allowEmpty: boolean };
@@ -81,7 +80,7 @@ export const asApplication = read.once((object: KubeObject): Application => {
     name: object.metadata.name,
     project: project || 'default',
     destination: server ? { server } : { name: name || undefined },
-    namespace,
+    destinationNamespace: namespace,
     // `sources` replaces `source`.
     sources:
       sources.length > 0 || !single

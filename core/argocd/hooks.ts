@@ -1,7 +1,6 @@
-import { splitOptions } from './names';
-import { annotationOf } from '../kubernetes/object';
-import type { KubeObject } from '../kubernetes/object';
+import { annotationOf, type KubeObject } from '../kubernetes/object';
 import { isBefore } from '../versions';
+import { splitOptions } from './names';
 
 export type DeletePhase = 'pre-delete' | 'post-delete';
 

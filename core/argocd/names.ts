@@ -1,5 +1,4 @@
-import { annotationOf } from '../kubernetes/object';
-import type { KubeObject } from '../kubernetes/object';
+import { annotationOf, type KubeObject } from '../kubernetes/object';
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
@@ -36,7 +35,11 @@ export function syncOptionsOf(object: KubeObject): string[] {
   return splitOptions(annotationOf(object, SYNC_OPTIONS));
 }
 
-/** Whether deleting the Application deletes what it made. */
-export function cascades(application: KubeObject): boolean {
-  return application.metadata.finalizers?.some((name) => name.startsWith(FINALIZER)) ?? false;
+export function waveOf(object: KubeObject): number {
+  return Number(annotationOf(object, SYNC_WAVE)) || 0;
+}
+
+/** A cascade passes over such an object. Pruning does not. */
+export function isKeptByHelm(object: KubeObject): boolean {
+  return annotationOf(object, 'helm.sh/resource-policy') === 'keep';
 }

@@ -1,8 +1,7 @@
-import { IN_CLUSTER } from './names';
-import type { Destination } from './names';
-import type { GroupKind, KubeObject } from '../kubernetes/object';
 import { matchesGlob } from '../glob';
+import type { GroupKind, KubeObject } from '../kubernetes/object';
 import * as read from '../read';
+import { IN_CLUSTER, type Destination } from './names';
 
 /* What an AppProject permits, by Argo CD's own rules of matching. */
 

@@ -1,6 +1,5 @@
 import { textAt } from '../data';
-import { annotationOf, groupKindOf } from '../kubernetes/object';
-import type { KubeObject } from '../kubernetes/object';
+import { annotationOf, groupKindOf, type KubeObject } from '../kubernetes/object';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 const ARGOCD_LABEL = 'argocd.argoproj.io/instance';

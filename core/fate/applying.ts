@@ -1,14 +1,10 @@
-import { syncOptionsOf } from '../argocd/names';
-import { forEachScalar, isList, valueAt, withValue } from '../data';
-import type { Path } from '../data';
-import { KINDS } from '../kubernetes/object';
-import type { KubeObject } from '../kubernetes/object';
 import { asApplication } from '../argocd/application';
+import { syncOptionsOf } from '../argocd/names';
+import { forEachScalar, isList, valueAt, withValue, type Path } from '../data';
 import { immutableChanges } from '../kubernetes/immutable';
-import { because } from './outcome';
-import type { Outcome } from './outcome';
-import { isChanged } from './transition';
-import type { Placed, Transition } from './transition';
+import { KINDS, type KubeObject } from '../kubernetes/object';
+import { because, type Outcome } from './outcome';
+import { isChanged, type Placed, type Transition } from './transition';
 
 const MAX_ANNOTATION_BYTES = 262_144;
 /** For the tracking annotation, which is also part of the copy. */

@@ -1,13 +1,10 @@
 import { asApplication } from '../argocd/application';
-import { hookOf, runsOnDeletion } from '../argocd/hooks';
-import type { Hook } from '../argocd/hooks';
+import { hookOf, runsOnDeletion, type Hook } from '../argocd/hooks';
 import { asStatefulSet } from '../kubernetes/stateful-set';
 import { applying } from './applying';
-import { because, isDestroyed } from './outcome';
-import type { Outcome } from './outcome';
+import { because, isDestroyed, type Outcome } from './outcome';
 import { cascading, movesToOtherCluster, pruning } from './removing';
-import { identityOf, isChanged, latest } from './transition';
-import type { Pair, Placed, Transition } from './transition';
+import { identityOf, isChanged, latest, type Pair, type Placed, type Transition } from './transition';
 
 /** Whether the object is in the cluster between two syncs. */
 function isLive({ object }: Placed): boolean {
@@ -102,7 +99,8 @@ export function fateOfClaims(pair: Pair<Placed>, transition: Transition): Outcom
       outcome.cause === 'pruned' && pair.before?.owner && transition.pairOf(pair.before.owner)?.after;
     const isOrphaning =
       pruner && asApplication(pruner.object).syncOptions.includes('PrunePropagationPolicy=orphan');
-    if (old.deletesClaimsWhenDeleted && !isOrphaning) return because('with-stateful-set');
+    if (old.deletesClaimsWhenDeleted && !isOrphaning)
+      return because(outcome.fate === 'recreated' ? 'with-new-stateful-set' : 'with-stateful-set');
     if (!fresh) return because('retained');
   }
   if (!fresh)

@@ -11,6 +11,7 @@ const CAUSES = {
   rebound: ['recreated', 'that is how Argo CD gives a binding another role'],
   hook: ['recreated', 'it is a hook, which Argo CD makes anew at every sync'],
   'pruned-by-old-owner': ['recreated', 'its old Application may prune it before the new one takes it over'],
+  'with-new-stateful-set': ['recreated', 'its StatefulSet is, and has the retention policy Delete'],
   pruned: ['deleted', 'Argo CD prunes it'],
   cascade: ['deleted', 'the deletion of its Application cascades'],
   'with-namespace': ['deleted', 'its namespace is deleted'],

@@ -1,11 +1,10 @@
-import { isLocal, syncOptionsOf } from '../argocd/names';
-import { sameData } from '../data';
-import { annotationOf, KINDS } from '../kubernetes/object';
-import { isBefore } from '../versions';
 import { asApplication } from '../argocd/application';
 import { hookOf } from '../argocd/hooks';
-import { because } from './outcome';
-import type { Outcome } from './outcome';
+import { isKeptByHelm, isLocal, syncOptionsOf } from '../argocd/names';
+import { sameData } from '../data';
+import { KINDS } from '../kubernetes/object';
+import { isBefore } from '../versions';
+import { because, type Outcome } from './outcome';
 import type { Placed, Transition } from './transition';
 
 /** The live object's option counts. From 3.4 on, the Application's stands in for a missing one. */
@@ -51,10 +50,7 @@ export function pruning(live: Placed, owner: Placed, transition: Transition): Ou
 /** The fate of a live object whose Application is deleted. */
 export function cascading(live: Placed, owner: Placed, transition: Transition): Outcome {
   const option = optionValue('Delete', live, owner, transition.versions.argocd);
-  const isKept =
-    option === 'false' ||
-    live.object.kind === KINDS.crd.kind ||
-    annotationOf(live.object, 'helm.sh/resource-policy') === 'keep';
+  const isKept = option === 'false' || live.object.kind === KINDS.crd.kind || isKeptByHelm(live.object);
   if (!asApplication(owner.object).cascades) return because('no-cascade');
   if (!transition.permits(owner, live)) return because('not-permitted');
   if (isKept) return because('kept-from-cascade');

@@ -1,9 +1,8 @@
-import { compareText, sameData, textAt } from '../data';
-import { groupKindOf, KINDS } from '../kubernetes/object';
-import type { GroupKind, KubeObject } from '../kubernetes/object';
 import { asApplication, isArgocd } from '../argocd/application';
-import { asProject, permitsDestination, permitsKind } from '../argocd/project';
-import type { Project } from '../argocd/project';
+import { asProject, permitsDestination, permitsKind, type Project } from '../argocd/project';
+import { compareText, sameData } from '../data';
+import { asCrd } from '../kubernetes/crd';
+import { groupKindOf, KINDS, type GroupKind, type KubeObject } from '../kubernetes/object';
 
 /** An object in its place. */
 export interface Placed {
@@ -71,8 +70,7 @@ export class Transition<T extends Placed = Placed> {
     for (const pair of this.pairs) {
       const { object } = latest(pair);
       if (isArgocd(object, 'AppProject')) this.projects.set(object.metadata.name, pair);
-      if (object.kind === KINDS.crd.kind)
-        this.crds.set(`${textAt(object, 'spec.group')}/${textAt(object, 'spec.names.kind')}`, pair);
+      if (object.kind === KINDS.crd.kind) this.crds.set(keyOf(asCrd(object).defines, undefined, ''), pair);
     }
     const owners = (all: readonly (T | undefined)[]): Set<string> =>
       new Set(all.flatMap((one) => (one?.owner ? identityOf(one.owner) : [])));
@@ -87,9 +85,10 @@ export class Transition<T extends Placed = Placed> {
 
   /** The Namespace and the CRD that an object cannot outlive. */
   public containersOf({ object, namespace }: Placed): Pair<T>[] {
-    const { group, kind } = groupKindOf(object);
     const home = namespace ? this.byIdentity.get(keyOf(KINDS.namespace, undefined, namespace)) : undefined;
-    return [home, this.crds.get(`${group}/${kind}`)].filter((pair) => pair !== undefined);
+    return [home, this.crds.get(keyOf(groupKindOf(object), undefined, ''))].filter(
+      (pair) => pair !== undefined,
+    );
   }
 
   /** As it is once the change has synced. Undefined for one that is managed elsewhere. */

@@ -1,6 +1,7 @@
-import { mapsAt, own, sameData, textAt, valueAt } from '../data';
-import type { KubeObject } from './object';
+import { mapsAt, own, sameData, valueAt } from '../data';
 import { isBefore } from '../versions';
+import type { KubeObject } from './object';
+import { asBinding } from './rbac';
 import { parametersOf } from './storage-class';
 
 interface Field {
@@ -17,7 +18,7 @@ interface Field {
 const selector: Field = { path: 'spec.selector' };
 const roleRef: Field = {
   path: 'roleRef',
-  read: (object) => `${textAt(object, 'roleRef.kind')}/${textAt(object, 'roleRef.name')}`,
+  read: (object) => asBinding(object).role,
 };
 const volumeMode: Field = { path: 'spec.volumeMode', fallback: 'Filesystem' };
 const onceSet: Field['refuses'] = (before) => before !== undefined;

@@ -1,5 +1,4 @@
-import { textAt } from '../data';
-import type { Data } from '../data';
+import { textAt, type Data } from '../data';
 
 export type StringMap = Readonly<Record<string, string>>;
 

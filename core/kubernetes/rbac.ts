@@ -1,4 +1,5 @@
-import { groupBy, mapsAt, textAt, textsAt } from '../data';
+import { groupBy } from '../data';
+import * as read from '../read';
 import type { KubeObject } from './object';
 
 /** One verb on one resource. `name` is `*` for all of them. */
@@ -13,25 +14,33 @@ export function isRole({ kind }: KubeObject): boolean {
   return kind === 'Role' || kind === 'ClusterRole';
 }
 
-export function grantsOf(role: KubeObject | undefined): Grant[] {
-  return mapsAt(role, 'rules').flatMap((rule) => {
-    const names = textsAt(rule, 'resourceNames');
+const rules = read.list(
+  read.shape({
+    apiGroups: read.texts,
+    resources: read.texts,
+    resourceNames: read.texts,
+    nonResourceURLs: read.texts,
+    verbs: read.texts,
+  }),
+);
+
+export function grantsOf(role: KubeObject): Grant[] {
+  return rules(role.rules).flatMap((rule) => {
+    const names = rule.resourceNames;
     const resources = [
-      ...textsAt(rule, 'apiGroups').flatMap((group) =>
-        textsAt(rule, 'resources').map((resource) => ({ group, resource })),
-      ),
-      ...textsAt(rule, 'nonResourceURLs').map((resource) => ({ group: '', resource })),
+      ...rule.apiGroups.flatMap((group) => rule.resources.map((resource) => ({ group, resource }))),
+      ...rule.nonResourceURLs.map((resource) => ({ group: '', resource })),
     ];
     return resources.flatMap((one) =>
       (names.length > 0 ? names : ['*']).flatMap((name) =>
-        textsAt(rule, 'verbs').map((verb) => ({ ...one, name, verb })),
+        rule.verbs.map((verb) => ({ ...one, name, verb })),
       ),
     );
   });
 }
 
 /** The grants that `held` does not already cover. */
-export function beyond(grants: readonly Grant[], held: readonly Grant[]): Grant[] {
+export function ungranted(grants: readonly Grant[], held: readonly Grant[]): Grant[] {
   const keys = ['verb', 'group', 'resource', 'name'] as const;
   return grants.filter(
     (grant) => !held.some((one) => keys.every((key) => one[key] === '*' || one[key] === grant[key])),
@@ -51,9 +60,19 @@ export function describeGrants(grants: readonly Grant[]): string[] {
   );
 }
 
-export function subjectsOf(binding: KubeObject | undefined): string[] {
-  return mapsAt(binding, 'subjects').map(
-    (one) =>
-      `${textAt(one, 'kind')} ${[textAt(one, 'namespace'), textAt(one, 'name')].filter(Boolean).join('/')}`,
-  );
+const binding = read.shape({
+  roleRef: read.shape({ kind: read.text, name: read.text }),
+  subjects: read.list(read.shape({ kind: read.text, namespace: read.text, name: read.text })),
+});
+
+/** Such as `ClusterRole/view`, and `ServiceAccount nfs/controller`. */
+export function asBinding(object: KubeObject): {
+  readonly role: string;
+  readonly subjects: readonly string[];
+} {
+  const { roleRef, subjects } = binding(object);
+  return {
+    role: `${roleRef.kind}/${roleRef.name}`,
+    subjects: subjects.map(({ kind, namespace, name }) => `${kind} ${namespace && `${namespace}/`}${name}`),
+  };
 }

@@ -1,5 +1,4 @@
-import { mapAt, mapsAt, textsAt, valueAt } from '../data';
-import type { Data } from '../data';
+import { mapAt, mapsAt, textsAt, valueAt, type Data } from '../data';
 import { meets, REQUIRED, selects } from './selectors';
 import type { Workload } from './workload';
 

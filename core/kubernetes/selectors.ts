@@ -1,5 +1,4 @@
-import { mapAt, mapsAt, own, textsAt } from '../data';
-import type { Data } from '../data';
+import { mapAt, mapsAt, own, textsAt, type Data } from '../data';
 
 export const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 

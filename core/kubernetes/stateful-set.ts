@@ -1,6 +1,6 @@
 import { mergeValues } from '../data';
-import type { KubeObject } from './object';
 import * as read from '../read';
+import type { KubeObject } from './object';
 
 const spec = read.shape({
   replicas: read.or(read.number, 1),

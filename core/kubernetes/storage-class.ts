@@ -1,8 +1,5 @@
 import { mapAt, textAt, textsAt } from '../data';
-import { driverOfProvisioner } from '../../charts/drivers';
-import type { ClassView, Driver } from '../../charts/drivers/driver';
 import type { KubeObject, StringMap } from './object';
-import type { Resource, Release } from '../cluster';
 
 /** The provisioner of a StorageClass, or the driver of a VolumeSnapshotClass. */
 export function provisionerOf(object: KubeObject): string {
@@ -32,18 +29,9 @@ export function classView(object: KubeObject): ClassView {
   };
 }
 
-/** The provisioner that a release of a known driver runs. */
-export function providedBy({ driver, installation }: Release): string | undefined {
-  return driver?.classes?.provisioner?.(installation) ?? driver?.classes?.knownAs;
-}
-
-/** The known driver behind a class, and its release where the cluster has it. */
-export function driverBehind(
-  { object, component }: Resource,
-  releases: readonly Release[],
-): { readonly driver?: Driver; readonly release?: Release } {
-  const provisioner = provisionerOf(object);
-  const providers = releases.filter((release) => providedBy(release) === provisioner);
-  const release = providers.find(({ application }) => application.component === component) ?? providers[0];
-  return { driver: release?.driver ?? driverOfProvisioner(provisioner), release };
+/** A StorageClass with the server's defaults filled in. */
+export interface ClassView {
+  readonly parameters: StringMap;
+  readonly deletes: boolean;
+  readonly mountOptions: readonly string[];
 }

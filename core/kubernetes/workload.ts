@@ -1,9 +1,6 @@
-import { mapAt, mapsAt, valueAt } from '../data';
-import type { Data, Path } from '../data';
-import { groupKindOf } from './object';
-import type { KubeObject } from './object';
-import type { Resource } from '../cluster';
-import { namespaceOf } from '../placement';
+import { mapAt, mapsAt, valueAt, type Data, type Path } from '../data';
+import type { Resource } from '../resource';
+import { groupKindOf, type KubeObject } from './object';
 
 /** An object that makes pods. */
 export interface Workload {
@@ -44,7 +41,7 @@ export function workloadsOf(resources: readonly Resource[]): Workload[] {
     const replicas = Number(valueAt(resource.object, 'spec.replicas') ?? 1);
     return {
       resource,
-      namespace: namespaceOf(resource),
+      namespace: resource.namespace ?? 'default',
       pod,
       labels,
       containers: containersOf(pod),

@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/data';
-import { RULES } from '../../src/rules/catalog';
+import { isWaivable, RULES } from '../../src/rules';
 
 const SECTIONS: Readonly<Record<string, string>> = {
   input: '## Input and `dist/`',
@@ -12,10 +12,10 @@ export function rulesReference(): string[] {
     '`stowage explain RULE` prints the same. How to waive a finding is in [Configuration](../configuration.md#waivers).',
     ...[...groupBy(RULES.values(), ({ stage }) => stage)].flatMap(([stage, rules]) => [
       SECTIONS[stage] ?? `## \`stowage ${stage}\``,
-      ...rules.flatMap(({ id, severity, waivable, why, fix }) => [
-        `### ${id}`,
-        `_${severity}${waivable ? '' : ', cannot be waived'}._ ${why}`,
-        `**Fix:** ${fix}`,
+      ...rules.flatMap((rule) => [
+        `### ${rule.id}`,
+        `_${rule.severity}${isWaivable(rule) ? '' : ', cannot be waived'}._ ${rule.why}`,
+        `**Fix:** ${rule.fix}`,
       ]),
     ]),
   ];

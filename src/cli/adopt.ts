@@ -1,8 +1,7 @@
 import { Command, Option } from 'commander';
 import { DISTRIBUTIONS } from '../../charts/distributions';
 import type { AdoptOptions } from '../commands/adopt/options';
-import { examples, finish, formatOption } from './shared';
-import type { Format } from './shared';
+import { examples, finish, formatOption, type Format } from './shared';
 
 const repeated = (value: string, values: string[] | undefined): string[] => [...(values ?? []), value];
 

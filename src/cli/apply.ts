@@ -1,7 +1,6 @@
 import { Command, Option } from 'commander';
 import type { ApplyOptions } from '../commands/apply/job';
-import { duration, examples, finish, formatOption } from './shared';
-import type { Format } from './shared';
+import { duration, examples, finish, formatOption, type Format } from './shared';
 import { withClusterAccess } from './status';
 
 /** The first Ctrl-C lets the report be saved. A second one ends the process. */

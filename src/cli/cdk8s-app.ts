@@ -1,18 +1,17 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
-import { isInside } from '../load/config/files';
 import { Failure } from '../../core/errors';
+import { hasErrors } from '../../core/finding';
+import { isInside, writeTree } from '../load/files';
+import { failureText } from '../report/failure';
 import { colorsFor } from '../report/style';
 import { toText } from '../report/text';
-import { hasErrors } from '../../core/finding';
-import { failureText } from '../report/failure';
 
 /** Whether `dist/` was published. The report goes to stderr, because cdk8s swallows the app's stdout. */
 async function synthInto(staging: string): Promise<boolean> {
   const { findRoot } = await import('../load/config/repository.js');
   const { runSynth } = await import('../commands/synth/run.js');
-  const { writeTree } = await import('../commands/synth/publish.js');
   const root = findRoot(process.cwd());
   const result = await runSynth(root);
   process.stderr.write(toText(result, colorsFor(process.stderr)));

@@ -3,9 +3,9 @@ import { DISTRIBUTIONS } from '../../charts/distributions';
 import { clusterProps } from '../../charts/props/cluster';
 import type { PathOptions } from '../commands/check/paths';
 import type { CheckOptions } from '../commands/check/repository';
+import { withProgress } from '../report/progress';
 import { withHelmOptions } from './helm-options';
-import { clusterOption, examples, finish, formatOption, matching } from './shared';
-import type { Format } from './shared';
+import { clusterOption, examples, finish, formatOption, matching, type Format } from './shared';
 
 const FOR_PATHS = ['kubeVersion', 'apiVersions', 'distribution', 'kubeletDir'] as const;
 
@@ -44,13 +44,20 @@ export function checkCommand(): Command {
         if (options.cluster)
           command.error('error: --cluster names a cluster of a Stowage repository, and takes no paths');
         const { checkPaths } = await import('../commands/check/paths.js');
-        return finish(await checkPaths(paths, process.cwd(), options), options.format);
+        return finish(
+          await withProgress((onProgress) => checkPaths(paths, process.cwd(), { ...options, onProgress })),
+          options.format,
+        );
       }
       if (FOR_PATHS.some((key) => key in options))
         command.error('error: without paths, the cluster files say what the cluster is like');
       const { findRoot } = await import('../load/config/repository.js');
       const { checkRepository } = await import('../commands/check/repository.js');
       const root = findRoot(process.cwd());
-      finish(await checkRepository(root, options), options.format, root);
+      finish(
+        await withProgress((onProgress) => checkRepository(root, { ...options, onProgress })),
+        options.format,
+        root,
+      );
     });
 }

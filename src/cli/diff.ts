@@ -1,8 +1,9 @@
 import { Command } from 'commander';
 import type { DiffOptions } from '../commands/diff/run';
+import { changesText } from '../report/changes';
+import { withProgress } from '../report/progress';
 import { withHelmOptions } from './helm-options';
-import { clusterOption, conclude, examples, finish, formatOption } from './shared';
-import type { Format } from './shared';
+import { clusterOption, conclude, examples, finish, formatOption, type Format } from './shared';
 
 export function diffCommand(): Command {
   const command = new Command('diff')
@@ -27,8 +28,9 @@ export function diffCommand(): Command {
       const { findRoot } = await import('../load/config/repository.js');
       const { runDiff } = await import('../commands/diff/run.js');
       const root = findRoot(process.cwd());
-      const report = await runDiff(root, options);
-      if (format !== 'markdown') return finish(report, format, root);
+      const report = await withProgress((onProgress) => runDiff(root, { ...options, onProgress }));
+      if (format !== 'markdown')
+        return finish({ ...report, body: (colors) => changesText(report.changes, colors) }, format, root);
       const { toMarkdown } = await import('../report/markdown.js');
       process.stdout.write(toMarkdown(report));
       conclude(report);

@@ -2,9 +2,8 @@ import { Command } from 'commander';
 import { Failure } from '../../core/errors';
 import { explainRule, howToWaive, listRules } from '../report/explain';
 import { colorsFor } from '../report/style';
-import { RULES, unknownRuleHint } from '../rules/catalog';
-import { examples, finish, formatOption } from './shared';
-import type { Format } from './shared';
+import { RULES, unknownRuleHint } from '../rules';
+import { examples, finish, formatOption, type Format } from './shared';
 
 export function explainCommand(): Command {
   return new Command('explain')

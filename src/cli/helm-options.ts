@@ -1,5 +1,4 @@
-import { Option } from 'commander';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { duration } from './shared';
 
 /** The flags of every command that needs charts. */

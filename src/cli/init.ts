@@ -5,8 +5,7 @@ import { clusterProps } from '../../charts/props/cluster';
 import { repoProps } from '../../charts/props/settings';
 import { suggestion } from '../../core/suggest';
 import type { InitOptions } from '../commands/init/run';
-import { examples, finish, formatOption, matching } from './shared';
-import type { Format } from './shared';
+import { examples, finish, formatOption, matching, type Format } from './shared';
 
 const TYPES = DRIVERS.map(({ type }) => type);
 

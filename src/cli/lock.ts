@@ -1,8 +1,7 @@
 import { Command } from 'commander';
 import type { HelmOptions } from '../load/helm/toolbox';
 import { withHelmOptions } from './helm-options';
-import { examples, finish, formatOption } from './shared';
-import type { Format } from './shared';
+import { examples, finish, formatOption, type Format } from './shared';
 
 export function lockCommand(): Command {
   const command = new Command('lock')

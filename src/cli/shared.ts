@@ -2,15 +2,15 @@ import { relative } from 'node:path';
 import type { TSchema } from '@sinclair/typebox';
 import { InvalidArgumentError, Option } from 'commander';
 import { DURATION } from '../../charts/props/fields';
-import { findUp, toPosix } from '../load/config/files';
 import { parseDuration } from '../../core/duration';
+import { hasErrors } from '../../core/finding';
+import type { Report } from '../commands/report';
+import { findUp, toPosix } from '../load/files';
+import { failureText } from '../report/failure';
 import { toGithub } from '../report/github';
 import { toJson } from '../report/report';
-import type { Report } from '../report/report';
 import { colorsFor } from '../report/style';
 import { toText } from '../report/text';
-import { hasErrors } from '../../core/finding';
-import { failureText } from '../report/failure';
 
 export type Format = 'text' | 'json' | 'github';
 

@@ -1,7 +1,6 @@
 import { Command } from 'commander';
 import type { AccessOptions } from '../load/live/connect';
-import { examples, finish, formatOption } from './shared';
-import type { Format } from './shared';
+import { examples, finish, formatOption, type Format } from './shared';
 
 export function withClusterAccess(command: Command): Command {
   return command

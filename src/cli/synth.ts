@@ -1,7 +1,6 @@
 import { Command } from 'commander';
 import type { SynthOptions } from '../commands/synth/run';
-import { clusterOption, examples, finish, formatOption } from './shared';
-import type { Format } from './shared';
+import { clusterOption, examples, finish, formatOption, type Format } from './shared';
 
 export function synthCommand(): Command {
   return new Command('synth')

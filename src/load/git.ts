@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '../../core/errors';
-import { run } from './process';
-import type { Outcome, RunOptions } from './process';
+import { run, type Outcome, type RunOptions } from './process';
 
 /** All of a fleet's `dist/` may come in one answer. */
 export const MAX_GIT_BYTES = 1024 ** 3;

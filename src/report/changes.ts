@@ -1,8 +1,7 @@
 import { groupBy } from '../../core/data';
-import type { Change, ObjectChange } from '../commands/diff/changes';
 import { fieldLine } from '../../core/differences';
-import { indent, printable } from './style';
-import type { Colors } from './style';
+import type { Change, ObjectChange } from '../commands/diff/changes';
+import { indent, printable, type Colors } from './style';
 
 const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 const MAX_FIELDS = 40;

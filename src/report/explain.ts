@@ -1,14 +1,14 @@
 import { groupBy } from '../../core/data';
+import type { Rule } from '../../core/rule';
 import { toYaml } from '../../core/yaml-text';
-import { RULES } from '../rules/catalog';
-import type { Rule } from '../rules/catalog';
-import { indent } from './style';
-import type { Colors } from './style';
+import { isWaivable, RULES } from '../rules';
+import { indent, type Colors } from './style';
 
 const wrap = (text: string): string => text.replace(/(.{1,96})(?: +|$)/g, '$1\n').trimEnd();
 
-export function howToWaive({ id, stage, waivable }: Rule): string {
-  if (!waivable) return 'It cannot be waived.';
+export function howToWaive(rule: Rule): string {
+  const { id, stage } = rule;
+  if (!isWaivable(rule)) return 'It cannot be waived.';
   const entry = {
     rule: id,
     target: 'Kind/name',

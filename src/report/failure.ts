@@ -1,6 +1,6 @@
 import { codeOf, Failure, messageOf } from '../../core/errors';
-import { indent, printable } from './style';
 import { withoutUrlCredentials } from '../../core/secrets';
+import { indent, printable } from './style';
 
 /** Why a command could not do its job, and what to do about it. */
 export function describeFailure(error: unknown): { readonly message: string; readonly hint: string } {

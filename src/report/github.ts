@@ -1,6 +1,6 @@
 import type { Location } from '../../core/finding';
+import type { Report } from '../commands/report';
 import { inReadingOrder, tally } from './report';
-import type { Report } from './report';
 import { printable } from './style';
 
 const escapeData = (text: string): string => printable(text).replace(/[%\n]/g, encodeURIComponent);

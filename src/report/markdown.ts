@@ -1,11 +1,10 @@
+import { hasErrors, type Finding } from '../../core/finding';
+import { count } from '../../core/text';
 import type { Change } from '../commands/diff/changes';
 import type { DiffReport } from '../commands/diff/run';
-import { hasErrors } from '../../core/finding';
-import type { Finding } from '../../core/finding';
 import { byClusters, changeLines } from './changes';
-import { foldClusters, tally } from './report';
-import type { Folded } from './report';
-import { count, printable } from './style';
+import { foldClusters, tally, type Folded } from './report';
+import { printable } from './style';
 
 /** GitHub's limit for a comment. Counted in bytes, which are never fewer than its characters. */
 const LIMIT = 65_536;

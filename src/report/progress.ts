@@ -1,15 +1,11 @@
 import { printable } from './style';
 
-/** One line on stderr that says what is going on. Only a terminal gets it. */
-export class ProgressLine {
-  public constructor(private readonly stream: NodeJS.WriteStream = process.stderr) {}
+/** One line on stderr that says what is going on. Only a terminal gets it, and an empty text clears it. */
+export function showProgress(text: string): void {
+  const { stderr } = process;
+  if (stderr.isTTY) stderr.write(`\r\x1b[K${printable(text).slice(0, (stderr.columns || 80) - 1)}`);
+}
 
-  public show(text: string): void {
-    if (!this.stream.isTTY) return;
-    this.stream.write(`\r\x1b[K${printable(text).slice(0, (this.stream.columns || 80) - 1)}`);
-  }
-
-  public clear(): void {
-    this.show('');
-  }
+export function withProgress<T>(job: (show: typeof showProgress) => Promise<T>): Promise<T> {
+  return job(showProgress).finally(() => showProgress(''));
 }

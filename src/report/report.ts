@@ -1,26 +1,8 @@
 import { canonical, compareText, groupBy, unique } from '../../core/data';
-import type { Data } from '../../core/data';
-import type { Failure } from '../../core/errors';
-import type { Finding, Skipped } from '../../core/finding';
-import type { Verdict } from '../rules/waivers';
+import type { Finding } from '../../core/finding';
+import { count } from '../../core/text';
+import type { Report } from '../commands/report';
 import { describeFailure } from './failure';
-import { count } from './style';
-import type { Colors } from './style';
-
-/** What a command has to say, before it has a format. */
-export interface Report extends Verdict {
-  readonly skipped?: readonly Skipped[];
-  /** Why a part of the job could not be done. The rest is still reported, and the exit code is 2. */
-  readonly failures?: readonly Failure[];
-  /** The command's own JSON keys. */
-  readonly data?: Data;
-  /** Text that comes before the findings. */
-  readonly body?: (colors: Colors) => string;
-  /** Shows a finding that several clusters share once, with their names. */
-  readonly foldsClusters?: boolean;
-  /** One sentence on what was done. */
-  readonly summary: string;
-}
 
 export function inReadingOrder<T extends Finding>(findings: readonly T[]): T[] {
   return findings.toSorted(

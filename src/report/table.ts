@@ -1,6 +1,5 @@
 import Table from 'cli-table3';
-import { printable } from './style';
-import type { Colors } from './style';
+import { printable, type Colors } from './style';
 
 const BORDERS =
   'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';

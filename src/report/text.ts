@@ -1,9 +1,8 @@
 import { groupBy } from '../../core/data';
 import type { Finding, Location, Skipped } from '../../core/finding';
-import { foldClusters, inReadingOrder, tally } from './report';
-import type { Folded, Report } from './report';
-import { indent, printable } from './style';
-import type { Colors } from './style';
+import type { Report } from '../commands/report';
+import { foldClusters, inReadingOrder, tally, type Folded } from './report';
+import { indent, printable, type Colors } from './style';
 
 const oneLine = (text: string): string => printable(text).replaceAll('\n', '\\n');
 

@@ -1,7 +1,7 @@
 import { isLocal } from '../../core/argocd/names';
 import type { Cluster } from '../../core/cluster';
-import { finding } from '../../core/finding';
 import type { Finding } from '../../core/finding';
+import { legacyFinding } from './legacy';
 
 /** Clusters with a remote destination share one Argo CD, where names and destinations must differ. */
 export class SharedArgocd {
@@ -22,6 +22,6 @@ export class SharedArgocd {
     const message = `The clusters ${this.owners.get(taken ?? '')} and ${facts.name} both claim ${taken}.`;
     for (const claim of claims) this.owners.set(claim, facts.name);
     const hint = 'Give each cluster its own argocd.destination and argocd.namePrefix.';
-    return taken === undefined ? [] : [finding('duplicate-name', root, { message, hint })];
+    return taken === undefined ? [] : [legacyFinding('duplicate-name', root, { message, hint })];
   }
 }

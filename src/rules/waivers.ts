@@ -1,16 +1,11 @@
 import { groupBy } from '../../core/data';
-import type { WaiverProps } from '../../charts/props/cluster';
-import { RULES } from './catalog';
-import type { Stage } from './catalog';
-import { finding } from '../../core/finding';
-import type { Finding, Subject } from '../../core/finding';
+import { finding, type Finding, type Waiver } from '../../core/finding';
 import { matchesGlob } from '../../core/glob';
-
-export interface Waiver extends WaiverProps {
-  /** A glob. Without it the waiver holds in all clusters. */
-  readonly cluster?: string;
-  readonly subject: Subject;
-}
+import type { Stage } from '../../core/rule';
+import { isWaivable, RULES, unknownRuleHint } from '.';
+import { broadWaiver } from './input/broad-waiver';
+import { invalidValue } from './input/invalid-value';
+import { unusedWaiver } from './input/unused-waiver';
 
 export interface Verdict {
   readonly findings: readonly Finding[];
@@ -24,6 +19,17 @@ export interface Coverage {
   readonly unjudged: readonly string[];
   /** Clusters whose charts may make classes, which only `check` gets to see. */
   readonly withChartClasses?: readonly string[];
+}
+
+/** Why a waiver cannot count, if it cannot. */
+export function faultOfWaiver({ rule: id, subject }: Waiver): Finding | undefined {
+  const rule = RULES.get(id);
+  if (rule && isWaivable(rule)) return undefined;
+  const [message, hint] = rule
+    ? [`${id} cannot be waived.`, rule.fix]
+    : [`There is no rule ${id}.`, unknownRuleHint(id)];
+  const target = subject.cluster ? `Cluster/${subject.cluster}` : 'File/stowage.yaml';
+  return finding(invalidValue, { ...subject, target }, { at: ['rule'], message, hint });
 }
 
 function covers(waiver: Waiver, { rule, cluster, target, change }: Finding): boolean {
@@ -44,12 +50,12 @@ function unused(waiver: Waiver, { stages, unjudged, withChartClasses = [] }: Cov
     stage && stages.includes(stage) && !unseen.some((name) => matchesGlob(waiver.cluster ?? '*', name));
   if (!isJudged || waiver.change !== undefined) return [];
   const message = `The waiver for ${waiver.rule} on ${waiver.target} matches no finding.`;
-  return [finding('unused-waiver', waiver.subject, { message, hint: 'Correct its target, or remove it.' })];
+  return [finding(unusedWaiver, waiver.subject, { message, hint: 'Correct its target, or remove it.' })];
 }
 
 function tooBroad({ rule, target, subject }: Waiver, { change }: Finding): Finding {
   const message = `The waiver for ${rule} on ${target} would also accept every later change.`;
-  return finding('broad-waiver', subject, { message, hint: `Add: change: ${change}` });
+  return finding(broadWaiver, subject, { message, hint: `Add: change: ${change}` });
 }
 
 export function applyWaivers(

@@ -1,4 +1,4 @@
-import { permitsDestination, permitsKind, permitsRepo } from '../../core/argocd/project';
+import { asProject, permitsDestination, permitsKind, permitsRepo } from '../../core/argocd/project';
 import {
   application,
   CHARTS,
@@ -24,9 +24,9 @@ describe('a project', () => {
   test('of one Application is adopted with all of its rights', async () => {
     const { generated } = await adopt([inProject('nfs', 'nfs'), project('nfs', EVERYTHING)]);
     const made = await generated('apps/appproject-nfs');
-    expect(permitsRepo(made, 'https://other.example.com/charts')).toBe(true);
-    expect(permitsDestination(made, { server: 'https://far.example.com' }, 'any')).toBe(true);
-    expect(permitsKind(made, { group: '', kind: 'PersistentVolume' }, 'a', false)).toBe(true);
+    expect(permitsRepo(asProject(made), 'https://other.example.com/charts')).toBe(true);
+    expect(permitsDestination(asProject(made), { server: 'https://far.example.com' }, 'any')).toBe(true);
+    expect(permitsKind(asProject(made), { group: '', kind: 'PersistentVolume' }, 'a', false)).toBe(true);
   });
 
   test('gets the kinds of a known chart under helm too, with a warning', async () => {

@@ -5,6 +5,7 @@
 'a claim is left as it is': { digest: 'fcd86f7b', 3.5.1: 'untouched' }
 'a claim is removed': { digest: '80474871', 3.5.1: 'deleted, erased' }
 'a claim is removed, without automated pruning': { digest: '01d90264', 3.5.1: 'orphaned' }
+'a claim is removed, and a person syncs with pruning': { digest: 'fb7d825f', 3.5.1: 'deleted, erased' }
 'a claim with Prune=false is removed': { digest: 'b5ce08f8', 3.5.1: 'orphaned' }
 'a claim with Prune=confirm is removed': { digest: '9a308ba5', 3.5.1: 'waits' }
 'a claim with Delete=false is removed': { digest: 'b7b0fd0e', 3.5.1: 'deleted, erased' }
@@ -21,15 +22,14 @@
 'a claim is removed as the project loses its namespace': { digest: '5c0be2b5', 3.5.1: 'orphaned' }
 'a class is removed as the project loses its kind': { digest: '9a29add0', 3.5.1: 'orphaned' }
 'a claim is added that the project denies': { digest: '4f3820fa', 3.5.1: 'refused' }
-'a claim is added in a namespace that a project denies with !': { digest: '75bdc835', 3.5.1: 'created' }
-'a claim is added beside a namespace that a project denies with !': { digest: 'c8b4b6e1', 3.5.1: 'created' }
-'a claim is added in a namespace that a project denies with ! for another cluster name':
-  { digest: '5cf52f36', 3.5.1: 'created' }
+'a claim is added in a namespace that has a ! beside a name': { digest: '75bdc835', 3.5.1: 'created' }
+'a claim is added where the only destination is a ! beside a name': { digest: 'c8b4b6e1', 3.5.1: 'created' }
+'a claim is added in a namespace that has a ! beside a server': { digest: '3cf3a4a3', 3.5.1: 'refused' }
 'a CRD is removed': { digest: 'ed440bce', 3.5.1: 'orphaned' }
-'a CRD that names a namespace is removed': { digest: 'ff07fa6f', 3.5.1: 'deleted' }
+'a CRD that names a namespace is removed': { digest: 'ff07fa6f', 3.5.1: 'orphaned' }
 'a CRD with the instance label of its Application is removed': { digest: 'c7b3c810', 3.5.1: 'orphaned' }
-'the CRD of a custom resource with Prune=false is pruned': { digest: 'dd9bed23', 3.5.1: 'deleted' }
-'the namespace of a claim with Prune=false is removed': { digest: 'de113c33', 3.5.1: 'deleted, erased' }
+'the CRD of a custom resource with Prune=false is pruned': { digest: 'dd9bed23', 3.5.1: 'orphaned' }
+'the namespace of a claim with Prune=false is removed': { digest: 'de113c33', 3.5.1: 'orphaned' }
 'a namespace with Prune=false is removed with its claim': { digest: '0fac601c', 3.5.1: 'orphaned' }
 'the Application of a claim is deleted': { digest: 'd202eaae', 3.5.1: 'orphaned' }
 'the Application of a claim is deleted with cascade': { digest: '81d9c5ea', 3.5.1: 'deleted, erased' }
@@ -59,7 +59,7 @@
 'a Job that is a hook gets another image': { digest: '962c7cec', 3.5.1: 'recreated' }
 'a Job gets another image': { digest: 'bdfab2be', 3.5.1: 'refused' }
 'a claim gets another access mode': { digest: 'acea2f72', 3.5.1: 'refused' }
-'a claim with Force gets another access mode': { digest: 'a7730b79', 3.5.1: 'deleted, erased' }
+'a claim with Force gets another access mode': { digest: 'db77c9c3', 3.5.1: 'recreated, erased' }
 'a claim with Force gets a label': { digest: '2689319e', 3.5.1: 'updated' }
 'a claim with Replace gets a label': { digest: '4012bf9f', 3.5.1: 'refused' }
 'a claim is left as it is in an Application with Replace': { digest: '845864db', 3.5.1: 'refused' }
@@ -96,6 +96,8 @@
 'the StatefulSet of a claim is removed, with whenDeleted: Delete and orphaning':
   { digest: 'c28b9962', 3.5.1: 'orphaned' }
 'the StatefulSet of a claim is recreated': { digest: '6c1fd6bf', 3.5.1: 'untouched' }
+'the StatefulSet of a claim is recreated, with whenDeleted: Delete':
+  { digest: 'b2a44d10', 3.5.1: 'recreated, erased' }
 'the StatefulSet of a claim scales down': { digest: 'd9f69754', 3.5.1: 'orphaned' }
 'the StatefulSet of a claim scales down, with whenScaled: Delete':
   { digest: '70d6d2cf', 3.5.1: 'deleted, erased' }

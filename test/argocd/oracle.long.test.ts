@@ -96,19 +96,27 @@ describeWithArgocd('what Argo CD does', () => {
     for (const one of [name, `default-${name}`])
       await server.mustApply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: one } });
     const placed = { ...watched, metadata: { namespace: name, ...watched.metadata } };
-    const read = () => server.get(placed).catch(() => undefined);
+    const read = (one = watched) =>
+      server.get({ ...one, metadata: { namespace: name, ...one.metadata } }).catch(() => undefined);
     expect(await sync(before)).toBe('done');
     const isPlanned = before.objects.some((one) => isSame(one, watched) || one.kind === 'StatefulSet');
     const hasFile = isPlanned && watched.kind === 'PersistentVolumeClaim';
     const file = hasFile && join(await cluster.folderOf(placed), 'file');
     if (file) writeFileSync(file, 'data');
-    await sleep(2000);
+    // Argo CD prunes only what its cache has seen.
+    await until('Argo CD has seen it all', async () => {
+      await cluster.refresh(name);
+      await sleep(2000);
+      return (await server.get(before.application)).status.sync.status === 'Synced';
+    });
     const old = await read();
     const jobsBefore = cluster.kubelet.finishedJobs.filter((one) => one === `${name}/task`).length;
 
     const ending = after ? await sync(after) : await remove(before.application);
     await sleep(AFTERMATH);
-    await until('what is going has gone', async () => !(await read())?.metadata.deletionTimestamp);
+    const isGoing = async (one) => (await read(one))?.metadata.deletionTimestamp;
+    for (const one of [...before.objects, watched])
+      await until('what is going has gone', async () => !(await isGoing(one)));
     const live = await read();
     const hasRun = cluster.kubelet.finishedJobs.filter((one) => one === `${name}/task`).length > jobsBefore;
     const wanted = after?.objects.find((one) => isSame(one, watched));

@@ -69,14 +69,20 @@ describe('a cluster with every folder', () => {
     );
   });
 
-  test.each(['classes', 'namespaces'])('the Application for %s/ applies server-side', (folder) => {
+  test.each([
+    ['classes', undefined],
+    ['namespaces', ['ServerSideApply=true']],
+  ])('the Application for %s/ has the options %j', (folder, options) => {
     const { spec } = objects[`apps/application-storage-${folder}`];
     expect(spec.source).toEqual({ repoURL: REPO_URL, targetRevision: 'main', path: `dist/test/${folder}` });
-    expect(spec.syncPolicy.syncOptions).toEqual(['ServerSideApply=true', 'PruneLast=true']);
+    expect(spec.syncPolicy.syncOptions).toEqual(options);
   });
 
-  test.each(['classes/storageclass-kept', 'namespaces/namespace-nfs'])('%s is never deleted', (path) => {
-    expect(annotation(objects[path], 'sync-options')).toBe('Prune=false,Delete=false');
+  test.each([
+    ['classes/storageclass-kept', ',ServerSideApply=false'],
+    ['namespaces/namespace-nfs', ''],
+  ])('%s is never deleted', (path, more) => {
+    expect(annotation(objects[path], 'sync-options')).toBe(`Prune=false,Delete=false${more}`);
     expect(annotation(objects[path], 'compare-options')).toBe('IgnoreExtraneous');
   });
 
@@ -91,7 +97,7 @@ describe('a cluster with every folder', () => {
     expect(snapshotClass).toMatchObject({ driver: 'nfs.csi.k8s.io', deletionPolicy: 'Retain' });
     expect(annotation(snapshotClass, 'sync-options')).toContain('SkipDryRunOnMissingResource=true');
     expect(annotation(snapshotClass, 'sync-wave')).toBe('1');
-    expect(objects['apps/application-storage-classes'].spec.syncPolicy.retry.limit).toBe(100);
+    expect(objects['apps/application-storage-classes'].spec.syncPolicy.retry.limit).toBe(1000);
     expect(
       objects['apps/appproject-storage-classes'].spec.clusterResourceWhitelist.map(({ kind }) => kind),
     ).toEqual(['StorageClass', 'VolumeSnapshotClass']);
@@ -168,6 +174,26 @@ test("a remote cluster gets a prefix, and its root stays in Argo CD's cluster", 
 });
 
 test.each([
+  ['3.5', { limit: 20, refresh: true }],
+  ['3.1', { limit: 3 }],
+])("under Argo CD %s, a fix for the root's commit does not wait long", async (version, retry) => {
+  const { syncPolicy } = (await generate({ argocd: { version } }))['root/application-storage-root'].spec;
+  expect(syncPolicy.retry).toEqual({ ...retry, backoff: { duration: '5s', factor: 2, maxDuration: '30s' } });
+  expect(syncPolicy.syncOptions).toContain('PruneLast=true');
+});
+
+test.each([
+  [{}, false],
+  [{ destination: { name: 'edge' } }, true],
+])(
+  "with argocd %j, Stowage owns the namespace that has the name of Argo CD's: %s",
+  async (argocd, isOwned) => {
+    const objects = await generate({ argocd, components: { one: { ...HELM, namespace: 'argocd' } } });
+    expect('namespaces/namespace-argocd' in objects).toBe(isOwned);
+  },
+);
+
+test.each([
   [{ automated: false, retry: false }, undefined],
   [{ automated: { prune: false, selfHeal: false }, retry: false }, { automated: {} }],
   [
@@ -176,7 +202,7 @@ test.each([
   ],
   [
     { automated: false, retry: { limit: 0, backoff: { factor: 3 } } },
-    { retry: { backoff: { duration: '20s', factor: 3, maxDuration: '2m' } } },
+    { retry: { backoff: { duration: '20s', factor: 3, maxDuration: '2m' }, refresh: true } },
   ],
   [
     { automated: false, retry: false, options: ['PruneLast=true'], timeout: '1h' },

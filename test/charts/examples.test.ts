@@ -11,7 +11,7 @@ const size = (memory) => ({ requests: { cpu: '10m', memory }, limits: { memory }
 const fields = ({ apiVersion, kind, metadata, ...rest }) => rest;
 const defaultSync = {
   automated: { prune: true, selfHeal: true },
-  retry: { limit: 5, backoff: { duration: '20s', factor: 2, maxDuration: '2m' } },
+  retry: { limit: 5, backoff: { duration: '20s', factor: 2, maxDuration: '2m' }, refresh: true },
 };
 
 let result;

@@ -1,7 +1,7 @@
 import { version } from '../../package.json';
 import { createProgram } from '../../src/cli/program';
 import { colorsFor } from '../../src/report/style';
-import { RULES } from '../../src/rules/catalog';
+import { RULES } from '../../src/rules';
 import { HELM } from '../support/components';
 import { Workspace } from '../support/workspace';
 

@@ -96,6 +96,9 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
     metadata: { name: 'data', ...more },
   });
 
+  /** Argo CD refuses to prune an Application's last object. */
+  const filler = configMap('filler', 'a: b');
+
   /** The diff from a chart with one list of templates to its next version with another. */
   async function upgrade(
     before,
@@ -103,8 +106,8 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
     { from = {}, to = {}, clusters = ['test'], format = 'json', helm = env } = {},
   ) {
     const charts = {
-      ...under('charts/app-1.0.0', chartFiles('app', '1.0.0', { ...before })),
-      ...under('charts/app-1.1.0', chartFiles('app', '1.1.0', { ...after })),
+      ...under('charts/app-1.0.0', chartFiles('app', '1.0.0', { ...before, filler })),
+      ...under('charts/app-1.1.0', chartFiles('app', '1.1.0', { ...after, filler })),
     };
     const files = (props) =>
       Object.fromEntries(
@@ -221,8 +224,8 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
       'a removed CRD',
       [crd('v1')],
       [],
-      'error object-removed CustomResourceDefinition/pools.example.com',
-      'will be deleted',
+      'warning object-removed CustomResourceDefinition/pools.example.com',
+      'will be orphaned',
     ],
     [
       "a CRD's stored version",
@@ -244,7 +247,10 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
       'a claim that is replaced by force',
       [claim()],
       [claim({ annotations: { 'argocd.argoproj.io/sync-options': 'Force=true,Replace=true' } })],
-      'error protection-lifted PersistentVolumeClaim/data',
+      [
+        'error object-destroyed PersistentVolumeClaim/data',
+        'error protection-lifted PersistentVolumeClaim/data',
+      ],
       'replaces by force',
     ],
     [
@@ -293,14 +299,14 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
     ['a chart that breaks', [claim()], ['{{ fail "no" }}'], 'error render-failed Application/one', 'no'],
   ])('%s', async (_, before, after, expected, message) => {
     const { json } = await upgrade(before, after);
-    expect(brief(json.findings)).toEqual(expected ? [expected] : []);
-    expect(json.findings[0]?.message ?? '').toContain(message);
+    expect(brief(json.findings)).toEqual([expected ?? []].flat());
+    expect(json.findings.at(-1)?.message ?? '').toContain(message);
   });
 
   test("a chart that asks for a CRD sees an unchanged component's", async () => {
     const gated = `{{ if and .Values.keep (.Capabilities.APIVersions.Has "example.com/v1") }}\n${JSON.stringify(claim())}\n{{ end }}`;
     const charts = {
-      ...under('charts/app-1.0.0', chartFiles('app', '1.0.0', { gated })),
+      ...under('charts/app-1.0.0', chartFiles('app', '1.0.0', { gated, filler })),
       ...under('charts/crds-1.0.0', chartFiles('crds', '1.0.0', { crd: crd('v1') })),
     };
     const cluster = (keep) => ({

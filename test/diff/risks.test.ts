@@ -144,10 +144,9 @@ const CASES: [string, object, object, ...string[]][] = [
     `warning protection-lifted ${APP}`,
   ],
   [
-    'forced replacement',
+    'Force and Replace on an Application, where Force does nothing',
     one({ ...NFS, sync: { options: ['Force=true'] } }),
     one({ ...NFS, sync: { options: ['Force=true', 'Replace=true'] } }),
-    `error protection-lifted ${APP}`,
   ],
   [
     "an unknown driver's server",
@@ -205,7 +204,8 @@ test.each(CASES.map(([title, before, after, ...expected]) => ({ title, before, a
     const { findings } = await diffAfter(await committed(before), { 'clusters/test.yaml': after });
     expect(brief(findings).sort()).toEqual(expected);
     for (const { severity, message } of findings)
-      if (severity === 'error') expect(message).toMatch(/deleted|orphaned|sync will fail/);
+      if (severity === 'error')
+        expect(message).toMatch(/deleted|orphaned|sync will fail|old one|left behind/);
   },
 );
 

@@ -1,10 +1,11 @@
 import { mapsAt, textAt, valueAt } from '../../../core/data';
+import type { Finding } from '../../../core/finding';
+import type { Release } from '../../../core/release';
+import { isApplication } from '../../../core/resource';
+import { withoutUrlCredentials } from '../../../core/secrets';
 import type { Checkout } from '../../load/manifests/checkout';
 import type { WrittenResource } from '../../load/manifests/documents';
-import { releasesOf, sourcesOf } from '../../load/manifests/releases';
-import type { Release } from '../../../core/cluster';
-import type { Finding } from '../../../core/finding';
-import { withoutUrlCredentials } from '../../../core/secrets';
+import { releasesOf } from '../../load/manifests/releases';
 import { leftInPlace, notAdopted } from './notes';
 import { clusterOf } from './placement';
 import { withoutBlanks } from './props';
@@ -90,11 +91,13 @@ export function readApplication(
     const message = `The ApplicationSet ${textAt(set, 'name')} makes it, and would undo every change.`;
     return notAdopted(application, message, 'Delete the set with --cascade=orphan, and adopt again.');
   }
-  const [release] = releasesOf(application, checkout);
+  const [release] = isApplication(application) ? releasesOf(application, checkout) : [];
   if (release === undefined)
     return leftInPlace(application, 'It names no Helm chart, and a component is one chart.');
   // A source with only a `ref` lends values files, and deploys nothing.
-  const deploying = sourcesOf(application).filter(({ source }) => !source.ref || source.path || source.chart);
+  const deploying = release.application.sources.filter(
+    (source) => !source.ref || source.path || source.chart,
+  );
   if (deploying.length > 1) {
     const message = `It deploys ${deploying.length} sources. A component has one, so the objects of the others would be pruned.`;
     return notAdopted(

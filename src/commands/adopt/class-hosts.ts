@@ -1,9 +1,10 @@
-import { forEachScalar } from '../../../core/data';
 import { driverOfChart, driverOfProvisioner } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
+import { driverOf, providedBy } from '../../../charts/drivers/lookup';
+import { forEachScalar } from '../../../core/data';
+import { provisionerOf } from '../../../core/kubernetes/storage-class';
+import type { Release } from '../../../core/release';
 import type { WrittenResource } from '../../load/manifests/documents';
-import { providedBy, provisionerOf } from '../../../core/kubernetes/storage-class';
-import type { Release } from '../../../core/cluster';
 import type { ChartApplication } from './applications';
 import { isGenerated } from './own-objects';
 
@@ -53,7 +54,7 @@ export function hostsOf(
   told: readonly string[],
 ): ChartApplication[] {
   const provisioner = provisionerOf(resource.object);
-  const unknown = charts.filter(({ release }) => !release.driver || release.valuesKey !== undefined);
+  const unknown = charts.filter(({ release }) => !driverOf(release) || release.valuesKey !== undefined);
   const namesake = ({ application }: ChartApplication): number =>
     Number(application.object.metadata.name.endsWith(resource.object.metadata.name));
   return [

@@ -1,10 +1,9 @@
-import { isLocal } from '../../../core/argocd/names';
-import { sameData, textAt, unique, unlessEmpty } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { DEFAULT_KUBELET_DIR } from '../../../charts/distributions';
-import { isDefaultClass } from '../../../core/kubernetes/object';
-import type { ClusterFacts } from '../../../charts/plan/facts';
+import { driverOf } from '../../../charts/drivers/lookup';
 import type { ClusterConfig } from '../../../charts/props/cluster';
+import { isLocal } from '../../../core/argocd/names';
+import { sameData, textAt, unique, unlessEmpty, type Data } from '../../../core/data';
+import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../../core/facts';
+import { isDefaultClass } from '../../../core/kubernetes/object';
 import { atLeast } from '../../../core/versions';
 import type { WrittenResource } from '../../load/manifests/documents';
 import { defined } from './props';
@@ -12,8 +11,9 @@ import type { Selection } from './selection';
 
 /** The kubelet directory, where every driver that takes one is given the same. */
 function sharedKubeletDir({ charts }: Selection): string | undefined {
-  const directories = charts.flatMap(({ release: { driver, installation } }) => {
-    const key = driver?.chart?.kubeletDir;
+  const directories = charts.flatMap(({ release }) => {
+    const { installation } = release;
+    const key = driverOf(release)?.chart?.kubeletDir;
     if (key === undefined) return [];
     return [atLeast(installation.version, key.since) ? textAt(installation.values, key.path) : undefined];
   });

@@ -1,5 +1,4 @@
-import { isMap, mapAt, own, unlessEmpty, valueAt, withValue } from '../../../core/data';
-import type { Data } from '../../../core/data';
+import { isMap, mapAt, own, unlessEmpty, valueAt, withValue, type Data } from '../../../core/data';
 import { toYaml } from '../../../core/yaml-text';
 import { defined } from './props';
 

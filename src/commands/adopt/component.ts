@@ -1,10 +1,10 @@
-import { SYNC_WAVE } from '../../../core/argocd/names';
-import { unlessEmpty, valueAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
 import type { Driver } from '../../../charts/drivers/driver';
-import type { ClusterFacts } from '../../../charts/plan/facts';
+import { driverOf } from '../../../charts/drivers/lookup';
+import { SYNC_WAVE } from '../../../core/argocd/names';
+import { unlessEmpty, valueAt, type Data } from '../../../core/data';
+import type { ClusterFacts } from '../../../core/facts';
+import type { Release } from '../../../core/release';
 import type { WrittenResource } from '../../load/manifests/documents';
-import type { Release } from '../../../core/cluster';
 import type { ChartApplication } from './applications';
 import { classesConfig } from './classes';
 import { omit, userMetadata } from './metadata';
@@ -51,7 +51,7 @@ export function componentConfig(parts: ComponentParts, facts: ClusterFacts): Dat
   const { object } = application;
   const source = sourceConfig(release, driver);
   const base = { type: driver.type, version: release.revision, source: unlessEmpty(source) };
-  const typed = driver === release.driver ? typedValues(driver, base, release, facts) : undefined;
+  const typed = driver === driverOf(release) ? typedValues(driver, base, release, facts) : undefined;
   const { shared, snapshots, storageClasses } = classesConfig(name, driver, parts.classes);
   const annotations = userMetadata(object, 'annotations');
   return defined({

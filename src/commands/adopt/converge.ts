@@ -1,16 +1,15 @@
+import { driverOf } from '../../../charts/drivers/lookup';
 import type { Data } from '../../../core/data';
+import type { Finding } from '../../../core/finding';
 import type { Repository } from '../../load/config/repository';
 import type { WrittenResource } from '../../load/manifests/documents';
-import { finding } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
+import { legacyFinding } from '../../rules/legacy';
 import { clusterText, overDefaults } from './cluster-text';
 import { describe } from './differences';
-import { draftCluster } from './draft';
-import type { Draft, DraftInput } from './draft';
+import { draftCluster, type Draft, type DraftInput } from './draft';
 import { notAdopted } from './notes';
 import { isGenerated } from './own-objects';
-import { prove } from './proof';
-import type { Comparison, Proof } from './proof';
+import { prove, type Comparison, type Proof } from './proof';
 
 export interface Adoption extends Proof {
   readonly config: Data;
@@ -23,7 +22,7 @@ export interface Adoption extends Proof {
 function refusal({ input, faults, holdsSecret }: Comparison): Finding {
   const message = `A cluster file cannot give it unchanged: ${faults.join('; ')}.`;
   const hint = 'Put it in a Secret, refer to that by name, and adopt again.';
-  if (holdsSecret) return finding('literal-secret', input, { message, hint });
+  if (holdsSecret) return legacyFinding('literal-secret', input, { message, hint });
   const isProject = input.object.kind === 'AppProject';
   return notAdopted(
     input,
@@ -35,7 +34,7 @@ function refusal({ input, faults, holdsSecret }: Comparison): Finding {
 /** The typed components that fail the proof, each with the reasons. */
 function failedTypes({ components }: Draft, { comparisons }: Proof): [WrittenResource, string[]][] {
   return components
-    .filter(({ driver, release }) => driver === release.driver)
+    .filter(({ driver, release }) => driver === driverOf(release))
     .map(({ application, project, release }): [WrittenResource, string[]] => {
       const isPart = ({ input }: Comparison): boolean =>
         input === application || input === project || input.target === `Namespace/${release.namespace}`;
@@ -77,10 +76,10 @@ export function converge(
     if (failed.length > 0) continue;
 
     const asHelm = draft.components.flatMap(({ application, release, driver }) => {
-      if (release.driver === undefined || release.driver === driver) return [];
+      if (driverOf(release) === undefined || driverOf(release) === driver) return [];
       const reasons = untyped.get(application) ?? ['it could not hold a class with another provisioner'];
-      const message = `It is \`type: helm\`, because as ${release.driver.type}: ${reasons.join('; ')}.`;
-      return finding('adopted-as-helm', application, {
+      const message = `It is \`type: helm\`, because as ${driverOf(release)?.type}: ${reasons.join('; ')}.`;
+      return legacyFinding('adopted-as-helm', application, {
         message,
         hint: 'Nothing to do: it renders as before.',
       });

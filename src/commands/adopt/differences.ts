@@ -1,5 +1,4 @@
-import { canonical, formatPath, isList, isMap, own, sameData, unique } from '../../../core/data';
-import type { Path } from '../../../core/data';
+import { canonical, formatPath, isList, isMap, own, sameData, unique, type Path } from '../../../core/data';
 import { HIDDEN, mayBeSecret } from '../../../core/secrets';
 
 export interface Difference {

@@ -1,17 +1,16 @@
-import { compareText, groupBy, unlessEmpty } from '../../../core/data';
-import type { Data } from '../../../core/data';
 import { driverOfProvisioner } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
 import { helm } from '../../../charts/drivers/helm';
-import type { ClusterFacts } from '../../../charts/plan/facts';
-import type { WrittenResource } from '../../load/manifests/documents';
-import { providedBy, provisionerOf } from '../../../core/kubernetes/storage-class';
+import { driverOf, providedBy } from '../../../charts/drivers/lookup';
+import { compareText, groupBy, unlessEmpty, type Data } from '../../../core/data';
+import type { ClusterFacts } from '../../../core/facts';
 import type { Finding } from '../../../core/finding';
+import { provisionerOf } from '../../../core/kubernetes/storage-class';
+import type { WrittenResource } from '../../load/manifests/documents';
 import type { ChartApplication } from './applications';
 import { chartlessDriver, hostsOf } from './class-hosts';
 import { classesConfig } from './classes';
-import { componentConfig } from './component';
-import type { ComponentParts } from './component';
+import { componentConfig, type ComponentParts } from './component';
 import { namespacesConfig, whyUnowned } from './namespaces';
 import { leftInPlace, notAdopted, sift } from './notes';
 import { orderOf } from './order';
@@ -119,7 +118,7 @@ export function draftCluster(input: DraftInput): Draft {
     return {
       ...chart,
       name: nameOf(chart),
-      driver: (isTyped ? release.driver : undefined) ?? (helm as Driver),
+      driver: (isTyped ? driverOf(release) : undefined) ?? (helm as Driver),
       classes,
       project: projects.find(({ object }) => object.metadata.name === projectNameOf(application.object)),
       ownsNamespace: namespaces.some(({ object }) => object.metadata.name === release.namespace),

@@ -1,16 +1,15 @@
+import { isArgocd } from '../../../core/argocd/application';
 import { groupBy, mapAt } from '../../../core/data';
+import { fileSubject, type Finding, type Subject } from '../../../core/finding';
+import { listed } from '../../../core/text';
 import type { Checkout } from '../../load/manifests/checkout';
-import { isArgocd } from '../../load/manifests/documents';
 import type { WrittenResource } from '../../load/manifests/documents';
-import { fileSubject, finding } from '../../../core/finding';
-import type { Finding, Subject } from '../../../core/finding';
+import { legacyFinding } from '../../rules/legacy';
 import type { Adoption } from './converge';
 import { trackedBy } from './metadata';
-import { listed } from './notes';
 import { isGenerated, ownApplications } from './own-objects';
 import { effectivePolicy, isCascading } from './sync';
-import { syncsBy } from './syncers';
-import type { Syncs } from './syncers';
+import { syncsBy, type Syncs } from './syncers';
 
 /* What the first sync by Stowage's root does to whatever syncs the objects today. */
 
@@ -43,7 +42,7 @@ function knownOwner(
     owner && isCascading(owner.object) ? 'Its finalizer deletes them along with it.' : [],
   ].flat();
   const message = `${name} syncs ${listed(objects.map(({ target }) => target))} today. ${effects.join(' ')}${stakes(objects)}`;
-  return finding('old-owner', owner ?? { ...subject, target: `Application/${name}` }, {
+  return legacyFinding('old-owner', owner ?? { ...subject, target: `Application/${name}` }, {
     message,
     hint: STEPS,
   });
@@ -56,7 +55,7 @@ export function oldOwners(
   checkout: Checkout,
   cwd: string,
 ): Finding[] {
-  const applications = everything.filter((one) => isArgocd(one, 'Application'));
+  const applications = everything.filter((one) => isArgocd(one.object, 'Application'));
   const syncers = applications
     .filter((one) => !draft.adopted.includes(one))
     .map((one) => [one.object.metadata.name, syncsBy(one, checkout, cwd)] as const);
@@ -70,7 +69,7 @@ export function oldOwners(
     const owner = applications.find(({ object }) => object.metadata.name === name);
     if (name !== '') return knownOwner(name, objects, objects[0], owner);
     const atStake = stakes(objects);
-    return finding('old-owner', fileSubject(file), {
+    return legacyFinding('old-owner', fileSubject(file), {
       severity: atStake ? 'warning' : 'info',
       message:
         `The input does not show what syncs ${listed(objects.map(({ target }) => target))} today. ` +
@@ -94,7 +93,7 @@ export function takenNames(
   return everything.filter(isTaken).map((resource) => {
     const isProject = resource.object.kind === 'AppProject';
     const effect = isProject ? 'lock its Applications out' : 'prune all that it holds and dist/ lacks';
-    return finding('name-taken', resource, {
+    return legacyFinding('name-taken', resource, {
       message: `Stowage has one of this name too. The first sync would overwrite this one, and ${effect}.`,
       hint: isProject
         ? 'Move its Applications to a project of another name before the first sync.'

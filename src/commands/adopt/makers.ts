@@ -1,11 +1,12 @@
 import { dirname, join, resolve } from 'node:path';
+import { driverOf } from '../../../charts/drivers/lookup';
 import { mapAt, mapsAt, mergeValues, textAt } from '../../../core/data';
+import type { Finding, Subject } from '../../../core/finding';
 import { annotationOf } from '../../../core/kubernetes/object';
-import { findUp, isInside } from '../../load/config/files';
+import type { Release } from '../../../core/release';
+import { findUp, isInside } from '../../load/files';
 import type { WrittenResource } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';
-import type { Release } from '../../../core/cluster';
-import type { Finding, Subject } from '../../../core/finding';
 import { leftInPlace } from './notes';
 import { tracks } from './syncers';
 
@@ -18,8 +19,8 @@ const CONTROLLER_MARKS =
 const CLASS_VALUES = { StorageClass: 'storageClass', VolumeSnapshotClass: 'volumeSnapshotClass' };
 
 /** The classes that a release's values ask for, as `Kind/name`. Most charts use the same keys for that. */
-export function chartClasses({ driver, installation }: Release): string[] {
-  const values = mergeValues(driver?.chart?.defaults ?? {}, installation.values);
+export function chartClasses(release: Release): string[] {
+  const values = mergeValues(driverOf(release)?.chart?.defaults ?? {}, release.installation.values);
   return Object.entries(CLASS_VALUES).flatMap(([kind, key]) =>
     [mapAt(values, key), ...mapsAt(values, `${key}es`)]
       .filter(

@@ -1,8 +1,7 @@
+import { keptAnnotations } from '../../../charts/objects/metadata';
 import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS } from '../../../core/argocd/names';
 import { mapAt, textAt, unlessEmpty, valueAt } from '../../../core/data';
-import { annotationOf } from '../../../core/kubernetes/object';
-import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
-import { keptAnnotations } from '../../../charts/objects/metadata';
+import { annotationOf, type KubeObject, type StringMap } from '../../../core/kubernetes/object';
 import { afterLast } from '../../../core/text';
 import { defined } from './props';
 

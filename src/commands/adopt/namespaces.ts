@@ -1,16 +1,14 @@
-import { mapsAt, unlessEmpty } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { KINDS, POD_SECURITY } from '../../../core/kubernetes/object';
-import type { ClusterFacts } from '../../../charts/plan/facts';
 import { isSystemNamespace } from '../../../charts/plan/namespaces';
-import type { WrittenResource } from '../../load/manifests/documents';
+import { mapsAt, unlessEmpty, type Data } from '../../../core/data';
+import type { ClusterFacts } from '../../../core/facts';
 import type { Finding } from '../../../core/finding';
+import { KINDS, POD_SECURITY } from '../../../core/kubernetes/object';
+import type { WrittenResource } from '../../load/manifests/documents';
 import type { ChartApplication } from './applications';
 import type { ComponentParts } from './component';
 import { omit, userMetadata, withoutKeepOptions } from './metadata';
 import { leftInPlace } from './notes';
-import { ignoredLabels, isGenerated } from './own-objects';
-import type { OwnApplication } from './own-objects';
+import { ignoredLabels, isGenerated, type OwnApplication } from './own-objects';
 import { defined } from './props';
 import { managesNamespace } from './sync';
 

@@ -1,16 +1,16 @@
+import { Cluster } from '../../../core/cluster';
 import { mapAt, textAt } from '../../../core/data';
-import type { ClusterFacts } from '../../../charts/plan/facts';
-import type { WrittenResource } from '../../load/manifests/documents';
-import type { Release } from '../../../core/cluster';
+import type { ClusterFacts } from '../../../core/facts';
 import type { Finding } from '../../../core/finding';
 import { matchesGlob } from '../../../core/glob';
+import type { Release } from '../../../core/release';
+import type { WrittenResource } from '../../load/manifests/documents';
 import { literalSecrets } from '../../rules/objects/literal-secrets';
 import type { ChartApplication } from './applications';
 import { userMetadata } from './metadata';
 import { leftInPlace, notAdopted } from './notes';
 import type { AdoptOptions } from './options';
-import { isReserved } from './placement';
-import type { Placement } from './placement';
+import { isReserved, type Placement } from './placement';
 
 /* Reasons to leave an object behind that show before any draft is made. */
 
@@ -21,12 +21,12 @@ export function secretsIn(resource: WrittenResource, facts: ClusterFacts, releas
   const resources = [
     { ...resource, object: { ...object, metadata: { ...object.metadata, labels, annotations } } },
   ];
-  return literalSecrets({ facts, resources, releases: release ? [release] : [], isComplete: false }).map(
-    (one) => ({
-      ...one,
-      message: `${one.message} The ${object.kind} is not adopted.`,
-    }),
-  );
+  return literalSecrets(
+    new Cluster({ facts, written: resources, releases: release ? [release] : [], isComplete: false }),
+  ).map((one) => ({
+    ...one,
+    message: `${one.message} The ${object.kind} is not adopted.`,
+  }));
 }
 
 export function placeObjection(

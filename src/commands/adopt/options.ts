@@ -1,11 +1,11 @@
 import type { DistributionName } from '../../../charts/distributions';
 import { clusterProps } from '../../../charts/props/cluster';
+import { Failure } from '../../../core/errors';
+import { matchesGlob } from '../../../core/glob';
+import type { Resource } from '../../../core/resource';
 import { suggestion } from '../../../core/suggest';
 import { afterLast } from '../../../core/text';
 import { CLUSTER_NAME } from '../../load/config/repository';
-import { Failure } from '../../../core/errors';
-import type { Resource } from '../../../core/cluster';
-import { matchesGlob } from '../../../core/glob';
 import { fits } from './props';
 
 export interface AdoptOptions {

@@ -1,9 +1,9 @@
+import { isArgocd } from '../../../core/argocd/application';
 import { COMPARE_OPTIONS } from '../../../core/argocd/names';
 import { mapsAt, textAt, textsAt } from '../../../core/data';
 import { annotationOf } from '../../../core/kubernetes/object';
-import { isArgocd } from '../../load/manifests/documents';
-import type { WrittenResource } from '../../load/manifests/documents';
 import { HEADER } from '../../load/generated/files';
+import type { WrittenResource } from '../../load/manifests/documents';
 import { trackedBy } from './metadata';
 
 /* Input that Stowage itself generated: a `dist/<cluster>`, or a cluster that syncs one. */
@@ -20,7 +20,7 @@ export function ownApplications(resources: readonly WrittenResource[]): OwnAppli
     const { object } = resource;
     const { name } = object.metadata;
     const [, prefix = '', folder] = /^(.*)storage-(root|namespaces|extras|classes)$/.exec(name) ?? [];
-    if (folder === undefined || !isArgocd(resource, 'Application')) return [];
+    if (folder === undefined || !isArgocd(resource.object, 'Application')) return [];
     const path = new RegExp(`(^|/)dist/[^/]+${folder === 'root' ? '' : `/${folder}`}$`);
     const isOwn =
       textAt(object, 'spec.project') === name && path.test(textAt(object, 'spec.source.path') ?? '');

@@ -1,11 +1,10 @@
-import { IN_CLUSTER, isLocal } from '../../../core/argocd/names';
-import type { Destination } from '../../../core/argocd/names';
-import { canonical, groupBy, textAt, unique } from '../../../core/data';
-import type { ClusterFacts } from '../../../charts/plan/facts';
-import { suggestion } from '../../../core/suggest';
-import { Failure } from '../../../core/errors';
-import type { WrittenResource } from '../../load/manifests/documents';
 import { asApplication } from '../../../core/argocd/application';
+import { IN_CLUSTER, isLocal, type Destination } from '../../../core/argocd/names';
+import { canonical, groupBy, textAt, unique } from '../../../core/data';
+import { Failure } from '../../../core/errors';
+import type { ClusterFacts } from '../../../core/facts';
+import { suggestion } from '../../../core/suggest';
+import type { WrittenResource } from '../../load/manifests/documents';
 import type { OwnApplication } from './own-objects';
 
 /** Where the cluster's Applications live, what they deploy to, and how their names start. */

@@ -1,18 +1,17 @@
-import { SYNC_WAVE } from '../../../core/argocd/names';
-import { isMap, mapAt, sameData, textAt, unlessEmpty, valueAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
 import type { Driver } from '../../../charts/drivers/driver';
-import { KINDS } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
+import { driverOf } from '../../../charts/drivers/lookup';
 import { WAVES } from '../../../charts/objects/waves';
-import type { ClusterFacts } from '../../../charts/plan/facts';
 import { isSystemNamespace } from '../../../charts/plan/namespaces';
-import type { WrittenResource } from '../../load/manifests/documents';
+import { SYNC_WAVE } from '../../../core/argocd/names';
 import { asProject, permitsKind } from '../../../core/argocd/project';
+import { isMap, mapAt, sameData, textAt, unlessEmpty, valueAt, type Data } from '../../../core/data';
+import type { ClusterFacts } from '../../../core/facts';
+import { KINDS, type KubeObject } from '../../../core/kubernetes/object';
+import { listed } from '../../../core/text';
+import type { WrittenResource } from '../../load/manifests/documents';
 import type { ChartApplication } from './applications';
 import { lacking } from './differences';
 import { omit, userMetadata } from './metadata';
-import { listed } from './notes';
 import { isGenerated } from './own-objects';
 import { defined, withoutBlanks } from './props';
 import { CREATE_NAMESPACE, effectivePolicy } from './sync';
@@ -58,7 +57,7 @@ export function projectConfig(
     ...(driver.chart?.clusterKinds(values) ?? []),
   ];
   // Under `helm` nothing derives what a known chart needs.
-  const needed = (isGenerated(project) ? [] : (release.driver?.chart?.clusterKinds(values) ?? [])).filter(
+  const needed = (isGenerated(project) ? [] : (driverOf(release)?.chart?.clusterKinds(values) ?? [])).filter(
     (kind) => !permitsKind(asProject(object), kind, '', false),
   );
   const kinds = [...projectList(object, 'clusterResourceWhitelist'), ...needed.map(withoutBlanks)];

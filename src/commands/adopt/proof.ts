@@ -1,16 +1,15 @@
 import { sameData } from '../../../core/data';
-import { loadCluster } from '../../load/config/cluster';
+import type { Finding } from '../../../core/finding';
+import type { Release } from '../../../core/release';
+import { isApplication } from '../../../core/resource';
+import { configureCluster } from '../../load/config/cluster';
 import { clusterFromText } from '../../load/config/cluster-files';
 import type { Repository } from '../../load/config/repository';
-import { resourcesIn } from '../../load/manifests/documents';
-import type { WrittenResource } from '../../load/manifests/documents';
+import { resourcesIn, type WrittenResource } from '../../load/manifests/documents';
 import { releasesOf } from '../../load/manifests/releases';
-import type { Release } from '../../../core/cluster';
+import { isMalformed } from '../../rules';
 import { synthesizeCluster } from '../synth/synthesize';
-import { isMalformed } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
-import { describe, differences, lacking } from './differences';
-import type { Difference } from './differences';
+import { describe, differences, lacking, type Difference } from './differences';
 import type { Draft } from './draft';
 import { PROJECT_LISTS, viewOf } from './views';
 
@@ -55,12 +54,13 @@ export function compare(
     unread: [],
   });
   if (errors.length > 0) return refusal(errors.map(({ message }) => message.replace(/\.$/, '')));
-  const [made] = output && release ? releasesOf(output) : [];
+  const [made] = output && release && isApplication(output) ? releasesOf(output) : [];
   if (output === undefined || (release && !made)) return refusal(['it would not be generated']);
   // Both sides are the same chart, whatever the reader could tell of it on disk.
   const after = viewOf(
     output.object,
-    release && made && { ...release, ...made, driver: release.driver, localChart: release.localChart },
+    release &&
+      made && { ...release, ...made, knownChart: release.knownChart, localChart: release.localChart },
   );
   const incidental = differences(before.incidental, after.incidental);
   const faults = [...differences(before.essential, after.essential), ...incidental.filter(narrowsRights)];
@@ -76,15 +76,15 @@ export function prove(
   draft: Draft,
   repository: Repository,
 ): Proof {
-  const loaded = loadCluster(clusterFromText(cluster, file, text), repository.defaults, repository.files);
-  const { files, findings, model } = synthesizeCluster(loaded, repository.settings.repo);
+  const loaded = configureCluster(clusterFromText(cluster, file, text), repository.defaults, repository.tree);
+  const { files, findings, plan } = synthesizeCluster(loaded, repository.settings.repo);
   const generated = new Map(
     files.flatMap((one) => resourcesIn(one.text, one.path)).map((one) => [one.target, one]),
   );
   const errors = findings.filter((one) => isMalformed(one) || OWN_ERRORS.includes(one.rule));
   const comparisons = draft.adopted.map((input) => {
     const { kind, metadata } = input.object;
-    const prefix = kind.startsWith('App') ? model.facts.argocd.namePrefix : '';
+    const prefix = kind.startsWith('App') ? plan.facts.argocd.namePrefix : '';
     const component = draft.components.find(
       ({ application, project }) => application === input || project === input,
     );
@@ -102,10 +102,10 @@ export function prove(
     const isMoved =
       kind.startsWith('App') &&
       metadata.namespace &&
-      !sameData(metadata.namespace, model.facts.argocd.namespace);
+      !sameData(metadata.namespace, plan.facts.argocd.namespace);
     const more = [
       ...(takesNamespace ? [`Stowage would take over the namespace ${release.namespace}`] : []),
-      ...(isMoved ? [`it would move to the namespace ${model.facts.argocd.namespace}`] : []),
+      ...(isMoved ? [`it would move to the namespace ${plan.facts.argocd.namespace}`] : []),
     ];
     return { ...comparison, faults: [...comparison.faults, ...more] };
   });

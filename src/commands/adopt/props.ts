@@ -1,5 +1,4 @@
-import { isList, isMap, own, sameData } from '../../../core/data';
-import type { Data } from '../../../core/data';
+import { isList, isMap, own, sameData, type Data } from '../../../core/data';
 import type { Schema } from '../../load/config/coerce';
 
 interface Constraints extends Schema {

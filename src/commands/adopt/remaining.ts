@@ -1,17 +1,16 @@
 import { forEachScalar, listAt, mapAt, textsAt, unlessEmpty, valueAt } from '../../../core/data';
+import { fileSubject, type Finding } from '../../../core/finding';
+import type { Release } from '../../../core/release';
+import { listed } from '../../../core/text';
 import type { WrittenResource } from '../../load/manifests/documents';
-import type { Release } from '../../../core/cluster';
-import { fileSubject, finding } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
+import { legacyFinding } from '../../rules/legacy';
 import type { Adoption } from './converge';
-import { describe, lacking } from './differences';
-import type { Difference } from './differences';
+import { describe, lacking, type Difference } from './differences';
 import { chartClasses, staysInChart } from './makers';
 import { isLive } from './metadata';
-import { listed, notAdopted } from './notes';
+import { notAdopted } from './notes';
 import type { OwnApplication } from './own-objects';
-import { compare } from './proof';
-import type { Comparison } from './proof';
+import { compare, type Comparison } from './proof';
 import { PROJECT_LISTS } from './views';
 
 /* What differs after adoption, though the proof holds. */
@@ -88,7 +87,9 @@ function report(
         ? 'Make sure that nothing relies on it before the first sync.'
         : 'Nothing to do.';
   const message = lines.map((line) => `${line}.`).join('\n');
-  return [finding('adoption-difference', input, { message, hint, severity: isWarning ? 'warning' : 'info' })];
+  return [
+    legacyFinding('adoption-difference', input, { message, hint, severity: isWarning ? 'warning' : 'info' }),
+  ];
 }
 
 export function remainingDifferences(
@@ -122,7 +123,7 @@ export function switchedOffDefaults({ config }: Adoption, file: string): Finding
   if (keys.length === 0) return [];
   const message = `The defaults of stowage.yaml have ${listed(keys)}, which the input lacks, so the file sets each to null.`;
   return [
-    finding('adoption-difference', fileSubject(file), {
+    legacyFinding('adoption-difference', fileSubject(file), {
       message,
       hint: 'Remove a null to add it to the cluster.',
     }),

@@ -1,28 +1,28 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { isLocal } from '../../../core/argocd/names';
 import { clusterFacts } from '../../../charts/plan/facts';
-import { loadCluster } from '../../load/config/cluster';
-import { clusterFromText, listClusterFiles } from '../../load/config/cluster-files';
-import { RepositoryFiles, toPosix } from '../../load/config/files';
-import { findRoot } from '../../load/config/repository';
-import type { Repository } from '../../load/config/repository';
-import { loadSettings, SETTINGS_FILE } from '../../load/config/settings';
+import { isLocal } from '../../../core/argocd/names';
 import { Failure } from '../../../core/errors';
+import { fileSubject, hasErrors, type Finding } from '../../../core/finding';
+import { count } from '../../../core/text';
+import { configureCluster } from '../../load/config/cluster';
+import { clusterFromText, listClusterFiles } from '../../load/config/cluster-files';
+import { findRoot, type Repository } from '../../load/config/repository';
+import { loadSettings, SETTINGS_FILE } from '../../load/config/settings';
+import { toPosix, WorkingTree } from '../../load/files';
 import { Checkout } from '../../load/manifests/checkout';
 import { readManifests } from '../../load/manifests/read';
-import { judge, synthesize } from '../synth/synthesize';
-import type { Report } from '../../report/report';
-import { count, printable } from '../../report/style';
-import { fileSubject, finding, hasErrors, isMalformed } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
+import { printable } from '../../report/style';
+import { isMalformed } from '../../rules';
+import { legacyFinding } from '../../rules/legacy';
 import type { Verdict } from '../../rules/waivers';
+import type { Report } from '../report';
+import { judge, synthesize } from '../synth/synthesize';
 import { observeFacts } from './cluster-facts';
 import { clusterText } from './cluster-text';
 import { converge } from './converge';
 import { oldOwners, takenNames } from './handover';
-import { checkNames, checkOptions } from './options';
-import type { AdoptOptions } from './options';
+import { checkNames, checkOptions, type AdoptOptions } from './options';
 import { defined } from './props';
 import { classesInCharts, remainingDifferences, switchedOffDefaults } from './remaining';
 import { select } from './selection';
@@ -31,9 +31,14 @@ import { unreadFiles } from './unread-files';
 
 /** The repository, once it is certain that the cluster's file would be read and would replace none. */
 function openTarget(root: string, file: string, { cluster, dryRun }: AdoptOptions): Repository {
-  const { settings = { repo: { url: '' } }, defaults, waivers, findings } = loadSettings(root);
-  const files = new RepositoryFiles(root, settings.repo.path);
-  const clusters = listClusterFiles(files);
+  const {
+    settings = { repo: { url: '' } },
+    defaults,
+    waivers,
+    findings,
+  } = loadSettings(new WorkingTree(root));
+  const tree = new WorkingTree(root).inMonorepo(settings.repo.path);
+  const clusters = listClusterFiles(tree);
   const twin = clusters.find(({ name }) => name.toLowerCase() === cluster)?.file;
   if (!dryRun && (twin !== undefined || lstatSync(join(root, file), { throwIfNoEntry: false }))) {
     const hint = 'Choose another name, move the file away, or see what would be written with --dry-run.';
@@ -47,10 +52,9 @@ function openTarget(root: string, file: string, { cluster, dryRun }: AdoptOption
     );
   }
   return {
-    root,
+    tree,
     settings,
     defaults,
-    files,
     waivers,
     findings,
     clusters: clusters.filter((one) => one.file !== twin),
@@ -103,10 +107,10 @@ export async function runAdopt(
   const { resources: everything } = input;
   checkNames(options, everything);
   const flags = defined({ distribution, kubernetes });
-  const { config: assumed } = loadCluster(
+  const { config: assumed } = configureCluster(
     clusterFromText(cluster, file, clusterText(flags)),
     repository.defaults,
-    repository.files,
+    repository.tree,
   );
   const assumedFacts = clusterFacts(cluster, assumed);
   const checkout = new Checkout(cwd);
@@ -125,7 +129,7 @@ export async function runAdopt(
       message: 'The input has no Helm Application or class that can be adopted.',
       hint: 'Name the files that hold them.',
     };
-    return refusal([...left, finding('nothing-adopted', fileSubject(shown), detail)]);
+    return refusal([...left, legacyFinding('nothing-adopted', fileSubject(shown), detail)]);
   }
   const verdict = synthVerdict(repository, cluster, file, text, !isLocal(facts.argocd.destination));
   if (verdict.findings.some(isMalformed)) return refusal([...left, ...verdict.findings.map(fromCwd)]);

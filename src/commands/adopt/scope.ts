@@ -1,10 +1,9 @@
 import { textAt, unique } from '../../../core/data';
-import type { ClusterFacts } from '../../../charts/plan/facts';
 import { Failure } from '../../../core/errors';
+import type { ClusterFacts } from '../../../core/facts';
 import type { WrittenResource } from '../../load/manifests/documents';
 import type { OwnApplication } from './own-objects';
-import { chooseCluster, clusterOf, placementOf } from './placement';
-import type { Placement } from './placement';
+import { chooseCluster, clusterOf, placementOf, type Placement } from './placement';
 
 /** The one cluster, of those in the input, that the file is for. */
 export interface Scope {

@@ -1,26 +1,23 @@
+import { isArgocd } from '../../../core/argocd/application';
 import { groupBy, sameData, unique } from '../../../core/data';
+import type { ClusterFacts } from '../../../core/facts';
+import { fileSubject, type Finding } from '../../../core/finding';
 import { groupKindOf } from '../../../core/kubernetes/object';
-import type { ClusterFacts } from '../../../charts/plan/facts';
+import type { Release } from '../../../core/release';
+import { isApplication } from '../../../core/resource';
+import { listed } from '../../../core/text';
 import type { Checkout } from '../../load/manifests/checkout';
-import { isArgocd } from '../../load/manifests/documents';
 import type { WrittenResource } from '../../load/manifests/documents';
 import { releasesOf } from '../../load/manifests/releases';
-import type { Release } from '../../../core/cluster';
-import { fileSubject } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
-import { readApplication } from './applications';
-import type { ChartApplication } from './applications';
+import { readApplication, type ChartApplication } from './applications';
 import { otherMaker } from './makers';
-import { leftInPlace, listed, notAdopted, sift } from './notes';
+import { leftInPlace, notAdopted, sift } from './notes';
 import { classObjection, leftOut, placeObjection, secretsIn } from './objections';
 import type { AdoptOptions } from './options';
-import { isGenerated, ownApplications } from './own-objects';
-import type { OwnApplication } from './own-objects';
-import { clusterOf } from './placement';
-import type { Placement } from './placement';
+import { isGenerated, ownApplications, type OwnApplication } from './own-objects';
+import { clusterOf, type Placement } from './placement';
 import { scopeOf } from './scope';
-import { syncsBy } from './syncers';
-import type { Syncs } from './syncers';
+import { syncsBy, type Syncs } from './syncers';
 import { PROJECT_LISTS, viewOf } from './views';
 
 /** The part of the input that may go into the cluster file. The proof has the last word. */
@@ -120,7 +117,7 @@ export function select(
     wanted.filter(({ object }) => kinds.includes(object.kind));
   const classes = ofKinds('StorageClass', 'VolumeSnapshotClass');
   const syncers = resources
-    .filter((one) => isArgocd(one, 'Application') && !isOwn(one))
+    .filter((one) => isArgocd(one.object, 'Application') && !isOwn(one))
     .map((one): Syncer => [one, syncsBy(one, checkout, cwd)]);
 
   const read = ofKinds('Application').map((one) => readApplication(one, checkout));
@@ -148,7 +145,9 @@ export function select(
     if (prefix !== own[0]?.prefix)
       notes.push(leftInPlace(resource, 'It belongs to another cluster of Stowage.'));
 
-  const releases = syncers.flatMap(([one]) => (clusterOf(one) === cluster ? releasesOf(one, checkout) : []));
+  const releases = syncers.flatMap(([one]) =>
+    isApplication(one) && clusterOf(one) === cluster ? releasesOf(one, checkout) : [],
+  );
   const inCluster = (items: readonly WrittenResource[]): WrittenResource[] =>
     sift(items, notes, (item) =>
       elsewhere(

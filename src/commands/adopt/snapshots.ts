@@ -1,9 +1,9 @@
-import { mapAt, sameData, valueAt, withValue } from '../../../core/data';
-import type { Data } from '../../../core/data';
+import { driverOf } from '../../../charts/drivers/lookup';
 import { IMPLIED_CONTROLLER_VERSION, snapshotController } from '../../../charts/drivers/snapshot-controller';
-import { SNAPSHOT_API } from '../../../core/kubernetes/object';
 import { isSnapshotController } from '../../../charts/plan/components';
-import type { ClusterFacts } from '../../../charts/plan/facts';
+import { mapAt, sameData, valueAt, withValue, type Data } from '../../../core/data';
+import type { ClusterFacts } from '../../../core/facts';
+import { SNAPSHOT_API } from '../../../core/kubernetes/object';
 import type { ComponentParts } from './component';
 
 const { type } = snapshotController;
@@ -17,7 +17,7 @@ export function withSameController(
   const askers = parts.filter(({ name }) => valueAt(config, ['components', name, 'snapshots']));
   if (askers.length === 0 || facts.hasSnapshotController) return config;
   const controllers = parts.filter(({ release }) =>
-    isSnapshotController(release.driver, release.chartName, release.installation.values),
+    isSnapshotController(driverOf(release), release.chartName, release.installation.values),
   );
   // A cluster with a snapshot class serves its API, whoever installed that.
   if (controllers.length === 0) return { ...config, apiVersions: [...facts.apiVersions, SNAPSHOT_API] };

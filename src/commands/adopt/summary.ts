@@ -1,9 +1,7 @@
-import { groupBy, mapAt, textAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import type { Report } from '../../report/report';
-import { printable } from '../../report/style';
-import type { Colors } from '../../report/style';
+import { groupBy, mapAt, textAt, type Data } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
+import { printable, type Colors } from '../../report/style';
+import type { Report } from '../report';
 
 export interface AdoptedComponent {
   readonly name: string;

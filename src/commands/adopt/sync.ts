@@ -1,9 +1,8 @@
-import { FINALIZER } from '../../../core/argocd/names';
-import { isMap, mapAt, textsAt, unique, unlessEmpty } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import type { KubeObject } from '../../../core/kubernetes/object';
 import { canRefreshRetries } from '../../../charts/objects/sync-policy';
 import { automatedProps, backoffProps, retryProps, syncProps } from '../../../charts/props/sync';
+import { FINALIZER } from '../../../core/argocd/names';
+import { isMap, mapAt, textsAt, unique, unlessEmpty, type Data } from '../../../core/data';
+import type { KubeObject } from '../../../core/kubernetes/object';
 import { defined, withoutDefaults } from './props';
 
 export const CREATE_NAMESPACE = 'CreateNamespace=true';

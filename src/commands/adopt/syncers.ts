@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { mapsAt, textAt, valueAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { isInside } from '../../load/config/files';
+import { asApplication } from '../../../core/argocd/application';
+import { mapsAt, textAt, valueAt, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
+import type { Resource } from '../../../core/resource';
+import { isInside } from '../../load/files';
 import type { Checkout } from '../../load/manifests/checkout';
 import type { WrittenResource } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';
-import { sourcesOf } from '../../load/manifests/releases';
-import type { Resource } from '../../../core/cluster';
 import { trackedBy } from './metadata';
 
 export type Syncs = (resource: WrittenResource) => boolean;
@@ -35,7 +34,7 @@ export function tracks({ object }: Resource, resource: WrittenResource): boolean
 
 /** Whether the Application tracks an object, or reads the object's file. */
 export function syncsBy(application: WrittenResource, checkout: Checkout, cwd: string): Syncs {
-  const folders = sourcesOf(application).flatMap(({ source }) => {
+  const folders = asApplication(application.object).sources.flatMap(({ written: source }) => {
     const found = folderOf(application, source, checkout);
     if (found === undefined) return [];
     const folder = resolve(cwd, found);

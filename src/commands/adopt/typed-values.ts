@@ -1,11 +1,19 @@
-import { mergeValues, sameData, toPath, unlessEmpty, valueAt, withValue } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
 import type { Driver, Setting } from '../../../charts/drivers/driver';
-import type { ClusterFacts } from '../../../charts/plan/facts';
 import { planRelease } from '../../../charts/plan/release';
 import type { ComponentConfig } from '../../../charts/props/component';
+import {
+  mergeValues,
+  sameData,
+  toPath,
+  unlessEmpty,
+  valueAt,
+  withValue,
+  type Data,
+  type Path,
+} from '../../../core/data';
+import type { ClusterFacts } from '../../../core/facts';
+import type { Release } from '../../../core/release';
 import type { Schema } from '../../load/config/coerce';
-import type { Release } from '../../../core/cluster';
 import { fits } from './props';
 import { knownDefaults } from './views';
 

@@ -1,12 +1,11 @@
 import { basename, resolve } from 'node:path';
-import { readText } from '../../load/config/files';
+import { fileSubject, type Finding } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
-import { NO_OBJECT } from '../../load/manifests/read';
-import type { ReadManifests } from '../../load/manifests/read';
-import { count } from '../../report/style';
-import { fileSubject, finding } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
-import { leftInPlace, listed, notAdopted } from './notes';
+import { count, listed } from '../../../core/text';
+import { readText } from '../../load/files';
+import { NO_OBJECT, type ReadManifests } from '../../load/manifests/read';
+import { legacyFinding } from '../../rules/legacy';
+import { leftInPlace, notAdopted } from './notes';
 
 /** The keys with which Kustomize changes the objects that it lists. */
 const TRANSFORMS =
@@ -20,7 +19,7 @@ export function unreadFiles({ skipped, unrelated }: ReadManifests, cwd: string):
     if (!/^kustomization\.ya?ml$/.test(basename(file))) return [];
     const [, key] = TRANSFORMS.exec(readText(resolve(cwd, file), LIMITS.manifestBytes)) ?? [];
     if (key === undefined) return [];
-    return finding('adoption-difference', fileSubject(file), {
+    return legacyFinding('adoption-difference', fileSubject(file), {
       severity: 'warning',
       message: `The kustomization has ${key}, which adopt does not apply: what runs may differ from the files.`,
       hint: 'Pipe in what `kubectl kustomize` builds instead.',

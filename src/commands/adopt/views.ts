@@ -1,3 +1,5 @@
+import { driverOf } from '../../../charts/drivers/lookup';
+import { asApplication } from '../../../core/argocd/application';
 import { COMPARE_OPTIONS, SYNC_OPTIONS, SYNC_WAVE } from '../../../core/argocd/names';
 import {
   forEachScalar,
@@ -10,13 +12,11 @@ import {
   unique,
   valueAt,
   withValue,
+  type Data,
 } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { POD_SECURITY } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
+import { POD_SECURITY, type KubeObject } from '../../../core/kubernetes/object';
 import { immutableClassFields, parametersOf, provisionerOf } from '../../../core/kubernetes/storage-class';
-import type { Release } from '../../../core/cluster';
-import { asApplication } from '../../../core/argocd/application';
+import type { Release } from '../../../core/release';
 import { omit, optionsIn, userMetadata } from './metadata';
 import { clusterKey } from './placement';
 import { withoutBlanks } from './props';
@@ -68,9 +68,10 @@ function unreadIn(data: Data, read: readonly string[], base: readonly string[] =
 }
 
 /** The chart's defaults, where it is the published chart: a wrapper or a copy in Git may have others. */
-export function knownDefaults({ driver, installation, valuesKey, localChart }: Release): Data {
+export function knownDefaults(release: Release): Data {
+  const { installation, valuesKey, localChart } = release;
   if (valuesKey !== undefined || localChart !== undefined || installation.fromGit) return {};
-  return driver?.chart?.defaults ?? {};
+  return driverOf(release)?.chart?.defaults ?? {};
 }
 
 function applicationView(object: KubeObject, release: Release): View {
@@ -105,7 +106,7 @@ function applicationView(object: KubeObject, release: Release): View {
     },
     unread: [
       ...unreadIn(object, [...HEAD, ...APPLICATION_FIELDS]),
-      ...unreadIn(source, SOURCE_FIELDS, ['source']),
+      ...unreadIn(source.written, SOURCE_FIELDS, ['source']),
       ...(isShadowed ? ['spec.source'] : []),
     ],
   };

@@ -1,8 +1,8 @@
-import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
 import type { Finding } from '../../../core/finding';
-import { livesWithArgocd } from '../../load/live/connect';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { livesWithArgocd, type Resource } from '../../../core/resource';
+import type { Refused } from '../../load/live/errors';
+import { legacyFinding } from '../../rules/legacy';
 import {
   classDifferences,
   describeDifferences,
@@ -10,13 +10,12 @@ import {
   namePaths,
   some,
   specDifferences,
+  type Difference,
 } from '../live/differences';
-import type { Difference } from '../live/differences';
-import type { Refused } from '../../load/live/errors';
 import { redactText } from '../live/redact';
 
 export function immutableConflict(resource: Resource, differences: readonly Difference[]): Finding {
-  return finding('class-conflict', resource, {
+  return legacyFinding('class-conflict', resource, {
     at: differences[0]?.path,
     message: `The class exists and differs in what cannot change: ${describeDifferences(differences)}.`,
     hint: 'Match the cluster, choose another name, or set `recreate: true` to have Argo CD replace the class.',
@@ -25,7 +24,7 @@ export function immutableConflict(resource: Resource, differences: readonly Diff
 
 export function trackedElsewhere(resource: Resource, tracker: string): Finding {
   const orLeave = resource.folder === 'namespaces' ? ' Or leave it there, with `managed: false`.' : '';
-  return finding('tracked-by-argocd', resource, {
+  return legacyFinding('tracked-by-argocd', resource, {
     message: `The Application ${tracker} already syncs this object. Two owners would undo each other.`,
     hint: `Take it out of ${tracker} without pruning it, then remove its tracking annotation or label.${orLeave}`,
   });
@@ -36,7 +35,7 @@ export function takeover(
   fields: readonly string[],
   managers: readonly string[],
 ): Finding {
-  return finding('foreign-fields', resource, {
+  return legacyFinding('foreign-fields', resource, {
     message: `This overwrites what ${some(managers) || 'another manager'} set: ${some(fields)}.`,
     hint: 'Argo CD would do the same at its first sync. Make sure that the other tool no longer writes the object.',
   });
@@ -49,11 +48,11 @@ export function leftovers(resource: Resource, expected: KubeObject): Finding[] {
   if (isClass(object)) {
     const kept = classDifferences(object, expected);
     const message = `The class would still differ, by what another manager set: ${describeDifferences(kept)}.`;
-    return kept.length > 0 ? [finding('class-conflict', resource, { message, hint })] : [];
+    return kept.length > 0 ? [legacyFinding('class-conflict', resource, { message, hint })] : [];
   }
   const kept = livesWithArgocd(resource) ? specDifferences(object, expected) : [];
   const message = `What another manager set stays, though dist/ does not have it: ${namePaths(kept)}.`;
-  return kept.length > 0 ? [finding('foreign-fields', resource, { message, hint })] : [];
+  return kept.length > 0 ? [legacyFinding('foreign-fields', resource, { message, hint })] : [];
 }
 
 export function rejection(resource: Resource, { status, reason, causes }: Refused): Finding {
@@ -62,7 +61,7 @@ export function rejection(resource: Resource, { status, reason, causes }: Refuse
     resource.object.kind === 'Secret'
       ? [`HTTP ${status}`, ...causes.map(({ field }) => field)].join(' ')
       : redactText(reason, resource);
-  return finding('apply-rejected', resource, {
+  return legacyFinding('apply-rejected', resource, {
     message: `The server refuses the object: ${said}`,
     hint: "Correct the input, or the cluster's admission policy. For an unknown field, check argocd.version.",
   });

@@ -1,22 +1,17 @@
 import { syncOptionsOf } from '../../../core/argocd/names';
-import { mapAt, mapsAt, sameData, unique, valueAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { annotationOf } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/cluster';
-import type { GeneratedFile } from '../../load/generated/files';
-import { finding } from '../../../core/finding';
+import { trackerOf } from '../../../core/argocd/tracking';
+import { mapAt, mapsAt, sameData, unique, valueAt, type Data } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
-import { homeOf } from '../../load/live/connect';
-import type { Clusters } from '../../load/live/connect';
-import { syncedBy } from '../live/desired';
-import type { Desired } from '../live/desired';
-import { immutableDifferences, withoutZeros } from '../live/differences';
-import { FIELD_MANAGER, reference } from '../../load/live/api';
-import type { KubeApi } from '../../load/live/api';
+import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
+import type { Resource } from '../../../core/resource';
+import type { GeneratedFile } from '../../load/generated/files';
+import { FIELD_MANAGER, reference, type KubeApi } from '../../load/live/api';
+import { homeOf, type Clusters } from '../../load/live/connect';
 import { isDenial, isRefusal, Refused } from '../../load/live/errors';
 import { APPLICATION } from '../../load/live/kinds';
-import { trackerOf } from '../../../core/argocd/tracking';
+import { legacyFinding } from '../../rules/legacy';
+import { syncedBy, type Desired } from '../live/desired';
+import { immutableDifferences, withoutZeros } from '../live/differences';
 import { immutableConflict, leftovers, rejection, takeover, trackedElsewhere } from './conflicts';
 
 /**
@@ -98,7 +93,7 @@ export async function examine(
   if (valueAt(live, 'metadata.deletionTimestamp')) {
     const hint = 'Wait until it is gone. If it stays, look at its finalizers.';
     return conflict(
-      finding('apply-rejected', resource, { message: 'It is being deleted in the cluster.', hint }),
+      legacyFinding('apply-rejected', resource, { message: 'It is being deleted in the cluster.', hint }),
     );
   }
   // Not left to the dry run, which accepts a class with a parameter too many: the maps are merged.

@@ -1,9 +1,9 @@
 import { fill } from '../../../charts/props/fields';
 import { syncProps } from '../../../charts/props/sync';
-import type { Resource } from '../../../core/cluster';
-import type { AccessOptions, Clusters } from '../../load/live/connect';
-import type { Desired } from '../live/desired';
 import { parseDuration } from '../../../core/duration';
+import type { Resource } from '../../../core/resource';
+import type { AccessOptions, Clusters } from '../../load/live/connect';
+import { configOf, type Desired } from '../live/desired';
 import type { Journal } from './journal';
 import type { Progress } from './progress';
 import type { Pushed } from './pushed';
@@ -31,6 +31,6 @@ export interface Job {
   readonly signal: AbortSignal;
 }
 
-export function timeLimit({ options }: Job, { component }: Resource): number {
-  return options.timeout ?? parseDuration(fill(syncProps, component?.config.sync).timeout) ?? 0;
+export function timeLimit({ options, desired }: Job, resource: Resource): number {
+  return options.timeout ?? parseDuration(fill(syncProps, configOf(desired, resource)?.sync).timeout) ?? 0;
 }

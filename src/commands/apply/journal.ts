@@ -1,8 +1,7 @@
 import { unique } from '../../../core/data';
+import { hasErrors, skipped, type Finding, type Skipped } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { GeneratedFile } from '../../load/generated/files';
-import { hasErrors, skipped } from '../../../core/finding';
-import type { Finding, Skipped } from '../../../core/finding';
 import type { Action, Examination } from './examine';
 import type { Progress } from './progress';
 

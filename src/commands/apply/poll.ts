@@ -1,13 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { textAt } from '../../../core/data';
-import type { KubeObject } from '../../../core/kubernetes/object';
 import { messageOf } from '../../../core/errors';
-import type { Resource } from '../../../core/cluster';
-import { clustersUntil, homeOf } from '../../load/live/connect';
-import type { Clusters } from '../../load/live/connect';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import type { Resource } from '../../../core/resource';
+import { clustersUntil, homeOf, type Clusters } from '../../load/live/connect';
 import { isRefusal, Unavailable } from '../../load/live/errors';
-import { timeLimit } from './job';
-import type { Job } from './job';
+import { timeLimit, type Job } from './job';
 
 export interface Look<T> {
   readonly value: T;

@@ -2,15 +2,14 @@ import { posix } from 'node:path';
 import pLimit from 'p-limit';
 import { textAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import type { GeneratedFile } from '../../load/generated/files';
-import { finding } from '../../../core/finding';
 import type { Finding } from '../../../core/finding';
-import { isApplication, liveSubject, syncedBy } from '../live/desired';
+import type { GeneratedFile } from '../../load/generated/files';
 import { reference } from '../../load/live/api';
 import { isRefusal } from '../../load/live/errors';
 import { APP_PROJECT, APPLICATION, NAMESPACE } from '../../load/live/kinds';
-import { examine, lagsBehind } from './examine';
-import type { Examination } from './examine';
+import { legacyFinding } from '../../rules/legacy';
+import { configOf, isApplication, liveSubject, syncedBy } from '../live/desired';
+import { examine, lagsBehind, type Examination } from './examine';
 import type { Job } from './job';
 
 const AT_ONCE = 4;
@@ -43,7 +42,7 @@ async function wrongCluster({ desired, clusters }: Job): Promise<Finding[]> {
   const path = textAt(root, 'spec.source.path');
   if (root === undefined || path === undefined || posix.basename(path) === name) return [];
   return [
-    finding('wrong-cluster', liveSubject(desired), {
+    legacyFinding('wrong-cluster', liveSubject(desired), {
       message: `The Application ${root.metadata.name} there syncs ${path}, so this is not the cluster ${name}.`,
       hint: `Check the context. If the cluster was renamed, change the path of ${root.metadata.name} by hand first.`,
     }),
@@ -51,11 +50,11 @@ async function wrongCluster({ desired, clusters }: Job): Promise<Finding[]> {
 }
 
 async function missingProject({ desired, clusters }: Job, { resource }: GeneratedFile): Promise<Finding[]> {
-  const existing = isApplication(resource) ? resource.component?.config.project?.existing : undefined;
+  const existing = isApplication(resource) ? configOf(desired, resource)?.project?.existing : undefined;
   if (existing === undefined) return [];
   if (await clusters.argocd.get(reference(APP_PROJECT, existing, desired.facts.argocd.namespace))) return [];
   return [
-    finding('missing-project', resource, {
+    legacyFinding('missing-project', resource, {
       at: ['project', 'existing'],
       message: `The cluster has no AppProject ${existing}.`,
       hint: 'Create it, or remove project.existing to have one generated.',
@@ -66,7 +65,7 @@ async function missingProject({ desired, clusters }: Job, { resource }: Generate
 function unpushedChange({ pushed }: Job, { resource }: GeneratedFile, examination: Examination): Finding[] {
   if (pushed !== undefined || !lagsBehind(examination)) return [];
   return [
-    finding('tracked-by-argocd', resource, {
+    legacyFinding('tracked-by-argocd', resource, {
       message: 'Argo CD already syncs this object from Git, and would undo the change.',
       hint: 'Push the change, and run without --unpushed.',
     }),

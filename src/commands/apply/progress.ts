@@ -1,6 +1,6 @@
-import { ProgressLine } from '../../report/progress';
-import { printable } from '../../report/style';
 import { formatDuration } from '../../../core/duration';
+import { showProgress } from '../../report/progress';
+import { printable } from '../../report/style';
 
 interface Wait {
   readonly reason: string;
@@ -10,12 +10,11 @@ interface Wait {
 
 /** Progress on stderr. A terminal gets one line that ticks during waits; a log gets a line for each change. */
 export class Progress {
-  private readonly line = new ProgressLine();
   private readonly waits = new Map<string, Wait>();
   private ticker?: NodeJS.Timeout;
 
   public say(text: string): void {
-    this.line.clear();
+    showProgress('');
     process.stderr.write(`${printable(text)}\n`);
     this.draw();
   }
@@ -45,11 +44,11 @@ export class Progress {
     if (first === undefined) {
       clearInterval(this.ticker);
       this.ticker = undefined;
-      return this.line.clear();
+      return showProgress('');
     }
     const [target, { reason, since, limit }] = first;
     const elapsed = formatDuration(Math.floor((performance.now() - since) / 1000) * 1000);
     const others = this.waits.size > 1 ? ` (+${this.waits.size - 1})` : '';
-    this.line.show(`[${elapsed}/${formatDuration(limit)}] ${target}${others}: ${reason}`);
+    showProgress(`[${elapsed}/${formatDuration(limit)}] ${target}${others}: ${reason}`);
   }
 }

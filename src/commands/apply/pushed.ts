@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { normalizeRepo } from '../../../core/argocd/project';
+import { fileSubject, type Finding } from '../../../core/finding';
 import { withoutTrailingSlash } from '../../../core/text';
 import { isCommit } from '../../../core/versions';
+import { inDist } from '../../load/generated/files';
 import { askGit, isBlobOf, listBlobs, objectId } from '../../load/git';
-import { normalizeRepo } from '../../../core/argocd/project';
-import { inDist } from '../../load/generated/staleness';
-import { fileSubject, finding } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
-import { liveSubject } from '../live/desired';
-import type { Desired } from '../live/desired';
+import { legacyFinding } from '../../rules/legacy';
+import { liveSubject, type Desired } from '../live/desired';
 
 export interface Pushed {
   readonly findings: readonly Finding[];
@@ -52,7 +51,7 @@ function fileFindings(
 ): Finding[] {
   const cause = blobs.size === 0 ? ' If it is pushed, check repo.path in stowage.yaml.' : '';
   const report = (path: string, message: string): Finding =>
-    finding('unpushed', fileSubject(inDist(path), facts.name), {
+    legacyFinding('unpushed', fileSubject(inDist(path), facts.name), {
       message: `${inDist(path)} ${message} ${ref} as last fetched, which is what Argo CD syncs.`,
       hint: `Commit and push, or fetch and pull.${cause} ${OR_UNPUSHED}`,
     });
@@ -71,7 +70,7 @@ function fileFindings(
 export async function comparePushed(desired: Desired): Promise<Pushed> {
   const { root, repo, facts } = desired;
   const unknown = (message: string, hint: string): Pushed => ({
-    findings: [finding('unpushed', liveSubject(desired), { message, hint: `${hint} ${OR_UNPUSHED}` })],
+    findings: [legacyFinding('unpushed', liveSubject(desired), { message, hint: `${hint} ${OR_UNPUSHED}` })],
     holdsOurFiles: () => Promise.resolve(false),
   });
   const remotes = await remotesOf(root);

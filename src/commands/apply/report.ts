@@ -1,16 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy } from '../../../core/data';
-import type { KubeObject } from '../../../core/kubernetes/object';
-import { toYaml } from '../../../core/yaml-text';
 import { codeOf, Failure } from '../../../core/errors';
-import { inDist } from '../../load/generated/staleness';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { count } from '../../../core/text';
+import { toYaml } from '../../../core/yaml-text';
+import { inDist } from '../../load/generated/files';
 import { toJson } from '../../report/report';
-import type { Report } from '../../report/report';
-import { count } from '../../report/style';
+import { table } from '../../report/table';
 import type { Verdict } from '../../rules/waivers';
 import { redactObject } from '../live/redact';
-import { table } from '../../report/table';
+import type { Report } from '../report';
 import type { ApplyOptions } from './job';
 import type { Entry, Journal } from './journal';
 

@@ -1,20 +1,18 @@
 import { setMaxListeners } from 'node:events';
 import { canonical } from '../../../core/data';
 import { parametersOf } from '../../../core/kubernetes/storage-class';
-import { LAST_APPLIED } from '../live/redact';
 import type { GeneratedFile } from '../../load/generated/files';
-import { finding } from '../../../core/finding';
-import { homeOf } from '../../load/live/connect';
-import type { Clusters } from '../../load/live/connect';
-import { isApplication, syncedBy } from '../live/desired';
-import { classDifferences, describeDifferences, isClass } from '../live/differences';
 import { reference } from '../../load/live/api';
+import { homeOf, type Clusters } from '../../load/live/connect';
 import { isDenial, Refused } from '../../load/live/errors';
 import { APPLICATION } from '../../load/live/kinds';
+import { legacyFinding } from '../../rules/legacy';
+import { isApplication, syncedBy } from '../live/desired';
+import { classDifferences, describeDifferences, isClass } from '../live/differences';
 import { isAutomated } from '../live/readiness';
+import { LAST_APPLIED } from '../live/redact';
 import { rejection } from './conflicts';
-import { examine, lagsBehind } from './examine';
-import type { Examination } from './examine';
+import { examine, lagsBehind, type Examination } from './examine';
 import type { Job } from './job';
 import { poll } from './poll';
 import { requestRefresh, timedOut, waitForApplication } from './wait';
@@ -102,7 +100,7 @@ async function readBack(job: Job, [file, { action }]: Placed): Promise<void> {
   job.journal.settled(
     file,
     found ? 'drifted' : 'missing',
-    finding('class-mismatch', resource, { message, hint }),
+    legacyFinding('class-mismatch', resource, { message, hint }),
   );
 }
 

@@ -1,13 +1,12 @@
 import { once, setMaxListeners } from 'node:events';
 import { Failure, messageOf } from '../../../core/errors';
-import { judge } from '../synth/synthesize';
-import type { Report } from '../../report/report';
 import { hasErrors } from '../../../core/finding';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import type { Verdict } from '../../rules/waivers';
 import { connect } from '../../load/live/connect';
-import { isApplication, loadDesired } from '../live/desired';
-import type { Desired } from '../live/desired';
+import type { Verdict } from '../../rules/waivers';
+import { isApplication, loadDesired, type Desired } from '../live/desired';
+import type { Report } from '../report';
+import { judge } from '../synth/synthesize';
 import type { ApplyOptions, Job } from './job';
 import { Journal } from './journal';
 import { inStages, needingPush } from './order';

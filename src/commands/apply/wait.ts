@@ -1,27 +1,25 @@
 import { textAt } from '../../../core/data';
-import { annotationOf } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/cluster';
-import type { GeneratedFile } from '../../load/generated/files';
-import { finding } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
-import { withResourceHealth } from '../live/degraded';
-import { namePaths, specDifferences } from '../live/differences';
 import { formatDuration } from '../../../core/duration';
+import type { Finding } from '../../../core/finding';
+import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
+import type { Resource } from '../../../core/resource';
+import type { GeneratedFile } from '../../load/generated/files';
 import type { KubeApi, Reference } from '../../load/live/api';
 import { isRefusal } from '../../load/live/errors';
+import { legacyFinding } from '../../rules/legacy';
+import { withResourceHealth } from '../live/degraded';
+import { namePaths, specDifferences } from '../live/differences';
 import {
   isAtPinnedRevision,
   readinessOf,
   retriesStaleSync,
   revisionOf,
   shortRevision,
+  type Readiness,
 } from '../live/readiness';
-import type { Readiness } from '../live/readiness';
 import { redactText } from '../live/redact';
 import type { Examination } from './examine';
-import { timeLimit } from './job';
-import type { Job } from './job';
+import { timeLimit, type Job } from './job';
 import { poll } from './poll';
 
 const REFRESH = 'argocd.argoproj.io/refresh';
@@ -48,7 +46,7 @@ async function endSync(api: KubeApi, live: KubeObject): Promise<void> {
 }
 
 export function timedOut(job: Job, resource: Resource, reason: string): Finding {
-  return finding('timed-out', resource, {
+  return legacyFinding('timed-out', resource, {
     message: `Not ready after ${formatDuration(timeLimit(job, resource))}: ${reason.replace(/\.$/, '')}.`,
     hint: '`stowage status` looks for the usual causes. Run again to go on waiting, or raise sync.timeout or --timeout.',
   });
@@ -123,7 +121,7 @@ export async function waitForApplication(
     const hint =
       'Remove the cause and run again. Argo CD repeats a failed sync only for a new revision, or when told to.';
     const message = `Argo CD cannot bring it up: ${value.reason}`;
-    job.journal.settled(file, 'failed', finding('sync-failed', resource, { message, hint }));
+    job.journal.settled(file, 'failed', legacyFinding('sync-failed', resource, { message, hint }));
   }
   return value.state === 'ready';
 }

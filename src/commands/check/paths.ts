@@ -1,22 +1,24 @@
-import { textAt, unique, valueAt } from '../../../core/data';
 import type { DistributionName } from '../../../charts/distributions';
 import { clusterFacts } from '../../../charts/plan/facts';
+import { isArgocd } from '../../../core/argocd/application';
+import { Cluster } from '../../../core/cluster';
+import { unique, valueAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
+import { isFinding, isSkipped, skipped, type Finding, type Skipped } from '../../../core/finding';
+import type { Release } from '../../../core/release';
+import { isApplication, type ApplicationResource, type Resource } from '../../../core/resource';
+import { count } from '../../../core/text';
+import { ClusterRenderer } from '../../load/helm/cluster-renderer';
 import type { HelmOptions } from '../../load/helm/toolbox';
 import { Checkout } from '../../load/manifests/checkout';
-import { isArgocd } from '../../load/manifests/documents';
 import type { WrittenResource } from '../../load/manifests/documents';
-import { readManifests } from '../../load/manifests/read';
-import { releasesOf, sourcesOf } from '../../load/manifests/releases';
-import type { Cluster, Release } from '../../../core/cluster';
-import type { Report } from '../../report/report';
-import { count } from '../../report/style';
-import { finding, isFinding, isSkipped, skipped } from '../../../core/finding';
-import type { Outcome } from '../../../core/finding';
-import { objectFindings } from '../../rules/objects';
-import { unknownFields } from '../../rules/objects/unknown-fields';
-import { Checker } from './checker';
 import { probableClusters } from '../../load/manifests/grouping';
+import { readManifests } from '../../load/manifests/read';
+import { releasesOf } from '../../load/manifests/releases';
+import { legacyFinding } from '../../rules/legacy';
+import { unknownFields } from '../../rules/objects/unknown-fields';
+import type { Report } from '../report';
+import { checkClusters } from './checking';
 
 export interface PathOptions extends HelmOptions {
   readonly kubeVersion?: string;
@@ -37,23 +39,23 @@ const PLAIN_KINDS = [
 /** Why an object of ours cannot be judged. */
 function obstacleOf(resource: WrittenResource): string | undefined {
   const { object } = resource;
-  if (isArgocd(resource, 'ApplicationSet'))
+  if (isArgocd(resource.object, 'ApplicationSet'))
     return 'An ApplicationSet is not expanded. Check the output of `argocd appset generate`.';
   if (/\{\{|\$\{/.test(object.metadata.name)) return 'It is a template. Render it and pipe the result in.';
-  const isPatch = isArgocd(resource, 'Application')
-    ? !valueAt(object, 'spec.destination') || !sourcesOf(resource).some(({ source }) => source.repoURL)
+  const isPatch = isApplication(resource)
+    ? !valueAt(object, 'spec.destination') || !resource.sources.some(({ repoURL }) => repoURL)
     : object.kind === 'StorageClass' && !object.provisioner;
   return isPatch ? 'It is incomplete, as a Kustomize patch is. Build it and pipe the result in.' : undefined;
 }
 
-function misspeltKind(resource: WrittenResource): Outcome[] {
+function misspeltKind(resource: WrittenResource): (Finding | Skipped)[] {
   const { kind } = resource.object;
   const meant = [...PLAIN_KINDS, ...ARGOCD_KINDS].find(
     (one) => one !== kind && one.toLowerCase() === kind.toLowerCase(),
   );
   return meant
     ? [
-        finding('invalid-value', resource, {
+        legacyFinding('invalid-value', resource, {
           at: ['kind'],
           message: `There is no kind ${kind}.`,
           hint: `Did you mean ${meant}?`,
@@ -62,15 +64,22 @@ function misspeltKind(resource: WrittenResource): Outcome[] {
     : [];
 }
 
-function sourceOutcomes(application: WrittenResource, releases: readonly Release[]): Outcome[] {
-  return sourcesOf(application).flatMap(({ source, at }): Outcome[] => {
-    if (typeof source.targetRevision === 'number') {
+function sourceOutcomes(
+  application: ApplicationResource,
+  releases: readonly Release[],
+): (Finding | Skipped)[] {
+  return application.sources.flatMap((source): (Finding | Skipped)[] => {
+    const { at, path, written } = source;
+    if (typeof written.targetRevision === 'number') {
       const message = 'targetRevision is a number, which the API server refuses.';
       return [
-        finding('invalid-value', application, { at: [...at, 'targetRevision'], message, hint: 'Quote it.' }),
+        legacyFinding('invalid-value', application, {
+          at: [...at, 'targetRevision'],
+          message,
+          hint: 'Quote it.',
+        }),
       ];
     }
-    const path = textAt(source, 'path');
     const isHelm = releases.some((release) => release.source === source);
     return isHelm || path === undefined
       ? []
@@ -86,7 +95,7 @@ export async function checkPaths(
 ): Promise<Report> {
   const read = await readManifests(paths, cwd);
   const ours = read.resources.filter(
-    (one) => PLAIN_KINDS.includes(one.object.kind) || ARGOCD_KINDS.some((kind) => isArgocd(one, kind)),
+    (one) => PLAIN_KINDS.includes(one.object.kind) || ARGOCD_KINDS.some((kind) => isArgocd(one.object, kind)),
   );
   const misspelt = read.resources.flatMap(misspeltKind);
   if (ours.length + misspelt.length + read.findings.length === 0) {
@@ -98,33 +107,32 @@ export async function checkPaths(
   }
   const judged = ours.filter((one) => obstacleOf(one) === undefined);
   const checkout = new Checkout(cwd);
-  const releases = new Map(
-    judged
-      .filter(({ object }) => object.kind === 'Application')
-      .map((one) => [one, releasesOf(one, checkout)]),
+  const releases = new Map<Resource, Release[]>(
+    judged.filter(isApplication).map((one) => [one, releasesOf(one, checkout)]),
   );
 
   const { kubeVersion: kubernetes, apiVersions, distribution, kubeletDir } = options;
   const known = clusterFacts('', { kubernetes, apiVersions, distribution, kubeletDir });
   const facts = { ...known, kubeletDir: (distribution ?? kubeletDir) ? known.kubeletDir : '' };
-  const models = probableClusters(judged).map((resources): Cluster => ({
-    facts,
-    resources,
-    releases: resources.flatMap((one) => releases.get(one) ?? []),
-    isComplete: false,
-  }));
-  const checked = await new Checker(options).check(models);
+  const models = probableClusters(judged).map(
+    (resources) =>
+      new Cluster({
+        facts,
+        written: resources,
+        releases: resources.flatMap((one) => releases.get(one) ?? []),
+        isComplete: false,
+      }),
+  );
+  const checked = await checkClusters(models, new ClusterRenderer(options));
   const apart = `The input seems to be for several clusters, so it was judged in ${models.length} parts, and clashes between them were not looked for.`;
-  const outcomes = unique<Outcome>([
+  const outcomes = unique<Finding | Skipped>([
     ...read.findings,
     ...read.skipped,
     ...ours.flatMap((one) => [obstacleOf(one) ?? []].flat().map((reason) => skipped(one, reason))),
-    ...[...releases].flatMap(([application, own]) => sourceOutcomes(application, own)),
+    ...judged.filter(isApplication).flatMap((one) => sourceOutcomes(one, releases.get(one) ?? [])),
     ...ours.flatMap(unknownFields),
     ...misspelt,
-    ...models.flatMap(objectFindings),
-    ...checked.findings,
-    ...checked.skipped,
+    ...checked.results,
     ...(models.length > 1 ? [{ cluster: '', target: '', reason: apart }] : []),
   ]);
   return {

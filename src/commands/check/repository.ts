@@ -1,14 +1,18 @@
-import { openRepository } from '../../load/config/repository';
+import { unique } from '../../../core/data';
+import { isFinding, isSkipped } from '../../../core/finding';
+import { count } from '../../../core/text';
+import { load } from '../../load/config/repository';
+import { WorkingTree } from '../../load/files';
+import { withForeignFiles, type GeneratedCluster } from '../../load/generated/cluster';
+import { disruptiveFiles } from '../../load/generated/foreign';
+import { compareWithDist } from '../../load/generated/staleness';
+import { ClusterRenderer } from '../../load/helm/cluster-renderer';
 import { lockKey } from '../../load/helm/lock-file';
 import type { HelmOptions } from '../../load/helm/toolbox';
-import type { Cluster } from '../../../core/cluster';
-import { compareWithDist } from '../../load/generated/staleness';
-import { disruptiveFiles } from '../../load/generated/foreign';
-import { judge, synthesize } from '../synth/synthesize';
-import type { Report } from '../../report/report';
-import { count } from '../../report/style';
-import { Checker } from './checker';
 import { lockFindings, openLock } from '../lock/run';
+import type { Report } from '../report';
+import { judge, synthesize } from '../synth/synthesize';
+import { checkClusters } from './checking';
 
 export interface CheckOptions extends HelmOptions {
   readonly cluster?: readonly string[];
@@ -16,37 +20,41 @@ export interface CheckOptions extends HelmOptions {
 
 /** Checks the clusters of a Stowage repository, as its input describes them. */
 export async function checkRepository(root: string, options: CheckOptions): Promise<Report> {
-  const models: Cluster[] = [];
-  const synthesis = synthesize(await openRepository(root), {
+  const repository = await load(new WorkingTree(root));
+  const generated: GeneratedCluster[] = [];
+  const synthesis = synthesize(repository, {
     only: options.cluster,
-    onCluster: ({ model }) => models.push(model),
+    onCluster: (one) => generated.push(one),
   });
-  const lock = openLock(root);
+  const [dist, lock] = [compareWithDist(root, synthesis), openLock(root)];
   // A cached copy would hide exactly what the lock is there to show.
-  const checked = await new Checker(options, (ref) => lock.entries?.has(lockKey(ref)) ?? false).check(models);
-
-  const charts = checked.releases.flatMap((one) =>
-    one.state === 'rendered' ? { release: one.release, chart: one.request.chart } : [],
+  const renderer = new ClusterRenderer(options, (ref) => lock.entries?.has(lockKey(ref)) ?? false);
+  const checked = await checkClusters(
+    generated.map((one) => withForeignFiles(one, repository.tree, dist.foreign)),
+    renderer,
   );
-  const unrendered = checked.releases
-    .filter(({ state }) => state !== 'rendered')
-    .map(({ release }) => release.cluster);
-  const disruptive = disruptiveFiles(root, compareWithDist(root, synthesis), synthesis.files);
-  const unjudged = [...synthesis.unjudged, ...unrendered];
+
+  const unrendered = checked.clusters.filter(({ renders, rendered }) => rendered.length < renders.length);
+  const unjudged = [...synthesis.unjudged, ...unrendered.map(({ facts }) => facts.name)];
   const malformed = synthesis.clusters.filter((name) => synthesis.unjudged.includes(name));
-  return {
-    ...judge(
-      { ...synthesis, unjudged },
-      [...checked.findings, ...lockFindings(lock, charts), ...disruptive],
-      ['check'],
+  const findings = unique([
+    ...synthesis.findings,
+    ...checked.results.filter(isFinding),
+    ...lockFindings(
+      lock,
+      checked.clusters.flatMap(({ rendered }) => rendered),
     ),
+    ...disruptiveFiles(root, dist, synthesis.files),
+  ]);
+  return {
+    ...judge({ ...synthesis, findings, unjudged }, [], ['check']),
     skipped: [
       ...malformed.map((cluster) => ({
         cluster,
         target: `Cluster/${cluster}`,
-        reason: 'Its charts are rendered once its input is valid.',
+        reason: 'The charts are rendered once the input is valid.',
       })),
-      ...checked.skipped,
+      ...checked.results.filter(isSkipped),
     ],
     failures: checked.failures,
     summary: `${count(synthesis.clusters.length, 'cluster')}, ${checked.summary}`,

@@ -1,28 +1,28 @@
+import { hookOf } from '../../../core/argocd/hooks';
+import type { Comparison } from '../../../core/comparison';
 import {
   canonical,
   compareText,
   groupBy,
+  isList,
+  listAt,
   mapAt,
   mapsAt,
-  own,
   sameData,
   textAt,
   valueAt,
   withValue,
+  type Data,
 } from '../../../core/data';
-import { DATA_KINDS } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Resource, Release } from '../../../core/cluster';
-import { podTemplatePath } from '../../../core/kubernetes/workload';
-import { HIDDEN } from '../../../core/secrets';
-import type { FieldComparer, FieldDiff } from '../../../core/differences';
-import { asApplication, isArgocd } from '../../../core/argocd/application';
-import { hookOf } from '../../../core/argocd/hooks';
+import { differences, type FieldDiff } from '../../../core/differences';
 import type { Fate } from '../../../core/fate/outcome';
-import { identityOf, latest } from '../../../core/fate/transition';
-import type { Pair } from '../../../core/fate/transition';
-import type { ClusterPairs } from '../../../core/comparison';
-import { beyond, describeGrants, grantsOf, isRole } from '../../../core/kubernetes/rbac';
+import { identityOf, isChanged, latest, type Pair } from '../../../core/fate/transition';
+import { DATA_KINDS, type KubeObject } from '../../../core/kubernetes/object';
+import { describeGrants, grantsOf, isRole, ungranted } from '../../../core/kubernetes/rbac';
+import { podTemplatePath } from '../../../core/kubernetes/workload';
+import type { Release } from '../../../core/release';
+import { isApplication, isCrd, type Resource } from '../../../core/resource';
+import { HIDDEN } from '../../../core/secrets';
 
 export interface ObjectChange {
   readonly action: 'added' | 'removed' | 'changed';
@@ -50,23 +50,22 @@ const SHORT_PATHS: readonly [RegExp, string][] = [
 ];
 
 /** The object without what changes at every release, and without what has a comparison of its own. */
-function folded({ object, renderedBy }: Resource, release: Release | undefined): KubeObject {
+function folded(resource: Resource, releases: readonly Release[]): KubeObject {
+  const { object, renderedBy } = resource;
   let rest = object;
   const places = renderedBy ? [['metadata'], [...(podTemplatePath(object) ?? []), 'metadata']] : [];
-  for (const path of places.flatMap((place) => [
-    [...place, 'labels'],
-    [...place, 'annotations'],
-  ])) {
+  for (const path of places.flatMap((place) => ['labels', 'annotations'].map((key) => [...place, key]))) {
     const kept = Object.entries(mapAt(rest, path)).filter(([key]) => !VERSION_KEY.test(key));
     rest = withValue(rest, path, kept.length > 0 ? Object.fromEntries(kept) : undefined);
   }
-  if (release)
-    rest = withValue(
-      withValue(rest, 'spec.source.helm.valuesObject', undefined),
-      'spec.source.helm.values',
-      release.values,
-    );
-  if (object.kind === 'CustomResourceDefinition')
+  for (const { source, values } of releases.filter(({ application }) => application.object === object)) {
+    const { valuesObject, ...helm } = mapAt(source.written, 'helm');
+    rest = withValue(rest, [...source.at, 'helm'], { ...helm, values });
+  }
+  // Sources have no names, and would be shown whole.
+  if (isApplication(resource) && isList(valueAt(rest, 'spec.sources')))
+    rest = withValue(rest, 'spec.sources', { ...listAt(rest, 'spec.sources') });
+  if (isCrd(resource))
     rest = withValue(
       rest,
       'spec.versions',
@@ -77,104 +76,104 @@ function folded({ object, renderedBy }: Resource, release: Release | undefined):
 }
 
 /** Secrets by key only, roles by what they grant, and a CRD's schema as one line. */
-function summaries(before: KubeObject, after: KubeObject): FieldDiff[] {
+function summaries(before: Resource, after: Resource): FieldDiff[] {
   if (after.kind === 'Secret') {
-    const [old, fresh] = [before, after].map((one) => ({
-      ...mapAt(one, 'data'),
-      ...mapAt(one, 'stringData'),
-    }));
+    const contentOf = ({ object }: Resource): Data => ({
+      ...mapAt(object, 'data'),
+      ...mapAt(object, 'stringData'),
+    });
     const hide = (value: unknown): string | undefined => (value === undefined ? undefined : HIDDEN);
-    const keys = Object.keys({ ...old, ...fresh }).filter((key) => !sameData(own(old, key), own(fresh, key)));
-    return keys.map((key) => ({
-      path: `data.${key}`,
-      before: hide(own(old, key)),
-      after: hide(own(fresh, key)),
+    return differences(contentOf(before), contentOf(after), ['data']).map((one) => ({
+      path: one.path.join('.'),
+      before: hide(one.before),
+      after: hide(one.after),
     }));
   }
-  if (isRole(after)) {
-    const [old, fresh] = [grantsOf(before), grantsOf(after)];
+  if (isRole(after.object)) {
+    const [old, fresh] = [grantsOf(before.object), grantsOf(after.object)];
     return [
-      ...describeGrants(beyond(old, fresh)).map((grant) => ({ path: 'rules', before: grant })),
-      ...describeGrants(beyond(fresh, old)).map((grant) => ({ path: 'rules', after: grant })),
+      ...describeGrants(ungranted(old, fresh)).map((grant) => ({ path: 'rules', before: grant })),
+      ...describeGrants(ungranted(fresh, old)).map((grant) => ({ path: 'rules', after: grant })),
     ];
   }
-  const versions = after.kind === 'CustomResourceDefinition' ? mapsAt(after, 'spec.versions') : [];
-  return versions
+  if (!isCrd(before) || !isCrd(after)) return [];
+  return after.versions
     .filter(({ name, schema }) =>
-      mapsAt(before, 'spec.versions').some((old) => old.name === name && !sameData(old.schema, schema)),
+      before.versions.some((old) => old.name === name && !sameData(old.schema, schema)),
     )
-    .map((version) => ({
-      path: `spec.versions.${textAt(version, 'name')}.schema`,
-      before: '(old)',
-      after: '(new)',
-    }));
+    .map(({ name }) => ({ path: `spec.versions.${name}.schema`, before: '(old)', after: '(new)' }));
 }
 
-function restarts(before: KubeObject, after: KubeObject): boolean {
+function restarts({ object: before }: Resource, { object: after }: Resource): boolean {
   const rolls =
     /^(Deployment|DaemonSet|StatefulSet)$/.test(after.kind) &&
     textAt(after, 'spec.updateStrategy.type') !== 'OnDelete';
   return rolls && !sameData(valueAt(before, 'spec.template'), valueAt(after, 'spec.template'));
 }
 
-function describe(
-  pair: Pair<Resource>,
-  { releases, fateOf }: ClusterPairs,
-  comparer: FieldComparer,
-): ObjectChange[] {
+function describe(pair: Pair<Resource>, comparison: Comparison): ObjectChange[] {
   const { before, after } = pair;
-  const { target, namespace, object } = latest(pair);
-  const outcome = fateOf(pair);
+  const { target, namespace, object, renderedBy } = latest(pair);
   const isRenamed = before && after && identityOf(before) !== identityOf(after);
-  const fate = isRenamed ? 'recreated' : (outcome?.fate ?? 'updated');
+  const fate = isRenamed ? 'recreated' : (comparison.fateOf(pair)?.fate ?? 'updated');
   if (!before || !after)
     return [{ action: after ? 'added' : 'removed', target, namespace, fate, restarts: false, fields: [] }];
   // That an unchanged Job runs again is what a hook is for.
   const isRoutine = fate === 'updated' || (hookOf(object) !== undefined && !DATA_KINDS.includes(object.kind));
-  if (sameData(before.object, after.object) && isRoutine) return [];
-  const release = releases.find((one) => one.after?.application.object === after.object && one.before);
+  if (isRoutine && !isChanged(pair)) return [];
   const fields = [
-    ...comparer.compare(folded(before, release?.before), folded(after, release?.after)),
-    ...summaries(before.object, after.object),
-  ].map((field) => ({
-    ...field,
-    path: SHORT_PATHS.reduce((path, [long, short]) => path.replace(long, short), field.path),
-  }));
+    ...comparison.masker.compare(
+      folded(before, comparison.before.releases),
+      folded(after, comparison.after.releases),
+    ),
+    ...summaries(before, after),
+  ]
+    // To Kubernetes, a key with nothing after it is no key.
+    .filter(
+      (field) =>
+        !renderedBy || (field.before ?? 'null') !== (field.after ?? 'null') || field.before === field.after,
+    )
+    .map((field) => ({
+      ...field,
+      path: SHORT_PATHS.reduce((path, [long, short]) => path.replace(long, short), field.path),
+    }));
   const change = {
     action: 'changed',
     target,
     namespace,
     fate,
-    restarts: restarts(before.object, after.object),
+    restarts: restarts(before, after),
     fields,
   } as const;
   return fields.length > 0 || change.restarts || !isRoutine ? [change] : [];
 }
 
-/** What changes in one cluster. */
-export function changesOf(pairs: ClusterPairs, comparer: FieldComparer): Change[] {
-  const byRelease = groupBy(pairs.objects, (pair) => latest(pair).renderedBy?.target ?? '');
-  const inDist = (byRelease.get('') ?? []).toSorted((a, b) =>
+/** What changes in one cluster: each object of a file, with what its charts render. */
+export function changesOf(comparison: Comparison): Change[] {
+  const byRelease = groupBy(comparison.objects, (pair) => latest(pair).renderedBy?.target ?? '');
+  const inFiles = (byRelease.get('') ?? []).toSorted((a, b) =>
     compareText(latest(a).target, latest(b).target),
   );
-  return inDist.flatMap((pair) => {
-    const { target, namespace, object } = latest(pair);
-    const isManual = isArgocd(object, 'Application') && pair.after && !asApplication(object).automated;
-    const rendered = (byRelease.get(target) ?? []).flatMap((one) => describe(one, pairs, comparer));
-    const [change] = describe(pair, pairs, comparer);
+  return inFiles.flatMap((pair) => {
+    const { target, namespace } = latest(pair);
+    const rendered = (byRelease.get(target) ?? []).flatMap((one) => describe(one, comparison));
+    const [change] = describe(pair, comparison);
     if (change === undefined && rendered.length === 0) return [];
-    return {
+    const syncer = pair.after && isApplication(pair.after) ? pair.after : latest(pair).owner;
+    const unchanged = {
       action: 'changed',
       target,
       namespace,
       fate: 'updated',
       restarts: false,
       fields: [],
-      ...change,
-      ...(isManual && { manualSync: true }),
-      rendered,
-      clusters: [pairs.facts.name],
     } as const;
+    return {
+      ...(change ?? unchanged),
+      ...(syncer && !syncer.automated && { manualSync: true }),
+      rendered,
+      clusters: [comparison.after.facts.name],
+    };
   });
 }
 

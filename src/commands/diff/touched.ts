@@ -1,69 +1,78 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { compareText, groupBy } from '../../../core/data';
-import { clusterFacts } from '../../../charts/plan/facts';
-import type { ClusterFacts } from '../../../charts/plan/facts';
+import { join, posix } from 'node:path';
+import { planCluster } from '../../../charts/plan';
 import type { Cluster } from '../../../core/cluster';
-import { inDist } from '../../load/generated/staleness';
-import { clusterOf } from '../../load/generated/files';
-import type { Skipped } from '../../../core/finding';
-import type { BaseDist } from './base';
-import { readSide } from './sides';
-import type { Side } from './sides';
+import { compareText, groupBy, sameData, unique } from '../../../core/data';
+import type { Pair } from '../../../core/fate/transition';
+import type { Base } from '../../load/base';
+import type { Repository } from '../../load/config/repository';
+import { SETTINGS_FILE } from '../../load/config/settings';
+import { readDist } from '../../load/dist';
+import { withForeignFiles, type GeneratedCluster } from '../../load/generated/cluster';
+import { clusterOf, inDist } from '../../load/generated/files';
 
-/** The working tree's `dist/`, known to be current. */
-export interface HeadDist {
-  readonly root: string;
-  readonly models: ReadonlyMap<string, Cluster>;
-  readonly generated: ReadonlyMap<string, string>;
+/** The working tree, whose `dist/` is known to be current. */
+export interface Head {
+  readonly repository: Repository;
+  readonly generated: ReadonlyMap<string, GeneratedCluster>;
   /** The paths of the files that people added. */
   readonly foreign: readonly string[];
 }
 
-export interface TouchedCluster {
-  readonly facts: ClusterFacts;
-  readonly isRemoved: boolean;
-  readonly before: Side;
-  readonly after: Side;
-  readonly unread: readonly Skipped[];
-}
-
-type File = readonly [path: string, text: string];
-
-const byCluster = (files: Iterable<File>): Map<string, File[]> => groupBy(files, ([path]) => clusterOf(path));
-
-/** Both sides of each cluster in which a file differs. Of the others, nothing is read from Git. */
+/** Both sides of each cluster whose files or facts differ. Of the others, nothing is read from Git. */
 export async function touchedClusters(
-  base: BaseDist,
-  head: HeadDist,
+  base: Base,
+  head: Head,
   only?: readonly string[],
-): Promise<TouchedCluster[]> {
-  const foreign = head.foreign.map((path): File => [
-    path,
-    readFileSync(join(head.root, inDist(path)), 'utf8'),
-  ]);
-  const [headFiles, foreignFiles] = [byCluster([...head.generated, ...foreign]), byCluster(foreign)];
-  const isTouched = (name: string): boolean => {
-    const files = headFiles.get(name) ?? [];
-    return files.length !== base.pathsOf(name).length || files.some(([path, text]) => !base.had(path, text));
-  };
-  const names = (only ?? [...new Set([...base.clusters, ...headFiles.keys()])])
-    .filter(isTouched)
-    .sort(compareText);
-  const baseFiles = byCluster(await base.read(names.flatMap((name) => base.pathsOf(name))));
-  return names.map((name) => {
-    const model = head.models.get(name);
-    const unread: Skipped[] = [];
-    const added = readSide(name, foreignFiles.get(name) ?? [], unread);
+): Promise<Required<Pair<Cluster>>[]> {
+  const { tree, settings } = head.repository;
+  const foreign = groupBy(head.foreign, clusterOf);
+  const textOf = (file: string): string => readFileSync(join(tree.root, file), 'utf8');
+  const hasSameFiles = (name: string): boolean =>
+    base.hadFiles(name, [
+      ...(head.generated.get(name)?.files ?? []).map(({ path, text }) => [path, text] as const),
+      ...(foreign.get(name) ?? []).map((path) => [path, textOf(inDist(path))] as const),
+    ]);
+  // Facts such as `kubernetes` change what a chart renders, and leave no trace in `dist/`.
+  const isUnchanged = (file: string | undefined): boolean =>
+    file === undefined || base.tree.had(posix.normalize(file), textOf(file));
+  const hasSameSettings = settings.entry === undefined && isUnchanged(SETTINGS_FILE);
+  const inputs = new Map(head.repository.clusters.map(({ name, file }) => [name, file]));
+  const hasSameInput = (name: string): boolean =>
+    hasSameSettings &&
+    isUnchanged(inputs.get(name)) &&
+    isUnchanged(head.generated.get(name)?.plan.config.infraOutputs);
+
+  const names = unique(only ?? [...base.clusters, ...head.generated.keys(), ...foreign.keys()]).sort(
+    compareText,
+  );
+  const changed = new Set(names.filter((name) => !hasSameFiles(name)));
+  const suspects = names.filter((name) => changed.has(name) || !hasSameInput(name));
+  const known = await base.plans(suspects);
+  const plans = suspects
+    .map((name) => known.get(name) ?? head.generated.get(name)?.plan ?? planCluster(name, {}))
+    .filter(
+      ({ facts }) =>
+        changed.has(facts.name) ||
+        !known.has(facts.name) ||
+        !sameData(facts, head.generated.get(facts.name)?.plan.facts),
+    );
+  return base.read(plans).map((before) => {
+    const { facts, written, unread } = before;
+    const generated = head.generated.get(facts.name);
+    const guessed = {
+      cluster: facts.name,
+      target: `Cluster/${facts.name}`,
+      reason: 'The base has no usable input for the cluster, so its facts are taken to be unchanged.',
+    };
     return {
-      facts: model?.facts ?? clusterFacts(name, {}),
-      isRemoved: model === undefined,
-      before: readSide(name, baseFiles.get(name) ?? [], unread),
-      after: {
-        resources: [...(model?.resources ?? []), ...added.resources],
-        releases: [...(model?.releases ?? []), ...added.releases],
-      },
-      unread,
+      before:
+        known.has(facts.name) || !generated || written.length === 0
+          ? before
+          : before.with({ unread: [...unread, guessed] }),
+      after: generated
+        ? withForeignFiles(generated, tree, head.foreign)
+        : readDist(tree, facts, foreign.get(facts.name) ?? [], {}),
     };
   });
 }

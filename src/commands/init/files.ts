@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { devDependencies, name } from '../../../package.json';
 import type { RepoProps } from '../../../charts/props/settings';
 import { toYaml } from '../../../core/yaml-text';
+import { devDependencies, name } from '../../../package.json';
 import { packageRoot } from './installation';
 import { renovateConfig } from './renovate';
 import { SCHEMAS } from './starter';

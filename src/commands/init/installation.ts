@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { name } from '../../../package.json';
 import { textAt } from '../../../core/data';
-import { findUp, readText, toPosix } from '../../load/config/files';
 import { Failure } from '../../../core/errors';
+import { name } from '../../../package.json';
+import { findUp, readText, toPosix } from '../../load/files';
 
 /** The folder of the running package. */
 export function packageRoot(): string {

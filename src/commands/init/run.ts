@@ -1,21 +1,22 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { mapAt } from '../../../core/data';
 import type { DistributionName } from '../../../charts/distributions';
 import { DRIVERS } from '../../../charts/drivers';
 import { csiDriverNfs } from '../../../charts/drivers/csi-driver-nfs';
 import { clusterProps } from '../../../charts/props/cluster';
 import { fill } from '../../../charts/props/fields';
+import { mapAt } from '../../../core/data';
+import { Failure } from '../../../core/errors';
+import { hasUrlCredentials } from '../../../core/secrets';
+import { count } from '../../../core/text';
 import { name as packageName } from '../../../package.json';
 import { listClusterFiles } from '../../load/config/cluster-files';
-import { RepositoryFiles } from '../../load/config/files';
 import { CLUSTER_NAME } from '../../load/config/repository';
 import { PLACEHOLDER_URL } from '../../load/config/settings';
-import { Failure } from '../../../core/errors';
+import { WorkingTree } from '../../load/files';
 import { tryGit } from '../../load/git';
-import type { Report } from '../../report/report';
-import { count, printable } from '../../report/style';
-import { hasUrlCredentials } from '../../../core/secrets';
+import { printable } from '../../report/style';
+import type { Report } from '../report';
 import { commonFiles, dependenciesFor, packageFile } from './files';
 import { dependencySpec, readJson, specIn } from './installation';
 import { repoOf } from './remote';
@@ -35,7 +36,7 @@ export interface InitOptions {
 
 function firstCluster(folder: string, options: InitOptions): Record<string, string> {
   const { cluster, driver: types = [], typescript } = options;
-  const hasClusters = listClusterFiles(new RepositoryFiles(folder)).length > 0;
+  const hasClusters = listClusterFiles(new WorkingTree(folder)).length > 0;
   if (cluster === false || (cluster === undefined && hasClusters && !typescript)) return {};
   const name = cluster ?? 'main';
   const defaults = fill(clusterProps, {});

@@ -1,7 +1,6 @@
 import { mapsAt, textAt } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import { reference } from '../../load/live/api';
-import type { KubeApi } from '../../load/live/api';
+import { reference, type KubeApi } from '../../load/live/api';
 import { isRefusal } from '../../load/live/errors';
 import { healthOf } from './readiness';
 

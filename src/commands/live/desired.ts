@@ -1,20 +1,21 @@
-import { fill } from '../../../charts/props/fields';
-import type { Filled } from '../../../charts/props/fields';
+import type { ClusterPlan } from '../../../charts/plan';
+import type { ComponentConfig } from '../../../charts/props/component';
+import { fill, type Filled } from '../../../charts/props/fields';
 import { repoProps } from '../../../charts/props/settings';
-import { openRepository } from '../../load/config/repository';
-import { applicationOfFolder } from '../../../core/cluster';
-import type { Cluster, Resource } from '../../../core/cluster';
-import { compareWithDist, staleFindings } from '../../load/generated/staleness';
+import type { Cluster } from '../../../core/cluster';
+import { hasErrors, type Subject } from '../../../core/finding';
+import { livesWithArgocd, type Resource } from '../../../core/resource';
+import { load } from '../../load/config/repository';
+import { WorkingTree } from '../../load/files';
+import type { GeneratedCluster } from '../../load/generated/cluster';
 import type { GeneratedFile } from '../../load/generated/files';
-import { judge, synthesize } from '../synth/synthesize';
-import type { Synthesis, SynthesizedCluster } from '../synth/synthesize';
-import { hasErrors } from '../../../core/finding';
-import type { Subject } from '../../../core/finding';
+import { compareWithDist, staleFindings } from '../../load/generated/staleness';
 import type { Verdict } from '../../rules/waivers';
-import { livesWithArgocd } from '../../load/live/connect';
+import { judge, synthesize, type Synthesis } from '../synth/synthesize';
 
 /** One cluster as `dist/` has it. */
-export interface Desired extends Cluster {
+export interface Desired extends Pick<Cluster, 'facts' | 'resources' | 'releases'> {
+  readonly plan: ClusterPlan;
   readonly root: string;
   readonly repo: Filled<typeof repoProps>;
   readonly files: readonly GeneratedFile[];
@@ -23,8 +24,8 @@ export interface Desired extends Cluster {
 
 /** Gives a verdict instead when the input has errors, or `dist/` is not what the input makes. */
 export async function loadDesired(root: string, name: string): Promise<Desired | Verdict> {
-  const repository = await openRepository(root);
-  const clusters: SynthesizedCluster[] = [];
+  const repository = await load(new WorkingTree(root));
+  const clusters: GeneratedCluster[] = [];
   const synthesis = synthesize(repository, { only: [name], onCluster: (one) => clusters.push(one) });
   const [cluster] = clusters;
   const verdict = judge(synthesis);
@@ -32,7 +33,8 @@ export async function loadDesired(root: string, name: string): Promise<Desired |
   const stale = staleFindings(compareWithDist(root, synthesis));
   if (stale.length > 0) return judge(synthesis, stale);
   const repo = fill(repoProps, repository.settings.repo);
-  return { ...cluster.model, root, repo, files: cluster.files, synthesis };
+  const { facts, resources, releases } = cluster.cluster;
+  return { facts, resources, releases, plan: cluster.plan, root, repo, files: cluster.files, synthesis };
 }
 
 /** An Application that Stowage generates, as opposed to one among a user's extras. */
@@ -40,12 +42,17 @@ export function isApplication(resource: Resource): boolean {
   return livesWithArgocd(resource) && resource.object.kind === 'Application';
 }
 
+/** What the cluster file says of an object's component. */
+export function configOf({ plan }: Desired, { component }: Resource): ComponentConfig | undefined {
+  return plan.components.find(({ name }) => name === component?.name)?.config;
+}
+
 /** The name of the Application that syncs an object. */
-export function syncedBy({ facts }: Cluster, { folder }: Pick<Resource, 'folder'>): string {
-  return `${facts.argocd.namePrefix}${applicationOfFolder(folder)}`;
+export function syncedBy({ facts }: Desired, { folder }: Pick<Resource, 'folder'>): string {
+  return `${facts.argocd.namePrefix}storage-${folder === 'apps' ? 'root' : folder}`;
 }
 
 /** For what is in the cluster and has no place in the input. */
-export function liveSubject({ facts }: Cluster, target = `Cluster/${facts.name}`): Subject {
+export function liveSubject({ facts }: Desired, target = `Cluster/${facts.name}`): Subject {
   return { cluster: facts.name, target, locate: () => ({}) };
 }

@@ -9,15 +9,16 @@ import {
   textAt,
   unique,
   valueAt,
+  type Data,
+  type Path,
 } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
 import {
   annotationOf,
   BETA_DEFAULT_CLASS,
   DEFAULT_CLASS,
   isDefaultClass,
+  type KubeObject,
 } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
 import { immutableClassFields, parametersOf, provisionerOf } from '../../../core/kubernetes/storage-class';
 import { findSecrets, HIDDEN, isSecret } from '../../../core/secrets';
 

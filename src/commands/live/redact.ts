@@ -1,14 +1,15 @@
 import { forEachScalar, mapAt, withValue } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/cluster';
+import { isApplication, type Resource } from '../../../core/resource';
 import { HIDDEN, hideSecrets, isSecret } from '../../../core/secrets';
+import { releasesOf } from '../../load/manifests/releases';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** Where the secrets lie that a message about this object may quote. */
-const sources = ({ object, component }: Resource, live?: KubeObject): unknown => [
-  object,
-  component?.release?.values,
+const sources = (resource: Resource, live?: KubeObject): unknown => [
+  resource.object,
+  isApplication(resource) && releasesOf(resource).map(({ values }) => values),
   live?.spec,
 ];
 

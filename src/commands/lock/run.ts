@@ -1,20 +1,18 @@
 import { unique } from '../../../core/data';
-import { isPinned } from '../../../core/versions';
-import { openRepository } from '../../load/config/repository';
 import { Failure, InputError } from '../../../core/errors';
+import { fileSubject, hasErrors, unreadableFile, type Finding } from '../../../core/finding';
+import type { Release, RenderedRelease } from '../../../core/release';
+import { count } from '../../../core/text';
+import { isPinned } from '../../../core/versions';
+import { load } from '../../load/config/repository';
+import { WorkingTree } from '../../load/files';
 import { ChartStore, refOf } from '../../load/helm/chart-store';
-import type { Chart } from '../../load/helm/chart-store';
 import { describeChart, isInGit } from '../../load/helm/download';
-import { LOCK_FILE, lockKey, readLock, writeLock } from '../../load/helm/lock-file';
-import type { LockEntry } from '../../load/helm/lock-file';
-import { Toolbox } from '../../load/helm/toolbox';
-import type { HelmOptions } from '../../load/helm/toolbox';
-import type { Release } from '../../../core/cluster';
+import { LOCK_FILE, lockKey, readLock, writeLock, type LockEntry } from '../../load/helm/lock-file';
+import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';
+import { legacyFinding } from '../../rules/legacy';
+import type { Report } from '../report';
 import { judge, synthesize } from '../synth/synthesize';
-import type { Report } from '../../report/report';
-import { count } from '../../report/style';
-import { fileSubject, finding, hasErrors, unreadableFile } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
 
 export interface Lock {
   /** Undefined when there is no lock file, or a broken one. */
@@ -22,10 +20,7 @@ export interface Lock {
   readonly findings: readonly Finding[];
 }
 
-export interface Fetched {
-  readonly release: Release;
-  readonly chart: Chart;
-}
+type Fetched = Pick<RenderedRelease, 'release' | 'chart'>;
 
 export function openLock(root: string): Lock {
   try {
@@ -44,7 +39,7 @@ function changed({ release, chart }: Fetched, { entries }: Lock): Finding[] {
   if (locked === undefined || locked === chart.digest) return [];
   const message = `The content of ${describeChart(refOf(release))} has changed since it was locked: it was ${locked.slice(0, 19)} and is ${chart.digest.slice(0, 19)}.`;
   return [
-    finding('chart-changed', release, {
+    legacyFinding('chart-changed', release, {
       at: ['version'],
       message,
       hint: 'Find out what changed, then run `stowage lock`.',
@@ -59,16 +54,16 @@ export function lockFindings(lock: Lock, charts: readonly Fetched[]): Finding[] 
     const message = `There is no ${LOCK_FILE}, so a chart that is published again under the same version would go unnoticed.`;
     const subject = { ...fileSubject(LOCK_FILE), locate: () => ({}) };
     return pinned.length > 0 && lock.findings.length === 0
-      ? [finding('not-locked', subject, { message, hint })]
+      ? [legacyFinding('not-locked', subject, { message, hint })]
       : [...lock.findings];
   }
   const unverified = unique(pinned, ({ release }) => keyOf(release)).flatMap(({ release, chart }) => {
     const [name, at] = [describeChart(refOf(release)), ['version']];
     if (!lock.entries?.has(keyOf(release)))
-      return finding('not-locked', release, { at, message: `${name} is not in ${LOCK_FILE}.`, hint });
+      return legacyFinding('not-locked', release, { at, message: `${name} is not in ${LOCK_FILE}.`, hint });
     const message = `The repository of ${name} did not answer. The cached copy was checked, and not what is published now.`;
     return chart.origin === 'stale'
-      ? finding('not-locked', release, {
+      ? legacyFinding('not-locked', release, {
           at,
           severity: 'warning',
           message,
@@ -82,8 +77,8 @@ export function lockFindings(lock: Lock, charts: readonly Fetched[]): Finding[] 
 /** Fetches every pinned chart anew and records its digest. */
 export async function runLock(root: string, options: HelmOptions): Promise<Report> {
   const releases: Release[] = [];
-  const synthesis = synthesize(await openRepository(root), {
-    onCluster: ({ model }) => releases.push(...model.releases),
+  const synthesis = synthesize(await load(new WorkingTree(root)), {
+    onCluster: ({ cluster }) => releases.push(...cluster.releases),
   });
   const lock = openLock(root);
   const verdict = judge(synthesis, lock.findings);
@@ -114,7 +109,7 @@ export async function runLock(root: string, options: HelmOptions): Promise<Repor
     ({ chart, release }) => chart.origin === 'folder' && !isInGit(release.address),
   );
   const fromFolders = unpacked.map(({ release }) =>
-    finding('not-locked', release, {
+    legacyFinding('not-locked', release, {
       at: ['version'],
       severity: 'warning',
       message: `The digest of ${describeChart(refOf(release))} is that of a folder, which may differ from the published archive.`,

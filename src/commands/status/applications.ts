@@ -1,15 +1,14 @@
 import { textAt } from '../../../core/data';
-import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
 import type { Finding } from '../../../core/finding';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import type { Resource } from '../../../core/resource';
+import { legacyFinding } from '../../rules/legacy';
 import { withResourceHealth } from '../live/degraded';
 import { isApplication } from '../live/desired';
 import { namePaths, specDifferences } from '../live/differences';
 import { describesSpec, healthOf, isAutomated, readinessOf, revisionOf, syncOf } from '../live/readiness';
 import { redactText } from '../live/redact';
-import { FORBIDDEN } from './survey';
-import type { Survey } from './survey';
+import { FORBIDDEN, type Survey } from './survey';
 
 export interface ApplicationRow {
   readonly name: string;
@@ -21,7 +20,7 @@ export interface ApplicationRow {
 }
 
 export function missingObject(resource: Resource): Finding {
-  return finding('missing-object', resource, {
+  return legacyFinding('missing-object', resource, {
     message: `The cluster has no ${resource.object.kind} ${resource.object.metadata.name}.`,
     hint: 'Push dist/ and let Argo CD sync. On a new cluster, run `stowage apply`.',
   });
@@ -36,7 +35,7 @@ function healthFindings(resource: Resource, live: KubeObject): Finding[] {
     syncOf(live) === 'OutOfSync' &&
     healthOf(live) !== 'Degraded';
   return [
-    finding('unhealthy-application', resource, {
+    legacyFinding('unhealthy-application', resource, {
       severity: awaitsPerson ? 'warning' : 'error',
       message: `It is not Synced and Healthy: ${redactText(reason, resource, live).replace(/\.$/, '')}.`,
       hint: awaitsPerson
@@ -63,7 +62,7 @@ async function surveyApplication(survey: Survey, resource: Resource): Promise<Ap
     const message = `It differs from dist/ in ${namePaths(drift)}.${versions}`;
     const hint =
       'Push or pull, so that this checkout is what Argo CD syncs, or undo the change in the cluster.';
-    survey.findings.push(finding('drifted', resource, { message, hint }));
+    survey.findings.push(legacyFinding('drifted', resource, { message, hint }));
   }
   survey.findings.push(
     ...healthFindings(resource, await withResourceHealth(live, survey.clusters.destination)),

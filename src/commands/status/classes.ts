@@ -1,17 +1,13 @@
 import { COMPARE_OPTIONS, KEEP, splitOptions, syncOptionsOf } from '../../../core/argocd/names';
-import { annotationOf, isDefaultClass, targetOf } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
-import { ofKind } from '../../../core/cluster';
-import type { Resource } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
-import { liveSubject, syncedBy } from '../live/desired';
-import type { Desired } from '../live/desired';
-import { classDifferences, describeDifferences, immutableDifferences } from '../live/differences';
-import type { Kind } from '../../load/live/api';
 import { trackerOf } from '../../../core/argocd/tracking';
+import { annotationOf, isDefaultClass, targetOf, type KubeObject } from '../../../core/kubernetes/object';
+import type { Resource } from '../../../core/resource';
+import type { Kind } from '../../load/live/api';
+import { legacyFinding } from '../../rules/legacy';
+import { liveSubject, syncedBy, type Desired } from '../live/desired';
+import { classDifferences, describeDifferences, immutableDifferences } from '../live/differences';
 import { missingObject } from './applications';
-import { FORBIDDEN, whole } from './survey';
-import type { Survey } from './survey';
+import { FORBIDDEN, whole, type Survey } from './survey';
 
 export interface SurveyedClass {
   readonly kind: string;
@@ -41,7 +37,11 @@ function compare(survey: Survey, resource: Resource, live: KubeObject | undefine
       ? 'That cannot change in place. Match the cluster, or set `recreate: true` and push.'
       : 'Push dist/ and let Argo CD sync, or undo the change in the cluster.';
   survey.findings.push(
-    finding('drifted', resource, { at: drift[0]?.path, message: `${describeDifferences(drift)}.`, hint }),
+    legacyFinding('drifted', resource, {
+      at: drift[0]?.path,
+      message: `${describeDifferences(drift)}.`,
+      hint,
+    }),
   );
   return 'drifted';
 }
@@ -49,12 +49,12 @@ function compare(survey: Survey, resource: Resource, live: KubeObject | undefine
 function checkDefaults({ desired, findings }: Survey, classes: readonly KubeObject[]): void {
   const defaults = classes.filter(isDefaultClass);
   const names = defaults.map(({ metadata }) => metadata.name);
-  const ours = ofKind(desired.resources, 'StorageClass').findLast(({ object }) =>
-    names.includes(object.metadata.name),
-  );
+  const ours = desired.resources
+    .filter(({ kind }) => kind === 'StorageClass')
+    .findLast(({ object }) => names.includes(object.metadata.name));
   if (names.length < 2) return;
   findings.push(
-    finding('multiple-default-classes', ours ?? liveSubject(desired, `StorageClass/${names.at(-1)}`), {
+    legacyFinding('multiple-default-classes', ours ?? liveSubject(desired, `StorageClass/${names.at(-1)}`), {
       at: ['default'],
       message: `The cluster has ${names.length} default classes: ${names.join(', ')}. The newest gets the claims.`,
       hint: 'Remove the is-default-class annotation from all but one.',
@@ -69,7 +69,7 @@ export async function surveyClasses(
 ): Promise<{ readonly classes: SurveyedClass[]; readonly isListed: boolean }> {
   const { desired, clusters } = survey;
   const { kind } = type;
-  const resources = ofKind(desired.resources, kind);
+  const resources = desired.resources.filter((one) => one.kind === kind);
   const listed = await survey.read(
     liveSubject(desired),
     `Each ${kind}`,
@@ -95,7 +95,9 @@ export async function surveyClasses(
     if (!isLeftOver) continue;
     const message = 'The class has left dist/ and is still in the cluster, where it can be used.';
     const hint = 'Argo CD never deletes it. Delete it by hand once nothing uses it.';
-    survey.findings.push(finding('left-over-class', liveSubject(desired, targetOf(live)), { message, hint }));
+    survey.findings.push(
+      legacyFinding('left-over-class', liveSubject(desired, targetOf(live)), { message, hint }),
+    );
   }
   return { classes, isListed: true };
 }

@@ -1,17 +1,15 @@
 import { SYNC_WAVE } from '../../../core/argocd/names';
-import { mapAt, textAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { annotationOf } from '../../../core/kubernetes/object';
+import { mapAt, textAt, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import { finding } from '../../../core/finding';
 import { matchesGlob } from '../../../core/glob';
-import { toData } from '../../load/yaml/nodes';
-import { parseMap } from '../../load/yaml/parse';
-import { isApplication, liveSubject } from '../live/desired';
+import { annotationOf } from '../../../core/kubernetes/object';
 import { reference } from '../../load/live/api';
 import { CONFIG_MAP } from '../../load/live/kinds';
-import { FORBIDDEN } from './survey';
-import type { Survey } from './survey';
+import { toData } from '../../load/yaml/nodes';
+import { parseMap } from '../../load/yaml/parse';
+import { legacyFinding } from '../../rules/legacy';
+import { isApplication, liveSubject } from '../live/desired';
+import { FORBIDDEN, type Survey } from './survey';
 
 const KEY = 'resource.customizations.health.argoproj.io_Application';
 
@@ -20,6 +18,7 @@ const KEY = 'resource.customizations.health.argoproj.io_Application';
  * for, and for five minutes at most. The root is one of its own resources, and must not wait for itself.
  */
 const SETTING = `${KEY}: |
+  local os = require("os")
   local status = obj.status or {}
   local isSynced = (status.sync or {}).status == "Synced"
   local rollouts = #(status.history or {})
@@ -70,10 +69,10 @@ export async function surveyHealthSetting(survey: Survey): Promise<void> {
   if (script.includes(UNBOUNDED)) {
     const message =
       "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
-    survey.findings.push(finding('waves-hold-fixes', subject, { message, hint }));
+    survey.findings.push(legacyFinding('waves-hold-fixes', subject, { message, hint }));
   } else if (script === '' && !hasCombinedSetting(data)) {
     const message =
       'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
-    survey.findings.push(finding('waves-do-not-wait', subject, { message, hint }));
+    survey.findings.push(legacyFinding('waves-do-not-wait', subject, { message, hint }));
   }
 }

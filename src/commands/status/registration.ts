@@ -1,20 +1,16 @@
-import { mapAt, mapsAt, unique } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { KINDS } from '../../../core/kubernetes/object';
-import { driverBehind, providedBy, provisionerOf } from '../../../core/kubernetes/storage-class';
-import { ofKind } from '../../../core/cluster';
-import type { Release } from '../../../core/cluster';
-import { count } from '../../report/style';
-import { finding } from '../../../core/finding';
+import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
+import { mapAt, mapsAt, unique, type Data } from '../../../core/data';
 import type { Subject } from '../../../core/finding';
-import { liveSubject } from '../live/desired';
-import type { Desired } from '../live/desired';
-import { some } from '../live/differences';
+import { KINDS } from '../../../core/kubernetes/object';
+import { provisionerOf } from '../../../core/kubernetes/storage-class';
+import type { Release } from '../../../core/release';
+import { count } from '../../../core/text';
 import { CSI_DRIVER, CSI_NODE } from '../../load/live/kinds';
-import { admits } from './scheduling';
-import type { NodeFacts } from './scheduling';
-import { FORBIDDEN } from './survey';
-import type { Survey } from './survey';
+import { legacyFinding } from '../../rules/legacy';
+import { liveSubject, type Desired } from '../live/desired';
+import { some } from '../live/differences';
+import { admits, type NodeFacts } from './scheduling';
+import { FORBIDDEN, type Survey } from './survey';
 import type { Workloads } from './workloads';
 
 interface Provisioner {
@@ -29,16 +25,18 @@ interface Provisioner {
 function provisioners({ resources, releases }: Desired): Provisioner[] {
   const installed = releases.flatMap((release) => {
     const name = providedBy(release);
-    const kinds = release.driver?.chart?.clusterKinds(release.installation.values) ?? [];
+    const kinds = driverOf(release)?.chart?.clusterKinds(release.installation.values) ?? [];
     return name ? [{ name, subject: release, release, isCsi: kinds.includes(KINDS.csiDriver) }] : [];
   });
-  const named = ofKind(resources, 'StorageClass').map((resource): Provisioner => {
-    const name = provisionerOf(resource.object);
-    const release = releases.find(({ application }) => application.component === resource.component);
-    // The name of a CSI driver has no slash. A known type without a chart is one that the distribution runs.
-    const isCsi = name.includes('/') ? false : driverBehind(resource, releases).driver && true;
-    return { name, subject: release ?? resource, release, isCsi };
-  });
+  const named = resources
+    .filter(({ kind }) => kind === 'StorageClass')
+    .map((resource): Provisioner => {
+      const name = provisionerOf(resource.object);
+      const release = releases.find(({ application }) => application.component === resource.component);
+      // The name of a CSI driver has no slash. A known type without a chart is one that the distribution runs.
+      const isCsi = name.includes('/') ? false : driverBehind(resource, releases).driver && true;
+      return { name, subject: release ?? resource, release, isCsi };
+    });
   return unique([...installed, ...named], ({ name }) => name).filter(({ isCsi }) => isCsi !== false);
 }
 
@@ -89,7 +87,7 @@ export async function checkRegistration(
           ? `If its pods run, check kubeletDir, which is ${desired.facts.kubeletDir}.`
           : "Look at the driver's pods on these nodes.";
       const message = `${name} is not registered on ${lacking.length} of ${count(expected.length, 'node')}: ${some(lacking)}.`;
-      survey.findings.push(finding('driver-not-registered', subject, { message, hint }));
+      survey.findings.push(legacyFinding('driver-not-registered', subject, { message, hint }));
     }
   }
 }

@@ -1,5 +1,4 @@
-import { mapAt, mapsAt, own, textAt, valueAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
+import { mapAt, mapsAt, own, textAt, valueAt, type Data } from '../../../core/data';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
 import { hasAll, meets, REQUIRED, selects } from '../../../core/kubernetes/selectors';
 

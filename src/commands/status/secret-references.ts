@@ -1,9 +1,10 @@
-import { isMap, own, textAt, valueAt } from '../../../core/data';
-import type { Path } from '../../../core/data';
-import { parametersOf } from '../../../core/kubernetes/storage-class';
-import { valuesPath } from '../../../core/cluster';
-import type { Cluster, Resource, Release } from '../../../core/cluster';
+import { driverOf } from '../../../charts/drivers/lookup';
+import { isMap, own, textAt, valueAt, type Path } from '../../../core/data';
 import type { Subject } from '../../../core/finding';
+import { parametersOf } from '../../../core/kubernetes/storage-class';
+import { valuesPath, type Release } from '../../../core/release';
+import type { Resource } from '../../../core/resource';
+import type { Desired } from '../live/desired';
 import { isClass } from '../live/differences';
 
 export interface SecretUse {
@@ -23,7 +24,7 @@ function namedInValues(release: Release, value: unknown, path: Path): SecretUse[
   return Object.entries(value).flatMap(([key, item]: [string, unknown]) => {
     const here = [...path, Array.isArray(value) ? Number(key) : key];
     // A driver that knows its Secrets also knows when the chart passes over this one.
-    const isExisting = EXISTING.test(key) && release.driver?.chart?.secrets === undefined;
+    const isExisting = EXISTING.test(key) && driverOf(release)?.chart?.secrets === undefined;
     if (!isExisting && !(KUBERNETES_REFERENCE.test(key) && isMap(item)))
       return namedInValues(release, item, here);
     const name = typeof item === 'string' ? item : textAt(item, 'name');
@@ -36,8 +37,8 @@ function namedInValues(release: Release, value: unknown, path: Path): SecretUse[
 }
 
 function usesOfRelease(release: Release): SecretUse[] {
-  const { driver, installation, namespace } = release;
-  const known = driver?.chart?.secrets?.(installation.values) ?? [];
+  const { installation, namespace } = release;
+  const known = driverOf(release)?.chart?.secrets?.(installation.values) ?? [];
   return [
     ...known.map((secret) => ({ subject: release, at: [], namespace, ...secret })),
     ...namedInValues(release, installation.values, []),
@@ -57,7 +58,7 @@ function usesOfClass(subject: Resource): SecretUse[] {
   });
 }
 
-export function secretUses({ resources, releases }: Cluster): SecretUse[] {
+export function secretUses({ resources, releases }: Desired): SecretUse[] {
   return [
     ...releases.flatMap(usesOfRelease),
     ...resources.filter(({ object }) => isClass(object)).flatMap(usesOfClass),

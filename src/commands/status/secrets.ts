@@ -1,13 +1,10 @@
 import { groupBy, mapAt, unique } from '../../../core/data';
-import { finding } from '../../../core/finding';
-import { some } from '../live/differences';
-import { reference } from '../../load/live/api';
-import type { KubeApi } from '../../load/live/api';
+import { reference, type KubeApi } from '../../load/live/api';
 import { SECRET } from '../../load/live/kinds';
-import { secretUses } from './secret-references';
-import type { SecretUse } from './secret-references';
-import { FORBIDDEN } from './survey';
-import type { Survey } from './survey';
+import { legacyFinding } from '../../rules/legacy';
+import { some } from '../live/differences';
+import { secretUses, type SecretUse } from './secret-references';
+import { FORBIDDEN, type Survey } from './survey';
 
 /** The keys that hold something. No value gets past this function. */
 async function filledKeys(api: KubeApi, { name, namespace }: SecretUse): Promise<string[] | undefined> {
@@ -42,7 +39,7 @@ export async function surveySecrets(survey: Survey): Promise<void> {
             `The Secret ${id} does not exist.`,
             `Create it${key === undefined ? '' : ` with the key ${key}`}, or correct the reference.`,
           ];
-      survey.findings.push(finding('missing-secret', subject, { at, message, hint }));
+      survey.findings.push(legacyFinding('missing-secret', subject, { at, message, hint }));
     }
   }
 }

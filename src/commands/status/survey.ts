@@ -1,9 +1,8 @@
+import { skipped, type Finding, type Skipped, type Subject } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import { skipped } from '../../../core/finding';
-import type { Finding, Skipped, Subject } from '../../../core/finding';
 import type { Clusters } from '../../load/live/connect';
-import type { Desired } from '../live/desired';
 import { isRefusal } from '../../load/live/errors';
+import type { Desired } from '../live/desired';
 
 export const FORBIDDEN = Symbol('forbidden');
 

@@ -1,18 +1,14 @@
 import { groupBy, textAt } from '../../../core/data';
-import { annotationOf } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
-import { provisionerOf } from '../../../core/kubernetes/storage-class';
-import { ofKind } from '../../../core/cluster';
-import { count } from '../../report/style';
-import { finding } from '../../../core/finding';
 import type { Subject } from '../../../core/finding';
-import { liveSubject } from '../live/desired';
-import type { Desired } from '../live/desired';
-import { some } from '../live/differences';
+import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
+import { provisionerOf } from '../../../core/kubernetes/storage-class';
+import { count } from '../../../core/text';
 import { CLAIM, VOLUME } from '../../load/live/kinds';
+import { legacyFinding } from '../../rules/legacy';
+import { liveSubject, type Desired } from '../live/desired';
+import { some } from '../live/differences';
 import type { SurveyedClass } from './classes';
-import { FORBIDDEN } from './survey';
-import type { Survey } from './survey';
+import { FORBIDDEN, type Survey } from './survey';
 
 /** The cluster's StorageClasses by name. Undefined when they may not be listed. */
 export type KnownClasses = ReadonlyMap<string, SurveyedClass> | undefined;
@@ -26,9 +22,9 @@ function classNameOf(object: KubeObject): string {
 }
 
 function classSubject(desired: Desired, name: string): Subject {
-  const declared = ofKind(desired.resources, 'StorageClass').find(
-    ({ object }) => object.metadata.name === name,
-  );
+  const declared = desired.resources
+    .filter(({ kind }) => kind === 'StorageClass')
+    .find(({ object }) => object.metadata.name === name);
   return declared ?? liveSubject(desired, name === '' ? undefined : `StorageClass/${name}`);
 }
 
@@ -38,7 +34,9 @@ export async function surveyVolumes(
   classes: KnownClasses,
 ): Promise<Map<string, number> | undefined> {
   const { desired, clusters } = survey;
-  const ours = ofKind(desired.resources, 'StorageClass').map(({ object }) => provisionerOf(object));
+  const ours = desired.resources
+    .filter(({ kind }) => kind === 'StorageClass')
+    .map(({ object }) => provisionerOf(object));
   const listing = clusters.destination.list(VOLUME, (volume) => ({
     name: volume.metadata.name,
     className: classNameOf(volume),
@@ -62,7 +60,7 @@ export async function surveyVolumes(
     if (!isGone && state !== 'left over') continue;
     const where = isGone ? 'is neither in dist/ nor in the cluster' : 'has left dist/';
     survey.findings.push(
-      finding('orphaned-volumes', classSubject(desired, name), {
+      legacyFinding('orphaned-volumes', classSubject(desired, name), {
         message: `The class ${where}, and still has ${count(all.length, 'volume')} (${bound.get(name)} bound): ${some(all.map((one) => one.name))}.`,
         hint: 'Put the class back until the data has moved. A volume cannot change its class.',
       }),
@@ -100,7 +98,7 @@ export async function surveyClaims(survey: Survey, classes: KnownClasses): Promi
     const cause =
       name === '' ? ' without a class' : classes && !live ? ' for a class that the cluster lacks' : '';
     survey.findings.push(
-      finding('pending-claims', subject, {
+      legacyFinding('pending-claims', subject, {
         message: `${count(stuck.length, 'claim is', 'claims are')} pending${cause}: ${some(stuck)}.`,
         hint: '`kubectl describe pvc` shows what the provisioner says.',
       }),

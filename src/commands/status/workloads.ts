@@ -1,14 +1,12 @@
+import { belongsTo } from '../../../core/argocd/tracking';
 import { mapAt, unique, valueAt } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Release } from '../../../core/cluster';
-import { count } from '../../report/style';
-import { finding } from '../../../core/finding';
+import type { Release } from '../../../core/release';
+import { count } from '../../../core/text';
 import { WORKLOADS } from '../../load/live/kinds';
-import { belongsTo } from '../../../core/argocd/tracking';
-import { admits, roomFor } from './scheduling';
-import type { NodeFacts } from './scheduling';
-import { FORBIDDEN, whole } from './survey';
-import type { Survey } from './survey';
+import { legacyFinding } from '../../rules/legacy';
+import { admits, roomFor, type NodeFacts } from './scheduling';
+import { FORBIDDEN, whole, type Survey } from './survey';
 
 /** What each release runs. A release is absent when its workloads may not be listed. */
 export type Workloads = ReadonlyMap<Release, readonly KubeObject[]>;
@@ -43,7 +41,7 @@ export function checkReplicas(survey: Survey, workloads: Workloads, nodes: reado
       if (replicas <= Math.min(room, eligible.length)) continue;
       const outcome = replicas > room ? `, with room for ${room}` : ', so they share one';
       survey.findings.push(
-        finding('too-few-nodes', release, {
+        legacyFinding('too-few-nodes', release, {
           at: ['controllerReplicas'],
           severity: replicas > room ? 'error' : 'warning',
           message: `${controller.kind} ${controller.metadata.name} has ${count(replicas, 'replica')} and ${count(eligible.length, 'eligible node')} of ${nodes.length}${outcome}.`,

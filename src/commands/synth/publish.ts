@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { groupBy } from '../../../core/data';
 import { codeOf, Failure, messageOf } from '../../../core/errors';
-import type { DistChanges } from '../../load/generated/staleness';
+import { writeTree } from '../../load/files';
 import { clusterOf, DIST } from '../../load/generated/files';
+import type { DistChanges } from '../../load/generated/staleness';
 
 /** Inside `dist/`, so that renames stay on one file system, and outside all that an Application reads. */
 const STAGING = /^\.stowage-(\d+)-\w+$/;
@@ -21,19 +22,6 @@ function removeAbandonedStaging(dist: string): void {
     const pid = Number(STAGING.exec(name)?.[1] ?? 0);
     if (pid > 0 && (pid === process.pid || !isRunning(pid)))
       rmSync(join(dist, name), { recursive: true, force: true });
-  }
-}
-
-export function writeTree(
-  folder: string,
-  files: Iterable<readonly [path: string, text: string | Buffer]>,
-): void {
-  const made = new Set<string>();
-  for (const [path, text] of files) {
-    const parent = dirname(path);
-    if (!made.has(parent)) mkdirSync(join(folder, parent), { recursive: true });
-    made.add(parent);
-    writeFileSync(`${folder}/${path}`, text);
   }
 }
 

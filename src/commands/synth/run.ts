@@ -1,9 +1,11 @@
-import { openRepository } from '../../load/config/repository';
-import type { Report } from '../../report/report';
-import { count } from '../../report/style';
 import { hasErrors } from '../../../core/finding';
-import { blockedFindings, compareWithDist, inDist, staleFindings } from '../../load/generated/staleness';
+import { count } from '../../../core/text';
+import { load } from '../../load/config/repository';
+import { WorkingTree } from '../../load/files';
+import { inDist } from '../../load/generated/files';
 import { disruptiveFiles } from '../../load/generated/foreign';
+import { blockedFindings, compareWithDist, staleFindings } from '../../load/generated/staleness';
+import type { Report } from '../report';
 import { publish } from './publish';
 import { judge, synthesize } from './synthesize';
 
@@ -22,7 +24,7 @@ export async function runSynth(
   root: string,
   { check = false, cluster }: SynthOptions = {},
 ): Promise<SynthResult> {
-  const synthesis = synthesize(await openRepository(root), { only: cluster });
+  const synthesis = synthesize(await load(new WorkingTree(root)), { only: cluster });
   const { files, clusters } = synthesis;
   const untouched = { files, summary: 'dist/ is untouched.', data: { clusters, written: [], removed: [] } };
   const verdict = judge(synthesis);

@@ -1,29 +1,16 @@
-import { unique } from '../../../core/data';
-import { planCluster } from '../../../charts/plan';
-import { clusterKindsOf } from '../../../charts/plan/namespaces';
 import type { RepoProps } from '../../../charts/props/settings';
-import type { LoadedCluster } from '../../load/config/cluster';
-import { readCluster, selectClusters } from '../../load/config/repository';
-import type { Repository } from '../../load/config/repository';
+import type { Cluster } from '../../../core/cluster';
+import { unique } from '../../../core/data';
+import { isFinding, type Finding, type Waiver } from '../../../core/finding';
+import type { Stage } from '../../../core/rule';
+import type { ConfiguredCluster } from '../../load/config/cluster';
+import { readCluster, selectClusters, type Repository } from '../../load/config/repository';
 import { SETTINGS_FILE } from '../../load/config/settings';
-import type { Cluster, Release } from '../../../core/cluster';
-import { generateCluster } from '../../load/generated/cluster';
-import type { Stage } from '../../rules/catalog';
-import { isMalformed } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
+import { generateCluster, type GeneratedCluster } from '../../load/generated/cluster';
+import { isMalformed } from '../../rules';
 import { SharedArgocd } from '../../rules/fleet';
-import { objectFindings } from '../../rules/objects';
-import { planFindings } from '../../load/config/plan';
-import { applyWaivers } from '../../rules/waivers';
-import type { Verdict, Waiver } from '../../rules/waivers';
-import { fileFindings, filesOf } from '../../load/generated/files';
-import type { GeneratedFile } from '../../load/generated/files';
-
-export interface SynthesizedCluster {
-  readonly model: Cluster;
-  readonly files: readonly GeneratedFile[];
-  readonly findings: readonly Finding[];
-}
+import { judgeCluster } from '../../rules/judge';
+import { applyWaivers, faultOfWaiver, type Verdict } from '../../rules/waivers';
 
 export interface Synthesis {
   /** The text of each file, by its path below `dist/`. */
@@ -42,53 +29,56 @@ export interface Synthesis {
 export interface SynthesizeOptions {
   readonly only?: readonly string[];
   /** Called for each well-formed cluster. What it does not keep is dropped before the next one is read. */
-  readonly onCluster?: (cluster: SynthesizedCluster) => void;
+  readonly onCluster?: (cluster: GeneratedCluster) => void;
 }
 
-function mayMakeClasses({ application: { component } }: Release): boolean {
-  const kinds = component ? clusterKindsOf(component) : [];
-  return (
-    component?.config.project?.existing !== undefined ||
-    kinds.some(({ kind }) => kind === 'StorageClass' || kind === '*')
-  );
+function mayMakeClasses({ releases, projects }: Cluster): boolean {
+  return releases.some(({ application }) => {
+    const project = projects.find(({ name }) => name === application.project);
+    return (
+      !project || project.clusterResourceWhitelist.some(({ kind }) => kind === 'StorageClass' || kind === '*')
+    );
+  });
 }
 
-export function synthesizeCluster(loaded: LoadedCluster, repo: RepoProps): SynthesizedCluster {
-  const plan = planCluster(loaded.source.name, loaded.config);
-  const model = { ...generateCluster(loaded, plan, repo), isComplete: loaded.dropped.length === 0 };
-  const files = filesOf(model, loaded.source.file);
-  const findings = [
-    ...loaded.findings,
-    ...planFindings(plan, loaded),
-    ...objectFindings(model),
-    ...fileFindings(files),
-  ];
-  return { model, files, findings };
+/** With the findings of the rules that need no Helm. */
+export function synthesizeCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
+  const generated = generateCluster(configured, repo);
+  return {
+    ...generated,
+    findings: [...generated.findings, ...judgeCluster(generated.cluster, 'synth').filter(isFinding)],
+  };
 }
 
-/** Turns the input into the files of `dist/`, in memory, and runs the rules that need no Helm. */
+/** Turns the input into the files of `dist/`, in memory, one cluster at a time. */
 export function synthesize(repository: Repository, { only, onCluster }: SynthesizeOptions = {}): Synthesis {
   const selected = selectClusters(repository, only);
   const files = new Map<string, string>();
   const findings = [...repository.findings];
-  const waivers = [...repository.waivers];
+  const waivers: Waiver[] = [];
   const unjudged = new Set(repository.clusters.map(({ name }) => name));
   const withChartClasses: string[] = [];
   const sharedArgocd = new SharedArgocd();
+  const addWaivers = (given: readonly Waiver[]): Finding[] => {
+    const faults = given.map(faultOfWaiver);
+    waivers.push(...given.filter((_, index) => !faults[index]));
+    return faults.filter((fault) => fault !== undefined);
+  };
+  findings.push(...addWaivers(repository.waivers));
   for (const handle of selected) {
-    const loaded = readCluster(repository, handle);
-    if ('rule' in loaded) {
-      findings.push(loaded);
+    const configured = readCluster(repository, handle);
+    if ('rule' in configured) {
+      findings.push(configured);
       continue;
     }
-    const cluster = synthesizeCluster(loaded, repository.settings.repo);
-    for (const { path, text } of cluster.files) files.set(path, text);
-    for (const one of [...cluster.findings, ...sharedArgocd.add(cluster.model)]) findings.push(one);
-    for (const waiver of loaded.waivers) waivers.push(waiver);
-    if (cluster.findings.some(isMalformed)) continue;
+    const generated = synthesizeCluster(configured, repository.settings.repo);
+    const own = [...addWaivers(generated.waivers), ...generated.findings];
+    for (const { path, text } of generated.files) files.set(path, text);
+    for (const one of [...own, ...sharedArgocd.add(generated.cluster)]) findings.push(one);
+    if (own.some(isMalformed)) continue;
     unjudged.delete(handle.name);
-    if (cluster.model.releases.some(mayMakeClasses)) withChartClasses.push(handle.name);
-    onCluster?.(cluster);
+    if (mayMakeClasses(generated.cluster)) withChartClasses.push(handle.name);
+    onCluster?.(generated);
   }
   // A mistake in the defaults is one mistake, however many clusters inherit it.
   const identify = (one: Finding): unknown =>

@@ -1,10 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { compareText } from '../../../core/data';
-import type { Data } from '../../../core/data';
+import { compareText, type Data } from '../../../core/data';
+import type { Tree } from '../tree';
 import { parseMap } from '../yaml/parse';
 import type { ClusterSource } from './cluster';
-import type { RepositoryFiles } from './files';
 import { fileLayer, toConfig } from './layers';
 
 const YAML_SUFFIX = /\.ya?ml$/i;
@@ -23,10 +20,9 @@ export function clusterFromText(name: string, file: string, text: string): Clust
 }
 
 /** The YAML files directly in `clusters/`. Hidden ones are editors' and systems' leftovers. */
-export function listClusterFiles(files: RepositoryFiles): ClusterHandle[] {
-  const folder = join(files.root, 'clusters');
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  return readdirSync(folder)
+export function listClusterFiles(files: Tree): ClusterHandle[] {
+  return files
+    .list('clusters')
     .filter((entry) => YAML_SUFFIX.test(entry) && !entry.startsWith('.'))
     .sort(compareText)
     .map((entry) => {

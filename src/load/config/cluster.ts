@@ -1,24 +1,27 @@
-import { formatPath, isMap, mapAt, mergeValues, put, valueAt } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
-import type { KubeObject } from '../../../core/kubernetes/object';
 import type { ClusterConfig } from '../../../charts/props/cluster';
 import type { ComponentConfig } from '../../../charts/props/component';
-import { suggestion } from '../../../core/suggest';
+import {
+  formatPath,
+  isMap,
+  mapAt,
+  mergeValues,
+  put,
+  valueAt,
+  type Data,
+  type Path,
+} from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import { finding, unreadableFile } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
-import type { Waiver } from '../../rules/waivers';
+import { inputFinding, unreadableFile, type Finding, type Waiver } from '../../../core/finding';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { suggestion } from '../../../core/suggest';
+import type { Tree } from '../tree';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
-import type { RepositoryFiles } from './files';
-import { fileLayer, locateIn, mergeLayers } from './layers';
-import type { Layer } from './layers';
+import { coerce, type OutputResolver } from './coerce';
+import { fileLayer, locateIn, mergeLayers, type Layer } from './layers';
 import { outputResolver } from './outputs';
 import { CLUSTER_SCHEMA, CLUSTER_WAIVER_SCHEMA, COMPONENT_SCHEMAS } from './schemas';
-import { coerce } from './coerce';
-import type { OutputResolver } from './coerce';
-import { validate } from './validate';
-import type { Problem } from './validate';
+import { validate, type Problem } from './validate';
 import { readWaivers } from './waivers';
 
 export interface Declared {
@@ -33,7 +36,7 @@ export interface ClusterSource extends Declared {
   readonly extras?: readonly KubeObject[];
 }
 
-export interface LoadedCluster {
+export interface ConfiguredCluster {
   readonly source: ClusterSource;
   /** All of it that is valid, with outputs and values files filled in. */
   readonly config: ClusterConfig;
@@ -61,7 +64,7 @@ export function problemFindings(
 ): Finding[] {
   return problems.map((problem) => {
     const target = targetAt(cluster, problem.at);
-    return finding(problem.rule, { cluster, target, locate: (at) => locateIn(layers, at) }, problem);
+    return inputFinding(problem.rule, { cluster, target, locate: (at) => locateIn(layers, at) }, problem);
   });
 }
 
@@ -103,10 +106,10 @@ class ClusterLoader {
 
   public constructor(
     private readonly source: ClusterSource,
-    private readonly files: RepositoryFiles,
+    private readonly files: Tree,
   ) {}
 
-  public load(defaults: Declared): LoadedCluster {
+  public load(defaults: Declared): ConfiguredCluster {
     const { source, problems } = this;
     const waivers = readWaivers(CLUSTER_WAIVER_SCHEMA, source.data, source.layer, source.name, problems);
     const { allow, ...merged } = mergeLayers(defaults.data, source.data);
@@ -160,10 +163,6 @@ class ClusterLoader {
 }
 
 /** Merges a cluster over the defaults and validates it. */
-export function loadCluster(
-  source: ClusterSource,
-  defaults: Declared,
-  files: RepositoryFiles,
-): LoadedCluster {
+export function configureCluster(source: ClusterSource, defaults: Declared, files: Tree): ConfiguredCluster {
   return new ClusterLoader(source, files).load(defaults);
 }

@@ -1,5 +1,4 @@
-import { isList, isMap, own, put } from '../../../core/data';
-import type { Path } from '../../../core/data';
+import { isList, isMap, own, put, type Path } from '../../../core/data';
 import { Untyped } from './layers';
 
 /** The part of JSON Schema that props are declared in. */

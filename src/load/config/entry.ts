@@ -5,14 +5,13 @@ import { dirname, join, relative } from 'node:path';
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Cluster } from '../../../charts/cluster';
-import { compareText, formatPath, isList, isMap, valueAt } from '../../../core/data';
-import type { Path } from '../../../core/data';
+import { compareText, formatPath, isList, isMap, valueAt, type Path } from '../../../core/data';
 import { InputError, messageOf } from '../../../core/errors';
-import { LIMITS } from '../../../core/limits';
 import type { Location } from '../../../core/finding';
+import { LIMITS } from '../../../core/limits';
+import { isInside, toPosix } from '../files';
+import type { Tree } from '../tree';
 import type { ClusterHandle } from './cluster-files';
-import { isInside, toPosix } from './files';
-import type { RepositoryFiles } from './files';
 import type { Layer } from './layers';
 
 /** The app's own failure, with the place in the user's code. */
@@ -111,7 +110,7 @@ function clustersOf(exported: unknown): Cluster[] {
 }
 
 /** The clusters of a TypeScript app. Throws an EntryError. */
-export async function loadEntry(entry: string, files: RepositoryFiles): Promise<ClusterHandle[]> {
+export async function loadEntry(entry: string, files: Tree): Promise<ClusterHandle[]> {
   let root = files.root;
   try {
     const path = files.resolve(entry);

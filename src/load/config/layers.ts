@@ -1,8 +1,6 @@
-import { isMap, own, put } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
+import { isMap, own, put, type Data, type Path } from '../../../core/data';
 import type { Location } from '../../../core/finding';
-import { follow, lineAt, toData } from '../yaml/nodes';
-import type { Node, ScalarNode } from '../yaml/nodes';
+import { follow, lineAt, toData, type Node, type ScalarNode } from '../yaml/nodes';
 
 /** An unquoted scalar that looks like no string. Only the schema can say whether `1.30` is a number or a text. */
 export class Untyped {

@@ -1,8 +1,7 @@
-import { isMap, own, valueAt } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
-import { nearest } from '../../../core/suggest';
+import { isMap, own, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import type { RepositoryFiles } from './files';
+import { nearest } from '../../../core/suggest';
+import type { Tree } from '../tree';
 import type { OutputResolver } from './coerce';
 import type { Problem } from './validate';
 
@@ -11,7 +10,7 @@ function writeCommand(file: string): string {
 }
 
 /** Gives the cause when the file cannot be used. The parser's own message is left out: it quotes the file. */
-function readOutputs(files: RepositoryFiles, file: string): Data | string {
+function readOutputs(files: Tree, file: string): Data | string {
   try {
     const outputs: unknown = JSON.parse(files.read(file));
     return isMap(outputs) ? outputs : 'The file does not hold a map of outputs.';
@@ -21,11 +20,7 @@ function readOutputs(files: RepositoryFiles, file: string): Data | string {
 }
 
 /** Resolves `{ output: NAME }` from a `tofu output -json` file. No message holds an output's value. */
-export function outputResolver(
-  files: RepositoryFiles,
-  file: string | undefined,
-  problems: Problem[],
-): OutputResolver {
+export function outputResolver(files: Tree, file: string | undefined, problems: Problem[]): OutputResolver {
   const rewrite = `In the OpenTofu root, run: ${writeCommand(file ?? 'FILE')}`;
   const refuse = (at: Path, message: string, hint = rewrite): undefined => {
     problems.push({ rule: 'infra-output', at, message, hint });

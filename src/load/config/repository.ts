@@ -1,24 +1,20 @@
-import { groupBy } from '../../../core/data';
 import type { Settings } from '../../../charts/props/settings';
-import { suggestion } from '../../../core/suggest';
+import { groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import { fileSubject, finding, unreadableFile } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
-import type { Waiver } from '../../rules/waivers';
-import { loadCluster } from './cluster';
-import type { Declared, LoadedCluster } from './cluster';
-import { listClusterFiles } from './cluster-files';
-import type { ClusterHandle } from './cluster-files';
+import { fileSubject, inputFinding, unreadableFile, type Finding, type Waiver } from '../../../core/finding';
+import { suggestion } from '../../../core/suggest';
+import { findUp } from '../files';
+import type { Tree } from '../tree';
+import { configureCluster, type ConfiguredCluster, type Declared } from './cluster';
+import { listClusterFiles, type ClusterHandle } from './cluster-files';
 import { EntryError, loadEntry } from './entry';
-import { findUp, RepositoryFiles } from './files';
 import { loadSettings, SETTINGS_FILE } from './settings';
 
 /** The input of a repository. Clusters are read one at a time, so that a fleet needs no more memory than one. */
 export interface Repository {
-  readonly root: string;
+  readonly tree: Tree;
   readonly settings: Settings;
   readonly defaults: Declared;
-  readonly files: RepositoryFiles;
   readonly clusters: readonly ClusterHandle[];
   readonly waivers: readonly Waiver[];
   readonly findings: readonly Finding[];
@@ -40,7 +36,7 @@ function nameFindings(clusters: readonly ClusterHandle[]): Finding[] {
   const twins = [...groupBy(clusters, ({ name }) => name.toLowerCase()).values()].flatMap(
     ([first, ...others]) =>
       others.map(({ name, file }) =>
-        finding('duplicate-name', fileSubject(file, name), {
+        inputFinding('duplicate-name', fileSubject(file, name), {
           message: `${first.file} and ${file} both declare the cluster ${name.toLowerCase()}.`,
           hint: 'Rename or remove one. Names that differ only in case are one name on some file systems.',
         }),
@@ -49,7 +45,7 @@ function nameFindings(clusters: readonly ClusterHandle[]): Finding[] {
   const invalid = clusters
     .filter(({ name }) => !CLUSTER_NAME.test(name))
     .map(({ name, file }) =>
-      finding('invalid-name', fileSubject(file, name), {
+      inputFinding('invalid-name', fileSubject(file, name), {
         message: `${JSON.stringify(name)} cannot be the name of a cluster.`,
         hint: 'Use up to 63 lower-case letters, digits, dots and hyphens.',
       }),
@@ -57,32 +53,29 @@ function nameFindings(clusters: readonly ClusterHandle[]): Finding[] {
   return [...twins, ...invalid];
 }
 
-async function listClusters(
-  { entry }: Settings,
-  files: RepositoryFiles,
-): Promise<[ClusterHandle[], Finding[]]> {
+async function listClusters({ entry }: Settings, files: Tree): Promise<[ClusterHandle[], Finding[]]> {
   try {
     const clusters = entry === undefined ? listClusterFiles(files) : await loadEntry(entry, files);
     if (clusters.length > 0) return [clusters, nameFindings(clusters)];
     const [message, hint] = entry
       ? [`${entry} has no Cluster.`, "Add one: new Cluster(app, 'NAME')."]
       : ['There is no cluster file in clusters/.', 'Add clusters/NAME.yaml.'];
-    return [[], [finding('no-clusters', fileSubject(entry ?? SETTINGS_FILE), { message, hint })]];
+    return [[], [inputFinding('no-clusters', fileSubject(entry ?? SETTINGS_FILE), { message, hint })]];
   } catch (error) {
     if (!(error instanceof EntryError)) throw error;
     const { file = SETTINGS_FILE, line } = error.location;
-    return [[], [finding('entry-failed', fileSubject(file, '', line), error)]];
+    return [[], [inputFinding('entry-failed', fileSubject(file, '', line), error)]];
   }
 }
 
-export async function openRepository(root: string): Promise<Repository> {
-  const { settings, defaults, waivers, findings } = loadSettings(root);
-  const files = new RepositoryFiles(root, settings?.repo.path);
+/** Opens the repository in a tree. `readCluster` and `generateCluster` then give one cluster at a time. */
+export async function load(given: Tree): Promise<Repository> {
+  const { settings, defaults, waivers, findings } = loadSettings(given);
+  const tree = given.inMonorepo(settings?.repo.path);
   // Without its defaults every cluster would look wrong.
-  if (!settings)
-    return { root, settings: { repo: { url: '' } }, defaults, files, clusters: [], waivers, findings };
-  const [clusters, more] = await listClusters(settings, files);
-  return { root, settings, defaults, files, clusters, waivers, findings: [...findings, ...more] };
+  if (!settings) return { tree, settings: { repo: { url: '' } }, defaults, clusters: [], waivers, findings };
+  const [clusters, more] = await listClusters(settings, tree);
+  return { tree, settings, defaults, clusters, waivers, findings: [...findings, ...more] };
 }
 
 /** The clusters that `--cluster` names, or all. `alsoKnown` are names that are valid though they have no input. */
@@ -100,9 +93,12 @@ export function selectClusters(
 }
 
 /** Gives a finding instead when the cluster's file cannot be read at all. */
-export function readCluster({ defaults, files }: Repository, handle: ClusterHandle): LoadedCluster | Finding {
+export function readCluster(
+  { defaults, tree }: Repository,
+  handle: ClusterHandle,
+): ConfiguredCluster | Finding {
   try {
-    return loadCluster(handle.read(), defaults, files);
+    return configureCluster(handle.read(), defaults, tree);
   } catch (error) {
     if (error instanceof InputError) return unreadableFile(handle.file, error, handle.name);
     throw error;

@@ -1,22 +1,17 @@
-import { isMap } from '../../../core/data';
-import type { Data } from '../../../core/data';
 import type { Settings } from '../../../charts/props/settings';
-import { isCommit } from '../../../core/versions';
+import { isMap, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import { finding, unreadableFile } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
+import { inputFinding, unreadableFile, type Finding, type Waiver } from '../../../core/finding';
 import { hasUrlCredentials } from '../../../core/secrets';
-import type { Waiver } from '../../rules/waivers';
+import { isCommit } from '../../../core/versions';
+import type { Tree } from '../tree';
 import type { MapNode } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import type { Declared } from './cluster';
-import { RepositoryFiles } from './files';
-import { fileLayer, locateIn, toConfig } from './layers';
-import type { Layer } from './layers';
-import { CLUSTER_WAIVER_SCHEMA, SETTINGS_SCHEMA, SETTINGS_WAIVER_SCHEMA } from './schemas';
 import { coerce } from './coerce';
-import { validate } from './validate';
-import type { Problem } from './validate';
+import { fileLayer, locateIn, toConfig, type Layer } from './layers';
+import { CLUSTER_WAIVER_SCHEMA, SETTINGS_SCHEMA, SETTINGS_WAIVER_SCHEMA } from './schemas';
+import { validate, type Problem } from './validate';
 import { readWaivers } from './waivers';
 
 export const SETTINGS_FILE = 'stowage.yaml';
@@ -39,7 +34,7 @@ const NO_DEFAULTS: Declared = { data: {}, layer: { find: () => ({ depth: -1 }) }
 function findingsAt(layer: Layer, problems: readonly Problem[]): Finding[] {
   const target = `File/${SETTINGS_FILE}`;
   return problems.map((one) =>
-    finding(one.rule, { cluster: '', target, locate: (at) => locateIn([layer], at) }, one),
+    inputFinding(one.rule, { cluster: '', target, locate: (at) => locateIn([layer], at) }, one),
   );
 }
 
@@ -93,9 +88,9 @@ function interpret(text: string, node: MapNode): LoadedSettings {
   return { settings, defaults, waivers: [...waivers, ...shared], findings };
 }
 
-export function loadSettings(root: string): LoadedSettings {
+export function loadSettings(tree: Tree): LoadedSettings {
   try {
-    const text = new RepositoryFiles(root).read(SETTINGS_FILE);
+    const text = tree.read(SETTINGS_FILE);
     return interpret(text, parseMap(text));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,17 +1,15 @@
 import type { ErrorObject } from 'ajv';
-import { formatPath, isList, isMap, valueAt, withValue } from '../../../core/data';
-import type { Path } from '../../../core/data';
-import { nearest, suggestion } from '../../../core/suggest';
-import type { RuleId } from '../../rules/catalog';
-import type { Detail } from '../../../core/finding';
+import { formatPath, isList, isMap, valueAt, withValue, type Path } from '../../../core/data';
+import type { Detail, InputRule } from '../../../core/finding';
 import { mayBeSecret } from '../../../core/secrets';
-import type { NamedSchema } from './schemas';
+import { nearest, suggestion } from '../../../core/suggest';
 import type { Schema } from './coerce';
+import type { NamedSchema } from './schemas';
 import { validatorFor } from './validator';
 
 /** A finding that has yet to be told its cluster. `at` leads from the root of the configuration. */
 export interface Problem extends Detail {
-  readonly rule: RuleId;
+  readonly rule: InputRule;
   readonly at: Path;
 }
 

@@ -1,8 +1,7 @@
 import Ajv from 'ajv';
 import type { ValidateFunction } from 'ajv';
 import { chartProps, snapshots } from '../../../charts/props/component';
-import { ALL_SCHEMAS } from './schemas';
-import type { NamedSchema } from './schemas';
+import { ALL_SCHEMAS, type NamedSchema } from './schemas';
 
 /*
  * Compiling takes longer than all the rest of a synth. So the build runs this file, and bundles the compiled

@@ -1,22 +1,10 @@
-import { listAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
 import type { WaiverProps } from '../../../charts/props/cluster';
-import { RULES, unknownRuleHint } from '../../rules/catalog';
-import type { Subject } from '../../../core/finding';
-import type { Waiver } from '../../rules/waivers';
-import { locateIn } from './layers';
-import type { Layer } from './layers';
-import type { NamedSchema } from './schemas';
+import { listAt, type Data } from '../../../core/data';
+import type { Subject, Waiver } from '../../../core/finding';
 import { coerce } from './coerce';
-import { validate } from './validate';
-import type { Problem } from './validate';
-
-function ruleProblem(id: string): Omit<Problem, 'at'> | undefined {
-  const rule = RULES.get(id);
-  if (rule?.waivable) return undefined;
-  if (rule) return { rule: 'invalid-value', message: `${id} cannot be waived.`, hint: rule.fix };
-  return { rule: 'invalid-value', message: `There is no rule ${id}.`, hint: unknownRuleHint(id) };
-}
+import { locateIn, type Layer } from './layers';
+import type { NamedSchema } from './schemas';
+import { validate, type Problem } from './validate';
 
 /** The waivers of one layer. They add up, so unlike other lists they are read before layers merge. */
 export function readWaivers(
@@ -35,12 +23,13 @@ export function readWaivers(
   return listAt(entries, []).flatMap((entry, index) => {
     const known = problems.length;
     const waiver = validate<WaiverProps>(schema, entry, ['allow', index], problems);
-    const problem = waiver && ruleProblem(waiver.rule);
-    if (problem) problems.push({ ...problem, at: ['allow', index, 'rule'] });
     // A waiver with a misspelt `cluster` or `change` would cover more than was meant.
     if (waiver === undefined || problems.length > known) return [];
-    const location = locateIn([layer], ['allow', index]);
-    const subject: Subject = { cluster, target: waiver.target, locate: () => location };
+    const subject: Subject = {
+      cluster,
+      target: waiver.target,
+      locate: (at) => locateIn([layer], ['allow', index, ...at]),
+    };
     return [{ ...(cluster && { cluster }), ...waiver, subject }];
   });
 }

@@ -1,15 +1,28 @@
 import { App } from 'cdk8s';
-import { ClusterChart } from '../../../charts/cluster-chart';
-import type { PlacedObject } from '../../../charts/cluster-chart';
-import { mapAt, textAt } from '../../../core/data';
-import type { Path } from '../../../core/data';
-import { driverOfChart } from '../../../charts/drivers';
-import type { ClusterPlan } from '../../../charts/plan';
+import { ClusterChart, type PlacedObject } from '../../../charts/cluster-chart';
+import { planCluster, type ClusterPlan } from '../../../charts/plan';
+import type { ComponentPlan } from '../../../charts/plan/components';
 import type { RepoProps } from '../../../charts/props/settings';
-import type { LoadedCluster } from '../config/cluster';
+import type { Cluster } from '../../../core/cluster';
+import type { Path } from '../../../core/data';
+import type { Finding, Waiver } from '../../../core/finding';
+import { toResource, type ComponentNote } from '../../../core/resource';
+import type { ConfiguredCluster } from '../config/cluster';
 import { locateIn } from '../config/layers';
-import { chartNameOf } from '../../../core/cluster';
-import type { Cluster, Resource, Release } from '../../../core/cluster';
+import { planFindings } from '../config/plan';
+import { clusterOfFiles, readDist } from '../dist';
+import type { Tree } from '../tree';
+import { clusterOf, fileFindings, filesOf, type GeneratedFile } from './files';
+
+/** A cluster as its input describes it, with the files of `dist/` that hold it. */
+export interface GeneratedCluster {
+  readonly cluster: Cluster;
+  readonly plan: ClusterPlan;
+  readonly files: readonly GeneratedFile[];
+  readonly waivers: readonly Waiver[];
+  /** What is wrong with the input. */
+  readonly findings: readonly Finding[];
+}
 
 /** The places in a cluster file that can be the cause of `at` in an object. */
 function causes({ origin, component }: PlacedObject, at: Path): Path[] {
@@ -27,43 +40,54 @@ function causes({ origin, component }: PlacedObject, at: Path): Path[] {
   ];
 }
 
-function releaseOf(application: Resource): Release[] {
-  const { component, object } = application;
-  if (object.kind !== 'Application' || component?.release === undefined) return [];
-  const { address, namespace, values, installation } = component.release;
-  const chartName = chartNameOf(address);
-  const valuesKey = component.config.source?.valuesKey;
-  return [
-    {
-      cluster: application.cluster,
-      target: application.target,
-      locate: (at) => application.locate(at),
-      application,
-      source: mapAt(object, 'spec.source'),
-      address,
-      revision: textAt(object, 'spec.source.targetRevision') ?? '',
-      chartName,
-      releaseName: installation.releaseName,
-      namespace,
-      values,
-      chartValueFiles: [],
-      integerParameters: [],
-      // A known chart keeps its pitfalls when it is installed as a `helm` component.
-      driver: component.driver.chart?.upstream ? component.driver : driverOfChart(valuesKey ?? chartName),
-      valuesKey,
-      installation,
-    },
-  ];
+export function noteOn({ name, driver, config: { project, source } }: ComponentPlan): ComponentNote {
+  const { chartVersion, valuesKey } = source ?? {};
+  const knownChart = driver.chart?.upstream?.name;
+  return {
+    name,
+    type: driver.type,
+    hasOwnProject: project?.existing === undefined,
+    knownChart,
+    chartVersion,
+    valuesKey,
+  };
 }
 
 /** Runs the cdk8s charts for one cluster. */
-export function generateCluster(loaded: LoadedCluster, plan: ClusterPlan, repo: RepoProps): Cluster {
-  const { source, layers } = loaded;
+export function generateCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
+  const { source, layers, config, waivers, dropped } = configured;
+  const plan = planCluster(source.name, config);
   const chart = new ClusterChart(new App(), 'cluster', { repo, plan, extras: source.extras });
-  const resources = chart.placedObjects().map((placed): Resource => ({
-    ...placed,
-    cluster: source.name,
-    locate: (at) => locateIn(layers, ...causes(placed, at)),
-  }));
-  return { facts: plan.facts, resources, releases: resources.flatMap(releaseOf), isComplete: true };
+  const resources = chart.placedObjects().map((placed) => {
+    const { object, target, folder, component } = placed;
+    const locate = (at: Path): ReturnType<typeof locateIn> => locateIn(layers, ...causes(placed, at));
+    return toResource(object, {
+      cluster: source.name,
+      target,
+      folder,
+      component: component && noteOn(component),
+      locate,
+    });
+  });
+  const files = filesOf(source.name, resources, source.file);
+  const cluster = clusterOfFiles(plan.facts, files, {
+    isComplete: dropped.length === 0,
+    onlyComponents: true,
+  });
+  const findings = [...configured.findings, ...planFindings(plan, configured), ...fileFindings(files)];
+  return { cluster, plan, files, waivers, findings };
+}
+
+/** All that Argo CD syncs: what is generated, and the files that people put beside it. */
+export function withForeignFiles(
+  { plan: { facts }, files }: GeneratedCluster,
+  tree: Tree,
+  foreign: readonly string[],
+): Cluster {
+  return readDist(
+    tree,
+    facts,
+    foreign.filter((path) => clusterOf(path) === facts.name),
+    { generated: files },
+  );
 }

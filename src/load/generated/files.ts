@@ -1,9 +1,8 @@
 import { groupBy } from '../../../core/data';
-import { toYaml } from '../../../core/yaml-text';
+import { inputFinding, type Finding } from '../../../core/finding';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import type { Cluster, Resource } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
+import type { Resource } from '../../../core/resource';
+import { toYaml } from '../../../core/yaml-text';
 
 export const DIST = 'dist';
 
@@ -16,6 +15,8 @@ export const SYNCED_FILE =
 
 const SKIP_MARKER = '+argocd:skip-file-rendering';
 const MAX_FILE_NAME = 255;
+
+export const inDist = (path: string): string => (path === '' ? DIST : `${DIST}/${path}`);
 
 /** The cluster that a path below `dist/` belongs to. */
 export function clusterOf(path: string): string {
@@ -38,7 +39,7 @@ export function fileName(...parts: string[]): string {
 }
 
 /** One file per object. Extras of one kind and name are told apart by their namespace. */
-export function filesOf({ facts, resources }: Cluster, source: string): GeneratedFile[] {
+export function filesOf(cluster: string, resources: readonly Resource[], source: string): GeneratedFile[] {
   const header = `${HEADER} from ${source.replace(/[^ -~\u00a0-\u2027]/g, '?')}. Do not edit.\n`;
   const byName = groupBy(
     resources,
@@ -49,7 +50,7 @@ export function filesOf({ facts, resources }: Cluster, source: string): Generate
       const { kind, metadata } = resource.object;
       const distinct = `${resource.folder}/${fileName(kind, `${metadata.name}.${metadata.namespace ?? ''}`)}`;
       return {
-        path: `${facts.name}/${sharing.length > 1 ? distinct : path}`,
+        path: `${cluster}/${sharing.length > 1 ? distinct : path}`,
         text: header + toYaml(resource.object),
         resource,
       };
@@ -63,17 +64,17 @@ export function fileFindings(files: readonly GeneratedFile[]): Finding[] {
   for (const [{ path, text, resource }, twin] of groupBy(files, (file) => file.path).values()) {
     if (text.includes(SKIP_MARKER)) {
       const message = `The object holds the text ${SKIP_MARKER}, so Argo CD would skip its file and prune it.`;
-      findings.push(finding('skipped-by-argocd', resource, { message, hint: 'Reword that text.' }));
+      findings.push(inputFinding('skipped-by-argocd', resource, { message, hint: 'Reword that text.' }));
     }
     if (Buffer.byteLength(text) > LIMITS.objectBytes) {
       const message = `The object is larger than the ${inMebibytes(LIMITS.objectBytes)} that etcd takes.`;
       findings.push(
-        finding('invalid-value', resource, { message, hint: 'Move large values into a ConfigMap.' }),
+        inputFinding('invalid-value', resource, { message, hint: 'Move large values into a ConfigMap.' }),
       );
     }
     if (path.length - path.lastIndexOf('/') - 1 > MAX_FILE_NAME) {
       const message = `The name makes a file name of more than ${MAX_FILE_NAME} characters.`;
-      findings.push(finding('invalid-name', resource, { message, hint: 'Shorten it.' }));
+      findings.push(inputFinding('invalid-name', resource, { message, hint: 'Shorten it.' }));
     }
     // The same object twice has a finding of its own.
     if (
@@ -82,7 +83,9 @@ export function fileFindings(files: readonly GeneratedFile[]): Finding[] {
         twin.resource.object.apiVersion !== resource.object.apiVersion)
     ) {
       const message = `${resource.target} and ${twin.resource.target} would be written to one file.`;
-      findings.push(finding('duplicate-name', twin.resource, { message, hint: 'Rename one of the two.' }));
+      findings.push(
+        inputFinding('duplicate-name', twin.resource, { message, hint: 'Rename one of the two.' }),
+      );
     }
   }
   return findings;

@@ -1,14 +1,11 @@
 import { join } from 'node:path';
-import { readText } from '../config/files';
 import { InputError } from '../../../core/errors';
+import { fileSubject, inputFinding, type Finding, type Severity } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
+import { readText } from '../files';
 import { resourcesIn } from '../manifests/documents';
-import type { Severity } from '../../rules/catalog/rule-doc';
-import { fileSubject, finding } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
-import { inDist } from './staleness';
+import { clusterOf, fileName, inDist } from './files';
 import type { DistChanges } from './staleness';
-import { clusterOf, fileName } from './files';
 
 const SWITCHES_TOOL = /\/(namespaces|extras|classes)\/(kustomization\.ya?ml|Chart\.yaml)$/;
 
@@ -48,7 +45,7 @@ export function disruptiveFiles(
     const cause = disruption(root, path, generated);
     const subject = fileSubject(inDist(path), clusterOf(path));
     return cause
-      ? finding('disruptive-file', subject, {
+      ? inputFinding('disruptive-file', subject, {
           severity,
           message: `${inDist(path)} ${cause}.`,
           hint: 'Move it out of this folder.',

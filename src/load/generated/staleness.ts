@@ -1,11 +1,9 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../../../core/errors';
+import { fileSubject, inputFinding, type Finding } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
-import { fileSubject, finding } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
-import { clusterOf, DIST, HEADER, SYNCED_FILE } from './files';
-import type { Synthesis } from '../../commands/synth/synthesize';
+import { clusterOf, DIST, HEADER, inDist, SYNCED_FILE } from './files';
 
 /** How `dist/` differs from a synthesis. Paths are below `dist/`. */
 export interface DistChanges {
@@ -45,7 +43,7 @@ function isOurs(text: string | undefined): boolean {
 /** Reads `dist/` and follows no link in it. */
 export function compareWithDist(
   root: string,
-  { files, only }: Pick<Synthesis, 'files' | 'only'>,
+  { files, only }: { readonly files: ReadonlyMap<string, string>; readonly only?: readonly string[] },
 ): DistChanges {
   const dist = join(root, DIST);
   const top = lstatSync(dist, { throwIfNoEntry: false });
@@ -90,15 +88,13 @@ export function compareWithDist(
   };
 }
 
-export const inDist = (path: string): string => (path === '' ? DIST : `${DIST}/${path}`);
-
 function fileFinding(
   rule: 'foreign-file' | 'stale-dist',
   path: string,
   message: string,
   hint: string,
 ): Finding {
-  return finding(rule, fileSubject(inDist(path), clusterOf(path)), {
+  return inputFinding(rule, fileSubject(inDist(path), clusterOf(path)), {
     message: `${inDist(path)} ${message}`,
     hint,
   });

@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { compareText } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { isInside } from '../config/files';
+import { compareText, type Data } from '../../../core/data';
 import { codeOf, Failure, InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
+import { isInside } from '../files';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { sha256 } from './cache';

@@ -1,8 +1,18 @@
-import { canonical, isMap, mapAt, mapsAt, mergeValues, textAt, valueAt, withValue } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
+import {
+  canonical,
+  isMap,
+  mapAt,
+  mapsAt,
+  mergeValues,
+  textAt,
+  valueAt,
+  withValue,
+  type Data,
+  type Path,
+} from '../../../core/data';
+import type { ChartKeys } from '../../../core/release';
 import { nearest } from '../../../core/suggest';
-import { subchartsOf, yamlFile } from './chart-files';
-import type { ChartFiles } from './chart-files';
+import { subchartsOf, yamlFile, type ChartFiles } from './chart-files';
 
 const RANDOM_FUNCTION =
   /\{\{([^{}]|\{(?!\{))*\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|now|ago|htpasswd|bcrypt|encryptAES|shuffle)\b/;
@@ -19,12 +29,12 @@ function mention(path: Path): string {
 }
 
 /** What a chart says about its keys, read without rendering it. */
-export class ChartKeys {
+export class KeysOfChart implements ChartKeys {
   /** With those of its subcharts under their names. */
   public readonly defaults: Data;
   private readonly templates: readonly string[];
   private readonly schema: Data;
-  private readonly subcharts = new Map<string, ChartKeys>();
+  private readonly subcharts = new Map<string, KeysOfChart>();
   /** The keys that switch subcharts on and off. */
   private readonly switches: readonly string[];
   private isRandom?: boolean;
@@ -40,7 +50,10 @@ export class ChartKeys {
     this.switches = dependencies.flatMap((one) => textAt(one, 'condition')?.match(/[^\s,]+/g) ?? []);
     let defaults: Data = {};
     for (const subchart of subchartsOf(files)) {
-      const [keys, name] = [new ChartKeys(subchart), textAt(yamlFile(subchart, 'Chart.yaml'), 'name') ?? ''];
+      const [keys, name] = [
+        new KeysOfChart(subchart),
+        textAt(yamlFile(subchart, 'Chart.yaml'), 'name') ?? '',
+      ];
       const aliases = dependencies
         .filter((one) => one.name === name)
         .map((one) => textAt(one, 'alias') ?? name);

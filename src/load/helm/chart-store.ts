@@ -1,23 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { canonical, mapsAt, textAt } from '../../../core/data';
-import { isCommit, isPinned } from '../../../core/versions';
-import { findUp } from '../config/files';
 import { Failure } from '../../../core/errors';
-import { chartNameOf } from '../../../core/cluster';
-import type { Release } from '../../../core/cluster';
+import { chartNameOf, type Release, type RenderedRelease } from '../../../core/release';
+import { isCommit, isPinned } from '../../../core/versions';
+import { findUp } from '../files';
 import { Cache, once } from './cache';
-import { digestOf, readArchive, readFolder, subchartsOf, yamlFile } from './chart-files';
-import type { ChartFiles } from './chart-files';
-import { checkOut, describeChart, isInGit, pullChart, Unreachable } from './download';
-import type { ChartRef } from './download';
+import { digestOf, readArchive, readFolder, subchartsOf, yamlFile, type ChartFiles } from './chart-files';
+import { checkOut, describeChart, isInGit, pullChart, Unreachable, type ChartRef } from './download';
 import type { Toolbox } from './toolbox';
 
 export interface Chart {
   readonly files: ChartFiles;
   readonly digest: string;
-  /** `stale` is the cached copy of a chart that was to be fetched again, and could not be. */
-  readonly origin: 'published' | 'cache' | 'stale' | 'archive' | 'folder';
+  readonly origin: RenderedRelease['chart']['origin'];
 }
 
 export function refOf({ address, revision }: Release): ChartRef {

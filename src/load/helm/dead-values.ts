@@ -1,9 +1,7 @@
-import { isList, isMap, sameData, valueAt, withValue } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
-import type { ChartKeys } from './chart-keys';
+import { isList, isMap, sameData, valueAt, withValue, type Data, type Path } from '../../../core/data';
+import type { KeysOfChart } from './chart-keys';
 import { mixedMapsIn } from './list-items';
-import { entriesIn, leavesOf } from './mutations';
-import type { Entry, Leaf } from './mutations';
+import { entriesIn, leavesOf, type Entry, type Leaf } from './mutations';
 import type { Rendered, Renderer, RenderRequest } from './renderer';
 
 /**
@@ -20,7 +18,7 @@ class Prober {
   public constructor(
     private readonly renderer: Renderer,
     private readonly request: RenderRequest,
-    private readonly keys: ChartKeys,
+    private readonly keys: KeysOfChart,
     private readonly baseline: string,
   ) {
     this.lines = baseline.split('\n');
@@ -149,7 +147,7 @@ function without(values: Data, path: Path): Data {
 export function findDeadValues(
   renderer: Renderer,
   request: RenderRequest,
-  keys: ChartKeys,
+  keys: KeysOfChart,
   baseline: string,
 ): Promise<Path[] | undefined> {
   return new Prober(renderer, request, keys, baseline).run();

@@ -1,16 +1,15 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapsAt, textAt } from '../../../core/data';
-import type { ChartAddress } from '../../../charts/plan/release';
-import { withoutTrailingSlash } from '../../../core/text';
-import { isInside } from '../config/files';
 import { Failure } from '../../../core/errors';
-import { tryGit } from '../git';
-import { chartNameOf } from '../../../core/cluster';
-import type { Outcome } from '../process';
+import { chartNameOf, type ChartAddress } from '../../../core/release';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import { readArchive } from './chart-files';
-import type { ChartFiles } from './chart-files';
+import { withoutTrailingSlash } from '../../../core/text';
+import { isInside } from '../files';
+import { tryGit } from '../git';
+import type { Outcome } from '../process';
+import { scratchFolder } from '../scratch';
+import { readArchive, type ChartFiles } from './chart-files';
 import type { Toolbox } from './toolbox';
 
 /** One version of one chart. */
@@ -57,7 +56,7 @@ async function pullFromRepository(
     (one) => bare(textAt(one, 'url')) === bare(repo),
   );
   const name = textAt(added, 'name');
-  const cache = `--repository-cache=${tools.newFolder()}`;
+  const cache = `--repository-cache=${scratchFolder()}`;
   if (name === undefined) return tools.helm(['pull', ...flags, cache, `--repo=${repo}`, '--', chart]);
   const updated = await tools.helm(['repo', 'update', cache, '--', name]);
   if (/Unable to get an update/.test(updated.stdout.toString()))
@@ -86,7 +85,7 @@ async function pullFromRegistry(
 }
 
 export async function pullChart(tools: Toolbox, ref: ChartRef): Promise<ChartFiles> {
-  const folder = tools.newFolder();
+  const folder = scratchFolder();
   const flags = [`--version=${ref.version}`, `--destination=${folder}`];
   const isRegistry = ref.repo.startsWith('oci://') || !ref.repo.includes('://');
   const { ok, stderr } = await (isRegistry ? pullFromRegistry : pullFromRepository)(tools, ref, flags);
@@ -100,7 +99,7 @@ export async function checkOut(
   tools: Toolbox,
   ref: ChartRef,
 ): Promise<{ readonly top: string; readonly folder: string }> {
-  const top = tools.newFolder();
+  const top = scratchFolder();
   const folder = join(top, ref.path ?? '');
   if (!/^\w[\w./+-]*$/.test(ref.version) || !isInside(top, folder)) {
     throw new Failure(

@@ -1,5 +1,4 @@
-import { isList, isMap } from '../../../core/data';
-import type { Path } from '../../../core/data';
+import { isList, isMap, type Path } from '../../../core/data';
 import type { Entry } from './mutations';
 
 /** A map inside a list, with some keys that the chart names and some that it does not. */

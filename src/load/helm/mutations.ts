@@ -1,5 +1,4 @@
-import { isList, isMap } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
+import { isList, isMap, type Data, type Path } from '../../../core/data';
 
 export type Entry = readonly [path: Path, value: unknown];
 

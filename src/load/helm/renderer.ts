@@ -1,13 +1,12 @@
 import { join } from 'node:path';
-import { canonical, valueAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
+import { canonical, valueAt, type Data } from '../../../core/data';
+import { Failure } from '../../../core/errors';
+import type { Release } from '../../../core/release';
+import { hideSecrets } from '../../../core/secrets';
 import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
-import { Failure } from '../../../core/errors';
-import type { Release } from '../../../core/cluster';
-import { writeTree } from '../../commands/synth/publish';
-import { ProgressLine } from '../../report/progress';
-import { hideSecrets } from '../../../core/secrets';
+import { writeTree } from '../files';
+import { scratchFolder } from '../scratch';
 import { Cache, once } from './cache';
 import type { Chart } from './chart-store';
 import type { Toolbox } from './toolbox';
@@ -36,7 +35,7 @@ const FROM_TEMPLATE = /^(execution error|parse error|template:|YAML parse error)
 
 /** The flags that Argo CD passes. Each holds its value after `=`, so that no value can be read as a flag. */
 function flagsOf({ release, values, kubernetes, apiVersions }: RenderRequest): string[] {
-  const isOn = (key: string): boolean => valueAt(release.source, ['helm', key]) === true;
+  const { skipCrds, skipTests, skipSchemaValidation } = release.source.helm;
   return [
     `--name-template=${release.releaseName}`,
     `--namespace=${release.namespace || 'default'}`,
@@ -46,9 +45,9 @@ function flagsOf({ release, values, kubernetes, apiVersions }: RenderRequest): s
       const value = valueAt(values, path);
       return typeof value === 'number' || typeof value === 'bigint' ? [`--set=${name}=${value}`] : [];
     }),
-    ...(isOn('skipCrds') ? [] : ['--include-crds']),
-    ...(isOn('skipTests') ? ['--skip-tests'] : []),
-    ...(isOn('skipSchemaValidation') ? ['--skip-schema-validation'] : []),
+    ...(skipCrds ? [] : ['--include-crds']),
+    ...(skipTests ? ['--skip-tests'] : []),
+    ...(skipSchemaValidation ? ['--skip-schema-validation'] : []),
   ];
 }
 
@@ -61,7 +60,6 @@ export function renderKey(request: RenderRequest): string {
 /** Runs `helm template`, never twice for the same request: not in one run, and through the cache not in two. */
 export class Renderer {
   public readonly counts = { rendered: 0, cached: 0 };
-  public readonly progress = new ProgressLine();
   private readonly cache: Cache<Rendered>;
   private readonly running = new Map<string, Promise<Rendered>>();
   private readonly folders = new Map<string, string>();
@@ -86,7 +84,7 @@ export class Renderer {
   private async template(request: RenderRequest, helm: string): Promise<Rendered> {
     const { chart, release, values, skipSchema } = request;
     const folder = once(this.folders, chart.digest, () => {
-      const made = this.tools.newFolder();
+      const made = scratchFolder();
       writeTree(made, chart.files);
       return made;
     });
@@ -97,7 +95,7 @@ export class Renderer {
       '--values=-',
     ];
     const { ok, stdout, stderr } = await this.tools.helm(['template', folder, ...args], toYaml(values));
-    this.progress.show(`Rendering ${release.chartName} (${this.counts.rendered} renders)`);
+    this.tools.options.onProgress?.(`Rendering ${release.chartName} (${this.counts.rendered} renders)`);
     if (ok) return { output: stdout.toString() };
     const reason = stderr
       .slice(Math.max(0, stderr.search(/^Error: /m)))

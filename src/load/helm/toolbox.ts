@@ -1,10 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { Failure } from '../../../core/errors';
-import { run } from '../process';
-import type { Outcome } from '../process';
+import { run, type Outcome } from '../process';
+import { scratchFolder } from '../scratch';
 import { defaultCacheDir } from './cache';
 
 /** The flags of every command that needs charts. */
@@ -14,9 +13,10 @@ export interface HelmOptions {
   readonly cacheDir?: string;
   /** Milliseconds that one call of Helm or Git may take. */
   readonly timeout: number;
+  readonly onProgress?: (text: string) => void;
 }
 
-/** What one run shares: Helm, a limit on how many run at once, and scratch space. */
+/** What one run shares: Helm, and a limit on how many run at once. */
 export class Toolbox {
   public readonly cacheDir: string;
   private readonly limit = pLimit(availableParallelism() + 1);
@@ -45,16 +45,8 @@ export class Toolbox {
     return this.knownVersion;
   }
 
-  public newFolder(): string {
-    return mkdtempSync(join(this.scratch(), 'work-'));
-  }
-
-  /** Also Helm's working directory, where no folder of the user's can be taken for a chart of the same name. */
+  /** Helm's working directory, where no folder of the user's can be taken for a chart of the same name. */
   private scratch(): string {
-    if (this.scratchRoot !== undefined) return this.scratchRoot;
-    const root = mkdtempSync(join(tmpdir(), 'stowage-'));
-    process.once('exit', () => rmSync(root, { recursive: true, force: true }));
-    process.once('SIGINT', () => process.exit(130));
-    return (this.scratchRoot = root);
+    return (this.scratchRoot ??= scratchFolder());
   }
 }

@@ -1,6 +1,5 @@
 import { isList, isMap, mapsAt, own, sameData, textAt, withValue } from '../../../core/data';
-import { targetOf } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
+import { targetOf, type KubeObject } from '../../../core/kubernetes/object';
 
 /** Stands for text that differs from render to render. */
 export const RANDOM = '(random)';
@@ -35,7 +34,7 @@ function steadyName(name: string, others: readonly string[]): string {
 export interface SteadyObject {
   readonly object: KubeObject;
   /** Whether its name, its namespace, the name of its claims or its very presence differs from render to render. */
-  readonly hasUnstableIdentity: boolean;
+  readonly hasUnstableIdentity?: boolean;
 }
 
 /** The objects of a release as they are in every render, from two renders that share no random text. */

@@ -1,9 +1,7 @@
 import { createInterface } from 'node:readline';
-import { canonical, mapsAt, textAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { isKubeObject } from '../../../core/kubernetes/object';
-import type { KubeObject } from '../../../core/kubernetes/object';
+import { canonical, mapsAt, textAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
+import { isKubeObject, type KubeObject } from '../../../core/kubernetes/object';
 import type { Connection, Request } from './connection';
 import { isRefusal } from './errors';
 

@@ -1,7 +1,7 @@
 import { isLocal } from '../../../core/argocd/names';
-import type { ClusterFacts } from '../../../charts/plan/facts';
 import { Failure } from '../../../core/errors';
-import type { Resource } from '../../../core/cluster';
+import type { ClusterFacts } from '../../../core/facts';
+import { livesWithArgocd, type Resource } from '../../../core/resource';
 import { KubeApi } from './api';
 import { Connection } from './connection';
 import { findContext } from './kubeconfig';
@@ -49,10 +49,6 @@ export async function connect(
 
 export function clustersUntil({ destination, argocd }: Clusters, signal: AbortSignal): Clusters {
   return { destination: destination.until(signal), argocd: argocd.until(signal) };
-}
-
-export function livesWithArgocd({ folder }: Resource): boolean {
-  return folder === 'root' || folder === 'apps';
 }
 
 /** The cluster that an object belongs in. */

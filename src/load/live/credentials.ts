@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { RequestOptions } from 'node:https';
-import { canonical, listAt, mapAt, textAt, textsAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
+import { canonical, listAt, mapAt, textAt, textsAt, type Data } from '../../../core/data';
 import { codeOf, Failure } from '../../../core/errors';
 import type { KubeContext } from './kubeconfig';
 

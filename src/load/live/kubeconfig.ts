@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { mapAt, mapsAt, textAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
+import { mapAt, mapsAt, textAt, type Data } from '../../../core/data';
+import { codeOf, Failure, InputError } from '../../../core/errors';
 import { suggestion } from '../../../core/suggest';
 import { withoutTrailingSlash } from '../../../core/text';
-import { codeOf, Failure, InputError } from '../../../core/errors';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { afterLast, withoutTrailingSlash } from '../../../core/text';
-import { findUp, RepositoryFiles, toPosix } from '../config/files';
 import { normalizeRepo } from '../../../core/argocd/project';
+import { afterLast, withoutTrailingSlash } from '../../../core/text';
+import { findUp, toPosix, WorkingTree } from '../files';
 
 /** A file or folder of the checkout. */
 export interface LocalPath {
@@ -31,7 +31,7 @@ export class Checkout {
     const remotes = this.remotesOf(top);
     if (remotes.length > 0 && !remotes.includes(repoName(repo))) return undefined;
     return {
-      absolute: new RepositoryFiles(top).resolve(join('.', path)),
+      absolute: new WorkingTree(top).resolve(join('.', path)),
       shown: toPosix(relative(this.cwd, join(top, path))),
     };
   }

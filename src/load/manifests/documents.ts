@@ -1,13 +1,10 @@
-import { textAt } from '../../../core/data';
-import type { Path } from '../../../core/data';
-import { isKubeObject, targetOf } from '../../../core/kubernetes/object';
-import { fileLayer, locateIn } from '../config/layers';
-import type { Resource } from '../../../core/cluster';
+import { textAt, type Path } from '../../../core/data';
 import type { Location } from '../../../core/finding';
-import { follow, lineAt, toData } from '../yaml/nodes';
-import type { Node } from '../yaml/nodes';
-import { parseYaml } from '../yaml/parse';
-import type { ParseOptions } from '../yaml/parse';
+import { isKubeObject } from '../../../core/kubernetes/object';
+import { toResource, type Resource } from '../../../core/resource';
+import { fileLayer, locateIn } from '../config/layers';
+import { follow, lineAt, toData, type Node } from '../yaml/nodes';
+import { parseYaml, type ParseOptions } from '../yaml/parse';
 
 /** An object as somebody wrote it. */
 export interface WrittenResource extends Resource {
@@ -67,7 +64,7 @@ export function documentsIn(text: string, file: string, options?: ParseOptions):
     const kind = textAt(object, 'kind');
     if (isKubeObject(object)) {
       const locate = (at: Path): Location => locateIn([fileLayer(file, text, node)], inObject(at));
-      documents.resources.push({ object, file, text, node, cluster: '', target: targetOf(object), locate });
+      documents.resources.push(toResource(object, { file, text, node, cluster: '', locate }));
     } else if (kind !== undefined) {
       documents.incomplete.push({ kind, line: lineAt(text, node.offset) });
     }
@@ -80,7 +77,13 @@ export function resourcesIn(text: string, file: string, options?: ParseOptions):
   return documentsIn(text, file, options).resources;
 }
 
-/** Other projects have a kind named Application too. */
-export function isArgocd({ object }: Resource, kind: string): boolean {
-  return object.kind === kind && (textAt(object, 'apiVersion')?.startsWith('argoproj.io/') ?? false);
+export function isWritten<T extends Resource>(resource: T): resource is T & WrittenResource {
+  return 'node' in resource;
+}
+
+/** A scalar as it was typed, since YAML would make 1.1 of an unquoted 1.10. */
+export function asTyped(resource: Resource, path: Path): string {
+  if (!isWritten(resource)) return textAt(resource.object, path) ?? '';
+  const { node, depth } = follow(resource.node, path);
+  return depth === path.length && node.kind === 'scalar' && node.value !== null ? node.text : '';
 }

@@ -1,8 +1,8 @@
+import { asApplication } from '../../../core/argocd/application';
 import { isLocal } from '../../../core/argocd/names';
 import { groupBy, unique } from '../../../core/data';
 import { throughLast } from '../../../core/text';
 import type { WrittenResource } from './documents';
-import { asApplication } from '../../../core/argocd/application';
 
 /* Somebody's manifests may be for several clusters. Judged as one, they would all seem to clash. */
 

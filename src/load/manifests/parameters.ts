@@ -1,5 +1,4 @@
-import { isList, valueAt, withValue } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
+import { isList, valueAt, withValue, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 
 /* An Application's `helm.parameters`, which Argo CD hands to Helm as `--set`. */

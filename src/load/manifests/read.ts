@@ -1,13 +1,11 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { compareText, groupBy } from '../../../core/data';
-import { decode, readText, toPosix, tooLarge } from '../config/files';
 import { Failure, InputError } from '../../../core/errors';
+import { fileSubject, skipped, unreadableFile, type Finding, type Skipped } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
-import { fileSubject, skipped, unreadableFile } from '../../../core/finding';
-import type { Finding, Skipped } from '../../../core/finding';
-import { documentsIn } from './documents';
-import type { WrittenResource } from './documents';
+import { decode, readText, tooLarge, toPosix } from '../files';
+import { documentsIn, type WrittenResource } from './documents';
 
 export const STDIN = '-';
 export const NO_OBJECT = 'The file holds no complete Kubernetes object.';

@@ -1,29 +1,27 @@
 import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
-import { expandValueFiles } from './value-globs';
-import { isList, isMap, mapsAt, mergeValues, textAt, textsAt, valueAt } from '../../../core/data';
-import type { Data, Path } from '../../../core/data';
-import { readText, toPosix } from '../config/files';
-import { fileLayer } from '../config/layers';
-import type { Layer } from '../config/layers';
+import type { Source } from '../../../core/argocd/application';
+import { isList, isMap, mergeValues, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import type { Release } from '../../../core/cluster';
+import type { Release } from '../../../core/release';
+import type { ApplicationResource } from '../../../core/resource';
+import { fileLayer, type Layer } from '../config/layers';
+import { readText, toPosix } from '../files';
 import { follow, lineAt, toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import type { Checkout, LocalPath } from './checkout';
-import type { WrittenResource } from './documents';
+import { asTyped, isWritten, type WrittenResource } from './documents';
 import { parameterPath, parameterValue, withParameter } from './parameters';
+import { expandValueFiles } from './value-globs';
 
 const VALUES: Path = ['values'];
 
-function assertShapes(helm: unknown): void {
-  const wrong = Object.entries({ valuesObject: isMap, parameters: isList, valueFiles: isList }).find(
-    ([key, fits]) => {
-      const value = valueAt(helm, key) ?? undefined;
-      return value !== undefined && !fits(value);
-    },
-  );
-  if (wrong) throw new InputError(`${wrong[0]} must be a ${wrong[1] === isMap ? 'map' : 'list'}.`, '');
+function assertShapes({ written }: Source): void {
+  for (const [key, fits] of Object.entries({ valuesObject: isMap, parameters: isList, valueFiles: isList })) {
+    const value = valueAt(written, ['helm', key]) ?? undefined;
+    if (value !== undefined && !fits(value))
+      throw new InputError(`${key} must be a ${fits === isMap ? 'map' : 'list'}.`, '');
+  }
 }
 
 /** Collects the values of one Helm source in Argo CD's order: files, then inline values, then parameters. */
@@ -36,23 +34,19 @@ export class SourceValues {
   public obstacle?: string;
   public isBroken = false;
 
-  /** `at` is the source's path in the Application. */
   public constructor(
-    private readonly application: WrittenResource,
-    private readonly at: Path,
+    private readonly application: ApplicationResource,
+    private readonly source: Source,
     private readonly checkout?: Checkout,
   ) {
-    const helm = valueAt(application.object, [...at, 'helm']);
-    const mayBeMissing = valueAt(helm, 'ignoreMissingValueFiles') === true;
-    for (const file of expandValueFiles(textsAt(helm, 'valueFiles'), (folder) => this.filesBelow(folder)))
-      this.attempt(file, () => this.addFile(file, mayBeMissing));
-    this.attempt('helm', () => assertShapes(helm));
-    this.attempt('helm.values', () => this.addInline(helm));
-    this.attempt('helm.parameters', () =>
-      mapsAt(helm, 'parameters').forEach((one, index) => this.addParameter(one, index)),
-    );
-    if (valueAt(helm, 'fileParameters.0'))
-      this.obstacle ??= 'It has fileParameters, which Stowage does not read.';
+    const { valueFiles, parameters, fileParameters } = source.helm;
+    for (const file of expandValueFiles(valueFiles, (folder) => this.filesBelow(folder)))
+      this.attempt(file, () => this.addFile(file));
+    this.attempt('helm', () => assertShapes(source));
+    this.attempt('helm.values', () => this.addInline());
+    this.attempt('helm.parameters', () => parameters.forEach((one, index) => this.addParameter(one, index)));
+    if (fileParameters.length > 0)
+      this.obstacle ??= 'The source has fileParameters, which Stowage does not read.';
   }
 
   private attempt(what: string, step: () => void): void {
@@ -67,23 +61,20 @@ export class SourceValues {
     }
   }
 
-  private add(values: unknown, layer: Layer): void {
-    if (isMap(values)) this.values = mergeValues(this.values, values);
-    this.layers.unshift(layer);
+  /** A generated Application has no file of its own to point into. */
+  private addLayer(make: (application: WrittenResource) => Layer): void {
+    if (isWritten(this.application)) this.layers.unshift(make(this.application));
   }
 
   /** The file in this checkout, where it is one of another source (`$ref/path`) or of a chart that lies here. */
   private findFile(file: string): LocalPath | undefined {
-    const { object, file: manifestFile } = this.application;
+    const { application, source } = this;
     const [, ref, rest = ''] = /^\$([^/]+)\/(.*)$/.exec(file) ?? [];
-    const source =
-      ref === undefined
-        ? valueAt(object, this.at)
-        : mapsAt(object, 'spec.sources').find((one) => one.ref === ref);
-    const folder = ref === undefined ? textAt(source, 'path') : '';
-    if (source === undefined || folder === undefined) return undefined;
-    const path = ref === undefined ? `${file.startsWith('/') ? '' : folder}/${file}` : rest;
-    return this.checkout?.find(manifestFile, textAt(source, 'repoURL') ?? '', path);
+    const lender = ref === undefined ? source : application.sources.find((one) => one.ref === ref);
+    if (!lender || !isWritten(application) || (ref === undefined && source.path === undefined))
+      return undefined;
+    const path = ref === undefined ? `${file.startsWith('/') ? '' : source.path}/${file}` : rest;
+    return this.checkout?.find(application.file, lender.repoURL, path);
   }
 
   private filesBelow(folder: string): string[] {
@@ -95,12 +86,13 @@ export class SourceValues {
     return files.map((file) => posix.join(folder, toPosix(file)));
   }
 
-  private addFile(file: string, mayBeMissing: boolean): void {
-    const local = this.findFile(file);
+  private addFile(file: string): void {
+    const [local, mayBeMissing] = [this.findFile(file), this.source.helm.ignoreMissingValueFiles];
     if (local) {
       const text = readText(local.absolute);
       const node = parseMap(text, { allowDuplicateKeys: true });
-      this.add(toData(node), fileLayer(local.shown, text, node, VALUES));
+      this.values = mergeValues(this.values, toData(node) as Data);
+      this.layers.unshift(fileLayer(local.shown, text, node, VALUES));
     } else if (file.startsWith('$') || file.includes('://')) {
       const isOurs = /^\$[^/]+\//.test(file) && this.findFile(file.replace(/\/.*/, '/.')) !== undefined;
       if (!(mayBeMissing && isOurs))
@@ -115,42 +107,49 @@ export class SourceValues {
   }
 
   /** `valuesObject` replaces `values` wholly. */
-  private addInline(helm: unknown): void {
-    const { file, text, node } = this.application;
-    const key = isMap(valueAt(helm, 'valuesObject')) ? 'valuesObject' : 'values';
-    const inline = valueAt(helm, key);
-    const found = follow(node, [...this.at, 'helm', key]);
-    if (isMap(inline) && key === 'valuesObject')
-      return this.add(inline, fileLayer(file, text, found.node, VALUES));
-    if (inline === undefined || inline === null) return;
+  private addInline(): void {
+    const {
+      helm: { valuesObject, values: inline },
+      at,
+    } = this.source;
+    if (isMap(valuesObject)) {
+      this.values = mergeValues(this.values, valuesObject);
+      return this.addLayer(({ file, text, node }) =>
+        fileLayer(file, text, follow(node, [...at, 'helm', 'valuesObject']).node, VALUES),
+      );
+    }
+    if (inline === undefined) return;
     if (typeof inline !== 'string')
-      throw new InputError('It must be a string. A map belongs under valuesObject.', '');
+      throw new InputError('The value must be a string. A map belongs under valuesObject.', '');
     const parsed = parseMap(inline, { allowDuplicateKeys: true });
-    const inner = fileLayer(file, inline, parsed, VALUES);
-    const isBlock = /^[^\n]*:\s*\|/.test(text.slice(found.offset, found.offset + 200));
-    this.add(toData(parsed), {
+    this.values = mergeValues(this.values, toData(parsed) as Data);
+    this.addLayer(({ file, text, node }) => ({
       find(path) {
-        const { line = 0, depth } = inner.find(path);
-        return { file, line: lineAt(text, found.offset) + (isBlock ? line : 0), depth };
+        const { offset } = follow(node, [...at, 'helm', 'values']);
+        const isBlock = /^[^\n]*:\s*\|/.test(text.slice(offset, offset + 200));
+        const { line = 0, depth } = fileLayer(file, inline, parsed, VALUES).find(path);
+        return { file, line: lineAt(text, offset) + (isBlock ? line : 0), depth };
       },
-    });
+    }));
   }
 
-  private addParameter(parameter: Data, index: number): void {
-    const { file, text, node } = this.application;
-    const at = [...this.at, 'helm', 'parameters', index];
-    const name = textAt(parameter, 'name') ?? '';
-    const written = follow(node, [...at, 'value']).node;
-    const typed = written.kind === 'scalar' && written.value !== null ? written.text : '';
+  private addParameter({ name, forceString }: Source['helm']['parameters'][number], index: number): void {
+    const at = [...this.source.at, 'helm', 'parameters', index];
+    const typed = asTyped(this.application, [...at, 'value']);
     // Argo CD expands every variable in a parameter, unknown ones to nothing, and reads $$ as $.
     if (/\$[{\w]/.test(typed.replaceAll('$$', '')))
       this.obstacle ??= `The parameter ${name} holds a variable, which Argo CD fills in.`;
-    const unescaped = typed.replaceAll('$$', () => '$');
-    const [path, value] = [parameterPath(name), parameterValue(unescaped, parameter.forceString === true)];
+    const [path, value] = [
+      parameterPath(name),
+      parameterValue(
+        typed.replaceAll('$$', () => '$'),
+        forceString,
+      ),
+    ];
     if (path.length === 0) return;
     this.values = withParameter(this.values, path, value);
     if (typeof value === 'number' || typeof value === 'bigint') this.integerParameters.push({ name, path });
-    this.layers.unshift({
+    this.addLayer(({ file, text, node }) => ({
       find([section, ...wanted]) {
         const isOurs =
           section === 'values' &&
@@ -160,6 +159,6 @@ export class SourceValues {
           ? { file, line: lineAt(text, follow(node, at).offset), depth: wanted.length + 1 }
           : { depth: -1 };
       },
-    });
+    }));
   }
 }

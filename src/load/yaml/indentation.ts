@@ -1,5 +1,4 @@
-import { parseEvents, YAMLException } from 'js-yaml';
-import type { Event } from 'js-yaml';
+import { parseEvents, YAMLException, type Event } from 'js-yaml';
 import { LIMITS } from '../../../core/limits';
 
 /** Deeper than any node of a file within the nesting limit is likely to be. */

@@ -1,6 +1,5 @@
 import type { Path } from '../../../core/data';
-import { keyText } from './scalars';
-import type { Scalar } from './scalars';
+import { keyText, type Scalar } from './scalars';
 
 /** A parsed YAML node with its place in the text. Aliases share their anchor's node, and merges are done. */
 export type Node = ScalarNode | ListNode | MapNode;

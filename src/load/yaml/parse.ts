@@ -1,11 +1,17 @@
-import { EVENT_ID, getScalarValue, SCALAR_STYLE, YAMLException } from 'js-yaml';
-import type { Event, MappingEvent, ScalarEvent, SequenceEvent } from 'js-yaml';
+import {
+  EVENT_ID,
+  getScalarValue,
+  SCALAR_STYLE,
+  YAMLException,
+  type Event,
+  type MappingEvent,
+  type ScalarEvent,
+  type SequenceEvent,
+} from 'js-yaml';
 import { InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import { parseLeniently } from './indentation';
-import type { Events } from './indentation';
-import { lineAt } from './nodes';
-import type { ListNode, MapNode, Node, ScalarNode } from './nodes';
+import { parseLeniently, type Events } from './indentation';
+import { lineAt, type ListNode, type MapNode, type Node, type ScalarNode } from './nodes';
 import { resolvePlain } from './scalars';
 
 export interface ParseOptions {

@@ -1,11 +1,10 @@
-import { mapsAt, textsAt, valueAt } from '../../../core/data';
-import type { Path } from '../../../core/data';
+import type { Cluster } from '../../../core/cluster';
+import { mapsAt, textsAt, valueAt, type Path } from '../../../core/data';
+import type { Finding } from '../../../core/finding';
+import type { Resource } from '../../../core/resource';
 import { nearest } from '../../../core/suggest';
 import { isBefore } from '../../../core/versions';
-import { ofKind } from '../../../core/cluster';
-import type { Cluster, Resource } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
-import type { Finding } from '../../../core/finding';
+import { legacyFinding } from '../legacy';
 
 const SWITCHES = [
   'ApplyOutOfSyncOnly',
@@ -29,42 +28,44 @@ const SYNC_OPTIONS = [
 const optionsOf = ({ object }: Resource): string[] => textsAt(object, 'spec.syncPolicy.syncOptions');
 
 export function syncOptions({ resources }: Cluster): Finding[] {
-  return ofKind(resources, 'Application').flatMap((application) =>
-    optionsOf(application)
-      .filter((option) => !SYNC_OPTIONS.includes(option))
-      .map((option) => {
-        const match = nearest(
-          option.replace(/=.*/, ''),
-          SYNC_OPTIONS.map((known) => known.replace(/=.*/, '')),
-        );
-        const spelled =
-          match &&
-          nearest(
-            option,
-            SYNC_OPTIONS.filter((known) => known.startsWith(`${match}=`)),
+  return resources
+    .filter(({ kind }) => kind === 'Application')
+    .flatMap((application) =>
+      optionsOf(application)
+        .filter((option) => !SYNC_OPTIONS.includes(option))
+        .map((option) => {
+          const match = nearest(
+            option.replace(/=.*/, ''),
+            SYNC_OPTIONS.map((known) => known.replace(/=.*/, '')),
           );
-        const isDiffOption = option.startsWith('ServerSideDiff');
-        if (option.startsWith('Force=')) {
-          return finding('sync-option', application, {
+          const spelled =
+            match &&
+            nearest(
+              option,
+              SYNC_OPTIONS.filter((known) => known.startsWith(`${match}=`)),
+            );
+          const isDiffOption = option.startsWith('ServerSideDiff');
+          if (option.startsWith('Force=')) {
+            return legacyFinding('sync-option', application, {
+              at: ['sync', 'options'],
+              severity: 'warning',
+              message: `${option} does nothing among an Application's sync options.`,
+              hint: "Argo CD reads it only from an object's own argocd.argoproj.io/sync-options. Remove it.",
+            });
+          }
+          return legacyFinding('sync-option', application, {
             at: ['sync', 'options'],
-            severity: 'warning',
-            message: `${option} does nothing among an Application's sync options.`,
-            hint: "Argo CD reads it only from an object's own argocd.argoproj.io/sync-options. Remove it.",
+            // An option that resembles none may be newer than this list.
+            severity: spelled && !isDiffOption && application.folder ? 'error' : 'warning',
+            message: `Argo CD knows no sync option ${option}, and ignores it.`,
+            hint: isDiffOption
+              ? 'It belongs in the annotation argocd.argoproj.io/compare-options.'
+              : spelled
+                ? `Did you mean ${spelled}?`
+                : 'Remove it.',
           });
-        }
-        return finding('sync-option', application, {
-          at: ['sync', 'options'],
-          // An option that resembles none may be newer than this list.
-          severity: spelled && !isDiffOption && application.folder ? 'error' : 'warning',
-          message: `Argo CD knows no sync option ${option}, and ignores it.`,
-          hint: isDiffOption
-            ? 'It belongs in the annotation argocd.argoproj.io/compare-options.'
-            : spelled
-              ? `Did you mean ${spelled}?`
-              : 'Remove it.',
-        });
-      }),
-  );
+        }),
+    );
 }
 
 /** Each field of an object that an older Argo CD lacks: what it is, since when it exists, and its cause. */
@@ -87,7 +88,7 @@ export function argocdVersions({ resources, facts }: Cluster): Finding[] {
     newerFields(resource)
       .filter(([, since]) => isBefore(version, since))
       .map(([what, since, at]) =>
-        finding('argocd-version', resource, {
+        legacyFinding('argocd-version', resource, {
           at,
           message: `${what} needs Argo CD ${since}, and the cluster has ${version}.`,
           hint: 'Remove it, or upgrade Argo CD and raise argocd.version.',

@@ -1,12 +1,13 @@
-import { mapAt, textAt, unique } from '../../../core/data';
-import { isDefaultClass } from '../../../core/kubernetes/object';
+import { driverBehind } from '../../../charts/drivers/lookup';
 import { classProps } from '../../../charts/props/storage-class';
-import { suggestion } from '../../../core/suggest';
-import { classView, driverBehind, provisionerOf } from '../../../core/kubernetes/storage-class';
-import { ofKind } from '../../../core/cluster';
-import type { Cluster, Resource } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
+import type { Cluster } from '../../../core/cluster';
+import { mapAt, textAt, unique } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
+import { isDefaultClass } from '../../../core/kubernetes/object';
+import { classView, provisionerOf } from '../../../core/kubernetes/storage-class';
+import type { Resource } from '../../../core/resource';
+import { suggestion } from '../../../core/suggest';
+import { legacyFinding } from '../legacy';
 
 const MAX_PARAMETERS = 512;
 const MAX_PARAMETER_BYTES = 262_144;
@@ -15,7 +16,7 @@ const MAX_PARAMETER_BYTES = 262_144;
 function malformedParameters(resource: Resource): Finding[] {
   const entries = Object.entries(mapAt(resource.object, 'parameters'));
   const report = (key: string | undefined, message: string, hint: string): Finding =>
-    finding('invalid-value', resource, {
+    legacyFinding('invalid-value', resource, {
       at: key === undefined ? ['parameters'] : ['parameters', key],
       message,
       hint,
@@ -38,7 +39,7 @@ function malformedChoices(resource: Resource): Finding[] {
   return (['reclaimPolicy', 'volumeBindingMode'] as const).flatMap((key) => {
     const [value, allowed] = [textAt(resource.object, key), classProps[key].enum as string[]];
     if (!value || allowed.includes(value)) return [];
-    return finding('invalid-value', resource, {
+    return legacyFinding('invalid-value', resource, {
       at: [key],
       message: `The API server refuses ${value} for ${key}.`,
       hint: suggestion(value, allowed),
@@ -47,25 +48,27 @@ function malformedChoices(resource: Resource): Finding[] {
 }
 
 export function classPitfalls({ resources, releases }: Cluster): Finding[] {
-  return ofKind(resources, 'StorageClass').flatMap((resource) => {
-    const { driver, release } = driverBehind(resource, releases);
-    const pitfalls = driver?.classes?.pitfalls?.(classView(resource.object), release?.installation) ?? [];
-    const findings = [
-      ...malformedChoices(resource),
-      ...malformedParameters(resource),
-      ...pitfalls.map((one) => finding(one.rule, resource, one)),
-    ];
-    if (resource.object.allowVolumeExpansion !== true || driver?.classes?.canExpand !== false)
-      return findings;
-    return [
-      ...findings,
-      finding('expansion-unsupported', resource, {
-        at: ['allowVolumeExpansion'],
-        message: `${provisionerOf(resource.object)} cannot expand volumes: a resize is accepted and then hangs.`,
-        hint: `Set allowVolumeExpansion to false${resource.renderedBy ? ', in the values for the class that the chart makes' : ''}.`,
-      }),
-    ];
-  });
+  return resources
+    .filter(({ kind }) => kind === 'StorageClass')
+    .flatMap((resource) => {
+      const { driver, release } = driverBehind(resource, releases);
+      const pitfalls = driver?.classes?.pitfalls?.(classView(resource.object), release?.installation) ?? [];
+      const findings = [
+        ...malformedChoices(resource),
+        ...malformedParameters(resource),
+        ...pitfalls.map((one) => legacyFinding(one.rule, resource, one)),
+      ];
+      if (resource.object.allowVolumeExpansion !== true || driver?.classes?.canExpand !== false)
+        return findings;
+      return [
+        ...findings,
+        legacyFinding('expansion-unsupported', resource, {
+          at: ['allowVolumeExpansion'],
+          message: `${provisionerOf(resource.object)} cannot expand volumes: a resize is accepted and then hangs.`,
+          hint: `Set allowVolumeExpansion to false${resource.renderedBy ? ', in the values for the class that the chart makes' : ''}.`,
+        }),
+      ];
+    });
 }
 
 /** `isNew` tells the classes to report on from those that have been judged before. */
@@ -73,7 +76,7 @@ export function defaultClasses(
   { resources, facts }: Cluster,
   isNew: (one: Resource) => unknown = () => true,
 ): Finding[] {
-  const classes = ofKind(resources, 'StorageClass');
+  const classes = resources.filter(({ kind }) => kind === 'StorageClass');
   const nameOf = ({ object }: Resource): string => object.metadata.name;
   const ours = unique(
     classes.filter(({ object }) => isDefaultClass(object)),
@@ -95,7 +98,7 @@ export function defaultClasses(
     .slice(builtin.length > 0 ? 0 : 1)
     .filter(isNew)
     .map((resource) =>
-      finding('multiple-default-classes', resource, {
+      legacyFinding('multiple-default-classes', resource, {
         at: ['default'],
         message: `The cluster has ${names.length} default classes: ${names.join(', ')}. The newest gets the claims.`,
         hint: `Keep one default.${hint}`,
@@ -104,10 +107,11 @@ export function defaultClasses(
 }
 
 export function builtinClassConflicts({ resources, facts }: Cluster): Finding[] {
-  return ofKind(resources, 'StorageClass')
+  return resources
+    .filter(({ kind }) => kind === 'StorageClass')
     .filter(({ object }) => facts.builtinClasses.some(({ name }) => name === object.metadata.name))
     .map((resource) =>
-      finding('builtin-class-conflict', resource, {
+      legacyFinding('builtin-class-conflict', resource, {
         message: `The cluster already has a class ${resource.object.metadata.name}, which its distribution manages.`,
         hint: 'Choose another name, or leave it out of builtinClasses if the cluster does not have it.',
       }),

@@ -1,12 +1,12 @@
-import { formatPath, mapAt } from '../../../core/data';
-import type { Path } from '../../../core/data';
-import type { Cluster, Resource } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
+import type { Cluster } from '../../../core/cluster';
+import { formatPath, mapAt, type Path } from '../../../core/data';
 import type { Finding, Subject } from '../../../core/finding';
+import type { Resource } from '../../../core/resource';
 import { findSecrets, hasUrlCredentials } from '../../../core/secrets';
+import { legacyFinding } from '../legacy';
 
 function report(subject: Subject, at: Path): Finding {
-  return finding('literal-secret', subject, {
+  return legacyFinding('literal-secret', subject, {
     at,
     message: `${formatPath(at)} holds a literal secret, which would be committed.`,
     hint: 'Put it in a Secret and refer to that by name. Replace it if it has been pushed.',

@@ -1,12 +1,12 @@
-import { groupBy, mapAt, mapsAt, textAt } from '../../../core/data';
-import type { Path } from '../../../core/data';
-import { groupKindOf } from '../../../core/kubernetes/object';
-import { isBefore } from '../../../core/versions';
-import { provisionerOf } from '../../../core/kubernetes/storage-class';
-import type { Cluster, Resource } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
+import type { Cluster } from '../../../core/cluster';
+import { groupBy, mapAt, mapsAt, textAt, type Path } from '../../../core/data';
 import type { Finding, Subject } from '../../../core/finding';
+import { groupKindOf } from '../../../core/kubernetes/object';
+import { provisionerOf } from '../../../core/kubernetes/storage-class';
+import type { Resource } from '../../../core/resource';
 import { mayBeSecret } from '../../../core/secrets';
+import { isBefore } from '../../../core/versions';
+import { legacyFinding } from '../legacy';
 
 interface Form {
   readonly test: (name: string) => boolean;
@@ -59,7 +59,11 @@ function check(subject: Subject, at: Path, what: string, name: string, { test, a
   if (test(name)) return [];
   const shown = mayBeSecret(name) || name.length > 300 ? 'This' : JSON.stringify(name);
   return [
-    finding('invalid-name', subject, { at, message: `${shown} cannot be ${what}.`, hint: `Use ${allowed}.` }),
+    legacyFinding('invalid-name', subject, {
+      at,
+      message: `${shown} cannot be ${what}.`,
+      hint: `Use ${allowed}.`,
+    }),
   ];
 }
 
@@ -100,7 +104,7 @@ function metadataFindings(resource: Resource): Finding[] {
   if (Buffer.byteLength(Object.entries(annotations).flat().join('')) > MAX_ANNOTATION_BYTES) {
     const message = `An object takes at most ${MAX_ANNOTATION_BYTES} bytes of annotations.`;
     findings.push(
-      finding('invalid-value', resource, { at: ['annotations'], message, hint: 'Shorten them.' }),
+      legacyFinding('invalid-value', resource, { at: ['annotations'], message, hint: 'Shorten them.' }),
     );
   }
   return findings;
@@ -112,7 +116,7 @@ function classFindings(resource: Resource): Finding[] {
   const provisioner = provisionerOf(object);
   if (provisioner === '') {
     const hint = "Set provisioner to the driver's name, on the class or on its component.";
-    return [finding('invalid-value', resource, { message: 'The class has no provisioner.', hint })];
+    return [legacyFinding('invalid-value', resource, { message: 'The class has no provisioner.', hint })];
   }
   const topologyFindings = mapsAt(object, 'allowedTopologies').flatMap((term, index) => {
     const at = ['allowedTopologies', index];
@@ -120,7 +124,7 @@ function classFindings(resource: Resource): Finding[] {
     const twice = { at, message: 'A topology term names one node label twice.', hint: 'Join their values.' };
     return [
       ...keys.flatMap((key) => check(resource, at, 'a node label', key, LABEL_KEY)),
-      ...(new Set(keys).size < keys.length ? [finding('invalid-value', resource, twice)] : []),
+      ...(new Set(keys).size < keys.length ? [legacyFinding('invalid-value', resource, twice)] : []),
     ];
   });
   return [
@@ -162,7 +166,7 @@ function twins<T extends Subject>(
     others.map((twin) => {
       const { file, line } = first.locate([]);
       const message = `${what(twin)} is declared twice. The other is at ${file}${line ? `:${line}` : ''}.`;
-      return finding('duplicate-name', twin, { message, hint: 'Rename or remove one of the two.' });
+      return legacyFinding('duplicate-name', twin, { message, hint: 'Rename or remove one of the two.' });
     }),
   );
 }

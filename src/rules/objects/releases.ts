@@ -1,10 +1,10 @@
-import { findPath, formatPath, valueAt } from '../../../core/data';
-import type { Path } from '../../../core/data';
-import { isPinned } from '../../../core/versions';
-import { valuesPath } from '../../../core/cluster';
+import { driverOf } from '../../../charts/drivers/lookup';
 import type { Cluster } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
+import { findPath, formatPath, valueAt, type Path } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
+import { valuesPath } from '../../../core/release';
+import { isPinned } from '../../../core/versions';
+import { legacyFinding } from '../legacy';
 
 export function floatingVersions({ releases }: Cluster): Finding[] {
   return releases
@@ -12,7 +12,7 @@ export function floatingVersions({ releases }: Cluster): Finding[] {
       ({ revision, address, localChart }) => !isPinned(revision, address.path !== undefined) && !localChart,
     )
     .map((release) =>
-      finding('floating-version', release, {
+      legacyFinding('floating-version', release, {
         at: ['version'],
         message: `${JSON.stringify(release.revision)} is not one exact version, so ${release.chartName} can change unreviewed.`,
         hint: `Write a version such as 1.2.3${release.address.path === undefined ? '' : ', or a 40-digit commit'}.`,
@@ -24,9 +24,9 @@ export function driverPitfalls({ releases }: Cluster): Finding[] {
   return releases
     .filter(({ obstacle, chartValueFiles }) => obstacle === undefined && chartValueFiles.length === 0)
     .flatMap((release) =>
-      (release.driver?.chart?.pitfalls?.(release.installation) ?? []).map((pitfall) => {
+      (driverOf(release)?.chart?.pitfalls?.(release.installation) ?? []).map((pitfall) => {
         const [section, ...path] = pitfall.at;
-        return finding(pitfall.rule, release, {
+        return legacyFinding(pitfall.rule, release, {
           ...pitfall,
           at: section === 'values' ? valuesPath(release, path) : pitfall.at,
         });
@@ -50,7 +50,7 @@ export function nullValues({ releases }: Cluster): Finding[] {
           message: `${name} is null, and a client-side apply strips nulls from valuesObject.`,
           hint: 'Apply the Application server-side, or move its values into the helm.values string.',
         };
-    return [finding('null-values', release, { ...detail, at: ['values', ...at] })];
+    return [legacyFinding('null-values', release, { ...detail, at: ['values', ...at] })];
   });
 }
 

@@ -1,9 +1,8 @@
-import { formatPath, isList, isMap, own } from '../../../core/data';
-import type { Path } from '../../../core/data';
-import { nearest } from '../../../core/suggest';
-import type { Resource } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
+import { formatPath, isList, isMap, own, type Path } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
+import type { Resource } from '../../../core/resource';
+import { nearest } from '../../../core/suggest';
+import { legacyFinding } from '../legacy';
 
 const SOURCE = 'chart directory helm kustomize name path plugin ref repoURL tagPrefix targetRevision';
 const HELM =
@@ -45,7 +44,7 @@ export function unknownFields(resource: Resource): Finding[] {
     return Object.entries(value).flatMap(([key, item]) => {
       if (!known || known.includes(key) || /^(x-|\$)/.test(key)) return visit(item, [...path, key]);
       const [at, match] = [[...path, key], nearest(key, known, 2)];
-      return finding('unknown-key', resource, {
+      return legacyFinding('unknown-key', resource, {
         at,
         // One that resembles none may be newer than this list.
         severity: match ? 'error' : 'warning',

@@ -1,11 +1,10 @@
-import { formatPath, groupBy, isMap, textAt, valueAt } from '../../../core/data';
-import type { Path } from '../../../core/data';
-import { nearest } from '../../../core/suggest';
-import type { RenderedRelease } from '../../load/helm/cluster-renderer';
-import { isInList } from '../../load/helm/list-items';
-import type { Release } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
+import { driverOf } from '../../../charts/drivers/lookup';
+import { formatPath, groupBy, isMap, textAt, valueAt, type Path } from '../../../core/data';
 import type { Detail, Finding } from '../../../core/finding';
+import type { Release, RenderedRelease } from '../../../core/release';
+import { nearest } from '../../../core/suggest';
+import { isInList } from '../../load/helm/list-items';
+import { legacyFinding } from '../legacy';
 
 interface Diagnosis extends Pick<Detail, 'severity' | 'hint'> {
   readonly path: Path;
@@ -14,9 +13,9 @@ interface Diagnosis extends Pick<Detail, 'severity' | 'hint'> {
 }
 
 function diagnose(path: Path, { release, keys }: RenderedRelease): Diagnosis {
-  const { driver, valuesKey, installation } = release;
+  const { valuesKey, installation } = release;
   const inner = valuesKey === undefined ? path : path[0] === valuesKey ? path.slice(1) : [];
-  const pitfall = driver?.chart?.deadValueCause?.(inner, installation.values);
+  const pitfall = driverOf(release)?.chart?.deadValueCause?.(inner, installation.values);
   if (pitfall !== undefined) return { path, severity: 'error', hint: pitfall, cause: pitfall };
   if (isInList(path)) {
     const key = String(path.at(-1));
@@ -59,7 +58,7 @@ export function deadValues(rendered: RenderedRelease, paths: readonly Path[]): F
         ? `${names} has`
         : `${names}${group.length > 4 ? ` and ${group.length - 4} more` : ''} have`;
     const message = `${subject} no effect on ${release.chartName} ${release.revision}.`;
-    return finding('dead-value', release, { at: ['values', ...path], severity, message, hint });
+    return legacyFinding('dead-value', release, { at: ['values', ...path], severity, message, hint });
   });
 }
 
@@ -72,6 +71,10 @@ export function shadowedValues(release: Release): Finding[] {
     return [];
   const message = 'helm.values has no effect, because valuesObject replaces it wholly.';
   return [
-    finding('dead-value', release, { at: ['values'], message, hint: 'Move its values into valuesObject.' }),
+    legacyFinding('dead-value', release, {
+      at: ['values'],
+      message,
+      hint: 'Move its values into valuesObject.',
+    }),
   ];
 }

@@ -1,11 +1,10 @@
-import { findPath, mapsAt, textAt, textsAt, unique, valueAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import { canShareNode, isSpread, poolLabels, repels } from '../../../core/kubernetes/scheduling';
-import { workloadsOf } from '../../../core/kubernetes/workload';
-import type { Workload } from '../../../core/kubernetes/workload';
+import { driverOfType } from '../../../charts/drivers';
 import type { Cluster } from '../../../core/cluster';
-import { finding } from '../../../core/finding';
+import { findPath, mapsAt, textAt, textsAt, unique, valueAt, type Data } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
+import { canShareNode, isSpread, poolLabels, repels } from '../../../core/kubernetes/scheduling';
+import { workloadsOf, type Workload } from '../../../core/kubernetes/workload';
+import { legacyFinding } from '../legacy';
 
 interface HostPort {
   /** Such as `29652/TCP`. */
@@ -60,9 +59,9 @@ function replicaClash(workload: Workload): Finding[] {
     ports.length > 0
       ? `Two on one host would both need port ${list(ports)}.`
       : 'If they listen on a port, two on one host will clash.';
-  const hasProp = resource.renderedBy?.application.component?.driver.props.controllerReplicas !== undefined;
+  const hasProp = driverOfType(resource.owner?.component?.type)?.props.controllerReplicas !== undefined;
   return [
-    finding('host-port-clash', resource, {
+    legacyFinding('host-port-clash', resource, {
       at: ['values'],
       severity: ports.length > 0 ? 'error' : 'warning',
       message: `${replicas} replicas run on the host network with nothing to keep them apart. ${consequence}`,
@@ -84,7 +83,7 @@ function containerClash({ resource, pod }: Workload): Finding[] {
     ...(findPath(resource.renderedBy?.values, (scalar) => String(scalar) === String(port)) ?? []),
   ];
   return [
-    finding('host-port-clash', resource, {
+    legacyFinding('host-port-clash', resource, {
       at,
       message: `Two containers of one pod listen on port ${port}.`,
       hint: 'Move the port of one of them.',
@@ -110,7 +109,7 @@ function pairClash(first: Workload, second: Workload): Finding[] {
   const [left, right] = [poolLabels(first), poolLabels(second)];
   const mayBeDisjoint = left.some((key) => !right.includes(key)) && right.some((key) => !left.includes(key));
   return [
-    finding('host-port-clash', second.resource, {
+    legacyFinding('host-port-clash', second.resource, {
       at: ['values', ...(findPath(second.resource.renderedBy?.values, setsPort) ?? [])],
       severity: mayBeDisjoint ? 'warning' : 'error',
       message: `${first.resource.target} and ${second.resource.target} can run on one host, and both need its port ${list(shared)}.`,

@@ -1,5 +1,6 @@
-import type { Cluster, Release } from '../../../core/cluster';
-import type { Outcome } from '../../../core/finding';
+import type { Cluster } from '../../../core/cluster';
+import type { Finding, Skipped } from '../../../core/finding';
+import type { Release } from '../../../core/release';
 import { builtinClassConflicts, classPitfalls, defaultClasses } from '../objects/classes';
 import { hostPortClashes } from './host-ports';
 import { kubeletMismatches } from './kubelet';
@@ -7,14 +8,12 @@ import { multipleOwners } from './owners';
 import { podSecurity } from './pod-security';
 import { projectDenials } from './projects';
 import { missingProvisioners } from './provisioners';
-import { unappliableObjects } from './unsyncable';
 
 /** The rules on a whole cluster. `model` holds what the charts rendered, after the objects that it had before. */
-export function renderedFindings(model: Cluster, unrendered: readonly Release[]): Outcome[] {
-  const fromCharts = { ...model, resources: model.resources.filter(({ renderedBy }) => renderedBy) };
+export function renderedFindings(model: Cluster, unrendered: readonly Release[]): (Finding | Skipped)[] {
+  const fromCharts = model.with({ written: [] });
   return [
     ...projectDenials(model),
-    ...unappliableObjects(model),
     ...hostPortClashes(model),
     ...missingProvisioners(model, unrendered),
     ...defaultClasses(model, ({ renderedBy }) => renderedBy),

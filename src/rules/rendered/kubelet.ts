@@ -1,13 +1,14 @@
-import { findPath } from '../../../core/data';
+import { driverOf } from '../../../charts/drivers/lookup';
 import type { Cluster } from '../../../core/cluster';
-import { workloadsOf } from '../../../core/kubernetes/workload';
+import { findPath } from '../../../core/data';
+import { skipped, type Finding, type Skipped } from '../../../core/finding';
 import { presumedKubeletDirs } from '../../../core/kubernetes/kubelet';
-import { finding, skipped } from '../../../core/finding';
-import type { Outcome } from '../../../core/finding';
+import { workloadsOf } from '../../../core/kubernetes/workload';
+import { legacyFinding } from '../legacy';
 
 /** `facts.kubeletDir` is empty when nobody has said what it is. */
-export function kubeletMismatches({ resources, facts: { kubeletDir } }: Cluster): Outcome[] {
-  return workloadsOf(resources).flatMap((workload): Outcome[] => {
+export function kubeletMismatches({ resources, facts: { kubeletDir } }: Cluster): (Finding | Skipped)[] {
+  return workloadsOf(resources).flatMap((workload): (Finding | Skipped)[] => {
     const { resource } = workload;
     const wrong = presumedKubeletDirs(workload).filter((dir) => dir !== kubeletDir);
     if (wrong.length === 0) return [];
@@ -22,9 +23,9 @@ export function kubeletMismatches({ resources, facts: { kubeletDir } }: Cluster)
       resource.renderedBy?.values,
       (scalar) => typeof scalar === 'string' && wrong.some((dir) => scalar.startsWith(dir)),
     );
-    const key = resource.renderedBy?.driver?.chart?.kubeletDir?.path ?? "the chart's key for it";
+    const key = driverOf(resource.renderedBy)?.chart?.kubeletDir?.path ?? "the chart's key for it";
     return [
-      finding('kubelet-dir-mismatch', resource, {
+      legacyFinding('kubelet-dir-mismatch', resource, {
         at: cause && ['values', ...cause],
         message: `The pods use ${wrong.join(' and ')}, but the cluster's kubelet is in ${kubeletDir}. Data would land on the nodes' root disks.`,
         hint: `Set ${key} to ${kubeletDir} in the values, or correct the cluster's kubelet directory.`,

@@ -1,16 +1,12 @@
+import type { Cluster } from '../../../core/cluster';
 import { groupBy, unique } from '../../../core/data';
-import { applicationOfFolder } from '../../../core/cluster';
-import type { Cluster, Resource } from '../../../core/cluster';
-import { identityOf } from '../../../core/placement';
-import { finding } from '../../../core/finding';
+import { identityOf } from '../../../core/fate/transition';
 import type { Finding } from '../../../core/finding';
+import type { Resource } from '../../../core/resource';
+import { legacyFinding } from '../legacy';
 
 function ownerOf(resource: Resource): string {
-  const { renderedBy, folder } = resource;
-  if (renderedBy) return renderedBy.target;
-  return folder
-    ? `Application/${applicationOfFolder(folder)}`
-    : `the manifest in ${resource.locate([]).file}`;
+  return resource.owner?.target ?? `the manifest in ${resource.locate([]).file}`;
 }
 
 const REMEDIES = new Map([
@@ -19,12 +15,12 @@ const REMEDIES = new Map([
 ]);
 
 export function multipleOwners({ resources }: Cluster): Finding[] {
-  return [...groupBy(resources, (resource) => identityOf(resource, resources)).values()].flatMap((copies) => {
+  return [...groupBy(resources, identityOf).values()].flatMap((copies) => {
     const owners = unique(copies.map(ownerOf));
     const rendered = copies.findLast(({ renderedBy }) => renderedBy);
     if (owners.length < 2 || rendered === undefined) return [];
     const hint = REMEDIES.get(rendered.object.kind) ?? 'Switch it off in one of them, or rename it there.';
-    return finding('multiple-owners', rendered, {
+    return legacyFinding('multiple-owners', rendered, {
       message: `${rendered.target} is synced by ${owners.join(' and by ')}.`,
       hint,
     });

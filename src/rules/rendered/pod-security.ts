@@ -1,11 +1,9 @@
-import { mapsAt, textAt, textsAt, valueAt } from '../../../core/data';
-import { POD_SECURITY } from '../../../core/kubernetes/object';
-import { ofKind } from '../../../core/cluster';
 import type { Cluster } from '../../../core/cluster';
-import { workloadsOf } from '../../../core/kubernetes/workload';
-import type { Workload } from '../../../core/kubernetes/workload';
-import { finding } from '../../../core/finding';
+import { mapsAt, textAt, textsAt, valueAt } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
+import { POD_SECURITY } from '../../../core/kubernetes/object';
+import { workloadsOf, type Workload } from '../../../core/kubernetes/workload';
+import { legacyFinding } from '../legacy';
 
 const BASELINE_CAPABILITIES =
   'AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE SETFCAP SETGID SETPCAP SETUID SYS_CHROOT'.split(
@@ -61,10 +59,13 @@ function levelOf(
   namespace: string,
   { resources, facts }: Cluster,
 ): { readonly level?: string; readonly isSure: boolean } {
-  const declared = ofKind(resources, 'Namespace').filter(({ object }) => object.metadata.name === namespace);
+  const declared = resources
+    .filter(({ kind }) => kind === 'Namespace')
+    .filter(({ object }) => object.metadata.name === namespace);
   const labels = [
     ...declared.map(({ object }) => object.metadata.labels),
-    ...ofKind(resources, 'Application')
+    ...resources
+      .filter(({ kind }) => kind === 'Application')
       .filter(({ object }) => textAt(object, 'spec.destination.namespace') === namespace)
       .map(({ object }) => valueAt(object, 'spec.syncPolicy.managedNamespaceMetadata.labels')),
   ];
@@ -81,7 +82,7 @@ export function podSecurity(model: Cluster): Finding[] {
     const { level = 'privileged', isSure } = levelOf(namespace, model);
     const broken = violations(workload, level);
     if (broken.length === 0) return [];
-    return finding('pod-security', resource, {
+    return legacyFinding('pod-security', resource, {
       at: ['namespace'],
       severity: isSure ? 'error' : 'warning',
       message: `The namespace ${namespace} enforces ${level}${isSure ? '' : ' unless it has a label of its own'}, which forbids ${broken.join(', ')}. No pod would be created.`,

@@ -1,18 +1,20 @@
-import { mapsAt, textAt, textsAt, unique, valueAt } from '../../../core/data';
-import type { Data } from '../../../core/data';
-import type { Scope } from '../../../core/kubernetes/builtin-apis';
-import { groupKindOf, KINDS, SYSTEM_NAMESPACES } from '../../../core/kubernetes/object';
-import type { GroupKind } from '../../../core/kubernetes/object';
-import { isLocal } from '../../../core/argocd/names';
 import { asApplication } from '../../../core/argocd/application';
-import type { Project } from '../../../core/argocd/project';
-import { ofKind } from '../../../core/cluster';
-import type { Cluster, Resource } from '../../../core/cluster';
-import { asProject, permitsDestination, permitsKind, permitsRepo } from '../../../core/argocd/project';
-import { namespaceOf, scopeOf } from '../../../core/placement';
-import { finding, skipped } from '../../../core/finding';
-import type { Finding, Outcome } from '../../../core/finding';
+import { isLocal } from '../../../core/argocd/names';
+import {
+  asProject,
+  permitsDestination,
+  permitsKind,
+  permitsRepo,
+  type Project,
+} from '../../../core/argocd/project';
+import type { Cluster } from '../../../core/cluster';
+import { mapsAt, textAt, textsAt, unique, valueAt, type Data } from '../../../core/data';
+import { skipped, type Finding, type Skipped } from '../../../core/finding';
+import type { Scope } from '../../../core/kubernetes/builtin-apis';
+import { groupKindOf, KINDS, SYSTEM_NAMESPACES, type GroupKind } from '../../../core/kubernetes/object';
+import type { Resource } from '../../../core/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
+import { legacyFinding } from '../legacy';
 
 /** The keys of a cluster file's `project`, and their names in an AppProject. */
 const FIELDS = {
@@ -40,7 +42,9 @@ class ProjectCheck {
     private readonly project: Project,
     private readonly model: Cluster,
   ) {
-    this.owned = model.resources.filter(({ renderedBy }) => renderedBy?.application === application);
+    this.owned = model.resources.filter(
+      ({ renderedBy }) => renderedBy?.application.object === application.object,
+    );
   }
 
   public repositories(): Finding[] {
@@ -55,12 +59,12 @@ class ProjectCheck {
     return this.report('sourceRepos', `the repository ${unique(denied).join(', ')}`, denied);
   }
 
-  public destinations(): Outcome[] {
+  public destinations(): (Finding | Skipped)[] {
     const { application, project, model } = this;
     const destination = asApplication(application.object).destination;
     const placed = this.owned
-      .filter(({ object }) => scopeOf(object, model.resources) === 'namespaced')
-      .map(namespaceOf);
+      .filter((one) => model.scopeOf(one) === 'namespaced')
+      .map(({ namespace = '' }) => namespace);
     const namespaces = unique([textAt(application.object, 'spec.destination.namespace') ?? '', ...placed]);
     const verdicts = namespaces.map((namespace) => permitsDestination(project, destination, namespace));
     const denied = namespaces.filter((_, index) => verdicts[index] === false);
@@ -79,8 +83,9 @@ class ProjectCheck {
 
   public kinds(): Finding[] {
     const denied: Record<Scope, GroupKind[]> = { cluster: [], namespaced: [] };
-    for (const { object } of this.owned) {
-      const [scope, kind] = [scopeOf(object, this.model.resources), groupKindOf(object)];
+    for (const one of this.owned) {
+      const { object } = one;
+      const [scope, kind] = [this.model.scopeOf(one), groupKindOf(object)];
       const scopes = scope ? [scope] : (['namespaced', 'cluster'] as const);
       if (!scopes.some((one) => permitsKind(this.project, kind, object.metadata.name, one === 'namespaced')))
         denied[scopes[0]].push(kind);
@@ -120,8 +125,7 @@ class ProjectCheck {
   ): Finding[] {
     if (entries.length === 0) return [];
     const { application, project } = this;
-    const isOurs =
-      application.component !== undefined && application.component.config.project?.existing === undefined;
+    const isOurs = application.component?.hasOwnProject;
     const [where, parent, key] = isOurs
       ? ['the component', 'project', field]
       : ['the AppProject, and lift any denial of it', 'spec', FIELDS[field]];
@@ -130,7 +134,7 @@ class ProjectCheck {
     );
     const message = `The AppProject ${project.name} does not allow ${what}.`;
     return [
-      finding('project-denied', application, {
+      legacyFinding('project-denied', application, {
         at: ['project'],
         message,
         hint: `Add to ${where}:\n  ${parent}:\n    ${key}:${lines.join('')}`,
@@ -139,14 +143,15 @@ class ProjectCheck {
   }
 }
 
-export function projectDenials(model: Cluster): Outcome[] {
-  return ofKind(model.resources, 'Application')
+export function projectDenials(model: Cluster): (Finding | Skipped)[] {
+  return model.resources
+    .filter(({ kind }) => kind === 'Application')
     .filter(({ renderedBy }) => renderedBy === undefined)
     .flatMap((application) => {
       const name = textAt(application.object, 'spec.project') || 'default';
-      const project = ofKind(model.resources, 'AppProject').find(
-        ({ object }) => object.metadata.name === name,
-      );
+      const project = model.resources
+        .filter(({ kind }) => kind === 'AppProject')
+        .find(({ object }) => object.metadata.name === name);
       if (!project)
         return skipped(
           application,

@@ -1,8 +1,7 @@
-import { unlessEmpty } from '../../../../core/data';
-import type { Path } from '../../../../core/data';
 import type { ClusterPlan } from '../../../../charts/plan';
 import type { ComponentPlan } from '../../../../charts/plan/components';
 import { isSystemNamespace } from '../../../../charts/plan/namespaces';
+import { unlessEmpty, type Path } from '../../../../core/data';
 import type { Problem } from '../validate';
 
 /* Keys that are each valid, but not together. */

@@ -1,10 +1,9 @@
-import { formatPath, own, sameData, toPath, valueAt } from '../../../../core/data';
-import type { Path } from '../../../../core/data';
-import { DEFAULT_KUBELET_DIR } from '../../../../charts/distributions';
-import { DEFAULT_CLASS } from '../../../../core/kubernetes/object';
 import type { ClusterPlan } from '../../../../charts/plan';
 import { parameterKey, typedParameters } from '../../../../charts/plan/classes';
 import type { ComponentPlan } from '../../../../charts/plan/components';
+import { formatPath, own, sameData, toPath, valueAt, type Path } from '../../../../core/data';
+import { DEFAULT_KUBELET_DIR } from '../../../../core/facts';
+import { DEFAULT_CLASS } from '../../../../core/kubernetes/object';
 import { atLeast } from '../../../../core/versions';
 import type { Problem } from '../validate';
 

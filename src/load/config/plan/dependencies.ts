@@ -1,5 +1,5 @@
-import { own } from '../../../../core/data';
 import type { ClusterPlan } from '../../../../charts/plan';
+import { own } from '../../../../core/data';
 import { suggestion } from '../../../../core/suggest';
 import type { Problem } from '../validate';
 

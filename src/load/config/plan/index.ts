@@ -1,13 +1,12 @@
 import type { ClusterPlan } from '../../../../charts/plan';
-import { problemFindings } from '../cluster';
-import type { LoadedCluster } from '../cluster';
 import type { Finding } from '../../../../core/finding';
+import { problemFindings, type ConfiguredCluster } from '../cluster';
 import { combinations } from './combinations';
 import { conflicts, kubeletDirs } from './conflicts';
 import { dependencies } from './dependencies';
 
 /** The rules about what a cluster file says, where the objects no longer show it. */
-export function planFindings(plan: ClusterPlan, { layers, dropped }: LoadedCluster): Finding[] {
+export function planFindings(plan: ClusterPlan, { layers, dropped }: ConfiguredCluster): Finding[] {
   const problems = [
     ...combinations(plan),
     ...conflicts(plan),

@@ -1,0 +1,28 @@
+import { provisionerOf } from '../../core/kubernetes/storage-class';
+import type { Release } from '../../core/release';
+import type { Resource } from '../../core/resource';
+import { driverOfChart, driverOfProvisioner } from '.';
+import type { Driver } from './driver';
+
+/** What is known of the chart that a release installs, whatever its type and wherever it is written. */
+export function driverOf(release: Release | undefined): Driver | undefined {
+  return release?.knownChart === undefined ? undefined : driverOfChart(release.knownChart);
+}
+
+/** The provisioner that a release of a known driver runs. */
+export function providedBy(release: Release): string | undefined {
+  const classes = driverOf(release)?.classes;
+  return classes?.provisioner?.(release.installation) ?? classes?.knownAs;
+}
+
+/** The known driver behind a class, and its release where the cluster has it. */
+export function driverBehind(
+  { object, component }: Resource,
+  releases: readonly Release[],
+): { readonly driver?: Driver; readonly release?: Release } {
+  const provisioner = provisionerOf(object);
+  const providers = releases.filter((release) => providedBy(release) === provisioner);
+  const release =
+    providers.find(({ application }) => application.component?.name === component?.name) ?? providers[0];
+  return { driver: driverOf(release) ?? driverOfProvisioner(provisioner), release };
+}

@@ -1,0 +1,29 @@
+import type { Destination } from './argocd/names';
+
+export const DEFAULT_KUBELET_DIR = '/var/lib/kubelet';
+
+export interface BuiltinClass {
+  readonly name: string;
+  readonly provisioner?: string;
+  readonly default?: boolean;
+}
+
+/** What is true of a cluster before Stowage adds anything to it. */
+export interface ClusterFacts {
+  readonly name: string;
+  readonly kubernetes: string;
+  readonly apiVersions: readonly string[];
+  readonly kubeletDir: string;
+  readonly builtinClasses: readonly BuiltinClass[];
+  /** Those of the built-in classes, and the distribution's, which may outlive its classes. */
+  readonly builtinProvisioners: readonly string[];
+  readonly hasSnapshotController: boolean;
+  /** The Pod Security level of a namespace without a label. */
+  readonly podSecurity?: string;
+  readonly argocd: {
+    readonly namespace: string;
+    readonly version: string;
+    readonly destination: Destination;
+    readonly namePrefix: string;
+  };
+}

@@ -1,0 +1,67 @@
+import { asApplication, isArgocd, type Application } from './argocd/application';
+import { asProject, type Project } from './argocd/project';
+import type { Subject } from './finding';
+import { asCrd, type Crd } from './kubernetes/crd';
+import { KINDS, targetOf, type KubeObject } from './kubernetes/object';
+import type { Release } from './release';
+
+/** The folders of a cluster in `dist/`. */
+export type Folder = 'root' | 'apps' | 'namespaces' | 'extras' | 'classes';
+
+/** What only a cluster file knows of an object. A rule may word its advice by it, and never needs it. */
+export interface ComponentNote {
+  readonly name: string;
+  readonly type: string;
+  readonly hasOwnProject: boolean;
+  /** For a mirror or a wrapper: the upstream chart behind it, that chart's version, and the key of its values. */
+  readonly knownChart?: string;
+  readonly chartVersion?: string;
+  readonly valuesKey?: string;
+}
+
+/** An object, generated, written by hand or rendered by a chart, with the way back to the user's input. */
+export interface Resource extends Subject {
+  readonly object: KubeObject;
+  readonly kind: string;
+  readonly name: string;
+  /** Once it is in a Cluster: where it really goes, unless it is cluster-scoped, and what syncs it. */
+  readonly namespace?: string;
+  readonly owner?: Resource & Application;
+  readonly renderedBy?: Release;
+  /** Whether its name, its namespace or its presence differs from render to render. */
+  readonly hasUnstableIdentity?: boolean;
+  readonly folder?: Folder;
+  readonly component?: ComponentNote;
+}
+
+export type ApplicationResource = Resource & Application;
+
+export const isApplication = <T extends Resource>(one: T): one is T & Application =>
+  isArgocd(one.object, 'Application');
+export const isProject = <T extends Resource>(one: T): one is T & Project =>
+  isArgocd(one.object, 'AppProject');
+export const isCrd = <T extends Resource>(one: T): one is T & Crd => one.kind === KINDS.crd.kind;
+
+/** For each kind that has a type: how to tell it, and how to parse it. */
+const TYPES: readonly (readonly [is: (one: Resource) => boolean, parse: (object: KubeObject) => object])[] = [
+  [isApplication, asApplication],
+  [isProject, asProject],
+  [isCrd, asCrd],
+];
+
+/** The one place where an object gets its typed fields. */
+export function toResource<T extends Omit<Subject, 'target'>>(object: KubeObject, origin: T): Resource & T {
+  const resource = {
+    target: targetOf(object),
+    ...origin,
+    object,
+    kind: object.kind,
+    name: object.metadata.name,
+  };
+  return Object.assign(resource, TYPES.find(([is]) => is(resource))?.[1](object));
+}
+
+/** Whether it is one of the Applications and projects that `dist/` has for Argo CD itself. */
+export function livesWithArgocd({ folder }: Pick<Resource, 'folder'>): boolean {
+  return folder === 'root' || folder === 'apps';
+}

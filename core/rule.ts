@@ -1,0 +1,32 @@
+import type { Cluster } from './cluster';
+import type { Comparison } from './comparison';
+import type { Detail, Severity, Skipped, Subject } from './finding';
+
+/** The first command that runs a rule. `input` and `synth` rules run in all that read the input. */
+export type Stage = 'input' | 'synth' | 'check' | 'diff' | 'adopt' | 'apply' | 'status';
+
+/** What a rule saw. The rule's id and usual severity make a finding of it. */
+export interface Observation extends Detail {
+  readonly subject: Subject;
+}
+
+export interface Risk extends Observation {
+  /** What it is about, before and after. Stored waivers hold a digest of this, so a rule never changes it. */
+  readonly states?: readonly [before: unknown, after: unknown];
+}
+
+/**
+ * A rule has a pure function for each model that it judges. One without any names something that a step runs into as
+ * it works, such as a file that does not parse or a wait that times out.
+ */
+export interface Rule {
+  readonly id: string;
+  readonly stage: Stage;
+  /** The usual one. `why` says when it differs. */
+  readonly severity: Severity;
+  /** Its paragraph, which `stowage explain` and the reference both print. */
+  readonly why: string;
+  readonly fix: string;
+  cluster?(cluster: Cluster): (Observation | Skipped)[];
+  change?(comparison: Comparison): (Risk | Skipped)[];
+}

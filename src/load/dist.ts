@@ -1,0 +1,102 @@
+import { Cluster } from '../../core/cluster';
+import { InputError } from '../../core/errors';
+import type { ClusterFacts } from '../../core/facts';
+import { fileSubject, skipped, type Skipped } from '../../core/finding';
+import { LIMITS } from '../../core/limits';
+import {
+  isApplication,
+  livesWithArgocd,
+  type ComponentNote,
+  type Folder,
+  type Resource,
+} from '../../core/resource';
+import { followRoot } from './follow';
+import { inDist } from './generated/files';
+import { resourcesIn } from './manifests/documents';
+import { releasesOf } from './manifests/releases';
+import type { Tree } from './tree';
+
+const ROOT = 'storage-root';
+
+/** An object, and the path below `dist/` of the file that holds it. */
+export interface DistEntry {
+  readonly path: string;
+  readonly resource: Resource;
+}
+
+interface Options {
+  readonly isComplete?: boolean;
+  readonly unread?: readonly Skipped[];
+  /** For `synth`, which judges no chart that a user's own Application names. */
+  readonly onlyComponents?: boolean;
+}
+
+const isRoot = ({ folder, kind, name }: Resource): boolean =>
+  folder === 'root' && kind === 'Application' && name.endsWith(ROOT);
+
+/** The cluster that the files of one folder of `dist/` make, whether they were just generated or read from a tree. */
+export function clusterOfFiles(
+  facts: ClusterFacts,
+  entries: readonly DistEntry[],
+  options: Options = {},
+): Cluster {
+  const { isComplete = true, unread, onlyComponents } = options;
+  const root = entries
+    .map(({ resource }) => resource)
+    .filter(isApplication)
+    .find(isRoot);
+  const files = entries.map(({ path, resource }) => ({
+    path: path.slice(facts.name.length + 1),
+    resources: [resource],
+  }));
+  const written = followRoot(root, files);
+  const applications = written.filter(isApplication).filter(({ component }) => component ?? !onlyComponents);
+  return new Cluster({
+    facts,
+    written,
+    releases: applications.flatMap((one) => releasesOf(one)),
+    unread,
+    isComplete,
+  });
+}
+
+/** Reads files below `dist/` from a tree, beside the `generated` ones that need no reading. */
+export function readDist(
+  tree: Tree,
+  facts: ClusterFacts,
+  paths: readonly string[],
+  known: { readonly generated?: readonly DistEntry[]; readonly components?: readonly ComponentNote[] },
+): Cluster {
+  const { name: cluster } = facts;
+  const unread: Skipped[] = [];
+  const found = paths.flatMap((path): DistEntry[] => {
+    try {
+      const resources = resourcesIn(tree.read(inDist(path), LIMITS.manifestBytes), inDist(path), {
+        allowDuplicateKeys: true,
+      });
+      return resources.map((one) => ({
+        path,
+        resource: { ...one, cluster, folder: path.split('/')[1] as Folder },
+      }));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      unread.push(
+        skipped(
+          fileSubject(inDist(path), cluster),
+          `${inDist(path)} cannot be read, and is left out: ${error.message}`,
+        ),
+      );
+      return [];
+    }
+  });
+  const all = [...(known.generated ?? []), ...found];
+  // The root's own name has the prefix, also where the input that set it cannot be read.
+  const prefix = all.find(({ resource }) => isRoot(resource))?.resource.name.slice(0, -ROOT.length) ?? '';
+  const named = found.map(({ path, resource }) => {
+    if (!livesWithArgocd(resource) || !resource.name.startsWith(prefix)) return { path, resource };
+    const name = resource.name.slice(prefix.length);
+    const component = known.components?.find((one) => one.name === name);
+    return { path, resource: { ...resource, target: `${resource.kind}/${name}`, component } };
+  });
+  return clusterOfFiles(facts, [...(known.generated ?? []), ...named], { unread });
+}

@@ -1,0 +1,40 @@
+import { posix } from 'node:path';
+import type { Source } from '../../core/argocd/application';
+import { normalizeRepo } from '../../core/argocd/project';
+import { matchesGlob } from '../../core/glob';
+import { isApplication, type ApplicationResource, type Resource } from '../../core/resource';
+
+/** The objects of one file. Its path starts at the folder that the root Application names. */
+export interface SourceFile {
+  readonly path: string;
+  readonly resources: readonly Resource[];
+}
+
+function reads({ directory: { recurse, include, exclude } }: Source, inner: string): boolean {
+  if (inner.startsWith('../') || (!recurse && inner.includes('/'))) return false;
+  return (include === '' || matchesGlob(include, inner)) && !matchesGlob(exclude, inner);
+}
+
+/**
+ * Gives each object its owner, by following the directory sources from the root as Argo CD would. The order stays, and
+ * so does an object that no Application reads.
+ */
+export function followRoot(root: ApplicationResource | undefined, files: readonly SourceFile[]): Resource[] {
+  const home = root?.sources[0];
+  const owned = new Map<Resource, Resource>();
+  const follow = (application: ApplicationResource): void => {
+    for (const source of application.sources) {
+      if (!home || source.path === undefined || normalizeRepo(source.repoURL) !== normalizeRepo(home.repoURL))
+        continue;
+      const folder =
+        source.path === home.path ? '' : `${posix.relative(`/${home.path}`, `/${source.path}`)}/`;
+      const found = files
+        .filter(({ path }) => path.startsWith(folder) && reads(source, path.slice(folder.length)))
+        .flatMap(({ resources }) => resources.filter((one) => one !== root && !owned.has(one)));
+      for (const one of found) owned.set(one, { ...one, owner: application });
+      for (const one of found.map((child) => owned.get(child) ?? child)) if (isApplication(one)) follow(one);
+    }
+  };
+  if (root) follow(root);
+  return files.flatMap(({ resources }) => resources.map((one) => owned.get(one) ?? one));
+}

@@ -1,0 +1,175 @@
+import { posix } from 'node:path';
+import { hookOf } from '../../../core/argocd/hooks';
+import { sameData, unique, type Path } from '../../../core/data';
+import { Failure, InputError } from '../../../core/errors';
+import type { ClusterFacts } from '../../../core/facts';
+import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import type { Release, Render, RenderedRelease } from '../../../core/release';
+import { toResource, type Resource } from '../../../core/resource';
+import { hideSecrets } from '../../../core/secrets';
+import { resourcesIn, type WrittenResource } from '../manifests/documents';
+import { expandValueFiles } from '../manifests/value-globs';
+import { once } from './cache';
+import { chartIn, valuesIn, type World } from './chance';
+import { KeysOfChart } from './chart-keys';
+import type { Chart, ChartStore } from './chart-store';
+import { findDeadValues } from './dead-values';
+import { exponentsIn } from './exponents';
+import { renderKey, type Renderer, type RenderRequest } from './renderer';
+import { steadyObjects, type SteadyObject } from './unstable';
+
+/** With what it takes to render the release again with other values. */
+export type HelmRender =
+  | Exclude<Render, RenderedRelease>
+  | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
+
+/** Argo CD runs neither Helm's tests nor its rollback hooks. */
+function isSynced({ object }: Resource): boolean {
+  const hook = hookOf(object);
+  return hook === undefined || hook.runsAtSync || hook.deletePhase !== undefined;
+}
+
+function servedApis(
+  { source }: Release,
+  facts: ClusterFacts,
+  kubernetes: string,
+  crds: readonly string[],
+): string[] {
+  // Argo CD lists a group version beside each of its kinds.
+  const declared = facts.apiVersions.flatMap((api) => [api, api.replace(/\/[A-Z]\w*$/, '')]);
+  const stated = source.helm.apiVersions;
+  return unique(
+    stated.length > 0 ? stated : [...builtinApiVersions(kubernetes), ...declared, ...crds],
+    String,
+  ).sort();
+}
+
+/** Renders one release as Argo CD would. What several clusters share is rendered and parsed once. */
+export class ReleaseRenderer {
+  private readonly keys = new Map<string, KeysOfChart>();
+  private readonly worlds = new Map<string, Chart>();
+  private readonly parsed = new Map<string, WrittenResource[]>();
+  private readonly probes = new Map<string, Promise<Path[] | undefined>>();
+
+  public constructor(
+    private readonly store: ChartStore,
+    private readonly renderer: Renderer,
+  ) {}
+
+  /** `crds` are the APIs that the cluster's CRDs serve. */
+  public async render(release: Release, facts: ClusterFacts, crds: readonly string[]): Promise<HelmRender> {
+    const { obstacle, isBroken } = release;
+    if (obstacle !== undefined) return { state: isBroken ? 'failed' : 'skipped', release, reason: obstacle };
+    try {
+      return await this.template(release, await this.store.chartOf(release), facts, crds);
+    } catch (error) {
+      if (error instanceof Failure)
+        return { state: 'skipped', release, reason: 'Its chart could not be rendered.', failure: error };
+      if (!(error instanceof InputError)) throw error;
+      return { state: 'failed', release, reason: `In its output, line ${error.line}: ${error.message}` };
+    }
+  }
+
+  /** False too when the chart cannot be had, which rendering reports. */
+  public async asksForCrds(release: Release): Promise<boolean> {
+    const chart = await this.store.chartOf(release).catch(() => undefined);
+    return chart !== undefined && this.keysOf(chart).asksForCrds;
+  }
+
+  public async withDeadValues(render: HelmRender): Promise<Render> {
+    if (render.state !== 'rendered') return render;
+    const { request, output } = render;
+    const probe = (): Promise<Path[] | undefined> =>
+      findDeadValues(this.renderer, request, this.keysOf(request.chart), output);
+    return { ...render, deadValues: (await once(this.probes, renderKey(request), probe)) ?? 'unknown' };
+  }
+
+  private async template(
+    release: Release,
+    chart: Chart,
+    facts: ClusterFacts,
+    crds: readonly string[],
+  ): Promise<HelmRender> {
+    const {
+      values,
+      source: { helm },
+      application,
+      cluster,
+    } = release;
+    const has = (file: string): boolean => chart.files.has(posix.normalize(file));
+    const isOutside = (file: string): boolean => /^\/|\.\./.test(file);
+    const valueFiles = expandValueFiles(release.chartValueFiles, () => [...chart.files.keys()]);
+    const lacking = valueFiles.find(
+      (file) => !has(file) && (isOutside(file) || !helm.ignoreMissingValueFiles),
+    );
+    if (lacking !== undefined)
+      return {
+        state: isOutside(lacking) ? 'skipped' : 'failed',
+        release,
+        reason: `The values file ${lacking} is not in the chart.`,
+      };
+
+    const [keys, kubernetes] = [this.keysOf(chart), helm.kubeVersion || facts.kubernetes];
+    // A chart that never asks renders the same for all clusters.
+    const apiVersions = keys.uses(/APIVersions/) ? servedApis(release, facts, kubernetes, crds) : [];
+    const request = {
+      chart,
+      release: { ...release, chartValueFiles: valueFiles.filter(has) },
+      values,
+      kubernetes,
+      apiVersions,
+    };
+    const { output, error } = await this.renderer.render(request);
+    if (output === undefined) return { state: 'failed', release, reason: hideSecrets(error, values) };
+    const printed = this.parse(output);
+    const isRandom = keys.mayBeRandom || !sameData(values, valuesIn(values, 0));
+    const objects: readonly SteadyObject[] = isRandom
+      ? steadyObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
+      : printed;
+    // Findings on a rendered object point at the release in the user's input.
+    const locate: Resource['locate'] = (at) =>
+      release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []);
+    const resources = objects.map(({ object, hasUnstableIdentity }) =>
+      toResource(object, { cluster, locate, owner: application, renderedBy: release, hasUnstableIdentity }),
+    );
+    return {
+      state: 'rendered',
+      release,
+      resources,
+      chart,
+      keys,
+      exponents: () => exponentsIn(printed),
+      request,
+      output,
+    };
+  }
+
+  private async renderIn(world: World, request: RenderRequest): Promise<KubeObject[]> {
+    const { chart, values, release } = request;
+    const again = { ...request, again: world === 1 };
+    const fixedChart = once(this.worlds, `${chart.digest} ${world}`, () => chartIn(chart, world));
+    const fixed = await this.renderer.render({
+      ...again,
+      chart: fixedChart,
+      values: valuesIn(values, world),
+    });
+    // A chart may refuse a stand-in, as one that checks a password's strength does. Then chance has to do.
+    const { output } = fixed.output === undefined ? await this.renderer.render(again) : fixed;
+    if (output !== undefined) return this.parse(output).map(({ object }) => object);
+    throw new Failure(
+      `${release.chartName} ${release.revision} renders on one try and fails on the next.`,
+      'Set the values for which it makes random text, or pass --no-render.',
+    );
+  }
+
+  private parse(output: string): WrittenResource[] {
+    return once(this.parsed, output, () =>
+      resourcesIn(output, '', { allowDuplicateKeys: true }).filter(isSynced),
+    );
+  }
+
+  private keysOf(chart: Chart): KeysOfChart {
+    return once(this.keys, chart.digest, () => new KeysOfChart(chart.files));
+  }
+}

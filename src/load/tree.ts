@@ -1,0 +1,13 @@
+/** The files of a repository at one moment: the working tree, or a commit. Paths start at the folder of `stowage.yaml`. */
+export interface Tree {
+  /** That folder in the working tree. */
+  readonly root: string;
+  /** Throws an InputError. */
+  read(file: string, maxBytes?: number): string;
+  /** The names in a folder. None if there is no such folder. */
+  list(folder: string): string[];
+  /** The same tree, where all of the monorepo that has it at `repoPath` may be read. */
+  inMonorepo(repoPath: string | undefined): Tree;
+  /** A file's real path on disk, with the rest of the tree around it, for running a TypeScript app. Throws an InputError. */
+  resolve(file: string): string;
+}

@@ -1,0 +1,9 @@
+import type { Rule } from '../../../core/rule';
+
+export const adoptedAsHelm: Rule = {
+  id: 'adopted-as-helm',
+  stage: 'adopt',
+  severity: 'info',
+  why: 'Stowage knows the chart, but its typed component would render something else than what runs.',
+  fix: 'Nothing is wrong. Change the type in a pull request of its own, where `stowage diff` shows the effect.',
+};

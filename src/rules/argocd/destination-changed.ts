@@ -1,0 +1,47 @@
+import { IN_CLUSTER, isLocal } from '../../../core/argocd/names';
+import { sameData } from '../../../core/data';
+import { describeOutcome } from '../../../core/fate/outcome';
+import { pruning } from '../../../core/fate/removing';
+import { inBoth } from '../../../core/fate/transition';
+import { isApplication, type ApplicationResource } from '../../../core/resource';
+import type { Rule } from '../../../core/rule';
+
+/** The namespace of a folder's Application only follows from its objects. */
+function placeOf({ target, destination, destinationNamespace }: ApplicationResource): {
+  cluster?: string;
+  namespace?: string;
+} {
+  return {
+    cluster: isLocal(destination) ? IN_CLUSTER.name : (destination.name ?? destination.server),
+    namespace: target.startsWith('Application/storage-') ? undefined : destinationNamespace || undefined,
+  };
+}
+
+export const destinationChanged: Rule = {
+  id: 'destination-changed',
+  stage: 'diff',
+  severity: 'error',
+  why: 'The Application moves to another namespace or cluster. What it made in the old one is pruned or orphaned.',
+  fix: 'Add a new component or cluster, and retire the old one when its volumes are gone.',
+  change: ({ objects, transition }) =>
+    inBoth(objects).flatMap(({ before, after }) => {
+      if (!isApplication(before) || !isApplication(after) || after.folder !== 'apps') return [];
+      const [old, fresh] = [placeOf(before), placeOf(after)];
+      if (sameData(old, fresh)) return [];
+      // A claim stands for all that it has there, since its chart may not be rendered.
+      const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
+      const outcome = describeOutcome(
+        pruning({ object, namespace: old.namespace, owner: before }, after, transition),
+      );
+      return {
+        subject: after,
+        states: [old, fresh],
+        at: ['namespace'],
+        message:
+          old.cluster === fresh.cluster
+            ? `The namespace changes from ${old.namespace} to ${fresh.namespace}. What ${after.target} has in ${old.namespace}, claims included, ${outcome}. Secrets made by hand do not follow.`
+            : `The destination changes from ${old.cluster} to ${fresh.cluster}. Unless that is the same cluster, all in the old one ${outcome}.`,
+        hint: 'Add a new component or cluster, and retire the old one when its volumes are gone.',
+      };
+    }),
+};

@@ -1,0 +1,37 @@
+import { inBoth } from '../../../core/fate/transition';
+import { isApplication, type ApplicationResource } from '../../../core/resource';
+import type { Rule } from '../../../core/rule';
+import { withoutUrlCredentials } from '../../../core/secrets';
+
+function addressOf({ sources: [source], namespace = '', name }: ApplicationResource): string[] {
+  return [
+    withoutUrlCredentials(source?.repoURL ?? ''),
+    source?.path ?? '',
+    source?.targetRevision ?? '',
+    namespace,
+    name,
+  ];
+}
+
+export const needsApply: Rule = {
+  id: 'needs-apply',
+  stage: 'diff',
+  severity: 'warning',
+  why: 'The root in the cluster cannot follow a move to another repository, folder or Argo CD namespace by itself.',
+  fix: 'After the merge, run `stowage apply CLUSTER`.',
+  change: ({ objects }) =>
+    inBoth(objects).flatMap(({ before, after }) => {
+      if (!isApplication(before) || !isApplication(after) || after.folder !== 'root') return [];
+      const [left, right] = [addressOf(before), addressOf(after)];
+      const [old, fresh] = [left, right].map((parts) =>
+        parts.filter((_, index) => left[index] !== right[index]).join(', '),
+      );
+      if (old === fresh) return [];
+      return {
+        subject: after,
+        states: [old, fresh],
+        message: `The root moves from ${old} to ${fresh}. The one in the cluster may not follow by itself, and would then fail to sync.`,
+        hint: 'After the merge, run `stowage apply` for the cluster.',
+      };
+    }),
+};

@@ -1,0 +1,84 @@
+import { hookOf } from '../../../core/argocd/hooks';
+import { syncOptionsOf, waveOf } from '../../../core/argocd/names';
+import type { Comparison } from '../../../core/comparison';
+import { formatPath, unique } from '../../../core/data';
+import { applyObstacle, removedFields } from '../../../core/fate/applying';
+import { describeOutcome, type Cause, type Outcome } from '../../../core/fate/outcome';
+import { identityOf, latest, type Pair } from '../../../core/fate/transition';
+import { isProject, type Resource } from '../../../core/resource';
+import type { Risk, Rule } from '../../../core/rule';
+
+const HINTS: Partial<Record<Cause, string>> = {
+  'too-large':
+    "Add ServerSideApply=true to its Application's sync options: sync: { options: [ServerSideApply=true] }.",
+  'force-with-server-side':
+    'Give the object the sync option ServerSideApply=false, and keep that after Force=true has gone.',
+  'replace-refused': 'Remove Replace=true. With Force=true beside it, the object would be deleted.',
+  'would-empty': 'Remove the Application instead, or set sync.automated.allowEmpty.',
+};
+
+function refusal(subject: Resource, outcome: Outcome | undefined): Risk[] {
+  const hint = outcome && HINTS[outcome.cause];
+  return hint
+    ? [
+        {
+          subject,
+          states: [undefined, outcome.cause],
+          message: `${subject.target} ${describeOutcome(outcome)}.`,
+          hint,
+        },
+      ]
+    : [];
+}
+
+function fieldsThatStay({ before, after }: Required<Pair<Resource>>): Risk {
+  const fields = unique(removedFields(before.object, after.object).map(formatPath));
+  return {
+    subject: after,
+    states: [fields, 'fields-stay'],
+    message: `${after.target} keeps ${fields.join(', ')} in the cluster: the first client-side apply after a server-side one cannot remove a field.`,
+    hint: 'Merge the change to client-side apply first, as an upgrade of Stowage makes it, and remove the field after it has synced.',
+  };
+}
+
+/** A project's finalizer holds it while an Application names it, and a sync waits for what it has pruned. */
+function stuckProject(project: Resource, comparison: Comparison): Risk[] {
+  const { name, object, owner } = project;
+  const user = comparison.after.applications.find((one) => one.project === name);
+  if (user) {
+    const message = `AppProject ${name} leaves Git and is pruned, but ${user.target} still names it.`;
+    const hint = 'Keep the project, or name one that is managed elsewhere and has another name.';
+    return [{ subject: user, states: [name, 'project-removed'], at: ['project'], message, hint }];
+  }
+  const isPrunedLast = [...(owner?.syncOptions ?? []), ...syncOptionsOf(object)].includes('PruneLast=true');
+  const leaver = comparison.before.applications
+    .flatMap((one) => (one.project === name && comparison.pairOf(one).after) || [])
+    .find((one) => waveOf(one.object) > waveOf(object));
+  if (!leaver || isPrunedLast || !object.metadata.finalizers?.length) return [];
+  const message = `The sync never ends: it waits for AppProject ${name} to go before it updates ${leaver.target}, which holds the project back.`;
+  const hint =
+    'First merge PruneLast=true for the Application that syncs both. An upgrade of Stowage sets it on the root.';
+  return [{ subject: leaver, states: [name, 'project-first'], at: ['project'], message, hint }];
+}
+
+export const syncRefused: Rule = {
+  id: 'sync-refused',
+  stage: 'check',
+  severity: 'error',
+  why: 'Argo CD cannot apply the object, so the change does not land: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. `diff` reports this too.',
+  fix: 'The finding names the sync option, or the change to merge first.',
+  cluster: ({ resources }) =>
+    resources
+      .filter(({ owner, object }) => owner && hookOf(object)?.runsAtSync !== false)
+      .flatMap((one) => refusal(one, applyObstacle(one))),
+  change(comparison) {
+    const risks = comparison.objects.flatMap(({ before, after }) => {
+      const outcome = comparison.fateOf({ before, after });
+      if (before && after && outcome?.cause === 'fields-stay') return fieldsThatStay({ before, after });
+      if (before && isProject(before) && outcome?.fate === 'deleted') return stuckProject(before, comparison);
+      // An Application that would be left empty is one finding, and not one for each object.
+      return refusal(after ?? comparison.pairOf(before?.owner).after ?? latest({ before }), outcome);
+    });
+    return unique(risks, ({ subject }) => identityOf(subject as Resource));
+  },
+};

@@ -1,0 +1,82 @@
+import { permitsDestination, permitsKind, permitsRepo, type Project } from '../../../core/argocd/project';
+import type { Comparison } from '../../../core/comparison';
+import { sameData } from '../../../core/data';
+import { isChanged } from '../../../core/fate/transition';
+import { asBinding, describeGrants, grantsOf, isRole, ungranted } from '../../../core/kubernetes/rbac';
+import { isApplication, isProject, type Resource } from '../../../core/resource';
+import type { Rule } from '../../../core/rule';
+import { withoutUrlCredentials } from '../../../core/secrets';
+import { listed } from '../../../core/text';
+
+/** What these may do follows from their folders, whose changes are judged by themselves. */
+const DERIVED_PROJECTS = /^AppProject\/storage-(root|classes|namespaces)$/;
+
+function projectGains(before: Project, after: Project): string[] {
+  const added = <T>(read: (project: Project) => readonly T[]): T[] =>
+    read(after).filter((entry) => !read(before).some((old) => sameData(old, entry)));
+  return [
+    ...added(({ sourceRepos }) => sourceRepos)
+      .filter((url) => !url.startsWith('!') && !permitsRepo(before, url))
+      .map((url) => `the repository ${withoutUrlCredentials(url)}`),
+    ...added(({ destinations }) => destinations)
+      .filter((entry) => !permitsDestination(before, entry, entry.namespace))
+      .map(({ name, server, namespace }) => `the namespace ${namespace} of ${name || server}`),
+    ...added(({ clusterResourceWhitelist }) => clusterResourceWhitelist)
+      .filter((entry) => !permitsKind(before, entry, entry.name || '*', false))
+      .map(({ group, kind }) => `the kind ${group && `${group}/`}${kind}`),
+  ];
+}
+
+function gainsOf(before: Resource | undefined, after: Resource, comparison: Comparison): string[] {
+  if (isProject(after))
+    return before && isProject(before) && !DERIVED_PROJECTS.test(after.target)
+      ? projectGains(before, after)
+      : [];
+  if (isApplication(after)) {
+    const isMoved = before && isApplication(before) && before.project !== after.project;
+    return isMoved && !comparison.after.projects.some(({ name }) => name === after.project)
+      ? [`whatever the project ${after.project} allows`]
+      : [];
+  }
+  // In a new component everything is new, and saying so for each role helps nobody.
+  if (!comparison.pairOf(after.owner).before) return [];
+  if (isRole(after.object)) {
+    // A role under a new name is compared with all that its chart had.
+    const isPeer = ({ kind, renderedBy }: Resource): boolean =>
+      renderedBy?.target === after.renderedBy?.target && (kind === after.kind || kind === 'ClusterRole');
+    const held = before ? [before] : comparison.before.resources.filter(isPeer);
+    return describeGrants(
+      ungranted(
+        grantsOf(after.object),
+        held.flatMap(({ object }) => grantsOf(object)),
+      ),
+    );
+  }
+  if (!after.kind.endsWith('RoleBinding')) return [];
+  const { role, subjects } = asBinding(after.object);
+  const old = before && asBinding(before.object);
+  if (old?.role !== role && comparison.objects.some((pair) => pair.after?.target === role && !pair.before))
+    return [];
+  return subjects
+    .filter((subject) => old?.role !== role || !old.subjects.includes(subject))
+    .map((subject) => `${role} to ${subject}`);
+}
+
+export const widerRights: Rule = {
+  id: 'wider-rights',
+  stage: 'diff',
+  severity: 'warning',
+  why: 'An AppProject, role or binding allows more than before.',
+  fix: 'Make sure that the new rights are needed.',
+  change: (comparison) =>
+    comparison.objects.filter(isChanged).flatMap(({ before, after }) => {
+      const gains = after ? gainsOf(before, after, comparison) : [];
+      if (!after || gains.length === 0) return [];
+      return {
+        subject: after,
+        states: [undefined, gains],
+        message: `${after.target} now also allows: ${listed(gains, 8, '; ')}.`,
+        hint: 'Make sure that this is needed.',
+      };
+    }),
+};

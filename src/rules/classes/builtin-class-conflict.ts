@@ -1,0 +1,9 @@
+import type { Rule } from '../../../core/rule';
+
+export const builtinClassConflict: Rule = {
+  id: 'builtin-class-conflict',
+  stage: 'synth',
+  severity: 'error',
+  why: 'The distribution already manages a class of this name. The two owners would undo each other.',
+  fix: 'Choose another name, or take the class out of `builtinClasses` if the cluster does not have it.',
+};

@@ -1,0 +1,9 @@
+import type { Rule } from '../../../core/rule';
+
+export const deleteKeepsData: Rule = {
+  id: 'delete-keeps-data',
+  stage: 'synth',
+  severity: 'info',
+  why: 'The EFS driver deletes the access point and leaves its files.',
+  fix: 'Set `deleteAccessPointRootDir` either way.',
+};

@@ -1,0 +1,9 @@
+import type { Rule } from '../../../core/rule';
+
+export const unsafePath: Rule = {
+  id: 'unsafe-path',
+  stage: 'synth',
+  severity: 'error',
+  why: 'With this path pattern or driver version, deleting one volume removes the wrong directory. It is a warning for a Retain class, whose volumes are at risk only once their policy is changed.',
+  fix: 'Give each volume a directory of its own, upgrade the driver, or set `onDelete: retain`.',
+};

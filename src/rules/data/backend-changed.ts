@@ -1,0 +1,145 @@
+import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
+import type { Cluster } from '../../../core/cluster';
+import type { Comparison } from '../../../core/comparison';
+import {
+  forEachScalar,
+  formatPath,
+  mapsAt,
+  sameData,
+  textAt,
+  valueAt,
+  type Data,
+  type Path,
+} from '../../../core/data';
+import { fieldLine } from '../../../core/differences';
+import { inBoth, type Pair } from '../../../core/fate/transition';
+import { parametersOf } from '../../../core/kubernetes/storage-class';
+import type { Release } from '../../../core/release';
+import type { Resource } from '../../../core/resource';
+import type { Risk, Rule } from '../../../core/rule';
+import { withoutTrailingSlash } from '../../../core/text';
+import { changedTrait } from '../releases/traits';
+
+/** How drivers without a file of their own tend to say where the data is: in a class, and in their values. */
+const USUAL_PARAMETERS =
+  'server share source path fileSystemId clusterID pool fsName poolname volgroup'.split(' ');
+const USUAL_VALUE =
+  /(server|portal|share|export|pool|dataset(parent)?name|(base|data)path|paths|filesystemid|clusterid|monitors|sharehost)(\[\d+\])?$/i;
+const UNRELATED_VALUE = /ingress|image|probe|metrics|monitor\b|log|proxy/i;
+
+function inClass(
+  { before, after }: Required<Pair<Resource>>,
+  { masker, after: cluster }: Comparison,
+): Risk[] {
+  const classes = driverBehind(after, cluster.releases).driver?.classes;
+  const keys = classes ? (classes.backend ?? []) : USUAL_PARAMETERS;
+  const backendOf = ({ object }: Resource): unknown =>
+    Object.fromEntries(
+      Object.entries(parametersOf(object)).flatMap(([key, value]) =>
+        keys
+          .filter((one) => one.toLowerCase() === key.toLowerCase())
+          .map((one) => [one, withoutTrailingSlash(value)]),
+      ),
+    );
+  const states = [backendOf(before), backendOf(after)] as const;
+  const moved = masker.compare(...states);
+  if (moved[0] === undefined) return [];
+  return [
+    {
+      subject: after,
+      states,
+      at: ['parameters', moved[0].path],
+      message: `The backend changes (${moved.map(fieldLine).join('; ')}). No data moves: existing volumes keep the old one, and are cut off if it goes.`,
+      hint: 'Add a class for the new backend, move the claims one by one, and keep the old backend until then.',
+    },
+  ];
+}
+
+/** Where the volumes of a pod, or a PersistentVolume, keep data that outlives them, by the volume's name. */
+function storesOf({ object }: Resource): Map<unknown, string> {
+  const describe = (volume: Data): string => {
+    if (volume.nfs) return `${textAt(volume, 'nfs.server')}:${textAt(volume, 'nfs.path')}`;
+    return volume.persistentVolumeClaim
+      ? `the claim ${textAt(volume, 'persistentVolumeClaim.claimName')}`
+      : '';
+  };
+  return new Map(
+    [...mapsAt(object, 'spec.template.spec.volumes'), ...mapsAt([object.spec], [])].map((one) => [
+      one.name,
+      describe(one),
+    ]),
+  );
+}
+
+function inVolumes({ before, after }: Required<Pair<Resource>>): Risk[] {
+  if (driverOf(after.renderedBy)?.chart?.backend) return [];
+  const fresh = storesOf(after);
+  const left = [...storesOf(before)].filter(
+    ([, store]) => store !== '' && ![...fresh.values()].includes(store),
+  );
+  if (left.length === 0) return [];
+  const states = [
+    left.map(([, store]) => store),
+    left.map(([name]) => fresh.get(name) || 'nothing that lasts'),
+  ] as const;
+  return [
+    {
+      subject: after,
+      states,
+      message: `Instead of ${states[0].join(', ')}, ${after.target} uses ${states[1].join(', ')}. The data there is left behind.`,
+      hint: 'Copy the data first, or keep the old volume.',
+    },
+  ];
+}
+
+/** Only the names of its values can hint at where an unknown driver keeps data, so this is never more than a warning. */
+function inUnknownValues({ before, after }: Required<Pair<Release>>, { resources }: Cluster): Risk[] {
+  const name = after.application.component?.name;
+  const isItsStorage = ({ kind, renderedBy, component }: Resource): boolean =>
+    /^(StorageClass|CSIDriver)$/.test(kind) &&
+    (renderedBy === after || (!renderedBy && component?.name === name));
+  if (driverOf(after) || !resources.some(isItsStorage)) return [];
+  const moved: Path[] = [];
+  forEachScalar(before.values, (scalar, path) => {
+    const isBackend =
+      typeof scalar === 'string' &&
+      USUAL_VALUE.test(formatPath(path)) &&
+      !UNRELATED_VALUE.test(formatPath(path));
+    if (isBackend && !sameData(scalar, valueAt(after.values, path))) moved.push([...path]);
+  });
+  if (moved[0] === undefined) return [];
+  const valuesOf = ({ values }: Release): unknown => moved.map((path) => valueAt(values, path));
+  return [
+    {
+      subject: after,
+      states: [valuesOf(before), valuesOf(after)],
+      at: ['values', ...moved[0]],
+      severity: 'warning',
+      message: `By its name, ${moved.map(formatPath).join(', ')} says where the data is. If so, existing volumes stay behind.`,
+      hint: 'Add a second component for a new backend, and move the claims one by one.',
+    },
+  ];
+}
+
+export const backendChanged: Rule = {
+  id: 'backend-changed',
+  stage: 'diff',
+  severity: 'error',
+  why: 'The server, path or file system changes. Existing volumes keep the old one, and no data moves. It is a warning when only the name of a value suggests it.',
+  fix: 'Add a second class or component for the new backend, and move the claims one by one.',
+  change: (comparison) => [
+    ...comparison.inBoth('StorageClass').flatMap((pair) => inClass(pair, comparison)),
+    ...changedTrait(comparison, {
+      name: 'export',
+      of: (release) =>
+        driverOf(release)
+          ?.chart?.backend?.map((key) => withoutTrailingSlash(textAt(release.installation.values, key) ?? ''))
+          .join(':'),
+      at: ['server'],
+      effect: 'No data moves: existing volumes keep the old one, and removing one acts on the new export.',
+      hint: 'Add a second component for the new export, and move the claims one by one.',
+    }),
+    ...inBoth(comparison.objects).flatMap(inVolumes),
+    ...inBoth(comparison.releases).flatMap((pair) => inUnknownValues(pair, comparison.after)),
+  ],
+};

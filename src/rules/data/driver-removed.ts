@@ -1,0 +1,89 @@
+import type { Comparison } from '../../../core/comparison';
+import { textAt, textsAt } from '../../../core/data';
+import { fate } from '../../../core/fate';
+import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
+import { latest, type Pair } from '../../../core/fate/transition';
+import { withoutLine } from '../../../core/finding';
+import { workloadsOf } from '../../../core/kubernetes/workload';
+import type { Release } from '../../../core/release';
+import type { Resource } from '../../../core/resource';
+import type { Risk, Rule } from '../../../core/rule';
+import { deleteHooksThatRun, stakesOf } from './stakes';
+
+function removedRelease({ before, after }: Pair<Release>, comparison: Comparison): Risk[] {
+  const { before: owner, after: successor } = comparison.pairOf(before?.application);
+  if (!before || !owner || (after && owner.name === successor?.name)) return [];
+  const { name, cascades } = before.application;
+  // A workload stands for the driver, since its chart may not be rendered.
+  const object = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: '' } };
+  const outcome = fate({ before: { object, namespace: before.namespace, owner } }, comparison.transition);
+  const lost = comparison.objects
+    .filter(
+      (pair) =>
+        pair.before?.renderedBy === before && stakesOf(pair.before) && isDestroyed(comparison.fateOf(pair)),
+    )
+    .map((pair) => latest(pair).target);
+  const hasHook = deleteHooksThatRun(comparison).some(({ renderedBy }) => renderedBy === before);
+  const ifKept = hasHook
+    ? 'Its delete hook runs first, and may remove it.'
+    : `It keeps running, and ${after ? 'the new Application takes it over' : 'nothing manages it'}.`;
+  const ifLost = `Its volumes may no longer mount${lost.length > 0 ? `, and it is deleted with ${lost.join(', ')}` : ''}.`;
+  const event = after
+    ? `is renamed to ${after.application.name}`
+    : successor
+      ? `loses the chart ${before.chartName}`
+      : 'is removed or renamed';
+  return [
+    {
+      subject: after ?? withoutLine(before),
+      states: [[name, before.address, before.revision, cascades], after?.application.name],
+      message: `The Application ${name} ${event}. Its driver ${outcome && describeOutcome(outcome)}. ${isDestroyed(outcome) ? ifLost : ifKept}`,
+      hint: `${cascades ? 'Turn sync.cascade off in an earlier pull request. ' : ''}Move its volumes before it goes. For a rename, keep releaseName and namespace.`,
+    },
+  ];
+}
+
+/** The half of a CSI driver that a pod is, told by its sidecar. Pods for another system are another half. */
+function partOf(resource: Resource | undefined): string | undefined {
+  const [workload] = workloadsOf(resource ? [resource] : []);
+  if (!workload || workload.replicas === 0) return undefined;
+  const { containers, pod } = workload;
+  const system = textAt(pod, ['nodeSelector', 'kubernetes.io/os']) ?? 'linux';
+  if (
+    containers.some((one) =>
+      textsAt(one, 'args').some((arg) => arg.startsWith('--kubelet-registration-path')),
+    )
+  )
+    return `${system} node plugin`;
+  return containers.some((one) => textAt(one, 'image')?.includes('provisioner')) ? 'provisioner' : undefined;
+}
+
+function removedPart(pair: Pair<Resource>, comparison: Comparison): Risk[] {
+  const { before } = pair;
+  const [part, owner] = [partOf(before), comparison.pairOf(before?.owner).after];
+  if (!before || !part || !owner) return [];
+  const remains = comparison.objects.some(
+    ({ after }) => after?.renderedBy?.target === before.renderedBy?.target && partOf(after) === part,
+  );
+  if (remains || comparison.fateOf(pair)?.fate === 'orphaned') return [];
+  return [
+    {
+      subject: { ...before, locate: () => owner.locate(['values']) },
+      states: [part, undefined],
+      message: `The driver's ${part} is switched off, so ${part === 'provisioner' ? 'no volume can be made or removed' : 'no volume can be mounted there'}.`,
+      hint: 'Keep its pods while the driver has volumes.',
+    },
+  ];
+}
+
+export const driverRemoved: Rule = {
+  id: 'driver-removed',
+  stage: 'diff',
+  severity: 'error',
+  why: "A component's Application is removed or renamed. Its driver is orphaned, or with `cascade` deleted. So is a chart's provisioner or node plugin that is switched off.",
+  fix: 'Move its volumes first, and remove it without `cascade`.',
+  change: (comparison) => [
+    ...comparison.releases.flatMap((pair) => removedRelease(pair, comparison)),
+    ...comparison.objects.flatMap((pair) => removedPart(pair, comparison)),
+  ],
+};

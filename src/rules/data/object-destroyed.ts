@@ -1,0 +1,35 @@
+import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
+import { inBoth } from '../../../core/fate/transition';
+import type { Rule } from '../../../core/rule';
+import { stakesOf } from './stakes';
+
+export const objectDestroyed: Rule = {
+  id: 'object-destroyed',
+  stage: 'diff',
+  severity: 'error',
+  why: 'An object that holds data stays in Git and is deleted all the same: with its namespace or CRD, as a hook, or by Force and Replace.',
+  fix: 'Remove the cause that the finding names, or move the data first.',
+  change: (comparison) =>
+    inBoth(comparison.objects).flatMap((pair) => {
+      const { before, after } = pair;
+      const [outcome, stakes, isStatefulSet] = [
+        comparison.fateOf(pair),
+        stakesOf(before),
+        after.kind === 'StatefulSet',
+      ];
+      if (!outcome || !stakes || !isDestroyed(outcome)) return [];
+      const isHarmless = isStatefulSet
+        ? !isDestroyed(comparison.fateOfClaims(pair))
+        : !stakes.holdsData && outcome.fate === 'recreated';
+      // object-removed and immutable-field report these.
+      const isReported =
+        outcome.cause === 'pruned-by-old-owner' || (outcome.cause === 'forced' && !isStatefulSet);
+      if (isHarmless || isReported) return [];
+      return {
+        subject: after,
+        states: [after.namespace, [after.owner?.target, outcome.cause]],
+        message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${stakes.loss}`,
+        hint: 'Take that cause out of the change. Where the live object has it, remove it there by hand first.',
+      };
+    }),
+};

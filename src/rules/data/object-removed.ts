@@ -1,0 +1,106 @@
+import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
+import type { Comparison } from '../../../core/comparison';
+import { describeOutcome } from '../../../core/fate/outcome';
+import { inBoth, type Pair } from '../../../core/fate/transition';
+import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { isCrd, type Resource } from '../../../core/resource';
+import type { Risk, Rule } from '../../../core/rule';
+import { prunesByItself, stakesOf } from './stakes';
+
+/** The word that stored waivers have in their digests. `fate` says what really happens. */
+function digestedFate(resource: Resource, comparison: Comparison): string {
+  const options = syncOptionsOf(resource.object);
+  const owner = comparison.pairOf(resource.owner).after;
+  if (owner) {
+    if (options.includes('Prune=false')) return 'orphaned';
+    return prunesByItself(owner) && !options.includes('Prune=confirm')
+      ? 'deleted'
+      : 'deleted at the next sync that prunes';
+  }
+  const isKept = options.includes('Delete=false') || isKeptByHelm(resource.object) || isCrd(resource);
+  return resource.owner?.cascades && !isKept ? 'deleted' : 'orphaned';
+}
+
+function removal({ before, after }: Pair<Resource>, comparison: Comparison): Risk[] {
+  const [outcome, stakes] = [comparison.fateOf({ before, after }), before && stakesOf(before)];
+  const owner = comparison.pairOf(before?.owner).after;
+  // A whole driver that goes is one risk, and not one for each of its objects.
+  if (!before || !outcome || !stakes || (before.renderedBy && !owner) || outcome.cause === 'never-synced')
+    return [];
+  const states = [
+    [before.object.metadata.namespace, digestedFate(before, comparison)],
+    after?.owner?.target,
+  ] as const;
+  if (after && outcome.cause !== 'pruned-by-old-owner') return [];
+  if (after) {
+    return [
+      {
+        subject: after,
+        states,
+        severity: stakes.holdsData ? 'error' : 'warning',
+        message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${stakes.holdsData ? stakes.loss : 'Volumes are not affected.'}`,
+        hint: 'To rule that out, first merge a change that gives it the annotation argocd.argoproj.io/sync-options: Prune=false.',
+      },
+    ];
+  }
+  // Only the root orders a project before its Application. A folder's Application reads the commit by itself.
+  const mayBePruned = outcome.cause === 'not-permitted' && before.folder !== undefined;
+  const stays = outcome.fate === 'orphaned';
+  const isHarmless = stays && !mayBePruned && (isCrd(before) || outcome.cause === 'left-hook');
+  const race = mayBePruned
+    ? ` If ${owner?.target} syncs before the root does, it is pruned instead. ${stakes.loss}`
+    : '';
+  return [
+    {
+      // What has left has no line of its own, so the finding points at what is left of its chart.
+      subject: { ...before, locate: () => (before.renderedBy && owner?.locate([])) ?? {} },
+      states,
+      severity: isHarmless ? 'warning' : 'error',
+      message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}`,
+      hint: isHarmless ? 'Delete it by hand once nothing uses it.' : stakes.safeWay,
+    },
+  ];
+}
+
+/** Objects that are stored in a version cannot be read without it, and the API server refuses to drop it. */
+function removedVersion({ before, after }: Required<Pair<Resource>>): Risk[] {
+  const stored = isCrd(before) ? before.versions.find(({ storage }) => storage)?.name : undefined;
+  if (stored === undefined || !isCrd(after) || after.versions.some(({ name }) => name === stored)) return [];
+  return [
+    {
+      subject: after,
+      states: [stored, undefined],
+      message: `${after.target} loses the version ${stored}, in which objects are stored. The sync will fail.`,
+      hint: 'Go through a release that has both versions, and migrate the stored objects.',
+    },
+  ];
+}
+
+function scaledAwayClaims(pair: Required<Pair<Resource>>, comparison: Comparison): Risk[] {
+  const [old = 0, fresh = 0] = [pair.before, pair.after].map(({ object }) => asStatefulSet(object)?.replicas);
+  const outcome = fresh < old ? comparison.fateOfClaims(pair) : undefined;
+  if (outcome?.fate !== 'deleted') return [];
+  return [
+    {
+      subject: pair.after,
+      states: [old, fresh],
+      message: `${pair.after.target} scales from ${old} to ${fresh} replicas. The claim of each that goes ${describeOutcome(outcome)}.`,
+      hint: 'Set whenScaled to Retain first, or move the data.',
+    },
+  ];
+}
+
+export const objectRemoved: Rule = {
+  id: 'object-removed',
+  stage: 'diff',
+  severity: 'error',
+  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or pool of an operator is removed or renamed. It is deleted, or left behind with no owner.',
+  fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
+  change: (comparison) => [
+    ...comparison.objects.flatMap((pair) => removal(pair, comparison)),
+    ...inBoth(comparison.objects).flatMap((pair) => [
+      ...removedVersion(pair),
+      ...scaledAwayClaims(pair, comparison),
+    ]),
+  ],
+};

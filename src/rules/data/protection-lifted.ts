@@ -1,0 +1,109 @@
+import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
+import { hookOf } from '../../../core/argocd/hooks';
+import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
+import type { Cluster } from '../../../core/cluster';
+import type { Comparison } from '../../../core/comparison';
+import { textAt } from '../../../core/data';
+import { inBoth, type Pair } from '../../../core/fate/transition';
+import { DATA_KINDS } from '../../../core/kubernetes/object';
+import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { classView, parametersOf, provisionerOf } from '../../../core/kubernetes/storage-class';
+import type { Release } from '../../../core/release';
+import { isApplication, type Resource } from '../../../core/resource';
+import type { Risk, Rule } from '../../../core/rule';
+import { prunesByItself } from './stakes';
+
+/** Each way in which data can be lost through this object, and whether that way is open. The texts are digested. */
+function exposuresOf(resource: Resource): Record<string, boolean> {
+  const { object, kind } = resource;
+  const [application, statefulSet] = [isApplication(resource) ? resource : undefined, asStatefulSet(object)];
+  const options = [...syncOptionsOf(object), ...(application?.syncOptions ?? [])];
+  const has = (option: string): boolean => options.includes(option);
+  // A class holds no data, and `recreate` is the way to change one.
+  const isForced = DATA_KINDS.includes(kind) && !kind.endsWith('Class') && has('Force=true');
+  return {
+    'it loses Prune=false': !has('Prune=false'),
+    'it loses Delete=false': !has('Delete=false'),
+    'pruning needs no confirmation': !has('Prune=false') && !has('Prune=confirm'),
+    'deletion needs no confirmation': !has('Delete=false') && !has('Delete=confirm'),
+    'it loses helm.sh/resource-policy: keep': !isKeptByHelm(object) && !has('Delete=false'),
+    'it becomes a hook': DATA_KINDS.includes(kind) && hookOf(object) !== undefined,
+    'a change that cannot be patched is forced': isForced,
+    'every sync replaces by force': isForced && has('Replace=true'),
+    'its reclaim policy is no longer Retain':
+      kind === 'PersistentVolume' &&
+      (textAt(object, 'spec.persistentVolumeReclaimPolicy') ?? 'Retain') !== 'Retain',
+    'its claims go with it': statefulSet?.deletesClaimsWhenDeleted ?? false,
+    'its claims go when it scales down': statefulSet?.deletesClaimsWhenScaled ?? false,
+    'cascading deletion is turned on': application?.cascades ?? false,
+    'automatic pruning is turned on': prunesByItself(resource),
+    'it may prune everything': application?.automated?.allowEmpty ?? false,
+  };
+}
+
+function onObject({ before, after }: Required<Pair<Resource>>): Risk[] {
+  const [old, fresh] = [exposuresOf(before), exposuresOf(after)];
+  const opened = Object.keys(fresh).filter((way) => fresh[way] && !old[way]);
+  if (opened.length === 0) return [];
+  const [at, exposed] = isApplication(after) ? ['sync', 'what it made'] : ['annotations', 'it, or its data,'];
+  return [
+    {
+      subject: after,
+      states: [undefined, opened],
+      at: [at],
+      message: `${after.target} loses a protection: ${opened.join('; ')}. From now on ${exposed} can be deleted.`,
+      hint: 'Keep the protection, unless this is the first step of a planned removal.',
+    },
+  ];
+}
+
+function onClass(pair: Required<Pair<Resource>>, comparison: Comparison): Risk[] {
+  const classes = driverBehind(pair.after, comparison.after.releases).driver?.classes;
+  const states = [parametersOf(pair.before.object), parametersOf(pair.after.object)] as const;
+  const [old, fresh] = states.map((parameters) => classes?.removesFiles?.(parameters));
+  if (
+    old ||
+    !fresh ||
+    comparison.fateOf(pair)?.fate !== 'recreated' ||
+    !classView(pair.before.object).deletes
+  )
+    return [];
+  const message =
+    'The driver reads the class when it deletes a volume, so the files of existing volumes can now be deleted too.';
+  return [{ subject: pair.after, states, message, hint: 'Add a class under a new name.' }];
+}
+
+function onDriver({ before, after }: Required<Pair<Release>>, cluster: Cluster): Risk[] {
+  const [old, fresh] = [before, after].map((one) =>
+    driverOf(one)?.chart?.removesFiles?.(one.installation.values),
+  );
+  if (old !== false || fresh !== true) return [];
+  const classes = cluster
+    .ofKind('StorageClass')
+    .filter(({ object }) => provisionerOf(object) === providedBy(after));
+  const areAllRetained = classes.length > 0 && !classes.some(({ object }) => classView(object).deletes);
+  return [
+    {
+      subject: after,
+      states: ['keeps files', 'removes files'],
+      at: ['values'],
+      severity: areAllRetained ? 'warning' : 'error',
+      message:
+        'The driver used to keep the files of a volume with reclaim policy Delete. From now on they can be deleted with it.',
+      hint: 'Make sure that nobody relies on that.',
+    },
+  ];
+}
+
+export const protectionLifted: Rule = {
+  id: 'protection-lifted',
+  stage: 'diff',
+  severity: 'error',
+  why: 'Something that Argo CD or a driver used to keep can now be deleted: by pruning, by cascade, or with its volume.',
+  fix: 'Keep the protection, or waive this as the first step of a planned removal.',
+  change: (comparison) => [
+    ...inBoth(comparison.objects).flatMap(onObject),
+    ...comparison.inBoth('StorageClass').flatMap((pair) => onClass(pair, comparison)),
+    ...inBoth(comparison.releases).flatMap((pair) => onDriver(pair, comparison.after)),
+  ],
+};

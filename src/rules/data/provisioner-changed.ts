@@ -1,0 +1,47 @@
+import { providedBy } from '../../../charts/drivers/lookup';
+import { mapsAt, textAt, unique } from '../../../core/data';
+import { provisionerOf } from '../../../core/kubernetes/storage-class';
+import { workloadsOf } from '../../../core/kubernetes/workload';
+import type { Release } from '../../../core/release';
+import type { Resource } from '../../../core/resource';
+import type { Rule } from '../../../core/rule';
+import { changedTrait } from '../releases/traits';
+
+function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
+  const variables = workloadsOf(rendered)
+    .flatMap(({ containers }) => containers)
+    .flatMap((one) => mapsAt(one, 'env'));
+  const named = variables
+    .filter(({ name }) => name === 'PROVISIONER_NAME')
+    .flatMap((one) => textAt(one, 'value') || []);
+  return providedBy(release) ?? (unique(named).join(', ') || undefined);
+}
+
+export const provisionerChanged: Rule = {
+  id: 'provisioner-changed',
+  stage: 'diff',
+  severity: 'error',
+  why: 'Existing volumes name the old provisioner. With that gone, they cannot be deleted or grown, and for CSI not mounted.',
+  fix: 'Keep the name, or run both until the old volumes are gone.',
+  change: (comparison) => [
+    ...comparison.inBoth('StorageClass').flatMap((pair) => {
+      const states = [provisionerOf(pair.before.object), provisionerOf(pair.after.object)] as const;
+      // Without recreate the change never lands, and immutable-field says so.
+      if (states[0] === states[1] || comparison.fateOf(pair)?.fate !== 'recreated') return [];
+      const message = `The provisioner changes from ${states.join(' to ')}. Existing volumes keep the old one, and are cut off if it goes.`;
+      return {
+        subject: pair.after,
+        states,
+        message,
+        hint: 'Add a class under a new name, and keep the old driver.',
+      };
+    }),
+    ...changedTrait(comparison, {
+      name: 'provisioner',
+      of: provisionerRunBy,
+      at: ['provisioner'],
+      effect: 'Existing volumes name the old one, and are left without a driver.',
+      hint: 'Keep the old name, or add a second component and move the claims.',
+    }),
+  ],
+};

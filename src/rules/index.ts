@@ -1,0 +1,29 @@
+import { compareText } from '../../core/data';
+import type { Finding } from '../../core/finding';
+import type { Rule, Stage } from '../../core/rule';
+import { nearest } from '../../core/suggest';
+import * as all from './all';
+
+const STAGES: readonly Stage[] = ['input', 'synth', 'check', 'diff', 'adopt', 'apply', 'status'];
+
+/** By id, in the order of their stages. */
+export const RULES: ReadonlyMap<string, Rule> = new Map(
+  Object.values(all)
+    .sort((a, b) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage) || compareText(a.id, b.id))
+    .map((rule) => [rule.id, rule]),
+);
+
+/** Malformed input must be mended, and `apply` and `adopt` act at once, with no review for a waiver to be part of. */
+export function isWaivable({ stage }: Rule): boolean {
+  return stage !== 'input' && stage !== 'apply' && stage !== 'adopt';
+}
+
+/** An error in the input itself, after which a cluster is judged no further. */
+export function isMalformed({ rule, severity }: Finding): boolean {
+  return severity === 'error' && RULES.get(rule)?.stage === 'input';
+}
+
+export function unknownRuleHint(id: string): string {
+  const match = nearest(id, RULES.keys());
+  return match ? `Did you mean ${match}?` : '`stowage explain` lists the rules.';
+}

@@ -1,0 +1,9 @@
+import type { Rule } from '../../../core/rule';
+
+export const broadWaiver: Rule = {
+  id: 'broad-waiver',
+  stage: 'input',
+  severity: 'warning',
+  why: 'A waiver for a risk of `diff` that has no `change` also accepts every later change to its target.',
+  fix: 'Add the `change` that the finding names.',
+};

@@ -1,0 +1,9 @@
+import type { Rule } from '../../../core/rule';
+
+export const leftOverClass: Rule = {
+  id: 'left-over-class',
+  stage: 'status',
+  severity: 'info',
+  why: 'Argo CD never deletes a class, so one that has left `dist/` stays, and still takes claims.',
+  fix: 'Delete it by hand once nothing uses it.',
+};

@@ -1,0 +1,9 @@
+import type { Rule } from '../../../core/rule';
+
+export const missingObject: Rule = {
+  id: 'missing-object',
+  stage: 'status',
+  severity: 'error',
+  why: 'An Application or a class of `dist/` is not in the cluster.',
+  fix: 'Push `dist/`. On a new cluster, run `stowage apply`.',
+};

@@ -1,0 +1,33 @@
+import { driverOf } from '../../../charts/drivers/lookup';
+import { textAt, unique } from '../../../core/data';
+import { DEFAULT_KUBELET_DIR } from '../../../core/facts';
+import { presumedKubeletDirs } from '../../../core/kubernetes/kubelet';
+import { workloadsOf } from '../../../core/kubernetes/workload';
+import type { Release } from '../../../core/release';
+import type { Resource } from '../../../core/resource';
+import type { Rule } from '../../../core/rule';
+import { withoutTrailingSlash } from '../../../core/text';
+import { changedTrait } from '../releases/traits';
+
+function kubeletDirOf(release: Release, rendered: readonly Resource[]): string | undefined {
+  const key = driverOf(release)?.chart?.kubeletDir?.path;
+  if (key === undefined)
+    return unique(workloadsOf(rendered).flatMap(presumedKubeletDirs)).sort().join(', ') || undefined;
+  return withoutTrailingSlash(textAt(release.installation.values, key) ?? DEFAULT_KUBELET_DIR);
+}
+
+export const kubeletDirChanged: Rule = {
+  id: 'kubelet-dir-changed',
+  stage: 'diff',
+  severity: 'error',
+  why: 'If the new directory is not where the kubelet is, pods write to the root disk of their node.',
+  fix: "Compare it with the kubelet's `--root-dir`, and drain nodes as the driver restarts.",
+  change: (comparison) =>
+    changedTrait(comparison, {
+      name: 'kubelet directory',
+      of: kubeletDirOf,
+      effect:
+        "Existing mounts stay in the old one, and unless the kubelet is really there, pods write to their node's root disk.",
+      hint: "Compare it with the kubelet's --root-dir, and drain each node as its driver restarts.",
+    }),
+};

@@ -1,0 +1,9 @@
+import type { Rule } from '../../../core/rule';
+
+export const driverPitfall: Rule = {
+  id: 'driver-pitfall',
+  stage: 'synth',
+  severity: 'error',
+  why: 'The chart is known not to work with this source, version or value. It is less when it may still work.',
+  fix: 'The finding names the way around it.',
+};

@@ -1,0 +1,19 @@
+import type { Rule } from '../../../core/rule';
+import { changedTrait } from './traits';
+
+export const releaseRenamed: Rule = {
+  id: 'release-renamed',
+  stage: 'diff',
+  severity: 'error',
+  why: "The release name is part of most objects' names and selectors. They are replaced, or the sync fails.",
+  fix: 'Keep the old name with `releaseName`.',
+  change: (comparison) =>
+    changedTrait(comparison, {
+      name: 'release name',
+      of: ({ releaseName }) => releaseName,
+      at: ['releaseName'],
+      effect:
+        'Objects named after it give way to new ones, and where it is in a selector the sync will fail.',
+      hint: 'Keep the old name with releaseName.',
+    }),
+};

@@ -1,0 +1,29 @@
+import { hookOf } from '../../../core/argocd/hooks';
+import type { Cluster } from '../../../core/cluster';
+import { DATA_KINDS } from '../../../core/kubernetes/object';
+import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import type { Observation, Rule } from '../../../core/rule';
+
+/** A hook with a new name for each run is a known idiom, and harmless unless it holds data. */
+function unstableObjects({ resources }: Cluster): Observation[] {
+  return resources.flatMap((one) => {
+    const holdsData =
+      one.hasUnstableIdentity && (DATA_KINDS.includes(one.kind) || asStatefulSet(one.object)?.hasClaims);
+    if (!one.hasUnstableIdentity || (!holdsData && hookOf(one.object))) return [];
+    return {
+      subject: one,
+      message: `The identity of ${one.target} depends on the clock or on chance. Whenever Argo CD renders the chart anew, it takes this for another object${holdsData ? ', which starts empty' : ''}.`,
+      hint: "Give it a fixed name through the chart's values, or switch it off and bring your own.",
+    };
+  });
+}
+
+export const unstableName: Rule = {
+  id: 'unstable-name',
+  stage: 'check',
+  severity: 'error',
+  why: "An object's name, namespace or presence depends on the clock or on chance. Argo CD renders a chart anew at least daily, prunes the old object and makes another: a claim then starts empty. `diff` reports this too.",
+  fix: "Set the name in the chart's values, or switch the object off and bring your own.",
+  cluster: unstableObjects,
+  change: ({ after }) => unstableObjects(after),
+};
