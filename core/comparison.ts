@@ -4,6 +4,7 @@ import { Masker } from './differences';
 import { fate, fateOfClaims } from './fate';
 import type { Outcome } from './fate/outcome';
 import { identityOf, inBoth, latest, pairUp, Transition, type Pair } from './fate/transition';
+import { once } from './read';
 import type { Release, Render } from './release';
 import { livesWithArgocd, type Resource } from './resource';
 import { secretTexts } from './secret-texts';
@@ -63,6 +64,7 @@ export class Comparison {
   public readonly transition: Transition<Resource>;
   public readonly masker: Masker;
   private readonly byKey: ReadonlyMap<string, Pair<Resource>>;
+  private readonly fates = once((one: Resource) => fate(this.transition.pairOf(one) ?? {}, this.transition));
 
   public constructor(
     public readonly before: Cluster,
@@ -102,7 +104,7 @@ export class Comparison {
   }
 
   public fateOf(pair: Pair<Resource>): Outcome | undefined {
-    return fate(this.transition.pairOf(latest(pair)) ?? pair, this.transition);
+    return this.fates(latest(pair));
   }
 
   public fateOfClaims(statefulSet: Pair<Resource>): Outcome | undefined {

@@ -14,17 +14,16 @@ function isLive({ object }: Placed): boolean {
 
 /** What an Application does with an object that it had, and that it no longer has or no longer is there for. */
 function leaving(before: Placed, transition: Transition): Outcome {
-  const owner = before.owner && transition.pairOf(before.owner);
-  const ownerOutcome = owner && fate(owner, transition);
-  const isOwnerDeleted = !owner?.after && ownerOutcome?.fate === 'deleted';
-  const hook = hookOf(before.object);
-  if (isOwnerDeleted && hook && runsOnDeletion(hook, transition.versions.argocd))
+  const { owner } = before;
+  const successor = owner && transition.successorOf(owner);
+  if (successor) return isLive(before) ? pruning(before, successor, transition) : because('never-synced');
+  const [ownerFate, hook] = [owner && leaving(owner, transition).fate, hookOf(before.object)];
+  if (ownerFate === 'deleted' && hook && runsOnDeletion(hook, transition.versions.argocd))
     return because('delete-hook');
   if (!isLive(before)) return because('never-synced');
-  if (owner?.after) return pruning(before, owner.after, transition);
-  const cascade = owner?.before && cascading(before, owner.before, transition);
-  if (cascade && isOwnerDeleted) return cascade;
-  return because(ownerOutcome?.fate === 'waits' && isDestroyed(cascade) ? 'unconfirmed' : 'owner-stays');
+  const cascade = owner && cascading(before, owner, transition);
+  if (cascade && ownerFate === 'deleted') return cascade;
+  return because(ownerFate === 'waits' && isDestroyed(cascade) ? 'unconfirmed' : 'owner-stays');
 }
 
 function runningHook(
@@ -52,7 +51,11 @@ function staying(before: Placed | undefined, after: Placed, transition: Transiti
   const hook = hookOf(after.object);
   if (hook) return runningHook(before, after, hook, transition);
   const outcome = applying(before && isLive(before) ? before : undefined, after, transition);
-  const changesHands = before && oldOwner && newOwner && identityOf(oldOwner) !== identityOf(newOwner);
+  const changesHands =
+    before &&
+    oldOwner &&
+    newOwner &&
+    identityOf(transition.successorOf(oldOwner) ?? oldOwner) !== identityOf(newOwner);
   if (!changesHands || outcome?.fate === 'refused') return outcome;
   return isDestroyed(leaving(before, transition))
     ? because('pruned-by-old-owner')
@@ -66,26 +69,12 @@ function staying(before: Placed | undefined, after: Placed, transition: Transiti
  * synced it with pruning. test/argocd/observed.yaml holds what a real Argo CD did, and the tests hold this against it.
  */
 export function fate({ before, after }: Pair<Placed>, transition: Transition): Outcome | undefined {
-  // Only a container that leaves Git is asked: one that stays is never deleted, and may hold its own Application.
-  const containers =
-    before && isLive(before) ? transition.containersOf(before).filter((pair) => !pair.after) : [];
+  const containers = before && isLive(before) ? transition.containersOf(before) : [];
   const deleted = containers.find(
-    (pair) => !owns(before, pair) && fate(pair, transition)?.fate === 'deleted',
+    (pair) => !pair.after && leaving(latest(pair), transition).fate === 'deleted',
   );
   if (deleted) return because(latest(deleted).object.kind === 'Namespace' ? 'with-namespace' : 'with-crd');
-  if (after) return staying(before, after, transition);
-  // An Application that syncs itself is not there to prune itself.
-  return before?.owner && owns(before, { before })
-    ? because('owner-stays')
-    : before && leaving(before, transition);
-}
-
-/** Whether `application` syncs the object, directly or through other Applications. */
-function owns(application: Placed | undefined, { before }: Pair<Placed>): boolean {
-  const seen = new Set<string>();
-  for (let owner = before?.owner; owner && !seen.has(identityOf(owner)); owner = owner.owner)
-    seen.add(identityOf(owner));
-  return application !== undefined && seen.has(identityOf(application));
+  return after ? staying(before, after, transition) : before && leaving(before, transition);
 }
 
 /** The fate of the claims that Kubernetes made for a StatefulSet's last replica. Undefined while they stay in use. */
@@ -96,7 +85,7 @@ export function fateOfClaims(pair: Pair<Placed>, transition: Transition): Outcom
   if (outcome.cause === 'with-namespace') return outcome;
   if (isDestroyed(outcome)) {
     const pruner =
-      outcome.cause === 'pruned' && pair.before?.owner && transition.pairOf(pair.before.owner)?.after;
+      outcome.cause === 'pruned' && pair.before?.owner && transition.successorOf(pair.before.owner);
     const isOrphaning =
       pruner && asApplication(pruner.object).syncOptions.includes('PrunePropagationPolicy=orphan');
     if (old.deletesClaimsWhenDeleted && !isOrphaning)

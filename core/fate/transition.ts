@@ -54,6 +54,7 @@ export function isChanged({ before, after }: Pair<Placed>): boolean {
 export class Transition<T extends Placed = Placed> {
   public readonly pairs: readonly Pair<T>[];
   private readonly byIdentity: ReadonlyMap<string, Pair<T>>;
+  private readonly roots: readonly Placed[];
   private readonly crds = new Map<string, Pair<T>>();
   private readonly projects = new Map<string, Pair<T>>();
   /** The Applications that had objects and have none, and those of which an object changes. */
@@ -67,6 +68,7 @@ export class Transition<T extends Placed = Placed> {
   ) {
     this.pairs = pairUp(before, after, identityOf);
     this.byIdentity = new Map(this.pairs.map((pair) => [identityOf(latest(pair)), pair]));
+    this.roots = after.filter(({ owner, object }) => !owner && isArgocd(object, 'Application'));
     for (const pair of this.pairs) {
       const { object } = latest(pair);
       if (isArgocd(object, 'AppProject')) this.projects.set(object.metadata.name, pair);
@@ -81,6 +83,14 @@ export class Transition<T extends Placed = Placed> {
 
   public pairOf(placed: Placed): Pair<T> | undefined {
     return this.byIdentity.get(identityOf(placed));
+  }
+
+  /** An Application after the change. A root that is renamed stays in the cluster, and goes on as the new one does. */
+  public successorOf(application: Placed): Placed | undefined {
+    const folderOf = ({ object }: Placed): unknown => asApplication(object).sources.map(({ path }) => path);
+    const isHeir = (one: Placed): boolean =>
+      !application.owner && sameData(folderOf(one), folderOf(application));
+    return this.pairOf(application)?.after ?? this.roots.find(isHeir);
   }
 
   /** The Namespace and the CRD that an object cannot outlive. */

@@ -1,7 +1,7 @@
 import type { Location } from '../../core/finding';
 import type { Report } from '../commands/report';
 import { inReadingOrder, tally } from './report';
-import { printable } from './style';
+import { PLAIN, printable } from './style';
 
 const escapeData = (text: string): string => printable(text).replace(/[%\n]/g, encodeURIComponent);
 const escapeProperty = (text: string): string => escapeData(text).replace(/[:,]/g, encodeURIComponent);
@@ -12,6 +12,7 @@ export function toGithub(report: Report, prefix: string): string {
     const where = [file && `file=${escapeProperty(prefix + file)}`, line && `line=${line}`].filter(Boolean);
     return `::${level} ${[...where, `title=${escapeProperty(title)}`].join(',')}::${escapeData(message)}`;
   };
+  const changes = report.body?.(PLAIN);
   const lines = [
     ...inReadingOrder(report.findings).map((one) =>
       command(
@@ -22,6 +23,7 @@ export function toGithub(report: Report, prefix: string): string {
       ),
     ),
     ...(report.skipped ?? []).map((one) => command('notice', one, `not checked: ${one.target}`, one.reason)),
+    ...(changes ? [command('notice', {}, 'changes', changes)] : []),
     `${escapeData(report.summary)} ${tally(report)}.`,
   ];
   return `${lines.join('\n')}\n`;

@@ -107,6 +107,15 @@ describeWithArgocd('charts under Argo CD', () => {
     });
   }
 
+  story('a new name prefix renames every Application, and so runs its delete hook', async (s) => {
+    const app = s.chart('1.0.0', [claim('data'), hookJob('pre-delete')]);
+    await s.begin(site(app));
+    await s.edit(site(app, { argocd: { namePrefix: 'SELF-new-' } }));
+    expect((await s.gate()).errors).toContain('error delete-hook Job/uninstall');
+    await s.push();
+    await until('the hook has run', () => hasRun(s));
+  });
+
   story('a delete hook that is switched off first does not run', async (s) => {
     const kept = { namespaces: { SELF: {} } };
     await s.begin(site(s.chart('1.0.0', [claim('data'), hookJob('pre-delete')]), kept));

@@ -115,7 +115,8 @@ function describe(pair: Pair<Resource>, comparison: Comparison): ObjectChange[] 
   const { before, after } = pair;
   const { target, namespace, object, renderedBy } = latest(pair);
   const isRenamed = before && after && identityOf(before) !== identityOf(after);
-  const fate = isRenamed ? 'recreated' : (comparison.fateOf(pair)?.fate ?? 'updated');
+  const own = comparison.fateOf(isRenamed ? { before } : pair)?.fate ?? 'updated';
+  const fate = isRenamed && own === 'deleted' ? 'recreated' : own;
   if (!before || !after)
     return [{ action: after ? 'added' : 'removed', target, namespace, fate, restarts: false, fields: [] }];
   // That an unchanged Job runs again is what a hook is for.
