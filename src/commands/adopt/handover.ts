@@ -1,4 +1,5 @@
 import { isArgocd } from '../../../core/argocd/application';
+import { trackerNameOf } from '../../../core/argocd/tracking';
 import { groupBy, mapAt } from '../../../core/data';
 import { fileSubject, type Finding, type Subject } from '../../../core/finding';
 import { listed } from '../../../core/text';
@@ -6,7 +7,6 @@ import type { Checkout } from '../../load/manifests/checkout';
 import type { WrittenResource } from '../../load/manifests/documents';
 import { legacyFinding } from '../../rules/legacy';
 import type { Adoption } from './converge';
-import { trackedBy } from './metadata';
 import { isGenerated, ownApplications } from './own-objects';
 import { effectivePolicy, isCascading } from './sync';
 import { syncsBy, type Syncs } from './syncers';
@@ -60,7 +60,7 @@ export function oldOwners(
     .filter((one) => !draft.adopted.includes(one))
     .map((one) => [one.object.metadata.name, syncsBy(one, checkout, cwd)] as const);
   const ownerOf = (one: WrittenResource): string =>
-    trackedBy(one.object) ?? syncers.find(([, syncs]) => syncs(one))?.[0] ?? '';
+    trackerNameOf(one.object) ?? syncers.find(([, syncs]) => syncs(one))?.[0] ?? '';
   const groups = groupBy(
     draft.adopted.filter((one) => !isGenerated(one)),
     ownerOf,

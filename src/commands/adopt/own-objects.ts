@@ -1,10 +1,10 @@
 import { isArgocd } from '../../../core/argocd/application';
 import { COMPARE_OPTIONS } from '../../../core/argocd/names';
+import { trackerNameOf } from '../../../core/argocd/tracking';
 import { mapsAt, textAt, textsAt } from '../../../core/data';
 import { annotationOf } from '../../../core/kubernetes/object';
 import { HEADER } from '../../load/generated/files';
 import type { WrittenResource } from '../../load/manifests/documents';
-import { trackedBy } from './metadata';
 
 /* Input that Stowage itself generated: a `dist/<cluster>`, or a cluster that syncs one. */
 
@@ -40,7 +40,7 @@ export function ignoredLabels(own: readonly OwnApplication[], namespace: string)
 
 /** Whether Stowage wrote the object. It then has to come out exactly as it is. */
 export function isGenerated({ text, object }: WrittenResource): boolean {
-  const owner = trackedBy(object) ?? '';
+  const owner = trackerNameOf(object) ?? '';
   const isKept = annotationOf(object, COMPARE_OPTIONS)?.includes('IgnoreExtraneous') ?? false;
   return (
     [HEADER, `---\n${HEADER}`].some((start) => text.startsWith(start)) ||

@@ -1,3 +1,4 @@
+import { isLive } from '../../../core/argocd/tracking';
 import { forEachScalar, listAt, mapAt, textsAt, unlessEmpty, valueAt } from '../../../core/data';
 import { fileSubject, type Finding } from '../../../core/finding';
 import type { Release } from '../../../core/release';
@@ -7,7 +8,6 @@ import { legacyFinding } from '../../rules/legacy';
 import type { Adoption } from './converge';
 import { describe, lacking, type Difference } from './differences';
 import { chartClasses, staysInChart } from './makers';
-import { isLive } from './metadata';
 import { notAdopted } from './notes';
 import type { OwnApplication } from './own-objects';
 import { compare, type Comparison } from './proof';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { asApplication } from '../../../core/argocd/application';
+import { trackerNameOf } from '../../../core/argocd/tracking';
 import { mapsAt, textAt, valueAt, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import type { Resource } from '../../../core/resource';
@@ -8,7 +9,6 @@ import { isInside } from '../../load/files';
 import type { Checkout } from '../../load/manifests/checkout';
 import type { WrittenResource } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';
-import { trackedBy } from './metadata';
 
 export type Syncs = (resource: WrittenResource) => boolean;
 
@@ -25,7 +25,7 @@ function folderOf({ file }: WrittenResource, source: Data, checkout: Checkout): 
 /** Whether the cluster says that the Application has the object: by its tracking mark, or in the status. */
 export function tracks({ object }: Resource, resource: WrittenResource): boolean {
   return (
-    trackedBy(resource.object) === object.metadata.name ||
+    trackerNameOf(resource.object) === object.metadata.name ||
     mapsAt(object, 'status.resources').some(
       ({ kind, name }) => kind === resource.object.kind && name === resource.object.metadata.name,
     )
