@@ -6,7 +6,7 @@ import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Cluster } from '../../../charts/cluster';
 import { compareText, formatPath, isList, isMap, valueAt, type Path } from '../../../core/data';
-import { InputError, messageOf } from '../../../core/errors';
+import { codeOf, InputError, messageOf } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import { isInside, toPosix } from '../files';
@@ -121,7 +121,9 @@ export async function loadEntry(entry: string, files: Tree): Promise<ClusterHand
   } catch (error) {
     if (error instanceof InputError) throw new EntryError(error.message, error.hint, { file: entry });
     const location = userFrame(error instanceof Error ? (error.stack ?? '') : '', root) ?? { file: entry };
-    const message = messageOf(error).split('\nRequire stack')[0] ?? '';
+    // Node goes on to list the files that led to a missing module, Stowage's own among them.
+    const [message] =
+      codeOf(error) === 'MODULE_NOT_FOUND' ? messageOf(error).split('\n') : [messageOf(error)];
     throw new EntryError(
       `The app failed: ${message}`,
       `Run it by itself for the full trace: npx tsx ${entry}`,

@@ -1,6 +1,7 @@
 import {
   EVENT_ID,
   getScalarValue,
+  parseEvents,
   SCALAR_STYLE,
   YAMLException,
   type Event,
@@ -10,7 +11,7 @@ import {
 } from 'js-yaml';
 import { InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import { parseLeniently, type Events } from './indentation';
+import { joinLines } from './join-lines';
 import { lineAt, type ListNode, type MapNode, type Node, type ScalarNode } from './nodes';
 import { resolvePlain } from './scalars';
 
@@ -38,40 +39,41 @@ class Composer {
   private readonly aliased = { nodes: 0, bytes: 0 };
 
   public constructor(
-    private readonly original: string,
-    private readonly parsed: Events,
+    private readonly source: string,
+    private readonly events: readonly Event[],
     private readonly options: ParseOptions,
   ) {}
 
   public documents(): Node[] {
     const documents: Node[] = [];
-    while (this.parsed.events[this.position++] !== undefined) {
+    while (this.events[this.position++] !== undefined) {
       while (!this.closes()) documents.push(this.node(0));
     }
     return documents.filter((node) => node.kind !== 'scalar' || node.value !== null);
   }
 
   private closes(): boolean {
-    const isEnd = this.parsed.events[this.position]?.type === EVENT_ID.POP;
+    const isEnd = this.events[this.position]?.type === EVENT_ID.POP;
     if (isEnd) this.position += 1;
     return isEnd;
   }
 
   private fail(message: string, hint: string, offset = this.offset): never {
-    throw new InputError(message, hint, lineAt(this.original, offset));
+    throw new InputError(message, hint, lineAt(this.source, offset));
   }
 
   private node(depth: number): Node {
-    const event = this.parsed.events[this.position++] as Exclude<
+    const event = this.events[this.position++] as Exclude<
       Event,
       { type: typeof EVENT_ID.POP | typeof EVENT_ID.DOCUMENT }
     >;
     const anchor =
-      event.anchorStart === -1 ? undefined : this.parsed.source.slice(event.anchorStart, event.anchorEnd);
+      event.anchorStart === -1 ? undefined : this.source.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) return this.alias(anchor ?? '', event.anchorStart, depth);
     const [{ nodes, bytes }, deepest] = [this.size, this.deepest];
     this.size.nodes += 1;
     this.deepest = depth;
+    if (depth > LIMITS.nesting) this.fail(...TOO_DEEP);
     const node = event.type === EVENT_ID.SCALAR ? this.scalar(event) : this.collection(event, depth + 1);
     if (anchor !== undefined) {
       const height = this.deepest - depth;
@@ -87,7 +89,7 @@ class Composer {
   }
 
   private alias(name: string, offset: number, depth: number): Node {
-    this.offset = this.parsed.originalOffset(offset);
+    this.offset = offset;
     const anchor =
       this.anchors.get(name) ??
       this.fail(
@@ -108,10 +110,10 @@ class Composer {
   }
 
   private scalar(event: ScalarEvent): ScalarNode {
-    const text = getScalarValue(this.parsed.source, event);
-    const tag = event.tagStart === -1 ? '' : this.parsed.source.slice(event.tagStart, event.tagEnd);
+    const text = getScalarValue(this.source, event);
+    const tag = event.tagStart === -1 ? '' : this.source.slice(event.tagStart, event.tagEnd);
     const isPlain = tag === '' && event.style === SCALAR_STYLE.PLAIN;
-    if (event.valueStart !== -1) this.offset = this.parsed.originalOffset(event.valueStart);
+    if (event.valueStart !== -1) this.offset = event.valueStart;
     if (text.length > LIMITS.textBytes) {
       const limit = inMebibytes(LIMITS.textBytes);
       this.fail(`This text is longer than the limit of ${limit}.`, 'Kubernetes would refuse it too.');
@@ -128,7 +130,7 @@ class Composer {
   }
 
   private collection(event: SequenceEvent | MappingEvent, depth: number): ListNode | MapNode {
-    const offset = (this.offset = this.parsed.originalOffset(event.start));
+    const offset = (this.offset = event.start);
     if (event.type === EVENT_ID.SEQUENCE) {
       const items: Node[] = [];
       while (!this.closes()) items.push(this.node(depth));
@@ -148,7 +150,7 @@ class Composer {
       }
       const first = typed.get(key.text);
       if (first !== undefined && !this.options.allowDuplicateKeys) {
-        const message = `The key ${key.text} is a duplicate of the one on line ${lineAt(this.original, first)}.`;
+        const message = `The key ${key.text} is a duplicate of the one on line ${lineAt(this.source, first)}.`;
         this.fail(message, 'Join the two, or remove one.', key.offset);
       }
       typed.set(key.text, key.offset);
@@ -175,7 +177,6 @@ const TOO_DEEP = [
 function syntaxError(source: string, { reason, mark }: YAMLException): InputError {
   const line = mark && mark.line + 1;
   const text = source.split('\n', line)[mark?.line ?? 0] ?? '';
-  if (reason.includes('maxDepth')) return new InputError(...TOO_DEEP, line);
   if (/^ *\t/.test(text))
     return new InputError('The line is indented with a tab.', 'Indent with spaces.', line);
   const odd = source
@@ -193,11 +194,32 @@ function syntaxError(source: string, { reason, mark }: YAMLException): InputErro
   return new InputError(`This is not valid YAML: ${reason}.`, hint, line);
 }
 
+/** The composer holds the limit of nesting, as it knows of aliases. */
+const eventsOf = (source: string): Event[] => parseEvents(source, { maxDepth: Infinity });
+
+function eventsAsInGo(source: string): Event[] {
+  try {
+    return eventsOf(source);
+  } catch (error) {
+    try {
+      // Texts are still taken from the lines as they were typed, so none is a plain slice.
+      return eventsOf(joinLines(source)).map((event) =>
+        'fast' in event ? { ...event, fast: false } : event,
+      );
+    } catch {
+      // An unclosed bracket is best reported where it first shows.
+      throw error;
+    }
+  }
+}
+
 /** The documents of a YAML or JSON text, without the empty ones. Throws an InputError. */
 export function parseYaml(source: string, options: ParseOptions = {}): Node[] {
   try {
-    return new Composer(source, parseLeniently(source), options).documents();
+    return new Composer(source, eventsAsInGo(source), options).documents();
   } catch (error) {
+    // Thousands of levels overflow the parser's stack before the composer sees them.
+    if (error instanceof RangeError) throw new InputError(...TOO_DEEP);
     throw error instanceof YAMLException ? syntaxError(source, error) : error;
   }
 }
