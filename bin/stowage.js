@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('./load.js').load().exports.main(process.argv.slice(2));
+require('../lib/cli.js').main(process.argv.slice(2));

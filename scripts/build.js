@@ -19,6 +19,5 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== digest) {
   rmSync('lib', { recursive: true, force: true });
   node(require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json');
   node(require.resolve('tsx/cli'), 'scripts/bundle.ts');
-  node('scripts/save-bytecode.js');
   writeFileSync(STAMP, digest);
 }

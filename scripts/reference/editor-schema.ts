@@ -21,7 +21,6 @@ function forEditors(schema: Schema): object {
   const { expects, freeForm, required, properties, additionalProperties: rest, items, ...kept } = schema;
   const loose = {
     ...kept,
-    title: undefined,
     description: schema.description || undefined,
     type: [schema.type ?? [], 'null'].flat().filter((type, index, all) => all.indexOf(type) === index),
     properties:

@@ -1,16 +1,36 @@
-import type { ErrorObject } from 'ajv';
-import { formatPath, isList, isMap, valueAt, withValue, type Path } from '../../../core/data';
+import {
+  canonical,
+  formatPath,
+  isList,
+  isMap,
+  own,
+  withValue,
+  type Data,
+  type Path,
+} from '../../../core/data';
 import type { Detail, InputRule } from '../../../core/finding';
 import { mayBeSecret } from '../../../core/secrets';
 import { nearest, suggestion } from '../../../core/suggest';
-import type { Schema } from './coerce';
-import type { NamedSchema } from './schemas';
-import { validatorFor } from './validator';
+import { allows, type Schema } from './coerce';
+
+/*
+ * Data is held against its schema directly. Ajv would compile for longer than all the rest of a small synth takes,
+ * and TypeBox's checker knows neither `enum` nor a list of types.
+ */
 
 /** A finding that has yet to be told its cluster. `at` leads from the root of the configuration. */
 export interface Problem extends Detail {
   readonly rule: InputRule;
   readonly at: Path;
+}
+
+/** A problem of the value at `at`, which is taken out so that the rest can be judged. */
+interface Fault {
+  readonly at: Path;
+  /** The key that the value lacks. */
+  readonly missing?: string;
+  /** Absent where another fault says it. */
+  readonly problem?: Problem;
 }
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
@@ -30,77 +50,79 @@ function typeName(value: unknown): string {
   return typeof value === 'string' ? 'text' : `a ${typeof value}`;
 }
 
-function pathOf(root: unknown, pointer: string): Path {
-  const path: (string | number)[] = [];
-  for (const step of pointer.split('/').slice(1)) {
-    path.push(isList(valueAt(root, path)) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~'));
-  }
-  return path;
+function hasType(schema: Schema, value: unknown): boolean {
+  if (schema.type === undefined || (Number.isInteger(value) && allows(schema, 'integer'))) return true;
+  return allows(schema, value === null ? 'null' : isList(value) ? 'array' : typeof value);
 }
 
-function describe({ keyword, params, data, parentSchema }: ErrorObject, at: Path): Problem | undefined {
-  const schema = parentSchema as Schema;
-  const name = formatPath(at) || 'The file';
-  const keys = Object.keys(schema.properties ?? {});
-  const invalid = (message: string, hint: string): Problem => ({ rule: 'invalid-value', at, message, hint });
-  const isShown =
-    (typeof data === 'string' && data.length <= 200 && !mayBeSecret(data)) || typeof data === 'number';
-  const shown = isShown ? `is ${JSON.stringify(data)}, which is` : 'is';
-  switch (keyword) {
-    case 'additionalProperties': {
-      const key = String(params.additionalProperty);
-      const message = `${formatPath([...at, key])} is not a known key.`;
-      return { rule: 'unknown-key', at: [...at, key], message, hint: suggestion(key, keys) };
-    }
-    case 'required': {
-      const key = String(params.missingProperty);
-      // A misspelt key is one mistake, not two.
-      if (Object.keys(data as object).some((typed) => !keys.includes(typed) && nearest(typed, keys) === key))
-        break;
-      return invalid(
-        `${name} lacks ${key}.`,
-        `Add ${key}. ${schema.properties?.[key]?.description ?? ''}`.trim(),
-      );
-    }
-    case 'type': {
-      const wanted = [schema.type ?? []]
-        .flat()
-        .map((type) => TYPE_NAMES[type])
-        .join(', or ');
-      const shape = keys.length > 0 ? ` Its keys are: ${keys.join(', ')}.` : '';
-      const hint =
-        schema.type === 'array'
-          ? 'Write it as [a, b], or as lines that start with "- ".'
-          : `Write ${wanted}.`;
-      return invalid(`${name} must be ${wanted}, not ${typeName(data)}.`, hint + shape);
-    }
-    case 'enum':
-      return invalid(
-        `${name} ${shown} not allowed.`,
-        suggestion(String(data), (schema.enum ?? []).map(String)),
-      );
-    case 'pattern':
-      return invalid(`${name} ${shown} not ${schema.expects}.`, `Write ${schema.expects}.`);
-    case 'minimum':
-      return invalid(`${name} ${shown} too small.`, `Write ${String(params.limit)} or more.`);
-    case 'uniqueItems':
-      return invalid(`${name} has the same item twice.`, 'Remove one.');
-    default:
-      return invalid(`${name} is empty.`, 'Give it a value, or remove it.');
-  }
+function invalid(at: Path, predicate: string, hint: string): Fault {
+  const message = `${formatPath(at) || 'The file'} ${predicate}.`;
+  return { at, problem: { rule: 'invalid-value', at, message, hint } };
+}
+
+function wrongType({ type, properties = {} }: Schema, value: unknown, at: Path): Fault {
+  const wanted = [type ?? []]
+    .flat()
+    .map((one) => TYPE_NAMES[one] ?? `a ${one}`)
+    .join(', or ');
+  const keys = Object.keys(properties);
+  const shape = keys.length > 0 ? ` Its keys are: ${keys.join(', ')}.` : '';
+  const hint =
+    type === 'array' ? 'Write it as [a, b], or as lines that start with "- ".' : `Write ${wanted}.`;
+  return invalid(at, `must be ${wanted}, not ${typeName(value)}`, hint + shape);
+}
+
+function wrongValue(schema: Schema, value: unknown, at: Path): Fault | undefined {
+  const { enum: allowed, minimum, minLength, minItems, pattern, expects = `like ${pattern}` } = schema;
+  const is = (what: string, hint: string): Fault => {
+    const isShown =
+      (typeof value === 'string' && value.length <= 200 && !mayBeSecret(value)) || typeof value === 'number';
+    return invalid(at, isShown ? `is ${JSON.stringify(value)}, which is ${what}` : `is ${what}`, hint);
+  };
+  if (allowed && !allowed.includes(value))
+    return is('not allowed', suggestion(String(value), allowed.map(String)));
+  if (typeof value === 'number' && value < (minimum ?? value))
+    return is('too small', `Write ${minimum} or more.`);
+  if ((typeof value === 'string' || isList(value)) && value.length < (minLength ?? minItems ?? 0))
+    return invalid(at, 'is empty', 'Give it a value, or remove it.');
+  if (typeof value === 'string' && pattern && !new RegExp(pattern, 'u').test(value))
+    return is(`not ${expects}`, `Write ${expects}.`);
   return undefined;
 }
 
-/** Where the fault lies: taking that out leaves data that can be judged further. */
-function faultAt(error: ErrorObject, data: unknown): Path {
-  const path = pathOf(data, error.instancePath);
-  return error.keyword === 'additionalProperties' ? [...path, String(error.params.additionalProperty)] : path;
+function faultsOfMap(schema: Schema, map: Data, at: Path): Fault[] {
+  const { properties = {}, required = [], additionalProperties: rest } = schema;
+  const keys = Object.keys(properties);
+  const others = Object.keys(map).filter((key) => !own(properties, key));
+  const faults: Fault[] = [];
+  for (const missing of required.filter((key) => own(map, key) === undefined)) {
+    const hint = `Add ${missing}. ${properties[missing]?.description ?? ''}`.trim();
+    // A misspelt key is one mistake, not two.
+    const isMisspelt = others.some((typed) => nearest(typed, keys) === missing);
+    faults.push(isMisspelt ? { at } : { ...invalid(at, `lacks ${missing}`, hint), missing });
+  }
+  const ofKey = (key: string): Fault[] => {
+    const [field = rest, path] = [own(properties, key), [...at, key]];
+    if (field !== false) return field ? faultsOf(field, map[key], path) : [];
+    const message = `${formatPath(path)} is not a known key.`;
+    return [{ at: path, problem: { rule: 'unknown-key', at: path, message, hint: suggestion(key, keys) } }];
+  };
+  return faults.concat([...others, ...keys.filter((key) => own(map, key) !== undefined)].flatMap(ofKey));
 }
 
-function without(data: unknown, errors: readonly ErrorObject[]): unknown {
-  const paths = new Map(
-    errors.map((error) => faultAt(error, data)).map((path) => [JSON.stringify(path), path]),
-  );
+function faultsOf(schema: Schema, value: unknown, at: Path): Fault[] {
+  const fault = hasType(schema, value) ? wrongValue(schema, value, at) : wrongType(schema, value, at);
+  if (fault) return [fault];
+  if (typeof value !== 'object' || value === null) return [];
+  if (!isList(value)) return faultsOfMap(schema, value as Data, at);
+  const faults = value.flatMap((item, index) => faultsOf(schema.items ?? {}, item, [...at, index]));
+  if (schema.uniqueItems && new Set(value.map(canonical)).size < value.length)
+    faults.push(invalid(at, 'has the same item twice', 'Remove one.'));
+  return faults;
+}
+
+function without(data: unknown, faults: readonly Fault[], base: Path): unknown {
+  const paths = new Map(faults.map(({ at }) => [JSON.stringify(at), at.slice(base.length)]));
   // Deepest and last first, so that removing a list item moves none that is still to go.
   const order = (a: Path, b: Path): number => b.length - a.length || Number(b.at(-1)) - Number(a.at(-1)) || 0;
   return [...paths.values()].sort(order).reduce((rest, path) => withValue(rest, path, undefined), data);
@@ -110,27 +132,14 @@ function without(data: unknown, errors: readonly ErrorObject[]): unknown {
  * Adds every problem of `data` to `problems`, and returns what is left of it that is valid, so that one run can
  * report on that too. `base` is the path of `data` in its file.
  */
-export function validate<T>(
-  schema: NamedSchema,
-  data: unknown,
-  base: Path,
-  problems: Problem[],
-): T | undefined {
-  const isValid = validatorFor<T>(schema);
-  if (isValid(data)) return data;
-  const described = new Set<string>();
+export function validate<T>(schema: Schema, data: unknown, base: Path, problems: Problem[]): T | undefined {
+  let faults = faultsOf(schema, data, base);
   const reported = problems.map(({ at }) => formatPath(at));
-  for (const error of isValid.errors ?? []) {
-    const at = [...base, ...pathOf(data, error.instancePath)];
-    const problem = describe(error, at);
-    if (problem === undefined) continue;
-    const missing = error.keyword === 'required' ? [String(error.params.missingProperty)] : [];
-    const key = formatPath([...problem.at, ...missing]);
-    if (!described.has(key) && !reported.includes(key)) problems.push(problem);
-    described.add(key);
+  for (const { at, missing, problem } of faults) {
+    if (problem && !reported.includes(formatPath(missing ? [...at, missing] : at))) problems.push(problem);
   }
   let rest = data;
-  do rest = without(rest, isValid.errors ?? []);
-  while (rest !== undefined && !isValid(rest));
-  return rest;
+  while (faults.length > 0 && (rest = without(rest, faults, base)) !== undefined)
+    faults = faultsOf(schema, rest, base);
+  return rest as T | undefined;
 }

@@ -1,14 +1,13 @@
 import type { WaiverProps } from '../../../charts/props/cluster';
 import { listAt, type Data } from '../../../core/data';
 import type { Subject, Waiver } from '../../../core/finding';
-import { coerce } from './coerce';
+import { coerce, type Schema } from './coerce';
 import { locateIn, type Layer } from './layers';
-import type { NamedSchema } from './schemas';
 import { validate, type Problem } from './validate';
 
 /** The waivers of one layer. They add up, so unlike other lists they are read before layers merge. */
 export function readWaivers(
-  schema: NamedSchema,
+  schema: Schema,
   data: Data,
   layer: Layer,
   cluster: string,
