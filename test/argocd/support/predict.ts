@@ -1,0 +1,49 @@
+import { knownScope } from '../../../core/kubernetes/builtin-apis';
+import { groupKindOf } from '../../../core/kubernetes/object';
+import { fate, fateOfClaims } from '../../../core/fate';
+import { isDestroyed } from '../../../core/fate/outcome';
+import { latest, Transition } from '../../../core/fate/transition';
+import { staged } from '../situations';
+
+const ROOT = {
+  object: {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name: 'root' },
+    spec: { syncPolicy: { automated: { prune: true } } },
+  },
+  namespace: 'argocd',
+};
+
+function place(side, project) {
+  const always = [ROOT, { object: side?.project ?? project, namespace: 'argocd', owner: ROOT }];
+  if (!side) return always;
+  const owner = { object: side.application, namespace: 'argocd', owner: ROOT };
+  const objects = side.objects.map((object) => {
+    const isClusterScoped = knownScope(groupKindOf(object)) === 'cluster';
+    return { object, owner, namespace: isClusterScoped ? undefined : (object.metadata.namespace ?? 'app') };
+  });
+  return [...always, owner, ...objects];
+}
+
+/** In the words of the table, which can also say that nothing happened. */
+export function predict(situation, argocd) {
+  const { before, after, watched } = staged(situation, 'app', 'https://git.example.com/a.git');
+  const transition = new Transition(place(before, undefined), place(after, before.project), {
+    argocd,
+    kubernetes: '1.30',
+  });
+  const find = (wanted) => transition.pairs.find((pair) => wanted(latest(pair).object));
+  const pair = find(({ kind, metadata }) => kind === watched.kind && metadata.name === watched.metadata.name);
+  const outcome = pair
+    ? fate(pair, transition)
+    : fateOfClaims(
+        find(({ kind }) => kind === 'StatefulSet')!,
+        transition,
+      );
+  const word =
+    { 'fields-stay': 'drifted', 'never-synced': 'absent' }[outcome?.cause ?? ''] ??
+    outcome?.fate ??
+    'untouched';
+  return watched.kind === 'PersistentVolumeClaim' && isDestroyed(outcome) ? `${word}, erased` : word;
+}
