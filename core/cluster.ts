@@ -3,8 +3,22 @@ import type { ClusterFacts } from './facts';
 import type { Skipped } from './finding';
 import { knownScope, type Scope } from './kubernetes/builtin-apis';
 import { groupKindOf } from './kubernetes/object';
+import type { SnapshotClass } from './kubernetes/storage-class';
+import type { Claim } from './kubernetes/volume';
 import type { Release, Render, RenderedRelease } from './release';
-import { isApplication, isCrd, isProject, type ApplicationResource, type Resource } from './resource';
+import {
+  isApplication,
+  isClaim,
+  isCrd,
+  isProject,
+  isSnapshotClass,
+  isStorageClass,
+  isWorkload,
+  type ApplicationResource,
+  type ClassResource,
+  type Resource,
+  type WorkloadResource,
+} from './resource';
 
 export interface ClusterParts {
   readonly facts: ClusterFacts;
@@ -61,6 +75,22 @@ export class Cluster implements ClusterParts {
 
   public get projects(): (Resource & Project)[] {
     return this.resources.filter(isProject);
+  }
+
+  public get workloads(): WorkloadResource[] {
+    return this.resources.filter(isWorkload);
+  }
+
+  public get storageClasses(): ClassResource[] {
+    return this.resources.filter(isStorageClass);
+  }
+
+  public get snapshotClasses(): (Resource & SnapshotClass)[] {
+    return this.resources.filter(isSnapshotClass);
+  }
+
+  public get claims(): (Resource & Claim)[] {
+    return this.resources.filter(isClaim);
   }
 
   public get rendered(): RenderedRelease[] {

@@ -3,6 +3,14 @@ import { asProject, type Project } from './argocd/project';
 import type { Subject } from './finding';
 import { asCrd, type Crd } from './kubernetes/crd';
 import { KINDS, targetOf, type KubeObject } from './kubernetes/object';
+import {
+  asSnapshotClass,
+  asStorageClass,
+  type SnapshotClass,
+  type StorageClass,
+} from './kubernetes/storage-class';
+import { asClaim, asVolume, type Claim, type Volume } from './kubernetes/volume';
+import { asWorkload, podTemplatePath, type Workload } from './kubernetes/workload';
 import type { Release } from './release';
 
 /** The folders of a cluster in `dist/`. */
@@ -35,18 +43,33 @@ export interface Resource extends Subject {
 }
 
 export type ApplicationResource = Resource & Application;
+export type WorkloadResource = Resource & Workload;
+export type ClassResource = Resource & StorageClass;
 
 export const isApplication = <T extends Resource>(one: T): one is T & Application =>
   isArgocd(one.object, 'Application');
 export const isProject = <T extends Resource>(one: T): one is T & Project =>
   isArgocd(one.object, 'AppProject');
 export const isCrd = <T extends Resource>(one: T): one is T & Crd => one.kind === KINDS.crd.kind;
+export const isWorkload = <T extends Resource>(one: T): one is T & Workload =>
+  podTemplatePath(one.object) !== undefined;
+export const isStorageClass = <T extends Resource>(one: T): one is T & StorageClass =>
+  one.kind === 'StorageClass';
+export const isSnapshotClass = <T extends Resource>(one: T): one is T & SnapshotClass =>
+  one.kind === 'VolumeSnapshotClass';
+export const isClaim = <T extends Resource>(one: T): one is T & Claim => one.kind === 'PersistentVolumeClaim';
+export const isVolume = <T extends Resource>(one: T): one is T & Volume => one.kind === 'PersistentVolume';
 
 /** For each kind that has a type: how to tell it, and how to parse it. */
 const TYPES: readonly (readonly [is: (one: Resource) => boolean, parse: (object: KubeObject) => object])[] = [
   [isApplication, asApplication],
   [isProject, asProject],
   [isCrd, asCrd],
+  [isStorageClass, asStorageClass],
+  [isSnapshotClass, asSnapshotClass],
+  [isClaim, asClaim],
+  [isVolume, asVolume],
+  [isWorkload, asWorkload],
 ];
 
 /** The one place where an object gets its typed fields. */

@@ -1,6 +1,6 @@
-import { mapsAt, textAt, textsAt, unique } from '../data';
+import { unique } from '../data';
 import { withoutTrailingSlash } from '../text';
-import type { Workload } from './workload';
+import type { Container, PodTemplate } from './pod';
 
 /** The kubelet directory that a host path presumes. Other things are called kubelet, pods and plugins too. */
 function presumedBy(path: string): string | undefined {
@@ -11,25 +11,19 @@ function presumedBy(path: string): string | undefined {
   return match?.[1];
 }
 
+/** Where the registrar of a CSI node plugin tells the kubelet to find its socket. */
+export function registrationFlag({ args, env }: Container): string | undefined {
+  return args
+    .find((arg) => arg.startsWith('--kubelet-registration-path'))
+    ?.replace(/\$\((\w+)\)/g, (_, name: string) => env.find((one) => one.name === name)?.value ?? '');
+}
+
 /** Where a node pod takes the kubelet to be. */
-export function presumedKubeletDirs({ resource, pod, containers }: Workload): string[] {
-  if (resource.object.kind !== 'DaemonSet') return [];
-  const hostPaths = mapsAt(pod, 'volumes').flatMap(
-    (volume) => presumedBy(textAt(volume, 'hostPath.path') ?? '') ?? [],
+export function presumedKubeletDirs({ kind, pod, containers }: PodTemplate & { kind: string }): string[] {
+  if (kind !== 'DaemonSet') return [];
+  const hostPaths = pod.volumes.flatMap(({ hostPath }) => presumedBy(hostPath?.path ?? '') ?? []);
+  const sockets = containers.flatMap(
+    (one) => /^[^=]*=(\/.*?)(?<!\/)\/+(csi-)?plugins\//.exec(registrationFlag(one) ?? '')?.[1] ?? [],
   );
-  const sockets = containers.flatMap((container) => {
-    const flag =
-      textsAt(container, 'args').find((arg) => arg.startsWith('--kubelet-registration-path=')) ?? '';
-    const variable = (name: string): string =>
-      textAt(
-        mapsAt(container, 'env').find((one) => one.name === name),
-        'value',
-      ) ?? '';
-    return (
-      /^[^=]*=(\/.*?)(?<!\/)\/+(csi-)?plugins\//.exec(
-        flag.replace(/\$\((\w+)\)/g, (_, name: string) => variable(name)),
-      )?.[1] ?? []
-    );
-  });
   return unique([...hostPaths, ...sockets]);
 }

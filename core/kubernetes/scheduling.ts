@@ -1,56 +1,49 @@
-import { mapAt, mapsAt, textsAt, valueAt, type Data } from '../data';
-import { meets, REQUIRED, selects } from './selectors';
-import type { Workload } from './workload';
+import { groupBy } from '../data';
+import type { PodTemplate } from './pod';
+import { meets, selects, type Requirement } from './selectors';
 
 /* Which pods the scheduler can put on one node. */
 
+type Scheduled = PodTemplate & { readonly namespace?: string };
+
 /** Whether `one` has a required anti-affinity against the pods of `other`, which may be itself. */
-export function repels(one: Workload, other: Workload): boolean {
-  return mapsAt(one.pod, `affinity.podAntiAffinity.${REQUIRED}`).some((term) => {
-    const namespaces = textsAt(term, 'namespaces');
-    const reaches =
-      term.namespaceSelector ||
-      (namespaces.length > 0 ? namespaces : [one.namespace]).includes(other.namespace);
-    return reaches && selects(term.labelSelector, other.labels);
+export function repels(one: Scheduled, other: Scheduled): boolean {
+  return one.pod.affinity.podAntiAffinity.some(({ namespaceSelector, namespaces, labelSelector }) => {
+    const reached = namespaces.length > 0 ? namespaces : [one.namespace];
+    const reaches = namespaceSelector !== undefined || reached.some((name) => name === other.namespace);
+    return reaches && selects(labelSelector, other.podLabels);
   });
 }
 
 /** A hard spread over hosts keeps replicas apart for as long as there are enough of them. */
-export function isSpread({ pod, labels }: Workload): boolean {
-  return mapsAt(pod, 'topologySpreadConstraints').some(
-    (one) =>
-      one.whenUnsatisfiable === 'DoNotSchedule' &&
-      one.maxSkew === 1 &&
-      selects(valueAt(one, 'labelSelector'), labels),
+export function isSpread({ pod, podLabels }: PodTemplate): boolean {
+  return pod.topologySpreadConstraints.some(
+    ({ whenUnsatisfiable, maxSkew, labelSelector }) =>
+      whenUnsatisfiable === 'DoNotSchedule' && maxSkew === 1 && selects(labelSelector, podLabels),
   );
 }
 
-/** A node must meet all the expressions of one alternative. */
-function alternatives({ pod }: Workload): Data[][] {
-  const selected = Object.entries(mapAt(pod, 'nodeSelector')).map(([key, value]) => ({
+/** A node must meet all the requirements of one alternative. */
+function alternatives({ pod }: PodTemplate): Requirement[][] {
+  const selected = Object.entries(pod.nodeSelector).map(([key, value]) => ({
     key,
     operator: 'In',
-    values: [String(value)],
+    values: [value],
   }));
-  const terms = mapsAt(pod, `affinity.nodeAffinity.${REQUIRED}.nodeSelectorTerms`);
-  return (terms.length > 0 ? terms : [{}]).map((term) => [...selected, ...mapsAt(term, 'matchExpressions')]);
+  const terms = pod.affinity.nodeAffinity.nodeSelectorTerms;
+  return terms.length > 0 ? terms.map((term) => [...selected, ...term.matchExpressions]) : [selected];
 }
 
-function isSatisfiable(expressions: readonly Data[]): boolean {
-  return expressions.every(({ key }) => {
-    const onKey = expressions.filter((one) => one.key === key);
+function isSatisfiable(requirements: readonly Requirement[]): boolean {
+  return [...groupBy(requirements, ({ key }) => key)].every(([key, onKey]) => {
     // No label, each that is named, and two that are not: one above and one below any number.
-    const candidates = [
-      undefined,
-      'Infinity',
-      '-Infinity',
-      ...onKey.flatMap((one) => textsAt(one, 'values')),
-    ];
-    return candidates.some((label) => onKey.every((one) => meets(one, { [String(key)]: label })));
+    const values = ['Infinity', '-Infinity', ...onKey.flatMap((one) => one.values)];
+    const candidates = [{}, ...values.map((value) => ({ [key]: value }))];
+    return candidates.some((labels) => onKey.every((one) => meets(one, labels)));
   });
 }
 
-export function canShareNode(a: Workload, b: Workload): boolean {
+export function canShareNode(a: Scheduled, b: Scheduled): boolean {
   const fitsBoth = alternatives(a).some((left) =>
     alternatives(b).some((right) => isSatisfiable([...left, ...right])),
   );
@@ -58,11 +51,10 @@ export function canShareNode(a: Workload, b: Workload): boolean {
 }
 
 /** The labels of the user's own that a workload's nodes must have. Only the cluster knows which nodes have two of them. */
-export function poolLabels(workload: Workload): string[] {
-  const positive = alternatives(workload)
+export function poolLabels(template: PodTemplate): string[] {
+  return alternatives(template)
     .flat()
-    .filter(({ operator }) => operator === 'In' || operator === 'Exists');
-  return positive
-    .map(({ key }) => String(key))
+    .filter(({ operator }) => operator === 'In' || operator === 'Exists')
+    .map(({ key }) => key)
     .filter((key) => !/^(beta\.)?kubernetes\.io\/(os|arch)$/.test(key));
 }

@@ -1,13 +1,21 @@
-import { mapAt, mapsAt, own, textsAt, type Data } from '../data';
+import { own } from '../data';
+import * as read from '../read';
+import type { StringMap } from './object';
 
-export const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
+export const requirement = read.shape({ key: read.text, operator: read.text, values: read.texts });
 
-/** Whether labels meet one entry of `matchExpressions`. */
-export function meets(requirement: Data, labels: Data): boolean {
-  const actual = own(labels, String(requirement.key));
-  const values = textsAt(requirement, 'values');
-  const isListed = typeof actual === 'string' && values.includes(actual);
-  const results: Readonly<Record<string, boolean>> = {
+/** An empty selector matches everything, and an absent one nothing. */
+export const labelSelector = read.optional(
+  read.shape({ matchLabels: read.textMap, matchExpressions: read.list(requirement) }),
+);
+
+export type Requirement = ReturnType<typeof requirement>;
+export type LabelSelector = ReturnType<typeof labelSelector>;
+
+export function meets({ key, operator, values }: Requirement, labels: StringMap): boolean {
+  const actual = own(labels, key);
+  const isListed = actual !== undefined && values.includes(actual);
+  const results = {
     In: isListed,
     NotIn: !isListed,
     Exists: actual !== undefined,
@@ -15,17 +23,14 @@ export function meets(requirement: Data, labels: Data): boolean {
     Gt: Number(actual) > Number(values[0]),
     Lt: Number(actual) < Number(values[0]),
   };
-  return own(results, String(requirement.operator)) ?? false;
+  return own(results, operator) ?? false;
 }
 
-export function hasAll(wanted: Data, labels: Data): boolean {
+export function hasAll(wanted: StringMap, labels: StringMap): boolean {
   return Object.entries(wanted).every(([key, value]) => own(labels, key) === value);
 }
 
-export function selects(selector: unknown, labels: Data): boolean {
-  if (selector === undefined || selector === null) return false;
-  return (
-    hasAll(mapAt(selector, 'matchLabels'), labels) &&
-    mapsAt(selector, 'matchExpressions').every((one) => meets(one, labels))
-  );
+export function selects(selector: LabelSelector, labels: StringMap): boolean {
+  if (!selector) return false;
+  return hasAll(selector.matchLabels, labels) && selector.matchExpressions.every((one) => meets(one, labels));
 }

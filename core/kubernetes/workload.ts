@@ -1,51 +1,40 @@
-import { mapAt, mapsAt, valueAt, type Data, type Path } from '../data';
-import type { Resource } from '../resource';
+import { own, valueAt, type Path } from '../data';
+import * as read from '../read';
 import { groupKindOf, type KubeObject } from './object';
+import { podTemplate, type PodTemplate } from './pod';
 
 /** An object that makes pods. */
-export interface Workload {
-  readonly resource: Resource;
-  readonly namespace: string;
-  /** The pods' spec and labels. */
-  readonly pod: Data;
-  readonly labels: Data;
-  readonly containers: readonly Data[];
+export interface Workload extends PodTemplate {
   readonly replicas: number;
+  /** Whether a change to the pod template replaces the running pods. */
+  readonly rolls: boolean;
 }
 
-const TEMPLATES = new Map<string, Path>([
-  ...['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'].map((kind): [string, Path] => [
-    `apps/${kind}`,
-    ['spec', 'template'],
-  ]),
-  ['batch/Job', ['spec', 'template']],
-  ['batch/CronJob', ['spec', 'jobTemplate', 'spec', 'template']],
-  ['/Pod', []],
-]);
+const TEMPLATES: Readonly<Record<string, Path>> = {
+  'apps/DaemonSet': ['spec', 'template'],
+  'apps/Deployment': ['spec', 'template'],
+  'apps/ReplicaSet': ['spec', 'template'],
+  'apps/StatefulSet': ['spec', 'template'],
+  'batch/Job': ['spec', 'template'],
+  'batch/CronJob': ['spec', 'jobTemplate', 'spec', 'template'],
+  '/Pod': [],
+};
 
 /** Where an object has its pod template, if it has one. */
 export function podTemplatePath(object: KubeObject): Path | undefined {
-  return TEMPLATES.get(`${groupKindOf(object).group}/${object.kind}`);
+  return own(TEMPLATES, `${groupKindOf(object).group}/${object.kind}`);
 }
 
-export function containersOf(pod: unknown): Data[] {
-  return [...mapsAt(pod, 'initContainers'), ...mapsAt(pod, 'containers')];
-}
+const spec = read.shape({
+  replicas: read.or(read.number, 1),
+  updateStrategy: read.shape({ type: read.text }),
+});
 
-export function workloadsOf(resources: readonly Resource[]): Workload[] {
-  return resources.flatMap((resource) => {
-    const path = podTemplatePath(resource.object);
-    if (path === undefined) return [];
-    const pod = mapAt(resource.object, [...path, 'spec']);
-    const labels = mapAt(resource.object, [...path, 'metadata', 'labels']);
-    const replicas = Number(valueAt(resource.object, 'spec.replicas') ?? 1);
-    return {
-      resource,
-      namespace: resource.namespace ?? 'default',
-      pod,
-      labels,
-      containers: containersOf(pod),
-      replicas,
-    };
-  });
-}
+export const asWorkload = read.once((object: KubeObject): Workload => {
+  const { replicas, updateStrategy } = spec(object.spec);
+  return {
+    ...podTemplate(valueAt(object, podTemplatePath(object) ?? ['spec', 'template'])),
+    replicas,
+    rolls: /^(Deployment|DaemonSet|StatefulSet)$/.test(object.kind) && updateStrategy.type !== 'OnDelete',
+  };
+});

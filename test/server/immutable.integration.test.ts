@@ -1,6 +1,7 @@
 import { withValue } from '../../core/data';
 import { immutableChanges } from '../../core/kubernetes/immutable';
-import { violations } from '../../src/rules/rendered/pod-security';
+import { podTemplate } from '../../core/kubernetes/pod';
+import { violations } from '../../core/kubernetes/pod-security';
 import { API_SERVER_NEEDS, ApiServer } from '../support/api-server';
 import { workload } from '../support/charts';
 import { minimalCrd } from '../support/crds';
@@ -229,7 +230,7 @@ describeWith(API_SERVER_NEEDS, 'what the API server refuses', () => {
         { dryRun: true },
       );
       if (!ok) expect(body.message).toContain('violates PodSecurity');
-      expect([pod, violations({ pod, containers: pod.containers }, level).length === 0]).toEqual([pod, ok]);
+      expect([pod, violations(podTemplate({ spec: pod }), level).length === 0]).toEqual([pod, ok]);
     }
   });
 });

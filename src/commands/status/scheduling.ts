@@ -1,6 +1,7 @@
-import { mapAt, mapsAt, own, textAt, valueAt, type Data } from '../../../core/data';
+import { mapsAt, own, valueAt, type Data } from '../../../core/data';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
-import { hasAll, meets, REQUIRED, selects } from '../../../core/kubernetes/selectors';
+import { podTemplate, type NodeTerm, type Pod } from '../../../core/kubernetes/pod';
+import { hasAll, meets, selects } from '../../../core/kubernetes/selectors';
 
 /* The scheduler's hard constraints, without those that depend on resources or on other workloads. */
 
@@ -26,15 +27,15 @@ export function nodeFacts(node: KubeObject): NodeFacts {
   };
 }
 
-function fitsTerm(term: Data, { name, labels }: NodeFacts): boolean {
+function fitsTerm({ matchExpressions, matchFields }: NodeTerm, { name, labels }: NodeFacts): boolean {
   const results = [
-    ...mapsAt(term, 'matchExpressions').map((one) => meets(one, labels)),
-    ...mapsAt(term, 'matchFields').map((one) => meets(one, { 'metadata.name': name })),
+    ...matchExpressions.map((one) => meets(one, labels)),
+    ...matchFields.map((one) => meets(one, { 'metadata.name': name })),
   ];
   return results.length > 0 && results.every(Boolean);
 }
 
-function tolerates({ key, operator, value = '', effect }: Data, taint: Data): boolean {
+function tolerates({ key, operator, value, effect }: Pod['tolerations'][number], taint: Data): boolean {
   if (effect && effect !== taint.effect) return false;
   return operator === 'Exists'
     ? !key || key === taint.key
@@ -43,31 +44,26 @@ function tolerates({ key, operator, value = '', effect }: Data, taint: Data): bo
 
 /** Whether a pod of this template may run on the node. */
 export function admits(node: NodeFacts, template: Data): boolean {
-  const terms = mapsAt(template, `spec.affinity.nodeAffinity.${REQUIRED}.nodeSelectorTerms`);
-  const tolerations = mapsAt(template, 'spec.tolerations');
+  const { pod } = podTemplate(template);
+  const terms = pod.affinity.nodeAffinity.nodeSelectorTerms;
   return (
-    (textAt(template, 'spec.nodeName') || node.name) === node.name &&
-    hasAll(mapAt(template, 'spec.nodeSelector'), node.labels) &&
+    (pod.nodeName || node.name) === node.name &&
+    hasAll(pod.nodeSelector, node.labels) &&
     (terms.length === 0 || terms.some((term) => fitsTerm(term, node))) &&
-    node.taints.every((taint) => tolerations.some((toleration) => tolerates(toleration, taint)))
+    node.taints.every((taint) => pod.tolerations.some((toleration) => tolerates(toleration, taint)))
   );
 }
 
 /** How many pods of the template these nodes hold at once. */
 export function roomFor(template: Data, nodes: readonly NodeFacts[]): number {
-  const labels = mapAt(template, 'metadata.labels');
-  const repels = mapsAt(template, `spec.affinity.podAntiAffinity.${REQUIRED}`).filter((term) =>
-    selects(term.labelSelector, labels),
-  );
-  const domains = repels.map(
-    ({ topologyKey }) => new Set(nodes.map((node) => own(node.labels, String(topologyKey)) ?? node)).size,
-  );
+  const { pod, podLabels } = podTemplate(template);
+  const domains = pod.affinity.podAntiAffinity
+    .filter((term) => selects(term.labelSelector, podLabels))
+    .map(({ topologyKey }) => new Set(nodes.map((node) => own(node.labels, topologyKey) ?? node)).size);
   // On the host's network two pods clash over a port that they are probed on, though they may not declare it.
-  const isOnHost = valueAt(template, 'spec.hostNetwork') === true;
-  const holdsPort = mapsAt(template, 'spec.containers').some(
-    (container) =>
-      mapsAt(container, 'ports').some(({ hostPort }) => isOnHost || hostPort) ||
-      (isOnHost && valueAt(container, 'livenessProbe.httpGet')),
+  const holdsPort = pod.containers.some(
+    ({ ports, livenessProbe }) =>
+      ports.some(({ hostPort }) => pod.hostNetwork || hostPort) || (pod.hostNetwork && livenessProbe.httpGet),
   );
   return Math.min(...domains, holdsPort || nodes.length === 0 ? nodes.length : Infinity);
 }

@@ -1,12 +1,11 @@
 import type { Comparison } from '../../../core/comparison';
-import { textAt, textsAt } from '../../../core/data';
 import { fate } from '../../../core/fate';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { latest, type Pair } from '../../../core/fate/transition';
 import { withoutLine } from '../../../core/finding';
-import { workloadsOf } from '../../../core/kubernetes/workload';
+import { registrationFlag } from '../../../core/kubernetes/kubelet';
 import type { Release } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
+import { isWorkload, type Resource } from '../../../core/resource';
 import type { Risk, Rule } from '../../../core/rule';
 import { deleteHooksThatRun, stakesOf } from './stakes';
 
@@ -45,17 +44,11 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
 
 /** The half of a CSI driver that a pod is, told by its sidecar. Pods for another system are another half. */
 function partOf(resource: Resource | undefined): string | undefined {
-  const [workload] = workloadsOf(resource ? [resource] : []);
-  if (!workload || workload.replicas === 0) return undefined;
-  const { containers, pod } = workload;
-  const system = textAt(pod, ['nodeSelector', 'kubernetes.io/os']) ?? 'linux';
-  if (
-    containers.some((one) =>
-      textsAt(one, 'args').some((arg) => arg.startsWith('--kubelet-registration-path')),
-    )
-  )
-    return `${system} node plugin`;
-  return containers.some((one) => textAt(one, 'image')?.includes('provisioner')) ? 'provisioner' : undefined;
+  if (!resource || !isWorkload(resource) || resource.replicas === 0) return undefined;
+  const { containers, pod } = resource;
+  if (containers.some(registrationFlag))
+    return `${pod.nodeSelector['kubernetes.io/os'] ?? 'linux'} node plugin`;
+  return containers.some(({ image }) => image.includes('provisioner')) ? 'provisioner' : undefined;
 }
 
 function removedPart(pair: Pair<Resource>, comparison: Comparison): Risk[] {

@@ -7,7 +7,7 @@ import { textAt } from '../../../core/data';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import { classView, parametersOf, provisionerOf } from '../../../core/kubernetes/storage-class';
+import { asStorageClass, parametersOf, provisionerOf } from '../../../core/kubernetes/storage-class';
 import type { Release } from '../../../core/release';
 import { isApplication, type Resource } from '../../../core/resource';
 import type { Risk, Rule } from '../../../core/rule';
@@ -65,7 +65,7 @@ function onClass(pair: Required<Pair<Resource>>, comparison: Comparison): Risk[]
     old ||
     !fresh ||
     comparison.fateOf(pair)?.fate !== 'recreated' ||
-    !classView(pair.before.object).deletes
+    !asStorageClass(pair.before.object).deletes
   )
     return [];
   const message =
@@ -81,7 +81,7 @@ function onDriver({ before, after }: Required<Pair<Release>>, cluster: Cluster):
   const classes = cluster
     .ofKind('StorageClass')
     .filter(({ object }) => provisionerOf(object) === providedBy(after));
-  const areAllRetained = classes.length > 0 && !classes.some(({ object }) => classView(object).deletes);
+  const areAllRetained = classes.length > 0 && !classes.some(({ object }) => asStorageClass(object).deletes);
   return [
     {
       subject: after,

@@ -1,19 +1,16 @@
 import { providedBy } from '../../../charts/drivers/lookup';
-import { mapsAt, textAt, unique } from '../../../core/data';
+import { unique } from '../../../core/data';
 import { provisionerOf } from '../../../core/kubernetes/storage-class';
-import { workloadsOf } from '../../../core/kubernetes/workload';
 import type { Release } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
+import { isWorkload, type Resource } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
 import { changedTrait } from '../releases/traits';
 
 function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
-  const variables = workloadsOf(rendered)
-    .flatMap(({ containers }) => containers)
-    .flatMap((one) => mapsAt(one, 'env'));
-  const named = variables
-    .filter(({ name }) => name === 'PROVISIONER_NAME')
-    .flatMap((one) => textAt(one, 'value') || []);
+  const named = rendered
+    .filter(isWorkload)
+    .flatMap(({ containers }) => containers.flatMap(({ env }) => env))
+    .flatMap(({ name, value }) => (name === 'PROVISIONER_NAME' && value) || []);
   return providedBy(release) ?? (unique(named).join(', ') || undefined);
 }
 

@@ -2,9 +2,8 @@ import { driverOf } from '../../../charts/drivers/lookup';
 import { textAt, unique } from '../../../core/data';
 import { DEFAULT_KUBELET_DIR } from '../../../core/facts';
 import { presumedKubeletDirs } from '../../../core/kubernetes/kubelet';
-import { workloadsOf } from '../../../core/kubernetes/workload';
 import type { Release } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
+import { isWorkload, type Resource } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
 import { withoutTrailingSlash } from '../../../core/text';
 import { changedTrait } from '../releases/traits';
@@ -12,7 +11,7 @@ import { changedTrait } from '../releases/traits';
 function kubeletDirOf(release: Release, rendered: readonly Resource[]): string | undefined {
   const key = driverOf(release)?.chart?.kubeletDir?.path;
   if (key === undefined)
-    return unique(workloadsOf(rendered).flatMap(presumedKubeletDirs)).sort().join(', ') || undefined;
+    return unique(rendered.filter(isWorkload).flatMap(presumedKubeletDirs)).sort().join(', ') || undefined;
   return withoutTrailingSlash(textAt(release.installation.values, key) ?? DEFAULT_KUBELET_DIR);
 }
 

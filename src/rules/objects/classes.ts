@@ -4,7 +4,7 @@ import type { Cluster } from '../../../core/cluster';
 import { mapAt, textAt, unique } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
 import { isDefaultClass } from '../../../core/kubernetes/object';
-import { classView, provisionerOf } from '../../../core/kubernetes/storage-class';
+import { asStorageClass, provisionerOf } from '../../../core/kubernetes/storage-class';
 import type { Resource } from '../../../core/resource';
 import { suggestion } from '../../../core/suggest';
 import { legacyFinding } from '../legacy';
@@ -52,7 +52,8 @@ export function classPitfalls({ resources, releases }: Cluster): Finding[] {
     .filter(({ kind }) => kind === 'StorageClass')
     .flatMap((resource) => {
       const { driver, release } = driverBehind(resource, releases);
-      const pitfalls = driver?.classes?.pitfalls?.(classView(resource.object), release?.installation) ?? [];
+      const pitfalls =
+        driver?.classes?.pitfalls?.(asStorageClass(resource.object), release?.installation) ?? [];
       const findings = [
         ...malformedChoices(resource),
         ...malformedParameters(resource),

@@ -2,10 +2,8 @@ import type { Cluster } from '../../../core/cluster';
 import type { Finding, Skipped } from '../../../core/finding';
 import type { Release } from '../../../core/release';
 import { builtinClassConflicts, classPitfalls, defaultClasses } from '../objects/classes';
-import { hostPortClashes } from './host-ports';
 import { kubeletMismatches } from './kubelet';
 import { multipleOwners } from './owners';
-import { podSecurity } from './pod-security';
 import { projectDenials } from './projects';
 import { missingProvisioners } from './provisioners';
 
@@ -14,13 +12,11 @@ export function renderedFindings(model: Cluster, unrendered: readonly Release[])
   const fromCharts = model.with({ written: [] });
   return [
     ...projectDenials(model),
-    ...hostPortClashes(model),
     ...missingProvisioners(model, unrendered),
     ...defaultClasses(model, ({ renderedBy }) => renderedBy),
     ...classPitfalls(fromCharts),
     ...builtinClassConflicts(fromCharts),
     ...multipleOwners(model),
     ...kubeletMismatches(model),
-    ...podSecurity(model),
   ];
 }

@@ -3,13 +3,13 @@ import type { Cluster } from '../../../core/cluster';
 import { findPath } from '../../../core/data';
 import { skipped, type Finding, type Skipped } from '../../../core/finding';
 import { presumedKubeletDirs } from '../../../core/kubernetes/kubelet';
-import { workloadsOf } from '../../../core/kubernetes/workload';
+import { isWorkload } from '../../../core/resource';
 import { legacyFinding } from '../legacy';
 
 /** `facts.kubeletDir` is empty when nobody has said what it is. */
 export function kubeletMismatches({ resources, facts: { kubeletDir } }: Cluster): (Finding | Skipped)[] {
-  return workloadsOf(resources).flatMap((workload): (Finding | Skipped)[] => {
-    const { resource } = workload;
+  return resources.filter(isWorkload).flatMap((workload): (Finding | Skipped)[] => {
+    const resource = workload;
     const wrong = presumedKubeletDirs(workload).filter((dir) => dir !== kubeletDir);
     if (wrong.length === 0) return [];
     if (kubeletDir === '')

@@ -4,18 +4,17 @@ import type { Cluster } from '../../../core/cluster';
 import { findPath, mapsAt, textsAt, unique } from '../../../core/data';
 import { skipped, type Finding, type Skipped } from '../../../core/finding';
 import { provisionerOf } from '../../../core/kubernetes/storage-class';
-import { workloadsOf } from '../../../core/kubernetes/workload';
 import type { Release } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
+import { isWorkload, type Resource } from '../../../core/resource';
 import { nearest } from '../../../core/suggest';
 import { legacyFinding } from '../legacy';
 
 /** A provisioner without a CSIDriver gets its name from an argument, a variable or a configuration file. */
 function isConfigured(provisioner: string, resources: readonly Resource[]): boolean {
   const settings = [
-    ...workloadsOf(resources).flatMap(({ containers }) =>
-      containers.map(({ command, args, env }) => [command, args, env]),
-    ),
+    ...resources
+      .filter(isWorkload)
+      .flatMap(({ containers }) => containers.map(({ command, args, env }) => [command, args, env])),
     ...resources.filter(({ kind }) => kind === 'ConfigMap').map(({ object }) => object.data),
   ];
   return (

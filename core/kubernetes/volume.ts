@@ -1,0 +1,56 @@
+import * as read from '../read';
+import { annotationOf, type KubeObject } from './object';
+
+const fields = read.shape({
+  spec: read.shape({
+    storageClassName: read.text,
+    volumeName: read.text,
+    persistentVolumeReclaimPolicy: read.or(read.text, 'Retain'),
+    csi: read.shape({ driver: read.text }),
+  }),
+  status: read.shape({ phase: read.text }),
+});
+
+interface Stored {
+  /** Empty without a class. */
+  readonly className: string;
+  /** Empty unless it was read from a cluster. */
+  readonly phase: string;
+}
+
+export interface Claim extends Stored {
+  readonly volumeName: string;
+  /** Where the scheduler has put the first pod that uses it. */
+  readonly selectedNode?: string;
+}
+
+export interface Volume extends Stored {
+  readonly reclaimPolicy: string;
+  readonly csiDriver: string;
+  /** Undefined for a volume that was made by hand. */
+  readonly provisionedBy?: string;
+}
+
+/** The old annotation still wins over the field. */
+const BETA_CLASS = 'volume.beta.kubernetes.io/storage-class';
+
+export const asClaim = read.once((object: KubeObject): Claim => {
+  const { spec, status } = fields(object);
+  return {
+    className: annotationOf(object, BETA_CLASS) ?? spec.storageClassName,
+    phase: status.phase,
+    volumeName: spec.volumeName,
+    selectedNode: annotationOf(object, 'volume.kubernetes.io/selected-node'),
+  };
+});
+
+export const asVolume = read.once((object: KubeObject): Volume => {
+  const { spec, status } = fields(object);
+  return {
+    className: annotationOf(object, BETA_CLASS) ?? spec.storageClassName,
+    phase: status.phase,
+    reclaimPolicy: spec.persistentVolumeReclaimPolicy,
+    csiDriver: spec.csi.driver,
+    provisionedBy: annotationOf(object, 'pv.kubernetes.io/provisioned-by'),
+  };
+});
