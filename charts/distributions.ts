@@ -3,19 +3,12 @@ import { isBefore } from '../core/versions';
 
 export interface Distribution {
   readonly kubeletDir?: string;
+  /** Its classes, but for those of a driver that is `shippedWith` it. */
   readonly classes?: (kubernetes: string) => readonly BuiltinClass[];
   readonly hasSnapshotController?: boolean;
   /** The level enforced outside kube-system on namespaces that have no label of their own. */
   readonly podSecurity?: string;
 }
-
-export const YANDEX_PROVISIONER = 'disk-csi-driver.mks.ycloud.io';
-export const YANDEX_DISK_TYPES = [
-  'network-hdd',
-  'network-ssd',
-  'network-ssd-nonreplicated',
-  'network-ssd-io-m3',
-] as const;
 
 const distributions = {
   kubeadm: {},
@@ -30,15 +23,7 @@ const distributions = {
       { name: 'gp2', provisioner: 'kubernetes.io/aws-ebs', default: isBefore(kubernetes, '1.30') },
     ],
   },
-  yandex: {
-    hasSnapshotController: true,
-    classes: () =>
-      YANDEX_DISK_TYPES.map((type) => ({
-        name: `yc-${type}`,
-        provisioner: YANDEX_PROVISIONER,
-        default: type === 'network-hdd',
-      })),
-  },
+  yandex: { hasSnapshotController: true },
 } satisfies Record<string, Distribution>;
 
 export type DistributionName = keyof typeof distributions;

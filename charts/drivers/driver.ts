@@ -1,8 +1,10 @@
 import type { TProperties } from '@sinclair/typebox';
 import type { Data, Path } from '../../core/data';
+import type { BuiltinClass } from '../../core/facts';
 import { KINDS, type GroupKind, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { Installation } from '../../core/release';
+import type { DistributionName } from '../distributions';
 import type { baseProps, chartProps, snapshots } from '../props/component';
 import type { Filled, Props } from '../props/fields';
 import type { ClassDefaults, classProps } from '../props/storage-class';
@@ -91,6 +93,11 @@ export interface Driver<P extends TProperties = TProperties, C extends TProperti
   readonly props: P;
   /** What `stowage init` starts from: the construct's name, and props other than `type` and the chart's version. */
   readonly example: { readonly construct: string; readonly props: Data };
+  /** For a driver that a distribution runs: which one, and the classes that its clusters have from the start. */
+  readonly shippedWith?: {
+    readonly distribution: DistributionName;
+    readonly classes: readonly BuiltinClass[];
+  };
   readonly chart?: DriverChart<P>;
   readonly classes?: DriverClasses<C>;
 }

@@ -56,6 +56,11 @@ export const snapshotController: Driver<typeof props> = {
   },
 };
 
+/** Other charts cannot be told apart without rendering them, so there the name has to do. */
+export function isSnapshotController(driver: Driver | undefined, chart: string, values: object): boolean {
+  return driver?.chart?.runsSnapshotController?.({ ...values }) ?? /snapshot-controller$/.test(chart);
+}
+
 export type SnapshotControllerProps = ChartOnlyProps<typeof props>;
 
 /** The snapshot CRDs and their controller. */

@@ -1,11 +1,13 @@
 import { Component } from '../component';
-import { YANDEX_DISK_TYPES, YANDEX_PROVISIONER } from '../distributions';
 import { defaulted, integer, oneOf, optional } from '../props/fields';
 import type { ClassesOnlyProps, Driver } from './driver';
 import { FS_TYPE, invalidParameters, unknownParameters } from './parameters';
 
+const PROVISIONER = 'disk-csi-driver.mks.ycloud.io';
+const DISK_TYPES = ['network-hdd', 'network-ssd', 'network-ssd-nonreplicated', 'network-ssd-io-m3'] as const;
+
 const classProps = {
-  diskType: defaulted(oneOf('The type of disk.', YANDEX_DISK_TYPES), 'network-hdd'),
+  diskType: defaulted(oneOf('The type of disk.', DISK_TYPES), 'network-hdd'),
   fsType: defaulted(oneOf('The file system of new volumes.', ['ext2', 'ext3', 'ext4', 'btrfs']), 'ext4'),
   blockSize: optional({
     ...integer('The block size in bytes, which limits how large a disk can get.'),
@@ -21,11 +23,19 @@ export const yandexDisk: Driver<Record<string, never>, typeof classProps> = {
     construct: 'YandexDisk',
     props: { storageClasses: { 'network-ssd-retain': { diskType: 'network-ssd' } } },
   },
+  shippedWith: {
+    distribution: 'yandex',
+    classes: DISK_TYPES.map((type) => ({
+      name: `yc-${type}`,
+      provisioner: PROVISIONER,
+      default: type === 'network-hdd',
+    })),
+  },
   classes: {
     props: classProps,
     binding: 'WaitForFirstConsumer',
     expansion: true,
-    knownAs: YANDEX_PROVISIONER,
+    knownAs: PROVISIONER,
     canExpand: true,
     canSnapshot: true,
     parameters: { diskType: 'type', fsType: FS_TYPE, blockSize: 'blockSize' },
@@ -33,7 +43,7 @@ export const yandexDisk: Driver<Record<string, never>, typeof classProps> = {
       ...unknownParameters(parameters, ['type', 'blockSize'], 'ignores'),
       ...invalidParameters(parameters, {
         // network-nvme is deprecated, so it has no typed form, but it still works.
-        type: oneOf('', [...YANDEX_DISK_TYPES, 'network-nvme']),
+        type: oneOf('', [...DISK_TYPES, 'network-nvme']),
         [FS_TYPE]: classProps.fsType,
         blockSize: classProps.blockSize,
       }),

@@ -2,7 +2,11 @@ import { own, sortedEntries } from '../../core/data';
 import type { ClusterFacts } from '../../core/facts';
 import { driverOfType } from '../drivers';
 import type { Driver } from '../drivers/driver';
-import { IMPLIED_CONTROLLER_VERSION, snapshotController } from '../drivers/snapshot-controller';
+import {
+  IMPLIED_CONTROLLER_VERSION,
+  isSnapshotController,
+  snapshotController,
+} from '../drivers/snapshot-controller';
 import type { ClusterConfig } from '../props/cluster';
 import { snapshotProps, type ComponentConfig } from '../props/component';
 import { fill, type Filled } from '../props/fields';
@@ -41,11 +45,6 @@ function planComponent(name: string, config: ComponentConfig, facts: ClusterFact
     classes,
     snapshotClass: { ...snapshots, name: snapshots.name ?? name, driver: provisioner },
   };
-}
-
-/** Other charts cannot be told apart without rendering them, so there the name has to do. */
-export function isSnapshotController(driver: Driver | undefined, chart: string, values: object): boolean {
-  return driver?.chart?.runsSnapshotController?.({ ...values }) ?? /snapshot-controller$/.test(chart);
 }
 
 function runsSnapshotController({ driver, release }: ComponentPlan): boolean {

@@ -2,6 +2,7 @@ import { IN_CLUSTER, isLocal } from '../../core/argocd/names';
 import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../core/facts';
 import { withoutTrailingSlash } from '../../core/text';
 import { DISTRIBUTIONS } from '../distributions';
+import { DRIVERS } from '../drivers';
 import { argocdProps, clusterProps, type ClusterConfig } from '../props/cluster';
 import { fill } from '../props/fields';
 
@@ -14,7 +15,10 @@ export function clusterFacts(name: string, config: ClusterConfig): ClusterFacts 
     builtinClasses,
   } = fill(clusterProps, config);
   const distribution = DISTRIBUTIONS[key];
-  const shipped = distribution.classes?.(kubernetes) ?? [];
+  const shipped = [
+    ...(distribution.classes?.(kubernetes) ?? []),
+    ...DRIVERS.flatMap(({ shippedWith }) => (shippedWith?.distribution === key ? shippedWith.classes : [])),
+  ];
   const classes =
     builtinClasses?.map((entry) => {
       const given = typeof entry === 'string' ? { name: entry } : entry;

@@ -1,6 +1,9 @@
 import { driverOf } from '../../../charts/drivers/lookup';
-import { IMPLIED_CONTROLLER_VERSION, snapshotController } from '../../../charts/drivers/snapshot-controller';
-import { isSnapshotController } from '../../../charts/plan/components';
+import {
+  IMPLIED_CONTROLLER_VERSION,
+  isSnapshotController,
+  snapshotController,
+} from '../../../charts/drivers/snapshot-controller';
 import { mapAt, sameData, valueAt, withValue, type Data } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/facts';
 import { SNAPSHOT_API } from '../../../core/kubernetes/object';

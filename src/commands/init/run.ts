@@ -42,7 +42,9 @@ function firstCluster(folder: string, options: InitOptions): Record<string, stri
   const defaults = fill(clusterProps, {});
   const drivers = DRIVERS.filter(({ type }) => types.includes(type));
   const distribution =
-    options.distribution ?? (types.includes('yandex-disk') ? 'yandex' : defaults.distribution);
+    options.distribution ??
+    drivers.find(({ shippedWith }) => shippedWith)?.shippedWith?.distribution ??
+    defaults.distribution;
   const settings = { kubernetes: options.kubernetes ?? defaults.kubernetes, distribution };
   if (typescript) return { 'main.ts': mainFile(name, settings, drivers) };
   const file = existsSync(join(folder, `clusters/${name}.yml`))

@@ -50,7 +50,7 @@ function locate(
 /** In Git, a folder with a driver's name is as often a wrapper around it. */
 function wrapperKey({ chart }: ChartAddress, values: Data): string | undefined {
   if (chart !== undefined && driverOfChart(chart.slice(chart.lastIndexOf('/') + 1))) return undefined;
-  return Object.keys(values).find((key) => driverOfChart(key) && key !== 'snapshot-controller');
+  return Object.keys(values).find((key) => driverOfChart(key)?.classes);
 }
 
 function toRelease(

@@ -1,5 +1,5 @@
 import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
-import { isSnapshotController } from '../../../charts/plan/components';
+import { isSnapshotController } from '../../../charts/drivers/snapshot-controller';
 import type { Cluster } from '../../../core/cluster';
 import type { Finding, Subject } from '../../../core/finding';
 import { parametersOf, provisionerOf } from '../../../core/kubernetes/storage-class';
