@@ -1,11 +1,21 @@
-module.exports = {
+const tier = (displayName, settings) => ({
+  displayName,
   roots: ['<rootDir>/test'],
-  testMatch: ['**/*.test.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
   moduleNameMapper: { '^(\\.\\.?/.*)\\.js$': '$1' },
-  globalSetup: '<rootDir>/test/support/install-tools.ts',
+  ...settings,
+});
+const globalSetup = '<rootDir>/test/support/install-tools.ts';
+
+module.exports = {
+  projects: [
+    tier('unit', { testMatch: ['**/*.test.ts', '!**/*.{integration,long}.test.ts'] }),
+    tier('integration', { testMatch: ['**/*.integration.test.ts'], globalSetup }),
+    tier('long', { testMatch: ['**/*.long.test.ts'], globalSetup }),
+  ],
   reporters: ['default', '<rootDir>/test/support/tally-reporter.js'],
   testTimeout: 120_000,
+  // Each file in test/argocd/ starts a cluster of its own, so more would starve each other.
   maxWorkers: 2,
   // Stories under Argo CD mostly wait.
   maxConcurrency: 12,

@@ -1,11 +1,16 @@
-// Runs Jest with the given arguments. Where a real Argo CD takes part, it does so in a network namespace with only
-// loopback, so the programs are installed first.
+// Builds, and runs Jest on one tier or on all, with any further arguments. Where a real Argo CD takes part, it does so
+// in a network namespace with only loopback, so the programs are installed first.
 const { spawnSync } = require('node:child_process');
 
-const jest = [process.execPath, require.resolve('jest/bin/jest'), ...process.argv.slice(2)];
+require('../../scripts/build.js');
+
+const [tier, ...rest] = process.argv.slice(2);
+const selection = tier === 'all' ? [] : ['--selectProjects', tier];
+const jest = [process.execPath, require.resolve('jest/bin/jest'), ...rest, ...selection];
 const isolated = ['unshare', '--net', '--map-root-user', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 const run = ([program, ...args], stdio) => spawnSync(program, args, { stdio }).status ?? 1;
 
-const canIsolate = process.env.STOWAGE_ARGOCD && run([...isolated, 'true'], 'ignore') === 0;
+const hasArgocd = process.env.STOWAGE_ARGOCD && ['all', 'long'].includes(tier);
+const canIsolate = hasArgocd && run([...isolated, 'true'], 'ignore') === 0;
 if (canIsolate) require('tsx/cjs/api').require('./install-tools.ts', __filename).default();
 process.exitCode = run(canIsolate ? [...isolated, ...jest] : jest, 'inherit');
