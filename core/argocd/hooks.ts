@@ -7,10 +7,12 @@ export type DeletePhase = 'pre-delete' | 'post-delete';
 /** An object that Argo CD makes at set moments, and never compares or prunes. */
 export interface Hook {
   readonly runsAtSync: boolean;
+  readonly runsBeforePruning: boolean;
   /** Set when it runs as its Application is deleted. */
   readonly deletePhase?: DeletePhase;
   readonly isDeletedBeforeCreation: boolean;
   readonly isDeletedOnSuccess: boolean;
+  readonly isDeletedOnFailure: boolean;
 }
 
 const ARGOCD_HOOK = 'argocd.argoproj.io/hook';
@@ -30,6 +32,7 @@ export function hookOf(object: KubeObject): Hook | undefined {
   const isPostDelete = has(phases, 'PostDelete', 'post-delete');
   return {
     runsAtSync: splitOptions(own ?? helm).some((phase) => SYNC_PHASE.test(phase)),
+    runsBeforePruning: has(splitOptions(own ?? helm), 'PreSync', 'pre-install', 'pre-upgrade'),
     deletePhase: has(phases, 'PreDelete', 'pre-delete')
       ? 'pre-delete'
       : isPostDelete
@@ -38,6 +41,7 @@ export function hookOf(object: KubeObject): Hook | undefined {
     isDeletedBeforeCreation:
       policies.length === 0 || has(policies, 'BeforeHookCreation', 'before-hook-creation'),
     isDeletedOnSuccess: has(policies, 'HookSucceeded', 'hook-succeeded'),
+    isDeletedOnFailure: has(policies, 'HookFailed', 'hook-failed'),
   };
 }
 

@@ -1,7 +1,7 @@
 import { asApplication } from '../argocd/application';
 import { hookOf, runsOnDeletion, type Hook } from '../argocd/hooks';
 import { asStatefulSet } from '../kubernetes/stateful-set';
-import { applying } from './applying';
+import { applying, applyObstacle } from './applying';
 import { because, isDestroyed, type Outcome } from './outcome';
 import { cascading, movesToOtherCluster, pruning } from './removing';
 import { identityOf, isChanged, latest, type Pair, type Placed, type Transition } from './transition';
@@ -39,9 +39,15 @@ function runningHook(
   }
   if (after.owner && !transition.isSyncing(after.owner)) return undefined;
   if (!live) return applying(undefined, after, transition);
+  // The live object is no hook yet, so it is pruned like any other that has left.
+  const pruned = hookOf(live.object) ? undefined : leaving(live, transition);
+  if (pruned?.fate === 'waits' && !hook.runsBeforePruning) return pruned;
   if (hook.isDeletedOnSuccess) return because('hook-succeeded');
-  const isPrunedFirst = isDestroyed(hookOf(live.object) ? undefined : leaving(live, transition));
-  return hook.isDeletedBeforeCreation || isPrunedFirst ? because('hook') : applying(live, after, transition);
+  const applied = applying(live, after, transition);
+  if (applied?.cause === 'denied') return applied;
+  if (hook.isDeletedBeforeCreation || isDestroyed(pruned))
+    return because(applyObstacle(after) ? 'hook-not-remade' : 'hook');
+  return applied?.fate === 'refused' && hook.isDeletedOnFailure ? because('hook-failed') : applied;
 }
 
 function staying(before: Placed | undefined, after: Placed, transition: Transition): Outcome | undefined {

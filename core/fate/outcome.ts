@@ -10,6 +10,10 @@ const CAUSES = {
   replaced: ['recreated', 'it has Force=true and is synced with Replace=true'],
   rebound: ['recreated', 'that is how Argo CD gives a binding another role'],
   hook: ['recreated', 'it is a hook, which Argo CD makes anew at every sync'],
+  'hook-failed': [
+    'recreated',
+    'it is a hook that cannot be applied, and that Argo CD deletes when the sync fails',
+  ],
   'pruned-by-old-owner': ['recreated', 'its old Application may prune it before the new one takes it over'],
   'with-new-stateful-set': ['recreated', 'its StatefulSet is, and has the retention policy Delete'],
   pruned: ['deleted', 'Argo CD prunes it'],
@@ -18,6 +22,7 @@ const CAUSES = {
   'with-crd': ['deleted', 'its CRD is deleted'],
   'with-stateful-set': ['deleted', "its StatefulSet's retention policy says Delete"],
   'hook-succeeded': ['deleted', 'it is a hook that Argo CD deletes when the sync succeeds'],
+  'hook-not-remade': ['deleted', 'it is a hook that Argo CD deletes first, and then cannot apply'],
   'never-synced': ['deleted', 'it is a hook that no sync creates'],
   'prune-false': ['orphaned', 'it is synced with Prune=false'],
   'no-automated-pruning': [

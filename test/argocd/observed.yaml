@@ -108,6 +108,12 @@
   { digest: "9a56c3bb", 3.5.1: "deleted, erased" }
 "a claim with Prune=false becomes a hook":
   { digest: "1bd9e4dd", 3.5.1: "recreated, erased" }
+"a claim with Prune=confirm becomes a hook that runs after the sync":
+  { digest: "ecd32255", 3.5.1: "waits" }
+"a claim that is a hook, deleted when it fails, gets another access mode":
+  { digest: "766cb8ed", 3.5.1: "recreated, erased" }
+"a claim that is a hook gains Force under server-side apply":
+  { digest: "8b3a63c6", 3.5.1: "deleted, erased" }
 "a Job that is a hook gets another image":
   { digest: "962c7cec", 3.5.1: "recreated" }
 "a Job gets another image":

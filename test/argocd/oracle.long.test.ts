@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { digestOf, OBSERVED_FILE, readObserved, SITUATIONS } from './situations';
+import { SITUATIONS } from './situations';
+import { digestOf, OBSERVED_FILE, readObserved } from './support/situation';
 import { argocdVersion, describeWithArgocd, useArgocd } from './support/argocd';
 import { usePlays } from './support/play';
 

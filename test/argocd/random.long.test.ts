@@ -1,4 +1,4 @@
-import { randomSituations } from './situations';
+import { randomSituations } from './support/random-situations';
 import { argocdVersion, describeWithArgocd, useArgocd } from './support/argocd';
 import { usePlays } from './support/play';
 import { predict } from './support/predict';

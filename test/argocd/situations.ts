@@ -1,124 +1,37 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import fc from 'fast-check';
-import { load } from 'js-yaml';
-import { canonical, mergeValues } from '../../core/data';
-import { workload } from '../support/charts';
-import { minimalCrd } from '../support/crds';
-
-/*
- * A situation is one Application before and after a change, and the one object whose fate is asked for. The word
- * SELF in it stands for a name of its own, so that all can be played in one cluster.
- */
-
-interface Side {
-  objects: object[];
-  /** Sync options of the Application. */
-  options?: string[];
-  isManual?: boolean;
-  /** Merged into the Application, and into its project's spec. */
-  application?: object;
-  project?: object;
-}
-
-export interface Situation {
-  before: Side;
-  /** Absent when the Application is deleted. */
-  after?: Side;
-  watched: { apiVersion: string; kind: string; metadata: { name: string; namespace?: string } };
-}
-
-const annotated = (object, annotations) => mergeValues(object, { metadata: { annotations } });
-const option = (object, options) => annotated(object, { 'argocd.argoproj.io/sync-options': options });
-const hook = (object, phase, policy?) =>
-  annotated(object, { 'helm.sh/hook': phase, 'helm.sh/hook-delete-policy': policy });
-const labelled = (object) => mergeValues(object, { metadata: { labels: { edited: 'yes' } } });
-const inNamespace = (object, namespace) => mergeValues(object, { metadata: { namespace } });
-const keep = (object) => annotated(object, { 'helm.sh/resource-policy': 'keep' });
-
-const config = (name, data = {}) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });
-const claimSpec = {
-  storageClassName: 'host',
-  accessModes: ['ReadWriteOnce'],
-  resources: { requests: { storage: '1Gi' } },
-};
-const claim = {
-  apiVersion: 'v1',
-  kind: 'PersistentVolumeClaim',
-  metadata: { name: 'data' },
-  spec: claimSpec,
-};
-const otherMode = mergeValues(claim, { spec: { accessModes: ['ReadWriteMany'] } });
-const storageClass = (parameters) => ({
-  apiVersion: 'storage.k8s.io/v1',
-  kind: 'StorageClass',
-  metadata: { name: 'SELF' },
-  provisioner: 'example.com/none',
-  parameters,
-});
-const [classA, classB] = [storageClass({ tier: 'a' }), storageClass({ tier: 'b' })];
-const crd = minimalCrd('SELF.example.com', 'v1', 'Pool', 'pools');
-const pool = { apiVersion: 'SELF.example.com/v1', kind: 'Pool', metadata: { name: 'main' } };
-const hugeCrd = mergeValues(crd, {
-  spec: {
-    versions: [
-      mergeValues(crd.spec.versions[0], {
-        schema: { openAPIV3Schema: { description: 'x'.repeat(300_000) } },
-      }),
-    ],
-  },
-});
-const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'SELF-other' } };
-const elsewhere = inNamespace(option(claim, 'Prune=false,Delete=false'), 'SELF-other');
-const RBAC = 'rbac.authorization.k8s.io';
-const role = (name) => ({ apiVersion: `${RBAC}/v1`, kind: 'Role', metadata: { name } });
-const binding = (name) => ({
-  ...role('reader'),
-  kind: 'RoleBinding',
-  roleRef: { apiGroup: RBAC, kind: 'Role', name },
-  subjects: [{ kind: 'ServiceAccount', name: 'default' }],
-});
-const job = (image) => ({
-  apiVersion: 'batch/v1',
-  kind: 'Job',
-  metadata: { name: 'task' },
-  spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image }] } } },
-});
-const task = job('example/task:1');
-const database = (policy = {}, spec = {}) =>
-  workload(
-    'StatefulSet',
-    'db',
-    {},
-    {
-      serviceName: 'db',
-      replicas: 2,
-      persistentVolumeClaimRetentionPolicy: policy,
-      volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }],
-      ...spec,
-    },
-  );
-const databaseClaim = { ...claim, metadata: { name: 'data-db-1' } };
-
-const CASCADE = { application: { metadata: { finalizers: ['resources-finalizer.argocd.argoproj.io'] } } };
-const SERVER_SIDE = { options: ['ServerSideApply=true'] };
-const automated = (given) => ({ application: { spec: { syncPolicy: { automated: given } } } });
-/** A claim takes a moment to go, so that making it again fails at first. */
-const RETRYING = { application: { spec: { syncPolicy: { retry: { limit: 3 } } } } };
-const NO_CLAIMS = { project: { namespaceResourceBlacklist: [{ group: '', kind: 'PersistentVolumeClaim' }] } };
-
-/** Beside the given objects, each side has a ConfigMap that changes, so that a sync takes place. */
-function edit(before, after, both = {}, afterwards = {}, watched = [before, after].flat()[0]): Situation {
-  const side = (objects, step, more) => ({
-    objects: [objects, config('step', { step })].flat(),
-    ...both,
-    ...more,
-  });
-  return { before: side(before, 'before', {}), after: side(after, 'after', afterwards), watched };
-}
-const removal = (objects, both?, afterwards?, watched?) => edit(objects, [], both, afterwards, watched);
-const deletion = (objects, both?, watched?) => ({ ...removal(objects, both, {}, watched), after: undefined });
+import { mergeValues } from '../../core/data';
+import type { Situation } from './support/situation';
+import {
+  CASCADE,
+  NO_CLAIMS,
+  RETRYING,
+  SERVER_SIDE,
+  annotated,
+  automated,
+  binding,
+  claim,
+  classA,
+  classB,
+  crd,
+  database,
+  databaseClaim,
+  deletion,
+  edit,
+  elsewhere,
+  hook,
+  hugeCrd,
+  inNamespace,
+  job,
+  keep,
+  labelled,
+  namespace,
+  option,
+  otherMode,
+  pool,
+  removal,
+  role,
+  storageClass,
+  task,
+} from './support/situation-parts';
 
 export const SITUATIONS: Record<string, Situation> = {
   'a claim is added': edit([], claim),
@@ -249,6 +162,20 @@ export const SITUATIONS: Record<string, Situation> = {
     option(claim, 'Prune=false'),
     hook(option(claim, 'Prune=false'), 'pre-upgrade'),
   ),
+  'a claim with Prune=confirm becomes a hook that runs after the sync': edit(
+    option(claim, 'Prune=confirm'),
+    hook(option(claim, 'Prune=confirm'), 'post-upgrade'),
+  ),
+  'a claim that is a hook, deleted when it fails, gets another access mode': edit(
+    hook(claim, 'pre-install', 'hook-failed'),
+    hook(otherMode, 'pre-install', 'hook-failed'),
+    RETRYING,
+  ),
+  'a claim that is a hook gains Force under server-side apply': edit(
+    hook(claim, 'pre-install'),
+    hook(option(claim, 'Force=true'), 'pre-install'),
+    SERVER_SIDE,
+  ),
   'a Job that is a hook gets another image': edit(
     hook(task, 'post-upgrade'),
     hook(job('example/task:2'), 'post-upgrade'),
@@ -376,117 +303,3 @@ export const SITUATIONS: Record<string, Situation> = {
     databaseClaim,
   ),
 };
-
-/** The situation under a name of its own, with its Application and project. */
-export function staged(situation: Situation, name, repoURL) {
-  const metadata = { name, namespace: 'argocd' };
-  const stage = (side: Side | undefined, step) =>
-    side && {
-      objects: side.objects,
-      application: mergeValues(
-        {
-          apiVersion: 'argoproj.io/v1alpha1',
-          kind: 'Application',
-          metadata,
-          spec: {
-            project: name,
-            source: { repoURL, targetRevision: 'main', path: `${name}/${step}` },
-            destination: { name: 'in-cluster', namespace: name },
-            syncPolicy: {
-              automated: side.isManual ? undefined : { prune: true },
-              retry: { limit: 0 },
-              syncOptions: side.options,
-            },
-          },
-        },
-        { ...side.application },
-      ),
-      project: {
-        apiVersion: 'argoproj.io/v1alpha1',
-        kind: 'AppProject',
-        metadata,
-        spec: {
-          sourceRepos: ['*'],
-          destinations: [{ name: '*', namespace: '*' }],
-          clusterResourceWhitelist: [{ group: '*', kind: '*' }],
-          ...side.project,
-        },
-      },
-    };
-  const { before, after, watched } = situation;
-  const whole = { before: stage(before, 'before'), after: stage(after, 'after'), watched };
-  return JSON.parse(JSON.stringify(whole).replaceAll('SELF', name));
-}
-
-export const digestOf = (situation) =>
-  createHash('sha256').update(canonical(situation)).digest('hex').slice(0, 8);
-
-export const OBSERVED_FILE = join(__dirname, 'observed.yaml');
-
-/** For each situation, its digest and the outcome under each version of Argo CD. */
-export const readObserved = () => JSON.parse(JSON.stringify(load(readFileSync(OBSERVED_FILE, 'utf8'))));
-
-/** Situations that mix what the listed ones try one at a time. */
-export function randomSituations(seed, count): [string, Situation][] {
-  const some = (...values) => fc.constantFrom(...values);
-  const optionsOf = (...groups) =>
-    fc.tuple(...groups.map((group) => some('', '', ...group))).map((all) => all.filter(Boolean));
-  const marks = fc.record({
-    options: optionsOf(
-      ['Prune=false', 'Prune=confirm'],
-      ['Delete=false'],
-      ['', 'Force=true'],
-      ['', 'Replace=true'],
-    ),
-    hook: some('', '', '', '', 'pre-install', 'post-upgrade'),
-    policy: some('', 'hook-failed', 'before-hook-creation'),
-    isKept: some(false, false, true),
-  });
-  const application = fc.record({
-    options: optionsOf(
-      ['', 'Prune=false'],
-      ['', 'Delete=false'],
-      ['', '', 'Replace=true'],
-      ['ApplyOutOfSyncOnly=true'],
-      ['', 'ServerSideApply=true'],
-    ),
-    cascades: fc.boolean(),
-    prune: some(true, true, true, false),
-  });
-  const arbitrary = fc.record({
-    kind: some('claim', 'claim', 'class'),
-    step: some('kept', 'labelled', 'changed', 'removed', 'removed and denied', 'Application deleted'),
-    before: marks,
-    after: fc.option(marks, { freq: 2 }),
-    owner: application,
-    ownerAfter: fc.option(application, { freq: 2 }),
-  });
-  const marked = (object, { options, hook: phase, policy, isKept }) => {
-    const plain = options.length > 0 ? option(object, options.join(',')) : object;
-    const hooked = phase ? hook(plain, phase, policy || undefined) : plain;
-    return isKept ? keep(hooked) : hooked;
-  };
-  const owning = ({ options, cascades, prune }) => ({
-    options,
-    application: [automated({ prune }), RETRYING, cascades ? CASCADE : {}].reduce(mergeValues).application,
-  });
-  const canBegin = ({ before, owner }) =>
-    !(before.options.includes('Force=true') && owner.options.includes('ServerSideApply=true'));
-  return fc.sample(arbitrary.filter(canBegin), { seed, numRuns: count }).map((choice) => {
-    const { kind, step, before, after, owner, ownerAfter } = choice;
-    const [object, changed] = kind === 'claim' ? [claim, otherMode] : [classA, classB];
-    const next = { kept: object, labelled: labelled(object), changed }[step];
-    const denial =
-      step === 'removed and denied'
-        ? { project: { ...NO_CLAIMS.project, clusterResourceWhitelist: [] } }
-        : {};
-    const situation = edit(marked(object, before), next ? marked(next, after ?? before) : [], owning(owner), {
-      ...owning(ownerAfter ?? owner),
-      ...denial,
-    });
-    return [
-      JSON.stringify(choice),
-      step === 'Application deleted' ? { ...situation, after: undefined } : situation,
-    ];
-  });
-}

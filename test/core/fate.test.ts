@@ -1,4 +1,5 @@
-import { digestOf, readObserved, SITUATIONS } from '../argocd/situations';
+import { SITUATIONS } from '../argocd/situations';
+import { digestOf, readObserved } from '../argocd/support/situation';
 import { predict } from '../argocd/support/predict';
 
 const observed = readObserved();

@@ -17,7 +17,7 @@ export const objectDestroyed: Rule = {
         stakesOf(before),
         after.kind === 'StatefulSet',
       ];
-      if (!outcome || !stakes || !isDestroyed(outcome)) return [];
+      if (!outcome || !stakes || !(isDestroyed(outcome) || outcome.fate === 'waits')) return [];
       const isHarmless = isStatefulSet
         ? !isDestroyed(comparison.fateOfClaims(pair))
         : !stakes.holdsData && outcome.fate === 'recreated';

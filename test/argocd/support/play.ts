@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sameData } from '../../../core/data';
 import { until } from '../../support/api-server';
 import { Workspace } from '../../support/workspace';
-import { staged, type Situation } from '../situations';
+import { staged, type Situation } from './situation';
 import type { ArgocdCluster } from './argocd';
 
 /** Time for the garbage collector and the volume controller to finish what Argo CD began. */
@@ -108,7 +108,11 @@ export function usePlays(cluster: ArgocdCluster, situations: Situation[]) {
     const wanted = after?.objects.find((one) => isSame(one, watched));
     const isWanted =
       wanted ?? after?.objects.some(({ kind, spec }) => kind === 'StatefulSet' && spec.replicas > 1);
-    const content = ({ metadata: { labels, annotations }, status, ...rest }) => [labels, annotations, rest];
+    const content = ({ metadata: { labels, annotations }, status, ...rest }) => [
+      labels,
+      { ...annotations, 'kubectl.kubernetes.io/last-applied-configuration': undefined },
+      rest,
+    ];
 
     const outcome = () => {
       if (old && !live) return 'deleted';

@@ -3,7 +3,7 @@ import { groupKindOf } from '../../../core/kubernetes/object';
 import { fate, fateOfClaims } from '../../../core/fate';
 import { isDestroyed } from '../../../core/fate/outcome';
 import { latest, Transition } from '../../../core/fate/transition';
-import { staged } from '../situations';
+import { staged } from './situation';
 
 const ROOT = {
   object: {

@@ -1,0 +1,83 @@
+import fc from 'fast-check';
+import { mergeValues } from '../../../core/data';
+import type { Situation } from './situation';
+import {
+  CASCADE,
+  NO_CLAIMS,
+  RETRYING,
+  automated,
+  claim,
+  classA,
+  classB,
+  edit,
+  hook,
+  keep,
+  labelled,
+  option,
+  otherMode,
+} from './situation-parts';
+
+/** Situations that mix what the listed ones try one at a time. */
+export function randomSituations(seed, count): [string, Situation][] {
+  const some = (...values) => fc.constantFrom(...values);
+  const optionsOf = (...groups) =>
+    fc.tuple(...groups.map((group) => some('', '', ...group))).map((all) => all.filter(Boolean));
+  const marks = fc.record({
+    options: optionsOf(
+      ['Prune=false', 'Prune=confirm'],
+      ['Delete=false'],
+      ['', 'Force=true'],
+      ['', 'Replace=true'],
+    ),
+    hook: some('', '', '', '', 'pre-install', 'post-upgrade'),
+    policy: some('', 'hook-failed', 'before-hook-creation'),
+    isKept: some(false, false, true),
+  });
+  const application = fc.record({
+    options: optionsOf(
+      ['', 'Prune=false'],
+      ['', 'Delete=false'],
+      ['', '', 'Replace=true'],
+      ['ApplyOutOfSyncOnly=true'],
+      ['', 'ServerSideApply=true'],
+    ),
+    cascades: fc.boolean(),
+    prune: some(true, true, true, false),
+  });
+  const arbitrary = fc.record({
+    kind: some('claim', 'claim', 'class'),
+    step: some('kept', 'labelled', 'changed', 'removed', 'removed and denied', 'Application deleted'),
+    before: marks,
+    after: fc.option(marks, { freq: 2 }),
+    owner: application,
+    ownerAfter: fc.option(application, { freq: 2 }),
+  });
+  const marked = (object, { options, hook: phase, policy, isKept }) => {
+    const plain = options.length > 0 ? option(object, options.join(',')) : object;
+    const hooked = phase ? hook(plain, phase, policy || undefined) : plain;
+    return isKept ? keep(hooked) : hooked;
+  };
+  const owning = ({ options, cascades, prune }) => ({
+    options,
+    application: [automated({ prune }), RETRYING, cascades ? CASCADE : {}].reduce(mergeValues).application,
+  });
+  const canBegin = ({ before, owner }) =>
+    !(before.options.includes('Force=true') && owner.options.includes('ServerSideApply=true'));
+  return fc.sample(arbitrary.filter(canBegin), { seed, numRuns: count }).map((choice) => {
+    const { kind, step, before, after, owner, ownerAfter } = choice;
+    const [object, changed] = kind === 'claim' ? [claim, otherMode] : [classA, classB];
+    const next = { kept: object, labelled: labelled(object), changed }[step];
+    const denial =
+      step === 'removed and denied'
+        ? { project: { ...NO_CLAIMS.project, clusterResourceWhitelist: [] } }
+        : {};
+    const situation = edit(marked(object, before), next ? marked(next, after ?? before) : [], owning(owner), {
+      ...owning(ownerAfter ?? owner),
+      ...denial,
+    });
+    return [
+      JSON.stringify(choice),
+      step === 'Application deleted' ? { ...situation, after: undefined } : situation,
+    ];
+  });
+}
