@@ -99,8 +99,10 @@ export class Comparison {
   }
 
   /** The objects of a kind that both sides have. */
-  public inBoth(kind: string): Required<Pair<Resource>>[] {
-    return inBoth(this.objects).filter(({ after }) => after.kind === kind);
+  public inBoth<T extends Resource>(is: (one: Resource) => one is T): Required<Pair<T>>[] {
+    return inBoth(this.objects).flatMap(({ before, after }) =>
+      is(before) && is(after) ? { before, after } : [],
+    );
   }
 
   public fateOf(pair: Pair<Resource>): Outcome | undefined {

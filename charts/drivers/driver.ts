@@ -12,12 +12,7 @@ import type { ClassDefaults, classProps } from '../props/storage-class';
 /** Something wrong that a driver knows of. `at` leads from the component or class to the cause. */
 export interface Pitfall {
   readonly rule:
-    | 'class-parameter'
-    | 'conflicting-value'
-    | 'delete-keeps-data'
-    | 'delete-only-archives'
-    | 'driver-pitfall'
-    | 'unsafe-path';
+    'class-parameter' | 'delete-keeps-data' | 'delete-only-archives' | 'driver-pitfall' | 'unsafe-path';
   readonly severity?: 'error' | 'warning' | 'info';
   readonly message: string;
   readonly hint: string;

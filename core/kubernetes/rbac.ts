@@ -39,6 +39,13 @@ export function grantsOf(role: KubeObject): Grant[] {
   });
 }
 
+/** In whatever group, and under whatever name. */
+export function allows(role: KubeObject, verb: string, resource: string): boolean {
+  const has = (list: readonly string[], wanted: string): boolean =>
+    list.includes(wanted) || list.includes('*');
+  return rules(role.rules).some(({ verbs, resources }) => has(verbs, verb) && has(resources, resource));
+}
+
 /** The grants that `held` does not already cover. */
 export function ungranted(grants: readonly Grant[], held: readonly Grant[]): Grant[] {
   const keys = ['verb', 'group', 'resource', 'name'] as const;

@@ -7,7 +7,6 @@ import type { Risk, Rule } from '../../core/rule';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
 import { clusterRemoved } from './data/cluster-removed';
-import { legacyFindings } from './legacy';
 
 /** Runs the rules on a cluster. Those of `check` need its charts rendered. */
 export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Skipped)[] {
@@ -15,7 +14,7 @@ export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Findi
   const results = rules.flatMap((rule) =>
     (rule.cluster?.(cluster) ?? []).map((one) => ('subject' in one ? finding(rule, one.subject, one) : one)),
   );
-  return [...cluster.unread, ...results, ...legacyFindings(cluster, stage)];
+  return [...cluster.unread, ...results];
 }
 
 /** With a digest of what it is about. A waiver that has the digest covers no other change. */

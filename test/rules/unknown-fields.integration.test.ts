@@ -1,4 +1,4 @@
-import { FIELDS } from '../../src/rules/objects/unknown-fields';
+import { FIELDS } from '../../src/rules/input/unknown-key';
 import { argocdCrds, REAL_CRDS } from '../support/crds';
 import { describeWith } from '../support/tools';
 

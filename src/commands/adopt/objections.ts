@@ -1,11 +1,11 @@
 import { Cluster } from '../../../core/cluster';
 import { mapAt, textAt } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/facts';
-import type { Finding } from '../../../core/finding';
+import { finding, type Finding } from '../../../core/finding';
 import { matchesGlob } from '../../../core/glob';
 import type { Release } from '../../../core/release';
 import type { WrittenResource } from '../../load/manifests/documents';
-import { literalSecrets } from '../../rules/objects/literal-secrets';
+import { literalSecret } from '../../rules/input/literal-secret';
 import type { ChartApplication } from './applications';
 import { userMetadata } from './metadata';
 import { leftInPlace, notAdopted } from './notes';
@@ -21,12 +21,14 @@ export function secretsIn(resource: WrittenResource, facts: ClusterFacts, releas
   const resources = [
     { ...resource, object: { ...object, metadata: { ...object.metadata, labels, annotations } } },
   ];
-  return literalSecrets(
-    new Cluster({ facts, written: resources, releases: release ? [release] : [], isComplete: false }),
-  ).map((one) => ({
-    ...one,
-    message: `${one.message} The ${object.kind} is not adopted.`,
-  }));
+  return literalSecret
+    .cluster(
+      new Cluster({ facts, written: resources, releases: release ? [release] : [], isComplete: false }),
+    )
+    .map((one) => ({
+      ...finding(literalSecret, one.subject, one),
+      message: `${one.message} The ${object.kind} is not adopted.`,
+    }));
 }
 
 export function placeObjection(

@@ -4,7 +4,7 @@ import { isArgocd } from '../../../core/argocd/application';
 import { Cluster } from '../../../core/cluster';
 import { unique, valueAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import { isFinding, isSkipped, skipped, type Finding, type Skipped } from '../../../core/finding';
+import { finding, isFinding, isSkipped, skipped, type Finding, type Skipped } from '../../../core/finding';
 import type { Release } from '../../../core/release';
 import { isApplication, type ApplicationResource, type Resource } from '../../../core/resource';
 import { count } from '../../../core/text';
@@ -15,8 +15,8 @@ import type { WrittenResource } from '../../load/manifests/documents';
 import { probableClusters } from '../../load/manifests/grouping';
 import { readManifests } from '../../load/manifests/read';
 import { releasesOf } from '../../load/manifests/releases';
-import { legacyFinding } from '../../rules/legacy';
-import { unknownFields } from '../../rules/objects/unknown-fields';
+import { invalidValue, misspeltKind } from '../../rules/input/invalid-value';
+import { unknownFields, unknownKey } from '../../rules/input/unknown-key';
 import type { Report } from '../report';
 import { checkClusters } from './checking';
 
@@ -38,53 +38,23 @@ const PLAIN_KINDS = [
 
 /** Why an object of ours cannot be judged. */
 function obstacleOf(resource: WrittenResource): string | undefined {
-  const { object } = resource;
-  if (isArgocd(resource.object, 'ApplicationSet'))
+  const { object, target } = resource;
+  if (isArgocd(object, 'ApplicationSet'))
     return 'An ApplicationSet is not expanded. Check the output of `argocd appset generate`.';
-  if (/\{\{|\$\{/.test(object.metadata.name)) return 'It is a template. Render it and pipe the result in.';
+  if (/\{\{|\$\{/.test(object.metadata.name))
+    return `${target} is a template. Render it and pipe the result in.`;
   const isPatch = isApplication(resource)
     ? !valueAt(object, 'spec.destination') || !resource.sources.some(({ repoURL }) => repoURL)
     : object.kind === 'StorageClass' && !object.provisioner;
-  return isPatch ? 'It is incomplete, as a Kustomize patch is. Build it and pipe the result in.' : undefined;
+  return isPatch
+    ? `${target} is incomplete, as a Kustomize patch is. Build it and pipe the result in.`
+    : undefined;
 }
 
-function misspeltKind(resource: WrittenResource): (Finding | Skipped)[] {
-  const { kind } = resource.object;
-  const meant = [...PLAIN_KINDS, ...ARGOCD_KINDS].find(
-    (one) => one !== kind && one.toLowerCase() === kind.toLowerCase(),
-  );
-  return meant
-    ? [
-        legacyFinding('invalid-value', resource, {
-          at: ['kind'],
-          message: `There is no kind ${kind}.`,
-          hint: `Did you mean ${meant}?`,
-        }),
-      ]
-    : [];
-}
-
-function sourceOutcomes(
-  application: ApplicationResource,
-  releases: readonly Release[],
-): (Finding | Skipped)[] {
-  return application.sources.flatMap((source): (Finding | Skipped)[] => {
-    const { at, path, written } = source;
-    if (typeof written.targetRevision === 'number') {
-      const message = 'targetRevision is a number, which the API server refuses.';
-      return [
-        legacyFinding('invalid-value', application, {
-          at: [...at, 'targetRevision'],
-          message,
-          hint: 'Quote it.',
-        }),
-      ];
-    }
-    const isHelm = releases.some((release) => release.source === source);
-    return isHelm || path === undefined
-      ? []
-      : [skipped(application, 'A source that is not known to be a Helm chart is not rendered.')];
-  });
+function unrenderedSources(application: ApplicationResource, releases: readonly Release[]): Skipped[] {
+  return application.sources
+    .filter((source) => source.path !== undefined && !releases.some((release) => release.source === source))
+    .map(() => skipped(application, 'A source that is not known to be a Helm chart is not rendered.'));
 }
 
 /** Runs the rules on Applications, AppProjects and classes that anybody wrote. */
@@ -97,7 +67,7 @@ export async function checkPaths(
   const ours = read.resources.filter(
     (one) => PLAIN_KINDS.includes(one.object.kind) || ARGOCD_KINDS.some((kind) => isArgocd(one.object, kind)),
   );
-  const misspelt = read.resources.flatMap(misspeltKind);
+  const misspelt = read.resources.flatMap(misspeltKind).map((one) => finding(invalidValue, one.subject, one));
   if (ours.length + misspelt.length + read.findings.length === 0) {
     const why = read.skipped[0] ? ` ${read.skipped[0].file}: ${read.skipped[0].reason}` : '';
     throw new Failure(
@@ -124,13 +94,16 @@ export async function checkPaths(
       }),
   );
   const checked = await checkClusters(models, new ClusterRenderer(options));
+  // A patch or a template is in no model, and can have a misspelt field all the same.
+  const modelled = new Set(models.flatMap(({ written }) => written.map(({ object }) => object)));
+  const outside = ours.filter(({ object }) => !modelled.has(object));
   const apart = `The input seems to be for several clusters, so it was judged in ${models.length} parts, and clashes between them were not looked for.`;
   const outcomes = unique<Finding | Skipped>([
     ...read.findings,
     ...read.skipped,
     ...ours.flatMap((one) => [obstacleOf(one) ?? []].flat().map((reason) => skipped(one, reason))),
-    ...judged.filter(isApplication).flatMap((one) => sourceOutcomes(one, releases.get(one) ?? [])),
-    ...ours.flatMap(unknownFields),
+    ...judged.filter(isApplication).flatMap((one) => unrenderedSources(one, releases.get(one) ?? [])),
+    ...outside.flatMap(unknownFields).map((one) => finding(unknownKey, one.subject, one)),
     ...misspelt,
     ...checked.results,
     ...(models.length > 1 ? [{ cluster: '', target: '', reason: apart }] : []),

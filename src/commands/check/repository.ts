@@ -1,4 +1,4 @@
-import { unique } from '../../../core/data';
+import { canonical, unique } from '../../../core/data';
 import { isFinding, isSkipped } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { load } from '../../load/config/repository';
@@ -9,6 +9,7 @@ import { compareWithDist } from '../../load/generated/staleness';
 import { ClusterRenderer } from '../../load/helm/cluster-renderer';
 import { lockKey } from '../../load/helm/lock-file';
 import type { HelmOptions } from '../../load/helm/toolbox';
+import { judgeCluster } from '../../rules/judge';
 import { lockFindings, openLock } from '../lock/run';
 import type { Report } from '../report';
 import { judge, synthesize } from '../synth/synthesize';
@@ -37,8 +38,12 @@ export async function checkRepository(root: string, options: CheckOptions): Prom
   const unrendered = checked.clusters.filter(({ renders, rendered }) => rendered.length < renders.length);
   const unjudged = [...synthesis.unjudged, ...unrendered.map(({ facts }) => facts.name)];
   const malformed = synthesis.clusters.filter((name) => synthesis.unjudged.includes(name));
+  // With the charts rendered, a rule may word the same fault differently. What it said without them gives way.
+  const superseded = new Set(
+    generated.flatMap(({ cluster }) => judgeCluster(cluster, 'synth')).map(canonical),
+  );
   const findings = unique([
-    ...synthesis.findings,
+    ...synthesis.findings.filter((one) => !superseded.has(canonical(one))),
     ...checked.results.filter(isFinding),
     ...lockFindings(
       lock,

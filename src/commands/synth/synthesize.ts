@@ -8,7 +8,7 @@ import { readCluster, selectClusters, type Repository } from '../../load/config/
 import { SETTINGS_FILE } from '../../load/config/settings';
 import { generateCluster, type GeneratedCluster } from '../../load/generated/cluster';
 import { isMalformed } from '../../rules';
-import { SharedArgocd } from '../../rules/fleet';
+import { SharedArgocd } from '../../rules/input/shared-argocd';
 import { judgeCluster } from '../../rules/judge';
 import { applyWaivers, faultOfWaiver, type Verdict } from '../../rules/waivers';
 

@@ -2,7 +2,6 @@ import { IN_CLUSTER, isLocal } from '../../../core/argocd/names';
 import { sameData } from '../../../core/data';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { pruning } from '../../../core/fate/removing';
-import { inBoth } from '../../../core/fate/transition';
 import { isApplication, type ApplicationResource } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
 
@@ -23,15 +22,15 @@ export const destinationChanged: Rule = {
   severity: 'error',
   why: 'The Application moves to another namespace or cluster. What it made in the old one is pruned or orphaned.',
   fix: 'Add a new component or cluster, and retire the old one when its volumes are gone.',
-  change: ({ objects, transition }) =>
-    inBoth(objects).flatMap(({ before, after }) => {
-      if (!isApplication(before) || !isApplication(after) || after.folder !== 'apps') return [];
+  change: (comparison) =>
+    comparison.inBoth(isApplication).flatMap(({ before, after }) => {
+      if (after.folder !== 'apps') return [];
       const [old, fresh] = [placeOf(before), placeOf(after)];
       if (sameData(old, fresh)) return [];
       // A claim stands for all that it has there, since its chart may not be rendered.
       const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
       const outcome = describeOutcome(
-        pruning({ object, namespace: old.namespace, owner: before }, after, transition),
+        pruning({ object, namespace: old.namespace, owner: before }, after, comparison.transition),
       );
       return {
         subject: after,

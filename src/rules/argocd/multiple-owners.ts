@@ -1,4 +1,11 @@
+import { groupBy, unique } from '../../../core/data';
+import { identityOf } from '../../../core/fate/transition';
 import type { Rule } from '../../../core/rule';
+
+const REMEDIES = new Map([
+  ['Namespace', 'Switch it off in the chart, or set managed: false for the namespace.'],
+  ['CustomResourceDefinition', 'Switch the CRDs off in one chart, with its own value or with skipCrds.'],
+]);
 
 export const multipleOwners: Rule = {
   id: 'multiple-owners',
@@ -6,4 +13,14 @@ export const multipleOwners: Rule = {
   severity: 'error',
   why: 'Two Applications sync one object. They undo each other, and removing either deletes it.',
   fix: 'Switch the object off in one chart. For a namespace that a chart makes, set `managed: false`.',
+  cluster: ({ resources }) =>
+    [...groupBy(resources, identityOf).values()].flatMap((copies) => {
+      const owners = unique(
+        copies.map((one) => one.owner?.target ?? `the manifest in ${one.locate([]).file}`),
+      );
+      const subject = copies.findLast(({ renderedBy }) => renderedBy);
+      if (owners.length < 2 || subject === undefined) return [];
+      const hint = REMEDIES.get(subject.kind) ?? 'Switch it off in one of them, or rename it there.';
+      return { subject, message: `${subject.target} is synced by ${owners.join(' and by ')}.`, hint };
+    }),
 };

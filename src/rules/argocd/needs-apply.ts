@@ -1,4 +1,3 @@
-import { inBoth } from '../../../core/fate/transition';
 import { isApplication, type ApplicationResource } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
@@ -19,9 +18,9 @@ export const needsApply: Rule = {
   severity: 'warning',
   why: 'The root in the cluster cannot follow a move to another repository, folder or Argo CD namespace by itself.',
   fix: 'After the merge, run `stowage apply CLUSTER`.',
-  change: ({ objects }) =>
-    inBoth(objects).flatMap(({ before, after }) => {
-      if (!isApplication(before) || !isApplication(after) || after.folder !== 'root') return [];
+  change: (comparison) =>
+    comparison.inBoth(isApplication).flatMap(({ before, after }) => {
+      if (after.folder !== 'root') return [];
       const [left, right] = [addressOf(before), addressOf(after)];
       const [old, fresh] = [left, right].map((parts) =>
         parts.filter((_, index) => left[index] !== right[index]).join(', '),

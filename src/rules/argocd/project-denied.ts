@@ -1,5 +1,111 @@
+import { isLocal } from '../../../core/argocd/names';
+import { permitsDestination, permitsKind, permitsRepo, type Project } from '../../../core/argocd/project';
+import type { Cluster } from '../../../core/cluster';
+import { unique } from '../../../core/data';
 import { describeOutcome } from '../../../core/fate/outcome';
-import type { Rule } from '../../../core/rule';
+import { skipped, type Detail, type Skipped } from '../../../core/finding';
+import type { Scope } from '../../../core/kubernetes/builtin-apis';
+import { groupKindOf, KINDS, SYSTEM_NAMESPACES, type GroupKind } from '../../../core/kubernetes/object';
+import { isApplication, type ApplicationResource, type Resource } from '../../../core/resource';
+import type { Observation, Rule } from '../../../core/rule';
+import { withoutUrlCredentials } from '../../../core/secrets';
+
+/** The keys of a cluster file's `project`, and their names in an AppProject. */
+const FIELDS = {
+  sourceRepos: 'sourceRepos',
+  destinations: 'destinations',
+  clusterResources: 'clusterResourceWhitelist',
+  namespaceResources: 'namespaceResourceWhitelist',
+} as const;
+
+/** What is denied, and the entries that would allow it. Without entries, nothing is. */
+interface Denial extends Pick<Detail, 'severity'> {
+  readonly field: keyof typeof FIELDS;
+  readonly what: string;
+  readonly entries: readonly (object | string)[];
+}
+
+function toFlowYaml(entry: object | string): string {
+  if (typeof entry === 'string') return JSON.stringify(entry);
+  const quote = (text: string): string => (/^[a-z][\w.-]*$/i.test(text) ? text : JSON.stringify(text));
+  const pairs = Object.entries(entry).map(([key, value]) => `${key}: ${quote(String(value))}`);
+  return `{ ${pairs.join(', ')} }`;
+}
+
+function deniedKinds(owned: readonly Resource[], project: Project, cluster: Cluster): Denial[] {
+  const denied: Record<Scope, GroupKind[]> = { cluster: [], namespaced: [] };
+  for (const one of owned) {
+    const [scope, kind] = [cluster.scopeOf(one), groupKindOf(one.object)];
+    const scopes = scope ? [scope] : (['namespaced', 'cluster'] as const);
+    if (!scopes.some((each) => permitsKind(project, kind, one.name, each === 'namespaced')))
+      denied[scopes[0]].push(kind);
+  }
+  const denial = (field: Denial['field'], entries: GroupKind[]): Denial => ({
+    field,
+    what: `the kind ${unique(entries.map(({ kind }) => kind)).join(', ')}`,
+    entries,
+  });
+  return [denial('clusterResources', denied.cluster), denial('namespaceResources', denied.namespaced)];
+}
+
+/** Argo CD needs the permission only when the namespace is missing or it has metadata to set. */
+function deniedCreation(application: ApplicationResource, project: Project, cluster: Cluster): Denial[] {
+  const { destination, destinationNamespace: namespace, managedNamespaceMetadata: isManaged } = application;
+  const exists =
+    SYSTEM_NAMESPACES.includes(namespace) ||
+    (namespace === application.object.metadata.namespace && isLocal(destination)) ||
+    cluster.ofKind('Namespace').some(({ name }) => name === namespace);
+  const isNeeded = application.syncOptions.includes('CreateNamespace=true') && (isManaged || !exists);
+  if (!isNeeded || permitsKind(project, KINDS.namespace, namespace, false)) return [];
+  const what = `the kind Namespace, which CreateNamespace needs${isManaged ? '' : ` if ${namespace} is missing`}`;
+  return [
+    {
+      field: 'clusterResources',
+      what,
+      entries: [KINDS.namespace],
+      severity: isManaged ? 'error' : 'warning',
+    },
+  ];
+}
+
+function observe(subject: ApplicationResource, { field, what, entries, severity }: Denial): Observation {
+  const place = subject.component?.hasOwnProject
+    ? `the component:\n  project:\n    ${field}`
+    : `the AppProject, and lift any denial of it:\n  spec:\n    ${FIELDS[field]}`;
+  const lines = unique(entries).map((entry) => `\n      - ${toFlowYaml(entry)}`);
+  const message = `The AppProject ${subject.project} does not allow ${what}.`;
+  return { subject, at: ['project'], severity, message, hint: `Add to ${place}:${lines.join('')}` };
+}
+
+function judgeApplication(application: ApplicationResource, cluster: Cluster): (Observation | Skipped)[] {
+  const { target, sources, destination, destinationNamespace } = application;
+  const project = cluster.projects.find(({ name }) => name === application.project);
+  const absent = `The AppProject ${application.project} of ${target} is not in the input, so what it allows is unknown.`;
+  if (!project) return [skipped(application, absent)];
+  const owned = cluster.resources.filter((one) => one.renderedBy?.application.object === application.object);
+  const repos = sources
+    .filter(({ repoURL }) => repoURL && !permitsRepo(project, repoURL))
+    .map(({ repoURL }) => withoutUrlCredentials(repoURL));
+  const placed = owned.filter((one) => cluster.scopeOf(one) === 'namespaced');
+  const namespaces = unique([destinationNamespace, ...placed.map(({ namespace = '' }) => namespace)]);
+  const verdicts = namespaces.map((namespace) => permitsDestination(project, destination, namespace));
+  const denied = namespaces.filter((_, index) => verdicts[index] === false);
+  const denials: Denial[] = [
+    { field: 'sourceRepos', what: `the repository ${unique(repos).join(', ')}`, entries: repos },
+    {
+      field: 'destinations',
+      what: `the namespace ${denied.map((name) => name || '(none)').join(', ')} of the destination ${destination.name ?? destination.server}`,
+      entries: denied.map((namespace) => ({ ...destination, namespace })),
+    },
+    ...deniedKinds(owned, project, cluster),
+    ...deniedCreation(application, project, cluster),
+  ];
+  const unknown = `${target} and its project name clusters in different ways, and only Argo CD knows which name is which server.`;
+  return [
+    ...denials.filter(({ entries }) => entries.length > 0).map((one) => observe(application, one)),
+    ...(verdicts.includes(undefined) ? [skipped(application, unknown)] : []),
+  ];
+}
 
 export const projectDenied: Rule = {
   id: 'project-denied',
@@ -7,16 +113,14 @@ export const projectDenied: Rule = {
   severity: 'error',
   why: 'The AppProject does not allow a repository, destination, namespace or kind that the Application needs. The sync would fail.',
   fix: 'Add the lines in the finding to the project.',
+  cluster: (cluster) =>
+    cluster.written.filter(isApplication).flatMap((one) => judgeApplication(one, cluster)),
   change: (comparison) =>
-    comparison.objects.flatMap((pair) => {
-      const outcome = comparison.fateOf(pair);
-      if (!pair.after || outcome?.cause !== 'denied') return [];
+    comparison.objects.flatMap(({ before, after: subject }) => {
+      const outcome = comparison.fateOf({ before, after: subject });
+      if (!subject || outcome?.cause !== 'denied') return [];
+      const message = `${subject.target} ${describeOutcome(outcome)}.`;
       const hint = 'Allow it in the project. `stowage check` gives the lines.';
-      return {
-        subject: pair.after,
-        states: [undefined, outcome.cause],
-        message: `${pair.after.target} ${describeOutcome(outcome)}.`,
-        hint,
-      };
+      return { subject, states: [undefined, outcome.cause], message, hint };
     }),
 };

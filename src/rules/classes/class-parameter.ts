@@ -1,4 +1,5 @@
 import type { Rule } from '../../../core/rule';
+import { driverPitfalls } from './pitfalls';
 
 export const classParameter: Rule = {
   id: 'class-parameter',
@@ -6,4 +7,5 @@ export const classParameter: Rule = {
   severity: 'error',
   why: 'The API server accepts any parameter, and the driver fails at the first claim. Parameters are immutable by then. It is a warning when the driver only ignores the parameter.',
   fix: "Use the driver's typed props.",
+  cluster: driverPitfalls('class-parameter'),
 };

@@ -1,10 +1,9 @@
 import { latest } from '../../../core/fate/transition';
-import { isDefaultClass } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/resource';
+import { isStorageClass, type Resource } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
 
 const isDefault = (one: Resource | undefined): boolean =>
-  one?.kind === 'StorageClass' && isDefaultClass(one.object);
+  one !== undefined && isStorageClass(one) && one.isDefault;
 
 export const defaultClassChanged: Rule = {
   id: 'default-class-changed',

@@ -1,4 +1,5 @@
 import type { Rule } from '../../../core/rule';
+import { driverPitfalls } from './pitfalls';
 
 export const deleteKeepsData: Rule = {
   id: 'delete-keeps-data',
@@ -6,4 +7,5 @@ export const deleteKeepsData: Rule = {
   severity: 'info',
   why: 'The EFS driver deletes the access point and leaves its files.',
   fix: 'Set `deleteAccessPointRootDir` either way.',
+  cluster: driverPitfalls('delete-keeps-data'),
 };

@@ -1,4 +1,5 @@
 import type { Rule } from '../../../core/rule';
+import { driverPitfalls } from './pitfalls';
 
 export const deleteOnlyArchives: Rule = {
   id: 'delete-only-archives',
@@ -6,4 +7,5 @@ export const deleteOnlyArchives: Rule = {
   severity: 'warning',
   why: 'nfs-subdir renames the directory of a deleted volume to `archived-…`, so Delete frees no space.',
   fix: 'Set `archiveOnDelete` to `false`, or to `true` to say that archiving is meant.',
+  cluster: driverPitfalls('delete-only-archives'),
 };

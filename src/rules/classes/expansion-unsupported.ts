@@ -1,3 +1,4 @@
+import { driverBehind } from '../../../charts/drivers/lookup';
 import type { Rule } from '../../../core/rule';
 
 export const expansionUnsupported: Rule = {
@@ -6,4 +7,15 @@ export const expansionUnsupported: Rule = {
   severity: 'warning',
   why: 'The provisioner cannot expand volumes. A resize is accepted and then hangs.',
   fix: 'Remove `allowVolumeExpansion`.',
+  cluster: ({ storageClasses, releases }) =>
+    storageClasses
+      .filter(
+        (one) => one.allowVolumeExpansion && driverBehind(one, releases).driver?.classes?.canExpand === false,
+      )
+      .map((subject) => ({
+        subject,
+        at: ['allowVolumeExpansion'],
+        message: `${subject.provisioner} cannot expand volumes: a resize is accepted and then hangs.`,
+        hint: `Set allowVolumeExpansion to false${subject.renderedBy ? ', in the values for the class that the chart makes' : ''}.`,
+      })),
 };

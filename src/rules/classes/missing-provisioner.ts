@@ -1,4 +1,42 @@
+import { driverOfProvisioner } from '../../../charts/drivers';
+import { driverOf, providedBy } from '../../../charts/drivers/lookup';
+import type { Cluster } from '../../../core/cluster';
+import { unique } from '../../../core/data';
+import { skipped } from '../../../core/finding';
+import { allows } from '../../../core/kubernetes/rbac';
+import * as read from '../../../core/read';
+import type { Render } from '../../../core/release';
+import type { Resource } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
+import { nearest } from '../../../core/suggest';
+
+/** A provisioner without a CSIDriver gets its name from an argument, a variable or a configuration file. */
+function configuredWords(cluster: Cluster): string[] {
+  const settings = cluster.workloads
+    .flatMap(({ containers }) => containers)
+    .flatMap(({ command, args, env }) => [...command, ...args, ...env.map(({ value }) => value)]);
+  const files = cluster.ofKind('ConfigMap').flatMap(({ object }) => Object.values(read.textMap(object.data)));
+  return [...settings, ...files].flatMap((text) => text.split(/[\s="',]+/));
+}
+
+/** An operator registers its drivers at run time, and some provisioners have their name compiled in. */
+function hidesItsProvisioners(render: Render): boolean {
+  if (render.state !== 'rendered') return true;
+  const { release, resources } = render;
+  const mayCreate = (resource: string): boolean =>
+    resources.some(({ kind, object }) => kind === 'ClusterRole' && allows(object, 'create', resource));
+  const hasCsiDriver = resources.some(({ kind }) => kind === 'CSIDriver');
+  return !driverOf(release) && (mayCreate('csidrivers') || (mayCreate('persistentvolumes') && !hasCsiDriver));
+}
+
+function mayHaveUnseenProvisioners({ renders, releases, applications, isComplete }: Cluster): boolean {
+  const isUnread = ({ object }: Resource): boolean =>
+    !releases.some((one) => one.application.object === object);
+  return (
+    renders.some(hidesItsProvisioners) ||
+    (!isComplete && (releases.length === 0 || applications.some(isUnread)))
+  );
+}
 
 export const missingProvisioner: Rule = {
   id: 'missing-provisioner',
@@ -6,4 +44,31 @@ export const missingProvisioner: Rule = {
   severity: 'error',
   why: "Nothing in the cluster provides the class's provisioner, so its claims stay Pending. In somebody's manifests it is a warning, since the driver may be installed elsewhere.",
   fix: 'Correct the name or add the driver. For one that is installed in another way, waive this.',
+  cluster(cluster) {
+    const { storageClasses, snapshotClasses, releases, facts, isComplete } = cluster;
+    const provided = unique([
+      ...cluster.ofKind('CSIDriver').map(({ name }) => name),
+      ...releases.flatMap((release) => providedBy(release) ?? []),
+      ...storageClasses.filter(({ renderedBy }) => renderedBy).map(({ provisioner }) => provisioner),
+      ...facts.builtinProvisioners,
+    ]);
+    return [...storageClasses, ...snapshotClasses].flatMap((subject) => {
+      const { provisioner, target } = subject;
+      if (provisioner.startsWith('kubernetes.io/') || provided.includes(provisioner)) return [];
+      if (configuredWords(cluster).includes(provisioner)) return [];
+      const driver = driverOfProvisioner(provisioner);
+      const sameDriver = driver && releases.find((one) => driverOf(one) === driver);
+      const meant = (sameDriver && providedBy(sameDriver)) ?? nearest(provisioner, provided, 2);
+      const unknown = `The provisioner of ${target} may come from an operator, or from something that is not rendered here.`;
+      if (meant === undefined && mayHaveUnseenProvisioners(cluster)) return skipped(subject, unknown);
+      const choices = provided.length > 0 ? ` Provided are: ${provided.join(', ')}.` : '';
+      return {
+        subject,
+        at: ['provisioner'],
+        severity: isComplete || meant ? 'error' : 'warning',
+        message: `Nothing in the ${isComplete ? 'cluster' : 'input'} provides ${provisioner}, so claims of this class would stay Pending.`,
+        hint: meant ? `Did you mean ${meant}?` : `Add its driver.${choices}`,
+      };
+    });
+  },
 };

@@ -1,4 +1,5 @@
-import { sameData, textsAt } from '../../../core/data';
+import { sameData } from '../../../core/data';
+import { isStorageClass } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
 
 export const mountOptionsChanged: Rule = {
@@ -8,15 +9,14 @@ export const mountOptionsChanged: Rule = {
   why: "A class's mount options are copied into each volume when it is made, so a change reaches only new volumes.",
   fix: 'Patch `spec.mountOptions` of the existing volumes, and restart their pods.',
   change: (comparison) =>
-    comparison.inBoth('StorageClass').flatMap(({ before, after }) => {
-      const states = [textsAt(before.object, 'mountOptions'), textsAt(after.object, 'mountOptions')] as const;
-      if (sameData(...states)) return [];
-      return {
+    comparison
+      .inBoth(isStorageClass)
+      .filter(({ before, after }) => !sameData(before.mountOptions, after.mountOptions))
+      .map(({ before, after }) => ({
         subject: after,
-        states,
+        states: [before.mountOptions, after.mountOptions],
         at: ['mountOptions'],
         message: 'The mount options change, for new volumes only.',
         hint: 'To reach existing volumes, patch their spec.mountOptions and restart their pods.',
-      };
-    }),
+      })),
 };

@@ -1,3 +1,4 @@
+import { unique } from '../../../core/data';
 import type { Rule } from '../../../core/rule';
 
 export const multipleDefaultClasses: Rule = {
@@ -6,4 +7,24 @@ export const multipleDefaultClasses: Rule = {
   severity: 'error',
   why: "Kubernetes accepts several default classes and picks the newest, so where a claim lands depends on the order of syncs. The distribution's classes count, and `check` also counts those that charts make.",
   fix: "Keep one. If the distribution's class is gone or no longer the default, say so in `builtinClasses`.",
+  cluster({ storageClasses, facts }) {
+    const defaults = storageClasses.filter(({ isDefault }) => isDefault);
+    const ours = unique(defaults, ({ name }) => name);
+    const builtin = facts.builtinClasses.filter(
+      (one) => one.default && !storageClasses.some(({ name }) => name === one.name),
+    );
+    const names = [
+      ...builtin.map(({ name }) => `${name} (built in)`),
+      ...ours.map(
+        ({ name, renderedBy }) => name + (renderedBy ? ` (from the chart ${renderedBy.chartName})` : ''),
+      ),
+    ];
+    // The first one is not at fault.
+    return ours.slice(builtin.length > 0 ? 0 : 1).map((subject) => ({
+      subject,
+      at: ['default'],
+      message: `The cluster has ${names.length} default classes: ${names.join(', ')}. The newest gets the claims.`,
+      hint: `Keep one default.${builtin.length > 0 ? " If the cluster's own class is not its default, say so in builtinClasses." : ''}`,
+    }));
+  },
 };

@@ -1,4 +1,7 @@
+import { driverBehind } from '../../../charts/drivers/lookup';
+import { isSnapshotClass } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
+import { requesterOf } from './snapshots';
 
 export const snapshotsUnsupported: Rule = {
   id: 'snapshots-unsupported',
@@ -6,4 +9,13 @@ export const snapshotsUnsupported: Rule = {
   severity: 'error',
   why: 'The driver cannot take snapshots. Every VolumeSnapshot would stay pending while it looks like a backup.',
   fix: 'Remove `snapshots` and back up at the file level.',
+  cluster: ({ written, releases }) =>
+    written
+      .filter(isSnapshotClass)
+      .filter((one) => driverBehind(one, releases).driver?.classes?.canSnapshot === false)
+      .map((one) => ({
+        subject: requesterOf(one),
+        message: `${one.provisioner} cannot take snapshots: every VolumeSnapshot would stay pending.`,
+        hint: 'Remove snapshots, and back up at the file level.',
+      })),
 };

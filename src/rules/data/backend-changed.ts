@@ -1,21 +1,13 @@
 import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
 import type { Cluster } from '../../../core/cluster';
 import type { Comparison } from '../../../core/comparison';
-import {
-  forEachScalar,
-  formatPath,
-  mapsAt,
-  sameData,
-  textAt,
-  valueAt,
-  type Data,
-  type Path,
-} from '../../../core/data';
+import { forEachScalar, formatPath, sameData, textAt, valueAt, type Path } from '../../../core/data';
 import { fieldLine } from '../../../core/differences';
 import { inBoth, type Pair } from '../../../core/fate/transition';
-import { parametersOf } from '../../../core/kubernetes/storage-class';
+import { podTemplate, podVolume, type PodVolume } from '../../../core/kubernetes/pod';
+import type { StorageClass } from '../../../core/kubernetes/storage-class';
 import type { Release } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
+import { isStorageClass, type ClassResource, type Resource } from '../../../core/resource';
 import type { Risk, Rule } from '../../../core/rule';
 import { withoutTrailingSlash } from '../../../core/text';
 import { changedTrait } from '../releases/traits';
@@ -27,22 +19,19 @@ const USUAL_VALUE =
   /(server|portal|share|export|pool|dataset(parent)?name|(base|data)path|paths|filesystemid|clusterid|monitors|sharehost)(\[\d+\])?$/i;
 const UNRELATED_VALUE = /ingress|image|probe|metrics|monitor\b|log|proxy/i;
 
-function inClass(
-  { before, after }: Required<Pair<Resource>>,
-  { masker, after: cluster }: Comparison,
-): Risk[] {
-  const classes = driverBehind(after, cluster.releases).driver?.classes;
+function inClass({ before, after }: Required<Pair<ClassResource>>, comparison: Comparison): Risk[] {
+  const classes = driverBehind(after, comparison.after.releases).driver?.classes;
   const keys = classes ? (classes.backend ?? []) : USUAL_PARAMETERS;
-  const backendOf = ({ object }: Resource): unknown =>
+  const backendOf = ({ parameters }: StorageClass): unknown =>
     Object.fromEntries(
-      Object.entries(parametersOf(object)).flatMap(([key, value]) =>
+      Object.entries(parameters).flatMap(([key, value]) =>
         keys
           .filter((one) => one.toLowerCase() === key.toLowerCase())
           .map((one) => [one, withoutTrailingSlash(value)]),
       ),
     );
   const states = [backendOf(before), backendOf(after)] as const;
-  const moved = masker.compare(...states);
+  const moved = comparison.masker.compare(...states);
   if (moved[0] === undefined) return [];
   return [
     {
@@ -56,19 +45,12 @@ function inClass(
 }
 
 /** Where the volumes of a pod, or a PersistentVolume, keep data that outlives them, by the volume's name. */
-function storesOf({ object }: Resource): Map<unknown, string> {
-  const describe = (volume: Data): string => {
-    if (volume.nfs) return `${textAt(volume, 'nfs.server')}:${textAt(volume, 'nfs.path')}`;
-    return volume.persistentVolumeClaim
-      ? `the claim ${textAt(volume, 'persistentVolumeClaim.claimName')}`
-      : '';
-  };
-  return new Map(
-    [...mapsAt(object, 'spec.template.spec.volumes'), ...mapsAt([object.spec], [])].map((one) => [
-      one.name,
-      describe(one),
-    ]),
-  );
+function storesOf({ object: { spec } }: Resource): Map<string, string> {
+  const describe = ({ nfs, persistentVolumeClaim: claim }: PodVolume): string =>
+    nfs ? `${nfs.server}:${nfs.path}` : claim ? `the claim ${claim.claimName}` : '';
+  // Whatever the kind, since an operator's own kinds have pod templates too.
+  const volumes = [...podTemplate(valueAt(spec, 'template')).pod.volumes, podVolume(spec)];
+  return new Map(volumes.map((one) => [one.name, describe(one)]));
 }
 
 function inVolumes({ before, after }: Required<Pair<Resource>>): Risk[] {
@@ -95,10 +77,10 @@ function inVolumes({ before, after }: Required<Pair<Resource>>): Risk[] {
 /** Only the names of its values can hint at where an unknown driver keeps data, so this is never more than a warning. */
 function inUnknownValues({ before, after }: Required<Pair<Release>>, { resources }: Cluster): Risk[] {
   const name = after.application.component?.name;
-  const isItsStorage = ({ kind, renderedBy, component }: Resource): boolean =>
+  const isStorageOfRelease = ({ kind, renderedBy, component }: Resource): boolean =>
     /^(StorageClass|CSIDriver)$/.test(kind) &&
     (renderedBy === after || (!renderedBy && component?.name === name));
-  if (driverOf(after) || !resources.some(isItsStorage)) return [];
+  if (driverOf(after) || !resources.some(isStorageOfRelease)) return [];
   const moved: Path[] = [];
   forEachScalar(before.values, (scalar, path) => {
     const isBackend =
@@ -128,7 +110,7 @@ export const backendChanged: Rule = {
   why: 'The server, path or file system changes. Existing volumes keep the old one, and no data moves. It is a warning when only the name of a value suggests it.',
   fix: 'Add a second class or component for the new backend, and move the claims one by one.',
   change: (comparison) => [
-    ...comparison.inBoth('StorageClass').flatMap((pair) => inClass(pair, comparison)),
+    ...comparison.inBoth(isStorageClass).flatMap((pair) => inClass(pair, comparison)),
     ...changedTrait(comparison, {
       name: 'export',
       of: (release) =>

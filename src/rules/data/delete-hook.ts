@@ -2,14 +2,13 @@ import { hookOf } from '../../../core/argocd/hooks';
 import { withoutLine } from '../../../core/finding';
 import { knownScope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf } from '../../../core/kubernetes/object';
-import { podTemplatePath } from '../../../core/kubernetes/workload';
-import type { Resource } from '../../../core/resource';
+import { isWorkload, type Resource } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
 import { deleteHooksThatRun } from './stakes';
 
 /** An account or a role that is a hook does nothing by itself. A custom kind may. */
-const acts = ({ object }: Resource): boolean =>
-  podTemplatePath(object) !== undefined || knownScope(groupKindOf(object)) === undefined;
+const mayAct = (hook: Resource): boolean =>
+  isWorkload(hook) || knownScope(groupKindOf(hook.object)) === undefined;
 
 export const deleteHook: Rule = {
   id: 'delete-hook',
@@ -19,7 +18,7 @@ export const deleteHook: Rule = {
   fix: 'Switch the hook off in an earlier pull request, or keep the Application under its name.',
   change: (comparison) =>
     deleteHooksThatRun(comparison)
-      .filter(acts)
+      .filter(mayAct)
       .map((hook) => ({
         subject: withoutLine(hook),
         states: [[hook.owner?.target, hook.namespace, hook.renderedBy?.revision], undefined],

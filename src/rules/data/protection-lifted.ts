@@ -3,13 +3,17 @@ import { hookOf } from '../../../core/argocd/hooks';
 import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import type { Cluster } from '../../../core/cluster';
 import type { Comparison } from '../../../core/comparison';
-import { textAt } from '../../../core/data';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import { asStorageClass, parametersOf, provisionerOf } from '../../../core/kubernetes/storage-class';
 import type { Release } from '../../../core/release';
-import { isApplication, type Resource } from '../../../core/resource';
+import {
+  isApplication,
+  isStorageClass,
+  isVolume,
+  type ClassResource,
+  type Resource,
+} from '../../../core/resource';
 import type { Risk, Rule } from '../../../core/rule';
 import { prunesByItself } from './stakes';
 
@@ -30,9 +34,7 @@ function exposuresOf(resource: Resource): Record<string, boolean> {
     'it becomes a hook': DATA_KINDS.includes(kind) && hookOf(object) !== undefined,
     'a change that cannot be patched is forced': isForced,
     'every sync replaces by force': isForced && has('Replace=true'),
-    'its reclaim policy is no longer Retain':
-      kind === 'PersistentVolume' &&
-      (textAt(object, 'spec.persistentVolumeReclaimPolicy') ?? 'Retain') !== 'Retain',
+    'its reclaim policy is no longer Retain': isVolume(resource) && resource.reclaimPolicy !== 'Retain',
     'its claims go with it': statefulSet?.deletesClaimsWhenDeleted ?? false,
     'its claims go when it scales down': statefulSet?.deletesClaimsWhenScaled ?? false,
     'cascading deletion is turned on': application?.cascades ?? false,
@@ -57,17 +59,11 @@ function onObject({ before, after }: Required<Pair<Resource>>): Risk[] {
   ];
 }
 
-function onClass(pair: Required<Pair<Resource>>, comparison: Comparison): Risk[] {
+function onClass(pair: Required<Pair<ClassResource>>, comparison: Comparison): Risk[] {
   const classes = driverBehind(pair.after, comparison.after.releases).driver?.classes;
-  const states = [parametersOf(pair.before.object), parametersOf(pair.after.object)] as const;
+  const states = [pair.before.parameters, pair.after.parameters] as const;
   const [old, fresh] = states.map((parameters) => classes?.removesFiles?.(parameters));
-  if (
-    old ||
-    !fresh ||
-    comparison.fateOf(pair)?.fate !== 'recreated' ||
-    !asStorageClass(pair.before.object).deletes
-  )
-    return [];
+  if (old || !fresh || !pair.before.deletes || comparison.fateOf(pair)?.fate !== 'recreated') return [];
   const message =
     'The driver reads the class when it deletes a volume, so the files of existing volumes can now be deleted too.';
   return [{ subject: pair.after, states, message, hint: 'Add a class under a new name.' }];
@@ -78,10 +74,8 @@ function onDriver({ before, after }: Required<Pair<Release>>, cluster: Cluster):
     driverOf(one)?.chart?.removesFiles?.(one.installation.values),
   );
   if (old !== false || fresh !== true) return [];
-  const classes = cluster
-    .ofKind('StorageClass')
-    .filter(({ object }) => provisionerOf(object) === providedBy(after));
-  const areAllRetained = classes.length > 0 && !classes.some(({ object }) => asStorageClass(object).deletes);
+  const classes = cluster.storageClasses.filter(({ provisioner }) => provisioner === providedBy(after));
+  const areAllRetained = classes.length > 0 && !classes.some(({ deletes }) => deletes);
   return [
     {
       subject: after,
@@ -103,7 +97,7 @@ export const protectionLifted: Rule = {
   fix: 'Keep the protection, or waive this as the first step of a planned removal.',
   change: (comparison) => [
     ...inBoth(comparison.objects).flatMap(onObject),
-    ...comparison.inBoth('StorageClass').flatMap((pair) => onClass(pair, comparison)),
+    ...comparison.inBoth(isStorageClass).flatMap((pair) => onClass(pair, comparison)),
     ...inBoth(comparison.releases).flatMap((pair) => onDriver(pair, comparison.after)),
   ],
 };

@@ -1,8 +1,7 @@
 import { providedBy } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
-import { provisionerOf } from '../../../core/kubernetes/storage-class';
 import type { Release } from '../../../core/release';
-import { isWorkload, type Resource } from '../../../core/resource';
+import { isStorageClass, isWorkload, type Resource } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
 import { changedTrait } from '../releases/traits';
 
@@ -21,17 +20,13 @@ export const provisionerChanged: Rule = {
   why: 'Existing volumes name the old provisioner. With that gone, they cannot be deleted or grown, and for CSI not mounted.',
   fix: 'Keep the name, or run both until the old volumes are gone.',
   change: (comparison) => [
-    ...comparison.inBoth('StorageClass').flatMap((pair) => {
-      const states = [provisionerOf(pair.before.object), provisionerOf(pair.after.object)] as const;
+    ...comparison.inBoth(isStorageClass).flatMap((pair) => {
+      const states = [pair.before.provisioner, pair.after.provisioner] as const;
       // Without recreate the change never lands, and immutable-field says so.
       if (states[0] === states[1] || comparison.fateOf(pair)?.fate !== 'recreated') return [];
       const message = `The provisioner changes from ${states.join(' to ')}. Existing volumes keep the old one, and are cut off if it goes.`;
-      return {
-        subject: pair.after,
-        states,
-        message,
-        hint: 'Add a class under a new name, and keep the old driver.',
-      };
+      const hint = 'Add a class under a new name, and keep the old driver.';
+      return { subject: pair.after, states, message, hint };
     }),
     ...changedTrait(comparison, {
       name: 'provisioner',

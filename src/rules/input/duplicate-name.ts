@@ -1,4 +1,25 @@
-import type { Rule } from '../../../core/rule';
+import { groupBy } from '../../../core/data';
+import type { Subject } from '../../../core/finding';
+import { groupKindOf } from '../../../core/kubernetes/object';
+import type { Resource } from '../../../core/resource';
+import type { Observation, Rule } from '../../../core/rule';
+
+function duplicates<T extends Subject>(
+  items: readonly T[],
+  identify: (item: T) => string,
+  describe = identify,
+): Observation[] {
+  return [...groupBy(items, identify).values()].flatMap(([first, ...others]) =>
+    others.map((subject) => {
+      const { file, line } = first.locate([]);
+      const message = `${describe(subject)} is declared twice. The other is at ${file}${line ? `:${line}` : ''}.`;
+      return { subject, message, hint: 'Rename or remove one of the two.' };
+    }),
+  );
+}
+
+const identityAsWritten = ({ object, kind, name }: Resource): string =>
+  [groupKindOf(object).group, kind, object.metadata.namespace, name].join('/');
 
 export const duplicateName: Rule = {
   id: 'duplicate-name',
@@ -6,4 +27,11 @@ export const duplicateName: Rule = {
   severity: 'error',
   why: 'Two objects, releases or clusters have one name, so one would overwrite the other.',
   fix: 'Rename one. Clusters that share an Argo CD need different name prefixes and destinations.',
+  cluster: ({ written, releases }) => [
+    ...duplicates(written, identityAsWritten, ({ target }) => target),
+    ...duplicates(
+      releases.filter(({ application }) => application.component),
+      ({ namespace, releaseName }) => `The release ${releaseName} in ${namespace}`,
+    ),
+  ],
 };

@@ -1,4 +1,66 @@
-import type { Rule } from '../../../core/rule';
+import type { Cluster } from '../../../core/cluster';
+import type { Path } from '../../../core/data';
+import type { Subject } from '../../../core/finding';
+import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
+import * as read from '../../../core/read';
+import type { Release } from '../../../core/release';
+import { isSnapshotClass, isStorageClass, type Resource } from '../../../core/resource';
+import type { Observation, Rule } from '../../../core/rule';
+import { mayBeSecret } from '../../../core/secrets';
+import { isBefore } from '../../../core/versions';
+
+type Name = [text: string, form: keyof typeof NAME_FORMS, what: string, at: Path];
+
+const NAMED_KINDS = ['Application', 'AppProject', 'StorageClass', 'VolumeSnapshotClass'];
+
+function* namesInObject(one: Resource, { facts }: Cluster): Generator<Name> {
+  const { kind, name, target, component } = one;
+  const { namespace, labels, annotations } = one.object.metadata;
+  const what = `the name of ${kind.startsWith('A') ? 'an' : 'a'} ${kind}`;
+  const isTracked = kind === 'Application' && isBefore(facts.argocd.version, '3.0');
+  if (kind === 'Namespace') yield [name, 'namespace', what, []];
+  // A component's project has the name of its Application, and one finding is enough.
+  if (NAMED_KINDS.includes(kind) && !(kind === 'AppProject' && component))
+    yield [name, isTracked ? 'trackedApplication' : 'object', what, []];
+  if (target === 'Application/storage-root' && namespace)
+    yield [namespace, 'namespace', 'a namespace', ['namespace']];
+  for (const [key, value] of Object.entries(read.textMap(labels))) {
+    yield [key, 'labelKey', 'the key of a label', ['labels', key]];
+    yield [value, 'labelValue', `the value of the label ${key}`, ['labels', key]];
+  }
+  for (const key of Object.keys(read.map(annotations)))
+    yield [key, 'anyCaseKey', 'the key of an annotation', ['annotations', key]];
+  if ((isStorageClass(one) || isSnapshotClass(one)) && one.provisioner)
+    yield [one.provisioner, 'anyCaseKey', 'a provisioner', ['provisioner']];
+  for (const [index, term] of isStorageClass(one) ? one.allowedTopologies.entries() : [])
+    for (const { key } of term.matchLabelExpressions)
+      yield [key, 'labelKey', 'a node label', ['allowedTopologies', index]];
+}
+
+/** Without those that an object has too, and is reported for. */
+function* namesInRelease(
+  { releaseName, namespace, application }: Release,
+  { written }: Cluster,
+): Generator<Name> {
+  if (releaseName !== application.name || NAME_FORMS.object.test(releaseName))
+    yield [releaseName, 'release', 'the name of a Helm release', ['releaseName']];
+  if (namespace && !written.some(({ kind, name }) => kind === 'Namespace' && name === namespace))
+    yield [namespace, 'namespace', 'a namespace', ['namespace']];
+}
+
+function invalid(subject: Subject, names: Iterable<Name>): Observation[] {
+  return [...names]
+    .filter(([text, form]) => !NAME_FORMS[form].test(text))
+    .map(([text, form, what, at]) => {
+      const shown = mayBeSecret(text) || text.length > 300 ? 'This' : JSON.stringify(text);
+      return {
+        subject,
+        at,
+        message: `${shown} cannot be ${what}.`,
+        hint: `Use ${NAME_FORMS[form].allowed}.`,
+      };
+    });
+}
 
 export const invalidName: Rule = {
   id: 'invalid-name',
@@ -6,4 +68,8 @@ export const invalidName: Rule = {
   severity: 'error',
   why: 'Kubernetes, Helm or Argo CD would refuse the name or label, or Stowage reserves it (`default`, `storage-*`).',
   fix: 'Rename it. Most names take lower-case letters, digits and hyphens.',
+  cluster: (cluster) => [
+    ...cluster.written.flatMap((one) => invalid(one, namesInObject(one, cluster))),
+    ...cluster.releases.flatMap((one) => invalid(one, namesInRelease(one, cluster))),
+  ],
 };

@@ -1,9 +1,47 @@
-import type { Rule } from '../../../core/rule';
+import { formatPath, type Path } from '../../../core/data';
+import type { Subject } from '../../../core/finding';
+import * as read from '../../../core/read';
+import type { Release } from '../../../core/release';
+import { isProject, type Resource } from '../../../core/resource';
+import type { Observation, Rule } from '../../../core/rule';
+import { findSecrets, hasUrlCredentials } from '../../../core/secrets';
 
-export const literalSecret: Rule = {
+function secretsInObject(one: Resource): Path[] {
+  const { object, folder } = one;
+  if (one.kind === 'Secret') {
+    const filled = ['data', 'stringData'].filter((key) => Object.values(read.map(object[key])).some(Boolean));
+    return folder === undefined ? [] : filled.map((key) => [key]);
+  }
+  const { labels, annotations } = object.metadata;
+  const { parameters, mountOptions } = object;
+  const sourceRepos = isProject(one) ? one.sourceRepos : undefined;
+  const parts = folder === 'extras' ? object : { labels, annotations, parameters, mountOptions, sourceRepos };
+  return findSecrets(parts).map(({ path }) => path);
+}
+
+function secretsInRelease({ values, address }: Release): Path[] {
+  const paths = findSecrets(values).map(({ path }) => ['values', ...path]);
+  return hasUrlCredentials(address.repo) ? [...paths, ['source', 'repo']] : paths;
+}
+
+function observe(subject: Subject, paths: readonly Path[]): Observation[] {
+  const hint = 'Put it in a Secret and refer to that by name. Replace it if it has been pushed.';
+  return paths.map((at) => ({
+    subject,
+    at,
+    message: `${formatPath(at)} holds a literal secret, which would be committed.`,
+    hint,
+  }));
+}
+
+export const literalSecret = {
   id: 'literal-secret',
   stage: 'synth',
   severity: 'error',
   why: 'A token, password or private key would be committed, and shown to all who can read the Application.',
   fix: 'Put it in a Secret, refer to that by name, and replace the value if it has been pushed.',
-};
+  cluster: ({ releases, written }) => [
+    ...releases.flatMap((one) => observe(one, secretsInRelease(one))),
+    ...written.flatMap((one) => observe(one, secretsInObject(one))),
+  ],
+} satisfies Rule;

@@ -1,4 +1,58 @@
-import type { Rule } from '../../../core/rule';
+import { formatPath, isList, isMap, own, type Path } from '../../../core/data';
+import { isApplication, isProject, isStorageClass, type Resource } from '../../../core/resource';
+import type { Observation, Rule } from '../../../core/rule';
+import { nearest } from '../../../core/suggest';
+
+const SOURCE = 'chart directory helm kustomize name path plugin ref repoURL tagPrefix targetRevision';
+const HELM =
+  'apiVersions fileParameters ignoreMissingValueFiles kubeVersion namespace parameters passCredentials releaseName ' +
+  'skipCrds skipSchemaValidation skipTests valueFiles values valuesObject version';
+
+/** The fields of each kind, by the place that has them. The tests hold Argo CD's against its CRDs. */
+export const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  Application: {
+    '': 'apiVersion kind metadata operation spec status',
+    spec: 'destination ignoreDifferences info project revisionHistoryLimit source sourceHydrator sources syncPolicy',
+    'spec.destination': 'name namespace server',
+    'spec.source': SOURCE,
+    'spec.source.helm': HELM,
+    'spec.sources': SOURCE,
+    'spec.sources.helm': HELM,
+    'spec.syncPolicy': 'automated managedNamespaceMetadata retry syncOptions',
+    'spec.syncPolicy.automated': 'allowEmpty enabled prune selfHeal',
+    'spec.syncPolicy.retry': 'backoff limit refresh',
+  },
+  AppProject: {
+    spec:
+      'clusterResourceBlacklist clusterResourceWhitelist description destinationServiceAccounts destinations ' +
+      'namespaceResourceBlacklist namespaceResourceWhitelist orphanedResources permitOnlyProjectScopedClusters roles ' +
+      'signatureKeys sourceIntegrity sourceNamespaces sourceRepos syncWindows',
+  },
+  StorageClass: {
+    '': 'allowVolumeExpansion allowedTopologies apiVersion kind metadata mountOptions parameters provisioner reclaimPolicy volumeBindingMode',
+  },
+};
+
+/** The API server drops such a field: with `reclaimpolicy: Retain`, a class deletes. */
+export function unknownFields(subject: Resource): Observation[] {
+  if (!isApplication(subject) && !isProject(subject) && !isStorageClass(subject)) return [];
+  const places = own(FIELDS, subject.kind);
+  const visit = (value: unknown, path: Path): Observation[] => {
+    if (isList(value)) return value.flatMap((item, index) => visit(item, [...path, index]));
+    const known = own(places, path.filter((step) => typeof step === 'string').join('.'))?.split(' ');
+    if (!isMap(value) || (!known && path.length > 0)) return [];
+    return Object.entries(value).flatMap(([key, item]) => {
+      const at = [...path, key];
+      if (!known || known.includes(key) || /^(x-|\$)/.test(key)) return visit(item, at);
+      const match = nearest(key, known, 2);
+      const message = `${formatPath(at)} is no field of its kind, so it has no effect.`;
+      const hint = match ? `Did you mean ${match}?` : 'Check its place and its spelling.';
+      // One that resembles none may be newer than this list.
+      return { subject, at, severity: match ? 'error' : 'warning', message, hint };
+    });
+  };
+  return visit(subject.object, []);
+}
 
 export const unknownKey: Rule = {
   id: 'unknown-key',
@@ -6,4 +60,6 @@ export const unknownKey: Rule = {
   severity: 'error',
   why: 'A key that Stowage does not know would have no effect, and is most often a slip for one that matters.',
   fix: 'Use the suggested key. A key that only holds anchors starts with `x-`.',
+  // The keys of what is generated have been checked in its input.
+  cluster: ({ written }) => written.filter(({ folder }) => !folder).flatMap(unknownFields),
 };

@@ -1,4 +1,5 @@
 import type { Rule } from '../../../core/rule';
+import { driverPitfalls } from '../classes/pitfalls';
 
 export const driverPitfall: Rule = {
   id: 'driver-pitfall',
@@ -6,4 +7,5 @@ export const driverPitfall: Rule = {
   severity: 'error',
   why: 'The chart is known not to work with this source, version or value. It is less when it may still work.',
   fix: 'The finding names the way around it.',
+  cluster: driverPitfalls('driver-pitfall'),
 };

@@ -1,7 +1,8 @@
-import { isLocal } from '../../core/argocd/names';
-import type { Cluster } from '../../core/cluster';
-import type { Finding } from '../../core/finding';
-import { legacyFinding } from './legacy';
+import { isLocal } from '../../../core/argocd/names';
+import type { Cluster } from '../../../core/cluster';
+import { finding, type Finding } from '../../../core/finding';
+import { livesWithArgocd } from '../../../core/resource';
+import { duplicateName } from './duplicate-name';
 
 /** Clusters with a remote destination share one Argo CD, where names and destinations must differ. */
 export class SharedArgocd {
@@ -14,14 +15,12 @@ export class SharedArgocd {
     if (isLocal(destination) || root === undefined) return [];
     const claims = [
       `the destination ${destination.name ?? destination.server}`,
-      ...resources
-        .filter(({ folder }) => folder === 'root' || folder === 'apps')
-        .map(({ object }) => `the ${object.kind} ${object.metadata.name}`),
+      ...resources.filter(livesWithArgocd).map(({ kind, name }) => `the ${kind} ${name}`),
     ].map((claim) => `${claim} of the Argo CD in ${namespace}`);
     const taken = claims.find((claim) => (this.owners.get(claim) ?? facts.name) !== facts.name);
     const message = `The clusters ${this.owners.get(taken ?? '')} and ${facts.name} both claim ${taken}.`;
     for (const claim of claims) this.owners.set(claim, facts.name);
     const hint = 'Give each cluster its own argocd.destination and argocd.namePrefix.';
-    return taken === undefined ? [] : [legacyFinding('duplicate-name', root, { message, hint })];
+    return taken === undefined ? [] : [finding(duplicateName, root, { message, hint })];
   }
 }

@@ -1,0 +1,33 @@
+/** What the API server takes as a name, and how to say that. */
+export interface NameForm {
+  readonly test: (name: string) => boolean;
+  readonly allowed: string;
+}
+
+const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+const SUBDOMAIN = `${LABEL}(\\.${LABEL})*`;
+const WORD = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
+
+const ENDS = 'with a letter or digit at each end';
+const WORDS = 'up to 63 letters, digits, dots, hyphens and underscores';
+
+function form(source: string, length: number, allowed: string, flags?: string): NameForm {
+  const pattern = new RegExp(`^${source}$`, flags);
+  return { test: (name) => name.length <= length && pattern.test(name), allowed };
+}
+
+const subdomain = (length: number): NameForm =>
+  form(SUBDOMAIN, length, `up to ${length} lower-case letters, digits, dots and hyphens, ${ENDS}`);
+const qualified = (flags?: string): NameForm =>
+  form(`(${SUBDOMAIN}/)?${WORD}`, 317, `an optional domain and a slash, then ${WORDS}`, flags);
+
+export const NAME_FORMS = {
+  object: subdomain(253),
+  release: subdomain(53),
+  /** Before 3.0, Argo CD tracks objects with a label that holds the Application's name. */
+  trackedApplication: subdomain(63),
+  namespace: form(LABEL, 63, `up to 63 lower-case letters, digits and hyphens, ${ENDS}`),
+  labelKey: qualified(),
+  anyCaseKey: qualified('i'),
+  labelValue: form(`(${WORD})?`, 63, `${WORDS}. Other text belongs in an annotation`),
+};

@@ -1,0 +1,17 @@
+import { driverOf } from '../../../charts/drivers/lookup';
+import { isSnapshotController } from '../../../charts/drivers/snapshot-controller';
+import type { Subject } from '../../../core/finding';
+import type { Release } from '../../../core/release';
+import type { Resource } from '../../../core/resource';
+
+export function snapshotControllers(releases: readonly Release[]): Release[] {
+  return releases.filter((one) =>
+    isSnapshotController(driverOf(one), one.chartName, one.installation.values),
+  );
+}
+
+/** `snapshots: true` is a prop of the component, so that is what a waiver names. */
+export function requesterOf(snapshotClass: Resource): Subject {
+  const { component } = snapshotClass;
+  return component ? { ...snapshotClass, target: `Application/${component.name}` } : snapshotClass;
+}
