@@ -144,6 +144,14 @@ const CASES = [
     props: classOf('smb.csi.k8s.io', { default: true }),
     finds: 'error multiple-default-classes StorageClass/own',
   },
+  {
+    title: 'a default class that synth reports too, and that shows once',
+    cluster: { distribution: 'k3s' },
+    one: [csiDriver, chartClass],
+    props: classOf('smb.csi.k8s.io', { default: true }),
+    finds: ['fast', 'own'].map((name) => `error multiple-default-classes StorageClass/${name}`),
+    message: 'has 3 default classes',
+  },
 
   {
     title: 'a CRD twice',
@@ -250,7 +258,7 @@ describeWith(HELM_NEEDS, 'rules on the rendered cluster', () => {
     '$title',
     ({ index, finds, skips = 0, hint = '', message = '' }) => {
       const own = (entries) => entries.filter(({ cluster }) => cluster === `case-${index}`);
-      expect(brief(own(json.findings))).toEqual(finds ? [finds] : []);
+      expect(brief(own(json.findings))).toEqual([finds ?? []].flat());
       expect(own(json.skipped)).toHaveLength(skips);
       for (const finding of own(json.findings)) {
         expect(finding).toMatchObject({
