@@ -57,6 +57,8 @@ export const isStorageClass = <T extends Resource>(one: T): one is T & StorageCl
   one.kind === 'StorageClass';
 export const isSnapshotClass = <T extends Resource>(one: T): one is T & SnapshotClass =>
   one.kind === 'VolumeSnapshotClass';
+export const isClass = <T extends Resource>(one: T): one is T & (StorageClass | SnapshotClass) =>
+  isStorageClass(one) || isSnapshotClass(one);
 export const isClaim = <T extends Resource>(one: T): one is T & Claim => one.kind === 'PersistentVolumeClaim';
 export const isVolume = <T extends Resource>(one: T): one is T & Volume => one.kind === 'PersistentVolume';
 

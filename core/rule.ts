@@ -1,6 +1,7 @@
 import type { Cluster } from './cluster';
 import type { Comparison } from './comparison';
 import type { Detail, Severity, Skipped, Subject } from './finding';
+import type { LiveCluster } from './live-cluster';
 
 /** The first command that runs a rule. `input` and `synth` rules run in all that read the input. */
 export type Stage = 'input' | 'synth' | 'check' | 'diff' | 'adopt' | 'apply' | 'status';
@@ -29,4 +30,5 @@ export interface Rule {
   readonly fix: string;
   cluster?(cluster: Cluster): (Observation | Skipped)[];
   change?(comparison: Comparison): (Risk | Skipped)[];
+  live?(live: LiveCluster): (Observation | Skipped)[];
 }

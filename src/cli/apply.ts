@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import type { ApplyOptions } from '../commands/apply/job';
+import { WaitProgress } from '../report/wait-progress';
 import { duration, examples, finish, formatOption, type Format } from './shared';
 import { withClusterAccess } from './status';
 
@@ -37,10 +38,17 @@ export function applyCommand(): Command {
         'stowage apply edge --context edge --argocd-context hub',
       ),
     )
-    .action(async (cluster: string, options: ApplyOptions & { format: Format }) => {
+    .action(async (cluster: string, options: ApplyOptions & { format: Format; report?: string }) => {
       const { findRoot } = await import('../load/config/repository.js');
       const { runApply } = await import('../commands/apply/run.js');
+      const { applyText, saveReport } = await import('../report/apply.js');
       const root = findRoot(process.cwd());
-      finish(await runApply(root, cluster, options, interruption()), options.format, root);
+      const progress = new WaitProgress();
+      const report = await runApply(root, cluster, options, {
+        progress,
+        signal: interruption(),
+        save: (state) => options.report !== undefined && saveReport(options.report, state),
+      }).finally(() => progress.stop());
+      finish({ ...report, body: (colors) => applyText(report, colors) }, options.format, root);
     });
 }

@@ -25,7 +25,9 @@ export function statusCommand(): Command {
     .action(async (cluster: string, options: AccessOptions & { format: Format }) => {
       const { findRoot } = await import('../load/config/repository.js');
       const { runStatus } = await import('../commands/status/run.js');
+      const { statusText } = await import('../report/status.js');
       const root = findRoot(process.cwd());
-      finish(await runStatus(root, cluster, options), options.format, root);
+      const report = await runStatus(root, cluster, options);
+      finish({ ...report, body: (colors) => statusText(report, colors) }, options.format, root);
     });
 }

@@ -3,6 +3,7 @@ import type { Cluster } from '../../core/cluster';
 import type { Comparison } from '../../core/comparison';
 import { canonical } from '../../core/data';
 import { finding, type Finding, type Skipped } from '../../core/finding';
+import type { LiveCluster } from '../../core/live-cluster';
 import type { Risk, Rule } from '../../core/rule';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
@@ -41,4 +42,12 @@ export function judgeChange(comparison: Comparison): (Finding | Skipped)[] {
   const removal = isNew ? [] : run(clusterRemoved);
   const rules = [...RULES.values()].filter(({ stage }) => !isNew || stage !== 'diff');
   return [...before.unread, ...after.unread, ...(removal.length > 0 ? removal : rules.flatMap(run))];
+}
+
+/** Runs the rules on what an API server has. */
+export function judgeLive(live: LiveCluster): (Finding | Skipped)[] {
+  const results = [...RULES.values()].flatMap((rule) =>
+    (rule.live?.(live) ?? []).map((one) => ('subject' in one ? finding(rule, one.subject, one) : one)),
+  );
+  return [...live.unread, ...results];
 }

@@ -80,7 +80,7 @@ test('--unpushed also holds back a chart in this repository, and what depends on
   const workspace = await Workspace.withCluster({
     components: { own, after: { ...NFS, dependsOn: ['own'] }, free: HELM },
   }).mustSynth();
-  const held = [...needingPush(await desired(workspace))].map(({ manifest }) => manifest.target);
+  const held = needingPush(await desired(workspace)).map(({ target }) => target);
   const names = ['after', 'own', 'storage-namespaces', 'storage-root'];
   expect(held.sort()).toEqual(
     ['AppProject', 'Application'].flatMap((kind) => names.map((name) => `${kind}/${name}`)),

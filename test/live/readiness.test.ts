@@ -1,5 +1,6 @@
+import { asLiveApplication } from '../../core/argocd/live-application';
+import { readinessOf } from '../../core/argocd/readiness';
 import { mergeValues } from '../../core/data';
-import { readinessOf } from '../../src/commands/live/readiness';
 import { healthyStatus, operationState } from './fake-argocd';
 
 const spec = {
@@ -12,14 +13,16 @@ const compared = (comparedTo) => ({ sync: { comparedTo } });
 const condition = (type, message = 'why') => ({ conditions: [{ type, message }] });
 const operation = (phase, revision?) => ({ operationState: operationState(spec, phase, 'why', revision) });
 const stateOf = (status, more = {}) =>
-  readinessOf({
-    apiVersion: '',
-    kind: '',
-    metadata: { name: 'smb' },
-    spec,
-    status: mergeValues(healthyStatus(spec), status),
-    ...more,
-  }).state;
+  readinessOf(
+    asLiveApplication({
+      apiVersion: '',
+      kind: '',
+      metadata: { name: 'smb' },
+      spec,
+      status: mergeValues(healthyStatus(spec), status),
+      ...more,
+    }),
+  ).state;
 
 test.each([
   ['Synced and Healthy', {}, 'ready'],

@@ -1,8 +1,9 @@
-import { admits, nodeFacts, roomFor } from '../../src/commands/status/scheduling';
+import { admits, asNode, roomFor } from '../../core/kubernetes/node';
+import { podTemplate } from '../../core/kubernetes/pod';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const node = (name, labels = {}, taints: object[] = []) =>
-  nodeFacts({ apiVersion: 'v1', kind: 'Node', metadata: { name, labels }, spec: { taints } });
+  asNode({ apiVersion: 'v1', kind: 'Node', metadata: { name, labels }, spec: { taints } });
 const nodes = [
   node('master', { master: '', zone: 'a' }, [{ key: 'master', effect: 'NoSchedule' }]),
   node('a', { zone: 'a', cores: '4' }, [{ key: 'spot', effect: 'PreferNoSchedule' }]),
@@ -28,7 +29,7 @@ test.each([
 ])('a pod with %j may run on "%s"', (spec, names) => {
   expect(
     nodes
-      .filter((one) => admits(one, { spec }))
+      .filter((one) => admits(one, podTemplate({ spec })))
       .map(({ name }) => name)
       .join(' '),
   ).toBe(names);
@@ -46,5 +47,5 @@ test.each([
   [{ containers: [{ ports: [{ containerPort: 80 }] }] }, Infinity],
   [{ hostNetwork: true, containers: [{ livenessProbe: { httpGet: { port: 29652 } } }] }, 3],
 ])('of pods with %j three nodes hold %d', (spec, room) => {
-  expect(roomFor({ metadata: { labels: { app: 'controller' } }, spec }, nodes)).toBe(room);
+  expect(roomFor(podTemplate({ metadata: { labels: { app: 'controller' } }, spec }), nodes)).toBe(room);
 });

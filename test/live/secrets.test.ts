@@ -1,7 +1,8 @@
+import { toResource } from '../../core/resource';
+import { redactObject } from '../../src/commands/apply/redact';
 import { loadDesired } from '../../src/commands/live/desired';
 import type { Desired } from '../../src/commands/live/desired';
-import { redactObject } from '../../src/commands/live/redact';
-import { secretUses } from '../../src/commands/status/secret-references';
+import { secretUses } from '../../src/load/live/secrets';
 import { EFS, HELM, HETZNER, withClass } from '../support/components';
 import { Workspace } from '../support/workspace';
 
@@ -36,7 +37,7 @@ test.each([
   ],
 ])('the Secrets of %s', async (_, cluster, expected) => {
   const { root } = await Workspace.withCluster(cluster).mustSynth();
-  const uses = secretUses((await loadDesired(root, 'test')) as Desired);
+  const uses = secretUses(((await loadDesired(root, 'test')) as Desired).cluster);
   expect(uses.map(({ namespace, name, key = '' }) => `${namespace}/${name} ${key}`.trim())).toEqual(expected);
 });
 
@@ -49,7 +50,7 @@ test("a saved Secret has its keys, and no value, not even in kubectl's annotatio
     data: { a: 'Yg==' },
     stringData: { c: 'd' },
   };
-  expect(redactObject(object, { object, cluster: '', target: '', locate: () => ({}) })).toEqual({
+  expect(redactObject(object, toResource(object, { cluster: '', locate: () => ({}) }))).toEqual({
     ...object,
     metadata: { name: 's', annotations: {} },
     data: { a: '(hidden)' },

@@ -43,7 +43,7 @@ describeWith(API_SERVER_NEEDS, 'waiting in stowage apply', () => {
     const result = await cluster.run(workspace, ['apply', 'test', '--timeout', '1s']);
     expect([result.code, errorsOf(result)]).toEqual([1, ['error timed-out Application/storage-classes']]);
     expect(result.json.findings[0].message).toMatch(
-      /^Not ready after 1s: .*revision aaaaaaa, not [\da-f]{7}/,
+      /^Application\/storage-classes is not ready after 1s: .*revision aaaaaaa, not [\da-f]{7}/,
     );
   });
 
@@ -56,7 +56,9 @@ describeWith(API_SERVER_NEEDS, 'waiting in stowage apply', () => {
       report.root,
     ]);
     expect([result.code, errorsOf(result)]).toEqual([1, ['error timed-out Application/one']]);
-    expect(result.json.findings[0].message).toBe('Not ready after 1s: Argo CD has written no status yet.');
+    expect(result.json.findings[0].message).toBe(
+      'Application/one is not ready after 1s: Argo CD has written no status yet.',
+    );
     expect(actionsOf(result)['StorageClass/fast']).toBe('not applied');
     expect(JSON.parse(report.read('report.json'))).toEqual(result.json);
     expect(report.read('applied.yaml')).toContain('application-one.yaml');

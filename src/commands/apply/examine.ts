@@ -1,29 +1,51 @@
-import { syncOptionsOf } from '../../../core/argocd/names';
+import { hookOf } from '../../../core/argocd/hooks';
+import { withoutZeros } from '../../../core/argocd/live-application';
 import { trackerOf } from '../../../core/argocd/tracking';
-import { mapAt, mapsAt, sameData, unique, valueAt, type Data } from '../../../core/data';
-import type { Finding } from '../../../core/finding';
-import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/resource';
-import type { GeneratedFile } from '../../load/generated/files';
+import { mapsAt, sameData, unique, valueAt, type Data } from '../../../core/data';
+import {
+  classDrift,
+  describeDrift,
+  driftPaths,
+  immutableDrift,
+  metadataDrift,
+  specDrift,
+} from '../../../core/drift';
+import { applyModeOf } from '../../../core/fate/applying';
+import { finding, hasErrors, type Detail, type Finding } from '../../../core/finding';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { isClass, livesWithArgocd, type Resource } from '../../../core/resource';
+import type { Rule } from '../../../core/rule';
+import { listed } from '../../../core/text';
 import { FIELD_MANAGER, reference, type KubeApi } from '../../load/live/api';
 import { homeOf, type Clusters } from '../../load/live/connect';
-import { isDenial, isRefusal, Refused } from '../../load/live/errors';
+import { isAboutObject, isRefusal, type Refused } from '../../load/live/errors';
 import { APPLICATION } from '../../load/live/kinds';
-import { legacyFinding } from '../../rules/legacy';
-import { syncedBy, type Desired } from '../live/desired';
-import { immutableDifferences, withoutZeros } from '../live/differences';
-import { immutableConflict, leftovers, rejection, takeover, trackedElsewhere } from './conflicts';
+import { applyRejected } from '../../rules/rollout/apply-rejected';
+import { classConflict } from '../../rules/rollout/class-conflict';
+import { foreignFields } from '../../rules/rollout/foreign-fields';
+import { trackedByArgocd } from '../../rules/rollout/tracked-by-argocd';
+import type { Manifest } from '../live/desired';
+import { redactText } from './redact';
 
-/**
- * `tracked`, `recreate` and `hook` are left to Argo CD. `later` cannot be judged before its CRD or namespace is
- * there.
- */
+/** `tracked`, `recreate` and `hook` are left to Argo CD. `later` cannot be judged before its CRD or namespace is there. */
 export type Action =
   'create' | 'update' | 'unchanged' | 'tracked' | 'recreate' | 'hook' | 'later' | 'conflict';
 
+/** How the report words an action. */
+export const DONE: Readonly<Record<Action, string>> = {
+  create: 'created',
+  update: 'updated',
+  unchanged: 'unchanged',
+  tracked: 'left to Argo CD',
+  recreate: 'left to Argo CD',
+  hook: 'left to Argo CD',
+  later: 'not applied',
+  conflict: 'conflict',
+};
+
 export interface Examination {
   readonly action: Action;
-  readonly findings: readonly Finding[];
+  readonly findings?: readonly Finding[];
   readonly live?: KubeObject;
   /** The object as it will be once the file is applied, by this command or by Argo CD. */
   readonly expected?: KubeObject;
@@ -31,10 +53,15 @@ export interface Examination {
   readonly lacks?: string;
 }
 
+/** The Application that syncs an object. The root syncs itself. */
+export const syncerOf = (resource: Resource): Resource => resource.owner ?? resource;
+
+const bodyOf = ({ status, operation, metadata, ...body }: KubeObject): Data => body;
+
 /** Without what changes by itself. */
-function contentOf({ status, operation, metadata, ...rest }: KubeObject): Data {
-  const { labels, annotations, finalizers } = metadata;
-  return { ...rest, labels, annotations, finalizers };
+function contentOf(object: KubeObject): Data {
+  const { labels, annotations, finalizers } = object.metadata;
+  return { ...bodyOf(object), labels, annotations, finalizers };
 }
 
 function isOurs(live: KubeObject): boolean {
@@ -43,91 +70,102 @@ function isOurs(live: KubeObject): boolean {
 }
 
 /** A mark that outlived its Application means nothing: nobody syncs that object. */
-async function liveTracker(
-  desired: Desired,
-  argocd: KubeApi,
-  resource: Resource,
-  live: KubeObject,
-): Promise<string | undefined> {
-  const tracker = trackerOf(live, syncedBy(desired, resource));
-  // An Application outside Argo CD's own namespace goes by `namespace_name`.
-  const [name, namespace = desired.facts.argocd.namespace] = tracker?.split('_').reverse() ?? [];
-  if (name === undefined) return undefined;
-  try {
-    return (await argocd.get(reference(APPLICATION, name, namespace))) && tracker;
-  } catch (error) {
-    if (isRefusal(error, 403)) return tracker;
-    throw error;
-  }
+async function liveTracker(argocd: KubeApi, syncer: Resource, live: KubeObject): Promise<string | undefined> {
+  const tracker = trackerOf(live, syncer.name);
+  const [name, namespace = syncer.namespace] = tracker?.split('_').reverse() ?? [];
+  return name && (await argocd.mayHave(reference(APPLICATION, name, namespace))) ? tracker : undefined;
+}
+
+export function rejection(resource: Resource, { status, reason, causes }: Refused): Finding {
+  // The server quotes the values that it objects to.
+  const fields = [`HTTP ${status}`, ...causes.map(({ field }) => field)].join(' ');
+  return finding(applyRejected, resource, {
+    message: `The server refuses ${resource.target}: ${resource.kind === 'Secret' ? fields : redactText(reason, resource)}`,
+    hint: "Correct the input, or the cluster's admission policy. For an unknown field, check argocd.version.",
+  });
 }
 
 /** First without force, to learn whose fields are overwritten. Argo CD's own sync always forces. */
-async function dryRun(api: KubeApi, { resource, text }: GeneratedFile): Promise<[KubeObject, Finding[]]> {
+async function dryRun(api: KubeApi, manifest: Manifest): Promise<[KubeObject, Finding[]]> {
+  const { object, text } = manifest;
   try {
-    return [await api.apply(resource.object, text, { dryRun: true, force: false }), []];
+    return [await api.apply(object, text, { dryRun: true, force: false }), []];
   } catch (error) {
     if (!isRefusal(error, 409)) throw error;
     const managers = unique(error.causes.flatMap(({ message }) => /"([^"]+)"/.exec(message)?.[1] ?? []));
     const fields = error.causes.map(({ field }) => field.replace(/^\./, ''));
-    return [await api.apply(resource.object, text, { dryRun: true }), [takeover(resource, fields, managers)]];
+    const overwritten = finding(foreignFields, manifest, {
+      message: `Applying ${manifest.target} overwrites what ${listed(managers) || 'another manager'} set: ${listed(fields)}.`,
+      hint: 'Argo CD would do the same at its first sync. Make sure that the other tool no longer writes the object.',
+    });
+    return [await api.apply(object, text, { dryRun: true }), [overwritten]];
   }
 }
 
+/** Server-side apply leaves the fields of other managers in place, so the result can be more than the file. */
+function leftovers(resource: Resource, expected: KubeObject): Finding[] {
+  const [rule, compare, describe] = isClass(resource)
+    ? [classConflict, classDrift, describeDrift]
+    : [foreignFields, specDrift, driftPaths];
+  const kept = isClass(resource) || livesWithArgocd(resource) ? compare(resource.object, expected) : [];
+  const message = `${resource.target} would still differ from dist/, by what another manager set: ${describe(kept)}.`;
+  const hint = 'Add it to the cluster file, or remove it from the object in the cluster.';
+  return kept.length > 0 ? [finding(rule, resource, { message, hint })] : [];
+}
+
 /** What applying a file would do. Writes nothing. */
-export async function examine(
-  desired: Desired,
-  clusters: Clusters,
-  file: GeneratedFile,
-): Promise<Examination> {
-  const { resource } = file;
-  const { object } = resource;
-  const api = homeOf(clusters, resource);
-  if (annotationOf(object, 'argocd.argoproj.io/hook')) return { action: 'hook', findings: [] };
-  if (!(await api.serves(object)))
-    return { action: 'later', findings: [], lacks: `the CRD of ${object.kind}` };
+export async function examine(clusters: Clusters, manifest: Manifest): Promise<Examination> {
+  const { object, target, folder } = manifest;
+  const api = homeOf(clusters, manifest);
+  if (hookOf(object)) return { action: 'hook' };
+  if (!(await api.serves(object))) return { action: 'later', lacks: `the CRD of ${object.kind}` };
   const live = await api.get(object);
-  const conflict = (one: Finding): Examination => ({ action: 'conflict', findings: [one], live });
-  const tracker = live && (await liveTracker(desired, clusters.argocd, resource, live));
-  if (tracker !== undefined && tracker !== syncedBy(desired, resource))
-    return conflict(trackedElsewhere(resource, tracker));
+  const conflict = (rule: Rule, detail: Detail): Examination => ({
+    action: 'conflict',
+    findings: [finding(rule, manifest, detail)],
+    live,
+  });
+  const tracker = live && (await liveTracker(clusters.argocd, syncerOf(manifest), live));
+  if (tracker !== undefined && tracker !== syncerOf(manifest).name) {
+    const orLeave = folder === 'namespaces' ? ' Or leave it there, with `managed: false`.' : '';
+    return conflict(trackedByArgocd, {
+      message: `The Application ${tracker} already syncs ${target}. Two owners would undo each other.`,
+      hint: `Take it out of ${tracker} without pruning it, then remove its tracking annotation or label.${orLeave}`,
+    });
+  }
   if (valueAt(live, 'metadata.deletionTimestamp')) {
     const hint = 'Wait until it is gone. If it stays, look at its finalizers.';
-    return conflict(
-      legacyFinding('apply-rejected', resource, { message: 'It is being deleted in the cluster.', hint }),
-    );
+    return conflict(applyRejected, { message: `${target} is being deleted in the cluster.`, hint });
   }
   // Not left to the dry run, which accepts a class with a parameter too many: the maps are merged.
-  const immutable = live ? immutableDifferences(object, live) : [];
+  const immutable = live ? immutableDrift(object, live) : [];
   if (immutable.length > 0) {
-    if (syncOptionsOf(object).includes('Force=true')) return { action: 'recreate', findings: [], live };
-    return conflict(immutableConflict(resource, immutable));
+    if (applyModeOf(manifest).isForced) return { action: 'recreate', live };
+    return conflict(classConflict, {
+      at: immutable[0]?.path,
+      message: `${target} exists and differs in what cannot change: ${describeDrift(immutable)}.`,
+      hint: 'Match the cluster, choose another name, or set `recreate: true` to have Argo CD replace the class.',
+    });
   }
   try {
-    const [expected, overwritten] = await dryRun(api, file);
-    if (live === undefined) return { action: 'create', findings: [], expected };
-    if (tracker !== undefined) return { action: 'tracked', findings: [], live, expected };
-    const findings = [...overwritten, ...leftovers(resource, expected)];
-    if (findings.some(({ severity }) => severity === 'error')) return { action: 'conflict', findings, live };
+    const [expected, overwritten] = await dryRun(api, manifest);
+    if (live === undefined) return { action: 'create', expected };
+    if (tracker !== undefined) return { action: 'tracked', live, expected };
+    const findings = [...overwritten, ...leftovers(manifest, expected)];
+    if (hasErrors(findings)) return { action: 'conflict', findings, live };
     const isDone = isOurs(live) && sameData(contentOf(live), contentOf(expected));
     return { action: isDone ? 'unchanged' : 'update', findings, live, expected };
   } catch (error) {
-    if (!(error instanceof Refused) || isDenial(error)) throw error;
+    if (!isAboutObject(error)) throw error;
     const namespace = /^namespaces "(.*)" not found/.exec(error.reason)?.[1];
-    if (namespace === undefined || resource.folder !== 'extras') return conflict(rejection(resource, error));
-    return { action: 'later', findings: [], lacks: `the namespace ${namespace}` };
+    if (namespace && folder === 'extras') return { action: 'later', lacks: `the namespace ${namespace}` };
+    return { action: 'conflict', findings: [rejection(manifest, error)], live };
   }
 }
 
 /** Whether a tracked object still has to change. The dry run drops Argo CD's mark, which is no change. */
 export function lagsBehind({ action, live, expected }: Examination): boolean {
   if (action !== 'tracked' || !live || !expected) return false;
-  const body = (object: KubeObject): unknown => {
-    const { labels, annotations, finalizers, ...rest } = contentOf(object);
-    return withoutZeros(rest);
-  };
-  const marks = (section: string): boolean =>
-    Object.entries(mapAt(expected.metadata, section)).every(
-      ([key, value]) => valueAt(live.metadata, [section, key]) === value,
-    );
-  return !sameData(body(live), body(expected)) || !marks('labels') || !marks('annotations');
+  const hasSameBody = sameData(withoutZeros(bodyOf(live)), withoutZeros(bodyOf(expected)));
+  return !hasSameBody || metadataDrift(expected, live).length > 0;
 }

@@ -4,8 +4,7 @@ import { parseDuration } from '../../../core/duration';
 import type { Resource } from '../../../core/resource';
 import type { AccessOptions, Clusters } from '../../load/live/connect';
 import { configOf, type Desired } from '../live/desired';
-import type { Journal } from './journal';
-import type { Progress } from './progress';
+import type { Journal, Progress } from './journal';
 import type { Pushed } from './pushed';
 
 export interface ApplyOptions extends AccessOptions {
@@ -14,13 +13,10 @@ export interface ApplyOptions extends AccessOptions {
   /** Milliseconds, like `interval`. */
   readonly timeout?: number;
   readonly interval: number;
-  /** The folder for the report. */
-  readonly report?: string;
 }
 
 /** What every step of one run works with. */
-export interface Job {
-  readonly desired: Desired;
+export interface Job extends Desired {
   readonly clusters: Clusters;
   readonly options: ApplyOptions;
   /** Undefined with `--unpushed`. */
@@ -31,6 +27,6 @@ export interface Job {
   readonly signal: AbortSignal;
 }
 
-export function timeLimit({ options, desired }: Job, resource: Resource): number {
-  return options.timeout ?? parseDuration(fill(syncProps, configOf(desired, resource)?.sync).timeout) ?? 0;
+export function timeLimit(job: Job, resource: Resource): number {
+  return job.options.timeout ?? parseDuration(fill(syncProps, configOf(job, resource)?.sync).timeout) ?? 0;
 }

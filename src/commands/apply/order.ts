@@ -1,43 +1,36 @@
 import { WAVES } from '../../../charts/objects/waves';
 import { waveOf } from '../../../core/argocd/names';
-import { groupBy, textAt } from '../../../core/data';
-import type { GeneratedFile } from '../../load/generated/files';
-import { configOf, isApplication, type Desired } from '../live/desired';
+import { groupBy } from '../../../core/data';
+import { isApplication, isProject, livesWithArgocd } from '../../../core/resource';
+import { configOf, type Desired, type Manifest } from '../live/desired';
 import { isSameRepo } from './pushed';
 
 const FIRST_KINDS = ['Namespace', 'CustomResourceDefinition'];
 
 /** The root's waves. A folder's objects come just before the Application that takes them over. */
-function stageOf(file: GeneratedFile): number {
-  const { folder = 'apps', object } = file.resource;
-  if (folder !== 'root' && folder !== 'apps') return WAVES[folder] - 0.5;
-  if (object.kind === 'AppProject') return WAVES.projects;
-  return folder === 'root' ? Infinity : waveOf(file.resource.object);
+function stageOf(one: Manifest): number {
+  if (one.owner === undefined) return Infinity;
+  if (!livesWithArgocd(one)) return waveOf(one.owner.object) - 0.5;
+  return isProject(one) ? WAVES.projects : waveOf(one.object);
 }
 
-/** All of a stage is applied, and all its Applications are ready, before the next one starts. */
-export function inStages(files: readonly GeneratedFile[]): GeneratedFile[][] {
-  const kindRank = ({ resource }: GeneratedFile): number => FIRST_KINDS.indexOf(resource.object.kind) >>> 0;
-  const sorted = files.toSorted(
-    (a, b) =>
-      stageOf(a) - stageOf(b) ||
-      waveOf(a.resource.object) - waveOf(b.resource.object) ||
-      kindRank(a) - kindRank(b),
+/** All of a stage is applied, and all its Applications are ready, before the next one starts. The root comes last. */
+export function inStages(manifests: readonly Manifest[]): Manifest[][] {
+  const kindRank = ({ kind }: Manifest): number => FIRST_KINDS.indexOf(kind) >>> 0;
+  const sorted = manifests.toSorted(
+    (a, b) => stageOf(a) - stageOf(b) || waveOf(a.object) - waveOf(b.object) || kindRank(a) - kindRank(b),
   );
-  return [...groupBy(sorted, (file) => String(stageOf(file))).values()];
+  return [...groupBy(sorted, (one) => String(stageOf(one))).values()];
 }
 
 /** The Applications that read this repository, those that depend on them, and the projects of both. */
-export function needingPush(desired: Desired): Set<GeneratedFile> {
-  const { files, repo } = desired;
-  const held = new Set<GeneratedFile>();
-  const applications = inStages(files.filter(({ resource }) => isApplication(resource))).flat();
-  for (const file of applications) {
-    const { object } = file.resource;
-    const needs = configOf(desired, file.resource)?.dependsOn ?? [];
-    const isBlocked = [...held].some(({ resource }) => needs.includes(resource.component?.name ?? ''));
-    if (isBlocked || isSameRepo(textAt(object, 'spec.source.repoURL') ?? '', repo.url)) held.add(file);
+export function needingPush(desired: Desired): Manifest[] {
+  const ofArgocd = inStages(desired.manifests.filter(livesWithArgocd)).flat();
+  const held: Manifest[] = [];
+  for (const one of ofArgocd.filter(isApplication)) {
+    const needs = configOf(desired, one)?.dependsOn ?? [];
+    const isBlocked = held.some(({ component }) => component && needs.includes(component.name));
+    if (isBlocked || one.sources.some(({ repoURL }) => isSameRepo(repoURL, desired.repo.url))) held.push(one);
   }
-  const projects = [...held].map(({ resource }) => resource.target.replace(/^Application/, 'AppProject'));
-  return new Set([...held, ...files.filter(({ resource }) => projects.includes(resource.target))]);
+  return ofArgocd.filter((one) => held.some(({ name }) => name === one.name));
 }

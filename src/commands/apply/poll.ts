@@ -1,14 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { textAt } from '../../../core/data';
 import { messageOf } from '../../../core/errors';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Resource } from '../../../core/resource';
-import { clustersUntil, homeOf, type Clusters } from '../../load/live/connect';
+import { homeOf, type Clusters } from '../../load/live/connect';
 import { isRefusal, Unavailable } from '../../load/live/errors';
 import { timeLimit, type Job } from './job';
 
-export interface Look<T> {
-  readonly value: T;
+export interface Look {
   /** Why to look again. Without it the poll ends. */
   readonly waitingFor?: string;
   /** With it, a change of the object ends the pause early. */
@@ -21,6 +19,7 @@ const RECONNECT_MS = 2000;
 /** A server that is starting refuses everybody until it has read its roles. */
 const DENIAL_GRACE_MS = 15_000;
 
+/** The signal that `work` gets ends after `ms`, with `outer`, and once the work is done. */
 async function within<T>(
   ms: number,
   outer: AbortSignal,
@@ -40,34 +39,26 @@ async function within<T>(
   }
 }
 
-function pause(job: Job, resource: Resource, ms: number, live?: KubeObject): Promise<void> {
-  return within(ms, job.signal, async (signal) => {
-    const api = homeOf(job.clusters, resource).until(signal);
-    if (live && (await api.changes(live, textAt(live, 'metadata.resourceVersion')))) return;
-    await sleep(ms, undefined, { signal }).catch(() => undefined);
-  });
-}
-
 /**
  * Looks until there is nothing to wait for or the object's time is up, and gives the last look. It outlasts a
  * server that is away, and throws if that is still so at the end.
  */
-export async function poll<T>(
+export async function poll<T extends Look>(
   job: Job,
   resource: Resource,
-  look: (clusters: Clusters) => Promise<Look<T>>,
-): Promise<Look<T>> {
-  const { progress, signal, options } = job;
+  look: (clusters: Clusters) => Promise<T>,
+): Promise<T> {
+  const { clusters, progress, signal, options } = job;
   const limit = timeLimit(job, resource);
   const deadline = performance.now() + limit;
   const left = (): number => Math.max(0, Math.ceil(deadline - performance.now()));
   let deniedSince: number | undefined;
   try {
     for (;;) {
-      let last: Look<T> | undefined;
+      let last: T | undefined;
       try {
         last = await within(Math.max(left(), LEAST_LOOK_MS), signal, (own) =>
-          look(clustersUntil(job.clusters, own)),
+          look({ destination: clusters.destination.until(own), argocd: clusters.argocd.until(own) }),
         );
         if (last.waitingFor === undefined || left() === 0) return last;
         deniedSince = undefined;
@@ -82,12 +73,11 @@ export async function poll<T>(
         if (!mayPass || left() === 0) throw error;
         progress.waiting(resource.target, messageOf(error), limit);
       }
-      await pause(
-        job,
-        resource,
-        Math.min(options.interval, left(), last ? Infinity : RECONNECT_MS),
-        last?.live,
-      );
+      const pause = Math.min(options.interval, left(), last ? Infinity : RECONNECT_MS);
+      await within(pause, signal, async (own) => {
+        const hasChanged = last?.live && (await homeOf(clusters, resource).until(own).changes(last.live));
+        if (!hasChanged) await sleep(pause, undefined, { signal: own }).catch(() => undefined);
+      });
     }
   } finally {
     progress.endWait(resource.target);

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { normalizeRepo } from '../../../core/argocd/project';
-import { fileSubject, type Finding } from '../../../core/finding';
+import { fileSubject, finding, type Finding } from '../../../core/finding';
+import { liveSubject } from '../../../core/live-cluster';
 import { withoutTrailingSlash } from '../../../core/text';
 import { isCommit } from '../../../core/versions';
 import { inDist } from '../../load/generated/files';
 import { askGit, isBlobOf, listBlobs, objectId } from '../../load/git';
-import { legacyFinding } from '../../rules/legacy';
-import { liveSubject, type Desired } from '../live/desired';
+import { unpushed } from '../../rules/rollout/unpushed';
+import type { Desired } from '../live/desired';
 
 export interface Pushed {
   readonly findings: readonly Finding[];
@@ -45,39 +46,40 @@ function refsFor(revision: string, remote: string): string[] {
 }
 
 function fileFindings(
-  { root, facts, files }: Desired,
+  { root, cluster, manifests }: Desired,
   blobs: ReadonlyMap<string, string>,
   ref: string,
 ): Finding[] {
+  const { name } = cluster.facts;
   const cause = blobs.size === 0 ? ' If it is pushed, check repo.path in stowage.yaml.' : '';
   const report = (path: string, message: string): Finding =>
-    legacyFinding('unpushed', fileSubject(inDist(path), facts.name), {
+    finding(unpushed, fileSubject(inDist(path), name), {
       message: `${inDist(path)} ${message} ${ref} as last fetched, which is what Argo CD syncs.`,
       hint: `Commit and push, or fetch and pull.${cause} ${OR_UNPUSHED}`,
     });
-  const ours = files.flatMap(({ path, text }) => {
-    const id = blobs.get(path.slice(facts.name.length + 1));
+  const ours = manifests.flatMap(({ path, text }) => {
+    const id = blobs.get(path.slice(name.length + 1));
     if (id === undefined) return report(path, 'is not in');
     return isBlobOf(text, id) ? [] : report(path, 'differs from');
   });
   const removed = [...blobs.keys()]
-    .map((path) => `${facts.name}/${path}`)
+    .map((path) => `${name}/${path}`)
     .filter((path) => path.endsWith('.yaml') && !existsSync(join(root, inDist(path))));
   return [...ours, ...removed.map((path) => report(path, 'is gone here, but still in'))];
 }
 
 /** Compares the cluster's files with those that Argo CD will read, as far as this clone knows them. */
 export async function comparePushed(desired: Desired): Promise<Pushed> {
-  const { root, repo, facts } = desired;
+  const { root, repo, cluster } = desired;
   const unknown = (message: string, hint: string): Pushed => ({
-    findings: [legacyFinding('unpushed', liveSubject(desired), { message, hint: `${hint} ${OR_UNPUSHED}` })],
+    findings: [finding(unpushed, liveSubject(cluster), { message, hint: `${hint} ${OR_UNPUSHED}` })],
     holdsOurFiles: () => Promise.resolve(false),
   });
   const remotes = await remotesOf(root);
   if (remotes === undefined)
     return unknown('Git finds no repository here that it will read.', `Run this in a clone of ${repo.url}.`);
   const remote = chooseRemote(remotes, repo.url);
-  const folder = posix.join('/', repo.path ?? '', inDist(facts.name)).slice(1);
+  const folder = posix.join('/', repo.path ?? '', inDist(cluster.facts.name)).slice(1);
   for (const ref of refsFor(repo.revision, remote)) {
     const commit = await objectId(root, `${ref}^{commit}`);
     if (commit === undefined) continue;

@@ -1,127 +1,126 @@
 import { setMaxListeners } from 'node:events';
 import { canonical } from '../../../core/data';
+import { classDrift, describeDrift } from '../../../core/drift';
+import { finding } from '../../../core/finding';
+import type { KubeObject } from '../../../core/kubernetes/object';
 import { parametersOf } from '../../../core/kubernetes/storage-class';
-import type { GeneratedFile } from '../../load/generated/files';
-import { reference } from '../../load/live/api';
+import { isApplication, isClass, livesWithArgocd } from '../../../core/resource';
+import type { KubeApi } from '../../load/live/api';
 import { homeOf, type Clusters } from '../../load/live/connect';
-import { isDenial, Refused } from '../../load/live/errors';
-import { APPLICATION } from '../../load/live/kinds';
-import { legacyFinding } from '../../rules/legacy';
-import { isApplication, syncedBy } from '../live/desired';
-import { classDifferences, describeDifferences, isClass } from '../live/differences';
-import { isAutomated } from '../live/readiness';
-import { LAST_APPLIED } from '../live/redact';
-import { rejection } from './conflicts';
-import { examine, lagsBehind, type Examination } from './examine';
+import { isAboutObject } from '../../load/live/errors';
+import { classMismatch } from '../../rules/rollout/class-mismatch';
+import type { Manifest } from '../live/desired';
+import { DONE, examine, lagsBehind, rejection, syncerOf, type Examination } from './examine';
 import type { Job } from './job';
+import { inStages } from './order';
 import { poll } from './poll';
-import { requestRefresh, timedOut, waitForApplication } from './wait';
+import { LAST_APPLIED } from './redact';
+import { reportTimeout, requestRefresh, waitForApplication } from './wait';
 
-type Placed = readonly [GeneratedFile, Examination];
+type Applied = readonly [Manifest, Examination];
+
+const isWrite = ({ action }: Examination): boolean => action === 'create' || action === 'update';
+
+function reportUnchecked({ journal }: Job, manifest: Manifest, gap: string): void {
+  journal.announce(manifest, { result: 'not checked', gap });
+}
 
 /** A client-side apply removes only what an earlier one has recorded, and another tool's class has no such record. */
-async function recordParameters(
-  { destination }: Clusters,
-  { resource }: GeneratedFile,
-  { live }: Examination,
-): Promise<boolean> {
-  const parameters = live ? parametersOf(live) : {};
-  if (Object.keys(parameters).every((key) => Object.hasOwn(parametersOf(resource.object), key))) return false;
-  await destination.annotate(resource.object, LAST_APPLIED, canonical({ ...resource.object, parameters }));
+async function recordParameters(api: KubeApi, wanted: KubeObject, live: KubeObject): Promise<boolean> {
+  const parameters = parametersOf(live);
+  if (Object.keys(parameters).every((key) => Object.hasOwn(parametersOf(wanted), key))) return false;
+  await api.annotate(wanted, LAST_APPLIED, canonical({ ...wanted, parameters }));
   return true;
 }
 
 /** Examines afresh, because Argo CD may have taken the object over since the dry run. */
-async function write({ desired }: Job, clusters: Clusters, file: GeneratedFile): Promise<Examination> {
-  const { resource, text } = file;
-  const examination = await examine(desired, clusters, file);
-  const hasRecorded =
-    examination.action === 'recreate' && (await recordParameters(clusters, file, examination));
+async function write(clusters: Clusters, manifest: Manifest): Promise<Examination> {
+  const api = homeOf(clusters, manifest);
+  const examination = await examine(clusters, manifest);
+  const { action, live } = examination;
+  const hasRecorded = action === 'recreate' && live && (await recordParameters(api, manifest.object, live));
   if (hasRecorded || lagsBehind(examination))
-    await requestRefresh(
-      clusters.argocd,
-      reference(APPLICATION, syncedBy(desired, resource), desired.facts.argocd.namespace),
-    );
-  if (examination.action !== 'create' && examination.action !== 'update') return examination;
+    await requestRefresh(clusters.argocd, syncerOf(manifest).object);
+  if (!isWrite(examination)) return examination;
   try {
-    return { ...examination, expected: await homeOf(clusters, resource).apply(resource.object, text) };
+    return { ...examination, expected: await api.apply(manifest.object, manifest.text) };
   } catch (error) {
-    if (!(error instanceof Refused) || isDenial(error)) throw error;
-    return { ...examination, action: 'conflict', findings: [rejection(resource, error)] };
+    if (!isAboutObject(error)) throw error;
+    return { ...examination, action: 'conflict', findings: [rejection(manifest, error)] };
   }
 }
 
-async function place(job: Job, file: GeneratedFile): Promise<Examination> {
-  const { value, waitingFor } = await poll(job, file.resource, async (clusters) => {
-    const examination = await write(job, clusters, file);
-    return { value: examination, waitingFor: examination.lacks && `the cluster lacks ${examination.lacks}` };
+/** Waits for a CRD or a namespace that is not there yet. */
+async function applyManifest(job: Job, manifest: Manifest): Promise<Applied> {
+  const { examination, waitingFor } = await poll(job, manifest, async (clusters) => {
+    const tried = await write(clusters, manifest);
+    return { examination: tried, waitingFor: tried.lacks && `the cluster lacks ${tried.lacks}` };
   });
-  job.journal.placed(file, value);
-  if (waitingFor) job.journal.settled(file, 'timed out', timedOut(job, file.resource, waitingFor));
-  return value;
+  const { action, live, expected, findings = [] } = examination;
+  const isWritten = isWrite(examination);
+  const change = { action: DONE[action], isWritten, seen: isWritten ? expected : live, gap: undefined };
+  job.journal.announce(manifest, change, ...findings);
+  if (waitingFor) reportTimeout(job, manifest, waitingFor);
+  return [manifest, examination];
 }
 
 /** Side by side, since none of a stage depends on another. The first failure ends the other waits. */
-async function waitForAll(job: Job, applications: readonly Placed[]): Promise<void> {
+async function waitForStage(job: Job, stage: readonly Applied[]): Promise<void> {
   const failure = new AbortController();
   const signal = AbortSignal.any([job.signal, failure.signal]);
   setMaxListeners(0, signal);
   const errors: unknown[] = [];
-  const wait = async ([file, examination]: Placed): Promise<void> => {
-    if (!isAutomated(file.resource.object))
-      return job.journal.unverified(file, 'It has no automated sync, so nobody waited for it.');
+  const wait = async ([manifest, examination]: Applied): Promise<void> => {
+    if (!livesWithArgocd(manifest) || !isApplication(manifest)) return;
+    if (!manifest.automated)
+      return reportUnchecked(
+        job,
+        manifest,
+        'The Application has no automated sync, so nobody waited for it.',
+      );
     try {
-      if (!(await waitForApplication({ ...job, signal }, file, examination))) failure.abort();
+      if (!(await waitForApplication({ ...job, signal }, manifest, examination))) failure.abort();
     } catch (error) {
       if (!failure.signal.aborted) errors.push(error);
       else if (errors.length === 0)
-        job.journal.unverified(file, 'The wait ended when another Application failed.');
+        reportUnchecked(job, manifest, 'The wait ended when another Application failed.');
       failure.abort();
     }
   };
-  await Promise.all(applications.map(wait));
+  await Promise.all(stage.map(wait));
   if (errors.length > 0) throw errors[0];
 }
 
-async function readBack(job: Job, [file, { action }]: Placed): Promise<void> {
-  const { resource } = file;
-  if (action === 'recreate' && job.pushed === undefined)
-    return job.journal.unverified(file, 'Argo CD replaces the class once the change is pushed.');
-  const { value: live } = await poll(job, resource, async ({ destination }) => ({
-    value: await destination.get(resource.object),
+async function readBack(job: Job, [manifest, { action }]: Applied): Promise<void> {
+  const { object, target } = manifest;
+  if (action === 'recreate' && job.options.unpushed)
+    return reportUnchecked(job, manifest, 'Argo CD replaces the class once the change is pushed.');
+  const { live } = await poll(job, manifest, async ({ destination }) => ({
+    live: await destination.get(object),
   }));
-  job.journal.saw(file, live);
-  const found = live && classDifferences(resource.object, live);
-  if (found?.length === 0) return job.journal.settled(file, 'in step');
-  const message = found
-    ? `Read back, the class differs: ${describeDifferences(found)}.`
-    : 'Read back, the class is not there.';
-  const hint = 'Find what else writes the class, such as an admission webhook or a chart, and stop it.';
-  job.journal.settled(
-    file,
-    found ? 'drifted' : 'missing',
-    legacyFinding('class-mismatch', resource, { message, hint }),
-  );
+  const drift = live && classDrift(object, live);
+  if (drift?.length === 0) return job.journal.announce(manifest, { seen: live, result: 'in step' });
+  const mismatch = finding(classMismatch, manifest, {
+    message: `Read back, ${target} ${drift ? `differs: ${describeDrift(drift)}` : 'is not there'}.`,
+    hint: 'Find what else writes the class, such as an admission webhook or a chart, and stop it.',
+  });
+  job.journal.announce(manifest, { seen: live, result: drift ? 'drifted' : 'missing' }, mismatch);
 }
 
 /** Stops at the first error: what comes later may depend on what failed. */
-export async function rollOut(job: Job, stages: readonly (readonly GeneratedFile[])[]): Promise<void> {
-  const placed: Placed[] = [];
-  const run = async (stage: readonly GeneratedFile[]): Promise<void> => {
-    const start = placed.length;
-    for (const file of stage) if (!job.journal.hasFailed) placed.push([file, await place(job, file)]);
-    if (job.journal.hasFailed) return;
-    await waitForAll(
-      job,
-      placed.slice(start).filter(([{ resource }]) => isApplication(resource)),
-    );
+export async function rollOut(job: Job, manifests: readonly Manifest[]): Promise<void> {
+  const applyStage = async (stage: readonly Manifest[]): Promise<Applied[]> => {
+    const applied: Applied[] = [];
+    for (const one of stage) if (!job.journal.hasFailed) applied.push(await applyManifest(job, one));
+    if (!job.journal.hasFailed) await waitForStage(job, applied);
+    return applied;
   };
-  const isRoot = (stage: readonly GeneratedFile[]): boolean =>
-    stage.some(({ resource }) => resource.folder === 'root' && isApplication(resource));
-
-  for (const stage of stages.filter((one) => !isRoot(one))) await run(stage);
+  const applied: Applied[] = [];
+  for (const stage of inStages(manifests.filter(({ owner }) => owner)))
+    applied.push(...(await applyStage(stage)));
   if (job.journal.hasFailed) return;
   // Only now has Argo CD had its turn with the classes that were left to it.
-  for (const one of placed) if (isClass(one[0].resource.object)) await readBack(job, one);
-  for (const stage of stages.filter(isRoot)) await run(stage);
+  for (const one of applied) if (isClass(one[0])) await readBack(job, one);
+  // The root, which nothing else owns, takes over.
+  await applyStage(manifests.filter(({ owner }) => !owner));
 }

@@ -1,82 +1,79 @@
 import { once, setMaxListeners } from 'node:events';
+import { unique } from '../../../core/data';
 import { Failure, messageOf } from '../../../core/errors';
-import { hasErrors } from '../../../core/finding';
+import { isApplication } from '../../../core/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { connect } from '../../load/live/connect';
 import type { Verdict } from '../../rules/waivers';
-import { isApplication, loadDesired, type Desired } from '../live/desired';
-import type { Report } from '../report';
+import { loadDesired } from '../live/desired';
 import { judge } from '../synth/synthesize';
 import type { ApplyOptions, Job } from './job';
 import { Journal } from './journal';
 import { inStages, needingPush } from './order';
 import { preflight } from './preflight';
-import { Progress } from './progress';
 import { comparePushed } from './pushed';
-import { applyReport, saveReport } from './report';
+import { applyReport, type ApplyReport } from './report';
 import { rollOut } from './rollout';
 
-const LEFT_OUT = 'Left out by --unpushed: it reads this repository, or depends on an Application that does.';
+const LEFT_OUT =
+  'Left out by --unpushed: the Application reads this repository, or depends on one that does.';
 const RUN_AGAIN = 'Run the same command again to go on. Nothing is applied twice.';
 
-async function bootstrap(
-  desired: Desired,
-  parts: Pick<Job, 'options' | 'journal' | 'progress' | 'signal'>,
-): Promise<void> {
-  const { options, journal, progress, signal } = parts;
-  const held = options.unpushed ? needingPush(desired) : undefined;
-  for (const file of inStages(desired.files).flat()) {
-    if (held?.has(file)) journal.leaveOut(file, isApplication(file.resource) ? LEFT_OUT : undefined);
-    else journal.plan(file);
-  }
-  const pushed = options.unpushed ? undefined : await comparePushed(desired);
-  journal.report(pushed?.findings ?? []);
+async function bootstrap(parts: Omit<Job, 'clusters'>): Promise<void> {
+  const { cluster, options, journal, progress, signal } = parts;
+  const all = inStages(parts.manifests).flat();
+  const held = options.unpushed ? needingPush(parts) : [];
+  for (const one of all) journal.note(one, {});
+  for (const one of held)
+    journal.note(one, { action: 'left out', gap: isApplication(one) ? LEFT_OUT : undefined });
+  const pushed = options.unpushed ? undefined : await comparePushed(parts);
+  journal.findings.push(...(pushed?.findings ?? []));
   if (journal.hasFailed) return;
 
-  const job = { ...parts, desired, pushed, clusters: await connect(desired.facts, options, signal) };
-  const stages = inStages(desired.files.filter((file) => !held?.has(file)));
-  progress.say(`Checking ${desired.facts.name} against the context ${options.context}`);
-  await preflight(job, stages.flat());
-  if (!journal.hasFailed && !options.dryRun) await rollOut(job, stages);
+  const job = { ...parts, pushed, clusters: await connect(cluster.facts, options, signal) };
+  const manifests = all.filter((one) => !held.includes(one));
+  progress.say(`Checking ${cluster.facts.name} against the context ${options.context}`);
+  await preflight(job, manifests);
+  if (!journal.hasFailed && !options.dryRun) await rollOut(job, manifests);
 }
 
-/** Checks, applies and waits. When `signal` ends, it stops at once and still saves the report. */
+/** Checks, applies and waits. `save` gets the report however the run ends, also when `signal` stops it. */
 export async function runApply(
   root: string,
   name: string,
   options: ApplyOptions,
-  signal: AbortSignal,
-): Promise<Report> {
+  { progress, signal, save }: Pick<Job, 'progress' | 'signal'> & { save: (report: ApplyReport) => void },
+): Promise<ApplyReport> {
   setMaxListeners(0, signal);
-  const progress = new Progress();
-  const journal = new Journal(progress, options.dryRun ?? false);
-  const conclude = (verdict: Verdict, failure?: Failure): Report => {
-    const hasFailed = failure !== undefined || hasErrors(verdict.findings);
-    const report = {
-      ...applyReport(name, options, journal, verdict, hasFailed),
+  const journal = new Journal(progress);
+  const conclude = (verdict: Verdict, failure?: Failure): ApplyReport => {
+    const report = applyReport(name, options, journal.entries, {
+      ...verdict,
       failures: failure && [failure],
-    };
-    if (options.report !== undefined) saveReport(options.report, report, journal.entries);
+    });
+    save(report);
     return report;
   };
   let verdict = (): Verdict => ({ findings: [], waived: [] });
-  // Fails now if the folder cannot be written, and a run that is killed leaves no earlier success behind.
+  // Fails now if the report cannot be saved, and a run that is killed leaves no earlier success behind.
   conclude(verdict(), new Failure('The run did not finish.', RUN_AGAIN));
 
   try {
     const desired = await loadDesired(root, name);
     if ('findings' in desired) return conclude(desired);
-    verdict = () => judge(desired.synthesis, journal.findings);
+    verdict = () => judge(desired.synthesis, unique(journal.findings));
     // A credential plugin that waits for a person takes no notice of the signal.
-    await Promise.race([bootstrap(desired, { options, journal, progress, signal }), once(signal, 'abort')]);
+    await Promise.race([
+      bootstrap({ ...desired, options, journal, progress, signal }),
+      once(signal, 'abort'),
+    ]);
     signal.throwIfAborted();
   } catch (cause) {
     const error = signal.aborted ? new Failure('Interrupted.', RUN_AGAIN) : cause;
-    progress.stop();
     const hint = error instanceof Failure ? error.hint : RUN_AGAIN;
     const report = conclude(verdict(), new Failure(withoutUrlCredentials(messageOf(error)), hint));
     // Whoever has had something written to the cluster needs to know how far it went.
-    if (error instanceof Failure && journal.entries.some(({ isWritten }) => isWritten)) return report;
+    if (error instanceof Failure && report.data.changed) return report;
     throw error;
   }
   return conclude(verdict());

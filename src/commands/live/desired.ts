@@ -1,10 +1,8 @@
-import type { ClusterPlan } from '../../../charts/plan';
 import type { ComponentConfig } from '../../../charts/props/component';
 import { fill, type Filled } from '../../../charts/props/fields';
 import { repoProps } from '../../../charts/props/settings';
-import type { Cluster } from '../../../core/cluster';
-import { hasErrors, type Subject } from '../../../core/finding';
-import { livesWithArgocd, type Resource } from '../../../core/resource';
+import { hasErrors } from '../../../core/finding';
+import type { Resource } from '../../../core/resource';
 import { load } from '../../load/config/repository';
 import { WorkingTree } from '../../load/files';
 import type { GeneratedCluster } from '../../load/generated/cluster';
@@ -13,12 +11,14 @@ import { compareWithDist, staleFindings } from '../../load/generated/staleness';
 import type { Verdict } from '../../rules/waivers';
 import { judge, synthesize, type Synthesis } from '../synth/synthesize';
 
+/** An object of the cluster, with the file below `dist/` that holds it. */
+export type Manifest = Resource & Pick<GeneratedFile, 'path' | 'text'>;
+
 /** One cluster as `dist/` has it. */
-export interface Desired extends Pick<Cluster, 'facts' | 'resources' | 'releases'> {
-  readonly plan: ClusterPlan;
+export interface Desired extends Pick<GeneratedCluster, 'cluster' | 'plan'> {
+  readonly manifests: readonly Manifest[];
   readonly root: string;
   readonly repo: Filled<typeof repoProps>;
-  readonly files: readonly GeneratedFile[];
   readonly synthesis: Synthesis;
 }
 
@@ -27,32 +27,24 @@ export async function loadDesired(root: string, name: string): Promise<Desired |
   const repository = await load(new WorkingTree(root));
   const clusters: GeneratedCluster[] = [];
   const synthesis = synthesize(repository, { only: [name], onCluster: (one) => clusters.push(one) });
-  const [cluster] = clusters;
+  const [generated] = clusters;
   const verdict = judge(synthesis);
-  if (cluster === undefined || hasErrors(verdict.findings)) return verdict;
+  if (generated === undefined || hasErrors(verdict.findings)) return verdict;
   const stale = staleFindings(compareWithDist(root, synthesis));
   if (stale.length > 0) return judge(synthesis, stale);
-  const repo = fill(repoProps, repository.settings.repo);
-  const { facts, resources, releases } = cluster.cluster;
-  return { facts, resources, releases, plan: cluster.plan, root, repo, files: cluster.files, synthesis };
-}
-
-/** An Application that Stowage generates, as opposed to one among a user's extras. */
-export function isApplication(resource: Resource): boolean {
-  return livesWithArgocd(resource) && resource.object.kind === 'Application';
+  const { cluster, plan, files } = generated;
+  // Only the cluster's own resources have their owner.
+  const placed = new Map(cluster.written.map((one) => [one.object, one]));
+  const manifests = files.map(({ path, text, resource }) => ({
+    ...resource,
+    ...placed.get(resource.object),
+    path,
+    text,
+  }));
+  return { cluster, plan, manifests, root, repo: fill(repoProps, repository.settings.repo), synthesis };
 }
 
 /** What the cluster file says of an object's component. */
 export function configOf({ plan }: Desired, { component }: Resource): ComponentConfig | undefined {
   return plan.components.find(({ name }) => name === component?.name)?.config;
-}
-
-/** The name of the Application that syncs an object. */
-export function syncedBy({ facts }: Desired, { folder }: Pick<Resource, 'folder'>): string {
-  return `${facts.argocd.namePrefix}storage-${folder === 'apps' ? 'root' : folder}`;
-}
-
-/** For what is in the cluster and has no place in the input. */
-export function liveSubject({ facts }: Desired, target = `Cluster/${facts.name}`): Subject {
-  return { cluster: facts.name, target, locate: () => ({}) };
 }

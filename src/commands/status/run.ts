@@ -1,109 +1,72 @@
-import { Failure } from '../../../core/errors';
+import type { LiveApplication } from '../../../core/argocd/live-application';
+import type { Data } from '../../../core/data';
+import { isFinding, isSkipped } from '../../../core/finding';
+import type { Counterpart, LiveCluster } from '../../../core/live-cluster';
 import { count } from '../../../core/text';
-import { connect, type AccessOptions } from '../../load/live/connect';
-import { NODE, SNAPSHOT_CLASS, STORAGE_CLASS } from '../../load/live/kinds';
-import type { Colors } from '../../report/style';
-import { table } from '../../report/table';
-import { liveSubject, loadDesired } from '../live/desired';
-import { shortRevision } from '../live/readiness';
+import { readLiveCluster } from '../../load/live/cluster';
+import type { AccessOptions } from '../../load/live/connect';
+import { judgeLive } from '../../rules/judge';
+import { loadDesired } from '../live/desired';
 import type { Report } from '../report';
 import { judge } from '../synth/synthesize';
-import { surveyApplications, type ApplicationRow } from './applications';
-import { surveyClasses, type SurveyedClass } from './classes';
-import { surveyHealthSetting } from './health-setting';
-import { checkRegistration } from './registration';
-import { nodeFacts } from './scheduling';
-import { surveySecrets } from './secrets';
-import { FORBIDDEN, Survey } from './survey';
-import { surveyClaims, surveyVolumes } from './volumes';
-import { checkReplicas, readWorkloads } from './workloads';
 
-interface ClassRow extends Omit<SurveyedClass, 'live'> {
+interface ApplicationRow extends Pick<Counterpart<unknown>, 'name' | 'state'> {
+  readonly sync?: string;
+  readonly health?: string;
+  /** The chart version or commit that Argo CD last compared with. */
+  readonly version?: string;
+}
+
+interface ClassRow extends Pick<Counterpart<unknown>, 'kind' | 'name' | 'state'> {
   /** Absent for a snapshot class, and when volumes may not be listed. */
   readonly boundVolumes?: number;
 }
 
-async function surveyNodes(survey: Survey): Promise<void> {
-  const listing = survey.clusters.destination.list(NODE, nodeFacts);
-  const nodes = await survey.read(
-    liveSubject(survey.desired),
-    'Controller replicas and driver registration',
-    listing,
+export interface StatusReport extends Report {
+  readonly data: Data & {
+    readonly applications: readonly ApplicationRow[];
+    readonly classes: readonly ClassRow[];
+  };
+}
+
+function applicationRow({ name, state, live }: Counterpart<LiveApplication>): ApplicationRow {
+  if (live === undefined) return { name, state };
+  // The status of an earlier spec must not show as good news.
+  const [sync, health] = [live.sync, live.health].map(
+    ({ status }) => (live.describesSpec && status) || 'Unknown',
   );
-  if (nodes === FORBIDDEN) return;
-  const workloads = await readWorkloads(survey);
-  checkReplicas(survey, workloads, nodes);
-  await checkRegistration(survey, workloads, nodes);
+  return { name, state, sync, health, version: live.sync.revision || undefined };
 }
 
-function tables(
-  applications: readonly ApplicationRow[],
-  classes: readonly ClassRow[],
-  colors: Colors,
-): string {
-  const applicationRows = applications.map(({ name, state, sync = '-', health = '-', version = '-' }) => [
-    name,
-    state,
-    sync,
-    health,
-    shortRevision(version),
-  ]);
-  const classRows = classes.map(({ kind, name, state, boundVolumes = '-' }) => [
-    `${kind}/${name}`,
-    state,
-    String(boundVolumes),
-  ]);
-  return [
-    table(['APPLICATION', 'STATE', 'SYNC', 'HEALTH', 'VERSION'], applicationRows, colors),
-    table(['CLASS', 'STATE', 'BOUND VOLUMES'], classRows, colors),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+function classRows({ classes, volumes }: LiveCluster): ClassRow[] {
+  const bound = volumes?.filter(({ phase }) => phase === 'Bound');
+  return classes.map(({ kind, name, state }) => {
+    const own = kind === 'StorageClass' ? bound?.filter(({ className }) => className === name) : undefined;
+    return { kind, name, state, boundVolumes: own?.length };
+  });
 }
 
-export async function runStatus(root: string, cluster: string, options: AccessOptions): Promise<Report> {
-  const about = { cluster, context: options.context };
+export async function runStatus(
+  root: string,
+  cluster: string,
+  options: AccessOptions,
+): Promise<StatusReport> {
+  const data = { cluster, context: options.context, applications: [], classes: [] };
   const desired = await loadDesired(root, cluster);
-  if ('findings' in desired)
-    return {
-      ...desired,
-      summary: `${cluster}: the cluster was not read.`,
-      data: { ...about, applications: [], classes: [] },
-    };
+  if ('findings' in desired) return { ...desired, summary: `${cluster}: the cluster was not read.`, data };
 
-  const survey = new Survey(desired, await connect(desired.facts, options));
-  const applications = await surveyApplications(survey);
-  const storage = await surveyClasses(survey, STORAGE_CLASS);
-  if (!storage.isListed && applications.every(({ state }) => state === 'not checked')) {
-    throw new Failure(
-      `The user of the context ${options.context} may read neither Applications nor StorageClasses.`,
-      'Give it the roles in docs/apply-and-status.md.',
-    );
-  }
-  const snapshots = await surveyClasses(survey, SNAPSHOT_CLASS);
-  const known = storage.isListed ? new Map(storage.classes.map((one) => [one.name, one])) : undefined;
-  const bound = await surveyVolumes(survey, known);
-  await surveyClaims(survey, known);
-  await surveySecrets(survey);
-  await surveyNodes(survey);
-  await surveyHealthSetting(survey);
-
-  const classes: ClassRow[] = [
-    ...storage.classes.map(({ live, ...row }) => ({
-      ...row,
-      boundVolumes: bound && (bound.get(row.name) ?? 0),
-    })),
-    ...snapshots.classes.map(({ live, ...row }) => row),
-  ];
+  const live = await readLiveCluster(desired.cluster, options);
+  const results = judgeLive(live);
+  const unchecked = results.filter(isSkipped);
+  const applications = live.applications.map(applicationRow);
   const ready = applications.filter(({ sync, health }) => sync === 'Synced' && health === 'Healthy').length;
-  const declared = classes.filter(({ state }) => state !== 'left over' && state !== 'not managed');
+  const declared = live.classes.filter(({ wanted }) => wanted);
   const inStep = declared.filter(({ state }) => state === 'in step').length;
   return {
     // A waiver cannot be called unused when its check may not have run.
-    ...judge(desired.synthesis, survey.findings, survey.skipped.length === 0 ? ['status'] : []),
-    skipped: survey.skipped,
-    body: (colors) => tables(applications, classes, colors),
+    ...judge(desired.synthesis, results.filter(isFinding), unchecked.length === 0 ? ['status'] : []),
+    skipped: unchecked,
     summary: `${cluster}: ${ready} of ${count(applications.length, 'Application')} Synced and Healthy, ${inStep} of ${count(declared.length, 'class', 'classes')} in step.`,
-    data: { ...about, applications, classes },
+    data: { ...data, applications, classes: classRows(live) },
   };
 }

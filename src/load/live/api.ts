@@ -3,7 +3,7 @@ import { canonical, mapsAt, textAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { isKubeObject, type KubeObject } from '../../../core/kubernetes/object';
 import type { Connection, Request } from './connection';
-import { isRefusal } from './errors';
+import { ignoring, isRefusal } from './errors';
 
 export interface Kind {
   readonly apiVersion: string;
@@ -24,11 +24,6 @@ export function reference(kind: Kind, name: string, namespace?: string): Referen
   return { apiVersion: kind.apiVersion, kind: kind.kind, metadata: { name, namespace } };
 }
 
-function orNothing(error: unknown): undefined {
-  if (isRefusal(error, 404)) return undefined;
-  throw error;
-}
-
 /** Objects of any kind on one cluster. There is no way to delete one. */
 export class KubeApi {
   public constructor(
@@ -44,8 +39,9 @@ export class KubeApi {
   }
 
   /** Throws unless the server answers and knows the user. */
-  public async probe(): Promise<void> {
+  public async probe(): Promise<this> {
     await this.send({ path: '/api' });
+    return this;
   }
 
   public async serves(kind: Kind): Promise<boolean> {
@@ -55,8 +51,13 @@ export class KubeApi {
   /** Undefined when the object, or its whole kind, is not there. */
   public async get(object: Reference): Promise<KubeObject | undefined> {
     const path = await this.pathOf(object);
-    const found = path && (await this.send({ path }).catch(orNothing));
+    const found = path && (await this.send({ path }).catch(ignoring(404)));
     return isKubeObject(found) ? found : undefined;
+  }
+
+  /** Whether the object is there, or the user may not look. */
+  public mayHave(object: Reference): Promise<boolean> {
+    return this.get(object).then(Boolean, (error) => ignoring(403)(error) ?? true);
   }
 
   /** Reads page by page, and keeps only what `pick` makes of each object. */
@@ -102,8 +103,8 @@ export class KubeApi {
     return this.patch(object, { fieldManager: 'stowage' }, { type: 'application/merge-patch+json', body });
   }
 
-  /** True as soon as the object is no longer at `version`. False when the watch ends first, or cannot start. */
-  public async changes(object: Reference, version: string | undefined): Promise<boolean> {
+  /** True as soon as the object has another version. False when the watch ends first, or cannot start. */
+  public async changes(object: KubeObject): Promise<boolean> {
     try {
       const path = (await this.collection(object, object.metadata.namespace)) ?? '';
       // Without a resourceVersion the first event is the present state, so no change falls into a gap.
@@ -112,7 +113,7 @@ export class KubeApi {
       try {
         for await (const line of createInterface({ input: events })) {
           const seen = textAt(JSON.parse(line), 'object.metadata.resourceVersion');
-          if (seen !== undefined && seen !== version) return true;
+          if (seen !== undefined && seen !== textAt(object, 'metadata.resourceVersion')) return true;
         }
       } finally {
         events.on('error', () => undefined).destroy();
@@ -145,7 +146,7 @@ export class KubeApi {
   private async collection({ apiVersion, kind }: Kind, namespace?: string): Promise<string | undefined> {
     const base = apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
     if (!this.resources.has(`${base} ${kind}`)) {
-      for (const one of mapsAt(await this.send({ path: base }).catch(orNothing), 'resources'))
+      for (const one of mapsAt(await this.send({ path: base }).catch(ignoring(404)), 'resources'))
         if (!String(one.name).includes('/')) this.resources.set(`${base} ${String(one.kind)}`, one);
     }
     const resource = this.resources.get(`${base} ${kind}`);

@@ -39,16 +39,10 @@ export async function connect(
       'Leave out --argocd-context, or set argocd.destination in the cluster file.',
     );
   }
-  const destination = new KubeApi(new Connection(near), signal);
-  await destination.probe();
-  if (far.name === near.name) return { destination, argocd: destination };
-  const argocd = new KubeApi(new Connection(far), signal);
-  await argocd.probe();
+  const destination = await new KubeApi(new Connection(near), signal).probe();
+  const argocd =
+    far.name === near.name ? destination : await new KubeApi(new Connection(far), signal).probe();
   return { destination, argocd };
-}
-
-export function clustersUntil({ destination, argocd }: Clusters, signal: AbortSignal): Clusters {
-  return { destination: destination.until(signal), argocd: argocd.until(signal) };
 }
 
 /** The cluster that an object belongs in. */

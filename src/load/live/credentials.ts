@@ -43,7 +43,7 @@ function credentialFailure({ name, user }: KubeContext, error: unknown): Failure
   }
   return new Failure(
     `The credential plugin ${plugin} gave no credentials for the context ${name}.`,
-    'Run it by hand to see why. Its output is not shown here, because it may hold a token.',
+    "Run it by hand to see why. The plugin's output is not shown here, because it may hold a token.",
   );
 }
 

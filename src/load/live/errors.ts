@@ -41,9 +41,17 @@ export function isRefusal(error: unknown, ...statuses: number[]): error is Refus
   return error instanceof Refused && statuses.includes(error.status);
 }
 
-/** Admission answers 403 too, but that is about the object and not about the user. */
-export function isDenial({ status, reason }: Refused): boolean {
-  const isAdmission =
-    /denied (the )?request|(exceeded|failed) quota|violates PodSecurity|is being terminated/.test(reason);
-  return status === 401 || (status === 403 && !isAdmission);
+/** For `catch`: these refusals give nothing, and any other error is thrown again. */
+export function ignoring(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!isRefusal(error, ...statuses)) throw error;
+  };
+}
+
+const ADMISSION = /denied (the )?request|(exceeded|failed) quota|violates PodSecurity|is being terminated/;
+
+/** Whether the server refuses the object, and not the user. Admission answers 403 too. */
+export function isAboutObject(error: unknown): error is Refused {
+  if (!(error instanceof Refused) || error.status === 401) return false;
+  return error.status !== 403 || ADMISSION.test(error.reason);
 }

@@ -75,7 +75,7 @@ export function findContext(kubeconfig: string | undefined, name: string): KubeC
   const context = entryOf(files, 'context', name);
   if (context === undefined) {
     const known = files.flatMap(({ content }) => mapsAt(content, 'contexts').map((one) => String(one.name)));
-    const hint = known.length > 0 ? suggestion(name, known) : 'It has no context at all.';
+    const hint = known.length > 0 ? suggestion(name, known) : 'The kubeconfig has no context at all.';
     throw new Failure(`The kubeconfig has no context ${name}.`, hint);
   }
   const cluster = entryOf(files, 'cluster', context.cluster) ?? {};

@@ -1,5 +1,7 @@
 import { unique } from '../../../core/data';
+import { isStorageClass } from '../../../core/resource';
 import type { Rule } from '../../../core/rule';
+import { listed } from '../../../core/text';
 
 export const multipleDefaultClasses: Rule = {
   id: 'multiple-default-classes',
@@ -26,5 +28,14 @@ export const multipleDefaultClasses: Rule = {
       message: `The cluster has ${names.length} default classes: ${names.join(', ')}. The newest gets the claims.`,
       hint: `Keep one default.${builtin.length > 0 ? " If the cluster's own class is not its default, say so in builtinClasses." : ''}`,
     }));
+  },
+  live({ classes }) {
+    const defaults = classes.filter(({ live }) => live && isStorageClass(live) && live.isDefault);
+    const { subject } = defaults.findLast(({ wanted }) => wanted) ?? defaults.at(-1) ?? {};
+    if (subject === undefined || defaults.length < 2) return [];
+    const message = `The cluster has ${defaults.length} default classes: ${listed(defaults.map(({ name }) => name))}. The newest gets the claims.`;
+    return [
+      { subject, at: ['default'], message, hint: 'Remove the is-default-class annotation from all but one.' },
+    ];
   },
 };

@@ -1,4 +1,34 @@
-import type { Rule } from '../../../core/rule';
+import { skipped, type Skipped } from '../../../core/finding';
+import { admits, roomFor, type KubeNode } from '../../../core/kubernetes/node';
+import type { LiveWorkload } from '../../../core/live-cluster';
+import type { Release } from '../../../core/release';
+import type { Observation, Rule } from '../../../core/rule';
+import { count } from '../../../core/text';
+
+function crowdedControllers(
+  release: Release,
+  workloads: readonly LiveWorkload[],
+  nodes: readonly KubeNode[],
+): (Observation | Skipped)[] {
+  if (workloads.length === 0)
+    return [
+      skipped(release, `Controller replicas: ${release.namespace} has no workload of this Application.`),
+    ];
+  return workloads.flatMap((workload) => {
+    const { kind, name, replicas } = workload;
+    const eligible = nodes.filter((node) => node.isReady && !node.isCordoned && admits(node, workload));
+    const room = roomFor(workload, eligible);
+    if (kind === 'DaemonSet' || replicas <= Math.min(room, eligible.length)) return [];
+    const outcome = replicas > room ? `with room for ${room}` : 'so they share one';
+    return {
+      subject: release,
+      at: ['controllerReplicas'],
+      severity: replicas > room ? 'error' : 'warning',
+      message: `${kind} ${name} has ${count(replicas, 'replica')} and ${count(eligible.length, 'eligible node')} of ${nodes.length}, ${outcome}.`,
+      hint: 'Lower the replicas, add or uncordon nodes, or loosen the selector, affinity or tolerations.',
+    };
+  });
+}
 
 export const tooFewNodes: Rule = {
   id: 'too-few-nodes',
@@ -6,4 +36,6 @@ export const tooFewNodes: Rule = {
   severity: 'error',
   why: 'A controller has more replicas than there are nodes for it, so some never run. It is a warning when the replicas can share a node.',
   fix: 'Lower the replicas, add nodes, or loosen the selector, affinity or tolerations.',
+  live: ({ workloads, nodes }) =>
+    [...workloads].flatMap(([release, all]) => crowdedControllers(release, all, nodes)),
 };

@@ -1,4 +1,31 @@
-import type { Rule } from '../../../core/rule';
+import { readinessOf } from '../../../core/argocd/readiness';
+import type { LiveCluster } from '../../../core/live-cluster';
+import type { Observation, Rule } from '../../../core/rule';
+import { hideSecrets } from '../../../core/secrets';
+
+function unhealthyApplications({ desired, applications }: LiveCluster): Observation[] {
+  return applications.flatMap(({ subject, name, wanted, live }) => {
+    if (live === undefined) return [];
+    const { state, reason } = readinessOf(live);
+    if (state === 'ready') return [];
+    const awaitsPerson =
+      !live.automated &&
+      state === 'pending' &&
+      live.sync.status === 'OutOfSync' &&
+      live.health.status !== 'Degraded';
+    // Argo CD's message may quote the values.
+    const values = desired.releases.filter((one) => one.application.name === name).map((one) => one.values);
+    const safeReason = hideSecrets(reason, [wanted?.object, values, live.object.spec]);
+    return {
+      subject,
+      severity: awaitsPerson ? 'warning' : 'error',
+      message: `Application ${name} is not Synced and Healthy: ${safeReason.replace(/\.$/, '')}.`,
+      hint: awaitsPerson
+        ? 'The Application has no automated sync. Sync it by hand.'
+        : `\`argocd app get ${name}\` shows each of its resources.`,
+    };
+  });
+}
 
 export const unhealthyApplication: Rule = {
   id: 'unhealthy-application',
@@ -6,4 +33,5 @@ export const unhealthyApplication: Rule = {
   severity: 'error',
   why: 'The Application is not Synced and Healthy for its present spec. It is a warning while one without automated sync waits for somebody to sync it.',
   fix: "The finding has Argo CD's message.",
+  live: unhealthyApplications,
 };

@@ -1,4 +1,33 @@
-import type { Rule } from '../../../core/rule';
+import type { Cluster } from '../../../core/cluster';
+import { HEALTH_CHECK_KEY, liveSubject } from '../../../core/live-cluster';
+import type { Observation, Rule } from '../../../core/rule';
+
+/*
+ * While a wave waits, the root syncs nothing newer, not even a revert. So only an Application's first rollout is waited
+ * for, and for five minutes at most. The root is one of its own resources, and must not wait for itself.
+ */
+const SETTING = `${HEALTH_CHECK_KEY}: |
+  local os = require("os")
+  local status = obj.status or {}
+  local isSynced = (status.sync or {}).status == "Synced"
+  local rollouts = #(status.history or {})
+  local isNew = (obj.metadata.creationTimestamp or "") > os.date("!%Y-%m-%dT%H:%M:%SZ", os.time() - 300)
+  local holdsWave = isNew and (obj.spec.syncPolicy or {}).automated ~= nil
+    and (rollouts == 0 or (rollouts == 1 and isSynced))
+  for _, one in ipairs(status.resources or {}) do
+    if one.kind == "Application" and one.name == obj.metadata.name then
+      holdsWave = false
+    end
+  end
+  if holdsWave and not (isSynced and (status.health or {}).status == "Healthy") then
+    return { status = "Progressing", message = "Its first rollout is under way." }
+  end
+  return { status = "Healthy" }`;
+
+export function withHealthSetting(desired: Cluster, message: string): Observation {
+  const hint = `Put this into the data of argocd-cm in ${desired.facts.argocd.namespace}:\n${SETTING}`;
+  return { subject: liveSubject(desired, 'ConfigMap/argocd-cm'), message, hint };
+}
 
 export const wavesDoNotWait: Rule = {
   id: 'waves-do-not-wait',
@@ -6,4 +35,10 @@ export const wavesDoNotWait: Rule = {
   severity: 'warning',
   why: 'Argo CD has no health check for Applications unless it is given one, so `dependsOn` orders only their creation.',
   fix: 'Add the setting in the finding to the ConfigMap `argocd-cm`.',
+  live: ({ desired, healthCheck }) => {
+    if (healthCheck === undefined || healthCheck.isSet) return [];
+    const message =
+      'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
+    return [withHealthSetting(desired, message)];
+  },
 };

@@ -6,16 +6,10 @@ import { releasesOf } from '../../load/manifests/releases';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
-/** Where the secrets lie that a message about this object may quote. */
-const sources = (resource: Resource, live?: KubeObject): unknown => [
-  resource.object,
-  isApplication(resource) && releasesOf(resource).map(({ values }) => values),
-  live?.spec,
-];
-
-/** For a message of the server or of Argo CD. */
+/** For a message of the server or of Argo CD, which may quote the object. */
 export function redactText(text: string, resource: Resource, live?: KubeObject): string {
-  return hideSecrets(text, sources(resource, live));
+  const values = isApplication(resource) && releasesOf(resource).map((release) => release.values);
+  return hideSecrets(text, [resource.object, values, live?.spec]);
 }
 
 /** A copy that is safe to save. */

@@ -1,6 +1,7 @@
-import { formatDuration } from '../../../core/duration';
-import { showProgress } from '../../report/progress';
-import { printable } from '../../report/style';
+import { formatDuration } from '../../core/duration';
+import type { Progress } from '../commands/apply/journal';
+import { showProgress } from './progress';
+import { printable } from './style';
 
 interface Wait {
   readonly reason: string;
@@ -9,7 +10,7 @@ interface Wait {
 }
 
 /** Progress on stderr. A terminal gets one line that ticks during waits; a log gets a line for each change. */
-export class Progress {
+export class WaitProgress implements Progress {
   private readonly waits = new Map<string, Wait>();
   private ticker?: NodeJS.Timeout;
 

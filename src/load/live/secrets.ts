@@ -1,19 +1,13 @@
 import { driverOf } from '../../../charts/drivers/lookup';
-import { isMap, own, textAt, valueAt, type Path } from '../../../core/data';
-import type { Subject } from '../../../core/finding';
-import { parametersOf } from '../../../core/kubernetes/storage-class';
+import type { Cluster } from '../../../core/cluster';
+import { groupBy, isMap, mapAt, own, textAt, unique, valueAt, type Path } from '../../../core/data';
+import type { StorageClass } from '../../../core/kubernetes/storage-class';
+import type { LiveSecret, SecretUse } from '../../../core/live-cluster';
 import { valuesPath, type Release } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
-import type { Desired } from '../live/desired';
-import { isClass } from '../live/differences';
-
-export interface SecretUse {
-  readonly subject: Subject;
-  readonly at: Path;
-  readonly namespace: string;
-  readonly name: string;
-  readonly key?: string;
-}
+import { isClass, type Resource } from '../../../core/resource';
+import { reference, type KubeApi } from './api';
+import type { Gaps } from './gaps';
+import { SECRET } from './kinds';
 
 const EXISTING = /^existingSecret(Name)?$/;
 const KUBERNETES_REFERENCE = /^(secretKeyRef|secretRef)$/;
@@ -45,8 +39,8 @@ function usesOfRelease(release: Release): SecretUse[] {
   ];
 }
 
-function usesOfClass(subject: Resource): SecretUse[] {
-  const parameters = parametersOf(subject.object);
+function usesOfClass(subject: Resource & Pick<StorageClass, 'parameters'>): SecretUse[] {
+  const { parameters } = subject;
   return Object.entries(parameters).flatMap(([parameter, value]): SecretUse[] => {
     const at = ['parameters', parameter];
     if (parameter === 'fileSystemIdSecretRef') {
@@ -58,9 +52,26 @@ function usesOfClass(subject: Resource): SecretUse[] {
   });
 }
 
-export function secretUses({ resources, releases }: Desired): SecretUse[] {
-  return [
-    ...releases.flatMap(usesOfRelease),
-    ...resources.filter(({ object }) => isClass(object)).flatMap(usesOfClass),
-  ];
+export function secretUses({ releases, resources }: Cluster): SecretUse[] {
+  const all = [...releases.flatMap(usesOfRelease), ...resources.filter(isClass).flatMap(usesOfClass)];
+  return unique(all, ({ subject, namespace, name, key }) => [subject.target, namespace, name, key].join(' '));
+}
+
+/** No value of a Secret gets past this function. */
+export async function readSecrets(api: KubeApi, desired: Cluster, gaps: Gaps): Promise<LiveSecret[]> {
+  const secrets: LiveSecret[] = [];
+  for (const [id, uses] of groupBy(secretUses(desired), ({ namespace, name }) => `${namespace}/${name}`)) {
+    const [{ subject, name, namespace }] = uses;
+    if (namespace === '' || /\$\{|\{\{/.test(id)) {
+      gaps.add(subject, `The Secret ${id}: its name or namespace is not known before it is used.`);
+      continue;
+    }
+    const reading = api.get(reference(SECRET, name, namespace)).then((secret) => {
+      const keys =
+        secret && Object.entries(mapAt(secret, 'data')).flatMap(([key, value]) => (value ? key : []));
+      secrets.push({ id, uses, keys });
+    });
+    await gaps.unlessForbidden(subject, `The Secret ${id}`, reading);
+  }
+  return secrets;
 }

@@ -1,33 +1,42 @@
-import { mapsAt, own, valueAt, type Data } from '../../../core/data';
-import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
-import { podTemplate, type NodeTerm, type Pod } from '../../../core/kubernetes/pod';
-import { hasAll, meets, selects } from '../../../core/kubernetes/selectors';
+import { own } from '../data';
+import * as read from '../read';
+import type { KubeObject, StringMap } from './object';
+import type { NodeTerm, Pod, PodTemplate } from './pod';
+import { hasAll, meets, selects } from './selectors';
 
 /* The scheduler's hard constraints, without those that depend on resources or on other workloads. */
 
-export interface NodeFacts {
+const taintFields = read.shape({ key: read.text, value: read.text, effect: read.text });
+const fields = read.shape({
+  spec: read.shape({ taints: read.list(taintFields), unschedulable: read.flag }),
+  status: read.shape({ conditions: read.list(read.shape({ type: read.text, status: read.text })) }),
+});
+
+type Taint = ReturnType<typeof taintFields>;
+
+export interface KubeNode {
   readonly name: string;
   readonly labels: StringMap;
-  readonly taints: readonly Data[];
+  readonly taints: readonly Taint[];
   readonly isReady: boolean;
   readonly isCordoned: boolean;
 }
 
-export function nodeFacts(node: KubeObject): NodeFacts {
-  const ready = mapsAt(node, 'status.conditions').find(({ type }) => type === 'Ready');
+export function asNode(object: KubeObject): KubeNode {
+  const { spec, status } = fields(object);
   return {
-    name: node.metadata.name,
-    labels: node.metadata.labels ?? {},
+    name: object.metadata.name,
+    labels: object.metadata.labels ?? {},
     // Those of a node's condition come and go, and `isReady` and `isCordoned` say what matters of them.
-    taints: mapsAt(node, 'spec.taints').filter(
-      ({ key, effect }) => effect !== 'PreferNoSchedule' && !String(key).startsWith('node.kubernetes.io/'),
+    taints: spec.taints.filter(
+      ({ key, effect }) => effect !== 'PreferNoSchedule' && !key.startsWith('node.kubernetes.io/'),
     ),
-    isReady: ready === undefined || ready.status === 'True',
-    isCordoned: valueAt(node, 'spec.unschedulable') === true,
+    isReady: status.conditions.every((one) => one.type !== 'Ready' || one.status === 'True'),
+    isCordoned: spec.unschedulable,
   };
 }
 
-function fitsTerm({ matchExpressions, matchFields }: NodeTerm, { name, labels }: NodeFacts): boolean {
+function fitsTerm({ matchExpressions, matchFields }: NodeTerm, { name, labels }: KubeNode): boolean {
   const results = [
     ...matchExpressions.map((one) => meets(one, labels)),
     ...matchFields.map((one) => meets(one, { 'metadata.name': name })),
@@ -35,16 +44,13 @@ function fitsTerm({ matchExpressions, matchFields }: NodeTerm, { name, labels }:
   return results.length > 0 && results.every(Boolean);
 }
 
-function tolerates({ key, operator, value, effect }: Pod['tolerations'][number], taint: Data): boolean {
+function tolerates({ key, operator, value, effect }: Pod['tolerations'][number], taint: Taint): boolean {
   if (effect && effect !== taint.effect) return false;
-  return operator === 'Exists'
-    ? !key || key === taint.key
-    : key === taint.key && value === (taint.value ?? '');
+  return operator === 'Exists' ? !key || key === taint.key : key === taint.key && value === taint.value;
 }
 
 /** Whether a pod of this template may run on the node. */
-export function admits(node: NodeFacts, template: Data): boolean {
-  const { pod } = podTemplate(template);
+export function admits(node: KubeNode, { pod }: PodTemplate): boolean {
   const terms = pod.affinity.nodeAffinity.nodeSelectorTerms;
   return (
     (pod.nodeName || node.name) === node.name &&
@@ -55,8 +61,7 @@ export function admits(node: NodeFacts, template: Data): boolean {
 }
 
 /** How many pods of the template these nodes hold at once. */
-export function roomFor(template: Data, nodes: readonly NodeFacts[]): number {
-  const { pod, podLabels } = podTemplate(template);
+export function roomFor({ pod, podLabels }: PodTemplate, nodes: readonly KubeNode[]): number {
   const domains = pod.affinity.podAntiAffinity
     .filter((term) => selects(term.labelSelector, podLabels))
     .map(({ topologyKey }) => new Set(nodes.map((node) => own(node.labels, topologyKey) ?? node)).size);

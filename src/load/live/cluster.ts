@@ -1,0 +1,98 @@
+import type { LiveApplication } from '../../../core/argocd/live-application';
+import { waveOf } from '../../../core/argocd/names';
+import type { Cluster } from '../../../core/cluster';
+import { textAt, type Data } from '../../../core/data';
+import { Failure, InputError } from '../../../core/errors';
+import { matchesGlob } from '../../../core/glob';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { asClaim, asVolume } from '../../../core/kubernetes/volume';
+import {
+  counterpart,
+  HEALTH_CHECK_KEY,
+  liveSubject,
+  notChecked,
+  pairClasses,
+  type Counterpart,
+  type LiveCluster,
+} from '../../../core/live-cluster';
+import { livesWithArgocd } from '../../../core/resource';
+import { toData } from '../yaml/nodes';
+import { parseMap } from '../yaml/parse';
+import { reference, type Kind, type KubeApi } from './api';
+import { readLiveApplication } from './application';
+import { connect, type AccessOptions } from './connect';
+import { readDrivers } from './drivers';
+import { Gaps } from './gaps';
+import { CLAIM, CONFIG_MAP, SNAPSHOT_CLASS, STORAGE_CLASS, VOLUME } from './kinds';
+import { readSecrets } from './secrets';
+
+/** The older form: all customizations in one YAML text, under keys that may be globs. */
+function hasCombinedHealthCheck(customizations = ''): boolean {
+  try {
+    return Object.entries(toData(parseMap(customizations)) as Data).some(
+      ([kind, entry]) => matchesGlob(kind, 'argoproj.io/Application') && textAt(entry, ['health.lua']),
+    );
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+async function readHealthCheck(
+  api: KubeApi,
+  { applications, facts }: Cluster,
+): Promise<LiveCluster['healthCheck']> {
+  const waves = applications.filter(({ folder }) => folder === 'apps').map(({ object }) => waveOf(object));
+  if (new Set(waves).size < 2) return undefined;
+  const config = await api.get(reference(CONFIG_MAP, 'argocd-cm', facts.argocd.namespace));
+  const script = textAt(config, ['data', HEALTH_CHECK_KEY])?.trim() ?? '';
+  return {
+    script,
+    isSet: script !== '' || hasCombinedHealthCheck(textAt(config, ['data', 'resource.customizations'])),
+  };
+}
+
+/** Only reads. Volumes, claims and nodes are reduced page by page, since there may be many thousands. */
+export async function readLiveCluster(desired: Cluster, options: AccessOptions): Promise<LiveCluster> {
+  const clusters = await connect(desired.facts, options);
+  const gaps = new Gaps();
+  const list = <T>(purpose: string, kind: Kind, pick: (object: KubeObject) => T): Promise<T[] | undefined> =>
+    gaps.unlessForbidden(liveSubject(desired), purpose, clusters.destination.list(kind, pick));
+
+  const applications: Counterpart<LiveApplication>[] = [];
+  for (const wanted of desired.applications.filter(livesWithArgocd)) {
+    const reading = readLiveApplication(clusters, wanted.object).then((live) => counterpart(wanted, live));
+    applications.push((await gaps.unlessForbidden(wanted, 'Sync and health', reading)) ?? notChecked(wanted));
+  }
+  const storageClasses = await list('Each StorageClass', STORAGE_CLASS, (object) => object);
+  if (!storageClasses && applications.every(({ state }) => state === 'not checked')) {
+    const message = `The user of the context ${options.context} may read neither Applications nor StorageClasses.`;
+    throw new Failure(message, 'Give it the roles in docs/apply-and-status.md.');
+  }
+  const snapshotClasses = await list('Each VolumeSnapshotClass', SNAPSHOT_CLASS, (object) => object);
+  const volumes = await list('Volumes', VOLUME, (one) => ({ ...asVolume(one), name: one.metadata.name }));
+  const claims = await list('Pending claims', CLAIM, (one) => ({
+    ...asClaim(one),
+    name: `${one.metadata.namespace}/${one.metadata.name}`,
+  }));
+  const settings = liveSubject(desired, 'ConfigMap/argocd-cm');
+  return {
+    desired,
+    applications,
+    classes: [
+      ...pairClasses(desired, STORAGE_CLASS.kind, storageClasses),
+      ...pairClasses(desired, SNAPSHOT_CLASS.kind, snapshotClasses),
+    ],
+    areClassesListed: storageClasses !== undefined,
+    volumes,
+    claims: claims ?? [],
+    secrets: await readSecrets(clusters.destination, desired, gaps),
+    ...(await readDrivers(clusters.destination, desired, gaps)),
+    healthCheck: await gaps.unlessForbidden(
+      settings,
+      'The health setting',
+      readHealthCheck(clusters.argocd, desired),
+    ),
+    unread: gaps.all,
+  };
+}

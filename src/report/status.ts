@@ -1,0 +1,20 @@
+import { shortRevision } from '../../core/argocd/readiness';
+import type { StatusReport } from '../commands/status/run';
+import type { Colors } from './style';
+import { table } from './table';
+
+export function statusText({ data }: StatusReport, colors: Colors): string {
+  const applications = data.applications.map(({ name, state, sync, health, version }) =>
+    [name, state, sync, health, version && shortRevision(version)].map((cell) => cell ?? '-'),
+  );
+  const classes = data.classes.map((one) => [
+    `${one.kind}/${one.name}`,
+    one.state,
+    `${one.boundVolumes ?? '-'}`,
+  ]);
+  const tables = [
+    table(['APPLICATION', 'STATE', 'SYNC', 'HEALTH', 'VERSION'], applications, colors),
+    table(['CLASS', 'STATE', 'BOUND VOLUMES'], classes, colors),
+  ];
+  return tables.filter(Boolean).join('\n\n');
+}
