@@ -1,4 +1,3 @@
-import { provisionerOf } from '../../core/kubernetes/storage-class';
 import type { Release } from '../../core/release';
 import type { Resource } from '../../core/resource';
 import { driverOfChart, driverOfProvisioner } from '.';
@@ -17,10 +16,9 @@ export function providedBy(release: Release): string | undefined {
 
 /** The known driver behind a class, and its release where the cluster has it. */
 export function driverBehind(
-  { object, component }: Resource,
+  { provisioner, component }: Resource & { readonly provisioner: string },
   releases: readonly Release[],
 ): { readonly driver?: Driver; readonly release?: Release } {
-  const provisioner = provisionerOf(object);
   const providers = releases.filter((release) => providedBy(release) === provisioner);
   const release =
     providers.find(({ application }) => application.component?.name === component?.name) ?? providers[0];

@@ -4,6 +4,7 @@ import type { Construct } from 'constructs';
 import { CLIENT_SIDE, FORCE, SYNC_WAVE } from '../../core/argocd/names';
 import { unlessEmpty } from '../../core/data';
 import { DEFAULT_CLASS, SNAPSHOT_API, type KubeObject } from '../../core/kubernetes/object';
+import { DEFAULT_SNAPSHOT_CLASS } from '../../core/kubernetes/storage-class';
 import type { ClassPlan } from '../plan/classes';
 import type { SnapshotPlan } from '../plan/components';
 import { keptAnnotations, withUserData } from './metadata';
@@ -61,7 +62,7 @@ export class SnapshotClassObject extends ApiObject {
   public override toJson(): KubeObject {
     const annotations = {
       ...keptAnnotations({ [SYNC_WAVE]: '1' }, ['SkipDryRunOnMissingResource=true', CLIENT_SIDE]),
-      ...(this.plan.default && { 'snapshot.storage.kubernetes.io/is-default-class': 'true' }),
+      ...(this.plan.default && { [DEFAULT_SNAPSHOT_CLASS]: 'true' }),
     };
     return withUserData(super.toJson(), { annotations }, { parameters: unlessEmpty(this.plan.parameters) });
   }

@@ -2,7 +2,7 @@ import { mapsAt, own, sameData, valueAt } from '../data';
 import { isBefore } from '../versions';
 import type { KubeObject } from './object';
 import { asBinding } from './rbac';
-import { parametersOf } from './storage-class';
+import { asStorageClass } from './storage-class';
 
 interface Field {
   readonly path: string;
@@ -45,7 +45,7 @@ const IMMUTABLE: Readonly<Record<string, readonly Field[]>> = {
     {
       path: 'parameters',
       // The server stores an empty map as none, and then takes `{}` for a change.
-      read: (object) => (sameData(object.parameters, {}) ? NO_PARAMETERS : parametersOf(object)),
+      read: (object) => (sameData(object.parameters, {}) ? NO_PARAMETERS : asStorageClass(object).parameters),
       refuses: (before, after) => before !== NO_PARAMETERS || after !== undefined,
     },
     { path: 'reclaimPolicy', fallback: 'Delete' },

@@ -149,7 +149,7 @@ const CASES = [
     cluster: { distribution: 'k3s' },
     one: [csiDriver, chartClass],
     props: classOf('smb.csi.k8s.io', { default: true }),
-    finds: ['fast', 'own'].map((name) => `error multiple-default-classes StorageClass/${name}`),
+    finds: ['own', 'fast'].map((name) => `error multiple-default-classes StorageClass/${name}`),
     message: 'has 3 default classes',
   },
 
