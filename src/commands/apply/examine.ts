@@ -104,13 +104,15 @@ async function dryRun(api: KubeApi, manifest: Manifest): Promise<[KubeObject, Fi
 
 /** Server-side apply leaves the fields of other managers in place, so the result can be more than the file. */
 function leftovers(resource: Resource, expected: KubeObject): Finding[] {
-  const [rule, compare, describe] = isClass(resource)
-    ? [classConflict, classDrift, describeDrift]
-    : [foreignFields, specDrift, driftPaths];
-  const kept = isClass(resource) || livesWithArgocd(resource) ? compare(resource.object, expected) : [];
-  const message = `${resource.target} would still differ from dist/, by what another manager set: ${describe(kept)}.`;
-  const hint = 'Add it to the cluster file, or remove it from the object in the cluster.';
-  return kept.length > 0 ? [finding(rule, resource, { message, hint })] : [];
+  const report = (rule: Rule, fields: string): Finding[] => {
+    const message = `${resource.target} would still differ from dist/, by what another manager set: ${fields}.`;
+    const hint = 'Add it to the cluster file, or remove it from the object in the cluster.';
+    return fields === '' ? [] : [finding(rule, resource, { message, hint })];
+  };
+  if (isClass(resource)) return report(classConflict, describeDrift(classDrift(resource.object, expected)));
+  return livesWithArgocd(resource)
+    ? report(foreignFields, driftPaths(specDrift(resource.object, expected)))
+    : [];
 }
 
 /** What applying a file would do. Writes nothing. */
