@@ -22,3 +22,7 @@ export function listed(names: readonly string[], most = 8, separator = ', '): st
   const rest = names.length - most;
   return names.slice(0, most).join(separator) + (rest > 0 ? ` and ${rest} more` : '');
 }
+
+export function indent(text: string, prefix = '  '): string {
+  return text.replace(/^(?=.)/gm, prefix);
+}

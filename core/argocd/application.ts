@@ -1,4 +1,4 @@
-import type { Data, Path } from '../data';
+import { isMap, type Data, type Path } from '../data';
 import type { KubeObject } from '../kubernetes/object';
 import * as read from '../read';
 import { FINALIZER, type Destination } from './names';
@@ -30,16 +30,38 @@ const source = read.shape({
   directory: read.shape({ recurse: read.flag, include: read.text, exclude: read.text }),
 });
 
+/** A map that switches something on by being there. */
+function block<T>(reader: read.Reader<T>): read.Reader<T | undefined> {
+  return (value) => (isMap(value) ? reader(value) : undefined);
+}
+
+/** A bare number is in seconds. */
+function duration(fallback: string): read.Reader<string> {
+  return (value) => (typeof value === 'number' ? String(value) : read.text(value) || fallback);
+}
+
+/** With Argo CD's defaults, which are not Stowage's. */
+const backoff = read.shape({
+  duration: duration('5s'),
+  factor: read.or(read.number, 2),
+  maxDuration: duration('3m'),
+});
+
 const spec = read.shape({
   project: read.text,
   destination: read.shape({ name: read.text, server: read.text, namespace: read.text }),
   source: read.optional(read.map),
   sources: read.list(read.map),
   syncPolicy: read.shape({
-    automated: read.optional(
-      read.shape({ enabled: read.or(read.flag, true), prune: read.flag, allowEmpty: read.flag }),
+    automated: block(
+      read.shape({
+        enabled: read.or(read.flag, true),
+        prune: read.flag,
+        selfHeal: read.flag,
+        allowEmpty: read.flag,
+      }),
     ),
-    retry: read.shape({ refresh: read.flag }),
+    retry: block(read.shape({ limit: read.number, backoff, refresh: read.flag })),
     syncOptions: read.texts,
     managedNamespaceMetadata: read.optional(read.shape({ labels: read.textMap })),
   }),
@@ -61,7 +83,7 @@ export interface Application extends Omit<SyncPolicy, 'automated'> {
   readonly destinationNamespace: string;
   readonly sources: readonly Source[];
   /** Undefined when syncing is left to people. */
-  readonly automated?: { readonly prune: boolean; readonly allowEmpty: boolean };
+  readonly automated?: { readonly prune: boolean; readonly selfHeal: boolean; readonly allowEmpty: boolean };
   /** Whether deleting it deletes what it made. */
   readonly cascades: boolean;
 }

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { DISTRIBUTIONS } from '../../charts/distributions';
 import type { AdoptOptions } from '../commands/adopt/options';
+import { adoptSummary, adoptText, foldAlike } from '../report/adopt';
 import { examples, finish, formatOption, type Format } from './shared';
 
 const repeated = (value: string, values: string[] | undefined): string[] => [...(values ?? []), value];
@@ -38,8 +39,9 @@ export function adoptCommand(): Command {
     )
     .action(async (paths: string[], options: AdoptOptions & { format: Format }) => {
       const { runAdopt } = await import('../commands/adopt/run.js');
-      const { condensed } = await import('../commands/adopt/summary.js');
-      const report = await runAdopt(paths, process.cwd(), options);
-      finish(options.format === 'text' ? condensed(report) : report, options.format);
+      const result = await runAdopt(paths, process.cwd(), options);
+      const findings = options.format === 'text' ? foldAlike(result.findings) : result.findings;
+      const summary = adoptSummary(result);
+      finish({ ...result, findings, summary, body: (colors) => adoptText(result, colors) }, options.format);
     });
 }

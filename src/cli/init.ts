@@ -5,6 +5,7 @@ import { clusterProps } from '../../charts/props/cluster';
 import { repoProps } from '../../charts/props/settings';
 import { suggestion } from '../../core/suggest';
 import type { InitOptions } from '../commands/init/run';
+import { initSummary, initText } from '../report/init';
 import { examples, finish, formatOption, matching, type Format } from './shared';
 
 const TYPES = DRIVERS.map(({ type }) => type);
@@ -52,6 +53,8 @@ export function initCommand(): Command {
     )
     .action(async (dir: string, options: InitOptions & { format: Format }) => {
       const { runInit } = await import('../commands/init/run.js');
-      finish(await runInit(dir, options), options.format);
+      const result = await runInit(dir, options);
+      const report = { findings: [], waived: [], data: result.data, summary: initSummary(result) };
+      finish({ ...report, body: () => initText(result) }, options.format);
     });
 }

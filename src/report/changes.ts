@@ -1,7 +1,8 @@
 import { groupBy } from '../../core/data';
 import { fieldLine } from '../../core/differences';
+import { indent } from '../../core/text';
 import type { Change, ObjectChange } from '../commands/diff/changes';
-import { indent, printable, type Colors } from './style';
+import { printable, type Colors } from './style';
 
 const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 const MAX_FIELDS = 40;

@@ -1,8 +1,9 @@
 import { groupBy } from '../../core/data';
 import type { Rule } from '../../core/rule';
+import { indent } from '../../core/text';
 import { toYaml } from '../../core/yaml-text';
 import { isWaivable, RULES } from '../rules';
-import { indent, type Colors } from './style';
+import type { Colors } from './style';
 
 const wrap = (text: string): string => text.replace(/(.{1,96})(?: +|$)/g, '$1\n').trimEnd();
 

@@ -1,6 +1,7 @@
 import { codeOf, Failure, messageOf } from '../../core/errors';
 import { withoutUrlCredentials } from '../../core/secrets';
-import { indent, printable } from './style';
+import { indent } from '../../core/text';
+import { printable } from './style';
 
 /** Why a command could not do its job, and what to do about it. */
 export function describeFailure(error: unknown): { readonly message: string; readonly hint: string } {

@@ -16,7 +16,3 @@ export function printable(text: string): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, escape);
 }
-
-export function indent(text: string, prefix = '  '): string {
-  return text.replace(/^(?=.)/gm, prefix);
-}

@@ -1,8 +1,9 @@
 import { groupBy } from '../../core/data';
 import type { Finding, Location, Skipped } from '../../core/finding';
+import { indent } from '../../core/text';
 import type { Report } from '../commands/report';
 import { foldClusters, inReadingOrder, tally, type Folded } from './report';
-import { indent, printable, type Colors } from './style';
+import { printable, type Colors } from './style';
 
 const oneLine = (text: string): string => printable(text).replaceAll('\n', '\\n');
 

@@ -101,12 +101,12 @@ test.each([
   ['it is tracked by label', CHARTS.nfs, { uid: '1', labels: { 'app.kubernetes.io/instance': 'nfs' } }],
   ['Helm installed it', CHARTS.nfs, { annotations: { 'meta.helm.sh/release-name': 'old' } }],
   ['a controller keeps it', CHARTS.nfs, { labels: { 'addonmanager.kubernetes.io/mode': 'EnsureExists' } }],
-])('a class stays with its maker when %s', async (_, source, metadata) => {
+])('a class stays with what makes it when %s', async (_, source, metadata) => {
   const { said, config } = await adopt([
     application('nfs', source),
     storageClass('fast', NFS, { parameters: EXPORT }, metadata),
   ]);
-  expect(said('left-in-place', 'StorageClass/fast')).toMatch(/makes it|keeps it/);
+  expect(said('left-in-place', 'StorageClass/fast')).toMatch(/^info: StorageClass fast is (made|kept) by/);
   expect(config.components.nfs.storageClasses).toBeUndefined();
 });
 

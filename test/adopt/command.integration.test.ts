@@ -36,7 +36,7 @@ test.each([
   });
   expect(code).toBe(0);
   expect(stdout).toContain('adopted  nfs  csi-driver-nfs 4.13.1, with fast');
-  expect(stdout).toContain('Namespace/*\n  a, b, c:');
+  expect(stdout).toContain('Namespace/*\n  a, b, c:\n  Each holds no adopted component.');
   expect(workspace.read('clusters/lab.yaml'))
     .toBe(`# yaml-language-server: $schema=../node_modules/cdk8s-stowage/schema/cluster.json
 kubernetes: "1.30"

@@ -94,6 +94,22 @@ test.each([
   expect((await generated('apps/application-one')).spec.syncPolicy).toEqual(expected);
 });
 
+test('the usual retry block is written with only what differs from the defaults', async () => {
+  const retry = { limit: 5, backoff: { duration: '5s', factor: 2, maxDuration: '3m' } };
+  const syncPolicy = {
+    automated: { prune: true, selfHeal: true },
+    retry,
+    syncOptions: ['CreateNamespace=true'],
+  };
+  const { config, said, generated } = await adopt([application('one', CHARTS.nfs, { syncPolicy })]);
+  expect(config.components.one.type).toBe('csi-driver-nfs');
+  expect(config.components.one.sync).toEqual({
+    retry: { backoff: { duration: '5s', maxDuration: '3m' }, refresh: false },
+  });
+  expect((await generated('apps/application-one')).spec.syncPolicy).toEqual(syncPolicy);
+  expect(said('adoption-difference', 'Application/one')).not.toContain('retry');
+});
+
 test('names, a remote destination, the finalizer and ignored fields come out as they went in', async () => {
   const ignoreDifferences = [{ group: 'apps', kind: 'Deployment', jsonPointers: ['/spec/replicas'] }];
   const input = application(

@@ -86,7 +86,7 @@ describe('a namespace', () => {
     const { config, said } = await adopt([inCsi(), namespace('csi', { labels }), namespace('web')]);
     expect(config.namespaces).toEqual({ csi: { labels: { tier: 'cluster' } } });
     expect(said('adoption-difference', 'Namespace/csi')).toMatch(/^warning[^]*privileged/);
-    expect(said('left-in-place', 'Namespace/web')).toContain('No adopted component');
+    expect(said('left-in-place', 'Namespace/web')).toContain('Namespace web holds no adopted component');
   });
 
   test.each([

@@ -27,7 +27,7 @@ test.each([
   const project = new Workspace({}, PROJECT);
   const copy = new Workspace({ 'stowage.yaml': project.read('stowage.yaml') });
   const { data } = await runAdopt([project.path(`dist/${cluster}`)], copy.root, { cluster });
-  expect(data!.components).toMatchObject(types.map((type) => ({ type })));
+  expect(data.components).toMatchObject(types.map((type) => ({ type })));
   expect((await copy.mustSynth()).tree(`dist/${cluster}`)).toEqual(project.tree(`dist/${cluster}`));
 });
 

@@ -1,6 +1,6 @@
 import { load } from 'js-yaml';
 import { DRIVERS } from '../../charts/drivers';
-import { dependencySpec } from '../../src/commands/init/installation';
+import { dependencySpec } from '../../src/commands/init/package-file';
 import { PROJECT, REPO_URL, start, Workspace } from '../support/workspace';
 
 const ALL = [

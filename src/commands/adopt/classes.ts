@@ -1,122 +1,154 @@
+import { driverOfChart, driverOfProvisioner } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
+import { driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { classOptions } from '../../../charts/objects/classes';
 import { parameterKey, planClass, type Classes } from '../../../charts/plan/classes';
 import { snapshotProps } from '../../../charts/props/component';
 import { classProps, driverClassDefaults } from '../../../charts/props/storage-class';
-import { SYNC_OPTIONS } from '../../../core/argocd/names';
-import { mapAt, own, sameData, unlessEmpty, type Data } from '../../../core/data';
-import { annotationOf, DEFAULT_CLASS, type KubeObject } from '../../../core/kubernetes/object';
-import { immutableClassFields, parametersOf, provisionerOf } from '../../../core/kubernetes/storage-class';
+import { syncOptionsOf } from '../../../core/argocd/names';
+import { findPath, own, type Data } from '../../../core/data';
+import { finding, type Finding } from '../../../core/finding';
+import { DEFAULT_CLASS } from '../../../core/kubernetes/object';
+import type { SnapshotClass, StorageClass } from '../../../core/kubernetes/storage-class';
+import type { Release } from '../../../core/release';
+import { isSnapshotClass, isStorageClass, type ClassResource, type Resource } from '../../../core/resource';
 import type { Schema } from '../../load/config/coerce';
-import type { WrittenResource } from '../../load/manifests/documents';
-import { omit, optionsIn, userMetadata, withoutKeepOptions } from './metadata';
-import { isGenerated } from './own-objects';
-import { defined, fits, withoutBlanks, withoutDefaults } from './props';
+import { notAdopted } from '../../rules/adoption/not-adopted';
+import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';
+import { isGenerated } from './input';
+import { cannotAdopt } from './left-behind';
+import { ownAnnotations, userMetadata } from './metadata';
 
-/** The value of a typed prop that gives exactly this parameter, if there is one. */
-function asProp(field: Schema, text: string): unknown {
-  const value = field.type === 'integer' ? Number(text) : field.type === 'boolean' ? text === 'true' : text;
-  return String(value) === text && fits(field, value) ? value : undefined;
+/* Which component a class joins, and how it is written there. */
+
+export type AnyClass = Resource & (StorageClass | SnapshotClass);
+export const isClass = (one: Resource): one is AnyClass => isStorageClass(one) || isSnapshotClass(one);
+
+/** Words that say nothing about which driver a name stands for. */
+const FILLER =
+  /^(|chart|cluster|com|csi|dev|driver|external|helm|io|k8s|kubernetes|net|operator|org|provisioner|sigs|storage)$/;
+
+/** driver.longhorn.io is like longhorn, and ebs.csi.aws.com is like aws-ebs-csi-driver but not aws-efs-csi-driver. */
+function isNamedLike({ chartName }: Release, provisioner: string): boolean {
+  const words = (name: string): string[] => name.split(/[^a-z0-9]+/).filter((word) => !FILLER.test(word));
+  const [chart, parts] = [words(chartName.toLowerCase()), words(provisioner.toLowerCase())];
+  const hasAllWords = chart.every((word) => parts.includes(word));
+  const known = driverOfProvisioner(provisioner);
+  if (known) return driverOfChart(chartName) === known || (chart.length > 1 && hasAllWords);
+  return (
+    !provisioner.startsWith('kubernetes.io/') && chart.length > 0 && (hasAllWords || chart[0] === parts[0])
+  );
 }
 
-function driverProps(object: KubeObject, classes: Classes): Data {
-  const given = parametersOf(object);
-  const entries = Object.entries(classes.parameters ?? {}).map(([prop, key = '']) => {
-    const text = own(given, key);
-    return [prop, text === undefined ? undefined : asProp(classes.props[prop] as Schema, text)] as const;
+/**
+ * The releases that may run the class's provisioner, the likeliest first. `told` holds `PROVISIONER=APPLICATION`.
+ * The generated class is the same under any component, so a guess by name risks nothing.
+ */
+export function likelyProviders(
+  resource: AnyClass,
+  releases: readonly Release[],
+  told: readonly string[],
+): Release[] {
+  const { provisioner } = resource;
+  const providers = releases.filter((release) => providedBy(release) === provisioner);
+  const unknown = releases.filter((release) => !driverOf(release) || release.valuesKey !== undefined);
+  return [
+    ...releases.filter(({ application }) => told.includes(`${provisioner}=${application.name}`)),
+    ...providers.filter(({ application }) => application.name.endsWith(resource.name)),
+    ...providers,
+    ...unknown.filter(({ values }) => findPath(values, (scalar) => scalar === provisioner)),
+    ...unknown.filter((release) => isNamedLike(release, provisioner)),
+    // Stowage's own output does not say which `helm` component had the class, but one did.
+    ...(isGenerated(resource) ? [...unknown, ...releases] : []),
+  ];
+}
+
+export function withoutProvider(resource: AnyClass): Finding {
+  const { provisioner } = resource;
+  if (provisioner === '') return cannotAdopt(resource, 'has no provisioner, so the API server refuses it.');
+  const hint = driverOfProvisioner(provisioner)
+    ? "Keep its manifest, or adopt it together with its driver's Application."
+    : `Keep its manifest. If an adopted Application runs the driver, add --provisioner ${provisioner}=APPLICATION.`;
+  const message = `No adopted Application is known to run ${provisioner}, and a class belongs to its driver.`;
+  return finding(notAdopted, resource, { message, hint });
+}
+
+/** The type without a chart that is for this provisioner, such as `static`. */
+export function chartlessDriver(one: Resource): Driver | undefined {
+  const driver = isStorageClass(one) ? driverOfProvisioner(one.provisioner) : undefined;
+  return driver?.chart ? undefined : driver;
+}
+
+/** The typed props that give exactly the class's parameters, as far as there are such. */
+function driverProps({ provisioner, parameters }: StorageClass, classes: Classes): Data {
+  const entries = Object.entries(classes.parameters ?? {}).map(([prop, key = '']): [string, unknown] => {
+    const [text, field] = [own(parameters, key), classes.props[prop] as Schema];
+    const value = field.type === 'integer' ? Number(text) : field.type === 'boolean' ? text === 'true' : text;
+    return [prop, String(value) === text && fits(field, value) ? value : undefined];
   });
-  const provisioner = 'provisioner' in classes.props ? provisionerOf(object) : undefined;
-  return defined({ provisioner, ...Object.fromEntries(entries) });
+  return defined({ ...('provisioner' in classes.props && { provisioner }), ...Object.fromEntries(entries) });
 }
 
-/** The parameters that the props do not give, and a null for each that they give and the class lacks. */
-function otherParameters(object: KubeObject, props: Data, classes: Classes, type: string): Data {
-  const given = parametersOf(object);
+function classConfig(resource: ClassResource, classes: Classes, type: string, shared: Data): Data {
+  const { object, parameters: given, reclaimPolicy, volumeBindingMode } = resource;
+  const props = driverProps(resource, classes);
   const typed = planClass('', props, classes, { type }).parameters;
   const unwanted = Object.keys(typed).filter((key) => parameterKey(classes, given, key) === undefined);
-  return Object.fromEntries([
+  // What the props do not give, and a null for each that they give and the class lacks.
+  const parameters = Object.fromEntries([
     ...Object.entries(given).filter(([key, value]) => own(typed, key) !== value),
     ...unwanted.map((key) => [key, null] as const),
   ]);
-}
-
-function classConfig(resource: WrittenResource, classes: Classes, type: string, shared: Data): Data {
-  const { object } = resource;
-  const props = driverProps(object, classes);
-  const annotations = userMetadata(object, 'annotations');
-  const recreate = classOptions(true).every((option) =>
-    optionsIn(annotations, SYNC_OPTIONS).includes(option),
-  );
+  const hasOption = (option: string): boolean => syncOptionsOf(object).includes(option);
+  const recreate = classOptions(true).every(hasOption);
+  // An earlier release wrote fewer options, and that is no reason to spell out the others.
+  const annotations = ownAnnotations(resource, classOptions(recreate).filter(hasOption));
   const isDefault = annotations[DEFAULT_CLASS] === 'true';
-  const { reclaimPolicy, volumeBindingMode } = immutableClassFields(object);
-  const isInherited = (key: string): boolean => sameData(shared[key], props[key]);
-  return withoutDefaults(
-    { ...classProps, ...driverClassDefaults(classes), ...classes.props },
-    {
-      default: isDefault,
-      reclaimPolicy,
-      volumeBindingMode,
-      allowVolumeExpansion: object.allowVolumeExpansion ?? false,
-      ...omit(props, ...Object.keys(shared).filter(isInherited)),
-      parameters: unlessEmpty(otherParameters(object, props, classes, type)),
-      mountOptions: withoutBlanks(object.mountOptions),
-      allowedTopologies: withoutBlanks(object.allowedTopologies),
-      labels: unlessEmpty(userMetadata(object, 'labels')),
-      annotations: unlessEmpty(
-        withoutKeepOptions(
-          isDefault ? omit(annotations, DEFAULT_CLASS) : annotations,
-          isGenerated(resource),
-          classOptions(recreate),
-        ),
-      ),
-      recreate,
-    },
-  );
+  const config = {
+    default: isDefault,
+    reclaimPolicy,
+    volumeBindingMode,
+    allowVolumeExpansion: object.allowVolumeExpansion ?? false,
+    ...omit(props, ...Object.keys(shared).filter((key) => shared[key] === props[key])),
+    parameters,
+    mountOptions: withoutBlanks(object.mountOptions),
+    allowedTopologies: withoutBlanks(object.allowedTopologies),
+    labels: userMetadata(object).labels,
+    annotations: isDefault ? omit(annotations, DEFAULT_CLASS) : annotations,
+    recreate,
+  };
+  return stated(config, { ...classProps, ...driverClassDefaults(classes), ...classes.props }) ?? {};
 }
 
-function snapshotsConfig(object: KubeObject, component: string): Data | true {
-  const { name } = object.metadata;
-  const props = withoutDefaults(snapshotProps, {
+function snapshotsConfig(snapshot: Resource & SnapshotClass, component: string): Data | true {
+  const { name, deletionPolicy, isDefault, parameters } = snapshot;
+  const config = {
     name: name === component ? undefined : name,
-    deletionPolicy: object.deletionPolicy,
-    default: annotationOf(object, 'snapshot.storage.kubernetes.io/is-default-class') === 'true',
-    parameters: unlessEmpty(parametersOf(object)),
-  });
-  return unlessEmpty(props) ?? true;
+    deletionPolicy,
+    default: isDefault,
+    parameters,
+  };
+  return stated(config, snapshotProps) ?? true;
 }
 
-export interface ClassesConfig {
-  /** Props that all classes have in common, said once on the component. */
-  readonly shared: Data;
-  readonly snapshots?: Data | true;
-  readonly storageClasses?: Data;
-}
-
-/** `manifests` are the component's StorageClasses and at most one VolumeSnapshotClass. */
+/** `resources` hold at most one VolumeSnapshotClass. `shared` are the props that the component says once for all. */
 export function classesConfig(
   component: string,
-  driver: Driver,
-  resources: readonly WrittenResource[],
-): ClassesConfig {
-  const { classes, type } = driver;
-  if (classes === undefined) return { shared: {} };
-  const storage = resources.filter(({ object }) => object.kind === 'StorageClass');
-  const snapshot = resources.find((one) => !storage.includes(one))?.object;
-  const all = storage.map(({ object }) => driverProps(object, classes));
-  const common = Object.entries(mapAt(all, [0])).filter(
-    ([key, value]) => key in driver.props && all.every((props) => props[key] === value),
+  { classes, type, props: componentProps }: Driver,
+  resources: readonly Resource[],
+): { readonly shared?: Data; readonly snapshots?: Data | true; readonly storageClasses?: Data } {
+  if (classes === undefined) return {};
+  const storage = resources.filter(isStorageClass);
+  const snapshot = resources.find(isSnapshotClass);
+  const all = storage.map((one) => driverProps(one, classes));
+  const common = Object.entries(all[0] ?? {}).filter(
+    ([key, value]) => key in componentProps && all.every((props) => props[key] === value),
   );
+  const shared = Object.fromEntries(common);
   // A snapshot class has no provisioner of its own: it takes the component's.
-  const shared = {
-    ...Object.fromEntries(common),
-    ...(snapshot && 'provisioner' in classes.props && { provisioner: provisionerOf(snapshot) }),
-  };
-  const entries = storage.map(
-    (one) => [one.object.metadata.name, classConfig(one, classes, type, shared)] as const,
+  if (snapshot && 'provisioner' in classes.props) shared.provisioner = snapshot.provisioner;
+  const storageClasses = Object.fromEntries(
+    storage.map((one) => [one.name, classConfig(one, classes, type, shared)]),
   );
-  return {
-    shared,
-    snapshots: snapshot && snapshotsConfig(snapshot, component),
-    storageClasses: unlessEmpty(Object.fromEntries(entries)),
-  };
+  return { shared, snapshots: snapshot && snapshotsConfig(snapshot, component), storageClasses };
 }

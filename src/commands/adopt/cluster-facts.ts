@@ -1,73 +1,131 @@
 import { driverOf } from '../../../charts/drivers/lookup';
-import type { ClusterConfig } from '../../../charts/props/cluster';
-import { isLocal } from '../../../core/argocd/names';
-import { sameData, textAt, unique, unlessEmpty, type Data } from '../../../core/data';
+import type { Application } from '../../../core/argocd/application';
+import { IN_CLUSTER, isLocal, type Destination } from '../../../core/argocd/names';
+import { canonical, groupBy, sameData, textAt, unique, unlessEmpty, type Data } from '../../../core/data';
+import { Failure } from '../../../core/errors';
 import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../../core/facts';
-import { isDefaultClass } from '../../../core/kubernetes/object';
+import type { Release } from '../../../core/release';
+import { isStorageClass, type ApplicationResource } from '../../../core/resource';
+import { suggestion } from '../../../core/suggest';
 import { atLeast } from '../../../core/versions';
-import type { WrittenResource } from '../../load/manifests/documents';
-import { defined } from './props';
+import { defined } from './cluster-file';
+import type { Input } from './input';
 import type { Selection } from './selection';
 
+/* Which cluster the file is for, and what the input tells of it. */
+
+/** Where the cluster's Applications live, what they deploy to, and how their names start. */
+export type Placement = Omit<ClusterFacts['argocd'], 'version'>;
+
+/** One text for one cluster. Only Argo CD knows which name goes with which URL, the built-in cluster aside. */
+export function clusterKey(destination: Destination): string {
+  if (isLocal(destination)) return IN_CLUSTER.name;
+  return destination.server?.replace(/\/$/, '') ?? destination.name ?? '';
+}
+
+export const isTemplate = (text: string): boolean => /\{\{|\$\{/.test(text);
+
+/** Names that no component can have: Stowage's own, and those that a cluster file ignores. */
+export const isReserved = (name: string): boolean => /^(default$|storage-|x-)/.test(name);
+
+const asDestination = (text: string): Destination =>
+  text.includes('://') ? { server: text } : { name: text };
+const defaultPrefix = (name: string, destination: Destination): string =>
+  isLocal(destination) ? '' : `${name}-`;
+
+function commonest<T>(items: readonly T[]): T | undefined {
+  return [...groupBy(items, canonical).values()].sort((a, b) => b.length - a.length)[0]?.[0];
+}
+
+function chooseKey(applications: readonly Application[], wanted?: string): string | undefined {
+  const all = unique(applications.map(({ destination }) => clusterKey(destination)));
+  const keys = all.filter((key) => key !== '' && !isTemplate(key));
+  if (wanted !== undefined) {
+    const key = clusterKey(asDestination(wanted));
+    if (keys.length === 0 || keys.includes(key)) return key;
+    throw new Failure(`No Application to adopt has the destination ${wanted}.`, suggestion(wanted, keys));
+  }
+  if (keys.length <= 1) return keys[0];
+  throw new Failure(
+    `The input has Applications for ${keys.length} destinations: ${keys.join(', ')}.`,
+    'A cluster file is for one. Choose it with --destination, and name only the classes and namespaces that it has.',
+  );
+}
+
+interface ChosenCluster extends Pick<Selection, 'placement' | 'stowageApplications'> {
+  /** Undefined when no Application tells. */
+  readonly key?: string;
+}
+
+/** `deploying` deploy a chart or a class. Throws a Failure when the cluster is the user's to choose. */
+export function chooseCluster(
+  deploying: ApplicationResource[],
+  input: Input,
+  wanted?: string,
+): ChosenCluster {
+  const { name: cluster, argocd } = input.cluster.facts;
+  // The root always deploys to Argo CD's own cluster, so it says nothing about the destination.
+  const children = input.stowageApplications.filter(({ role }) => role !== 'root');
+  const all = [...deploying, ...children];
+  const key = chooseKey(all, wanted);
+  const here = all.filter(({ destination }) => clusterKey(destination) === key);
+  const prefixes = children.filter((one) => here.includes(one)).map(({ prefix }) => prefix);
+  const own = input.stowageApplications.filter(
+    ({ prefix }) => prefixes.includes(prefix) || here.length === all.length,
+  );
+  const roots = own.filter(({ role }) => role === 'root');
+  const paths = unique(roots.map(({ sources }) => sources[0]?.path));
+  if (paths.length > 1)
+    throw new Failure(`The input holds several clusters: ${paths.join(', ')}.`, 'Name the folder of one.');
+
+  const fallback = key === undefined ? (roots[0] ?? argocd).destination : asDestination(key);
+  const destination = commonest(here.map((one) => one.destination)) ?? fallback;
+  const namespace = commonest(
+    [...here, ...own].flatMap(({ object }) => textAt(object.metadata, 'namespace') || []),
+  );
+  // The usual prefix is kept where the names have it already. Any other would rename them.
+  const usual = argocd.namePrefix || defaultPrefix(cluster, destination);
+  const hasUsual = here.every(({ name }) => name.startsWith(usual) && !isReserved(name.slice(usual.length)));
+  const namePrefix = own[0]?.prefix ?? (hasUsual ? usual : '');
+  const placement = { namespace: namespace ?? argocd.namespace, destination, namePrefix };
+  return { key, placement, stowageApplications: unique(own, ({ role }) => role) };
+}
+
 /** The kubelet directory, where every driver that takes one is given the same. */
-function sharedKubeletDir({ charts }: Selection): string | undefined {
-  const directories = charts.flatMap(({ release }) => {
-    const { installation } = release;
+function sharedKubeletDir(releases: readonly Release[]): string | undefined {
+  const directories = releases.flatMap((release) => {
+    const { version, values } = release.installation;
     const key = driverOf(release)?.chart?.kubeletDir;
-    if (key === undefined) return [];
-    return [atLeast(installation.version, key.since) ? textAt(installation.values, key.path) : undefined];
+    return key ? [atLeast(version, key.since) ? textAt(values, key.path) : undefined] : [];
   });
-  const [directory, ...others] = unique(directories);
-  return others.length === 0 && /^\/.*[^/]$/.test(directory ?? '') && directory !== DEFAULT_KUBELET_DIR
-    ? directory
-    : undefined;
+  const [directory = '', ...others] = unique(directories);
+  const isShared = others.length === 0 && /^\/.*[^/]$/.test(directory);
+  return isShared && directory !== DEFAULT_KUBELET_DIR ? directory : undefined;
 }
 
-/** The distribution's classes, where the input shows that another is the default than it ships with. */
-function builtinClasses(
-  everything: readonly WrittenResource[],
-  facts: ClusterFacts,
-): ClusterFacts['builtinClasses'] {
-  return facts.builtinClasses.map((builtin) => {
-    const found = everything.find(({ target }) => target === `StorageClass/${builtin.name}`);
-    const isDefault = found ? isDefaultClass(found.object) : builtin.default;
-    return (isDefault ?? false) === (builtin.default ?? false) ? builtin : { ...builtin, default: isDefault };
+/** The facts that the flags and the repository's defaults give, corrected by what the input shows. */
+export function observedFacts({ input, releases, placement }: Selection): ClusterFacts {
+  const { facts } = input.cluster;
+  const builtinClasses = facts.builtinClasses.map((builtin) => {
+    const found = input.cluster.written.filter(isStorageClass).find(({ name }) => name === builtin.name);
+    const isChanged = found && found.isDefault !== (builtin.default ?? false);
+    return isChanged ? { ...builtin, default: !builtin.default } : builtin;
   });
+  const kubeletDir = sharedKubeletDir(releases) ?? facts.kubeletDir;
+  return { ...facts, kubeletDir, builtinClasses, argocd: { ...facts.argocd, ...placement } };
 }
 
-export interface Observed {
-  readonly facts: ClusterFacts;
-  /** The keys of the cluster file that lead from the assumed facts to these. */
-  readonly config: Data;
-}
-
-/** `assumed` are the facts by the repository's defaults and the flags, and `defaults` is what gave them. */
-export function observeFacts(
-  selection: Selection,
-  everything: readonly WrittenResource[],
-  assumed: ClusterFacts,
-  defaults: ClusterConfig,
-): Observed {
-  const { namespace, destination, namePrefix } = selection.placement;
-  const facts = {
-    ...assumed,
-    kubeletDir: sharedKubeletDir(selection) ?? assumed.kubeletDir,
-    builtinClasses: builtinClasses(everything, assumed),
-    argocd: { ...assumed.argocd, ...selection.placement },
-  };
-  const unless = <T>(value: T, fallback: T): T | undefined => (sameData(value, fallback) ? undefined : value);
-  const argocd = defined({
-    namespace: unless(namespace, assumed.argocd.namespace),
-    destination: unless(destination, assumed.argocd.destination),
-    namePrefix: unless(
-      namePrefix,
-      defaults.argocd?.namePrefix ?? (isLocal(destination) ? '' : `${assumed.name}-`),
-    ),
-  });
-  const config = defined({
-    kubeletDir: unless(facts.kubeletDir, assumed.kubeletDir),
-    builtinClasses: unless(facts.builtinClasses, assumed.builtinClasses),
-    argocd: unlessEmpty(argocd),
-  });
-  return { facts, config };
+/** The keys of the cluster file that lead from `assumed` to `facts`. `givenPrefix` is that of the defaults. */
+export function factsConfig(facts: ClusterFacts, assumed: ClusterFacts, givenPrefix?: string): Data {
+  const changed = <T>(now: T, before: T, ...keys: (keyof T)[]): Data =>
+    Object.fromEntries(keys.filter((key) => !sameData(now[key], before[key])).map((key) => [key, now[key]]));
+  const namePrefix = givenPrefix ?? defaultPrefix(facts.name, facts.argocd.destination);
+  const argocd = changed(
+    facts.argocd,
+    { ...assumed.argocd, namePrefix },
+    'namespace',
+    'destination',
+    'namePrefix',
+  );
+  return defined({ ...changed(facts, assumed, 'kubeletDir', 'builtinClasses'), argocd: unlessEmpty(argocd) });
 }

@@ -1,33 +1,44 @@
-import { driverOfProvisioner } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
 import { helm } from '../../../charts/drivers/helm';
 import { driverOf, providedBy } from '../../../charts/drivers/lookup';
-import { compareText, groupBy, unlessEmpty, type Data } from '../../../core/data';
+import {
+  IMPLIED_CONTROLLER_VERSION,
+  isSnapshotController,
+  snapshotController,
+} from '../../../charts/drivers/snapshot-controller';
+import { waveOf } from '../../../core/argocd/names';
+import { compareText, sameData, unique, valueAt, withValue, type Data } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/facts';
-import type { Finding } from '../../../core/finding';
-import { provisionerOf } from '../../../core/kubernetes/storage-class';
-import type { WrittenResource } from '../../load/manifests/documents';
-import type { ChartApplication } from './applications';
-import { chartlessDriver, hostsOf } from './class-hosts';
-import { classesConfig } from './classes';
+import type { Finding, Subject } from '../../../core/finding';
+import { SNAPSHOT_API } from '../../../core/kubernetes/object';
+import type { Release } from '../../../core/release';
+import { isProject, type Resource } from '../../../core/resource';
+import {
+  chartlessDriver,
+  classesConfig,
+  isClass,
+  likelyProviders,
+  withoutProvider,
+  type AnyClass,
+} from './classes';
 import { componentConfig, type ComponentParts } from './component';
-import { namespacesConfig, whyUnowned } from './namespaces';
-import { leftInPlace, notAdopted, sift } from './notes';
-import { orderOf } from './order';
-import { projectNameOf, whyShared } from './project';
-import type { Selection } from './selection';
-import { withSameController } from './snapshots';
+import { isGenerated } from './input';
+import { cannotAdopt } from './left-behind';
+import { namespaceObjection, namespacesConfig } from './namespaces';
+import { projectObjection } from './project';
+import { Candidates, type Selection } from './selection';
 
-export interface DraftInput {
-  readonly selection: Selection;
-  /** The whole input, adopted or not. */
-  readonly everything: readonly WrittenResource[];
+/** What every draft starts from. */
+export interface DraftInput extends Selection {
   readonly facts: ClusterFacts;
   /** `PROVISIONER=APPLICATION`. */
   readonly provisioners: readonly string[];
-  /** What earlier proofs have ruled out: objects, and the typed form of Applications. */
-  readonly refused: ReadonlyMap<WrittenResource, unknown>;
-  readonly untyped: ReadonlyMap<WrittenResource, unknown>;
+}
+
+/** What earlier proofs have ruled out, by `Kind/name`: objects, and the typed form of Applications. */
+export interface RuledOut {
+  readonly objects: Map<string, Finding>;
+  readonly typedForms: Map<string, readonly string[]>;
 }
 
 /** One attempt at the cluster file. */
@@ -36,112 +47,109 @@ export interface Draft {
   readonly config: Data;
   readonly components: readonly ComponentParts[];
   /** The objects that it has to give again. */
-  readonly adopted: readonly WrittenResource[];
-  readonly notes: readonly Finding[];
+  readonly adopted: readonly Resource[];
+  readonly findings: readonly Finding[];
 }
 
-function homeless(resource: WrittenResource, hasHost: boolean): Finding {
-  if (hasHost)
-    return notAdopted(resource, 'A component has one VolumeSnapshotClass, and its driver has another.');
-  const provisioner = provisionerOf(resource.object);
-  if (provisioner === '') return notAdopted(resource, 'It has no provisioner, so the API server refuses it.');
-  const hint = driverOfProvisioner(provisioner)
-    ? "Keep its manifest, or adopt it together with its driver's Application."
-    : `Keep its manifest. If an adopted Application runs the driver, add --provisioner ${provisioner}=APPLICATION.`;
-  return notAdopted(
-    resource,
-    `No adopted Application is known to run ${provisioner}, and a class belongs to its driver.`,
-    hint,
-  );
-}
-
-function assignClasses(
-  classes: readonly WrittenResource[],
-  charts: readonly ChartApplication[],
-  { provisioners }: DraftInput,
-  notes: Finding[],
-): Map<ChartApplication, WrittenResource[]> {
-  const assigned = new Map(charts.map((chart) => [chart, [] as WrittenResource[]]));
-  const isSnapshotClass = ({ object }: WrittenResource): boolean => object.kind === 'VolumeSnapshotClass';
-  for (const resource of classes) {
-    const hosts = hostsOf(resource, charts, provisioners);
-    const host = hosts.find((one) => !isSnapshotClass(resource) || !assigned.get(one)?.some(isSnapshotClass));
-    if (host) assigned.get(host)?.push(resource);
-    else notes.push(homeless(resource, hosts.length > 0));
+/** Turns sync waves into `dependsOn`: each component waits for those of the wave before. */
+function withDependencies(components: readonly ComponentParts[]): ComponentParts[] {
+  const waveOfPart = ({ release }: ComponentParts): number => waveOf(release.application.object);
+  const ordered = new Map<ComponentParts, ComponentParts>();
+  let [before, depth] = [[] as string[], 0];
+  for (const wave of unique(components.map(waveOfPart)).sort((a, b) => a - b)) {
+    const awaited: string[] = [];
+    for (const parts of components.filter((one) => waveOfPart(one) === wave)) {
+      const keepsWave = isGenerated(parts.release.application) && wave !== depth;
+      ordered.set(parts, { ...parts, keepsWave, dependsOn: keepsWave ? [] : before });
+      // Nothing can wait for a component that is synced by hand.
+      if (!keepsWave && parts.release.application.automated) awaited.push(parts.name);
+    }
+    if (awaited.length > 0) [before, depth] = [awaited, depth + 1];
   }
-  return assigned;
+  return components.map((parts) => ordered.get(parts) ?? parts);
 }
 
 /** Components for the classes that need no chart. They make no Application, so any free name will do. */
-function chartlessComponents(
-  classes: readonly WrittenResource[],
-  taken: readonly string[],
-): [string, Data][] {
-  return Array.from(
-    groupBy(classes, (one) => chartlessDriver(one)?.type ?? ''),
-    ([type, members]) => {
-      let name = type;
-      while (taken.includes(name)) name += '-classes';
-      const driver = chartlessDriver(members[0]) as Driver;
-      return [name, { type, storageClasses: classesConfig(name, driver, members).storageClasses }];
-    },
-  );
+function chartlessComponents(resources: readonly Resource[], taken: readonly string[]): [string, Data][] {
+  return [...new Set(resources.flatMap((one) => chartlessDriver(one) ?? []))].map((driver) => {
+    let name = driver.type;
+    while (taken.includes(name)) name += '-classes';
+    const classes = resources.filter((one) => chartlessDriver(one) === driver);
+    return [name, { type: driver.type, storageClasses: classesConfig(name, driver, classes).storageClasses }];
+  });
 }
 
-export function draftCluster(input: DraftInput): Draft {
-  const { selection, facts, refused, untyped } = input;
-  const notes: Finding[] = [];
-  const isOpen = (resource: WrittenResource): boolean => !refused.has(resource);
-  const nameOf = ({ application }: ChartApplication): string =>
-    application.object.metadata.name.slice(facts.argocd.namePrefix.length);
-  const charts = selection.charts
-    .filter(({ application }) => isOpen(application))
-    .sort((a, b) => compareText(nameOf(a), nameOf(b)));
-  const projects = sift(selection.projects.filter(isOpen), notes, (project) => {
-    const reason = whyShared(project, charts, input.everything);
-    return reason === undefined ? undefined : leftInPlace(project, reason);
-  });
-  const namespaces = sift(selection.namespaces.filter(isOpen), notes, (one) =>
-    whyUnowned(one, charts, facts),
-  );
-  const chartless = selection.classes.filter((one) => isOpen(one) && chartlessDriver(one));
-  const hosted = selection.classes.filter((one) => isOpen(one) && !chartlessDriver(one));
-  const assigned = assignClasses(hosted, charts, input, notes);
-  const order = orderOf(new Map(charts.map((chart) => [nameOf(chart), chart.application])));
+/** `snapshots` brings a controller unless the cluster has one. Adoption must neither add one nor restate that one. */
+function withSameSnapshotController(
+  config: Data,
+  parts: readonly ComponentParts[],
+  facts: ClusterFacts,
+): Data {
+  const paths = parts
+    .map(({ name }) => ['components', name, 'snapshots'])
+    .filter((at) => valueAt(config, at));
+  if (paths.length === 0 || facts.hasSnapshotController) return config;
+  const runsOne = ({ chartName, installation }: Release, driver?: Driver): boolean =>
+    isSnapshotController(driver, chartName, installation.values);
+  const controllers = parts.filter(({ release }) => runsOne(release, driverOf(release)));
+  // A cluster with a snapshot class serves its API, whoever installed that.
+  if (controllers.length === 0) return { ...config, apiVersions: [...facts.apiVersions, SNAPSHOT_API] };
+  const implied = { type: snapshotController.type, version: IMPLIED_CONTROLLER_VERSION };
+  if (controllers.length === 1 && sameData(valueAt(config, ['components', implied.type]), implied))
+    return withValue(config, ['components', implied.type], undefined);
+  if (controllers.some(({ release, driver }) => runsOne(release, driver))) return config;
+  // Under `helm`, a controller inside a driver's chart goes unnoticed.
+  return paths.reduce((rest, at) => withValue(rest, [...at, 'controller'], false), config);
+}
 
-  const components = charts.map((chart): ComponentParts => {
-    const { application, release } = chart;
-    const classes = assigned.get(chart) ?? [];
-    const isTyped =
-      !untyped.has(application) &&
-      classes.every(({ object }) => provisionerOf(object) === providedBy(release));
-    return {
-      ...chart,
-      name: nameOf(chart),
-      driver: (isTyped ? driverOf(release) : undefined) ?? (helm as Driver),
-      classes,
-      project: projects.find(({ object }) => object.metadata.name === projectNameOf(application.object)),
-      ownsNamespace: namespaces.some(({ object }) => object.metadata.name === release.namespace),
-      order: order.get(nameOf(chart)),
-    };
+export function draftCluster(given: DraftInput, ruledOut: RuledOut): Draft {
+  const { input, facts, provisioners } = given;
+  const isOpen = ({ target }: Subject): boolean => !ruledOut.objects.has(target);
+  const releases = given.releases.filter(isOpen).sort((a, b) => compareText(a.target, b.target));
+  const candidates = new Candidates(given.others.filter(isOpen));
+  candidates.exclude((one) => isProject(one) && projectObjection(one, releases, input));
+  candidates.exclude((one) => one.kind === 'Namespace' && namespaceObjection(one, releases, facts));
+  const classesOf = new Map(releases.map((release): [Release, AnyClass[]] => [release, []]));
+  candidates.exclude((one) => {
+    if (!isClass(one) || chartlessDriver(one)) return undefined;
+    const lists = likelyProviders(one, releases, provisioners).map((release) => classesOf.get(release) ?? []);
+    const open = lists.find(
+      (list) => one.kind === 'StorageClass' || list.every(({ kind }) => kind !== one.kind),
+    );
+    if (open?.push(one)) return undefined;
+    if (lists.length === 0) return withoutProvider(one);
+    return cannotAdopt(one, "is its driver's second snapshot class, and a component has only one.");
   });
-  const drafted = components.map((parts) => [parts, componentConfig(parts, facts)] as const);
+
+  const { resources, findings } = candidates;
+  const namespaces = resources.filter(({ kind }) => kind === 'Namespace');
+  // The root got PruneLast in the release that made `refresh` the default.
+  const isOutdated = given.stowageApplications.some(
+    ({ role, syncOptions }) => role === 'root' && !syncOptions.includes('PruneLast=true'),
+  );
+  const components = withDependencies(
+    Array.from(classesOf, ([release, classes]) => {
+      const { application, target } = release;
+      const runsAll = classes.every(({ provisioner }) => provisioner === providedBy(release));
+      return {
+        name: application.name.slice(facts.argocd.namePrefix.length),
+        release,
+        driver: (runsAll && !ruledOut.typedForms.has(target) && driverOf(release)) || (helm as Driver),
+        classes,
+        project: resources.filter(isProject).find(({ name }) => name === application.project),
+        ownsNamespace: namespaces.some(({ name }) => name === release.namespace),
+        predatesRefresh: isOutdated && isGenerated(application),
+      };
+    }),
+  );
+  const names = components.map(({ name }) => name);
   const config = {
-    namespaces: unlessEmpty(namespacesConfig(namespaces, drafted, selection.own, facts)),
+    namespaces: namespacesConfig(namespaces, components, given, facts),
     components: Object.fromEntries([
-      ...drafted.map(([{ name }, component]) => [name, component] as const),
-      ...chartlessComponents(chartless, charts.map(nameOf)),
+      ...components.map((parts) => [parts.name, componentConfig(parts, facts)] as const),
+      ...chartlessComponents(resources, names),
     ]),
   };
-  return {
-    config: withSameController(config, components, facts),
-    components,
-    adopted: [
-      ...components.flatMap((one) => [one.application, ...one.classes]),
-      ...projects,
-      ...namespaces,
-      ...chartless,
-    ],
-    notes,
-  };
+  const adopted = [...releases.map(({ application }) => application), ...resources];
+  return { config: withSameSnapshotController(config, components, facts), components, adopted, findings };
 }

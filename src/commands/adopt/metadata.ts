@@ -1,51 +1,52 @@
 import { keptAnnotations } from '../../../charts/objects/metadata';
-import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS } from '../../../core/argocd/names';
+import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS, SYNC_WAVE } from '../../../core/argocd/names';
 import { INSTANCE_LABEL, isLive, trackerNameOf } from '../../../core/argocd/tracking';
-import { mapAt, textAt, unlessEmpty } from '../../../core/data';
-import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
-import { defined } from './props';
+import { mapAt, unlessEmpty, type Data } from '../../../core/data';
+import { annotationOf, type KubeObject, type StringMap } from '../../../core/kubernetes/object';
+import type { Resource } from '../../../core/resource';
+import { defined, omit } from './cluster-file';
+import { isGenerated } from './input';
 
 /** What kubectl, Argo CD and the API server write on an object for their own use. */
 const BOOKKEEPING =
   /^(kubectl\.kubernetes\.io\/last-applied-configuration|kubernetes\.io\/metadata\.name|argocd\.argoproj\.io\/(instance|tracking-id|installation-id|refresh|hydrate)|notified\.notifications\.argoproj\.io)$/;
 
-/** The labels or annotations that people set. Values are as written, so they need not be text. */
-export function userMetadata(object: KubeObject, key: 'labels' | 'annotations'): StringMap {
-  const isMark = (name: string): boolean =>
-    name === INSTANCE_LABEL &&
-    isLive(object) &&
-    textAt(object.metadata, [key, name]) === trackerNameOf(object);
-  const entries = Object.entries(mapAt(object.metadata, key))
-    .filter(([name]) => !BOOKKEEPING.test(name) && !isMark(name))
-    .map(([name, value]) => [name, value ?? '']);
-  return Object.fromEntries(entries) as StringMap;
+/** The labels and annotations that people set. Values are as written, so they need not be text. */
+export function userMetadata(object: KubeObject): { labels: StringMap; annotations: StringMap } {
+  const isMark = (name: string, value: unknown): boolean =>
+    name === INSTANCE_LABEL && isLive(object) && value === trackerNameOf(object);
+  const read = (key: string): StringMap => {
+    const entries = Object.entries(mapAt(object.metadata, key));
+    const own = entries.filter(([name, value]) => !BOOKKEEPING.test(name) && !isMark(name, value));
+    return Object.fromEntries(own.map(([name, value]) => [name, value ?? ''])) as StringMap;
+  };
+  return { labels: read('labels'), annotations: read('annotations') };
 }
 
-export function omit<T>(map: Readonly<Record<string, T>>, ...keys: string[]): Record<string, T> {
-  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
+/** The same without the sync wave, which Stowage derives, unless `keepsWave`. */
+export function metadataConfig({ object }: Resource, keepsWave = false): Data {
+  const { labels, annotations } = userMetadata(object);
+  return { labels, annotations: keepsWave ? annotations : omit(annotations, SYNC_WAVE) };
 }
 
-export function optionsIn(annotations: StringMap, key: string): string[] {
-  return splitOptions(textAt(annotations, [key])).filter(Boolean);
+export function optionsIn(object: KubeObject, key: string): string[] {
+  return splitOptions(annotationOf(object, key)).filter(Boolean);
 }
 
-/** Without the options that Stowage puts on every class and namespace. `isExact` keeps their order too. */
-export function withoutKeepOptions(
-  annotations: StringMap,
-  isExact: boolean,
-  more: readonly string[] = [],
-): StringMap {
+/** The annotations of a class or namespace, without the options that keep it from being deleted, and without `more`. */
+export function ownAnnotations(resource: Resource, more: readonly string[] = []): Data {
+  const { annotations } = userMetadata(resource.object);
   const rest = (key: string, derived: readonly string[]): string | undefined => {
-    const own = unlessEmpty(optionsIn(annotations, key).filter((option) => !derived.includes(option)))?.join(
+    const own = unlessEmpty(optionsIn(resource.object, key).filter((one) => !derived.includes(one)))?.join(
       ',',
     );
-    const comesBack =
-      keptAnnotations(own === undefined ? {} : { [key]: own }, more)[key] === annotations[key];
-    return isExact && !comesBack ? annotations[key] : own;
+    const comesBack = keptAnnotations(own ? { [key]: own } : {}, more)[key] === annotations[key];
+    // In Stowage's own output even the order has to stay.
+    return comesBack || !isGenerated(resource) ? own : annotations[key];
   };
   return defined({
     ...annotations,
     [SYNC_OPTIONS]: rest(SYNC_OPTIONS, [...KEEP, ...more]),
     [COMPARE_OPTIONS]: rest(COMPARE_OPTIONS, ['IgnoreExtraneous']),
-  }) as StringMap;
+  });
 }

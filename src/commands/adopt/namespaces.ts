@@ -1,70 +1,74 @@
 import { isSystemNamespace } from '../../../charts/plan/namespaces';
-import { mapsAt, unlessEmpty, type Data } from '../../../core/data';
+import { mapsAt, textsAt, type Data } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/facts';
 import type { Finding } from '../../../core/finding';
 import { KINDS, POD_SECURITY } from '../../../core/kubernetes/object';
-import type { WrittenResource } from '../../load/manifests/documents';
-import type { ChartApplication } from './applications';
+import type { Release } from '../../../core/release';
+import type { Resource } from '../../../core/resource';
+import { omit, stated } from './cluster-file';
 import type { ComponentParts } from './component';
-import { omit, userMetadata, withoutKeepOptions } from './metadata';
-import { leftInPlace } from './notes';
-import { ignoredLabels, isGenerated, type OwnApplication } from './own-objects';
-import { defined } from './props';
-import { managesNamespace } from './sync';
+import { isGenerated } from './input';
+import { leave } from './left-behind';
+import { ownAnnotations, userMetadata } from './metadata';
+import { projectConfig } from './project';
+import type { Selection } from './selection';
+import { CREATE_NAMESPACE } from './sync';
 
-/** Why Stowage does not take a namespace of the input. */
-export function whyUnowned(
-  resource: WrittenResource,
-  charts: readonly ChartApplication[],
+/** Why Stowage does not take a namespace of the input. `releases` are the adopted ones. */
+export function namespaceObjection(
+  one: Resource,
+  releases: readonly Release[],
   facts: ClusterFacts,
 ): Finding | undefined {
-  const { name } = resource.object.metadata;
-  if (isSystemNamespace(name, facts)) return leftInPlace(resource, 'Stowage never owns a system namespace.');
-  const users = charts.filter(({ release }) => release.namespace === name);
-  if (users.length === 0 && !isGenerated(resource))
-    return leftInPlace(resource, 'No adopted component runs in it.');
-  const manager = users.find(({ application }) => managesNamespace(application.object));
-  if (manager === undefined) return undefined;
-  return leftInPlace(
-    resource,
-    `${manager.application.target} creates or labels it, so Stowage could own it only by changing that sync policy.`,
-    'Keep its manifest, or replace `managed: false` with its labels and annotations.',
+  if (isSystemNamespace(one.name, facts))
+    return leave(one, 'is a system namespace, which Stowage never owns.');
+  const users = releases
+    .filter(({ namespace }) => namespace === one.name)
+    .map(({ application }) => application);
+  if (users.length === 0 && !isGenerated(one)) return leave(one, 'holds no adopted component.');
+  const manager = users.find(
+    (user) => user.syncOptions.includes(CREATE_NAMESPACE) || user.managedNamespaceMetadata,
   );
+  const hint = 'Keep its manifest, or replace `managed: false` with its labels and annotations.';
+  return manager && leave(one, `is created or labelled by the sync policy of ${manager.target}.`, hint);
 }
 
-/** A component, and what the cluster file says of it. */
-export type Drafted = readonly [ComponentParts, Data];
+/** The `ignoreLabels` of a namespace, which `storage-namespaces` holds as JSON pointers. */
+function ignoredLabels({ stowageApplications }: Selection, namespace: string): string[] {
+  const application = stowageApplications.find(({ role }) => role === 'namespaces');
+  return mapsAt(application?.object, 'spec.ignoreDifferences')
+    .filter(({ name }) => name === namespace)
+    .flatMap((entry) => textsAt(entry, 'jsonPointers'))
+    .map((pointer) => pointer.replace('/metadata/labels/', '').replaceAll('~1', '/').replaceAll('~0', '~'));
+}
 
-function hostsCsiDriver([{ driver, release }, config]: Drafted): boolean {
-  const derived = driver.chart?.clusterKinds(release.installation.values) ?? [];
-  return [...derived, ...mapsAt(config, 'project.clusterResources')].some(
-    ({ kind }) => kind === KINDS.csiDriver.kind,
-  );
+function runsCsiDriver(parts: ComponentParts, facts: ClusterFacts): boolean {
+  const derived = parts.driver.chart?.clusterKinds(parts.release.installation.values) ?? [];
+  const added = mapsAt(parts.project && projectConfig(parts.project, parts, facts), 'clusterResources');
+  return [...derived, ...added].some(({ kind }) => kind === KINDS.csiDriver.kind);
 }
 
 /** The `namespaces` of the cluster file. One that a component runs in is Stowage's without being named. */
 export function namespacesConfig(
-  owned: readonly WrittenResource[],
-  components: readonly Drafted[],
-  own: readonly OwnApplication[],
+  owned: readonly Resource[],
+  components: readonly ComponentParts[],
+  selection: Selection,
   facts: ClusterFacts,
 ): Data {
   const declared = owned.flatMap((resource) => {
-    const { name } = resource.object.metadata;
-    const users = components.filter(([{ release }]) => release.namespace === name);
-    const labels = userMetadata(resource.object, 'labels');
-    const isDerived = labels[POD_SECURITY] === 'privileged' && users.some(hostsCsiDriver);
-    const config = defined({
-      labels: unlessEmpty(isDerived ? omit(labels, POD_SECURITY) : labels),
-      annotations: unlessEmpty(
-        withoutKeepOptions(userMetadata(resource.object, 'annotations'), isGenerated(resource)),
-      ),
-      ignoreLabels: unlessEmpty(ignoredLabels(own, name)),
+    const { name, object } = resource;
+    const users = components.filter(({ release }) => release.namespace === name);
+    const { labels } = userMetadata(object);
+    const isDerived = labels[POD_SECURITY] === 'privileged' && users.some((one) => runsCsiDriver(one, facts));
+    const config = stated({
+      labels: isDerived ? omit(labels, POD_SECURITY) : labels,
+      annotations: ownAnnotations(resource),
+      ignoreLabels: ignoredLabels(selection, name),
     });
-    return users.length === 0 || unlessEmpty(config) ? [[name, config] as const] : [];
+    return users.length === 0 || config ? [[name, config ?? {}] as const] : [];
   });
   const foreign = components
-    .filter(([{ ownsNamespace, release }]) => !ownsNamespace && !isSystemNamespace(release.namespace, facts))
-    .map(([{ release }]) => [release.namespace, { managed: false }] as const);
+    .filter(({ ownsNamespace, release }) => !ownsNamespace && !isSystemNamespace(release.namespace, facts))
+    .map(({ release }) => [release.namespace, { managed: false }] as const);
   return Object.fromEntries<Data>([...declared, ...foreign]);
 }

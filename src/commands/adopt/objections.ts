@@ -1,92 +1,192 @@
-import { Cluster } from '../../../core/cluster';
-import { mapAt, textAt } from '../../../core/data';
+import { join } from 'node:path';
+import { driverOf } from '../../../charts/drivers/lookup';
+import { mapAt, mapsAt, mergeValues, textAt, valueAt } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/facts';
-import { finding, type Finding } from '../../../core/finding';
+import { finding, type Finding, type Subject } from '../../../core/finding';
 import { matchesGlob } from '../../../core/glob';
+import { annotationOf } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/release';
-import type { WrittenResource } from '../../load/manifests/documents';
+import { isApplication, type Resource } from '../../../core/resource';
+import { withoutUrlCredentials } from '../../../core/secrets';
+import { findUp, isInside } from '../../load/files';
+import { notAdopted } from '../../rules/adoption/not-adopted';
 import { literalSecret } from '../../rules/input/literal-secret';
-import type { ChartApplication } from './applications';
+import { clusterKey, isReserved, isTemplate, type Placement } from './cluster-facts';
+import { tracks, type Input } from './input';
+import { cannotAdopt, leave } from './left-behind';
 import { userMetadata } from './metadata';
-import { leftInPlace, notAdopted } from './notes';
 import type { AdoptOptions } from './options';
-import { isReserved, type Placement } from './placement';
+import { mistypedSyncField } from './sync';
 
 /* Reasons to leave an object behind that show before any draft is made. */
 
-export function secretsIn(resource: WrittenResource, facts: ClusterFacts, release?: Release): Finding[] {
-  const { object } = resource;
-  // The last applied configuration is not adopted, so what it holds does not count.
-  const [labels, annotations] = [userMetadata(object, 'labels'), userMetadata(object, 'annotations')];
-  const resources = [
-    { ...resource, object: { ...object, metadata: { ...object.metadata, labels, annotations } } },
-  ];
-  return literalSecret
-    .cluster(
-      new Cluster({ facts, written: resources, releases: release ? [release] : [], isComplete: false }),
-    )
-    .map((one) => ({
-      ...finding(literalSecret, one.subject, one),
-      message: `${one.message} The ${object.kind} is not adopted.`,
-    }));
+/** From here on, a template prints a number from a values file as 1e+06, and one from a parameter in full. */
+const EXPONENT_FORM = 1_000_000;
+
+/** Marks that controllers leave on the classes that they keep in shape. */
+const CONTROLLER_MARKS =
+  /^(addonmanager\.kubernetes\.io\/mode|objectset\.rio\.cattle\.io\/|longhorn\.io\/last-applied-configmap|k0s\.k0sproject\.io\/stack)/;
+const CLASS_VALUES = { StorageClass: 'storageClass', VolumeSnapshotClass: 'volumeSnapshotClass' };
+const STAYS_IN_CHART = 'Leave it there: switching it off in the chart would prune it.';
+const ONE_OWNER = 'Leave it there: two owners would undo each other.';
+
+export function flagObjection(resource: Resource, { only, skip = [] }: AdoptOptions): Finding | undefined {
+  const { kind, name, target } = resource;
+  if (skip.some((glob) => matchesGlob(glob, target))) return leave(resource, 'is named by --skip.');
+  const isUnwanted = kind.startsWith('Application') && only?.every((glob) => !matchesGlob(glob, name));
+  return isUnwanted ? leave(resource, 'is not named by --only.') : undefined;
 }
 
-export function placeObjection(
-  { application }: ChartApplication,
-  { namespace, namePrefix }: Placement,
-): Finding | undefined {
-  const { name } = application.object.metadata;
-  const home = textAt(application.object, 'metadata.namespace') || namespace;
+function valuesObjection(release: Release): Finding | undefined {
+  const { obstacle, chartValueFiles, integerParameters, values, source } = release;
+  if (obstacle !== undefined) {
+    const hint =
+      'Run adopt on a checkout that has its values files, or move the values into the Application.';
+    return cannotAdopt(release, `has values that are not known. ${withoutUrlCredentials(obstacle)}`, hint);
+  }
+  // The chart's values.yaml counts whether it is named or not.
+  const file = chartValueFiles.find((name, index) => index > 0 || !/^(\.\/)?values\.yaml$/.test(name));
+  if (file !== undefined) {
+    const hint =
+      "A component has only inline values. Copy that file's into the Application, and adopt again.";
+    return cannotAdopt(release, `takes ${file} from inside the chart.`, hint);
+  }
+  const large = integerParameters.find(
+    ({ path }) => Math.abs(Number(valueAt(values, path))) >= EXPONENT_FORM,
+  );
+  if (large !== undefined) {
+    const hint = 'Give it forceString: true, or move it to the values, and adopt again.';
+    return cannotAdopt(release, `sets ${large.name} to an integer that a value may print like 1e+06.`, hint);
+  }
+  const field = (['kubeVersion', 'apiVersions'] as const).find((key) => source.helm[key].length > 0);
+  return field && cannotAdopt(release, `sets helm.${field}, which changes the render and no component has.`);
+}
+
+function shapeObjection({ application, address, revision, namespace }: Release): Finding | undefined {
+  const { name, sources, destination, destinationNamespace } = application;
+  // A source with only a `ref` lends values files, and deploys nothing.
+  const deploying = sources.filter(({ ref, path, chart }) => !ref || path || chart).length;
+  if (deploying > 1) {
+    const hint = 'Give the other sources an Application of their own, and adopt again.';
+    const effect = 'A component has one, so the objects of the others would be pruned.';
+    return cannotAdopt(application, `deploys ${deploying} sources. ${effect}`, hint);
+  }
+  if ([name, address.repo, revision, destinationNamespace, clusterKey(destination)].some(isTemplate))
+    return cannotAdopt(application, 'is a template.', 'Render it and pipe the result in.');
+  if (clusterKey(destination) === '' || destinationNamespace === '') {
+    const hint = 'Name those that it runs in, and adopt again.';
+    return cannotAdopt(application, 'lacks the cluster or the namespace of its destination.', hint);
+  }
+  if (namespace !== destinationNamespace)
+    return cannotAdopt(
+      application,
+      'sets helm.namespace to a second namespace, and a component has only one.',
+    );
+  const field = mistypedSyncField(application);
+  if (field === undefined) return undefined;
+  return cannotAdopt(application, `has a ${field} of the wrong type.`, 'Correct it, and adopt again.');
+}
+
+/** Why no component can stand for an Application or ApplicationSet. */
+export function applicationObjection(resource: Resource, input: Input): Finding | undefined {
+  const orphan = 'Delete the set with --cascade=orphan, and adopt its Applications from the cluster.';
+  if (resource.kind === 'ApplicationSet')
+    return cannotAdopt(resource, 'makes Applications. Only Argo CD can tell which.', orphan);
+  if (!isApplication(resource)) return undefined;
+  const set = mapsAt(resource.object.metadata, 'ownerReferences').find(
+    ({ kind }) => kind === 'ApplicationSet',
+  );
+  if (set)
+    return cannotAdopt(
+      resource,
+      `belongs to ApplicationSet ${textAt(set, 'name')}, which undoes changes.`,
+      orphan,
+    );
+  const release = input.releaseOf(resource);
+  if (release === undefined) return leave(resource, 'names no Helm chart, and a component is one chart.');
+  const isChild = (one: Resource): boolean =>
+    one.name !== resource.name && input.applicationsSyncing(one).includes(resource);
+  const isParent = release.chartName === 'argocd-apps' || input.cluster.applications.some(isChild);
+  const asParent = isParent ? leave(resource, 'is an app of apps: its chart makes Applications.') : undefined;
+  return shapeObjection(release) ?? valuesObjection(release) ?? asParent;
+}
+
+/** Why an Application cannot keep its name and namespace among the others of its cluster. */
+export function namingObjection(one: Resource, { namespace, namePrefix }: Placement): Finding | undefined {
+  const home = one.object.metadata.namespace || namespace;
   if (home !== namespace)
-    return notAdopted(
-      application,
-      `It is in ${home}, and the Applications of one cluster are all in ${namespace}.`,
-    );
-  if (!name.startsWith(namePrefix))
-    return notAdopted(
-      application,
-      `Its name lacks the cluster's prefix ${namePrefix}, so it would be renamed.`,
-    );
-  if (!isReserved(name.slice(namePrefix.length))) return undefined;
-  return notAdopted(
-    application,
-    'A component cannot have its name: default and storage-* are reserved, and keys that start with x- are ignored.',
-    'Rename the Application with helm.releaseName kept, and adopt again.',
+    return cannotAdopt(one, `is in ${home}, and the Applications of one cluster are all in ${namespace}.`);
+  if (!one.name.startsWith(namePrefix))
+    return cannotAdopt(one, `lacks the cluster's prefix ${namePrefix}, so it would be renamed.`);
+  if (!isReserved(one.name.slice(namePrefix.length))) return undefined;
+  const hint = 'Rename the Application with helm.releaseName kept, and adopt again.';
+  return cannotAdopt(one, 'has a reserved name: no component can be named default, storage-* or x-*.', hint);
+}
+
+/** The classes that a release's values ask for, as `Kind/name`. Most charts use the same keys for that. */
+export function chartClasses(release: Release): string[] {
+  const values = mergeValues(driverOf(release)?.chart?.defaults ?? {}, release.installation.values);
+  return Object.entries(CLASS_VALUES).flatMap(([kind, key]) =>
+    [mapAt(values, key), ...mapsAt(values, `${key}es`)].flatMap(({ name, create, enabled }) =>
+      typeof name === 'string' && create !== false && enabled !== false ? `${kind}/${name}` : [],
+    ),
   );
 }
 
-export function classObjection(resource: WrittenResource, facts: ClusterFacts): Finding | undefined {
-  const { kind, metadata } = resource.object;
-  if (kind === 'StorageClass' && facts.builtinClasses.some(({ name }) => name === metadata.name))
-    return leftInPlace(
-      resource,
-      'The distribution manages it.',
-      'It stays there: two owners would undo each other.',
-    );
-  if (kind === 'StorageClass' && metadata.name.startsWith('x-'))
-    return notAdopted(
-      resource,
-      'A cluster file ignores keys that start with x-, so no class can have its name.',
-    );
-  const [key] =
-    Object.entries(mapAt(resource.object, 'parameters')).find(
-      ([, value]) => typeof value !== 'string' && value !== null,
-    ) ?? [];
-  if (key === undefined) return undefined;
-  const message = `The parameter ${key} is not a string, so the API server refuses the class.`;
-  return {
-    ...notAdopted(resource, message, 'Quote it, and adopt again.'),
-    ...resource.locate(['parameters', key]),
-  };
+export function madeByChart(subject: Subject, release: Release): Finding {
+  return leave(subject, `is made by the chart of ${release.target}.`, STAYS_IN_CHART);
 }
 
-export function leftOut(resource: WrittenResource, { only, skip = [] }: AdoptOptions): Finding | undefined {
-  const { kind, metadata } = resource.object;
-  if (skip.some((glob) => matchesGlob(glob, resource.target)))
-    return leftInPlace(resource, '--skip names it.');
-  if (kind.startsWith('Application') && only?.every((glob) => !matchesGlob(glob, metadata.name)))
-    return leftInPlace(resource, '--only does not name it.');
-  if (kind !== 'ApplicationSet') return undefined;
-  const hint = 'To move its Applications, delete it with --cascade=orphan and adopt them from the cluster.';
-  return notAdopted(resource, 'Only Argo CD can tell which Applications an ApplicationSet makes.', hint);
+/** Why a class, namespace or project stays with the chart or controller that makes it. */
+export function ownerObjection(
+  one: Resource,
+  releases: readonly Release[],
+  input: Input,
+): Finding | undefined {
+  const { object, target } = one;
+  const release = releases.find(
+    (each) => chartClasses(each).includes(target) || tracks(each.application, one),
+  );
+  if (release) return madeByChart(one, release);
+  // A wrapper chart often holds its classes as templates with nothing to fill in.
+  const folder = input.folderOf(one);
+  const chart = folder && findUp(folder, 'Chart.yaml');
+  if (chart && isInside(join(chart, 'templates'), folder))
+    return leave(one, 'is a template of a chart.', STAYS_IN_CHART);
+  const [labels, annotations] = [mapAt(object.metadata, 'labels'), mapAt(object.metadata, 'annotations')];
+  const helmRelease = annotationOf(object, 'meta.helm.sh/release-name');
+  if (helmRelease !== undefined)
+    return leave(one, `is made by the Helm release ${helmRelease}.`, STAYS_IN_CHART);
+  if (labels['app.kubernetes.io/managed-by'] === 'Helm' || 'helm.sh/chart' in labels)
+    return leave(one, 'is made by a chart, as its labels say.', STAYS_IN_CHART);
+  const mark =
+    textAt(object.metadata, 'ownerReferences.0.kind') ??
+    Object.keys({ ...labels, ...annotations }).find((key) => CONTROLLER_MARKS.test(key));
+  return mark === undefined ? undefined : leave(one, `is kept by a controller (${mark}).`, ONE_OWNER);
+}
+
+export function classObjection(resource: Resource, facts: ClusterFacts): Finding | undefined {
+  const { kind, name, object } = resource;
+  if (kind === 'StorageClass' && facts.builtinClasses.some((builtin) => builtin.name === name))
+    return leave(resource, 'is managed by the distribution.', ONE_OWNER);
+  if (kind === 'StorageClass' && name.startsWith('x-'))
+    return cannotAdopt(resource, 'has a name that starts with x-, and a cluster file ignores such keys.');
+  const parameters = mapAt(object, 'parameters');
+  const key = Object.keys(parameters).find((one) => typeof (parameters[one] ?? '') !== 'string');
+  if (key === undefined) return undefined;
+  const message = `The parameter ${key} is not a string, so the API server refuses the class.`;
+  const hint = 'Quote it, and adopt again.';
+  return finding(notAdopted, resource, { at: ['parameters', key], message, hint });
+}
+
+export function secretObjections(resource: Resource, input: Input): Finding[] {
+  // The last applied configuration is not adopted, so what it holds does not count.
+  const object = { ...resource.object, metadata: { name: resource.name, ...userMetadata(resource.object) } };
+  const releases = [input.releaseOf(resource) ?? []].flat();
+  const found = literalSecret.cluster?.(input.cluster.with({ written: [{ ...resource, object }], releases }));
+  return (found ?? []).flatMap((one) => {
+    if (!('subject' in one)) return [];
+    const message = `${one.message} The ${resource.kind} is not adopted.`;
+    return finding(literalSecret, one.subject, { ...one, message });
+  });
 }

@@ -6,7 +6,7 @@ import type { Resource } from '../../../core/resource';
 import { suggestion } from '../../../core/suggest';
 import { afterLast } from '../../../core/text';
 import { CLUSTER_NAME } from '../../load/config/repository';
-import { fits } from './props';
+import { fits } from './cluster-file';
 
 export interface AdoptOptions {
   readonly cluster: string;
@@ -26,30 +26,22 @@ export interface AdoptOptions {
 /** Throws a Failure. */
 export function checkOptions({ cluster, kubernetes, provisioner = [] }: AdoptOptions): void {
   if (!CLUSTER_NAME.test(cluster)) {
-    throw new Failure(
-      `${JSON.stringify(cluster)} cannot be the name of a cluster.`,
-      'Use up to 63 lower-case letters, digits, dots and hyphens.',
-    );
+    const hint = 'Use up to 63 lower-case letters, digits, dots and hyphens.';
+    throw new Failure(`${JSON.stringify(cluster)} cannot be the name of a cluster.`, hint);
   }
   if (kubernetes !== undefined && !fits(clusterProps.kubernetes, kubernetes))
     throw new Failure(`${kubernetes} is not a Kubernetes version.`, 'Write it as 1.30 or 1.30.3.');
   const malformed = provisioner.find((pair) => !/^[^=]+=[^=]+$/.test(pair));
   if (malformed !== undefined) {
-    throw new Failure(
-      `--provisioner ${malformed} does not name both sides.`,
-      'Write it as PROVISIONER=APPLICATION, such as driver.longhorn.io=longhorn.',
-    );
+    const hint = 'Write it as PROVISIONER=APPLICATION, such as driver.longhorn.io=longhorn.';
+    throw new Failure(`--provisioner ${malformed} does not name both sides.`, hint);
   }
 }
 
 /** Throws a Failure for a flag that names nothing: a slip in `--skip` would adopt what was meant to stay. */
-export function checkNames(
-  { only = [], skip = [], provisioner = [] }: AdoptOptions,
-  input: readonly Resource[],
-): void {
-  const applications = input
-    .filter(({ object }) => object.kind.startsWith('Application'))
-    .map(({ object }) => object.metadata.name);
+export function checkNames(options: AdoptOptions, input: readonly Resource[]): void {
+  const { only = [], skip = [], provisioner = [] } = options;
+  const applications = input.filter(({ kind }) => kind.startsWith('Application')).map(({ name }) => name);
   const flags = [
     ['--only', only, applications],
     ['--skip', skip, input.map(({ target }) => target)],

@@ -2,87 +2,81 @@ import type { Driver } from '../../../charts/drivers/driver';
 import { driverOf } from '../../../charts/drivers/lookup';
 import { WAVES } from '../../../charts/objects/waves';
 import { isSystemNamespace } from '../../../charts/plan/namespaces';
-import { SYNC_WAVE } from '../../../core/argocd/names';
-import { asProject, permitsKind } from '../../../core/argocd/project';
-import { isMap, mapAt, sameData, textAt, unlessEmpty, valueAt, type Data } from '../../../core/data';
+import { waveOf } from '../../../core/argocd/names';
+import { permitsKind, type Project } from '../../../core/argocd/project';
+import { isMap, mapAt, sameData, textAt, unique, type Data } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/facts';
-import { KINDS, type KubeObject } from '../../../core/kubernetes/object';
+import type { Finding } from '../../../core/finding';
+import { KINDS, type GroupKind } from '../../../core/kubernetes/object';
+import type { Release } from '../../../core/release';
+import { isApplication, type Resource } from '../../../core/resource';
 import { listed } from '../../../core/text';
-import type { WrittenResource } from '../../load/manifests/documents';
-import type { ChartApplication } from './applications';
+import { defined, stated, withoutBlanks } from './cluster-file';
+import type { ComponentParts } from './component';
 import { lacking } from './differences';
-import { omit, userMetadata } from './metadata';
-import { isGenerated } from './own-objects';
-import { defined, withoutBlanks } from './props';
-import { CREATE_NAMESPACE, effectivePolicy } from './sync';
-import { projectList } from './views';
+import { rightsOf } from './effective-form';
+import { isGenerated, type Input } from './input';
+import { leave } from './left-behind';
+import { metadataConfig } from './metadata';
+import { CREATE_NAMESPACE } from './sync';
 
-export function projectNameOf(application: KubeObject): string {
-  return (
-    textAt(application, 'spec.project') || textAt(application, 'spec.template.spec.project') || 'default'
+/** Why a project cannot become a component's own. `releases` are the adopted ones. */
+export function projectObjection(
+  project: Resource,
+  releases: readonly Release[],
+  input: Input,
+): Finding | undefined {
+  const { name } = project;
+  const uses = (one: Resource): boolean =>
+    isApplication(one)
+      ? one.project === name
+      : one.kind === 'ApplicationSet' &&
+        (textAt(one.object, 'spec.template.spec.project') || 'default') === name;
+  const users = unique(input.cluster.written.filter(uses).map(({ target }) => target));
+  if (!releases.some(({ application }) => uses(application)))
+    return leave(project, 'has no adopted Application.');
+  if (users.length > 1) return leave(project, `is shared by ${listed(users)}, so it stays \`existing\`.`);
+  if (users[0] === `Application/${name}`) return undefined;
+  return leave(
+    project,
+    'has another name than its Application, unlike a generated one, so it stays `existing`.',
   );
-}
-
-/** Why a project cannot become a component's own. `everything` is the whole input, adopted or not. */
-export function whyShared(
-  { object: { metadata } }: WrittenResource,
-  charts: readonly ChartApplication[],
-  everything: readonly WrittenResource[],
-): string | undefined {
-  const uses = ({ object }: WrittenResource): boolean =>
-    object.kind.startsWith('Application') && projectNameOf(object) === metadata.name;
-  const users = [...new Set(everything.filter(uses).map(({ target }) => target))];
-  if (!charts.some(({ application }) => uses(application))) return 'No adopted Application is in it.';
-  if (users.length > 1) return `It is shared by ${listed(users)}, so it stays \`existing\`.`;
-  if (users[0] === `Application/${metadata.name}`) return undefined;
-  return "A generated project has its Application's name and this one has another, so it stays `existing`.";
 }
 
 /** The `project` of a component: all that the input's project allows beyond what Stowage derives. */
 export function projectConfig(
-  project: WrittenResource,
-  { application, release }: ChartApplication,
-  driver: Driver,
+  project: Resource & Project,
+  parts: ComponentParts,
   facts: ClusterFacts,
 ): Data | undefined {
-  const { object } = project;
+  const { release, driver } = parts;
+  const { application, namespace, installation } = release;
   const { destination } = facts.argocd;
-  const { values } = release.installation;
-  const { options, managedNamespaceMetadata } = effectivePolicy(application.object);
+  const kindsOf = (one?: Driver): GroupKind[] => one?.chart?.clusterKinds(installation.values) ?? [];
   const writesNamespace =
-    options.includes(CREATE_NAMESPACE) &&
-    (!isSystemNamespace(release.namespace, facts) || managedNamespaceMetadata);
-  const derived = [
-    ...(writesNamespace ? [KINDS.namespace] : []),
-    ...(driver.chart?.clusterKinds(values) ?? []),
-  ];
+    application.syncOptions.includes(CREATE_NAMESPACE) &&
+    (!isSystemNamespace(namespace, facts) || application.managedNamespaceMetadata);
+  const derived = [...(writesNamespace ? [KINDS.namespace] : []), ...kindsOf(driver)];
   // Under `helm` nothing derives what a known chart needs.
-  const needed = (isGenerated(project) ? [] : (driverOf(release)?.chart?.clusterKinds(values) ?? [])).filter(
-    (kind) => !permitsKind(asProject(object), kind, '', false),
-  );
-  const kinds = [...projectList(object, 'clusterResourceWhitelist'), ...needed.map(withoutBlanks)];
-  const destinations = lacking(projectList(object, 'destinations'), [
-    { ...destination, namespace: release.namespace },
-  ]);
-  const annotations = userMetadata(object, 'annotations');
-  const keepsWave = isGenerated(project) && annotations[SYNC_WAVE] !== String(WAVES.projects);
-  const orphans = valueAt(object, 'spec.orphanedResources');
-  return unlessEmpty(
-    defined({
-      description: textAt(object, 'spec.description') || undefined,
-      labels: unlessEmpty(userMetadata(object, 'labels')),
-      annotations: unlessEmpty(keepsWave ? annotations : omit(annotations, SYNC_WAVE)),
-      sourceRepos: unlessEmpty(lacking(projectList(object, 'sourceRepos'), [release.address.repo])),
-      destinations: unlessEmpty(
-        destinations.map((entry) => {
-          const { namespace, ...cluster } = mapAt(entry, []);
-          return sameData(cluster, destination) ? { namespace } : entry;
-        }),
-      ),
-      clusterResources: unlessEmpty(lacking(kinds, derived.map(withoutBlanks))),
-      orphanedResources: isMap(orphans)
-        ? defined({ warn: orphans.warn ?? undefined, ignore: withoutBlanks(orphans.ignore) })
-        : undefined,
-    }),
-  );
+  const needed = isGenerated(project) ? [] : kindsOf(driverOf(release));
+  const missing = needed.filter((kind) => !permitsKind(project, kind, '', false)).map(withoutBlanks);
+  const rights = rightsOf(project);
+  const destinations = lacking(rights.destinations, [{ ...destination, namespace }]).map((entry) => {
+    const { namespace: other, ...cluster } = mapAt(entry, []);
+    return sameData(cluster, destination) ? { namespace: other } : entry;
+  });
+  const { description, orphanedResources: orphans } = mapAt(project.object, 'spec');
+  const config = stated({
+    description: withoutBlanks(description),
+    ...metadataConfig(project, isGenerated(project) && waveOf(project.object) !== WAVES.projects),
+    sourceRepos: lacking(rights.sourceRepos, [release.address.repo]),
+    destinations,
+    clusterResources: lacking([...rights.clusterResourceWhitelist, ...missing], derived.map(withoutBlanks)),
+  });
+  if (!isMap(orphans)) return config;
+  const orphanedResources = defined({
+    warn: orphans.warn ?? undefined,
+    ignore: withoutBlanks(orphans.ignore),
+  });
+  return { ...config, orphanedResources };
 }

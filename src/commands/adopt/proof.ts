@@ -1,113 +1,169 @@
-import { sameData } from '../../../core/data';
+import { driverOf } from '../../../charts/drivers/lookup';
+import type { Cluster } from '../../../core/cluster';
+import { formatPath, unlessEmpty, type Data, type Path } from '../../../core/data';
+import { differences, type Difference } from '../../../core/differences';
 import type { Finding } from '../../../core/finding';
 import type { Release } from '../../../core/release';
-import { isApplication } from '../../../core/resource';
+import { isApplication, isProject, type Resource } from '../../../core/resource';
 import { configureCluster } from '../../load/config/cluster';
 import { clusterFromText } from '../../load/config/cluster-files';
 import type { Repository } from '../../load/config/repository';
-import { resourcesIn, type WrittenResource } from '../../load/manifests/documents';
-import { releasesOf } from '../../load/manifests/releases';
+import type { GeneratedCluster } from '../../load/generated/cluster';
 import { isMalformed } from '../../rules';
+import { adoptedAsHelm } from '../../rules/adoption/adopted-as-helm';
+import { literalSecret } from '../../rules/input/literal-secret';
 import { synthesizeCluster } from '../synth/synthesize';
-import { describe, differences, lacking, type Difference } from './differences';
-import type { Draft } from './draft';
-import { PROJECT_LISTS, viewOf } from './views';
+import { clusterText, withDefaultsOff } from './cluster-file';
+import type { ComponentParts } from './component';
+import { describeDifference, lacking } from './differences';
+import { draftCluster, type Draft, type DraftInput, type RuledOut } from './draft';
+import { effectiveForm, knownDefaults, PROJECT_RIGHTS } from './effective-form';
+import { isGenerated } from './input';
+import { cannotAdopt, findingAbout } from './left-behind';
 
 /** One adopted object beside what the cluster file makes of it. */
-export interface Comparison {
-  readonly input: WrittenResource;
+export interface ComparedObject {
+  readonly input: Resource;
   readonly release?: Release;
   /** Why the cluster file does not give the object again. Empty when it does. */
   readonly faults: readonly string[];
-  readonly holdsSecret: boolean;
+  readonly holdsSecret?: boolean;
   readonly incidental: readonly Difference[];
-  readonly unread: readonly string[];
+  readonly dropped: readonly string[];
 }
 
-export interface Proof {
-  readonly comparisons: readonly Comparison[];
-  /** By `Kind/name`, with the name prefix. */
-  readonly generated: ReadonlyMap<string, WrittenResource>;
+/** A draft as a cluster file, and what `stowage synth` makes of that. */
+export interface Adoption extends Draft {
+  readonly text: string;
+  readonly generated: Cluster;
+  readonly compared: readonly ComparedObject[];
 }
 
 /** Errors that are the cluster file's doing. The others describe what runs, and are reported as they are. */
 const OWN_ERRORS = ['conflicting-value', 'kubelet-dir-unsupported', 'literal-secret', 'skipped-by-argocd'];
 
+/** The generated object of the same kind and name. Its `target` would lack the name prefix. */
+export function counterpart(input: Resource, generated: Cluster): Resource | undefined {
+  return generated.written.find((one) => one.kind === input.kind && one.name === input.name);
+}
+
+export function compareObject(input: Resource, generated: Cluster, parts?: ComponentParts): ComparedObject {
+  const [output, release] = [counterpart(input, generated), parts?.release];
+  const made = release && generated.releases.find(({ application }) => application.name === input.name);
+  if (!output || (release && !made))
+    return { input, release, faults: ['it would not be generated'], incidental: [], dropped: [] };
+  // Both sides are the same chart, whatever could be told of it on disk.
+  const [before, after] = [
+    effectiveForm(input, release),
+    effectiveForm(output, made, release && knownDefaults(release)),
+  ];
+  const isUpgrade = ({ path }: Difference): boolean => parts?.predatesRefresh === true && isRefresh(path);
+  const essential = differences(before.essential, after.essential);
+  const incidental = [...essential.filter(isUpgrade), ...differences(before.incidental, after.incidental)];
+  const faults = [...essential.filter((one) => !isUpgrade(one)), ...incidental.filter(narrowsRights)];
+  return { input, release, faults: faults.map(describeDifference), incidental, dropped: before.dropped };
+}
+
+const isRefresh = (path: Path): boolean => formatPath(path) === 'sync.retry.refresh';
+
 function narrowsRights({ path: [key], before, after }: Difference): boolean {
-  return PROJECT_LISTS.includes(String(key)) && lacking(before, after).length > 0;
+  return PROJECT_RIGHTS.includes(String(key)) && lacking(before, after).length > 0;
 }
 
-export function compare(
-  input: WrittenResource,
-  output: WrittenResource | undefined,
-  release?: Release,
-  errors: readonly Finding[] = [],
-): Comparison {
-  const holdsSecret = errors.some(({ rule }) => rule === 'literal-secret');
-  const before = viewOf(input.object, release);
-  const refusal = (faults: string[]): Comparison => ({
-    input,
-    release,
-    faults,
-    holdsSecret,
-    incidental: [],
-    unread: [],
-  });
-  if (errors.length > 0) return refusal(errors.map(({ message }) => message.replace(/\.$/, '')));
-  const [made] = output && release && isApplication(output) ? releasesOf(output) : [];
-  if (output === undefined || (release && !made)) return refusal(['it would not be generated']);
-  // Both sides are the same chart, whatever the reader could tell of it on disk.
-  const after = viewOf(
-    output.object,
-    release &&
-      made && { ...release, ...made, knownChart: release.knownChart, localChart: release.localChart },
-  );
-  const incidental = differences(before.incidental, after.incidental);
-  const faults = [...differences(before.essential, after.essential), ...incidental.filter(narrowsRights)];
-  const sentences = faults.map((one) => describe(one) || `${one.path.join('.')} changes its order`);
-  return { ...refusal(sentences), incidental, unread: before.unread };
-}
-
-/** Synthesizes the text as `stowage synth` would, and reads the generated files back as if they were input. */
-export function prove(
-  text: string,
-  file: string,
-  cluster: string,
-  draft: Draft,
-  repository: Repository,
-): Proof {
-  const loaded = configureCluster(clusterFromText(cluster, file, text), repository.defaults, repository.tree);
-  const { files, findings, plan } = synthesizeCluster(loaded, repository.settings.repo);
-  const generated = new Map(
-    files.flatMap((one) => resourcesIn(one.text, one.path)).map((one) => [one.target, one]),
-  );
+function compareDraft(draft: Draft, { cluster: generated, findings }: GeneratedCluster): ComparedObject[] {
   const errors = findings.filter((one) => isMalformed(one) || OWN_ERRORS.includes(one.rule));
-  const comparisons = draft.adopted.map((input) => {
-    const { kind, metadata } = input.object;
-    const prefix = kind.startsWith('App') ? plan.facts.argocd.namePrefix : '';
-    const component = draft.components.find(
-      ({ application, project }) => application === input || project === input,
+  const home = generated.facts.argocd.namespace;
+  return draft.adopted.map((input) => {
+    const { kind, object } = input;
+    const parts = draft.components.find(
+      ({ release, project }) => release.application === input || project === input,
     );
-    const projectPath = `components.${component?.name}.project.`;
-    // A finding about the `project` key names the Application, but is coerced by leaving the project `existing`.
-    const about = errors.filter(({ target, message }) =>
-      component?.project && message.startsWith(projectPath)
+    // A finding about the `project` key names the Application, but is mended by leaving the project `existing`.
+    const own = errors.filter(({ target, message }) =>
+      parts?.project && message.startsWith(`components.${parts.name}.project.`)
         ? kind === 'AppProject'
-        : target === `${kind}/${metadata.name.slice(prefix.length)}`,
+        : target === `${kind}/${parts?.name ?? input.name}`,
     );
-    const release = kind === 'Application' ? component?.release : undefined;
-    const comparison = compare(input, generated.get(input.target), release, about);
-    const takesNamespace =
-      release && !component?.ownsNamespace && generated.has(`Namespace/${release.namespace}`);
-    const isMoved =
-      kind.startsWith('App') &&
-      metadata.namespace &&
-      !sameData(metadata.namespace, plan.facts.argocd.namespace);
-    const more = [
-      ...(takesNamespace ? [`Stowage would take over the namespace ${release.namespace}`] : []),
-      ...(isMoved ? [`it would move to the namespace ${plan.facts.argocd.namespace}`] : []),
-    ];
-    return { ...comparison, faults: [...comparison.faults, ...more] };
+    const compared = compareObject(input, generated, isApplication(input) ? parts : undefined);
+    const faults =
+      own.length > 0 ? own.map(({ message }) => message.replace(/\.$/, '')) : [...compared.faults];
+    const namespace = parts?.ownsNamespace ? undefined : compared.release?.namespace;
+    if (generated.ofKind('Namespace').some(({ name }) => name === namespace))
+      faults.push(`Stowage would take over the namespace ${namespace}`);
+    if (parts && (object.metadata.namespace || home) !== home)
+      faults.push(`it would move to the namespace ${home}`);
+    const holdsSecret = own.some(({ rule }) => rule === literalSecret.id);
+    return { ...compared, faults, holdsSecret, incidental: own.length > 0 ? [] : compared.incidental };
   });
-  return { comparisons, generated };
+}
+
+/** Why a component cannot have the type of its chart. */
+function typedFormFaults(
+  { release, project, driver }: ComponentParts,
+  compared: readonly ComparedObject[],
+): string[] {
+  if (driver !== driverOf(release)) return [];
+  const targets = [release.target, project?.target, `Namespace/${release.namespace}`];
+  return compared
+    .filter(({ input }) => targets.includes(input.target))
+    .flatMap(({ input, faults, incidental }) => [
+      ...(input === release.application ? faults : []),
+      // What Stowage wrote under `helm` must not gain what the typed form derives.
+      ...incidental.filter(({ path }) => isGenerated(input) && !isRefresh(path)).map(describeDifference),
+    ]);
+}
+
+function refusal({ input, faults, holdsSecret }: ComparedObject): Finding {
+  const predicate = `would not come out of a cluster file unchanged: ${faults.join('; ')}.`;
+  const secretHint = 'Put it in a Secret, refer to that by name, and adopt again.';
+  if (holdsSecret) return findingAbout(literalSecret, input, predicate, secretHint);
+  const hint = isProject(input) ? 'Keep its manifest: its component names it as `existing`.' : undefined;
+  return cannotAdopt(input, predicate, hint);
+}
+
+function helmNotice({ release, driver }: ComponentParts, { typedForms }: RuledOut): Finding[] {
+  const known = driverOf(release);
+  if (known === undefined || known === driver) return [];
+  const reasons = typedForms.get(release.target) ?? ['it could not hold a class with another provisioner'];
+  const predicate = `is \`type: helm\`, because as ${known.type}: ${reasons.join('; ')}.`;
+  return [
+    findingAbout(adoptedAsHelm, release.application, predicate, 'Nothing to do: it renders as before.'),
+  ];
+}
+
+/**
+ * Drafts, synthesizes and compares until a draft gives its objects again. Each round rules out a typed form or an
+ * object, so it ends. `head` holds the keys of the cluster file that do not depend on what is adopted.
+ */
+export function findProvenDraft(
+  given: DraftInput,
+  head: Data,
+  file: string,
+  repository: Repository,
+): Adoption {
+  const { defaults, tree, settings } = repository;
+  const ruledOut: RuledOut = { objects: new Map(), typedForms: new Map() };
+  for (;;) {
+    const draft = draftCluster(given, ruledOut);
+    const config = withDefaultsOff(defaults.data, { ...head, ...draft.config });
+    const text = clusterText(config);
+    const configured = configureCluster(clusterFromText(given.facts.name, file, text), defaults, tree);
+    const synthesized = synthesizeCluster(configured, settings.repo);
+    const compared = compareDraft(draft, synthesized);
+
+    const mistyped = draft.components.filter((parts) => typedFormFaults(parts, compared).length > 0);
+    for (const parts of mistyped)
+      ruledOut.typedForms.set(parts.release.target, typedFormFaults(parts, compared));
+    if (mistyped.length > 0) continue;
+
+    // An Application that fails takes its classes and its project along, through no fault of theirs.
+    const failed = compared.filter(({ faults }) => faults.length > 0);
+    for (const one of unlessEmpty(failed.filter(({ release }) => release)) ?? failed)
+      ruledOut.objects.set(one.input.target, refusal(one));
+    if (failed.length > 0) continue;
+
+    const notices = draft.components.flatMap((parts) => helmNotice(parts, ruledOut));
+    const findings = [...draft.findings, ...ruledOut.objects.values(), ...notices];
+    return { ...draft, config, text, generated: synthesized.cluster, compared, findings };
+  }
 }

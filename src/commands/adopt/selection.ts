@@ -1,36 +1,35 @@
-import { isArgocd } from '../../../core/argocd/application';
-import { groupBy, sameData, unique } from '../../../core/data';
-import type { ClusterFacts } from '../../../core/facts';
-import { fileSubject, type Finding } from '../../../core/finding';
+import type { Application } from '../../../core/argocd/application';
+import { canonical, groupBy, unique } from '../../../core/data';
+import type { Finding } from '../../../core/finding';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/release';
-import { isApplication } from '../../../core/resource';
+import { isApplication, isProject, type ApplicationResource, type Resource } from '../../../core/resource';
 import { listed } from '../../../core/text';
-import type { Checkout } from '../../load/manifests/checkout';
-import type { WrittenResource } from '../../load/manifests/documents';
-import { releasesOf } from '../../load/manifests/releases';
-import { readApplication, type ChartApplication } from './applications';
-import { otherMaker } from './makers';
-import { leftInPlace, notAdopted, sift } from './notes';
-import { classObjection, leftOut, placeObjection, secretsIn } from './objections';
+import { isClass } from './classes';
+import { chooseCluster, clusterKey, type Placement } from './cluster-facts';
+import { effectiveForm, rightsOf } from './effective-form';
+import { isGenerated, type Input, type StowageApplication } from './input';
+import { cannotAdopt, leave, otherKinds } from './left-behind';
+import {
+  applicationObjection,
+  classObjection,
+  flagObjection,
+  namingObjection,
+  ownerObjection,
+  secretObjections,
+} from './objections';
 import type { AdoptOptions } from './options';
-import { isGenerated, ownApplications, type OwnApplication } from './own-objects';
-import { clusterOf, type Placement } from './placement';
-import { scopeOf } from './scope';
-import { syncsBy, type Syncs } from './syncers';
-import { PROJECT_LISTS, viewOf } from './views';
 
 /** The part of the input that may go into the cluster file. The proof has the last word. */
 export interface Selection {
+  readonly input: Input;
   readonly placement: Placement;
-  readonly charts: readonly ChartApplication[];
-  readonly projects: readonly WrittenResource[];
-  /** StorageClasses and VolumeSnapshotClasses. */
-  readonly classes: readonly WrittenResource[];
-  readonly namespaces: readonly WrittenResource[];
-  readonly own: readonly OwnApplication[];
+  readonly stowageApplications: readonly StowageApplication[];
+  readonly releases: readonly Release[];
+  /** Projects, classes and namespaces. */
+  readonly others: readonly Resource[];
   /** Why the rest stays out. */
-  readonly notes: readonly Finding[];
+  readonly findings: readonly Finding[];
 }
 
 const READ_KINDS = [
@@ -42,142 +41,79 @@ const READ_KINDS = [
   '/Namespace',
 ];
 
-function isRead({ object }: WrittenResource): boolean {
-  const { group, kind } = groupKindOf(object);
-  return READ_KINDS.includes(`${group}/${kind}`);
-}
+const isRead = ({ object, kind }: Resource): boolean =>
+  READ_KINDS.includes(`${groupKindOf(object).group}/${kind}`);
 
-function otherKinds(resources: readonly WrittenResource[]): Finding[] {
-  return Array.from(groupBy(resources, ({ file }) => file).values(), (objects) => {
-    const [first] = objects;
-    const subject = objects.length === 1 ? first : fileSubject(first.file, '', first.locate([]).line);
-    return leftInPlace(
-      subject,
-      `A cluster file has no place for ${listed(objects.map(({ target }) => target))}.`,
-    );
-  });
+/** The objects that nothing has spoken against so far, and the findings for the others. */
+export class Candidates {
+  public readonly findings: Finding[] = [];
+
+  public constructor(public resources: readonly Resource[]) {}
+
+  public exclude(objection: (one: Resource) => Finding | readonly Finding[] | false | undefined): void {
+    this.resources = this.resources.filter((one) => {
+      const found = [objection(one) || []].flat();
+      this.findings.push(...found);
+      return found.length === 0;
+    });
+  }
 }
 
 /** Of equal copies one is enough. Between different ones, nothing says which runs. */
-function withoutTwins<T>(
-  items: readonly T[],
-  notes: Finding[],
-  read: (item: T) => [WrittenResource, Release?],
-): T[] {
-  return [...groupBy(items, (item) => read(item)[0].target).values()].flatMap(([first, ...others]) => {
-    const view = (item: T): unknown => {
-      const { essential, incidental } = viewOf(read(item)[0].object, read(item)[1]);
-      return [essential, PROJECT_LISTS.map((key) => incidental[key])];
-    };
-    if (others.every((other) => sameData(view(other), view(first)))) return [first];
-    const places = [first, ...others]
-      .map((item) => read(item)[0].locate([]))
-      .map(({ file, line }) => `${file}:${line}`);
-    const message = `The input has it in ${places.length} forms that differ: ${listed(places)}.`;
-    notes.push(
-      notAdopted(read(first)[0], message, 'Name only the one that runs, or pipe in what Kustomize builds.'),
-    );
-    return [];
+function excludeCopies(candidates: Candidates, input: Input): void {
+  const copies = groupBy(candidates.resources, ({ target }) => target);
+  const formOf = (one: Resource): string =>
+    canonical([effectiveForm(one, input.releaseOf(one)).essential, isProject(one) && rightsOf(one)]);
+  candidates.resources = Array.from(copies.values(), ([first]) => first);
+  candidates.exclude((first) => {
+    const all = copies.get(first.target) ?? [];
+    if (all.length === 1 || unique(all, formOf).length === 1) return undefined;
+    const places = all.map((one) => one.locate([])).map(({ file, line }) => `${file}:${line}`);
+    const hint = 'Name only the one that runs, or pipe in what Kustomize builds.';
+    return cannotAdopt(first, `comes in ${places.length} forms that differ: ${listed(places)}.`, hint);
   });
 }
 
-/** An Application of the input, adopted or not, and a test for what it syncs. */
-type Syncer = readonly [WrittenResource, Syncs];
-
-function asParent(
-  { application, release }: ChartApplication,
-  syncers: readonly Syncer[],
-): Finding | undefined {
-  const [, syncs] = syncers.find(([one]) => one === application) ?? [];
-  const hasChildren = syncers.some(([one]) => one.target !== application.target && syncs?.(one));
-  return hasChildren || release.chartName === 'argocd-apps'
-    ? leftInPlace(application, 'Its chart makes other Applications: it is an app of apps.')
-    : undefined;
-}
-
 /** Throws a Failure when the input is for several clusters. */
-export function select(
-  resources: readonly WrittenResource[],
-  facts: ClusterFacts,
-  checkout: Checkout,
-  cwd: string,
-  options: AdoptOptions,
-): Selection {
-  const notes = otherKinds(resources.filter((one) => !isRead(one)));
-  const allOwn = ownApplications(resources);
-  const isOwn = ({ object }: WrittenResource): boolean =>
-    object.kind.startsWith('App') &&
-    allOwn.some(({ resource }) => resource.object.metadata.name === object.metadata.name);
-  const wanted = sift(
-    resources.filter((one) => isRead(one) && !isOwn(one)),
-    notes,
-    (one) => leftOut(one, options),
-  );
-  const ofKinds = (...kinds: string[]): WrittenResource[] =>
-    wanted.filter(({ object }) => kinds.includes(object.kind));
-  const classes = ofKinds('StorageClass', 'VolumeSnapshotClass');
-  const syncers = resources
-    .filter((one) => isArgocd(one.object, 'Application') && !isOwn(one))
-    .map((one): Syncer => [one, syncsBy(one, checkout, cwd)]);
+export function select(input: Input, options: AdoptOptions): Selection {
+  const { written, facts } = input.cluster;
+  const candidates = new Candidates(written.filter((one) => isRead(one) && !input.isStowages(one)));
+  candidates.exclude((one) => flagObjection(one, options));
+  candidates.exclude((one) => applicationObjection(one, input));
 
-  const read = ofKinds('Application').map((one) => readApplication(one, checkout));
-  notes.push(...read.filter((one) => 'rule' in one));
-  const charts = sift(
-    read.filter((one) => 'release' in one),
-    notes,
-    (one) => asParent(one, syncers),
+  const deployedBy = (one: Resource): ApplicationResource[] =>
+    isApplication(one) ? [one] : input.applicationsSyncing(one).filter((owner) => !input.isStowages(owner));
+  const deploying = new Set(
+    candidates.resources.filter((one) => isApplication(one) || isClass(one)).flatMap(deployedBy),
   );
-  const deploying = [
-    ...charts.map(({ application }) => application),
-    ...syncers.filter(([, syncs]) => classes.some(syncs)).map(([one]) => one),
-  ];
-  const { cluster, placement, own } = scopeOf(
-    unique(deploying, (one) => one),
-    allOwn,
-    facts,
-    options.destination,
+  const { key, placement, stowageApplications } = chooseCluster([...deploying], input, options.destination);
+  const isHere = ({ destination }: Application): boolean => clusterKey(destination) === key;
+  candidates.exclude((one) => {
+    const owners = key === undefined || isProject(one) ? [] : deployedBy(one);
+    return owners.length > 0 && !owners.some(isHere) && leave(one, `is for another cluster than ${key}.`);
+  });
+  candidates.exclude((one) => isApplication(one) && namingObjection(one, placement));
+  excludeCopies(candidates, input);
+  const releasesHere = input.cluster.releases.filter(({ application }) => isHere(application));
+  candidates.exclude(
+    (one) => !isApplication(one) && !isGenerated(one) && ownerObjection(one, releasesHere, input),
   );
-  const elsewhere = (resource: WrittenResource, through: readonly WrittenResource[]): Finding | undefined =>
-    cluster === undefined || through.length === 0 || through.some((one) => clusterOf(one) === cluster)
-      ? undefined
-      : leftInPlace(resource, `It is for another cluster than ${cluster}.`);
-  for (const { resource, prefix } of allOwn)
-    if (prefix !== own[0]?.prefix)
-      notes.push(leftInPlace(resource, 'It belongs to another cluster of Stowage.'));
+  candidates.exclude((one) => isClass(one) && classObjection(one, facts));
+  candidates.exclude((one) => (isApplication(one) || isClass(one)) && secretObjections(one, input));
 
-  const releases = syncers.flatMap(([one]) =>
-    isApplication(one) && clusterOf(one) === cluster ? releasesOf(one, checkout) : [],
-  );
-  const inCluster = (items: readonly WrittenResource[]): WrittenResource[] =>
-    sift(items, notes, (item) =>
-      elsewhere(
-        item,
-        syncers.filter(([, syncs]) => syncs(item)).map(([one]) => one),
-      ),
-    );
-  const free = (items: readonly WrittenResource[]): WrittenResource[] =>
-    sift(
-      withoutTwins(items, notes, (one) => [one]),
-      notes,
-      (one) => (isGenerated(one) ? undefined : otherMaker(one, releases, cwd)),
-    );
-  const placed = sift(
-    charts,
-    notes,
-    (one) => elsewhere(one.application, [one.application]) ?? placeObjection(one, placement),
-  );
-  const distinct = withoutTwins(placed, notes, ({ application, release }) => [application, release]);
+  const ofOtherClusters = input.stowageApplications
+    .filter(({ prefix }) => prefix !== stowageApplications[0]?.prefix)
+    .map((one) => leave(one, 'belongs to another cluster of Stowage.'));
   return {
+    input,
     placement,
-    charts: sift(distinct, notes, ({ application, release }) => secretsIn(application, facts, release)),
-    projects: free(ofKinds('AppProject')),
-    classes: sift(
-      free(inCluster(classes)),
-      notes,
-      (one) => classObjection(one, facts) ?? secretsIn(one, facts),
-    ),
-    namespaces: free(inCluster(ofKinds('Namespace'))),
-    own,
-    notes,
+    stowageApplications,
+    releases: candidates.resources.flatMap((one) => input.releaseOf(one) ?? []),
+    others: candidates.resources.filter((one) => !isApplication(one)),
+    findings: [
+      ...otherKinds(written.filter((one) => !isRead(one))),
+      ...candidates.findings,
+      ...ofOtherClusters,
+    ],
   };
 }

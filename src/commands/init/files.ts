@@ -2,32 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RepoProps } from '../../../charts/props/settings';
 import { toYaml } from '../../../core/yaml-text';
-import { devDependencies, name } from '../../../package.json';
-import { packageRoot } from './installation';
+import { name } from '../../../package.json';
+import { jsonText, packageRoot } from './package-file';
 import { renovateConfig } from './renovate';
 import { SCHEMAS } from './starter';
-
-const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
-/** The versions are those that Stowage is tested with. */
-export function dependenciesFor(spec: string, typescript: boolean): Record<string, string> {
-  const names = [
-    'cdk8s',
-    'cdk8s-cli',
-    'constructs',
-    ...(typescript ? (['typescript'] as const) : []),
-  ] as const;
-  const entries = [[name, spec], ...names.map((one) => [one, devDependencies[one]])];
-  return Object.fromEntries(entries.sort()) as Record<string, string>;
-}
-
-export function packageFile(dependencies: Record<string, string>): string {
-  return json({
-    private: true,
-    scripts: { synth: 'stowage synth', check: 'stowage check' },
-    devDependencies: dependencies,
-  });
-}
 
 /** The files that every repository gets, whatever its clusters. */
 export function commonFiles(repo: RepoProps, typescript: boolean): Record<string, string> {
@@ -61,6 +39,6 @@ export function commonFiles(repo: RepoProps, typescript: boolean): Record<string
       toYaml({ 'working-directory': repo.path ?? '.' }),
     ),
     'renovate.json': renovateConfig(repo.path),
-    ...(typescript && { 'tsconfig.json': json({ compilerOptions }) }),
+    ...(typescript && { 'tsconfig.json': jsonText({ compilerOptions }) }),
   };
 }

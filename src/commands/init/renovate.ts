@@ -1,4 +1,5 @@
 import { DRIVERS } from '../../../charts/drivers';
+import { jsonText } from './package-file';
 
 /** A JSONata query, which unlike a pattern does not depend on the order or the style of keys. */
 function chartsQuery(): string {
@@ -21,7 +22,7 @@ function chartsQuery(): string {
 /** Finds the chart versions in cluster files, and regenerates `dist/` in the same pull request. */
 export function renovateConfig(repoPath = ''): string {
   const prefix = repoPath && `${repoPath}/`;
-  const config = {
+  return jsonText({
     $schema: 'https://docs.renovatebot.com/renovate-schema.json',
     extends: ['config:recommended'],
     ignorePaths: ['**/node_modules/**', `${prefix}dist/**`],
@@ -52,6 +53,5 @@ export function renovateConfig(repoPath = ''): string {
         },
       },
     ],
-  };
-  return `${JSON.stringify(config, null, 2)}\n`;
+  });
 }

@@ -1,25 +1,27 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { DistributionName } from '../../../charts/distributions';
 import { DRIVERS } from '../../../charts/drivers';
 import { csiDriverNfs } from '../../../charts/drivers/csi-driver-nfs';
 import { clusterProps } from '../../../charts/props/cluster';
 import { fill } from '../../../charts/props/fields';
-import { mapAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { hasUrlCredentials } from '../../../core/secrets';
-import { count } from '../../../core/text';
 import { name as packageName } from '../../../package.json';
 import { listClusterFiles } from '../../load/config/cluster-files';
 import { CLUSTER_NAME } from '../../load/config/repository';
 import { PLACEHOLDER_URL } from '../../load/config/settings';
 import { WorkingTree } from '../../load/files';
-import { tryGit } from '../../load/git';
-import { printable } from '../../report/style';
-import type { Report } from '../report';
-import { commonFiles, dependenciesFor, packageFile } from './files';
-import { dependencySpec, readJson, specIn } from './installation';
-import { repoOf } from './remote';
+import { commonFiles } from './files';
+import { isIgnored, repoOf } from './git';
+import {
+  completePackage,
+  dependenciesFor,
+  dependencySpec,
+  packageFile,
+  readJson,
+  specIn,
+} from './package-file';
 import { clusterFile, mainFile } from './starter';
 
 export interface InitOptions {
@@ -32,6 +34,12 @@ export interface InitOptions {
   readonly revision?: string;
   readonly package?: string;
   readonly typescript?: boolean;
+}
+
+export interface InitResult {
+  readonly data: Readonly<Record<'created' | 'kept' | 'next', readonly string[]>>;
+  /** Whether package.json names all the tools. */
+  readonly isPackageComplete: boolean;
 }
 
 function firstCluster(folder: string, options: InitOptions): Record<string, string> {
@@ -47,43 +55,27 @@ function firstCluster(folder: string, options: InitOptions): Record<string, stri
     defaults.distribution;
   const settings = { kubernetes: options.kubernetes ?? defaults.kubernetes, distribution };
   if (typescript) return { 'main.ts': mainFile(name, settings, drivers) };
-  const file = existsSync(join(folder, `clusters/${name}.yml`))
-    ? `clusters/${name}.yml`
-    : `clusters/${name}.yaml`;
-  return { [file]: clusterFile(settings, drivers, csiDriverNfs) };
+  const extension = existsSync(join(folder, `clusters/${name}.yml`)) ? 'yml' : 'yaml';
+  return { [`clusters/${name}.${extension}`]: clusterFile(settings, drivers, csiDriverNfs) };
 }
 
-/**
- * A package.json that was made by installing Stowage gains the tools that it lacks, and nothing in it changes. Any
- * other is not ours to edit. Gives what is still to be installed.
- */
-function completePackage(path: string, wanted: Readonly<Record<string, string>>): string[] {
-  const resource = readJson(path);
-  const lacking = Object.entries(wanted).filter(([name]) => specIn(resource, name) === undefined);
-  if (specIn(resource, packageName) === undefined) return lacking.map(([name, spec]) => `${name}@${spec}`);
-  const devDependencies = { ...mapAt(resource, 'devDependencies'), ...Object.fromEntries(lacking) };
-  const spacing = /^[ \t]+/m.exec(readFileSync(path, 'utf8'))?.[0] ?? 2;
-  if (lacking.length > 0)
-    writeFileSync(path, `${JSON.stringify({ ...mapAt(resource, []), devDependencies }, null, spacing)}\n`);
-  return [];
-}
-
-/** Starts a repository. A file that exists stays as it is. */
-export async function runInit(dir: string, options: InitOptions): Promise<Report> {
-  if (options.cluster && !CLUSTER_NAME.test(options.cluster)) {
-    throw new Failure(
-      `${options.cluster} cannot be the name of a cluster.`,
-      'Use lower-case letters, digits, dots and hyphens.',
-    );
+function checkOptions({ cluster, typescript, driver, repo = '' }: InitOptions): void {
+  if (cluster && !CLUSTER_NAME.test(cluster)) {
+    const hint = 'Use lower-case letters, digits, dots and hyphens.';
+    throw new Failure(`${cluster} cannot be the name of a cluster.`, hint);
   }
-  if (options.cluster === false && (options.typescript || options.driver)) {
+  if (cluster === false && (typescript || driver))
     throw new Failure(
       '--no-cluster leaves nothing for --driver or --typescript to make.',
       'Drop one of them.',
     );
-  }
-  if (hasUrlCredentials(options.repo ?? ''))
+  if (hasUrlCredentials(repo))
     throw new Failure('--repo holds credentials.', "Put them in Argo CD's repository Secret.");
+}
+
+/** Starts a repository. A file that exists stays as it is. */
+export async function runInit(dir: string, options: InitOptions): Promise<InitResult> {
+  checkOptions(options);
   const folder = resolve(dir);
   mkdirSync(folder, { recursive: true });
   const found = await repoOf(folder);
@@ -111,8 +103,6 @@ export async function runInit(dir: string, options: InitOptions): Promise<Report
   const toInstall = kept.includes('package.json')
     ? completePackage(join(folder, 'package.json'), dependencies)
     : [];
-  const isIgnored = async (path: string): Promise<boolean> =>
-    (await tryGit(folder, ['check-ignore', '-q', path]).catch(() => undefined))?.ok ?? false;
 
   const steps = {
     'Set repo.url in stowage.yaml: Git has no remote here to take it from.':
@@ -122,42 +112,23 @@ export async function runInit(dir: string, options: InitOptions): Promise<Report
     'Make sure that `output` in cdk8s.yaml is not dist, and that its `app` is `stowage cdk8s-app`.':
       kept.includes('cdk8s.yaml'),
     'Add node_modules/ and .cdk8s-staging/ to .gitignore.':
-      kept.includes('.gitignore') && !(await isIgnored('.cdk8s-staging/x')),
-    'Stop ignoring dist/ in Git: Argo CD reads it from there.': await isIgnored('dist/x/root/x.yaml'),
+      kept.includes('.gitignore') && !(await isIgnored(folder, '.cdk8s-staging/x')),
+    'Stop ignoring dist/ in Git: Argo CD reads it from there.': await isIgnored(folder, 'dist/x/root/x.yaml'),
     'Move .github/ and renovate.json to the top of the Git repository.': repo.path !== undefined,
     [`${packageName} comes from a path on this machine. For CI, give package.json a Git URL or a committed archive.`]:
       /^(git\+file:|file:(\.\.|\/))/.test(spec),
   };
-  const install = [
-    'npm install',
-    ...(toInstall.length > 0 ? ['--save-dev', ...toInstall.map(quoted)] : []),
-  ].join(' ');
   const way = relative(process.cwd(), folder);
   const commands = [
     way && `cd ${quoted(way)}`,
-    install,
+    toInstall.length > 0 ? `npm install --save-dev ${toInstall.map(quoted).join(' ')}` : 'npm install',
     options.cluster === false ? 'npx stowage adopt --cluster NAME PATH' : 'npx cdk8s synth',
   ];
-  const next = [
-    ...Object.entries(steps).flatMap(([step, applies]) => (applies ? step : [])),
-    `Run: ${commands.filter(Boolean).join(' && ')}`,
-  ];
-  const lines = [
-    ...created.map(([file]) => `created  ${file}`),
-    ...kept.map(
-      (file) =>
-        `kept     ${file}${file === 'package.json' && toInstall.length === 0 ? ', with the tools that it lacked' : ''}`,
-    ),
-    '',
-    'Next:',
-    ...next.map((step) => `  ${step}`),
-  ];
+  const due = Object.keys(steps).filter((step) => steps[step]);
+  const next = [...due, `Run: ${commands.filter(Boolean).join(' && ')}`];
   return {
-    findings: [],
-    waived: [],
-    body: () => printable(lines.join('\n')),
-    summary: `${count(created.length, 'file')} created.`,
     data: { created: created.map(([file]) => file), kept, next },
+    isPackageComplete: toInstall.length === 0,
   };
 }
 

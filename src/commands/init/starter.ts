@@ -1,9 +1,9 @@
 import type { Driver } from '../../../charts/drivers/driver';
 import { isList, isMap, own, type Data } from '../../../core/data';
+import { indent } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
 import type { Schema } from '../../load/config/coerce';
 import { CLUSTER_SCHEMA, COMPONENT_SCHEMAS } from '../../load/config/schemas';
-import { indent } from '../../report/style';
 
 /* The first cluster of a new repository, as a cluster file or as a TypeScript app. */
 

@@ -13,7 +13,7 @@ function newerFields(one: Resource): Field[] {
   const fields = one.syncOptions
     .filter((option) => /^(Prune|Delete)=/.test(option))
     .map((option): Field => [`${option} on an Application`, '3.4', ['sync', 'options']]);
-  return one.retry.refresh ? [...fields, ['retry.refresh', '3.2', ['sync', 'retry', 'refresh']]] : fields;
+  return one.retry?.refresh ? [...fields, ['retry.refresh', '3.2', ['sync', 'retry', 'refresh']]] : fields;
 }
 
 export const argocdVersion: Rule = {

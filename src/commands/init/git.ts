@@ -1,6 +1,6 @@
 import type { RepoProps } from '../../../charts/props/settings';
 import { hasUrlCredentials } from '../../../core/secrets';
-import { askGit } from '../../load/git';
+import { askGit, tryGit } from '../../load/git';
 
 /** What Git knows about the repository that `folder` is in. All of it may be missing. */
 export async function repoOf(folder: string): Promise<Partial<RepoProps>> {
@@ -16,4 +16,8 @@ export async function repoOf(folder: string): Promise<Partial<RepoProps>> {
     revision: defaultBranch ?? (await ask('branch', '--show-current')),
     path: (await ask('rev-parse', '--show-prefix'))?.replace(/\/$/, ''),
   };
+}
+
+export async function isIgnored(folder: string, path: string): Promise<boolean> {
+  return (await tryGit(folder, ['check-ignore', '-q', path]).catch(() => undefined))?.ok ?? false;
 }

@@ -1,0 +1,118 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Source } from '../../../core/argocd/application';
+import { COMPARE_OPTIONS } from '../../../core/argocd/names';
+import { trackerNameOf } from '../../../core/argocd/tracking';
+import { Cluster } from '../../../core/cluster';
+import { mapsAt } from '../../../core/data';
+import { InputError } from '../../../core/errors';
+import type { ClusterFacts } from '../../../core/facts';
+import { annotationOf } from '../../../core/kubernetes/object';
+import { once } from '../../../core/read';
+import type { Release } from '../../../core/release';
+import { isApplication, type ApplicationResource, type Resource } from '../../../core/resource';
+import { isInside } from '../../load/files';
+import { HEADER } from '../../load/generated/files';
+import { Checkout } from '../../load/manifests/checkout';
+import { isWritten } from '../../load/manifests/documents';
+import { STDIN } from '../../load/manifests/read';
+import { releasesOf } from '../../load/manifests/releases';
+
+/** One of the `storage-*` Applications, in input that Stowage generated: a `dist/<cluster>`, or a cluster that syncs one. */
+export interface StowageApplication extends ApplicationResource {
+  readonly role: string;
+  readonly prefix: string;
+}
+
+/** A name alone does not make one: people call theirs `storage-classes` too. */
+function asStowageApplication(application: ApplicationResource): StowageApplication[] {
+  const { name, project, sources } = application;
+  const [, prefix = '', role] = /^(.*)storage-(root|namespaces|extras|classes)$/.exec(name) ?? [];
+  const path = new RegExp(`(^|/)dist/[^/]+${role === 'root' ? '' : `/${role}`}$`);
+  return role && project === name && path.test(sources[0]?.path ?? '')
+    ? [{ ...application, role, prefix }]
+    : [];
+}
+
+/** Whether Stowage wrote the object. It then has to come out exactly as it is. */
+export function isGenerated(resource: Resource): boolean {
+  const owner = trackerNameOf(resource.object) ?? '';
+  const isKept = annotationOf(resource.object, COMPARE_OPTIONS)?.includes('IgnoreExtraneous') ?? false;
+  return (
+    (isWritten(resource) && resource.text.replace(/^---\n/, '').startsWith(HEADER)) ||
+    owner.endsWith('storage-root') ||
+    (isKept && /storage-(classes|namespaces)$/.test(owner))
+  );
+}
+
+/** Whether the cluster says that the Application has the object: by its tracking mark, or in the status. */
+export function tracks(application: Resource, { object, kind, name }: Resource): boolean {
+  return (
+    trackerNameOf(object) === application.name ||
+    mapsAt(application.object, 'status.resources').some((one) => one.kind === kind && one.name === name)
+  );
+}
+
+/** All that `adopt` is given, adopted or not. */
+export class Input {
+  public readonly cluster: Cluster;
+  public readonly stowageApplications: readonly StowageApplication[];
+  private readonly checkout: Checkout;
+
+  public constructor(
+    written: readonly Resource[],
+    facts: ClusterFacts,
+    private readonly cwd: string,
+  ) {
+    this.checkout = new Checkout(cwd);
+    const releases = written.filter(isApplication).flatMap((one) => releasesOf(one, this.checkout));
+    this.cluster = new Cluster({ facts, written, releases, isComplete: false });
+    this.stowageApplications = this.cluster.applications.flatMap(asStowageApplication);
+  }
+
+  /** Whether it is a `storage-*` Application, or the project of one. */
+  public isStowages({ kind, name }: Resource): boolean {
+    return kind.startsWith('App') && this.stowageApplications.some((one) => one.name === name);
+  }
+
+  public releaseOf({ object }: Resource): Release | undefined {
+    return this.cluster.releases.find(({ application }) => application.object === object);
+  }
+
+  /** Undefined for what came through a pipe. */
+  public folderOf(resource: Resource): string | undefined {
+    return isWritten(resource) && resource.file !== STDIN
+      ? dirname(resolve(this.cwd, resource.file))
+      : undefined;
+  }
+
+  /** The Applications that track the object, or read its file. */
+  public applicationsSyncing(resource: Resource): ApplicationResource[] {
+    const folder = this.folderOf(resource);
+    return this.cluster.applications.filter(
+      (one) => tracks(one, resource) || (folder && this.folderTests(one).some((reads) => reads(folder))),
+    );
+  }
+
+  /** For each source of this checkout, whether it reads a folder. */
+  private readonly folderTests = once((application: ApplicationResource) =>
+    application.sources.map((source): ((folder: string) => boolean) => {
+      const top = this.findSource(application, source);
+      if (top === undefined) return () => false;
+      const isChart = existsSync(join(top, 'Chart.yaml'));
+      const start = isChart ? join(top, 'templates') : top;
+      const recurses = isChart || source.directory.recurse || existsSync(join(top, 'kustomization.yaml'));
+      return (folder) => folder === start || (recurses && isInside(start, folder));
+    }),
+  );
+
+  private findSource(application: Resource, { repoURL, path }: Source): string | undefined {
+    try {
+      const found = path && isWritten(application) && this.checkout.find(application.file, repoURL, path);
+      return found ? resolve(this.cwd, found.shown) : undefined;
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  }
+}

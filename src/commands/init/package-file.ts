@@ -1,0 +1,69 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { mapAt, textAt } from '../../../core/data';
+import { Failure } from '../../../core/errors';
+import { devDependencies, name as packageName } from '../../../package.json';
+import { findUp, readText, toPosix } from '../../load/files';
+
+/** The folder of the running package. */
+export function packageRoot(): string {
+  return findUp(__dirname, 'templates/workflow.yaml') ?? __dirname;
+}
+
+export function jsonText(value: unknown, spacing: string | number = 2): string {
+  return `${JSON.stringify(value, null, spacing)}\n`;
+}
+
+export function readJson(path: string): unknown {
+  try {
+    return existsSync(path) ? JSON.parse(readText(path)) : undefined;
+  } catch {
+    throw new Failure(`${path} is not valid JSON.`, 'Correct it, and run again.');
+  }
+}
+
+export function specIn(manifest: unknown, dependency: string): string | undefined {
+  return textAt(manifest, ['dependencies', dependency]) ?? textAt(manifest, ['devDependencies', dependency]);
+}
+
+/**
+ * How a new repository in `folder` gets this same package. That is as the project that installed it asked for it: an
+ * archive, a Git URL or a folder. A checkout or a global install has no such project, and is linked.
+ */
+export function dependencySpec(folder: string, root = packageRoot()): string {
+  const project = dirname(dirname(root));
+  const asked =
+    basename(dirname(root)) === 'node_modules'
+      ? specIn(readJson(join(project, 'package.json')), packageName)
+      : undefined;
+  if (asked !== undefined && !asked.startsWith('file:')) return asked;
+  const path = asked === undefined ? root : resolve(project, asked.slice('file:'.length));
+  return `file:${toPosix(relative(folder, path))}`;
+}
+
+/** The versions are those that Stowage is tested with. */
+export function dependenciesFor(spec: string, typescript: boolean): Record<string, string> {
+  const { cdk8s, 'cdk8s-cli': cli, constructs } = devDependencies;
+  const always = { cdk8s, 'cdk8s-cli': cli, [packageName]: spec, constructs };
+  return typescript ? { ...always, typescript: devDependencies.typescript } : always;
+}
+
+export function packageFile(dependencies: Record<string, string>): string {
+  const scripts = { synth: 'stowage synth', check: 'stowage check' };
+  return jsonText({ private: true, scripts, devDependencies: dependencies });
+}
+
+/**
+ * A package.json that was made by installing Stowage gains the tools that it lacks, and nothing in it changes. Any
+ * other is not ours to edit. Gives what is still to be installed.
+ */
+export function completePackage(path: string, wanted: Readonly<Record<string, string>>): string[] {
+  const manifest = readJson(path);
+  const lacking = Object.entries(wanted).filter(([name]) => specIn(manifest, name) === undefined);
+  if (specIn(manifest, packageName) === undefined) return lacking.map(([name, spec]) => `${name}@${spec}`);
+  const all = { ...mapAt(manifest, 'devDependencies'), ...Object.fromEntries(lacking) };
+  const spacing = /^[ \t]+/m.exec(readFileSync(path, 'utf8'))?.[0] ?? 2;
+  if (lacking.length > 0)
+    writeFileSync(path, jsonText({ ...mapAt(manifest, []), devDependencies: all }, spacing));
+  return [];
+}

@@ -1,0 +1,42 @@
+import { groupBy } from '../../core/data';
+import type { Finding } from '../../core/finding';
+import { count } from '../../core/text';
+import type { AdoptResult } from '../commands/adopt/run';
+import { printable, type Colors } from './style';
+
+/** The cluster file of a dry run, or else one line for each component. */
+export function adoptText({ data: { text, components } }: AdoptResult, colors: Colors): string {
+  if (text !== undefined) return printable(text).trimEnd();
+  const width = Math.max(...components.map(({ name }) => name.length));
+  const lines = components.map(({ name, type, version, storageClasses }) => {
+    const classes = storageClasses.length > 0 ? `, with ${storageClasses.join(', ')}` : '';
+    const rest = `${name.padEnd(width)}  ${[type, version].filter(Boolean).join(' ')}${classes}`;
+    return `${colors.green('adopted')}  ${printable(rest)}`;
+  });
+  return lines.join('\n');
+}
+
+export function adoptSummary({ provenObjects, data: { file, written, components } }: AdoptResult): string {
+  if (provenObjects === undefined) return 'Nothing is written.';
+  const proven = `${count(components.length, 'component')}, proven against ${count(provenObjects, 'object')}`;
+  return `${written ? 'Wrote' : 'Would write'} ${file}: ${proven}.`;
+}
+
+/** A dump of a cluster has dozens of namespaces that are left for one reason. Text says that reason once. */
+export function foldAlike(findings: readonly Finding[]): Finding[] {
+  const kindOf = ({ target }: Finding): string => target.replace(/\/.*/s, '');
+  const ofEach = ({ target, message }: Finding): string =>
+    message.replace(`${target.replace('/', ' ')} `, 'Each ');
+  // There is only one cluster, so no finding needs to name it.
+  const unnamed = findings.map((one) => ({ ...one, cluster: '' }));
+  const alike = groupBy(unnamed, (one) =>
+    [one.rule, one.severity, kindOf(one), ofEach(one), one.hint].join('\n'),
+  );
+  return [...alike.values()].flatMap((group): Finding[] => {
+    const [first] = group;
+    if (group.length < 3 || first.severity !== 'info') return group;
+    const names = group.map(({ target }) => target.slice(kindOf(first).length + 1)).join(', ');
+    const [target, message] = [`${kindOf(first)}/*`, `${names}:\n${ofEach(first)}`];
+    return [{ ...first, file: undefined, line: undefined, target, message }];
+  });
+}
