@@ -3,6 +3,7 @@ import { syncOptionsOf } from '../argocd/names';
 import { forEachScalar, isList, valueAt, withValue, type Path } from '../data';
 import { immutableChanges } from '../kubernetes/immutable';
 import { KINDS, type KubeObject } from '../kubernetes/object';
+import { isBefore } from '../versions';
 import { because, type Outcome } from './outcome';
 import { isChanged, type Placed, type Transition } from './transition';
 
@@ -16,7 +17,13 @@ export interface ApplyMode {
   readonly isServerSide: boolean;
 }
 
-/** Force and Replace are read from the live object too. Force among an Application's options does nothing. */
+/**
+ * From 3.3 Force and Replace are read from the live object too, Force fails under server-side apply, and a binding is
+ * no longer made anew there.
+ */
+const isStrict = (argocd: string): boolean => !isBefore(argocd, '3.3');
+
+/** Force among an Application's options does nothing. */
 export function applyModeOf({ object, owner }: Placed, live?: Placed): ApplyMode {
   const own = syncOptionsOf(object);
   const ownOrLive = [...own, ...(live ? syncOptionsOf(live.object) : [])];
@@ -55,9 +62,9 @@ export function removedFields(before: KubeObject, after: KubeObject): Path[] {
 }
 
 /** Why Argo CD cannot apply the object, whatever the cluster has. */
-export function applyObstacle(after: Placed, live?: Placed): Outcome | undefined {
+export function applyObstacle(after: Placed, argocd: string, live?: Placed): Outcome | undefined {
   const { isReplaced, isForced, isServerSide } = applyModeOf(after, live);
-  if (isServerSide) return isForced ? because('force-with-server-side') : undefined;
+  if (isServerSide) return isForced && isStrict(argocd) ? because('force-with-server-side') : undefined;
   return !isReplaced && annotationBytes(after.object) > MAX_ANNOTATION_BYTES
     ? because('too-large')
     : undefined;
@@ -83,11 +90,13 @@ export function applying(
     hasChanged || (owner && transition.isSyncing(owner) && !options.includes('ApplyOutOfSyncOnly=true'));
   if (owner && !transition.permits(owner, after)) return because('denied');
   if (!isApplied) return undefined;
-  const obstacle = applyObstacle(after, before);
+  const { argocd, kubernetes } = transition.versions;
+  const live = isStrict(argocd) ? before : undefined;
+  const obstacle = applyObstacle(after, argocd, live);
   if (obstacle || !before) return obstacle ?? because('new');
 
-  const { isReplaced, isForced, isServerSide } = applyModeOf(after, before);
-  const immutable = immutableChanges(before.object, object, transition.versions.kubernetes);
+  const { isReplaced, isForced, isServerSide } = applyModeOf(after, live);
+  const immutable = immutableChanges(before.object, object, kubernetes);
   // Argo CD updates these two in place, since all that they hold would go with them.
   const isNeverReplaced = object.kind === KINDS.crd.kind || object.kind === KINDS.namespace.kind;
   if (isReplaced && isForced && !isNeverReplaced) return because('replaced');
@@ -97,14 +106,14 @@ export function applying(
       (kept, path) => withValue(kept, path, valueAt(before.object, path)),
       object,
     );
-    const isPatched = immutableChanges(before.object, merged, transition.versions.kubernetes).length === 0;
+    const isPatched = immutableChanges(before.object, merged, kubernetes).length === 0;
     if (removed.length > 0 && isPatched) return because('fields-stay');
   }
   if (immutable.length === 0) {
     if (isReplaced && refusesReplace(object)) return because('replace-refused');
     return hasChanged ? because('changed') : undefined;
   }
-  if (immutable.every(({ path }) => path === 'roleRef') && !isReplaced && !isServerSide)
+  if (immutable.every(({ path }) => path === 'roleRef') && !isReplaced && !(isServerSide && isStrict(argocd)))
     return because('rebound');
-  return because(isForced && !isReplaced ? 'forced' : 'immutable');
+  return because(isForced && !isReplaced && !isServerSide ? 'forced' : 'immutable');
 }

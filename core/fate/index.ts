@@ -46,7 +46,7 @@ function runningHook(
   const applied = applying(live, after, transition);
   if (applied?.cause === 'denied') return applied;
   if (hook.isDeletedBeforeCreation || isDestroyed(pruned))
-    return because(applyObstacle(after) ? 'hook-not-remade' : 'hook');
+    return because(applyObstacle(after, transition.versions.argocd) ? 'hook-not-remade' : 'hook');
   return applied?.fate === 'refused' && hook.isDeletedOnFailure ? because('hook-failed') : applied;
 }
 

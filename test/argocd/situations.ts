@@ -252,9 +252,14 @@ export const SITUATIONS: Record<string, Situation> = {
     [binding('b'), role('b')],
     SERVER_SIDE,
   ),
-  'a binding gets another role under Replace': edit([binding('a'), role('a')], [binding('b'), role('b')], {
-    options: ['Replace=true'],
-  }),
+  'a binding gets another role under Replace': edit(
+    [binding('a'), role('a')],
+    [binding('b'), role('b')],
+    {},
+    {
+      options: ['Replace=true'],
+    },
+  ),
 
   'a CRD of 300 KB is added': edit([], hugeCrd),
   'a CRD grows to 300 KB': edit(crd, hugeCrd),

@@ -67,10 +67,10 @@ export const syncRefused: Rule = {
   severity: 'error',
   why: 'Argo CD cannot apply the object, so the change does not land: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. `diff` reports this too.',
   fix: 'The finding names the sync option, or the change to merge first.',
-  cluster: ({ resources }) =>
+  cluster: ({ resources, facts }) =>
     resources
       .filter(({ owner, object }) => owner && hookOf(object)?.runsAtSync !== false)
-      .flatMap((one) => refusal(one, applyObstacle(one))),
+      .flatMap((one) => refusal(one, applyObstacle(one, facts.argocd.version))),
   change(comparison) {
     const risks = comparison.objects.flatMap(({ before, after }) => {
       const outcome = comparison.fateOf({ before, after });
