@@ -19,7 +19,7 @@ export interface ApplyMode {
 
 /**
  * From 3.3 Force and Replace are read from the live object too, Force fails under server-side apply, and a binding is
- * no longer made anew there.
+ * made anew only by a client-side apply.
  */
 const isStrict = (argocd: string): boolean => !isBefore(argocd, '3.3');
 
@@ -100,7 +100,8 @@ export function applying(
   // Argo CD updates these two in place, since all that they hold would go with them.
   const isNeverReplaced = object.kind === KINDS.crd.kind || object.kind === KINDS.namespace.kind;
   if (isReplaced && isForced && !isNeverReplaced) return because('replaced');
-  if (!isReplaced && !isServerSide && applyModeOf(before).isServerSide) {
+  const earlier = applyModeOf(before);
+  if (!isReplaced && !isServerSide && (earlier.isServerSide || earlier.isReplaced)) {
     const removed = removedFields(before.object, object);
     const merged = removed.reduce(
       (kept, path) => withValue(kept, path, valueAt(before.object, path)),
@@ -113,7 +114,7 @@ export function applying(
     if (isReplaced && refusesReplace(object)) return because('replace-refused');
     return hasChanged ? because('changed') : undefined;
   }
-  if (immutable.every(({ path }) => path === 'roleRef') && !isReplaced && !(isServerSide && isStrict(argocd)))
-    return because('rebound');
+  const isRebound = !isStrict(argocd) || (!isReplaced && !isServerSide);
+  if (isRebound && immutable.every(({ path }) => path === 'roleRef')) return because('rebound');
   return because(isForced && !isReplaced && !isServerSide ? 'forced' : 'immutable');
 }

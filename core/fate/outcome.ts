@@ -5,7 +5,7 @@ const CAUSES = {
   new: ['created', 'it is new'],
   'delete-hook': ['created', 'Argo CD runs the hook when its Application is deleted'],
   changed: ['updated', 'it changes'],
-  'fields-stay': ['updated', 'the first client-side apply after a server-side one cannot remove a field'],
+  'fields-stay': ['updated', 'a client-side apply removes only what an earlier one has recorded'],
   forced: ['recreated', 'it cannot be patched, and has Force=true'],
   replaced: ['recreated', 'it has Force=true and is synced with Replace=true'],
   rebound: ['recreated', 'that is how Argo CD gives a binding another role'],

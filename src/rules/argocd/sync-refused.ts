@@ -36,7 +36,7 @@ function fieldsThatStay({ before, after }: Required<Pair<Resource>>): Risk {
   return {
     subject: after,
     states: [fields, 'fields-stay'],
-    message: `${after.target} keeps ${fields.join(', ')} in the cluster: the first client-side apply after a server-side one cannot remove a field.`,
+    message: `${after.target} keeps ${fields.join(', ')} in the cluster: a client-side apply removes only what an earlier one has recorded, and this is the first.`,
     hint: 'Merge the change to client-side apply first, as an upgrade of Stowage makes it, and remove the field after it has synced.',
   };
 }

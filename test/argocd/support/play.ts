@@ -10,6 +10,14 @@ import type { ArgocdCluster } from './argocd';
 /** Time for the garbage collector and the volume controller to finish what Argo CD began. */
 const AFTERMATH = 5000;
 
+/** What the situations take out of an object that stays. */
+const declared = ({ parameters, metadata: { annotations = {} } }) => [
+  parameters,
+  Object.entries(annotations)
+    .filter(([key]) => /^helm|sync-options/.test(key))
+    .sort(),
+];
+
 const isSame = (a, b) => a.kind === b.kind && a.metadata.name === b.metadata.name;
 
 /** Commits the situations, and gives a function that plays one of them and says what became of its object. */
@@ -120,7 +128,7 @@ export function usePlays(cluster: ArgocdCluster, situations: Situation[]) {
       if (ending !== 'done') return ending === 'waits' ? 'waits' : 'refused';
       if (!old) return live || hasRun ? 'created' : 'absent';
       if (!isWanted) return 'orphaned';
-      if (wanted?.parameters && !sameData(wanted.parameters, live.parameters)) return 'drifted';
+      if (wanted && !sameData(declared(wanted), declared(live))) return 'drifted';
       return sameData(content(old), content(live)) ? 'untouched' : 'updated';
     };
     if (file && /deleted|recreated/.test(outcome()))
