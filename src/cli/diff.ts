@@ -30,7 +30,11 @@ export function diffCommand(): Command {
       const root = findRoot(process.cwd());
       const report = await withProgress((onProgress) => runDiff(root, { ...options, onProgress }));
       if (format !== 'markdown')
-        return finish({ ...report, body: (colors) => changesText(report.changes, colors) }, format, root);
+        return finish(
+          { ...report, foldsClusters: true, body: (colors) => changesText(report.changes, colors) },
+          format,
+          root,
+        );
       const { toMarkdown } = await import('../report/markdown.js');
       process.stdout.write(toMarkdown(report));
       conclude(report);

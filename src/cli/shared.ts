@@ -8,7 +8,7 @@ import type { Report } from '../commands/report';
 import { findUp, toPosix } from '../load/files';
 import { failureText } from '../report/failure';
 import { toGithub } from '../report/github';
-import { toJson } from '../report/report';
+import { toJson, type Printable } from '../report/report';
 import { colorsFor } from '../report/style';
 import { toText } from '../report/text';
 
@@ -44,7 +44,7 @@ export function examples(...lines: string[]): string {
 }
 
 /** Prints a report on stdout and sets the exit code. Its file names start at `root`. */
-export function finish(report: Report, format: Format, root = process.cwd()): void {
+export function finish(report: Printable, format: Format, root = process.cwd()): void {
   if (format === 'json') {
     process.stdout.write(toJson(report));
   } else if (format === 'github') {

@@ -1,7 +1,6 @@
 import type { Data } from '../../core/data';
 import type { Failure } from '../../core/errors';
 import type { Skipped } from '../../core/finding';
-import type { Colors } from '../report/style';
 import type { Verdict } from '../rules/waivers';
 
 /** What a command has to say, before it has a format. */
@@ -11,10 +10,6 @@ export interface Report extends Verdict {
   readonly failures?: readonly Failure[];
   /** The command's own JSON keys. */
   readonly data?: Data;
-  /** Text that comes before the findings. */
-  readonly body?: (colors: Colors) => string;
-  /** Shows a finding that several clusters share once, with their names. */
-  readonly foldsClusters?: boolean;
   /** One sentence on what was done. */
   readonly summary: string;
 }

@@ -1,13 +1,12 @@
 import type { Location } from '../../core/finding';
-import type { Report } from '../commands/report';
-import { inReadingOrder, tally } from './report';
+import { inReadingOrder, tally, type Printable } from './report';
 import { PLAIN, printable } from './style';
 
 const escapeData = (text: string): string => printable(text).replace(/[%\n]/g, encodeURIComponent);
 const escapeProperty = (text: string): string => escapeData(text).replace(/[:,]/g, encodeURIComponent);
 
 /** Workflow commands, which GitHub shows on the lines of a pull request. `prefix` leads from the checkout to the files. */
-export function toGithub(report: Report, prefix: string): string {
+export function toGithub(report: Printable, prefix: string): string {
   const command = (level: string, { file, line }: Location, title: string, message: string): string => {
     const where = [file && `file=${escapeProperty(prefix + file)}`, line && `line=${line}`].filter(Boolean);
     return `::${level} ${[...where, `title=${escapeProperty(title)}`].join(',')}::${escapeData(message)}`;

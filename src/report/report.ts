@@ -3,6 +3,15 @@ import type { Finding } from '../../core/finding';
 import { count } from '../../core/text';
 import type { Report } from '../commands/report';
 import { describeFailure } from './failure';
+import type { Colors } from './style';
+
+/** A report with what only its command knows of how to show it. */
+export interface Printable extends Report {
+  /** Text that comes before the findings. */
+  readonly body?: (colors: Colors) => string;
+  /** Shows a finding that several clusters share once, with their names. */
+  readonly foldsClusters?: boolean;
+}
 
 export function inReadingOrder<T extends Finding>(findings: readonly T[]): T[] {
   return findings.toSorted(

@@ -1,8 +1,7 @@
 import { groupBy } from '../../core/data';
 import type { Finding, Location, Skipped } from '../../core/finding';
 import { indent } from '../../core/text';
-import type { Report } from '../commands/report';
-import { foldClusters, inReadingOrder, tally, type Folded } from './report';
+import { foldClusters, inReadingOrder, tally, type Folded, type Printable } from './report';
 import { printable, type Colors } from './style';
 
 const oneLine = (text: string): string => printable(text).replaceAll('\n', '\\n');
@@ -44,7 +43,7 @@ function notChecked(skipped: readonly Skipped[], colors: Colors): string[] {
   });
 }
 
-export function toText(report: Report, colors: Colors): string {
+export function toText(report: Printable, colors: Colors): string {
   const findings = report.foldsClusters
     ? foldClusters(report.findings)
     : inReadingOrder(report.findings).map((finding) => ({ finding, clusters: [] }));

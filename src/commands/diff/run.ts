@@ -100,7 +100,6 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
     skipped: [...results.filter(isSkipped), ...(options.render ? [] : [NOT_RENDERED])],
     failures: failuresOf(comparisons.flatMap(({ before, after }) => [before, after])),
     changes,
-    foldsClusters: true,
     summary: `${byCluster.length > 0 ? count(byCluster.length, 'cluster changes', 'clusters change') : 'Nothing changes'} against ${options.base}.`,
     data: { base: commit.commit, rendered: options.render, renders: renderer.counts, changes },
   };

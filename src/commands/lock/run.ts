@@ -1,6 +1,13 @@
 import { unique } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import { fileSubject, hasErrors, unreadableFile, type Finding } from '../../../core/finding';
+import {
+  fileSubject,
+  finding,
+  hasErrors,
+  unreadableFile,
+  withoutLine,
+  type Finding,
+} from '../../../core/finding';
 import type { Release, RenderedRelease } from '../../../core/release';
 import { count } from '../../../core/text';
 import { isPinned } from '../../../core/versions';
@@ -10,7 +17,8 @@ import { ChartStore, refOf } from '../../load/helm/chart-store';
 import { describeChart, isInGit } from '../../load/helm/download';
 import { LOCK_FILE, lockKey, readLock, writeLock, type LockEntry } from '../../load/helm/lock-file';
 import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';
-import { legacyFinding } from '../../rules/legacy';
+import { chartChanged } from '../../rules/releases/chart-changed';
+import { notLocked } from '../../rules/releases/not-locked';
 import type { Report } from '../report';
 import { judge, synthesize } from '../synth/synthesize';
 
@@ -38,40 +46,33 @@ function changed({ release, chart }: Fetched, { entries }: Lock): Finding[] {
   const locked = entries?.get(keyOf(release))?.digest;
   if (locked === undefined || locked === chart.digest) return [];
   const message = `The content of ${describeChart(refOf(release))} has changed since it was locked: it was ${locked.slice(0, 19)} and is ${chart.digest.slice(0, 19)}.`;
-  return [
-    legacyFinding('chart-changed', release, {
-      at: ['version'],
-      message,
-      hint: 'Find out what changed, then run `stowage lock`.',
-    }),
-  ];
+  return [finding(chartChanged, release, { at: ['version'], message, hint: chartChanged.fix })];
 }
 
-export function lockFindings(lock: Lock, charts: readonly Fetched[]): Finding[] {
+export function lockFindings(lock: Lock, charts: readonly Fetched[]): readonly Finding[] {
   const pinned = charts.filter(({ release }) => canBeLocked(release));
   const hint = `Run \`stowage lock\` and commit ${LOCK_FILE}.`;
   if (lock.entries === undefined) {
+    if (pinned.length === 0 || lock.findings.length > 0) return lock.findings;
     const message = `There is no ${LOCK_FILE}, so a chart that is published again under the same version would go unnoticed.`;
-    const subject = { ...fileSubject(LOCK_FILE), locate: () => ({}) };
-    return pinned.length > 0 && lock.findings.length === 0
-      ? [legacyFinding('not-locked', subject, { message, hint })]
-      : [...lock.findings];
+    return [finding(notLocked, withoutLine(fileSubject(LOCK_FILE)), { message, hint })];
   }
   const unverified = unique(pinned, ({ release }) => keyOf(release)).flatMap(({ release, chart }) => {
-    const [name, at] = [describeChart(refOf(release)), ['version']];
+    const name = describeChart(refOf(release));
     if (!lock.entries?.has(keyOf(release)))
-      return legacyFinding('not-locked', release, { at, message: `${name} is not in ${LOCK_FILE}.`, hint });
+      return finding(notLocked, release, {
+        at: ['version'],
+        message: `${name} is not in ${LOCK_FILE}.`,
+        hint,
+      });
     const message = `The repository of ${name} did not answer. The cached copy was checked, and not what is published now.`;
-    return chart.origin === 'stale'
-      ? legacyFinding('not-locked', release, {
-          at,
-          severity: 'warning',
-          message,
-          hint: 'Run again when it answers.',
-        })
-      : [];
+    return chart.origin === 'stale' ? unverifiable(release, message, 'Run again when it answers.') : [];
   });
   return [...pinned.flatMap((one) => changed(one, lock)), ...unverified];
+}
+
+function unverifiable(release: Release, message: string, hint: string): Finding {
+  return finding(notLocked, release, { at: ['version'], severity: 'warning', message, hint });
 }
 
 /** Fetches every pinned chart anew and records its digest. */
@@ -109,12 +110,11 @@ export async function runLock(root: string, options: HelmOptions): Promise<Repor
     ({ chart, release }) => chart.origin === 'folder' && !isInGit(release.address),
   );
   const fromFolders = unpacked.map(({ release }) =>
-    legacyFinding('not-locked', release, {
-      at: ['version'],
-      severity: 'warning',
-      message: `The digest of ${describeChart(refOf(release))} is that of a folder, which may differ from the published archive.`,
-      hint: 'Lock the archive before you commit.',
-    }),
+    unverifiable(
+      release,
+      `The digest of ${describeChart(refOf(release))} is that of a folder, which may differ from the published archive.`,
+      'Lock the archive before you commit.',
+    ),
   );
   const findings = [...verdict.findings, ...relocked, ...fromFolders];
   return {

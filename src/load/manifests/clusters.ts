@@ -1,0 +1,50 @@
+import { isArgocd } from '../../../core/argocd/application';
+import { Cluster } from '../../../core/cluster';
+import { valueAt } from '../../../core/data';
+import type { ClusterFacts } from '../../../core/facts';
+import { skipped } from '../../../core/finding';
+import { isApplication, isStorageClass, type Resource } from '../../../core/resource';
+import type { Checkout } from './checkout';
+import { releasesOf } from './releases';
+
+const ARGOCD_KINDS = ['Application', 'ApplicationSet', 'AppProject'];
+const PLAIN_KINDS = [
+  'CSIDriver',
+  'CustomResourceDefinition',
+  'Namespace',
+  'StorageClass',
+  'VolumeSnapshotClass',
+];
+
+export function isJudgedKind({ kind, object }: Resource): boolean {
+  return PLAIN_KINDS.includes(kind) || ARGOCD_KINDS.some((one) => isArgocd(object, one));
+}
+
+/** Why an object has no place in a model. */
+export function obstacleOf(resource: Resource): string | undefined {
+  const { object, target, name } = resource;
+  if (isArgocd(object, 'ApplicationSet'))
+    return 'An ApplicationSet is not expanded. Check the output of `argocd appset generate`.';
+  if (/\{\{|\$\{/.test(name)) return `${target} is a template. Render it and pipe the result in.`;
+  const isPatch = isApplication(resource)
+    ? !valueAt(object, 'spec.destination') || !resource.sources.some(({ repoURL }) => repoURL)
+    : isStorageClass(resource) && !object.provisioner;
+  return isPatch
+    ? `${target} is incomplete, as a Kustomize patch is. Build it and pipe the result in.`
+    : undefined;
+}
+
+/** Somebody's manifests as a cluster. What is missing from them may well exist elsewhere. */
+export function clusterOfManifests(
+  facts: ClusterFacts,
+  written: readonly Resource[],
+  checkout: Checkout,
+): Cluster {
+  const applications = written.filter(isApplication);
+  const releases = applications.flatMap((one) => releasesOf(one, checkout));
+  const rendered = new Set(releases.map(({ source }) => source));
+  const unread = applications
+    .filter(({ sources }) => sources.some((source) => source.path !== undefined && !rendered.has(source)))
+    .map((one) => skipped(one, 'A source that is not known to be a Helm chart is not rendered.'));
+  return new Cluster({ facts, written, releases, unread, isComplete: false });
+}
