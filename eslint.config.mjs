@@ -9,7 +9,7 @@ const forbid = (files, group, message) => ({
 });
 
 export default defineConfig(
-  { ignores: ['lib', 'imports', '.tools', '.cdk8s-staging'] },
+  { ignores: ['lib', 'test/compatibility/stored', 'imports', '.tools', '.cdk8s-staging'] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

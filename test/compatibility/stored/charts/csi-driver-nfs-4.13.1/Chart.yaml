@@ -1,0 +1,3 @@
+apiVersion: v2
+name: csi-driver-nfs
+version: 4.13.1

@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: "{{ .Release.Name }}" }
+data: { values: {{ toJson .Values | quote }} }

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: snapshot-controller
+version: 5.2.0

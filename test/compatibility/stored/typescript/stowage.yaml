@@ -1,0 +1,3 @@
+repo:
+  url: https://git.example.com/platform/storage.git
+entry: main.ts

@@ -1,0 +1,5 @@
+repo:
+  url: https://git.example.com/platform/storage.git
+  revision: main
+defaults:
+  kubernetes: 1.30
