@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { Failure } from '../../core/errors';
 import { explainRule, howToWaive, listRules } from '../report/explain';
 import { colorsFor } from '../report/style';
-import { RULES, unknownRuleHint } from '../rules';
+import { isWaivable, RULES, unknownRuleHint } from '../rules';
 import { examples, finish, formatOption, type Format } from './shared';
 
 export function explainCommand(): Command {
@@ -15,7 +15,11 @@ export function explainCommand(): Command {
     .action((id: string | undefined, { format }: { format: Format }) => {
       const rule = RULES.get(id ?? '');
       if (id !== undefined && !rule) throw new Failure(`There is no rule ${id}.`, unknownRuleHint(id));
-      const rules = (rule ? [rule] : [...RULES.values()]).map((one) => ({ ...one, waive: howToWaive(one) }));
+      const rules = (rule ? [rule] : [...RULES.values()]).map((one) => ({
+        ...one,
+        waivable: isWaivable(one),
+        waive: howToWaive(one),
+      }));
       if (format === 'json')
         return finish({ findings: [], waived: [], summary: '', data: { rules } }, format);
       const colors = colorsFor(process.stdout);
