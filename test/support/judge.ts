@@ -1,9 +1,13 @@
 import { clusterFacts } from '../../charts/plan/facts';
 import { Cluster } from '../../core/cluster';
+import { Comparison } from '../../core/comparison';
 import { finding } from '../../core/finding';
+import { targetOf } from '../../core/kubernetes/object';
 import { isApplication, toResource } from '../../core/resource';
+import { runDiff } from '../../src/commands/diff/run';
 import { releasesOf } from '../../src/load/manifests/releases';
 import { application, CHARTS } from './manifests';
+import { Workspace } from './workspace';
 
 const NO_KEYS = {
   defaults: {},
@@ -13,27 +17,37 @@ const NO_KEYS = {
   suggest: () => undefined,
 };
 
+const withPrefix = ({ metadata, spec, ...object }, prefix) => ({
+  ...object,
+  metadata: { ...metadata, name: prefix + metadata.name },
+  spec: { ...spec, ...(spec.project && { project: prefix + spec.project }) },
+});
+
 /**
- * What one rule says of some objects, with no Helm and no files.
+ * A cluster of some objects, with no Helm and no files.
  *
  * - `written` is what files hold, and `origin` goes into each of their resources.
+ * - `root` is an Application that syncs what is written, as in `dist/`. All of these then take `argocd.namePrefix`.
  * - `rendered` has the objects that a chart renders, by the name of its Application. One that is not written is added.
  * - `render` goes into each render, and `facts` are in a cluster file's terms.
  */
-export function judgeObjects(
-  rule,
-  { written = [], rendered = {}, origin, render, facts, isComplete = true },
-) {
+function clusterOf({ written = [], root, rendered = {}, origin, render, facts, isComplete = true }) {
   const place = { cluster: 'test', locate: () => ({ file: 'objects.yaml' }) };
   const added = Object.keys(rendered)
     .filter((name) => !written.some(({ kind, metadata }) => kind === 'Application' && metadata.name === name))
     .map((name) => application(name, CHARTS.other, { destination: { namespace: name } }));
-  const resources = [...written, ...added].map((object) => toResource(object, { ...place, ...origin }));
+  const prefix = facts?.argocd?.namePrefix ?? '';
+  const inDist = (object, folder, owner?) =>
+    toResource(withPrefix(object, prefix), { ...place, target: targetOf(object), folder, owner, ...origin });
+  const owner = root && inDist(root, 'root');
+  const resources = [...written, ...added].map((object) =>
+    owner ? inDist(object, 'apps', owner) : toResource(object, { ...place, ...origin }),
+  );
   const releases = resources.filter(isApplication).flatMap((one) => releasesOf(one));
   const renders = releases.map((release) => ({
     state: 'rendered',
     release,
-    resources: (rendered[release.application.name] ?? []).map((object) =>
+    resources: (rendered[release.application.name.slice(prefix.length)] ?? []).map((object) =>
       toResource(object, { ...place, ...render?.origin, owner: release.application, renderedBy: release }),
     ),
     exponents: () => [],
@@ -41,6 +55,31 @@ export function judgeObjects(
     keys: { ...NO_KEYS, ...render?.keys },
   }));
   const known = { ...clusterFacts('test', facts ?? {}), ...(facts?.kubeletDir === '' && { kubeletDir: '' }) };
-  const cluster = new Cluster({ facts: known, written: resources, releases, renders, isComplete });
-  return rule.cluster(cluster).map((one) => ('subject' in one ? finding(rule, one.subject, one) : one));
+  return new Cluster({
+    facts: known,
+    written: owner ? [owner, ...resources] : resources,
+    releases,
+    renders,
+    isComplete,
+  });
+}
+
+const asFindings = (rule, results) =>
+  results.map((one) => ('subject' in one ? finding(rule, one.subject, one) : one));
+
+/** What one rule says of some objects, given as `clusterOf` takes them. */
+export function judgeObjects(rule, given) {
+  return asFindings(rule, rule.cluster(clusterOf(given)));
+}
+
+/** What one rule says of the change from some objects to others. */
+export function judgeChangedObjects(rule, { before, after }) {
+  return asFindings(rule, rule.change(new Comparison(clusterOf(before), clusterOf(after))));
+}
+
+/** What `stowage diff --no-render` finds when one cluster file is committed and the other takes its place. */
+export async function judgeChangedFile(before, after) {
+  const workspace = (await Workspace.withCluster(before).mustSynth()).commit();
+  await workspace.write({ 'clusters/test.yaml': after }).mustSynth();
+  return (await runDiff(workspace.root, { base: 'HEAD', render: false, timeout: 60_000 })).findings;
 }

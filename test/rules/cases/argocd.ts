@@ -1,8 +1,33 @@
 import { HELM, NFS } from '../../support/components';
 import { application, CHARTS, LOCAL, namespace, project } from '../../support/manifests';
-import { component, csiDriver, object, rendered, written } from './given';
+import {
+  annotated,
+  change,
+  claim,
+  classEdit,
+  clusterEdit,
+  componentEdit,
+  crd,
+  destinations,
+  edit,
+  fastClass,
+  labelled,
+  NO_CLAIMS,
+  onArgocd,
+  option,
+  remote,
+  resettle,
+  resync,
+  rooted,
+  SERVER_SIDE,
+  synced,
+} from './changes';
+import { component, componentClass, csiDriver, object, rendered, written } from './given';
 
 const ONE = 'error Application/one';
+const FAST = 'error StorageClass/fast';
+const CLAIM = 'error PersistentVolumeClaim/data';
+const WIDER = 'warning AppProject/one';
 const OLD = { argocd: { version: '2.14' } };
 const syncing = (...syncOptions) => application('one', CHARTS.other, { syncPolicy: { syncOptions } });
 const configMap = (metadata, data) => object('v1', 'ConfigMap', 'a', { data }, metadata);
@@ -21,6 +46,34 @@ const permitted = (rights, spec, ...objects) => ({
   ...rendered(...objects),
 });
 const creating = (more) => ({ syncPolicy: { syncOptions: ['CreateNamespace=true'], ...more } });
+
+const hugeCrd = crd('a'.repeat(300_000));
+const forced = (one) => option(one, 'Force=true');
+const [classA, classB, classAB] = [{ a: '1' }, { a: '2' }, { a: '1', b: '1' }].map(fastClass);
+const emptied = (settings?) => change(synced([claim, configMap(), classA], settings), synced([], settings));
+const binding = (name) =>
+  object('rbac.authorization.k8s.io/v1', 'RoleBinding', 'a', { roleRef: { kind: 'ClusterRole', name } });
+const rebound = (settings?) => edit(binding('view'), binding('edit'), settings);
+
+/** As Stowage makes it: in an earlier wave than its Application, and held by a finalizer. */
+const ownProject = annotated(
+  {
+    ...project('own', {}),
+    metadata: { name: 'own', namespace: 'argocd', finalizers: ['resources-finalizer.argocd.argoproj.io'] },
+  },
+  { 'argocd.argoproj.io/sync-wave': '-1' },
+);
+const memberOf = (name) => application('one', CHARTS.other, { project: name });
+const projectEdit = (after, options?) =>
+  change(rooted([ownProject, memberOf('own')], options), rooted(after, options));
+const moved = (...kept) =>
+  resettle(
+    claim,
+    { namespace: 'two', rights: destinations('two', ...kept) },
+    { rights: destinations('one') },
+  );
+const allowing = (entry) => ({ project: { clusterResources: [entry] } });
+const ANY_KIND = allowing({ group: '*', kind: '*' });
 
 export const TABLES = {
   'argocd-version': [
@@ -46,6 +99,13 @@ export const TABLES = {
     ['a misspelt value, by hand', written(syncing('Prune=flase')), 'warning Application/one', /Prune=false/],
     ['Force', written(syncing('Force=true')), 'warning Application/one', /does nothing/],
     [
+      'Force in a cluster file',
+      component({ ...NFS, sync: { options: ['Force=true'] } }),
+      'warning Application/one',
+      /does nothing/,
+    ],
+    ['Force on a class, where it works', componentClass(NFS, { recreate: true })],
+    [
       'a compare option',
       written(syncing('ServerSideDiff=true')),
       'warning Application/one',
@@ -57,6 +117,44 @@ export const TABLES = {
   'sync-refused': [
     ['a large object, applied client-side', rendered(huge), 'error ConfigMap/a'],
     ['the same, server-side', { ...written(syncing('ServerSideApply=true')), ...rendered(huge) }],
+    [
+      'a new CRD of 300 KB',
+      edit([], hugeCrd),
+      'error CustomResourceDefinition/pools.example.com',
+      /256 KiB.*ServerSideApply=true/,
+    ],
+    ['the same with ServerSideApply', edit([], hugeCrd, SERVER_SIDE)],
+    [
+      'Force under server-side apply',
+      edit(classA, forced(classA), SERVER_SIDE),
+      FAST,
+      /cannot go with server-side/,
+    ],
+    ['Force that is still on the live copy', edit(forced(classA), classA, SERVER_SIDE), FAST],
+    ['Force under server-side apply on 2.14', edit(classA, forced(classA), onArgocd('2.14', SERVER_SIDE))],
+    ['Force under client-side apply', edit(classA, forced(classA))],
+    ['Replace on a claim', edit(claim, option(claim, 'Replace=true')), CLAIM, /Remove Replace=true/],
+    ["Replace on a claim's Application", resync(claim, { options: ['Replace=true'] }), CLAIM],
+    ['Replace on a class', edit(classA, labelled(option(classA, 'Replace=true')))],
+    ['an Application that loses all its three objects', emptied(), ONE, /allowEmpty/],
+    ['the same with allowEmpty', emptied({ automated: { allowEmpty: true } })],
+    [
+      'a field removed in the first client-side apply',
+      edit(classAB, forced(classA), SERVER_SIDE, { options: [] }),
+      FAST,
+      /keeps parameters\.b/,
+    ],
+    ['one removed in a later one', edit(classAB, forced(classA))],
+    ['a first one that removes nothing', edit(classAB, forced(classAB), SERVER_SIDE, { options: [] })],
+    ['a project that is pruned while still named', projectEdit([memberOf('own')]), ONE, /still names it/],
+    ['one that goes with its Application', projectEdit([project('other', {})])],
+    [
+      'a project that is left without PruneLast',
+      projectEdit([memberOf('default')]),
+      ONE,
+      /never ends.*PruneLast=true/,
+    ],
+    ['the same with PruneLast', projectEdit([memberOf('default')], ['PruneLast=true'])],
   ],
 
   'multiple-owners': [
@@ -109,5 +207,74 @@ export const TABLES = {
       ),
       'skipped Application/one',
     ],
+    ['a new claim that the project denies', edit([], claim, NO_CLAIMS), CLAIM, /sync will fail/],
+    ['one that it allows in the same change', edit([], claim, NO_CLAIMS, { rights: {} })],
+    ['a project that loses the right to a claim', resettle(claim, NO_CLAIMS), CLAIM],
+  ],
+
+  'immutable-field': [
+    ['mutable class fields', classEdit(NFS, { allowVolumeExpansion: false, labels: { a: 'b' } })],
+    ['the reclaim policy', classEdit(NFS, { reclaimPolicy: 'Delete' }), FAST],
+    ['the binding mode', classEdit(NFS, { volumeBindingMode: 'WaitForFirstConsumer' }), FAST],
+    ['a parameter', classEdit(NFS, { onDelete: 'archive' }), FAST],
+    [
+      'a parameter with recreate',
+      classEdit(NFS, { onDelete: 'archive', recreate: true }),
+      'warning StorageClass/fast',
+    ],
+    [
+      'a parameter with Force on the class',
+      edit(classA, forced(classB)),
+      'warning StorageClass/fast',
+      /made again/,
+    ],
+    [
+      'a parameter with Force on the Application',
+      edit(classA, classB, { options: ['Force=true'] }),
+      FAST,
+      /sync will fail/,
+    ],
+    ['a roleRef under client-side apply', rebound()],
+    [
+      'a roleRef under server-side apply',
+      rebound(SERVER_SIDE),
+      'error RoleBinding/a',
+      /roleRef.*sync will fail/,
+    ],
+    ['the same on 2.14', rebound(onArgocd('2.14', SERVER_SIDE))],
+  ],
+
+  'destination-changed': [
+    ['the namespace', componentEdit(NFS, { namespace: 'nfs' }), ONE, `${WIDER} (wider-rights)`],
+    ['a namespace that the project loses', moved(), ONE, /in one, claims included, will be orphaned/],
+    ['a namespace that the project keeps', moved('one'), ONE, /in one, claims included, will be deleted/],
+    ['only the project', resettle(claim, { rights: destinations('one', 'two') })],
+    [
+      'the destination',
+      clusterEdit(NFS, remote('b'), remote('a')),
+      ONE,
+      `${WIDER} (wider-rights)`,
+      /will be orphaned/,
+    ],
+    ['the same cluster by its URL', clusterEdit(NFS, { argocd: { destination: { server: LOCAL } } })],
+  ],
+
+  'wider-rights': [
+    ['a wider project', componentEdit(NFS, ANY_KIND), WIDER],
+    ['a narrower project', componentEdit(HELM, allowing({ kind: 'Node' }), ANY_KIND)],
+    [
+      'the default project',
+      componentEdit(NFS, { project: { existing: 'default' } }),
+      'warning Application/one',
+    ],
+  ],
+
+  'needs-apply': [
+    [
+      "Argo CD's namespace",
+      change(componentClass(NFS), componentClass(NFS, {}, { argocd: { namespace: 'gitops' } })),
+      'warning Application/storage-root',
+    ],
+    ["Argo CD's version", clusterEdit(NFS, { argocd: { version: '3.4' } })],
   ],
 };

@@ -1,6 +1,7 @@
 import { workload } from '../../support/charts';
 import { NFS } from '../../support/components';
 import { application, CHARTS, storageClass } from '../../support/manifests';
+import { classEdit } from './changes';
 import {
   component,
   componentClass,
@@ -151,6 +152,19 @@ export const TABLES = {
       'a chart that is not rendered',
       { ...smbBeside(), render: { state: 'skipped' } },
       'skipped StorageClass/fast',
+    ],
+  ],
+
+  'default-class-changed': [
+    ['a class that becomes the default', classEdit(NFS, { default: true }), 'warning StorageClass/fast'],
+    ['one that stays the default', classEdit(NFS, { default: true, labels: { a: 'b' } }, { default: true })],
+  ],
+
+  'mount-options-changed': [
+    ['other options', classEdit(NFS, { mountOptions: ['soft'] }), 'warning StorageClass/fast'],
+    [
+      'the same options',
+      classEdit(NFS, { mountOptions: ['soft'], labels: { a: 'b' } }, { mountOptions: ['soft'] }),
     ],
   ],
 };

@@ -1,5 +1,7 @@
 import { workload } from '../../support/charts';
+import { NFS } from '../../support/components';
 import { application, CHARTS, namespace } from '../../support/manifests';
+import { clusterEdit } from './changes';
 import { rendered } from './given';
 
 const container = (fields) => ({ containers: [{ name: 'main', ...fields }] });
@@ -95,5 +97,10 @@ export const TABLES = {
       under('restricted', { ...hardened, volumes: [{ name: 'a', nfs: {} }] }),
       NODE,
     ],
+  ],
+
+  'kubelet-dir-changed': [
+    ['a distribution with another directory', clusterEdit(NFS, K0S), 'error Application/one'],
+    ['one with the same', clusterEdit(NFS, { distribution: 'k3s' })],
   ],
 };

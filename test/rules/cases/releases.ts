@@ -1,8 +1,10 @@
-import { HELM } from '../../support/components';
+import { HELM, NFS } from '../../support/components';
 import { application, CHARTS } from '../../support/manifests';
+import { change, claim, componentEdit, providerEdit, resettle } from './changes';
 import { component, object, release, rendered, written } from './given';
 
 const ONE = 'error Application/one';
+const WARNING = 'warning Application/one';
 const GIT = { repo: 'https://git.example.com/c.git', path: 'c' };
 const FLOATING = ['latest', '*', '4.13', '4.x', '^4.13.1', '~4.13.1', '>=4.0.0', '4.13.1 || 5.0.0', 'main'];
 const EXACT = ['v1.2.3', '1.2.3-rc.1+build', 'a'.repeat(40), 'my-chart-1.2.3'];
@@ -15,6 +17,10 @@ const unstable = (kind, annotations) => ({
   render: { origin: { hasUnstableIdentity: true } },
 });
 const HOOK = { 'helm.sh/hook': 'post-install' };
+const FAILED = { render: { state: 'failed', reason: 'server is required' } };
+const RENDERS = { render: {} };
+const UNSTABLE = { render: { origin: { hasUnstableIdentity: true } } };
+const from = (repo) => ({ source: { ...HELM.source, repo } });
 
 export const TABLES = {
   'floating-version': [
@@ -58,11 +64,7 @@ export const TABLES = {
       ONE,
       /a\.e and 2 more have/,
     ],
-    [
-      'a known key',
-      renderOf({}, { deadValues: [['a']], keys: { knows: () => true } }),
-      'warning Application/one',
-    ],
+    ['a known key', renderOf({}, { deadValues: [['a']], keys: { knows: () => true } }), WARNING],
     [
       'a key in a list',
       renderOf({}, { deadValues: [['a', 0, 'nmae']], keys: { names: new Set(['name']) } }),
@@ -81,11 +83,7 @@ export const TABLES = {
 
   'exponent-number': [
     ["the user's number", renderOf({ size: 1048576 }, { exponents }), ONE, /"1048576"/],
-    [
-      "the chart's default",
-      renderOf({}, { exponents, keys: { defaults: { size: 1048576 } } }),
-      'warning Application/one',
-    ],
+    ["the chart's default", renderOf({}, { exponents, keys: { defaults: { size: 1048576 } } }), WARNING],
     ['a number that is printed whole', renderOf({ size: 1048576 })],
     ['a quoted one', renderOf({ size: '1048576' }, { exponents })],
   ],
@@ -103,6 +101,10 @@ export const TABLES = {
       renderOf({}, { state: 'skipped', reason: 'The registry is down.' }),
       'skipped Application/one',
     ],
+    ['a change that breaks the chart', resettle(claim, FAILED), ONE, /server is required/],
+    ['one that leaves it broken', resettle(claim, {}, FAILED), ONE],
+    ['one that mends it', resettle(claim, RENDERS, FAILED), 'skipped Application/one', /not compared/],
+    ['one that renders on both sides', resettle(claim)],
   ],
 
   'unstable-name': [
@@ -115,5 +117,44 @@ export const TABLES = {
       /starts empty/,
     ],
     ['a fixed name', rendered(object('v1', 'ConfigMap', 'a'))],
+    [
+      'a change that brings one',
+      resettle(claim, UNSTABLE),
+      'error PersistentVolumeClaim/data',
+      /starts empty/,
+    ],
+    ['a change that fixes the name', resettle(claim, RENDERS, UNSTABLE)],
+    ['a change that brings a hook', change(rendered(), unstable('ConfigMap', HOOK))],
+  ],
+
+  downgrade: [
+    ['an older release', componentEdit(NFS, { version: '4.12.1' }), WARNING],
+    ['a patch release', providerEdit(NFS, { version: '4.13.2' })],
+  ],
+
+  'major-upgrade': [
+    ['a major release', componentEdit(HELM, { version: 'v2.0.0' }), WARNING],
+    ['a minor release', componentEdit(HELM, { version: 'v1.9.0' })],
+  ],
+
+  'release-renamed': [
+    ['the release name', componentEdit(NFS, { releaseName: 'two' }), ONE],
+    ['the same name, spelt out', componentEdit(NFS, { releaseName: 'one' })],
+  ],
+
+  'source-changed': [
+    [
+      'another repository',
+      componentEdit(HELM, from('https://mirror.example.com')),
+      WARNING,
+      'warning AppProject/one (wider-rights)',
+    ],
+    [
+      'the same one with a slash',
+      change(
+        written(release(CHARTS.other)),
+        written(release({ ...CHARTS.other, repoURL: `${CHARTS.other.repoURL}/` })),
+      ),
+    ],
   ],
 };

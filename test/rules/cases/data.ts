@@ -1,0 +1,212 @@
+import { mergeValues } from '../../../core/data';
+import { workload } from '../../support/charts';
+import { EFS, HELM, NFS, SUBDIR } from '../../support/components';
+import { namespace } from '../../support/manifests';
+import {
+  annotated,
+  change,
+  claim,
+  classEdit,
+  clusterEdit,
+  componentEdit,
+  crd,
+  deletion,
+  edit,
+  hook,
+  labelled,
+  NO_CLAIMS,
+  onArgocd,
+  option,
+  providerEdit,
+  remote,
+  removal,
+  resettle,
+  resync,
+  rooted,
+  synced,
+} from './changes';
+import { component, componentClass, csiDriver, object } from './given';
+
+const ONE = 'error Application/one';
+const FAST = 'error StorageClass/fast';
+const JOB = 'error Job/uninstall';
+const CLAIM = 'error PersistentVolumeClaim/data';
+const CRD = 'CustomResourceDefinition/pools.example.com';
+const [REFUSED, RECREATED] = [`${FAST} (immutable-field)`, 'warning StorageClass/fast (immutable-field)'];
+
+const job = { ...workload('Job', 'uninstall', {}), apiVersion: 'batch/v1' };
+const [preDelete, postDelete] = [hook(job, 'pre-delete'), hook(job, 'post-delete')];
+const [RENAMED, PREFIXED] = [{ name: 'two' }, { argocd: { namePrefix: 'a-' } }];
+
+const replaced = option(claim, 'Force=true,Replace=true');
+const deletedOnFailure = annotated(hook(claim), { 'helm.sh/hook-delete-policy': 'hook-failed' });
+const database = (serviceName, whenDeleted) =>
+  workload(
+    'StatefulSet',
+    'db',
+    {},
+    {
+      serviceName,
+      volumeClaimTemplates: [{ metadata: claim.metadata, spec: claim.spec }],
+      ...(whenDeleted && { persistentVolumeClaimRetentionPolicy: { whenDeleted } }),
+    },
+  );
+const recreated = (whenDeleted?) =>
+  edit(database('a', whenDeleted), option(database('b', whenDeleted), 'Force=true'));
+
+const files = (before, after) => change({ file: before }, { file: after });
+const sharedAt = (shareHost) => ({ provisioner: 'a', values: { nfs: { shareHost } } });
+const CASCADE = { sync: { cascade: true } };
+const syncing = (...options) => ({ sync: { options } });
+const [DELETE, ERASING] = [{ reclaimPolicy: 'Delete' }, { deleteAccessPointRootDir: true }];
+
+export const TABLES = {
+  'delete-hook': [
+    ['a pre-delete Job on removal', deletion(preDelete), JOB, /Application\/one runs its pre-delete hook/],
+    ['a post-delete Job on removal', deletion(postDelete), JOB, /runs its post-delete hook/],
+    ['an install Job on removal', deletion(hook(job))],
+    ['a pre-delete Job on a rename', resettle(preDelete, RENAMED), JOB, /Application\/one runs/],
+    ['a post-delete Job on a rename', resettle(postDelete, RENAMED), JOB],
+    ['a Job that is switched off only with the rename', removal(preDelete, {}, RENAMED), JOB],
+    ['an Application that keeps its name', resync(preDelete)],
+    ['a new prefix', resettle(preDelete, PREFIXED), JOB],
+    ['a prefix that stays', resync(preDelete, PREFIXED)],
+    ['pre-delete on 3.2', deletion(preDelete, onArgocd('3.2'))],
+    ['pre-delete on 3.3', deletion(preDelete, onArgocd('3.3')), JOB],
+    ['post-delete on 3.2', deletion(postDelete, onArgocd('3.2')), JOB],
+    ['only a ServiceAccount', deletion(hook(object('v1', 'ServiceAccount', 'a'), 'pre-delete'))],
+    ['a Job that merely leaves the chart', removal(preDelete)],
+  ],
+
+  'object-destroyed': [
+    ['a claim that is a hook, at a sync', resync(hook(claim)), CLAIM, /made again, because it is a hook/],
+    ['the same with nothing to sync', resettle(hook(claim))],
+    ['the same, deleted only when it fails', resync(deletedOnFailure)],
+    ['a CSIDriver that is a hook', resync(hook(csiDriver('a')))],
+    ['Force with Replace', resync(replaced), CLAIM, /made again.*Force=true.*Replace=true/],
+    ['the same with ApplyOutOfSyncOnly', resync(replaced, { options: ['ApplyOutOfSyncOnly=true'] })],
+    [
+      "Force with the Application's Replace",
+      resync(option(claim, 'Force=true'), {}, { options: ['Replace=true'] }),
+      CLAIM,
+    ],
+    ['Force alone', edit(claim, labelled(option(claim, 'Force=true')))],
+    [
+      'a claim whose namespace is pruned',
+      edit([namespace('one'), claim], claim),
+      CLAIM,
+      /deleted, because its namespace/,
+    ],
+    ['one whose namespace has Prune=false', edit([option(namespace('one'), 'Prune=false'), claim], claim)],
+    [
+      'a StatefulSet that is recreated, with whenDeleted: Delete',
+      recreated('Delete'),
+      'error StatefulSet/db',
+      /made again.*claims go with it/,
+    ],
+    ['the same without', recreated()],
+  ],
+
+  'object-removed': [
+    ['nothing', classEdit(NFS, {})],
+    [
+      'a class that moves to another component',
+      change(componentClass(NFS), {
+        file: { components: { one: NFS, two: { ...NFS, storageClasses: { fast: {} } } } },
+      }),
+    ],
+    [
+      'a renamed class',
+      componentEdit(NFS, { storageClasses: { quick: {} } }, { storageClasses: { fast: {} } }),
+      FAST,
+    ],
+    ['a removed namespace', files({ namespaces: { a: {} } }, {}), 'error Namespace/a'],
+    ['a CRD', removal(crd()), `warning ${CRD}`, /will be orphaned/],
+    [
+      'a CRD that names a namespace',
+      removal(mergeValues(crd(), { metadata: { namespace: 'one' } })),
+      `error ${CRD}`,
+      /will be deleted/,
+    ],
+    ['a CRD that stays', edit(crd(), crd('A pool.'))],
+    ['a claim', removal(claim), CLAIM, /will be deleted/],
+    [
+      "a claim that leaves with its project's right",
+      removal(claim, {}, NO_CLAIMS),
+      CLAIM,
+      /will be orphaned, because the AppProject/,
+    ],
+    ['a ConfigMap', removal(object('v1', 'ConfigMap', 'a'))],
+  ],
+
+  'driver-removed': [
+    ['a new component', change({ file: {} }, componentClass(NFS))],
+    ['a disabled driver', componentEdit(NFS, { enabled: false }), ONE],
+    [
+      'a renamed driver',
+      change(component(NFS), { file: { components: { two: { ...NFS, releaseName: 'one' } } } }),
+      ONE,
+    ],
+    [
+      'the prefix',
+      clusterEdit(NFS, remote('a', { namePrefix: 'a-' }), remote('a')),
+      ONE,
+      'warning Application/storage-root (needs-apply)',
+    ],
+  ],
+
+  'cluster-removed': [
+    ['a cluster that leaves', change(synced(claim), {}), 'error Cluster/test', /nothing manages them/],
+    ['one that keeps its root', change(synced(claim), rooted([]))],
+  ],
+
+  'backend-changed': [
+    [
+      'the server with recreate',
+      change(componentClass(NFS), componentClass({ ...NFS, server: 'other' }, { recreate: true })),
+      FAST,
+      RECREATED,
+    ],
+    ['the file system', providerEdit(EFS, { fileSystemId: 'fs-00000000' }), FAST, REFUSED],
+    ["the provisioner's export", providerEdit(SUBDIR, { path: '/other' }), ONE],
+    ['the same export with a slash', providerEdit(SUBDIR, { path: '/export/' })],
+    [
+      "an unknown driver's server",
+      providerEdit(HELM, sharedAt('b'), sharedAt('a')),
+      'warning Application/one',
+    ],
+  ],
+
+  'provisioner-changed': [
+    ["the provisioner's name", providerEdit(SUBDIR, { provisioner: 'a/b' }), ONE, REFUSED],
+    ['a name that stays', providerEdit({ ...SUBDIR, provisioner: 'a/b' }, { version: '4.0.19' })],
+  ],
+
+  'protection-lifted': [
+    ['cascade turned on', componentEdit(NFS, CASCADE), ONE],
+    ['cascade turned off', componentEdit(NFS, {}, CASCADE)],
+    ['pruning turned on', componentEdit(NFS, {}, { sync: { automated: { prune: false } } }), ONE],
+    [
+      'a class that may be pruned',
+      classEdit(NFS, { annotations: { 'argocd.argoproj.io/sync-options': 'Prune=true' } }),
+      FAST,
+    ],
+    ['a driver that starts to remove files', componentEdit(EFS, ERASING), ONE],
+    [
+      'a recreated class that starts to remove files',
+      classEdit(SUBDIR, { ...DELETE, archiveOnDelete: false, recreate: true }, DELETE),
+      FAST,
+      RECREATED,
+    ],
+    [
+      'removing files, spelt as text',
+      componentEdit(EFS, { values: { controller: { deleteAccessPointRootDir: 'true' } } }),
+      ONE,
+    ],
+    ['removing files, with only Retain classes', providerEdit(EFS, ERASING), 'warning Application/one'],
+    [
+      'Force and Replace on an Application, where Force does nothing',
+      componentEdit(NFS, syncing('Force=true', 'Replace=true'), syncing('Force=true')),
+    ],
+  ],
+};
