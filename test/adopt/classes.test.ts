@@ -144,6 +144,12 @@ describe('a VolumeSnapshotClass', () => {
     expect(Object.keys(workspace.tree()).join()).not.toContain('snapshot-controller');
   });
 
+  test('is left behind rather than gain a deletion policy', async () => {
+    const { said, text } = await adopt([nfs, { ...snapshotClass(), deletionPolicy: undefined }]);
+    expect(said('not-adopted', 'VolumeSnapshotClass/snap')).toContain('deletionPolicy');
+    expect(text).toContain('nfs');
+  });
+
   test('is left behind rather than lose a label', async () => {
     const { said } = await adopt([nfs, snapshotClass({ labels: { backup: 'true' } })]);
     expect(said('not-adopted', 'VolumeSnapshotClass/snap')).toContain('labels.backup is lost');

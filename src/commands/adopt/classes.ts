@@ -18,6 +18,7 @@ import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';
 import { isGenerated } from './input';
 import { cannotAdopt } from './left-behind';
 import { ownAnnotations, userMetadata } from './metadata';
+import type { Selection } from './selection';
 
 /* Which component a class joins, and how it is written there. */
 
@@ -35,25 +36,20 @@ function isNamedLike({ chartName }: Release, provisioner: string): boolean {
   const hasAllWords = chart.every((word) => parts.includes(word));
   const known = driverOfProvisioner(provisioner);
   if (known) return driverOfChart(chartName) === known || (chart.length > 1 && hasAllWords);
-  return (
-    !provisioner.startsWith('kubernetes.io/') && chart.length > 0 && (hasAllWords || chart[0] === parts[0])
-  );
+  if (provisioner.startsWith('kubernetes.io/')) return false;
+  return chart.length > 0 && (hasAllWords || chart[0] === parts[0]);
 }
 
 /**
- * The releases that may run the class's provisioner, the likeliest first. `told` holds `PROVISIONER=APPLICATION`.
+ * The releases that may run the class's provisioner, the likeliest first.
  * The generated class is the same under any component, so a guess by name risks nothing.
  */
-export function likelyProviders(
-  resource: AnyClass,
-  releases: readonly Release[],
-  told: readonly string[],
-): Release[] {
+export function likelyProviders(resource: AnyClass, { releases, provisioners }: Selection): Release[] {
   const { provisioner } = resource;
   const providers = releases.filter((release) => providedBy(release) === provisioner);
   const unknown = releases.filter((release) => !driverOf(release) || release.valuesKey !== undefined);
   return [
-    ...releases.filter(({ application }) => told.includes(`${provisioner}=${application.name}`)),
+    ...releases.filter(({ application }) => provisioners.includes(`${provisioner}=${application.name}`)),
     ...providers.filter(({ application }) => application.name.endsWith(resource.name)),
     ...providers,
     ...unknown.filter(({ values }) => findPath(values, (scalar) => scalar === provisioner)),
@@ -121,34 +117,24 @@ function classConfig(resource: ClassResource, classes: Classes, type: string, sh
 }
 
 function snapshotsConfig(snapshot: Resource & SnapshotClass, component: string): Data | true {
-  const { name, deletionPolicy, isDefault, parameters } = snapshot;
-  const config = {
-    name: name === component ? undefined : name,
-    deletionPolicy,
-    default: isDefault,
-    parameters,
-  };
-  return stated(config, snapshotProps) ?? true;
+  const name = snapshot.name === component ? undefined : snapshot.name;
+  const [{ isDefault, parameters }, deletionPolicy] = [snapshot, snapshot.deletionPolicy || undefined];
+  return stated({ name, deletionPolicy, default: isDefault, parameters }, snapshotProps) ?? true;
 }
 
-/** `resources` hold at most one VolumeSnapshotClass. `shared` are the props that the component says once for all. */
-export function classesConfig(
-  component: string,
-  { classes, type, props: componentProps }: Driver,
-  resources: readonly Resource[],
-): { readonly shared?: Data; readonly snapshots?: Data | true; readonly storageClasses?: Data } {
+/** `resources` hold at most one VolumeSnapshotClass. What all classes share is said once, on the component. */
+export function classesConfig(component: string, driver: Driver, resources: readonly Resource[]): Data {
+  const { classes, type } = driver;
   if (classes === undefined) return {};
   const storage = resources.filter(isStorageClass);
   const snapshot = resources.find(isSnapshotClass);
   const all = storage.map((one) => driverProps(one, classes));
-  const common = Object.entries(all[0] ?? {}).filter(
-    ([key, value]) => key in componentProps && all.every((props) => props[key] === value),
-  );
-  const shared = Object.fromEntries(common);
+  const isShared = ([key, value]: [string, unknown]): boolean =>
+    key in driver.props && all.every((one) => one[key] === value);
+  const shared = Object.fromEntries(Object.entries(all[0] ?? {}).filter(isShared));
   // A snapshot class has no provisioner of its own: it takes the component's.
   if (snapshot && 'provisioner' in classes.props) shared.provisioner = snapshot.provisioner;
-  const storageClasses = Object.fromEntries(
-    storage.map((one) => [one.name, classConfig(one, classes, type, shared)]),
-  );
-  return { shared, snapshots: snapshot && snapshotsConfig(snapshot, component), storageClasses };
+  const entries = storage.map((one) => [one.name, classConfig(one, classes, type, shared)] as const);
+  const snapshots = snapshot && snapshotsConfig(snapshot, component);
+  return { ...shared, snapshots, storageClasses: Object.fromEntries(entries) };
 }

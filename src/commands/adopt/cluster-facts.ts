@@ -1,16 +1,15 @@
 import { driverOf } from '../../../charts/drivers/lookup';
 import type { Application } from '../../../core/argocd/application';
 import { IN_CLUSTER, isLocal, type Destination } from '../../../core/argocd/names';
-import { canonical, groupBy, sameData, textAt, unique, unlessEmpty, type Data } from '../../../core/data';
+import { canonical, groupBy, sameData, textAt, unique, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../../core/facts';
 import type { Release } from '../../../core/release';
 import { isStorageClass, type ApplicationResource } from '../../../core/resource';
 import { suggestion } from '../../../core/suggest';
 import { atLeast } from '../../../core/versions';
-import { defined } from './cluster-file';
-import type { Input } from './input';
-import type { Selection } from './selection';
+import { omit, stated } from './cluster-file';
+import type { Input, StowageApplication } from './input';
 
 /* Which cluster the file is for, and what the input tells of it. */
 
@@ -52,27 +51,24 @@ function chooseKey(applications: readonly Application[], wanted?: string): strin
   );
 }
 
-interface ChosenCluster extends Pick<Selection, 'placement' | 'stowageApplications'> {
+interface Choice {
+  readonly placement: Placement;
+  readonly stowageApplications: readonly StowageApplication[];
   /** Undefined when no Application tells. */
   readonly key?: string;
 }
 
 /** `deploying` deploy a chart or a class. Throws a Failure when the cluster is the user's to choose. */
-export function chooseCluster(
-  deploying: ApplicationResource[],
-  input: Input,
-  wanted?: string,
-): ChosenCluster {
+export function chooseCluster(deploying: ApplicationResource[], input: Input, wanted?: string): Choice {
   const { name: cluster, argocd } = input.cluster.facts;
+  const stowages = input.stowageApplications;
   // The root always deploys to Argo CD's own cluster, so it says nothing about the destination.
-  const children = input.stowageApplications.filter(({ role }) => role !== 'root');
+  const children = stowages.filter(({ role }) => role !== 'root');
   const all = [...deploying, ...children];
   const key = chooseKey(all, wanted);
   const here = all.filter(({ destination }) => clusterKey(destination) === key);
   const prefixes = children.filter((one) => here.includes(one)).map(({ prefix }) => prefix);
-  const own = input.stowageApplications.filter(
-    ({ prefix }) => prefixes.includes(prefix) || here.length === all.length,
-  );
+  const own = stowages.filter((one) => here.length === all.length || prefixes.includes(one.prefix));
   const roots = own.filter(({ role }) => role === 'root');
   const paths = unique(roots.map(({ sources }) => sources[0]?.path));
   if (paths.length > 1)
@@ -80,14 +76,12 @@ export function chooseCluster(
 
   const fallback = key === undefined ? (roots[0] ?? argocd).destination : asDestination(key);
   const destination = commonest(here.map((one) => one.destination)) ?? fallback;
-  const namespace = commonest(
-    [...here, ...own].flatMap(({ object }) => textAt(object.metadata, 'namespace') || []),
-  );
+  const homes = [...here, ...own].flatMap(({ object }) => textAt(object.metadata, 'namespace') || []);
   // The usual prefix is kept where the names have it already. Any other would rename them.
   const usual = argocd.namePrefix || defaultPrefix(cluster, destination);
   const hasUsual = here.every(({ name }) => name.startsWith(usual) && !isReserved(name.slice(usual.length)));
   const namePrefix = own[0]?.prefix ?? (hasUsual ? usual : '');
-  const placement = { namespace: namespace ?? argocd.namespace, destination, namePrefix };
+  const placement = { namespace: commonest(homes) ?? argocd.namespace, destination, namePrefix };
   return { key, placement, stowageApplications: unique(own, ({ role }) => role) };
 }
 
@@ -103,8 +97,7 @@ function sharedKubeletDir(releases: readonly Release[]): string | undefined {
   return isShared && directory !== DEFAULT_KUBELET_DIR ? directory : undefined;
 }
 
-/** The facts that the flags and the repository's defaults give, corrected by what the input shows. */
-export function observedFacts({ input, releases, placement }: Selection): ClusterFacts {
+export function observedFacts(input: Input, releases: Release[], placement: Placement): ClusterFacts {
   const { facts } = input.cluster;
   const builtinClasses = facts.builtinClasses.map((builtin) => {
     const found = input.cluster.written.filter(isStorageClass).find(({ name }) => name === builtin.name);
@@ -117,15 +110,11 @@ export function observedFacts({ input, releases, placement }: Selection): Cluste
 
 /** The keys of the cluster file that lead from `assumed` to `facts`. `givenPrefix` is that of the defaults. */
 export function factsConfig(facts: ClusterFacts, assumed: ClusterFacts, givenPrefix?: string): Data {
-  const changed = <T>(now: T, before: T, ...keys: (keyof T)[]): Data =>
-    Object.fromEntries(keys.filter((key) => !sameData(now[key], before[key])).map((key) => [key, now[key]]));
+  const changed = (now: object, before: object): Data =>
+    Object.fromEntries(
+      Object.entries(now).filter(([key, value]) => !sameData(value, valueAt(before, [key]))),
+    );
   const namePrefix = givenPrefix ?? defaultPrefix(facts.name, facts.argocd.destination);
-  const argocd = changed(
-    facts.argocd,
-    { ...assumed.argocd, namePrefix },
-    'namespace',
-    'destination',
-    'namePrefix',
-  );
-  return defined({ ...changed(facts, assumed, 'kubeletDir', 'builtinClasses'), argocd: unlessEmpty(argocd) });
+  const argocd = changed(facts.argocd, { ...assumed.argocd, namePrefix });
+  return stated({ ...omit(changed(facts, assumed), 'argocd'), argocd }) ?? {};
 }

@@ -1,7 +1,9 @@
 import type { Driver, Setting } from '../../../charts/drivers/driver';
 import { driverOf } from '../../../charts/drivers/lookup';
+import { canRefreshRetries } from '../../../charts/objects/sync-policy';
 import { planRelease } from '../../../charts/plan/release';
 import type { ComponentConfig } from '../../../charts/props/component';
+import { automatedProps, backoffProps, retryProps, syncProps } from '../../../charts/props/sync';
 import type { Project } from '../../../core/argocd/project';
 import {
   mergeValues,
@@ -18,14 +20,15 @@ import type { Release } from '../../../core/release';
 import type { Resource } from '../../../core/resource';
 import type { Schema } from '../../load/config/coerce';
 import { classesConfig } from './classes';
-import { defined, fits, stated } from './cluster-file';
-import { ignoreDifferencesOf, knownDefaults, sourceFlags } from './effective-form';
+import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';
+import { CREATE_NAMESPACE, KEEP_NAMESPACE, knownDefaults, sourceFlags, syncOf } from './effective-form';
+import { isGenerated } from './input';
 import { metadataConfig } from './metadata';
 import { projectConfig } from './project';
-import { syncConfig } from './sync';
 
 /** Everything that goes into one component with a chart. */
 export interface ComponentParts {
+  readonly facts: ClusterFacts;
   readonly name: string;
   readonly release: Release;
   readonly driver: Driver;
@@ -57,12 +60,7 @@ function without(values: Data, path: Path): Data {
 }
 
 /** Runs a driver's `settings` backwards: from a release's values to the props and other values that give them again. */
-function typedValues(
-  parts: ComponentParts,
-  base: ComponentConfig,
-  facts: ClusterFacts,
-): [props: Data, values: Data] {
-  const { driver, release } = parts;
+function typedValues({ driver, release, facts }: ComponentParts, base: ComponentConfig): [Data, Data] {
   const given = release.installation.values;
   const effective = mergeValues(knownDefaults(release), given);
   const settingsFor = (props: Data): readonly Setting[] =>
@@ -90,10 +88,8 @@ function typedValues(
   return [Object.fromEntries(Object.keys(driver.props).map((key) => [key, props[key]])), values];
 }
 
-function sourceConfig(
-  { address, source, valuesKey, installation }: Release,
-  { chart }: Driver,
-): Data | undefined {
+function sourceConfig({ release, driver: { chart } }: ComponentParts): Data | undefined {
+  const { address, source, valuesKey, installation } = release;
   const isUpstream = address.repo === chart?.upstream?.repo && address.path === undefined;
   return stated({
     repo: isUpstream ? undefined : address.repo,
@@ -112,14 +108,39 @@ function wrapped({ values: all, valuesKey, installation }: Release, values: Data
   return isAlone ? values : { ...all, [valuesKey]: values };
 }
 
+function optionsConfig({ release, ownsNamespace }: ComponentParts, options: string[]): string[] {
+  if (ownsNamespace) return options;
+  if (!options.includes(CREATE_NAMESPACE)) return [KEEP_NAMESPACE, ...options];
+  // Stowage sets it by itself, and first.
+  const keepsOrder = isGenerated(release.application) && options[0] !== CREATE_NAMESPACE;
+  return keepsOrder ? options : options.filter((one) => one !== CREATE_NAMESPACE);
+}
+
+/** The `sync` of a component, with only what differs from Stowage's defaults. */
+function syncConfig(parts: ComponentParts): Data | undefined {
+  const { automated, retry } = parts.release.application;
+  const { options, cascade, managedNamespaceMetadata } = syncOf(parts.release.application);
+  const refreshes = canRefreshRetries(parts.facts.argocd.version);
+  const isDefault = retry?.refresh === refreshes || (parts.predatesRefresh && refreshes);
+  const refresh = isDefault ? undefined : retry?.refresh;
+  const backoff = retry && stated(retry.backoff, backoffProps);
+  const sync = {
+    automated: automated ? stated(omit(automated, 'enabled'), automatedProps) : false,
+    retry: retry ? stated({ ...retry, backoff, refresh }, retryProps) : false,
+    options: optionsConfig(parts, options),
+    cascade,
+  };
+  return unlessEmpty(defined({ ...stated(sync, syncProps), managedNamespaceMetadata }));
+}
+
 /** The component as the cluster file holds it, in the order in which it is best read. */
-export function componentConfig(parts: ComponentParts, facts: ClusterFacts): Data {
-  const { name, driver, release, project } = parts;
+export function componentConfig(parts: ComponentParts): Data | undefined {
+  const { name, driver, release } = parts;
   const { application, namespace, releaseName } = release;
-  const base = { type: driver.type, version: release.revision, source: sourceConfig(release, driver) };
-  const [props, values] = driver === driverOf(release) ? typedValues(parts, base, facts) : [];
-  const { shared, ...classes } = classesConfig(name, driver, parts.classes);
-  const config = stated({
+  const base = { type: driver.type, version: release.revision, source: sourceConfig(parts) };
+  const [props, values] = driver === driverOf(release) ? typedValues(parts, base) : [];
+  const { snapshots, storageClasses, ...shared } = classesConfig(name, driver, parts.classes);
+  return stated({
     ...base,
     namespace: namespace === (driver.chart?.namespace ?? name) ? undefined : namespace,
     releaseName: releaseName === name ? undefined : releaseName,
@@ -127,11 +148,11 @@ export function componentConfig(parts: ComponentParts, facts: ClusterFacts): Dat
     ...defined(props ?? {}),
     dependsOn: parts.dependsOn,
     ...metadataConfig(application, parts.keepsWave),
-    project: project ? projectConfig(project, parts, facts) : { existing: application.project },
-    sync: syncConfig(parts, facts),
-    ignoreDifferences: ignoreDifferencesOf(application),
+    project: projectConfig(parts),
+    sync: syncConfig(parts),
+    ignoreDifferences: withoutBlanks(valueAt(application.object, 'spec.ignoreDifferences')),
     values: values ? wrapped(release, values) : release.values,
-    ...classes,
+    snapshots,
+    storageClasses,
   });
-  return { ...config };
 }

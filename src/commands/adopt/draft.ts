@@ -6,13 +6,14 @@ import {
   isSnapshotController,
   snapshotController,
 } from '../../../charts/drivers/snapshot-controller';
+import type { Application } from '../../../core/argocd/application';
 import { waveOf } from '../../../core/argocd/names';
 import { compareText, sameData, unique, valueAt, withValue, type Data } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/facts';
 import type { Finding, Subject } from '../../../core/finding';
 import { SNAPSHOT_API } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/release';
-import { isProject, type Resource } from '../../../core/resource';
+import { isProject, isSnapshotClass, isStorageClass, type Resource } from '../../../core/resource';
 import {
   chartlessDriver,
   classesConfig,
@@ -27,13 +28,6 @@ import { cannotAdopt } from './left-behind';
 import { namespaceObjection, namespacesConfig } from './namespaces';
 import { projectObjection } from './project';
 import { Candidates, type Selection } from './selection';
-
-/** What every draft starts from. */
-export interface DraftInput extends Selection {
-  readonly facts: ClusterFacts;
-  /** `PROVISIONER=APPLICATION`. */
-  readonly provisioners: readonly string[];
-}
 
 /** What earlier proofs have ruled out, by `Kind/name`: objects, and the typed form of Applications. */
 export interface RuledOut {
@@ -52,39 +46,35 @@ export interface Draft {
 }
 
 /** Turns sync waves into `dependsOn`: each component waits for those of the wave before. */
-function withDependencies(components: readonly ComponentParts[]): ComponentParts[] {
-  const waveOfPart = ({ release }: ComponentParts): number => waveOf(release.application.object);
-  const ordered = new Map<ComponentParts, ComponentParts>();
+function orderOf(releases: readonly Release[], prefix: string): Map<Application, Partial<ComponentParts>> {
+  const applications = releases.map(({ application }) => application);
+  const order = new Map<Application, Partial<ComponentParts>>();
   let [before, depth] = [[] as string[], 0];
-  for (const wave of unique(components.map(waveOfPart)).sort((a, b) => a - b)) {
+  for (const wave of unique(applications.map(({ object }) => waveOf(object))).sort((a, b) => a - b)) {
     const awaited: string[] = [];
-    for (const parts of components.filter((one) => waveOfPart(one) === wave)) {
-      const keepsWave = isGenerated(parts.release.application) && wave !== depth;
-      ordered.set(parts, { ...parts, keepsWave, dependsOn: keepsWave ? [] : before });
+    for (const one of applications.filter(({ object }) => waveOf(object) === wave)) {
+      const keepsWave = isGenerated(one) && wave !== depth;
+      order.set(one, { keepsWave, dependsOn: keepsWave ? [] : before });
       // Nothing can wait for a component that is synced by hand.
-      if (!keepsWave && parts.release.application.automated) awaited.push(parts.name);
+      if (!keepsWave && one.automated) awaited.push(one.name.slice(prefix.length));
     }
     if (awaited.length > 0) [before, depth] = [awaited, depth + 1];
   }
-  return components.map((parts) => ordered.get(parts) ?? parts);
+  return order;
 }
 
 /** Components for the classes that need no chart. They make no Application, so any free name will do. */
-function chartlessComponents(resources: readonly Resource[], taken: readonly string[]): [string, Data][] {
+function chartlessComponents(resources: readonly Resource[], taken: ComponentParts[]): [string, Data][] {
   return [...new Set(resources.flatMap((one) => chartlessDriver(one) ?? []))].map((driver) => {
     let name = driver.type;
-    while (taken.includes(name)) name += '-classes';
+    while (taken.some((one) => one.name === name)) name += '-classes';
     const classes = resources.filter((one) => chartlessDriver(one) === driver);
     return [name, { type: driver.type, storageClasses: classesConfig(name, driver, classes).storageClasses }];
   });
 }
 
 /** `snapshots` brings a controller unless the cluster has one. Adoption must neither add one nor restate that one. */
-function withSameSnapshotController(
-  config: Data,
-  parts: readonly ComponentParts[],
-  facts: ClusterFacts,
-): Data {
+function withSameController(config: Data, parts: readonly ComponentParts[], facts: ClusterFacts): Data {
   const paths = parts
     .map(({ name }) => ['components', name, 'snapshots'])
     .filter((at) => valueAt(config, at));
@@ -102,20 +92,19 @@ function withSameSnapshotController(
   return paths.reduce((rest, at) => withValue(rest, [...at, 'controller'], false), config);
 }
 
-export function draftCluster(given: DraftInput, ruledOut: RuledOut): Draft {
-  const { input, facts, provisioners } = given;
+export function draftCluster(given: Selection, ruledOut: RuledOut): Draft {
+  const { facts, stowageApplications } = given;
   const isOpen = ({ target }: Subject): boolean => !ruledOut.objects.has(target);
   const releases = given.releases.filter(isOpen).sort((a, b) => compareText(a.target, b.target));
+  const selection = { ...given, releases };
   const candidates = new Candidates(given.others.filter(isOpen));
-  candidates.exclude((one) => isProject(one) && projectObjection(one, releases, input));
-  candidates.exclude((one) => one.kind === 'Namespace' && namespaceObjection(one, releases, facts));
+  candidates.exclude((one) => isProject(one) && projectObjection(one, selection));
+  candidates.exclude((one) => one.kind === 'Namespace' && namespaceObjection(one, selection));
   const classesOf = new Map(releases.map((release): [Release, AnyClass[]] => [release, []]));
   candidates.exclude((one) => {
     if (!isClass(one) || chartlessDriver(one)) return undefined;
-    const lists = likelyProviders(one, releases, provisioners).map((release) => classesOf.get(release) ?? []);
-    const open = lists.find(
-      (list) => one.kind === 'StorageClass' || list.every(({ kind }) => kind !== one.kind),
-    );
+    const lists = likelyProviders(one, selection).map((release) => classesOf.get(release) ?? []);
+    const open = lists.find((list) => isStorageClass(one) || !list.some(isSnapshotClass));
     if (open?.push(one)) return undefined;
     if (lists.length === 0) return withoutProvider(one);
     return cannotAdopt(one, "is its driver's second snapshot class, and a component has only one.");
@@ -124,32 +113,32 @@ export function draftCluster(given: DraftInput, ruledOut: RuledOut): Draft {
   const { resources, findings } = candidates;
   const namespaces = resources.filter(({ kind }) => kind === 'Namespace');
   // The root got PruneLast in the release that made `refresh` the default.
-  const isOutdated = given.stowageApplications.some(
-    ({ role, syncOptions }) => role === 'root' && !syncOptions.includes('PruneLast=true'),
-  );
-  const components = withDependencies(
-    Array.from(classesOf, ([release, classes]) => {
-      const { application, target } = release;
-      const runsAll = classes.every(({ provisioner }) => provisioner === providedBy(release));
-      return {
-        name: application.name.slice(facts.argocd.namePrefix.length),
-        release,
-        driver: (runsAll && !ruledOut.typedForms.has(target) && driverOf(release)) || (helm as Driver),
-        classes,
-        project: resources.filter(isProject).find(({ name }) => name === application.project),
-        ownsNamespace: namespaces.some(({ name }) => name === release.namespace),
-        predatesRefresh: isOutdated && isGenerated(application),
-      };
-    }),
-  );
-  const names = components.map(({ name }) => name);
+  const root = stowageApplications.find(({ role }) => role === 'root');
+  const isOutdated = root !== undefined && !root.syncOptions.includes('PruneLast=true');
+  const order = orderOf(releases, facts.argocd.namePrefix);
+  const components = Array.from(classesOf, ([release, classes]): ComponentParts => {
+    const { application, target } = release;
+    const runsAll = classes.every(({ provisioner }) => provisioner === providedBy(release));
+    return {
+      name: application.name.slice(facts.argocd.namePrefix.length),
+      facts,
+      release,
+      driver: (runsAll && !ruledOut.typedForms.has(target) && driverOf(release)) || (helm as Driver),
+      classes,
+      project: resources.filter(isProject).find(({ name }) => name === application.project),
+      ownsNamespace: namespaces.some(({ name }) => name === release.namespace),
+      predatesRefresh: isOutdated && isGenerated(application),
+      ...order.get(application),
+    };
+  });
+
   const config = {
-    namespaces: namespacesConfig(namespaces, components, given, facts),
-    components: Object.fromEntries([
-      ...components.map((parts) => [parts.name, componentConfig(parts, facts)] as const),
-      ...chartlessComponents(resources, names),
+    namespaces: namespacesConfig(namespaces, components, selection),
+    components: Object.fromEntries<unknown>([
+      ...components.map((parts) => [parts.name, componentConfig(parts)] as const),
+      ...chartlessComponents(resources, components),
     ]),
   };
   const adopted = [...releases.map(({ application }) => application), ...resources];
-  return { config: withSameSnapshotController(config, components, facts), components, adopted, findings };
+  return { config: withSameController(config, components, facts), components, adopted, findings };
 }

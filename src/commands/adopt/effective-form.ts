@@ -20,12 +20,12 @@ import {
   isProject,
   isSnapshotClass,
   isStorageClass,
+  type ApplicationResource,
   type Resource,
 } from '../../../core/resource';
 import { clusterKey } from './cluster-facts';
-import { omit, withoutBlanks } from './cluster-file';
+import { defined, omit, withoutBlanks } from './cluster-file';
 import { metadataConfig, optionsIn, userMetadata } from './metadata';
-import { syncOf } from './sync';
 
 /** An object as it takes effect, so that two ways of writing one thing compare equal. */
 export interface EffectiveForm {
@@ -37,6 +37,8 @@ export interface EffectiveForm {
   readonly dropped: readonly string[];
 }
 
+export const CREATE_NAMESPACE = 'CreateNamespace=true';
+export const KEEP_NAMESPACE = 'CreateNamespace=false';
 const SOURCE_FLAGS = ['skipCrds', 'skipTests', 'skipSchemaValidation', 'passCredentials'] as const;
 export const PROJECT_RIGHTS = ['sourceRepos', 'destinations', 'clusterResourceWhitelist'];
 
@@ -76,22 +78,27 @@ export function sourceFlags({ helm }: Source): Data {
   return Object.fromEntries(SOURCE_FLAGS.filter((key) => helm[key]).map((key) => [key, true]));
 }
 
-export function ignoreDifferencesOf({ object }: Resource): unknown {
-  return withoutBlanks(valueAt(object, 'spec.ignoreDifferences'));
-}
-
 /** A destination with a name and a server allows either, as two entries do. */
-export function rightsOf(
-  project: Project,
-): Record<'sourceRepos' | 'destinations' | 'clusterResourceWhitelist', unknown[]> {
+export function rightsOf(project: Project): Data {
   const destinations = project.destinations.flatMap((entry) =>
     entry.name && entry.server ? [omit(entry, 'server'), omit(entry, 'name')] : entry,
   );
   return {
-    sourceRepos: [...project.sourceRepos],
+    sourceRepos: project.sourceRepos,
     destinations: destinations.map(withoutBlanks),
     clusterResourceWhitelist: project.clusterResourceWhitelist.map(withoutBlanks),
   };
+}
+
+/** The sync policy as Argo CD acts on it, under the names of a component's `sync`. */
+export function syncOf(application: ApplicationResource): Data & { readonly options: string[] } {
+  const { automated = false, retry = false, syncOptions, cascades: cascade, object } = application;
+  const { labels, annotations } = mapAt(object, 'spec.syncPolicy.managedNamespaceMetadata');
+  const managedNamespaceMetadata =
+    application.managedNamespaceMetadata &&
+    defined({ labels: labels ?? undefined, annotations: annotations ?? undefined });
+  const options = unique(syncOptions).filter((option) => option !== KEEP_NAMESPACE);
+  return { automated, retry, options, cascade, managedNamespaceMetadata };
 }
 
 function applicationForm(release: Release, defaults: Data): EffectiveForm {
@@ -108,7 +115,7 @@ function applicationForm(release: Release, defaults: Data): EffectiveForm {
       destination: { cluster: clusterKey(destination), namespace: release.namespace },
       project: application.project,
       sync: { ...sync, options: sync.options.toSorted() },
-      ignoreDifferences: ignoreDifferencesOf(application),
+      ignoreDifferences: withoutBlanks(valueAt(object, 'spec.ignoreDifferences')),
       ...metadataConfig(application),
     },
     incidental: { values, destination: destination.server ?? destination.name, ...lifecycleOf(object) },

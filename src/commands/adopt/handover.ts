@@ -1,7 +1,7 @@
 import { trackerNameOf } from '../../../core/argocd/tracking';
 import { groupBy } from '../../../core/data';
 import { fileSubject, finding, type Finding } from '../../../core/finding';
-import { isApplication, type Resource } from '../../../core/resource';
+import { isApplication, isProject, type Resource } from '../../../core/resource';
 import { listed } from '../../../core/text';
 import { nameTaken } from '../../rules/adoption/name-taken';
 import { oldOwner } from '../../rules/adoption/old-owner';
@@ -26,11 +26,7 @@ function whatPruningDeletes(resources: readonly Resource[]): string {
   );
 }
 
-function knownOwner(
-  name: string,
-  resources: readonly [Resource, ...Resource[]],
-  { cluster }: Input,
-): Finding {
+function knownOwner(name: string, resources: [Resource, ...Resource[]], { cluster }: Input): Finding {
   const owner = cluster.applications.find((one) => one.name === name);
   const sentences = [
     `${name} syncs ${named(resources)} today.`,
@@ -63,25 +59,14 @@ export function oldOwners({ adopted }: Adoption, input: Input, file: string): Fi
 
 /** Somebody's own `storage-classes`, which the first sync would point at `dist/`. */
 export function takenNames({ adopted, generated }: Adoption, input: Input): Finding[] {
-  const { applications, projects } = input.cluster;
-  const isTaken = (one: Resource): boolean =>
-    !!counterpart(one, generated) &&
-    !input.isStowages(one) &&
-    !adopted.some(({ target }) => target === one.target);
-  const clash = (one: Resource, effect: string, hint: string): Finding =>
-    findingAbout(
-      nameTaken,
-      one,
-      `is a name of Stowage's too. The first sync would overwrite it, and ${effect}.`,
-      hint,
-    );
-  const deleteIt =
-    'Before the first sync, delete it with `argocd app delete --cascade=false` and sync the rest under another name.';
-  const moveOut = 'Move its Applications to a project of another name before the first sync.';
-  return [
-    ...applications
-      .filter(isTaken)
-      .map((one) => clash(one, 'prune all that it holds and dist/ lacks', deleteIt)),
-    ...projects.filter(isTaken).map((one) => clash(one, 'lock its Applications out', moveOut)),
-  ];
+  const isAdopted = ({ target }: Resource): boolean => adopted.some((one) => one.target === target);
+  return [...input.cluster.applications, ...input.cluster.projects].flatMap((one) => {
+    if (!counterpart(one, generated) || input.isStowages(one) || isAdopted(one)) return [];
+    const effect = isProject(one) ? 'lock its Applications out' : 'prune all that it holds and dist/ lacks';
+    const hint = isProject(one)
+      ? 'Move its Applications to a project of another name before the first sync.'
+      : 'Before the first sync, delete it with `argocd app delete --cascade=false` and sync the rest under another name.';
+    const predicate = `has the name of one of Stowage's. The first sync would overwrite it, and ${effect}.`;
+    return findingAbout(nameTaken, one, predicate, hint);
+  });
 }

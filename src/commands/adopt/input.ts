@@ -18,7 +18,7 @@ import { isWritten } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';
 import { releasesOf } from '../../load/manifests/releases';
 
-/** One of the `storage-*` Applications, in input that Stowage generated: a `dist/<cluster>`, or a cluster that syncs one. */
+/** One of the `storage-*` Applications, where the input is a `dist/<cluster>` or a cluster that syncs one. */
 export interface StowageApplication extends ApplicationResource {
   readonly role: string;
   readonly prefix: string;

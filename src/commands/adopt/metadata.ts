@@ -1,10 +1,11 @@
 import { keptAnnotations } from '../../../charts/objects/metadata';
 import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS, SYNC_WAVE } from '../../../core/argocd/names';
 import { INSTANCE_LABEL, isLive, trackerNameOf } from '../../../core/argocd/tracking';
-import { mapAt, unlessEmpty, type Data } from '../../../core/data';
+import { mapAt, type Data } from '../../../core/data';
 import { annotationOf, type KubeObject, type StringMap } from '../../../core/kubernetes/object';
 import type { Resource } from '../../../core/resource';
 import { defined, omit } from './cluster-file';
+import { lacking } from './differences';
 import { isGenerated } from './input';
 
 /** What kubectl, Argo CD and the API server write on an object for their own use. */
@@ -37,9 +38,7 @@ export function optionsIn(object: KubeObject, key: string): string[] {
 export function ownAnnotations(resource: Resource, more: readonly string[] = []): Data {
   const { annotations } = userMetadata(resource.object);
   const rest = (key: string, derived: readonly string[]): string | undefined => {
-    const own = unlessEmpty(optionsIn(resource.object, key).filter((one) => !derived.includes(one)))?.join(
-      ',',
-    );
+    const own = lacking(optionsIn(resource.object, key), derived).join(',') || undefined;
     const comesBack = keptAnnotations(own ? { [key]: own } : {}, more)[key] === annotations[key];
     // In Stowage's own output even the order has to stay.
     return comesBack || !isGenerated(resource) ? own : annotations[key];

@@ -1,33 +1,25 @@
 import { isSystemNamespace } from '../../../charts/plan/namespaces';
 import { mapsAt, textsAt, type Data } from '../../../core/data';
-import type { ClusterFacts } from '../../../core/facts';
 import type { Finding } from '../../../core/finding';
 import { KINDS, POD_SECURITY } from '../../../core/kubernetes/object';
-import type { Release } from '../../../core/release';
 import type { Resource } from '../../../core/resource';
 import { omit, stated } from './cluster-file';
 import type { ComponentParts } from './component';
+import { CREATE_NAMESPACE } from './effective-form';
 import { isGenerated } from './input';
 import { leave } from './left-behind';
 import { ownAnnotations, userMetadata } from './metadata';
 import { projectConfig } from './project';
 import type { Selection } from './selection';
-import { CREATE_NAMESPACE } from './sync';
 
-/** Why Stowage does not take a namespace of the input. `releases` are the adopted ones. */
-export function namespaceObjection(
-  one: Resource,
-  releases: readonly Release[],
-  facts: ClusterFacts,
-): Finding | undefined {
+/** Why Stowage does not take a namespace of the input.  */
+export function namespaceObjection(one: Resource, { releases, facts }: Selection): Finding | undefined {
   if (isSystemNamespace(one.name, facts))
     return leave(one, 'is a system namespace, which Stowage never owns.');
-  const users = releases
-    .filter(({ namespace }) => namespace === one.name)
-    .map(({ application }) => application);
+  const users = releases.flatMap(({ namespace, application }) => (namespace === one.name ? application : []));
   if (users.length === 0 && !isGenerated(one)) return leave(one, 'holds no adopted component.');
   const manager = users.find(
-    (user) => user.syncOptions.includes(CREATE_NAMESPACE) || user.managedNamespaceMetadata,
+    (app) => app.syncOptions.includes(CREATE_NAMESPACE) || app.managedNamespaceMetadata,
   );
   const hint = 'Keep its manifest, or replace `managed: false` with its labels and annotations.';
   return manager && leave(one, `is created or labelled by the sync policy of ${manager.target}.`, hint);
@@ -42,24 +34,23 @@ function ignoredLabels({ stowageApplications }: Selection, namespace: string): s
     .map((pointer) => pointer.replace('/metadata/labels/', '').replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
-function runsCsiDriver(parts: ComponentParts, facts: ClusterFacts): boolean {
+function runsCsiDriver(parts: ComponentParts): boolean {
   const derived = parts.driver.chart?.clusterKinds(parts.release.installation.values) ?? [];
-  const added = mapsAt(parts.project && projectConfig(parts.project, parts, facts), 'clusterResources');
+  const added = mapsAt(projectConfig(parts), 'clusterResources');
   return [...derived, ...added].some(({ kind }) => kind === KINDS.csiDriver.kind);
 }
 
 /** The `namespaces` of the cluster file. One that a component runs in is Stowage's without being named. */
 export function namespacesConfig(
-  owned: readonly Resource[],
-  components: readonly ComponentParts[],
+  owned: Resource[],
+  components: ComponentParts[],
   selection: Selection,
-  facts: ClusterFacts,
 ): Data {
   const declared = owned.flatMap((resource) => {
     const { name, object } = resource;
     const users = components.filter(({ release }) => release.namespace === name);
     const { labels } = userMetadata(object);
-    const isDerived = labels[POD_SECURITY] === 'privileged' && users.some((one) => runsCsiDriver(one, facts));
+    const isDerived = labels[POD_SECURITY] === 'privileged' && users.some(runsCsiDriver);
     const config = stated({
       labels: isDerived ? omit(labels, POD_SECURITY) : labels,
       annotations: ownAnnotations(resource),
@@ -68,7 +59,9 @@ export function namespacesConfig(
     return users.length === 0 || config ? [[name, config ?? {}] as const] : [];
   });
   const foreign = components
-    .filter(({ ownsNamespace, release }) => !ownsNamespace && !isSystemNamespace(release.namespace, facts))
+    .filter(
+      ({ ownsNamespace, release, facts }) => !ownsNamespace && !isSystemNamespace(release.namespace, facts),
+    )
     .map(({ release }) => [release.namespace, { managed: false }] as const);
   return Object.fromEntries<Data>([...declared, ...foreign]);
 }

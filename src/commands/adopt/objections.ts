@@ -1,22 +1,30 @@
 import { join } from 'node:path';
 import { driverOf } from '../../../charts/drivers/lookup';
-import { mapAt, mapsAt, mergeValues, textAt, valueAt } from '../../../core/data';
+import {
+  canonical,
+  forEachScalar,
+  formatPath,
+  mapAt,
+  mapsAt,
+  mergeValues,
+  textAt,
+  valueAt,
+} from '../../../core/data';
 import type { ClusterFacts } from '../../../core/facts';
 import { finding, type Finding, type Subject } from '../../../core/finding';
 import { matchesGlob } from '../../../core/glob';
 import { annotationOf } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/release';
-import { isApplication, type Resource } from '../../../core/resource';
+import { isApplication, type ApplicationResource, type Resource } from '../../../core/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { findUp, isInside } from '../../load/files';
 import { notAdopted } from '../../rules/adoption/not-adopted';
 import { literalSecret } from '../../rules/input/literal-secret';
 import { clusterKey, isReserved, isTemplate, type Placement } from './cluster-facts';
-import { tracks, type Input } from './input';
+import { isGenerated, tracks, type Input } from './input';
 import { cannotAdopt, leave } from './left-behind';
 import { userMetadata } from './metadata';
 import type { AdoptOptions } from './options';
-import { mistypedSyncField } from './sync';
 
 /* Reasons to leave an object behind that show before any draft is made. */
 
@@ -40,26 +48,38 @@ export function flagObjection(resource: Resource, { only, skip = [] }: AdoptOpti
 function valuesObjection(release: Release): Finding | undefined {
   const { obstacle, chartValueFiles, integerParameters, values, source } = release;
   if (obstacle !== undefined) {
-    const hint =
-      'Run adopt on a checkout that has its values files, or move the values into the Application.';
+    const hint = 'Run adopt on a checkout that has its values files, or move the values inline.';
     return cannotAdopt(release, `has values that are not known. ${withoutUrlCredentials(obstacle)}`, hint);
   }
   // The chart's values.yaml counts whether it is named or not.
   const file = chartValueFiles.find((name, index) => index > 0 || !/^(\.\/)?values\.yaml$/.test(name));
   if (file !== undefined) {
-    const hint =
-      "A component has only inline values. Copy that file's into the Application, and adopt again.";
-    return cannotAdopt(release, `takes ${file} from inside the chart.`, hint);
+    const hint = "Copy that file's values into the Application, and adopt again.";
+    return cannotAdopt(
+      release,
+      `takes ${file} from its chart, and a component has only inline values.`,
+      hint,
+    );
   }
-  const large = integerParameters.find(
-    ({ path }) => Math.abs(Number(valueAt(values, path))) >= EXPONENT_FORM,
-  );
+  const large = integerParameters.find((one) => Math.abs(Number(valueAt(values, one.path))) >= EXPONENT_FORM);
   if (large !== undefined) {
     const hint = 'Give it forceString: true, or move it to the values, and adopt again.';
     return cannotAdopt(release, `sets ${large.name} to an integer that a value may print like 1e+06.`, hint);
   }
   const field = (['kubeVersion', 'apiVersions'] as const).find((key) => source.helm[key].length > 0);
   return field && cannotAdopt(release, `sets helm.${field}, which changes the render and no component has.`);
+}
+
+/** A field such as `prune: "true"`, which the typed Application would read as another value than was meant. */
+function mistypedSyncField({ object, automated, retry }: ApplicationResource): string | undefined {
+  const unquoted = (value: unknown): string => canonical(value).replaceAll('"', '');
+  let field: string | undefined;
+  forEachScalar({ automated, retry }, (typed, path) => {
+    const written = valueAt(object, ['spec', 'syncPolicy', ...path]) ?? '';
+    if (written !== '' && typed !== undefined && unquoted(written) !== unquoted(typed))
+      field ??= `syncPolicy.${formatPath(path)}`;
+  });
+  return field;
 }
 
 function shapeObjection({ application, address, revision, namespace }: Release): Finding | undefined {
@@ -78,10 +98,7 @@ function shapeObjection({ application, address, revision, namespace }: Release):
     return cannotAdopt(application, 'lacks the cluster or the namespace of its destination.', hint);
   }
   if (namespace !== destinationNamespace)
-    return cannotAdopt(
-      application,
-      'sets helm.namespace to a second namespace, and a component has only one.',
-    );
+    return cannotAdopt(application, 'has a second namespace in helm.namespace, and a component has one.');
   const field = mistypedSyncField(application);
   if (field === undefined) return undefined;
   return cannotAdopt(application, `has a ${field} of the wrong type.`, 'Correct it, and adopt again.');
@@ -93,15 +110,9 @@ export function applicationObjection(resource: Resource, input: Input): Finding 
   if (resource.kind === 'ApplicationSet')
     return cannotAdopt(resource, 'makes Applications. Only Argo CD can tell which.', orphan);
   if (!isApplication(resource)) return undefined;
-  const set = mapsAt(resource.object.metadata, 'ownerReferences').find(
-    ({ kind }) => kind === 'ApplicationSet',
-  );
-  if (set)
-    return cannotAdopt(
-      resource,
-      `belongs to ApplicationSet ${textAt(set, 'name')}, which undoes changes.`,
-      orphan,
-    );
+  const owners = mapsAt(resource.object.metadata, 'ownerReferences');
+  const set = owners.find(({ kind }) => kind === 'ApplicationSet');
+  if (set) return cannotAdopt(resource, `is kept as it is by ApplicationSet ${textAt(set, 'name')}.`, orphan);
   const release = input.releaseOf(resource);
   if (release === undefined) return leave(resource, 'names no Helm chart, and a component is one chart.');
   const isChild = (one: Resource): boolean =>
@@ -138,18 +149,13 @@ export function madeByChart(subject: Subject, release: Release): Finding {
 }
 
 /** Why a class, namespace or project stays with the chart or controller that makes it. */
-export function ownerObjection(
-  one: Resource,
-  releases: readonly Release[],
-  input: Input,
-): Finding | undefined {
+export function ownerObjection(one: Resource, releases: Release[], folder?: string): Finding | undefined {
+  if (isApplication(one) || isGenerated(one)) return undefined;
   const { object, target } = one;
-  const release = releases.find(
-    (each) => chartClasses(each).includes(target) || tracks(each.application, one),
-  );
+  const release = releases.find((it) => chartClasses(it).includes(target) || tracks(it.application, one));
   if (release) return madeByChart(one, release);
   // A wrapper chart often holds its classes as templates with nothing to fill in.
-  const folder = input.folderOf(one);
+
   const chart = folder && findUp(folder, 'Chart.yaml');
   if (chart && isInside(join(chart, 'templates'), folder))
     return leave(one, 'is a template of a chart.', STAYS_IN_CHART);
@@ -184,9 +190,10 @@ export function secretObjections(resource: Resource, input: Input): Finding[] {
   const object = { ...resource.object, metadata: { name: resource.name, ...userMetadata(resource.object) } };
   const releases = [input.releaseOf(resource) ?? []].flat();
   const found = literalSecret.cluster?.(input.cluster.with({ written: [{ ...resource, object }], releases }));
-  return (found ?? []).flatMap((one) => {
-    if (!('subject' in one)) return [];
-    const message = `${one.message} The ${resource.kind} is not adopted.`;
-    return finding(literalSecret, one.subject, { ...one, message });
-  });
+  const note = `The ${resource.kind} is not adopted.`;
+  return (found ?? []).flatMap((one) =>
+    'subject' in one
+      ? finding(literalSecret, one.subject, { ...one, message: `${one.message} ${note}` })
+      : [],
+  );
 }

@@ -3,53 +3,40 @@ import { driverOf } from '../../../charts/drivers/lookup';
 import { WAVES } from '../../../charts/objects/waves';
 import { isSystemNamespace } from '../../../charts/plan/namespaces';
 import { waveOf } from '../../../core/argocd/names';
-import { permitsKind, type Project } from '../../../core/argocd/project';
+import { permitsKind } from '../../../core/argocd/project';
 import { isMap, mapAt, sameData, textAt, unique, type Data } from '../../../core/data';
-import type { ClusterFacts } from '../../../core/facts';
 import type { Finding } from '../../../core/finding';
 import { KINDS, type GroupKind } from '../../../core/kubernetes/object';
-import type { Release } from '../../../core/release';
 import { isApplication, type Resource } from '../../../core/resource';
 import { listed } from '../../../core/text';
 import { defined, stated, withoutBlanks } from './cluster-file';
 import type { ComponentParts } from './component';
 import { lacking } from './differences';
-import { rightsOf } from './effective-form';
-import { isGenerated, type Input } from './input';
+import { CREATE_NAMESPACE, rightsOf } from './effective-form';
+import { isGenerated } from './input';
 import { leave } from './left-behind';
 import { metadataConfig } from './metadata';
-import { CREATE_NAMESPACE } from './sync';
+import type { Selection } from './selection';
 
-/** Why a project cannot become a component's own. `releases` are the adopted ones. */
-export function projectObjection(
-  project: Resource,
-  releases: readonly Release[],
-  input: Input,
-): Finding | undefined {
-  const { name } = project;
-  const uses = (one: Resource): boolean =>
-    isApplication(one)
-      ? one.project === name
-      : one.kind === 'ApplicationSet' &&
-        (textAt(one.object, 'spec.template.spec.project') || 'default') === name;
+function projectOf(one: Resource): string | undefined {
+  if (one.kind === 'ApplicationSet') return textAt(one.object, 'spec.template.spec.project') || 'default';
+  return isApplication(one) ? one.project : undefined;
+}
+
+/** Why a project cannot become a component's own.  */
+export function projectObjection(project: Resource, { releases, input }: Selection): Finding | undefined {
+  const uses = (one: Resource): boolean => projectOf(one) === project.name;
   const users = unique(input.cluster.written.filter(uses).map(({ target }) => target));
   if (!releases.some(({ application }) => uses(application)))
     return leave(project, 'has no adopted Application.');
   if (users.length > 1) return leave(project, `is shared by ${listed(users)}, so it stays \`existing\`.`);
-  if (users[0] === `Application/${name}`) return undefined;
-  return leave(
-    project,
-    'has another name than its Application, unlike a generated one, so it stays `existing`.',
-  );
+  if (users[0] === `Application/${project.name}`) return undefined;
+  return leave(project, 'has another name than its Application, so it stays `existing`.');
 }
 
 /** The `project` of a component: all that the input's project allows beyond what Stowage derives. */
-export function projectConfig(
-  project: Resource & Project,
-  parts: ComponentParts,
-  facts: ClusterFacts,
-): Data | undefined {
-  const { release, driver } = parts;
+export function projectConfig({ project, release, driver, facts }: ComponentParts): Data | undefined {
+  if (project === undefined) return { existing: release.application.project };
   const { application, namespace, installation } = release;
   const { destination } = facts.argocd;
   const kindsOf = (one?: Driver): GroupKind[] => one?.chart?.clusterKinds(installation.values) ?? [];
@@ -59,19 +46,22 @@ export function projectConfig(
   const derived = [...(writesNamespace ? [KINDS.namespace] : []), ...kindsOf(driver)];
   // Under `helm` nothing derives what a known chart needs.
   const needed = isGenerated(project) ? [] : kindsOf(driverOf(release));
-  const missing = needed.filter((kind) => !permitsKind(project, kind, '', false)).map(withoutBlanks);
-  const rights = rightsOf(project);
-  const destinations = lacking(rights.destinations, [{ ...destination, namespace }]).map((entry) => {
-    const { namespace: other, ...cluster } = mapAt(entry, []);
-    return sameData(cluster, destination) ? { namespace: other } : entry;
-  });
+  const missing = needed.filter((kind) => !permitsKind(project, kind, '', false));
+
+  const kinds = [...project.clusterResourceWhitelist, ...missing].map(withoutBlanks);
+  const destinations = lacking(rightsOf(project).destinations, [{ ...destination, namespace }]).map(
+    (entry) => {
+      const { namespace: other, ...cluster } = mapAt(entry, []);
+      return sameData(cluster, destination) ? { namespace: other } : entry;
+    },
+  );
   const { description, orphanedResources: orphans } = mapAt(project.object, 'spec');
   const config = stated({
     description: withoutBlanks(description),
     ...metadataConfig(project, isGenerated(project) && waveOf(project.object) !== WAVES.projects),
-    sourceRepos: lacking(rights.sourceRepos, [release.address.repo]),
+    sourceRepos: lacking(project.sourceRepos, [release.address.repo]),
     destinations,
-    clusterResources: lacking([...rights.clusterResourceWhitelist, ...missing], derived.map(withoutBlanks)),
+    clusterResources: lacking(kinds, derived.map(withoutBlanks)),
   });
   if (!isMap(orphans)) return config;
   const orphanedResources = defined({

@@ -16,15 +16,17 @@ import { synthesizeCluster } from '../synth/synthesize';
 import { clusterText, withDefaultsOff } from './cluster-file';
 import type { ComponentParts } from './component';
 import { describeDifference, lacking } from './differences';
-import { draftCluster, type Draft, type DraftInput, type RuledOut } from './draft';
+import { draftCluster, type Draft, type RuledOut } from './draft';
 import { effectiveForm, knownDefaults, PROJECT_RIGHTS } from './effective-form';
 import { isGenerated } from './input';
 import { cannotAdopt, findingAbout } from './left-behind';
+import type { Selection } from './selection';
 
 /** One adopted object beside what the cluster file makes of it. */
 export interface ComparedObject {
   readonly input: Resource;
   readonly release?: Release;
+  readonly generatedRelease?: Release;
   /** Why the cluster file does not give the object again. Empty when it does. */
   readonly faults: readonly string[];
   readonly holdsSecret?: boolean;
@@ -47,21 +49,20 @@ export function counterpart(input: Resource, generated: Cluster): Resource | und
   return generated.written.find((one) => one.kind === input.kind && one.name === input.name);
 }
 
-export function compareObject(input: Resource, generated: Cluster, parts?: ComponentParts): ComparedObject {
+function compareObject(input: Resource, generated: Cluster, parts?: ComponentParts): ComparedObject {
   const [output, release] = [counterpart(input, generated), parts?.release];
   const made = release && generated.releases.find(({ application }) => application.name === input.name);
   if (!output || (release && !made))
     return { input, release, faults: ['it would not be generated'], incidental: [], dropped: [] };
+  const before = effectiveForm(input, release);
   // Both sides are the same chart, whatever could be told of it on disk.
-  const [before, after] = [
-    effectiveForm(input, release),
-    effectiveForm(output, made, release && knownDefaults(release)),
-  ];
+  const after = effectiveForm(output, made, release && knownDefaults(release));
   const isUpgrade = ({ path }: Difference): boolean => parts?.predatesRefresh === true && isRefresh(path);
   const essential = differences(before.essential, after.essential);
   const incidental = [...essential.filter(isUpgrade), ...differences(before.incidental, after.incidental)];
-  const faults = [...essential.filter((one) => !isUpgrade(one)), ...incidental.filter(narrowsRights)];
-  return { input, release, faults: faults.map(describeDifference), incidental, dropped: before.dropped };
+  const forbidden = [...essential.filter((one) => !isUpgrade(one)), ...incidental.filter(narrowsRights)];
+  const faults = forbidden.map(describeDifference);
+  return { input, release, generatedRelease: made, faults, incidental, dropped: before.dropped };
 }
 
 const isRefresh = (path: Path): boolean => formatPath(path) === 'sync.retry.refresh';
@@ -75,9 +76,7 @@ function compareDraft(draft: Draft, { cluster: generated, findings }: GeneratedC
   const home = generated.facts.argocd.namespace;
   return draft.adopted.map((input) => {
     const { kind, object } = input;
-    const parts = draft.components.find(
-      ({ release, project }) => release.application === input || project === input,
-    );
+    const parts = draft.components.find((one) => one.release.application === input || one.project === input);
     // A finding about the `project` key names the Application, but is mended by leaving the project `existing`.
     const own = errors.filter(({ target, message }) =>
       parts?.project && message.startsWith(`components.${parts.name}.project.`)
@@ -85,8 +84,7 @@ function compareDraft(draft: Draft, { cluster: generated, findings }: GeneratedC
         : target === `${kind}/${parts?.name ?? input.name}`,
     );
     const compared = compareObject(input, generated, isApplication(input) ? parts : undefined);
-    const faults =
-      own.length > 0 ? own.map(({ message }) => message.replace(/\.$/, '')) : [...compared.faults];
+    const faults = unlessEmpty(own)?.map(({ message }) => message.replace(/\.$/, '')) ?? [...compared.faults];
     const namespace = parts?.ownsNamespace ? undefined : compared.release?.namespace;
     if (generated.ofKind('Namespace').some(({ name }) => name === namespace))
       faults.push(`Stowage would take over the namespace ${namespace}`);
@@ -98,10 +96,8 @@ function compareDraft(draft: Draft, { cluster: generated, findings }: GeneratedC
 }
 
 /** Why a component cannot have the type of its chart. */
-function typedFormFaults(
-  { release, project, driver }: ComponentParts,
-  compared: readonly ComparedObject[],
-): string[] {
+function typedFormFaults(parts: ComponentParts, compared: readonly ComparedObject[]): string[] {
+  const { release, project, driver } = parts;
   if (driver !== driverOf(release)) return [];
   const targets = [release.target, project?.target, `Namespace/${release.namespace}`];
   return compared
@@ -135,13 +131,8 @@ function helmNotice({ release, driver }: ComponentParts, { typedForms }: RuledOu
  * Drafts, synthesizes and compares until a draft gives its objects again. Each round rules out a typed form or an
  * object, so it ends. `head` holds the keys of the cluster file that do not depend on what is adopted.
  */
-export function findProvenDraft(
-  given: DraftInput,
-  head: Data,
-  file: string,
-  repository: Repository,
-): Adoption {
-  const { defaults, tree, settings } = repository;
+export function findProvenDraft(given: Selection, head: Data, file: string, repo: Repository): Adoption {
+  const { defaults, tree, settings } = repo;
   const ruledOut: RuledOut = { objects: new Map(), typedForms: new Map() };
   for (;;) {
     const draft = draftCluster(given, ruledOut);
@@ -151,9 +142,8 @@ export function findProvenDraft(
     const synthesized = synthesizeCluster(configured, settings.repo);
     const compared = compareDraft(draft, synthesized);
 
-    const mistyped = draft.components.filter((parts) => typedFormFaults(parts, compared).length > 0);
-    for (const parts of mistyped)
-      ruledOut.typedForms.set(parts.release.target, typedFormFaults(parts, compared));
+    const mistyped = draft.components.filter((one) => typedFormFaults(one, compared).length > 0);
+    for (const one of mistyped) ruledOut.typedForms.set(one.release.target, typedFormFaults(one, compared));
     if (mistyped.length > 0) continue;
 
     // An Application that fails takes its classes and its project along, through no fault of theirs.
@@ -164,6 +154,7 @@ export function findProvenDraft(
 
     const notices = draft.components.flatMap((parts) => helmNotice(parts, ruledOut));
     const findings = [...draft.findings, ...ruledOut.objects.values(), ...notices];
+    compared.push(...given.stowageApplications.map((one) => compareObject(one, synthesized.cluster)));
     return { ...draft, config, text, generated: synthesized.cluster, compared, findings };
   }
 }

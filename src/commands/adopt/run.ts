@@ -8,16 +8,16 @@ import { fileSubject, finding, hasErrors, type Finding } from '../../../core/fin
 import { configureCluster } from '../../load/config/cluster';
 import { clusterFromText, listClusterFiles } from '../../load/config/cluster-files';
 import { findRoot, type Repository } from '../../load/config/repository';
-import { loadSettings, SETTINGS_FILE } from '../../load/config/settings';
+import { loadSettings } from '../../load/config/settings';
 import { toPosix, WorkingTree } from '../../load/files';
 import { readManifests } from '../../load/manifests/read';
 import { isMalformed } from '../../rules';
 import { nothingAdopted } from '../../rules/adoption/nothing-adopted';
 import type { Verdict } from '../../rules/waivers';
 import { judge, synthesize } from '../synth/synthesize';
-import { classesInCharts, objectChanges, switchedOffDefaults } from './changes';
-import { factsConfig, observedFacts } from './cluster-facts';
+import { factsConfig } from './cluster-facts';
 import { clusterText, defined } from './cluster-file';
+import { changesOf, classesInCharts, switchedOffDefaults } from './differences';
 import { oldOwners, takenNames } from './handover';
 import { Input } from './input';
 import { unreadFiles } from './left-behind';
@@ -57,11 +57,8 @@ function openRepositoryFor(file: string, root: string, { cluster, dryRun }: Adop
     throw new Failure(`${existing ?? file} exists, and adopt overwrites nothing.`, hint);
   }
   if (!dryRun && settings.entry !== undefined) {
-    const message = `${SETTINGS_FILE} takes its clusters from ${settings.entry}, so ${file} would not be read.`;
-    throw new Failure(
-      message,
-      'Run with --dry-run, and carry the props over to the app: they have the same names.',
-    );
+    const hint = 'Run with --dry-run, and carry the props over to the app: they have the same names.';
+    throw new Failure(`The clusters come from ${settings.entry}, so ${file} would not be read.`, hint);
   }
   return { ...loaded, tree, settings, clusters: clusters.filter((one) => one.file !== existing) };
 }
@@ -85,13 +82,9 @@ function adoptedComponents({ config }: Adoption): AdoptedComponent[] {
 }
 
 /** File names in the result start at `cwd`. */
-export async function runAdopt(
-  paths: readonly string[],
-  cwd: string,
-  options: AdoptOptions,
-): Promise<AdoptResult> {
+export async function runAdopt(paths: string[], cwd: string, options: AdoptOptions): Promise<AdoptResult> {
   checkOptions(options);
-  const { cluster, distribution, kubernetes, provisioner: provisioners = [], dryRun = false } = options;
+  const { cluster, distribution, kubernetes, dryRun = false } = options;
   const [root, file] = [findRoot(cwd), `clusters/${cluster}.yaml`];
   const repository = openRepositoryFor(file, root, options);
   const shown = (path: string): string => toPosix(relative(cwd, join(root, path)));
@@ -113,9 +106,9 @@ export async function runAdopt(
   const { config: assumed } = configureCluster(bare, repository.defaults, repository.tree);
   const input = new Input(read.resources, clusterFacts(cluster, assumed), cwd);
   const selection = select(input, options);
-  const facts = observedFacts(selection);
-  const head = { ...flags, ...factsConfig(facts, input.cluster.facts, assumed.argocd?.namePrefix) };
-  const adoption = findProvenDraft({ ...selection, facts, provisioners }, head, file, repository);
+
+  const head = { ...flags, ...factsConfig(selection.facts, input.cluster.facts, assumed.argocd?.namePrefix) };
+  const adoption = findProvenDraft(selection, head, file, repository);
   const { text, adopted } = adoption;
   const leftBehind = [...unreadFiles(read, cwd), ...selection.findings, ...adoption.findings];
   if (adopted.length + selection.stowageApplications.length === 0) {
@@ -130,17 +123,17 @@ export async function runAdopt(
     mkdirSync(dirname(join(root, file)), { recursive: true });
     writeFileSync(join(root, file), text, { flag: 'wx' });
   }
-  const { findings } = resultOf(
+  const result = resultOf(
     leftBehind,
     classesInCharts(adoption, input),
-    objectChanges(adoption, selection),
+    adoption.compared.flatMap(changesOf),
     switchedOffDefaults(adoption, data.file),
     oldOwners(adoption, input, data.file),
     takenNames(adoption, input),
     verdict.findings.map(fromCwd),
   );
   return {
-    findings,
+    ...result,
     waived: verdict.waived.map(fromCwd),
     provenObjects: adopted.length,
     data: { ...data, written: !dryRun, components: adoptedComponents(adoption), ...(dryRun && { text }) },

@@ -1,14 +1,15 @@
 import type { Application } from '../../../core/argocd/application';
-import { canonical, groupBy, unique } from '../../../core/data';
+import { canonical, groupBy, own, unique } from '../../../core/data';
+import type { ClusterFacts } from '../../../core/facts';
 import type { Finding } from '../../../core/finding';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/release';
 import { isApplication, isProject, type ApplicationResource, type Resource } from '../../../core/resource';
 import { listed } from '../../../core/text';
 import { isClass } from './classes';
-import { chooseCluster, clusterKey, type Placement } from './cluster-facts';
+import { chooseCluster, clusterKey, observedFacts } from './cluster-facts';
 import { effectiveForm, rightsOf } from './effective-form';
-import { isGenerated, type Input, type StowageApplication } from './input';
+import type { Input, StowageApplication } from './input';
 import { cannotAdopt, leave, otherKinds } from './left-behind';
 import {
   applicationObjection,
@@ -23,7 +24,10 @@ import type { AdoptOptions } from './options';
 /** The part of the input that may go into the cluster file. The proof has the last word. */
 export interface Selection {
   readonly input: Input;
-  readonly placement: Placement;
+  /** Those of the flags and the repository's defaults, corrected by what the input shows. */
+  readonly facts: ClusterFacts;
+  /** `PROVISIONER=APPLICATION`. */
+  readonly provisioners: readonly string[];
   readonly stowageApplications: readonly StowageApplication[];
   readonly releases: readonly Release[];
   /** Projects, classes and namespaces. */
@@ -32,17 +36,17 @@ export interface Selection {
   readonly findings: readonly Finding[];
 }
 
-const READ_KINDS = [
-  'argoproj.io/Application',
-  'argoproj.io/ApplicationSet',
-  'argoproj.io/AppProject',
-  'storage.k8s.io/StorageClass',
-  'snapshot.storage.k8s.io/VolumeSnapshotClass',
-  '/Namespace',
-];
+const READ_KINDS = {
+  '': ['Namespace'],
+  'argoproj.io': ['Application', 'ApplicationSet', 'AppProject'],
+  'storage.k8s.io': ['StorageClass'],
+  'snapshot.storage.k8s.io': ['VolumeSnapshotClass'],
+};
 
 const isRead = ({ object, kind }: Resource): boolean =>
-  READ_KINDS.includes(`${groupKindOf(object).group}/${kind}`);
+  own(READ_KINDS, groupKindOf(object).group)?.includes(kind) ?? false;
+
+const isStorage = (one: Resource): boolean => isApplication(one) || isClass(one);
 
 /** The objects that nothing has spoken against so far, and the findings for the others. */
 export class Candidates {
@@ -78,14 +82,13 @@ function excludeCopies(candidates: Candidates, input: Input): void {
 export function select(input: Input, options: AdoptOptions): Selection {
   const { written, facts } = input.cluster;
   const candidates = new Candidates(written.filter((one) => isRead(one) && !input.isStowages(one)));
+  candidates.findings.push(...otherKinds(written.filter((one) => !isRead(one))));
   candidates.exclude((one) => flagObjection(one, options));
   candidates.exclude((one) => applicationObjection(one, input));
 
   const deployedBy = (one: Resource): ApplicationResource[] =>
     isApplication(one) ? [one] : input.applicationsSyncing(one).filter((owner) => !input.isStowages(owner));
-  const deploying = new Set(
-    candidates.resources.filter((one) => isApplication(one) || isClass(one)).flatMap(deployedBy),
-  );
+  const deploying = new Set(candidates.resources.filter(isStorage).flatMap(deployedBy));
   const { key, placement, stowageApplications } = chooseCluster([...deploying], input, options.destination);
   const isHere = ({ destination }: Application): boolean => clusterKey(destination) === key;
   candidates.exclude((one) => {
@@ -95,25 +98,21 @@ export function select(input: Input, options: AdoptOptions): Selection {
   candidates.exclude((one) => isApplication(one) && namingObjection(one, placement));
   excludeCopies(candidates, input);
   const releasesHere = input.cluster.releases.filter(({ application }) => isHere(application));
-  candidates.exclude(
-    (one) => !isApplication(one) && !isGenerated(one) && ownerObjection(one, releasesHere, input),
-  );
+  candidates.exclude((one) => ownerObjection(one, releasesHere, input.folderOf(one)));
   candidates.exclude((one) => isClass(one) && classObjection(one, facts));
-  candidates.exclude((one) => (isApplication(one) || isClass(one)) && secretObjections(one, input));
+  candidates.exclude((one) => isStorage(one) && secretObjections(one, input));
 
   const ofOtherClusters = input.stowageApplications
     .filter(({ prefix }) => prefix !== stowageApplications[0]?.prefix)
     .map((one) => leave(one, 'belongs to another cluster of Stowage.'));
+  const releases = candidates.resources.flatMap((one) => input.releaseOf(one) ?? []);
   return {
     input,
-    placement,
+    facts: observedFacts(input, releases, placement),
+    provisioners: options.provisioner ?? [],
     stowageApplications,
-    releases: candidates.resources.flatMap((one) => input.releaseOf(one) ?? []),
+    releases,
     others: candidates.resources.filter((one) => !isApplication(one)),
-    findings: [
-      ...otherKinds(written.filter((one) => !isRead(one))),
-      ...candidates.findings,
-      ...ofOtherClusters,
-    ],
+    findings: [...candidates.findings, ...ofOtherClusters],
   };
 }

@@ -7,16 +7,12 @@ import { jsonText, packageRoot } from './package-file';
 import { renovateConfig } from './renovate';
 import { SCHEMAS } from './starter';
 
+const COMPILER = { target: 'es2022', module: 'nodenext', strict: true, noEmit: true, skipLibCheck: true };
+
 /** The files that every repository gets, whatever its clusters. */
 export function commonFiles(repo: RepoProps, typescript: boolean): Record<string, string> {
   const workflow = readFileSync(join(packageRoot(), 'templates/workflow.yaml'), 'utf8');
-  const compilerOptions = {
-    target: 'es2022',
-    module: 'nodenext',
-    strict: true,
-    noEmit: true,
-    skipLibCheck: true,
-  };
+
   return {
     'stowage.yaml': [
       `# yaml-language-server: $schema=${SCHEMAS}/stowage.json`,
@@ -39,6 +35,6 @@ export function commonFiles(repo: RepoProps, typescript: boolean): Record<string
       toYaml({ 'working-directory': repo.path ?? '.' }),
     ),
     'renovate.json': renovateConfig(repo.path),
-    ...(typescript && { 'tsconfig.json': jsonText({ compilerOptions }) }),
+    ...(typescript && { 'tsconfig.json': jsonText({ compilerOptions: COMPILER }) }),
   };
 }
