@@ -3,20 +3,20 @@ import { dirname, join, resolve } from 'node:path';
 import type { Source } from '../../../core/argocd/application';
 import { COMPARE_OPTIONS } from '../../../core/argocd/names';
 import { trackerNameOf } from '../../../core/argocd/tracking';
-import { Cluster } from '../../../core/cluster';
+import type { Cluster } from '../../../core/cluster';
 import { mapsAt } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import type { ClusterFacts } from '../../../core/facts';
 import { annotationOf } from '../../../core/kubernetes/object';
 import { once } from '../../../core/read';
 import type { Release } from '../../../core/release';
-import { isApplication, type ApplicationResource, type Resource } from '../../../core/resource';
+import type { ApplicationResource, Resource } from '../../../core/resource';
 import { isInside } from '../../load/files';
 import { HEADER } from '../../load/generated/files';
 import { Checkout } from '../../load/manifests/checkout';
+import { clusterOfManifests } from '../../load/manifests/clusters';
 import { isWritten } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';
-import { releasesOf } from '../../load/manifests/releases';
 
 /** One of the `storage-*` Applications, where the input is a `dist/<cluster>` or a cluster that syncs one. */
 export interface StowageApplication extends ApplicationResource {
@@ -65,8 +65,7 @@ export class Input {
     private readonly cwd: string,
   ) {
     this.checkout = new Checkout(cwd);
-    const releases = written.filter(isApplication).flatMap((one) => releasesOf(one, this.checkout));
-    this.cluster = new Cluster({ facts, written, releases, isComplete: false });
+    this.cluster = clusterOfManifests(facts, written, this.checkout);
     this.stowageApplications = this.cluster.applications.flatMap(asStowageApplication);
   }
 
