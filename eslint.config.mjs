@@ -2,11 +2,7 @@ import js from '@eslint/js';
 import regexp from 'eslint-plugin-regexp';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
-
-const forbid = (files, group, message) => ({
-  files,
-  rules: { 'no-restricted-imports': ['error', { patterns: [{ group, message }] }] },
-});
+import { direction } from './scripts/import-direction.mjs';
 
 export default defineConfig(
   { ignores: ['lib', 'test/compatibility/stored', 'imports', '.tools', '.cdk8s-staging'] },
@@ -43,13 +39,19 @@ export default defineConfig(
     },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
-  forbid(['charts/**'], ['**/src/**', 'node:*'], 'Charts do no I/O and know nothing of src/.'),
   {
-    ...forbid(
-      ['src/**'],
-      ['**/cli/**', '**/imports/**'],
-      'Imports point one way: cli, src, charts, imports.',
-    ),
-    ignores: ['src/cli/**'],
+    files: ['{core,charts,src}/**/*.ts'],
+    plugins: { stowage: { rules: { direction } } },
+    rules: { 'stowage/direction': 'error' },
   },
+  {
+    files: ['{core,charts,src/rules}/**/*.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^node:(?!crypto$|path$)', message: 'No I/O here.' }] },
+      ],
+    },
+  },
+  { files: ['src/{load,rules,commands}/**/*.ts'], rules: { 'no-console': 'error' } },
 );

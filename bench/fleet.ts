@@ -1,5 +1,5 @@
 import { toYaml } from '../core/yaml-text';
-import { writeTree } from '../src/load/files';
+import { writeTree } from '../src/load/tree/files';
 
 const size = (memory: number): object => ({
   requests: { cpu: '10m', memory: `${memory}Mi` },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { loadAll } from 'js-yaml';
 import { canonical } from '../core/data';
 import { sha256 } from '../src/load/helm/cache';
-import { writeTree } from '../src/load/files';
+import { writeTree } from '../src/load/tree/files';
 import { PROJECT } from './measure';
 import type { Job } from './measure';
 

@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { withValue, type Path } from '../core/data';
 import { knownScope } from '../core/kubernetes/builtin-apis';
 import { DATA_KINDS, groupKindOf, targetOf, type KubeObject } from '../core/kubernetes/object';
-import type { Folder } from '../core/resource';
+import type { Folder } from '../core/model/resource';
 import { SnapshotClassObject, StorageClassObject } from './objects/classes';
 import { ComponentRelease } from './objects/component';
 import { FolderApplication } from './objects/folder-application';

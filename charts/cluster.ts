@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { forEachScalar, formatPath, type Data } from '../core/data';
 import type { KubeObject } from '../core/kubernetes/object';
 import { ClusterChart } from './cluster-chart';
-import { Component, type WithOutputs } from './component';
+import { Component, type WithOutputs } from './drivers/component';
 import { planCluster } from './plan';
 import type { clusterProps } from './props/cluster';
 import type { Props } from './props/fields';

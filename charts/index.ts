@@ -1,5 +1,5 @@
 export { Cluster, type ClusterProps } from './cluster';
-export { Component, type ComponentProps, type OutputReference } from './component';
+export { Component, type ComponentProps, type OutputReference } from './drivers/component';
 export { AwsEfs, type AwsEfsProps } from './drivers/aws-efs';
 export { CsiDriverNfs, type CsiDriverNfsProps } from './drivers/csi-driver-nfs';
 export { HelmComponent, type HelmComponentProps } from './drivers/helm';

@@ -1,4 +1,7 @@
-import { DURATION } from '../charts/props/fields';
+export const DURATION = {
+  pattern: '^(\\d+|(\\d+(\\.\\d+)?(ms|s|m|h))+)$',
+  expects: 'a duration such as 20s, 5m or 1h30m',
+};
 
 const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 

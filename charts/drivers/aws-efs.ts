@@ -1,10 +1,10 @@
 import { mapAt, valueAt } from '../../core/data';
 import { KINDS, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
-import type { Installation } from '../../core/release';
+import type { Installation } from '../../core/model/release';
 import { atLeast, isBefore } from '../../core/versions';
-import { Component } from '../component';
 import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, text } from '../props/fields';
+import { Component } from './component';
 import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Pitfall } from './driver';
 import {
   badParameter,

@@ -1,9 +1,8 @@
 import { listAt, mapsAt, sameData, textAt, valueAt, type Data } from '../../core/data';
 import { KINDS, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
-import type { Installation } from '../../core/release';
+import type { Installation } from '../../core/model/release';
 import { compareVersions, isBefore } from '../../core/versions';
-import { Component } from '../component';
 import {
   ABSOLUTE_PATH,
   defaulted,
@@ -16,6 +15,7 @@ import {
   text,
   type Filled,
 } from '../props/fields';
+import { Component } from './component';
 import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Pitfall, type Setting } from './driver';
 import {
   invalidParameters,

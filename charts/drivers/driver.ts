@@ -1,11 +1,11 @@
 import type { TProperties } from '@sinclair/typebox';
 import type { Data, Path } from '../../core/data';
-import type { BuiltinClass } from '../../core/facts';
 import { KINDS, type GroupKind, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
-import type { Installation } from '../../core/release';
-import type { DistributionName } from '../distributions';
+import type { BuiltinClass } from '../../core/model/facts';
+import type { Installation } from '../../core/model/release';
 import type { baseProps, chartProps, snapshots } from '../props/component';
+import type { DistributionName } from '../props/distributions';
 import type { Filled, Props } from '../props/fields';
 import type { ClassDefaults, classProps } from '../props/storage-class';
 

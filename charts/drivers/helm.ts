@@ -1,6 +1,6 @@
 import { KINDS } from '../../core/kubernetes/object';
-import { Component } from '../component';
 import { optional, text } from '../props/fields';
+import { Component } from './component';
 import { RBAC_KINDS, type Driver, type DriverProps } from './driver';
 
 const props = {

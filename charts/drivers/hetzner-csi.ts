@@ -1,7 +1,7 @@
 import { textAt, valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
-import { Component } from '../component';
 import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../props/fields';
+import { Component } from './component';
 import { kindsIf, RBAC_KINDS, type Driver, type DriverProps } from './driver';
 import { FS_TYPE, invalidParameters, unknownParameters } from './parameters';
 

@@ -1,5 +1,5 @@
-import type { Release } from '../../core/release';
-import type { Resource } from '../../core/resource';
+import type { Release } from '../../core/model/release';
+import type { Resource } from '../../core/model/resource';
 import { driverOfChart, driverOfProvisioner } from '.';
 import type { Driver } from './driver';
 

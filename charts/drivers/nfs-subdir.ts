@@ -1,9 +1,9 @@
 import { textAt, unlessEmpty, valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
-import type { Installation } from '../../core/release';
-import { Component } from '../component';
+import type { Installation } from '../../core/model/release';
 import { ABSOLUTE_PATH, flag, HOST, oneOf, optional, text, texts } from '../props/fields';
+import { Component } from './component';
 import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Pitfall } from './driver';
 import { invalidParameters, unknownParameters, unknownTokens, unsafePath } from './parameters';
 

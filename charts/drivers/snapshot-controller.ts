@@ -1,8 +1,8 @@
 import { valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
-import type { Installation } from '../../core/release';
-import { Component } from '../component';
+import type { Installation } from '../../core/model/release';
 import { integer, optional } from '../props/fields';
+import { Component } from './component';
 import { kindsIf, RBAC_KINDS, type ChartOnlyProps, type Driver, type Pitfall } from './driver';
 
 /** The version that `snapshots: true` installs. It never changes, so that upgrading Stowage moves nothing. */

@@ -1,4 +1,4 @@
-import { Component } from '../component';
+import { Component } from './component';
 import type { ClassesOnlyProps, Driver } from './driver';
 
 const NO_PROVISIONER = 'kubernetes.io/no-provisioner';

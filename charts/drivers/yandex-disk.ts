@@ -1,5 +1,5 @@
-import { Component } from '../component';
 import { defaulted, integer, oneOf, optional } from '../props/fields';
+import { Component } from './component';
 import type { ClassesOnlyProps, Driver } from './driver';
 import { FS_TYPE, invalidParameters, unknownParameters } from './parameters';
 

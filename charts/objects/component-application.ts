@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import { FINALIZER, SYNC_WAVE } from '../../core/argocd/names';
 import { findPath, unlessEmpty, type Data } from '../../core/data';
-import type { ClusterFacts } from '../../core/facts';
 import type { KubeObject } from '../../core/kubernetes/object';
+import type { ClusterFacts } from '../../core/model/facts';
 import { toYaml } from '../../core/yaml-text';
 import { Application } from '../../imports/application-argoproj.io';
 import type { ComponentPlan } from '../plan/components';

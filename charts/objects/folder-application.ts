@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import type { Destination } from '../../core/argocd/names';
-import type { ClusterFacts } from '../../core/facts';
 import type { StringMap } from '../../core/kubernetes/object';
+import type { ClusterFacts } from '../../core/model/facts';
 import { Application } from '../../imports/application-argoproj.io';
 import type { ApplicationSpec, ApplicationSpecSourceDirectory } from '../../imports/application-argoproj.io';
 import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';

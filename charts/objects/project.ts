@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import { FINALIZER, SYNC_WAVE } from '../../core/argocd/names';
 import { unique, unlessEmpty } from '../../core/data';
-import type { ClusterFacts } from '../../core/facts';
 import type { KubeObject } from '../../core/kubernetes/object';
+import type { ClusterFacts } from '../../core/model/facts';
 import { AppProject } from '../../imports/appproject-argoproj.io';
 import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';
 import { withUserData, type Labelled } from './metadata';

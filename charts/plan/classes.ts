@@ -1,6 +1,6 @@
 import { put, textAt, valueAt } from '../../core/data';
 import type { StringMap } from '../../core/kubernetes/object';
-import type { Installation } from '../../core/release';
+import type { Installation } from '../../core/model/release';
 import type { Driver, DriverClasses } from '../drivers/driver';
 import type { ComponentConfig } from '../props/component';
 import { fill, type Filled } from '../props/fields';

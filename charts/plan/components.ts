@@ -1,5 +1,5 @@
 import { own, sortedEntries } from '../../core/data';
-import type { ClusterFacts } from '../../core/facts';
+import type { ClusterFacts } from '../../core/model/facts';
 import { driverOfType } from '../drivers';
 import type { Driver } from '../drivers/driver';
 import {

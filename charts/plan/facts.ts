@@ -1,9 +1,9 @@
 import { IN_CLUSTER, isLocal } from '../../core/argocd/names';
-import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../core/facts';
+import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../core/model/facts';
 import { withoutTrailingSlash } from '../../core/text';
-import { DISTRIBUTIONS } from '../distributions';
 import { DRIVERS } from '../drivers';
 import { argocdProps, clusterProps, type ClusterConfig } from '../props/cluster';
+import { DISTRIBUTIONS } from '../props/distributions';
 import { fill } from '../props/fields';
 
 export function clusterFacts(name: string, config: ClusterConfig): ClusterFacts {

@@ -1,4 +1,4 @@
-import type { ClusterFacts } from '../../core/facts';
+import type { ClusterFacts } from '../../core/model/facts';
 import type { ClusterConfig } from '../props/cluster';
 import { planComponents, type ComponentPlan } from './components';
 import { clusterFacts } from './facts';

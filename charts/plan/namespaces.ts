@@ -1,6 +1,5 @@
 import { isLocal } from '../../core/argocd/names';
 import { compareText, own } from '../../core/data';
-import type { ClusterFacts } from '../../core/facts';
 import {
   KINDS,
   POD_SECURITY,
@@ -8,6 +7,7 @@ import {
   type GroupKind,
   type StringMap,
 } from '../../core/kubernetes/object';
+import type { ClusterFacts } from '../../core/model/facts';
 import type { ClusterConfig } from '../props/cluster';
 import type { ComponentPlan } from './components';
 

@@ -1,6 +1,6 @@
 import { mapAt, mergeValues, unlessEmpty, withValue, type Data } from '../../core/data';
-import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../core/facts';
-import type { ChartAddress, Installation } from '../../core/release';
+import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../core/model/facts';
+import type { ChartAddress, Installation } from '../../core/model/release';
 import { withoutTrailingSlash } from '../../core/text';
 import { isBefore } from '../../core/versions';
 import type { Driver, DriverChart, Setting } from '../drivers/driver';

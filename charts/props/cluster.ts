@@ -1,5 +1,5 @@
-import { DISTRIBUTIONS, type DistributionName } from '../distributions';
 import type { ComponentConfig } from './component';
+import { DISTRIBUTIONS, type DistributionName } from './distributions';
 import {
   ABSOLUTE_PATH,
   byName,

@@ -25,10 +25,6 @@ export interface Form {
 }
 
 export const ABSOLUTE_PATH: Form = { pattern: '^/', expects: 'an absolute path' };
-export const DURATION: Form = {
-  pattern: '^(\\d+|(\\d+(\\.\\d+)?(ms|s|m|h))+)$',
-  expects: 'a duration such as 20s, 5m or 1h30m',
-};
 export const HOST: Form = { pattern: '^[^\\s/]+$', expects: 'a host name or an address' };
 export const OCTAL_MODE: Form = { pattern: '^0?[0-7]{1,4}$', expects: 'an octal mode such as 0750' };
 

@@ -1,6 +1,6 @@
+import { DURATION } from '../../core/duration';
 import {
   defaulted,
-  DURATION,
   flag,
   group,
   integer,

@@ -8,8 +8,8 @@ export type DeletePhase = 'pre-delete' | 'post-delete';
 export interface Hook {
   readonly runsAtSync: boolean;
   readonly runsBeforePruning: boolean;
-  /** Set when it runs as its Application is deleted. */
-  readonly deletePhase?: DeletePhase;
+  /** The phases in which it runs as its Application is deleted. */
+  readonly deletePhases: readonly DeletePhase[];
   readonly isDeletedBeforeCreation: boolean;
   readonly isDeletedOnSuccess: boolean;
   readonly isDeletedOnFailure: boolean;
@@ -29,15 +29,12 @@ export function hookOf(object: KubeObject): Hook | undefined {
   const policies = [ARGOCD_HOOK, HELM_HOOK].flatMap((key) =>
     splitOptions(annotationOf(object, `${key}-delete-policy`)),
   );
-  const isPostDelete = has(phases, 'PostDelete', 'post-delete');
   return {
     runsAtSync: splitOptions(own ?? helm).some((phase) => SYNC_PHASE.test(phase)),
     runsBeforePruning: has(splitOptions(own ?? helm), 'PreSync', 'pre-install', 'pre-upgrade'),
-    deletePhase: has(phases, 'PreDelete', 'pre-delete')
-      ? 'pre-delete'
-      : isPostDelete
-        ? 'post-delete'
-        : undefined,
+    deletePhases: (['pre-delete', 'post-delete'] as const).filter((phase) =>
+      has(phases, phase, phase === 'pre-delete' ? 'PreDelete' : 'PostDelete'),
+    ),
     isDeletedBeforeCreation:
       policies.length === 0 || has(policies, 'BeforeHookCreation', 'before-hook-creation'),
     isDeletedOnSuccess: has(policies, 'HookSucceeded', 'hook-succeeded'),
@@ -46,6 +43,6 @@ export function hookOf(object: KubeObject): Hook | undefined {
 }
 
 /** Whether deleting the Application runs the hook, with or without a cascade. */
-export function runsOnDeletion({ deletePhase }: Hook, argocdVersion: string): boolean {
-  return deletePhase === 'post-delete' || (deletePhase === 'pre-delete' && !isBefore(argocdVersion, '3.3'));
+export function runsOnDeletion({ deletePhases }: Hook, argocdVersion: string): boolean {
+  return deletePhases.some((phase) => phase === 'post-delete' || !isBefore(argocdVersion, '3.3'));
 }

@@ -47,7 +47,7 @@ const CAUSES = {
   'too-large': ['refused', 'a client-side apply copies it into an annotation, which holds at most 256 KiB'],
   'would-empty': [
     'refused',
-    'automated sync does not prune the last object of an Application without allowEmpty',
+    'automated sync does not prune the last object of an Application without allowEmpty; a sync by hand would',
   ],
   unconfirmed: ['waits', 'its deletion needs a confirmation'],
 } as const satisfies Record<string, readonly [Fate, string]>;

@@ -1,4 +1,5 @@
 import { asApplication, isArgocd } from '../argocd/application';
+import { hookOf } from '../argocd/hooks';
 import { asProject, permitsDestination, permitsKind, type Project } from '../argocd/project';
 import { compareText, sameData } from '../data';
 import { asCrd } from '../kubernetes/crd';
@@ -76,7 +77,7 @@ export class Transition<T extends Placed = Placed> {
     }
     const owners = (all: readonly (T | undefined)[]): Set<string> =>
       new Set(all.flatMap((one) => (one?.owner ? identityOf(one.owner) : [])));
-    const filled = owners(after);
+    const filled = owners(after.filter(({ object }) => !hookOf(object)));
     this.emptied = new Set([...owners(before)].filter((one) => !filled.has(one)));
     this.changed = owners(this.pairs.filter(isChanged).flatMap((pair) => [pair.before, pair.after]));
   }

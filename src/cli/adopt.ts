@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { DISTRIBUTIONS } from '../../charts/distributions';
+import { DISTRIBUTIONS } from '../../charts/props/distributions';
 import type { AdoptOptions } from '../commands/adopt/options';
 import { adoptSummary, adoptText, foldAlike } from '../report/adopt';
 import { examples, finish, formatOption, type Format } from './shared';

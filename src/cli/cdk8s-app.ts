@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { Failure } from '../../core/errors';
 import { hasErrors } from '../../core/finding';
-import { isInside, writeTree } from '../load/files';
+import { isInside, writeTree } from '../load/tree/files';
 import { failureText } from '../report/failure';
 import { colorsFor } from '../report/style';
 import { toText } from '../report/text';

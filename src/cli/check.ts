@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
-import { DISTRIBUTIONS } from '../../charts/distributions';
 import { clusterProps } from '../../charts/props/cluster';
+import { DISTRIBUTIONS } from '../../charts/props/distributions';
 import type { PathOptions } from '../commands/check/paths';
 import type { CheckOptions } from '../commands/check/repository';
 import { withProgress } from '../report/progress';

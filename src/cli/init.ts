@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { DISTRIBUTIONS } from '../../charts/distributions';
 import { DRIVERS } from '../../charts/drivers';
 import { clusterProps } from '../../charts/props/cluster';
+import { DISTRIBUTIONS } from '../../charts/props/distributions';
 import { repoProps } from '../../charts/props/settings';
 import { suggestion } from '../../core/suggest';
 import type { InitOptions } from '../commands/init/run';

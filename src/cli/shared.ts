@@ -1,11 +1,10 @@
 import { relative } from 'node:path';
 import type { TSchema } from '@sinclair/typebox';
 import { InvalidArgumentError, Option } from 'commander';
-import { DURATION } from '../../charts/props/fields';
-import { parseDuration } from '../../core/duration';
+import { DURATION, parseDuration } from '../../core/duration';
 import { hasErrors } from '../../core/finding';
 import type { Report } from '../commands/report';
-import { findUp, toPosix } from '../load/files';
+import { findUp, toPosix } from '../load/tree/files';
 import { failureText } from '../report/failure';
 import { toGithub } from '../report/github';
 import { toJson, type Printable } from '../report/report';

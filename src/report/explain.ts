@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/data';
-import type { Rule } from '../../core/rule';
+import type { Rule } from '../../core/model/rule';
 import { indent } from '../../core/text';
 import { toYaml } from '../../core/yaml-text';
 import { isWaivable, RULES } from '../rules';
@@ -9,7 +9,7 @@ const wrap = (text: string): string => text.replace(/(.{1,96})(?: +|$)/g, '$1\n'
 
 export function howToWaive(rule: Rule): string {
   const { id, stage } = rule;
-  if (!isWaivable(rule)) return 'It cannot be waived.';
+  if (!isWaivable(rule)) return 'This rule cannot be waived.';
   const entry = {
     rule: id,
     target: 'Kind/name',

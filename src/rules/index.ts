@@ -1,6 +1,6 @@
 import { compareText } from '../../core/data';
 import type { Finding } from '../../core/finding';
-import type { Rule, Stage } from '../../core/rule';
+import type { Rule, Stage } from '../../core/model/rule';
 import { nearest } from '../../core/suggest';
 import * as all from './all';
 

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { Cluster } from '../../core/cluster';
-import type { Comparison } from '../../core/comparison';
 import { canonical } from '../../core/data';
 import { finding, type Finding, type Skipped } from '../../core/finding';
-import type { LiveCluster } from '../../core/live-cluster';
-import type { Risk, Rule } from '../../core/rule';
+import type { Cluster } from '../../core/model/cluster';
+import type { Comparison } from '../../core/model/comparison';
+import type { LiveCluster } from '../../core/model/live-cluster';
+import type { Risk, Rule } from '../../core/model/rule';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
 import { clusterRemoved } from './data/cluster-removed';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/data';
 import { finding, type Finding, type Waiver } from '../../core/finding';
 import { matchesGlob } from '../../core/glob';
-import type { Stage } from '../../core/rule';
+import type { Stage } from '../../core/model/rule';
 import { isWaivable, RULES, unknownRuleHint } from '.';
 import { broadWaiver } from './input/broad-waiver';
 import { invalidValue } from './input/invalid-value';

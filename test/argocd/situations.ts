@@ -60,6 +60,11 @@ export const SITUATIONS: Record<string, Situation> = {
     { options: ['Prune=false'] },
   ),
   'the last object is removed': { before: { objects: [claim] }, after: { objects: [] }, watched: claim },
+  'the last object but a hook is removed': {
+    before: { objects: [claim, hook(task, 'post-upgrade')] },
+    after: { objects: [hook(task, 'post-upgrade')] },
+    watched: claim,
+  },
   'the last object is removed, with allowEmpty': {
     before: { objects: [claim] },
     after: { objects: [], ...automated({ allowEmpty: true }) },
@@ -140,6 +145,9 @@ export const SITUATIONS: Record<string, Situation> = {
 
   'the Application of a pre-delete Job is deleted': deletion(hook(task, 'pre-delete')),
   'the Application of a post-delete Job is deleted': deletion(hook(task, 'post-delete')),
+  'the Application of a Job with both delete phases is deleted': deletion(
+    hook(task, 'pre-delete,post-delete'),
+  ),
   'the Application of a PreDelete Job is deleted with cascade': deletion(
     annotated(task, { 'argocd.argoproj.io/hook': 'PreDelete' }),
     CASCADE,

@@ -1,7 +1,7 @@
 import { needingPush } from '../../src/commands/apply/order';
 import { comparePushed } from '../../src/commands/apply/pushed';
-import { loadDesired } from '../../src/commands/live/desired';
-import type { Desired } from '../../src/commands/live/desired';
+import { loadDesired } from '../../src/commands/synth/desired';
+import type { Desired } from '../../src/commands/synth/desired';
 import { HELM, NFS, withClass } from '../support/components';
 import { REPO_URL, SETTINGS, temporaryFolder, Workspace } from '../support/workspace';
 import { push } from './setup';

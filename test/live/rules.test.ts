@@ -1,13 +1,13 @@
 import { asLiveApplication } from '../../core/argocd/live-application';
-import type { Cluster } from '../../core/cluster';
+import type { Cluster } from '../../core/model/cluster';
 import { mergeValues } from '../../core/data';
 import { isFinding } from '../../core/finding';
 import { asNode } from '../../core/kubernetes/node';
 import { DEFAULT_CLASS, type KubeObject } from '../../core/kubernetes/object';
 import { asClaim, asVolume } from '../../core/kubernetes/volume';
 import { asWorkload } from '../../core/kubernetes/workload';
-import { counterpart, pairClasses, type LiveCluster } from '../../core/live-cluster';
-import { loadDesired, type Desired } from '../../src/commands/live/desired';
+import { counterpart, pairClasses, type LiveCluster } from '../../core/model/live-cluster';
+import { loadDesired, type Desired } from '../../src/commands/synth/desired';
 import { RULES } from '../../src/rules';
 import { judgeLive } from '../../src/rules/judge';
 import { NFS, withClass } from '../support/components';

@@ -1,4 +1,4 @@
-import { toResource } from '../../core/resource';
+import { toResource } from '../../core/model/resource';
 
 const typed = (apiVersion, kind, fields, metadata = {}) =>
   toResource({ apiVersion, kind, metadata: { name: 'a', ...metadata }, ...fields }, { cluster: 'test' });

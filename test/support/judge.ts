@@ -1,9 +1,9 @@
 import { clusterFacts } from '../../charts/plan/facts';
-import { Cluster } from '../../core/cluster';
-import { Comparison } from '../../core/comparison';
+import { Cluster } from '../../core/model/cluster';
+import { Comparison } from '../../core/model/comparison';
 import { finding } from '../../core/finding';
 import { targetOf } from '../../core/kubernetes/object';
-import { isApplication, toResource } from '../../core/resource';
+import { isApplication, toResource } from '../../core/model/resource';
 import { runDiff } from '../../src/commands/diff/run';
 import { releasesOf } from '../../src/load/manifests/releases';
 import { application, CHARTS } from './manifests';

@@ -10,8 +10,13 @@ import { findPath, own, type Data } from '../../../core/data';
 import { finding, type Finding } from '../../../core/finding';
 import { DEFAULT_CLASS } from '../../../core/kubernetes/object';
 import type { SnapshotClass, StorageClass } from '../../../core/kubernetes/storage-class';
-import type { Release } from '../../../core/release';
-import { isSnapshotClass, isStorageClass, type ClassResource, type Resource } from '../../../core/resource';
+import type { Release } from '../../../core/model/release';
+import {
+  isSnapshotClass,
+  isStorageClass,
+  type ClassResource,
+  type Resource,
+} from '../../../core/model/resource';
 import type { Schema } from '../../load/config/coerce';
 import { notAdopted } from '../../rules/adoption/not-adopted';
 import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';

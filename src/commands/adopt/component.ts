@@ -15,9 +15,9 @@ import {
   type Data,
   type Path,
 } from '../../../core/data';
-import type { ClusterFacts } from '../../../core/facts';
-import type { Release } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
+import type { ClusterFacts } from '../../../core/model/facts';
+import type { Release } from '../../../core/model/release';
+import type { Resource } from '../../../core/model/resource';
 import type { Schema } from '../../load/config/coerce';
 import { classesConfig } from './classes';
 import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';

@@ -2,7 +2,7 @@ import { isLive } from '../../../core/argocd/tracking';
 import { canonical, findPath, formatPath, isList, mapAt, own } from '../../../core/data';
 import { Masker, type Difference } from '../../../core/differences';
 import { fileSubject, finding, type Finding } from '../../../core/finding';
-import type { Release } from '../../../core/release';
+import type { Release } from '../../../core/model/release';
 import { listed } from '../../../core/text';
 import { adoptionDifference } from '../../rules/adoption/adoption-difference';
 import { PROJECT_RIGHTS } from './effective-form';

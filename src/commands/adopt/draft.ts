@@ -9,11 +9,11 @@ import {
 import type { Application } from '../../../core/argocd/application';
 import { waveOf } from '../../../core/argocd/names';
 import { compareText, sameData, unique, valueAt, withValue, type Data } from '../../../core/data';
-import type { ClusterFacts } from '../../../core/facts';
 import type { Finding, Subject } from '../../../core/finding';
 import { SNAPSHOT_API } from '../../../core/kubernetes/object';
-import type { Release } from '../../../core/release';
-import { isProject, isSnapshotClass, isStorageClass, type Resource } from '../../../core/resource';
+import type { ClusterFacts } from '../../../core/model/facts';
+import type { Release } from '../../../core/model/release';
+import { isProject, isSnapshotClass, isStorageClass, type Resource } from '../../../core/model/resource';
 import {
   chartlessDriver,
   classesConfig,

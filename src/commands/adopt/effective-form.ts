@@ -14,7 +14,7 @@ import {
 } from '../../../core/data';
 import { POD_SECURITY, type KubeObject } from '../../../core/kubernetes/object';
 import { immutableClassFields } from '../../../core/kubernetes/storage-class';
-import type { Release } from '../../../core/release';
+import type { Release } from '../../../core/model/release';
 import {
   isApplication,
   isProject,
@@ -22,7 +22,7 @@ import {
   isStorageClass,
   type ApplicationResource,
   type Resource,
-} from '../../../core/resource';
+} from '../../../core/model/resource';
 import { clusterKey } from './cluster-facts';
 import { defined, omit, withoutBlanks } from './cluster-file';
 import { metadataConfig, optionsIn, userMetadata } from './metadata';

@@ -1,7 +1,7 @@
 import { trackerNameOf } from '../../../core/argocd/tracking';
 import { groupBy } from '../../../core/data';
 import { fileSubject, finding, type Finding } from '../../../core/finding';
-import { isApplication, isProject, type Resource } from '../../../core/resource';
+import { isApplication, isProject, type Resource } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
 import { nameTaken } from '../../rules/adoption/name-taken';
 import { oldOwner } from '../../rules/adoption/old-owner';

@@ -3,20 +3,20 @@ import { dirname, join, resolve } from 'node:path';
 import type { Source } from '../../../core/argocd/application';
 import { COMPARE_OPTIONS } from '../../../core/argocd/names';
 import { trackerNameOf } from '../../../core/argocd/tracking';
-import type { Cluster } from '../../../core/cluster';
 import { mapsAt } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import type { ClusterFacts } from '../../../core/facts';
 import { annotationOf } from '../../../core/kubernetes/object';
+import type { Cluster } from '../../../core/model/cluster';
+import type { ClusterFacts } from '../../../core/model/facts';
+import type { Release } from '../../../core/model/release';
+import type { ApplicationResource, Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
-import type { Release } from '../../../core/release';
-import type { ApplicationResource, Resource } from '../../../core/resource';
-import { isInside } from '../../load/files';
-import { HEADER } from '../../load/generated/files';
+import { HEADER } from '../../load/dist/files';
 import { Checkout } from '../../load/manifests/checkout';
 import { clusterOfManifests } from '../../load/manifests/clusters';
 import { isWritten } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';
+import { isInside } from '../../load/tree/files';
 
 /** One of the `storage-*` Applications, where the input is a `dist/<cluster>` or a cluster that syncs one. */
 export interface StowageApplication extends ApplicationResource {

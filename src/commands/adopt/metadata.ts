@@ -3,7 +3,7 @@ import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS, SYNC_WAVE } from '..
 import { INSTANCE_LABEL, isLive, trackerNameOf } from '../../../core/argocd/tracking';
 import { mapAt, type Data } from '../../../core/data';
 import { annotationOf, type KubeObject, type StringMap } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/resource';
+import type { Resource } from '../../../core/model/resource';
 import { defined, omit } from './cluster-file';
 import { lacking } from './differences';
 import { isGenerated } from './input';

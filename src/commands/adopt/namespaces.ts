@@ -2,7 +2,7 @@ import { isSystemNamespace } from '../../../charts/plan/namespaces';
 import { mapsAt, textsAt, type Data } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
 import { KINDS, POD_SECURITY } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/resource';
+import type { Resource } from '../../../core/model/resource';
 import { omit, stated } from './cluster-file';
 import type { ComponentParts } from './component';
 import { CREATE_NAMESPACE } from './effective-form';

@@ -10,14 +10,14 @@ import {
   textAt,
   valueAt,
 } from '../../../core/data';
-import type { ClusterFacts } from '../../../core/facts';
 import { finding, type Finding, type Subject } from '../../../core/finding';
 import { matchesGlob } from '../../../core/glob';
 import { annotationOf } from '../../../core/kubernetes/object';
-import type { Release } from '../../../core/release';
-import { isApplication, type ApplicationResource, type Resource } from '../../../core/resource';
+import type { ClusterFacts } from '../../../core/model/facts';
+import type { Release } from '../../../core/model/release';
+import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import { findUp, isInside } from '../../load/files';
+import { findUp, isInside } from '../../load/tree/files';
 import { notAdopted } from '../../rules/adoption/not-adopted';
 import { literalSecret } from '../../rules/input/literal-secret';
 import { clusterKey, isReserved, isTemplate, type Placement } from './cluster-facts';

@@ -1,8 +1,8 @@
-import type { DistributionName } from '../../../charts/distributions';
 import { clusterProps } from '../../../charts/props/cluster';
+import type { DistributionName } from '../../../charts/props/distributions';
 import { Failure } from '../../../core/errors';
 import { matchesGlob } from '../../../core/glob';
-import type { Resource } from '../../../core/resource';
+import type { Resource } from '../../../core/model/resource';
 import { suggestion } from '../../../core/suggest';
 import { afterLast } from '../../../core/text';
 import { CLUSTER_NAME } from '../../load/config/repository';

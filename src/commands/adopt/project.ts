@@ -7,7 +7,7 @@ import { permitsKind } from '../../../core/argocd/project';
 import { isMap, mapAt, sameData, textAt, unique, type Data } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
 import { KINDS, type GroupKind } from '../../../core/kubernetes/object';
-import { isApplication, type Resource } from '../../../core/resource';
+import { isApplication, type Resource } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
 import { defined, stated, withoutBlanks } from './cluster-file';
 import type { ComponentParts } from './component';

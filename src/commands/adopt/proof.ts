@@ -1,14 +1,14 @@
 import { driverOf } from '../../../charts/drivers/lookup';
-import type { Cluster } from '../../../core/cluster';
 import { formatPath, unlessEmpty, type Data, type Path } from '../../../core/data';
 import { differences, type Difference } from '../../../core/differences';
 import type { Finding } from '../../../core/finding';
-import type { Release } from '../../../core/release';
-import { isApplication, isProject, type Resource } from '../../../core/resource';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Release } from '../../../core/model/release';
+import { isApplication, isProject, type Resource } from '../../../core/model/resource';
 import { configureCluster } from '../../load/config/cluster';
 import { clusterFromText } from '../../load/config/cluster-files';
 import type { Repository } from '../../load/config/repository';
-import type { GeneratedCluster } from '../../load/generated/cluster';
+import type { GeneratedCluster } from '../../load/dist/generate';
 import { isMalformed } from '../../rules';
 import { adoptedAsHelm } from '../../rules/adoption/adopted-as-helm';
 import { literalSecret } from '../../rules/input/literal-secret';

@@ -1,10 +1,15 @@
 import type { Application } from '../../../core/argocd/application';
 import { canonical, groupBy, own, unique } from '../../../core/data';
-import type { ClusterFacts } from '../../../core/facts';
 import type { Finding } from '../../../core/finding';
 import { groupKindOf } from '../../../core/kubernetes/object';
-import type { Release } from '../../../core/release';
-import { isApplication, isProject, type ApplicationResource, type Resource } from '../../../core/resource';
+import type { ClusterFacts } from '../../../core/model/facts';
+import type { Release } from '../../../core/model/release';
+import {
+  isApplication,
+  isProject,
+  type ApplicationResource,
+  type Resource,
+} from '../../../core/model/resource';
 import { listed } from '../../../core/text';
 import { isClass } from './classes';
 import { chooseCluster, clusterKey, observedFacts } from './cluster-facts';

@@ -2,6 +2,9 @@ import { hookOf } from '../../../core/argocd/hooks';
 import { withoutZeros } from '../../../core/argocd/live-application';
 import { trackerOf } from '../../../core/argocd/tracking';
 import { mapsAt, sameData, unique, valueAt, type Data } from '../../../core/data';
+import { applyModeOf } from '../../../core/fate/applying';
+import { finding, hasErrors, type Detail, type Finding } from '../../../core/finding';
+import type { KubeObject } from '../../../core/kubernetes/object';
 import {
   classDrift,
   describeDrift,
@@ -9,12 +12,9 @@ import {
   immutableDrift,
   metadataDrift,
   specDrift,
-} from '../../../core/drift';
-import { applyModeOf } from '../../../core/fate/applying';
-import { finding, hasErrors, type Detail, type Finding } from '../../../core/finding';
-import type { KubeObject } from '../../../core/kubernetes/object';
-import { isClass, livesWithArgocd, type Resource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+} from '../../../core/model/drift';
+import { isClass, livesWithArgocd, type Resource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
 import { FIELD_MANAGER, reference, type KubeApi } from '../../load/live/api';
 import { homeOf, type Clusters } from '../../load/live/connect';
@@ -24,7 +24,7 @@ import { applyRejected } from '../../rules/rollout/apply-rejected';
 import { classConflict } from '../../rules/rollout/class-conflict';
 import { foreignFields } from '../../rules/rollout/foreign-fields';
 import { trackedByArgocd } from '../../rules/rollout/tracked-by-argocd';
-import type { Manifest } from '../live/desired';
+import type { Manifest } from '../synth/desired';
 import { redactText } from './redact';
 
 /** `tracked`, `recreate` and `hook` are left to Argo CD. `later` cannot be judged before its CRD or namespace is there. */

@@ -1,9 +1,9 @@
 import { fill } from '../../../charts/props/fields';
 import { syncProps } from '../../../charts/props/sync';
 import { parseDuration } from '../../../core/duration';
-import type { Resource } from '../../../core/resource';
+import type { Resource } from '../../../core/model/resource';
 import type { AccessOptions, Clusters } from '../../load/live/connect';
-import { configOf, type Desired } from '../live/desired';
+import { configOf, type Desired } from '../synth/desired';
 import type { Journal, Progress } from './journal';
 import type { Pushed } from './pushed';
 

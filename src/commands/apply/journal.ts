@@ -1,6 +1,6 @@
 import { hasErrors, type Finding } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Manifest } from '../live/desired';
+import type { Manifest } from '../synth/desired';
 
 /** Where a run says what it is doing. */
 export interface Progress {

@@ -1,8 +1,8 @@
 import { WAVES } from '../../../charts/objects/waves';
 import { waveOf } from '../../../core/argocd/names';
 import { groupBy } from '../../../core/data';
-import { isApplication, isProject, livesWithArgocd } from '../../../core/resource';
-import { configOf, type Desired, type Manifest } from '../live/desired';
+import { isApplication, isProject, livesWithArgocd } from '../../../core/model/resource';
+import { configOf, type Desired, type Manifest } from '../synth/desired';
 import { isSameRepo } from './pushed';
 
 const FIRST_KINDS = ['Namespace', 'CustomResourceDefinition'];

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../core/errors';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/resource';
+import type { Resource } from '../../../core/model/resource';
 import { homeOf, type Clusters } from '../../load/live/connect';
 import { isRefusal, Unavailable } from '../../load/live/errors';
 import { timeLimit, type Job } from './job';

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { normalizeRepo } from '../../../core/argocd/project';
 import { fileSubject, finding, type Finding } from '../../../core/finding';
-import { liveSubject } from '../../../core/live-cluster';
+import { liveSubject } from '../../../core/model/live-cluster';
 import { withoutTrailingSlash } from '../../../core/text';
 import { isCommit } from '../../../core/versions';
-import { inDist } from '../../load/generated/files';
-import { askGit, isBlobOf, listBlobs, objectId } from '../../load/git';
+import { inDist } from '../../load/dist/files';
+import { askGit, isBlobOf, listBlobs, objectId } from '../../load/tree/git';
 import { unpushed } from '../../rules/rollout/unpushed';
-import type { Desired } from '../live/desired';
+import type { Desired } from '../synth/desired';
 
 export interface Pushed {
   readonly findings: readonly Finding[];

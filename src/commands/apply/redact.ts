@@ -1,6 +1,6 @@
 import { forEachScalar, mapAt, withValue } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import { isApplication, type Resource } from '../../../core/resource';
+import { isApplication, type Resource } from '../../../core/model/resource';
 import { HIDDEN, hideSecrets, isSecret } from '../../../core/secrets';
 import { releasesOf } from '../../load/manifests/releases';
 

@@ -1,15 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import { canonical } from '../../../core/data';
-import { classDrift, describeDrift } from '../../../core/drift';
 import { finding } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { parametersOf } from '../../../core/kubernetes/storage-class';
-import { isApplication, isClass, livesWithArgocd } from '../../../core/resource';
+import { classDrift, describeDrift } from '../../../core/model/drift';
+import { isApplication, isClass, livesWithArgocd } from '../../../core/model/resource';
 import type { KubeApi } from '../../load/live/api';
 import { homeOf, type Clusters } from '../../load/live/connect';
 import { isAboutObject } from '../../load/live/errors';
 import { classMismatch } from '../../rules/rollout/class-mismatch';
-import type { Manifest } from '../live/desired';
+import type { Manifest } from '../synth/desired';
 import { DONE, examine, lagsBehind, rejection, syncerOf, type Examination } from './examine';
 import type { Job } from './job';
 import { inStages } from './order';

@@ -1,11 +1,11 @@
 import { once, setMaxListeners } from 'node:events';
 import { unique } from '../../../core/data';
 import { Failure, messageOf } from '../../../core/errors';
-import { isApplication } from '../../../core/resource';
+import { isApplication } from '../../../core/model/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { connect } from '../../load/live/connect';
 import type { Verdict } from '../../rules/waivers';
-import { loadDesired } from '../live/desired';
+import { loadDesired } from '../synth/desired';
 import { judge } from '../synth/synthesize';
 import type { ApplyOptions, Job } from './job';
 import { Journal } from './journal';

@@ -6,17 +6,17 @@ import {
   type Readiness,
 } from '../../../core/argocd/readiness';
 import { textAt } from '../../../core/data';
-import { driftPaths, specDrift } from '../../../core/drift';
 import { formatDuration } from '../../../core/duration';
 import { finding } from '../../../core/finding';
 import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
+import { driftPaths, specDrift } from '../../../core/model/drift';
 import type { KubeApi, Reference } from '../../load/live/api';
 import { readLiveApplication } from '../../load/live/application';
 import type { Clusters } from '../../load/live/connect';
 import { ignoring } from '../../load/live/errors';
 import { syncFailed } from '../../rules/rollout/sync-failed';
 import { timedOut } from '../../rules/rollout/timed-out';
-import type { Manifest } from '../live/desired';
+import type { Manifest } from '../synth/desired';
 import type { Examination } from './examine';
 import { timeLimit, type Job } from './job';
 import { poll, type Look } from './poll';

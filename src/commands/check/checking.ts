@@ -1,7 +1,7 @@
-import type { Cluster } from '../../../core/cluster';
 import type { Data } from '../../../core/data';
 import type { Failure } from '../../../core/errors';
 import type { Finding, Skipped } from '../../../core/finding';
+import type { Cluster } from '../../../core/model/cluster';
 import { count } from '../../../core/text';
 import { failuresOf, type ClusterRenderer } from '../../load/helm/cluster-renderer';
 import { judgeCluster } from '../../rules/judge';

@@ -1,5 +1,5 @@
-import type { DistributionName } from '../../../charts/distributions';
 import { clusterFacts } from '../../../charts/plan/facts';
+import type { DistributionName } from '../../../charts/props/distributions';
 import { unique } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { finding, isFinding, isSkipped, skipped, type Finding, type Skipped } from '../../../core/finding';

@@ -1,5 +1,4 @@
 import { hookOf } from '../../../core/argocd/hooks';
-import type { Comparison } from '../../../core/comparison';
 import {
   canonical,
   compareText,
@@ -20,8 +19,9 @@ import { identityOf, isChanged, latest, type Pair } from '../../../core/fate/tra
 import { DATA_KINDS, type KubeObject } from '../../../core/kubernetes/object';
 import { describeGrants, grantsOf, isRole, ungranted } from '../../../core/kubernetes/rbac';
 import { podTemplatePath } from '../../../core/kubernetes/workload';
-import type { Release } from '../../../core/release';
-import { isApplication, isCrd, type Resource } from '../../../core/resource';
+import type { Comparison } from '../../../core/model/comparison';
+import type { Release } from '../../../core/model/release';
+import { isApplication, isCrd, type Resource } from '../../../core/model/resource';
 import { HIDDEN } from '../../../core/secrets';
 
 export interface ObjectChange {

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { planCluster } from '../../../charts/plan';
-import type { Cluster } from '../../../core/cluster';
 import { compareText, groupBy, sameData, unique } from '../../../core/data';
 import type { Pair } from '../../../core/fate/transition';
-import type { Base } from '../../load/base';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Repository } from '../../load/config/repository';
 import { SETTINGS_FILE } from '../../load/config/settings';
-import { readDist } from '../../load/dist';
-import { withForeignFiles, type GeneratedCluster } from '../../load/generated/cluster';
-import { clusterOf, inDist } from '../../load/generated/files';
+import type { Base } from '../../load/dist/base';
+import { readDist } from '../../load/dist/cluster';
+import { clusterOf, inDist } from '../../load/dist/files';
+import { withForeignFiles, type GeneratedCluster } from '../../load/dist/generate';
 
 /** The working tree, whose `dist/` is known to be current. */
 export interface Head {

@@ -1,6 +1,6 @@
 import type { RepoProps } from '../../../charts/props/settings';
 import { hasUrlCredentials } from '../../../core/secrets';
-import { askGit, tryGit } from '../../load/git';
+import { askGit, tryGit } from '../../load/tree/git';
 
 /** What Git knows about the repository that `folder` is in. All of it may be missing. */
 export async function repoOf(folder: string): Promise<Partial<RepoProps>> {

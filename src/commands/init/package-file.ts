@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { mapAt, textAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { devDependencies, name as packageName } from '../../../package.json';
-import { findUp, readText, toPosix } from '../../load/files';
+import { findUp, readText, toPosix } from '../../load/tree/files';
 
 /** The folder of the running package. */
 export function packageRoot(): string {

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import type { DistributionName } from '../../../charts/distributions';
 import { DRIVERS } from '../../../charts/drivers';
 import { csiDriverNfs } from '../../../charts/drivers/csi-driver-nfs';
 import { clusterProps } from '../../../charts/props/cluster';
+import type { DistributionName } from '../../../charts/props/distributions';
 import { fill } from '../../../charts/props/fields';
 import { Failure } from '../../../core/errors';
 import { hasUrlCredentials } from '../../../core/secrets';
@@ -11,7 +11,7 @@ import { name as packageName } from '../../../package.json';
 import { listClusterFiles } from '../../load/config/cluster-files';
 import { CLUSTER_NAME } from '../../load/config/repository';
 import { PLACEHOLDER_URL } from '../../load/config/settings';
-import { WorkingTree } from '../../load/files';
+import { WorkingTree } from '../../load/tree/working-tree';
 import { commonFiles } from './files';
 import { isIgnored, repoOf } from './git';
 import {

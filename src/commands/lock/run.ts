@@ -8,15 +8,15 @@ import {
   withoutLine,
   type Finding,
 } from '../../../core/finding';
-import type { Release, RenderedRelease } from '../../../core/release';
+import type { Release, RenderedRelease } from '../../../core/model/release';
 import { count } from '../../../core/text';
 import { isPinned } from '../../../core/versions';
 import { load } from '../../load/config/repository';
-import { WorkingTree } from '../../load/files';
 import { ChartStore, refOf } from '../../load/helm/chart-store';
 import { describeChart, isInGit } from '../../load/helm/download';
 import { LOCK_FILE, lockKey, readLock, writeLock, type LockEntry } from '../../load/helm/lock-file';
 import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';
+import { WorkingTree } from '../../load/tree/working-tree';
 import { chartChanged } from '../../rules/releases/chart-changed';
 import { notLocked } from '../../rules/releases/not-locked';
 import type { Report } from '../report';

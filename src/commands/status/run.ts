@@ -1,13 +1,13 @@
 import type { LiveApplication } from '../../../core/argocd/live-application';
 import type { Data } from '../../../core/data';
 import { isFinding, isSkipped } from '../../../core/finding';
-import type { Counterpart, LiveCluster } from '../../../core/live-cluster';
+import type { Counterpart, LiveCluster } from '../../../core/model/live-cluster';
 import { count } from '../../../core/text';
 import { readLiveCluster } from '../../load/live/cluster';
 import type { AccessOptions } from '../../load/live/connect';
 import { judgeLive } from '../../rules/judge';
-import { loadDesired } from '../live/desired';
 import type { Report } from '../report';
+import { loadDesired } from '../synth/desired';
 import { judge } from '../synth/synthesize';
 
 interface ApplicationRow extends Pick<Counterpart<unknown>, 'name' | 'state'> {

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } fr
 import { dirname, join } from 'node:path';
 import { groupBy } from '../../../core/data';
 import { codeOf, Failure, messageOf } from '../../../core/errors';
-import { writeTree } from '../../load/files';
-import { clusterOf, DIST } from '../../load/generated/files';
-import type { DistChanges } from '../../load/generated/staleness';
+import { clusterOf, DIST } from '../../load/dist/files';
+import type { DistChanges } from '../../load/dist/staleness';
+import { writeTree } from '../../load/tree/files';
 
 /** Inside `dist/`, so that renames stay on one file system, and outside all that an Application reads. */
 const STAGING = /^\.stowage-(\d+)-\w+$/;

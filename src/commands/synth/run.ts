@@ -1,10 +1,10 @@
 import { hasErrors } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { load } from '../../load/config/repository';
-import { WorkingTree } from '../../load/files';
-import { inDist } from '../../load/generated/files';
-import { disruptiveFiles } from '../../load/generated/foreign';
-import { blockedFindings, compareWithDist, staleFindings } from '../../load/generated/staleness';
+import { inDist } from '../../load/dist/files';
+import { disruptiveFiles } from '../../load/dist/foreign';
+import { blockedFindings, compareWithDist, staleFindings } from '../../load/dist/staleness';
+import { WorkingTree } from '../../load/tree/working-tree';
 import type { Report } from '../report';
 import { publish } from './publish';
 import { judge, synthesize } from './synthesize';

@@ -1,12 +1,12 @@
 import type { RepoProps } from '../../../charts/props/settings';
-import type { Cluster } from '../../../core/cluster';
 import { unique } from '../../../core/data';
 import { isFinding, type Finding, type Waiver } from '../../../core/finding';
-import type { Stage } from '../../../core/rule';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Stage } from '../../../core/model/rule';
 import type { ConfiguredCluster } from '../../load/config/cluster';
 import { readCluster, selectClusters, type Repository } from '../../load/config/repository';
 import { SETTINGS_FILE } from '../../load/config/settings';
-import { generateCluster, type GeneratedCluster } from '../../load/generated/cluster';
+import { generateCluster, type GeneratedCluster } from '../../load/dist/generate';
 import { isMalformed } from '../../rules';
 import { SharedArgocd } from '../../rules/input/shared-argocd';
 import { judgeCluster } from '../../rules/judge';

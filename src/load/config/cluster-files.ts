@@ -1,5 +1,5 @@
 import { compareText, type Data } from '../../../core/data';
-import type { Tree } from '../tree';
+import type { Tree } from '../tree/tree';
 import { parseMap } from '../yaml/parse';
 import type { ClusterSource } from './cluster';
 import { fileLayer, toConfig } from './layers';

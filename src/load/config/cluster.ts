@@ -14,7 +14,7 @@ import { InputError } from '../../../core/errors';
 import { inputFinding, unreadableFile, type Finding, type Waiver } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { suggestion } from '../../../core/suggest';
-import type { Tree } from '../tree';
+import type { Tree } from '../tree/tree';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { coerce, type OutputResolver } from './coerce';

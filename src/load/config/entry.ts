@@ -9,8 +9,8 @@ import { compareText, formatPath, isList, isMap, valueAt, type Path } from '../.
 import { codeOf, InputError, messageOf } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
-import { isInside, toPosix } from '../files';
-import type { Tree } from '../tree';
+import { isInside, toPosix } from '../tree/files';
+import type { Tree } from '../tree/tree';
 import type { ClusterHandle } from './cluster-files';
 import type { Layer } from './layers';
 

@@ -1,7 +1,7 @@
 import { isMap, own, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { nearest } from '../../../core/suggest';
-import type { Tree } from '../tree';
+import type { Tree } from '../tree/tree';
 import type { OutputResolver } from './coerce';
 import type { Problem } from './validate';
 

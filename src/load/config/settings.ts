@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors';
 import { inputFinding, unreadableFile, type Finding, type Waiver } from '../../../core/finding';
 import { hasUrlCredentials } from '../../../core/secrets';
 import { isCommit } from '../../../core/versions';
-import type { Tree } from '../tree';
+import type { Tree } from '../tree/tree';
 import type { MapNode } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import type { Declared } from './cluster';

@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { compareText, type Data } from '../../../core/data';
 import { codeOf, Failure, InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import { isInside } from '../files';
+import { isInside } from '../tree/files';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { sha256 } from './cache';

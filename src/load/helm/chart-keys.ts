@@ -10,7 +10,7 @@ import {
   type Data,
   type Path,
 } from '../../../core/data';
-import type { ChartKeys } from '../../../core/release';
+import type { ChartKeys } from '../../../core/model/release';
 import { nearest } from '../../../core/suggest';
 import { subchartsOf, yamlFile, type ChartFiles } from './chart-files';
 

@@ -1,8 +1,8 @@
-import type { Cluster } from '../../../core/cluster';
 import { unique } from '../../../core/data';
 import type { Failure } from '../../../core/errors';
-import type { Release, Render } from '../../../core/release';
-import { isCrd, type Resource } from '../../../core/resource';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Release, Render } from '../../../core/model/release';
+import { isCrd, type Resource } from '../../../core/model/resource';
 import { ChartStore } from './chart-store';
 import type { ChartRef } from './download';
 import { ReleaseRenderer, type HelmRender } from './release-renderer';

@@ -2,13 +2,13 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapsAt, textAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import { chartNameOf, type ChartAddress } from '../../../core/release';
+import { chartNameOf, type ChartAddress } from '../../../core/model/release';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
-import { isInside } from '../files';
-import { tryGit } from '../git';
-import type { Outcome } from '../process';
-import { scratchFolder } from '../scratch';
+import { isInside } from '../tree/files';
+import { tryGit } from '../tree/git';
+import type { Outcome } from '../tree/process';
+import { scratchFolder } from '../tree/scratch';
 import { readArchive, type ChartFiles } from './chart-files';
 import type { Toolbox } from './toolbox';
 

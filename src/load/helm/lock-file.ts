@@ -4,7 +4,7 @@ import { canonical, compareText, listAt, textAt } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { withoutTrailingSlash } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
-import { WorkingTree } from '../files';
+import { WorkingTree } from '../tree/working-tree';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import type { ChartRef } from './download';

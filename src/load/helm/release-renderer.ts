@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { hookOf } from '../../../core/argocd/hooks';
 import { sameData, unique, type Path } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import type { ClusterFacts } from '../../../core/facts';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Release, Render, RenderedRelease } from '../../../core/release';
-import { toResource, type Resource } from '../../../core/resource';
+import type { ClusterFacts } from '../../../core/model/facts';
+import type { Release, Render, RenderedRelease } from '../../../core/model/release';
+import { toResource, type Resource } from '../../../core/model/resource';
 import { hideSecrets } from '../../../core/secrets';
 import { resourcesIn, type WrittenResource } from '../manifests/documents';
 import { expandValueFiles } from '../manifests/value-globs';
@@ -27,7 +27,7 @@ export type HelmRender =
 /** Argo CD runs neither Helm's tests nor its rollback hooks. */
 function isSynced({ object }: Resource): boolean {
   const hook = hookOf(object);
-  return hook === undefined || hook.runsAtSync || hook.deletePhase !== undefined;
+  return hook === undefined || hook.runsAtSync || hook.deletePhases.length > 0;
 }
 
 function servedApis(
@@ -65,7 +65,7 @@ export class ReleaseRenderer {
       return await this.template(release, await this.store.chartOf(release), facts, crds);
     } catch (error) {
       if (error instanceof Failure)
-        return { state: 'skipped', release, reason: 'Its chart could not be rendered.', failure: error };
+        return { state: 'skipped', release, reason: 'The chart could not be rendered.', failure: error };
       if (!(error instanceof InputError)) throw error;
       return { state: 'failed', release, reason: `In its output, line ${error.line}: ${error.message}` };
     }

@@ -2,8 +2,8 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { Failure } from '../../../core/errors';
-import { run, type Outcome } from '../process';
-import { scratchFolder } from '../scratch';
+import { run, type Outcome } from '../tree/process';
+import { scratchFolder } from '../tree/scratch';
 import { defaultCacheDir } from './cache';
 
 /** The flags of every command that needs charts. */

@@ -1,11 +1,11 @@
 import type { LiveApplication } from '../../../core/argocd/live-application';
 import { waveOf } from '../../../core/argocd/names';
-import type { Cluster } from '../../../core/cluster';
 import { textAt, type Data } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { asClaim, asVolume } from '../../../core/kubernetes/volume';
+import type { Cluster } from '../../../core/model/cluster';
 import {
   counterpart,
   HEALTH_CHECK_KEY,
@@ -14,8 +14,8 @@ import {
   pairClasses,
   type Counterpart,
   type LiveCluster,
-} from '../../../core/live-cluster';
-import { livesWithArgocd } from '../../../core/resource';
+} from '../../../core/model/live-cluster';
+import { livesWithArgocd } from '../../../core/model/resource';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { reference, type Kind, type KubeApi } from './api';

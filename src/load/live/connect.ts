@@ -1,7 +1,7 @@
 import { isLocal } from '../../../core/argocd/names';
 import { Failure } from '../../../core/errors';
-import type { ClusterFacts } from '../../../core/facts';
-import { livesWithArgocd, type Resource } from '../../../core/resource';
+import type { ClusterFacts } from '../../../core/model/facts';
+import { livesWithArgocd, type Resource } from '../../../core/model/resource';
 import { KubeApi } from './api';
 import { Connection } from './connection';
 import { findContext } from './kubeconfig';

@@ -1,17 +1,17 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { belongsTo } from '../../../core/argocd/tracking';
-import type { Cluster } from '../../../core/cluster';
 import { groupBy, mapsAt, unique } from '../../../core/data';
 import { asNode } from '../../../core/kubernetes/node';
 import { KINDS } from '../../../core/kubernetes/object';
 import { asWorkload } from '../../../core/kubernetes/workload';
+import type { Cluster } from '../../../core/model/cluster';
 import {
   liveSubject,
   type LiveCluster,
   type LiveDriver,
   type LiveWorkload,
-} from '../../../core/live-cluster';
-import type { Release } from '../../../core/release';
+} from '../../../core/model/live-cluster';
+import type { Release } from '../../../core/model/release';
 import type { KubeApi } from './api';
 import type { Gaps } from './gaps';
 import { CSI_DRIVER, CSI_NODE, NODE, WORKLOADS } from './kinds';

@@ -1,10 +1,10 @@
 import { driverOf } from '../../../charts/drivers/lookup';
-import type { Cluster } from '../../../core/cluster';
 import { groupBy, isMap, mapAt, own, textAt, unique, valueAt, type Path } from '../../../core/data';
 import type { StorageClass } from '../../../core/kubernetes/storage-class';
-import type { LiveSecret, SecretUse } from '../../../core/live-cluster';
-import { valuesPath, type Release } from '../../../core/release';
-import { isClass, type Resource } from '../../../core/resource';
+import type { Cluster } from '../../../core/model/cluster';
+import type { LiveSecret, SecretUse } from '../../../core/model/live-cluster';
+import { valuesPath, type Release } from '../../../core/model/release';
+import { isClass, type Resource } from '../../../core/model/resource';
 import { reference, type KubeApi } from './api';
 import type { Gaps } from './gaps';
 import { SECRET } from './kinds';

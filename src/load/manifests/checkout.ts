@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { normalizeRepo } from '../../../core/argocd/project';
 import { afterLast, withoutTrailingSlash } from '../../../core/text';
-import { findUp, toPosix, WorkingTree } from '../files';
+import { findUp, toPosix } from '../tree/files';
+import { WorkingTree } from '../tree/working-tree';
 
 /** A file or folder of the checkout. */
 export interface LocalPath {

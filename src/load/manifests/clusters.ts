@@ -1,9 +1,9 @@
 import { isArgocd } from '../../../core/argocd/application';
-import { Cluster } from '../../../core/cluster';
 import { valueAt } from '../../../core/data';
-import type { ClusterFacts } from '../../../core/facts';
 import { skipped } from '../../../core/finding';
-import { isApplication, isStorageClass, type Resource } from '../../../core/resource';
+import { Cluster } from '../../../core/model/cluster';
+import type { ClusterFacts } from '../../../core/model/facts';
+import { isApplication, isStorageClass, type Resource } from '../../../core/model/resource';
 import type { Checkout } from './checkout';
 import { releasesOf } from './releases';
 

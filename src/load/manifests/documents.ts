@@ -1,7 +1,7 @@
 import { textAt, type Path } from '../../../core/data';
 import type { Location } from '../../../core/finding';
 import { isKubeObject } from '../../../core/kubernetes/object';
-import { toResource, type Resource } from '../../../core/resource';
+import { toResource, type Resource } from '../../../core/model/resource';
 import { fileLayer, locateIn } from '../config/layers';
 import { follow, lineAt, toData, type Node } from '../yaml/nodes';
 import { parseYaml, type ParseOptions } from '../yaml/parse';

@@ -4,7 +4,7 @@ import { compareText, groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { fileSubject, skipped, unreadableFile, type Finding, type Skipped } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
-import { decode, readText, tooLarge, toPosix } from '../files';
+import { decode, readText, tooLarge, toPosix } from '../tree/files';
 import { documentsIn, type WrittenResource } from './documents';
 
 export const STDIN = '-';

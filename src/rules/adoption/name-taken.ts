@@ -1,4 +1,4 @@
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 
 export const nameTaken: Rule = {
   id: 'name-taken',

@@ -1,6 +1,6 @@
 import type { Path } from '../../../core/data';
-import { isApplication, isProject, type Resource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isApplication, isProject, type Resource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { isBefore } from '../../../core/versions';
 
 type Field = [what: string, since: string, at: Path];

@@ -2,8 +2,8 @@ import { IN_CLUSTER, isLocal } from '../../../core/argocd/names';
 import { sameData } from '../../../core/data';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { pruning } from '../../../core/fate/removing';
-import { isApplication, type ApplicationResource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isApplication, type ApplicationResource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 
 /** The namespace of a folder's Application only follows from its objects. */
 function placeOf({ target, destination, destinationNamespace }: ApplicationResource): {

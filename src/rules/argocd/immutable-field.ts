@@ -3,7 +3,7 @@ import { describeOutcome } from '../../../core/fate/outcome';
 import { inBoth } from '../../../core/fate/transition';
 import { immutableChanges } from '../../../core/kubernetes/immutable';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 
 export const immutableField: Rule = {
   id: 'immutable-field',

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 
 const REMEDIES = new Map([
   ['Namespace', 'Switch it off in the chart, or set managed: false for the namespace.'],

@@ -1,5 +1,5 @@
-import { isApplication, type ApplicationResource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isApplication, type ApplicationResource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 
 function addressOf({ sources: [source], namespace = '', name }: ApplicationResource): string[] {

@@ -1,13 +1,13 @@
 import { isLocal } from '../../../core/argocd/names';
 import { permitsDestination, permitsKind, permitsRepo, type Project } from '../../../core/argocd/project';
-import type { Cluster } from '../../../core/cluster';
 import { unique } from '../../../core/data';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { skipped, type Detail, type Skipped } from '../../../core/finding';
 import type { Scope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf, KINDS, SYSTEM_NAMESPACES, type GroupKind } from '../../../core/kubernetes/object';
-import { isApplication, type ApplicationResource, type Resource } from '../../../core/resource';
-import type { Observation, Rule } from '../../../core/rule';
+import type { Cluster } from '../../../core/model/cluster';
+import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 
 /** The keys of a cluster file's `project`, and their names in an AppProject. */

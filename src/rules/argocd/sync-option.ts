@@ -1,6 +1,6 @@
 import type { Detail } from '../../../core/finding';
-import { isApplication } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isApplication } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
 
 const SWITCHES =

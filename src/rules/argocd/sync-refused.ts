@@ -1,12 +1,12 @@
 import { hookOf } from '../../../core/argocd/hooks';
 import { syncOptionsOf, waveOf } from '../../../core/argocd/names';
-import type { Comparison } from '../../../core/comparison';
 import { formatPath, unique } from '../../../core/data';
 import { applyObstacle, removedFields } from '../../../core/fate/applying';
 import { describeOutcome, type Cause, type Outcome } from '../../../core/fate/outcome';
 import { identityOf, latest, type Pair } from '../../../core/fate/transition';
-import { isProject, type Resource } from '../../../core/resource';
-import type { Risk, Rule } from '../../../core/rule';
+import type { Comparison } from '../../../core/model/comparison';
+import { isProject, type Resource } from '../../../core/model/resource';
+import type { Risk, Rule } from '../../../core/model/rule';
 
 const HINTS: Partial<Record<Cause, string>> = {
   'too-large':

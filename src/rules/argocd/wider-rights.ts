@@ -1,10 +1,10 @@
 import { permitsDestination, permitsKind, permitsRepo, type Project } from '../../../core/argocd/project';
-import type { Comparison } from '../../../core/comparison';
 import { sameData } from '../../../core/data';
 import { isChanged } from '../../../core/fate/transition';
 import { asBinding, describeGrants, grantsOf, isRole, ungranted } from '../../../core/kubernetes/rbac';
-import { isApplication, isProject, type Resource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import type { Comparison } from '../../../core/model/comparison';
+import { isApplication, isProject, type Resource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { listed } from '../../../core/text';
 

@@ -1,4 +1,4 @@
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 import { driverPitfalls } from './pitfalls';
 
 export const classParameter: Rule = {

@@ -1,6 +1,6 @@
 import { latest } from '../../../core/fate/transition';
-import { isStorageClass, type Resource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isStorageClass, type Resource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 
 const isDefault = (one: Resource | undefined): boolean =>
   one !== undefined && isStorageClass(one) && one.isDefault;

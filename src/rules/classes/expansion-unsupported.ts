@@ -1,5 +1,5 @@
 import { driverBehind } from '../../../charts/drivers/lookup';
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 
 export const expansionUnsupported: Rule = {
   id: 'expansion-unsupported',

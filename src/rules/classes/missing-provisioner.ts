@@ -1,13 +1,13 @@
 import { driverOfProvisioner } from '../../../charts/drivers';
 import { driverOf, providedBy } from '../../../charts/drivers/lookup';
-import type { Cluster } from '../../../core/cluster';
 import { unique } from '../../../core/data';
 import { skipped } from '../../../core/finding';
 import { allows } from '../../../core/kubernetes/rbac';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Render } from '../../../core/model/release';
+import type { Resource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import * as read from '../../../core/read';
-import type { Render } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
 import { nearest } from '../../../core/suggest';
 
 /** A provisioner without a CSIDriver gets its name from an argument, a variable or a configuration file. */

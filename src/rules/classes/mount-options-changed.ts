@@ -1,6 +1,6 @@
 import { sameData } from '../../../core/data';
-import { isStorageClass } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isStorageClass } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 
 export const mountOptionsChanged: Rule = {
   id: 'mount-options-changed',

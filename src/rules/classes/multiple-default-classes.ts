@@ -1,6 +1,6 @@
 import { unique } from '../../../core/data';
-import { isStorageClass } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isStorageClass } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
 
 export const multipleDefaultClasses: Rule = {

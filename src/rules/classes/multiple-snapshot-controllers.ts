@@ -1,4 +1,4 @@
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 import { snapshotControllers } from './snapshots';
 
 export const multipleSnapshotControllers: Rule = {

@@ -1,5 +1,5 @@
-import { isSnapshotClass } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isSnapshotClass } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { requesterOf, snapshotControllers } from './snapshots';
 
 export const noSnapshotController: Rule = {

@@ -1,10 +1,10 @@
 import type { Pitfall } from '../../../charts/drivers/driver';
 import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
-import type { Cluster } from '../../../core/cluster';
+import type { Cluster } from '../../../core/model/cluster';
+import { valuesPath } from '../../../core/model/release';
+import { isSnapshotClass } from '../../../core/model/resource';
+import type { Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
-import { valuesPath } from '../../../core/release';
-import { isSnapshotClass } from '../../../core/resource';
-import type { Observation } from '../../../core/rule';
 
 /** Several rules pick from these, so the drivers are asked once. */
 const allPitfalls = read.once(({ releases, storageClasses, written }: Cluster): (Pitfall & Observation)[] => [

@@ -1,6 +1,6 @@
 import { driverBehind } from '../../../charts/drivers/lookup';
-import { isSnapshotClass } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isSnapshotClass } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { requesterOf } from './snapshots';
 
 export const snapshotsUnsupported: Rule = {

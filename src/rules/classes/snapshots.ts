@@ -1,8 +1,8 @@
 import { driverOf } from '../../../charts/drivers/lookup';
 import { isSnapshotController } from '../../../charts/drivers/snapshot-controller';
 import type { Subject } from '../../../core/finding';
-import type { Release } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
+import type { Release } from '../../../core/model/release';
+import type { Resource } from '../../../core/model/resource';
 
 export function snapshotControllers(releases: readonly Release[]): Release[] {
   return releases.filter((one) =>

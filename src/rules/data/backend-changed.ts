@@ -1,14 +1,14 @@
 import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
-import type { Cluster } from '../../../core/cluster';
-import type { Comparison } from '../../../core/comparison';
 import { forEachScalar, formatPath, sameData, textAt, valueAt, type Path } from '../../../core/data';
 import { fieldLine } from '../../../core/differences';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { podTemplate, podVolume, type PodVolume } from '../../../core/kubernetes/pod';
 import type { StorageClass } from '../../../core/kubernetes/storage-class';
-import type { Release } from '../../../core/release';
-import { isStorageClass, type ClassResource, type Resource } from '../../../core/resource';
-import type { Risk, Rule } from '../../../core/rule';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Comparison } from '../../../core/model/comparison';
+import type { Release } from '../../../core/model/release';
+import { isStorageClass, type ClassResource, type Resource } from '../../../core/model/resource';
+import type { Risk, Rule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
 import { changedTrait } from '../releases/traits';
 

@@ -1,5 +1,5 @@
 import { withoutLine } from '../../../core/finding';
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 
 export const clusterRemoved: Rule = {
   id: 'cluster-removed',

@@ -2,8 +2,8 @@ import { hookOf } from '../../../core/argocd/hooks';
 import { withoutLine } from '../../../core/finding';
 import { knownScope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf } from '../../../core/kubernetes/object';
-import { isWorkload, type Resource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { isWorkload, type Resource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { deleteHooksThatRun } from './stakes';
 
 /** An account or a role that is a hook does nothing by itself. A custom kind may. */
@@ -22,7 +22,7 @@ export const deleteHook: Rule = {
       .map((hook) => ({
         subject: withoutLine(hook),
         states: [[hook.owner?.target, hook.namespace, hook.renderedBy?.revision], undefined],
-        message: `Removing or renaming ${hook.owner?.target} runs its ${hookOf(hook.object)?.deletePhase} hook ${hook.target}, with or without a cascade. A hook like that uninstalls, and may erase every volume.`,
+        message: `Removing or renaming ${hook.owner?.target} runs its ${hookOf(hook.object)?.deletePhases.join(' and ')} hook ${hook.target}, with or without a cascade. A hook like that uninstalls, and may erase every volume.`,
         hint: "First merge a change that switches the hook off in the chart's values. If none does, keep the Application and its name.",
       })),
 };

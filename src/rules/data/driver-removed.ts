@@ -1,12 +1,12 @@
-import type { Comparison } from '../../../core/comparison';
 import { fate } from '../../../core/fate';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { latest, type Pair } from '../../../core/fate/transition';
 import { withoutLine } from '../../../core/finding';
 import { registrationFlag } from '../../../core/kubernetes/kubelet';
-import type { Release } from '../../../core/release';
-import { isWorkload, type Resource } from '../../../core/resource';
-import type { Risk, Rule } from '../../../core/rule';
+import type { Comparison } from '../../../core/model/comparison';
+import type { Release } from '../../../core/model/release';
+import { isWorkload, type Resource } from '../../../core/model/resource';
+import type { Risk, Rule } from '../../../core/model/rule';
 import { deleteHooksThatRun, stakesOf } from './stakes';
 
 function removedRelease({ before, after }: Pair<Release>, comparison: Comparison): Risk[] {

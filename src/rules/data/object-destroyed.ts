@@ -1,6 +1,6 @@
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { inBoth } from '../../../core/fate/transition';
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 import { stakesOf } from './stakes';
 
 export const objectDestroyed: Rule = {

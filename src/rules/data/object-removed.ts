@@ -1,10 +1,10 @@
 import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
-import type { Comparison } from '../../../core/comparison';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import { isCrd, type Resource } from '../../../core/resource';
-import type { Risk, Rule } from '../../../core/rule';
+import type { Comparison } from '../../../core/model/comparison';
+import { isCrd, type Resource } from '../../../core/model/resource';
+import type { Risk, Rule } from '../../../core/model/rule';
 import { prunesByItself, stakesOf } from './stakes';
 
 /** The word that stored waivers have in their digests. `fate` says what really happens. */

@@ -1,20 +1,20 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { hookOf } from '../../../core/argocd/hooks';
 import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
-import type { Cluster } from '../../../core/cluster';
-import type { Comparison } from '../../../core/comparison';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import type { Release } from '../../../core/release';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Comparison } from '../../../core/model/comparison';
+import type { Release } from '../../../core/model/release';
 import {
   isApplication,
   isStorageClass,
   isVolume,
   type ClassResource,
   type Resource,
-} from '../../../core/resource';
-import type { Risk, Rule } from '../../../core/rule';
+} from '../../../core/model/resource';
+import type { Risk, Rule } from '../../../core/model/rule';
 import { prunesByItself } from './stakes';
 
 /** Each way in which data can be lost through this object, and whether that way is open. The texts are digested. */

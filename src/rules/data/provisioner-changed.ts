@@ -1,8 +1,8 @@
 import { providedBy } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
-import type { Release } from '../../../core/release';
-import { isStorageClass, isWorkload, type Resource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import type { Release } from '../../../core/model/release';
+import { isStorageClass, isWorkload, type Resource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { changedTrait } from '../releases/traits';
 
 function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {

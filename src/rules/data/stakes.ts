@@ -1,10 +1,10 @@
-import type { Comparison } from '../../../core/comparison';
 import { own } from '../../../core/data';
 import { fate } from '../../../core/fate';
 import { knownScope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import { isApplication, type Resource } from '../../../core/resource';
+import type { Comparison } from '../../../core/model/comparison';
+import { isApplication, type Resource } from '../../../core/model/resource';
 
 /** What is lost with an object, and the safe way. */
 export interface Stakes {

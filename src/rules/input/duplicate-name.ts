@@ -1,8 +1,8 @@
 import { groupBy } from '../../../core/data';
 import type { Subject } from '../../../core/finding';
 import { groupKindOf } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/resource';
-import type { Observation, Rule } from '../../../core/rule';
+import type { Resource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
 
 function duplicates<T extends Subject>(
   items: readonly T[],

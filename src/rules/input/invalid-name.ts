@@ -1,11 +1,11 @@
-import type { Cluster } from '../../../core/cluster';
 import type { Path } from '../../../core/data';
 import type { Subject } from '../../../core/finding';
 import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Release } from '../../../core/model/release';
+import { isSnapshotClass, isStorageClass, type Resource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
 import * as read from '../../../core/read';
-import type { Release } from '../../../core/release';
-import { isSnapshotClass, isStorageClass, type Resource } from '../../../core/resource';
-import type { Observation, Rule } from '../../../core/rule';
 import { mayBeSecret } from '../../../core/secrets';
 import { isBefore } from '../../../core/versions';
 

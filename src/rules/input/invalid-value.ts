@@ -1,14 +1,14 @@
 import { unique, type Path } from '../../../core/data';
 import type { Subject } from '../../../core/finding';
-import * as read from '../../../core/read';
 import {
   isApplication,
   isSnapshotClass,
   isStorageClass,
   type ClassResource,
   type Resource,
-} from '../../../core/resource';
-import type { Observation, Rule } from '../../../core/rule';
+} from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
+import * as read from '../../../core/read';
 import { suggestion } from '../../../core/suggest';
 
 type Fault = [at: Path, message: string, hint: string];

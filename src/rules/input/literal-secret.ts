@@ -1,9 +1,9 @@
 import { formatPath, type Path } from '../../../core/data';
 import type { Subject } from '../../../core/finding';
+import type { Release } from '../../../core/model/release';
+import { isProject, type Resource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
 import * as read from '../../../core/read';
-import type { Release } from '../../../core/release';
-import { isProject, type Resource } from '../../../core/resource';
-import type { Observation, Rule } from '../../../core/rule';
 import { findSecrets, hasUrlCredentials } from '../../../core/secrets';
 
 function secretsInObject(one: Resource): Path[] {

@@ -1,7 +1,7 @@
 import { isLocal } from '../../../core/argocd/names';
-import type { Cluster } from '../../../core/cluster';
 import { finding, type Finding } from '../../../core/finding';
-import { livesWithArgocd } from '../../../core/resource';
+import type { Cluster } from '../../../core/model/cluster';
+import { livesWithArgocd } from '../../../core/model/resource';
 import { duplicateName } from './duplicate-name';
 
 /** Clusters with a remote destination share one Argo CD, where names and destinations must differ. */

@@ -1,6 +1,6 @@
 import { formatPath, isList, isMap, own, type Path } from '../../../core/data';
-import { isApplication, isProject, isStorageClass, type Resource } from '../../../core/resource';
-import type { Observation, Rule } from '../../../core/rule';
+import { isApplication, isProject, isStorageClass, type Resource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
 
 const SOURCE = 'chart directory helm kustomize name path plugin ref repoURL tagPrefix targetRevision';

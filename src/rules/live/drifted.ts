@@ -1,9 +1,9 @@
 import { formatPath } from '../../../core/data';
-import { describeDrift, driftPaths, immutableDrift } from '../../../core/drift';
-import type { Counterpart } from '../../../core/live-cluster';
+import { describeDrift, driftPaths, immutableDrift } from '../../../core/model/drift';
+import type { Counterpart } from '../../../core/model/live-cluster';
+import type { Resource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
 import * as read from '../../../core/read';
-import type { Resource } from '../../../core/resource';
-import type { Observation, Rule } from '../../../core/rule';
 
 const hasDrifted = ({ state }: Counterpart<unknown>): boolean => state === 'drifted';
 

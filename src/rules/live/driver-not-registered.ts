@@ -1,8 +1,8 @@
 import { skipped, type Skipped } from '../../../core/finding';
 import { admits, type KubeNode } from '../../../core/kubernetes/node';
 import type { Workload } from '../../../core/kubernetes/workload';
-import type { LiveCluster } from '../../../core/live-cluster';
-import type { Observation, Rule } from '../../../core/rule';
+import type { LiveCluster } from '../../../core/model/live-cluster';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { count, listed } from '../../../core/text';
 
 /** Without a DaemonSet to go by, a driver is expected wherever an ordinary Linux pod may run. */

@@ -1,5 +1,5 @@
-import type { LiveSecret } from '../../../core/live-cluster';
-import type { Observation, Rule } from '../../../core/rule';
+import type { LiveSecret } from '../../../core/model/live-cluster';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
 
 function brokenUses({ id, uses, keys }: LiveSecret): Observation[] {

@@ -1,8 +1,8 @@
 import { groupBy } from '../../../core/data';
 import { skipped, type Skipped } from '../../../core/finding';
 import type { Volume } from '../../../core/kubernetes/volume';
-import { findStorageClass, liveSubject, type LiveCluster } from '../../../core/live-cluster';
-import type { Observation, Rule } from '../../../core/rule';
+import { findStorageClass, liveSubject, type LiveCluster } from '../../../core/model/live-cluster';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { count, listed } from '../../../core/text';
 
 function volumesWithoutClass(cluster: LiveCluster): (Observation | Skipped)[] {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/data';
 import { skipped, type Skipped } from '../../../core/finding';
-import { findStorageClass, liveSubject, type LiveCluster } from '../../../core/live-cluster';
-import type { Observation, Rule } from '../../../core/rule';
+import { findStorageClass, liveSubject, type LiveCluster } from '../../../core/model/live-cluster';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { count, listed } from '../../../core/text';
 
 const MAY_WAIT = 'Pending claims: without their class, it is unknown whether they only wait for a pod.';

@@ -1,8 +1,8 @@
 import { skipped, type Skipped } from '../../../core/finding';
 import { admits, roomFor, type KubeNode } from '../../../core/kubernetes/node';
-import type { LiveWorkload } from '../../../core/live-cluster';
-import type { Release } from '../../../core/release';
-import type { Observation, Rule } from '../../../core/rule';
+import type { LiveWorkload } from '../../../core/model/live-cluster';
+import type { Release } from '../../../core/model/release';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { count } from '../../../core/text';
 
 function crowdedControllers(

@@ -1,6 +1,6 @@
 import { readinessOf } from '../../../core/argocd/readiness';
-import type { LiveCluster } from '../../../core/live-cluster';
-import type { Observation, Rule } from '../../../core/rule';
+import type { LiveCluster } from '../../../core/model/live-cluster';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { hideSecrets } from '../../../core/secrets';
 
 function unhealthyApplications({ desired, applications }: LiveCluster): Observation[] {

@@ -1,6 +1,6 @@
-import type { Cluster } from '../../../core/cluster';
-import { HEALTH_CHECK_KEY, liveSubject } from '../../../core/live-cluster';
-import type { Observation, Rule } from '../../../core/rule';
+import type { Cluster } from '../../../core/model/cluster';
+import { HEALTH_CHECK_KEY, liveSubject } from '../../../core/model/live-cluster';
+import type { Observation, Rule } from '../../../core/model/rule';
 
 /*
  * While a wave waits, the root syncs nothing newer, not even a revert. So only an Application's first rollout is waited

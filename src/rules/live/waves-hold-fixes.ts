@@ -1,4 +1,4 @@
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 import { withHealthSetting } from './waves-do-not-wait';
 
 /** A line of the check that Stowage 0.1 printed, which waits for ever. */

@@ -2,8 +2,8 @@ import { driverOfType } from '../../../charts/drivers';
 import { findPath, type Path } from '../../../core/data';
 import { hostPortsOf, listenPorts, type HostPort } from '../../../core/kubernetes/host-ports';
 import { canShareNode, isSpread, poolLabels, repels } from '../../../core/kubernetes/scheduling';
-import type { Resource, WorkloadResource } from '../../../core/resource';
-import type { Observation, Rule } from '../../../core/rule';
+import type { Resource, WorkloadResource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
 
 const MOVE = 'Move the port of one of them.';
 

@@ -1,10 +1,10 @@
 import { driverOf } from '../../../charts/drivers/lookup';
 import { textAt, unique } from '../../../core/data';
-import { DEFAULT_KUBELET_DIR } from '../../../core/facts';
 import { presumedKubeletDirs } from '../../../core/kubernetes/kubelet';
-import type { Release } from '../../../core/release';
-import { isWorkload, type Resource } from '../../../core/resource';
-import type { Rule } from '../../../core/rule';
+import { DEFAULT_KUBELET_DIR } from '../../../core/model/facts';
+import type { Release } from '../../../core/model/release';
+import { isWorkload, type Resource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
 import { changedTrait } from '../releases/traits';
 

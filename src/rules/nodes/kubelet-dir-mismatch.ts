@@ -2,7 +2,7 @@ import { driverOf } from '../../../charts/drivers/lookup';
 import { findPath } from '../../../core/data';
 import { skipped } from '../../../core/finding';
 import { presumedKubeletDirs } from '../../../core/kubernetes/kubelet';
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 
 export const kubeletDirMismatch: Rule = {
   id: 'kubelet-dir-mismatch',

@@ -1,7 +1,7 @@
-import type { Cluster } from '../../../core/cluster';
 import { POD_SECURITY } from '../../../core/kubernetes/object';
 import { violations } from '../../../core/kubernetes/pod-security';
-import type { Rule } from '../../../core/rule';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Rule } from '../../../core/model/rule';
 
 /** `isSure` is false for the cluster's default on a namespace whose labels are set elsewhere. */
 function levelOf(namespace: string, cluster: Cluster): { readonly level?: string; readonly isSure: boolean } {

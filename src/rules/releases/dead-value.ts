@@ -1,8 +1,8 @@
 import { driverOf } from '../../../charts/drivers/lookup';
 import { formatPath, groupBy, isMap, type Path } from '../../../core/data';
 import { skipped, type Detail, type Skipped } from '../../../core/finding';
-import type { Release, RenderedRelease } from '../../../core/release';
-import type { Observation, Rule } from '../../../core/rule';
+import type { Release, RenderedRelease } from '../../../core/model/release';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
 import { listed } from '../../../core/text';
 

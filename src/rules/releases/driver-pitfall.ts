@@ -1,4 +1,4 @@
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 import { driverPitfalls } from '../classes/pitfalls';
 
 export const driverPitfall: Rule = {

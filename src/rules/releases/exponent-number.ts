@@ -1,6 +1,6 @@
 import { forEachScalar, formatPath, mergeValues, valueAt, type Path } from '../../../core/data';
-import type { RenderedRelease } from '../../../core/release';
-import type { Observation, Rule } from '../../../core/rule';
+import type { RenderedRelease } from '../../../core/model/release';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { isSecret } from '../../../core/secrets';
 
 const asGoPrints = (number: number): string => number.toExponential().replace(/e\+(\d)$/, 'e+0$1');

@@ -1,4 +1,4 @@
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 import { isPinned } from '../../../core/versions';
 
 export const floatingVersion: Rule = {

@@ -1,4 +1,4 @@
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 import { majorOf } from '../../../core/versions';
 import { versionSteps } from './traits';
 

@@ -1,5 +1,5 @@
 import { findPath, formatPath, type Path } from '../../../core/data';
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 
 const firstNull = (values: unknown): Path | undefined => findPath(values, (scalar) => scalar === null);
 

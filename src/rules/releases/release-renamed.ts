@@ -1,4 +1,4 @@
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 import { changedTrait } from './traits';
 
 export const releaseRenamed: Rule = {

@@ -1,6 +1,6 @@
 import { skipped, type Skipped } from '../../../core/finding';
-import type { Render } from '../../../core/release';
-import type { Observation, Rule } from '../../../core/rule';
+import type { Render } from '../../../core/model/release';
+import type { Observation, Rule } from '../../../core/model/rule';
 
 function unrendered(render: Render | undefined): (Observation | Skipped)[] {
   if (render === undefined || render.state === 'rendered') return [];

@@ -1,5 +1,5 @@
 import { normalizeRepo } from '../../../core/argocd/project';
-import type { Rule } from '../../../core/rule';
+import type { Rule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
 import { changedTrait } from './traits';

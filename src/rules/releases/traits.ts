@@ -1,11 +1,11 @@
-import type { Cluster } from '../../../core/cluster';
-import type { Comparison } from '../../../core/comparison';
 import type { Path } from '../../../core/data';
 import { inBoth } from '../../../core/fate/transition';
 import type { Detail } from '../../../core/finding';
-import type { Release } from '../../../core/release';
-import type { Resource } from '../../../core/resource';
-import type { Risk } from '../../../core/rule';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Comparison } from '../../../core/model/comparison';
+import type { Release } from '../../../core/model/release';
+import type { Resource } from '../../../core/model/resource';
+import type { Risk } from '../../../core/model/rule';
 import { isCommit } from '../../../core/versions';
 
 /** One thing about a release that may not change unnoticed. It is compared only where both sides have it. */

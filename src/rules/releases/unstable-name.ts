@@ -1,8 +1,8 @@
 import { hookOf } from '../../../core/argocd/hooks';
-import type { Cluster } from '../../../core/cluster';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import type { Observation, Rule } from '../../../core/rule';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Observation, Rule } from '../../../core/model/rule';
 
 /** A hook with a new name for each run is a known idiom, and harmless unless it holds data. */
 function unstableObjects({ resources }: Cluster): Observation[] {

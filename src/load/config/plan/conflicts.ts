@@ -2,8 +2,8 @@ import type { ClusterPlan } from '../../../../charts/plan';
 import { parameterKey, typedParameters } from '../../../../charts/plan/classes';
 import type { ComponentPlan } from '../../../../charts/plan/components';
 import { formatPath, own, sameData, toPath, valueAt, type Path } from '../../../../core/data';
-import { DEFAULT_KUBELET_DIR } from '../../../../core/facts';
 import { DEFAULT_CLASS } from '../../../../core/kubernetes/object';
+import { DEFAULT_KUBELET_DIR } from '../../../../core/model/facts';
 import { atLeast } from '../../../../core/versions';
 import type { Problem } from '../validate';
 

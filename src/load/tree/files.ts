@@ -1,16 +1,7 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { codeOf, InputError } from '../../core/errors';
-import { inMebibytes, LIMITS } from '../../core/limits';
-import type { Tree } from './tree';
+import { codeOf, InputError } from '../../../core/errors';
+import { inMebibytes, LIMITS } from '../../../core/limits';
 
 const decoder = new TextDecoder('utf-8', { fatal: true });
 
@@ -22,7 +13,7 @@ export function decode(bytes: Uint8Array): string {
   }
 }
 
-function unreadable(error: unknown): InputError {
+export function unreadable(error: unknown): InputError {
   const code = codeOf(error);
   if (code === 'ENOENT' || code === 'ENOTDIR')
     return new InputError('The file does not exist.', 'Check the path.');
@@ -60,47 +51,6 @@ export function findUp(start: string, name: string): string | undefined {
 
 export function toPosix(path: string): string {
   return path.split(sep).join('/');
-}
-
-/** The files on disk that may end up in a manifest: those inside `boundary`, wherever links lead. */
-export class WorkingTree implements Tree {
-  public constructor(
-    public readonly root: string,
-    private readonly boundary = realpathSync(root),
-  ) {}
-
-  public inMonorepo(repoPath: string | undefined): Tree {
-    const real = realpathSync(this.root);
-    const top = repoPath === undefined ? undefined : findUp(real, '.git');
-    return top !== undefined && resolve(join(top, repoPath ?? '')) === real
-      ? new WorkingTree(this.root, top)
-      : this;
-  }
-
-  public list(folder: string): string[] {
-    const path = join(this.root, folder);
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path) : [];
-  }
-
-  public resolve(file: string): string {
-    let real: string;
-    try {
-      real = realpathSync(resolve(this.root, file));
-    } catch (error) {
-      throw unreadable(error);
-    }
-    if (!isInside(this.boundary, real) || relative(this.boundary, real).split(sep).includes('.git')) {
-      throw new InputError(
-        'The file is outside the repository.',
-        'Move it into the repository, and link to nothing outside.',
-      );
-    }
-    return real;
-  }
-
-  public read(file: string, maxBytes?: number): string {
-    return readText(this.resolve(file), maxBytes);
-  }
 }
 
 export function writeTree(

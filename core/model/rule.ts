@@ -1,6 +1,6 @@
+import type { Detail, Severity, Skipped, Subject } from '../finding';
 import type { Cluster } from './cluster';
 import type { Comparison } from './comparison';
-import type { Detail, Severity, Skipped, Subject } from './finding';
 import type { LiveCluster } from './live-cluster';
 
 /** The first command that runs a rule. `input` and `synth` rules run in all that read the input. */

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { InputError } from '../../../core/errors';
 import { fileSubject, inputFinding, type Finding, type Severity } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
-import { readText } from '../files';
 import { resourcesIn } from '../manifests/documents';
+import { readText } from '../tree/files';
 import { clusterOf, fileName, inDist } from './files';
 import type { DistChanges } from './staleness';
 

@@ -1,10 +1,10 @@
+import { groupBy, sameData } from '../data';
+import { Masker } from '../differences';
+import { fate, fateOfClaims } from '../fate';
+import type { Outcome } from '../fate/outcome';
+import { identityOf, inBoth, latest, pairUp, Transition, type Pair } from '../fate/transition';
+import { once } from '../read';
 import type { Cluster } from './cluster';
-import { groupBy, sameData } from './data';
-import { Masker } from './differences';
-import { fate, fateOfClaims } from './fate';
-import type { Outcome } from './fate/outcome';
-import { identityOf, inBoth, latest, pairUp, Transition, type Pair } from './fate/transition';
-import { once } from './read';
 import type { Release, Render } from './release';
 import { livesWithArgocd, type Resource } from './resource';
 import { secretTexts } from './secret-texts';

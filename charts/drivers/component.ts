@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import type { Data } from '../core/data';
+import type { Data } from '../../core/data';
 
 const COMPONENT = Symbol.for('cdk8s-stowage.Component');
 

@@ -1,10 +1,10 @@
-import type { Project } from './argocd/project';
+import type { Project } from '../argocd/project';
+import type { Skipped } from '../finding';
+import { knownScope, type Scope } from '../kubernetes/builtin-apis';
+import { groupKindOf } from '../kubernetes/object';
+import type { SnapshotClass } from '../kubernetes/storage-class';
+import type { Claim } from '../kubernetes/volume';
 import type { ClusterFacts } from './facts';
-import type { Skipped } from './finding';
-import { knownScope, type Scope } from './kubernetes/builtin-apis';
-import { groupKindOf } from './kubernetes/object';
-import type { SnapshotClass } from './kubernetes/storage-class';
-import type { Claim } from './kubernetes/volume';
 import type { Release, Render, RenderedRelease } from './release';
 import {
   isApplication,

@@ -1,7 +1,7 @@
-import type { Source } from './argocd/application';
-import type { Data, Path } from './data';
-import type { Failure } from './errors';
-import type { Subject } from './finding';
+import type { Source } from '../argocd/application';
+import type { Data, Path } from '../data';
+import type { Failure } from '../errors';
+import type { Subject } from '../finding';
 import type { ApplicationResource, Resource } from './resource';
 
 /** A chart's address as an Application gives it: a name in a repository or registry, or a path. */

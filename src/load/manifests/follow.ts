@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Source } from '../../core/argocd/application';
-import { normalizeRepo } from '../../core/argocd/project';
-import { matchesGlob } from '../../core/glob';
-import { isApplication, type ApplicationResource, type Resource } from '../../core/resource';
+import type { Source } from '../../../core/argocd/application';
+import { normalizeRepo } from '../../../core/argocd/project';
+import { matchesGlob } from '../../../core/glob';
+import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
 
 /** The objects of one file. Its path starts at the folder that the root Application names. */
 export interface SourceFile {

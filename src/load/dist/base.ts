@@ -1,11 +1,11 @@
-import { planCluster, type ClusterPlan } from '../../charts/plan';
-import type { Cluster } from '../../core/cluster';
-import { groupBy } from '../../core/data';
-import type { CommitTree } from './commit-tree';
-import { load, readCluster, type Repository } from './config/repository';
-import { readDist } from './dist';
-import { noteOn } from './generated/cluster';
-import { clusterOf, DIST, inDist, SYNCED_FILE } from './generated/files';
+import { planCluster, type ClusterPlan } from '../../../charts/plan';
+import { groupBy } from '../../../core/data';
+import type { Cluster } from '../../../core/model/cluster';
+import { load, readCluster, type Repository } from '../config/repository';
+import type { CommitTree } from '../tree/commit-tree';
+import { readDist } from './cluster';
+import { clusterOf, DIST, inDist, SYNCED_FILE } from './files';
+import { noteOn } from './generate';
 
 /** The clusters of a commit: its `dist/`, as its own settings and cluster files describe them. */
 export class Base {

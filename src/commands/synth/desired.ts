@@ -2,14 +2,14 @@ import type { ComponentConfig } from '../../../charts/props/component';
 import { fill, type Filled } from '../../../charts/props/fields';
 import { repoProps } from '../../../charts/props/settings';
 import { hasErrors } from '../../../core/finding';
-import type { Resource } from '../../../core/resource';
+import type { Resource } from '../../../core/model/resource';
 import { load } from '../../load/config/repository';
-import { WorkingTree } from '../../load/files';
-import type { GeneratedCluster } from '../../load/generated/cluster';
-import type { GeneratedFile } from '../../load/generated/files';
-import { compareWithDist, staleFindings } from '../../load/generated/staleness';
+import type { GeneratedFile } from '../../load/dist/files';
+import type { GeneratedCluster } from '../../load/dist/generate';
+import { compareWithDist, staleFindings } from '../../load/dist/staleness';
+import { WorkingTree } from '../../load/tree/working-tree';
 import type { Verdict } from '../../rules/waivers';
-import { judge, synthesize, type Synthesis } from '../synth/synthesize';
+import { judge, synthesize, type Synthesis } from './synthesize';
 
 /** An object of the cluster, with the file below `dist/` that holds it. */
 export type Manifest = Resource & Pick<GeneratedFile, 'path' | 'text'>;

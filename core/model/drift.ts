@@ -1,14 +1,14 @@
-import { withoutZeros } from './argocd/live-application';
-import { formatPath, sameData, valueAt, type Data, type Path } from './data';
-import { differences, Masker, type Difference } from './differences';
-import { BETA_DEFAULT_CLASS, DEFAULT_CLASS, type KubeObject } from './kubernetes/object';
+import { withoutZeros } from '../argocd/live-application';
+import { formatPath, sameData, valueAt, type Data, type Path } from '../data';
+import { differences, Masker, type Difference } from '../differences';
+import { BETA_DEFAULT_CLASS, DEFAULT_CLASS, type KubeObject } from '../kubernetes/object';
 import {
   asSnapshotClass,
   asStorageClass,
   DEFAULT_SNAPSHOT_CLASS,
   immutableClassFields,
-} from './kubernetes/storage-class';
-import { listed } from './text';
+} from '../kubernetes/storage-class';
+import { listed } from '../text';
 
 /* Which fields count when an object of `dist/` (`before`) is compared with the one in a cluster (`after`). */
 

@@ -1,7 +1,7 @@
-import { forEachScalar, mapAt } from './data';
+import { forEachScalar, mapAt } from '../data';
+import { findSecrets } from '../secrets';
 import type { Release } from './release';
 import type { Resource } from './resource';
-import { findSecrets } from './secrets';
 
 /** Shorter texts turn up everywhere by chance. */
 const MIN_LENGTH = 4;

@@ -1,4 +1,4 @@
-import type { Destination } from './argocd/names';
+import type { Destination } from '../argocd/names';
 
 export const DEFAULT_KUBELET_DIR = '/var/lib/kubelet';
 

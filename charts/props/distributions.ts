@@ -1,5 +1,5 @@
-import type { BuiltinClass } from '../core/facts';
-import { isBefore } from '../core/versions';
+import type { BuiltinClass } from '../../core/model/facts';
+import { isBefore } from '../../core/versions';
 
 export interface Distribution {
   readonly kubeletDir?: string;

@@ -1,20 +1,14 @@
-import { Cluster } from '../../core/cluster';
-import { InputError } from '../../core/errors';
-import type { ClusterFacts } from '../../core/facts';
-import { fileSubject, skipped, type Skipped } from '../../core/finding';
-import { LIMITS } from '../../core/limits';
-import {
-  isApplication,
-  livesWithArgocd,
-  type ComponentNote,
-  type Folder,
-  type Resource,
-} from '../../core/resource';
-import { followRoot } from './follow';
-import { inDist } from './generated/files';
-import { resourcesIn } from './manifests/documents';
-import { releasesOf } from './manifests/releases';
-import type { Tree } from './tree';
+import { InputError } from '../../../core/errors';
+import { fileSubject, skipped, type Skipped } from '../../../core/finding';
+import { LIMITS } from '../../../core/limits';
+import { Cluster } from '../../../core/model/cluster';
+import type { ClusterFacts } from '../../../core/model/facts';
+import { isApplication, livesWithArgocd, type ComponentNote, type Folder, type Resource } from '../../../core/model/resource';
+import { resourcesIn } from '../manifests/documents';
+import { followRoot } from '../manifests/follow';
+import { releasesOf } from '../manifests/releases';
+import type { Tree } from '../tree/tree';
+import { inDist } from './files';
 
 const ROOT = 'storage-root';
 

@@ -3,15 +3,15 @@ import { ClusterChart, type PlacedObject } from '../../../charts/cluster-chart';
 import { planCluster, type ClusterPlan } from '../../../charts/plan';
 import type { ComponentPlan } from '../../../charts/plan/components';
 import type { RepoProps } from '../../../charts/props/settings';
-import type { Cluster } from '../../../core/cluster';
 import type { Path } from '../../../core/data';
 import type { Finding, Waiver } from '../../../core/finding';
-import { toResource, type ComponentNote } from '../../../core/resource';
+import type { Cluster } from '../../../core/model/cluster';
+import { toResource, type ComponentNote } from '../../../core/model/resource';
 import type { ConfiguredCluster } from '../config/cluster';
 import { locateIn } from '../config/layers';
 import { planFindings } from '../config/plan';
-import { clusterOfFiles, readDist } from '../dist';
-import type { Tree } from '../tree';
+import type { Tree } from '../tree/tree';
+import { clusterOfFiles, readDist } from './cluster';
 import { clusterOf, fileFindings, filesOf, type GeneratedFile } from './files';
 
 /** A cluster as its input describes it, with the files of `dist/` that hold it. */

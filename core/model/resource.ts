@@ -1,16 +1,16 @@
-import { asApplication, isArgocd, type Application } from './argocd/application';
-import { asProject, type Project } from './argocd/project';
-import type { Subject } from './finding';
-import { asCrd, type Crd } from './kubernetes/crd';
-import { KINDS, targetOf, type KubeObject } from './kubernetes/object';
+import { asApplication, isArgocd, type Application } from '../argocd/application';
+import { asProject, type Project } from '../argocd/project';
+import type { Subject } from '../finding';
+import { asCrd, type Crd } from '../kubernetes/crd';
+import { KINDS, targetOf, type KubeObject } from '../kubernetes/object';
 import {
   asSnapshotClass,
   asStorageClass,
   type SnapshotClass,
   type StorageClass,
-} from './kubernetes/storage-class';
-import { asClaim, asVolume, type Claim, type Volume } from './kubernetes/volume';
-import { asWorkload, podTemplatePath, type Workload } from './kubernetes/workload';
+} from '../kubernetes/storage-class';
+import { asClaim, asVolume, type Claim, type Volume } from '../kubernetes/volume';
+import { asWorkload, podTemplatePath, type Workload } from '../kubernetes/workload';
 import type { Release } from './release';
 
 /** The folders of a cluster in `dist/`. */

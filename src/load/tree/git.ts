@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Failure } from '../../core/errors';
+import { Failure } from '../../../core/errors';
 import { run, type Outcome, type RunOptions } from './process';
 
 /** All of a fleet's `dist/` may come in one answer. */

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/data';
 import { inputFinding, type Finding } from '../../../core/finding';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import type { Resource } from '../../../core/resource';
+import type { Resource } from '../../../core/model/resource';
 import { toYaml } from '../../../core/yaml-text';
 
 export const DIST = 'dist';

@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
-import { groupBy } from '../../core/data';
-import { Failure, InputError } from '../../core/errors';
-import { decode, findUp, isInside, WorkingTree } from './files';
+import { groupBy } from '../../../core/data';
+import { Failure, InputError } from '../../../core/errors';
+import { decode, findUp, isInside } from './files';
 import { isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './git';
 import { scratchFolder } from './scratch';
 import type { Tree } from './tree';
+import { WorkingTree } from './working-tree';
 
 /** A commit, read from Git's objects. Neither the checkout nor the index is touched. */
 export class CommitTree implements Tree {

@@ -1,15 +1,15 @@
-import type { LiveApplication } from './argocd/live-application';
-import { COMPARE_OPTIONS, KEEP, splitOptions, syncOptionsOf } from './argocd/names';
-import { trackerOf } from './argocd/tracking';
+import type { LiveApplication } from '../argocd/live-application';
+import { COMPARE_OPTIONS, KEEP, splitOptions, syncOptionsOf } from '../argocd/names';
+import { trackerOf } from '../argocd/tracking';
+import type { Path } from '../data';
+import type { Difference } from '../differences';
+import { withoutLine, type Skipped, type Subject } from '../finding';
+import type { KubeNode } from '../kubernetes/node';
+import { annotationOf, targetOf, type KubeObject } from '../kubernetes/object';
+import type { Claim, Volume } from '../kubernetes/volume';
+import type { Workload } from '../kubernetes/workload';
 import type { Cluster } from './cluster';
-import type { Path } from './data';
-import type { Difference } from './differences';
 import { classDrift, specDrift } from './drift';
-import { withoutLine, type Skipped, type Subject } from './finding';
-import type { KubeNode } from './kubernetes/node';
-import { annotationOf, targetOf, type KubeObject } from './kubernetes/object';
-import type { Claim, Volume } from './kubernetes/volume';
-import type { Workload } from './kubernetes/workload';
 import type { Release } from './release';
 import { isClass, toResource, type Resource } from './resource';
 

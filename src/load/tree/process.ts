@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
-import { formatDuration } from '../../core/duration';
-import { codeOf, Failure } from '../../core/errors';
-import { inMebibytes, LIMITS } from '../../core/limits';
+import { formatDuration } from '../../../core/duration';
+import { codeOf, Failure } from '../../../core/errors';
+import { inMebibytes, LIMITS } from '../../../core/limits';
 
 export interface RunOptions {
   readonly cwd?: string;

@@ -1,0 +1,46 @@
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import { InputError } from '../../../core/errors';
+import { findUp, isInside, readText, unreadable } from './files';
+import type { Tree } from './tree';
+
+/** The files on disk that may end up in a manifest: those inside `boundary`, wherever links lead. */
+export class WorkingTree implements Tree {
+  public constructor(
+    public readonly root: string,
+    private readonly boundary = realpathSync(root),
+  ) {}
+
+  public inMonorepo(repoPath: string | undefined): Tree {
+    const real = realpathSync(this.root);
+    const top = repoPath === undefined ? undefined : findUp(real, '.git');
+    return top !== undefined && resolve(join(top, repoPath ?? '')) === real
+      ? new WorkingTree(this.root, top)
+      : this;
+  }
+
+  public list(folder: string): string[] {
+    const path = join(this.root, folder);
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path) : [];
+  }
+
+  public resolve(file: string): string {
+    let real: string;
+    try {
+      real = realpathSync(resolve(this.root, file));
+    } catch (error) {
+      throw unreadable(error);
+    }
+    if (!isInside(this.boundary, real) || relative(this.boundary, real).split(sep).includes('.git')) {
+      throw new InputError(
+        'The file is outside the repository.',
+        'Move it into the repository, and link to nothing outside.',
+      );
+    }
+    return real;
+  }
+
+  public read(file: string, maxBytes?: number): string {
+    return readText(this.resolve(file), maxBytes);
+  }
+}
