@@ -11,7 +11,7 @@ const ORDER = [
   ...['tree', 'yaml', 'config', 'config/plan', 'manifests', 'helm', 'dist', 'live'].map(
     (one) => `src/load/${one}`,
   ),
-  ...['src/rules/releases', 'src/rules/input', 'src/rules/classes', 'src/rules/*', 'src/rules'],
+  ...['src/rules/drivers', 'src/rules/*', 'src/rules'],
   ...['src/commands', 'src/commands/synth', 'src/commands/lock', 'src/commands/*'],
   ...['src/report', 'src/cli'],
 ];

@@ -72,7 +72,7 @@ export { podSecurity } from './nodes/pod-security';
 export { chartChanged } from './releases/chart-changed';
 export { deadValue } from './releases/dead-value';
 export { downgrade } from './releases/downgrade';
-export { driverPitfall } from './releases/driver-pitfall';
+export { driverPitfall } from './drivers/driver-pitfall';
 export { exponentNumber } from './releases/exponent-number';
 export { floatingVersion } from './releases/floating-version';
 export { majorUpgrade } from './releases/major-upgrade';

@@ -133,7 +133,7 @@
 "a claim with Force and Replace is left as it is, with ApplyOutOfSyncOnly":
   { digest: "a9097d19", 3.5.1: "untouched", 2.14.21: "untouched" }
 "a claim loses Force and Replace":
-  { digest: "708b4333", 3.5.1: "recreated, erased", 2.14.21: "untouched" }
+  { digest: "708b4333", 3.5.1: "recreated, erased", 2.14.21: "drifted" }
 "a claim with Force is in an Application that gains Replace":
   { digest: "0dd1b329", 3.5.1: "recreated, erased", 2.14.21: "recreated, erased" }
 "a claim gets a label in an Application with Force and Replace":

@@ -47,7 +47,7 @@ export class CommitTree implements Tree {
     let offset = 0;
     for (const file of wanted) {
       const start = output.indexOf('\n', offset) + 1;
-      const [, type, size] = /(\w+) (\d+)\n$/.exec(output.toString('latin1', offset, start)) ?? [];
+      const [, type, size] = /\b(\w+) (\d+)\n$/.exec(output.toString('latin1', offset, start)) ?? [];
       if (type !== 'blob' && this.blobs.has(file) && size === undefined)
         throw new Failure(`This clone lacks ${file} as of the base.`, 'Run: git fetch --refetch');
       offset = size === undefined ? start : start + Number(size) + 1;

@@ -1,5 +1,5 @@
 import type { Rule } from '../../../core/model/rule';
-import { driverPitfalls } from './pitfalls';
+import { driverPitfalls } from '../drivers/pitfalls';
 
 export const deleteKeepsData: Rule = {
   id: 'delete-keeps-data',

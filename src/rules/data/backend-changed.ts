@@ -10,7 +10,7 @@ import type { Release } from '../../../core/model/release';
 import { isStorageClass, type ClassResource, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
-import { changedTrait } from '../releases/traits';
+import { changedTrait } from '../drivers/traits';
 
 /** How drivers without a file of their own tend to say where the data is: in a class, and in their values. */
 const USUAL_PARAMETERS =

@@ -3,7 +3,7 @@ import { unique } from '../../../core/data';
 import type { Release } from '../../../core/model/release';
 import { isStorageClass, isWorkload, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
-import { changedTrait } from '../releases/traits';
+import { changedTrait } from '../drivers/traits';
 
 function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
   const named = rendered

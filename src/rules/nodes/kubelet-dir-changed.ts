@@ -6,7 +6,7 @@ import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
-import { changedTrait } from '../releases/traits';
+import { changedTrait } from '../drivers/traits';
 
 function kubeletDirOf(release: Release, rendered: readonly Resource[]): string | undefined {
   const key = driverOf(release)?.chart?.kubeletDir?.path;

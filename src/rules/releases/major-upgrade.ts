@@ -1,6 +1,6 @@
 import type { Rule } from '../../../core/model/rule';
 import { majorOf } from '../../../core/versions';
-import { versionSteps } from './traits';
+import { versionSteps } from '../drivers/traits';
 
 export const majorUpgrade: Rule = {
   id: 'major-upgrade',

@@ -1,5 +1,5 @@
 import type { Rule } from '../../../core/model/rule';
-import { changedTrait } from './traits';
+import { changedTrait } from '../drivers/traits';
 
 export const releaseRenamed: Rule = {
   id: 'release-renamed',

@@ -2,7 +2,7 @@ import { normalizeRepo } from '../../../core/argocd/project';
 import type { Rule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
-import { changedTrait } from './traits';
+import { changedTrait } from '../drivers/traits';
 
 export const sourceChanged: Rule = {
   id: 'source-changed',

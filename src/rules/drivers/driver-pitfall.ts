@@ -1,5 +1,5 @@
 import type { Rule } from '../../../core/model/rule';
-import { driverPitfalls } from '../classes/pitfalls';
+import { driverPitfalls } from './pitfalls';
 
 export const driverPitfall: Rule = {
   id: 'driver-pitfall',
