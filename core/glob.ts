@@ -1,3 +1,6 @@
+import { once } from './data';
+
+const compiled = new Map<string, RegExp | undefined>();
 const TOKEN = /\\.|\*\*?|\?|\[[^\]]{1,256}\]|\{[^{}]*\}|./gs;
 
 function toSource(glob: string, one: string): string {
@@ -21,11 +24,12 @@ function toSource(glob: string, one: string): string {
  * only where Argo CD says so. A pattern that does not compile matches nothing, there as here.
  */
 export function matchesGlob(glob: string, text: string, { stopAtSlash = false } = {}): boolean {
-  try {
-    return new RegExp(`^${toSource(glob.replace(/\*{3,}/g, '**'), stopAtSlash ? '[^/]' : '.')}$`, 's').test(
-      text,
-    );
-  } catch {
-    return false;
-  }
+  const pattern = once(compiled, `${String(stopAtSlash)} ${glob}`, () => {
+    try {
+      return new RegExp(`^${toSource(glob.replace(/\*{3,}/g, '**'), stopAtSlash ? '[^/]' : '.')}$`, 's');
+    } catch {
+      return undefined;
+    }
+  });
+  return pattern?.test(text) ?? false;
 }

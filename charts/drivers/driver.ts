@@ -59,8 +59,9 @@ export interface DriverChart<P extends TProperties> {
 
 export interface DriverClasses<C extends TProperties> extends ClassDefaults {
   readonly props: C;
-  /** The provisioner's name, or a part of it that gives the driver away. */
+  /** The classes' provisioner, unless `provisioner` computes one. Then it is the part that gives the driver away. */
   readonly knownAs?: string;
+  /** Whether a resize works. */
   readonly canExpand: boolean;
   readonly canSnapshot: boolean;
   /** Parameters that say where the data is. */

@@ -17,6 +17,7 @@ export type BindingMode = 'Immediate' | 'WaitForFirstConsumer';
 
 export interface ClassDefaults {
   readonly binding: BindingMode;
+  /** The default of `allowVolumeExpansion`. */
   readonly expansion: boolean;
 }
 

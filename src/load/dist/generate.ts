@@ -53,7 +53,7 @@ export function noteOn({ name, driver, config: { project, source } }: ComponentP
   };
 }
 
-/** Runs the cdk8s charts for one cluster. */
+/** Runs the cdk8s charts for one cluster, in an app of its own so that a fleet takes linear time. */
 export function generateCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
   const { source, layers, config, waivers, dropped } = configured;
   const plan = planCluster(source.name, config);

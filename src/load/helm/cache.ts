@@ -44,9 +44,3 @@ export class Cache<T> {
     }
   }
 }
-
-/** Computes once per key, also while the first call is still under way. */
-export function once<T>(known: Map<string, T>, key: string, compute: () => T): T {
-  if (!known.has(key)) known.set(key, compute());
-  return known.get(key) as T;
-}

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { canonical, mapsAt, textAt } from '../../../core/data';
+import { canonical, mapsAt, once, textAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { chartNameOf, type Release, type RenderedRelease } from '../../../core/model/release';
 import { isCommit, isPinned } from '../../../core/versions';
 import { findUp } from '../tree/files';
-import { Cache, once } from './cache';
+import { Cache } from './cache';
 import { digestOf, readArchive, readFolder, subchartsOf, yamlFile, type ChartFiles } from './chart-files';
 import { checkOut, describeChart, isInGit, pullChart, Unreachable, type ChartRef } from './download';
 import type { Toolbox } from './toolbox';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { hookOf } from '../../../core/argocd/hooks';
-import { sameData, unique, type Path } from '../../../core/data';
+import { once, sameData, unique, type Path } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
 import type { KubeObject } from '../../../core/kubernetes/object';
@@ -10,7 +10,6 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import { hideSecrets } from '../../../core/secrets';
 import { resourcesIn, type WrittenResource } from '../manifests/documents';
 import { expandValueFiles } from '../manifests/value-globs';
-import { once } from './cache';
 import { chartIn, valuesIn, type World } from './chance';
 import { KeysOfChart } from './chart-keys';
 import type { Chart, ChartStore } from './chart-store';

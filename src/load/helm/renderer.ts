@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { canonical, valueAt, type Data } from '../../../core/data';
+import { canonical, once, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import type { Release } from '../../../core/model/release';
 import { hideSecrets } from '../../../core/secrets';
@@ -7,7 +7,7 @@ import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
 import { writeTree } from '../tree/files';
 import { scratchFolder } from '../tree/scratch';
-import { Cache, once } from './cache';
+import { Cache } from './cache';
 import type { Chart } from './chart-store';
 import type { Toolbox } from './toolbox';
 

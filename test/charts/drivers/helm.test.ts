@@ -30,7 +30,7 @@ findingsTable([
     'error invalid-value Application/one',
   ],
   ['no provisioner', withClass(HELM), 'error invalid-value StorageClass/fast'],
-  ["the component's provisioner", withClass({ ...HELM, provisioner: 'smb.csi.k8s.io', snapshots: true })],
+  ["the component's provisioner", withClass({ ...HELM, provisioner: 'disk.example.com', snapshots: true })],
   [
     'a known provisioner keeps its rules',
     withClass(HELM, { provisioner: 'efs.csi.aws.com', allowVolumeExpansion: true }),
