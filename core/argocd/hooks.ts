@@ -6,10 +6,14 @@ export type DeletePhase = 'pre-delete' | 'post-delete';
 
 /** An object that Argo CD makes at set moments, and never compares or prunes. */
 export interface Hook {
+  /** Argo CD neither applies nor prunes it, so what an earlier sync made of it stays. */
+  readonly isSkipped: boolean;
   readonly runsAtSync: boolean;
   readonly runsBeforePruning: boolean;
   /** The phases in which it runs as its Application is deleted. */
   readonly deletePhases: readonly DeletePhase[];
+  /** Before 3.3 Argo CD knows no other delete phase, and does not find this one in a list. */
+  readonly isPlainPostDelete: boolean;
   readonly isDeletedBeforeCreation: boolean;
   readonly isDeletedOnSuccess: boolean;
   readonly isDeletedOnFailure: boolean;
@@ -30,11 +34,13 @@ export function hookOf(object: KubeObject): Hook | undefined {
     splitOptions(annotationOf(object, `${key}-delete-policy`)),
   );
   return {
+    isSkipped: own?.trim() === 'Skip',
     runsAtSync: splitOptions(own ?? helm).some((phase) => SYNC_PHASE.test(phase)),
     runsBeforePruning: has(splitOptions(own ?? helm), 'PreSync', 'pre-install', 'pre-upgrade'),
     deletePhases: (['pre-delete', 'post-delete'] as const).filter((phase) =>
       has(phases, phase, phase === 'pre-delete' ? 'PreDelete' : 'PostDelete'),
     ),
+    isPlainPostDelete: own === 'PostDelete' || helm === 'post-delete',
     isDeletedBeforeCreation:
       policies.length === 0 || has(policies, 'BeforeHookCreation', 'before-hook-creation'),
     isDeletedOnSuccess: has(policies, 'HookSucceeded', 'hook-succeeded'),
@@ -43,6 +49,6 @@ export function hookOf(object: KubeObject): Hook | undefined {
 }
 
 /** Whether deleting the Application runs the hook, with or without a cascade. */
-export function runsOnDeletion({ deletePhases }: Hook, argocdVersion: string): boolean {
-  return deletePhases.some((phase) => phase === 'post-delete' || !isBefore(argocdVersion, '3.3'));
+export function runsOnDeletion(hook: Hook, argocdVersion: string): boolean {
+  return isBefore(argocdVersion, '3.3') ? hook.isPlainPostDelete : hook.deletePhases.length > 0;
 }

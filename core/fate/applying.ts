@@ -1,21 +1,15 @@
 import { asApplication } from '../argocd/application';
 import { syncOptionsOf } from '../argocd/names';
 import { forEachScalar, isList, valueAt, withValue, type Path } from '../data';
-import { immutableChanges } from '../kubernetes/immutable';
 import { KINDS, type KubeObject } from '../kubernetes/object';
 import { isBefore } from '../versions';
 import { because, type Outcome } from './outcome';
+import { asSent, hindrance, type ApplyMode } from './patching';
 import { isChanged, type Placed, type Transition } from './transition';
 
 const MAX_ANNOTATION_BYTES = 262_144;
 /** For the tracking annotation, which is also part of the copy. */
 const TRACKING_BYTES = 300;
-
-export interface ApplyMode {
-  readonly isReplaced: boolean;
-  readonly isForced: boolean;
-  readonly isServerSide: boolean;
-}
 
 /**
  * From 3.3 Force and Replace are read from the live object too, Force fails under server-side apply, and a binding is
@@ -84,19 +78,20 @@ export function applying(
   transition: Transition,
 ): Outcome | undefined {
   const { object, owner } = after;
-  const hasChanged = isChanged({ before, after });
+  const hasChanged = isChanged({ before, after: asSent(before, after) });
   const options = owner ? asApplication(owner.object).syncOptions : [];
   const isApplied =
     hasChanged || (owner && transition.isSyncing(owner) && !options.includes('ApplyOutOfSyncOnly=true'));
   if (owner && !transition.permits(owner, after)) return because('denied');
   if (!isApplied) return undefined;
-  const { argocd, kubernetes } = transition.versions;
+  const { argocd } = transition.versions;
   const live = isStrict(argocd) ? before : undefined;
   const obstacle = applyObstacle(after, argocd, live);
   if (obstacle || !before) return obstacle ?? because('new');
 
-  const { isReplaced, isForced, isServerSide } = applyModeOf(after, live);
-  const immutable = immutableChanges(before.object, object, kubernetes);
+  const mode = applyModeOf(after, live);
+  const { isReplaced, isForced, isServerSide } = mode;
+  const hindered = hindrance(before, after, mode, transition);
   // Argo CD updates these two in place, since all that they hold would go with them.
   const isNeverReplaced = object.kind === KINDS.crd.kind || object.kind === KINDS.namespace.kind;
   if (isReplaced && isForced && !isNeverReplaced) return because('replaced');
@@ -107,14 +102,17 @@ export function applying(
       (kept, path) => withValue(kept, path, valueAt(before.object, path)),
       object,
     );
-    const isPatched = immutableChanges(before.object, merged, kubernetes).length === 0;
+    const isPatched = !hindrance(before, { ...after, object: merged }, mode, transition);
     if (removed.length > 0 && isPatched) return because('fields-stay');
   }
-  if (immutable.length === 0) {
+  if (!hindered) {
     if (isReplaced && refusesReplace(object)) return because('replace-refused');
     return hasChanged ? because('changed') : undefined;
   }
+  // Force deletes only what the API server calls invalid.
+  if (hindered.cause === 'not-expandable' || hindered.cause === 'stays-headless')
+    return because(hindered.cause);
   const isRebound = !isStrict(argocd) || (!isReplaced && !isServerSide);
-  if (isRebound && immutable.every(({ path }) => path === 'roleRef')) return because('rebound');
-  return because(isForced && !isReplaced && !isServerSide ? 'forced' : 'immutable');
+  if (isRebound && hindered.changes.every(({ path }) => path === 'roleRef')) return because('rebound');
+  return because(isForced && !isReplaced && !isServerSide ? 'forced' : hindered.cause);
 }

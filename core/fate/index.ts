@@ -3,13 +3,14 @@ import { hookOf, runsOnDeletion, type Hook } from '../argocd/hooks';
 import { asStatefulSet } from '../kubernetes/stateful-set';
 import { applying, applyObstacle } from './applying';
 import { because, isDestroyed, type Outcome } from './outcome';
+import { asSent } from './patching';
 import { cascading, movesToOtherCluster, pruning } from './removing';
 import { identityOf, isChanged, latest, type Pair, type Placed, type Transition } from './transition';
 
-/** Whether the object is in the cluster between two syncs. */
+/** Whether the object is in the cluster between two syncs. A skipped one may be, from before it was skipped. */
 function isLive({ object }: Placed): boolean {
   const hook = hookOf(object);
-  return hook === undefined || (hook.runsAtSync && !hook.isDeletedOnSuccess);
+  return hook === undefined || hook.isSkipped || (hook.runsAtSync && !hook.isDeletedOnSuccess);
 }
 
 /** What an Application does with an object that it had, and that it no longer has or no longer is there for. */
@@ -37,10 +38,11 @@ function runningHook(
     if (live) return leaving(live, transition);
     return isChanged({ before, after }) ? because(before ? 'changed' : 'delete-hook') : undefined;
   }
-  if (after.owner && !transition.isSyncing(after.owner)) return undefined;
+  // A hook that changes starts no sync, but the next one runs it.
+  if (after.owner && !transition.isSyncing(after.owner) && !isChanged({ before, after })) return undefined;
   if (!live) return applying(undefined, after, transition);
   // The live object is no hook yet, so it is pruned like any other that has left.
-  const pruned = hookOf(live.object) ? undefined : leaving(live, transition);
+  const pruned = hookOf(live.object)?.isSkipped === false ? undefined : leaving(live, transition);
   if (pruned?.fate === 'waits' && !hook.runsBeforePruning) return pruned;
   if (hook.isDeletedOnSuccess) return because('hook-succeeded');
   const applied = applying(live, after, transition);
@@ -55,13 +57,14 @@ function staying(before: Placed | undefined, after: Placed, transition: Transiti
   if (oldOwner && newOwner && movesToOtherCluster(oldOwner, newOwner))
     return applying(undefined, after, transition);
   const hook = hookOf(after.object);
-  if (hook) return runningHook(before, after, hook, transition);
-  const outcome = applying(before && isLive(before) ? before : undefined, after, transition);
+  if (hook && !hook.isSkipped) return runningHook(before, after, hook, transition);
   const changesHands =
     before &&
     oldOwner &&
     newOwner &&
     identityOf(transition.successorOf(oldOwner) ?? oldOwner) !== identityOf(newOwner);
+  if (hook) return changesHands ? leaving(before, transition) : undefined;
+  const outcome = applying(before && isLive(before) ? before : undefined, after, transition);
   if (!changesHands || outcome?.fate === 'refused') return outcome;
   return isDestroyed(leaving(before, transition))
     ? because('pruned-by-old-owner')
@@ -85,7 +88,9 @@ export function fate({ before, after }: Pair<Placed>, transition: Transition): O
 
 /** The fate of the claims that Kubernetes made for a StatefulSet's last replica. Undefined while they stay in use. */
 export function fateOfClaims(pair: Pair<Placed>, transition: Transition): Outcome | undefined {
-  const [old, fresh] = [pair.before, pair.after].map((one) => one && asStatefulSet(one.object));
+  const [old, fresh] = [pair.before, pair.after && asSent(pair.before, pair.after)].map(
+    (one) => one && asStatefulSet(one.object),
+  );
   const outcome = fate(pair, transition);
   if (!old?.hasClaims || !outcome || outcome.fate === 'refused') return undefined;
   if (outcome.cause === 'with-namespace') return outcome;

@@ -6,10 +6,11 @@ const CAUSES = {
   'delete-hook': ['created', 'Argo CD runs the hook when its Application is deleted'],
   changed: ['updated', 'it changes'],
   'fields-stay': ['updated', 'a client-side apply removes only what an earlier one has recorded'],
+  'stays-headless': ['updated', 'a Service keeps its clusterIP, even None, when the field is left out'],
   forced: ['recreated', 'it cannot be patched, and has Force=true'],
   replaced: ['recreated', 'it has Force=true and is synced with Replace=true'],
   rebound: ['recreated', 'that is how Argo CD gives a binding another role'],
-  hook: ['recreated', 'it is a hook, which Argo CD makes anew at every sync'],
+  hook: ['recreated', 'it is a hook, which Argo CD makes anew at the next sync and at every sync after it'],
   'hook-failed': [
     'recreated',
     'it is a hook that cannot be applied, and that Argo CD deletes when the sync fails',
@@ -39,6 +40,8 @@ const CAUSES = {
   retained: ['orphaned', 'a StatefulSet leaves its claims behind'],
   denied: ['refused', 'the AppProject does not allow it'],
   immutable: ['refused', 'the API server refuses a change to an immutable field'],
+  'not-expandable': ['refused', 'a claim grows only in a class with allowVolumeExpansion'],
+  'strategy-stays': ['refused', 'the apply leaves the rollingUpdate that Kubernetes has filled in'],
   'replace-refused': ['refused', 'Replace=true would take away what Kubernetes has filled in'],
   'force-with-server-side': [
     'refused',

@@ -38,7 +38,7 @@ export function pruning(live: Placed, owner: Placed, transition: Transition): Ou
   const { automated } = asApplication(owner.object);
   const option = optionValue('Prune', live, owner, argocd);
   if (live.owner && movesToOtherCluster(live.owner, owner)) return because('other-cluster');
-  if (hookOf(live.object)) return because('left-hook');
+  if (hookOf(live.object)?.isSkipped === false) return because('left-hook');
   if (!isTracked(live, owner, argocd)) return because('untracked');
   if (!transition.permits(owner, live)) return because('not-permitted');
   if (option === 'false') return because('prune-false');

@@ -3,7 +3,7 @@ import { hookOf } from '../argocd/hooks';
 import { asProject, permitsDestination, permitsKind, type Project } from '../argocd/project';
 import { compareText, sameData } from '../data';
 import { asCrd } from '../kubernetes/crd';
-import { groupKindOf, KINDS, type GroupKind, type KubeObject } from '../kubernetes/object';
+import { groupKindOf, isDefaultClass, KINDS, type GroupKind, type KubeObject } from '../kubernetes/object';
 
 /** An object in its place. */
 export interface Placed {
@@ -51,6 +51,15 @@ export function isChanged({ before, after }: Pair<Placed>): boolean {
   return !sameData(before?.object, after?.object);
 }
 
+/** Hooks never make an Application OutOfSync, so only a person syncs for their sake. */
+function startsSync(pair: Pair<Placed>): boolean {
+  const { owner } = latest(pair);
+  const isManual = owner !== undefined && !asApplication(owner.object).automated;
+  const isCompared = [pair.before, pair.after].some((one) => one && hookOf(one.object)?.isSkipped !== false);
+  const isSkipped = pair.after && hookOf(pair.after.object)?.isSkipped;
+  return (isManual || (isCompared && !isSkipped)) && isChanged(pair);
+}
+
 /** All the objects of a cluster before and after a change, and how they depend on each other. */
 export class Transition<T extends Placed = Placed> {
   public readonly pairs: readonly Pair<T>[];
@@ -77,9 +86,9 @@ export class Transition<T extends Placed = Placed> {
     }
     const owners = (all: readonly (T | undefined)[]): Set<string> =>
       new Set(all.flatMap((one) => (one?.owner ? identityOf(one.owner) : [])));
-    const filled = owners(after.filter(({ object }) => !hookOf(object)));
+    const filled = owners(after.filter(({ object }) => hookOf(object)?.isSkipped !== false));
     this.emptied = new Set([...owners(before)].filter((one) => !filled.has(one)));
-    this.changed = owners(this.pairs.filter(isChanged).flatMap((pair) => [pair.before, pair.after]));
+    this.changed = owners(this.pairs.filter(startsSync).flatMap((pair) => [pair.before, pair.after]));
   }
 
   public pairOf(placed: Placed): Pair<T> | undefined {
@@ -117,6 +126,19 @@ export class Transition<T extends Placed = Placed> {
       permitsKind(project, groupKindOf(object), object.metadata.name, namespace !== undefined) &&
       (namespace === undefined || permitsDestination(project, destination, namespace) !== false)
     );
+  }
+
+  /** A class as it is once the change has synced. Undefined for one that is managed elsewhere. */
+  public storageClass(name: string): KubeObject | undefined {
+    return this.byIdentity.get(keyOf(KINDS.storageClass, undefined, name))?.after?.object;
+  }
+
+  /** The class that claims without one were given, if that is certain. */
+  public oldDefaultClass(): string | undefined {
+    const [only, other] = this.pairs.flatMap(({ before }) =>
+      before?.object.kind === KINDS.storageClass.kind && isDefaultClass(before.object) ? before : [],
+    );
+    return other ? undefined : only?.object.metadata.name;
   }
 
   public isSyncing(application: Placed): boolean {

@@ -24,12 +24,18 @@ const volumeMode: Field = { path: 'spec.volumeMode', fallback: 'Filesystem' };
 const onceSet: Field['refuses'] = (before) => before !== undefined;
 const frozen = (path: string): Field => ({ path, refuses: (_before, _after, old) => old.immutable === true });
 
+const CLAIM_SIZE = 'spec.resources.requests.storage';
 const NO_PARAMETERS = 'an empty map';
 const UNITS = ['', 'K', 'M', 'G', 'T', 'P'];
 
 function bytesOf(quantity: unknown): number {
   const [, amount, unit = '', binary] = /^([\d.]+)([KMGTP]?)(i?)$/i.exec(String(quantity)) ?? [];
   return Number(amount) * (binary ? 1024 : 1000) ** UNITS.indexOf(unit.toUpperCase());
+}
+
+export function claimGrowth(old: KubeObject, fresh: KubeObject): FieldChange[] {
+  const [before, after] = [old, fresh].map((one) => valueAt(one, CLAIM_SIZE));
+  return bytesOf(after) > bytesOf(before) ? [{ path: CLAIM_SIZE, before, after }] : [];
 }
 
 const claimTemplates = (object: KubeObject): unknown =>
@@ -75,7 +81,7 @@ const IMMUTABLE: Readonly<Record<string, readonly Field[]>> = {
     { path: 'spec.storageClassName', refuses: onceSet },
     { path: 'spec.volumeName', refuses: onceSet },
     { path: 'spec.accessModes' },
-    { path: 'spec.resources.requests.storage', refuses: (before, after) => bytesOf(after) < bytesOf(before) },
+    { path: CLAIM_SIZE, refuses: (before, after) => bytesOf(after) < bytesOf(before) },
     selector,
     volumeMode,
   ],

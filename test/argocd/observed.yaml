@@ -32,6 +32,8 @@
   { digest: "49c58123", 3.5.1: "deleted, erased", 2.14.21: "deleted, erased" }
 "the last object is removed":
   { digest: "1a8b5194", 3.5.1: "refused", 2.14.21: "refused" }
+"the last object but a hook is removed":
+  { digest: "d0e81b5f", 3.5.1: "refused", 2.14.21: "refused" }
 "the last object is removed, with allowEmpty":
   { digest: "004b949e", 3.5.1: "deleted, erased", 2.14.21: "deleted, erased" }
 "a claim is removed as the project loses its kind":
@@ -88,6 +90,8 @@
   { digest: "3b497d4e", 3.5.1: "created", 2.14.21: "absent" }
 "the Application of a post-delete Job is deleted":
   { digest: "c19ac1b5", 3.5.1: "created", 2.14.21: "created" }
+"the Application of a Job with both delete phases is deleted":
+  { digest: "5e158834", 3.5.1: "created", 2.14.21: "absent" }
 "the Application of a PreDelete Job is deleted with cascade":
   { digest: "63fdf737", 3.5.1: "created", 2.14.21: "absent" }
 "a claim is a hook":
@@ -190,3 +194,37 @@
   { digest: "d9f69754", 3.5.1: "orphaned", 2.14.21: "orphaned" }
 "the StatefulSet of a claim scales down, with whenScaled: Delete":
   { digest: "70d6d2cf", 3.5.1: "deleted, erased", 2.14.21: "deleted, erased" }
+"a claim gains Skip and another access mode":
+  { digest: "4888c75f", 3.5.1: "untouched", 2.14.21: "untouched" }
+"claim templates grow while a pointer to them is respected":
+  { digest: "66caff6f", 3.5.1: "untouched", 2.14.21: "untouched" }
+"claim templates grow while a jq path into them is respected":
+  { digest: "29b72c87", 3.5.1: "untouched", 2.14.21: "untouched" }
+"claim templates grow while a pointer to them is not respected":
+  { digest: "b0448750", 3.5.1: "refused", 2.14.21: "refused" }
+"a claim with Force grows in a class without expansion":
+  { digest: "f85574f3", 3.5.1: "refused", 2.14.21: "refused" }
+"a claim grows as its class gains expansion":
+  { digest: "26db9e3e", 3.5.1: "updated", 2.14.21: "updated" }
+"a Deployment gains Recreate":
+  { digest: "bd7797f4", 3.5.1: "updated", 2.14.21: "updated" }
+"a Deployment gains Recreate under server-side apply":
+  { digest: "df4f0898", 3.5.1: "refused", 2.14.21: "refused" }
+"a Deployment gains Recreate and a null under server-side apply":
+  { digest: "903537df", 3.5.1: "refused", 2.14.21: "refused" }
+"a Deployment gains Recreate and loses its maxSurge under server-side apply":
+  { digest: "b84e2c6a", 3.5.1: "updated", 2.14.21: "updated" }
+"a Deployment gains Recreate and a null as it leaves server-side apply":
+  { digest: "c8662910", 3.5.1: "updated", 2.14.21: "updated" }
+"a StatefulSet gains OnDelete":
+  { digest: "36a5dd39", 3.5.1: "refused", 2.14.21: "refused" }
+"a StatefulSet gains OnDelete, with Force":
+  { digest: "590aa485", 3.5.1: "recreated", 2.14.21: "recreated" }
+"a StatefulSet gains OnDelete after RollingUpdate":
+  { digest: "9ef8d0d5", 3.5.1: "updated", 2.14.21: "updated" }
+"a StatefulSet gains OnDelete under server-side apply":
+  { digest: "cb13aee9", 3.5.1: "refused", 2.14.21: "refused" }
+"a StatefulSet gains OnDelete and a null as it leaves server-side apply":
+  { digest: "13548c50", 3.5.1: "updated", 2.14.21: "updated" }
+"a Service loses clusterIP: None":
+  { digest: "294722f0", 3.5.1: "drifted", 2.14.21: "drifted" }

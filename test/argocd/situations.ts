@@ -15,10 +15,15 @@ import {
   database,
   databaseClaim,
   deletion,
+  deployment,
   edit,
   elsewhere,
+  grown,
+  grownDatabase,
   hook,
+  hostClass,
   hugeCrd,
+  ignoring,
   inNamespace,
   job,
   keep,
@@ -26,11 +31,15 @@ import {
   namespace,
   option,
   otherMode,
+  ownClaim,
   pool,
   removal,
   role,
+  service,
+  skipped,
   storageClass,
   task,
+  updated,
 } from './support/situation-parts';
 
 export const SITUATIONS: Record<string, Situation> = {
@@ -315,4 +324,72 @@ export const SITUATIONS: Record<string, Situation> = {
     {},
     databaseClaim,
   ),
+
+  'a claim gains Skip and another access mode': edit(claim, skipped(otherMode)),
+  'claim templates grow while a pointer to them is respected': edit(
+    database(),
+    grownDatabase,
+    ignoring({ jsonPointers: ['/spec/volumeClaimTemplates'] }),
+  ),
+  'claim templates grow while a jq path into them is respected': edit(
+    database(),
+    grownDatabase,
+    ignoring({ jqPathExpressions: ['.spec.volumeClaimTemplates[]?.spec.resources'] }),
+  ),
+  'claim templates grow while a pointer to them is not respected': edit(
+    database(),
+    grownDatabase,
+    ignoring({ jsonPointers: ['/spec/volumeClaimTemplates'] }, []),
+  ),
+  'a claim with Force grows in a class without expansion': edit(
+    [ownClaim, hostClass],
+    [option(grown(ownClaim), 'Force=true'), hostClass],
+  ),
+  'a claim grows as its class gains expansion': edit(
+    [ownClaim, hostClass],
+    [grown(ownClaim), { ...hostClass, allowVolumeExpansion: true }],
+    RETRYING,
+  ),
+  'a Deployment gains Recreate': edit(deployment(), deployment({ type: 'Recreate' })),
+  'a Deployment gains Recreate under server-side apply': edit(
+    deployment(),
+    deployment({ type: 'Recreate' }),
+    SERVER_SIDE,
+  ),
+  'a Deployment gains Recreate and a null under server-side apply': edit(
+    deployment(),
+    deployment({ type: 'Recreate', rollingUpdate: null }),
+    SERVER_SIDE,
+  ),
+  'a Deployment gains Recreate and loses its maxSurge under server-side apply': edit(
+    deployment({ rollingUpdate: { maxSurge: 1 } }),
+    deployment({ type: 'Recreate' }),
+    SERVER_SIDE,
+  ),
+  'a Deployment gains Recreate and a null as it leaves server-side apply': edit(
+    deployment(),
+    option(deployment({ type: 'Recreate', rollingUpdate: null }), 'ServerSideApply=false'),
+    SERVER_SIDE,
+  ),
+  'a StatefulSet gains OnDelete': edit(updated(), updated({ type: 'OnDelete' })),
+  'a StatefulSet gains OnDelete, with Force': edit(
+    updated(),
+    option(updated({ type: 'OnDelete' }), 'Force=true'),
+    RETRYING,
+  ),
+  'a StatefulSet gains OnDelete after RollingUpdate': edit(
+    updated({ type: 'RollingUpdate' }),
+    updated({ type: 'OnDelete' }),
+  ),
+  'a StatefulSet gains OnDelete under server-side apply': edit(
+    updated(),
+    updated({ type: 'OnDelete' }),
+    SERVER_SIDE,
+  ),
+  'a StatefulSet gains OnDelete and a null as it leaves server-side apply': edit(
+    updated(),
+    option(updated({ type: 'OnDelete', rollingUpdate: null }), 'ServerSideApply=false'),
+    SERVER_SIDE,
+  ),
+  'a Service loses clusterIP: None': edit(service('None'), service()),
 };

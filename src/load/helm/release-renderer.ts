@@ -23,10 +23,10 @@ export type HelmRender =
   | Exclude<Render, RenderedRelease>
   | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
 
-/** Argo CD runs neither Helm's tests nor its rollback hooks. */
+/** Argo CD runs neither Helm's tests nor its rollback hooks. What it skips has not left the chart. */
 function isSynced({ object }: Resource): boolean {
   const hook = hookOf(object);
-  return hook === undefined || hook.runsAtSync || hook.deletePhases.length > 0;
+  return hook === undefined || hook.runsAtSync || hook.isSkipped || hook.deletePhases.length > 0;
 }
 
 function servedApis(

@@ -1,9 +1,19 @@
 import { fieldLine } from '../../../core/differences';
-import { describeOutcome } from '../../../core/fate/outcome';
+import { applyModeOf } from '../../../core/fate/applying';
+import { describeOutcome, type Cause } from '../../../core/fate/outcome';
+import { hindrance } from '../../../core/fate/patching';
 import { inBoth } from '../../../core/fate/transition';
-import { immutableChanges } from '../../../core/kubernetes/immutable';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import type { Rule } from '../../../core/model/rule';
+
+/** For fields that can change, but not in this way. */
+const HINTS: Partial<Record<Cause, string>> = {
+  'not-expandable':
+    'Keep the old size, or give its class allowVolumeExpansion: true if the driver can grow volumes.',
+  'strategy-stays':
+    'Keep the strategy, or set its rollingUpdate to null and give the object the sync option ServerSideApply=false.',
+  'stays-headless': 'Keep clusterIP: None, or give the Service a new name.',
+};
 
 export const immutableField: Rule = {
   id: 'immutable-field',
@@ -14,9 +24,12 @@ export const immutableField: Rule = {
   change: (comparison) =>
     inBoth(comparison.objects).flatMap(({ before, after }) => {
       const outcome = comparison.fateOf({ before, after });
-      if (!outcome || !['immutable', 'forced', 'replaced'].includes(outcome.cause)) return [];
-      const changes = immutableChanges(before.object, after.object, comparison.after.facts.kubernetes);
-      if (changes[0] === undefined) return [];
+      if (!outcome) return [];
+      const { cause, changes = [] } =
+        hindrance(before, after, applyModeOf(after), comparison.transition) ?? {};
+      const isForced = outcome.cause === 'forced' || (outcome.cause === 'replaced' && cause === 'immutable');
+      if (changes[0] === undefined || (cause !== outcome.cause && !isForced)) return [];
+      const hint = HINTS[outcome.cause];
       const { kind, target } = after;
       const lines = changes.flatMap(({ path, before: old, after: fresh }) =>
         kind === 'Secret'
@@ -34,8 +47,8 @@ export const immutableField: Rule = {
         states: [changes.map((one) => [one.path, one.before]), changes.map((one) => one.after)],
         at: [changes[0].path],
         severity: isRecreated && !holdsData ? 'warning' : 'error',
-        message: `An immutable field changes (${lines.join('; ')}). ${target} ${describeOutcome(outcome)}.`,
-        hint: isClass ? forClass : forOther,
+        message: `${hint ? 'A field cannot change in this way' : 'An immutable field changes'} (${lines.join('; ')}). ${target} ${describeOutcome(outcome)}.`,
+        hint: hint ?? (isClass ? forClass : forOther),
       };
     }),
 };

@@ -37,7 +37,7 @@ function fieldsThatStay({ before, after }: Required<Pair<Resource>>): Risk {
     subject: after,
     states: [fields, 'fields-stay'],
     message: `${after.target} keeps ${fields.join(', ')} in the cluster: a client-side apply removes only what an earlier one has recorded, and this is the first.`,
-    hint: 'Merge the change to client-side apply first, as an upgrade of Stowage makes it, and remove the field after it has synced.',
+    hint: 'First merge the change to client-side apply together with a change to this object, such as a new label: an option of the Application alone starts no sync. Remove the field after that has synced.',
   };
 }
 

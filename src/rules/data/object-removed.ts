@@ -1,11 +1,12 @@
 import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
+import { annotationOf } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { prunesByItself, stakesOf } from './stakes';
+import { GUARDS, prunesByItself, stakesOf } from './stakes';
 
 /** The word that stored waivers have in their digests. `fate` says what really happens. */
 function digestedFate(resource: Resource, comparison: Comparison): string {
@@ -39,7 +40,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
         states,
         severity: stakes.holdsData ? 'error' : 'warning',
         message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${stakes.holdsData ? stakes.loss : 'Volumes are not affected.'}`,
-        hint: 'To rule that out, first merge a change that gives it the annotation argocd.argoproj.io/sync-options: Prune=false.',
+        hint: `To rule that out, first merge a change that gives it ${GUARDS}.`,
       },
     ];
   }
@@ -50,13 +51,17 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   const race = mayBePruned
     ? ` If ${owner?.target} syncs before the root does, it is pruned instead. ${stakes.loss}`
     : '';
+  const isExtraneous =
+    outcome.cause === 'prune-false' &&
+    !annotationOf(before.object, 'argocd.argoproj.io/compare-options')?.includes('IgnoreExtraneous');
+  const drift = isExtraneous ? ` Without IgnoreExtraneous it keeps ${owner?.target} OutOfSync.` : '';
   return [
     {
       // What has left has no line of its own, so the finding points at what is left of its chart.
       subject: { ...before, locate: () => (before.renderedBy && owner?.locate([])) ?? {} },
       states,
       severity: isHarmless ? 'warning' : 'error',
-      message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}`,
+      message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}${drift}`,
       hint: isHarmless ? 'Delete it by hand once nothing uses it.' : stakes.safeWay,
     },
   ];

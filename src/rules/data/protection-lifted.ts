@@ -31,7 +31,7 @@ function exposuresOf(resource: Resource): Record<string, boolean> {
     'pruning needs no confirmation': !has('Prune=false') && !has('Prune=confirm'),
     'deletion needs no confirmation': !has('Delete=false') && !has('Delete=confirm'),
     'it loses helm.sh/resource-policy: keep': !isKeptByHelm(object) && !has('Delete=false'),
-    'it becomes a hook': DATA_KINDS.includes(kind) && hookOf(object) !== undefined,
+    'it becomes a hook': DATA_KINDS.includes(kind) && hookOf(object)?.isSkipped === false,
     'a change that cannot be patched is forced': isForced,
     'every sync replaces by force': isForced && has('Replace=true'),
     'its reclaim policy is no longer Retain': isVolume(resource) && resource.reclaimPolicy !== 'Retain',

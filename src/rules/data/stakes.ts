@@ -14,7 +14,10 @@ export interface Stakes {
   readonly safeWay: string;
 }
 
-const GUARD_FIRST = 'Keep it, or first merge a change that gives it Prune=false.';
+/** Without the second, what is left behind keeps its Application OutOfSync. */
+export const GUARDS =
+  'the annotations argocd.argoproj.io/sync-options: Prune=false and argocd.argoproj.io/compare-options: IgnoreExtraneous';
+const GUARD_FIRST = `Keep it, or first merge a change that gives it ${GUARDS}.`;
 const stakes = (holdsData: boolean, loss: string, safeWay: string): Stakes => ({ holdsData, loss, safeWay });
 
 const BY_KIND: Readonly<Record<string, Stakes>> = {

@@ -11,8 +11,9 @@ import type { ArgocdCluster } from './argocd';
 const AFTERMATH = 5000;
 
 /** What the situations take out of an object that stays. */
-const declared = ({ parameters, metadata: { annotations = {} } }) => [
+const declared = ({ parameters, spec, metadata: { annotations = {} } }) => [
   parameters,
+  spec?.clusterIP === 'None',
   Object.entries(annotations)
     .filter(([key]) => /^helm|sync-options/.test(key))
     .sort(),

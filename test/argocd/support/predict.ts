@@ -42,7 +42,9 @@ export function predict(situation, argocd) {
         transition,
       );
   const word =
-    { 'fields-stay': 'drifted', 'never-synced': 'absent' }[outcome?.cause ?? ''] ??
+    { 'fields-stay': 'drifted', 'stays-headless': 'drifted', 'never-synced': 'absent' }[
+      outcome?.cause ?? ''
+    ] ??
     outcome?.fate ??
     'untouched';
   return watched.kind === 'PersistentVolumeClaim' && isDestroyed(outcome) ? `${word}, erased` : word;

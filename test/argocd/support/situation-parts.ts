@@ -107,3 +107,25 @@ export const deletion = (objects, both?, watched?) => ({
   ...removal(objects, both, {}, watched),
   after: undefined,
 });
+
+export const skipped = (object) => annotated(object, { 'argocd.argoproj.io/hook': 'Skip' });
+const withSpec = (object, spec) => mergeValues(object, { spec });
+export const grown = (object) => withSpec(object, { resources: { requests: { storage: '2Gi' } } });
+export const ownClaim = withSpec(claim, { storageClassName: 'SELF' });
+export const hostClass = { ...storageClass(undefined), provisioner: 'kubernetes.io/host-path' };
+export const grownDatabase = database(
+  {},
+  { volumeClaimTemplates: [grown({ metadata: { name: 'data' }, spec: claimSpec })] },
+);
+export const ignoring = (fields, options = ['RespectIgnoreDifferences=true']) => ({
+  options,
+  application: { spec: { ignoreDifferences: [{ group: 'apps', kind: 'StatefulSet', ...fields }] } },
+});
+export const deployment = (strategy?) => workload('Deployment', 'app', {}, { strategy });
+export const updated = (updateStrategy?) => database({}, { volumeClaimTemplates: undefined, updateStrategy });
+export const service = (clusterIP?) => ({
+  apiVersion: 'v1',
+  kind: 'Service',
+  metadata: { name: 'app' },
+  spec: { clusterIP, ports: [{ port: 80 }] },
+});

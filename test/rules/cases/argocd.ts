@@ -1,3 +1,4 @@
+import { workload } from '../../support/charts';
 import { HELM, NFS } from '../../support/components';
 import { application, CHARTS, LOCAL, namespace, project } from '../../support/manifests';
 import {
@@ -21,6 +22,7 @@ import {
   rooted,
   SERVER_SIDE,
   synced,
+  withSpec,
 } from './changes';
 import { component, componentClass, csiDriver, object, rendered, written } from './given';
 
@@ -54,6 +56,21 @@ const emptied = (settings?) => change(synced([claim, configMap(), classA], setti
 const binding = (name) =>
   object('rbac.authorization.k8s.io/v1', 'RoleBinding', 'a', { roleRef: { kind: 'ClusterRole', name } });
 const rebound = (settings?) => edit(binding('view'), binding('edit'), settings);
+
+const inClass = (storageClassName) => withSpec(claim, { storageClassName });
+const grown = (one) => withSpec(one, { resources: { requests: { storage: '2Gi' } } });
+const growing = (one, ...others) => edit([one, ...others], [grown(one), ...others]);
+const defaultClass = annotated(classA, { 'storageclass.kubernetes.io/is-default-class': 'true' });
+const naming = (name, ...others) => edit([claim, ...others], [inClass(name), ...others]);
+const database = (one) => workload('StatefulSet', 'db', {}, { volumeClaimTemplates: [one] });
+const ignoring = (fields) =>
+  edit(database(claim), database(grown(claim)), {
+    options: ['RespectIgnoreDifferences=true'],
+    ignoreDifferences: [{ group: 'apps', kind: 'StatefulSet', ...fields }],
+  });
+const deployment = (strategy?) => workload('Deployment', 'a', {}, { strategy });
+const recreating = (from) => edit(deployment(from), deployment({ type: 'Recreate' }), SERVER_SIDE);
+const service = (clusterIP?) => object('v1', 'Service', 'a', { spec: { clusterIP } });
 
 /** As Stowage makes it: in an earlier wave than its Application, and held by a finalizer. */
 const ownProject = annotated(
@@ -234,6 +251,32 @@ export const TABLES = {
       FAST,
       /sync will fail/,
     ],
+    ['claim templates that are ignored', ignoring({ jsonPointers: ['/spec/volumeClaimTemplates'] })],
+    ['the same by a jq path', ignoring({ jqPathExpressions: ['.spec.volumeClaimTemplates[].spec'] })],
+    ['the same for another name', ignoring({ name: 'b', jsonPointers: ['/spec'] }), 'error StatefulSet/db'],
+    ['another field that is ignored', ignoring({ jsonPointers: ['/spec/replicas'] }), 'error StatefulSet/db'],
+    ['growth in a class without expansion', growing(inClass('fast'), classA), CLAIM, /allowVolumeExpansion/],
+    ['the same in the default class', growing(claim, defaultClass), CLAIM],
+    ['growth with no class', growing(inClass('')), CLAIM],
+    ['growth in a class with expansion', growing(inClass('fast'), { ...classA, allowVolumeExpansion: true })],
+    ['growth in an unknown class', growing(inClass('other'), defaultClass)],
+    [
+      'a claim that names another class than the default',
+      naming('other', defaultClass),
+      CLAIM,
+      /fast.*other/,
+    ],
+    ['one that names the default', naming('fast', defaultClass)],
+    ['one that names a class where no default is known', naming('other', classA)],
+    ['Recreate under server-side apply', recreating(undefined), 'error Deployment/a', /rollingUpdate/],
+    ['the same after a rollingUpdate that was spelt out', recreating({ rollingUpdate: { maxSurge: 1 } })],
+    [
+      'a Service that loses clusterIP: None',
+      edit(service('None'), service()),
+      'error Service/a',
+      /keeps its clusterIP/,
+    ],
+    ['one that loses an address', edit(service('10.0.0.9'), service())],
     ['a roleRef under client-side apply', rebound()],
     [
       'a roleRef under server-side apply',

@@ -41,9 +41,14 @@ const permissive = (rights?) =>
 /** An Application below a root, which prunes, and what its chart renders. Its project allows all, but for `rights`. */
 export function synced(
   objects,
-  { name = 'one', namespace = 'one', options, automated, rights, argocd, render } = {},
+  { name = 'one', namespace = 'one', options, automated, rights, argocd, render, ignoreDifferences } = {},
 ) {
-  const spec = { project: 'storage', destination: { namespace }, ...pruning(options, automated) };
+  const spec = {
+    project: 'storage',
+    destination: { namespace },
+    ignoreDifferences,
+    ...pruning(options, automated),
+  };
   return {
     ...rooted([permissive(rights), application(name, CHARTS.other, spec)]),
     rendered: { [name]: [objects].flat() },
@@ -76,6 +81,8 @@ export const onArgocd = (version, settings = {}) => ({ ...settings, argocd: { ve
 export const annotated = (one, annotations) => mergeValues(one, { metadata: { annotations } });
 export const option = (one, options) => annotated(one, { 'argocd.argoproj.io/sync-options': options });
 export const hook = (one, phase = 'pre-install,pre-upgrade') => annotated(one, { 'helm.sh/hook': phase });
+export const skipped = (one) => annotated(one, { 'argocd.argoproj.io/hook': 'Skip' });
+export const withSpec = (one, spec) => mergeValues(one, { spec });
 export const labelled = (one) => mergeValues(one, { metadata: { labels: { a: 'b' } } });
 
 export const claim = object('v1', 'PersistentVolumeClaim', 'data', {

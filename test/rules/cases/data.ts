@@ -23,6 +23,7 @@ import {
   resettle,
   resync,
   rooted,
+  skipped,
   synced,
 } from './changes';
 import { component, componentClass, csiDriver, object } from './given';
@@ -81,7 +82,17 @@ export const TABLES = {
   'object-destroyed': [
     ['a claim that is a hook, at a sync', resync(hook(claim)), CLAIM, /made again, because it is a hook/],
     ['the same with nothing to sync', resettle(hook(claim))],
-    ['the same, deleted only when it fails', resync(deletedOnFailure)],
+    [
+      'Force with Replace when only a Job that is a hook changes',
+      change(synced([replaced, hook(job)]), synced([replaced, labelled(hook(job))])),
+    ],
+    [
+      'a claim that is a hook, and all that changes',
+      change(synced(hook(claim)), synced(labelled(hook(claim)))),
+      CLAIM,
+      /at the next sync/,
+    ],
+    ['a claim that is a hook, deleted only when it fails', resync(deletedOnFailure)],
     ['a CSIDriver that is a hook', resync(hook(csiDriver('a')))],
     ['Force with Replace', resync(replaced), CLAIM, /made again.*Force=true.*Replace=true/],
     ['the same with ApplyOutOfSyncOnly', resync(replaced, { options: ['ApplyOutOfSyncOnly=true'] })],
@@ -130,6 +141,14 @@ export const TABLES = {
     ],
     ['a CRD that stays', edit(crd(), crd('A pool.'))],
     ['a claim', removal(claim), CLAIM, /will be deleted/],
+    ['a claim that gains Skip', edit(claim, skipped(claim))],
+    [
+      'a claim with Skip, which an earlier sync may have made',
+      removal(skipped(claim)),
+      CLAIM,
+      /will be deleted/,
+    ],
+    ['a claim with Prune=false alone', removal(option(claim, 'Prune=false')), CLAIM, /OutOfSync/],
     [
       "a claim that leaves with its project's right",
       removal(claim, {}, NO_CLAIMS),
