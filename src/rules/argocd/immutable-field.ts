@@ -19,7 +19,7 @@ export const immutableField: Rule = {
   id: 'immutable-field',
   stage: 'diff',
   severity: 'error',
-  why: 'The API server refuses the change, so the sync fails. For a class with `recreate: true` it is a warning.',
+  why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a class with `recreate: true` it is a warning.',
   fix: 'Add a class under a new name, or set `recreate: true`. Other objects must be deleted by hand, or left as they are.',
   change: (comparison) =>
     inBoth(comparison.objects).flatMap(({ before, after }) => {
