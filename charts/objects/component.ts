@@ -52,7 +52,9 @@ export class ComponentRelease extends Construct {
             ...clusterKindsOf(component),
           ],
           orphanedResources: given.orphanedResources && {
-            warn: given.orphanedResources.warn,
+            // Never empty, for the reason given in sync-policy.ts. Argo CD keeps this `false`.
+            warn:
+              given.orphanedResources.warn ?? (given.orphanedResources.ignore?.length ? undefined : false),
             ignore: unlessEmpty(
               given.orphanedResources.ignore?.map((one) => ({ ...one, group: one.group || undefined })),
             ),

@@ -78,7 +78,7 @@ describe('the typed form', () => {
 
 test.each([
   [undefined, undefined],
-  [{ automated: {} }, { automated: {} }],
+  [{ automated: {} }, { automated: { enabled: true } }],
   [{ automated: { enabled: false, prune: true } }, undefined],
   [
     { syncOptions: ['CreateNamespace=true', 'Replace=true'] },
@@ -92,6 +92,17 @@ test.each([
 ])('the sync policy %j acts as before', async (syncPolicy, expected) => {
   const { generated } = await adopt([application('one', CHARTS.other, { syncPolicy })]);
   expect((await generated('apps/application-one')).spec.syncPolicy).toEqual(expected);
+});
+
+test('empty blocks are adopted for an Argo CD that lacks automated.enabled', async () => {
+  const syncPolicy = {
+    automated: {},
+    managedNamespaceMetadata: { labels: {} },
+    syncOptions: ['CreateNamespace=true'],
+  };
+  const files = { 'stowage.yaml': `${SETTINGS}defaults: { argocd: { version: '2.14' } }\n` };
+  const { generated } = await adopt([application('one', CHARTS.other, { syncPolicy })], { files });
+  expect((await generated('apps/application-one')).spec.syncPolicy.automated).toEqual({ allowEmpty: true });
 });
 
 test('the usual retry block is written with only what differs from the defaults', async () => {

@@ -4,7 +4,7 @@ import { until } from '../support/api-server';
 import { configMap, workload } from '../support/charts';
 import { minimalCrd } from '../support/crds';
 import { describeWithArgocd, named, useArgocd } from './support/argocd';
-import { CLAIM, claim, Story } from './support/story';
+import { CLAIM, claim, HOST_PATH, Story } from './support/story';
 
 const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
 const CRDS = {
@@ -43,6 +43,36 @@ describeWithArgocd('charts under Argo CD', () => {
     ]);
     await s.merge(site({ ...app, project: { existing: 'SELF-theirs' } }));
     await s.merge(site(app));
+  });
+
+  story('blocks of an Application and its project lose their last field', async (s) => {
+    const app = s.chart('1.0.0', [config]);
+    const having = (automated, labels, orphanedResources, more = {}, version = '3.5') =>
+      site(
+        {
+          ...app,
+          sync: { automated, managedNamespaceMetadata: { labels } },
+          project: { orphanedResources },
+          ...more,
+        },
+        { namespaces: { SELF: { managed: false } }, argocd: { version } },
+      );
+    const off = { prune: false, selfHeal: false };
+    await s.begin(having(true, { a: 'b' }, { ignore: [{ kind: 'Secret' }] }));
+    // Without selfHeal, Argo CD would leave a change of the namespace's metadata until the next version.
+    expect((await s.merge(having(true, {}, {}))).findings).toEqual([]);
+    expect((await s.merge(having(off, {}, {}))).findings).toEqual([]);
+    // Argo CD writes the Application itself when it syncs it, and must keep what stands in.
+    const { version } = s.chart('1.1.0', [configMap('config', 'a: c')]);
+    expect((await s.merge(having(off, {}, {}, { version }, '3.0'))).findings).toEqual([]);
+    const { automated } = (await s.app('app')).spec.syncPolicy;
+    expect(automated).toEqual({ allowEmpty: true });
+  });
+
+  story("on the first day a chart's claim uses the class of its own component", async (s) => {
+    const own = { provisioner: HOST_PATH, storageClasses: { SELF: {} }, sync: { timeout: '90s' } };
+    await s.begin(site(s.chart('1.0.0', [claim('data', 'SELF')], own)));
+    await s.store('data');
   });
 
   story('a component moves to another namespace, and what it had stays', async (s) => {

@@ -195,7 +195,7 @@ test.each([
 
 test.each([
   [{ automated: false, retry: false }, undefined],
-  [{ automated: { prune: false, selfHeal: false }, retry: false }, { automated: {} }],
+  [{ automated: { prune: false, selfHeal: false }, retry: false }, { automated: { enabled: true } }],
   [
     { automated: { allowEmpty: true }, retry: false },
     { automated: { prune: true, selfHeal: true, allowEmpty: true } },
@@ -210,6 +210,23 @@ test.each([
   ],
 ])('sync %j emits nothing that Argo CD would drop', async (sync, expected) => {
   expect((await application({ ...HELM, sync })).spec.syncPolicy).toEqual(expected);
+});
+
+test('no block is left empty, and none that has a field gets another', async () => {
+  const blocks = async (selfHeal, labels, ignore) => {
+    const sync = { automated: { prune: false, selfHeal }, managedNamespaceMetadata: { labels } };
+    const one = { ...HELM, namespace: 'kube-system', sync, project: { orphanedResources: { ignore } } };
+    const objects = await generate({ argocd: { version: '3.0' }, components: { one } });
+    const { automated, managedNamespaceMetadata } = objects['apps/application-one'].spec.syncPolicy;
+    return [automated, managedNamespaceMetadata, objects['apps/appproject-one'].spec.orphanedResources];
+  };
+  expect(await blocks(false, {}, [])).toEqual([
+    { allowEmpty: true },
+    { annotations: { 'argocd.argoproj.io/sync-options': 'ServerSideApply=true' } },
+    { warn: false },
+  ]);
+  const [labels, ignore] = [{ a: 'b' }, [{ kind: 'Secret' }]];
+  expect(await blocks(true, labels, ignore)).toEqual([{ selfHeal: true }, { labels }, { ignore }]);
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import { IMPLIED_ANNOTATIONS } from '../../../charts/objects/sync-policy';
 import { driverOf } from '../../../charts/drivers/lookup';
 import type { Source } from '../../../core/argocd/application';
 import { COMPARE_OPTIONS, SYNC_OPTIONS, SYNC_WAVE, waveOf } from '../../../core/argocd/names';
@@ -7,8 +8,10 @@ import {
   formatPath,
   mapAt,
   mergeValues,
+  sameData,
   textsAt,
   unique,
+  unlessEmpty,
   valueAt,
   type Data,
 } from '../../../core/data';
@@ -92,11 +95,14 @@ export function rightsOf(project: Project): Data {
 
 /** The sync policy as Argo CD acts on it, under the names of a component's `sync`. */
 export function syncOf(application: ApplicationResource): Data & { readonly options: string[] } {
-  const { automated = false, retry = false, syncOptions, cascades: cascade, object } = application;
-  const { labels, annotations } = mapAt(object, 'spec.syncPolicy.managedNamespaceMetadata');
+  const { automated: given, retry = false, syncOptions, cascades: cascade, object } = application;
+  // Argo CD looks at `allowEmpty` only when it prunes.
+  const automated = given ? { ...given, allowEmpty: given.allowEmpty && given.prune } : false;
+  const metadata = mapAt(object, 'spec.syncPolicy.managedNamespaceMetadata');
+  const [labels, annotations] = ['labels', 'annotations'].map((key) => unlessEmpty(mapAt(metadata, key)));
   const managedNamespaceMetadata =
     application.managedNamespaceMetadata &&
-    defined({ labels: labels ?? undefined, annotations: annotations ?? undefined });
+    defined({ labels, annotations: sameData(annotations, IMPLIED_ANNOTATIONS) ? undefined : annotations });
   const options = unique(syncOptions).filter((option) => option !== KEEP_NAMESPACE);
   return { automated, retry, options, cascade, managedNamespaceMetadata };
 }

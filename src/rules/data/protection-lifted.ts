@@ -39,7 +39,7 @@ function exposuresOf(resource: Resource): Record<string, boolean> {
     'its claims go when it scales down': statefulSet?.deletesClaimsWhenScaled ?? false,
     'cascading deletion is turned on': application?.cascades ?? false,
     'automatic pruning is turned on': prunesByItself(resource),
-    'it may prune everything': application?.automated?.allowEmpty ?? false,
+    'it may prune everything': Boolean(application?.automated?.prune && application.automated.allowEmpty),
   };
 }
 
