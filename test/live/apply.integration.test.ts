@@ -57,9 +57,9 @@ describeWith(API_SERVER_NEEDS, 'stowage apply', () => {
     expect(order.slice(5)).toEqual([
       'namespaces/alpha',
       'applications/storage-namespaces',
+      'storageclasses/fast',
       'applications/one',
       'applications/alpha',
-      'storageclasses/fast',
       'applications/storage-classes',
       'applications/storage-root',
     ]);

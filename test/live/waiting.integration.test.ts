@@ -59,10 +59,10 @@ describeWith(API_SERVER_NEEDS, 'waiting in stowage apply', () => {
     expect(result.json.findings[0].message).toBe(
       'Application/one is not ready after 1s: Argo CD has written no status yet.',
     );
-    expect(actionsOf(result)['StorageClass/fast']).toBe('not applied');
+    expect(actionsOf(result)['Application/storage-classes']).toBe('not applied');
     expect(JSON.parse(report.read('report.json'))).toEqual(result.json);
     expect(report.read('applied.yaml')).toContain('application-one.yaml');
-    expect(report.read('applied.yaml')).not.toContain('storageclass-fast.yaml');
+    expect(report.read('applied.yaml')).not.toContain('application-storage-classes.yaml');
     expect(report.read('seen.yaml')).toContain('resourceVersion');
   });
 
@@ -135,7 +135,7 @@ describeWith(API_SERVER_NEEDS, 'waiting in stowage apply', () => {
     expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('cannot serve requests') });
     expect(actionsOf(result)).toMatchObject({
       'Application/one': 'created',
-      'StorageClass/fast': 'not applied',
+      'Application/storage-classes': 'not applied',
     });
   });
 

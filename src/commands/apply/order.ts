@@ -1,7 +1,7 @@
 import { WAVES } from '../../../charts/objects/waves';
 import { waveOf } from '../../../core/argocd/names';
 import { groupBy } from '../../../core/data';
-import { isApplication, isProject, livesWithArgocd } from '../../../core/model/resource';
+import { isApplication, isProject, isStorageClass, livesWithArgocd } from '../../../core/model/resource';
 import { configOf, type Desired, type Manifest } from '../synth/desired';
 import { isSameRepo } from './pushed';
 
@@ -10,6 +10,8 @@ const FIRST_KINDS = ['Namespace', 'CustomResourceDefinition'];
 /** The root's waves. A folder's objects come just before the Application that takes them over. */
 function stageOf(one: Manifest): number {
   if (one.owner === undefined) return Infinity;
+  // A chart's own claim may wait for the class, which needs no driver. A snapshot class needs its CRD.
+  if (one.folder === 'classes' && isStorageClass(one)) return WAVES.namespaces + 0.5;
   if (!livesWithArgocd(one)) return waveOf(one.owner.object) - 0.5;
   return isProject(one) ? WAVES.projects : waveOf(one.object);
 }
