@@ -1,5 +1,5 @@
 import { atLeast, isBefore } from '../versions';
-import type { GroupKind } from './object';
+import type { GroupKind, KubeObject } from './object';
 
 interface Api {
   readonly version: string;
@@ -78,6 +78,35 @@ const APIS: readonly Api[] = [
   { version: 'storage.k8s.io/v1', cluster: 'VolumeAttributesClass', since: '1.34' },
 ];
 
+/** Older versions that charts still hold. They are only recognized, and never offered to Helm. */
+const OLD_APIS: readonly Api[] = [
+  {
+    version: 'admissionregistration.k8s.io/v1beta1',
+    cluster: 'MutatingWebhookConfiguration ValidatingWebhookConfiguration',
+    until: '1.22',
+  },
+  { version: 'apiextensions.k8s.io/v1beta1', cluster: 'CustomResourceDefinition', until: '1.22' },
+  { version: 'apps/v1beta1', namespaced: 'Deployment StatefulSet', until: '1.16' },
+  { version: 'apps/v1beta2', namespaced: 'DaemonSet Deployment StatefulSet', until: '1.16' },
+  { version: 'autoscaling/v2beta1', namespaced: 'HorizontalPodAutoscaler', until: '1.25' },
+  {
+    version: 'extensions/v1beta1',
+    namespaced: 'DaemonSet Deployment NetworkPolicy',
+    cluster: 'PodSecurityPolicy',
+    until: '1.16',
+  },
+  { version: 'extensions/v1beta1', namespaced: 'Ingress', until: '1.22' },
+  { version: 'networking.k8s.io/v1beta1', namespaced: 'Ingress', cluster: 'IngressClass', until: '1.22' },
+  {
+    version: 'rbac.authorization.k8s.io/v1beta1',
+    namespaced: 'Role RoleBinding',
+    cluster: 'ClusterRole ClusterRoleBinding',
+    until: '1.22',
+  },
+  { version: 'scheduling.k8s.io/v1beta1', cluster: 'PriorityClass', until: '1.22' },
+  { version: 'storage.k8s.io/v1beta1', cluster: 'CSIDriver StorageClass', until: '1.22' },
+];
+
 /** Custom kinds that storage charts often bring without their CRD. */
 const COMMON_CUSTOM_APIS: readonly Api[] = [
   {
@@ -118,4 +147,14 @@ export function builtinApiVersions(kubernetes: string): string[] {
     ...[...kindsOf(api, 'namespaced'), ...kindsOf(api, 'cluster')].map((kind) => `${api.version}/${kind}`),
   ]);
   return [...new Set(names)];
+}
+
+/** The release that dropped the object's API version, if `kubernetes` is that one or later. */
+export function removedIn({ apiVersion, kind }: KubeObject, kubernetes: string): string | undefined {
+  const until = [...APIS, ...OLD_APIS].find(
+    (api) =>
+      api.version === apiVersion &&
+      [...kindsOf(api, 'namespaced'), ...kindsOf(api, 'cluster')].includes(kind),
+  )?.until;
+  return until && atLeast(kubernetes, until) ? until : undefined;
 }

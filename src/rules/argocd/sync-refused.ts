@@ -1,12 +1,15 @@
 import { hookOf } from '../../../core/argocd/hooks';
 import { syncOptionsOf, waveOf } from '../../../core/argocd/names';
 import { formatPath, unique } from '../../../core/data';
-import { applyObstacle, removedFields } from '../../../core/fate/applying';
+import { applyModeOf, applyObstacle, removedFields } from '../../../core/fate/applying';
 import { describeOutcome, type Cause, type Outcome } from '../../../core/fate/outcome';
 import { identityOf, latest, type Pair } from '../../../core/fate/transition';
+import { removedIn } from '../../../core/kubernetes/builtin-apis';
+import { repeatedVariables, unquotedFields } from '../../../core/kubernetes/malformed';
 import type { Comparison } from '../../../core/model/comparison';
+import type { ClusterFacts } from '../../../core/model/facts';
 import { isProject, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import type { Observation, Risk, Rule } from '../../../core/model/rule';
 
 const HINTS: Partial<Record<Cause, string>> = {
   'too-large':
@@ -29,6 +32,37 @@ function refusal(subject: Resource, outcome: Outcome | undefined): Risk[] {
         },
       ]
     : [];
+}
+
+/** What is wrong in the object itself. It names fields, and never their values. */
+function flaws(subject: Resource, { kubernetes, apiVersions }: ClusterFacts): Observation[] {
+  const { object, target, kind } = subject;
+  const found: Observation[] = [];
+  const isDeclared = [object.apiVersion, `${object.apiVersion}/${kind}`].some((api) =>
+    apiVersions.includes(api),
+  );
+  const removed = !isDeclared && removedIn(object, kubernetes);
+  if (removed)
+    found.push({
+      subject,
+      message: `${target} is ${object.apiVersion}, which Kubernetes dropped in ${removed}. The cluster has ${kubernetes}.`,
+      hint: 'Use a newer API version or chart, turn the object off, or state the Kubernetes version if it is another.',
+    });
+  const unquoted = unquotedFields(object).map(formatPath);
+  if (unquoted.length > 0)
+    found.push({
+      subject,
+      message: `${target} has a number or a boolean where Kubernetes wants text: ${unquoted.join(', ')}.`,
+      hint: 'Quote it. If a chart drops the quotes, put a second pair inside the first.',
+    });
+  const repeated = applyModeOf(subject).isServerSide ? unique(repeatedVariables(object)) : [];
+  if (repeated.length > 0)
+    found.push({
+      subject,
+      message: `${target} has ${repeated.join(', ')} twice in one container's env, which a server-side apply refuses.`,
+      hint: 'Set each variable once, or do without ServerSideApply=true.',
+    });
+  return found;
 }
 
 function fieldsThatStay({ before, after }: Required<Pair<Resource>>): Risk {
@@ -65,12 +99,12 @@ export const syncRefused: Rule = {
   id: 'sync-refused',
   stage: 'check',
   severity: 'error',
-  why: 'Argo CD cannot apply the object, so the change does not land: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. `diff` reports this too.',
-  fix: 'The finding names the sync option, or the change to merge first.',
+  why: 'Argo CD cannot apply the object, so the change does not land: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. `diff` reports this too. `check` also finds an API version that Kubernetes has dropped, a number or a boolean in the place of text, and a variable that is set twice under server-side apply.',
+  fix: 'The finding names the field, the sync option, or the change to merge first.',
   cluster: ({ resources, facts }) =>
     resources
       .filter(({ owner, object }) => owner && hookOf(object)?.runsAtSync !== false)
-      .flatMap((one) => refusal(one, applyObstacle(one, facts.argocd.version))),
+      .flatMap((one) => [...refusal(one, applyObstacle(one, facts.argocd.version)), ...flaws(one, facts)]),
   change(comparison) {
     const risks = comparison.objects.flatMap(({ before, after }) => {
       const outcome = comparison.fateOf({ before, after });

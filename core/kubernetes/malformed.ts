@@ -1,0 +1,42 @@
+import { listAt, mapAt, textAt, valueAt, type Path } from '../data';
+import type { KubeObject } from './object';
+import { podTemplatePath } from './workload';
+
+const itemsOf = (object: KubeObject, list: Path): Path[] =>
+  listAt(object, list).map((_, index) => [...list, index]);
+
+/** For each container, the paths of its variables. */
+function environments(object: KubeObject): Path[][] {
+  const pod = podTemplatePath(object);
+  if (!pod) return [];
+  return ['initContainers', 'containers']
+    .flatMap((key) => itemsOf(object, [...pod, 'spec', key]))
+    .map((container) => itemsOf(object, [...container, 'env']));
+}
+
+/** Where a number or a boolean stands in the place of text. These are the places that a chart's values often reach. */
+export function unquotedFields(object: KubeObject): Path[] {
+  const pod = podTemplatePath(object);
+  const maps: Path[] = [
+    ...(pod?.length ? [[], pod] : [[]]).flatMap((at) =>
+      ['labels', 'annotations'].map((key) => [...at, 'metadata', key]),
+    ),
+    ...(pod ? [[...pod, 'spec', 'nodeSelector']] : []),
+    ...(object.apiVersion === 'v1' && object.kind === 'ConfigMap' ? [['data']] : []),
+  ];
+  return [
+    ...maps.flatMap((map) => Object.keys(mapAt(object, map)).map((key) => [...map, key])),
+    ...environments(object)
+      .flat()
+      .map((variable) => [...variable, 'value']),
+  ].filter((path) => ['number', 'bigint', 'boolean'].includes(typeof valueAt(object, path)));
+}
+
+/** The names that one container's `env` has more than once. */
+export function repeatedVariables(object: KubeObject): string[] {
+  return environments(object).flatMap((variables) =>
+    variables
+      .flatMap((variable) => textAt(object, [...variable, 'name']) ?? [])
+      .filter((name, index, names) => names.indexOf(name) < index),
+  );
+}
