@@ -88,11 +88,14 @@ describeWithArgocd('health under Argo CD', () => {
       components: { app: s.chart('1.0.0', running(BROKEN_IMAGE, { progressDeadlineSeconds: 1 })) },
     });
     await s.push();
-    for (const command of ['apply', 'status']) {
+    for (const [command, id] of [
+      ['apply', 'sync-failed'],
+      ['status', 'unhealthy-application'],
+    ]) {
       const { json } = await s.live(command);
-      expect(json.findings.find(({ target }) => target === 'Application/app').message).toMatch(
-        /Degraded: Deployment\/app .*timed out/,
-      );
+      expect(
+        json.findings.find(({ rule, target }) => rule === id && target === 'Application/app').message,
+      ).toMatch(/Degraded: Deployment\/app .*timed out/);
     }
   }, 400_000);
 });
