@@ -1,5 +1,6 @@
 import { ApiObject } from 'cdk8s';
-import { k8s } from 'cdk8s-plus-30';
+// Only the plain objects: the rest of cdk8s-plus would slow every start.
+import * as k8s from 'cdk8s-plus-30/lib/imports/k8s';
 import type { Construct } from 'constructs';
 import { CLIENT_SIDE, FORCE, SYNC_WAVE } from '../../core/argocd/names';
 import { unlessEmpty } from '../../core/data';

@@ -1,4 +1,5 @@
-import { k8s } from 'cdk8s-plus-30';
+// Only the plain objects: the rest of cdk8s-plus would slow every start.
+import * as k8s from 'cdk8s-plus-30/lib/imports/k8s';
 import type { Construct } from 'constructs';
 import type { KubeObject } from '../../core/kubernetes/object';
 import type { NamespacePlan } from '../plan/namespaces';
