@@ -266,7 +266,7 @@ describeWithArgocd('charts under Argo CD', () => {
   story('a chart that renders nothing any more is stopped', async (s) => {
     await s.begin(site(s.chart('1.0.0', [config])));
     await s.edit(site(s.chart('1.1.0', ['# nothing\n'])));
-    expect((await s.gate()).errors).toEqual(['error sync-refused ConfigMap/config']);
+    expect((await s.gate()).errors).toEqual(['error sync-refused Application/app']);
     await s.push();
     await until('Argo CD refuses', async () =>
       /wipe out/.test((await s.app('app')).status.conditions[0].message),
