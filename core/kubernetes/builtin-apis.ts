@@ -123,6 +123,7 @@ const COMMON_CUSTOM_APIS: readonly Api[] = [
 export type Scope = 'namespaced' | 'cluster';
 
 const kindsOf = (api: Api, scope: Scope): string[] => api[scope]?.split(' ') ?? [];
+const allKindsOf = (api: Api): string[] => [...kindsOf(api, 'namespaced'), ...kindsOf(api, 'cluster')];
 
 const SCOPES = new Map<string, Scope>();
 for (const api of [...APIS, ...COMMON_CUSTOM_APIS]) {
@@ -144,7 +145,7 @@ export function builtinApiVersions(kubernetes: string): string[] {
   );
   const names = served.flatMap((api) => [
     api.version,
-    ...[...kindsOf(api, 'namespaced'), ...kindsOf(api, 'cluster')].map((kind) => `${api.version}/${kind}`),
+    ...allKindsOf(api).map((kind) => `${api.version}/${kind}`),
   ]);
   return [...new Set(names)];
 }
@@ -152,9 +153,7 @@ export function builtinApiVersions(kubernetes: string): string[] {
 /** The release that dropped the object's API version, if `kubernetes` is that one or later. */
 export function removedIn({ apiVersion, kind }: KubeObject, kubernetes: string): string | undefined {
   const until = [...APIS, ...OLD_APIS].find(
-    (api) =>
-      api.version === apiVersion &&
-      [...kindsOf(api, 'namespaced'), ...kindsOf(api, 'cluster')].includes(kind),
+    (api) => api.version === apiVersion && allKindsOf(api).includes(kind),
   )?.until;
   return until && atLeast(kubernetes, until) ? until : undefined;
 }

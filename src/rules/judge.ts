@@ -4,18 +4,19 @@ import { finding, type Finding, type Skipped } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
 import type { LiveCluster } from '../../core/model/live-cluster';
-import type { Risk, Rule } from '../../core/model/rule';
+import type { Observation, Risk, Rule } from '../../core/model/rule';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
 import { clusterRemoved } from './data/cluster-removed';
 
+function findingsOf(rule: Rule, seen: readonly (Observation | Skipped)[] = []): (Finding | Skipped)[] {
+  return seen.map((one) => ('subject' in one ? finding(rule, one.subject, one) : one));
+}
+
 /** Runs the rules on a cluster. Those of `check` need its charts rendered. */
 export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Skipped)[] {
   const rules = [...RULES.values()].filter((rule) => stage === 'check' || rule.stage !== 'check');
-  const results = rules.flatMap((rule) =>
-    (rule.cluster?.(cluster) ?? []).map((one) => ('subject' in one ? finding(rule, one.subject, one) : one)),
-  );
-  return [...cluster.unread, ...results];
+  return [...cluster.unread, ...rules.flatMap((rule) => findingsOf(rule, rule.cluster?.(cluster)))];
 }
 
 /** With a digest of what it is about. A waiver that has the digest covers no other change. */
@@ -46,8 +47,5 @@ export function judgeChange(comparison: Comparison): (Finding | Skipped)[] {
 
 /** Runs the rules on what an API server has. */
 export function judgeLive(live: LiveCluster): (Finding | Skipped)[] {
-  const results = [...RULES.values()].flatMap((rule) =>
-    (rule.live?.(live) ?? []).map((one) => ('subject' in one ? finding(rule, one.subject, one) : one)),
-  );
-  return [...live.unread, ...results];
+  return [...live.unread, ...[...RULES.values()].flatMap((rule) => findingsOf(rule, rule.live?.(live)))];
 }
