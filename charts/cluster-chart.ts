@@ -74,9 +74,12 @@ export class ClusterChart extends Chart {
   /** Renders each object by itself, which unlike `App.synth()` takes linear time. The extras come last. */
   public placedObjects(): PlacedObject[] {
     return [
-      ...this.entries.map(({ apiObject, ...entry }) => ({
-        ...entry,
+      ...this.entries.map(({ apiObject, folder, target, origin, component }) => ({
         object: apiObject.toJson() as KubeObject,
+        folder,
+        target,
+        origin,
+        component,
       })),
       ...this.extras.map((object) => ({
         object,

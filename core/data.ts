@@ -165,7 +165,7 @@ export function formatPath(path: Path): string {
 }
 
 /** Computes once per key, also while the first call is still under way. */
-export function once<T>(known: Map<string, T>, key: string, compute: () => T): T {
+export function cached<T>(known: Map<string, T>, key: string, compute: () => T): T {
   if (!known.has(key)) known.set(key, compute());
   return known.get(key) as T;
 }

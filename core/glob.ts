@@ -1,4 +1,4 @@
-import { once } from './data';
+import { cached } from './data';
 
 const compiled = new Map<string, RegExp | undefined>();
 const TOKEN = /\\.|\*\*?|\?|\[[^\]]{1,256}\]|\{[^{}]*\}|./gs;
@@ -24,7 +24,7 @@ function toSource(glob: string, one: string): string {
  * only where Argo CD says so. A pattern that does not compile matches nothing, there as here.
  */
 export function matchesGlob(glob: string, text: string, { stopAtSlash = false } = {}): boolean {
-  const pattern = once(compiled, `${String(stopAtSlash)} ${glob}`, () => {
+  const pattern = cached(compiled, `${String(stopAtSlash)} ${glob}`, () => {
     try {
       return new RegExp(`^${toSource(glob.replace(/\*{3,}/g, '**'), stopAtSlash ? '[^/]' : '.')}$`, 's');
     } catch {

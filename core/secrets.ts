@@ -2,6 +2,7 @@ import { forEachScalar, textAt, valueAt, type Path } from './data';
 
 const KNOWN_FORMS =
   /-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_\w{30}|\bgithub_pat_\w{30}|\bglpat-[\w-]{20}|\bxox[abprs]-[\w-]{10}|AGE-SECRET-KEY-1|LS0tLS1CRUdJTi(BQUklWQVRF|BSU0EgUFJJVkFURS|BFQyBQUklWQVRF)/;
+const SECRET_WORD = /pass|token|key|secret|credential/i;
 const SECRET_KEY =
   /(pass(word|wd|phrase)|(^|_|auth|api|access)token|api_?key|(^|_)private_?key|secret_?access_?key|(client|chap|shared|consumer)_?secret)$/;
 /** These hold a secret in one chart, and the name of a Secret or of one of its keys in the next. */
@@ -52,13 +53,7 @@ export function mayBeSecret(text: string): boolean {
 }
 
 function isSecretUnder(key: string, text: string): boolean {
-  if (
-    !/pass|token|key|secret|credential/i.test(key) ||
-    text === '' ||
-    PLACEHOLDER.test(text) ||
-    NAME.test(text)
-  )
-    return false;
+  if (!SECRET_WORD.test(key) || text === '' || PLACEHOLDER.test(text) || NAME.test(text)) return false;
   const words = toWords(key);
   if (REFERENCE_KEY.test(words) || words.startsWith('checksum')) return false;
   return SECRET_KEY.test(words) || (AMBIGUOUS_KEY.test(words) && looksRandom(text));
@@ -66,22 +61,25 @@ function isSecretUnder(key: string, text: string): boolean {
 
 /** The name that a scalar goes by: its key, or for `value` the `name` beside it or the key above it. */
 function nameOf(root: unknown, path: Path): string {
-  const parent = path.slice(0, -1);
   const key = String(path.at(-1));
-  return key === 'value' ? (textAt(valueAt(root, parent), 'name') ?? String(parent.at(-1))) : key;
+  return key === 'value' ? (textAt(valueAt(root, path.slice(0, -1)), 'name') ?? String(path.at(-2))) : key;
+}
+
+/** Whether a text shows a secret by itself, under whatever key. */
+function showsSecret(text: string): boolean {
+  if (KNOWN_FORMS.test(text) || HTTP_CREDENTIAL.test(text) || (text.includes('@') && hasUrlCredentials(text)))
+    return true;
+  // Configuration files, arguments and mount options are secrets' usual hiding places.
+  if (!SECRET_WORD.test(text)) return false;
+  const assignments = ASSIGNMENTS.flatMap((pattern) => [...text.matchAll(pattern)]);
+  return assignments.some(([, key = '', value = '']) => isSecretUnder(key, value));
 }
 
 /** Whether the scalar at `path` is a literal token, password or private key. */
 export function isSecret(root: unknown, path: Path, scalar: unknown): boolean {
   if (typeof scalar !== 'string' && typeof scalar !== 'number') return false;
   const text = String(scalar);
-  if (KNOWN_FORMS.test(text) || HTTP_CREDENTIAL.test(text) || (text.includes('@') && hasUrlCredentials(text)))
-    return true;
-  // Configuration files, arguments and mount options are secrets' usual hiding places.
-  if (/[:=]/.test(text)) {
-    const assignments = ASSIGNMENTS.flatMap((pattern) => [...text.matchAll(pattern)]);
-    if (assignments.some(([, key = '', value = '']) => isSecretUnder(key, value))) return true;
-  }
+  if (showsSecret(text)) return true;
   if (!isSecretUnder(nameOf(root, path), text)) return false;
   return looksRandom(text) || !path.slice(0, -1).some((step) => REFERENCE_KEY.test(toWords(String(step))));
 }

@@ -1,5 +1,7 @@
 import coerce from 'semver/functions/coerce';
+import { cached } from './data';
 
+const parsed = new Map<string, ReturnType<typeof coerce>>();
 const EXACT_VERSION = /^v?\d+\.\d+\.\d+([-+][0-9A-Za-z.+_-]+)?$/;
 const NAMED_TAG = /^(?!releases?[-/])[\w./-]+[-/]v?\d+\.\d+\.\d+$/;
 
@@ -15,7 +17,7 @@ export function isPinned(revision: string, inGit: boolean): boolean {
 
 /** Compares the numbers of two versions such as `3.5` and `v3.1.1`. NaN when either has none. */
 export function compareVersions(a: string, b: string): number {
-  const [left, right] = [coerce(a), coerce(b)];
+  const [left, right] = [a, b].map((text) => cached(parsed, text, () => coerce(text)));
   return left && right ? left.compare(right) : NaN;
 }
 

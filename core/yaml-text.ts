@@ -82,19 +82,23 @@ function compareKeys(a: string, b: string): number {
   return (RANKS.get(a) ?? RANKS.size) - (RANKS.get(b) ?? RANKS.size) || compareText(a, b);
 }
 
-/** The lines of a map or a list, each but the first with its indent. None for a scalar and for an empty one. */
-function blockLines(value: unknown, indent: string, sort: boolean): string[] {
-  if (typeof value !== 'object' || value === null) return [];
+/** A map or a list, each line but the first with its indent. Empty for a scalar and for an empty one. */
+function blockText(value: unknown, indent: string, sort: boolean): string {
+  if (typeof value !== 'object' || value === null) return '';
   const inner = `${indent}  `;
-  const entry = (lead: string, gap: string, item: unknown): string => {
-    const lines = blockLines(item, inner, sort);
-    return lines.length > 0 ? lead + gap + lines.join(`\n${inner}`) : `${lead} ${inlineText(item, indent)}`;
+  let text = '';
+  const add = (lead: string, gap: string, item: unknown): void => {
+    const block = blockText(item, inner, sort);
+    text += (text && `\n${indent}`) + lead + (block ? gap + block : ` ${inlineText(item, indent)}`);
   };
-  if (isList(value)) return value.map((item) => entry('-', ' ', item));
-  const keys = Object.keys(value).filter((key) => (value as Data)[key] !== undefined);
-  return (sort ? keys.sort(compareKeys) : keys).map((key) =>
-    entry(keyText(key, indent), `\n${inner}`, (value as Data)[key]),
-  );
+  if (isList(value)) for (const item of value) add('-', ' ', item);
+  else {
+    for (const key of sort ? Object.keys(value).sort(compareKeys) : Object.keys(value)) {
+      const item = (value as Data)[key];
+      if (item !== undefined) add(keyText(key, indent), `\n${inner}`, item);
+    }
+  }
+  return text;
 }
 
 function inlineText(value: unknown, indent: string): string {
@@ -104,5 +108,5 @@ function inlineText(value: unknown, indent: string): string {
 
 /** YAML that Helm, Argo CD and Kubernetes read back as the same data. Keys are sorted unless told otherwise. */
 export function toYaml(value: unknown, { sort = true }: { readonly sort?: boolean } = {}): string {
-  return `${blockLines(value, '', sort).join('\n') || inlineText(value, '')}\n`;
+  return `${blockText(value, '', sort) || inlineText(value, '')}\n`;
 }

@@ -1,3 +1,4 @@
+import { cached } from '../data';
 import { atLeast, isBefore } from '../versions';
 import type { GroupKind, KubeObject } from './object';
 
@@ -125,17 +126,18 @@ export type Scope = 'namespaced' | 'cluster';
 const kindsOf = (api: Api, scope: Scope): string[] => api[scope]?.split(' ') ?? [];
 const allKindsOf = (api: Api): string[] => [...kindsOf(api, 'namespaced'), ...kindsOf(api, 'cluster')];
 
-const SCOPES = new Map<string, Scope>();
+/** By kind, and then by group. */
+const SCOPES = new Map<string, Map<string, Scope>>();
 for (const api of [...APIS, ...COMMON_CUSTOM_APIS]) {
   for (const scope of ['namespaced', 'cluster'] as const) {
     for (const kind of kindsOf(api, scope))
-      SCOPES.set(`${api.version.replace(/\/?v\d\w*$/, '')}/${kind}`, scope);
+      cached(SCOPES, kind, () => new Map<string, Scope>()).set(api.version.replace(/\/?v\d\w*$/, ''), scope);
   }
 }
 
 /** Undefined for a custom kind that only its CRD can tell about. */
 export function knownScope({ group, kind }: GroupKind): Scope | undefined {
-  return SCOPES.get(`${group}/${kind}`);
+  return SCOPES.get(kind)?.get(group);
 }
 
 /** Each `group/version` and `group/version/Kind`, as Argo CD passes them to Helm. */

@@ -10,19 +10,20 @@ export interface Workload extends PodTemplate {
   readonly rolls: boolean;
 }
 
-const TEMPLATES: Readonly<Record<string, Path>> = {
-  'apps/DaemonSet': ['spec', 'template'],
-  'apps/Deployment': ['spec', 'template'],
-  'apps/ReplicaSet': ['spec', 'template'],
-  'apps/StatefulSet': ['spec', 'template'],
-  'batch/Job': ['spec', 'template'],
-  'batch/CronJob': ['spec', 'jobTemplate', 'spec', 'template'],
-  '/Pod': [],
+const TEMPLATES: Readonly<Record<string, readonly [group: string, Path]>> = {
+  DaemonSet: ['apps', ['spec', 'template']],
+  Deployment: ['apps', ['spec', 'template']],
+  ReplicaSet: ['apps', ['spec', 'template']],
+  StatefulSet: ['apps', ['spec', 'template']],
+  Job: ['batch', ['spec', 'template']],
+  CronJob: ['batch', ['spec', 'jobTemplate', 'spec', 'template']],
+  Pod: ['', []],
 };
 
 /** Where an object has its pod template, if it has one. */
 export function podTemplatePath(object: KubeObject): Path | undefined {
-  return own(TEMPLATES, `${groupKindOf(object).group}/${object.kind}`);
+  const [group, path] = own(TEMPLATES, object.kind) ?? [];
+  return path && group === groupKindOf(object).group ? path : undefined;
 }
 
 const spec = read.shape({

@@ -4,6 +4,7 @@ import { knownScope, type Scope } from '../kubernetes/builtin-apis';
 import { groupKindOf } from '../kubernetes/object';
 import type { SnapshotClass } from '../kubernetes/storage-class';
 import type { Claim } from '../kubernetes/volume';
+import { once } from '../read';
 import type { ClusterFacts } from './facts';
 import type { Release, Render, RenderedRelease } from './release';
 import {
@@ -14,6 +15,7 @@ import {
   isSnapshotClass,
   isStorageClass,
   isWorkload,
+  namespaceOf,
   type ApplicationResource,
   type ClassResource,
   type Resource,
@@ -43,58 +45,37 @@ export class Cluster implements ClusterParts {
   public readonly written: readonly Resource[];
   /** `written`, and then what the charts render. Each has its real namespace. */
   public readonly resources: readonly Resource[];
+  public readonly rendered: readonly RenderedRelease[];
+  public readonly applications: readonly ApplicationResource[];
+  public readonly projects: readonly (Resource & Project)[];
+  public readonly workloads: readonly WorkloadResource[];
+  public readonly storageClasses: readonly ClassResource[];
+  public readonly snapshotClasses: readonly (Resource & SnapshotClass)[];
+  public readonly claims: readonly (Resource & Claim)[];
   private readonly scopes: ReadonlyMap<string, Scope>;
 
   public constructor(private readonly parts: ClusterParts) {
     ({ facts: this.facts, releases: this.releases, isComplete: this.isComplete } = parts);
     this.renders = parts.renders ?? [];
+    this.rendered = this.renders.filter((one) => one.state === 'rendered');
     this.unread = parts.unread ?? [];
     const all = [...parts.written, ...this.rendered.flatMap(({ resources }) => resources)];
     this.scopes = new Map(
       all.filter(isCrd).map(({ defines, scope }) => [`${defines.group}/${defines.kind}`, scope]),
     );
-    const placed = new Map<Resource, Resource>();
-    const place = <T extends Resource>(one: T): T => {
-      if (!placed.has(one)) {
-        const namespace = one.object.metadata.namespace || one.owner?.destinationNamespace || 'default';
-        placed.set(one, {
-          ...one,
-          namespace: this.scopeOf(one) === 'cluster' ? undefined : namespace,
-          owner: one.owner && place(one.owner),
-        });
-      }
-      return placed.get(one) as T;
-    };
+    const place: (one: Resource) => Resource = once((one) => {
+      const namespace = this.scopeOf(one) === 'cluster' ? undefined : namespaceOf(one.object, one.owner);
+      const owner = one.owner && (place(one.owner) as ApplicationResource);
+      return namespace === one.namespace && owner === one.owner ? one : { ...one, namespace, owner };
+    });
     this.resources = all.map(place);
     this.written = this.resources.slice(0, parts.written.length);
-  }
-
-  public get applications(): ApplicationResource[] {
-    return this.resources.filter(isApplication);
-  }
-
-  public get projects(): (Resource & Project)[] {
-    return this.resources.filter(isProject);
-  }
-
-  public get workloads(): WorkloadResource[] {
-    return this.resources.filter(isWorkload);
-  }
-
-  public get storageClasses(): ClassResource[] {
-    return this.resources.filter(isStorageClass);
-  }
-
-  public get snapshotClasses(): (Resource & SnapshotClass)[] {
-    return this.resources.filter(isSnapshotClass);
-  }
-
-  public get claims(): (Resource & Claim)[] {
-    return this.resources.filter(isClaim);
-  }
-
-  public get rendered(): RenderedRelease[] {
-    return this.renders.filter((one) => one.state === 'rendered');
+    this.applications = this.resources.filter(isApplication);
+    this.projects = this.resources.filter(isProject);
+    this.workloads = this.resources.filter(isWorkload);
+    this.storageClasses = this.resources.filter(isStorageClass);
+    this.snapshotClasses = this.resources.filter(isSnapshotClass);
+    this.claims = this.resources.filter(isClaim);
   }
 
   public ofKind(kind: string): Resource[] {

@@ -2,7 +2,8 @@ import { asApplication, isArgocd, type Application } from '../argocd/application
 import { asProject, type Project } from '../argocd/project';
 import type { Subject } from '../finding';
 import { asCrd, type Crd } from '../kubernetes/crd';
-import { KINDS, targetOf, type KubeObject } from '../kubernetes/object';
+import { knownScope } from '../kubernetes/builtin-apis';
+import { groupKindOf, KINDS, targetOf, type KubeObject } from '../kubernetes/object';
 import {
   asSnapshotClass,
   asStorageClass,
@@ -76,14 +77,19 @@ const TYPES: readonly (readonly [is: (one: Resource) => boolean, parse: (object:
 
 /** The one place where an object gets its typed fields. */
 export function toResource<T extends Omit<Subject, 'target'>>(object: KubeObject, origin: T): Resource & T {
-  const resource = {
-    target: targetOf(object),
-    ...origin,
-    object,
-    kind: object.kind,
-    name: object.metadata.name,
-  };
-  return Object.assign(resource, TYPES.find(([is]) => is(resource))?.[1](object));
+  const known = { target: targetOf(object), object, kind: object.kind, name: object.metadata.name };
+  return Object.assign(known, origin, TYPES.find(([is]) => is(known as Resource))?.[1](object));
+}
+
+/** Where an object goes, unless it is cluster-scoped. */
+export function namespaceOf({ metadata }: KubeObject, owner?: Application): string {
+  return metadata.namespace || owner?.destinationNamespace || 'default';
+}
+
+/** Settles the namespace of a built-in kind too, which spares a Cluster a second copy of each object. */
+export function withOwner<T extends Resource>(one: T, owner: ApplicationResource | undefined): T {
+  const isNamespaced = knownScope(groupKindOf(one.object)) !== 'cluster';
+  return { ...one, owner, namespace: isNamespaced ? namespaceOf(one.object, owner) : undefined };
 }
 
 /** Whether it is one of the Applications and projects that `dist/` has for Argo CD itself. */

@@ -53,11 +53,16 @@ export function noteOn({ name, driver, config: { project, source } }: ComponentP
   };
 }
 
+/** A plan holds no tokens, and looking for them in every value is a twentieth of a fleet's run. */
+function plainApp(): App {
+  return Object.assign(new App(), { resolvers: [] });
+}
+
 /** Runs the cdk8s charts for one cluster, in an app of its own so that a fleet takes linear time. */
 export function generateCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
   const { source, layers, config, waivers, dropped } = configured;
   const plan = planCluster(source.name, config);
-  const chart = new ClusterChart(new App(), 'cluster', { repo, plan, extras: source.extras });
+  const chart = new ClusterChart(plainApp(), 'cluster', { repo, plan, extras: source.extras });
   const resources = chart.placedObjects().map((placed) => {
     const { object, target, folder, component } = placed;
     const locate = (at: Path): ReturnType<typeof locateIn> => locateIn(layers, ...causes(placed, at));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { canonical, mapsAt, once, textAt } from '../../../core/data';
+import { canonical, mapsAt, cached, textAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { chartNameOf, type Release, type RenderedRelease } from '../../../core/model/release';
 import { isCommit, isPinned } from '../../../core/versions';
@@ -38,14 +38,14 @@ export class ChartStore {
   public chartOf(release: Release): Promise<Chart> {
     const { localChart: folder, chartName } = release;
     if (folder === undefined) return this.get(refOf(release));
-    return once(this.charts, folder, async () =>
+    return cached(this.charts, folder, async () =>
       toChart(await this.withDependencies(folder, findUp(folder, '.git') ?? folder, chartName), 'folder'),
     );
   }
 
   public get(ref: ChartRef): Promise<Chart> {
     const { charts } = this.tools.options;
-    return once(this.charts, canonical(ref), () =>
+    return cached(this.charts, canonical(ref), () =>
       charts === undefined ? this.fetch(ref) : this.supplied(ref, charts),
     );
   }
@@ -70,9 +70,9 @@ export class ChartStore {
   private async fetch(ref: ChartRef): Promise<Chart> {
     const key = canonical(ref);
     const entry = isPinned(ref.version, isInGit(ref)) ? this.cache.get(key) : undefined;
-    const cached = entry && new Map(entry.map(([path, content]) => [path, Buffer.from(content, 'base64')]));
+    const stored = entry && new Map(entry.map(([path, content]) => [path, Buffer.from(content, 'base64')]));
     // A commit cannot change.
-    if (cached && (isCommit(ref.version) || !this.mustRefetch(ref))) return toChart(cached, 'cache');
+    if (stored && (isCommit(ref.version) || !this.mustRefetch(ref))) return toChart(stored, 'cache');
     try {
       const files = await this.download(ref);
       this.cache.set(
@@ -81,7 +81,7 @@ export class ChartStore {
       );
       return toChart(files, 'published');
     } catch (error) {
-      if (cached && error instanceof Unreachable) return toChart(cached, 'stale');
+      if (stored && error instanceof Unreachable) return toChart(stored, 'stale');
       throw error;
     }
   }

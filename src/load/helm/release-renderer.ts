@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { hookOf } from '../../../core/argocd/hooks';
-import { once, sameData, unique, type Path } from '../../../core/data';
+import { cached, sameData, unique, type Path } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
 import type { KubeObject } from '../../../core/kubernetes/object';
@@ -81,7 +81,7 @@ export class ReleaseRenderer {
     const { request, output } = render;
     const probe = (): Promise<Path[] | undefined> =>
       findDeadValues(this.renderer, request, this.keysOf(request.chart), output);
-    return { ...render, deadValues: (await once(this.probes, renderKey(request), probe)) ?? 'unknown' };
+    return { ...render, deadValues: (await cached(this.probes, renderKey(request), probe)) ?? 'unknown' };
   }
 
   private async template(
@@ -147,7 +147,7 @@ export class ReleaseRenderer {
   private async renderIn(world: World, request: RenderRequest): Promise<KubeObject[]> {
     const { chart, values, release } = request;
     const again = { ...request, again: world === 1 };
-    const fixedChart = once(this.worlds, `${chart.digest} ${world}`, () => chartIn(chart, world));
+    const fixedChart = cached(this.worlds, `${chart.digest} ${world}`, () => chartIn(chart, world));
     const fixed = await this.renderer.render({
       ...again,
       chart: fixedChart,
@@ -163,12 +163,12 @@ export class ReleaseRenderer {
   }
 
   private parse(output: string): WrittenResource[] {
-    return once(this.parsed, output, () =>
+    return cached(this.parsed, output, () =>
       resourcesIn(output, '', { allowDuplicateKeys: true }).filter(isSynced),
     );
   }
 
   private keysOf(chart: Chart): KeysOfChart {
-    return once(this.keys, chart.digest, () => new KeysOfChart(chart.files));
+    return cached(this.keys, chart.digest, () => new KeysOfChart(chart.files));
   }
 }

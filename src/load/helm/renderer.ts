@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { canonical, once, valueAt, type Data } from '../../../core/data';
+import { canonical, cached, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import type { Release } from '../../../core/model/release';
 import { hideSecrets } from '../../../core/secrets';
@@ -71,10 +71,10 @@ export class Renderer {
   public async render(request: RenderRequest): Promise<Rendered> {
     const helm = await this.tools.helmVersion();
     const key = `${helm} ${renderKey(request)}`;
-    return once(this.running, key, async () => {
-      const cached = this.cache.get(key);
-      this.counts[cached ? 'cached' : 'rendered'] += 1;
-      if (cached) return cached;
+    return cached(this.running, key, async () => {
+      const stored = this.cache.get(key);
+      this.counts[stored ? 'cached' : 'rendered'] += 1;
+      if (stored) return stored;
       const result = await this.template(request, helm);
       this.cache.set(key, result);
       return result;
@@ -83,7 +83,7 @@ export class Renderer {
 
   private async template(request: RenderRequest, helm: string): Promise<Rendered> {
     const { chart, release, values, skipSchema } = request;
-    const folder = once(this.folders, chart.digest, () => {
+    const folder = cached(this.folders, chart.digest, () => {
       const made = scratchFolder();
       writeTree(made, chart.files);
       return made;

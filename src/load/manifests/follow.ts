@@ -2,7 +2,12 @@ import { posix } from 'node:path';
 import type { Source } from '../../../core/argocd/application';
 import { normalizeRepo } from '../../../core/argocd/project';
 import { matchesGlob } from '../../../core/glob';
-import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
+import {
+  isApplication,
+  withOwner,
+  type ApplicationResource,
+  type Resource,
+} from '../../../core/model/resource';
 
 /** The objects of one file. Its path starts at the folder that the root Application names. */
 export interface SourceFile {
@@ -21,20 +26,24 @@ function reads({ directory: { recurse, include, exclude } }: Source, inner: stri
  */
 export function followRoot(root: ApplicationResource | undefined, files: readonly SourceFile[]): Resource[] {
   const home = root?.sources[0];
+  const repo = home && normalizeRepo(home.repoURL);
   const owned = new Map<Resource, Resource>();
   const follow = (application: ApplicationResource): void => {
     for (const source of application.sources) {
-      if (!home || source.path === undefined || normalizeRepo(source.repoURL) !== normalizeRepo(home.repoURL))
-        continue;
+      if (!home || source.path === undefined || normalizeRepo(source.repoURL) !== repo) continue;
       const folder =
         source.path === home.path ? '' : `${posix.relative(`/${home.path}`, `/${source.path}`)}/`;
       const found = files
         .filter(({ path }) => path.startsWith(folder) && reads(source, path.slice(folder.length)))
-        .flatMap(({ resources }) => resources.filter((one) => one !== root && !owned.has(one)));
-      for (const one of found) owned.set(one, { ...one, owner: application });
+        .flatMap(({ resources }) => resources)
+        .filter((one) => !owned.has(one));
+      for (const one of found) owned.set(one, withOwner(one, application));
       for (const one of found.map((child) => owned.get(child) ?? child)) if (isApplication(one)) follow(one);
     }
   };
-  if (root) follow(root);
-  return files.flatMap(({ resources }) => resources.map((one) => owned.get(one) ?? one));
+  if (root) {
+    owned.set(root, withOwner(root, undefined));
+    follow(owned.get(root) as ApplicationResource);
+  }
+  return files.flatMap(({ resources }) => resources).map((one) => owned.get(one) ?? one);
 }
