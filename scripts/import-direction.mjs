@@ -7,17 +7,25 @@ import { dirname, join, relative, sep } from 'node:path';
  */
 const ORDER = [
   ...['core', 'core/kubernetes', 'core/argocd', 'core/fate', 'core/model'],
-  ...['imports', 'charts/props', 'charts/drivers', 'charts/plan', 'charts/objects', 'charts'],
+  ...[
+    'imports',
+    'charts/props',
+    'charts/systems',
+    'charts/drivers',
+    'charts/plan',
+    'charts/objects',
+    'charts',
+  ],
   ...['tree', 'yaml', 'config', 'config/plan', 'manifests', 'helm', 'dist', 'live'].map(
     (one) => `src/load/${one}`,
   ),
-  ...['src/rules/drivers', 'src/rules/*', 'src/rules'],
+  ...['src/rules/drivers', 'src/rules/data', 'src/rules/*', 'src/rules'],
   ...['src/commands', 'src/commands/synth', 'src/commands/lock', 'src/commands/*'],
   ...['src/report', 'src/cli'],
 ];
 
 /** Where the order alone would allow too much. */
-const ONLY = { 'src/rules': /^(core|charts\/drivers|src\/rules)/, src: /^(?!imports)/ };
+const ONLY = { 'src/rules': /^(core|charts\/(systems|drivers)|src\/rules)/, src: /^(?!imports)/ };
 
 function rankOf(folder) {
   return ORDER.includes(folder) ? ORDER.indexOf(folder) : ORDER.indexOf(`${dirname(folder)}/*`);

@@ -14,6 +14,8 @@ export interface Observation extends Detail {
 export interface Risk extends Observation {
   /** What it is about, before and after. Stored waivers hold a digest of this, so a rule never changes it. */
   readonly states?: readonly [before: unknown, after: unknown];
+  /** What else a waiver must agree with. One from before a rule had this still covers the change it was written for. */
+  readonly scope?: unknown;
 }
 
 /**

@@ -1,13 +1,7 @@
+import { readdirSync } from 'node:fs';
 import { RULES } from '../../src/rules';
 import { findingsOf } from '../support/generate';
 import { judgeChangedFile, judgeChangedObjects, judgeObjects } from '../support/judge';
-import * as argocd from './cases/argocd';
-import * as classes from './cases/classes';
-import * as data from './cases/data';
-import * as dist from './cases/dist';
-import * as input from './cases/input';
-import * as nodes from './cases/nodes';
-import * as releases from './cases/releases';
 
 /*
  * Each file in cases/ has a table for each rule of one folder of src/rules. A row is `[title, given, ...expected]`.
@@ -20,7 +14,7 @@ import * as releases from './cases/releases';
  */
 const TABLES = Object.assign(
   {},
-  ...[argocd, classes, data, dist, input, nodes, releases].map((one) => one.TABLES),
+  ...readdirSync(`${__dirname}/cases`).map((file) => jest.requireActual(`./cases/${file}`).TABLES),
 );
 
 const isText = (one) => typeof one === 'string';

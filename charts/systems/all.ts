@@ -1,0 +1,2 @@
+/* Every system, one line each. */
+export {};
