@@ -1,6 +1,42 @@
+import type { Image } from '../../core/kubernetes/image';
+import type { Launch } from '../../core/kubernetes/launch';
+import type { StepLimit } from './steps';
+
+/** A folder in which a program keeps data. */
+export interface Folder {
+  /** Undefined where Git does not tell. */
+  readonly path: string | undefined;
+  /** The variable or option that put it there. */
+  readonly setBy?: string;
+  /** The image's own `VOLUME`, which hides whatever is mounted further up. */
+  readonly imageVolume?: string;
+  /** Whether a configuration file may say otherwise. */
+  readonly isAssumed?: boolean;
+}
+
 /** A program that keeps data, and so cares about where that is mounted and which version wrote it. */
 export interface Program {
+  /** In lower case, it is what `DataKind.versions` calls the program. */
   readonly name: string;
-  /** Matches the repository of its images, without registry and tag. */
-  readonly images: RegExp;
+  /** Matches the repository of its images, without registry and tag, such as `bitnami/postgresql`. */
+  readonly images?: RegExp;
+  /** The charts whose own version is the program's. A step shows in them without a render. */
+  readonly charts?: readonly string[];
+  /** The steps that its data cannot follow. The first that applies is the verdict. */
+  readonly steps: readonly StepLimit[];
+  /** Its version in an image's tag, where that is not the number with which the tag begins. */
+  versionIn?(image: Image): string | undefined;
+  /**
+   * Where a container keeps the data, the main folder first. Only a container with that data on a lasting volume takes
+   * a step. A program without this, such as a driver's manager, takes one wherever its image runs.
+   */
+  folders?(launch: Launch): readonly Folder[];
+  /** Matches the commands that start the server. A container with another is a client, or a script that Git hides. */
+  readonly server?: RegExp;
+  /** The programs, by name, whose images people put in the place of its own. */
+  readonly replaces?: readonly string[];
+  /** For a program that files its data under the name of its node: that name, or undefined for the host's. */
+  nodeName?(launch: Launch): string | undefined;
+  /** Why it does not start with a lasting volume at this path. */
+  refusesMount?(path: string, launch: Launch): string | undefined;
 }

@@ -20,15 +20,29 @@ const securityContext = read.shape({
 const endpoint = read.optional(read.shape({ host: read.text, port: read.number }));
 const probe = read.shape({ httpGet: endpoint, tcpSocket: endpoint, grpc: endpoint });
 
+const valueFrom = read.shape({
+  secretKeyRef: reference,
+  configMapKeyRef: reference,
+  fieldRef: read.optional(read.shape({ fieldPath: read.text })),
+});
+
+const mount = read.shape({
+  name: read.text,
+  mountPath: read.text,
+  subPath: read.text,
+  subPathExpr: read.text,
+  readOnly: read.flag,
+  mountPropagation: read.text,
+});
+
 const container = read.shape({
   name: read.text,
   image: read.text,
   command: read.texts,
   args: read.texts,
-  env: read.list(
-    read.shape({ name: read.text, value: read.text, valueFrom: read.shape({ secretKeyRef: reference }) }),
-  ),
-  envFrom: read.list(read.shape({ secretRef: reference })),
+  workingDir: read.text,
+  env: read.list(read.shape({ name: read.text, value: read.text, valueFrom })),
+  envFrom: read.list(read.shape({ prefix: read.text, secretRef: reference, configMapRef: reference })),
   ports: read.list(
     read.shape({ containerPort: read.number, hostPort: read.number, protocol: read.or(read.text, 'TCP') }),
   ),
@@ -36,12 +50,13 @@ const container = read.shape({
   readinessProbe: probe,
   startupProbe: probe,
   securityContext,
-  volumeMounts: read.list(read.shape({ name: read.text, mountPath: read.text })),
+  volumeMounts: read.list(mount),
+  volumeDevices: read.list(read.shape({ name: read.text, devicePath: read.text })),
 });
 
 const volumeFields = read.shape({
   name: read.text,
-  hostPath: read.optional(read.shape({ path: read.text })),
+  hostPath: read.optional(read.shape({ path: read.text, type: read.text })),
   nfs: read.optional(read.shape({ server: read.optional(read.text), path: read.optional(read.text) })),
   persistentVolumeClaim: read.optional(read.shape({ claimName: read.optional(read.text) })),
   secret: read.optional(read.shape({ secretName: read.text, optional: read.flag })),
@@ -76,6 +91,7 @@ const pod = read.shape({
   initContainers: read.list(container),
   containers: read.list(container),
   volumes: read.list(podVolume),
+  hostname: read.text,
   hostNetwork: read.flag,
   hostPID: read.flag,
   hostIPC: read.flag,

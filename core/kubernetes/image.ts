@@ -1,0 +1,16 @@
+export interface Image {
+  /** Without the registry, such as `bitnami/postgresql`. */
+  readonly repository: string;
+  /** Empty where only a digest names the image. */
+  readonly tag: string;
+  readonly digest?: string;
+}
+
+const REGISTRY = /^([^/.:]*[.:][^/]*|localhost)\//;
+
+/** Reads `REGISTRY/REPOSITORY:TAG@DIGEST`, of which only the repository is required. */
+export function parseImage(reference: string): Image {
+  const [name = '', digest] = reference.trim().split('@');
+  const [repository = '', tag = digest ? '' : 'latest'] = name.replace(REGISTRY, '').split(':');
+  return { repository: repository.replace(/^library\//, ''), tag, digest };
+}
