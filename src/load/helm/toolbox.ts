@@ -10,6 +10,8 @@ import { defaultCacheDir } from './cache';
 export interface HelmOptions {
   /** A folder that supplies the charts, in place of the network. */
   readonly charts?: string;
+  /** No network at all, which `charts` implies. */
+  readonly offline?: boolean;
   readonly cacheDir?: string;
   /** Milliseconds that one call of Helm or Git may take. */
   readonly timeout: number;

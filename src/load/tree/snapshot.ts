@@ -1,0 +1,37 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { compareText } from '../../../core/data';
+import { toPosix } from './files';
+import { WorkingTree } from './working-tree';
+
+/** One revision of a whole repository, on disk. Paths start at its top, and nothing outside it is read. */
+export class Snapshot extends WorkingTree {
+  private listed?: readonly string[];
+
+  public constructor(
+    top: string,
+    /** A file's name in findings. Only the repository under review has such names. */
+    public readonly shown?: (path: string) => string,
+    private readonly listFiles = (): readonly string[] => filesBelow(top),
+  ) {
+    super(top);
+  }
+
+  /** Every file and link that Git has or would add, in order. */
+  public get paths(): readonly string[] {
+    return (this.listed ??= this.listFiles().toSorted(compareText));
+  }
+
+  public has(path: string): boolean {
+    return existsSync(join(this.root, path));
+  }
+}
+
+function filesBelow(top: string, folder = top): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => name !== '.git' && name !== 'node_modules')
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? filesBelow(top, path) : toPosix(relative(top, path));
+    });
+}
