@@ -1,3 +1,5 @@
+import { valueAt } from '../../core/data';
+import { parseImage } from '../../core/kubernetes/image';
 import type { GroupKind, KubeObject } from '../../core/kubernetes/object';
 import type { ClaimSet } from './claim-set';
 
@@ -24,10 +26,24 @@ export interface ProgramVersion {
   readonly upgradesInPlace?: boolean;
 }
 
-/** A custom resource for which an operator keeps data. It has `claims` or `loss`. */
+/**
+ * What an operator does when claims leave the spec. `drained` claims are deleted once their data has moved, and those
+ * that are `handed-over` stay in use or are no longer needed.
+ */
+export type Dropping = 'deleted' | 'left' | 'refused' | 'drained' | 'handed-over' | 'unknown';
+
+/** A custom resource for which an operator keeps data. `loss` counts where it has no claims. */
 export interface DataKind extends GroupKind {
   /** The claims that the operator makes for it. None where its storage is ephemeral. */
   claims?(object: KubeObject, find: FindObjects): ClaimSet[];
+  /** For claims that `object` no longer has. By default they are `left`. */
+  whenDropped?(claims: ClaimSet, object: KubeObject, find: FindObjects): Dropping;
+  /** The safe way to other claims, where the operator has one of its own. */
+  readonly replacing?: string;
+  /** Whether the operator rejects a change that claims cannot follow, where others pass over it. */
+  readonly refusesChanges?: boolean;
+  /** Whether it can be deleted and made again with no harm, as long as its claims stay. */
+  readonly survivesRecreation?: boolean;
   /** For a kind that is the storage itself, such as a pool or a bucket. Undefined where this one holds no data. */
   loss?(object: KubeObject, find: FindObjects): Loss | undefined;
   /**
@@ -36,4 +52,16 @@ export interface DataKind extends GroupKind {
    */
   exposures?(object: KubeObject): Readonly<Record<string, boolean>>;
   versions?(object: KubeObject): ProgramVersion[];
+}
+
+/** The version in a field, if it is set. */
+export function versionAt(object: KubeObject, field: string, program: string): ProgramVersion[] {
+  const value = valueAt(object, field);
+  const isSet = typeof value === 'number' || (typeof value === 'string' && value !== '');
+  return isSet ? [{ program, version: String(value), field }] : [];
+}
+
+/** The same for a field that names an image. */
+export function imageVersionAt(object: KubeObject, field: string, program: string): ProgramVersion[] {
+  return versionAt(object, field, program).map((one) => ({ ...one, version: parseImage(one.version).tag }));
 }

@@ -1,6 +1,7 @@
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
 import { SYSTEMS } from '.';
 import type { DataKind } from './data-kind';
+import { unknownKind } from './unknown-kind';
 
 const KINDS = new Map(
   SYSTEMS.flatMap(({ kinds = [] }) => kinds).map((one) => [`${one.group}/${one.kind}`, one]),
@@ -8,5 +9,5 @@ const KINDS = new Map(
 
 export function dataKindOf(object: KubeObject): DataKind | undefined {
   const { group, kind } = groupKindOf(object);
-  return KINDS.get(`${group}/${kind}`);
+  return KINDS.get(`${group}/${kind}`) ?? unknownKind(object);
 }

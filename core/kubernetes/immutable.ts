@@ -1,6 +1,7 @@
 import { mapsAt, own, sameData, valueAt } from '../data';
 import { isBefore } from '../versions';
 import type { KubeObject } from './object';
+import { bytesOf } from './quantity';
 import { asBinding } from './rbac';
 import { asStorageClass } from './storage-class';
 
@@ -26,12 +27,6 @@ const frozen = (path: string): Field => ({ path, refuses: (_before, _after, old)
 
 const CLAIM_SIZE = 'spec.resources.requests.storage';
 const NO_PARAMETERS = 'an empty map';
-const UNITS = ['', 'K', 'M', 'G', 'T', 'P'];
-
-function bytesOf(quantity: unknown): number {
-  const [, amount, unit = '', binary] = /^([\d.]+)([KMGTP]?)(i?)$/i.exec(String(quantity)) ?? [];
-  return Number(amount) * (binary ? 1024 : 1000) ** UNITS.indexOf(unit.toUpperCase());
-}
 
 export function claimGrowth(old: KubeObject, fresh: KubeObject): FieldChange[] {
   const [before, after] = [old, fresh].map((one) => valueAt(one, CLAIM_SIZE));

@@ -1,12 +1,14 @@
 import * as read from '../read';
-import { annotationOf, type KubeObject } from './object';
+import { annotationOf, type KubeObject, type StringMap } from './object';
 
 const fields = read.shape({
   spec: read.shape({
     storageClassName: read.text,
     volumeName: read.text,
     persistentVolumeReclaimPolicy: read.or(read.text, 'Retain'),
-    csi: read.shape({ driver: read.text }),
+    accessModes: read.texts,
+    claimRef: read.shape({ namespace: read.text, name: read.text }),
+    csi: read.shape({ driver: read.text, volumeHandle: read.text, volumeAttributes: read.textMap }),
   }),
   status: read.shape({ phase: read.text }),
 });
@@ -27,6 +29,10 @@ export interface Claim extends Stored {
 export interface Volume extends Stored {
   readonly reclaimPolicy: string;
   readonly csiDriver: string;
+  readonly handle: string;
+  readonly attributes: StringMap;
+  readonly accessModes: readonly string[];
+  readonly claimRef: { readonly namespace: string; readonly name: string };
   /** Undefined for a volume that was made by hand. */
   readonly provisionedBy?: string;
 }
@@ -51,6 +57,10 @@ export const asVolume = read.once((object: KubeObject): Volume => {
     phase: status.phase,
     reclaimPolicy: spec.persistentVolumeReclaimPolicy,
     csiDriver: spec.csi.driver,
+    handle: spec.csi.volumeHandle,
+    attributes: spec.csi.volumeAttributes,
+    accessModes: spec.accessModes,
+    claimRef: spec.claimRef,
     provisionedBy: annotationOf(object, 'pv.kubernetes.io/provisioned-by'),
   };
 });

@@ -29,6 +29,7 @@ export { noSnapshotController } from './classes/no-snapshot-controller';
 export { snapshotsUnsupported } from './classes/snapshots-unsupported';
 export { unsafePath } from './classes/unsafe-path';
 export { backendChanged } from './data/backend-changed';
+export { claimsChanged } from './data/claims-changed';
 export { clusterRemoved } from './data/cluster-removed';
 export { deleteHook } from './data/delete-hook';
 export { driverRemoved } from './data/driver-removed';

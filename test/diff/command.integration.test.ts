@@ -283,7 +283,14 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
     ],
     [
       'a removed pool',
-      [{ apiVersion: 'example.com/v1', kind: 'BlockPool', metadata: { name: 'a' } }],
+      [
+        {
+          apiVersion: 'example.com/v1',
+          kind: 'BlockPool',
+          metadata: { name: 'a' },
+          spec: { disks: ['sdb'] },
+        },
+      ],
       [],
       'error object-removed BlockPool/a',
       'operator',

@@ -14,7 +14,7 @@ export const objectDestroyed: Rule = {
       const { before, after } = pair;
       const [outcome, stakes, isStatefulSet] = [
         comparison.fateOf(pair),
-        stakesOf(before),
+        stakesOf(before, comparison.before),
         after.kind === 'StatefulSet',
       ];
       if (!outcome || !stakes || !(isDestroyed(outcome) || outcome.fate === 'waits')) return [];
@@ -28,6 +28,7 @@ export const objectDestroyed: Rule = {
       return {
         subject: after,
         states: [after.namespace, [after.owner?.target, outcome.cause]],
+        severity: stakes.isKept ? 'warning' : 'error',
         message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${stakes.loss}`,
         hint: 'Take that cause out of the change. Where the live object has it, remove it there by hand first.',
       };

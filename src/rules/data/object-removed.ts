@@ -6,6 +6,7 @@ import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
+import { reclaimOfReplicas } from './reclaim';
 import { GUARDS, prunesByItself, stakesOf } from './stakes';
 
 /** The word that stored waivers have in their digests. `fate` says what really happens. */
@@ -23,7 +24,8 @@ function digestedFate(resource: Resource, comparison: Comparison): string {
 }
 
 function removal({ before, after }: Pair<Resource>, comparison: Comparison): Risk[] {
-  const [outcome, stakes] = [comparison.fateOf({ before, after }), before && stakesOf(before)];
+  const outcome = comparison.fateOf({ before, after });
+  const stakes = before && outcome && stakesOf(before, comparison.before);
   const owner = comparison.pairOf(before?.owner).after;
   // A whole driver that goes is one risk, and not one for each of its objects.
   if (!before || !outcome || !stakes || (before.renderedBy && !owner) || outcome.cause === 'never-synced')
@@ -38,7 +40,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       {
         subject: after,
         states,
-        severity: stakes.holdsData ? 'error' : 'warning',
+        severity: stakes.holdsData && !stakes.isKept ? 'error' : 'warning',
         message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${stakes.holdsData ? stakes.loss : 'Volumes are not affected.'}`,
         hint: `To rule that out, first merge a change that gives it ${GUARDS}.`,
       },
@@ -60,7 +62,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       // What has left has no line of its own, so the finding points at what is left of its chart.
       subject: { ...before, locate: () => (before.renderedBy && owner?.locate([])) ?? {} },
       states,
-      severity: isHarmless ? 'warning' : 'error',
+      severity: isHarmless || stakes.isKept ? 'warning' : 'error',
       message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}${drift}`,
       hint: isHarmless ? 'Delete it by hand once nothing uses it.' : stakes.safeWay,
     },
@@ -89,7 +91,7 @@ function scaledAwayClaims(pair: Required<Pair<Resource>>, comparison: Comparison
     {
       subject: pair.after,
       states: [old, fresh],
-      message: `${pair.after.target} scales from ${old} to ${fresh} replicas. The claim of each that goes ${describeOutcome(outcome)}.`,
+      message: `${pair.after.target} scales from ${old} to ${fresh} replicas. The claim of each that goes ${describeOutcome(outcome)}. ${reclaimOfReplicas(pair.before, comparison.before)}`,
       hint: 'Set whenScaled to Retain first, or move the data.',
     },
   ];
@@ -99,7 +101,7 @@ export const objectRemoved: Rule = {
   id: 'object-removed',
   stage: 'diff',
   severity: 'error',
-  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or pool of an operator is removed or renamed. It is deleted, or left behind with no owner.',
+  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. Where its own setting keeps a pool or a snapshot, this is a warning.',
   fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
   change: (comparison) => [
     ...comparison.objects.flatMap((pair) => removal(pair, comparison)),

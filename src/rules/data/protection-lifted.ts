@@ -1,6 +1,8 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
+import { dataKindOf } from '../../../charts/systems/kinds';
 import { hookOf } from '../../../core/argocd/hooks';
 import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
+import { unique } from '../../../core/data';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
@@ -15,7 +17,10 @@ import {
   type Resource,
 } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
+import { claimSetsOf } from './operated';
 import { prunesByItself } from './stakes';
+
+const PLANNED = 'Keep the protection, unless this is the first step of a planned removal.';
 
 /** Each way in which data can be lost through this object, and whether that way is open. The texts are digested. */
 function exposuresOf(resource: Resource): Record<string, boolean> {
@@ -54,7 +59,29 @@ function onObject({ before, after }: Required<Pair<Resource>>): Risk[] {
       states: [undefined, opened],
       at: [at],
       message: `${after.target} loses a protection: ${opened.join('; ')}. From now on ${exposed} can be deleted.`,
-      hint: 'Keep the protection, unless this is the first step of a planned removal.',
+      hint: PLANNED,
+    },
+  ];
+}
+
+/** The settings by which an operator keeps or deletes data. */
+function onOperated({ before, after }: Required<Pair<Resource>>, comparison: Comparison): Risk[] {
+  const [old, fresh = {}] = [before, after].map(({ object }) => dataKindOf(object)?.exposures?.(object));
+  const kept = claimSetsOf(before, comparison.before).filter(({ areDeleted }) => areDeleted === false);
+  const exposed = claimSetsOf(after, comparison.after).filter(
+    ({ name, areDeleted }) => areDeleted && kept.some((one) => one.name === name),
+  );
+  const opened = unique([
+    ...Object.keys(fresh).filter((way) => fresh[way] && !old?.[way]),
+    ...exposed.map(({ because }) => `its claims go with it, because ${because}`),
+  ]);
+  if (opened.length === 0) return [];
+  return [
+    {
+      subject: after,
+      states: [undefined, opened],
+      message: `${after.target} loses a protection: ${opened.join('; ')}. From now on data that was kept can be deleted.`,
+      hint: PLANNED,
     },
   ];
 }
@@ -93,10 +120,10 @@ export const protectionLifted: Rule = {
   id: 'protection-lifted',
   stage: 'diff',
   severity: 'error',
-  why: 'Something that Argo CD or a driver used to keep can now be deleted: by pruning, by cascade, or with its volume.',
+  why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, or with its volume, snapshot or custom resource.',
   fix: 'Keep the protection, or waive this as the first step of a planned removal.',
   change: (comparison) => [
-    ...inBoth(comparison.objects).flatMap(onObject),
+    ...inBoth(comparison.objects).flatMap((pair) => [...onObject(pair), ...onOperated(pair, comparison)]),
     ...comparison.inBoth(isStorageClass).flatMap((pair) => onClass(pair, comparison)),
     ...inBoth(comparison.releases).flatMap((pair) => onDriver(pair, comparison.after)),
   ],

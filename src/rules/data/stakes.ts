@@ -1,16 +1,20 @@
+import { dataKindOf } from '../../../charts/systems/kinds';
 import { own } from '../../../core/data';
 import { fate } from '../../../core/fate';
-import { knownScope } from '../../../core/kubernetes/builtin-apis';
-import { groupKindOf } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
-import { isApplication, type Resource } from '../../../core/model/resource';
+import { isApplication, isClaim, type Resource } from '../../../core/model/resource';
+import { claimSetsOf, describeRetention, finderIn } from './operated';
+import { reclaimOfClaim, reclaimOfReplicas } from './reclaim';
 
 /** What is lost with an object, and the safe way. */
 export interface Stakes {
   /** False where volumes do not notice if the object is made again. */
   readonly holdsData: boolean;
   readonly loss: string;
+  /** True where a setting keeps the data, and nothing is left without it. */
+  readonly isKept?: boolean;
   readonly safeWay: string;
 }
 
@@ -39,25 +43,31 @@ const BY_KIND: Readonly<Record<string, Stakes>> = {
   Namespace: stakes(true, 'Every claim in it goes with it.', 'Keep it until it is empty.'),
   CustomResourceDefinition: stakes(true, 'Every object of its kind goes with it.', GUARD_FIRST),
   PersistentVolume: stakes(true, 'Its claim is cut off from the data.', GUARD_FIRST),
-  PersistentVolumeClaim: stakes(true, 'With reclaim policy Delete, the data goes with it.', GUARD_FIRST),
 };
 
-/** What an operator's own kinds are called when they stand for stored data. */
-const STORAGE_KIND = /(Cluster|Pool|File[Ss]ystem|Volume|Store|Disk|Backend)$/;
+function operatorStakes(resource: Resource, cluster?: Cluster): Stakes | undefined {
+  const [kind, sets] = [dataKindOf(resource.object), claimSetsOf(resource, cluster)];
+  const safeWay = `Keep it under its name and namespace, or move its data first. To let go of it and keep it running, first merge a change that gives it ${GUARDS}.`;
+  if (sets.length > 0) {
+    const holdsData = !kind?.survivesRecreation || sets.some(({ areDeleted }) => areDeleted);
+    return { holdsData, loss: describeRetention(sets, cluster), safeWay };
+  }
+  const loss = kind?.loss?.(resource.object, finderIn(cluster));
+  return loss && { holdsData: true, loss: loss.text, isKept: loss.isKept, safeWay: loss.safeWay ?? safeWay };
+}
 
-/** Undefined for an object that can go with no harm to data. */
-export function stakesOf({ object, kind }: Resource): Stakes | undefined {
+/** Undefined for an object that can go with no harm to data. Its cluster tells the reclaim policy. */
+export function stakesOf(resource: Resource, cluster?: Cluster): Stakes | undefined {
+  const { object, kind, namespace } = resource;
+  if (isClaim(resource)) return stakes(true, reclaimOfClaim(object, namespace, cluster), GUARD_FIRST);
   const statefulSet = asStatefulSet(object);
   if (statefulSet?.hasClaims) {
     const loss = statefulSet.deletesClaimsWhenDeleted
-      ? 'Its claims go with it.'
+      ? `Its claims go with it. ${reclaimOfReplicas(resource, cluster)}`
       : 'Its claims stay behind, and a successor starts empty.';
     return stakes(true, loss, 'Keep its name, or move its data first.');
   }
-  const isCustom = knownScope(groupKindOf(object)) === undefined && !/secret/i.test(kind);
-  if (isCustom && STORAGE_KIND.test(kind))
-    return stakes(true, 'Its operator may delete the data behind it.', 'Keep it, or move the data first.');
-  return own(BY_KIND, kind);
+  return operatorStakes(resource, cluster) ?? own(BY_KIND, kind);
 }
 
 export function prunesByItself(resource: Resource): boolean {

@@ -1,0 +1,27 @@
+import type { Path } from '../../core/data';
+import type { KubeObject } from '../../core/kubernetes/object';
+import { claimsAt, itemsAt, OWNED, present, type ClaimSet } from './claim-set';
+import type { DataKind } from './data-kind';
+import type { System } from './system';
+
+const diskAt = (object: KubeObject, at: Path, name: string): ClaimSet[] =>
+  present(object, [...at, 'spec', 'storage'], [...at, 'spec', 'pvc']).map((path) =>
+    claimsAt(object, path, name, OWNED),
+  );
+
+const dataVolume: DataKind = {
+  group: 'cdi.kubevirt.io',
+  kind: 'DataVolume',
+  claims: (object) => diskAt(object, [], 'disk'),
+  refusesChanges: true,
+};
+
+/** A machine owns the disks that it has templates for, and not those that it only names. */
+const virtualMachine: DataKind = {
+  group: 'kubevirt.io',
+  kind: 'VirtualMachine',
+  claims: (object) =>
+    itemsAt(object, 'spec.dataVolumeTemplates').flatMap(({ at, name }) => diskAt(object, at, name)),
+};
+
+export const kubevirt: System = { name: 'KubeVirt', kinds: [dataVolume, virtualMachine] };
