@@ -35,8 +35,10 @@ export function syncOptionsOf(object: KubeObject): string[] {
   return splitOptions(annotationOf(object, SYNC_OPTIONS));
 }
 
+/** Helm's weight stands in for a missing wave, also on what is no hook. */
 export function waveOf(object: KubeObject): number {
-  return Number(annotationOf(object, SYNC_WAVE)) || 0;
+  const written = [SYNC_WAVE, 'helm.sh/hook-weight'].map((key) => annotationOf(object, key) ?? '');
+  return Number(written.find((text) => /^[+-]?\d+$/.test(text))) || 0;
 }
 
 /** A cascade passes over such an object. Pruning does not. */

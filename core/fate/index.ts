@@ -1,5 +1,5 @@
 import { asApplication } from '../argocd/application';
-import { hookOf, runsOnDeletion, type Hook } from '../argocd/hooks';
+import { hookOf, runsOnDeletion, staysAfterSync, type Hook } from '../argocd/hooks';
 import { asStatefulSet } from '../kubernetes/stateful-set';
 import { applying, applyObstacle } from './applying';
 import { because, isDestroyed, type Outcome } from './outcome';
@@ -7,11 +7,7 @@ import { asSent } from './patching';
 import { cascading, movesToOtherCluster, pruning } from './removing';
 import { identityOf, isChanged, latest, type Pair, type Placed, type Transition } from './transition';
 
-/** Whether the object is in the cluster between two syncs. A skipped one may be, from before it was skipped. */
-function isLive({ object }: Placed): boolean {
-  const hook = hookOf(object);
-  return hook === undefined || hook.isSkipped || (hook.runsAtSync && !hook.isDeletedOnSuccess);
-}
+const isLive = ({ object }: Placed): boolean => staysAfterSync(object);
 
 /** What an Application does with an object that it had, and that it no longer has or no longer is there for. */
 function leaving(before: Placed, transition: Transition): Outcome {
@@ -43,7 +39,7 @@ function runningHook(
   if (!live) return applying(undefined, after, transition);
   // The live object is no hook yet, so it is pruned like any other that has left.
   const pruned = hookOf(live.object)?.isSkipped === false ? undefined : leaving(live, transition);
-  if (pruned?.fate === 'waits' && !hook.runsBeforePruning) return pruned;
+  if (pruned?.fate === 'waits' && hook.phase !== 'PreSync') return pruned;
   if (hook.isDeletedOnSuccess) return because('hook-succeeded');
   const applied = applying(live, after, transition);
   if (applied?.cause === 'denied') return applied;

@@ -60,6 +60,8 @@ const volumeFields = read.shape({
   nfs: read.optional(read.shape({ server: read.optional(read.text), path: read.optional(read.text) })),
   persistentVolumeClaim: read.optional(read.shape({ claimName: read.optional(read.text) })),
   secret: read.optional(read.shape({ secretName: read.text, optional: read.flag })),
+  configMap: reference,
+  projected: read.shape({ sources: read.list(read.shape({ secret: reference, configMap: reference })) }),
 });
 
 /** `types` are its keys beside `name`, such as `emptyDir`. */
@@ -91,6 +93,9 @@ const pod = read.shape({
   initContainers: read.list(container),
   containers: read.list(container),
   volumes: read.list(podVolume),
+  serviceAccountName: read.text,
+  serviceAccount: read.text,
+  priorityClassName: read.text,
   hostname: read.text,
   hostNetwork: read.flag,
   hostPID: read.flag,

@@ -37,6 +37,10 @@ const [REFUSED, RECREATED] = [`${FAST} (immutable-field)`, 'warning StorageClass
 
 const job = { ...workload('Job', 'uninstall', {}), apiVersion: 'batch/v1' };
 const [preDelete, postDelete] = [hook(job, 'pre-delete'), hook(job, 'post-delete')];
+const cleanup = (script) =>
+  mergeValues(postDelete, {
+    spec: { template: { spec: { containers: [{ command: ['sh', '-c', script] }] } } },
+  });
 const [RENAMED, PREFIXED] = [{ name: 'two' }, { argocd: { namePrefix: 'a-' } }];
 
 const replaced = option(claim, 'Force=true,Replace=true');
@@ -77,6 +81,17 @@ export const TABLES = {
     ['post-delete on 3.2', deletion(postDelete, onArgocd('3.2')), JOB],
     ['only a ServiceAccount', deletion(hook(object('v1', 'ServiceAccount', 'a'), 'pre-delete'))],
     ['a Job that merely leaves the chart', removal(preDelete)],
+    ['a pre-delete Job with Skip on removal', deletion(skipped(preDelete)), JOB],
+    ['a chart that gains one', edit([], preDelete), 'warning Job/uninstall', /From now on/],
+    ['a chart that gains one that deletes claims', edit([], cleanup('kubectl delete -n a pvc --all')), JOB],
+    [
+      'one that comes to delete claims',
+      edit(cleanup('kubectl delete pod pvc-a'), cleanup('kubectl delete sts,pvc a')),
+      JOB,
+    ],
+    ['a new Application that has one', change(rooted([]), synced(preDelete))],
+    ['a Job that loses its annotation', edit(preDelete, job), JOB, /runs at the next sync/],
+    ['a Job that moves to another delete phase', edit(preDelete, postDelete)],
   ],
 
   'object-destroyed': [

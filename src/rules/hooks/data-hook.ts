@@ -1,0 +1,97 @@
+import { hookOf, type Hook } from '../../../core/argocd/hooks';
+import { because, describeOutcome, isDestroyed, type Cause } from '../../../core/fate/outcome';
+import type { Pair } from '../../../core/fate/transition';
+import { DATA_KINDS } from '../../../core/kubernetes/object';
+import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Comparison } from '../../../core/model/comparison';
+import {
+  isApplication,
+  isClaim,
+  isWorkload,
+  type Resource,
+  type WorkloadResource,
+} from '../../../core/model/resource';
+import type { Risk, Rule } from '../../../core/model/rule';
+import { stakesOf } from '../data/stakes';
+
+const claimsOf = ({ pod }: WorkloadResource): string[] =>
+  pod.volumes.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? []);
+
+const isTask = ({ kind }: Resource): boolean => kind === 'Job' || kind === 'Pod';
+
+/** Whether it is a claim that only tasks of the sync mount, and that may be meant to last no longer than they do. */
+function isScratch(claim: Resource, { workloads }: Cluster): boolean {
+  if (!isClaim(claim)) return false;
+  const users = workloads.filter(
+    (one) => one.namespace === claim.namespace && claimsOf(one).includes(claim.name),
+  );
+  return users.length > 0 && users.every((one) => isTask(one) && hookOf(one.object));
+}
+
+/** What goes with the object. Undefined where that is no data, and nothing that serves data. */
+function lossOf(resource: Resource): string | undefined {
+  if (isApplication(resource))
+    return resource.cascades ? 'The deletion cascades to all that the Application has made.' : undefined;
+  const stakes = stakesOf(resource);
+  const isServer = isWorkload(resource) && /^(Deployment|StatefulSet)$/.test(resource.kind);
+  if (
+    isServer &&
+    (stakes ?? claimsOf(resource).length > 0) &&
+    !asStatefulSet(resource.object)?.deletesClaimsWhenDeleted
+  )
+    return 'Its claims stay, but what serves their data goes down with it.';
+  return stakes?.holdsData ? stakes.loss : undefined;
+}
+
+function causeOf({ isDeletedOnSuccess, isDeletedBeforeCreation }: Hook): Cause | undefined {
+  if (isDeletedOnSuccess) return 'hook-succeeded';
+  return isDeletedBeforeCreation ? 'hook' : undefined;
+}
+
+function judge(subject: Resource, cluster: Cluster): Risk[] {
+  const hook = hookOf(subject.object);
+  const loss = hook?.runsAtSync && subject.owner && lossOf(subject);
+  if (!hook || !loss) return [];
+  const [cause, isForTasks] = [causeOf(hook), isScratch(subject, cluster)];
+  if (isForTasks && hook.isDeletedOnSuccess) return [];
+  const event = cause
+    ? describeOutcome(because(cause))
+    : 'is a hook that Argo CD deletes whenever a sync of its Application fails, for whatever reason';
+  const use = isForTasks ? ' Only hooks mount it, so it may be meant as scratch space.' : '';
+  return [
+    {
+      subject,
+      states: [undefined, [subject.owner?.target, subject.namespace, cause]],
+      severity: cause && !isForTasks ? 'error' : 'warning',
+      message: `${subject.target} ${event}. ${loss}${use}`,
+      hint: 'Take the hook annotations off it, and order it with a sync wave. Prune=false, Delete=false and helm.sh/resource-policy do not protect a hook.',
+    },
+  ];
+}
+
+/** object-destroyed speaks of data that is there and goes, and protection-lifted of a built-in kind that becomes a hook. */
+function isReported(pair: Pair<Resource>, comparison: Comparison): boolean {
+  const { before } = pair;
+  if (!before || !stakesOf(before)) return false;
+  const outcome = before.kind === 'StatefulSet' ? comparison.fateOfClaims(pair) : comparison.fateOf(pair);
+  return (
+    isDestroyed(outcome) || (DATA_KINDS.includes(before.kind) && hookOf(before.object)?.isSkipped !== false)
+  );
+}
+
+export const dataHook: Rule = {
+  id: 'data-hook',
+  stage: 'check',
+  severity: 'error',
+  why: "A claim, a database or something else that holds data is a hook, Argo CD's or Helm's. Argo CD runs even a pre-install hook at every sync, and by default deletes it first. One that is deleted only when a sync fails, and a claim that only hooks mount, are warnings. `diff` reports what a change brings.",
+  fix: 'Take the hook annotations off, and use a sync wave for the order.',
+  cluster: (cluster) => cluster.resources.flatMap((one) => judge(one, cluster)),
+  change: (comparison) =>
+    comparison.objects.flatMap((pair) => {
+      const [risk] = pair.after ? judge(pair.after, comparison.after) : [];
+      if (!risk || isReported(pair, comparison)) return [];
+      const [known] = pair.before ? judge(pair.before, comparison.before) : [];
+      return known?.message === risk.message ? [] : risk;
+    }),
+};

@@ -1,0 +1,139 @@
+import { hookOf, staysAfterSync, SYNC_PHASES, type SyncPhase } from '../../../core/argocd/hooks';
+import { waveOf } from '../../../core/argocd/names';
+import { groupBy } from '../../../core/data';
+import { identityOf } from '../../../core/fate/transition';
+import { needsMetBy, needsOf, type Need } from '../../../core/kubernetes/needs';
+import { asBinding } from '../../../core/kubernetes/rbac';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Resource, WorkloadResource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
+import { once } from '../../../core/read';
+
+/** When a sync applies an object. */
+interface Moment {
+  readonly phase: SyncPhase;
+  readonly wave: number;
+}
+
+function momentOf({ object }: Resource): Moment | undefined {
+  const hook = hookOf(object);
+  const phase = hook ? hook.phase : 'Sync';
+  return phase && { phase, wave: waveOf(object) };
+}
+
+const isLater = (a: Moment, b: Moment): boolean =>
+  (SYNC_PHASES.indexOf(a.phase) - SYNC_PHASES.indexOf(b.phase) || a.wave - b.wave) > 0;
+
+const describe = ({ phase, wave }: Moment): string =>
+  `the ${phase} phase${wave === 0 ? '' : `, wave ${wave}`}`;
+
+/** Stands for all the bindings of an account. */
+const RIGHTS = 'rights';
+
+const keyOf = ({ kind, name }: Need, namespace: string | undefined): string =>
+  [kind, kind === 'PriorityClass' ? '' : namespace, name].join('/');
+
+function keysMetBy({ object, kind, namespace }: Resource): string[] {
+  if (!/^(Cluster)?RoleBinding$/.test(kind)) return needsMetBy(object).map((need) => keyOf(need, namespace));
+  return asBinding(object).subjects.flatMap((subject) => {
+    const [, home = namespace, name] = /^ServiceAccount (?:([^/]+)\/)?([^/]+)$/.exec(subject) ?? [];
+    return name ? keyOf({ kind: RIGHTS, name }, home) : [];
+  });
+}
+
+/** The objects of a cluster, by the need that they meet. */
+const providersIn = once(({ resources }: Cluster): ReadonlyMap<string, readonly { provider: Resource }[]> => {
+  const all = resources.flatMap((provider) => keysMetBy(provider).map((key) => ({ key, provider })));
+  return groupBy(all, ({ key }) => key);
+});
+
+const providersOf = (key: string, cluster: Cluster): Resource[] =>
+  providersIn(cluster)
+    .get(key)
+    ?.map(({ provider }) => provider) ?? [];
+
+type Words = Omit<Observation, 'subject'>;
+
+function tooLate(user: Resource, moment: Moment, need: Need, provider: Resource, made: Moment): Words {
+  const order = `${user.target} runs in ${describe(moment)}`;
+  const hint = hookOf(user.object)
+    ? `Make ${provider.target} ${need.kind === 'PersistentVolumeClaim' ? 'come first by running the hook after it, as PostSync or in a later wave' : 'a hook of the same phase and a lower wave, or run the hook later'}. A chart may have a value that switches the hook off.`
+    : `Give ${provider.target} an earlier place, or ${user.target} a later wave.`;
+  if (need.kind === RIGHTS)
+    return {
+      severity: 'warning',
+      message: `${order}, and its account ${need.name} gets its rights from ${provider.target} only in ${describe(made)}. If the hook calls the API server, the first sync fails. No data is lost.`,
+      hint,
+    };
+  const needed = `${need.kind}/${need.name}`;
+  return {
+    message: `${order} and needs ${needed}, which ${provider.target === needed ? 'comes' : `${provider.target} brings`} only in ${describe(made)}. Unless the cluster has it already, the pod cannot start, and the sync never gets further. No data is lost.`,
+    hint,
+  };
+}
+
+/** Undefined where the provider is there whenever the workload needs it. */
+function gap(user: WorkloadResource, moment: Moment, need: Need, provider: Resource): Words | undefined {
+  const [made, hook] = [momentOf(provider), hookOf(provider.object)];
+  // A sync waits for a CronJob, or for no replica, no longer than it takes to apply it.
+  const isAwaited = user.kind !== 'CronJob' && user.replicas > 0;
+  if (made && isAwaited && isLater(made, moment)) return tooLate(user, moment, need, provider, made);
+  if (need.kind === RIGHTS) return undefined;
+  if (!made)
+    return {
+      severity: 'warning',
+      message: `${user.target} needs ${provider.target}, which ${hook?.isSkipped ? 'has hook: Skip' : 'is a hook that no sync runs'}, so Argo CD does not make it. Unless the cluster has it already, the pod cannot start.`,
+      hint: `Take the hook annotation off ${provider.target}, or make it in another way.`,
+    };
+  // data-hook speaks of a claim, and a Job may well be done by then.
+  const isOutlived = !hookOf(user.object) && !/^(Job|Pod)$/.test(user.kind);
+  if (!hook?.isDeletedOnSuccess || !isOutlived || need.kind === 'PersistentVolumeClaim') return undefined;
+  return {
+    message: `${user.target} needs ${provider.target}, a hook that Argo CD deletes when the sync succeeds. No pod that comes after that can start.`,
+    hint: `Take the hook annotations off ${provider.target}, or at least its delete policy.`,
+  };
+}
+
+interface Gap extends Observation {
+  readonly subject: Resource;
+  readonly key: string;
+}
+
+function gapsOf(user: WorkloadResource, cluster: Cluster): Gap[] {
+  const moment = momentOf(user);
+  if (!moment || !user.owner) return [];
+  const needs = needsOf(user);
+  const account = hookOf(user.object) && needs.find(({ kind }) => kind === 'ServiceAccount');
+  const find = (need: Need): Gap[] => {
+    const key = keyOf(need, user.namespace);
+    // Another Application syncs by itself, and may well be first.
+    const gaps = providersOf(key, cluster).map((one) =>
+      one.owner?.target === user.owner?.target ? gap(user, moment, need, one) : undefined,
+    );
+    return gaps[0] && gaps.every(Boolean) ? [{ ...gaps[0], subject: user, key }] : [];
+  };
+  const found = needs.flatMap(find);
+  return account && found.length === 0 ? find({ ...account, kind: RIGHTS }) : found;
+}
+
+const gapsIn = (cluster: Cluster): Gap[] => cluster.workloads.flatMap((one) => gapsOf(one, cluster));
+
+export const hookOrder: Rule = {
+  id: 'hook-order',
+  stage: 'check',
+  severity: 'error',
+  why: "A hook or another workload needs an account, a claim, a Secret, a ConfigMap or a priority class that its Application makes only in a later phase or wave, so the first sync never ends. Argo CD runs Helm's pre-upgrade hooks on the first sync too. A workload that needs a hook which is deleted after the sync is found as well. Rights that come later, and an object that no sync makes, are warnings. `diff` reports this too, unless an earlier sync has made the object.",
+  fix: 'Make what the hook needs an earlier hook, run the hook later, or switch it off. Never make a claim a hook.',
+  cluster: gapsIn,
+  change(comparison) {
+    const { before, after } = comparison;
+    const idOf = ({ subject, key }: Gap): string => `${identityOf(subject)} ${key}`;
+    const known = new Set(gapsIn(before).map(idOf));
+    const lasts = (key: string, cluster: Cluster): boolean =>
+      providersOf(key, cluster).some(({ object }) => staysAfterSync(object));
+    return gapsIn(after)
+      .filter((one) => comparison.pairOf(one.subject).after && !known.has(idOf(one)))
+      .filter(({ key }) => !lasts(key, before) || !lasts(key, after))
+      .map((one) => ({ ...one, states: [undefined, [one.subject.owner?.target, one.key]] }));
+  },
+};
