@@ -1,7 +1,9 @@
 const tier = (displayName, settings) => ({
   displayName,
   roots: ['<rootDir>/test'],
-  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  // Node can require an ES module, and Jest cannot.
+  transform: { '\\.ts$|cel-js/.*\\.js$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  transformIgnorePatterns: ['/node_modules/(?!@marcbachmann/cel-js/)'],
   moduleNameMapper: { '^(\\.\\.?/.*)\\.js$': '$1' },
   ...settings,
 });

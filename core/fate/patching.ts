@@ -1,11 +1,13 @@
 import { withIgnoredFields } from '../argocd/ignored';
 import { textAt, valueAt, withValue } from '../data';
+import { schemaFor } from '../kubernetes/crd';
 import { claimGrowth, immutableChanges, type FieldChange } from '../kubernetes/immutable';
 import type { KubeObject } from '../kubernetes/object';
 import { asStorageClass } from '../kubernetes/storage-class';
+import { refusedTransitions } from '../kubernetes/validations';
 import { asClaim } from '../kubernetes/volume';
 import type { Cause } from './outcome';
-import type { Placed, Transition } from './transition';
+import { latest, type Placed, type Transition } from './transition';
 
 const CLASS = 'spec.storageClassName';
 /** For each kind, where its strategy is, and the type that cannot go with `rollingUpdate`. */
@@ -62,6 +64,12 @@ function keptHeadless(old: KubeObject, fresh: KubeObject): FieldChange[] {
   return isKept ? [{ path, before: 'None', after: undefined }] : [];
 }
 
+function refusedByCrd(old: KubeObject, fresh: KubeObject, transition: Transition): FieldChange[] {
+  const crd = old.apiVersion === fresh.apiVersion ? transition.crdOf(fresh) : undefined;
+  const schema = crd && schemaFor(latest(crd).object, fresh);
+  return schema ? refusedTransitions(schema, old, fresh) : [];
+}
+
 export function asSent(before: Placed | undefined, after: Placed): Placed {
   const { object, namespace, owner } = after;
   return before && owner
@@ -83,6 +91,7 @@ export function hindrance(
     namesClass && !asClaim(old).className ? withValue(old, CLASS, transition.oldDefaultClass()) : old;
   const all: Hindrance[] = [
     { cause: 'immutable', changes: immutableChanges(live, fresh, transition.versions.kubernetes) },
+    { cause: 'immutable', changes: refusedByCrd(old, fresh, transition) },
     { cause: 'not-expandable', changes: isClaim ? refusedGrowth(old, fresh, transition) : [] },
     {
       cause: 'strategy-stays',

@@ -106,9 +106,11 @@ export class Transition<T extends Placed = Placed> {
   /** The Namespace and the CRD that an object cannot outlive. */
   public containersOf({ object, namespace }: Placed): Pair<T>[] {
     const home = namespace ? this.byIdentity.get(keyOf(KINDS.namespace, undefined, namespace)) : undefined;
-    return [home, this.crds.get(keyOf(groupKindOf(object), undefined, ''))].filter(
-      (pair) => pair !== undefined,
-    );
+    return [home, this.crdOf(object)].filter((pair) => pair !== undefined);
+  }
+
+  public crdOf(object: KubeObject): Pair<T> | undefined {
+    return this.crds.get(keyOf(groupKindOf(object), undefined, ''));
   }
 
   /** As it is once the change has synced. Undefined for one that is managed elsewhere. */

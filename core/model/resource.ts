@@ -14,6 +14,9 @@ import { asClaim, asVolume, type Claim, type Volume } from '../kubernetes/volume
 import { asWorkload, podTemplatePath, type Workload } from '../kubernetes/workload';
 import type { Release } from './release';
 
+/** In a rendered object, stands for text that differs from render to render. */
+export const RANDOM = '(random)';
+
 /** The folders of a cluster in `dist/`. */
 export type Folder = 'root' | 'apps' | 'namespaces' | 'extras' | 'classes';
 

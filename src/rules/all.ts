@@ -96,3 +96,5 @@ export { timedOut } from './rollout/timed-out';
 export { trackedByArgocd } from './rollout/tracked-by-argocd';
 export { unpushed } from './rollout/unpushed';
 export { wrongCluster } from './rollout/wrong-cluster';
+export { crdVersionDropped } from './schemas/crd-version-dropped';
+export { schemaMismatch } from './schemas/schema-mismatch';

@@ -32,3 +32,21 @@ export function argocdCrds(version) {
     return load(readFileSync(join(folder, `${name}-crd.yaml`), 'utf8'));
   });
 }
+
+export const mapOf = (properties, more = {}) => ({ type: 'object', properties, ...more });
+export const validated = (rule, more = {}) => ({ 'x-kubernetes-validations': [{ rule, ...more }] });
+
+/** The CRD of `share`, with this schema for its spec. */
+export function shareCrd(spec, group = 'example.com') {
+  const crd = minimalCrd(group, 'v1', 'Share', 'shares');
+  const openAPIV3Schema = mapOf({
+    spec,
+    status: mapOf({ phase: { type: 'string' } }, { required: ['phase'] }),
+  });
+  const version = { ...crd.spec.versions[0], schema: { openAPIV3Schema }, subresources: { status: {} } };
+  return { ...crd, spec: { ...crd.spec, versions: [version] } };
+}
+
+export function share(spec, metadata = {}, group = 'example.com') {
+  return { apiVersion: `${group}/v1`, kind: 'Share', metadata: { name: 'scans', ...metadata }, spec };
+}

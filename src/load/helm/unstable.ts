@@ -1,8 +1,6 @@
 import { isList, isMap, mapsAt, own, sameData, textAt, withValue } from '../../../core/data';
 import { targetOf, type KubeObject } from '../../../core/kubernetes/object';
-
-/** Stands for text that differs from render to render. */
-export const RANDOM = '(random)';
+import { RANDOM } from '../../../core/model/resource';
 
 /** `value`, with what differs in another render of the same replaced by a constant. */
 function withoutRandom(value: unknown, other: unknown): unknown {

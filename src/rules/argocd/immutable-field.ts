@@ -19,7 +19,7 @@ export const immutableField: Rule = {
   id: 'immutable-field',
   stage: 'diff',
   severity: 'error',
-  why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a class with `recreate: true` it is a warning.',
+  why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. For a class with `recreate: true` it is a warning.',
   fix: 'Add a class under a new name, or set `recreate: true`. Other objects must be deleted by hand, or left as they are.',
   change: (comparison) =>
     inBoth(comparison.objects).flatMap(({ before, after }) => {
@@ -41,7 +41,9 @@ export const immutableField: Rule = {
       const forClass = isRecreated
         ? 'Remove recreate again once this has synced. Existing volumes keep their settings.'
         : `Add a class under a new name${after.renderedBy ? '' : ', or set recreate: true, which leaves existing volumes as they are'}.`;
-      const forOther = `Keep the old value${holdsData ? ', and move the data to a new object' : `, or delete the ${kind} by hand after the merge`}.`;
+      // Whether an operator keeps data for an object is not always known, so none is told to go.
+      const mayHoldData = holdsData || comparison.transition.crdOf(after.object) !== undefined;
+      const forOther = `Keep the old value${mayHoldData ? ', and move the data to a new object' : `, or delete the ${kind} by hand after the merge`}.`;
       return {
         subject: after,
         states: [changes.map((one) => [one.path, one.before]), changes.map((one) => one.after)],

@@ -1,0 +1,23 @@
+import { isCrd } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
+
+export const crdVersionDropped: Rule = {
+  id: 'crd-version-dropped',
+  stage: 'diff',
+  severity: 'warning',
+  why: 'A CRD drops a version in which objects are no longer written. A cluster that ever stored one in it still lists it under `status.storedVersions`, and there the API server refuses the CRD. Git cannot tell how old a cluster is. The loss of the version that is written now is `object-removed`.',
+  fix: 'Before the merge, look at `status.storedVersions` of the CRD. If the version is there, write every object again and take it off that list.',
+  change: (comparison) =>
+    comparison.inBoth(isCrd).flatMap(({ before, after }) => {
+      const dropped = before.versions.filter(({ name }) => !after.versions.some((one) => one.name === name));
+      if (dropped.length === 0 || dropped.some(({ storage }) => storage)) return [];
+      const names = dropped.map(({ name }) => name);
+      return {
+        subject: after,
+        states: [names, undefined],
+        at: ['version'],
+        message: `${after.target} drops ${names.join(' and ')}. If the cluster ever stored objects that way, which Git cannot tell, the API server refuses the CRD and the sync fails halfway through the upgrade. The objects stay.`,
+        hint: `Before the merge, run kubectl get crd ${after.name} -o jsonpath='{.status.storedVersions}'. If that lists ${names.join(' or ')}, migrate the stored objects first.`,
+      };
+    }),
+};
