@@ -29,6 +29,8 @@ export interface ClusterParts {
   readonly releases: readonly Release[];
   /** Only of the releases that somebody needed rendered. */
   readonly renders?: readonly Render[];
+  /** Of the releases that a change does not reach, where it takes their objects to judge those that it does. */
+  readonly context?: readonly Render[];
   /** What could not be read, with the reason. */
   readonly unread?: readonly Skipped[];
   /** False for somebody's manifests, where what is missing may well exist elsewhere. */
@@ -40,10 +42,11 @@ export class Cluster implements ClusterParts {
   public readonly facts: ClusterFacts;
   public readonly releases: readonly Release[];
   public readonly renders: readonly Render[];
+  public readonly context: readonly Render[];
   public readonly unread: readonly Skipped[];
   public readonly isComplete: boolean;
   public readonly written: readonly Resource[];
-  /** `written`, and then what the charts render. Each has its real namespace. */
+  /** `written`, and then what the charts render, those of `context` too. Each has its real namespace. */
   public readonly resources: readonly Resource[];
   public readonly rendered: readonly RenderedRelease[];
   public readonly applications: readonly ApplicationResource[];
@@ -59,7 +62,9 @@ export class Cluster implements ClusterParts {
     this.renders = parts.renders ?? [];
     this.rendered = this.renders.filter((one) => one.state === 'rendered');
     this.unread = parts.unread ?? [];
-    const all = [...parts.written, ...this.rendered.flatMap(({ resources }) => resources)];
+    this.context = parts.context ?? [];
+    const renders = [...this.rendered, ...this.context.filter((one) => one.state === 'rendered')];
+    const all = [...parts.written, ...renders.flatMap(({ resources }) => resources)];
     this.scopes = new Map(
       all.filter(isCrd).map(({ defines, scope }) => [`${defines.group}/${defines.kind}`, scope]),
     );
@@ -87,6 +92,11 @@ export class Cluster implements ClusterParts {
     const { group, kind } = groupKindOf(object);
     const stated = object.metadata.namespace ? 'namespaced' : undefined;
     return knownScope({ group, kind }) ?? this.scopes.get(`${group}/${kind}`) ?? stated;
+  }
+
+  /** Whether it comes from a release that the change does not reach. */
+  public isContext({ renderedBy }: Resource): boolean {
+    return this.context.some(({ release }) => release === renderedBy);
   }
 
   public with(changes: Partial<ClusterParts>): Cluster {

@@ -87,7 +87,10 @@ export class Comparison {
       ...written,
     ]);
     const { argocd, kubernetes } = after.facts;
-    this.transition = new Transition(old, fresh, { argocd: argocd.version, kubernetes });
+    const compared = new Set(after.context.length > 0 ? [...old, ...fresh].map(identityOf) : []);
+    const context = after.resources.filter((one) => after.isContext(one) && !compared.has(identityOf(one)));
+    const versions = { argocd: argocd.version, kubernetes };
+    this.transition = new Transition([...context, ...old], [...context, ...fresh], versions);
     this.objects = pairUp(old, fresh, keyOf);
     this.byKey = new Map(this.objects.map((pair) => [keyOf(latest(pair)), pair]));
     this.masker = new Masker(secretTexts([...old, ...fresh], [...before.releases, ...after.releases]));

@@ -17,6 +17,7 @@ import { applyWaivers, type Verdict } from '../../rules/waivers';
 import type { Report } from '../report';
 import { judge, synthesize } from '../synth/synthesize';
 import { changesOf, foldChanges, type Change } from './changes';
+import { missingContext, withContext } from './context';
 import { touchedClusters } from './touched';
 
 export interface DiffOptions extends HelmOptions {
@@ -53,7 +54,7 @@ async function compare(
       affected.flatMap((pair) => pair.after ?? []),
     ),
   ]);
-  return new Comparison(...rendered);
+  return withContext(new Comparison(...rendered), renderer);
 }
 
 /** Compares the `dist/` of a commit with the working tree's. */
@@ -97,7 +98,11 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
   const results = [...disruptiveFiles(root, dist, files), ...comparisons.flatMap(judgeChange)];
   return {
     ...applyWaivers(results.filter(isFinding), waivers, { stages: ['diff'], unjudged }),
-    skipped: [...results.filter(isSkipped), ...(options.render ? [] : [NOT_RENDERED])],
+    skipped: [
+      ...results.filter(isSkipped),
+      ...comparisons.flatMap(missingContext),
+      ...(options.render ? [] : [NOT_RENDERED]),
+    ],
     failures: failuresOf(comparisons.flatMap(({ before, after }) => [before, after])),
     changes,
     summary: `${byCluster.length > 0 ? count(byCluster.length, 'cluster changes', 'clusters change') : 'Nothing changes'} against ${options.base}.`,

@@ -43,6 +43,13 @@ export class ClusterRenderer {
     return cluster.with({ renders: renders.filter(({ release }) => wanted.includes(release)) });
   }
 
+  /** Adds what the releases render that nobody has asked for yet. */
+  public async renderContext(cluster: Cluster): Promise<Cluster> {
+    const known = new Set(cluster.renders.map(({ release }) => release));
+    const renders = await this.inRounds(cluster, cluster.releases);
+    return cluster.with({ context: renders.filter(({ release }) => !known.has(release)) });
+  }
+
   /** Renders every release, and tries which of its values have no effect. */
   public async renderAndProbe(cluster: Cluster): Promise<Cluster> {
     const renders = await this.inRounds(cluster, cluster.releases);

@@ -1,11 +1,11 @@
 import { hookOf } from '../../../core/argocd/hooks';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import type { Cluster } from '../../../core/model/cluster';
+import type { Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
 
 /** A hook with a new name for each run is a known idiom, and harmless unless it holds data. */
-function unstableObjects({ resources }: Cluster): Observation[] {
+function unstableObjects(resources: readonly Resource[]): Observation[] {
   return resources.flatMap((one) => {
     const holdsData =
       one.hasUnstableIdentity && (DATA_KINDS.includes(one.kind) || asStatefulSet(one.object)?.hasClaims);
@@ -24,6 +24,6 @@ export const unstableName: Rule = {
   severity: 'error',
   why: "An object's name, namespace or presence depends on the clock or on chance. Argo CD renders a chart anew at least daily, prunes the old object and makes another: a claim then starts empty. `diff` reports this too.",
   fix: "Set the name in the chart's values, or switch the object off and bring your own.",
-  cluster: unstableObjects,
-  change: ({ after }) => unstableObjects(after),
+  cluster: ({ resources }) => unstableObjects(resources),
+  change: ({ after }) => unstableObjects(after.resources.filter((one) => !after.isContext(one))),
 };

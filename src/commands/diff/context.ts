@@ -1,0 +1,43 @@
+import { isArgocd } from '../../../core/argocd/application';
+import { sameData } from '../../../core/data';
+import { latest, type Pair } from '../../../core/fate/transition';
+import { skipped, type Skipped } from '../../../core/finding';
+import { knownScope } from '../../../core/kubernetes/builtin-apis';
+import { groupKindOf, type KubeObject } from '../../../core/kubernetes/object';
+import { Comparison } from '../../../core/model/comparison';
+import { isCrd, type Resource } from '../../../core/model/resource';
+import type { ClusterRenderer } from '../../load/helm/cluster-renderer';
+
+/** Kinds that name an object of another release, or that one names. */
+const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|ServiceAccount)$/;
+
+/** Labels change with every version of a chart. */
+const contentOf = (object?: KubeObject): unknown => object && { ...object, metadata: undefined };
+
+function needsContext(pair: Pair<Resource>, { transition }: Comparison): boolean {
+  const [one, { before, after }] = [latest(pair), pair];
+  const { object, kind } = one;
+  if (isArgocd(object, 'Application') || isArgocd(object, 'AppProject')) return false;
+  const lacksCrd = after && knownScope(groupKindOf(object)) === undefined && !transition.crdOf(object);
+  const isLinked = isCrd(one) || lacksCrd || (before && LINKED_KINDS.test(kind));
+  return Boolean(isLinked) && !sameData(contentOf(before?.object), contentOf(after?.object));
+}
+
+/** Also renders the releases that a change does not reach, if one may hold a changed object's CRD, class or users. */
+export async function withContext(comparison: Comparison, renderer: ClusterRenderer): Promise<Comparison> {
+  const { before, after, objects } = comparison;
+  const isAllRendered = after.renders.length === after.releases.length;
+  if (isAllRendered || !objects.some((pair) => needsContext(pair, comparison))) return comparison;
+  return new Comparison(
+    ...(await Promise.all([renderer.renderContext(before), renderer.renderContext(after)])),
+  );
+}
+
+/** A release that the change does not touch blocks nothing, even when it does not render. */
+export function missingContext({ after }: Comparison): Skipped[] {
+  const reason =
+    'The release is unchanged and does not render here, so the change is judged without its objects.';
+  return after.context.flatMap(({ state, release }) =>
+    state === 'rendered' ? [] : skipped(release, reason),
+  );
+}
