@@ -1,4 +1,4 @@
-import type { Path } from '../../core/data';
+import { canonical, valueAt, type Path } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
 import { claimsAt, itemsAt, OWNED, present, type ClaimSet } from './claim-set';
 import type { DataKind } from './data-kind';
@@ -9,10 +9,20 @@ const diskAt = (object: KubeObject, at: Path, name: string): ClaimSet[] =>
     claimsAt(object, path, name, OWNED),
   );
 
+/** What fills the disk. The query and the account of a URL may be secret, and are left out. */
+function sourceOf(object: KubeObject): string {
+  const source = valueAt(object, 'spec.source') ?? valueAt(object, 'spec.sourceRef');
+  return canonical(source).replace(/\?[^"]*|(?<=\/\/)[^/"]*@/g, '');
+}
+
 const dataVolume: DataKind = {
   group: 'cdi.kubevirt.io',
   kind: 'DataVolume',
-  claims: (object) => diskAt(object, [], 'disk'),
+  claims: (object) =>
+    diskAt(object, [], 'disk').map((disk) => ({
+      ...disk,
+      fixed: { ...disk.fixed, source: sourceOf(object) },
+    })),
   refusesChanges: true,
 };
 

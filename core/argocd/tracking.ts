@@ -2,7 +2,7 @@ import { own, textAt } from '../data';
 import { annotationOf, groupKindOf, type KubeObject } from '../kubernetes/object';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
-const ARGOCD_LABEL = 'argocd.argoproj.io/instance';
+export const ARGOCD_LABEL = 'argocd.argoproj.io/instance';
 /** Argo CD's mark before 3.0, and also the label that most charts give their release name. */
 export const INSTANCE_LABEL = 'app.kubernetes.io/instance';
 

@@ -33,6 +33,16 @@ export function claimGrowth(old: KubeObject, fresh: KubeObject): FieldChange[] {
   return bytesOf(after) > bytesOf(before) ? [{ path: CLAIM_SIZE, before, after }] : [];
 }
 
+export const DATA_SOURCE = 'spec.dataSourceRef';
+
+/** The server copies each of the two fields into the other, and so puts one back that is taken away alone. */
+const dataSource: Field = {
+  path: DATA_SOURCE,
+  read: (object) => stored(valueAt(object, DATA_SOURCE)) ?? valueAt(object, 'spec.dataSource'),
+  refuses: (_before, after, old) =>
+    after !== undefined || [DATA_SOURCE, 'spec.dataSource'].every((path) => stored(valueAt(old, path))),
+};
+
 const claimTemplates = (object: KubeObject): unknown =>
   mapsAt(object, 'spec.volumeClaimTemplates').map(({ metadata, spec }) => ({
     metadata,
@@ -79,6 +89,7 @@ const IMMUTABLE: Readonly<Record<string, readonly Field[]>> = {
     { path: CLAIM_SIZE, refuses: (before, after) => bytesOf(after) < bytesOf(before) },
     selector,
     volumeMode,
+    dataSource,
   ],
   PersistentVolume: [
     ...['nfs', 'csi', 'hostPath', 'local', 'iscsi', 'fc', 'cephfs', 'rbd'].map((source) => ({

@@ -12,10 +12,10 @@ import { judgeChangedFile, judgeChangedObjects, judgeObjects } from '../support/
  * Each finding is expected as `severity target`, and each skip as `skipped target`. A pattern must match their words.
  * A finding of another rule ends in `(its-id)`.
  */
-const TABLES = Object.assign(
-  {},
-  ...readdirSync(`${__dirname}/cases`).map((file) => jest.requireActual(`./cases/${file}`).TABLES),
-);
+const TABLES = {};
+for (const file of readdirSync(`${__dirname}/cases`))
+  for (const [id, rows] of Object.entries(jest.requireActual(`./cases/${file}`).TABLES ?? {}))
+    (TABLES[id] ??= []).push(...rows);
 
 const isText = (one) => typeof one === 'string';
 const functionFor = (given) => (given.before ? 'change' : 'cluster');

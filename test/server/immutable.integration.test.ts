@@ -16,6 +16,9 @@ const WORKLOAD = {
   'spec.minReadySeconds': 5,
 };
 const claimSpec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '2Gi' } } };
+const claimFrom = (source) => object('v1', 'PersistentVolumeClaim', { spec: { ...claimSpec, ...source } });
+const snapshot = { apiGroup: 'snapshot.storage.k8s.io', kind: 'VolumeSnapshot', name: 'a' };
+const populator = { apiGroup: 'example.com', kind: 'Restore', name: 'a' };
 const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' };
 const BINDING = {
   'roleRef.name': 'edit',
@@ -120,6 +123,19 @@ const CASES = [
       'spec.volumeMode': 'Block',
       'spec.selector': { matchLabels: { a: 'b' } },
     },
+  ],
+  [claimFrom({}), { 'spec.dataSource': snapshot, 'spec.dataSourceRef': snapshot }],
+  [
+    claimFrom({ dataSource: snapshot }),
+    { 'spec.dataSource.name': 'b', 'spec.dataSource': undefined, 'spec.dataSourceRef': snapshot },
+  ],
+  [
+    claimFrom({ dataSourceRef: populator }),
+    { 'spec.dataSourceRef.name': 'b', 'spec.dataSourceRef': undefined },
+  ],
+  [
+    claimFrom({ dataSource: snapshot, dataSourceRef: snapshot }),
+    { spec: claimSpec, 'spec.dataSource': undefined },
   ],
   [
     volume({ nfs: { server: 'a', path: '/a' } }),

@@ -3,8 +3,10 @@ import { applyModeOf } from '../../../core/fate/applying';
 import { describeOutcome, type Cause } from '../../../core/fate/outcome';
 import { hindrance } from '../../../core/fate/patching';
 import { inBoth } from '../../../core/fate/transition';
+import { DATA_SOURCE } from '../../../core/kubernetes/immutable';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import type { Rule } from '../../../core/model/rule';
+import { stakesOf } from '../data/stakes';
 
 /** For fields that can change, but not in this way. */
 const HINTS: Partial<Record<Cause, string>> = {
@@ -44,12 +46,19 @@ export const immutableField: Rule = {
       // Whether an operator keeps data for an object is not always known, so none is told to go.
       const mayHoldData = holdsData || comparison.transition.crdOf(after.object) !== undefined;
       const forOther = `Keep the old value${mayHoldData ? ', and move the data to a new object' : `, or delete the ${kind} by hand after the merge`}.`;
+      const loss = isRecreated && holdsData ? stakesOf(before, comparison.before)?.loss : undefined;
+      // Stored waivers know nothing of a data source that changes beside other fields.
+      const [digested, scoped] = [
+        changes.filter(({ path }, index) => index === 0 || path !== DATA_SOURCE),
+        changes.slice(1).find(({ path }) => path === DATA_SOURCE),
+      ];
       return {
         subject: after,
-        states: [changes.map((one) => [one.path, one.before]), changes.map((one) => one.after)],
+        states: [digested.map((one) => [one.path, one.before]), digested.map((one) => one.after)],
+        scope: scoped,
         at: [changes[0].path],
         severity: isRecreated && !holdsData ? 'warning' : 'error',
-        message: `${hint ? 'A field cannot change in this way' : 'An immutable field changes'} (${lines.join('; ')}). ${target} ${describeOutcome(outcome)}.`,
+        message: `${hint ? 'A field cannot change in this way' : 'An immutable field changes'} (${lines.join('; ')}). ${target} ${describeOutcome(outcome)}.${loss ? ` ${loss}` : ''}`,
         hint: hint ?? (isClass ? forClass : forOther),
       };
     }),

@@ -1,0 +1,61 @@
+import type { ClaimSet } from '../../../charts/systems/claim-set';
+import { splitOptions, SYNC_OPTIONS } from '../../../core/argocd/names';
+import { ARGOCD_LABEL, INSTANCE_LABEL } from '../../../core/argocd/tracking';
+import { own } from '../../../core/data';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Resource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
+import * as read from '../../../core/read';
+import { isBefore } from '../../../core/versions';
+import { claimSetsOf, finderIn } from '../data/operated';
+import { reclaimOfClasses } from '../data/reclaim';
+import { GUARDS } from '../data/stakes';
+
+/** The labels by which Argo CD may track. Its own chart sets the second. None where it tracks by annotation. */
+function trackingLabels(cluster: Cluster): string[] {
+  const settings = finderIn(cluster)('ConfigMap').find(({ metadata }) => metadata.name === 'argocd-cm');
+  const { 'application.resourceTrackingMethod': method, 'application.instanceLabelKey': key } = read.textMap(
+    settings?.data,
+  );
+  if (method ? method !== 'label' : !isBefore(cluster.facts.argocd.version, '3.0')) return [];
+  return key ? [key] : [INSTANCE_LABEL, ARGOCD_LABEL];
+}
+
+function markOn({ unowned }: ClaimSet, cluster: Cluster): string | undefined {
+  if (!unowned || splitOptions(unowned.annotations[SYNC_OPTIONS]).includes('Prune=false')) return undefined;
+  return trackingLabels(cluster).find((label) =>
+    cluster.applications.some(({ name }) => name === own(unowned.labels, label)),
+  );
+}
+
+function onObject(subject: Resource, cluster: Cluster): Observation[] {
+  const [found] = claimSetsOf(subject, cluster).flatMap((claims) => {
+    const label = markOn(claims, cluster);
+    return label ? { claims, label } : [];
+  });
+  if (!found) return [];
+  const { areDeleted, className } = found.claims;
+  return [
+    {
+      subject,
+      message: `${subject.target} puts the label ${found.label} on claims that ${areDeleted === undefined ? 'may ' : ''}have no owner. An Argo CD that tracks by that label, as 2.x does by default, takes them for objects that left Git, and prunes them. ${reclaimOfClasses([className], cluster)}`,
+      hint: `Take the label out of the claim template, give the template ${GUARDS}, or have Argo CD track by annotation.`,
+    },
+  ];
+}
+
+export const claimsPruned: Rule = {
+  id: 'claims-pruned',
+  stage: 'check',
+  severity: 'warning',
+  why: "An operator makes claims that have no owner and bear an Application's tracking label. An Argo CD that tracks by label, as 2.x does unless told otherwise, prunes them. The claims of a StatefulSet are safe.",
+  fix: 'Take the label out of the claim template, give the template `Prune=false`, or track by annotation.',
+  cluster: (cluster) =>
+    trackingLabels(cluster).length > 0 ? cluster.resources.flatMap((one) => onObject(one, cluster)) : [],
+  change: ({ before, after, objects }) =>
+    objects.flatMap((pair) =>
+      pair.after && !(pair.before && onObject(pair.before, before).length > 0)
+        ? onObject(pair.after, after)
+        : [],
+    ),
+};

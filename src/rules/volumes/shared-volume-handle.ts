@@ -1,0 +1,59 @@
+import { groupBy, sameData, unique } from '../../../core/data';
+import type { Volume } from '../../../core/kubernetes/volume';
+import type { Cluster } from '../../../core/model/cluster';
+import { isVolume, type Resource } from '../../../core/model/resource';
+import type { Risk, Rule } from '../../../core/model/rule';
+
+type Volumes = readonly [Resource & Volume, ...(Resource & Volume)[]];
+
+/** Why these cannot be one share that is offered to several claims on purpose. */
+function harmOf(volumes: Volumes): string | undefined {
+  if (volumes.some(({ attributes }) => !sameData(attributes, volumes[0].attributes)))
+    return 'Their volumeAttributes differ, but a node mounts a handle only once, so pods can read and write the wrong data.';
+  if (volumes.some(({ accessModes }) => accessModes.some((mode) => mode.startsWith('ReadWriteOnce'))))
+    return 'The volume is meant for one writer, and two claims now hand it out, so pods wait for it or overwrite the same files.';
+  return volumes.some(({ reclaimPolicy }) => reclaimPolicy === 'Delete')
+    ? 'With reclaim policy Delete, releasing one of them can delete the data of all.'
+    : undefined;
+}
+
+function groupsOf({ resources }: Cluster): Volumes[] {
+  const volumes = unique(resources.filter(isVolume), ({ name }) => name).filter(({ handle }) => handle);
+  const groups = groupBy(volumes, ({ csiDriver, handle }) => `${csiDriver} ${handle}`);
+  return [...groups.values()].filter(({ length }) => length > 1);
+}
+
+function riskOf(group: Volumes): Risk {
+  const [subject, targets, harm] = [
+    group.at(-1) ?? group[0],
+    group.map(({ target }) => target),
+    harmOf(group),
+  ];
+  return {
+    subject,
+    states: [subject.handle, targets.toSorted()],
+    severity: harm ? 'error' : 'warning',
+    message: `${targets.join(' and ')} have the same volumeHandle, so to ${subject.csiDriver} they are one volume. ${harm ?? 'They name the same data, which is safe until one pod mounts both and cannot start.'}`,
+    hint: 'Give each volume a handle of its own. A handle cannot change, so an existing volume needs a new name too.',
+  };
+}
+
+export const sharedVolumeHandle: Rule = {
+  id: 'shared-volume-handle',
+  stage: 'check',
+  severity: 'error',
+  why: 'Two PersistentVolumes have the same CSI driver and `volumeHandle`, and Kubernetes takes them for one. It is a warning where both name the same retained share, for many readers or writers. `diff` reports the change that brings this about.',
+  fix: 'Give each volume a handle of its own.',
+  cluster: (cluster) => groupsOf(cluster).map(riskOf),
+  change({ before, after }) {
+    const known = groupsOf(before);
+    const isKnown = (group: Volumes): boolean =>
+      known.some(
+        (old) =>
+          group.every(({ name }) => old.some((one) => one.name === name)) && (harmOf(old) ?? !harmOf(group)),
+      );
+    return groupsOf(after)
+      .filter((group) => !isKnown(group))
+      .map(riskOf);
+  },
+};
