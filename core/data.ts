@@ -1,3 +1,5 @@
+import { HIDDEN, splitJoinedKey } from './text';
+
 /** Plain data as YAML holds it. Every key is data, `__proto__` and `constructor` included. */
 export type Data = Readonly<Record<string, unknown>>;
 
@@ -155,11 +157,14 @@ export function unlessEmpty<T extends object>(value: T | undefined): T | undefin
   return value !== undefined && Object.keys(value).length > 0 ? value : undefined;
 }
 
-/** `controller.args[0]`, with keys that hold other characters in quotes. */
+/** `controller.args[0]`, with keys that hold other characters in quotes. A value that has run into its key is hidden. */
 export function formatPath(path: Path): string {
   const steps = path.map((step) => {
     if (typeof step === 'number') return `[${step}]`;
-    return /^[\w-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`;
+    if (/^[\w-]+$/.test(step)) return `.${step}`;
+    const value = splitJoinedKey(step)?.value ?? '';
+    // A port or a count is no secret.
+    return `[${JSON.stringify(/^\d{0,5}$/.test(value) ? step : step.slice(0, -value.length) + HIDDEN)}]`;
   });
   return steps.join('').replace(/^\./, '');
 }

@@ -12,7 +12,7 @@ import {
   unique,
   type Path,
 } from './data';
-import { HIDDEN, isSecret } from './secrets';
+import { HIDDEN, isSecret, joinedAt } from './secrets';
 import { throughLast } from './text';
 import { toYaml } from './yaml-text';
 
@@ -66,8 +66,14 @@ function itemDifferences(before: readonly unknown[], after: readonly unknown[], 
 
 /** Shows values and their differences with no secret among them. */
 export class Masker {
-  /** `secrets` are texts that are known to be secret wherever they turn up. */
-  public constructor(private readonly secrets: readonly string[] = []) {}
+  /**
+   * `secrets` are texts, in lower case, that are secret wherever they turn up. `uncleared` are values that may be, and
+   * are hidden where they stand whole.
+   */
+  public constructor(
+    private readonly secrets: readonly string[] = [],
+    private readonly uncleared: ReadonlySet<string> = new Set(),
+  ) {}
 
   /** On one line, and cut short. `path` tells a password by its key. */
   public show(value: unknown, path: Path): string {
@@ -110,8 +116,12 @@ export class Masker {
     // Named lists have put the name into the path, so it is enough to look at the path's end.
     const root = path.slice(-3).reduceRight((inner, key) => ({ [key]: inner }), value);
     forEachScalar(root, (scalar, at) => {
+      const text = joinedAt(at, scalar)?.value ?? String(scalar);
+      const lower = text.toLowerCase();
       isFound ||=
-        isSecret(root, at, scalar) || this.secrets.some((secret) => String(scalar).includes(secret));
+        isSecret(root, at, scalar) ||
+        this.uncleared.has(text) ||
+        this.secrets.some((one) => lower.includes(one));
     });
     return isFound;
   }

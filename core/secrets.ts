@@ -1,4 +1,11 @@
 import { forEachScalar, textAt, valueAt, type Path } from './data';
+import { isStandIn } from './stand-ins';
+import { HIDDEN, splitJoinedKey } from './text';
+
+export { HIDDEN };
+
+/** Shorter texts turn up everywhere by chance. */
+export const MIN_SECRET_LENGTH = 4;
 
 const KNOWN_FORMS =
   /-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_\w{30}|\bgithub_pat_\w{30}|\bglpat-[\w-]{20}|\bxox[abprs]-[\w-]{10}|AGE-SECRET-KEY-1|LS0tLS1CRUdJTi(BQUklWQVRF|BSU0EgUFJJVkFURS|BFQyBQUklWQVRF)/;
@@ -10,12 +17,6 @@ const AMBIGUOUS_KEY =
   /(^|_)(secret_?key|access_?key|secret|credentials?|(encryption|admin|user|account)_key|pass)$/;
 /** Below such a key are names of Secrets and their keys, not their content. */
 const REFERENCE_KEY = /existing|(^|_)(ref|keys|from|key_mapping|secret_name)$|^(use|create|enable|auto\w*)_/;
-/** Filled in by something else, a path to a file, or a switch. */
-const PLACEHOLDER =
-  /\$[{(]|\{\{|^<.*>$|^\{[\w.]*\}$|^%\(?\w*\)?s$|^(ref\+|vault:|op:|arn:|ENC\[|\/[\w.-]+\/)|^(true|false|yes|no|none|null)$/i;
-/** The name of a variable, a reference such as Argo CD's `$secret:key`, or the name of a file or a key that holds the secret. */
-const NAME =
-  /^\$([A-Z_][A-Z\d_]*|[a-z_]+|[\w-]+[.:][\w.:-]+)$|^[A-Z]+(_[A-Z]+){1,99}$|^[\w-]+\.(key|pem|txt|json)$/;
 /** `key: value` as a line of its own; `key=value` and `"key": "value"` anywhere; and an HTTP credential. */
 const ASSIGNMENTS = [
   /^[ \t"-]*([A-Za-z][\w.-]{0,80})"?[ \t]*[:=][ \t]*["']?([^\s"'|>{[#][^\s"']*)["']?,?[ \t]*$/gm,
@@ -44,7 +45,7 @@ export function hasUrlCredentials(text: string): boolean {
   const [, user = '', password] = /:\/\/([^\s/:@]*)(?::([^\s/@]+))?@/.exec(text) ?? [];
   return password === undefined
     ? looksRandom(user) || KNOWN_FORMS.test(user)
-    : ![PLACEHOLDER, NAME, /^(\{|pass(word)?$|\*+$)/i].some((form) => form.test(password));
+    : !isStandIn(password) && !/^(\{|pass(word)?$|\*+$)/i.test(password);
 }
 
 /** For text with no key to go by: whether it is better left out of a message. */
@@ -53,7 +54,7 @@ export function mayBeSecret(text: string): boolean {
 }
 
 function isSecretUnder(key: string, text: string): boolean {
-  if (!SECRET_WORD.test(key) || text === '' || PLACEHOLDER.test(text) || NAME.test(text)) return false;
+  if (!SECRET_WORD.test(key) || text === '' || isStandIn(text)) return false;
   const words = toWords(key);
   if (REFERENCE_KEY.test(words) || words.startsWith('checksum')) return false;
   return SECRET_KEY.test(words) || (AMBIGUOUS_KEY.test(words) && looksRandom(text));
@@ -75,36 +76,52 @@ function showsSecret(text: string): boolean {
   return assignments.some(([, key = '', value = '']) => isSecretUnder(key, value));
 }
 
+export const isText = (scalar: unknown): scalar is string | number | bigint =>
+  ['string', 'number', 'bigint'].includes(typeof scalar);
+
+/** The key and value that a key with no value of its own was meant to be. */
+export function joinedAt(path: Path, scalar: unknown): ReturnType<typeof splitJoinedKey> {
+  return scalar === null ? splitJoinedKey(String(path.at(-1))) : undefined;
+}
+
 /** Whether the scalar at `path` is a literal token, password or private key. */
 export function isSecret(root: unknown, path: Path, scalar: unknown): boolean {
-  if (typeof scalar !== 'string' && typeof scalar !== 'number') return false;
+  const joined = joinedAt(path, scalar);
+  if (joined) return isSecretUnder(joined.key, joined.value) || showsSecret(joined.value);
+  if (!isText(scalar)) return false;
   const text = String(scalar);
   if (showsSecret(text)) return true;
-  if (!isSecretUnder(nameOf(root, path), text)) return false;
+  if (!isSecretUnder(nameOf(root, path), text) || isStandIn(text, path)) return false;
   return looksRandom(text) || !path.slice(0, -1).some((step) => REFERENCE_KEY.test(toWords(String(step))));
 }
 
 export function findSecrets(root: unknown): { readonly path: Path; readonly text: string }[] {
   const found: { path: Path; text: string }[] = [];
   forEachScalar(root, (scalar, path) => {
-    if (isSecret(root, path, scalar)) found.push({ path: [...path], text: String(scalar) });
+    if (isSecret(root, path, scalar))
+      found.push({ path: [...path], text: joinedAt(path, scalar)?.value ?? String(scalar) });
   });
   return found;
 }
 
-export const HIDDEN = '(hidden)';
+/** The last words of keys that name a setting, and the maps that hold only settings. */
+const SETTING_KEY =
+  /(^|_)(names?|namespace|image|repository|registry|tag|digest|version|class|type|kind|mode|modes|policy|strategy|level|format|size|count|replicas|port|host|hosts|hostname|server|domain|share|path|dir|region|zone|provisioner|driver|protocol|schedule|timeout|interval|override)$|^existing_/;
+const SETTING_MAP = /^(resources|tolerations|affinity|nodeSelector|mountOptions)$|(labels|securityContext)$/i;
+/** A quantity or duration, a version, or an address. */
+const SETTING_VALUE = /^(\d{1,5}(\.\d+)?([KMGTP]i?|[mshd%]|ms)?|v?\d+(\.\d+){2,3}(\/\d+)?|true|false)$/;
+
+/** Whether nothing rules out that a value is a secret. Only a render shows which values a chart puts into a Secret. */
+export function mayHoldSecret(path: Path, scalar: unknown): boolean {
+  if (!isText(scalar)) return false;
+  const [text, keys] = [String(scalar), path.filter((step) => typeof step === 'string')];
+  const key = keys.at(-1) ?? '';
+  if (isSecretUnder(key, text) || showsSecret(text) || looksRandom(text.replaceAll('/', '-'))) return true;
+  if (text.length < MIN_SECRET_LENGTH || SETTING_VALUE.test(text)) return false;
+  return !SETTING_KEY.test(toWords(key)) && !keys.some((one) => SETTING_MAP.test(one));
+}
 
 /** Takes the credentials out of every URL in a text. */
 export function withoutUrlCredentials(text: string): string {
   return text.replace(/:\/\/[^\s/@]+@/g, (match) => (hasUrlCredentials(match) ? `://${HIDDEN}@` : match));
-}
-
-/** Hides the secrets of `values` in a text that may quote them, plain, escaped or in base64. */
-export function hideSecrets(text: string, values: unknown): string {
-  const forms = findSecrets(values).flatMap(({ text: secret }) => [
-    secret,
-    JSON.stringify(secret).slice(1, -1),
-    Buffer.from(secret).toString('base64'),
-  ]);
-  return withoutUrlCredentials(forms.reduce((rest, form) => rest.replaceAll(form, HIDDEN), text));
 }

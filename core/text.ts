@@ -26,3 +26,11 @@ export function listed(names: readonly string[], most = 8, separator = ', '): st
 export function indent(text: string, prefix = '  '): string {
   return text.replace(/^(?=.)/gm, prefix);
 }
+
+export const HIDDEN = '(hidden)';
+
+/** In `{password:abc}`, typed without a space, YAML reads key and value as one key. */
+export function splitJoinedKey(text: string): { readonly key: string; readonly value: string } | undefined {
+  const [, key, value] = /^([a-z_][\w.-]*)[:=](?!\/\/)(.+)$/is.exec(text) ?? [];
+  return key === undefined || value === undefined ? undefined : { key, value };
+}

@@ -1,5 +1,5 @@
 import { groupBy, sameData } from '../data';
-import { Masker } from '../differences';
+import type { Masker } from '../differences';
 import { fate, fateOfClaims } from '../fate';
 import type { Outcome } from '../fate/outcome';
 import { identityOf, inBoth, latest, pairUp, Transition, type Pair } from '../fate/transition';
@@ -7,7 +7,7 @@ import { once } from '../read';
 import type { Cluster } from './cluster';
 import type { Release, Render } from './release';
 import { livesWithArgocd, type Resource } from './resource';
-import { secretTexts } from './secret-texts';
+import { maskerFor } from './secret-texts';
 
 /** An Application's releases go by their charts. Where each side has one left over, those two are the same release. */
 export function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
@@ -93,7 +93,7 @@ export class Comparison {
     this.transition = new Transition([...context, ...old], [...context, ...fresh], versions);
     this.objects = pairUp(old, fresh, keyOf);
     this.byKey = new Map(this.objects.map((pair) => [keyOf(latest(pair)), pair]));
-    this.masker = new Masker(secretTexts([...old, ...fresh], [...before.releases, ...after.releases]));
+    this.masker = maskerFor(before, after, this.releases);
   }
 
   /** Both sides of an object, or of its owner. Empty for what neither side has. */

@@ -1,38 +1,64 @@
-import { forEachScalar, mapAt } from '../data';
-import { findSecrets } from '../secrets';
+import { forEachScalar, mapAt, sameData } from '../data';
+import { Masker } from '../differences';
+import { encodingsOf } from '../encodings';
+import type { Pair } from '../fate/transition';
+import { unclearedTexts } from '../hiding';
+import { findSecrets, isText, MIN_SECRET_LENGTH } from '../secrets';
+import type { Cluster } from './cluster';
 import type { Release } from './release';
 import type { Resource } from './resource';
 
-/** Shorter texts turn up everywhere by chance. */
-const MIN_LENGTH = 4;
+const formsOf = (text: string): string[] =>
+  encodingsOf(text).filter((form) => form.length >= MIN_SECRET_LENGTH);
 
-/** The values that look secret, and those that a chart puts into a Secret, whatever they look like. */
-export function secretTexts(resources: readonly Resource[], releases: readonly Release[]): string[] {
-  const stored = resources
-    .filter(({ kind }) => kind === 'Secret')
-    .flatMap(({ object }) => [
-      ...Object.values(mapAt(object, 'stringData')).map(String),
-      ...Object.values(mapAt(object, 'data')).flatMap((data) => [
-        String(data),
-        Buffer.from(String(data), 'base64').toString(),
-      ]),
-    ]);
-  const names = resources.map(({ name }) => name);
-  const secrets: string[] = [];
-  for (const { values } of releases) {
-    secrets.push(...findSecrets(values).map(({ text }) => text));
+function contentsOf({ object }: Resource): string[] {
+  return [
+    ...Object.values(mapAt(object, 'stringData')).map(String),
+    ...Object.values(mapAt(object, 'data')).flatMap((data) => [
+      String(data),
+      Buffer.from(String(data), 'base64').toString(),
+    ]),
+  ];
+}
+
+/**
+ * The values that look secret, and those that a chart puts into a Secret, whatever they look like. Each comes in all
+ * its encodings, in lower case.
+ */
+function secretTexts(resources: readonly Resource[], releases: readonly Release[]): string[] {
+  const stored = resources.filter(({ kind }) => kind === 'Secret').flatMap(contentsOf);
+  const everything = stored.join('\n').toLowerCase();
+  const isStored = (text: string): boolean => {
+    // Word by word, because on its way there it may have been indented or taken apart.
+    const words = text.match(/[^\W_]+/g) ?? [text];
+    return (
+      stored.some((data) => words.every((word) => data.includes(word))) ||
+      formsOf(text).some((form) => everything.includes(form))
+    );
+  };
+  const texts = new Set<string>();
+  for (const { values } of stored.length > 0 ? releases : []) {
     forEachScalar(values, (scalar) => {
-      const text = typeof scalar === 'string' || typeof scalar === 'number' ? String(scalar) : '';
-      // Word by word, because on its way there it may have been quoted, escaped or indented.
-      const words = text.match(/[^\W_]+/g) ?? [text];
-      if (
-        stored.some((data) => words.every((word) => data.includes(word))) &&
-        !names.some((name) => name.includes(text))
-      )
-        secrets.push(text);
+      if (isText(scalar)) texts.add(String(scalar));
     });
   }
-  return secrets
-    .filter((text) => text.length >= MIN_LENGTH)
-    .flatMap((text) => [text, Buffer.from(text).toString('base64')]);
+  const secrets = [
+    ...releases.flatMap(({ values }) => findSecrets(values).map(({ text }) => text)),
+    ...[...texts].filter((text) => !resources.some(({ name }) => name.includes(text)) && isStored(text)),
+  ];
+  return secrets.filter((text) => text.length >= MIN_SECRET_LENGTH).flatMap(formsOf);
+}
+
+/** Hides what is known to be secret, and the changed values of a release that is not rendered, which may be. */
+export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pair<Release>[]): Masker {
+  const rendered = new Set([...before.rendered, ...after.rendered].map(({ release }) => release));
+  const uncleared = releases
+    .filter((pair) => !sameData(pair.before?.values, pair.after?.values))
+    .flatMap((pair) => [pair.before, pair.after])
+    .flatMap((one) => (one && !rendered.has(one) ? unclearedTexts(one.values) : []));
+  const secrets = secretTexts(
+    [...before.resources, ...after.resources],
+    [...before.releases, ...after.releases],
+  );
+  return new Masker([...new Set(secrets)], new Set(uncleared));
 }

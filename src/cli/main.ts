@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { codeOf } from '../../core/errors';
-import { describeFailure, failureText } from '../report/failure';
+import { describeFailure, failureText, traceText } from '../report/failure';
+import { jsonText } from '../report/report';
 import { createProgram } from './program';
 
 export async function main(argv: readonly string[]): Promise<void> {
@@ -19,8 +20,8 @@ export async function main(argv: readonly string[]): Promise<void> {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
     if (error instanceof CommanderError) return;
     process.stderr.write(failureText(error));
-    if (program.getOptionValue('trace')) console.error(error instanceof Error ? error.stack : error);
+    if (program.getOptionValue('trace')) process.stderr.write(traceText(error));
     if (format === 'json')
-      console.log(JSON.stringify({ findings: [], waived: [], error: describeFailure(error) }, null, 2));
+      process.stdout.write(jsonText({ findings: [], waived: [], error: describeFailure(error) }));
   }
 }

@@ -19,3 +19,8 @@ export function failureText(error: unknown): string {
   const { message, hint } = describeFailure(error);
   return `stowage: ${printable(message)}\n${indent(printable(hint))}\n`;
 }
+
+export function traceText(error: unknown): string {
+  const stack = error instanceof Error ? error.stack : undefined;
+  return `${printable(withoutUrlCredentials(stack ?? messageOf(error)))}\n`;
+}

@@ -1,8 +1,8 @@
 import type { Location } from '../../core/finding';
 import { inReadingOrder, tally, type Printable } from './report';
-import { PLAIN, printable } from './style';
+import { PLAIN, printable, withoutControls } from './style';
 
-const escapeData = (text: string): string => printable(text).replace(/[%\n]/g, encodeURIComponent);
+const escapeData = (text: string): string => withoutControls(text).replace(/[%\n]/g, encodeURIComponent);
 const escapeProperty = (text: string): string => escapeData(text).replace(/[:,]/g, encodeURIComponent);
 
 /** Workflow commands, which GitHub shows on the lines of a pull request. `prefix` leads from the checkout to the files. */
@@ -23,7 +23,7 @@ export function toGithub(report: Printable, prefix: string): string {
     ),
     ...(report.skipped ?? []).map((one) => command('notice', one, `not checked: ${one.target}`, one.reason)),
     ...(changes ? [command('notice', {}, 'changes', changes)] : []),
-    `${escapeData(report.summary)} ${tally(report)}.`,
+    `${escapeData(printable(report.summary))} ${tally(report)}.`,
   ];
   return `${lines.join('\n')}\n`;
 }

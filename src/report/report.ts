@@ -52,5 +52,15 @@ export function toJson({ findings, waived, skipped, failures = [], data }: Repor
     error,
     ...data,
   };
-  return `${JSON.stringify(json, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value), 2)}\n`;
+  return jsonText(json);
+}
+
+/** With `##[` spelt so that a CI runner does not take it for a command. */
+export function jsonText(data: unknown): string {
+  const text = JSON.stringify(
+    data,
+    (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value),
+    2,
+  );
+  return `${text.replace(/(##(?:vso)?)\[/gi, '$1\\u005b')}\n`;
 }

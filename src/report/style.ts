@@ -12,7 +12,14 @@ export function colorsFor(stream: { readonly isTTY?: boolean }): Colors {
 }
 
 /** Keeps text from the input from moving the cursor or recolouring the terminal. */
-export function printable(text: string): string {
+export function withoutControls(text: string): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, escape);
+}
+
+/** The same, and from giving orders to a CI runner, which obeys `::name` after any indent and `##[name` anywhere. */
+export function printable(text: string): string {
+  return withoutControls(text)
+    .replace(/^([^\S\n\r\u2028\u2029]*)(?=::[a-z])/gim, '$1\\')
+    .replace(/(##(?:vso)?)\[/gi, '$1\\[');
 }

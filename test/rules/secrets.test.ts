@@ -24,6 +24,12 @@ test.each([
   { json: '{"user": "a", "password": "abc"}' },
   { url: 'https://example.com/hook?token=abc&a=b' },
   { header: `Authorization: Bearer ${RANDOM}` },
+  { 'password:abc': null },
+  { password: 'pa$(word' },
+  { password: 'changeme-7Hq2' },
+  { password: 'your-dog-rex' },
+  { encryptedData: { password: 'hunter2' } },
+  { config: 'user = $__env{USER}\npassword = abc\n' },
 ])('%j holds a secret', (values) => expect(findSecrets(values)).toHaveLength(1));
 
 test.each([
@@ -42,6 +48,31 @@ test.each([
   { url: 'ssh://git@git.example.com/a.git', dsn: 'postgres://app:$(PASSWORD)@db/app' },
   { python: 'f"postgresql://{user}:{password}@{host}"' },
   { ca: '-----BEGIN CERTIFICATE-----\nabc' },
+  { 'system:masters': null },
+  { config: 'client_secret = $__file{/etc/secrets/oauth}\npassword = {{ .password }}' },
+  { url: 'postgres://app:$__env{PASSWORD}@db/app' },
+  { encryptedData: { password: `AgB${RANDOM}`, secret: RANDOM + RANDOM } },
+  { sealed: { password: `Ag${RANDOM.repeat(20)}` } },
+  ...[
+    '$__file{/etc/secrets/db}',
+    '$__env{DB_PASSWORD}',
+    'prefix-${DB_PASSWORD}',
+    '<path:secret/data/db#password | base64encode>',
+    'vault:secret/data/db#password',
+    'ref+awssecrets://db/password',
+    'os.environ/DB_PASSWORD',
+    '!secret db_password',
+    '{% raw %}',
+    '((db-password))',
+    '__DB_PASSWORD__',
+    '#{dbPassword}#',
+    `ENC[AES256_GCM,data:${RANDOM},iv:${RANDOM},type:str]`,
+    'changeme',
+    'Replace-Me',
+    'your-db-password-here',
+    'xxxxxxxx',
+    'REDACTED',
+  ].map((password) => ({ password })),
 ])('%j holds none', (values) => expect(findSecrets(values)).toEqual([]));
 
 test.each([

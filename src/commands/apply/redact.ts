@@ -1,7 +1,8 @@
 import { forEachScalar, mapAt, withValue } from '../../../core/data';
+import { hideSecrets, unclearedTexts } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { isApplication, type Resource } from '../../../core/model/resource';
-import { HIDDEN, hideSecrets, isSecret } from '../../../core/secrets';
+import { HIDDEN, isSecret } from '../../../core/secrets';
 import { releasesOf } from '../../load/manifests/releases';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -9,7 +10,7 @@ export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 /** For a message of the server or of Argo CD, which may quote the object. */
 export function redactText(text: string, resource: Resource, live?: KubeObject): string {
   const values = isApplication(resource) && releasesOf(resource).map((release) => release.values);
-  return hideSecrets(text, [resource.object, values, live?.spec]);
+  return hideSecrets(text, [resource.object, values, live?.spec], unclearedTexts(values));
 }
 
 /** A copy that is safe to save. */

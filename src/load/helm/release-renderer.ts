@@ -2,12 +2,12 @@ import { posix } from 'node:path';
 import { hookOf } from '../../../core/argocd/hooks';
 import { cached, sameData, unique, type Path } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
+import { hideSecrets, unclearedTexts } from '../../../core/hiding';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release, Render, RenderedRelease } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
-import { hideSecrets } from '../../../core/secrets';
 import { resourcesIn, type WrittenResource } from '../manifests/documents';
 import { expandValueFiles } from '../manifests/value-globs';
 import { chartIn, valuesIn, type World } from './chance';
@@ -15,7 +15,7 @@ import { KeysOfChart } from './chart-keys';
 import type { Chart, ChartStore } from './chart-store';
 import { findDeadValues } from './dead-values';
 import { exponentsIn } from './exponents';
-import { renderKey, type Renderer, type RenderRequest } from './renderer';
+import { renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
 import { steadyObjects, type SteadyObject } from './unstable';
 
 /** With what it takes to render the release again with other values. */
@@ -66,7 +66,8 @@ export class ReleaseRenderer {
       if (error instanceof Failure)
         return { state: 'skipped', release, reason: 'The chart could not be rendered.', failure: error };
       if (!(error instanceof InputError)) throw error;
-      return { state: 'failed', release, reason: `In its output, line ${error.line}: ${error.message}` };
+      const reason = hideSecrets(error.message, release.values, unclearedTexts(release.values));
+      return { state: 'failed', release, reason: `In its output, line ${error.line}: ${reason}` };
     }
   }
 
@@ -120,7 +121,7 @@ export class ReleaseRenderer {
       apiVersions,
     };
     const { output, error } = await this.renderer.render(request);
-    if (output === undefined) return { state: 'failed', release, reason: hideSecrets(error, values) };
+    if (output === undefined) return { state: 'failed', release, reason: safeReason(error, chart, values) };
     const printed = this.parse(output);
     const isRandom = keys.mayBeRandom || !sameData(values, valuesIn(values, 0));
     const objects: readonly SteadyObject[] = isRandom

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { canonical, cached, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
+import { hideSecrets, unclearedTexts } from '../../../core/hiding';
 import type { Release } from '../../../core/model/release';
-import { hideSecrets } from '../../../core/secrets';
 import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
 import { writeTree } from '../tree/files';
@@ -27,6 +27,9 @@ export interface RenderRequest {
 export type Rendered =
   | { readonly output: string; readonly error?: undefined }
   | { readonly output?: undefined; readonly error: string };
+
+/** Entries of the first format may hold a crash as if it were the chart's answer. */
+const CACHE_FORMAT = 2;
 
 /** Says something about this machine, unless it is the chart's own text. */
 const MACHINE_TROUBLE =
@@ -57,6 +60,16 @@ export function renderKey(request: RenderRequest): string {
   return canonical([chart.digest, flagsOf(request), release.chartValueFiles, values, skipSchema, again]);
 }
 
+/** Nothing shows which values a failed render would have put into a Secret. Those that the chart itself has are public. */
+export function safeReason(reason: string, { files }: Chart, values: Data): string {
+  const isPublic = (text: string): boolean => [...files.values()].some((content) => content.includes(text));
+  return hideSecrets(
+    reason,
+    values,
+    unclearedTexts(values).filter((text) => !isPublic(text)),
+  );
+}
+
 /** Runs `helm template`, never twice for the same request: not in one run, and through the cache not in two. */
 export class Renderer {
   public readonly counts = { rendered: 0, cached: 0 };
@@ -70,7 +83,7 @@ export class Renderer {
 
   public async render(request: RenderRequest): Promise<Rendered> {
     const helm = await this.tools.helmVersion();
-    const key = `${helm} ${renderKey(request)}`;
+    const key = `${CACHE_FORMAT} ${helm} ${renderKey(request)}`;
     return cached(this.running, key, async () => {
       const stored = this.cache.get(key);
       this.counts[stored ? 'cached' : 'rendered'] += 1;
@@ -101,10 +114,11 @@ export class Renderer {
       .slice(Math.max(0, stderr.search(/^Error: /m)))
       .replace(/^Error: |\n\n?Use --debug flag.*/g, '');
     const error = reason.replaceAll(folder, release.chartName);
-    if (FROM_TEMPLATE.test(error) || !MACHINE_TROUBLE.test(error)) return { error };
+    const isVerdict = /^Error: /m.test(stderr) && (FROM_TEMPLATE.test(error) || !MACHINE_TROUBLE.test(error));
+    if (isVerdict) return { error };
     // Kept as a result, it would pass for a value that the chart read and refused.
     throw new Failure(
-      `Helm could not render ${release.chartName} on this machine: ${hideSecrets(error, values).slice(0, 500)}`,
+      `Helm could not render ${release.chartName} on this machine: ${safeReason(error, chart, values).slice(0, 500) || 'it gave no reason.'}`,
       'Check the free space and memory, the permissions and the network, and run again.',
     );
   }

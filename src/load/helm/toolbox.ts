@@ -29,9 +29,17 @@ export class Toolbox {
     this.cacheDir = resolve(options.cacheDir ?? defaultCacheDir());
   }
 
-  public helm(args: readonly string[], input?: string): Promise<Outcome> {
-    return this.limit(() =>
-      run('helm', args, { input, cwd: this.scratch(), timeoutMs: this.options.timeout }),
+  /** Helm says no with exit code 1. Any other is a crash, which says nothing about the chart. */
+  public async helm(args: readonly string[], input?: string): Promise<Outcome> {
+    const outcome = await this.limit(() =>
+      run('helm', args, { input, cwd: this.scratch(), timeoutMs: this.options.timeout, asGroup: true }),
+    );
+    if (outcome.code <= 1) return outcome;
+    // A panic may quote any value, so only the words of Go's runtime are passed on.
+    const cause = /^(?:fatal error|panic: runtime error): ([a-z :]+)/m.exec(outcome.stderr)?.[1]?.trim();
+    throw new Failure(
+      `helm ${args[0]} crashed with exit code ${outcome.code}${cause ? ` (${cause})` : ''}.`,
+      'Check the free memory and the installation of Helm, and run again.',
     );
   }
 

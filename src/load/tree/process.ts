@@ -1,7 +1,8 @@
-import { execFile } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { formatDuration } from '../../../core/duration';
 import { codeOf, Failure } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
+import { atExit } from './exit';
 
 export interface RunOptions {
   readonly cwd?: string;
@@ -9,56 +10,72 @@ export interface RunOptions {
   readonly env?: NodeJS.ProcessEnv;
   readonly timeoutMs?: number;
   readonly maxBytes?: number;
+  /** Ends what the program starts along with it, as a version manager's shim needs. It then has no terminal. */
+  readonly asGroup?: boolean;
 }
 
 export interface Outcome {
   readonly ok: boolean;
+  readonly code: number;
   readonly stdout: Buffer;
   readonly stderr: string;
 }
 
-/** Runs a program with no shell between. One that is missing, hangs, floods or is killed is a Failure. */
+function kill(child: ChildProcess, isGroup: boolean): void {
+  try {
+    if (isGroup && child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+    else child.kill('SIGKILL');
+  } catch {
+    // The group has ended by itself.
+  }
+  for (const stream of child.stdio) stream?.destroy();
+}
+
+/**
+ * Runs a program with no shell between. One that is missing, hangs, floods or is killed is a Failure. None outlives
+ * this process.
+ */
 export function run(program: string, args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
-  const { cwd, env, input = '', timeoutMs = 0, maxBytes = LIMITS.renderedBytes } = options;
-  const settings = { cwd, env, timeout: timeoutMs, maxBuffer: maxBytes };
+  const { cwd, env, input = '', timeoutMs = 0, maxBytes = LIMITS.renderedBytes, asGroup = false } = options;
   const command = `${program} ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'))}`;
+  const detached = asGroup && process.platform !== 'win32';
   return new Promise((resolve, reject) => {
-    const child = execFile(
-      program,
-      args,
-      { ...settings, encoding: 'buffer', killSignal: 'SIGKILL' },
-      (error, stdout, stderr) => {
-        if (error === null || typeof error.code === 'number') {
-          resolve({ ok: error === null, stdout, stderr: stderr.toString().trim() });
-        } else if (codeOf(error) === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
-          reject(
-            new Failure(
-              `${command} printed more than the limit of ${inMebibytes(maxBytes)}.`,
-              'Check the chart and its values.',
-            ),
-          );
-        } else if (error.killed) {
-          reject(
-            new Failure(
-              `${command} timed out after ${formatDuration(timeoutMs)}.`,
-              'Check the network, or raise --timeout.',
-            ),
-          );
-        } else if (error.signal) {
-          reject(
-            new Failure(`${command} was ended by ${error.signal}.`, 'Check the free memory, and run again.'),
-          );
-        } else {
-          reject(
-            new Failure(
-              `${program} cannot be run (${codeOf(error)}).`,
-              `Install ${program} and put it on PATH.`,
-            ),
-          );
-        }
-      },
+    const child = spawn(program, args, { cwd, env, detached });
+    const forget = atExit(() => kill(child, detached));
+    const fail = (message: string, hint: string): void => {
+      kill(child, detached);
+      reject(new Failure(message, hint));
+    };
+    const timeOut = (): void =>
+      fail(
+        `${command} timed out after ${formatDuration(timeoutMs)}.`,
+        'Check the network, or raise --timeout.',
+      );
+    const timer = timeoutMs > 0 ? setTimeout(timeOut, timeoutMs) : undefined;
+    const [stdout = [], stderr = []] = [child.stdout, child.stderr].map((stream) => {
+      const chunks: Buffer[] = [];
+      let bytes = 0;
+      stream.on('data', (chunk: Buffer) => {
+        if ((bytes += chunk.length) <= maxBytes) return void chunks.push(chunk);
+        const limit = inMebibytes(maxBytes);
+        fail(`${command} printed more than the limit of ${limit}.`, 'Check the chart and its values.');
+      });
+      return chunks;
+    });
+    child.on('error', (error) =>
+      fail(`${program} cannot be run (${codeOf(error)}).`, `Install ${program} and put it on PATH.`),
     );
+    child.on('exit', (_, signal) => {
+      if (signal) fail(`${command} was ended by ${signal}.`, 'Check the free memory, and run again.');
+    });
+    child.on('close', (code) => {
+      clearTimeout(timer);
+      forget();
+      if (code === null) return;
+      const text = Buffer.concat(stderr).toString().trim();
+      resolve({ ok: code === 0, code, stdout: Buffer.concat(stdout), stderr: text });
+    });
     // A program that fails early does not read its input. Its exit code says so.
-    child.stdin?.on('error', () => undefined).end(input);
+    child.stdin.on('error', () => undefined).end(input);
   });
 }

@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { atExit } from './exit';
 
 let top: string | undefined;
 
@@ -8,8 +9,7 @@ let top: string | undefined;
 export function scratchFolder(): string {
   if (top === undefined) {
     const made = (top = realpathSync(mkdtempSync(join(tmpdir(), 'stowage-'))));
-    process.once('exit', () => rmSync(made, { recursive: true, force: true }));
-    process.once('SIGINT', () => process.exit(130));
+    atExit(() => rmSync(made, { recursive: true, force: true }));
   }
   return mkdtempSync(join(top, 'work-'));
 }

@@ -11,9 +11,11 @@ import {
 } from 'js-yaml';
 import { InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
+import { joinedAt, mayHoldSecret } from '../../../core/secrets';
 import { joinLines } from './join-lines';
 import { lineAt, type ListNode, type MapNode, type Node, type ScalarNode } from './nodes';
 import { resolvePlain } from './scalars';
+import { syntaxError } from './syntax-error';
 
 export interface ParseOptions {
   /** Lets the last of two equal keys win, as Helm and Argo CD do. Charts' own output has them. */
@@ -148,6 +150,7 @@ class Composer {
         this.merge(map, value, key.offset);
         continue;
       }
+      if (!this.options.allowDuplicateKeys) this.refuseJoined(key, value);
       const first = typed.get(key.text);
       if (first !== undefined && !this.options.allowDuplicateKeys) {
         const message = `The key ${key.text} is a duplicate of the one on line ${lineAt(this.source, first)}.`;
@@ -157,6 +160,19 @@ class Composer {
       map.entries.set(key.text, { key, value });
     }
     return map;
+  }
+
+  /** As a key, the secret in `{password:abc}` would be named by every finding on it. */
+  private refuseJoined({ text, offset }: ScalarNode, value: Node): void {
+    const joined = value.kind === 'scalar' && value.text === '' ? joinedAt([text], value.value) : undefined;
+    const isTyped =
+      joined && /^\s*[,}]/.test(this.source.slice(offset + text.length, offset + text.length + 200));
+    if (isTyped && mayHoldSecret([joined.key], joined.value))
+      this.fail(
+        `The key ${joined.key} runs into its value.`,
+        'Put a colon and a space between them.',
+        offset,
+      );
   }
 
   /** As in Helm, a merge overrides the keys above it, and the first of several merged maps wins. */
@@ -173,26 +189,6 @@ const TOO_DEEP = [
   `The nesting is deeper than the limit of ${LIMITS.nesting} levels.`,
   'Flatten it.',
 ] as const;
-
-function syntaxError(source: string, { reason, mark }: YAMLException): InputError {
-  const line = mark && mark.line + 1;
-  const text = source.split('\n', line)[mark?.line ?? 0] ?? '';
-  if (/^ *\t/.test(text))
-    return new InputError('The line is indented with a tab.', 'Indent with spaces.', line);
-  const odd = source
-    .split('\n', line)
-    .findIndex((one, index) => index >= (line ?? 0) - 2 && /^[^#"']*\u00a0/.test(one));
-  if (odd !== -1)
-    return new InputError(
-      'The line has a non-breaking space, which YAML takes for text.',
-      'Type a plain space.',
-      odd + 1,
-    );
-  const hint = /^(<{7}|={7}|>{7})/m.test(source)
-    ? 'Resolve the merge conflict.'
-    : 'Check the indentation and the quotes on this line and the one before.';
-  return new InputError(`This is not valid YAML: ${reason}.`, hint, line);
-}
 
 /** The composer holds the limit of nesting, as it knows of aliases. */
 const eventsOf = (source: string): Event[] => parseEvents(source, { maxDepth: Infinity });

@@ -1,7 +1,7 @@
 import { readinessOf } from '../../../core/argocd/readiness';
+import { hideSecrets, unclearedTexts } from '../../../core/hiding';
 import type { LiveCluster } from '../../../core/model/live-cluster';
 import type { Observation, Rule } from '../../../core/model/rule';
-import { hideSecrets } from '../../../core/secrets';
 
 function unhealthyApplications({ desired, applications }: LiveCluster): Observation[] {
   return applications.flatMap(({ subject, name, wanted, live }) => {
@@ -15,7 +15,11 @@ function unhealthyApplications({ desired, applications }: LiveCluster): Observat
       live.health.status !== 'Degraded';
     // Argo CD's message may quote the values.
     const values = desired.releases.filter((one) => one.application.name === name).map((one) => one.values);
-    const safeReason = hideSecrets(reason, [wanted?.object, values, live.object.spec]);
+    const safeReason = hideSecrets(
+      reason,
+      [wanted?.object, values, live.object.spec],
+      unclearedTexts(values),
+    );
     return {
       subject,
       severity: awaitsPerson ? 'warning' : 'error',

@@ -22,6 +22,13 @@ const after = (b) => components({ a: { ...HELM, dependsOn: ['b'] }, b });
 const secret = object('v1', 'Secret', 'a', { stringData: { password: 'hunter2' } });
 const LONG = 'a'.repeat(250);
 
+const extra = (apiVersion, kind, fields) => ({
+  ...written(object(apiVersion, kind, 'a', fields)),
+  origin: { folder: 'extras' },
+});
+const extraSecret = (fields) => extra('v1', 'Secret', fields);
+const sealed = (password) => ({ spec: { encryptedData: { password } } });
+
 export const TABLES = {
   'invalid-name': [
     ['upper case', components({ Nfs: NFS }), 'error Application/Nfs'],
@@ -130,6 +137,26 @@ export const TABLES = {
     ],
     ['a Secret in dist/', { ...written(secret), origin: { folder: 'extras' } }, 'error Secret/a'],
     ['a Secret that a chart makes', rendered(secret)],
+    [
+      'a Secret that SOPS has encrypted',
+      extraSecret({ data: { pin: 'ENC[AES256_GCM,data:9Xk=,type:str]' } }),
+    ],
+    ['a Secret with an encoded reference', extraSecret({ data: { pin: btoa('<path:kv/db#pin>') } })],
+    [
+      'a Secret with settings beside a reference',
+      extraSecret({ stringData: { type: 'helm', url: 'https://example.com', password: '<path:kv/a#b>' } }),
+    ],
+    [
+      'a Secret with a literal beside a reference',
+      extraSecret({ stringData: { phrase: 'open sesame', password: '<path:kv/a#b>' } }),
+      'error Secret/a',
+    ],
+    ['a SealedSecret', extra('bitnami.com/v1alpha1', 'SealedSecret', sealed('AgBy3i4OJSWK+PiTySYZZA9r'))],
+    [
+      'a SealedSecret that is not sealed',
+      extra('bitnami.com/v1alpha1', 'SealedSecret', sealed('hunter2')),
+      'error SealedSecret/a',
+    ],
   ],
 
   'conflicting-value': [

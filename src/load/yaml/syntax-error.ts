@@ -1,0 +1,27 @@
+import type { YAMLException } from 'js-yaml';
+import { InputError } from '../../../core/errors';
+
+/** The parser quotes a tag, which is what it takes a password for that starts with `!`. */
+const withoutQuote = (reason: string): string =>
+  /\btag\b/.test(reason) ? reason.replace(/(: | ").*/s, '') : reason;
+
+/** Says what is wrong with a text that does not parse, without quoting it. */
+export function syntaxError(source: string, { reason, mark }: YAMLException): InputError {
+  const line = mark && mark.line + 1;
+  const text = source.split('\n', line)[mark?.line ?? 0] ?? '';
+  if (/^ *\t/.test(text))
+    return new InputError('The line is indented with a tab.', 'Indent with spaces.', line);
+  const odd = source
+    .split('\n', line)
+    .findIndex((one, index) => index >= (line ?? 0) - 2 && /^[^#"']*\u00a0/.test(one));
+  if (odd !== -1)
+    return new InputError(
+      'The line has a non-breaking space, which YAML takes for text.',
+      'Type a plain space.',
+      odd + 1,
+    );
+  const hint = /^(<{7}|={7}|>{7})/m.test(source)
+    ? 'Resolve the merge conflict.'
+    : 'Check the indentation and the quotes on this line and the one before.';
+  return new InputError(`This is not valid YAML: ${withoutQuote(reason)}.`, hint, line);
+}
