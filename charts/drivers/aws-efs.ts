@@ -4,8 +4,6 @@ import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { Installation } from '../../core/model/release';
 import { atLeast, isBefore } from '../../core/versions';
 import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, text } from '../props/fields';
-import { Component } from './component';
-import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Pitfall } from './driver';
 import {
   badParameter,
   invalidParameters,
@@ -13,7 +11,10 @@ import {
   unknownParameters,
   unknownTokens,
   unsafePath,
-} from './parameters';
+} from '../systems/parameters';
+import type { Pitfall } from '../systems/pitfall';
+import { Component } from './component';
+import { kindsIf, RBAC_KINDS, type Driver, type DriverProps } from './driver';
 
 /** The chart's name for it, whatever the release is called. The role of infra/aws-efs trusts this account. */
 export const EFS_CONTROLLER_ACCOUNT = 'efs-csi-controller-sa';

@@ -1,5 +1,5 @@
 import { listAt, mapsAt, sameData, textAt, valueAt, type Data } from '../../core/data';
-import { KINDS, type StringMap } from '../../core/kubernetes/object';
+import { KINDS } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { Installation } from '../../core/model/release';
 import { compareVersions, isBefore } from '../../core/versions';
@@ -15,15 +15,17 @@ import {
   text,
   type Filled,
 } from '../props/fields';
-import { Component } from './component';
-import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Pitfall, type Setting } from './driver';
 import {
   invalidParameters,
   missingParameters,
+  spelledAs,
   unknownParameters,
   unknownTokens,
   unsafePath,
-} from './parameters';
+} from '../systems/parameters';
+import type { Pitfall } from '../systems/pitfall';
+import { Component } from './component';
+import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Setting } from './driver';
 
 const PROVISIONER = 'nfs.csi.k8s.io';
 const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
@@ -135,13 +137,6 @@ function subDirPitfalls(subDir: string, deletes: boolean, version: string | unde
     );
   }
   return pitfalls;
-}
-
-/** The driver reads parameter names in any case. */
-function spelledAs(known: readonly string[], parameters: StringMap): StringMap {
-  const spell = (key: string): string =>
-    known.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
-  return Object.fromEntries(Object.entries(parameters).map(([key, value]) => [spell(key), value]));
 }
 
 function classPitfalls(storageClass: ClassView, installation?: Installation): Pitfall[] {

@@ -8,16 +8,7 @@ import type { baseProps, chartProps, snapshots } from '../props/component';
 import type { DistributionName } from '../props/distributions';
 import type { Filled, Props } from '../props/fields';
 import type { ClassDefaults, classProps } from '../props/storage-class';
-
-/** Something wrong that a driver knows of. `at` leads from the component or class to the cause. */
-export interface Pitfall {
-  readonly rule:
-    'class-parameter' | 'delete-keeps-data' | 'delete-only-archives' | 'driver-pitfall' | 'unsafe-path';
-  readonly severity?: 'error' | 'warning' | 'info';
-  readonly message: string;
-  readonly hint: string;
-  readonly at: Path;
-}
+import type { Pitfall } from '../systems/pitfall';
 
 /** One Helm value that the driver sets. An undefined `value` sets nothing. */
 export interface Setting {

@@ -1,9 +1,9 @@
 import { textAt, valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../props/fields';
+import { FS_TYPE, invalidParameters, unknownParameters } from '../systems/parameters';
 import { Component } from './component';
 import { kindsIf, RBAC_KINDS, type Driver, type DriverProps } from './driver';
-import { FS_TYPE, invalidParameters, unknownParameters } from './parameters';
 
 const TOKEN = 'controller.hcloudToken';
 

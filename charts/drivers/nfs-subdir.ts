@@ -3,9 +3,11 @@ import { KINDS } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { Installation } from '../../core/model/release';
 import { ABSOLUTE_PATH, flag, HOST, oneOf, optional, text, texts } from '../props/fields';
+import { fullName } from '../systems/full-name';
+import { invalidParameters, unknownParameters, unknownTokens, unsafePath } from '../systems/parameters';
+import type { Pitfall } from '../systems/pitfall';
 import { Component } from './component';
-import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Pitfall } from './driver';
-import { invalidParameters, unknownParameters, unknownTokens, unsafePath } from './parameters';
+import { kindsIf, RBAC_KINDS, type Driver, type DriverProps } from './driver';
 
 const CHART = 'nfs-subdir-external-provisioner';
 
@@ -30,10 +32,9 @@ const classProps = {
 
 /** The name that the chart gives the provisioner. */
 function provisioner({ values, releaseName }: Installation): string {
-  const name = textAt(values, 'nameOverride') || CHART;
-  const derived = releaseName.includes(name) ? releaseName : `${releaseName}-${name}`;
-  const fullName = (textAt(values, 'fullnameOverride') || derived).slice(0, 63).replace(/-$/, '');
-  return textAt(values, 'storageClass.provisionerName') || `cluster.local/${fullName}`;
+  return (
+    textAt(values, 'storageClass.provisionerName') || `cluster.local/${fullName(CHART, releaseName, values)}`
+  );
 }
 
 function patternPitfalls(pattern: string, deletes: boolean): Pitfall[] {

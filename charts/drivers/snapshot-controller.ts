@@ -2,8 +2,9 @@ import { valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import { integer, optional } from '../props/fields';
+import type { Pitfall } from '../systems/pitfall';
 import { Component } from './component';
-import { kindsIf, RBAC_KINDS, type ChartOnlyProps, type Driver, type Pitfall } from './driver';
+import { kindsIf, RBAC_KINDS, type ChartOnlyProps, type Driver } from './driver';
 
 /** The version that `snapshots: true` installs. It never changes, so that upgrading Stowage moves nothing. */
 export const IMPLIED_CONTROLLER_VERSION = '5.2.0';

@@ -1,7 +1,7 @@
 import { defaulted, integer, oneOf, optional } from '../props/fields';
+import { FS_TYPE, invalidParameters, unknownParameters } from '../systems/parameters';
 import { Component } from './component';
 import type { ClassesOnlyProps, Driver } from './driver';
-import { FS_TYPE, invalidParameters, unknownParameters } from './parameters';
 
 const PROVISIONER = 'disk-csi-driver.mks.ycloud.io';
 const DISK_TYPES = ['network-hdd', 'network-ssd', 'network-ssd-nonreplicated', 'network-ssd-io-m3'] as const;

@@ -1,14 +1,20 @@
 /* Every system, one line each. */
+export { ceph } from './ceph';
 export { clickhouseOperator } from './clickhouse-operator';
 export { cnpg } from './cnpg';
 export { crunchyPostgres } from './crunchy-postgres';
+export { democraticCsi } from './democratic-csi';
+export { ebs } from './ebs';
 export { eck } from './eck';
 export { kubevirt } from './kubevirt';
+export { localPath } from './local-path';
+export { longhorn } from './longhorn';
 export { mariadbOperator } from './mariadb-operator';
 export { minioOperator } from './minio-operator';
 export { percona } from './percona';
 export { prometheusOperator } from './prometheus-operator';
 export { rabbitmqOperator } from './rabbitmq-operator';
+export { smb } from './smb';
 export { snapshots } from './snapshots';
 export { strimzi } from './strimzi';
 export { zalandoPostgres } from './zalando-postgres';

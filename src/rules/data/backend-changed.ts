@@ -10,6 +10,8 @@ import type { Release } from '../../../core/model/release';
 import { isStorageClass, type ClassResource, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
+import { movedSettings } from '../drivers/settings';
+import { setupsOf } from '../drivers/setups';
 import { changedTrait } from '../drivers/traits';
 
 /** How drivers without a file of their own tend to say where the data is: in a class, and in their values. */
@@ -75,12 +77,13 @@ function inVolumes({ before, after }: Required<Pair<Resource>>): Risk[] {
 }
 
 /** Only the names of its values can hint at where an unknown driver keeps data, so this is never more than a warning. */
-function inUnknownValues({ before, after }: Required<Pair<Release>>, { resources }: Cluster): Risk[] {
+function inUnknownValues({ before, after }: Required<Pair<Release>>, cluster: Cluster): Risk[] {
   const name = after.application.component?.name;
   const isStorageOfRelease = ({ kind, renderedBy, component }: Resource): boolean =>
     /^(StorageClass|CSIDriver)$/.test(kind) &&
     (renderedBy === after || (!renderedBy && component?.name === name));
-  if (driverOf(after) || !resources.some(isStorageOfRelease)) return [];
+  const isKnown = driverOf(after) ?? setupsOf(cluster).some(({ subject }) => subject === after);
+  if (isKnown || !cluster.resources.some(isStorageOfRelease)) return [];
   const moved: Path[] = [];
   forEachScalar(before.values, (scalar, path) => {
     const isBackend =
@@ -107,7 +110,7 @@ export const backendChanged: Rule = {
   id: 'backend-changed',
   stage: 'diff',
   severity: 'error',
-  why: 'The server, path or file system changes. Existing volumes keep the old one, and no data moves. It is a warning when only the name of a value suggests it.',
+  why: 'The server, path, dataset, portal or cluster id changes, in a class, a volume, the values of a chart or the configuration of a driver. Existing volumes keep the old one, and no data moves. It is a warning when only the name of a value suggests it, or when existing volumes may go on working.',
   fix: 'Add a second class or component for the new backend, and move the claims one by one.',
   change: (comparison) => [
     ...comparison.inBoth(isStorageClass).flatMap((pair) => inClass(pair, comparison)),
@@ -121,6 +124,7 @@ export const backendChanged: Rule = {
       effect: 'No data moves: existing volumes keep the old one, and removing one acts on the new export.',
       hint: 'Add a second component for the new export, and move the claims one by one.',
     }),
+    ...movedSettings(comparison, 'backend'),
     ...inBoth(comparison.objects).flatMap(inVolumes),
     ...inBoth(comparison.releases).flatMap((pair) => inUnknownValues(pair, comparison.after)),
   ],

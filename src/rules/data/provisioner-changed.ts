@@ -3,6 +3,7 @@ import { unique } from '../../../core/data';
 import type { Release } from '../../../core/model/release';
 import { isStorageClass, isWorkload, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
+import { movedSettings } from '../drivers/settings';
 import { changedTrait } from '../drivers/traits';
 
 function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
@@ -35,5 +36,6 @@ export const provisionerChanged: Rule = {
       effect: 'Existing volumes name the old one, and are left without a driver.',
       hint: 'Keep the old name, or add a second component and move the claims.',
     }),
+    ...movedSettings(comparison, 'names'),
   ],
 };

@@ -1,5 +1,5 @@
 import type { Rule } from '../../../core/model/rule';
-import { driverPitfalls } from './pitfalls';
+import { driverPitfalls, newPitfalls } from './pitfalls';
 
 export const driverPitfall: Rule = {
   id: 'driver-pitfall',
@@ -8,4 +8,5 @@ export const driverPitfall: Rule = {
   why: 'The chart is known not to work with this source, version or value. It is less when it may still work.',
   fix: 'The finding names the way around it.',
   cluster: driverPitfalls('driver-pitfall'),
+  change: newPitfalls('driver-pitfall'),
 };

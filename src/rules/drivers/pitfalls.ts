@@ -1,13 +1,39 @@
-import type { Pitfall } from '../../../charts/drivers/driver';
 import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
+import type { Pitfall } from '../../../charts/systems/pitfall';
+import { unique } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
+import type { Comparison } from '../../../core/model/comparison';
 import { valuesPath } from '../../../core/model/release';
 import { isSnapshotClass } from '../../../core/model/resource';
 import type { Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
+import { setupsOf, storageBehind } from './setups';
+
+type Found = Pitfall & Observation;
+
+const systemPitfalls = read.once((cluster: Cluster): Found[] => {
+  const all = setupsOf(cluster);
+  const provisioners = cluster.storageClasses.map(({ provisioner }) => provisioner);
+  const inSetups = all.flatMap((setup) => {
+    const { storage, subject, release, prefix } = setup;
+    const siblings = all.filter((one) => one.storage === storage);
+    return (storage.pitfalls?.(setup, siblings, provisioners) ?? []).map((one) => ({
+      ...one,
+      subject,
+      at: ['values', ...prefix, ...one.at.slice(1)],
+      // A value and the object that is rendered from it are one cause.
+      cause: `${(release ?? subject).target} ${one.message}`,
+    }));
+  });
+  const inClasses = cluster.storageClasses.flatMap((subject) => {
+    const { storage, setups } = storageBehind(subject, cluster);
+    return (storage?.classPitfalls?.(subject, setups) ?? []).map((one) => ({ ...one, subject }));
+  });
+  return [...unique(inSetups, ({ cause }) => cause), ...inClasses];
+});
 
 /** Several rules pick from these, so the drivers are asked once. */
-const allPitfalls = read.once(({ releases, storageClasses, written }: Cluster): (Pitfall & Observation)[] => [
+const allPitfalls = read.once(({ releases, storageClasses, written }: Cluster): Found[] => [
   // With values that could not be read, a driver would miss what is set there.
   ...releases
     .filter(({ obstacle, chartValueFiles }) => obstacle === undefined && chartValueFiles.length === 0)
@@ -30,5 +56,16 @@ const allPitfalls = read.once(({ releases, storageClasses, written }: Cluster): 
 
 /** What the drivers find wrong with their releases and classes, under one rule's id. */
 export function driverPitfalls(id: Pitfall['rule']): (cluster: Cluster) => Observation[] {
-  return (cluster) => allPitfalls(cluster).filter(({ rule }) => rule === id);
+  return (cluster) => [...allPitfalls(cluster), ...systemPitfalls(cluster)].filter(({ rule }) => rule === id);
+}
+
+/** The errors that a change brings to a storage system. Many show only in a render, such as the version of its image. */
+export function newPitfalls(id: Pitfall['rule']): (comparison: Comparison) => Observation[] {
+  const errorsOf = (cluster: Cluster): Found[] =>
+    systemPitfalls(cluster).filter(({ rule, severity = 'error' }) => rule === id && severity === 'error');
+  const keyOf = ({ subject, at, hint }: Found): string => [subject.target, ...at, hint].join(' ');
+  return ({ before, after }) => {
+    const known = new Set(errorsOf(before).map(keyOf));
+    return errorsOf(after).filter((one) => !known.has(keyOf(one)));
+  };
 }

@@ -73,7 +73,7 @@ export const TABLES = {
     ['a misspelt one', written(nfs({ subdri: 'a' })), FAST],
     ["the same in a chart's class", rendered(nfs({ subdri: 'a' })), FAST],
     ["a snapshot class's", written(snapshotClass(NFS_CSI, { parameters: { bogus: 'a' } })), SNAP],
-    ["an unknown driver's", written(fast(SMB_CSI, { parameters: { subdri: 'a' } }))],
+    ["an unknown driver's", written(fast('csi.example.com', { parameters: { subdri: 'a' } }))],
   ],
 
   'unsafe-path': [

@@ -2,7 +2,7 @@ import type { TSchema } from '@sinclair/typebox';
 import { own } from '../../core/data';
 import type { StringMap } from '../../core/kubernetes/object';
 import { suggestion } from '../../core/suggest';
-import type { Pitfall } from './driver';
+import type { Pitfall } from './pitfall';
 
 export const FS_TYPE = 'csi.storage.k8s.io/fstype';
 
@@ -24,6 +24,15 @@ export function missingParameters(parameters: StringMap, needed: readonly string
   return needed
     .filter((key) => !own(parameters, key))
     .map((key) => badParameter(key, `The driver needs the parameter ${key}.`, `Set ${key}.`));
+}
+
+/** A class whose volumes are all made by hand needs no parameters, so these are warnings. */
+export function parametersToProvision(parameters: StringMap, needed: readonly string[]): Pitfall[] {
+  return missingParameters(parameters, needed).map((one) => ({
+    ...one,
+    severity: 'warning',
+    message: `${one.message} Without it, only volumes that are made by hand can have this class.`,
+  }));
 }
 
 /** `outcome` is what the driver does with a key that it does not know. */
@@ -89,4 +98,11 @@ export function unsafePath(key: string, deletes: boolean, message: string, hint:
     hint,
     at: ['parameters', key],
   };
+}
+
+/** For a driver that reads parameter names in any case. */
+export function spelledAs(known: readonly string[], parameters: StringMap): StringMap {
+  const spell = (key: string): string =>
+    known.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
+  return Object.fromEntries(Object.entries(parameters).map(([key, value]) => [spell(key), value]));
 }

@@ -1,0 +1,63 @@
+import type { ClassResource } from '../../core/model/resource';
+import { oneOf, text } from '../props/fields';
+import {
+  invalidParameters,
+  parametersToProvision,
+  spelledAs,
+  unknownParameters,
+  unknownTokens,
+  unsafePath,
+} from './parameters';
+import type { Pitfall } from './pitfall';
+import { RENAMED } from './storage';
+import type { System } from './system';
+
+const SECRET = 'csi.storage.k8s.io/provisioner-secret-name';
+
+const FIELDS = {
+  source: text('The share.', { pattern: '^[/\\\\]{2}[^/\\\\]', expects: 'the form //host/share' }),
+  subDir: text("Each volume's folder."),
+  onDelete: oneOf('What deleting a volume does to its folder.', ['delete', 'retain', 'archive']),
+};
+
+function folderPitfalls(subDir: string, removes: boolean): Pitfall[] {
+  const has = (token: string): boolean => subDir.includes(`\${${token}}`);
+  const isOwn = has('pv.metadata.name') || (has('pvc.metadata.name') && has('pvc.metadata.namespace'));
+  const examples = '${pv.metadata.name}, or both ${pvc.metadata.namespace} and ${pvc.metadata.name}';
+  const shared =
+    'Different claims can get the same subDir, and deleting one of them removes the data of all.';
+  return [
+    ...unknownTokens('subDir', subDir, /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/, examples),
+    ...(removes && !isOwn
+      ? [unsafePath('subDir', true, shared, `Add ${examples}, or set onDelete: retain.`)]
+      : []),
+  ];
+}
+
+function classPitfalls({ parameters: given, deletes, mountOptions }: ClassResource): Pitfall[] {
+  const parameters = spelledAs(Object.keys(FIELDS), given);
+  const { source, subDir } = parameters;
+  const onDelete = (parameters.onDelete || 'delete').toLowerCase();
+  const canMount = Boolean(parameters[SECRET]) || mountOptions.includes('guest');
+  const noFolder = `Without ${SECRET} or subDir the driver makes no folder, so all volumes share the root of the share.`;
+  return [
+    ...parametersToProvision(parameters, ['source']),
+    ...unknownParameters(parameters, Object.keys(FIELDS), 'rejects'),
+    ...invalidParameters({ ...parameters, onDelete }, FIELDS),
+    ...(subDir ? folderPitfalls(subDir, deletes && canMount && onDelete !== 'retain') : []),
+    ...(source && !subDir && !canMount
+      ? [unsafePath('source', false, noFolder, `Set ${SECRET} and -namespace.`)]
+      : []),
+  ];
+}
+
+export const smb: System = {
+  name: 'csi-driver-smb',
+  storage: {
+    charts: ['csi-driver-smb'],
+    images: /(^|\/)(smbplugin|smb-csi)$/,
+    provisioners: /^smb\.csi\.k8s\.io$/,
+    names: [{ key: 'driver.name', fallback: 'smb.csi.k8s.io', option: '--drivername', ...RENAMED }],
+    classPitfalls,
+  },
+};

@@ -1,0 +1,19 @@
+import { load } from 'js-yaml';
+import { textAt } from '../data';
+import type { KubeObject } from './object';
+
+function textIn(object: KubeObject, name: string): string | undefined {
+  const data = textAt(object, ['data', name]);
+  if (object.kind !== 'Secret') return object.kind === 'ConfigMap' ? data : undefined;
+  return textAt(object, ['stringData', name]) ?? (data && Buffer.from(data, 'base64').toString());
+}
+
+/** A YAML or JSON file in a ConfigMap or Secret. Undefined where the object has none that parses. */
+export function configFile(object: KubeObject, name: string): unknown {
+  const text = textIn(object, name);
+  try {
+    return text === undefined ? undefined : load(text, { json: true });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,73 @@
+import { ungranted, type Grant } from '../../../core/kubernetes/rbac';
+
+/** One job of a storage driver. */
+export interface Duty {
+  /** Matches the images that do it. */
+  readonly images: RegExp;
+  readonly needs: readonly Grant[];
+  readonly failure: string;
+}
+
+function grants(verbs: string, resource: string, group = ''): Grant[] {
+  return verbs.split(' ').map((verb) => ({ verb, group, resource, name: '*' }));
+}
+
+const STORAGE = 'storage.k8s.io';
+
+export const DUTIES: readonly Duty[] = [
+  {
+    images: /provisioner|longhorn-manager/,
+    needs: [
+      ...grants('list watch create delete', 'persistentvolumes'),
+      ...grants('list watch', 'persistentvolumeclaims'),
+      ...grants('list watch', 'storageclasses', STORAGE),
+    ],
+    failure: 'no volume can be made or removed',
+  },
+  {
+    images: /attacher|longhorn-manager/,
+    needs: [
+      ...grants('list watch', 'persistentvolumes'),
+      ...grants('list watch patch', 'volumeattachments', STORAGE),
+      ...grants('patch', 'volumeattachments/status', STORAGE),
+    ],
+    failure: 'no volume can be attached',
+  },
+  {
+    images: /(csi|external)-resizer/,
+    needs: [
+      ...grants('list watch patch', 'persistentvolumes'),
+      ...grants('patch', 'persistentvolumeclaims/status'),
+    ],
+    failure: 'no volume can grow',
+  },
+  {
+    images: /(csi|external)-snapshotter|snapshot-controller/,
+    needs: grants('list watch', 'volumesnapshotcontents', 'snapshot.storage.k8s.io'),
+    failure: 'no snapshot can be taken',
+  },
+];
+
+/** What some duties need that was granted before and no longer is. */
+export function lostNeeds(
+  duties: readonly Duty[],
+  before: readonly Grant[],
+  after: readonly Grant[],
+): Grant[] {
+  const lacking = ungranted(
+    duties.flatMap(({ needs }) => needs),
+    after,
+  );
+  return lacking.filter((grant) => ungranted([grant], before).length === 0);
+}
+
+/** Whether these rights are those of a driver: nothing else makes or attaches volumes. */
+export function servesVolumes(held: readonly Grant[]): boolean {
+  const signs = [...grants('create', 'persistentvolumes'), ...grants('patch', 'volumeattachments', STORAGE)];
+  return (
+    ungranted(
+      signs,
+      held.filter(({ resource }) => resource !== '*'),
+    ).length < signs.length
+  );
+}
