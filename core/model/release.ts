@@ -39,6 +39,8 @@ export interface Release extends Subject {
   readonly integerParameters: readonly { readonly name: string; readonly path: Path }[];
   /** The chart's folder, when it lies in the same checkout as the Application. */
   readonly localChart?: string;
+  /** The top of that checkout, which no link or dependency of the chart may leave. */
+  readonly localTop?: string;
   /** Why the release cannot be rendered as Argo CD would, and whether that would stop Argo CD too. */
   readonly obstacle?: string;
   readonly isBroken?: boolean;

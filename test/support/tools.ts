@@ -9,6 +9,7 @@ export const TOOLS_DIR = join(__dirname, '../../.tools');
 export const TOOLS = {
   helm: { program: 'helm', spec: 'kubernetes-helm=4.2.0', args: ['version'], accepts: /Version:"v4\./ },
   helm3: { program: 'helm', spec: 'kubernetes-helm=3.19.0', args: ['version'], accepts: /Version:"v3\./ },
+  kustomize: { program: 'kustomize', spec: 'kustomize=5.8.1', args: ['version'], accepts: /v5\.8\.[1-9]/ },
   etcd: { program: 'etcd', spec: 'etcd=3.4.16', args: ['--version'], accepts: /Version: 3\./ },
   'kube-apiserver': {
     program: 'kube-apiserver',

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, posix, relative, sep } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { compareText, type Data } from '../../../core/data';
 import { codeOf, Failure, InputError } from '../../../core/errors';
@@ -85,18 +85,25 @@ export async function readArchive(path: string, name: string): Promise<ChartFile
 export async function readFolder(folder: string, boundary: string, name: string): Promise<ChartFiles> {
   const collector = new Collector(name);
   const top = realpathSync(boundary);
+  const isOurs = (path: string): boolean =>
+    isInside(top, path) && !relative(top, path).split(sep).includes('.git');
   const visit = async (prefix: string): Promise<void> => {
     for (const entry of readdirSync(join(folder, prefix)).filter((one) => one !== '.git')) {
       const path = join(folder, prefix, entry);
-      const stats = statSync(path, { throwIfNoEntry: false });
-      if (stats && !isInside(top, realpathSync(path)))
+      const stats = existsSync(path) ? statSync(path) : undefined;
+      if (stats && !isOurs(realpathSync(path)))
         collector.refuse(`links out of its repository at ${prefix}${entry}`);
+      if (stats?.isDirectory() && isInside(realpathSync(path), realpathSync(join(folder, prefix))))
+        collector.refuse(`links to itself at ${prefix}${entry}`);
       collector.reserve(stats?.size ?? 0);
       if (stats?.isDirectory()) await visit(`${prefix}${entry}/`);
       else if (stats?.isFile()) await collector.add(prefix + entry, readFileSync(path));
     }
   };
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) await visit('');
+  const real = existsSync(folder) ? realpathSync(folder) : undefined;
+  if (real === undefined ? !isInside(boundary, folder) : !isOurs(real))
+    collector.refuse('lies outside its repository');
+  if (real !== undefined && statSync(real).isDirectory()) await visit('');
   return collector.result();
 }
 

@@ -1,13 +1,22 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { canonical, mapsAt, cached, textAt } from '../../../core/data';
+import { canonical, cached } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { chartNameOf, type Release, type RenderedRelease } from '../../../core/model/release';
 import { isCommit, isPinned } from '../../../core/versions';
 import { findUp } from '../tree/files';
 import { Cache } from './cache';
-import { digestOf, readArchive, readFolder, subchartsOf, yamlFile, type ChartFiles } from './chart-files';
-import { checkOut, describeChart, isInGit, pullChart, Unreachable, type ChartRef } from './download';
+import { digestOf, readArchive, readFolder, type ChartFiles } from './chart-files';
+import { missingDependencies, newestIn } from './dependencies';
+import {
+  checkOut,
+  describeChart,
+  isInGit,
+  pullChart,
+  Unavailable,
+  Unreachable,
+  type ChartRef,
+} from './download';
 import type { Toolbox } from './toolbox';
 
 export interface Chart {
@@ -36,10 +45,13 @@ export class ChartStore {
   }
 
   public chartOf(release: Release): Promise<Chart> {
-    const { localChart: folder, chartName } = release;
+    const { localChart: folder, localTop, chartName } = release;
     if (folder === undefined) return this.get(refOf(release));
     return cached(this.charts, folder, async () =>
-      toChart(await this.withDependencies(folder, findUp(folder, '.git') ?? folder, chartName), 'folder'),
+      toChart(
+        await this.withDependencies(folder, localTop ?? findUp(folder, '.git') ?? folder, chartName),
+        'folder',
+      ),
     );
   }
 
@@ -51,9 +63,15 @@ export class ChartStore {
   }
 
   private async supplied(ref: ChartRef, charts: string): Promise<Chart> {
+    const prefix = `${chartNameOf(ref)}-`;
+    const offered = (existsSync(charts) ? readdirSync(charts) : []).filter((one) => one.startsWith(prefix));
+    const newest = newestIn(
+      ref.version,
+      offered.map((one) => one.slice(prefix.length).replace(/\.tgz$/, '')),
+    );
     const version = ref.version.replace(/^v/, '');
-    const [stem = '', ...others] = [ref.version, version, `v${version}`].map((one) =>
-      `${chartNameOf(ref)}-${one}`.replace(/[/\\]/g, '_'),
+    const [stem = '', ...others] = [ref.version, version, `v${version}`, newest ?? version].map((one) =>
+      `${prefix}${one}`.replace(/[/\\]/g, '_'),
     );
     for (const path of [stem, ...others].map((one) => resolve(charts, one))) {
       if (existsSync(`${path}.tgz`))
@@ -61,7 +79,7 @@ export class ChartStore {
       if (existsSync(path))
         return toChart(await this.withDependencies(path, path, describeChart(ref)), 'folder');
     }
-    throw new Failure(
+    throw new Unavailable(
       `${describeChart(ref)} is not in ${charts}.`,
       `Put it there as ${stem}.tgz or ${stem}/.`,
     );
@@ -69,10 +87,12 @@ export class ChartStore {
 
   private async fetch(ref: ChartRef): Promise<Chart> {
     const key = canonical(ref);
-    const entry = isPinned(ref.version, isInGit(ref)) ? this.cache.get(key) : undefined;
+    const isFixed = isPinned(ref.version, isInGit(ref));
+    const entry = isFixed || this.tools.isOffline ? this.cache.get(key) : undefined;
     const stored = entry && new Map(entry.map(([path, content]) => [path, Buffer.from(content, 'base64')]));
     // A commit cannot change.
-    if (stored && (isCommit(ref.version) || !this.mustRefetch(ref))) return toChart(stored, 'cache');
+    if (stored && isFixed && (isCommit(ref.version) || !this.mustRefetch(ref)))
+      return toChart(stored, 'cache');
     try {
       const files = await this.download(ref);
       this.cache.set(
@@ -88,8 +108,8 @@ export class ChartStore {
 
   private async download(ref: ChartRef): Promise<ChartFiles> {
     if (!isInGit(ref)) return pullChart(this.tools, ref);
-    const { top, folder } = await checkOut(this.tools, ref);
-    return this.withDependencies(folder, top, describeChart(ref));
+    const top = await checkOut(this.tools, ref.repo, ref.version, describeChart(ref));
+    return this.withDependencies(join(top, ref.path ?? ''), top, describeChart(ref));
   }
 
   /** Adds what `helm dependency build` would, as Argo CD does for a chart in Git, but through this store. */
@@ -97,18 +117,23 @@ export class ChartStore {
     if (depth > MAX_DEPENDENCY_DEPTH)
       throw new Failure(`The chart ${name} depends on itself.`, 'Check its Chart.yaml.');
     const files = new Map(await readFolder(folder, top, name));
-    const present = subchartsOf(files).map((one) => yamlFile(one, 'Chart.yaml').name);
-    const listed = (...paths: string[]): ReturnType<typeof mapsAt> =>
-      paths.flatMap((path) => mapsAt(yamlFile(files, path), 'dependencies'));
-    for (const dependency of listed('Chart.yaml', 'requirements.yaml')) {
-      const [chart = '', repo = ''] = [textAt(dependency, 'name'), textAt(dependency, 'repository')];
-      if (present.includes(chart) || !repo.includes('://') || !/^\w[\w.-]*$/.test(chart)) continue;
-      const locked = listed('Chart.lock', 'requirements.lock').find((one) => one.name === chart);
-      const version = String((locked ?? dependency).version);
-      const added = repo.startsWith('file://')
-        ? await this.withDependencies(resolve(folder, repo.slice('file://'.length)), top, chart, depth + 1)
-        : (await this.get({ repo, chart, version })).files;
-      for (const [path, content] of added) files.set(`charts/${chart}/${path}`, content);
+    const added = await Promise.all(
+      missingDependencies(files, name).map(async (ref) => {
+        const dependency = ref.repo.startsWith('file://')
+          ? await this.withDependencies(
+              resolve(folder, ref.repo.slice('file://'.length)),
+              top,
+              ref.chart,
+              depth + 1,
+            )
+          : (await this.get(ref)).files;
+        return [ref.chart, dependency] as const;
+      }),
+    );
+    for (const [index, [chart, dependency]] of added.entries()) {
+      // Aliases may name two versions of one chart.
+      const place = files.has(`charts/${chart}/Chart.yaml`) ? `${chart}-${index}` : chart;
+      for (const [path, content] of dependency) files.set(`charts/${place}/${path}`, content);
     }
     return files;
   }

@@ -60,6 +60,9 @@ export class ReleaseRenderer {
   public async render(release: Release, facts: ClusterFacts, crds: readonly string[]): Promise<HelmRender> {
     const { obstacle, isBroken } = release;
     if (obstacle !== undefined) return { state: isBroken ? 'failed' : 'skipped', release, reason: obstacle };
+    // Helm would run it with access to this machine's environment.
+    if (release.releaseName.includes('{{'))
+      return { state: 'skipped', release, reason: 'The release name is a template, which Stowage does not run.' };
     try {
       return await this.template(release, await this.store.chartOf(release), facts, crds);
     } catch (error) {
@@ -67,7 +70,8 @@ export class ReleaseRenderer {
         return { state: 'skipped', release, reason: 'The chart could not be rendered.', failure: error };
       if (!(error instanceof InputError)) throw error;
       const reason = hideSecrets(error.message, release.values, unclearedTexts(release.values));
-      return { state: 'failed', release, reason: `In its output, line ${error.line}: ${reason}` };
+      const place = error.line === undefined ? '' : `In its output, line ${error.line}: `;
+      return { state: 'failed', release, reason: place + reason };
     }
   }
 

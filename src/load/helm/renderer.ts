@@ -9,6 +9,7 @@ import { writeTree } from '../tree/files';
 import { scratchFolder } from '../tree/scratch';
 import { Cache } from './cache';
 import type { Chart } from './chart-store';
+import { withLocalSchemas } from './schemas';
 import type { Toolbox } from './toolbox';
 
 /** All that decides what `helm template` prints. */
@@ -98,13 +99,14 @@ export class Renderer {
     const { chart, release, values, skipSchema } = request;
     const folder = cached(this.folders, chart.digest, () => {
       const made = scratchFolder();
-      writeTree(made, chart.files);
+      writeTree(made, withLocalSchemas(chart.files));
       return made;
     });
     const args = [
       ...flagsOf(request),
       ...(skipSchema && atLeast(helm, '3.16') ? ['--skip-schema-validation'] : []),
-      ...release.chartValueFiles.map((file) => `--values=${join(folder, file)}`),
+      // Helm reads this flag as CSV, where a comma in a name would begin another path or a URL.
+      ...release.chartValueFiles.map((file) => `--values="${join(folder, file).replaceAll('"', '""')}"`),
       '--values=-',
     ];
     const { ok, stdout, stderr } = await this.tools.helm(['template', folder, ...args], toYaml(values));

@@ -13,14 +13,16 @@ export interface HelmOptions {
   /** No network at all, which `charts` implies. */
   readonly offline?: boolean;
   readonly cacheDir?: string;
-  /** Milliseconds that one call of Helm or Git may take. */
+  /** Milliseconds that one call of Helm, Kustomize or Git may take. */
   readonly timeout: number;
   readonly onProgress?: (text: string) => void;
 }
 
-/** What one run shares: Helm, and a limit on how many run at once. */
+/** What one run shares: Helm and Kustomize, and a limit on how many run at once. */
 export class Toolbox {
   public readonly cacheDir: string;
+  /** The folder of each repository and revision that has been asked for. */
+  public readonly repositories = new Map<string, Promise<string>>();
   private readonly limit = pLimit(availableParallelism() + 1);
   private knownVersion?: Promise<string>;
   private scratchRoot?: string;
@@ -29,17 +31,25 @@ export class Toolbox {
     this.cacheDir = resolve(options.cacheDir ?? defaultCacheDir());
   }
 
-  /** Helm says no with exit code 1. Any other is a crash, which says nothing about the chart. */
-  public async helm(args: readonly string[], input?: string): Promise<Outcome> {
+  public get isOffline(): boolean {
+    return this.options.offline === true || this.options.charts !== undefined;
+  }
+
+  public helm(args: readonly string[], input?: string): Promise<Outcome> {
+    return this.run('helm', args, input);
+  }
+
+  /** Helm and Kustomize say no with exit code 1. Any other is a crash, which says nothing about the chart. */
+  public async run(program: string, args: readonly string[], input?: string): Promise<Outcome> {
     const outcome = await this.limit(() =>
-      run('helm', args, { input, cwd: this.scratch(), timeoutMs: this.options.timeout, asGroup: true }),
+      run(program, args, { input, cwd: this.scratch(), timeoutMs: this.options.timeout, asGroup: true }),
     );
     if (outcome.code <= 1) return outcome;
     // A panic may quote any value, so only the words of Go's runtime are passed on.
     const cause = /^(?:fatal error|panic: runtime error): ([a-z :]+)/m.exec(outcome.stderr)?.[1]?.trim();
     throw new Failure(
-      `helm ${args[0]} crashed with exit code ${outcome.code}${cause ? ` (${cause})` : ''}.`,
-      'Check the free memory and the installation of Helm, and run again.',
+      `${program} ${args[0]} crashed with exit code ${outcome.code}${cause ? ` (${cause})` : ''}.`,
+      `Check the free memory and the installation of ${program}, and run again.`,
     );
   }
 

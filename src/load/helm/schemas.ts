@@ -1,0 +1,51 @@
+import { canonical, isList, isMap, sameData } from '../../../core/data';
+import type { ChartFiles } from './chart-files';
+
+const REFERENCE = /^\$(ref|dynamicRef|recursiveRef)$/;
+/** Helm has these built in, and fetches any other. */
+const KNOWN_DRAFT = /^https?:\/\/json-schema\.org\/(draft-0[467]\/|draft\/(2019-09|2020-12)\/)?schema#?$/;
+
+function leadsOut(key: string, value: unknown): boolean {
+  if (typeof value !== 'string') return false;
+  return REFERENCE.test(key) ? !value.startsWith('#') : key === '$schema' && !KNOWN_DRAFT.test(value);
+}
+
+type Entry = readonly [key: string, value: unknown];
+
+function rewritten(schema: unknown, rewrite: (entry: Entry) => Entry[]): unknown {
+  if (isList(schema)) return schema.map((one) => rewritten(one, rewrite));
+  if (!isMap(schema)) return schema;
+  return Object.fromEntries(
+    Object.entries(schema)
+      .flatMap(rewrite)
+      .map(([key, value]) => [key, rewritten(value, rewrite)]),
+  );
+}
+
+/** A reference that is gone allows anything, and these keywords would turn that into a refusal. */
+function loosened([key, value]: Entry): Entry[] {
+  if (key === 'unevaluatedProperties') return [];
+  if (!['oneOf', 'not', 'if'].includes(key) || !canonical(value).includes('"$ref"')) return [[key, value]];
+  return key === 'oneOf' ? [['anyOf', value]] : [];
+}
+
+function localSchema(content: Buffer): Buffer {
+  if (content.length === 0) return content;
+  try {
+    const schema: unknown = JSON.parse(content.toString().replace(/^\ufeff/, ''));
+    const withoutOutside = (entry: Entry): Entry[] => (leadsOut(...entry) ? [] : [entry]);
+    if (sameData(schema, rewritten(schema, withoutOutside))) return content;
+    return Buffer.from(JSON.stringify(rewritten(schema, (entry) => withoutOutside(entry).flatMap(loosened))));
+  } catch {
+    // Helm is to refuse it too, and not find a reference in the part that it can read.
+    return Buffer.from('{');
+  }
+}
+
+/** Helm follows a schema's references to any URL and to any file of this machine. Without them, the rest still holds. */
+export function withLocalSchemas(files: ChartFiles): ChartFiles {
+  const isSchema = (path: string): boolean => /(^|\/)values\.schema\.json$/i.test(path);
+  return new Map(
+    Array.from(files, ([path, content]) => [path, isSchema(path) ? localSchema(content) : content]),
+  );
+}

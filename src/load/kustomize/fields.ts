@@ -1,0 +1,83 @@
+import { posix } from 'node:path';
+import { isList, isMap, own, type Data } from '../../../core/data';
+
+/** Gives a field's value as it is in the scratch copy. */
+type Rewrite = (value: unknown) => unknown;
+type Fields = Readonly<Record<string, Rewrite>>;
+
+/** Each takes a name as it is written, and gives the name of its copy. */
+export interface Copier {
+  readonly file: (name: string) => string;
+  readonly fileOrBase: (name: string) => string;
+  /** For a text that is either a file's name or its content. */
+  readonly fileOrInline: (text: string) => string;
+}
+
+const fold = (key: string): string => key.toUpperCase().toLowerCase();
+
+/** Go matches keys in any case, so `Resources` names files as `resources` does. */
+export function spelledAs(names: readonly string[], data: Data): Data {
+  const spellings = new Map(names.map((name) => [fold(name), name]));
+  return Object.fromEntries(
+    Object.entries(data).map(([key, value]) => [spellings.get(fold(key)) ?? key, value]),
+  );
+}
+
+function rewritten(data: Data, fields: Fields): Data {
+  const entries = Object.entries(spelledAs(Object.keys(fields), data));
+  return Object.fromEntries(entries.map(([key, value]) => [key, own(fields, key)?.(value) ?? value]));
+}
+
+// A value of the wrong type stays, for Kustomize to refuse.
+const text =
+  (copy: (name: string) => string): Rewrite =>
+  (value) =>
+    typeof value === 'string' && value !== '' ? copy(value) : value;
+const list =
+  (item: Rewrite): Rewrite =>
+  (value) =>
+    isList(value) ? value.map(item) : value;
+const map =
+  (fields: Fields): Rewrite =>
+  (value) =>
+    isMap(value) ? rewritten(value, fields) : value;
+
+function generatorFields({ file }: Copier): Fields {
+  const withKey = (source: string): string => {
+    const [, key = posix.basename(source), name = source] = /^([^=]*)=(.*)$/s.exec(source) ?? [];
+    return `${key}=${file(name)}`;
+  };
+  return { files: list(text(withKey)), envs: list(text(file)), env: text(file) };
+}
+
+/** A kustomization with every name of a file replaced, but for those of charts and plugins. */
+export function withCopiedFiles(kustomization: Data, copier: Copier): Data {
+  const [file, bases] = [text(copier.file), list(text(copier.fileOrBase))];
+  const [withPaths, generators] = [list(map({ path: file })), list(map(generatorFields(copier)))];
+  return rewritten(kustomization, {
+    resources: bases,
+    bases,
+    components: bases,
+    crds: list(file),
+    configurations: list(file),
+    openapi: map({ path: file }),
+    patches: withPaths,
+    patchesJson6902: withPaths,
+    patchesStrategicMerge: list(text(copier.fileOrInline)),
+    replacements: withPaths,
+    configMapGenerator: generators,
+    secretGenerator: generators,
+  });
+}
+
+/** The same for the configuration of a built-in generator or transformer. */
+export function pluginWithCopiedFiles(config: Data, copier: Copier): Data {
+  const file = text(copier.file);
+  return rewritten(config, {
+    ...generatorFields(copier),
+    path: file,
+    paths: list(text(copier.fileOrInline)),
+    replacements: list(map({ path: file })),
+    targetFilePath: file,
+  });
+}

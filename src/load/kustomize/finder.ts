@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import { InputError } from '../../../core/errors';
+import type { Snapshot } from '../tree/snapshot';
+import { isFolder, linkTargets, lookUp, type Place } from './places';
+import { isHttp, mayBeRepository } from './remotes';
+
+export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+/** Finds what kustomizations name, and remembers all that it looked for. */
+export class Finder {
+  /** Paths in the repository under review. */
+  public readonly inputs = new Set<string>();
+  /** URLs that are yet to be fetched, each with whether it may be a base. */
+  public readonly wanted = new Map<string, boolean>();
+
+  public constructor(
+    private readonly snapshot: Snapshot,
+    private readonly fetched: ReadonlyMap<string, Place>,
+  ) {}
+
+  public note(from: Place, name: string): void {
+    const path = posix.join(from.path, name).replace(/\/$/, '');
+    if (from.snapshot === this.snapshot && !path.startsWith('../')) this.inputs.add(path);
+  }
+
+  /** A folder is no input by being found: only what is read in it is. */
+  public lookUp(from: Place, name: string): Place | undefined {
+    const top = { snapshot: from.snapshot, path: '.' };
+    const found = lookUp(from, name, (path) => this.note(top, path));
+    if (found && !isFolder(found)) this.note(top, found.path);
+    return found;
+  }
+
+  public local(from: Place, name: string): Place {
+    const found = this.lookUp(from, name);
+    if (found) return found;
+    throw new InputError(
+      `${posix.join(from.path, name)}, which the kustomization needs, does not exist.`,
+      'Check the path.',
+    );
+  }
+
+  /** Undefined for a URL that is yet to be fetched. */
+  public find(from: Place, name: string, mayBeBase: boolean): Place | undefined {
+    if (
+      isHttp(name) ||
+      (mayBeBase && mayBeRepository(name) && !from.snapshot.has(posix.join(from.path, name)))
+    ) {
+      if (!this.fetched.has(name)) this.wanted.set(name, mayBeBase);
+      return this.fetched.get(name);
+    }
+    const found = this.local(from, name);
+    if (mayBeBase || !isFolder(found)) return found;
+    throw new InputError(`${found.path} is a folder, where the kustomization needs a file.`, 'Name a file.');
+  }
+
+  public kustomization(folder: Place): Place {
+    const [file, second] = KUSTOMIZATION_NAMES.flatMap((name) => this.lookUp(folder, name) ?? []).filter(
+      (one) => !isFolder(one),
+    );
+    if (file && !second) return file;
+    throw new InputError(
+      `${folder.path} has ${file ? 'more than one kustomization' : 'no kustomization.yaml'}.`,
+      'Give it exactly one.',
+    );
+  }
+
+  public chart(from: Place, name: string): Place | undefined {
+    const found = this.lookUp(from, name);
+    if (!found || !isFolder(found)) return undefined;
+    for (const path of [found.path, ...linkTargets(found)]) this.note({ ...found, path: '.' }, path);
+    return found;
+  }
+}

@@ -1,0 +1,168 @@
+import { readFileSync, rmSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { cached, canonical, compareText, textAt, unlessEmpty, mapAt, withValue } from '../../../core/data';
+import { InputError, Unfollowable } from '../../../core/errors';
+import { hideSecrets } from '../../../core/hiding';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { inMebibytes, LIMITS } from '../../../core/limits';
+import { toYaml } from '../../../core/yaml-text';
+import { Cache, sha256 } from '../helm/cache';
+import type { World } from '../helm/chance';
+import type { ChartStore } from '../helm/chart-store';
+import type { Toolbox } from '../helm/toolbox';
+import { steadyObjects, type SteadyObject } from '../helm/unstable';
+import { resourcesIn } from '../manifests/documents';
+import { writeTree } from '../tree/files';
+import { scratchFolder } from '../tree/scratch';
+import type { Snapshot } from '../tree/snapshot';
+import { toData } from '../yaml/nodes';
+import { parseMap } from '../yaml/parse';
+import { copyChart } from './chart-copy';
+import { KUSTOMIZATION_NAMES } from './finder';
+import type { InflatedChart } from './helm-charts';
+import type { KustomizeJob } from './job';
+import { absolute, type Place } from './places';
+import { Plan } from './plan';
+import { findProgram, runBuild, type Program } from './program';
+import { Remotes } from './remotes';
+
+export type { InflatedChart, KustomizeJob };
+
+export interface Survey {
+  /** The files and folders of the snapshot that the build can read, named ones that do not exist too. */
+  readonly inputs: readonly string[];
+  readonly charts: readonly InflatedChart[];
+  readonly hasRemotes: boolean;
+}
+
+export interface BuiltObject extends SteadyObject {
+  /** The file of the snapshot that it came from. */
+  readonly file?: string;
+  /** The index in the survey's charts. */
+  readonly chart?: number;
+}
+
+const ORIGIN = ['metadata', 'annotations', 'config.kubernetes.io/origin'];
+const MAX_REMOTE_DEPTH = 8;
+
+export function hasKustomization(snapshot: Snapshot, folder: string): boolean {
+  return KUSTOMIZATION_NAMES.some((name) => snapshot.has(posix.join(folder, name)));
+}
+
+/** Runs nothing, and never throws. */
+export function surveyKustomization(job: KustomizeJob): Survey {
+  const { finder, charts } = new Plan(job);
+  return {
+    inputs: [...finder.inputs].sort(compareText),
+    charts: charts.map(({ inflated }) => inflated),
+    hasRemotes: finder.wanted.size > 0,
+  };
+}
+
+function contentOf(place: Place): Buffer {
+  const stats = statSync(absolute(place));
+  if (stats.isFile() && stats.size <= LIMITS.manifestBytes) return readFileSync(absolute(place));
+  throw new Unfollowable(
+    `${place.path} is not a regular file of at most ${inMebibytes(LIMITS.manifestBytes)}.`,
+  );
+}
+
+/** Kustomize says in an annotation which file or generator made each object. */
+function withOrigin(built: SteadyObject, plan: Plan, snapshot: Snapshot): BuiltObject {
+  const annotation = textAt(built.object, ORIGIN);
+  if (annotation === undefined) return built;
+  const origin = toData(parseMap(annotation));
+  const path = posix.join(plan.root, textAt(origin, 'path') ?? textAt(origin, 'configuredIn') ?? '');
+  const chart = plan.charts[Number(/^charts\/(\d+)\//.exec(path)?.[1])];
+  const place = chart?.namedIn ?? plan.copies.get(path);
+  const annotations = unlessEmpty(mapAt(withValue(built.object, ORIGIN, undefined), 'metadata.annotations'));
+  const object = plan.keepsOrigins
+    ? built.object
+    : withValue(built.object, 'metadata.annotations', annotations);
+  if (place?.snapshot !== snapshot) return { ...built, object };
+  const surveyed = plan.charts.filter(({ namedIn }) => namedIn.snapshot === snapshot);
+  return { ...built, object, file: place.path, chart: chart && surveyed.indexOf(chart) };
+}
+
+/** Builds kustomizations as Argo CD would, with Helm enabled and files allowed anywhere in their repository. */
+export class Kustomizer {
+  private readonly cache: Cache<string>;
+  private readonly remotes: Remotes;
+  private readonly builds = new Map<string, Promise<KubeObject[]>>();
+  private program?: Promise<Program>;
+
+  public constructor(
+    private readonly tools: Toolbox,
+    private readonly store: ChartStore,
+  ) {
+    this.cache = new Cache(join(tools.cacheDir, 'builds'));
+    this.remotes = new Remotes(tools);
+  }
+
+  /** Throws an InputError where Argo CD would fail too, an Unfollowable where only Stowage does, or a Failure. */
+  public async build(job: KustomizeJob): Promise<BuiltObject[]> {
+    const plan = await this.plan(job);
+    const program = await (this.program ??= findProgram(this.tools));
+    const charts = await Promise.all(plan.charts.map((one, index) => copyChart(one, index, job, this.store)));
+    const helm = charts.length > 0 ? await this.tools.helmVersion() : '';
+    const files = [
+      ...Array.from(plan.copies, ([path, place]) => [path, contentOf(place)] as const),
+      ...Array.from(
+        plan.made,
+        ([path, made]) => [path, typeof made === 'string' ? made : toYaml(made)] as const,
+      ),
+    ];
+    const digests = files.map(([path, content]) => [path, sha256(content)]);
+    const digest = sha256(
+      canonical([program.version, helm, plan.root, digests, charts.map(({ key }) => key)]),
+    );
+
+    const hide = (text: string): string =>
+ charts.reduce((rest, one) => one.hide(rest), hideSecrets(text, [...plan.made.values()]));
+    const run = async (world?: World): Promise<string> => {
+      const top = scratchFolder();
+      writeTree(top, [...files, ...charts.flatMap((one) => one.files(world))]);
+      const output = await runBuild(this.tools, program, top, plan.root, hide);
+      rmSync(top, { recursive: true, force: true });
+      this.tools.options.onProgress?.(`Building ${job.folder}`);
+      return output;
+    };
+    // A chart may refuse a stand-in, as one that checks a password's strength does. Then chance has to do.
+    const inWorld = (world: World): Promise<KubeObject[]> =>
+      this.once(`${digest} ${world}`, () =>
+        run(world).catch((error: unknown) => {
+          if (error instanceof InputError) return run();
+          throw error;
+        }),
+      );
+    const objects = charts.some(({ isRandom }) => isRandom)
+      ? steadyObjects(...(await Promise.all([inWorld(0), inWorld(1)])))
+      : (await this.once(digest, run)).map((object) => ({ object }));
+    return objects.map((one) => withOrigin(one, plan, job.snapshot));
+  }
+
+  /** Each round fetches what the last one found, as a remote base may name more. */
+  private async plan(job: KustomizeJob): Promise<Plan> {
+    const fetched = new Map<string, Place>();
+    for (let round = 0; round <= MAX_REMOTE_DEPTH; round += 1) {
+      const plan = new Plan(job, fetched);
+      const [problem] = plan.problems;
+      if (problem) throw problem;
+      if (plan.finder.wanted.size === 0) return plan;
+      await Promise.all(
+        Array.from(plan.finder.wanted, async ([url, mayBeBase]) =>
+          fetched.set(url, await this.remotes.fetch(url, mayBeBase)),
+        ),
+      );
+    }
+    throw new Unfollowable(`${job.folder} has remote bases more than ${MAX_REMOTE_DEPTH} deep.`);
+  }
+
+  private once(key: string, run: () => Promise<string>): Promise<KubeObject[]> {
+    return cached(this.builds, key, async () => {
+      let output = this.cache.get(key);
+      if (output === undefined) this.cache.set(key, (output = await run()));
+      return resourcesIn(output, '', { allowDuplicateKeys: true }).map(({ object }) => object);
+    });
+  }
+}

@@ -1,0 +1,103 @@
+import { lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { join, posix, relative } from 'node:path';
+import { mapAt, type Data } from '../../../core/data';
+import { InputError, Unfollowable } from '../../../core/errors';
+import type { Location } from '../../../core/finding';
+import { withoutUrlCredentials } from '../../../core/secrets';
+import { toPosix } from '../tree/files';
+import type { Snapshot } from '../tree/snapshot';
+import { lineAt, toData, type Node } from '../yaml/nodes';
+import { parseYaml } from '../yaml/parse';
+
+/** A file or a folder, with no link on the way to it. */
+export interface Place {
+  readonly snapshot: Snapshot;
+  readonly path: string;
+}
+
+/** A node of a YAML file. */
+export interface Written extends Place {
+  readonly text: string;
+  readonly node: Node;
+}
+
+const MAX_LINKS = 40;
+
+export const absolute = ({ snapshot, path }: Place): string => join(snapshot.root, path);
+export const isFolder = (place: Place): boolean => statSync(absolute(place)).isDirectory();
+export const dataOf = (one: Written | undefined): Data => mapAt(one && toData(one.node), []);
+
+export function locationOf({ snapshot, path, text, node }: Written): Location {
+  return snapshot.shown ? { file: snapshot.shown(path), line: lineAt(text, node.offset) } : {};
+}
+
+/** Throws an InputError that names the file. */
+export function readDocuments(place: Place, inline?: string): Written[] {
+  try {
+    const text = inline ?? place.snapshot.read(place.path);
+    return parseYaml(text, { allowDuplicateKeys: true }).map((node) => ({ ...place, text, node }));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const message = `${place.path}${error.line && !inline ? `, line ${error.line}` : ''}: ${error.message}`;
+    // Without a line, it is past a limit of ours.
+    throw error.line === undefined ? new Unfollowable(message) : new InputError(message, error.hint);
+  }
+}
+
+function isInSubmodule(snapshot: Snapshot, path: string): boolean {
+  const listed = snapshot.has('.gitmodules') ? snapshot.read('.gitmodules') : '';
+  return [...listed.matchAll(/^[ \t]*path ?= ?(\S+)/gm)].some(([, folder]) =>
+    `${path}/`.startsWith(`${folder}/`),
+  );
+}
+
+function statsOf(place: Place): ReturnType<typeof lstatSync> {
+  try {
+    return lstatSync(absolute(place));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Follows a name, link by link, and never out of its repository. `note` hears of each path that decides the answer. */
+export function lookUp(from: Place, name: string, note: (path: string) => void): Place | undefined {
+  const { snapshot } = from;
+  const outside = (): Error =>
+    new Unfollowable(
+      `${withoutUrlCredentials(name)}, which ${from.path} names, leads out of the repository.`,
+    );
+  if (posix.isAbsolute(name)) throw outside();
+  let [path, steps] = ['.', posix.join(from.path, name).split('/')];
+  for (let links = 0, step; (step = steps.shift()) !== undefined;) {
+    const next = posix.join(path, step);
+    if (next === '..' || step.toLowerCase() === '.git' || step.includes('\\')) throw outside();
+    const stats = statsOf({ snapshot, path: next });
+    if (stats === undefined || links > MAX_LINKS) {
+      note(posix.join(next, ...steps));
+      if (isInSubmodule(snapshot, next))
+        throw new Unfollowable(`${next} lies in a Git submodule, which Stowage does not fetch.`);
+      return undefined;
+    }
+    if (stats.isSymbolicLink()) {
+      note(next);
+      const target = toPosix(readlinkSync(join(snapshot.root, next)));
+      if (posix.isAbsolute(target)) throw outside();
+      [links, steps] = [links + 1, [...target.split('/'), ...steps]];
+    } else {
+      path = next;
+    }
+  }
+  return { snapshot, path };
+}
+
+/** What the links below a folder lead to, as far as it is in the repository. */
+export function linkTargets({ snapshot, path }: Place): string[] {
+  const top = realpathSync(snapshot.root);
+  return snapshot.paths
+    .filter(
+      (one) =>
+        one.startsWith(`${path}/`) && statsOf({ snapshot, path: one })?.isSymbolicLink() && snapshot.has(one),
+    )
+    .map((one) => toPosix(relative(top, realpathSync(join(top, one)))))
+    .filter((one) => !one.startsWith('../'));
+}

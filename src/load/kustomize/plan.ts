@@ -1,0 +1,212 @@
+import { posix } from 'node:path';
+import { cached, forEachScalar, isMap, listAt, mapAt, textAt, textsAt, type Data } from '../../../core/data';
+import { InputError, Unfollowable } from '../../../core/errors';
+import { LIMITS } from '../../../core/limits';
+import { follow } from '../yaml/nodes';
+import { pluginWithCopiedFiles, spelledAs, withCopiedFiles, type Copier } from './fields';
+import { Finder } from './finder';
+import { assertChartFields, planChart, type PlannedChart } from './helm-charts';
+import type { KustomizeJob } from './job';
+import { withOptions } from './options';
+import { dataOf, isFolder, readDocuments, type Place, type Written } from './places';
+
+/** A kustomization's folder, that of its copy, and the namespace that its charts get. */
+interface Scope {
+  readonly place: Place;
+  readonly copy: string;
+  readonly namespace: string;
+  readonly depth: number;
+}
+
+const PLUGIN_LISTS = ['generators', 'transformers', 'validators'];
+const KEYS = [
+  ...PLUGIN_LISTS,
+  'resources',
+  'namespace',
+  'helmCharts',
+  'helmGlobals',
+  'helmChartInflationGenerator',
+  'buildMetadata',
+];
+const isInline = (text: string): boolean => /\n|^\s*\{/.test(text);
+
+/** Where the generator of a chart lies in the scratch copy. */
+export const chartFolder = (index: number): string => `charts/${index}`;
+
+/**
+ * The scratch copy that Kustomize will build. Each kustomization is written anew and names only copies, so whatever
+ * Kustomize reads was found here first. Each chart becomes a generator of its own, by which its objects are known.
+ */
+export class Plan {
+  public readonly finder: Finder;
+  /** By the path in the scratch copy: files that are copied, and those that are made. */
+  public readonly copies = new Map<string, Place>();
+  public readonly made = new Map<string, Data | string>();
+  public readonly charts: PlannedChart[] = [];
+  public readonly problems: Error[] = [];
+  public readonly root: string;
+  /** Whether the user wants the annotation that says where each object is from. */
+  public keepsOrigins = false;
+  private readonly bases = new Map<string, string>();
+  private readonly tops: Place['snapshot'][];
+
+  public constructor(
+    private readonly job: KustomizeJob,
+    fetched: ReadonlyMap<string, Place> = new Map(),
+  ) {
+    const { snapshot, folder } = job;
+    this.finder = new Finder(snapshot, fetched);
+    this.tops = [snapshot];
+    this.root =
+      this.attempt(() => this.addBase(this.finder.local({ snapshot, path: '.' }, `./${folder}`), '', 0)) ??
+      '';
+  }
+
+  /** Goes on after a problem, so that the inputs are complete. */
+  private attempt<T>(step: () => T): T | undefined {
+    try {
+      return step();
+    } catch (error) {
+      this.problems.push(error as Error);
+      return undefined;
+    }
+  }
+
+  private copyOf({ snapshot, path }: Place): string {
+    if (!this.tops.includes(snapshot)) this.tops.push(snapshot);
+    return posix.join(`repository-${this.tops.indexOf(snapshot)}`, path);
+  }
+
+  private make(content: Data | string): string {
+    const path = `inline/${this.made.size}.yaml`;
+    this.made.set(path, content);
+    return path;
+  }
+
+  private addBase(place: Place, inherited: string, depth: number): string {
+    const key = `${this.copyOf(place)}\n${inherited}`;
+    const known = this.bases.get(key);
+    if (known !== undefined) return known;
+    if (depth > LIMITS.nesting)
+      throw new Unfollowable(`${place.path} lies more than ${LIMITS.nesting} bases deep.`);
+    // A base that is used in two namespaces has two copies, as its charts differ.
+    const isTaken = [...this.bases.values()].includes(this.copyOf(place));
+    const copy = cached(this.bases, key, () =>
+      this.copyOf(place).replace(/^repository-\d+/, isTaken ? `$&-${this.bases.size}` : '$&'),
+    );
+    const file = this.finder.kustomization(place);
+    const [written] = readDocuments(file);
+    let data = spelledAs(KEYS, dataOf(written));
+    if (depth === 0 && Object.keys(data).length > 0) {
+      const exists = (name: string): boolean => this.finder.lookUp(place, name) !== undefined;
+      const metadata = textsAt(data, 'buildMetadata');
+      this.keepsOrigins = metadata.includes('originAnnotations');
+      data = {
+        ...(this.attempt(() => withOptions(data, this.job, exists)) ?? data),
+        buildMetadata: [...new Set([...metadata, 'originAnnotations'])],
+      };
+    }
+    const scope = { place, copy, depth, namespace: textAt(data, 'namespace') || inherited };
+    const path = posix.join(copy, 'kustomization.yaml');
+    this.copies.set(path, file);
+    this.made.set(
+      path,
+      written ? this.withPlugins(withCopiedFiles(data, this.copier(scope)), written, scope) : '',
+    );
+    return copy;
+  }
+
+  private copier({ place, copy, namespace, depth }: Scope): Copier {
+    const add = (name: string, mayBeBase: boolean): string =>
+      this.attempt(() => {
+        const found = this.finder.find(place, name, mayBeBase);
+        if (found === undefined) return name;
+        if (isFolder(found)) return wayTo(this.addBase(found, namespace, depth + 1), copy);
+        this.copies.set(this.copyOf(found), found);
+        return wayTo(this.copyOf(found), copy);
+      }) ?? name;
+    return {
+      file: (name) => add(name, false),
+      fileOrBase: (name) => add(name, true),
+      fileOrInline: (text) => (isInline(text) ? wayTo(this.make(text), copy) : add(text, false)),
+    };
+  }
+
+  private withPlugins(data: Data, written: Written, scope: Scope): Data {
+    const { helmCharts, helmGlobals, helmChartInflationGenerator: outdated, ...rest } = data;
+    if (listAt(outdated, []).length > 0)
+      this.problems.push(
+        new Unfollowable(
+          `${written.path} uses helmChartInflationGenerator, and Stowage reads only helmCharts.`,
+        ),
+      );
+    const chartHome = textAt(spelledAs(['chartHome'], mapAt(helmGlobals, [])), 'chartHome');
+    const key = Object.keys(dataOf(written)).findLast((one) => /^helmCharts$/iu.test(one)) ?? '';
+    if (isMap(helmCharts))
+      throw new InputError(`${written.path}: helmCharts must be a list.`, 'Put a - before each chart.');
+    const charts = listAt(helmCharts, []).flatMap((_, index) => {
+      const entry = { ...written, node: follow(written.node, [key, index]).node };
+      this.attempt(() => assertChartFields(entry));
+      return this.attempt(() => this.addChart(entry, scope, chartHome)) ?? [];
+    });
+    const result: Record<string, unknown> = rest;
+    for (const list of PLUGIN_LISTS) {
+      const configs = textsAt(data, list).flatMap(
+        (name) => this.attempt(() => this.configsIn(name, written, scope.place, 0)) ?? [],
+      );
+      const paths = [
+        ...(list === 'generators' ? charts : []),
+        ...configs.flatMap((one) => this.attempt(() => this.addPlugin(one, scope)) ?? []),
+      ];
+      // A value of the wrong type stays, for Kustomize to refuse.
+      if (paths.length > 0 || textsAt(data, list).length > 0)
+        result[list] = paths.map((path) => wayTo(path, scope.copy));
+    }
+    return result;
+  }
+
+  /** The configurations of plugins in a text, in a file, or in a folder whose kustomization only lists them. */
+  private configsIn(name: string, namedIn: Place, folder: Place, depth: number): Written[] {
+    if (isInline(name)) return readDocuments(namedIn, name);
+    const found = this.finder.find(folder, name, true);
+    if (found === undefined || !isFolder(found)) return found ? readDocuments(found) : [];
+    const file = this.finder.kustomization(found);
+    const data = dataOf(readDocuments(file)[0]);
+    if (depth > 2 || Object.keys(data).some((key) => !['apiVersion', 'kind', 'resources'].includes(key)))
+      throw new Unfollowable(
+        `${file.path} builds the configuration of a Kustomize plugin, which Stowage cannot check before it runs.`,
+      );
+    return textsAt(data, 'resources').flatMap((one) => this.configsIn(one, file, found, depth + 1));
+  }
+
+  private addPlugin(config: Written, scope: Scope): string {
+    const data = dataOf(config);
+    const kind = textAt(data, 'kind') ?? 'without a kind';
+    if (data.apiVersion !== 'builtin' || !/(Generator|Transformer)$/.test(kind)) {
+      // A change to the files that it names reaches the Application.
+      forEachScalar(
+        data,
+        (name) => /\.\w+$/.test(String(name)) && this.finder.note(scope.place, String(name)),
+      );
+      throw new Unfollowable(
+        `${config.path} calls the Kustomize plugin ${kind}, and Stowage runs no plugin.`,
+      );
+    }
+    if (kind === 'HelmChartInflationGenerator') return this.addChart(config, { ...scope, namespace: '' });
+    return this.make(pluginWithCopiedFiles(data, this.copier(scope)));
+  }
+
+  private addChart(entry: Written, { place, namespace, copy }: Scope, chartHome?: string): string {
+    const findFile = (name: string): Place | undefined => this.finder.find(place, name, false);
+    const findChart = (name: string): Place | undefined => this.finder.chart(place, name);
+    this.charts.push(
+      planChart(entry, { chartHome, namespace, findFile, findChart, wayToTop: wayTo('.', copy) }),
+    );
+    return `${chartFolder(this.charts.length - 1)}/generator.yaml`;
+  }
+}
+
+/** With a dot at its start, so that Kustomize cannot take it for a URL. */
+function wayTo(path: string, from: string): string {
+  return `./${posix.relative(`/${from}`, `/${path}`)}`;
+}
