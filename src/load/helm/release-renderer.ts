@@ -62,7 +62,11 @@ export class ReleaseRenderer {
     if (obstacle !== undefined) return { state: isBroken ? 'failed' : 'skipped', release, reason: obstacle };
     // Helm would run it with access to this machine's environment.
     if (release.releaseName.includes('{{'))
-      return { state: 'skipped', release, reason: 'The release name is a template, which Stowage does not run.' };
+      return {
+        state: 'skipped',
+        release,
+        reason: 'The release name is a template, which Stowage does not run.',
+      };
     try {
       return await this.template(release, await this.store.chartOf(release), facts, crds);
     } catch (error) {

@@ -118,7 +118,7 @@ export class Kustomizer {
     );
 
     const hide = (text: string): string =>
- charts.reduce((rest, one) => one.hide(rest), hideSecrets(text, [...plan.made.values()]));
+      charts.reduce((rest, one) => one.hide(rest), hideSecrets(text, [...plan.made.values()]));
     const run = async (world?: World): Promise<string> => {
       const top = scratchFolder();
       writeTree(top, [...files, ...charts.flatMap((one) => one.files(world))]);
