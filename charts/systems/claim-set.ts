@@ -45,7 +45,15 @@ export function deletedIf(setting: string, value: unknown, deleting: string | bo
 
 /** The keys under which operators put a claim, or its spec, beside their own short forms. */
 const WRAPPERS = ['volumeClaimTemplate', 'pvcTemplate', 'persistentVolumeClaim', 'volumeClaimSpec', 'spec'];
-const SIZES = ['size', 'storage', 'storageSize', 'volumeSize', 'capacity', 'resources.requests.storage'];
+const SIZES = [
+  'resources.requests.storage',
+  'requests.storage',
+  'storage',
+  'storageSize',
+  'volumeSize',
+  'size',
+  'capacity',
+];
 const CLASS_KEYS = ['storageClassName', 'storageClass', 'class'];
 
 function layersOf(value: unknown): Data[] {

@@ -5,8 +5,9 @@ import { skipped, type Skipped } from '../../../core/finding';
 import { knownScope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf, type KubeObject } from '../../../core/kubernetes/object';
 import { Comparison } from '../../../core/model/comparison';
-import { isCrd, type Resource } from '../../../core/model/resource';
+import { isCrd, isVolume, type Resource } from '../../../core/model/resource';
 import type { ClusterRenderer } from '../../load/helm/cluster-renderer';
+import { stakesOf } from '../../rules/data/stakes';
 
 /** Kinds that name an object of another release, or that one names. */
 const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|ServiceAccount)$/;
@@ -19,7 +20,9 @@ function needsContext(pair: Pair<Resource>, { transition }: Comparison): boolean
   const { object, kind } = one;
   if (isArgocd(object, 'Application') || isArgocd(object, 'AppProject')) return false;
   const lacksCrd = after && knownScope(groupKindOf(object)) === undefined && !transition.crdOf(object);
-  const isLinked = isCrd(one) || lacksCrd || (before && LINKED_KINDS.test(kind));
+  // A new volume may take another's handle, and the class of what goes has its reclaim policy.
+  const isStorage = after ? isVolume(one) : stakesOf(one)?.holdsData === true;
+  const isLinked = isCrd(one) || isStorage || lacksCrd || (before && LINKED_KINDS.test(kind));
   return Boolean(isLinked) && !sameData(contentOf(before?.object), contentOf(after?.object));
 }
 

@@ -102,8 +102,9 @@ function onObject({ before, after }: Required<Pair<Resource>>, comparison: Compa
   });
   if (problems.length === 0) return [];
   const all = (key: 'event' | 'effect' | 'safeWay'): string[] => unique(problems.map((one) => one[key]));
-  const isForced = applyModeOf(after, before).isForced && all('effect').includes(REFUSED);
-  const forced = isForced ? ' With Force=true, Argo CD may answer by deleting it and making it again.' : '';
+  const forced = applyModeOf(after, before).isForced
+    ? ' If the change is refused as invalid, Force=true has Argo CD delete the object and make it again.'
+    : '';
   return [
     {
       subject: after,

@@ -1,4 +1,5 @@
 import { hookOf, type Hook } from '../../../core/argocd/hooks';
+import { sameData } from '../../../core/data';
 import { because, describeOutcome, isDestroyed, type Cause } from '../../../core/fate/outcome';
 import type { Pair } from '../../../core/fate/transition';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
@@ -30,10 +31,10 @@ function isScratch(claim: Resource, { workloads }: Cluster): boolean {
 }
 
 /** What goes with the object. Undefined where that is no data, and nothing that serves data. */
-function lossOf(resource: Resource): string | undefined {
+function lossOf(resource: Resource, cluster: Cluster): string | undefined {
   if (isApplication(resource))
     return resource.cascades ? 'The deletion cascades to all that the Application has made.' : undefined;
-  const stakes = stakesOf(resource);
+  const stakes = stakesOf(resource, cluster);
   const isServer = isWorkload(resource) && /^(Deployment|StatefulSet)$/.test(resource.kind);
   if (
     isServer &&
@@ -51,7 +52,7 @@ function causeOf({ isDeletedOnSuccess, isDeletedBeforeCreation }: Hook): Cause |
 
 function judge(subject: Resource, cluster: Cluster): Risk[] {
   const hook = hookOf(subject.object);
-  const loss = hook?.runsAtSync && subject.owner && lossOf(subject);
+  const loss = hook?.runsAtSync && subject.owner && lossOf(subject, cluster);
   if (!hook || !loss) return [];
   const [cause, isForTasks] = [causeOf(hook), isScratch(subject, cluster)];
   if (isForTasks && hook.isDeletedOnSuccess) return [];
@@ -92,6 +93,6 @@ export const dataHook: Rule = {
       const [risk] = pair.after ? judge(pair.after, comparison.after) : [];
       if (!risk || isReported(pair, comparison)) return [];
       const [known] = pair.before ? judge(pair.before, comparison.before) : [];
-      return known?.message === risk.message ? [] : risk;
+      return known && known.severity === risk.severity && sameData(known.states, risk.states) ? [] : risk;
     }),
 };
