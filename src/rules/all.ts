@@ -80,8 +80,6 @@ export { podSecurity } from './nodes/pod-security';
 export { chartChanged } from './releases/chart-changed';
 export { deadValue } from './releases/dead-value';
 export { downgrade } from './releases/downgrade';
-export { erasureEnabled } from './drivers/erasure-enabled';
-export { rightsRemoved } from './drivers/rights-removed';
 export { exponentNumber } from './releases/exponent-number';
 export { floatingVersion } from './releases/floating-version';
 export { majorUpgrade } from './releases/major-upgrade';
