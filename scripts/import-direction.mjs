@@ -29,7 +29,14 @@ const ORDER = [
     'dist',
     'live',
   ].map((one) => `src/load/${one}`),
-  ...['src/rules/drivers', 'src/rules/data', 'src/rules/*', 'src/rules'],
+  ...[
+    'src/rules/drivers',
+    'src/rules/data',
+    'src/rules/containers',
+    'src/rules/versions',
+    'src/rules/*',
+    'src/rules',
+  ],
   ...['src/commands', 'src/commands/synth', 'src/commands/lock', 'src/commands/*'],
   ...['src/report', 'src/cli'],
 ];

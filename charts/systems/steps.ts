@@ -25,6 +25,8 @@ export interface StepLimit {
   /** What happens to the data, and how sure that is, in full sentences. */
   readonly effect: string;
   readonly safeWay: string;
+  /** Whether the new version takes the data to its own folder by itself. */
+  readonly movesData?: boolean;
 }
 
 const DEPTH = { major: 1, minor: 2, patch: 3 };
@@ -71,4 +73,15 @@ export function misses(stop: string, target: string): StepTest {
 /** The version jumps over one of these series. */
 export function skipsOneOf(...series: string[]): StepTest {
   return ({ from, to }) => series.some((one) => order(from, one) < 0 && order(to, one) > 0);
+}
+
+/** A step that works, but only in one direction. */
+export function oneWay(when: StepTest, condition = ''): StepLimit {
+  return {
+    when,
+    severity: 'warning',
+    effect:
+      `The new version converts the data as it starts, and the old one cannot read it after that. ${condition}`.trim(),
+    safeWay: 'Take a backup before the merge, since a revert does not bring the old version back.',
+  };
 }

@@ -1,13 +1,113 @@
-import type { Image } from './image';
+import { mapAt, own } from '../data';
+import * as read from '../read';
+import { parseImage, type Image } from './image';
+import type { KubeObject } from './object';
+import type { Container } from './pod';
+import { asWorkload } from './workload';
 
-/** How a container starts its program. */
+/** How a container starts its program. What only the running pod knows stays in a text as `$(NAME)`. */
 export interface Launch {
   readonly image: Image;
   /** The program's, as far as the tag tells. */
   readonly version?: string;
+  readonly hostname: string;
   readonly workingDir: string;
   /** Its command and arguments, with the scripts among them taken apart. */
   readonly words: readonly string[];
-  /** The value of a variable, or of an option such as `--datadir`. */
-  setting(name: string): string | undefined;
+  readonly variables: ReadonlyMap<string, string>;
+  /** The texts of the ConfigMaps that it mounts. */
+  readonly files: readonly string[];
+  /** Whether it reads a ConfigMap that Git does not have. */
+  readonly hasUnseenSettings: boolean;
+  /** The value of the first of these that is set: variables, and options such as `--datadir`. */
+  setting(...names: string[]): string | undefined;
+  /** The value of a key in one of its files, be it `key = value`, `key: value` or `key value`. */
+  configured(key: string): string | undefined;
+  /** Fills in its variables. */
+  expand(text: string): string;
+}
+
+/** An object of the pod's namespace, if Git has it. */
+export type FindObject = (kind: string, name: string) => KubeObject | undefined;
+
+/** Stands for the name of a pod that gets another each time it is made. */
+export const RANDOM_POD_NAME = '$(metadata.name)';
+
+function podNameOf({ kind, metadata: { name } }: KubeObject): string {
+  return own({ Pod: name, StatefulSet: `${name}-0` }, kind) ?? RANDOM_POD_NAME;
+}
+
+function expand(text: string, variables: ReadonlyMap<string, string>): string {
+  return text.replace(/\$[({]?(\w+)(?![\w.])[)}]?/g, (whole, name: string) => variables.get(name) ?? whole);
+}
+
+/** The values of Secrets are never read, so that no finding can hold one. */
+function variablesOf(
+  container: Container,
+  fields: Record<string, string>,
+  find: FindObject,
+): Map<string, string> {
+  const variables = new Map<string, string>();
+  const dataOf = (name: string): Record<string, string> => read.textMap(find('ConfigMap', name)?.data);
+  for (const { prefix, configMapRef, secretRef } of container.envFrom) {
+    const secret = secretRef && find('Secret', secretRef.name);
+    for (const key of Object.keys({ ...mapAt(secret, 'data'), ...mapAt(secret, 'stringData') }))
+      variables.set(prefix + key, `$(${prefix}${key})`);
+    for (const [key, value] of Object.entries(configMapRef ? dataOf(configMapRef.name) : {}))
+      variables.set(prefix + key, value);
+  }
+  for (const { name, value, valueFrom } of container.env) {
+    const { fieldRef, configMapKeyRef: entry, secretKeyRef } = valueFrom;
+    if (fieldRef) variables.set(name, own(fields, fieldRef.fieldPath) ?? `$(${fieldRef.fieldPath})`);
+    else if (entry) variables.set(name, own(dataOf(entry.name), entry.key) ?? `$(${name})`);
+    else variables.set(name, secretKeyRef ? `$(${name})` : expand(value, variables));
+  }
+  return variables;
+}
+
+function optionIn(words: readonly string[], name: string): string | undefined {
+  const index = words.findLastIndex((word) => word === name || word.startsWith(`${name}=`));
+  return words[index] === name ? words[index + 1] : words[index]?.slice(name.length + 1);
+}
+
+export function launchOf(
+  workload: KubeObject,
+  namespace: string,
+  container: Container,
+  find: FindObject,
+): Launch {
+  const [{ pod }, podName] = [asWorkload(workload), podNameOf(workload)];
+  const variables = variablesOf(
+    container,
+    { 'metadata.name': podName, 'metadata.namespace': namespace },
+    find,
+  );
+  const words = [...container.command, ...container.args].flatMap(
+    (text) =>
+      expand(text, variables)
+        .replace(/["']/g, '')
+        .match(/[^\s;&|\\]+/g) ?? [],
+  );
+  const mounted = pod.volumes
+    .filter((volume) => container.volumeMounts.some(({ name }) => name === volume.name))
+    .flatMap((volume) => [volume, ...volume.projected.sources])
+    .flatMap(({ configMap }) => configMap?.name ?? []);
+  const files = mounted.flatMap((name) => Object.values(read.textMap(find('ConfigMap', name)?.data)));
+  const imported = container.envFrom.flatMap(({ configMapRef }) => configMapRef?.name ?? []);
+  return {
+    image: parseImage(container.image),
+    hostname: pod.hostname || (pod.hostNetwork ? '$(spec.nodeName)' : podName),
+    workingDir: container.workingDir,
+    words,
+    variables,
+    files,
+    hasUnseenSettings: [...mounted, ...imported].some((name) => !find('ConfigMap', name)),
+    setting: (...names) =>
+      names.map((name) => (name.startsWith('-') ? optionIn(words, name) : variables.get(name))).find(Boolean),
+    configured: (key) =>
+      new RegExp(`^[ \\t]*${key.replaceAll('.', '\\.')}[ \\t=:]+["']?([^\\s"']+)`, 'm').exec(
+        files.join('\n'),
+      )?.[1],
+    expand: (text) => expand(text, variables),
+  };
 }

@@ -1,3 +1,4 @@
+import type { Data } from '../data';
 import * as read from '../read';
 import type { StringMap } from './object';
 import { labelSelector, requirement } from './selectors';
@@ -65,11 +66,15 @@ const volumeFields = read.shape({
 });
 
 /** `types` are its keys beside `name`, such as `emptyDir`. */
-export type PodVolume = ReturnType<typeof volumeFields> & { readonly types: readonly string[] };
+export type PodVolume = ReturnType<typeof volumeFields> & {
+  readonly types: readonly string[];
+  readonly written: Data;
+};
 
 export const podVolume: read.Reader<PodVolume> = (value) => ({
   ...volumeFields(value),
   types: Object.keys(read.map(value)).filter((key) => key !== 'name'),
+  written: read.map(value),
 });
 
 const nodeTerm = read.shape({

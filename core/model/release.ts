@@ -56,6 +56,8 @@ export interface ChartKeys {
   readonly defaults: Data;
   /** Every word that it may use as a key, at whatever place. */
   readonly names: ReadonlySet<string>;
+  /** The version of the chart and of each chart in it, by name. */
+  readonly versions: ReadonlyMap<string, string>;
   knows(path: Path): boolean;
   /** How many steps of `path` it knows. */
   knownDepth(path: Path): number;

@@ -12,6 +12,7 @@ import { Workspace } from './workspace';
 const NO_KEYS = {
   defaults: {},
   names: new Set(),
+  versions: new Map(),
   knows: () => false,
   knownDepth: () => 0,
   suggest: () => undefined,

@@ -77,6 +77,14 @@ export class KeysOfChart implements ChartKeys {
     ]));
   }
 
+  public get versions(): ReadonlyMap<string, string> {
+    const chart = yamlFile(this.files, 'Chart.yaml');
+    return new Map([
+      [textAt(chart, 'name') ?? '', textAt(chart, 'version') ?? ''],
+      ...[...this.subcharts.values()].flatMap(({ versions }) => [...versions]),
+    ]);
+  }
+
   /** Whether any template, a subchart's too, matches. */
   public uses(pattern: RegExp): boolean {
     return (

@@ -1,6 +1,6 @@
 import type { Rule } from '../../../core/model/rule';
 import { majorOf } from '../../../core/versions';
-import { versionSteps } from '../drivers/traits';
+import { otherChartSteps } from '../versions/chart-steps';
 
 export const majorUpgrade: Rule = {
   id: 'major-upgrade',
@@ -9,7 +9,7 @@ export const majorUpgrade: Rule = {
   why: 'A major version may need steps of its own.',
   fix: "Read the chart's upgrade notes.",
   change: (comparison) =>
-    versionSteps(comparison)
+    otherChartSteps(comparison)
       .filter(({ states: [old, fresh] }) => majorOf(fresh) > majorOf(old))
       .map((step) => ({
         ...step,

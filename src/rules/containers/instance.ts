@@ -1,0 +1,140 @@
+import type { Folder, Program } from '../../../charts/systems/program';
+import { programOf, versionOf } from '../../../charts/systems/programs';
+import { launchOf, type FindObject, type Launch } from '../../../core/kubernetes/launch';
+import {
+  below,
+  isLasting,
+  joinPath,
+  mountsOf,
+  placeOf,
+  volumesOf,
+  type Mount,
+  type Place,
+} from '../../../core/kubernetes/mounts';
+import type { Container } from '../../../core/kubernetes/pod';
+import type { Cluster } from '../../../core/model/cluster';
+import type { WorkloadResource } from '../../../core/model/resource';
+import { once } from '../../../core/read';
+import { afterLast } from '../../../core/text';
+
+export interface DataFolder extends Folder {
+  readonly path: string;
+  /** Undefined where no volume holds it. */
+  readonly place?: Mount;
+}
+
+/** One container of a workload, with what it runs and where it keeps its data. */
+export interface Instance {
+  readonly workload: WorkloadResource;
+  readonly container: Container;
+  readonly launch: Launch;
+  /** Those of the whole pod. */
+  readonly volumes: ReadonlyMap<string, Place>;
+  readonly mounts: readonly Mount[];
+  /** Undefined for an unknown image, and for a known one that runs as a client. */
+  readonly program?: Program;
+  /** Whether a script starts the program, and may tell it anything. */
+  readonly isScripted: boolean;
+  /** The main one first. Empty where Git does not tell where that is. */
+  readonly folders: readonly DataFolder[];
+}
+
+const DISPOSABLE = /^(caches?|tmp|temp|scratch|logs?|transcodes?|sockets?)$/;
+const SIDE_USE =
+  /^(backups?|dumps?|snapshots?|archives?|restore|imports?|exports?|initdb|scripts|etc|conf|config|certs?|tls|plugins)$/;
+
+/** By the last step of its path, or its first, as in `/etc/mysql`. */
+function isNamedFor(use: RegExp, { mountPath }: Mount): boolean {
+  const steps = mountPath.replace(/^\/(var\/)?/, '').split('/');
+  return [steps[0], steps.at(-1)].some((step) => step?.split(/[-_.]/).some((word) => use.test(word)));
+}
+
+export const isInit = ({ workload, container }: Pick<Instance, 'workload' | 'container'>): boolean =>
+  workload.pod.initContainers.includes(container);
+export const isJob = ({ kind }: WorkloadResource): boolean => kind === 'Job' || kind === 'CronJob';
+
+/** The mounts on which a container can keep data. */
+export function dataMountsOf({ mounts }: Instance): Mount[] {
+  return mounts.filter((mount) => isLasting(mount) && !mount.isReadOnly);
+}
+
+/** Those of them whose names do not tell of another use. */
+export function likelyDataOf(instance: Instance): Mount[] {
+  return dataMountsOf(instance).filter((mount) => !isDisposable(mount) && !isNamedFor(SIDE_USE, mount));
+}
+
+/** Whether its names tell of files that can be made again. */
+export function isDisposable(mount: Mount): boolean {
+  return isNamedFor(DISPOSABLE, mount);
+}
+
+function roleOf(
+  program: Program,
+  workload: WorkloadResource,
+  container: Container,
+  { words }: Launch,
+): 'server' | 'script' | 'client' {
+  if (!program.folders || (container.command.length === 0 && (words[0] ?? '-').startsWith('-')))
+    return 'server';
+  // A program's name is often that of its user, host or database too, so it counts only where a command stands.
+  const script = [...container.command, ...container.args].join(' ');
+  const commands = [
+    ...script.matchAll(
+      /(?:^|[\n;&|]|\bexec |sh -\w*c |\.sh |\b(?:gosu|su-exec) \S+ | -- )[ \t]*([^\s;&|]+)/g,
+    ),
+  ];
+  const names = [...commands.map(([, command = '']) => command), container.args[0] ?? ''].map((one) =>
+    afterLast(one, '/'),
+  );
+  if (names.some((name) => program.server?.test(name))) return 'server';
+  if (isJob(workload) || isInit({ workload, container })) return 'client';
+  const isWrapped =
+    workload.pod.containers[0] === container && !words.some((word) => /(^|\/)(sleep|tail|cat)$/.test(word));
+  return isWrapped || words.some((word) => word.endsWith('.sh')) ? 'script' : 'client';
+}
+
+function locate(folder: Folder, mounts: readonly Mount[], { workingDir }: Launch): DataFolder | undefined {
+  const { path, alternatives = [], imageVolume } = folder;
+  if (path === undefined || !(path.startsWith('/') || (workingDir && !path.startsWith('$'))))
+    return undefined;
+  const candidates = [
+    path.startsWith('/') ? joinPath(path) : joinPath(workingDir, path),
+    ...alternatives,
+  ].map((one) => {
+    const hider = imageVolume !== undefined && below(imageVolume, one) !== undefined ? imageVolume : '/';
+    const visible = mounts.filter(({ mountPath }) => below(hider, mountPath) !== undefined);
+    return { ...folder, path: one, place: placeOf(visible, one) };
+  });
+  return candidates.find(({ place }) => isLasting(place)) ?? candidates[0];
+}
+
+function toInstance(workload: WorkloadResource, container: Container, find: FindObject): Instance {
+  const { object, namespace = '' } = workload;
+  const started = launchOf(object, namespace, container, find);
+  const known = programOf(started.image);
+  const launch = { ...started, version: known && versionOf(known, started.image) };
+  const role = known && roleOf(known, workload, container, launch);
+  const program = role === 'client' ? undefined : known;
+  const volumes = volumesOf(object, namespace, find);
+  const mounts = mountsOf(container, volumes, launch);
+  const located = (program?.folders?.(launch) ?? []).map((folder) => locate(folder, mounts, launch));
+  // What a script does shows only in the mounts: where none is at the usual folder, the folder is unknown.
+  const isKnown = located[0] && (role === 'server' || located[0].place);
+  const folders = isKnown ? located.filter((one) => one !== undefined) : [];
+  return { workload, container, launch, volumes, mounts, program, isScripted: role === 'script', folders };
+}
+
+/** Finds the objects of one namespace. */
+export const finderOf = once((cluster: Cluster): ((namespace: string | undefined) => FindObject) => {
+  const objects = new Map(
+    cluster.resources.map(({ kind, namespace, name, object }) => [`${kind}/${namespace}/${name}`, object]),
+  );
+  return (namespace) => (kind, name) => objects.get(`${kind}/${namespace}/${name}`);
+});
+
+/** The containers in their order, and then the init containers. */
+export function instancesOf(workload: WorkloadResource, cluster: Cluster): Instance[] {
+  const { containers, initContainers } = workload.pod;
+  const find = finderOf(cluster)(workload.namespace);
+  return [...containers, ...initContainers].map((container) => toInstance(workload, container, find));
+}

@@ -1,0 +1,108 @@
+import { sameData } from '../../../core/data';
+import type { Detail } from '../../../core/finding';
+import { RANDOM_POD_NAME } from '../../../core/kubernetes/launch';
+import { below, describePlace, isLasting, type Place } from '../../../core/kubernetes/mounts';
+import type { Cluster } from '../../../core/model/cluster';
+import { isWorkload, type WorkloadResource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
+import { dataMountsOf, instancesOf, isInit, likelyDataOf, type DataFolder, type Instance } from '../containers/instance';
+import { successionsOf } from '../containers/successors';
+import { pathsNamed } from './settings';
+
+/** A claim of the pod that no container mounts. */
+function idleClaim({ workload, volumes }: Instance): Place | undefined {
+  const used = workload.containers.flatMap((one) => [...one.volumeMounts, ...one.volumeDevices]).map(({ name }) => name);
+  return [...volumes].find(([name, { store }]) => store.type === 'claim' && !used.includes(name))?.[1];
+}
+
+function mayBeConfigured({ launch }: Instance): boolean {
+  return launch.hasUnseenSettings || (launch.files.length === 0 && launch.words.some((word) => /\.(conf|cnf|ya?ml)$/.test(word)));
+}
+
+/** A program without any volume is meant to forget. One with a volume that holds none of its folders is not. */
+function offVolume(instance: Instance, folder: DataFolder): Detail | undefined {
+  const { workload, program, launch, folders } = instance;
+  if (isLasting(folder.place)) return undefined;
+  const stray = likelyDataOf(instance).find(({ mountPath }) =>
+    folders.every(({ path, place }) => place?.mountPath !== mountPath && below(path, mountPath) === undefined),
+  );
+  const volume = stray ?? idleClaim(instance);
+  if (!volume) return undefined;
+  const isHidden = stray && !folder.place && below(stray.mountPath, folder.path) !== undefined;
+  const hasOtherUse = stray && !isHidden && (folder.place !== undefined || pathsNamed(launch, stray.mountPath).length > 0);
+  const isSure = !folder.isAssumed && !hasOtherUse && !mayBeConfigured(instance);
+  const where = stray ? `at ${stray.mountPath}` : 'nowhere';
+  return {
+    severity: isSure ? 'error' : 'warning',
+    message: [
+      `In ${workload.target}, ${program?.name} keeps its data in ${folder.path}, but ${describePlace(volume)} is mounted ${where}.`,
+      ...(isHidden ? [`The image has a volume of its own at ${folder.imageVolume}, which hides that mount.`] : []),
+      `${isSure ? 'All' : 'Unless a setting that Git does not show moves the folder, all'} that it writes is lost with each pod.`,
+    ].join(' '),
+    hint: `Mount the volume at ${folder.imageVolume && below(folder.imageVolume, folder.path) !== undefined ? folder.imageVolume : folder.path}${folder.movedBy ? `, or point ${folder.movedBy} into it` : ''}. If the pod already runs, copy its data out first.`,
+  };
+}
+
+function refusedMount(instance: Instance): Detail | undefined {
+  const { workload, program, launch } = instance;
+  const reason = dataMountsOf(instance).map(({ mountPath }) => program?.refusesMount?.(mountPath, launch)).find(Boolean);
+  if (reason === undefined) return undefined;
+  return {
+    message: `In ${workload.target}, ${program?.name} does not keep its data on its volume. ${reason}`,
+    hint: 'Mount the volume where the image expects it.',
+  };
+}
+
+function randomNode({ workload, program, launch }: Instance, { place }: DataFolder): Detail | undefined {
+  if (!isLasting(place) || !program?.nodeName?.(launch).includes(RANDOM_POD_NAME)) return undefined;
+  return {
+    message: `In ${workload.target}, ${program.name} files its data under the name of its pod, and each new pod has another. Every one starts empty beside the old data in ${describePlace(place)}.`,
+    hint: 'Give the pod a hostname, or use a StatefulSet. If the pod already runs, export its data first.',
+  };
+}
+
+function faultOf(instance: Instance): Detail | undefined {
+  const [folder] = instance.folders;
+  if (!folder || isInit(instance)) return undefined;
+  return refusedMount(instance) ?? offVolume(instance, folder) ?? randomNode(instance, folder);
+}
+
+function idleTemplate(instance: Instance | undefined): Detail | undefined {
+  const claim = instance?.workload.kind === 'StatefulSet' ? idleClaim(instance) : undefined;
+  return (
+    claim && {
+      severity: 'warning',
+      message: `No container of ${instance?.workload.target} mounts ${claim.store.label}. Whatever was meant to be kept there is lost with each pod.`,
+      hint: 'Mount the claim where the program keeps its data.',
+    }
+  );
+}
+
+function observe(workload: WorkloadResource, cluster: Cluster): Observation[] {
+  const pod = instancesOf(workload, cluster);
+  const fault = pod.map(faultOf).find(Boolean) ?? idleTemplate(pod[0]);
+  return fault ? [{ ...fault, subject: workload }] : [];
+}
+
+export const dataNotMounted: Rule = {
+  id: 'data-not-mounted',
+  stage: 'check',
+  severity: 'error',
+  why: "A known program has a volume, but keeps its data beside it or under a name that changes with each pod. Where a setting that Git does not show may move the folder, it is a warning. So it is in `diff` for a workload that had the fault before and now gets new pods.",
+  fix: "Mount the volume at the image's data folder, or point that folder into the volume.",
+  cluster: (cluster) => cluster.workloads.flatMap((workload) => observe(workload, cluster)),
+  change: (comparison) =>
+    comparison.objects.flatMap(({ after }) => {
+      const [found] = after && isWorkload(after) ? observe(after, comparison.after) : [];
+      if (!found) return [];
+      const earlier = successionsOf(comparison).filter((one) => one.after.workload === after);
+      const [first] = earlier;
+      if (!first) return found;
+      if (observe(first.before.workload, comparison.before).length > 0)
+        return sameData(first.before.workload.pod, first.after.workload.pod)
+          ? []
+          : { ...found, severity: 'warning', message: `${found.message} This change replaces the pods.` };
+      // Where there was data, `mount-changed` or `version-step` says what becomes of it.
+      return earlier.some(({ before }) => (before.folders[0] ? isLasting(before.folders[0].place) : likelyDataOf(before).length > 0)) ? [] : found;
+    }),
+};
