@@ -172,6 +172,13 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
 
   test.each([
     ['a missing file', { resources: ['gone.yaml'] }, 'app/gone.yaml'],
+    ['no content', { kind: 'Kustomization', resources: null }, 'is empty'],
+    ['a base that is no YAML', { resources: ['../broken'] }, 'in broken, '],
+    [
+      'a value of the wrong type',
+      { resources: ['a.yaml'], patches: [{ patch: JSON.stringify(settings('a', { a: { b: 'hunter2' } })) }] },
+      'wrong node kind',
+    ],
     ['a cycle', { resources: ['../loop'] }, 'cycle detected'],
     ['an unknown field', { resorces: ['a.yaml'] }, 'unknown field "resorces"'],
     ['the same object twice', { resources: ['a.yaml', '../base'] }, 'already registered id'],
@@ -191,6 +198,8 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
       'app/nameless.yaml': { apiVersion: 'v1', kind: 'Secret', stringData: { a: 'hunter2' } },
       'app/kindless.yaml': { stringData: { a: 'hunter2' } },
       'base/kustomization.yaml': { resources: ['../app/a.yaml'] },
+      'broken/kustomization.yaml': { resources: ['a.yaml'] },
+      'broken/a.yaml': 'a: hunter2: b',
       'loop/kustomization.yaml': { resources: ['../app'] },
       ...under('app/charts/db', chart('a: {{ fail "size is needed" }}')),
     });

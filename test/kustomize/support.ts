@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname } from 'node:path';
 import { asApplication } from '../../core/argocd/application';
 import { ChartStore } from '../../src/load/helm/chart-store';
 import { Toolbox } from '../../src/load/helm/toolbox';
@@ -17,7 +17,7 @@ export const TOOLS_PATH = [
   process.env.PATH,
 ].join(delimiter);
 
-export const settings = (name, data = { a: 'b' }) => ({
+export const settings = (name, data: object = { a: 'b' }) => ({
   apiVersion: 'v1',
   kind: 'ConfigMap',
   metadata: { name },
@@ -68,10 +68,27 @@ export class Site {
   readonly requests: string[] = [];
   readonly files = new Workspace();
   url = '';
-  private readonly server = createServer(({ url = '' }, response) => {
-    this.requests.push(url);
-    const file = join(this.files.root, new URL(url, this.url).pathname);
-    if (existsSync(file) && statSync(file).isFile()) response.end(readFileSync(file));
+  private readonly server = createServer((request, response) => {
+    const { pathname } = new URL(request.url ?? '', this.url);
+    this.requests.push(pathname);
+    const file = this.files.path(pathname);
+    const [, repo = '', action] = /^(.*\.git)\/(info\/refs|git-upload-pack)$/.exec(file) ?? [];
+    if (action && existsSync(repo)) {
+      const isList = action === 'info/refs';
+      response.setHeader(
+        'content-type',
+        `application/x-git-upload-pack-${isList ? 'advertisement' : 'result'}`,
+      );
+      if (isList) response.write('001e# service=git-upload-pack\n0000');
+      const git = spawn('git', [
+        'upload-pack',
+        '--stateless-rpc',
+        ...(isList ? ['--advertise-refs'] : []),
+        repo,
+      ]);
+      request.pipe(git.stdin.on('error', () => undefined));
+      git.stdout.pipe(response);
+    } else if (existsSync(file) && statSync(file).isFile()) response.end(readFileSync(file));
     else response.writeHead(404).end();
   });
 
@@ -90,7 +107,6 @@ export class Site {
   publish(repo: Workspace, name = 'team/bases.git') {
     repo.commit().git('tag', 'v1.0.0');
     repo.git('clone', '-q', '--bare', '.', this.files.path(name));
-    execFileSync('git', ['update-server-info'], { cwd: this.files.path(name) });
     return `${this.url}/${name}`;
   }
 }

@@ -96,16 +96,8 @@ export class Plan {
     );
     const file = this.finder.kustomization(place);
     const [written] = readDocuments(file);
-    let data = spelledAs(KEYS, dataOf(written));
-    if (depth === 0 && Object.keys(data).length > 0) {
-      const exists = (name: string): boolean => this.finder.lookUp(place, name) !== undefined;
-      const metadata = textsAt(data, 'buildMetadata');
-      this.keepsOrigins = metadata.includes('originAnnotations');
-      data = {
-        ...(this.attempt(() => withOptions(data, this.job, exists)) ?? data),
-        buildMetadata: [...new Set([...metadata, 'originAnnotations'])],
-      };
-    }
+    const own = spelledAs(KEYS, dataOf(written));
+    const data = depth === 0 ? this.asRoot(own, place) : own;
     const scope = { place, copy, depth, namespace: textAt(data, 'namespace') || inherited };
     const path = posix.join(copy, 'kustomization.yaml');
     this.copies.set(path, file);
@@ -114,6 +106,20 @@ export class Plan {
       written ? this.withPlugins(withCopiedFiles(data, this.copier(scope)), written, scope) : '',
     );
     return copy;
+  }
+
+  private asRoot(own: Data, place: Place): Data {
+    const exists = (name: string): boolean => this.finder.lookUp(place, name) !== undefined;
+    const data = this.attempt(() => withOptions(own, this.job, exists)) ?? own;
+    const metadata = textsAt(data, 'buildMetadata');
+    this.keepsOrigins = metadata.includes('originAnnotations');
+    // Kustomize refuses an empty one, and is to go on doing so.
+    const isEmpty = Object.entries(data).every(
+      ([key, value]) => value === null || /^(apiVersion|kind)$/.test(key),
+    );
+    return isEmpty || this.keepsOrigins
+      ? data
+      : { ...data, buildMetadata: [...metadata, 'originAnnotations'] };
   }
 
   private copier({ place, copy, namespace, depth }: Scope): Copier {
@@ -149,7 +155,7 @@ export class Plan {
       this.attempt(() => assertChartFields(entry));
       return this.attempt(() => this.addChart(entry, scope, chartHome)) ?? [];
     });
-    const result: Record<string, unknown> = rest;
+    const result: Record<string, unknown> = { ...rest, helmCharts: helmCharts ? [] : undefined };
     for (const list of PLUGIN_LISTS) {
       const configs = textsAt(data, list).flatMap(
         (name) => this.attempt(() => this.configsIn(name, written, scope.place, 0)) ?? [],

@@ -27,27 +27,25 @@ export async function findProgram(tools: Toolbox): Promise<Program> {
   throw new Failure('A source needs Kustomize 5, and neither kustomize nor kubectl on PATH has it.', INSTALL);
 }
 
-/** Kustomize wraps the cause in a line for each base, and quotes whole objects, patches and literals with it. */
+/** Where Kustomize begins to quote an object, a patch or a value. */
+const QUOTE =
+  /(literal sources|env source files|JSON patch from|in object|for value|node contents|(?=map\[|\{")).*/s;
+/** Words around the cause that only say what it was doing, or what else it tried. */
+const NOISE = [
+  /(Use --debug flag|: unable to run: |': must build at directory).*/gs,
+  /accumulation err='accumulating resources from '[^']*': (read [^:]*: is a directory|'[^']*' must resolve to a file)': /g,
+  /\b(error|accumulating (resources|components)|accumulateDirectory|recursed accumulation of path '[^']*'): "?/gi,
+  /accumulation err='| with config: `.*`| &\{0x[^}]*\}|(?<=cannot unmarshal !!\w{3,5}) `[^`]*`/gs,
+];
+
+/** One line, with the innermost base that failed, and with the repository's paths for those of the scratch copy. */
 function causeIn(stderr: string, top: string): string {
-  return stderr
-    .slice(Math.max(0, stderr.search(/^error: /im)))
-    .replace(/(Use --debug flag|: unable to run: ).*/s, '')
-    .replace(
-      /accumulation err='accumulating resources from '[^']*': (read [^:]*: is a directory|'[^']*' must resolve to a file)': /g,
-      '',
-    )
-    .replace(
-      /\b(error|accumulating (resources|components)|accumulateDirectory|recursed accumulation of path '[^']*'): "?/gi,
-      '',
-    )
-    .replace(/ with config: `.*`/s, '')
-    .replace(
-      /(literal sources|env source files|JSON patch from|in object|map\[|\{"|invalid utf8 bytes|not a valid key name).*/s,
-      (_, lead: string) => (/^\w+ /.test(lead) ? `${lead} …` : '…'),
-    )
-    .replace(/(cannot unmarshal !!\w+) `[^`]*`/g, '$1')
+  const error = stderr.slice(Math.max(0, stderr.search(/^error: /im)));
+  const base = [...error.matchAll(/recursed accumulation of path '([^']*)'/g)].at(-1)?.[1];
+  const cause = NOISE.reduce((text, noise) => text.replace(noise, ''), error).replace(QUOTE, '$1 …');
+  return `${base === undefined ? '' : `in ${base}, `}${cause}`
     .replaceAll(`${top}/`, '')
-    .replace(/(\.\.?\/){0,50}(repository-[\d-]+|charts\/\d+)\//g, '')
+    .replace(/(\.\.?\/){0,50}(repository-[\d-]+|charts\/\d+)\/|(?<![\w./])\.\//g, '')
     .replace(/\s+/g, ' ')
     .trim();
 }
