@@ -1,8 +1,9 @@
 import { mapsAt, textAt, valueAt } from '../../core/data';
 import { annotationOf, type KubeObject } from '../../core/kubernetes/object';
 import { imageVersionAt, type DataKind, type FindObjects, type Loss } from './data-kind';
+import type { Setting } from './storage';
 
-export const ROOK_GROUP = 'ceph.rook.io';
+const ROOK_GROUP = 'ceph.rook.io';
 
 const isSet = (object: KubeObject, field: string): boolean => valueAt(object.spec, field) === true;
 const isForced = (object: KubeObject): boolean =>
@@ -97,4 +98,27 @@ export const CEPH_KINDS: readonly DataKind[] = [
     'Rook holds it in Terminating, which cannot be undone, and removes its pools once it has no buckets or users.',
   ),
   { group: 'objectbucket.io', kind: 'ObjectBucketClaim', loss: bucketLoss },
+];
+
+/** Fields that say where the data of an object is. Each key begins with the kind, which stands for its spec. */
+export const FIXED_FIELDS: readonly Setting[] = [
+  {
+    key: 'CephFilesystem.dataPools',
+    items: ({ values }) =>
+      mapsAt(values, 'CephFilesystem.dataPools').map((pool, index) => textAt(pool, 'name') ?? `data${index}`),
+    effect:
+      'No file moves: existing ones stay in the old pool, which Rook no longer looks after, and a new pool starts empty.',
+    safeWay: 'Keep the names of the pools, and add a new one at the end.',
+  },
+  ...['dataChunks', 'codingChunks'].map((field) => ({
+    key: `CephBlockPool.erasureCoded.${field}`,
+    fallback: '0',
+    effect: 'Ceph cannot change how an existing pool stores its data, so the pool stays as it is.',
+    safeWay: 'Add a pool and a class, and move the claims one by one.',
+  })),
+  ...['bucketName', 'storageClassName'].map((field) => ({
+    key: `ObjectBucketClaim.${field}`,
+    effect: 'No object moves: the claim stays bound to the old bucket, and making it again may purge that.',
+    safeWay: 'Add a second claim, and copy the objects.',
+  })),
 ];

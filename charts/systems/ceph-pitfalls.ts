@@ -123,10 +123,18 @@ function armedCleanup({ values }: Setup): Pitfall[] {
   ];
 }
 
+function corruptingReads(setup: Setup): Pitfall[] {
+  const hasAffinity = valueAt(setup.values, 'cephClusterSpec.csi.readAffinity.enabled') === true;
+  if (!hasAffinity || !/^v?20\.2\.0$/.test(cephVersion(setup) ?? '')) return [];
+  const message = 'Ceph 20.2.0 can corrupt data while csi.readAffinity is enabled.';
+  return [{ rule: 'driver-pitfall', message, hint: 'Use a later Ceph, or turn it off.', at: ['values'] }];
+}
+
 export function pitfalls(setup: Setup, all: readonly Setup[], provisioners: readonly string[]): Pitfall[] {
   return [
     ...unfitMajor(setup, rookVersion(all)),
     ...unprefixedDrivers(setup, provisioners),
     ...armedCleanup(setup),
+    ...corruptingReads(setup),
   ];
 }

@@ -2,15 +2,20 @@ import { isList, mapsAt, textAt, textsAt, valueAt, type Data } from '../../core/
 import { configFile } from '../../core/kubernetes/config-file';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
 import { atLeast } from '../../core/versions';
-import { CEPH_KINDS, ROOK_GROUP } from './ceph-kinds';
+import { CEPH_KINDS, FIXED_FIELDS } from './ceph-kinds';
 import { classPitfalls, CLUSTER_CHART, DRIVERS_CHART, OPERATOR_CHART, pitfalls } from './ceph-pitfalls';
 import type { Program } from './program';
-import { goesBack, goesUp, misses, skipsMajor, skipsMinor } from './steps';
-import { RENAMED, type OperatorAccount, type Setting, type Setup } from './storage';
+import { goesBack, goesUp, misses, skipsMajor, skipsMinor, type StepTest } from './steps';
+import { isShell, RENAMED, type OperatorAccount, type Setting, type Setup } from './storage';
 import type { System } from './system';
 
 const OPERATOR = /(^|\/)rook[/-]ceph$/;
 const SPEC = 'cephClusterSpec';
+
+/** Rook's toolbox has the operator's image, often an old one, and runs a shell. */
+function inOperator(test: StepTest): StepTest {
+  return (step) => !isShell(step.launch?.words[0]) && test(step);
+}
 
 const rook: Program = {
   name: 'Rook',
@@ -18,19 +23,19 @@ const rook: Program = {
   charts: [OPERATOR_CHART],
   steps: [
     {
-      when: goesBack('minor'),
+      when: inOperator(goesBack('minor')),
       effect:
         'Rook does not support going back. The data stays, but the older operator may not manage what the newer one has set up.',
       safeWay: 'Keep the version or go forward.',
     },
     {
-      when: skipsMinor(),
+      when: inOperator(skipsMinor()),
       effect:
         'Rook takes one minor version at a time, and each migrates what the next relies on. Volumes may no longer mount.',
       safeWay: 'Go through each minor version in a pull request of its own.',
     },
     {
-      when: misses('1.19.5', '1.20'),
+      when: inOperator(misses('1.19.5', '1.20')),
       effect:
         'Rook 1.20 supports the upgrade only from 1.19.5 or later. The data stays, but volumes may no longer mount.',
       safeWay: 'Go to the latest 1.19 first.',
@@ -69,8 +74,9 @@ const cephItself: Program = {
 };
 
 function valuesIn(object: KubeObject): Data | undefined {
-  if (object.kind === 'CephCluster' && groupKindOf(object).group === ROOK_GROUP)
-    return { [SPEC]: object.spec };
+  const { group, kind } = groupKindOf(object);
+  if (CEPH_KINDS.some((one) => one.group === group && one.kind === kind))
+    return { [kind === 'CephCluster' ? SPEC : kind]: object.spec };
   const csiConfig = configFile(object, 'config.json');
   return textAt(csiConfig, '0.clusterID') ? { csiConfig } : undefined;
 }
@@ -79,15 +85,24 @@ function ofClusters(pick: (cluster: Data) => string[]): Setting['items'] {
   return ({ values }) => (isList(values.csiConfig) ? mapsAt(values, 'csiConfig').flatMap(pick) : undefined);
 }
 
-/** Nodes and sets that are named. With `useAllNodes` Rook ignores the nodes. */
+/** The nodes, devices and members of device sets that are named. With `useAllNodes` Rook ignores the nodes. */
 function disks({ values }: Setup): string[] | undefined {
   const storage = valueAt(values, `${SPEC}.storage`);
   if (!storage || valueAt(storage, 'useAllNodes') === true) return undefined;
-  const owners = [...mapsAt(storage, 'nodes'), ...mapsAt(storage, 'storageClassDeviceSets')];
-  return owners.flatMap((one) => textAt(one, 'name') ?? []);
+  const nameOf = (one: Data): string => textAt(one, 'name') ?? '';
+  return [
+    ...mapsAt(storage, 'nodes').flatMap((node) => [
+      nameOf(node),
+      ...mapsAt(node, 'devices').map((device) => `${nameOf(node)}:${nameOf(device)}`),
+    ]),
+    ...mapsAt(storage, 'storageClassDeviceSets').flatMap((set) =>
+      Array.from({ length: Math.min(Number(set.count) || 1, 1000) }, (_, index) => `${nameOf(set)}-${index}`),
+    ),
+  ];
 }
 
 const backend: Setting[] = [
+  ...FIXED_FIELDS,
   {
     key: `${SPEC}.dataDirHostPath`,
     effect:

@@ -71,3 +71,8 @@ export const RENAMED = {
   effect: 'Existing volumes name the old provisioner, and are left without a driver.',
   safeWay: 'Keep the old name, or install the driver a second time and move the claims.',
 };
+
+/** A container that starts one is a toolbox, whatever its image. */
+export function isShell(command = ''): boolean {
+  return /(^|\/)((ba)?sh|tini|sleep)$/.test(command);
+}

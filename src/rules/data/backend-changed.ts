@@ -82,15 +82,19 @@ function inUnknownValues({ before, after }: Required<Pair<Release>>, cluster: Cl
   const isStorageOfRelease = ({ kind, renderedBy, component }: Resource): boolean =>
     /^(StorageClass|CSIDriver)$/.test(kind) &&
     (renderedBy === after || (!renderedBy && component?.name === name));
-  const isKnown = driverOf(after) ?? setupsOf(cluster).some(({ subject }) => subject === after);
-  if (isKnown || !cluster.resources.some(isStorageOfRelease)) return [];
+  if (driverOf(after) || !cluster.resources.some(isStorageOfRelease)) return [];
+  const known = setupsOf(cluster)
+    .filter(({ subject }) => subject === after)
+    .flatMap(({ storage }) => storage.backend ?? []);
+  const isKnown = (path: Path): boolean =>
+    known.some(({ key }) => formatPath(path.filter((step) => typeof step === 'string')).includes(key));
   const moved: Path[] = [];
   forEachScalar(before.values, (scalar, path) => {
     const isBackend =
       typeof scalar === 'string' &&
       USUAL_VALUE.test(formatPath(path)) &&
       !UNRELATED_VALUE.test(formatPath(path));
-    if (isBackend && !sameData(scalar, valueAt(after.values, path))) moved.push([...path]);
+    if (isBackend && !isKnown(path) && !sameData(scalar, valueAt(after.values, path))) moved.push([...path]);
   });
   if (moved[0] === undefined) return [];
   const valuesOf = ({ values }: Release): unknown => moved.map((path) => valueAt(values, path));

@@ -1,11 +1,12 @@
-import type { OperatorAccount } from '../../../charts/systems/storage';
-import { sameData, unique } from '../../../core/data';
+import type { OperatorAccount, Storage } from '../../../charts/systems/storage';
+import { sameData } from '../../../core/data';
 import { registrationFlag } from '../../../core/kubernetes/kubelet';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isWorkload, type Resource, type WorkloadResource } from '../../../core/model/resource';
 import { accountId, type Accounts } from './accounts';
-import { DUTIES, servesVolumes, type Duty } from './duties';
-import { renderOf, setupsOf, type FoundSetup } from './setups';
+import { DUTIES, MAIN_DUTIES, servesVolumes, type Duty } from './duties';
+import { renderOf, setupsOf } from './setups';
 
 /** Pods of a driver that run before a change and after it. */
 export interface AccountUser {
@@ -14,8 +15,8 @@ export interface AccountUser {
   readonly before: string;
   readonly after: string;
   readonly duties: readonly Duty[];
-  /** Whether they run the same programs as before, and so need what they needed. */
-  readonly isUnchanged: boolean;
+  /** Whether they need any rights. A node plugin, or another version of a program, may do without. */
+  readonly needsRights: 'surely' | 'maybe' | 'unknown';
   /** Why Git cannot be sure that they need the account. */
   readonly doubt?: string;
   readonly advice?: string;
@@ -29,58 +30,80 @@ const imagesOf = ({ containers }: WorkloadResource): string[] => containers.map(
 
 function inGit(comparison: Comparison, [old]: Sides): AccountUser[] {
   const known = new Set<unknown>(setupsOf(comparison.after).map(({ subject }) => subject));
-  return comparison.inBoth(isWorkload).flatMap(({ before, after }) => {
-    const duties = DUTIES.filter(({ images }) => imagesOf(after).some((image) => images.test(image)));
-    const isDriver =
-      known.has(after) ||
-      after.containers.some((one) => registrationFlag(one) ?? /csi|snapshot-controller/.test(one.image)) ||
-      servesVolumes(old.rightsOf(accountOf(before)).grants);
+  return comparison.after.workloads.flatMap((after): AccountUser[] => {
+    const earlier = comparison.pairOf(after).before;
+    const before = earlier && isWorkload(earlier) ? earlier : after;
+    const images = imagesOf(after);
+    const serves = servesVolumes(old.rightsOf(accountOf(before)).grants);
+    const isDriver = serves || known.has(after) || images.some((one) => /csi|snapshot-controller/.test(one));
     if (!isDriver || after.replicas === 0 || after.kind.endsWith('Job')) return [];
-    const isUnchanged = sameData(imagesOf(before), imagesOf(after));
-    return { pods: after.target, before: accountOf(before), after: accountOf(after), duties, isUnchanged };
+    const [isSame, isNodePlugin] = [
+      sameData(imagesOf(before), images),
+      after.containers.some(registrationFlag),
+    ];
+    const told = DUTIES.filter((duty) => images.some((one) => duty.images.test(one)));
+    return [
+      {
+        pods: after.target,
+        before: accountOf(before),
+        after: accountOf(after),
+        duties: told.length === 0 && serves && isSame && known.has(after) ? MAIN_DUTIES : told,
+        needsRights: isNodePlugin ? (isSame ? 'maybe' : 'unknown') : isSame || serves ? 'surely' : 'unknown',
+      },
+    ];
   });
+}
+
+/** Whether a system's driver has classes. Undefined where some may be out of sight. */
+function hasClasses(provisioner: RegExp, storage: Storage, cluster: Cluster): boolean | undefined {
+  const classes = cluster.storageClasses.filter((one) => storage.provisioners.test(one.provisioner));
+  if (classes.some((one) => provisioner.test(one.provisioner))) return true;
+  return classes.length > 0 && cluster.isComplete && unrenderedCharts(storage, cluster).length === 0
+    ? false
+    : undefined;
+}
+
+function unrenderedCharts(storage: Storage, cluster: Cluster): string[] {
+  return setupsOf(cluster)
+    .filter((one) => one.storage === storage && one.release && !renderOf(one.release, cluster))
+    .flatMap(({ chart }) => chart?.name ?? []);
 }
 
 function ofOperator(
   account: OperatorAccount,
-  setups: readonly FoundSetup[],
+  storage: Storage,
   comparison: Comparison,
-  sides: Sides,
+  [old, fresh]: Sides,
 ): AccountUser[] {
   const { name, pods, provisioner, chart } = account;
-  const [old = [], fresh = []] = sides.map(({ byId }) =>
-    [...byId.values()].filter((one) => name.test(one.name)),
-  );
-  const classes = comparison.after.storageClasses.filter((one) =>
-    setups[0]?.storage.provisioners.test(one.provisioner),
-  );
-  const unrendered = setups.filter(({ release }) => release && !renderOf(release, comparison.after));
-  const isUsed = !provisioner || classes.some((one) => provisioner.test(one.provisioner));
-  const seesAllClasses = classes.length > 0 && unrendered.length === 0 && comparison.after.isComplete;
-  if ((!isUsed && seesAllClasses) || unrendered.some((one) => chart && one.chart?.name === chart.name))
+  const isUsed = provisioner ? hasClasses(provisioner, storage, comparison.after) : true;
+  if (isUsed === false || (chart && unrenderedCharts(storage, comparison.after).includes(chart.name)))
     return [];
-  // With the accounts of another driver left, this one may have been switched off for good reason.
-  const others =
-    setups[0]?.storage.accounts?.filter(
-      (one) => one.provisioner && one.provisioner.source !== provisioner?.source,
-    ) ?? [];
+  // Where another driver keeps its accounts, this one may have been switched off on purpose.
   const isChoice =
-    !isUsed && [...sides[1].byId.values()].some((one) => others.some((other) => other.name.test(one.name)));
-  const owned = old.filter(({ owner }) => comparison.pairOf(owner).after);
-  return owned.map((one) => {
-    const neighbours = fresh.filter(({ namespace }) => namespace === one.namespace);
-    const heir = neighbours.find((other) => other.name === one.name) ?? neighbours[0] ?? one;
-    return {
-      pods: `the pods of ${pods}`,
-      before: accountId(one),
-      after: accountId(heir),
-      duties:
-        provisioner && servesVolumes(sides[0].rightsOf(accountId(one)).grants) ? DUTIES.slice(0, 2) : [],
-      isUnchanged: true,
-      doubt: isChoice ? 'Git shows no class for that driver, so it may have no volumes.' : undefined,
-      advice: sides[1].byId.has(accountId(heir)) ? undefined : chart?.advice,
-    };
-  });
+    !isUsed &&
+    storage.accounts?.some(
+      (other) =>
+        other.provisioner &&
+        other.provisioner.source !== provisioner?.source &&
+        fresh.named(other.name).length > 0,
+    );
+  return old
+    .named(name)
+    .filter(({ owner }) => !owner || comparison.pairOf(owner).after)
+    .map((one) => {
+      const heirs = fresh.named(name).filter(({ namespace }) => namespace === one.namespace);
+      const heir = heirs.find((other) => other.name === one.name) ?? heirs[0];
+      return {
+        pods,
+        before: accountId(one),
+        after: accountId(heir ?? one),
+        duties: servesVolumes(old.rightsOf(accountId(one)).grants) ? MAIN_DUTIES : [],
+        needsRights: 'surely',
+        doubt: isChoice ? 'Git shows no class for that driver, so it may have no volumes.' : undefined,
+        advice: heir ? undefined : chart?.advice,
+      };
+    });
 }
 
 /** An account with a driver's rights that no pod in Git has, is there for an operator's pods. */
@@ -97,28 +120,25 @@ function ofUnknownOperator(
     .filter(([id, one]) => !used.has(id) && !isTaken(one) && operators.has(one.owner?.target))
     .filter(([id]) => servesVolumes(old.rightsOf(id).grants))
     .map(([id]) => ({
-      pods: 'the pods that an operator starts with it',
+      pods: 'any pods that an operator starts',
       before: id,
       after: id,
       duties: [],
-      isUnchanged: true,
+      needsRights: 'maybe',
       doubt: "No pod in Git has the account, but its rights are a driver's.",
     }));
 }
 
 export function accountUsers(comparison: Comparison, sides: Sides): AccountUser[] {
-  const setups = setupsOf(comparison.after);
-  const storages = unique(
-    setups.map(({ storage }) => storage),
-    (one) => one,
+  const storages = [...new Set(setupsOf(comparison.after).map(({ storage }) => storage))];
+  const known = storages.flatMap((storage) =>
+    (storage.accounts ?? []).map((account) => ({ account, storage })),
   );
-  const known = storages.flatMap(({ accounts = [] }) => accounts);
   return [
     ...inGit(comparison, sides),
-    ...storages.flatMap((storage) => {
-      const own = setups.filter((one) => one.storage === storage);
-      return (storage.accounts ?? []).flatMap((account) => ofOperator(account, own, comparison, sides));
-    }),
-    ...ofUnknownOperator(comparison, sides, (one) => known.some(({ name }) => name.test(one.name))),
+    ...known.flatMap(({ account, storage }) => ofOperator(account, storage, comparison, sides)),
+    ...ofUnknownOperator(comparison, sides, ({ name }) =>
+      known.some(({ account }) => account.name.test(name)),
+    ),
   ];
 }

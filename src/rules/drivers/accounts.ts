@@ -11,6 +11,7 @@ export const accountId = ({ namespace, name }: Pick<Resource, 'namespace' | 'nam
 export interface Rights {
   /** Its bindings, and those of their roles that Git has. */
   readonly sources: readonly Resource[];
+  readonly hasRoles: boolean;
   readonly grants: readonly Grant[];
   /** The roles that it is bound to, and whose rules Git does not have. */
   readonly unseenRoles: readonly string[];
@@ -49,6 +50,10 @@ export class Accounts {
     return new Accounts([...staying, ...comparison.after.resources]);
   }
 
+  public named(pattern: RegExp): Resource[] {
+    return [...this.byId.values()].filter(({ name }) => pattern.test(name));
+  }
+
   public hasRole(id: string): boolean {
     return this.roles.has(id);
   }
@@ -66,6 +71,7 @@ export class Accounts {
     const granted = named.filter((_, index) => bindings[index]?.kind === 'ClusterRoleBinding');
     return {
       sources: [...bindings, ...roles],
+      hasRoles: roles.length > 0,
       grants: roles.filter((one) => granted.includes(roleId(one))).flatMap(({ object }) => grantsOf(object)),
       unseenRoles: named.filter((one) => !isSeen(one)),
     };

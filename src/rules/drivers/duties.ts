@@ -5,7 +5,8 @@ export interface Duty {
   /** Matches the images that do it. */
   readonly images: RegExp;
   readonly needs: readonly Grant[];
-  readonly failure: string;
+  /** What it does to a volume, such as `attached`. */
+  readonly action: string;
 }
 
 function grants(verbs: string, resource: string, group = ''): Grant[] {
@@ -14,7 +15,8 @@ function grants(verbs: string, resource: string, group = ''): Grant[] {
 
 const STORAGE = 'storage.k8s.io';
 
-export const DUTIES: readonly Duty[] = [
+/** Making and attaching volumes. */
+export const MAIN_DUTIES: readonly Duty[] = [
   {
     images: /provisioner|longhorn-manager/,
     needs: [
@@ -22,7 +24,7 @@ export const DUTIES: readonly Duty[] = [
       ...grants('list watch', 'persistentvolumeclaims'),
       ...grants('list watch', 'storageclasses', STORAGE),
     ],
-    failure: 'no volume can be made or removed',
+    action: 'made or removed',
   },
   {
     images: /attacher|longhorn-manager/,
@@ -31,20 +33,24 @@ export const DUTIES: readonly Duty[] = [
       ...grants('list watch patch', 'volumeattachments', STORAGE),
       ...grants('patch', 'volumeattachments/status', STORAGE),
     ],
-    failure: 'no volume can be attached',
+    action: 'attached',
   },
+];
+
+export const DUTIES: readonly Duty[] = [
+  ...MAIN_DUTIES,
   {
     images: /(csi|external)-resizer/,
     needs: [
       ...grants('list watch patch', 'persistentvolumes'),
       ...grants('patch', 'persistentvolumeclaims/status'),
     ],
-    failure: 'no volume can grow',
+    action: 'grown',
   },
   {
     images: /(csi|external)-snapshotter|snapshot-controller/,
     needs: grants('list watch', 'volumesnapshotcontents', 'snapshot.storage.k8s.io'),
-    failure: 'no snapshot can be taken',
+    action: 'snapshotted',
   },
 ];
 

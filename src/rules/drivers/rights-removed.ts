@@ -1,5 +1,6 @@
-import { groupBy, sameData, unique } from '../../../core/data';
+import { groupBy, unique } from '../../../core/data';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
+import { isChanged } from '../../../core/fate/transition';
 import { annotationOf } from '../../../core/kubernetes/object';
 import { describeGrants } from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
@@ -17,6 +18,8 @@ interface Loss {
   readonly cause: Resource;
   /** What follows the name of the account in a sentence. */
   readonly event: string;
+  /** The bindings and roles that go. */
+  readonly gone?: readonly Resource[];
   readonly failure: string;
   readonly doubt?: string;
 }
@@ -36,7 +39,8 @@ function lostAccount(
   const [cause, heir] = [old.byId.get(user.after), fresh.byId.get(user.after)];
   const outcome = cause && comparison.fateOf(comparison.pairOf(cause));
   if (cause && outcome && !heir) {
-    const failure = 'they lose their access and cannot be made again, so volumes stop being served';
+    const failure =
+      'the pods lose their access and cannot be made again, so volumes may no longer attach or mount';
     return { user, cause, event: describeOutcome(outcome), failure };
   }
   const hasRole = (one?: Resource): boolean =>
@@ -52,6 +56,20 @@ function lostAccount(
   };
 }
 
+/** The bindings and roles that a change deletes, and the first that it edits. */
+function causesAmong(
+  sources: readonly Resource[],
+  comparison: Comparison,
+): { gone: Resource[]; edited?: Resource } {
+  const pairs = sources.map((one) => comparison.pairOf(one));
+  return {
+    gone: pairs.flatMap((pair) =>
+      pair.before && !pair.after && isDestroyed(comparison.fateOf(pair)) ? pair.before : [],
+    ),
+    edited: pairs.find((pair) => pair.after && isChanged(pair))?.after,
+  };
+}
+
 function lostRights(
   user: AccountUser,
   comparison: Comparison,
@@ -63,51 +81,62 @@ function lostRights(
   const isOutside = (role: string): boolean => fresh.hasRole(role) || !old.hasRole(role);
   if (has.unseenRoles.some((role) => isOutside(role) && !had.unseenRoles.includes(role))) return undefined;
   const lost = lostNeeds(user.duties, had.grants, has.grants);
-  const losesAll = user.isUnchanged && had.grants.length > 0 && has.grants.length === 0;
-  if (lost.length === 0 && !losesAll) return undefined;
-  const pairs = had.sources.map((one) => ({ one, pair: comparison.pairOf(one) }));
-  const gone = pairs
-    .filter(({ pair }) => !pair.after && isDestroyed(comparison.fateOf(pair)))
-    .map(({ one }) => one);
-  const edited = pairs.find(({ pair }) => pair.after && !sameData(pair.before?.object, pair.after.object))
-    ?.pair.after;
+  const losesAll = had.hasRoles && !has.hasRoles && !has.unseenRoles.some(isOutside);
+  const { gone, edited } = causesAmong(had.sources, comparison);
   const cause = gone[0] ?? edited ?? fresh.byId.get(user.after) ?? had.sources[0];
-  const rights =
-    has.grants.length === 0 ? 'all its rights' : `the right to ${describeGrants(lost).join('; ')}`;
-  const failures = user.duties
+  if (!cause || (lost.length === 0 && (!losesAll || user.needsRights === 'unknown'))) return undefined;
+
+  const actions = user.duties
     .filter(({ needs }) => needs.some((one) => lost.includes(one)))
-    .map(({ failure }) => failure);
-  const isElsewhere = user.before !== user.after && !fresh.byId.has(user.after);
-  return (
-    cause && {
-      user,
-      cause,
-      event: `loses ${rights}${gone.length > 0 ? ` with ${listed(unique(gone.map(({ target }) => target)), 4)}` : ''}`,
-      failure: failures.join(', and ') || 'the API server refuses what they ask',
-      doubt: isElsewhere
-        ? 'The account is not in Git, and may have its rights from elsewhere.'
-        : lost.length === 0
-          ? 'Git cannot tell which of those rights they use.'
-          : undefined,
-    }
-  );
+    .map(({ action }) => action);
+  const isElsewhere =
+    user.before !== user.after && !fresh.byId.has(user.after) && !user.after.endsWith('/default');
+  const mayDoWithout = lost.length === 0 && user.needsRights === 'maybe';
+  return {
+    user,
+    cause,
+    event: `loses ${losesAll ? 'all its rights' : `the right to ${describeGrants(lost).join('; ')}`}`,
+    gone,
+    failure:
+      actions.length > 0
+        ? `volumes can no longer be ${actions.join(', ')}`
+        : 'the API server refuses what they ask',
+    doubt: isElsewhere
+      ? 'The account is not in Git, and may have its rights from elsewhere.'
+      : mayDoWithout
+        ? 'Git cannot tell whether they use those rights.'
+        : undefined,
+  };
 }
 
-function toRisk(losses: readonly [Loss, ...Loss[]]): Risk {
-  const [{ user, cause, failure, doubt = user.doubt }] = losses;
+const doubtOf = ({ doubt, user }: Loss): string | undefined => doubt ?? user.doubt;
+
+/** One switch in a chart's values takes many accounts at once. Of those, the losses that are sure are told. */
+function toRisk(all: readonly [Loss, ...Loss[]]): Risk {
+  const first = all.find((one) => !doubtOf(one)) ?? all[0];
+  const [{ user, cause, failure }, doubt] = [first, doubtOf(first)];
+  const losses = all.filter((one) => doubt ?? !doubtOf(one));
+  const names = (of: (loss: Loss) => string | string[], among = losses): string[] =>
+    unique(among.flatMap(of));
   const events = Array.from(
     groupBy(losses, ({ event }) => event),
     ([event, own]) => {
-      const accounts = unique(own.map((one) => one.user.after));
+      const accounts = names((one) => one.user.after, own);
       return `${accounts.length > 1 ? 'Each of the accounts' : 'The account'} ${listed(accounts, 12)} ${event}.`;
     },
   );
-  const pods = listed(unique(losses.map((one) => one.user.pods)));
+  const gone = names((one) => one.gone?.map(({ target }) => target) ?? []);
   return {
-    subject: { ...cause, locate: (at) => (cause.renderedBy ?? cause).locate(at) },
-    states: [unique(losses.map((one) => [one.user.after, one.event])), undefined],
+    subject: cause,
+    states: [names((one) => `${one.user.after} ${one.event}`), undefined],
     severity: doubt ? 'warning' : undefined,
-    message: `${events.join(' ')} That hits ${pods}. The data stays, but ${failure}.${doubt ? ` ${doubt}` : ''}`,
+    message: [
+      ...(gone.length > 0 ? [`The change removes ${listed(gone, 6)}.`] : []),
+      ...events,
+      `That concerns ${listed(names((one) => one.user.pods))}.`,
+      `The data stays, but ${failure}.`,
+      ...(doubt ? [doubt] : []),
+    ].join(' '),
     hint:
       user.advice ?? 'Keep the account and its rights. To move them out of Git, first give them Prune=false.',
   };
@@ -124,8 +153,6 @@ export const rightsRemoved: Rule = {
     const losses = accountUsers(comparison, sides).flatMap(
       (user) => lostAccount(user, comparison, ...sides) ?? lostRights(user, comparison, ...sides) ?? [],
     );
-    // One switch in a chart's values takes many accounts at once.
-    const keyOf = ({ cause, user, doubt = user.doubt }: Loss): string => [cause.owner?.target, doubt].join();
-    return [...groupBy(losses, keyOf).values()].map(toRisk);
+    return [...groupBy(losses, ({ cause }) => cause.owner?.target ?? '').values()].map(toRisk);
   },
 };

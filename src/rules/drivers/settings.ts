@@ -36,10 +36,13 @@ interface Change {
   readonly severity?: Risk['severity'];
 }
 
-/** A value and the objects that are rendered from it make one risk. */
+/** A value and the objects that are rendered from it make one change. */
+function keyOf({ setup: { release, subject }, setting, states }: Change): string {
+  const { target, namespace } = release ?? subject;
+  return JSON.stringify([target, namespace, setting.key, states[1]]);
+}
+
 function toRisks(changes: readonly Change[]): Risk[] {
-  const keyOf = ({ setup: { release, subject }, setting, states }: Change): string =>
-    JSON.stringify([(release ?? subject).target, setting.key, states[1]]);
   return unique(changes, keyOf).map(({ setup, setting, states, event, severity = setting.severity }) => {
     const { subject, prefix, chart } = setup;
     const path = [...prefix, ...toPath(setting.key)];
@@ -76,7 +79,11 @@ export function movedSettings(comparison: Comparison, group: 'backend' | 'names'
       return [{ setup: after, setting, states: [old, fresh], event: `changes${isSecret ? '' : way}` }];
     }),
   );
-  return toRisks(changes);
+  // Where the API server refuses the change, nothing moves, and immutable-field says so.
+  const isRefused = ({ setup: { subject } }: Change): boolean =>
+    'object' in subject && comparison.fateOf(comparison.pairOf(subject))?.cause === 'immutable';
+  const refused = new Set(changes.filter(isRefused).map(keyOf));
+  return toRisks(changes.filter((one) => !refused.has(keyOf(one))));
 }
 
 /** The settings that let a known storage system erase data, and that were not on before. */

@@ -1,5 +1,5 @@
 import { SYSTEMS } from '../../../charts/systems';
-import type { Setting, Setup, Storage } from '../../../charts/systems/storage';
+import { isShell, type Setting, type Setup, type Storage } from '../../../charts/systems/storage';
 import {
   isList,
   isMap,
@@ -39,10 +39,8 @@ const settingsOf = ({ backend = [], names = [], erasers = [] }: Storage): Settin
 /** The containers in which an object runs a system's driver or operator. */
 export function containersOf(resource: Resource, { images }: Storage): Container[] {
   if (!isWorkload(resource) || resource.kind.endsWith('Job')) return [];
-  // Rook's toolbox has the operator's image, often an old one, and runs a shell.
-  const isShell = ({ command }: Container): boolean => /(^|\/)(ba)?sh$|tini$/.test(command[0] ?? '');
   return resource.pod.containers.filter(
-    (one) => images.test(parseImage(one.image).repository) && !isShell(one),
+    (one) => images.test(parseImage(one.image).repository) && !isShell(one.command[0]),
   );
 }
 

@@ -29,6 +29,13 @@ const rook = (version, tag, more = {}) =>
     chart('rook-ceph', {}, version),
     cephObject('CephCluster', { cephVersion: { image: `quay.io/ceph/ceph:${tag}`, ...more } }),
   );
+const nearReads = (tag) =>
+  written(
+    cephObject('CephCluster', {
+      cephVersion: { image: `quay.io/ceph/ceph:${tag}` },
+      csi: { readAffinity: { enabled: true } },
+    }),
+  );
 const pinned = (version, tag) =>
   written(
     chart('rook-ceph', {}, version, 'operator'),
@@ -115,6 +122,8 @@ export const TABLES = {
     ['a Ceph that is too old', rook('v1.19.0', 'v18.2.7'), 'error CephCluster/ceph', /Take Ceph to 19/],
     ['a Ceph that is too new', rook('v1.18.7', 'v20.2.0'), 'error CephCluster/ceph'],
     ['the same, allowed', rook('v1.18.7', 'v20.2.0', { allowUnsupported: true })],
+    ['Ceph 20.2.0 with read affinity', nearReads('v20.2.0-20251104'), 'error CephCluster/ceph'],
+    ['a later one with it', nearReads('v20.2.1')],
     ['a Ceph that fits', rook('v1.18.8', 'v20.2.0')],
     [
       'a Rook that leaves Ceph behind',

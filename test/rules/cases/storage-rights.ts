@@ -76,6 +76,7 @@ export const TABLES = {
     ['a role that Git does not have', edit(DRIVER, [pod(), account(), binding('driver', 'cluster-admin')])],
     ['all of it under a new name', edit(DRIVER, [pod('new'), ...withRights('new')])],
     ['an account from elsewhere', edit(DRIVER, [pod('other')]), 'warning ClusterRoleBinding/driver'],
+    ['the default account', edit(DRIVER, [pod('')]), 'error ClusterRoleBinding/driver'],
     ['the driver with its account', edit(DRIVER, [])],
     ['the account of something else', edit([WEB, account()], [WEB])],
     [

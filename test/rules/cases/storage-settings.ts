@@ -41,6 +41,11 @@ const released = (releaseName, values = {}) =>
   written(withValue(chart('local-path-provisioner', values), 'spec.source.helm.releaseName', releaseName));
 const FIXED_NAME = { storageClass: { provisionerName: 'a/b' } };
 
+const dataPools = (...names) =>
+  written(cephObject('CephFilesystem', { dataPools: names.map((name) => ({ name })) }));
+const pool = (spec) => written(cephObject('CephBlockPool', spec));
+const bucket = (spec) => written(object('objectbucket.io/v1alpha1', 'ObjectBucketClaim', 'photos', { spec }));
+
 const FLAG = 'defaultSettings.deletingConfirmationFlag';
 const flagSetting = (value) =>
   object('longhorn.io/v1beta2', 'Setting', 'deleting-confirmation-flag', { value });
@@ -110,6 +115,19 @@ export const TABLES = {
       ONE,
     ],
     ['a node of Ceph that goes', change(nodes('a', 'b'), nodes('a')), 'warning CephCluster/ceph'],
+    ['a data pool that is renamed', change(dataPools('a'), dataPools('b')), 'error CephFilesystem/ceph'],
+    ['a data pool that is added', change(dataPools('a'), dataPools('a', 'b'))],
+    [
+      'a pool that turns to erasure coding',
+      change(pool({ replicated: { size: 3 } }), pool({ erasureCoded: { dataChunks: 2 } })),
+      'error CephBlockPool/ceph',
+    ],
+    ['a pool with more copies', change(pool({ replicated: { size: 2 } }), pool({ replicated: { size: 3 } }))],
+    [
+      'another bucket',
+      change(bucket({ bucketName: 'a' }), bucket({ bucketName: 'b' })),
+      'error ObjectBucketClaim/photos',
+    ],
     ['a node of Ceph that comes', change(nodes('a'), nodes('a', 'b'))],
     ["Longhorn's data path", change(installed('longhorn'), installed('longhorn', DATA_PATH)), WARNED],
     [
