@@ -18,6 +18,8 @@ export interface Finding extends Location {
   readonly hint: string;
   /** For a risk of `diff`: the digest of before and after. */
   readonly change?: string;
+  /** The digest that the first release gave, which told less apart. It is in no output. */
+  readonly formerChange?: string;
   /** For such a risk that is an error: the YAML that accepts it. */
   readonly waiver?: string;
 }
@@ -52,6 +54,8 @@ export interface Waiver {
   readonly cluster?: string;
   readonly change?: string;
   readonly reason: string;
+  /** Whether the change that it was written for has been merged. */
+  readonly isSpent?: boolean;
   readonly subject: Subject;
 }
 

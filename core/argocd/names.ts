@@ -4,6 +4,8 @@ export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
 export const FINALIZER = 'resources-finalizer.argocd.argoproj.io';
+/** Argo CD passes over a file that holds this text. */
+export const SKIP_MARKER = '+argocd:skip-file-rendering';
 export const IN_CLUSTER = { name: 'in-cluster', server: 'https://kubernetes.default.svc' } as const;
 
 /** Argo CD neither prunes nor deletes an object with these sync options. */

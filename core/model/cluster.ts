@@ -1,5 +1,4 @@
 import type { Project } from '../argocd/project';
-import type { Skipped } from '../finding';
 import { knownScope, type Scope } from '../kubernetes/builtin-apis';
 import { groupKindOf } from '../kubernetes/object';
 import type { SnapshotClass } from '../kubernetes/storage-class';
@@ -21,6 +20,7 @@ import {
   type Resource,
   type WorkloadResource,
 } from './resource';
+import type { Unread } from './unread';
 
 export interface ClusterParts {
   readonly facts: ClusterFacts;
@@ -32,7 +32,7 @@ export interface ClusterParts {
   /** Of the releases that a change does not reach, where it takes their objects to judge those that it does. */
   readonly context?: readonly Render[];
   /** What could not be read, with the reason. */
-  readonly unread?: readonly Skipped[];
+  readonly unread?: readonly Unread[];
   /** False for somebody's manifests, where what is missing may well exist elsewhere. */
   readonly isComplete: boolean;
 }
@@ -43,7 +43,7 @@ export class Cluster implements ClusterParts {
   public readonly releases: readonly Release[];
   public readonly renders: readonly Render[];
   public readonly context: readonly Render[];
-  public readonly unread: readonly Skipped[];
+  public readonly unread: readonly Unread[];
   public readonly isComplete: boolean;
   public readonly written: readonly Resource[];
   /** `written`, and then what the charts render, those of `context` too. Each has its real namespace. */

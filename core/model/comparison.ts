@@ -8,6 +8,7 @@ import type { Cluster } from './cluster';
 import type { Release, Render } from './release';
 import { livesWithArgocd, type Resource } from './resource';
 import { maskerFor } from './secret-texts';
+import type { Edit, Unread } from './unread';
 
 /** An Application's releases go by their charts. Where each side has one left over, those two are the same release. */
 export function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
@@ -32,11 +33,15 @@ export function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
 }
 
 /** All that decides what a release renders and what Argo CD does with that. */
-function inputsOf({ source, application }: Release, { facts, projects }: Cluster): unknown {
+function inputsOf(release: Release, { facts, projects }: Cluster): unknown {
+  const { source, application, values, suppliedFrom, obstacle } = release;
   const { name, destination, destinationNamespace, syncOptions, project } = application;
   const rights = projects.find((one) => one.name === project)?.object.spec;
   return [
     source.written,
+    values,
+    suppliedFrom,
+    obstacle,
     name,
     destination,
     destinationNamespace,
@@ -47,10 +52,35 @@ function inputsOf({ source, application }: Release, { facts, projects }: Cluster
   ];
 }
 
+/** The edits of the files that either side reads. */
+export function editsOf({ before, after }: Pair<Pick<Unread, 'reads'>>, edits: readonly Edit[]): Edit[] {
+  return edits.filter(({ path }) => before?.reads?.(path) || after?.reads?.(path));
+}
+
+/** A chart that leaves one Application and arrives in a new one has most likely been renamed. */
+function renamedReleases(releases: readonly Pair<Release>[]): Required<Pair<Release>>[] {
+  const added = releases.flatMap(({ before, after }) => (before ? [] : (after ?? [])));
+  return releases.flatMap(({ before, after }) => {
+    const alike = after ? [] : added.filter(({ chartName }) => chartName === before?.chartName);
+    const heir =
+      alike.find(({ releaseName }) => releaseName === before?.releaseName) ??
+      alike.find(({ namespace }) => namespace === before?.namespace) ??
+      alike[0];
+    return before && heir ? { before, after: added.splice(added.indexOf(heir), 1)[0] as Release } : [];
+  });
+}
+
 /** The releases that a change can reach. One source of an Application takes the others along, as they sync together. */
-export function affectedReleases(before: Cluster, after: Cluster): Pair<Release>[] {
+export function affectedReleases(
+  before: Cluster,
+  after: Cluster,
+  edits: readonly Edit[] = [],
+): Pair<Release>[] {
   const isAffected = (pair: Pair<Release>): boolean =>
-    !pair.before || !pair.after || !sameData(inputsOf(pair.before, before), inputsOf(pair.after, after));
+    !pair.before ||
+    !pair.after ||
+    !sameData(inputsOf(pair.before, before), inputsOf(pair.after, after)) ||
+    editsOf(pair, edits).length > 0;
   const byApplication = groupBy(pairReleases(before, after), (pair) => latest(pair).target);
   return [...byApplication.values()].filter((pairs) => pairs.some(isAffected)).flat();
 }
@@ -60,6 +90,8 @@ export class Comparison {
   /** What is in files, and what the releases render that both sides could render. */
   public readonly objects: readonly Pair<Resource>[];
   public readonly releases: readonly Pair<Release>[];
+  /** The releases that go on under another Application's name. In `releases`, one leaves and one comes. */
+  public readonly renamed: readonly Required<Pair<Release>>[];
   public readonly renders: readonly Pair<Render>[];
   public readonly transition: Transition<Resource>;
   public readonly masker: Masker;
@@ -69,8 +101,10 @@ export class Comparison {
   public constructor(
     public readonly before: Cluster,
     public readonly after: Cluster,
+    public readonly edits: readonly Edit[] = [],
   ) {
     this.releases = pairReleases(before, after);
+    this.renamed = renamedReleases(this.releases);
     const renders = new Map([...before.renders, ...after.renders].map((one) => [one.release, one]));
     const renderOf = (release?: Release): Render | undefined => release && renders.get(release);
     this.renders = this.releases

@@ -41,6 +41,10 @@ export interface Release extends Subject {
   readonly localChart?: string;
   /** The top of that checkout, which no link or dependency of the chart may leave. */
   readonly localTop?: string;
+  /** Whether it reads a file of the repository under review. */
+  readonly reads?: (path: string) => boolean;
+  /** A folder that takes the place of `--charts` for it. */
+  readonly suppliedFrom?: string;
   /** Why the release cannot be rendered as Argo CD would, and whether that would stop Argo CD too. */
   readonly obstacle?: string;
   readonly isBroken?: boolean;

@@ -4,10 +4,13 @@ import { finding, type Finding, type Skipped } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
 import type { LiveCluster } from '../../core/model/live-cluster';
+import type { Resource } from '../../core/model/resource';
 import type { Observation, Risk, Rule } from '../../core/model/rule';
+import { asSkipped } from '../../core/model/unread';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
 import { clusterRemoved } from './data/cluster-removed';
+import { notJudged } from './input/not-judged';
 
 function findingsOf(rule: Rule, seen: readonly (Observation | Skipped)[] = []): (Finding | Skipped)[] {
   return seen.map((one) => ('subject' in one ? finding(rule, one.subject, one) : one));
@@ -16,18 +19,29 @@ function findingsOf(rule: Rule, seen: readonly (Observation | Skipped)[] = []): 
 /** Runs the rules on a cluster. Those of `check` need its charts rendered. */
 export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Skipped)[] {
   const rules = [...RULES.values()].filter((rule) => stage === 'check' || rule.stage !== 'check');
-  return [...cluster.unread, ...rules.flatMap((rule) => findingsOf(rule, rule.cluster?.(cluster)))];
+  return [
+    ...cluster.unread.filter(({ isBroken }) => !isBroken).map(asSkipped),
+    ...rules.flatMap((rule) => findingsOf(rule, rule.cluster?.(cluster))),
+  ];
+}
+
+const digestOf = (parts: readonly unknown[]): string =>
+  createHash('sha256').update(canonical(parts)).digest('hex').slice(0, 12);
+
+/** A target does not tell one Application's object from another's of the same name. In `dist/` it does. */
+function homeOf({ owner, namespace, folder }: Partial<Resource>): unknown {
+  return owner && !folder ? [owner.target, namespace] : undefined;
 }
 
 /** With a digest of what it is about. A waiver that has the digest covers no other change. */
 function riskFinding(rule: Rule, risk: Risk): Finding {
-  const found = finding(rule, risk.subject, risk);
-  if (risk.states === undefined) return found;
-  const { cluster, target } = found;
-  const change = createHash('sha256')
-    .update(canonical([rule.id, target, ...risk.states]))
-    .digest('hex')
-    .slice(0, 12);
+  const plain = finding(rule, risk.subject, risk);
+  if (risk.states === undefined) return plain;
+  const { cluster, target } = plain;
+  const about = [rule.id, target, ...risk.states];
+  const scope = [homeOf(risk.subject), risk.scope].filter((one) => one !== undefined);
+  const change = digestOf([...about, ...scope]);
+  const found = scope.length > 0 ? { ...plain, formerChange: digestOf(about) } : plain;
   const entry = { rule: rule.id, ...(rule === clusterRemoved && { cluster }), target, change, reason: '' };
   const waiver = `${toYaml({ allow: [entry] }, { sort: false }).trimEnd()} # say why this is safe`;
   return found.severity === 'error' ? { ...found, change, waiver } : { ...found, change };
@@ -37,12 +51,13 @@ function riskFinding(rule: Rule, risk: Risk): Finding {
 export function judgeChange(comparison: Comparison): (Finding | Skipped)[] {
   const run = (rule: Rule): (Finding | Skipped)[] =>
     (rule.change?.(comparison) ?? []).map((one) => ('subject' in one ? riskFinding(rule, one) : one));
-  const { before, after } = comparison;
   // A new cluster has nothing to lose, and of one that is removed there is one thing to say.
-  const isNew = before.written.length === 0;
-  const removal = isNew ? [] : run(clusterRemoved);
-  const rules = [...RULES.values()].filter(({ stage }) => !isNew || stage !== 'diff');
-  return [...before.unread, ...after.unread, ...(removal.length > 0 ? removal : rules.flatMap(run))];
+  const isNew = comparison.before.isComplete && comparison.before.written.length === 0;
+  const removal = isNew || !comparison.before.isComplete ? [] : run(clusterRemoved);
+  if (removal.length > 0) return [...removal, ...run(notJudged)];
+  return [...RULES.values()]
+    .filter((rule) => !isNew || rule.stage !== 'diff' || rule === notJudged)
+    .flatMap(run);
 }
 
 /** Runs the rules on what an API server has. */

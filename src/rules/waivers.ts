@@ -32,10 +32,11 @@ export function faultOfWaiver({ rule: id, subject }: Waiver): Finding | undefine
   return finding(invalidValue, { ...subject, target }, { at: ['rule'], message, hint });
 }
 
-function covers(waiver: Waiver, { rule, cluster, target, change }: Finding): boolean {
+function covers(waiver: Waiver, { rule, cluster, target, change, formerChange }: Finding): boolean {
+  const isFormer = waiver.change === formerChange && !waiver.isSpent;
   return (
     waiver.rule === rule &&
-    (waiver.change === undefined || waiver.change === change) &&
+    (waiver.change === undefined || waiver.change === change || isFormer) &&
     matchesGlob(waiver.target, target) &&
     matchesGlob(waiver.cluster ?? '*', cluster)
   );
@@ -72,8 +73,9 @@ export function applyWaivers(
     const candidates = [...(byOwner.get(one.cluster) ?? []), ...(byOwner.get('') ?? [])];
     const matching = candidates.filter((waiver) => covers(waiver, one));
     matching.forEach((waiver) => used.add(waiver));
-    if (matching[0]) waived.push({ ...one, reason: matching[0].reason });
-    else findings.push(one);
+    const [{ formerChange, ...shown }, [first]] = [one, matching];
+    if (first) waived.push({ ...shown, ...(first.change && { change: first.change }), reason: first.reason });
+    else findings.push(shown);
     const broad = one.waiver !== undefined && matching.find(({ change }) => change === undefined);
     if (broad) findings.push(tooBroad(broad, one));
   }

@@ -60,7 +60,7 @@ new HelmComponent(new Cluster(app, 'test', { kubernetes }), 'one', ${JSON.string
     expect(await findingsOf(before, after)).toEqual(expected);
   });
 
-  test('a base whose input cannot be read is said to be guessed', async () => {
+  test('a base whose input cannot be read is not judged', async () => {
     const workspace = await new Workspace({
       'stowage.yaml': SETTINGS,
       ...CHARTS,
@@ -68,8 +68,8 @@ new HelmComponent(new Cluster(app, 'test', { kubernetes }), 'one', ${JSON.string
     }).mustSynth();
     workspace.write({ 'clusters/test.yaml': '{' }).commit().write(cluster({}));
     const { json } = await workspace.run(['diff', '--base', 'HEAD', '--format', 'json'], { env });
-    expect(json.skipped).toMatchObject([
-      { target: 'Cluster/test', reason: expect.stringContaining('no usable input') },
+    expect(json.findings).toMatchObject([
+      { rule: 'not-judged', target: 'Cluster/test', message: expect.stringContaining('no usable input') },
     ]);
   });
 

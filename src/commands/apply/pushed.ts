@@ -59,7 +59,7 @@ function fileFindings(
     });
   const ours = manifests.flatMap(({ path, text }) => {
     const id = blobs.get(path.slice(name.length + 1));
-    if (id === undefined) return report(path, 'is not in');
+    if (!id) return report(path, 'is not in');
     return isBlobOf(text, id) ? [] : report(path, 'differs from');
   });
   const removed = [...blobs.keys()]

@@ -2,15 +2,18 @@ import { canonical, unique } from '../../../core/data';
 import { isFinding, isSkipped } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { load } from '../../load/config/repository';
+import { SETTINGS_FILE } from '../../load/config/settings';
 import { disruptiveFiles } from '../../load/dist/foreign';
 import { withForeignFiles, type GeneratedCluster } from '../../load/dist/generate';
 import { compareWithDist } from '../../load/dist/staleness';
 import { ClusterRenderer } from '../../load/helm/cluster-renderer';
 import { lockKey } from '../../load/helm/lock-file';
 import type { HelmOptions } from '../../load/helm/toolbox';
+import { askGit } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { judgeCluster } from '../../rules/judge';
 import { lockFindings, openLock } from '../lock/run';
+import { repoPathFindings } from '../repo-path';
 import type { Report } from '../report';
 import { judge, synthesize } from '../synth/synthesize';
 import { checkClusters } from './checking';
@@ -27,7 +30,7 @@ export async function checkRepository(root: string, options: CheckOptions): Prom
     only: options.cluster,
     onCluster: (one) => generated.push(one),
   });
-  const [dist, lock] = [compareWithDist(root, synthesis), openLock(root)];
+  const [dist, lock] = [compareWithDist(root, synthesis), openLock(repository.tree)];
   // A cached copy would hide exactly what the lock is there to show.
   const renderer = new ClusterRenderer(options, (ref) => lock.entries?.has(lockKey(ref)) ?? false);
   const checked = await checkClusters(
@@ -49,6 +52,7 @@ export async function checkRepository(root: string, options: CheckOptions): Prom
       lock,
       checked.clusters.flatMap(({ rendered }) => rendered),
     ),
+    ...((await askGit(root, ['ls-files', SETTINGS_FILE])) ? await repoPathFindings(repository) : []),
     ...disruptiveFiles(root, dist, synthesis.files),
   ]);
   return {

@@ -33,6 +33,7 @@ export async function withContext(comparison: Comparison, renderer: ClusterRende
   if (isAllRendered || !objects.some((pair) => needsContext(pair, comparison))) return comparison;
   return new Comparison(
     ...(await Promise.all([renderer.renderContext(before), renderer.renderContext(after)])),
+    comparison.edits,
   );
 }
 

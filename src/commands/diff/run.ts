@@ -1,7 +1,16 @@
+import { unique } from '../../../core/data';
 import type { Pair } from '../../../core/fate/transition';
-import { hasErrors, isFinding, isSkipped, type Skipped } from '../../../core/finding';
+import {
+  hasErrors,
+  isFinding,
+  isSkipped,
+  type Finding,
+  type Skipped,
+  type Waiver,
+} from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import { affectedReleases, Comparison } from '../../../core/model/comparison';
+import type { Edit } from '../../../core/model/unread';
 import { count } from '../../../core/text';
 import { load, selectClusters } from '../../load/config/repository';
 import { Base } from '../../load/dist/base';
@@ -10,14 +19,18 @@ import type { GeneratedCluster } from '../../load/dist/generate';
 import { compareWithDist, staleFindings } from '../../load/dist/staleness';
 import { ClusterRenderer, failuresOf } from '../../load/helm/cluster-renderer';
 import type { HelmOptions } from '../../load/helm/toolbox';
-import { CommitTree } from '../../load/tree/commit-tree';
+import { editsSince } from '../../load/tree/edits';
 import { WorkingTree } from '../../load/tree/working-tree';
+import { notJudged } from '../../rules/input/not-judged';
 import { judgeChange } from '../../rules/judge';
 import { applyWaivers, type Verdict } from '../../rules/waivers';
+import { repoPathFindings } from '../repo-path';
 import type { Report } from '../report';
 import { judge, synthesize } from '../synth/synthesize';
 import { changesOf, foldChanges, type Change } from './changes';
 import { missingContext, withContext } from './context';
+import { EditedCharts } from './edited-charts';
+import { hasRoot, renamedClusters } from './renamed-clusters';
 import { touchedClusters } from './touched';
 
 export interface DiffOptions extends HelmOptions {
@@ -39,11 +52,11 @@ const NOT_RENDERED: Skipped = {
 /** Renders only the releases that the change can reach. All of a removed cluster stays as it is, so there it is none. */
 async function compare(
   { before, after }: Required<Pair<Cluster>>,
+  edits: readonly Edit[],
   renderer?: ClusterRenderer,
 ): Promise<Comparison> {
-  if (!renderer || !after.written.some(({ folder }) => folder === 'root'))
-    return new Comparison(before, after);
-  const affected = affectedReleases(before, after);
+  if (!renderer || !hasRoot(after)) return new Comparison(before, after, edits);
+  const affected = affectedReleases(before, after, edits);
   const rendered = await Promise.all([
     renderer.render(
       before,
@@ -54,16 +67,23 @@ async function compare(
       affected.flatMap((pair) => pair.after ?? []),
     ),
   ]);
-  return withContext(new Comparison(...rendered), renderer);
+  return withContext(new Comparison(...rendered, edits), renderer);
+}
+
+/** A waiver of the first release may fit several changes, so it counts only until its own is merged. */
+function withSpent(waivers: readonly Waiver[], findings: readonly Finding[], base: Base): Promise<Waiver[]> {
+  const former = new Set(findings.map(({ formerChange }) => formerChange));
+  return Promise.all(
+    waivers.map(async (one) =>
+      one.change && former.has(one.change) ? { ...one, isSpent: await base.hasSpent(one.change) } : one,
+    ),
+  );
 }
 
 /** Compares the `dist/` of a commit with the working tree's. */
 export async function runDiff(root: string, options: DiffOptions): Promise<DiffReport> {
-  const [commit, repository] = await Promise.all([
-    CommitTree.open(root, options.base),
-    load(new WorkingTree(root)),
-  ]);
-  const base = new Base(commit);
+  const [base, repository] = await Promise.all([Base.open(root, options.base), load(new WorkingTree(root))]);
+  const { commit, top } = base.tree;
   const selected = selectClusters(repository, options.cluster, base.clusters);
   const generated = new Map<string, GeneratedCluster>();
   const synthesis = synthesize(repository, {
@@ -74,7 +94,7 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
     ...verdict,
     summary,
     changes: [],
-    data: { base: commit.commit, changes: [] },
+    data: { base: commit, changes: [] },
   });
   const input = judge(synthesis);
   if (hasErrors(input.findings)) return refuse(input, 'Nothing is compared until the input is valid.');
@@ -85,27 +105,40 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
     return refuse({ findings: stale, waived: [] }, 'Nothing is compared while dist/ is out of date.');
 
   const renderer = new ClusterRenderer(options);
+  const edits = await editsSince(top, commit);
+  const charts = new EditedCharts(base.tree, repository.tree, edits, options.charts);
   const touched = await touchedClusters(
     base,
-    { repository, generated, foreign: dist.foreign },
+    { repository, generated, foreign: dist.foreign, charts },
     options.cluster,
   );
-  const comparisons = await Promise.all(
-    touched.map((pair) => compare(pair, options.render ? renderer : undefined)),
-  );
-  const byCluster = comparisons.map(changesOf).filter((own) => own.length > 0);
-  const changes = foldChanges(byCluster.flat());
-  const results = [...disruptiveFiles(root, dist, files), ...comparisons.flatMap(judgeChange)];
+  const compareAll = (pairs: typeof touched): Promise<Comparison[]> =>
+    Promise.all(pairs.map((pair) => compare(pair, edits, options.render ? renderer : undefined)));
+  const [comparisons, renames] = await Promise.all([
+    compareAll(touched),
+    compareAll(renamedClusters(touched)),
+  ]);
+  const changes = foldChanges(comparisons.flatMap(changesOf));
+  const results = unique([
+    ...(await repoPathFindings(repository)),
+    ...disruptiveFiles(root, dist, files),
+    ...[...comparisons, ...renames].flatMap(judgeChange),
+  ]);
+  const findings = results.filter(isFinding);
+  const changed = new Set([
+    ...changes.flatMap(({ clusters }) => clusters),
+    ...findings.filter(({ rule }) => rule === notJudged.id).map(({ cluster }) => cluster),
+  ]);
   return {
-    ...applyWaivers(results.filter(isFinding), waivers, { stages: ['diff'], unjudged }),
+    ...applyWaivers(findings, await withSpent(waivers, findings, base), { stages: ['diff'], unjudged }),
     skipped: [
       ...results.filter(isSkipped),
       ...comparisons.flatMap(missingContext),
       ...(options.render ? [] : [NOT_RENDERED]),
     ],
-    failures: failuresOf(comparisons.flatMap(({ before, after }) => [before, after])),
+    failures: failuresOf([...comparisons, ...renames].flatMap(({ before, after }) => [before, after])),
     changes,
-    summary: `${byCluster.length > 0 ? count(byCluster.length, 'cluster changes', 'clusters change') : 'Nothing changes'} against ${options.base}.`,
-    data: { base: commit.commit, rendered: options.render, renders: renderer.counts, changes },
+    summary: `${changed.size > 0 ? count(changed.size, 'cluster changes', 'clusters change') : 'Nothing changes'} against ${options.base}.`,
+    data: { base: commit, rendered: options.render, renders: renderer.counts, changes },
   };
 }

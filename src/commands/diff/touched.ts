@@ -3,13 +3,16 @@ import { join, posix } from 'node:path';
 import { planCluster } from '../../../charts/plan';
 import { compareText, groupBy, sameData, unique } from '../../../core/data';
 import type { Pair } from '../../../core/fate/transition';
+import { withoutLine } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Repository } from '../../load/config/repository';
 import { SETTINGS_FILE } from '../../load/config/settings';
 import type { Base } from '../../load/dist/base';
 import { readDist } from '../../load/dist/cluster';
-import { clusterOf, inDist } from '../../load/dist/files';
+import { clusterOf, DIST, inDist, roleOf } from '../../load/dist/files';
 import { withForeignFiles, type GeneratedCluster } from '../../load/dist/generate';
+import { listGit } from '../../load/tree/git';
+import type { EditedCharts } from './edited-charts';
 
 /** The working tree, whose `dist/` is known to be current. */
 export interface Head {
@@ -17,9 +20,34 @@ export interface Head {
   readonly generated: ReadonlyMap<string, GeneratedCluster>;
   /** The paths of the files that people added. */
   readonly foreign: readonly string[];
+  readonly charts: EditedCharts;
 }
 
-/** Both sides of each cluster whose files or facts differ. Of the others, nothing is read from Git. */
+/** The generated files that Git ignores, and that Argo CD therefore never gets, by cluster. */
+async function ignoredFiles({ repository, generated }: Head): Promise<Map<string, [string, ...string[]]>> {
+  const ignored = await listGit(repository.tree.root, ['ls-files', '-z', '-oi', '--exclude-standard', DIST]);
+  const paths = ignored.map((file) => file.slice(DIST.length + 1));
+  return groupBy(
+    paths.filter((path) => roleOf(path) && generated.has(clusterOf(path))),
+    clusterOf,
+  );
+}
+
+/** Why the base may not be what runs in the cluster. */
+function doubtOf(
+  { written, releases }: Cluster,
+  hasInput: boolean,
+  { candidates }: Base,
+): string | undefined {
+  if (written.length > 0)
+    return hasInput || releases.length === 0
+      ? undefined
+      : 'The cluster has no usable input, so what its charts rendered is not known.';
+  if (hasInput) return 'The cluster has its input, and no files in dist/ to compare with.';
+  return candidates.length > 0 ? `The repository may have been any of ${candidates.join(', ')}.` : undefined;
+}
+
+/** Both sides of each cluster whose files, facts or charts differ. Of the others, nothing is read from Git. */
 export async function touchedClusters(
   base: Base,
   head: Head,
@@ -28,11 +56,17 @@ export async function touchedClusters(
   const { tree, settings } = head.repository;
   const foreign = groupBy(head.foreign, clusterOf);
   const textOf = (file: string): string => readFileSync(join(tree.root, file), 'utf8');
-  const hasSameFiles = (name: string): boolean =>
-    base.hadFiles(name, [
-      ...(head.generated.get(name)?.files ?? []).map(({ path, text }) => [path, text] as const),
-      ...(foreign.get(name) ?? []).map((path) => [path, textOf(inDist(path))] as const),
-    ]);
+  const ignored = await ignoredFiles(head);
+  // What people add may read any file of the repository.
+  const hasSameFiles = (name: string): boolean => {
+    const generated = head.generated.get(name);
+    if (foreign.has(name) || ignored.has(name) || (generated && head.charts.reach(generated.cluster)))
+      return false;
+    return base.hadFiles(
+      name,
+      (generated?.files ?? []).map(({ path, text }) => [path, text] as const),
+    );
+  };
   // Facts such as `kubernetes` change what a chart renders, and leave no trace in `dist/`.
   const isUnchanged = (file: string | undefined): boolean =>
     file === undefined || base.tree.had(posix.normalize(file), textOf(file));
@@ -58,21 +92,21 @@ export async function touchedClusters(
         !sameData(facts, head.generated.get(facts.name)?.plan.facts),
     );
   return base.read(plans).map((before) => {
-    const { facts, written, unread } = before;
+    const { facts, unread } = before;
     const generated = head.generated.get(facts.name);
-    const guessed = {
-      cluster: facts.name,
-      target: `Cluster/${facts.name}`,
-      reason: 'The base has no usable input for the cluster, so its facts are taken to be unchanged.',
-    };
+    const after = generated
+      ? withForeignFiles(generated, tree, head.foreign)
+      : readDist(tree, facts, foreign.get(facts.name) ?? [], {});
+    const subject = withoutLine({ cluster: facts.name, target: `Cluster/${facts.name}` });
+    const reads = (path: string): boolean => `/${path}`.includes(`/${inDist(facts.name)}/`);
+    const doubt = generated && doubtOf(before, known.has(facts.name), base);
+    const hidden = ignored.get(facts.name)?.[0];
+    const unseen = hidden && `Git ignores ${inDist(hidden)}, so neither the base nor Argo CD has it.`;
     return {
-      before:
-        known.has(facts.name) || !generated || written.length === 0
-          ? before
-          : before.with({ unread: [...unread, guessed] }),
-      after: generated
-        ? withForeignFiles(generated, tree, head.foreign)
-        : readDist(tree, facts, foreign.get(facts.name) ?? [], {}),
+      before: head.charts.restore(
+        doubt && !unseen ? before.with({ unread: [...unread, { subject, reason: doubt, reads }] }) : before,
+      ),
+      after: unseen ? after.with({ unread: [...after.unread, { subject, reason: unseen, reads }] }) : after,
     };
   });
 }

@@ -16,6 +16,7 @@ import { ChartStore, refOf } from '../../load/helm/chart-store';
 import { describeChart, isInGit } from '../../load/helm/download';
 import { LOCK_FILE, lockKey, readLock, writeLock, type LockEntry } from '../../load/helm/lock-file';
 import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';
+import type { Tree } from '../../load/tree/tree';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { chartChanged } from '../../rules/releases/chart-changed';
 import { notLocked } from '../../rules/releases/not-locked';
@@ -30,9 +31,9 @@ export interface Lock {
 
 type Fetched = Pick<RenderedRelease, 'release' | 'chart'>;
 
-export function openLock(root: string): Lock {
+export function openLock(tree: Tree): Lock {
   try {
-    return { entries: readLock(root), findings: [] };
+    return { entries: readLock(tree), findings: [] };
   } catch (error) {
     if (error instanceof InputError) return { findings: [unreadableFile(LOCK_FILE, error)] };
     throw error;
@@ -81,7 +82,7 @@ export async function runLock(root: string, options: HelmOptions): Promise<Repor
   const synthesis = synthesize(await load(new WorkingTree(root)), {
     onCluster: ({ cluster }) => releases.push(...cluster.releases),
   });
-  const lock = openLock(root);
+  const lock = openLock(new WorkingTree(root));
   const verdict = judge(synthesis, lock.findings);
   if (hasErrors(verdict.findings)) return { ...verdict, summary: `${LOCK_FILE} is untouched.` };
 

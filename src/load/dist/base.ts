@@ -1,25 +1,54 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { planCluster, type ClusterPlan } from '../../../charts/plan';
-import { groupBy } from '../../../core/data';
+import { groupBy, unique } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import { load, readCluster, type Repository } from '../config/repository';
-import type { CommitTree } from '../tree/commit-tree';
+import { SETTINGS_FILE } from '../config/settings';
+import { CommitTree } from '../tree/commit-tree';
+import { listGit } from '../tree/git';
 import { readDist } from './cluster';
-import { clusterOf, DIST, inDist, SYNCED_FILE } from './files';
+import { clusterOf, DIST, inDist, roleOf } from './files';
 import { noteOn } from './generate';
+
+const ROOT_FILE = /^(?:(.+)\/)?dist\/[^/]+\/root\/application-[^/]*storage-root\.yaml$/;
 
 /** The clusters of a commit: its `dist/`, as its own settings and cluster files describe them. */
 export class Base {
   private readonly paths: ReadonlyMap<string, readonly string[]>;
   private repository?: Promise<Repository>;
 
-  public constructor(public readonly tree: CommitTree) {
+  private constructor(
+    public readonly tree: CommitTree,
+    /** The folders of which any may be where the repository was before it moved. */
+    public readonly candidates: readonly string[] = [],
+  ) {
     const synced = tree.paths
       .filter((path) => path.startsWith(`${DIST}/`))
       .map((path) => path.slice(DIST.length + 1));
     this.paths = groupBy(
-      synced.filter((path) => SYNCED_FILE.test(path)),
+      synced.filter((path) => roleOf(path)),
       clusterOf,
     );
+  }
+
+  /** A repository that has moved is compared with where it was. */
+  public static async open(root: string, ref: string): Promise<Base> {
+    const here = new Base(await CommitTree.open(root, ref));
+    if (here.clusters.length > 0) return here;
+    const { top, commit } = here.tree;
+    const paths = await listGit(top, ['ls-tree', '-r', '-z', '--name-only', commit]);
+    const folders = paths.flatMap((path) => ROOT_FILE.exec(path)?.slice(1, 2).map((folder = '') => folder) ?? []);
+    const left = unique(folders).filter((folder) => !existsSync(join(top, folder, SETTINGS_FILE)));
+    return left.length === 1 ? new Base(await CommitTree.open(root, commit, left[0])) : new Base(here.tree, left);
+  }
+
+  /** Whether the commit that brought a waiver's digest also changed `dist/`. */
+  public async hasSpent(digest: string): Promise<boolean> {
+    const { top, folder, commit } = this.tree;
+    const search = ['-1', '--first-parent', '--min-parents=1', '--pickaxe-all', `-S${digest}`];
+    const files = await listGit(top, ['log', ...search, '-z', '--format=', '--name-only', commit, '--']);
+    return files.some((file) => file.startsWith(posix.join(folder, DIST, '/')));
   }
 
   public get clusters(): string[] {

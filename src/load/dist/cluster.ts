@@ -1,14 +1,17 @@
+import { posix } from 'node:path';
+import { SKIP_MARKER } from '../../../core/argocd/names';
 import { InputError } from '../../../core/errors';
-import { fileSubject, skipped, type Skipped } from '../../../core/finding';
+import { fileSubject } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import { Cluster } from '../../../core/model/cluster';
 import type { ClusterFacts } from '../../../core/model/facts';
 import { isApplication, livesWithArgocd, type ComponentNote, type Folder, type Resource } from '../../../core/model/resource';
+import type { Unread } from '../../../core/model/unread';
 import { resourcesIn } from '../manifests/documents';
 import { followRoot } from '../manifests/follow';
 import { releasesOf } from '../manifests/releases';
 import type { Tree } from '../tree/tree';
-import { inDist } from './files';
+import { inDist, isMeantAsManifest, roleOf } from './files';
 
 const ROOT = 'storage-root';
 
@@ -20,7 +23,7 @@ export interface DistEntry {
 
 interface Options {
   readonly isComplete?: boolean;
-  readonly unread?: readonly Skipped[];
+  readonly unread?: readonly Unread[];
   /** For `synth`, which judges no chart that a user's own Application names. */
   readonly onlyComponents?: boolean;
 }
@@ -54,6 +57,27 @@ export function clusterOfFiles(
   });
 }
 
+function readFile(tree: Tree, path: string): Resource[] | Omit<Unread, 'subject'> {
+  const [file, role] = [inDist(path), roleOf(path)];
+  if (role === 'jsonnet')
+    return { reason: `${file} is Jsonnet, which Stowage does not run.`, reads: (one) => one.endsWith('sonnet') };
+  if (role !== 'manifest')
+    return {
+      reason: `${file} changes how Argo CD reads its folder.`,
+      reads: (one) => `/${one}`.includes(`/${posix.dirname(file)}/`),
+    };
+  let text: string | undefined;
+  try {
+    text = tree.read(file, LIMITS.manifestBytes);
+    if (text.includes(SKIP_MARKER)) return [];
+    return resourcesIn(text, file, { allowDuplicateKeys: true });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (text !== undefined && !isMeantAsManifest(path, text)) return [];
+    return { reason: `${file} cannot be read. ${error.message}`, reads: (one) => `/${one}`.endsWith(`/${file}`) };
+  }
+}
+
 /** Reads files below `dist/` from a tree, beside the `generated` ones that need no reading. */
 export function readDist(
   tree: Tree,
@@ -62,26 +86,14 @@ export function readDist(
   known: { readonly generated?: readonly DistEntry[]; readonly components?: readonly ComponentNote[] },
 ): Cluster {
   const { name: cluster } = facts;
-  const unread: Skipped[] = [];
+  const unread: Unread[] = [];
   const found = paths.flatMap((path): DistEntry[] => {
-    try {
-      const resources = resourcesIn(tree.read(inDist(path), LIMITS.manifestBytes), inDist(path), {
-        allowDuplicateKeys: true,
-      });
-      return resources.map((one) => ({
-        path,
-        resource: { ...one, cluster, folder: path.split('/')[1] as Folder },
-      }));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      unread.push(
-        skipped(
-          fileSubject(inDist(path), cluster),
-          `${inDist(path)} cannot be read, and is left out: ${error.message}`,
-        ),
-      );
-      return [];
-    }
+    const content = readFile(tree, path);
+    if ('reason' in content) unread.push({ subject: fileSubject(inDist(path), cluster), ...content });
+    return ('reason' in content ? [] : content).map((one) => ({
+      path,
+      resource: { ...one, cluster, folder: path.split('/')[1] as Folder },
+    }));
   });
   const all = [...(known.generated ?? []), ...found];
   // The root's own name has the prefix, also where the input that set it cannot be read.

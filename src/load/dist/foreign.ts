@@ -1,20 +1,18 @@
-import { join } from 'node:path';
 import { InputError } from '../../../core/errors';
 import { fileSubject, inputFinding, type Finding, type Severity } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import { resourcesIn } from '../manifests/documents';
-import { readText } from '../tree/files';
-import { clusterOf, fileName, inDist } from './files';
+import { WorkingTree } from '../tree/working-tree';
+import { clusterOf, fileName, inDist, isMeantAsManifest, roleOf } from './files';
 import type { DistChanges } from './staleness';
 
-const SWITCHES_TOOL = /\/(namespaces|extras|classes)\/(kustomization\.ya?ml|Chart\.yaml)$/;
-
 function disruption(root: string, path: string, generated: ReadonlyMap<string, string>): string | undefined {
-  if (SWITCHES_TOOL.test(path))
+  if (roleOf(path) === 'tool')
     return 'makes Argo CD build the folder with another tool, and prune or ignore what Stowage wrote there';
+  if (roleOf(path) !== 'manifest') return undefined;
   let text = '';
   try {
-    text = readText(join(root, inDist(path)), LIMITS.manifestBytes);
+    text = new WorkingTree(root).read(inDist(path), LIMITS.manifestBytes);
     const objects = resourcesIn(text, path, { allowDuplicateKeys: true });
     if (objects.length === 0 && path.endsWith('.json'))
       return 'is JSON but no manifest, which fails the sync';
@@ -27,10 +25,7 @@ function disruption(root: string, path: string, generated: ReadonlyMap<string, s
     return twin && `repeats ${twin.target}, which Stowage generates`;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    // Argo CD skips broken YAML that does not look like a manifest.
-    const isRead =
-      path.endsWith('.json') || ['apiVersion:', 'kind:', 'metadata:'].every((key) => text.includes(key));
-    return isRead ? 'cannot be parsed, which fails the sync' : undefined;
+    return text !== '' && isMeantAsManifest(path, text) ? 'cannot be parsed, which fails the sync' : undefined;
   }
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { codeOf } from '../../../core/errors';
 import { fileSubject, inputFinding, type Finding } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
-import { clusterOf, DIST, HEADER, inDist, SYNCED_FILE } from './files';
+import { clusterOf, DIST, HEADER, inDist, roleOf } from './files';
 
 /** How `dist/` differs from a synthesis. Paths are below `dist/`. */
 export interface DistChanges {
@@ -58,20 +58,20 @@ export function compareWithDist(
   const visit = (folder: string, depth: number): void => {
     for (const entry of unlessGone(() => readdirSync(join(dist, folder), { withFileTypes: true })) ?? []) {
       const path = folder + entry.name;
-      if (entry.name.startsWith('.') || (depth === 0 && only && !only.includes(path))) continue;
+      if (depth === 0 && (path.startsWith('.') || (only && !only.includes(path)))) continue;
       const expected = files.get(path);
-      if (depth < 2) {
-        if (entry.isDirectory()) visit(`${path}/`, depth + 1);
-        else if (folders.has(path)) blocked.push(path);
+      if (entry.isDirectory() && expected === undefined) {
+        visit(`${path}/`, depth + 1);
         continue;
       }
+      if (folders.has(path)) blocked.push(path);
       const text =
-        entry.isFile() && path.endsWith('.yaml')
+        depth === 2 && entry.isFile() && /\/[^/.][^/]*\.yaml$/.test(path)
           ? unlessGone(() => readManifest(join(dist, path)))
           : undefined;
       if (expected === undefined) {
         if (text !== '' && isOurs(text)) removed.push(path);
-        else if (entry.isFile() && SYNCED_FILE.test(path)) foreign.push(path);
+        else if (roleOf(path)) foreign.push(path);
       } else {
         present.add(path);
         if (text !== expected) (isOurs(text) ? changed : blocked).push(path);

@@ -29,6 +29,14 @@ export function refOf({ address, revision }: Release): ChartRef {
   return { ...address, version: revision };
 }
 
+/** What the chart may be called in `--charts`. */
+export function suppliedNames(ref: ChartRef): string[] {
+  const version = ref.version.replace(/^v/, '');
+  return [ref.version, version, `v${version}`].map((one) =>
+    `${chartNameOf(ref)}-${one}`.replace(/[/\\]/g, '_'),
+  );
+}
+
 const MAX_DEPENDENCY_DEPTH = 8;
 
 /** Finds charts: in `--charts`, in the cache, or where they are published. Each is looked for once. */
@@ -45,8 +53,11 @@ export class ChartStore {
   }
 
   public chartOf(release: Release): Promise<Chart> {
-    const { localChart: folder, localTop, chartName } = release;
-    if (folder === undefined) return this.get(refOf(release));
+    const { localChart: folder, localTop, chartName, suppliedFrom } = release;
+    if (folder === undefined)
+      return suppliedFrom === undefined
+        ? this.get(refOf(release))
+        : this.supplied(refOf(release), suppliedFrom);
     return cached(this.charts, folder, async () =>
       toChart(
         await this.withDependencies(folder, localTop ?? findUp(folder, '.git') ?? folder, chartName),
@@ -69,10 +80,7 @@ export class ChartStore {
       ref.version,
       offered.map((one) => one.slice(prefix.length).replace(/\.tgz$/, '')),
     );
-    const version = ref.version.replace(/^v/, '');
-    const [stem = '', ...others] = [ref.version, version, `v${version}`, newest ?? version].map((one) =>
-      `${prefix}${one}`.replace(/[/\\]/g, '_'),
-    );
+    const [stem = '', ...others] = [ref, { ...ref, version: newest ?? ref.version }].flatMap(suppliedNames);
     for (const path of [stem, ...others].map((one) => resolve(charts, one))) {
       if (existsSync(`${path}.tgz`))
         return toChart(await readArchive(`${path}.tgz`, describeChart(ref)), 'archive');

@@ -1,10 +1,10 @@
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { canonical, compareText, listAt, textAt } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { withoutTrailingSlash } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
-import { WorkingTree } from '../tree/working-tree';
+import type { Tree } from '../tree/tree';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import type { ChartRef } from './download';
@@ -21,9 +21,9 @@ export function lockKey({ repo, chart, path, version }: ChartRef): string {
 }
 
 /** The entries by `lockKey`, or undefined when there is no file. Throws an InputError. */
-export function readLock(root: string): Map<string, LockEntry> | undefined {
-  if (!existsSync(join(root, LOCK_FILE))) return undefined;
-  const data = toData(parseMap(new WorkingTree(root).read(LOCK_FILE))) as { readonly format?: unknown };
+export function readLock(tree: Tree): Map<string, LockEntry> | undefined {
+  if (!tree.list('.').includes(LOCK_FILE)) return undefined;
+  const data = toData(parseMap(tree.read(LOCK_FILE))) as { readonly format?: unknown };
   const remedy = 'Restore it from Git, or delete it and run `stowage lock`.';
   if (data.format !== FORMAT)
     throw new InputError(

@@ -1,6 +1,5 @@
 import { isArgocd } from '../../../core/argocd/application';
 import { valueAt } from '../../../core/data';
-import { skipped } from '../../../core/finding';
 import { Cluster } from '../../../core/model/cluster';
 import type { ClusterFacts } from '../../../core/model/facts';
 import { isApplication, isStorageClass, type Resource } from '../../../core/model/resource';
@@ -45,6 +44,9 @@ export function clusterOfManifests(
   const rendered = new Set(releases.map(({ source }) => source));
   const unread = applications
     .filter(({ sources }) => sources.some((source) => source.path !== undefined && !rendered.has(source)))
-    .map((one) => skipped(one, 'A source that is not known to be a Helm chart is not rendered.'));
+    .map((one) => ({
+      subject: one,
+      reason: 'A source that is not known to be a Helm chart is not rendered.',
+    }));
   return new Cluster({ facts, written, releases, unread, isComplete: false });
 }

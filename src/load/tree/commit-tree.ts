@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
 import { groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import { decode, findUp, isInside } from './files';
-import { isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './git';
+import { decode, findUp, isInside, toPosix } from './files';
+import { askGit, gitEnv, isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './git';
 import { scratchFolder } from './scratch';
 import type { Tree } from './tree';
 import { WorkingTree } from './working-tree';
@@ -13,19 +13,26 @@ import { WorkingTree } from './working-tree';
 export class CommitTree implements Tree {
   private readonly contents = new Map<string, Buffer | undefined>();
   private readonly folders: ReadonlyMap<string, readonly string[]>;
-  private checkout?: Tree;
+  private copy?: string;
 
   private constructor(
     public readonly root: string,
+    /** The top of the checkout, and the folder below it at which paths start. */
+    public readonly top: string,
+    public readonly folder: string,
     public readonly commit: string,
     private readonly blobs: ReadonlyMap<string, string>,
   ) {
     this.folders = groupBy(blobs.keys(), (path) => posix.dirname(path));
   }
 
-  public static async open(root: string, ref: string): Promise<CommitTree> {
+  /** `folder` is where the commit has what is now at `root`, if that is elsewhere. */
+  public static async open(root: string, ref: string, folder?: string): Promise<CommitTree> {
     const commit = await resolveCommit(root, ref);
-    return new CommitTree(root, commit, await listBlobs(root, [commit]));
+    const top = (await askGit(root, ['rev-parse', '--show-toplevel'])) ?? root;
+    const start = folder ?? toPosix(relative(top, realpathSync(root)));
+    const id = await objectId(top, `${commit}:${start && `${start}/`}`);
+    return new CommitTree(root, top, start, commit, id ? await listBlobs(top, [id]) : new Map());
   }
 
   /** Every file below the root. */
@@ -42,13 +49,15 @@ export class CommitTree implements Tree {
   public prefetch(files: readonly string[]): void {
     const wanted = files.filter((file) => !this.contents.has(file) && !file.includes('\n'));
     if (wanted.length === 0) return;
-    const input = wanted.map((file) => `${this.blobs.get(file) ?? `${this.commit}:./${file}`}\n`).join('');
+    const input = wanted
+      .map((file) => `${this.blobs.get(file) || `${this.commit}:${posix.join(this.folder, file)}`}\n`)
+      .join('');
     const output = this.git(['cat-file', '--batch', '--follow-symlinks'], { input });
     let offset = 0;
     for (const file of wanted) {
       const start = output.indexOf('\n', offset) + 1;
       const [, type, size] = /\b(\w+) (\d+)\n$/.exec(output.toString('latin1', offset, start)) ?? [];
-      if (type !== 'blob' && this.blobs.has(file) && size === undefined)
+      if (type !== 'blob' && this.blobs.get(file) && size === undefined)
         throw new Failure(`This clone lacks ${file} as of the base.`, 'Run: git fetch --refetch');
       offset = size === undefined ? start : start + Number(size) + 1;
       this.contents.set(file, type === 'blob' ? output.subarray(start, offset - 1) : undefined);
@@ -70,36 +79,40 @@ export class CommitTree implements Tree {
     return this;
   }
 
-  /** Writes the commit to a scratch folder, which borrows the packages of the working tree. */
   public resolve(file: string): string {
-    if (this.checkout === undefined) {
-      const [root, scratch] = [realpathSync(this.root), scratchFolder()];
-      const [top, copy] = [findUp(root, '.git') ?? root, join(scratch, 'tree')];
-      const options = {
-        cwd: top,
-        env: { ...process.env, GIT_INDEX_FILE: join(scratch, 'index'), GIT_LFS_SKIP_SMUDGE: '1' },
-      };
-      this.git(['read-tree', '--no-sparse-checkout', this.commit], options);
-      this.git(['checkout-index', '--all', `--prefix=${copy}/`], options);
-      for (
-        let packages = findUp(root, 'node_modules');
-        packages;
-        packages = packages === dirname(packages) ? undefined : findUp(dirname(packages), 'node_modules')
-      ) {
-        const link = join(
-          isInside(top, packages) ? join(copy, relative(top, packages)) : scratch,
-          'node_modules',
-        );
-        if (existsSync(dirname(link)) && !existsSync(link))
-          symlinkSync(join(packages, 'node_modules'), link, 'junction');
-      }
-      this.checkout = new WorkingTree(join(copy, relative(top, root)), copy);
+    return new WorkingTree(join(this.onDisk(), this.folder), this.onDisk()).resolve(file);
+  }
+
+  /** Writes the whole commit to a scratch folder, which borrows the packages of the working tree. */
+  public onDisk(): string {
+    if (this.copy !== undefined) return this.copy;
+    const scratch = scratchFolder();
+    const copy = join(scratch, 'tree');
+    const env = { ...gitEnv(this.top), GIT_INDEX_FILE: join(scratch, 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
+    mkdirSync(copy);
+    this.git(['read-tree', '--no-sparse-checkout', this.commit], { env });
+    this.git(['checkout-index', '--all', `--prefix=${copy}/`], { env });
+    for (
+      let packages = findUp(realpathSync(this.root), 'node_modules');
+      packages;
+      packages = packages === dirname(packages) ? undefined : findUp(dirname(packages), 'node_modules')
+    ) {
+      const home = isInside(this.top, packages) ? join(copy, relative(this.top, packages)) : scratch;
+      const link = join(existsSync(home) ? home : join(copy, this.folder), 'node_modules');
+      if (existsSync(dirname(link)) && !existsSync(link))
+        symlinkSync(join(packages, 'node_modules'), link, 'junction');
     }
-    return this.checkout.resolve(file);
+    return (this.copy = copy);
   }
 
   private git(args: readonly string[], options: object): Buffer {
-    return execFileSync('git', args, { cwd: this.root, maxBuffer: MAX_GIT_BYTES, stdio: 'pipe', ...options });
+    const settings = {
+      cwd: this.top,
+      env: gitEnv(this.top),
+      maxBuffer: MAX_GIT_BYTES,
+      stdio: 'pipe',
+    } as const;
+    return execFileSync('git', args, { ...settings, ...options });
   }
 }
 

@@ -1,20 +1,23 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '../../../core/errors';
+import { findUp } from './files';
 import { run, type Outcome, type RunOptions } from './process';
 
 /** All of a fleet's `dist/` may come in one answer. */
 export const MAX_GIT_BYTES = 1024 ** 3;
 
-/** Git never prompts, and takes no lock that it can do without. */
+/**
+ * Git never prompts, and takes no lock that it can do without. In a hook, its variables would make it take a subfolder
+ * for the top of the checkout, so it finds the repository by itself.
+ */
+export function gitEnv(cwd: string): NodeJS.ProcessEnv {
+  const ofHook = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+  const quiet = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
+  return { ...process.env, ...(findUp(cwd, '.git') && ofHook), ...quiet };
+}
+
 export function tryGit(cwd: string, args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
-  const env = {
-    ...process.env,
-    GIT_TERMINAL_PROMPT: '0',
-    GIT_OPTIONAL_LOCKS: '0',
-    LC_ALL: 'C',
-    ...options.env,
-  };
-  return run('git', args, { ...options, cwd, env });
+  return run('git', args, { ...options, cwd, env: { ...gitEnv(cwd), ...options.env } });
 }
 
 /** Its output as text. A non-zero exit is a Failure. */
@@ -28,6 +31,11 @@ async function git(cwd: string, args: readonly string[], options?: RunOptions): 
   return stdout.toString();
 }
 
+/** The entries of a listing made with `-z`. */
+export async function listGit(cwd: string, args: readonly string[]): Promise<string[]> {
+  return (await git(cwd, args, { maxBytes: MAX_GIT_BYTES })).split('\0').slice(0, -1);
+}
+
 /** Its trimmed output, or undefined when Git says no. */
 export async function askGit(cwd: string, args: readonly string[]): Promise<string | undefined> {
   const { ok, stdout } = await tryGit(cwd, args);
@@ -39,18 +47,22 @@ export function objectId(cwd: string, name: string): Promise<string | undefined>
   return askGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', name]);
 }
 
-/** The id of every regular file that `git ls-tree` lists, by its path. */
+/** The id of every file that `git ls-tree` lists, by its path. A link has none. */
 export async function listBlobs(cwd: string, args: readonly string[]): Promise<Map<string, string>> {
   const listing = await git(cwd, ['ls-tree', '-r', '-z', ...args], { maxBytes: MAX_GIT_BYTES });
-  const entries = listing.matchAll(/(?<=^|\0)100\d+ blob (\w+)\t([^\0]*)/g);
-  return new Map(Array.from(entries, ([, id = '', path = '']) => [path, id]));
+  const entries = listing.matchAll(/(?<=^|\0)(\d+) blob (\w+)\t([^\0]*)/g);
+  return new Map(Array.from(entries, ([, mode, id = '', path = '']) => [path, mode === '120000' ? '' : id]));
+}
+
+export function blobId(content: string | Buffer, algorithm = 'sha1'): string {
+  return createHash(algorithm)
+    .update(`blob ${Buffer.byteLength(content)}\0`)
+    .update(content)
+    .digest('hex');
 }
 
 /** Committed with Windows line ends, it is the same text. */
 export function isBlobOf(text: string, id: string): boolean {
-  const idOf = (form: string): string =>
-    createHash(id.length === 40 ? 'sha1' : 'sha256')
-      .update(`blob ${Buffer.byteLength(form)}\0${form}`)
-      .digest('hex');
-  return idOf(text) === id || idOf(text.replaceAll('\n', '\r\n')) === id;
+  const algorithm = id.length === 40 ? 'sha1' : 'sha256';
+  return blobId(text, algorithm) === id || blobId(text.replaceAll('\n', '\r\n'), algorithm) === id;
 }

@@ -125,11 +125,14 @@ export const backendChanged: Rule = {
           ?.chart?.backend?.map((key) => withoutTrailingSlash(textAt(release.installation.values, key) ?? ''))
           .join(':'),
       at: ['server'],
+      followsRenames: true,
       effect: 'No data moves: existing volumes keep the old one, and removing one acts on the new export.',
       hint: 'Add a second component for the new export, and move the claims one by one.',
     }),
     ...movedSettings(comparison, 'backend'),
     ...inBoth(comparison.objects).flatMap(inVolumes),
-    ...inBoth(comparison.releases).flatMap((pair) => inUnknownValues(pair, comparison.after)),
+    ...[...inBoth(comparison.releases), ...comparison.renamed].flatMap((pair) =>
+      inUnknownValues(pair, comparison.after),
+    ),
   ],
 };

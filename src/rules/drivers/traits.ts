@@ -13,25 +13,30 @@ interface Trait extends Pick<Detail, 'hint' | 'at'> {
   readonly name: string;
   readonly of: (release: Release, rendered: readonly Resource[]) => string | undefined;
   readonly effect: string;
+  /** Whether a renamed Application is compared too, as its volumes outlast the name. */
+  readonly followsRenames?: boolean;
 }
 
-export function changedTrait(comparison: Comparison, { name, of, effect, hint, at }: Trait): Risk[] {
+export function changedTrait(comparison: Comparison, trait: Trait): Risk[] {
+  const { name, of, effect, hint, at, followsRenames } = trait;
   const read = (release: Release, { resources }: Cluster): string | undefined =>
     of(
       release,
       resources.filter(({ renderedBy }) => renderedBy === release),
     );
-  return inBoth(comparison.releases).flatMap(({ before, after }) => {
-    const states = [read(before, comparison.before), read(after, comparison.after)] as const;
-    if (states.includes(undefined) || states[0] === states[1]) return [];
-    return {
-      subject: after,
-      states,
-      at,
-      message: `The ${name} changes from ${states.join(' to ')}. ${effect}`,
-      hint,
-    };
-  });
+  return [...inBoth(comparison.releases), ...(followsRenames ? comparison.renamed : [])].flatMap(
+    ({ before, after }) => {
+      const states = [read(before, comparison.before), read(after, comparison.after)] as const;
+      if (states.includes(undefined) || states[0] === states[1]) return [];
+      return {
+        subject: after,
+        states,
+        at,
+        message: `The ${name} changes from ${states.join(' to ')}. ${effect}`,
+        hint,
+      };
+    },
+  );
 }
 
 /** The versions of each chart that stays, where they can be ordered. */

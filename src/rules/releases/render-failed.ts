@@ -17,14 +17,12 @@ export const renderFailed: Rule = {
   why: 'Helm cannot render the chart with these values, so Argo CD cannot either.',
   fix: "The finding quotes Helm's reason.",
   cluster: ({ renders }) => renders.flatMap(unrendered),
-  // A release that the change breaks is an error. One that was broken before only leaves nothing to compare with.
+  // What was broken before, or only Stowage cannot render, is `not-judged`.
   change: ({ renders }) =>
-    renders.flatMap(({ before, after }) => {
-      if (!before || before.state === 'rendered' || (after && after.state !== 'rendered'))
-        return unrendered(after);
-      return skipped(
-        (after ?? before).release,
-        `What the chart renders is not compared, as the base gives nothing: ${before.reason}`,
-      );
-    }),
+    renders.flatMap(({ before, after }) => [
+      ...(before?.state === 'skipped' && before.failure && after?.state !== 'skipped'
+        ? unrendered(before)
+        : []),
+      ...(after?.state === 'skipped' && !after.failure ? [] : unrendered(after)),
+    ]),
 };

@@ -103,7 +103,7 @@ export const TABLES = {
     ],
     ['a change that breaks the chart', resettle(claim, FAILED), ONE, /server is required/],
     ['one that leaves it broken', resettle(claim, {}, FAILED), ONE],
-    ['one that mends it', resettle(claim, RENDERS, FAILED), 'skipped Application/one', /not compared/],
+    ['one that mends it', resettle(claim, RENDERS, FAILED)],
     ['one that renders on both sides', resettle(claim)],
   ],
 

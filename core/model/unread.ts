@@ -1,0 +1,22 @@
+import { skipped, type Skipped, type Subject } from '../finding';
+
+/** A file of the repository that a change adds, alters or removes. Its path starts at the top of the checkout. */
+export interface Edit {
+  readonly path: string;
+  /** Tells this edit from another of the same file. */
+  digest(): string;
+}
+
+/** Something that Argo CD reads and Stowage could not. */
+export interface Unread {
+  readonly subject: Subject;
+  readonly reason: string;
+  /** Whether Argo CD would fail at it too. */
+  readonly isBroken?: boolean;
+  /** Whether an edit of this file can alter what Argo CD makes of it. */
+  readonly reads?: (path: string) => boolean;
+}
+
+export function asSkipped({ subject, reason }: Unread): Skipped {
+  return skipped(subject, reason);
+}

@@ -1,0 +1,56 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join, posix, relative } from 'node:path';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Release } from '../../../core/model/release';
+import type { Edit } from '../../../core/model/unread';
+import { refOf, suppliedNames } from '../../load/helm/chart-store';
+import { lockKey } from '../../load/helm/lock-file';
+import type { CommitTree } from '../../load/tree/commit-tree';
+import { toPosix } from '../../load/tree/files';
+import type { Tree } from '../../load/tree/tree';
+import { openLock } from '../lock/run';
+
+/** The charts whose content changes under the same version: in the lock, or in a `--charts` folder that Git has. */
+export class EditedCharts {
+  private readonly relocked = new Map<string, string>();
+  /** The entries of `--charts` that have edits, and that folder's path in the checkout. */
+  private readonly edited: ReadonlySet<string>;
+  private readonly folder: string;
+
+  public constructor(
+    private readonly base: CommitTree,
+    head: Tree,
+    edits: readonly Edit[],
+    charts: string | undefined,
+  ) {
+    const [old, fresh] = [openLock(base).entries, openLock(head).entries];
+    for (const [key, { digest }] of fresh ?? [])
+      if ((old?.get(key)?.digest ?? digest) !== digest) this.relocked.set(key, digest);
+    this.folder = charts && existsSync(charts) ? toPosix(relative(base.top, realpathSync(charts))) : '..';
+    const inner = edits.map(({ path }) => posix.relative(`/top/${this.folder}`, `/top/${path}`));
+    this.edited = new Set(inner.map((path) => path.replace(/\/.*|\.tgz$/, '')));
+  }
+
+  public reach({ releases }: Cluster): boolean {
+    return releases.some((one) => this.asAtBase(one) !== one);
+  }
+
+  /** The base's cluster, with each such chart as it was, or with the reason why that cannot be had. */
+  public restore(cluster: Cluster): Cluster {
+    return this.reach(cluster)
+      ? cluster.with({ releases: cluster.releases.map((one) => this.asAtBase(one)) })
+      : cluster;
+  }
+
+  private asAtBase(release: Release): Release {
+    const ref = refOf(release);
+    const names = suppliedNames(ref).filter((name) => this.edited.has(name));
+    const folder = names.length > 0 ? join(this.base.onDisk(), this.folder) : '';
+    if (names.some((name) => existsSync(join(folder, name)) || existsSync(join(folder, `${name}.tgz`))))
+      return { ...release, suppliedFrom: folder };
+    const digest = this.relocked.get(lockKey(ref));
+    if (digest === undefined) return release;
+    const obstacle = `Version ${ref.version} is locked again, as ${digest.slice(0, 19)}, and its old content is not at hand.`;
+    return { ...release, obstacle };
+  }
+}

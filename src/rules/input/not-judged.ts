@@ -1,0 +1,63 @@
+import { isChanged, latest, pairUp, type Pair } from '../../../core/fate/transition';
+import type { Skipped } from '../../../core/finding';
+import { editsOf, type Comparison } from '../../../core/model/comparison';
+import type { Release, Render } from '../../../core/model/release';
+import type { Risk, Rule } from '../../../core/model/rule';
+import { asSkipped, type Unread } from '../../../core/model/unread';
+
+const HINT = 'Make it readable, or review what it does to the cluster by hand and waive this.';
+
+function digestsOf(pair: Pair<Pick<Unread, 'reads'>>, { edits }: Comparison): string[] {
+  return editsOf(pair, edits).map((edit) => `${edit.path} ${edit.digest()}`);
+}
+
+function ofUnread(pair: Pair<Unread>, comparison: Comparison): (Risk | Skipped)[] {
+  const { subject, reason } = latest(pair);
+  const [edits, own] = [
+    digestsOf(pair, comparison),
+    comparison.objects.find((one) => latest(one).target === subject.target) ?? {},
+  ];
+  if (pair.before && pair.after && edits.length === 0 && !isChanged(own)) return [asSkipped(pair.after)];
+  // That is a failed render, and no blind spot.
+  if (pair.after?.isBroken) return [];
+  const message = `What the change does to ${subject.target} is not judged. ${pair.after ? '' : 'At the base: '}${reason}`;
+  return [{ subject, states: [own.before?.object, [own.after?.object, edits]], message, hint: HINT }];
+}
+
+function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk[] {
+  const blind = [after, before].find((one) => one && one.state !== 'rendered');
+  // A failed render is an error already, and the machine's failure is exit 2.
+  if (!blind || blind.state === 'rendered' || blind.failure || after?.state === 'failed') return [];
+  const releases = { before: before?.release, after: after?.release };
+  const stateOf = (release?: Release): unknown => release && [release.source.written, release.obstacle];
+  const { chartName, target } = blind.release;
+  return [
+    {
+      subject: latest(releases),
+      states: [stateOf(releases.before), [stateOf(releases.after), digestsOf(releases, comparison)]],
+      message: `What the change does to the objects of ${target} is not judged, as ${chartName} does not render${blind === after ? '' : ' at the base'}: ${blind.reason.slice(0, 2000)}`,
+      hint:
+        blind === after ? HINT : 'Compare what it renders now with what runs in the cluster, and waive this.',
+    },
+  ];
+}
+
+export const notJudged: Rule = {
+  id: 'not-judged',
+  stage: 'diff',
+  severity: 'error',
+  why: 'The change touches something that Stowage cannot read or render, before it or after it. A green gate means that all was judged, so this is an error.',
+  fix: 'Remove the cause that the finding names, or review that part by hand and waive it.',
+  change(comparison) {
+    const { before, after, renders } = comparison;
+    const unread = pairUp(
+      before.unread,
+      after.unread,
+      ({ subject, reason }) => `${subject.target} ${reason}`,
+    );
+    return [
+      ...unread.flatMap((pair) => ofUnread(pair, comparison)),
+      ...renders.flatMap((pair) => ofRender(pair, comparison)),
+    ];
+  },
+};

@@ -1,0 +1,25 @@
+import { rendered } from './given';
+
+const blind = (state) => ({ ...rendered(), render: { state, reason: 'No luck.' } });
+
+export const TABLES = {
+  'not-judged': [
+    [
+      'a base that does not render',
+      { before: blind('failed'), after: rendered() },
+      'error Application/one',
+      /at the base: No luck/,
+    ],
+    [
+      'a chart that only Argo CD can render',
+      { before: rendered(), after: blind('skipped') },
+      'error Application/one',
+    ],
+    ['the removal of such a chart', { before: blind('skipped'), after: {} }, 'error Application/one'],
+    [
+      'a render that the change breaks, which has its own rule',
+      { before: rendered(), after: blind('failed') },
+    ],
+    ['a chart that renders on both sides', { before: rendered(), after: rendered() }],
+  ],
+};
