@@ -15,6 +15,7 @@ const program: Program = {
   name: 'etcd',
   images: /(^|\/)etcd$/,
   server: /^etcd$/,
+  passwords: 'stored',
   folders: (launch) => [folderOf(launch)],
   steps: [
     {

@@ -33,6 +33,7 @@ const program: Program = {
   images: /(^|\/)influxdb$/,
   latest: '2',
   server: /^(influxd|influxdb3|serve)$/,
+  passwords: 'stored',
   folders: foldersOf,
   steps: [
     {

@@ -43,6 +43,7 @@ const program: Program = {
   versionIn: ({ tag }) => /^RELEASE\.(\d+)-(\d+)-(\d+)/.exec(tag)?.slice(1).join('.'),
   latest: '2025',
   server: /^(minio|server)$/,
+  passwords: 'read',
   folders: foldersOf,
   steps: [
     {

@@ -19,6 +19,7 @@ const program: Program = {
   versionIn: lastSeries('3.6', '4.4'),
   latest: '8',
   server: /^mongod$/,
+  passwords: 'stored',
   folders: (launch) => [folderOf(launch)],
   steps: [
     {

@@ -33,6 +33,7 @@ const mysqlServer: Program = {
   versionIn: lastSeries('5.7', '8.4'),
   latest: '9',
   server: /^mysqld(_safe)?$/,
+  passwords: 'stored',
   replaces: ['MariaDB'],
   folders: (launch) => foldersOf(launch, 'mysql'),
   steps: [
@@ -53,6 +54,7 @@ const mariadbServer: Program = {
   versionIn: lastSeries('10.11', '11.8'),
   latest: '12',
   server: /^(mariadbd|mysqld)([-_]safe)?$/,
+  passwords: 'stored',
   replaces: ['MySQL'],
   folders: (launch) => foldersOf(launch, 'mariadb'),
   steps: [

@@ -9,6 +9,7 @@ const program: Program = {
   images: /(^|\/)nextcloud$/,
   latest: '32',
   server: /^(apache2-foreground|php-fpm)$/,
+  passwords: 'stored',
   folders: (launch) =>
     launch.image.repository.includes('linuxserver/')
       ? [{ path: '/config' }]

@@ -41,6 +41,7 @@ const program: Program = {
   versionIn: ({ tag }) => /(?:^|-)pg(\d+(\.\d+)?)/.exec(tag)?.[1],
   latest: '18',
   server: /^(postgres|postmaster)$/,
+  passwords: 'stored',
   folders: (launch) => [folderOf(launch)],
   refusesMount: (path, launch) =>
     path === OLD_FOLDER && hasFolderPerMajor(launch) && folderOf(launch).path === defaultFolder(launch).path

@@ -39,6 +39,8 @@ export interface Program {
   folders?(launch: Launch): readonly Folder[];
   /** Matches the names of the commands that start the server. A container with another is a client, or a script that Git hides. */
   readonly server?: RegExp;
+  /** Whether it files the passwords of its first start with its data, or reads them at each start. */
+  readonly passwords?: 'stored' | 'read';
   /** The programs, by name, whose images people put in the place of its own. */
   readonly replaces?: readonly string[];
   /** For a program that files its data under the name of its node: that name. */

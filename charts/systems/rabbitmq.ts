@@ -38,6 +38,7 @@ const program: Program = {
   versionIn: lastSeries('3.13'),
   latest: '4.2',
   server: /^rabbitmq-server$/,
+  passwords: 'stored',
   folders: (launch) => [folderOf(launch)],
   nodeName,
   steps: [

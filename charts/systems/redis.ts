@@ -27,6 +27,7 @@ const redisServer: Program = {
   images: /(^|\/)redis(-cluster)?$/,
   versionIn: lastSeries('6.2', '7.4'),
   server: /^redis-server$/,
+  passwords: 'read',
   replaces: ['Valkey'],
   folders: (launch) => foldersOf(launch, 'redis'),
   steps: [
@@ -49,6 +50,7 @@ const valkeyServer: Program = {
   name: 'Valkey',
   images: /(^|\/)valkey(-cluster)?$/,
   server: /^(valkey|redis)-server$/,
+  passwords: 'read',
   replaces: ['Redis'],
   folders: (launch) => foldersOf(launch, 'valkey'),
   steps: [

@@ -105,6 +105,8 @@ export { unpushed } from './rollout/unpushed';
 export { wrongCluster } from './rollout/wrong-cluster';
 export { crdVersionDropped } from './schemas/crd-version-dropped';
 export { schemaMismatch } from './schemas/schema-mismatch';
+export { encryptionKeyLost } from './secrets/encryption-key-lost';
+export { unstableSecret } from './secrets/unstable-secret';
 export { claimsPruned } from './volumes/claims-pruned';
 export { sharedVolumeHandle } from './volumes/shared-volume-handle';
 export { versionStep } from './versions/version-step';

@@ -137,7 +137,7 @@ const snapshots = (more = {}) =>
 const server = oneOf('nas.example.com', '192.0.2.7');
 const share = oneOf('/export', '/srv/k8s/');
 const fileSystemId = oneOf('fs-0123456789abcdef0', 'fs-00000000');
-const provisioner = oneOf('smb.csi.k8s.io', 'example.com/disks');
+const provisioner = oneOf('files.csi.example.com', 'example.com/disks');
 
 const component = (type, required, optional) => some(optional, { type: oneOf(type), ...required });
 
@@ -244,7 +244,7 @@ const COMPONENTS = [
       source: fc
         .tuple(
           oneOf(
-            { repo: 'https://charts.example.com', chart: 'csi-driver-smb' },
+            { repo: 'https://charts.example.com', chart: 'csi-driver-files' },
             { repo: 'https://charts.example.com', chart: 'hcloud-csi' },
             { repo: 'oci://registry.example.com/charts/disks', path: '.' },
             { repo: 'git@git.example.com:platform/charts.git', path: 'charts/disks' },

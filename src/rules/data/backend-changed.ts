@@ -55,12 +55,15 @@ function storesOf({ object: { spec } }: Resource): Map<string, string> {
   return new Map(volumes.map((one) => [one.name, describe(one)]));
 }
 
-function inVolumes({ before, after }: Required<Pair<Resource>>): Risk[] {
+/** The volumes, by name, whose claim or export the object no longer uses. */
+export function volumesLeft({ before, after }: Required<Pair<Resource>>): [name: string, store: string][] {
   if (driverOf(after.renderedBy)?.chart?.backend) return [];
-  const fresh = storesOf(after);
-  const left = [...storesOf(before)].filter(
-    ([, store]) => store !== '' && ![...fresh.values()].includes(store),
-  );
+  const fresh = [...storesOf(after).values()];
+  return [...storesOf(before)].filter(([, store]) => store !== '' && !fresh.includes(store));
+}
+
+function inVolumes({ before, after }: Required<Pair<Resource>>): Risk[] {
+  const [left, fresh] = [volumesLeft({ before, after }), storesOf(after)];
   if (left.length === 0) return [];
   const states = [
     left.map(([, store]) => store),

@@ -1,36 +1,71 @@
 import { textAt, unique } from '../../../core/data';
 import { RANDOM_POD_NAME } from '../../../core/kubernetes/launch';
-import { describePlace, isLasting, isSamePlace, isSameStore, pathTo, type Place } from '../../../core/kubernetes/mounts';
+import {
+  describePlace,
+  isLasting,
+  isSamePlace,
+  isSameStore,
+  pathTo,
+  type Place,
+} from '../../../core/kubernetes/mounts';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { finderOf, isInit } from '../containers/instance';
 import { successionsOf, type Succession } from '../containers/successors';
+import { volumesLeft } from '../data/backend-changed';
 import { shiftsOf, type Shift } from './shifts';
 
 const stateOf = (place: Place | undefined): unknown => place && [place.store.label, place.path];
 
 /** Whether `object-removed` tells of the claim, or of the StatefulSet that made it, and there is nothing to add. */
-function isToldAsRemoval({ from, to, isInferred }: Shift, { before }: Succession, comparison: Comparison): boolean {
+function isToldAsRemoval(
+  { from, to, isInferred }: Shift,
+  { before }: Succession,
+  comparison: Comparison,
+): boolean {
   const { workload } = before;
   if (from.store.type !== 'claim' || !(to ? isLasting(to) : isInferred)) return false;
   const isTemplate = !workload.pod.volumes.some(({ name }) => name === from.volume);
   const holder = isTemplate
     ? workload
-    : comparison.before.claims.find(({ name, namespace }) => name === from.store.claimName && namespace === workload.namespace);
+    : comparison.before.claims.find(
+        ({ name, namespace }) => name === from.store.claimName && namespace === workload.namespace,
+      );
   if (!holder || comparison.pairOf(holder).after) return false;
   return !holder.renderedBy || comparison.pairOf(holder.owner).after !== undefined;
 }
 
+/** Whether `backend-changed` tells of the volume. Stored waivers name that rule. */
+function isToldAsBackend(
+  { from }: Shift,
+  { before: { workload } }: Succession,
+  comparison: Comparison,
+): boolean {
+  const { after } = comparison.pairOf(workload);
+  return (
+    after !== undefined && volumesLeft({ before: workload, after }).some(([name]) => name === from.volume)
+  );
+}
+
 /** The signs that the data is on its way to the new place, or was never this container's own. */
-function handoverOf({ from, to, isInferred }: Shift, { after, pod }: Succession, comparison: Comparison): string | undefined {
+function handoverOf(
+  { from, to, isInferred }: Shift,
+  { after, pod }: Succession,
+  comparison: Comparison,
+): string | undefined {
   if (!to && isInferred && !pathTo(after.mounts, from)) {
     const heir = successionsOf(comparison).find(
-      ({ after: other }) => other.workload !== after.workload && other.mounts.some((one) => !one.isReadOnly && isSamePlace(one, from)),
+      ({ after: other }) =>
+        other.workload !== after.workload &&
+        other.mounts.some((one) => !one.isReadOnly && isSamePlace(one, from)),
     );
     return heir && `${heir.after.workload.target} still writes there, so the data may be its own.`;
   }
   if (!to || !isLasting(to) || isSameStore(from, to)) return undefined;
-  const claim = finderOf(comparison.after)(after.workload.namespace)('PersistentVolumeClaim', to.store.claimName ?? '');
+  const claim = finderOf(comparison.after)(after.workload.namespace)(
+    'PersistentVolumeClaim',
+    to.store.claimName ?? '',
+  );
   if (textAt(claim, 'spec.dataSource.name') ?? textAt(claim, 'spec.dataSourceRef.name'))
     return 'The new claim is filled from a source, and Git cannot tell how recent that is.';
   const copier = pod.find((one) => isInit(one) && pathTo(one.mounts, from) && pathTo(one.mounts, to));
@@ -87,21 +122,30 @@ export const mountChanged: Rule = {
   id: 'mount-changed',
   stage: 'diff',
   severity: 'error',
-  why: 'A container no longer finds its data where it looks: a mount is moved or dropped, or has another subPath, claim or host path, or the data folder or the node name changes. The data stays where it was, and the program starts empty. Where the program may have been told, or the data copied, it is a warning.',
+  why: 'A container no longer finds its data where it looks: a mount is moved or dropped, or has another subPath, claim or host path, or the data folder or the node name changes. The data stays where it was, and the program starts empty. Where the program may have been told, or the data copied, it is a warning. A workload that keeps its name and leaves a claim or an NFS export is `backend-changed`.',
   fix: 'Keep the volume and the path, move the data folder together with the mount, or copy the data before the merge.',
   change: (comparison) => {
     const risks = successionsOf(comparison)
       .filter(({ before }) => !isInit(before))
       .flatMap((succession) => {
         const { namespace, target } = succession.after.workload;
-        const shifts = shiftsOf(succession).filter((shift) => !isToldAsRemoval(shift, succession, comparison));
+        const shifts = shiftsOf(succession).filter(
+          (shift) =>
+            !isToldAsRemoval(shift, succession, comparison) &&
+            !isToldAsBackend(shift, succession, comparison),
+        );
         return [
-          ...shifts.map((shift) => ({ key: [namespace, target, shift.from.store.label, shift.from.volume], risk: shiftRisk(shift, succession, comparison) })),
+          ...shifts.map((shift) => ({
+            key: [namespace, target, shift.from.store.label, shift.from.volume],
+            risk: shiftRisk(shift, succession, comparison),
+          })),
           ...renamedNode(succession).map((risk) => ({ key: [namespace, target], risk })),
         ];
       });
     // One finding for each volume of a workload, and an error before a warning.
-    const ranked = risks.toSorted((a, b) => Number(a.risk.severity === 'warning') - Number(b.risk.severity === 'warning'));
+    const ranked = risks.toSorted(
+      (a, b) => Number(a.risk.severity === 'warning') - Number(b.risk.severity === 'warning'),
+    );
     return unique(ranked, ({ key }) => key.join('/')).map(({ risk }) => risk);
   },
 };

@@ -1,5 +1,13 @@
 import { sameData } from '../../../core/data';
-import { isLasting, isSamePlace, isSameStore, joinPath, pathTo, placeOf, type Mount } from '../../../core/kubernetes/mounts';
+import {
+  isLasting,
+  isSamePlace,
+  isSameStore,
+  joinPath,
+  pathTo,
+  placeOf,
+  type Mount,
+} from '../../../core/kubernetes/mounts';
 import { dataMountsOf, isDisposable, isJob, type DataFolder } from '../containers/instance';
 import type { Succession } from '../containers/successors';
 import { imageStep } from '../versions/image-steps';
@@ -34,10 +42,16 @@ function folderShifts(succession: Succession): Shift[] {
   return before.folders.flatMap((old, index) => {
     const [from, fresh] = [old.place, after.folders[index]];
     if (!from || !isLasting(from) || !fresh || comesWithStep(succession, old, fresh)) return [];
-    const [path, to] = old.isRemembered ? [old.path, placeOf(after.mounts, old.path)] : [fresh.path, fresh.place];
+    const [path, to] = old.isRemembered
+      ? [old.path, placeOf(after.mounts, old.path)]
+      : [fresh.path, fresh.place];
     if (isSamePlace(from, to)) return [];
-    const isUnsure = fresh.isAssumed ?? (after.launch.hasUnseenSettings && !before.launch.hasUnseenSettings);
-    const doubt = isUnsure && pathTo(after.mounts, from) ? 'A setting that Git does not show may point it at the data.' : undefined;
+    const isUnsure =
+      fresh.isAssumed === true || (after.launch.hasUnseenSettings && !before.launch.hasUnseenSettings);
+    const doubt =
+      isUnsure && pathTo(after.mounts, from)
+        ? 'A setting that Git does not show may point it at the data.'
+        : undefined;
     return { path, from, to, movedBy: fresh.movedBy, doubt };
   });
 }
@@ -52,13 +66,25 @@ function settingsFollow({ before, after }: Succession, from: Mount): boolean {
 }
 
 function doubtAbout({ before, after }: Succession, from: Mount, to: Mount | undefined): string | undefined {
-  if (isJob(after.workload) && to?.store.type !== 'scratch') return 'A job may have no need of what earlier runs wrote.';
+  if (isJob(after.workload) && to?.store.type !== 'scratch')
+    return 'A job may have no need of what earlier runs wrote.';
   const now = pathTo(after.mounts, from);
   if (now === undefined)
-    return !to && from.store.type === 'host' && after.workload.kind === 'DaemonSet' ? "The folder may be the node's own, and hold no data." : undefined;
-  const [old, fresh] = [before, after].map(({ launch }) => [launch.image.tag, launch.image.digest, launch.workingDir, settingsOf(launch)]);
-  const isStale = pathsNamed(after.launch, from.mountPath).some((path) => !isSameStore(placeOf(after.mounts, path), from));
-  return isStale || sameData(old, fresh) ? undefined : `Its image or its settings change too, and Git cannot tell whether it now looks in ${now}.`;
+    return !to && from.store.type === 'host' && after.workload.kind === 'DaemonSet'
+      ? "The folder may be the node's own, and hold no data."
+      : undefined;
+  const [old, fresh] = [before, after].map(({ launch }) => [
+    launch.image.tag,
+    launch.image.digest,
+    launch.workingDir,
+    settingsOf(launch),
+  ]);
+  const isStale = pathsNamed(after.launch, from.mountPath).some(
+    (path) => !isSameStore(placeOf(after.mounts, path), from),
+  );
+  return isStale || sameData(old, fresh)
+    ? undefined
+    : `Its image or its settings change too, and Git cannot tell whether it now looks in ${now}.`;
 }
 
 /** A helper beside the program, such as an exporter, may come and go from the program's volume. */
