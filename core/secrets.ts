@@ -7,8 +7,9 @@ export { HIDDEN };
 /** Shorter texts turn up everywhere by chance. */
 export const MIN_SECRET_LENGTH = 4;
 
+/** Each leaves out the form that manuals print, with `xxx`, `EXAMPLE` or a gap for the secret part. */
 const KNOWN_FORMS =
-  /-----BEGIN [A-Z ]*PRIVATE KEY|\b(AKIA|ASIA)[0-9A-Z]{16}\b|\bgh[pousr]_\w{30}|\bgithub_pat_\w{30}|\bglpat-[\w-]{20}|\bxox[abprs]-[\w-]{10}|AGE-SECRET-KEY-1|LS0tLS1CRUdJTi(BQUklWQVRF|BSU0EgUFJJVkFURS|BFQyBQUklWQVRF)/;
+  /-----BEGIN [A-Z ]*PRIVATE KEY(?!-----\s{0,80}(\.{3}|[<{$]))|\b(AKIA|ASIA)(?!X{8}|\w{9}EXAMPLE)[0-9A-Z]{16}\b|\b(gh[pousr]|github_pat)_(?![xX]{8})\w{30}|\bglpat-(?![xX]{8})[\w-]{20}|\bxox[abprs]-(?![xX]{4}|your)[\w-]{10}|AGE-SECRET-KEY-1|LS0tLS1CRUdJTi(BQUklWQVRF|BSU0EgUFJJVkFURS|BFQyBQUklWQVRF)/;
 const SECRET_WORD = /pass|token|key|secret|credential/i;
 const SECRET_KEY =
   /(pass(word|wd|phrase)|(^|_|auth|api|access)token|api_?key|(^|_)private_?key|secret_?access_?key|(client|chap|shared|consumer)_?secret)$/;

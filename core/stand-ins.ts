@@ -1,26 +1,61 @@
 import type { Path } from './data';
 
-/** Texts that stand where a secret would, and are none. */
-const STAND_INS = [
+const REFERENCES = [
   // A variable or a template. One that is cut off at a space still starts like one.
   /^(\$(__\w+)?[{(]|\{[{%]|<%|<path:|\(\()|\$(__\w+)?\{.{1,200}\}|\$\(.{1,200}\)|\{\{.{1,200}\}\}|<path:/,
-  /^(<.*>|\{[\w.]*\}|%\(?\w*\)?s|[%#]\{[\w.:-]+\}#?|(__|%|@@?)[A-Z][A-Z\d_]*\2)$/,
+  /^(<.*>|<[a-z]+|\[\[.*\]\]|\{\$?[\w./]*\}|%\(?\w*\)?s|[%#]\{[\w.:-]+\}#?|(__|%|@@?)[A-Z][A-Z\d_]*\2)$/,
   // A variable by its name, or Argo CD's `$secret:key`.
-  /^\$([A-Z_][A-Z\d_]*|[a-z_]+|[\w-]+[.:][\w.:-]+)$|^[A-Z]+(_[A-Z]+){1,99}$/,
+  /^\$\$?([A-Z_][A-Z\d_]*|[a-z_]+|[a-z]+(Password|Token|Key|Secret)|[\w-]+[.:][\w.:-]+)$|^[A-Z]+(_[A-Z]+){1,99}$/,
+  // A program's own way to read its environment.
+  /^(%?env[([]["']?[\w:]+["']?[)\]]%?|(process\.)?env[.:][a-z_]+|os\.environ\/\w+)$|^!(secret|env|env_var) /i,
   // An address in a secret store.
-  /^((secret)?ref\+|(>>)?vault:|op:|arn:|(env|file):|os\.environ\/|!(secret|env_var)\b|(awssm|gcpsm|sm|ssm):\/\/)/i,
-  // A file, or a key of a Secret.
-  /^\/[\w.-]+\/|^[\w-]+\.(key|pem|txt|json)$/,
-  // What SOPS, Sealed Secrets, Ansible Vault, age and PGP have encrypted.
-  /^(ENC\[|Ag[A-Za-z\d+/]{200}|\$ANSIBLE_VAULT;|-----BEGIN (AGE ENCRYPTED FILE|PGP MESSAGE))/,
-  // A switch, or a request to fill it in.
-  /^(true|false|yes|no|none|null|x{3,}|\*{3,}|\.{3}|todo|tbd|fixme|unset|unused|dummy|example|\[?redacted\]?)$/i,
-  /^(please[-_ ]?)?(change|replace|fill|set|override)[-_ ]?(me|it|this)([-_ ]?(in|please))?!?$/i,
-  /^((your|insert|enter|replace[-_ ]with)([-_ ][a-z]+){0,3}[-_ ](password|token|key|secret)([-_ ]here)?|placeholder)$/i,
+  /^((secret)?ref\+|(>>)?(vault|bao):|arn:|file:[./]|gcp:secretmanager:|projects\/[\w-]+\/secrets\/|@Microsoft\.KeyVault\()/i,
+  /^(op|awssm|gcpsm|sm|ssm|azurekeyvault|berglas|doppler|infisical|secret|k8s|env):\/\/|^[\w-]+@azurekeyvault/,
+  // A key of a Secret.
+  /^[\w-]+\.(key|pem|txt|json)$/,
 ];
 
+/** By SOPS, Jasypt, EJSON, Spring, Sealed Secrets, Ansible Vault, age and PGP. */
+const ENCRYPTED =
+  /^(ENC[[(]|EJ\[1:|\{cipher\}|Ag[A-Za-z\d+/]{200}|\$ANSIBLE_VAULT;|-----BEGIN (AGE ENCRYPTED FILE|PGP MESSAGE))/;
+
+const MARKED_GAP =
+  /^(\[[a-zA-Z][a-zA-Z _-]*\]|AKIA(X{16}|\w{9}EXAMPLE)|-----BEGIN [A-Z ]+-----\s+\.{3}\s+-----END [A-Z ]+-----)$/;
+const NOUN = '(pass(word)?|token|(api ?)?key|secret|value)';
+/** These read a text as lower-case words with one space between them. */
+const PLACEHOLDERS = [
+  // A switch, or a gap.
+  '(true|false|yes|no|none|null|disabled|n/a|todo|tbd|fixme|(un|not ?)(set|used)|redacted|[*?.…]*)',
+  '([a-z]{2,6} )?x{3,}( x{3,}){0,9}',
+  // A request to fill it in.
+  '(please ?)?(change|replace|fill|set|override) ?(me|it|this)( (in|please|later|in prod(uction)?)| ?123)?!?',
+  'to ?be ?(changed|replaced|set|filled)',
+  `([a-z]+ )?(your|insert|enter|(replace|change) (me )?(with|to))( [a-z]+){0,3} ?${NOUN}( here)?`,
+  `([a-z]+ ){0,2}${NOUN} (goes )?here`,
+  // A text that says it is not the real one.
+  `(placeholder|dummy|example|fake|sample)(( [a-z]+){0,2} ?${NOUN})?`,
+  '((set|overridden|injected|provided) (by|via|from)|from) ([a-z]+ )?(secret|vault|env)',
+].map((form) => new RegExp(`^${form}$`));
+
+function isPlaceholder(text: string): boolean {
+  if (MARKED_GAP.test(text)) return true;
+  const spaced = text.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_ ]+/g, ' ');
+  return PLACEHOLDERS.some((form) => form.test(spaced.trim().toLowerCase()));
+}
+
+/** Base64 can start with a slash too, but does not read as words. */
+function isFile(text: string): boolean {
+  const isBase64 = /^[A-Za-z\d+/=]{20,}$/.test(text) && /[A-Z]/.test(text) && /[\d+=]/.test(text);
+  return /^\/[\w.-]+\//.test(text) && !isBase64;
+}
+
 /** Whether a text is a reference to a secret, a placeholder for one, or one that is encrypted. */
-export function isStandIn(text: string, path: Path = []): boolean {
+export function isStandIn(given: string, path: Path = []): boolean {
+  const text = given.trim();
+  // What a variable falls back on is written out like any other value.
+  const fallback = /^\$\{\w+:?[-=]([^${}]+)\}$/.exec(text)?.[1];
+  if (fallback !== undefined) return isStandIn(fallback);
   const isSealed = path.includes('encryptedData') && /^(Ag[\w+/]{6}|[\w+/=\s]{32,}$)/.test(text);
-  return isSealed || STAND_INS.some((form) => form.test(text.trim()));
+  if (isSealed || ENCRYPTED.test(text) || isFile(text)) return true;
+  return REFERENCES.some((form) => form.test(text)) || (text !== '' && isPlaceholder(text));
 }
