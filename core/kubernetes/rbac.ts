@@ -83,3 +83,18 @@ export function asBinding(object: KubeObject): {
     subjects: subjects.map(({ kind, namespace, name }) => `${kind} ${namespace && `${namespace}/`}${name}`),
   };
 }
+
+/** In a RoleBinding, an account without a namespace is in the binding's. */
+export function qualifiedSubject(subject: string, namespace: string | undefined): string {
+  return subject.replace(/^ServiceAccount (?!.*\/)/, `$&${namespace}/`);
+}
+
+/** Two API groups serve the same Events, so a grant in one gives all that a grant in the other would. */
+export function withAliases(grants: readonly Grant[]): Grant[] {
+  const groups = ['', 'events.k8s.io'];
+  return grants.flatMap((grant) =>
+    grant.resource === 'events' && groups.includes(grant.group)
+      ? groups.map((group) => ({ ...grant, group }))
+      : grant,
+  );
+}

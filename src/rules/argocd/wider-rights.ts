@@ -1,7 +1,15 @@
 import { permitsDestination, permitsKind, permitsRepo, type Project } from '../../../core/argocd/project';
 import { sameData } from '../../../core/data';
 import { isChanged } from '../../../core/fate/transition';
-import { asBinding, describeGrants, grantsOf, isRole, ungranted } from '../../../core/kubernetes/rbac';
+import {
+  asBinding,
+  describeGrants,
+  grantsOf,
+  isRole,
+  qualifiedSubject,
+  ungranted,
+  withAliases,
+} from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
@@ -27,6 +35,47 @@ function projectGains(before: Project, after: Project): string[] {
   ];
 }
 
+function roleGains(before: Resource | undefined, after: Resource, comparison: Comparison): string[] {
+  // A role under a new name is compared with all that its chart had.
+  const isPeer = ({ kind, renderedBy }: Resource): boolean =>
+    renderedBy?.target === after.renderedBy?.target && (kind === after.kind || kind === 'ClusterRole');
+  const roles = before ? [before] : comparison.before.resources.filter(isPeer);
+  const held = roles.flatMap(({ object }) => grantsOf(object));
+  const gains = ungranted(grantsOf(after.object), held);
+  return ungranted(gains, withAliases(held)).length > 0 ? describeGrants(gains) : [];
+}
+
+const subjectsOf = ({ object, namespace }: Resource): string[] =>
+  asBinding(object).subjects.map((subject) => qualifiedSubject(subject, namespace));
+
+/** Whether the binding's only new subjects are new accounts of its Application, each in the place of one that goes. */
+function followsRename(before: Resource, after: Resource, { objects }: Comparison): boolean {
+  const isAccount = (one: Resource | undefined, subject: string): boolean =>
+    one?.owner?.target === after.owner?.target && `${one?.kind} ${one?.namespace}/${one?.name}` === subject;
+  const [old, fresh] = [subjectsOf(before), subjectsOf(after)];
+  const added = fresh.filter((subject) => !old.includes(subject));
+  const gone = old.filter((subject) =>
+    objects.some((pair) => !pair.after && isAccount(pair.before, subject)),
+  );
+  return (
+    added.length <= gone.filter((subject) => !fresh.includes(subject)).length &&
+    added.every((subject) => objects.some((pair) => !pair.before && isAccount(pair.after, subject)))
+  );
+}
+
+function bindingGains(before: Resource | undefined, after: Resource, comparison: Comparison): string[] {
+  const { role, subjects } = asBinding(after.object);
+  const old = before && asBinding(before.object).role === role ? before : undefined;
+  const isCovered = old
+    ? followsRename(old, after, comparison)
+    : comparison.objects.some((pair) => pair.after?.target === role && !pair.before);
+  if (isCovered) return [];
+  const held = old ? subjectsOf(old) : [];
+  return subjects
+    .filter((subject) => !held.includes(qualifiedSubject(subject, after.namespace)))
+    .map((subject) => `${role} to ${subject}`);
+}
+
 function gainsOf(before: Resource | undefined, after: Resource, comparison: Comparison): string[] {
   if (isProject(after))
     return before && isProject(before) && !DERIVED_PROJECTS.test(after.target)
@@ -40,26 +89,8 @@ function gainsOf(before: Resource | undefined, after: Resource, comparison: Comp
   }
   // In a new component everything is new, and saying so for each role helps nobody.
   if (!comparison.pairOf(after.owner).before) return [];
-  if (isRole(after.object)) {
-    // A role under a new name is compared with all that its chart had.
-    const isPeer = ({ kind, renderedBy }: Resource): boolean =>
-      renderedBy?.target === after.renderedBy?.target && (kind === after.kind || kind === 'ClusterRole');
-    const held = before ? [before] : comparison.before.resources.filter(isPeer);
-    return describeGrants(
-      ungranted(
-        grantsOf(after.object),
-        held.flatMap(({ object }) => grantsOf(object)),
-      ),
-    );
-  }
-  if (!after.kind.endsWith('RoleBinding')) return [];
-  const { role, subjects } = asBinding(after.object);
-  const old = before && asBinding(before.object);
-  if (old?.role !== role && comparison.objects.some((pair) => pair.after?.target === role && !pair.before))
-    return [];
-  return subjects
-    .filter((subject) => old?.role !== role || !old.subjects.includes(subject))
-    .map((subject) => `${role} to ${subject}`);
+  if (isRole(after.object)) return roleGains(before, after, comparison);
+  return after.kind.endsWith('RoleBinding') ? bindingGains(before, after, comparison) : [];
 }
 
 export const widerRights: Rule = {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/data';
 import { isDestroyed } from '../../../core/fate/outcome';
-import { asBinding, grantsOf, isRole, type Grant } from '../../../core/kubernetes/rbac';
+import { asBinding, grantsOf, isRole, qualifiedSubject, type Grant } from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 
@@ -31,10 +31,7 @@ export class Accounts {
     const bound = resources
       .filter(({ kind }) => /^(Cluster)?RoleBinding$/.test(kind))
       .flatMap((binding) => asBinding(binding.object).subjects.map((subject) => ({ binding, subject })));
-    // In a RoleBinding, an account without a namespace is in the binding's.
-    this.bindings = groupBy(bound, ({ binding, subject }) =>
-      subject.replace(/^ServiceAccount (?!.*\/)/, `$&${binding.namespace}/`),
-    );
+    this.bindings = groupBy(bound, ({ binding, subject }) => qualifiedSubject(subject, binding.namespace));
   }
 
   public static before({ before }: Comparison): Accounts {
