@@ -14,7 +14,8 @@ const STORAGE_KEY =
 const ENCRYPTION_KEY =
   /((encrypt|encryption|crypto?|cipher|unseal|fernet|kms)(secret|master)?(key|pass|password|secret)|passphrase|dbkeybase)$/;
 const MAYBE_KEY = /((secret|app|master)key(base)?|salt|pepper)$/;
-const PASSWORD = /(pass|passwd|password|pwd)$/;
+/** An htpasswd file holds hashes, whose salt differs at each render while the password stays. */
+const PASSWORD = /(pass|(?<!ht)passwd|password|pwd)$/;
 
 /**
  * A `storage-key` encrypts volumes or backups, and an `encryption-key` whatever a program keeps. A `maybe-key` only

@@ -58,6 +58,7 @@ export const TABLES = {
       rendered(random('password'), workload(container('redis:7', '/data', reading('REDIS_PASSWORD')))),
     ],
     ['one of an unknown program', rendered(random('password'), app(reading('ADMIN_PASSWORD'))), WARNING],
+    ['the salted hash of one', rendered(random('REGISTRY_HTPASSWD'), app(WHOLE))],
     ['one that Argo CD leaves alone', ignoring('RespectIgnoreDifferences=true')],
     ['one that it only does not show', ignoring(), ERROR],
     [
