@@ -17,6 +17,8 @@ export const LIMITS = {
   chartBytes: 64 * MIB,
   chartFiles: 10_000,
   renderedBytes: 64 * MIB,
+  /** Of one ApplicationSet, and of each of its generators. */
+  setApplications: 5_000,
 } as const;
 
 export function inMebibytes(bytes: number): string {

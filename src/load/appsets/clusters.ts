@@ -1,0 +1,54 @@
+import { IN_CLUSTER } from '../../../core/argocd/names';
+import { formatPath, textAt, unlessEmpty, valueAt, type Data, type Path } from '../../../core/data';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { selects } from '../../../core/kubernetes/selectors';
+import { textMap } from '../../../core/read';
+import { withValues, type Run } from './context';
+import { asStringMap, flattened, normalized, type Parameters } from './parameters';
+import { selectorOf } from './selector';
+
+/** It repeats the whole Secret, credentials included. */
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+function entryOf(secret: KubeObject, key: 'name' | 'server' | 'project'): string {
+  const encoded = textAt(secret, ['data', key]) ?? '';
+  return textAt(secret, ['stringData', key]) ?? Buffer.from(encoded, 'base64').toString();
+}
+
+function parametersOf(secret: KubeObject, isGo: boolean): Parameters {
+  const maps = (['labels', 'annotations'] as const).flatMap((field) => {
+    const entries = Object.entries(textMap(secret.metadata[field])).filter(([key]) => key !== LAST_APPLIED);
+    const map = unlessEmpty(Object.fromEntries(entries));
+    return map ? [[field, asStringMap(map)] as const] : [];
+  });
+  const [name, metadata] = [entryOf(secret, 'name'), Object.fromEntries(maps)];
+  return {
+    name,
+    nameNormalized: normalized(name),
+    server: entryOf(secret, 'server'),
+    project: entryOf(secret, 'project'),
+    ...(isGo ? { metadata } : flattened({ metadata })),
+  };
+}
+
+export async function clusterParameters(clusters: Data, path: Path, run: Run): Promise<Parameters[]> {
+  const selector = selectorOf(valueAt(clusters, 'selector'), path);
+  const secrets = run.context.clusterSecrets.filter((secret) => valueAt(secret, 'sops') === undefined);
+  const chosen = secrets.filter(({ metadata }) => !selector || selects(selector, textMap(metadata.labels)));
+  const byName = new Map(chosen.map((secret) => [entryOf(secret, 'name'), parametersOf(secret, run.isGo)]));
+  const found = [...byName.values()];
+  if (!selector && !found.some(({ server }) => server === IN_CLUSTER.server))
+    found.push({ ...IN_CLUSTER, nameNormalized: IN_CLUSTER.name, project: '' });
+
+  const subject = `The clusters generator in ${formatPath(path.slice(0, -1))}`;
+  if (secrets.length < run.context.clusterSecrets.length)
+    run.gaps.add(`${subject} may match a cluster whose Secret is encrypted with SOPS.`);
+  else if (selector && chosen.length === 0)
+    run.gaps.add(`${subject} selects no cluster whose Secret is in the input.`);
+  else if (chosen.length === 0)
+    run.gaps.add(`${subject} finds no cluster Secret in the input, so only the local cluster is known.`);
+
+  const values = textMap(valueAt(clusters, 'values'));
+  const all = await Promise.all(found.map((parameters) => withValues(parameters, values, path, run)));
+  return valueAt(clusters, 'flatList') === true ? [{ clusters: all }] : all;
+}

@@ -1,0 +1,105 @@
+import { canonical, formatPath, listAt, own, textsAt, type Data, type Path } from '../../../core/data';
+import { InputError } from '../../../core/errors';
+import type { Run } from './context';
+import { templatesIn, withResults, type Field } from './engine';
+import { checkCount } from './limit';
+import { override, printed, type Parameters } from './parameters';
+
+/** The parameters of the child generator at `path`. `filled` is the same with its templates filled in. */
+export type Child = (generator: unknown, path: Path, filled?: unknown) => Promise<Parameters[]>;
+
+/** A matrix is multiplied out this many rows at a time, so that one past the limit is refused early. */
+const ROWS_AT_ONCE = 100;
+
+/** A generator's `values` may also use its own parameters, which come later. */
+const isGeneratorValue = ({ path }: Field): boolean =>
+  path.at(-2) === 'values' && typeof path.at(-4) === 'number' && path.at(-5) === 'generators';
+
+async function interpolated(
+  generator: unknown,
+  fields: readonly Field[],
+  row: Parameters,
+  { engine }: Run,
+): Promise<unknown> {
+  if (Object.keys(row).length === 0) return generator;
+  const texts = fields.map(async (field) =>
+    isGeneratorValue(field) ? engine.fillIfKnown(field, row) : (await engine.fill([field], row)).join(''),
+  );
+  return withResults(generator, await Promise.all(texts));
+}
+
+function joinPlain(first: Parameters, second: Parameters, path: Path): Parameters {
+  const clash = Object.keys(second).find(
+    (key) => Object.hasOwn(first, key) && printed(first[key]) !== printed(second[key]),
+  );
+  if (clash === undefined)
+    return Object.fromEntries(
+      Object.entries({ ...first, ...second }).map(([key, value]) => [key, printed(value)]),
+    );
+  throw new InputError(
+    `Both generators of ${formatPath(path)} give the parameter ${clash}, with different values.`,
+    'Rename one, or set pathParamPrefix on a git generator.',
+  );
+}
+
+export async function matrixParameters(
+  matrix: Data,
+  path: Path,
+  run: Run,
+  child: Child,
+): Promise<Parameters[]> {
+  const children = listAt(matrix, 'generators');
+  if (children.length !== 2) {
+    throw new InputError(
+      `${formatPath(path)} must have two generators, and has ${children.length}.`,
+      'To combine three, nest a matrix in it.',
+    );
+  }
+  const [first, second] = children;
+  const secondPath = [...path, 'generators', 1];
+  const fields = templatesIn(second, secondPath);
+  const rows = await child(first, [...path, 'generators', 0]);
+  if (rows.length > 0 && fields.length === 0)
+    checkCount(rows.length * (await child(second, secondPath)).length);
+  let count = 0;
+  const multiply = async (row: Parameters): Promise<Parameters[]> => {
+    const columns = await child(second, secondPath, await interpolated(second, fields, row, run));
+    checkCount((count += columns.length));
+    return columns.map((column) => (run.isGo ? override({ ...column }, row) : joinPlain(row, column, path)));
+  };
+  const product: Parameters[][] = [];
+  for (let start = 0; start < rows.length; start += ROWS_AT_ONCE)
+    product.push(...(await Promise.all(rows.slice(start, start + ROWS_AT_ONCE).map(multiply))));
+  return product.flat();
+}
+
+export async function mergeParameters(
+  merge: Data,
+  path: Path,
+  run: Run,
+  child: Child,
+): Promise<Parameters[]> {
+  const [children, keys] = [listAt(merge, 'generators'), textsAt(merge, 'mergeKeys')];
+  if (children.length < 2 || keys.length === 0) {
+    throw new InputError(
+      `${formatPath(path)} needs mergeKeys and at least two generators.`,
+      'Add what it lacks.',
+    );
+  }
+  const byKey = async (generator: unknown, index: number): Promise<Map<string, Parameters>> => {
+    const at = [...path, 'generators', index];
+    const all = await child(generator, at);
+    const keyed = new Map(all.map((one) => [canonical(keys.map((key) => own(one, key))), one]));
+    if (keyed.size === all.length) return keyed;
+    throw new InputError(
+      `${formatPath(at)} gives two sets of parameters that agree in the mergeKeys ${keys.join(', ')}.`,
+      'Choose keys that tell them apart. With goTemplate, a key cannot be nested.',
+    );
+  };
+  const [base = new Map<string, Parameters>(), ...overrides] = await Promise.all(children.map(byKey));
+  for (const [key, upper] of overrides.flatMap((one) => [...one])) {
+    const lower = base.get(key);
+    if (lower) base.set(key, run.isGo ? override(lower, upper) : { ...lower, ...upper });
+  }
+  return [...base.values()];
+}

@@ -1,0 +1,74 @@
+import { formatPath, isList, isMap, own, type Path } from '../../../core/data';
+import { InputError } from '../../../core/errors';
+import type { Parameters } from './parameters';
+
+/** A text of the set that may be a template, and where it stands. */
+export interface Field {
+  readonly text: string;
+  readonly path: Path;
+}
+
+/** One of the two kinds of template. Each method throws an InputError where the controller fails. */
+export interface Engine {
+  fill(fields: readonly Field[], parameters: Parameters): Promise<readonly string[]>;
+  /** Leaves a text as it is if it needs a parameter that is not there yet. */
+  fillIfKnown(field: Field, parameters: Parameters): Promise<string>;
+  /** Announces work that more templates will follow. */
+  expect(work: Promise<unknown>): void;
+}
+
+export const isTemplate = (text: string): boolean => text.includes('{{');
+
+export function templateError(field: Field | undefined, reason: string, hint: string): InputError {
+  const where = field ? `The template in ${formatPath(field.path)}` : 'A template of the ApplicationSet';
+  return new InputError(`${where} fails: ${reason}.`, hint);
+}
+
+/** A copy with each text and key replaced. As in the controller, a key whose value is null is lost. */
+export function mapFields(value: unknown, path: Path, replace: (field: Field) => string): unknown {
+  if (typeof value === 'string') return replace({ text: value, path });
+  if (isList(value)) return value.map((item, index) => mapFields(item, [...path, index], replace));
+  if (!isMap(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== null && item !== undefined);
+  return Object.fromEntries(
+    entries.map(([key, item]) => [replace({ text: key, path }), mapFields(item, [...path, key], replace)]),
+  );
+}
+
+export function templatesIn(value: unknown, path: Path): Field[] {
+  const fields: Field[] = [];
+  mapFields(value, path, (field) => {
+    if (isTemplate(field.text)) fields.push(field);
+    return field.text;
+  });
+  return fields;
+}
+
+/** `texts` are the results of `templatesIn(value)`, in its order. */
+export function withResults(value: unknown, texts: readonly string[]): unknown {
+  let next = 0;
+  return mapFields(value, [], ({ text }) => (isTemplate(text) ? (texts[next++] ?? text) : text));
+}
+
+function fillPlain(field: Field, parameters: Parameters): string {
+  const { text } = field;
+  const hasTag = (line: string): boolean => isTemplate(line) && line.includes('}}', line.indexOf('{{') + 2);
+  if (!text.split('\n').some(hasTag)) return text;
+  let [filled, position] = ['', 0];
+  for (let start; (start = text.indexOf('{{', position)) !== -1;) {
+    const end = text.indexOf('}}', start + 2);
+    if (end === -1) throw templateError(field, 'a {{ is not closed', 'Close it with }}.');
+    const name = text.slice(start + 2, end).trim();
+    const value = name === '' ? undefined : own(parameters, name);
+    filled += text.slice(position, start) + (typeof value === 'string' ? value : text.slice(start, end + 2));
+    position = end + 2;
+  }
+  return filled + text.slice(position);
+}
+
+/** Without `goTemplate`, `{{name}}` is replaced if there is such a parameter, and stays otherwise. */
+export const PLAIN_ENGINE: Engine = {
+  fill: (fields, parameters) => Promise.resolve(fields.map((field) => fillPlain(field, parameters))),
+  fillIfKnown: (field, parameters) => Promise.resolve(fillPlain(field, parameters)),
+  expect: () => undefined,
+};

@@ -1,0 +1,46 @@
+import { formatPath, isList, isMap, listAt, textAt, type Data, type Path } from '../../../core/data';
+import { InputError } from '../../../core/errors';
+import type { Run } from './context';
+import { firstDocument, withFloats, type Parameters } from './parameters';
+
+/** Reads YAML that is no part of the set's own file, whose lines would mislead. */
+export function readEmbedded(what: string, read: () => string): unknown {
+  try {
+    return firstDocument(read());
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const where = error.line === undefined ? what : `Line ${error.line} of ${what}`;
+    throw new InputError(`${where} cannot be used. ${error.message}`, error.hint);
+  }
+}
+
+export function asElements(value: unknown, what: string): Parameters[] {
+  const items = value ?? [];
+  if (isList(items) && items.every((item) => item === null || isMap(item)))
+    return items.map((item) => withFloats(item ?? {}) as Parameters);
+  throw new InputError(`${what} must hold a list of maps.`, 'Write each item as `- key: value`.');
+}
+
+function asPlain(element: Data, path: Path): Parameters {
+  const entries = Object.entries(element).flatMap(([key, value]): [string, unknown][] =>
+    key === 'values' && isMap(value)
+      ? Object.entries(value).map(([name, item]) => [`values.${name}`, item])
+      : [[key, value]],
+  );
+  const odd = entries.find(([key, value]) => typeof value !== 'string' || key === 'values')?.[0];
+  if (odd === undefined) return Object.fromEntries(entries);
+  throw new InputError(
+    `${formatPath([...path, odd])} must be ${odd === 'values' ? 'a map' : 'text'}, as the ApplicationSet has no goTemplate.`,
+    'Quote numbers and booleans, or set goTemplate: true.',
+  );
+}
+
+export function listParameters(list: Data, path: Path, { isGo }: Run): Parameters[] {
+  const [inline, embedded] = [formatPath([...path, 'elements']), formatPath([...path, 'elementsYaml'])];
+  const elements = asElements(listAt(list, 'elements'), inline);
+  const more = readEmbedded(embedded, () => textAt(list, 'elementsYaml') ?? '');
+  return [
+    ...(isGo ? elements : elements.map((one, index) => asPlain(one, [...path, 'elements', index]))),
+    ...asElements(more, embedded),
+  ];
+}

@@ -1,0 +1,70 @@
+import { forEachScalar, isList, isMap, own, put, sortedEntries, type Data } from '../../../core/data';
+import type { StringMap } from '../../../core/kubernetes/object';
+import { toData } from '../yaml/nodes';
+import { parseYaml } from '../yaml/parse';
+
+/** What a generator gives for one Application. */
+export type Parameters = Record<string, unknown>;
+
+const stringMaps = new WeakSet<object>();
+
+/** A copy that Go holds as `map[string]string`, where `index` gives empty text for a missing key and `hasKey` fails. */
+export function asStringMap(map: StringMap): StringMap {
+  const copy = { ...map };
+  stringMaps.add(copy);
+  return copy;
+}
+
+export const isStringMap = (value: unknown): value is StringMap => isMap(value) && stringMaps.has(value);
+
+/** A copy in which every number is a float, as when Go reads JSON. */
+export function withFloats(value: unknown): unknown {
+  if (isList(value)) return value.map(withFloats);
+  if (!isMap(value)) return typeof value === 'bigint' ? Number(value) : value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withFloats(item)]));
+}
+
+/** The first document, or null. Throws an InputError. */
+export function firstDocument(text: string): unknown {
+  const [first] = parseYaml(text, { allowDuplicateKeys: true });
+  return first ? toData(first) : null;
+}
+
+/** As Go prints with `%v`. */
+export function printed(value: unknown): string {
+  if (value === null) return '<nil>';
+  if (isList(value)) return `[${value.map(printed).join(' ')}]`;
+  if (isMap(value)) {
+    const entries = sortedEntries(value).map(([key, item]) => `${key}:${printed(item)}`);
+    return `map[${entries.join(' ')}]`;
+  }
+  const hasExponent =
+    typeof value === 'number' && value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e6);
+  return hasExponent ? value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2') : String(value as string);
+}
+
+/** Each scalar as text, under its path with dots. */
+export function flattened(data: Data): Record<string, string> {
+  const flat: Record<string, string> = {};
+  forEachScalar(data, (scalar, path) => put(flat, path.join('.'), printed(scalar)));
+  return flat;
+}
+
+/**
+ * Changes `lower` in place, as the controller does. So a map that the rows of a matrix share changes for all of them
+ * when a merge overrides it in one.
+ */
+export function override(lower: Parameters, upper: Data): Parameters {
+  for (const [key, value] of Object.entries(upper)) {
+    const below = own(lower, key);
+    if (isMap(below) && isMap(value) && Object.keys(below).length > 0) override(below, value);
+    else put(lower, key, value);
+  }
+  return lower;
+}
+
+/** The controller's `normalize`. */
+export function normalized(name: string): string {
+  const safe = name.toLowerCase().replace(/[^-a-z0-9.]/gu, '-');
+  return /[a-z0-9](?:.*[a-z0-9])?/.exec(safe.slice(0, 253))?.[0] ?? '';
+}
