@@ -40,7 +40,7 @@ export function printed(value: unknown): string {
   }
   const hasExponent =
     typeof value === 'number' && value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e6);
-  return hasExponent ? value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2') : String(value as string);
+  return hasExponent ? value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2') : String(value);
 }
 
 /** Each scalar as text, under its path with dots. */

@@ -5,18 +5,30 @@ import { below, describePlace, isLasting, type Place } from '../../../core/kuber
 import type { Cluster } from '../../../core/model/cluster';
 import { isWorkload, type WorkloadResource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
-import { dataMountsOf, instancesOf, isInit, likelyDataOf, type DataFolder, type Instance } from '../containers/instance';
+import {
+  dataMountsOf,
+  instancesOf,
+  isInit,
+  likelyDataOf,
+  type DataFolder,
+  type Instance,
+} from '../containers/instance';
 import { successionsOf } from '../containers/successors';
 import { pathsNamed } from './settings';
 
 /** A claim of the pod that no container mounts. */
 function idleClaim({ workload, volumes }: Instance): Place | undefined {
-  const used = workload.containers.flatMap((one) => [...one.volumeMounts, ...one.volumeDevices]).map(({ name }) => name);
+  const used = workload.containers
+    .flatMap((one) => [...one.volumeMounts, ...one.volumeDevices])
+    .map(({ name }) => name);
   return [...volumes].find(([name, { store }]) => store.type === 'claim' && !used.includes(name))?.[1];
 }
 
 function mayBeConfigured({ launch }: Instance): boolean {
-  return launch.hasUnseenSettings || (launch.files.length === 0 && launch.words.some((word) => /\.(conf|cnf|ya?ml)$/.test(word)));
+  return (
+    launch.hasUnseenSettings ||
+    (launch.files.length === 0 && launch.words.some((word) => /\.(conf|cnf|ya?ml)$/.test(word)))
+  );
 }
 
 /** A program without any volume is meant to forget. One with a volume that holds none of its folders is not. */
@@ -24,19 +36,24 @@ function offVolume(instance: Instance, folder: DataFolder): Detail | undefined {
   const { workload, program, launch, folders } = instance;
   if (isLasting(folder.place)) return undefined;
   const stray = likelyDataOf(instance).find(({ mountPath }) =>
-    folders.every(({ path, place }) => place?.mountPath !== mountPath && below(path, mountPath) === undefined),
+    folders.every(
+      ({ path, place }) => place?.mountPath !== mountPath && below(path, mountPath) === undefined,
+    ),
   );
   const volume = stray ?? idleClaim(instance);
   if (!volume) return undefined;
   const isHidden = stray && !folder.place && below(stray.mountPath, folder.path) !== undefined;
-  const hasOtherUse = stray && !isHidden && (folder.place !== undefined || pathsNamed(launch, stray.mountPath).length > 0);
+  const hasOtherUse =
+    stray && !isHidden && (folder.place !== undefined || pathsNamed(launch, stray.mountPath).length > 0);
   const isSure = !folder.isAssumed && !hasOtherUse && !mayBeConfigured(instance);
   const where = stray ? `at ${stray.mountPath}` : 'nowhere';
   return {
     severity: isSure ? 'error' : 'warning',
     message: [
       `In ${workload.target}, ${program?.name} keeps its data in ${folder.path}, but ${describePlace(volume)} is mounted ${where}.`,
-      ...(isHidden ? [`The image has a volume of its own at ${folder.imageVolume}, which hides that mount.`] : []),
+      ...(isHidden
+        ? [`The image has a volume of its own at ${folder.imageVolume}, which hides that mount.`]
+        : []),
       `${isSure ? 'All' : 'Unless a setting that Git does not show moves the folder, all'} that it writes is lost with each pod.`,
     ].join(' '),
     hint: `Mount the volume at ${folder.imageVolume && below(folder.imageVolume, folder.path) !== undefined ? folder.imageVolume : folder.path}${folder.movedBy ? `, or point ${folder.movedBy} into it` : ''}. If the pod already runs, copy its data out first.`,
@@ -45,7 +62,9 @@ function offVolume(instance: Instance, folder: DataFolder): Detail | undefined {
 
 function refusedMount(instance: Instance): Detail | undefined {
   const { workload, program, launch } = instance;
-  const reason = dataMountsOf(instance).map(({ mountPath }) => program?.refusesMount?.(mountPath, launch)).find(Boolean);
+  const reason = dataMountsOf(instance)
+    .map(({ mountPath }) => program?.refusesMount?.(mountPath, launch))
+    .find(Boolean);
   if (reason === undefined) return undefined;
   return {
     message: `In ${workload.target}, ${program?.name} does not keep its data on its volume. ${reason}`,
@@ -88,7 +107,7 @@ export const dataNotMounted: Rule = {
   id: 'data-not-mounted',
   stage: 'check',
   severity: 'error',
-  why: "A known program has a volume, but keeps its data beside it or under a name that changes with each pod. Where a setting that Git does not show may move the folder, it is a warning. So it is in `diff` for a workload that had the fault before and now gets new pods.",
+  why: 'A known program has a volume, but keeps its data beside it or under a name that changes with each pod. Where a setting that Git does not show may move the folder, it is a warning. So it is in `diff` for a workload that had the fault before and now gets new pods.',
   fix: "Mount the volume at the image's data folder, or point that folder into the volume.",
   cluster: (cluster) => cluster.workloads.flatMap((workload) => observe(workload, cluster)),
   change: (comparison) =>
@@ -103,6 +122,10 @@ export const dataNotMounted: Rule = {
           ? []
           : { ...found, severity: 'warning', message: `${found.message} This change replaces the pods.` };
       // Where there was data, `mount-changed` or `version-step` says what becomes of it.
-      return earlier.some(({ before }) => (before.folders[0] ? isLasting(before.folders[0].place) : likelyDataOf(before).length > 0)) ? [] : found;
+      return earlier.some(({ before }) =>
+        before.folders[0] ? isLasting(before.folders[0].place) : likelyDataOf(before).length > 0,
+      )
+        ? []
+        : found;
     }),
 };

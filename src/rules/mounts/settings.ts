@@ -4,7 +4,8 @@ import { below, joinPath } from '../../../core/kubernetes/mounts';
 /* What the settings of an unknown program give away. */
 
 /** Such as `DATA_DIR`, `--data-path` or `--storage.tsdb.path`. */
-const DATA_SETTING = /(^|[-_.])(data|db|database|storage([-_.]tsdb)?)[-_.]?(dir|directory|path|folder|root|home)$/i;
+const DATA_SETTING =
+  /(^|[-_.])(data|db|database|storage([-_.]tsdb)?)[-_.]?(dir|directory|path|folder|root|home)$/i;
 
 export function settingsOf({ variables, words, files }: Launch): string[] {
   return [...variables.values(), ...words, ...files];
