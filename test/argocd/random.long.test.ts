@@ -1,7 +1,7 @@
 import { randomSituations } from './support/random-situations';
 import { argocdVersion, describeWithArgocd, useArgocd } from './support/argocd';
 import { usePlays } from './support/play';
-import { predict } from './support/predict';
+import { gateErrors, predict } from './support/predict';
 
 describeWithArgocd('fate in random situations', () => {
   const situations = randomSituations(
@@ -13,9 +13,25 @@ describeWithArgocd('fate in random situations', () => {
     situations.map(([, situation]) => situation),
   );
 
+  const tally: string[] = [];
+
+  afterAll(() => {
+    for (const one of new Set(tally.toSorted()))
+      process.stdout.write(`${tally.filter((other) => other === one).length} ${one}\n`);
+  });
+
   test.concurrent.each(situations)(
     '%s',
-    async (_, situation) => expect(predict(situation, argocdVersion())).toBe(await play(situation)),
+    async (_, situation) => {
+      const seen = await play(situation);
+      const hasPassed = gateErrors(situation, argocdVersion()).length === 0;
+      const isErased = seen.endsWith('erased');
+      tally.push(`${hasPassed ? 'passed' : 'blocked'}, ${isErased ? 'a file erased' : 'nothing erased'}`);
+      expect({ fate: predict(situation, argocdVersion()), hasPassedALoss: hasPassed && isErased }).toEqual({
+        fate: seen,
+        hasPassedALoss: false,
+      });
+    },
     300_000,
   );
 });

@@ -8,6 +8,7 @@ import { runDiff } from '../../src/commands/diff/run';
 import { releasesOf } from '../../src/load/manifests/releases';
 import { application, CHARTS } from './manifests';
 import { Workspace } from './workspace';
+import { judgeChange } from '../../src/rules/judge';
 
 const NO_KEYS = {
   defaults: {},
@@ -77,6 +78,10 @@ export function judgeObjects(rule, given) {
 export function judgeChangedObjects(rule, { before, after }) {
   return asFindings(rule, rule.change(new Comparison(clusterOf(before), clusterOf(after))));
 }
+
+/** What all rules say of the change from some objects to others. */
+export const judgeWholeChange = ({ before, after }) =>
+  judgeChange(new Comparison(clusterOf(before), clusterOf(after)));
 
 /** What `stowage diff --no-render` finds when one cluster file is committed and the other takes its place. */
 export async function judgeChangedFile(before, after) {

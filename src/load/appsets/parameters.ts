@@ -38,8 +38,8 @@ export function printed(value: unknown): string {
     const entries = sortedEntries(value).map(([key, item]) => `${key}:${printed(item)}`);
     return `map[${entries.join(' ')}]`;
   }
-  const hasExponent =
-    typeof value === 'number' && value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e6);
+  if (typeof value !== 'number') return typeof value === 'string' ? value : JSON.stringify(value);
+  const hasExponent = value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e6);
   return hasExponent ? value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2') : String(value);
 }
 

@@ -107,7 +107,10 @@ export function usePlays(cluster: ArgocdCluster, situations: Situation[]) {
     const old = await read();
     const jobsBefore = cluster.kubelet.finishedJobs.filter((one) => one === `${name}/task`).length;
 
-    const ending = after ? await sync(after) : await remove(before.application);
+    const isKept = after?.application.metadata.name === name;
+    // A root prunes and creates in one sync, so they race. This is the order that loses most.
+    let ending = isKept ? undefined : await remove(before.application);
+    if (after) ending = await sync(after);
     await sleep(AFTERMATH);
     const isGoing = async (one) => (await read(one))?.metadata.deletionTimestamp;
     for (const one of [...before.objects, watched])

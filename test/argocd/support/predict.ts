@@ -3,6 +3,8 @@ import { groupKindOf } from '../../../core/kubernetes/object';
 import { fate, fateOfClaims } from '../../../core/fate';
 import { isDestroyed } from '../../../core/fate/outcome';
 import { latest, Transition } from '../../../core/fate/transition';
+import { judgeWholeChange } from '../../support/judge';
+import { CHARTS } from '../../support/manifests';
 import { staged } from './situation';
 
 const ROOT = {
@@ -48,4 +50,25 @@ export function predict(situation, argocd) {
     outcome?.fate ??
     'untouched';
   return watched.kind === 'PersistentVolumeClaim' && isDestroyed(outcome) ? `${word}, erased` : word;
+}
+
+/** The errors of the gate, had a chart rendered the objects. */
+export function gateErrors(situation, version) {
+  const { before, after } = staged(situation, 'app', 'https://git.example.com/a.git');
+  const given = (side) => {
+    const application = side && {
+      ...side.application,
+      spec: { ...side.application.spec, source: { ...CHARTS.other, helm: { releaseName: 'app' } } },
+    };
+    const project = (side ?? before).project;
+    return {
+      root: ROOT.object,
+      written: side ? [project, application] : [project],
+      rendered: side ? { [application.metadata.name]: side.objects } : {},
+      facts: { argocd: { version } },
+    };
+  };
+  return judgeWholeChange({ before: given(before), after: given(after) })
+    .filter(({ severity }) => severity === 'error')
+    .map(({ rule }) => rule);
 }

@@ -9,6 +9,8 @@ import {
   claim,
   classA,
   classB,
+  database,
+  databaseClaim,
   edit,
   hook,
   keep,
@@ -45,8 +47,18 @@ export function randomSituations(seed, count): [string, Situation][] {
     prune: some(true, true, true, false),
   });
   const arbitrary = fc.record({
-    kind: some('claim', 'claim', 'class'),
-    step: some('kept', 'labelled', 'changed', 'removed', 'removed and denied', 'Application deleted'),
+    kind: some('claim', 'claim', 'claim', 'class', 'StatefulSet'),
+    step: some(
+      'kept',
+      'labelled',
+      'changed',
+      'renamed',
+      'removed',
+      'removed and denied',
+      'Application deleted',
+      'Application renamed',
+    ),
+    retention: some('Retain', 'Delete'),
     before: marks,
     after: fc.option(marks, { freq: 2 }),
     owner: application,
@@ -64,17 +76,36 @@ export function randomSituations(seed, count): [string, Situation][] {
   const canBegin = ({ before, owner }) =>
     !(before.options.includes('Force=true') && owner.options.includes('ServerSideApply=true'));
   return fc.sample(arbitrary.filter(canBegin), { seed, numRuns: count }).map((choice) => {
-    const { kind, step, before, after, owner, ownerAfter } = choice;
-    const [object, changed] = kind === 'claim' ? [claim, otherMode] : [classA, classB];
-    const next = { kept: object, labelled: labelled(object), changed }[step];
+    const { kind, step, retention, before, after, owner, ownerAfter } = choice;
+    const policy = { whenDeleted: retention, whenScaled: retention };
+    const [object, changed, watched] = {
+      claim: [claim, otherMode],
+      class: [classA, classB],
+      StatefulSet: [database(policy), database(policy, { replicas: 1 }), databaseClaim],
+    }[kind];
+    const renamed = mergeValues(object, { metadata: { name: `${object.metadata.name}-new` } });
+    const next = {
+      kept: object,
+      labelled: labelled(object),
+      changed,
+      renamed,
+      'Application renamed': object,
+    }[step];
     const denial =
       step === 'removed and denied'
         ? { project: { ...NO_CLAIMS.project, clusterResourceWhitelist: [] } }
         : {};
-    const situation = edit(marked(object, before), next ? marked(next, after ?? before) : [], owning(owner), {
-      ...owning(ownerAfter ?? owner),
-      ...denial,
-    });
+    const situation = edit(
+      marked(object, before),
+      next ? marked(next, after ?? before) : [],
+      owning(owner),
+      {
+        ...owning(ownerAfter ?? owner),
+        ...denial,
+        ...(step === 'Application renamed' && { isRenamed: true }),
+      },
+      watched,
+    );
     return [
       JSON.stringify(choice),
       step === 'Application deleted' ? { ...situation, after: undefined } : situation,

@@ -14,6 +14,8 @@ interface Side {
   /** Sync options of the Application. */
   options?: string[];
   isManual?: boolean;
+  /** The Application has another name on this side. */
+  isRenamed?: boolean;
   /** Merged into the Application, and into its project's spec. */
   application?: object;
   project?: object;
@@ -36,7 +38,7 @@ export function staged(situation: Situation, name, repoURL) {
         {
           apiVersion: 'argoproj.io/v1alpha1',
           kind: 'Application',
-          metadata,
+          metadata: side.isRenamed ? { ...metadata, name: `${name}-renamed` } : metadata,
           spec: {
             project: name,
             source: { repoURL, targetRevision: 'main', path: `${name}/${step}` },
