@@ -19,6 +19,9 @@ export const LIMITS = {
   renderedBytes: 64 * MIB,
   /** Of one ApplicationSet, and of each of its generators. */
   setApplications: 5_000,
+  /** Of all that is followed from the roots, and how deep they may lie below one. */
+  applications: 10_000,
+  applicationDepth: 20,
 } as const;
 
 export function inMebibytes(bytes: number): string {

@@ -24,7 +24,16 @@ const repositoryWaivers = list(
 );
 
 export const settingsProps = {
-  repo: group('The Git repository that Argo CD reads `dist/` from.', repoProps),
+  repo: group(
+    'The Git repository that Argo CD reads `dist/` from. A file with `roots` needs none.',
+    repoProps,
+  ),
+  roots: optional(
+    list(
+      'Files or folders with the root Applications or ApplicationSets that `check`, `diff` and `render` follow.',
+      text('', { pattern: '^[^-]', expects: 'a path that starts at `stowage.yaml`' }),
+    ),
+  ),
   defaults: optional(freeForm('Any keys of a cluster file. Each cluster is merged over them.')),
   allow: optional(repositoryWaivers),
   entry: optional(text('A TypeScript file whose cdk8s app gives the clusters, instead of `clusters/`.')),

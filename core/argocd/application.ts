@@ -93,10 +93,16 @@ export function isArgocd({ apiVersion, kind }: KubeObject, wanted: string): bool
   return kind === wanted && apiVersion.startsWith('argoproj.io/');
 }
 
+/** An Application, an ApplicationSet or a project: what lives with Argo CD, wherever its owner's objects go. */
+export function isArgocdObject(object: KubeObject): boolean {
+  return ['Application', 'ApplicationSet', 'AppProject'].some((kind) => isArgocd(object, kind));
+}
+
+export const asSource = (written: Data, at: Path): Source => ({ ...source(written), at, written });
+
 export const asApplication = read.once((object: KubeObject): Application => {
   const { project, destination, source: single, sources, syncPolicy } = spec(object.spec);
   const { name, server, namespace } = destination;
-  const place = (written: Data, at: Path): Source => ({ ...source(written), at, written });
   return {
     ...syncPolicy,
     name: object.metadata.name,
@@ -106,8 +112,8 @@ export const asApplication = read.once((object: KubeObject): Application => {
     // `sources` replaces `source`.
     sources:
       sources.length > 0 || !single
-        ? sources.map((one, index) => place(one, ['spec', 'sources', index]))
-        : [place(single, ['spec', 'source'])],
+        ? sources.map((one, index) => asSource(one, ['spec', 'sources', index]))
+        : [asSource(single, ['spec', 'source'])],
     automated: syncPolicy.automated?.enabled ? syncPolicy.automated : undefined,
     cascades: read.texts(object.metadata.finalizers).some((one) => one.startsWith(FINALIZER)),
   };

@@ -6,12 +6,25 @@ import { because, isDestroyed, type Outcome } from './outcome';
 import { asSent } from './patching';
 import { cascading, movesToOtherCluster, pruning } from './removing';
 import { identityOf, isChanged, latest, type Pair, type Placed, type Transition } from './transition';
+import { syncOptionsOf } from '../argocd/names';
+import { textAt } from '../data';
 
 const isLive = ({ object }: Placed): boolean => staysAfterSync(object);
 
+/** The controller deletes what a set no longer generates, and the garbage collector what a deleted set has made. */
+function leavingSet(set: Placed, transition: Transition): Outcome {
+  const successor = transition.pairOf(set)?.after;
+  if (!successor) return because(leaving(set, transition).fate === 'deleted' ? 'with-set' : 'set-stays');
+  const policy = textAt(successor.object, 'spec.syncPolicy.applicationsSync');
+  return because(policy === 'create-only' || policy === 'create-update' ? 'kept-by-set' : 'not-generated');
+}
+
 /** What an Application does with an object that it had, and that it no longer has or no longer is there for. */
 function leaving(before: Placed, transition: Transition): Outcome {
-  const { owner } = before;
+  const { owner, generatedBy } = before;
+  if (generatedBy) return leavingSet(generatedBy, transition);
+  if (before.hasUnseenOwner)
+    return because(syncOptionsOf(before.object).includes('Prune=false') ? 'prune-false' : 'unseen-owner');
   const successor = owner && transition.successorOf(owner);
   if (successor) return isLive(before) ? pruning(before, successor, transition) : because('never-synced');
   const [ownerFate, hook] = [owner && leaving(owner, transition).fate, hookOf(before.object)];
@@ -48,10 +61,29 @@ function runningHook(
   return applied?.fate === 'refused' && hook.isDeletedOnFailure ? because('hook-failed') : applied;
 }
 
+/** Whether an Application goes to or from a set, and what had it before deletes it. */
+function isLostInHandover(before: Placed, after: Placed, transition: Transition): boolean {
+  const [old, fresh] = [before, after].map(({ generatedBy }) => generatedBy && identityOf(generatedBy));
+  return old !== fresh && isDestroyed(leaving(before, transition));
+}
+
+/** An Application that is deleted and made again under the same name takes its objects along. */
+function cascadeOfRemade(live: Placed, owner: Placed, transition: Transition): Outcome | undefined {
+  const pair = transition.pairOf(owner);
+  const isRemade =
+    pair?.after && fate(pair, transition)?.cause.match(/^(pruned-by-old-owner|with-new-application)$/);
+  return isRemade && isLive(live) && isDestroyed(cascading(live, owner, transition))
+    ? because('with-new-application')
+    : undefined;
+}
+
 function staying(before: Placed | undefined, after: Placed, transition: Transition): Outcome | undefined {
   const [oldOwner, newOwner] = [before?.owner, after.owner];
+  if (before && isLostInHandover(before, after, transition)) return because('pruned-by-old-owner');
   if (oldOwner && newOwner && movesToOtherCluster(oldOwner, newOwner))
     return applying(undefined, after, transition);
+  const cascade = before && oldOwner && cascadeOfRemade(before, oldOwner, transition);
+  if (cascade) return cascade;
   const hook = hookOf(after.object);
   if (hook && !hook.isSkipped) return runningHook(before, after, hook, transition);
   const changesHands =

@@ -12,6 +12,10 @@ export interface Placed {
   readonly namespace?: string;
   /** The Application that syncs it. */
   readonly owner?: Placed;
+  /** The ApplicationSet that makes it. */
+  readonly generatedBy?: Placed;
+  /** A root of somebody's repository. Git does not tell who applies it, so it counts as deleted when it leaves. */
+  readonly hasUnseenOwner?: boolean;
 }
 
 /** The same thing before and after. At least one of the two is there. */
@@ -51,6 +55,9 @@ export function isChanged({ before, after }: Pair<Placed>): boolean {
   return !sameData(before?.object, after?.object);
 }
 
+const isAppliedByStowage = ({ owner, generatedBy, hasUnseenOwner }: Placed): boolean =>
+  !owner && !generatedBy && !hasUnseenOwner;
+
 /** Hooks never make an Application OutOfSync, so only a person syncs for their sake. */
 function startsSync(pair: Pair<Placed>): boolean {
   const { owner } = latest(pair);
@@ -78,7 +85,7 @@ export class Transition<T extends Placed = Placed> {
   ) {
     this.pairs = pairUp(before, after, identityOf);
     this.byIdentity = new Map(this.pairs.map((pair) => [identityOf(latest(pair)), pair]));
-    this.roots = after.filter(({ owner, object }) => !owner && isArgocd(object, 'Application'));
+    this.roots = after.filter((one) => isAppliedByStowage(one) && isArgocd(one.object, 'Application'));
     for (const pair of this.pairs) {
       const { object } = latest(pair);
       if (isArgocd(object, 'AppProject')) this.projects.set(object.metadata.name, pair);
@@ -99,7 +106,7 @@ export class Transition<T extends Placed = Placed> {
   public successorOf(application: Placed): Placed | undefined {
     const folderOf = ({ object }: Placed): unknown => asApplication(object).sources.map(({ path }) => path);
     const isHeir = (one: Placed): boolean =>
-      !application.owner && sameData(folderOf(one), folderOf(application));
+      isAppliedByStowage(application) && sameData(folderOf(one), folderOf(application));
     return this.pairOf(application)?.after ?? this.roots.find(isHeir);
   }
 

@@ -2,7 +2,7 @@ import { groupBy, sameData } from '../data';
 import type { Masker } from '../differences';
 import { fate, fateOfClaims } from '../fate';
 import type { Outcome } from '../fate/outcome';
-import { identityOf, inBoth, latest, pairUp, Transition, type Pair } from '../fate/transition';
+import { identityOf, inBoth, isChanged, latest, pairUp, Transition, type Pair } from '../fate/transition';
 import { once } from '../read';
 import type { Cluster } from './cluster';
 import type { Release, Render } from './release';
@@ -139,6 +139,27 @@ export class Comparison {
   public inBoth<T extends Resource>(is: (one: Resource) => one is T): Required<Pair<T>>[] {
     return inBoth(this.objects).flatMap(({ before, after }) =>
       is(before) && is(after) ? { before, after } : [],
+    );
+  }
+
+  /** What could not be read, on one side or on both. */
+  public get unread(): Pair<Unread>[] {
+    return pairUp(
+      this.before.unread,
+      this.after.unread,
+      ({ subject, reason }) => `${subject.target} ${reason}`,
+    );
+  }
+
+  /** Both sides of the object that it belongs to. */
+  public objectOf(pair: Pair<Unread>): Pair<Resource> {
+    return this.objects.find((one) => latest(one).target === latest(pair).subject.target) ?? {};
+  }
+
+  /** Whether the change can alter what Argo CD makes of it. */
+  public touches(pair: Pair<Unread>): boolean {
+    return (
+      !pair.before || !pair.after || editsOf(pair, this.edits).length > 0 || isChanged(this.objectOf(pair))
     );
   }
 

@@ -41,6 +41,12 @@ export interface Release extends Subject {
   readonly localChart?: string;
   /** The top of that checkout, which no link or dependency of the chart may leave. */
   readonly localTop?: string;
+  /** For an umbrella chart: its values.yaml without what it hands to its dependencies, as that is in `values`. */
+  readonly chartDefaults?: Data;
+  /** For one of a kustomization's `helmCharts`. Kustomize makes its objects, and Helm is asked only about its values. */
+  readonly isInflated?: boolean;
+  /** Whether the Applications and projects that it renders are among what is written, to be followed from there. */
+  readonly isFollowed?: boolean;
   /** Whether it reads a file of the repository under review. */
   readonly reads?: (path: string) => boolean;
   /** A folder that takes the place of `--charts` for it. */

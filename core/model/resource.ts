@@ -39,6 +39,10 @@ export interface Resource extends Subject {
   /** Once it is in a Cluster: where it really goes, unless it is cluster-scoped, and what syncs it. */
   readonly namespace?: string;
   readonly owner?: Resource & Application;
+  /** For an Application of an ApplicationSet, which has no owner. */
+  readonly generatedBy?: Resource;
+  /** For a root of somebody's repository. */
+  readonly hasUnseenOwner?: boolean;
   readonly renderedBy?: Release;
   /** Whether its name, its namespace or its presence differs from render to render. */
   readonly hasUnstableIdentity?: boolean;

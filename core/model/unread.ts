@@ -1,3 +1,4 @@
+import type { Failure } from '../errors';
 import { skipped, type Skipped, type Subject } from '../finding';
 
 /** A file of the repository that a change adds, alters or removes. Its path starts at the top of the checkout. */
@@ -13,6 +14,10 @@ export interface Unread {
   readonly reason: string;
   /** Whether Argo CD would fail at it too. */
   readonly isBroken?: boolean;
+  /** Whether it only may exist, so that it is named and blocks nothing. */
+  readonly isCaveat?: boolean;
+  /** Set when the cause is this machine or its network. */
+  readonly failure?: Failure;
   /** Whether an edit of this file can alter what Argo CD makes of it. */
   readonly reads?: (path: string) => boolean;
 }

@@ -1,4 +1,4 @@
-import { CLUSTER_SCHEMA, COMPONENT_SCHEMAS, SETTINGS_SCHEMA } from '../../src/load/config/schemas';
+import { CLUSTER_SCHEMA, COMPONENT_SCHEMAS, REVIEW_SETTINGS_SCHEMA } from '../../src/load/config/schemas';
 import { allows } from '../../src/load/config/coerce';
 import type { Schema } from '../../src/load/config/coerce';
 
@@ -58,7 +58,7 @@ export function clusterEditorSchema(): object {
 }
 
 export function settingsEditorSchema(): object {
-  const base = forEditors(SETTINGS_SCHEMA) as { properties: object };
+  const base = forEditors(REVIEW_SETTINGS_SCHEMA) as { properties: object };
   const properties = { ...base.properties, defaults: { $ref: 'cluster.json' } };
   return { $schema: DIALECT, ...base, title: 'Stowage settings', properties, definitions: { output } };
 }

@@ -2,41 +2,58 @@ import { Command } from 'commander';
 import type { DiffOptions } from '../commands/diff/run';
 import { changesText } from '../report/changes';
 import { withProgress } from '../report/progress';
-import { withHelmOptions } from './helm-options';
 import { clusterOption, conclude, examples, finish, formatOption, type Format } from './shared';
+import { ROOTS_ARGUMENT, scopeFor, withSourceOptions } from './source-options';
+import { joinReports } from '../commands/report';
+import type { SourceOptions } from '../load/sources';
 
 export function diffCommand(): Command {
   const command = new Command('diff')
     .summary('what a change does to each cluster, and its risks')
     .description(
-      "Compare the dist/ committed at a Git ref with the working tree's, object by object, charts included.",
+      "Compare the dist/ committed at a Git ref with the working tree's, object by object, charts included. With paths, compare all that their Applications lead to.",
     )
+    .argument('[path...]', ROOTS_ARGUMENT)
     .requiredOption('--base <ref>', 'the branch, tag or commit to compare with')
     .option('--no-render', 'leave out what the charts render, and say so')
     .addOption(clusterOption());
-  return withHelmOptions(command)
+  return withSourceOptions(command)
     .addOption(formatOption('markdown', 'github'))
     .addHelpText(
       'after',
       examples(
         'stowage diff --base origin/main',
+        'stowage diff --base origin/main apps/root.yaml',
         'stowage diff --base HEAD --no-render',
         'stowage diff --base origin/main --format markdown',
       ),
     )
-    .action(async ({ format, ...options }: DiffOptions & { format: Format | 'markdown' }) => {
-      const { findRoot } = await import('../load/config/repository.js');
-      const { runDiff } = await import('../commands/diff/run.js');
-      const root = findRoot(process.cwd());
-      const report = await withProgress((onProgress) => runDiff(root, { ...options, onProgress }));
-      if (format !== 'markdown')
-        return finish(
-          { ...report, foldsClusters: true, body: (colors) => changesText(report.changes, colors) },
-          format,
-          root,
-        );
-      const { toMarkdown } = await import('../report/markdown.js');
-      process.stdout.write(toMarkdown(report));
-      conclude(report);
-    });
+    .action(
+      async (
+        paths: string[],
+        { format, ...flags }: DiffOptions & SourceOptions & { format: Format | 'markdown' },
+      ) => {
+        const { findRoot } = await import('../load/config/repository.js');
+        const scope = await scopeFor(command, paths);
+        const root = scope?.cwd ?? findRoot(process.cwd());
+        const report = await withProgress(async (onProgress) => {
+          const options = { ...flags, onProgress };
+          const followed =
+            scope && (await (await import('../commands/diff/paths.js')).diffPaths(scope, options));
+          if (followed && !scope.generates) return followed;
+          const generated = await (await import('../commands/diff/run.js')).runDiff(root, options);
+          const changes = [...generated.changes, ...(followed?.changes ?? [])];
+          return joinReports({ ...generated, changes, data: { ...generated.data, changes } }, followed);
+        });
+        if (format !== 'markdown')
+          return finish(
+            { ...report, foldsClusters: true, body: (colors) => changesText(report.changes, colors) },
+            format,
+            root,
+          );
+        const { toMarkdown } = await import('../report/markdown.js');
+        process.stdout.write(toMarkdown(report));
+        conclude(report);
+      },
+    );
 }

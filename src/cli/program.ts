@@ -8,6 +8,7 @@ import { diffCommand } from './diff';
 import { explainCommand } from './explain';
 import { initCommand } from './init';
 import { lockCommand } from './lock';
+import { renderCommand } from './render';
 import { examples } from './shared';
 import { statusCommand } from './status';
 import { synthCommand } from './synth';
@@ -19,6 +20,7 @@ const COMMANDS = [
   checkCommand,
   lockCommand,
   diffCommand,
+  renderCommand,
   applyCommand,
   statusCommand,
   explainCommand,

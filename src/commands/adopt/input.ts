@@ -4,7 +4,6 @@ import type { Source } from '../../../core/argocd/application';
 import { COMPARE_OPTIONS } from '../../../core/argocd/names';
 import { trackerNameOf } from '../../../core/argocd/tracking';
 import { mapsAt } from '../../../core/data';
-import { InputError } from '../../../core/errors';
 import { annotationOf } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
 import type { ClusterFacts } from '../../../core/model/facts';
@@ -12,11 +11,12 @@ import type { Release } from '../../../core/model/release';
 import type { ApplicationResource, Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { HEADER } from '../../load/dist/files';
-import { Checkout } from '../../load/manifests/checkout';
+import type { Checkout } from '../../load/manifests/checkout';
 import { clusterOfManifests } from '../../load/manifests/clusters';
 import { isWritten } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';
 import { isInside } from '../../load/tree/files';
+import { pathIn } from '../../load/manifests/source-files';
 
 /** One of the `storage-*` Applications, where the input is a `dist/<cluster>` or a cluster that syncs one. */
 export interface StowageApplication extends ApplicationResource {
@@ -57,14 +57,13 @@ export function tracks(application: Resource, { object, kind, name }: Resource):
 export class Input {
   public readonly cluster: Cluster;
   public readonly stowageApplications: readonly StowageApplication[];
-  private readonly checkout: Checkout;
 
   public constructor(
     written: readonly Resource[],
     facts: ClusterFacts,
     private readonly cwd: string,
+    private readonly checkout: Checkout,
   ) {
-    this.checkout = new Checkout(cwd);
     this.cluster = clusterOfManifests(facts, written, this.checkout);
     this.stowageApplications = this.cluster.applications.flatMap(asStowageApplication);
   }
@@ -105,13 +104,8 @@ export class Input {
     }),
   );
 
-  private findSource(application: Resource, { repoURL, path }: Source): string | undefined {
-    try {
-      const found = path && isWritten(application) && this.checkout.find(application.file, repoURL, path);
-      return found ? resolve(this.cwd, found.shown) : undefined;
-    } catch (error) {
-      if (error instanceof InputError) return undefined;
-      throw error;
-    }
+  private findSource(application: ApplicationResource, source: Source): string | undefined {
+    const snapshot = source.path ? this.checkout.filesOf(application).snapshotOf(source) : undefined;
+    return snapshot && join(snapshot.root, pathIn(source.path ?? ''));
   }
 }

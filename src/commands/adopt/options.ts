@@ -20,6 +20,7 @@ export interface AdoptOptions {
   readonly skip?: readonly string[];
   /** `PROVISIONER=APPLICATION`. */
   readonly provisioner?: readonly string[];
+  readonly repoUrl?: readonly string[];
   readonly dryRun?: boolean;
 }
 

@@ -25,6 +25,7 @@ import { unreadFiles } from './left-behind';
 import { checkNames, checkOptions, type AdoptOptions } from './options';
 import { findProvenDraft, type Adoption } from './proof';
 import { select } from './selection';
+import { checkoutOf } from '../../load/sources';
 
 export interface AdoptedComponent {
   readonly name: string;
@@ -105,7 +106,12 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
   const flags = defined({ distribution, kubernetes });
   const bare = clusterFromText(cluster, file, clusterText(flags));
   const { config: assumed } = configureCluster(bare, repository.defaults, repository.tree);
-  const input = new Input(read.resources, clusterFacts(cluster, assumed), cwd);
+  const input = new Input(
+    read.resources,
+    clusterFacts(cluster, assumed),
+    cwd,
+    checkoutOf(paths, cwd, read.resources, options),
+  );
   const selection = select(input, options);
 
   const head = { ...flags, ...factsConfig(selection.facts, input.cluster.facts, assumed.argocd?.namePrefix) };

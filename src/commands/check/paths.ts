@@ -1,69 +1,86 @@
-import { clusterFacts } from '../../../charts/plan/facts';
-import type { DistributionName } from '../../../charts/props/distributions';
 import { unique } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import { finding, isFinding, isSkipped, skipped, type Finding, type Skipped } from '../../../core/finding';
+import { finding, isFinding, isSkipped, type Finding, type Skipped } from '../../../core/finding';
 import { count } from '../../../core/text';
-import { ClusterRenderer } from '../../load/helm/cluster-renderer';
-import type { HelmOptions } from '../../load/helm/toolbox';
-import { Checkout } from '../../load/manifests/checkout';
-import { clusterOfManifests, isJudgedKind, obstacleOf } from '../../load/manifests/clusters';
-import { probableClusters } from '../../load/manifests/grouping';
-import { readManifests } from '../../load/manifests/read';
+import { failuresOf } from '../../load/helm/cluster-renderer';
+import { followAll, type Followed, type SourceOptions } from '../../load/sources';
+import { coverageOf, renderAll } from '../../load/sources/coverage';
+import type { Scope } from '../../load/sources/scope';
 import { invalidValue, misspeltKind } from '../../rules/input/invalid-value';
 import { unknownFields, unknownKey } from '../../rules/input/unknown-key';
+import { judgeCluster } from '../../rules/judge';
+import { applyWaivers } from '../../rules/waivers';
+import { nothingToFollow } from '../nothing-to-follow';
 import type { Report } from '../report';
-import { checkClusters } from './checking';
 
-export interface PathOptions extends HelmOptions {
-  readonly kubeVersion?: string;
-  readonly apiVersions?: readonly string[];
-  readonly distribution?: DistributionName;
-  readonly kubeletDir?: string;
+/** A patch or a template is in no model, and can have a misspelt field all the same. */
+function findingsOutside({ outside }: Followed): Finding[] {
+  return [
+    ...outside.flatMap(unknownFields).map((one) => finding(unknownKey, one.subject, one)),
+    ...outside.flatMap(misspeltKind).map((one) => finding(invalidValue, one.subject, one)),
+  ];
 }
 
-/** Runs the rules on Applications, AppProjects and classes that anybody wrote. */
-export async function checkPaths(
-  paths: readonly string[],
-  cwd: string,
-  options: PathOptions,
-): Promise<Report> {
-  const read = await readManifests(paths, cwd);
-  const ours = read.resources.filter(isJudgedKind);
-  const misspelt = read.resources.flatMap(misspeltKind).map((one) => finding(invalidValue, one.subject, one));
-  if (ours.length + misspelt.length + read.findings.length === 0) {
-    const why = read.skipped[0] ? ` ${read.skipped[0].file}: ${read.skipped[0].reason}` : '';
-    throw new Failure(
-      `There is no Application, AppProject or StorageClass in ${paths.join(', ')}.${why}`,
-      'Name the files or folders that hold them.',
-    );
-  }
-  const judged = ours.filter((one) => obstacleOf(one) === undefined);
-  const checkout = new Checkout(cwd);
+function apart({ installations: { length } }: Followed): Skipped[] {
+  const reason = `The input seems to be for several clusters, so it was judged in ${length} parts, and clashes between them were not looked for.`;
+  return length > 1 ? [{ cluster: '', target: '', reason }] : [];
+}
 
-  const { kubeVersion: kubernetes, apiVersions, distribution, kubeletDir } = options;
-  const known = clusterFacts('', { kubernetes, apiVersions, distribution, kubeletDir });
-  const facts = { ...known, kubeletDir: (distribution ?? kubeletDir) ? known.kubeletDir : '' };
-  const models = probableClusters(judged).map((resources) => clusterOfManifests(facts, resources, checkout));
-  const checked = await checkClusters(models, new ClusterRenderer(options));
-  // A patch or a template is in no model, and can have a misspelt field all the same.
-  const outside = ours.filter((one) => obstacleOf(one) !== undefined);
-  const apart = `The input seems to be for several clusters, so it was judged in ${models.length} parts, and clashes between them were not looked for.`;
+/** Runs the rules on all that somebody's Applications lead to. */
+export async function checkPaths(scope: Scope, flags: SourceOptions): Promise<Report> {
+  const followed = await followAll(scope.paths, scope.cwd, { ...scope.options, ...flags });
+  const { renderer, facts } = followed.follower.surroundings;
+  const clusters = await Promise.all((await renderAll(followed)).map((one) => renderer.probe(one)));
+  const judged = clusters.flatMap((cluster) =>
+    judgeCluster(cluster, 'check').filter((one) => one.cluster === cluster.facts.name),
+  );
   const outcomes = unique<Finding | Skipped>([
-    ...read.findings,
-    ...read.skipped,
-    ...outside.map((one) => skipped(one, obstacleOf(one) ?? '')),
-    ...outside.flatMap(unknownFields).map((one) => finding(unknownKey, one.subject, one)),
-    ...misspelt,
-    ...checked.results,
-    ...(models.length > 1 ? [{ cluster: '', target: '', reason: apart }] : []),
+    ...followed.findings,
+    ...followed.skipped,
+    ...findingsOutside(followed),
+    ...judged,
+    ...apart(followed),
   ]);
-  return {
-    findings: outcomes.filter(isFinding),
-    waived: [],
-    skipped: outcomes.filter(isSkipped),
-    failures: checked.failures,
-    summary: `${count(judged.length, 'object')} for Kubernetes ${facts.kubernetes}, ${checked.summary}`,
-    data: checked.data,
+  const applications = coverageOf(followed, clusters);
+  const { length: whole } = applications.filter(({ rendered }) => rendered);
+  const objects = new Set(clusters.flatMap(({ resources }) => resources.map(({ object }) => object))).size;
+  const failures = failuresOf(clusters);
+  const findings = outcomes.filter(isFinding);
+  const hasContent =
+    whole > 0 || followed.installations.some(({ loose }) => loose.some(({ kind }) => kind !== 'AppProject'));
+  if (
+    !hasContent &&
+    failures.length === 0 &&
+    !findings.some(({ severity }) => severity === 'error') &&
+    (applications.length > 0 || objects === 0 || outcomes.some(isSkipped))
+  )
+    failures.push(nothingJudged(scope, applications.length, outcomes.filter(isSkipped)));
+  const coverage = {
+    stages:
+      scope.isWhole && !scope.generates && whole === applications.length
+        ? (['input', 'synth', 'check'] as const)
+        : [],
+    unjudged: [],
   };
+  const verdict = applyWaivers(findings, scope.waivers, coverage);
+  const helm = clusters.some(({ rendered }) => rendered.length > 0)
+    ? await renderer.tools.helmVersion()
+    : undefined;
+  return {
+    ...verdict,
+    findings: [...scope.findings, ...verdict.findings],
+    skipped: outcomes.filter(isSkipped),
+    failures,
+    summary: `${whole} of ${count(applications.length, 'Application')} judged: ${count(objects, 'object')} for Kubernetes ${facts.kubernetes}${helm ? `, with Helm ${helm.replace(/\+.*/, '')}` : ''}.`,
+    data: { helm, renders: renderer.counts, applications },
+  };
+}
+
+function nothingJudged({ paths }: Scope, applications: number, skipped: readonly Skipped[]): Failure {
+  return applications === 0
+    ? nothingToFollow(paths, skipped)
+    : new Failure(
+        'No Application could be rendered, so nothing was judged.',
+        'Each is listed with its reason.',
+      );
 }

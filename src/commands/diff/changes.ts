@@ -1,3 +1,5 @@
+import { isArgocdObject } from '../../../core/argocd/application';
+import { IN_CLUSTER } from '../../../core/argocd/names';
 import { hookOf } from '../../../core/argocd/hooks';
 import {
   canonical,
@@ -58,7 +60,9 @@ function folded(resource: Resource, releases: readonly Release[]): KubeObject {
     const kept = Object.entries(mapAt(rest, path)).filter(([key]) => !VERSION_KEY.test(key));
     rest = withValue(rest, path, kept.length > 0 ? Object.fromEntries(kept) : undefined);
   }
-  for (const { source, values } of releases.filter(({ application }) => application.object === object)) {
+  for (const { source, values } of releases.filter(
+    (one) => one.application.object === object && !one.isInflated,
+  )) {
     const { valuesObject, ...helm } = mapAt(source.written, 'helm');
     rest = withValue(rest, [...source.at, 'helm'], { ...helm, values });
   }
@@ -149,15 +153,27 @@ function describe(pair: Pair<Resource>, comparison: Comparison): ObjectChange[] 
   return fields.length > 0 || change.restarts || !isRoutine ? [change] : [];
 }
 
-/** What changes in one cluster: each object of a file, with what its charts render. */
+/** Whether it has an entry of its own: an object of a file in `dist/`, a root, an Application, a set or a project. */
+function standsAlone({ object, folder, owner, renderedBy }: Resource): boolean {
+  if (renderedBy && !renderedBy.isFollowed && !renderedBy.isInflated) return false;
+  return folder !== undefined || !owner || isArgocdObject(object);
+}
+
+/** What changes in one cluster: each object that stands alone, with those that it syncs. */
 export function changesOf(comparison: Comparison): Change[] {
-  const byRelease = groupBy(comparison.objects, (pair) => latest(pair).renderedBy?.target ?? '');
-  const inFiles = (byRelease.get('') ?? []).toSorted((a, b) =>
-    compareText(latest(a).target, latest(b).target),
-  );
-  return inFiles.flatMap((pair) => {
+  const { name } = comparison.after.facts;
+  const synced = comparison.objects.filter((pair) => latest(pair).folder === undefined);
+  const byOwner = groupBy(synced, (pair) => (latest(pair).owner ?? latest(pair).generatedBy)?.target ?? '');
+  const entries = comparison.objects
+    .filter((pair) => standsAlone(latest(pair)) && latest(pair).cluster === name)
+    .toSorted((a, b) => compareText(latest(a).target, latest(b).target));
+  return entries.flatMap((pair) => {
     const { target, namespace } = latest(pair);
-    const rendered = (byRelease.get(target) ?? []).flatMap((one) => describe(one, comparison));
+    const rendered = (byOwner.get(target) ?? []).flatMap((one) =>
+      describe(one, comparison).map((change) =>
+        standsAlone(latest(one)) ? { ...change, fields: [] } : change,
+      ),
+    );
     const [change] = describe(pair, comparison);
     if (change === undefined && rendered.length === 0) return [];
     const syncer = pair.after && isApplication(pair.after) ? pair.after : latest(pair).owner;
@@ -173,7 +189,7 @@ export function changesOf(comparison: Comparison): Change[] {
       ...(change ?? unchanged),
       ...(syncer && !syncer.automated && { manualSync: true }),
       rendered,
-      clusters: [comparison.after.facts.name],
+      clusters: [name || IN_CLUSTER.name],
     };
   });
 }

@@ -1,4 +1,4 @@
-import { isArgocd } from '../../../core/argocd/application';
+import { isArgocdObject } from '../../../core/argocd/application';
 import { sameData } from '../../../core/data';
 import { latest, type Pair } from '../../../core/fate/transition';
 import { skipped, type Skipped } from '../../../core/finding';
@@ -15,14 +15,19 @@ const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|Servic
 /** Labels change with every version of a chart. */
 const contentOf = (object?: KubeObject): unknown => object && { ...object, metadata: undefined };
 
-function needsContext(pair: Pair<Resource>, { transition }: Comparison): boolean {
+export function needsContext(pair: Pair<Resource>, { transition }: Comparison): boolean {
   const [one, { before, after }] = [latest(pair), pair];
   const { object, kind } = one;
-  if (isArgocd(object, 'Application') || isArgocd(object, 'AppProject')) return false;
+  if (isArgocdObject(object)) return false;
   const lacksCrd = after && knownScope(groupKindOf(object)) === undefined && !transition.crdOf(object);
   // A new volume may take another's handle, and the class of what goes has its reclaim policy.
   const isStorage = after ? isVolume(one) : stakesOf(one)?.holdsData === true;
-  const isLinked = isCrd(one) || isStorage || lacksCrd || (before && LINKED_KINDS.test(kind));
+  const isLinked =
+    isCrd(one) ||
+    (kind === 'Namespace' && !after) ||
+    isStorage ||
+    lacksCrd ||
+    (before && LINKED_KINDS.test(kind));
   return Boolean(isLinked) && !sameData(contentOf(before?.object), contentOf(after?.object));
 }
 

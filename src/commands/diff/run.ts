@@ -43,7 +43,7 @@ export interface DiffReport extends Report {
   readonly changes: readonly Change[];
 }
 
-const NOT_RENDERED: Skipped = {
+export const NOT_RENDERED: Skipped = {
   cluster: '',
   target: '',
   reason: 'Charts are not rendered (--no-render), so what changes inside them is not judged.',

@@ -46,7 +46,7 @@ export async function clusterParameters(clusters: Data, path: Path, run: Run): P
   else if (selector && chosen.length === 0)
     run.gaps.add(`${subject} selects no cluster whose Secret is in the input.`);
   else if (chosen.length === 0)
-    run.gaps.add(`${subject} finds no cluster Secret in the input, so only the local cluster is known.`);
+    run.caveats.add(`${subject} finds no cluster Secret in the input, so only the local cluster is known.`);
 
   const values = textMap(valueAt(clusters, 'values'));
   const all = await Promise.all(found.map((parameters) => withValues(parameters, values, path, run)));

@@ -19,6 +19,7 @@ export interface Run {
   readonly isGo: boolean;
   readonly engine: Engine;
   readonly gaps: Set<string>;
+  readonly caveats: Set<string>;
 }
 
 /** Adds a generator's `values`, which may use its other parameters. */

@@ -26,6 +26,8 @@ export interface Expansion {
   readonly applications: readonly KubeObject[];
   /** One sentence for each generator that could not be followed. */
   readonly gaps: readonly string[];
+  /** What the input cannot rule out, though nothing in it speaks for it. */
+  readonly caveats: readonly string[];
 }
 
 interface Generated {
@@ -70,7 +72,7 @@ function checkNames(applications: readonly KubeObject[]): void {
 export async function expandSet(set: KubeObject, context: SetContext): Promise<Expansion> {
   const isGo = valueAt(set, 'spec.goTemplate') === true;
   const engine = isGo ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools) : PLAIN_ENGINE;
-  const run: Run = { context, isGo, engine, gaps: new Set() };
+  const run: Run = { context, isGo, engine, gaps: new Set(), caveats: new Set() };
   const generators = listAt(set, 'spec.generators');
   const unknown = generators.findIndex((generator) => kindsOf(generator).length === 0);
   if (unknown !== -1) throw noGenerator(['spec', 'generators', unknown]);
@@ -82,5 +84,5 @@ export async function expandSet(set: KubeObject, context: SetContext): Promise<E
     generated.flatMap(({ template, all }) => all.map(applicationMaker(set, template, engine))),
   );
   checkNames(applications);
-  return { applications, gaps: [...run.gaps].sort(compareText) };
+  return { applications, gaps: [...run.gaps].sort(compareText), caveats: [...run.caveats].sort(compareText) };
 }

@@ -8,7 +8,7 @@ import type { Tree } from '../tree/tree';
 import { configureCluster, type ConfiguredCluster, type Declared } from './cluster';
 import { listClusterFiles, type ClusterHandle } from './cluster-files';
 import { EntryError, loadEntry } from './entry';
-import { loadSettings, SETTINGS_FILE } from './settings';
+import { isOnlyReviewed, loadSettings, SETTINGS_FILE } from './settings';
 
 /** The input of a repository. Clusters are read one at a time, so that a fleet needs no more memory than one. */
 export interface Repository {
@@ -19,6 +19,8 @@ export interface Repository {
   readonly waivers: readonly Waiver[];
   readonly findings: readonly Finding[];
 }
+
+export const ADD_REPO = 'Add repo.url, the URL that Argo CD reads this repository from.';
 
 export const CLUSTER_NAME = /^[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?$/;
 
@@ -74,6 +76,8 @@ export async function load(given: Tree): Promise<Repository> {
   const tree = given.inMonorepo(settings?.repo.path);
   // Without its defaults every cluster would look wrong.
   if (!settings) return { tree, settings: { repo: { url: '' } }, defaults, clusters: [], waivers, findings };
+  if (isOnlyReviewed(settings) && findings.length === 0)
+    throw new Failure(`${SETTINGS_FILE} names roots to review, and no repo to generate for.`, ADD_REPO);
   const [clusters, more] = await listClusters(settings, tree);
   return { tree, settings, defaults, clusters, waivers, findings: [...findings, ...more] };
 }

@@ -6,6 +6,12 @@ import type { Schema } from './coerce';
 
 export const SETTINGS_SCHEMA = group('The settings of a Stowage repository.', settingsProps) as Schema;
 
+/** For a file with `roots`, and for editors, which cannot tell. */
+export const REVIEW_SETTINGS_SCHEMA = group('The settings of a Stowage repository.', {
+  ...settingsProps,
+  repo: optional(settingsProps.repo),
+}) as Schema;
+
 /** Components are checked one by one, each against the schema of its type. */
 export const CLUSTER_SCHEMA = group('One cluster.', {
   ...clusterProps,

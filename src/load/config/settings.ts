@@ -1,5 +1,5 @@
 import type { Settings } from '../../../charts/props/settings';
-import { isMap, type Data } from '../../../core/data';
+import { isMap, textsAt, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { inputFinding, unreadableFile, type Finding, type Waiver } from '../../../core/finding';
 import { hasUrlCredentials } from '../../../core/secrets';
@@ -10,7 +10,12 @@ import { parseMap } from '../yaml/parse';
 import type { Declared } from './cluster';
 import { coerce } from './coerce';
 import { fileLayer, locateIn, toConfig, type Layer } from './layers';
-import { CLUSTER_WAIVER_SCHEMA, SETTINGS_SCHEMA, SETTINGS_WAIVER_SCHEMA } from './schemas';
+import {
+  CLUSTER_WAIVER_SCHEMA,
+  REVIEW_SETTINGS_SCHEMA,
+  SETTINGS_SCHEMA,
+  SETTINGS_WAIVER_SCHEMA,
+} from './schemas';
 import { validate, type Problem } from './validate';
 import { readWaivers } from './waivers';
 
@@ -31,6 +36,9 @@ export interface LoadedSettings {
 const NO_REPO: Settings['repo'] = { url: 'https://repo.invalid' };
 const NO_DEFAULTS: Declared = { data: {}, layer: { find: () => ({ depth: -1 }) } };
 
+/** Whether the file only names roots to review, and no repository to generate for. */
+export const isOnlyReviewed = ({ roots, repo }: Settings): boolean => roots !== undefined && repo === NO_REPO;
+
 function findingsAt(layer: Layer, problems: readonly Problem[]): Finding[] {
   const target = `File/${SETTINGS_FILE}`;
   return problems.map((one) =>
@@ -45,7 +53,10 @@ function interpret(text: string, node: MapNode): LoadedSettings {
   const waivers = readWaivers(SETTINGS_WAIVER_SCHEMA, data, layer, '', problems);
   const { allow, ...coerced } = coerce(SETTINGS_SCHEMA, data, []) as Data;
   const entry = typeof coerced.entry === 'string' ? coerced.entry : undefined;
-  let settings = validate<Settings>(SETTINGS_SCHEMA, coerced, [], problems) ?? { repo: NO_REPO, entry };
+  const schema = coerced.roots === undefined ? SETTINGS_SCHEMA : REVIEW_SETTINGS_SCHEMA;
+  const valid = validate<Partial<Settings>>(schema, coerced, [], problems);
+  const roots = coerced.roots === undefined ? undefined : textsAt(coerced, 'roots');
+  let settings: Settings = { repo: NO_REPO, ...(valid ?? { entry, roots }) };
   if (hasUrlCredentials(settings.repo.url)) {
     const hint = "Remove them, and put them in Argo CD's repository Secret.";
     problems.push({

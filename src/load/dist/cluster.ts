@@ -7,11 +7,11 @@ import { Cluster } from '../../../core/model/cluster';
 import type { ClusterFacts } from '../../../core/model/facts';
 import { isApplication, livesWithArgocd, type ComponentNote, type Folder, type Resource } from '../../../core/model/resource';
 import type { Unread } from '../../../core/model/unread';
-import { resourcesIn } from '../manifests/documents';
+import { isMeantAsManifest, resourcesIn } from '../manifests/documents';
 import { followRoot } from '../manifests/follow';
 import { releasesOf } from '../manifests/releases';
 import type { Tree } from '../tree/tree';
-import { inDist, isMeantAsManifest, roleOf } from './files';
+import { inDist, roleOf } from './files';
 
 const ROOT = 'storage-root';
 

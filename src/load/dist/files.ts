@@ -22,11 +22,6 @@ export function roleOf(path: string): 'manifest' | 'jsonnet' | 'tool' | 'overrid
   return MANIFEST.test(path) ? 'manifest' : JSONNET.test(path) ? 'jsonnet' : undefined;
 }
 
-/** Argo CD passes over broken YAML that does not look like a manifest. */
-export function isMeantAsManifest(path: string, text: string): boolean {
-  return path.endsWith('.json') || ['apiVersion:', 'kind:', 'metadata:'].every((key) => text.includes(key));
-}
-
 const MAX_FILE_NAME = 255;
 
 export const inDist = (path: string): string => (path === '' ? DIST : `${DIST}/${path}`);

@@ -3,8 +3,9 @@ import { fileSubject, inputFinding, type Finding, type Severity } from '../../..
 import { LIMITS } from '../../../core/limits';
 import { resourcesIn } from '../manifests/documents';
 import { WorkingTree } from '../tree/working-tree';
-import { clusterOf, fileName, inDist, isMeantAsManifest, roleOf } from './files';
+import { clusterOf, fileName, inDist, roleOf } from './files';
 import type { DistChanges } from './staleness';
+import { isMeantAsManifest } from '../manifests/documents';
 
 function disruption(root: string, path: string, generated: ReadonlyMap<string, string>): string | undefined {
   if (roleOf(path) === 'tool')

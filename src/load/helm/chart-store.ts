@@ -4,7 +4,7 @@ import { canonical, cached } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { chartNameOf, type Release, type RenderedRelease } from '../../../core/model/release';
 import { isCommit, isPinned } from '../../../core/versions';
-import { findUp } from '../tree/files';
+import { toYaml } from '../../../core/yaml-text';
 import { Cache } from './cache';
 import { digestOf, readArchive, readFolder, type ChartFiles } from './chart-files';
 import { missingDependencies, newestIn } from './dependencies';
@@ -53,17 +53,16 @@ export class ChartStore {
   }
 
   public chartOf(release: Release): Promise<Chart> {
-    const { localChart: folder, localTop, chartName, suppliedFrom } = release;
+    const { localChart: folder, localTop, chartName, chartDefaults, suppliedFrom } = release;
     if (folder === undefined)
       return suppliedFrom === undefined
         ? this.get(refOf(release))
         : this.supplied(refOf(release), suppliedFrom);
-    return cached(this.charts, folder, async () =>
-      toChart(
-        await this.withDependencies(folder, localTop ?? findUp(folder, '.git') ?? folder, chartName),
-        'folder',
-      ),
-    );
+    return cached(this.charts, `${String(chartDefaults !== undefined)} ${folder}`, async () => {
+      const files = new Map(await this.withDependencies(folder, localTop ?? folder, chartName));
+      if (chartDefaults) files.set('values.yaml', Buffer.from(toYaml(chartDefaults)));
+      return toChart(files, 'folder');
+    });
   }
 
   public get(ref: ChartRef): Promise<Chart> {

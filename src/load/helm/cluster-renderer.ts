@@ -26,14 +26,16 @@ function withCrdsOf(earlier: Render | undefined, render: HelmRender): HelmRender
 export class ClusterRenderer {
   public readonly counts: Renderer['counts'];
   public readonly tools: Toolbox;
-  private readonly releases: ReleaseRenderer;
+  public readonly store: ChartStore;
+  public readonly releases: ReleaseRenderer;
 
   /** `mustRefetch` picks the charts for which the cache may not answer while their repository does. */
   public constructor(options: HelmOptions, mustRefetch?: (ref: ChartRef) => boolean) {
     this.tools = new Toolbox(options);
     const renderer = new Renderer(this.tools);
     this.counts = renderer.counts;
-    this.releases = new ReleaseRenderer(new ChartStore(this.tools, mustRefetch), renderer);
+    this.store = new ChartStore(this.tools, mustRefetch);
+    this.releases = new ReleaseRenderer(this.store, renderer);
   }
 
   /** The other releases are rendered only for their CRDs, and only when a wanted chart looks for some. */
@@ -52,10 +54,17 @@ export class ClusterRenderer {
 
   /** Renders every release, and tries which of its values have no effect. */
   public async renderAndProbe(cluster: Cluster): Promise<Cluster> {
-    const renders = await this.inRounds(cluster, cluster.releases);
-    return cluster.with({
-      renders: await Promise.all(renders.map((one) => this.releases.withDeadValues(one))),
-    });
+    return this.probe(cluster.with({ renders: await this.inRounds(cluster, cluster.releases) }));
+  }
+
+  /** Tries which values have no effect, in the releases that are rendered and wanted. */
+  public async probe(
+    cluster: Cluster,
+    isWanted: (release: Release) => boolean = () => true,
+  ): Promise<Cluster> {
+    const probed = (one: Render): Promise<Render> =>
+      isWanted(one.release) ? this.releases.withDeadValues(one as HelmRender) : Promise.resolve(one);
+    return cluster.with({ renders: await Promise.all(cluster.renders.map(probed)) });
   }
 
   /** From its second sync on, each release sees all the CRDs of the cluster, its own too. It may need one to render. */
@@ -76,8 +85,8 @@ export class ClusterRenderer {
 
 /** What kept this machine from rendering, each cause once. */
 export function failuresOf(clusters: readonly Cluster[]): Failure[] {
-  const failures = clusters.flatMap(({ renders }) =>
-    renders.flatMap((one) => (one.state !== 'rendered' && one.failure) || []),
+  const failures = clusters.flatMap(({ renders, unread }) =>
+    [...renders.filter((one) => one.state !== 'rendered'), ...unread].flatMap(({ failure }) => failure ?? []),
   );
   return unique(failures, ({ message }) => message);
 }

@@ -13,7 +13,7 @@ export function exponentsIn(resources: readonly WrittenResource[]): { text: stri
     forEachScalar(resource.object, (scalar, path) => {
       let text = typeof scalar === 'string' ? scalar : '';
       if (resource.kind === 'Secret' && path[0] === 'data') text = Buffer.from(text, 'base64').toString();
-      if (typeof scalar === 'number' && TEXT_FIELDS.test(path.join('.'))) text = asTyped(resource, path);
+      if (typeof scalar === 'number' && TEXT_FIELDS.test(path.join('.'))) text = asTyped(resource.node, path);
       if (!text.includes('e+') || QUANTITIES.test(path.join('.'))) return;
       for (const number of text.match(/(?<![\d.])\d(\.\d+)?e\+\d\d+/g) ?? [])
         found.push({ text: number, target: resource.target });

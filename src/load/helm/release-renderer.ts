@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isArgocdObject } from '../../../core/argocd/application';
 import { hookOf } from '../../../core/argocd/hooks';
 import { cached, sameData, unique, type Path } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
@@ -24,7 +25,7 @@ export type HelmRender =
   | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
 
 /** Argo CD runs neither Helm's tests nor its rollback hooks. What it skips has not left the chart. */
-function isSynced({ object }: Resource): boolean {
+export function isSynced({ object }: { readonly object: KubeObject }): boolean {
   const hook = hookOf(object);
   return hook === undefined || hook.runsAtSync || hook.isSkipped || hook.deletePhases.length > 0;
 }
@@ -129,7 +130,12 @@ export class ReleaseRenderer {
       apiVersions,
     };
     const { output, error } = await this.renderer.render(request);
-    if (output === undefined) return { state: 'failed', release, reason: safeReason(error, chart, values) };
+    if (output === undefined)
+      return {
+        state: release.isInflated ? 'skipped' : 'failed',
+        release,
+        reason: safeReason(error, chart, values),
+      };
     const printed = this.parse(output);
     const isRandom = keys.mayBeRandom || !sameData(values, valuesIn(values, 0));
     const objects: readonly SteadyObject[] = isRandom
@@ -138,9 +144,13 @@ export class ReleaseRenderer {
     // Findings on a rendered object point at the release in the user's input.
     const locate: Resource['locate'] = (at) =>
       release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []);
-    const resources = objects.map(({ object, hasUnstableIdentity }) =>
-      toResource(object, { cluster, locate, owner: application, renderedBy: release, hasUnstableIdentity }),
-    );
+    const isOwn = ({ object }: SteadyObject): boolean =>
+      !release.isInflated && !(release.isFollowed && isArgocdObject(object));
+    const resources = objects
+      .filter(isOwn)
+      .map(({ object, hasUnstableIdentity }) =>
+        toResource(object, { cluster, locate, owner: application, renderedBy: release, hasUnstableIdentity }),
+      );
     return {
       state: 'rendered',
       release,

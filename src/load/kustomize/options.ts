@@ -1,7 +1,7 @@
+import { withVariables } from '../../../core/argocd/variables';
 import { compareText, listAt, mapAt, mapsAt, own, textAt, textsAt, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import * as read from '../../../core/read';
-import { isCommit } from '../../../core/versions';
 import type { KustomizeJob } from './job';
 
 const readOptions = read.shape({
@@ -26,27 +26,6 @@ const readOptions = read.shape({
 
 export const optionsOf = ({ source }: KustomizeJob): ReturnType<typeof readOptions> =>
   readOptions(source.written.kustomize);
-
-/** A branch's commit stands as zeros, or every commit would seem to change the objects. */
-function withVariables(text: string, { application, source }: KustomizeJob): string {
-  const revision = isCommit(source.targetRevision) ? source.targetRevision : '0'.repeat(40);
-  const variables = {
-    $: '$',
-    ARGOCD_APP_NAME: application.name,
-    ARGOCD_APP_NAMESPACE: application.destinationNamespace,
-    ARGOCD_APP_PROJECT_NAME: application.project,
-    ARGOCD_APP_REVISION: revision,
-    ARGOCD_APP_REVISION_SHORT: revision.slice(0, 7),
-    ARGOCD_APP_REVISION_SHORT_8: revision.slice(0, 8),
-    ARGOCD_APP_SOURCE_REPO_URL: source.repoURL,
-    ARGOCD_APP_SOURCE_PATH: source.path,
-    ARGOCD_APP_SOURCE_TARGET_REVISION: source.targetRevision,
-  };
-  return text.replace(
-    /\$(?:\{([^{}]*)\}|(\$|\w+))/g,
-    (_, braced?: string, bare?: string) => own(variables, braced ?? bare ?? '') ?? '',
-  );
-}
 
 /** From `[name=]image[:tag][@digest]`, where `*` keeps what the kustomization has. */
 function toImage(text: string, present: readonly Data[]): Data {
@@ -107,7 +86,9 @@ function labelFields(kustomization: Data, added: Data, job: KustomizeJob): Data 
 export function withOptions(kustomization: Data, job: KustomizeJob, exists: (name: string) => boolean): Data {
   const options = optionsOf(job);
   const expanded = (pairs: Readonly<Record<string, string>>): Data =>
-    Object.fromEntries(Object.entries(pairs).map(([key, value]) => [key, withVariables(value, job)]));
+    Object.fromEntries(
+      Object.entries(pairs).map(([key, value]) => [key, withVariables(value, job.application, job.source)]),
+    );
   const edited = { ...kustomization };
   for (const key of ['namePrefix', 'nameSuffix', 'namespace'] as const)
     if (options[key]) edited[key] = options[key];
@@ -115,7 +96,7 @@ export function withOptions(kustomization: Data, job: KustomizeJob, exists: (nam
     const present = mapsAt(edited, 'images');
     edited.images = replacedByName(
       present,
-      options.images.map((one) => toImage(withVariables(one, job), present)),
+      options.images.map((one) => toImage(withVariables(one, job.application, job.source), present)),
     );
   }
   if (options.replicas.length > 0) {

@@ -93,11 +93,9 @@ export function lookUp(from: Place, name: string, note: (path: string) => void):
 /** What the links below a folder lead to, as far as it is in the repository. */
 export function linkTargets({ snapshot, path }: Place): string[] {
   const top = realpathSync(snapshot.root);
-  return snapshot.paths
-    .filter(
-      (one) =>
-        one.startsWith(`${path}/`) && statsOf({ snapshot, path: one })?.isSymbolicLink() && snapshot.has(one),
-    )
+  return snapshot
+    .below(path)
+    .filter((one) => statsOf({ snapshot, path: one })?.isSymbolicLink() && snapshot.has(one))
     .map((one) => toPosix(relative(top, realpathSync(join(top, one)))))
     .filter((one) => !one.startsWith('../'));
 }

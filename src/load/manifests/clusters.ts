@@ -1,4 +1,4 @@
-import { isArgocd } from '../../../core/argocd/application';
+import { isArgocd, isArgocdObject } from '../../../core/argocd/application';
 import { valueAt } from '../../../core/data';
 import { Cluster } from '../../../core/model/cluster';
 import type { ClusterFacts } from '../../../core/model/facts';
@@ -6,28 +6,29 @@ import { isApplication, isStorageClass, type Resource } from '../../../core/mode
 import type { Checkout } from './checkout';
 import { releasesOf } from './releases';
 
-const ARGOCD_KINDS = ['Application', 'ApplicationSet', 'AppProject'];
 const PLAIN_KINDS = [
   'CSIDriver',
   'CustomResourceDefinition',
   'Namespace',
+  'PersistentVolume',
+  'PersistentVolumeClaim',
   'StorageClass',
   'VolumeSnapshotClass',
 ];
 
 export function isJudgedKind({ kind, object }: Resource): boolean {
-  return PLAIN_KINDS.includes(kind) || ARGOCD_KINDS.some((one) => isArgocd(object, one));
+  return PLAIN_KINDS.includes(kind) || isArgocdObject(object);
 }
 
 /** Why an object has no place in a model. */
 export function obstacleOf(resource: Resource): string | undefined {
   const { object, target, name } = resource;
-  if (isArgocd(object, 'ApplicationSet'))
-    return 'An ApplicationSet is not expanded. Check the output of `argocd appset generate`.';
   if (/\{\{|\$\{/.test(name)) return `${target} is a template. Render it and pipe the result in.`;
+  const lacks = (path: string): boolean => !valueAt(object, path);
   const isPatch = isApplication(resource)
-    ? !valueAt(object, 'spec.destination') || !resource.sources.some(({ repoURL }) => repoURL)
-    : isStorageClass(resource) && !object.provisioner;
+    ? lacks('spec.destination') || !resource.sources.some(({ repoURL }) => repoURL)
+    : (isStorageClass(resource) && lacks('provisioner')) ||
+      (isArgocd(object, 'ApplicationSet') && (lacks('spec.generators') || lacks('spec.template')));
   return isPatch
     ? `${target} is incomplete, as a Kustomize patch is. Build it and pipe the result in.`
     : undefined;
@@ -40,7 +41,7 @@ export function clusterOfManifests(
   checkout: Checkout,
 ): Cluster {
   const applications = written.filter(isApplication);
-  const releases = applications.flatMap((one) => releasesOf(one, checkout));
+  const releases = applications.flatMap((one) => releasesOf(one, checkout.filesOf(one)));
   const rendered = new Set(releases.map(({ source }) => source));
   const unread = applications
     .filter(({ sources }) => sources.some((source) => source.path !== undefined && !rendered.has(source)))

@@ -77,13 +77,17 @@ export function resourcesIn(text: string, file: string, options?: ParseOptions):
   return documentsIn(text, file, options).resources;
 }
 
+/** Argo CD passes over broken YAML that does not look like a manifest. */
+export function isMeantAsManifest(path: string, text: string): boolean {
+  return path.endsWith('.json') || ['apiVersion:', 'kind:', 'metadata:'].every((key) => text.includes(key));
+}
+
 export function isWritten<T extends Resource>(resource: T): resource is T & WrittenResource {
   return 'node' in resource;
 }
 
 /** A scalar as it was typed, since YAML would make 1.1 of an unquoted 1.10. */
-export function asTyped(resource: Resource, path: Path): string {
-  if (!isWritten(resource)) return textAt(resource.object, path) ?? '';
-  const { node, depth } = follow(resource.node, path);
+export function asTyped(start: Node, path: Path): string {
+  const { node, depth } = follow(start, path);
   return depth === path.length && node.kind === 'scalar' && node.value !== null ? node.text : '';
 }

@@ -15,7 +15,8 @@ export interface SourceFile {
   readonly resources: readonly Resource[];
 }
 
-function reads({ directory: { recurse, include, exclude } }: Source, inner: string): boolean {
+/** Whether a directory source takes the file at this path below its folder. */
+export function directoryReads({ directory: { recurse, include, exclude } }: Source, inner: string): boolean {
   if (inner.startsWith('../') || (!recurse && inner.includes('/'))) return false;
   return (include === '' || matchesGlob(include, inner)) && !matchesGlob(exclude, inner);
 }
@@ -34,7 +35,7 @@ export function followRoot(root: ApplicationResource | undefined, files: readonl
       const folder =
         source.path === home.path ? '' : `${posix.relative(`/${home.path}`, `/${source.path}`)}/`;
       const found = files
-        .filter(({ path }) => path.startsWith(folder) && reads(source, path.slice(folder.length)))
+        .filter(({ path }) => path.startsWith(folder) && directoryReads(source, path.slice(folder.length)))
         .flatMap(({ resources }) => resources)
         .filter((one) => !owned.has(one));
       for (const one of found) owned.set(one, withOwner(one, application));

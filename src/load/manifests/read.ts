@@ -1,10 +1,10 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import { compareText, groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { fileSubject, skipped, unreadableFile, type Finding, type Skipped } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
-import { decode, readText, tooLarge, toPosix } from '../tree/files';
+import { decode, findUp, isInside, readText, tooLarge, toPosix } from '../tree/files';
 import { documentsIn, type WrittenResource } from './documents';
 
 export const STDIN = '-';
@@ -25,6 +25,28 @@ const DATA_FILE = /\.(ya?ml|json)$/i;
 /** A file in a folder is somebody else's business unless it speaks of one of these kinds. */
 const OUR_KINDS =
   /\bkind["']?\s*:\s*["']?(Application|ApplicationSet|AppProject|StorageClass|VolumeSnapshotClass|Namespace)(List)?\b/i;
+
+/** What a review reads beside them: volumes, the Secrets of clusters, and what Flux syncs. */
+export const REVIEWED_KINDS = new RegExp(
+  `${OUR_KINDS.source}|\\bkind["']?\\s*:\\s*["']?PersistentVolume(Claim)?(List)?\\b|argoproj\\.io/secret-type|(helm|kustomize)\\.toolkit\\.fluxcd\\.io/`,
+  'i',
+);
+
+export interface ReadOptions {
+  /** The files of a folder that are read. */
+  readonly kinds?: RegExp;
+  /** The top of the checkout, where Git does not tell it. */
+  readonly top?: string;
+  /** A file's name in the result, where that is not its path from `cwd`. */
+  readonly shown?: (path: string) => string;
+  /** Leaves a file of a folder out, by its absolute path. */
+  readonly ignores?: (path: string) => boolean;
+}
+
+/** A link of a checkout is not trusted. A path that the user names outside any is their own choice. */
+function leadsOut(path: string, top = findUp(dirname(path), '.git')): boolean {
+  return top !== undefined && existsSync(path) && !isInside(realpathSync(top), realpathSync(path));
+}
 
 function filesBelow(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
@@ -57,7 +79,11 @@ function expand(path: string, cwd: string): { readonly file: string; readonly is
 }
 
 /** Reads files, folders and standard input as people have them. File names in the result start at `cwd`. */
-export async function readManifests(paths: readonly string[], cwd: string): Promise<ReadManifests> {
+export async function readManifests(
+  paths: readonly string[],
+  cwd: string,
+  { kinds = OUR_KINDS, top, shown, ignores }: ReadOptions = {},
+): Promise<ReadManifests> {
   const result = {
     resources: [] as WrittenResource[],
     findings: [] as Finding[],
@@ -65,14 +91,20 @@ export async function readManifests(paths: readonly string[], cwd: string): Prom
     unrelated: [] as string[],
   };
   const files = paths.flatMap((path) => expand(path, cwd));
-  for (const [file, mentions] of groupBy(files, (one) => one.file)) {
+  for (const [path, mentions] of groupBy(files, (one) => one.file)) {
+    const [file, absolute] = [shown?.(path) ?? path, resolve(cwd, path)];
     const isNamed = mentions.some((one) => one.isNamed);
+    if (!isNamed && ignores?.(absolute)) continue;
+    if (file !== STDIN && leadsOut(absolute, top)) {
+      result.skipped.push(skipped(fileSubject(file), 'The file is a link that leads out of the checkout.'));
+      continue;
+    }
     let text: string | undefined;
     try {
-      text = file === STDIN ? await readStdin() : readText(resolve(cwd, file), LIMITS.manifestBytes);
+      text = file === STDIN ? await readStdin() : readText(absolute, LIMITS.manifestBytes);
       // A shell's `*` also names READMEs and scripts.
       const isMeant = isNamed && (file === STDIN || DATA_FILE.test(file));
-      if (!isMeant && !OUR_KINDS.test(text)) {
+      if (!isMeant && !kinds.test(text)) {
         result.unrelated.push(file);
         continue;
       }

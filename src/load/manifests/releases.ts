@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import { driverOfChart } from '../../../charts/drivers';
 import type { Source } from '../../../core/argocd/application';
 import { mapAt, own, type Data, type Path } from '../../../core/data';
@@ -7,9 +6,11 @@ import type { Location } from '../../../core/finding';
 import { chartNameOf, type ChartAddress, type Release } from '../../../core/model/release';
 import type { ApplicationResource } from '../../../core/model/resource';
 import { fileLayer, locateIn, type Layer } from '../config/layers';
-import type { Checkout } from './checkout';
 import { asTyped, isWritten } from './documents';
+import { NO_FILES, pathIn, type SourceFiles } from './source-files';
+import { umbrellaAt, type Umbrella } from './umbrella';
 import { SourceValues } from './values';
+import type { Snapshot } from '../tree/snapshot';
 
 /** Where a source has what a cluster file calls by the key's name. */
 const FIELDS: Readonly<Record<string, Path>> = {
@@ -19,15 +20,9 @@ const FIELDS: Readonly<Record<string, Path>> = {
   values: ['helm'],
 };
 
-function findLocalChart(
-  application: ApplicationResource,
-  { repo, path }: ChartAddress,
-  checkout?: Checkout,
-): string | undefined {
-  if (path === undefined || !isWritten(application)) return undefined;
+function findLocalChart(snapshot: Snapshot, folder: string): string | undefined {
   try {
-    const found = checkout?.find(application.file, repo, `${path}/Chart.yaml`);
-    return found && dirname(found.absolute);
+    return snapshot.has(pathIn(folder, 'Chart.yaml')) ? snapshot.resolve(folder) : undefined;
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -40,29 +35,40 @@ function locate(
   layers: readonly Layer[],
   path: Path,
 ): Location {
-  if (!isWritten(application)) return application.locate(path);
   if (path[0] === 'values' && layers.some((layer) => layer.find(path).depth > 0))
     return locateIn(layers, path);
+  if (!isWritten(application)) return application.locate(path);
   const [{ file, text, node }, field] = [application, own(FIELDS, String(path[0]))];
   return field ? locateIn([fileLayer(file, text, node)], [...source.at, ...field]) : application.locate(path);
 }
 
-/** In Git, a folder with a driver's name is as often a wrapper around it. */
-function wrapperKey({ chart }: ChartAddress, values: Data): string | undefined {
-  if (chart !== undefined && driverOfChart(chart.slice(chart.lastIndexOf('/') + 1))) return undefined;
-  return Object.keys(values).find((key) => driverOfChart(key)?.classes);
+export function revisionOf(application: ApplicationResource, { at, targetRevision }: Source): string {
+  return isWritten(application) ? asTyped(application.node, [...at, 'targetRevision']) : targetRevision;
 }
 
-function toRelease(
+/** In Git, a folder with a driver's name is as often a wrapper around it. */
+function wrapperKey({ chart }: ChartAddress, values: Data, umbrella?: Umbrella): string | undefined {
+  if (chart !== undefined && driverOfChart(chart.slice(chart.lastIndexOf('/') + 1))) return undefined;
+  const keys = umbrella ? [...umbrella.dependencies.keys()] : Object.keys(values);
+  return keys.find((key) => driverOfChart(umbrella?.dependencies.get(key)?.name ?? key)?.classes);
+}
+
+/** Undefined for a source that is not known to be a chart. */
+export function releaseOf(
   application: ApplicationResource,
   source: Source,
-  checkout?: Checkout,
+  files: SourceFiles = NO_FILES,
 ): Release | undefined {
   const { cluster, target, component } = application;
   const { repoURL: repo, helm, written } = source;
   const address = { repo, chart: source.chart || undefined, path: source.chart ? undefined : source.path };
   const isOci = repo.startsWith('oci://');
-  const localChart = findLocalChart(application, address, checkout);
+  const [snapshot, folder] = [
+    address.path === undefined ? undefined : files.snapshotOf(source),
+    pathIn(source.path ?? ''),
+  ];
+  const localChart = snapshot && findLocalChart(snapshot, folder);
+  const umbrella = snapshot && localChart !== undefined ? umbrellaAt(snapshot, folder) : undefined;
   const isHelm =
     source.chart !== '' ||
     localChart !== undefined ||
@@ -72,11 +78,13 @@ function toRelease(
   const { values, layers, chartValueFiles, integerParameters, obstacle, isBroken } = new SourceValues(
     application,
     source,
-    checkout,
+    files,
+    umbrella,
   );
-  const revision = asTyped(application, [...source.at, 'targetRevision']) || (source.chart ? '' : 'HEAD');
+  const revision = revisionOf(application, source) || (source.chart ? '' : 'HEAD');
   const [chartName, releaseName] = [chartNameOf(address), helm.releaseName || application.name];
-  const valuesKey = component ? component.valuesKey : wrapperKey(address, values);
+  const valuesKey = component ? component.valuesKey : wrapperKey(address, values, umbrella);
+  const dependency = valuesKey === undefined ? undefined : umbrella?.dependencies.get(valuesKey);
   const fromGit = address.path !== undefined && !isOci;
   return {
     cluster,
@@ -93,22 +101,28 @@ function toRelease(
     chartValueFiles,
     integerParameters,
     localChart,
+    localTop: snapshot?.resolve('.'),
+    chartDefaults: umbrella?.defaults,
     obstacle,
     isBroken,
     // A chart of this checkout may share a driver's name and be only a wrapper around it.
-    knownChart: component?.knownChart ?? valuesKey ?? (localChart ? undefined : chartName),
+    knownChart:
+      component?.knownChart ?? dependency?.name ?? valuesKey ?? (localChart ? undefined : chartName),
     valuesKey,
     installation: {
       values: valuesKey === undefined ? values : mapAt(values, [valuesKey]),
       releaseName,
       // A wrapper's version, or a Git tag, says nothing about the version of the driver's chart.
-      version: component?.chartVersion ?? (valuesKey === undefined && !fromGit ? revision : undefined),
+      version:
+        component?.chartVersion ??
+        dependency?.version ??
+        (valuesKey === undefined && !fromGit ? revision : undefined),
       fromGit: fromGit && valuesKey === undefined,
     },
   };
 }
 
-/** The Helm sources of an Application, generated or written by hand. Without `checkout`, nothing is looked for on disk. */
-export function releasesOf(application: ApplicationResource, checkout?: Checkout): Release[] {
-  return application.sources.flatMap((source) => toRelease(application, source, checkout) ?? []);
+/** The Helm sources of an Application, generated or written by hand. Without `files`, nothing is looked for on disk. */
+export function releasesOf(application: ApplicationResource, files?: SourceFiles): Release[] {
+  return application.sources.flatMap((source) => releaseOf(application, source, files) ?? []);
 }

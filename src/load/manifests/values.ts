@@ -1,17 +1,18 @@
-import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Source } from '../../../core/argocd/application';
-import { isList, isMap, mergeValues, valueAt, type Data, type Path } from '../../../core/data';
+import { withVariables } from '../../../core/argocd/variables';
+import { isList, isMap, mergeValues, textAt, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import type { Release } from '../../../core/model/release';
 import type { ApplicationResource } from '../../../core/model/resource';
 import { fileLayer, type Layer } from '../config/layers';
-import { readText, toPosix } from '../tree/files';
+import type { Snapshot } from '../tree/snapshot';
 import { follow, lineAt, toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
-import type { Checkout, LocalPath } from './checkout';
-import { asTyped, isWritten, type WrittenResource } from './documents';
+import { asTyped, isWritten } from './documents';
 import { parameterPath, parameterValue, withParameter } from './parameters';
+import { placeOfValues, type SourceFiles, type WrittenSource } from './source-files';
+import type { Umbrella } from './umbrella';
 import { expandValueFiles } from './value-globs';
 
 const VALUES: Path = ['values'];
@@ -37,16 +38,18 @@ export class SourceValues {
   public constructor(
     private readonly application: ApplicationResource,
     private readonly source: Source,
-    private readonly checkout?: Checkout,
+    private readonly files: SourceFiles,
+    umbrella?: Umbrella,
   ) {
+    this.values = umbrella?.values ?? {};
+    if (umbrella?.layer) this.layers.push(umbrella.layer);
     const { valueFiles, parameters, fileParameters } = source.helm;
     for (const file of expandValueFiles(valueFiles, (folder) => this.filesBelow(folder)))
       this.attempt(file, () => this.addFile(file));
     this.attempt('helm', () => assertShapes(source));
     this.attempt('helm.values', () => this.addInline());
     this.attempt('helm.parameters', () => parameters.forEach((one, index) => this.addParameter(one, index)));
-    if (fileParameters.length > 0)
-      this.obstacle ??= 'The source has fileParameters, which Stowage does not read.';
+    for (const one of fileParameters) this.attempt('fileParameters', () => this.addFileParameter(one));
   }
 
   private attempt(what: string, step: () => void): void {
@@ -61,61 +64,81 @@ export class SourceValues {
     }
   }
 
-  /** A generated Application has no file of its own to point into. */
-  private addLayer(make: (application: WrittenResource) => Layer): void {
-    if (isWritten(this.application)) this.layers.unshift(make(this.application));
+  /** Where a key of `helm` is written. A generated Application has no file of its own to point into. */
+  private placesOf(key: string): WrittenSource[] {
+    const { application, source, files } = this;
+    const own = isWritten(application)
+      ? [{ ...application, node: follow(application.node, source.at).node }]
+      : [];
+    return [...(files.overrides ?? []), ...own]
+      .filter(({ node }) => follow(node, ['helm', key]).depth === 2)
+      .map(({ file, text, node }) => ({ file, text, node }));
   }
 
-  /** The file in this checkout, where it is one of another source (`$ref/path`) or of a chart that lies here. */
-  private findFile(file: string): LocalPath | undefined {
-    const { application, source } = this;
-    const [, ref, rest = ''] = /^\$([^/]+)\/(.*)$/.exec(file) ?? [];
-    const lender = ref === undefined ? source : application.sources.find((one) => one.ref === ref);
-    if (!lender || !isWritten(application) || (ref === undefined && source.path === undefined))
-      return undefined;
-    const path = ref === undefined ? `${file.startsWith('/') ? '' : source.path}/${file}` : rest;
-    return this.checkout?.find(application.file, lender.repoURL, path);
+  private addLayer(key: string, make: (place: WrittenSource) => Layer): void {
+    this.layers.unshift(...this.placesOf(key).map(make));
+  }
+
+  /** Undefined where its repository is not at hand. */
+  private findFile(file: string): { readonly snapshot: Snapshot; readonly path: string } | undefined {
+    const place = placeOfValues(file, this.application, this.source);
+    const snapshot = place && this.files.snapshotOf(place.lender);
+    return snapshot && { snapshot, path: place.path };
   }
 
   private filesBelow(folder: string): string[] {
-    let files: string[] = [];
-    this.attempt(folder, () => {
-      const found = this.findFile(posix.join(folder, '/'));
-      if (found) files = readdirSync(found.absolute, { recursive: true, encoding: 'utf8' });
-    });
-    return files.map((file) => posix.join(folder, toPosix(file)));
+    const { snapshot, path = '' } = this.findFile(posix.join(folder, '/')) ?? {};
+    const below = snapshot?.below(path) ?? [];
+    return below.map((one) => posix.join(folder, posix.relative(`/${path}`, `/${one}`)));
   }
 
   private addFile(file: string): void {
-    const [local, mayBeMissing] = [this.findFile(file), this.source.helm.ignoreMissingValueFiles];
-    if (local) {
-      const text = readText(local.absolute);
-      const node = parseMap(text, { allowDuplicateKeys: true });
-      this.values = mergeValues(this.values, toData(node) as Data);
-      this.layers.unshift(fileLayer(local.shown, text, node, VALUES));
+    const found = this.findFile(file);
+    if (/^secrets(\+[\w-]+)?:\/\//.test(file)) {
+      this.obstacle ??= `The values file ${file.replace(/.*(:\/\/|\?)/, '')} is encrypted with SOPS, and Stowage has no key.`;
+    } else if (found) {
+      this.addFound(file, found.snapshot, found.path);
     } else if (file.startsWith('$') || file.includes('://')) {
-      const isOurs = /^\$[^/]+\//.test(file) && this.findFile(file.replace(/\/.*/, '/.')) !== undefined;
-      if (!(mayBeMissing && isOurs))
-        this.obstacle ??= `The values file ${file.replace(/\?.*/, '')} is not in this checkout.`;
-    } else if (mayBeMissing && this.findFile('Chart.yaml')) {
-      return;
-    } else if (this.layers.length > 0) {
+      this.obstacle ??= `The values file ${file.replace(/\?.*/, '')} is not in this checkout.`;
+    } else if (Object.keys(this.values).length > 0) {
       this.obstacle ??= `The chart's own values file ${file} comes after one from elsewhere.`;
     } else {
       this.chartValueFiles.push(file);
     }
   }
 
+  private addFound(file: string, snapshot: Snapshot, path: string): void {
+    if (!path.startsWith('..') && !snapshot.has(path)) {
+      if (this.source.helm.ignoreMissingValueFiles) return;
+      this.isBroken = true;
+      this.obstacle = `The values file ${file} is not in ${snapshot.shown ? 'this checkout' : 'its repository'}.`;
+      return;
+    }
+    const text = snapshot.read(path);
+    const node = parseMap(text, { allowDuplicateKeys: true });
+    const data = toData(node) as Data;
+    if (valueAt(data, 'sops.mac') !== undefined) {
+      this.obstacle ??= `The values file ${file} is encrypted with SOPS, and Stowage has no key.`;
+      return;
+    }
+    this.values = mergeValues(this.values, data);
+    if (snapshot.shown) this.layers.unshift(fileLayer(snapshot.shown(path), text, node, VALUES));
+  }
+
+  private addFileParameter(parameter: unknown): void {
+    const [name = '', file = ''] = [textAt(parameter, 'name'), textAt(parameter, 'path')];
+    const found = this.findFile(file);
+    if (found) this.values = withParameter(this.values, parameterPath(name), found.snapshot.read(found.path));
+    else this.obstacle ??= `The file of the parameter ${name} is not in this checkout.`;
+  }
+
   /** `valuesObject` replaces `values` wholly. */
   private addInline(): void {
-    const {
-      helm: { valuesObject, values: inline },
-      at,
-    } = this.source;
+    const { valuesObject, values: inline } = this.source.helm;
     if (isMap(valuesObject)) {
       this.values = mergeValues(this.values, valuesObject);
-      return this.addLayer(({ file, text, node }) =>
-        fileLayer(file, text, follow(node, [...at, 'helm', 'valuesObject']).node, VALUES),
+      return this.addLayer('valuesObject', ({ file, text, node }) =>
+        fileLayer(file, text, follow(node, ['helm', 'valuesObject']).node, VALUES),
       );
     }
     if (inline === undefined) return;
@@ -123,9 +146,9 @@ export class SourceValues {
       throw new InputError('The value must be a string. A map belongs under valuesObject.', '');
     const parsed = parseMap(inline, { allowDuplicateKeys: true });
     this.values = mergeValues(this.values, toData(parsed) as Data);
-    this.addLayer(({ file, text, node }) => ({
+    this.addLayer('values', ({ file, text, node }) => ({
       find(path) {
-        const { offset } = follow(node, [...at, 'helm', 'values']);
+        const { offset } = follow(node, ['helm', 'values']);
         const isBlock = /^[^\n]*:\s*\|/.test(text.slice(offset, offset + 200));
         const { line = 0, depth } = fileLayer(file, inline, parsed, VALUES).find(path);
         return { file, line: lineAt(text, offset) + (isBlock ? line : 0), depth };
@@ -134,22 +157,16 @@ export class SourceValues {
   }
 
   private addParameter({ name, forceString }: Source['helm']['parameters'][number], index: number): void {
-    const at = [...this.source.at, 'helm', 'parameters', index];
-    const typed = asTyped(this.application, [...at, 'value']);
-    // Argo CD expands every variable in a parameter, unknown ones to nothing, and reads $$ as $.
-    if (/\$[{\w]/.test(typed.replaceAll('$$', '')))
-      this.obstacle ??= `The parameter ${name} holds a variable, which Argo CD fills in.`;
-    const [path, value] = [
-      parameterPath(name),
-      parameterValue(
-        typed.replaceAll('$$', () => '$'),
-        forceString,
-      ),
-    ];
+    const { application, source } = this;
+    const at = ['helm', 'parameters', index];
+    const [place] = this.placesOf('parameters');
+    const written = place ? asTyped(place.node, [...at, 'value']) : textAt(source.written, [...at, 'value']);
+    const path = parameterPath(name);
+    const value = parameterValue(withVariables(written ?? '', application, source), forceString);
     if (path.length === 0) return;
     this.values = withParameter(this.values, path, value);
     if (typeof value === 'number' || typeof value === 'bigint') this.integerParameters.push({ name, path });
-    this.addLayer(({ file, text, node }) => ({
+    this.addLayer('parameters', ({ file, text, node }) => ({
       find([section, ...wanted]) {
         const isOurs =
           section === 'values' &&

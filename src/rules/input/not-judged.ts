@@ -1,4 +1,4 @@
-import { isChanged, latest, pairUp, type Pair } from '../../../core/fate/transition';
+import { latest, type Pair } from '../../../core/fate/transition';
 import type { Skipped } from '../../../core/finding';
 import { editsOf, type Comparison } from '../../../core/model/comparison';
 import type { Release, Render } from '../../../core/model/release';
@@ -13,13 +13,12 @@ function digestsOf(pair: Pair<Pick<Unread, 'reads'>>, { edits }: Comparison): st
 
 function ofUnread(pair: Pair<Unread>, comparison: Comparison): (Risk | Skipped)[] {
   const { subject, reason } = latest(pair);
-  const [edits, own] = [
-    digestsOf(pair, comparison),
-    comparison.objects.find((one) => latest(one).target === subject.target) ?? {},
-  ];
-  if (pair.before && pair.after && edits.length === 0 && !isChanged(own)) return [asSkipped(pair.after)];
+  const [edits, own] = [digestsOf(pair, comparison), comparison.objectOf(pair)];
+  if (!comparison.touches(pair) || latest(pair).isCaveat) return pair.after ? [asSkipped(pair.after)] : [];
   // That is a failed render, and no blind spot.
   if (pair.after?.isBroken) return [];
+  // The machine's failure is exit 2.
+  if (latest(pair).failure) return [asSkipped(latest(pair))];
   const message = `What the change does to ${subject.target} is not judged. ${pair.after ? '' : 'At the base: '}${reason}`;
   return [{ subject, states: [own.before?.object, [own.after?.object, edits]], message, hint: HINT }];
 }
@@ -49,12 +48,7 @@ export const notJudged: Rule = {
   why: 'The change touches something that Stowage cannot read or render, before it or after it. A green gate means that all was judged, so this is an error.',
   fix: 'Remove the cause that the finding names, or review that part by hand and waive it.',
   change(comparison) {
-    const { before, after, renders } = comparison;
-    const unread = pairUp(
-      before.unread,
-      after.unread,
-      ({ subject, reason }) => `${subject.target} ${reason}`,
-    );
+    const { unread, renders } = comparison;
     return [
       ...unread.flatMap((pair) => ofUnread(pair, comparison)),
       ...renders.flatMap((pair) => ofRender(pair, comparison)),

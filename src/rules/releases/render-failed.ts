@@ -1,6 +1,7 @@
 import { skipped, type Skipped } from '../../../core/finding';
 import type { Render } from '../../../core/model/release';
 import type { Observation, Rule } from '../../../core/model/rule';
+import type { Unread } from '../../../core/model/unread';
 
 function unrendered(render: Render | undefined): (Observation | Skipped)[] {
   if (render === undefined || render.state === 'rendered') return [];
@@ -10,19 +11,31 @@ function unrendered(render: Render | undefined): (Observation | Skipped)[] {
   return [{ subject: release, at: ['values'], message, hint: 'Correct the values that Helm names.' }];
 }
 
+function brokenSource({ subject, reason }: Unread): Observation {
+  const message = `${subject.target} does not render: ${reason.slice(0, 2000)}`;
+  return { subject, message, hint: 'Correct it. Until then, Argo CD syncs nothing of it.' };
+}
+
 export const renderFailed: Rule = {
   id: 'render-failed',
   stage: 'check',
   severity: 'error',
-  why: 'Helm cannot render the chart with these values, so Argo CD cannot either.',
-  fix: "The finding quotes Helm's reason.",
-  cluster: ({ renders }) => renders.flatMap(unrendered),
+  why: 'A chart does not render with its values, a kustomization does not build, a manifest or a path is broken, or an ApplicationSet generates nothing valid. Argo CD fails at it too.',
+  fix: 'The finding quotes the reason.',
+  cluster: ({ renders, unread }) => [
+    ...renders.flatMap(unrendered),
+    ...unread.filter(({ isBroken }) => isBroken).map(brokenSource),
+  ],
   // What was broken before, or only Stowage cannot render, is `not-judged`.
-  change: ({ renders }) =>
-    renders.flatMap(({ before, after }) => [
+  change: (comparison) => [
+    ...comparison.renders.flatMap(({ before, after }) => [
       ...(before?.state === 'skipped' && before.failure && after?.state !== 'skipped'
         ? unrendered(before)
         : []),
       ...(after?.state === 'skipped' && !after.failure ? [] : unrendered(after)),
     ]),
+    ...comparison.unread.flatMap((pair) =>
+      pair.after?.isBroken && comparison.touches(pair) ? brokenSource(pair.after) : [],
+    ),
+  ],
 };

@@ -1,0 +1,27 @@
+import { own } from '../data';
+import { isCommit } from '../versions';
+import type { Application, Source } from './application';
+
+/**
+ * Fills in Argo CD's build environment, where an unknown variable is empty. A branch's commit stands as zeros, or every
+ * commit would seem to change the objects.
+ */
+export function withVariables(text: string, application: Application, source: Source): string {
+  const revision = isCommit(source.targetRevision) ? source.targetRevision : '0'.repeat(40);
+  const variables = {
+    $: '$',
+    ARGOCD_APP_NAME: application.name,
+    ARGOCD_APP_NAMESPACE: application.destinationNamespace,
+    ARGOCD_APP_PROJECT_NAME: application.project,
+    ARGOCD_APP_REVISION: revision,
+    ARGOCD_APP_REVISION_SHORT: revision.slice(0, 7),
+    ARGOCD_APP_REVISION_SHORT_8: revision.slice(0, 8),
+    ARGOCD_APP_SOURCE_REPO_URL: source.repoURL,
+    ARGOCD_APP_SOURCE_PATH: source.path,
+    ARGOCD_APP_SOURCE_TARGET_REVISION: source.targetRevision,
+  };
+  return text.replace(
+    /\$(?:\{([^{}]*)\}|(\$|\w+))/g,
+    (_, braced?: string, bare?: string) => own(variables, braced ?? bare ?? '') ?? '',
+  );
+}

@@ -1,0 +1,50 @@
+import { Option, type Command } from 'commander';
+import { argocdProps, clusterProps } from '../../charts/props/cluster';
+import { DISTRIBUTIONS } from '../../charts/props/distributions';
+import type { Scope } from '../load/sources/scope';
+import { withHelmOptions } from './helm-options';
+import { matching } from './shared';
+
+const FOR_PATHS = ['repoUrl', 'kubeVersion', 'argocdVersion', 'apiVersions', 'distribution', 'kubeletDir'];
+
+export const ROOTS_ARGUMENT =
+  'files or folders with the root Applications or ApplicationSets (default: roots)';
+
+export function repoUrlOption(): Option {
+  return new Option(
+    '--repo-url <url>',
+    'the URL by which Applications name this checkout; may be repeated (default: its Git remotes)',
+  ).argParser((url: string, urls: string[] | undefined) => [...(urls ?? []), url]);
+}
+
+/** The flags of every command that follows somebody's Applications. */
+export function withSourceOptions(command: Command): Command {
+  command
+    .addOption(repoUrlOption())
+    .option(
+      '--kube-version <version>',
+      'with paths: the version to render for',
+      matching(clusterProps.kubernetes),
+    )
+    .option('--argocd-version <version>', "with paths: Argo CD's version", matching(argocdProps.version))
+    .option('--api-versions <apis>', 'with paths: more APIs, separated by commas', (list: string) =>
+      list.split(','),
+    )
+    .addOption(
+      new Option('--distribution <name>', 'with paths: the distribution').choices(Object.keys(DISTRIBUTIONS)),
+    )
+    .option('--kubelet-dir <dir>', "with paths: the kubelet's directory", matching(clusterProps.kubeletDir));
+  return withHelmOptions(command);
+}
+
+/** What to follow beside the generated clusters, if anything. Refuses the flags that do not fit. */
+export async function scopeFor(command: Command, paths: readonly string[]): Promise<Scope | undefined> {
+  const options = command.opts();
+  const { scopeOf } = await import('../load/sources/scope.js');
+  const scope = scopeOf(paths, process.cwd());
+  if (!scope && FOR_PATHS.some((key) => key in options))
+    command.error('error: without paths, the cluster files say what the cluster is like');
+  if (options.cluster && scope && !scope.generates)
+    command.error('error: --cluster names a cluster of a Stowage repository, and takes no paths');
+  return options.cluster ? undefined : scope;
+}

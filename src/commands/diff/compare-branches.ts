@@ -1,0 +1,120 @@
+import { unique } from '../../../core/data';
+import { inBoth, latest, type Pair } from '../../../core/fate/transition';
+import { skipped, type Skipped } from '../../../core/finding';
+import type { Cluster } from '../../../core/model/cluster';
+import { Comparison } from '../../../core/model/comparison';
+import type { Release } from '../../../core/model/release';
+import type { Edit, Unread } from '../../../core/model/unread';
+import type { Branch } from '../../load/sources/branch';
+import { excuseOffline } from '../../load/sources/coverage';
+import type { Surroundings } from '../../load/sources/follower';
+import type { Installation } from '../../load/sources/installation';
+import { needsContext } from './context';
+import type { Reach } from './reach';
+
+export interface Compared {
+  readonly comparisons: readonly Comparison[];
+  /** What the change does not reach, and could not be read for context. */
+  readonly skipped: readonly Skipped[];
+}
+
+interface Job extends Surroundings {
+  readonly edits: readonly Edit[];
+  /** Edits of manifests that no known Application reads. One that could not be followed may. */
+  readonly strays: readonly string[];
+  readonly render: boolean;
+  /** The files of the input that cannot be used. */
+  readonly unusable: Pair<readonly Unread[]>;
+}
+
+const UNTOUCHED = 'It is unchanged and does not render here, so the change is judged without its objects.';
+
+const gapsOf = (branch?: Branch): string[] =>
+  branch?.unread
+    .filter(({ subject, isCaveat }) => subject.target === branch.resource.target && !isCaveat)
+    .map(({ reason }) => reason) ?? [];
+
+const mayHideBranches = (branch: Branch): boolean =>
+  branch.parts.some(({ mayBranch }) => mayBranch) && gapsOf(branch).length > 0;
+
+/** With one side unread, all that the other has would seem to come or go. */
+function lopsided(pairs: readonly Pair<Branch>[]): Set<string> {
+  const uneven = inBoth(pairs).filter(({ before, after }) => gapsOf(before).length !== gapsOf(after).length);
+  return new Set(uneven.map(({ after }) => after.key));
+}
+
+async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Compared> {
+  const { renderer, facts, edits, strays } = job;
+  const { before, after } = reach.sides;
+  const blind = lopsided(reach.pairs);
+  const reached = reach.reached.flatMap((pair) =>
+    [pair.before, pair.after].filter((one) => one !== undefined),
+  );
+  const hiding =
+    strays.length > 0 ? [before, after].flatMap(({ branches }) => branches.filter(mayHideBranches)) : [];
+  const mayReadStrays = new Set(hiding.flatMap(({ unread }) => unread));
+  const touched = new Set<Unread | Release>([
+    ...[before, after].flatMap(({ unread }) => unread),
+    ...reached.flatMap(({ unread, releases }) => [...unread, ...releases]),
+    ...mayReadStrays,
+  ]);
+  const passedOver: Skipped[] = [];
+
+  const sideOf = async (installation: Installation, name: string): Promise<Cluster> => {
+    const whole = installation.clusterOf(name, facts, ({ key }) => blind.has(key));
+    const wanted = whole.releases.filter((one) => job.render && (isWide || touched.has(one)));
+    const rendered = await renderer.render(whole, wanted);
+    const isKept = (one: (typeof rendered.renders)[number]): boolean =>
+      one.state === 'rendered' || touched.has(one.release);
+    const untouched = [
+      ...rendered.renders.filter((one) => !isKept(one)).map(({ release }) => release),
+      ...whole.unread
+        .filter((one) => isWide && !touched.has(one) && !one.isCaveat)
+        .map(({ subject }) => subject),
+    ];
+    if (installation === after) passedOver.push(...untouched.map((one) => skipped(one, UNTOUCHED)));
+    const unread = whole.unread
+      .filter((one) => touched.has(one))
+      .map((one) =>
+        mayReadStrays.has(one)
+          ? { ...one, reads: (path: string) => strays.includes(path) || one.reads?.(path) === true }
+          : one,
+      );
+    const files = name === '' ? (job.unusable[installation === after ? 'after' : 'before'] ?? []) : [];
+    return excuseOffline(
+      rendered.with({ renders: rendered.renders.filter(isKept), unread: [...unread, ...files] }),
+      renderer.tools.options,
+    );
+  };
+  const names = unique(
+    [
+      '',
+      ...(isWide
+        ? [...before.clusterNames, ...after.clusterNames]
+        : [...reached, ...hiding].map(({ resource }) => resource.cluster)),
+      before.home,
+      after.home,
+    ],
+    String,
+  );
+  const comparisons = await Promise.all(
+    names.map(
+      async (name) =>
+        new Comparison(...(await Promise.all([sideOf(before, name), sideOf(after, name)])), edits),
+    ),
+  );
+  return { comparisons, skipped: passedOver };
+}
+
+/** Compares what a change reaches. The rest is loaded only for a chart that asks for CRDs, or an object that names others. */
+export async function compareBranches(reach: Reach, job: Job): Promise<Compared> {
+  await reach.load();
+  const releases = job.render ? reach.reached.flatMap((pair) => latest(pair).releases) : [];
+  const asks = await Promise.all(releases.map((one) => job.renderer.releases.asksForCrds(one)));
+  if (asks.includes(true)) await reach.load(true);
+  const narrow = await compareAll(reach, job, false);
+  const isEnough = narrow.comparisons.every((one) => !one.objects.some((pair) => needsContext(pair, one)));
+  if (isEnough || !job.render) return narrow;
+  await reach.load(true);
+  return compareAll(reach, job, true);
+}

@@ -1,0 +1,138 @@
+import { posix } from 'node:path';
+import { unique } from '../../../core/data';
+import { latest } from '../../../core/fate/transition';
+import {
+  fileSubject,
+  hasErrors,
+  isFinding,
+  isSkipped,
+  skipped,
+  type Finding,
+  type Skipped,
+} from '../../../core/finding';
+import type { Unread } from '../../../core/model/unread';
+import { editsOf, type Comparison } from '../../../core/model/comparison';
+import { count } from '../../../core/text';
+import { failuresOf, type ClusterRenderer } from '../../load/helm/cluster-renderer';
+import type { SourceOptions } from '../../load/sources';
+import { gapOf } from '../../load/sources/coverage';
+import { mentions } from '../../load/sources/part';
+import type { Scope } from '../../load/sources/scope';
+import { judgeChange, judgeCluster } from '../../rules/judge';
+import { renderFailed } from '../../rules/releases/render-failed';
+import { applyWaivers } from '../../rules/waivers';
+import { nothingToFollow } from '../nothing-to-follow';
+import { changesOf, foldChanges } from './changes';
+import { compareBranches } from './compare-branches';
+import { pairInstallations, Reach, reads } from './reach';
+import { followRevisions, type Revisions } from './revisions';
+import { NOT_RENDERED, type DiffOptions, type DiffReport } from './run';
+
+/** The edited manifests and values that no Application reads, on either side. */
+function strayEdits({ edits, before, after }: Revisions, reaches: readonly Reach[]): string[] {
+  const pairs = reaches.flatMap((reach) => reach.pairs);
+  const { checkout } = after.follower.surroundings.repositories;
+  const roots = new Set(
+    [before, after].flatMap((side) =>
+      side.roots.resources.map((one) => checkout.pathOf(one.locate([]).file ?? '')),
+    ),
+  );
+  const isManifest = (path: string): boolean =>
+    /\.(ya?ml|json)$/.test(path) &&
+    (/values|^Chart\./.test(posix.basename(path)) ||
+      [before, after].some(({ follower }) =>
+        mentions(follower.tree, path, /^(?=[^]*^apiVersion:)kind:|^apiVersion:[^]*^kind:/m),
+      ));
+  return edits
+    .filter((edit) => !roots.has(edit.path) && !pairs.some((pair) => reads(pair, edit)))
+    .map(({ path }) => path)
+    .filter(isManifest);
+}
+
+/** A fault is the same one at another line, and under another version of its chart. */
+const faultOf = ({ rule, target, message, severity }: Finding): string =>
+  [rule, severity, target, message.replace(/\bv?\d+(\.\d+)+\S*/g, '')].join(' ');
+
+/** What the rules of `check` say of the working tree and did not say of the base. */
+async function newFaults(
+  { before, after }: Comparison,
+  isReached: (target: string) => boolean,
+  renderer: ClusterRenderer,
+): Promise<Finding[]> {
+  const faultsOf = async (cluster: Comparison['after']): Promise<Finding[]> =>
+    judgeCluster(await renderer.probe(cluster, ({ target }) => isReached(target)), 'check')
+      .filter(isFinding)
+      .filter(({ rule }) => rule !== renderFailed.id);
+  const faults = await faultsOf(after);
+  const known = new Set(faults.length > 0 ? (await faultsOf(before)).map(faultOf) : []);
+  return faults.filter((one) => !known.has(faultOf(one)));
+}
+
+async function judge(
+  comparison: Comparison,
+  isReached: (target: string) => boolean,
+  renderer: ClusterRenderer,
+): Promise<(Finding | Skipped)[]> {
+  const risks = judgeChange(comparison);
+  const said = new Set(risks.filter(isFinding).map(({ rule, target }) => `${rule} ${target}`));
+  const faults = (await newFaults(comparison, isReached, renderer)).filter(
+    ({ rule, target }) => !said.has(`${rule} ${target}`),
+  );
+  return [...risks, ...faults].filter(({ cluster }) => cluster === comparison.after.facts.name);
+}
+
+/** Compares what somebody's Applications lead to at a commit with what they lead to in the working tree. */
+export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions): Promise<DiffReport> {
+  const revisions = await followRevisions(scope, flags.base, { ...scope.options, ...flags });
+  const { commit, edits, before, after } = revisions;
+  const { surroundings } = after.follower;
+  const { renderer, repositories } = surroundings;
+  const isEmpty = [before, after].every(({ installations }) =>
+    installations.every(({ roots, loose, unread }) => roots.length + loose.length + unread.length === 0),
+  );
+  if (isEmpty && !hasErrors(after.findings)) throw nothingToFollow(scope.paths, after.skipped);
+
+  const reaches = pairInstallations(revisions).map((sides) => new Reach(sides, revisions));
+  for (const reach of reaches) await reach.load();
+  const strays = strayEdits(revisions, reaches);
+  const edited = (unread: readonly Unread[]): Unread[] =>
+    unread.filter((one) => editsOf({ after: one }, edits).length > 0);
+  const unusable = { before: edited(before.unusable), after: edited(after.unusable) };
+  const compared = await Promise.all(
+    reaches.map((reach) =>
+      compareBranches(reach, { ...surroundings, edits, strays, render: flags.render, unusable }),
+    ),
+  );
+  const comparisons = compared.flatMap((one) => one.comparisons);
+  const clusters = comparisons.flatMap((one) => [one.before, one.after]);
+  const reached = reaches.flatMap((reach) => reach.reached).filter((pair) => !latest(pair).isSet);
+  const targets = new Set(reached.map((pair) => latest(pair).resource.target));
+  const results = unique([
+    ...(
+      await Promise.all(comparisons.map((one) => judge(one, (target) => targets.has(target), renderer)))
+    ).flat(),
+    ...compared.flatMap((one) => one.skipped),
+    ...strays.map((path) =>
+      skipped(
+        fileSubject(repositories.checkout.shown(path)),
+        'No Application that is known reads this file.',
+      ),
+    ),
+    ...(flags.render ? [] : [NOT_RENDERED]),
+  ]);
+  const verdict = applyWaivers(results.filter(isFinding), scope.waivers, { stages: [], unjudged: [] });
+  const changes = foldChanges(comparisons.flatMap(changesOf));
+  const total = reaches.flatMap(({ pairs }) => pairs).filter((pair) => !latest(pair).isSet).length;
+  const judged = reached.filter((pair) =>
+    [pair.before, pair.after].every((one) => !one || gapOf(one, clusters) === undefined),
+  ).length;
+  return {
+    ...verdict,
+    findings: [...scope.findings, ...verdict.findings],
+    skipped: results.filter(isSkipped),
+    failures: failuresOf(clusters),
+    changes,
+    summary: `${judged} of ${count(total, 'Application')} judged against ${flags.base}; the change reaches ${reached.length === judged ? (judged === 0 ? 'none' : 'no other') : `${reached.length - judged} more`}.`,
+    data: { base: commit, rendered: flags.render, renders: renderer.counts, changes },
+  };
+}

@@ -1,0 +1,43 @@
+import { posix } from 'node:path';
+import type { Source } from '../../../core/argocd/application';
+import { withVariables } from '../../../core/argocd/variables';
+import type { ApplicationResource } from '../../../core/model/resource';
+import type { Snapshot } from '../tree/snapshot';
+import type { Node } from '../yaml/nodes';
+
+/** A part of a file that is written like a source. */
+export interface WrittenSource {
+  readonly file: string;
+  readonly text: string;
+  readonly node: Node;
+}
+
+/** What a source can read beyond its Application. */
+export interface SourceFiles {
+  /** The repository of one of the Application's sources, where it is at hand. */
+  snapshotOf(source: Source): Snapshot | undefined;
+  /** The `.argocd-source` files that were merged into the source, the last one first. */
+  readonly overrides?: readonly WrittenSource[];
+}
+
+export const NO_FILES: SourceFiles = { snapshotOf: () => undefined };
+
+/** A path as Argo CD joins it to the top of a repository. One that leads out starts with `..`. */
+export const pathIn = (...parts: string[]): string => posix.join('.', ...parts).replace(/\/$/, '');
+
+export const isBelow = (folder: string, path: string): boolean =>
+  folder === '.' || `${path}/`.startsWith(`${folder}/`);
+
+/** Through which source, and at which path of its repository, a values file is read. Undefined for a URL. */
+export function placeOfValues(
+  file: string,
+  application: ApplicationResource,
+  source: Source,
+): { readonly lender: Source; readonly path: string } | undefined {
+  const [, ref, rest = ''] = /^\$([^/]+)\/(.*)$/.exec(file) ?? [];
+  const lender = ref === undefined ? undefined : application.sources.find((one) => one.ref === ref);
+  if (lender) return { lender, path: pathIn(withVariables(rest, application, source)) };
+  if (file.includes('://') || source.path === undefined || source.chart !== '') return undefined;
+  const filled = withVariables(file, application, source);
+  return { lender: source, path: pathIn(filled.startsWith('/') ? '' : source.path, filled) };
+}

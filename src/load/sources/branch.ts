@@ -1,0 +1,67 @@
+import { isLocal } from '../../../core/argocd/names';
+import type { Release } from '../../../core/model/release';
+import { isApplication, type Resource } from '../../../core/model/resource';
+import type { Unread } from '../../../core/model/unread';
+import type { Part } from './part';
+
+/** Where Argo CD most often lives, for an object that nothing gives a namespace. */
+const USUAL_NAMESPACE = 'argocd';
+
+/** Equal for what is one object to one Argo CD. `home` is the cluster that it lives in. */
+export function keyOf({ target, object, owner, generatedBy }: Resource, home: string): string {
+  const inherited = (owner ?? generatedBy?.owner)?.destinationNamespace;
+  return [home, object.metadata.namespace || inherited || USUAL_NAMESPACE, target].join(' ');
+}
+
+/** The cluster that an Application syncs to. The one of the roots has no name. */
+export function clusterNameOf(resource: Resource, home: string): string {
+  if (!isApplication(resource) || isLocal(resource.destination)) return home;
+  return resource.destination.name ?? resource.destination.server ?? home;
+}
+
+/** An Application or an ApplicationSet, with all that comes of it. */
+export class Branch {
+  public readonly key: string;
+  /** The cluster that it lives in. */
+  public readonly home: string;
+  public readonly depth: number;
+  /** All branches of its root, by their keys. */
+  public readonly tree: Map<string, Branch>;
+  public parts: readonly Part[] = [];
+  public isLoaded = false;
+  public readonly children: Branch[] = [];
+  /** What it gives beside its children. */
+  public readonly resources: Resource[] = [];
+  public readonly releases: Release[] = [];
+  public readonly unread: Unread[] = [];
+
+  public constructor(
+    public readonly resource: Resource,
+    public readonly parent?: Branch,
+  ) {
+    this.home = parent?.resource.cluster ?? '';
+    this.key = keyOf(resource, this.home);
+    this.depth = (parent?.depth ?? 0) + 1;
+    this.tree = parent?.tree ?? new Map<string, Branch>();
+    this.tree.set(this.key, this);
+    parent?.children.push(this);
+  }
+
+  public get isSet(): boolean {
+    return !isApplication(this.resource);
+  }
+
+  /** Itself and its ancestors, up to the root. */
+  public get lineage(): Branch[] {
+    return [this, ...(this.parent?.lineage ?? [])];
+  }
+
+  /** Itself and its descendants, each before its children. */
+  public get all(): Branch[] {
+    return [this, ...this.children.flatMap((child) => child.all)];
+  }
+
+  public reads(path: string): boolean {
+    return this.parts.some((part) => part.reads(path));
+  }
+}

@@ -1,0 +1,65 @@
+import type { Cluster } from '../../../core/model/cluster';
+import type { Render } from '../../../core/model/release';
+import type { Unread } from '../../../core/model/unread';
+import { Unavailable } from '../helm/download';
+import type { HelmOptions } from '../helm/toolbox';
+import type { Branch } from './branch';
+import type { Followed } from '.';
+
+/** What `--offline` keeps from being fetched is the user's choice, and no failure of the machine. */
+export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Cluster {
+  if (!offline) return cluster;
+  const excuse = <T extends Pick<Unread, 'reason' | 'failure'>>(one: T): T =>
+    one.failure instanceof Unavailable ? { ...one, reason: one.failure.message, failure: undefined } : one;
+  const renders = cluster.renders.map((one): Render => (one.state === 'rendered' ? one : excuse(one)));
+  return cluster.with({ renders, unread: cluster.unread.map(excuse) });
+}
+
+/** Why some of a branch's objects are not known. Undefined when all are. */
+export function gapOf(
+  { unread, releases, resource }: Branch,
+  clusters: readonly Cluster[],
+): string | undefined {
+  const own = unread.filter(({ subject, isCaveat }) => subject.target === resource.target && !isCaveat);
+  const failed = clusters
+    .flatMap(({ renders }) => renders)
+    .flatMap((one) =>
+      one.state !== 'rendered' && !one.release.isInflated && releases.includes(one.release) ? one : [],
+    );
+  const [first] = [...own, ...failed];
+  return first && (first.failure?.message ?? first.reason);
+}
+
+/** Every cluster, with all its charts rendered. */
+export function renderAll({ installations, follower }: Followed): Promise<Cluster[]> {
+  const { renderer, facts } = follower.surroundings;
+  const clusters = installations.flatMap((one) => one.clusterNames.map((name) => one.clusterOf(name, facts)));
+  return Promise.all(
+    clusters.map(async (one) =>
+      excuseOffline(await renderer.render(one, one.releases), renderer.tools.options),
+    ),
+  );
+}
+
+export interface Covered {
+  readonly name: string;
+  /** The Application or ApplicationSet that it comes from. */
+  readonly parent: string | null;
+  readonly rendered: boolean;
+  readonly reason?: string;
+}
+
+/** Each Application, and whether all its objects are known. */
+export function coverageOf({ installations }: Followed, clusters: readonly Cluster[]): Covered[] {
+  return installations
+    .flatMap(({ branches }) => branches.filter(({ isSet }) => !isSet))
+    .map((branch) => {
+      const reason = gapOf(branch, clusters);
+      return {
+        name: branch.resource.name,
+        parent: branch.parent?.resource.name ?? null,
+        rendered: reason === undefined,
+        reason,
+      };
+    });
+}

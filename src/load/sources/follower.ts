@@ -1,0 +1,121 @@
+import { isArgocd } from '../../../core/argocd/application';
+import { sameData } from '../../../core/data';
+import { LIMITS } from '../../../core/limits';
+import type { ClusterFacts } from '../../../core/model/facts';
+import { isApplication, type Resource } from '../../../core/model/resource';
+import type { ClusterRenderer } from '../helm/cluster-renderer';
+import type { Kustomizer } from '../kustomize/kustomizer';
+import type { Snapshot } from '../tree/snapshot';
+import { Branch, clusterNameOf, keyOf } from './branch';
+import { isClusterSecret } from './cluster-secrets';
+import { unreadOfFlux } from './other-tools';
+import { unreadOf, type Content, type Part } from './part';
+import type { Repositories } from './repositories';
+import { setPart } from './set';
+import { partsOf } from './source';
+
+/** What both sides of a change share. */
+export interface Surroundings {
+  readonly repositories: Repositories;
+  readonly facts: ClusterFacts;
+  readonly renderer: ClusterRenderer;
+  readonly kustomizer: Kustomizer;
+}
+
+export const isBranching = ({ object }: Resource): boolean =>
+  isArgocd(object, 'Application') || isArgocd(object, 'ApplicationSet');
+
+/** Follows Applications and ApplicationSets through one revision of a repository, as far as it is asked to. */
+export class Follower {
+  public readonly clusterSecrets: Resource[] = [];
+
+  /** With `clusterOf`, an Application that moves is still compared with itself, in the cluster that it leaves. */
+  public constructor(
+    public readonly tree: Snapshot,
+    public readonly surroundings: Surroundings,
+    private readonly clusterOf?: (key: string) => string | undefined,
+  ) {}
+
+  public async add(given: Resource, parent?: Branch): Promise<Branch> {
+    const home = parent?.resource.cluster ?? '';
+    const cluster = this.clusterOf?.(keyOf(given, home)) ?? clusterNameOf(given, home);
+    const resource = { ...given, cluster };
+    const branch = new Branch(resource, parent);
+    const { tree, clusterSecrets, surroundings } = this;
+    const { repositories, renderer } = surroundings;
+    branch.parts = isApplication(resource)
+      ? await partsOf({ ...surroundings, application: resource }, repositories, tree)
+      : [setPart(resource, { tree, repositories, tools: renderer.tools, clusterSecrets })];
+    return branch;
+  }
+
+  /** Loads the wanted branches below the roots, and all that may hold more. False if there was none left. */
+  public async grow(roots: readonly Branch[], isWanted: (branch: Branch) => boolean): Promise<boolean> {
+    for (let hasGrown = false; ; hasGrown = true) {
+      const open = roots
+        .flatMap((root) => root.all)
+        .filter((one) => !one.isLoaded && (one.parts.some(({ mayBranch }) => mayBranch) || isWanted(one)));
+      if (open.length === 0) return hasGrown;
+      // Sets come last, as any Application may bring the Secret of a cluster.
+      const next = open.some(({ isSet }) => !isSet) ? open.filter(({ isSet }) => !isSet) : open;
+      const contents = await Promise.all(
+        next.map((branch) => Promise.all(branch.parts.map((part) => load(branch, part)))),
+      );
+      for (const [index, branch] of next.entries()) await this.take(branch, contents[index] ?? []);
+    }
+  }
+
+  private async take(branch: Branch, contents: readonly Content[]): Promise<void> {
+    branch.isLoaded = true;
+    branch.releases.push(...contents.flatMap(({ releases = [] }) => releases));
+    branch.unread.push(...contents.flatMap(({ unread = [] }) => unread));
+    const { resource: maker } = branch;
+    const origin = isApplication(maker) ? { owner: maker } : { generatedBy: maker };
+    const resources = lastOfEach(contents).map((one) => ({ ...one, ...origin, cluster: maker.cluster }));
+    this.clusterSecrets.push(
+      ...resources.filter(isClusterSecret),
+      ...contents.flatMap((one) => one.clusterSecrets ?? []),
+    );
+    for (const one of resources) {
+      branch.unread.push(...unreadOfFlux(one, this.surroundings.repositories.checkout));
+      if (isBranching(one)) await this.addChild(one, branch);
+      else branch.resources.push(one);
+    }
+  }
+
+  private async addChild(child: Resource, parent: Branch): Promise<void> {
+    const known = parent.tree.get(keyOf(child, parent.resource.cluster));
+    const refuse = (reason: string): void =>
+      void parent.unread.push({ subject: child, reason, reads: (path) => parent.reads(path) });
+    if (known && parent.lineage.includes(known)) {
+      if (!sameData(known.resource.object.spec, child.object.spec))
+        refuse(`${child.target} also syncs another form of itself, which is not followed.`);
+    } else if (known) {
+      parent.resources.push({ ...child, cluster: known.resource.cluster });
+    } else if (parent.depth >= LIMITS.applicationDepth) {
+      refuse(`Applications are followed only ${LIMITS.applicationDepth} deep.`);
+    } else if (parent.tree.size >= LIMITS.applications) {
+      refuse(`Only ${LIMITS.applications} Applications are followed from one root.`);
+    } else {
+      await this.add(child, parent);
+    }
+  }
+}
+
+async function load({ resource }: Branch, part: Part): Promise<Content> {
+  try {
+    const content = await part.load();
+    return { ...content, unread: content.unread?.map((one) => ({ ...one, reads: one.reads ?? part.reads })) };
+  } catch (error) {
+    return { unread: [unreadOf(resource, error, part.reads)] };
+  }
+}
+
+/** Of an object that several sources of an Application have, Argo CD takes the last. */
+function lastOfEach(contents: readonly Content[]): Resource[] {
+  const idOf = ({ target, object }: Resource): string => `${target} ${object.metadata.namespace}`;
+  return contents.flatMap(({ resources = [] }, index) => {
+    const later = new Set(contents.slice(index + 1).flatMap((one) => one.resources?.map(idOf) ?? []));
+    return resources.filter((one) => !later.has(idOf(one)));
+  });
+}

@@ -1,0 +1,143 @@
+import { sameData } from '../../../core/data';
+import {
+  fileSubject,
+  isFinding,
+  skipped,
+  type Finding,
+  type Location,
+  type Skipped,
+} from '../../../core/finding';
+import { isProject, type Resource } from '../../../core/model/resource';
+import { isJudgedKind, obstacleOf } from '../manifests/clusters';
+import { probableClusters } from '../manifests/grouping';
+import type { Branch } from './branch';
+import { isClusterSecret } from './cluster-secrets';
+import { isBranching, type Follower } from './follower';
+import { Installation } from './installation';
+import { unreadOfFlux } from './other-tools';
+import type { Roots } from './roots';
+import type { Unread } from '../../../core/model/unread';
+import type { Checkout } from '../manifests/checkout';
+
+/** What one revision of a repository holds, from the roots on. */
+export interface Forest {
+  readonly installations: readonly Installation[];
+  /** What the input has, and no model: patches, templates, and kinds that are not judged by themselves. */
+  readonly outside: readonly Resource[];
+  /** Of the input's files that no Application reads. */
+  readonly findings: readonly Finding[];
+  readonly skipped: readonly Skipped[];
+  /** Those of both that may be meant as roots, for a change that touches them. */
+  readonly unusable: readonly Unread[];
+}
+
+const NOT_SYNCED = 'No Application syncs this file.';
+
+function unreadOfFile(one: Finding | Skipped, checkout: Checkout): Unread {
+  const { file = '', line } = one;
+  const reason = isFinding(one) ? one.message : one.reason;
+  return { subject: fileSubject(file, '', line), reason, reads: (path) => path === checkout.pathOf(file) };
+}
+
+const isMadeBy = (makers: readonly Branch[], { key, resource }: Branch): boolean =>
+  makers.some(({ children }) =>
+    children.some(
+      (child) => child.key === key && child.resource.locate([]).file === resource.locate([]).file,
+    ),
+  );
+
+/** An Application of the input whose file another one reads is not a root. Of two that read each other's, the one that reads more is. */
+function trueRoots(
+  candidates: readonly Branch[],
+  isReadBy: (branch: Branch, place: Location) => boolean,
+): Branch[] {
+  const covers = new Map(
+    candidates.map((root) => {
+      const others = candidates.filter((one) => one !== root);
+      const readBy = (readers: readonly Branch[]): Branch[] =>
+        others.filter(
+          (one) =>
+            readers.some(
+              (reader) => reader.unread.length === 0 && isReadBy(reader, one.resource.locate([])),
+            ) || isMadeBy(readers, one),
+        );
+      return [root, { all: readBy(root.all), direct: readBy([root]).length }];
+    }),
+  );
+  const weigh = (root: Branch): number =>
+    (covers.get(root)?.all.length ?? 0) * candidates.length + (covers.get(root)?.direct ?? 0);
+  const covered = new Set<Branch>();
+  for (const root of candidates.toSorted((a, b) => weigh(b) - weigh(a)))
+    if (!covered.has(root)) for (const one of covers.get(root)?.all ?? []) covered.add(one);
+  return candidates.filter((one) => !covered.has(one));
+}
+
+/** Roots that make different Applications of one name belong to different Argo CDs. */
+function withoutClashes(roots: readonly Branch[]): Branch[][] {
+  const clash = (a: Branch, b: Branch): boolean =>
+    [...b.tree].some(([key, one]) => {
+      const twin = a.tree.get(key);
+      return twin && (one !== b || twin !== a) && !sameData(twin.resource.object, one.resource.object);
+    });
+  const groups: Branch[][] = [[]];
+  for (const root of roots) {
+    const group = groups.find((members) => !members.some((member) => clash(member, root)));
+    if (group) group.push(root);
+    else groups.push([root]);
+  }
+  return groups;
+}
+
+/** Follows the roots as far as it takes to know every Application. */
+export async function plant(roots: Roots, follower: Follower, named: readonly string[]): Promise<Forest> {
+  const { checkout } = follower.surroundings.repositories;
+  const given = roots.resources.map((one) => ({ ...one, hasUnseenOwner: true }));
+  const whole = given.filter((one) => isJudgedKind(one) && obstacleOf(one) === undefined);
+  follower.clusterSecrets.push(...given.filter(isClusterSecret));
+  const candidates: Branch[] = [];
+  for (const one of whole.filter(isBranching)) candidates.push(await follower.add(one));
+  await follower.grow(candidates, () => false);
+
+  const isReadBy = (branch: Branch, { file }: Location): boolean =>
+    file !== undefined && !branch.isSet && branch.reads(checkout.pathOf(file));
+  const kept = trueRoots(candidates, isReadBy);
+  const readers = kept.flatMap((root) => root.all);
+  const isLeft = (place: Location): boolean => !readers.some((one) => isReadBy(one, place));
+  const left = given
+    .filter((one) => !isBranching(one) || !whole.includes(one))
+    .filter((one) => isLeft(one.locate([])));
+  // Where Applications read this checkout, what none of them reads is not in the cluster. Projects are applied by hand.
+  const isFollowed = readers.some(({ parts }) => parts.some((part) => part.folder !== undefined));
+  const isApplied = (one: Resource): boolean =>
+    !isFollowed || isProject(one) || named.includes(one.locate([]).file ?? '');
+  const loose = left.filter((one) => whole.includes(one) && isApplied(one));
+
+  const byResource = new Map(kept.map((root) => [root.resource, root]));
+  const unread = [...(roots.unread ?? []), ...left.flatMap((one) => unreadOfFlux(one, checkout))];
+  const unusable = [...roots.findings, ...roots.skipped]
+    .filter(isLeft)
+    .map((one) => unreadOfFile(one, checkout));
+  const patches = left
+    .filter((one) => isBranching(one) && !whole.includes(one))
+    .map((one) => unreadOfFile(skipped(one, obstacleOf(one) ?? ''), checkout));
+  const groups = probableClusters([...byResource.keys(), ...loose]).flatMap((group) =>
+    withoutClashes(group.flatMap((one) => byResource.get(one) ?? [])).map((members, index) => ({
+      members,
+      others: group.filter((one) => !byResource.has(one) && (index === 0 || isProject(one))),
+    })),
+  );
+  return {
+    installations: (groups.length > 0 ? groups : [{ members: [], others: [] }]).map(
+      ({ members, others }, index) => new Installation(members, others, index === 0 ? unread : []),
+    ),
+    outside: left.filter((one) => !whole.includes(one) && (isApplied(one) || isBranching(one))),
+    unusable: [...unusable, ...patches],
+    findings: roots.findings.filter(isLeft),
+    skipped: [
+      ...roots.skipped.filter(isLeft),
+      ...left
+        .filter(isJudgedKind)
+        .flatMap((one) => (loose.includes(one) ? [] : skipped(one, obstacleOf(one) ?? NOT_SYNCED))),
+    ],
+  };
+}

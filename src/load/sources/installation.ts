@@ -1,0 +1,71 @@
+import { isArgocdObject } from '../../../core/argocd/application';
+import { unique } from '../../../core/data';
+import { Cluster } from '../../../core/model/cluster';
+import type { ClusterFacts } from '../../../core/model/facts';
+import { isProject, type Resource } from '../../../core/model/resource';
+import type { Unread } from '../../../core/model/unread';
+import type { Branch } from './branch';
+
+/** All that one Argo CD syncs. */
+export class Installation {
+  /** `loose` is what the input has beside Applications, with nothing to show who applies it. */
+  public constructor(
+    public readonly roots: readonly Branch[],
+    public readonly loose: readonly Resource[] = [],
+    public readonly unread: readonly Unread[] = [],
+  ) {}
+
+  /** What two roots both reach counts once. */
+  public get branches(): Branch[] {
+    const all = this.roots.flatMap((root) => root.all);
+    const firsts = new Map(all.toReversed().map((one) => [one.key, one]));
+    return all.filter((one) => this.roots.includes(one) || firsts.get(one.key) === one);
+  }
+
+  /** Where the loose objects go: with one destination, that is where they are meant to. */
+  public get home(): string {
+    const [only = '', other] = unique(
+      this.branches.filter(({ isSet }) => !isSet).map(({ resource }) => resource.cluster),
+      String,
+    );
+    return other === undefined ? only : '';
+  }
+
+  public get clusterNames(): string[] {
+    return unique(['', ...this.branches.map(({ resource }) => resource.cluster)], String);
+  }
+
+  /**
+   * One destination. It also has the Applications and projects for the others, since they decide what happens to its
+   * own. `isEmpty` picks branches whose content is left out.
+   */
+  public clusterOf(
+    name: string,
+    facts: ClusterFacts,
+    isEmpty: (branch: Branch) => boolean = () => false,
+  ): Cluster {
+    const branches = this.branches.filter(({ parent }) => !parent?.lineage.some(isEmpty));
+    const here = branches.filter(({ resource }) => resource.cluster === name);
+    const homes = new Set(['', name, ...here.flatMap(({ lineage }) => lineage.map(({ home }) => home))]);
+    const isSeen = (one: Resource, home: string): boolean =>
+      isArgocdObject(one.object) ? homes.has(home) : home === name;
+    const filled = branches.filter((one) => !isEmpty(one));
+    const { home } = this;
+    const written = [
+      ...this.loose
+        .filter((one) => isProject(one) || home === name)
+        .map((one) => ({ ...one, cluster: isProject(one) ? '' : home })),
+      ...filled.flatMap(({ resource, resources }) =>
+        resources.filter((one) => isSeen(one, resource.cluster)),
+      ),
+      ...branches.filter((one) => homes.has(one.home)).map(({ resource }) => resource),
+    ];
+    return new Cluster({
+      facts: { ...facts, name },
+      written,
+      releases: here.filter((one) => !isEmpty(one)).flatMap(({ releases }) => releases),
+      unread: [...(name === '' ? this.unread : []), ...here.flatMap(({ unread }) => unread)],
+      isComplete: false,
+    });
+  }
+}

@@ -1,0 +1,102 @@
+import { asSource } from '../../../core/argocd/application';
+import { canonical, groupBy } from '../../../core/data';
+import { InputError } from '../../../core/errors';
+import { LIMITS } from '../../../core/limits';
+import { chartNameOf, type Release } from '../../../core/model/release';
+import { toResource, type Resource } from '../../../core/model/resource';
+import { once } from '../../../core/read';
+import { locateIn } from '../config/layers';
+import { isSynced } from '../helm/release-renderer';
+import { surveyKustomization, type BuiltObject, type InflatedChart } from '../kustomize/kustomizer';
+import { resourcesIn } from '../manifests/documents';
+import { isBelow } from '../manifests/source-files';
+import { VALUES_BRANCH } from './helm';
+import { BRANCHES, mentions, type FolderJob, type Part } from './part';
+
+function releaseOf(chart: InflatedChart, { application, source, snapshot }: FolderJob): Release {
+  const { address, version, values, layers, location, localChart } = chart;
+  const [chartName, releaseName] = [chartNameOf(address), chart.releaseName || 'release-name'];
+  return {
+    cluster: application.cluster,
+    target: application.target,
+    locate(path) {
+      if (!snapshot.shown) return application.locate([]);
+      return path[0] === 'values' && layers.some((one) => one.find(path).depth > 0)
+        ? locateIn(layers, path)
+        : location;
+    },
+    application,
+    source: asSource({ repoURL: address.repo, chart: chartName, targetRevision: version }, source.at),
+    address,
+    revision: version,
+    chartName,
+    releaseName,
+    namespace: chart.namespace || application.destinationNamespace,
+    values,
+    chartValueFiles: [],
+    integerParameters: [],
+    localChart,
+    localTop: snapshot.resolve('.'),
+    isInflated: true,
+    knownChart: localChart ? undefined : chartName,
+    installation: { values, releaseName, version: version || undefined },
+  };
+}
+
+/** Finds a built object in the file that it came from. Kustomize may have given it a prefix or a suffix. */
+function locator({ snapshot, application }: FolderJob): (built: BuiltObject) => Resource['locate'] {
+  const byKind = once(({ file }: { readonly file: string }): Map<string, Resource[]> => {
+    try {
+      const text = snapshot.read(file, LIMITS.manifestBytes);
+      return groupBy(
+        resourcesIn(text, snapshot.shown?.(file) ?? file, { allowDuplicateKeys: true }),
+        ({ kind }) => kind,
+      );
+    } catch (error) {
+      if (error instanceof InputError) return new Map();
+      throw error;
+    }
+  });
+  return ({ object, file }) => {
+    if (file === undefined || !snapshot.shown) return () => application.locate([]);
+    const origin = { file };
+    return (at) => {
+      const alike = byKind(origin).get(object.kind) ?? [];
+      const { name } = object.metadata;
+      const written =
+        alike.find((one) => one.name === name) ?? alike.find((one) => name.includes(one.name)) ?? alike[0];
+      return written?.locate(at) ?? { file: snapshot.shown?.(file) };
+    };
+  };
+}
+
+export function kustomizePart(job: FolderJob): Part {
+  const { snapshot, application, kustomizer } = job;
+  const build = { ...job, apiVersions: [] };
+  const { inputs, charts } = surveyKustomization(build);
+  const reads = (path: string): boolean => inputs.some((input) => isBelow(input, path));
+  const releases = charts.map((chart) => releaseOf(chart, job));
+  return {
+    reads,
+    releases,
+    mayBranch:
+      inputs.flatMap((input) => snapshot.below(input)).some((path) => mentions(snapshot, path, BRANCHES)) ||
+      charts.some(({ values }) => VALUES_BRANCH.test(canonical(values))),
+    async load() {
+      const locate = locator(job);
+      const resources = (await kustomizer.build(build)).filter(isSynced).map((built) => {
+        const { object, hasUnstableIdentity, chart } = built;
+        const renderedBy = chart === undefined ? undefined : releases[chart];
+        const inRelease: Resource['locate'] | undefined =
+          renderedBy && ((at) => renderedBy.locate(at[0] === 'values' ? at : []));
+        return toResource(object, {
+          cluster: application.cluster,
+          locate: inRelease ?? locate(built),
+          renderedBy,
+          hasUnstableIdentity,
+        });
+      });
+      return { resources, releases };
+    },
+  };
+}

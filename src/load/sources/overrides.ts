@@ -1,0 +1,48 @@
+import { asSource, type Source } from '../../../core/argocd/application';
+import { isMap, own, put, type Data } from '../../../core/data';
+import { InputError } from '../../../core/errors';
+import { pathIn, type WrittenSource } from '../manifests/source-files';
+import type { Snapshot } from '../tree/snapshot';
+import { toData } from '../yaml/nodes';
+import { parseMap } from '../yaml/parse';
+
+/** The files beside a source that change it, in the order in which Argo CD applies them. */
+export function overrideFiles(folder: string, application: string): string[] {
+  return ['.argocd-source.yaml', `.argocd-source-${application}.yaml`].map((name) => pathIn(folder, name));
+}
+
+/** A JSON merge patch. */
+function patched(lower: unknown, upper: unknown): unknown {
+  if (!isMap(upper)) return upper;
+  const result: Record<string, unknown> = isMap(lower) ? { ...lower } : {};
+  for (const [key, value] of Object.entries(upper)) {
+    if (value === null) Reflect.deleteProperty(result, key);
+    else put(result, key, patched(own(result, key), value));
+  }
+  return result;
+}
+
+function readOverride(snapshot: Snapshot, path: string): WrittenSource {
+  try {
+    const text = snapshot.read(path);
+    return { file: snapshot.shown?.(path) ?? path, text, node: parseMap(text, { allowDuplicateKeys: true }) };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`, error.hint) : error;
+  }
+}
+
+/** The files cannot change where the source comes from. Throws an InputError. */
+export function withOverrides(
+  source: Source,
+  snapshot: Snapshot,
+  paths: readonly string[],
+): { readonly source: Source; readonly overrides: readonly WrittenSource[] } {
+  const found = paths.filter((path) => snapshot.has(path)).map((path) => readOverride(snapshot, path));
+  if (found.length === 0) return { source, overrides: [] };
+  const { repoURL, targetRevision, chart, path } = source.written;
+  const merged = found.reduce((lower, { node }) => patched(lower, toData(node)) as Data, source.written);
+  return {
+    source: asSource({ ...merged, repoURL, targetRevision, chart, path }, source.at),
+    overrides: snapshot.shown ? found.toReversed() : [],
+  };
+}

@@ -1,0 +1,72 @@
+import { cached } from '../../../core/data';
+import { Unfollowable } from '../../../core/errors';
+import { withoutUrlCredentials } from '../../../core/secrets';
+import { isCommit, isPinned } from '../../../core/versions';
+import { fetchRepository, Unavailable } from '../helm/download';
+import type { Toolbox } from '../helm/toolbox';
+import type { Checkout } from '../manifests/checkout';
+import { CommitTree } from '../tree/commit-tree';
+import { objectId } from '../tree/git';
+import { Snapshot } from '../tree/snapshot';
+
+export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): Snapshot {
+  return new Snapshot(tree.onDisk(), shown, () => tree.paths);
+}
+
+/** The Git repositories that sources name: the one under review, its pinned commits, and others. */
+export class Repositories {
+  private readonly pinned = new Map<string, Promise<Snapshot | 'tree' | undefined>>();
+  private readonly others = new Map<string, Promise<Snapshot>>();
+
+  public constructor(
+    public readonly checkout: Checkout,
+    private readonly tools: Toolbox,
+  ) {}
+
+  /**
+   * What can be had without the network. A branch of this checkout is `tree`, the side that is being loaded. `paths` are
+   * those that will be read.
+   */
+  public async atHand(
+    tree: Snapshot,
+    repoURL: string,
+    revision: string,
+    paths: readonly string[],
+  ): Promise<Snapshot | undefined> {
+    if (!this.checkout.isNamedBy(repoURL, paths)) return undefined;
+    const found = await cached(this.pinned, revision, () => this.ofThisCheckout(revision));
+    return found === 'tree' ? tree : found;
+  }
+
+  /** Throws an Unfollowable. */
+  public fetch(repoURL: string, revision: string): Promise<Snapshot> {
+    return cached(this.others, `${repoURL} ${revision}`, async () => {
+      try {
+        return new Snapshot(await fetchRepository(this.tools, repoURL, revision));
+      } catch (error) {
+        if (!(error instanceof Unavailable)) throw error;
+        const url = withoutUrlCredentials(repoURL);
+        const isOurs = this.checkout.isNamedBy(repoURL, []);
+        const what = isOurs
+          ? `This clone lacks ${revision}.`
+          : `${url} is another repository; if it is this one, pass --repo-url.`;
+        throw new Unfollowable(`${what} ${error.message}`);
+      }
+    });
+  }
+
+  private async ofThisCheckout(revision: string): Promise<Snapshot | 'tree' | undefined> {
+    const { top, isGit } = this.checkout;
+    if (revision === '' || revision === 'HEAD') return 'tree';
+    const find = async (name: string): Promise<string | undefined> =>
+      isGit ? objectId(top, `${name}^{commit}`) : undefined;
+    if ((await find(`refs/heads/${revision}`)) ?? (await find(`refs/remotes/origin/${revision}`)))
+      return 'tree';
+    const tag = revision.startsWith('refs/tags/') ? revision : `refs/tags/${revision}`;
+    const commit = await find(/^[0-9a-f]{7,}$/.test(revision) ? revision : tag);
+    if (commit !== undefined) return snapshotOfCommit(await CommitTree.open(top, commit));
+    const isFixed =
+      isCommit(revision) || isPinned(revision, true) || tag === revision || /[*<>=~^]/.test(revision);
+    return isFixed && isGit ? undefined : 'tree';
+  }
+}
