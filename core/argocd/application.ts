@@ -1,4 +1,4 @@
-import { isMap, type Data, type Path } from '../data';
+import { isMap, textAt, type Data, type Path } from '../data';
 import type { KubeObject } from '../kubernetes/object';
 import * as read from '../read';
 import { FINALIZER, type Destination } from './names';
@@ -96,6 +96,11 @@ export function isArgocd({ apiVersion, kind }: KubeObject, wanted: string): bool
 /** An Application, an ApplicationSet or a project: what lives with Argo CD, wherever its owner's objects go. */
 export function isArgocdObject(object: KubeObject): boolean {
   return ['Application', 'ApplicationSet', 'AppProject'].some((kind) => isArgocd(object, kind));
+}
+
+/** Whether an ApplicationSet leaves an Application that it no longer generates. */
+export function keepsApplications(set: KubeObject): boolean {
+  return ['create-only', 'create-update'].includes(textAt(set, 'spec.syncPolicy.applicationsSync') ?? '');
 }
 
 export const asSource = (written: Data, at: Path): Source => ({ ...source(written), at, written });

@@ -1,4 +1,4 @@
-import { asApplication } from '../argocd/application';
+import { asApplication, keepsApplications } from '../argocd/application';
 import { hookOf, runsOnDeletion, staysAfterSync, type Hook } from '../argocd/hooks';
 import { asStatefulSet } from '../kubernetes/stateful-set';
 import { applying, applyObstacle } from './applying';
@@ -7,7 +7,6 @@ import { asSent } from './patching';
 import { cascading, movesToOtherCluster, pruning } from './removing';
 import { identityOf, isChanged, latest, type Pair, type Placed, type Transition } from './transition';
 import { syncOptionsOf } from '../argocd/names';
-import { textAt } from '../data';
 
 const isLive = ({ object }: Placed): boolean => staysAfterSync(object);
 
@@ -15,8 +14,7 @@ const isLive = ({ object }: Placed): boolean => staysAfterSync(object);
 function leavingSet(set: Placed, transition: Transition): Outcome {
   const successor = transition.pairOf(set)?.after;
   if (!successor) return because(leaving(set, transition).fate === 'deleted' ? 'with-set' : 'set-stays');
-  const policy = textAt(successor.object, 'spec.syncPolicy.applicationsSync');
-  return because(policy === 'create-only' || policy === 'create-update' ? 'kept-by-set' : 'not-generated');
+  return because(keepsApplications(successor.object) ? 'kept-by-set' : 'not-generated');
 }
 
 /** What an Application does with an object that it had, and that it no longer has or no longer is there for. */

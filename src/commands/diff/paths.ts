@@ -11,7 +11,7 @@ import {
   type Skipped,
 } from '../../../core/finding';
 import type { Unread } from '../../../core/model/unread';
-import { editsOf, type Comparison } from '../../../core/model/comparison';
+import { Comparison, editsOf } from '../../../core/model/comparison';
 import { count } from '../../../core/text';
 import { failuresOf, type ClusterRenderer } from '../../load/helm/cluster-renderer';
 import type { SourceOptions } from '../../load/sources';
@@ -27,6 +27,7 @@ import { compareBranches } from './compare-branches';
 import { pairInstallations, Reach, reads } from './reach';
 import { followRevisions, type Revisions } from './revisions';
 import { NOT_RENDERED, type DiffOptions, type DiffReport } from './run';
+import { notJudged } from '../../rules/input/not-judged';
 
 /** The edited manifests and values that no Application reads, on either side. */
 function strayEdits({ edits, before, after }: Revisions, reaches: readonly Reach[]): string[] {
@@ -49,6 +50,9 @@ function strayEdits({ edits, before, after }: Revisions, reaches: readonly Reach
     .filter(isManifest);
 }
 
+/** These block whatever a change touches, however old their cause. */
+const isAboutSight = (rule: string): boolean => rule === renderFailed.id || rule === notJudged.id;
+
 /** A fault is the same one at another line, and under another version of its chart. */
 const faultOf = ({ rule, target, message, severity }: Finding): string =>
   [rule, severity, target, message.replace(/\bv?\d+(\.\d+)+\S*/g, '')].join(' ');
@@ -62,7 +66,7 @@ async function newFaults(
   const faultsOf = async (cluster: Comparison['after']): Promise<Finding[]> =>
     judgeCluster(await renderer.probe(cluster, ({ target }) => isReached(target)), 'check')
       .filter(isFinding)
-      .filter(({ rule }) => rule !== renderFailed.id);
+      .filter(({ rule }) => !isAboutSight(rule));
   const faults = await faultsOf(after);
   const known = new Set(faults.length > 0 ? (await faultsOf(before)).map(faultOf) : []);
   return faults.filter((one) => !known.has(faultOf(one)));
@@ -73,7 +77,15 @@ async function judge(
   isReached: (target: string) => boolean,
   renderer: ClusterRenderer,
 ): Promise<(Finding | Skipped)[]> {
-  const risks = judgeChange(comparison);
+  // What a rule says of the base against itself was wrong before.
+  const { before } = comparison;
+  const standing = new Set(
+    judgeChange(new Comparison(before, before))
+      .filter(isFinding)
+      .filter(({ rule }) => !isAboutSight(rule))
+      .map(faultOf),
+  );
+  const risks = judgeChange(comparison).filter((one) => !isFinding(one) || !standing.has(faultOf(one)));
   const said = new Set(risks.filter(isFinding).map(({ rule, target }) => `${rule} ${target}`));
   const faults = (await newFaults(comparison, isReached, renderer)).filter(
     ({ rule, target }) => !said.has(`${rule} ${target}`),

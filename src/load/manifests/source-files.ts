@@ -28,12 +28,17 @@ export const pathIn = (...parts: string[]): string => posix.join('.', ...parts).
 export const isBelow = (folder: string, path: string): boolean =>
   folder === '.' || `${path}/`.startsWith(`${folder}/`);
 
+/** The helm-secrets plugin decrypts such a file, and passes one that is not encrypted as it is. */
+export const withoutSecretsScheme = (file: string): string =>
+  file.replace(/^secrets(\+[\w-]+)?:\/\/(.*\?)?/, '');
+
 /** Through which source, and at which path of its repository, a values file is read. Undefined for a URL. */
 export function placeOfValues(
-  file: string,
+  given: string,
   application: ApplicationResource,
   source: Source,
 ): { readonly lender: Source; readonly path: string } | undefined {
+  const file = withoutSecretsScheme(given);
   const [, ref, rest = ''] = /^\$([^/]+)\/(.*)$/.exec(file) ?? [];
   const lender = ref === undefined ? undefined : application.sources.find((one) => one.ref === ref);
   if (lender) return { lender, path: pathIn(withVariables(rest, application, source)) };

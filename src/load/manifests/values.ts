@@ -11,7 +11,7 @@ import { follow, lineAt, toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { asTyped, isWritten } from './documents';
 import { parameterPath, parameterValue, withParameter } from './parameters';
-import { placeOfValues, type SourceFiles, type WrittenSource } from './source-files';
+import { placeOfValues, withoutSecretsScheme, type SourceFiles, type WrittenSource } from './source-files';
 import type { Umbrella } from './umbrella';
 import { expandValueFiles } from './value-globs';
 
@@ -94,10 +94,8 @@ export class SourceValues {
 
   private addFile(file: string): void {
     const found = this.findFile(file);
-    if (/^secrets(\+[\w-]+)?:\/\//.test(file)) {
-      this.obstacle ??= `The values file ${file.replace(/.*(:\/\/|\?)/, '')} is encrypted with SOPS, and Stowage has no key.`;
-    } else if (found) {
-      this.addFound(file, found.snapshot, found.path);
+    if (found) {
+      this.addFound(withoutSecretsScheme(file), found.snapshot, found.path);
     } else if (file.startsWith('$') || file.includes('://')) {
       this.obstacle ??= `The values file ${file.replace(/\?.*/, '')} is not in this checkout.`;
     } else if (Object.keys(this.values).length > 0) {

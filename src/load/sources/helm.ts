@@ -30,7 +30,7 @@ export function readsValues({
 }: Pick<SourceJob, 'application' | 'source' | 'files'>): Part['reads'] {
   const { valueFiles, fileParameters } = source.helm;
   const tests = [...valueFiles, ...fileParameters.map((one) => textAt(one, 'path') ?? '')].flatMap((file) => {
-    const place = placeOfValues(file.replace(/^secrets.*(:\/\/|\?)/, ''), application, source);
+    const place = placeOfValues(file, application, source);
     const snapshot = place && files.snapshotOf(place.lender);
     if (!place || !snapshot?.shown) return [];
     const paths = [place.path, ...linkTargets({ snapshot, path: place.path })];

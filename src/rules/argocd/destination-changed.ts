@@ -4,6 +4,7 @@ import { describeOutcome } from '../../../core/fate/outcome';
 import { pruning } from '../../../core/fate/removing';
 import { isApplication, type ApplicationResource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
+import { hasStakes } from '../data/stakes';
 
 /** The namespace of a folder's Application only follows from its objects. */
 function placeOf({ target, destination, destinationNamespace }: ApplicationResource): {
@@ -24,9 +25,11 @@ export const destinationChanged: Rule = {
   fix: 'Add a new component or cluster, and retire the old one when its volumes are gone.',
   change: (comparison) =>
     comparison.inBoth(isApplication).flatMap(({ before, after }) => {
-      if (after.folder !== 'apps') return [];
       const [old, fresh] = [placeOf(before), placeOf(after)];
-      if (sameData(old, fresh)) return [];
+      // In somebody's repository, the objects themselves show what a new namespace does.
+      const leavesData =
+        !after.folder && old.cluster !== fresh.cluster && hasStakes(before, comparison.before);
+      if (sameData(old, fresh) || (after.folder !== 'apps' && !leavesData)) return [];
       // A claim stands for all that it has there, since its chart may not be rendered.
       const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
       const outcome = describeOutcome(

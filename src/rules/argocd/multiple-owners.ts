@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
 import type { Rule } from '../../../core/model/rule';
+import { stakesOf } from '../data/stakes';
 
 const REMEDIES = new Map([
   ['Namespace', 'Switch it off in the chart, or set managed: false for the namespace.'],
@@ -13,14 +14,23 @@ export const multipleOwners: Rule = {
   severity: 'error',
   why: 'Two Applications sync one object. They undo each other, and removing either deletes it.',
   fix: 'Switch the object off in one chart. For a namespace that a chart makes, set `managed: false`.',
-  cluster: ({ resources }) =>
+  cluster: ({ resources, isComplete }) =>
     [...groupBy(resources, identityOf).values()].flatMap((copies) => {
       const owners = unique(
         copies.map((one) => one.owner?.target ?? `the manifest in ${one.locate([]).file}`),
       );
-      const subject = copies.findLast(({ renderedBy }) => renderedBy);
+      const subject = copies.findLast(({ renderedBy, owner, folder }) => renderedBy ?? (owner && !folder));
       if (owners.length < 2 || subject === undefined) return [];
       const hint = REMEDIES.get(subject.kind) ?? 'Switch it off in one of them, or rename it there.';
-      return { subject, message: `${subject.target} is synced by ${owners.join(' and by ')}.`, hint };
+      // Copies that agree undo nothing, and without data of their own they are only untidy.
+      const holdsData = stakesOf(subject)?.holdsData === true && !REMEDIES.has(subject.kind);
+      const agree = unique(copies.map(({ object }) => ({ ...object, metadata: undefined }))).length === 1;
+      const severity = !isComplete && agree && !holdsData ? 'warning' : 'error';
+      return {
+        subject,
+        severity,
+        message: `${subject.target} is synced by ${owners.join(' and by ')}.`,
+        hint,
+      };
     }),
 };

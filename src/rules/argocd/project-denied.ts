@@ -82,7 +82,7 @@ function judgeApplication(application: ApplicationResource, cluster: Cluster): (
   const project = cluster.projects.find(({ name }) => name === application.project);
   const absent = `The AppProject ${application.project} of ${target} is not in the input, so what it allows is unknown.`;
   if (!project) return [skipped(application, absent)];
-  const owned = cluster.resources.filter((one) => one.renderedBy?.application.object === application.object);
+  const owned = cluster.resources.filter((one) => one.owner?.object === application.object && !one.folder);
   const repos = sources
     .filter(({ repoURL }) => repoURL && !permitsRepo(project, repoURL))
     .map(({ repoURL }) => withoutUrlCredentials(repoURL));

@@ -37,8 +37,8 @@ function projectGains(before: Project, after: Project): string[] {
 
 function roleGains(before: Resource | undefined, after: Resource, comparison: Comparison): string[] {
   // A role under a new name is compared with all that its chart had.
-  const isPeer = ({ kind, renderedBy }: Resource): boolean =>
-    renderedBy?.target === after.renderedBy?.target && (kind === after.kind || kind === 'ClusterRole');
+  const isPeer = ({ kind, owner }: Resource): boolean =>
+    owner?.target === after.owner?.target && (kind === after.kind || kind === 'ClusterRole');
   const roles = before ? [before] : comparison.before.resources.filter(isPeer);
   const held = roles.flatMap(({ object }) => grantsOf(object));
   const gains = ungranted(grantsOf(after.object), held);

@@ -21,7 +21,7 @@ function configuredWords(cluster: Cluster): string[] {
 
 /** An operator registers its drivers at run time, and some provisioners have their name compiled in. */
 function hidesItsProvisioners(render: Render): boolean {
-  if (render.state !== 'rendered') return true;
+  if (render.state !== 'rendered' || render.release.isInflated) return true;
   const { release, resources } = render;
   const mayCreate = (resource: string): boolean =>
     resources.some(({ kind, object }) => kind === 'ClusterRole' && allows(object, 'create', resource));
@@ -34,6 +34,7 @@ function mayHaveUnseenProvisioners({ renders, releases, applications, isComplete
     !releases.some((one) => one.application.object === object);
   return (
     renders.some(hidesItsProvisioners) ||
+    (!isComplete && renders.length < releases.length) ||
     (!isComplete && (releases.length === 0 || applications.some(isUnread)))
   );
 }

@@ -84,7 +84,7 @@ function inUnknownValues({ before, after }: Required<Pair<Release>>, cluster: Cl
   const name = after.application.component?.name;
   const isStorageOfRelease = ({ kind, renderedBy, component }: Resource): boolean =>
     /^(StorageClass|CSIDriver)$/.test(kind) &&
-    (renderedBy === after || (!renderedBy && component?.name === name));
+    (renderedBy === after || (!renderedBy && name !== undefined && component?.name === name));
   if (driverOf(after) || !cluster.resources.some(isStorageOfRelease)) return [];
   const known = setupsOf(cluster)
     .filter(({ subject }) => subject === after)

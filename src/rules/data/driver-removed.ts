@@ -8,10 +8,12 @@ import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { deleteHooksThatRun, stakesOf } from './stakes';
+import { isStorageRelease } from '../drivers/setups';
 
 function removedRelease({ before, after }: Pair<Release>, comparison: Comparison): Risk[] {
   const { before: owner, after: successor } = comparison.pairOf(before?.application);
   if (!before || !owner || (after && owner.name === successor?.name)) return [];
+  if (!comparison.before.isComplete && !isStorageRelease(before, comparison.before)) return [];
   const { name, cascades } = before.application;
   // A workload stands for the driver, since its chart may not be rendered.
   const object = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: '' } };

@@ -7,7 +7,7 @@ import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { reclaimOfReplicas } from './reclaim';
-import { GUARDS, prunesByItself, stakesOf } from './stakes';
+import { goesWithItsDriver, GUARDS, prunesByItself, stakesOf } from './stakes';
 
 /** The word that stored waivers have in their digests. `fate` says what really happens. */
 function digestedFate(resource: Resource, comparison: Comparison): string {
@@ -23,12 +23,32 @@ function digestedFate(resource: Resource, comparison: Comparison): string {
   return resource.owner?.cascades && !isKept ? 'deleted' : 'orphaned';
 }
 
+/** Somebody's namespace in which Git shows no data, and no Application that is left and might have some. */
+function seemsEmpty({ kind, name, owner }: Resource, { before, after }: Comparison): boolean {
+  return (
+    kind === 'Namespace' &&
+    !before.isComplete &&
+    !before.resources.some((one) => one.namespace === name && stakesOf(one)) &&
+    !after.applications.some(
+      (one) =>
+        one.destinationNamespace === name &&
+        one.target !== owner?.target &&
+        !after.resources.some((own) => own.owner === one),
+    )
+  );
+}
+
 function removal({ before, after }: Pair<Resource>, comparison: Comparison): Risk[] {
   const outcome = comparison.fateOf({ before, after });
   const stakes = before && outcome && stakesOf(before, comparison.before);
   const owner = comparison.pairOf(before?.owner).after;
-  // A whole driver that goes is one risk, and not one for each of its objects.
-  if (!before || !outcome || !stakes || (before.renderedBy && !owner) || outcome.cause === 'never-synced')
+  if (
+    !before ||
+    !outcome ||
+    !stakes ||
+    goesWithItsDriver(before, comparison) ||
+    outcome.cause === 'never-synced'
+  )
     return [];
   const states = [
     [before.object.metadata.namespace, digestedFate(before, comparison)],
@@ -40,7 +60,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       {
         subject: after,
         states,
-        severity: stakes.holdsData && !stakes.isKept ? 'error' : 'warning',
+        severity: stakes.holdsData && !stakes.isKept && !seemsEmpty(before, comparison) ? 'error' : 'warning',
         message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${stakes.holdsData ? stakes.loss : 'Volumes are not affected.'}`,
         hint: `To rule that out, first merge a change that gives it ${GUARDS}.`,
       },
@@ -50,6 +70,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   const mayBePruned = outcome.cause === 'not-permitted' && before.folder !== undefined;
   const stays = outcome.fate === 'orphaned';
   const isHarmless = stays && !mayBePruned && (isCrd(before) || outcome.cause === 'left-hook');
+  const isDoubtful = seemsEmpty(before, comparison);
   const race = mayBePruned
     ? ` If ${owner?.target} syncs before the root does, it is pruned instead. ${stakes.loss}`
     : '';
@@ -60,9 +81,9 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   return [
     {
       // What has left has no line of its own, so the finding points at what is left of its chart.
-      subject: { ...before, locate: () => (before.renderedBy && owner?.locate([])) ?? {} },
+      subject: { ...before, locate: () => (before.folder === undefined && owner?.locate([])) || {} },
       states,
-      severity: isHarmless || stakes.isKept ? 'warning' : 'error',
+      severity: isHarmless || isDoubtful || stakes.isKept ? 'warning' : 'error',
       message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}${drift}`,
       hint: isHarmless ? 'Delete it by hand once nothing uses it.' : stakes.safeWay,
     },

@@ -18,7 +18,8 @@ import {
 } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { claimSetsOf } from './operated';
-import { prunesByItself } from './stakes';
+import { hasStakes, prunesByItself, stakesOf } from './stakes';
+import { isArgocd, keepsApplications } from '../../../core/argocd/application';
 
 const PLANNED = 'Keep the protection, unless this is the first step of a planned removal.';
 
@@ -44,20 +45,33 @@ function exposuresOf(resource: Resource): Record<string, boolean> {
     'its claims go when it scales down': statefulSet?.deletesClaimsWhenScaled ?? false,
     'cascading deletion is turned on': application?.cascades ?? false,
     'automatic pruning is turned on': prunesByItself(resource),
+    'it deletes the Applications that it no longer generates':
+      isArgocd(object, 'ApplicationSet') && !keepsApplications(object),
     'it may prune everything': Boolean(application?.automated?.prune && application.automated.allowEmpty),
   };
 }
 
-function onObject({ before, after }: Required<Pair<Resource>>): Risk[] {
+/** In somebody's repository most objects hold no data. What an Application of Applications leads to may not be loaded. */
+function severityFor(resource: Resource, cluster: Cluster): Risk['severity'] | 'none' {
+  if (cluster.isComplete || stakesOf(resource) || hasStakes(resource, cluster)) return 'error';
+  const leadsOn = cluster.applications.some(
+    ({ owner, generatedBy }) => (owner ?? generatedBy)?.object === resource.object,
+  );
+  return leadsOn ? 'warning' : 'none';
+}
+
+function onObject({ before, after }: Required<Pair<Resource>>, cluster: Cluster): Risk[] {
   const [old, fresh] = [exposuresOf(before), exposuresOf(after)];
   const opened = Object.keys(fresh).filter((way) => fresh[way] && !old[way]);
-  if (opened.length === 0) return [];
+  const severity = opened.length > 0 ? severityFor(after, cluster) : 'none';
+  if (severity === 'none') return [];
   const [at, exposed] = isApplication(after) ? ['sync', 'what it made'] : ['annotations', 'it, or its data,'];
   return [
     {
       subject: after,
       states: [undefined, opened],
       at: [at],
+      severity,
       message: `${after.target} loses a protection: ${opened.join('; ')}. From now on ${exposed} can be deleted.`,
       hint: PLANNED,
     },
@@ -123,7 +137,10 @@ export const protectionLifted: Rule = {
   why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, or with its volume, snapshot or custom resource.',
   fix: 'Keep the protection, or waive this as the first step of a planned removal.',
   change: (comparison) => [
-    ...inBoth(comparison.objects).flatMap((pair) => [...onObject(pair), ...onOperated(pair, comparison)]),
+    ...inBoth(comparison.objects).flatMap((pair) => [
+      ...onObject(pair, comparison.after),
+      ...onOperated(pair, comparison),
+    ]),
     ...comparison.inBoth(isStorageClass).flatMap((pair) => onClass(pair, comparison)),
     ...inBoth(comparison.releases).flatMap((pair) => onDriver(pair, comparison.after)),
   ],

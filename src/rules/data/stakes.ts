@@ -4,7 +4,7 @@ import { fate } from '../../../core/fate';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
-import { isApplication, isClaim, type Resource } from '../../../core/model/resource';
+import { isApplication, isClaim, isCrd, type Resource } from '../../../core/model/resource';
 import { claimSetsOf, describeRetention, finderIn } from './operated';
 import { reclaimOfClaim, reclaimOfReplicas } from './reclaim';
 
@@ -68,6 +68,19 @@ export function stakesOf(resource: Resource, cluster?: Cluster): Stakes | undefi
     return stakes(true, loss, 'Keep its name, or move its data first.');
   }
   return operatorStakes(resource, cluster) ?? own(BY_KIND, kind);
+}
+
+/** Whether an Application syncs something that holds data or that volumes need. A namespace alone is neither. */
+export function hasStakes(application: Resource, { resources }: Cluster): boolean {
+  return resources.some(
+    (one) =>
+      one.owner?.object === application.object && one.kind !== 'Namespace' && !isCrd(one) && stakesOf(one),
+  );
+}
+
+/** In `dist/`, a driver that goes is one risk. Elsewhere an Application may be anything, so each object is one. */
+export function goesWithItsDriver({ renderedBy, owner }: Resource, comparison: Comparison): boolean {
+  return renderedBy !== undefined && comparison.before.isComplete && !comparison.pairOf(owner).after;
 }
 
 export function prunesByItself(resource: Resource): boolean {

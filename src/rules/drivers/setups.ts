@@ -17,6 +17,7 @@ import type { Release, RenderedRelease } from '../../../core/model/release';
 import { isWorkload, type ClassResource, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { withoutTrailingSlash } from '../../../core/text';
+import { driverOf } from '../../../charts/drivers/lookup';
 
 /** A setup of a known storage system, and where it was found. */
 export interface FoundSetup extends Setup {
@@ -147,4 +148,13 @@ export function storageBehind(
   const setups =
     named.length > 0 ? own.filter(({ release }) => named.some((one) => one.release === release)) : own;
   return { storage, setups: setups.toSorted((a, b) => Number(Boolean(a.chart)) - Number(Boolean(b.chart))) };
+}
+
+/** Whether it installs a driver, known or not. */
+export function isStorageRelease(release: Release, cluster: Cluster): boolean {
+  return (
+    driverOf(release)?.classes !== undefined ||
+    setupsOf(cluster).some((one) => one.release === release) ||
+    cluster.ofKind('CSIDriver').some(({ renderedBy }) => renderedBy === release)
+  );
 }

@@ -3,6 +3,7 @@ import type { Subject } from '../../../core/finding';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
+import { identityOf } from '../../../core/fate/transition';
 
 function duplicates<T extends Subject>(
   items: readonly T[],
@@ -21,6 +22,8 @@ function duplicates<T extends Subject>(
 const identityAsWritten = ({ object, kind, name }: Resource): string =>
   [groupKindOf(object).group, kind, object.metadata.namespace, name].join('/');
 
+const isSynced = ({ owner, folder }: Resource): boolean => owner !== undefined && folder === undefined;
+
 export const duplicateName: Rule = {
   id: 'duplicate-name',
   stage: 'input',
@@ -28,7 +31,17 @@ export const duplicateName: Rule = {
   why: 'Two objects, releases or clusters have one name, so one would overwrite the other.',
   fix: 'Rename one. Clusters that share an Argo CD need different name prefixes and destinations.',
   cluster: ({ written, releases }) => [
-    ...duplicates(written, identityAsWritten, ({ target }) => target),
+    ...duplicates(
+      written.filter((one) => !isSynced(one)),
+      identityAsWritten,
+      ({ target }) => target,
+    ),
+    // Argo CD takes the last of them. Between Applications, it is `multiple-owners`.
+    ...duplicates(
+      written.filter(isSynced),
+      (one) => `${one.owner?.target} ${identityOf(one)}`,
+      ({ target }) => target,
+    ).map((one) => ({ ...one, severity: 'warning' as const })),
     ...duplicates(
       releases.filter(({ application }) => application.component),
       ({ namespace, releaseName }) => `The release ${releaseName} in ${namespace}`,

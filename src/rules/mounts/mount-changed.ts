@@ -14,6 +14,7 @@ import { finderOf, isInit } from '../containers/instance';
 import { successionsOf, type Succession } from '../containers/successors';
 import { volumesLeft } from '../data/backend-changed';
 import { shiftsOf, type Shift } from './shifts';
+import { goesWithItsDriver } from '../data/stakes';
 
 const stateOf = (place: Place | undefined): unknown => place && [place.store.label, place.path];
 
@@ -32,7 +33,7 @@ function isToldAsRemoval(
         ({ name, namespace }) => name === from.store.claimName && namespace === workload.namespace,
       );
   if (!holder || comparison.pairOf(holder).after) return false;
-  return !holder.renderedBy || comparison.pairOf(holder.owner).after !== undefined;
+  return !goesWithItsDriver(holder, comparison);
 }
 
 /** Whether `backend-changed` tells of the volume. Stored waivers name that rule. */

@@ -1,5 +1,6 @@
 import type { Rule } from '../../../core/model/rule';
 import { changedTrait } from '../drivers/traits';
+import { isStorageRelease } from '../drivers/setups';
 
 export const releaseRenamed: Rule = {
   id: 'release-renamed',
@@ -15,5 +16,10 @@ export const releaseRenamed: Rule = {
       effect:
         'Objects named after it give way to new ones, and where it is in a selector the sync will fail.',
       hint: 'Keep the old name with releaseName.',
+    }).map((risk) => {
+      const { after } = comparison;
+      // Where it is no driver, the objects that it renames show what is lost.
+      const isDriver = after.releases.some((one) => one === risk.subject && isStorageRelease(one, after));
+      return after.isComplete || isDriver ? risk : { ...risk, severity: 'warning' };
     }),
 };
