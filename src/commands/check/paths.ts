@@ -1,6 +1,6 @@
 import { unique } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import { finding, isFinding, isSkipped, type Finding, type Skipped } from '../../../core/finding';
+import { finding, hasErrors, isFinding, isSkipped, type Finding, type Skipped } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { failuresOf } from '../../load/helm/cluster-renderer';
 import { followAll, type Followed, type SourceOptions } from '../../load/sources';
@@ -12,6 +12,7 @@ import { judgeCluster } from '../../rules/judge';
 import { applyWaivers } from '../../rules/waivers';
 import { nothingToFollow } from '../nothing-to-follow';
 import type { Report } from '../report';
+import type { Resource } from '../../../core/model/resource';
 
 /** A patch or a template is in no model, and can have a misspelt field all the same. */
 function findingsOutside({ outside }: Followed): Finding[] {
@@ -46,15 +47,12 @@ export async function checkPaths(scope: Scope, flags: SourceOptions): Promise<Re
   const objects = new Set(clusters.flatMap(({ resources }) => resources.map(({ object }) => object))).size;
   const failures = failuresOf(clusters);
   const findings = outcomes.filter(isFinding);
-  const hasContent =
-    whole > 0 || followed.installations.some(({ loose }) => loose.some(({ kind }) => kind !== 'AppProject'));
-  if (
-    !hasContent &&
-    failures.length === 0 &&
-    !findings.some(({ severity }) => severity === 'error') &&
-    (applications.length > 0 || objects === 0 || outcomes.some(isSkipped))
-  )
-    failures.push(nothingJudged(scope, applications.length, outcomes.filter(isSkipped)));
+  const gaps = outcomes.filter(isSkipped);
+  const isSubstance = ({ kind }: Resource): boolean =>
+    gaps.length === 0 || !/^(AppProject|Namespace)$/.test(kind);
+  const hasJudged = whole > 0 || followed.installations.some(({ loose }) => loose.some(isSubstance));
+  if (!hasJudged && failures.length === 0 && !hasErrors(findings))
+    failures.push(nothingJudged(scope, applications.length, gaps));
   const coverage = {
     stages:
       scope.isWhole && !scope.generates && whole === applications.length
@@ -69,7 +67,7 @@ export async function checkPaths(scope: Scope, flags: SourceOptions): Promise<Re
   return {
     ...verdict,
     findings: [...scope.findings, ...verdict.findings],
-    skipped: outcomes.filter(isSkipped),
+    skipped: gaps,
     failures,
     summary: `${whole} of ${count(applications.length, 'Application')} judged: ${count(objects, 'object')} for Kubernetes ${facts.kubernetes}${helm ? `, with Helm ${helm.replace(/\+.*/, '')}` : ''}.`,
     data: { helm, renders: renderer.counts, applications },

@@ -68,7 +68,8 @@ export class ClusterRenderer {
   }
 
   /** From its second sync on, each release sees all the CRDs of the cluster, its own too. It may need one to render. */
-  private async inRounds({ facts, written }: Cluster, releases: readonly Release[]): Promise<HelmRender[]> {
+  private async inRounds(cluster: Cluster, releases: readonly Release[]): Promise<HelmRender[]> {
+    const { facts, written } = cluster;
     const served = new Set(apisOf(written));
     let renders: HelmRender[] = [];
     for (let known = -1; known < served.size;) {
@@ -79,7 +80,16 @@ export class ClusterRenderer {
       renders = round.map((render, index) => withCrdsOf(renders[index], render));
       for (const api of apisOf(renders.flatMap(resourcesOf))) served.add(api);
     }
-    return renders;
+    const isPartial = cluster.unread.length > 0 || renders.some(({ state }) => state === 'skipped');
+    if (cluster.isComplete || !isPartial) return renders;
+    // What could not be rendered may bring the CRD that a chart insists on.
+    const withAsked = async (failed: HelmRender): Promise<HelmRender> => {
+      const asked = failed.state === 'failed' ? await this.releases.apisAskedBy(failed.release) : [];
+      const again =
+        asked.length > 0 ? await this.releases.render(failed.release, facts, [...served, ...asked]) : failed;
+      return again.state === 'rendered' ? again : failed;
+    };
+    return Promise.all(renders.map(withAsked));
   }
 }
 

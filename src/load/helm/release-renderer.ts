@@ -86,6 +86,18 @@ export class ReleaseRenderer {
     return chart !== undefined && this.keysOf(chart).asksForCrds;
   }
 
+  /** The APIs of CRDs that its templates name in full. Those of OpenShift would make it another cluster. */
+  public async apisAskedBy(release: Release): Promise<string[]> {
+    const chart = await this.store.chartOf(release).catch(() => undefined);
+    const templates = [...(chart?.files ?? [])].filter(([path]) => path.includes('templates/'));
+    return templates
+      .flatMap(([, content]) => [...content.toString().matchAll(/APIVersions\.Has\s+"([\w-]+\.[\w./-]+)"/g)])
+      .map(([, api = '']) => api)
+      .filter(
+        (api) => !/openshift\.io|(?<!snapshot\.storage|gateway\.networking|autoscaling)\.k8s\.io/.test(api),
+      );
+  }
+
   public async withDeadValues(render: HelmRender): Promise<Render> {
     if (render.state !== 'rendered') return render;
     const { request, output } = render;

@@ -18,6 +18,9 @@ import { unreadOfFlux } from './other-tools';
 import type { Roots } from './roots';
 import type { Unread } from '../../../core/model/unread';
 import type { Checkout } from '../manifests/checkout';
+import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
+import { hasKustomization } from '../kustomize/kustomizer';
+import { pathIn } from '../manifests/source-files';
 
 /** What one revision of a repository holds, from the roots on. */
 export interface Forest {
@@ -32,6 +35,16 @@ export interface Forest {
 }
 
 const NOT_SYNCED = 'No Application syncs this file.';
+
+/** A name that Kubernetes refuses is there to be replaced, if a kustomization lies beside or above it. */
+function placeholderOf(one: Resource, { tree, surroundings }: Follower): string | undefined {
+  const { file } = one.locate([]);
+  if (file === undefined || NAME_FORMS.object.test(one.name)) return undefined;
+  const folder = pathIn(surroundings.repositories.checkout.pathOf(file), '..');
+  return [folder, pathIn(folder, '..')].some((path) => hasKustomization(tree, path))
+    ? `The name of ${one.target} seems to be replaced by Kustomize. Name what builds it.`
+    : undefined;
+}
 
 function unreadOfFile(one: Finding | Skipped, checkout: Checkout): Unread {
   const { file = '', line } = one;
@@ -92,7 +105,8 @@ function withoutClashes(roots: readonly Branch[]): Branch[][] {
 export async function plant(roots: Roots, follower: Follower, named: readonly string[]): Promise<Forest> {
   const { checkout } = follower.surroundings.repositories;
   const given = roots.resources.map((one) => ({ ...one, hasUnseenOwner: true }));
-  const whole = given.filter((one) => isJudgedKind(one) && obstacleOf(one) === undefined);
+  const obstacle = (one: Resource): string | undefined => obstacleOf(one) ?? placeholderOf(one, follower);
+  const whole = given.filter((one) => isJudgedKind(one) && obstacle(one) === undefined);
   follower.clusterSecrets.push(...given.filter(isClusterSecret));
   const candidates: Branch[] = [];
   for (const one of whole.filter(isBranching)) candidates.push(await follower.add(one));
@@ -119,7 +133,7 @@ export async function plant(roots: Roots, follower: Follower, named: readonly st
     .map((one) => unreadOfFile(one, checkout));
   const patches = left
     .filter((one) => isBranching(one) && !whole.includes(one))
-    .map((one) => unreadOfFile(skipped(one, obstacleOf(one) ?? ''), checkout));
+    .map((one) => unreadOfFile(skipped(one, obstacle(one) ?? ''), checkout));
   const groups = probableClusters([...byResource.keys(), ...loose]).flatMap((group) =>
     withoutClashes(group.flatMap((one) => byResource.get(one) ?? [])).map((members, index) => ({
       members,
@@ -137,7 +151,7 @@ export async function plant(roots: Roots, follower: Follower, named: readonly st
       ...roots.skipped.filter(isLeft),
       ...left
         .filter(isJudgedKind)
-        .flatMap((one) => (loose.includes(one) ? [] : skipped(one, obstacleOf(one) ?? NOT_SYNCED))),
+        .flatMap((one) => (loose.includes(one) ? [] : skipped(one, obstacle(one) ?? NOT_SYNCED))),
     ],
   };
 }

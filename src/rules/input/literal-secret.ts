@@ -43,9 +43,37 @@ function secretsInObject(one: Resource): Path[] {
   return findSecrets(parts).map(({ path }) => path);
 }
 
-function secretsInRelease({ values, address }: Release): Path[] {
-  const paths = findSecrets(values).map(({ path }) => ['values', ...path]);
-  return hasUrlCredentials(address.repo) ? [...paths, ['source', 'repo']] : paths;
+/** As under `lifespans.access_token`. */
+const LIFETIME = /^(\d{1,4} ?([smhd]|(second|minute|hour|day|week)s?)( and | )?){1,3}$/;
+const CRYPT_HASH = /^\$(\d[a-z]?|argon2\w*|apr1|pbkdf2[\w-]*)\$/;
+const SAMPLE_WORDS = ['pass', 'password', 'secret', 'token', 'root', 'admin', 'user', 'local', 'test'];
+
+/** Such as `postgresql.auth.password: postgresql`. People copy a chart's values whole, with its samples. */
+function isSample(text: string, path: Path, { chartName }: Release): boolean {
+  const known = [
+    ...SAMPLE_WORDS,
+    ...[chartName, ...path]
+      .join(' ')
+      .toLowerCase()
+      .split(/[^a-z]+/),
+  ];
+  return text
+    .toLowerCase()
+    .split(/[-_]/)
+    .every((word) => known.includes(word));
+}
+
+function secretsInRelease(release: Release): Observation[] {
+  const { values, address, application } = release;
+  const found = findSecrets(values).filter(({ text }) => !CRYPT_HASH.test(text) && !LIFETIME.test(text));
+  return [
+    ...found.flatMap(({ path, text }) => {
+      const severity =
+        !application.folder && isSample(text.replace(/.*=/, ''), path, release) ? 'warning' : undefined;
+      return observe(release, [['values', ...path]]).map((one) => ({ ...one, severity }) as const);
+    }),
+    ...(hasUrlCredentials(address.repo) ? observe(release, [['source', 'repo']]) : []),
+  ];
 }
 
 function observe(subject: Subject, paths: readonly Path[]): Observation[] {
@@ -62,10 +90,10 @@ export const literalSecret = {
   id: 'literal-secret',
   stage: 'synth',
   severity: 'error',
-  why: 'A token, password or private key would be committed, and shown to all who can read the Application. References such as `${VAR}` or `<path:…>`, placeholders, and what SOPS or Sealed Secrets have encrypted are left alone.',
+  why: "A token, password or private key would be committed, and shown to all who can read the Application. References such as `${VAR}` or `<path:…>`, placeholders, and what SOPS or Sealed Secrets have encrypted are left alone. In somebody's manifests, a sample such as `password: password` is a warning.",
   fix: 'Put it in a Secret, refer to that by name, and replace the value if it has been pushed.',
   cluster: ({ releases, written }) => [
-    ...releases.flatMap((one) => observe(one, secretsInRelease(one))),
+    ...releases.flatMap(secretsInRelease),
     ...written.flatMap((one) => observe(one, secretsInObject(one))),
   ],
 } satisfies Rule;
