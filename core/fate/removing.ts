@@ -42,17 +42,21 @@ export function pruning(live: Placed, owner: Placed, transition: Transition): Ou
   if (!isTracked(live, owner, argocd)) return because('untracked');
   if (!transition.permits(owner, live)) return because('not-permitted');
   if (option === 'false') return because('prune-false');
-  if (automated && !automated.prune) return because('no-automated-pruning');
+  // The sync asks for the confirmation before it sees that it would not prune.
+  if (automated && !automated.prune)
+    return because(option === 'confirm' ? 'unconfirmed' : 'no-automated-pruning');
   if (automated && !automated.allowEmpty && transition.isEmptied(owner)) return because('would-empty');
   return because(option === 'confirm' ? 'unconfirmed' : 'pruned');
 }
 
 /** The fate of a live object whose Application is deleted. */
 export function cascading(live: Placed, owner: Placed, transition: Transition): Outcome {
-  const option = optionValue('Delete', live, owner, transition.versions.argocd);
+  const { argocd } = transition.versions;
+  const option = optionValue('Delete', live, owner, argocd);
   const isKept = option === 'false' || live.object.kind === KINDS.crd.kind || isKeptByHelm(live.object);
   if (!asApplication(owner.object).cascades) return because('no-cascade');
   if (!transition.permits(owner, live)) return because('not-permitted');
   if (isKept) return because('kept-from-cascade');
-  return because(option === 'confirm' ? 'unconfirmed' : 'cascade');
+  const asksToo = !isBefore(argocd, '3.4') && optionValue('Prune', live, owner, argocd) === 'confirm';
+  return because(option === 'confirm' || asksToo ? 'unconfirmed' : 'cascade');
 }

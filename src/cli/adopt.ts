@@ -3,11 +3,13 @@ import { DISTRIBUTIONS } from '../../charts/props/distributions';
 import type { AdoptOptions } from '../commands/adopt/options';
 import { adoptSummary, adoptText, foldAlike } from '../report/adopt';
 import { examples, finish, formatOption, type Format } from './shared';
+import { withHelmOptions } from './helm-options';
+import { repoUrlOption } from './source-options';
 
 const repeated = (value: string, values: string[] | undefined): string[] => [...(values ?? []), value];
 
 export function adoptCommand(): Command {
-  return new Command('adopt')
+  const command = new Command('adopt')
     .summary('write a cluster file for what already runs')
     .description(
       'Read Applications, AppProjects, classes and Namespaces, and write clusters/NAME.yaml so that they come out ' +
@@ -28,6 +30,8 @@ export function adoptCommand(): Command {
       repeated,
     )
     .option('--dry-run', 'print the cluster file and write nothing')
+    .addOption(repoUrlOption());
+  return withHelmOptions(command)
     .addOption(formatOption())
     .addHelpText(
       'after',

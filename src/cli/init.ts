@@ -42,6 +42,10 @@ export function initCommand(): Command {
     )
     .option('--package <spec>', 'where npm gets Stowage from (default: where this copy came from)')
     .option('--typescript', 'start from a main.ts instead of a cluster file')
+    .option(
+      '--roots <path...>',
+      'add only stowage.yaml and the review workflow to a repository with these root Applications',
+    )
     .addOption(formatOption())
     .addHelpText(
       'after',
@@ -49,6 +53,7 @@ export function initCommand(): Command {
         'stowage init storage --cluster homelab --driver csi-driver-nfs',
         'stowage init --typescript --driver aws-efs --distribution eks',
         'stowage init --no-cluster',
+        'stowage init --roots apps/root.yaml',
       ),
     )
     .action(async (dir: string, options: InitOptions & { format: Format }) => {

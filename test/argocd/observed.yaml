@@ -16,6 +16,8 @@
   { digest: "b5ce08f8", 3.5.1: "orphaned", 2.14.21: "orphaned" }
 "a claim with Prune=confirm is removed":
   { digest: "9a308ba5", 3.5.1: "waits", 2.14.21: "waits" }
+"a claim with Prune=confirm is removed, without automated pruning":
+  { digest: "5fe0bb67", 3.5.1: "waits" }
 "a claim with Delete=false is removed":
   { digest: "b7b0fd0e", 3.5.1: "deleted, erased", 2.14.21: "deleted, erased" }
 "a claim that Helm keeps is removed":
@@ -70,6 +72,12 @@
   { digest: "ae55fb14", 3.5.1: "deleted, erased", 2.14.21: "deleted, erased" }
 "a cascade meets Prune=false":
   { digest: "2ea79ea7", 3.5.1: "deleted, erased", 2.14.21: "deleted, erased" }
+"a cascade meets Prune=confirm":
+  { digest: "e18da4eb", 3.5.1: "waits" }
+"the Application of a claim is renamed":
+  { digest: "24cd13f6", 3.5.1: "updated" }
+"the Application of a claim is renamed with cascade":
+  { digest: "45fb9fa9", 3.5.1: "recreated, erased" }
 "a cascade meets Delete=false":
   { digest: "d1976c6f", 3.5.1: "orphaned", 2.14.21: "orphaned" }
 "a cascade meets Delete=confirm":

@@ -52,6 +52,10 @@ export const SITUATIONS: Record<string, Situation> = {
   'a claim is removed, and a person syncs with pruning': removal(claim, { isManual: true }),
   'a claim with Prune=false is removed': removal(option(claim, 'Prune=false')),
   'a claim with Prune=confirm is removed': removal(option(claim, 'Prune=confirm')),
+  'a claim with Prune=confirm is removed, without automated pruning': removal(
+    option(claim, 'Prune=confirm'),
+    automated({ prune: false }),
+  ),
   'a claim with Delete=false is removed': removal(option(claim, 'Delete=false')),
   'a claim that Helm keeps is removed': removal(keep(claim)),
   'a claim with IgnoreExtraneous is removed': removal(
@@ -137,6 +141,9 @@ export const SITUATIONS: Record<string, Situation> = {
     application: { metadata: { finalizers: ['resources-finalizer.argocd.argoproj.io/background'] } },
   }),
   'a cascade meets Prune=false': deletion(option(claim, 'Prune=false'), CASCADE),
+  'a cascade meets Prune=confirm': deletion(option(claim, 'Prune=confirm'), CASCADE),
+  'the Application of a claim is renamed': edit(claim, claim, {}, { isRenamed: true }),
+  'the Application of a claim is renamed with cascade': edit(claim, claim, CASCADE, { isRenamed: true }),
   'a cascade meets Delete=false': deletion(option(claim, 'Delete=false'), CASCADE),
   'a cascade meets Delete=confirm': deletion(option(claim, 'Delete=confirm'), CASCADE),
   'a cascade meets a claim that Helm keeps': deletion(keep(claim), CASCADE),

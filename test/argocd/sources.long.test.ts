@@ -48,10 +48,8 @@ describeWithArgocd('other sources and destinations under Argo CD', () => {
     await s.push();
     await cluster.server.mustApply(app);
     await until('it has synced', async () => (await s.push(), s.get(CONFIG_MAP, 'SELF', 'default')));
-    const [release] = releasesOf(
-      resourcesIn(s.workspace.read('app.yaml'), 'app.yaml')[0],
-      new Checkout(s.workspace.root),
-    );
+    const [written] = resourcesIn(s.workspace.read('app.yaml'), 'app.yaml');
+    const [release] = releasesOf(written, new Checkout(s.workspace.root, s.workspace.root).filesOf(written));
     expect(release.values).toEqual(JSON.parse((await s.get(CONFIG_MAP, 'SELF', 'default')).data.values));
     expect((await s.stowage(['check', 'app.yaml'])).json.findings).toEqual([]);
   });

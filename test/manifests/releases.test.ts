@@ -6,7 +6,7 @@ import { REPO_URL, Workspace } from '../support/workspace';
 
 function releases(sources, workspace = new Workspace()) {
   const [manifest] = resourcesIn(documents(application('one', undefined, { sources })), 'app.yaml');
-  return releasesOf(manifest, new Checkout(workspace.root));
+  return releasesOf(manifest, new Checkout(workspace.root, workspace.root).filesOf(manifest));
 }
 
 const withHelm = (helm, workspace?) =>

@@ -8,6 +8,8 @@ import { oldOwner } from '../../rules/adoption/old-owner';
 import { isGenerated, type Input } from './input';
 import { findingAbout } from './left-behind';
 import { counterpart, type Adoption } from './proof';
+import type { Branch } from '../../load/sources/branch';
+import type { Origin } from './discovery';
 
 /* What the first sync by Stowage's root does to whatever syncs the objects today. */
 
@@ -26,8 +28,13 @@ function whatPruningDeletes(resources: readonly Resource[]): string {
   );
 }
 
-function knownOwner(name: string, resources: [Resource, ...Resource[]], { cluster }: Input): Finding {
-  const owner = cluster.applications.find((one) => one.name === name);
+function knownOwner(
+  name: string,
+  resources: [Resource, ...Resource[]],
+  { cluster, discovery }: Input,
+): Finding {
+  const followed = discovery.branches.map(({ resource }) => resource).filter(isApplication);
+  const owner = [...cluster.applications, ...followed].find((one) => one.name === name);
   const sentences = [
     `${name} syncs ${named(resources)} today.`,
     owner?.automated?.selfHeal && 'Self-heal would take them back after each sync by Stowage.',
@@ -43,9 +50,18 @@ function knownOwner(name: string, resources: [Resource, ...Resource[]], { cluste
 
 export function oldOwners({ adopted }: Adoption, input: Input, file: string): Finding[] {
   const staysOut = ({ object }: Resource): boolean => adopted.every((one) => one.object !== object);
+  const originOf = ({ object }: Resource): Origin | undefined => input.discovery.origins.get(object);
+  const syncerOf = (one: Resource): Branch | undefined =>
+    originOf(one)?.takenOut ? originOf(one)?.maker.parent : originOf(one)?.maker;
   const ownerOf = (one: Resource): string =>
-    trackerNameOf(one.object) ?? input.applicationsSyncing(one).find(staysOut)?.name ?? '';
-  const handWritten = adopted.filter((one) => !isGenerated(one));
+    trackerNameOf(one.object) ??
+    input.applicationsSyncing(one).find(staysOut)?.name ??
+    syncerOf(one)?.resource.name ??
+    '';
+  // A set, and an Application that keeps the rest, have steps of their own.
+  const handWritten = adopted.filter(
+    (one) => !isGenerated(one) && !syncerOf(one)?.isSet && !originOf(one)?.takenOut?.leavesRest,
+  );
   return Array.from(groupBy(handWritten, ownerOf), ([name, resources]) => {
     if (name !== '') return knownOwner(name, resources, input);
     const atStake = whatPruningDeletes(resources);

@@ -11,12 +11,12 @@ import type { Release } from '../../../core/model/release';
 import type { ApplicationResource, Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { HEADER } from '../../load/dist/files';
-import type { Checkout } from '../../load/manifests/checkout';
 import { clusterOfManifests } from '../../load/manifests/clusters';
 import { isWritten } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';
 import { isInside } from '../../load/tree/files';
 import { pathIn } from '../../load/manifests/source-files';
+import type { Discovery } from './discovery';
 
 /** One of the `storage-*` Applications, where the input is a `dist/<cluster>` or a cluster that syncs one. */
 export interface StowageApplication extends ApplicationResource {
@@ -59,12 +59,11 @@ export class Input {
   public readonly stowageApplications: readonly StowageApplication[];
 
   public constructor(
-    written: readonly Resource[],
+    public readonly discovery: Discovery,
     facts: ClusterFacts,
     private readonly cwd: string,
-    private readonly checkout: Checkout,
   ) {
-    this.cluster = clusterOfManifests(facts, written, this.checkout);
+    this.cluster = clusterOfManifests(facts, discovery.resources, discovery.checkout);
     this.stowageApplications = this.cluster.applications.flatMap(asStowageApplication);
   }
 
@@ -105,7 +104,9 @@ export class Input {
   );
 
   private findSource(application: ApplicationResource, source: Source): string | undefined {
-    const snapshot = source.path ? this.checkout.filesOf(application).snapshotOf(source) : undefined;
+    const snapshot = source.path
+      ? this.discovery.checkout.filesOf(application).snapshotOf(source)
+      : undefined;
     return snapshot && join(snapshot.root, pathIn(source.path ?? ''));
   }
 }

@@ -61,12 +61,22 @@ function valuesObjection(release: Release): Finding | undefined {
       hint,
     );
   }
+  const filled = mapsAt(source.written, 'helm.parameters').find(({ value }) =>
+    /\$[{\w]/.test(String(value).replaceAll('$$', '')),
+  );
+  if (filled !== undefined)
+    return cannotAdopt(
+      release,
+      `has a variable in the parameter ${String(filled.name)}, which Argo CD fills in.`,
+    );
   const large = integerParameters.find((one) => Math.abs(Number(valueAt(values, one.path))) >= EXPONENT_FORM);
   if (large !== undefined) {
     const hint = 'Give it forceString: true, or move it to the values, and adopt again.';
     return cannotAdopt(release, `sets ${large.name} to an integer that a value may print like 1e+06.`, hint);
   }
-  const field = (['kubeVersion', 'apiVersions'] as const).find((key) => source.helm[key].length > 0);
+  const field = (['kubeVersion', 'apiVersions', 'fileParameters'] as const).find(
+    (key) => source.helm[key].length > 0,
+  );
   return field && cannotAdopt(release, `sets helm.${field}, which changes the render and no component has.`);
 }
 
@@ -107,8 +117,13 @@ function shapeObjection({ application, address, revision, namespace }: Release):
 /** Why no component can stand for an Application or ApplicationSet. */
 export function applicationObjection(resource: Resource, input: Input): Finding | undefined {
   const orphan = 'Delete the set with --cascade=orphan, and adopt its Applications from the cluster.';
-  if (resource.kind === 'ApplicationSet')
-    return cannotAdopt(resource, 'makes Applications. Only Argo CD can tell which.', orphan);
+  if (resource.kind === 'ApplicationSet') {
+    const branch = input.discovery.branches.find((one) => one.resource.object === resource.object);
+    const gap = branch?.unread.find(({ isCaveat }) => !isCaveat)?.reason;
+    return branch && gap === undefined
+      ? leave(resource, 'makes Applications, of which those with a driver are adopted.')
+      : cannotAdopt(resource, `makes Applications. Only Argo CD can tell which. ${gap ?? ''}`.trim(), orphan);
+  }
   if (!isApplication(resource)) return undefined;
   const owners = mapsAt(resource.object.metadata, 'ownerReferences');
   const set = owners.find(({ kind }) => kind === 'ApplicationSet');
@@ -117,7 +132,11 @@ export function applicationObjection(resource: Resource, input: Input): Finding 
   if (release === undefined) return leave(resource, 'names no Helm chart, and a component is one chart.');
   const isChild = (one: Resource): boolean =>
     one.name !== resource.name && input.applicationsSyncing(one).includes(resource);
-  const isParent = release.chartName === 'argocd-apps' || input.cluster.applications.some(isChild);
+  const hasChildren = input.discovery.branches.some(
+    ({ parent }) => parent?.resource.target === resource.target,
+  );
+  const isParent =
+    release.chartName === 'argocd-apps' || hasChildren || input.cluster.applications.some(isChild);
   const asParent = isParent ? leave(resource, 'is an app of apps: its chart makes Applications.') : undefined;
   return shapeObjection(release) ?? valuesObjection(release) ?? asParent;
 }

@@ -7,8 +7,9 @@ import { suggestion } from '../../../core/suggest';
 import { afterLast } from '../../../core/text';
 import { CLUSTER_NAME } from '../../load/config/repository';
 import { fits } from './cluster-file';
+import type { HelmOptions } from '../../load/helm/toolbox';
 
-export interface AdoptOptions {
+export interface AdoptOptions extends Partial<HelmOptions> {
   readonly cluster: string;
   readonly distribution?: DistributionName;
   readonly kubernetes?: string;

@@ -7,8 +7,8 @@ import { Failure } from '../../../core/errors';
 import { fileSubject, finding, hasErrors, type Finding } from '../../../core/finding';
 import { configureCluster } from '../../load/config/cluster';
 import { clusterFromText, listClusterFiles } from '../../load/config/cluster-files';
-import { findRoot, type Repository } from '../../load/config/repository';
-import { loadSettings } from '../../load/config/settings';
+import { ADD_REPO, findRoot, type Repository } from '../../load/config/repository';
+import { isOnlyReviewed, loadSettings } from '../../load/config/settings';
 import { readManifests } from '../../load/manifests/read';
 import { toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
@@ -25,7 +25,8 @@ import { unreadFiles } from './left-behind';
 import { checkNames, checkOptions, type AdoptOptions } from './options';
 import { findProvenDraft, type Adoption } from './proof';
 import { select } from './selection';
-import { checkoutOf } from '../../load/sources';
+import { discover } from './discovery';
+import { releasingSteps } from './releasing';
 
 export interface AdoptedComponent {
   readonly name: string;
@@ -51,6 +52,8 @@ export interface AdoptResult extends Verdict {
 /** The repository, once it is certain that the cluster's file would be read and would replace none. */
 function openRepositoryFor(file: string, root: string, { cluster, dryRun }: AdoptOptions): Repository {
   const { settings = { repo: { url: '' } }, ...loaded } = loadSettings(new WorkingTree(root));
+  if (!dryRun && isOnlyReviewed(settings))
+    throw new Failure('stowage.yaml names no repo to generate for.', ADD_REPO);
   const tree = new WorkingTree(root).inMonorepo(settings.repo.path);
   const clusters = listClusterFiles(tree);
   const existing = clusters.find(({ name }) => name.toLowerCase() === cluster)?.file;
@@ -102,16 +105,12 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
   const unusable = [...repository.findings.map(fromCwd), ...read.findings];
   if (hasErrors(unusable)) return resultOf(unusable);
 
-  checkNames(options, read.resources);
+  const discovery = await discover(read, paths, cwd, options);
+  checkNames(options, discovery.resources);
   const flags = defined({ distribution, kubernetes });
   const bare = clusterFromText(cluster, file, clusterText(flags));
   const { config: assumed } = configureCluster(bare, repository.defaults, repository.tree);
-  const input = new Input(
-    read.resources,
-    clusterFacts(cluster, assumed),
-    cwd,
-    checkoutOf(paths, cwd, read.resources, options),
-  );
+  const input = new Input(discovery, clusterFacts(cluster, assumed), cwd);
   const selection = select(input, options);
 
   const head = { ...flags, ...factsConfig(selection.facts, input.cluster.facts, assumed.argocd?.namePrefix) };
@@ -136,6 +135,7 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
     adoption.compared.flatMap(changesOf),
     switchedOffDefaults(adoption, data.file),
     oldOwners(adoption, input, data.file),
+    releasingSteps(adoption, input),
     takenNames(adoption, input),
     verdict.findings.map(fromCwd),
   );

@@ -23,6 +23,7 @@ import {
   specIn,
 } from './package-file';
 import { clusterFile, mainFile } from './starter';
+import { reviewFiles } from './review';
 
 export interface InitOptions {
   /** The first cluster's name, or false for none. */
@@ -34,6 +35,7 @@ export interface InitOptions {
   readonly revision?: string;
   readonly package?: string;
   readonly typescript?: boolean;
+  readonly roots?: readonly string[];
 }
 
 export interface InitResult {
@@ -73,10 +75,45 @@ function checkOptions({ cluster, typescript, driver, repo = '' }: InitOptions): 
     throw new Failure('--repo holds credentials.', "Put them in Argo CD's repository Secret.");
 }
 
+function writeMissing(folder: string, files: Record<string, string>): Record<'created' | 'kept', string[]> {
+  const kept = Object.keys(files).filter((file) => lstatSync(join(folder, file), { throwIfNoEntry: false }));
+  const created = Object.entries(files).filter(([file]) => !kept.includes(file));
+  for (const [file, text] of created) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, file), text, { flag: 'wx' });
+  }
+  return { created: created.map(([file]) => file), kept };
+}
+
+const isLocalSpec = (spec: string): boolean => /^(git\+file:|file:(\.\.|\/))/.test(spec);
+
+async function initReview(
+  folder: string,
+  roots: readonly string[],
+  options: InitOptions,
+): Promise<InitResult> {
+  if (options.driver ?? options.typescript ?? options.cluster)
+    throw new Failure(
+      '--roots adds a review to a repository, and makes no cluster.',
+      'Drop the other flags.',
+    );
+  const [{ path }, spec] = [await repoOf(folder), options.package ?? dependencySpec(folder)];
+  const { created, kept } = writeMissing(folder, reviewFiles(folder, roots, spec, path));
+  const steps = {
+    'Add `roots` to stowage.yaml.': kept.includes('stowage.yaml'),
+    'Move .github/ to the top of the Git repository.': path !== undefined,
+    [`${packageName} comes from a path on this machine. In the workflow, give STOWAGE a Git URL or a committed archive.`]:
+      isLocalSpec(spec),
+  };
+  const next = [...Object.keys(steps).filter((step) => steps[step]), 'Run: stowage render'];
+  return { data: { created, kept, next }, isPackageComplete: true };
+}
+
 /** Starts a repository. A file that exists stays as it is. */
 export async function runInit(dir: string, options: InitOptions): Promise<InitResult> {
   checkOptions(options);
   const folder = resolve(dir);
+  if (options.roots) return initReview(folder, options.roots, options);
   mkdirSync(folder, { recursive: true });
   const found = await repoOf(folder);
   const repo = {
@@ -94,12 +131,7 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
     'package.json': packageFile(dependencies),
   };
 
-  const kept = Object.keys(files).filter((file) => lstatSync(join(folder, file), { throwIfNoEntry: false }));
-  const created = Object.entries(files).filter(([file]) => !kept.includes(file));
-  for (const [file, text] of created) {
-    mkdirSync(dirname(join(folder, file)), { recursive: true });
-    writeFileSync(join(folder, file), text, { flag: 'wx' });
-  }
+  const { created, kept } = writeMissing(folder, files);
   const toInstall = kept.includes('package.json')
     ? completePackage(join(folder, 'package.json'), dependencies)
     : [];
@@ -116,7 +148,7 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
     'Stop ignoring dist/ in Git: Argo CD reads it from there.': await isIgnored(folder, 'dist/x/root/x.yaml'),
     'Move .github/ and renovate.json to the top of the Git repository.': repo.path !== undefined,
     [`${packageName} comes from a path on this machine. For CI, give package.json a Git URL or a committed archive.`]:
-      /^(git\+file:|file:(\.\.|\/))/.test(spec),
+      isLocalSpec(spec),
   };
   const way = relative(process.cwd(), folder);
   const commands = [
@@ -127,7 +159,7 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
   const due = Object.keys(steps).filter((step) => steps[step]);
   const next = [...due, `Run: ${commands.filter(Boolean).join(' && ')}`];
   return {
-    data: { created: created.map(([file]) => file), kept, next },
+    data: { created, kept, next },
     isPackageComplete: toInstall.length === 0,
   };
 }

@@ -69,6 +69,7 @@ export function releaseOf(
   ];
   const localChart = snapshot && findLocalChart(snapshot, folder);
   const umbrella = snapshot && localChart !== undefined ? umbrellaAt(snapshot, folder) : undefined;
+  const lifted = files.liftsChartValues ? umbrella : undefined;
   const isHelm =
     source.chart !== '' ||
     localChart !== undefined ||
@@ -79,7 +80,7 @@ export function releaseOf(
     application,
     source,
     files,
-    umbrella,
+    lifted,
   );
   const revision = revisionOf(application, source) || (source.chart ? '' : 'HEAD');
   const [chartName, releaseName] = [chartNameOf(address), helm.releaseName || application.name];
@@ -102,7 +103,7 @@ export function releaseOf(
     integerParameters,
     localChart,
     localTop: snapshot?.resolve('.'),
-    chartDefaults: umbrella?.defaults,
+    chartDefaults: lifted?.defaults,
     obstacle,
     isBroken,
     // A chart of this checkout may share a driver's name and be only a wrapper around it.

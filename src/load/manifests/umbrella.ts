@@ -6,10 +6,19 @@ import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { pathIn } from './source-files';
 
+export interface Dependency {
+  readonly name: string;
+  /** That of the lock file, if there is one. */
+  readonly version?: string;
+  readonly repository: string;
+  /** The path of the value that switches it on. */
+  readonly condition?: string;
+}
+
 /** A chart of the repository that installs others. What its values.yaml hands to them is the user's input. */
 export interface Umbrella {
   /** By the key of their values. */
-  readonly dependencies: ReadonlyMap<string, { readonly name: string; readonly version?: string }>;
+  readonly dependencies: ReadonlyMap<string, Dependency>;
   readonly values: Data;
   /** The rest of its values.yaml. */
   readonly defaults?: Data;
@@ -29,15 +38,23 @@ function partOf(data: Data, isNull: boolean): Data {
 
 function read(snapshot: Snapshot, folder: string): Umbrella | undefined {
   const parse = (text: string): ReturnType<typeof parseMap> => parseMap(text, { allowDuplicateKeys: true });
-  const listed = ['Chart.yaml', 'requirements.yaml']
-    .map((name) => pathIn(folder, name))
-    .flatMap((path) =>
-      snapshot.has(path) ? mapsAt(toData(parse(snapshot.read(path))), 'dependencies') : [],
-    );
+  const listedIn = (...names: string[]): Data[] =>
+    names
+      .map((name) => pathIn(folder, name))
+      .flatMap((path) =>
+        snapshot.has(path) ? mapsAt(toData(parse(snapshot.read(path))), 'dependencies') : [],
+      );
+  const [listed, locked] = [
+    listedIn('Chart.yaml', 'requirements.yaml'),
+    listedIn('Chart.lock', 'requirements.lock'),
+  ];
   const dependencies = new Map(
-    listed.map((one) => {
-      const name = textAt(one, 'name') ?? '';
-      return [textAt(one, 'alias') ?? name, { name, version: textAt(one, 'version') }];
+    listed.map((one): [string, Dependency] => {
+      const [name = '', repository = '', condition] = ['name', 'repository', 'condition'].map((key) =>
+        textAt(one, key),
+      );
+      const version = textAt(locked.find((entry) => entry.name === name) ?? one, 'version');
+      return [textAt(one, 'alias') ?? name, { name, version, repository, condition }];
     }),
   );
   const path = pathIn(folder, 'values.yaml');

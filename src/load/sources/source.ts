@@ -59,6 +59,7 @@ export function folderPart(job: SourceJob, snapshot: Snapshot): Part {
     const files = {
       snapshotOf: (one: Source) => (one === source ? snapshot : job.files.snapshotOf(one)),
       overrides,
+      liftsChartValues: true,
     };
     const part = partOfType({ ...job, source, files, snapshot, folder });
     return isOurs

@@ -119,7 +119,10 @@ export function usePlays(cluster: ArgocdCluster, situations: Situation[]) {
     const hasRun = cluster.kubelet.finishedJobs.filter((one) => one === `${name}/task`).length > jobsBefore;
     const wanted = after?.objects.find((one) => isSame(one, watched));
     const isWanted =
-      wanted ?? after?.objects.some(({ kind, spec }) => kind === 'StatefulSet' && spec.replicas > 1);
+      wanted ??
+      after?.objects.some(
+        ({ kind, metadata, spec }) => kind === 'StatefulSet' && metadata.name === 'db' && spec.replicas > 1,
+      );
     const content = ({ metadata: { labels, annotations }, status, ...rest }) => [
       labels,
       { ...annotations, 'kubectl.kubernetes.io/last-applied-configuration': undefined },

@@ -73,8 +73,10 @@ export function randomSituations(seed, count): [string, Situation][] {
     options,
     application: [automated({ prune }), RETRYING, cascades ? CASCADE : {}].reduce(mergeValues).application,
   });
-  const canBegin = ({ before, owner }) =>
-    !(before.options.includes('Force=true') && owner.options.includes('ServerSideApply=true'));
+  // Under server-side apply, Force fails the first sync, and claim templates never become Synced.
+  const canBegin = ({ kind, before, owner }) =>
+    !owner.options.includes('ServerSideApply=true') ||
+    (kind !== 'StatefulSet' && !before.options.includes('Force=true'));
   return fc.sample(arbitrary.filter(canBegin), { seed, numRuns: count }).map((choice) => {
     const { kind, step, retention, before, after, owner, ownerAfter } = choice;
     const policy = { whenDeleted: retention, whenScaled: retention };

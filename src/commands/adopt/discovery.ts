@@ -1,0 +1,97 @@
+import { sameData, withValue } from '../../../core/data';
+import { matchesGlob } from '../../../core/glob';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import { isClass, toResource, type Resource } from '../../../core/model/resource';
+import type { Checkout } from '../../load/manifests/checkout';
+import type { ReadManifests } from '../../load/manifests/read';
+import { checkoutOf, follow, surroundingsOf } from '../../load/sources';
+import type { Branch } from '../../load/sources/branch';
+import { Follower } from '../../load/sources/follower';
+import { mentions } from '../../load/sources/part';
+import type { AdoptOptions } from './options';
+import { isStorageChart, takeOut, type TakenOut } from './take-out';
+
+/** Where following the input has found an object. */
+export interface Origin {
+  /** The Application or ApplicationSet that makes it today. For a driver that is taken out, its old Application. */
+  readonly maker: Branch;
+  readonly takenOut?: TakenOut;
+}
+
+/** The input, and the storage that its Applications and ApplicationSets lead to. */
+export interface Discovery {
+  readonly resources: readonly Resource[];
+  readonly origins: ReadonlyMap<KubeObject, Origin>;
+  readonly branches: readonly Branch[];
+  readonly checkout: Checkout;
+}
+
+const CLASSES = /\bkind["']?\s*:\s*["']?(Storage|VolumeSnapshot)Class\b/;
+
+/** With what `.argocd-source` files add to its sources. */
+function asSynced({ resource, parts }: Branch): Resource {
+  const sources = parts
+    .flatMap(({ releases = [] }) => releases)
+    .filter(({ isInflated }) => !isInflated)
+    .map(({ source }) => source);
+  const object = sources.reduce((rest, { at, written }) => withValue(rest, at, written), resource.object);
+  if (sameData(object, resource.object))
+    return { ...resource, owner: undefined, generatedBy: undefined, renderedBy: undefined, cluster: '' };
+  return toResource(object, { cluster: '', locate: resource.locate.bind(resource) });
+}
+
+export async function discover(
+  read: ReadManifests,
+  paths: readonly string[],
+  cwd: string,
+  options: AdoptOptions,
+): Promise<Discovery> {
+  const checkout = checkoutOf(paths, cwd, read.resources, options);
+  const { snapshot: tree } = checkout;
+  const follower = new Follower(
+    tree,
+    surroundingsOf(checkout, { timeout: 60_000, ...options, kubeVersion: undefined }),
+  );
+  const { installations, roots } = await follow(
+    read,
+    paths.map((path) => checkout.pathOf(path)),
+    follower,
+  );
+  const withClasses = tree.paths.filter(
+    (path) => /\.(ya?ml|json)$/.test(path) && mentions(tree, path, CLASSES),
+  );
+  await follower.grow(
+    installations.flatMap((one) => one.roots),
+    (branch) => withClasses.some((path) => branch.reads(path)),
+  );
+
+  const branches = installations.flatMap((one) => one.branches);
+  const origins = new Map<KubeObject, Origin>();
+  let resources = [...roots.resources];
+  // What Argo CD makes of a file takes the place of what the file says.
+  const put = (found: Resource, origin: Origin | undefined, replaced = found): void => {
+    const isSame = (one: Resource): boolean =>
+      one.target === replaced.target && one.locate([]).file === replaced.locate([]).file;
+    const given = resources.find((one) => isSame(one) && sameData(one.object, found.object));
+    if (!given) resources = [...resources.filter((one) => !isSame(one)), found];
+    if (origin) origins.set((given ?? found).object, origin);
+  };
+  for (const branch of branches.filter(({ isSet }) => !isSet)) {
+    const { resource, parent, parts } = branch;
+    const taken = takeOut(branch, tree);
+    for (const one of taken)
+      put(one.application, { maker: branch, takenOut: one }, one.leavesRest ? one.application : resource);
+    if (taken.some(({ leavesRest }) => leavesRest))
+      resources = resources.filter((one) => one.target !== resource.target);
+    const isWanted =
+      roots.resources.some(({ target }) => target === resource.target) ||
+      options.only?.some((glob) => matchesGlob(glob, resource.name)) === true ||
+      parts.some(({ releases = [] }) =>
+        releases.some((one) => !one.isInflated && isStorageChart(one.knownChart ?? '')),
+      );
+    if (taken.length === 0 && isWanted) put(asSynced(branch), parent && { maker: parent });
+    for (const one of branch.resources.filter((object) => isClass(object) && !object.renderedBy))
+      put({ ...one, owner: undefined, cluster: '' }, { maker: branch });
+  }
+  return { resources, origins, branches, checkout };
+}
