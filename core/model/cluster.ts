@@ -71,6 +71,7 @@ export class Cluster implements ClusterParts {
     const place: (one: Resource) => Resource = once((one) => {
       const namespace = this.scopeOf(one) === 'cluster' ? undefined : namespaceOf(one.object, one.owner);
       const owner = one.owner && (place(one.owner) as ApplicationResource);
+      if (one.generatedBy) return { ...one, namespace, generatedBy: place(one.generatedBy) };
       return namespace === one.namespace && owner === one.owner ? one : { ...one, namespace, owner };
     });
     this.resources = all.map(place);

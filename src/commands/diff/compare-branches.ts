@@ -1,5 +1,5 @@
 import { unique } from '../../../core/data';
-import { inBoth, latest, type Pair } from '../../../core/fate/transition';
+import { inBoth, isChanged, latest, type Pair } from '../../../core/fate/transition';
 import { skipped, type Skipped } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import { Comparison } from '../../../core/model/comparison';
@@ -11,6 +11,7 @@ import type { Surroundings } from '../../load/sources/follower';
 import type { Installation } from '../../load/sources/installation';
 import { needsContext } from './context';
 import type { Reach } from './reach';
+import { isClaim, isClass, type Resource } from '../../../core/model/resource';
 
 export interface Compared {
   readonly comparisons: readonly Comparison[];
@@ -36,6 +37,10 @@ const gapsOf = (branch?: Branch): string[] =>
 
 const mayHideBranches = (branch: Branch): boolean =>
   branch.parts.some(({ mayBranch }) => mayBranch) && gapsOf(branch).length > 0;
+
+/** Any other Application may have a claim of its name, or the default class. */
+const mayClash = (pair: Pair<Resource>): boolean =>
+  pair.after !== undefined && (isClass(pair.after) || isClaim(pair.after)) && isChanged(pair);
 
 /** With one side unread, all that the other has would seem to come or go. */
 function lopsided(pairs: readonly Pair<Branch>[]): Set<string> {
@@ -113,7 +118,9 @@ export async function compareBranches(reach: Reach, job: Job): Promise<Compared>
   const asks = await Promise.all(releases.map((one) => job.renderer.releases.asksForCrds(one)));
   if (asks.includes(true)) await reach.load(true);
   const narrow = await compareAll(reach, job, false);
-  const isEnough = narrow.comparisons.every((one) => !one.objects.some((pair) => needsContext(pair, one)));
+  const isEnough = narrow.comparisons.every(
+    (one) => !one.objects.some((pair) => needsContext(pair, one) || mayClash(pair)),
+  );
   if (isEnough || !job.render) return narrow;
   await reach.load(true);
   return compareAll(reach, job, true);

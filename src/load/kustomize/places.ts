@@ -44,7 +44,10 @@ export function readDocuments(place: Place, inline?: string): Written[] {
   }
 }
 
-function isInSubmodule(snapshot: Snapshot, path: string): boolean {
+export const submoduleError = (path: string): Error =>
+  new Unfollowable(`${path} lies in a Git submodule, which Stowage does not fetch.`);
+
+export function isInSubmodule(snapshot: Snapshot, path: string): boolean {
   const listed = snapshot.has('.gitmodules') ? snapshot.read('.gitmodules') : '';
   return [...listed.matchAll(/^[ \t]*path ?= ?(\S+)/gm)].some(([, folder]) =>
     `${path}/`.startsWith(`${folder}/`),
@@ -74,8 +77,7 @@ export function lookUp(from: Place, name: string, note: (path: string) => void):
     const stats = statsOf({ snapshot, path: next });
     if (stats === undefined || links > MAX_LINKS) {
       note(posix.join(next, ...steps));
-      if (isInSubmodule(snapshot, next))
-        throw new Unfollowable(`${next} lies in a Git submodule, which Stowage does not fetch.`);
+      if (isInSubmodule(snapshot, next)) throw submoduleError(next);
       return undefined;
     }
     if (stats.isSymbolicLink()) {

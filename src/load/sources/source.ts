@@ -3,7 +3,7 @@ import { textAt } from '../../../core/data';
 import { InputError, Unfollowable } from '../../../core/errors';
 import { hasKustomization } from '../kustomize/kustomizer';
 import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
-import { lookUp } from '../kustomize/places';
+import { isInSubmodule, lookUp, submoduleError } from '../kustomize/places';
 import { pathsReadThrough } from '../manifests/checkout';
 import { releaseOf, revisionOf } from '../manifests/releases';
 import { isBelow, pathIn, type SourceFiles } from '../manifests/source-files';
@@ -43,7 +43,9 @@ export function folderPart(job: SourceJob, snapshot: Snapshot): Part {
   let folder = named;
   try {
     const place = lookUp({ snapshot, path: '.' }, named, (path) => deciding.add(path));
-    if (!place)
+    if (place && isInSubmodule(snapshot, place.path)) throw submoduleError(place.path);
+    // Git has no empty folder.
+    if (!place || snapshot.below(place.path).length === 0)
       throw new InputError(
         `The path ${named} does not exist in ${isOurs ? 'this checkout' : 'its repository'}.`,
         '',

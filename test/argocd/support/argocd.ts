@@ -8,10 +8,12 @@ import { ChartServer } from '../../support/charts';
 import { describeWith, tool } from '../../support/tools';
 import { GIT_ENV } from '../../support/workspace';
 import { Kubelet } from './kubelet';
+import { minimalCrd } from '../../support/crds';
 
 const PROGRAM = process.env.STOWAGE_ARGOCD;
 
 export const APPLICATION = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
+export const APPLICATION_SET = { ...APPLICATION, kind: 'ApplicationSet' };
 export const named = (kind, name, namespace?) => ({ ...kind, metadata: { name, namespace } });
 export const application = (name) => named(APPLICATION, name, 'argocd');
 
@@ -31,7 +33,12 @@ export function describeWithArgocd(title, body, needs = {}) {
   const isIsolated = Object.values(networkInterfaces()).every((all) =>
     all!.every(({ internal }) => internal),
   );
-  const programs = { ...API_SERVER_NEEDS, helm: tool('helm'), 'redis-server': tool('redis-server') };
+  const programs = {
+    ...API_SERVER_NEEDS,
+    helm: tool('helm'),
+    kustomize: tool('kustomize'),
+    'redis-server': tool('redis-server'),
+  };
   return describeWith(
     { ...programs, 'a network namespace with only loopback, as `npm test` makes': isIsolated },
     title,
@@ -48,6 +55,7 @@ export class ArgocdCluster {
   readonly kubeconfig = this.path('kubeconfig');
   private readonly processes: unknown[] = [];
   private gitPort = 0;
+  private repoPort = 0;
 
   async start(settings = {}) {
     const { server } = this;
@@ -76,6 +84,21 @@ export class ArgocdCluster {
       if (spec.hostPath?.path.startsWith('/tmp/hostpath_pv/'))
         rmSync(spec.hostPath.path, { recursive: true, force: true });
     await this.server.stop();
+  }
+
+  /** Starts the ApplicationSet controller, with a CRD that takes any content. */
+  async startSets() {
+    const crd = minimalCrd('argoproj.io', 'v1alpha1', 'ApplicationSet', 'applicationsets');
+    const versions = [{ ...crd.spec.versions[0], subresources: { status: {} } }];
+    await this.server.mustApply({ ...crd, spec: { ...crd.spec, versions } });
+    await until('sets are served', () => this.server.list(APPLICATION_SET).catch(() => undefined));
+    const addresses = ['metrics', 'probe', 'webhook'].map(
+      async (one) => `--${one}-addr=127.0.0.1:${await freePort()}`,
+    );
+    this.launch('argocd-applicationset-controller', PROGRAM, [
+      ...[`--argocd-repo-server=127.0.0.1:${this.repoPort}`, '--repo-server-plaintext'],
+      ...(await Promise.all(addresses)),
+    ]);
   }
 
   /** Sets the data of argocd-cm. */
@@ -116,7 +139,7 @@ export class ArgocdCluster {
     const [redisPort, repoPort] = [await freePort(), await freePort()];
     const redis = `--redis=127.0.0.1:${redisPort}`;
     const isCurrent = !argocdVersion().startsWith('2.');
-    this.gitPort = await freePort();
+    [this.gitPort, this.repoPort] = [await freePort(), repoPort];
     this.launch('redis', tool('redis-server'), ['--bind', '127.0.0.1', '--port', redisPort, '--save', '']);
     this.launch('git', `${execFileSync('git', ['--exec-path']).toString().trim()}/git-daemon`, [
       '--listen=127.0.0.1',
@@ -151,7 +174,11 @@ export class ArgocdCluster {
     const log = openSync(join(process.env.STOWAGE_ARGOCD_LOGS ?? this.server.folder, `${name}.log`), 'w');
     const env = {
       ...GIT_ENV,
-      PATH: [this.path('bin'), dirname(tool('helm')!), process.env.PATH].join(delimiter),
+      PATH: [
+        this.path('bin'),
+        ...['helm', 'kustomize'].map((one) => dirname(tool(one)!)),
+        process.env.PATH,
+      ].join(delimiter),
       HOME: this.path('tmp'),
       TMPDIR: this.path('tmp'),
       KUBECONFIG: this.kubeconfig,
