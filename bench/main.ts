@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
+import { benchFollow } from './follow';
 import { SCRATCH } from './measure';
 import { benchReview } from './review';
 import { benchExamples, benchFleets } from './synth';
@@ -9,6 +10,7 @@ const charts = process.env.STOWAGE_UPSTREAM_CHARTS;
 const PARTS: Readonly<Record<string, () => void>> = {
   examples: benchExamples,
   fleets: benchFleets,
+  follow: benchFollow,
   review: () =>
     charts
       ? benchReview(resolve(charts))

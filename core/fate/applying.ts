@@ -5,7 +5,7 @@ import { KINDS, type KubeObject } from '../kubernetes/object';
 import { isBefore } from '../versions';
 import { because, type Outcome } from './outcome';
 import { asSent, hindrance, type ApplyMode } from './patching';
-import { isChanged, type Placed, type Transition } from './transition';
+import { identityOf, isChanged, type Placed, type Transition } from './transition';
 
 const MAX_ANNOTATION_BYTES = 262_144;
 /** For the tracking annotation, which is also part of the copy. */
@@ -80,8 +80,15 @@ export function applying(
   const { object, owner } = after;
   const hasChanged = isChanged({ before, after: asSent(before, after) });
   const options = owner ? asApplication(owner.object).syncOptions : [];
+  // Another owner's tracking mark makes it OutOfSync.
+  const isTakenOver =
+    before?.owner &&
+    owner &&
+    identityOf(transition.successorOf(before.owner) ?? before.owner) !== identityOf(owner);
   const isApplied =
-    hasChanged || (owner && transition.isSyncing(owner) && !options.includes('ApplyOutOfSyncOnly=true'));
+    hasChanged ||
+    isTakenOver ||
+    (owner && transition.isSyncing(owner) && !options.includes('ApplyOutOfSyncOnly=true'));
   if (owner && !transition.permits(owner, after)) return because('denied');
   if (!isApplied) return undefined;
   const { argocd } = transition.versions;

@@ -1,3 +1,4 @@
+import { asApplication, isArgocd, isArgocdObject } from '../argocd/application';
 import { forEachScalar, mapAt, sameData } from '../data';
 import { Masker } from '../differences';
 import { encodingsOf } from '../encodings';
@@ -6,7 +7,7 @@ import { unclearedTexts } from '../hiding';
 import { findSecrets, isText, MIN_SECRET_LENGTH } from '../secrets';
 import type { Cluster } from './cluster';
 import type { Release } from './release';
-import type { Resource } from './resource';
+import { isApplication, type Resource } from './resource';
 
 const formsOf = (text: string): string[] =>
   encodingsOf(text).filter((form) => form.length >= MIN_SECRET_LENGTH);
@@ -49,6 +50,26 @@ function secretTexts(resources: readonly Resource[], releases: readonly Release[
   return secrets.filter((text) => text.length >= MIN_SECRET_LENGTH).flatMap(formsOf);
 }
 
+/** What somebody's sets and Applications hand to a chart or a plugin, unless a render shows where it goes. */
+function unclearedInputs(before: Cluster, after: Cluster): string[] {
+  const cleared = new Set(
+    [...before.rendered, ...after.rendered].flatMap(({ release }) => unclearedTexts(release.values)),
+  );
+  const inputsOf = (one: Resource): unknown => {
+    const { generators, template, templatePatch } = isArgocd(one.object, 'ApplicationSet')
+      ? mapAt(one.object, 'spec')
+      : {};
+    const { sources } = asApplication(
+      isApplication(one) ? one.object : { ...one.object, spec: mapAt(template, 'spec') },
+    );
+    return [generators, templatePatch, sources.map(({ written: { helm, plugin } }) => [helm, plugin])];
+  };
+  return [...before.written, ...after.written]
+    .filter(({ folder, object }) => folder === undefined && isArgocdObject(object))
+    .flatMap((one) => unclearedTexts({ inputs: inputsOf(one) }))
+    .filter((text) => !cleared.has(text));
+}
+
 /** Hides what is known to be secret, and the changed values of a release that is not rendered, which may be. */
 export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pair<Release>[]): Masker {
   const rendered = new Set([...before.rendered, ...after.rendered].map(({ release }) => release));
@@ -60,5 +81,5 @@ export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pa
     [...before.resources, ...after.resources],
     [...before.releases, ...after.releases],
   );
-  return new Masker([...new Set(secrets)], new Set(uncleared));
+  return new Masker([...new Set(secrets)], new Set([...uncleared, ...unclearedInputs(before, after)]));
 }

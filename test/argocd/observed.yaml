@@ -17,7 +17,7 @@
 "a claim with Prune=confirm is removed":
   { digest: "9a308ba5", 3.5.1: "waits", 2.14.21: "waits" }
 "a claim with Prune=confirm is removed, without automated pruning":
-  { digest: "5fe0bb67", 3.5.1: "waits" }
+  { digest: "5fe0bb67", 3.5.1: "waits", 2.14.21: "waits" }
 "a claim with Delete=false is removed":
   { digest: "b7b0fd0e", 3.5.1: "deleted, erased", 2.14.21: "deleted, erased" }
 "a claim that Helm keeps is removed":
@@ -73,11 +73,13 @@
 "a cascade meets Prune=false":
   { digest: "2ea79ea7", 3.5.1: "deleted, erased", 2.14.21: "deleted, erased" }
 "a cascade meets Prune=confirm":
-  { digest: "e18da4eb", 3.5.1: "waits" }
+  { digest: "e18da4eb", 3.5.1: "waits", 2.14.21: "deleted, erased" }
 "the Application of a claim is renamed":
-  { digest: "24cd13f6", 3.5.1: "updated" }
+  { digest: "24cd13f6", 3.5.1: "updated", 2.14.21: "updated" }
 "the Application of a claim is renamed with cascade":
-  { digest: "45fb9fa9", 3.5.1: "recreated, erased" }
+  { digest: "45fb9fa9", 3.5.1: "recreated, erased", 2.14.21: "recreated, erased" }
+"a claim goes to an Application with Replace and ApplyOutOfSyncOnly":
+  { digest: "389b8477", 3.5.1: "refused", 2.14.21: "refused" }
 "a cascade meets Delete=false":
   { digest: "d1976c6f", 3.5.1: "orphaned", 2.14.21: "orphaned" }
 "a cascade meets Delete=confirm":

@@ -144,6 +144,12 @@ export const SITUATIONS: Record<string, Situation> = {
   'a cascade meets Prune=confirm': deletion(option(claim, 'Prune=confirm'), CASCADE),
   'the Application of a claim is renamed': edit(claim, claim, {}, { isRenamed: true }),
   'the Application of a claim is renamed with cascade': edit(claim, claim, CASCADE, { isRenamed: true }),
+  'a claim goes to an Application with Replace and ApplyOutOfSyncOnly': edit(
+    claim,
+    claim,
+    {},
+    { isRenamed: true, options: ['Replace=true', 'ApplyOutOfSyncOnly=true'] },
+  ),
   'a cascade meets Delete=false': deletion(option(claim, 'Delete=false'), CASCADE),
   'a cascade meets Delete=confirm': deletion(option(claim, 'Delete=confirm'), CASCADE),
   'a cascade meets a claim that Helm keeps': deletion(keep(claim), CASCADE),

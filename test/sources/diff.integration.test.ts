@@ -13,6 +13,7 @@ import {
   settings,
   toolsEnv,
 } from './support';
+import { SETTINGS, Workspace } from '../support/workspace';
 
 const DB = {
   'apps/db.yaml': folderApp('db', 'db', {}, { metadata: CASCADING }),
@@ -343,6 +344,36 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
       'db/claim.yaml': undefined,
     });
     expect(errorsOf((await diff(renamed, 'boot')).json)).toEqual([CLAIM]);
+  });
+
+  test('what a set hands to a chart that is not rendered stays hidden', async () => {
+    const withLogin = (login) =>
+      applicationSet('s', [{ list: { elements: [{ id: 'a', login }] } }], '{{id}}', 'odd', {
+        source: { plugin: { env: [{ name: 'A', value: '{{login}}' }] } },
+      });
+    const { stdout } = await diff(
+      repository({ ...PLUGIN, 'apps/set.yaml': withLogin('opensesame') }).write({
+        'apps/set.yaml': withLogin('abracadabra'),
+      }),
+      'root.yaml',
+    );
+    expect(stdout).toContain('(hidden)');
+    expect(stdout).not.toMatch(/opensesame|abracadabra/);
+  });
+
+  test('an Application that is added to dist/ by hand is not judged, until it is among the roots', async () => {
+    const cluster = { components: { disks: { type: 'static', storageClasses: { local: {} } } } };
+    const workspace = await Workspace.withCluster(cluster, {
+      'db/claim.yaml': claim(),
+      'db/a.yaml': settings('a'),
+    }).mustSynth();
+    workspace.write({ 'dist/test/apps/db.yaml': folderApp('db', 'db') }).commit();
+    expect(errorsOf((await diff(workspace.write({ 'README.md': 'Storage' }))).json)).toEqual([]);
+    expect(errorsOf((await diff(workspace.write({ 'db/claim.yaml': undefined }))).json)).toEqual([
+      'not-judged Application/db',
+    ]);
+    workspace.write({ 'stowage.yaml': `${SETTINGS}roots: [dist/test/apps/db.yaml]\n` });
+    expect(errorsOf((await diff(workspace)).json)).toEqual([CLAIM]);
   });
 
   test('a Flux repository never passes in silence', async () => {

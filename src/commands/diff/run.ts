@@ -30,6 +30,7 @@ import { judge, synthesize } from '../synth/synthesize';
 import { changesOf, foldChanges, type Change } from './changes';
 import { missingContext, withContext } from './context';
 import { EditedCharts } from './edited-charts';
+import { withOutwardSources } from './outward';
 import { hasRoot, renamedClusters } from './renamed-clusters';
 import { touchedClusters } from './touched';
 
@@ -107,11 +108,11 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
   const renderer = new ClusterRenderer(options);
   const edits = await editsSince(top, commit);
   const charts = new EditedCharts(base.tree, repository.tree, edits, options.charts);
-  const touched = await touchedClusters(
-    base,
-    { repository, generated, foreign: dist.foreign, charts },
-    options.cluster,
-  );
+  const head = { repository, generated, foreign: dist.foreign, charts };
+  const touched = (await touchedClusters(base, head, options.cluster)).map(({ before, after }) => ({
+    before: withOutwardSources(before, repository.settings),
+    after: withOutwardSources(after, repository.settings),
+  }));
   const compareAll = (pairs: typeof touched): Promise<Comparison[]> =>
     Promise.all(pairs.map((pair) => compare(pair, edits, options.render ? renderer : undefined)));
   const [comparisons, renames] = await Promise.all([

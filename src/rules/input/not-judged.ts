@@ -15,6 +15,10 @@ function ofUnread(pair: Pair<Unread>, comparison: Comparison): (Risk | Skipped)[
   const { subject, reason } = latest(pair);
   const [edits, own] = [digestsOf(pair, comparison), comparison.objectOf(pair)];
   if (!comparison.touches(pair) || latest(pair).isCaveat) return pair.after ? [asSkipped(pair.after)] : [];
+  // A reason that names a version differs between the sides, and one finding is enough.
+  const isNew = ({ before, after }: Pair<Unread>): boolean =>
+    !before && after?.subject.target === subject.target && !after.isCaveat;
+  if (!pair.after && comparison.unread.some(isNew)) return [];
   // That is a failed render, and no blind spot.
   if (pair.after?.isBroken) return [];
   // The machine's failure is exit 2.

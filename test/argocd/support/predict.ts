@@ -37,12 +37,10 @@ export function predict(situation, argocd) {
   });
   const find = (wanted) => transition.pairs.find((pair) => wanted(latest(pair).object));
   const pair = find(({ kind, metadata }) => kind === watched.kind && metadata.name === watched.metadata.name);
-  const outcome = pair
-    ? fate(pair, transition)
-    : fateOfClaims(
-        find(({ kind }) => kind === 'StatefulSet')!,
-        transition,
-      );
+  const statefulSet = find(({ kind, metadata }) => kind === 'StatefulSet' && metadata.name === 'db')!;
+  // The table says so whenever the sync waits, even if the claim will only be left behind.
+  if (!pair && fate(statefulSet, transition)?.fate === 'waits') return 'waits';
+  const outcome = pair ? fate(pair, transition) : fateOfClaims(statefulSet, transition);
   const word =
     { 'fields-stay': 'drifted', 'stays-headless': 'drifted', 'never-synced': 'absent' }[
       outcome?.cause ?? ''
