@@ -106,6 +106,7 @@ describeWith(HELM_NEEDS, "anybody's manifests", () => {
       'apps/set.yaml': 'apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: { name: set }\n',
       'apps/template.yaml': 'kind: Application\nmetadata:\n  name: {{ .Values.name }}\n',
       'apps/unrelated.yaml': '[',
+      'apps/class.yaml': storageClass('a'),
     });
     expect({ code, findings: json.findings }).toEqual({ code: 0, findings: [] });
     expect(json.skipped.map(({ file }) => file).sort()).toEqual([

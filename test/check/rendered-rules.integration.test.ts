@@ -24,14 +24,14 @@ const two = (pod) => workload('Deployment', 'a', pod, { replicas: 2 });
 const csiDriver = {
   apiVersion: 'storage.k8s.io/v1',
   kind: 'CSIDriver',
-  metadata: { name: 'smb.csi.k8s.io' },
+  metadata: { name: 'box.csi.k8s.io' },
 };
 const classOf = (provisioner, more = {}) => ({ storageClasses: { fast: { provisioner, ...more } } });
 const chartClass = {
   apiVersion: 'storage.k8s.io/v1',
   kind: 'StorageClass',
   metadata: { name: 'own', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
-  provisioner: 'smb.csi.k8s.io',
+  provisioner: 'box.csi.k8s.io',
 };
 const crd = minimalCrd('example.com', 'v1', 'Pool', 'pools', 'Cluster');
 const pool = { apiVersion: 'example.com/v1', kind: 'Pool', metadata: { name: 'a' } };
@@ -114,13 +114,13 @@ const CASES = [
     finds: 'error host-port-clash DaemonSet/a',
   },
 
-  { title: 'a provided class', one: [csiDriver], props: classOf('smb.csi.k8s.io') },
+  { title: 'a provided class', one: [csiDriver], props: classOf('box.csi.k8s.io') },
   {
     title: 'a misspelt provisioner',
     one: [csiDriver],
-    props: classOf('smb.csi.k8s.oi'),
+    props: classOf('box.csi.k8s.oi'),
     finds: 'error missing-provisioner StorageClass/fast',
-    hint: 'Did you mean smb.csi.k8s.io?',
+    hint: 'Did you mean box.csi.k8s.io?',
   },
   {
     title: 'a provisioner named in an argument',
@@ -141,14 +141,14 @@ const CASES = [
   {
     title: "a chart's default class",
     one: [csiDriver, chartClass],
-    props: classOf('smb.csi.k8s.io', { default: true }),
+    props: classOf('box.csi.k8s.io', { default: true }),
     finds: 'error multiple-default-classes StorageClass/own',
   },
   {
     title: 'a default class that synth reports too, and that shows once',
     cluster: { distribution: 'k3s' },
     one: [csiDriver, chartClass],
-    props: classOf('smb.csi.k8s.io', { default: true }),
+    props: classOf('box.csi.k8s.io', { default: true }),
     finds: ['own', 'fast'].map((name) => `error multiple-default-classes StorageClass/${name}`),
     message: 'has 3 default classes',
   },

@@ -110,7 +110,10 @@ describeWith(HELM_NEEDS, 'JSON', () => {
     await ask(empty, 'explain RULE', 'explain', 'dead-value');
     await ask(repository, 'synth', 'synth');
     await ask(repository, 'check', 'check', ...CHARTS);
-    await ask(repository, 'check PATH', 'check', 'dist/drivers', ...CHARTS);
+    repository.write({
+      'template.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata: { name: "{{ .name }}" }\n',
+    });
+    await ask(repository, 'check PATH', 'check', 'dist/drivers', 'template.yaml', ...CHARTS);
     await ask(repository, 'lock', 'lock', ...CHARTS);
     await ask(await repository.change(), 'diff', 'diff', '--base', 'HEAD', ...CHARTS);
     repository.edit('stowage.yaml', /^allow:[^]*/m, '');

@@ -184,7 +184,11 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
     workload(
       'StatefulSet',
       name,
-      {},
+      {
+        containers: [
+          { name: 'main', image: 'example/main:1', volumeMounts: [{ name: 'data', mountPath: '/data' }] },
+        ],
+      },
       {
         replicas,
         volumeClaimTemplates: [{ metadata: { name: 'data' } }],
