@@ -7,15 +7,26 @@ import type { Folder } from '../core/model/resource';
 import { SnapshotClassObject, StorageClassObject } from './objects/classes';
 import { ComponentRelease } from './objects/component';
 import { FolderApplication } from './objects/folder-application';
-import { classesSync, extrasSync, namespacesSync, rootSync, type FolderSync } from './objects/folders';
+import {
+  classesSync,
+  extrasSync,
+  manifestsSync,
+  namespacesSync,
+  rootSync,
+  type FolderSync,
+} from './objects/folders';
 import { keptAnnotations } from './objects/metadata';
 import { NamespaceObject } from './objects/namespace';
 import type { ClusterPlan } from './plan';
-import { syncWaves, type ComponentPlan } from './plan/components';
+import type { ComponentPlan } from './plan/components';
+import { dependenciesOf, syncWaves } from './plan/order';
+import { WAVES } from './objects/waves';
+import { asStatefulSet } from '../core/kubernetes/stateful-set';
 import type { RepoProps } from './props/settings';
 
 export interface ClusterChartProps {
-  readonly repo: RepoProps;
+  /** Without it, the Applications that read `dist/` are left out. */
+  readonly repo?: RepoProps;
   readonly plan: ClusterPlan;
   /** Other objects, to be synced from `extras/`. */
   readonly extras?: readonly KubeObject[];
@@ -40,19 +51,28 @@ function asExtra(object: KubeObject): KubeObject {
   return withValue(placed, 'metadata.annotations', keptAnnotations(object.metadata.annotations));
 }
 
+const hasClaims = (object: KubeObject): boolean =>
+  object.kind === 'PersistentVolumeClaim' || asStatefulSet(object)?.hasClaims === true;
+
 /** Every object of one cluster. Cluster files and TypeScript apps both end here. */
 export class ClusterChart extends Chart {
   private readonly entries: (Omit<PlacedObject, 'object'> & { readonly apiObject: ApiObject })[] = [];
-  private readonly extras: readonly KubeObject[];
+  /** The user's own objects, which pass cdk8s by. */
+  private readonly plain: PlacedObject[] = [];
   private readonly props: ClusterChartProps;
 
   public constructor(scope: Construct, id: string, props: ClusterChartProps) {
     super(scope, id);
     const { plan } = props;
     this.props = props;
-    this.extras = (props.extras ?? []).map(asExtra);
+    const extras = (props.extras ?? []).map(asExtra);
 
-    const waves = syncWaves(plan.components);
+    const edges = dependenciesOf(plan.components);
+    const waves = syncWaves(edges);
+    // A claim is Pending until its class is there, and would hold back the wave that brings the class.
+    for (const { name, objects } of plan.components)
+      if (objects?.some(hasClaims) && ![...edges.values()].flat().includes(name))
+        waves.set(name, WAVES.claims);
     plan.components.forEach((component, index) => {
       this.addComponent(new Construct(this, `component-${index}`), component, waves.get(component.name) ?? 0);
     });
@@ -67,7 +87,9 @@ export class ClusterChart extends Chart {
     const has = (folder: Folder): boolean => this.entries.some((entry) => entry.folder === folder);
     if (has('namespaces')) this.addFolder('storage-namespaces', 'apps', namespacesSync(plan));
     if (has('classes')) this.addFolder('storage-classes', 'apps', classesSync(plan));
-    if (this.extras.length > 0) this.addFolder('storage-extras', 'apps', extrasSync(plan, this.extras));
+    if (extras.length > 0) this.addFolder('storage-extras', 'apps', extrasSync(plan, extras));
+    for (const object of extras)
+      this.plain.push({ object, folder: 'extras', target: targetOf(object), origin: [] });
     this.addFolder('storage-root', 'root', rootSync(plan));
   }
 
@@ -81,12 +103,7 @@ export class ClusterChart extends Chart {
         origin,
         component,
       })),
-      ...this.extras.map((object) => ({
-        object,
-        folder: 'extras' as const,
-        target: targetOf(object),
-        origin: [],
-      })),
+      ...this.plain,
     ];
   }
 
@@ -95,7 +112,7 @@ export class ClusterChart extends Chart {
   }
 
   private addComponent(scope: Construct, component: ComponentPlan, wave: number): void {
-    const { name, release, snapshotClass, impliedBy } = component;
+    const { name, release, snapshotClasses, impliedBy, config } = component;
     const origin = impliedBy === undefined ? ['components', name] : ['components', impliedBy, 'snapshots'];
     if (release) {
       const { plan } = this.props;
@@ -112,14 +129,44 @@ export class ClusterChart extends Chart {
       const object = new StorageClassObject(scope, `class-${index}`, storageClass);
       this.place(object, 'classes', [...origin, 'storageClasses', storageClass.name], component);
     });
-    if (snapshotClass) {
-      const object = new SnapshotClassObject(scope, 'snapshots', snapshotClass);
-      this.place(object, 'classes', [...origin, 'snapshots'], component);
-    }
+    snapshotClasses.forEach((snapshotClass, index) => {
+      const object = new SnapshotClassObject(scope, `snapshots-${index}`, snapshotClass);
+      const at = index === 0 && config.snapshots ? ['snapshots'] : ['snapshotClasses', snapshotClass.name];
+      this.place(object, 'classes', [...origin, ...at], component);
+    });
+    if (component.objects?.length) this.addManifests(scope, component, component.objects.map(asExtra), wave);
+  }
+
+  private addManifests(
+    scope: Construct,
+    component: ComponentPlan,
+    objects: readonly KubeObject[],
+    wave: number,
+  ): void {
+    const { repo, plan } = this.props;
+    const origin = ['components', component.name];
+    for (const [index, object] of objects.entries())
+      this.plain.push({
+        object,
+        folder: 'manifests',
+        target: targetOf(object),
+        origin: [...origin, 'objects', index],
+        component,
+      });
+    if (!repo) return;
+    const sync = manifestsSync(plan, component, objects, wave);
+    const { application, project } = new FolderApplication(scope, component.name, {
+      ...sync,
+      repo,
+      facts: plan.facts,
+    });
+    this.place(application, 'apps', origin, component);
+    this.place(project, 'apps', origin, component);
   }
 
   private addFolder(name: string, folder: Folder, sync: FolderSync): void {
     const { repo, plan } = this.props;
+    if (!repo) return;
     const { application, project } = new FolderApplication(this, name, { ...sync, repo, facts: plan.facts });
     this.place(application, folder, ['argocd']);
     this.place(project, folder, ['argocd']);

@@ -1,37 +1,42 @@
 import { ApiObject, App, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { forEachScalar, formatPath, type Data } from '../core/data';
+import { forEachScalar, formatPath, type Data, type Path } from '../core/data';
+import { messageOf } from '../core/errors';
 import type { KubeObject } from '../core/kubernetes/object';
-import { ClusterChart } from './cluster-chart';
-import { Component, type WithOutputs } from './drivers/component';
+import type { ClusterFileProps, RepoProps } from '../imports/props';
+import { ClusterChart, type PlacedObject } from './cluster-chart';
+import { useDrivers } from './drivers';
+import { Component, stackOutside, type WithOutputs } from './drivers/component';
+import { ComponentObject, type ObjectMaker } from './drivers/component-object';
 import { planCluster } from './plan';
-import type { clusterProps } from './props/cluster';
-import type { Props } from './props/fields';
-import type { RepoProps } from './props/settings';
 
 const CLUSTER = Symbol.for('cdk8s-stowage.Cluster');
 
-export type ClusterProps = WithOutputs<Props<typeof clusterProps>> & {
+export type ClusterProps = WithOutputs<ClusterFileProps> & {
   /**
    * The repository, for use without the `stowage` command.
-   * @default - `repo` of stowage.yaml, which the command always takes
+   * @default - `repo` of stowage.yaml, which the command always takes. Without either, the Applications that read dist/ are left out
    */
   readonly repo?: RepoProps;
 };
 
 /** One cluster. Its id is its name. Add components to it, and any other cdk8s objects, which go to `extras/`. */
-export class Cluster extends Chart {
+export class Cluster extends Chart implements ObjectMaker {
   public static isCluster(value: unknown): value is Cluster {
     return typeof value === 'object' && value !== null && CLUSTER in value;
   }
 
   /** The stack at construction, so that findings can point at the user's line. */
-  public readonly createdAt: string = new Error().stack ?? '';
+  public readonly createdAt: string;
+  /** What its props put before the names of Applications and projects. */
+  public readonly namePrefix?: unknown;
   private readonly props: ClusterProps;
 
   public constructor(scope: Construct, id: string, props: ClusterProps = {}) {
     super(scope, id, { disableResourceNameHashes: true });
     Object.defineProperty(this, CLUSTER, { value: true });
+    this.createdAt = stackOutside(new.target);
+    this.namePrefix = props.argocd?.namePrefix;
     this.props = props;
   }
 
@@ -58,23 +63,83 @@ export class Cluster extends Chart {
   /** The other cdk8s objects in it. */
   public extras(): KubeObject[] {
     const objects = this.node.findAll().filter((child): child is ApiObject => ApiObject.isApiObject(child));
-    return objects.map((object) => object.toJson() as KubeObject);
+    return objects
+      .filter((one) => !ComponentObject.isComponentObject(one))
+      .map((object) => object.toJson() as KubeObject);
   }
 
-  /** The objects for plain cdk8s, as in a unit test. Only the `stowage` command validates, reads files and runs rules. */
-  public override toJson(): KubeObject[] {
-    const { repo } = this.props;
-    const config = this.declaration();
-    const refuse = (cause: string): never => {
+  /** The objects of its components that have patches or more metadata. */
+  public get edited(): ComponentObject[] {
+    return this.node
+      .findAll()
+      .filter((one) => ComponentObject.isComponentObject(one))
+      .filter(({ isEdited }) => isEdited);
+  }
+
+  /** Runs every `node.addValidation` in it, and throws as cdk8s does. */
+  public assertValid(): void {
+    const errors = this.node
+      .findAll()
+      .flatMap(({ node }) => node.validate().map((error) => `[${node.path}] ${error}`));
+    if (errors.length > 0)
+      throw new Error(`Validation failed with the following errors:\n  ${errors.join('\n  ')}`);
+  }
+
+  public objectFor({ target, node }: ComponentObject): KubeObject {
+    const placed = this.placedObjects().find((one) => one.target === target);
+    if (!placed)
       throw new Error(
-        `Cluster ${this.node.id} ${cause}. Export the app and let Stowage synthesize it as \`entry\`.`,
+        `${node.path} is not generated: its component is disabled, or the cluster has no repo.`,
       );
-    };
+    return placed.object;
+  }
+
+  /** The objects for plain cdk8s, as in a unit test. Only the `stowage` command checks props, reads files and runs rules. */
+  public override toJson(): KubeObject[] {
+    this.assertValid();
+    return this.placedObjects().map(({ object }) => object);
+  }
+
+  private placedObjects(): PlacedObject[] {
+    const config = this.declaration();
     forEachScalar(config, (_, path) => {
-      const readsFile = path[0] === 'infraOutputs' || (path[0] === 'components' && path[2] === 'valuesFiles');
-      if (readsFile) refuse(`has ${formatPath(path)}, and charts read no files`);
+      if (!needsFile(path)) return;
+      throw new Error(
+        `Cluster ${this.node.id} has ${formatPath(path)}, and charts read no files. Export the app and let Stowage synthesize it as \`entry\`.`,
+      );
     });
-    const props = { repo: repo ?? refuse('has no repo prop'), plan: planCluster(this.node.id, config) };
-    return new ClusterChart(new App(), 'cluster', { ...props, extras: this.extras() }).toJson();
+    useDrivers(this.components.flatMap(({ driver }) => driver ?? []));
+    const props = { repo: this.props.repo, plan: planCluster(this.node.id, config), extras: this.extras() };
+    const { edited } = this;
+    return new ClusterChart(new App(), 'cluster', props)
+      .placedObjects()
+      .map((placed) => withEdits(placed, edited));
+  }
+}
+
+/** An `{ output }` stands where a prop takes a string, and so not in Helm values, objects or the keys of a map. */
+function needsFile(path: Path): boolean {
+  const [section, , key] = path;
+  if (section === 'components' && (key === 'values' || key === 'objects')) return false;
+  const isOutput =
+    path.at(-1) === 'output' && !/^(parameters|.*[lL]abels|annotations)$/.test(String(path.at(-2)));
+  return (
+    isOutput ||
+    section === 'infraOutputs' ||
+    section === 'extends' ||
+    (section === 'components' && (key === 'valuesFiles' || key === 'files'))
+  );
+}
+
+/** Throws if a patch does not apply. */
+export function withEdits(placed: PlacedObject, edited: readonly ComponentObject[]): PlacedObject {
+  const child = edited.find(
+    ({ target, node }) => target === placed.target && node.scope?.node.id === placed.component?.name,
+  );
+  try {
+    return child ? { ...placed, object: child.edit(placed.object) } : placed;
+  } catch (error) {
+    // The rest of the message quotes the whole object.
+    throw new Error(`A patch of ${placed.target} does not apply: ${messageOf(error).split('\n')[0]}.`);
   }
 }

@@ -1,11 +1,18 @@
 export { Cluster, type ClusterProps } from './cluster';
 export { Component, type ComponentProps, type OutputReference } from './drivers/component';
-export { AwsEfs, type AwsEfsProps } from './drivers/aws-efs';
-export { CsiDriverNfs, type CsiDriverNfsProps } from './drivers/csi-driver-nfs';
-export { HelmComponent, type HelmComponentProps } from './drivers/helm';
-export { HetznerCsi, type HetznerCsiProps } from './drivers/hetzner-csi';
-export { NfsSubdir, type NfsSubdirProps } from './drivers/nfs-subdir';
-export { SnapshotController, type SnapshotControllerProps } from './drivers/snapshot-controller';
-export { StaticVolumes, type StaticVolumesProps } from './drivers/static';
-export { YandexDisk, type YandexDiskProps } from './drivers/yandex-disk';
-export type { StorageClassProps } from './props/storage-class';
+export { AwsEfs } from './drivers/aws-efs';
+export { Classes } from './drivers/classes';
+export { CsiDriverNfs } from './drivers/csi-driver-nfs';
+export { HelmComponent } from './drivers/helm';
+export { HetznerCsi } from './drivers/hetzner-csi';
+export { Manifests } from './drivers/manifests';
+export { NfsSubdir } from './drivers/nfs-subdir';
+export { SnapshotController } from './drivers/snapshot-controller';
+export { StaticVolumes } from './drivers/static';
+export { YandexDisk } from './drivers/yandex-disk';
+export type * from '../imports/props';
+
+export { defineDriver, type DefinedDriver } from './drivers/define';
+export type { Driver, DriverChart, DriverClasses, DriverProps, Modes, Setting } from './drivers/driver';
+export * as fields from './props/fields';
+export type { Pitfall } from './systems/pitfall';

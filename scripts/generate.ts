@@ -3,8 +3,9 @@ import { dirname } from 'node:path';
 import { renovateConfig } from '../src/commands/init/renovate';
 import { commandsReference } from './reference/commands';
 import { configurationReference } from './reference/configuration';
-import { clusterEditorSchema, settingsEditorSchema } from './reference/editor-schema';
+import { clusterEditorSchema, settingsEditorSchema } from '../src/load/config/editor-schema';
 import { rulesReference } from './reference/rules';
+import { propTypings } from './reference/typings';
 
 const json = (schema: object): string => `${JSON.stringify(schema)}\n`;
 const page = (blocks: readonly string[]): string =>
@@ -13,6 +14,7 @@ const page = (blocks: readonly string[]): string =>
 const files = {
   'schema/cluster.json': json(clusterEditorSchema()),
   'schema/stowage.json': json(settingsEditorSchema()),
+  'imports/props.ts': propTypings(),
   'renovate.json': renovateConfig(),
   '.github/workflows/stowage.yaml': readFileSync('templates/workflow.yaml', 'utf8'),
   'docs/reference/commands.md': page(commandsReference()),

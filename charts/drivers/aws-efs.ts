@@ -13,8 +13,10 @@ import {
   unsafePath,
 } from '../systems/parameters';
 import type { Pitfall } from '../systems/pitfall';
+import type { AwsEfsProps } from '../../imports/props';
 import { Component } from './component';
-import { kindsIf, RBAC_KINDS, type Driver, type DriverProps } from './driver';
+import { defineDriver } from './define';
+import { shareModes, kindsIf, RBAC_KINDS, type Driver } from './driver';
 
 /** The chart's name for it, whatever the release is called. The role of infra/aws-efs trusts this account. */
 export const EFS_CONTROLLER_ACCOUNT = 'efs-csi-controller-sa';
@@ -225,7 +227,7 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
   return pitfalls;
 }
 
-export const awsEfs: Driver<typeof props, typeof classProps> = {
+export const awsEfs: Driver<typeof props, typeof classProps> = defineDriver({
   type: 'aws-efs',
   summary: 'Amazon EFS: one access point per volume.',
   props,
@@ -270,14 +272,13 @@ export const awsEfs: Driver<typeof props, typeof classProps> = {
     knownAs: 'efs.csi.aws.com',
     canExpand: false,
     canSnapshot: false,
+    modes: shareModes,
     alternatives: FILE_SYSTEM_KEYS,
     backend: [...FILE_SYSTEM_KEYS, 'basePath'],
     parameters: Object.fromEntries(PARAMETERS.map((name) => [name, name])),
     pitfalls: classPitfalls,
   },
-};
-
-export type AwsEfsProps = DriverProps<typeof props, typeof classProps>;
+});
 
 /** The Amazon EFS CSI driver and its classes. */
 export class AwsEfs extends Component<AwsEfsProps> {

@@ -1,5 +1,9 @@
+import { Chart, type ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import type { Data } from '../../core/data';
+import { mapAt, textAt, type Data } from '../../core/data';
+import { suggestion } from '../../core/suggest';
+import { ComponentObject } from './component-object';
+import type { Driver } from './driver';
 
 const COMPONENT = Symbol.for('cdk8s-stowage.Component');
 
@@ -16,7 +20,7 @@ export type WithOutputs<T> = T extends string
     : T;
 
 export type ComponentProps<P> = WithOutputs<Omit<P, 'dependsOn'>> &
-  (P extends { readonly version: string }
+  ('dependsOn' extends keyof P
     ? {
         /** Components that are created first. */
         readonly dependsOn?: readonly (Component<object> | string)[];
@@ -30,14 +34,37 @@ export abstract class Component<P extends object> extends Construct {
   }
 
   public abstract readonly type: string;
+  /** For a type that is not built in. */
+  public readonly driver?: Driver;
   /** The stack at construction, so that findings can point at the user's line. */
-  public readonly createdAt: string = new Error().stack ?? '';
+  public readonly createdAt: string;
   private readonly props: Data;
 
   public constructor(scope: Construct, id: string, props: ComponentProps<P>) {
     super(scope, id);
     Object.defineProperty(this, COMPONENT, { value: true });
+    this.createdAt = stackOutside(new.target);
     this.props = props as Data;
+    if (this.node.scopes.some((one) => Chart.isChart(one))) this.addChildren();
+  }
+
+  /** Its Argo CD Application. A component that has only classes has none. */
+  public get application(): ApiObject {
+    return this.child('Application', 'has only classes, and so no Application');
+  }
+
+  /** The AppProject of that Application, unless it uses an `existing` one. */
+  public get project(): ApiObject {
+    return this.child('AppProject', 'has no AppProject of its own');
+  }
+
+  /** One of its `storageClasses`. A claim takes its `name`. */
+  public storageClass(name: string): ApiObject {
+    const names = Object.keys(mapAt(this.props, 'storageClasses'));
+    return this.child(
+      `StorageClass-${name}`,
+      `has no class ${name}. ${suggestion(name, names)}`.replace(/\.$/, ''),
+    );
   }
 
   /** The component as a cluster file would hold it. */
@@ -46,4 +73,35 @@ export abstract class Component<P extends object> extends Construct {
     const names = dependsOn?.map((other) => (Component.isComponent(other) ? other.node.id : other));
     return { ...this.props, type: this.type, dependsOn: names };
   }
+
+  private child(id: string, otherwise: string): ApiObject {
+    const child = this.node.tryFindChild(id);
+    if (ComponentObject.isComponentObject(child)) return child;
+    throw new Error(`The component ${this.node.id} ${otherwise}${otherwise.endsWith('?') ? '' : '.'}`);
+  }
+
+  private addChildren(): void {
+    const { props, node } = this;
+    const add = (id: string, apiVersion: string, kind: string, name: string, prefix = ''): unknown =>
+      new ComponentObject(
+        this,
+        id,
+        { apiVersion, kind, metadata: { name: prefix + name } },
+        `${kind}/${name}`,
+      );
+    if (['version', 'files', 'objects'].some((key) => key in props)) {
+      const prefix = node.scopes.map((scope) => textAt({ ...scope }, 'namePrefix')).findLast(Boolean);
+      const kinds = ['Application', ...(textAt(props, 'project.existing') ? [] : ['AppProject'])];
+      for (const kind of kinds) add(kind, 'argoproj.io/v1alpha1', kind, node.id, prefix);
+    }
+    for (const name of Object.keys(mapAt(props, 'storageClasses')))
+      add(`StorageClass-${name}`, 'storage.k8s.io/v1', 'StorageClass', name);
+  }
+}
+
+/** The stack of whoever calls `new`, without the constructors of subclasses and their calls of `super`. */
+export function stackOutside(constructor: object): string {
+  const holder = { stack: '' };
+  Error.captureStackTrace(holder, constructor as () => void);
+  return holder.stack;
 }

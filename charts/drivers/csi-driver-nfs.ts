@@ -24,8 +24,10 @@ import {
   unsafePath,
 } from '../systems/parameters';
 import type { Pitfall } from '../systems/pitfall';
+import type { CsiDriverNfsProps } from '../../imports/props';
 import { Component } from './component';
-import { kindsIf, RBAC_KINDS, type Driver, type DriverProps, type Setting } from './driver';
+import { defineDriver } from './define';
+import { shareModes, kindsIf, RBAC_KINDS, type Driver, type Setting } from './driver';
 
 const PROVISIONER = 'nfs.csi.k8s.io';
 const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
@@ -174,7 +176,7 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
   return pitfalls;
 }
 
-export const csiDriverNfs: Driver<typeof props, typeof classProps> = {
+export const csiDriverNfs: Driver<typeof props, typeof classProps> = defineDriver({
   type: 'csi-driver-nfs',
   summary: 'The Kubernetes NFS CSI driver: one directory of an export per volume.',
   props,
@@ -234,6 +236,7 @@ export const csiDriverNfs: Driver<typeof props, typeof classProps> = {
     knownAs: PROVISIONER,
     canExpand: true,
     canSnapshot: true,
+    modes: shareModes,
     backend: ['server', 'share'],
     ignoresCase: true,
     parameters: Object.fromEntries(PARAMETERS.map((name) => [name, name])),
@@ -244,9 +247,7 @@ export const csiDriverNfs: Driver<typeof props, typeof classProps> = {
       return unknownParameters(spelledAs(known, parameters), known, 'rejects');
     },
   },
-};
-
-export type CsiDriverNfsProps = DriverProps<typeof props, typeof classProps>;
+});
 
 /** The Kubernetes NFS CSI driver and its classes. */
 export class CsiDriverNfs extends Component<CsiDriverNfsProps> {

@@ -4,7 +4,7 @@ import { KINDS, type GroupKind, type StringMap } from '../../core/kubernetes/obj
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { BuiltinClass } from '../../core/model/facts';
 import type { Installation } from '../../core/model/release';
-import type { baseProps, chartProps, snapshots } from '../props/component';
+import type { baseProps, chartProps, snapshotsProps } from '../props/component';
 import type { DistributionName } from '../props/distributions';
 import type { Filled, Props } from '../props/fields';
 import type { ClassDefaults, classProps } from '../props/storage-class';
@@ -39,6 +39,8 @@ export interface DriverChart<P extends TProperties> {
   /** The chart's own defaults for what `settings` sets and for the classes that it makes. Adoption keeps them. */
   readonly defaults?: Data;
   clusterKinds(values: Data): GroupKind[];
+  /** The API groups of the CRDs that it brings. Manifests that use one wait for it. */
+  readonly apiGroups?: readonly string[];
   runsSnapshotController?(values: Data): boolean;
   /** Whether deleting a volume removes its files, where that is up to the installation. */
   removesFiles?(values: Data): boolean;
@@ -48,6 +50,13 @@ export interface DriverChart<P extends TProperties> {
   deadValueCause?(path: Path, values: Data): string | undefined;
 }
 
+export type Modes = Readonly<Partial<Record<'Filesystem' | 'Block', readonly string[]>>>;
+
+export const ONE_NODE: readonly string[] = ['ReadWriteOnce', 'ReadWriteOncePod'];
+export const MANY_NODES: readonly string[] = [...ONE_NODE, 'ReadWriteMany', 'ReadOnlyMany'];
+export const shareModes = (): Modes => ({ Filesystem: MANY_NODES });
+export const diskModes = (): Modes => ({ Filesystem: ONE_NODE, Block: ONE_NODE });
+
 export interface DriverClasses<C extends TProperties> extends ClassDefaults {
   readonly props: C;
   /** The classes' provisioner, unless `provisioner` computes one. Then it is the part that gives the driver away. */
@@ -55,6 +64,8 @@ export interface DriverClasses<C extends TProperties> extends ClassDefaults {
   /** Whether a resize works. */
   readonly canExpand: boolean;
   readonly canSnapshot: boolean;
+  /** The access modes that its volumes can have, in each volume mode. Absent when they are not known. */
+  modes?(storageClass: ClassView): Modes;
   /** Parameters that say where the data is. */
   readonly backend?: readonly string[];
   /** Whether the driver reads parameter names in any case. */
@@ -85,21 +96,16 @@ export interface Driver<P extends TProperties = TProperties, C extends TProperti
     readonly distribution: DistributionName;
     readonly classes: readonly BuiltinClass[];
   };
+  /** Whether something else installs the driver, so that no release has to provide its classes. */
+  readonly isInstalledElsewhere?: boolean;
   readonly chart?: DriverChart<P>;
   readonly classes?: DriverClasses<C>;
 }
 
-/** The props of a type that has only classes. */
-export type ClassesOnlyProps<C extends TProperties> = Props<typeof baseProps> & {
-  readonly storageClasses?: Readonly<Record<string, Props<typeof classProps & C>>>;
-};
-
-/** The props of a type that has only a chart. */
-export type ChartOnlyProps<P extends TProperties> = Props<typeof baseProps & typeof chartProps & P>;
-
-/** The props of a type with a chart and classes. */
-export type DriverProps<P extends TProperties, C extends TProperties> = ClassesOnlyProps<C> &
-  ChartOnlyProps<P & { snapshots: typeof snapshots }>;
+/** The props of a component of a driver. Those of the built-in ones are generated with their documentation. */
+export type DriverProps<P extends TProperties, C extends TProperties> = Props<
+  typeof baseProps & typeof chartProps & typeof snapshotsProps & P
+> & { readonly storageClasses?: Readonly<Record<string, Props<typeof classProps & C>>> };
 
 export const RBAC_KINDS: readonly GroupKind[] = [KINDS.clusterRole, KINDS.clusterRoleBinding];
 

@@ -1,13 +1,15 @@
 import { KINDS } from '../../core/kubernetes/object';
 import { optional, text } from '../props/fields';
+import type { HelmComponentProps } from '../../imports/props';
 import { Component } from './component';
-import { RBAC_KINDS, type Driver, type DriverProps } from './driver';
+import { defineDriver } from './define';
+import { RBAC_KINDS, type Driver } from './driver';
 
 const props = {
   provisioner: optional(text("The driver's name. On the component it is the default for its classes.")),
 };
 
-export const helm: Driver<typeof props, typeof props> = {
+export const helm: Driver<typeof props, typeof props> = defineDriver({
   type: 'helm',
   summary:
     'Any other chart. `source` is required, and `project.clusterResources` lists the kinds that it needs.',
@@ -22,9 +24,7 @@ export const helm: Driver<typeof props, typeof props> = {
   },
   chart: { clusterKinds: () => [] },
   classes: { props, binding: 'Immediate', expansion: false, canExpand: true, canSnapshot: true },
-};
-
-export type HelmComponentProps = DriverProps<typeof props, typeof props>;
+});
 
 /** Any Helm chart, with classes for the provisioner that it brings. */
 export class HelmComponent extends Component<HelmComponentProps> {

@@ -2,8 +2,10 @@ import { textAt, valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../props/fields';
 import { FS_TYPE, invalidParameters, unknownParameters } from '../systems/parameters';
+import type { HetznerCsiProps } from '../../imports/props';
 import { Component } from './component';
-import { kindsIf, RBAC_KINDS, type Driver, type DriverProps } from './driver';
+import { defineDriver } from './define';
+import { diskModes, kindsIf, RBAC_KINDS, type Driver } from './driver';
 
 const TOKEN = 'controller.hcloudToken';
 
@@ -28,7 +30,7 @@ const classProps = {
   ),
 };
 
-export const hetznerCsi: Driver<typeof props, typeof classProps> = {
+export const hetznerCsi: Driver<typeof props, typeof classProps> = defineDriver({
   type: 'hetzner-csi',
   summary: 'Hetzner Cloud block volumes.',
   props,
@@ -77,6 +79,7 @@ export const hetznerCsi: Driver<typeof props, typeof classProps> = {
     knownAs: 'csi.hetzner.cloud',
     canExpand: true,
     canSnapshot: false,
+    modes: diskModes,
     parameters: { fsType: FS_TYPE, fsFormatOptions: 'fsFormatOptions' },
     moreParameters: ({ volumeLabels = {}, encryptionSecret }) => {
       const labels = Object.entries(volumeLabels).map(([key, value]) => `${key}=${value}`);
@@ -93,9 +96,7 @@ export const hetznerCsi: Driver<typeof props, typeof classProps> = {
       ...invalidParameters(parameters, { [FS_TYPE]: oneOf('', ['ext4', 'xfs', 'ext3', 'ext2', 'btrfs']) }),
     ],
   },
-};
-
-export type HetznerCsiProps = DriverProps<typeof props, typeof classProps>;
+});
 
 /** The Hetzner Cloud CSI driver and its classes. */
 export class HetznerCsi extends Component<HetznerCsiProps> {

@@ -1,5 +1,5 @@
 import type { TProperties } from '@sinclair/typebox';
-import { baseProps, chartProps, snapshots } from '../props/component';
+import { baseProps, chartProps, snapshotsProps } from '../props/component';
 import { byName, group, oneOf, optional } from '../props/fields';
 import { classProps, driverClassDefaults } from '../props/storage-class';
 import { awsEfs } from './aws-efs';
@@ -11,6 +11,8 @@ import { nfsSubdir } from './nfs-subdir';
 import { snapshotController } from './snapshot-controller';
 import { staticVolumes } from './static';
 import { yandexDisk } from './yandex-disk';
+import { classes as classesOnly } from './classes';
+import { manifests } from './manifests';
 
 export const DRIVERS = [
   csiDriverNfs,
@@ -21,18 +23,33 @@ export const DRIVERS = [
   staticVolumes,
   snapshotController,
   helm,
+  classesOnly,
+  manifests,
 ] as readonly Driver[];
 
+let known = DRIVERS;
+
+/** The built-in drivers, and those of the repository that is open. */
+export const allDrivers = (): readonly Driver[] => known;
+
+/** Sets the repository's own drivers. A process works on one repository at a time. Throws if two have one type. */
+export function useDrivers(own: readonly Driver[]): void {
+  const all = [...new Set([...DRIVERS, ...own])];
+  const twin = all.find((one, index) => all.findIndex(({ type }) => type === one.type) < index);
+  if (twin) throw new Error(`There is already a driver of the type ${twin.type}. Give yours another.`);
+  known = all;
+}
+
 export function driverOfType(type: unknown): Driver | undefined {
-  return DRIVERS.find((driver) => driver.type === type);
+  return known.find((driver) => driver.type === type);
 }
 
 export function driverOfChart(chart: string): Driver | undefined {
-  return DRIVERS.find((driver) => driver.chart?.upstream?.name === chart);
+  return known.find((driver) => driver.chart?.upstream?.name === chart);
 }
 
 export function driverOfProvisioner(provisioner: string): Driver | undefined {
-  return DRIVERS.find(({ classes }) => {
+  return known.find(({ classes }) => {
     if (classes?.knownAs === undefined) return false;
     // A name with a dot is a whole name, and smb.nfs.csi.k8s.io is not nfs.csi.k8s.io.
     return classes.knownAs.includes('.')
@@ -42,13 +59,20 @@ export function driverOfProvisioner(provisioner: string): Driver | undefined {
 }
 
 /** Every key that a component of this type takes. */
-export function componentProps({ type, summary, props, chart, classes }: Driver): TProperties {
+export function componentProps({
+  type,
+  summary,
+  props,
+  chart,
+  classes,
+  isInstalledElsewhere,
+}: Driver): TProperties {
   const storageClass = classes && { ...classProps, ...driverClassDefaults(classes), ...classes.props };
   return {
     type: oneOf(summary, [type]),
     ...baseProps,
     ...(chart && chartProps),
-    ...(chart && classes && { snapshots }),
+    ...(classes && (chart ?? isInstalledElsewhere) && snapshotsProps),
     ...props,
     ...(storageClass && { storageClasses: optional(byName('Classes, by name.', group('', storageClass))) }),
   };

@@ -6,8 +6,10 @@ import { ABSOLUTE_PATH, flag, HOST, oneOf, optional, text, texts } from '../prop
 import { fullName } from '../systems/full-name';
 import { invalidParameters, unknownParameters, unknownTokens, unsafePath } from '../systems/parameters';
 import type { Pitfall } from '../systems/pitfall';
+import type { NfsSubdirProps } from '../../imports/props';
 import { Component } from './component';
-import { kindsIf, RBAC_KINDS, type Driver, type DriverProps } from './driver';
+import { defineDriver } from './define';
+import { shareModes, kindsIf, RBAC_KINDS, type Driver } from './driver';
 
 const CHART = 'nfs-subdir-external-provisioner';
 
@@ -80,7 +82,7 @@ function classPitfalls({ parameters, deletes }: ClassView): Pitfall[] {
   return pitfalls;
 }
 
-export const nfsSubdir: Driver<typeof props, typeof classProps> = {
+export const nfsSubdir: Driver<typeof props, typeof classProps> = defineDriver({
   type: 'nfs-subdir',
   summary: 'nfs-subdir-external-provisioner: one directory of an export per volume, without CSI.',
   props,
@@ -122,15 +124,14 @@ export const nfsSubdir: Driver<typeof props, typeof classProps> = {
     knownAs: CHART,
     canExpand: false,
     canSnapshot: false,
+    modes: shareModes,
     parameters: { onDelete: 'onDelete', archiveOnDelete: 'archiveOnDelete', pathPattern: 'pathPattern' },
     provisioner,
     pitfalls: classPitfalls,
     removesFiles: ({ onDelete, archiveOnDelete = '' }) =>
       onDelete === 'delete' || (onDelete !== 'retain' && /^(f|0)/i.test(archiveOnDelete)),
   },
-};
-
-export type NfsSubdirProps = DriverProps<typeof props, typeof classProps>;
+});
 
 /** nfs-subdir-external-provisioner and its classes. */
 export class NfsSubdir extends Component<NfsSubdirProps> {

@@ -3,8 +3,10 @@ import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import { integer, optional } from '../props/fields';
 import type { Pitfall } from '../systems/pitfall';
+import type { SnapshotControllerProps } from '../../imports/props';
 import { Component } from './component';
-import { kindsIf, RBAC_KINDS, type ChartOnlyProps, type Driver } from './driver';
+import { defineDriver } from './define';
+import { kindsIf, RBAC_KINDS, type Driver } from './driver';
 
 /** The version that `snapshots: true` installs. It never changes, so that upgrading Stowage moves nothing. */
 export const IMPLIED_CONTROLLER_VERSION = '5.2.0';
@@ -37,7 +39,7 @@ function pitfalls({ values, fromGit }: Installation): Pitfall[] {
   return found;
 }
 
-export const snapshotController: Driver<typeof props> = {
+export const snapshotController: Driver<typeof props> = defineDriver({
   type: 'snapshot-controller',
   summary: 'The snapshot CRDs and their controller. A cluster has at most one.',
   props,
@@ -46,6 +48,7 @@ export const snapshotController: Driver<typeof props> = {
     upstream: { repo: 'https://piraeus.io/helm-charts/', name: 'snapshot-controller', version: '5.2.0' },
     namespace: 'kube-system',
     settings: ({ replicas }) => [{ path: 'controller.replicaCount', value: replicas, prop: 'replicas' }],
+    apiGroups: ['snapshot.storage.k8s.io', 'groupsnapshot.storage.k8s.io'],
     clusterKinds: (values) => [
       ...RBAC_KINDS,
       ...kindsIf(valueAt(values, 'installCRDs') !== false, KINDS.crd),
@@ -55,14 +58,12 @@ export const snapshotController: Driver<typeof props> = {
     runsSnapshotController: (values) => valueAt(values, 'controller.enabled') !== false,
     pitfalls,
   },
-};
+});
 
 /** Other charts cannot be told apart without rendering them, so there the name has to do. */
 export function isSnapshotController(driver: Driver | undefined, chart: string, values: object): boolean {
   return driver?.chart?.runsSnapshotController?.({ ...values }) ?? /snapshot-controller$/.test(chart);
 }
-
-export type SnapshotControllerProps = ChartOnlyProps<typeof props>;
 
 /** The snapshot CRDs and their controller. */
 export class SnapshotController extends Component<SnapshotControllerProps> {

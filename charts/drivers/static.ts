@@ -1,11 +1,13 @@
+import type { StaticVolumesProps } from '../../imports/props';
 import { Component } from './component';
-import type { ClassesOnlyProps, Driver } from './driver';
+import { defineDriver } from './define';
+import type { Driver } from './driver';
 
 const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 
 const noProps = {};
 
-export const staticVolumes: Driver<typeof noProps, typeof noProps> = {
+export const staticVolumes: Driver<typeof noProps, typeof noProps> = defineDriver({
   type: 'static',
   summary: 'Classes for volumes that are made by hand.',
   props: noProps,
@@ -21,9 +23,7 @@ export const staticVolumes: Driver<typeof noProps, typeof noProps> = {
     canExpand: false,
     canSnapshot: false,
   },
-};
-
-export type StaticVolumesProps = ClassesOnlyProps<typeof noProps>;
+});
 
 /** Classes without a provisioner. */
 export class StaticVolumes extends Component<StaticVolumesProps> {

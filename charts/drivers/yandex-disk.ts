@@ -1,7 +1,9 @@
 import { defaulted, integer, oneOf, optional } from '../props/fields';
 import { FS_TYPE, invalidParameters, unknownParameters } from '../systems/parameters';
+import type { YandexDiskProps } from '../../imports/props';
 import { Component } from './component';
-import type { ClassesOnlyProps, Driver } from './driver';
+import { defineDriver } from './define';
+import { diskModes, type Driver } from './driver';
 
 const PROVISIONER = 'disk-csi-driver.mks.ycloud.io';
 const DISK_TYPES = ['network-hdd', 'network-ssd', 'network-ssd-nonreplicated', 'network-ssd-io-m3'] as const;
@@ -15,7 +17,7 @@ const classProps = {
   }),
 };
 
-export const yandexDisk: Driver<Record<string, never>, typeof classProps> = {
+export const yandexDisk: Driver<Record<string, never>, typeof classProps> = defineDriver({
   type: 'yandex-disk',
   summary: 'Classes for the disk driver that Yandex Managed Kubernetes brings.',
   props: {},
@@ -38,6 +40,7 @@ export const yandexDisk: Driver<Record<string, never>, typeof classProps> = {
     knownAs: PROVISIONER,
     canExpand: true,
     canSnapshot: true,
+    modes: diskModes,
     parameters: { diskType: 'type', fsType: FS_TYPE, blockSize: 'blockSize' },
     pitfalls: ({ parameters }) => [
       ...unknownParameters(parameters, ['type', 'blockSize'], 'ignores'),
@@ -49,9 +52,7 @@ export const yandexDisk: Driver<Record<string, never>, typeof classProps> = {
       }),
     ],
   },
-};
-
-export type YandexDiskProps = ClassesOnlyProps<typeof classProps>;
+});
 
 /** Classes for Yandex Cloud disks. */
 export class YandexDisk extends Component<YandexDiskProps> {

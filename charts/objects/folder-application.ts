@@ -10,6 +10,7 @@ import { repoProps, type RepoProps } from '../props/settings';
 import type { SyncProps } from '../props/sync';
 import { ProjectObject } from './project';
 import { syncPolicy } from './sync-policy';
+import { FINALIZER } from '../../core/argocd/names';
 
 export interface FolderApplicationProps {
   readonly facts: ClusterFacts;
@@ -52,6 +53,7 @@ export class FolderApplication extends Construct {
         name: this.project.name,
         namespace: facts.argocd.namespace,
         annotations: props.annotations,
+        finalizers: props.sync.cascade ? [FINALIZER] : undefined,
       },
       spec: {
         project: this.project.name,

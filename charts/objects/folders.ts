@@ -7,6 +7,8 @@ import type { SyncProps } from '../props/sync';
 import type { FolderApplicationProps } from './folder-application';
 import { canRefreshRetries } from './sync-policy';
 import { WAVES } from './waves';
+import type { ComponentPlan } from '../plan/components';
+import { combineOptions } from './metadata';
 
 /** What sets one folder's Application apart from the others. */
 export type FolderSync = Omit<FolderApplicationProps, 'facts' | 'repo'>;
@@ -83,7 +85,7 @@ export function namespacesSync(plan: ClusterPlan): FolderSync {
 
 export function classesSync(plan: ClusterPlan): FolderSync {
   const hasClasses = plan.components.some(({ classes }) => classes.length > 0);
-  const hasSnapshots = plan.components.some(({ snapshotClass }) => snapshotClass);
+  const hasSnapshots = plan.components.some(({ snapshotClasses }) => snapshotClasses.length > 0);
   const kinds = [
     ...(hasClasses ? [KINDS.storageClass] : []),
     ...(hasSnapshots ? [KINDS.volumeSnapshotClass] : []),
@@ -95,16 +97,33 @@ export function classesSync(plan: ClusterPlan): FolderSync {
   };
 }
 
-export function extrasSync(plan: ClusterPlan, extras: readonly KubeObject[]): FolderSync {
+export function extrasSync(plan: ClusterPlan, extras: readonly KubeObject[], home?: string): FolderSync {
   const unplaced = extras.filter(({ metadata }) => metadata.namespace === undefined).map(groupKindOf);
   const named = unique(extras.flatMap(({ metadata }) => metadata.namespace ?? [])).sort(compareText);
-  const needsDefault = unplaced.some((kind) => knownScope(kind) !== 'cluster');
-  const [first = 'default', ...rest] = needsDefault ? ['default', ...named] : named;
+  const needsHome = home !== undefined || unplaced.some((kind) => knownScope(kind) !== 'cluster');
+  const [first = 'default', ...rest] = needsHome ? [home ?? 'default', ...named] : named;
   const clusterKinds = unplaced.filter((kind) => knownScope(kind) !== 'namespaced');
   return {
     ...childSync(plan, 'extras'),
     namespaces: [first, ...rest],
     kinds: { clusterResourceWhitelist: clusterKinds.sort((a, b) => compareText(canonical(a), canonical(b))) },
     sync: { options: [SERVER_SIDE], retry: retries(plan, true) },
+  };
+}
+
+export function manifestsSync(
+  plan: ClusterPlan,
+  { name, config }: ComponentPlan,
+  objects: readonly KubeObject[],
+  wave: number,
+): FolderSync {
+  const shared = extrasSync(plan, objects, config.namespace);
+  const hasCustomKinds = objects.some((one) => knownScope(groupKindOf(one)) === undefined);
+  const options = [SERVER_SIDE, ...(hasCustomKinds ? ['SkipDryRunOnMissingResource=true'] : [])];
+  return {
+    ...shared,
+    folder: `manifests/${name}`,
+    annotations: { [SYNC_WAVE]: String(wave), ...config.annotations },
+    sync: { ...shared.sync, ...config.sync, options: combineOptions(options, config.sync?.options) },
   };
 }

@@ -1,2 +1,2 @@
-/** Sync waves under the root. Components lie between `namespaces` and `extras`, by their depth in `dependsOn`. */
-export const WAVES = { projects: -2, namespaces: -1, extras: 90, classes: 100 } as const;
+/** Sync waves under the root. Components lie between `namespaces` and `extras`, by their depth in `dependsOn`. Manifests with claims come last. */
+export const WAVES = { projects: -2, namespaces: -1, extras: 90, classes: 100, claims: 110 } as const;

@@ -1,4 +1,4 @@
-import { own, sortedEntries } from '../../core/data';
+import { sortedEntries } from '../../core/data';
 import type { ClusterFacts } from '../../core/model/facts';
 import { driverOfType } from '../drivers';
 import type { Driver } from '../drivers/driver';
@@ -12,6 +12,8 @@ import { snapshotProps, type ComponentConfig } from '../props/component';
 import { fill, type Filled } from '../props/fields';
 import { planClass, provisionerOf, type ClassPlan } from './classes';
 import { planRelease, type ReleasePlan } from './release';
+import type { KubeObject } from '../../core/kubernetes/object';
+import { manifests } from '../drivers/manifests';
 
 export type SnapshotPlan = Filled<typeof snapshotProps> & { readonly name: string; readonly driver: string };
 
@@ -21,7 +23,9 @@ export interface ComponentPlan {
   readonly config: ComponentConfig;
   readonly release?: ReleasePlan;
   readonly classes: readonly ClassPlan[];
-  readonly snapshotClass?: SnapshotPlan;
+  readonly snapshotClasses: readonly SnapshotPlan[];
+  /** For `type: manifests`. */
+  readonly objects?: readonly KubeObject[];
   /** For a snapshot controller that nobody declared: the component that asked for snapshots. */
   readonly impliedBy?: string;
 }
@@ -30,20 +34,27 @@ function planComponent(name: string, config: ComponentConfig, facts: ClusterFact
   const driver = driverOfType(config.type);
   if (driver === undefined) throw new Error(`Component ${name} has the unknown type ${config.type}.`);
   const release = planRelease(name, config, driver, facts);
-  const base = { name, driver, config, release, classes: [] };
+  const objects =
+    driver.type === manifests.type ? ((config.objects ?? []) as readonly KubeObject[]) : undefined;
+  const base = { name, driver, config, release, objects, classes: [], snapshotClasses: [] };
   const { classes: spec } = driver;
   if (spec === undefined) return base;
 
   const classes = sortedEntries(config.storageClasses).map(([className, given]) =>
     planClass(className, given, spec, config, release?.installation),
   );
-  if (!config.snapshots) return { ...base, classes };
   const provisioner = provisionerOf(spec, config, release?.installation) || (classes[0]?.provisioner ?? '');
-  const snapshots = fill(snapshotProps, config.snapshots);
+  const first = fill(snapshotProps, config.snapshots);
+  const more = sortedEntries(config.snapshotClasses).map(([key, given]) => ({
+    ...fill(snapshotProps, given),
+    name: key,
+    controller: first.controller,
+  }));
+  const snapshotClasses = [...(config.snapshots ? [{ ...first, name: first.name ?? name }] : []), ...more];
   return {
     ...base,
     classes,
-    snapshotClass: { ...snapshots, name: snapshots.name ?? name, driver: provisioner },
+    snapshotClasses: snapshotClasses.map((one) => ({ ...one, driver: provisioner })),
   };
 }
 
@@ -60,27 +71,10 @@ export function planComponents(config: ClusterConfig, facts: ClusterFacts): Comp
     .map(([name, component]) => planComponent(name, component, facts));
 
   const { type } = snapshotController;
-  const asker = components.find(({ snapshotClass }) => snapshotClass?.controller);
+  const asker = components.find(({ snapshotClasses }) => snapshotClasses[0]?.controller);
   const isTaken = components.some(({ name }) => name === type);
   if (!asker || isTaken || facts.hasSnapshotController || components.some(runsSnapshotController))
     return components;
   const implied = planComponent(type, { type, version: IMPLIED_CONTROLLER_VERSION }, facts);
   return [...components, { ...implied, impliedBy: asker.name }];
-}
-
-/** Each component's depth in `dependsOn`. A cycle or an unknown name counts as no dependency: rules report those. */
-export function syncWaves(components: readonly ComponentPlan[]): Map<string, number> {
-  const configs = Object.fromEntries(components.map(({ name, config }) => [name, config]));
-  const waves = new Map<string, number>();
-  const waveOf = (name: string): number => {
-    const config = own(configs, name);
-    if (config === undefined) return -1;
-    if (!waves.has(name)) {
-      waves.set(name, -1);
-      waves.set(name, 1 + Math.max(-1, ...(config.dependsOn ?? []).map(waveOf)));
-    }
-    return waves.get(name) ?? 0;
-  };
-  components.forEach(({ name }) => waveOf(name));
-  return waves;
 }

@@ -43,13 +43,18 @@ export function planNamespaces(
   components: readonly ComponentPlan[],
   facts: ClusterFacts,
 ): NamespacePlan[] {
-  const used = components.flatMap(({ release }) => release?.namespace ?? []);
+  const used = components.flatMap(({ release, objects, config: { namespace } }) => {
+    const isMade = objects?.some(({ kind, metadata }) => kind === 'Namespace' && metadata.name === namespace);
+    return release?.namespace ?? (isMade ? [] : (namespace ?? []));
+  });
   return [...new Set([...Object.keys(config.namespaces ?? {}), ...used])]
     .filter((name) => !isSystemNamespace(name, facts) && own(config.namespaces, name)?.managed !== false)
     .sort(compareText)
     .map((name) => {
       const { labels, annotations, ignoreLabels = [] } = own(config.namespaces, name) ?? {};
-      const users = components.filter(({ release }) => release?.namespace === name);
+      const users = components.filter(
+        ({ release, config: { namespace } }) => (release?.namespace ?? namespace) === name,
+      );
       const hostsCsi = users.flatMap(clusterKindsOf).some(({ kind }) => kind === KINDS.csiDriver.kind);
       return {
         name,

@@ -56,6 +56,9 @@ const namespaceProps = {
 };
 
 export const clusterProps = {
+  extends: optional(
+    texts('Layers between `defaults` and this cluster, in order. Paths start at `stowage.yaml`.'),
+  ),
   kubernetes: defaulted(
     text('The Kubernetes version that charts are rendered for.', {
       pattern: '^v?1\\.\\d+(\\.\\d+([-+]\\S+)?)?$',

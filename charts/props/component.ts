@@ -1,4 +1,5 @@
 import {
+  byName,
   defaulted,
   flag,
   freeForm,
@@ -14,6 +15,7 @@ import {
 import { projectProps } from './project';
 import type { StorageClassProps } from './storage-class';
 import { ignoreDifferences, syncProps } from './sync';
+import type { Data } from '../../core/data';
 
 const sourceProps = {
   repo: optional(
@@ -44,23 +46,33 @@ const sourceProps = {
   passCredentials: optional(flag("Send the repository's credentials to the hosts that its index names.")),
 };
 
-export const snapshotProps = {
-  name: optional(text("Name of the VolumeSnapshotClass. The default is the component's.")),
+const snapshotClassProps = {
   deletionPolicy: defaulted(
     oneOf('What happens to the stored snapshot when its object is deleted.', ['Retain', 'Delete']),
     'Retain',
   ),
   default: defaulted(flag("Makes this the driver's default snapshot class."), false),
   parameters: optional(stringMap('Parameters of the snapshot class.')),
+};
+
+export const snapshotProps = {
+  name: optional(text("Name of the VolumeSnapshotClass. The default is the component's.")),
+  ...snapshotClassProps,
   controller: defaulted(flag('Add a snapshot controller when the cluster has none.'), true),
 };
 
-export const snapshots = defaulted(
-  orFlag(
-    group('Adds a VolumeSnapshotClass, and a snapshot controller unless the cluster has one.', snapshotProps),
+export const snapshotsProps = {
+  snapshots: defaulted(
+    orFlag(
+      group(
+        'Adds a VolumeSnapshotClass, and a snapshot controller unless the cluster has one.',
+        snapshotProps,
+      ),
+    ),
+    false,
   ),
-  false,
-);
+  snapshotClasses: optional(byName('More VolumeSnapshotClasses, by name.', group('', snapshotClassProps))),
+};
 
 export const baseProps = {
   enabled: defaulted(flag('`false` is the same as removing the component.'), true),
@@ -94,5 +106,9 @@ export type ComponentConfig = Props<typeof baseProps> &
   Partial<ChartProps> & {
     readonly type: string;
     readonly snapshots?: boolean | SnapshotProps;
+    readonly snapshotClasses?: Readonly<Record<string, Props<typeof snapshotClassProps>>>;
+    readonly files?: readonly string[];
+    /** Once the cluster is loaded, with those of `files` after them. */
+    readonly objects?: readonly Data[];
     readonly storageClasses?: Readonly<Record<string, StorageClassProps>>;
   };

@@ -1,5 +1,5 @@
 import { waiverProps } from './cluster';
-import { defaulted, freeForm, group, list, optional, text, type Props } from './fields';
+import { defaulted, freeForm, group, list, optional, text, texts, type Props } from './fields';
 
 export const repoProps = {
   url: text('Its URL, as Argo CD knows it.', { pattern: '^[^\\s-]\\S*$', expects: 'a URL without spaces' }),
@@ -36,6 +36,9 @@ export const settingsProps = {
   ),
   defaults: optional(freeForm('Any keys of a cluster file. Each cluster is merged over them.')),
   allow: optional(repositoryWaivers),
+  drivers: optional(
+    texts('TypeScript or JavaScript modules that export component types, made with `defineDriver`.'),
+  ),
   entry: optional(text('A TypeScript file whose cdk8s app gives the clusters, instead of `clusters/`.')),
 };
 

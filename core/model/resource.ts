@@ -18,13 +18,15 @@ import type { Release } from './release';
 export const RANDOM = '(random)';
 
 /** The folders of a cluster in `dist/`. */
-export type Folder = 'root' | 'apps' | 'namespaces' | 'extras' | 'classes';
+export type Folder = 'root' | 'apps' | 'namespaces' | 'extras' | 'classes' | 'manifests';
 
 /** What only a cluster file knows of an object. A rule may word its advice by it, and never needs it. */
 export interface ComponentNote {
   readonly name: string;
   readonly type: string;
   readonly hasOwnProject: boolean;
+  /** Whether the user says that something else installs its driver. */
+  readonly isInstalledElsewhere?: boolean;
   /** For a mirror or a wrapper: the upstream chart behind it, that chart's version, and the key of its values. */
   readonly knownChart?: string;
   readonly chartVersion?: string;

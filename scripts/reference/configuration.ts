@@ -1,7 +1,7 @@
 import type { TProperties } from '@sinclair/typebox';
 import { DRIVERS } from '../../charts/drivers';
 import type { Driver } from '../../charts/drivers/driver';
-import { baseProps, chartProps, snapshots } from '../../charts/props/component';
+import { baseProps, chartProps, snapshotsProps } from '../../charts/props/component';
 import { group } from '../../charts/props/fields';
 import { classProps } from '../../charts/props/storage-class';
 import { CLUSTER_SCHEMA, SETTINGS_SCHEMA } from '../../src/load/config/schemas';
@@ -68,7 +68,7 @@ export function configurationReference(): string[] {
     table(CLUSTER_SCHEMA),
     '## Components',
     'Each has a `type`. All types take `enabled`, those with a chart take the rest, and drivers take `snapshots`.',
-    propsTable({ ...baseProps, ...chartProps, snapshots }),
+    propsTable({ ...baseProps, ...chartProps, ...snapshotsProps }),
     '## Classes',
     'Under `storageClasses.NAME`, beside the keys of their type.',
     propsTable(classProps),

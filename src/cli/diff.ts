@@ -16,7 +16,12 @@ export function diffCommand(): Command {
     .argument('[path...]', ROOTS_ARGUMENT)
     .requiredOption('--base <ref>', 'the branch, tag or commit to compare with')
     .option('--no-render', 'leave out what the charts render, and say so')
-    .addOption(clusterOption());
+    .addOption(clusterOption())
+    .option(
+      '--context <name>',
+      'say which volumes of this cluster each risk touches; only reads, and changes no verdict',
+    )
+    .option('--kubeconfig <file>', 'with --context: the kubeconfig to use');
   return withSourceOptions(command)
     .addOption(formatOption('markdown', 'github'))
     .addHelpText(

@@ -6,6 +6,7 @@ import { cdk8sAppCommand } from './cdk8s-app';
 import { checkCommand } from './check';
 import { diffCommand } from './diff';
 import { explainCommand } from './explain';
+import { importCommand } from './import';
 import { initCommand } from './init';
 import { lockCommand } from './lock';
 import { renderCommand } from './render';
@@ -19,6 +20,7 @@ const COMMANDS = [
   synthCommand,
   checkCommand,
   lockCommand,
+  importCommand,
   diffCommand,
   renderCommand,
   applyCommand,

@@ -110,3 +110,6 @@ export { unstableSecret } from './secrets/unstable-secret';
 export { claimsPruned } from './volumes/claims-pruned';
 export { sharedVolumeHandle } from './volumes/shared-volume-handle';
 export { versionStep } from './versions/version-step';
+export { noDefaultClass } from './claims/no-default-class';
+export { unknownClass } from './claims/unknown-class';
+export { unsupportedClaim } from './claims/unsupported-claim';

@@ -12,9 +12,9 @@ describeWith(NEEDS, 'render', () => {
   afterAll(() => charts.stop());
   const render = (workspace, ...args) =>
     workspace.run(['render', 'root.yaml', '--format', 'json', ...args], { env });
-  const reasons = async (files, prepare = (_) => undefined as unknown) => {
+  const reasons = async (files, prepare?) => {
     const workspace = repository(files);
-    prepare(workspace);
+    prepare?.(workspace);
     const { json } = await render(workspace, '--offline');
     return Object.fromEntries(json.applications.slice(1).map(({ name, reason }) => [name, reason]));
   };

@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import { clusterFacts } from '../../../charts/plan/facts';
 import { isLocal } from '../../../core/argocd/names';
 import { mapAt, textAt } from '../../../core/data';
-import { Failure } from '../../../core/errors';
+import { Failure, InputError } from '../../../core/errors';
 import { fileSubject, finding, hasErrors, type Finding } from '../../../core/finding';
 import { configureCluster } from '../../load/config/cluster';
 import { clusterFromText, listClusterFiles } from '../../load/config/cluster-files';
@@ -27,6 +27,7 @@ import { findProvenDraft, type Adoption } from './proof';
 import { select } from './selection';
 import { discover } from './discovery';
 import { releasingSteps } from './releasing';
+import { loadDrivers } from '../../load/config/entry';
 
 export interface AdoptedComponent {
   readonly name: string;
@@ -92,6 +93,9 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
   const { cluster, distribution, kubernetes, dryRun = false } = options;
   const [root, file] = [findRoot(cwd), `clusters/${cluster}.yaml`];
   const repository = openRepositoryFor(file, root, options);
+  await loadDrivers(repository.settings.drivers, repository.tree).catch((error: unknown) => {
+    throw error instanceof InputError ? new Failure(error.message, error.hint) : error;
+  });
   const shown = (path: string): string => toPosix(relative(cwd, join(root, path)));
   const fromCwd = <T extends Finding>(one: T): T => ({ ...one, file: one.file && shown(one.file) });
   const read = await readManifests(paths, cwd);

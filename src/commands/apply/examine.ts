@@ -160,7 +160,8 @@ export async function examine(clusters: Clusters, manifest: Manifest): Promise<E
   } catch (error) {
     if (!isAboutObject(error)) throw error;
     const namespace = /^namespaces "(.*)" not found/.exec(error.reason)?.[1];
-    if (namespace && folder === 'extras') return { action: 'later', lacks: `the namespace ${namespace}` };
+    if (namespace && (folder === 'extras' || folder === 'manifests'))
+      return { action: 'later', lacks: `the namespace ${namespace}` };
     return { action: 'conflict', findings: [rejection(manifest, error)], live };
   }
 }

@@ -28,6 +28,7 @@ import { pairInstallations, Reach, reads } from './reach';
 import { followRevisions, type Revisions } from './revisions';
 import { NOT_RENDERED, type DiffOptions, type DiffReport } from './run';
 import { notJudged } from '../../rules/input/not-judged';
+import { withLiveVolumes } from './volumes';
 
 /** The edited manifests and values that no Application reads, on either side. */
 function strayEdits({ edits, before, after }: Revisions, reaches: readonly Reach[]): string[] {
@@ -42,7 +43,7 @@ function strayEdits({ edits, before, after }: Revisions, reaches: readonly Reach
     /\.(ya?ml|json)$/.test(path) &&
     (/values|^Chart\./.test(posix.basename(path)) ||
       [before, after].some(({ follower }) =>
-        mentions(follower.tree, path, /^(?=[^]*^apiVersion:)kind:|^apiVersion:[^]*^kind:/m),
+        [/^apiVersion:/m, /^kind:/m].every((key) => mentions(follower.tree, path, key)),
       ));
   return edits
     .filter((edit) => !roots.has(edit.path) && !pairs.some((pair) => reads(pair, edit)))
@@ -138,7 +139,7 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
   const judged = reached.filter((pair) =>
     [pair.before, pair.after].every((one) => !one || gapOf(one, clusters) === undefined),
   ).length;
-  return {
+  const report = {
     ...verdict,
     findings: [...scope.findings, ...verdict.findings],
     skipped: results.filter(isSkipped),
@@ -147,4 +148,5 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
     summary: `${judged} of ${count(total, 'Application')} judged against ${flags.base}; the change reaches ${reached.length === judged ? (judged === 0 ? 'none' : 'no other') : `${reached.length - judged} more`}.`,
     data: { base: commit, rendered: flags.render, renders: renderer.counts, changes },
   };
+  return withLiveVolumes(report, comparisons, flags);
 }

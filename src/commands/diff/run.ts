@@ -33,8 +33,9 @@ import { EditedCharts } from './edited-charts';
 import { withOutwardSources } from './outward';
 import { hasRoot, renamedClusters } from './renamed-clusters';
 import { touchedClusters } from './touched';
+import { withLiveVolumes, type ContextOptions } from './volumes';
 
-export interface DiffOptions extends HelmOptions {
+export interface DiffOptions extends HelmOptions, ContextOptions {
   readonly base: string;
   readonly render: boolean;
   readonly cluster?: readonly string[];
@@ -130,7 +131,7 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
     ...changes.flatMap(({ clusters }) => clusters),
     ...findings.filter(({ rule }) => rule === notJudged.id).map(({ cluster }) => cluster),
   ]);
-  return {
+  const report = {
     ...applyWaivers(findings, await withSpent(waivers, findings, base), { stages: ['diff'], unjudged }),
     skipped: [
       ...results.filter(isSkipped),
@@ -142,4 +143,5 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
     summary: `${changed.size > 0 ? count(changed.size, 'cluster changes', 'clusters change') : 'Nothing changes'} against ${options.base}.`,
     data: { base: commit, rendered: options.render, renders: renderer.counts, changes },
   };
+  return withLiveVolumes(report, comparisons, options);
 }

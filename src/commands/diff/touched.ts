@@ -75,6 +75,7 @@ export async function touchedClusters(
   const hasSameInput = (name: string): boolean =>
     hasSameSettings &&
     isUnchanged(inputs.get(name)) &&
+    (head.generated.get(name)?.inputs ?? []).every(isUnchanged) &&
     isUnchanged(head.generated.get(name)?.plan.config.infraOutputs);
 
   const names = unique(only ?? [...base.clusters, ...head.generated.keys(), ...foreign.keys()]).sort(

@@ -31,7 +31,8 @@ export function renovateConfig(repoPath = ''): string {
         customType: 'jsonata',
         description: 'Chart versions of Stowage components',
         fileFormat: 'yaml',
-        managerFilePatterns: [`${prefix}clusters/*.{yaml,yml}`, `${prefix}stowage.yaml`],
+        // A layer may lie anywhere. The query finds nothing in other files.
+        managerFilePatterns: [`${prefix}**/*.{yaml,yml}`],
         matchStrings: [chartsQuery()],
         versioningTemplate: 'semver',
       },

@@ -3,7 +3,7 @@ import { isList, isMap, own, type Data } from '../../../core/data';
 import { indent } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
 import type { Schema } from '../../load/config/coerce';
-import { CLUSTER_SCHEMA, COMPONENT_SCHEMAS } from '../../load/config/schemas';
+import { CLUSTER_SCHEMA, componentSchema } from '../../load/config/schemas';
 
 /* The first cluster of a new repository, as a cluster file or as a TypeScript app. */
 
@@ -31,7 +31,7 @@ function commented(data: Data, schema: Schema): string {
 
 export function clusterFile(settings: Data, drivers: readonly Driver[], example: Driver): string {
   const component = (driver: Driver): string =>
-    `${nameOf(driver)}:\n${indent(commented({ type: driver.type, ...propsOf(driver) }, COMPONENT_SCHEMAS.get(driver.type) ?? {}))}`;
+    `${nameOf(driver)}:\n${indent(commented({ type: driver.type, ...propsOf(driver) }, componentSchema(driver) ?? {}))}`;
   const components =
     drivers.length > 0
       ? drivers.map(component).join('\n')

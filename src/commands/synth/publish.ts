@@ -56,7 +56,7 @@ function moveIntoPlace(staging: string, dist: string, paths: readonly string[]):
 function removeStale(dist: string, paths: readonly string[]): void {
   for (const path of paths.toSorted((a, b) => readsOthers(b) - readsOthers(a))) {
     rmSync(join(dist, path), { force: true });
-    for (const folder of [dirname(path), dirname(dirname(path))]) {
+    for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
       attempt(() => rmdirSync(join(dist, folder)), 'ENOTEMPTY', 'EEXIST', 'ENOENT');
     }
   }

@@ -16,7 +16,8 @@ export interface ClusterHandle {
 
 export function clusterFromText(name: string, file: string, text: string): ClusterSource {
   const node = parseMap(text);
-  return { name, file, data: toConfig(node) as Data, layer: fileLayer(file, text, node) };
+  const isBlank = node.entries.size === 0 && !text.split('\n').some((line) => /^[^#]*\{/.test(line));
+  return { name, file, isBlank, data: toConfig(node) as Data, layer: fileLayer(file, text, node) };
 }
 
 /** The YAML files directly in `clusters/`. Hidden ones are editors' and systems' leftovers. */

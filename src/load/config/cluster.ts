@@ -20,9 +20,13 @@ import { parseMap } from '../yaml/parse';
 import { coerce, type OutputResolver } from './coerce';
 import { fileLayer, locateIn, mergeLayers, type Layer } from './layers';
 import { outputResolver } from './outputs';
-import { CLUSTER_SCHEMA, CLUSTER_WAIVER_SCHEMA, COMPONENT_SCHEMAS } from './schemas';
+import { CLUSTER_SCHEMA, CLUSTER_WAIVER_SCHEMA, componentSchema } from './schemas';
 import { validate, type Problem } from './validate';
 import { readWaivers } from './waivers';
+import { allDrivers, driverOfType } from '../../../charts/drivers';
+import type { ComponentObject } from '../../../charts/drivers/component-object';
+import { extendedLayers } from './extends';
+import { withObjects } from './manifests';
 
 export interface Declared {
   readonly data: Data;
@@ -33,7 +37,11 @@ export interface Declared {
 export interface ClusterSource extends Declared {
   readonly name: string;
   readonly file: string;
+  /** Whether its file has nothing but comments. */
+  readonly isBlank?: boolean;
   readonly extras?: readonly KubeObject[];
+  /** The objects of its components that an app has patched. */
+  readonly edited?: readonly ComponentObject[];
 }
 
 export interface ConfiguredCluster {
@@ -42,6 +50,8 @@ export interface ConfiguredCluster {
   readonly config: ClusterConfig;
   /** Most specific first. */
   readonly layers: readonly Layer[];
+  /** The files that it is made of, beside its own and `stowage.yaml`. */
+  readonly inputs: readonly string[];
   /** Components that were declared, but too wrong to go on with. */
   readonly dropped: readonly string[];
   readonly waivers: readonly Waiver[];
@@ -76,7 +86,8 @@ function readComponent(
 ): ComponentConfig | undefined {
   const at = ['components', name];
   const type = coerce({ type: 'string' }, valueAt(raw, 'type'), at);
-  const schema = typeof type === 'string' ? COMPONENT_SCHEMAS.get(type) : undefined;
+  const driver = driverOfType(type);
+  const schema = driver && componentSchema(driver);
   // Switching a component off is the same as removing it, so what it lacks no longer matters.
   if (coerce({}, valueAt(raw, 'enabled'), at) === false) return { type: 'helm', enabled: false };
   for (const key of Object.keys(mapAt(raw, 'storageClasses')).filter((one) => one.startsWith('x-'))) {
@@ -90,7 +101,7 @@ function readComponent(
     });
   }
   if (schema) return validate(schema, coerce(schema, raw, at, output), at, problems);
-  const types = [...COMPONENT_SCHEMAS.keys()];
+  const types = allDrivers().map((one) => one.type);
   const [message, hint] =
     typeof type === 'string'
       ? [`${formatPath(at)} has the unknown type ${type}.`, suggestion(type, types)]
@@ -111,8 +122,21 @@ class ClusterLoader {
 
   public load(defaults: Declared): ConfiguredCluster {
     const { source, problems } = this;
-    const waivers = readWaivers(CLUSTER_WAIVER_SCHEMA, source.data, source.layer, source.name, problems);
-    const { allow, ...merged } = mergeLayers(defaults.data, source.data);
+    const own = [...extendedLayers(source, this.files, this.findings), source];
+    const waivers = own.flatMap(({ data, layer }) => {
+      const faults: Problem[] = [];
+      const read = readWaivers(CLUSTER_WAIVER_SCHEMA, data, layer, source.name, faults);
+      this.findings.push(...problemFindings(source.name, [layer], faults));
+      return read;
+    });
+    if (defaults.data.extends !== undefined)
+      problems.push({
+        rule: 'invalid-value',
+        at: ['extends'],
+        message: 'defaults cannot have extends.',
+        hint: 'Name the layers in each cluster.',
+      });
+    const { allow, ...merged } = own.reduce((lower, { data }) => mergeLayers(lower, data), defaults.data);
     const outputsFile = coerce({ type: 'string' }, merged.infraOutputs, []);
     const output = outputResolver(
       this.files,
@@ -130,13 +154,24 @@ class ClusterLoader {
       const component = readComponent(name, raw, output, problems);
       // Without the value of an output, its classes would only seem to lack parameters.
       const lacksOutput = problems.slice(known).some(({ rule }) => rule === 'infra-output');
-      if (component && !lacksOutput) put(components, name, this.withValuesFiles(name, component));
+      if (component && !lacksOutput)
+        put(
+          components,
+          name,
+          withObjects(name, this.withValuesFiles(name, component), {
+            files: this.files,
+            problems,
+            layers: this.valuesLayers,
+            findings: this.findings,
+          }),
+        );
       else dropped.push(name);
     }
 
-    const layers = [source.layer, defaults.layer, ...this.valuesLayers];
+    const layers = [...own.map(({ layer }) => layer).reverse(), defaults.layer, ...this.valuesLayers];
     const findings = [...this.findings, ...problemFindings(source.name, layers, problems)];
-    return { source, config: { ...valid, components }, layers, dropped, waivers, findings };
+    const inputs = own.filter((one) => one !== source).map(({ file }) => file);
+    return { source, config: { ...valid, components }, layers, inputs, dropped, waivers, findings };
   }
 
   private withValuesFiles(name: string, component: ComponentConfig): ComponentConfig {

@@ -5,7 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Cluster } from '../../../charts/cluster';
-import { compareText, formatPath, isList, isMap, valueAt, type Path } from '../../../core/data';
+import { compareText, formatPath, isList, isMap, valueAt, type Data, type Path } from '../../../core/data';
 import { codeOf, InputError, messageOf } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
@@ -13,6 +13,8 @@ import { isInside, toPosix } from '../tree/files';
 import type { Tree } from '../tree/tree';
 import type { ClusterHandle } from './cluster-files';
 import type { Layer } from './layers';
+import { allDrivers, useDrivers } from '../../../charts/drivers';
+import { isDriver } from '../../../charts/drivers/define';
 
 /** The app's own failure, with the place in the user's code. */
 export class EntryError extends InputError {
@@ -73,6 +75,8 @@ function assertPlain(value: unknown, path: Path): void {
 }
 
 function toHandle(cluster: Cluster, entry: string, root: string): ClusterHandle {
+  cluster.assertValid();
+  const { edited } = cluster;
   const [name, data, extras] = [cluster.node.id, cluster.declaration(), cluster.extras()];
   assertPlain(data, []);
   const layer: Layer = {
@@ -87,7 +91,7 @@ function toHandle(cluster: Cluster, entry: string, root: string): ClusterHandle 
       };
     },
   };
-  return { name, file: entry, read: () => ({ name, file: entry, data, layer, extras }) };
+  return { name, file: entry, read: () => ({ name, file: entry, data, layer, extras, edited }) };
 }
 
 function clustersOf(exported: unknown): Cluster[] {
@@ -109,15 +113,39 @@ function clustersOf(exported: unknown): Cluster[] {
   return all.filter((one) => Cluster.isCluster(one)).sort((a, b) => compareText(a.node.id, b.node.id));
 }
 
-/** The clusters of a TypeScript app. Throws an EntryError. */
-export async function loadEntry(entry: string, files: Tree): Promise<ClusterHandle[]> {
+/** The clusters of a TypeScript app, whose own drivers are known from then on. Throws an EntryError. */
+export function loadEntry(entry: string, files: Tree): Promise<ClusterHandle[]> {
+  return withModule(entry, files, (exported, path, root) => {
+    const clusters = clustersOf(exported);
+    const used = clusters.flatMap(({ components }) => components.flatMap(({ driver }) => driver ?? []));
+    useDrivers([...allDrivers(), ...used]);
+    return clusters.map((cluster) => toHandle(cluster, toPosix(relative(root, path)), root));
+  });
+}
+
+/** Makes the drivers of these modules the repository's own. Throws an EntryError. */
+export async function loadDrivers(modules: readonly string[] = [], files: Tree): Promise<void> {
+  useDrivers([]);
+  for (const file of modules) {
+    await withModule(file, files, (exported) => {
+      const drivers = [exported, ...Object.values((exported ?? {}) as Data)].flat().filter(isDriver);
+      if (drivers.length === 0)
+        throw new InputError('The module exports no driver.', 'Export what defineDriver gives.');
+      useDrivers([...allDrivers(), ...drivers]);
+    });
+  }
+}
+
+async function withModule<T>(
+  entry: string,
+  files: Tree,
+  use: (exported: unknown, path: string, root: string) => T,
+): Promise<T> {
   let root = files.root;
   try {
     const path = files.resolve(entry);
     root = dirname(files.resolve('stowage.yaml'));
-    return clustersOf(await run(path)).map((cluster) =>
-      toHandle(cluster, toPosix(relative(root, path)), root),
-    );
+    return use(await run(path), path, root);
   } catch (error) {
     if (error instanceof InputError) throw new EntryError(error.message, error.hint, { file: entry });
     const location = userFrame(error instanceof Error ? (error.stack ?? '') : '', root) ?? { file: entry };

@@ -43,7 +43,8 @@ export function locateIn(layers: readonly Layer[], ...paths: Path[]): Location {
 /** A cluster file's data. Helm values are read as Helm reads them; elsewhere keys stay as typed. */
 export function toConfig(node: Node, path: Path = []): unknown {
   if (node.kind === 'scalar') return typeof node.value === 'string' ? node.value : new Untyped(node);
-  if (path.length === 3 && path[0] === 'components' && path[2] === 'values') return toData(node);
+  if (path.length === 3 && path[0] === 'components' && (path[2] === 'values' || path[2] === 'objects'))
+    return toData(node);
   if (node.kind === 'list') return node.items.map((item, index) => toConfig(item, [...path, index]));
   return Object.fromEntries(
     Array.from(node.entries, ([key, { value }]) => [key, toConfig(value, [...path, key])]),

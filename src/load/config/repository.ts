@@ -7,7 +7,7 @@ import { findUp } from '../tree/files';
 import type { Tree } from '../tree/tree';
 import { configureCluster, type ConfiguredCluster, type Declared } from './cluster';
 import { listClusterFiles, type ClusterHandle } from './cluster-files';
-import { EntryError, loadEntry } from './entry';
+import { EntryError, loadDrivers, loadEntry } from './entry';
 import { isOnlyReviewed, loadSettings, SETTINGS_FILE } from './settings';
 
 /** The input of a repository. Clusters are read one at a time, so that a fleet needs no more memory than one. */
@@ -55,8 +55,12 @@ function nameFindings(clusters: readonly ClusterHandle[]): Finding[] {
   return [...twins, ...invalid];
 }
 
-async function listClusters({ entry }: Settings, files: Tree): Promise<[ClusterHandle[], Finding[]]> {
+async function listClusters(
+  { entry, drivers }: Settings,
+  files: Tree,
+): Promise<[ClusterHandle[], Finding[]]> {
   try {
+    await loadDrivers(drivers, files);
     const clusters = entry === undefined ? listClusterFiles(files) : await loadEntry(entry, files);
     if (clusters.length > 0) return [clusters, nameFindings(clusters)];
     const [message, hint] = entry
@@ -102,7 +106,14 @@ export function readCluster(
   handle: ClusterHandle,
 ): ConfiguredCluster | Finding {
   try {
-    return configureCluster(handle.read(), defaults, tree);
+    const source = handle.read();
+    // A file that has lost its content would take every driver out of dist/.
+    if (source.isBlank && defaults.data.components === undefined)
+      throw new InputError(
+        'The cluster file is empty.',
+        'Add components, or remove the file. For a cluster with nothing in it, write components: {}.',
+      );
+    return configureCluster(source, defaults, tree);
   } catch (error) {
     if (error instanceof InputError) return unreadableFile(handle.file, error, handle.name);
     throw error;

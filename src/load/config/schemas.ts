@@ -1,8 +1,10 @@
-import { componentProps, DRIVERS } from '../../../charts/drivers';
+import { componentProps } from '../../../charts/drivers';
 import { clusterProps } from '../../../charts/props/cluster';
 import { freeForm, group, optional } from '../../../charts/props/fields';
 import { settingsProps } from '../../../charts/props/settings';
 import type { Schema } from './coerce';
+import type { Driver } from '../../../charts/drivers/driver';
+import { once } from '../../../core/read';
 
 export const SETTINGS_SCHEMA = group('The settings of a Stowage repository.', settingsProps) as Schema;
 
@@ -20,8 +22,8 @@ export const CLUSTER_SCHEMA = group('One cluster.', {
   ),
 }) as Schema;
 
-export const COMPONENT_SCHEMAS: ReadonlyMap<string, Schema> = new Map(
-  DRIVERS.map((driver) => [driver.type, group(driver.summary, componentProps(driver)) as Schema]),
+export const componentSchema = once(
+  (driver: Driver): Schema => group(driver.summary, componentProps(driver)) as Schema,
 );
 
 export const CLUSTER_WAIVER_SCHEMA = clusterProps.allow.items as Schema;

@@ -56,7 +56,10 @@ function interpret(text: string, node: MapNode): LoadedSettings {
   const schema = coerced.roots === undefined ? SETTINGS_SCHEMA : REVIEW_SETTINGS_SCHEMA;
   const valid = validate<Partial<Settings>>(schema, coerced, [], problems);
   const roots = coerced.roots === undefined ? undefined : textsAt(coerced, 'roots');
-  let settings: Settings = { repo: NO_REPO, ...(valid ?? { entry, roots }) };
+  let settings: Settings = {
+    repo: NO_REPO,
+    ...(valid ?? { entry, roots, drivers: textsAt(coerced, 'drivers') }),
+  };
   if (hasUrlCredentials(settings.repo.url)) {
     const hint = "Remove them, and put them in Argo CD's repository Secret.";
     problems.push({

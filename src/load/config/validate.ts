@@ -104,8 +104,11 @@ function faultsOfMap(schema: Schema, map: Data, at: Path): Fault[] {
   const ofKey = (key: string): Fault[] => {
     const [field = rest, path] = [own(properties, key), [...at, key]];
     if (field !== false) return field ? faultsOf(field, map[key], path) : [];
-    const message = `${formatPath(path)} is not a known key.`;
-    return [{ at: path, problem: { rule: 'unknown-key', at: path, message, hint: suggestion(key, keys) } }];
+    const [cause, hint] = key.includes('\u00a0')
+      ? [': it holds a no-break space, which YAML takes for text', 'Type a plain space.']
+      : ['', suggestion(key, keys)];
+    const message = `${formatPath(path)} is not a known key${cause}.`;
+    return [{ at: path, problem: { rule: 'unknown-key', at: path, message, hint } }];
   };
   return faults.concat([...others, ...keys.filter((key) => own(map, key) !== undefined)].flatMap(ofKey));
 }

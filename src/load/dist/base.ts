@@ -10,13 +10,13 @@ import { listGit } from '../tree/git';
 import { readDist } from './cluster';
 import { clusterOf, DIST, inDist, roleOf } from './files';
 import { noteOn } from './generate';
+import { allDrivers, useDrivers } from '../../../charts/drivers';
 
 const ROOT_FILE = /^(?:(.+)\/)?dist\/[^/]+\/root\/application-[^/]*storage-root\.yaml$/;
 
 /** The clusters of a commit: its `dist/`, as its own settings and cluster files describe them. */
 export class Base {
   private readonly paths: ReadonlyMap<string, readonly string[]>;
-  private repository?: Promise<Repository>;
 
   private constructor(
     public readonly tree: CommitTree,
@@ -66,7 +66,16 @@ export class Base {
   /** A cluster is missing when the commit has no usable input for it. */
   public async plans(names: readonly string[]): Promise<Map<string, ClusterPlan>> {
     if (names.length === 0) return new Map();
-    const repository = await (this.repository ??= load(this.tree));
+    // The base is planned with its own drivers, and judged with those of the working tree.
+    const current = allDrivers();
+    try {
+      return this.plansIn(await load(this.tree), names);
+    } finally {
+      useDrivers(current);
+    }
+  }
+
+  private plansIn(repository: Repository, names: readonly string[]): Map<string, ClusterPlan> {
     const wanted = new Set(names);
     const handles = repository.clusters.filter(({ name }) => wanted.has(name));
     this.tree.prefetch(handles.map(({ file }) => file));

@@ -1,11 +1,11 @@
 import { InputError } from '../../../core/errors';
 import { fileSubject, inputFinding, type Finding, type Severity } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
-import { resourcesIn } from '../manifests/documents';
+import { isMeantAsManifest, resourcesIn } from '../manifests/documents';
 import { WorkingTree } from '../tree/working-tree';
 import { clusterOf, fileName, inDist, roleOf } from './files';
 import type { DistChanges } from './staleness';
-import { isMeantAsManifest } from '../manifests/documents';
+import { throughLast } from '../../../core/text';
 
 function disruption(root: string, path: string, generated: ReadonlyMap<string, string>): string | undefined {
   if (roleOf(path) === 'tool')
@@ -17,9 +17,9 @@ function disruption(root: string, path: string, generated: ReadonlyMap<string, s
     const objects = resourcesIn(text, path, { allowDuplicateKeys: true });
     if (objects.length === 0 && path.endsWith('.json'))
       return 'is JSON but no manifest, which fails the sync';
-    const folders = ['root', 'apps', 'namespaces', 'extras', 'classes'].map(
+    const folders = [throughLast(path, '/'), ...['root', 'apps', 'namespaces', 'extras', 'classes'].map(
       (folder) => `${clusterOf(path)}/${folder}/`,
-    );
+    )];
     const twin = objects.find(({ object }) =>
       folders.some((folder) => generated.has(folder + fileName(object.kind, object.metadata.name))),
     );

@@ -4,7 +4,8 @@ import { planCluster, type ClusterPlan } from '../../../charts/plan';
 import type { ComponentPlan } from '../../../charts/plan/components';
 import type { RepoProps } from '../../../charts/props/settings';
 import type { Path } from '../../../core/data';
-import type { Finding, Waiver } from '../../../core/finding';
+import { messageOf } from '../../../core/errors';
+import { inputFinding, type Finding, type Waiver } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import { toResource, type ComponentNote } from '../../../core/model/resource';
 import type { ConfiguredCluster } from '../config/cluster';
@@ -13,11 +14,14 @@ import { planFindings } from '../config/plan';
 import type { Tree } from '../tree/tree';
 import { clusterOfFiles, readDist } from './cluster';
 import { clusterOf, fileFindings, filesOf, type GeneratedFile } from './files';
+import { withEdits } from '../../../charts/cluster';
 
 /** A cluster as its input describes it, with the files of `dist/` that hold it. */
 export interface GeneratedCluster {
   readonly cluster: Cluster;
   readonly plan: ClusterPlan;
+  /** The layers that it extends. */
+  readonly inputs: readonly string[];
   readonly files: readonly GeneratedFile[];
   readonly waivers: readonly Waiver[];
   /** What is wrong with the input. */
@@ -46,7 +50,8 @@ export function noteOn({ name, driver, config: { project, source } }: ComponentP
   return {
     name,
     type: driver.type,
-    hasOwnProject: project?.existing === undefined,
+    isInstalledElsewhere: driver.isInstalledElsewhere,
+    hasOwnProject: project?.existing === undefined && driver.chart !== undefined,
     knownChart,
     chartVersion,
     valuesKey,
@@ -63,9 +68,17 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
   const { source, layers, config, waivers, dropped } = configured;
   const plan = planCluster(source.name, config);
   const chart = new ClusterChart(plainApp(), 'cluster', { repo, plan, extras: source.extras });
+  const failedPatches: Finding[] = [];
   const resources = chart.placedObjects().map((placed) => {
-    const { object, target, folder, component } = placed;
+    const { target, folder, component } = placed;
     const locate = (at: Path): ReturnType<typeof locateIn> => locateIn(layers, ...causes(placed, at));
+    let { object } = placed;
+    try {
+      ({ object } = withEdits(placed, source.edited ?? []));
+    } catch (error) {
+      const detail = { message: messageOf(error), hint: 'Compare its path with the file in dist/.' };
+      failedPatches.push(inputFinding('entry-failed', { cluster: source.name, target, locate }, detail));
+    }
     return toResource(object, {
       cluster: source.name,
       target,
@@ -79,8 +92,8 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
     isComplete: dropped.length === 0,
     onlyComponents: true,
   });
-  const findings = [...configured.findings, ...planFindings(plan, configured), ...fileFindings(files)];
-  return { cluster, plan, files, waivers, findings };
+  const findings = [...configured.findings, ...failedPatches, ...planFindings(plan, configured), ...fileFindings(files)];
+  return { cluster, plan, inputs: configured.inputs, files, waivers, findings };
 }
 
 /** All that Argo CD syncs: what is generated, and the files that people put beside it. */

@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { codeOf } from '../../../core/errors';
 import { fileSubject, inputFinding, type Finding } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
@@ -51,7 +51,7 @@ export function compareWithDist(
     return { added: [...files.keys()], changed: [], removed: [], blocked: top ? [''] : [], foreign: [] };
 
   const folders = new Set(
-    [...files.keys()].flatMap((path) => [clusterOf(path), path.replace(/\/[^/]*$/, '')]),
+    [...files.keys()].flatMap((path) => [clusterOf(path), posix.dirname(path), posix.dirname(posix.dirname(path))]),
   );
   const present = new Set<string>();
   const [changed, removed, blocked, foreign]: [string[], string[], string[], string[]] = [[], [], [], []];
@@ -66,7 +66,7 @@ export function compareWithDist(
       }
       if (folders.has(path)) blocked.push(path);
       const text =
-        depth === 2 && entry.isFile() && /\/[^/.][^/]*\.yaml$/.test(path)
+        depth === (folder.split('/')[1] === 'manifests' ? 3 : 2) && entry.isFile() && /\/[^/.][^/]*\.yaml$/.test(path)
           ? unlessGone(() => readManifest(join(dist, path)))
           : undefined;
       if (expected === undefined) {

@@ -114,6 +114,26 @@ export class KeysOfChart implements ChartKeys {
     return inSubchart || this.templates.some((text) => RANDOM_FUNCTION.test(text) && pattern.test(text));
   }
 
+  /** The keys that its templates and switches name below a map, or `any` if a template takes the map whole. */
+  public keysBelow(path: Path): readonly string[] | 'any' {
+    const inner = this.subcharts.get(String(path[0]))?.keysBelow(path.slice(1)) ?? [];
+    const taker =
+      path.length === 0 ? '(merge\\w*|deepCopy|range)' : `(${PRINTED_WHOLE}|with|:=|include|dict|index)`;
+    const whole = new RegExp(
+      `${taker}[^{}]*${mention(path)}(?![\\w.]|\\)\\.)|${mention(path)}\\s*\\|\\s*to[YJ]`,
+    );
+    if (inner === 'any' || this.templates.some((text) => whole.test(text))) return 'any';
+    const named = new RegExp(`${mention(path)}\\)?\\.(\\w+)`, 'g');
+    const prefix = [...path, ''].join('.');
+    return [
+      ...inner,
+      ...this.templates.flatMap((text) => Array.from(text.matchAll(named), (match) => match.at(-1) ?? '')),
+      ...this.switches.flatMap((one) =>
+        one.startsWith(prefix) ? one.slice(prefix.length).split('.', 1) : [],
+      ),
+    ];
+  }
+
   public knows(path: Path): boolean {
     const [first, ...rest] = path;
     if (

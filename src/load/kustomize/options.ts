@@ -1,5 +1,5 @@
 import { withVariables } from '../../../core/argocd/variables';
-import { compareText, listAt, mapAt, mapsAt, own, textAt, textsAt, type Data } from '../../../core/data';
+import { compareText, listAt, mapAt, mapsAt, textAt, textsAt, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import * as read from '../../../core/read';
 import type { KustomizeJob } from './job';

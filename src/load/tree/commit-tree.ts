@@ -75,6 +75,10 @@ export class CommitTree implements Tree {
     return (this.folders.get(folder) ?? []).map((path) => posix.basename(path));
   }
 
+  public below(folder: string): string[] {
+    return this.paths.filter((path) => folder === '.' || path.startsWith(`${folder}/`));
+  }
+
   public inMonorepo(): Tree {
     return this;
   }

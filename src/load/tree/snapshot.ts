@@ -1,7 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join, posix, relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { cached, compareText } from '../../../core/data';
-import { toPosix } from './files';
 import { WorkingTree } from './working-tree';
 
 /** One revision of a whole repository, on disk. Paths start at its top, and nothing outside it is read. */
@@ -13,7 +12,7 @@ export class Snapshot extends WorkingTree {
     top: string,
     /** A file's name in findings. Only the repository under review has such names. */
     public readonly shown?: (path: string) => string,
-    private readonly listFiles = (): readonly string[] => filesBelow(top),
+    private readonly listFiles = (): readonly string[] => new WorkingTree(top).below('.'),
   ) {
     super(top);
   }
@@ -24,7 +23,7 @@ export class Snapshot extends WorkingTree {
   }
 
   /** The paths below a folder, or the path of a file. */
-  public below(path: string): readonly string[] {
+  public override below(path: string): readonly string[] {
     if (path === '.') return this.paths;
     if (this.byFolder === undefined) {
       this.byFolder = new Map();
@@ -38,13 +37,4 @@ export class Snapshot extends WorkingTree {
   public has(path: string): boolean {
     return existsSync(join(this.root, path));
   }
-}
-
-function filesBelow(top: string, folder = top): string[] {
-  return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => name !== '.git' && name !== 'node_modules')
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      return entry.isDirectory() ? filesBelow(top, path) : toPosix(relative(top, path));
-    });
 }

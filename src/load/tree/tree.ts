@@ -6,6 +6,8 @@ export interface Tree {
   read(file: string, maxBytes?: number): string;
   /** The names in a folder. None if there is no such folder. */
   list(folder: string): string[];
+  /** The paths of the files below a folder, at any depth. */
+  below(folder: string): readonly string[];
   /** The same tree, where all of the monorepo that has it at `repoPath` may be read. */
   inMonorepo(repoPath: string | undefined): Tree;
   /** A file's real path on disk, with the rest of the tree around it, for running a TypeScript app. Throws an InputError. */

@@ -1,5 +1,5 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, posix, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../../core/errors';
 import { findUp, isInside, readText, unreadable } from './files';
 import type { Tree } from './tree';
@@ -22,6 +22,13 @@ export class WorkingTree implements Tree {
   public list(folder: string): string[] {
     const path = join(this.root, folder);
     return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path) : [];
+  }
+
+  public below(folder: string): readonly string[] {
+    return this.list(folder)
+      .filter((name) => name !== '.git' && name !== 'node_modules')
+      .map((name) => posix.join(folder, name))
+      .flatMap((path) => (lstatSync(join(this.root, path)).isDirectory() ? this.below(path) : path));
   }
 
   public resolve(file: string): string {

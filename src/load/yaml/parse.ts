@@ -15,7 +15,7 @@ import { joinedAt, mayHoldSecret } from '../../../core/secrets';
 import { joinLines } from './join-lines';
 import { lineAt, type ListNode, type MapNode, type Node, type ScalarNode } from './nodes';
 import { resolvePlain } from './scalars';
-import { syntaxError } from './syntax-error';
+import { startsLine, syntaxError } from './syntax-error';
 
 export interface ParseOptions {
   /** Lets the last of two equal keys win, as Helm and Argo CD do. Charts' own output has them. */
@@ -120,6 +120,14 @@ class Composer {
       const limit = inMebibytes(LIMITS.textBytes);
       this.fail(`This text is longer than the limit of ${limit}.`, 'Kubernetes would refuse it too.');
     }
+    // Where a line reads like a key and is none. What charts print is not the user's to correct.
+    if (
+      isPlain &&
+      !this.options.allowDuplicateKeys &&
+      /^[\w./-]+:\u00a0/.test(text) &&
+      startsLine(this.source, this.offset)
+    )
+      this.fail('The key is followed by a no-break space, which YAML takes for text.', 'Type a plain space.');
     let value = isPlain || /^!!(int|float|bool|null)$/.test(tag) ? resolvePlain(text) : text;
     if (tag === '!!binary') value = Buffer.from(text, 'base64').toString();
     if (typeof value === 'number' && !Number.isFinite(value)) {

@@ -25,3 +25,7 @@ export function syntaxError(source: string, { reason, mark }: YAMLException): In
     : 'Check the indentation and the quotes on this line and the one before.';
   return new InputError(`This is not valid YAML: ${withoutQuote(reason)}.`, hint, line);
 }
+
+export function startsLine(source: string, offset: number): boolean {
+  return /^[ -]*$/.test(source.slice(source.lastIndexOf('\n', offset - 1) + 1, offset));
+}

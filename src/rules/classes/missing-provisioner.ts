@@ -60,6 +60,7 @@ export const missingProvisioner: Rule = {
       const driver = driverOfProvisioner(provisioner);
       const sameDriver = driver && releases.find((one) => driverOf(one) === driver);
       const meant = (sameDriver && providedBy(sameDriver)) ?? nearest(provisioner, provided, 2);
+      if (subject.component?.isInstalledElsewhere && !nearest(provisioner, provided, 2)) return [];
       const unknown = `The provisioner of ${target} may come from an operator, or from something that is not rendered here.`;
       if (meant === undefined && mayHaveUnseenProvisioners(cluster)) return skipped(subject, unknown);
       const choices = provided.length > 0 ? ` Provided are: ${provided.join(', ')}.` : '';

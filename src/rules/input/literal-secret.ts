@@ -6,6 +6,7 @@ import type { Observation, Rule } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { findSecrets, hasUrlCredentials, mayHoldSecret } from '../../../core/secrets';
 import { isStandIn } from '../../../core/stand-ins';
+import { afterLast } from '../../../core/text';
 
 /** Whatever a Secret holds is a secret, unless something else fills it in. Then settings may stand beside that. */
 function literalContent({ object }: Resource): Path[] {
@@ -39,7 +40,10 @@ function secretsInObject(one: Resource): Path[] {
   const { labels, annotations } = object.metadata;
   const { parameters, mountOptions } = object;
   const sourceRepos = isProject(one) ? one.sourceRepos : undefined;
-  const parts = folder === 'extras' ? object : { labels, annotations, parameters, mountOptions, sourceRepos };
+  const parts =
+    folder === 'extras' || folder === 'manifests'
+      ? object
+      : { labels, annotations, parameters, mountOptions, sourceRepos };
   return findSecrets(parts).map(({ path }) => path);
 }
 
@@ -69,7 +73,7 @@ function secretsInRelease(release: Release): Observation[] {
   return [
     ...found.flatMap(({ path, text }) => {
       const severity =
-        !application.folder && isSample(text.replace(/.*=/, ''), path, release) ? 'warning' : undefined;
+        !application.folder && isSample(afterLast(text, '='), path, release) ? 'warning' : undefined;
       return observe(release, [['values', ...path]]).map((one) => ({ ...one, severity }) as const);
     }),
     ...(hasUrlCredentials(address.repo) ? observe(release, [['source', 'repo']]) : []),

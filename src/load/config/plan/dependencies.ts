@@ -27,7 +27,7 @@ function obstacle(
     const others = plan.components.map((component) => component.name).filter((one) => one !== name);
     return ['is not a component of this cluster', suggestion(dependency, others)];
   }
-  if (!other.release)
+  if (!other.release && !other.objects)
     return ['has no Application: classes sync after all components', 'Remove it from dependsOn.'];
   if (other.config.sync?.automated === false) {
     return ['is synced by hand, so nothing can wait for it', `Turn its automated sync on, or ${remove}.`];

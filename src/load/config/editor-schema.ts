@@ -1,6 +1,7 @@
-import { CLUSTER_SCHEMA, COMPONENT_SCHEMAS, REVIEW_SETTINGS_SCHEMA } from '../../src/load/config/schemas';
-import { allows } from '../../src/load/config/coerce';
-import type { Schema } from '../../src/load/config/coerce';
+import { CLUSTER_SCHEMA, componentSchema, REVIEW_SETTINGS_SCHEMA } from './schemas';
+import { allows } from './coerce';
+import type { Schema } from './coerce';
+import { allDrivers } from '../../../charts/drivers';
 
 const DIALECT = 'http://json-schema.org/draft-07/schema#';
 const ANCHORS = { '^x-': {}, '^<<$': {} };
@@ -38,12 +39,22 @@ function forEditors(schema: Schema): object {
   return { description: loose.description, default: schema.default, anyOf: [loose, ...others] };
 }
 
-function cluster(): object {
-  const byType = [...COMPONENT_SCHEMAS].map(([type, schema]) => ({
-    if: { type: 'object', properties: { type: { const: type } }, required: ['type'] },
-    then: forEditors(schema),
+/** The schema of the values of the components that `when` picks. */
+export interface ValuesSchema {
+  readonly when: object;
+  readonly schema: object;
+}
+
+function cluster(values: readonly ValuesSchema[]): object {
+  const byType = allDrivers().map((driver) => ({
+    if: { type: 'object', properties: { type: { const: driver.type } }, required: ['type'] },
+    then: forEditors(componentSchema(driver)),
   }));
-  const component = { properties: { type: { enum: [...COMPONENT_SCHEMAS.keys()] } }, allOf: byType };
+  const byChart = values.map(({ when, schema }) => ({ if: when, then: { properties: { values: schema } } }));
+  const component = {
+    properties: { type: { enum: allDrivers().map(({ type }) => type) } },
+    allOf: [...byType, ...byChart],
+  };
   const base = forEditors(CLUSTER_SCHEMA) as { properties: { components: object } };
   const components = {
     ...base.properties.components,
@@ -53,8 +64,8 @@ function cluster(): object {
   return { ...base, properties: { ...base.properties, components } };
 }
 
-export function clusterEditorSchema(): object {
-  return { $schema: DIALECT, ...cluster(), title: 'Stowage cluster', definitions: { output } };
+export function clusterEditorSchema(values: readonly ValuesSchema[] = []): object {
+  return { $schema: DIALECT, ...cluster(values), title: 'Stowage cluster', definitions: { output } };
 }
 
 export function settingsEditorSchema(): object {

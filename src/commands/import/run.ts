@@ -1,0 +1,106 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { compareText, groupBy, unique } from '../../../core/data';
+import { Failure, InputError, messageOf } from '../../../core/errors';
+import { hasErrors } from '../../../core/finding';
+import type { Release } from '../../../core/model/release';
+import { count } from '../../../core/text';
+import { compareVersions } from '../../../core/versions';
+import { clusterEditorSchema, type ValuesSchema } from '../../load/config/editor-schema';
+import { load } from '../../load/config/repository';
+import { fileName, HEADER } from '../../load/dist/files';
+import { KeysOfChart } from '../../load/helm/chart-keys';
+import { ChartStore } from '../../load/helm/chart-store';
+import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';
+import { WorkingTree } from '../../load/tree/working-tree';
+import { isMalformed } from '../../rules';
+import type { Report } from '../report';
+import { judge, synthesize } from '../synth/synthesize';
+import { toTypeScript, typeNameOf, withNulls } from './typescript';
+import { valuesSchemaOf, type ValueSchema } from './values-schema';
+
+const FOLDER = 'imports';
+const EDITOR_SCHEMA = 'cluster.schema.json';
+const MARK = HEADER.replace('#', '//');
+
+/** The components whose `values` are this chart's. Those of a wrapper may lie under a key or not. */
+function componentsOf({ application: { component }, address, knownChart }: Release): object {
+  const source = address.chart ? { chart: { const: address.chart } } : { path: { const: address.path } };
+  if (!component?.knownChart || knownChart === undefined)
+    return {
+      properties: { source: { properties: source, required: Object.keys(source) } },
+      required: ['source'],
+    };
+  return {
+    properties: { type: { const: component.type }, source: { not: { required: ['valuesKey'] } } },
+    required: ['type'],
+  };
+}
+
+async function schemaOf(release: Release, store: ChartStore): Promise<ValueSchema> {
+  try {
+    const { files } = await store.chartOf(release);
+    return valuesSchemaOf(files, new KeysOfChart(files));
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof SyntaxError)) throw error;
+    throw new Failure(
+      `The values of ${release.chartName} ${release.revision} cannot be read. ${messageOf(error)}`,
+      'Check the chart with helm lint.',
+    );
+  }
+}
+
+/** Replaces what an earlier run wrote, and no other file. */
+function publish(root: string, files: ReadonlyMap<string, string>): void {
+  const folder = join(root, FOLDER);
+  const present = new WorkingTree(root).list(FOLDER).filter((name) => name.endsWith('.ts'));
+  const ours = present.filter((name) => readFileSync(join(folder, name), 'utf8').startsWith(MARK));
+  const taken = present.find((name) => files.has(name) && !ours.includes(name));
+  if (taken) throw new Failure(`${FOLDER}/${taken} exists, and Stowage did not write it.`, 'Move it away.');
+  mkdirSync(folder, { recursive: true });
+  for (const [name, text] of files) writeFileSync(join(folder, name), text);
+  for (const name of ours.filter((one) => !files.has(one))) rmSync(join(folder, name));
+}
+
+/** Writes a type for the values of each chart, at the newest version in use, and the editor schema that has them all. */
+export async function runImport(root: string, options: HelmOptions): Promise<Report> {
+  const releases: Release[] = [];
+  const verdict = judge(
+    synthesize(await load(new WorkingTree(root)), {
+      onCluster: ({ cluster }) => releases.push(...cluster.releases),
+    }),
+  );
+  const findings = verdict.findings.filter(isMalformed);
+  if (hasErrors(findings))
+    return { findings, waived: [], summary: 'Nothing is imported until the input is valid.' };
+
+  const store = new ChartStore(new Toolbox(options));
+  const files = new Map<string, string>();
+  const forEditors: ValuesSchema[] = [];
+  const byChart = groupBy(releases, ({ chartName }) => fileName(chartName).replace(/yaml$/, 'ts'));
+  for (const [file, all] of [...byChart].sort(([a], [b]) => compareText(a, b))) {
+    const release = all.reduce((newest, one) =>
+      compareVersions(one.revision, newest.revision) > 0 ? one : newest,
+    );
+    const schema = await schemaOf(release, store);
+    const { chartName, revision, application } = release;
+    const isPlain =
+      application.component?.knownChart === chartName &&
+      !releases.some((one) => one.knownChart === chartName && one.valuesKey);
+    const header = `${MARK} from ${`${chartName} ${revision}`.replace(/[^ -~]/g, '?')}. Do not edit.`;
+    files.set(
+      file,
+      await toTypeScript(schema, typeNameOf(chartName), header, isPlain ? chartName : undefined),
+    );
+    const wanted = unique(all.filter(({ valuesKey }) => valuesKey === undefined).map(componentsOf));
+    if (wanted.length > 0) forEditors.push({ when: { anyOf: wanted }, schema: withNulls(schema, false) });
+  }
+  files.set(EDITOR_SCHEMA, `${JSON.stringify(clusterEditorSchema(forEditors))}\n`);
+  publish(root, files);
+  return {
+    findings: [],
+    waived: [],
+    data: { files: [...files.keys()].map((name) => `${FOLDER}/${name}`) },
+    summary: `${count(byChart.size, 'chart')} imported into ${FOLDER}/. For completion, start a cluster file with "# yaml-language-server: $schema=../${FOLDER}/${EDITOR_SCHEMA}".`,
+  };
+}

@@ -1,0 +1,119 @@
+import { isList, isMap, own, sortedEntries, textAt, type Data, type Path } from '../../../core/data';
+import type { ChartFiles } from '../../load/helm/chart-files';
+import { follow, lineAt } from '../../load/yaml/nodes';
+import { parseMap } from '../../load/yaml/parse';
+import type { KeysOfChart } from '../../load/helm/chart-keys';
+
+/** The few keywords that a type is made from. Nothing else of a chart's schema gets further, so nothing of it is code. */
+export interface ValueSchema {
+  readonly description?: string;
+  readonly type?: readonly string[];
+  readonly enum?: readonly unknown[];
+  readonly properties?: Readonly<Record<string, ValueSchema>>;
+  readonly additionalProperties?: ValueSchema | boolean;
+  readonly items?: ValueSchema;
+}
+
+const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array'];
+const MAX_DEPTH = 12;
+/** Charts copy these into objects whole, so their defaults are only some of the keys. */
+const OPEN_KEY =
+  /(annotations|labels|selector|env|parameters|config|context|resources|affinity|probe|strategy|\.ini)$|^(global|extra|additional|custom)/i;
+
+const textOf = (files: ChartFiles, path: string): string =>
+  files
+    .get(path)
+    ?.toString()
+    .replace(/^\ufeff/, '')
+    .replaceAll('\r\n', '\n') ?? '';
+
+/** The comment right above a key, or else the one after it. */
+function commentsIn(text: string): (path: Path) => string | undefined {
+  const [root, lines] = [parseMap(text, { allowDuplicateKeys: true }), text.split('\n')];
+  return (path) => {
+    const { offset, depth } = follow(root, path);
+    if (depth < path.length) return undefined;
+    const index = lineAt(text, offset) - 1;
+    const indent = /^ */.exec(lines[index] ?? '')?.[0] ?? '';
+    const start = lines.slice(0, index).findLastIndex((line) => !line.startsWith(`${indent}#`)) + 1;
+    const above = lines.slice(start, index).map((line) => line.replace(/^ *#+ ?(-- )?/, ''));
+    return above.join('\n').trim() || /^[^"'#]* # ?(.*)/.exec(lines[index] ?? '')?.[1];
+  };
+}
+
+function fromSchema(given: unknown, root: unknown, depth = 0): ValueSchema {
+  if (!isMap(given) || depth > MAX_DEPTH) return {};
+  const reference = textAt(given, '$ref');
+  const target = reference?.startsWith('#/')
+    ? reference
+        .slice(2)
+        .split('/')
+        .reduce<unknown>((at, key) => (isMap(at) ? own(at, key) : undefined), root)
+    : undefined;
+  const description = textAt(given, 'description');
+  if (target !== undefined)
+    return { ...fromSchema(target, root, depth + 1), ...(description && { description }) };
+  const type = [given.type].flat().filter((one): one is string => TYPES.includes(String(one)));
+  // Each of these allows more than the plain keywords say.
+  if (type.length === 0 || ['allOf', 'anyOf', 'oneOf', 'patternProperties'].some((key) => key in given))
+    return { description };
+  const inner = (one: unknown): ValueSchema => fromSchema(one, root, depth + 1);
+  const properties = isMap(given.properties)
+    ? Object.fromEntries(sortedEntries(given.properties).map(([key, one]) => [key, inner(one)]))
+    : undefined;
+  const rest = given.additionalProperties;
+  return {
+    description,
+    type,
+    enum:
+      isList(given.enum) && given.enum.every((one) => one === null || typeof one !== 'object')
+        ? given.enum
+        : undefined,
+    properties,
+    additionalProperties: isMap(rest) ? (!properties && inner(rest)) || true : (rest as boolean | undefined),
+    items: type.includes('array') ? inner(given.items) : undefined,
+  };
+}
+
+/** The type of a chart's values: its schema, filled up from its values.yaml, its templates and its subcharts. */
+export function valuesSchemaOf(files: ChartFiles, keys: KeysOfChart): ValueSchema {
+  const commentAt = commentsIn(textOf(files, 'values.yaml'));
+  const written = textOf(files, 'values.schema.json');
+  const stated: unknown = written ? JSON.parse(written) : {};
+
+  const build = (value: unknown, declared: ValueSchema | undefined, path: Path): ValueSchema => {
+    const description = declared?.description ?? (path.length > 0 ? commentAt(path) : undefined);
+    const defaults: Data = isMap(value) ? value : {};
+    if (declared?.type && !declared.type.includes('object')) return { ...declared, description };
+    if (!declared?.type && !isMap(value)) return { description, type: typesLike(value) };
+    const read = keys.keysBelow(path);
+    const names = [...Object.keys(defaults), ...Object.keys(declared?.properties ?? {})];
+    const isOpen =
+      declared?.additionalProperties ??
+      (read === 'any' || names.length === 0 || (path.length > 0 && OPEN_KEY.test(String(path.at(-1)))));
+    const all = [
+      ...new Set([
+        ...names,
+        ...(read === 'any' || declared?.additionalProperties === false ? [] : read),
+        ...(path.length === 0 ? ['global'] : []),
+      ]),
+    ].sort();
+    const properties = Object.fromEntries(
+      all.map((key) => [key, build(own(defaults, key), own(declared?.properties, key), [...path, key])]),
+    );
+    return {
+      description,
+      type: declared?.type ?? ['object'],
+      properties,
+      additionalProperties: all.length > 0 ? Boolean(isOpen) : isOpen,
+    };
+  };
+  return build(keys.defaults, fromSchema(stated, stated), []);
+}
+
+/** A default tells little: charts take a number for a text, and anything for what is empty. */
+function typesLike(value: unknown): string[] | undefined {
+  if (typeof value === 'boolean') return ['boolean'];
+  if (isList(value)) return value.length > 0 ? ['array'] : undefined;
+  return value === null || value === undefined || value === '' ? undefined : ['string', 'number'];
+}

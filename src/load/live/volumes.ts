@@ -1,0 +1,32 @@
+import { textAt } from '../../../core/data';
+import { asVolume } from '../../../core/kubernetes/volume';
+import { KubeApi } from './api';
+import { Connection } from './connection';
+import { VOLUME } from './kinds';
+import { findContext } from './kubeconfig';
+
+export interface LiveVolume {
+  readonly name: string;
+  readonly className: string;
+  readonly provisioner: string;
+  readonly capacity: string;
+  readonly reclaimPolicy: string;
+  readonly claim: { readonly namespace: string; readonly name: string };
+}
+
+/** Only lists PersistentVolumes. Throws a Failure. */
+export async function readVolumes(context: string, kubeconfig?: string): Promise<LiveVolume[]> {
+  const api = await new KubeApi(new Connection(findContext(kubeconfig, context))).probe();
+  return api.list(VOLUME, (object) => {
+    const { className, csiDriver, provisionedBy = '', reclaimPolicy, claimRef: claim } = asVolume(object);
+    const capacity = textAt(object, 'spec.capacity.storage') ?? '0';
+    return {
+      name: object.metadata.name,
+      className,
+      provisioner: csiDriver || provisionedBy,
+      capacity,
+      reclaimPolicy,
+      claim,
+    };
+  });
+}

@@ -1,0 +1,29 @@
+import type { Rule } from '../../../core/model/rule';
+import { holdsAllClasses } from './known-classes';
+import { placeOf, requestsOf } from './requests';
+
+export const noDefaultClass: Rule = {
+  id: 'no-default-class',
+  stage: 'check',
+  severity: 'error',
+  why: "A claim names no class, and the cluster has no default, so it stays Pending. It is a warning where the model holds no class at all, or may not hold all. Somebody's repository is not judged, as its default most often comes with the cluster.",
+  fix: 'Name a class in the claim, or set `default: true` on one. Say in `builtinClasses` if the cluster brings a default.',
+  cluster(cluster) {
+    const { storageClasses, facts, isComplete } = cluster;
+    if (
+      !isComplete ||
+      storageClasses.some(({ isDefault }) => isDefault) ||
+      facts.builtinClasses.some((one) => one.default)
+    )
+      return [];
+    return requestsOf(cluster)
+      .filter(({ className }) => className === '')
+      .map((request) => ({
+        subject: request.subject,
+        at: placeOf(request),
+        severity: holdsAllClasses(cluster) && storageClasses.length > 0 ? 'error' : 'warning',
+        message: `${request.label} names no class, and no class in Git is the default. Without one, the claim stays Pending.`,
+        hint: 'Name a class, or make one the default.',
+      }));
+  },
+};
