@@ -113,7 +113,7 @@ export class ClusterChart extends Chart {
 
   private addComponent(scope: Construct, component: ComponentPlan, wave: number): void {
     const { name, release, snapshotClasses, impliedBy, config } = component;
-    const origin = impliedBy === undefined ? ['components', name] : ['components', impliedBy, 'snapshots'];
+    const origin = ['components', ...(impliedBy ?? [name])];
     if (release) {
       const { plan } = this.props;
       const { application, project } = new ComponentRelease(scope, 'release', {
@@ -131,7 +131,9 @@ export class ClusterChart extends Chart {
     });
     snapshotClasses.forEach((snapshotClass, index) => {
       const object = new SnapshotClassObject(scope, `snapshots-${index}`, snapshotClass);
-      const at = index === 0 && config.snapshots ? ['snapshots'] : ['snapshotClasses', snapshotClass.name];
+      const at = Object.hasOwn(config.snapshotClasses ?? {}, snapshotClass.name)
+        ? ['snapshotClasses', snapshotClass.name]
+        : ['snapshots'];
       this.place(object, 'classes', [...origin, ...at], component);
     });
     if (component.objects?.length) this.addManifests(scope, component, component.objects.map(asExtra), wave);

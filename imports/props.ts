@@ -1322,6 +1322,301 @@ export type AwsEfsProps = {
   }>>;
 };
 
+/** Amazon EBS block volumes. */
+export type AwsEbsProps = {
+  /**
+   * `false` is the same as removing the component.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /** The exact chart version, or for a chart in Git a version tag or a commit. */
+  readonly version: string;
+  /** The namespace of the release. The default is the type's, or else the component's name. */
+  readonly namespace?: string;
+  /** The Helm release name. The default is the component's. */
+  readonly releaseName?: string;
+  /** Labels of the Application. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Annotations of the Application. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** Components that are created first. */
+  readonly dependsOn?: ReadonlyArray<string>;
+  /** Helm values, merged over the driver's and those of `valuesFiles`. */
+  readonly values?: ChartValues<"aws-ebs-csi-driver">;
+  /** Values files, relative to `stowage.yaml`. They are read at synth and inlined. */
+  readonly valuesFiles?: ReadonlyArray<string>;
+  /** Where the chart comes from. */
+  readonly source?: {
+    /** A Helm repository, an OCI registry or a Git repository. */
+    readonly repo?: string;
+    /** The chart's name in a Helm repository or OCI registry. */
+    readonly chart?: string;
+    /** The chart's folder in a Git repository. */
+    readonly path?: string;
+    /** For a wrapper chart: the key that Stowage nests the driver's values under. */
+    readonly valuesKey?: string;
+    /** For a wrapper chart or a chart in Git: the version of the driver's own chart. */
+    readonly chartVersion?: string;
+    /** Leave out the chart's `crds/` folder. */
+    readonly skipCrds?: boolean;
+    /** Leave out the chart's tests. */
+    readonly skipTests?: boolean;
+    /** Do not check values against the chart's schema. */
+    readonly skipSchemaValidation?: boolean;
+    /** Send the repository's credentials to the hosts that its index names. */
+    readonly passCredentials?: boolean;
+  };
+  /** How Argo CD syncs the component. */
+  readonly sync?: {
+    /**
+     * Automated sync; `false` leaves syncing to people.
+     * @default true
+     */
+    readonly automated?: boolean | {
+      /**
+       * Delete what the chart no longer renders.
+       * @default true
+       */
+      readonly prune?: boolean;
+      /**
+       * Undo changes made in the cluster.
+       * @default true
+       */
+      readonly selfHeal?: boolean;
+      /**
+       * Prune even when nothing would be left.
+       * @default false
+       */
+      readonly allowEmpty?: boolean;
+    };
+    /**
+     * Retries; `false` leaves them to Argo CD's own defaults.
+     * @default true
+     */
+    readonly retry?: boolean | {
+      /**
+       * How often a failed sync is tried again; negative is without end.
+       * @default 5
+       */
+      readonly limit?: number;
+      /** The waits between tries. */
+      readonly backoff?: {
+        /**
+         * The first wait.
+         * @default "20s"
+         */
+        readonly duration?: string;
+        /**
+         * What each wait is multiplied by.
+         * @default 2
+         */
+        readonly factor?: number;
+        /**
+         * The longest wait.
+         * @default "2m"
+         */
+        readonly maxDuration?: string;
+      };
+      /** Retry with the newest revision. On by default from Argo CD 3.2, which it needs. */
+      readonly refresh?: boolean;
+    };
+    /** Sync options, added to those that Stowage sets. `CreateNamespace=false` drops that one. */
+    readonly options?: ReadonlyArray<string>;
+    /**
+     * Delete the driver together with its Application, rather than orphan it.
+     * @default false
+     */
+    readonly cascade?: boolean;
+    /**
+     * How long `stowage apply` waits for the component.
+     * @default "5m"
+     */
+    readonly timeout?: string;
+    /** What Argo CD sets on a namespace that Stowage does not own. */
+    readonly managedNamespaceMetadata?: {
+      /** Labels of the namespace. */
+      readonly labels?: Readonly<Record<string, string>>;
+      /** Annotations of the namespace. */
+      readonly annotations?: Readonly<Record<string, string>>;
+    };
+  };
+  /** Additions to the component's AppProject. */
+  readonly project?: {
+    /** Use this AppProject, which is managed elsewhere, and generate none. */
+    readonly existing?: string;
+    /** Description of the AppProject. */
+    readonly description?: string;
+    /** Labels of the AppProject. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the AppProject. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /** Report objects in the namespace that no Application owns. */
+    readonly orphanedResources?: {
+      /** Raise a warning on the Application. */
+      readonly warn?: boolean;
+      /** Objects not to report. */
+      readonly ignore?: ReadonlyArray<{
+        /** API group; empty for the core group. */
+        readonly group?: string;
+        /** Kind. */
+        readonly kind?: string;
+        /** Name. */
+        readonly name?: string;
+      }>;
+    };
+    /** Repositories to allow beside the chart's. */
+    readonly sourceRepos?: ReadonlyArray<string>;
+    /** Destinations to allow beside the component's own. */
+    readonly destinations?: ReadonlyArray<{
+      /** Cluster name. Without this and `server`, the cluster itself. */
+      readonly name?: string;
+      /** Cluster URL. */
+      readonly server?: string;
+      /** Namespace. */
+      readonly namespace: string;
+    }>;
+    /** Cluster-scoped kinds to allow beside those that the driver needs. */
+    readonly clusterResources?: ReadonlyArray<{
+      /** API group; empty for the core group. */
+      readonly group?: string;
+      /** Kind. */
+      readonly kind: string;
+      /** Only objects of this name. Needs Argo CD 3.3. */
+      readonly name?: string;
+    }>;
+  };
+  /** Fields that Argo CD leaves out when it compares. */
+  readonly ignoreDifferences?: ReadonlyArray<{
+    /** API group. */
+    readonly group?: string;
+    /** Kind. */
+    readonly kind: string;
+    /** Name. */
+    readonly name?: string;
+    /** Namespace. */
+    readonly namespace?: string;
+    /** Fields, as JSON pointers. */
+    readonly jsonPointers?: ReadonlyArray<string>;
+    /** Fields, as jq paths. */
+    readonly jqPathExpressions?: ReadonlyArray<string>;
+    /** Managers whose fields are left out. */
+    readonly managedFieldsManagers?: ReadonlyArray<string>;
+  }>;
+  /**
+   * Adds a VolumeSnapshotClass, and a snapshot controller unless the cluster has one.
+   * @default false
+   */
+  readonly snapshots?: boolean | {
+    /** Name of the VolumeSnapshotClass. The default is the component's. */
+    readonly name?: string;
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+    /**
+     * Add a snapshot controller when the cluster has none.
+     * @default true
+     */
+    readonly controller?: boolean;
+  };
+  /** More VolumeSnapshotClasses, by name. */
+  readonly snapshotClasses?: Readonly<Record<string, {
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+  }>>;
+  /** The IAM role of the service account `ebs-csi-controller-sa`. Pod Identity needs none. */
+  readonly roleArn?: string;
+  /** The KMS key of encrypted volumes, if not the account's default. On the component it is the default for its classes. */
+  readonly kmsKeyId?: string;
+  /** Classes, by name. */
+  readonly storageClasses?: Readonly<Record<string, {
+    /**
+     * What happens to a volume when its claim is deleted. Immutable.
+     * @default "Retain"
+     */
+    readonly reclaimPolicy?: "Retain" | "Delete";
+    /**
+     * When a claim gets its volume. Immutable.
+     * @default "WaitForFirstConsumer"
+     */
+    readonly volumeBindingMode?: "Immediate" | "WaitForFirstConsumer";
+    /**
+     * Whether claims may grow.
+     * @default true
+     */
+    readonly allowVolumeExpansion?: boolean;
+    /** Mount options. A change reaches only new volumes. */
+    readonly mountOptions?: ReadonlyArray<string>;
+    /** Where volumes may be made. */
+    readonly allowedTopologies?: ReadonlyArray<{
+      /** Node labels that must all match. */
+      readonly matchLabelExpressions: ReadonlyArray<{
+        /** The node label. */
+        readonly key: string;
+        /** Its allowed values. */
+        readonly values: ReadonlyArray<string>;
+      }>;
+    }>;
+    /**
+     * Makes this the class of claims that name none.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** More driver parameters, as written; `null` leaves out one that Stowage adds. Immutable. */
+    readonly parameters?: Readonly<Record<string, string | null>>;
+    /** Labels of the class. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the class. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /**
+     * Lets Argo CD delete and recreate the class when an immutable field changes.
+     * @default false
+     */
+    readonly recreate?: boolean;
+    /**
+     * The kind of volume.
+     * @default "gp3"
+     */
+    readonly volumeType?: "gp3" | "gp2" | "io1" | "io2" | "sc1" | "st1" | "standard";
+    /** Operations per second, for gp3, io1 and io2. */
+    readonly iops?: number;
+    /** The same for each GiB. */
+    readonly iopsPerGB?: number;
+    /** MiB per second, for gp3. */
+    readonly throughput?: number;
+    /**
+     * Whether volumes are encrypted.
+     * @default true
+     */
+    readonly encrypted?: boolean;
+    /** The KMS key of encrypted volumes, if not the account's default. On the component it is the default for its classes. */
+    readonly kmsKeyId?: string;
+    /**
+     * The file system of new volumes.
+     * @default "ext4"
+     */
+    readonly fsType?: "ext4" | "ext3" | "xfs";
+  }>>;
+};
+
 /** Classes for the disk driver that Yandex Managed Kubernetes brings. */
 export type YandexDiskProps = {
   /**
@@ -1386,6 +1681,1852 @@ export type YandexDiskProps = {
     readonly fsType?: "ext2" | "ext3" | "ext4" | "btrfs";
     /** The block size in bytes, which limits how large a disk can get. */
     readonly blockSize?: 4096 | 8192 | 16384 | 32768 | 65536 | 131072;
+  }>>;
+};
+
+/** Replicated block volumes on the nodes' own disks. */
+export type LonghornProps = {
+  /**
+   * `false` is the same as removing the component.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /** The exact chart version, or for a chart in Git a version tag or a commit. */
+  readonly version: string;
+  /** The namespace of the release. The default is the type's, or else the component's name. */
+  readonly namespace?: string;
+  /** The Helm release name. The default is the component's. */
+  readonly releaseName?: string;
+  /** Labels of the Application. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Annotations of the Application. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** Components that are created first. */
+  readonly dependsOn?: ReadonlyArray<string>;
+  /** Helm values, merged over the driver's and those of `valuesFiles`. */
+  readonly values?: ChartValues<"longhorn">;
+  /** Values files, relative to `stowage.yaml`. They are read at synth and inlined. */
+  readonly valuesFiles?: ReadonlyArray<string>;
+  /** Where the chart comes from. */
+  readonly source?: {
+    /** A Helm repository, an OCI registry or a Git repository. */
+    readonly repo?: string;
+    /** The chart's name in a Helm repository or OCI registry. */
+    readonly chart?: string;
+    /** The chart's folder in a Git repository. */
+    readonly path?: string;
+    /** For a wrapper chart: the key that Stowage nests the driver's values under. */
+    readonly valuesKey?: string;
+    /** For a wrapper chart or a chart in Git: the version of the driver's own chart. */
+    readonly chartVersion?: string;
+    /** Leave out the chart's `crds/` folder. */
+    readonly skipCrds?: boolean;
+    /** Leave out the chart's tests. */
+    readonly skipTests?: boolean;
+    /** Do not check values against the chart's schema. */
+    readonly skipSchemaValidation?: boolean;
+    /** Send the repository's credentials to the hosts that its index names. */
+    readonly passCredentials?: boolean;
+  };
+  /** How Argo CD syncs the component. */
+  readonly sync?: {
+    /**
+     * Automated sync; `false` leaves syncing to people.
+     * @default true
+     */
+    readonly automated?: boolean | {
+      /**
+       * Delete what the chart no longer renders.
+       * @default true
+       */
+      readonly prune?: boolean;
+      /**
+       * Undo changes made in the cluster.
+       * @default true
+       */
+      readonly selfHeal?: boolean;
+      /**
+       * Prune even when nothing would be left.
+       * @default false
+       */
+      readonly allowEmpty?: boolean;
+    };
+    /**
+     * Retries; `false` leaves them to Argo CD's own defaults.
+     * @default true
+     */
+    readonly retry?: boolean | {
+      /**
+       * How often a failed sync is tried again; negative is without end.
+       * @default 5
+       */
+      readonly limit?: number;
+      /** The waits between tries. */
+      readonly backoff?: {
+        /**
+         * The first wait.
+         * @default "20s"
+         */
+        readonly duration?: string;
+        /**
+         * What each wait is multiplied by.
+         * @default 2
+         */
+        readonly factor?: number;
+        /**
+         * The longest wait.
+         * @default "2m"
+         */
+        readonly maxDuration?: string;
+      };
+      /** Retry with the newest revision. On by default from Argo CD 3.2, which it needs. */
+      readonly refresh?: boolean;
+    };
+    /** Sync options, added to those that Stowage sets. `CreateNamespace=false` drops that one. */
+    readonly options?: ReadonlyArray<string>;
+    /**
+     * Delete the driver together with its Application, rather than orphan it.
+     * @default false
+     */
+    readonly cascade?: boolean;
+    /**
+     * How long `stowage apply` waits for the component.
+     * @default "5m"
+     */
+    readonly timeout?: string;
+    /** What Argo CD sets on a namespace that Stowage does not own. */
+    readonly managedNamespaceMetadata?: {
+      /** Labels of the namespace. */
+      readonly labels?: Readonly<Record<string, string>>;
+      /** Annotations of the namespace. */
+      readonly annotations?: Readonly<Record<string, string>>;
+    };
+  };
+  /** Additions to the component's AppProject. */
+  readonly project?: {
+    /** Use this AppProject, which is managed elsewhere, and generate none. */
+    readonly existing?: string;
+    /** Description of the AppProject. */
+    readonly description?: string;
+    /** Labels of the AppProject. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the AppProject. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /** Report objects in the namespace that no Application owns. */
+    readonly orphanedResources?: {
+      /** Raise a warning on the Application. */
+      readonly warn?: boolean;
+      /** Objects not to report. */
+      readonly ignore?: ReadonlyArray<{
+        /** API group; empty for the core group. */
+        readonly group?: string;
+        /** Kind. */
+        readonly kind?: string;
+        /** Name. */
+        readonly name?: string;
+      }>;
+    };
+    /** Repositories to allow beside the chart's. */
+    readonly sourceRepos?: ReadonlyArray<string>;
+    /** Destinations to allow beside the component's own. */
+    readonly destinations?: ReadonlyArray<{
+      /** Cluster name. Without this and `server`, the cluster itself. */
+      readonly name?: string;
+      /** Cluster URL. */
+      readonly server?: string;
+      /** Namespace. */
+      readonly namespace: string;
+    }>;
+    /** Cluster-scoped kinds to allow beside those that the driver needs. */
+    readonly clusterResources?: ReadonlyArray<{
+      /** API group; empty for the core group. */
+      readonly group?: string;
+      /** Kind. */
+      readonly kind: string;
+      /** Only objects of this name. Needs Argo CD 3.3. */
+      readonly name?: string;
+    }>;
+  };
+  /** Fields that Argo CD leaves out when it compares. */
+  readonly ignoreDifferences?: ReadonlyArray<{
+    /** API group. */
+    readonly group?: string;
+    /** Kind. */
+    readonly kind: string;
+    /** Name. */
+    readonly name?: string;
+    /** Namespace. */
+    readonly namespace?: string;
+    /** Fields, as JSON pointers. */
+    readonly jsonPointers?: ReadonlyArray<string>;
+    /** Fields, as jq paths. */
+    readonly jqPathExpressions?: ReadonlyArray<string>;
+    /** Managers whose fields are left out. */
+    readonly managedFieldsManagers?: ReadonlyArray<string>;
+  }>;
+  /**
+   * Adds a VolumeSnapshotClass, and a snapshot controller unless the cluster has one.
+   * @default false
+   */
+  readonly snapshots?: boolean | {
+    /** Name of the VolumeSnapshotClass. The default is the component's. */
+    readonly name?: string;
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+    /**
+     * Add a snapshot controller when the cluster has none.
+     * @default true
+     */
+    readonly controller?: boolean;
+  };
+  /** More VolumeSnapshotClasses, by name. */
+  readonly snapshotClasses?: Readonly<Record<string, {
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+  }>>;
+  /** The folder of the first disk of each new node. A change moves no data. */
+  readonly dataPath?: string;
+  /** Where backups go. */
+  readonly backup?: {
+    /** Its URL. */
+    readonly target: string;
+    /** The Secret with its credentials, in longhorn-system. */
+    readonly secret?: string;
+  };
+  /** Classes, by name. */
+  readonly storageClasses?: Readonly<Record<string, {
+    /**
+     * What happens to a volume when its claim is deleted. Immutable.
+     * @default "Retain"
+     */
+    readonly reclaimPolicy?: "Retain" | "Delete";
+    /**
+     * When a claim gets its volume. Immutable.
+     * @default "Immediate"
+     */
+    readonly volumeBindingMode?: "Immediate" | "WaitForFirstConsumer";
+    /**
+     * Whether claims may grow.
+     * @default true
+     */
+    readonly allowVolumeExpansion?: boolean;
+    /** Mount options. A change reaches only new volumes. */
+    readonly mountOptions?: ReadonlyArray<string>;
+    /** Where volumes may be made. */
+    readonly allowedTopologies?: ReadonlyArray<{
+      /** Node labels that must all match. */
+      readonly matchLabelExpressions: ReadonlyArray<{
+        /** The node label. */
+        readonly key: string;
+        /** Its allowed values. */
+        readonly values: ReadonlyArray<string>;
+      }>;
+    }>;
+    /**
+     * Makes this the class of claims that name none.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** More driver parameters, as written; `null` leaves out one that Stowage adds. Immutable. */
+    readonly parameters?: Readonly<Record<string, string | null>>;
+    /** Labels of the class. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the class. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /**
+     * Lets Argo CD delete and recreate the class when an immutable field changes.
+     * @default false
+     */
+    readonly recreate?: boolean;
+    /**
+     * How many copies a volume has.
+     * @default 3
+     */
+    readonly replicas?: number;
+    /** Whether a replica is kept beside the pod. */
+    readonly dataLocality?: "disabled" | "best-effort" | "strict-local";
+    /** How replicas are spread. */
+    readonly replicaAutoBalance?: "ignored" | "disabled" | "least-effort" | "best-effort";
+    /** The data engine. */
+    readonly dataEngine?: "v1" | "v2";
+    /** Minutes until a failed replica is given up. */
+    readonly staleReplicaTimeout?: number;
+    /** Whether a virtual machine can move with it. */
+    readonly migratable?: boolean;
+    /**
+     * The file system of new volumes.
+     * @default "ext4"
+     */
+    readonly fsType?: "ext4" | "xfs";
+    /** Tags that a disk must have. */
+    readonly diskSelector?: ReadonlyArray<string>;
+    /** Tags that a node must have. */
+    readonly nodeSelector?: ReadonlyArray<string>;
+    /** Encrypts volumes with the key in this Secret of longhorn-system. */
+    readonly encryptionSecret?: string;
+  }>>;
+};
+
+/** Rook's operator. From 1.20 on it brings `ceph-csi-drivers` along. */
+export type RookCephProps = {
+  /**
+   * `false` is the same as removing the component.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /** The exact chart version, or for a chart in Git a version tag or a commit. */
+  readonly version: string;
+  /** The namespace of the release. The default is the type's, or else the component's name. */
+  readonly namespace?: string;
+  /** The Helm release name. The default is the component's. */
+  readonly releaseName?: string;
+  /** Labels of the Application. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Annotations of the Application. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** Components that are created first. */
+  readonly dependsOn?: ReadonlyArray<string>;
+  /** Helm values, merged over the driver's and those of `valuesFiles`. */
+  readonly values?: ChartValues<"rook-ceph">;
+  /** Values files, relative to `stowage.yaml`. They are read at synth and inlined. */
+  readonly valuesFiles?: ReadonlyArray<string>;
+  /** Where the chart comes from. */
+  readonly source?: {
+    /** A Helm repository, an OCI registry or a Git repository. */
+    readonly repo?: string;
+    /** The chart's name in a Helm repository or OCI registry. */
+    readonly chart?: string;
+    /** The chart's folder in a Git repository. */
+    readonly path?: string;
+    /** For a wrapper chart: the key that Stowage nests the driver's values under. */
+    readonly valuesKey?: string;
+    /** For a wrapper chart or a chart in Git: the version of the driver's own chart. */
+    readonly chartVersion?: string;
+    /** Leave out the chart's `crds/` folder. */
+    readonly skipCrds?: boolean;
+    /** Leave out the chart's tests. */
+    readonly skipTests?: boolean;
+    /** Do not check values against the chart's schema. */
+    readonly skipSchemaValidation?: boolean;
+    /** Send the repository's credentials to the hosts that its index names. */
+    readonly passCredentials?: boolean;
+  };
+  /** How Argo CD syncs the component. */
+  readonly sync?: {
+    /**
+     * Automated sync; `false` leaves syncing to people.
+     * @default true
+     */
+    readonly automated?: boolean | {
+      /**
+       * Delete what the chart no longer renders.
+       * @default true
+       */
+      readonly prune?: boolean;
+      /**
+       * Undo changes made in the cluster.
+       * @default true
+       */
+      readonly selfHeal?: boolean;
+      /**
+       * Prune even when nothing would be left.
+       * @default false
+       */
+      readonly allowEmpty?: boolean;
+    };
+    /**
+     * Retries; `false` leaves them to Argo CD's own defaults.
+     * @default true
+     */
+    readonly retry?: boolean | {
+      /**
+       * How often a failed sync is tried again; negative is without end.
+       * @default 5
+       */
+      readonly limit?: number;
+      /** The waits between tries. */
+      readonly backoff?: {
+        /**
+         * The first wait.
+         * @default "20s"
+         */
+        readonly duration?: string;
+        /**
+         * What each wait is multiplied by.
+         * @default 2
+         */
+        readonly factor?: number;
+        /**
+         * The longest wait.
+         * @default "2m"
+         */
+        readonly maxDuration?: string;
+      };
+      /** Retry with the newest revision. On by default from Argo CD 3.2, which it needs. */
+      readonly refresh?: boolean;
+    };
+    /** Sync options, added to those that Stowage sets. `CreateNamespace=false` drops that one. */
+    readonly options?: ReadonlyArray<string>;
+    /**
+     * Delete the driver together with its Application, rather than orphan it.
+     * @default false
+     */
+    readonly cascade?: boolean;
+    /**
+     * How long `stowage apply` waits for the component.
+     * @default "5m"
+     */
+    readonly timeout?: string;
+    /** What Argo CD sets on a namespace that Stowage does not own. */
+    readonly managedNamespaceMetadata?: {
+      /** Labels of the namespace. */
+      readonly labels?: Readonly<Record<string, string>>;
+      /** Annotations of the namespace. */
+      readonly annotations?: Readonly<Record<string, string>>;
+    };
+  };
+  /** Additions to the component's AppProject. */
+  readonly project?: {
+    /** Use this AppProject, which is managed elsewhere, and generate none. */
+    readonly existing?: string;
+    /** Description of the AppProject. */
+    readonly description?: string;
+    /** Labels of the AppProject. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the AppProject. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /** Report objects in the namespace that no Application owns. */
+    readonly orphanedResources?: {
+      /** Raise a warning on the Application. */
+      readonly warn?: boolean;
+      /** Objects not to report. */
+      readonly ignore?: ReadonlyArray<{
+        /** API group; empty for the core group. */
+        readonly group?: string;
+        /** Kind. */
+        readonly kind?: string;
+        /** Name. */
+        readonly name?: string;
+      }>;
+    };
+    /** Repositories to allow beside the chart's. */
+    readonly sourceRepos?: ReadonlyArray<string>;
+    /** Destinations to allow beside the component's own. */
+    readonly destinations?: ReadonlyArray<{
+      /** Cluster name. Without this and `server`, the cluster itself. */
+      readonly name?: string;
+      /** Cluster URL. */
+      readonly server?: string;
+      /** Namespace. */
+      readonly namespace: string;
+    }>;
+    /** Cluster-scoped kinds to allow beside those that the driver needs. */
+    readonly clusterResources?: ReadonlyArray<{
+      /** API group; empty for the core group. */
+      readonly group?: string;
+      /** Kind. */
+      readonly kind: string;
+      /** Only objects of this name. Needs Argo CD 3.3. */
+      readonly name?: string;
+    }>;
+  };
+  /** Fields that Argo CD leaves out when it compares. */
+  readonly ignoreDifferences?: ReadonlyArray<{
+    /** API group. */
+    readonly group?: string;
+    /** Kind. */
+    readonly kind: string;
+    /** Name. */
+    readonly name?: string;
+    /** Namespace. */
+    readonly namespace?: string;
+    /** Fields, as JSON pointers. */
+    readonly jsonPointers?: ReadonlyArray<string>;
+    /** Fields, as jq paths. */
+    readonly jqPathExpressions?: ReadonlyArray<string>;
+    /** Managers whose fields are left out. */
+    readonly managedFieldsManagers?: ReadonlyArray<string>;
+  }>;
+};
+
+/** Ceph's CSI drivers under Rook's names. Declare it only to change what `rook-ceph` brings from 1.20 on. */
+export type CephCsiDriversProps = {
+  /**
+   * `false` is the same as removing the component.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /** The exact chart version, or for a chart in Git a version tag or a commit. */
+  readonly version: string;
+  /** The namespace of the release. The default is the type's, or else the component's name. */
+  readonly namespace?: string;
+  /** The Helm release name. The default is the component's. */
+  readonly releaseName?: string;
+  /** Labels of the Application. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Annotations of the Application. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** Components that are created first. */
+  readonly dependsOn?: ReadonlyArray<string>;
+  /** Helm values, merged over the driver's and those of `valuesFiles`. */
+  readonly values?: ChartValues<"ceph-csi-drivers">;
+  /** Values files, relative to `stowage.yaml`. They are read at synth and inlined. */
+  readonly valuesFiles?: ReadonlyArray<string>;
+  /** Where the chart comes from. */
+  readonly source?: {
+    /** A Helm repository, an OCI registry or a Git repository. */
+    readonly repo?: string;
+    /** The chart's name in a Helm repository or OCI registry. */
+    readonly chart?: string;
+    /** The chart's folder in a Git repository. */
+    readonly path?: string;
+    /** For a wrapper chart: the key that Stowage nests the driver's values under. */
+    readonly valuesKey?: string;
+    /** For a wrapper chart or a chart in Git: the version of the driver's own chart. */
+    readonly chartVersion?: string;
+    /** Leave out the chart's `crds/` folder. */
+    readonly skipCrds?: boolean;
+    /** Leave out the chart's tests. */
+    readonly skipTests?: boolean;
+    /** Do not check values against the chart's schema. */
+    readonly skipSchemaValidation?: boolean;
+    /** Send the repository's credentials to the hosts that its index names. */
+    readonly passCredentials?: boolean;
+  };
+  /** How Argo CD syncs the component. */
+  readonly sync?: {
+    /**
+     * Automated sync; `false` leaves syncing to people.
+     * @default true
+     */
+    readonly automated?: boolean | {
+      /**
+       * Delete what the chart no longer renders.
+       * @default true
+       */
+      readonly prune?: boolean;
+      /**
+       * Undo changes made in the cluster.
+       * @default true
+       */
+      readonly selfHeal?: boolean;
+      /**
+       * Prune even when nothing would be left.
+       * @default false
+       */
+      readonly allowEmpty?: boolean;
+    };
+    /**
+     * Retries; `false` leaves them to Argo CD's own defaults.
+     * @default true
+     */
+    readonly retry?: boolean | {
+      /**
+       * How often a failed sync is tried again; negative is without end.
+       * @default 5
+       */
+      readonly limit?: number;
+      /** The waits between tries. */
+      readonly backoff?: {
+        /**
+         * The first wait.
+         * @default "20s"
+         */
+        readonly duration?: string;
+        /**
+         * What each wait is multiplied by.
+         * @default 2
+         */
+        readonly factor?: number;
+        /**
+         * The longest wait.
+         * @default "2m"
+         */
+        readonly maxDuration?: string;
+      };
+      /** Retry with the newest revision. On by default from Argo CD 3.2, which it needs. */
+      readonly refresh?: boolean;
+    };
+    /** Sync options, added to those that Stowage sets. `CreateNamespace=false` drops that one. */
+    readonly options?: ReadonlyArray<string>;
+    /**
+     * Delete the driver together with its Application, rather than orphan it.
+     * @default false
+     */
+    readonly cascade?: boolean;
+    /**
+     * How long `stowage apply` waits for the component.
+     * @default "5m"
+     */
+    readonly timeout?: string;
+    /** What Argo CD sets on a namespace that Stowage does not own. */
+    readonly managedNamespaceMetadata?: {
+      /** Labels of the namespace. */
+      readonly labels?: Readonly<Record<string, string>>;
+      /** Annotations of the namespace. */
+      readonly annotations?: Readonly<Record<string, string>>;
+    };
+  };
+  /** Additions to the component's AppProject. */
+  readonly project?: {
+    /** Use this AppProject, which is managed elsewhere, and generate none. */
+    readonly existing?: string;
+    /** Description of the AppProject. */
+    readonly description?: string;
+    /** Labels of the AppProject. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the AppProject. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /** Report objects in the namespace that no Application owns. */
+    readonly orphanedResources?: {
+      /** Raise a warning on the Application. */
+      readonly warn?: boolean;
+      /** Objects not to report. */
+      readonly ignore?: ReadonlyArray<{
+        /** API group; empty for the core group. */
+        readonly group?: string;
+        /** Kind. */
+        readonly kind?: string;
+        /** Name. */
+        readonly name?: string;
+      }>;
+    };
+    /** Repositories to allow beside the chart's. */
+    readonly sourceRepos?: ReadonlyArray<string>;
+    /** Destinations to allow beside the component's own. */
+    readonly destinations?: ReadonlyArray<{
+      /** Cluster name. Without this and `server`, the cluster itself. */
+      readonly name?: string;
+      /** Cluster URL. */
+      readonly server?: string;
+      /** Namespace. */
+      readonly namespace: string;
+    }>;
+    /** Cluster-scoped kinds to allow beside those that the driver needs. */
+    readonly clusterResources?: ReadonlyArray<{
+      /** API group; empty for the core group. */
+      readonly group?: string;
+      /** Kind. */
+      readonly kind: string;
+      /** Only objects of this name. Needs Argo CD 3.3. */
+      readonly name?: string;
+    }>;
+  };
+  /** Fields that Argo CD leaves out when it compares. */
+  readonly ignoreDifferences?: ReadonlyArray<{
+    /** API group. */
+    readonly group?: string;
+    /** Kind. */
+    readonly kind: string;
+    /** Name. */
+    readonly name?: string;
+    /** Namespace. */
+    readonly namespace?: string;
+    /** Fields, as JSON pointers. */
+    readonly jsonPointers?: ReadonlyArray<string>;
+    /** Fields, as jq paths. */
+    readonly jqPathExpressions?: ReadonlyArray<string>;
+    /** Managers whose fields are left out. */
+    readonly managedFieldsManagers?: ReadonlyArray<string>;
+  }>;
+};
+
+/** A Ceph cluster on the nodes' own disks, with its pools, file systems and classes. It needs `rook-ceph`. */
+export type RookCephClusterProps = {
+  /**
+   * `false` is the same as removing the component.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /** The exact chart version, or for a chart in Git a version tag or a commit. */
+  readonly version: string;
+  /** The namespace of the release. The default is the type's, or else the component's name. */
+  readonly namespace?: string;
+  /** The Helm release name. The default is the component's. */
+  readonly releaseName?: string;
+  /** Labels of the Application. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Annotations of the Application. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** Components that are created first. */
+  readonly dependsOn?: ReadonlyArray<string>;
+  /** Helm values, merged over the driver's and those of `valuesFiles`. */
+  readonly values?: ChartValues<"rook-ceph-cluster">;
+  /** Values files, relative to `stowage.yaml`. They are read at synth and inlined. */
+  readonly valuesFiles?: ReadonlyArray<string>;
+  /** Where the chart comes from. */
+  readonly source?: {
+    /** A Helm repository, an OCI registry or a Git repository. */
+    readonly repo?: string;
+    /** The chart's name in a Helm repository or OCI registry. */
+    readonly chart?: string;
+    /** The chart's folder in a Git repository. */
+    readonly path?: string;
+    /** For a wrapper chart: the key that Stowage nests the driver's values under. */
+    readonly valuesKey?: string;
+    /** For a wrapper chart or a chart in Git: the version of the driver's own chart. */
+    readonly chartVersion?: string;
+    /** Leave out the chart's `crds/` folder. */
+    readonly skipCrds?: boolean;
+    /** Leave out the chart's tests. */
+    readonly skipTests?: boolean;
+    /** Do not check values against the chart's schema. */
+    readonly skipSchemaValidation?: boolean;
+    /** Send the repository's credentials to the hosts that its index names. */
+    readonly passCredentials?: boolean;
+  };
+  /** How Argo CD syncs the component. */
+  readonly sync?: {
+    /**
+     * Automated sync; `false` leaves syncing to people.
+     * @default true
+     */
+    readonly automated?: boolean | {
+      /**
+       * Delete what the chart no longer renders.
+       * @default true
+       */
+      readonly prune?: boolean;
+      /**
+       * Undo changes made in the cluster.
+       * @default true
+       */
+      readonly selfHeal?: boolean;
+      /**
+       * Prune even when nothing would be left.
+       * @default false
+       */
+      readonly allowEmpty?: boolean;
+    };
+    /**
+     * Retries; `false` leaves them to Argo CD's own defaults.
+     * @default true
+     */
+    readonly retry?: boolean | {
+      /**
+       * How often a failed sync is tried again; negative is without end.
+       * @default 5
+       */
+      readonly limit?: number;
+      /** The waits between tries. */
+      readonly backoff?: {
+        /**
+         * The first wait.
+         * @default "20s"
+         */
+        readonly duration?: string;
+        /**
+         * What each wait is multiplied by.
+         * @default 2
+         */
+        readonly factor?: number;
+        /**
+         * The longest wait.
+         * @default "2m"
+         */
+        readonly maxDuration?: string;
+      };
+      /** Retry with the newest revision. On by default from Argo CD 3.2, which it needs. */
+      readonly refresh?: boolean;
+    };
+    /** Sync options, added to those that Stowage sets. `CreateNamespace=false` drops that one. */
+    readonly options?: ReadonlyArray<string>;
+    /**
+     * Delete the driver together with its Application, rather than orphan it.
+     * @default false
+     */
+    readonly cascade?: boolean;
+    /**
+     * How long `stowage apply` waits for the component.
+     * @default "5m"
+     */
+    readonly timeout?: string;
+    /** What Argo CD sets on a namespace that Stowage does not own. */
+    readonly managedNamespaceMetadata?: {
+      /** Labels of the namespace. */
+      readonly labels?: Readonly<Record<string, string>>;
+      /** Annotations of the namespace. */
+      readonly annotations?: Readonly<Record<string, string>>;
+    };
+  };
+  /** Additions to the component's AppProject. */
+  readonly project?: {
+    /** Use this AppProject, which is managed elsewhere, and generate none. */
+    readonly existing?: string;
+    /** Description of the AppProject. */
+    readonly description?: string;
+    /** Labels of the AppProject. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the AppProject. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /** Report objects in the namespace that no Application owns. */
+    readonly orphanedResources?: {
+      /** Raise a warning on the Application. */
+      readonly warn?: boolean;
+      /** Objects not to report. */
+      readonly ignore?: ReadonlyArray<{
+        /** API group; empty for the core group. */
+        readonly group?: string;
+        /** Kind. */
+        readonly kind?: string;
+        /** Name. */
+        readonly name?: string;
+      }>;
+    };
+    /** Repositories to allow beside the chart's. */
+    readonly sourceRepos?: ReadonlyArray<string>;
+    /** Destinations to allow beside the component's own. */
+    readonly destinations?: ReadonlyArray<{
+      /** Cluster name. Without this and `server`, the cluster itself. */
+      readonly name?: string;
+      /** Cluster URL. */
+      readonly server?: string;
+      /** Namespace. */
+      readonly namespace: string;
+    }>;
+    /** Cluster-scoped kinds to allow beside those that the driver needs. */
+    readonly clusterResources?: ReadonlyArray<{
+      /** API group; empty for the core group. */
+      readonly group?: string;
+      /** Kind. */
+      readonly kind: string;
+      /** Only objects of this name. Needs Argo CD 3.3. */
+      readonly name?: string;
+    }>;
+  };
+  /** Fields that Argo CD leaves out when it compares. */
+  readonly ignoreDifferences?: ReadonlyArray<{
+    /** API group. */
+    readonly group?: string;
+    /** Kind. */
+    readonly kind: string;
+    /** Name. */
+    readonly name?: string;
+    /** Namespace. */
+    readonly namespace?: string;
+    /** Fields, as JSON pointers. */
+    readonly jsonPointers?: ReadonlyArray<string>;
+    /** Fields, as jq paths. */
+    readonly jqPathExpressions?: ReadonlyArray<string>;
+    /** Managers whose fields are left out. */
+    readonly managedFieldsManagers?: ReadonlyArray<string>;
+  }>;
+  /**
+   * Adds a VolumeSnapshotClass, and a snapshot controller unless the cluster has one.
+   * @default false
+   */
+  readonly snapshots?: boolean | {
+    /** Name of the VolumeSnapshotClass. The default is the component's. */
+    readonly name?: string;
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+    /**
+     * Add a snapshot controller when the cluster has none.
+     * @default true
+     */
+    readonly controller?: boolean;
+  };
+  /** More VolumeSnapshotClasses, by name. */
+  readonly snapshotClasses?: Readonly<Record<string, {
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+  }>>;
+  /** Ceph's exact version. It must fit Rook's, and can never go back. */
+  readonly cephVersion: string;
+  /** Takes the empty disks whose names match this regular expression. */
+  readonly deviceFilter?: string;
+  /**
+   * Takes every empty disk.
+   * @default false
+   */
+  readonly useAllDevices?: boolean;
+  /** Uses only these nodes. */
+  readonly nodes?: ReadonlyArray<{
+    /** The node's name. */
+    readonly name: string;
+    /** Its disks, by name or by path. */
+    readonly devices?: ReadonlyArray<string>;
+  }>;
+  /** Pools for block volumes, by name. */
+  readonly blockPools?: Readonly<Record<string, {
+    /**
+     * How many copies the data has.
+     * @default 3
+     */
+    readonly replicas?: number;
+    /**
+     * What the copies are spread over, such as `host`, `osd` or `zone`.
+     * @default "host"
+     */
+    readonly failureDomain?: string;
+    /** Uses only devices of this class, such as `ssd`. */
+    readonly deviceClass?: string;
+  }>>;
+  /** File systems for shared volumes, by name. */
+  readonly filesystems?: Readonly<Record<string, {
+    /**
+     * How many copies the data has.
+     * @default 3
+     */
+    readonly replicas?: number;
+    /**
+     * What the copies are spread over, such as `host`, `osd` or `zone`.
+     * @default "host"
+     */
+    readonly failureDomain?: string;
+    /** Uses only devices of this class, such as `ssd`. */
+    readonly deviceClass?: string;
+  }>>;
+  /** The operator's namespace. The default is that of the `rook-ceph` component. */
+  readonly operatorNamespace?: string;
+  /** Classes, by name. */
+  readonly storageClasses?: Readonly<Record<string, {
+    /**
+     * What happens to a volume when its claim is deleted. Immutable.
+     * @default "Retain"
+     */
+    readonly reclaimPolicy?: "Retain" | "Delete";
+    /**
+     * When a claim gets its volume. Immutable.
+     * @default "Immediate"
+     */
+    readonly volumeBindingMode?: "Immediate" | "WaitForFirstConsumer";
+    /**
+     * Whether claims may grow.
+     * @default true
+     */
+    readonly allowVolumeExpansion?: boolean;
+    /** Mount options. A change reaches only new volumes. */
+    readonly mountOptions?: ReadonlyArray<string>;
+    /** Where volumes may be made. */
+    readonly allowedTopologies?: ReadonlyArray<{
+      /** Node labels that must all match. */
+      readonly matchLabelExpressions: ReadonlyArray<{
+        /** The node label. */
+        readonly key: string;
+        /** Its allowed values. */
+        readonly values: ReadonlyArray<string>;
+      }>;
+    }>;
+    /**
+     * Makes this the class of claims that name none.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** More driver parameters, as written; `null` leaves out one that Stowage adds. Immutable. */
+    readonly parameters?: Readonly<Record<string, string | null>>;
+    /** Labels of the class. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the class. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /**
+     * Lets Argo CD delete and recreate the class when an immutable field changes.
+     * @default false
+     */
+    readonly recreate?: boolean;
+    /** One of `blockPools`. */
+    readonly pool?: string;
+    /** One of `filesystems`. */
+    readonly filesystem?: string;
+    /** The file system on a block volume. The default is ext4. */
+    readonly fsType?: "ext4" | "xfs";
+    /** The features of a block volume. The default is `layering`. */
+    readonly imageFeatures?: ReadonlyArray<"layering" | "exclusive-lock" | "object-map" | "fast-diff" | "journaling" | "deep-flatten">;
+  }>>;
+};
+
+/** An SMB share, with a folder for each volume. */
+export type CsiDriverSmbProps = {
+  /**
+   * `false` is the same as removing the component.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /** The exact chart version, or for a chart in Git a version tag or a commit. */
+  readonly version: string;
+  /** The namespace of the release. The default is the type's, or else the component's name. */
+  readonly namespace?: string;
+  /** The Helm release name. The default is the component's. */
+  readonly releaseName?: string;
+  /** Labels of the Application. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Annotations of the Application. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** Components that are created first. */
+  readonly dependsOn?: ReadonlyArray<string>;
+  /** Helm values, merged over the driver's and those of `valuesFiles`. */
+  readonly values?: ChartValues<"csi-driver-smb">;
+  /** Values files, relative to `stowage.yaml`. They are read at synth and inlined. */
+  readonly valuesFiles?: ReadonlyArray<string>;
+  /** Where the chart comes from. */
+  readonly source?: {
+    /** A Helm repository, an OCI registry or a Git repository. */
+    readonly repo?: string;
+    /** The chart's name in a Helm repository or OCI registry. */
+    readonly chart?: string;
+    /** The chart's folder in a Git repository. */
+    readonly path?: string;
+    /** For a wrapper chart: the key that Stowage nests the driver's values under. */
+    readonly valuesKey?: string;
+    /** For a wrapper chart or a chart in Git: the version of the driver's own chart. */
+    readonly chartVersion?: string;
+    /** Leave out the chart's `crds/` folder. */
+    readonly skipCrds?: boolean;
+    /** Leave out the chart's tests. */
+    readonly skipTests?: boolean;
+    /** Do not check values against the chart's schema. */
+    readonly skipSchemaValidation?: boolean;
+    /** Send the repository's credentials to the hosts that its index names. */
+    readonly passCredentials?: boolean;
+  };
+  /** How Argo CD syncs the component. */
+  readonly sync?: {
+    /**
+     * Automated sync; `false` leaves syncing to people.
+     * @default true
+     */
+    readonly automated?: boolean | {
+      /**
+       * Delete what the chart no longer renders.
+       * @default true
+       */
+      readonly prune?: boolean;
+      /**
+       * Undo changes made in the cluster.
+       * @default true
+       */
+      readonly selfHeal?: boolean;
+      /**
+       * Prune even when nothing would be left.
+       * @default false
+       */
+      readonly allowEmpty?: boolean;
+    };
+    /**
+     * Retries; `false` leaves them to Argo CD's own defaults.
+     * @default true
+     */
+    readonly retry?: boolean | {
+      /**
+       * How often a failed sync is tried again; negative is without end.
+       * @default 5
+       */
+      readonly limit?: number;
+      /** The waits between tries. */
+      readonly backoff?: {
+        /**
+         * The first wait.
+         * @default "20s"
+         */
+        readonly duration?: string;
+        /**
+         * What each wait is multiplied by.
+         * @default 2
+         */
+        readonly factor?: number;
+        /**
+         * The longest wait.
+         * @default "2m"
+         */
+        readonly maxDuration?: string;
+      };
+      /** Retry with the newest revision. On by default from Argo CD 3.2, which it needs. */
+      readonly refresh?: boolean;
+    };
+    /** Sync options, added to those that Stowage sets. `CreateNamespace=false` drops that one. */
+    readonly options?: ReadonlyArray<string>;
+    /**
+     * Delete the driver together with its Application, rather than orphan it.
+     * @default false
+     */
+    readonly cascade?: boolean;
+    /**
+     * How long `stowage apply` waits for the component.
+     * @default "5m"
+     */
+    readonly timeout?: string;
+    /** What Argo CD sets on a namespace that Stowage does not own. */
+    readonly managedNamespaceMetadata?: {
+      /** Labels of the namespace. */
+      readonly labels?: Readonly<Record<string, string>>;
+      /** Annotations of the namespace. */
+      readonly annotations?: Readonly<Record<string, string>>;
+    };
+  };
+  /** Additions to the component's AppProject. */
+  readonly project?: {
+    /** Use this AppProject, which is managed elsewhere, and generate none. */
+    readonly existing?: string;
+    /** Description of the AppProject. */
+    readonly description?: string;
+    /** Labels of the AppProject. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the AppProject. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /** Report objects in the namespace that no Application owns. */
+    readonly orphanedResources?: {
+      /** Raise a warning on the Application. */
+      readonly warn?: boolean;
+      /** Objects not to report. */
+      readonly ignore?: ReadonlyArray<{
+        /** API group; empty for the core group. */
+        readonly group?: string;
+        /** Kind. */
+        readonly kind?: string;
+        /** Name. */
+        readonly name?: string;
+      }>;
+    };
+    /** Repositories to allow beside the chart's. */
+    readonly sourceRepos?: ReadonlyArray<string>;
+    /** Destinations to allow beside the component's own. */
+    readonly destinations?: ReadonlyArray<{
+      /** Cluster name. Without this and `server`, the cluster itself. */
+      readonly name?: string;
+      /** Cluster URL. */
+      readonly server?: string;
+      /** Namespace. */
+      readonly namespace: string;
+    }>;
+    /** Cluster-scoped kinds to allow beside those that the driver needs. */
+    readonly clusterResources?: ReadonlyArray<{
+      /** API group; empty for the core group. */
+      readonly group?: string;
+      /** Kind. */
+      readonly kind: string;
+      /** Only objects of this name. Needs Argo CD 3.3. */
+      readonly name?: string;
+    }>;
+  };
+  /** Fields that Argo CD leaves out when it compares. */
+  readonly ignoreDifferences?: ReadonlyArray<{
+    /** API group. */
+    readonly group?: string;
+    /** Kind. */
+    readonly kind: string;
+    /** Name. */
+    readonly name?: string;
+    /** Namespace. */
+    readonly namespace?: string;
+    /** Fields, as JSON pointers. */
+    readonly jsonPointers?: ReadonlyArray<string>;
+    /** Fields, as jq paths. */
+    readonly jqPathExpressions?: ReadonlyArray<string>;
+    /** Managers whose fields are left out. */
+    readonly managedFieldsManagers?: ReadonlyArray<string>;
+  }>;
+  /**
+   * Adds a VolumeSnapshotClass, and a snapshot controller unless the cluster has one.
+   * @default false
+   */
+  readonly snapshots?: boolean | {
+    /** Name of the VolumeSnapshotClass. The default is the component's. */
+    readonly name?: string;
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+    /**
+     * Add a snapshot controller when the cluster has none.
+     * @default true
+     */
+    readonly controller?: boolean;
+  };
+  /** More VolumeSnapshotClasses, by name. */
+  readonly snapshotClasses?: Readonly<Record<string, {
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+  }>>;
+  /** The SMB server. On the component it is the default for its classes. */
+  readonly server?: string;
+  /** The share's name, with a folder in it if you like. On the component it is the default for its classes. */
+  readonly share?: string;
+  /** The Secret with `username`, `password` and perhaps `domain`. On the component it is the default for its classes. */
+  readonly credentialsSecret?: {
+    /** Name of the Secret. */
+    readonly name: string;
+    /** Its namespace. */
+    readonly namespace: string;
+  };
+  /** Classes, by name. */
+  readonly storageClasses?: Readonly<Record<string, {
+    /**
+     * What happens to a volume when its claim is deleted. Immutable.
+     * @default "Retain"
+     */
+    readonly reclaimPolicy?: "Retain" | "Delete";
+    /**
+     * When a claim gets its volume. Immutable.
+     * @default "Immediate"
+     */
+    readonly volumeBindingMode?: "Immediate" | "WaitForFirstConsumer";
+    /**
+     * Whether claims may grow.
+     * @default true
+     */
+    readonly allowVolumeExpansion?: boolean;
+    /** Mount options. A change reaches only new volumes. */
+    readonly mountOptions?: ReadonlyArray<string>;
+    /** Where volumes may be made. */
+    readonly allowedTopologies?: ReadonlyArray<{
+      /** Node labels that must all match. */
+      readonly matchLabelExpressions: ReadonlyArray<{
+        /** The node label. */
+        readonly key: string;
+        /** Its allowed values. */
+        readonly values: ReadonlyArray<string>;
+      }>;
+    }>;
+    /**
+     * Makes this the class of claims that name none.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** More driver parameters, as written; `null` leaves out one that Stowage adds. Immutable. */
+    readonly parameters?: Readonly<Record<string, string | null>>;
+    /** Labels of the class. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the class. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /**
+     * Lets Argo CD delete and recreate the class when an immutable field changes.
+     * @default false
+     */
+    readonly recreate?: boolean;
+    /** The SMB server. On the component it is the default for its classes. */
+    readonly server?: string;
+    /** The share's name, with a folder in it if you like. On the component it is the default for its classes. */
+    readonly share?: string;
+    /** The Secret with `username`, `password` and perhaps `domain`. On the component it is the default for its classes. */
+    readonly credentialsSecret?: {
+      /** Name of the Secret. */
+      readonly name: string;
+      /** Its namespace. */
+      readonly namespace: string;
+    };
+    /** Each volume's folder. */
+    readonly subDir?: string;
+    /** What deleting a volume does to its folder. */
+    readonly onDelete?: "delete" | "retain" | "archive";
+  }>>;
+};
+
+/** Datasets and zvols of TrueNAS or any ZFS server. */
+export type DemocraticCsiProps = {
+  /**
+   * `false` is the same as removing the component.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /** The exact chart version, or for a chart in Git a version tag or a commit. */
+  readonly version: string;
+  /** The namespace of the release. The default is the type's, or else the component's name. */
+  readonly namespace?: string;
+  /** The Helm release name. The default is the component's. */
+  readonly releaseName?: string;
+  /** Labels of the Application. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Annotations of the Application. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** Components that are created first. */
+  readonly dependsOn?: ReadonlyArray<string>;
+  /** Helm values, merged over the driver's and those of `valuesFiles`. */
+  readonly values?: ChartValues<"democratic-csi">;
+  /** Values files, relative to `stowage.yaml`. They are read at synth and inlined. */
+  readonly valuesFiles?: ReadonlyArray<string>;
+  /** Where the chart comes from. */
+  readonly source?: {
+    /** A Helm repository, an OCI registry or a Git repository. */
+    readonly repo?: string;
+    /** The chart's name in a Helm repository or OCI registry. */
+    readonly chart?: string;
+    /** The chart's folder in a Git repository. */
+    readonly path?: string;
+    /** For a wrapper chart: the key that Stowage nests the driver's values under. */
+    readonly valuesKey?: string;
+    /** For a wrapper chart or a chart in Git: the version of the driver's own chart. */
+    readonly chartVersion?: string;
+    /** Leave out the chart's `crds/` folder. */
+    readonly skipCrds?: boolean;
+    /** Leave out the chart's tests. */
+    readonly skipTests?: boolean;
+    /** Do not check values against the chart's schema. */
+    readonly skipSchemaValidation?: boolean;
+    /** Send the repository's credentials to the hosts that its index names. */
+    readonly passCredentials?: boolean;
+  };
+  /** How Argo CD syncs the component. */
+  readonly sync?: {
+    /**
+     * Automated sync; `false` leaves syncing to people.
+     * @default true
+     */
+    readonly automated?: boolean | {
+      /**
+       * Delete what the chart no longer renders.
+       * @default true
+       */
+      readonly prune?: boolean;
+      /**
+       * Undo changes made in the cluster.
+       * @default true
+       */
+      readonly selfHeal?: boolean;
+      /**
+       * Prune even when nothing would be left.
+       * @default false
+       */
+      readonly allowEmpty?: boolean;
+    };
+    /**
+     * Retries; `false` leaves them to Argo CD's own defaults.
+     * @default true
+     */
+    readonly retry?: boolean | {
+      /**
+       * How often a failed sync is tried again; negative is without end.
+       * @default 5
+       */
+      readonly limit?: number;
+      /** The waits between tries. */
+      readonly backoff?: {
+        /**
+         * The first wait.
+         * @default "20s"
+         */
+        readonly duration?: string;
+        /**
+         * What each wait is multiplied by.
+         * @default 2
+         */
+        readonly factor?: number;
+        /**
+         * The longest wait.
+         * @default "2m"
+         */
+        readonly maxDuration?: string;
+      };
+      /** Retry with the newest revision. On by default from Argo CD 3.2, which it needs. */
+      readonly refresh?: boolean;
+    };
+    /** Sync options, added to those that Stowage sets. `CreateNamespace=false` drops that one. */
+    readonly options?: ReadonlyArray<string>;
+    /**
+     * Delete the driver together with its Application, rather than orphan it.
+     * @default false
+     */
+    readonly cascade?: boolean;
+    /**
+     * How long `stowage apply` waits for the component.
+     * @default "5m"
+     */
+    readonly timeout?: string;
+    /** What Argo CD sets on a namespace that Stowage does not own. */
+    readonly managedNamespaceMetadata?: {
+      /** Labels of the namespace. */
+      readonly labels?: Readonly<Record<string, string>>;
+      /** Annotations of the namespace. */
+      readonly annotations?: Readonly<Record<string, string>>;
+    };
+  };
+  /** Additions to the component's AppProject. */
+  readonly project?: {
+    /** Use this AppProject, which is managed elsewhere, and generate none. */
+    readonly existing?: string;
+    /** Description of the AppProject. */
+    readonly description?: string;
+    /** Labels of the AppProject. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the AppProject. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /** Report objects in the namespace that no Application owns. */
+    readonly orphanedResources?: {
+      /** Raise a warning on the Application. */
+      readonly warn?: boolean;
+      /** Objects not to report. */
+      readonly ignore?: ReadonlyArray<{
+        /** API group; empty for the core group. */
+        readonly group?: string;
+        /** Kind. */
+        readonly kind?: string;
+        /** Name. */
+        readonly name?: string;
+      }>;
+    };
+    /** Repositories to allow beside the chart's. */
+    readonly sourceRepos?: ReadonlyArray<string>;
+    /** Destinations to allow beside the component's own. */
+    readonly destinations?: ReadonlyArray<{
+      /** Cluster name. Without this and `server`, the cluster itself. */
+      readonly name?: string;
+      /** Cluster URL. */
+      readonly server?: string;
+      /** Namespace. */
+      readonly namespace: string;
+    }>;
+    /** Cluster-scoped kinds to allow beside those that the driver needs. */
+    readonly clusterResources?: ReadonlyArray<{
+      /** API group; empty for the core group. */
+      readonly group?: string;
+      /** Kind. */
+      readonly kind: string;
+      /** Only objects of this name. Needs Argo CD 3.3. */
+      readonly name?: string;
+    }>;
+  };
+  /** Fields that Argo CD leaves out when it compares. */
+  readonly ignoreDifferences?: ReadonlyArray<{
+    /** API group. */
+    readonly group?: string;
+    /** Kind. */
+    readonly kind: string;
+    /** Name. */
+    readonly name?: string;
+    /** Namespace. */
+    readonly namespace?: string;
+    /** Fields, as JSON pointers. */
+    readonly jsonPointers?: ReadonlyArray<string>;
+    /** Fields, as jq paths. */
+    readonly jqPathExpressions?: ReadonlyArray<string>;
+    /** Managers whose fields are left out. */
+    readonly managedFieldsManagers?: ReadonlyArray<string>;
+  }>;
+  /**
+   * Adds a VolumeSnapshotClass, and a snapshot controller unless the cluster has one.
+   * @default false
+   */
+  readonly snapshots?: boolean | {
+    /** Name of the VolumeSnapshotClass. The default is the component's. */
+    readonly name?: string;
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+    /**
+     * Add a snapshot controller when the cluster has none.
+     * @default true
+     */
+    readonly controller?: boolean;
+  };
+  /** More VolumeSnapshotClasses, by name. */
+  readonly snapshotClasses?: Readonly<Record<string, {
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+  }>>;
+  /** The driver's version. The chart's own default is `latest`. */
+  readonly imageTag: string;
+  /** The `driver` of its configuration, such as `freenas-api-nfs` or `zfs-generic-iscsi`. */
+  readonly driver: string;
+  /** The driver's name, such as `org.democratic-csi.nfs`. Each volume keeps it. */
+  readonly provisioner: string;
+  /** The Secret with the key `driver-config-file.yaml`, in the component's namespace. */
+  readonly configSecret: string;
+  /** Classes, by name. */
+  readonly storageClasses?: Readonly<Record<string, {
+    /**
+     * What happens to a volume when its claim is deleted. Immutable.
+     * @default "Retain"
+     */
+    readonly reclaimPolicy?: "Retain" | "Delete";
+    /**
+     * When a claim gets its volume. Immutable.
+     * @default "Immediate"
+     */
+    readonly volumeBindingMode?: "Immediate" | "WaitForFirstConsumer";
+    /**
+     * Whether claims may grow.
+     * @default true
+     */
+    readonly allowVolumeExpansion?: boolean;
+    /** Mount options. A change reaches only new volumes. */
+    readonly mountOptions?: ReadonlyArray<string>;
+    /** Where volumes may be made. */
+    readonly allowedTopologies?: ReadonlyArray<{
+      /** Node labels that must all match. */
+      readonly matchLabelExpressions: ReadonlyArray<{
+        /** The node label. */
+        readonly key: string;
+        /** Its allowed values. */
+        readonly values: ReadonlyArray<string>;
+      }>;
+    }>;
+    /**
+     * Makes this the class of claims that name none.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** More driver parameters, as written; `null` leaves out one that Stowage adds. Immutable. */
+    readonly parameters?: Readonly<Record<string, string | null>>;
+    /** Labels of the class. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the class. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /**
+     * Lets Argo CD delete and recreate the class when an immutable field changes.
+     * @default false
+     */
+    readonly recreate?: boolean;
+    /** The file system. The default is the share's, or ext4 on a block device. */
+    readonly fsType?: "nfs" | "cifs" | "ext4" | "ext3" | "xfs" | "btrfs";
+    /** Whether a volume from a snapshot is a full copy. */
+    readonly detachedVolumesFromSnapshots?: boolean;
+    /** Whether a clone is a full copy. */
+    readonly detachedVolumesFromVolumes?: boolean;
+  }>>;
+};
+
+/** Folders on the node that a pod runs on. The data lives and dies with that node. */
+export type LocalPathProps = {
+  /**
+   * `false` is the same as removing the component.
+   * @default true
+   */
+  readonly enabled?: boolean;
+  /** The exact chart version, or for a chart in Git a version tag or a commit. */
+  readonly version: string;
+  /** The namespace of the release. The default is the type's, or else the component's name. */
+  readonly namespace?: string;
+  /** The Helm release name. The default is the component's. */
+  readonly releaseName?: string;
+  /** Labels of the Application. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Annotations of the Application. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** Components that are created first. */
+  readonly dependsOn?: ReadonlyArray<string>;
+  /** Helm values, merged over the driver's and those of `valuesFiles`. */
+  readonly values?: ChartValues<"local-path-provisioner">;
+  /** Values files, relative to `stowage.yaml`. They are read at synth and inlined. */
+  readonly valuesFiles?: ReadonlyArray<string>;
+  /** Where the chart comes from. */
+  readonly source?: {
+    /** A Helm repository, an OCI registry or a Git repository. */
+    readonly repo?: string;
+    /** The chart's name in a Helm repository or OCI registry. */
+    readonly chart?: string;
+    /** The chart's folder in a Git repository. */
+    readonly path?: string;
+    /** For a wrapper chart: the key that Stowage nests the driver's values under. */
+    readonly valuesKey?: string;
+    /** For a wrapper chart or a chart in Git: the version of the driver's own chart. */
+    readonly chartVersion?: string;
+    /** Leave out the chart's `crds/` folder. */
+    readonly skipCrds?: boolean;
+    /** Leave out the chart's tests. */
+    readonly skipTests?: boolean;
+    /** Do not check values against the chart's schema. */
+    readonly skipSchemaValidation?: boolean;
+    /** Send the repository's credentials to the hosts that its index names. */
+    readonly passCredentials?: boolean;
+  };
+  /** How Argo CD syncs the component. */
+  readonly sync?: {
+    /**
+     * Automated sync; `false` leaves syncing to people.
+     * @default true
+     */
+    readonly automated?: boolean | {
+      /**
+       * Delete what the chart no longer renders.
+       * @default true
+       */
+      readonly prune?: boolean;
+      /**
+       * Undo changes made in the cluster.
+       * @default true
+       */
+      readonly selfHeal?: boolean;
+      /**
+       * Prune even when nothing would be left.
+       * @default false
+       */
+      readonly allowEmpty?: boolean;
+    };
+    /**
+     * Retries; `false` leaves them to Argo CD's own defaults.
+     * @default true
+     */
+    readonly retry?: boolean | {
+      /**
+       * How often a failed sync is tried again; negative is without end.
+       * @default 5
+       */
+      readonly limit?: number;
+      /** The waits between tries. */
+      readonly backoff?: {
+        /**
+         * The first wait.
+         * @default "20s"
+         */
+        readonly duration?: string;
+        /**
+         * What each wait is multiplied by.
+         * @default 2
+         */
+        readonly factor?: number;
+        /**
+         * The longest wait.
+         * @default "2m"
+         */
+        readonly maxDuration?: string;
+      };
+      /** Retry with the newest revision. On by default from Argo CD 3.2, which it needs. */
+      readonly refresh?: boolean;
+    };
+    /** Sync options, added to those that Stowage sets. `CreateNamespace=false` drops that one. */
+    readonly options?: ReadonlyArray<string>;
+    /**
+     * Delete the driver together with its Application, rather than orphan it.
+     * @default false
+     */
+    readonly cascade?: boolean;
+    /**
+     * How long `stowage apply` waits for the component.
+     * @default "5m"
+     */
+    readonly timeout?: string;
+    /** What Argo CD sets on a namespace that Stowage does not own. */
+    readonly managedNamespaceMetadata?: {
+      /** Labels of the namespace. */
+      readonly labels?: Readonly<Record<string, string>>;
+      /** Annotations of the namespace. */
+      readonly annotations?: Readonly<Record<string, string>>;
+    };
+  };
+  /** Additions to the component's AppProject. */
+  readonly project?: {
+    /** Use this AppProject, which is managed elsewhere, and generate none. */
+    readonly existing?: string;
+    /** Description of the AppProject. */
+    readonly description?: string;
+    /** Labels of the AppProject. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the AppProject. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /** Report objects in the namespace that no Application owns. */
+    readonly orphanedResources?: {
+      /** Raise a warning on the Application. */
+      readonly warn?: boolean;
+      /** Objects not to report. */
+      readonly ignore?: ReadonlyArray<{
+        /** API group; empty for the core group. */
+        readonly group?: string;
+        /** Kind. */
+        readonly kind?: string;
+        /** Name. */
+        readonly name?: string;
+      }>;
+    };
+    /** Repositories to allow beside the chart's. */
+    readonly sourceRepos?: ReadonlyArray<string>;
+    /** Destinations to allow beside the component's own. */
+    readonly destinations?: ReadonlyArray<{
+      /** Cluster name. Without this and `server`, the cluster itself. */
+      readonly name?: string;
+      /** Cluster URL. */
+      readonly server?: string;
+      /** Namespace. */
+      readonly namespace: string;
+    }>;
+    /** Cluster-scoped kinds to allow beside those that the driver needs. */
+    readonly clusterResources?: ReadonlyArray<{
+      /** API group; empty for the core group. */
+      readonly group?: string;
+      /** Kind. */
+      readonly kind: string;
+      /** Only objects of this name. Needs Argo CD 3.3. */
+      readonly name?: string;
+    }>;
+  };
+  /** Fields that Argo CD leaves out when it compares. */
+  readonly ignoreDifferences?: ReadonlyArray<{
+    /** API group. */
+    readonly group?: string;
+    /** Kind. */
+    readonly kind: string;
+    /** Name. */
+    readonly name?: string;
+    /** Namespace. */
+    readonly namespace?: string;
+    /** Fields, as JSON pointers. */
+    readonly jsonPointers?: ReadonlyArray<string>;
+    /** Fields, as jq paths. */
+    readonly jqPathExpressions?: ReadonlyArray<string>;
+    /** Managers whose fields are left out. */
+    readonly managedFieldsManagers?: ReadonlyArray<string>;
+  }>;
+  /**
+   * Adds a VolumeSnapshotClass, and a snapshot controller unless the cluster has one.
+   * @default false
+   */
+  readonly snapshots?: boolean | {
+    /** Name of the VolumeSnapshotClass. The default is the component's. */
+    readonly name?: string;
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+    /**
+     * Add a snapshot controller when the cluster has none.
+     * @default true
+     */
+    readonly controller?: boolean;
+  };
+  /** More VolumeSnapshotClasses, by name. */
+  readonly snapshotClasses?: Readonly<Record<string, {
+    /**
+     * What happens to the stored snapshot when its object is deleted.
+     * @default "Retain"
+     */
+    readonly deletionPolicy?: "Retain" | "Delete";
+    /**
+     * Makes this the driver's default snapshot class.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** Parameters of the snapshot class. */
+    readonly parameters?: Readonly<Record<string, string>>;
+  }>>;
+  /** The folder for volumes on every node. The chart's is /opt/local-path-provisioner. */
+  readonly path?: string;
+  /**
+   * The provisioner's name, which each volume keeps.
+   * @default "rancher.io/local-path"
+   */
+  readonly provisioner?: string;
+  /** Classes, by name. */
+  readonly storageClasses?: Readonly<Record<string, {
+    /**
+     * What happens to a volume when its claim is deleted. Immutable.
+     * @default "Retain"
+     */
+    readonly reclaimPolicy?: "Retain" | "Delete";
+    /**
+     * When a claim gets its volume. Immutable.
+     * @default "WaitForFirstConsumer"
+     */
+    readonly volumeBindingMode?: "Immediate" | "WaitForFirstConsumer";
+    /**
+     * Whether claims may grow.
+     * @default false
+     */
+    readonly allowVolumeExpansion?: boolean;
+    /** Mount options. A change reaches only new volumes. */
+    readonly mountOptions?: ReadonlyArray<string>;
+    /** Where volumes may be made. */
+    readonly allowedTopologies?: ReadonlyArray<{
+      /** Node labels that must all match. */
+      readonly matchLabelExpressions: ReadonlyArray<{
+        /** The node label. */
+        readonly key: string;
+        /** Its allowed values. */
+        readonly values: ReadonlyArray<string>;
+      }>;
+    }>;
+    /**
+     * Makes this the class of claims that name none.
+     * @default false
+     */
+    readonly default?: boolean;
+    /** More driver parameters, as written; `null` leaves out one that Stowage adds. Immutable. */
+    readonly parameters?: Readonly<Record<string, string | null>>;
+    /** Labels of the class. */
+    readonly labels?: Readonly<Record<string, string>>;
+    /** Annotations of the class. */
+    readonly annotations?: Readonly<Record<string, string>>;
+    /**
+     * Lets Argo CD delete and recreate the class when an immutable field changes.
+     * @default false
+     */
+    readonly recreate?: boolean;
+    /** Which of the configured folders the class uses. */
+    readonly nodePath?: string;
+    /** Each volume's folder, as a Go template. From 0.0.33 it must begin with the claim's namespace and name. */
+    readonly pathPattern?: string;
   }>>;
 };
 

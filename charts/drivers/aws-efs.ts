@@ -3,7 +3,7 @@ import { KINDS, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { Installation } from '../../core/model/release';
 import { atLeast, isBefore } from '../../core/versions';
-import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, text } from '../props/fields';
+import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, ROLE_ARN, text } from '../props/fields';
 import {
   badParameter,
   invalidParameters,
@@ -45,10 +45,10 @@ const fileSystemId = optional(
 const props = {
   fileSystemId,
   roleArn: optional(
-    text(`The IAM role of the service account \`${EFS_CONTROLLER_ACCOUNT}\`. Pod Identity needs none.`, {
-      pattern: '^arn:aws[a-z-]*:iam::\\d{12}:role/\\S+$',
-      expects: 'a role ARN such as arn:aws:iam::111122223333:role/NAME',
-    }),
+    text(
+      `The IAM role of the service account \`${EFS_CONTROLLER_ACCOUNT}\`. Pod Identity needs none.`,
+      ROLE_ARN,
+    ),
   ),
   deleteAccessPointRootDir: optional(flag('Deleting a volume also deletes its files.')),
 };

@@ -2,13 +2,14 @@ import type { TProperties } from '@sinclair/typebox';
 import type { Data, Path } from '../../core/data';
 import { KINDS, type GroupKind, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
-import type { BuiltinClass } from '../../core/model/facts';
+import type { BuiltinClass, ClusterFacts } from '../../core/model/facts';
 import type { Installation } from '../../core/model/release';
-import type { baseProps, chartProps, snapshotsProps } from '../props/component';
+import type { baseProps, chartProps, ComponentConfig, snapshotsProps } from '../props/component';
 import type { DistributionName } from '../props/distributions';
 import type { Filled, Props } from '../props/fields';
 import type { ClassDefaults, classProps } from '../props/storage-class';
 import type { Pitfall } from '../systems/pitfall';
+import { atLeast } from '../../core/versions';
 
 /** One Helm value that the driver sets. An undefined `value` sets nothing. */
 export interface Setting {
@@ -30,8 +31,16 @@ export interface DriverChart<P extends TProperties> {
   readonly upstream?: { readonly repo: string; readonly name: string; readonly version: string };
   /** The default is the component's name. */
   readonly namespace?: string;
-  /** Where the chart takes the kubelet directory, and from which version on. */
-  readonly kubeletDir?: { readonly path: string; readonly since: string };
+  /** Where the chart takes the kubelet directory, from which version on, and up to which. */
+  readonly kubeletDir?: { readonly path: string; readonly since: string; readonly before?: string };
+  /** Sync options without which the chart does not sync. */
+  readonly syncOptions?: readonly string[];
+  /** Whether its namespace needs Pod Security `privileged` although it renders no CSIDriver. */
+  readonly isPrivileged?: boolean;
+  /** Values that count only in the first sync, before other components' CRDs are there. They are never called dead. */
+  readonly firstSyncValues?: readonly string[];
+  /** The classes that the driver makes by itself once it runs, and that are in no render. */
+  hiddenClasses?(installation: Installation): BuiltinClass[];
   /** Values that say where the data is. Changing one cuts off existing volumes. */
   readonly backend?: readonly string[];
   /** `installation.values` holds only what the user gave. */
@@ -65,7 +74,7 @@ export interface DriverClasses<C extends TProperties> extends ClassDefaults {
   readonly canExpand: boolean;
   readonly canSnapshot: boolean;
   /** The access modes that its volumes can have, in each volume mode. Absent when they are not known. */
-  modes?(storageClass: ClassView): Modes;
+  modes?(storageClass: ClassView & { readonly provisioner: string }, installation?: Installation): Modes;
   /** Parameters that say where the data is. */
   readonly backend?: readonly string[];
   /** Whether the driver reads parameter names in any case. */
@@ -75,13 +84,25 @@ export interface DriverClasses<C extends TProperties> extends ClassDefaults {
   /** Props of which a class has exactly one. */
   readonly alternatives?: readonly string[];
   /** Parameters that do not come one to one from a prop. */
-  moreParameters?(props: Filled<C>): StringMap;
+  moreParameters?(props: Filled<C>, installation?: Installation): StringMap;
   /** For drivers whose name depends on how they are installed. */
-  provisioner?(installation: Installation): string;
+  provisioner?(installation: Installation, props?: Filled<C>): string;
+  /** For one that runs several: those beside the one that `provisioner` gives without props. */
+  moreProvisioners?(installation: Installation): string[];
+  /** The parameters that a snapshot class needs. */
+  snapshotParameters?(installation: Installation, provisioner: string): StringMap;
   pitfalls?(storageClass: ClassView, installation?: Installation): Pitfall[];
   /** The same, for a driver that reads the class when it deletes a volume and not when it makes one. */
   removesFiles?(parameters: StringMap): boolean;
   snapshotPitfalls?(parameters: StringMap): Pitfall[];
+}
+
+export interface Fault {
+  /** From the component to the cause. */
+  readonly at: Path;
+  readonly message: string;
+  readonly hint: string;
+  readonly severity?: 'warning';
 }
 
 /** All that Stowage knows about a component type. */
@@ -96,6 +117,17 @@ export interface Driver<P extends TProperties = TProperties, C extends TProperti
     readonly distribution: DistributionName;
     readonly classes: readonly BuiltinClass[];
   };
+  /** The types whose components are created first, where the cluster has any. */
+  readonly needs?: readonly string[];
+  /** Defaults for its props that follow from the cluster's other components. */
+  inherited?(others: readonly ComponentConfig[]): Data;
+  /** A component that it cannot do without. It is added unless the cluster has one of that chart. */
+  companion?(
+    name: string,
+    config: ComponentConfig & Props<P>,
+  ): readonly [name: string, config: ComponentConfig & Data] | undefined;
+  /** Props that are each valid, but not together. */
+  faults?(config: Partial<DriverProps<P, C>> & ComponentConfig, facts: ClusterFacts): Fault[];
   /** Whether something else installs the driver, so that no release has to provide its classes. */
   readonly isInstalledElsewhere?: boolean;
   readonly chart?: DriverChart<P>;
@@ -111,4 +143,22 @@ export const RBAC_KINDS: readonly GroupKind[] = [KINDS.clusterRole, KINDS.cluste
 
 export function kindsIf(condition: unknown, ...kinds: GroupKind[]): GroupKind[] {
   return condition ? kinds : [];
+}
+
+export function kubeletKeyOf(
+  chart: Driver['chart'],
+  version: string | undefined,
+): NonNullable<Driver['chart']>['kubeletDir'] {
+  const key = chart?.kubeletDir;
+  return key?.before !== undefined && atLeast(version, key.before) ? undefined : key;
+}
+
+/** The name and namespace of a Secret, as parameters for each of these uses. */
+export function secretParameters(uses: readonly string[], name: string, namespace: string): StringMap {
+  return Object.fromEntries(
+    uses.flatMap((use) => [
+      [`csi.storage.k8s.io/${use}-secret-name`, name],
+      [`csi.storage.k8s.io/${use}-secret-namespace`, namespace],
+    ]),
+  );
 }

@@ -13,13 +13,28 @@ import { staticVolumes } from './static';
 import { yandexDisk } from './yandex-disk';
 import { classes as classesOnly } from './classes';
 import { manifests } from './manifests';
+import { awsEbs } from './aws-ebs';
+import { csiDriverSmb } from './csi-driver-smb';
+import { democraticCsi } from './democratic-csi';
+import { localPath } from './local-path';
+import { longhorn } from './longhorn';
+import { cephCsiDrivers, rookCeph } from './rook-ceph';
+import { rookCephCluster } from './rook-ceph-cluster';
 
 export const DRIVERS = [
   csiDriverNfs,
   nfsSubdir,
   hetznerCsi,
   awsEfs,
+  awsEbs,
   yandexDisk,
+  longhorn,
+  rookCeph,
+  cephCsiDrivers,
+  rookCephCluster,
+  csiDriverSmb,
+  democraticCsi,
+  localPath,
   staticVolumes,
   snapshotController,
   helm,

@@ -2,6 +2,7 @@ import type { Release } from '../../core/model/release';
 import type { Resource } from '../../core/model/resource';
 import { driverOfChart, driverOfProvisioner } from '.';
 import type { Driver } from './driver';
+import type { BuiltinClass } from '../../core/model/facts';
 
 /** What is known of the chart that a release installs, whatever its type and wherever it is written. */
 export function driverOf(release: Release | undefined): Driver | undefined {
@@ -11,7 +12,26 @@ export function driverOf(release: Release | undefined): Driver | undefined {
 /** The provisioner that a release of a known driver runs. */
 export function providedBy(release: Release): string | undefined {
   const classes = driverOf(release)?.classes;
-  return classes?.provisioner?.(release.installation) ?? classes?.knownAs;
+  return classes?.provisioner?.(release.installation) || classes?.knownAs;
+}
+
+export function allProvidedBy(release: Release): string[] {
+  const more = driverOf(release)?.classes?.moreProvisioners?.(release.installation) ?? [];
+  return [providedBy(release) ?? [], more].flat();
+}
+
+/** The classes that the releases' drivers make by themselves. */
+export function hiddenClassesOf(
+  releases: readonly Release[],
+): (BuiltinClass & { readonly release: Release })[] {
+  return releases
+    .filter(({ obstacle, chartValueFiles }) => obstacle === undefined && chartValueFiles.length === 0)
+    .flatMap((release) =>
+      (driverOf(release)?.chart?.hiddenClasses?.(release.installation) ?? []).map((one) => ({
+        ...one,
+        release,
+      })),
+    );
 }
 
 /** The known driver behind a class, and its release where the cluster has it. */
@@ -19,7 +39,7 @@ export function driverBehind(
   { provisioner, component }: Resource & { readonly provisioner: string },
   releases: readonly Release[],
 ): { readonly driver?: Driver; readonly release?: Release } {
-  const providers = releases.filter((release) => providedBy(release) === provisioner);
+  const providers = releases.filter((release) => allProvidedBy(release).includes(provisioner));
   const release =
     providers.find(({ application }) => application.component?.name === component?.name) ?? providers[0];
   return { driver: driverOf(release) ?? driverOfProvisioner(provisioner), release };

@@ -29,7 +29,8 @@ export class ComponentRelease extends Construct {
     const { facts } = plan;
     const { project: given = {}, sync } = component.config;
     // Creating a namespace that Stowage owns would race with the Application that owns it.
-    const options = plan.namespaces.some(({ name }) => name === release.namespace) ? [] : [CREATE_NAMESPACE];
+    const isOwned = plan.namespaces.some(({ name }) => name === release.namespace);
+    const options = [...(isOwned ? [] : [CREATE_NAMESPACE]), ...(component.driver.chart?.syncOptions ?? [])];
     const writesNamespace =
       combineOptions(options, sync?.options).includes(CREATE_NAMESPACE) &&
       (!isSystemNamespace(release.namespace, facts) || sync?.managedNamespaceMetadata !== undefined);

@@ -20,8 +20,9 @@ export function provisionerOf(
   classes: Classes,
   config: ComponentConfig,
   installation?: Installation,
+  props?: Filled<Driver['props']>,
 ): string {
-  const installed = installation && classes.provisioner?.(installation);
+  const installed = installation && classes.provisioner?.(installation, props);
   return installed ?? classes.knownAs ?? textAt(config, 'provisioner') ?? '';
 }
 
@@ -32,9 +33,13 @@ export function parameterKey(classes: Classes, parameters: object, name: string)
 }
 
 /** The parameters that come from typed props alone. */
-export function typedParameters(classes: Classes, props: object): Record<string, string> {
+export function typedParameters(
+  classes: Classes,
+  props: object,
+  installation?: Installation,
+): Record<string, string> {
   const parameters: Record<string, string> = {
-    ...classes.moreParameters?.(props as Filled<Driver['props']>),
+    ...classes.moreParameters?.(props as Filled<Driver['props']>, installation),
   };
   for (const [prop, key] of Object.entries(classes.parameters ?? {})) {
     const value = valueAt(props, [prop]) as string | number | boolean | undefined;
@@ -57,17 +62,15 @@ export function planClass(
   const inherited = Object.entries(config).filter(
     ([key]) => key in classes.props && !overridden.includes(key),
   );
-  const parameters = typedParameters(
-    classes,
-    fill(classes.props, { ...Object.fromEntries(inherited), ...given }),
-  );
+  const typed = fill(classes.props, { ...Object.fromEntries(inherited), ...given });
+  const parameters = typedParameters(classes, typed, installation);
   for (const [key, value] of Object.entries(given.parameters ?? {})) {
     Reflect.deleteProperty(parameters, parameterKey(classes, parameters, key) ?? key);
     if (value !== null) put(parameters, key, value);
   }
   return {
     name,
-    provisioner: textAt(given, 'provisioner') ?? provisionerOf(classes, config, installation),
+    provisioner: textAt(given, 'provisioner') ?? provisionerOf(classes, config, installation, typed),
     parameters,
     props: fill({ ...classProps, ...driverClassDefaults(classes) }, given),
   };

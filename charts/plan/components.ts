@@ -26,8 +26,8 @@ export interface ComponentPlan {
   readonly snapshotClasses: readonly SnapshotPlan[];
   /** For `type: manifests`. */
   readonly objects?: readonly KubeObject[];
-  /** For a snapshot controller that nobody declared: the component that asked for snapshots. */
-  readonly impliedBy?: string;
+  /** For one that nobody declared: the component that asked for it, and by which key. */
+  readonly impliedBy?: readonly [component: string, key: string];
 }
 
 function planComponent(name: string, config: ComponentConfig, facts: ClusterFacts): ComponentPlan {
@@ -50,12 +50,37 @@ function planComponent(name: string, config: ComponentConfig, facts: ClusterFact
     name: key,
     controller: first.controller,
   }));
-  const snapshotClasses = [...(config.snapshots ? [{ ...first, name: first.name ?? name }] : []), ...more];
-  return {
-    ...base,
-    classes,
-    snapshotClasses: snapshotClasses.map((one) => ({ ...one, driver: provisioner })),
-  };
+  // A driver with several provisioners gets a snapshot class for each that has a class.
+  const used = spec.moreProvisioners ? [...new Set(classes.map((one) => one.provisioner))] : [];
+  const firsts = (used.length > 0 ? used : [provisioner]).map((one) => ({
+    ...first,
+    name: `${first.name ?? name}${used.length > 1 ? `-${one.split('.').at(-4)}` : ''}`,
+    driver: one,
+  }));
+  const snapshotClasses = [
+    ...(config.snapshots ? firsts : []),
+    ...more.map((one) => ({ ...one, driver: used[0] ?? provisioner })),
+  ];
+  const completed = (one: SnapshotPlan): SnapshotPlan => ({
+    ...one,
+    parameters: {
+      ...(release && spec.snapshotParameters?.(release.installation, one.driver)),
+      ...one.parameters,
+    },
+  });
+  return { ...base, classes, snapshotClasses: snapshotClasses.map(completed) };
+}
+
+/** The components that others cannot do without, unless the cluster has their chart or their name. */
+function companionsOf(components: readonly ComponentPlan[], facts: ClusterFacts): ComponentPlan[] {
+  return components.flatMap(({ name, driver, config }) => {
+    const wanted = driver.companion?.(name, config);
+    const plan = wanted && planComponent(...wanted, facts);
+    const isThere = components.some(
+      (one) => one.name === plan?.name || one.release?.address.chart === plan?.release?.address.chart,
+    );
+    return plan && !isThere ? { ...plan, impliedBy: [name, 'version'] as const } : [];
+  });
 }
 
 function runsSnapshotController({ driver, release }: ComponentPlan): boolean {
@@ -66,9 +91,12 @@ function runsSnapshotController({ driver, release }: ComponentPlan): boolean {
 
 /** The enabled components, by name, with a snapshot controller if one is needed and missing. */
 export function planComponents(config: ClusterConfig, facts: ClusterFacts): ComponentPlan[] {
-  const components = sortedEntries(config.components)
-    .filter(([, component]) => component.enabled !== false)
-    .map(([name, component]) => planComponent(name, component, facts));
+  const enabled = sortedEntries(config.components).filter(([, component]) => component.enabled !== false);
+  const configs = enabled.map(([, one]) => one);
+  const declared = enabled.map(([name, one]) =>
+    planComponent(name, { ...driverOfType(one.type)?.inherited?.(configs), ...one }, facts),
+  );
+  const components = [...declared, ...companionsOf(declared, facts)];
 
   const { type } = snapshotController;
   const asker = components.find(({ snapshotClasses }) => snapshotClasses[0]?.controller);
@@ -76,5 +104,5 @@ export function planComponents(config: ClusterConfig, facts: ClusterFacts): Comp
   if (!asker || isTaken || facts.hasSnapshotController || components.some(runsSnapshotController))
     return components;
   const implied = planComponent(type, { type, version: IMPLIED_CONTROLLER_VERSION }, facts);
-  return [...components, { ...implied, impliedBy: asker.name }];
+  return [...components, { ...implied, impliedBy: [asker.name, 'snapshots'] }];
 }

@@ -55,7 +55,9 @@ export function planNamespaces(
       const users = components.filter(
         ({ release, config: { namespace } }) => (release?.namespace ?? namespace) === name,
       );
-      const hostsCsi = users.flatMap(clusterKindsOf).some(({ kind }) => kind === KINDS.csiDriver.kind);
+      const hostsCsi =
+        users.some(({ driver }) => driver.chart?.isPrivileged) ||
+        users.flatMap(clusterKindsOf).some(({ kind }) => kind === KINDS.csiDriver.kind);
       return {
         name,
         labels: { ...(hostsCsi && { [POD_SECURITY]: 'privileged' }), ...labels },

@@ -26,7 +26,8 @@ export function dependenciesOf(components: readonly ComponentPlan[]): Map<string
     (!seen.has(from) && (edges.get(from) ?? []).some((next) => reaches(next, to, seen.add(from))));
   for (const component of components) {
     const { name } = component;
-    for (const needed of providersFor(component, components))
+    const wanted = components.filter(({ driver }) => component.driver.needs?.includes(driver.type));
+    for (const needed of [...wanted, ...providersFor(component, components)])
       if (!reaches(needed.name, name)) edges.set(name, [...(edges.get(name) ?? []), needed.name]);
   }
   return edges;

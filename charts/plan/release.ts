@@ -3,7 +3,7 @@ import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../core/model/facts';
 import type { ChartAddress, Installation } from '../../core/model/release';
 import { withoutTrailingSlash } from '../../core/text';
 import { isBefore } from '../../core/versions';
-import type { Driver, DriverChart, Setting } from '../drivers/driver';
+import { kubeletKeyOf, type Driver, type DriverChart, type Setting } from '../drivers/driver';
 import type { ComponentConfig, SourceProps } from '../props/component';
 import { fill } from '../props/fields';
 
@@ -35,7 +35,8 @@ function chartAddress(source: SourceProps, chart: Chart, argocdVersion: string):
   return { repo: registry.slice(0, split), chart: registry.slice(split + 1) };
 }
 
-function kubeletSettings({ kubeletDir: key }: Chart, { kubeletDir }: ClusterFacts): Setting[] {
+function kubeletSettings(chart: Chart, { kubeletDir }: ClusterFacts, version?: string): Setting[] {
+  const key = kubeletKeyOf(chart, version);
   if (key === undefined || kubeletDir === DEFAULT_KUBELET_DIR) return [];
   const accepts = (actual: unknown): boolean => actual === `${kubeletDir}/`;
   return [{ path: key.path, value: kubeletDir, prop: 'kubeletDir', accepts }];
@@ -58,16 +59,17 @@ export function planRelease(
 
   const isNested = valuesKey !== undefined && Object.hasOwn(given, valuesKey);
   const own = isNested ? mapAt(given, [valuesKey]) : given;
-  const base = { releaseName, version, fromGit: isGit && valuesKey === undefined };
+  const namespace = config.namespace ?? chart.namespace ?? name;
+  const base = { releaseName, namespace, version, fromGit: isGit && valuesKey === undefined };
   const settings = [
     ...(chart.settings?.(fill(driver.props, config), { ...base, values: own }) ?? []),
-    ...kubeletSettings(chart, facts),
+    ...kubeletSettings(chart, facts, version),
   ].filter(({ value }) => value !== undefined);
   const driverValues = settings.reduce<Data>((values, { path, value }) => withValue(values, path, value), {});
   const values = mergeValues(driverValues, own);
 
   return {
-    namespace: config.namespace ?? chart.namespace ?? name,
+    namespace,
     address,
     values:
       valuesKey === undefined ? values : withValue(isNested ? given : {}, [valuesKey], unlessEmpty(values)),

@@ -26,6 +26,10 @@ export interface Form {
 
 export const ABSOLUTE_PATH: Form = { pattern: '^/', expects: 'an absolute path' };
 export const HOST: Form = { pattern: '^[^\\s/]+$', expects: 'a host name or an address' };
+export const ROLE_ARN: Form = {
+  pattern: '^arn:aws[a-z-]*:iam::\\d{12}:role/\\S+$',
+  expects: 'a role ARN such as arn:aws:iam::111122223333:role/NAME',
+};
 export const OCTAL_MODE: Form = { pattern: '^0?[0-7]{1,4}$', expects: 'an octal mode such as 0750' };
 
 export function text(description: string, form?: Form | SchemaOptions): Field<string> {

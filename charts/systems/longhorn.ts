@@ -13,7 +13,7 @@ import type { System } from './system';
 const GROUP = 'longhorn.io';
 const MANAGER = /(^|[/-])longhorn-manager$/;
 
-const FIELDS = {
+export const FIELDS = {
   numberOfReplicas: text('How many copies a volume has.', {
     pattern: '^(1?\\d|20)$',
     expects: 'a whole number up to 20',

@@ -14,7 +14,7 @@ import type { System } from './system';
 
 const SECRET = 'csi.storage.k8s.io/provisioner-secret-name';
 
-const FIELDS = {
+export const FIELDS = {
   source: text('The share.', { pattern: '^[/\\\\]{2}[^/\\\\]', expects: 'the form //host/share' }),
   subDir: text("Each volume's folder."),
   onDelete: oneOf('What deleting a volume does to its folder.', ['delete', 'retain', 'archive']),

@@ -16,6 +16,7 @@ export interface Installation {
   /** The values of the driver's own chart: inside any wrapper key, without the chart's defaults. */
   readonly values: Data;
   readonly releaseName: string;
+  readonly namespace: string;
   /** The version of the driver's own chart, when it is known. */
   readonly version?: string;
   readonly fromGit?: boolean;

@@ -22,7 +22,7 @@ export const CHARTS = {
     chart: 'aws-efs-csi-driver',
     targetRevision: '4.4.1',
   },
-  other: { repoURL: 'https://charts.example.com', chart: 'longhorn', targetRevision: '1.2.3' },
+  other: { repoURL: 'https://charts.example.com', chart: 'storage-box', targetRevision: '1.2.3' },
 };
 
 export function application(name, source, spec = {}, metadata = {}) {

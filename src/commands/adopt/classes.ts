@@ -1,6 +1,6 @@
 import { driverOfChart, driverOfProvisioner } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
-import { driverOf, providedBy } from '../../../charts/drivers/lookup';
+import { driverOf, allProvidedBy } from '../../../charts/drivers/lookup';
 import { classOptions } from '../../../charts/objects/classes';
 import { parameterKey, planClass, type Classes } from '../../../charts/plan/classes';
 import { snapshotProps } from '../../../charts/props/component';
@@ -51,7 +51,7 @@ function isNamedLike({ chartName }: Release, provisioner: string): boolean {
  */
 export function likelyProviders(resource: AnyClass, { releases, provisioners }: Selection): Release[] {
   const { provisioner } = resource;
-  const providers = releases.filter((release) => providedBy(release) === provisioner);
+  const providers = releases.filter((release) => allProvidedBy(release).includes(provisioner));
   const unknown = releases.filter((release) => !driverOf(release) || release.valuesKey !== undefined);
   return [
     ...releases.filter(({ application }) => provisioners.includes(`${provisioner}=${application.name}`)),

@@ -10,6 +10,7 @@ import { suggestion } from '../../../core/suggest';
 import { atLeast } from '../../../core/versions';
 import { omit, stated } from './cluster-file';
 import type { Input, StowageApplication } from './input';
+import { kubeletKeyOf } from '../../../charts/drivers/driver';
 
 /* Which cluster the file is for, and what the input tells of it. */
 
@@ -89,7 +90,7 @@ export function chooseCluster(deploying: ApplicationResource[], input: Input, wa
 function sharedKubeletDir(releases: readonly Release[]): string | undefined {
   const directories = releases.flatMap((release) => {
     const { version, values } = release.installation;
-    const key = driverOf(release)?.chart?.kubeletDir;
+    const key = kubeletKeyOf(driverOf(release)?.chart, version);
     return key ? [atLeast(version, key.since) ? textAt(values, key.path) : undefined] : [];
   });
   const [directory = '', ...others] = unique(directories);

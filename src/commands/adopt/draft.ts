@@ -1,6 +1,6 @@
 import type { Driver } from '../../../charts/drivers/driver';
 import { helm } from '../../../charts/drivers/helm';
-import { driverOf, providedBy } from '../../../charts/drivers/lookup';
+import { driverOf, allProvidedBy } from '../../../charts/drivers/lookup';
 import {
   IMPLIED_CONTROLLER_VERSION,
   isSnapshotController,
@@ -118,12 +118,16 @@ export function draftCluster(given: Selection, ruledOut: RuledOut): Draft {
   const order = orderOf(releases, facts.argocd.namePrefix);
   const components = Array.from(classesOf, ([release, classes]): ComponentParts => {
     const { application, target } = release;
-    const runsAll = classes.every(({ provisioner }) => provisioner === providedBy(release));
+    const runsAll = classes.every(({ provisioner }) => allProvidedBy(release).includes(provisioner));
+    // The typed form would add an Application that does not run today.
+    const [, companion] = driverOf(release)?.companion?.('', { type: '', version: release.revision }) ?? [];
+    const isWhole = !companion || releases.some((one) => driverOf(one)?.type === companion.type);
     return {
       name: application.name.slice(facts.argocd.namePrefix.length),
       facts,
       release,
-      driver: (runsAll && !ruledOut.typedForms.has(target) && driverOf(release)) || (helm as Driver),
+      driver:
+        (runsAll && isWhole && !ruledOut.typedForms.has(target) && driverOf(release)) || (helm as Driver),
       classes,
       project: resources.filter(isProject).find(({ name }) => name === application.project),
       ownsNamespace: namespaces.some(({ name }) => name === release.namespace),

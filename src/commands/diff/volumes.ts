@@ -1,4 +1,4 @@
-import { providedBy } from '../../../charts/drivers/lookup';
+import { allProvidedBy } from '../../../charts/drivers/lookup';
 import { groupBy } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import type { Finding } from '../../../core/finding';
@@ -43,7 +43,7 @@ function touches(one: Resource, volume: LiveVolume): boolean {
 function volumesOf({ target }: Finding, { before }: Comparison, all: readonly LiveVolume[]): LiveVolume[] {
   const subjects = before.resources.filter((one) => one.target === target || target.startsWith('Cluster/'));
   const owned = before.resources.filter(({ owner }) => owner?.target === target);
-  const provisioners = before.releases.filter((one) => one.target === target).map(providedBy);
+  const provisioners = before.releases.filter((one) => one.target === target).flatMap(allProvidedBy);
   const objects = [...subjects.filter((one) => !isApplication(one)), ...owned];
   return all.filter(
     (volume) => provisioners.includes(volume.provisioner) || objects.some((one) => touches(one, volume)),

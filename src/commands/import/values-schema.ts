@@ -18,7 +18,7 @@ const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array'];
 const MAX_DEPTH = 12;
 /** Charts copy these into objects whole, so their defaults are only some of the keys. */
 const OPEN_KEY =
-  /(annotations|labels|selector|env|parameters|config|context|resources|affinity|probe|strategy|\.ini)$|^(global|extra|additional|custom)/i;
+  /(annotations|labels|selector|env|parameters|config|context|resources|affinity|strategy|\.ini)$|^(global|extra|additional|custom)/i;
 
 const textOf = (files: ChartFiles, path: string): string =>
   files
@@ -90,7 +90,7 @@ export function valuesSchemaOf(files: ChartFiles, keys: KeysOfChart): ValueSchem
     const names = [...Object.keys(defaults), ...Object.keys(declared?.properties ?? {})];
     const isOpen =
       declared?.additionalProperties ??
-      (read === 'any' || names.length === 0 || (path.length > 0 && OPEN_KEY.test(String(path.at(-1)))));
+      (read === 'any' || names.length === 0 || path.some((key) => OPEN_KEY.test(String(key))));
     const all = [
       ...new Set([
         ...names,

@@ -118,7 +118,7 @@ export class KeysOfChart implements ChartKeys {
   public keysBelow(path: Path): readonly string[] | 'any' {
     const inner = this.subcharts.get(String(path[0]))?.keysBelow(path.slice(1)) ?? [];
     const taker =
-      path.length === 0 ? '(merge\\w*|deepCopy|range)' : `(${PRINTED_WHOLE}|with|:=|include|dict|index)`;
+      path.length === 0 ? '(merge\\w*|deepCopy|range)' : `(?:${PRINTED_WHOLE}|with|:=|include|dict|index)`;
     const whole = new RegExp(
       `${taker}[^{}]*${mention(path)}(?![\\w.]|\\)\\.)|${mention(path)}\\s*\\|\\s*to[YJ]`,
     );

@@ -86,6 +86,7 @@ export function releaseOf(
   const [chartName, releaseName] = [chartNameOf(address), helm.releaseName || application.name];
   const valuesKey = component ? component.valuesKey : wrapperKey(address, values, umbrella);
   const dependency = valuesKey === undefined ? undefined : umbrella?.dependencies.get(valuesKey);
+  const namespace = helm.namespace || application.destinationNamespace;
   const fromGit = address.path !== undefined && !isOci;
   return {
     cluster,
@@ -97,7 +98,7 @@ export function releaseOf(
     revision,
     chartName,
     releaseName,
-    namespace: helm.namespace || application.destinationNamespace,
+    namespace,
     values,
     chartValueFiles,
     integerParameters,
@@ -113,6 +114,7 @@ export function releaseOf(
     installation: {
       values: valuesKey === undefined ? values : mapAt(values, [valuesKey]),
       releaseName,
+      namespace,
       // A wrapper's version, or a Git tag, says nothing about the version of the driver's chart.
       version:
         component?.chartVersion ??

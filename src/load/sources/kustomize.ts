@@ -16,6 +16,7 @@ import { BRANCHES, mentions, type FolderJob, type Part } from './part';
 function releaseOf(chart: InflatedChart, { application, source, snapshot }: FolderJob): Release {
   const { address, version, values, layers, location, localChart } = chart;
   const [chartName, releaseName] = [chartNameOf(address), chart.releaseName || 'release-name'];
+  const namespace = chart.namespace || application.destinationNamespace;
   return {
     cluster: application.cluster,
     target: application.target,
@@ -31,7 +32,7 @@ function releaseOf(chart: InflatedChart, { application, source, snapshot }: Fold
     revision: version,
     chartName,
     releaseName,
-    namespace: chart.namespace || application.destinationNamespace,
+    namespace,
     values,
     chartValueFiles: [],
     integerParameters: [],
@@ -39,7 +40,7 @@ function releaseOf(chart: InflatedChart, { application, source, snapshot }: Fold
     localTop: snapshot.resolve('.'),
     isInflated: true,
     knownChart: localChart ? undefined : chartName,
-    installation: { values, releaseName, version: version || undefined },
+    installation: { values, releaseName, namespace, version: version || undefined },
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Rule } from '../../../core/model/rule';
 import { holdsAllClasses } from './known-classes';
 import { placeOf, requestsOf } from './requests';
+import { hiddenClassesOf } from '../../../charts/drivers/lookup';
 
 export const noDefaultClass: Rule = {
   id: 'no-default-class',
@@ -13,7 +14,7 @@ export const noDefaultClass: Rule = {
     if (
       !isComplete ||
       storageClasses.some(({ isDefault }) => isDefault) ||
-      facts.builtinClasses.some((one) => one.default)
+      [...facts.builtinClasses, ...hiddenClassesOf(cluster.releases)].some((one) => one.default)
     )
       return [];
     return requestsOf(cluster)

@@ -14,8 +14,8 @@ export const unsupportedClaim: Rule = {
     requestsOf(cluster).flatMap((request) => {
       const { subject, label, className, accessModes, volumeMode } = request;
       const storageClass = classNamed(className || undefined, cluster);
-      const modes =
-        storageClass && driverBehind(storageClass, cluster.releases).driver?.classes?.modes?.(storageClass);
+      const { driver, release } = storageClass ? driverBehind(storageClass, cluster.releases) : {};
+      const modes = storageClass && driver?.classes?.modes?.(storageClass, release?.installation);
       const offered = modes && own(modes, volumeMode);
       const lacking = offered
         ? accessModes.filter((mode) => !offered.includes(mode))

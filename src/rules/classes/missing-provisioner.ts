@@ -1,5 +1,5 @@
 import { driverOfProvisioner } from '../../../charts/drivers';
-import { driverOf, providedBy } from '../../../charts/drivers/lookup';
+import { driverOf, allProvidedBy, providedBy } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
 import { skipped } from '../../../core/finding';
 import { allows } from '../../../core/kubernetes/rbac';
@@ -49,7 +49,7 @@ export const missingProvisioner: Rule = {
     const { storageClasses, snapshotClasses, releases, facts, isComplete } = cluster;
     const provided = unique([
       ...cluster.ofKind('CSIDriver').map(({ name }) => name),
-      ...releases.flatMap((release) => providedBy(release) ?? []),
+      ...releases.flatMap(allProvidedBy),
       ...storageClasses.filter(({ renderedBy }) => renderedBy).map(({ provisioner }) => provisioner),
       ...facts.builtinProvisioners,
     ]);

@@ -2,6 +2,8 @@ import { unique } from '../../../core/data';
 import { isStorageClass } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
+import { hiddenClassesOf } from '../../../charts/drivers/lookup';
+import { severityOfHidden } from './hidden';
 
 export const multipleDefaultClasses: Rule = {
   id: 'multiple-default-classes',
@@ -9,25 +11,33 @@ export const multipleDefaultClasses: Rule = {
   severity: 'error',
   why: "Kubernetes accepts several default classes and picks the newest, so where a claim lands depends on the order of syncs. The distribution's classes count, and `check` also counts those that charts make.",
   fix: "Keep one. If the distribution's class is gone or no longer the default, say so in `builtinClasses`.",
-  cluster({ storageClasses, facts }) {
+  cluster(cluster) {
+    const { storageClasses, facts, releases } = cluster;
     const defaults = storageClasses.filter(({ isDefault }) => isDefault);
     const ours = unique(defaults, ({ name }) => name);
     const builtin = facts.builtinClasses.filter(
       (one) => one.default && !storageClasses.some(({ name }) => name === one.name),
     );
+    const hidden = hiddenClassesOf(releases).filter(
+      (one) => one.default && !ours.some(({ name }) => name === one.name),
+    );
     const names = [
+      ...hidden.map(({ name, release }) => `${name} (which ${release.chartName} makes by itself)`),
       ...builtin.map(({ name }) => `${name} (built in)`),
       ...ours.map(
         ({ name, renderedBy }) => name + (renderedBy ? ` (from the chart ${renderedBy.chartName})` : ''),
       ),
     ];
     // The first one is not at fault.
-    return ours.slice(builtin.length > 0 ? 0 : 1).map((subject) => ({
-      subject,
-      at: ['default'],
-      message: `The cluster has ${names.length} default classes: ${names.join(', ')}. The newest gets the claims.`,
-      hint: `Keep one default.${builtin.length > 0 ? " If the cluster's own class is not its default, say so in builtinClasses." : ''}`,
-    }));
+    return [...ours, ...hidden.map(({ release }) => release)]
+      .slice(builtin.length > 0 ? 0 : 1)
+      .map((subject) => ({
+        subject,
+        severity: 'application' in subject ? severityOfHidden(subject, cluster) : undefined,
+        at: ['default'],
+        message: `The cluster has ${names.length} default classes: ${names.join(', ')}. The newest gets the claims.`,
+        hint: `Keep one default.${hidden.length > 0 ? ' In Longhorn, set persistence.defaultClass to false.' : ''}${builtin.length > 0 ? " If the cluster's own class is not its default, say so in builtinClasses." : ''}`,
+      }));
   },
   live({ classes }) {
     const defaults = classes.filter(({ live }) => live && isStorageClass(live) && live.isDefault);

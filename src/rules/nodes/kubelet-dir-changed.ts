@@ -7,9 +7,10 @@ import { isWorkload, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
 import { changedTrait } from '../drivers/traits';
+import { kubeletKeyOf } from '../../../charts/drivers/driver';
 
 function kubeletDirOf(release: Release, rendered: readonly Resource[]): string | undefined {
-  const key = driverOf(release)?.chart?.kubeletDir?.path;
+  const key = kubeletKeyOf(driverOf(release)?.chart, release.installation.version)?.path;
   if (key === undefined)
     return unique(rendered.filter(isWorkload).flatMap(presumedKubeletDirs)).sort().join(', ') || undefined;
   return withoutTrailingSlash(textAt(release.installation.values, key) ?? DEFAULT_KUBELET_DIR);

@@ -40,7 +40,12 @@ function probedValues(rendered: RenderedRelease): (Observation | Skipped)[] {
     return [
       skipped(subject, 'Two renders of the same values differ in length, so dead values cannot be found.'),
     ];
-  const diagnoses = deadValues.map((path) => ({ path, ...diagnose(path, rendered) }));
+  const isForFirstSync = (path: Path): boolean =>
+    driverOf(subject)?.chart?.firstSyncValues?.some((one) => `.${path.join('.')}`.endsWith(`.${one}`)) ??
+    false;
+  const diagnoses = deadValues
+    .filter((path) => !isForFirstSync(path))
+    .map((path) => ({ path, ...diagnose(path, rendered) }));
   return [...groupBy(diagnoses, ({ cause }) => cause).values()].map((group) => {
     const [{ path, severity, hint }] = group;
     const names = group.map((one) => formatPath(one.path));

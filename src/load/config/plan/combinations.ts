@@ -113,6 +113,11 @@ export function combinations(plan: ClusterPlan): Problem[] {
     ...namespaceProblems(plan),
     ...plan.components.flatMap((component) => [
       ...reservedName(component),
+      ...(component.driver.faults?.(component.config, plan.facts) ?? []).map(({ at, ...fault }): Problem => ({
+        ...fault,
+        rule: 'invalid-value',
+        at: ['components', component.name, ...at],
+      })),
       ...sourceProblems(component),
       ...projectProblems(component),
       ...syncProblems(component, plan),

@@ -1,0 +1,132 @@
+import { valueAt } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
+import type { AwsEbsProps } from '../../imports/props';
+import { defaulted, flag, integer, oneOf, optional, ROLE_ARN, text, type Props } from '../props/fields';
+import { FS_TYPE } from '../systems/parameters';
+import { Component } from './component';
+import { defineDriver } from './define';
+import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver, type Fault } from './driver';
+
+export const EBS_CONTROLLER_ACCOUNT = 'ebs-csi-controller-sa';
+const FORCE_SNAPSHOTTER = 'sidecars.snapshotter.forceEnable';
+
+const props = {
+  roleArn: optional(
+    text(
+      `The IAM role of the service account \`${EBS_CONTROLLER_ACCOUNT}\`. Pod Identity needs none.`,
+      ROLE_ARN,
+    ),
+  ),
+  kmsKeyId: optional(
+    text(
+      "The KMS key of encrypted volumes, if not the account's default. On the component it is the default for its classes.",
+    ),
+  ),
+};
+
+const classProps = {
+  volumeType: defaulted(
+    oneOf('The kind of volume.', ['gp3', 'gp2', 'io1', 'io2', 'sc1', 'st1', 'standard']),
+    'gp3',
+  ),
+  iops: optional(integer('Operations per second, for gp3, io1 and io2.', 100)),
+  iopsPerGB: optional(integer('The same for each GiB.', 1)),
+  throughput: optional(integer('MiB per second, for gp3.', 125)),
+  encrypted: defaulted(flag('Whether volumes are encrypted.'), true),
+  kmsKeyId: props.kmsKeyId,
+  fsType: defaulted(oneOf('The file system of new volumes.', ['ext4', 'ext3', 'xfs']), 'ext4'),
+};
+
+function misfits(name: string, given: Props<typeof classProps>): Fault[] {
+  const { volumeType = 'gp3', iops, iopsPerGB, throughput, encrypted, kmsKeyId } = given;
+  const fault = (key: string, message: string, hint: string): Fault[] => [
+    { at: ['storageClasses', name, key], message, hint },
+  ];
+  const [rate, isProvisioned] = [iops ? 'iops' : iopsPerGB && 'iopsPerGB', volumeType.startsWith('io')];
+  const hasRate = rate ?? Object.keys(valueAt(given, 'parameters') ?? {}).find((key) => /^iops/i.test(key));
+  return [
+    ...(throughput && volumeType !== 'gp3'
+      ? fault('throughput', `A ${volumeType} volume has no throughput to set.`, 'Remove it, or use gp3.')
+      : []),
+    ...(rate && !isProvisioned && volumeType !== 'gp3'
+      ? fault(rate, `A ${volumeType} volume has no ${rate} to set.`, 'Remove it, or use gp3, io1 or io2.')
+      : []),
+    ...(isProvisioned && !hasRate
+      ? fault('volumeType', `An ${volumeType} volume needs iops or iopsPerGB.`, 'Add one of the two.')
+      : []),
+    ...(kmsKeyId && encrypted === false
+      ? fault('kmsKeyId', 'A volume that is not encrypted has no key.', 'Remove one of the two.')
+      : []),
+  ];
+}
+
+export const awsEbs: Driver<typeof props, typeof classProps> = defineDriver({
+  type: 'aws-ebs',
+  summary: 'Amazon EBS block volumes.',
+  props,
+  example: { construct: 'AwsEbs', props: { storageClasses: { gp3: { volumeType: 'gp3' } } } },
+  needs: ['snapshot-controller'],
+  faults: ({ storageClasses = {} }) =>
+    Object.entries(storageClasses).flatMap(([name, one]) => misfits(name, one)),
+  chart: {
+    upstream: {
+      repo: 'https://kubernetes-sigs.github.io/aws-ebs-csi-driver',
+      name: 'aws-ebs-csi-driver',
+      version: '2.64.0',
+    },
+    namespace: 'kube-system',
+    kubeletDir: { path: 'node.kubeletPath', since: '2.0.0' },
+    settings: (given) => [
+      {
+        path: ['controller', 'serviceAccount', 'annotations', 'eks.amazonaws.com/role-arn'],
+        value: given.roleArn,
+        prop: 'roleArn',
+      },
+      // Otherwise it is rendered only once the snapshot API is announced.
+      {
+        path: FORCE_SNAPSHOTTER,
+        value: valueAt(given, 'snapshots') || valueAt(given, 'snapshotClasses') ? true : undefined,
+      },
+    ],
+    firstSyncValues: [FORCE_SNAPSHOTTER],
+    defaults: { sidecars: { snapshotter: { forceEnable: false } } },
+    clusterKinds: (values) => [
+      ...RBAC_KINDS,
+      KINDS.csiDriver,
+      ...kindsIf(
+        valueAt(values, 'storageClasses.0') ?? valueAt(values, 'defaultStorageClass.enabled'),
+        KINDS.storageClass,
+      ),
+      ...kindsIf(valueAt(values, 'volumeSnapshotClasses.0'), KINDS.volumeSnapshotClass),
+    ],
+    // The chart names an optional Secret, which a role makes needless.
+    secrets: () => [],
+  },
+  classes: {
+    props: classProps,
+    binding: 'WaitForFirstConsumer',
+    expansion: true,
+    knownAs: 'ebs.csi.aws.com',
+    canExpand: true,
+    canSnapshot: true,
+    ignoresCase: true,
+    modes: ({ parameters }) => ({
+      Filesystem: ONE_NODE,
+      Block: parameters.type === 'io2' ? MANY_NODES : ONE_NODE,
+    }),
+    parameters: {
+      volumeType: 'type',
+      iops: 'iops',
+      iopsPerGB: 'iopsPerGB',
+      throughput: 'throughput',
+      encrypted: 'encrypted',
+      kmsKeyId: 'kmsKeyId',
+      fsType: FS_TYPE,
+    },
+  },
+});
+
+/** The Amazon EBS CSI driver and its classes. */
+export class AwsEbs extends Component<AwsEbsProps> {
+  public readonly type: string = awsEbs.type;
+}

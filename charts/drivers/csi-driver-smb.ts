@@ -1,0 +1,94 @@
+import { textAt, valueAt } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
+import type { CsiDriverSmbProps } from '../../imports/props';
+import { group, HOST, optional, text } from '../props/fields';
+import { FIELDS } from '../systems/smb';
+import { Component } from './component';
+import { defineDriver } from './define';
+import { kindsIf, RBAC_KINDS, secretParameters, shareModes, type Driver } from './driver';
+
+const PROVISIONER = 'smb.csi.k8s.io';
+const INHERITED = 'On the component it is the default for its classes.';
+
+const props = {
+  server: optional(text(`The SMB server. ${INHERITED}`, HOST)),
+  share: optional(text(`The share's name, with a folder in it if you like. ${INHERITED}`)),
+  credentialsSecret: optional(
+    group(`The Secret with \`username\`, \`password\` and perhaps \`domain\`. ${INHERITED}`, {
+      name: text('Name of the Secret.'),
+      namespace: text('Its namespace.'),
+    }),
+  ),
+};
+
+const classProps = { ...props, subDir: optional(FIELDS.subDir), onDelete: optional(FIELDS.onDelete) };
+
+export const csiDriverSmb: Driver<typeof props, typeof classProps> = defineDriver({
+  type: 'csi-driver-smb',
+  summary: 'An SMB share, with a folder for each volume.',
+  props,
+  example: {
+    construct: 'CsiDriverSmb',
+    props: {
+      server: 'nas.example.com',
+      share: 'volumes',
+      credentialsSecret: { name: 'smb', namespace: 'kube-system' },
+      storageClasses: { smb: {} },
+    },
+  },
+  faults: (config) =>
+    Object.entries(config.storageClasses ?? {}).flatMap(([name, own]) => {
+      const given = { ...config, ...own };
+      const isOpen =
+        own.mountOptions?.includes('guest') === true ||
+        Object.keys(own.parameters ?? {}).some((key) => key.endsWith('-secret-name'));
+      const needed = [
+        ...(own.parameters?.source ? [] : ['server', 'share']),
+        ...(isOpen ? [] : ['credentialsSecret']),
+      ];
+      return needed
+        .filter((key) => valueAt(given, key) === undefined)
+        .map((key) => ({
+          at: ['storageClasses', name],
+          message: `The class ${name} lacks ${key}.`,
+          hint: 'Set it on the class or on its component.',
+        }));
+    }),
+  chart: {
+    upstream: {
+      repo: 'https://kubernetes-csi.github.io/csi-driver-smb',
+      name: 'csi-driver-smb',
+      version: '1.20.3',
+    },
+    namespace: 'kube-system',
+    kubeletDir: { path: 'linux.kubelet', since: '1.2.0' },
+    clusterKinds: (values) => [
+      ...RBAC_KINDS,
+      KINDS.csiDriver,
+      ...kindsIf(valueAt(values, 'storageClasses.0'), KINDS.storageClass),
+    ],
+  },
+  classes: {
+    props: classProps,
+    binding: 'Immediate',
+    expansion: true,
+    knownAs: PROVISIONER,
+    provisioner: ({ values }) => textAt(values, 'driver.name') ?? PROVISIONER,
+    canExpand: true,
+    canSnapshot: false,
+    ignoresCase: true,
+    modes: shareModes,
+    backend: ['source'],
+    parameters: { subDir: 'subDir', onDelete: 'onDelete' },
+    // Without the provisioner's Secret no folder is made, and all volumes share the root.
+    moreParameters: ({ server, share, credentialsSecret: secret }) => ({
+      ...(server && share && { source: `//${server}/${share.replace(/^\/+/, '')}` }),
+      ...(secret && secretParameters(['provisioner', 'node-stage'], secret.name, secret.namespace)),
+    }),
+  },
+});
+
+/** The SMB CSI driver and its classes. */
+export class CsiDriverSmb extends Component<CsiDriverSmbProps> {
+  public readonly type: string = csiDriverSmb.type;
+}

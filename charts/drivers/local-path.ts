@@ -1,0 +1,93 @@
+import { mapAt, textAt, valueAt, type Data } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
+import type { LocalPathProps } from '../../imports/props';
+import { ABSOLUTE_PATH, defaulted, optional, text } from '../props/fields';
+import { fullName } from '../systems/full-name';
+import { Component } from './component';
+import { defineDriver } from './define';
+import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver } from './driver';
+
+const [CHART, PROVISIONER] = ['local-path-provisioner', 'rancher.io/local-path'];
+
+const props = {
+  path: optional(
+    text("The folder for volumes on every node. The chart's is /opt/local-path-provisioner.", ABSOLUTE_PATH),
+  ),
+  provisioner: defaulted(text("The provisioner's name, which each volume keeps."), PROVISIONER),
+};
+
+const classProps = {
+  nodePath: optional(text('Which of the configured folders the class uses.', ABSOLUTE_PATH)),
+  pathPattern: optional(
+    text(
+      "Each volume's folder, as a Go template. From 0.0.33 it must begin with the claim's namespace and name.",
+    ),
+  ),
+};
+
+const isShared = (values: Data): boolean =>
+  [values, ...Object.values(mapAt(values, 'storageClassConfigs'))].some((one) =>
+    textAt(one, 'sharedFileSystemPath'),
+  );
+
+export const localPath: Driver<typeof props, typeof classProps> = defineDriver({
+  type: 'local-path',
+  summary: 'Folders on the node that a pod runs on. The data lives and dies with that node.',
+  props,
+  example: {
+    construct: 'LocalPath',
+    props: { provisioner: 'example.com/local-path', storageClasses: { scratch: {} } },
+  },
+  faults: ({ provisioner = PROVISIONER }, { builtinClasses }) =>
+    builtinClasses.some((one) => one.provisioner === provisioner)
+      ? [
+          {
+            at: ['provisioner'],
+            message: `The distribution already runs ${provisioner}, and both would serve each claim.`,
+            hint: 'Give this one another provisioner.',
+          },
+        ]
+      : [],
+  chart: {
+    upstream: { repo: 'oci://ghcr.io/rancher/local-path-provisioner/charts', name: CHART, version: '0.0.37' },
+    namespace: 'local-path-storage',
+    // The helper pods that it starts mount the node's folder.
+    isPrivileged: true,
+    settings: ({ path, provisioner }) => [
+      { path: 'storageClass.create', value: false },
+      { path: 'storageClass.provisionerName', value: provisioner, prop: 'provisioner' },
+      {
+        path: 'nodePathMap',
+        value: path && [{ node: 'DEFAULT_PATH_FOR_NON_LISTED_NODES', paths: [path] }],
+        prop: 'path',
+      },
+    ],
+    defaults: { storageClass: { create: true, name: 'local-path' } },
+    clusterKinds: (values) => [
+      ...RBAC_KINDS,
+      ...kindsIf(
+        valueAt(values, 'storageClass.create') !== false || valueAt(values, 'storageClassConfigs'),
+        KINDS.storageClass,
+      ),
+    ],
+  },
+  classes: {
+    props: classProps,
+    binding: 'WaitForFirstConsumer',
+    expansion: false,
+    provisioner: ({ values, releaseName }) =>
+      textAt(values, 'storageClass.provisionerName') ||
+      `cluster.local/${fullName(CHART, releaseName, values)}`,
+    canExpand: false,
+    canSnapshot: false,
+    modes: (_, installation) => ({
+      Filesystem: isShared(installation?.values ?? {}) ? MANY_NODES : ONE_NODE,
+    }),
+    parameters: { nodePath: 'nodePath', pathPattern: 'pathPattern' },
+  },
+});
+
+/** Rancher's local-path provisioner and its classes. */
+export class LocalPath extends Component<LocalPathProps> {
+  public readonly type: string = localPath.type;
+}

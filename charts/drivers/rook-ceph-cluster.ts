@@ -1,0 +1,267 @@
+import { mapsAt, sortedEntries, textAt, valueAt, type Data } from '../../core/data';
+import { KINDS } from '../../core/kubernetes/object';
+import type { Installation } from '../../core/model/release';
+import { suggestion } from '../../core/suggest';
+import { isBefore } from '../../core/versions';
+import type { RookCephClusterProps } from '../../imports/props';
+import {
+  byName,
+  defaulted,
+  fill,
+  flag,
+  group,
+  integer,
+  list,
+  oneOf,
+  optional,
+  text,
+  texts,
+  type Props,
+} from '../props/fields';
+import { CLUSTER_CHART } from '../systems/ceph-pitfalls';
+import { FS_TYPE } from '../systems/parameters';
+import { Component } from './component';
+import { defineDriver } from './define';
+import {
+  MANY_NODES,
+  ONE_NODE,
+  RBAC_KINDS,
+  secretParameters,
+  type Driver,
+  type DriverProps,
+  type Fault,
+} from './driver';
+import { cephCsiDrivers, ROOK_NAMESPACE, ROOK_REPO, rookCeph } from './rook-ceph';
+
+const STORAGE = 'cephClusterSpec.storage';
+
+const poolProps = {
+  replicas: defaulted(integer('How many copies the data has.', 1), 3),
+  failureDomain: defaulted(text('What the copies are spread over, such as `host`, `osd` or `zone`.'), 'host'),
+  deviceClass: optional(text('Uses only devices of this class, such as `ssd`.')),
+};
+
+const props = {
+  cephVersion: text("Ceph's exact version. It must fit Rook's, and can never go back.", {
+    pattern: '^v\\d+\\.\\d+\\.\\d+\\S*$',
+    expects: 'a version such as v19.2.6',
+  }),
+  deviceFilter: optional(text('Takes the empty disks whose names match this regular expression.')),
+  useAllDevices: defaulted(flag('Takes every empty disk.'), false),
+  nodes: optional(
+    list(
+      'Uses only these nodes.',
+      group('', {
+        name: text("The node's name."),
+        devices: optional(texts('Its disks, by name or by path.')),
+      }),
+    ),
+  ),
+  blockPools: optional(byName('Pools for block volumes, by name.', group('', poolProps))),
+  filesystems: optional(byName('File systems for shared volumes, by name.', group('', poolProps))),
+  operatorNamespace: optional(
+    text("The operator's namespace. The default is that of the `rook-ceph` component."),
+  ),
+};
+
+const classProps = {
+  pool: optional(text('One of `blockPools`.')),
+  filesystem: optional(text('One of `filesystems`.')),
+  fsType: optional(oneOf('The file system on a block volume. The default is ext4.', ['ext4', 'xfs'])),
+  imageFeatures: optional(
+    list(
+      'The features of a block volume. The default is `layering`.',
+      oneOf('', ['layering', 'exclusive-lock', 'object-map', 'fast-diff', 'journaling', 'deep-flatten']),
+    ),
+  ),
+};
+
+function poolSpec(given: Props<typeof poolProps>): Data {
+  const { replicas, failureDomain, deviceClass } = fill(poolProps, given);
+  // Rook refuses a single copy unless it is told that this is meant.
+  const replicated = { size: replicas, ...(replicas === 1 && { requireSafeReplicaSize: false }) };
+  return { failureDomain, replicated, ...(deviceClass && { deviceClass }) };
+}
+
+function filesystemSpec(given: Props<typeof poolProps>): Data {
+  return {
+    metadataPool: poolSpec(given),
+    dataPools: [{ name: 'data0', ...poolSpec(given) }],
+    metadataServer: { activeCount: 1, activeStandby: true, priorityClassName: 'system-cluster-critical' },
+    preserveFilesystemOnDelete: true,
+  };
+}
+
+const entriesOf = (named: Props<typeof props>['blockPools'], specOf: typeof poolSpec): Data[] =>
+  sortedEntries(named).map(([name, one]) => ({ name, spec: specOf(one), storageClass: { enabled: false } }));
+
+function provisionerOf({ values }: Installation, type: string): string {
+  return `${textAt(values, 'csiDriverNamePrefix') || textAt(values, 'operatorNamespace') || ROOK_NAMESPACE}.${type}.csi.ceph.com`;
+}
+
+const isCephFs = (provisioner: string): boolean => provisioner.endsWith('cephfs.csi.ceph.com');
+
+function faults(config: Partial<DriverProps<typeof props, typeof classProps>>): Fault[] {
+  const { storageClasses = {}, deviceFilter, useAllDevices, nodes, values } = config;
+  const ofClasses = Object.entries(storageClasses).flatMap(
+    ([name, { pool, filesystem, fsType, imageFeatures }]): Fault[] => {
+      const at = ['storageClasses', name];
+      if ((pool === undefined) === (filesystem === undefined))
+        return [
+          {
+            at,
+            message: `The class ${name} must name either a pool or a filesystem.`,
+            hint: 'Set one of the two.',
+          },
+        ];
+      if (filesystem && (fsType ?? imageFeatures))
+        return [
+          {
+            at,
+            message: `The class ${name} has a setting that only block volumes have.`,
+            hint: 'Remove fsType and imageFeatures.',
+          },
+        ];
+      const [key, list, inValues] = pool
+        ? (['pool', 'blockPools', 'cephBlockPools'] as const)
+        : (['filesystem', 'filesystems', 'cephFileSystems'] as const);
+      const [wanted = '', known] = [pool ?? filesystem, Object.keys(config[list] ?? {})];
+      if (known.includes(wanted) || valueAt(values, inValues)) return [];
+      return [
+        {
+          at: [...at, key],
+          message: `The class ${name} names the ${key} ${wanted}, which ${list} lacks.`,
+          hint: suggestion(wanted, known),
+        },
+      ];
+    },
+  );
+  const hasDisks =
+    deviceFilter !== undefined ||
+    useAllDevices === true ||
+    nodes?.some(({ devices }) => devices) === true ||
+    valueAt(values, STORAGE) !== undefined;
+  const idle = {
+    at: [],
+    severity: 'warning',
+    message: 'No disk is chosen, so Ceph gets no OSD.',
+    hint: 'Set deviceFilter, useAllDevices or the devices of nodes.',
+  } as const;
+  const both = {
+    at: ['useAllDevices'],
+    message: 'With useAllDevices, Rook takes the disks that deviceFilter leaves out too.',
+    hint: 'Remove one of the two.',
+  };
+  return [...ofClasses, ...(hasDisks ? [] : [idle]), ...(useAllDevices && deviceFilter ? [both] : [])];
+}
+
+export const rookCephCluster: Driver<typeof props, typeof classProps> = defineDriver({
+  type: CLUSTER_CHART,
+  summary:
+    "A Ceph cluster on the nodes' own disks, with its pools, file systems and classes. It needs `rook-ceph`.",
+  props,
+  example: {
+    construct: 'RookCephCluster',
+    props: {
+      cephVersion: 'v20.2.4',
+      deviceFilter: '^nvme[1-9]',
+      blockPools: { block: { replicas: 3 } },
+      storageClasses: { 'ceph-block': { pool: 'block' } },
+    },
+  },
+  needs: [rookCeph.type, cephCsiDrivers.type],
+  inherited: (others) => {
+    const operator = others.find(({ type }) => type === rookCeph.type);
+    return operator?.namespace === undefined ? {} : { operatorNamespace: operator.namespace };
+  },
+  faults,
+  chart: {
+    upstream: { repo: ROOK_REPO, name: CLUSTER_CHART, version: 'v1.20.6' },
+    namespace: ROOK_NAMESPACE,
+    syncOptions: ['SkipDryRunOnMissingResource=true'],
+    isPrivileged: true,
+    settings: (
+      { cephVersion, deviceFilter, useAllDevices, nodes, blockPools, filesystems, operatorNamespace },
+      { version },
+    ) => [
+      isBefore(version, '1.19')
+        ? {
+            path: 'cephClusterSpec.cephVersion.image',
+            value: `quay.io/ceph/ceph:${cephVersion}`,
+            prop: 'cephVersion',
+          }
+        : { path: 'cephImage.tag', value: cephVersion, prop: 'cephVersion' },
+      { path: 'operatorNamespace', value: operatorNamespace, prop: 'operatorNamespace' },
+      { path: `${STORAGE}.useAllDevices`, value: useAllDevices, prop: 'useAllDevices' },
+      { path: `${STORAGE}.deviceFilter`, value: deviceFilter, prop: 'deviceFilter' },
+      // Beside the chart's useAllNodes, Rook would ignore the list.
+      { path: `${STORAGE}.useAllNodes`, value: nodes && false, prop: 'nodes' },
+      {
+        path: `${STORAGE}.nodes`,
+        value: nodes?.map(({ name, devices }) => ({
+          name,
+          ...(devices && { devices: devices.map((one) => ({ name: one })) }),
+        })),
+        prop: 'nodes',
+      },
+      { path: 'cephBlockPools', value: entriesOf(blockPools, poolSpec), prop: 'blockPools' },
+      { path: 'cephFileSystems', value: entriesOf(filesystems, filesystemSpec), prop: 'filesystems' },
+      { path: 'cephObjectStores', value: [] },
+    ],
+    clusterKinds: (values) => [
+      ...RBAC_KINDS,
+      ...(['cephBlockPools', 'cephFileSystems', 'cephObjectStores'].some(
+        (key) =>
+          valueAt(values, key) === undefined ||
+          mapsAt(values, key).some((one) => valueAt(one, 'storageClass.enabled')),
+      )
+        ? [KINDS.storageClass]
+        : []),
+    ],
+  },
+  classes: {
+    props: classProps,
+    binding: 'Immediate',
+    expansion: true,
+    provisioner: (installation, given) => provisionerOf(installation, given?.filesystem ? 'cephfs' : 'rbd'),
+    moreProvisioners: (installation) => [
+      provisionerOf(installation, 'cephfs'),
+      `${installation.namespace}.ceph.rook.io/bucket`,
+    ],
+    canExpand: true,
+    canSnapshot: true,
+    backend: ['clusterID', 'pool', 'fsName'],
+    modes: ({ provisioner }) =>
+      isCephFs(provisioner)
+        ? { Filesystem: MANY_NODES }
+        : { Filesystem: [...ONE_NODE, 'ReadOnlyMany'], Block: MANY_NODES },
+    moreParameters: ({ pool, filesystem, fsType = 'ext4', imageFeatures = ['layering'] }, installation) => {
+      const [type, namespace] = [filesystem ? 'cephfs' : 'rbd', installation?.namespace ?? ROOK_NAMESPACE];
+      return {
+        clusterID: namespace,
+        ...(filesystem
+          ? { fsName: filesystem, pool: `${filesystem}-data0` }
+          : pool && { pool, imageFormat: '2', imageFeatures: imageFeatures.join(','), [FS_TYPE]: fsType }),
+        ...secretParameters(
+          ['provisioner', 'controller-expand', 'controller-publish'],
+          `rook-csi-${type}-provisioner`,
+          namespace,
+        ),
+        ...secretParameters(['node-stage'], `rook-csi-${type}-node`, namespace),
+      };
+    },
+    snapshotParameters: ({ namespace }, provisioner) => ({
+      clusterID: namespace,
+      ...secretParameters(
+        ['snapshotter'],
+        `rook-csi-${isCephFs(provisioner) ? 'cephfs' : 'rbd'}-provisioner`,
+        namespace,
+      ),
+    }),
+  },
+});
+
+/** A Ceph cluster and its classes. */
+export class RookCephCluster extends Component<RookCephClusterProps> {
+  public readonly type: string = rookCephCluster.type;
+}
