@@ -33,6 +33,8 @@ export interface DriverChart<P extends TProperties> {
   readonly namespace?: string;
   /** Where the chart takes the kubelet directory, from which version on, and up to which. */
   readonly kubeletDir?: { readonly path: string; readonly since: string; readonly before?: string };
+  /** The namespaces beside its own that it has objects in. */
+  otherNamespaces?(installation: Installation): string[];
   /** Sync options without which the chart does not sync. */
   readonly syncOptions?: readonly string[];
   /** Whether its namespace needs Pod Security `privileged` although it renders no CSIDriver. */

@@ -180,6 +180,7 @@ export const rookCephCluster: Driver<typeof props, typeof classProps> = defineDr
     namespace: ROOK_NAMESPACE,
     syncOptions: ['SkipDryRunOnMissingResource=true'],
     isPrivileged: true,
+    otherNamespaces: ({ values }) => [textAt(values, 'operatorNamespace') || ROOK_NAMESPACE],
     settings: (
       { cephVersion, deviceFilter, useAllDevices, nodes, blockPools, filesystems, operatorNamespace },
       { version },

@@ -37,6 +37,10 @@ export class ComponentRelease extends Construct {
 
     if (given.existing === undefined) {
       const { destination } = facts.argocd;
+      const namespaces = [
+        release.namespace,
+        ...(component.driver.chart?.otherNamespaces?.(release.installation) ?? []),
+      ];
       this.project = new ProjectObject(this, 'project', {
         facts,
         name: component.name,
@@ -45,9 +49,10 @@ export class ComponentRelease extends Construct {
         spec: {
           description: given.description,
           sourceRepos: [release.address.repo, ...(given.sourceRepos ?? [])],
-          destinations: [{ namespace: release.namespace }, ...(given.destinations ?? [])].map((entry) =>
-            'name' in entry || 'server' in entry ? entry : { ...destination, ...entry },
-          ),
+          destinations: [
+            ...namespaces.map((namespace) => ({ namespace })),
+            ...(given.destinations ?? []),
+          ].map((entry) => ('name' in entry || 'server' in entry ? entry : { ...destination, ...entry })),
           clusterResourceWhitelist: [
             ...(writesNamespace ? [KINDS.namespace] : []),
             ...clusterKindsOf(component),

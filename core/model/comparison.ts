@@ -164,7 +164,8 @@ export class Comparison {
   }
 
   public fateOf(pair: Pair<Resource>): Outcome | undefined {
-    return this.fates(latest(pair));
+    // What is only context has no pair.
+    return (pair.before ?? pair.after) ? this.fates(latest(pair)) : undefined;
   }
 
   public fateOfClaims(statefulSet: Pair<Resource>): Outcome | undefined {

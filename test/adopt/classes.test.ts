@@ -23,7 +23,7 @@ test.each([
   ],
   ['yandex', nfs, 'disk-csi-driver.mks.ycloud.io', { type: 'network-nvme' }],
   ['static', nfs, 'kubernetes.io/no-provisioner', undefined],
-  ['helm', application('l', CHARTS.other), 'driver.longhorn.io', { numberOfReplicas: '3' }],
+  ['helm', application('l', CHARTS.other), 'storage-box.example.com', { numberOfReplicas: '3' }],
 ])(
   "a %s class keeps its parameters and the server's defaults",
   async (_, driver, provisioner, parameters) => {
@@ -66,7 +66,7 @@ test('of two provisioners, a class joins the one that has its name', async () =>
 });
 
 test.each([
-  ['its name', { ...CHARTS.other, chart: 'aws-ebs-csi-driver' }, 'ebs.csi.aws.com', {}],
+  ['its name', { ...CHARTS.other, chart: 'gcp-pd-csi-driver' }, 'pd.csi.gcp.io', {}],
   [
     'its values',
     withValues(CHARTS.other, { csiDriver: { name: 'org.example.iscsi' } }),

@@ -12,6 +12,8 @@ export function withNulls(
       description: description.replace(/\*\//g, '* /').replace(/[^\P{C}\n]|[\u2028\u2029]/gu, ' '),
     }),
     ...(type && !values && { type: isTop ? 'object' : [...type, 'null'] }),
+    // The generator takes a schema without a type for a map.
+    ...(!type && { tsType: 'unknown' }),
     ...(values && { enum: [...new Set([...values, null])] }),
     ...(properties && {
       properties: Object.fromEntries(Object.entries(properties).map(([key, one]) => [key, inner(one)])),

@@ -1,6 +1,6 @@
 import { driverOfChart } from '../../../charts/drivers';
 import type { Source } from '../../../core/argocd/application';
-import { mapAt, own, type Data, type Path } from '../../../core/data';
+import { mapAt, own, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import { chartNameOf, type ChartAddress, type Release } from '../../../core/model/release';
@@ -50,7 +50,9 @@ export function revisionOf(application: ApplicationResource, { at, targetRevisio
 function wrapperKey({ chart }: ChartAddress, values: Data, umbrella?: Umbrella): string | undefined {
   if (chart !== undefined && driverOfChart(chart.slice(chart.lastIndexOf('/') + 1))) return undefined;
   const keys = umbrella ? [...umbrella.dependencies.keys()] : Object.keys(values);
-  return keys.find((key) => driverOfChart(umbrella?.dependencies.get(key)?.name ?? key)?.classes);
+  return keys
+    .filter((key) => valueAt(values, [key, 'enabled']) !== false)
+    .find((key) => driverOfChart(umbrella?.dependencies.get(key)?.name ?? key)?.classes);
 }
 
 /** Undefined for a source that is not known to be a chart. */

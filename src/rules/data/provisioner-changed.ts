@@ -5,12 +5,16 @@ import { isStorageClass, isWorkload, type Resource } from '../../../core/model/r
 import type { Rule } from '../../../core/model/rule';
 import { movedSettings } from '../drivers/settings';
 import { changedTrait } from '../drivers/traits';
+import { SYSTEMS } from '../../../charts/systems';
 
 function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
   const named = rendered
     .filter(isWorkload)
     .flatMap(({ containers }) => containers.flatMap(({ env }) => env))
     .flatMap(({ name, value }) => (name === 'PROVISIONER_NAME' && value) || []);
+  // `movedSettings` tells of these, with the key.
+  if (SYSTEMS.some(({ storage }) => storage?.names && storage.charts.includes(release.knownChart ?? '')))
+    return undefined;
   return providedBy(release) ?? (unique(named).join(', ') || undefined);
 }
 

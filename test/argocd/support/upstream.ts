@@ -11,15 +11,19 @@ const published = new Set();
 /** A cluster file that takes its charts from the test's repository, which gets the upstream ones that it names. */
 export function mirrored({ charts }, config) {
   return Object.entries<{ type; version }>(config.components).reduce((result, [name, { type, version }]) => {
-    const { chart } = driverOfType(type)!;
-    const stem = `${chart?.upstream?.name}-${version}`;
-    if (chart?.upstream && published.size < published.add(stem).size)
-      charts.publishFrom(
-        join(
-          CHARTS!,
-          readdirSync(CHARTS!).find((file) => file.startsWith(stem))!,
-        ),
-      );
+    const driver = driverOfType(type)!;
+    const { chart } = driver;
+    const companion = driver.companion?.(name, { type, version })?.[1];
+    for (const one of [{ type, version }, companion ?? []].flat()) {
+      const stem = `${driverOfType(one.type)!.chart?.upstream?.name}-${one.version}`;
+      if (chart?.upstream && published.size < published.add(stem).size)
+        charts.publishFrom(
+          join(
+            CHARTS!,
+            readdirSync(CHARTS!).find((file) => file.startsWith(stem))!,
+          ),
+        );
+    }
     return chart ? withValue(result, ['components', name, 'source', 'repo'], charts.url) : result;
   }, config);
 }

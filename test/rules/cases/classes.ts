@@ -64,7 +64,7 @@ export const TABLES = {
       "beside a chart's",
       { ...written(storageClass('a', 'a', {}, beta)), ...rendered(storageClass('fast', 'a', {}, beta)) },
       FAST,
-      /a, fast \(from the chart longhorn\)/,
+      /a, fast \(from the chart storage-box\)/,
     ],
   ],
 
