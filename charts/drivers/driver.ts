@@ -35,6 +35,8 @@ export interface DriverChart<P extends TProperties> {
   readonly kubeletDir?: { readonly path: string; readonly since: string; readonly before?: string };
   /** The namespaces beside its own that it has objects in. */
   otherNamespaces?(installation: Installation): string[];
+  /** The fields that would keep it OutOfSync in this cluster. */
+  ignoreDifferences?(facts: ClusterFacts): ComponentConfig['ignoreDifferences'];
   /** Sync options without which the chart does not sync. */
   readonly syncOptions?: readonly string[];
   /** Whether its namespace needs Pod Security `privileged` although it renders no CSIDriver. */

@@ -6,6 +6,7 @@ import { fullName } from '../systems/full-name';
 import { Component } from './component';
 import { defineDriver } from './define';
 import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver } from './driver';
+import { isBefore } from '../../core/versions';
 
 const [CHART, PROVISIONER] = ['local-path-provisioner', 'rancher.io/local-path'];
 
@@ -53,6 +54,11 @@ export const localPath: Driver<typeof props, typeof classProps> = defineDriver({
     namespace: 'local-path-storage',
     // The helper pods that it starts mount the node's folder.
     isPrivileged: true,
+    // The chart always sets the field, and an API server without user namespaces drops it.
+    ignoreDifferences: ({ kubernetes }) =>
+      isBefore(kubernetes, '1.33')
+        ? [{ group: 'apps', kind: 'Deployment', jsonPointers: ['/spec/template/spec/hostUsers'] }]
+        : [],
     settings: ({ path, provisioner }) => [
       { path: 'storageClass.create', value: false },
       { path: 'storageClass.provisionerName', value: provisioner, prop: 'provisioner' },

@@ -32,7 +32,8 @@ export class ComponentApplication extends Application {
 
   public constructor(scope: Construct, id: string, props: ComponentApplicationProps) {
     const { facts, component, release } = props;
-    const { source = {}, sync, version, ignoreDifferences } = component.config;
+    const { source = {}, sync, version, ignoreDifferences: given = [] } = component.config;
+    const ignoreDifferences = [...(component.driver.chart?.ignoreDifferences?.(facts) ?? []), ...given];
     super(scope, id, {
       metadata: {
         name: facts.argocd.namePrefix + component.name,
@@ -58,7 +59,7 @@ export class ComponentApplication extends Application {
         destination: { ...facts.argocd.destination, namespace: release.namespace },
         syncPolicy: syncPolicy(sync, props.options, facts.argocd.version),
         ignoreDifferences: unlessEmpty(
-          ignoreDifferences?.map((entry) => ({
+          ignoreDifferences.map((entry) => ({
             ...entry,
             group: entry.group || undefined,
             jsonPointers: unlessEmpty(entry.jsonPointers?.slice()),

@@ -43,11 +43,16 @@ describeWithArgocd(
       );
     }
 
-    test.each(['aws', 'lab'])(
-      '%s reaches Synced',
-      (name) => syncs(new Story(cluster), example(name)),
+    // It would come by itself, but not from the test's chart repository.
+    const controller = { components: { snapshots: { type: 'snapshot-controller', version: '5.2.0' } } };
+
+    test(
+      'aws reaches Synced',
+      () => syncs(new Story(cluster), mergeValues(example('aws'), controller)),
       300_000,
     );
+
+    test('lab reaches Synced', () => syncs(new Story(cluster), example('lab')), 300_000);
 
     test('metal reaches Synced, and again after the step to Rook 1.20', async () => {
       const s = new Story(cluster);

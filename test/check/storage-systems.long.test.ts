@@ -29,7 +29,7 @@ suite('Longhorn, Rook, EBS, SMB, local-path and democratic-csi with their charts
     await workspace.write({ 'clusters/test.yaml': after }).mustSynth();
     return brief(
       (await run(workspace, 'diff', '--base', 'HEAD')).filter(({ severity }) => severity === 'error'),
-    );
+    ).sort();
   };
 
   test.each([

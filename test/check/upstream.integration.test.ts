@@ -26,7 +26,7 @@ suite('the upstream charts', () => {
       `      controller:\n        ${lines}\n`,
     );
 
-  test('the five examples pass', async () => {
+  test('the examples pass', async () => {
     const { code, json } = await run(Workspace.withExamples(), 'check', '--format', 'json');
     expect({ code, findings: brief(json.findings), skipped: json.skipped }).toEqual({
       code: 0,
