@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFleet } from './fleet';
 import { goal, measure, PROJECT, SCRATCH, STOWAGE } from './measure';
@@ -13,6 +13,8 @@ export function copyExamples(name: string): string {
   for (const path of ['stowage.yaml', 'cdk8s.yaml', 'package.json', 'clusters', 'infra/outputs']) {
     cpSync(join(PROJECT, path), join(folder, path), { recursive: true });
   }
+  // The figures are of the five that have one chart each, or none.
+  for (const name of ['aws', 'lab', 'metal']) rmSync(join(folder, `clusters/${name}.yaml`));
   for (const path of ['bin', 'node_modules']) symlinkSync(join(PROJECT, path), join(folder, path));
   return folder;
 }

@@ -118,7 +118,7 @@ function shapeObjection({ application, address, revision, namespace }: Release):
 export function applicationObjection(resource: Resource, input: Input): Finding | undefined {
   const orphan = 'Delete the set with --cascade=orphan, and adopt its Applications from the cluster.';
   if (resource.kind === 'ApplicationSet') {
-    const branch = input.discovery.branches.find((one) => one.resource.object === resource.object);
+    const branch = input.discovery.branches.find((one) => one.resource.target === resource.target);
     const gap = branch?.unread.find(({ isCaveat }) => !isCaveat)?.reason;
     return branch && gap === undefined
       ? leave(resource, 'makes Applications, of which those with a driver are adopted.')

@@ -46,6 +46,11 @@ export function revisionOf(application: ApplicationResource, { at, targetRevisio
   return isWritten(application) ? asTyped(application.node, [...at, 'targetRevision']) : targetRevision;
 }
 
+/** A project that has one chart often keeps it in `chart/`. */
+function upstreamNameOf(address: ChartAddress): string {
+  return chartNameOf(address.path === 'chart' ? { repo: address.repo } : address);
+}
+
 /** In Git, a folder with a driver's name is as often a wrapper around it. */
 function wrapperKey({ chart }: ChartAddress, values: Data, umbrella?: Umbrella): string | undefined {
   if (chart !== undefined && driverOfChart(chart.slice(chart.lastIndexOf('/') + 1))) return undefined;
@@ -111,7 +116,10 @@ export function releaseOf(
     isBroken,
     // A chart of this checkout may share a driver's name and be only a wrapper around it.
     knownChart:
-      component?.knownChart ?? dependency?.name ?? valuesKey ?? (localChart ? undefined : chartName),
+      component?.knownChart ??
+      dependency?.name ??
+      valuesKey ??
+      (localChart ? undefined : upstreamNameOf(address)),
     valuesKey,
     installation: {
       values: valuesKey === undefined ? values : mapAt(values, [valuesKey]),
