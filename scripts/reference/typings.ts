@@ -59,7 +59,7 @@ function declaration(
   props: TProperties,
   known?: Record<string, string>,
 ): string {
-  return `/** ${about} */\nexport type ${name} = ${membersOf(group('', props) as Schema, known)};\n`;
+  return `/** ${about} */\nexport type ${name} = ${membersOf(group('', props), known)};\n`;
 }
 
 function ofDriver(driver: Driver): string {
