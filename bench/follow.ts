@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { toYaml } from '../core/yaml-text';
 import { writeTree } from '../src/load/tree/files';
-import { goal, measure, SCRATCH, STOWAGE } from './measure';
+import { commitAll, goal, measure, SCRATCH, STOWAGE } from './measure';
 
 const REPO = 'https://git.example.com/bench.git';
 const TEMPLATE = `{{- range $index := until 8 }}
@@ -63,13 +62,7 @@ function writeRepository(size: number): { readonly cwd: string; readonly plain: 
     ['base/one.yaml', toYaml({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'one' } })],
     ...names.flatMap(filesOf),
   ]);
-  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
-  for (const args of [
-    ['init', '-q'],
-    ['add', '-A'],
-    [...identity, 'commit', '-qm', 'Start'],
-  ])
-    execFileSync('git', args, { cwd });
+  commitAll(cwd);
   writeTree(cwd, [['values/app0.yaml', valuesOf('edited')]]);
   const calls = names.map((name, index) =>
     index % 2 === 0

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { benchFollow } from './follow';
+import { benchGrowth, benchOneOfMany } from './growth';
 import { SCRATCH } from './measure';
 import { benchReview } from './review';
 import { benchExamples, benchFleets } from './synth';
@@ -10,6 +11,8 @@ const charts = process.env.STOWAGE_UPSTREAM_CHARTS;
 const PARTS: Readonly<Record<string, () => void>> = {
   examples: benchExamples,
   fleets: benchFleets,
+  change: benchOneOfMany,
+  growth: () => benchGrowth(process.env.STOWAGE_DIMENSION),
   follow: benchFollow,
   review: () =>
     charts

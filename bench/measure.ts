@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,6 +13,8 @@ export interface Job {
   /** Is taken away before each run. */
   readonly clean?: string;
   readonly runs?: number;
+  /** The exit code, for a job that has findings. */
+  readonly code?: number;
 }
 
 export interface Result {
@@ -26,7 +28,7 @@ export interface Result {
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, CDK8S_CHECK_UPGRADE: 'false' };
 let counter = 0;
 
-function runOnce({ cwd, command, clean }: Job): Result {
+function runOnce({ cwd, command, clean, code = 0 }: Job): Result {
   const id = join(SCRATCH, `run-${(counter += 1)}`);
   mkdirSync(id);
   // Moved and not deleted, so that the file system is not still busy with that during the run.
@@ -42,11 +44,11 @@ function runOnce({ cwd, command, clean }: Job): Result {
   const seconds = (performance.now() - started) / 1000;
   closeSync(output);
   if (error) throw new Error('The benchmark needs GNU time as /usr/bin/time.');
-  if (status !== 0)
+  if (status !== code)
     throw new Error(
       `${command.join(' ')} failed:\n${stderr.toString()}${readFileSync(stdout, 'utf8').slice(-2000)}`,
     );
-  return { seconds, megabytes: Number(readFileSync(usage, 'utf8')) / 1024, stdout };
+  return { seconds, megabytes: Number(readFileSync(usage, 'utf8').trim().split('\n').at(-1)) / 1024, stdout };
 }
 
 /** The jobs take turns, so that a slow minute hits all alike. Gives the median time and the highest peak of each. */
@@ -77,4 +79,19 @@ export function goal(what: string, value: number, bound: 'at most' | 'at least',
   console.log(
     `  ${isMet ? 'met   ' : 'MISSED'}  ${what}: ${Number(value.toPrecision(3))} (${bound} ${limit})`,
   );
+}
+
+export function commitAll(cwd: string): void {
+  const settings = [
+    'user.name=bench',
+    'user.email=bench@example.com',
+    'commit.gpgSign=false',
+    'gc.auto=0',
+  ].flatMap((one) => ['-c', one]);
+  for (const args of [
+    ['init', '-q'],
+    ['add', '-A'],
+    ['commit', '-qm', 'Base'],
+  ])
+    execFileSync('git', [...settings, ...args], { cwd });
 }

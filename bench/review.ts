@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { valueAt } from '../core/data';
 import { writeFleet } from './fleet';
-import { goal, measure, SCRATCH, STOWAGE } from './measure';
+import { commitAll, goal, measure, SCRATCH, STOWAGE } from './measure';
 import type { Result } from './measure';
 import { copyExamples, synthesizeIn } from './synth';
 
@@ -63,20 +62,7 @@ export function benchReview(charts: string): void {
   const fleet = join(SCRATCH, 'diff');
   writeFleet(fleet, 100);
   synthesizeIn(fleet);
-  const identity = [
-    '-c',
-    'user.name=bench',
-    '-c',
-    'user.email=bench@example.com',
-    '-c',
-    'commit.gpgSign=false',
-  ];
-  for (const args of [
-    ['init', '-q'],
-    ['add', '.'],
-    ['commit', '-qm', 'Base'],
-  ])
-    execFileSync('git', [...identity, ...args], { cwd: fleet });
+  commitAll(fleet);
   const file = join(fleet, 'clusters/c50.yaml');
   writeFileSync(file, readFileSync(file, 'utf8').replace('4.13.1', '4.13.2'));
   synthesizeIn(fleet);

@@ -143,8 +143,8 @@ export function unique<T>(items: readonly T[], key: (item: T) => unknown = canon
   return items.filter((item) => seen.size < seen.add(key(item)).size);
 }
 
-export function groupBy<T>(items: Iterable<T>, key: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
+export function groupBy<T, K = string>(items: Iterable<T>, key: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
     const name = key(item);
     if (!groups.get(name)?.push(item)) groups.set(name, [item]);
@@ -170,7 +170,7 @@ export function formatPath(path: Path): string {
 }
 
 /** Computes once per key, also while the first call is still under way. */
-export function cached<T>(known: Map<string, T>, key: string, compute: () => T): T {
+export function cached<K, T>(known: Map<K, T>, key: K, compute: () => T): T {
   if (!known.has(key)) known.set(key, compute());
   return known.get(key) as T;
 }

@@ -19,6 +19,8 @@ function toSource(glob: string, one: string): string {
   });
 }
 
+export const isGlob = (text: string): boolean => /[\\*?[{]/.test(text);
+
 /**
  * Globs as Argo CD reads them, which is not as file globbers do: a name is no path, and `*` stops at a slash
  * only where Argo CD says so. A pattern that does not compile matches nothing, there as here.

@@ -17,6 +17,9 @@ export const LIMITS = {
   chartBytes: 64 * MIB,
   chartFiles: 10_000,
   renderedBytes: 64 * MIB,
+  /** Of one release. Each takes a render of its own to tell whether it is dead. */
+  probedSwitches: 64,
+  cacheBytes: 1024 * MIB,
   /** Of one ApplicationSet, and of each of its generators. */
   setApplications: 5_000,
   /** Of all that is followed from the roots, and how deep they may lie below one. */

@@ -90,6 +90,8 @@ export interface RenderedRelease {
   readonly exponents: () => { readonly text: string; readonly target: string }[];
   /** Values that change nothing, once they have been looked for. `unknown` when the output varies too much to tell. */
   readonly deadValues?: readonly Path[] | 'unknown';
+  /** How many switches were past the limit for that search. */
+  readonly untriedSwitches?: number;
 }
 
 /** `failed` would fail under Argo CD too. `skipped` says nothing about the release; `failure` blames this machine. */

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../package.json';
 import { adoptCommand } from './adopt';
 import { applyCommand } from './apply';
+import { cacheCommand } from './cache';
 import { cdk8sAppCommand } from './cdk8s-app';
 import { checkCommand } from './check';
 import { diffCommand } from './diff';
@@ -26,6 +27,7 @@ const COMMANDS = [
   applyCommand,
   statusCommand,
   explainCommand,
+  cacheCommand,
 ];
 
 const EXIT_CODES = `

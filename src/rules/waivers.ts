@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/data';
 import { finding, type Finding, type Waiver } from '../../core/finding';
-import { matchesGlob } from '../../core/glob';
+import { isGlob, matchesGlob } from '../../core/glob';
 import type { Stage } from '../../core/model/rule';
 import { isWaivable, RULES, unknownRuleHint } from '.';
 import { broadWaiver } from './input/broad-waiver';
@@ -64,13 +64,20 @@ export function applyWaivers(
   waivers: readonly Waiver[],
   coverage: Coverage,
 ): Verdict {
-  // By the cluster whose file holds them, so that a fleet's waivers are not each tried on every finding.
-  const byOwner = groupBy(waivers, ({ subject }) => subject.cluster);
+  // By the cluster whose file holds them and by their target, so that not each is tried on every finding.
+  const shelves = groupBy(
+    waivers,
+    ({ subject, target }) => `${subject.cluster} ${isGlob(target) ? '*' : target}`,
+  );
+  const places = new Map(waivers.map((waiver, index) => [waiver, index]));
+  const inOrder = (a: Waiver, b: Waiver): number => Number(places.get(a)) - Number(places.get(b));
   const used = new Set<Waiver>();
   const findings: Finding[] = [];
   const waived: Verdict['waived'][number][] = [];
   for (const one of all) {
-    const candidates = [...(byOwner.get(one.cluster) ?? []), ...(byOwner.get('') ?? [])];
+    const candidates = [one.cluster, ''].flatMap((owner) =>
+      [one.target, '*'].flatMap((target) => shelves.get(`${owner} ${target}`) ?? []).sort(inOrder),
+    );
     const matching = candidates.filter((waiver) => covers(waiver, one));
     matching.forEach((waiver) => used.add(waiver));
     const [{ formerChange, ...shown }, [first]] = [one, matching];

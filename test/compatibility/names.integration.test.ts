@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { dump, load } from 'js-yaml';
+import ts from 'typescript';
 import { useCluster } from '../live/setup';
 import { API_SERVER_NEEDS } from '../support/api-server';
 import { HELM_NEEDS } from '../support/charts';
@@ -65,7 +66,16 @@ test('the library keeps its exports', () => {
   );
   const { types } = JSON.parse(readFileSync(join(PACKAGE, 'package.json'), 'utf8'));
   const names = { values: Object.keys(members).sort() };
-  add(names, 'types', matches(readFileSync(join(PACKAGE, types), 'utf8'), /\btype (?:\{ )?(\w+)/g));
+  const program = ts.createProgram([join(PACKAGE, types)], { types: [] });
+  const checker = program.getTypeChecker();
+  const exported = checker.getExportsOfModule(
+    checker.getSymbolAtLocation(program.getSourceFile(join(PACKAGE, types))),
+  );
+  add(
+    names,
+    'types',
+    exported.map(({ name }) => name).filter((name) => !(name in members)),
+  );
   for (const [name, all] of Object.entries<string[]>(members))
     add(
       names,

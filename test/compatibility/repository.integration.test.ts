@@ -37,7 +37,10 @@ describeWith(HELM_NEEDS, 'a repository of the first release', () => {
     const lock = repository.read('stowage.lock');
     await repository.json('synth');
     const { findings } = await repository.json('check', ...CHARTS);
-    expect(findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
+    // The StatefulSet of the stored chart does not mount its claim.
+    expect(findings.filter(({ severity }) => severity !== 'info')).toMatchObject([
+      { rule: 'data-not-mounted', severity: 'warning' },
+    ]);
     await repository.json('lock', ...CHARTS);
     expect(repository.read('stowage.lock')).toBe(lock);
 

@@ -95,7 +95,6 @@ test.each([
     undefined,
     /not plain data/,
   ],
-  ['synthesizes by itself', 'app.synth();', undefined, /has no repo prop/],
 ])('an app that %s is a finding', async (_, body, end, message) => {
   const workspace = withApp(body, end);
   const { code, json, stderr } = await synth(workspace);
@@ -115,4 +114,12 @@ test('with a repo, a Cluster is a plain cdk8s chart', () => {
     'Application/storage-root',
     'AppProject/storage-root',
   ]);
+});
+
+test('an app that synthesizes by itself writes nothing of its own', async () => {
+  const body = "new CsiDriverNfs(cluster, 'nfs', { version: '4.13.1' });";
+  const [plain, eager] = [withApp(body), withApp(`${body} app.synth();`)];
+  for (const one of [plain, eager]) expect(await synth(one)).toMatchObject({ code: 0, stderr: '' });
+  expect(Object.keys(plain.tree())).not.toEqual([]);
+  expect(eager.tree()).toEqual(plain.tree());
 });

@@ -73,9 +73,16 @@ describe("Renovate's query", () => {
   test('finds the chart of each example', async () => {
     const lists = await Promise.all(Object.values(project.tree('clusters')).map((text) => found(load(text))));
     expect(lists.flat()).toEqual([
+      'helm aws-ebs-csi-driver https://kubernetes-sigs.github.io/aws-ebs-csi-driver 2.64.0',
       'helm aws-efs-csi-driver https://kubernetes-sigs.github.io/aws-efs-csi-driver/ 4.4.1',
       'helm hcloud-csi https://charts.hetzner.cloud 2.21.2',
       'helm csi-driver-nfs https://raw.githubusercontent.com/kubernetes-csi/csi-driver-nfs/master/charts 4.13.1',
+      'helm longhorn https://charts.longhorn.io 1.11.3',
+      'helm csi-driver-smb https://kubernetes-csi.github.io/csi-driver-smb 1.20.3',
+      'helm democratic-csi https://democratic-csi.github.io/charts/ 0.15.1',
+      'docker ghcr.io/rancher/local-path-provisioner/charts/local-path-provisioner 0.0.37',
+      'helm rook-ceph https://charts.rook.io/release v1.19.10',
+      'helm rook-ceph-cluster https://charts.rook.io/release v1.19.10',
       'helm nfs-subdir-external-provisioner https://kubernetes-sigs.github.io/nfs-subdir-external-provisioner/ 4.0.18',
     ]);
   });

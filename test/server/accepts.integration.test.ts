@@ -3,7 +3,7 @@ import { builtinApiVersions, knownScope } from '../../core/kubernetes/builtin-ap
 import { API_SERVER_NEEDS, ApiServer } from '../support/api-server';
 import { arbitraryCluster } from '../support/arbitrary-cluster';
 import { HELM, NFS } from '../support/components';
-import { REAL_CRDS } from '../support/crds';
+import { minimalCrd, REAL_CRDS } from '../support/crds';
 import { describeWith } from '../support/tools';
 import { PROJECT, Workspace } from '../support/workspace';
 
@@ -36,7 +36,10 @@ const EVERYTHING = {
 
 describeWith(API_SERVER_NEEDS, 'a real API server', () => {
   const server = new ApiServer();
-  beforeAll(async () => (await server.start()).installSnapshotCrd());
+  beforeAll(async () => {
+    await (await server.start()).installSnapshotCrd();
+    await server.installCrd(minimalCrd('longhorn.io', 'v1beta2', 'RecurringJob', 'recurringjobs'));
+  });
   afterAll(() => server.stop());
 
   const refusals = async (files) => {

@@ -24,15 +24,16 @@ import { applyWaivers } from '../../rules/waivers';
 import { nothingToFollow } from '../nothing-to-follow';
 import { changesOf, foldChanges } from './changes';
 import { compareBranches } from './compare-branches';
-import { pairInstallations, Reach, reads } from './reach';
+import { EditIndex } from './edit-index';
+import { pairInstallations, Reach } from './reach';
 import { followRevisions, type Revisions } from './revisions';
 import { NOT_RENDERED, type DiffOptions, type DiffReport } from './run';
 import { notJudged } from '../../rules/input/not-judged';
 import { withLiveVolumes } from './volumes';
 
 /** The edited manifests and values that no Application reads, on either side. */
-function strayEdits({ edits, before, after }: Revisions, reaches: readonly Reach[]): string[] {
-  const pairs = reaches.flatMap((reach) => reach.pairs);
+function strayEdits({ before, after }: Revisions, reaches: readonly Reach[], edits: EditIndex): string[] {
+  const branches = reaches.flatMap(({ sides }) => [...sides.before.branches, ...sides.after.branches]);
   const { checkout } = after.follower.surroundings.repositories;
   const roots = new Set(
     [before, after].flatMap((side) =>
@@ -46,9 +47,9 @@ function strayEdits({ edits, before, after }: Revisions, reaches: readonly Reach
         [/^apiVersion:/m, /^kind:/m].every((key) => mentions(follower.tree, path, key)),
       ));
   return edits
-    .filter((edit) => !roots.has(edit.path) && !pairs.some((pair) => reads(pair, edit)))
+    .readByNone(branches)
     .map(({ path }) => path)
-    .filter(isManifest);
+    .filter((path) => !roots.has(path) && isManifest(path));
 }
 
 /** These block whatever a change touches, however old their cause. */
@@ -105,9 +106,10 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
   );
   if (isEmpty && !hasErrors(after.findings)) throw nothingToFollow(scope.paths, after.skipped);
 
-  const reaches = pairInstallations(revisions).map((sides) => new Reach(sides, revisions));
+  const index = new EditIndex(edits);
+  const reaches = pairInstallations(revisions).map((sides) => new Reach(sides, revisions, index));
   for (const reach of reaches) await reach.load();
-  const strays = strayEdits(revisions, reaches);
+  const strays = strayEdits(revisions, reaches, index);
   const edited = (unread: readonly Unread[]): Unread[] =>
     unread.filter((one) => editsOf({ after: one }, edits).length > 0);
   const unusable = { before: edited(before.unusable), after: edited(after.unusable) };

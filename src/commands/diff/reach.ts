@@ -1,9 +1,9 @@
 import { sameData } from '../../../core/data';
 import { latest, pairUp, type Pair } from '../../../core/fate/transition';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
-import type { Edit } from '../../../core/model/unread';
 import type { Branch } from '../../load/sources/branch';
 import { Installation } from '../../load/sources/installation';
+import type { EditIndex } from './edit-index';
 import type { Revisions } from './revisions';
 
 /** Each Argo CD of the base with the one of the working tree that shares most with it. */
@@ -40,6 +40,7 @@ export class Reach {
   public constructor(
     public readonly sides: Required<Pair<Installation>>,
     private readonly revisions: Revisions,
+    private readonly edits: EditIndex,
   ) {}
 
   public get pairs(): Pair<Branch>[] {
@@ -56,7 +57,7 @@ export class Reach {
       const hasNewRights = isApplication(after.resource) && names.includes(after.resource.project);
       const hasNewOwner =
         before.lineage.map(({ key }) => key).join() !== after.lineage.map(({ key }) => key).join();
-      return hasNewRights || hasNewOwner || this.revisions.edits.some((edit) => reads(pair, edit));
+      return hasNewRights || hasNewOwner || [before, after].some((one) => this.edits.touches(one));
     };
     return this.pairs.filter(isReached);
   }
@@ -73,8 +74,4 @@ export class Reach {
       hasGrown = (await revisions.after.follower.grow(sides.after.roots, isWanted)) || before;
     }
   }
-}
-
-export function reads({ before, after }: Pair<Branch>, { path }: Edit): boolean {
-  return before?.reads(path) === true || after?.reads(path) === true;
 }

@@ -30,6 +30,7 @@ import { judge, synthesize } from '../synth/synthesize';
 import { changesOf, foldChanges, type Change } from './changes';
 import { missingContext, withContext } from './context';
 import { EditedCharts } from './edited-charts';
+import { editedClusters } from './edited-clusters';
 import { withOutwardSources } from './outward';
 import { hasRoot, renamedClusters } from './renamed-clusters';
 import { touchedClusters } from './touched';
@@ -86,10 +87,12 @@ function withSpent(waivers: readonly Waiver[], findings: readonly Finding[], bas
 export async function runDiff(root: string, options: DiffOptions): Promise<DiffReport> {
   const [base, repository] = await Promise.all([Base.open(root, options.base), load(new WorkingTree(root))]);
   const { commit, top } = base.tree;
-  const selected = selectClusters(repository, options.cluster, base.clusters);
+  const edits = await editsSince(top, commit);
+  const only = options.cluster ?? (await editedClusters(repository, base, edits));
+  const selected = selectClusters(repository, only, base.clusters);
   const generated = new Map<string, GeneratedCluster>();
   const synthesis = synthesize(repository, {
-    only: options.cluster && selected.map(({ name }) => name),
+    only: only && selected.map(({ name }) => name),
     onCluster: (one) => generated.set(one.plan.facts.name, one),
   });
   const refuse = (verdict: Verdict, summary: string): DiffReport => ({
@@ -101,16 +104,15 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
   const input = judge(synthesis);
   if (hasErrors(input.findings)) return refuse(input, 'Nothing is compared until the input is valid.');
   const { files, waivers, unjudged } = synthesis;
-  const dist = compareWithDist(root, { files, only: options.cluster });
+  const dist = compareWithDist(root, { files, only });
   const stale = staleFindings(dist);
   if (stale.length > 0)
     return refuse({ findings: stale, waived: [] }, 'Nothing is compared while dist/ is out of date.');
 
   const renderer = new ClusterRenderer(options);
-  const edits = await editsSince(top, commit);
   const charts = new EditedCharts(base.tree, repository.tree, edits, options.charts);
   const head = { repository, generated, foreign: dist.foreign, charts };
-  const touched = (await touchedClusters(base, head, options.cluster)).map(({ before, after }) => ({
+  const touched = (await touchedClusters(base, head, only)).map(({ before, after }) => ({
     before: withOutwardSources(before, repository.settings),
     after: withOutwardSources(after, repository.settings),
   }));

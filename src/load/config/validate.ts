@@ -1,13 +1,4 @@
-import {
-  canonical,
-  formatPath,
-  isList,
-  isMap,
-  own,
-  withValue,
-  type Data,
-  type Path,
-} from '../../../core/data';
+import { canonical, formatPath, groupBy, isList, isMap, own, type Data, type Path } from '../../../core/data';
 import type { Detail, InputRule } from '../../../core/finding';
 import { mayBeSecret } from '../../../core/secrets';
 import { nearest, suggestion } from '../../../core/suggest';
@@ -124,11 +115,15 @@ function faultsOf(schema: Schema, value: unknown, at: Path): Fault[] {
   return faults;
 }
 
-function without(data: unknown, faults: readonly Fault[], base: Path): unknown {
-  const paths = new Map(faults.map(({ at }) => [JSON.stringify(at), at.slice(base.length)]));
-  // Deepest and last first, so that removing a list item moves none that is still to go.
-  const order = (a: Path, b: Path): number => b.length - a.length || Number(b.at(-1)) - Number(a.at(-1)) || 0;
-  return [...paths.values()].sort(order).reduce((rest, path) => withValue(rest, path, undefined), data);
+function without(data: unknown, paths: readonly Path[]): unknown {
+  if (paths.length === 0) return data;
+  if (paths.some((path) => path.length === 0)) return undefined;
+  const below = groupBy(paths, ([step]) => String(step));
+  const kept = Object.entries(data as Data).flatMap(([key, value]): [string, unknown][] => {
+    const inside = below.get(key)?.map((path) => path.slice(1)) ?? [];
+    return inside.some((path) => path.length === 0) ? [] : [[key, without(value, inside)]];
+  });
+  return isList(data) ? kept.map(([, value]) => value) : Object.fromEntries(kept);
 }
 
 /**
@@ -137,12 +132,18 @@ function without(data: unknown, faults: readonly Fault[], base: Path): unknown {
  */
 export function validate<T>(schema: Schema, data: unknown, base: Path, problems: Problem[]): T | undefined {
   let faults = faultsOf(schema, data, base);
-  const reported = problems.map(({ at }) => formatPath(at));
+  const reported = new Set(problems.map(({ at }) => formatPath(at)));
   for (const { at, missing, problem } of faults) {
-    if (problem && !reported.includes(formatPath(missing ? [...at, missing] : at))) problems.push(problem);
+    if (problem && !reported.has(formatPath(missing ? [...at, missing] : at))) problems.push(problem);
   }
   let rest = data;
-  while (faults.length > 0 && (rest = without(rest, faults, base)) !== undefined)
+  while (
+    faults.length > 0 &&
+    (rest = without(
+      rest,
+      faults.map(({ at }) => at.slice(base.length)),
+    )) !== undefined
+  )
     faults = faultsOf(schema, rest, base);
   return rest as T | undefined;
 }

@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { markUsed, trimAtExit } from './cache-size';
 
 export function sha256(...parts: (string | Uint8Array)[]): string {
   return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
@@ -20,8 +21,10 @@ export class Cache<T> {
 
   public get(key: string): T | undefined {
     try {
-      const entry = readFileSync(join(this.folder, sha256(key)), 'utf8');
+      const file = join(this.folder, sha256(key));
+      const entry = readFileSync(file, 'utf8');
       const json = entry.slice(65);
+      markUsed(file);
       return entry.slice(0, 64) === sha256(key, json) ? (JSON.parse(json) as T) : undefined;
     } catch {
       return undefined;
@@ -36,6 +39,7 @@ export class Cache<T> {
       try {
         writeFileSync(draft, `${sha256(key, json)}\n${json}`, { mode: 0o600 });
         renameSync(draft, join(this.folder, sha256(key)));
+        trimAtExit(dirname(this.folder));
       } finally {
         rmSync(draft, { force: true });
       }

@@ -1,8 +1,12 @@
-import { isList, isMap, sameData, valueAt, withValue, type Data, type Path } from '../../../core/data';
+import { groupBy, isList, isMap, sameData, valueAt, type Path } from '../../../core/data';
 import type { KeysOfChart } from './chart-keys';
 import { mixedMapsIn } from './list-items';
-import { entriesIn, leavesOf, type Entry, type Leaf } from './mutations';
+import { entriesIn, leavesOf, markersIn, withAll, type Entry, type Leaf } from './mutations';
 import type { Rendered, Renderer, RenderRequest } from './renderer';
+import { LIMITS } from '../../../core/limits';
+import type { RenderedRelease } from '../../../core/model/release';
+
+export type Probed = Pick<RenderedRelease, 'deadValues' | 'untriedSwitches'>;
 
 /**
  * Finds the values whose removal and whose mutation both leave the render the same.
@@ -13,6 +17,7 @@ import type { Rendered, Renderer, RenderRequest } from './renderer';
 class Prober {
   /** The lines that differ between two renders of the same values. */
   private random = new Set<number>();
+  private untried = 0;
   private readonly lines: readonly string[];
 
   public constructor(
@@ -24,7 +29,7 @@ class Prober {
     this.lines = baseline.split('\n');
   }
 
-  public async run(): Promise<Path[] | undefined> {
+  public async run(): Promise<Probed> {
     const leaves = leavesOf(entriesIn(this.request.values), this.baseline).filter(
       (leaf) => !this.isHarmless(leaf),
     );
@@ -32,17 +37,32 @@ class Prober {
       this.notPrinted(leaves.filter(hasMarker)),
       leaves.length === 0 || this.findRandomLines(),
     ]);
-    if (!isComparable) return undefined;
+    if (!isComparable) return { deadValues: 'unknown' };
     const isVisible = ({ path }: Leaf): boolean => this.random.size === 0 || !this.keys.mayFeedRandom(path);
     const dead = await this.deadOf(leaves, unseen);
     const lists = leaves.filter((leaf) => isList(leaf.value) && !dead.includes(leaf) && isVisible(leaf));
-    return [...dead.filter(isVisible), ...(await this.deadInItems(lists))].map(({ path }) => path);
+    const deadValues = [...dead.filter(isVisible), ...(await this.deadInItems(lists))].map(
+      ({ path }) => path,
+    );
+    return { deadValues, untriedSwitches: this.untried };
   }
 
   /** `unseen` are those of `leaves` whose markers the chart does not print. */
   private async deadOf(leaves: readonly Leaf[], unseen: readonly Leaf[]): Promise<Leaf[]> {
-    const alone = leaves.filter((leaf) => !hasMarker(leaf)).map((leaf) => [leaf]);
-    return (await Promise.all([unseen, ...alone].map((group) => this.deadAmong(group)))).flat();
+    const groups = await this.groupsOfSwitches(leaves.filter((leaf) => !hasMarker(leaf)));
+    return (await Promise.all([unseen, ...groups].map((group) => this.deadAmong(group)))).flat();
+  }
+
+  /** Past the limit, one render clears those that are printed, and those that the chart does not know are one group. */
+  private async groupsOfSwitches(switches: readonly Leaf[]): Promise<Leaf[][]> {
+    if (switches.length <= LIMITS.probedSwitches) return switches.map((leaf) => [leaf]);
+    const asTexts = switches.map((leaf, index) => ({ ...leaf, mutant: `zq${index}qz` }));
+    const printed = markersIn((await this.with(asTexts, 'mutated', true)).output ?? '');
+    const silent = switches.filter((_, index) => !printed.has(`zq${index}qz`));
+    const byKnown = groupBy(silent, ({ path }) => String(this.keys.knows(path)));
+    const known = byKnown.get('true') ?? [];
+    this.untried += Math.max(0, known.length - LIMITS.probedSwitches);
+    return [byKnown.get('false') ?? [], ...known.slice(0, LIMITS.probedSwitches).map((leaf) => [leaf])];
   }
 
   /**
@@ -92,10 +112,9 @@ class Prober {
     change: 'removed' | 'mutated',
     skipSchema?: boolean,
   ): Promise<Rendered> {
-    const values = leaves.reduce<Data>(
-      (rest, { path, mutant }) =>
-        change === 'removed' ? without(rest, path) : withValue(rest, path, mutant),
+    const values = withAll(
       this.request.values,
+      leaves.map(({ path, mutant }) => [path, change === 'removed' ? undefined : mutant]),
     );
     return this.renderer.render({ ...this.request, values, skipSchema });
   }
@@ -113,7 +132,8 @@ class Prober {
   private async notPrinted(leaves: readonly Leaf[]): Promise<Leaf[]> {
     if (leaves.length === 0) return [];
     const { output } = await this.with(leaves, 'mutated', true);
-    if (output !== undefined) return leaves.filter(({ marker = '' }) => !output.includes(marker));
+    const printed = output === undefined ? undefined : markersIn(output);
+    if (printed) return leaves.filter(({ marker = '' }) => !printed.has(marker));
     return leaves.length === 1 ? [] : inHalves(leaves, (half) => this.notPrinted(half));
   }
 
@@ -135,20 +155,11 @@ async function inHalves(
   return (await Promise.all([step(leaves.slice(0, middle)), step(leaves.slice(middle))])).flat();
 }
 
-/** Maps that become empty go too, as they would if a person removed the key. */
-function without(values: Data, path: Path): Data {
-  const [rest, parent] = [withValue(values, path, undefined), path.slice(0, -1)];
-  return parent.length > 0 && Object.keys(valueAt(rest, parent) as Data).length === 0
-    ? without(rest, parent)
-    : rest;
-}
-
-/** Undefined when the chart's output varies so much by itself that nothing can be compared. */
 export function findDeadValues(
   renderer: Renderer,
   request: RenderRequest,
   keys: KeysOfChart,
   baseline: string,
-): Promise<Path[] | undefined> {
+): Promise<Probed> {
   return new Prober(renderer, request, keys, baseline).run();
 }

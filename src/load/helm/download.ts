@@ -13,6 +13,7 @@ import { scratchFolder } from '../tree/scratch';
 import { Cache, sha256 } from './cache';
 import { readArchive, type ChartFiles } from './chart-files';
 import type { Toolbox } from './toolbox';
+import { markUsed, trimAtExit } from './cache-size';
 
 /** One version of one chart. */
 export interface ChartRef extends ChartAddress {
@@ -157,11 +158,24 @@ function keep(folder: string, kept: string): void {
     try {
       cpSync(folder, draft, { recursive: true, verbatimSymlinks: true });
       renameSync(draft, kept);
+      trimAtExit(dirname(dirname(kept)));
     } finally {
       rmSync(draft, { recursive: true, force: true });
     }
   } catch {
     return;
+  }
+}
+
+/** A run works on a copy of its own, as another may remove the entry. Undefined when there is none. */
+function copyOf(kept: string): string | undefined {
+  try {
+    const copy = scratchFolder();
+    cpSync(kept, copy, { recursive: true, verbatimSymlinks: true });
+    markUsed(kept);
+    return existsSync(kept) ? copy : undefined;
+  } catch {
+    return undefined;
   }
 }
 
@@ -176,7 +190,8 @@ export function fetchRepository(tools: Toolbox, repoURL: string, revision: strin
         'Use an https or ssh URL.',
       );
     const kept = isPinned(version, true) ? join(tools.cacheDir, 'repositories', key) : undefined;
-    if (kept !== undefined && existsSync(kept)) return kept;
+    const copy = kept && copyOf(kept);
+    if (copy) return copy;
     const top = await checkOut(tools, repoURL, version, `The revision ${version}`);
     if (kept !== undefined) keep(top, kept);
     return top;

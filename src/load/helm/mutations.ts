@@ -1,4 +1,4 @@
-import { isList, isMap, type Data, type Path } from '../../../core/data';
+import { groupBy, isList, isMap, mapAt, type Data, type Path } from '../../../core/data';
 
 export type Entry = readonly [path: Path, value: unknown];
 
@@ -36,6 +36,7 @@ function mark(value: unknown, text: string, number: number): unknown {
 export function leavesOf(entries: readonly Entry[], baseline: string): Leaf[] {
   // Five digits: a valid port, and too small to be printed with an exponent.
   let number = 41_000;
+  const taken = markersIn(baseline);
   return entries.map(([path, value], index) => {
     const text = `zq${index}qz`;
     if (typeof value !== 'number' && typeof value !== 'bigint') {
@@ -45,7 +46,34 @@ export function leavesOf(entries: readonly Entry[], baseline: string): Leaf[] {
       return { path, value, mutant: mark(value, text, 40_999), marker: isSilent ? undefined : text };
     }
     do number += 1;
-    while (number === value || baseline.includes(String(number)));
+    while (number === value || taken.has(String(number)));
     return { path, value, mutant: number, marker: String(number) };
   });
+}
+
+/** All in a text that may be a marker. A number's may stand among other digits. */
+export function markersIn(text: string): Set<string> {
+  return new Set(
+    [...text.matchAll(/zq\d+qz/g), ...text.matchAll(/(?=([4-9]\d{4}))/g)].map(
+      ([whole, digits]) => digits ?? whole,
+    ),
+  );
+}
+
+/** Sets many values in one pass. Undefined removes one, and the maps that become empty, as a person would. */
+export function withAll(root: Data, changes: readonly Entry[]): Data {
+  const apply = (value: unknown, own: readonly Entry[], depth: number): unknown => {
+    const whole = own.find(([path]) => path.length === depth);
+    if (whole) return whole[1];
+    const byKey = groupBy(own, ([path]) => String(path[depth]));
+    const changed = (key: string, item: unknown): unknown =>
+      byKey.has(key) ? apply(item, byKey.get(key) ?? [], depth + 1) : item;
+    if (isList(value))
+      return value.map((item, index) => changed(String(index), item) ?? (item === null ? null : {}));
+    const entries = Object.entries(mapAt(value, []))
+      .map(([key, item]) => [key, changed(key, item)] as const)
+      .filter(([, item]) => item !== undefined);
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  };
+  return mapAt(apply(root, changes, 0), []);
 }

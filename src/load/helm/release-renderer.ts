@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isArgocdObject } from '../../../core/argocd/application';
 import { hookOf } from '../../../core/argocd/hooks';
-import { cached, sameData, unique, type Path } from '../../../core/data';
+import { cached, sameData, unique } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { hideSecrets, unclearedTexts } from '../../../core/hiding';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
@@ -14,7 +14,7 @@ import { expandValueFiles } from '../manifests/value-globs';
 import { chartIn, valuesIn, type World } from './chance';
 import { KeysOfChart } from './chart-keys';
 import type { Chart, ChartStore } from './chart-store';
-import { findDeadValues } from './dead-values';
+import { findDeadValues, type Probed } from './dead-values';
 import { exponentsIn } from './exponents';
 import { renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
 import { steadyObjects, type SteadyObject } from './unstable';
@@ -50,7 +50,7 @@ export class ReleaseRenderer {
   private readonly keys = new Map<string, KeysOfChart>();
   private readonly worlds = new Map<string, Chart>();
   private readonly parsed = new Map<string, WrittenResource[]>();
-  private readonly probes = new Map<string, Promise<Path[] | undefined>>();
+  private readonly probes = new Map<string, Promise<Probed>>();
 
   public constructor(
     private readonly store: ChartStore,
@@ -101,9 +101,9 @@ export class ReleaseRenderer {
   public async withDeadValues(render: HelmRender): Promise<Render> {
     if (render.state !== 'rendered') return render;
     const { request, output } = render;
-    const probe = (): Promise<Path[] | undefined> =>
+    const probe = (): Promise<Probed> =>
       findDeadValues(this.renderer, request, this.keysOf(request.chart), output);
-    return { ...render, deadValues: (await cached(this.probes, renderKey(request), probe)) ?? 'unknown' };
+    return { ...render, ...(await cached(this.probes, renderKey(request), probe)) };
   }
 
   private async template(

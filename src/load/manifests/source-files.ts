@@ -28,7 +28,7 @@ export const NO_FILES: SourceFiles = { snapshotOf: () => undefined };
 export const pathIn = (...parts: string[]): string => posix.join('.', ...parts).replace(/\/$/, '');
 
 export const isBelow = (folder: string, path: string): boolean =>
-  folder === '.' || `${path}/`.startsWith(`${folder}/`);
+  folder === '.' || (path.startsWith(folder) && (path[folder.length] ?? '/') === '/');
 
 /** The helm-secrets plugin decrypts such a file, and passes one that is not encrypted as it is. */
 export const withoutSecretsScheme = (file: string): string =>

@@ -1,5 +1,6 @@
+import { cached, groupBy } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
-import type { Render } from '../../../core/model/release';
+import type { Release, Render } from '../../../core/model/release';
 import type { Unread } from '../../../core/model/unread';
 import { Unavailable } from '../helm/download';
 import type { HelmOptions } from '../helm/toolbox';
@@ -15,17 +16,21 @@ export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Clust
   return cluster.with({ renders, unread: cluster.unread.map(excuse) });
 }
 
+const failuresByRun = new Map<readonly Cluster[], Map<Release, Exclude<Render, { state: 'rendered' }>[]>>();
+
 /** Why some of a branch's objects are not known. Undefined when all are. */
 export function gapOf(
   { unread, releases, resource }: Branch,
   clusters: readonly Cluster[],
 ): string | undefined {
   const own = unread.filter(({ subject, isCaveat }) => subject.target === resource.target && !isCaveat);
-  const failed = clusters
-    .flatMap(({ renders }) => renders)
-    .flatMap((one) =>
-      one.state !== 'rendered' && !one.release.isInflated && releases.includes(one.release) ? one : [],
-    );
+  const failures = cached(failuresByRun, clusters, () =>
+    groupBy(
+      clusters.flatMap(({ renders }) => renders).filter((one) => one.state !== 'rendered'),
+      ({ release }) => release,
+    ),
+  );
+  const failed = releases.flatMap((release) => (release.isInflated ? [] : (failures.get(release) ?? [])));
   const [first] = [...own, ...failed];
   return first && (first.failure?.message ?? first.reason);
 }

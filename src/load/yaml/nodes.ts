@@ -1,4 +1,4 @@
-import type { Path } from '../../../core/data';
+import { cached, type Path } from '../../../core/data';
 import { keyText, type Scalar } from './scalars';
 
 /** A parsed YAML node with its place in the text. Aliases share their anchor's node, and merges are done. */
@@ -60,9 +60,23 @@ export function follow(root: Node, path: Path): Match {
   return match;
 }
 
+/** Findings come file by file, so the ends of lines are kept for the last few texts. */
+const lineEnds = new Map<string, number[]>();
+
+function endsIn(text: string): number[] {
+  if (lineEnds.size > 16) lineEnds.clear();
+  return cached(lineEnds, text, () =>
+    Array.from(text.matchAll(text.includes('\n') ? /\n/g : /\r/g), ({ index }) => index),
+  );
+}
+
 export function lineAt(text: string, offset: number): number {
-  const mark = text.includes('\n') ? '\n' : '\r';
-  let line = 1;
-  for (let end = text.indexOf(mark); end !== -1 && end < offset; end = text.indexOf(mark, end + 1)) line += 1;
-  return line;
+  const ends = endsIn(text);
+  let [low, high] = [0, ends.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((ends[middle] ?? Infinity) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low + 1;
 }

@@ -1,6 +1,7 @@
 import { driverOf } from '../../../charts/drivers/lookup';
 import { formatPath, groupBy, isMap, type Path } from '../../../core/data';
 import { skipped, type Detail, type Skipped } from '../../../core/finding';
+import { LIMITS } from '../../../core/limits';
 import type { Release, RenderedRelease } from '../../../core/model/release';
 import type { Observation, Rule } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
@@ -70,6 +71,14 @@ export const deadValue: Rule = {
   fix: 'Use the suggested key, switch the feature on, or remove the value.',
   cluster: ({ rendered, releases }) => [
     ...rendered.flatMap(probedValues),
+    ...rendered.flatMap(({ release, untriedSwitches: untried }) =>
+      untried
+        ? skipped(
+            release,
+            `Only ${LIMITS.probedSwitches} of its switches were tried for an effect, and ${untried} that the chart knows were not.`,
+          )
+        : [],
+    ),
     ...releases.flatMap(shadowedValues),
   ],
 };
