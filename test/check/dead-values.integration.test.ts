@@ -1,3 +1,4 @@
+import { LIMITS } from '../../core/limits';
 import { chartFiles, component, configMap, helmEnv, under } from '../support/charts';
 import { describeWith, tool } from '../support/tools';
 import { Workspace } from '../support/workspace';
@@ -195,3 +196,29 @@ for (const helm of ['helm', 'helm3']) {
     );
   });
 }
+
+describeWith({ helm: tool('helm') }, 'many switches', () => {
+  test.each([
+    [LIMITS.probedSwitches, []],
+    [LIMITS.probedSwitches + 3, [expect.stringMatching(/^Only 64 of its switches .* and 3 that/)]],
+  ])('of %d, those past the limit are named as not checked', async (size, reasons) => {
+    const switches = (value) => Object.fromEntries(Array.from({ length: size }, (_, n) => [`s${n}`, value]));
+    const lines = Object.keys(switches(true)).map((key) => `${key}: {{ ternary "a" "b" .Values.${key} }}`);
+    const chart = chartFiles(
+      'app',
+      '1.0.0',
+      { a: configMap('a', lines.join('\n')) },
+      { 'values.yaml': switches(false) },
+    );
+    const components = { app: component('app', { values: switches(true) }) };
+    const workspace = await Workspace.withCluster(
+      { components },
+      under('charts/app-1.0.0', chart),
+    ).mustSynth();
+    const { json } = await workspace.run(['check', '--charts', 'charts', '--format', 'json'], {
+      env: helmEnv(),
+    });
+    expect(json.findings.filter(({ rule }) => rule === 'dead-value')).toEqual([]);
+    expect(json.skipped.map(({ reason }) => reason)).toEqual(reasons);
+  });
+});

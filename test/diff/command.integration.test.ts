@@ -359,3 +359,24 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
     expect(stdout).toMatch(/^## Stowage: could not review/);
   });
 });
+
+describe('a change to one cluster among others', () => {
+  const cluster = (props = {}) => withClass(NFS, props);
+  const EDITED = { 'clusters/test.yaml': cluster({ labels: { tier: 'a' } }) };
+
+  /** The other cluster's `dist/` is stale from the start, which shows whether it is generated. */
+  async function rulesOf(edit, other = cluster()) {
+    const workspace = await Workspace.withCluster(cluster(), { 'clusters/other.yaml': other }).mustSynth();
+    workspace.edit('dist/other/root/application-storage-root.yaml', 'kind:', '# Edited\nkind:').commit();
+    await workspace.write(edit).run(['synth', '--cluster', 'test']);
+    return (await workspace.run([...DIFF, '--no-render'])).json.findings.map(({ rule }) => rule);
+  }
+
+  test('generates that cluster alone', async () => expect(await rulesOf(EDITED)).toEqual([]));
+
+  test('generates all when another file changes too', async () =>
+    expect(await rulesOf({ ...EDITED, 'values/a.yaml': 'a: 1' })).toEqual(['stale-dist']));
+
+  test('generates all when another cluster builds on it', async () =>
+    expect(await rulesOf(EDITED, { extends: ['clusters/test.yaml'] })).toContain('stale-dist'));
+});

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { HELM_NEEDS, helmEnv, under } from '../support/charts';
 import { blocksOf, MY_DRIVER, sidesOf } from '../support/manual';
 import { describeWith } from '../support/tools';
-import { BIN, PROJECT, SETTINGS, start, Workspace } from '../support/workspace';
+import { BIN, PROJECT, REPO_URL, SETTINGS, start, Workspace } from '../support/workspace';
 
 /*
  * A page is run from top to bottom in one repository. What a block does is in its info string:
@@ -90,4 +90,32 @@ test('every link leads to a file and a heading', () => {
     }),
   );
   expect(broken).toEqual([]);
+});
+
+test('the README quotes the comment on a blocked pull request', async () => {
+  const spec = {
+    project: 'default',
+    source: { repoURL: REPO_URL, path: 'photos' },
+    destination: { name: 'in-cluster', namespace: 'photos' },
+    syncPolicy: { automated: { prune: true } },
+  };
+  const workspace = new Workspace({
+    'app.yaml': {
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'Application',
+      metadata: { name: 'photos' },
+      spec,
+    },
+    'photos/claim.yaml': {
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata: { name: 'library' },
+      spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+    },
+  })
+    .commit()
+    .edit('photos/claim.yaml', 'library', 'photo-library');
+  const { stdout } = await workspace.run(['diff', '--base', 'main', 'app.yaml', '--format', 'markdown']);
+  const [title, ...lines] = PAGES['README.md'].match(/(?<=^> ).+/gm)!;
+  expect(stdout.split('\n')).toEqual(expect.arrayContaining([`## ${title.replaceAll('**', '')}`, ...lines]));
 });

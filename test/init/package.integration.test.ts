@@ -81,6 +81,29 @@ describe.each(Object.keys(ROUTES))('installed through %s', (route) => {
     ).toMatchObject({ stdout: 'storage-root\n', stderr: '' });
   });
 
+  test('it reviews a repository that exists', async () => {
+    const source = { repoURL: 'https://git.example.com/home.git', path: 'data' };
+    const spec = { project: 'default', source, destination: { name: 'in-cluster', namespace: 'a' } };
+    const workspace = new Workspace({
+      'root.yaml': { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name: 'a' }, spec },
+      'data/claim.yaml': {
+        apiVersion: 'v1',
+        kind: 'PersistentVolumeClaim',
+        metadata: { name: 'old' },
+        spec: {},
+      },
+    })
+      .commit()
+      .edit('data/claim.yaml', 'old', 'new');
+    const args = ['diff', '--base', 'main', 'root.yaml'];
+    expect(
+      await start(host.path('node_modules/.bin/stowage'), args, { cwd: workspace.root }).done,
+    ).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('object-removed  PersistentVolumeClaim/old'),
+    });
+  });
+
   test(
     'init makes a repository where npm install and cdk8s synth work',
     async () => {

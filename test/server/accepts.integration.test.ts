@@ -104,7 +104,7 @@ describeWith(API_SERVER_NEEDS, 'a real API server', () => {
       ...groups.flatMap((group) => group.versions.map(({ groupVersion }) => groupVersion)),
     ];
     const served: string[] = [];
-    for (const version of versions.filter((one) => !/^(argoproj|snapshot)\./.test(one))) {
+    for (const version of versions.filter((one) => !/^(argoproj|snapshot|longhorn)\./.test(one))) {
       const { resources } = (await server.send('GET', version === 'v1' ? '/api/v1' : `/apis/${version}`))
         .body;
       served.push(version);

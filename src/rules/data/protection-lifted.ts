@@ -24,10 +24,9 @@ import { isArgocd, keepsApplications } from '../../../core/argocd/application';
 const PLANNED = 'Keep the protection, unless this is the first step of a planned removal.';
 
 /** Each way in which data can be lost through this object, and whether that way is open. The texts are digested. */
-function exposuresOf(resource: Resource): Record<string, boolean> {
+function exposuresOf(resource: Resource, options: readonly string[]): Record<string, boolean> {
   const { object, kind } = resource;
   const [application, statefulSet] = [isApplication(resource) ? resource : undefined, asStatefulSet(object)];
-  const options = [...syncOptionsOf(object), ...(application?.syncOptions ?? [])];
   const has = (option: string): boolean => options.includes(option);
   // A class holds no data, and `recreate` is the way to change one.
   const isForced = DATA_KINDS.includes(kind) && !kind.endsWith('Class') && has('Force=true');
@@ -51,6 +50,15 @@ function exposuresOf(resource: Resource): Record<string, boolean> {
   };
 }
 
+/** An Application's annotation guards the Application, and its `syncOptions` what it makes. Neither stands in for the other. */
+function guardsOf(resource: Resource): Record<string, boolean>[] {
+  const options = [
+    syncOptionsOf(resource.object),
+    ...(isApplication(resource) ? [resource.syncOptions] : []),
+  ];
+  return options.map((one) => exposuresOf(resource, one));
+}
+
 /** In somebody's repository most objects hold no data. What an Application of Applications leads to may not be loaded. */
 function severityFor(resource: Resource, cluster: Cluster): Risk['severity'] | 'none' {
   if (cluster.isComplete || stakesOf(resource) || hasStakes(resource, cluster)) return 'error';
@@ -61,8 +69,10 @@ function severityFor(resource: Resource, cluster: Cluster): Risk['severity'] | '
 }
 
 function onObject({ before, after }: Required<Pair<Resource>>, cluster: Cluster): Risk[] {
-  const [old, fresh] = [exposuresOf(before), exposuresOf(after)];
-  const opened = Object.keys(fresh).filter((way) => fresh[way] && !old[way]);
+  const [old, fresh] = [guardsOf(before), guardsOf(after)];
+  const opened = Object.keys(fresh[0] ?? {}).filter((way) =>
+    fresh.some((exposures, index) => exposures[way] && !old[index]?.[way]),
+  );
   const severity = opened.length > 0 ? severityFor(after, cluster) : 'none';
   if (severity === 'none') return [];
   const [at, exposed] = isApplication(after) ? ['sync', 'what it made'] : ['annotations', 'it, or its data,'];
