@@ -29,7 +29,7 @@ export default defineConfig(
       'regexp/no-super-linear-move': ['error', { ignorePartial: false }],
     },
   },
-  // All that is known about a driver lives in its one file.
+  // A driver's props and values fit one file. What the gate knows of its system is in charts/systems.
   { files: ['charts/drivers/*.ts'], rules: { 'max-lines': ['error', 300] } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   {

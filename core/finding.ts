@@ -18,7 +18,7 @@ export interface Finding extends Location {
   readonly hint: string;
   /** For a risk of `diff`: the digest of before and after. */
   readonly change?: string;
-  /** The digest that the first release gave, which told less apart. It is in no output. */
+  /** The digest without its scope, which stored waivers may hold. It is in no output. */
   readonly formerChange?: string;
   /** For such a risk that is an error: the YAML that accepts it. */
   readonly waiver?: string;

@@ -17,8 +17,11 @@ import {
 } from '../props/fields';
 import {
   invalidParameters,
+  isOwnFolder,
   missingParameters,
+  SHARED_SUBDIR,
   spelledAs,
+  SUBDIR_TOKENS,
   unknownParameters,
   unknownTokens,
   unsafePath,
@@ -131,10 +134,9 @@ function subDirPitfalls(subDir: string, deletes: boolean, version: string | unde
       'Use 4.11.0 or later.',
     );
   }
-  const has = (token: string): boolean => subDir.includes(`\${${token}}`);
-  if (deletes && !has('pv.metadata.name') && !(has('pvc.metadata.name') && has('pvc.metadata.namespace'))) {
+  if (deletes && !isOwnFolder(subDir)) {
     add(
-      'Different claims can get the same subDir, and deleting one of them removes the data of all.',
+      SHARED_SUBDIR,
       'Add ${pv.metadata.name}, or both ${pvc.metadata.namespace} and ${pvc.metadata.name}, or set onDelete: retain.',
     );
   }
@@ -154,9 +156,8 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
   ];
   if (onDelete === 'retain' && !subDir) return pitfalls;
   if (subDir) {
-    const tokens = /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/;
     const examples = '${pvc.metadata.name}, ${pvc.metadata.namespace} or ${pv.metadata.name}';
-    pitfalls.push(...unknownTokens('subDir', subDir, tokens, examples));
+    pitfalls.push(...unknownTokens('subDir', subDir, SUBDIR_TOKENS, examples));
     if (onDelete === 'retain') return pitfalls;
     pitfalls.push(...subDirPitfalls(subDir, storageClass.deletes, installation?.version));
   }

@@ -1,4 +1,4 @@
-import type { Release } from '../../core/model/release';
+import { hasAllValues, type Release } from '../../core/model/release';
 import type { Resource } from '../../core/model/resource';
 import { driverOfChart, driverOfProvisioner } from '.';
 import type { Driver } from './driver';
@@ -24,14 +24,12 @@ export function allProvidedBy(release: Release): string[] {
 export function hiddenClassesOf(
   releases: readonly Release[],
 ): (BuiltinClass & { readonly release: Release })[] {
-  return releases
-    .filter(({ obstacle, chartValueFiles }) => obstacle === undefined && chartValueFiles.length === 0)
-    .flatMap((release) =>
-      (driverOf(release)?.chart?.hiddenClasses?.(release.installation) ?? []).map((one) => ({
-        ...one,
-        release,
-      })),
-    );
+  return releases.filter(hasAllValues).flatMap((release) =>
+    (driverOf(release)?.chart?.hiddenClasses?.(release.installation) ?? []).map((one) => ({
+      ...one,
+      release,
+    })),
+  );
 }
 
 /** The known driver behind a class, and its release where the cluster has it. */

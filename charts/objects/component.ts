@@ -8,6 +8,7 @@ import type { ReleasePlan } from '../plan/release';
 import { ComponentApplication } from './component-application';
 import { combineOptions } from './metadata';
 import { ProjectObject } from './project';
+import { CREATE_NAMESPACE } from '../../core/argocd/names';
 
 export interface ComponentReleaseProps {
   readonly plan: ClusterPlan;
@@ -15,8 +16,6 @@ export interface ComponentReleaseProps {
   readonly release: ReleasePlan;
   readonly wave: number;
 }
-
-const CREATE_NAMESPACE = 'CreateNamespace=true';
 
 /** A component's Application, and the AppProject that allows exactly what it needs. */
 export class ComponentRelease extends Construct {

@@ -1,4 +1,4 @@
-import { flag, group, list, optional, stringMap, text, texts, type Props } from './fields';
+import { flag, group, list, optional, stringMap, text, texts } from './fields';
 
 const apiGroup = optional(text('API group; empty for the core group.', { minLength: 0 }));
 
@@ -40,5 +40,3 @@ export const projectProps = {
     ),
   ),
 };
-
-export type ProjectProps = Props<typeof projectProps>;

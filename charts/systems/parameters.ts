@@ -106,3 +106,14 @@ export function spelledAs(known: readonly string[], parameters: StringMap): Stri
     known.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
   return Object.fromEntries(Object.entries(parameters).map(([key, value]) => [spell(key), value]));
 }
+
+/** What the NFS and SMB drivers replace in `subDir`. */
+export const SUBDIR_TOKENS = /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/;
+
+export const SHARED_SUBDIR =
+  'Different claims can get the same subDir, and deleting one of them removes the data of all.';
+
+export function isOwnFolder(subDir: string): boolean {
+  const has = (token: string): boolean => subDir.includes(`\${${token}}`);
+  return has('pv.metadata.name') || (has('pvc.metadata.name') && has('pvc.metadata.namespace'));
+}

@@ -2,8 +2,11 @@ import type { ClassResource } from '../../core/model/resource';
 import { oneOf, text } from '../props/fields';
 import {
   invalidParameters,
+  isOwnFolder,
   parametersToProvision,
+  SHARED_SUBDIR,
   spelledAs,
+  SUBDIR_TOKENS,
   unknownParameters,
   unknownTokens,
   unsafePath,
@@ -21,15 +24,11 @@ export const FIELDS = {
 };
 
 function folderPitfalls(subDir: string, removes: boolean): Pitfall[] {
-  const has = (token: string): boolean => subDir.includes(`\${${token}}`);
-  const isOwn = has('pv.metadata.name') || (has('pvc.metadata.name') && has('pvc.metadata.namespace'));
   const examples = '${pv.metadata.name}, or both ${pvc.metadata.namespace} and ${pvc.metadata.name}';
-  const shared =
-    'Different claims can get the same subDir, and deleting one of them removes the data of all.';
   return [
-    ...unknownTokens('subDir', subDir, /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/, examples),
-    ...(removes && !isOwn
-      ? [unsafePath('subDir', true, shared, `Add ${examples}, or set onDelete: retain.`)]
+    ...unknownTokens('subDir', subDir, SUBDIR_TOKENS, examples),
+    ...(removes && !isOwnFolder(subDir)
+      ? [unsafePath('subDir', true, SHARED_SUBDIR, `Add ${examples}, or set onDelete: retain.`)]
       : []),
   ];
 }

@@ -80,3 +80,9 @@ export function staysAfterSync(object: KubeObject): boolean {
 export function runsOnDeletion(hook: Hook, argocdVersion: string): boolean {
   return isBefore(argocdVersion, '3.3') ? hook.isPlainPostDelete : hook.deletePhases.length > 0;
 }
+
+/** Argo CD runs neither Helm's tests nor its rollback hooks. What it skips has not left the chart. */
+export function isSynced({ object }: { readonly object: KubeObject }): boolean {
+  const hook = hookOf(object);
+  return hook === undefined || hook.runsAtSync || hook.isSkipped || hook.deletePhases.length > 0;
+}

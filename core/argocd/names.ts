@@ -19,6 +19,7 @@ export const CLIENT_SIDE = 'ServerSideApply=false';
 
 /** Recreates an object when patching it fails. `Replace` would do so at every sync. */
 export const FORCE = 'Force=true';
+export const CREATE_NAMESPACE = 'CreateNamespace=true';
 
 export interface Destination {
   readonly name?: string;

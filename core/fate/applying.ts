@@ -1,5 +1,5 @@
 import { asApplication } from '../argocd/application';
-import { syncOptionsOf } from '../argocd/names';
+import { FORCE, syncOptionsOf } from '../argocd/names';
 import { forEachScalar, isList, valueAt, withValue, type Path } from '../data';
 import { KINDS, type KubeObject } from '../kubernetes/object';
 import { isBefore } from '../versions';
@@ -26,13 +26,13 @@ export function applyModeOf({ object, owner }: Placed, live?: Placed): ApplyMode
   const asksForServerSide = [...own, ...inherited].includes('ServerSideApply=true');
   return {
     isReplaced,
-    isForced: ownOrLive.includes('Force=true'),
+    isForced: ownOrLive.includes(FORCE),
     isServerSide: asksForServerSide && !isReplaced && !own.includes('ServerSideApply=false'),
   };
 }
 
 /** What an object's annotations come to once a client-side apply has added its copy of the object. */
-export function annotationBytes(object: KubeObject): number {
+function annotationBytes(object: KubeObject): number {
   const copy = JSON.stringify(object, (_, value: unknown) =>
     typeof value === 'bigint' ? Number(value) : value,
   );

@@ -72,3 +72,5 @@ export function annotationOf(object: KubeObject, key: string): string | undefine
 export function isDefaultClass(object: KubeObject): boolean {
   return [DEFAULT_CLASS, BETA_DEFAULT_CLASS].some((key) => annotationOf(object, key) === 'true');
 }
+
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

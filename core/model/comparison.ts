@@ -11,7 +11,7 @@ import { maskerFor } from './secret-texts';
 import type { Edit, Unread } from './unread';
 
 /** An Application's releases go by their charts. Where each side has one left over, those two are the same release. */
-export function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
+function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
   const sides = [before, after].map(({ releases }) => groupBy(releases, ({ target }) => target));
   return pairUp(before.releases, after.releases, ({ target }) => target).flatMap((pair) => {
     const [old = [], fresh = []] = sides.map((side): Release[] => [...(side.get(latest(pair).target) ?? [])]);

@@ -113,3 +113,8 @@ export function chartNameOf({ repo, chart, path = '' }: ChartAddress): string {
   const segments = `${repo.replace(/\.git\/?$/, '')}/${chart ?? path}`.split(/[/:]/);
   return segments.findLast((segment) => segment !== '' && segment !== '.') ?? '';
 }
+
+/** Values that could not be read may say anything, so no verdict rests on the others alone. */
+export function hasAllValues({ obstacle, chartValueFiles }: Release): boolean {
+  return obstacle === undefined && chartValueFiles.length === 0;
+}

@@ -16,13 +16,17 @@ function findingsOf(rule: Rule, seen: readonly (Observation | Skipped)[] = []): 
   return seen.map((one) => ('subject' in one ? finding(rule, one.subject, one) : one));
 }
 
-/** Runs the rules on a cluster. Those of `check` need its charts rendered. */
-export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Skipped)[] {
-  const rules = [...RULES.values()].filter((rule) => stage === 'check' || rule.stage !== 'check');
+export function judgeWith(cluster: Cluster, rules: readonly Rule[]): (Finding | Skipped)[] {
   return [
     ...cluster.unread.filter(({ isBroken }) => !isBroken).map(asSkipped),
     ...rules.flatMap((rule) => findingsOf(rule, rule.cluster?.(cluster))),
   ];
+}
+
+/** Runs the rules on a cluster. Those of `check` need its charts rendered. */
+export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Skipped)[] {
+  const rules = [...RULES.values()].filter((rule) => stage === 'check' || rule.stage !== 'check');
+  return judgeWith(cluster, rules);
 }
 
 const digestOf = (parts: readonly unknown[]): string =>

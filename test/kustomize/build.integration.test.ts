@@ -4,12 +4,12 @@ import { dirname } from 'node:path';
 import { loadAll } from 'js-yaml';
 import { Failure, InputError, Unfollowable } from '../../core/errors';
 import { locateIn } from '../../src/load/config/layers';
-import { Unavailable } from '../../src/load/helm/download';
 import { surveyKustomization } from '../../src/load/kustomize/kustomizer';
 import { chartFiles, ChartServer, configMap, under, workload } from '../support/charts';
 import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
 import { jobFor, KUSTOMIZE_NEEDS, newRun, settings, Site, TOOLS_PATH } from './support';
+import { Unavailable } from '../../src/load/helm/unavailable';
 
 const app = (kustomization, files = {}) =>
   new Workspace({ 'app/kustomization.yaml': kustomization, ...files });

@@ -3,11 +3,12 @@ import { basename } from 'node:path';
 import { InputError } from '../../core/errors';
 import type { Release } from '../../core/model/release';
 import { subchartsOf, yamlFile } from '../../src/load/helm/chart-files';
-import { fetchRepository, Unavailable } from '../../src/load/helm/download';
 import { chartFiles, ChartServer, component, configMap, helmEnv, under } from '../support/charts';
 import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
 import { KUSTOMIZE_NEEDS, newRun, Site } from './support';
+import { Unavailable } from '../../src/load/helm/unavailable';
+import { fetchRepository } from '../../src/load/helm/git-download';
 
 const chart = (name, version = '1.0.0', more = {}) =>
   chartFiles(

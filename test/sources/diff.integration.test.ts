@@ -31,6 +31,8 @@ const CHART = {
   'values.yaml': { a: 1 },
 };
 const PLUGIN = { 'apps/odd.yaml': folderApp('odd', 'odd', { plugin: { name: 'own' } }), 'odd/in.txt': 'a' };
+const UNPRUNED = { annotations: { 'argocd.argoproj.io/sync-options': 'Prune=false' } };
+const UNPRUNING = { syncPolicy: { automated: { prune: true }, syncOptions: ['Prune=false'] } };
 const HAND_SYNCED = { syncPolicy: { automated: { prune: false } } };
 const set = (more = {}) =>
   applicationSet('teams', [folders('teams/*')], '{{path.basename}}', '{{path}}', {
@@ -109,6 +111,18 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
       { ...DB, 'apps/db.yaml': folderApp('db', 'db') },
       DB,
       ['protection-lifted Application/db'],
+    ],
+    [
+      "an Application's own Prune=false becomes an option for what it makes",
+      { ...DB, 'apps/db.yaml': folderApp('db', 'db', {}, { metadata: UNPRUNED }) },
+      { 'apps/db.yaml': folderApp('db', 'db', {}, { spec: UNPRUNING }) },
+      ['protection-lifted Application/db'],
+    ],
+    [
+      'it keeps its own, and gains that option',
+      { ...DB, 'apps/db.yaml': folderApp('db', 'db', {}, { metadata: UNPRUNED }) },
+      { 'apps/db.yaml': folderApp('db', 'db', {}, { metadata: UNPRUNED, spec: UNPRUNING }) },
+      [],
     ],
     [
       'an Application without data gains a finalizer',

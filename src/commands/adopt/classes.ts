@@ -28,7 +28,6 @@ import type { Selection } from './selection';
 /* Which component a class joins, and how it is written there. */
 
 export type AnyClass = Resource & (StorageClass | SnapshotClass);
-export const isClass = (one: Resource): one is AnyClass => isStorageClass(one) || isSnapshotClass(one);
 
 /** Words that say nothing about which driver a name stands for. */
 const FILLER =

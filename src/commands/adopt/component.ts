@@ -21,10 +21,11 @@ import type { Resource } from '../../../core/model/resource';
 import type { Schema } from '../../load/config/coerce';
 import { classesConfig } from './classes';
 import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';
-import { CREATE_NAMESPACE, KEEP_NAMESPACE, knownDefaults, sourceFlags, syncOf } from './effective-form';
+import { KEEP_NAMESPACE, knownDefaults, sourceFlags, syncOf } from './effective-form';
 import { isGenerated } from './input';
 import { metadataConfig } from './metadata';
 import { projectConfig } from './project';
+import { CREATE_NAMESPACE } from '../../../core/argocd/names';
 
 /** Everything that goes into one component with a chart. */
 export interface ComponentParts {

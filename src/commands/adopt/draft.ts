@@ -13,15 +13,14 @@ import type { Finding, Subject } from '../../../core/finding';
 import { SNAPSHOT_API } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
-import { isProject, isSnapshotClass, isStorageClass, type Resource } from '../../../core/model/resource';
 import {
-  chartlessDriver,
-  classesConfig,
   isClass,
-  likelyProviders,
-  withoutProvider,
-  type AnyClass,
-} from './classes';
+  isProject,
+  isSnapshotClass,
+  isStorageClass,
+  type Resource,
+} from '../../../core/model/resource';
+import { chartlessDriver, classesConfig, likelyProviders, withoutProvider, type AnyClass } from './classes';
 import { componentConfig, type ComponentParts } from './component';
 import { isGenerated } from './input';
 import { cannotAdopt } from './left-behind';

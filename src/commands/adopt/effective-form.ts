@@ -40,7 +40,6 @@ export interface EffectiveForm {
   readonly dropped: readonly string[];
 }
 
-export const CREATE_NAMESPACE = 'CreateNamespace=true';
 export const KEEP_NAMESPACE = 'CreateNamespace=false';
 const SOURCE_FLAGS = ['skipCrds', 'skipTests', 'skipSchemaValidation', 'passCredentials'] as const;
 export const PROJECT_RIGHTS = ['sourceRepos', 'destinations', 'clusterResourceWhitelist'];

@@ -5,12 +5,12 @@ import { KINDS, POD_SECURITY } from '../../../core/kubernetes/object';
 import type { Resource } from '../../../core/model/resource';
 import { omit, stated } from './cluster-file';
 import type { ComponentParts } from './component';
-import { CREATE_NAMESPACE } from './effective-form';
 import { isGenerated } from './input';
 import { leave } from './left-behind';
 import { ownAnnotations, userMetadata } from './metadata';
 import { projectConfig } from './project';
 import type { Selection } from './selection';
+import { CREATE_NAMESPACE } from '../../../core/argocd/names';
 
 /** Why Stowage does not take a namespace of the input.  */
 export function namespaceObjection(one: Resource, { releases, facts }: Selection): Finding | undefined {

@@ -6,12 +6,12 @@ import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import {
   isApplication,
+  isClass,
   isProject,
   type ApplicationResource,
   type Resource,
 } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
-import { isClass } from './classes';
 import { chooseCluster, clusterKey, observedFacts } from './cluster-facts';
 import { effectiveForm, rightsOf } from './effective-form';
 import type { Input, StowageApplication } from './input';

@@ -1,11 +1,9 @@
 import { forEachScalar, mapAt, withValue } from '../../../core/data';
 import { hideSecrets, unclearedTexts } from '../../../core/hiding';
-import type { KubeObject } from '../../../core/kubernetes/object';
+import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { isApplication, type Resource } from '../../../core/model/resource';
 import { HIDDEN, isSecret } from '../../../core/secrets';
 import { releasesOf } from '../../load/manifests/releases';
-
-export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** For a message of the server or of Argo CD, which may quote the object. */
 export function redactText(text: string, resource: Resource, live?: KubeObject): string {

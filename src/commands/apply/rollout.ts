@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { canonical } from '../../../core/data';
 import { finding } from '../../../core/finding';
-import type { KubeObject } from '../../../core/kubernetes/object';
+import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { parametersOf } from '../../../core/kubernetes/storage-class';
 import { classDrift, describeDrift } from '../../../core/model/drift';
 import { isApplication, isClass, livesWithArgocd } from '../../../core/model/resource';
@@ -14,7 +14,6 @@ import { DONE, examine, lagsBehind, rejection, syncerOf, type Examination } from
 import type { Job } from './job';
 import { inStages } from './order';
 import { poll } from './poll';
-import { LAST_APPLIED } from './redact';
 import { reportTimeout, requestRefresh, waitForApplication } from './wait';
 
 type Applied = readonly [Manifest, Examination];

@@ -10,7 +10,6 @@ import {
   mapAt,
   mapsAt,
   sameData,
-  textAt,
   valueAt,
   withValue,
   type Data,
@@ -20,7 +19,7 @@ import type { Fate } from '../../../core/fate/outcome';
 import { identityOf, isChanged, latest, type Pair } from '../../../core/fate/transition';
 import { DATA_KINDS, type KubeObject } from '../../../core/kubernetes/object';
 import { describeGrants, grantsOf, isRole, ungranted } from '../../../core/kubernetes/rbac';
-import { podTemplatePath } from '../../../core/kubernetes/workload';
+import { asWorkload, podTemplatePath } from '../../../core/kubernetes/workload';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { isApplication, isCrd, type Resource } from '../../../core/model/resource';
@@ -109,10 +108,9 @@ function summaries(before: Resource, after: Resource): FieldDiff[] {
 }
 
 function restarts({ object: before }: Resource, { object: after }: Resource): boolean {
-  const rolls =
-    /^(Deployment|DaemonSet|StatefulSet)$/.test(after.kind) &&
-    textAt(after, 'spec.updateStrategy.type') !== 'OnDelete';
-  return rolls && !sameData(valueAt(before, 'spec.template'), valueAt(after, 'spec.template'));
+  return (
+    asWorkload(after).rolls && !sameData(valueAt(before, 'spec.template'), valueAt(after, 'spec.template'))
+  );
 }
 
 function describe(pair: Pair<Resource>, comparison: Comparison): ObjectChange[] {

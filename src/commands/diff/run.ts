@@ -73,7 +73,7 @@ async function compare(
   return withContext(new Comparison(...rendered, edits), renderer);
 }
 
-/** A waiver of the first release may fit several changes, so it counts only until its own is merged. */
+/** A waiver with a digest without scope may fit several changes, so it counts only until its own is merged. */
 function withSpent(waivers: readonly Waiver[], findings: readonly Finding[], base: Base): Promise<Waiver[]> {
   const former = new Set(findings.map(({ formerChange }) => formerChange));
   return Promise.all(

@@ -1,7 +1,5 @@
 import { unique } from '../../../core/data';
-import { isFinding, isSkipped, finding, type Finding, type Skipped } from '../../../core/finding';
-import type { Cluster } from '../../../core/model/cluster';
-import { asSkipped } from '../../../core/model/unread';
+import { isFinding, isSkipped } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { failuresOf } from '../../load/helm/cluster-renderer';
 import { followAll, type SourceOptions } from '../../load/sources';
@@ -12,6 +10,7 @@ import { renderFailed } from '../../rules/releases/render-failed';
 import { nothingToFollow } from '../nothing-to-follow';
 import type { Report } from '../report';
 import { objectsOf, writeObjects } from './output';
+import { judgeWith } from '../../rules/judge';
 
 export interface RenderOptions extends SourceOptions {
   readonly output?: string;
@@ -31,14 +30,6 @@ export interface RenderReport extends Report {
   readonly tree: readonly RenderedBranch[];
 }
 
-function outcomesOf(cluster: Cluster): (Finding | Skipped)[] {
-  const failed = renderFailed.cluster?.(cluster) ?? [];
-  return [
-    ...cluster.unread.filter(({ isBroken }) => !isBroken).map(asSkipped),
-    ...failed.map((one) => ('subject' in one ? finding(renderFailed, one.subject, one) : one)),
-  ];
-}
-
 /** Follows and renders every Application, and judges nothing. */
 export async function runRender(scope: Scope, flags: RenderOptions): Promise<RenderReport> {
   const followed = await followAll(scope.paths, scope.cwd, { ...scope.options, ...flags });
@@ -48,7 +39,7 @@ export async function runRender(scope: Scope, flags: RenderOptions): Promise<Ren
     ...scope.findings,
     ...followed.findings,
     ...followed.skipped,
-    ...clusters.flatMap(outcomesOf),
+    ...clusters.flatMap((one) => judgeWith(one, [renderFailed])),
   ]);
   if (branches.length === 0 && !outcomes.some(isFinding))
     throw nothingToFollow(scope.paths, outcomes.filter(isSkipped));

@@ -1,6 +1,6 @@
 import { IN_CLUSTER } from '../../../core/argocd/names';
 import { formatPath, textAt, unlessEmpty, valueAt, type Data, type Path } from '../../../core/data';
-import type { KubeObject } from '../../../core/kubernetes/object';
+import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { textMap } from '../../../core/read';
 import { withValues, type Run } from './context';
@@ -8,7 +8,6 @@ import { asStringMap, flattened, normalized, type Parameters } from './parameter
 import { selectorOf } from './selector';
 
 /** It repeats the whole Secret, credentials included. */
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 function entryOf(secret: KubeObject, key: 'name' | 'server' | 'project'): string {
   const encoded = textAt(secret, ['data', key]) ?? '';

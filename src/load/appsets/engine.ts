@@ -25,7 +25,7 @@ export function templateError(field: Field | undefined, reason: string, hint: st
 }
 
 /** A copy with each text and key replaced. As in the controller, a key whose value is null is lost. */
-export function mapFields(value: unknown, path: Path, replace: (field: Field) => string): unknown {
+function mapFields(value: unknown, path: Path, replace: (field: Field) => string): unknown {
   if (typeof value === 'string') return replace({ text: value, path });
   if (isList(value)) return value.map((item, index) => mapFields(item, [...path, index], replace));
   if (!isMap(value)) return value;

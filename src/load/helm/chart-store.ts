@@ -8,16 +8,10 @@ import { toYaml } from '../../../core/yaml-text';
 import { Cache } from './cache';
 import { digestOf, readArchive, readFolder, type ChartFiles } from './chart-files';
 import { missingDependencies, newestIn } from './dependencies';
-import {
-  checkOut,
-  describeChart,
-  isInGit,
-  pullChart,
-  Unavailable,
-  Unreachable,
-  type ChartRef,
-} from './download';
+import { describeChart, isInGit, pullChart, type ChartRef } from './download';
 import type { Toolbox } from './toolbox';
+import { Unavailable, Unreachable } from './unavailable';
+import { checkOut } from './git-download';
 
 export interface Chart {
   readonly files: ChartFiles;

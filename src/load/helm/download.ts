@@ -1,19 +1,13 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { cached, mapsAt, textAt } from '../../../core/data';
-import { Failure, messageOf } from '../../../core/errors';
-import { inMebibytes, LIMITS } from '../../../core/limits';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { mapsAt, textAt } from '../../../core/data';
 import { chartNameOf, type ChartAddress } from '../../../core/model/release';
-import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
-import { isPinned } from '../../../core/versions';
-import { tryGit } from '../tree/git';
 import type { Outcome } from '../tree/process';
 import { scratchFolder } from '../tree/scratch';
-import { Cache, sha256 } from './cache';
 import { readArchive, type ChartFiles } from './chart-files';
 import type { Toolbox } from './toolbox';
-import { markUsed, trimAtExit } from './cache-size';
+import { assertOnline, unavailable, Unavailable } from './unavailable';
 
 /** One version of one chart. */
 export interface ChartRef extends ChartAddress {
@@ -26,35 +20,6 @@ export function describeChart(ref: ChartRef): string {
 
 export function isInGit({ repo, path }: ChartAddress): boolean {
   return path !== undefined && !repo.startsWith('oci://');
-}
-
-/** A chart, a repository or a file cannot be had. */
-export class Unavailable extends Failure {}
-
-/** The repository did not answer or was not asked, so it says nothing about what it has. */
-export class Unreachable extends Unavailable {}
-
-function assertOnline(tools: Toolbox, what: string): void {
-  if (tools.isOffline)
-    throw new Unreachable(
-      withoutUrlCredentials(`${what} is not in the cache, and this run is offline.`),
-      'Run once with the network. A chart can also come from --charts DIR.',
-    );
-}
-
-function unavailable(what: string, repo: string, stderr: string, login: string): Unavailable {
-  const isMissing =
-    /version .* not found|not found in .* repository|no chart version|: not found|manifest unknown|couldn't find remote ref|invalid reference|not a commit/i.test(
-      stderr,
-    );
-  return new (isMissing ? Unavailable : Unreachable)(
-    withoutUrlCredentials(
-      `${what} ${isMissing ? 'does not exist in' : 'cannot be fetched from'} ${repo}: ${stderr.replace(/^Error: /, '')}`,
-    ),
-    isMissing
-      ? 'Check the name and the version.'
-      : `Check the URL, the network and, for a private repository, ${login}. Offline, supply a chart with --charts DIR.`,
-  );
 }
 
 /** `helm pull --repo` ignores stored credentials, so a repository that the user has added is pulled by its name. */
@@ -112,122 +77,4 @@ export async function pullChart(tools: Toolbox, ref: ChartRef): Promise<ChartFil
   if (!ok || archive === undefined)
     throw unavailable(describeChart(ref), ref.repo, stderr, '`helm repo add` or `helm registry login`');
   return readArchive(join(folder, archive), describeChart(ref));
-}
-
-/** Writes the files of a revision into scratch space. */
-export async function checkOut(tools: Toolbox, repo: string, version: string, what: string): Promise<string> {
-  if (!/^\w[\w./+@-]*$/.test(version))
-    throw new Unavailable(`${what} names no single revision of its repository.`, 'Use a tag or a commit.');
-  assertOnline(tools, `${what} of ${repo}`);
-  const top = scratchFolder();
-  // In a Git hook these point at the user's own repository.
-  const env = {
-    GIT_DIR: undefined,
-    GIT_WORK_TREE: undefined,
-    GIT_INDEX_FILE: undefined,
-    GIT_LFS_SKIP_SMUDGE: '1',
-  };
-  const settings = ['core.autocrlf=false', 'core.hooksPath=/dev/null', 'protocol.ext.allow=never'].flatMap(
-    (one) => ['-c', one],
-  );
-  const git = (...args: string[]): Promise<Outcome> =>
-    tryGit(top, [...settings, ...args], { env, timeoutMs: tools.options.timeout });
-
-  await git('init', '--quiet');
-  let [outcome, revision] = [await git('fetch', '--quiet', '--depth=1', '--', repo, version), 'FETCH_HEAD'];
-  if (
-    !outcome.ok &&
-    (/shallow|unadvertised|not our ref/.test(outcome.stderr) || /^[\da-f]{7,39}$/.test(version))
-  ) {
-    // Not every server hands out a single commit.
-    const all = ['+refs/heads/*:refs/remotes/*', '+refs/tags/*:refs/tags/*'];
-    outcome = await git('fetch', '--quiet', '--', repo, ...(version === 'HEAD' ? [version] : all));
-    if (version !== 'HEAD') revision = version;
-  }
-  if (outcome.ok) outcome = await git('checkout', '--quiet', revision, '--');
-  if (!outcome.ok) throw unavailable(what, repo, outcome.stderr, 'your Git credentials');
-  rmSync(join(top, '.git'), { recursive: true, force: true });
-  return top;
-}
-
-/** A folder appears by one rename, so none is half written. A cache that cannot be written is only slower. */
-function keep(folder: string, kept: string): void {
-  try {
-    mkdirSync(dirname(kept), { recursive: true, mode: 0o700 });
-    const draft = mkdtempSync(`${kept}-`);
-    try {
-      cpSync(folder, draft, { recursive: true, verbatimSymlinks: true });
-      renameSync(draft, kept);
-      trimAtExit(dirname(dirname(kept)));
-    } finally {
-      rmSync(draft, { recursive: true, force: true });
-    }
-  } catch {
-    return;
-  }
-}
-
-/** A run works on a copy of its own, as another may remove the entry. Undefined when there is none. */
-function copyOf(kept: string): string | undefined {
-  try {
-    const copy = scratchFolder();
-    cpSync(kept, copy, { recursive: true, verbatimSymlinks: true });
-    markUsed(kept);
-    return existsSync(kept) ? copy : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** The folder of a Git repository that the repository under review names. Throws an Unavailable. */
-export function fetchRepository(tools: Toolbox, repoURL: string, revision: string): Promise<string> {
-  const version = revision || 'HEAD';
-  const key = sha256(`${repoURL}\n${version}`);
-  return cached(tools.repositories, key, async () => {
-    if (!/^((https?|ssh|git):\/\/\w|\w[\w.-]*@\w[\w.-]*:)/i.test(repoURL))
-      throw new Unavailable(
-        `${withoutUrlCredentials(repoURL)} is not the URL of a Git server, and Stowage reads no other folder of this machine.`,
-        'Use an https or ssh URL.',
-      );
-    const kept = isPinned(version, true) ? join(tools.cacheDir, 'repositories', key) : undefined;
-    const copy = kept && copyOf(kept);
-    if (copy) return copy;
-    const top = await checkOut(tools, repoURL, version, `The revision ${version}`);
-    if (kept !== undefined) keep(top, kept);
-    return top;
-  });
-}
-
-async function bodyOf(url: string, timeout: number): Promise<Buffer> {
-  const { ok, status, body } = await fetch(url, { signal: AbortSignal.timeout(timeout) });
-  if (!ok) throw new Error(`The server answers ${status}.`);
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((bytes += chunk.length) > LIMITS.manifestBytes)
-      throw new Error(`The file is past the limit of ${inMebibytes(LIMITS.manifestBytes)}.`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-/** The cache answers offline, and for a URL with a version or a commit in its path. Throws an Unavailable. */
-export async function fetchFile(tools: Toolbox, url: string): Promise<Buffer> {
-  const cache = new Cache<string>(join(tools.cacheDir, 'files'));
-  const bare = url.replace(/\?.*/s, '');
-  const isFixed = bare
-    .split('/')
-    .slice(3)
-    .some((segment) => isPinned(segment, false));
-  const stored = isFixed || tools.isOffline ? cache.get(url) : undefined;
-  if (stored !== undefined) return Buffer.from(stored, 'base64');
-  assertOnline(tools, bare);
-  const body = await bodyOf(url, tools.options.timeout).catch((error: unknown) => {
-    throw new Unreachable(
-      withoutUrlCredentials(`${bare} cannot be fetched: ${messageOf(error).replaceAll(url, bare)}`),
-      'Check the URL and the network.',
-    );
-  });
-  cache.set(url, body.toString('base64'));
-  return body;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isArgocdObject } from '../../../core/argocd/application';
-import { hookOf } from '../../../core/argocd/hooks';
+import { isSynced } from '../../../core/argocd/hooks';
 import { cached, sameData, unique } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { hideSecrets, unclearedTexts } from '../../../core/hiding';
@@ -23,12 +23,6 @@ import { steadyObjects, type SteadyObject } from './unstable';
 export type HelmRender =
   | Exclude<Render, RenderedRelease>
   | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
-
-/** Argo CD runs neither Helm's tests nor its rollback hooks. What it skips has not left the chart. */
-export function isSynced({ object }: { readonly object: KubeObject }): boolean {
-  const hook = hookOf(object);
-  return hook === undefined || hook.runsAtSync || hook.isSkipped || hook.deletePhases.length > 0;
-}
 
 function servedApis(
   { source }: Release,

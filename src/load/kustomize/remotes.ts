@@ -1,12 +1,14 @@
 import { cached } from '../../../core/data';
 import { Unfollowable } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import { fetchFile, fetchRepository, Unavailable } from '../helm/download';
 import type { Toolbox } from '../helm/toolbox';
 import { writeTree } from '../tree/files';
 import { scratchFolder } from '../tree/scratch';
 import { Snapshot } from '../tree/snapshot';
 import { lookUp, type Place } from './places';
+import { Unavailable } from '../helm/unavailable';
+import { fetchRepository } from '../helm/git-download';
+import { fetchFile } from '../helm/file-download';
 
 export const isHttp = (name: string): boolean => /^https?:/i.test(name);
 

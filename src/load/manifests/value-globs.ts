@@ -5,7 +5,7 @@ import { compareText, unique } from '../../../core/data';
 export const isGlob = (entry: string): boolean => /[*?[]/.test(entry) && !entry.includes('://');
 
 /** The folder that holds all that a pattern can match. */
-export const folderOfGlob = (pattern: string): string => picomatch.scan(pattern).base;
+const folderOfGlob = (pattern: string): string => picomatch.scan(pattern).base;
 
 /** A folder's files come before those of its subfolders. */
 const inFolderOrder = (a: string, b: string): number =>

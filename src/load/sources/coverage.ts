@@ -2,10 +2,10 @@ import { cached, groupBy } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release, Render } from '../../../core/model/release';
 import type { Unread } from '../../../core/model/unread';
-import { Unavailable } from '../helm/download';
 import type { HelmOptions } from '../helm/toolbox';
 import type { Branch } from './branch';
 import type { Followed } from '.';
+import { Unavailable } from '../helm/unavailable';
 
 /** What `--offline` keeps from being fetched is the user's choice, and no failure of the machine. */
 export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Cluster {

@@ -4,12 +4,12 @@ import { valueAt } from '../../../core/data';
 import { InputError, Unfollowable } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import type { Resource } from '../../../core/model/resource';
-import { isSynced } from '../helm/release-renderer';
 import { linkTargets } from '../kustomize/places';
 import { isMeantAsManifest, resourcesIn } from '../manifests/documents';
 import { directoryReads } from '../manifests/follow';
 import { isBelow } from '../manifests/source-files';
 import { BRANCHES, mentions, unreadOf, type Content, type FolderJob, type Part } from './part';
+import { isSynced } from '../../../core/argocd/hooks';
 
 const MANIFEST = /\.(ya?ml|json|jsonnet)$/;
 const JSONNET = /\.(jsonnet|libsonnet)$/;

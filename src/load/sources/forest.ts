@@ -52,8 +52,8 @@ function unreadOfFile(one: Finding | Skipped, checkout: Checkout): Unread {
   return { subject: fileSubject(file, '', line), reason, reads: (path) => path === checkout.pathOf(file) };
 }
 
-const isMadeBy = (makers: readonly Branch[], { key, resource }: Branch): boolean =>
-  makers.some(({ children }) =>
+const isMadeBy = (parents: readonly Branch[], { key, resource }: Branch): boolean =>
+  parents.some(({ children }) =>
     children.some(
       (child) => child.key === key && child.resource.locate([]).file === resource.locate([]).file,
     ),

@@ -11,7 +11,7 @@ import { isClusterSecret } from './cluster-secrets';
 import { BRANCHES, mentions, type Part, type SourceJob } from './part';
 
 /** A chart's folder, what its links lead to, and the same of each dependency that lies in the repository. */
-export function foldersOfChart(snapshot: Snapshot, folder: string, known = new Set<string>()): Set<string> {
+function foldersOfChart(snapshot: Snapshot, folder: string, known = new Set<string>()): Set<string> {
   if (known.has(folder) || folder.startsWith('..')) return known;
   for (const path of [folder, ...linkTargets({ snapshot, path: folder })]) known.add(path);
   for (const path of ['Chart.yaml', 'requirements.yaml'].map((name) => pathIn(folder, name))) {

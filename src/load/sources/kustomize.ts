@@ -6,12 +6,12 @@ import { chartNameOf, type Release } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { locateIn } from '../config/layers';
-import { isSynced } from '../helm/release-renderer';
 import { surveyKustomization, type BuiltObject, type InflatedChart } from '../kustomize/kustomizer';
 import { resourcesIn } from '../manifests/documents';
 import { isBelow } from '../manifests/source-files';
 import { VALUES_BRANCH } from './helm';
 import { BRANCHES, mentions, type FolderJob, type Part } from './part';
+import { isSynced } from '../../../core/argocd/hooks';
 
 function releaseOf(chart: InflatedChart, { application, source, snapshot }: FolderJob): Release {
   const { address, version, values, layers, location, localChart } = chart;

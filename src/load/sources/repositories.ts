@@ -2,12 +2,13 @@ import { cached } from '../../../core/data';
 import { Unfollowable } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { isCommit, isPinned } from '../../../core/versions';
-import { fetchRepository, Unavailable } from '../helm/download';
 import type { Toolbox } from '../helm/toolbox';
 import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
 import { objectId } from '../tree/git';
 import { Snapshot } from '../tree/snapshot';
+import { Unavailable } from '../helm/unavailable';
+import { fetchRepository } from '../helm/git-download';
 
 export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): Snapshot {
   return new Snapshot(tree.onDisk(), shown, () => tree.paths);

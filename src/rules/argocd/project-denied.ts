@@ -1,4 +1,4 @@
-import { isLocal } from '../../../core/argocd/names';
+import { CREATE_NAMESPACE, isLocal } from '../../../core/argocd/names';
 import { permitsDestination, permitsKind, permitsRepo, type Project } from '../../../core/argocd/project';
 import { unique } from '../../../core/data';
 import { describeOutcome } from '../../../core/fate/outcome';
@@ -55,7 +55,7 @@ function deniedCreation(application: ApplicationResource, project: Project, clus
     SYSTEM_NAMESPACES.includes(namespace) ||
     (namespace === application.object.metadata.namespace && isLocal(destination)) ||
     cluster.ofKind('Namespace').some(({ name }) => name === namespace);
-  const isNeeded = application.syncOptions.includes('CreateNamespace=true') && (isManaged || !exists);
+  const isNeeded = application.syncOptions.includes(CREATE_NAMESPACE) && (isManaged || !exists);
   if (!isNeeded || permitsKind(project, KINDS.namespace, namespace, false)) return [];
   const what = `the kind Namespace, which CreateNamespace needs${isManaged ? '' : ` if ${namespace} is missing`}`;
   return [

@@ -10,7 +10,7 @@ import { reclaimOfReplicas } from './reclaim';
 import { goesWithItsDriver, GUARDS, prunesByItself, stakesOf } from './stakes';
 
 /** The word that stored waivers have in their digests. `fate` says what really happens. */
-function digestedFate(resource: Resource, comparison: Comparison): string {
+function waiverState(resource: Resource, comparison: Comparison): string {
   const options = syncOptionsOf(resource.object);
   const owner = comparison.pairOf(resource.owner).after;
   if (owner) {
@@ -51,7 +51,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   )
     return [];
   const states = [
-    [before.object.metadata.namespace, digestedFate(before, comparison)],
+    [before.object.metadata.namespace, waiverState(before, comparison)],
     after?.owner?.target,
   ] as const;
   if (after && outcome.cause !== 'pruned-by-old-owner') return [];

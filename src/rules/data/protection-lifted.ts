@@ -1,7 +1,7 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { dataKindOf } from '../../../charts/systems/kinds';
 import { hookOf } from '../../../core/argocd/hooks';
-import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
+import { FORCE, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { unique } from '../../../core/data';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
@@ -29,7 +29,7 @@ function exposuresOf(resource: Resource, options: readonly string[]): Record<str
   const [application, statefulSet] = [isApplication(resource) ? resource : undefined, asStatefulSet(object)];
   const has = (option: string): boolean => options.includes(option);
   // A class holds no data, and `recreate` is the way to change one.
-  const isForced = DATA_KINDS.includes(kind) && !kind.endsWith('Class') && has('Force=true');
+  const isForced = DATA_KINDS.includes(kind) && !kind.endsWith('Class') && has(FORCE);
   return {
     'it loses Prune=false': !has('Prune=false'),
     'it loses Delete=false': !has('Delete=false'),

@@ -1,5 +1,5 @@
 import { hookOf } from '../../../core/argocd/hooks';
-import { syncOptionsOf } from '../../../core/argocd/names';
+import { FORCE, syncOptionsOf } from '../../../core/argocd/names';
 import { applyModeOf } from '../../../core/fate/applying';
 import { because, describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import type { Pair } from '../../../core/fate/transition';
@@ -74,11 +74,7 @@ function hazardOf(resource: Resource, cluster: Cluster): Hazard | undefined {
 function gainsOwnOption({ before, after }: Required<Pair<Resource>>): boolean {
   const [old = [], fresh = []] = [before, after].map(({ object }) => syncOptionsOf(object));
   const isGained = (option: string): boolean => fresh.includes(option) && !old.includes(option);
-  return (
-    DATA_KINDS.includes(after.kind) &&
-    fresh.includes('Force=true') &&
-    ['Force=true', 'Replace=true'].some(isGained)
-  );
+  return DATA_KINDS.includes(after.kind) && fresh.includes(FORCE) && [FORCE, 'Replace=true'].some(isGained);
 }
 
 function onChange({ before, after }: Pair<Resource>, comparison: Comparison): Risk[] {

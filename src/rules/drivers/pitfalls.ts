@@ -3,7 +3,7 @@ import type { Pitfall } from '../../../charts/systems/pitfall';
 import { unique } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
-import { valuesPath } from '../../../core/model/release';
+import { hasAllValues, valuesPath } from '../../../core/model/release';
 import { isSnapshotClass } from '../../../core/model/resource';
 import type { Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
@@ -34,15 +34,12 @@ const systemPitfalls = read.once((cluster: Cluster): Found[] => {
 
 /** Several rules pick from these, so the drivers are asked once. */
 const allPitfalls = read.once(({ releases, storageClasses, written }: Cluster): Found[] => [
-  // With values that could not be read, a driver would miss what is set there.
-  ...releases
-    .filter(({ obstacle, chartValueFiles }) => obstacle === undefined && chartValueFiles.length === 0)
-    .flatMap((subject) =>
-      (driverOf(subject)?.chart?.pitfalls?.(subject.installation) ?? []).map((one) => {
-        const at = one.at[0] === 'values' ? valuesPath(subject, one.at.slice(1)) : one.at;
-        return { ...one, subject, at };
-      }),
-    ),
+  ...releases.filter(hasAllValues).flatMap((subject) =>
+    (driverOf(subject)?.chart?.pitfalls?.(subject.installation) ?? []).map((one) => {
+      const at = one.at[0] === 'values' ? valuesPath(subject, one.at.slice(1)) : one.at;
+      return { ...one, subject, at };
+    }),
+  ),
   ...storageClasses.flatMap((subject) => {
     const { driver, release } = driverBehind(subject, releases);
     const pitfalls = driver?.classes?.pitfalls?.(subject, release?.installation) ?? [];

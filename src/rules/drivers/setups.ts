@@ -13,7 +13,7 @@ import {
 import { parseImage } from '../../../core/kubernetes/image';
 import type { Container } from '../../../core/kubernetes/pod';
 import type { Cluster } from '../../../core/model/cluster';
-import type { Release, RenderedRelease } from '../../../core/model/release';
+import { hasAllValues, type Release, type RenderedRelease } from '../../../core/model/release';
 import { isWorkload, type ClassResource, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { withoutTrailingSlash } from '../../../core/text';
@@ -112,10 +112,7 @@ export function renderOf(release: Release, { renders, context }: Cluster): Rende
 /** Every setup of a known storage system: first in the values of charts, then in objects. */
 export const setupsOf = once((cluster: Cluster): FoundSetup[] => {
   const { releases, resources } = cluster;
-  // Values that could not be read may say otherwise.
-  const read = releases.filter(
-    ({ obstacle, chartValueFiles }) => obstacle === undefined && chartValueFiles.length === 0,
-  );
+  const read = releases.filter(hasAllValues);
   return STORAGES.flatMap((storage) => [
     ...read.flatMap((release) => inRelease(release, storage, renderOf(release, cluster))),
     ...resources.flatMap((resource) => inObject(resource, storage)),

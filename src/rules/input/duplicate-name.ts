@@ -22,7 +22,7 @@ function duplicates<T extends Subject>(
 const identityAsWritten = ({ object, kind, name }: Resource): string =>
   [groupKindOf(object).group, kind, object.metadata.namespace, name].join('/');
 
-const isSynced = ({ owner, folder }: Resource): boolean => owner !== undefined && folder === undefined;
+const isFollowed = ({ owner, folder }: Resource): boolean => owner !== undefined && folder === undefined;
 
 export const duplicateName: Rule = {
   id: 'duplicate-name',
@@ -32,13 +32,13 @@ export const duplicateName: Rule = {
   fix: 'Rename one. Clusters that share an Argo CD need different name prefixes and destinations.',
   cluster: ({ written, releases }) => [
     ...duplicates(
-      written.filter((one) => !isSynced(one)),
+      written.filter((one) => !isFollowed(one)),
       identityAsWritten,
       ({ target }) => target,
     ),
     // Argo CD takes the last of them. Between Applications, it is `multiple-owners`.
     ...duplicates(
-      written.filter(isSynced),
+      written.filter(isFollowed),
       (one) => `${one.owner?.target} ${identityOf(one)}`,
       ({ target }) => target,
     ).map((one) => ({ ...one, severity: 'warning' as const })),

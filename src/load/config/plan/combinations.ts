@@ -3,6 +3,7 @@ import type { ComponentPlan } from '../../../../charts/plan/components';
 import { isSystemNamespace } from '../../../../charts/plan/namespaces';
 import { unlessEmpty, type Path } from '../../../../core/data';
 import type { Problem } from '../validate';
+import { CREATE_NAMESPACE } from '../../../../core/argocd/names';
 
 /* Keys that are each valid, but not together. */
 
@@ -72,7 +73,7 @@ function syncProblems(
   { name, config: { sync = {} }, release }: ComponentPlan,
   { namespaces }: ClusterPlan,
 ): Problem[] {
-  const createsNamespace = sync.options?.includes('CreateNamespace=true') || sync.managedNamespaceMetadata;
+  const createsNamespace = sync.options?.includes(CREATE_NAMESPACE) || sync.managedNamespaceMetadata;
   if (!createsNamespace || !namespaces.some((namespace) => namespace.name === release?.namespace)) return [];
   return [
     {
