@@ -54,8 +54,6 @@ export interface Waiver {
   readonly cluster?: string;
   readonly change?: string;
   readonly reason: string;
-  /** Whether the change that it was written for has been merged. */
-  readonly isSpent?: boolean;
   readonly subject: Subject;
 }
 

@@ -41,7 +41,7 @@ export function diffCommand(): Command {
         const { findRoot } = await import('../load/config/repository.js');
         const scope = await scopeFor(command, paths);
         const root = scope?.cwd ?? findRoot(process.cwd());
-        const report = await withProgress(async (onProgress) => {
+        const compared = await withProgress(async (onProgress) => {
           const options = { ...flags, onProgress };
           const followed =
             scope && (await (await import('../commands/diff/paths.js')).diffPaths(scope, options));
@@ -50,6 +50,8 @@ export function diffCommand(): Command {
           const changes = [...generated.changes, ...(followed?.changes ?? [])];
           return joinReports({ ...generated, changes, data: { ...generated.data, changes } }, followed);
         });
+        const { withLagNoted } = await import('../commands/diff/history.js');
+        const report = await withLagNoted(compared, root, flags.base);
         if (format !== 'markdown')
           return finish(
             { ...report, foldsClusters: true, body: (colors) => changesText(report.changes, colors) },

@@ -21,7 +21,10 @@ function findingText({ finding: one, clusters }: Folded, colors: Colors): string
   const target = oneLine(targetOf(one));
   const where = oneLine(clusters.length > 1 ? clusters.join(', ') : place(one));
   const head = [where, paint(one.severity), colors.bold(one.rule), target].filter(Boolean).join('  ');
-  const waiver = one.waiver === undefined ? [] : ['To accept it, add:', indent(one.waiver)];
+  const waiver =
+    one.waiver === undefined
+      ? []
+      : ['To accept it, add to the cluster file or stowage.yaml:', indent(one.waiver)];
   return `${head}\n${indent(printable([one.message, one.hint, ...waiver].join('\n')))}`.trimEnd();
 }
 

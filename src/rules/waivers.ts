@@ -33,10 +33,9 @@ export function faultOfWaiver({ rule: id, subject }: Waiver): Finding | undefine
 }
 
 function covers(waiver: Waiver, { rule, cluster, target, change, formerChange }: Finding): boolean {
-  const isFormer = waiver.change === formerChange && !waiver.isSpent;
   return (
     waiver.rule === rule &&
-    (waiver.change === undefined || waiver.change === change || isFormer) &&
+    (waiver.change === undefined || waiver.change === change || waiver.change === formerChange) &&
     matchesGlob(waiver.target, target) &&
     matchesGlob(waiver.cluster ?? '*', cluster)
   );

@@ -407,3 +407,39 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
     });
   });
 });
+
+describeWith(NEEDS, 'the history of the base', () => {
+  const run = async (workspace, base = 'HEAD', format = 'json') =>
+    workspace.run(['diff', '--base', base, 'apps', '--format', format], { env: toolsEnv() });
+  const REMOVED = { 'db/claim.yaml': undefined };
+  const settingsWith = (...findings) => ({
+    'stowage.yaml': `roots: [apps]\nallow:${findings.map(({ waiver }) => waiver.replace('allow:', '').replace('""', 'Copied.')).join('')}\n`,
+  });
+
+  test('a waiver that was merged with its change does not cover the same loss again', async () => {
+    const workspace = repository(DB).write(REMOVED);
+    const [first] = (await run(workspace)).json.findings;
+    expect((await run(workspace.write(settingsWith(first)))).code).toBe(0);
+    workspace.commit().write(DB).commit().write(REMOVED);
+    const { code, json } = await run(workspace);
+    expect([code, json.waived]).toEqual([1, []]);
+    expect((await run(workspace.write(settingsWith(first, json.findings[0])))).code).toBe(0);
+    expect((await run(workspace.write(settingsWith(json.findings[0])))).code).toBe(0);
+  });
+
+  test('one that was merged ahead of its change covers it', async () => {
+    const workspace = repository(DB).write(REMOVED);
+    const [first] = (await run(workspace)).json.findings;
+    workspace.write({ ...DB, ...settingsWith(first) }).commit();
+    expect((await run(workspace.write(REMOVED))).code).toBe(0);
+  });
+
+  test('a branch that is behind is told so', async () => {
+    const workspace = repository({ ...DB, ...REMOVED })
+      .write(DB)
+      .commit();
+    expect((await run(workspace.write(REMOVED), 'main', 'text')).stdout).not.toContain('is behind');
+    workspace.git('checkout', '-qf', 'HEAD~');
+    expect((await run(workspace, 'main', 'text')).stdout).toContain('This branch is behind main');
+  });
+});

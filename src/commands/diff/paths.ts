@@ -30,6 +30,8 @@ import { followRevisions, type Revisions } from './revisions';
 import { NOT_RENDERED, type DiffOptions, type DiffReport } from './run';
 import { notJudged } from '../../rules/input/not-judged';
 import { withLiveVolumes } from './volumes';
+import { withFreshDigests } from './history';
+import { SETTINGS_FILE } from '../../load/config/settings';
 
 /** The edited manifests and values that no Application reads, on either side. */
 function strayEdits({ before, after }: Revisions, reaches: readonly Reach[], edits: EditIndex): string[] {
@@ -135,7 +137,14 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
     ),
     ...(flags.render ? [] : [NOT_RENDERED]),
   ]);
-  const verdict = applyWaivers(results.filter(isFinding), scope.waivers, { stages: [], unjudged: [] });
+  const isChange = (paths: readonly string[]): boolean =>
+    paths.some((path) => posix.basename(path) !== SETTINGS_FILE);
+  const findings = await withFreshDigests(results.filter(isFinding), {
+    top: repositories.checkout.top,
+    commit,
+    isChange,
+  });
+  const verdict = applyWaivers(findings, scope.waivers, { stages: [], unjudged: [] });
   const changes = foldChanges(comparisons.flatMap(changesOf));
   const total = reaches.flatMap(({ pairs }) => pairs).filter((pair) => !latest(pair).isSet).length;
   const judged = reached.filter((pair) =>

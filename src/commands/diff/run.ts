@@ -1,13 +1,7 @@
+import { posix } from 'node:path';
 import { unique } from '../../../core/data';
 import type { Pair } from '../../../core/fate/transition';
-import {
-  hasErrors,
-  isFinding,
-  isSkipped,
-  type Finding,
-  type Skipped,
-  type Waiver,
-} from '../../../core/finding';
+import { hasErrors, isFinding, isSkipped, type Skipped } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import { affectedReleases, Comparison } from '../../../core/model/comparison';
 import type { Edit } from '../../../core/model/unread';
@@ -35,6 +29,8 @@ import { withOutwardSources } from './outward';
 import { hasRoot, renamedClusters } from './renamed-clusters';
 import { touchedClusters } from './touched';
 import { withLiveVolumes, type ContextOptions } from './volumes';
+import { withFreshDigests } from './history';
+import { DIST } from '../../load/dist/files';
 
 export interface DiffOptions extends HelmOptions, ContextOptions {
   readonly base: string;
@@ -71,16 +67,6 @@ async function compare(
     ),
   ]);
   return withContext(new Comparison(...rendered, edits), renderer);
-}
-
-/** A waiver with a digest without scope may fit several changes, so it counts only until its own is merged. */
-function withSpent(waivers: readonly Waiver[], findings: readonly Finding[], base: Base): Promise<Waiver[]> {
-  const former = new Set(findings.map(({ formerChange }) => formerChange));
-  return Promise.all(
-    waivers.map(async (one) =>
-      one.change && former.has(one.change) ? { ...one, isSpent: await base.hasSpent(one.change) } : one,
-    ),
-  );
 }
 
 /** Compares the `dist/` of a commit with the working tree's. */
@@ -128,13 +114,15 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
     ...disruptiveFiles(root, dist, files),
     ...[...comparisons, ...renames].flatMap(judgeChange),
   ]);
-  const findings = results.filter(isFinding);
+  const isChange = (paths: readonly string[]): boolean =>
+    paths.some((path) => path.startsWith(posix.join(base.tree.folder, DIST, '/')));
+  const findings = await withFreshDigests(results.filter(isFinding), { top, commit, isChange });
   const changed = new Set([
     ...changes.flatMap(({ clusters }) => clusters),
     ...findings.filter(({ rule }) => rule === notJudged.id).map(({ cluster }) => cluster),
   ]);
   const report = {
-    ...applyWaivers(findings, await withSpent(waivers, findings, base), { stages: ['diff'], unjudged }),
+    ...applyWaivers(findings, waivers, { stages: ['diff'], unjudged }),
     skipped: [
       ...results.filter(isSkipped),
       ...comparisons.flatMap(missingContext),

@@ -101,6 +101,8 @@ async function initReview(
   const { created, kept } = writeMissing(folder, reviewFiles(folder, roots, spec, path));
   const steps = {
     'Add `roots` to stowage.yaml.': kept.includes('stowage.yaml'),
+    'Add node_modules/ to .gitignore.':
+      existsSync(join(folder, 'node_modules')) && !(await isIgnored(folder, 'node_modules/x')),
     'Move .github/ to the top of the Git repository.': path !== undefined,
     [`${packageName} comes from a path on this machine. In the workflow, give STOWAGE a Git URL or a committed archive.`]:
       isLocalSpec(spec),

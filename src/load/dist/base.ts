@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { planCluster, type ClusterPlan } from '../../../charts/plan';
 import { groupBy, unique } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
@@ -41,14 +41,6 @@ export class Base {
     const folders = paths.flatMap((path) => ROOT_FILE.exec(path)?.slice(1, 2).map((folder = '') => folder) ?? []);
     const left = unique(folders).filter((folder) => !existsSync(join(top, folder, SETTINGS_FILE)));
     return left.length === 1 ? new Base(await CommitTree.open(root, commit, left[0])) : new Base(here.tree, left);
-  }
-
-  /** Whether the commit that brought a waiver's digest also changed `dist/`. */
-  public async hasSpent(digest: string): Promise<boolean> {
-    const { top, folder, commit } = this.tree;
-    const search = ['-1', '--first-parent', '--min-parents=1', '--pickaxe-all', `-S${digest}`];
-    const files = await listGit(top, ['log', ...search, '-z', '--format=', '--name-only', commit, '--']);
-    return files.some((file) => file.startsWith(posix.join(folder, DIST, '/')));
   }
 
   public get clusters(): string[] {

@@ -78,9 +78,9 @@ function observe(subject: ApplicationResource, { field, what, entries, severity 
 }
 
 function judgeApplication(application: ApplicationResource, cluster: Cluster): (Observation | Skipped)[] {
-  const { target, sources, destination, destinationNamespace } = application;
+  const { sources, destination, destinationNamespace } = application;
   const project = cluster.projects.find(({ name }) => name === application.project);
-  const absent = `The AppProject ${application.project} of ${target} is not in the input, so what it allows is unknown.`;
+  const absent = `The AppProject ${application.project} is not in the input, so what it allows is unknown.`;
   if (!project) return [skipped(application, absent)];
   const owned = cluster.resources.filter((one) => one.owner?.object === application.object && !one.folder);
   const repos = sources
@@ -100,7 +100,7 @@ function judgeApplication(application: ApplicationResource, cluster: Cluster): (
     ...deniedKinds(owned, project, cluster),
     ...deniedCreation(application, project, cluster),
   ];
-  const unknown = `${target} and its project name clusters in different ways, and only Argo CD knows which name is which server.`;
+  const unknown = `${application.target} and its project name clusters in different ways, and only Argo CD knows which name is which server.`;
   return [
     ...denials.filter(({ entries }) => entries.length > 0).map((one) => observe(application, one)),
     ...(verdicts.includes(undefined) ? [skipped(application, unknown)] : []),

@@ -40,7 +40,7 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
       states: [[name, before.address, before.revision, cascades], after?.application.name],
       scope: lost.length > 0 ? lost : undefined,
       message: `The Application ${name} ${event}. Its driver ${outcome && describeOutcome(outcome)}. ${isDestroyed(outcome) ? ifLost : ifKept}`,
-      hint: `${cascades ? 'Turn sync.cascade off in an earlier pull request. ' : ''}Move its volumes before it goes. For a rename, keep releaseName and namespace.`,
+      hint: `${cascades ? 'Turn sync.cascade off in an earlier pull request. ' : ''}${after ? 'Under the same releaseName and namespace it stays the same driver. Waive this to confirm the rename.' : 'Move its volumes before it goes. For a rename, keep releaseName and namespace, and waive this.'}`,
     },
   ];
 }

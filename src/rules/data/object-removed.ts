@@ -1,4 +1,4 @@
-import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
+import { COMPARE_OPTIONS, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { annotationOf } from '../../../core/kubernetes/object';
@@ -8,6 +8,9 @@ import { isCrd, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { reclaimOfReplicas } from './reclaim';
 import { goesWithItsDriver, GUARDS, prunesByItself, stakesOf } from './stakes';
+
+const LET_GO =
+  'Its data stays. If that is the plan, waive this, and delete it by hand once nothing needs it.';
 
 /** The word that stored waivers have in their digests. `fate` says what really happens. */
 function waiverState(resource: Resource, comparison: Comparison): string {
@@ -76,7 +79,13 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
     : '';
   const isExtraneous =
     outcome.cause === 'prune-false' &&
-    !annotationOf(before.object, 'argocd.argoproj.io/compare-options')?.includes('IgnoreExtraneous');
+    !annotationOf(before.object, COMPARE_OPTIONS)?.includes('IgnoreExtraneous');
+  // The safe way has been taken.
+  const isGuarded =
+    stays &&
+    !mayBePruned &&
+    stakes.safeWay.includes(GUARDS) &&
+    syncOptionsOf(before.object).includes('Prune=false');
   const drift = isExtraneous ? ` Without IgnoreExtraneous it keeps ${owner?.target} OutOfSync.` : '';
   return [
     {
@@ -85,7 +94,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       states,
       severity: isHarmless || isDoubtful || stakes.isKept ? 'warning' : 'error',
       message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}${drift}`,
-      hint: isHarmless ? 'Delete it by hand once nothing uses it.' : stakes.safeWay,
+      hint: isHarmless ? 'Delete it by hand once nothing uses it.' : isGuarded ? LET_GO : stakes.safeWay,
     },
   ];
 }

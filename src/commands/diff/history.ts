@@ -1,0 +1,67 @@
+import { hasErrors, type Finding } from '../../../core/finding';
+import { sha256 } from '../../load/helm/cache';
+import { askGit, listGit, tryGit } from '../../load/tree/git';
+import type { Report } from '../report';
+import { toYaml } from '../../../core/yaml-text';
+
+/* What the history of the base means for a verdict. */
+
+export interface History {
+  /** The top of the checkout. */
+  readonly top: string;
+  readonly commit: string;
+  /** Whether a commit with these files has changed what Argo CD syncs. */
+  readonly isChange: (files: readonly string[]) => boolean;
+}
+
+/** Whether the commit that brought a waiver's digest also brought a change, which is then taken for the one waived. */
+async function isSpent(digest: string, { top, commit, isChange }: History): Promise<boolean> {
+  const search = ['-1', '--first-parent', '--min-parents=1', '--pickaxe-all', `-S${digest}`];
+  return isChange(await listGit(top, ['log', ...search, '-z', '--format=', '--name-only', commit, '--']));
+}
+
+/**
+ * A waiver counts until its change is merged. When the same risk comes again, as when a name is used a second time,
+ * it gets another digest, and so takes another decision.
+ */
+export async function withFreshDigests(findings: readonly Finding[], history: History): Promise<Finding[]> {
+  if (findings.every(({ change }) => change === undefined)) return [...findings];
+  const search = [
+    'grep',
+    '-IhowE',
+    '[0-9a-f]{12}',
+    history.commit,
+    '--',
+    '*.yaml',
+    '*.yml',
+    '*.json',
+    '*.ts',
+    ':(exclude,glob)**/dist/**',
+  ];
+  const merged = new Set((await askGit(history.top, search))?.split('\n'));
+  const isUsedUp = async (digest: string): Promise<boolean> => merged.has(digest) && isSpent(digest, history);
+  const fresh: Finding[] = [];
+  for (const one of findings) {
+    let { change, formerChange, waiver } = one;
+    if (formerChange && (await isUsedUp(formerChange))) formerChange = undefined;
+    while (change && (await isUsedUp(change))) {
+      const next = sha256(change).slice(0, 12);
+      waiver = waiver && withDigest(waiver, next);
+      [change, formerChange] = [next, undefined];
+    }
+    fresh.push({ ...one, change, formerChange, waiver });
+  }
+  return fresh;
+}
+
+/** A digest of digits alone has to be quoted. */
+const withDigest = (waiver: string, change: string): string =>
+  waiver.replace(/change: .*\n/, () => toYaml({ change }));
+
+/** On a branch that is behind, all that the base has gained looks removed. */
+export async function withLagNoted<T extends Report>(report: T, cwd: string, base: string): Promise<T> {
+  if (!hasErrors(report.findings)) return report;
+  const { code } = await tryGit(cwd, ['merge-base', '--is-ancestor', '--', base, 'HEAD']);
+  const note = `This branch is behind ${base}, so what that has gained looks removed here: merge it, or compare with the merge base.`;
+  return code === 1 ? { ...report, summary: `${report.summary} ${note}` } : report;
+}
