@@ -105,6 +105,21 @@ export function keepsApplications(set: KubeObject): boolean {
 
 export const asSource = (written: Data, at: Path): Source => ({ ...source(written), at, written });
 
+const isBlank = (value: unknown): boolean =>
+  !value || (typeof value === 'object' && Object.keys(value).length === 0);
+
+/** Argo CD drops the settings of a tool from `source` if they say nothing, and then tells the tool by the files. In `sources` they stay. */
+export function withoutBlankTools(given: Source): Source {
+  const saysNothing = ([key, value]: [string, unknown]): boolean =>
+    ['directory', 'helm', 'kustomize', 'jsonnet'].includes(key) &&
+    isMap(value) &&
+    Object.entries(value).every((entry) => isBlank(entry[1]) || saysNothing(entry));
+  const entries = Object.entries(given.written);
+  return given.at.includes('source') && entries.some(saysNothing)
+    ? asSource(Object.fromEntries(entries.filter((one) => !saysNothing(one))), given.at)
+    : given;
+}
+
 export const asApplication = read.once((object: KubeObject): Application => {
   const { project, destination, source: single, sources, syncPolicy } = spec(object.spec);
   const { name, server, namespace } = destination;

@@ -1,6 +1,18 @@
-import { own } from '../data';
+import { canonical, own, valueAt } from '../data';
 import { isCommit } from '../versions';
 import type { Application, Source } from './application';
+
+/** Whether the values of a source differ with each commit. */
+export function usesCommit({ written, targetRevision }: Source): boolean {
+  return (
+    !isCommit(targetRevision) &&
+    /\$\{?ARGOCD_APP_REVISION/.test(canonical(valueAt(written, 'helm.parameters') ?? []))
+  );
+}
+
+/** A text that `withVariables` has filled in, as it would be at another commit. */
+export const atOtherCommit = (text: string): string =>
+  text.replace(/0{7,}/g, (zeros) => 'f'.repeat(zeros.length));
 
 /**
  * Fills in Argo CD's build environment, where an unknown variable is empty. A branch's commit stands as zeros, or every

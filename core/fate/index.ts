@@ -1,12 +1,14 @@
 import { asApplication, keepsApplications } from '../argocd/application';
 import { hookOf, runsOnDeletion, staysAfterSync, type Hook } from '../argocd/hooks';
-import { asStatefulSet } from '../kubernetes/stateful-set';
+import { asStatefulSet, dropsReplicas } from '../kubernetes/stateful-set';
 import { applying, applyObstacle } from './applying';
 import { because, isDestroyed, type Outcome } from './outcome';
 import { asSent } from './patching';
 import { cascading, movesToOtherCluster, pruning } from './removing';
 import { identityOf, isChanged, latest, type Pair, type Placed, type Transition } from './transition';
-import { syncOptionsOf } from '../argocd/names';
+import { FORCE, syncOptionsOf } from '../argocd/names';
+import { collecting, hasOwners } from './controllers';
+import type { KubeObject } from '../kubernetes/object';
 
 const isLive = ({ object }: Placed): boolean => staysAfterSync(object);
 
@@ -65,14 +67,22 @@ function isLostInHandover(before: Placed, after: Placed, transition: Transition)
   return old !== fresh && isDestroyed(leaving(before, transition));
 }
 
-/** An Application that is deleted and made again under the same name takes its objects along. */
-function cascadeOfRemade(live: Placed, owner: Placed, transition: Transition): Outcome | undefined {
-  const pair = transition.pairOf(owner);
-  const isRemade =
-    pair?.after && fate(pair, transition)?.cause.match(/^(pruned-by-old-owner|with-new-application)$/);
-  return isRemade && isLive(live) && isDestroyed(cascading(live, owner, transition))
-    ? because('with-new-application')
-    : undefined;
+/** An Application or a set that is deleted though it stays in Git takes along what it has made. */
+function withItsMaker(live: Placed, transition: Transition): Outcome | undefined {
+  const maker = live.owner ?? live.generatedBy;
+  const after = maker && transition.pairOf(maker)?.after;
+  const outcome = after && fate({ before: maker, after }, transition);
+  if (!isDestroyed(outcome) || !isLive(live)) return undefined;
+  const isRemade = outcome?.fate === 'recreated';
+  if (!live.owner) return because(isRemade ? 'with-new-set' : 'with-set');
+  const cascade = cascading(live, live.owner, transition);
+  if (!isDestroyed(cascade)) return undefined;
+  return isRemade ? because('with-new-application') : cascade;
+}
+
+/** Whether a sync can delete an Application or a set that stays in Git, so that what it has made must be judged too. */
+export function mayGoWhileInGit(object: KubeObject): boolean {
+  return syncOptionsOf(object).includes(FORCE) || hookOf(object) !== undefined || hasOwners(object);
 }
 
 function staying(before: Placed | undefined, after: Placed, transition: Transition): Outcome | undefined {
@@ -80,7 +90,7 @@ function staying(before: Placed | undefined, after: Placed, transition: Transiti
   if (before && isLostInHandover(before, after, transition)) return because('pruned-by-old-owner');
   if (oldOwner && newOwner && movesToOtherCluster(oldOwner, newOwner))
     return applying(undefined, after, transition);
-  const cascade = before && oldOwner && cascadeOfRemade(before, oldOwner, transition);
+  const cascade = before && withItsMaker(before, transition);
   if (cascade) return cascade;
   const hook = hookOf(after.object);
   if (hook && !hook.isSkipped) return runningHook(before, after, hook, transition);
@@ -91,7 +101,9 @@ function staying(before: Placed | undefined, after: Placed, transition: Transiti
     identityOf(transition.successorOf(oldOwner) ?? oldOwner) !== identityOf(newOwner);
   if (hook) return changesHands ? leaving(before, transition) : undefined;
   const outcome = applying(before && isLive(before) ? before : undefined, after, transition);
-  if (!changesHands || outcome?.fate === 'refused') return outcome;
+  const collected =
+    before && outcome?.fate === 'updated' ? collecting(before, asSent(before, after), transition) : undefined;
+  if (collected || !changesHands || outcome?.fate === 'refused') return collected ?? outcome;
   return isDestroyed(leaving(before, transition))
     ? because('pruned-by-old-owner')
     : (outcome ?? because('changed'));
@@ -109,7 +121,10 @@ export function fate({ before, after }: Pair<Placed>, transition: Transition): O
     (pair) => !pair.after && leaving(latest(pair), transition).fate === 'deleted',
   );
   if (deleted) return because(latest(deleted).object.kind === 'Namespace' ? 'with-namespace' : 'with-crd');
-  return after ? staying(before, after, transition) : before && leaving(before, transition);
+  if (after) return staying(before, after, transition);
+  const outcome = before && leaving(before, transition);
+  if (!before || isDestroyed(outcome) || !withItsMaker(before, transition)) return outcome;
+  return because(before.owner ? 'cascade' : 'with-set');
 }
 
 /** The fate of the claims that Kubernetes made for a StatefulSet's last replica. Undefined while they stay in use. */
@@ -131,6 +146,6 @@ export function fateOfClaims(pair: Pair<Placed>, transition: Transition): Outcom
   }
   if (!fresh)
     return outcome.fate === 'waits' && !old.deletesClaimsWhenDeleted ? because('retained') : outcome;
-  if (fresh.replicas >= old.replicas) return undefined;
+  if (!dropsReplicas(old, fresh)) return undefined;
   return because(fresh.deletesClaimsWhenScaled ? 'with-stateful-set' : 'retained');
 }

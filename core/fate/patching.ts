@@ -5,7 +5,7 @@ import { claimGrowth, immutableChanges, type FieldChange } from '../kubernetes/i
 import type { KubeObject } from '../kubernetes/object';
 import { asStorageClass } from '../kubernetes/storage-class';
 import { refusedTransitions } from '../kubernetes/validations';
-import { asClaim } from '../kubernetes/volume';
+import { asClaim, asVolume } from '../kubernetes/volume';
 import type { Cause } from './outcome';
 import { latest, type Placed, type Transition } from './transition';
 
@@ -38,6 +38,14 @@ function refusedGrowth(old: KubeObject, fresh: KubeObject, transition: Transitio
   const name = growth.length > 0 ? classOf(old, transition) : undefined;
   const known = name ? transition.storageClass(name) : undefined;
   return name === '' || (known && !asStorageClass(known).allowVolumeExpansion) ? growth : [];
+}
+
+/** Git does not tell which volume a claim is bound to. A wrong guess fails the sync, and under Force deletes the claim. */
+function guessedVolume(old: KubeObject, fresh: KubeObject, transition: Transition): FieldChange[] {
+  const name = asClaim(old).volumeName ? '' : asClaim(fresh).volumeName;
+  const volume = name && transition.oldVolume(name);
+  const isKnown = volume && asVolume(volume).claimRef.name === old.metadata.name;
+  return name && !isKnown ? [{ path: 'spec.volumeName', before: undefined, after: name }] : [];
 }
 
 function refusedStrategy(old: KubeObject, fresh: KubeObject, mode: ApplyMode): FieldChange[] {
@@ -92,6 +100,7 @@ export function hindrance(
   const all: Hindrance[] = [
     { cause: 'immutable', changes: immutableChanges(live, fresh, transition.versions.kubernetes) },
     { cause: 'immutable', changes: refusedByCrd(old, fresh, transition) },
+    { cause: 'immutable', changes: isClaim && mode.isForced ? guessedVolume(old, fresh, transition) : [] },
     { cause: 'not-expandable', changes: isClaim ? refusedGrowth(old, fresh, transition) : [] },
     {
       cause: 'strategy-stays',

@@ -55,6 +55,30 @@ export function isChanged({ before, after }: Pair<Placed>): boolean {
   return !sameData(before?.object, after?.object);
 }
 
+const holdingOf = (one: Placed): string => `${identityOf(one)} ${one.owner && identityOf(one.owner)}`;
+
+/**
+ * Of an object that several Applications sync, the copy counts that the change takes away or else alters, since Git
+ * does not tell whose mark the live object bears. Of one Application's copies, Argo CD takes the last.
+ */
+export function pairObjects<T extends Placed>(
+  before: readonly T[],
+  after: readonly T[],
+  key: (one: T) => string = identityOf,
+): Pair<T>[] {
+  const pairs = pairUp(before, after, key);
+  const isUnique = (side: keyof Pair<T>, all: readonly T[]): boolean =>
+    pairs.filter((pair) => pair[side]).length === all.length;
+  if (isUnique('before', before) && isUnique('after', after)) return pairs;
+  const held = pairUp(before, after, holdingOf);
+  const [gone, altered] = [held.filter((pair) => !pair.after), inBoth(held).filter(isChanged)];
+  return pairUp(
+    [...before, ...[...altered, ...gone].flatMap((pair) => pair.before ?? [])],
+    [...after, ...altered.map((pair) => pair.after)],
+    key,
+  );
+}
+
 const isAppliedByStowage = ({ owner, generatedBy, hasUnseenOwner }: Placed): boolean =>
   !owner && !generatedBy && !hasUnseenOwner;
 
@@ -83,7 +107,7 @@ export class Transition<T extends Placed = Placed> {
     after: readonly T[],
     public readonly versions: Versions,
   ) {
-    this.pairs = pairUp(before, after, identityOf);
+    this.pairs = pairObjects(before, after);
     this.byIdentity = new Map(this.pairs.map((pair) => [identityOf(latest(pair)), pair]));
     this.roots = after.filter((one) => isAppliedByStowage(one) && isArgocd(one.object, 'Application'));
     for (const pair of this.pairs) {
@@ -140,6 +164,11 @@ export class Transition<T extends Placed = Placed> {
   /** A class as it is once the change has synced. Undefined for one that is managed elsewhere. */
   public storageClass(name: string): KubeObject | undefined {
     return this.byIdentity.get(keyOf(KINDS.storageClass, undefined, name))?.after?.object;
+  }
+
+  public oldVolume(name: string): KubeObject | undefined {
+    return this.byIdentity.get(keyOf({ group: '', kind: 'PersistentVolume' }, undefined, name))?.before
+      ?.object;
   }
 
   /** The class that claims without one were given, if that is certain. */

@@ -86,6 +86,7 @@ const IMMUTABLE: Readonly<Record<string, readonly Field[]>> = {
     { path: 'spec.storageClassName', refuses: onceSet },
     { path: 'spec.volumeName', refuses: onceSet },
     { path: 'spec.accessModes' },
+    { path: 'spec.resources.limits' },
     { path: CLAIM_SIZE, refuses: (before, after) => bytesOf(after) < bytesOf(before) },
     selector,
     volumeMode,

@@ -1,6 +1,6 @@
 import { mergeValues } from '../data';
 import * as read from '../read';
-import type { KubeObject } from './object';
+import { DATA_KINDS, type KubeObject } from './object';
 
 const spec = read.shape({
   replicas: read.or(read.number, 1),
@@ -11,6 +11,7 @@ const spec = read.shape({
 
 export interface StatefulSet {
   readonly replicas: number;
+  readonly firstOrdinal: number;
   readonly hasClaims: boolean;
   readonly deletesClaimsWhenDeleted: boolean;
   readonly deletesClaimsWhenScaled: boolean;
@@ -28,6 +29,7 @@ export const asStatefulSet = read.once((object: KubeObject): StatefulSet | undef
   } = spec(object.spec);
   return {
     replicas,
+    firstOrdinal: ordinals.start,
     hasClaims: volumeClaimTemplates.length > 0,
     deletesClaimsWhenDeleted: policy.whenDeleted === 'Delete',
     deletesClaimsWhenScaled: policy.whenScaled === 'Delete',
@@ -39,3 +41,14 @@ export const asStatefulSet = read.once((object: KubeObject): StatefulSet | undef
       }),
   };
 });
+
+/** Whether a replica of the one is none of the other: there are fewer, or their numbers shift. */
+export function dropsReplicas(old: StatefulSet, fresh: StatefulSet): boolean {
+  const endOf = ({ firstOrdinal, replicas }: StatefulSet): number => firstOrdinal + replicas;
+  return old.replicas > 0 && (fresh.firstOrdinal > old.firstOrdinal || endOf(fresh) < endOf(old));
+}
+
+/** Whether it is of a kind that volumes depend on, or a StatefulSet with claims. */
+export function holdsVolumes(object: KubeObject): boolean {
+  return DATA_KINDS.includes(object.kind) || asStatefulSet(object)?.hasClaims === true;
+}

@@ -1,8 +1,17 @@
 import { groupBy, sameData } from '../data';
 import type { Masker } from '../differences';
-import { fate, fateOfClaims } from '../fate';
+import { fate, fateOfClaims, mayGoWhileInGit } from '../fate';
 import type { Outcome } from '../fate/outcome';
-import { identityOf, inBoth, isChanged, latest, pairUp, Transition, type Pair } from '../fate/transition';
+import {
+  identityOf,
+  inBoth,
+  isChanged,
+  latest,
+  pairObjects,
+  pairUp,
+  Transition,
+  type Pair,
+} from '../fate/transition';
 import { once } from '../read';
 import type { Cluster } from './cluster';
 import type { Release, Render } from './release';
@@ -80,7 +89,8 @@ export function affectedReleases(
     !pair.before ||
     !pair.after ||
     !sameData(inputsOf(pair.before, before), inputsOf(pair.after, after)) ||
-    editsOf(pair, edits).length > 0;
+    editsOf(pair, edits).length > 0 ||
+    mayGoWhileInGit(pair.after.application.object);
   const byApplication = groupBy(pairReleases(before, after), (pair) => latest(pair).target);
   return [...byApplication.values()].filter((pairs) => pairs.some(isAffected)).flat();
 }
@@ -102,6 +112,8 @@ export class Comparison {
     public readonly before: Cluster,
     public readonly after: Cluster,
     public readonly edits: readonly Edit[] = [],
+    /** What Applications do that read the new commit while they still have their old spec. */
+    public readonly interims: readonly Comparison[] = [],
   ) {
     this.releases = pairReleases(before, after);
     this.renamed = renamedReleases(this.releases);
@@ -125,7 +137,7 @@ export class Comparison {
     const context = after.resources.filter((one) => after.isContext(one) && !compared.has(identityOf(one)));
     const versions = { argocd: argocd.version, kubernetes };
     this.transition = new Transition([...context, ...old], [...context, ...fresh], versions);
-    this.objects = pairUp(old, fresh, keyOf);
+    this.objects = pairObjects(old, fresh, keyOf);
     this.byKey = new Map(this.objects.map((pair) => [keyOf(latest(pair)), pair]));
     this.masker = maskerFor(before, after, this.releases);
   }

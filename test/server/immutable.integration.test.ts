@@ -120,6 +120,7 @@ const CASES = [
       'spec.volumeName': 'a',
       'spec.accessModes': ['ReadWriteMany'],
       'spec.resources.requests.storage': '1Gi',
+      'spec.resources.limits': { storage: '9Gi' },
       'spec.volumeMode': 'Block',
       'spec.selector': { matchLabels: { a: 'b' } },
     },

@@ -74,9 +74,10 @@ export function judgeObjects(rule, given) {
   return asFindings(rule, rule.cluster(clusterOf(given)));
 }
 
-/** What one rule says of the change from some objects to others. */
-export function judgeChangedObjects(rule, { before, after }) {
-  return asFindings(rule, rule.change(new Comparison(clusterOf(before), clusterOf(after))));
+/** What one rule says of the change from some objects to others, perhaps by way of an `interim` state. */
+export function judgeChangedObjects(rule, { before, after, interim }) {
+  const interims = interim ? [new Comparison(clusterOf(before), clusterOf(interim))] : [];
+  return asFindings(rule, rule.change(new Comparison(clusterOf(before), clusterOf(after), [], interims)));
 }
 
 /** What all rules say of the change from some objects to others. */

@@ -1,4 +1,4 @@
-import { unique } from '../../../core/data';
+import { groupBy, unique } from '../../../core/data';
 import { inBoth, isChanged, latest, type Pair } from '../../../core/fate/transition';
 import { skipped, type Skipped } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
@@ -124,4 +124,18 @@ export async function compareBranches(reach: Reach, job: Job): Promise<Compared>
   if (isEnough || !job.render) return narrow;
   await reach.load(true);
   return compareAll(reach, job, true);
+}
+
+/** Gives each cluster's comparison those of the states that it may pass through. */
+export async function withInterims(final: Compared, interims: readonly Reach[], job: Job): Promise<Compared> {
+  const passing = await Promise.all(interims.map((reach) => compareBranches(reach, { ...job, strays: [] })));
+  const byCluster = groupBy(
+    passing.flatMap(({ comparisons }) => comparisons),
+    ({ after }) => after.facts.name,
+  );
+  const comparisons = final.comparisons.map((one) => {
+    const own = byCluster.get(one.after.facts.name);
+    return own ? new Comparison(one.before, one.after, one.edits, own) : one;
+  });
+  return { ...final, comparisons };
 }

@@ -8,6 +8,7 @@ import { Comparison } from '../../../core/model/comparison';
 import { isCrd, isVolume, type Resource } from '../../../core/model/resource';
 import type { ClusterRenderer } from '../../load/helm/cluster-renderer';
 import { stakesOf } from '../../rules/data/stakes';
+import { asAutoscaler } from '../../../core/kubernetes/autoscaler';
 
 /** Kinds that name an object of another release, or that one names. */
 const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|ServiceAccount)$/;
@@ -26,6 +27,7 @@ export function needsContext(pair: Pair<Resource>, { transition }: Comparison): 
     isCrd(one) ||
     (kind === 'Namespace' && !after) ||
     isStorage ||
+    (after && asAutoscaler(object) !== undefined) ||
     lacksCrd ||
     (before && LINKED_KINDS.test(kind));
   return Boolean(isLinked) && !sameData(contentOf(before?.object), contentOf(after?.object));

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { unique } from '../../../core/data';
-import { latest } from '../../../core/fate/transition';
+import { inBoth, latest } from '../../../core/fate/transition';
 import {
   fileSubject,
   hasErrors,
@@ -23,7 +23,7 @@ import { renderFailed } from '../../rules/releases/render-failed';
 import { applyWaivers } from '../../rules/waivers';
 import { nothingToFollow } from '../nothing-to-follow';
 import { changesOf, foldChanges } from './changes';
-import { compareBranches } from './compare-branches';
+import { compareBranches, withInterims } from './compare-branches';
 import { EditIndex } from './edit-index';
 import { pairInstallations, Reach } from './reach';
 import { followRevisions, type Revisions } from './revisions';
@@ -32,6 +32,8 @@ import { notJudged } from '../../rules/input/not-judged';
 import { withLiveVolumes } from './volumes';
 import { withFreshDigests } from './history';
 import { SETTINGS_FILE } from '../../load/config/settings';
+import { interimsOf } from './interim';
+import { unseenSwitch } from './switched-sources';
 
 /** The edited manifests and values that no Application reads, on either side. */
 function strayEdits({ before, after }: Revisions, reaches: readonly Reach[], edits: EditIndex): string[] {
@@ -109,15 +111,21 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
   if (isEmpty && !hasErrors(after.findings)) throw nothingToFollow(scope.paths, after.skipped);
 
   const index = new EditIndex(edits);
-  const reaches = pairInstallations(revisions).map((sides) => new Reach(sides, revisions, index));
+  const followers = { before: before.follower, after: after.follower };
+  const reaches = pairInstallations(revisions).map((sides) => new Reach(sides, followers, index));
   for (const reach of reaches) await reach.load();
+  for (const pair of inBoth(reaches.flatMap((reach) => reach.reached))) {
+    const reason = await unseenSwitch(pair, followers, index);
+    if (reason) pair.after.unread.push({ subject: pair.after.resource, reason });
+  }
   const strays = strayEdits(revisions, reaches, index);
   const edited = (unread: readonly Unread[]): Unread[] =>
     unread.filter((one) => editsOf({ after: one }, edits).length > 0);
   const unusable = { before: edited(before.unusable), after: edited(after.unusable) };
+  const job = { ...surroundings, edits, strays, render: flags.render, unusable };
   const compared = await Promise.all(
-    reaches.map((reach) =>
-      compareBranches(reach, { ...surroundings, edits, strays, render: flags.render, unusable }),
+    reaches.map(async (reach) =>
+      withInterims(await compareBranches(reach, job), await interimsOf(reach, followers, index), job),
     ),
   );
   const comparisons = compared.flatMap((one) => one.comparisons);

@@ -5,6 +5,8 @@ import type { Branch } from '../../load/sources/branch';
 import { Installation } from '../../load/sources/installation';
 import type { EditIndex } from './edit-index';
 import type { Revisions } from './revisions';
+import { mayGoWhileInGit } from '../../../core/fate';
+import type { Follower } from '../../load/sources/follower';
 
 /** Each Argo CD of the base with the one of the working tree that shares most with it. */
 export function pairInstallations({ before, after }: Revisions): Required<Pair<Installation>>[] {
@@ -39,7 +41,7 @@ const projectsOf = ({ loose, branches }: Installation): Resource[] =>
 export class Reach {
   public constructor(
     public readonly sides: Required<Pair<Installation>>,
-    private readonly revisions: Revisions,
+    private readonly followers: Required<Pair<Follower>>,
     private readonly edits: EditIndex,
   ) {}
 
@@ -57,21 +59,22 @@ export class Reach {
       const hasNewRights = isApplication(after.resource) && names.includes(after.resource.project);
       const hasNewOwner =
         before.lineage.map(({ key }) => key).join() !== after.lineage.map(({ key }) => key).join();
-      return hasNewRights || hasNewOwner || [before, after].some((one) => this.edits.touches(one));
+      const mayGo = after.lineage.some(({ resource }) => mayGoWhileInGit(resource.object));
+      return hasNewRights || hasNewOwner || mayGo || [before, after].some((one) => this.edits.touches(one));
     };
     return this.pairs.filter(isReached);
   }
 
   /** Loads what is reached, or all. Whatever one side loads, the other does too. */
   public async load(all = false): Promise<void> {
-    const { sides, revisions } = this;
+    const { sides, followers } = this;
     for (let hasGrown = true; hasGrown;) {
       const loaded = this.pairs.filter(({ before, after }) => before?.isLoaded === true || after?.isLoaded);
       const keys = new Set([...this.reached, ...loaded].map((pair) => latest(pair).key));
       const isWanted = ({ key }: Branch): boolean => all || keys.has(key);
       // The base goes first, as it tells the other side where each Application was.
-      const before = await revisions.before.follower.grow(sides.before.roots, isWanted);
-      hasGrown = (await revisions.after.follower.grow(sides.after.roots, isWanted)) || before;
+      const before = await followers.before.grow(sides.before.roots, isWanted);
+      hasGrown = (await followers.after.grow(sides.after.roots, isWanted)) || before;
     }
   }
 }

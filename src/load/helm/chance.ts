@@ -1,4 +1,4 @@
-import { isList, isMap } from '../../../core/data';
+import { mapTexts } from '../../../core/data';
 import { digestOf } from './chart-files';
 import type { Chart } from './chart-store';
 
@@ -52,10 +52,7 @@ function inTemplate(text: string, world: World): string {
 
 /** A chart may run any text of its values through `tpl`. */
 export function valuesIn<T>(values: T, world: World): T {
-  if (typeof values === 'string') return inTemplate(values, world) as T;
-  if (isList(values)) return values.map((item) => valuesIn(item, world)) as T;
-  if (!isMap(values)) return values;
-  return Object.fromEntries(Object.entries(values).map(([key, item]) => [key, valuesIn(item, world)])) as T;
+  return mapTexts(values, (text) => inTemplate(text, world));
 }
 
 export function chartIn(chart: Chart, world: World): Chart {

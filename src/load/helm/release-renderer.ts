@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isArgocdObject } from '../../../core/argocd/application';
 import { isSynced } from '../../../core/argocd/hooks';
-import { cached, sameData, unique } from '../../../core/data';
+import { cached, mapTexts, sameData, unique } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { hideSecrets, unclearedTexts } from '../../../core/hiding';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
@@ -17,7 +17,8 @@ import type { Chart, ChartStore } from './chart-store';
 import { findDeadValues, type Probed } from './dead-values';
 import { exponentsIn } from './exponents';
 import { renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
-import { steadyObjects, type SteadyObject } from './unstable';
+import { steadyObjects, withCommitNames, type SteadyObject } from './unstable';
+import { atOtherCommit, usesCommit } from '../../../core/argocd/variables';
 
 /** With what it takes to render the release again with other values. */
 export type HelmRender =
@@ -144,9 +145,13 @@ export class ReleaseRenderer {
       };
     const printed = this.parse(output);
     const isRandom = keys.mayBeRandom || !sameData(values, valuesIn(values, 0));
-    const objects: readonly SteadyObject[] = isRandom
+    const steady: readonly SteadyObject[] = isRandom
       ? steadyObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
       : printed;
+    const later = usesCommit(release.source)
+      ? await this.renderer.render({ ...request, values: mapTexts(values, atOtherCommit) })
+      : undefined;
+    const objects = later?.output === undefined ? steady : withCommitNames(steady, this.parse(later.output));
     // Findings on a rendered object point at the release in the user's input.
     const locate: Resource['locate'] = (at) =>
       release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []);

@@ -1,6 +1,7 @@
 import { isList, isMap, mapsAt, own, sameData, textAt, withValue } from '../../../core/data';
 import { targetOf, type KubeObject } from '../../../core/kubernetes/object';
 import { RANDOM } from '../../../core/model/resource';
+import { asStatefulSet, holdsVolumes } from '../../../core/kubernetes/stateful-set';
 
 /** `value`, with what differs in another render of the same replaced by a constant. */
 function withoutRandom(value: unknown, other: unknown): unknown {
@@ -51,4 +52,17 @@ export function steadyObjects(first: readonly KubeObject[], second: readonly Kub
     };
   });
   return [...steady, ...unmatched.map((object) => ({ object, hasUnstableIdentity: true }))];
+}
+
+/** Marks what holds data and has another identity at another commit. A Job or a ConfigMap is named so on purpose. */
+export function withCommitNames(
+  objects: readonly SteadyObject[],
+  other: readonly SteadyObject[],
+): SteadyObject[] {
+  const idOf = (object: KubeObject): string =>
+    [keyOf(object), ...(asStatefulSet(object)?.claimsOf(0) ?? []).map(keyOf)].join();
+  const lasting = new Set(other.map(({ object }) => idOf(object)));
+  return objects.map((one) =>
+    holdsVolumes(one.object) && !lasting.has(idOf(one.object)) ? { ...one, hasUnstableIdentity: true } : one,
+  );
 }

@@ -40,6 +40,8 @@ export function topOf(start: string, cwd: string, named: readonly string[]): str
 export class Checkout {
   public readonly snapshot: Snapshot;
   public readonly isGit: boolean;
+  private readonly stated: ReadonlySet<string>;
+  /** `stated`, and those that have been taken for this checkout. */
   private readonly known: Set<string>;
   private readonly remotes: readonly string[];
 
@@ -53,10 +55,11 @@ export class Checkout {
     this.isGit = existsSync(join(top, '.git'));
     const listing = this.isGit ? gitLines(top, ['config', '-z', '--get-regexp', '^remote\\..*url$']) : [];
     this.remotes = listing.map((entry) => repoKey(afterLast(entry, '\n')));
-    this.known = new Set([
+    this.stated = new Set([
       ...(urls.length > 0 ? urls.map(repoKey) : this.remotes),
       ...(ownUrl ? [repoKey(ownUrl)] : []),
     ]);
+    this.known = new Set(this.stated);
     const listFiles = (): string[] =>
       [...new Set(gitLines(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))].filter(
         (path) => lstatSync(join(top, path), { throwIfNoEntry: false })?.isDirectory() === false,
@@ -77,6 +80,10 @@ export class Checkout {
   /** The reverse of `shown`. */
   public pathOf(file: string): string {
     return toPosix(relative(this.top, resolve(this.cwd, file))) || '.';
+  }
+
+  public isSurelyNamedBy(repoURL: string): boolean {
+    return this.stated.has(repoKey(repoURL));
   }
 
   /**

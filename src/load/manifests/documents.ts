@@ -50,16 +50,28 @@ function itemsOf(node: Node): Node[] {
   });
 }
 
+/** Argo CD and kubectl split a file at `---` and read one document of each piece, so none that only follows `...`. */
+function appliedDocuments(text: string, options?: ParseOptions): Node[] {
+  return parseYaml(text, options).filter((node, index, all) => {
+    const previous = all[index - 1];
+    return !previous || /^---/m.test(text.slice(previous.offset, node.offset));
+  });
+}
+
 export interface Documents {
   readonly resources: WrittenResource[];
   /** Documents that name a kind, but lack an apiVersion or a name. */
   readonly incomplete: { readonly kind: string; readonly line: number }[];
+  /** The line of the first document that is a bare list. */
+  readonly listLine?: number;
 }
 
 /** Throws an InputError. */
 export function documentsIn(text: string, file: string, options?: ParseOptions): Documents {
-  const documents: Documents = { resources: [], incomplete: [] };
-  for (const node of parseYaml(text, options).flatMap(itemsOf)) {
+  const nodes = appliedDocuments(text, options);
+  const list = nodes.find(({ kind }) => kind === 'list');
+  const documents: Documents = { resources: [], incomplete: [], listLine: list && lineAt(text, list.offset) };
+  for (const node of nodes.flatMap(itemsOf)) {
     const object = toData(node);
     const kind = textAt(object, 'kind');
     if (isKubeObject(object)) {

@@ -5,7 +5,7 @@ import { InputError, Unfollowable } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import type { Resource } from '../../../core/model/resource';
 import { linkTargets } from '../kustomize/places';
-import { isMeantAsManifest, resourcesIn } from '../manifests/documents';
+import { documentsIn, isMeantAsManifest } from '../manifests/documents';
 import { directoryReads } from '../manifests/follow';
 import { isBelow } from '../manifests/source-files';
 import { BRANCHES, mentions, unreadOf, type Content, type FolderJob, type Part } from './part';
@@ -20,7 +20,15 @@ function readManifest({ snapshot, application }: FolderJob, path: string): Resou
   try {
     text = snapshot.read(path, LIMITS.manifestBytes);
     if (text.includes(SKIP_MARKER)) return [];
-    const found = resourcesIn(text, snapshot.shown?.(path) ?? path, { allowDuplicateKeys: true });
+    const { resources: found, listLine } = documentsIn(text, snapshot.shown?.(path) ?? path, {
+      allowDuplicateKeys: true,
+    });
+    if (listLine !== undefined)
+      throw new InputError(
+        'Argo CD reads no bare list.',
+        'Put the objects into `kind: List`, or exclude the file.',
+        listLine,
+      );
     if (found.some(({ object }) => valueAt(object, 'sops.mac') !== undefined))
       throw new Unfollowable(`${path} is encrypted with SOPS, and Stowage has no key.`);
     // A file of another repository is no place to send the user to.

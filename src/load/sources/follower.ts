@@ -76,9 +76,13 @@ export class Follower {
       ...resources.filter(isClusterSecret),
       ...contents.flatMap((one) => one.clusterSecrets ?? []),
     );
+    // Of an Application that another has twice, Argo CD applies the last.
+    const lasts = new Map(resources.filter(isBranching).map((one) => [keyOf(one, maker.cluster), one]));
+    const isApplied = (one: Resource): boolean =>
+      branch.isSet || lasts.get(keyOf(one, maker.cluster)) === one;
     for (const one of resources) {
       branch.unread.push(...unreadOfFlux(one, this.surroundings.repositories.checkout));
-      if (isBranching(one)) await this.addChild(one, branch);
+      if (isBranching(one) && isApplied(one)) await this.addChild(one, branch);
       else branch.resources.push(one);
     }
   }

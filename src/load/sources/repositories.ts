@@ -5,10 +5,12 @@ import { isCommit, isPinned } from '../../../core/versions';
 import type { Toolbox } from '../helm/toolbox';
 import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
-import { objectId } from '../tree/git';
+import { askGit, listGit, objectId } from '../tree/git';
 import { Snapshot } from '../tree/snapshot';
 import { Unavailable } from '../helm/unavailable';
 import { fetchRepository } from '../helm/git-download';
+
+const REMOTE = 'refs/remotes/origin/';
 
 export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): Snapshot {
   return new Snapshot(tree.onDisk(), shown, () => tree.paths);
@@ -18,6 +20,8 @@ export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): S
 export class Repositories {
   private readonly pinned = new Map<string, Promise<Snapshot | 'tree' | undefined>>();
   private readonly others = new Map<string, Promise<Snapshot>>();
+  private readonly compared = new Map<string, Promise<string[] | undefined>>();
+  private defaultBranch?: Promise<string>;
 
   public constructor(
     public readonly checkout: Checkout,
@@ -56,15 +60,41 @@ export class Repositories {
     });
   }
 
+  /** A branch by its short name. `HEAD` is the remote's default, or else the usual one. */
+  public async branchNamed(revision: string): Promise<string> {
+    if (revision !== '' && revision !== 'HEAD') return revision.replace(/^refs\/heads\//, '');
+    return (this.defaultBranch ??= this.findDefaultBranch());
+  }
+
+  /** The files in which two branches differ. Undefined if the clone lacks one. */
+  public differences(from: string, to: string): Promise<string[] | undefined> {
+    return cached(this.compared, `${from} ${to}`, async () => {
+      const [old, fresh] = [await this.tipOf(from), await this.tipOf(to)];
+      const listing = ['diff', '-z', '--name-only', '--no-renames'];
+      return old && fresh ? listGit(this.checkout.top, [...listing, old, fresh]) : undefined;
+    });
+  }
+
+  private async findDefaultBranch(): Promise<string> {
+    const named = await askGit(this.checkout.top, ['symbolic-ref', '-q', `${REMOTE}HEAD`]);
+    if (named) return named.slice(REMOTE.length);
+    return !(await this.tipOf('main')) && (await this.tipOf('master')) ? 'master' : 'main';
+  }
+
+  private async tipOf(branch: string): Promise<string | undefined> {
+    return (await this.commitOf(REMOTE + branch)) ?? this.commitOf(`refs/heads/${branch}`);
+  }
+
+  private async commitOf(name: string): Promise<string | undefined> {
+    return this.checkout.isGit ? objectId(this.checkout.top, `${name}^{commit}`) : undefined;
+  }
+
   private async ofThisCheckout(revision: string): Promise<Snapshot | 'tree' | undefined> {
     const { top, isGit } = this.checkout;
     if (revision === '' || revision === 'HEAD') return 'tree';
-    const find = async (name: string): Promise<string | undefined> =>
-      isGit ? objectId(top, `${name}^{commit}`) : undefined;
-    if ((await find(`refs/heads/${revision}`)) ?? (await find(`refs/remotes/origin/${revision}`)))
-      return 'tree';
+    if (await this.tipOf(revision)) return 'tree';
     const tag = revision.startsWith('refs/tags/') ? revision : `refs/tags/${revision}`;
-    const commit = await find(/^[0-9a-f]{7,}$/.test(revision) ? revision : tag);
+    const commit = await this.commitOf(/^[0-9a-f]{7,}$/.test(revision) ? revision : tag);
     if (commit !== undefined) return snapshotOfCommit(await CommitTree.open(top, commit));
     const isFixed =
       isCommit(revision) || isPinned(revision, true) || tag === revision || /[*<>=~^]/.test(revision);

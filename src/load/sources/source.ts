@@ -1,4 +1,4 @@
-import type { Source } from '../../../core/argocd/application';
+import { withoutBlankTools, type Source } from '../../../core/argocd/application';
 import { textAt } from '../../../core/data';
 import { InputError, Unfollowable } from '../../../core/errors';
 import { hasKustomization } from '../kustomize/kustomizer';
@@ -57,7 +57,7 @@ export function folderPart(job: SourceJob, snapshot: Snapshot): Part {
       ...['Chart.yaml', ...KUSTOMIZATION_NAMES].map((name) => pathIn(folder, name)),
     ])
       deciding.add(path);
-    const { source, overrides } = withOverrides(job.source, snapshot, paths);
+    const { source, overrides } = withOverrides(withoutBlankTools(job.source), snapshot, paths);
     const files = {
       snapshotOf: (one: Source) => (one === source ? snapshot : job.files.snapshotOf(one)),
       overrides,

@@ -7,7 +7,7 @@ export const objectDestroyed: Rule = {
   id: 'object-destroyed',
   stage: 'diff',
   severity: 'error',
-  why: 'An object that holds data stays in Git and is deleted all the same: with its namespace or CRD, as a hook, or by Force and Replace.',
+  why: 'An object that holds data stays in Git and is deleted all the same: with its namespace, CRD or Application, as a hook, by Force and Replace, or for an owner reference that was copied from elsewhere.',
   fix: 'Remove the cause that the finding names, or move the data first.',
   change: (comparison) =>
     inBoth(comparison.objects).flatMap((pair) => {
@@ -21,9 +21,10 @@ export const objectDestroyed: Rule = {
       const isHarmless = isStatefulSet
         ? !isDestroyed(comparison.fateOfClaims(pair))
         : !stakes.holdsData && outcome.fate === 'recreated';
-      // object-removed and immutable-field report these.
+      // object-removed, volume-released and immutable-field report these.
       const isReported =
-        outcome.cause === 'pruned-by-old-owner' || (outcome.cause === 'forced' && !isStatefulSet);
+        ['pruned-by-old-owner', 'released'].includes(outcome.cause) ||
+        (outcome.cause === 'forced' && !isStatefulSet);
       if (isHarmless || isReported) return [];
       return {
         subject: after,

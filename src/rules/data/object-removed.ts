@@ -2,9 +2,9 @@ import { COMPARE_OPTIONS, isKeptByHelm, syncOptionsOf } from '../../../core/argo
 import { describeOutcome } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { annotationOf } from '../../../core/kubernetes/object';
-import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
-import { isCrd, type Resource } from '../../../core/model/resource';
+import { isCrd, isWorkload, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { reclaimOfReplicas } from './reclaim';
 import { goesWithItsDriver, GUARDS, prunesByItself, stakesOf } from './stakes';
@@ -26,12 +26,15 @@ function waiverState(resource: Resource, comparison: Comparison): string {
   return resource.owner?.cascades && !isKept ? 'deleted' : 'orphaned';
 }
 
+const mountsClaim = (one: Resource): boolean =>
+  isWorkload(one) && one.pod.volumes.some(({ persistentVolumeClaim }) => persistentVolumeClaim);
+
 /** Somebody's namespace in which Git shows no data, and no Application that is left and might have some. */
 function seemsEmpty({ kind, name, owner }: Resource, { before, after }: Comparison): boolean {
   return (
     kind === 'Namespace' &&
     !before.isComplete &&
-    !before.resources.some((one) => one.namespace === name && stakesOf(one)) &&
+    !before.resources.some((one) => one.namespace === name && (stakesOf(one) ?? mountsClaim(one))) &&
     !after.applications.some(
       (one) =>
         one.destinationNamespace === name &&
@@ -114,14 +117,19 @@ function removedVersion({ before, after }: Required<Pair<Resource>>): Risk[] {
 }
 
 function scaledAwayClaims(pair: Required<Pair<Resource>>, comparison: Comparison): Risk[] {
-  const [old = 0, fresh = 0] = [pair.before, pair.after].map(({ object }) => asStatefulSet(object)?.replicas);
-  const outcome = fresh < old ? comparison.fateOfClaims(pair) : undefined;
-  if (outcome?.fate !== 'deleted') return [];
+  const [old, fresh] = [pair.before, pair.after].map(({ object }) => asStatefulSet(object));
+  const outcome = old && fresh && dropsReplicas(old, fresh) ? comparison.fateOfClaims(pair) : undefined;
+  if (!old || !fresh || outcome?.fate !== 'deleted') return [];
+  const isShifted = old.firstOrdinal !== fresh.firstOrdinal;
+  const step = isShifted
+    ? `numbers its replicas from ${fresh.firstOrdinal} instead of ${old.firstOrdinal}`
+    : `scales from ${old.replicas} to ${fresh.replicas} replicas`;
   return [
     {
       subject: pair.after,
-      states: [old, fresh],
-      message: `${pair.after.target} scales from ${old} to ${fresh} replicas. The claim of each that goes ${describeOutcome(outcome)}. ${reclaimOfReplicas(pair.before, comparison.before)}`,
+      states: [old.replicas, fresh.replicas],
+      scope: isShifted ? fresh.firstOrdinal : undefined,
+      message: `${pair.after.target} ${step}. The claim of each that goes ${describeOutcome(outcome)}. ${reclaimOfReplicas(pair.before, comparison.before)}`,
       hint: 'Set whenScaled to Retain first, or move the data.',
     },
   ];

@@ -20,6 +20,7 @@ import type { Risk, Rule } from '../../../core/model/rule';
 import { claimSetsOf } from './operated';
 import { hasStakes, prunesByItself, stakesOf } from './stakes';
 import { isArgocd, keepsApplications } from '../../../core/argocd/application';
+import { onAutoscaler } from './autoscaled';
 
 const PLANNED = 'Keep the protection, unless this is the first step of a planned removal.';
 
@@ -144,13 +145,14 @@ export const protectionLifted: Rule = {
   id: 'protection-lifted',
   stage: 'diff',
   severity: 'error',
-  why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, or with its volume, snapshot or custom resource.',
+  why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, by an autoscaler, or with its volume, snapshot or custom resource.',
   fix: 'Keep the protection, or waive this as the first step of a planned removal.',
   change: (comparison) => [
     ...inBoth(comparison.objects).flatMap((pair) => [
       ...onObject(pair, comparison.after),
       ...onOperated(pair, comparison),
     ]),
+    ...comparison.objects.flatMap((pair) => onAutoscaler(pair, comparison)),
     ...comparison.inBoth(isStorageClass).flatMap((pair) => onClass(pair, comparison)),
     ...inBoth(comparison.releases).flatMap((pair) => onDriver(pair, comparison.after)),
   ],

@@ -1,18 +1,16 @@
 import { hookOf } from '../../../core/argocd/hooks';
-import { DATA_KINDS } from '../../../core/kubernetes/object';
-import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { holdsVolumes } from '../../../core/kubernetes/stateful-set';
 import type { Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
 
 /** A hook with a new name for each run is a known idiom, and harmless unless it holds data. */
 function unstableObjects(resources: readonly Resource[]): Observation[] {
   return resources.flatMap((one) => {
-    const holdsData =
-      one.hasUnstableIdentity && (DATA_KINDS.includes(one.kind) || asStatefulSet(one.object)?.hasClaims);
+    const holdsData = one.hasUnstableIdentity && holdsVolumes(one.object);
     if (!one.hasUnstableIdentity || (!holdsData && hookOf(one.object))) return [];
     return {
       subject: one,
-      message: `The identity of ${one.target} depends on the clock or on chance. Whenever Argo CD renders the chart anew, it takes this for another object${holdsData ? ', which starts empty' : ''}.`,
+      message: `The identity of ${one.target} depends on the clock, on chance or on the commit. Whenever Argo CD renders the chart anew, it takes this for another object${holdsData ? ', which starts empty' : ''}.`,
       hint: "Give it a fixed name through the chart's values, or switch it off and bring your own.",
     };
   });
@@ -22,7 +20,7 @@ export const unstableName: Rule = {
   id: 'unstable-name',
   stage: 'check',
   severity: 'error',
-  why: "An object's name, namespace or presence depends on the clock or on chance. Argo CD renders a chart anew at least daily, prunes the old object and makes another: a claim then starts empty. `diff` reports this too.",
+  why: "An object's name, namespace or presence depends on the clock or on chance, or that of one with data on `$ARGOCD_APP_REVISION`. Argo CD renders a chart anew at least daily, prunes the old object and makes another: a claim then starts empty. `diff` reports this too.",
   fix: "Set the name in the chart's values, or switch the object off and bring your own.",
   cluster: ({ resources }) => unstableObjects(resources),
   change: ({ after }) => unstableObjects(after.resources.filter((one) => !after.isContext(one))),

@@ -25,6 +25,7 @@ import {
   rooted,
   skipped,
   synced,
+  withSpec,
 } from './changes';
 import { component, componentClass, csiDriver, object } from './given';
 
@@ -58,6 +59,14 @@ const database = (serviceName, whenDeleted) =>
   );
 const recreated = (whenDeleted?) =>
   edit(database('a', whenDeleted), option(database('b', whenDeleted), 'Force=true'));
+
+const guarded = option(claim, 'Prune=false');
+const VOLUME = 'error PersistentVolume/disk';
+const volume = (name?, persistentVolumeReclaimPolicy = 'Delete') =>
+  object('v1', 'PersistentVolume', 'disk', {
+    spec: { persistentVolumeReclaimPolicy, ...(name && { claimRef: { namespace: 'one', name } }) },
+  });
+const user = withSpec(claim, { volumeName: 'disk' });
 
 const files = (before, after) => change({ file: before }, { file: after });
 const sharedAt = (shareHost) => ({ provisioner: 'a', values: { nfs: { shareHost } } });
@@ -131,6 +140,38 @@ export const TABLES = {
       /made again.*claims go with it/,
     ],
     ['the same without', recreated()],
+  ],
+
+  'sync-race': [
+    [
+      'a claim that is away for a while',
+      { ...resync(claim), interim: removal(claim).after },
+      CLAIM,
+      /old spec/,
+    ],
+    ['a guarded one', { ...resync(guarded), interim: removal(guarded).after }],
+    [
+      'one that goes for good, which object-removed reports',
+      { ...removal(claim), interim: removal(claim).after },
+    ],
+    ['a Job that is away for a while', { ...resync(job), interim: removal(job).after }],
+  ],
+
+  'volume-released': [
+    ['another claim', edit(volume('data'), volume('new')), VOLUME, /claim one\/data.*will be deleted/],
+    [
+      'another claim, under Retain',
+      edit(volume('data', 'Retain'), volume('new', 'Retain')),
+      'warning PersistentVolume/disk',
+    ],
+    [
+      'a uid from another cluster',
+      edit(volume('data'), withSpec(volume('data'), { claimRef: { uid: 'a' } })),
+      VOLUME,
+    ],
+    ['a first claimRef that is not of its user', edit([volume(), user], [volume('new'), user]), VOLUME],
+    ['a first claimRef that is of its user', edit([volume(), user], [volume('data'), user])],
+    ['a claimRef that leaves', edit(volume('data'), volume())],
   ],
 
   'object-removed': [

@@ -1,0 +1,30 @@
+import { displacedClaim } from '../../../core/fate/controllers';
+import { describeOutcome } from '../../../core/fate/outcome';
+import { isVolume } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
+
+export const volumeReleased: Rule = {
+  id: 'volume-released',
+  stage: 'diff',
+  severity: 'error',
+  why: 'The `claimRef` of a bound volume comes to name another claim. Kubernetes releases the volume, and erases it unless its reclaim policy is Retain. With Retain this is a warning.',
+  fix: 'Keep the `claimRef`. To hand a volume over, first set its reclaim policy to Retain and delete the old claim.',
+  change: (comparison) =>
+    comparison.inBoth(isVolume).flatMap((pair) => {
+      const { before, after } = pair;
+      const [claim, outcome] = [
+        displacedClaim(before, after, comparison.transition),
+        comparison.fateOf(pair),
+      ];
+      const isErased = outcome?.cause === 'released';
+      if (!claim || !(isErased || outcome?.fate === 'updated')) return [];
+      return {
+        subject: after,
+        states: [claim, after.claimRef],
+        at: ['spec', 'claimRef'],
+        severity: isErased ? 'error' : 'warning',
+        message: `${after.target} is taken from the claim ${claim}. ${isErased ? `It ${describeOutcome(outcome)}. The data goes too.` : 'Its data stays, and that claim is cut off from it.'}`,
+        hint: 'Keep the claimRef. To hand the volume over, first set its reclaim policy to Retain, delete the old claim, and remove the uid from the live claimRef.',
+      };
+    }),
+};
