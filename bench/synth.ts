@@ -75,7 +75,7 @@ export function benchFleets(): void {
     return Object.assign(againstPeers(`A fleet of ${clusters}`, cwd, runs, 1), { cwd });
   };
   const [one, hundred, thousand] = [fleet(1, 5), fleet(100, 3), fleet(1000, 3)];
-  goal('stowage / helm', thousand.stowage.seconds / thousand.helm.seconds, 'at most', 1);
+  goal('stowage / helm', thousand.stowage.seconds / thousand.helm.seconds, 'at most', 0.5);
   goal('stock cdk8s / stowage', thousand['stock cdk8s'].seconds / thousand.stowage.seconds, 'at least', 25);
   goal('stowage, MB', thousand.stowage.megabytes, 'at most', 300);
   goal('1,000 / 100 clusters', thousand.stowage.seconds / hundred.stowage.seconds, 'at most', 10);

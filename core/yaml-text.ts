@@ -50,7 +50,7 @@ const options = {
 
 /**
  * js-yaml decides how each key and scalar is written, and the answer is kept, as a fleet repeats the same few thousand.
- * That is why maps and lists are laid out here: so writing is 11% of the run of 1,000 clusters, and with `dump` 30%.
+ * That is why maps and lists are laid out here: `dump` on whole objects takes three times as long.
  */
 function remembered<T>(write: (value: T) => string): (value: T, indent: string) => string {
   const known = new Map<T, string>();

@@ -6,7 +6,7 @@ import { claim, folderApp } from '../sources/support';
 import { until } from '../support/api-server';
 import { project } from '../support/manifests';
 import { Workspace } from '../support/workspace';
-import { application, describeWithArgocd, useArgocd } from './support/argocd';
+import { application, APPLICATION_SET, describeWithArgocd, named, useArgocd } from './support/argocd';
 
 describeWithArgocd('changes that lose data by a side door', () => {
   const cluster = useArgocd();
@@ -23,8 +23,12 @@ describeWithArgocd('changes that lose data by a side door', () => {
     await server.mustApply(project('default', all));
   });
 
-  /** Argo CD looks at the Application before its root, which is the order that loses most. */
+  /** Argo CD looks at the set and the Application before their root, which is the order that loses most. */
   async function look(name) {
+    const annotations = { 'argocd.argoproj.io/application-set-refresh': 'true' };
+    await server
+      .patch(named(APPLICATION_SET, name, 'argocd'), { metadata: { annotations } })
+      .catch(() => undefined);
     for (const one of [name, `root-${name}`]) {
       await cluster.refresh(one).catch(() => undefined);
       await sleep(4000);

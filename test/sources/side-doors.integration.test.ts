@@ -1,5 +1,5 @@
 import { chartFiles, under, workload } from '../support/charts';
-import { documents, namespace } from '../support/manifests';
+import { application, documents, namespace } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { REPO_URL } from '../support/workspace';
 import { sideDoors } from './side-doors';
@@ -49,6 +49,14 @@ const POSTGRES = {
   ),
   'db/a.yaml': { tag: '15.1' },
 };
+const hydrated = {
+  'apps/db.yaml': application('db', undefined, {
+    sourceHydrator: {
+      drySource: { repoURL: REPO_URL, path: 'db' },
+      syncSource: { targetBranch: 'live', path: 'db' },
+    },
+  }),
+};
 const set = (revision) => ({
   'apps/set.yaml': applicationSet('all', [{ git: { ...folders('db').git, revision } }], 'db', 'db'),
 });
@@ -79,7 +87,19 @@ describeWith(NEEDS, 'changes that lose data by a side door', () => {
         namedByCommit(claim('NAME')),
         [expect.stringMatching(/^unstable-name PersistentVolumeClaim/)],
       ],
-      ['a ConfigMap is', { 'apps/a.yaml': settings('a') }, namedByCommit(settings('NAME')), []],
+      [
+        "a claim leaves the hydrator's folder",
+        { ...DB, ...hydrated },
+        { 'db/claim.yaml': undefined },
+        NOT_JUDGED,
+      ],
+      ['a file beside that folder changes', { ...DB, ...hydrated }, { 'notes.txt': 'a' }, []],
+      [
+        'a ConfigMap is named after the commit',
+        { 'apps/a.yaml': settings('a') },
+        namedByCommit(settings('NAME')),
+        [],
+      ],
       [
         "a database's tag moves to a new values file",
         POSTGRES,

@@ -46,11 +46,13 @@ export function sideDoors(name, repoURL) {
     ownerReferences: [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'a', uid: 'from-elsewhere' }],
   };
   const remade = options('Force=true,Replace=true');
-  const set = (metadata?) => ({
-    'apps/set.yaml': mergeValues(applicationSet(name, [folders('db', repoURL)], name, 'db', { repoURL }), {
-      metadata,
-    }),
+  const set = (metadata?, path = 'db') => ({
+    'apps/set.yaml': mergeValues(
+      applicationSet(name, [folders(path, repoURL)], name, '{{path}}', { repoURL }),
+      { metadata },
+    ),
   });
+  const copied = { ...set({}, 'new'), 'new/claim.yaml': claim() };
   const ofSet = { ...base, 'apps/db.yaml': settings(name), ...set() };
   const forced = (spec?) => withClaim({ metadata: options('Force=true'), spec });
   const volume = (policy, claimName) => ({
@@ -161,6 +163,8 @@ export function sideDoors(name, repoURL) {
     ],
     ['one that does not cascade gains them', { ...base, ...own() }, own({}, remade), []],
     ['a set gains Force and Replace', ofSet, set(remade), DESTROYED],
+    ['a folder moves as its set starts to look there', ofSet, { ...copied, db: undefined }, RACE],
+    ['it is copied as the set starts to look there', ofSet, copied, []],
     ['a set gains a label', ofSet, set({ labels: { a: 'b' } }), []],
     ['a claim gains an owner from another cluster', base, withClaim({ metadata: stale }), DESTROYED],
     ['a cascading Application gains one', base, own({}, { ...CASCADING, ...stale }), DESTROYED],

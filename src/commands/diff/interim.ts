@@ -7,7 +7,7 @@ import { Installation } from '../../load/sources/installation';
 import type { EditIndex } from './edit-index';
 import { Reach } from './reach';
 
-/** Follows one Application by itself, with the spec that it has, through the tree of another follower. */
+/** Follows one Application or set by itself, with the spec that it has, through the tree of another follower. */
 async function alone({ resource }: Branch, like: Follower): Promise<[Installation, Follower]> {
   const root = { ...resource, owner: undefined, generatedBy: undefined, hasUnseenOwner: true };
   const follower = new Follower(like.tree, like.surroundings, (key) =>
@@ -18,8 +18,8 @@ async function alone({ resource }: Branch, like: Follower): Promise<[Installatio
 }
 
 /**
- * An Application looks at Git by itself, so it may sync a commit before its owner has changed or deleted it. This gives
- * that state for each one whose spec and files both change.
+ * An Application or a set looks at Git by itself, so it may act on a commit before its owner has changed or deleted it.
+ * This gives that state for each one whose spec and files both change.
  */
 export async function interimsOf(
   { reached }: Reach,
@@ -27,7 +27,7 @@ export async function interimsOf(
   edits: EditIndex,
 ): Promise<Reach[]> {
   const racing = reached.flatMap(({ before, after }) => {
-    if (!before || !isApplication(before.resource) || !before.resource.automated) return [];
+    if (!before || (isApplication(before.resource) && !before.resource.automated)) return [];
     const isSame = sameData(before.resource.object.spec, after?.resource.object.spec);
     return !isSame && edits.touches(before) ? before : [];
   });

@@ -100,6 +100,11 @@ export async function partsOf(
 ): Promise<Part[]> {
   const { application } = given;
   const { sources } = application;
+  const dry = textAt(application.object, 'spec.sourceHydrator.drySource.path');
+  if (dry !== undefined) {
+    const error = new Unfollowable('The source is made by the hydrator, which Stowage does not follow.');
+    return [failingPart(error, (path) => isBelow(pathIn(dry), path))];
+  }
   const snapshots = new Map<Source, Snapshot | undefined>();
   for (const source of sources.filter(isInGit)) {
     const paths = pathsReadThrough(source, sources);

@@ -7,7 +7,7 @@ import { versionStep } from '../versions/version-step';
 import { stakesOf } from './stakes';
 
 const HINT =
-  'Merge it in steps: first add the new files and keep the old ones, then change the Application, and last remove what it no longer reads.';
+  'Merge it in steps: first add the new files and keep the old ones, then change the spec, and last remove what it no longer reads.';
 
 /** The fate of the data, which for a StatefulSet is that of its claims. */
 function lossOf(pair: Pair<Resource>, comparison: Comparison): Outcome | undefined {
@@ -17,8 +17,8 @@ function lossOf(pair: Pair<Resource>, comparison: Comparison): Outcome | undefin
 }
 
 function causeOf({ before }: Comparison): string {
-  const application = before.applications.find(({ owner, generatedBy }) => !owner && !generatedBy);
-  return `${application?.target} can sync this commit while it still has its old spec.`;
+  const racer = before.written.find(({ hasUnseenOwner }) => hasUnseenOwner);
+  return `${racer?.target ?? 'Argo CD'} can act on this commit while it still has its old spec.`;
 }
 
 function deletions(interim: Comparison, final: Comparison): Risk[] {
@@ -55,8 +55,8 @@ export const syncRace: Rule = {
   id: 'sync-race',
   stage: 'diff',
   severity: 'error',
-  why: 'One commit changes or removes an Application with automated sync, and also files that it reads. It may sync the commit before its owner does, and with its old spec those files delete data or take a database to another version.',
-  fix: 'Merge in steps: add the new files, then change the Application, then remove the old files.',
+  why: 'One commit changes or removes an ApplicationSet or an Application with automated sync, and also files that it reads. It may act on the commit before its owner does, and with its old spec those files delete data or take a database to another version.',
+  fix: 'Merge in steps: add the new files, then change the spec, then remove the old files.',
   change: (final) =>
     final.interims.flatMap((interim) => [...deletions(interim, final), ...versionSteps(interim, final)]),
 };
