@@ -44,7 +44,7 @@ export interface DriverChart<P extends TProperties> {
   /** Values that count only in the first sync, before other components' CRDs are there. They are never called dead. */
   readonly firstSyncValues?: readonly string[];
   /** The classes that the driver makes by itself once it runs, and that are in no render. */
-  hiddenClasses?(installation: Installation): BuiltinClass[];
+  hiddenClasses?(installation: Installation): HiddenClass[];
   /** Values that say where the data is. Changing one cuts off existing volumes. */
   readonly backend?: readonly string[];
   /** `installation.values` holds only what the user gave. */
@@ -165,4 +165,9 @@ export function secretParameters(uses: readonly string[], name: string, namespac
       [`csi.storage.k8s.io/${use}-secret-namespace`, namespace],
     ]),
   );
+}
+
+export interface HiddenClass extends BuiltinClass {
+  /** The value that keeps it from being the default when it is false. */
+  readonly defaultSwitch?: string;
 }

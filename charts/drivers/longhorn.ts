@@ -129,6 +129,7 @@ export const longhorn: Driver<typeof props, typeof classProps> = defineDriver({
               name: OWN_CLASS,
               provisioner: PROVISIONER,
               default: valueAt(installation.values, 'persistence.defaultClass') !== false,
+              defaultSwitch: 'persistence.defaultClass',
             },
           ]
         : [],

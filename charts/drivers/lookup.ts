@@ -1,8 +1,7 @@
 import { hasAllValues, type Release } from '../../core/model/release';
 import type { Resource } from '../../core/model/resource';
 import { driverOfChart, driverOfProvisioner } from '.';
-import type { Driver } from './driver';
-import type { BuiltinClass } from '../../core/model/facts';
+import type { Driver, HiddenClass } from './driver';
 
 /** What is known of the chart that a release installs, whatever its type and wherever it is written. */
 export function driverOf(release: Release | undefined): Driver | undefined {
@@ -23,7 +22,7 @@ export function allProvidedBy(release: Release): string[] {
 /** The classes that the releases' drivers make by themselves. */
 export function hiddenClassesOf(
   releases: readonly Release[],
-): (BuiltinClass & { readonly release: Release })[] {
+): (HiddenClass & { readonly release: Release })[] {
   return releases.filter(hasAllValues).flatMap((release) =>
     (driverOf(release)?.chart?.hiddenClasses?.(release.installation) ?? []).map((one) => ({
       ...one,

@@ -21,9 +21,11 @@ import type { Edit, Unread } from './unread';
 
 /** An Application's releases go by their charts. Where each side has one left over, those two are the same release. */
 function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
-  const sides = [before, after].map(({ releases }) => groupBy(releases, ({ target }) => target));
+  const byTarget = [before, after].map(({ releases }) => groupBy(releases, ({ target }) => target));
   return pairUp(before.releases, after.releases, ({ target }) => target).flatMap((pair) => {
-    const [old = [], fresh = []] = sides.map((side): Release[] => [...(side.get(latest(pair).target) ?? [])]);
+    const [old = [], fresh = []] = byTarget.map((side): Release[] => [
+      ...(side.get(latest(pair).target) ?? []),
+    ]);
     const take = (isSame: (a: Release, b: Release) => boolean): Pair<Release>[] =>
       old.slice().flatMap((one) => {
         const index = fresh.findIndex((other) => isSame(one, other));

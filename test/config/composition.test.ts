@@ -149,9 +149,15 @@ test.each([
   ['an empty file', '', /^unreadable-file .* is empty/],
   ['a file of comments', '# components: {}\n', /^unreadable-file .* is empty/],
   ['a no-break space before the colon', 'kubernetes\u00a0: "1.30"\n', /no-break space/],
-  ['a no-break space after it', 'kubernetes:\u00a0"1.30"\n', /(no-break|non-breaking) space/],
-  ['one after a nested key', 'argocd:\n  namespace:\u00a0argo\n', /(no-break|non-breaking) space/],
-  ['one that ends the line of a key', 'argocd:\u00a0\n  namespace: argo\n', /(no-break|non-breaking) space/],
+  ['a no-break space after it', 'kubernetes:\u00a0"1.30"\n', /no-break space/],
+  [
+    'one before a blank line and a comment',
+    'kubernetes:\u00a0"1.30"\n\n# a\ncomponents: {}\n',
+    /no-break space/,
+  ],
+  ['a code fence', '```yaml\ncomponents: {}\n```\n', /code fence/],
+  ['one after a nested key', 'argocd:\n  namespace:\u00a0argo\n', /no-break space/],
+  ['one that ends the line of a key', 'argocd:\u00a0\n  namespace: argo\n', /no-break space/],
 ])('%s is named', async (_, text, expected) => {
   expect(await places(Workspace.withCluster(text))).toEqual([expect.stringMatching(expected)]);
 });

@@ -67,7 +67,7 @@ test.each([
     3,
     /duplicate of the one on line 1/,
   ],
-  ['a non-breaking space', 'distribution:\u00a0k3s\ncomponents: {}\n', 1, /non-breaking/],
+  ['a no-break space', 'distribution:\u00a0k3s\ncomponents: {}\n', 1, /no-break/],
   ['two documents', 'components: {}\n---\nkubernetes: 1.30\n', 3, /second document/],
   ['a list', '- a\n', 1, /must hold a map/],
   ['an open quote', 'kubernetes: "1.30\n', 2, /not valid YAML/],

@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { PROJECT, temporaryFolder } from './workspace';
 
-export const FIRST_RELEASE = '4e619b8';
+const FIRST_RELEASE = '4e619b8';
 
 /** Builds the command of the first release from this repository's history, and gives its path. */
 export function buildFirstRelease() {

@@ -50,7 +50,7 @@ function lopsided(pairs: readonly Pair<Branch>[]): Set<string> {
 
 async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Compared> {
   const { renderer, facts, edits, strays } = job;
-  const { before, after } = reach.sides;
+  const { before, after } = reach.installations;
   const blind = lopsided(reach.pairs);
   const reached = reach.reached.flatMap((pair) =>
     [pair.before, pair.after].filter((one) => one !== undefined),

@@ -37,7 +37,10 @@ import { unseenSwitch } from './switched-sources';
 
 /** The edited manifests and values that no Application reads, on either side. */
 function strayEdits({ before, after }: Revisions, reaches: readonly Reach[], edits: EditIndex): string[] {
-  const branches = reaches.flatMap(({ sides }) => [...sides.before.branches, ...sides.after.branches]);
+  const branches = reaches.flatMap(({ installations }) => [
+    ...installations.before.branches,
+    ...installations.after.branches,
+  ]);
   const { checkout } = after.follower.surroundings.repositories;
   const roots = new Set(
     [before, after].flatMap((side) =>
@@ -112,7 +115,9 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
 
   const index = new EditIndex(edits);
   const followers = { before: before.follower, after: after.follower };
-  const reaches = pairInstallations(revisions).map((sides) => new Reach(sides, followers, index));
+  const reaches = pairInstallations(revisions).map(
+    (installations) => new Reach(installations, followers, index),
+  );
   for (const reach of reaches) await reach.load();
   for (const pair of inBoth(reaches.flatMap((reach) => reach.reached))) {
     const reason = await unseenSwitch(pair, followers, index);

@@ -40,17 +40,21 @@ const projectsOf = ({ loose, branches }: Installation): Resource[] =>
 /** Which Applications of one Argo CD a change can reach. */
 export class Reach {
   public constructor(
-    public readonly sides: Required<Pair<Installation>>,
+    public readonly installations: Required<Pair<Installation>>,
     private readonly followers: Required<Pair<Follower>>,
     private readonly edits: EditIndex,
   ) {}
 
   public get pairs(): Pair<Branch>[] {
-    return pairUp(this.sides.before.branches, this.sides.after.branches, ({ key }) => key);
+    return pairUp(this.installations.before.branches, this.installations.after.branches, ({ key }) => key);
   }
 
   public get reached(): Pair<Branch>[] {
-    const projects = pairUp(projectsOf(this.sides.before), projectsOf(this.sides.after), ({ name }) => name);
+    const projects = pairUp(
+      projectsOf(this.installations.before),
+      projectsOf(this.installations.after),
+      ({ name }) => name,
+    );
     const changed = projects.filter((pair) => !sameData(pair.before?.object.spec, pair.after?.object.spec));
     const names = changed.map((pair) => latest(pair).name);
     const isReached = (pair: Pair<Branch>): boolean => {
@@ -67,14 +71,14 @@ export class Reach {
 
   /** Loads what is reached, or all. Whatever one side loads, the other does too. */
   public async load(all = false): Promise<void> {
-    const { sides, followers } = this;
+    const { installations, followers } = this;
     for (let hasGrown = true; hasGrown;) {
       const loaded = this.pairs.filter(({ before, after }) => before?.isLoaded === true || after?.isLoaded);
       const keys = new Set([...this.reached, ...loaded].map((pair) => latest(pair).key));
       const isWanted = ({ key }: Branch): boolean => all || keys.has(key);
       // The base goes first, as it tells the other side where each Application was.
-      const before = await followers.before.grow(sides.before.roots, isWanted);
-      hasGrown = (await followers.after.grow(sides.after.roots, isWanted)) || before;
+      const before = await followers.before.grow(installations.before.roots, isWanted);
+      hasGrown = (await followers.after.grow(installations.after.roots, isWanted)) || before;
     }
   }
 }

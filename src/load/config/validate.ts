@@ -75,7 +75,11 @@ function wrongValue(schema: Schema, value: unknown, at: Path): Fault | undefined
   if (typeof value === 'number' && value < (minimum ?? value))
     return is('too small', `Write ${minimum} or more.`);
   if ((typeof value === 'string' || isList(value)) && value.length < (minLength ?? minItems ?? 0))
-    return invalid(at, 'is empty', 'Give it a value, or remove it.');
+    return invalid(
+      at,
+      'is empty',
+      at.at(-1) === 'reason' ? 'Say why this is safe.' : 'Give it a value, or remove it.',
+    );
   if (typeof value === 'string' && pattern && !new RegExp(pattern, 'u').test(value))
     return is(`not ${expects}`, `Write ${expects}.`);
   return undefined;

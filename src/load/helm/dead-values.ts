@@ -1,4 +1,4 @@
-import { groupBy, isList, isMap, sameData, valueAt, type Path } from '../../../core/data';
+import { groupBy, isList, isMap, sameData, valueAt } from '../../../core/data';
 import type { KeysOfChart } from './chart-keys';
 import { mixedMapsIn } from './list-items';
 import { entriesIn, leavesOf, markersIn, withAll, type Entry, type Leaf } from './mutations';

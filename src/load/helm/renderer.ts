@@ -11,6 +11,7 @@ import { Cache } from './cache';
 import type { Chart } from './chart-store';
 import { withLocalSchemas } from './schemas';
 import type { Toolbox } from './toolbox';
+import { isMachineTrouble } from '../tree/process';
 
 /** All that decides what `helm template` prints. */
 export interface RenderRequest {
@@ -33,8 +34,8 @@ export type Rendered =
 const CACHE_FORMAT = 2;
 
 /** Says something about this machine, unless it is the chart's own text. */
-const MACHINE_TROUBLE =
-  /no space left|permission denied|cannot allocate|out of memory|too many open files|no such file|dial tcp/i;
+const isLocalFault = (error: string): boolean =>
+  isMachineTrouble(error) || /no such file|dial tcp/i.test(error);
 const FROM_TEMPLATE = /^(execution error|parse error|template:|YAML parse error)/;
 
 /** The flags that Argo CD passes. Each holds its value after `=`, so that no value can be read as a flag. */
@@ -116,7 +117,7 @@ export class Renderer {
       .slice(Math.max(0, stderr.search(/^Error: /m)))
       .replace(/^Error: |\n\n?Use --debug flag.*/g, '');
     const error = reason.replaceAll(folder, release.chartName);
-    const isVerdict = /^Error: /m.test(stderr) && (FROM_TEMPLATE.test(error) || !MACHINE_TROUBLE.test(error));
+    const isVerdict = /^Error: /m.test(stderr) && (FROM_TEMPLATE.test(error) || !isLocalFault(error));
     if (isVerdict) return { error };
     // Kept as a result, it would pass for a value that the chart read and refused.
     throw new Failure(

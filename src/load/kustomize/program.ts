@@ -1,6 +1,7 @@
 import { Failure, InputError } from '../../../core/errors';
 import { atLeast } from '../../../core/versions';
 import type { Toolbox } from '../helm/toolbox';
+import { isMachineTrouble } from '../tree/process';
 
 /** The way to call Kustomize on this machine. */
 export interface Program {
@@ -10,8 +11,7 @@ export interface Program {
 }
 
 const INSTALL = 'Install Kustomize 5.8 or later, as Argo CD has, and put it on PATH.';
-const MACHINE_TROUBLE =
-  /no space left|permission denied|cannot allocate|out of memory|too many open files|requires helm V3/i;
+const WRONG_HELM = /requires helm V3/i;
 
 export async function findProgram(tools: Toolbox): Promise<Program> {
   const ask = (name: string, ...args: string[]): Promise<string> =>
@@ -62,7 +62,7 @@ export async function runBuild(
   const { ok, stdout, stderr } = await tools.run(name, args);
   if (ok) return stdout.toString();
   const cause = hide(causeIn(stderr, top)).slice(0, 1000);
-  if (MACHINE_TROUBLE.test(cause) && !cause.includes('execution error'))
+  if ((isMachineTrouble(cause) || WRONG_HELM.test(cause)) && !cause.includes('execution error'))
     throw new Failure(
       `Kustomize could not build on this machine: ${cause}`,
       cause.includes('helm V3') ? INSTALL : 'Check the free space, the memory and the permissions.',

@@ -5,16 +5,9 @@ import type { ClusterFacts } from '../../../core/model/facts';
 import { isApplication, isStorageClass, type Resource } from '../../../core/model/resource';
 import type { Checkout } from './checkout';
 import { releasesOf } from './releases';
+import { DATA_KINDS } from '../../../core/kubernetes/object';
 
-const PLAIN_KINDS = [
-  'CSIDriver',
-  'CustomResourceDefinition',
-  'Namespace',
-  'PersistentVolume',
-  'PersistentVolumeClaim',
-  'StorageClass',
-  'VolumeSnapshotClass',
-];
+const PLAIN_KINDS = [...DATA_KINDS, 'CSIDriver'];
 
 export function isJudgedKind({ kind, object }: Resource): boolean {
   return PLAIN_KINDS.includes(kind) || isArgocdObject(object);

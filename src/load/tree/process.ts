@@ -79,3 +79,8 @@ export function run(program: string, args: readonly string[], options: RunOption
     child.stdin.on('error', () => undefined).end(input);
   });
 }
+
+/** Whether a program's error is about this machine, and says nothing of its input. */
+export function isMachineTrouble(error: string): boolean {
+  return /no space left|permission denied|cannot allocate|out of memory|too many open files/i.test(error);
+}

@@ -11,15 +11,18 @@ export function syntaxError(source: string, { reason, mark }: YAMLException): In
   const text = source.split('\n', line)[mark?.line ?? 0] ?? '';
   if (/^ *\t/.test(text))
     return new InputError('The line is indented with a tab.', 'Indent with spaces.', line);
-  const odd = source
-    .split('\n', line)
-    .findIndex((one, index) => index >= (line ?? 0) - 2 && /^[^#"']*\u00a0/.test(one));
+  // The parser stumbles at the next line that holds something.
+  const lines = source.split('\n', line);
+  const previous = lines.findLastIndex((one, index) => index < lines.length - 1 && /^\s*[^\s#]/.test(one));
+  const odd = lines.findIndex((one, index) => index >= previous && /^[^#"']*\u00a0/.test(one));
   if (odd !== -1)
     return new InputError(
-      'The line has a non-breaking space, which YAML takes for text.',
+      'The line has a no-break space, which YAML takes for text.',
       'Type a plain space.',
       odd + 1,
     );
+  if (text.startsWith('```'))
+    return new InputError('The line is a code fence of Markdown.', 'Remove the lines with ```.', line);
   const hint = /^(<{7}|={7}|>{7})/m.test(source)
     ? 'Resolve the merge conflict.'
     : 'Check the indentation and the quotes on this line and the one before.';

@@ -28,6 +28,9 @@ export const multipleDefaultClasses: Rule = {
         ({ name, renderedBy }) => name + (renderedBy ? ` (from the chart ${renderedBy.chartName})` : ''),
       ),
     ];
+    const switches = hidden.map(({ defaultSwitch, release }) =>
+      defaultSwitch ? ` In ${release.chartName}, set ${defaultSwitch} to false.` : '',
+    );
     // The first one is not at fault.
     return [...ours, ...hidden.map(({ release }) => release)]
       .slice(builtin.length > 0 ? 0 : 1)
@@ -36,7 +39,7 @@ export const multipleDefaultClasses: Rule = {
         severity: 'application' in subject ? severityOfHidden(subject, cluster) : undefined,
         at: ['default'],
         message: `The cluster has ${names.length} default classes: ${names.join(', ')}. The newest gets the claims.`,
-        hint: `Keep one default.${hidden.length > 0 ? ' In Longhorn, set persistence.defaultClass to false.' : ''}${builtin.length > 0 ? " If the cluster's own class is not its default, say so in builtinClasses." : ''}`,
+        hint: `Keep one default.${switches.join('')}${builtin.length > 0 ? " If the cluster's own class is not its default, say so in builtinClasses." : ''}`,
       }));
   },
   live({ classes }) {

@@ -22,13 +22,13 @@ export interface AccountUser {
   readonly advice?: string;
 }
 
-type Sides = readonly [before: Accounts, after: Accounts];
+type AccountsPair = readonly [before: Accounts, after: Accounts];
 
 const accountOf = ({ namespace, pod }: WorkloadResource): string =>
   accountId({ namespace, name: pod.serviceAccountName || pod.serviceAccount || 'default' });
 const imagesOf = ({ containers }: WorkloadResource): string[] => containers.map(({ image }) => image);
 
-function inGit(comparison: Comparison, [old]: Sides): AccountUser[] {
+function inGit(comparison: Comparison, [old]: AccountsPair): AccountUser[] {
   const known = new Set<unknown>(setupsOf(comparison.after).map(({ subject }) => subject));
   return comparison.after.workloads.flatMap((after): AccountUser[] => {
     const earlier = comparison.pairOf(after).before;
@@ -73,7 +73,7 @@ function ofOperator(
   account: OperatorAccount,
   storage: Storage,
   comparison: Comparison,
-  [old, fresh]: Sides,
+  [old, fresh]: AccountsPair,
 ): AccountUser[] {
   const { name, pods, provisioner, chart } = account;
   const isUsed = provisioner ? hasClasses(provisioner, storage, comparison.after) : true;
@@ -109,7 +109,7 @@ function ofOperator(
 /** An account with a driver's rights that no pod in Git has, is there for an operator's pods. */
 function ofUnknownOperator(
   comparison: Comparison,
-  [old, fresh]: Sides,
+  [old, fresh]: AccountsPair,
   isTaken: (one: Resource) => boolean,
 ): AccountUser[] {
   const used = new Set(comparison.before.workloads.map(accountOf));
@@ -129,15 +129,15 @@ function ofUnknownOperator(
     }));
 }
 
-export function accountUsers(comparison: Comparison, sides: Sides): AccountUser[] {
+export function accountUsers(comparison: Comparison, accounts: AccountsPair): AccountUser[] {
   const storages = [...new Set(setupsOf(comparison.after).map(({ storage }) => storage))];
   const known = storages.flatMap((storage) =>
     (storage.accounts ?? []).map((account) => ({ account, storage })),
   );
   return [
-    ...inGit(comparison, sides),
-    ...known.flatMap(({ account, storage }) => ofOperator(account, storage, comparison, sides)),
-    ...ofUnknownOperator(comparison, sides, ({ name }) =>
+    ...inGit(comparison, accounts),
+    ...known.flatMap(({ account, storage }) => ofOperator(account, storage, comparison, accounts)),
+    ...ofUnknownOperator(comparison, accounts, ({ name }) =>
       known.some(({ account }) => account.name.test(name)),
     ),
   ];

@@ -149,9 +149,9 @@ export const rightsRemoved: Rule = {
   why: 'A driver keeps running, and loses its service account or rights that it needs to make, attach, grow or snapshot volumes. That includes the pods that an operator starts. It is a warning when Git cannot tell whether they are needed.',
   fix: 'Keep them, or add what provides them in the same pull request.',
   change(comparison) {
-    const sides = [Accounts.before(comparison), Accounts.after(comparison)] as const;
-    const losses = accountUsers(comparison, sides).flatMap(
-      (user) => lostAccount(user, comparison, ...sides) ?? lostRights(user, comparison, ...sides) ?? [],
+    const accounts = [Accounts.before(comparison), Accounts.after(comparison)] as const;
+    const losses = accountUsers(comparison, accounts).flatMap(
+      (user) => lostAccount(user, comparison, ...accounts) ?? lostRights(user, comparison, ...accounts) ?? [],
     );
     return [...groupBy(losses, ({ cause }) => cause.owner?.target ?? '').values()].map(toRisk);
   },

@@ -4,7 +4,7 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { versionStep } from '../versions/version-step';
-import { stakesOf } from './stakes';
+import { stakesOf } from '../data/stakes';
 
 const HINT =
   'Merge it in steps: first add the new files and keep the old ones, then change the spec, and last remove what it no longer reads.';
