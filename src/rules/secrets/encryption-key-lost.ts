@@ -33,6 +33,8 @@ interface KeyUse {
   /** What becomes of the data without them. */
   readonly loss: string;
   readonly isSure: boolean;
+  /** The workloads that read a key. None where a driver does. */
+  readonly readers: readonly Resource[];
 }
 
 function keyUseOf(holder: Resource, name: string, cluster: Cluster): KeyUse | undefined {
@@ -50,6 +52,7 @@ function keyUseOf(holder: Resource, name: string, cluster: Cluster): KeyUse | un
       keys: keys.length > 0 ? keys : entries,
       loss: `The volumes of ${encrypted.target} are encrypted with it, and cannot be opened without the same key.`,
       isSure: true,
+      readers: [],
     };
   if (keys.length === 0) return undefined;
   const readers = readings
@@ -64,6 +67,7 @@ function keyUseOf(holder: Resource, name: string, cluster: Cluster): KeyUse | un
   return {
     keys,
     isSure,
+    readers: readers.map(({ workload }) => workload),
     loss: `What ${user} encrypted with ${keys.join(', ')} cannot be read without the same key.${doubt}`,
   };
 }
@@ -113,6 +117,11 @@ function onSecret(before: Resource, comparison: Comparison): Risk[] {
     comparison.after.resources.find((one) => one.namespace === before.namespace && secretOf(one) === name);
   const event = heir ? replacement(before, heir, use.keys) : removal(before, comparison);
   if (!event) return [];
+  // The key stays in the vault, and nothing is left in the cluster that needs it.
+  const isRetired =
+    before.kind === 'ExternalSecret' &&
+    use.readers.length > 0 &&
+    use.readers.every((one) => comparison.fateOf(comparison.pairOf(one))?.fate === 'deleted');
   const owner = comparison.pairOf(before.owner).after;
   return [
     {
@@ -121,7 +130,7 @@ function onSecret(before: Resource, comparison: Comparison): Risk[] {
           ? heir
           : { ...before, locate: () => (before.renderedBy && owner?.locate([])) ?? {} },
       states: [before.namespace, event.state],
-      severity: event.isGone && use.isSure ? 'error' : 'warning',
+      severity: event.isGone && use.isSure && !isRetired ? 'error' : 'warning',
       message: `${before.target} ${event.text} ${use.loss}`,
       hint: 'Keep the key for as long as any volume or backup is encrypted with it, and keep a copy outside the cluster.',
     },
@@ -132,7 +141,7 @@ export const encryptionKeyLost: Rule = {
   id: 'encryption-key-lost',
   stage: 'diff',
   severity: 'error',
-  why: 'A Secret with an encryption key is removed or renamed, or the key changes. So it is for a SealedSecret or an ExternalSecret that makes one. A key is known by the encrypted class or volume that names its Secret, or by its own name. It is a warning where the Secret stays in the cluster, or where Git cannot tell that the key differs or that data depends on it.',
+  why: 'A Secret with an encryption key is removed or renamed, or the key changes. So it is for a SealedSecret or an ExternalSecret that makes one. A key is known by the encrypted class or volume that names its Secret, or by its own name. It is a warning where the Secret stays in the cluster, where an ExternalSecret goes together with all that reads it, or where Git cannot tell that the key differs or that data depends on it.',
   fix: 'Keep the key until nothing is encrypted with it. To change it, copy the data to volumes of a class with the new key.',
   change: (comparison) =>
     comparison.objects.flatMap(({ before }) => (before ? onSecret(before, comparison) : [])),

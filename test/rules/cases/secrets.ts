@@ -38,6 +38,7 @@ const external = (target = {}) =>
     spec: { target: { name: 'login', ...target } },
   });
 const KEY = secret({ CRYPTO_KEY_VALUE: 'first', CRYPTO_PBKDF: 'argon2i' });
+const KEYED = app(reading('ENCRYPTION_KEY'));
 const [ERROR, WARNING] = ['error Secret/login', 'warning Secret/login'];
 
 export const TABLES = {
@@ -106,6 +107,8 @@ export const TABLES = {
       edit([sealed({ key: 'a' }), SAFE], [sealed({ key: 'b' }), SAFE]),
       'warning SealedSecret/login',
     ],
+    ['an ExternalSecret whose reader stays', edit([external(), KEYED], KEYED), 'error ExternalSecret/fetch'],
+    ['one that goes with its reader', edit([external(), KEYED], SAFE), 'warning ExternalSecret/fetch'],
     ['an ExternalSecret', edit([external(), SAFE], SAFE), 'error ExternalSecret/fetch'],
     [
       'one that leaves its Secret',
