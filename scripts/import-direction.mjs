@@ -34,6 +34,7 @@ const ORDER = [
     'src/rules/data',
     'src/rules/containers',
     'src/rules/versions',
+    'src/rules/mounts',
     'src/rules/*',
     'src/rules',
   ],

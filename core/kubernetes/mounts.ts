@@ -33,7 +33,7 @@ export interface Mount extends Place {
 
 /** What agents and node plugins mount to reach the node itself. */
 const NODE_PATH =
-  /^\/((dev|proc|sys|run|etc|boot|tmp|s?bin|lib(64)?|usr(?!\/local\/(?!s?bin|lib|share))|opt\/(cni|bin)|var\/(run|log|tmp|lock|cache)|var\/lib\/(docker|containerd|containers|cni|calico|iscsi))(\/|$)|(var|var\/lib)?$)|\/(kubelet|plugins_registry)(\/|$)|\/plugins\/[^/]*(csi|\.)|\.(sock|socket|conf|ya?ml)$/;
+  /^\/((dev|proc|sys|run|etc|boot|tmp|s?bin|lib(64)?|usr(?!\/local\/(?!s?bin|lib|share))|opt\/(cni|bin)|var\/(run|log|tmp|lock|cache)|var\/lib\/(docker(?!\/volumes\/.)|containerd|containers|cni|calico|iscsi))(\/|$)|(var|var\/lib)?$)|\/(kubelet|plugins_registry)(\/|$)|\/plugins\/[^/]*(csi|\.)|\.(sock|socket|conf|ya?ml)$/;
 
 /** For the volumes that name their storage in the pod: the fields that tell which it is. */
 const REMOTE_FIELDS: Readonly<Record<string, readonly string[]>> = {
@@ -83,6 +83,8 @@ function rootOf(volume: PodVolume, namespace: string, find: FindObject): Place {
     const label = [`the ${type} volume`, ...fields.map((field) => textAt(source, [field]))].join(' ');
     return { store: storeOf('remote', label), path: joinPath(textAt(source, 'path') ?? '') };
   }
+  const share = type === 'csi' ? textAt(source, 'volumeAttributes.source') : undefined;
+  if (share?.startsWith('//')) return { store: storeOf('remote', 'an SMB server'), path: joinPath(share) };
   const isScratch = type === 'emptyDir' || type === 'ephemeral';
   return { store: storeOf(isScratch ? 'scratch' : 'other', `the ${type} volume ${volume.name}`), path: '/' };
 }

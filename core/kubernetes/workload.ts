@@ -15,6 +15,7 @@ const TEMPLATES: Readonly<Record<string, readonly [group: string, Path]>> = {
   Deployment: ['apps', ['spec', 'template']],
   ReplicaSet: ['apps', ['spec', 'template']],
   StatefulSet: ['apps', ['spec', 'template']],
+  Rollout: ['argoproj.io', ['spec', 'template']],
   Job: ['batch', ['spec', 'template']],
   CronJob: ['batch', ['spec', 'jobTemplate', 'spec', 'template']],
   Pod: ['', []],
@@ -36,6 +37,7 @@ export const asWorkload = read.once((object: KubeObject): Workload => {
   return {
     ...podTemplate(valueAt(object, podTemplatePath(object) ?? ['spec', 'template'])),
     replicas,
-    rolls: /^(Deployment|DaemonSet|StatefulSet)$/.test(object.kind) && updateStrategy.type !== 'OnDelete',
+    rolls:
+      /^(Deployment|DaemonSet|StatefulSet|Rollout)$/.test(object.kind) && updateStrategy.type !== 'OnDelete',
   };
 });

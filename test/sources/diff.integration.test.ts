@@ -435,9 +435,7 @@ describeWith(NEEDS, 'the history of the base', () => {
   });
 
   test('a branch that is behind is told so', async () => {
-    const workspace = repository({ ...DB, ...REMOVED })
-      .write(DB)
-      .commit();
+    const workspace = repository(WEB).write(DB).commit();
     expect((await run(workspace.write(REMOVED), 'main', 'text')).stdout).not.toContain('is behind');
     workspace.git('checkout', '-qf', 'HEAD~');
     expect((await run(workspace, 'main', 'text')).stdout).toContain('This branch is behind main');

@@ -1,9 +1,19 @@
 import { chartFiles, under, workload } from '../support/charts';
-import { application, documents, namespace } from '../support/manifests';
+import { application, documents, LOCAL, namespace } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { REPO_URL } from '../support/workspace';
 import { sideDoors } from './side-doors';
-import { applicationSet, claim, folderApp, folders, NEEDS, repository, settings, toolsEnv } from './support';
+import {
+  applicationSet,
+  AUTOMATED,
+  claim,
+  folderApp,
+  folders,
+  NEEDS,
+  repository,
+  settings,
+  toolsEnv,
+} from './support';
 
 const DB = { 'apps/db.yaml': folderApp('db', 'db'), 'db/claim.yaml': claim(), 'db/a.yaml': settings('a') };
 const source = (fields) => ({ 'apps/db.yaml': folderApp('db', 'db', fields) });
@@ -57,6 +67,36 @@ const hydrated = {
     },
   }),
 };
+const cluster = (name) => ({
+  'apps/cluster.yaml': {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name, labels: { 'argocd.argoproj.io/secret-type': 'cluster', env: 'a' } },
+    stringData: { name: 'home', server: LOCAL },
+  },
+});
+const SELECTING = {
+  ...DB,
+  'apps/db.yaml': applicationSet(
+    'all',
+    [{ clusters: { selector: { matchLabels: { env: 'a' } } } }],
+    'db',
+    'db',
+  ),
+};
+const NAMESPACE = { 'apps/namespace.yaml': namespace('db') };
+const OPTIONAL = under(
+  'db',
+  chartFiles('db', '1.0.0', {
+    a: settings('a'),
+    b: `{{- if .Values.keep }}\n${documents(claim())}{{- end }}`,
+  }),
+);
+const inlineOn = (targetRevision) => ({
+  ...OPTIONAL,
+  ...source({ targetRevision, helm: { valuesObject: { keep: true } } }),
+});
+const filedOn = (targetRevision) => ({ ...source({ targetRevision }), 'db/values.yaml': { keep: true } });
 const set = (revision) => ({
   'apps/set.yaml': applicationSet('all', [{ git: { ...folders('db').git, revision } }], 'db', 'db'),
 });
@@ -124,6 +164,47 @@ describeWith(NEEDS, 'changes that lose data by a side door', () => {
         source({ targetRevision: 'next' }),
         NOT_JUDGED,
       ],
+      [
+        'it switches from a master that is gone to main',
+        { ...DB, ...source({ targetRevision: 'master' }) },
+        DB,
+        [],
+      ],
+      [
+        'a cluster Secret is renamed',
+        { ...SELECTING, ...cluster('a') },
+        cluster('b'),
+        ['sync-race PersistentVolumeClaim/data'],
+      ],
+      [
+        'a namespace leaves at which a set of unknown clusters aims',
+        { ...SELECTING, ...NAMESPACE },
+        { 'apps/namespace.yaml': undefined },
+        ['object-removed Namespace/db'],
+      ],
+      [
+        'one leaves whose Application is partly Jsonnet',
+        { ...DB, ...NAMESPACE, 'db/claim.yaml': settings('b'), 'db/c.jsonnet': '{}' },
+        { 'apps/namespace.yaml': undefined },
+        ['object-removed Namespace/db'],
+      ],
+      [
+        'an empty one moves to a subfolder',
+        inNamespace([]),
+        {
+          ...source({ directory: { recurse: true } }),
+          'db/namespace.yaml': undefined,
+          'db/sub/a.yaml': namespace('db'),
+        },
+        [],
+      ],
+      [
+        'inline values move to a file, on another branch than the root',
+        inlineOn('prod'),
+        filedOn('prod'),
+        ['sync-race PersistentVolumeClaim/data'],
+      ],
+      ['they do on the same branch', inlineOn('main'), filedOn('main'), []],
       ['it switches from main to HEAD', DB, source({ targetRevision: 'HEAD' }), []],
       [
         "a set's generator switches to another branch",
@@ -148,16 +229,41 @@ describeWith(NEEDS, 'changes that lose data by a side door', () => {
     expect(await errorsOf(repository(base).write(change))).toEqual(errors);
   });
 
+  const twoSources = (targetRevision) => ({
+    'b/a.yaml': settings('b'),
+    'apps/db.yaml': application('db', undefined, {
+      ...AUTOMATED,
+      sources: [
+        { repoURL: REPO_URL, path: 'db', targetRevision },
+        { repoURL: REPO_URL, path: 'b', targetRevision: 'main' },
+      ],
+    }),
+  });
+  const on = (targetRevision) => source({ targetRevision });
+
   test.concurrent.each([
-    ['db/claim.yaml', NOT_JUDGED],
-    ['notes.txt', []],
-  ])('an Application switches to a branch that lacks %s', async (file, errors) => {
-    const workspace = repository({ ...DB, 'notes.txt': 'a' });
+    ['from main to a branch that lacks the claim', on('main'), on('next'), 'db/claim.yaml', NOT_JUDGED],
+    ['from main to one that lacks another file', on('main'), on('next'), 'notes.txt', []],
+    ['from a tag to one that lacks the claim', on('v1.0.0'), on('next'), 'db/claim.yaml', NOT_JUDGED],
+    ['from a tag to main', on('v1.0.0'), on('main'), 'db/claim.yaml', []],
+    ['of one source of two', twoSources('main'), twoSources('next'), 'db/claim.yaml', NOT_JUDGED],
+    ['to main from a branch that is not merged', on('next'), on('main'), 'db/a.yaml', NOT_JUDGED],
+    [
+      'to main from one that is',
+      on('merged'),
+      { ...on('main'), 'db/b.yaml': settings('b') },
+      'db/a.yaml',
+      [],
+    ],
+  ])('a switch %s', async (...[, before, after, lacking, errors]) => {
+    const workspace = repository({ ...DB, ...before, 'notes.txt': 'a' });
+    workspace.git('tag', 'v1.0.0');
+    workspace.git('branch', 'merged');
     workspace.git('switch', '-qc', 'next');
     workspace
-      .write({ [file]: undefined })
+      .write({ [lacking]: undefined })
       .commit()
       .git('switch', '-q', 'main');
-    expect(await errorsOf(workspace.write(source({ targetRevision: 'next' })))).toEqual(errors);
+    expect(await errorsOf(workspace.write(after))).toEqual(errors);
   });
 });

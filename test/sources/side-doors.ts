@@ -1,6 +1,6 @@
 import { mergeValues } from '../../core/data';
 import { chartFiles, under, workload } from '../support/charts';
-import { documents, namespace } from '../support/manifests';
+import { documents, LOCAL, namespace } from '../support/manifests';
 import { applicationSet, CASCADING, claim, folderApp, folders, settings } from './support';
 
 /*
@@ -101,6 +101,27 @@ export function sideDoors(name, repoURL) {
       spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'db' }, maxReplicas: 1 },
     },
   };
+  const scaled = {
+    ...base,
+    ...database('Delete', { replicas: undefined }),
+    'db/scaler.yaml': mergeValues(scaler['db/scaler.yaml'], { spec: { minReplicas: 2, maxReplicas: 2 } }),
+  };
+  const unscaled = (replicas) => ({ ...database('Delete', { replicas }), 'db/scaler.yaml': undefined });
+  const registered = (labels) => ({
+    'apps/cluster.yaml': {
+      apiVersion: 'v1',
+      kind: 'Secret',
+      metadata: { name, labels: { 'argocd.argoproj.io/secret-type': 'cluster', ...labels } },
+      stringData: { name, server: LOCAL, config: '{}' },
+    },
+  });
+  const selecting = (matchLabels) => ({
+    'apps/set.yaml': applicationSet(name, [{ clusters: { selector: { matchLabels } } }], name, 'db', {
+      repoURL,
+    }),
+  });
+  const [OLD, NEW] = [{ env: name }, { stage: name }];
+  const ofCluster = { ...ofSet, ...registered(OLD), ...selecting(OLD) };
   const shifted = database('Delete', { ordinals: { start: 2 } });
 
   return [
@@ -200,6 +221,39 @@ export function sideDoors(name, repoURL) {
       'data-db-1',
     ],
     ['one comes for replicas whose claims stay', { ...base, ...database('Retain') }, scaler, [], 'data-db-1'],
+    [
+      'an autoscaler gives way to fewer replicas',
+      scaled,
+      unscaled(1),
+      ['protection-lifted StatefulSet/db'],
+      'data-db-1',
+    ],
+    ['it gives way to as many', scaled, unscaled(2), [], 'data-db-1'],
+    ['a cluster loses the label that a set selects', ofCluster, registered({}), REMOVED],
+    ['it gains another', ofCluster, registered({ ...OLD, ...NEW }), []],
+    [
+      'the label is renamed in the Secret and in the set',
+      ofCluster,
+      { ...registered(NEW), ...selecting(NEW) },
+      RACE,
+    ],
+    [
+      'the set comes to select a label that was there',
+      { ...ofCluster, ...registered({ ...OLD, ...NEW }) },
+      selecting(NEW),
+      [],
+    ],
+    [
+      'a StatefulSet that retains its claims moves to another Application',
+      { ...base, ...database('Retain') },
+      {
+        'db/claim.yaml': undefined,
+        'apps/second.yaml': second,
+        'b/db.yaml': database('Retain')['db/claim.yaml'],
+      },
+      [],
+      'data-db-1',
+    ],
     [
       'the ordinals of such replicas shift',
       { ...base, ...database('Delete') },

@@ -30,13 +30,8 @@ interface Job extends Surroundings {
 
 const UNTOUCHED = 'It is unchanged and does not render here, so the change is judged without its objects.';
 
-const gapsOf = (branch?: Branch): string[] =>
-  branch?.unread
-    .filter(({ subject, isCaveat }) => subject.target === branch.resource.target && !isCaveat)
-    .map(({ reason }) => reason) ?? [];
-
 const mayHideBranches = (branch: Branch): boolean =>
-  branch.parts.some(({ mayBranch }) => mayBranch) && gapsOf(branch).length > 0;
+  branch.parts.some(({ mayBranch }) => mayBranch) && branch.gaps.length > 0;
 
 /** Any other Application may have a claim of its name, or the default class. */
 const mayClash = (pair: Pair<Resource>): boolean =>
@@ -44,7 +39,7 @@ const mayClash = (pair: Pair<Resource>): boolean =>
 
 /** With one side unread, all that the other has would seem to come or go. */
 function lopsided(pairs: readonly Pair<Branch>[]): Set<string> {
-  const uneven = inBoth(pairs).filter(({ before, after }) => gapsOf(before).length !== gapsOf(after).length);
+  const uneven = inBoth(pairs).filter(({ before, after }) => before.gaps.length !== after.gaps.length);
   return new Set(uneven.map(({ after }) => after.key));
 }
 
@@ -71,13 +66,12 @@ async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Comp
     const rendered = await renderer.render(whole, wanted);
     const isKept = (one: (typeof rendered.renders)[number]): boolean =>
       one.state === 'rendered' || touched.has(one.release);
-    const untouched = [
-      ...rendered.renders.filter((one) => !isKept(one)).map(({ release }) => release),
-      ...whole.unread
-        .filter((one) => isWide && !touched.has(one) && !one.isCaveat)
-        .map(({ subject }) => subject),
-    ];
-    if (installation === after) passedOver.push(...untouched.map((one) => skipped(one, UNTOUCHED)));
+    const unrendered = rendered.renders.filter((one) => !isKept(one));
+    if (installation === after)
+      passedOver.push(...unrendered.map(({ release }) => skipped(release, UNTOUCHED)));
+    const caveats = whole.unread
+      .filter((one) => isWide && !touched.has(one) && !one.isCaveat)
+      .map(({ subject }) => ({ subject, reason: UNTOUCHED, isCaveat: true }));
     const unread = whole.unread
       .filter((one) => touched.has(one))
       .map((one) =>
@@ -87,7 +81,7 @@ async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Comp
       );
     const files = name === '' ? (job.unusable[installation === after ? 'after' : 'before'] ?? []) : [];
     return excuseOffline(
-      rendered.with({ renders: rendered.renders.filter(isKept), unread: [...unread, ...files] }),
+      rendered.with({ renders: rendered.renders.filter(isKept), unread: [...unread, ...caveats, ...files] }),
       renderer.tools.options,
     );
   };

@@ -9,6 +9,7 @@ import { isCrd, isVolume, type Resource } from '../../../core/model/resource';
 import type { ClusterRenderer } from '../../load/helm/cluster-renderer';
 import { stakesOf } from '../../rules/data/stakes';
 import { asAutoscaler } from '../../../core/kubernetes/autoscaler';
+import { isDestroyed } from '../../../core/fate/outcome';
 
 /** Kinds that name an object of another release, or that one names. */
 const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|ServiceAccount)$/;
@@ -16,10 +17,12 @@ const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|Servic
 /** Labels change with every version of a chart. */
 const contentOf = (object?: KubeObject): unknown => object && { ...object, metadata: undefined };
 
-export function needsContext(pair: Pair<Resource>, { transition }: Comparison): boolean {
+export function needsContext(pair: Pair<Resource>, comparison: Comparison): boolean {
+  const { transition } = comparison;
   const [one, { before, after }] = [latest(pair), pair];
   const { object, kind } = one;
   if (isArgocdObject(object)) return false;
+  if (kind === 'Namespace' && isDestroyed(comparison.fateOf(pair))) return true;
   const lacksCrd = after && knownScope(groupKindOf(object)) === undefined && !transition.crdOf(object);
   // A new volume may take another's handle, and the class of what goes has its reclaim policy.
   const isStorage = after ? isVolume(one) : stakesOf(one)?.holdsData === true;
@@ -27,7 +30,7 @@ export function needsContext(pair: Pair<Resource>, { transition }: Comparison): 
     isCrd(one) ||
     (kind === 'Namespace' && !after) ||
     isStorage ||
-    (after && asAutoscaler(object) !== undefined) ||
+    asAutoscaler(object) !== undefined ||
     lacksCrd ||
     (before && LINKED_KINDS.test(kind));
   return Boolean(isLinked) && !sameData(contentOf(before?.object), contentOf(after?.object));

@@ -9,8 +9,11 @@ import type { CommitTree } from '../../load/tree/commit-tree';
 import { toPosix } from '../../load/tree/files';
 import type { Tree } from '../../load/tree/tree';
 import { openLock } from '../lock/run';
+import { isPinned } from '../../../core/versions';
+import { repoKey } from '../../load/manifests/checkout';
+import { isBelow, pathIn } from '../../load/manifests/source-files';
 
-/** The charts whose content changes under the same version: in the lock, or in a `--charts` folder that Git has. */
+/** The charts whose content changes under the same version: in the lock, in a `--charts` folder that Git has, or on a branch of this repository. */
 export class EditedCharts {
   private readonly relocked = new Map<string, string>();
   /** The entries of `--charts` that have edits, and that folder's path in the checkout. */
@@ -20,8 +23,9 @@ export class EditedCharts {
   public constructor(
     private readonly base: CommitTree,
     head: Tree,
-    edits: readonly Edit[],
+    private readonly edits: readonly Edit[],
     charts: string | undefined,
+    private readonly ownUrl: string,
   ) {
     const [old, fresh] = [openLock(base).entries, openLock(head).entries];
     for (const [key, { digest }] of fresh ?? [])
@@ -48,6 +52,16 @@ export class EditedCharts {
     const folder = names.length > 0 ? join(this.base.onDisk(), this.folder) : '';
     if (names.some((name) => existsSync(join(folder, name)) || existsSync(join(folder, `${name}.tgz`))))
       return { ...release, suppliedFrom: folder };
+    const { repo, path } = release.address;
+    const reads = (file: string): boolean => path !== undefined && isBelow(pathIn(path), file);
+    const isOwn =
+      path !== undefined && repoKey(repo) === repoKey(this.ownUrl) && !isPinned(release.revision, true);
+    if (isOwn && this.edits.some((edit) => reads(edit.path)))
+      return {
+        ...release,
+        reads,
+        obstacle: 'The change edits this chart, and it is fetched from its branch. Pin it to a tag.',
+      };
     const digest = this.relocked.get(lockKey(ref));
     if (digest === undefined) return release;
     const obstacle = `Version ${ref.version} is locked again, as ${digest.slice(0, 19)}, and its old content is not at hand.`;

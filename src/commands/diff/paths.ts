@@ -120,7 +120,7 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
   );
   for (const reach of reaches) await reach.load();
   for (const pair of inBoth(reaches.flatMap((reach) => reach.reached))) {
-    const reason = await unseenSwitch(pair, followers, index);
+    const reason = await unseenSwitch(pair, { followers, edits: index, commit });
     if (reason) pair.after.unread.push({ subject: pair.after.resource, reason });
   }
   const strays = strayEdits(revisions, reaches, index);

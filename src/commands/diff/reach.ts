@@ -64,7 +64,14 @@ export class Reach {
       const hasNewOwner =
         before.lineage.map(({ key }) => key).join() !== after.lineage.map(({ key }) => key).join();
       const mayGo = after.lineage.some(({ resource }) => mayGoWhileInGit(resource.object));
-      return hasNewRights || hasNewOwner || mayGo || [before, after].some((one) => this.edits.touches(one));
+      const isNewlyBlind = before.isLoaded && after.gaps.length > before.gaps.length;
+      return (
+        hasNewRights ||
+        hasNewOwner ||
+        mayGo ||
+        isNewlyBlind ||
+        [before, after].some((one) => this.edits.touches(one))
+      );
     };
     return this.pairs.filter(isReached);
   }

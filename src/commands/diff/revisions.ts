@@ -77,6 +77,9 @@ export async function followRevisions(
     commit: tree.commit,
     edits,
     before,
-    after: await followIn(new Follower(snapshot, surroundings, clusterOf), paths),
+    after: await followIn(
+      new Follower(snapshot, surroundings, clusterOf, before.follower.clusterSecrets),
+      paths,
+    ),
   };
 }

@@ -31,6 +31,7 @@ import { touchedClusters } from './touched';
 import { withLiveVolumes, type ContextOptions } from './volumes';
 import { withFreshDigests } from './history';
 import { DIST } from '../../load/dist/files';
+import { withOldPolicies } from './old-policies';
 
 export interface DiffOptions extends HelmOptions, ContextOptions {
   readonly base: string;
@@ -54,7 +55,7 @@ async function compare(
   edits: readonly Edit[],
   renderer?: ClusterRenderer,
 ): Promise<Comparison> {
-  if (!renderer || !hasRoot(after)) return new Comparison(before, after, edits);
+  if (!renderer || !hasRoot(after)) return withOldPolicies(new Comparison(before, after, edits));
   const affected = affectedReleases(before, after, edits);
   const rendered = await Promise.all([
     renderer.render(
@@ -66,7 +67,7 @@ async function compare(
       affected.flatMap((pair) => pair.after ?? []),
     ),
   ]);
-  return withContext(new Comparison(...rendered, edits), renderer);
+  return withOldPolicies(await withContext(new Comparison(...rendered, edits), renderer));
 }
 
 /** Compares the `dist/` of a commit with the working tree's. */
@@ -96,7 +97,13 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
     return refuse({ findings: stale, waived: [] }, 'Nothing is compared while dist/ is out of date.');
 
   const renderer = new ClusterRenderer(options);
-  const charts = new EditedCharts(base.tree, repository.tree, edits, options.charts);
+  const charts = new EditedCharts(
+    base.tree,
+    repository.tree,
+    edits,
+    options.charts,
+    repository.settings.repo.url,
+  );
   const head = { repository, generated, foreign: dist.foreign, charts };
   const touched = (await touchedClusters(base, head, only)).map(({ before, after }) => ({
     before: withOutwardSources(before, repository.settings),

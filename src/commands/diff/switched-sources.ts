@@ -1,4 +1,4 @@
-import { forEachScalar, textAt, valueAt } from '../../../core/data';
+import { forEachScalar, sameData, textAt, valueAt } from '../../../core/data';
 import type { Pair } from '../../../core/fate/transition';
 import { isApplication } from '../../../core/model/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
@@ -43,44 +43,66 @@ async function followedBy(
 ): Promise<Origin[]> {
   const followed = originsOf(branch).map(async ({ url, revision, paths = [] }) =>
     (await repositories.atHand(tree, url, revision, paths)) === tree
-      ? { url, revision: await repositories.branchNamed(revision) }
+      ? { url, paths, revision: await repositories.branches.named(revision) }
       : [],
   );
   return (await Promise.all(followed)).flat();
 }
 
-function switchOf(
-  old: readonly Origin[],
-  fresh: readonly Origin[],
-  key: (one: Origin) => string,
-): readonly [Origin, Origin] | undefined {
-  const onlyIn = (ours: readonly Origin[], theirs: readonly Origin[]): Origin | undefined =>
-    ours.find((one) => !theirs.map(key).includes(key(one)));
-  const [from, to] = [onlyIn(old, fresh), onlyIn(fresh, old)];
-  return from && to && [from, to];
+export async function followsOtherBranch(branch: Branch, follower: Follower): Promise<boolean> {
+  const root = branch.lineage.at(-1) ?? branch;
+  const [own, roots] = [await followedBy(branch, follower), await followedBy(root, follower)];
+  return roots.length > 0 && own.some((one) => !roots.some(({ revision }) => revision === one.revision));
+}
+
+export interface SwitchJob {
+  readonly followers: Required<Pair<Follower>>;
+  readonly edits: EditIndex;
+  /** The commit of the base. */
+  readonly commit: string;
+}
+
+/** `from` is undefined for a source that was pinned, or that is new. */
+async function doubtAbout(
+  { before, after }: Required<Pair<Branch>>,
+  from: string | undefined,
+  to: string,
+  { followers, edits, commit }: SwitchJob,
+): Promise<string | undefined> {
+  const { branches } = followers.after.surroundings.repositories;
+  const isDefault = to === (await branches.named('HEAD'));
+  if (isDefault && (from === undefined || (await branches.isMerged(from, commit)))) return undefined;
+  const differing = await branches.differences(from ?? commit, to);
+  const isSame = [before, after].every(
+    (one) => differing?.some((path) => one.reads(path)) === false && !(from && edits.touches(one)),
+  );
+  if (isSame) return undefined;
+  const cause = differing
+    ? 'which differs in what it reads'
+    : `and this clone lacks ${from ? 'one of them' : 'that'}`;
+  return `It switches ${from ? `from ${from} ` : ''}to the branch ${to}, ${cause}. A tag or a commit would be judged.`;
 }
 
 /**
- * Every branch and every namesake of the repository is read from the one tree, so a switch between two of them would
- * seem to change nothing. This says why such a switch is not judged, unless Git shows that both have the same files.
+ * Every branch and every namesake of the repository is read from the one tree, so a switch to another would seem to
+ * change nothing. This says why such a switch is not judged, unless Git shows that it is harmless.
  */
 export async function unseenSwitch(
-  { before, after }: Required<Pair<Branch>>,
-  followers: Required<Pair<Follower>>,
-  edits: EditIndex,
+  pair: Required<Pair<Branch>>,
+  job: SwitchJob,
 ): Promise<string | undefined> {
-  const { repositories } = followers.after.surroundings;
-  const [old, fresh] = [await followedBy(before, followers.before), await followedBy(after, followers.after)];
-  const url = switchOf(old, fresh, (one) => repoKey(one.url))?.[1].url;
-  if (url !== undefined && !repositories.checkout.isSurelyNamedBy(url))
-    return `It switches to ${withoutUrlCredentials(url)}, which may be another repository. If it is this one, name both with --repo-url.`;
-  const [from, to] = switchOf(old, fresh, (one) => one.revision) ?? [];
-  if (!from || !to) return undefined;
-  const differing = await repositories.differences(from.revision, to.revision);
-  const isSame =
-    differing !== undefined &&
-    [before, after].every((one) => !edits.touches(one) && !differing.some((path) => one.reads(path)));
-  return isSame
-    ? undefined
-    : `It switches from the branch ${from.revision} to ${to.revision}, and ${differing ? 'they differ in what it reads' : 'this clone lacks one of them'}. A tag or a commit would be judged.`;
+  const { checkout } = job.followers.after.surroundings.repositories;
+  const old = await followedBy(pair.before, job.followers.before);
+  const fresh = await followedBy(pair.after, job.followers.after);
+  const urls = originsOf(pair.before).map(({ url }) => repoKey(url));
+  const namesake = fresh.find(({ url }) => !urls.includes(repoKey(url)) && !checkout.isSurelyNamedBy(url));
+  if (namesake && urls.length > 0)
+    return `It switches to ${withoutUrlCredentials(namesake.url)}, which may be another repository. If it is this one, name both with --repo-url.`;
+  for (const { revision, paths } of fresh) {
+    const alike = old.filter((one) => sameData(one.paths, paths));
+    const earlier = (alike.length > 0 ? alike : old).map((one) => one.revision);
+    const doubt = earlier.includes(revision) ? undefined : await doubtAbout(pair, earlier[0], revision, job);
+    if (doubt) return doubt;
+  }
+  return undefined;
 }

@@ -33,7 +33,10 @@ function parametersOf(secret: KubeObject, isGo: boolean): Parameters {
 export async function clusterParameters(clusters: Data, path: Path, run: Run): Promise<Parameters[]> {
   const selector = selectorOf(valueAt(clusters, 'selector'), path);
   const secrets = run.context.clusterSecrets.filter((secret) => valueAt(secret, 'sops') === undefined);
-  const chosen = secrets.filter(({ metadata }) => !selector || selects(selector, textMap(metadata.labels)));
+  const isChosen = ({ metadata }: KubeObject): boolean =>
+    !selector || selects(selector, textMap(metadata.labels));
+  const chosen = secrets.filter(isChosen);
+  const isBlind = chosen.length === 0 && !run.context.otherSecrets?.some(isChosen);
   const byName = new Map(chosen.map((secret) => [entryOf(secret, 'name'), parametersOf(secret, run.isGo)]));
   const found = [...byName.values()];
   if (!selector && !found.some(({ server }) => server === IN_CLUSTER.server))
@@ -42,9 +45,8 @@ export async function clusterParameters(clusters: Data, path: Path, run: Run): P
   const subject = `The clusters generator in ${formatPath(path.slice(0, -1))}`;
   if (secrets.length < run.context.clusterSecrets.length)
     run.gaps.add(`${subject} may match a cluster whose Secret is encrypted with SOPS.`);
-  else if (selector && chosen.length === 0)
-    run.gaps.add(`${subject} selects no cluster whose Secret is in the input.`);
-  else if (chosen.length === 0)
+  else if (selector && isBlind) run.gaps.add(`${subject} selects no cluster whose Secret is in the input.`);
+  else if (isBlind)
     run.caveats.add(`${subject} finds no cluster Secret in the input, so only the local cluster is known.`);
 
   const values = textMap(valueAt(clusters, 'values'));

@@ -10,6 +10,8 @@ export interface SetContext {
   open(repoURL: string, revision: string): Promise<Snapshot>;
   /** The Secrets of the input that have the label argocd.argoproj.io/secret-type: cluster. */
   readonly clusterSecrets: readonly KubeObject[];
+  /** Those on the other side of a change. A selector that chose one of them is known to choose from Git. */
+  readonly otherSecrets?: readonly KubeObject[];
   readonly tools: Toolbox;
 }
 

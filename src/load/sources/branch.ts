@@ -61,6 +61,13 @@ export class Branch {
     return [this, ...this.children.flatMap((child) => child.all)];
   }
 
+  /** Why some of its own objects are not known. */
+  public get gaps(): Unread[] {
+    return this.unread.filter(
+      ({ subject, isCaveat }) => subject.target === this.resource.target && !isCaveat,
+    );
+  }
+
   public reads(path: string): boolean {
     return this.parts.some((part) => part.reads(path));
   }

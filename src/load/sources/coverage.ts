@@ -19,11 +19,7 @@ export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Clust
 const failuresByRun = new Map<readonly Cluster[], Map<Release, Exclude<Render, { state: 'rendered' }>[]>>();
 
 /** Why some of a branch's objects are not known. Undefined when all are. */
-export function gapOf(
-  { unread, releases, resource }: Branch,
-  clusters: readonly Cluster[],
-): string | undefined {
-  const own = unread.filter(({ subject, isCaveat }) => subject.target === resource.target && !isCaveat);
+export function gapOf({ gaps, releases }: Branch, clusters: readonly Cluster[]): string | undefined {
   const failures = cached(failuresByRun, clusters, () =>
     groupBy(
       clusters.flatMap(({ renders }) => renders).filter((one) => one.state !== 'rendered'),
@@ -31,7 +27,7 @@ export function gapOf(
     ),
   );
   const failed = releases.flatMap((release) => (release.isInflated ? [] : (failures.get(release) ?? [])));
-  const [first] = [...own, ...failed];
+  const [first] = [...gaps, ...failed];
   return first && (first.failure?.message ?? first.reason);
 }
 

@@ -34,6 +34,7 @@ export class Follower {
     public readonly tree: Snapshot,
     public readonly surroundings: Surroundings,
     private readonly clusterOf?: (key: string) => string | undefined,
+    private readonly otherSecrets: readonly Resource[] = [],
   ) {}
 
   public async add(given: Resource, parent?: Branch): Promise<Branch> {
@@ -41,11 +42,11 @@ export class Follower {
     const cluster = this.clusterOf?.(keyOf(given, home)) ?? clusterNameOf(given, home);
     const resource = { ...given, cluster };
     const branch = new Branch(resource, parent);
-    const { tree, clusterSecrets, surroundings } = this;
+    const { tree, clusterSecrets, otherSecrets, surroundings } = this;
     const { repositories, renderer } = surroundings;
     branch.parts = isApplication(resource)
       ? await partsOf({ ...surroundings, application: resource }, repositories, tree)
-      : [setPart(resource, { tree, repositories, tools: renderer.tools, clusterSecrets })];
+      : [setPart(resource, { tree, repositories, tools: renderer.tools, clusterSecrets, otherSecrets })];
     return branch;
   }
 

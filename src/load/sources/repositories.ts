@@ -5,12 +5,10 @@ import { isCommit, isPinned } from '../../../core/versions';
 import type { Toolbox } from '../helm/toolbox';
 import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
-import { askGit, listGit, objectId } from '../tree/git';
 import { Snapshot } from '../tree/snapshot';
 import { Unavailable } from '../helm/unavailable';
 import { fetchRepository } from '../helm/git-download';
-
-const REMOTE = 'refs/remotes/origin/';
+import { GitBranches } from './git-branches';
 
 export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): Snapshot {
   return new Snapshot(tree.onDisk(), shown, () => tree.paths);
@@ -18,15 +16,16 @@ export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): S
 
 /** The Git repositories that sources name: the one under review, its pinned commits, and others. */
 export class Repositories {
+  public readonly branches: GitBranches;
   private readonly pinned = new Map<string, Promise<Snapshot | 'tree' | undefined>>();
   private readonly others = new Map<string, Promise<Snapshot>>();
-  private readonly compared = new Map<string, Promise<string[] | undefined>>();
-  private defaultBranch?: Promise<string>;
 
   public constructor(
     public readonly checkout: Checkout,
     private readonly tools: Toolbox,
-  ) {}
+  ) {
+    this.branches = new GitBranches(checkout);
+  }
 
   /**
    * What can be had without the network. A branch of this checkout is `tree`, the side that is being loaded. `paths` are
@@ -60,41 +59,12 @@ export class Repositories {
     });
   }
 
-  /** A branch by its short name. `HEAD` is the remote's default, or else the usual one. */
-  public async branchNamed(revision: string): Promise<string> {
-    if (revision !== '' && revision !== 'HEAD') return revision.replace(/^refs\/heads\//, '');
-    return (this.defaultBranch ??= this.findDefaultBranch());
-  }
-
-  /** The files in which two branches differ. Undefined if the clone lacks one. */
-  public differences(from: string, to: string): Promise<string[] | undefined> {
-    return cached(this.compared, `${from} ${to}`, async () => {
-      const [old, fresh] = [await this.tipOf(from), await this.tipOf(to)];
-      const listing = ['diff', '-z', '--name-only', '--no-renames'];
-      return old && fresh ? listGit(this.checkout.top, [...listing, old, fresh]) : undefined;
-    });
-  }
-
-  private async findDefaultBranch(): Promise<string> {
-    const named = await askGit(this.checkout.top, ['symbolic-ref', '-q', `${REMOTE}HEAD`]);
-    if (named) return named.slice(REMOTE.length);
-    return !(await this.tipOf('main')) && (await this.tipOf('master')) ? 'master' : 'main';
-  }
-
-  private async tipOf(branch: string): Promise<string | undefined> {
-    return (await this.commitOf(REMOTE + branch)) ?? this.commitOf(`refs/heads/${branch}`);
-  }
-
-  private async commitOf(name: string): Promise<string | undefined> {
-    return this.checkout.isGit ? objectId(this.checkout.top, `${name}^{commit}`) : undefined;
-  }
-
   private async ofThisCheckout(revision: string): Promise<Snapshot | 'tree' | undefined> {
     const { top, isGit } = this.checkout;
     if (revision === '' || revision === 'HEAD') return 'tree';
-    if (await this.tipOf(revision)) return 'tree';
+    if (await this.branches.tipOf(revision)) return 'tree';
     const tag = revision.startsWith('refs/tags/') ? revision : `refs/tags/${revision}`;
-    const commit = await this.commitOf(/^[0-9a-f]{7,}$/.test(revision) ? revision : tag);
+    const commit = await this.branches.commitOf(/^[0-9a-f]{7,}$/.test(revision) ? revision : tag);
     if (commit !== undefined) return snapshotOfCommit(await CommitTree.open(top, commit));
     const isFixed =
       isCommit(revision) || isPinned(revision, true) || tag === revision || /[*<>=~^]/.test(revision);

@@ -13,6 +13,7 @@ interface SetJob {
   readonly tools: Toolbox;
   /** Those that are known by the time that the set is loaded. */
   readonly clusterSecrets: readonly Resource[];
+  readonly otherSecrets: readonly Resource[];
 }
 
 /** The folders in which the git generators look. */
@@ -24,7 +25,10 @@ function foldersOf(generator: unknown): string[] {
   ];
 }
 
-export function setPart(set: Resource, { tree, repositories, tools, clusterSecrets }: SetJob): Part {
+export function setPart(
+  set: Resource,
+  { tree, repositories, tools, clusterSecrets, otherSecrets }: SetJob,
+): Part {
   const folders = listAt(set.object, 'spec.generators').flatMap(foldersOf);
   const open = async (repoURL: string, revision: string): Promise<Snapshot> =>
     (await repositories.atHand(tree, repoURL, revision, folders)) ?? repositories.fetch(repoURL, revision);
@@ -32,11 +36,11 @@ export function setPart(set: Resource, { tree, repositories, tools, clusterSecre
     reads: (path) => setReads(set.object, path),
     mayBranch: true,
     async load() {
-      const secrets = clusterSecrets.map(({ object }) => object);
       const { applications, gaps, caveats } = await expandSet(set.object, {
         open,
         tools,
-        clusterSecrets: secrets,
+        clusterSecrets: clusterSecrets.map(({ object }) => object),
+        otherSecrets: otherSecrets.map(({ object }) => object),
       });
       const locate: Resource['locate'] = (at) =>
         set.locate(['spec', 'template', ...(at[0] === 'spec' ? at : [])]);

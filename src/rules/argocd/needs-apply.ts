@@ -29,7 +29,7 @@ export const needsApply: Rule = {
       return {
         subject: after,
         states: [old, fresh],
-        message: `The root moves from ${old} to ${fresh}. The one in the cluster may not follow by itself, and would then fail to sync.`,
+        message: `The root moves from ${old} to ${fresh}. The one in the cluster may not follow by itself, and would then fail to sync. It is judged as if the new place had this dist/.`,
         hint: 'After the merge, run `stowage apply` for the cluster.',
       };
     }),

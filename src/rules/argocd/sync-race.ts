@@ -5,9 +5,12 @@ import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { versionStep } from '../versions/version-step';
 import { stakesOf } from '../data/stakes';
+import { seemsEmpty } from '../data/empty-namespace';
+import { mountChanged } from '../mounts/mount-changed';
+import { backendChanged } from '../data/backend-changed';
 
 const HINT =
-  'Merge it in steps: first add the new files and keep the old ones, then change the spec, and last remove what it no longer reads.';
+  'Merge it in steps: first add the new files or labels and keep the old ones, then change the spec, and last remove what it no longer reads.';
 
 /** The fate of the data, which for a StatefulSet is that of its claims. */
 function lossOf(pair: Pair<Resource>, comparison: Comparison): Outcome | undefined {
@@ -16,9 +19,9 @@ function lossOf(pair: Pair<Resource>, comparison: Comparison): Outcome | undefin
   return isDestroyed(outcome) ? outcome : undefined;
 }
 
-function causeOf({ before }: Comparison): string {
-  const racer = before.written.find(({ hasUnseenOwner }) => hasUnseenOwner);
-  return `${racer?.target ?? 'Argo CD'} can act on this commit while it still has its old spec.`;
+function causeOf({ before }: Comparison, { owner }: Partial<Resource>): string {
+  const racer = before.written.find(({ hasUnseenOwner }) => hasUnseenOwner) ?? owner;
+  return `${racer?.target} can act on one part of this change before the rest has reached it.`;
 }
 
 function deletions(interim: Comparison, final: Comparison): Risk[] {
@@ -32,31 +35,38 @@ function deletions(interim: Comparison, final: Comparison): Risk[] {
     return {
       subject: settled.after ?? before,
       states: [before.namespace, outcome.cause],
-      severity: stakes.isKept ? 'warning' : 'error',
-      message: `${causeOf(interim)} Then ${what} ${describeOutcome(outcome)}. ${stakes.loss}`,
+      severity: stakes.isKept || seemsEmpty(before, final) ? 'warning' : 'error',
+      message: `${causeOf(interim, before)} Then ${what} ${describeOutcome(outcome)}. ${stakes.loss}`,
       hint: HINT,
     };
   });
 }
 
-function versionSteps(interim: Comparison, final: Comparison): Risk[] {
+/** The errors of another rule that only the interim state has. */
+function passingErrors(rule: Rule, interim: Comparison, final: Comparison): Risk[] {
   const errorsOf = (comparison: Comparison): Risk[] =>
-    (versionStep.change?.(comparison) ?? []).filter(
+    (rule.change?.(comparison) ?? []).filter(
       (one): one is Risk => 'subject' in one && one.severity !== 'warning',
     );
-  const steps = errorsOf(interim);
-  const told = new Set(steps.length > 0 ? errorsOf(final).map(({ subject }) => subject.target) : []);
-  return steps
+  const risks = errorsOf(interim);
+  const told = new Set(risks.length > 0 ? errorsOf(final).map(({ subject }) => subject.target) : []);
+  return risks
     .filter(({ subject }) => !told.has(subject.target))
-    .map((step) => ({ ...step, message: `${causeOf(interim)} Then: ${step.message}`, hint: HINT }));
+    .map((one) => ({ ...one, message: `${causeOf(interim, one.subject)} Then: ${one.message}`, hint: HINT }));
 }
 
 export const syncRace: Rule = {
   id: 'sync-race',
   stage: 'diff',
   severity: 'error',
-  why: 'One commit changes or removes an ApplicationSet or an Application with automated sync, and also files that it reads. It may act on the commit before its owner does, and with its old spec those files delete data or take a database to another version.',
-  fix: 'Merge in steps: add the new files, then change the spec, then remove the old files.',
+  why: 'A commit changes the spec of an ApplicationSet or of an Application with automated sync, and also the files or cluster Secrets that it reads. These reach it in any order, and in between data is deleted or a database goes to another version. So it is when a cluster Secret is renamed or moved. A workload that only starts without its data for a while is a warning.',
+  fix: 'Merge in steps: add the new files or labels, then change the spec, then remove the old ones.',
   change: (final) =>
-    final.interims.flatMap((interim) => [...deletions(interim, final), ...versionSteps(interim, final)]),
+    final.interims.flatMap((interim) => [
+      ...deletions(interim, final),
+      ...passingErrors(versionStep, interim, final),
+      ...[mountChanged, backendChanged]
+        .flatMap((rule) => passingErrors(rule, interim, final))
+        .map((one) => ({ ...one, severity: 'warning' as const })),
+    ]),
 };

@@ -73,6 +73,14 @@ const POD_LIKENESSES: readonly Likeness<Pod>[] = [
       a.workload.renderedBy !== undefined &&
       a.workload.renderedBy.chartName === b.workload.renderedBy?.chartName,
   ),
+  // The image is published under another name.
+  by(
+    (a, b) =>
+      a.workload.namespace === b.workload.namespace &&
+      (a.workload.name === b.workload.name ||
+        (sameName(a, b) && a.workload.owner?.target === b.workload.owner?.target)) &&
+      dataMountsOf(a).some((old) => b.mounts.some(({ mountPath }) => mountPath === old.mountPath)),
+  ),
 ];
 
 /** Follows each container through the change, also where it or its workload gets another name, kind or namespace. */

@@ -1,32 +1,52 @@
+import { valueAt } from '../../../core/data';
 import { asAutoscaler } from '../../../core/kubernetes/autoscaler';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import type { Pair } from '../../../core/fate/transition';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk } from '../../../core/model/rule';
+import { once } from '../../../core/read';
 import { reclaimOfReplicas } from './reclaim';
 
-/** An autoscaler that may now take replicas from a StatefulSet whose claims go with them. */
-export function onAutoscaler({ after }: Pair<Resource>, comparison: Comparison): Risk[] {
-  const scaler = after && asAutoscaler(after.object);
-  if (!scaler) return [];
-  const isTarget = (one: Resource): boolean =>
-    one.kind === 'StatefulSet' && one.name === scaler.statefulSet && one.namespace === after.namespace;
-  const [old, fresh] = [comparison.before, comparison.after].map(({ workloads }) => workloads.find(isTarget));
-  const set = fresh && asStatefulSet(fresh.object);
-  if (!old || !set?.hasClaims || !set.deletesClaimsWhenScaled) return [];
-  const floors = comparison.before.resources.flatMap(({ object, namespace }) => {
-    const earlier = asAutoscaler(object);
-    return earlier?.statefulSet === old.name && namespace === old.namespace ? earlier.floor : [];
-  });
-  const floor = floors.length > 0 ? Math.min(...floors) : (asStatefulSet(old.object)?.replicas ?? 0);
-  if (scaler.floor >= floor) return [];
+/** What may set the replicas of a StatefulSet, and to how few. */
+interface Floor {
+  readonly subject: Resource;
+  readonly floor: number;
+}
+
+const autoscalersOf = once(
+  ({ resources }: Cluster): ReadonlyMap<string, Floor> =>
+    new Map(
+      resources.flatMap((subject) => {
+        const scaler = asAutoscaler(subject.object);
+        return scaler
+          ? [[`${subject.namespace}/${scaler.statefulSet}`, { subject, floor: scaler.floor }] as const]
+          : [];
+      }),
+    ),
+);
+
+/** A StatefulSet whose claims go with its replicas may get fewer, as an autoscaler comes, changes or gives way to a number. */
+export function onAutoscaled(statefulSet: Resource, { before, after, transition }: Comparison): Risk[] {
+  const set = asStatefulSet(statefulSet.object);
+  const old =
+    set?.hasClaims && set.deletesClaimsWhenScaled ? transition.pairOf(statefulSet)?.before : undefined;
+  if (!set || !old) return [];
+  const [was, is] = [before, after].map((one) => autoscalersOf(one).get(`${old.namespace}/${old.name}`));
+  if (!was && !is) return [];
+  const [stated, restated] = [old, statefulSet].map(({ object }) => valueAt(object, 'spec.replicas'));
+  const isApplied = restated !== undefined && (restated !== stated || !is);
+  const from = was?.floor ?? asStatefulSet(old.object)?.replicas ?? 0;
+  const lower = [is, isApplied ? { subject: statefulSet, floor: set.replicas } : undefined].find(
+    (one) => one && one.floor < from,
+  );
+  if (!lower) return [];
   return [
     {
-      subject: after,
-      states: [floor, scaler.floor],
-      message: `${after.target} may scale ${old.target} from ${floor} down to ${scaler.floor} replicas, and the claim of each that goes is deleted. ${reclaimOfReplicas(old, comparison.before)}`,
-      hint: 'Set whenScaled to Retain first, or keep the minimum at the number of replicas that hold data.',
+      subject: lower.subject,
+      states: [from, lower.floor],
+      message: `${old.target} had at least ${from} replicas, and may now be scaled down to ${lower.floor}. The claim of each that goes is deleted. ${reclaimOfReplicas(old, before)}`,
+      hint: 'Set whenScaled to Retain first, or keep the number of replicas that hold data.',
     },
   ];
 }

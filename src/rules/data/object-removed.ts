@@ -1,13 +1,14 @@
 import { COMPARE_OPTIONS, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
-import { describeOutcome } from '../../../core/fate/outcome';
+import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { annotationOf } from '../../../core/kubernetes/object';
 import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
-import { isCrd, isWorkload, type Resource } from '../../../core/model/resource';
+import { isCrd, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { reclaimOfReplicas } from './reclaim';
 import { goesWithItsDriver, GUARDS, prunesByItself, stakesOf } from './stakes';
+import { seemsEmpty } from './empty-namespace';
 
 const LET_GO =
   'Its data stays. If that is the plan, waive this, and delete it by hand once nothing needs it.';
@@ -24,24 +25,6 @@ function waiverState(resource: Resource, comparison: Comparison): string {
   }
   const isKept = options.includes('Delete=false') || isKeptByHelm(resource.object) || isCrd(resource);
   return resource.owner?.cascades && !isKept ? 'deleted' : 'orphaned';
-}
-
-const mountsClaim = (one: Resource): boolean =>
-  isWorkload(one) && one.pod.volumes.some(({ persistentVolumeClaim }) => persistentVolumeClaim);
-
-/** Somebody's namespace in which Git shows no data, and no Application that is left and might have some. */
-function seemsEmpty({ kind, name, owner }: Resource, { before, after }: Comparison): boolean {
-  return (
-    kind === 'Namespace' &&
-    !before.isComplete &&
-    !before.resources.some((one) => one.namespace === name && (stakesOf(one) ?? mountsClaim(one))) &&
-    !after.applications.some(
-      (one) =>
-        one.destinationNamespace === name &&
-        one.target !== owner?.target &&
-        !after.resources.some((own) => own.owner === one),
-    )
-  );
 }
 
 function removal({ before, after }: Pair<Resource>, comparison: Comparison): Risk[] {
@@ -62,12 +45,16 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   ] as const;
   if (after && outcome.cause !== 'pruned-by-old-owner') return [];
   if (after) {
+    const losesData =
+      before.kind === 'StatefulSet'
+        ? isDestroyed(comparison.fateOfClaims({ before, after }))
+        : stakes.holdsData;
     return [
       {
         subject: after,
         states,
-        severity: stakes.holdsData && !stakes.isKept && !seemsEmpty(before, comparison) ? 'error' : 'warning',
-        message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${stakes.holdsData ? stakes.loss : 'Volumes are not affected.'}`,
+        severity: losesData && !stakes.isKept && !seemsEmpty(before, comparison) ? 'error' : 'warning',
+        message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${losesData ? stakes.loss : 'Volumes are not affected.'}`,
         hint: `To rule that out, first merge a change that gives it ${GUARDS}.`,
       },
     ];

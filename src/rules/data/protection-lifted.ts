@@ -20,7 +20,7 @@ import type { Risk, Rule } from '../../../core/model/rule';
 import { claimSetsOf } from './operated';
 import { hasStakes, prunesByItself, stakesOf } from './stakes';
 import { isArgocd, keepsApplications } from '../../../core/argocd/application';
-import { onAutoscaler } from './autoscaled';
+import { onAutoscaled } from './autoscaled';
 
 const PLANNED = 'Keep the protection, unless this is the first step of a planned removal.';
 
@@ -152,7 +152,7 @@ export const protectionLifted: Rule = {
       ...onObject(pair, comparison.after),
       ...onOperated(pair, comparison),
     ]),
-    ...comparison.objects.flatMap((pair) => onAutoscaler(pair, comparison)),
+    ...comparison.after.workloads.flatMap((one) => onAutoscaled(one, comparison)),
     ...comparison.inBoth(isStorageClass).flatMap((pair) => onClass(pair, comparison)),
     ...inBoth(comparison.releases).flatMap((pair) => onDriver(pair, comparison.after)),
   ],

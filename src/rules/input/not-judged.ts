@@ -4,6 +4,8 @@ import { editsOf, type Comparison } from '../../../core/model/comparison';
 import type { Release, Render } from '../../../core/model/release';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { asSkipped, type Unread } from '../../../core/model/unread';
+import { altersUnfollowed } from './unfollowed';
+import type { Resource } from '../../../core/model/resource';
 
 const HINT = 'Make it readable, or review what it does to the cluster by hand and waive this.';
 
@@ -45,6 +47,20 @@ function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk
   ];
 }
 
+function ofUnfollowed(pair: Pair<Resource>, comparison: Comparison): Risk[] {
+  if (!altersUnfollowed(pair, comparison)) return [];
+  const subject = latest(pair);
+  if (comparison.unread.some((one) => latest(one).subject.target === subject.target)) return [];
+  return [
+    {
+      subject,
+      states: [pair.before?.object.spec, pair.after?.object.spec],
+      message: `What the change does to the objects of ${subject.target} is not judged. From dist/, only the charts and plain folders that it names itself are followed.`,
+      hint: 'Review what it does to the cluster by hand, and waive this.',
+    },
+  ];
+}
+
 export const notJudged: Rule = {
   id: 'not-judged',
   stage: 'diff',
@@ -55,6 +71,7 @@ export const notJudged: Rule = {
     const { unread, renders } = comparison;
     return [
       ...unread.flatMap((pair) => ofUnread(pair, comparison)),
+      ...comparison.objects.flatMap((pair) => ofUnfollowed(pair, comparison)),
       ...renders.flatMap((pair) => ofRender(pair, comparison)),
     ];
   },

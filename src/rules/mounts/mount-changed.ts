@@ -15,6 +15,7 @@ import { successionsOf, type Succession } from '../containers/successors';
 import { volumesLeft } from '../data/backend-changed';
 import { shiftsOf, type Shift } from './shifts';
 import { goesWithItsDriver } from '../data/stakes';
+import { movedNode } from './moved-node';
 
 const stateOf = (place: Place | undefined): unknown => place && [place.store.label, place.path];
 
@@ -123,7 +124,7 @@ export const mountChanged: Rule = {
   id: 'mount-changed',
   stage: 'diff',
   severity: 'error',
-  why: 'A container no longer finds its data where it looks: a mount is moved or dropped, or has another subPath, claim or host path, or the data folder or the node name changes. The data stays where it was, and the program starts empty. Where the program may have been told, or the data copied, it is a warning. A workload that keeps its name and leaves a claim or an NFS export is `backend-changed`.',
+  why: 'A container no longer finds its data where it looks: a mount is moved or dropped, or has another subPath, claim or host path, a pod with a host path moves to another node, or the data folder or the node name changes. The data stays where it was, and the program starts empty. Where the program may have been told, or the data copied, it is a warning. A workload that keeps its name and leaves a claim or an NFS export is `backend-changed`.',
   fix: 'Keep the volume and the path, move the data folder together with the mount, or copy the data before the merge.',
   change: (comparison) => {
     const risks = successionsOf(comparison)
@@ -140,7 +141,10 @@ export const mountChanged: Rule = {
             key: [namespace, target, shift.from.store.label, shift.from.volume],
             risk: shiftRisk(shift, succession, comparison),
           })),
-          ...renamedNode(succession).map((risk) => ({ key: [namespace, target], risk })),
+          ...[...renamedNode(succession), ...movedNode(succession)].map((risk) => ({
+            key: [namespace, target],
+            risk,
+          })),
         ];
       });
     // One finding for each volume of a workload, and an error before a warning.

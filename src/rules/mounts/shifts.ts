@@ -121,7 +121,29 @@ function settingShifts({ before, after }: Succession): Shift[] {
   });
 }
 
+/** A new mount hides what the container has written below its path. */
+function coveredFolders({ before, after }: Succession): Shift[] {
+  if (after.folders.length > 0 || isJob(after.workload)) return [];
+  return dataMountsOf(after).flatMap((to) => {
+    const from = placeOf(before.mounts, to.mountPath);
+    const isCovered = from && from.mountPath !== to.mountPath && isLasting(from) && !from.isReadOnly;
+    if (!isCovered || isSamePlace(from, to) || isDisposable(to) || isDisposable(from)) return [];
+    return {
+      path: to.mountPath,
+      from,
+      to,
+      isInferred: true,
+      doubt: 'Git does not tell whether that folder holds any.',
+    };
+  });
+}
+
 /** The surest first. */
 export function shiftsOf(succession: Succession): Shift[] {
-  return [...folderShifts(succession), ...settingShifts(succession), ...mountShifts(succession)];
+  return [
+    ...folderShifts(succession),
+    ...settingShifts(succession),
+    ...mountShifts(succession),
+    ...coveredFolders(succession),
+  ];
 }

@@ -147,7 +147,7 @@ export const TABLES = {
       'a claim that is away for a while',
       { ...resync(claim), interim: removal(claim).after },
       CLAIM,
-      /old spec/,
+      /Application\/one can act on one part/,
     ],
     ['a guarded one', { ...resync(guarded), interim: removal(guarded).after }],
     [

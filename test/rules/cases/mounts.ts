@@ -39,8 +39,56 @@ const configured = (image, path, text) => [
   ),
 ];
 
+const pinned = (name, data: object = host('/srv/app')) =>
+  on(data, { nodeSelector: { 'kubernetes.io/hostname': name } });
+const rollout = (one) => ({ ...one, apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout' });
+const smb = (source) => on({ csi: { driver: 'smb.csi.k8s.io', volumeAttributes: { source } } });
+const covered = (mountPath) =>
+  app(
+    '/data',
+    {
+      volumeMounts: [
+        { name: 'data', mountPath: '/data' },
+        { name: 'more', mountPath },
+      ],
+    },
+    {
+      volumes: [
+        { name: 'data', ...claim('db') },
+        { name: 'more', ...claim('more') },
+      ],
+    },
+  );
+const republished = (path) => running('example/server:1')(path, {}, { templates: ['data'] });
+
 export const TABLES = {
   'mount-changed': [
+    ['a host path on another node', edit(pinned('a'), pinned('b')), ERROR, /of the node a, and moves to b/],
+    ['one on any node', edit(pinned('a'), on(host('/srv/app'))), WARNING],
+    ['one on the same node, named otherwise', edit(pinned('a'), on(host('/srv/app'), { nodeName: 'a' }))],
+    ['a claim on another node', edit(pinned('a', claim('db')), pinned('b', claim('db')))],
+    [
+      "a claim in place of Docker's volume",
+      edit(on(host('/var/lib/docker/volumes/a')), on(claim('db'))),
+      ERROR,
+    ],
+    ['another SMB share', edit(smb('//nas/a'), smb('//nas/b')), ERROR],
+    ['the same SMB share', edit(smb('//nas/a'), smb('//nas/a/'))],
+    [
+      'a Rollout in place of a Deployment, without its claim',
+      edit(on(claim('db')), rollout(on(EMPTY))),
+      'error Rollout/db',
+    ],
+    ['one with its claim', edit(on(claim('db')), rollout(on(claim('db'))))],
+    ['a claim over a subfolder', edit(app('/data'), covered('/data/uploads')), WARNING],
+    ['a claim over a cache', edit(app('/data'), covered('/data/cache'))],
+    ['a claim beside the data', edit(app('/data'), covered('/uploads'))],
+    [
+      'a successor with another image name and claim',
+      edit(app('/data'), republished('/data')),
+      'error StatefulSet/db',
+    ],
+    ['another program of the same name', edit(app('/data'), republished('/srv'))],
     [
       'a mount that leaves the data folder',
       edit(postgres(PG), postgres('/srv')),
