@@ -22,9 +22,9 @@ const parent = (one) => ({
       b: `{{- if .Values.child }}\n${documents(one)}{{- end }}`,
     }),
   ),
-  ...components({ app: component('app', { values: { child: true } }) }),
+  ...components({ app: component('app', { namespace: 'argocd', values: { child: true } }) }),
 });
-const CHILDLESS = components({ app: component('app') });
+const CHILDLESS = components({ app: component('app', { namespace: 'argocd' }) });
 const database = (whenDeleted) =>
   workload(
     'StatefulSet',
