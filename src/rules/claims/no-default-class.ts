@@ -1,13 +1,12 @@
 import type { Rule } from '../../../core/model/rule';
-import { holdsAllClasses } from './known-classes';
 import { placeOf, requestsOf } from './requests';
 import { hiddenClassesOf } from '../../../charts/drivers/lookup';
 
 export const noDefaultClass: Rule = {
   id: 'no-default-class',
   stage: 'check',
-  severity: 'error',
-  why: "A claim names no class, and the cluster has no default, so it stays Pending. It is a warning where the model holds no class at all, or may not hold all. Somebody's repository is not judged, as its default most often comes with the cluster.",
+  severity: 'warning',
+  why: "A claim names no class, and Git shows no default. Unless the cluster brings one, or a volume without a class, the claim stays Pending until a default comes. Somebody's repository is not judged, as its default most often comes with the cluster.",
   fix: 'Name a class in the claim, or set `default: true` on one. Say in `builtinClasses` if the cluster brings a default.',
   cluster(cluster) {
     const { storageClasses, facts, isComplete } = cluster;
@@ -22,7 +21,6 @@ export const noDefaultClass: Rule = {
       .map((request) => ({
         subject: request.subject,
         at: placeOf(request),
-        severity: holdsAllClasses(cluster) && storageClasses.length > 0 ? 'error' : 'warning',
         message: `${request.label} names no class, and no class in Git is the default. Without one, the claim stays Pending.`,
         hint: 'Name a class, or make one the default.',
       }));

@@ -43,7 +43,7 @@ export const TABLES = {
     ],
   ],
   'no-default-class': [
-    ['no default', beside(DISKS, [claim({})]), `error ${DATA}`],
+    ['no default', beside(DISKS, [claim({})]), `warning ${DATA}`],
     ['no class at all', { rendered: { one: [claim({})] } }, `warning ${DATA}`],
     ['a default', beside(DEFAULT, [claim({})])],
     ['a claim that asks for no class', beside(DISKS, [named('')])],
