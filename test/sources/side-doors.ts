@@ -35,6 +35,8 @@ export function sideDoors(name, repoURL) {
     'db/kustomization.yaml': { resources: ['a.yaml', 'claim.yaml'] },
   };
   const second = folderApp(`${name}-b`, 'b', {}, { repoURL, spec: { destination: { namespace: name } } });
+  // With automated sync it might take the claim over first.
+  const byHand = { ...second, spec: { ...second.spec, syncPolicy: {} } };
   const twice = (object) => ({
     ...base,
     'db/claim.yaml': object,
@@ -160,7 +162,7 @@ export function sideDoors(name, repoURL) {
     ['it drops a ConfigMap', kustomized, { 'db/kustomization.yaml': { resources: ['claim.yaml'] } }, []],
     [
       'the first of two Applications drops a claim that both have',
-      twice(claim()),
+      { ...twice(claim()), 'apps/second.yaml': byHand },
       { 'db/claim.yaml': undefined },
       REMOVED,
     ],

@@ -8,7 +8,7 @@ export const unknownClass: Rule = {
   id: 'unknown-class',
   stage: 'check',
   severity: 'error',
-  why: "A claim names a class that the cluster lacks, so it stays Pending, and its class cannot be changed afterwards. Where the model may not hold all classes it is a warning, and in somebody's repository only a near miss is.",
+  why: "A claim names a class that the cluster lacks, so it stays Pending, and its class cannot be changed afterwards. It is an error for a near miss of a class in Git, if the model holds all. Otherwise it is a warning, and in somebody's repository only a near miss is.",
   fix: 'Correct the name, or add the class. List one that the cluster already has under `builtinClasses`.',
   cluster(cluster) {
     const names = classNamesOf(cluster);
@@ -17,7 +17,8 @@ export const unknownClass: Rule = {
       if (className === '' || names.includes(className)) return [];
       const meant = nearest(className, names, className.length > 5 ? 2 : 1);
       if (!cluster.isComplete && meant === undefined) return [];
-      const isSure = holdsAllClasses(cluster);
+      // A name unlike all others is as likely that of a class which is managed elsewhere.
+      const isSure = meant !== undefined && holdsAllClasses(cluster);
       return {
         subject,
         at: placeOf(request),

@@ -24,8 +24,13 @@ const FOREIGN = { isComplete: false };
 export const TABLES = {
   'unknown-class': [
     ['a misspelt class', beside(DISKS, [named('hcloud-volume')]), `error ${DATA}`],
-    ['one in a template', beside(DISKS, [database({ storageClassName: 'fast' })]), 'error StatefulSet/db'],
-    ['one that an operator may make', beside(DISKS, [named('fast'), operator]), `warning ${DATA}`],
+    [
+      'one in a template',
+      beside(DISKS, [database({ storageClassName: 'hcloud-volume' })]),
+      'error StatefulSet/db',
+    ],
+    ['one that may be managed elsewhere', beside(DISKS, [named('fast')]), `warning ${DATA}`],
+    ['one that an operator may make', beside(DISKS, [named('hcloud-volume'), operator]), `warning ${DATA}`],
     [
       "a near miss in somebody's repository",
       beside(DISKS, [named('hcloud-volume')], FOREIGN),
