@@ -86,13 +86,14 @@ function crdWithObject(index: number): object[] {
   ];
 }
 
-function set(size: number, value: string): Files {
+function set(size: number, value: string, spec = {}): Files {
   const template = {
     metadata: { name: '{{path.basename}}' },
     spec: {
       project: 'default',
       source: { repoURL: REPO, path: '{{path}}' },
       destination: { name: 'in-cluster', namespace: '{{path.basename}}' },
+      ...spec,
     },
   };
   const generators = [{ git: { repoURL: REPO, revision: 'HEAD', directories: [{ path: 'apps/*' }] } }];
@@ -178,6 +179,12 @@ const DIMENSIONS: Readonly<Record<string, Dimension>> = {
     command: 'diff',
     files: (size) => set(size, 'a'),
     edit: (size) => set(size, 'b'),
+  },
+  'Applications whose spec and files change': {
+    size: 200,
+    command: 'diff',
+    files: (size) => set(size, 'a', { syncPolicy: { automated: {} } }),
+    edit: (size) => set(size, 'b', { syncPolicy: { automated: { selfHeal: true } } }),
   },
 };
 

@@ -19,6 +19,7 @@ describeWithArgocd('upgrading a cluster that runs the output of the first releas
           provisioner: HOST_PATH,
         });
         const site = (props, more = {}) => ({
+          builtinClasses: ['host'],
           components: { driver: { ...driver, storageClasses: { SELF: props }, ...more } },
         });
         await s.begin(site({ parameters: { tier: 'a', zone: 'b' } }));
