@@ -117,7 +117,6 @@ export function findPath(value: unknown, test: (scalar: unknown) => boolean): Pa
   return first;
 }
 
-/** Orders by code unit, so that no result depends on the locale. */
 export function mapTexts<T>(value: T, change: (text: string) => string): T {
   if (typeof value === 'string') return change(value) as T;
   if (isList(value)) return value.map((item) => mapTexts(item, change)) as T;
@@ -125,6 +124,7 @@ export function mapTexts<T>(value: T, change: (text: string) => string): T {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)])) as T;
 }
 
+/** Orders by code unit, so that no result depends on the locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

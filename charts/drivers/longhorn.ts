@@ -81,6 +81,8 @@ function pitfalls({ values, version = '' }: Installation): Pitfall[] {
   ];
 }
 
+const DEFAULT_SWITCH = 'persistence.defaultClass';
+
 export const longhorn: Driver<typeof props, typeof classProps> = defineDriver({
   type: 'longhorn',
   summary: "Replicated block volumes on the nodes' own disks.",
@@ -128,8 +130,8 @@ export const longhorn: Driver<typeof props, typeof classProps> = defineDriver({
             {
               name: OWN_CLASS,
               provisioner: PROVISIONER,
-              default: valueAt(installation.values, 'persistence.defaultClass') !== false,
-              defaultSwitch: 'persistence.defaultClass',
+              default: valueAt(installation.values, DEFAULT_SWITCH) !== false,
+              defaultSwitch: DEFAULT_SWITCH,
             },
           ]
         : [],

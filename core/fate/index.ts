@@ -103,7 +103,8 @@ function staying(before: Placed | undefined, after: Placed, transition: Transiti
   const outcome = applying(before && isLive(before) ? before : undefined, after, transition);
   const collected =
     before && outcome?.fate === 'updated' ? collecting(before, asSent(before, after), transition) : undefined;
-  if (collected || !changesHands || outcome?.fate === 'refused') return collected ?? outcome;
+  if (collected) return collected;
+  if (!changesHands || outcome?.fate === 'refused') return outcome;
   return isDestroyed(leaving(before, transition))
     ? because('pruned-by-old-owner')
     : (outcome ?? because('changed'));

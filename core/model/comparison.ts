@@ -114,7 +114,7 @@ export class Comparison {
     public readonly before: Cluster,
     public readonly after: Cluster,
     public readonly edits: readonly Edit[] = [],
-    /** What Applications do that read the new commit while they still have their old spec. */
+    /** From the base to each state that the cluster may pass through, while only a part of the change has arrived. */
     public readonly interims: readonly Comparison[] = [],
   ) {
     this.releases = pairReleases(before, after);
@@ -184,6 +184,11 @@ export class Comparison {
 
   public fateOfClaims(statefulSet: Pair<Resource>): Outcome | undefined {
     return fateOfClaims(statefulSet, this.transition);
+  }
+
+  /** The fate of an object's data, which for a StatefulSet is that of its claims. */
+  public fateOfData(pair: Pair<Resource>): Outcome | undefined {
+    return pair.before?.kind === 'StatefulSet' ? this.fateOfClaims(pair) : this.fateOf(pair);
   }
 }
 

@@ -12,7 +12,7 @@ import {
   writtenObjects,
 } from '../sources/support';
 import { until } from '../support/api-server';
-import { project } from '../support/manifests';
+import { DEFAULT_PROJECT } from '../support/manifests';
 import { Workspace } from '../support/workspace';
 import {
   APPLICATION,
@@ -31,12 +31,7 @@ describeWithArgocd('following Applications', () => {
   beforeAll(async () => {
     await cluster.startSets();
     cluster.charts.publish(ECHO);
-    const all = {
-      sourceRepos: ['*'],
-      destinations: [{ server: '*', namespace: '*' }],
-      clusterResourceWhitelist: [{ group: '*', kind: '*' }],
-    };
-    await server.mustApply(project('default', all));
+    await server.mustApply(DEFAULT_PROJECT);
   });
 
   function pushed(name, filesFor) {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sideDoors } from '../sources/side-doors';
 import { claim, folderApp } from '../sources/support';
 import { until } from '../support/api-server';
-import { project } from '../support/manifests';
+import { DEFAULT_PROJECT } from '../support/manifests';
 import { Workspace } from '../support/workspace';
 import { application, APPLICATION_SET, describeWithArgocd, named, useArgocd } from './support/argocd';
 
@@ -15,12 +15,7 @@ describeWithArgocd('changes that lose data by a side door', () => {
 
   beforeAll(async () => {
     await cluster.startSets();
-    const all = {
-      sourceRepos: ['*'],
-      destinations: [{ server: '*', namespace: '*' }],
-      clusterResourceWhitelist: [{ group: '*', kind: '*' }],
-    };
-    await server.mustApply(project('default', all));
+    await server.mustApply(DEFAULT_PROJECT);
   });
 
   /** Argo CD looks at the set and the Application before their root, which is the order that loses most. */

@@ -44,6 +44,13 @@ export function project(name, spec) {
   };
 }
 
+/** What Argo CD's server makes when it starts. */
+export const DEFAULT_PROJECT = project('default', {
+  sourceRepos: ['*'],
+  destinations: [{ server: '*', namespace: '*' }],
+  clusterResourceWhitelist: [{ group: '*', kind: '*' }],
+});
+
 export function storageClass(name, provisioner, fields = {}, metadata = {}) {
   return {
     apiVersion: 'storage.k8s.io/v1',

@@ -46,17 +46,21 @@ export class EditedCharts {
       : cluster;
   }
 
+  /** Tells the files of a chart that follows a branch of this repository. Undefined for any other chart. */
+  private ownFilesOf({ address: { repo, path }, revision }: Release): Release['reads'] {
+    if (path === undefined || repoKey(repo) !== repoKey(this.ownUrl) || isPinned(revision, true))
+      return undefined;
+    return (file) => isBelow(pathIn(path), file);
+  }
+
   private asAtBase(release: Release): Release {
     const ref = refOf(release);
     const names = suppliedNames(ref).filter((name) => this.edited.has(name));
     const folder = names.length > 0 ? join(this.base.onDisk(), this.folder) : '';
     if (names.some((name) => existsSync(join(folder, name)) || existsSync(join(folder, `${name}.tgz`))))
       return { ...release, suppliedFrom: folder };
-    const { repo, path } = release.address;
-    const reads = (file: string): boolean => path !== undefined && isBelow(pathIn(path), file);
-    const isOwn =
-      path !== undefined && repoKey(repo) === repoKey(this.ownUrl) && !isPinned(release.revision, true);
-    if (isOwn && this.edits.some((edit) => reads(edit.path)))
+    const reads = this.ownFilesOf(release);
+    if (reads && this.edits.some(({ path }) => reads(path)))
       return {
         ...release,
         reads,

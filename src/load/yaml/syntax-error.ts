@@ -8,11 +8,11 @@ const withoutQuote = (reason: string): string =>
 /** Says what is wrong with a text that does not parse, without quoting it. */
 export function syntaxError(source: string, { reason, mark }: YAMLException): InputError {
   const line = mark && mark.line + 1;
-  const text = source.split('\n', line)[mark?.line ?? 0] ?? '';
+  const lines = source.split('\n', line);
+  const text = lines[mark?.line ?? 0] ?? '';
   if (/^ *\t/.test(text))
     return new InputError('The line is indented with a tab.', 'Indent with spaces.', line);
   // The parser stumbles at the next line that holds something.
-  const lines = source.split('\n', line);
   const previous = lines.findLastIndex((one, index) => index < lines.length - 1 && /^\s*[^\s#]/.test(one));
   const odd = lines.findIndex((one, index) => index >= previous && /^[^#"']*\u00a0/.test(one));
   if (odd !== -1)

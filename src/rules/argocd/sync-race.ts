@@ -1,5 +1,4 @@
-import { describeOutcome, isDestroyed, type Outcome } from '../../../core/fate/outcome';
-import type { Pair } from '../../../core/fate/transition';
+import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
@@ -8,16 +7,10 @@ import { stakesOf } from '../data/stakes';
 import { seemsEmpty } from '../data/empty-namespace';
 import { mountChanged } from '../mounts/mount-changed';
 import { backendChanged } from '../data/backend-changed';
+import { once } from '../../../core/read';
 
 const HINT =
   'Merge it in steps: first add the new files or labels and keep the old ones, then change the spec, and last remove what it no longer reads.';
-
-/** The fate of the data, which for a StatefulSet is that of its claims. */
-function lossOf(pair: Pair<Resource>, comparison: Comparison): Outcome | undefined {
-  const outcome =
-    pair.before?.kind === 'StatefulSet' ? comparison.fateOfClaims(pair) : comparison.fateOf(pair);
-  return isDestroyed(outcome) ? outcome : undefined;
-}
 
 function causeOf({ before }: Comparison, { owner }: Partial<Resource>): string {
   const racer = before.written.find(({ hasUnseenOwner }) => hasUnseenOwner) ?? owner;
@@ -27,10 +20,10 @@ function causeOf({ before }: Comparison, { owner }: Partial<Resource>): string {
 function deletions(interim: Comparison, final: Comparison): Risk[] {
   return interim.objects.flatMap((pair) => {
     const { before } = pair;
-    const outcome = before && lossOf(pair, interim);
-    const stakes = outcome && stakesOf(before, final.before);
-    const settled = final.pairOf(before);
-    if (!stakes?.holdsData || !before || !outcome || lossOf(settled, final)) return [];
+    const outcome = before && interim.fateOfData(pair);
+    if (!before || !outcome || !isDestroyed(outcome)) return [];
+    const [stakes, settled] = [stakesOf(before, final.before), final.pairOf(before)];
+    if (!stakes?.holdsData || isDestroyed(final.fateOfData(settled))) return [];
     const what = before.kind === 'StatefulSet' ? `a claim of ${before.target}` : before.target;
     return {
       subject: settled.after ?? before,
@@ -42,17 +35,23 @@ function deletions(interim: Comparison, final: Comparison): Risk[] {
   });
 }
 
-/** The errors of another rule that only the interim state has. */
-function passingErrors(rule: Rule, interim: Comparison, final: Comparison): Risk[] {
+/** Gives the errors of another rule that only an interim state has. The final state is judged once, if at all. */
+function passingErrors(rule: Rule, final: Comparison): (interim: Comparison) => Risk[] {
   const errorsOf = (comparison: Comparison): Risk[] =>
     (rule.change?.(comparison) ?? []).filter(
       (one): one is Risk => 'subject' in one && one.severity !== 'warning',
     );
-  const risks = errorsOf(interim);
-  const told = new Set(risks.length > 0 ? errorsOf(final).map(({ subject }) => subject.target) : []);
-  return risks
-    .filter(({ subject }) => !told.has(subject.target))
-    .map((one) => ({ ...one, message: `${causeOf(interim, one.subject)} Then: ${one.message}`, hint: HINT }));
+  const toldOf = once(
+    (comparison: Comparison) => new Set(errorsOf(comparison).map(({ subject }) => subject.target)),
+  );
+  return (interim) =>
+    errorsOf(interim)
+      .filter(({ subject }) => !toldOf(final).has(subject.target))
+      .map((one) => ({
+        ...one,
+        message: `${causeOf(interim, one.subject)} Then: ${one.message}`,
+        hint: HINT,
+      }));
 }
 
 export const syncRace: Rule = {
@@ -61,12 +60,15 @@ export const syncRace: Rule = {
   severity: 'error',
   why: 'A commit changes the spec of an ApplicationSet or of an Application with automated sync, and also the files or cluster Secrets that it reads. These reach it in any order, and in between data is deleted or a database goes to another version. So it is when a cluster Secret is renamed or moved. A workload that only starts without its data for a while is a warning.',
   fix: 'Merge in steps: add the new files or labels, then change the spec, then remove the old ones.',
-  change: (final) =>
-    final.interims.flatMap((interim) => [
+  change(final) {
+    const steps = passingErrors(versionStep, final);
+    const shifts = [mountChanged, backendChanged].map((rule) => passingErrors(rule, final));
+    return final.interims.flatMap((interim) => [
       ...deletions(interim, final),
-      ...passingErrors(versionStep, interim, final),
-      ...[mountChanged, backendChanged]
-        .flatMap((rule) => passingErrors(rule, interim, final))
+      ...steps(interim),
+      ...shifts
+        .flatMap((errorsIn) => errorsIn(interim))
         .map((one) => ({ ...one, severity: 'warning' as const })),
-    ]),
+    ]);
+  },
 };

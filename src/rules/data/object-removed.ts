@@ -45,10 +45,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   ] as const;
   if (after && outcome.cause !== 'pruned-by-old-owner') return [];
   if (after) {
-    const losesData =
-      before.kind === 'StatefulSet'
-        ? isDestroyed(comparison.fateOfClaims({ before, after }))
-        : stakes.holdsData;
+    const losesData = stakes.holdsData && isDestroyed(comparison.fateOfData({ before, after }));
     return [
       {
         subject: after,
