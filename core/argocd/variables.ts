@@ -1,13 +1,13 @@
-import { canonical, own, valueAt } from '../data';
+import { canonical, mapsAt, own, textAt } from '../data';
 import { isCommit } from '../versions';
 import type { Application, Source } from './application';
 
-/** Whether the values of a source differ with each commit. */
-export function usesCommit({ written, targetRevision }: Source): boolean {
-  return (
-    !isCommit(targetRevision) &&
-    /\$\{?ARGOCD_APP_REVISION/.test(canonical(valueAt(written, 'helm.parameters') ?? []))
-  );
+/** The names of the Helm parameters that differ with each commit. */
+export function commitParameters({ written, targetRevision }: Source): string[] {
+  if (isCommit(targetRevision)) return [];
+  return mapsAt(written, 'helm.parameters')
+    .filter((parameter) => /\$\{?ARGOCD_APP_REVISION/.test(canonical(parameter)))
+    .map((parameter) => textAt(parameter, 'name') ?? '');
 }
 
 /** A text that `withVariables` has filled in, as it would be at another commit. */

@@ -36,15 +36,21 @@ const inNamespace = (volumes) => ({
   'db/claim.yaml': mounting(volumes),
   'db/namespace.yaml': namespace('db'),
 });
-const namedByCommit = (object) => ({
-  ...source({ helm: { parameters: [{ name: 'commit', value: '$ARGOCD_APP_REVISION_SHORT' }] } }),
+const namedByCommit = (object, guard = '', helm = {}) => ({
+  ...source({
+    helm: {
+      parameters: [{ name: 'commit', value: '$ARGOCD_APP_REVISION_SHORT' }],
+      ...helm,
+    },
+  }),
   ...under(
     'db',
     chartFiles('db', '1.0.0', {
-      a: documents(object).replace('NAME', 'a-{{ .Values.commit | sha256sum | trunc 5 }}'),
+      a: guard + documents(object).replace('NAME', 'a-{{ .Values.commit | sha256sum | trunc 5 }}'),
     }),
   ),
 });
+const digitsOnly = (key) => `{{ if regexMatch "[^0-9]" .Values.${key} }}{{ fail "digits" }}{{ end }}\n`;
 const tagged = (...valueFiles) => source({ helm: { valueFiles } });
 const POSTGRES = {
   ...tagged('a.yaml'),
@@ -138,6 +144,18 @@ describeWith(NEEDS, 'changes that lose data by a side door', () => {
         'a ConfigMap is named after the commit',
         { 'apps/a.yaml': settings('a') },
         namedByCommit(settings('NAME')),
+        [],
+      ],
+      [
+        'a chart renders at one commit and fails at another',
+        { 'apps/a.yaml': settings('a') },
+        namedByCommit(claim('NAME'), digitsOnly('commit')),
+        NOT_JUDGED,
+      ],
+      [
+        'a value beside the commit has as many zeros',
+        { 'apps/a.yaml': settings('a') },
+        namedByCommit(settings('NAME'), digitsOnly('bytes'), { valuesObject: { bytes: '10000000' } }),
         [],
       ],
       [

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { isArgocdObject } from '../../../core/argocd/application';
 import { isSynced } from '../../../core/argocd/hooks';
-import { cached, mapTexts, sameData, unique } from '../../../core/data';
+import { commitParameters } from '../../../core/argocd/variables';
+import { cached, sameData, unique } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { hideSecrets, unclearedTexts } from '../../../core/hiding';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
@@ -10,6 +11,7 @@ import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release, Render, RenderedRelease } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
 import { resourcesIn, type WrittenResource } from '../manifests/documents';
+import { withOtherCommit } from '../manifests/parameters';
 import { expandValueFiles } from '../manifests/value-globs';
 import { chartIn, valuesIn, type World } from './chance';
 import { KeysOfChart } from './chart-keys';
@@ -18,7 +20,6 @@ import { findDeadValues, type Probed } from './dead-values';
 import { exponentsIn } from './exponents';
 import { renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
 import { steadyObjects, withCommitNames, type SteadyObject } from './unstable';
-import { atOtherCommit, usesCommit } from '../../../core/argocd/variables';
 
 /** With what it takes to render the release again with other values. */
 export type HelmRender =
@@ -148,10 +149,18 @@ export class ReleaseRenderer {
     const steady: readonly SteadyObject[] = isRandom
       ? steadyObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
       : printed;
-    const later = usesCommit(release.source)
-      ? await this.renderer.render({ ...request, values: mapTexts(values, atOtherCommit) })
-      : undefined;
-    const objects = later?.output === undefined ? steady : withCommitNames(steady, this.parse(later.output));
+    const parameters = commitParameters(release.source);
+    const later =
+      parameters.length > 0
+        ? await this.renderer.render({ ...request, values: withOtherCommit(values, parameters) })
+        : undefined;
+    if (later && later.output === undefined)
+      return {
+        state: 'skipped',
+        release,
+        reason: `It fails with another commit in $ARGOCD_APP_REVISION: ${safeReason(later.error, chart, values)}`,
+      };
+    const objects = later ? withCommitNames(steady, this.parse(later.output)) : steady;
     // Findings on a rendered object point at the release in the user's input.
     const locate: Resource['locate'] = (at) =>
       release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []);

@@ -1,4 +1,5 @@
-import { isList, valueAt, withValue, type Data, type Path } from '../../../core/data';
+import { atOtherCommit } from '../../../core/argocd/variables';
+import { isList, mapTexts, valueAt, withValue, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 
 /* An Application's `helm.parameters`, which Argo CD hands to Helm as `--set`. */
@@ -50,4 +51,14 @@ export function withParameter(values: Data, path: Path, value: unknown): Data {
     result = withValue(result, path.slice(0, depth), padded);
   });
   return withValue(result, path, value);
+}
+
+/** Only the named parameters change, as other values may hold zeros of their own. */
+export function withOtherCommit(values: Data, names: readonly string[]): Data {
+  return names
+    .map(parameterPath)
+    .reduce(
+      (result, path) => withValue(result, path, mapTexts(valueAt(result, path), atOtherCommit)),
+      values,
+    );
 }
