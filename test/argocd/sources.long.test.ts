@@ -4,6 +4,7 @@ import { Checkout } from '../../src/load/manifests/checkout';
 import { releasesOf } from '../../src/load/manifests/releases';
 import { ApiServer, until } from '../support/api-server';
 import { chartFiles, configMap, under } from '../support/charts';
+import { clusterSecret } from '../support/manifests';
 import { application, describeWithArgocd, named, useArgocd } from './support/argocd';
 import { claim, Story } from './support/story';
 
@@ -61,16 +62,14 @@ describeWithArgocd('other sources and destinations under Argo CD', () => {
         bearerToken: remote.tokens.admin,
         tlsClientConfig: { caData: readFileSync(remote.caFile, 'base64') },
       };
-      await cluster.server.mustApply({
-        apiVersion: 'v1',
-        kind: 'Secret',
-        metadata: {
-          name: 'edge',
-          namespace: 'argocd',
-          labels: { 'argocd.argoproj.io/secret-type': 'cluster' },
-        },
-        stringData: { name: 'edge', server: remote.url, config: JSON.stringify(config) },
-      });
+      await cluster.server.mustApply(
+        clusterSecret(
+          'edge',
+          { name: 'edge', server: remote.url, config: JSON.stringify(config) },
+          {},
+          { namespace: 'argocd' },
+        ),
+      );
       const app = s.chart('1.0.0', [configMap('config', 'a: b')], { namespace: 'argocd' });
       await s.edit({ argocd: { destination: { name: 'edge' } }, components: { app } });
       await s.push();

@@ -1,5 +1,5 @@
 import { chartFiles, configMap, under } from '../support/charts';
-import { application, documents } from '../support/manifests';
+import { application, clusterSecret, documents } from '../support/manifests';
 import { applicationSet, AUTOMATED, folderApp, folders, settings } from './support';
 
 /** Prints its values. */
@@ -100,7 +100,6 @@ function generators(repoURL) {
   const list = (...elements) => ({ list: { elements } });
   const files = { git: { repoURL, revision: 'main', files: [{ path: 'teams/*/team.yaml' }] } };
   const go = { goTemplate: true, goTemplateOptions: ['missingkey=error'] };
-  const labels = { 'argocd.argoproj.io/secret-type': 'cluster', tier: 'edge' };
   return {
     ...set(
       'list',
@@ -142,12 +141,11 @@ function generators(repoURL) {
       templatePatch: '{{ if .more }}spec: { source: { helm: { releaseName: renamed } } }{{ end }}',
     }),
     ...set('clusters', [{ clusters: {} }], 'on-{{name}}', 'echo', values('{{server}}')),
-    'apps/cluster.yaml': {
-      apiVersion: 'v1',
-      kind: 'Secret',
-      metadata: { name: 'edge', labels },
-      stringData: { name: 'edge', server: 'https://127.0.0.1:1', config: '{}' },
-    },
+    'apps/cluster.yaml': clusterSecret(
+      'edge',
+      { name: 'edge', server: 'https://127.0.0.1:1', config: '{}' },
+      { tier: 'edge' },
+    ),
   };
 }
 

@@ -1,5 +1,5 @@
 import { chartFiles, under, workload } from '../support/charts';
-import { application, documents, LOCAL, namespace } from '../support/manifests';
+import { application, clusterSecret, documents, LOCAL, namespace } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { REPO_URL } from '../support/workspace';
 import { sideDoors } from './side-doors';
@@ -74,12 +74,7 @@ const hydrated = {
   }),
 };
 const cluster = (name) => ({
-  'apps/cluster.yaml': {
-    apiVersion: 'v1',
-    kind: 'Secret',
-    metadata: { name, labels: { 'argocd.argoproj.io/secret-type': 'cluster', env: 'a' } },
-    stringData: { name: 'home', server: LOCAL },
-  },
+  'apps/cluster.yaml': clusterSecret(name, { name: 'home', server: LOCAL }, { env: 'a' }),
 });
 const SELECTING = {
   ...DB,

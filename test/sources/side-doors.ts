@@ -1,6 +1,6 @@
 import { mergeValues } from '../../core/data';
 import { chartFiles, under, workload } from '../support/charts';
-import { documents, LOCAL, namespace } from '../support/manifests';
+import { clusterSecret, documents, LOCAL, namespace } from '../support/manifests';
 import { applicationSet, CASCADING, claim, folderApp, folders, settings } from './support';
 
 /*
@@ -110,12 +110,7 @@ export function sideDoors(name, repoURL) {
   };
   const unscaled = (replicas) => ({ ...database('Delete', { replicas }), 'db/scaler.yaml': undefined });
   const registered = (labels) => ({
-    'apps/cluster.yaml': {
-      apiVersion: 'v1',
-      kind: 'Secret',
-      metadata: { name, labels: { 'argocd.argoproj.io/secret-type': 'cluster', ...labels } },
-      stringData: { name, server: LOCAL, config: '{}' },
-    },
+    'apps/cluster.yaml': clusterSecret(name, { name, server: LOCAL, config: '{}' }, labels),
   });
   const selecting = (matchLabels) => ({
     'apps/set.yaml': applicationSet(name, [{ clusters: { selector: { matchLabels } } }], name, 'db', {

@@ -51,6 +51,15 @@ export const DEFAULT_PROJECT = project('default', {
   clusterResourceWhitelist: [{ group: '*', kind: '*' }],
 });
 
+export function clusterSecret(name, stringData, labels = {}, metadata = {}) {
+  return {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name, ...metadata, labels: { 'argocd.argoproj.io/secret-type': 'cluster', ...labels } },
+    stringData,
+  };
+}
+
 export function storageClass(name, provisioner, fields = {}, metadata = {}) {
   return {
     apiVersion: 'storage.k8s.io/v1',

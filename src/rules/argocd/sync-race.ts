@@ -4,7 +4,7 @@ import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { versionStep } from '../versions/version-step';
 import { stakesOf } from '../data/stakes';
-import { seemsEmpty } from '../data/empty-namespace';
+import { severityOfLoss } from '../data/loss-severity';
 import { mountChanged } from '../mounts/mount-changed';
 import { backendChanged } from '../data/backend-changed';
 import { once } from '../../../core/read';
@@ -28,7 +28,7 @@ function deletions(interim: Comparison, final: Comparison): Risk[] {
     return {
       subject: settled.after ?? before,
       states: [before.namespace, outcome.cause],
-      severity: stakes.isKept || seemsEmpty(before, final) ? 'warning' : 'error',
+      severity: severityOfLoss(before, stakes, final),
       message: `${causeOf(interim, before)} Then ${what} ${describeOutcome(outcome)}. ${stakes.loss}`,
       hint: HINT,
     };

@@ -2,7 +2,7 @@ import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { inBoth } from '../../../core/fate/transition';
 import type { Rule } from '../../../core/model/rule';
 import { stakesOf } from './stakes';
-import { seemsEmpty } from './empty-namespace';
+import { severityOfLoss } from './loss-severity';
 
 export const objectDestroyed: Rule = {
   id: 'object-destroyed',
@@ -30,7 +30,7 @@ export const objectDestroyed: Rule = {
       return {
         subject: after,
         states: [after.namespace, [after.owner?.target, outcome.cause]],
-        severity: stakes.isKept || seemsEmpty(before, comparison) ? 'warning' : 'error',
+        severity: severityOfLoss(before, stakes, comparison),
         message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${stakes.loss}`,
         hint: 'Take that cause out of the change. Where the live object has it, remove it there by hand first.',
       };

@@ -8,7 +8,7 @@ import { isCrd, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { reclaimOfReplicas } from './reclaim';
 import { goesWithItsDriver, GUARDS, prunesByItself, stakesOf } from './stakes';
-import { seemsEmpty } from './empty-namespace';
+import { severityOfLoss } from './loss-severity';
 
 const LET_GO =
   'Its data stays. If that is the plan, waive this, and delete it by hand once nothing needs it.';
@@ -50,7 +50,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       {
         subject: after,
         states,
-        severity: losesData && !stakes.isKept && !seemsEmpty(before, comparison) ? 'error' : 'warning',
+        severity: losesData ? severityOfLoss(before, stakes, comparison) : 'warning',
         message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${losesData ? stakes.loss : 'Volumes are not affected.'}`,
         hint: `To rule that out, first merge a change that gives it ${GUARDS}.`,
       },
@@ -60,7 +60,6 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   const mayBePruned = outcome.cause === 'not-permitted' && before.folder !== undefined;
   const stays = outcome.fate === 'orphaned';
   const isHarmless = stays && !mayBePruned && (isCrd(before) || outcome.cause === 'left-hook');
-  const isDoubtful = seemsEmpty(before, comparison);
   const race = mayBePruned
     ? ` If ${owner?.target} syncs before the root does, it is pruned instead. ${stakes.loss}`
     : '';
@@ -79,7 +78,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       // What has left has no line of its own, so the finding points at what is left of its chart.
       subject: { ...before, locate: () => (before.folder === undefined && owner?.locate([])) || {} },
       states,
-      severity: isHarmless || isDoubtful || stakes.isKept ? 'warning' : 'error',
+      severity: isHarmless ? 'warning' : severityOfLoss(before, stakes, comparison),
       message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}${drift}`,
       hint: isHarmless ? 'Delete it by hand once nothing uses it.' : isGuarded ? LET_GO : stakes.safeWay,
     },
