@@ -66,12 +66,15 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   const isExtraneous =
     outcome.cause === 'prune-false' &&
     !annotationOf(before.object, COMPARE_OPTIONS)?.includes('IgnoreExtraneous');
-  // The safe way has been taken.
+  // The safe way has been taken. With Prune=false alone, deleting its Application would still delete it.
+  const options = syncOptionsOf(before.object);
+  const outlivesOwner = !owner || options.includes('Delete=false') || isKeptByHelm(before.object);
   const isGuarded =
     stays &&
     !mayBePruned &&
     stakes.safeWay.includes(GUARDS) &&
-    syncOptionsOf(before.object).includes('Prune=false');
+    options.includes('Prune=false') &&
+    outlivesOwner;
   const drift = isExtraneous ? ` Without IgnoreExtraneous it keeps ${owner?.target} OutOfSync.` : '';
   return [
     {

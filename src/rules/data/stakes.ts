@@ -18,9 +18,12 @@ export interface Stakes {
   readonly safeWay: string;
 }
 
-/** Without the second, what is left behind keeps its Application OutOfSync. */
+/**
+ * Prune=false keeps an object that leaves Git. Delete=false keeps it when its Application is deleted later, which no
+ * review can see any more. Without IgnoreExtraneous, what is left behind keeps its Application OutOfSync.
+ */
 export const GUARDS =
-  'the annotations argocd.argoproj.io/sync-options: Prune=false and argocd.argoproj.io/compare-options: IgnoreExtraneous';
+  'the annotations argocd.argoproj.io/sync-options: Prune=false,Delete=false and argocd.argoproj.io/compare-options: IgnoreExtraneous';
 const GUARD_FIRST = `Keep it, or first merge a change that gives it ${GUARDS}.`;
 const stakes = (holdsData: boolean, loss: string, safeWay: string): Stakes => ({ holdsData, loss, safeWay });
 

@@ -138,7 +138,8 @@ function toRisk(all: readonly [Loss, ...Loss[]]): Risk {
       ...(doubt ? [doubt] : []),
     ].join(' '),
     hint:
-      user.advice ?? 'Keep the account and its rights. To move them out of Git, first give them Prune=false.',
+      user.advice ??
+      'Keep the account and its rights. To move them out of Git, first give them Prune=false,Delete=false.',
   };
 }
 

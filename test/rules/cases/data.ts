@@ -204,7 +204,14 @@ export const TABLES = {
       CLAIM,
       /will be deleted/,
     ],
-    ['a claim with Prune=false alone', removal(option(claim, 'Prune=false')), CLAIM, /OutOfSync/],
+    ['a claim with no guard is told both', removal(claim), CLAIM, /sync-options: Prune=false,Delete=false/],
+    [
+      'a claim with Prune=false alone, which a later cascade would delete',
+      removal(option(claim, 'Prune=false')),
+      CLAIM,
+      /OutOfSync.*Keep it, or first merge .* Prune=false,Delete=false/,
+    ],
+    ['a claim with both guards', removal(option(claim, 'Prune=false,Delete=false')), CLAIM, /Its data stays/],
     [
       "a claim that leaves with its project's right",
       removal(claim, {}, NO_CLAIMS),
