@@ -5,6 +5,8 @@ import { hindrance } from '../../../core/fate/patching';
 import { inBoth } from '../../../core/fate/transition';
 import { DATA_SOURCE } from '../../../core/kubernetes/immutable';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
+import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import type { Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { stakesOf } from '../data/stakes';
 
@@ -17,12 +19,24 @@ const HINTS: Partial<Record<Cause, string>> = {
   'stays-headless': 'Keep clusterIP: None, or give the Service a new name.',
 };
 
+/** How to replace a StatefulSet that has claims. Deleting it plainly can delete them, and a renamed template starts empty. */
+function statefulSetHint(before: Resource, after: Resource): string | undefined {
+  const [old, fresh] = [before, after].map(({ object }) => asStatefulSet(object)?.claimsOf(0) ?? []);
+  if (!old?.length || !fresh) return undefined;
+  const keepsClaims = old.every((claim) =>
+    fresh.some(({ metadata }) => metadata.name === claim.metadata.name),
+  );
+  if (!keepsClaims)
+    return 'Keep the names of its claim templates. Under a new name the pods start on empty claims, so add a second StatefulSet and copy the data.';
+  return `Keep the old value. Or merge, and then run \`kubectl delete statefulset ${after.name} --namespace ${after.namespace} --cascade=orphan\` and sync again. Without --cascade=orphan, its claims can be deleted with it. Existing claims keep their size and class, so grow each of them by hand.`;
+}
+
 export const immutableField: Rule = {
   id: 'immutable-field',
   stage: 'diff',
   severity: 'error',
   why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. For a class with `recreate: true` it is a warning.',
-  fix: 'Add a class under a new name, or set `recreate: true`. Other objects must be deleted by hand, or left as they are.',
+  fix: 'Add a class under a new name, or set `recreate: true`. Delete a StatefulSet only with `--cascade=orphan`, and never delete a claim or a volume to get a change through.',
   change: (comparison) =>
     inBoth(comparison.objects).flatMap(({ before, after }) => {
       const outcome = comparison.fateOf({ before, after });
@@ -59,7 +73,7 @@ export const immutableField: Rule = {
         at: [changes[0].path],
         severity: isRecreated && !holdsData ? 'warning' : 'error',
         message: `${hint ? 'A field cannot change in this way' : 'An immutable field changes'} (${lines.join('; ')}). ${target} ${describeOutcome(outcome)}.${loss ? ` ${loss}` : ''}`,
-        hint: hint ?? (isClass ? forClass : forOther),
+        hint: hint ?? statefulSetHint(before, after) ?? (isClass ? forClass : forOther),
       };
     }),
 };

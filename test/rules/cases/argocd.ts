@@ -293,6 +293,18 @@ export const TABLES = {
       FAST,
       /sync will fail/,
     ],
+    [
+      'a claim template that grows, where deleting the StatefulSet must spare the claims',
+      edit(database(claim), database(grown(claim))),
+      'error StatefulSet/db',
+      /kubectl delete statefulset db --namespace one --cascade=orphan/,
+    ],
+    [
+      'a renamed claim template, where a new StatefulSet would start empty',
+      edit(database(claim), database({ ...claim, metadata: { name: 'other' } })),
+      'error StatefulSet/db',
+      /Keep the names of its claim templates/,
+    ],
     ['claim templates that are ignored', ignoring({ jsonPointers: ['/spec/volumeClaimTemplates'] })],
     ['the same by a jq path', ignoring({ jqPathExpressions: ['.spec.volumeClaimTemplates[].spec'] })],
     ['the same for another name', ignoring({ name: 'b', jsonPointers: ['/spec'] }), 'error StatefulSet/db'],
