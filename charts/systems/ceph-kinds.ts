@@ -1,3 +1,4 @@
+import { firstMerge } from '../../core/advice';
 import { mapsAt, textAt, valueAt } from '../../core/data';
 import { annotationOf, type KubeObject } from '../../core/kubernetes/object';
 import { imageVersionAt, type DataKind, type FindObjects, type Loss } from './data-kind';
@@ -50,7 +51,7 @@ function withPools(kind: string, fields: readonly [string, ...string[]], text: s
             text: `With ${keeper(object)} its pools and their data stay, but Rook stops serving them.`,
             isKept: true,
           }
-        : { text, safeWay: `Keep it, or first merge a change that sets ${fields[0]}.` },
+        : { text, safeWay: `Keep it, or ${firstMerge(`sets ${fields[0]}`)}.` },
     exposures: (object) => ({ [`it loses ${fields[0]}`]: !keeper(object), ...copies(object) }),
   };
 }

@@ -1,3 +1,4 @@
+import { firstMerge } from '../../core/advice';
 import { textAt, valueAt } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
 import { claimsAt, deletedIf } from './claim-set';
@@ -35,7 +36,7 @@ const database: DataKind = {
     dropsDatabase(object)
       ? {
           text: 'The operator drops the database, because cleanupPolicy is not Skip.',
-          safeWay: 'To keep the database, first merge a change that sets cleanupPolicy: Skip.',
+          safeWay: `To keep the database, ${firstMerge('sets cleanupPolicy: Skip')}.`,
         }
       : undefined,
   exposures: (object) => ({ 'its database goes with it': dropsDatabase(object) }),

@@ -1,3 +1,4 @@
+import { firstMerge } from '../../core/advice';
 import { textAt, valueAt, type Path } from '../../core/data';
 import { annotationOf, type KubeObject } from '../../core/kubernetes/object';
 import * as read from '../../core/read';
@@ -85,8 +86,7 @@ const topic: DataKind = {
       ? undefined
       : {
           text: 'The topic operator deletes the topic, with every message in it.',
-          safeWay:
-            'To keep the topic, first merge a change that gives it the annotation strimzi.io/managed: "false".',
+          safeWay: `To keep the topic, ${firstMerge('gives it the annotation strimzi.io/managed: "false"')}.`,
         },
 };
 

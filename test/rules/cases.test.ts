@@ -17,6 +17,10 @@ for (const file of readdirSync(`${__dirname}/cases`))
   for (const [id, rows] of Object.entries(jest.requireActual(`./cases/${file}`).TABLES ?? {}))
     (TABLES[id] ??= []).push(...rows);
 
+// Two merges within one poll of Argo CD arrive as one.
+const SEVERAL_MERGES = /first merge|earlier pull request|merge for each|in steps|pull request of its own/i;
+const WAITS = /wait until Argo CD has synced/;
+
 const isText = (one) => typeof one === 'string';
 const functionFor = (given) => (given.before ? 'change' : 'cluster');
 
@@ -38,6 +42,7 @@ describe.each(Object.keys(TABLES))('%s', (id) => {
       const words = results.map(({ message, hint, reason }) => reason ?? `${message} ${hint}`);
       for (const text of words) expect(text).not.toMatch(/^Its? /);
       for (const pattern of expected.filter((one) => !isText(one))) expect(words.join('\n')).toMatch(pattern);
+      for (const text of words) if (SEVERAL_MERGES.test(text)) expect(text).toMatch(WAITS);
       // An error of diff says what becomes of things.
       for (const { severity, message } of given.before?.file ? results : [])
         if (severity === 'error')
@@ -52,6 +57,11 @@ describe('the tables', () => {
     ...(cluster || (TABLES[id] && !change) ? [[id, 'cluster']] : []),
     ...(change ? [[id, 'change']] : []),
   ]);
+
+  test('are for rules whose fix says to wait between merges', () => {
+    const hasty = [...RULES.values()].filter(({ fix }) => SEVERAL_MERGES.test(fix) && !WAITS.test(fix));
+    expect(hasty.map(({ id }) => id)).toEqual([]);
+  });
 
   test('include none for an unknown rule', () => {
     expect(Object.keys(TABLES).filter((id) => !RULES.has(id))).toEqual([]);

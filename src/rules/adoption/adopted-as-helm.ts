@@ -5,5 +5,5 @@ export const adoptedAsHelm: Rule = {
   stage: 'adopt',
   severity: 'info',
   why: 'Stowage knows the chart, but its typed component would render something else than what runs.',
-  fix: 'Nothing is wrong. Change the type in a pull request of its own, where `stowage diff` shows the effect.',
+  fix: 'Nothing is wrong. Change the type in a separate pull request, where `stowage diff` shows the effect.',
 };

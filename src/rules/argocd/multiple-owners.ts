@@ -1,7 +1,8 @@
+import { firstMerge } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
 import type { Rule } from '../../../core/model/rule';
-import { stakesOf } from '../data/stakes';
+import { GUARDS, stakesOf } from '../data/stakes';
 
 const REMEDIES = new Map([
   ['Namespace', 'Switch it off in the chart, or set managed: false for the namespace.'],
@@ -21,7 +22,11 @@ export const multipleOwners: Rule = {
       );
       const subject = copies.findLast(({ renderedBy, owner, folder }) => renderedBy ?? (owner && !folder));
       if (owners.length < 2 || subject === undefined) return [];
-      const hint = REMEDIES.get(subject.kind) ?? 'Switch it off in one of them, or rename it there.';
+      const remedy = REMEDIES.get(subject.kind) ?? 'Switch it off in one of them, or rename it there.';
+      // The Application that gives it up prunes it, if the live object bears that Application's mark.
+      const hint = stakesOf(subject)?.holdsData
+        ? `${remedy} If it already runs, ${firstMerge(`gives every copy ${GUARDS}`)}.`
+        : remedy;
       // Copies that agree undo nothing, and without data of their own they are only untidy.
       const holdsData = stakesOf(subject)?.holdsData === true && !REMEDIES.has(subject.kind);
       const agree = unique(copies.map(({ object }) => ({ ...object, metadata: undefined }))).length === 1;

@@ -1,3 +1,4 @@
+import { WAIT_BETWEEN_MERGES } from '../../../core/advice';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
@@ -9,8 +10,7 @@ import { mountChanged } from '../mounts/mount-changed';
 import { backendChanged } from '../data/backend-changed';
 import { once } from '../../../core/read';
 
-const HINT =
-  'Merge it in steps: first add the new files or labels and keep the old ones, then change the spec, and last remove what it no longer reads.';
+const HINT = `Merge it in steps: first add the new files or labels and keep the old ones, then change the spec, and last remove what it no longer reads. ${WAIT_BETWEEN_MERGES}`;
 
 function causeOf({ before }: Comparison, { owner }: Partial<Resource>): string {
   const racer = before.written.find(({ hasUnseenOwner }) => hasUnseenOwner) ?? owner;
@@ -59,7 +59,7 @@ export const syncRace: Rule = {
   stage: 'diff',
   severity: 'error',
   why: 'A commit changes the spec of an ApplicationSet or of an Application with automated sync, and also the files or cluster Secrets that it reads. These reach it in any order, and in between data is deleted or a database goes to another version. So it is when a cluster Secret is renamed or moved. A workload that only starts without its data for a while is a warning.',
-  fix: 'Merge in steps: add the new files or labels, then change the spec, then remove the old ones.',
+  fix: HINT,
   change(final) {
     const steps = passingErrors(versionStep, final);
     const shifts = [mountChanged, backendChanged].map((rule) => passingErrors(rule, final));

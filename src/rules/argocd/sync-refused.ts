@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { hookOf } from '../../../core/argocd/hooks';
 import { syncOptionsOf, waveOf } from '../../../core/argocd/names';
 import { formatPath, unique } from '../../../core/data';
@@ -15,9 +16,10 @@ const HINTS: Partial<Record<Cause, string>> = {
   'too-large':
     "Add ServerSideApply=true to its Application's sync options: sync: { options: [ServerSideApply=true] }.",
   'force-with-server-side':
-    'Give the object the sync option ServerSideApply=false, and keep that after Force=true has gone.',
+    'Remove Force=true. Only for an object that may be deleted and made again, give it the sync option ServerSideApply=false instead, and keep that after Force=true has gone.',
   'replace-refused': 'Remove Replace=true. With Force=true beside it, the object would be deleted.',
-  'would-empty': 'Remove the Application instead, or set sync.automated.allowEmpty.',
+  'would-empty':
+    'Keep one of its objects. To have all of them deleted, with any data that they hold, set allowEmpty in its automated sync.',
 };
 
 function refusal(subject: Resource, outcome: Outcome | undefined): Risk[] {
@@ -71,7 +73,7 @@ function fieldsThatStay({ before, after }: Required<Pair<Resource>>): Risk {
     subject: after,
     states: [fields, 'fields-stay'],
     message: `${after.target} keeps ${fields.join(', ')} in the cluster: a client-side apply removes only what an earlier one has recorded, and this is the first.`,
-    hint: 'First merge the change to client-side apply together with a change to this object, such as a new label: an option of the Application alone starts no sync. Remove the field after that has synced.',
+    hint: `Before you remove the field, ${firstMerge('switches to client-side apply and also edits this object, for example with a new label')}. An option of the Application alone starts no sync.`,
   };
 }
 
@@ -90,8 +92,7 @@ function stuckProject(project: Resource, comparison: Comparison): Risk[] {
     .find((one) => waveOf(one.object) > waveOf(object));
   if (!leaver || isPrunedLast || !object.metadata.finalizers?.length) return [];
   const message = `The sync never ends: it waits for AppProject ${name} to go before it updates ${leaver.target}, which holds the project back.`;
-  const hint =
-    'First merge PruneLast=true for the Application that syncs both. An upgrade of Stowage sets it on the root.';
+  const hint = `To remove the project, ${firstMerge('sets PruneLast=true on the Application that syncs both')}. An upgrade of Stowage sets it on the root.`;
   return [{ subject: leaver, states: [name, 'project-first'], at: ['project'], message, hint }];
 }
 

@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { valueAt } from '../../../core/data';
 import { asAutoscaler } from '../../../core/kubernetes/autoscaler';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
@@ -46,7 +47,7 @@ export function onAutoscaled(statefulSet: Resource, { before, after, transition 
       subject: lower.subject,
       states: [from, lower.floor],
       message: `${old.target} had at least ${from} replicas, and may now be scaled down to ${lower.floor}. The claim of each that goes is deleted. ${reclaimOfReplicas(old, before)}`,
-      hint: 'Set whenScaled to Retain first, or keep the number of replicas that hold data.',
+      hint: `Keep the number of replicas that hold data, or ${firstMerge('sets whenScaled to Retain')}.`,
     },
   ];
 }

@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { hookOf, runsOnDeletion } from '../../../core/argocd/hooks';
 import type { Pair } from '../../../core/fate/transition';
 import { withoutLine } from '../../../core/finding';
@@ -25,7 +26,7 @@ function running(hook: Resource): Risk {
     subject: withoutLine(hook),
     states: [[hook.owner?.target, hook.namespace, hook.renderedBy?.revision], undefined],
     message: `Removing or renaming ${hook.owner?.target} runs its ${phasesOf(hook)} hook ${hook.target}, with or without a cascade. A hook like that uninstalls, and may erase every volume.`,
-    hint: "First merge a change that switches the hook off in the chart's values. If none does, keep the Application and its name.",
+    hint: `Keep the Application and its name, or ${firstMerge("switches the hook off in the chart's values")}.`,
   };
 }
 
@@ -70,7 +71,7 @@ export const deleteHook: Rule = {
   stage: 'diff',
   severity: 'error',
   why: "Deleting an Application runs its chart's post-delete hooks, and from Argo CD 3.3 its pre-delete hooks, even without a cascade. A rename is a deletion. Longhorn's hook erases every volume. Such a hook that loses its annotation runs at the next sync. One that an Application gains is a warning, unless its command deletes claims or volumes.",
-  fix: 'Switch the hook off in an earlier pull request, or keep the Application under its name.',
+  fix: `Keep the Application under its name, or ${firstMerge('switches the hook off')}.`,
   change: (comparison) => [
     ...deleteHooksThatRun(comparison).filter(mayAct).map(running),
     ...comparison.objects.flatMap((pair) => [...gained(pair, comparison), ...unleashed(pair)]),

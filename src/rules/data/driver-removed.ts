@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { fate } from '../../../core/fate';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { latest, type Pair } from '../../../core/fate/transition';
@@ -40,7 +41,7 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
       states: [[name, before.address, before.revision, cascades], after?.application.name],
       scope: lost.length > 0 ? lost : undefined,
       message: `The Application ${name} ${event}. Its driver ${outcome && describeOutcome(outcome)}. ${isDestroyed(outcome) ? ifLost : ifKept}`,
-      hint: `${cascades ? 'Turn sync.cascade off in an earlier pull request. ' : ''}${after ? 'Under the same releaseName and namespace it stays the same driver. Waive this to confirm the rename.' : 'Move its volumes before it goes. For a rename, keep releaseName and namespace, and waive this.'}`,
+      hint: `${cascades ? `To keep its objects, ${firstMerge('turns its cascade off')}. ` : ''}${after ? 'Under the same releaseName and namespace it stays the same driver. Waive this to confirm the rename.' : 'Move its volumes before it goes. For a rename, keep releaseName and namespace, and waive this.'}`,
     },
   ];
 }

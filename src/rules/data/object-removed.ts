@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { COMPARE_OPTIONS, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
@@ -52,7 +53,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
         states,
         severity: losesData ? severityOfLoss(before, stakes, comparison) : 'warning',
         message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${losesData ? stakes.loss : 'Volumes are not affected.'}`,
-        hint: `To rule that out, first merge a change that gives it ${GUARDS}.`,
+        hint: `To rule that out, ${firstMerge(`gives it ${GUARDS}`)}.`,
       },
     ];
   }
@@ -83,7 +84,11 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       states,
       severity: isHarmless ? 'warning' : severityOfLoss(before, stakes, comparison),
       message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}${drift}`,
-      hint: isHarmless ? 'Delete it by hand once nothing uses it.' : isGuarded ? LET_GO : stakes.safeWay,
+      hint: isHarmless
+        ? `Leave it. Deleting it by hand is safe only once nothing needs it: ${stakes.loss}`
+        : isGuarded
+          ? LET_GO
+          : stakes.safeWay,
     },
   ];
 }
@@ -116,7 +121,7 @@ function scaledAwayClaims(pair: Required<Pair<Resource>>, comparison: Comparison
       states: [old.replicas, fresh.replicas],
       scope: isShifted ? fresh.firstOrdinal : undefined,
       message: `${pair.after.target} ${step}. The claim of each that goes ${describeOutcome(outcome)}. ${reclaimOfReplicas(pair.before, comparison.before)}`,
-      hint: 'Set whenScaled to Retain first, or move the data.',
+      hint: `Move the data, or ${firstMerge('sets whenScaled to Retain')}.`,
     },
   ];
 }

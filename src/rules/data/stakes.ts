@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { dataKindOf } from '../../../charts/systems/kinds';
 import { own } from '../../../core/data';
 import { fate } from '../../../core/fate';
@@ -24,7 +25,7 @@ export interface Stakes {
  */
 export const GUARDS =
   'the annotations argocd.argoproj.io/sync-options: Prune=false,Delete=false and argocd.argoproj.io/compare-options: IgnoreExtraneous';
-const GUARD_FIRST = `Keep it, or first merge a change that gives it ${GUARDS}.`;
+const GUARD_FIRST = `Keep it, or ${firstMerge(`gives it ${GUARDS}`)}.`;
 const stakes = (holdsData: boolean, loss: string, safeWay: string): Stakes => ({ holdsData, loss, safeWay });
 
 const BY_KIND: Readonly<Record<string, Stakes>> = {
@@ -50,7 +51,7 @@ const BY_KIND: Readonly<Record<string, Stakes>> = {
 
 function operatorStakes(resource: Resource, cluster?: Cluster): Stakes | undefined {
   const [kind, sets] = [dataKindOf(resource.object), claimSetsOf(resource, cluster)];
-  const safeWay = `Keep it under its name and namespace, or move its data first. To let go of it and keep it running, first merge a change that gives it ${GUARDS}.`;
+  const safeWay = `Keep it under its name and namespace, or move its data first. To let go of it and keep it running, ${firstMerge(`gives it ${GUARDS}`)}.`;
   if (sets.length > 0) {
     const holdsData = !kind?.survivesRecreation || sets.some(({ areDeleted }) => areDeleted);
     return { holdsData, loss: describeRetention(sets, cluster), safeWay };

@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { hookOf } from '../../../core/argocd/hooks';
 import { FORCE, syncOptionsOf } from '../../../core/argocd/names';
 import { applyModeOf } from '../../../core/fate/applying';
@@ -54,7 +55,7 @@ function hazardOf(resource: Resource, cluster: Cluster): Hazard | undefined {
       options: 'Force and Replace',
       severity: losesData ? 'error' : 'warning',
       message: `At ${when}, ${target} ${describeOutcome(because('replaced'))}. ${losesData ? stakes.loss : 'Its data stays.'}`,
-      hint: `${HINT} Remove Force=true from the live object by hand first, since Argo CD reads it there too.`,
+      hint: `${HINT} If it already runs, Argo CD also reads the options of the live object. So ${firstMerge('turns automated sync off')}, then remove them in Git and from the live object, and only then sync again.`,
     };
   }
   if (!losesData) return undefined;

@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { isChanged } from '../../../core/fate/transition';
@@ -139,7 +140,7 @@ function toRisk(all: readonly [Loss, ...Loss[]]): Risk {
     ].join(' '),
     hint:
       user.advice ??
-      'Keep the account and its rights. To move them out of Git, first give them Prune=false,Delete=false.',
+      `Keep the account and its rights. To move them out of Git, ${firstMerge('gives them Prune=false,Delete=false')}.`,
   };
 }
 

@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { hookOf } from '../../../core/argocd/hooks';
 import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { sameData, withValue } from '../../../core/data';
@@ -32,7 +33,7 @@ function judge({ before, after }: Required<Pair<Resource>>): Risk[] {
         states: [after.namespace, gained],
         severity: 'error',
         message: `${after.target} gains ${gained.join(' and ')} only in Git: with hook: Skip, Argo CD never applies it. The live object stays as unprotected as it is.`,
-        hint: 'Merge the protection without Skip, and let it sync.',
+        hint: `Before you add Skip, ${firstMerge('adds the protection')}.`,
       },
     ];
   const isEdited = !sameData(contentOf(before), contentOf(after));
@@ -42,7 +43,7 @@ function judge({ before, after }: Required<Pair<Resource>>): Risk[] {
       subject: after,
       states: [after.namespace, isEdited],
       message: `${after.target} has hook: Skip, so ${isEdited ? 'this change to it never reaches' : 'no later change to it reaches'} the cluster. Its data stays for now, but Skip protects it neither from a cascade nor from pruning once it leaves Git.`,
-      hint: 'Take Skip off for changes to land. To keep the object, give it Prune=false and Delete=false first.',
+      hint: `Take Skip off for changes to land. To keep the object, ${firstMerge('gives it Prune=false,Delete=false')}.`,
     },
   ];
 }
@@ -52,6 +53,6 @@ export const hookSkipped: Rule = {
   stage: 'diff',
   severity: 'warning',
   why: 'Argo CD does not apply an object with `argocd.argoproj.io/hook: Skip`, so a change to a claim, a class or a database that has it does not land. A protection that it gains in this way is an error, as only Git has it.',
-  fix: 'Take Skip off, or merge the change before it.',
+  fix: `Take Skip off, or ${firstMerge('has the other edits without it')}.`,
   change: ({ objects }) => inBoth(objects).flatMap(judge),
 };

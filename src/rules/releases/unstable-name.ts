@@ -11,7 +11,7 @@ function unstableObjects(resources: readonly Resource[]): Observation[] {
     return {
       subject: one,
       message: `The identity of ${one.target} depends on the clock, on chance or on the commit. Whenever Argo CD renders the chart anew, it takes this for another object${holdsData ? ', which starts empty' : ''}.`,
-      hint: "Give it a fixed name through the chart's values, or switch it off and bring your own.",
+      hint: "Give it a fixed name through the chart's values. If it already runs, use the name that it has in the cluster now: under any other, the old one is pruned.",
     };
   });
 }

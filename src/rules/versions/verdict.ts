@@ -1,3 +1,4 @@
+import { WAIT_BETWEEN_MERGES } from '../../../core/advice';
 import type { Program } from '../../../charts/systems/program';
 import type { Step, StepLimit } from '../../../charts/systems/steps';
 import type { Path } from '../../../core/data';
@@ -42,6 +43,6 @@ export function toRisk(verdict: Verdict, subject: Subject, cause: string, at?: P
     at,
     severity,
     message: `${cause} ${way}. ${effect}`,
-    hint: safeWay,
+    hint: severity === 'warning' ? safeWay : `${safeWay} ${WAIT_BETWEEN_MERGES}`,
   };
 }

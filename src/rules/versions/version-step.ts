@@ -1,3 +1,4 @@
+import { WAIT_BETWEEN_MERGES } from '../../../core/advice';
 import { dataKindOf } from '../../../charts/systems/kinds';
 import { PROGRAMS, versionOf } from '../../../charts/systems/programs';
 import { unique } from '../../../core/data';
@@ -50,7 +51,7 @@ export const versionStep: Rule = {
   stage: 'diff',
   severity: 'error',
   why: "A database or a storage system goes to a version that its data cannot follow, by an image's tag, a chart's version or an operator's field. A step that works but has no way back, or whose versions Git does not tell, is a warning.",
-  fix: 'Keep the old version, or take the steps that the program supports, one merge for each, after a backup.',
+  fix: `Keep the old version, or take a backup and then the steps that the program supports, one merge for each. ${WAIT_BETWEEN_MERGES}`,
   change: (comparison) => [
     ...chartSteps(comparison).map((step) =>
       toRisk(step, step.release, `The chart ${step.chart}`, ['version']),

@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { displacedClaim } from '../../../core/fate/controllers';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { isVolume } from '../../../core/model/resource';
@@ -8,7 +9,7 @@ export const volumeReleased: Rule = {
   stage: 'diff',
   severity: 'error',
   why: 'The `claimRef` of a bound volume comes to name another claim. Kubernetes releases the volume, and erases it unless its reclaim policy is Retain. With Retain this is a warning.',
-  fix: 'Keep the `claimRef`. To hand a volume over, first set its reclaim policy to Retain and delete the old claim.',
+  fix: `Keep the \`claimRef\`. To hand a volume over, ${firstMerge('sets its reclaim policy to Retain')}.`,
   change: (comparison) =>
     comparison.inBoth(isVolume).flatMap((pair) => {
       const { before, after } = pair;
@@ -24,7 +25,7 @@ export const volumeReleased: Rule = {
         at: ['spec', 'claimRef'],
         severity: isErased ? 'error' : 'warning',
         message: `${after.target} is taken from the claim ${claim}. ${isErased ? `It ${describeOutcome(outcome)}. The data goes too.` : 'Its data stays, and that claim is cut off from it.'}`,
-        hint: 'Keep the claimRef. To hand the volume over, first set its reclaim policy to Retain, delete the old claim, and remove the uid from the live claimRef.',
+        hint: `Keep the claimRef. To hand the volume over, ${firstMerge('sets its reclaim policy to Retain')}. Only then delete the old claim, and remove the uid from the live claimRef.`,
       };
     }),
 };
