@@ -87,7 +87,11 @@ const IMMUTABLE: Readonly<Record<string, readonly Field[]>> = {
     { path: 'spec.volumeName', refuses: onceSet },
     { path: 'spec.accessModes' },
     { path: 'spec.resources.limits' },
-    { path: CLAIM_SIZE, refuses: (before, after) => bytesOf(after) < bytesOf(before) },
+    // A new size that is no quantity is refused too.
+    {
+      path: CLAIM_SIZE,
+      refuses: (before, after) => bytesOf(before) > 0 && !(bytesOf(after) >= bytesOf(before)),
+    },
     selector,
     volumeMode,
     dataSource,

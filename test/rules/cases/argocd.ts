@@ -65,6 +65,7 @@ const binding = (name) =>
 const rebound = (settings?) => edit(binding('view'), binding('edit'), settings);
 
 const inClass = (storageClassName) => withSpec(claim, { storageClassName });
+const sized = (storage) => withSpec(claim, { resources: { requests: { storage } } });
 const grown = (one) => withSpec(one, { resources: { requests: { storage: '2Gi' } } });
 const growing = (one, ...others) => edit([one, ...others], [grown(one), ...others]);
 const defaultClass = annotated(classA, { 'storageclass.kubernetes.io/is-default-class': 'true' });
@@ -309,6 +310,9 @@ export const TABLES = {
     ['the same by a jq path', ignoring({ jqPathExpressions: ['.spec.volumeClaimTemplates[].spec'] })],
     ['the same for another name', ignoring({ name: 'b', jsonPointers: ['/spec'] }), 'error StatefulSet/db'],
     ['another field that is ignored', ignoring({ jsonPointers: ['/spec/replicas'] }), 'error StatefulSet/db'],
+    ['a claim that shrinks to millibytes', edit(sized('400M'), sized('500m')), CLAIM],
+    ['a size that is no quantity', edit(sized('10Gi'), sized('5gi')), CLAIM],
+    ['the same size in millibytes', edit(sized('1Gi'), sized('1073741824000m'))],
     ['growth in a class without expansion', growing(inClass('fast'), classA), CLAIM, /allowVolumeExpansion/],
     ['the same in the default class', growing(claim, defaultClass), CLAIM],
     ['growth with no class', growing(inClass('')), CLAIM],
