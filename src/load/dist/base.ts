@@ -38,9 +38,16 @@ export class Base {
     if (here.clusters.length > 0) return here;
     const { top, commit } = here.tree;
     const paths = await listGit(top, ['ls-tree', '-r', '-z', '--name-only', commit]);
-    const folders = paths.flatMap((path) => ROOT_FILE.exec(path)?.slice(1, 2).map((folder = '') => folder) ?? []);
+    const folders = paths.flatMap(
+      (path) =>
+        ROOT_FILE.exec(path)
+          ?.slice(1, 2)
+          .map((folder = '') => folder) ?? [],
+    );
     const left = unique(folders).filter((folder) => !existsSync(join(top, folder, SETTINGS_FILE)));
-    return left.length === 1 ? new Base(await CommitTree.open(root, commit, left[0])) : new Base(here.tree, left);
+    return left.length === 1
+      ? new Base(await CommitTree.open(root, commit, left[0]))
+      : new Base(here.tree, left);
   }
 
   public get clusters(): string[] {

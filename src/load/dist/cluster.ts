@@ -5,7 +5,13 @@ import { fileSubject } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import { Cluster } from '../../../core/model/cluster';
 import type { ClusterFacts } from '../../../core/model/facts';
-import { isApplication, livesWithArgocd, type ComponentNote, type Folder, type Resource } from '../../../core/model/resource';
+import {
+  isApplication,
+  livesWithArgocd,
+  type ComponentNote,
+  type Folder,
+  type Resource,
+} from '../../../core/model/resource';
 import type { Unread } from '../../../core/model/unread';
 import { isMeantAsManifest, resourcesIn } from '../manifests/documents';
 import { followRoot } from '../manifests/follow';
@@ -60,7 +66,10 @@ export function clusterOfFiles(
 function readFile(tree: Tree, path: string): Resource[] | Omit<Unread, 'subject'> {
   const [file, role] = [inDist(path), roleOf(path)];
   if (role === 'jsonnet')
-    return { reason: `${file} is Jsonnet, which Stowage does not run.`, reads: (one) => one.endsWith('sonnet') };
+    return {
+      reason: `${file} is Jsonnet, which Stowage does not run.`,
+      reads: (one) => one.endsWith('sonnet'),
+    };
   if (role !== 'manifest')
     return {
       reason: `${file} changes how Argo CD reads its folder.`,
@@ -74,7 +83,10 @@ function readFile(tree: Tree, path: string): Resource[] | Omit<Unread, 'subject'
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (text !== undefined && !isMeantAsManifest(path, text)) return [];
-    return { reason: `${file} cannot be read. ${error.message}`, reads: (one) => `/${one}`.endsWith(`/${file}`) };
+    return {
+      reason: `${file} cannot be read. ${error.message}`,
+      reads: (one) => `/${one}`.endsWith(`/${file}`),
+    };
   }
 }
 

@@ -17,16 +17,19 @@ function disruption(root: string, path: string, generated: ReadonlyMap<string, s
     const objects = resourcesIn(text, path, { allowDuplicateKeys: true });
     if (objects.length === 0 && path.endsWith('.json'))
       return 'is JSON but no manifest, which fails the sync';
-    const folders = [throughLast(path, '/'), ...['root', 'apps', 'namespaces', 'extras', 'classes'].map(
-      (folder) => `${clusterOf(path)}/${folder}/`,
-    )];
+    const folders = [
+      throughLast(path, '/'),
+      ...['root', 'apps', 'namespaces', 'extras', 'classes'].map((folder) => `${clusterOf(path)}/${folder}/`),
+    ];
     const twin = objects.find(({ object }) =>
       folders.some((folder) => generated.has(folder + fileName(object.kind, object.metadata.name))),
     );
     return twin && `repeats ${twin.target}, which Stowage generates`;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return text !== '' && isMeantAsManifest(path, text) ? 'cannot be parsed, which fails the sync' : undefined;
+    return text !== '' && isMeantAsManifest(path, text)
+      ? 'cannot be parsed, which fails the sync'
+      : undefined;
   }
 }
 

@@ -92,7 +92,12 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
     isComplete: dropped.length === 0,
     onlyComponents: true,
   });
-  const findings = [...configured.findings, ...failedPatches, ...planFindings(plan, configured), ...fileFindings(files)];
+  const findings = [
+    ...configured.findings,
+    ...failedPatches,
+    ...planFindings(plan, configured),
+    ...fileFindings(files),
+  ];
   return { cluster, plan, inputs: configured.inputs, files, waivers, findings };
 }
 

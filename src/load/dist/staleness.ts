@@ -51,7 +51,11 @@ export function compareWithDist(
     return { added: [...files.keys()], changed: [], removed: [], blocked: top ? [''] : [], foreign: [] };
 
   const folders = new Set(
-    [...files.keys()].flatMap((path) => [clusterOf(path), posix.dirname(path), posix.dirname(posix.dirname(path))]),
+    [...files.keys()].flatMap((path) => [
+      clusterOf(path),
+      posix.dirname(path),
+      posix.dirname(posix.dirname(path)),
+    ]),
   );
   const present = new Set<string>();
   const [changed, removed, blocked, foreign]: [string[], string[], string[], string[]] = [[], [], [], []];
@@ -66,7 +70,9 @@ export function compareWithDist(
       }
       if (folders.has(path)) blocked.push(path);
       const text =
-        depth === (folder.split('/')[1] === 'manifests' ? 3 : 2) && entry.isFile() && /\/[^/.][^/]*\.yaml$/.test(path)
+        depth === (folder.split('/')[1] === 'manifests' ? 3 : 2) &&
+        entry.isFile() &&
+        /\/[^/.][^/]*\.yaml$/.test(path)
           ? unlessGone(() => readManifest(join(dist, path)))
           : undefined;
       if (expected === undefined) {
