@@ -64,8 +64,8 @@ export function measure<Name extends string>(
   console.log(`\n${title}`);
   const summaries = entries.map(({ name, results }) => {
     const seconds =
-      results.map((one) => one.seconds).sort((a, b) => a - b)[Math.floor(results.length / 2)] ?? NaN;
-    const megabytes = Math.max(...results.map((one) => one.megabytes));
+      results.map((result) => result.seconds).sort((a, b) => a - b)[Math.floor(results.length / 2)] ?? NaN;
+    const megabytes = Math.max(...results.map((result) => result.megabytes));
     console.log(
       `  ${name.padEnd(16)}${seconds.toFixed(2).padStart(8)} s${megabytes.toFixed(0).padStart(6)} MB  (${results.length} runs)`,
     );

@@ -56,7 +56,7 @@ export class Cluster extends Chart implements ObjectMaker {
     }
     return {
       ...props,
-      components: Object.fromEntries([...components].map(([id, one]) => [id, one.declaration()])),
+      components: Object.fromEntries([...components].map(([id, component]) => [id, component.declaration()])),
     };
   }
 
@@ -64,7 +64,7 @@ export class Cluster extends Chart implements ObjectMaker {
   public extras(): KubeObject[] {
     const objects = this.node.findAll().filter((child): child is ApiObject => ApiObject.isApiObject(child));
     return objects
-      .filter((one) => !ComponentObject.isComponentObject(one))
+      .filter((object) => !ComponentObject.isComponentObject(object))
       .map((object) => object.toJson() as KubeObject);
   }
 
@@ -72,7 +72,7 @@ export class Cluster extends Chart implements ObjectMaker {
   public get edited(): ComponentObject[] {
     return this.node
       .findAll()
-      .filter((one) => ComponentObject.isComponentObject(one))
+      .filter((construct) => ComponentObject.isComponentObject(construct))
       .filter(({ isEdited }) => isEdited);
   }
 
@@ -86,7 +86,7 @@ export class Cluster extends Chart implements ObjectMaker {
   }
 
   public objectFor({ target, node }: ComponentObject): KubeObject {
-    const placed = this.placedObjects().find((one) => one.target === target);
+    const placed = this.placedObjects().find((placedObject) => placedObject.target === target);
     if (!placed)
       throw new Error(
         `${node.path} is not generated: its component is disabled, or the cluster has no repo.`,

@@ -85,14 +85,14 @@ export class Masker {
 
   /** For a reader: lists item by item, and texts line by line. */
   public compare(before: unknown, after: unknown, path: Path = []): FieldDiff[] {
-    return differences(before, after, path).flatMap((one) => this.itemize(one));
+    return differences(before, after, path).flatMap((difference) => this.itemize(difference));
   }
 
   private itemize({ path, before, after }: Difference): FieldDiff[] {
-    const shown = (one: Difference): FieldDiff => ({
-      path: formatPath(one.path),
-      ...(one.before !== undefined && { before: this.show(one.before, one.path) }),
-      ...(one.after !== undefined && { after: this.show(one.after, one.path) }),
+    const shown = (difference: Difference): FieldDiff => ({
+      path: formatPath(difference.path),
+      ...(difference.before !== undefined && { before: this.show(difference.before, difference.path) }),
+      ...(difference.after !== undefined && { after: this.show(difference.after, difference.path) }),
     });
     if (typeof before === 'string' && typeof after === 'string' && `${before}${after}`.includes('\n')) {
       if (this.holdsSecret(before, path) || this.holdsSecret(after, path))
@@ -121,7 +121,7 @@ export class Masker {
       isFound ||=
         isSecret(root, at, scalar) ||
         this.uncleared.has(text) ||
-        this.secrets.some((one) => lower.includes(one));
+        this.secrets.some((secret) => lower.includes(secret));
     });
     return isFound;
   }

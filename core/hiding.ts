@@ -38,9 +38,10 @@ function withoutForms(text: string, forms: readonly string[]): string {
 /** For another program's message: hides the secrets of `data`, and the `uncleared` texts, whole, encoded or in part. */
 export function hideSecrets(text: string, data: unknown, uncleared: readonly string[] = []): string {
   const secrets = [...findSecrets(data).map((one) => one.text), ...uncleared];
-  const lines = secrets.flatMap((one) => one.split('\n').map((line) => line.trim()));
+  const lines = secrets.flatMap((secret) => secret.split('\n').map((line) => line.trim()));
   const forms = [...secrets.flatMap(encodingsOf), ...lines].filter((one) => one.length >= MIN_SECRET_LENGTH);
-  const hidePiece = (piece: string): string => (secrets.some((one) => one.includes(piece)) ? HIDDEN : piece);
+  const hidePiece = (piece: string): string =>
+    secrets.some((secret) => secret.includes(piece)) ? HIDDEN : piece;
   const whole = [...secrets, ...forms].map((one) => one.toLowerCase());
   return withoutForms(withoutUrlCredentials(text), whole)
     .replace(ANCHOR, HIDDEN)

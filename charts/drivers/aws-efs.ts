@@ -187,7 +187,7 @@ function taggingPitfalls({ parameters, deletes }: ClassView, installation?: Inst
 }
 
 function referencePitfalls(parameters: StringMap, installation?: Installation): Pitfall[] {
-  const key = REFERENCE_KEYS.find((one) => parameters[one]);
+  const key = REFERENCE_KEYS.find((referenceKey) => parameters[referenceKey]);
   if (!key || !installation || predates(installation, PARAMETERS_SINCE.fileSystemIdConfigRef)) return [];
   if (valueAt(installation.values, 'controller.fileSystemIdRefs.enabled')) return [];
   return [

@@ -45,7 +45,7 @@ export abstract class Component<P extends object> extends Construct {
     Object.defineProperty(this, COMPONENT, { value: true });
     this.createdAt = stackOutside(new.target);
     this.props = props as Data;
-    if (this.node.scopes.some((one) => Chart.isChart(one))) this.addChildren();
+    if (this.node.scopes.some((construct) => Chart.isChart(construct))) this.addChildren();
   }
 
   /** Its Argo CD Application. A component that has only classes has none. */

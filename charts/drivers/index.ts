@@ -50,7 +50,7 @@ export const allDrivers = (): readonly Driver[] => known;
 /** Sets the repository's own drivers. A process works on one repository at a time. Throws if two have one type. */
 export function useDrivers(own: readonly Driver[]): void {
   const all = [...new Set([...DRIVERS, ...own])];
-  const twin = all.find((one, index) => all.findIndex(({ type }) => type === one.type) < index);
+  const twin = all.find((driver, index) => all.findIndex(({ type }) => type === driver.type) < index);
   if (twin) throw new Error(`There is already a driver of the type ${twin.type}. Give yours another.`);
   known = all;
 }

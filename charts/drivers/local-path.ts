@@ -40,7 +40,7 @@ export const localPath: Driver<typeof props, typeof classProps> = defineDriver({
     props: { provisioner: 'example.com/local-path', storageClasses: { scratch: {} } },
   },
   faults: ({ provisioner = PROVISIONER }, { builtinClasses }) =>
-    builtinClasses.some((one) => one.provisioner === provisioner)
+    builtinClasses.some((builtinClass) => builtinClass.provisioner === provisioner)
       ? [
           {
             at: ['provisioner'],

@@ -24,8 +24,8 @@ export function hiddenClassesOf(
   releases: readonly Release[],
 ): (HiddenClass & { readonly release: Release })[] {
   return releases.filter(hasAllValues).flatMap((release) =>
-    (driverOf(release)?.chart?.hiddenClasses?.(release.installation) ?? []).map((one) => ({
-      ...one,
+    (driverOf(release)?.chart?.hiddenClasses?.(release.installation) ?? []).map((hiddenClass) => ({
+      ...hiddenClass,
       release,
     })),
   );

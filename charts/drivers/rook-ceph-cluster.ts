@@ -201,7 +201,7 @@ export const rookCephCluster: Driver<typeof props, typeof classProps> = defineDr
         path: `${STORAGE}.nodes`,
         value: nodes?.map(({ name, devices }) => ({
           name,
-          ...(devices && { devices: devices.map((one) => ({ name: one })) }),
+          ...(devices && { devices: devices.map((device) => ({ name: device })) }),
         })),
         prop: 'nodes',
       },

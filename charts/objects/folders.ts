@@ -118,7 +118,7 @@ export function manifestsSync(
   wave: number,
 ): FolderSync {
   const shared = extrasSync(plan, objects, config.namespace);
-  const hasCustomKinds = objects.some((one) => knownScope(groupKindOf(one)) === undefined);
+  const hasCustomKinds = objects.some((object) => knownScope(groupKindOf(object)) === undefined);
   const options = [SERVER_SIDE, ...(hasCustomKinds ? ['SkipDryRunOnMissingResource=true'] : [])];
   return {
     ...shared,

@@ -51,7 +51,9 @@ function planComponent(name: string, config: ComponentConfig, facts: ClusterFact
     controller: first.controller,
   }));
   // A driver with several provisioners gets a snapshot class for each that has a class.
-  const used = spec.moreProvisioners ? [...new Set(classes.map((one) => one.provisioner))] : [];
+  const used = spec.moreProvisioners
+    ? [...new Set(classes.map((storageClass) => storageClass.provisioner))]
+    : [];
   const firsts = (used.length > 0 ? used : [provisioner]).map((one) => ({
     ...first,
     name: `${first.name ?? name}${used.length > 1 ? `-${one.split('.').at(-4)}` : ''}`,
@@ -77,7 +79,8 @@ function companionsOf(components: readonly ComponentPlan[], facts: ClusterFacts)
     const wanted = driver.companion?.(name, config);
     const plan = wanted && planComponent(...wanted, facts);
     const isThere = components.some(
-      (one) => one.name === plan?.name || one.release?.address.chart === plan?.release?.address.chart,
+      (component) =>
+        component.name === plan?.name || component.release?.address.chart === plan?.release?.address.chart,
     );
     return plan && !isThere ? { ...plan, impliedBy: [name, 'version'] as const } : [];
   });

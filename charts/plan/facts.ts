@@ -22,7 +22,7 @@ export function clusterFacts(name: string, config: ClusterConfig): ClusterFacts 
   const classes =
     builtinClasses?.map((entry) => {
       const given = typeof entry === 'string' ? { name: entry } : entry;
-      return { ...shipped.find((one) => one.name === given.name), ...given };
+      return { ...shipped.find((builtinClass) => builtinClass.name === given.name), ...given };
     }) ?? shipped;
   const argocd = fill(argocdProps, config.argocd);
   const { name: known = IN_CLUSTER.name, server } = argocd.destination ?? {};

@@ -4,7 +4,9 @@ import { groupKindOf, KINDS } from '../../core/kubernetes/object';
 import type { ComponentPlan } from './components';
 
 function bringsGroup({ driver, objects = [] }: ComponentPlan, group: string): boolean {
-  const defines = objects.some((one) => one.kind === KINDS.crd.kind && asCrd(one).defines.group === group);
+  const defines = objects.some(
+    (object) => object.kind === KINDS.crd.kind && asCrd(object).defines.group === group,
+  );
   return defines || (driver.chart?.apiGroups?.includes(group) ?? false);
 }
 

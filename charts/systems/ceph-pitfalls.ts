@@ -97,7 +97,7 @@ function unfitMajor(setup: Setup, rook: string | undefined): Pitfall[] {
 function unprefixedDrivers({ chart, values }: Setup, provisioners: readonly string[]): Pitfall[] {
   return ['rbd', 'cephfs'].flatMap((type) => {
     const name = `${type}.csi.ceph.com`;
-    const wanted = provisioners.find((one) => one.endsWith(`.${name}`));
+    const wanted = provisioners.find((provisioner) => provisioner.endsWith(`.${name}`));
     if (chart?.name !== DRIVERS_CHART || textAt(values, ['drivers', type, 'name']) !== name) return [];
     if (!wanted || provisioners.includes(name)) return [];
     return {

@@ -75,7 +75,7 @@ const cephItself: Program = {
 
 function valuesIn(object: KubeObject): Data | undefined {
   const { group, kind } = groupKindOf(object);
-  if (CEPH_KINDS.some((one) => one.group === group && one.kind === kind))
+  if (CEPH_KINDS.some((cephKind) => cephKind.group === group && cephKind.kind === kind))
     return { [kind === 'CephCluster' ? SPEC : kind]: object.spec };
   const csiConfig = configFile(object, 'config.json');
   return textAt(csiConfig, '0.clusterID') ? { csiConfig } : undefined;

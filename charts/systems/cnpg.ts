@@ -20,7 +20,7 @@ const cluster: DataKind = {
     [
       ...imageVersionAt(object, 'spec.imageName', 'postgres'),
       ...versionAt(object, 'spec.imageCatalogRef.major', 'postgres'),
-    ].map((one) => ({ ...one, upgradesInPlace: true })),
+    ].map((programVersion) => ({ ...programVersion, upgradesInPlace: true })),
 };
 
 const database: DataKind = {

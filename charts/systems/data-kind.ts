@@ -63,5 +63,8 @@ export function versionAt(object: KubeObject, field: string, program: string): P
 
 /** The same for a field that names an image. */
 export function imageVersionAt(object: KubeObject, field: string, program: string): ProgramVersion[] {
-  return versionAt(object, field, program).map((one) => ({ ...one, version: parseImage(one.version).tag }));
+  return versionAt(object, field, program).map((programVersion) => ({
+    ...programVersion,
+    version: parseImage(programVersion.version).tag,
+  }));
 }

@@ -101,7 +101,7 @@ export const democraticCsi: System = {
       invalidParameters(parameters, {
         detachedVolumesFromSnapshots: flag('Whether a volume from a snapshot is a full copy.'),
         detachedVolumesFromVolumes: flag('Whether a clone is a full copy.'),
-      }).map((one) => ({ ...one, severity: 'warning' })),
+      }).map((pitfall) => ({ ...pitfall, severity: 'warning' })),
     pitfalls: nestedParents,
   },
 };

@@ -28,10 +28,10 @@ export function missingParameters(parameters: StringMap, needed: readonly string
 
 /** A class whose volumes are all made by hand needs no parameters, so these are warnings. */
 export function parametersToProvision(parameters: StringMap, needed: readonly string[]): Pitfall[] {
-  return missingParameters(parameters, needed).map((one) => ({
-    ...one,
+  return missingParameters(parameters, needed).map((pitfall) => ({
+    ...pitfall,
     severity: 'warning',
-    message: `${one.message} Without it, only volumes that are made by hand can have this class.`,
+    message: `${pitfall.message} Without it, only volumes that are made by hand can have this class.`,
   }));
 }
 

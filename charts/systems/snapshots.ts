@@ -33,8 +33,8 @@ function holderOf(snapshot: KubeObject, find: FindObjects): KubeObject | undefin
   if (content) return find('VolumeSnapshotContent').find(({ metadata }) => metadata.name === content);
   const name = textAt(snapshot, 'spec.volumeSnapshotClassName');
   // Each driver may have a default class.
-  const [only, other] = find('VolumeSnapshotClass').filter((one) =>
-    name ? one.metadata.name === name : asSnapshotClass(one).isDefault,
+  const [only, other] = find('VolumeSnapshotClass').filter((object) =>
+    name ? object.metadata.name === name : asSnapshotClass(object).isDefault,
   );
   return other ? undefined : only;
 }

@@ -71,9 +71,9 @@ const nodePool: DataKind = {
   group,
   kind: 'KafkaNodePool',
   claims: (object) =>
-    claimsOf(object, ['spec'], '').map((one) => ({
-      ...one,
-      fixed: { ...one.fixed, cluster: clusterOf(object) },
+    claimsOf(object, ['spec'], '').map((claimSet) => ({
+      ...claimSet,
+      fixed: { ...claimSet.fixed, cluster: clusterOf(object) },
     })),
   whenDropped: (claims, object) => dropping(claims, valueAt(object, 'spec.storage')),
 };

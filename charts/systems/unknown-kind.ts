@@ -33,9 +33,9 @@ function searchMap(object: KubeObject, path: Path, names: readonly string[], key
   if (isClaimSpec || (STORAGE.test(key) && isSize(found.size))) return [found];
   const below = Object.keys(value).flatMap((child) => search(object, [...path, child], [...names, child]));
   if (below.length > 0)
-    return below.map((one) => ({
-      ...one,
-      className: one.className ?? (hasClass ? found.className : undefined),
+    return below.map((claimSet) => ({
+      ...claimSet,
+      className: claimSet.className ?? (hasClass ? found.className : undefined),
     }));
   // A size without a unit counts replicas.
   const isRequest = hasClass && (STORAGE.test(key) || /\d[KMGT]i?$/.test(found.size ?? ''));

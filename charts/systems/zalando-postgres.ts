@@ -24,8 +24,8 @@ const postgresql: DataKind = {
     return [{ ...claims, fixed: { ...claims.fixed, subPath: valueAt(object, 'spec.volume.subPath') } }];
   },
   versions: (object) =>
-    versionAt(object, 'spec.postgresql.version', 'postgres').map((one) => ({
-      ...one,
+    versionAt(object, 'spec.postgresql.version', 'postgres').map((programVersion) => ({
+      ...programVersion,
       upgradesInPlace: true,
     })),
 };

@@ -116,7 +116,7 @@ export function withoutBlankTools(given: Source): Source {
     Object.entries(value).every((entry) => isBlank(entry[1]) || saysNothing(entry));
   const entries = Object.entries(given.written);
   return given.at.includes('source') && entries.some(saysNothing)
-    ? asSource(Object.fromEntries(entries.filter((one) => !saysNothing(one))), given.at)
+    ? asSource(Object.fromEntries(entries.filter((entry) => !saysNothing(entry))), given.at)
     : given;
 }
 

@@ -53,7 +53,7 @@ export function hookOf(object: KubeObject): Hook | undefined {
   const [ownNames, helmNames] = [splitOptions(argocd), splitOptions(helm)];
   const ownTypes = ownNames.filter((name) => OWN_TYPES.includes(name));
   const types = ownTypes.length > 0 ? ownTypes : helmNames.flatMap((name) => own(HELM_TYPES, name) ?? []);
-  const phase = SYNC_PHASES.find((one) => types.includes(one));
+  const phase = SYNC_PHASES.find((syncPhase) => types.includes(syncPhase));
   const policies = deletePoliciesOf(object);
   return {
     isSkipped: types.length > 0 && types.every((type) => type === 'Skip'),

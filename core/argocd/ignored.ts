@@ -51,7 +51,9 @@ export function withIgnoredFields(
     .filter((one) => ['', wanted.metadata.name].includes(one.name) && ['', namespace].includes(one.namespace))
     .flatMap(({ jsonPointers, jqPathExpressions }) => [
       ...jsonPointers.map(pointerSteps),
-      ...jqPathExpressions.filter((one) => PLAIN_JQ.test(one)).map((one) => one.match(/\w+|\[\]/g) ?? []),
+      ...jqPathExpressions
+        .filter((jqPathExpression) => PLAIN_JQ.test(jqPathExpression))
+        .map((jqPathExpression) => jqPathExpression.match(/\w+|\[\]/g) ?? []),
     ])
     .reduce((all, path) => restored(live, all, path), wanted);
 }

@@ -31,7 +31,7 @@ export function retriesStaleSync(live: LiveApplication): boolean {
 }
 
 function conditionOf({ conditions }: LiveApplication, type: string): string | undefined {
-  const found = conditions.find((one) => one.type === type);
+  const found = conditions.find((condition) => condition.type === type);
   return found && `${type}: ${found.message}`;
 }
 

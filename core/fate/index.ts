@@ -131,7 +131,7 @@ export function fate({ before, after }: Pair<Placed>, transition: Transition): O
 /** The fate of the claims that Kubernetes made for a StatefulSet's last replica. Undefined while they stay in use. */
 export function fateOfClaims(pair: Pair<Placed>, transition: Transition): Outcome | undefined {
   const [old, fresh] = [pair.before, pair.after && asSent(pair.before, pair.after)].map(
-    (one) => one && asStatefulSet(one.object),
+    (resource) => resource && asStatefulSet(resource.object),
   );
   const outcome = fate(pair, transition);
   if (!old?.hasClaims || !outcome || outcome.fate === 'refused') return undefined;

@@ -51,7 +51,7 @@ function guessedVolume(old: KubeObject, fresh: KubeObject, transition: Transitio
 function refusedStrategy(old: KubeObject, fresh: KubeObject, mode: ApplyMode): FieldChange[] {
   return STRATEGIES.flatMap(([kind, at, type]) => {
     const path = `${at}.type`;
-    const [before, after] = [old, fresh].map((one) => textAt(one, path));
+    const [before, after] = [old, fresh].map((object) => textAt(object, path));
     const isFilledIn = before !== type && !valueAt(old, `${at}.rollingUpdate`);
     // A client-side apply clears a Deployment's by itself. A StatefulSet that names its type is given none.
     const isCleared =

@@ -55,7 +55,8 @@ export function isChanged({ before, after }: Pair<Placed>): boolean {
   return !sameData(before?.object, after?.object);
 }
 
-const holdingOf = (one: Placed): string => `${identityOf(one)} ${one.owner && identityOf(one.owner)}`;
+const holdingOf = (resource: Placed): string =>
+  `${identityOf(resource)} ${resource.owner && identityOf(resource.owner)}`;
 
 /**
  * Of an object that several Applications sync, the copy counts that the change takes away or else alters, since Git
@@ -64,7 +65,7 @@ const holdingOf = (one: Placed): string => `${identityOf(one)} ${one.owner && id
 export function pairObjects<T extends Placed>(
   before: readonly T[],
   after: readonly T[],
-  key: (one: T) => string = identityOf,
+  key: (resource: T) => string = identityOf,
 ): Pair<T>[] {
   const pairs = pairUp(before, after, key);
   const isUnique = (side: keyof Pair<T>, all: readonly T[]): boolean =>
@@ -86,7 +87,9 @@ const isAppliedByStowage = ({ owner, generatedBy, hasUnseenOwner }: Placed): boo
 function startsSync(pair: Pair<Placed>): boolean {
   const { owner } = latest(pair);
   const isManual = owner !== undefined && !asApplication(owner.object).automated;
-  const isCompared = [pair.before, pair.after].some((one) => one && hookOf(one.object)?.isSkipped !== false);
+  const isCompared = [pair.before, pair.after].some(
+    (resource) => resource && hookOf(resource.object)?.isSkipped !== false,
+  );
   const isSkipped = pair.after && hookOf(pair.after.object)?.isSkipped;
   return (isManual || (isCompared && !isSkipped)) && isChanged(pair);
 }
@@ -109,14 +112,16 @@ export class Transition<T extends Placed = Placed> {
   ) {
     this.pairs = pairObjects(before, after);
     this.byIdentity = new Map(this.pairs.map((pair) => [identityOf(latest(pair)), pair]));
-    this.roots = after.filter((one) => isAppliedByStowage(one) && isArgocd(one.object, 'Application'));
+    this.roots = after.filter(
+      (resource) => isAppliedByStowage(resource) && isArgocd(resource.object, 'Application'),
+    );
     for (const pair of this.pairs) {
       const { object } = latest(pair);
       if (isArgocd(object, 'AppProject')) this.projects.set(object.metadata.name, pair);
       if (object.kind === KINDS.crd.kind) this.crds.set(keyOf(asCrd(object).defines, undefined, ''), pair);
     }
     const owners = (all: readonly (T | undefined)[]): Set<string> =>
-      new Set(all.flatMap((one) => (one?.owner ? identityOf(one.owner) : [])));
+      new Set(all.flatMap((resource) => (resource?.owner ? identityOf(resource.owner) : [])));
     const filled = owners(after.filter(({ object }) => hookOf(object)?.isSkipped !== false));
     this.emptied = new Set([...owners(before)].filter((one) => !filled.has(one)));
     this.changed = owners(this.pairs.filter(startsSync).flatMap((pair) => [pair.before, pair.after]));
@@ -129,8 +134,8 @@ export class Transition<T extends Placed = Placed> {
   /** An Application after the change. A root that is renamed stays in the cluster, and goes on as the new one does. */
   public successorOf(application: Placed): Placed | undefined {
     const folderOf = ({ object }: Placed): unknown => asApplication(object).sources.map(({ path }) => path);
-    const isHeir = (one: Placed): boolean =>
-      isAppliedByStowage(application) && sameData(folderOf(one), folderOf(application));
+    const isHeir = (resource: Placed): boolean =>
+      isAppliedByStowage(application) && sameData(folderOf(resource), folderOf(application));
     return this.pairOf(application)?.after ?? this.roots.find(isHeir);
   }
 

@@ -34,7 +34,7 @@ export const asCrd = read.once((object: KubeObject): Crd => {
     names: { kind },
     versions,
   } = spec(object.spec);
-  const served = versions.filter((one) => one.served).map(({ name }) => `${group}/${name}`);
+  const served = versions.filter((version) => version.served).map(({ name }) => `${group}/${name}`);
   return {
     defines: { group, kind },
     scope: scope === 'Cluster' ? 'cluster' : 'namespaced',

@@ -29,7 +29,7 @@ const CLAIM_SIZE = 'spec.resources.requests.storage';
 const NO_PARAMETERS = 'an empty map';
 
 export function claimGrowth(old: KubeObject, fresh: KubeObject): FieldChange[] {
-  const [before, after] = [old, fresh].map((one) => valueAt(one, CLAIM_SIZE));
+  const [before, after] = [old, fresh].map((object) => valueAt(object, CLAIM_SIZE));
   return bytesOf(after) > bytesOf(before) ? [{ path: CLAIM_SIZE, before, after }] : [];
 }
 

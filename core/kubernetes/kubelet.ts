@@ -23,7 +23,8 @@ export function presumedKubeletDirs({ kind, pod, containers }: PodTemplate & { k
   if (kind !== 'DaemonSet') return [];
   const hostPaths = pod.volumes.flatMap(({ hostPath }) => presumedBy(hostPath?.path ?? '') ?? []);
   const sockets = containers.flatMap(
-    (one) => /^[^=]*=(\/.*?)(?<!\/)\/+(csi-)?plugins\//.exec(registrationFlag(one) ?? '')?.[1] ?? [],
+    (container) =>
+      /^[^=]*=(\/.*?)(?<!\/)\/+(csi-)?plugins\//.exec(registrationFlag(container) ?? '')?.[1] ?? [],
   );
   return unique([...hostPaths, ...sockets]);
 }

@@ -95,7 +95,9 @@ export function volumesOf(workload: KubeObject, namespace: string, find: FindObj
   const templateOf = (claim: string): string =>
     claim.slice(0, claim.lastIndexOf(`-${workload.metadata.name}-`));
   return new Map([
-    ...asWorkload(workload).pod.volumes.map((one) => [one.name, rootOf(one, namespace, find)] as const),
+    ...asWorkload(workload).pod.volumes.map(
+      (volume) => [volume.name, rootOf(volume, namespace, find)] as const,
+    ),
     ...claims.map(({ metadata: { name } }) => [templateOf(name), claimRoot(name, namespace, find)] as const),
   ]);
 }

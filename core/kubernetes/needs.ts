@@ -14,7 +14,9 @@ type Reference = { readonly name?: string; readonly optional?: boolean } | undef
 
 export function needsOf({ pod, containers }: PodTemplate): Need[] {
   const named = (kind: string, ...references: Reference[]): Need[] =>
-    references.flatMap((one) => (one?.name && !one.optional ? { kind, name: one.name } : []));
+    references.flatMap((reference) =>
+      reference?.name && !reference.optional ? { kind, name: reference.name } : [],
+    );
   const account = pod.serviceAccountName || pod.serviceAccount;
   const variables = containers.flatMap(({ env }) => env.map(({ valueFrom }) => valueFrom));
   const sources = containers.flatMap(({ envFrom }) => envFrom);
@@ -25,7 +27,7 @@ export function needsOf({ pod, containers }: PodTemplate): Need[] {
     ...named('PriorityClass', { name: pod.priorityClassName }),
     ...named(
       'PersistentVolumeClaim',
-      ...pod.volumes.map((one) => ({ name: one.persistentVolumeClaim?.claimName })),
+      ...pod.volumes.map((volume) => ({ name: volume.persistentVolumeClaim?.claimName })),
     ),
     ...named(
       'Secret',

@@ -31,15 +31,17 @@ export function asNode(object: KubeObject): KubeNode {
     taints: spec.taints.filter(
       ({ key, effect }) => effect !== 'PreferNoSchedule' && !key.startsWith('node.kubernetes.io/'),
     ),
-    isReady: status.conditions.every((one) => one.type !== 'Ready' || one.status === 'True'),
+    isReady: status.conditions.every(
+      (condition) => condition.type !== 'Ready' || condition.status === 'True',
+    ),
     isCordoned: spec.unschedulable,
   };
 }
 
 function fitsTerm({ matchExpressions, matchFields }: NodeTerm, { name, labels }: KubeNode): boolean {
   const results = [
-    ...matchExpressions.map((one) => meets(one, labels)),
-    ...matchFields.map((one) => meets(one, { 'metadata.name': name })),
+    ...matchExpressions.map((matchExpression) => meets(matchExpression, labels)),
+    ...matchFields.map((matchField) => meets(matchField, { 'metadata.name': name })),
   ];
   return results.length > 0 && results.every(Boolean);
 }

@@ -26,7 +26,7 @@ export function violations({ pod, containers }: PodTemplate, level: string): str
   };
   const restricted = {
     'other volume types': pod.volumes.some(
-      ({ types }) => !types.every((one) => RESTRICTED_VOLUMES.test(one)),
+      ({ types }) => !types.every((type) => RESTRICTED_VOLUMES.test(type)),
     ),
     'privilege escalation': settings('allowPrivilegeEscalation').some((value) => value !== false),
     'running as root': !settings('runAsNonRoot').every(Boolean) || settings('runAsUser').includes(0),

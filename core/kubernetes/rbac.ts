@@ -31,9 +31,9 @@ export function grantsOf(role: KubeObject): Grant[] {
       ...rule.apiGroups.flatMap((group) => rule.resources.map((resource) => ({ group, resource }))),
       ...rule.nonResourceURLs.map((resource) => ({ group: '', resource })),
     ];
-    return resources.flatMap((one) =>
+    return resources.flatMap((resource) =>
       (names.length > 0 ? names : ['*']).flatMap((name) =>
-        rule.verbs.map((verb) => ({ ...one, name, verb })),
+        rule.verbs.map((verb) => ({ ...resource, name, verb })),
       ),
     );
   });

@@ -7,9 +7,9 @@ import { meets, selects, type Requirement } from './selectors';
 type Scheduled = PodTemplate & { readonly namespace?: string };
 
 /** Whether `one` has a required anti-affinity against the pods of `other`, which may be itself. */
-export function repels(one: Scheduled, other: Scheduled): boolean {
-  return one.pod.affinity.podAntiAffinity.some(({ namespaceSelector, namespaces, labelSelector }) => {
-    const reached = namespaces.length > 0 ? namespaces : [one.namespace];
+export function repels(podTemplate: Scheduled, other: Scheduled): boolean {
+  return podTemplate.pod.affinity.podAntiAffinity.some(({ namespaceSelector, namespaces, labelSelector }) => {
+    const reached = namespaces.length > 0 ? namespaces : [podTemplate.namespace];
     const reaches = namespaceSelector !== undefined || reached.some((name) => name === other.namespace);
     return reaches && selects(labelSelector, other.podLabels);
   });

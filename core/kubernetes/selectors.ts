@@ -32,5 +32,8 @@ export function hasAll(wanted: StringMap, labels: StringMap): boolean {
 
 export function selects(selector: LabelSelector, labels: StringMap): boolean {
   if (!selector) return false;
-  return hasAll(selector.matchLabels, labels) && selector.matchExpressions.every((one) => meets(one, labels));
+  return (
+    hasAll(selector.matchLabels, labels) &&
+    selector.matchExpressions.every((matchExpression) => meets(matchExpression, labels))
+  );
 }

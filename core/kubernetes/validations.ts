@@ -44,7 +44,7 @@ function evaluate({ rule, optionalOldSelf }: Validation, self: unknown, old?: un
 /** The rules at this level of a schema that a stored value breaks, whatever was there before. */
 export function brokenValidations(schema: Schema, value: unknown): Validation[] {
   return schema.validations.filter(
-    (one) => !OLD_SELF.test(one.rule) && evaluate(one, inCel(schema, value)) === false,
+    (validation) => !OLD_SELF.test(validation.rule) && evaluate(validation, inCel(schema, value)) === false,
   );
 }
 
@@ -67,12 +67,14 @@ function refusedBelow(
   // A rule on a field says nothing when the field comes or goes.
   if (!schema || (before ?? null) === null || (after ?? null) === null || sameData(before, after)) return [];
   const here = schema.validations
-    .filter((one) => OLD_SELF.test(one.rule))
-    .filter((one) => {
+    .filter((validation) => OLD_SELF.test(validation.rule))
+    .filter((validation) => {
       const old = inCel(schema, before);
-      return evaluate(one, old, old) === true && evaluate(one, inCel(schema, after), old) === false;
+      return (
+        evaluate(validation, old, old) === true && evaluate(validation, inCel(schema, after), old) === false
+      );
     })
-    .flatMap((one) => changesUnder(one, before, after, path));
+    .flatMap((validation) => changesUnder(validation, before, after, path));
   if (isMap(before) && isMap(after))
     return here.concat(
       Object.keys(after).flatMap((key) =>

@@ -60,19 +60,22 @@ export class Cluster implements ClusterParts {
   public constructor(private readonly parts: ClusterParts) {
     ({ facts: this.facts, releases: this.releases, isComplete: this.isComplete } = parts);
     this.renders = parts.renders ?? [];
-    this.rendered = this.renders.filter((one) => one.state === 'rendered');
+    this.rendered = this.renders.filter((render) => render.state === 'rendered');
     this.unread = parts.unread ?? [];
     this.context = parts.context ?? [];
-    const renders = [...this.rendered, ...this.context.filter((one) => one.state === 'rendered')];
+    const renders = [...this.rendered, ...this.context.filter((render) => render.state === 'rendered')];
     const all = [...parts.written, ...renders.flatMap(({ resources }) => resources)];
     this.scopes = new Map(
       all.filter(isCrd).map(({ defines, scope }) => [`${defines.group}/${defines.kind}`, scope]),
     );
-    const place: (one: Resource) => Resource = once((one) => {
-      const namespace = this.scopeOf(one) === 'cluster' ? undefined : namespaceOf(one.object, one.owner);
-      const owner = one.owner && (place(one.owner) as ApplicationResource);
-      if (one.generatedBy) return { ...one, namespace, generatedBy: place(one.generatedBy) };
-      return namespace === one.namespace && owner === one.owner ? one : { ...one, namespace, owner };
+    const place: (resource: Resource) => Resource = once((resource) => {
+      const namespace =
+        this.scopeOf(resource) === 'cluster' ? undefined : namespaceOf(resource.object, resource.owner);
+      const owner = resource.owner && (place(resource.owner) as ApplicationResource);
+      if (resource.generatedBy) return { ...resource, namespace, generatedBy: place(resource.generatedBy) };
+      return namespace === resource.namespace && owner === resource.owner
+        ? resource
+        : { ...resource, namespace, owner };
     });
     this.resources = all.map(place);
     this.written = this.resources.slice(0, parts.written.length);
@@ -85,7 +88,7 @@ export class Cluster implements ClusterParts {
   }
 
   public ofKind(kind: string): Resource[] {
-    return this.resources.filter((one) => one.kind === kind);
+    return this.resources.filter((resource) => resource.kind === kind);
   }
 
   /** Undefined for a custom kind whose CRD is nowhere to be seen. */

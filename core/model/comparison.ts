@@ -27,18 +27,18 @@ function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
       ...(side.get(latest(pair).target) ?? []),
     ]);
     const take = (isSame: (a: Release, b: Release) => boolean): Pair<Release>[] =>
-      old.slice().flatMap((one) => {
-        const index = fresh.findIndex((other) => isSame(one, other));
+      old.slice().flatMap((release) => {
+        const index = fresh.findIndex((other) => isSame(release, other));
         return index === -1
           ? []
-          : { before: old.splice(old.indexOf(one), 1)[0], after: fresh.splice(index, 1)[0] };
+          : { before: old.splice(old.indexOf(release), 1)[0], after: fresh.splice(index, 1)[0] };
       });
     return [
       ...take((a, b) => a.chartName === b.chartName && a.releaseName === b.releaseName),
       ...take((a, b) => a.chartName === b.chartName),
       ...take(() => old.length === 1 && fresh.length === 1),
-      ...old.map((one) => ({ before: one })),
-      ...fresh.map((one) => ({ after: one })),
+      ...old.map((release) => ({ before: release })),
+      ...fresh.map((release) => ({ after: release })),
     ];
   });
 }
@@ -47,7 +47,7 @@ function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
 function inputsOf(release: Release, { facts, projects }: Cluster): unknown {
   const { source, application, values, suppliedFrom, obstacle } = release;
   const { name, destination, destinationNamespace, syncOptions, project } = application;
-  const rights = projects.find((one) => one.name === project)?.object.spec;
+  const rights = projects.find((resource) => resource.name === project)?.object.spec;
   return [
     source.written,
     values,
@@ -108,7 +108,9 @@ export class Comparison {
   public readonly transition: Transition<Resource>;
   public readonly masker: Masker;
   private readonly byKey: ReadonlyMap<string, Pair<Resource>>;
-  private readonly fates = once((one: Resource) => fate(this.transition.pairOf(one) ?? {}, this.transition));
+  private readonly fates = once((resource: Resource) =>
+    fate(this.transition.pairOf(resource) ?? {}, this.transition),
+  );
 
   public constructor(
     public readonly before: Cluster,
@@ -119,14 +121,14 @@ export class Comparison {
   ) {
     this.releases = pairReleases(before, after);
     this.renamed = renamedReleases(this.releases);
-    const renders = new Map([...before.renders, ...after.renders].map((one) => [one.release, one]));
+    const renders = new Map([...before.renders, ...after.renders].map((render) => [render.release, render]));
     const renderOf = (release?: Release): Render | undefined => release && renders.get(release);
     this.renders = this.releases
       .map((pair) => ({ before: renderOf(pair.before), after: renderOf(pair.after) }))
       .filter((pair) => pair.before ?? pair.after);
     // With one side missing, every object of the release would seem to come or go.
     const whole = this.renders.filter((pair) =>
-      [pair.before, pair.after].every((one) => !one || one.state === 'rendered'),
+      [pair.before, pair.after].every((render) => !render || render.state === 'rendered'),
     );
     const comparable = new Set(whole.flatMap((pair) => [pair.before?.release, pair.after?.release]));
     // An object that a chart and a file both have counts as the file's.
@@ -136,7 +138,9 @@ export class Comparison {
     ]);
     const { argocd, kubernetes } = after.facts;
     const compared = new Set(after.context.length > 0 ? [...old, ...fresh].map(identityOf) : []);
-    const context = after.resources.filter((one) => after.isContext(one) && !compared.has(identityOf(one)));
+    const context = after.resources.filter(
+      (resource) => after.isContext(resource) && !compared.has(identityOf(resource)),
+    );
     const versions = { argocd: argocd.version, kubernetes };
     this.transition = new Transition([...context, ...old], [...context, ...fresh], versions);
     this.objects = pairObjects(old, fresh, keyOf);
@@ -150,7 +154,7 @@ export class Comparison {
   }
 
   /** The objects of a kind that both sides have. */
-  public inBoth<T extends Resource>(is: (one: Resource) => one is T): Required<Pair<T>>[] {
+  public inBoth<T extends Resource>(is: (resource: Resource) => resource is T): Required<Pair<T>>[] {
     return inBoth(this.objects).flatMap(({ before, after }) =>
       is(before) && is(after) ? { before, after } : [],
     );
@@ -167,7 +171,7 @@ export class Comparison {
 
   /** Both sides of the object that it belongs to. */
   public objectOf(pair: Pair<Unread>): Pair<Resource> {
-    return this.objects.find((one) => latest(one).target === latest(pair).subject.target) ?? {};
+    return this.objects.find((object) => latest(object).target === latest(pair).subject.target) ?? {};
   }
 
   /** Whether the change can alter what Argo CD makes of it. */

@@ -109,16 +109,16 @@ export function pairClasses(
   if (objects === undefined) return wanted.map(notChecked);
   const all = objects.map((object) => toResource(object, liveSubject(desired, targetOf(object))));
   const others = all
-    .filter(({ name }) => !wanted.some((one) => one.name === name))
+    .filter(({ name }) => !wanted.some((resource) => resource.name === name))
     .map((live): Counterpart<Resource> => {
       const state = wasGenerated(desired, live.object) ? 'left over' : 'not managed';
       return { subject: live, kind, name: live.name, state, live, drift: [] };
     });
   return [
-    ...wanted.map((one) =>
+    ...wanted.map((resource) =>
       counterpart(
-        one,
-        all.find(({ name }) => name === one.name),
+        resource,
+        all.find(({ name }) => name === resource.name),
       ),
     ),
     ...others,
@@ -126,5 +126,5 @@ export function pairClasses(
 }
 
 export function findStorageClass({ classes }: LiveCluster, name: string): Counterpart<Resource> | undefined {
-  return classes.find((one) => one.kind === 'StorageClass' && one.name === name);
+  return classes.find((storageClass) => storageClass.kind === 'StorageClass' && storageClass.name === name);
 }

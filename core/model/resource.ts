@@ -56,24 +56,30 @@ export type ApplicationResource = Resource & Application;
 export type WorkloadResource = Resource & Workload;
 export type ClassResource = Resource & StorageClass;
 
-export const isApplication = <T extends Resource>(one: T): one is T & Application =>
-  isArgocd(one.object, 'Application');
-export const isProject = <T extends Resource>(one: T): one is T & Project =>
-  isArgocd(one.object, 'AppProject');
-export const isCrd = <T extends Resource>(one: T): one is T & Crd => one.kind === KINDS.crd.kind;
-export const isWorkload = <T extends Resource>(one: T): one is T & Workload =>
-  podTemplatePath(one.object) !== undefined;
-export const isStorageClass = <T extends Resource>(one: T): one is T & StorageClass =>
-  one.kind === 'StorageClass';
-export const isSnapshotClass = <T extends Resource>(one: T): one is T & SnapshotClass =>
-  one.kind === 'VolumeSnapshotClass';
-export const isClass = <T extends Resource>(one: T): one is T & (StorageClass | SnapshotClass) =>
-  isStorageClass(one) || isSnapshotClass(one);
-export const isClaim = <T extends Resource>(one: T): one is T & Claim => one.kind === 'PersistentVolumeClaim';
-export const isVolume = <T extends Resource>(one: T): one is T & Volume => one.kind === 'PersistentVolume';
+export const isApplication = <T extends Resource>(resource: T): resource is T & Application =>
+  isArgocd(resource.object, 'Application');
+export const isProject = <T extends Resource>(resource: T): resource is T & Project =>
+  isArgocd(resource.object, 'AppProject');
+export const isCrd = <T extends Resource>(resource: T): resource is T & Crd =>
+  resource.kind === KINDS.crd.kind;
+export const isWorkload = <T extends Resource>(resource: T): resource is T & Workload =>
+  podTemplatePath(resource.object) !== undefined;
+export const isStorageClass = <T extends Resource>(resource: T): resource is T & StorageClass =>
+  resource.kind === 'StorageClass';
+export const isSnapshotClass = <T extends Resource>(resource: T): resource is T & SnapshotClass =>
+  resource.kind === 'VolumeSnapshotClass';
+export const isClass = <T extends Resource>(resource: T): resource is T & (StorageClass | SnapshotClass) =>
+  isStorageClass(resource) || isSnapshotClass(resource);
+export const isClaim = <T extends Resource>(resource: T): resource is T & Claim =>
+  resource.kind === 'PersistentVolumeClaim';
+export const isVolume = <T extends Resource>(resource: T): resource is T & Volume =>
+  resource.kind === 'PersistentVolume';
 
 /** For each kind that has a type: how to tell it, and how to parse it. */
-const TYPES: readonly (readonly [is: (one: Resource) => boolean, parse: (object: KubeObject) => object])[] = [
+const TYPES: readonly (readonly [
+  is: (resource: Resource) => boolean,
+  parse: (object: KubeObject) => object,
+])[] = [
   [isApplication, asApplication],
   [isProject, asProject],
   [isCrd, asCrd],
@@ -96,9 +102,9 @@ export function namespaceOf({ metadata }: KubeObject, owner?: Application): stri
 }
 
 /** Settles the namespace of a built-in kind too, which spares a Cluster a second copy of each object. */
-export function withOwner<T extends Resource>(one: T, owner: ApplicationResource | undefined): T {
-  const isNamespaced = knownScope(groupKindOf(one.object)) !== 'cluster';
-  return { ...one, owner, namespace: isNamespaced ? namespaceOf(one.object, owner) : undefined };
+export function withOwner<T extends Resource>(resource: T, owner: ApplicationResource | undefined): T {
+  const isNamespaced = knownScope(groupKindOf(resource.object)) !== 'cluster';
+  return { ...resource, owner, namespace: isNamespaced ? namespaceOf(resource.object, owner) : undefined };
 }
 
 /** Whether it is one of the Applications and projects that `dist/` has for Argo CD itself. */

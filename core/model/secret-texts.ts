@@ -55,18 +55,18 @@ function unclearedInputs(before: Cluster, after: Cluster): string[] {
   const cleared = new Set(
     [...before.rendered, ...after.rendered].flatMap(({ release }) => unclearedTexts(release.values)),
   );
-  const inputsOf = (one: Resource): unknown => {
-    const { generators, template, templatePatch } = isArgocd(one.object, 'ApplicationSet')
-      ? mapAt(one.object, 'spec')
+  const inputsOf = (resource: Resource): unknown => {
+    const { generators, template, templatePatch } = isArgocd(resource.object, 'ApplicationSet')
+      ? mapAt(resource.object, 'spec')
       : {};
     const { sources } = asApplication(
-      isApplication(one) ? one.object : { ...one.object, spec: mapAt(template, 'spec') },
+      isApplication(resource) ? resource.object : { ...resource.object, spec: mapAt(template, 'spec') },
     );
     return [generators, templatePatch, sources.map(({ written: { helm, plugin } }) => [helm, plugin])];
   };
   return [...before.written, ...after.written]
     .filter(({ folder, object }) => folder === undefined && isArgocdObject(object))
-    .flatMap((one) => unclearedTexts({ inputs: inputsOf(one) }))
+    .flatMap((resource) => unclearedTexts({ inputs: inputsOf(resource) }))
     .filter((text) => !cleared.has(text));
 }
 
@@ -76,7 +76,7 @@ export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pa
   const uncleared = releases
     .filter((pair) => !sameData(pair.before?.values, pair.after?.values))
     .flatMap((pair) => [pair.before, pair.after])
-    .flatMap((one) => (one && !rendered.has(one) ? unclearedTexts(one.values) : []));
+    .flatMap((release) => (release && !rendered.has(release) ? unclearedTexts(release.values) : []));
   const secrets = secretTexts(
     [...before.resources, ...after.resources],
     [...before.releases, ...after.releases],

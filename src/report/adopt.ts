@@ -28,7 +28,7 @@ export function foldAlike(findings: readonly Finding[]): Finding[] {
   const ofEach = ({ target, message }: Finding): string =>
     message.replace(`${target.replace('/', ' ')} `, 'Each ');
   // There is only one cluster, so no finding needs to name it.
-  const unnamed = findings.map((one) => ({ ...one, cluster: '' }));
+  const unnamed = findings.map((finding) => ({ ...finding, cluster: '' }));
   const alike = groupBy(unnamed, (one) =>
     [one.rule, one.severity, kindOf(one), ofEach(one), one.hint].join('\n'),
   );

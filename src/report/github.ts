@@ -13,15 +13,17 @@ export function toGithub(report: Printable, prefix: string): string {
   };
   const changes = report.body?.(PLAIN);
   const lines = [
-    ...inReadingOrder(report.findings).map((one) =>
+    ...inReadingOrder(report.findings).map((finding) =>
       command(
-        one.severity === 'info' ? 'notice' : one.severity,
-        one,
-        `${one.rule} ${one.target}`,
-        `${one.message}\n${one.hint}`,
+        finding.severity === 'info' ? 'notice' : finding.severity,
+        finding,
+        `${finding.rule} ${finding.target}`,
+        `${finding.message}\n${finding.hint}`,
       ),
     ),
-    ...(report.skipped ?? []).map((one) => command('notice', one, `not checked: ${one.target}`, one.reason)),
+    ...(report.skipped ?? []).map((skipped) =>
+      command('notice', skipped, `not checked: ${skipped.target}`, skipped.reason),
+    ),
     ...(changes ? [command('notice', {}, 'changes', changes)] : []),
     `${escapeData(printable(report.summary))} ${tally(report)}.`,
   ];

@@ -53,7 +53,9 @@ function riskBlock(risk: Folded, isBrief: boolean): string {
 
 function changeBlock(changes: readonly Change[]): string {
   const clusters = clusterList(changes[0]?.clusters ?? []);
-  const restarts = changes.flatMap(({ rendered }) => rendered).filter((one) => one.restarts).length;
+  const restarts = changes
+    .flatMap(({ rendered }) => rendered)
+    .filter((objectChange) => objectChange.restarts).length;
   const summary = `${clusters}: ${count(changes.length, 'change')}${restarts > 0 ? `, ${count(restarts, 'workload restarts', 'workloads restart')}` : ''}`;
   // GitHub colours a line by its first character.
   const lines = changes.flatMap(changeLines).map((line) => line.replace(/^( *)([+-]) /, '$2$1 '));
@@ -81,10 +83,13 @@ export function toMarkdown(report: DiffReport): string {
   };
 
   const ofSeverity = (severity: Finding['severity']): Folded[] =>
-    foldClusters(report.findings.filter((one) => one.severity === severity));
+    foldClusters(report.findings.filter((finding) => finding.severity === severity));
   const risks = [...ofSeverity('error'), ...ofSeverity('warning'), ...ofSeverity('info')];
   // As many in full as leave room to name all the others.
-  const [full, brief] = [risks.map((one) => riskBlock(one, false)), risks.map((one) => riskBlock(one, true))];
+  const [full, brief] = [
+    risks.map((risk) => riskBlock(risk, false)),
+    risks.map((risk) => riskBlock(risk, true)),
+  ];
   let spare = room - sizeOf(brief);
   section(
     'Risks',
@@ -100,7 +105,7 @@ export function toMarkdown(report: DiffReport): string {
   ]);
   section(
     'Accepted',
-    foldClusters(report.waived).map((one) => `${headline(one)}: ${plain(one.finding.reason)}`),
+    foldClusters(report.waived).map((folded) => `${headline(folded)}: ${plain(folded.finding.reason)}`),
   );
   section(
     'Changes',

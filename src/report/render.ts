@@ -13,5 +13,5 @@ function lineOf({ name, depth, isSet, cluster, objects, reason }: RenderedBranch
 }
 
 export function treeText(tree: readonly RenderedBranch[], colors: Colors): string {
-  return tree.map((one) => lineOf(one, colors)).join('\n');
+  return tree.map((renderedBranch) => lineOf(renderedBranch, colors)).join('\n');
 }

@@ -36,7 +36,7 @@ export function foldClusters<T extends Finding>(findings: readonly T[]): Folded<
 
 /** Such as `2 errors, 1 warning, 3 waived`. */
 export function tally({ findings, waived, skipped = [] }: Omit<Report, 'summary'>): string {
-  const of = (severity: string): number => findings.filter((one) => one.severity === severity).length;
+  const of = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
   const parts = [count(of('error'), 'error'), count(of('warning'), 'warning')];
   if (waived.length > 0) parts.push(`${waived.length} waived`);
   if (skipped.length > 0) parts.push(`${skipped.length} not checked`);

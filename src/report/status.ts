@@ -7,10 +7,10 @@ export function statusText({ data }: StatusReport, colors: Colors): string {
   const applications = data.applications.map(({ name, state, sync, health, version }) =>
     [name, state, sync, health, version && shortRevision(version)].map((cell) => cell ?? '-'),
   );
-  const classes = data.classes.map((one) => [
-    `${one.kind}/${one.name}`,
-    one.state,
-    `${one.boundVolumes ?? '-'}`,
+  const classes = data.classes.map((storageClass) => [
+    `${storageClass.kind}/${storageClass.name}`,
+    storageClass.state,
+    `${storageClass.boundVolumes ?? '-'}`,
   ]);
   const tables = [
     table(['APPLICATION', 'STATE', 'SYNC', 'HEALTH', 'VERSION'], applications, colors),

@@ -16,16 +16,16 @@ function place({ file, line, cluster }: Location & { readonly cluster: string })
 const targetOf = ({ target, file }: Skipped | Finding): string =>
   file && target.startsWith('File/') ? '' : target;
 
-function findingText({ finding: one, clusters }: Folded, colors: Colors): string {
-  const paint = { error: colors.red, warning: colors.yellow, info: colors.blue }[one.severity];
-  const target = oneLine(targetOf(one));
-  const where = oneLine(clusters.length > 1 ? clusters.join(', ') : place(one));
-  const head = [where, paint(one.severity), colors.bold(one.rule), target].filter(Boolean).join('  ');
+function findingText({ finding, clusters }: Folded, colors: Colors): string {
+  const paint = { error: colors.red, warning: colors.yellow, info: colors.blue }[finding.severity];
+  const target = oneLine(targetOf(finding));
+  const where = oneLine(clusters.length > 1 ? clusters.join(', ') : place(finding));
+  const head = [where, paint(finding.severity), colors.bold(finding.rule), target].filter(Boolean).join('  ');
   const waiver =
-    one.waiver === undefined
+    finding.waiver === undefined
       ? []
-      : ['To accept it, add to the cluster file or stowage.yaml:', indent(one.waiver)];
-  return `${head}\n${indent(printable([one.message, one.hint, ...waiver].join('\n')))}`.trimEnd();
+      : ['To accept it, add to the cluster file or stowage.yaml:', indent(finding.waiver)];
+  return `${head}\n${indent(printable([finding.message, finding.hint, ...waiver].join('\n')))}`.trimEnd();
 }
 
 const MAX_NAMED = 8;
@@ -52,7 +52,7 @@ export function toText(report: Printable, colors: Colors): string {
     : inReadingOrder(report.findings).map((finding) => ({ finding, clusters: [] }));
   const blocks = [
     report.body?.(colors) ?? '',
-    ...findings.map((one) => findingText(one, colors)),
+    ...findings.map((finding) => findingText(finding, colors)),
     ...notChecked(report.skipped ?? [], colors),
     `${printable(report.summary)} ${tally(report)}.`,
   ];

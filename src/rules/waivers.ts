@@ -73,17 +73,17 @@ export function applyWaivers(
   const used = new Set<Waiver>();
   const findings: Finding[] = [];
   const waived: Verdict['waived'][number][] = [];
-  for (const one of all) {
-    const candidates = [one.cluster, ''].flatMap((owner) =>
-      [one.target, '*'].flatMap((target) => shelves.get(`${owner} ${target}`) ?? []).sort(inOrder),
+  for (const finding of all) {
+    const candidates = [finding.cluster, ''].flatMap((owner) =>
+      [finding.target, '*'].flatMap((target) => shelves.get(`${owner} ${target}`) ?? []).sort(inOrder),
     );
-    const matching = candidates.filter((waiver) => covers(waiver, one));
+    const matching = candidates.filter((waiver) => covers(waiver, finding));
     matching.forEach((waiver) => used.add(waiver));
-    const [{ formerChange, ...shown }, [first]] = [one, matching];
+    const [{ formerChange, ...shown }, [first]] = [finding, matching];
     if (first) waived.push({ ...shown, ...(first.change && { change: first.change }), reason: first.reason });
     else findings.push(shown);
-    const broad = one.waiver !== undefined && matching.find(({ change }) => change === undefined);
-    if (broad) findings.push(tooBroad(broad, one));
+    const broad = finding.waiver !== undefined && matching.find(({ change }) => change === undefined);
+    if (broad) findings.push(tooBroad(broad, finding));
   }
   const leftOver = waivers
     .filter((waiver) => !used.has(waiver))

@@ -74,8 +74,8 @@ export function withoutProvider(resource: AnyClass): Finding {
 }
 
 /** The type without a chart that is for this provisioner, such as `static`. */
-export function chartlessDriver(one: Resource): Driver | undefined {
-  const driver = isStorageClass(one) ? driverOfProvisioner(one.provisioner) : undefined;
+export function chartlessDriver(resource: Resource): Driver | undefined {
+  const driver = isStorageClass(resource) ? driverOfProvisioner(resource.provisioner) : undefined;
   return driver?.chart ? undefined : driver;
 }
 
@@ -132,13 +132,15 @@ export function classesConfig(component: string, driver: Driver, resources: read
   if (classes === undefined) return {};
   const storage = resources.filter(isStorageClass);
   const snapshot = resources.find(isSnapshotClass);
-  const all = storage.map((one) => driverProps(one, classes));
+  const all = storage.map((storageClass) => driverProps(storageClass, classes));
   const isShared = ([key, value]: [string, unknown]): boolean =>
     key in driver.props && all.every((one) => one[key] === value);
   const shared = Object.fromEntries(Object.entries(all[0] ?? {}).filter(isShared));
   // A snapshot class has no provisioner of its own: it takes the component's.
   if (snapshot && 'provisioner' in classes.props) shared.provisioner = snapshot.provisioner;
-  const entries = storage.map((one) => [one.name, classConfig(one, classes, type, shared)] as const);
+  const entries = storage.map(
+    (storageClass) => [storageClass.name, classConfig(storageClass, classes, type, shared)] as const,
+  );
   const snapshots = snapshot && snapshotsConfig(snapshot, component);
   return { ...shared, snapshots, storageClasses: Object.fromEntries(entries) };
 }

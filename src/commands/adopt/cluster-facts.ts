@@ -68,15 +68,15 @@ export function chooseCluster(deploying: ApplicationResource[], input: Input, wa
   const all = [...deploying, ...children];
   const key = chooseKey(all, wanted);
   const here = all.filter(({ destination }) => clusterKey(destination) === key);
-  const prefixes = children.filter((one) => here.includes(one)).map(({ prefix }) => prefix);
-  const own = stowages.filter((one) => here.length === all.length || prefixes.includes(one.prefix));
+  const prefixes = children.filter((child) => here.includes(child)).map(({ prefix }) => prefix);
+  const own = stowages.filter((stowage) => here.length === all.length || prefixes.includes(stowage.prefix));
   const roots = own.filter(({ role }) => role === 'root');
   const paths = unique(roots.map(({ sources }) => sources[0]?.path));
   if (paths.length > 1)
     throw new Failure(`The input holds several clusters: ${paths.join(', ')}.`, 'Name the folder of one.');
 
   const fallback = key === undefined ? (roots[0] ?? argocd).destination : asDestination(key);
-  const destination = commonest(here.map((one) => one.destination)) ?? fallback;
+  const destination = commonest(here.map((application) => application.destination)) ?? fallback;
   const homes = [...here, ...own].flatMap(({ object }) => textAt(object.metadata, 'namespace') || []);
   // The usual prefix is kept where the names have it already. Any other would rename them.
   const usual = argocd.namePrefix || defaultPrefix(cluster, destination);

@@ -114,7 +114,7 @@ function optionsConfig({ release, ownsNamespace }: ComponentParts, options: stri
   if (!options.includes(CREATE_NAMESPACE)) return [KEEP_NAMESPACE, ...options];
   // Stowage sets it by itself, and first.
   const keepsOrder = isGenerated(release.application) && options[0] !== CREATE_NAMESPACE;
-  return keepsOrder ? options : options.filter((one) => one !== CREATE_NAMESPACE);
+  return keepsOrder ? options : options.filter((option) => option !== CREATE_NAMESPACE);
 }
 
 /** The `sync` of a component, with only what differs from Stowage's defaults. */

@@ -80,8 +80,8 @@ export function changesOf(compared: ComparedObject): Finding[] {
   const [info, warning] = release ? rewrittenValues(release, generatedRelease) : [[], []];
   if (dropped.length > 0) warning.unshift(`no cluster file has a place for ${listed(dropped)}`);
   const changed = incidental
-    .filter((one) => !isReordering(one))
-    .map((one) => describeDifference(one) + (own(GLOSSES, String(one.path[0])) ?? ''));
+    .filter((difference) => !isReordering(difference))
+    .map((difference) => describeDifference(difference) + (own(GLOSSES, String(difference.path[0])) ?? ''));
   const message = [...warning, ...changed, ...info].map((line) => `${line}.`).join('\n');
   const severity = warning.length > 0 || incidental.some(deservesWarning) ? 'warning' : 'info';
   const hint = HINTS[info.length > 0 ? 'rewritten' : severity];
@@ -92,7 +92,7 @@ export function changesOf(compared: ComparedObject): Finding[] {
 export function classesInCharts({ components }: Adoption, { cluster }: Input): Finding[] {
   return components.flatMap(({ release }) =>
     chartClasses(release)
-      .filter((target) => !cluster.written.some((one) => one.target === target))
+      .filter((target) => !cluster.written.some((resource) => resource.target === target))
       .map((target) => madeByChart({ ...release, target }, release)),
   );
 }

@@ -61,33 +61,37 @@ export async function discover(
     (path) => /\.(ya?ml|json)$/.test(path) && mentions(tree, path, CLASSES),
   );
   await follower.grow(
-    installations.flatMap((one) => one.roots),
+    installations.flatMap((installation) => installation.roots),
     (branch) => withClasses.some((path) => branch.reads(path)),
   );
 
-  const branches = installations.flatMap((one) => one.branches);
+  const branches = installations.flatMap((installation) => installation.branches);
   const origins = new Map<KubeObject, Origin>();
   let resources = [...roots.resources];
   // What Argo CD makes of a file takes the place of what the file says.
   const put = (found: Resource, origin: Origin | undefined, replaced = found): void => {
-    const isSame = (one: Resource): boolean =>
-      one.target === replaced.target && one.locate([]).file === replaced.locate([]).file;
-    const given = resources.find((one) => isSame(one) && sameData(one.object, found.object));
-    if (!given) resources = [...resources.filter((one) => !isSame(one)), found];
+    const isSame = (resource: Resource): boolean =>
+      resource.target === replaced.target && resource.locate([]).file === replaced.locate([]).file;
+    const given = resources.find((resource) => isSame(resource) && sameData(resource.object, found.object));
+    if (!given) resources = [...resources.filter((resource) => !isSame(resource)), found];
     if (origin) origins.set((given ?? found).object, origin);
   };
   for (const branch of branches.filter(({ isSet }) => !isSet)) {
     const { resource, parent, parts } = branch;
     const taken = takeOut(branch, tree);
-    for (const one of taken)
-      put(one.application, { maker: branch, takenOut: one }, one.leavesRest ? one.application : resource);
+    for (const takenOut of taken)
+      put(
+        takenOut.application,
+        { maker: branch, takenOut },
+        takenOut.leavesRest ? takenOut.application : resource,
+      );
     if (taken.some(({ leavesRest }) => leavesRest))
       resources = resources.filter((one) => one.target !== resource.target);
     const isWanted =
       roots.resources.some(({ target }) => target === resource.target) ||
       options.only?.some((glob) => matchesGlob(glob, resource.name)) === true ||
       parts.some(({ releases = [] }) =>
-        releases.some((one) => !one.isInflated && isStorageChart(one.knownChart ?? '')),
+        releases.some((release) => !release.isInflated && isStorageChart(release.knownChart ?? '')),
       );
     if (taken.length === 0 && isWanted) put(asSynced(branch), parent && { maker: parent });
     for (const one of branch.resources.filter((object) => isClass(object) && !object.renderedBy))

@@ -51,11 +51,11 @@ function orderOf(releases: readonly Release[], prefix: string): Map<Application,
   let [before, depth] = [[] as string[], 0];
   for (const wave of unique(applications.map(({ object }) => waveOf(object))).sort((a, b) => a - b)) {
     const awaited: string[] = [];
-    for (const one of applications.filter(({ object }) => waveOf(object) === wave)) {
-      const keepsWave = isGenerated(one) && wave !== depth;
-      order.set(one, { keepsWave, dependsOn: keepsWave ? [] : before });
+    for (const application of applications.filter(({ object }) => waveOf(object) === wave)) {
+      const keepsWave = isGenerated(application) && wave !== depth;
+      order.set(application, { keepsWave, dependsOn: keepsWave ? [] : before });
       // Nothing can wait for a component that is synced by hand.
-      if (!keepsWave && one.automated) awaited.push(one.name.slice(prefix.length));
+      if (!keepsWave && application.automated) awaited.push(application.name.slice(prefix.length));
     }
     if (awaited.length > 0) [before, depth] = [awaited, depth + 1];
   }
@@ -64,10 +64,10 @@ function orderOf(releases: readonly Release[], prefix: string): Map<Application,
 
 /** Components for the classes that need no chart. They make no Application, so any free name will do. */
 function chartlessComponents(resources: readonly Resource[], taken: ComponentParts[]): [string, Data][] {
-  return [...new Set(resources.flatMap((one) => chartlessDriver(one) ?? []))].map((driver) => {
+  return [...new Set(resources.flatMap((resource) => chartlessDriver(resource) ?? []))].map((driver) => {
     let name = driver.type;
-    while (taken.some((one) => one.name === name)) name += '-classes';
-    const classes = resources.filter((one) => chartlessDriver(one) === driver);
+    while (taken.some((parts) => parts.name === name)) name += '-classes';
+    const classes = resources.filter((resource) => chartlessDriver(resource) === driver);
     return [name, { type: driver.type, storageClasses: classesConfig(name, driver, classes).storageClasses }];
   });
 }
@@ -97,16 +97,18 @@ export function draftCluster(given: Selection, ruledOut: RuledOut): Draft {
   const releases = given.releases.filter(isOpen).sort((a, b) => compareText(a.target, b.target));
   const selection = { ...given, releases };
   const candidates = new Candidates(given.others.filter(isOpen));
-  candidates.exclude((one) => isProject(one) && projectObjection(one, selection));
-  candidates.exclude((one) => one.kind === 'Namespace' && namespaceObjection(one, selection));
+  candidates.exclude((candidate) => isProject(candidate) && projectObjection(candidate, selection));
+  candidates.exclude(
+    (candidate) => candidate.kind === 'Namespace' && namespaceObjection(candidate, selection),
+  );
   const classesOf = new Map(releases.map((release): [Release, AnyClass[]] => [release, []]));
-  candidates.exclude((one) => {
-    if (!isClass(one) || chartlessDriver(one)) return undefined;
-    const lists = likelyProviders(one, selection).map((release) => classesOf.get(release) ?? []);
-    const open = lists.find((list) => isStorageClass(one) || !list.some(isSnapshotClass));
-    if (open?.push(one)) return undefined;
-    if (lists.length === 0) return withoutProvider(one);
-    return cannotAdopt(one, "is its driver's second snapshot class, and a component has only one.");
+  candidates.exclude((candidate) => {
+    if (!isClass(candidate) || chartlessDriver(candidate)) return undefined;
+    const lists = likelyProviders(candidate, selection).map((release) => classesOf.get(release) ?? []);
+    const open = lists.find((list) => isStorageClass(candidate) || !list.some(isSnapshotClass));
+    if (open?.push(candidate)) return undefined;
+    if (lists.length === 0) return withoutProvider(candidate);
+    return cannotAdopt(candidate, "is its driver's second snapshot class, and a component has only one.");
   });
 
   const { resources, findings } = candidates;

@@ -154,11 +154,15 @@ function projectForm(project: Resource & Project): EffectiveForm {
 }
 
 /** The fields of a class beside its metadata. A namespace has none. */
-function classFields(one: Resource): Data {
-  const { object } = one;
-  if (isSnapshotClass(one))
-    return { driver: one.provisioner, deletionPolicy: one.deletionPolicy, parameters: one.parameters };
-  if (!isStorageClass(one)) return {};
+function classFields(resource: Resource): Data {
+  const { object } = resource;
+  if (isSnapshotClass(resource))
+    return {
+      driver: resource.provisioner,
+      deletionPolicy: resource.deletionPolicy,
+      parameters: resource.parameters,
+    };
+  if (!isStorageClass(resource)) return {};
   return {
     ...immutableClassFields(object),
     allowVolumeExpansion: object.allowVolumeExpansion ?? false,

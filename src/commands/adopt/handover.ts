@@ -34,7 +34,7 @@ function knownOwner(
   { cluster, discovery }: Input,
 ): Finding {
   const followed = discovery.branches.map(({ resource }) => resource).filter(isApplication);
-  const owner = [...cluster.applications, ...followed].find((one) => one.name === name);
+  const owner = [...cluster.applications, ...followed].find((application) => application.name === name);
   const sentences = [
     `${name} syncs ${named(resources)} today.`,
     owner?.automated?.selfHeal && 'Self-heal would take them back after each sync by Stowage.',
@@ -49,18 +49,19 @@ function knownOwner(
 }
 
 export function oldOwners({ adopted }: Adoption, input: Input, file: string): Finding[] {
-  const staysOut = ({ object }: Resource): boolean => adopted.every((one) => one.object !== object);
+  const staysOut = ({ object }: Resource): boolean => adopted.every((resource) => resource.object !== object);
   const originOf = ({ object }: Resource): Origin | undefined => input.discovery.origins.get(object);
-  const syncerOf = (one: Resource): Branch | undefined =>
-    originOf(one)?.takenOut ? originOf(one)?.maker.parent : originOf(one)?.maker;
-  const ownerOf = (one: Resource): string =>
-    trackerNameOf(one.object) ??
-    input.applicationsSyncing(one).find(staysOut)?.name ??
-    syncerOf(one)?.resource.name ??
+  const syncerOf = (resource: Resource): Branch | undefined =>
+    originOf(resource)?.takenOut ? originOf(resource)?.maker.parent : originOf(resource)?.maker;
+  const ownerOf = (resource: Resource): string =>
+    trackerNameOf(resource.object) ??
+    input.applicationsSyncing(resource).find(staysOut)?.name ??
+    syncerOf(resource)?.resource.name ??
     '';
   // A set, and an Application that keeps the rest, have steps of their own.
   const handWritten = adopted.filter(
-    (one) => !isGenerated(one) && !syncerOf(one)?.isSet && !originOf(one)?.takenOut?.leavesRest,
+    (resource) =>
+      !isGenerated(resource) && !syncerOf(resource)?.isSet && !originOf(resource)?.takenOut?.leavesRest,
   );
   return Array.from(groupBy(handWritten, ownerOf), ([name, resources]) => {
     if (name !== '') return knownOwner(name, resources, input);
@@ -75,7 +76,7 @@ export function oldOwners({ adopted }: Adoption, input: Input, file: string): Fi
 
 /** Somebody's own `storage-classes`, which the first sync would point at `dist/`. */
 export function takenNames({ adopted, generated }: Adoption, input: Input): Finding[] {
-  const isAdopted = ({ target }: Resource): boolean => adopted.some((one) => one.target === target);
+  const isAdopted = ({ target }: Resource): boolean => adopted.some((resource) => resource.target === target);
   return [...input.cluster.applications, ...input.cluster.projects].flatMap((one) => {
     if (!counterpart(one, generated) || input.isStowages(one) || isAdopted(one)) return [];
     const effect = isProject(one) ? 'lock its Applications out' : 'prune all that it holds and dist/ lacks';

@@ -69,7 +69,10 @@ export class Input {
 
   /** Whether it is a `storage-*` Application, or the project of one. */
   public isStowages({ kind, name }: Resource): boolean {
-    return kind.startsWith('App') && this.stowageApplications.some((one) => one.name === name);
+    return (
+      kind.startsWith('App') &&
+      this.stowageApplications.some((stowageApplication) => stowageApplication.name === name)
+    );
   }
 
   public releaseOf({ object }: Resource): Release | undefined {
@@ -87,7 +90,9 @@ export class Input {
   public applicationsSyncing(resource: Resource): ApplicationResource[] {
     const folder = this.folderOf(resource);
     return this.cluster.applications.filter(
-      (one) => tracks(one, resource) || (folder && this.folderTests(one).some((reads) => reads(folder))),
+      (application) =>
+        tracks(application, resource) ||
+        (folder && this.folderTests(application).some((reads) => reads(folder))),
     );
   }
 

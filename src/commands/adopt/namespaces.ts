@@ -13,16 +13,18 @@ import type { Selection } from './selection';
 import { CREATE_NAMESPACE } from '../../../core/argocd/names';
 
 /** Why Stowage does not take a namespace of the input.  */
-export function namespaceObjection(one: Resource, { releases, facts }: Selection): Finding | undefined {
-  if (isSystemNamespace(one.name, facts))
-    return leave(one, 'is a system namespace, which Stowage never owns.');
-  const users = releases.flatMap(({ namespace, application }) => (namespace === one.name ? application : []));
-  if (users.length === 0 && !isGenerated(one)) return leave(one, 'holds no adopted component.');
+export function namespaceObjection(resource: Resource, { releases, facts }: Selection): Finding | undefined {
+  if (isSystemNamespace(resource.name, facts))
+    return leave(resource, 'is a system namespace, which Stowage never owns.');
+  const users = releases.flatMap(({ namespace, application }) =>
+    namespace === resource.name ? application : [],
+  );
+  if (users.length === 0 && !isGenerated(resource)) return leave(resource, 'holds no adopted component.');
   const manager = users.find(
     (app) => app.syncOptions.includes(CREATE_NAMESPACE) || app.managedNamespaceMetadata,
   );
   const hint = 'Keep its manifest, or replace `managed: false` with its labels and annotations.';
-  return manager && leave(one, `is created or labelled by the sync policy of ${manager.target}.`, hint);
+  return manager && leave(resource, `is created or labelled by the sync policy of ${manager.target}.`, hint);
 }
 
 /** The `ignoreLabels` of a namespace, which `storage-namespaces` holds as JSON pointers. */

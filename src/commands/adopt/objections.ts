@@ -69,7 +69,9 @@ function valuesObjection(release: Release): Finding | undefined {
       release,
       `has a variable in the parameter ${String(filled.name)}, which Argo CD fills in.`,
     );
-  const large = integerParameters.find((one) => Math.abs(Number(valueAt(values, one.path))) >= EXPONENT_FORM);
+  const large = integerParameters.find(
+    (integerParameter) => Math.abs(Number(valueAt(values, integerParameter.path))) >= EXPONENT_FORM,
+  );
   if (large !== undefined) {
     const hint = 'Give it forceString: true, or move it to the values, and adopt again.';
     return cannotAdopt(release, `sets ${large.name} to an integer that a value may print like 1e+06.`, hint);
@@ -118,7 +120,7 @@ function shapeObjection({ application, address, revision, namespace }: Release):
 export function applicationObjection(resource: Resource, input: Input): Finding | undefined {
   const orphan = 'Delete the set with --cascade=orphan, and adopt its Applications from the cluster.';
   if (resource.kind === 'ApplicationSet') {
-    const branch = input.discovery.branches.find((one) => one.resource.target === resource.target);
+    const branch = input.discovery.branches.find((node) => node.resource.target === resource.target);
     const gap = branch?.unread.find(({ isCaveat }) => !isCaveat)?.reason;
     return branch && gap === undefined
       ? leave(resource, 'makes Applications, of which those with a driver are adopted.')
@@ -142,15 +144,25 @@ export function applicationObjection(resource: Resource, input: Input): Finding 
 }
 
 /** Why an Application cannot keep its name and namespace among the others of its cluster. */
-export function namingObjection(one: Resource, { namespace, namePrefix }: Placement): Finding | undefined {
-  const home = one.object.metadata.namespace || namespace;
+export function namingObjection(
+  resource: Resource,
+  { namespace, namePrefix }: Placement,
+): Finding | undefined {
+  const home = resource.object.metadata.namespace || namespace;
   if (home !== namespace)
-    return cannotAdopt(one, `is in ${home}, and the Applications of one cluster are all in ${namespace}.`);
-  if (!one.name.startsWith(namePrefix))
-    return cannotAdopt(one, `lacks the cluster's prefix ${namePrefix}, so it would be renamed.`);
-  if (!isReserved(one.name.slice(namePrefix.length))) return undefined;
+    return cannotAdopt(
+      resource,
+      `is in ${home}, and the Applications of one cluster are all in ${namespace}.`,
+    );
+  if (!resource.name.startsWith(namePrefix))
+    return cannotAdopt(resource, `lacks the cluster's prefix ${namePrefix}, so it would be renamed.`);
+  if (!isReserved(resource.name.slice(namePrefix.length))) return undefined;
   const hint = 'Rename the Application with helm.releaseName kept, and adopt again.';
-  return cannotAdopt(one, 'has a reserved name: no component can be named default, storage-* or x-*.', hint);
+  return cannotAdopt(
+    resource,
+    'has a reserved name: no component can be named default, storage-* or x-*.',
+    hint,
+  );
 }
 
 /** The classes that a release's values ask for, as `Kind/name`. Most charts use the same keys for that. */
@@ -168,26 +180,32 @@ export function madeByChart(subject: Subject, release: Release): Finding {
 }
 
 /** Why a class, namespace or project stays with the chart or controller that makes it. */
-export function ownerObjection(one: Resource, releases: Release[], folder?: string): Finding | undefined {
-  if (isApplication(one) || isGenerated(one)) return undefined;
-  const { object, target } = one;
-  const release = releases.find((it) => chartClasses(it).includes(target) || tracks(it.application, one));
-  if (release) return madeByChart(one, release);
+export function ownerObjection(
+  resource: Resource,
+  releases: Release[],
+  folder?: string,
+): Finding | undefined {
+  if (isApplication(resource) || isGenerated(resource)) return undefined;
+  const { object, target } = resource;
+  const release = releases.find(
+    (it) => chartClasses(it).includes(target) || tracks(it.application, resource),
+  );
+  if (release) return madeByChart(resource, release);
   // A wrapper chart often holds its classes as templates with nothing to fill in.
 
   const chart = folder && findUp(folder, 'Chart.yaml');
   if (chart && isInside(join(chart, 'templates'), folder))
-    return leave(one, 'is a template of a chart.', STAYS_IN_CHART);
+    return leave(resource, 'is a template of a chart.', STAYS_IN_CHART);
   const [labels, annotations] = [mapAt(object.metadata, 'labels'), mapAt(object.metadata, 'annotations')];
   const helmRelease = annotationOf(object, 'meta.helm.sh/release-name');
   if (helmRelease !== undefined)
-    return leave(one, `is made by the Helm release ${helmRelease}.`, STAYS_IN_CHART);
+    return leave(resource, `is made by the Helm release ${helmRelease}.`, STAYS_IN_CHART);
   if (labels['app.kubernetes.io/managed-by'] === 'Helm' || 'helm.sh/chart' in labels)
-    return leave(one, 'is made by a chart, as its labels say.', STAYS_IN_CHART);
+    return leave(resource, 'is made by a chart, as its labels say.', STAYS_IN_CHART);
   const mark =
     textAt(object.metadata, 'ownerReferences.0.kind') ??
     Object.keys({ ...labels, ...annotations }).find((key) => CONTROLLER_MARKS.test(key));
-  return mark === undefined ? undefined : leave(one, `is kept by a controller (${mark}).`, ONE_OWNER);
+  return mark === undefined ? undefined : leave(resource, `is kept by a controller (${mark}).`, ONE_OWNER);
 }
 
 export function classObjection(resource: Resource, facts: ClusterFacts): Finding | undefined {
@@ -210,9 +228,12 @@ export function secretObjections(resource: Resource, input: Input): Finding[] {
   const releases = [input.releaseOf(resource) ?? []].flat();
   const found = literalSecret.cluster?.(input.cluster.with({ written: [{ ...resource, object }], releases }));
   const note = `The ${resource.kind} is not adopted.`;
-  return (found ?? []).flatMap((one) =>
-    'subject' in one
-      ? finding(literalSecret, one.subject, { ...one, message: `${one.message} ${note}` })
+  return (found ?? []).flatMap((observation) =>
+    'subject' in observation
+      ? finding(literalSecret, observation.subject, {
+          ...observation,
+          message: `${observation.message} ${note}`,
+        })
       : [],
   );
 }

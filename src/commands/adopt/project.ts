@@ -18,14 +18,15 @@ import { leave } from './left-behind';
 import { metadataConfig } from './metadata';
 import type { Selection } from './selection';
 
-function projectOf(one: Resource): string | undefined {
-  if (one.kind === 'ApplicationSet') return textAt(one.object, 'spec.template.spec.project') || 'default';
-  return isApplication(one) ? one.project : undefined;
+function projectOf(resource: Resource): string | undefined {
+  if (resource.kind === 'ApplicationSet')
+    return textAt(resource.object, 'spec.template.spec.project') || 'default';
+  return isApplication(resource) ? resource.project : undefined;
 }
 
 /** Why a project cannot become a component's own.  */
 export function projectObjection(project: Resource, { releases, input }: Selection): Finding | undefined {
-  const uses = (one: Resource): boolean => projectOf(one) === project.name;
+  const uses = (resource: Resource): boolean => projectOf(resource) === project.name;
   const users = unique(input.cluster.written.filter(uses).map(({ target }) => target));
   if (!releases.some(({ application }) => uses(application)))
     return leave(project, 'has no adopted Application.');

@@ -46,7 +46,7 @@ const OWN_ERRORS = ['conflicting-value', 'kubelet-dir-unsupported', 'literal-sec
 
 /** The generated object of the same kind and name. Its `target` would lack the name prefix. */
 export function counterpart(input: Resource, generated: Cluster): Resource | undefined {
-  return generated.written.find((one) => one.kind === input.kind && one.name === input.name);
+  return generated.written.find((resource) => resource.kind === input.kind && resource.name === input.name);
 }
 
 function compareObject(input: Resource, generated: Cluster, parts?: ComponentParts): ComparedObject {
@@ -60,7 +60,10 @@ function compareObject(input: Resource, generated: Cluster, parts?: ComponentPar
   const isUpgrade = ({ path }: Difference): boolean => parts?.predatesRefresh === true && isRefresh(path);
   const essential = differences(before.essential, after.essential);
   const incidental = [...essential.filter(isUpgrade), ...differences(before.incidental, after.incidental)];
-  const forbidden = [...essential.filter((one) => !isUpgrade(one)), ...incidental.filter(narrowsRights)];
+  const forbidden = [
+    ...essential.filter((difference) => !isUpgrade(difference)),
+    ...incidental.filter(narrowsRights),
+  ];
   const faults = forbidden.map(describeDifference);
   return { input, release, generatedRelease: made, faults, incidental, dropped: before.dropped };
 }
@@ -72,11 +75,13 @@ function narrowsRights({ path: [key], before, after }: Difference): boolean {
 }
 
 function compareDraft(draft: Draft, { cluster: generated, findings }: GeneratedCluster): ComparedObject[] {
-  const errors = findings.filter((one) => isMalformed(one) || OWN_ERRORS.includes(one.rule));
+  const errors = findings.filter((finding) => isMalformed(finding) || OWN_ERRORS.includes(finding.rule));
   const home = generated.facts.argocd.namespace;
   return draft.adopted.map((input) => {
     const { kind, object } = input;
-    const parts = draft.components.find((one) => one.release.application === input || one.project === input);
+    const parts = draft.components.find(
+      (component) => component.release.application === input || component.project === input,
+    );
     // A finding about the `project` key names the Application, but is mended by leaving the project `existing`.
     const own = errors.filter(({ target, message }) =>
       parts?.project && message.startsWith(`components.${parts.name}.project.`)
@@ -142,19 +147,24 @@ export function findProvenDraft(given: Selection, head: Data, file: string, repo
     const synthesized = synthesizeCluster(configured, settings.repo);
     const compared = compareDraft(draft, synthesized);
 
-    const mistyped = draft.components.filter((one) => typedFormFaults(one, compared).length > 0);
-    for (const one of mistyped) ruledOut.typedForms.set(one.release.target, typedFormFaults(one, compared));
+    const mistyped = draft.components.filter((component) => typedFormFaults(component, compared).length > 0);
+    for (const parts of mistyped)
+      ruledOut.typedForms.set(parts.release.target, typedFormFaults(parts, compared));
     if (mistyped.length > 0) continue;
 
     // An Application that fails takes its classes and its project along, through no fault of theirs.
     const failed = compared.filter(({ faults }) => faults.length > 0);
-    for (const one of unlessEmpty(failed.filter(({ release }) => release)) ?? failed)
-      ruledOut.objects.set(one.input.target, refusal(one));
+    for (const comparedObject of unlessEmpty(failed.filter(({ release }) => release)) ?? failed)
+      ruledOut.objects.set(comparedObject.input.target, refusal(comparedObject));
     if (failed.length > 0) continue;
 
     const notices = draft.components.flatMap((parts) => helmNotice(parts, ruledOut));
     const findings = [...draft.findings, ...ruledOut.objects.values(), ...notices];
-    compared.push(...given.stowageApplications.map((one) => compareObject(one, synthesized.cluster)));
+    compared.push(
+      ...given.stowageApplications.map((stowageApplication) =>
+        compareObject(stowageApplication, synthesized.cluster),
+      ),
+    );
     return { ...draft, config, text, generated: synthesized.cluster, compared, findings };
   }
 }

@@ -23,36 +23,44 @@ function fromSet({ name, object }: Resource, { resource: set }: Branch): Finding
   });
 }
 
-function fromRest(one: Resource, { release, from }: TakenOut, { resource: old, parent }: Branch): Finding {
+function fromRest(
+  resource: Resource,
+  { release, from }: TakenOut,
+  { resource: old, parent }: Branch,
+): Finding {
   const where = parent?.isSet ? ` (in ${parent.resource.target})` : '';
   return finding(oldOwner, old, {
-    message: `${old.target} installs the driver through its ${from}, and has more. The driver's objects keep their names, and move to ${one.target}. ${old.name} prunes them if the chart leaves it before they have moved.`,
+    message: `${old.target} installs the driver through its ${from}, and has more. The driver's objects keep their names, and move to ${resource.target}. ${old.name} prunes them if the chart leaves it before they have moved.`,
     hint: [
       `1. Turn the automated sync of ${old.name} off${where}.`,
-      `2. Run \`stowage apply\`. The tracking marks move to ${one.name}.`,
+      `2. Run \`stowage apply\`. The tracking marks move to ${resource.name}.`,
       `3. Take the chart out of ${from === 'kustomization' ? 'helmCharts' : `the dependencies of ${release.chartName}`}, with its values.`,
       `4. See that ${old.name} has nothing to prune, and turn its automated sync on again.`,
     ].join('\n'),
   });
 }
 
-function takenOutNotice(one: Resource, { from }: TakenOut): Finding {
+function takenOutNotice(resource: Resource, { from }: TakenOut): Finding {
   const isKustomized = from === 'kustomization';
-  return finding(adoptionDifference, one, {
+  return finding(adoptionDifference, resource, {
     severity: isKustomized ? 'warning' : undefined,
-    message: `${one.target} installs the driver's chart itself, and no longer through its ${from}.${isKustomized ? ' Patches, labels and images of the kustomization no longer reach its objects.' : ''}`,
+    message: `${resource.target} installs the driver's chart itself, and no longer through its ${from}.${isKustomized ? ' Patches, labels and images of the kustomization no longer reach its objects.' : ''}`,
     hint: 'To see what differs, compare what `stowage render --output` writes for the old root and for dist/.',
   });
 }
 
 export function releasingSteps({ adopted }: Adoption, { discovery }: Input): Finding[] {
-  return adopted.flatMap((one) => {
-    const { maker, takenOut } = discovery.origins.get(one.object) ?? {};
+  return adopted.flatMap((resource) => {
+    const { maker, takenOut } = discovery.origins.get(resource.object) ?? {};
     if (!maker) return [];
     const set = takenOut ? maker.parent : maker;
     return [
-      ...(takenOut ? [takenOutNotice(one, takenOut)] : []),
-      ...(takenOut?.leavesRest ? [fromRest(one, takenOut, maker)] : set?.isSet ? [fromSet(one, set)] : []),
+      ...(takenOut ? [takenOutNotice(resource, takenOut)] : []),
+      ...(takenOut?.leavesRest
+        ? [fromRest(resource, takenOut, maker)]
+        : set?.isSet
+          ? [fromSet(resource, set)]
+          : []),
     ];
   });
 }

@@ -66,7 +66,12 @@ function openRepositoryFor(file: string, root: string, { cluster, dryRun }: Adop
     const hint = 'Run with --dry-run, and carry the props over to the app: they have the same names.';
     throw new Failure(`The clusters come from ${settings.entry}, so ${file} would not be read.`, hint);
   }
-  return { ...loaded, tree, settings, clusters: clusters.filter((one) => one.file !== existing) };
+  return {
+    ...loaded,
+    tree,
+    settings,
+    clusters: clusters.filter((clusterHandle) => clusterHandle.file !== existing),
+  };
 }
 
 /** What `stowage synth` will say of the new cluster. A remote one may clash with others in their shared Argo CD. */
@@ -97,11 +102,14 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
     throw error instanceof InputError ? new Failure(error.message, error.hint) : error;
   });
   const shown = (path: string): string => toPosix(relative(cwd, join(root, path)));
-  const fromCwd = <T extends Finding>(one: T): T => ({ ...one, file: one.file && shown(one.file) });
+  const fromCwd = <T extends Finding>(finding: T): T => ({
+    ...finding,
+    file: finding.file && shown(finding.file),
+  });
   const read = await readManifests(paths, cwd);
   const data = { cluster, file: shown(file), written: false, components: [], unrelated: read.unrelated };
   const resultOf = (...findings: (readonly Finding[])[]): AdoptResult => ({
-    findings: findings.flat().map((one) => ({ ...one, cluster })),
+    findings: findings.flat().map((finding) => ({ ...finding, cluster })),
     waived: [],
     data,
   });

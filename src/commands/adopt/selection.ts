@@ -51,7 +51,7 @@ const READ_KINDS = {
 const isRead = ({ object, kind }: Resource): boolean =>
   own(READ_KINDS, groupKindOf(object).group)?.includes(kind) ?? false;
 
-const isStorage = (one: Resource): boolean => isApplication(one) || isClass(one);
+const isStorage = (resource: Resource): boolean => isApplication(resource) || isClass(resource);
 
 /** The objects that nothing has spoken against so far, and the findings for the others. */
 export class Candidates {
@@ -59,9 +59,9 @@ export class Candidates {
 
   public constructor(public resources: readonly Resource[]) {}
 
-  public exclude(objection: (one: Resource) => Finding | readonly Finding[] | false | undefined): void {
-    this.resources = this.resources.filter((one) => {
-      const found = [objection(one) || []].flat();
+  public exclude(objection: (resource: Resource) => Finding | readonly Finding[] | false | undefined): void {
+    this.resources = this.resources.filter((resource) => {
+      const found = [objection(resource) || []].flat();
       this.findings.push(...found);
       return found.length === 0;
     });
@@ -71,13 +71,16 @@ export class Candidates {
 /** Of equal copies one is enough. Between different ones, nothing says which runs. */
 function excludeCopies(candidates: Candidates, input: Input): void {
   const copies = groupBy(candidates.resources, ({ target }) => target);
-  const formOf = (one: Resource): string =>
-    canonical([effectiveForm(one, input.releaseOf(one)).essential, isProject(one) && rightsOf(one)]);
+  const formOf = (resource: Resource): string =>
+    canonical([
+      effectiveForm(resource, input.releaseOf(resource)).essential,
+      isProject(resource) && rightsOf(resource),
+    ]);
   candidates.resources = Array.from(copies.values(), ([first]) => first);
   candidates.exclude((first) => {
     const all = copies.get(first.target) ?? [];
     if (all.length === 1 || unique(all, formOf).length === 1) return undefined;
-    const places = all.map((one) => one.locate([])).map(({ file, line }) => `${file}:${line}`);
+    const places = all.map((resource) => resource.locate([])).map(({ file, line }) => `${file}:${line}`);
     const hint = 'Name only the one that runs, or pipe in what Kustomize builds.';
     return cannotAdopt(first, `comes in ${places.length} forms that differ: ${listed(places)}.`, hint);
   });
@@ -86,38 +89,44 @@ function excludeCopies(candidates: Candidates, input: Input): void {
 /** Throws a Failure when the input is for several clusters. */
 export function select(input: Input, options: AdoptOptions): Selection {
   const { written, facts } = input.cluster;
-  const candidates = new Candidates(written.filter((one) => isRead(one) && !input.isStowages(one)));
-  candidates.findings.push(...otherKinds(written.filter((one) => !isRead(one))));
-  candidates.exclude((one) => flagObjection(one, options));
-  candidates.exclude((one) => applicationObjection(one, input));
+  const candidates = new Candidates(
+    written.filter((resource) => isRead(resource) && !input.isStowages(resource)),
+  );
+  candidates.findings.push(...otherKinds(written.filter((resource) => !isRead(resource))));
+  candidates.exclude((candidate) => flagObjection(candidate, options));
+  candidates.exclude((candidate) => applicationObjection(candidate, input));
 
-  const deployedBy = (one: Resource): ApplicationResource[] =>
-    isApplication(one) ? [one] : input.applicationsSyncing(one).filter((owner) => !input.isStowages(owner));
+  const deployedBy = (resource: Resource): ApplicationResource[] =>
+    isApplication(resource)
+      ? [resource]
+      : input.applicationsSyncing(resource).filter((owner) => !input.isStowages(owner));
   const deploying = new Set(candidates.resources.filter(isStorage).flatMap(deployedBy));
   const { key, placement, stowageApplications } = chooseCluster([...deploying], input, options.destination);
   const isHere = ({ destination }: Application): boolean => clusterKey(destination) === key;
-  candidates.exclude((one) => {
-    const owners = key === undefined || isProject(one) ? [] : deployedBy(one);
-    return owners.length > 0 && !owners.some(isHere) && leave(one, `is for another cluster than ${key}.`);
+  candidates.exclude((candidate) => {
+    const owners = key === undefined || isProject(candidate) ? [] : deployedBy(candidate);
+    return (
+      owners.length > 0 && !owners.some(isHere) && leave(candidate, `is for another cluster than ${key}.`)
+    );
   });
-  candidates.exclude((one) => isApplication(one) && namingObjection(one, placement));
+  candidates.exclude((candidate) => isApplication(candidate) && namingObjection(candidate, placement));
   excludeCopies(candidates, input);
   const releasesHere = input.cluster.releases.filter(({ application }) => isHere(application));
-  candidates.exclude((one) => ownerObjection(one, releasesHere, input.folderOf(one)));
-  candidates.exclude((one) => isClass(one) && classObjection(one, facts));
-  candidates.exclude((one) => isStorage(one) && secretObjections(one, input));
+  candidates.exclude((candidate) => ownerObjection(candidate, releasesHere, input.folderOf(candidate)));
+  candidates.exclude((candidate) => isClass(candidate) && classObjection(candidate, facts));
+  candidates.exclude((candidate) => isStorage(candidate) && secretObjections(candidate, input));
 
   const ofOtherClusters = input.stowageApplications
     .filter(({ prefix }) => prefix !== stowageApplications[0]?.prefix)
-    .map((one) => leave(one, 'belongs to another cluster of Stowage.'));
-  const releases = candidates.resources.flatMap((one) => input.releaseOf(one) ?? []);
+    .map((stowageApplication) => leave(stowageApplication, 'belongs to another cluster of Stowage.'));
+  const releases = candidates.resources.flatMap((resource) => input.releaseOf(resource) ?? []);
   return {
     input,
     facts: observedFacts(input, releases, placement),
     provisioners: options.provisioner ?? [],
     stowageApplications,
     releases,
-    others: candidates.resources.filter((one) => !isApplication(one)),
+    others: candidates.resources.filter((resource) => !isApplication(resource)),
     findings: [...candidates.findings, ...ofOtherClusters],
   };
 }

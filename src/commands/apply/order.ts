@@ -8,12 +8,12 @@ import { isSameRepo } from './pushed';
 const FIRST_KINDS = ['Namespace', 'CustomResourceDefinition'];
 
 /** The root's waves. A folder's objects come just before the Application that takes them over. */
-function stageOf(one: Manifest): number {
-  if (one.owner === undefined) return Infinity;
+function stageOf(manifest: Manifest): number {
+  if (manifest.owner === undefined) return Infinity;
   // A chart's own claim may wait for the class, which needs no driver. A snapshot class needs its CRD.
-  if (one.folder === 'classes' && isStorageClass(one)) return WAVES.namespaces + 0.5;
-  if (!livesWithArgocd(one)) return waveOf(one.owner.object) - 0.5;
-  return isProject(one) ? WAVES.projects : waveOf(one.object);
+  if (manifest.folder === 'classes' && isStorageClass(manifest)) return WAVES.namespaces + 0.5;
+  if (!livesWithArgocd(manifest)) return waveOf(manifest.owner.object) - 0.5;
+  return isProject(manifest) ? WAVES.projects : waveOf(manifest.object);
 }
 
 /** All of a stage is applied, and all its Applications are ready, before the next one starts. The root comes last. */
@@ -22,17 +22,18 @@ export function inStages(manifests: readonly Manifest[]): Manifest[][] {
   const sorted = manifests.toSorted(
     (a, b) => stageOf(a) - stageOf(b) || waveOf(a.object) - waveOf(b.object) || kindRank(a) - kindRank(b),
   );
-  return [...groupBy(sorted, (one) => String(stageOf(one))).values()];
+  return [...groupBy(sorted, (manifest) => String(stageOf(manifest))).values()];
 }
 
 /** The Applications that read this repository, those that depend on them, and the projects of both. */
 export function needingPush(desired: Desired): Manifest[] {
   const ofArgocd = inStages(desired.manifests.filter(livesWithArgocd)).flat();
   const held: Manifest[] = [];
-  for (const one of ofArgocd.filter(isApplication)) {
-    const needs = configOf(desired, one)?.dependsOn ?? [];
+  for (const application of ofArgocd.filter(isApplication)) {
+    const needs = configOf(desired, application)?.dependsOn ?? [];
     const isBlocked = held.some(({ component }) => component && needs.includes(component.name));
-    if (isBlocked || one.sources.some(({ repoURL }) => isSameRepo(repoURL, desired.repo.url))) held.push(one);
+    if (isBlocked || application.sources.some(({ repoURL }) => isSameRepo(repoURL, desired.repo.url)))
+      held.push(application);
   }
-  return ofArgocd.filter((one) => held.some(({ name }) => name === one.name));
+  return ofArgocd.filter((manifest) => held.some(({ name }) => name === manifest.name));
 }

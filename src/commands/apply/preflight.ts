@@ -69,8 +69,8 @@ export async function preflight(job: Job, manifests: readonly Manifest[]): Promi
   await requireArgocd(job);
   await checkRoot(job);
   const limit = pLimit(AT_ONCE);
-  const checks = manifests.map((one) =>
-    limit(async () => [one, ...(await checkManifest(job, one))] as const),
+  const checks = manifests.map((manifest) =>
+    limit(async () => [manifest, ...(await checkManifest(job, manifest))] as const),
   );
   const results = await Promise.all(checks).finally(() => limit.clearQueue());
   for (const [manifest, change, findings] of results) job.journal.note(manifest, change, ...findings);

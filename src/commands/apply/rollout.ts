@@ -110,7 +110,8 @@ async function readBack(job: Job, [manifest, { action }]: Applied): Promise<void
 export async function rollOut(job: Job, manifests: readonly Manifest[]): Promise<void> {
   const applyStage = async (stage: readonly Manifest[]): Promise<Applied[]> => {
     const applied: Applied[] = [];
-    for (const one of stage) if (!job.journal.hasFailed) applied.push(await applyManifest(job, one));
+    for (const manifest of stage)
+      if (!job.journal.hasFailed) applied.push(await applyManifest(job, manifest));
     if (!job.journal.hasFailed) await waitForStage(job, applied);
     return applied;
   };

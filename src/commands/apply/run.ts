@@ -23,15 +23,15 @@ async function bootstrap(parts: Omit<Job, 'clusters'>): Promise<void> {
   const { cluster, options, journal, progress, signal } = parts;
   const all = inStages(parts.manifests).flat();
   const held = options.unpushed ? needingPush(parts) : [];
-  for (const one of all) journal.note(one, {});
-  for (const one of held)
-    journal.note(one, { action: 'left out', gap: isApplication(one) ? LEFT_OUT : undefined });
+  for (const manifest of all) journal.note(manifest, {});
+  for (const manifest of held)
+    journal.note(manifest, { action: 'left out', gap: isApplication(manifest) ? LEFT_OUT : undefined });
   const pushed = options.unpushed ? undefined : await comparePushed(parts);
   journal.findings.push(...(pushed?.findings ?? []));
   if (journal.hasFailed) return;
 
   const job = { ...parts, pushed, clusters: await connect(cluster.facts, options, signal) };
-  const manifests = all.filter((one) => !held.includes(one));
+  const manifests = all.filter((manifest) => !held.includes(manifest));
   progress.say(`Checking ${cluster.facts.name} against the context ${options.context}`);
   await preflight(job, manifests);
   if (!journal.hasFailed && !options.dryRun) await rollOut(job, manifests);

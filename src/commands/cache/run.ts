@@ -8,7 +8,7 @@ import type { Report } from '../report';
 export function runCache(action: 'show' | 'clear', cacheDir = defaultCacheDir()): Report {
   const folder = resolve(cacheDir);
   const entries = entriesIn(folder);
-  const bytes = entries.reduce((sum, one) => sum + one.bytes, 0);
+  const bytes = entries.reduce((sum, cacheEntry) => sum + cacheEntry.bytes, 0);
   if (action === 'clear') entries.forEach(removeEntry);
   const content = `${count(entries.length, 'entry', 'entries')} of ${Math.ceil(bytes / 2 ** 20)} MiB`;
   return {

@@ -17,8 +17,12 @@ import type { Resource } from '../../../core/model/resource';
 /** A patch or a template is in no model, and can have a misspelt field all the same. */
 function findingsOutside({ outside }: Followed): Finding[] {
   return [
-    ...outside.flatMap(unknownFields).map((one) => finding(unknownKey, one.subject, one)),
-    ...outside.flatMap(misspeltKind).map((one) => finding(invalidValue, one.subject, one)),
+    ...outside
+      .flatMap(unknownFields)
+      .map((observation) => finding(unknownKey, observation.subject, observation)),
+    ...outside
+      .flatMap(misspeltKind)
+      .map((observation) => finding(invalidValue, observation.subject, observation)),
   ];
 }
 
@@ -31,7 +35,7 @@ function apart({ installations: { length } }: Followed): Skipped[] {
 export async function checkPaths(scope: Scope, flags: SourceOptions): Promise<Report> {
   const followed = await followAll(scope.paths, scope.cwd, { ...scope.options, ...flags });
   const { renderer, facts } = followed.follower.surroundings;
-  const clusters = await Promise.all((await renderAll(followed)).map((one) => renderer.probe(one)));
+  const clusters = await Promise.all((await renderAll(followed)).map((cluster) => renderer.probe(cluster)));
   const judged = clusters.flatMap((cluster) =>
     judgeCluster(cluster, 'check').filter((one) => one.cluster === cluster.facts.name),
   );

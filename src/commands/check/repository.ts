@@ -46,7 +46,7 @@ export async function checkRepository(root: string, options: CheckOptions): Prom
     generated.flatMap(({ cluster }) => judgeCluster(cluster, 'synth')).map(canonical),
   );
   const findings = unique([
-    ...synthesis.findings.filter((one) => !superseded.has(canonical(one))),
+    ...synthesis.findings.filter((finding) => !superseded.has(canonical(finding))),
     ...checked.results.filter(isFinding),
     ...lockFindings(
       lock,

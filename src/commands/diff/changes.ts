@@ -60,7 +60,7 @@ function folded(resource: Resource, releases: readonly Release[]): KubeObject {
     rest = withValue(rest, path, kept.length > 0 ? Object.fromEntries(kept) : undefined);
   }
   for (const { source, values } of releases.filter(
-    (one) => one.application.object === object && !one.isInflated,
+    (release) => release.application.object === object && !release.isInflated,
   )) {
     const { valuesObject, ...helm } = mapAt(source.written, 'helm');
     rest = withValue(rest, [...source.at, 'helm'], { ...helm, values });
@@ -86,10 +86,10 @@ function summaries(before: Resource, after: Resource): FieldDiff[] {
       ...mapAt(object, 'stringData'),
     });
     const hide = (value: unknown): string | undefined => (value === undefined ? undefined : HIDDEN);
-    return differences(contentOf(before), contentOf(after), ['data']).map((one) => ({
-      path: one.path.join('.'),
-      before: hide(one.before),
-      after: hide(one.after),
+    return differences(contentOf(before), contentOf(after), ['data']).map((difference) => ({
+      path: difference.path.join('.'),
+      before: hide(difference.before),
+      after: hide(difference.after),
     }));
   }
   if (isRole(after.object)) {

@@ -48,7 +48,7 @@ async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Comp
   const { before, after } = reach.installations;
   const blind = lopsided(reach.pairs);
   const reached = reach.reached.flatMap((pair) =>
-    [pair.before, pair.after].filter((one) => one !== undefined),
+    [pair.before, pair.after].filter((node) => node !== undefined),
   );
   const hiding =
     strays.length > 0 ? [before, after].flatMap(({ branches }) => branches.filter(mayHideBranches)) : [];
@@ -62,11 +62,11 @@ async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Comp
 
   const sideOf = async (installation: Installation, name: string): Promise<Cluster> => {
     const whole = installation.clusterOf(name, facts, ({ key }) => blind.has(key));
-    const wanted = whole.releases.filter((one) => job.render && (isWide || touched.has(one)));
+    const wanted = whole.releases.filter((release) => job.render && (isWide || touched.has(release)));
     const rendered = await renderer.render(whole, wanted);
-    const isKept = (one: (typeof rendered.renders)[number]): boolean =>
-      one.state === 'rendered' || touched.has(one.release);
-    const unrendered = rendered.renders.filter((one) => !isKept(one));
+    const isKept = (render: (typeof rendered.renders)[number]): boolean =>
+      render.state === 'rendered' || touched.has(render.release);
+    const unrendered = rendered.renders.filter((render) => !isKept(render));
     if (installation === after)
       passedOver.push(...unrendered.map(({ release }) => skipped(release, UNTOUCHED)));
     const caveats = whole.unread
@@ -109,11 +109,11 @@ async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Comp
 export async function compareBranches(reach: Reach, job: Job): Promise<Compared> {
   await reach.load();
   const releases = job.render ? reach.reached.flatMap((pair) => latest(pair).releases) : [];
-  const asks = await Promise.all(releases.map((one) => job.renderer.releases.asksForCrds(one)));
+  const asks = await Promise.all(releases.map((release) => job.renderer.releases.asksForCrds(release)));
   if (asks.includes(true)) await reach.load(true);
   const narrow = await compareAll(reach, job, false);
   const isEnough = narrow.comparisons.every(
-    (one) => !one.objects.some((pair) => needsContext(pair, one) || mayClash(pair)),
+    (comparison) => !comparison.objects.some((pair) => needsContext(pair, comparison) || mayClash(pair)),
   );
   if (isEnough || !job.render) return narrow;
   await reach.load(true);
@@ -127,9 +127,9 @@ export async function withInterims(final: Compared, interims: readonly Reach[], 
     passing.flatMap(({ comparisons }) => comparisons),
     ({ after }) => after.facts.name,
   );
-  const comparisons = final.comparisons.map((one) => {
-    const own = byCluster.get(one.after.facts.name);
-    return own ? new Comparison(one.before, one.after, one.edits, own) : one;
+  const comparisons = final.comparisons.map((comparison) => {
+    const own = byCluster.get(comparison.after.facts.name);
+    return own ? new Comparison(comparison.before, comparison.after, comparison.edits, own) : comparison;
   });
   return { ...final, comparisons };
 }

@@ -19,15 +19,15 @@ const contentOf = (object?: KubeObject): unknown => object && { ...object, metad
 
 export function needsContext(pair: Pair<Resource>, comparison: Comparison): boolean {
   const { transition } = comparison;
-  const [one, { before, after }] = [latest(pair), pair];
-  const { object, kind } = one;
+  const [resource, { before, after }] = [latest(pair), pair];
+  const { object, kind } = resource;
   if (isArgocdObject(object)) return false;
   if (kind === 'Namespace' && isDestroyed(comparison.fateOf(pair))) return true;
   const lacksCrd = after && knownScope(groupKindOf(object)) === undefined && !transition.crdOf(object);
   // A new volume may take another's handle, and the class of what goes has its reclaim policy.
-  const isStorage = after ? isVolume(one) : stakesOf(one)?.holdsData === true;
+  const isStorage = after ? isVolume(resource) : stakesOf(resource)?.holdsData === true;
   const isLinked =
-    isCrd(one) ||
+    isCrd(resource) ||
     (kind === 'Namespace' && !after) ||
     isStorage ||
     asAutoscaler(object) !== undefined ||

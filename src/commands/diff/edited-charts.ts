@@ -36,13 +36,13 @@ export class EditedCharts {
   }
 
   public reach({ releases }: Cluster): boolean {
-    return releases.some((one) => this.asAtBase(one) !== one);
+    return releases.some((release) => this.asAtBase(release) !== release);
   }
 
   /** The base's cluster, with each such chart as it was, or with the reason why that cannot be had. */
   public restore(cluster: Cluster): Cluster {
     return this.reach(cluster)
-      ? cluster.with({ releases: cluster.releases.map((one) => this.asAtBase(one)) })
+      ? cluster.with({ releases: cluster.releases.map((release) => this.asAtBase(release)) })
       : cluster;
   }
 

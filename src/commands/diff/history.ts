@@ -41,15 +41,15 @@ export async function withFreshDigests(findings: readonly Finding[], history: Hi
   const merged = new Set((await askGit(history.top, search))?.split('\n'));
   const isUsedUp = async (digest: string): Promise<boolean> => merged.has(digest) && isSpent(digest, history);
   const fresh: Finding[] = [];
-  for (const one of findings) {
-    let { change, formerChange, waiver } = one;
+  for (const finding of findings) {
+    let { change, formerChange, waiver } = finding;
     if (formerChange && (await isUsedUp(formerChange))) formerChange = undefined;
     while (change && (await isUsedUp(change))) {
       const next = sha256(change).slice(0, 12);
       waiver = waiver && withDigest(waiver, next);
       [change, formerChange] = [next, undefined];
     }
-    fresh.push({ ...one, change, formerChange, waiver });
+    fresh.push({ ...finding, change, formerChange, waiver });
   }
   return fresh;
 }

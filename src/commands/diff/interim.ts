@@ -47,7 +47,7 @@ function bySecrets({ before, after }: Pair<Branch>, followers: Followers): State
   const [old, fresh] = [followers.before.clusterSecrets, followers.after.clusterSecrets];
   const placeOf = ({ owner, name }: Resource): string => `${owner?.target} ${name}`;
   const places = new Set(fresh.map(placeOf));
-  const staying = old.filter((one) => places.has(placeOf(one)));
+  const staying = old.filter((resource) => places.has(placeOf(resource)));
   const objectsOf = (all: readonly Resource[]): unknown => all.map(({ object }) => object);
   const differ = !sameData(objectsOf(old), objectsOf(fresh));
   const mixed = [

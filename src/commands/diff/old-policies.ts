@@ -12,6 +12,8 @@ export function withOldPolicies(comparison: Comparison): Comparison {
     .filter((pair) => pair.before.automated && !sameData(policyOf(pair.before), policyOf(pair.after)))
     .filter((pair) => before.written.some(({ owner }) => owner?.target === pair.before.target));
   if (racing.length === 0) return comparison;
-  const written = after.written.map((one) => racing.find((pair) => pair.after === one)?.before ?? one);
+  const written = after.written.map(
+    (resource) => racing.find((pair) => pair.after === resource)?.before ?? resource,
+  );
   return new Comparison(before, after, edits, [new Comparison(before, after.with({ written }), edits)]);
 }

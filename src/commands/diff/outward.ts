@@ -10,9 +10,9 @@ import { pathsReadThrough, repoKey } from '../../load/manifests/checkout';
 import { isWritten } from '../../load/manifests/documents';
 import { isBelow, pathIn } from '../../load/manifests/source-files';
 
-function readsOf(one: Resource, { repo }: Settings): Unread['reads'] {
-  if (isArgocd(one.object, 'ApplicationSet')) return (path) => setReads(one.object, path);
-  const sources = isApplication(one) && !one.component ? one.sources : [];
+function readsOf(resource: Resource, { repo }: Settings): Unread['reads'] {
+  if (isArgocd(resource.object, 'ApplicationSet')) return (path) => setReads(resource.object, path);
+  const sources = isApplication(resource) && !resource.component ? resource.sources : [];
   const folders = sources
     .filter(({ repoURL }) => repoKey(repoURL) === repoKey(repo.url))
     .flatMap((source) => pathsReadThrough(source, sources).map((path) => pathIn(path)))

@@ -44,7 +44,7 @@ function strayEdits({ before, after }: Revisions, reaches: readonly Reach[], edi
   const { checkout } = after.follower.surroundings.repositories;
   const roots = new Set(
     [before, after].flatMap((side) =>
-      side.roots.resources.map((one) => checkout.pathOf(one.locate([]).file ?? '')),
+      side.roots.resources.map((resource) => checkout.pathOf(resource.locate([]).file ?? '')),
     ),
   );
   const isManifest = (path: string): boolean =>
@@ -78,7 +78,7 @@ async function newFaults(
       .filter(({ rule }) => !isAboutSight(rule));
   const faults = await faultsOf(after);
   const known = new Set(faults.length > 0 ? (await faultsOf(before)).map(faultOf) : []);
-  return faults.filter((one) => !known.has(faultOf(one)));
+  return faults.filter((fault) => !known.has(faultOf(fault)));
 }
 
 async function judge(
@@ -134,12 +134,14 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
     ),
   );
   const comparisons = compared.flatMap((one) => one.comparisons);
-  const clusters = comparisons.flatMap((one) => [one.before, one.after]);
+  const clusters = comparisons.flatMap((comparison) => [comparison.before, comparison.after]);
   const reached = reaches.flatMap((reach) => reach.reached).filter((pair) => !latest(pair).isSet);
   const targets = new Set(reached.map((pair) => latest(pair).resource.target));
   const results = unique([
     ...(
-      await Promise.all(comparisons.map((one) => judge(one, (target) => targets.has(target), renderer)))
+      await Promise.all(
+        comparisons.map((comparison) => judge(comparison, (target) => targets.has(target), renderer)),
+      )
     ).flat(),
     ...compared.flatMap((one) => one.skipped),
     ...strays.map((path) =>
@@ -161,7 +163,7 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
   const changes = foldChanges(comparisons.flatMap(changesOf));
   const total = reaches.flatMap(({ pairs }) => pairs).filter((pair) => !latest(pair).isSet).length;
   const judged = reached.filter((pair) =>
-    [pair.before, pair.after].every((one) => !one || gapOf(one, clusters) === undefined),
+    [pair.before, pair.after].every((node) => !node || gapOf(node, clusters) === undefined),
   ).length;
   const report = {
     ...verdict,

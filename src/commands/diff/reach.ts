@@ -11,9 +11,9 @@ import type { Follower } from '../../load/sources/follower';
 /** Each Argo CD of the base with the one of the working tree that shares most with it. */
 export function pairInstallations({ before, after }: Revisions): Required<Pair<Installation>>[] {
   const marksOf = ({ branches, loose }: Installation): string[] =>
-    [...branches.map(({ resource }) => resource), ...loose].flatMap((one) => [
-      one.target,
-      `${one.target} ${one.locate([]).file}`,
+    [...branches.map(({ resource }) => resource), ...loose].flatMap((resource) => [
+      resource.target,
+      `${resource.target} ${resource.locate([]).file}`,
     ]);
   const likeness = before.installations.flatMap((old) => {
     const marks = new Set(marksOf(old));
@@ -29,8 +29,8 @@ export function pairInstallations({ before, after }: Revisions): Required<Pair<I
   return [
     ...before.installations.map((old) => ({ before: old, after: heirs.get(old) ?? new Installation([]) })),
     ...after.installations
-      .filter((one) => ![...heirs.values()].includes(one))
-      .map((one) => ({ before: new Installation([]), after: one })),
+      .filter((installation) => ![...heirs.values()].includes(installation))
+      .map((installation) => ({ before: new Installation([]), after: installation })),
   ];
 }
 
@@ -70,7 +70,7 @@ export class Reach {
         hasNewOwner ||
         mayGo ||
         isNewlyBlind ||
-        [before, after].some((one) => this.edits.touches(one))
+        [before, after].some((node) => this.edits.touches(node))
       );
     };
     return this.pairs.filter(isReached);

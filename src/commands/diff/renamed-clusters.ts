@@ -12,7 +12,9 @@ export function renamedClusters(touched: readonly Required<Pair<Cluster>>[]): Re
     .filter(({ before, after }) => hasRoot(before) && !hasRoot(after))
     .flatMap(({ before }) => {
       const old = targetsOf(before);
-      const shared = added.map((one) => [...targetsOf(one)].filter((target) => old.has(target)).length);
+      const shared = added.map(
+        (cluster) => [...targetsOf(cluster)].filter((target) => old.has(target)).length,
+      );
       const most = Math.max(1, ...shared);
       const [after] = shared.includes(most) ? added.splice(shared.indexOf(most), 1) : [];
       return after ? { before, after } : [];

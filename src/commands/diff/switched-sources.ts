@@ -19,10 +19,10 @@ function originsOf({ resource }: Branch): Origin[] {
     const { sources } = resource;
     return sources
       .filter(({ chart }) => chart === '')
-      .map((one) => ({
-        url: one.repoURL,
-        revision: revisionOf(resource, one),
-        paths: pathsReadThrough(one, sources),
+      .map((source) => ({
+        url: source.repoURL,
+        revision: revisionOf(resource, source),
+        paths: pathsReadThrough(source, sources),
       }));
   }
   const [generators, origins] = [valueAt(resource.object, 'spec.generators'), [] as Origin[]];
@@ -52,7 +52,9 @@ async function followedBy(
 export async function followsOtherBranch(branch: Branch, follower: Follower): Promise<boolean> {
   const root = branch.lineage.at(-1) ?? branch;
   const [own, roots] = [await followedBy(branch, follower), await followedBy(root, follower)];
-  return roots.length > 0 && own.some((one) => !roots.some(({ revision }) => revision === one.revision));
+  return (
+    roots.length > 0 && own.some((origin) => !roots.some(({ revision }) => revision === origin.revision))
+  );
 }
 
 export interface SwitchJob {
@@ -74,7 +76,7 @@ async function doubtAbout(
   if (isDefault && (from === undefined || (await branches.isMerged(from, commit)))) return undefined;
   const differing = await branches.differences(from ?? commit, to);
   const isSame = [before, after].every(
-    (one) => differing?.some((path) => one.reads(path)) === false && !(from && edits.touches(one)),
+    (node) => differing?.some((path) => node.reads(path)) === false && !(from && edits.touches(node)),
   );
   if (isSame) return undefined;
   const cause = differing
@@ -99,8 +101,8 @@ export async function unseenSwitch(
   if (namesake && urls.length > 0)
     return `It switches to ${withoutUrlCredentials(namesake.url)}, which may be another repository. If it is this one, name both with --repo-url.`;
   for (const { revision, paths } of fresh) {
-    const alike = old.filter((one) => sameData(one.paths, paths));
-    const earlier = (alike.length > 0 ? alike : old).map((one) => one.revision);
+    const alike = old.filter((origin) => sameData(origin.paths, paths));
+    const earlier = (alike.length > 0 ? alike : old).map((origin) => origin.revision);
     const doubt = earlier.includes(revision) ? undefined : await doubtAbout(pair, earlier[0], revision, job);
     if (doubt) return doubt;
   }

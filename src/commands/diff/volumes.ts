@@ -23,30 +23,35 @@ export interface ContextOptions {
 }
 
 /** Whether the volume is the object's own, that of one of its claims, or one that it serves. */
-function touches(one: Resource, volume: LiveVolume): boolean {
+function touches(resource: Resource, volume: LiveVolume): boolean {
   const { claim } = volume;
-  if (isVolume(one)) return one.name === volume.name;
-  if (isStorageClass(one)) return one.name === volume.className;
-  if (one.kind === 'CSIDriver') return one.name === volume.provisioner;
-  if (one.kind === 'Namespace') return one.name === claim.namespace;
-  if (one.namespace !== claim.namespace) return false;
-  if (isClaim(one)) return one.name === claim.name;
+  if (isVolume(resource)) return resource.name === volume.name;
+  if (isStorageClass(resource)) return resource.name === volume.className;
+  if (resource.kind === 'CSIDriver') return resource.name === volume.provisioner;
+  if (resource.kind === 'Namespace') return resource.name === claim.namespace;
+  if (resource.namespace !== claim.namespace) return false;
+  if (isClaim(resource)) return resource.name === claim.name;
   const stemOf = (name: string): string => name.replace(/-\d+$/, '');
-  const templates = asStatefulSet(one.object)?.claimsOf(0) ?? [];
+  const templates = asStatefulSet(resource.object)?.claimsOf(0) ?? [];
   if (templates.some(({ metadata }) => stemOf(metadata.name) === stemOf(claim.name))) return true;
-  if (isWorkload(one))
-    return one.pod.volumes.some(({ persistentVolumeClaim: mounted }) => mounted?.claimName === claim.name);
+  if (isWorkload(resource))
+    return resource.pod.volumes.some(
+      ({ persistentVolumeClaim: mounted }) => mounted?.claimName === claim.name,
+    );
   // Operators name their claims after the resource.
-  return one.object.apiVersion.includes('.') && `-${claim.name}-`.includes(`-${one.name}-`);
+  return resource.object.apiVersion.includes('.') && `-${claim.name}-`.includes(`-${resource.name}-`);
 }
 
 function volumesOf({ target }: Finding, { before }: Comparison, all: readonly LiveVolume[]): LiveVolume[] {
-  const subjects = before.resources.filter((one) => one.target === target || target.startsWith('Cluster/'));
+  const subjects = before.resources.filter(
+    (resource) => resource.target === target || target.startsWith('Cluster/'),
+  );
   const owned = before.resources.filter(({ owner }) => owner?.target === target);
-  const provisioners = before.releases.filter((one) => one.target === target).flatMap(allProvidedBy);
-  const objects = [...subjects.filter((one) => !isApplication(one)), ...owned];
+  const provisioners = before.releases.filter((release) => release.target === target).flatMap(allProvidedBy);
+  const objects = [...subjects.filter((subject) => !isApplication(subject)), ...owned];
   return all.filter(
-    (volume) => provisioners.includes(volume.provisioner) || objects.some((one) => touches(one, volume)),
+    (volume) =>
+      provisioners.includes(volume.provisioner) || objects.some((object) => touches(object, volume)),
   );
 }
 
@@ -82,11 +87,11 @@ export async function withLiveVolumes<T extends Report>(
     );
   try {
     const all = await readVolumes(context, kubeconfig);
-    const findings = report.findings.map((one) => {
-      const own = comparisons.filter(({ after }) => after.facts.name === one.cluster);
-      return risks.includes(one)
-        ? withVolumes(one, [...new Set(own.flatMap((each) => volumesOf(one, each, all)))], context)
-        : one;
+    const findings = report.findings.map((finding) => {
+      const own = comparisons.filter(({ after }) => after.facts.name === finding.cluster);
+      return risks.includes(finding)
+        ? withVolumes(finding, [...new Set(own.flatMap((each) => volumesOf(finding, each, all)))], context)
+        : finding;
     });
     return { ...report, findings };
   } catch (error) {

@@ -59,7 +59,7 @@ function publish(root: string, files: ReadonlyMap<string, string>): void {
   if (taken) throw new Failure(`${FOLDER}/${taken} exists, and Stowage did not write it.`, 'Move it away.');
   mkdirSync(folder, { recursive: true });
   for (const [name, text] of files) writeFileSync(join(folder, name), text);
-  for (const name of ours.filter((one) => !files.has(one))) rmSync(join(folder, name));
+  for (const name of ours.filter((our) => !files.has(our))) rmSync(join(folder, name));
 }
 
 /** Writes a type for the values of each chart, at the newest version in use, and the editor schema that has them all. */

@@ -5,7 +5,7 @@ export function withNulls(
   { type, properties, additionalProperties: rest, items, enum: values, description }: ValueSchema,
   isTop = true,
 ): object {
-  const inner = (one: ValueSchema): object => withNulls(one, false);
+  const inner = (valueSchema: ValueSchema): object => withNulls(valueSchema, false);
   return {
     // The generator puts it between /** and */ as it is.
     ...(description && {
@@ -16,7 +16,9 @@ export function withNulls(
     ...(!type && { tsType: 'unknown' }),
     ...(values && { enum: [...new Set([...values, null])] }),
     ...(properties && {
-      properties: Object.fromEntries(Object.entries(properties).map(([key, one]) => [key, inner(one)])),
+      properties: Object.fromEntries(
+        Object.entries(properties).map(([key, valueSchema]) => [key, inner(valueSchema)]),
+      ),
     }),
     ...(rest !== undefined && { additionalProperties: typeof rest === 'boolean' ? rest : inner(rest) }),
     ...(items && { items: inner(items) }),

@@ -69,7 +69,7 @@ export function lockFindings(lock: Lock, charts: readonly Fetched[]): readonly F
     const message = `The repository of ${name} did not answer. The cached copy was checked, and not what is published now.`;
     return chart.origin === 'stale' ? unverifiable(release, message, 'Run again when it answers.') : [];
   });
-  return [...pinned.flatMap((one) => changed(one, lock)), ...unverified];
+  return [...pinned.flatMap((fetched) => changed(fetched, lock)), ...unverified];
 }
 
 function unverifiable(release: Release, message: string, hint: string): Finding {
@@ -101,9 +101,9 @@ export async function runLock(root: string, options: HelmOptions): Promise<Repor
   writeLock(root, entries);
 
   const relocked = charts
-    .flatMap((one) => changed(one, lock))
-    .map((one): Finding => ({
-      ...one,
+    .flatMap((chart) => changed(chart, lock))
+    .map((finding): Finding => ({
+      ...finding,
       severity: 'warning',
       hint: 'The new digest is recorded. Find out what changed before you commit it.',
     }));

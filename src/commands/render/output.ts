@@ -13,12 +13,12 @@ export function objectsOf(
   clusters: readonly Cluster[],
 ): KubeObject[] {
   const rendered = clusters
-    .flatMap((one) => one.rendered)
+    .flatMap((cluster) => cluster.rendered)
     .filter(({ release }) => releases.includes(release));
   return [
     ...children.map(({ resource }) => resource),
     ...resources,
-    ...rendered.flatMap((one) => one.resources),
+    ...rendered.flatMap((render) => render.resources),
   ].map(({ object }) => object);
 }
 
@@ -50,7 +50,7 @@ export function writeObjects(
     files.push(file);
     writeFileSync(
       join(folder, file),
-      objects.map((one) => `---\n${toYaml(withoutSecretData(one))}`).join(''),
+      objects.map((object) => `---\n${toYaml(withoutSecretData(object))}`).join(''),
     );
   }
   return files;

@@ -34,12 +34,12 @@ export interface RenderReport extends Report {
 export async function runRender(scope: Scope, flags: RenderOptions): Promise<RenderReport> {
   const followed = await followAll(scope.paths, scope.cwd, { ...scope.options, ...flags });
   const clusters = await renderAll(followed);
-  const branches = followed.installations.flatMap((one) => one.branches);
+  const branches = followed.installations.flatMap((installation) => installation.branches);
   const outcomes = unique([
     ...scope.findings,
     ...followed.findings,
     ...followed.skipped,
-    ...clusters.flatMap((one) => judgeWith(one, [renderFailed])),
+    ...clusters.flatMap((cluster) => judgeWith(cluster, [renderFailed])),
   ]);
   if (branches.length === 0 && !outcomes.some(isFinding))
     throw nothingToFollow(scope.paths, outcomes.filter(isSkipped));

@@ -34,7 +34,7 @@ export async function loadDesired(root: string, name: string): Promise<Desired |
   if (stale.length > 0) return judge(synthesis, stale);
   const { cluster, plan, files } = generated;
   // Only the cluster's own resources have their owner.
-  const placed = new Map(cluster.written.map((one) => [one.object, one]));
+  const placed = new Map(cluster.written.map((resource) => [resource.object, resource]));
   const manifests = files.map(({ path, text, resource }) => ({
     ...resource,
     ...placed.get(resource.object),

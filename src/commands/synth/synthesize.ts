@@ -74,15 +74,15 @@ export function synthesize(repository: Repository, { only, onCluster }: Synthesi
     const generated = synthesizeCluster(configured, repository.settings.repo);
     const own = [...addWaivers(generated.waivers), ...generated.findings];
     for (const { path, text } of generated.files) files.set(path, text);
-    for (const one of [...own, ...sharedArgocd.add(generated.cluster)]) findings.push(one);
+    for (const finding of [...own, ...sharedArgocd.add(generated.cluster)]) findings.push(finding);
     if (own.some(isMalformed)) continue;
     unjudged.delete(handle.name);
     if (mayMakeClasses(generated.cluster)) withChartClasses.push(handle.name);
     onCluster?.(generated);
   }
   // A mistake in the defaults is one mistake, however many clusters inherit it.
-  const identify = (one: Finding): unknown =>
-    one.file === SETTINGS_FILE && isMalformed(one) ? `${one.line} ${one.message}` : one;
+  const identify = (finding: Finding): unknown =>
+    finding.file === SETTINGS_FILE && isMalformed(finding) ? `${finding.line} ${finding.message}` : finding;
   return {
     files,
     only,

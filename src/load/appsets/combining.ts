@@ -89,7 +89,9 @@ export async function mergeParameters(
   const byKey = async (generator: unknown, index: number): Promise<Map<string, Parameters>> => {
     const at = [...path, 'generators', index];
     const all = await child(generator, at);
-    const keyed = new Map(all.map((one) => [canonical(keys.map((key) => own(one, key))), one]));
+    const keyed = new Map(
+      all.map((parameters) => [canonical(keys.map((key) => own(parameters, key))), parameters]),
+    );
     if (keyed.size === all.length) return keyed;
     throw new InputError(
       `${formatPath(at)} gives two sets of parameters that agree in the mergeKeys ${keys.join(', ')}.`,
@@ -97,7 +99,7 @@ export async function mergeParameters(
     );
   };
   const [base = new Map<string, Parameters>(), ...overrides] = await Promise.all(children.map(byKey));
-  for (const [key, upper] of overrides.flatMap((one) => [...one])) {
+  for (const [key, upper] of overrides.flatMap((override) => [...override])) {
     const lower = base.get(key);
     if (lower) base.set(key, run.isGo ? override(lower, upper) : { ...lower, ...upper });
   }

@@ -91,9 +91,10 @@ export class GoEngine implements Engine {
 
   private async run(requests: readonly Request[]): Promise<Results> {
     const answer = await runJobs(requests, this.tools);
-    if ('texts' in answer) return new Map(requests.map((one, index) => [one, answer.texts[index] ?? []]));
+    if ('texts' in answer)
+      return new Map(requests.map((request, index) => [request, answer.texts[index] ?? []]));
     const lacksKey = answer.error.includes(MISSING_KEY) || answer.error.includes("can't evaluate field");
-    if (lacksKey && requests.some((one) => one.mayLackKeys)) {
+    if (lacksKey && requests.some((request) => request.mayLackKeys)) {
       if (requests.length === 1) return new Map();
       // Helm stops at the first error, and does not say whose it is.
       const half = Math.ceil(requests.length / 2);

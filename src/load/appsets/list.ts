@@ -40,7 +40,7 @@ export function listParameters(list: Data, path: Path, { isGo }: Run): Parameter
   const elements = asElements(listAt(list, 'elements'), inline);
   const more = readEmbedded(embedded, () => textAt(list, 'elementsYaml') ?? '');
   return [
-    ...(isGo ? elements : elements.map((one, index) => asPlain(one, [...path, 'elements', index]))),
+    ...(isGo ? elements : elements.map((element, index) => asPlain(element, [...path, 'elements', index]))),
     ...asElements(more, embedded),
   ];
 }

@@ -27,8 +27,8 @@ function generatorReads(generator: unknown, path: string): boolean {
   const { directories, files } = gitGenerator(valueAt(generator, 'git'));
   const [patterns, candidates, matches] =
     directories.length > 0 ? [directories, foldersAbove(path), matchesFolder] : [files, [path], matchesFile];
-  const fixed: Patterns = patterns.filter((one) => !isTemplate(one.path));
-  const open = patterns.filter((one) => isTemplate(one.path) && !one.exclude);
+  const fixed: Patterns = patterns.filter((pattern) => !isTemplate(pattern.path));
+  const open = patterns.filter((pattern) => isTemplate(pattern.path) && !pattern.exclude);
   return candidates.some(
     (candidate) =>
       isChosen(fixed, candidate, matches) || open.some((one) => matchesFile(widened(one.path), candidate)),

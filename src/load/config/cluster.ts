@@ -170,7 +170,7 @@ class ClusterLoader {
 
     const layers = [...own.map(({ layer }) => layer).reverse(), defaults.layer, ...this.valuesLayers];
     const findings = [...this.findings, ...problemFindings(source.name, layers, problems)];
-    const inputs = own.filter((one) => one !== source).map(({ file }) => file);
+    const inputs = own.filter((extending) => extending !== source).map(({ file }) => file);
     return { source, config: { ...valid, components }, layers, inputs, dropped, waivers, findings };
   }
 

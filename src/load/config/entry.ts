@@ -102,7 +102,8 @@ function clustersOf(exported: unknown): Cluster[] {
     throw new InputError('The file exports no cdk8s app.', 'End it with: export default app;');
   const all = app.node.root.node.findAll();
   const stray = all.find(
-    (one) => ApiObject.isApiObject(one) && !one.node.scopes.some((scope) => Cluster.isCluster(scope)),
+    (construct) =>
+      ApiObject.isApiObject(construct) && !construct.node.scopes.some((scope) => Cluster.isCluster(scope)),
   );
   if (stray) {
     throw new InputError(
@@ -110,7 +111,9 @@ function clustersOf(exported: unknown): Cluster[] {
       'Make it a descendant of the Cluster that it is for.',
     );
   }
-  return all.filter((one) => Cluster.isCluster(one)).sort((a, b) => compareText(a.node.id, b.node.id));
+  return all
+    .filter((construct) => Cluster.isCluster(construct))
+    .sort((a, b) => compareText(a.node.id, b.node.id));
 }
 
 /** The clusters of a TypeScript app, whose own drivers are known from then on. Throws an EntryError. */

@@ -35,7 +35,7 @@ export function extendedLayers(
         );
         continue;
       }
-      if (layers.some((one) => one.file === file)) continue;
+      if (layers.some((extending) => extending.file === file)) continue;
       try {
         const text = files.read(file);
         const node = parseMap(text);

@@ -41,8 +41,8 @@ export const isOnlyReviewed = ({ roots, repo }: Settings): boolean => roots !== 
 
 function findingsAt(layer: Layer, problems: readonly Problem[]): Finding[] {
   const target = `File/${SETTINGS_FILE}`;
-  return problems.map((one) =>
-    inputFinding(one.rule, { cluster: '', target, locate: (at) => locateIn([layer], at) }, one),
+  return problems.map((problem) =>
+    inputFinding(problem.rule, { cluster: '', target, locate: (at) => locateIn([layer], at) }, problem),
   );
 }
 

@@ -57,7 +57,7 @@ export function clusterOfFiles(
   return new Cluster({
     facts,
     written,
-    releases: applications.flatMap((one) => releasesOf(one)),
+    releases: applications.flatMap((application) => releasesOf(application)),
     unread,
     isComplete,
   });
@@ -102,9 +102,9 @@ export function readDist(
   const found = paths.flatMap((path): DistEntry[] => {
     const content = readFile(tree, path);
     if ('reason' in content) unread.push({ subject: fileSubject(inDist(path), cluster), ...content });
-    return ('reason' in content ? [] : content).map((one) => ({
+    return ('reason' in content ? [] : content).map((resource) => ({
       path,
-      resource: { ...one, cluster, folder: path.split('/')[1] as Folder },
+      resource: { ...resource, cluster, folder: path.split('/')[1] as Folder },
     }));
   });
   const all = [...(known.generated ?? []), ...found];
@@ -113,7 +113,7 @@ export function readDist(
   const named = found.map(({ path, resource }) => {
     if (!livesWithArgocd(resource) || !resource.name.startsWith(prefix)) return { path, resource };
     const name = resource.name.slice(prefix.length);
-    const component = known.components?.find((one) => one.name === name);
+    const component = known.components?.find((componentNote) => componentNote.name === name);
     return { path, resource: { ...resource, target: `${resource.kind}/${name}`, component } };
   });
   return clusterOfFiles(facts, [...(known.generated ?? []), ...named], { unread });

@@ -55,7 +55,10 @@ const folderOf = ({ folder, component }: Resource): string =>
 /** One file per object. Extras of one kind and name are told apart by their namespace. */
 export function filesOf(cluster: string, resources: readonly Resource[], source: string): GeneratedFile[] {
   const header = `${HEADER} from ${source.replace(/[^ -~\u00a0-\u2027]/g, '?')}. Do not edit.\n`;
-  const byName = groupBy(resources, (one) => `${folderOf(one)}/${fileName(one.kind, one.name)}`);
+  const byName = groupBy(
+    resources,
+    (resource) => `${folderOf(resource)}/${fileName(resource.kind, resource.name)}`,
+  );
   return [...byName].flatMap(([path, sharing]) =>
     sharing.map((resource) => {
       const { kind, metadata } = resource.object;

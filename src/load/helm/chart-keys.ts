@@ -47,7 +47,9 @@ export class KeysOfChart implements ChartKeys {
     const dependencies = ['Chart.yaml', 'requirements.yaml'].flatMap((path) =>
       mapsAt(yamlFile(files, path), 'dependencies'),
     );
-    this.switches = dependencies.flatMap((one) => textAt(one, 'condition')?.match(/[^\s,]+/g) ?? []);
+    this.switches = dependencies.flatMap(
+      (dependency) => textAt(dependency, 'condition')?.match(/[^\s,]+/g) ?? [],
+    );
     let defaults: Data = {};
     for (const subchart of subchartsOf(files)) {
       const [keys, name] = [
@@ -55,8 +57,8 @@ export class KeysOfChart implements ChartKeys {
         textAt(yamlFile(subchart, 'Chart.yaml'), 'name') ?? '',
       ];
       const aliases = dependencies
-        .filter((one) => one.name === name)
-        .map((one) => textAt(one, 'alias') ?? name);
+        .filter((dependency) => dependency.name === name)
+        .map((dependency) => textAt(dependency, 'alias') ?? name);
       for (const alias of aliases.length > 0 ? aliases : [name]) {
         this.subcharts.set(alias, keys);
         defaults = withValue(defaults, [alias], keys.defaults);
@@ -89,7 +91,7 @@ export class KeysOfChart implements ChartKeys {
   public uses(pattern: RegExp): boolean {
     return (
       this.templates.some((text) => pattern.test(text)) ||
-      [...this.subcharts.values()].some((one) => one.uses(pattern))
+      [...this.subcharts.values()].some((keysOfChart) => keysOfChart.uses(pattern))
     );
   }
 
@@ -143,7 +145,8 @@ export class KeysOfChart implements ChartKeys {
     )
       return true;
     if (this.subcharts.get(String(first))?.knows(rest)) return true;
-    if (first === 'global' && [...this.subcharts.values()].some((one) => one.knows(path))) return true;
+    if (first === 'global' && [...this.subcharts.values()].some((keysOfChart) => keysOfChart.knows(path)))
+      return true;
     return this.isInDefaults(path) || this.isInSchema(this.schema, path) || this.isInTemplates(path);
   }
 
@@ -181,13 +184,13 @@ export class KeysOfChart implements ChartKeys {
     const isInLine = (place: Path): boolean => place.every((key, index) => (parent[index] ?? key) === key);
     for (let level: Path[] = [[]]; level.length > 0;) {
       const place = level.find(
-        (one) =>
-          valueAt(this.defaults, [...one, ...tail.slice(0, 1)]) !== undefined &&
-          this.knows([...one, ...tail]),
+        (path) =>
+          valueAt(this.defaults, [...path, ...tail.slice(0, 1)]) !== undefined &&
+          this.knows([...path, ...tail]),
       );
       if (place) return [...place, ...tail];
       level = level
-        .flatMap((one) => Object.keys(mapAt(this.defaults, one)).map((key) => [...one, key]))
+        .flatMap((path) => Object.keys(mapAt(this.defaults, path)).map((key) => [...path, key]))
         .filter(isInLine);
     }
     return undefined;

@@ -18,7 +18,7 @@ const resourcesOf = (render: Render | undefined): readonly Resource[] =>
 function withCrdsOf(earlier: Render | undefined, render: HelmRender): HelmRender {
   if (render.state !== 'rendered') return render;
   const present = new Set(render.resources.map(({ target }) => target));
-  const crds = resourcesOf(earlier).filter((one) => isCrd(one) && !present.has(one.target));
+  const crds = resourcesOf(earlier).filter((resource) => isCrd(resource) && !present.has(resource.target));
   return { ...render, resources: [...crds, ...render.resources] };
 }
 
@@ -40,7 +40,9 @@ export class ClusterRenderer {
 
   /** The other releases are rendered only for their CRDs, and only when a wanted chart looks for some. */
   public async render(cluster: Cluster, wanted: readonly Release[]): Promise<Cluster> {
-    const needsAll = (await Promise.all(wanted.map((one) => this.releases.asksForCrds(one)))).includes(true);
+    const needsAll = (
+      await Promise.all(wanted.map((release) => this.releases.asksForCrds(release)))
+    ).includes(true);
     const renders = await this.inRounds(cluster, needsAll ? cluster.releases : wanted);
     return cluster.with({ renders: renders.filter(({ release }) => wanted.includes(release)) });
   }
@@ -62,8 +64,8 @@ export class ClusterRenderer {
     cluster: Cluster,
     isWanted: (release: Release) => boolean = () => true,
   ): Promise<Cluster> {
-    const probed = (one: Render): Promise<Render> =>
-      isWanted(one.release) ? this.releases.withDeadValues(one as HelmRender) : Promise.resolve(one);
+    const probed = (render: Render): Promise<Render> =>
+      isWanted(render.release) ? this.releases.withDeadValues(render as HelmRender) : Promise.resolve(render);
     return cluster.with({ renders: await Promise.all(cluster.renders.map(probed)) });
   }
 
@@ -96,7 +98,9 @@ export class ClusterRenderer {
 /** What kept this machine from rendering, each cause once. */
 export function failuresOf(clusters: readonly Cluster[]): Failure[] {
   const failures = clusters.flatMap(({ renders, unread }) =>
-    [...renders.filter((one) => one.state !== 'rendered'), ...unread].flatMap(({ failure }) => failure ?? []),
+    [...renders.filter((render) => render.state !== 'rendered'), ...unread].flatMap(
+      ({ failure }) => failure ?? [],
+    ),
   );
   return unique(failures, ({ message }) => message);
 }

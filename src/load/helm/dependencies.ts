@@ -28,7 +28,7 @@ function toDependency(entry: Data): Dependency {
 export function missingDependencies(files: ChartFiles, name: string): Dependency[] {
   const listed = (...paths: string[]): Dependency[] =>
     paths.flatMap((path) => mapsAt(yamlFile(files, path), 'dependencies')).map(toDependency);
-  const present = subchartsOf(files).map((one) => yamlFile(one, 'Chart.yaml').name);
+  const present = subchartsOf(files).map((chartFiles) => yamlFile(chartFiles, 'Chart.yaml').name);
   const locked = listed('Chart.lock', 'requirements.lock');
   const missing = listed('Chart.yaml', 'requirements.yaml')
     .filter(({ chart, repo }) => !present.includes(chart) && repo !== '' && /^\w[\w.-]*$/.test(chart))

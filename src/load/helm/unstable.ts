@@ -38,8 +38,11 @@ export interface SteadyObject {
 
 /** The objects of a release as they are in every render, from two renders that share no random text. */
 export function steadyObjects(first: readonly KubeObject[], second: readonly KubeObject[]): SteadyObject[] {
-  const [firstKeys, twins] = [new Set(first.map(keyOf)), new Map(second.map((one) => [keyOf(one), one]))];
-  const unmatched = second.filter((one) => !firstKeys.has(keyOf(one)));
+  const [firstKeys, twins] = [
+    new Set(first.map(keyOf)),
+    new Map(second.map((object) => [keyOf(object), object])),
+  ];
+  const unmatched = second.filter((object) => !firstKeys.has(keyOf(object)));
   const steady = first.map((object): SteadyObject => {
     const twin = twins.get(keyOf(object));
     const index = twin ? -1 : unmatched.findIndex(({ kind }) => kind === object.kind);
@@ -62,7 +65,9 @@ export function withCommitNames(
   const idOf = (object: KubeObject): string =>
     [keyOf(object), ...(asStatefulSet(object)?.claimsOf(0) ?? []).map(keyOf)].join();
   const lasting = new Set(other.map(({ object }) => idOf(object)));
-  return objects.map((one) =>
-    holdsVolumes(one.object) && !lasting.has(idOf(one.object)) ? { ...one, hasUnstableIdentity: true } : one,
+  return objects.map((object) =>
+    holdsVolumes(object.object) && !lasting.has(idOf(object.object))
+      ? { ...object, hasUnstableIdentity: true }
+      : object,
   );
 }

@@ -56,7 +56,7 @@ export class Finder {
 
   public kustomization(folder: Place): Place {
     const [file, second] = KUSTOMIZATION_NAMES.flatMap((name) => this.lookUp(folder, name) ?? []).filter(
-      (one) => !isFolder(one),
+      (place) => !isFolder(place),
     );
     if (file && !second) return file;
     throw new InputError(

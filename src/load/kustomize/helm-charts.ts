@@ -111,8 +111,10 @@ function valuesOf(
     values: more.map(dataOf).reduce(mergeValues, overlaid(dataOf(lower), dataOf(upper))),
     layers: [lower, upper, ...more]
       .toReversed()
-      .flatMap((one) =>
-        one?.snapshot.shown ? [fileLayer(one.snapshot.shown(one.path), one.text, one.node, ['values'])] : [],
+      .flatMap((written) =>
+        written?.snapshot.shown
+          ? [fileLayer(written.snapshot.shown(written.path), written.text, written.node, ['values'])]
+          : [],
       ),
   };
 }

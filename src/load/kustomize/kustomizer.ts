@@ -103,7 +103,9 @@ export class Kustomizer {
   public async build(job: KustomizeJob): Promise<BuiltObject[]> {
     const plan = await this.plan(job);
     const program = await (this.program ??= findProgram(this.tools));
-    const charts = await Promise.all(plan.charts.map((one, index) => copyChart(one, index, job, this.store)));
+    const charts = await Promise.all(
+      plan.charts.map((chart, index) => copyChart(chart, index, job, this.store)),
+    );
     const helm = charts.length > 0 ? await this.tools.helmVersion() : '';
     const files = [
       ...Array.from(plan.copies, ([path, place]) => [path, contentOf(place)] as const),
@@ -118,10 +120,10 @@ export class Kustomizer {
     );
 
     const hide = (text: string): string =>
-      charts.reduce((rest, one) => one.hide(rest), hideSecrets(text, [...plan.made.values()]));
+      charts.reduce((rest, chartCopy) => chartCopy.hide(rest), hideSecrets(text, [...plan.made.values()]));
     const run = async (world?: World): Promise<string> => {
       const top = scratchFolder();
-      writeTree(top, [...files, ...charts.flatMap((one) => one.files(world))]);
+      writeTree(top, [...files, ...charts.flatMap((chart) => chart.files(world))]);
       const output = await runBuild(this.tools, program, top, plan.root, hide);
       rmSync(top, { recursive: true, force: true });
       this.tools.options.onProgress?.(`Building ${job.folder}`);
@@ -138,7 +140,7 @@ export class Kustomizer {
     const objects = charts.some(({ isRandom }) => isRandom)
       ? steadyObjects(...(await Promise.all([inWorld(0), inWorld(1)])))
       : (await this.once(digest, run)).map((object) => ({ object }));
-    return objects.map((one) => withOrigin(one, plan, job.snapshot));
+    return objects.map((object) => withOrigin(object, plan, job.snapshot));
   }
 
   /** Each round fetches what the last one found, as a remote base may name more. */

@@ -72,7 +72,7 @@ function labelFields(kustomization: Data, added: Data, job: KustomizeJob): Data 
     return { commonLabels: withPairs(mapAt(kustomization, 'commonLabels'), added, 'forceCommonLabels', job) };
   const labels = mapsAt(kustomization, 'labels');
   const alike = labels.find(
-    (one) => !one.includeSelectors && Boolean(one.includeTemplates) === includeTemplates,
+    (label) => !label.includeSelectors && Boolean(label.includeTemplates) === includeTemplates,
   );
   const pairs = withPairs(mapAt(alike, 'pairs'), added, 'forceCommonLabels', job);
   return {
@@ -96,7 +96,7 @@ export function withOptions(kustomization: Data, job: KustomizeJob, exists: (nam
     const present = mapsAt(edited, 'images');
     edited.images = replacedByName(
       present,
-      options.images.map((one) => toImage(withVariables(one, job.application, job.source), present)),
+      options.images.map((image) => toImage(withVariables(image, job.application, job.source), present)),
     );
   }
   if (options.replicas.length > 0) {
@@ -117,7 +117,9 @@ export function withOptions(kustomization: Data, job: KustomizeJob, exists: (nam
     );
   }
   if (options.patches.length > 0) edited.patches = [...listAt(edited, 'patches'), ...options.patches];
-  const components = options.components.filter((one) => !options.ignoreMissingComponents || exists(one));
+  const components = options.components.filter(
+    (component) => !options.ignoreMissingComponents || exists(component),
+  );
   if (components.length > 0)
     edited.components = [...new Set([...textsAt(edited, 'components'), ...components])];
   return edited;

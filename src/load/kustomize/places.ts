@@ -25,7 +25,7 @@ const MAX_LINKS = 40;
 
 export const absolute = ({ snapshot, path }: Place): string => join(snapshot.root, path);
 export const isFolder = (place: Place): boolean => statSync(absolute(place)).isDirectory();
-export const dataOf = (one: Written | undefined): Data => mapAt(one && toData(one.node), []);
+export const dataOf = (written: Written | undefined): Data => mapAt(written && toData(written.node), []);
 
 export function locationOf({ snapshot, path, text, node }: Written): Location {
   return snapshot.shown ? { file: snapshot.shown(path), line: lineAt(text, node.offset) } : {};

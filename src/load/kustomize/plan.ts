@@ -162,7 +162,7 @@ export class Plan {
       );
       const paths = [
         ...(list === 'generators' ? charts : []),
-        ...configs.flatMap((one) => this.attempt(() => this.addPlugin(one, scope)) ?? []),
+        ...configs.flatMap((config) => this.attempt(() => this.addPlugin(config, scope)) ?? []),
       ];
       // A value of the wrong type stays, for Kustomize to refuse.
       if (paths.length > 0 || textsAt(data, list).length > 0)

@@ -40,6 +40,8 @@ export async function readLiveApplication(
   const object = await clusters.argocd.get(wanted);
   const live = object && asLiveApplication(object);
   if (live?.health.status !== 'Degraded' || live.resources.some(({ health }) => health)) return live;
-  const resources = await Promise.all(live.resources.map((one) => withHealth(clusters.destination, one)));
+  const resources = await Promise.all(
+    live.resources.map((resource) => withHealth(clusters.destination, resource)),
+  );
   return { ...live, resources };
 }

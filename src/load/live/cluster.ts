@@ -70,10 +70,13 @@ export async function readLiveCluster(desired: Cluster, options: AccessOptions):
     throw new Failure(message, 'Give it the roles in docs/apply-and-status.md.');
   }
   const snapshotClasses = await list('Each VolumeSnapshotClass', SNAPSHOT_CLASS, (object) => object);
-  const volumes = await list('Volumes', VOLUME, (one) => ({ ...asVolume(one), name: one.metadata.name }));
-  const claims = await list('Pending claims', CLAIM, (one) => ({
-    ...asClaim(one),
-    name: `${one.metadata.namespace}/${one.metadata.name}`,
+  const volumes = await list('Volumes', VOLUME, (object) => ({
+    ...asVolume(object),
+    name: object.metadata.name,
+  }));
+  const claims = await list('Pending claims', CLAIM, (object) => ({
+    ...asClaim(object),
+    name: `${object.metadata.namespace}/${object.metadata.name}`,
   }));
   const settings = liveSubject(desired, 'ConfigMap/argocd-cm');
   return {

@@ -27,11 +27,15 @@ function provisionersOf({ storageClasses, releases }: Cluster): Provisioner[] {
     const kinds = driverOf(release)?.chart?.clusterKinds(release.installation.values) ?? [];
     return name ? [{ name, subject: release, release, isCsi: kinds.includes(KINDS.csiDriver) }] : [];
   });
-  const named = storageClasses.map((one): Provisioner => {
-    const release = releases.find(({ application }) => application.component?.name === one.component?.name);
+  const named = storageClasses.map((storageClass): Provisioner => {
+    const release = releases.find(
+      ({ application }) => application.component?.name === storageClass.component?.name,
+    );
     // The name of a CSI driver has no slash. A known type without a chart is one that the distribution runs.
-    const isCsi = one.provisioner.includes('/') ? false : driverBehind(one, releases).driver && true;
-    return { name: one.provisioner, subject: release ?? one, release, isCsi };
+    const isCsi = storageClass.provisioner.includes('/')
+      ? false
+      : driverBehind(storageClass, releases).driver && true;
+    return { name: storageClass.provisioner, subject: release ?? storageClass, release, isCsi };
   });
   return unique([...installed, ...named], ({ name }) => name).filter(({ isCsi }) => isCsi !== false);
 }
@@ -39,18 +43,20 @@ function provisionersOf({ storageClasses, releases }: Cluster): Provisioner[] {
 async function readRegistrations(api: KubeApi, provisioners: readonly Provisioner[]): Promise<LiveDriver[]> {
   if (provisioners.length === 0) return [];
   const [nodes, declared] = await Promise.all([
-    api.list(CSI_NODE, (one) => ({
-      node: one.metadata.name,
-      drivers: mapsAt(one, 'spec.drivers').map(({ name }) => name),
+    api.list(CSI_NODE, (object) => ({
+      node: object.metadata.name,
+      drivers: mapsAt(object, 'spec.drivers').map(({ name }) => name),
     })),
     provisioners.every(({ isCsi }) => isCsi)
       ? undefined
       : api.list(CSI_DRIVER, ({ metadata }) => metadata.name),
   ]);
-  return provisioners.map((one) => ({
-    ...one,
-    isCsi: one.isCsi ?? declared?.includes(one.name),
-    registeredOn: new Set(nodes.flatMap(({ node, drivers }) => (drivers.includes(one.name) ? node : []))),
+  return provisioners.map((provisioner) => ({
+    ...provisioner,
+    isCsi: provisioner.isCsi ?? declared?.includes(provisioner.name),
+    registeredOn: new Set(
+      nodes.flatMap(({ node, drivers }) => (drivers.includes(provisioner.name) ? node : [])),
+    ),
   }));
 }
 
@@ -65,8 +71,8 @@ async function readWorkloads(
     for (const release of sharing) {
       const own = (await gaps.unlessForbidden(release, PURPOSE, listing))
         ?.flat()
-        .filter((one) => belongsTo(one, release.application.name, release.releaseName))
-        .map((one) => ({ ...asWorkload(one), kind: one.kind, name: one.metadata.name }));
+        .filter((object) => belongsTo(object, release.application.name, release.releaseName))
+        .map((object) => ({ ...asWorkload(object), kind: object.kind, name: object.metadata.name }));
       if (own) workloads.set(release, own);
     }
   }

@@ -95,7 +95,8 @@ export class Checkout {
     if (this.known.has(key)) return true;
     if (this.urls.length > 0 || key === '' || repoURL.startsWith('oci://')) return false;
     const isAlike =
-      this.remotes.length === 0 || this.remotes.some((one) => afterLast(one, '/') === afterLast(key, '/'));
+      this.remotes.length === 0 ||
+      this.remotes.some((remote) => afterLast(remote, '/') === afterLast(key, '/'));
     const found = isAlike
       ? paths.map((path) => posix.join('/', path)).filter((path) => this.snapshot.has(path))
       : [];

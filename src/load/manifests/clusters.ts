@@ -34,12 +34,14 @@ export function clusterOfManifests(
   checkout: Checkout,
 ): Cluster {
   const applications = written.filter(isApplication);
-  const releases = applications.flatMap((one) => releasesOf(one, checkout.filesOf(one)));
+  const releases = applications.flatMap((application) =>
+    releasesOf(application, checkout.filesOf(application)),
+  );
   const rendered = new Set(releases.map(({ source }) => source));
   const unread = applications
     .filter(({ sources }) => sources.some((source) => source.path !== undefined && !rendered.has(source)))
-    .map((one) => ({
-      subject: one,
+    .map((application) => ({
+      subject: application,
       reason: 'A source that is not known to be a Helm chart is not rendered.',
     }));
   return new Cluster({ facts, written, releases, unread, isComplete: false });

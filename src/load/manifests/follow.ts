@@ -37,14 +37,15 @@ export function followRoot(root: ApplicationResource | undefined, files: readonl
       const found = files
         .filter(({ path }) => path.startsWith(folder) && directoryReads(source, path.slice(folder.length)))
         .flatMap(({ resources }) => resources)
-        .filter((one) => !owned.has(one));
-      for (const one of found) owned.set(one, withOwner(one, application));
-      for (const one of found.map((child) => owned.get(child) ?? child)) if (isApplication(one)) follow(one);
+        .filter((resource) => !owned.has(resource));
+      for (const resource of found) owned.set(resource, withOwner(resource, application));
+      for (const resource of found.map((child) => owned.get(child) ?? child))
+        if (isApplication(resource)) follow(resource);
     }
   };
   if (root) {
     owned.set(root, withOwner(root, undefined));
     follow(owned.get(root) as ApplicationResource);
   }
-  return files.flatMap(({ resources }) => resources).map((one) => owned.get(one) ?? one);
+  return files.flatMap(({ resources }) => resources).map((resource) => owned.get(resource) ?? resource);
 }

@@ -4,13 +4,13 @@ import type { Resource } from '../../../core/model/resource';
 
 /* Somebody's manifests may be for several clusters. Judged as one, they would all seem to clash. */
 
-const fileOf = (one: Resource): string => one.locate([]).file ?? '';
+const fileOf = (resource: Resource): string => resource.locate([]).file ?? '';
 const identify = ({ target, object }: Resource): string => `${target}/${object.metadata.namespace}`;
 
 /** Splits by folder, from the top down, until no two files of a part declare the same object. */
 function byFolder(resources: readonly Resource[], depth = 0): (readonly Resource[])[] {
-  const folderAt = (one: Resource): string =>
-    fileOf(one)
+  const folderAt = (resource: Resource): string =>
+    fileOf(resource)
       .split('/')
       .slice(0, -1)
       .slice(0, depth + 1)
@@ -22,18 +22,19 @@ function byFolder(resources: readonly Resource[], depth = 0): (readonly Resource
     ).values(),
   ];
   const folders = (copies: readonly Resource[]): number =>
-    unique(copies, (one) => throughLast(fileOf(one), '/')).length;
+    unique(copies, (copy) => throughLast(fileOf(copy), '/')).length;
   if (!twins.some((copies) => folders(copies) > 1)) return [resources];
   return [...groupBy(resources, folderAt).values()].flatMap((part) => byFolder(part, depth + 1));
 }
 
 /** An Application that two files of a folder declare is most likely one per cluster. The later ones are judged alone. */
 function withoutTwins(resources: readonly Resource[]): (readonly Resource[])[] {
-  const isLater = (one: Resource): boolean =>
-    one.object.kind === 'Application' &&
-    fileOf(resources.find((other) => identify(other) === identify(one)) ?? one) !== fileOf(one);
+  const isLater = (resource: Resource): boolean =>
+    resource.object.kind === 'Application' &&
+    fileOf(resources.find((other) => identify(other) === identify(resource)) ?? resource) !==
+      fileOf(resource);
   const later = resources.filter(isLater);
-  return [resources.filter((one) => !later.includes(one)), ...groupBy(later, fileOf).values()];
+  return [resources.filter((resource) => !later.includes(resource)), ...groupBy(later, fileOf).values()];
 }
 
 /** The parts that can each be taken for one cluster. Each part also gets the projects that only exist elsewhere. */
@@ -50,6 +51,6 @@ export function probableClusters(resources: readonly Resource[]): Resource[][] {
         .map(([first]) => first);
       // Several folders may each bring the namespace or the project that they need.
       const once = ({ object }: Resource): boolean => /^(Namespace|AppProject)$/.test(object.kind);
-      return unique([...part, ...shared], (one) => (once(one) ? identify(one) : one));
+      return unique([...part, ...shared], (resource) => (once(resource) ? identify(resource) : resource));
     });
 }

@@ -91,9 +91,9 @@ export async function readManifests(
     unrelated: [] as string[],
   };
   const files = paths.flatMap((path) => expand(path, cwd));
-  for (const [path, mentions] of groupBy(files, (one) => one.file)) {
+  for (const [path, mentions] of groupBy(files, (file) => file.file)) {
     const [file, absolute] = [shown?.(path) ?? path, resolve(cwd, path)];
-    const isNamed = mentions.some((one) => one.isNamed);
+    const isNamed = mentions.some((mention) => mention.isNamed);
     if (!isNamed && ignores?.(absolute)) continue;
     if (file !== STDIN && leadsOut(absolute, top)) {
       result.skipped.push(skipped(fileSubject(file), 'The file is a link that leads out of the checkout.'));

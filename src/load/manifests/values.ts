@@ -48,8 +48,11 @@ export class SourceValues {
       this.attempt(file, () => this.addFile(file));
     this.attempt('helm', () => assertShapes(source));
     this.attempt('helm.values', () => this.addInline());
-    this.attempt('helm.parameters', () => parameters.forEach((one, index) => this.addParameter(one, index)));
-    for (const one of fileParameters) this.attempt('fileParameters', () => this.addFileParameter(one));
+    this.attempt('helm.parameters', () =>
+      parameters.forEach((parameter, index) => this.addParameter(parameter, index)),
+    );
+    for (const fileParameter of fileParameters)
+      this.attempt('fileParameters', () => this.addFileParameter(fileParameter));
   }
 
   private attempt(what: string, step: () => void): void {

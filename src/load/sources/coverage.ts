@@ -12,7 +12,9 @@ export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Clust
   if (!offline) return cluster;
   const excuse = <T extends Pick<Unread, 'reason' | 'failure'>>(one: T): T =>
     one.failure instanceof Unavailable ? { ...one, reason: one.failure.message, failure: undefined } : one;
-  const renders = cluster.renders.map((one): Render => (one.state === 'rendered' ? one : excuse(one)));
+  const renders = cluster.renders.map((render): Render =>
+    render.state === 'rendered' ? render : excuse(render),
+  );
   return cluster.with({ renders, unread: cluster.unread.map(excuse) });
 }
 
@@ -22,7 +24,7 @@ const failuresByRun = new Map<readonly Cluster[], Map<Release, Exclude<Render, {
 export function gapOf({ gaps, releases }: Branch, clusters: readonly Cluster[]): string | undefined {
   const failures = cached(failuresByRun, clusters, () =>
     groupBy(
-      clusters.flatMap(({ renders }) => renders).filter((one) => one.state !== 'rendered'),
+      clusters.flatMap(({ renders }) => renders).filter((render) => render.state !== 'rendered'),
       ({ release }) => release,
     ),
   );
@@ -34,10 +36,12 @@ export function gapOf({ gaps, releases }: Branch, clusters: readonly Cluster[]):
 /** Every cluster, with all its charts rendered. */
 export function renderAll({ installations, follower }: Followed): Promise<Cluster[]> {
   const { renderer, facts } = follower.surroundings;
-  const clusters = installations.flatMap((one) => one.clusterNames.map((name) => one.clusterOf(name, facts)));
+  const clusters = installations.flatMap((installation) =>
+    installation.clusterNames.map((name) => installation.clusterOf(name, facts)),
+  );
   return Promise.all(
-    clusters.map(async (one) =>
-      excuseOffline(await renderer.render(one, one.releases), renderer.tools.options),
+    clusters.map(async (cluster) =>
+      excuseOffline(await renderer.render(cluster, cluster.releases), renderer.tools.options),
     ),
   );
 }

@@ -33,7 +33,7 @@ function readManifest({ snapshot, application }: FolderJob, path: string): Resou
       throw new Unfollowable(`${path} is encrypted with SOPS, and Stowage has no key.`);
     // A file of another repository is no place to send the user to.
     const locate = snapshot.shown ? undefined : (): ReturnType<Resource['locate']> => application.locate([]);
-    return found.filter(isSynced).map((one) => (locate ? { ...one, locate } : one));
+    return found.filter(isSynced).map((resource) => (locate ? { ...resource, locate } : resource));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (text === undefined) throw new Unfollowable(`${path} cannot be read. ${error.message}`);

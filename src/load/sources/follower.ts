@@ -55,7 +55,9 @@ export class Follower {
     for (let hasGrown = false; ; hasGrown = true) {
       const open = roots
         .flatMap((root) => root.all)
-        .filter((one) => !one.isLoaded && (one.parts.some(({ mayBranch }) => mayBranch) || isWanted(one)));
+        .filter(
+          (node) => !node.isLoaded && (node.parts.some(({ mayBranch }) => mayBranch) || isWanted(node)),
+        );
       if (open.length === 0) return hasGrown;
       // Sets come last, as any Application may bring the Secret of a cluster.
       const next = open.some(({ isSet }) => !isSet) ? open.filter(({ isSet }) => !isSet) : open;
@@ -72,19 +74,25 @@ export class Follower {
     branch.unread.push(...contents.flatMap(({ unread = [] }) => unread));
     const { resource: maker } = branch;
     const origin = isApplication(maker) ? { owner: maker } : { generatedBy: maker };
-    const resources = lastOfEach(contents).map((one) => ({ ...one, ...origin, cluster: maker.cluster }));
+    const resources = lastOfEach(contents).map((resource) => ({
+      ...resource,
+      ...origin,
+      cluster: maker.cluster,
+    }));
     this.clusterSecrets.push(
       ...resources.filter(isClusterSecret),
-      ...contents.flatMap((one) => one.clusterSecrets ?? []),
+      ...contents.flatMap((content) => content.clusterSecrets ?? []),
     );
     // Of an Application that another has twice, Argo CD applies the last.
-    const lasts = new Map(resources.filter(isBranching).map((one) => [keyOf(one, maker.cluster), one]));
-    const isApplied = (one: Resource): boolean =>
-      branch.isSet || lasts.get(keyOf(one, maker.cluster)) === one;
-    for (const one of resources) {
-      branch.unread.push(...unreadOfFlux(one, this.surroundings.repositories.checkout));
-      if (isBranching(one) && isApplied(one)) await this.addChild(one, branch);
-      else branch.resources.push(one);
+    const lasts = new Map(
+      resources.filter(isBranching).map((resource) => [keyOf(resource, maker.cluster), resource]),
+    );
+    const isApplied = (resource: Resource): boolean =>
+      branch.isSet || lasts.get(keyOf(resource, maker.cluster)) === resource;
+    for (const resource of resources) {
+      branch.unread.push(...unreadOfFlux(resource, this.surroundings.repositories.checkout));
+      if (isBranching(resource) && isApplied(resource)) await this.addChild(resource, branch);
+      else branch.resources.push(resource);
     }
   }
 
@@ -110,7 +118,10 @@ export class Follower {
 async function load({ resource }: Branch, part: Part): Promise<Content> {
   try {
     const content = await part.load();
-    return { ...content, unread: content.unread?.map((one) => ({ ...one, reads: one.reads ?? part.reads })) };
+    return {
+      ...content,
+      unread: content.unread?.map((unread) => ({ ...unread, reads: unread.reads ?? part.reads })),
+    };
   } catch (error) {
     return { unread: [unreadOf(resource, error, part.reads)] };
   }
@@ -120,7 +131,7 @@ async function load({ resource }: Branch, part: Part): Promise<Content> {
 function lastOfEach(contents: readonly Content[]): Resource[] {
   const idOf = ({ target, object }: Resource): string => `${target} ${object.metadata.namespace}`;
   return contents.flatMap(({ resources = [] }, index) => {
-    const later = new Set(contents.slice(index + 1).flatMap((one) => one.resources?.map(idOf) ?? []));
-    return resources.filter((one) => !later.has(idOf(one)));
+    const later = new Set(contents.slice(index + 1).flatMap((content) => content.resources?.map(idOf) ?? []));
+    return resources.filter((resource) => !later.has(idOf(resource)));
   });
 }

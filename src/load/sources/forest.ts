@@ -37,12 +37,12 @@ export interface Forest {
 const NOT_SYNCED = 'No Application syncs this file.';
 
 /** A name that Kubernetes refuses is there to be replaced, if a kustomization lies beside or above it. */
-function placeholderOf(one: Resource, { tree, surroundings }: Follower): string | undefined {
-  const { file } = one.locate([]);
-  if (file === undefined || NAME_FORMS.object.test(one.name)) return undefined;
+function placeholderOf(resource: Resource, { tree, surroundings }: Follower): string | undefined {
+  const { file } = resource.locate([]);
+  if (file === undefined || NAME_FORMS.object.test(resource.name)) return undefined;
   const folder = pathIn(surroundings.repositories.checkout.pathOf(file), '..');
   return [folder, pathIn(folder, '..')].some((path) => hasKustomization(tree, path))
-    ? `The name of ${one.target} seems to be replaced by Kustomize. Name what builds it.`
+    ? `The name of ${resource.target} seems to be replaced by Kustomize. Name what builds it.`
     : undefined;
 }
 
@@ -66,13 +66,13 @@ function trueRoots(
 ): Branch[] {
   const covers = new Map(
     candidates.map((root) => {
-      const others = candidates.filter((one) => one !== root);
+      const others = candidates.filter((candidate) => candidate !== root);
       const readBy = (readers: readonly Branch[]): Branch[] =>
         others.filter(
-          (one) =>
+          (node) =>
             readers.some(
-              (reader) => reader.unread.length === 0 && isReadBy(reader, one.resource.locate([])),
-            ) || isMadeBy(readers, one),
+              (reader) => reader.unread.length === 0 && isReadBy(reader, node.resource.locate([])),
+            ) || isMadeBy(readers, node),
         );
       return [root, { all: readBy(root.all), direct: readBy([root]).length }];
     }),
@@ -81,16 +81,16 @@ function trueRoots(
     (covers.get(root)?.all.length ?? 0) * candidates.length + (covers.get(root)?.direct ?? 0);
   const covered = new Set<Branch>();
   for (const root of candidates.toSorted((a, b) => weigh(b) - weigh(a)))
-    if (!covered.has(root)) for (const one of covers.get(root)?.all ?? []) covered.add(one);
-  return candidates.filter((one) => !covered.has(one));
+    if (!covered.has(root)) for (const node of covers.get(root)?.all ?? []) covered.add(node);
+  return candidates.filter((candidate) => !covered.has(candidate));
 }
 
 /** Roots that make different Applications of one name belong to different Argo CDs. */
 function withoutClashes(roots: readonly Branch[]): Branch[][] {
   const clash = (a: Branch, b: Branch): boolean =>
-    [...b.tree].some(([key, one]) => {
+    [...b.tree].some(([key, node]) => {
       const twin = a.tree.get(key);
-      return twin && (one !== b || twin !== a) && !sameData(twin.resource.object, one.resource.object);
+      return twin && (node !== b || twin !== a) && !sameData(twin.resource.object, node.resource.object);
     });
   const groups: Branch[][] = [[]];
   for (const root of roots) {
@@ -104,8 +104,9 @@ function withoutClashes(roots: readonly Branch[]): Branch[][] {
 /** Follows the roots as far as it takes to know every Application. */
 export async function plant(roots: Roots, follower: Follower, named: readonly string[]): Promise<Forest> {
   const { checkout } = follower.surroundings.repositories;
-  const given = roots.resources.map((one) => ({ ...one, hasUnseenOwner: true }));
-  const obstacle = (one: Resource): string | undefined => obstacleOf(one) ?? placeholderOf(one, follower);
+  const given = roots.resources.map((resource) => ({ ...resource, hasUnseenOwner: true }));
+  const obstacle = (resource: Resource): string | undefined =>
+    obstacleOf(resource) ?? placeholderOf(resource, follower);
   const whole = given.filter((one) => isJudgedKind(one) && obstacle(one) === undefined);
   follower.clusterSecrets.push(...given.filter(isClusterSecret));
   const candidates: Branch[] = [];
@@ -116,14 +117,14 @@ export async function plant(roots: Roots, follower: Follower, named: readonly st
     file !== undefined && !branch.isSet && branch.reads(checkout.pathOf(file));
   const kept = trueRoots(candidates, isReadBy);
   const readers = kept.flatMap((root) => root.all);
-  const isLeft = (place: Location): boolean => !readers.some((one) => isReadBy(one, place));
+  const isLeft = (place: Location): boolean => !readers.some((reader) => isReadBy(reader, place));
   const left = given
     .filter((one) => !isBranching(one) || !whole.includes(one))
     .filter((one) => isLeft(one.locate([])));
   // Where Applications read this checkout, what none of them reads is not in the cluster. Projects are applied by hand.
   const isFollowed = readers.some(({ parts }) => parts.some((part) => part.folder !== undefined));
-  const isApplied = (one: Resource): boolean =>
-    !isFollowed || isProject(one) || named.includes(one.locate([]).file ?? '');
+  const isApplied = (resource: Resource): boolean =>
+    !isFollowed || isProject(resource) || named.includes(resource.locate([]).file ?? '');
   const loose = left.filter((one) => whole.includes(one) && isApplied(one));
 
   const byResource = new Map(kept.map((root) => [root.resource, root]));
@@ -135,9 +136,9 @@ export async function plant(roots: Roots, follower: Follower, named: readonly st
     .filter((one) => isBranching(one) && !whole.includes(one))
     .map((one) => unreadOfFile(skipped(one, obstacle(one) ?? ''), checkout));
   const groups = probableClusters([...byResource.keys(), ...loose]).flatMap((group) =>
-    withoutClashes(group.flatMap((one) => byResource.get(one) ?? [])).map((members, index) => ({
+    withoutClashes(group.flatMap((resource) => byResource.get(resource) ?? [])).map((members, index) => ({
       members,
-      others: group.filter((one) => !byResource.has(one) && (index === 0 || isProject(one))),
+      others: group.filter((resource) => !byResource.has(resource) && (index === 0 || isProject(resource))),
     })),
   );
   return {

@@ -29,7 +29,10 @@ export function readsValues({
   files,
 }: Pick<SourceJob, 'application' | 'source' | 'files'>): Part['reads'] {
   const { valueFiles, fileParameters } = source.helm;
-  const tests = [...valueFiles, ...fileParameters.map((one) => textAt(one, 'path') ?? '')].flatMap((file) => {
+  const tests = [
+    ...valueFiles,
+    ...fileParameters.map((fileParameter) => textAt(fileParameter, 'path') ?? ''),
+  ].flatMap((file) => {
     const place = placeOfValues(file, application, source);
     const snapshot = place && files.snapshotOf(place.lender);
     if (!place || !snapshot?.shown) return [];
@@ -86,7 +89,7 @@ export function helmPart(job: SourceJob, given: Release): Part {
       const followed = { ...release, isFollowed };
       return {
         releases: [followed],
-        resources: resources.map((one) => ({ ...one, renderedBy: followed })),
+        resources: resources.map((resource) => ({ ...resource, renderedBy: followed })),
         clusterSecrets: render.resources.filter(isClusterSecret),
       };
     },

@@ -42,7 +42,7 @@ export function checkoutOf(
   const start = statSync(first, { throwIfNoEntry: false })?.isDirectory() ? first : dirname(first);
   const named = resources
     .filter(isApplication)
-    .flatMap(({ sources }) => sources.flatMap((one) => pathsReadThrough(one, sources)));
+    .flatMap(({ sources }) => sources.flatMap((source) => pathsReadThrough(source, sources)));
   return new Checkout(topOf(start, cwd, named), cwd, repoUrl, ownUrl);
 }
 

@@ -18,8 +18,8 @@ export class Installation {
   /** What two roots both reach counts once. */
   public get branches(): Branch[] {
     const all = this.roots.flatMap((root) => root.all);
-    const firsts = new Map(all.toReversed().map((one) => [one.key, one]));
-    return all.filter((one) => this.roots.includes(one) || firsts.get(one.key) === one);
+    const firsts = new Map(all.toReversed().map((node) => [node.key, node]));
+    return all.filter((node) => this.roots.includes(node) || firsts.get(node.key) === node);
   }
 
   /** Where the loose objects go: with one destination, that is where they are meant to. */
@@ -47,23 +47,23 @@ export class Installation {
     const branches = this.branches.filter(({ parent }) => !parent?.lineage.some(isEmpty));
     const here = branches.filter(({ resource }) => resource.cluster === name);
     const homes = new Set(['', name, ...here.flatMap(({ lineage }) => lineage.map(({ home }) => home))]);
-    const isSeen = (one: Resource, home: string): boolean =>
-      isArgocdObject(one.object) ? homes.has(home) : home === name;
-    const filled = branches.filter((one) => !isEmpty(one));
+    const isSeen = (resource: Resource, home: string): boolean =>
+      isArgocdObject(resource.object) ? homes.has(home) : home === name;
+    const filled = branches.filter((branch) => !isEmpty(branch));
     const { home } = this;
     const written = [
       ...this.loose
-        .filter((one) => isProject(one) || home === name)
-        .map((one) => ({ ...one, cluster: isProject(one) ? '' : home })),
+        .filter((resource) => isProject(resource) || home === name)
+        .map((resource) => ({ ...resource, cluster: isProject(resource) ? '' : home })),
       ...filled.flatMap(({ resource, resources }) =>
         resources.filter((one) => isSeen(one, resource.cluster)),
       ),
-      ...branches.filter((one) => homes.has(one.home)).map(({ resource }) => resource),
+      ...branches.filter((branch) => homes.has(branch.home)).map(({ resource }) => resource),
     ];
     return new Cluster({
       facts: { ...facts, name },
       written,
-      releases: here.filter((one) => !isEmpty(one)).flatMap(({ releases }) => releases),
+      releases: here.filter((node) => !isEmpty(node)).flatMap(({ releases }) => releases),
       unread: [...(name === '' ? this.unread : []), ...here.flatMap(({ unread }) => unread)],
       isComplete: false,
     });

@@ -22,7 +22,7 @@ function releaseOf(chart: InflatedChart, { application, source, snapshot }: Fold
     target: application.target,
     locate(path) {
       if (!snapshot.shown) return application.locate([]);
-      return path[0] === 'values' && layers.some((one) => one.find(path).depth > 0)
+      return path[0] === 'values' && layers.some((layer) => layer.find(path).depth > 0)
         ? locateIn(layers, path)
         : location;
     },
@@ -65,7 +65,9 @@ function locator({ snapshot, application }: FolderJob): (built: BuiltObject) => 
       const alike = byKind(origin).get(object.kind) ?? [];
       const { name } = object.metadata;
       const written =
-        alike.find((one) => one.name === name) ?? alike.find((one) => name.includes(one.name)) ?? alike[0];
+        alike.find((resource) => resource.name === name) ??
+        alike.find((resource) => name.includes(resource.name)) ??
+        alike[0];
       return written?.locate(at) ?? { file: snapshot.shown?.(file) };
     };
   };

@@ -63,12 +63,12 @@ async function withBuilt(
   try {
     const { resources = [] } = await part.load();
     if (resources.length === 0) return roots;
-    const built = resources.map((one) => ({ ...one, owner: undefined, renderedBy: undefined }));
+    const built = resources.map((resource) => ({ ...resource, owner: undefined, renderedBy: undefined }));
     return {
       ...roots,
-      resources: [...roots.resources.filter((one) => !isInput(one.locate([]))), ...built],
-      findings: roots.findings.filter((one) => !isInput(one)),
-      skipped: roots.skipped.filter((one) => !isInput(one)),
+      resources: [...roots.resources.filter((resource) => !isInput(resource.locate([]))), ...built],
+      findings: roots.findings.filter((finding) => !isInput(finding)),
+      skipped: roots.skipped.filter((skipped) => !isInput(skipped)),
     };
   } catch (error) {
     return { ...roots, unread: [...(roots.unread ?? []), unreadOf(application, error, part.reads)] };

@@ -27,9 +27,9 @@ export interface Scope {
 function fromSettings(root: string, cwd: string): Omit<Scope, 'cwd' | 'isWhole'> {
   const tree = new WorkingTree(root);
   const { settings, defaults, waivers, findings } = loadSettings(tree);
-  const moved = <T extends Location>(one: T): T => ({
-    ...one,
-    file: one.file && toPosix(relative(cwd, join(root, one.file))),
+  const moved = <T extends Location>(location: T): T => ({
+    ...location,
+    file: location.file && toPosix(relative(cwd, join(root, location.file))),
   });
   const { kubernetes, apiVersions, distribution, kubeletDir, argocd } = configureCluster(
     clusterFromText('roots', SETTINGS_FILE, ''),
@@ -47,9 +47,9 @@ function fromSettings(root: string, cwd: string): Omit<Scope, 'cwd' | 'isWhole'>
       argocdVersion: argocd?.version,
       ownUrl: hasRepo ? settings.repo.url : undefined,
     },
-    waivers: waivers.map((one) => ({
-      ...one,
-      subject: { ...one.subject, locate: (at) => moved(one.subject.locate(at)) },
+    waivers: waivers.map((waiver) => ({
+      ...waiver,
+      subject: { ...waiver.subject, locate: (at) => moved(waiver.subject.locate(at)) },
     })),
     findings: findings.map(moved),
     generates: hasRepo && (settings.entry !== undefined || listClusterFiles(tree).length > 0),

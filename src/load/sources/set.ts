@@ -20,7 +20,7 @@ interface SetJob {
 function foldersOf(generator: unknown): string[] {
   const patterns = ['directories', 'files'].flatMap((key) => mapsAt(valueAt(generator, 'git'), key));
   return [
-    ...patterns.map((one) => posix.dirname((textAt(one, 'path') ?? '').replace(/[*?[{].*/, '_'))),
+    ...patterns.map((pattern) => posix.dirname((textAt(pattern, 'path') ?? '').replace(/[*?[{].*/, '_'))),
     ...['matrix', 'merge'].flatMap((kind) => listAt(generator, [kind, 'generators']).flatMap(foldersOf)),
   ];
 }

@@ -6,14 +6,16 @@ import { isBefore } from '../../../core/versions';
 type Field = [what: string, since: string, at: Path];
 
 /** The fields of an object that an older Argo CD lacks. */
-function newerFields(one: Resource): Field[] {
-  if (isProject(one) && one.clusterResourceWhitelist.some(({ name }) => name))
+function newerFields(resource: Resource): Field[] {
+  if (isProject(resource) && resource.clusterResourceWhitelist.some(({ name }) => name))
     return [['A name in clusterResources', '3.3', ['clusterResources']]];
-  if (!isApplication(one)) return [];
-  const fields = one.syncOptions
+  if (!isApplication(resource)) return [];
+  const fields = resource.syncOptions
     .filter((option) => /^(Prune|Delete)=/.test(option))
     .map((option): Field => [`${option} on an Application`, '3.4', ['sync', 'options']]);
-  return one.retry?.refresh ? [...fields, ['retry.refresh', '3.2', ['sync', 'retry', 'refresh']]] : fields;
+  return resource.retry?.refresh
+    ? [...fields, ['retry.refresh', '3.2', ['sync', 'retry', 'refresh']]]
+    : fields;
 }
 
 export const argocdVersion: Rule = {

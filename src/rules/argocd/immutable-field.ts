@@ -68,7 +68,10 @@ export const immutableField: Rule = {
       ];
       return {
         subject: after,
-        states: [digested.map((one) => [one.path, one.before]), digested.map((one) => one.after)],
+        states: [
+          digested.map((change) => [change.path, change.before]),
+          digested.map((change) => change.after),
+        ],
         scope: scoped,
         at: [changes[0].path],
         severity: isRecreated && !holdsData ? 'warning' : 'error',

@@ -18,7 +18,7 @@ export const multipleOwners: Rule = {
   cluster: ({ resources, isComplete }) =>
     [...groupBy(resources, identityOf).values()].flatMap((copies) => {
       const owners = unique(
-        copies.map((one) => one.owner?.target ?? `the manifest in ${one.locate([]).file}`),
+        copies.map((copy) => copy.owner?.target ?? `the manifest in ${copy.locate([]).file}`),
       );
       const subject = copies.findLast(({ renderedBy, owner, folder }) => renderedBy ?? (owner && !folder));
       if (owners.length < 2 || subject === undefined) return [];

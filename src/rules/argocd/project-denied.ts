@@ -34,10 +34,10 @@ function toFlowYaml(entry: object | string): string {
 
 function deniedKinds(owned: readonly Resource[], project: Project, cluster: Cluster): Denial[] {
   const denied: Record<Scope, GroupKind[]> = { cluster: [], namespaced: [] };
-  for (const one of owned) {
-    const [scope, kind] = [cluster.scopeOf(one), groupKindOf(one.object)];
+  for (const resource of owned) {
+    const [scope, kind] = [cluster.scopeOf(resource), groupKindOf(resource.object)];
     const scopes = scope ? [scope] : (['namespaced', 'cluster'] as const);
-    if (!scopes.some((each) => permitsKind(project, kind, one.name, each === 'namespaced')))
+    if (!scopes.some((each) => permitsKind(project, kind, resource.name, each === 'namespaced')))
       denied[scopes[0]].push(kind);
   }
   const denial = (field: Denial['field'], entries: GroupKind[]): Denial => ({
@@ -82,11 +82,13 @@ function judgeApplication(application: ApplicationResource, cluster: Cluster): (
   const project = cluster.projects.find(({ name }) => name === application.project);
   const absent = `The AppProject ${application.project} is not in the input, so what it allows is unknown.`;
   if (!project) return [skipped(application, absent)];
-  const owned = cluster.resources.filter((one) => one.owner?.object === application.object && !one.folder);
+  const owned = cluster.resources.filter(
+    (resource) => resource.owner?.object === application.object && !resource.folder,
+  );
   const repos = sources
     .filter(({ repoURL }) => repoURL && !permitsRepo(project, repoURL))
     .map(({ repoURL }) => withoutUrlCredentials(repoURL));
-  const placed = owned.filter((one) => cluster.scopeOf(one) === 'namespaced');
+  const placed = owned.filter((resource) => cluster.scopeOf(resource) === 'namespaced');
   const namespaces = unique([destinationNamespace, ...placed.map(({ namespace = '' }) => namespace)]);
   const verdicts = namespaces.map((namespace) => permitsDestination(project, destination, namespace));
   const denied = namespaces.filter((_, index) => verdicts[index] === false);
@@ -102,7 +104,7 @@ function judgeApplication(application: ApplicationResource, cluster: Cluster): (
   ];
   const unknown = `${application.target} and its project name clusters in different ways, and only Argo CD knows which name is which server.`;
   return [
-    ...denials.filter(({ entries }) => entries.length > 0).map((one) => observe(application, one)),
+    ...denials.filter(({ entries }) => entries.length > 0).map((denial) => observe(application, denial)),
     ...(verdicts.includes(undefined) ? [skipped(application, unknown)] : []),
   ];
 }
@@ -114,7 +116,7 @@ export const projectDenied: Rule = {
   why: 'The AppProject does not allow a repository, destination, namespace or kind that the Application needs. The sync would fail.',
   fix: 'Add the lines in the finding to the project.',
   cluster: (cluster) =>
-    cluster.written.filter(isApplication).flatMap((one) => judgeApplication(one, cluster)),
+    cluster.written.filter(isApplication).flatMap((application) => judgeApplication(application, cluster)),
   change: (comparison) =>
     comparison.objects.flatMap(({ before, after: subject }) => {
       const outcome = comparison.fateOf({ before, after: subject });

@@ -47,9 +47,9 @@ function passingErrors(rule: Rule, final: Comparison): (interim: Comparison) => 
   return (interim) =>
     errorsOf(interim)
       .filter(({ subject }) => !toldOf(final).has(subject.target))
-      .map((one) => ({
-        ...one,
-        message: `${causeOf(interim, one.subject)} Then: ${one.message}`,
+      .map((risk) => ({
+        ...risk,
+        message: `${causeOf(interim, risk.subject)} Then: ${risk.message}`,
         hint: HINT,
       }));
 }
@@ -68,7 +68,7 @@ export const syncRace: Rule = {
       ...steps(interim),
       ...shifts
         .flatMap((errorsIn) => errorsIn(interim))
-        .map((one) => ({ ...one, severity: 'warning' as const })),
+        .map((risk) => ({ ...risk, severity: 'warning' as const })),
     ]);
   },
 };

@@ -80,7 +80,7 @@ function fieldsThatStay({ before, after }: Required<Pair<Resource>>): Risk {
 /** A project's finalizer holds it while an Application names it, and a sync waits for what it has pruned. */
 function stuckProject(project: Resource, comparison: Comparison): Risk[] {
   const { name, object, owner } = project;
-  const user = comparison.after.applications.find((one) => one.project === name);
+  const user = comparison.after.applications.find((application) => application.project === name);
   if (user) {
     const message = `AppProject ${name} leaves Git and is pruned, but ${user.target} still names it.`;
     const hint = 'Keep the project, or name one that is managed elsewhere and has another name.';
@@ -88,8 +88,8 @@ function stuckProject(project: Resource, comparison: Comparison): Risk[] {
   }
   const isPrunedLast = [...(owner?.syncOptions ?? []), ...syncOptionsOf(object)].includes('PruneLast=true');
   const leaver = comparison.before.applications
-    .flatMap((one) => (one.project === name && comparison.pairOf(one).after) || [])
-    .find((one) => waveOf(one.object) > waveOf(object));
+    .flatMap((application) => (application.project === name && comparison.pairOf(application).after) || [])
+    .find((resource) => waveOf(resource.object) > waveOf(object));
   if (!leaver || isPrunedLast || !object.metadata.finalizers?.length) return [];
   const message = `The sync never ends: it waits for AppProject ${name} to go before it updates ${leaver.target}, which holds the project back.`;
   const hint = `To remove the project, ${firstMerge('sets PruneLast=true on the Application that syncs both')}. An upgrade of Stowage sets it on the root.`;
@@ -105,7 +105,10 @@ export const syncRefused: Rule = {
   cluster: ({ resources, facts }) =>
     resources
       .filter(({ owner, object }) => owner && hookOf(object)?.runsAtSync !== false)
-      .flatMap((one) => [...refusal(one, applyObstacle(one, facts.argocd.version)), ...flaws(one, facts)]),
+      .flatMap((resource) => [
+        ...refusal(resource, applyObstacle(resource, facts.argocd.version)),
+        ...flaws(resource, facts),
+      ]),
   change(comparison) {
     const risks = comparison.objects.flatMap(({ before, after }) => {
       const outcome = comparison.fateOf({ before, after });

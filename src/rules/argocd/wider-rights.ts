@@ -50,8 +50,9 @@ const subjectsOf = ({ object, namespace }: Resource): string[] =>
 
 /** Whether the binding's only new subjects are new accounts of its Application, each in the place of one that goes. */
 function followsRename(before: Resource, after: Resource, { objects }: Comparison): boolean {
-  const isAccount = (one: Resource | undefined, subject: string): boolean =>
-    one?.owner?.target === after.owner?.target && `${one?.kind} ${one?.namespace}/${one?.name}` === subject;
+  const isAccount = (resource: Resource | undefined, subject: string): boolean =>
+    resource?.owner?.target === after.owner?.target &&
+    `${resource?.kind} ${resource?.namespace}/${resource?.name}` === subject;
   const [old, fresh] = [subjectsOf(before), subjectsOf(after)];
   const added = fresh.filter((subject) => !old.includes(subject));
   const gone = old.filter((subject) =>

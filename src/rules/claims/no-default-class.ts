@@ -13,7 +13,9 @@ export const noDefaultClass: Rule = {
     if (
       !isComplete ||
       storageClasses.some(({ isDefault }) => isDefault) ||
-      [...facts.builtinClasses, ...hiddenClassesOf(cluster.releases)].some((one) => one.default)
+      [...facts.builtinClasses, ...hiddenClassesOf(cluster.releases)].some(
+        (builtinClass) => builtinClass.default,
+      )
     )
       return [];
     return requestsOf(cluster)

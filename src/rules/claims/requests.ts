@@ -20,7 +20,7 @@ export interface Request {
 export const requestsOf = once((cluster: Cluster): Request[] => {
   const volumes = cluster.resources.filter(isVolume);
   return cluster.resources
-    .filter((one) => !cluster.isContext(one))
+    .filter((resource) => !cluster.isContext(resource))
     .flatMap((subject) =>
       (isClaim(subject) ? [subject.object] : (asStatefulSet(subject.object)?.claimsOf(0) ?? [])).flatMap(
         (claim) => {
@@ -30,7 +30,7 @@ export const requestsOf = once((cluster: Cluster): Request[] => {
             wantsNone ||
             volumeName ||
             valueAt(claim, 'spec.selector') ||
-            volumes.some((one) => one.className === className)
+            volumes.some((volume) => volume.className === className)
           )
             return [];
           return {

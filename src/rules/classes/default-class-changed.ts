@@ -2,8 +2,8 @@ import { latest } from '../../../core/fate/transition';
 import { isStorageClass, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 
-const isDefault = (one: Resource | undefined): boolean =>
-  one !== undefined && isStorageClass(one) && one.isDefault;
+const isDefault = (resource: Resource | undefined): boolean =>
+  resource !== undefined && isStorageClass(resource) && resource.isDefault;
 
 export const defaultClassChanged: Rule = {
   id: 'default-class-changed',

@@ -10,7 +10,9 @@ export const expansionUnsupported: Rule = {
   cluster: ({ storageClasses, releases }) =>
     storageClasses
       .filter(
-        (one) => one.allowVolumeExpansion && driverBehind(one, releases).driver?.classes?.canExpand === false,
+        (storageClass) =>
+          storageClass.allowVolumeExpansion &&
+          driverBehind(storageClass, releases).driver?.classes?.canExpand === false,
       )
       .map((subject) => ({
         subject,

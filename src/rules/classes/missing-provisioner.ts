@@ -31,7 +31,7 @@ function hidesItsProvisioners(render: Render): boolean {
 
 function mayHaveUnseenProvisioners({ renders, releases, applications, isComplete }: Cluster): boolean {
   const isUnread = ({ object }: Resource): boolean =>
-    !releases.some((one) => one.application.object === object);
+    !releases.some((release) => release.application.object === object);
   return (
     renders.some(hidesItsProvisioners) ||
     (!isComplete && renders.length < releases.length) ||
@@ -58,7 +58,7 @@ export const missingProvisioner: Rule = {
       if (provisioner.startsWith('kubernetes.io/') || provided.includes(provisioner)) return [];
       if (configuredWords(cluster).includes(provisioner)) return [];
       const driver = driverOfProvisioner(provisioner);
-      const sameDriver = driver && releases.find((one) => driverOf(one) === driver);
+      const sameDriver = driver && releases.find((release) => driverOf(release) === driver);
       const meant = (sameDriver && providedBy(sameDriver)) ?? nearest(provisioner, provided, 2);
       if (subject.component?.isInstalledElsewhere && !nearest(provisioner, provided, 2)) return [];
       const unknown = `The provisioner of ${target} may come from an operator, or from something that is not rendered here.`;

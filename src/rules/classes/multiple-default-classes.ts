@@ -16,10 +16,11 @@ export const multipleDefaultClasses: Rule = {
     const defaults = storageClasses.filter(({ isDefault }) => isDefault);
     const ours = unique(defaults, ({ name }) => name);
     const builtin = facts.builtinClasses.filter(
-      (one) => one.default && !storageClasses.some(({ name }) => name === one.name),
+      (builtinClass) =>
+        builtinClass.default && !storageClasses.some(({ name }) => name === builtinClass.name),
     );
     const hidden = hiddenClassesOf(releases).filter(
-      (one) => one.default && !ours.some(({ name }) => name === one.name),
+      (hiddenClass) => hiddenClass.default && !ours.some(({ name }) => name === hiddenClass.name),
     );
     const names = [
       ...hidden.map(({ name, release }) => `${name} (which ${release.chartName} makes by itself)`),

@@ -10,8 +10,8 @@ export const noSnapshotController: Rule = {
   fix: 'Add a `snapshot-controller` component, or list `snapshot.storage.k8s.io/v1` in `apiVersions` if there is one.',
   cluster({ written, releases, facts, isComplete }) {
     if (!isComplete || facts.hasSnapshotController || snapshotControllers(releases).length > 0) return [];
-    return written.filter(isSnapshotClass).map((one) => ({
-      subject: requesterOf(one),
+    return written.filter(isSnapshotClass).map((snapshotClass) => ({
+      subject: requesterOf(snapshotClass),
       message: 'The cluster has a VolumeSnapshotClass, but no snapshot controller.',
       hint: 'Add a snapshot-controller component. If the cluster has one, add snapshot.storage.k8s.io/v1 to apiVersions.',
     }));

@@ -12,10 +12,10 @@ export const snapshotsUnsupported: Rule = {
   cluster: ({ written, releases }) =>
     written
       .filter(isSnapshotClass)
-      .filter((one) => driverBehind(one, releases).driver?.classes?.canSnapshot === false)
-      .map((one) => ({
-        subject: requesterOf(one),
-        message: `${one.provisioner} cannot take snapshots: every VolumeSnapshot would stay pending.`,
+      .filter((snapshotClass) => driverBehind(snapshotClass, releases).driver?.classes?.canSnapshot === false)
+      .map((snapshotClass) => ({
+        subject: requesterOf(snapshotClass),
+        message: `${snapshotClass.provisioner} cannot take snapshots: every VolumeSnapshot would stay pending.`,
         hint: 'Remove snapshots, and back up at the file level.',
       })),
 };

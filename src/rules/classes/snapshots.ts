@@ -5,8 +5,8 @@ import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 
 export function snapshotControllers(releases: readonly Release[]): Release[] {
-  return releases.filter((one) =>
-    isSnapshotController(driverOf(one), one.chartName, one.installation.values),
+  return releases.filter((release) =>
+    isSnapshotController(driverOf(release), release.chartName, release.installation.values),
   );
 }
 

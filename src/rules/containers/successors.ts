@@ -85,8 +85,8 @@ const POD_LIKENESSES: readonly Likeness<Pod>[] = [
 
 /** Follows each container through the change, also where it or its workload gets another name, kind or namespace. */
 export const successionsOf = once((comparison: Comparison): Succession[] => {
-  const podOf = (one: Resource | undefined, cluster: Cluster): Pod | undefined =>
-    one && isWorkload(one) ? instancesOf(one, cluster) : undefined;
+  const podOf = (resource: Resource | undefined, cluster: Cluster): Pod | undefined =>
+    resource && isWorkload(resource) ? instancesOf(resource, cluster) : undefined;
   const pods = comparison.objects.map(
     ({ before, after }) => [podOf(before, comparison.before), podOf(after, comparison.after)] as const,
   );

@@ -33,13 +33,15 @@ export function onAutoscaled(statefulSet: Resource, { before, after, transition 
   const old =
     set?.hasClaims && set.deletesClaimsWhenScaled ? transition.pairOf(statefulSet)?.before : undefined;
   if (!set || !old) return [];
-  const [was, is] = [before, after].map((one) => autoscalersOf(one).get(`${old.namespace}/${old.name}`));
+  const [was, is] = [before, after].map((cluster) =>
+    autoscalersOf(cluster).get(`${old.namespace}/${old.name}`),
+  );
   if (!was && !is) return [];
   const [stated, restated] = [old, statefulSet].map(({ object }) => valueAt(object, 'spec.replicas'));
   const isApplied = restated !== undefined && (restated !== stated || !is);
   const from = was?.floor ?? asStatefulSet(old.object)?.replicas ?? 0;
   const lower = [is, isApplied ? { subject: statefulSet, floor: set.replicas } : undefined].find(
-    (one) => one && one.floor < from,
+    (floor) => floor && floor.floor < from,
   );
   if (!lower) return [];
   return [

@@ -52,7 +52,7 @@ function storesOf({ object: { spec } }: Resource): Map<string, string> {
     nfs ? `${nfs.server}:${nfs.path}` : claim ? `the claim ${claim.claimName}` : '';
   // Whatever the kind, since an operator's own kinds have pod templates too.
   const volumes = [...podTemplate(valueAt(spec, 'template')).pod.volumes, podVolume(spec)];
-  return new Map(volumes.map((one) => [one.name, describe(one)]));
+  return new Map(volumes.map((volume) => [volume.name, describe(volume)]));
 }
 
 /** The volumes, by name, whose claim or export the object no longer uses. */

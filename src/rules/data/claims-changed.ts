@@ -101,7 +101,8 @@ function onObject({ before, after }: Required<Pair<Resource>>, comparison: Compa
     return dropped(old, fresh, how, comparison.before);
   });
   if (problems.length === 0) return [];
-  const all = (key: 'event' | 'effect' | 'safeWay'): string[] => unique(problems.map((one) => one[key]));
+  const all = (key: 'event' | 'effect' | 'safeWay'): string[] =>
+    unique(problems.map((problem) => problem[key]));
   const forced = applyModeOf(after, before).isForced
     ? ' If the change is refused as invalid, Force=true has Argo CD delete the object and make it again.'
     : '';

@@ -32,8 +32,8 @@ function running(hook: Resource): Risk {
 
 /** An Application that could be deleted with no harm to what it made no longer can. */
 function gained({ before, after }: Pair<Resource>, comparison: Comparison): Risk[] {
-  const runs = (one: Resource | undefined, { facts }: Comparison['after']): boolean => {
-    const hook = one && hookOf(one.object);
+  const runs = (resource: Resource | undefined, { facts }: Comparison['after']): boolean => {
+    const hook = resource && hookOf(resource.object);
     return hook !== undefined && runsOnDeletion(hook, facts.argocd.version);
   };
   if (!after || !mayAct(after) || !runs(after, comparison.after)) return [];
@@ -53,7 +53,7 @@ function gained({ before, after }: Pair<Resource>, comparison: Comparison): Risk
 
 /** What was written to uninstall loses the annotation that held it back. */
 function unleashed({ before, after }: Pair<Resource>): Risk[] {
-  const [old, fresh] = [before, after].map((one) => one && hookOf(one.object));
+  const [old, fresh] = [before, after].map((resource) => resource && hookOf(resource.object));
   const wasHeldBack = old !== undefined && old.deletePhases.length > 0 && !old.runsAtSync;
   if (!before || !after || !isWorkload(after) || !wasHeldBack || fresh?.runsAtSync === false) return [];
   return [

@@ -6,19 +6,20 @@ import { isWorkload, type Resource } from '../../../core/model/resource';
 import { stakesOf } from './stakes';
 
 /** A claim that is mounted need not be in Git, and a chart that another controller installs is not rendered. */
-const hintsAtData = (one: Resource): boolean =>
-  stakesOf(one) !== undefined ||
-  /^Helm(Chart|Release)$/.test(one.kind) ||
-  (isWorkload(one) && one.pod.volumes.some(({ persistentVolumeClaim }) => persistentVolumeClaim));
+const hintsAtData = (resource: Resource): boolean =>
+  stakesOf(resource) !== undefined ||
+  /^Helm(Chart|Release)$/.test(resource.kind) ||
+  (isWorkload(resource) && resource.pod.volumes.some(({ persistentVolumeClaim }) => persistentVolumeClaim));
 
 /** Whether an Application or a set may sync there what is not known. */
 function hasUnseenUser({ name, owner }: Resource, cluster: Cluster): boolean {
   const { applications, releases, rendered, resources, unread } = cluster;
-  const isUnread = (one: Resource): boolean => unread.some(({ subject }) => subject.target === one.target);
-  const isUnrendered = (one: Resource): boolean =>
+  const isUnread = (resource: Resource): boolean =>
+    unread.some(({ subject }) => subject.target === resource.target);
+  const isUnrendered = (resource: Resource): boolean =>
     releases.some(
       (own) =>
-        own.target === one.target && !own.isInflated && !rendered.some(({ release }) => release === own),
+        own.target === resource.target && !own.isInflated && !rendered.some(({ release }) => release === own),
     );
   const mayAimHere = (set: Resource): boolean => {
     const namespace = textAt(set.object, 'spec.template.spec.destination.namespace') ?? '';
@@ -26,11 +27,16 @@ function hasUnseenUser({ name, owner }: Resource, cluster: Cluster): boolean {
   };
   return (
     applications.some(
-      (one) =>
-        one.destinationNamespace === name &&
-        one.target !== owner?.target &&
-        (isUnread(one) || isUnrendered(one) || !resources.some((own) => own.owner === one)),
-    ) || resources.some((one) => isArgocd(one.object, 'ApplicationSet') && isUnread(one) && mayAimHere(one))
+      (application) =>
+        application.destinationNamespace === name &&
+        application.target !== owner?.target &&
+        (isUnread(application) ||
+          isUnrendered(application) ||
+          !resources.some((own) => own.owner === application)),
+    ) ||
+    resources.some(
+      (resource) => isArgocd(resource.object, 'ApplicationSet') && isUnread(resource) && mayAimHere(resource),
+    )
   );
 }
 
@@ -39,7 +45,7 @@ export function seemsEmpty(namespace: Resource, { before, after }: Comparison): 
   return (
     namespace.kind === 'Namespace' &&
     !before.isComplete &&
-    !before.resources.some((one) => one.namespace === namespace.name && hintsAtData(one)) &&
+    !before.resources.some((resource) => resource.namespace === namespace.name && hintsAtData(resource)) &&
     !hasUnseenUser(namespace, after)
   );
 }

@@ -57,7 +57,7 @@ function guardsOf(resource: Resource): Record<string, boolean>[] {
     syncOptionsOf(resource.object),
     ...(isApplication(resource) ? [resource.syncOptions] : []),
   ];
-  return options.map((one) => exposuresOf(resource, one));
+  return options.map((option) => exposuresOf(resource, option));
 }
 
 /** In somebody's repository most objects hold no data. What an Application of Applications leads to may not be loaded. */
@@ -94,7 +94,7 @@ function onOperated({ before, after }: Required<Pair<Resource>>, comparison: Com
   const [old, fresh = {}] = [before, after].map(({ object }) => dataKindOf(object)?.exposures?.(object));
   const kept = claimSetsOf(before, comparison.before).filter(({ areDeleted }) => areDeleted === false);
   const exposed = claimSetsOf(after, comparison.after).filter(
-    ({ name, areDeleted }) => areDeleted && kept.some((one) => one.name === name),
+    ({ name, areDeleted }) => areDeleted && kept.some((claimSet) => claimSet.name === name),
   );
   const opened = unique([
     ...Object.keys(fresh).filter((way) => fresh[way] && !old?.[way]),
@@ -122,8 +122,8 @@ function onClass(pair: Required<Pair<ClassResource>>, comparison: Comparison): R
 }
 
 function onDriver({ before, after }: Required<Pair<Release>>, cluster: Cluster): Risk[] {
-  const [old, fresh] = [before, after].map((one) =>
-    driverOf(one)?.chart?.removesFiles?.(one.installation.values),
+  const [old, fresh] = [before, after].map((release) =>
+    driverOf(release)?.chart?.removesFiles?.(release.installation.values),
   );
   if (old !== false || fresh !== true) return [];
   const classes = cluster.storageClasses.filter(({ provisioner }) => provisioner === providedBy(after));
@@ -152,7 +152,7 @@ export const protectionLifted: Rule = {
       ...onObject(pair, comparison.after),
       ...onOperated(pair, comparison),
     ]),
-    ...comparison.after.workloads.flatMap((one) => onAutoscaled(one, comparison)),
+    ...comparison.after.workloads.flatMap((workload) => onAutoscaled(workload, comparison)),
     ...comparison.inBoth(isStorageClass).flatMap((pair) => onClass(pair, comparison)),
     ...inBoth(comparison.releases).flatMap((pair) => onDriver(pair, comparison.after)),
   ],

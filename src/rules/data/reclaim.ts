@@ -14,20 +14,24 @@ const policyOf = (holder: string, policy: string): string =>
 export function defaultClassOf({ storageClasses, facts }: Cluster): string | undefined {
   const [only, other] = [
     ...storageClasses.filter(({ isDefault }) => isDefault),
-    ...facts.builtinClasses.filter((one) => one.default),
+    ...facts.builtinClasses.filter((builtinClass) => builtinClass.default),
   ];
   return other ? undefined : only?.name;
 }
 
 export function classNamed(name: string | undefined, cluster: Cluster): ClassResource | undefined {
   const wanted = name ?? defaultClassOf(cluster);
-  return cluster.storageClasses.find((one) => one.name === wanted);
+  return cluster.storageClasses.find((storageClass) => storageClass.name === wanted);
 }
 
 /** What becomes of the data when claims of these classes are deleted. Undefined stands for the default class. */
 export function reclaimOfClasses(names: readonly (string | undefined)[], cluster?: Cluster): string {
   const classes = names.map((name) => cluster && classNamed(name, cluster));
-  return unique(classes.map((one) => (one ? policyOf(one.target, one.reclaimPolicy) : UNKNOWN))).join(' ');
+  return unique(
+    classes.map((storageClass) =>
+      storageClass ? policyOf(storageClass.target, storageClass.reclaimPolicy) : UNKNOWN,
+    ),
+  ).join(' ');
 }
 
 /** The same for one claim. A volume that is made for it by hand has a policy of its own. */

@@ -77,8 +77,11 @@ export function stakesOf(resource: Resource, cluster?: Cluster): Stakes | undefi
 /** Whether an Application syncs something that holds data or that volumes need. A namespace alone is neither. */
 export function hasStakes(application: Resource, { resources }: Cluster): boolean {
   return resources.some(
-    (one) =>
-      one.owner?.object === application.object && one.kind !== 'Namespace' && !isCrd(one) && stakesOf(one),
+    (resource) =>
+      resource.owner?.object === application.object &&
+      resource.kind !== 'Namespace' &&
+      !isCrd(resource) &&
+      stakesOf(resource),
   );
 }
 

@@ -21,8 +21,8 @@ const HINT =
   'Take the option away from it and from its Application. For large objects use ServerSideApply=true.';
 
 /** Of the kinds of Kubernetes itself, the others hold no data or are never replaced. */
-const isExposed = (one: Resource): boolean =>
-  isClaim(one) || isVolume(one) || ![...DATA_KINDS, 'CSIDriver'].includes(one.kind);
+const isExposed = (resource: Resource): boolean =>
+  isClaim(resource) || isVolume(resource) || ![...DATA_KINDS, 'CSIDriver'].includes(resource.kind);
 
 function replacing(resource: Resource, when: string, isCertain: boolean): Detail | undefined {
   const { target, object, owner } = resource;

@@ -35,13 +35,14 @@ function inGit(comparison: Comparison, [old]: AccountsPair): AccountUser[] {
     const before = earlier && isWorkload(earlier) ? earlier : after;
     const images = imagesOf(after);
     const serves = servesVolumes(old.rightsOf(accountOf(before)).grants);
-    const isDriver = serves || known.has(after) || images.some((one) => /csi|snapshot-controller/.test(one));
+    const isDriver =
+      serves || known.has(after) || images.some((image) => /csi|snapshot-controller/.test(image));
     if (!isDriver || after.replicas === 0 || after.kind.endsWith('Job')) return [];
     const [isSame, isNodePlugin] = [
       sameData(imagesOf(before), images),
       after.containers.some(registrationFlag),
     ];
-    const told = DUTIES.filter((duty) => images.some((one) => duty.images.test(one)));
+    const told = DUTIES.filter((duty) => images.some((image) => duty.images.test(image)));
     return [
       {
         pods: after.target,
@@ -56,8 +57,10 @@ function inGit(comparison: Comparison, [old]: AccountsPair): AccountUser[] {
 
 /** Whether a system's driver has classes. Undefined where some may be out of sight. */
 function hasClasses(provisioner: RegExp, storage: Storage, cluster: Cluster): boolean | undefined {
-  const classes = cluster.storageClasses.filter((one) => storage.provisioners.test(one.provisioner));
-  if (classes.some((one) => provisioner.test(one.provisioner))) return true;
+  const classes = cluster.storageClasses.filter((storageClass) =>
+    storage.provisioners.test(storageClass.provisioner),
+  );
+  if (classes.some((storageClass) => provisioner.test(storageClass.provisioner))) return true;
   return classes.length > 0 && cluster.isComplete && unrenderedCharts(storage, cluster).length === 0
     ? false
     : undefined;
@@ -65,7 +68,10 @@ function hasClasses(provisioner: RegExp, storage: Storage, cluster: Cluster): bo
 
 function unrenderedCharts(storage: Storage, cluster: Cluster): string[] {
   return setupsOf(cluster)
-    .filter((one) => one.storage === storage && one.release && !renderOf(one.release, cluster))
+    .filter(
+      (foundSetup) =>
+        foundSetup.storage === storage && foundSetup.release && !renderOf(foundSetup.release, cluster),
+    )
     .flatMap(({ chart }) => chart?.name ?? []);
 }
 
@@ -91,14 +97,14 @@ function ofOperator(
   return old
     .named(name)
     .filter(({ owner }) => !owner || comparison.pairOf(owner).after)
-    .map((one) => {
-      const heirs = fresh.named(name).filter(({ namespace }) => namespace === one.namespace);
-      const heir = heirs.find((other) => other.name === one.name) ?? heirs[0];
+    .map((resource) => {
+      const heirs = fresh.named(name).filter(({ namespace }) => namespace === resource.namespace);
+      const heir = heirs.find((other) => other.name === resource.name) ?? heirs[0];
       return {
         pods,
-        before: accountId(one),
-        after: accountId(heir ?? one),
-        duties: servesVolumes(old.rightsOf(accountId(one)).grants) ? MAIN_DUTIES : [],
+        before: accountId(resource),
+        after: accountId(heir ?? resource),
+        duties: servesVolumes(old.rightsOf(accountId(resource)).grants) ? MAIN_DUTIES : [],
         needsRights: 'surely',
         doubt: isChoice ? 'Git shows no class for that driver, so it may have no volumes.' : undefined,
         advice: heir ? undefined : chart?.advice,
@@ -110,14 +116,14 @@ function ofOperator(
 function ofUnknownOperator(
   comparison: Comparison,
   [old, fresh]: AccountsPair,
-  isTaken: (one: Resource) => boolean,
+  isTaken: (resource: Resource) => boolean,
 ): AccountUser[] {
   const used = new Set(comparison.before.workloads.map(accountOf));
   const isNewDriver = (id: string): boolean => !old.byId.has(id) && servesVolumes(fresh.rightsOf(id).grants);
   if ([...fresh.byId.keys()].some(isNewDriver)) return [];
   const operators = new Set(comparison.after.workloads.map(({ owner }) => owner?.target));
   return [...old.byId]
-    .filter(([id, one]) => !used.has(id) && !isTaken(one) && operators.has(one.owner?.target))
+    .filter(([id, resource]) => !used.has(id) && !isTaken(resource) && operators.has(resource.owner?.target))
     .filter(([id]) => servesVolumes(old.rightsOf(id).grants))
     .map(([id]) => ({
       pods: 'any pods that an operator starts',

@@ -25,9 +25,13 @@ export class Accounts {
 
   private constructor(resources: readonly Resource[]) {
     this.byId = new Map(
-      resources.filter(({ kind }) => kind === 'ServiceAccount').map((one) => [accountId(one), one]),
+      resources
+        .filter(({ kind }) => kind === 'ServiceAccount')
+        .map((resource) => [accountId(resource), resource]),
     );
-    this.roles = new Map(resources.filter(({ object }) => isRole(object)).map((one) => [roleId(one), one]));
+    this.roles = new Map(
+      resources.filter(({ object }) => isRole(object)).map((resource) => [roleId(resource), resource]),
+    );
     const bound = resources
       .filter(({ kind }) => /^(Cluster)?RoleBinding$/.test(kind))
       .flatMap((binding) => asBinding(binding.object).subjects.map((subject) => ({ binding, subject })));
@@ -40,8 +44,8 @@ export class Accounts {
 
   /** With what leaves Git and stays in the cluster, and what could not be compared. */
   public static after(comparison: Comparison): Accounts {
-    const staying = comparison.before.resources.filter((one) => {
-      const pair = comparison.pairOf(one);
+    const staying = comparison.before.resources.filter((resource) => {
+      const pair = comparison.pairOf(resource);
       return !pair.before || (!pair.after && !isDestroyed(comparison.fateOf(pair)));
     });
     return new Accounts([...staying, ...comparison.after.resources]);
@@ -69,7 +73,9 @@ export class Accounts {
     return {
       sources: [...bindings, ...roles],
       hasRoles: roles.length > 0,
-      grants: roles.filter((one) => granted.includes(roleId(one))).flatMap(({ object }) => grantsOf(object)),
+      grants: roles
+        .filter((role) => granted.includes(roleId(role)))
+        .flatMap(({ object }) => grantsOf(object)),
       unseenRoles: named.filter((one) => !isSeen(one)),
     };
   }

@@ -16,18 +16,18 @@ const systemPitfalls = read.once((cluster: Cluster): Found[] => {
   const provisioners = cluster.storageClasses.map(({ provisioner }) => provisioner);
   const inSetups = all.flatMap((setup) => {
     const { storage, subject, release, prefix } = setup;
-    const siblings = all.filter((one) => one.storage === storage);
-    return (storage.pitfalls?.(setup, siblings, provisioners) ?? []).map((one) => ({
-      ...one,
+    const siblings = all.filter((foundSetup) => foundSetup.storage === storage);
+    return (storage.pitfalls?.(setup, siblings, provisioners) ?? []).map((pitfall) => ({
+      ...pitfall,
       subject,
-      at: ['values', ...prefix, ...one.at.slice(1)],
+      at: ['values', ...prefix, ...pitfall.at.slice(1)],
       // A value and the object that is rendered from it are one cause.
-      cause: `${(release ?? subject).target} ${one.message}`,
+      cause: `${(release ?? subject).target} ${pitfall.message}`,
     }));
   });
   const inClasses = cluster.storageClasses.flatMap((subject) => {
     const { storage, setups } = storageBehind(subject, cluster);
-    return (storage?.classPitfalls?.(subject, setups) ?? []).map((one) => ({ ...one, subject }));
+    return (storage?.classPitfalls?.(subject, setups) ?? []).map((pitfall) => ({ ...pitfall, subject }));
   });
   return [...unique(inSetups, ({ cause }) => cause), ...inClasses];
 });
@@ -35,19 +35,19 @@ const systemPitfalls = read.once((cluster: Cluster): Found[] => {
 /** Several rules pick from these, so the drivers are asked once. */
 const allPitfalls = read.once(({ releases, storageClasses, written }: Cluster): Found[] => [
   ...releases.filter(hasAllValues).flatMap((subject) =>
-    (driverOf(subject)?.chart?.pitfalls?.(subject.installation) ?? []).map((one) => {
-      const at = one.at[0] === 'values' ? valuesPath(subject, one.at.slice(1)) : one.at;
-      return { ...one, subject, at };
+    (driverOf(subject)?.chart?.pitfalls?.(subject.installation) ?? []).map((pitfall) => {
+      const at = pitfall.at[0] === 'values' ? valuesPath(subject, pitfall.at.slice(1)) : pitfall.at;
+      return { ...pitfall, subject, at };
     }),
   ),
   ...storageClasses.flatMap((subject) => {
     const { driver, release } = driverBehind(subject, releases);
     const pitfalls = driver?.classes?.pitfalls?.(subject, release?.installation) ?? [];
-    return pitfalls.map((one) => ({ ...one, subject }));
+    return pitfalls.map((pitfall) => ({ ...pitfall, subject }));
   }),
   ...written.filter(isSnapshotClass).flatMap((subject) => {
     const pitfalls = driverBehind(subject, releases).driver?.classes?.snapshotPitfalls?.(subject.parameters);
-    return (pitfalls ?? []).map((one) => ({ ...one, subject }));
+    return (pitfalls ?? []).map((pitfall) => ({ ...pitfall, subject }));
   }),
 ]);
 
@@ -63,6 +63,6 @@ export function newPitfalls(id: Pitfall['rule']): (comparison: Comparison) => Ob
   const keyOf = ({ subject, at, hint }: Found): string => [subject.target, ...at, hint].join(' ');
   return ({ before, after }) => {
     const known = new Set(errorsOf(before).map(keyOf));
-    return errorsOf(after).filter((one) => !known.has(keyOf(one)));
+    return errorsOf(after).filter((pitfall) => !known.has(keyOf(pitfall)));
   };
 }

@@ -44,8 +44,8 @@ function lostAccount(
       'the pods lose their access and cannot be made again, so volumes may no longer attach or mount';
     return { user, cause, event: describeOutcome(outcome), failure };
   }
-  const hasRole = (one?: Resource): boolean =>
-    CLOUD_ROLES.some((key) => one && annotationOf(one.object, key));
+  const hasRole = (resource?: Resource): boolean =>
+    CLOUD_ROLES.some((key) => resource && annotationOf(resource.object, key));
   if (!heir || !hasRole(old.byId.get(user.before)) || hasRole(heir)) return undefined;
   const doubt = 'The role may reach them in a way that Git does not show.';
   return {
@@ -62,7 +62,7 @@ function causesAmong(
   sources: readonly Resource[],
   comparison: Comparison,
 ): { gone: Resource[]; edited?: Resource } {
-  const pairs = sources.map((one) => comparison.pairOf(one));
+  const pairs = sources.map((source) => comparison.pairOf(source));
   return {
     gone: pairs.flatMap((pair) =>
       pair.before && !pair.after && isDestroyed(comparison.fateOf(pair)) ? pair.before : [],
@@ -88,7 +88,7 @@ function lostRights(
   if (!cause || (lost.length === 0 && (!losesAll || user.needsRights === 'unknown'))) return undefined;
 
   const actions = user.duties
-    .filter(({ needs }) => needs.some((one) => lost.includes(one)))
+    .filter(({ needs }) => needs.some((need) => lost.includes(need)))
     .map(({ action }) => action);
   const isElsewhere =
     user.before !== user.after && !fresh.byId.has(user.after) && !user.after.endsWith('/default');
@@ -114,27 +114,27 @@ const doubtOf = ({ doubt, user }: Loss): string | undefined => doubt ?? user.dou
 
 /** One switch in a chart's values takes many accounts at once. Of those, the losses that are sure are told. */
 function toRisk(all: readonly [Loss, ...Loss[]]): Risk {
-  const first = all.find((one) => !doubtOf(one)) ?? all[0];
+  const first = all.find((loss) => !doubtOf(loss)) ?? all[0];
   const [{ user, cause, failure }, doubt] = [first, doubtOf(first)];
-  const losses = all.filter((one) => doubt ?? !doubtOf(one));
+  const losses = all.filter((loss) => doubt ?? !doubtOf(loss));
   const names = (of: (loss: Loss) => string | string[], among = losses): string[] =>
     unique(among.flatMap(of));
   const events = Array.from(
     groupBy(losses, ({ event }) => event),
     ([event, own]) => {
-      const accounts = names((one) => one.user.after, own);
+      const accounts = names((loss) => loss.user.after, own);
       return `${accounts.length > 1 ? 'Each of the accounts' : 'The account'} ${listed(accounts, 12)} ${event}.`;
     },
   );
-  const gone = names((one) => one.gone?.map(({ target }) => target) ?? []);
+  const gone = names((loss) => loss.gone?.map(({ target }) => target) ?? []);
   return {
     subject: cause,
-    states: [names((one) => `${one.user.after} ${one.event}`), undefined],
+    states: [names((loss) => `${loss.user.after} ${loss.event}`), undefined],
     severity: doubt ? 'warning' : undefined,
     message: [
       ...(gone.length > 0 ? [`The change removes ${listed(gone, 6)}.`] : []),
       ...events,
-      `That concerns ${listed(names((one) => one.user.pods))}.`,
+      `That concerns ${listed(names((loss) => loss.user.pods))}.`,
       `The data stays, but ${failure}.`,
       ...(doubt ? [doubt] : []),
     ].join(' '),

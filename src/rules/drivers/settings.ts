@@ -18,12 +18,14 @@ const setupPairs = once((comparison: Comparison): SetupPair[] => {
       'object' in subject
         ? comparison.pairOf(subject).before
         : comparison.releases.find((pair) => pair.after === subject)?.before;
-    const isLike = (one: FoundSetup): boolean => one.storage === storage && one.chart?.name === chart?.name;
-    const candidates = old.filter((one) => isLike(one) && one.subject === earlier);
+    const isLike = (foundSetup: FoundSetup): boolean =>
+      foundSetup.storage === storage && foundSetup.chart?.name === chart?.name;
+    const candidates = old.filter((foundSetup) => isLike(foundSetup) && foundSetup.subject === earlier);
     // The values of a chart that goes into a wrapper move under a key.
     const isOnly =
-      candidates.length === 1 && fresh.filter((one) => isLike(one) && one.subject === subject).length === 1;
-    return { before: candidates.find((one) => isOnly || one.prefix[0] === prefix[0]), after };
+      candidates.length === 1 &&
+      fresh.filter((foundSetup) => isLike(foundSetup) && foundSetup.subject === subject).length === 1;
+    return { before: candidates.find((candidate) => isOnly || candidate.prefix[0] === prefix[0]), after };
   });
 });
 
@@ -83,7 +85,7 @@ export function movedSettings(comparison: Comparison, group: 'backend' | 'names'
   const isRefused = ({ setup: { subject } }: Change): boolean =>
     'object' in subject && comparison.fateOf(comparison.pairOf(subject))?.cause === 'immutable';
   const refused = new Set(changes.filter(isRefused).map(keyOf));
-  return toRisks(changes.filter((one) => !refused.has(keyOf(one))));
+  return toRisks(changes.filter((change) => !refused.has(keyOf(change))));
 }
 
 /** The settings that let a known storage system erase data, and that were not on before. */

@@ -41,7 +41,7 @@ const settingsOf = ({ backend = [], names = [], erasers = [] }: Storage): Settin
 export function containersOf(resource: Resource, { images }: Storage): Container[] {
   if (!isWorkload(resource) || resource.kind.endsWith('Job')) return [];
   return resource.pod.containers.filter(
-    (one) => images.test(parseImage(one.image).repository) && !isShell(one.command[0]),
+    (container) => images.test(parseImage(container.image).repository) && !isShell(container.command[0]),
   );
 }
 
@@ -91,7 +91,10 @@ function inRelease(release: Release, storage: Storage, render?: RenderedRelease)
   const own = storage.charts.find((name) => name === (knownChart ?? chartName));
   // A wrapper often has the name of the chart that it wraps.
   if (own && !isOn(own)) return [setup(own, [], installation.version), ...subcharts];
-  if (subcharts.length > 0 || !render?.resources.some((one) => containersOf(one, storage).length > 0))
+  if (
+    subcharts.length > 0 ||
+    !render?.resources.some((resource) => containersOf(resource, storage).length > 0)
+  )
     return subcharts;
   // Under another name, a chart gives itself away by its image, and its values by their keys.
   return [
@@ -128,7 +131,7 @@ export function itemsOf(setting: Setting, setup: Setup): readonly string[] | und
   const scalars = (isList(value) ? value : [value]).filter(
     (one) => typeof one === 'string' || typeof one === 'number',
   );
-  return scalars.map((one) => withoutTrailingSlash(String(one)));
+  return scalars.map((scalar) => withoutTrailingSlash(String(scalar)));
 }
 
 /** The known storage system behind a class, and those of its setups that may run the class's provisioner. */
@@ -138,12 +141,14 @@ export function storageBehind(
 ): { readonly storage?: Storage; readonly setups: readonly FoundSetup[] } {
   const all = setupsOf(cluster);
   const named = all.filter((setup) =>
-    setup.storage.names?.some((one) => itemsOf(one, setup)?.includes(provisioner)),
+    setup.storage.names?.some((name) => itemsOf(name, setup)?.includes(provisioner)),
   );
   const storage = named[0]?.storage ?? STORAGES.find(({ provisioners }) => provisioners.test(provisioner));
   const own = all.filter((setup) => setup.storage === storage);
   const setups =
-    named.length > 0 ? own.filter(({ release }) => named.some((one) => one.release === release)) : own;
+    named.length > 0
+      ? own.filter(({ release }) => named.some((foundSetup) => foundSetup.release === release))
+      : own;
   return { storage, setups: setups.toSorted((a, b) => Number(Boolean(a.chart)) - Number(Boolean(b.chart))) };
 }
 
@@ -151,7 +156,7 @@ export function storageBehind(
 export function isStorageRelease(release: Release, cluster: Cluster): boolean {
   return (
     driverOf(release)?.classes !== undefined ||
-    setupsOf(cluster).some((one) => one.release === release) ||
+    setupsOf(cluster).some((foundSetup) => foundSetup.release === release) ||
     cluster.ofKind('CSIDriver').some(({ renderedBy }) => renderedBy === release)
   );
 }

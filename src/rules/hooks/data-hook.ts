@@ -25,9 +25,9 @@ const isTask = ({ kind }: Resource): boolean => kind === 'Job' || kind === 'Pod'
 function isScratch(claim: Resource, { workloads }: Cluster): boolean {
   if (!isClaim(claim)) return false;
   const users = workloads.filter(
-    (one) => one.namespace === claim.namespace && claimsOf(one).includes(claim.name),
+    (workload) => workload.namespace === claim.namespace && claimsOf(workload).includes(claim.name),
   );
-  return users.length > 0 && users.every((one) => isTask(one) && hookOf(one.object));
+  return users.length > 0 && users.every((user) => isTask(user) && hookOf(user.object));
 }
 
 /** What goes with the object. Undefined where that is no data, and nothing that serves data. */
@@ -87,7 +87,7 @@ export const dataHook: Rule = {
   severity: 'error',
   why: "A claim, a database or something else that holds data is a hook, Argo CD's or Helm's. Argo CD runs even a pre-install hook at every sync, and by default deletes it first. One that is deleted only when a sync fails, and a claim that only hooks mount, are warnings. `diff` reports what a change brings.",
   fix: 'Take the hook annotations off, and use a sync wave for the order.',
-  cluster: (cluster) => cluster.resources.flatMap((one) => judge(one, cluster)),
+  cluster: (cluster) => cluster.resources.flatMap((resource) => judge(resource, cluster)),
   change: (comparison) =>
     comparison.objects.flatMap((pair) => {
       const [risk] = pair.after ? judge(pair.after, comparison.after) : [];

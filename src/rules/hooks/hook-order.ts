@@ -107,8 +107,8 @@ function gapsOf(user: WorkloadResource, cluster: Cluster): Gap[] {
   const find = (need: Need): Gap[] => {
     const key = keyOf(need, user.namespace);
     // Another Application syncs by itself, and may well be first.
-    const gaps = providersOf(key, cluster).map((one) =>
-      one.owner?.target === user.owner?.target ? gap(user, moment, need, one) : undefined,
+    const gaps = providersOf(key, cluster).map((resource) =>
+      resource.owner?.target === user.owner?.target ? gap(user, moment, need, resource) : undefined,
     );
     return gaps[0] && gaps.every(Boolean) ? [{ ...gaps[0], subject: user, key }] : [];
   };
@@ -116,7 +116,8 @@ function gapsOf(user: WorkloadResource, cluster: Cluster): Gap[] {
   return account && found.length === 0 ? find({ ...account, kind: RIGHTS }) : found;
 }
 
-const gapsIn = (cluster: Cluster): Gap[] => cluster.workloads.flatMap((one) => gapsOf(one, cluster));
+const gapsIn = (cluster: Cluster): Gap[] =>
+  cluster.workloads.flatMap((workload) => gapsOf(workload, cluster));
 
 export const hookOrder: Rule = {
   id: 'hook-order',
@@ -132,8 +133,8 @@ export const hookOrder: Rule = {
     const lasts = (key: string, cluster: Cluster): boolean =>
       providersOf(key, cluster).some(({ object }) => staysAfterSync(object));
     return gapsIn(after)
-      .filter((one) => comparison.pairOf(one.subject).after && !known.has(idOf(one)))
+      .filter((gap) => comparison.pairOf(gap.subject).after && !known.has(idOf(gap)))
       .filter(({ key }) => !lasts(key, before) || !lasts(key, after))
-      .map((one) => ({ ...one, states: [undefined, [one.subject.owner?.target, one.key]] }));
+      .map((gap) => ({ ...gap, states: [undefined, [gap.subject.owner?.target, gap.key]] }));
   },
 };

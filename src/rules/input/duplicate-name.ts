@@ -32,16 +32,16 @@ export const duplicateName: Rule = {
   fix: 'Rename one. Clusters that share an Argo CD need different name prefixes and destinations.',
   cluster: ({ written, releases }) => [
     ...duplicates(
-      written.filter((one) => !isFollowed(one)),
+      written.filter((resource) => !isFollowed(resource)),
       identityAsWritten,
       ({ target }) => target,
     ),
     // Argo CD takes the last of them. Between Applications, it is `multiple-owners`.
     ...duplicates(
       written.filter(isFollowed),
-      (one) => `${one.owner?.target} ${identityOf(one)}`,
+      (resource) => `${resource.owner?.target} ${identityOf(resource)}`,
       ({ target }) => target,
-    ).map((one) => ({ ...one, severity: 'warning' as const })),
+    ).map((observation) => ({ ...observation, severity: 'warning' as const })),
     ...duplicates(
       releases.filter(({ application }) => application.component),
       ({ namespace, releaseName }) => `The release ${releaseName} in ${namespace}`,

@@ -13,9 +13,9 @@ type Name = [text: string, form: keyof typeof NAME_FORMS, what: string, at: Path
 
 const NAMED_KINDS = ['Application', 'AppProject', 'StorageClass', 'VolumeSnapshotClass'];
 
-function* namesInObject(one: Resource, { facts }: Cluster): Generator<Name> {
-  const { kind, name, target, component } = one;
-  const { namespace, labels, annotations } = one.object.metadata;
+function* namesInObject(resource: Resource, { facts }: Cluster): Generator<Name> {
+  const { kind, name, target, component } = resource;
+  const { namespace, labels, annotations } = resource.object.metadata;
   const what = `the name of ${kind.startsWith('A') ? 'an' : 'a'} ${kind}`;
   const isTracked = kind === 'Application' && isBefore(facts.argocd.version, '3.0');
   if (kind === 'Namespace') yield [name, 'namespace', what, []];
@@ -30,9 +30,9 @@ function* namesInObject(one: Resource, { facts }: Cluster): Generator<Name> {
   }
   for (const key of Object.keys(read.map(annotations)))
     yield [key, 'anyCaseKey', 'the key of an annotation', ['annotations', key]];
-  if ((isStorageClass(one) || isSnapshotClass(one)) && one.provisioner)
-    yield [one.provisioner, 'anyCaseKey', 'a provisioner', ['provisioner']];
-  for (const [index, term] of isStorageClass(one) ? one.allowedTopologies.entries() : [])
+  if ((isStorageClass(resource) || isSnapshotClass(resource)) && resource.provisioner)
+    yield [resource.provisioner, 'anyCaseKey', 'a provisioner', ['provisioner']];
+  for (const [index, term] of isStorageClass(resource) ? resource.allowedTopologies.entries() : [])
     for (const { key } of term.matchLabelExpressions)
       yield [key, 'labelKey', 'a node label', ['allowedTopologies', index]];
 }
@@ -69,7 +69,7 @@ export const invalidName: Rule = {
   why: 'Kubernetes, Helm or Argo CD would refuse the name or label, or Stowage reserves it (`default`, `storage-*`).',
   fix: 'Rename it. Most names take lower-case letters, digits and hyphens.',
   cluster: (cluster) => [
-    ...cluster.written.flatMap((one) => invalid(one, namesInObject(one, cluster))),
-    ...cluster.releases.flatMap((one) => invalid(one, namesInRelease(one, cluster))),
+    ...cluster.written.flatMap((resource) => invalid(resource, namesInObject(resource, cluster))),
+    ...cluster.releases.flatMap((release) => invalid(release, namesInRelease(release, cluster))),
   ],
 };

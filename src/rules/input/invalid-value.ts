@@ -27,13 +27,17 @@ const SPELLINGS = new Map(KNOWN_KINDS.split(' ').map((kind) => [kind.toLowerCase
 const isTooLarge = (map: unknown): boolean =>
   Buffer.byteLength(Object.entries(read.map(map)).flat().join('')) > MAX_BYTES;
 
-function* faultsOfClass(one: ClassResource): Generator<Fault> {
+function* faultsOfClass(storageClass: ClassResource): Generator<Fault> {
   for (const [key, allowed] of CHOICES) {
-    if (one[key] && !allowed.some((choice) => choice === one[key]))
-      yield [[key], `The API server refuses ${one[key]} for ${key}.`, suggestion(one[key], allowed)];
+    if (storageClass[key] && !allowed.some((choice) => choice === storageClass[key]))
+      yield [
+        [key],
+        `The API server refuses ${storageClass[key]} for ${key}.`,
+        suggestion(storageClass[key], allowed),
+      ];
   }
   // As written, since the typed parameters are all text.
-  const parameters = Object.entries(read.map(one.object.parameters));
+  const parameters = Object.entries(read.map(storageClass.object.parameters));
   for (const [key, value] of parameters) {
     const at = ['parameters', key];
     if (typeof value !== 'string' && value !== null)
@@ -41,18 +45,18 @@ function* faultsOfClass(one: ClassResource): Generator<Fault> {
     if (key === '') yield [at, 'A parameter has no name.', 'Name it.'];
   }
   const limit = `A class takes at most ${MAX_PARAMETERS} parameters and ${MAX_BYTES} bytes of them.`;
-  if (parameters.length > MAX_PARAMETERS || isTooLarge(one.parameters))
+  if (parameters.length > MAX_PARAMETERS || isTooLarge(storageClass.parameters))
     yield [['parameters'], limit, 'Remove some.'];
 }
 
-function* faultsOfWritten(one: Resource): Generator<Fault> {
-  if (isTooLarge(one.object.metadata.annotations))
+function* faultsOfWritten(resource: Resource): Generator<Fault> {
+  if (isTooLarge(resource.object.metadata.annotations))
     yield [['annotations'], `An object takes at most ${MAX_BYTES} bytes of annotations.`, 'Shorten them.'];
   const hint = "Set provisioner to the driver's name, on the class or on its component.";
-  if ((isStorageClass(one) || isSnapshotClass(one)) && !one.provisioner)
+  if ((isStorageClass(resource) || isSnapshotClass(resource)) && !resource.provisioner)
     yield [[], 'The class has no provisioner.', hint];
-  for (const [index, { matchLabelExpressions: all }] of isStorageClass(one)
-    ? one.allowedTopologies.entries()
+  for (const [index, { matchLabelExpressions: all }] of isStorageClass(resource)
+    ? resource.allowedTopologies.entries()
     : []) {
     if (unique(all, ({ key }) => key).length < all.length)
       yield [
@@ -61,7 +65,7 @@ function* faultsOfWritten(one: Resource): Generator<Fault> {
         'Join their values.',
       ];
   }
-  for (const { at, written } of isApplication(one) ? one.sources : []) {
+  for (const { at, written } of isApplication(resource) ? resource.sources : []) {
     if (typeof written.targetRevision === 'number')
       yield [
         [...at, 'targetRevision'],
@@ -90,7 +94,10 @@ export const invalidValue: Rule = {
   why: 'A value is missing, has the wrong type or form, or does not fit with its neighbours.',
   fix: 'The finding says what is allowed.',
   cluster: ({ written, storageClasses }) => [
-    ...written.flatMap((one) => [...misspeltKind(one), ...observe(one, faultsOfWritten(one))]),
-    ...storageClasses.flatMap((one) => observe(one, faultsOfClass(one))),
+    ...written.flatMap((resource) => [
+      ...misspeltKind(resource),
+      ...observe(resource, faultsOfWritten(resource)),
+    ]),
+    ...storageClasses.flatMap((storageClass) => observe(storageClass, faultsOfClass(storageClass))),
   ],
 };

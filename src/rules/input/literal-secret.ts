@@ -32,14 +32,14 @@ function literalContent({ object }: Resource): Path[] {
   return unique(literal.map(({ field }) => [field]));
 }
 
-function secretsInObject(one: Resource): Path[] {
-  const { object, folder } = one;
-  if (one.kind === 'Secret') {
-    return folder === undefined ? [] : literalContent(one);
+function secretsInObject(resource: Resource): Path[] {
+  const { object, folder } = resource;
+  if (resource.kind === 'Secret') {
+    return folder === undefined ? [] : literalContent(resource);
   }
   const { labels, annotations } = object.metadata;
   const { parameters, mountOptions } = object;
-  const sourceRepos = isProject(one) ? one.sourceRepos : undefined;
+  const sourceRepos = isProject(resource) ? resource.sourceRepos : undefined;
   const parts =
     folder === 'extras' || folder === 'manifests'
       ? object
@@ -74,7 +74,9 @@ function secretsInRelease(release: Release): Observation[] {
     ...found.flatMap(({ path, text }) => {
       const severity =
         !application.folder && isSample(afterLast(text, '='), path, release) ? 'warning' : undefined;
-      return observe(release, [['values', ...path]]).map((one) => ({ ...one, severity }) as const);
+      return observe(release, [['values', ...path]]).map(
+        (observation) => ({ ...observation, severity }) as const,
+      );
     }),
     ...(hasUrlCredentials(address.repo) ? observe(release, [['source', 'repo']]) : []),
   ];
@@ -98,6 +100,6 @@ export const literalSecret = {
   fix: 'Put it in a Secret, refer to that by name, and replace the value if it has been pushed.',
   cluster: ({ releases, written }) => [
     ...releases.flatMap(secretsInRelease),
-    ...written.flatMap((one) => observe(one, secretsInObject(one))),
+    ...written.flatMap((resource) => observe(resource, secretsInObject(resource))),
   ],
 } satisfies Rule;

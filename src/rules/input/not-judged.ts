@@ -30,7 +30,7 @@ function ofUnread(pair: Pair<Unread>, comparison: Comparison): (Risk | Skipped)[
 }
 
 function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk[] {
-  const blind = [after, before].find((one) => one && one.state !== 'rendered');
+  const blind = [after, before].find((render) => render && render.state !== 'rendered');
   // A failed render is an error already, and the machine's failure is exit 2.
   if (!blind || blind.state === 'rendered' || blind.failure || after?.state === 'failed') return [];
   const releases = { before: before?.release, after: after?.release };

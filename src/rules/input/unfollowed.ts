@@ -7,14 +7,14 @@ import type { Comparison } from '../../../core/model/comparison';
 import { isApplication, type Resource } from '../../../core/model/resource';
 
 /** In `dist/`, only a chart and a plain folder at the root's own revision are followed. */
-function isUnfollowed(one: Resource, { releases }: Cluster): boolean {
-  if (!isApplication(one)) return isArgocd(one.object, 'ApplicationSet');
-  if (one.renderedBy) return true;
-  const home = one.folder === 'root' ? one.sources[0] : one.owner?.sources[0];
-  return one.sources.some((source) => {
+function isUnfollowed(resource: Resource, { releases }: Cluster): boolean {
+  if (!isApplication(resource)) return isArgocd(resource.object, 'ApplicationSet');
+  if (resource.renderedBy) return true;
+  const home = resource.folder === 'root' ? resource.sources[0] : resource.owner?.sources[0];
+  return resource.sources.some((source) => {
     const { written, repoURL, targetRevision, ref, path } = source;
     const isChart = releases.some(
-      (release) => release.target === one.target && sameData(release.source.at, source.at),
+      (release) => release.target === resource.target && sameData(release.source.at, source.at),
     );
     const isFolder =
       repoURL === home?.repoURL &&
@@ -25,9 +25,9 @@ function isUnfollowed(one: Resource, { releases }: Cluster): boolean {
   });
 }
 
-const contentOf = (one?: Resource): unknown =>
+const contentOf = (resource?: Resource): unknown =>
   ['source', 'sources', 'destination', 'generators', 'template', 'templatePatch'].map((key) =>
-    valueAt(one?.object, ['spec', key]),
+    valueAt(resource?.object, ['spec', key]),
   );
 
 /** Whether the change alters or deletes what an Application or a set of a generated cluster syncs, unseen. */

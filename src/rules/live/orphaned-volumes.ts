@@ -12,8 +12,8 @@ function volumesWithoutClass(cluster: LiveCluster): (Observation | Skipped)[] {
     return [skipped(liveSubject(desired), 'Volumes of removed classes: the classes may not be listed.')];
   const provisioners = desired.storageClasses.map(({ provisioner }) => provisioner);
   // Hand-made volumes often name a class that never existed, only to be matched with their claims.
-  const hadClass = (one: Volume): boolean =>
-    one.provisionedBy !== undefined || provisioners.includes(one.csiDriver);
+  const hadClass = (volume: Volume): boolean =>
+    volume.provisionedBy !== undefined || provisioners.includes(volume.csiDriver);
   return [...groupBy(volumes, ({ className }) => className)].flatMap(([name, all]) => {
     const state = findStorageClass(cluster, name)?.state;
     const isGone = name !== '' && state === undefined && all.some(hadClass);
@@ -22,7 +22,7 @@ function volumesWithoutClass(cluster: LiveCluster): (Observation | Skipped)[] {
     const bound = all.filter(({ phase }) => phase === 'Bound').length;
     return {
       subject: liveSubject(desired, `StorageClass/${name}`),
-      message: `StorageClass ${name} ${where}, and still has ${count(all.length, 'volume')} (${bound} bound): ${listed(all.map((one) => one.name))}.`,
+      message: `StorageClass ${name} ${where}, and still has ${count(all.length, 'volume')} (${bound} bound): ${listed(all.map((volume) => volume.name))}.`,
       hint: 'Put the class back until the data has moved. A volume cannot change its class.',
     };
   });

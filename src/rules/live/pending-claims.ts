@@ -22,7 +22,7 @@ function stuckClaims(cluster: LiveCluster): (Observation | Skipped)[] {
         : areClassesListed && !live
           ? ' for a class that the cluster lacks'
           : '';
-    const message = `${count(stuck.length, 'claim is', 'claims are')} pending${cause}: ${listed(stuck.map((one) => one.name))}.`;
+    const message = `${count(stuck.length, 'claim is', 'claims are')} pending${cause}: ${listed(stuck.map((claim) => claim.name))}.`;
     return [
       ...unknown,
       { subject, message, hint: '`kubectl describe pvc` shows what the provisioner says.' },

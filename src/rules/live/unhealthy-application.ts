@@ -14,7 +14,9 @@ function unhealthyApplications({ desired, applications }: LiveCluster): Observat
       live.sync.status === 'OutOfSync' &&
       live.health.status !== 'Degraded';
     // Argo CD's message may quote the values.
-    const values = desired.releases.filter((one) => one.application.name === name).map((one) => one.values);
+    const values = desired.releases
+      .filter((release) => release.application.name === name)
+      .map((release) => release.values);
     const safeReason = hideSecrets(
       reason,
       [wanted?.object, values, live.object.spec],

@@ -19,7 +19,7 @@ import { pathsNamed } from './settings';
 /** A claim of the pod that no container mounts. */
 function idleClaim({ workload, volumes }: Instance): Place | undefined {
   const used = workload.containers
-    .flatMap((one) => [...one.volumeMounts, ...one.volumeDevices])
+    .flatMap((container) => [...container.volumeMounts, ...container.volumeDevices])
     .map(({ name }) => name);
   return [...volumes].find(([name, { store }]) => store.type === 'claim' && !used.includes(name))?.[1];
 }
@@ -114,7 +114,7 @@ export const dataNotMounted: Rule = {
     comparison.objects.flatMap(({ after }) => {
       const [found] = after && isWorkload(after) ? observe(after, comparison.after) : [];
       if (!found) return [];
-      const earlier = successionsOf(comparison).filter((one) => one.after.workload === after);
+      const earlier = successionsOf(comparison).filter((succession) => succession.after.workload === after);
       const [first] = earlier;
       if (!first) return found;
       if (observe(first.before.workload, comparison.before).length > 0)

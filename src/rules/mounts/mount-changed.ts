@@ -59,7 +59,7 @@ function handoverOf(
     const heir = successionsOf(comparison).find(
       ({ after: other }) =>
         other.workload !== after.workload &&
-        other.mounts.some((one) => !one.isReadOnly && isSamePlace(one, from)),
+        other.mounts.some((mount) => !mount.isReadOnly && isSamePlace(mount, from)),
     );
     return heir && `${heir.after.workload.target} still writes there, so the data may be its own.`;
   }
@@ -70,7 +70,9 @@ function handoverOf(
   );
   if (textAt(claim, 'spec.dataSource.name') ?? textAt(claim, 'spec.dataSourceRef.name'))
     return 'The new claim is filled from a source, and Git cannot tell how recent that is.';
-  const copier = pod.find((one) => isInit(one) && pathTo(one.mounts, from) && pathTo(one.mounts, to));
+  const copier = pod.find(
+    (instance) => isInit(instance) && pathTo(instance.mounts, from) && pathTo(instance.mounts, to),
+  );
   return copier && `The init container ${copier.container.name} mounts both, and may copy the data.`;
 }
 

@@ -20,7 +20,7 @@ function nodeOf({ nodeName, nodeSelector, affinity }: Pod): string | undefined {
 export function movedNode({ before, after }: Succession): Risk[] {
   const [old, fresh] = [before, after].map(({ workload }) => nodeOf(workload.pod));
   const place = dataMountsOf(before).find(
-    (one) => one.store.type === 'host' && !isDisposable(one) && pathTo(after.mounts, one),
+    (mount) => mount.store.type === 'host' && !isDisposable(mount) && pathTo(after.mounts, mount),
   );
   const { workload } = after;
   if (!old || old === fresh || !place || isJob(workload) || workload.kind === 'DaemonSet') return [];

@@ -79,7 +79,7 @@ export const hostPortClash: Rule = {
   fix: 'Keep the pods apart with required anti-affinity, or move a port.',
   cluster({ workloads }) {
     const running = workloads.filter(({ kind, replicas }) => replicas > 0 && !kind.endsWith('Job'));
-    const listening = running.filter((one) => hostPortsOf(one).length > 0);
+    const listening = running.filter((workload) => hostPortsOf(workload).length > 0);
     return [
       ...running.flatMap(replicaClash),
       ...running.flatMap(containerClash),

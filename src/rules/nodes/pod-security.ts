@@ -6,10 +6,12 @@ import type { Rule } from '../../../core/model/rule';
 /** `isSure` is false for the cluster's default on a namespace whose labels are set elsewhere. */
 function levelOf(namespace: string, cluster: Cluster): { readonly level?: string; readonly isSure: boolean } {
   const declared = cluster.ofKind('Namespace').filter(({ name }) => name === namespace);
-  const managed = cluster.applications.filter((one) => one.destinationNamespace === namespace);
+  const managed = cluster.applications.filter(
+    (application) => application.destinationNamespace === namespace,
+  );
   const level = [
     ...declared.map(({ object }) => object.metadata.labels?.[POD_SECURITY]),
-    ...managed.map((one) => one.managedNamespaceMetadata?.labels[POD_SECURITY]),
+    ...managed.map((application) => application.managedNamespaceMetadata?.labels[POD_SECURITY]),
   ].find(Boolean);
   return {
     level: level ?? (namespace === 'kube-system' ? undefined : cluster.facts.podSecurity),

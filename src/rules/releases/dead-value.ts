@@ -42,8 +42,9 @@ function probedValues(rendered: RenderedRelease): (Observation | Skipped)[] {
       skipped(subject, 'Two renders of the same values differ in length, so dead values cannot be found.'),
     ];
   const isForFirstSync = (path: Path): boolean =>
-    driverOf(subject)?.chart?.firstSyncValues?.some((one) => `.${path.join('.')}`.endsWith(`.${one}`)) ??
-    false;
+    driverOf(subject)?.chart?.firstSyncValues?.some((firstSyncValue) =>
+      `.${path.join('.')}`.endsWith(`.${firstSyncValue}`),
+    ) ?? false;
   const diagnoses = deadValues
     .filter((path) => !isForFirstSync(path))
     .map((path) => ({ path, ...diagnose(path, rendered) }));

@@ -19,7 +19,9 @@ export const releaseRenamed: Rule = {
     }).map((risk) => {
       const { after } = comparison;
       // Where it is no driver, the objects that it renames show what is lost.
-      const isDriver = after.releases.some((one) => one === risk.subject && isStorageRelease(one, after));
+      const isDriver = after.releases.some(
+        (release) => release === risk.subject && isStorageRelease(release, after),
+      );
       return after.isComplete || isDriver ? risk : { ...risk, severity: 'warning' };
     }),
 };

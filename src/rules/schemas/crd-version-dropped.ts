@@ -9,7 +9,9 @@ export const crdVersionDropped: Rule = {
   fix: 'Before the merge, look at `status.storedVersions` of the CRD. If the version is there, write every object again and take it off that list.',
   change: (comparison) =>
     comparison.inBoth(isCrd).flatMap(({ before, after }) => {
-      const dropped = before.versions.filter(({ name }) => !after.versions.some((one) => one.name === name));
+      const dropped = before.versions.filter(
+        ({ name }) => !after.versions.some((version) => version.name === name),
+      );
       if (dropped.length === 0 || dropped.some(({ storage }) => storage)) return [];
       const names = dropped.map(({ name }) => name);
       return {

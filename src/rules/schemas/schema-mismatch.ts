@@ -65,7 +65,7 @@ function isMutated({ object }: Resource, cluster: Cluster): boolean {
   const stem = kind.toLowerCase().replace(/y$/, '');
   return cluster
     .ofKind('MutatingWebhookConfiguration')
-    .flatMap((one) => mapsAt(one.object, 'webhooks').flatMap((hook) => mapsAt(hook, 'rules')))
+    .flatMap((resource) => mapsAt(resource.object, 'webhooks').flatMap((hook) => mapsAt(hook, 'rules')))
     .some(
       (rule) =>
         textsAt(rule, 'apiGroups').includes(group) &&
@@ -104,12 +104,12 @@ export const schemaMismatch: Rule = {
   severity: 'error',
   why: "A custom resource does not fit the CRD that is rendered or written for the same cluster. The API server drops an unknown field, so a misspelt `storage` leaves the data without a volume. A missing field, a wrong type or value, a broken validation rule or a version that is not served fails the sync. `diff` reports what a change to either side brings. It is a warning where the operator's webhook may fill the field in.",
   fix: 'The finding names the field, and the nearest one that the CRD knows.',
-  cluster: (cluster) => mismatchesIn(cluster).map((one) => describe(one, cluster)),
+  cluster: (cluster) => mismatchesIn(cluster).map((mismatch) => describe(mismatch, cluster)),
   change({ before, after }) {
     const found = mismatchesIn(after);
     const known = new Set(found.length > 0 ? mismatchesIn(before).map(keyOf) : []);
     return found
-      .filter((one) => !known.has(keyOf(one)))
-      .map((one) => ({ ...describe(one, after), states: [undefined, keyOf(one)] }));
+      .filter((mismatch) => !known.has(keyOf(mismatch)))
+      .map((mismatch) => ({ ...describe(mismatch, after), states: [undefined, keyOf(mismatch)] }));
   },
 };

@@ -12,7 +12,7 @@ import { encryptedWith, entriesOf, isBesideData, keepsData, readingsOf } from '.
 
 /** The name of the Secret that an object is, or that a controller makes of it. */
 const secretOf = ({ kind, object }: Resource): string | undefined =>
-  kind.endsWith('Secret') ? needsMetBy(object).find((one) => one.kind === 'Secret')?.name : undefined;
+  kind.endsWith('Secret') ? needsMetBy(object).find((need) => need.kind === 'Secret')?.name : undefined;
 
 /** Each entry as it is, or as the reference by which a controller fetches it. */
 function valuesOf(object: KubeObject): Data {
@@ -44,7 +44,11 @@ function keyUseOf(holder: Resource, name: string, cluster: Cluster): KeyUse | un
     ...new Set([...Object.keys(valuesOf(holder.object)), ...readings.flatMap(({ key }) => key ?? [])]),
   ];
   const purposes = entries.map((key) =>
-    purposeOf(key, `${name} ${key}`, ...readings.flatMap((one) => (one.key === key && one.variable) || [])),
+    purposeOf(
+      key,
+      `${name} ${key}`,
+      ...readings.flatMap((reading) => (reading.key === key && reading.variable) || []),
+    ),
   );
   const keys = entries.filter((_, index) => isKey(purposes[index]));
   if (encrypted)
@@ -57,7 +61,7 @@ function keyUseOf(holder: Resource, name: string, cluster: Cluster): KeyUse | un
   if (keys.length === 0) return undefined;
   const readers = readings
     .filter(({ key }) => key === undefined || keys.includes(key))
-    .map((one) => one.instance);
+    .map((reading) => reading.instance);
   const isSure =
     purposes.includes('storage-key') ||
     readers.some(keepsData) ||
@@ -114,14 +118,16 @@ function onSecret(before: Resource, comparison: Comparison): Risk[] {
   if (!use) return [];
   const heir =
     comparison.pairOf(before).after ??
-    comparison.after.resources.find((one) => one.namespace === before.namespace && secretOf(one) === name);
+    comparison.after.resources.find(
+      (resource) => resource.namespace === before.namespace && secretOf(resource) === name,
+    );
   const event = heir ? replacement(before, heir, use.keys) : removal(before, comparison);
   if (!event) return [];
   // The key stays in the vault, and nothing is left in the cluster that needs it.
   const isRetired =
     before.kind === 'ExternalSecret' &&
     use.readers.length > 0 &&
-    use.readers.every((one) => comparison.fateOf(comparison.pairOf(one))?.fate === 'deleted');
+    use.readers.every((reader) => comparison.fateOf(comparison.pairOf(reader))?.fate === 'deleted');
   const owner = comparison.pairOf(before.owner).after;
   return [
     {

@@ -27,20 +27,20 @@ function overwrittenKeys({ object, namespace, owner }: Resource): string[] {
   return keys.filter((key) => isRandom(entriesOf(sent)[key]));
 }
 
-function unstableValues(one: Resource, cluster: Cluster): Unstable[] {
-  if (isWorkload(one))
-    return one.containers.flatMap((container) =>
+function unstableValues(resource: Resource, cluster: Cluster): Unstable[] {
+  if (isWorkload(resource))
+    return resource.containers.flatMap((container) =>
       container.env
         .filter(({ value }) => isRandom(value))
         .map(({ name }) => ({
           key: name,
           variables: [],
-          readers: instancesOf(one, cluster).filter((instance) => instance.container === container),
+          readers: instancesOf(resource, cluster).filter((instance) => instance.container === container),
         })),
     );
-  if (one.kind !== 'Secret' && one.kind !== 'ConfigMap') return [];
-  return overwrittenKeys(one).map((key) => {
-    const readings = readingsOf(one, cluster).filter((reading) => (reading.key ?? key) === key);
+  if (resource.kind !== 'Secret' && resource.kind !== 'ConfigMap') return [];
+  return overwrittenKeys(resource).map((key) => {
+    const readings = readingsOf(resource, cluster).filter((reading) => (reading.key ?? key) === key);
     const variables = readings.flatMap(({ variable }) => variable ?? []);
     return { key, variables, readers: readings.map(({ instance }) => instance) };
   });
@@ -100,8 +100,8 @@ function observe(holder: Resource, cluster: Cluster): Observation[] {
 }
 
 const observeAll = (cluster: Cluster): Observation[] =>
-  cluster.resources.flatMap((one) =>
-    one.renderedBy && !cluster.isContext(one) ? observe(one, cluster) : [],
+  cluster.resources.flatMap((resource) =>
+    resource.renderedBy && !cluster.isContext(resource) ? observe(resource, cluster) : [],
   );
 
 export const unstableSecret: Rule = {

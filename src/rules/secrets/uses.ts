@@ -29,8 +29,8 @@ export function entriesOf(object: KubeObject): Data {
 
 function readingsBy(instance: Instance): Reading[] {
   const { container, workload } = instance;
-  const volumes = workload.pod.volumes.filter((one) =>
-    container.volumeMounts.some(({ name }) => name === one.name),
+  const volumes = workload.pod.volumes.filter((volume) =>
+    container.volumeMounts.some(({ name }) => name === volume.name),
   );
   const projections = volumes.flatMap(({ projected }) => projected.sources);
   const whole = (kind: string, names: (string | undefined)[]): Reading[] =>
@@ -53,14 +53,15 @@ function readingsBy(instance: Instance): Reading[] {
 }
 
 const readingsIn = once((cluster: Cluster): Reading[] =>
-  cluster.workloads.flatMap((one) => instancesOf(one, cluster)).flatMap(readingsBy),
+  cluster.workloads.flatMap((workload) => instancesOf(workload, cluster)).flatMap(readingsBy),
 );
 
 type Named = Pick<Resource, 'kind' | 'name' | 'namespace'>;
 
 export function readingsOf({ kind, name, namespace }: Named, cluster: Cluster): Reading[] {
   return readingsIn(cluster).filter(
-    (one) => one.kind === kind && one.name === name && one.instance.workload.namespace === namespace,
+    (reading) =>
+      reading.kind === kind && reading.name === name && reading.instance.workload.namespace === namespace,
   );
 }
 
@@ -72,10 +73,10 @@ export function keepsData(instance: Instance): boolean {
 /** Whether something of the same Application holds data, as a database beside its client does. */
 export function isBesideData({ owner }: Resource, cluster: Cluster): boolean {
   return cluster.resources.some(
-    (one) =>
-      one.owner?.target === owner?.target &&
-      !/^(Namespace|CustomResourceDefinition)$/.test(one.kind) &&
-      stakesOf(one, cluster)?.holdsData,
+    (resource) =>
+      resource.owner?.target === owner?.target &&
+      !/^(Namespace|CustomResourceDefinition)$/.test(resource.kind) &&
+      stakesOf(resource, cluster)?.holdsData,
   );
 }
 
@@ -85,7 +86,8 @@ export function operatedUser({ kind, name, namespace }: Named, cluster: Cluster)
     findPath(object.spec, (scalar) => scalar === name)?.some((step) => /secret/i.test(String(step))) ?? false;
   return kind === 'Secret'
     ? cluster.resources.find(
-        (one) => one.namespace === namespace && claimSetsOf(one, cluster).length > 0 && namesIt(one),
+        (resource) =>
+          resource.namespace === namespace && claimSetsOf(resource, cluster).length > 0 && namesIt(resource),
       )
     : undefined;
 }
@@ -96,14 +98,16 @@ const encrypts = (parameters: StringMap): boolean =>
   );
 
 /** The Secrets that a driver gets as it opens a volume, if that is an encrypted one. */
-function keySecretsOf(one: Resource): (string | undefined)[][] {
-  if (isStorageClass(one) && encrypts(one.parameters))
+function keySecretsOf(resource: Resource): (string | undefined)[][] {
+  if (isStorageClass(resource) && encrypts(resource.parameters))
     return ['stage', 'publish'].map((step) =>
-      ['namespace', 'name'].map((part) => one.parameters[`csi.storage.k8s.io/node-${step}-secret-${part}`]),
+      ['namespace', 'name'].map(
+        (part) => resource.parameters[`csi.storage.k8s.io/node-${step}-secret-${part}`],
+      ),
     );
-  if (isVolume(one) && encrypts(one.attributes))
+  if (isVolume(resource) && encrypts(resource.attributes))
     return ['Stage', 'Publish'].map((step) =>
-      ['namespace', 'name'].map((part) => textAt(one.object, `spec.csi.node${step}SecretRef.${part}`)),
+      ['namespace', 'name'].map((part) => textAt(resource.object, `spec.csi.node${step}SecretRef.${part}`)),
     );
   return [];
 }
@@ -112,15 +116,15 @@ function keySecretsOf(one: Resource): (string | undefined)[][] {
 export function encryptedWith({ kind, name, namespace = '' }: Named, cluster: Cluster): Resource | undefined {
   const fits = (template: string | undefined, text: string): boolean =>
     template !== undefined && matchesGlob(template.replace(/\$\{[^${}]*\}/g, '*'), text);
-  const isFor = (one: Resource, template = ''): boolean =>
+  const isFor = (resource: Resource, template = ''): boolean =>
     template.replace(/\$\{[^${}]*\}/g, '') !== '' ||
     cluster.claims.some(
-      (claim) => claim.name === name && claim.namespace === namespace && claim.className === one.name,
+      (claim) => claim.name === name && claim.namespace === namespace && claim.className === resource.name,
     );
   return kind === 'Secret'
-    ? cluster.resources.find((one) =>
-        keySecretsOf(one).some(
-          ([space, secret]) => fits(space, namespace) && fits(secret, name) && isFor(one, secret),
+    ? cluster.resources.find((resource) =>
+        keySecretsOf(resource).some(
+          ([space, secret]) => fits(space, namespace) && fits(secret, name) && isFor(resource, secret),
         ),
       )
     : undefined;

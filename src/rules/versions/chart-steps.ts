@@ -22,7 +22,7 @@ function installed(
 ): { version?: string; values: Data } {
   const { knownChart, chartName, installation, revision, localChart, values } = release;
   const isOwn = knownChart === chart;
-  const packed = rendered.find((one) => one.release === release)?.keys.versions.get(chart);
+  const packed = rendered.find((render) => render.release === release)?.keys.versions.get(chart);
   const tag = isOwn && installation.fromGit && !localChart && isPinned(revision, true) ? revision : undefined;
   // A wrapper often has the name of the chart that it wraps, and a version of its own.
   const inside = isOwn || chartName !== chart || chart in values ? packed : undefined;

@@ -33,8 +33,8 @@ function byOperator({ before, after }: Required<Pair<Resource>>): Risk[] {
   const [old = [], fresh = []] = [before, after].map(({ object }) => dataKindOf(object)?.versions?.(object));
   const risks = fresh.flatMap(({ program: id, version, field, upgradesInPlace }) => {
     const program = PROGRAMS.find(({ name }) => name.toLowerCase() === id);
-    const earlier = old.filter((one) => one.program === id);
-    const written = (earlier.find((one) => one.field === field) ?? earlier[0])?.version;
+    const earlier = old.filter((programVersion) => programVersion.program === id);
+    const written = (earlier.find((programVersion) => programVersion.field === field) ?? earlier[0])?.version;
     if (!program || written === undefined || written === version) return [];
     const [from, to] = [written, version].map((tag) => versionOf(program, { repository: '', tag }));
     const verdict =

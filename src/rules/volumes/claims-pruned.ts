@@ -51,7 +51,9 @@ export const claimsPruned: Rule = {
   why: "An operator makes claims that have no owner and bear an Application's tracking label. An Argo CD that tracks by label, as 2.x does unless told otherwise, prunes them. The claims of a StatefulSet are safe.",
   fix: 'Take the label out of the claim template, give the template `Prune=false,Delete=false`, or track by annotation.',
   cluster: (cluster) =>
-    trackingLabels(cluster).length > 0 ? cluster.resources.flatMap((one) => onObject(one, cluster)) : [],
+    trackingLabels(cluster).length > 0
+      ? cluster.resources.flatMap((resource) => onObject(resource, cluster))
+      : [],
   change: ({ before, after, objects }) =>
     objects.flatMap((pair) =>
       pair.after && !(pair.before && onObject(pair.before, before).length > 0)

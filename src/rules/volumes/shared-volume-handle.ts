@@ -50,7 +50,8 @@ export const sharedVolumeHandle: Rule = {
     const isKnown = (group: Volumes): boolean =>
       known.some(
         (old) =>
-          group.every(({ name }) => old.some((one) => one.name === name)) && (harmOf(old) ?? !harmOf(group)),
+          group.every(({ name }) => old.some((volume) => volume.name === name)) &&
+          (harmOf(old) ?? !harmOf(group)),
       );
     return groupsOf(after)
       .filter((group) => !isKnown(group))
