@@ -21,7 +21,7 @@ export class InputError extends Error {
 }
 
 /** Argo CD may well read it, and Stowage cannot. The message is the reason, as a sentence that names the thing. */
-export class Unfollowable extends Error {}
+export class UncheckedError extends Error {}
 
 export function messageOf(error: unknown): string {
   return typeof error === 'object' && error !== null && 'message' in error

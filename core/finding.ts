@@ -41,7 +41,7 @@ export interface Detail {
 }
 
 /** Something that could not be judged. It is listed so that it never reads as a pass. */
-export interface Skipped extends Location {
+export interface Unchecked extends Location {
   readonly cluster: string;
   readonly target: string;
   readonly reason: string;
@@ -57,8 +57,8 @@ export interface Waiver {
   readonly subject: Subject;
 }
 
-export const isFinding = (one: Finding | Skipped): one is Finding => 'rule' in one;
-export const isSkipped = (one: Finding | Skipped): one is Skipped => !isFinding(one);
+export const isFinding = (one: Finding | Unchecked): one is Finding => 'rule' in one;
+export const isUnchecked = (one: Finding | Unchecked): one is Unchecked => !isFinding(one);
 
 export function finding(
   rule: { readonly id: string; readonly severity: Severity },
@@ -93,7 +93,7 @@ export function inputFinding(id: InputRule, subject: Subject, detail: Detail): F
   return finding({ id, severity: 'error' }, subject, detail);
 }
 
-export function skipped(subject: Subject, reason: string): Skipped {
+export function unchecked(subject: Subject, reason: string): Unchecked {
   return { cluster: subject.cluster, target: subject.target, reason, ...subject.locate([]) };
 }
 

@@ -26,7 +26,7 @@ const ORDER = [
     'kustomize',
     'appsets',
     'sources',
-    'dist',
+
     'live',
   ].map((one) => `src/load/${one}`),
   ...[
@@ -38,6 +38,8 @@ const ORDER = [
     'src/rules/*',
     'src/rules',
   ],
+  'src/generate',
+  'src/review',
   ...['src/commands', 'src/commands/synth', 'src/commands/lock', 'src/commands/*'],
   ...['src/report', 'src/cli'],
 ];

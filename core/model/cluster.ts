@@ -20,7 +20,7 @@ import {
   type Resource,
   type WorkloadResource,
 } from './resource';
-import type { Unread } from './unread';
+import type { UncheckedInput } from './unchecked-input';
 
 export interface ClusterParts {
   readonly facts: ClusterFacts;
@@ -32,7 +32,7 @@ export interface ClusterParts {
   /** Of the releases that a change does not reach, where it takes their objects to judge those that it does. */
   readonly context?: readonly Render[];
   /** What could not be read, with the reason. */
-  readonly unread?: readonly Unread[];
+  readonly uncheckedInputs?: readonly UncheckedInput[];
   /** False for somebody's manifests, where what is missing may well exist elsewhere. */
   readonly isComplete: boolean;
 }
@@ -43,7 +43,7 @@ export class Cluster implements ClusterParts {
   public readonly releases: readonly Release[];
   public readonly renders: readonly Render[];
   public readonly context: readonly Render[];
-  public readonly unread: readonly Unread[];
+  public readonly uncheckedInputs: readonly UncheckedInput[];
   public readonly isComplete: boolean;
   public readonly written: readonly Resource[];
   /** `written`, and then what the charts render, those of `context` too. Each has its real namespace. */
@@ -61,7 +61,7 @@ export class Cluster implements ClusterParts {
     ({ facts: this.facts, releases: this.releases, isComplete: this.isComplete } = parts);
     this.renders = parts.renders ?? [];
     this.rendered = this.renders.filter((render) => render.state === 'rendered');
-    this.unread = parts.unread ?? [];
+    this.uncheckedInputs = parts.uncheckedInputs ?? [];
     this.context = parts.context ?? [];
     const renders = [...this.rendered, ...this.context.filter((render) => render.state === 'rendered')];
     const all = [...parts.written, ...renders.flatMap(({ resources }) => resources)];

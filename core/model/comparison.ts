@@ -17,7 +17,7 @@ import type { Cluster } from './cluster';
 import type { Release, Render } from './release';
 import { livesWithArgocd, type Resource } from './resource';
 import { maskerFor } from './secret-texts';
-import type { Edit, Unread } from './unread';
+import type { Edit, UncheckedInput } from './unchecked-input';
 
 /** An Application's releases go by their charts. Where each side has one left over, those two are the same release. */
 function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
@@ -45,14 +45,14 @@ function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
 
 /** All that decides what a release renders and what Argo CD does with that. */
 function inputsOf(release: Release, { facts, projects }: Cluster): unknown {
-  const { source, application, values, suppliedFrom, obstacle } = release;
+  const { source, application, values, suppliedFrom, uncheckedReason } = release;
   const { name, destination, destinationNamespace, syncOptions, project } = application;
   const rights = projects.find((resource) => resource.name === project)?.object.spec;
   return [
     source.written,
     values,
     suppliedFrom,
-    obstacle,
+    uncheckedReason,
     name,
     destination,
     destinationNamespace,
@@ -64,7 +64,10 @@ function inputsOf(release: Release, { facts, projects }: Cluster): unknown {
 }
 
 /** The edits of the files that either side reads. */
-export function editsOf({ before, after }: Pair<Pick<Unread, 'reads'>>, edits: readonly Edit[]): Edit[] {
+export function editsOf(
+  { before, after }: Pair<Pick<UncheckedInput, 'reads'>>,
+  edits: readonly Edit[],
+): Edit[] {
   return edits.filter(({ path }) => before?.reads?.(path) || after?.reads?.(path));
 }
 
@@ -161,21 +164,21 @@ export class Comparison {
   }
 
   /** What could not be read, on one side or on both. */
-  public get unread(): Pair<Unread>[] {
+  public get uncheckedInputs(): Pair<UncheckedInput>[] {
     return pairUp(
-      this.before.unread,
-      this.after.unread,
+      this.before.uncheckedInputs,
+      this.after.uncheckedInputs,
       ({ subject, reason }) => `${subject.target} ${reason}`,
     );
   }
 
   /** Both sides of the object that it belongs to. */
-  public objectOf(pair: Pair<Unread>): Pair<Resource> {
+  public objectOf(pair: Pair<UncheckedInput>): Pair<Resource> {
     return this.objects.find((object) => latest(object).target === latest(pair).subject.target) ?? {};
   }
 
   /** Whether the change can alter what Argo CD makes of it. */
-  public touches(pair: Pair<Unread>): boolean {
+  public touches(pair: Pair<UncheckedInput>): boolean {
     return (
       !pair.before || !pair.after || editsOf(pair, this.edits).length > 0 || isChanged(this.objectOf(pair))
     );

@@ -3,7 +3,7 @@ import { COMPARE_OPTIONS, KEEP, splitOptions, syncOptionsOf } from '../argocd/na
 import { trackerOf } from '../argocd/tracking';
 import type { Path } from '../data';
 import type { Difference } from '../differences';
-import { withoutLine, type Skipped, type Subject } from '../finding';
+import { withoutLine, type Unchecked, type Subject } from '../finding';
 import type { KubeNode } from '../kubernetes/node';
 import { annotationOf, targetOf, type KubeObject } from '../kubernetes/object';
 import type { Claim, Volume } from '../kubernetes/volume';
@@ -69,7 +69,7 @@ export interface LiveCluster {
   readonly drivers: readonly LiveDriver[];
   /** Argo CD's for Applications, read only where there is a wave to wait for. `isSet` counts the older form too. */
   readonly healthCheck?: { readonly script: string; readonly isSet: boolean };
-  readonly unread: readonly Skipped[];
+  readonly unchecked: readonly Unchecked[];
 }
 
 /** For what is in the cluster and has no place in the input. */

@@ -53,7 +53,7 @@ export interface Release extends Subject {
   /** A folder that takes the place of `--charts` for it. */
   readonly suppliedFrom?: string;
   /** Why the release cannot be rendered as Argo CD would, and whether that would stop Argo CD too. */
-  readonly obstacle?: string;
+  readonly uncheckedReason?: string;
   readonly isBroken?: boolean;
   /** The upstream chart that it installs, by which `driverOf` finds what is known of it. */
   readonly knownChart?: string;
@@ -115,6 +115,6 @@ export function chartNameOf({ repo, chart, path = '' }: ChartAddress): string {
 }
 
 /** Values that could not be read may say anything, so no verdict rests on the others alone. */
-export function hasAllValues({ obstacle, chartValueFiles }: Release): boolean {
-  return obstacle === undefined && chartValueFiles.length === 0;
+export function hasAllValues({ uncheckedReason, chartValueFiles }: Release): boolean {
+  return uncheckedReason === undefined && chartValueFiles.length === 0;
 }

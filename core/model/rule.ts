@@ -1,4 +1,4 @@
-import type { Detail, Severity, Skipped, Subject } from '../finding';
+import type { Detail, Severity, Unchecked, Subject } from '../finding';
 import type { Cluster } from './cluster';
 import type { Comparison } from './comparison';
 import type { LiveCluster } from './live-cluster';
@@ -30,7 +30,7 @@ export interface Rule {
   /** Its paragraph, which `stowage explain` and the reference both print. */
   readonly why: string;
   readonly fix: string;
-  cluster?(cluster: Cluster): (Observation | Skipped)[];
-  change?(comparison: Comparison): (Risk | Skipped)[];
-  live?(live: LiveCluster): (Observation | Skipped)[];
+  cluster?(cluster: Cluster): (Observation | Unchecked)[];
+  change?(comparison: Comparison): (Risk | Unchecked)[];
+  live?(live: LiveCluster): (Observation | Unchecked)[];
 }

@@ -1,7 +1,7 @@
 import { Failure } from '../../core/errors';
-import type { Skipped } from '../../core/finding';
+import type { Unchecked } from '../../core/finding';
 
-export function nothingToFollow(paths: readonly string[], [first]: readonly Skipped[]): Failure {
+export function nothingToFollow(paths: readonly string[], [first]: readonly Unchecked[]): Failure {
   const why = first ? ` ${first.file ?? first.target}: ${first.reason}` : '';
   return new Failure(
     `There is no Application, AppProject or StorageClass in ${paths.join(', ')}.${why}`,

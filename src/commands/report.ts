@@ -1,11 +1,11 @@
 import { unique, type Data } from '../../core/data';
 import type { Failure } from '../../core/errors';
-import type { Skipped } from '../../core/finding';
+import type { Unchecked } from '../../core/finding';
 import type { Verdict } from '../rules/waivers';
 
 /** What a command has to say, before it has a format. */
 export interface Report extends Verdict {
-  readonly skipped?: readonly Skipped[];
+  readonly skipped?: readonly Unchecked[];
   /** Why a part of the job could not be done. The rest is still reported, and the exit code is 2. */
   readonly failures?: readonly Failure[];
   /** The command's own JSON keys. */

@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/data';
-import type { Finding, Location, Skipped } from '../../core/finding';
+import type { Finding, Location, Unchecked } from '../../core/finding';
 import { indent } from '../../core/text';
 import { foldClusters, inReadingOrder, tally, type Folded, type Printable } from './report';
 import { printable, type Colors } from './style';
@@ -13,7 +13,7 @@ function place({ file, line, cluster }: Location & { readonly cluster: string })
 }
 
 /** A file is named once. */
-const targetOf = ({ target, file }: Skipped | Finding): string =>
+const targetOf = ({ target, file }: Unchecked | Finding): string =>
   file && target.startsWith('File/') ? '' : target;
 
 function findingText({ finding, clusters }: Folded, colors: Colors): string {
@@ -31,7 +31,7 @@ function findingText({ finding, clusters }: Folded, colors: Colors): string {
 const MAX_NAMED = 8;
 
 /** Each reason once, so that the findings stay on the screen. */
-function notChecked(skipped: readonly Skipped[], colors: Colors): string[] {
+function notChecked(skipped: readonly Unchecked[], colors: Colors): string[] {
   return [...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => {
     const places = group
       .map((one) => [place(one), targetOf(one)].filter(Boolean).map(oneLine).join('  '))

@@ -1,30 +1,30 @@
 import { createHash } from 'node:crypto';
 import { canonical } from '../../core/data';
-import { finding, type Finding, type Skipped } from '../../core/finding';
+import { finding, type Finding, type Unchecked } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
 import type { LiveCluster } from '../../core/model/live-cluster';
 import type { Resource } from '../../core/model/resource';
 import type { Observation, Risk, Rule } from '../../core/model/rule';
-import { asSkipped } from '../../core/model/unread';
+import { asUnchecked } from '../../core/model/unchecked-input';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
 import { clusterRemoved } from './data/cluster-removed';
 import { notJudged } from './input/not-judged';
 
-function findingsOf(rule: Rule, seen: readonly (Observation | Skipped)[] = []): (Finding | Skipped)[] {
+function findingsOf(rule: Rule, seen: readonly (Observation | Unchecked)[] = []): (Finding | Unchecked)[] {
   return seen.map((one) => ('subject' in one ? finding(rule, one.subject, one) : one));
 }
 
-export function judgeWith(cluster: Cluster, rules: readonly Rule[]): (Finding | Skipped)[] {
+export function judgeWith(cluster: Cluster, rules: readonly Rule[]): (Finding | Unchecked)[] {
   return [
-    ...cluster.unread.filter(({ isBroken }) => !isBroken).map(asSkipped),
+    ...cluster.uncheckedInputs.filter(({ isBroken }) => !isBroken).map(asUnchecked),
     ...rules.flatMap((rule) => findingsOf(rule, rule.cluster?.(cluster))),
   ];
 }
 
 /** Runs the rules on a cluster. Those of `check` need its charts rendered. */
-export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Skipped)[] {
+export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Unchecked)[] {
   const rules = [...RULES.values()].filter((rule) => stage === 'check' || rule.stage !== 'check');
   return judgeWith(cluster, rules);
 }
@@ -52,8 +52,8 @@ function riskFinding(rule: Rule, risk: Risk): Finding {
 }
 
 /** Runs the rules on a change. */
-export function judgeChange(comparison: Comparison): (Finding | Skipped)[] {
-  const run = (rule: Rule): (Finding | Skipped)[] =>
+export function judgeChange(comparison: Comparison): (Finding | Unchecked)[] {
+  const run = (rule: Rule): (Finding | Unchecked)[] =>
     (rule.change?.(comparison) ?? []).map((one) => ('subject' in one ? riskFinding(rule, one) : one));
   // A new cluster has nothing to lose, and of one that is removed there is one thing to say.
   const isNew = comparison.before.isComplete && comparison.before.written.length === 0;
@@ -65,6 +65,6 @@ export function judgeChange(comparison: Comparison): (Finding | Skipped)[] {
 }
 
 /** Runs the rules on what an API server has. */
-export function judgeLive(live: LiveCluster): (Finding | Skipped)[] {
-  return [...live.unread, ...[...RULES.values()].flatMap((rule) => findingsOf(rule, rule.live?.(live)))];
+export function judgeLive(live: LiveCluster): (Finding | Unchecked)[] {
+  return [...live.unchecked, ...[...RULES.values()].flatMap((rule) => findingsOf(rule, rule.live?.(live)))];
 }

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { loadAll } from 'js-yaml';
-import { Failure, InputError, Unfollowable } from '../../core/errors';
+import { Failure, InputError, UncheckedError } from '../../core/errors';
 import { locateIn } from '../../src/load/config/layers';
 import { surveyKustomization } from '../../src/load/kustomize/kustomizer';
 import { chartFiles, ChartServer, configMap, under, workload } from '../support/charts';
@@ -254,7 +254,7 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
       symlinkSync('../..', repo.path('app/up'));
       symlinkSync(outer.path('outside.yaml'), repo.path('app/charts/leaky/templates/leak.yaml'));
       expect(surveyKustomization(jobFor(repo)).inputs).toContain('app/kustomization.yaml');
-      await expect(newRun().build(repo)).rejects.toBeInstanceOf(Unfollowable);
+      await expect(newRun().build(repo)).rejects.toBeInstanceOf(UncheckedError);
       expect(existsSync(outer.path('ran'))).toBe(false);
     });
   });
@@ -356,7 +356,7 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
     test('holds a remote base to the same checks, and takes none from this machine', async () => {
       const remote = new Workspace({ 'kustomization.yaml': { resources: ['../other.yaml'] } });
       await expect(newRun().build(app({ resources: [site.publish(remote)] }))).rejects.toBeInstanceOf(
-        Unfollowable,
+        UncheckedError,
       );
       await expect(newRun().build(app({ resources: [`file://${remote.root}`] }))).rejects.toThrow(
         'not the URL of a Git server',

@@ -200,7 +200,7 @@ describe.each(Object.entries(CASES))('%s', (id, cases) => {
         nodes: [],
         workloads: new Map(),
         drivers: [],
-        unread: [],
+        unchecked: [],
       };
       const results = judgeLive(Object.assign(sound, ...parts())).filter(
         (one) => !isFinding(one) || one.rule === id,

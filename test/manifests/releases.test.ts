@@ -27,7 +27,7 @@ test.each([
   ['a[1].b\\.c', 'x', { a: [null, { 'b.c': 'x' }] }],
   ['a', '$$HOME', { a: '$HOME' }],
 ])('the parameter %s=%s', (name, value, values) => {
-  expect(withHelm({ parameters: [{ name, value }] })).toMatchObject({ values, obstacle: undefined });
+  expect(withHelm({ parameters: [{ name, value }] })).toMatchObject({ values, uncheckedReason: undefined });
 });
 
 test('valuesObject replaces values wholly', () => {
@@ -54,7 +54,7 @@ test.each([
 test('a values file outside the checkout is not read', () => {
   const outer = new Workspace({ 'v.yaml': 'a: 1\n', 'repo/README.md': '' });
   const release = withHelm({ valueFiles: ['$v/../v.yaml'] }, new Workspace({}, outer.path('repo')).commit());
-  expect(release).toMatchObject({ values: {}, obstacle: expect.stringContaining('outside') });
+  expect(release).toMatchObject({ values: {}, uncheckedReason: expect.stringContaining('outside') });
 });
 
 test('a chart of the checkout needs no helm key, and may lack an optional values file', () => {
@@ -63,6 +63,6 @@ test('a chart of the checkout needs no helm key, and may lack an optional values
   const helm = { valueFiles: ['prod.yaml', 'absent.yaml'], ignoreMissingValueFiles: true };
   expect(releases([source, { ...source, helm }, { ...source, path: 'folder' }], workspace)).toMatchObject([
     { localChart: workspace.path('chart'), revision: 'HEAD' },
-    { values: { a: 1 }, obstacle: undefined, chartValueFiles: [] },
+    { values: { a: 1 }, uncheckedReason: undefined, chartValueFiles: [] },
   ]);
 });

@@ -5,16 +5,16 @@ import { isClass, toResource, type Resource } from '../../../core/model/resource
 import type { Checkout } from '../../load/manifests/checkout';
 import type { ReadManifests } from '../../load/manifests/read';
 import { checkoutOf, follow, surroundingsOf } from '../../load/sources';
-import type { Branch } from '../../load/sources/branch';
-import { Follower } from '../../load/sources/follower';
-import { mentions } from '../../load/sources/part';
+import type { ApplicationNode } from '../../load/sources/application-node';
+import { ApplicationLoader } from '../../load/sources/application-loader';
+import { mentions } from '../../load/sources/resolved-source';
 import type { AdoptOptions } from './options';
 import { isStorageChart, takeOut, type TakenOut } from './take-out';
 
 /** Where following the input has found an object. */
 export interface Origin {
   /** The Application or ApplicationSet that makes it today. For a driver that is taken out, its old Application. */
-  readonly maker: Branch;
+  readonly maker: ApplicationNode;
   readonly takenOut?: TakenOut;
 }
 
@@ -22,15 +22,15 @@ export interface Origin {
 export interface Discovery {
   readonly resources: readonly Resource[];
   readonly origins: ReadonlyMap<KubeObject, Origin>;
-  readonly branches: readonly Branch[];
+  readonly branches: readonly ApplicationNode[];
   readonly checkout: Checkout;
 }
 
 const CLASSES = /\bkind["']?\s*:\s*["']?(Storage|VolumeSnapshot)Class\b/;
 
 /** With what `.argocd-source` files add to its sources. */
-function asSynced({ resource, parts }: Branch): Resource {
-  const sources = parts
+function asSynced({ resource, sources: resolved }: ApplicationNode): Resource {
+  const sources = resolved
     .flatMap(({ releases = [] }) => releases)
     .filter(({ isInflated }) => !isInflated)
     .map(({ source }) => source);
@@ -48,11 +48,11 @@ export async function discover(
 ): Promise<Discovery> {
   const checkout = checkoutOf(paths, cwd, read.resources, options);
   const { snapshot: tree } = checkout;
-  const follower = new Follower(
+  const follower = new ApplicationLoader(
     tree,
     surroundingsOf(checkout, { timeout: 60_000, ...options, kubeVersion: undefined }),
   );
-  const { installations, roots } = await follow(
+  const { instances, roots } = await follow(
     read,
     paths.map((path) => checkout.pathOf(path)),
     follower,
@@ -61,11 +61,11 @@ export async function discover(
     (path) => /\.(ya?ml|json)$/.test(path) && mentions(tree, path, CLASSES),
   );
   await follower.grow(
-    installations.flatMap((installation) => installation.roots),
+    instances.flatMap((installation) => installation.roots),
     (branch) => withClasses.some((path) => branch.reads(path)),
   );
 
-  const branches = installations.flatMap((installation) => installation.branches);
+  const branches = instances.flatMap((installation) => installation.nodes);
   const origins = new Map<KubeObject, Origin>();
   let resources = [...roots.resources];
   // What Argo CD makes of a file takes the place of what the file says.
@@ -77,7 +77,7 @@ export async function discover(
     if (origin) origins.set((given ?? found).object, origin);
   };
   for (const branch of branches.filter(({ isSet }) => !isSet)) {
-    const { resource, parent, parts } = branch;
+    const { resource, parent, sources } = branch;
     const taken = takeOut(branch, tree);
     for (const takenOut of taken)
       put(
@@ -90,7 +90,7 @@ export async function discover(
     const isWanted =
       roots.resources.some(({ target }) => target === resource.target) ||
       options.only?.some((glob) => matchesGlob(glob, resource.name)) === true ||
-      parts.some(({ releases = [] }) =>
+      sources.some(({ releases = [] }) =>
         releases.some((release) => !release.isInflated && isStorageChart(release.knownChart ?? '')),
       );
     if (taken.length === 0 && isWanted) put(asSynced(branch), parent && { maker: parent });

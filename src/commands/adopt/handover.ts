@@ -8,7 +8,7 @@ import { oldOwner } from '../../rules/adoption/old-owner';
 import { isGenerated, type Input } from './input';
 import { findingAbout } from './left-behind';
 import { counterpart, type Adoption } from './proof';
-import type { Branch } from '../../load/sources/branch';
+import type { ApplicationNode } from '../../load/sources/application-node';
 import type { Origin } from './discovery';
 
 /* What the first sync by Stowage's root does to whatever syncs the objects today. */
@@ -51,7 +51,7 @@ function knownOwner(
 export function oldOwners({ adopted }: Adoption, input: Input, file: string): Finding[] {
   const staysOut = ({ object }: Resource): boolean => adopted.every((resource) => resource.object !== object);
   const originOf = ({ object }: Resource): Origin | undefined => input.discovery.origins.get(object);
-  const syncerOf = (resource: Resource): Branch | undefined =>
+  const syncerOf = (resource: Resource): ApplicationNode | undefined =>
     originOf(resource)?.takenOut ? originOf(resource)?.maker.parent : originOf(resource)?.maker;
   const ownerOf = (resource: Resource): string =>
     trackerNameOf(resource.object) ??

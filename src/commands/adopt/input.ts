@@ -10,7 +10,7 @@ import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import type { ApplicationResource, Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
-import { HEADER } from '../../load/dist/files';
+import { HEADER } from '../../generate/files';
 import { clusterOfManifests } from '../../load/manifests/clusters';
 import { isWritten } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';

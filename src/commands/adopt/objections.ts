@@ -46,10 +46,14 @@ export function flagObjection(resource: Resource, { only, skip = [] }: AdoptOpti
 }
 
 function valuesObjection(release: Release): Finding | undefined {
-  const { obstacle, chartValueFiles, integerParameters, values, source } = release;
-  if (obstacle !== undefined) {
+  const { uncheckedReason, chartValueFiles, integerParameters, values, source } = release;
+  if (uncheckedReason !== undefined) {
     const hint = 'Run adopt on a checkout that has its values files, or move the values inline.';
-    return cannotAdopt(release, `has values that are not known. ${withoutUrlCredentials(obstacle)}`, hint);
+    return cannotAdopt(
+      release,
+      `has values that are not known. ${withoutUrlCredentials(uncheckedReason)}`,
+      hint,
+    );
   }
   // The chart's values.yaml counts whether it is named or not.
   const file = chartValueFiles.find((name, index) => index > 0 || !/^(\.\/)?values\.yaml$/.test(name));
@@ -121,7 +125,7 @@ export function applicationObjection(resource: Resource, input: Input): Finding 
   const orphan = 'Delete the set with --cascade=orphan, and adopt its Applications from the cluster.';
   if (resource.kind === 'ApplicationSet') {
     const branch = input.discovery.branches.find((node) => node.resource.target === resource.target);
-    const gap = branch?.unread.find(({ isCaveat }) => !isCaveat)?.reason;
+    const gap = branch?.uncheckedInputs.find(({ isOnlyListed }) => !isOnlyListed)?.reason;
     return branch && gap === undefined
       ? leave(resource, 'makes Applications, of which those with a driver are adopted.')
       : cannotAdopt(resource, `makes Applications. Only Argo CD can tell which. ${gap ?? ''}`.trim(), orphan);

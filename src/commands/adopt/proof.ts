@@ -8,7 +8,7 @@ import { isApplication, isProject, type Resource } from '../../../core/model/res
 import { configureCluster } from '../../load/config/cluster';
 import { clusterFromText } from '../../load/config/cluster-files';
 import type { Repository } from '../../load/config/repository';
-import type { GeneratedCluster } from '../../load/dist/generate';
+import type { GeneratedCluster } from '../../generate/generate';
 import { isMalformed } from '../../rules';
 import { adoptedAsHelm } from '../../rules/adoption/adopted-as-helm';
 import { literalSecret } from '../../rules/input/literal-secret';

@@ -2,14 +2,14 @@ import { finding, type Finding } from '../../../core/finding';
 import type { Resource } from '../../../core/model/resource';
 import { adoptionDifference } from '../../rules/adoption/adoption-difference';
 import { oldOwner } from '../../rules/adoption/old-owner';
-import type { Branch } from '../../load/sources/branch';
+import type { ApplicationNode } from '../../load/sources/application-node';
 import type { Input } from './input';
 import type { Adoption } from './proof';
 import type { TakenOut } from './take-out';
 
 /* How a set, an umbrella chart or a kustomization lets go of a driver, and deletes nothing. */
 
-function fromSet({ name, object }: Resource, { resource: set }: Branch): Finding {
+function fromSet({ name, object }: Resource, { resource: set }: ApplicationNode): Finding {
   const namespace = object.metadata.namespace ?? 'argocd';
   const patch = `kubectl -n ${namespace} patch application ${name} --type json -p '[{"op":"remove","path":"/metadata/ownerReferences"}]'`;
   return finding(oldOwner, set, {
@@ -26,7 +26,7 @@ function fromSet({ name, object }: Resource, { resource: set }: Branch): Finding
 function fromRest(
   resource: Resource,
   { release, from }: TakenOut,
-  { resource: old, parent }: Branch,
+  { resource: old, parent }: ApplicationNode,
 ): Finding {
   const where = parent?.isSet ? ` (in ${parent.resource.target})` : '';
   return finding(oldOwner, old, {

@@ -6,8 +6,8 @@ import { toResource, type ApplicationResource } from '../../../core/model/resour
 import { isPinned } from '../../../core/versions';
 import { pathIn } from '../../load/manifests/source-files';
 import { umbrellaAt } from '../../load/manifests/umbrella';
-import type { Branch } from '../../load/sources/branch';
-import { mentions, type Part } from '../../load/sources/part';
+import type { ApplicationNode } from '../../load/sources/application-node';
+import { mentions, type ResolvedSource } from '../../load/sources/resolved-source';
 import type { Snapshot } from '../../load/tree/snapshot';
 import { sourceFlags } from './effective-form';
 
@@ -43,7 +43,7 @@ function sourceOf(repo: string, chart: string, version: string, release: Release
 function inUmbrella(release: Release, folder: string, tree: Snapshot): Found[] {
   const umbrella = umbrellaAt(tree, folder);
   const isLifted = umbrella?.defaults !== undefined || !tree.has(pathIn(folder, 'values.yaml'));
-  if (!umbrella || !isLifted || release.obstacle !== undefined) return [];
+  if (!umbrella || !isLifted || release.uncheckedReason !== undefined) return [];
   const all = mergeValues(umbrella.defaults ?? {}, release.values);
   const hasTemplates = tree
     .below(pathIn(folder, 'templates'))
@@ -76,7 +76,7 @@ function inUmbrella(release: Release, folder: string, tree: Snapshot): Found[] {
 const RENAMES = /^name(Prefix|Suffix):/m;
 const MORE_OBJECTS = /^(resources|bases|components|generators|(configMap|secret)Generator):/m;
 
-function inKustomization(release: Release, part: Part, tree: Snapshot): Found[] {
+function inKustomization(release: Release, part: ResolvedSource, tree: Snapshot): Found[] {
   const { address, chartName, revision, values, localChart } = release;
   const kustomizations = tree.paths.filter(
     (path) => /(^|\/)kustomization(\.ya?ml)?$/i.test(path) && part.reads(path),
@@ -96,8 +96,8 @@ function inKustomization(release: Release, part: Part, tree: Snapshot): Found[] 
 }
 
 /** The drivers that an Application installs through an umbrella chart or a kustomization. */
-export function takeOut({ parts }: Branch, tree: Snapshot): TakenOut[] {
-  const found = parts.flatMap((part) =>
+export function takeOut({ sources }: ApplicationNode, tree: Snapshot): TakenOut[] {
+  const found = sources.flatMap((part) =>
     (part.releases ?? []).flatMap((release) => {
       if (release.isInflated) return inKustomization(release, part, tree);
       return part.folder === undefined ? [] : inUmbrella(release, part.folder, tree);
@@ -105,7 +105,7 @@ export function takeOut({ parts }: Branch, tree: Snapshot): TakenOut[] {
   );
   return found.map(({ chart, source, release, from, ...rest }) => {
     const { object, name } = release.application;
-    const leavesRest = rest.leavesRest || parts.length > 1;
+    const leavesRest = rest.leavesRest || sources.length > 1;
     const spec = {
       ...mapAt(object, 'spec'),
       source,

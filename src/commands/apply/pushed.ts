@@ -5,7 +5,7 @@ import { fileSubject, finding, type Finding } from '../../../core/finding';
 import { liveSubject } from '../../../core/model/live-cluster';
 import { withoutTrailingSlash } from '../../../core/text';
 import { isCommit } from '../../../core/versions';
-import { inDist } from '../../load/dist/files';
+import { inDist } from '../../generate/files';
 import { askGit, isBlobOf, listBlobs, objectId } from '../../load/tree/git';
 import { unpushed } from '../../rules/rollout/unpushed';
 import type { Desired } from '../synth/desired';

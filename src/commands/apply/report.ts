@@ -1,8 +1,8 @@
 import { groupBy } from '../../../core/data';
-import { hasErrors, skipped } from '../../../core/finding';
+import { hasErrors, unchecked } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { count } from '../../../core/text';
-import { inDist } from '../../load/dist/files';
+import { inDist } from '../../generate/files';
 import type { Verdict } from '../../rules/waivers';
 import type { Report } from '../report';
 import type { Manifest } from '../synth/desired';
@@ -56,7 +56,7 @@ export function applyReport(
   }));
   return {
     ...outcome,
-    skipped: entries.flatMap(({ manifest, gap }) => (gap ? skipped(manifest, gap) : [])),
+    skipped: entries.flatMap(({ manifest, gap }) => (gap ? unchecked(manifest, gap) : [])),
     summary:
       outcome.failures || hasErrors(outcome.findings)
         ? `${cluster}: ${stop}.`

@@ -1,6 +1,13 @@
 import { unique } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import { finding, hasErrors, isFinding, isSkipped, type Finding, type Skipped } from '../../../core/finding';
+import {
+  finding,
+  hasErrors,
+  isFinding,
+  isUnchecked,
+  type Finding,
+  type Unchecked,
+} from '../../../core/finding';
 import { count } from '../../../core/text';
 import { failuresOf } from '../../load/helm/cluster-renderer';
 import { followAll, type Followed, type SourceOptions } from '../../load/sources';
@@ -26,7 +33,7 @@ function findingsOutside({ outside }: Followed): Finding[] {
   ];
 }
 
-function apart({ installations: { length } }: Followed): Skipped[] {
+function apart({ instances: { length } }: Followed): Unchecked[] {
   const reason = `The input seems to be for several clusters, so it was judged in ${length} parts, and clashes between them were not looked for.`;
   return length > 1 ? [{ cluster: '', target: '', reason }] : [];
 }
@@ -39,7 +46,7 @@ export async function checkPaths(scope: Scope, flags: SourceOptions): Promise<Re
   const judged = clusters.flatMap((cluster) =>
     judgeCluster(cluster, 'check').filter((one) => one.cluster === cluster.facts.name),
   );
-  const outcomes = unique<Finding | Skipped>([
+  const outcomes = unique<Finding | Unchecked>([
     ...followed.findings,
     ...followed.skipped,
     ...findingsOutside(followed),
@@ -51,10 +58,10 @@ export async function checkPaths(scope: Scope, flags: SourceOptions): Promise<Re
   const objects = new Set(clusters.flatMap(({ resources }) => resources.map(({ object }) => object))).size;
   const failures = failuresOf(clusters);
   const findings = outcomes.filter(isFinding);
-  const gaps = outcomes.filter(isSkipped);
+  const gaps = outcomes.filter(isUnchecked);
   const isSubstance = ({ kind }: Resource): boolean =>
     gaps.length === 0 || !/^(AppProject|Namespace)$/.test(kind);
-  const hasJudged = whole > 0 || followed.installations.some(({ loose }) => loose.some(isSubstance));
+  const hasJudged = whole > 0 || followed.instances.some(({ loose }) => loose.some(isSubstance));
   if (!hasJudged && failures.length === 0 && !hasErrors(findings))
     failures.push(nothingJudged(scope, applications.length, gaps));
   const coverage = {
@@ -78,7 +85,7 @@ export async function checkPaths(scope: Scope, flags: SourceOptions): Promise<Re
   };
 }
 
-function nothingJudged({ paths }: Scope, applications: number, skipped: readonly Skipped[]): Failure {
+function nothingJudged({ paths }: Scope, applications: number, skipped: readonly Unchecked[]): Failure {
   return applications === 0
     ? nothingToFollow(paths, skipped)
     : new Failure(

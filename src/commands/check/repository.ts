@@ -1,11 +1,11 @@
 import { canonical, unique } from '../../../core/data';
-import { isFinding, isSkipped } from '../../../core/finding';
+import { isFinding, isUnchecked } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { load } from '../../load/config/repository';
 import { SETTINGS_FILE } from '../../load/config/settings';
-import { disruptiveFiles } from '../../load/dist/foreign';
-import { withForeignFiles, type GeneratedCluster } from '../../load/dist/generate';
-import { compareWithDist } from '../../load/dist/staleness';
+import { disruptiveFiles } from '../../generate/foreign';
+import { withForeignFiles, type GeneratedCluster } from '../../generate/generate';
+import { compareWithDist } from '../../generate/staleness';
 import { ClusterRenderer } from '../../load/helm/cluster-renderer';
 import { lockKey } from '../../load/helm/lock-file';
 import type { HelmOptions } from '../../load/helm/toolbox';
@@ -63,7 +63,7 @@ export async function checkRepository(root: string, options: CheckOptions): Prom
         target: `Cluster/${cluster}`,
         reason: 'The charts are rendered once the input is valid.',
       })),
-      ...checked.results.filter(isSkipped),
+      ...checked.results.filter(isUnchecked),
     ],
     failures: checked.failures,
     summary: `${count(synthesis.clusters.length, 'cluster')}, ${checked.summary}`,

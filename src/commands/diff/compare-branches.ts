@@ -1,14 +1,14 @@
 import { groupBy, unique } from '../../../core/data';
 import { inBoth, isChanged, latest, type Pair } from '../../../core/fate/transition';
-import { skipped, type Skipped } from '../../../core/finding';
+import { unchecked, type Unchecked } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
-import type { Edit, Unread } from '../../../core/model/unread';
-import type { Branch } from '../../load/sources/branch';
+import type { Edit, UncheckedInput } from '../../../core/model/unchecked-input';
+import type { ApplicationNode } from '../../load/sources/application-node';
 import { excuseOffline } from '../../load/sources/coverage';
-import type { Surroundings } from '../../load/sources/follower';
-import type { Installation } from '../../load/sources/installation';
+import type { Surroundings } from '../../load/sources/application-loader';
+import type { ArgocdInstance } from '../../load/sources/argocd-instance';
 import { needsContext } from './context';
 import type { Reach } from './reach';
 import { isClaim, isClass, type Resource } from '../../../core/model/resource';
@@ -16,7 +16,7 @@ import { isClaim, isClass, type Resource } from '../../../core/model/resource';
 export interface Compared {
   readonly comparisons: readonly Comparison[];
   /** What the change does not reach, and could not be read for context. */
-  readonly skipped: readonly Skipped[];
+  readonly skipped: readonly Unchecked[];
 }
 
 interface Job extends Surroundings {
@@ -25,20 +25,20 @@ interface Job extends Surroundings {
   readonly strays: readonly string[];
   readonly render: boolean;
   /** The files of the input that cannot be used. */
-  readonly unusable: Pair<readonly Unread[]>;
+  readonly unusable: Pair<readonly UncheckedInput[]>;
 }
 
 const UNTOUCHED = 'It is unchanged and does not render here, so the change is judged without its objects.';
 
-const mayHideBranches = (branch: Branch): boolean =>
-  branch.parts.some(({ mayBranch }) => mayBranch) && branch.gaps.length > 0;
+const mayHideBranches = (branch: ApplicationNode): boolean =>
+  branch.sources.some(({ mayHoldApplications }) => mayHoldApplications) && branch.gaps.length > 0;
 
 /** Any other Application may have a claim of its name, or the default class. */
 const mayClash = (pair: Pair<Resource>): boolean =>
   pair.after !== undefined && (isClass(pair.after) || isClaim(pair.after)) && isChanged(pair);
 
 /** With one side unread, all that the other has would seem to come or go. */
-function lopsided(pairs: readonly Pair<Branch>[]): Set<string> {
+function lopsided(pairs: readonly Pair<ApplicationNode>[]): Set<string> {
   const uneven = inBoth(pairs).filter(({ before, after }) => before.gaps.length !== after.gaps.length);
   return new Set(uneven.map(({ after }) => after.key));
 }
@@ -51,16 +51,16 @@ async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Comp
     [pair.before, pair.after].filter((node) => node !== undefined),
   );
   const hiding =
-    strays.length > 0 ? [before, after].flatMap(({ branches }) => branches.filter(mayHideBranches)) : [];
-  const mayReadStrays = new Set(hiding.flatMap(({ unread }) => unread));
-  const touched = new Set<Unread | Release>([
+    strays.length > 0 ? [before, after].flatMap(({ nodes }) => nodes.filter(mayHideBranches)) : [];
+  const mayReadStrays = new Set(hiding.flatMap(({ uncheckedInputs }) => uncheckedInputs));
+  const touched = new Set<UncheckedInput | Release>([
     ...[before, after].flatMap(({ unread }) => unread),
-    ...reached.flatMap(({ unread, releases }) => [...unread, ...releases]),
+    ...reached.flatMap(({ uncheckedInputs, releases }) => [...uncheckedInputs, ...releases]),
     ...mayReadStrays,
   ]);
-  const passedOver: Skipped[] = [];
+  const passedOver: Unchecked[] = [];
 
-  const sideOf = async (installation: Installation, name: string): Promise<Cluster> => {
+  const sideOf = async (installation: ArgocdInstance, name: string): Promise<Cluster> => {
     const whole = installation.clusterOf(name, facts, ({ key }) => blind.has(key));
     const wanted = whole.releases.filter((release) => job.render && (isWide || touched.has(release)));
     const rendered = await renderer.render(whole, wanted);
@@ -68,11 +68,11 @@ async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Comp
       render.state === 'rendered' || touched.has(render.release);
     const unrendered = rendered.renders.filter((render) => !isKept(render));
     if (installation === after)
-      passedOver.push(...unrendered.map(({ release }) => skipped(release, UNTOUCHED)));
-    const caveats = whole.unread
-      .filter((one) => isWide && !touched.has(one) && !one.isCaveat)
-      .map(({ subject }) => ({ subject, reason: UNTOUCHED, isCaveat: true }));
-    const unread = whole.unread
+      passedOver.push(...unrendered.map(({ release }) => unchecked(release, UNTOUCHED)));
+    const caveats = whole.uncheckedInputs
+      .filter((one) => isWide && !touched.has(one) && !one.isOnlyListed)
+      .map(({ subject }) => ({ subject, reason: UNTOUCHED, isOnlyListed: true }));
+    const unread = whole.uncheckedInputs
       .filter((one) => touched.has(one))
       .map((one) =>
         mayReadStrays.has(one)
@@ -81,7 +81,10 @@ async function compareAll(reach: Reach, job: Job, isWide: boolean): Promise<Comp
       );
     const files = name === '' ? (job.unusable[installation === after ? 'after' : 'before'] ?? []) : [];
     return excuseOffline(
-      rendered.with({ renders: rendered.renders.filter(isKept), unread: [...unread, ...caveats, ...files] }),
+      rendered.with({
+        renders: rendered.renders.filter(isKept),
+        uncheckedInputs: [...unread, ...caveats, ...files],
+      }),
       renderer.tools.options,
     );
   };

@@ -1,13 +1,13 @@
 import { isArgocdObject } from '../../../core/argocd/application';
 import { sameData } from '../../../core/data';
 import { latest, type Pair } from '../../../core/fate/transition';
-import { skipped, type Skipped } from '../../../core/finding';
+import { unchecked, type Unchecked } from '../../../core/finding';
 import { knownScope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf, type KubeObject } from '../../../core/kubernetes/object';
 import { Comparison } from '../../../core/model/comparison';
 import { isCrd, isVolume, type Resource } from '../../../core/model/resource';
 import type { ClusterRenderer } from '../../load/helm/cluster-renderer';
-import { stakesOf } from '../../rules/data/stakes';
+import { dataAtRiskOf } from '../../rules/data/data-at-risk';
 import { asAutoscaler } from '../../../core/kubernetes/autoscaler';
 import { isDestroyed } from '../../../core/fate/outcome';
 
@@ -25,7 +25,7 @@ export function needsContext(pair: Pair<Resource>, comparison: Comparison): bool
   if (kind === 'Namespace' && isDestroyed(comparison.fateOf(pair))) return true;
   const lacksCrd = after && knownScope(groupKindOf(object)) === undefined && !transition.crdOf(object);
   // A new volume may take another's handle, and the class of what goes has its reclaim policy.
-  const isStorage = after ? isVolume(resource) : stakesOf(resource)?.holdsData === true;
+  const isStorage = after ? isVolume(resource) : dataAtRiskOf(resource)?.holdsData === true;
   const isLinked =
     isCrd(resource) ||
     (kind === 'Namespace' && !after) ||
@@ -48,10 +48,10 @@ export async function withContext(comparison: Comparison, renderer: ClusterRende
 }
 
 /** A release that the change does not touch blocks nothing, even when it does not render. */
-export function missingContext({ after }: Comparison): Skipped[] {
+export function missingContext({ after }: Comparison): Unchecked[] {
   const reason =
     'The release is unchanged and does not render here, so the change is judged without its objects.';
   return after.context.flatMap(({ state, release }) =>
-    state === 'rendered' ? [] : skipped(release, reason),
+    state === 'rendered' ? [] : unchecked(release, reason),
   );
 }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { cached } from '../../../core/data';
-import type { Edit } from '../../../core/model/unread';
-import type { Branch } from '../../load/sources/branch';
-import type { Part } from '../../load/sources/part';
+import type { Edit } from '../../../core/model/unchecked-input';
+import type { ApplicationNode } from '../../load/sources/application-node';
+import type { ResolvedSource } from '../../load/sources/resolved-source';
 
 /**
  * Which edits Applications read. A source may read any file, but nearly all that it reads is in its own folder.
@@ -10,7 +10,7 @@ import type { Part } from '../../load/sources/part';
  */
 export class EditIndex {
   private readonly byFolder = new Map<string | undefined, Edit[]>();
-  private readonly verdicts = new Map<Part, boolean>();
+  private readonly verdicts = new Map<ResolvedSource, boolean>();
 
   public constructor(private readonly edits: readonly Edit[]) {
     for (const edit of edits)
@@ -20,21 +20,21 @@ export class EditIndex {
       }
   }
 
-  public touches({ parts }: Branch): boolean {
-    const readsAny = (part: Part): boolean =>
+  public touches({ sources }: ApplicationNode): boolean {
+    const readsAny = (part: ResolvedSource): boolean =>
       [this.near(part), this.edits].some((edits) => edits.some(({ path }) => part.reads(path)));
-    return parts.some((part) => cached(this.verdicts, part, () => readsAny(part)));
+    return sources.some((part) => cached(this.verdicts, part, () => readsAny(part)));
   }
 
-  public readByNone(branches: readonly Branch[]): Edit[] {
-    const parts = branches.flatMap((branch) => branch.parts);
+  public readByNone(branches: readonly ApplicationNode[]): Edit[] {
+    const parts = branches.flatMap((branch) => branch.sources);
     const left = new Set(this.edits);
     for (const part of parts)
       for (const edit of this.near(part)) if (left.has(edit) && part.reads(edit.path)) left.delete(edit);
     return [...left].filter(({ path }) => !parts.some((part) => part.reads(path)));
   }
 
-  private near({ folder }: Part): readonly Edit[] {
+  private near({ folder }: ResolvedSource): readonly Edit[] {
     return this.byFolder.get(folder) ?? [];
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
-import type { Edit } from '../../../core/model/unread';
+import type { Edit } from '../../../core/model/unchecked-input';
 import { refOf, suppliedNames } from '../../load/helm/chart-store';
 import { lockKey } from '../../load/helm/lock-file';
 import type { CommitTree } from '../../load/tree/commit-tree';
@@ -64,11 +64,11 @@ export class EditedCharts {
       return {
         ...release,
         reads,
-        obstacle: 'The change edits this chart, and it is fetched from its branch. Pin it to a tag.',
+        uncheckedReason: 'The change edits this chart, and it is fetched from its branch. Pin it to a tag.',
       };
     const digest = this.relocked.get(lockKey(ref));
     if (digest === undefined) return release;
-    const obstacle = `Version ${ref.version} is locked again, as ${digest.slice(0, 19)}, and its old content is not at hand.`;
-    return { ...release, obstacle };
+    const uncheckedReason = `Version ${ref.version} is locked again, as ${digest.slice(0, 19)}, and its old content is not at hand.`;
+    return { ...release, uncheckedReason };
   }
 }

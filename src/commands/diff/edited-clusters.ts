@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Edit } from '../../../core/model/unread';
+import type { Edit } from '../../../core/model/unchecked-input';
 import type { Repository } from '../../load/config/repository';
-import type { Base } from '../../load/dist/base';
-import { clusterOf, DIST } from '../../load/dist/files';
+import type { Base } from '../../generate/base';
+import { clusterOf, DIST } from '../../generate/files';
 import { tryGit } from '../../load/tree/git';
 
 /** Whether a file of the input may name one of these, as a layer or for its values. */

@@ -1,9 +1,9 @@
 import { canonical, sameData, valueAt } from '../../../core/data';
 import type { Pair } from '../../../core/fate/transition';
 import { isApplication, type Resource } from '../../../core/model/resource';
-import { keyOf, type Branch } from '../../load/sources/branch';
-import { Follower } from '../../load/sources/follower';
-import { Installation } from '../../load/sources/installation';
+import { keyOf, type ApplicationNode } from '../../load/sources/application-node';
+import { ApplicationLoader } from '../../load/sources/application-loader';
+import { ArgocdInstance } from '../../load/sources/argocd-instance';
 import type { EditIndex } from './edit-index';
 import { Reach } from './reach';
 import { followsOtherBranch } from './switched-sources';
@@ -13,22 +13,23 @@ import { followsOtherBranch } from './switched-sources';
  * yet another sync brings. So one commit reaches it in up to three pieces, in any order.
  */
 
-type Followers = Required<Pair<Follower>>;
+type Followers = Required<Pair<ApplicationLoader>>;
 
 interface State {
-  readonly spec: Branch;
-  readonly files: Follower;
+  readonly spec: ApplicationNode;
+  readonly files: ApplicationLoader;
   readonly secrets: readonly Resource[];
 }
 
-const isSyncedByHand = ({ resource }: Branch): boolean => isApplication(resource) && !resource.automated;
-const readsClusters = ({ resource, isSet }: Branch): boolean =>
+const isSyncedByHand = ({ resource }: ApplicationNode): boolean =>
+  isApplication(resource) && !resource.automated;
+const readsClusters = ({ resource, isSet }: ApplicationNode): boolean =>
   isSet && canonical(valueAt(resource.object, 'spec.generators') ?? []).includes('"clusters":');
-const hasNewSpec = ({ before, after }: Pair<Branch>): boolean =>
+const hasNewSpec = ({ before, after }: Pair<ApplicationNode>): boolean =>
   !sameData(before?.resource.object.spec, after?.resource.object.spec);
 
 async function byFiles(
-  { before, after }: Pair<Branch>,
+  { before, after }: Pair<ApplicationNode>,
   followers: Followers,
   edits: EditIndex,
 ): Promise<State[]> {
@@ -42,7 +43,7 @@ async function byFiles(
   ].filter(({ spec }) => !isSyncedByHand(spec));
 }
 
-function bySecrets({ before, after }: Pair<Branch>, followers: Followers): State[] {
+function bySecrets({ before, after }: Pair<ApplicationNode>, followers: Followers): State[] {
   if (!before || !after || !readsClusters(before)) return [];
   const [old, fresh] = [followers.before.clusterSecrets, followers.after.clusterSecrets];
   const placeOf = ({ owner, name }: Resource): string => `${owner?.target} ${name}`;
@@ -63,12 +64,12 @@ function bySecrets({ before, after }: Pair<Branch>, followers: Followers): State
 async function follow(
   { spec, files, secrets }: State,
   known: readonly Resource[],
-): Promise<[Installation, Follower]> {
+): Promise<[ArgocdInstance, ApplicationLoader]> {
   const root = { ...spec.resource, owner: undefined, generatedBy: undefined, hasUnseenOwner: true };
   const clusterOf = (key: string): string | undefined => (key === keyOf(root, '') ? root.cluster : undefined);
-  const follower = new Follower(files.tree, files.surroundings, clusterOf, known);
+  const follower = new ApplicationLoader(files.tree, files.surroundings, clusterOf, known);
   follower.clusterSecrets.push(...secrets);
-  return [new Installation([await follower.add(root)]), follower];
+  return [new ArgocdInstance([await follower.add(root)]), follower];
 }
 
 /** From the base to each state that an Application or a set may pass through, with all that is below it. */

@@ -3,14 +3,14 @@ import type { Settings } from '../../../charts/props/settings';
 import { isArgocd } from '../../../core/argocd/application';
 import type { Cluster } from '../../../core/model/cluster';
 import { isApplication, type Resource } from '../../../core/model/resource';
-import type { Unread } from '../../../core/model/unread';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { setReads } from '../../load/appsets/expand';
-import { DIST } from '../../load/dist/files';
+import { DIST } from '../../generate/files';
 import { pathsReadThrough, repoKey } from '../../load/manifests/checkout';
 import { isWritten } from '../../load/manifests/documents';
 import { isBelow, pathIn } from '../../load/manifests/source-files';
 
-function readsOf(resource: Resource, { repo }: Settings): Unread['reads'] {
+function readsOf(resource: Resource, { repo }: Settings): UncheckedInput['reads'] {
   if (isArgocd(resource.object, 'ApplicationSet')) return (path) => setReads(resource.object, path);
   const sources = isApplication(resource) && !resource.component ? resource.sources : [];
   const folders = sources
@@ -34,5 +34,7 @@ export function withOutwardSources(cluster: Cluster, settings: Settings): Cluste
         }
       : [];
   });
-  return unread.length > 0 ? cluster.with({ unread: [...cluster.unread, ...unread] }) : cluster;
+  return unread.length > 0
+    ? cluster.with({ uncheckedInputs: [...cluster.uncheckedInputs, ...unread] })
+    : cluster;
 }

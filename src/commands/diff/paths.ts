@@ -5,18 +5,18 @@ import {
   fileSubject,
   hasErrors,
   isFinding,
-  isSkipped,
-  skipped,
+  isUnchecked,
+  unchecked,
   type Finding,
-  type Skipped,
+  type Unchecked,
 } from '../../../core/finding';
-import type { Unread } from '../../../core/model/unread';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { Comparison, editsOf } from '../../../core/model/comparison';
 import { count } from '../../../core/text';
 import { failuresOf, type ClusterRenderer } from '../../load/helm/cluster-renderer';
 import type { SourceOptions } from '../../load/sources';
 import { gapOf } from '../../load/sources/coverage';
-import { mentions } from '../../load/sources/part';
+import { mentions } from '../../load/sources/resolved-source';
 import type { Scope } from '../../load/sources/scope';
 import { judgeChange, judgeCluster } from '../../rules/judge';
 import { renderFailed } from '../../rules/releases/render-failed';
@@ -38,8 +38,8 @@ import { unseenSwitch } from './switched-sources';
 /** The edited manifests and values that no Application reads, on either side. */
 function strayEdits({ before, after }: Revisions, reaches: readonly Reach[], edits: EditIndex): string[] {
   const branches = reaches.flatMap(({ installations }) => [
-    ...installations.before.branches,
-    ...installations.after.branches,
+    ...installations.before.nodes,
+    ...installations.after.nodes,
   ]);
   const { checkout } = after.follower.surroundings.repositories;
   const roots = new Set(
@@ -85,7 +85,7 @@ async function judge(
   comparison: Comparison,
   isReached: (target: string) => boolean,
   renderer: ClusterRenderer,
-): Promise<(Finding | Skipped)[]> {
+): Promise<(Finding | Unchecked)[]> {
   // What a rule says of the base against itself was wrong before.
   const { before } = comparison;
   const standing = new Set(
@@ -108,8 +108,8 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
   const { commit, edits, before, after } = revisions;
   const { surroundings } = after.follower;
   const { renderer, repositories } = surroundings;
-  const isEmpty = [before, after].every(({ installations }) =>
-    installations.every(({ roots, loose, unread }) => roots.length + loose.length + unread.length === 0),
+  const isEmpty = [before, after].every(({ instances }) =>
+    instances.every(({ roots, loose, unread }) => roots.length + loose.length + unread.length === 0),
   );
   if (isEmpty && !hasErrors(after.findings)) throw nothingToFollow(scope.paths, after.skipped);
 
@@ -121,10 +121,10 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
   for (const reach of reaches) await reach.load();
   for (const pair of inBoth(reaches.flatMap((reach) => reach.reached))) {
     const reason = await unseenSwitch(pair, { followers, edits: index, commit });
-    if (reason) pair.after.unread.push({ subject: pair.after.resource, reason });
+    if (reason) pair.after.uncheckedInputs.push({ subject: pair.after.resource, reason });
   }
   const strays = strayEdits(revisions, reaches, index);
-  const edited = (unread: readonly Unread[]): Unread[] =>
+  const edited = (unread: readonly UncheckedInput[]): UncheckedInput[] =>
     unread.filter((one) => editsOf({ after: one }, edits).length > 0);
   const unusable = { before: edited(before.unusable), after: edited(after.unusable) };
   const job = { ...surroundings, edits, strays, render: flags.render, unusable };
@@ -145,7 +145,7 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
     ).flat(),
     ...compared.flatMap((one) => one.skipped),
     ...strays.map((path) =>
-      skipped(
+      unchecked(
         fileSubject(repositories.checkout.shown(path)),
         'No Application that is known reads this file.',
       ),
@@ -168,7 +168,7 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
   const report = {
     ...verdict,
     findings: [...scope.findings, ...verdict.findings],
-    skipped: results.filter(isSkipped),
+    skipped: results.filter(isUnchecked),
     failures: failuresOf(clusters),
     changes,
     summary: `${judged} of ${count(total, 'Application')} judged against ${flags.base}; the change reaches ${reached.length === judged ? (judged === 0 ? 'none' : 'no other') : `${reached.length - judged} more`}.`,

@@ -2,12 +2,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { unique } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import type { Edit } from '../../../core/model/unread';
+import type { Edit } from '../../../core/model/unchecked-input';
 import { loadSettings } from '../../load/config/settings';
 import { STDIN } from '../../load/manifests/read';
 import { checkoutOf, follow, surroundingsOf, type Followed, type SourceOptions } from '../../load/sources';
-import { Follower } from '../../load/sources/follower';
-import { BRANCHES, mentions } from '../../load/sources/part';
+import { ApplicationLoader } from '../../load/sources/application-loader';
+import { APPLICATION_KINDS, mentions } from '../../load/sources/resolved-source';
 import { snapshotOfCommit } from '../../load/sources/repositories';
 import { readRoots } from '../../load/sources/roots';
 import type { Scope } from '../../load/sources/scope';
@@ -52,7 +52,8 @@ export async function followRevisions(
     throw new Failure(`${missing} does not exist.`, 'Name a file or a folder of manifests.');
   const moved = scope.paths.some(isNew)
     ? edits.filter(
-        ({ path }) => !snapshot.has(path) && /\.(ya?ml|json)$/.test(path) && mentions(old, path, BRANCHES),
+        ({ path }) =>
+          !snapshot.has(path) && /\.(ya?ml|json)$/.test(path) && mentions(old, path, APPLICATION_KINDS),
       )
     : [];
   const paths = unique([...scope.paths, ...formerRoots], String)
@@ -60,25 +61,25 @@ export async function followRevisions(
     .filter((path) => !path.startsWith('..'));
 
   const surroundings = surroundingsOf(checkout, options);
-  const followIn = async (follower: Follower, wanted: readonly string[]): Promise<Followed> => {
+  const followIn = async (follower: ApplicationLoader, wanted: readonly string[]): Promise<Followed> => {
     const { root } = follower.tree;
     const present = wanted.filter((path) => follower.tree.has(path));
     return follow(await readRoots(present, root, { top: root, shown }), present, follower);
   };
-  const before = await followIn(new Follower(old, surroundings), [
+  const before = await followIn(new ApplicationLoader(old, surroundings), [
     ...paths,
     ...moved.map(({ path }) => path),
   ]);
   const clusterOf = (key: string): string | undefined =>
-    before.installations.length === 1
-      ? before.installations[0]?.roots.map((root) => root.tree.get(key)).find(Boolean)?.resource.cluster
+    before.instances.length === 1
+      ? before.instances[0]?.roots.map((root) => root.tree.get(key)).find(Boolean)?.resource.cluster
       : undefined;
   return {
     commit: tree.commit,
     edits,
     before,
     after: await followIn(
-      new Follower(snapshot, surroundings, clusterOf, before.follower.clusterSecrets),
+      new ApplicationLoader(snapshot, surroundings, clusterOf, before.follower.clusterSecrets),
       paths,
     ),
   };

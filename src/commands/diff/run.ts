@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
 import { unique } from '../../../core/data';
 import type { Pair } from '../../../core/fate/transition';
-import { hasErrors, isFinding, isSkipped, type Skipped } from '../../../core/finding';
+import { hasErrors, isFinding, isUnchecked, type Unchecked } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import { affectedReleases, Comparison } from '../../../core/model/comparison';
-import type { Edit } from '../../../core/model/unread';
+import type { Edit } from '../../../core/model/unchecked-input';
 import { count } from '../../../core/text';
 import { load, selectClusters } from '../../load/config/repository';
-import { Base } from '../../load/dist/base';
-import { disruptiveFiles } from '../../load/dist/foreign';
-import type { GeneratedCluster } from '../../load/dist/generate';
-import { compareWithDist, staleFindings } from '../../load/dist/staleness';
+import { Base } from '../../generate/base';
+import { disruptiveFiles } from '../../generate/foreign';
+import type { GeneratedCluster } from '../../generate/generate';
+import { compareWithDist, staleFindings } from '../../generate/staleness';
 import { ClusterRenderer, failuresOf } from '../../load/helm/cluster-renderer';
 import type { HelmOptions } from '../../load/helm/toolbox';
 import { editsSince } from '../../load/tree/edits';
@@ -30,7 +30,7 @@ import { hasRoot, renamedClusters } from './renamed-clusters';
 import { touchedClusters } from './touched';
 import { withLiveVolumes, type ContextOptions } from './volumes';
 import { withFreshDigests } from './history';
-import { DIST } from '../../load/dist/files';
+import { DIST } from '../../generate/files';
 import { withOldPolicies } from './old-policies';
 
 export interface DiffOptions extends HelmOptions, ContextOptions {
@@ -43,7 +43,7 @@ export interface DiffReport extends Report {
   readonly changes: readonly Change[];
 }
 
-export const NOT_RENDERED: Skipped = {
+export const NOT_RENDERED: Unchecked = {
   cluster: '',
   target: '',
   reason: 'Charts are not rendered (--no-render), so what changes inside them is not judged.',
@@ -131,7 +131,7 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
   const report = {
     ...applyWaivers(findings, waivers, { stages: ['diff'], unjudged }),
     skipped: [
-      ...results.filter(isSkipped),
+      ...results.filter(isUnchecked),
       ...comparisons.flatMap(missingContext),
       ...(options.render ? [] : [NOT_RENDERED]),
     ],

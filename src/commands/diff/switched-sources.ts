@@ -4,8 +4,8 @@ import { isApplication } from '../../../core/model/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { pathsReadThrough, repoKey } from '../../load/manifests/checkout';
 import { revisionOf } from '../../load/manifests/releases';
-import type { Branch } from '../../load/sources/branch';
-import type { Follower } from '../../load/sources/follower';
+import type { ApplicationNode } from '../../load/sources/application-node';
+import type { ApplicationLoader } from '../../load/sources/application-loader';
 import type { EditIndex } from './edit-index';
 
 interface Origin {
@@ -14,7 +14,7 @@ interface Origin {
   readonly paths?: readonly string[];
 }
 
-function originsOf({ resource }: Branch): Origin[] {
+function originsOf({ resource }: ApplicationNode): Origin[] {
   if (isApplication(resource)) {
     const { sources } = resource;
     return sources
@@ -38,8 +38,8 @@ function originsOf({ resource }: Branch): Origin[] {
 
 /** Those that are read from the tree under review, each with the name of its branch. */
 async function followedBy(
-  branch: Branch,
-  { tree, surroundings: { repositories } }: Follower,
+  branch: ApplicationNode,
+  { tree, surroundings: { repositories } }: ApplicationLoader,
 ): Promise<Origin[]> {
   const followed = originsOf(branch).map(async ({ url, revision, paths = [] }) =>
     (await repositories.atHand(tree, url, revision, paths)) === tree
@@ -49,7 +49,10 @@ async function followedBy(
   return (await Promise.all(followed)).flat();
 }
 
-export async function followsOtherBranch(branch: Branch, follower: Follower): Promise<boolean> {
+export async function followsOtherBranch(
+  branch: ApplicationNode,
+  follower: ApplicationLoader,
+): Promise<boolean> {
   const root = branch.lineage.at(-1) ?? branch;
   const [own, roots] = [await followedBy(branch, follower), await followedBy(root, follower)];
   return (
@@ -58,7 +61,7 @@ export async function followsOtherBranch(branch: Branch, follower: Follower): Pr
 }
 
 export interface SwitchJob {
-  readonly followers: Required<Pair<Follower>>;
+  readonly followers: Required<Pair<ApplicationLoader>>;
   readonly edits: EditIndex;
   /** The commit of the base. */
   readonly commit: string;
@@ -66,7 +69,7 @@ export interface SwitchJob {
 
 /** `from` is undefined for a source that was pinned, or that is new. */
 async function doubtAbout(
-  { before, after }: Required<Pair<Branch>>,
+  { before, after }: Required<Pair<ApplicationNode>>,
   from: string | undefined,
   to: string,
   { followers, edits, commit }: SwitchJob,
@@ -90,7 +93,7 @@ async function doubtAbout(
  * change nothing. This says why such a switch is not judged, unless Git shows that it is harmless.
  */
 export async function unseenSwitch(
-  pair: Required<Pair<Branch>>,
+  pair: Required<Pair<ApplicationNode>>,
   job: SwitchJob,
 ): Promise<string | undefined> {
   const { checkout } = job.followers.after.surroundings.repositories;

@@ -7,10 +7,10 @@ import { withoutLine } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Repository } from '../../load/config/repository';
 import { SETTINGS_FILE } from '../../load/config/settings';
-import type { Base } from '../../load/dist/base';
-import { readDist } from '../../load/dist/cluster';
-import { clusterOf, DIST, inDist, roleOf } from '../../load/dist/files';
-import { withForeignFiles, type GeneratedCluster } from '../../load/dist/generate';
+import type { Base } from '../../generate/base';
+import { readDist } from '../../generate/cluster';
+import { clusterOf, DIST, inDist, roleOf } from '../../generate/files';
+import { withForeignFiles, type GeneratedCluster } from '../../generate/generate';
 import { listGit } from '../../load/tree/git';
 import type { EditedCharts } from './edited-charts';
 
@@ -93,7 +93,7 @@ export async function touchedClusters(
         !sameData(facts, head.generated.get(facts.name)?.plan.facts),
     );
   return base.read(plans).map((before) => {
-    const { facts, unread } = before;
+    const { facts, uncheckedInputs } = before;
     const generated = head.generated.get(facts.name);
     const after = generated
       ? withForeignFiles(generated, tree, head.foreign)
@@ -105,9 +105,13 @@ export async function touchedClusters(
     const unseen = hidden && `Git ignores ${inDist(hidden)}, so neither the base nor Argo CD has it.`;
     return {
       before: head.charts.restore(
-        doubt && !unseen ? before.with({ unread: [...unread, { subject, reason: doubt, reads }] }) : before,
+        doubt && !unseen
+          ? before.with({ uncheckedInputs: [...uncheckedInputs, { subject, reason: doubt, reads }] })
+          : before,
       ),
-      after: unseen ? after.with({ unread: [...after.unread, { subject, reason: unseen, reads }] }) : after,
+      after: unseen
+        ? after.with({ uncheckedInputs: [...after.uncheckedInputs, { subject, reason: unseen, reads }] })
+        : after,
     };
   });
 }

@@ -8,7 +8,7 @@ import { count } from '../../../core/text';
 import { compareVersions } from '../../../core/versions';
 import { clusterEditorSchema, type ValuesSchema } from '../../load/config/editor-schema';
 import { load } from '../../load/config/repository';
-import { fileName, HEADER } from '../../load/dist/files';
+import { fileName, HEADER } from '../../generate/files';
 import { KeysOfChart } from '../../load/helm/chart-keys';
 import { ChartStore } from '../../load/helm/chart-store';
 import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';

@@ -5,11 +5,11 @@ import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
 import { HIDDEN } from '../../../core/secrets';
 import { toYaml } from '../../../core/yaml-text';
-import type { Branch } from '../../load/sources/branch';
+import type { ApplicationNode } from '../../load/sources/application-node';
 
 /** What an Application syncs, or what an ApplicationSet generates. */
 export function objectsOf(
-  { resources, children, releases }: Branch,
+  { resources, children, releases }: ApplicationNode,
   clusters: readonly Cluster[],
 ): KubeObject[] {
   const rendered = clusters
@@ -36,7 +36,7 @@ function withoutSecretData(object: KubeObject): KubeObject {
 /** One file for each Application that has objects. A name that is taken gets a number. */
 export function writeObjects(
   folder: string,
-  branches: readonly Branch[],
+  branches: readonly ApplicationNode[],
   clusters: readonly Cluster[],
 ): string[] {
   const files: string[] = [];

@@ -1,9 +1,9 @@
 import { unique } from '../../../core/data';
-import { isFinding, isSkipped } from '../../../core/finding';
+import { isFinding, isUnchecked } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { failuresOf } from '../../load/helm/cluster-renderer';
 import { followAll, type SourceOptions } from '../../load/sources';
-import type { Branch } from '../../load/sources/branch';
+import type { ApplicationNode } from '../../load/sources/application-node';
 import { coverageOf, gapOf, renderAll } from '../../load/sources/coverage';
 import type { Scope } from '../../load/sources/scope';
 import { renderFailed } from '../../rules/releases/render-failed';
@@ -34,7 +34,7 @@ export interface RenderReport extends Report {
 export async function runRender(scope: Scope, flags: RenderOptions): Promise<RenderReport> {
   const followed = await followAll(scope.paths, scope.cwd, { ...scope.options, ...flags });
   const clusters = await renderAll(followed);
-  const branches = followed.installations.flatMap((installation) => installation.branches);
+  const branches = followed.instances.flatMap((installation) => installation.nodes);
   const outcomes = unique([
     ...scope.findings,
     ...followed.findings,
@@ -42,10 +42,10 @@ export async function runRender(scope: Scope, flags: RenderOptions): Promise<Ren
     ...clusters.flatMap((cluster) => judgeWith(cluster, [renderFailed])),
   ]);
   if (branches.length === 0 && !outcomes.some(isFinding))
-    throw nothingToFollow(scope.paths, outcomes.filter(isSkipped));
+    throw nothingToFollow(scope.paths, outcomes.filter(isUnchecked));
   const files = flags.output === undefined ? undefined : writeObjects(flags.output, branches, clusters);
   const applications = coverageOf(followed, clusters);
-  const lineOf = (branch: Branch): RenderedBranch => ({
+  const lineOf = (branch: ApplicationNode): RenderedBranch => ({
     name: branch.resource.name,
     depth: branch.depth - 1,
     isSet: branch.isSet,
@@ -56,7 +56,7 @@ export async function runRender(scope: Scope, flags: RenderOptions): Promise<Ren
   return {
     findings: outcomes.filter(isFinding),
     waived: [],
-    skipped: outcomes.filter(isSkipped),
+    skipped: outcomes.filter(isUnchecked),
     failures: failuresOf(clusters),
     tree: branches.map(lineOf),
     summary: `${applications.filter(({ rendered }) => rendered).length} of ${count(applications.length, 'Application')} rendered${files ? `, ${count(files.length, 'file')} written` : ''}.`,

@@ -1,6 +1,6 @@
 import type { LiveApplication } from '../../../core/argocd/live-application';
 import type { Data } from '../../../core/data';
-import { isFinding, isSkipped } from '../../../core/finding';
+import { isFinding, isUnchecked } from '../../../core/finding';
 import type { Counterpart, LiveCluster } from '../../../core/model/live-cluster';
 import { count } from '../../../core/text';
 import { readLiveCluster } from '../../load/live/cluster';
@@ -57,7 +57,7 @@ export async function runStatus(
 
   const live = await readLiveCluster(desired.cluster, options);
   const results = judgeLive(live);
-  const unchecked = results.filter(isSkipped);
+  const unchecked = results.filter(isUnchecked);
   const applications = live.applications.map(applicationRow);
   const ready = applications.filter(({ sync, health }) => sync === 'Synced' && health === 'Healthy').length;
   const declared = live.classes.filter(({ wanted }) => wanted);

@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } fr
 import { dirname, join } from 'node:path';
 import { groupBy } from '../../../core/data';
 import { codeOf, Failure, messageOf } from '../../../core/errors';
-import { clusterOf, DIST } from '../../load/dist/files';
-import type { DistChanges } from '../../load/dist/staleness';
+import { clusterOf, DIST } from '../../generate/files';
+import type { DistChanges } from '../../generate/staleness';
 import { writeTree } from '../../load/tree/files';
 
 /** Inside `dist/`, so that renames stay on one file system, and outside all that an Application reads. */

@@ -1,9 +1,9 @@
 import { hasErrors } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { load } from '../../load/config/repository';
-import { inDist } from '../../load/dist/files';
-import { disruptiveFiles } from '../../load/dist/foreign';
-import { blockedFindings, compareWithDist, staleFindings } from '../../load/dist/staleness';
+import { inDist } from '../../generate/files';
+import { disruptiveFiles } from '../../generate/foreign';
+import { blockedFindings, compareWithDist, staleFindings } from '../../generate/staleness';
 import { WorkingTree } from '../../load/tree/working-tree';
 import type { Report } from '../report';
 import { publish } from './publish';

@@ -6,7 +6,7 @@ import type { Stage } from '../../../core/model/rule';
 import type { ConfiguredCluster } from '../../load/config/cluster';
 import { readCluster, selectClusters, type Repository } from '../../load/config/repository';
 import { SETTINGS_FILE } from '../../load/config/settings';
-import { generateCluster, type GeneratedCluster } from '../../load/dist/generate';
+import { generateCluster, type GeneratedCluster } from '../../generate/generate';
 import { isMalformed } from '../../rules';
 import { SharedArgocd } from '../../rules/input/shared-argocd';
 import { judgeCluster } from '../../rules/judge';

@@ -8,7 +8,7 @@ import {
   type Data,
   type Path,
 } from '../../../core/data';
-import { InputError, Unfollowable } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { applicationMaker } from './application';
@@ -41,7 +41,7 @@ function generate(generator: unknown, path: Path, run: Run): Promise<Generated>[
     try {
       return { template, all: await parametersOf(generator, kind, path, run) };
     } catch (error) {
-      if (!(error instanceof Unfollowable) || error instanceof TooMany) throw error;
+      if (!(error instanceof UncheckedError) || error instanceof TooMany) throw error;
       run.gaps.add(error.message);
       return { template, all: [] };
     }

@@ -1,5 +1,5 @@
 import { formatPath, isMap, mapAt, valueAt, type Data, type Path } from '../../../core/data';
-import { InputError, Unfollowable } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import { selects } from '../../../core/kubernetes/selectors';
 import { clusterParameters } from './clusters';
 import { matrixParameters, mergeParameters, type Child } from './combining';
@@ -16,7 +16,7 @@ const asking =
   (service: string): Generate =>
   (_, path) => {
     const where = formatPath(path.slice(0, -1));
-    throw new Unfollowable(`The ${path.at(-1)} generator in ${where} asks ${service}.`);
+    throw new UncheckedError(`The ${path.at(-1)} generator in ${where} asks ${service}.`);
   };
 
 const GENERATORS = {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { formatPath, isList, type Data, type Path } from '../../../core/data';
-import { InputError, Unfollowable } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import { once } from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
 import { withValues, type Run } from './context';
@@ -41,7 +41,7 @@ function pathParameters(folder: string, file: string | undefined, prefix: string
 function chosenFiles(snapshot: Snapshot, patterns: Patterns, where: string): string[] {
   for (const { path } of patterns) {
     if (path.startsWith(':'))
-      throw new Unfollowable(`${where} has ${path}, which uses Git's pathspec magic.`);
+      throw new UncheckedError(`${where} has ${path}, which uses Git's pathspec magic.`);
     if (/^(\/|\.\.(\/|$))/.test(posix.normalize(path)))
       throw new InputError(
         `${where} has ${path}, which is outside the repository.`,

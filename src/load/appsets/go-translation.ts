@@ -1,5 +1,5 @@
 import { own } from '../../../core/data';
-import { InputError, Unfollowable } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import { KEYWORDS, SHARED_NAMES, STAND_INS, UNSTABLE_NAMES } from './go-functions';
 
@@ -124,7 +124,7 @@ class Translator {
   private checkName(name: string): void {
     this.hasBranched ||= KEYWORDS.has(name) || name === 'and' || name === 'or';
     if (UNSTABLE_NAMES.has(name))
-      throw new Unfollowable(
+      throw new UncheckedError(
         `A template of the ApplicationSet calls ${name}, whose result changes each time.`,
       );
     if (own(STAND_INS, name)) this.refuse(`${name} is given no argument`);

@@ -1,8 +1,8 @@
-import { Unfollowable } from '../../../core/errors';
+import { UncheckedError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 
 /** Ends the whole set, where another Unfollowable ends one generator. */
-export class TooMany extends Unfollowable {}
+export class TooMany extends UncheckedError {}
 
 export function checkCount(count: number): void {
   if (count <= LIMITS.setApplications) return;

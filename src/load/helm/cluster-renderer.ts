@@ -82,7 +82,7 @@ export class ClusterRenderer {
       renders = round.map((render, index) => withCrdsOf(renders[index], render));
       for (const api of apisOf(renders.flatMap(resourcesOf))) served.add(api);
     }
-    const isPartial = cluster.unread.length > 0 || renders.some(({ state }) => state === 'skipped');
+    const isPartial = cluster.uncheckedInputs.length > 0 || renders.some(({ state }) => state === 'skipped');
     if (cluster.isComplete || !isPartial) return renders;
     // What could not be rendered may bring the CRD that a chart insists on.
     const withAsked = async (failed: HelmRender): Promise<HelmRender> => {
@@ -97,8 +97,8 @@ export class ClusterRenderer {
 
 /** What kept this machine from rendering, each cause once. */
 export function failuresOf(clusters: readonly Cluster[]): Failure[] {
-  const failures = clusters.flatMap(({ renders, unread }) =>
-    [...renders.filter((render) => render.state !== 'rendered'), ...unread].flatMap(
+  const failures = clusters.flatMap(({ renders, uncheckedInputs }) =>
+    [...renders.filter((render) => render.state !== 'rendered'), ...uncheckedInputs].flatMap(
       ({ failure }) => failure ?? [],
     ),
   );

@@ -55,8 +55,9 @@ export class ReleaseRenderer {
 
   /** `crds` are the APIs that the cluster's CRDs serve. */
   public async render(release: Release, facts: ClusterFacts, crds: readonly string[]): Promise<HelmRender> {
-    const { obstacle, isBroken } = release;
-    if (obstacle !== undefined) return { state: isBroken ? 'failed' : 'skipped', release, reason: obstacle };
+    const { uncheckedReason, isBroken } = release;
+    if (uncheckedReason !== undefined)
+      return { state: isBroken ? 'failed' : 'skipped', release, reason: uncheckedReason };
     // Helm would run it with access to this machine's environment.
     if (release.releaseName.includes('{{'))
       return {

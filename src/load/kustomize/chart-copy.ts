@@ -1,5 +1,5 @@
 import { sameData, unique, type Data } from '../../../core/data';
-import { Failure, Unfollowable } from '../../../core/errors';
+import { Failure, UncheckedError } from '../../../core/errors';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
 import { toYaml } from '../../../core/yaml-text';
 import { chartIn, valuesIn, type World } from '../helm/chance';
@@ -31,7 +31,7 @@ async function chartOf({ folder, name, inflated }: PlannedChart, store: ChartSto
     const files = await readFolder(absolute(folder), folder.snapshot.root, name);
     return { files, digest: digestOf(files), origin: 'folder' };
   } catch (error) {
-    throw error instanceof Failure ? new Unfollowable(error.message) : error;
+    throw error instanceof Failure ? new UncheckedError(error.message) : error;
   }
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isList, isMap, mapAt, mergeValues, own, textAt, textsAt, type Data } from '../../../core/data';
-import { InputError, Unfollowable } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import type { ChartAddress } from '../../../core/model/release';
 import { fileLayer, type Layer } from '../config/layers';
@@ -126,7 +126,7 @@ export function planChart(entry: Written, around: Surroundings): PlannedChart {
   if (name === '') throw new InputError(`${entry.path}: A chart in helmCharts has no name.`, 'Name it.');
   // Helm would take the one for a flag, and run the other with access to the environment.
   if (text('releaseName').startsWith('-') || text('nameTemplate').includes('{{'))
-    throw new Unfollowable(
+    throw new UncheckedError(
       `The release name of the chart ${name} in ${entry.path} is a flag or a template, which Stowage does not hand to Helm.`,
     );
 

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { cached, canonical, compareText, textAt, unlessEmpty, mapAt, withValue } from '../../../core/data';
-import { InputError, Unfollowable } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { inMebibytes, LIMITS } from '../../../core/limits';
@@ -62,7 +62,7 @@ export function surveyKustomization(job: KustomizeJob): Survey {
 function contentOf(place: Place): Buffer {
   const stats = statSync(absolute(place));
   if (stats.isFile() && stats.size <= LIMITS.manifestBytes) return readFileSync(absolute(place));
-  throw new Unfollowable(
+  throw new UncheckedError(
     `${place.path} is not a regular file of at most ${inMebibytes(LIMITS.manifestBytes)}.`,
   );
 }
@@ -157,7 +157,7 @@ export class Kustomizer {
         ),
       );
     }
-    throw new Unfollowable(`${job.folder} has remote bases more than ${MAX_REMOTE_DEPTH} deep.`);
+    throw new UncheckedError(`${job.folder} has remote bases more than ${MAX_REMOTE_DEPTH} deep.`);
   }
 
   private once(key: string, run: () => Promise<string>): Promise<KubeObject[]> {

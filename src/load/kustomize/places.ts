@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { mapAt, type Data } from '../../../core/data';
-import { InputError, Unfollowable } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { toPosix } from '../tree/files';
@@ -40,12 +40,12 @@ export function readDocuments(place: Place, inline?: string): Written[] {
     if (!(error instanceof InputError)) throw error;
     const message = `${place.path}${error.line && !inline ? `, line ${error.line}` : ''}: ${error.message}`;
     // Without a line, it is past a limit of ours.
-    throw error.line === undefined ? new Unfollowable(message) : new InputError(message, error.hint);
+    throw error.line === undefined ? new UncheckedError(message) : new InputError(message, error.hint);
   }
 }
 
 export const submoduleError = (path: string): Error =>
-  new Unfollowable(`${path} lies in a Git submodule, which Stowage does not fetch.`);
+  new UncheckedError(`${path} lies in a Git submodule, which Stowage does not fetch.`);
 
 export function isInSubmodule(snapshot: Snapshot, path: string): boolean {
   const listed = snapshot.has('.gitmodules') ? snapshot.read('.gitmodules') : '';
@@ -66,7 +66,7 @@ function statsOf(place: Place): ReturnType<typeof lstatSync> {
 export function lookUp(from: Place, name: string, note: (path: string) => void): Place | undefined {
   const { snapshot } = from;
   const outside = (): Error =>
-    new Unfollowable(
+    new UncheckedError(
       `${withoutUrlCredentials(name)}, which ${from.path} names, leads out of the repository.`,
     );
   if (posix.isAbsolute(name)) throw outside();

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { cached, forEachScalar, isMap, listAt, mapAt, textAt, textsAt, type Data } from '../../../core/data';
-import { InputError, Unfollowable } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import { follow } from '../yaml/nodes';
 import { pluginWithCopiedFiles, spelledAs, withCopiedFiles, type Copier } from './fields';
@@ -88,7 +88,7 @@ export class Plan {
     const known = this.bases.get(key);
     if (known !== undefined) return known;
     if (depth > LIMITS.nesting)
-      throw new Unfollowable(`${place.path} lies more than ${LIMITS.nesting} bases deep.`);
+      throw new UncheckedError(`${place.path} lies more than ${LIMITS.nesting} bases deep.`);
     // A base that is used in two namespaces has two copies, as its charts differ.
     const isTaken = [...this.bases.values()].includes(this.copyOf(place));
     const copy = cached(this.bases, key, () =>
@@ -142,7 +142,7 @@ export class Plan {
     const { helmCharts, helmGlobals, helmChartInflationGenerator: outdated, ...rest } = data;
     if (listAt(outdated, []).length > 0)
       this.problems.push(
-        new Unfollowable(
+        new UncheckedError(
           `${written.path} uses helmChartInflationGenerator, and Stowage reads only helmCharts.`,
         ),
       );
@@ -179,7 +179,7 @@ export class Plan {
     const file = this.finder.kustomization(found);
     const data = dataOf(readDocuments(file)[0]);
     if (depth > 2 || Object.keys(data).some((key) => !['apiVersion', 'kind', 'resources'].includes(key)))
-      throw new Unfollowable(
+      throw new UncheckedError(
         `${file.path} builds the configuration of a Kustomize plugin, which Stowage cannot check before it runs.`,
       );
     return textsAt(data, 'resources').flatMap((one) => this.configsIn(one, file, found, depth + 1));
@@ -194,7 +194,7 @@ export class Plan {
         data,
         (name) => /\.\w+$/.test(String(name)) && this.finder.note(scope.place, String(name)),
       );
-      throw new Unfollowable(
+      throw new UncheckedError(
         `${config.path} calls the Kustomize plugin ${kind}, and Stowage runs no plugin.`,
       );
     }

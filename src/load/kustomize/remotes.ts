@@ -1,5 +1,5 @@
 import { cached } from '../../../core/data';
-import { Unfollowable } from '../../../core/errors';
+import { UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import type { Toolbox } from '../helm/toolbox';
 import { writeTree } from '../tree/files';
@@ -63,7 +63,7 @@ export class Remotes {
     const snapshot = cached(this.snapshots, top, () => new Snapshot(top));
     const place = lookUp({ snapshot, path: '.' }, path, () => undefined);
     if (place) return place;
-    throw new Unfollowable(`The remote base ${withoutUrlCredentials(repo)} has no ${path} at ${ref}.`);
+    throw new UncheckedError(`The remote base ${withoutUrlCredentials(repo)} has no ${path} at ${ref}.`);
   }
 
   private file(url: string): Promise<Place> {

@@ -96,6 +96,6 @@ export async function readLiveCluster(desired: Cluster, options: AccessOptions):
       'The health setting',
       readHealthCheck(clusters.argocd, desired),
     ),
-    unread: gaps.all,
+    unchecked: gaps.all,
   };
 }

@@ -1,12 +1,12 @@
-import { skipped, type Skipped, type Subject } from '../../../core/finding';
+import { unchecked, type Unchecked, type Subject } from '../../../core/finding';
 import { isRefusal } from './errors';
 
 /** What could not be read of a cluster, with the reasons. */
 export class Gaps {
-  public readonly all: Skipped[] = [];
+  public readonly all: Unchecked[] = [];
 
   public add(subject: Subject, reason: string): void {
-    this.all.push(skipped(subject, reason));
+    this.all.push(unchecked(subject, reason));
   }
 
   /** Gives nothing for a read that RBAC forbids, and lists `purpose` as not checked. */

@@ -38,11 +38,11 @@ export function clusterOfManifests(
     releasesOf(application, checkout.filesOf(application)),
   );
   const rendered = new Set(releases.map(({ source }) => source));
-  const unread = applications
+  const uncheckedInputs = applications
     .filter(({ sources }) => sources.some((source) => source.path !== undefined && !rendered.has(source)))
     .map((application) => ({
       subject: application,
       reason: 'A source that is not known to be a Helm chart is not rendered.',
     }));
-  return new Cluster({ facts, written, releases, unread, isComplete: false });
+  return new Cluster({ facts, written, releases, uncheckedInputs, isComplete: false });
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { compareText, groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import { fileSubject, skipped, unreadableFile, type Finding, type Skipped } from '../../../core/finding';
+import { fileSubject, unchecked, unreadableFile, type Finding, type Unchecked } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import { decode, findUp, isInside, readText, tooLarge, toPosix } from '../tree/files';
 import { documentsIn, type WrittenResource } from './documents';
@@ -13,7 +13,7 @@ export const NO_OBJECT = 'The file holds no complete Kubernetes object.';
 export interface ReadManifests {
   readonly resources: readonly WrittenResource[];
   readonly findings: readonly Finding[];
-  readonly skipped: readonly Skipped[];
+  readonly skipped: readonly Unchecked[];
   /** Files that were passed over because they speak of none of the kinds that Stowage reads. */
   readonly unrelated: readonly string[];
 }
@@ -87,7 +87,7 @@ export async function readManifests(
   const result = {
     resources: [] as WrittenResource[],
     findings: [] as Finding[],
-    skipped: [] as Skipped[],
+    skipped: [] as Unchecked[],
     unrelated: [] as string[],
   };
   const files = paths.flatMap((path) => expand(path, cwd));
@@ -96,7 +96,7 @@ export async function readManifests(
     const isNamed = mentions.some((mention) => mention.isNamed);
     if (!isNamed && ignores?.(absolute)) continue;
     if (file !== STDIN && leadsOut(absolute, top)) {
-      result.skipped.push(skipped(fileSubject(file), 'The file is a link that leads out of the checkout.'));
+      result.skipped.push(unchecked(fileSubject(file), 'The file is a link that leads out of the checkout.'));
       continue;
     }
     let text: string | undefined;
@@ -113,18 +113,18 @@ export async function readManifests(
       const ours = incomplete.filter(({ kind }) => OUR_KINDS.test(`kind: ${kind}`));
       for (const { kind, line } of ours) {
         result.skipped.push(
-          skipped(fileSubject(file, '', line), `The ${kind} lacks an apiVersion or a name.`),
+          unchecked(fileSubject(file, '', line), `The ${kind} lacks an apiVersion or a name.`),
         );
       }
-      if (resources.length + ours.length === 0) result.skipped.push(skipped(fileSubject(file), NO_OBJECT));
+      if (resources.length + ours.length === 0) result.skipped.push(unchecked(fileSubject(file), NO_OBJECT));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (text !== undefined && /(^|\n)[^#"'\n]*\{\{/.test(text)) {
         result.skipped.push(
-          skipped(fileSubject(file), 'The file is a template. Render it and pipe the result in.'),
+          unchecked(fileSubject(file), 'The file is a template. Render it and pipe the result in.'),
         );
       } else if (!isNamed && (text === undefined || !MANIFEST_START.test(text))) {
-        result.skipped.push(skipped(fileSubject(file), error.message));
+        result.skipped.push(unchecked(fileSubject(file), error.message));
       } else {
         result.findings.push(unreadableFile(file, error));
       }

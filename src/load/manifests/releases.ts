@@ -83,7 +83,7 @@ export function releaseOf(
     ((isOci || 'helm' in written) && address.path !== undefined);
   if (repo === '' || !isHelm || written.plugin || written.kustomize || written.directory) return undefined;
 
-  const { values, layers, chartValueFiles, integerParameters, obstacle, isBroken } = new SourceValues(
+  const { values, layers, chartValueFiles, integerParameters, uncheckedReason, isBroken } = new SourceValues(
     application,
     source,
     files,
@@ -112,7 +112,7 @@ export function releaseOf(
     localChart,
     localTop: snapshot?.resolve('.'),
     chartDefaults: lifted?.defaults,
-    obstacle,
+    uncheckedReason,
     isBroken,
     // A chart of this checkout may share a driver's name and be only a wrapper around it.
     knownChart:

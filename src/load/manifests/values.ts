@@ -32,7 +32,7 @@ export class SourceValues {
   public readonly layers: Layer[] = [];
   public readonly chartValueFiles: string[] = [];
   public readonly integerParameters: Release['integerParameters'][number][] = [];
-  public obstacle?: string;
+  public uncheckedReason?: string;
   public isBroken = false;
 
   public constructor(
@@ -62,8 +62,8 @@ export class SourceValues {
       if (!(error instanceof InputError)) throw error;
       // A file that is past a limit of ours may be fine for Helm.
       const isBroken = what.startsWith('helm') || error.line !== undefined;
-      if (isBroken && !this.isBroken) [this.isBroken, this.obstacle] = [true, undefined];
-      this.obstacle ??= `${what}${error.line ? `, line ${error.line}` : ''}: ${error.message}`;
+      if (isBroken && !this.isBroken) [this.isBroken, this.uncheckedReason] = [true, undefined];
+      this.uncheckedReason ??= `${what}${error.line ? `, line ${error.line}` : ''}: ${error.message}`;
     }
   }
 
@@ -100,9 +100,9 @@ export class SourceValues {
     if (found) {
       this.addFound(withoutSecretsScheme(file), found.snapshot, found.path);
     } else if (file.startsWith('$') || file.includes('://')) {
-      this.obstacle ??= `The values file ${file.replace(/\?.*/, '')} is not in this checkout.`;
+      this.uncheckedReason ??= `The values file ${file.replace(/\?.*/, '')} is not in this checkout.`;
     } else if (Object.keys(this.values).length > 0) {
-      this.obstacle ??= `The chart's own values file ${file} comes after one from elsewhere.`;
+      this.uncheckedReason ??= `The chart's own values file ${file} comes after one from elsewhere.`;
     } else {
       this.chartValueFiles.push(file);
     }
@@ -112,14 +112,14 @@ export class SourceValues {
     if (!path.startsWith('..') && !snapshot.has(path)) {
       if (this.source.helm.ignoreMissingValueFiles) return;
       this.isBroken = true;
-      this.obstacle = `The values file ${file} is not in ${snapshot.shown ? 'this checkout' : 'its repository'}.`;
+      this.uncheckedReason = `The values file ${file} is not in ${snapshot.shown ? 'this checkout' : 'its repository'}.`;
       return;
     }
     const text = snapshot.read(path);
     const node = parseMap(text, { allowDuplicateKeys: true });
     const data = toData(node) as Data;
     if (valueAt(data, 'sops.mac') !== undefined) {
-      this.obstacle ??= `The values file ${file} is encrypted with SOPS, and Stowage has no key.`;
+      this.uncheckedReason ??= `The values file ${file} is encrypted with SOPS, and Stowage has no key.`;
       return;
     }
     this.values = mergeValues(this.values, data);
@@ -130,7 +130,7 @@ export class SourceValues {
     const [name = '', file = ''] = [textAt(parameter, 'name'), textAt(parameter, 'path')];
     const found = this.findFile(file);
     if (found) this.values = withParameter(this.values, parameterPath(name), found.snapshot.read(found.path));
-    else this.obstacle ??= `The file of the parameter ${name} is not in this checkout.`;
+    else this.uncheckedReason ??= `The file of the parameter ${name} is not in this checkout.`;
   }
 
   /** `valuesObject` replaces `values` wholly. */

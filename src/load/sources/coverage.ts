@@ -1,27 +1,27 @@
 import { cached, groupBy } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release, Render } from '../../../core/model/release';
-import type { Unread } from '../../../core/model/unread';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { HelmOptions } from '../helm/toolbox';
-import type { Branch } from './branch';
+import type { ApplicationNode } from './application-node';
 import type { Followed } from '.';
 import { Unavailable } from '../helm/unavailable';
 
 /** What `--offline` keeps from being fetched is the user's choice, and no failure of the machine. */
 export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Cluster {
   if (!offline) return cluster;
-  const excuse = <T extends Pick<Unread, 'reason' | 'failure'>>(one: T): T =>
+  const excuse = <T extends Pick<UncheckedInput, 'reason' | 'failure'>>(one: T): T =>
     one.failure instanceof Unavailable ? { ...one, reason: one.failure.message, failure: undefined } : one;
   const renders = cluster.renders.map((render): Render =>
     render.state === 'rendered' ? render : excuse(render),
   );
-  return cluster.with({ renders, unread: cluster.unread.map(excuse) });
+  return cluster.with({ renders, uncheckedInputs: cluster.uncheckedInputs.map(excuse) });
 }
 
 const failuresByRun = new Map<readonly Cluster[], Map<Release, Exclude<Render, { state: 'rendered' }>[]>>();
 
 /** Why some of a branch's objects are not known. Undefined when all are. */
-export function gapOf({ gaps, releases }: Branch, clusters: readonly Cluster[]): string | undefined {
+export function gapOf({ gaps, releases }: ApplicationNode, clusters: readonly Cluster[]): string | undefined {
   const failures = cached(failuresByRun, clusters, () =>
     groupBy(
       clusters.flatMap(({ renders }) => renders).filter((render) => render.state !== 'rendered'),
@@ -34,9 +34,9 @@ export function gapOf({ gaps, releases }: Branch, clusters: readonly Cluster[]):
 }
 
 /** Every cluster, with all its charts rendered. */
-export function renderAll({ installations, follower }: Followed): Promise<Cluster[]> {
+export function renderAll({ instances, follower }: Followed): Promise<Cluster[]> {
   const { renderer, facts } = follower.surroundings;
-  const clusters = installations.flatMap((installation) =>
+  const clusters = instances.flatMap((installation) =>
     installation.clusterNames.map((name) => installation.clusterOf(name, facts)),
   );
   return Promise.all(
@@ -55,9 +55,9 @@ export interface Covered {
 }
 
 /** Each Application, and whether all its objects are known. */
-export function coverageOf({ installations }: Followed, clusters: readonly Cluster[]): Covered[] {
-  return installations
-    .flatMap(({ branches }) => branches.filter(({ isSet }) => !isSet))
+export function coverageOf({ instances }: Followed, clusters: readonly Cluster[]): Covered[] {
+  return instances
+    .flatMap(({ nodes }) => nodes.filter(({ isSet }) => !isSet))
     .map((branch) => {
       const reason = gapOf(branch, clusters);
       return {

@@ -8,7 +8,7 @@ import { isBelow, pathIn, placeOfValues } from '../manifests/source-files';
 import { isGlob } from '../manifests/value-globs';
 import type { Snapshot } from '../tree/snapshot';
 import { isClusterSecret } from './cluster-secrets';
-import { BRANCHES, mentions, type Part, type SourceJob } from './part';
+import { APPLICATION_KINDS, mentions, type ResolvedSource, type SourceJob } from './resolved-source';
 
 /** A chart's folder, what its links lead to, and the same of each dependency that lies in the repository. */
 function foldersOfChart(snapshot: Snapshot, folder: string, known = new Set<string>()): Set<string> {
@@ -27,7 +27,7 @@ export function readsValues({
   application,
   source,
   files,
-}: Pick<SourceJob, 'application' | 'source' | 'files'>): Part['reads'] {
+}: Pick<SourceJob, 'application' | 'source' | 'files'>): ResolvedSource['reads'] {
   const { valueFiles, fileParameters } = source.helm;
   const tests = [
     ...valueFiles,
@@ -48,13 +48,15 @@ export const VALUES_BRANCH =
 
 /** False too when the chart cannot be had, which rendering reports. */
 async function hasBranchingTemplates(release: Release, { renderer }: SourceJob): Promise<boolean> {
-  const chart = release.obstacle ? undefined : await renderer.store.chartOf(release).catch(() => undefined);
+  const chart = release.uncheckedReason
+    ? undefined
+    : await renderer.store.chartOf(release).catch(() => undefined);
   return [...(chart?.files ?? [])].some(
-    ([path, content]) => path.includes('templates/') && BRANCHES.test(content.toString()),
+    ([path, content]) => path.includes('templates/') && APPLICATION_KINDS.test(content.toString()),
   );
 }
 
-export function helmPart(job: SourceJob, given: Release): Part {
+export function helmPart(job: SourceJob, given: Release): ResolvedSource {
   const { source, files, facts, renderer } = job;
   const snapshot = given.localChart === undefined ? undefined : files.snapshotOf(source);
   const folders = snapshot?.shown ? [...foldersOfChart(snapshot, pathIn(source.path ?? ''))] : [];
@@ -64,22 +66,22 @@ export function helmPart(job: SourceJob, given: Release): Part {
     .flatMap((folder) => snapshot?.below(folder) ?? [])
     .filter((path) => posix.dirname(path).includes('templates'));
   const release = { ...given, reads };
-  const isAppOfApps = templates.some((path) => snapshot && mentions(snapshot, path, BRANCHES));
-  const mayBranch = isAppOfApps || VALUES_BRANCH.test(canonical(release.values));
+  const isAppOfApps = templates.some((path) => snapshot && mentions(snapshot, path, APPLICATION_KINDS));
+  const mayHoldApplications = isAppOfApps || VALUES_BRANCH.test(canonical(release.values));
   return {
     reads,
     releases: [release],
-    mayBranch,
+    mayHoldApplications,
     async load() {
       const hasTemplates = isAppOfApps || (await hasBranchingTemplates(release, job));
-      if (!mayBranch && !hasTemplates) return { releases: [release] };
+      if (!mayHoldApplications && !hasTemplates) return { releases: [release] };
       const render = await renderer.releases.render(release, facts, []);
       if (render.state !== 'rendered') {
         // Without its Applications the tree has a hole. Any other chart may need a CRD, so its cluster has the last word.
         if (!hasTemplates) return { releases: [release] };
         const { state, reason, failure } = render;
         return {
-          unread: [
+          uncheckedInputs: [
             { subject: release, reason: failure?.message ?? reason, failure, isBroken: state === 'failed' },
           ],
         };

@@ -8,8 +8,8 @@ import type { HelmOptions } from '../helm/toolbox';
 import { Kustomizer } from '../kustomize/kustomizer';
 import { Checkout, pathsReadThrough, topOf } from '../manifests/checkout';
 import { STDIN } from '../manifests/read';
-import { Follower, type Surroundings } from './follower';
-import { plant, type Forest } from './forest';
+import { ApplicationLoader, type Surroundings } from './application-loader';
+import { discoverApplications, type ApplicationGraph } from './discovery';
 import { Repositories } from './repositories';
 import { buildRoots, readRoots, type Roots } from './roots';
 
@@ -26,8 +26,8 @@ export interface SourceOptions extends HelmOptions {
 }
 
 /** One revision of a repository, with every Application known and only some of them loaded. */
-export interface Followed extends Forest {
-  readonly follower: Follower;
+export interface Followed extends ApplicationGraph {
+  readonly follower: ApplicationLoader;
   readonly roots: Roots;
 }
 
@@ -60,10 +60,14 @@ export function surroundingsOf(checkout: Checkout, options: SourceOptions): Surr
 }
 
 /** `paths` are those that were read, from the top of the follower's tree. */
-export async function follow(read: Roots, paths: readonly string[], follower: Follower): Promise<Followed> {
+export async function follow(
+  read: Roots,
+  paths: readonly string[],
+  follower: ApplicationLoader,
+): Promise<Followed> {
   const roots = await buildRoots(read, paths, follower.tree, follower.surroundings);
   const named = [STDIN, ...paths.map(follower.surroundings.repositories.checkout.shown)];
-  return { ...(await plant(roots, follower, named)), follower, roots };
+  return { ...(await discoverApplications(roots, follower, named)), follower, roots };
 }
 
 /** Follows the paths through the working tree, and loads every Application. */
@@ -77,10 +81,10 @@ export async function followAll(
   const followed = await follow(
     read,
     paths.map((path) => checkout.pathOf(path)),
-    new Follower(checkout.snapshot, surroundingsOf(checkout, options)),
+    new ApplicationLoader(checkout.snapshot, surroundingsOf(checkout, options)),
   );
   await followed.follower.grow(
-    followed.installations.flatMap(({ roots }) => roots),
+    followed.instances.flatMap(({ roots }) => roots),
     () => true,
   );
   return followed;

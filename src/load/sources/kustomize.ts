@@ -10,7 +10,7 @@ import { surveyKustomization, type BuiltObject, type InflatedChart } from '../ku
 import { resourcesIn } from '../manifests/documents';
 import { isBelow } from '../manifests/source-files';
 import { VALUES_BRANCH } from './helm';
-import { BRANCHES, mentions, type FolderJob, type Part } from './part';
+import { APPLICATION_KINDS, mentions, type FolderJob, type ResolvedSource } from './resolved-source';
 import { isSynced } from '../../../core/argocd/hooks';
 
 function releaseOf(chart: InflatedChart, { application, source, snapshot }: FolderJob): Release {
@@ -73,7 +73,7 @@ function locator({ snapshot, application }: FolderJob): (built: BuiltObject) => 
   };
 }
 
-export function kustomizePart(job: FolderJob): Part {
+export function kustomizePart(job: FolderJob): ResolvedSource {
   const { snapshot, application, kustomizer } = job;
   const build = { ...job, apiVersions: [] };
   const { inputs, charts } = surveyKustomization(build);
@@ -82,8 +82,10 @@ export function kustomizePart(job: FolderJob): Part {
   return {
     reads,
     releases,
-    mayBranch:
-      inputs.flatMap((input) => snapshot.below(input)).some((path) => mentions(snapshot, path, BRANCHES)) ||
+    mayHoldApplications:
+      inputs
+        .flatMap((input) => snapshot.below(input))
+        .some((path) => mentions(snapshot, path, APPLICATION_KINDS)) ||
       charts.some(({ values }) => VALUES_BRANCH.test(canonical(values))),
     async load() {
       const locate = locator(job);

@@ -1,14 +1,14 @@
 import { textAt, textsAt, mapsAt } from '../../../core/data';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { Resource } from '../../../core/model/resource';
-import type { Unread } from '../../../core/model/unread';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { Checkout } from '../manifests/checkout';
 import { isBelow, pathIn } from '../manifests/source-files';
 
 const FLUX = ['helm.toolkit.fluxcd.io/HelmRelease', 'kustomize.toolkit.fluxcd.io/Kustomization'];
 
 /** What Flux installs is in no Application. */
-export function unreadOfFlux(subject: Resource, checkout: Checkout): Unread[] {
+export function unreadOfFlux(subject: Resource, checkout: Checkout): UncheckedInput[] {
   const { object, kind } = subject;
   if (!FLUX.includes(`${groupKindOf(object).group}/${kind}`)) return [];
   const { file } = subject.locate([]);

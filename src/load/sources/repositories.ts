@@ -1,5 +1,5 @@
 import { cached } from '../../../core/data';
-import { Unfollowable } from '../../../core/errors';
+import { UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { isCommit, isPinned } from '../../../core/versions';
 import type { Toolbox } from '../helm/toolbox';
@@ -54,7 +54,7 @@ export class Repositories {
         const what = isOurs
           ? `This clone lacks ${revision}.`
           : `${url} is another repository; if it is this one, pass --repo-url.`;
-        throw new Unfollowable(`${what} ${error.message}`);
+        throw new UncheckedError(`${what} ${error.message}`);
       }
     });
   }

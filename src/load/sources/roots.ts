@@ -3,19 +3,19 @@ import { basename, dirname, join } from 'node:path';
 import type { Application } from '../../../core/argocd/application';
 import { fileSubject } from '../../../core/finding';
 import { toResource, type ApplicationResource, type Resource } from '../../../core/model/resource';
-import type { Unread } from '../../../core/model/unread';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { hasKustomization } from '../kustomize/kustomizer';
 import { REVIEWED_KINDS, readManifests, type ReadManifests, type ReadOptions } from '../manifests/read';
 import { pathIn } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
-import type { Surroundings } from './follower';
-import { unreadOf } from './part';
+import type { Surroundings } from './application-loader';
+import { uncheckedInputOf } from './resolved-source';
 import { folderPart } from './source';
 
 /** What the user's paths hold. */
 export interface Roots extends Omit<ReadManifests, 'resources'> {
   readonly resources: readonly Resource[];
-  readonly unread?: readonly Unread[];
+  readonly unread?: readonly UncheckedInput[];
 }
 
 /** A chart's template is no manifest, even when it holds no `{{`. */
@@ -57,7 +57,7 @@ async function withBuilt(
   const [source] = application.sources;
   const part =
     source && folderPart({ ...surroundings, application, source, files: { snapshotOf: () => tree } }, tree);
-  if (!part?.mayBranch) return roots;
+  if (!part?.mayHoldApplications) return roots;
   const isInput = ({ file }: { readonly file?: string }): boolean =>
     file !== undefined && part.reads(checkout.pathOf(file));
   try {
@@ -71,7 +71,7 @@ async function withBuilt(
       skipped: roots.skipped.filter((skipped) => !isInput(skipped)),
     };
   } catch (error) {
-    return { ...roots, unread: [...(roots.unread ?? []), unreadOf(application, error, part.reads)] };
+    return { ...roots, unread: [...(roots.unread ?? []), uncheckedInputOf(application, error, part.reads)] };
   }
 }
 

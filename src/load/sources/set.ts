@@ -4,7 +4,7 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import { expandSet, setReads } from '../appsets/expand';
 import type { Toolbox } from '../helm/toolbox';
 import type { Snapshot } from '../tree/snapshot';
-import type { Part } from './part';
+import type { ResolvedSource } from './resolved-source';
 import type { Repositories } from './repositories';
 
 interface SetJob {
@@ -28,13 +28,13 @@ function foldersOf(generator: unknown): string[] {
 export function setPart(
   set: Resource,
   { tree, repositories, tools, clusterSecrets, otherSecrets }: SetJob,
-): Part {
+): ResolvedSource {
   const folders = listAt(set.object, 'spec.generators').flatMap(foldersOf);
   const open = async (repoURL: string, revision: string): Promise<Snapshot> =>
     (await repositories.atHand(tree, repoURL, revision, folders)) ?? repositories.fetch(repoURL, revision);
   return {
     reads: (path) => setReads(set.object, path),
-    mayBranch: true,
+    mayHoldApplications: true,
     async load() {
       const { applications, gaps, caveats } = await expandSet(set.object, {
         open,
@@ -46,9 +46,9 @@ export function setPart(
         set.locate(['spec', 'template', ...(at[0] === 'spec' ? at : [])]);
       return {
         resources: applications.map((object) => toResource(object, { cluster: set.cluster, locate })),
-        unread: [
+        uncheckedInputs: [
           ...gaps.map((reason) => ({ subject: set, reason })),
-          ...caveats.map((reason) => ({ subject: set, reason, isCaveat: true })),
+          ...caveats.map((reason) => ({ subject: set, reason, isOnlyListed: true })),
         ],
       };
     },

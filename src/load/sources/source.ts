@@ -1,6 +1,6 @@
 import { withoutBlankTools, type Source } from '../../../core/argocd/application';
 import { textAt } from '../../../core/data';
-import { InputError, Unfollowable } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import { hasKustomization } from '../kustomize/kustomizer';
 import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
 import { isInSubmodule, lookUp, submoduleError } from '../kustomize/places';
@@ -12,20 +12,20 @@ import { directoryPart } from './directory';
 import { helmPart, readsValues } from './helm';
 import { kustomizePart } from './kustomize';
 import { overrideFiles, withOverrides } from './overrides';
-import { failingPart, type FolderJob, type Part, type SourceJob } from './part';
+import { failingPart, type FolderJob, type ResolvedSource, type SourceJob } from './resolved-source';
 import type { Repositories } from './repositories';
 
 const isInGit = ({ chart, repoURL }: Source): boolean => chart === '' && !repoURL.startsWith('oci://');
 
-function pluginError({ written }: Source): Unfollowable {
+function pluginError({ written }: Source): UncheckedError {
   const name = textAt(written, 'plugin.name');
-  return new Unfollowable(
+  return new UncheckedError(
     `The source is made by ${name ? `the plugin ${name}` : 'a plugin'}, which Stowage does not run.`,
   );
 }
 
 /** A key of the source decides its type. Without one, a kustomization goes before a chart. */
-function partOfType(job: FolderJob): Part {
+function partOfType(job: FolderJob): ResolvedSource {
   const { application, source, snapshot, folder, files } = job;
   const { plugin, kustomize, helm, directory } = source.written;
   if (plugin) throw pluginError(source);
@@ -36,7 +36,7 @@ function partOfType(job: FolderJob): Part {
   return directoryPart(job);
 }
 
-export function folderPart(job: SourceJob, snapshot: Snapshot): Part {
+export function folderPart(job: SourceJob, snapshot: Snapshot): ResolvedSource {
   const named = pathIn(job.source.path ?? '');
   const deciding = new Set<string>();
   const isOurs = snapshot.shown !== undefined;
@@ -68,7 +68,7 @@ export function folderPart(job: SourceJob, snapshot: Snapshot): Part {
       ? { ...part, folder, reads: (path) => deciding.has(path) || part.reads(path) }
       : { ...part, reads: readsValues(job) };
   } catch (error) {
-    if (!(error instanceof InputError || error instanceof Unfollowable)) throw error;
+    if (!(error instanceof InputError || error instanceof UncheckedError)) throw error;
     // A plugin may read any file. Its own folder and the values that it names are the ones that can be told.
     const isValues = readsValues(job);
     return failingPart(
@@ -78,7 +78,7 @@ export function folderPart(job: SourceJob, snapshot: Snapshot): Part {
   }
 }
 
-function partOf(job: SourceJob): Part {
+function partOf(job: SourceJob): ResolvedSource {
   const { application, source, files } = job;
   const snapshot = isInGit(source) ? files.snapshotOf(source) : undefined;
   if (snapshot) return folderPart(job, snapshot);
@@ -87,7 +87,7 @@ function partOf(job: SourceJob): Part {
   return release
     ? helmPart(job, release)
     : failingPart(
-        new Unfollowable('The source is no chart, and no folder of a Git repository.'),
+        new UncheckedError('The source is no chart, and no folder of a Git repository.'),
         () => false,
       );
 }
@@ -97,12 +97,12 @@ export async function partsOf(
   given: Omit<SourceJob, 'source' | 'files'>,
   repositories: Repositories,
   tree: Snapshot,
-): Promise<Part[]> {
+): Promise<ResolvedSource[]> {
   const { application } = given;
   const { sources } = application;
   const dry = textAt(application.object, 'spec.sourceHydrator.drySource.path');
   if (dry !== undefined) {
-    const error = new Unfollowable('The source is made by the hydrator, which Stowage does not follow.');
+    const error = new UncheckedError('The source is made by the hydrator, which Stowage does not follow.');
     return [failingPart(error, (path) => isBelow(pathIn(dry), path))];
   }
   const snapshots = new Map<Source, Snapshot | undefined>();

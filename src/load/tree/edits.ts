@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Edit } from '../../../core/model/unread';
+import type { Edit } from '../../../core/model/unchecked-input';
 import { blobId, listGit } from './git';
 
 /** The id that Git would give what is on disk, with Unix line ends. Empty where there is no file. */

@@ -4,7 +4,7 @@ import { describeOutcome } from '../../../core/fate/outcome';
 import { pruning } from '../../../core/fate/removing';
 import { isApplication, type ApplicationResource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
-import { hasStakes } from '../data/stakes';
+import { syncsData } from '../data/data-at-risk';
 
 /** The namespace of a folder's Application only follows from its objects. */
 function placeOf({ target, destination, destinationNamespace }: ApplicationResource): {
@@ -28,7 +28,7 @@ export const destinationChanged: Rule = {
       const [old, fresh] = [placeOf(before), placeOf(after)];
       // In somebody's repository, the objects themselves show what a new namespace does.
       const leavesData =
-        !after.folder && old.cluster !== fresh.cluster && hasStakes(before, comparison.before);
+        !after.folder && old.cluster !== fresh.cluster && syncsData(before, comparison.before);
       if (sameData(old, fresh) || (after.folder !== 'apps' && !leavesData)) return [];
       // A claim stands for all that it has there, since its chart may not be rendered.
       const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };

@@ -8,7 +8,7 @@ import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
-import { stakesOf } from '../data/stakes';
+import { dataAtRiskOf } from '../data/data-at-risk';
 
 /** For fields that can change, but not in this way. */
 const HINTS: Partial<Record<Cause, string>> = {
@@ -60,7 +60,7 @@ export const immutableField: Rule = {
       // Whether an operator keeps data for an object is not always known, so none is told to go.
       const mayHoldData = holdsData || comparison.transition.crdOf(after.object) !== undefined;
       const forOther = `Keep the old value${mayHoldData ? ', and move the data to a new object' : `, or delete the ${kind} by hand after the merge`}.`;
-      const loss = isRecreated && holdsData ? stakesOf(before, comparison.before)?.loss : undefined;
+      const loss = isRecreated && holdsData ? dataAtRiskOf(before, comparison.before)?.loss : undefined;
       // Stored waivers know nothing of a data source that changes beside other fields.
       const [digested, scoped] = [
         changes.filter(({ path }, index) => index === 0 || path !== DATA_SOURCE),

@@ -2,7 +2,7 @@ import { firstMerge } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
 import type { Rule } from '../../../core/model/rule';
-import { GUARDS, stakesOf } from '../data/stakes';
+import { GUARDS, dataAtRiskOf } from '../data/data-at-risk';
 
 const REMEDIES = new Map([
   ['Namespace', 'Switch it off in the chart, or set managed: false for the namespace.'],
@@ -24,11 +24,11 @@ export const multipleOwners: Rule = {
       if (owners.length < 2 || subject === undefined) return [];
       const remedy = REMEDIES.get(subject.kind) ?? 'Switch it off in one of them, or rename it there.';
       // The Application that gives it up prunes it, if the live object bears that Application's mark.
-      const hint = stakesOf(subject)?.holdsData
+      const hint = dataAtRiskOf(subject)?.holdsData
         ? `${remedy} If it already runs, ${firstMerge(`gives every copy ${GUARDS}`)}.`
         : remedy;
       // Copies that agree undo nothing, and without data of their own they are only untidy.
-      const holdsData = stakesOf(subject)?.holdsData === true && !REMEDIES.has(subject.kind);
+      const holdsData = dataAtRiskOf(subject)?.holdsData === true && !REMEDIES.has(subject.kind);
       const agree = unique(copies.map(({ object }) => ({ ...object, metadata: undefined }))).length === 1;
       const severity = !isComplete && agree && !holdsData ? 'warning' : 'error';
       return {

@@ -2,7 +2,7 @@ import { CREATE_NAMESPACE, isLocal } from '../../../core/argocd/names';
 import { permitsDestination, permitsKind, permitsRepo, type Project } from '../../../core/argocd/project';
 import { unique } from '../../../core/data';
 import { describeOutcome } from '../../../core/fate/outcome';
-import { skipped, type Detail, type Skipped } from '../../../core/finding';
+import { unchecked, type Detail, type Unchecked } from '../../../core/finding';
 import type { Scope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf, KINDS, SYSTEM_NAMESPACES, type GroupKind } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
@@ -77,11 +77,11 @@ function observe(subject: ApplicationResource, { field, what, entries, severity 
   return { subject, at: ['project'], severity, message, hint: `Add to ${place}:${lines.join('')}` };
 }
 
-function judgeApplication(application: ApplicationResource, cluster: Cluster): (Observation | Skipped)[] {
+function judgeApplication(application: ApplicationResource, cluster: Cluster): (Observation | Unchecked)[] {
   const { sources, destination, destinationNamespace } = application;
   const project = cluster.projects.find(({ name }) => name === application.project);
   const absent = `The AppProject ${application.project} is not in the input, so what it allows is unknown.`;
-  if (!project) return [skipped(application, absent)];
+  if (!project) return [unchecked(application, absent)];
   const owned = cluster.resources.filter(
     (resource) => resource.owner?.object === application.object && !resource.folder,
   );
@@ -105,7 +105,7 @@ function judgeApplication(application: ApplicationResource, cluster: Cluster): (
   const unknown = `${application.target} and its project name clusters in different ways, and only Argo CD knows which name is which server.`;
   return [
     ...denials.filter(({ entries }) => entries.length > 0).map((denial) => observe(application, denial)),
-    ...(verdicts.includes(undefined) ? [skipped(application, unknown)] : []),
+    ...(verdicts.includes(undefined) ? [unchecked(application, unknown)] : []),
   ];
 }
 

@@ -4,7 +4,7 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { versionStep } from '../versions/version-step';
-import { stakesOf } from '../data/stakes';
+import { dataAtRiskOf } from '../data/data-at-risk';
 import { severityOfLoss } from '../data/loss-severity';
 import { mountChanged } from '../mounts/mount-changed';
 import { backendChanged } from '../data/backend-changed';
@@ -22,7 +22,7 @@ function deletions(interim: Comparison, final: Comparison): Risk[] {
     const { before } = pair;
     const outcome = before && interim.fateOfData(pair);
     if (!before || !outcome || !isDestroyed(outcome)) return [];
-    const [stakes, settled] = [stakesOf(before, final.before), final.pairOf(before)];
+    const [stakes, settled] = [dataAtRiskOf(before, final.before), final.pairOf(before)];
     if (!stakes?.holdsData || isDestroyed(final.fateOfData(settled))) return [];
     const what = before.kind === 'StatefulSet' ? `a claim of ${before.target}` : before.target;
     return {

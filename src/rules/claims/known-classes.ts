@@ -10,7 +10,7 @@ export function classNamesOf({ storageClasses, facts, releases }: Cluster): stri
 export function holdsAllClasses(cluster: Cluster): boolean {
   return (
     cluster.isComplete &&
-    cluster.unread.length === 0 &&
+    cluster.uncheckedInputs.length === 0 &&
     cluster.rendered.length === cluster.releases.length &&
     !cluster.ofKind('ClusterRole').some(({ object }) => allows(object, 'create', 'storageclasses'))
   );

@@ -1,7 +1,7 @@
 import { driverOfProvisioner } from '../../../charts/drivers';
 import { driverOf, allProvidedBy, providedBy } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
-import { skipped } from '../../../core/finding';
+import { unchecked } from '../../../core/finding';
 import { allows } from '../../../core/kubernetes/rbac';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Render } from '../../../core/model/release';
@@ -62,7 +62,7 @@ export const missingProvisioner: Rule = {
       const meant = (sameDriver && providedBy(sameDriver)) ?? nearest(provisioner, provided, 2);
       if (subject.component?.isInstalledElsewhere && !nearest(provisioner, provided, 2)) return [];
       const unknown = `The provisioner of ${target} may come from an operator, or from something that is not rendered here.`;
-      if (meant === undefined && mayHaveUnseenProvisioners(cluster)) return skipped(subject, unknown);
+      if (meant === undefined && mayHaveUnseenProvisioners(cluster)) return unchecked(subject, unknown);
       const choices = provided.length > 0 ? ` Provided are: ${provided.join(', ')}.` : '';
       return {
         subject,

@@ -7,7 +7,7 @@ import { groupKindOf } from '../../../core/kubernetes/object';
 import type { Comparison } from '../../../core/model/comparison';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { deleteHooksThatRun } from './stakes';
+import { deleteHooksThatRun } from './data-at-risk';
 
 /** An account or a role that is a hook does nothing by itself. A custom kind may. */
 const mayAct = (hook: Resource): boolean =>

@@ -8,7 +8,7 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { deleteHooksThatRun, stakesOf } from './stakes';
+import { deleteHooksThatRun, dataAtRiskOf } from './data-at-risk';
 import { isStorageRelease } from '../drivers/setups';
 
 function removedRelease({ before, after }: Pair<Release>, comparison: Comparison): Risk[] {
@@ -22,7 +22,9 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
   const lost = comparison.objects
     .filter(
       (pair) =>
-        pair.before?.renderedBy === before && stakesOf(pair.before) && isDestroyed(comparison.fateOf(pair)),
+        pair.before?.renderedBy === before &&
+        dataAtRiskOf(pair.before) &&
+        isDestroyed(comparison.fateOf(pair)),
     )
     .map((pair) => latest(pair).target);
   const hasHook = deleteHooksThatRun(comparison).some(({ renderedBy }) => renderedBy === before);

@@ -3,19 +3,19 @@ import { textAt } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isWorkload, type Resource } from '../../../core/model/resource';
-import { stakesOf } from './stakes';
+import { dataAtRiskOf } from './data-at-risk';
 
 /** A claim that is mounted need not be in Git, and a chart that another controller installs is not rendered. */
 const hintsAtData = (resource: Resource): boolean =>
-  stakesOf(resource) !== undefined ||
+  dataAtRiskOf(resource) !== undefined ||
   /^Helm(Chart|Release)$/.test(resource.kind) ||
   (isWorkload(resource) && resource.pod.volumes.some(({ persistentVolumeClaim }) => persistentVolumeClaim));
 
 /** Whether an Application or a set may sync there what is not known. */
 function hasUnseenUser({ name, owner }: Resource, cluster: Cluster): boolean {
-  const { applications, releases, rendered, resources, unread } = cluster;
+  const { applications, releases, rendered, resources, uncheckedInputs } = cluster;
   const isUnread = (resource: Resource): boolean =>
-    unread.some(({ subject }) => subject.target === resource.target);
+    uncheckedInputs.some(({ subject }) => subject.target === resource.target);
   const isUnrendered = (resource: Resource): boolean =>
     releases.some(
       (own) =>

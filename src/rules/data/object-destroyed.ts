@@ -1,7 +1,7 @@
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { inBoth } from '../../../core/fate/transition';
 import type { Rule } from '../../../core/model/rule';
-import { stakesOf } from './stakes';
+import { dataAtRiskOf } from './data-at-risk';
 import { severityOfLoss } from './loss-severity';
 
 export const objectDestroyed: Rule = {
@@ -15,7 +15,7 @@ export const objectDestroyed: Rule = {
       const { before, after } = pair;
       const [outcome, stakes, isStatefulSet] = [
         comparison.fateOf(pair),
-        stakesOf(before, comparison.before),
+        dataAtRiskOf(before, comparison.before),
         after.kind === 'StatefulSet',
       ];
       if (!outcome || !stakes || !(isDestroyed(outcome) || outcome.fate === 'waits')) return [];

@@ -8,7 +8,7 @@ import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { reclaimOfReplicas } from './reclaim';
-import { goesWithItsDriver, GUARDS, prunesByItself, stakesOf } from './stakes';
+import { goesWithItsDriver, GUARDS, prunesByItself, dataAtRiskOf } from './data-at-risk';
 import { severityOfLoss } from './loss-severity';
 
 const LET_GO =
@@ -30,7 +30,7 @@ function waiverState(resource: Resource, comparison: Comparison): string {
 
 function removal({ before, after }: Pair<Resource>, comparison: Comparison): Risk[] {
   const outcome = comparison.fateOf({ before, after });
-  const stakes = before && outcome && stakesOf(before, comparison.before);
+  const stakes = before && outcome && dataAtRiskOf(before, comparison.before);
   const owner = comparison.pairOf(before?.owner).after;
   if (
     !before ||

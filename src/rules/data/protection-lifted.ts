@@ -18,7 +18,7 @@ import {
 } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { claimSetsOf } from './operated';
-import { hasStakes, prunesByItself, stakesOf } from './stakes';
+import { syncsData, prunesByItself, dataAtRiskOf } from './data-at-risk';
 import { isArgocd, keepsApplications } from '../../../core/argocd/application';
 import { onAutoscaled } from './autoscaled';
 
@@ -62,7 +62,7 @@ function guardsOf(resource: Resource): Record<string, boolean>[] {
 
 /** In somebody's repository most objects hold no data. What an Application of Applications leads to may not be loaded. */
 function severityFor(resource: Resource, cluster: Cluster): Risk['severity'] | 'none' {
-  if (cluster.isComplete || stakesOf(resource) || hasStakes(resource, cluster)) return 'error';
+  if (cluster.isComplete || dataAtRiskOf(resource) || syncsData(resource, cluster)) return 'error';
   const leadsOn = cluster.applications.some(
     ({ owner, generatedBy }) => (owner ?? generatedBy)?.object === resource.object,
   );

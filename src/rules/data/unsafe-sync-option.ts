@@ -11,7 +11,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { stakesOf } from './stakes';
+import { dataAtRiskOf } from './data-at-risk';
 
 interface Hazard extends Detail {
   readonly options: 'Force' | 'Replace' | 'Force and Replace';
@@ -45,7 +45,7 @@ function hazardOf(resource: Resource, cluster: Cluster): Hazard | undefined {
   const { isForced, isReplaced, isServerSide } = applyModeOf(resource);
   if (!(isReplaced || (isForced && !isServerSide)) || hookOf(object) || !isExposed(resource))
     return undefined;
-  const stakes = stakesOf(resource, cluster);
+  const stakes = dataAtRiskOf(resource, cluster);
   if (!stakes) return undefined;
   const losesData = asStatefulSet(object)?.deletesClaimsWhenDeleted ?? (stakes.holdsData && !stakes.isKept);
   const isAlways = !owner?.syncOptions.includes('ApplyOutOfSyncOnly=true');

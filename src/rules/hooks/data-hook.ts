@@ -14,7 +14,7 @@ import {
   type WorkloadResource,
 } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { stakesOf } from '../data/stakes';
+import { dataAtRiskOf } from '../data/data-at-risk';
 
 const claimsOf = ({ pod }: WorkloadResource): string[] =>
   pod.volumes.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? []);
@@ -34,7 +34,7 @@ function isScratch(claim: Resource, { workloads }: Cluster): boolean {
 function lossOf(resource: Resource, cluster: Cluster): string | undefined {
   if (isApplication(resource))
     return resource.cascades ? 'The deletion cascades to all that the Application has made.' : undefined;
-  const stakes = stakesOf(resource, cluster);
+  const stakes = dataAtRiskOf(resource, cluster);
   const isServer = isWorkload(resource) && /^(Deployment|StatefulSet)$/.test(resource.kind);
   if (
     isServer &&
@@ -74,7 +74,7 @@ function judge(subject: Resource, cluster: Cluster): Risk[] {
 /** object-destroyed speaks of data that is there and goes, and protection-lifted of a built-in kind that becomes a hook. */
 function isReported(pair: Pair<Resource>, comparison: Comparison): boolean {
   const { before } = pair;
-  if (!before || !stakesOf(before)) return false;
+  if (!before || !dataAtRiskOf(before)) return false;
   const outcome = before.kind === 'StatefulSet' ? comparison.fateOfClaims(pair) : comparison.fateOf(pair);
   return (
     isDestroyed(outcome) || (DATA_KINDS.includes(before.kind) && hookOf(before.object)?.isSkipped !== false)

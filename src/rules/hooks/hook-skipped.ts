@@ -6,7 +6,7 @@ import { inBoth, type Pair } from '../../../core/fate/transition';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { isVolume, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { stakesOf } from '../data/stakes';
+import { dataAtRiskOf } from '../data/data-at-risk';
 
 /** Argo CD and Kubernetes read each of these from the live object. */
 function protectionsOf(resource: Resource): string[] {
@@ -24,7 +24,7 @@ const contentOf = ({ object }: Resource): unknown => withValue(object, 'metadata
 
 function judge({ before, after }: Required<Pair<Resource>>): Risk[] {
   const [old, fresh] = [hookOf(before.object), hookOf(after.object)];
-  if (!fresh?.isSkipped || !stakesOf(before)) return [];
+  if (!fresh?.isSkipped || !dataAtRiskOf(before)) return [];
   const gained = protectionsOf(after).filter((one) => !protectionsOf(before).includes(one));
   if (gained.length > 0)
     return [

@@ -1,30 +1,31 @@
 import { latest, type Pair } from '../../../core/fate/transition';
-import type { Skipped } from '../../../core/finding';
+import type { Unchecked } from '../../../core/finding';
 import { editsOf, type Comparison } from '../../../core/model/comparison';
 import type { Release, Render } from '../../../core/model/release';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { asSkipped, type Unread } from '../../../core/model/unread';
+import { asUnchecked, type UncheckedInput } from '../../../core/model/unchecked-input';
 import { altersUnfollowed } from './unfollowed';
 import type { Resource } from '../../../core/model/resource';
 
 const HINT = 'Make it readable, or review what it does to the cluster by hand and waive this.';
 
-function digestsOf(pair: Pair<Pick<Unread, 'reads'>>, { edits }: Comparison): string[] {
+function digestsOf(pair: Pair<Pick<UncheckedInput, 'reads'>>, { edits }: Comparison): string[] {
   return editsOf(pair, edits).map((edit) => `${edit.path} ${edit.digest()}`);
 }
 
-function ofUnread(pair: Pair<Unread>, comparison: Comparison): (Risk | Skipped)[] {
+function ofUnread(pair: Pair<UncheckedInput>, comparison: Comparison): (Risk | Unchecked)[] {
   const { subject, reason } = latest(pair);
   const [edits, own] = [digestsOf(pair, comparison), comparison.objectOf(pair)];
-  if (!comparison.touches(pair) || latest(pair).isCaveat) return pair.after ? [asSkipped(pair.after)] : [];
+  if (!comparison.touches(pair) || latest(pair).isOnlyListed)
+    return pair.after ? [asUnchecked(pair.after)] : [];
   // A reason that names a version differs between the sides, and one finding is enough.
-  const isNew = ({ before, after }: Pair<Unread>): boolean =>
-    !before && after?.subject.target === subject.target && !after.isCaveat;
-  if (!pair.after && comparison.unread.some(isNew)) return [];
+  const isNew = ({ before, after }: Pair<UncheckedInput>): boolean =>
+    !before && after?.subject.target === subject.target && !after.isOnlyListed;
+  if (!pair.after && comparison.uncheckedInputs.some(isNew)) return [];
   // That is a failed render, and no blind spot.
   if (pair.after?.isBroken) return [];
   // The machine's failure is exit 2.
-  if (latest(pair).failure) return [asSkipped(latest(pair))];
+  if (latest(pair).failure) return [asUnchecked(latest(pair))];
   const message = `What the change does to ${subject.target} is not judged. ${pair.after ? '' : 'At the base: '}${reason}`;
   return [{ subject, states: [own.before?.object, [own.after?.object, edits]], message, hint: HINT }];
 }
@@ -34,7 +35,8 @@ function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk
   // A failed render is an error already, and the machine's failure is exit 2.
   if (!blind || blind.state === 'rendered' || blind.failure || after?.state === 'failed') return [];
   const releases = { before: before?.release, after: after?.release };
-  const stateOf = (release?: Release): unknown => release && [release.source.written, release.obstacle];
+  const stateOf = (release?: Release): unknown =>
+    release && [release.source.written, release.uncheckedReason];
   const { chartName, target } = blind.release;
   return [
     {
@@ -50,7 +52,7 @@ function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk
 function ofUnfollowed(pair: Pair<Resource>, comparison: Comparison): Risk[] {
   if (!altersUnfollowed(pair, comparison)) return [];
   const subject = latest(pair);
-  if (comparison.unread.some((one) => latest(one).subject.target === subject.target)) return [];
+  if (comparison.uncheckedInputs.some((one) => latest(one).subject.target === subject.target)) return [];
   return [
     {
       subject,
@@ -68,9 +70,9 @@ export const notJudged: Rule = {
   why: 'The change touches something that Stowage cannot read or render, before it or after it. A green gate means that all was judged, so this is an error.',
   fix: 'Remove the cause that the finding names, or review that part by hand and waive it.',
   change(comparison) {
-    const { unread, renders } = comparison;
+    const { uncheckedInputs, renders } = comparison;
     return [
-      ...unread.flatMap((pair) => ofUnread(pair, comparison)),
+      ...uncheckedInputs.flatMap((pair) => ofUnread(pair, comparison)),
       ...comparison.objects.flatMap((pair) => ofUnfollowed(pair, comparison)),
       ...renders.flatMap((pair) => ofRender(pair, comparison)),
     ];

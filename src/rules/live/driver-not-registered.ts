@@ -1,4 +1,4 @@
-import { skipped, type Skipped } from '../../../core/finding';
+import { unchecked, type Unchecked } from '../../../core/finding';
 import { admits, type KubeNode } from '../../../core/kubernetes/node';
 import type { Workload } from '../../../core/kubernetes/workload';
 import type { LiveCluster } from '../../../core/model/live-cluster';
@@ -11,18 +11,23 @@ function isExpectedOn(node: KubeNode, daemons: readonly Workload[]): boolean {
   return node.taints.length === 0 && node.labels['kubernetes.io/os'] !== 'windows';
 }
 
-function unregisteredDrivers({ desired, drivers, workloads, nodes }: LiveCluster): (Observation | Skipped)[] {
-  return drivers.flatMap(({ name, subject, release, isCsi, registeredOn }): Observation | Skipped | [] => {
+function unregisteredDrivers({
+  desired,
+  drivers,
+  workloads,
+  nodes,
+}: LiveCluster): (Observation | Unchecked)[] {
+  return drivers.flatMap(({ name, subject, release, isCsi, registeredOn }): Observation | Unchecked | [] => {
     const daemons = (release && workloads.get(release))?.filter(({ kind }) => kind === 'DaemonSet') ?? [];
     const expected = nodes.filter((node) => node.isReady && isExpectedOn(node, daemons));
     const lacking = expected.map((node) => node.name).filter((node) => !registeredOn.has(node));
     if (!isCsi && !nodes.some((node) => registeredOn.has(node.name)))
-      return skipped(
+      return unchecked(
         subject,
         `Driver registration: nothing in the cluster says that ${name} is a CSI driver.`,
       );
     if (expected.length === 0)
-      return skipped(subject, `Driver registration: there is no ready node that ${name} may run on.`);
+      return unchecked(subject, `Driver registration: there is no ready node that ${name} may run on.`);
     if (lacking.length === 0) return [];
     return {
       subject,

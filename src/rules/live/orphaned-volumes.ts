@@ -1,15 +1,15 @@
 import { groupBy } from '../../../core/data';
-import { skipped, type Skipped } from '../../../core/finding';
+import { unchecked, type Unchecked } from '../../../core/finding';
 import type { Volume } from '../../../core/kubernetes/volume';
 import { findStorageClass, liveSubject, type LiveCluster } from '../../../core/model/live-cluster';
 import type { Observation, Rule } from '../../../core/model/rule';
 import { count, listed } from '../../../core/text';
 
-function volumesWithoutClass(cluster: LiveCluster): (Observation | Skipped)[] {
+function volumesWithoutClass(cluster: LiveCluster): (Observation | Unchecked)[] {
   const { desired, volumes } = cluster;
   if (volumes === undefined) return [];
   if (!cluster.areClassesListed)
-    return [skipped(liveSubject(desired), 'Volumes of removed classes: the classes may not be listed.')];
+    return [unchecked(liveSubject(desired), 'Volumes of removed classes: the classes may not be listed.')];
   const provisioners = desired.storageClasses.map(({ provisioner }) => provisioner);
   // Hand-made volumes often name a class that never existed, only to be matched with their claims.
   const hadClass = (volume: Volume): boolean =>

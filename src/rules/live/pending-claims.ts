@@ -1,12 +1,12 @@
 import { groupBy } from '../../../core/data';
-import { skipped, type Skipped } from '../../../core/finding';
+import { unchecked, type Unchecked } from '../../../core/finding';
 import { findStorageClass, liveSubject, type LiveCluster } from '../../../core/model/live-cluster';
 import type { Observation, Rule } from '../../../core/model/rule';
 import { count, listed } from '../../../core/text';
 
 const MAY_WAIT = 'Pending claims: without their class, it is unknown whether they only wait for a pod.';
 
-function stuckClaims(cluster: LiveCluster): (Observation | Skipped)[] {
+function stuckClaims(cluster: LiveCluster): (Observation | Unchecked)[] {
   const { desired, claims, areClassesListed } = cluster;
   const pending = claims.filter(({ phase }) => phase === 'Pending');
   return [...groupBy(pending, ({ className }) => className)].flatMap(([name, all]) => {
@@ -14,7 +14,7 @@ function stuckClaims(cluster: LiveCluster): (Observation | Skipped)[] {
       findStorageClass(cluster, name) ?? {};
     const mayWaitForPod = !areClassesListed || live?.object.volumeBindingMode === 'WaitForFirstConsumer';
     const stuck = all.filter(({ selectedNode, volumeName }) => selectedNode || volumeName || !mayWaitForPod);
-    const unknown = !areClassesListed && stuck.length < all.length ? [skipped(subject, MAY_WAIT)] : [];
+    const unknown = !areClassesListed && stuck.length < all.length ? [unchecked(subject, MAY_WAIT)] : [];
     if (stuck.length === 0) return unknown;
     const cause =
       name === ''

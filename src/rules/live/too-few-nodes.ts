@@ -1,4 +1,4 @@
-import { skipped, type Skipped } from '../../../core/finding';
+import { unchecked, type Unchecked } from '../../../core/finding';
 import { admits, roomFor, type KubeNode } from '../../../core/kubernetes/node';
 import type { LiveWorkload } from '../../../core/model/live-cluster';
 import type { Release } from '../../../core/model/release';
@@ -9,10 +9,10 @@ function crowdedControllers(
   release: Release,
   workloads: readonly LiveWorkload[],
   nodes: readonly KubeNode[],
-): (Observation | Skipped)[] {
+): (Observation | Unchecked)[] {
   if (workloads.length === 0)
     return [
-      skipped(release, `Controller replicas: ${release.namespace} has no workload of this Application.`),
+      unchecked(release, `Controller replicas: ${release.namespace} has no workload of this Application.`),
     ];
   return workloads.flatMap((workload) => {
     const { kind, name, replicas } = workload;

@@ -14,7 +14,7 @@ import { finderOf, isInit } from '../containers/instance';
 import { successionsOf, type Succession } from '../containers/successors';
 import { volumesLeft } from '../data/backend-changed';
 import { shiftsOf, type Shift } from './shifts';
-import { goesWithItsDriver } from '../data/stakes';
+import { goesWithItsDriver } from '../data/data-at-risk';
 import { movedNode } from './moved-node';
 
 const stateOf = (place: Place | undefined): unknown => place && [place.store.label, place.path];

@@ -1,6 +1,6 @@
 import { driverOf } from '../../../charts/drivers/lookup';
 import { findPath } from '../../../core/data';
-import { skipped } from '../../../core/finding';
+import { unchecked } from '../../../core/finding';
 import { presumedKubeletDirs } from '../../../core/kubernetes/kubelet';
 import type { Rule } from '../../../core/model/rule';
 
@@ -16,7 +16,7 @@ export const kubeletDirMismatch: Rule = {
       const wrong = presumedKubeletDirs(subject).filter((dir) => dir !== kubeletDir);
       if (wrong.length === 0) return [];
       const unknown = `${target} takes the kubelet to be in ${wrong.join(' and ')}. Pass --distribution or --kubelet-dir to check that.`;
-      if (kubeletDir === '') return skipped(subject, unknown);
+      if (kubeletDir === '') return unchecked(subject, unknown);
       const cause = findPath(renderedBy?.values, (value) =>
         wrong.some((dir) => String(value).startsWith(dir)),
       );

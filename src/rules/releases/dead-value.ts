@@ -1,6 +1,6 @@
 import { driverOf } from '../../../charts/drivers/lookup';
 import { formatPath, groupBy, isMap, type Path } from '../../../core/data';
-import { skipped, type Detail, type Skipped } from '../../../core/finding';
+import { unchecked, type Detail, type Unchecked } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import type { Release, RenderedRelease } from '../../../core/model/release';
 import type { Observation, Rule } from '../../../core/model/rule';
@@ -35,11 +35,11 @@ function diagnose(path: Path, { release, keys }: RenderedRelease): Diagnosis {
   return { hint, cause };
 }
 
-function probedValues(rendered: RenderedRelease): (Observation | Skipped)[] {
+function probedValues(rendered: RenderedRelease): (Observation | Unchecked)[] {
   const { release: subject, deadValues = [] } = rendered;
   if (deadValues === 'unknown')
     return [
-      skipped(subject, 'Two renders of the same values differ in length, so dead values cannot be found.'),
+      unchecked(subject, 'Two renders of the same values differ in length, so dead values cannot be found.'),
     ];
   const isForFirstSync = (path: Path): boolean =>
     driverOf(subject)?.chart?.firstSyncValues?.some((firstSyncValue) =>
@@ -74,7 +74,7 @@ export const deadValue: Rule = {
     ...rendered.flatMap(probedValues),
     ...rendered.flatMap(({ release, untriedSwitches: untried }) =>
       untried
-        ? skipped(
+        ? unchecked(
             release,
             `Only ${LIMITS.probedSwitches} of its switches were tried for an effect, and ${untried} that the chart knows were not.`,
           )

@@ -1,17 +1,17 @@
-import { skipped, type Skipped } from '../../../core/finding';
+import { unchecked, type Unchecked } from '../../../core/finding';
 import type { Render } from '../../../core/model/release';
 import type { Observation, Rule } from '../../../core/model/rule';
-import type { Unread } from '../../../core/model/unread';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 
-function unrendered(render: Render | undefined): (Observation | Skipped)[] {
+function unrendered(render: Render | undefined): (Observation | Unchecked)[] {
   if (render === undefined || render.state === 'rendered') return [];
   const { release, reason } = render;
-  if (render.state === 'skipped') return [skipped(release, reason)];
+  if (render.state === 'skipped') return [unchecked(release, reason)];
   const message = `${release.chartName} ${release.revision} does not render: ${reason.slice(0, 2000)}`;
   return [{ subject: release, at: ['values'], message, hint: 'Correct the values that Helm names.' }];
 }
 
-function brokenSource({ subject, reason }: Unread): Observation {
+function brokenSource({ subject, reason }: UncheckedInput): Observation {
   const message = `${subject.target} does not render: ${reason.slice(0, 2000)}`;
   return { subject, message, hint: 'Correct it. Until then, Argo CD syncs nothing of it.' };
 }
@@ -22,9 +22,9 @@ export const renderFailed: Rule = {
   severity: 'error',
   why: 'A chart does not render with its values, a kustomization does not build, a manifest or a path is broken, or an ApplicationSet generates nothing valid. Argo CD fails at it too.',
   fix: 'The finding quotes the reason.',
-  cluster: ({ renders, unread }) => [
+  cluster: ({ renders, uncheckedInputs }) => [
     ...renders.flatMap(unrendered),
-    ...unread.filter(({ isBroken }) => isBroken).map(brokenSource),
+    ...uncheckedInputs.filter(({ isBroken }) => isBroken).map(brokenSource),
   ],
   // What was broken before, or only Stowage cannot render, is `not-judged`.
   change: (comparison) => [
@@ -34,7 +34,7 @@ export const renderFailed: Rule = {
         : []),
       ...(after?.state === 'skipped' && !after.failure ? [] : unrendered(after)),
     ]),
-    ...comparison.unread.flatMap((pair) =>
+    ...comparison.uncheckedInputs.flatMap((pair) =>
       pair.after?.isBroken && comparison.touches(pair) ? brokenSource(pair.after) : [],
     ),
   ],

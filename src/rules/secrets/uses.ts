@@ -6,7 +6,7 @@ import { isStorageClass, isVolume, type Resource } from '../../../core/model/res
 import { once } from '../../../core/read';
 import { dataMountsOf, instancesOf, isDisposable, isJob, type Instance } from '../containers/instance';
 import { claimSetsOf } from '../data/operated';
-import { stakesOf } from '../data/stakes';
+import { dataAtRiskOf } from '../data/data-at-risk';
 
 /** A container that reads a Secret or a ConfigMap. */
 export interface Reading {
@@ -76,7 +76,7 @@ export function isBesideData({ owner }: Resource, cluster: Cluster): boolean {
     (resource) =>
       resource.owner?.target === owner?.target &&
       !/^(Namespace|CustomResourceDefinition)$/.test(resource.kind) &&
-      stakesOf(resource, cluster)?.holdsData,
+      dataAtRiskOf(resource, cluster)?.holdsData,
   );
 }
 

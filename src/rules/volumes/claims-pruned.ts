@@ -9,7 +9,7 @@ import * as read from '../../../core/read';
 import { isBefore } from '../../../core/versions';
 import { claimSetsOf, finderIn } from '../data/operated';
 import { reclaimOfClasses } from '../data/reclaim';
-import { GUARDS } from '../data/stakes';
+import { GUARDS } from '../data/data-at-risk';
 
 /** The labels by which Argo CD may track. Its own chart sets the second. None where it tracks by annotation. */
 function trackingLabels(cluster: Cluster): string[] {

@@ -1,8 +1,8 @@
 import { isLocal } from '../../../core/argocd/names';
 import type { Release } from '../../../core/model/release';
 import { isApplication, type Resource } from '../../../core/model/resource';
-import type { Unread } from '../../../core/model/unread';
-import type { Part } from './part';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import type { ResolvedSource } from './resolved-source';
 
 /** Where Argo CD most often lives, for an object that nothing gives a namespace. */
 const USUAL_NAMESPACE = 'argocd';
@@ -20,29 +20,29 @@ export function clusterNameOf(resource: Resource, home: string): string {
 }
 
 /** An Application or an ApplicationSet, with all that comes of it. */
-export class Branch {
+export class ApplicationNode {
   public readonly key: string;
   /** The cluster that it lives in. */
   public readonly home: string;
   public readonly depth: number;
   /** All branches of its root, by their keys. */
-  public readonly tree: Map<string, Branch>;
-  public parts: readonly Part[] = [];
+  public readonly tree: Map<string, ApplicationNode>;
+  public sources: readonly ResolvedSource[] = [];
   public isLoaded = false;
-  public readonly children: Branch[] = [];
+  public readonly children: ApplicationNode[] = [];
   /** What it gives beside its children. */
   public readonly resources: Resource[] = [];
   public readonly releases: Release[] = [];
-  public readonly unread: Unread[] = [];
+  public readonly uncheckedInputs: UncheckedInput[] = [];
 
   public constructor(
     public readonly resource: Resource,
-    public readonly parent?: Branch,
+    public readonly parent?: ApplicationNode,
   ) {
     this.home = parent?.resource.cluster ?? '';
     this.key = keyOf(resource, this.home);
     this.depth = (parent?.depth ?? 0) + 1;
-    this.tree = parent?.tree ?? new Map<string, Branch>();
+    this.tree = parent?.tree ?? new Map<string, ApplicationNode>();
     this.tree.set(this.key, this);
     parent?.children.push(this);
   }
@@ -52,23 +52,23 @@ export class Branch {
   }
 
   /** Itself and its ancestors, up to the root. */
-  public get lineage(): Branch[] {
+  public get lineage(): ApplicationNode[] {
     return [this, ...(this.parent?.lineage ?? [])];
   }
 
   /** Itself and its descendants, each before its children. */
-  public get all(): Branch[] {
+  public get all(): ApplicationNode[] {
     return [this, ...this.children.flatMap((child) => child.all)];
   }
 
   /** Why some of its own objects are not known. */
-  public get gaps(): Unread[] {
-    return this.unread.filter(
-      ({ subject, isCaveat }) => subject.target === this.resource.target && !isCaveat,
+  public get gaps(): UncheckedInput[] {
+    return this.uncheckedInputs.filter(
+      ({ subject, isOnlyListed }) => subject.target === this.resource.target && !isOnlyListed,
     );
   }
 
   public reads(path: string): boolean {
-    return this.parts.some((part) => part.reads(path));
+    return this.sources.some((part) => part.reads(path));
   }
 }

@@ -1,5 +1,5 @@
 import type { Failure } from '../errors';
-import { skipped, type Skipped, type Subject } from '../finding';
+import { unchecked, type Unchecked, type Subject } from '../finding';
 
 /** A file of the repository that a change adds, alters or removes. Its path starts at the top of the checkout. */
 export interface Edit {
@@ -9,19 +9,19 @@ export interface Edit {
 }
 
 /** Something that Argo CD reads and Stowage could not. */
-export interface Unread {
+export interface UncheckedInput {
   readonly subject: Subject;
   readonly reason: string;
   /** Whether Argo CD would fail at it too. */
   readonly isBroken?: boolean;
   /** Whether it only may exist, so that it is named and blocks nothing. */
-  readonly isCaveat?: boolean;
+  readonly isOnlyListed?: boolean;
   /** Set when the cause is this machine or its network. */
   readonly failure?: Failure;
   /** Whether an edit of this file can alter what Argo CD makes of it. */
   readonly reads?: (path: string) => boolean;
 }
 
-export function asSkipped({ subject, reason }: Unread): Skipped {
-  return skipped(subject, reason);
+export function asUnchecked({ subject, reason }: UncheckedInput): Unchecked {
+  return unchecked(subject, reason);
 }

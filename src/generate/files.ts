@@ -1,9 +1,9 @@
-import { SKIP_MARKER } from '../../../core/argocd/names';
-import { groupBy } from '../../../core/data';
-import { inputFinding, type Finding } from '../../../core/finding';
-import { inMebibytes, LIMITS } from '../../../core/limits';
-import type { Resource } from '../../../core/model/resource';
-import { toYaml } from '../../../core/yaml-text';
+import { SKIP_MARKER } from '../../core/argocd/names';
+import { groupBy } from '../../core/data';
+import { inputFinding, type Finding } from '../../core/finding';
+import { inMebibytes, LIMITS } from '../../core/limits';
+import type { Resource } from '../../core/model/resource';
+import { toYaml } from '../../core/yaml-text';
 
 export const DIST = 'dist';
 

@@ -6,10 +6,10 @@ import { isApplication, type Resource } from '../../../core/model/resource';
 import type { ClusterRenderer } from '../helm/cluster-renderer';
 import type { Kustomizer } from '../kustomize/kustomizer';
 import type { Snapshot } from '../tree/snapshot';
-import { Branch, clusterNameOf, keyOf } from './branch';
+import { ApplicationNode, clusterNameOf, keyOf } from './application-node';
 import { isClusterSecret } from './cluster-secrets';
 import { unreadOfFlux } from './other-tools';
-import { unreadOf, type Content, type Part } from './part';
+import { uncheckedInputOf, type Content, type ResolvedSource } from './resolved-source';
 import type { Repositories } from './repositories';
 import { setPart } from './set';
 import { partsOf } from './source';
@@ -26,7 +26,7 @@ export const isBranching = ({ object }: Resource): boolean =>
   isArgocd(object, 'Application') || isArgocd(object, 'ApplicationSet');
 
 /** Follows Applications and ApplicationSets through one revision of a repository, as far as it is asked to. */
-export class Follower {
+export class ApplicationLoader {
   public readonly clusterSecrets: Resource[] = [];
 
   /** With `clusterOf`, an Application that moves is still compared with itself, in the cluster that it leaves. */
@@ -37,41 +37,46 @@ export class Follower {
     private readonly otherSecrets: readonly Resource[] = [],
   ) {}
 
-  public async add(given: Resource, parent?: Branch): Promise<Branch> {
+  public async add(given: Resource, parent?: ApplicationNode): Promise<ApplicationNode> {
     const home = parent?.resource.cluster ?? '';
     const cluster = this.clusterOf?.(keyOf(given, home)) ?? clusterNameOf(given, home);
     const resource = { ...given, cluster };
-    const branch = new Branch(resource, parent);
+    const branch = new ApplicationNode(resource, parent);
     const { tree, clusterSecrets, otherSecrets, surroundings } = this;
     const { repositories, renderer } = surroundings;
-    branch.parts = isApplication(resource)
+    branch.sources = isApplication(resource)
       ? await partsOf({ ...surroundings, application: resource }, repositories, tree)
       : [setPart(resource, { tree, repositories, tools: renderer.tools, clusterSecrets, otherSecrets })];
     return branch;
   }
 
   /** Loads the wanted branches below the roots, and all that may hold more. False if there was none left. */
-  public async grow(roots: readonly Branch[], isWanted: (branch: Branch) => boolean): Promise<boolean> {
+  public async grow(
+    roots: readonly ApplicationNode[],
+    isWanted: (branch: ApplicationNode) => boolean,
+  ): Promise<boolean> {
     for (let hasGrown = false; ; hasGrown = true) {
       const open = roots
         .flatMap((root) => root.all)
         .filter(
-          (node) => !node.isLoaded && (node.parts.some(({ mayBranch }) => mayBranch) || isWanted(node)),
+          (node) =>
+            !node.isLoaded &&
+            (node.sources.some(({ mayHoldApplications }) => mayHoldApplications) || isWanted(node)),
         );
       if (open.length === 0) return hasGrown;
       // Sets come last, as any Application may bring the Secret of a cluster.
       const next = open.some(({ isSet }) => !isSet) ? open.filter(({ isSet }) => !isSet) : open;
       const contents = await Promise.all(
-        next.map((branch) => Promise.all(branch.parts.map((part) => load(branch, part)))),
+        next.map((branch) => Promise.all(branch.sources.map((part) => load(branch, part)))),
       );
       for (const [index, branch] of next.entries()) await this.take(branch, contents[index] ?? []);
     }
   }
 
-  private async take(branch: Branch, contents: readonly Content[]): Promise<void> {
+  private async take(branch: ApplicationNode, contents: readonly Content[]): Promise<void> {
     branch.isLoaded = true;
     branch.releases.push(...contents.flatMap(({ releases = [] }) => releases));
-    branch.unread.push(...contents.flatMap(({ unread = [] }) => unread));
+    branch.uncheckedInputs.push(...contents.flatMap(({ uncheckedInputs = [] }) => uncheckedInputs));
     const { resource: maker } = branch;
     const origin = isApplication(maker) ? { owner: maker } : { generatedBy: maker };
     const resources = lastOfEach(contents).map((resource) => ({
@@ -90,16 +95,16 @@ export class Follower {
     const isApplied = (resource: Resource): boolean =>
       branch.isSet || lasts.get(keyOf(resource, maker.cluster)) === resource;
     for (const resource of resources) {
-      branch.unread.push(...unreadOfFlux(resource, this.surroundings.repositories.checkout));
+      branch.uncheckedInputs.push(...unreadOfFlux(resource, this.surroundings.repositories.checkout));
       if (isBranching(resource) && isApplied(resource)) await this.addChild(resource, branch);
       else branch.resources.push(resource);
     }
   }
 
-  private async addChild(child: Resource, parent: Branch): Promise<void> {
+  private async addChild(child: Resource, parent: ApplicationNode): Promise<void> {
     const known = parent.tree.get(keyOf(child, parent.resource.cluster));
     const refuse = (reason: string): void =>
-      void parent.unread.push({ subject: child, reason, reads: (path) => parent.reads(path) });
+      void parent.uncheckedInputs.push({ subject: child, reason, reads: (path) => parent.reads(path) });
     if (known && parent.lineage.includes(known)) {
       if (!sameData(known.resource.object.spec, child.object.spec))
         refuse(`${child.target} also syncs another form of itself, which is not followed.`);
@@ -115,15 +120,18 @@ export class Follower {
   }
 }
 
-async function load({ resource }: Branch, part: Part): Promise<Content> {
+async function load({ resource }: ApplicationNode, part: ResolvedSource): Promise<Content> {
   try {
     const content = await part.load();
     return {
       ...content,
-      unread: content.unread?.map((unread) => ({ ...unread, reads: unread.reads ?? part.reads })),
+      uncheckedInputs: content.uncheckedInputs?.map((unread) => ({
+        ...unread,
+        reads: unread.reads ?? part.reads,
+      })),
     };
   } catch (error) {
-    return { unread: [unreadOf(resource, error, part.reads)] };
+    return { uncheckedInputs: [uncheckedInputOf(resource, error, part.reads)] };
   }
 }
 

@@ -1,22 +1,22 @@
 import { posix } from 'node:path';
-import { SKIP_MARKER } from '../../../core/argocd/names';
-import { InputError } from '../../../core/errors';
-import { fileSubject } from '../../../core/finding';
-import { LIMITS } from '../../../core/limits';
-import { Cluster } from '../../../core/model/cluster';
-import type { ClusterFacts } from '../../../core/model/facts';
+import { SKIP_MARKER } from '../../core/argocd/names';
+import { InputError } from '../../core/errors';
+import { fileSubject } from '../../core/finding';
+import { LIMITS } from '../../core/limits';
+import { Cluster } from '../../core/model/cluster';
+import type { ClusterFacts } from '../../core/model/facts';
 import {
   isApplication,
   livesWithArgocd,
   type ComponentNote,
   type Folder,
   type Resource,
-} from '../../../core/model/resource';
-import type { Unread } from '../../../core/model/unread';
-import { isMeantAsManifest, resourcesIn } from '../manifests/documents';
-import { followRoot } from '../manifests/follow';
-import { releasesOf } from '../manifests/releases';
-import type { Tree } from '../tree/tree';
+} from '../../core/model/resource';
+import type { UncheckedInput } from '../../core/model/unchecked-input';
+import { isMeantAsManifest, resourcesIn } from '../load/manifests/documents';
+import { followRoot } from '../load/manifests/follow';
+import { releasesOf } from '../load/manifests/releases';
+import type { Tree } from '../load/tree/tree';
 import { inDist, roleOf } from './files';
 
 const ROOT = 'storage-root';
@@ -29,7 +29,7 @@ export interface DistEntry {
 
 interface Options {
   readonly isComplete?: boolean;
-  readonly unread?: readonly Unread[];
+  readonly uncheckedInputs?: readonly UncheckedInput[];
   /** For `synth`, which judges no chart that a user's own Application names. */
   readonly onlyComponents?: boolean;
 }
@@ -43,7 +43,7 @@ export function clusterOfFiles(
   entries: readonly DistEntry[],
   options: Options = {},
 ): Cluster {
-  const { isComplete = true, unread, onlyComponents } = options;
+  const { isComplete = true, uncheckedInputs, onlyComponents } = options;
   const root = entries
     .map(({ resource }) => resource)
     .filter(isApplication)
@@ -58,12 +58,12 @@ export function clusterOfFiles(
     facts,
     written,
     releases: applications.flatMap((application) => releasesOf(application)),
-    unread,
+    uncheckedInputs,
     isComplete,
   });
 }
 
-function readFile(tree: Tree, path: string): Resource[] | Omit<Unread, 'subject'> {
+function readFile(tree: Tree, path: string): Resource[] | Omit<UncheckedInput, 'subject'> {
   const [file, role] = [inDist(path), roleOf(path)];
   if (role === 'jsonnet')
     return {
@@ -98,10 +98,11 @@ export function readDist(
   known: { readonly generated?: readonly DistEntry[]; readonly components?: readonly ComponentNote[] },
 ): Cluster {
   const { name: cluster } = facts;
-  const unread: Unread[] = [];
+  const uncheckedInputs: UncheckedInput[] = [];
   const found = paths.flatMap((path): DistEntry[] => {
     const content = readFile(tree, path);
-    if ('reason' in content) unread.push({ subject: fileSubject(inDist(path), cluster), ...content });
+    if ('reason' in content)
+      uncheckedInputs.push({ subject: fileSubject(inDist(path), cluster), ...content });
     return ('reason' in content ? [] : content).map((resource) => ({
       path,
       resource: { ...resource, cluster, folder: path.split('/')[1] as Folder },
@@ -116,5 +117,5 @@ export function readDist(
     const component = known.components?.find((componentNote) => componentNote.name === name);
     return { path, resource: { ...resource, target: `${resource.kind}/${name}`, component } };
   });
-  return clusterOfFiles(facts, [...(known.generated ?? []), ...named], { unread });
+  return clusterOfFiles(facts, [...(known.generated ?? []), ...named], { uncheckedInputs });
 }

@@ -1,20 +1,20 @@
 import { App } from 'cdk8s';
-import { ClusterChart, type PlacedObject } from '../../../charts/cluster-chart';
-import { planCluster, type ClusterPlan } from '../../../charts/plan';
-import type { ComponentPlan } from '../../../charts/plan/components';
-import type { RepoProps } from '../../../charts/props/settings';
-import type { Path } from '../../../core/data';
-import { messageOf } from '../../../core/errors';
-import { inputFinding, type Finding, type Waiver } from '../../../core/finding';
-import type { Cluster } from '../../../core/model/cluster';
-import { toResource, type ComponentNote } from '../../../core/model/resource';
-import type { ConfiguredCluster } from '../config/cluster';
-import { locateIn } from '../config/layers';
-import { planFindings } from '../config/plan';
-import type { Tree } from '../tree/tree';
+import { ClusterChart, type PlacedObject } from '../../charts/cluster-chart';
+import { planCluster, type ClusterPlan } from '../../charts/plan';
+import type { ComponentPlan } from '../../charts/plan/components';
+import type { RepoProps } from '../../charts/props/settings';
+import type { Path } from '../../core/data';
+import { messageOf } from '../../core/errors';
+import { inputFinding, type Finding, type Waiver } from '../../core/finding';
+import type { Cluster } from '../../core/model/cluster';
+import { toResource, type ComponentNote } from '../../core/model/resource';
+import type { ConfiguredCluster } from '../load/config/cluster';
+import { locateIn } from '../load/config/layers';
+import { planFindings } from '../load/config/plan';
+import type { Tree } from '../load/tree/tree';
 import { clusterOfFiles, readDist } from './cluster';
 import { clusterOf, fileFindings, filesOf, type GeneratedFile } from './files';
-import { withEdits } from '../../../charts/cluster';
+import { withEdits } from '../../charts/cluster';
 
 /** A cluster as its input describes it, with the files of `dist/` that hold it. */
 export interface GeneratedCluster {

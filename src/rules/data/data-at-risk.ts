@@ -10,7 +10,7 @@ import { claimSetsOf, describeRetention, finderIn } from './operated';
 import { reclaimOfClaim, reclaimOfReplicas } from './reclaim';
 
 /** What is lost with an object, and the safe way. */
-export interface Stakes {
+export interface DataAtRisk {
   /** False where volumes do not notice if the object is made again. */
   readonly holdsData: boolean;
   readonly loss: string;
@@ -26,9 +26,13 @@ export interface Stakes {
 export const GUARDS =
   'the annotations argocd.argoproj.io/sync-options: Prune=false,Delete=false and argocd.argoproj.io/compare-options: IgnoreExtraneous';
 const GUARD_FIRST = `Keep it, or ${firstMerge(`gives it ${GUARDS}`)}.`;
-const stakes = (holdsData: boolean, loss: string, safeWay: string): Stakes => ({ holdsData, loss, safeWay });
+const stakes = (holdsData: boolean, loss: string, safeWay: string): DataAtRisk => ({
+  holdsData,
+  loss,
+  safeWay,
+});
 
-const BY_KIND: Readonly<Record<string, Stakes>> = {
+const BY_KIND: Readonly<Record<string, DataAtRisk>> = {
   StorageClass: stakes(
     false,
     'New claims for it stay Pending, and its volumes can no longer grow.',
@@ -49,7 +53,7 @@ const BY_KIND: Readonly<Record<string, Stakes>> = {
   PersistentVolume: stakes(true, 'Its claim is cut off from the data.', GUARD_FIRST),
 };
 
-function operatorStakes(resource: Resource, cluster?: Cluster): Stakes | undefined {
+function operatorStakes(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
   const [kind, sets] = [dataKindOf(resource.object), claimSetsOf(resource, cluster)];
   const safeWay = `Keep it under its name and namespace, or move its data first. To let go of it and keep it running, ${firstMerge(`gives it ${GUARDS}`)}.`;
   if (sets.length > 0) {
@@ -61,7 +65,7 @@ function operatorStakes(resource: Resource, cluster?: Cluster): Stakes | undefin
 }
 
 /** Undefined for an object that can go with no harm to data. Its cluster tells the reclaim policy. */
-export function stakesOf(resource: Resource, cluster?: Cluster): Stakes | undefined {
+export function dataAtRiskOf(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
   const { object, kind, namespace } = resource;
   if (isClaim(resource)) return stakes(true, reclaimOfClaim(object, namespace, cluster), GUARD_FIRST);
   const statefulSet = asStatefulSet(object);
@@ -75,13 +79,13 @@ export function stakesOf(resource: Resource, cluster?: Cluster): Stakes | undefi
 }
 
 /** Whether an Application syncs something that holds data or that volumes need. A namespace alone is neither. */
-export function hasStakes(application: Resource, { resources }: Cluster): boolean {
+export function syncsData(application: Resource, { resources }: Cluster): boolean {
   return resources.some(
     (resource) =>
       resource.owner?.object === application.object &&
       resource.kind !== 'Namespace' &&
       !isCrd(resource) &&
-      stakesOf(resource),
+      dataAtRiskOf(resource),
   );
 }
 

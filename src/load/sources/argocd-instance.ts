@@ -3,20 +3,20 @@ import { unique } from '../../../core/data';
 import { Cluster } from '../../../core/model/cluster';
 import type { ClusterFacts } from '../../../core/model/facts';
 import { isProject, type Resource } from '../../../core/model/resource';
-import type { Unread } from '../../../core/model/unread';
-import type { Branch } from './branch';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import type { ApplicationNode } from './application-node';
 
 /** All that one Argo CD syncs. */
-export class Installation {
+export class ArgocdInstance {
   /** `loose` is what the input has beside Applications, with nothing to show who applies it. */
   public constructor(
-    public readonly roots: readonly Branch[],
+    public readonly roots: readonly ApplicationNode[],
     public readonly loose: readonly Resource[] = [],
-    public readonly unread: readonly Unread[] = [],
+    public readonly unread: readonly UncheckedInput[] = [],
   ) {}
 
   /** What two roots both reach counts once. */
-  public get branches(): Branch[] {
+  public get nodes(): ApplicationNode[] {
     const all = this.roots.flatMap((root) => root.all);
     const firsts = new Map(all.toReversed().map((node) => [node.key, node]));
     return all.filter((node) => this.roots.includes(node) || firsts.get(node.key) === node);
@@ -25,14 +25,14 @@ export class Installation {
   /** Where the loose objects go: with one destination, that is where they are meant to. */
   public get home(): string {
     const [only = '', other] = unique(
-      this.branches.filter(({ isSet }) => !isSet).map(({ resource }) => resource.cluster),
+      this.nodes.filter(({ isSet }) => !isSet).map(({ resource }) => resource.cluster),
       String,
     );
     return other === undefined ? only : '';
   }
 
   public get clusterNames(): string[] {
-    return unique(['', ...this.branches.map(({ resource }) => resource.cluster)], String);
+    return unique(['', ...this.nodes.map(({ resource }) => resource.cluster)], String);
   }
 
   /**
@@ -42,9 +42,9 @@ export class Installation {
   public clusterOf(
     name: string,
     facts: ClusterFacts,
-    isEmpty: (branch: Branch) => boolean = () => false,
+    isEmpty: (branch: ApplicationNode) => boolean = () => false,
   ): Cluster {
-    const branches = this.branches.filter(({ parent }) => !parent?.lineage.some(isEmpty));
+    const branches = this.nodes.filter(({ parent }) => !parent?.lineage.some(isEmpty));
     const here = branches.filter(({ resource }) => resource.cluster === name);
     const homes = new Set(['', name, ...here.flatMap(({ lineage }) => lineage.map(({ home }) => home))]);
     const isSeen = (resource: Resource, home: string): boolean =>
@@ -64,7 +64,10 @@ export class Installation {
       facts: { ...facts, name },
       written,
       releases: here.filter((node) => !isEmpty(node)).flatMap(({ releases }) => releases),
-      unread: [...(name === '' ? this.unread : []), ...here.flatMap(({ unread }) => unread)],
+      uncheckedInputs: [
+        ...(name === '' ? this.unread : []),
+        ...here.flatMap(({ uncheckedInputs }) => uncheckedInputs),
+      ],
       isComplete: false,
     });
   }

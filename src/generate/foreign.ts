@@ -1,11 +1,11 @@
-import { InputError } from '../../../core/errors';
-import { fileSubject, inputFinding, type Finding, type Severity } from '../../../core/finding';
-import { LIMITS } from '../../../core/limits';
-import { isMeantAsManifest, resourcesIn } from '../manifests/documents';
-import { WorkingTree } from '../tree/working-tree';
+import { InputError } from '../../core/errors';
+import { fileSubject, inputFinding, type Finding, type Severity } from '../../core/finding';
+import { LIMITS } from '../../core/limits';
+import { isMeantAsManifest, resourcesIn } from '../load/manifests/documents';
+import { WorkingTree } from '../load/tree/working-tree';
 import { clusterOf, fileName, inDist, roleOf } from './files';
 import type { DistChanges } from './staleness';
-import { throughLast } from '../../../core/text';
+import { throughLast } from '../../core/text';
 
 function disruption(root: string, path: string, generated: ReadonlyMap<string, string>): string | undefined {
   if (roleOf(path) === 'tool')

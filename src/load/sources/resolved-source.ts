@@ -1,10 +1,10 @@
 import type { Source } from '../../../core/argocd/application';
-import { Failure, InputError, Unfollowable } from '../../../core/errors';
+import { Failure, InputError, UncheckedError } from '../../../core/errors';
 import type { Subject } from '../../../core/finding';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import type { ApplicationResource, Resource } from '../../../core/model/resource';
-import type { Unread } from '../../../core/model/unread';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { ClusterRenderer } from '../helm/cluster-renderer';
 import type { Kustomizer } from '../kustomize/kustomizer';
 import type { SourceFiles } from '../manifests/source-files';
@@ -14,17 +14,17 @@ import type { Snapshot } from '../tree/snapshot';
 export interface Content {
   readonly resources?: readonly Resource[];
   readonly releases?: readonly Release[];
-  readonly unread?: readonly Unread[];
+  readonly uncheckedInputs?: readonly UncheckedInput[];
   /** Those that a chart renders, which are not among `resources`. */
   readonly clusterSecrets?: readonly Resource[];
 }
 
 /** One source of an Application, known well enough to tell whether it is worth loading. */
-export interface Part {
+export interface ResolvedSource {
   /** Whether an edit of this file of the checkout can change what it gives. */
   readonly reads: (path: string) => boolean;
   /** Whether it may give Applications, projects or cluster Secrets, without which the tree is not known. */
-  readonly mayBranch: boolean;
+  readonly mayHoldApplications: boolean;
   /** Its folder, where that is in the checkout. */
   readonly folder?: string;
   /** The charts that it installs, as far as they are known without loading it. */
@@ -49,7 +49,8 @@ export interface FolderJob extends SourceJob {
 }
 
 /** Text that speaks of what makes the tree of Applications grow. */
-export const BRANCHES = /\bkind["']?\s*:\s*["']?(Application(Set)?|AppProject)\b|argoproj\.io\/secret-type/;
+export const APPLICATION_KINDS =
+  /\bkind["']?\s*:\s*["']?(Application(Set)?|AppProject)\b|argoproj\.io\/secret-type/;
 
 /** False for a file that cannot be read, which loading reports. */
 export function mentions(snapshot: Snapshot, path: string, pattern: RegExp): boolean {
@@ -62,13 +63,17 @@ export function mentions(snapshot: Snapshot, path: string, pattern: RegExp): boo
 }
 
 /** An InputError would stop Argo CD too, an Unfollowable only Stowage, and a Failure only this machine. */
-export function unreadOf(subject: Subject, error: unknown, reads?: Part['reads']): Unread {
+export function uncheckedInputOf(
+  subject: Subject,
+  error: unknown,
+  reads?: ResolvedSource['reads'],
+): UncheckedInput {
   if (error instanceof InputError) return { subject, reason: error.message, isBroken: true, reads };
-  if (error instanceof Unfollowable) return { subject, reason: error.message, reads };
+  if (error instanceof UncheckedError) return { subject, reason: error.message, reads };
   if (error instanceof Failure) return { subject, reason: error.message, failure: error, reads };
   throw error;
 }
 
-export function failingPart(error: Error, reads: Part['reads']): Part {
-  return { reads, mayBranch: false, load: () => Promise.reject(error) };
+export function failingPart(error: Error, reads: ResolvedSource['reads']): ResolvedSource {
+  return { reads, mayHoldApplications: false, load: () => Promise.reject(error) };
 }

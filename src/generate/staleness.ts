@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { codeOf } from '../../../core/errors';
-import { fileSubject, inputFinding, type Finding } from '../../../core/finding';
-import { LIMITS } from '../../../core/limits';
+import { codeOf } from '../../core/errors';
+import { fileSubject, inputFinding, type Finding } from '../../core/finding';
+import { LIMITS } from '../../core/limits';
 import { clusterOf, DIST, HEADER, inDist, roleOf } from './files';
 
 /** How `dist/` differs from a synthesis. Paths are below `dist/`. */

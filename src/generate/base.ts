@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { planCluster, type ClusterPlan } from '../../../charts/plan';
-import { groupBy, unique } from '../../../core/data';
-import type { Cluster } from '../../../core/model/cluster';
-import { load, readCluster, type Repository } from '../config/repository';
-import { SETTINGS_FILE } from '../config/settings';
-import { CommitTree } from '../tree/commit-tree';
-import { listGit } from '../tree/git';
+import { planCluster, type ClusterPlan } from '../../charts/plan';
+import { groupBy, unique } from '../../core/data';
+import type { Cluster } from '../../core/model/cluster';
+import { load, readCluster, type Repository } from '../load/config/repository';
+import { SETTINGS_FILE } from '../load/config/settings';
+import { CommitTree } from '../load/tree/commit-tree';
+import { listGit } from '../load/tree/git';
 import { readDist } from './cluster';
 import { clusterOf, DIST, inDist, roleOf } from './files';
 import { noteOn } from './generate';
-import { allDrivers, useDrivers } from '../../../charts/drivers';
+import { allDrivers, useDrivers } from '../../charts/drivers';
 
 const ROOT_FILE = /^(?:(.+)\/)?dist\/[^/]+\/root\/application-[^/]*storage-root\.yaml$/;
 
