@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { withValue, type Path } from '../core/data';
 import { knownScope } from '../core/kubernetes/builtin-apis';
 import { DATA_KINDS, groupKindOf, targetOf, type KubeObject } from '../core/kubernetes/object';
-import type { Folder } from '../core/model/resource';
+
 import { SnapshotClassObject, StorageClassObject } from './objects/classes';
 import { ComponentRelease } from './objects/component';
 import { FolderApplication } from './objects/folder-application';
@@ -24,6 +24,9 @@ import { WAVES } from './objects/waves';
 import { asStatefulSet } from '../core/kubernetes/stateful-set';
 import type { RepoProps } from './props/settings';
 
+/** The folders of a cluster in `dist/`. */
+export type DistFolder = 'root' | 'apps' | 'namespaces' | 'extras' | 'classes' | 'manifests';
+
 export interface ClusterChartProps {
   /** Without it, the Applications that read `dist/` are left out. */
   readonly repo?: RepoProps;
@@ -35,7 +38,7 @@ export interface ClusterChartProps {
 /** One object of a cluster, with where it goes and where it came from. */
 export interface PlacedObject {
   readonly object: KubeObject;
-  readonly folder: Folder;
+  readonly folder: DistFolder;
   /** `Kind/name` without the cluster's name prefix. */
   readonly target: string;
   /** The part of the cluster's configuration that asked for it. */
@@ -84,7 +87,7 @@ export class ClusterChart extends Chart {
     });
 
     // Git keeps no empty folder, and an Application whose path is missing is an error.
-    const has = (folder: Folder): boolean => this.entries.some((entry) => entry.folder === folder);
+    const has = (folder: DistFolder): boolean => this.entries.some((entry) => entry.folder === folder);
     if (has('namespaces')) this.addFolder('storage-namespaces', 'apps', namespacesSync(plan));
     if (has('classes')) this.addFolder('storage-classes', 'apps', classesSync(plan));
     if (extras.length > 0) this.addFolder('storage-extras', 'apps', extrasSync(plan, extras));
@@ -166,7 +169,7 @@ export class ClusterChart extends Chart {
     this.place(project, 'apps', origin, component);
   }
 
-  private addFolder(name: string, folder: Folder, sync: FolderSync): void {
+  private addFolder(name: string, folder: DistFolder, sync: FolderSync): void {
     const { repo, plan } = this.props;
     if (!repo) return;
     const { application, project } = new FolderApplication(this, name, { ...sync, repo, facts: plan.facts });
@@ -174,7 +177,7 @@ export class ClusterChart extends Chart {
     this.place(project, folder, ['argocd']);
   }
 
-  private place(apiObject: ApiObject, folder: Folder, origin: Path, component?: ComponentPlan): void {
+  private place(apiObject: ApiObject, folder: DistFolder, origin: Path, component?: ComponentPlan): void {
     const prefix = folder === 'root' || folder === 'apps' ? this.props.plan.facts.argocd.namePrefix : '';
     const target = `${apiObject.kind}/${apiObject.name.slice(prefix.length)}`;
     this.entries.push({ apiObject, folder, target, origin, component });

@@ -1,3 +1,4 @@
+import { syncOptionsOf } from '../argocd/names';
 import { asApplication, isArgocd } from '../argocd/application';
 import { hookOf } from '../argocd/hooks';
 import { asProject, permitsDestination, permitsKind, type Project } from '../argocd/project';
@@ -80,8 +81,9 @@ export function pairObjects<T extends Placed>(
   );
 }
 
-const isAppliedByStowage = ({ owner, generatedBy, hasUnseenOwner }: Placed): boolean =>
-  !owner && !generatedBy && !hasUnseenOwner;
+/** A root that nothing prunes, so it stays in the cluster when its file leaves Git. */
+const isLastingRoot = ({ object, owner, generatedBy, hasUnseenOwner }: Placed): boolean =>
+  !owner && !generatedBy && (!hasUnseenOwner || syncOptionsOf(object).includes('Prune=false'));
 
 /** Hooks never make an Application OutOfSync, so only a person syncs for their sake. */
 function startsSync(pair: Pair<Placed>): boolean {
@@ -113,7 +115,7 @@ export class Transition<T extends Placed = Placed> {
     this.pairs = pairObjects(before, after);
     this.byIdentity = new Map(this.pairs.map((pair) => [identityOf(latest(pair)), pair]));
     this.roots = after.filter(
-      (resource) => isAppliedByStowage(resource) && isArgocd(resource.object, 'Application'),
+      (resource) => isLastingRoot(resource) && isArgocd(resource.object, 'Application'),
     );
     for (const pair of this.pairs) {
       const { object } = latest(pair);
@@ -135,7 +137,7 @@ export class Transition<T extends Placed = Placed> {
   public successorOf(application: Placed): Placed | undefined {
     const folderOf = ({ object }: Placed): unknown => asApplication(object).sources.map(({ path }) => path);
     const isHeir = (resource: Placed): boolean =>
-      isAppliedByStowage(application) && sameData(folderOf(resource), folderOf(application));
+      isLastingRoot(application) && sameData(folderOf(resource), folderOf(application));
     return this.pairOf(application)?.after ?? this.roots.find(isHeir);
   }
 

@@ -15,7 +15,7 @@ import {
 import { once } from '../read';
 import type { Cluster } from './cluster';
 import type { Release, Render } from './release';
-import { livesWithArgocd, type Resource } from './resource';
+import { type Resource } from './resource';
 import { maskerFor } from './secret-texts';
 import type { Edit, UncheckedInput } from './unchecked-input';
 
@@ -199,7 +199,4 @@ export class Comparison {
   }
 }
 
-/** Applications and projects of `dist/` go by their targets, so that a new prefix or namespace is a change. */
-function keyOf(resource: Resource): string {
-  return livesWithArgocd(resource) ? resource.target : identityOf(resource);
-}
+const keyOf = (resource: Resource): string => resource.stableKey ?? identityOf(resource);

@@ -17,9 +17,6 @@ import type { Release } from './release';
 /** In a rendered object, stands for text that differs from render to render. */
 export const RANDOM = '(random)';
 
-/** The folders of a cluster in `dist/`. */
-export type Folder = 'root' | 'apps' | 'namespaces' | 'extras' | 'classes' | 'manifests';
-
 /** What only a cluster file knows of an object. A rule may word its advice by it, and never needs it. */
 export interface ComponentNote {
   readonly name: string;
@@ -48,7 +45,12 @@ export interface Resource extends Subject {
   readonly renderedBy?: Release;
   /** Whether its name, its namespace or its presence differs from render to render. */
   readonly hasUnstableIdentity?: boolean;
-  readonly folder?: Folder;
+  /** For a root that reads its own file, as that of a generated cluster does. */
+  readonly syncsItself?: boolean;
+  /** From the source map: pairs it with its other side, even when a new name prefix or namespace has renamed it. */
+  readonly stableKey?: string;
+  /** From the source map: the user declares it by itself, so a report does not list it below its Application. */
+  readonly isListedAlone?: boolean;
   readonly component?: ComponentNote;
 }
 
@@ -105,9 +107,4 @@ export function namespaceOf({ metadata }: KubeObject, owner?: Application): stri
 export function withOwner<T extends Resource>(resource: T, owner: ApplicationResource | undefined): T {
   const isNamespaced = knownScope(groupKindOf(resource.object)) !== 'cluster';
   return { ...resource, owner, namespace: isNamespaced ? namespaceOf(resource.object, owner) : undefined };
-}
-
-/** Whether it is one of the Applications and projects that `dist/` has for Argo CD itself. */
-export function livesWithArgocd({ folder }: Pick<Resource, 'folder'>): boolean {
-  return folder === 'root' || folder === 'apps';
 }

@@ -65,7 +65,7 @@ function unclearedInputs(before: Cluster, after: Cluster): string[] {
     return [generators, templatePatch, sources.map(({ written: { helm, plugin } }) => [helm, plugin])];
   };
   return [...before.written, ...after.written]
-    .filter(({ folder, object }) => folder === undefined && isArgocdObject(object))
+    .filter(({ object }) => isArgocdObject(object))
     .flatMap((resource) => unclearedTexts({ inputs: inputsOf(resource) }))
     .filter((text) => !cleared.has(text));
 }

@@ -5,19 +5,13 @@ import { fileSubject } from '../../core/finding';
 import { LIMITS } from '../../core/limits';
 import { Cluster } from '../../core/model/cluster';
 import type { ClusterFacts } from '../../core/model/facts';
-import {
-  isApplication,
-  livesWithArgocd,
-  type ComponentNote,
-  type Folder,
-  type Resource,
-} from '../../core/model/resource';
+import { isApplication, type ComponentNote, type Resource } from '../../core/model/resource';
 import type { UncheckedInput } from '../../core/model/unchecked-input';
 import { isMeantAsManifest, resourcesIn } from '../load/manifests/documents';
 import { followRoot } from '../load/manifests/follow';
 import { releasesOf } from '../load/manifests/releases';
 import type { Tree } from '../load/tree/tree';
-import { inDist, roleOf } from './files';
+import { inDist, livesWithArgocd, roleOf } from './files';
 
 const ROOT = 'storage-root';
 
@@ -34,8 +28,7 @@ interface Options {
   readonly onlyComponents?: boolean;
 }
 
-const isRoot = ({ folder, kind, name }: Resource): boolean =>
-  folder === 'root' && kind === 'Application' && name.endsWith(ROOT);
+const isRoot = ({ kind, name }: Resource): boolean => kind === 'Application' && name.endsWith(ROOT);
 
 /** The cluster that the files of one folder of `dist/` make, whether they were just generated or read from a tree. */
 export function clusterOfFiles(
@@ -105,17 +98,26 @@ export function readDist(
       uncheckedInputs.push({ subject: fileSubject(inDist(path), cluster), ...content });
     return ('reason' in content ? [] : content).map((resource) => ({
       path,
-      resource: { ...resource, cluster, folder: path.split('/')[1] as Folder },
+      resource: { ...resource, cluster, isListedAlone: true },
     }));
   });
   const all = [...(known.generated ?? []), ...found];
   // The root's own name has the prefix, also where the input that set it cannot be read.
   const prefix = all.find(({ resource }) => isRoot(resource))?.resource.name.slice(0, -ROOT.length) ?? '';
   const named = found.map(({ path, resource }) => {
-    if (!livesWithArgocd(resource) || !resource.name.startsWith(prefix)) return { path, resource };
+    if (!livesWithArgocd({ folder: path.split('/')[1] }) || !resource.name.startsWith(prefix))
+      return { path, resource };
     const name = resource.name.slice(prefix.length);
     const component = known.components?.find((componentNote) => componentNote.name === name);
-    return { path, resource: { ...resource, target: `${resource.kind}/${name}`, component } };
+    return {
+      path,
+      resource: {
+        ...resource,
+        target: `${resource.kind}/${name}`,
+        stableKey: `${resource.kind}/${name}`,
+        component,
+      },
+    };
   });
   return clusterOfFiles(facts, [...(known.generated ?? []), ...named], { uncheckedInputs });
 }

@@ -1,3 +1,4 @@
+import type { DistFolder } from '../../charts/cluster-chart';
 import { SKIP_MARKER } from '../../core/argocd/names';
 import { groupBy } from '../../core/data';
 import { inputFinding, type Finding } from '../../core/finding';
@@ -38,8 +39,19 @@ export interface GeneratedFile {
   /** Below `dist/`, with forward slashes. */
   readonly path: string;
   readonly text: string;
+  readonly folder: DistFolder;
   readonly resource: Resource;
 }
+
+type Placement = Pick<GeneratedFile, 'folder' | 'resource'>;
+
+/** Whether it is one of the Applications and projects that go to the cluster of Argo CD, and not to the destination. */
+export const livesWithArgocd = ({ folder }: { readonly folder?: string }): boolean =>
+  folder === 'root' || folder === 'apps';
+
+/** Whether the user wrote the whole object, where Stowage derives the others from props. */
+export const isWrittenByUser = ({ folder }: Placement): boolean =>
+  folder === 'extras' || folder === 'manifests';
 
 /** Only characters that every file system takes, so that no name can lead out of its folder. */
 export function fileName(...parts: string[]): string {
@@ -49,25 +61,23 @@ export function fileName(...parts: string[]): string {
     .replace(/[^a-z0-9.-]/g, '_')}.yaml`;
 }
 
-const folderOf = ({ folder, component }: Resource): string =>
+const folderOf = ({ folder, resource: { component } }: Placement): string =>
   folder === 'manifests' ? `${folder}/${component?.name.replace(/[^a-z0-9.-]|^\./g, '_')}` : `${folder}`;
 
 /** One file per object. Extras of one kind and name are told apart by their namespace. */
-export function filesOf(cluster: string, resources: readonly Resource[], source: string): GeneratedFile[] {
+export function filesOf(cluster: string, placements: readonly Placement[], source: string): GeneratedFile[] {
   const header = `${HEADER} from ${source.replace(/[^ -~\u00a0-\u2027]/g, '?')}. Do not edit.\n`;
   const byName = groupBy(
-    resources,
-    (resource) => `${folderOf(resource)}/${fileName(resource.kind, resource.name)}`,
+    placements,
+    (placement) => `${folderOf(placement)}/${fileName(placement.resource.kind, placement.resource.name)}`,
   );
   return [...byName].flatMap(([path, sharing]) =>
-    sharing.map((resource) => {
-      const { kind, metadata } = resource.object;
-      const distinct = `${folderOf(resource)}/${fileName(kind, `${metadata.name}.${metadata.namespace ?? ''}`)}`;
-      return {
-        path: `${cluster}/${sharing.length > 1 ? distinct : path}`,
-        text: header + toYaml(resource.object),
-        resource,
-      };
+    sharing.map((placement) => {
+      const { object } = placement.resource;
+      const { name, namespace = '' } = object.metadata;
+      const distinct =
+        sharing.length > 1 ? `${folderOf(placement)}/${fileName(object.kind, `${name}.${namespace}`)}` : path;
+      return { ...placement, path: `${cluster}/${distinct}`, text: header + toYaml(object) };
     }),
   );
 }

@@ -13,7 +13,8 @@ import { locateIn } from '../load/config/layers';
 import { planFindings } from '../load/config/plan';
 import type { Tree } from '../load/tree/tree';
 import { clusterOfFiles, readDist } from './cluster';
-import { clusterOf, fileFindings, filesOf, type GeneratedFile } from './files';
+import { clusterOf, fileFindings, filesOf, livesWithArgocd, type GeneratedFile } from './files';
+import { strictFindings } from './strict-findings';
 import { withEdits } from '../../charts/cluster';
 
 /** A cluster as its input describes it, with the files of `dist/` that hold it. */
@@ -69,7 +70,7 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
   const plan = planCluster(source.name, config);
   const chart = new ClusterChart(plainApp(), 'cluster', { repo, plan, extras: source.extras });
   const failedPatches: Finding[] = [];
-  const resources = chart.placedObjects().map((placed) => {
+  const placements = chart.placedObjects().map((placed) => {
     const { target, folder, component } = placed;
     const locate = (at: Path): ReturnType<typeof locateIn> => locateIn(layers, ...causes(placed, at));
     let { object } = placed;
@@ -79,15 +80,17 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
       const detail = { message: messageOf(error), hint: 'Compare its path with the file in dist/.' };
       failedPatches.push(inputFinding('entry-failed', { cluster: source.name, target, locate }, detail));
     }
-    return toResource(object, {
+    const resource = toResource(object, {
       cluster: source.name,
       target,
-      folder,
+      stableKey: livesWithArgocd(placed) ? target : undefined,
+      isListedAlone: true,
       component: component && noteOn(component),
       locate,
     });
+    return { folder, resource };
   });
-  const files = filesOf(source.name, resources, source.file);
+  const files = filesOf(source.name, placements, source.file);
   const cluster = clusterOfFiles(plan.facts, files, {
     isComplete: dropped.length === 0,
     onlyComponents: true,
@@ -97,6 +100,7 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
     ...failedPatches,
     ...planFindings(plan, configured),
     ...fileFindings(files),
+    ...strictFindings(files, cluster),
   ];
   return { cluster, plan, inputs: configured.inputs, files, waivers, findings };
 }

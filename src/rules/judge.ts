@@ -32,9 +32,9 @@ export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Findi
 const digestOf = (parts: readonly unknown[]): string =>
   createHash('sha256').update(canonical(parts)).digest('hex').slice(0, 12);
 
-/** A target does not tell one Application's object from another's of the same name. In `dist/` it does. */
-function homeOf({ owner, namespace, folder }: Partial<Resource>): unknown {
-  return owner && !folder ? [owner.target, namespace] : undefined;
+/** A target does not tell one Application's object from another's of the same name. */
+function homeOf({ owner, namespace }: Partial<Resource>): unknown {
+  return owner ? [owner.target, namespace] : undefined;
 }
 
 /** With a digest of what it is about. A waiver that has the digest covers no other change. */

@@ -39,11 +39,18 @@ function clusterOf({ written = [], root, rendered = {}, origin, render, facts, i
     .filter((name) => !written.some(({ kind, metadata }) => kind === 'Application' && metadata.name === name))
     .map((name) => application(name, CHARTS.other, { destination: { namespace: name } }));
   const prefix = facts?.argocd?.namePrefix ?? '';
-  const inDist = (object, folder, owner?) =>
-    toResource(withPrefix(object, prefix), { ...place, target: targetOf(object), folder, owner, ...origin });
-  const owner = root && inDist(root, 'root');
+  const inDist = (object, owner?) =>
+    toResource(withPrefix(object, prefix), {
+      ...place,
+      target: targetOf(object),
+      stableKey: targetOf(object),
+      owner,
+      syncsItself: !owner,
+      ...origin,
+    });
+  const owner = root && inDist(root);
   const resources = [...written, ...added].map((object) =>
-    owner ? inDist(object, 'apps', owner) : toResource(object, { ...place, ...origin }),
+    owner ? inDist(object, owner) : toResource(object, { ...place, ...origin }),
   );
   const releases = resources.filter(isApplication).flatMap((one) => releasesOf(one));
   const renders = releases.map((release) => ({

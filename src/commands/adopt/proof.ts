@@ -12,7 +12,7 @@ import type { GeneratedCluster } from '../../generate/generate';
 import { isMalformed } from '../../rules';
 import { adoptedAsHelm } from '../../rules/adoption/adopted-as-helm';
 import { literalSecret } from '../../rules/input/literal-secret';
-import { synthesizeCluster } from '../synth/synthesize';
+import { synthesizeCluster } from '../../generate/synthesize';
 import { clusterText, withDefaultsOff } from './cluster-file';
 import type { ComponentParts } from './component';
 import { describeDifference, lacking } from './differences';

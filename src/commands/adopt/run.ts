@@ -15,7 +15,7 @@ import { WorkingTree } from '../../load/tree/working-tree';
 import { isMalformed } from '../../rules';
 import { nothingAdopted } from '../../rules/adoption/nothing-adopted';
 import type { Verdict } from '../../rules/waivers';
-import { judge, synthesize } from '../synth/synthesize';
+import { judge, synthesize } from '../../generate/synthesize';
 import { factsConfig } from './cluster-facts';
 import { clusterText, defined } from './cluster-file';
 import { changesOf, classesInCharts, switchedOffDefaults } from './differences';

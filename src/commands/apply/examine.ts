@@ -1,3 +1,4 @@
+import { livesWithArgocd } from '../../generate/files';
 import { hookOf } from '../../../core/argocd/hooks';
 import { withoutZeros } from '../../../core/argocd/live-application';
 import { trackerOf } from '../../../core/argocd/tracking';
@@ -13,18 +14,18 @@ import {
   metadataDrift,
   specDrift,
 } from '../../../core/model/drift';
-import { isClass, livesWithArgocd, type Resource } from '../../../core/model/resource';
+import { isClass, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
 import { FIELD_MANAGER, reference, type KubeApi } from '../../load/live/api';
-import { homeOf, type Clusters } from '../../load/live/connect';
+import type { Clusters } from '../../load/live/connect';
 import { isAboutObject, isRefusal, type Refused } from '../../load/live/errors';
 import { APPLICATION } from '../../load/live/kinds';
 import { applyRejected } from '../../rules/rollout/apply-rejected';
 import { classConflict } from '../../rules/rollout/class-conflict';
 import { foreignFields } from '../../rules/rollout/foreign-fields';
 import { trackedByArgocd } from '../../rules/rollout/tracked-by-argocd';
-import type { Manifest } from '../synth/desired';
+import { homeOf, type Manifest } from '../synth/desired';
 import { redactText } from './redact';
 
 /** `tracked`, `recreate` and `hook` are left to Argo CD. `later` cannot be judged before its CRD or namespace is there. */
@@ -103,7 +104,7 @@ async function dryRun(api: KubeApi, manifest: Manifest): Promise<[KubeObject, Fi
 }
 
 /** Server-side apply leaves the fields of other managers in place, so the result can be more than the file. */
-function leftovers(resource: Resource, expected: KubeObject): Finding[] {
+function leftovers(resource: Manifest, expected: KubeObject): Finding[] {
   const report = (rule: Rule, fields: string): Finding[] => {
     const message = `${resource.target} would still differ from dist/, by what another manager set: ${fields}.`;
     const hint = 'Add it to the cluster file, or remove it from the object in the cluster.';

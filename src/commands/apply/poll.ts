@@ -1,8 +1,8 @@
+import { homeOf, type Manifest } from '../synth/desired';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../core/errors';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import type { Resource } from '../../../core/model/resource';
-import { homeOf, type Clusters } from '../../load/live/connect';
+import type { Clusters } from '../../load/live/connect';
 import { isRefusal, Unavailable } from '../../load/live/errors';
 import { timeLimit, type Job } from './job';
 
@@ -45,7 +45,7 @@ async function within<T>(
  */
 export async function poll<T extends Look>(
   job: Job,
-  resource: Resource,
+  resource: Manifest,
   look: (clusters: Clusters) => Promise<T>,
 ): Promise<T> {
   const { clusters, progress, signal, options } = job;

@@ -34,7 +34,7 @@ async function requireArgocd({ cluster, clusters: { argocd } }: Job): Promise<vo
 
 /** A root that reads the folder of another cluster gives a mistaken context away. */
 async function checkRoot({ cluster, clusters, journal }: Job): Promise<void> {
-  const root = cluster.applications.find(({ folder }) => folder === 'root');
+  const root = cluster.applications.find(({ syncsItself }) => syncsItself);
   const live = root && (await clusters.argocd.get(root.object));
   const path = live && asApplication(live).sources[0]?.path;
   if (!root || path === undefined || posix.basename(path) === cluster.facts.name) return;

@@ -6,7 +6,7 @@ import { withoutUrlCredentials } from '../../../core/secrets';
 import { connect } from '../../load/live/connect';
 import type { Verdict } from '../../rules/waivers';
 import { loadDesired } from '../synth/desired';
-import { judge } from '../synth/synthesize';
+import { judge } from '../../generate/synthesize';
 import type { ApplyOptions, Job } from './job';
 import { Journal } from './journal';
 import { inStages, needingPush } from './order';

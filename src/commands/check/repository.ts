@@ -1,4 +1,4 @@
-import { canonical, unique } from '../../../core/data';
+import { canonical } from '../../../core/data';
 import { isFinding, isUnchecked } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { load } from '../../load/config/repository';
@@ -15,7 +15,7 @@ import { judgeCluster } from '../../rules/judge';
 import { lockFindings, openLock } from '../lock/run';
 import { repoPathFindings } from '../repo-path';
 import type { Report } from '../report';
-import { judge, synthesize } from '../synth/synthesize';
+import { judge, synthesize, withoutRepeats } from '../../generate/synthesize';
 import { checkClusters } from './checking';
 
 export interface CheckOptions extends HelmOptions {
@@ -45,7 +45,7 @@ export async function checkRepository(root: string, options: CheckOptions): Prom
   const superseded = new Set(
     generated.flatMap(({ cluster }) => judgeCluster(cluster, 'synth')).map(canonical),
   );
-  const findings = unique([
+  const findings = withoutRepeats([
     ...synthesis.findings.filter((finding) => !superseded.has(canonical(finding))),
     ...checked.results.filter(isFinding),
     ...lockFindings(

@@ -152,15 +152,15 @@ function describe(pair: Pair<Resource>, comparison: Comparison): ObjectChange[] 
 }
 
 /** Whether it has an entry of its own: an object of a file in `dist/`, a root, an Application, a set or a project. */
-function standsAlone({ object, folder, owner, renderedBy }: Resource): boolean {
+function standsAlone({ object, isListedAlone, owner, renderedBy }: Resource): boolean {
   if (renderedBy && !renderedBy.isFollowed && !renderedBy.isInflated) return false;
-  return folder !== undefined || !owner || isArgocdObject(object);
+  return isListedAlone === true || !owner || isArgocdObject(object);
 }
 
 /** What changes in one cluster: each object that stands alone, with those that it syncs. */
 export function changesOf(comparison: Comparison): Change[] {
   const { name } = comparison.after.facts;
-  const synced = comparison.objects.filter((pair) => latest(pair).folder === undefined);
+  const synced = comparison.objects.filter((pair) => !latest(pair).isListedAlone);
   const byOwner = groupBy(synced, (pair) => (latest(pair).owner ?? latest(pair).generatedBy)?.target ?? '');
   const entries = comparison.objects
     .filter((pair) => standsAlone(latest(pair)) && latest(pair).cluster === name)

@@ -1,7 +1,7 @@
 import type { Pair } from '../../../core/fate/transition';
 import type { Cluster } from '../../../core/model/cluster';
 
-export const hasRoot = ({ written }: Cluster): boolean => written.some(({ folder }) => folder === 'root');
+export const hasRoot = ({ written }: Cluster): boolean => written.some(({ syncsItself }) => syncsItself);
 
 /** Each removed cluster with the new one that has most of its components and classes, and may be its new name. */
 export function renamedClusters(touched: readonly Required<Pair<Cluster>>[]): Required<Pair<Cluster>>[] {

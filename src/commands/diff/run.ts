@@ -20,7 +20,7 @@ import { judgeChange } from '../../rules/judge';
 import { applyWaivers, type Verdict } from '../../rules/waivers';
 import { repoPathFindings } from '../repo-path';
 import type { Report } from '../report';
-import { judge, synthesize } from '../synth/synthesize';
+import { judge, synthesize } from '../../generate/synthesize';
 import { changesOf, foldChanges, type Change } from './changes';
 import { missingContext, withContext } from './context';
 import { EditedCharts } from './edited-charts';

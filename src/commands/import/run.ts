@@ -15,7 +15,7 @@ import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { isMalformed } from '../../rules';
 import type { Report } from '../report';
-import { judge, synthesize } from '../synth/synthesize';
+import { judge, synthesize } from '../../generate/synthesize';
 import { toTypeScript, typeNameOf, withNulls } from './typescript';
 import { valuesSchemaOf, type ValueSchema } from './values-schema';
 

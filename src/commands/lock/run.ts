@@ -21,7 +21,7 @@ import { WorkingTree } from '../../load/tree/working-tree';
 import { chartChanged } from '../../rules/releases/chart-changed';
 import { notLocked } from '../../rules/releases/not-locked';
 import type { Report } from '../report';
-import { judge, synthesize } from '../synth/synthesize';
+import { judge, synthesize } from '../../generate/synthesize';
 
 export interface Lock {
   /** Undefined when there is no lock file, or a broken one. */

@@ -8,7 +8,7 @@ import type { AccessOptions } from '../../load/live/connect';
 import { judgeLive } from '../../rules/judge';
 import type { Report } from '../report';
 import { loadDesired } from '../synth/desired';
-import { judge } from '../synth/synthesize';
+import { judge } from '../../generate/synthesize';
 
 interface ApplicationRow extends Pick<Counterpart<unknown>, 'name' | 'state'> {
   readonly sync?: string;

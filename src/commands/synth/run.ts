@@ -7,7 +7,7 @@ import { blockedFindings, compareWithDist, staleFindings } from '../../generate/
 import { WorkingTree } from '../../load/tree/working-tree';
 import type { Report } from '../report';
 import { publish } from './publish';
-import { judge, synthesize } from './synthesize';
+import { judge, synthesize } from '../../generate/synthesize';
 
 export interface SynthOptions {
   /** Only say whether `dist/` is current. */

@@ -1,5 +1,5 @@
 import type { LiveApplication } from '../../../core/argocd/live-application';
-import { waveOf } from '../../../core/argocd/names';
+import { isLocal, waveOf } from '../../../core/argocd/names';
 import { textAt, type Data } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { matchesGlob } from '../../../core/glob';
@@ -15,7 +15,7 @@ import {
   type Counterpart,
   type LiveCluster,
 } from '../../../core/model/live-cluster';
-import { livesWithArgocd } from '../../../core/model/resource';
+
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { reference, type Kind, type KubeApi } from './api';
@@ -42,7 +42,7 @@ async function readHealthCheck(
   api: KubeApi,
   { applications, facts }: Cluster,
 ): Promise<LiveCluster['healthCheck']> {
-  const waves = applications.filter(({ folder }) => folder === 'apps').map(({ object }) => waveOf(object));
+  const waves = applications.filter(({ owner }) => owner && !owner.owner).map(({ object }) => waveOf(object));
   if (new Set(waves).size < 2) return undefined;
   const config = await api.get(reference(CONFIG_MAP, 'argocd-cm', facts.argocd.namespace));
   const script = textAt(config, ['data', HEALTH_CHECK_KEY])?.trim() ?? '';
@@ -60,7 +60,7 @@ export async function readLiveCluster(desired: Cluster, options: AccessOptions):
     gaps.unlessForbidden(liveSubject(desired), purpose, clusters.destination.list(kind, pick));
 
   const applications: Counterpart<LiveApplication>[] = [];
-  for (const wanted of desired.applications.filter(livesWithArgocd)) {
+  for (const wanted of desired.applications.filter(({ owner }) => !owner || isLocal(owner.destination))) {
     const reading = readLiveApplication(clusters, wanted.object).then((live) => counterpart(wanted, live));
     applications.push((await gaps.unlessForbidden(wanted, 'Sync and health', reading)) ?? notChecked(wanted));
   }

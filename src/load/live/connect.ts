@@ -1,7 +1,7 @@
 import { isLocal } from '../../../core/argocd/names';
 import { Failure } from '../../../core/errors';
 import type { ClusterFacts } from '../../../core/model/facts';
-import { livesWithArgocd, type Resource } from '../../../core/model/resource';
+
 import { KubeApi } from './api';
 import { Connection } from './connection';
 import { findContext } from './kubeconfig';
@@ -43,9 +43,4 @@ export async function connect(
   const argocd =
     far.name === near.name ? destination : await new KubeApi(new Connection(far), signal).probe();
   return { destination, argocd };
-}
-
-/** The cluster that an object belongs in. */
-export function homeOf(clusters: Clusters, resource: Resource): KubeApi {
-  return livesWithArgocd(resource) ? clusters.argocd : clusters.destination;
 }

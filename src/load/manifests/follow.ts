@@ -44,7 +44,7 @@ export function followRoot(root: ApplicationResource | undefined, files: readonl
     }
   };
   if (root) {
-    owned.set(root, withOwner(root, undefined));
+    owned.set(root, { ...withOwner(root, undefined), syncsItself: true });
     follow(owned.get(root) as ApplicationResource);
   }
   return files.flatMap(({ resources }) => resources).map((resource) => owned.get(resource) ?? resource);

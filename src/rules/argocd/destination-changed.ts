@@ -1,20 +1,20 @@
 import { IN_CLUSTER, isLocal } from '../../../core/argocd/names';
-import { sameData } from '../../../core/data';
+import type { Cluster } from '../../../core/model/cluster';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { pruning } from '../../../core/fate/removing';
 import { isApplication, type ApplicationResource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { syncsData } from '../data/data-at-risk';
 
-/** The namespace of a folder's Application only follows from its objects. */
-function placeOf({ target, destination, destinationNamespace }: ApplicationResource): {
-  cluster?: string;
-  namespace?: string;
-} {
-  return {
-    cluster: isLocal(destination) ? IN_CLUSTER.name : (destination.name ?? destination.server),
-    namespace: target.startsWith('Application/storage-') ? undefined : destinationNamespace || undefined,
-  };
+const clusterOf = ({ destination }: ApplicationResource): string | undefined =>
+  isLocal(destination) ? IN_CLUSTER.name : (destination.name ?? destination.server);
+
+/** Whether the move may strand data that no object of the comparison shows. */
+function leavesData(before: ApplicationResource, after: ApplicationResource, cluster: Cluster): boolean {
+  if (clusterOf(before) !== clusterOf(after)) return cluster.isComplete || syncsData(before, cluster);
+  // A driver makes claims and needs Secrets that are not in Git. Of a whole cluster, any chart may be one.
+  const hasChart = cluster.releases.some(({ target }) => target === before.target);
+  return cluster.isComplete && hasChart && before.destinationNamespace !== after.destinationNamespace;
 }
 
 export const destinationChanged: Rule = {
@@ -25,11 +25,9 @@ export const destinationChanged: Rule = {
   fix: 'Add a new component or cluster, and retire the old one when its volumes are gone.',
   change: (comparison) =>
     comparison.inBoth(isApplication).flatMap(({ before, after }) => {
-      const [old, fresh] = [placeOf(before), placeOf(after)];
-      // In somebody's repository, the objects themselves show what a new namespace does.
-      const leavesData =
-        !after.folder && old.cluster !== fresh.cluster && syncsData(before, comparison.before);
-      if (sameData(old, fresh) || (after.folder !== 'apps' && !leavesData)) return [];
+      if (!leavesData(before, after, comparison.before)) return [];
+      const old = { cluster: clusterOf(before), namespace: before.destinationNamespace };
+      const fresh = { cluster: clusterOf(after), namespace: after.destinationNamespace };
       // A claim stands for all that it has there, since its chart may not be rendered.
       const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
       const outcome = describeOutcome(

@@ -20,7 +20,7 @@ export const multipleOwners: Rule = {
       const owners = unique(
         copies.map((copy) => copy.owner?.target ?? `the manifest in ${copy.locate([]).file}`),
       );
-      const subject = copies.findLast(({ renderedBy, owner, folder }) => renderedBy ?? (owner && !folder));
+      const subject = copies.findLast(({ owner }) => owner);
       if (owners.length < 2 || subject === undefined) return [];
       const remedy = REMEDIES.get(subject.kind) ?? 'Switch it off in one of them, or rename it there.';
       // The Application that gives it up prunes it, if the live object bears that Application's mark.

@@ -20,7 +20,7 @@ export const needsApply: Rule = {
   fix: 'After the merge, run `stowage apply CLUSTER`.',
   change: (comparison) =>
     comparison.inBoth(isApplication).flatMap(({ before, after }) => {
-      if (after.folder !== 'root') return [];
+      if (!after.syncsItself) return [];
       const [left, right] = [addressOf(before), addressOf(after)];
       const [old, fresh] = [left, right].map((parts) =>
         parts.filter((_, index) => left[index] !== right[index]).join(', '),
@@ -29,8 +29,8 @@ export const needsApply: Rule = {
       return {
         subject: after,
         states: [old, fresh],
-        message: `The root moves from ${old} to ${fresh}. The one in the cluster may not follow by itself, and would then fail to sync. It is judged as if the new place had this dist/.`,
-        hint: 'After the merge, run `stowage apply` for the cluster.',
+        message: `The root moves from ${old} to ${fresh}. The one in the cluster may not follow by itself, and would then fail to sync. It is judged as if the new place had these files.`,
+        hint: 'After the merge, apply the root again. For a generated cluster, run `stowage apply`.',
       };
     }),
 };

@@ -82,9 +82,7 @@ function judgeApplication(application: ApplicationResource, cluster: Cluster): (
   const project = cluster.projects.find(({ name }) => name === application.project);
   const absent = `The AppProject ${application.project} is not in the input, so what it allows is unknown.`;
   if (!project) return [unchecked(application, absent)];
-  const owned = cluster.resources.filter(
-    (resource) => resource.owner?.object === application.object && !resource.folder,
-  );
+  const owned = cluster.resources.filter((resource) => resource.owner?.object === application.object);
   const repos = sources
     .filter(({ repoURL }) => repoURL && !permitsRepo(project, repoURL))
     .map(({ repoURL }) => withoutUrlCredentials(repoURL));

@@ -1,6 +1,6 @@
 import type { Detail } from '../../../core/finding';
-import { isApplication } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { isApplication, type ApplicationResource } from '../../../core/model/resource';
+import type { Observation, Rule } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
 
 const SWITCHES =
@@ -17,29 +17,35 @@ const OPTIONS = new Map([
 
 const spellingsOf = (name = ''): string[] => (OPTIONS.get(name) ?? []).map((value) => `${name}=${value}`);
 
-function faultOf(option: string, isGenerated: boolean): Detail | undefined {
-  const name = option.replace(/=.*/, '');
-  if (spellingsOf(name).includes(option)) return undefined;
-  if (option.startsWith('Force=')) {
-    const hint = "Argo CD reads it only from an object's own argocd.argoproj.io/sync-options. Remove it.";
+const nameOf = (option: string): string => option.replace(/=.*/, '');
+
+/** The real option that an unknown one resembles. One that resembles none may be newer than this list. */
+const meantBy = (option: string): string | undefined =>
+  /^(Force=|ServerSideDiff)/.test(option)
+    ? undefined
+    : nearest(option, spellingsOf(nearest(nameOf(option), OPTIONS.keys())));
+
+function describe(option: string): Detail {
+  if (option.startsWith('Force='))
     return {
-      severity: 'warning',
       message: `${option} does nothing among an Application's sync options.`,
-      hint,
+      hint: "Argo CD reads it only from an object's own argocd.argoproj.io/sync-options. Remove it.",
     };
-  }
   const message = `Argo CD knows no sync option ${option}, and ignores it.`;
   if (option.startsWith('ServerSideDiff'))
-    return {
-      severity: 'warning',
-      message,
-      hint: 'Move it to the annotation argocd.argoproj.io/compare-options.',
-    };
-  const meant = nearest(option, spellingsOf(nearest(name, OPTIONS.keys())));
-  // An option that resembles none may be newer than this list.
-  const severity = meant && isGenerated ? 'error' : 'warning';
-  return { severity, message, hint: meant ? `Did you mean ${meant}?` : 'Remove it.' };
+    return { message, hint: 'Move it to the annotation argocd.argoproj.io/compare-options.' };
+  const meant = meantBy(option);
+  return { message, hint: meant ? `Did you mean ${meant}?` : 'Remove it.' };
 }
+
+function unknownOptions(subject: ApplicationResource, isWanted: (option: string) => unknown): Observation[] {
+  return subject.syncOptions
+    .filter((option) => !spellingsOf(nameOf(option)).includes(option) && isWanted(option))
+    .map((option) => ({ ...describe(option), subject, at: ['sync', 'options'], severity: 'warning' }));
+}
+
+export const misspeltOptions = (application: ApplicationResource): Observation[] =>
+  unknownOptions(application, meantBy);
 
 export const syncOption: Rule = {
   id: 'sync-option',
@@ -48,11 +54,5 @@ export const syncOption: Rule = {
   why: 'Argo CD accepts any text as a sync option and ignores what it does not know. Others race with Stowage.',
   fix: 'Use the suggested option, or remove it.',
   cluster: ({ written }) =>
-    written
-      .filter(isApplication)
-      .flatMap((subject) =>
-        subject.syncOptions
-          .flatMap((option) => faultOf(option, subject.folder !== undefined) ?? [])
-          .map((fault) => ({ ...fault, subject, at: ['sync', 'options'] })),
-      ),
+    written.filter(isApplication).flatMap((application) => unknownOptions(application, () => true)),
 };

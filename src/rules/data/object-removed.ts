@@ -57,12 +57,13 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       },
     ];
   }
-  // Only the root orders a project before its Application. A folder's Application reads the commit by itself.
-  const mayBePruned = outcome.cause === 'not-permitted' && before.folder !== undefined;
+  // An Application that reads this repository may sync the commit before its project has lost the right.
+  const isReadFromGit = !before.renderedBy || before.renderedBy.localChart !== undefined;
+  const mayBePruned = outcome.cause === 'not-permitted' && isReadFromGit;
   const stays = outcome.fate === 'orphaned';
   const isHarmless = stays && !mayBePruned && (isCrd(before) || outcome.cause === 'left-hook');
   const race = mayBePruned
-    ? ` If ${owner?.target} syncs before the root does, it is pruned instead. ${stakes.loss}`
+    ? ` If ${owner?.target} syncs before its project has changed, it is pruned instead. ${stakes.loss}`
     : '';
   const isExtraneous =
     outcome.cause === 'prune-false' &&
@@ -79,8 +80,8 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   const drift = isExtraneous ? ` Without IgnoreExtraneous it keeps ${owner?.target} OutOfSync.` : '';
   return [
     {
-      // What has left has no line of its own, so the finding points at what is left of its chart.
-      subject: { ...before, locate: () => (before.folder === undefined && owner?.locate([])) || {} },
+      // What has left has no line of its own, so the finding points at its Application.
+      subject: { ...before, locate: () => owner?.locate([]) ?? {} },
       states,
       severity: isHarmless ? 'warning' : severityOfLoss(before, stakes, comparison),
       message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}${drift}`,

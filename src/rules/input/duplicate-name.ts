@@ -22,7 +22,8 @@ function duplicates<T extends Subject>(
 const identityAsWritten = ({ object, kind, name }: Resource): string =>
   [groupKindOf(object).group, kind, object.metadata.namespace, name].join('/');
 
-const isFollowed = ({ owner, folder }: Resource): boolean => owner !== undefined && folder === undefined;
+export const duplicateObjects = (resources: readonly Resource[]): Observation[] =>
+  duplicates(resources, identityAsWritten, ({ target }) => target);
 
 export const duplicateName: Rule = {
   id: 'duplicate-name',
@@ -31,14 +32,10 @@ export const duplicateName: Rule = {
   why: 'Two objects, releases or clusters have one name, so one would overwrite the other.',
   fix: 'Rename one. Clusters that share an Argo CD need different name prefixes and destinations.',
   cluster: ({ written, releases }) => [
-    ...duplicates(
-      written.filter((resource) => !isFollowed(resource)),
-      identityAsWritten,
-      ({ target }) => target,
-    ),
+    ...duplicateObjects(written.filter(({ owner }) => !owner)),
     // Argo CD takes the last of them. Between Applications, it is `multiple-owners`.
     ...duplicates(
-      written.filter(isFollowed),
+      written.filter(({ owner }) => owner),
       (resource) => `${resource.owner?.target} ${identityOf(resource)}`,
       ({ target }) => target,
     ).map((observation) => ({ ...observation, severity: 'warning' as const })),

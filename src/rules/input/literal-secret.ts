@@ -32,19 +32,25 @@ function literalContent({ object }: Resource): Path[] {
   return unique(literal.map(({ field }) => [field]));
 }
 
-function secretsInObject(resource: Resource): Path[] {
-  const { object, folder } = resource;
-  if (resource.kind === 'Secret') {
-    return folder === undefined ? [] : literalContent(resource);
-  }
-  const { labels, annotations } = object.metadata;
-  const { parameters, mountOptions } = object;
+const pathsOfSecrets = (data: unknown): Path[] => findSecrets(data).map(({ path }) => path);
+
+/** Looks only where a secret is never meant to be. */
+function secretsInSettings(resource: Resource): Observation[] {
+  if (resource.kind === 'Secret') return [];
+  const {
+    metadata: { labels, annotations },
+    parameters,
+    mountOptions,
+  } = resource.object;
   const sourceRepos = isProject(resource) ? resource.sourceRepos : undefined;
-  const parts =
-    folder === 'extras' || folder === 'manifests'
-      ? object
-      : { labels, annotations, parameters, mountOptions, sourceRepos };
-  return findSecrets(parts).map(({ path }) => path);
+  return observe(resource, pathsOfSecrets({ labels, annotations, parameters, mountOptions, sourceRepos }));
+}
+
+export function secretsAnywhereIn(resource: Resource): Observation[] {
+  return observe(
+    resource,
+    resource.kind === 'Secret' ? literalContent(resource) : pathsOfSecrets(resource.object),
+  );
 }
 
 /** As under `lifespans.access_token`. */
@@ -67,13 +73,12 @@ function isSample(text: string, path: Path, { chartName }: Release): boolean {
     .every((word) => known.includes(word));
 }
 
-function secretsInRelease(release: Release): Observation[] {
-  const { values, address, application } = release;
+export function secretsInRelease(release: Release): Observation[] {
+  const { values, address } = release;
   const found = findSecrets(values).filter(({ text }) => !CRYPT_HASH.test(text) && !LIFETIME.test(text));
   return [
     ...found.flatMap(({ path, text }) => {
-      const severity =
-        !application.folder && isSample(afterLast(text, '='), path, release) ? 'warning' : undefined;
+      const severity = isSample(afterLast(text, '='), path, release) ? 'warning' : undefined;
       return observe(release, [['values', ...path]]).map(
         (observation) => ({ ...observation, severity }) as const,
       );
@@ -100,6 +105,6 @@ export const literalSecret = {
   fix: 'Put it in a Secret, refer to that by name, and replace the value if it has been pushed.',
   cluster: ({ releases, written }) => [
     ...releases.flatMap(secretsInRelease),
-    ...written.flatMap((resource) => observe(resource, secretsInObject(resource))),
+    ...written.flatMap(secretsInSettings),
   ],
 } satisfies Rule;

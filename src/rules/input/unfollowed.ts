@@ -10,7 +10,7 @@ import { isApplication, type Resource } from '../../../core/model/resource';
 function isUnfollowed(resource: Resource, { releases }: Cluster): boolean {
   if (!isApplication(resource)) return isArgocd(resource.object, 'ApplicationSet');
   if (resource.renderedBy) return true;
-  const home = resource.folder === 'root' ? resource.sources[0] : resource.owner?.sources[0];
+  const home = resource.syncsItself ? resource.sources[0] : resource.owner?.sources[0];
   return resource.sources.some((source) => {
     const { written, repoURL, targetRevision, ref, path } = source;
     const isChart = releases.some(

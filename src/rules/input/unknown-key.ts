@@ -60,6 +60,5 @@ export const unknownKey: Rule = {
   severity: 'error',
   why: 'A key that Stowage does not know would have no effect, and is most often a slip for one that matters.',
   fix: 'Use the suggested key. A key that only holds anchors starts with `x-`.',
-  // The keys of what is generated have been checked in its input.
-  cluster: ({ written }) => written.filter(({ folder }) => !folder).flatMap(unknownFields),
+  cluster: ({ written }) => written.flatMap(unknownFields),
 };

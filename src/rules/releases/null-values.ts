@@ -14,7 +14,8 @@ export const nullValues: Rule = {
       const path = firstNull(subject.values);
       if (path === undefined) return [];
       const [at, name] = [['values', ...path], formatPath(path)];
-      if (subject.application.folder) {
+      // A cluster file has no say in the form, so its author is told why the form has changed.
+      if (subject.application.component) {
         const message = `${name} is null, so the values go out as a helm.values string instead of valuesObject.`;
         return { subject, at, message, hint: 'Nothing to do: in valuesObject the null could get lost.' };
       }

@@ -22,10 +22,10 @@ const after = (b) => components({ a: { ...HELM, dependsOn: ['b'] }, b });
 const secret = object('v1', 'Secret', 'a', { stringData: { password: 'hunter2' } });
 const LONG = 'a'.repeat(250);
 
-const extra = (apiVersion, kind, fields) => ({
-  ...written(object(apiVersion, kind, 'a', fields)),
-  origin: { folder: 'extras' },
-});
+const extra = (apiVersion, kind, fields) =>
+  components({
+    one: { type: 'manifests', namespace: 'one', objects: [object(apiVersion, kind, 'a', fields)] },
+  });
 const extraSecret = (fields) => extra('v1', 'Secret', fields);
 const sealed = (password) => ({ spec: { encryptedData: { password } } });
 
@@ -135,7 +135,7 @@ export const TABLES = {
       written(project('a', { sourceRepos: ['https://me:hunter2@example.com/a'] })),
       'error AppProject/a',
     ],
-    ['a Secret in dist/', { ...written(secret), origin: { folder: 'extras' } }, 'error Secret/a'],
+    ['a Secret in dist/', extraSecret({ stringData: secret.stringData }), 'error Secret/a'],
     ['a Secret that a chart makes', rendered(secret)],
     [
       'a Secret that SOPS has encrypted',

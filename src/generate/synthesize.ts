@@ -1,16 +1,16 @@
-import type { RepoProps } from '../../../charts/props/settings';
-import { unique } from '../../../core/data';
-import { isFinding, type Finding, type Waiver } from '../../../core/finding';
-import type { Cluster } from '../../../core/model/cluster';
-import type { Stage } from '../../../core/model/rule';
-import type { ConfiguredCluster } from '../../load/config/cluster';
-import { readCluster, selectClusters, type Repository } from '../../load/config/repository';
-import { SETTINGS_FILE } from '../../load/config/settings';
-import { generateCluster, type GeneratedCluster } from '../../generate/generate';
-import { isMalformed } from '../../rules';
-import { SharedArgocd } from '../../rules/input/shared-argocd';
-import { judgeCluster } from '../../rules/judge';
-import { applyWaivers, faultOfWaiver, type Verdict } from '../../rules/waivers';
+import type { RepoProps } from '../../charts/props/settings';
+import { canonical, unique } from '../../core/data';
+import { isFinding, type Finding, type Waiver } from '../../core/finding';
+import type { Cluster } from '../../core/model/cluster';
+import type { Stage } from '../../core/model/rule';
+import type { ConfiguredCluster } from '../load/config/cluster';
+import { readCluster, selectClusters, type Repository } from '../load/config/repository';
+import { SETTINGS_FILE } from '../load/config/settings';
+import { generateCluster, type GeneratedCluster } from './generate';
+import { isMalformed } from '../rules';
+import { SharedArgocd } from './shared-argocd';
+import { judgeCluster } from '../rules/judge';
+import { applyWaivers, faultOfWaiver, type Verdict } from '../rules/waivers';
 
 export interface Synthesis {
   /** The text of each file, by its path below `dist/`. */
@@ -41,12 +41,20 @@ function mayMakeClasses({ releases, projects }: Cluster): boolean {
   });
 }
 
+/** The generator comes first, and may report as an error what a rule then only warns of. */
+export function withoutRepeats(findings: readonly Finding[]): Finding[] {
+  return unique(findings, ({ severity, ...rest }) => canonical(rest));
+}
+
 /** With the findings of the rules that need no Helm. */
 export function synthesizeCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
   const generated = generateCluster(configured, repo);
   return {
     ...generated,
-    findings: [...generated.findings, ...judgeCluster(generated.cluster, 'synth').filter(isFinding)],
+    findings: withoutRepeats([
+      ...generated.findings,
+      ...judgeCluster(generated.cluster, 'synth').filter(isFinding),
+    ]),
   };
 }
 
@@ -74,7 +82,7 @@ export function synthesize(repository: Repository, { only, onCluster }: Synthesi
     const generated = synthesizeCluster(configured, repository.settings.repo);
     const own = [...addWaivers(generated.waivers), ...generated.findings];
     for (const { path, text } of generated.files) files.set(path, text);
-    for (const finding of [...own, ...sharedArgocd.add(generated.cluster)]) findings.push(finding);
+    for (const finding of [...own, ...sharedArgocd.add(generated)]) findings.push(finding);
     if (own.some(isMalformed)) continue;
     unjudged.delete(handle.name);
     if (mayMakeClasses(generated.cluster)) withChartClasses.push(handle.name);
