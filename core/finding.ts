@@ -8,6 +8,17 @@ export interface Location {
   readonly line?: number;
 }
 
+/** A change to one of the user's YAML files. */
+export interface YamlEdit {
+  /** The path starts where the `file` of a finding does. */
+  readonly file: string;
+  /** The keys and indexes from the top of the file. Keys that are missing are added. */
+  readonly path: Path;
+  /** `set` puts the value at the path, and `append` adds it to the list at the path. */
+  readonly action: 'set' | 'append';
+  readonly value: unknown;
+}
+
 export interface Finding extends Location {
   readonly rule: string;
   readonly severity: Severity;
@@ -16,6 +27,8 @@ export interface Finding extends Location {
   readonly target: string;
   readonly message: string;
   readonly hint: string;
+  /** The edit that resolves the finding, where that is certain. */
+  readonly edit?: YamlEdit;
   /** For a risk of `diff`: the digest of before and after. */
   readonly change?: string;
   /** The digest without its scope, which stored waivers may hold. It is in no output. */
@@ -36,6 +49,7 @@ export interface Detail {
   readonly message: string;
   readonly hint: string;
   readonly at?: Path;
+  readonly edit?: YamlEdit;
   /** Where it is not the rule's usual one. */
   readonly severity?: Severity;
 }
@@ -65,9 +79,18 @@ export function finding(
   subject: Subject,
   detail: Detail,
 ): Finding {
-  const { message, hint, at = [], severity = rule.severity } = detail;
+  const { message, hint, edit, at = [], severity = rule.severity } = detail;
   const { cluster, target } = subject;
-  return { rule: rule.id, severity, cluster, target, message, hint, ...subject.locate(at) };
+  return {
+    rule: rule.id,
+    severity,
+    cluster,
+    target,
+    message,
+    hint,
+    ...subject.locate(at),
+    ...(edit && { edit }),
+  };
 }
 
 /** The rules whose findings the loader makes as it reads, since no model would show them. */

@@ -40,6 +40,7 @@ const ORDER = [
   ],
   'src/generate',
   'src/review',
+  'src/edit',
   ...['src/commands', 'src/commands/synth', 'src/commands/lock', 'src/commands/*'],
   ...['src/report', 'src/cli'],
 ];

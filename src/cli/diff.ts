@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { DiffOptions } from '../commands/diff/run';
+import type { DiffOptions, DiffReport } from '../commands/diff/run';
 import { changesText } from '../report/changes';
 import { withProgress } from '../report/progress';
 import { clusterOption, conclude, examples, finish, formatOption, type Format } from './shared';
@@ -7,13 +7,11 @@ import { ROOTS_ARGUMENT, scopeFor, withSourceOptions } from './source-options';
 import { joinReports } from '../commands/report';
 import type { SourceOptions } from '../load/sources';
 
-export function diffCommand(): Command {
-  const command = new Command('diff')
-    .summary('what a change does to each cluster, and its risks')
-    .description(
-      "Compare the dist/ committed at a Git ref with the working tree's, object by object, charts included. With paths, compare all that their Applications lead to.",
-    )
-    .argument('[path...]', ROOTS_ARGUMENT)
+export type DiffFlags = DiffOptions & SourceOptions;
+
+/** The flags that `diff` and `accept` share. */
+export function withDiffOptions(command: Command): Command {
+  command
     .requiredOption('--base <ref>', 'the branch, tag or commit to compare with')
     .option('--no-render', 'leave out what the charts render, and say so')
     .addOption(clusterOption())
@@ -22,7 +20,38 @@ export function diffCommand(): Command {
       'say which volumes of this cluster each risk touches; only reads, and changes no verdict',
     )
     .option('--kubeconfig <file>', 'with --context: the kubeconfig to use');
-  return withSourceOptions(command)
+  return withSourceOptions(command);
+}
+
+/** The review that `diff` and `accept` share. The file names in the report start at `root`. */
+export async function reviewChange(
+  command: Command,
+  paths: readonly string[],
+  flags: DiffFlags,
+): Promise<{ report: DiffReport; root: string }> {
+  const { findRoot } = await import('../load/config/repository.js');
+  const scope = await scopeFor(command, paths);
+  const root = scope?.cwd ?? findRoot(process.cwd());
+  const compared = await withProgress(async (onProgress) => {
+    const options = { ...flags, onProgress };
+    const followed = scope && (await (await import('../commands/diff/paths.js')).diffPaths(scope, options));
+    if (followed && !scope.generates) return followed;
+    const generated = await (await import('../commands/diff/run.js')).runDiff(root, options);
+    const changes = [...generated.changes, ...(followed?.changes ?? [])];
+    return joinReports({ ...generated, changes, data: { ...generated.data, changes } }, followed);
+  });
+  const { withLagNoted } = await import('../commands/diff/behind-base.js');
+  return { report: await withLagNoted(compared, root, flags.base), root };
+}
+
+export function diffCommand(): Command {
+  const command = new Command('diff')
+    .summary('what a change does to each cluster, and its risks')
+    .description(
+      "Compare the dist/ committed at a Git ref with the working tree's, object by object, charts included. With paths, compare all that their Applications lead to.",
+    )
+    .argument('[path...]', ROOTS_ARGUMENT);
+  return withDiffOptions(command)
     .addOption(formatOption('markdown', 'github'))
     .addHelpText(
       'after',
@@ -33,34 +62,16 @@ export function diffCommand(): Command {
         'stowage diff --base origin/main --format markdown',
       ),
     )
-    .action(
-      async (
-        paths: string[],
-        { format, ...flags }: DiffOptions & SourceOptions & { format: Format | 'markdown' },
-      ) => {
-        const { findRoot } = await import('../load/config/repository.js');
-        const scope = await scopeFor(command, paths);
-        const root = scope?.cwd ?? findRoot(process.cwd());
-        const compared = await withProgress(async (onProgress) => {
-          const options = { ...flags, onProgress };
-          const followed =
-            scope && (await (await import('../commands/diff/paths.js')).diffPaths(scope, options));
-          if (followed && !scope.generates) return followed;
-          const generated = await (await import('../commands/diff/run.js')).runDiff(root, options);
-          const changes = [...generated.changes, ...(followed?.changes ?? [])];
-          return joinReports({ ...generated, changes, data: { ...generated.data, changes } }, followed);
-        });
-        const { withLagNoted } = await import('../commands/diff/history.js');
-        const report = await withLagNoted(compared, root, flags.base);
-        if (format !== 'markdown')
-          return finish(
-            { ...report, foldsClusters: true, body: (colors) => changesText(report.changes, colors) },
-            format,
-            root,
-          );
-        const { toMarkdown } = await import('../report/markdown.js');
-        process.stdout.write(toMarkdown(report));
-        conclude(report);
-      },
-    );
+    .action(async (paths: string[], { format, ...flags }: DiffFlags & { format: Format | 'markdown' }) => {
+      const { report, root } = await reviewChange(command, paths, flags);
+      if (format !== 'markdown')
+        return finish(
+          { ...report, foldsClusters: true, body: (colors) => changesText(report.changes, colors) },
+          format,
+          root,
+        );
+      const { toMarkdown } = await import('../report/markdown.js');
+      process.stdout.write(toMarkdown(report));
+      conclude(report);
+    });
 }

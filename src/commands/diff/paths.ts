@@ -30,7 +30,7 @@ import { followRevisions, type Revisions } from './revisions';
 import { NOT_RENDERED, type DiffOptions, type DiffReport } from './run';
 import { notJudged } from '../../rules/input/not-judged';
 import { withLiveVolumes } from './volumes';
-import { withFreshDigests } from './history';
+import { withFreshDigests } from '../../review/spent-waivers';
 import { SETTINGS_FILE } from '../../load/config/settings';
 import { interimsOf } from './interim';
 import { unseenSwitch } from './switched-sources';

@@ -29,7 +29,7 @@ import { withOutwardSources } from './outward';
 import { hasRoot, renamedClusters } from './renamed-clusters';
 import { touchedClusters } from './touched';
 import { withLiveVolumes, type ContextOptions } from './volumes';
-import { withFreshDigests } from './history';
+import { withFreshDigests } from '../../review/spent-waivers';
 import { DIST } from '../../generate/files';
 import { withOldPolicies } from './old-policies';
 

@@ -1,8 +1,7 @@
-import { hasErrors, type Finding } from '../../../core/finding';
-import { sha256 } from '../../load/helm/cache';
-import { askGit, listGit, tryGit } from '../../load/tree/git';
-import type { Report } from '../report';
-import { toYaml } from '../../../core/yaml-text';
+import { type Finding } from '../../core/finding';
+import { sha256 } from '../load/helm/cache';
+import { askGit, listGit } from '../load/tree/git';
+import { toYaml } from '../../core/yaml-text';
 
 /* What the history of the base means for a verdict. */
 
@@ -57,11 +56,3 @@ export async function withFreshDigests(findings: readonly Finding[], history: Hi
 /** A digest of digits alone has to be quoted. */
 const withDigest = (waiver: string, change: string): string =>
   waiver.replace(/change: .*\n/, () => toYaml({ change }));
-
-/** On a branch that is behind, all that the base has gained looks removed. */
-export async function withLagNoted<T extends Report>(report: T, cwd: string, base: string): Promise<T> {
-  if (!hasErrors(report.findings)) return report;
-  const { code } = await tryGit(cwd, ['merge-base', '--is-ancestor', '--', base, 'HEAD']);
-  const note = `This branch is behind ${base}, so what that has gained looks removed here: merge it, or compare with the merge base.`;
-  return code === 1 ? { ...report, summary: `${report.summary} ${note}` } : report;
-}
