@@ -31,8 +31,6 @@ export interface Finding extends Location {
   readonly edit?: YamlEdit;
   /** For a risk of `diff`: the digest of before and after. */
   readonly change?: string;
-  /** The digest without its scope, which stored waivers may hold. It is in no output. */
-  readonly formerChange?: string;
   /** For such a risk that is an error: the YAML that accepts it. */
   readonly waiver?: string;
 }

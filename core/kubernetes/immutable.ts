@@ -33,7 +33,7 @@ export function claimGrowth(old: KubeObject, fresh: KubeObject): FieldChange[] {
   return bytesOf(after) > bytesOf(before) ? [{ path: CLAIM_SIZE, before, after }] : [];
 }
 
-export const DATA_SOURCE = 'spec.dataSourceRef';
+const DATA_SOURCE = 'spec.dataSourceRef';
 
 /** The server copies each of the two fields into the other, and so puts one back that is taken away alone. */
 const dataSource: Field = {

@@ -12,10 +12,11 @@ export interface Observation extends Detail {
 }
 
 export interface Risk extends Observation {
-  /** What it is about, before and after. Stored waivers hold a digest of this, so a rule never changes it. */
-  readonly states?: readonly [before: unknown, after: unknown];
-  /** What else a waiver must agree with. One from before a rule had this still covers the change it was written for. */
-  readonly scope?: unknown;
+  /**
+   * The data that tells this change from any other change to the same object, such as the old and the new value. The
+   * digest in a waiver is made of it, so it holds ids and values from the input, and never wording.
+   */
+  readonly states?: readonly unknown[];
 }
 
 /**
@@ -33,4 +34,15 @@ export interface Rule {
   cluster?(cluster: Cluster): (Observation | Unchecked)[];
   change?(comparison: Comparison): (Risk | Unchecked)[];
   live?(live: LiveCluster): (Observation | Unchecked)[];
+}
+
+type RuleRow = Pick<Rule, 'why' | 'fix'> & Partial<Pick<Rule, 'severity'>>;
+
+/** Declares rules that have no function, by their ids. A rule is an error unless its row has a severity. */
+export function ruleTable<Id extends string>(stage: Stage, rows: Record<Id, RuleRow>): Record<Id, Rule> {
+  const rules = Object.entries<RuleRow>(rows).map(([id, row]) => [
+    id,
+    { id, stage, severity: 'error', ...row },
+  ]);
+  return Object.fromEntries(rules) as Record<Id, Rule>;
 }

@@ -3,7 +3,7 @@ import { fileSubject, finding, type Finding } from '../../core/finding';
 import type { Repository } from '../load/config/repository';
 import { SETTINGS_FILE } from '../load/config/settings';
 import { askGit } from '../load/tree/git';
-import { wrongRepoPath } from '../rules/dist/wrong-repo-path';
+import { CHECK_RULES } from '../rules/tables/input';
 
 const plain = (path = ''): string => posix.join('/', path, '/').slice(1, -1);
 
@@ -16,5 +16,5 @@ export async function repoPathFindings({ tree, settings }: Repository): Promise<
   if (stated === real) return [];
   const message = `Argo CD is told to sync ${posix.join(stated, 'dist')}, but Git has these files in ${posix.join(real, 'dist')}.`;
   const hint = `${real ? `Set repo.path to ${real}` : 'Remove repo.path'}, and run \`stowage synth\`.`;
-  return [finding(wrongRepoPath, fileSubject(SETTINGS_FILE), { message, hint })];
+  return [finding(CHECK_RULES['wrong-repo-path'], fileSubject(SETTINGS_FILE), { message, hint })];
 }

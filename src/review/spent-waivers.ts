@@ -41,14 +41,13 @@ export async function withFreshDigests(findings: readonly Finding[], history: Hi
   const isUsedUp = async (digest: string): Promise<boolean> => merged.has(digest) && isSpent(digest, history);
   const fresh: Finding[] = [];
   for (const finding of findings) {
-    let { change, formerChange, waiver } = finding;
-    if (formerChange && (await isUsedUp(formerChange))) formerChange = undefined;
+    let { change, waiver } = finding;
     while (change && (await isUsedUp(change))) {
       const next = sha256(change).slice(0, 12);
       waiver = waiver && withDigest(waiver, next);
-      [change, formerChange] = [next, undefined];
+      change = next;
     }
-    fresh.push({ ...finding, change, formerChange, waiver });
+    fresh.push({ ...finding, change, waiver });
   }
   return fresh;
 }

@@ -1,15 +1,13 @@
-import { createHash } from 'node:crypto';
-import { canonical } from '../../core/data';
 import { finding, type Finding, type Unchecked } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
 import type { LiveCluster } from '../../core/model/live-cluster';
-import type { Resource } from '../../core/model/resource';
 import type { Observation, Risk, Rule } from '../../core/model/rule';
 import { asUnchecked } from '../../core/model/unchecked-input';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
 import { clusterRemoved } from './data/cluster-removed';
+import { digestOf } from './digest';
 import { notJudged } from './input/not-judged';
 
 function findingsOf(rule: Rule, seen: readonly (Observation | Unchecked)[] = []): (Finding | Unchecked)[] {
@@ -29,26 +27,15 @@ export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Findi
   return judgeWith(cluster, rules);
 }
 
-const digestOf = (parts: readonly unknown[]): string =>
-  createHash('sha256').update(canonical(parts)).digest('hex').slice(0, 12);
-
-/** A target does not tell one Application's object from another's of the same name. */
-function homeOf({ owner, namespace }: Partial<Resource>): unknown {
-  return owner ? [owner.target, namespace] : undefined;
-}
-
-/** With a digest of what it is about. A waiver that has the digest covers no other change. */
+/** Adds the digest, and for an error the waiver that accepts it. */
 function riskFinding(rule: Rule, risk: Risk): Finding {
   const plain = finding(rule, risk.subject, risk);
   if (risk.states === undefined) return plain;
-  const { cluster, target } = plain;
-  const about = [rule.id, target, ...risk.states];
-  const scope = [homeOf(risk.subject), risk.scope].filter((one) => one !== undefined);
-  const change = digestOf([...about, ...scope]);
-  const found = scope.length > 0 ? { ...plain, formerChange: digestOf(about) } : plain;
-  const entry = { rule: rule.id, ...(rule === clusterRemoved && { cluster }), target, change, reason: '' };
+  const change = digestOf(rule.id, risk);
+  if (plain.severity !== 'error') return { ...plain, change };
+  const entry = { rule: rule.id, target: plain.target, change, reason: '' };
   const waiver = `${toYaml({ allow: [entry] }, { sort: false }).trimEnd()} # say why this is safe`;
-  return found.severity === 'error' ? { ...found, change, waiver } : { ...found, change };
+  return { ...plain, change, waiver };
 }
 
 /** Runs the rules on a change. */

@@ -3,9 +3,8 @@ import { finding, type Finding, type Waiver } from '../../core/finding';
 import { isGlob, matchesGlob } from '../../core/glob';
 import type { Stage } from '../../core/model/rule';
 import { isWaivable, RULES, unknownRuleHint } from '.';
-import { broadWaiver } from './input/broad-waiver';
+import { INPUT_RULES } from './tables/input';
 import { invalidValue } from './input/invalid-value';
-import { unusedWaiver } from './input/unused-waiver';
 
 export interface Verdict {
   readonly findings: readonly Finding[];
@@ -32,10 +31,10 @@ export function faultOfWaiver({ rule: id, subject }: Waiver): Finding | undefine
   return finding(invalidValue, { ...subject, target }, { at: ['rule'], message, hint });
 }
 
-function covers(waiver: Waiver, { rule, cluster, target, change, formerChange }: Finding): boolean {
+function covers(waiver: Waiver, { rule, cluster, target, change }: Finding): boolean {
   return (
     waiver.rule === rule &&
-    (waiver.change === undefined || waiver.change === change || waiver.change === formerChange) &&
+    (waiver.change === undefined || waiver.change === change) &&
     matchesGlob(waiver.target, target) &&
     matchesGlob(waiver.cluster ?? '*', cluster)
   );
@@ -50,12 +49,17 @@ function unused(waiver: Waiver, { stages, unjudged, withChartClasses = [] }: Cov
     stage && stages.includes(stage) && !unseen.some((name) => matchesGlob(waiver.cluster ?? '*', name));
   if (!isJudged || waiver.change !== undefined) return [];
   const message = `The waiver for ${waiver.rule} on ${waiver.target} matches no finding.`;
-  return [finding(unusedWaiver, waiver.subject, { message, hint: 'Correct its target, or remove it.' })];
+  return [
+    finding(INPUT_RULES['unused-waiver'], waiver.subject, {
+      message,
+      hint: 'Correct its target, or remove it.',
+    }),
+  ];
 }
 
 function tooBroad({ rule, target, subject }: Waiver, { change }: Finding): Finding {
   const message = `The waiver for ${rule} on ${target} would also accept every later change.`;
-  return finding(broadWaiver, subject, { message, hint: `Add: change: ${change}` });
+  return finding(INPUT_RULES['broad-waiver'], subject, { message, hint: `Add: change: ${change}` });
 }
 
 export function applyWaivers(
@@ -79,9 +83,9 @@ export function applyWaivers(
     );
     const matching = candidates.filter((waiver) => covers(waiver, finding));
     matching.forEach((waiver) => used.add(waiver));
-    const [{ formerChange, ...shown }, [first]] = [finding, matching];
-    if (first) waived.push({ ...shown, ...(first.change && { change: first.change }), reason: first.reason });
-    else findings.push(shown);
+    const [first] = matching;
+    if (first) waived.push({ ...finding, reason: first.reason });
+    else findings.push(finding);
     const broad = finding.waiver !== undefined && matching.find(({ change }) => change === undefined);
     if (broad) findings.push(tooBroad(broad, finding));
   }

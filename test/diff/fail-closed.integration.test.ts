@@ -174,10 +174,7 @@ describeWith(HELM_NEEDS, 'the gate fails closed', () => {
   });
 
   describe('with waivers', () => {
-    test.each([
-      ['of this release', {}],
-      ['of the first release', { change: 'ad0ca60f2359' }],
-    ])('one %s for a claim does not cover another Application’s', async (_, stored) => {
+    test('one for a claim does not cover another Application’s', async () => {
       const charts = under(
         'charts/app-1.0.0',
         chartFiles('app', '1.0.0', {
@@ -187,8 +184,7 @@ describeWith(HELM_NEEDS, 'the gate fails closed', () => {
       );
       const workspace = await committed({ ...charts, ...apps({ one: {}, two: {} }) });
       const { findings } = await review(workspace.write(apps({ one: { stateless: true }, two: {} })));
-      expect(JSON.stringify(findings)).not.toContain('formerChange');
-      expect(await errors(workspace.write(allowing(waiverOf(findings[0], stored))))).toEqual([]);
+      expect(await errors(workspace.write(allowing(waiverOf(findings[0]))))).toEqual([]);
       workspace.commit().write(apps({ one: { stateless: true }, two: { stateless: true } }));
       expect(await errors(workspace)).toEqual(['error object-removed PersistentVolumeClaim/dropped']);
     });

@@ -18,7 +18,7 @@ import {
   type Resource,
 } from '../../../core/model/resource';
 import type { Schema } from '../../load/config/coerce';
-import { notAdopted } from '../../rules/adoption/not-adopted';
+import { ADOPT_RULES } from '../../rules/tables/adopt';
 import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';
 import { isGenerated } from './input';
 import { cannotAdopt } from './left-behind';
@@ -70,7 +70,7 @@ export function withoutProvider(resource: AnyClass): Finding {
     ? "Keep its manifest, or adopt it together with its driver's Application."
     : `Keep its manifest. If an adopted Application runs the driver, add --provisioner ${provisioner}=APPLICATION.`;
   const message = `No adopted Application is known to run ${provisioner}, and a class belongs to its driver.`;
-  return finding(notAdopted, resource, { message, hint });
+  return finding(ADOPT_RULES['not-adopted'], resource, { message, hint });
 }
 
 /** The type without a chart that is for this provisioner, such as `static`. */

@@ -4,7 +4,7 @@ import { Masker, type Difference } from '../../../core/differences';
 import { fileSubject, finding, type Finding } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
 import { listed } from '../../../core/text';
-import { adoptionDifference } from '../../rules/adoption/adoption-difference';
+import { ADOPT_RULES } from '../../rules/tables/adopt';
 import { PROJECT_RIGHTS } from './effective-form';
 import type { Input } from './input';
 import { cannotAdopt } from './left-behind';
@@ -85,7 +85,7 @@ export function changesOf(compared: ComparedObject): Finding[] {
   const message = [...warning, ...changed, ...info].map((line) => `${line}.`).join('\n');
   const severity = warning.length > 0 || incidental.some(deservesWarning) ? 'warning' : 'info';
   const hint = HINTS[info.length > 0 ? 'rewritten' : severity];
-  return message ? [finding(adoptionDifference, input, { message, hint, severity })] : [];
+  return message ? [finding(ADOPT_RULES['adoption-difference'], input, { message, hint, severity })] : [];
 }
 
 /** Classes that stay in their chart, and that the input does not show. */
@@ -104,5 +104,7 @@ export function switchedOffDefaults({ config }: Adoption, file: string): Finding
   );
   const message = `The defaults of stowage.yaml have ${listed(keys)}, which the input lacks, so the file sets each to null.`;
   const hint = 'Remove a null to add it to the cluster.';
-  return keys.length > 0 ? [finding(adoptionDifference, fileSubject(file), { message, hint })] : [];
+  return keys.length > 0
+    ? [finding(ADOPT_RULES['adoption-difference'], fileSubject(file), { message, hint })]
+    : [];
 }

@@ -3,8 +3,7 @@ import { groupBy } from '../../../core/data';
 import { fileSubject, finding, type Finding } from '../../../core/finding';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
-import { nameTaken } from '../../rules/adoption/name-taken';
-import { oldOwner } from '../../rules/adoption/old-owner';
+import { ADOPT_RULES } from '../../rules/tables/adopt';
 import { isGenerated, type Input } from './input';
 import { findingAbout } from './left-behind';
 import { counterpart, type Adoption } from './proof';
@@ -45,7 +44,7 @@ function knownOwner(
   ];
   const message = sentences.filter(Boolean).join(' ') + whatPruningDeletes(resources);
   const subject = owner ?? { ...resources[0], target: `Application/${name}` };
-  return finding(oldOwner, subject, { message, hint: `Turn ${STEPS}` });
+  return finding(ADOPT_RULES['old-owner'], subject, { message, hint: `Turn ${STEPS}` });
 }
 
 export function oldOwners({ adopted }: Adoption, input: Input, file: string): Finding[] {
@@ -66,7 +65,7 @@ export function oldOwners({ adopted }: Adoption, input: Input, file: string): Fi
   return Array.from(groupBy(handWritten, ownerOf), ([name, resources]) => {
     if (name !== '') return knownOwner(name, resources, input);
     const atStake = whatPruningDeletes(resources);
-    return finding(oldOwner, fileSubject(file), {
+    return finding(ADOPT_RULES['old-owner'], fileSubject(file), {
       severity: atStake ? 'warning' : 'info',
       message: `The input does not show what syncs ${named(resources)} today. An Application that does prunes them when their files go.${atStake}`,
       hint: `If there is one: turn ${STEPS}`,
@@ -84,6 +83,6 @@ export function takenNames({ adopted, generated }: Adoption, input: Input): Find
       ? 'Move its Applications to a project of another name before the first sync.'
       : 'Before the first sync, delete it with `argocd app delete --cascade=false` and sync the rest under another name.';
     const predicate = `has the name of one of Stowage's. The first sync would overwrite it, and ${effect}.`;
-    return findingAbout(nameTaken, one, predicate, hint);
+    return findingAbout(ADOPT_RULES['name-taken'], one, predicate, hint);
   });
 }

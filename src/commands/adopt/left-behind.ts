@@ -8,9 +8,7 @@ import { count, listed } from '../../../core/text';
 import { isWritten } from '../../load/manifests/documents';
 import { NO_OBJECT, type ReadManifests } from '../../load/manifests/read';
 import { readText } from '../../load/tree/files';
-import { adoptionDifference } from '../../rules/adoption/adoption-difference';
-import { leftInPlace } from '../../rules/adoption/left-in-place';
-import { notAdopted } from '../../rules/adoption/not-adopted';
+import { ADOPT_RULES } from '../../rules/tables/adopt';
 
 /* The findings for what does not go into the cluster file. */
 
@@ -27,12 +25,12 @@ export function findingAbout(rule: Rule, subject: Subject, predicate: string, hi
 
 /** For what a cluster file should hold, and cannot. */
 export function cannotAdopt(subject: Subject, predicate: string, hint = KEEP_MANIFEST): Finding {
-  return findingAbout(notAdopted, subject, predicate, hint);
+  return findingAbout(ADOPT_RULES['not-adopted'], subject, predicate, hint);
 }
 
 /** For what is not Stowage's to own. */
 export function leave(subject: Subject, predicate: string, hint = KEEP_MANIFEST): Finding {
-  return findingAbout(leftInPlace, subject, predicate, hint);
+  return findingAbout(ADOPT_RULES['left-in-place'], subject, predicate, hint);
 }
 
 /** One finding for each file that has objects of kinds that `adopt` does not read. */
@@ -41,7 +39,7 @@ export function otherKinds(resources: readonly Resource[]): Finding[] {
     const [first] = objects;
     const subject = objects.length === 1 ? first : fileSubject(first.file, '', first.locate([]).line);
     const message = `A cluster file has no place for ${listed(objects.map(({ target }) => target))}.`;
-    return finding(leftInPlace, subject, { message, hint: KEEP_MANIFEST });
+    return finding(ADOPT_RULES['left-in-place'], subject, { message, hint: KEEP_MANIFEST });
   });
 }
 
@@ -50,7 +48,9 @@ function unappliedKustomization(file: string, cwd: string): Finding[] {
   const [, key] = TRANSFORMS.exec(readText(resolve(cwd, file), LIMITS.manifestBytes)) ?? [];
   const message = `The kustomization has ${key}, which adopt does not apply: what runs may differ from the files.`;
   const hint = 'Pipe in what `kubectl kustomize` builds instead.';
-  return key ? [finding(adoptionDifference, fileSubject(file), { severity: 'warning', message, hint })] : [];
+  return key
+    ? [finding(ADOPT_RULES['adoption-difference'], fileSubject(file), { severity: 'warning', message, hint })]
+    : [];
 }
 
 /** The files that gave no object, so that none is passed over in silence. */
@@ -60,10 +60,10 @@ export function unreadFiles({ skipped, unrelated }: ReadManifests, cwd: string):
   for (const { file = '', line, reason } of skipped) {
     const detail = { message: reason, hint: 'Nothing of it is adopted.' };
     if (reason === NO_OBJECT) others.push(file);
-    else findings.push(finding(notAdopted, fileSubject(file, '', line), detail));
+    else findings.push(finding(ADOPT_RULES['not-adopted'], fileSubject(file, '', line), detail));
   }
   if (others.length === 0) return findings;
-  const all = finding(leftInPlace, withoutLine({ cluster: '', target: 'File/*' }), {
+  const all = finding(ADOPT_RULES['left-in-place'], withoutLine({ cluster: '', target: 'File/*' }), {
     message: `No Application, project, class or namespace is in ${count(others.length, 'file')}: ${listed(others)}.`,
     hint: 'Keep those that something else still reads.',
   });

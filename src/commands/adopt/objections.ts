@@ -18,7 +18,7 @@ import type { Release } from '../../../core/model/release';
 import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { findUp, isInside } from '../../load/tree/files';
-import { notAdopted } from '../../rules/adoption/not-adopted';
+import { ADOPT_RULES } from '../../rules/tables/adopt';
 import { literalSecret } from '../../rules/input/literal-secret';
 import { clusterKey, isReserved, isTemplate, type Placement } from './cluster-facts';
 import { isGenerated, tracks, type Input } from './input';
@@ -223,7 +223,7 @@ export function classObjection(resource: Resource, facts: ClusterFacts): Finding
   if (key === undefined) return undefined;
   const message = `The parameter ${key} is not a string, so the API server refuses the class.`;
   const hint = 'Quote it, and adopt again.';
-  return finding(notAdopted, resource, { at: ['parameters', key], message, hint });
+  return finding(ADOPT_RULES['not-adopted'], resource, { at: ['parameters', key], message, hint });
 }
 
 export function secretObjections(resource: Resource, input: Input): Finding[] {

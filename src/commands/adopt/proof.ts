@@ -10,7 +10,7 @@ import { clusterFromText } from '../../load/config/cluster-files';
 import type { Repository } from '../../load/config/repository';
 import type { GeneratedCluster } from '../../generate/generate';
 import { isMalformed } from '../../rules';
-import { adoptedAsHelm } from '../../rules/adoption/adopted-as-helm';
+import { ADOPT_RULES } from '../../rules/tables/adopt';
 import { literalSecret } from '../../rules/input/literal-secret';
 import { synthesizeCluster } from '../../generate/synthesize';
 import { clusterText, withDefaultsOff } from './cluster-file';
@@ -128,7 +128,12 @@ function helmNotice({ release, driver }: ComponentParts, { typedForms }: RuledOu
   const reasons = typedForms.get(release.target) ?? ['it could not hold a class with another provisioner'];
   const predicate = `is \`type: helm\`, because as ${known.type}: ${reasons.join('; ')}.`;
   return [
-    findingAbout(adoptedAsHelm, release.application, predicate, 'Nothing to do: it renders as before.'),
+    findingAbout(
+      ADOPT_RULES['adopted-as-helm'],
+      release.application,
+      predicate,
+      'Nothing to do: it renders as before.',
+    ),
   ];
 }
 

@@ -1,7 +1,6 @@
 import { finding, type Finding } from '../../../core/finding';
 import type { Resource } from '../../../core/model/resource';
-import { adoptionDifference } from '../../rules/adoption/adoption-difference';
-import { oldOwner } from '../../rules/adoption/old-owner';
+import { ADOPT_RULES } from '../../rules/tables/adopt';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import type { Input } from './input';
 import type { Adoption } from './proof';
@@ -12,7 +11,7 @@ import type { TakenOut } from './take-out';
 function fromSet({ name, object }: Resource, { resource: set }: ApplicationNode): Finding {
   const namespace = object.metadata.namespace ?? 'argocd';
   const patch = `kubectl -n ${namespace} patch application ${name} --type json -p '[{"op":"remove","path":"/metadata/ownerReferences"}]'`;
-  return finding(oldOwner, set, {
+  return finding(ADOPT_RULES['old-owner'], set, {
     message: `${set.target} makes Application/${name} today. It would undo each change by Stowage, and it deletes an Application that it no longer generates, with its claims, even with prune: false.`,
     hint: [
       '1. Merge syncPolicy.applicationsSync: create-update into the set, so that it deletes no Application.',
@@ -29,7 +28,7 @@ function fromRest(
   { resource: old, parent }: ApplicationNode,
 ): Finding {
   const where = parent?.isSet ? ` (in ${parent.resource.target})` : '';
-  return finding(oldOwner, old, {
+  return finding(ADOPT_RULES['old-owner'], old, {
     message: `${old.target} installs the driver through its ${from}, and has more. The driver's objects keep their names, and move to ${resource.target}. ${old.name} prunes them if the chart leaves it before they have moved.`,
     hint: [
       `1. Turn the automated sync of ${old.name} off${where}.`,
@@ -42,7 +41,7 @@ function fromRest(
 
 function takenOutNotice(resource: Resource, { from }: TakenOut): Finding {
   const isKustomized = from === 'kustomization';
-  return finding(adoptionDifference, resource, {
+  return finding(ADOPT_RULES['adoption-difference'], resource, {
     severity: isKustomized ? 'warning' : undefined,
     message: `${resource.target} installs the driver's chart itself, and no longer through its ${from}.${isKustomized ? ' Patches, labels and images of the kustomization no longer reach its objects.' : ''}`,
     hint: 'To see what differs, compare what `stowage render --output` writes for the old root and for dist/.',

@@ -13,7 +13,7 @@ import { readManifests } from '../../load/manifests/read';
 import { toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { isMalformed } from '../../rules';
-import { nothingAdopted } from '../../rules/adoption/nothing-adopted';
+import { ADOPT_RULES } from '../../rules/tables/adopt';
 import type { Verdict } from '../../rules/waivers';
 import { judge, synthesize } from '../../generate/synthesize';
 import { factsConfig } from './cluster-facts';
@@ -132,7 +132,9 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
   if (adopted.length + selection.stowageApplications.length === 0) {
     const message = 'The input has no Helm Application or class that can be adopted.';
     const hint = 'Name the files that hold them.';
-    return resultOf(leftBehind, [finding(nothingAdopted, fileSubject(data.file), { message, hint })]);
+    return resultOf(leftBehind, [
+      finding(ADOPT_RULES['nothing-adopted'], fileSubject(data.file), { message, hint }),
+    ]);
   }
   const verdict = synthVerdict(adoption, file, repository);
   if (verdict.findings.some(isMalformed)) return resultOf(leftBehind, verdict.findings.map(fromCwd));

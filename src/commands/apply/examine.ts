@@ -21,10 +21,7 @@ import { FIELD_MANAGER, reference, type KubeApi } from '../../load/live/api';
 import type { Clusters } from '../../load/live/connect';
 import { isAboutObject, isRefusal, type Refused } from '../../load/live/errors';
 import { APPLICATION } from '../../load/live/kinds';
-import { applyRejected } from '../../rules/rollout/apply-rejected';
-import { classConflict } from '../../rules/rollout/class-conflict';
-import { foreignFields } from '../../rules/rollout/foreign-fields';
-import { trackedByArgocd } from '../../rules/rollout/tracked-by-argocd';
+import { APPLY_RULES } from '../../rules/tables/apply';
 import { homeOf, type Manifest } from '../synth/desired';
 import { redactText } from './redact';
 
@@ -80,7 +77,7 @@ async function liveTracker(argocd: KubeApi, syncer: Resource, live: KubeObject):
 export function rejection(resource: Resource, { status, reason, causes }: Refused): Finding {
   // The server quotes the values that it objects to.
   const fields = [`HTTP ${status}`, ...causes.map(({ field }) => field)].join(' ');
-  return finding(applyRejected, resource, {
+  return finding(APPLY_RULES['apply-rejected'], resource, {
     message: `The server refuses ${resource.target}: ${resource.kind === 'Secret' ? fields : redactText(reason, resource)}`,
     hint: "Correct the input, or the cluster's admission policy. For an unknown field, check argocd.version.",
   });
@@ -95,7 +92,7 @@ async function dryRun(api: KubeApi, manifest: Manifest): Promise<[KubeObject, Fi
     if (!isRefusal(error, 409)) throw error;
     const managers = unique(error.causes.flatMap(({ message }) => /"([^"]+)"/.exec(message)?.[1] ?? []));
     const fields = error.causes.map(({ field }) => field.replace(/^\./, ''));
-    const overwritten = finding(foreignFields, manifest, {
+    const overwritten = finding(APPLY_RULES['foreign-fields'], manifest, {
       message: `Applying ${manifest.target} overwrites what ${listed(managers) || 'another manager'} set: ${listed(fields)}.`,
       hint: 'Argo CD would do the same at its first sync. Make sure that the other tool no longer writes the object.',
     });
@@ -110,9 +107,10 @@ function leftovers(resource: Manifest, expected: KubeObject): Finding[] {
     const hint = 'Add it to the cluster file, or remove it from the object in the cluster.';
     return fields === '' ? [] : [finding(rule, resource, { message, hint })];
   };
-  if (isClass(resource)) return report(classConflict, describeDrift(classDrift(resource.object, expected)));
+  if (isClass(resource))
+    return report(APPLY_RULES['class-conflict'], describeDrift(classDrift(resource.object, expected)));
   return livesWithArgocd(resource)
-    ? report(foreignFields, driftPaths(specDrift(resource.object, expected)))
+    ? report(APPLY_RULES['foreign-fields'], driftPaths(specDrift(resource.object, expected)))
     : [];
 }
 
@@ -131,20 +129,23 @@ export async function examine(clusters: Clusters, manifest: Manifest): Promise<E
   const tracker = live && (await liveTracker(clusters.argocd, syncerOf(manifest), live));
   if (tracker !== undefined && tracker !== syncerOf(manifest).name) {
     const orLeave = folder === 'namespaces' ? ' Or leave it there, with `managed: false`.' : '';
-    return conflict(trackedByArgocd, {
+    return conflict(APPLY_RULES['tracked-by-argocd'], {
       message: `The Application ${tracker} already syncs ${target}. Two owners would undo each other.`,
       hint: `Take it out of ${tracker} without pruning it, then remove its tracking annotation or label.${orLeave}`,
     });
   }
   if (valueAt(live, 'metadata.deletionTimestamp')) {
     const hint = 'Wait until it is gone. If it stays, look at its finalizers.';
-    return conflict(applyRejected, { message: `${target} is being deleted in the cluster.`, hint });
+    return conflict(APPLY_RULES['apply-rejected'], {
+      message: `${target} is being deleted in the cluster.`,
+      hint,
+    });
   }
   // Not left to the dry run, which accepts a class with a parameter too many: the maps are merged.
   const immutable = live ? immutableDrift(object, live) : [];
   if (immutable.length > 0) {
     if (applyModeOf(manifest).isForced) return { action: 'recreate', live };
-    return conflict(classConflict, {
+    return conflict(APPLY_RULES['class-conflict'], {
       at: immutable[0]?.path,
       message: `${target} exists and differs in what cannot change: ${describeDrift(immutable)}.`,
       hint: 'Match the cluster, choose another name, or set `recreate: true` to have Argo CD replace the class.',

@@ -7,9 +7,7 @@ import { liveSubject } from '../../../core/model/live-cluster';
 import { isApplication } from '../../../core/model/resource';
 import { reference } from '../../load/live/api';
 import { APP_PROJECT, APPLICATION, NAMESPACE } from '../../load/live/kinds';
-import { missingProject } from '../../rules/rollout/missing-project';
-import { trackedByArgocd } from '../../rules/rollout/tracked-by-argocd';
-import { wrongCluster } from '../../rules/rollout/wrong-cluster';
+import { APPLY_RULES } from '../../rules/tables/apply';
 import { configOf, type Manifest } from '../synth/desired';
 import { DONE, examine, lagsBehind } from './examine';
 import type { Job } from './job';
@@ -40,7 +38,7 @@ async function checkRoot({ cluster, clusters, journal }: Job): Promise<void> {
   if (!root || path === undefined || posix.basename(path) === cluster.facts.name) return;
   const message = `The Application ${root.name} there syncs ${path}, so this is not the cluster ${cluster.facts.name}.`;
   const hint = `Check the context. If the cluster was renamed, change the path of ${root.name} by hand first.`;
-  journal.findings.push(finding(wrongCluster, liveSubject(cluster), { message, hint }));
+  journal.findings.push(finding(APPLY_RULES['wrong-cluster'], liveSubject(cluster), { message, hint }));
 }
 
 async function checkManifest(job: Job, manifest: Manifest): Promise<[Partial<Entry>, Finding[]]> {
@@ -51,13 +49,15 @@ async function checkManifest(job: Job, manifest: Manifest): Promise<[Partial<Ent
   if (options.unpushed && lagsBehind(examination)) {
     const message = `Argo CD already syncs ${manifest.target} from Git, and would undo the change.`;
     const hint = 'Push the change, and run without --unpushed.';
-    findings.push(finding(trackedByArgocd, manifest, { message, hint }));
+    findings.push(finding(APPLY_RULES['tracked-by-argocd'], manifest, { message, hint }));
   }
   const project = isApplication(manifest) && configOf(job, manifest)?.project?.existing;
   if (project && !(await clusters.argocd.get(reference(APP_PROJECT, project, manifest.namespace)))) {
     const message = `The cluster has no AppProject ${project}.`;
     const hint = 'Create it, or remove project.existing to have one generated.';
-    findings.push(finding(missingProject, manifest, { at: ['project', 'existing'], message, hint }));
+    findings.push(
+      finding(APPLY_RULES['missing-project'], manifest, { at: ['project', 'existing'], message, hint }),
+    );
   }
   const gap = lacks && `The dry run could not try the object, because the cluster lacks ${lacks} so far.`;
   const isFinal = options.dryRun || action === 'conflict';

@@ -7,7 +7,7 @@ import { withoutTrailingSlash } from '../../../core/text';
 import { isCommit } from '../../../core/versions';
 import { inDist } from '../../generate/files';
 import { askGit, isBlobOf, listBlobs, objectId } from '../../load/tree/git';
-import { unpushed } from '../../rules/rollout/unpushed';
+import { APPLY_RULES } from '../../rules/tables/apply';
 import type { Desired } from '../synth/desired';
 
 export interface Pushed {
@@ -53,7 +53,7 @@ function fileFindings(
   const { name } = cluster.facts;
   const cause = blobs.size === 0 ? ' If it is pushed, check repo.path in stowage.yaml.' : '';
   const report = (path: string, message: string): Finding =>
-    finding(unpushed, fileSubject(inDist(path), name), {
+    finding(APPLY_RULES.unpushed, fileSubject(inDist(path), name), {
       message: `${inDist(path)} ${message} ${ref} as last fetched, which is what Argo CD syncs.`,
       hint: `Commit and push, or fetch and pull.${cause} ${OR_UNPUSHED}`,
     });
@@ -72,7 +72,9 @@ function fileFindings(
 export async function comparePushed(desired: Desired): Promise<Pushed> {
   const { root, repo, cluster } = desired;
   const unknown = (message: string, hint: string): Pushed => ({
-    findings: [finding(unpushed, liveSubject(cluster), { message, hint: `${hint} ${OR_UNPUSHED}` })],
+    findings: [
+      finding(APPLY_RULES.unpushed, liveSubject(cluster), { message, hint: `${hint} ${OR_UNPUSHED}` }),
+    ],
     holdsOurFiles: () => Promise.resolve(false),
   });
   const remotes = await remotesOf(root);

@@ -9,7 +9,7 @@ import { isApplication, isClass } from '../../../core/model/resource';
 import type { KubeApi } from '../../load/live/api';
 import type { Clusters } from '../../load/live/connect';
 import { isAboutObject } from '../../load/live/errors';
-import { classMismatch } from '../../rules/rollout/class-mismatch';
+import { APPLY_RULES } from '../../rules/tables/apply';
 import { homeOf, type Manifest } from '../synth/desired';
 import { DONE, examine, lagsBehind, rejection, syncerOf, type Examination } from './examine';
 import type { Job } from './job';
@@ -100,7 +100,7 @@ async function readBack(job: Job, [manifest, { action }]: Applied): Promise<void
   }));
   const drift = live && classDrift(object, live);
   if (drift?.length === 0) return job.journal.announce(manifest, { seen: live, result: 'in step' });
-  const mismatch = finding(classMismatch, manifest, {
+  const mismatch = finding(APPLY_RULES['class-mismatch'], manifest, {
     message: `Read back, ${target} ${drift ? `differs: ${describeDrift(drift)}` : 'is not there'}.`,
     hint: 'Find what else writes the class, such as an admission webhook or a chart, and stop it.',
   });

@@ -14,8 +14,7 @@ import type { KubeApi, Reference } from '../../load/live/api';
 import { readLiveApplication } from '../../load/live/application';
 import type { Clusters } from '../../load/live/connect';
 import { ignoring } from '../../load/live/errors';
-import { syncFailed } from '../../rules/rollout/sync-failed';
-import { timedOut } from '../../rules/rollout/timed-out';
+import { APPLY_RULES } from '../../rules/tables/apply';
 import type { Manifest } from '../synth/desired';
 import type { Examination } from './examine';
 import { timeLimit, type Job } from './job';
@@ -41,7 +40,11 @@ export function reportTimeout(job: Job, manifest: Manifest, reason: string): voi
   const message = `${manifest.target} is not ready after ${formatDuration(timeLimit(job, manifest))}: ${reason.replace(/\.$/, '')}.`;
   const hint =
     '`stowage status` looks for the usual causes. Run again to go on waiting, or raise sync.timeout or --timeout.';
-  job.journal.announce(manifest, { result: 'timed out' }, finding(timedOut, manifest, { message, hint }));
+  job.journal.announce(
+    manifest,
+    { result: 'timed out' },
+    finding(APPLY_RULES['timed-out'], manifest, { message, hint }),
+  );
 }
 
 /** Waits until an Application is Synced and Healthy for the spec in its file. False when it will not be. */
@@ -94,7 +97,11 @@ export async function waitForApplication(
     const message = `Argo CD cannot bring ${manifest.target} up: ${verdict.reason}`;
     const hint =
       'Remove the cause and run again. Argo CD repeats a failed sync only for a new revision, or when told to.';
-    job.journal.announce(manifest, { result: 'failed' }, finding(syncFailed, manifest, { message, hint }));
+    job.journal.announce(
+      manifest,
+      { result: 'failed' },
+      finding(APPLY_RULES['sync-failed'], manifest, { message, hint }),
+    );
   }
   return verdict?.state === 'ready';
 }

@@ -18,8 +18,7 @@ import { LOCK_FILE, lockKey, readLock, writeLock, type LockEntry } from '../../l
 import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';
 import type { Tree } from '../../load/tree/tree';
 import { WorkingTree } from '../../load/tree/working-tree';
-import { chartChanged } from '../../rules/releases/chart-changed';
-import { notLocked } from '../../rules/releases/not-locked';
+import { CHECK_RULES } from '../../rules/tables/input';
 import type { Report } from '../report';
 import { judge, synthesize } from '../../generate/synthesize';
 
@@ -47,7 +46,13 @@ function changed({ release, chart }: Fetched, { entries }: Lock): Finding[] {
   const locked = entries?.get(keyOf(release))?.digest;
   if (locked === undefined || locked === chart.digest) return [];
   const message = `The content of ${describeChart(refOf(release))} has changed since it was locked: it was ${locked.slice(0, 19)} and is ${chart.digest.slice(0, 19)}.`;
-  return [finding(chartChanged, release, { at: ['version'], message, hint: chartChanged.fix })];
+  return [
+    finding(CHECK_RULES['chart-changed'], release, {
+      at: ['version'],
+      message,
+      hint: CHECK_RULES['chart-changed'].fix,
+    }),
+  ];
 }
 
 export function lockFindings(lock: Lock, charts: readonly Fetched[]): readonly Finding[] {
@@ -56,12 +61,12 @@ export function lockFindings(lock: Lock, charts: readonly Fetched[]): readonly F
   if (lock.entries === undefined) {
     if (pinned.length === 0 || lock.findings.length > 0) return lock.findings;
     const message = `There is no ${LOCK_FILE}, so a chart that is published again under the same version would go unnoticed.`;
-    return [finding(notLocked, withoutLine(fileSubject(LOCK_FILE)), { message, hint })];
+    return [finding(CHECK_RULES['not-locked'], withoutLine(fileSubject(LOCK_FILE)), { message, hint })];
   }
   const unverified = unique(pinned, ({ release }) => keyOf(release)).flatMap(({ release, chart }) => {
     const name = describeChart(refOf(release));
     if (!lock.entries?.has(keyOf(release)))
-      return finding(notLocked, release, {
+      return finding(CHECK_RULES['not-locked'], release, {
         at: ['version'],
         message: `${name} is not in ${LOCK_FILE}.`,
         hint,
@@ -73,7 +78,7 @@ export function lockFindings(lock: Lock, charts: readonly Fetched[]): readonly F
 }
 
 function unverifiable(release: Release, message: string, hint: string): Finding {
-  return finding(notLocked, release, { at: ['version'], severity: 'warning', message, hint });
+  return finding(CHECK_RULES['not-locked'], release, { at: ['version'], severity: 'warning', message, hint });
 }
 
 /** Fetches every pinned chart anew and records its digest. */

@@ -3,7 +3,6 @@ import { applyModeOf } from '../../../core/fate/applying';
 import { describeOutcome, type Cause } from '../../../core/fate/outcome';
 import { hindrance } from '../../../core/fate/patching';
 import { inBoth } from '../../../core/fate/transition';
-import { DATA_SOURCE } from '../../../core/kubernetes/immutable';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Resource } from '../../../core/model/resource';
@@ -61,18 +60,9 @@ export const immutableField: Rule = {
       const mayHoldData = holdsData || comparison.transition.crdOf(after.object) !== undefined;
       const forOther = `Keep the old value${mayHoldData ? ', and move the data to a new object' : `, or delete the ${kind} by hand after the merge`}.`;
       const loss = isRecreated && holdsData ? dataAtRiskOf(before, comparison.before)?.loss : undefined;
-      // Stored waivers know nothing of a data source that changes beside other fields.
-      const [digested, scoped] = [
-        changes.filter(({ path }, index) => index === 0 || path !== DATA_SOURCE),
-        changes.slice(1).find(({ path }) => path === DATA_SOURCE),
-      ];
       return {
         subject: after,
-        states: [
-          digested.map((change) => [change.path, change.before]),
-          digested.map((change) => change.after),
-        ],
-        scope: scoped,
+        states: changes.map((change) => [change.path, change.before, change.after]),
         at: [changes[0].path],
         severity: isRecreated && !holdsData ? 'warning' : 'error',
         message: `${hint ? 'A field cannot change in this way' : 'An immutable field changes'} (${lines.join('; ')}). ${target} ${describeOutcome(outcome)}.${loss ? ` ${loss}` : ''}`,

@@ -40,8 +40,7 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
   return [
     {
       subject: after ?? withoutLine(before),
-      states: [[name, before.address, before.revision, cascades], after?.application.name],
-      scope: lost.length > 0 ? lost : undefined,
+      states: [[name, before.address, before.revision, cascades], after?.application.name, lost],
       message: `The Application ${name} ${event}. Its driver ${outcome && describeOutcome(outcome)}. ${isDestroyed(outcome) ? ifLost : ifKept}`,
       hint: `${cascades ? `To keep its objects, ${firstMerge('turns its cascade off')}. ` : ''}${after ? 'Under the same releaseName and namespace it stays the same driver. Waive this to confirm the rename.' : 'Move its volumes before it goes. For a rename, keep releaseName and namespace, and waive this.'}`,
     },

@@ -119,8 +119,7 @@ function scaledAwayClaims(pair: Required<Pair<Resource>>, comparison: Comparison
   return [
     {
       subject: pair.after,
-      states: [old.replicas, fresh.replicas],
-      scope: isShifted ? fresh.firstOrdinal : undefined,
+      states: [old.replicas, fresh.replicas, old.firstOrdinal, fresh.firstOrdinal],
       message: `${pair.after.target} ${step}. The claim of each that goes ${describeOutcome(outcome)}. ${reclaimOfReplicas(pair.before, comparison.before)}`,
       hint: `Move the data, or ${firstMerge('sets whenScaled to Retain')}.`,
     },

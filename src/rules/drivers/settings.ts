@@ -51,7 +51,6 @@ function toRisks(changes: readonly Change[]): Risk[] {
     return {
       subject,
       states: [{ [setting.key]: states[0] }, { [setting.key]: states[1] }],
-      scope: subject.namespace,
       at: chart ? ['values', ...path] : [],
       severity,
       message: `${chart ? formatPath(path) : `In ${subject.target}, ${nameInObject(setting)}`} ${event}. ${setting.effect}`,

@@ -95,8 +95,7 @@ function shiftRisk(shift: Shift, succession: Succession, comparison: Comparison)
     : 'The program starts without the old data, and loses what it writes there with each pod.';
   return {
     subject: workload,
-    states: [stateOf(from), stateOf(to)],
-    scope: [workload.namespace, path],
+    states: [stateOf(from), stateOf(to), path],
     severity: doubt ? 'warning' : 'error',
     message: [
       `In ${workload.target}, ${who} has its data in ${describePlace(from)}, but ${path} is now ${to ? '' : 'in '}${describePlace(to)}.`,
@@ -115,7 +114,6 @@ function renamedNode({ before, after }: Succession): Risk[] {
     {
       subject: after.workload,
       states: [old, fresh],
-      scope: after.workload.namespace,
       message: `In ${after.workload.target}, the node name of ${after.program?.name} changes from ${old} to ${fresh}. The data in ${describePlace(place)} is filed under the old name, so the node starts empty beside it.`,
       hint: "Keep the node name, with the pod's hostname or the variable that sets it.",
     },

@@ -27,8 +27,7 @@ export function movedNode({ before, after }: Succession): Risk[] {
   return [
     {
       subject: workload,
-      states: [old, fresh],
-      scope: [workload.namespace, place.path],
+      states: [old, fresh, place.path],
       severity: fresh ? 'error' : 'warning',
       message: `${workload.target} has its data in ${describePlace(place)} ${old}, and ${fresh ? `moves to ${fresh}` : 'may now run on any other'}. Unless the nodes share that folder, the program starts there without the old data.`,
       hint: 'Keep it on its node, or stop the workload and copy the folder over before the merge.',

@@ -22,9 +22,7 @@ function byImages(comparison: Comparison): Risk[] {
     // A driver runs its image in several workloads, which take one step together.
     const own = `${workload.namespace}/${workload.target}`;
     const key = keyOf(verdict.program.folders ? own : (workload.owner?.target ?? own), verdict);
-    return told.has(key)
-      ? []
-      : { key, risk: { ...toRisk(verdict, workload, workload.target), scope: workload.namespace } };
+    return told.has(key) ? [] : { key, risk: toRisk(verdict, workload, workload.target) };
   });
   return unique(steps, ({ key }) => key).map(({ risk }) => risk);
 }
@@ -39,9 +37,7 @@ function byOperator({ before, after }: Required<Pair<Resource>>): Risk[] {
     const [from, to] = [written, version].map((tag) => versionOf(program, { repository: '', tag }));
     const verdict =
       from && to ? verdictOn(program, { from, to, upgradesInPlace }) : unknownStep(program, written, version);
-    return verdict
-      ? { ...toRisk(verdict, after, `${field} of ${after.target}`), scope: after.namespace }
-      : [];
+    return verdict ? toRisk(verdict, after, `${field} of ${after.target}`) : [];
   });
   return unique(risks, ({ hint }) => hint);
 }
