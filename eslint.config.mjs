@@ -9,7 +9,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.strict,
   {
-    files: ['{core,charts,src,scripts,bench}/**/*.ts'],
+    files: ['{core,systems,charts,src,scripts,bench}/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -22,14 +22,14 @@ export default defineConfig(
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   // Patterns run on megabytes of other people's text, so none may take quadratic time.
   {
-    files: ['{core,charts,src}/**/*.ts'],
+    files: ['{core,systems,charts,src}/**/*.ts'],
     plugins: { regexp },
     rules: {
       'regexp/no-super-linear-backtracking': ['error', { report: 'potential' }],
       'regexp/no-super-linear-move': ['error', { ignorePartial: false }],
     },
   },
-  // A driver's props and values fit one file. What the gate knows of its system is in charts/systems.
+  // A driver's props and values fit one file. What the gate knows of its system is in systems/.
   { files: ['charts/drivers/*.ts'], rules: { 'max-lines': ['error', 300] } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   {
@@ -40,12 +40,12 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   {
-    files: ['{core,charts,src}/**/*.ts'],
+    files: ['{core,systems,charts,src}/**/*.ts'],
     plugins: { stowage: { rules: { direction } } },
     rules: { 'stowage/direction': 'error' },
   },
   {
-    files: ['{core,charts,src/rules}/**/*.ts'],
+    files: ['{core,systems,charts,src/rules}/**/*.ts'],
     rules: {
       'no-restricted-imports': [
         'error',

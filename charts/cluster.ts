@@ -5,7 +5,7 @@ import { messageOf } from '../core/errors';
 import type { KubeObject } from '../core/kubernetes/object';
 import type { ClusterFileProps, RepoProps } from '../imports/props';
 import { ClusterChart, type PlacedObject } from './cluster-chart';
-import { useDrivers } from './drivers';
+import { BUILT_IN_DRIVERS } from './drivers';
 import { Component, stackOutside, type WithOutputs } from './drivers/component';
 import { ComponentObject, type ObjectMaker } from './drivers/component-object';
 import { planCluster } from './plan';
@@ -108,8 +108,12 @@ export class Cluster extends Chart implements ObjectMaker {
         `Cluster ${this.node.id} has ${formatPath(path)}, and charts read no files. Export the app and let Stowage synthesize it as \`entry\`.`,
       );
     });
-    useDrivers(this.components.flatMap(({ driver }) => driver ?? []));
-    const props = { repo: this.props.repo, plan: planCluster(this.node.id, config), extras: this.extras() };
+    const drivers = BUILT_IN_DRIVERS.with(this.components.flatMap(({ driver }) => driver ?? []));
+    const props = {
+      repo: this.props.repo,
+      plan: planCluster(this.node.id, config, drivers),
+      extras: this.extras(),
+    };
     const { edited } = this;
     return new ClusterChart(new App(), 'cluster', props)
       .placedObjects()

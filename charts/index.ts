@@ -30,4 +30,4 @@ export type {
   Setting,
 } from './drivers/driver';
 export * as fields from './props/fields';
-export type { Pitfall } from './systems/pitfall';
+export type { Pitfall } from '../systems/common/pitfall';

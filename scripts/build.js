@@ -6,7 +6,7 @@ const { join } = require('node:path');
 // npm builds whenever it links this checkout, as `npx stowage` does on every call. So an unchanged source is not
 // built again.
 const STAMP = 'lib/source.sha256';
-const sources = ['core', 'charts', 'imports', 'scripts', 'src']
+const sources = ['core', 'systems', 'charts', 'imports', 'scripts', 'src']
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
   .filter((file) => /\.[jt]s$/.test(file));
 const hash = createHash('sha256').update(process.version);

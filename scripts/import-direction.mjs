@@ -10,7 +10,10 @@ const ORDER = [
   ...[
     'imports',
     'charts/props',
-    'charts/systems',
+    'systems/common',
+    'systems/crunchy-postgres',
+    'systems/*',
+    'systems',
     'charts/drivers',
     'charts/plan',
     'charts/objects',
@@ -46,7 +49,7 @@ const ORDER = [
 ];
 
 /** Where the order alone would allow too much. */
-const ONLY = { 'src/rules': /^(core|charts\/(systems|drivers)|src\/rules)/, src: /^(?!imports)/ };
+const ONLY = { 'src/rules': /^(core|systems|charts\/drivers|src\/rules)/, src: /^(?!imports)/ };
 
 function rankOf(folder) {
   return ORDER.includes(folder) ? ORDER.indexOf(folder) : ORDER.indexOf(`${dirname(folder)}/*`);

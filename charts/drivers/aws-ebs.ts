@@ -2,7 +2,7 @@ import { valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import type { AwsEbsProps } from '../../imports/props';
 import { defaulted, flag, integer, oneOf, optional, ROLE_ARN, text, type Props } from '../props/fields';
-import { FS_TYPE } from '../systems/parameters';
+import { FS_TYPE } from '../../systems/common/parameters';
 import { Component } from './component';
 import { defineDriver } from './define';
 import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver, type Fault } from './driver';

@@ -11,8 +11,8 @@ import {
   unknownParameters,
   unknownTokens,
   unsafePath,
-} from '../systems/parameters';
-import type { Pitfall } from '../systems/pitfall';
+} from '../../systems/common/parameters';
+import type { Pitfall } from '../../systems/common/pitfall';
 import type { AwsEfsProps } from '../../imports/props';
 import { Component } from './component';
 import { defineDriver } from './define';

@@ -2,7 +2,7 @@ import { textAt, valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import type { CsiDriverSmbProps } from '../../imports/props';
 import { group, HOST, optional, text } from '../props/fields';
-import { FIELDS } from '../systems/smb';
+import { FIELDS } from '../../systems/smb';
 import { Component } from './component';
 import { defineDriver } from './define';
 import { kindsIf, RBAC_KINDS, secretParameters, shareModes, type Driver } from './driver';

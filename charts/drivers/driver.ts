@@ -8,7 +8,7 @@ import type { baseProps, chartProps, ComponentConfig, snapshotsProps } from '../
 import type { DistributionName } from '../props/distributions';
 import type { Filled, Props } from '../props/fields';
 import type { ClassDefaults, classProps } from '../props/storage-class';
-import type { Pitfall } from '../systems/pitfall';
+import type { Pitfall } from '../../systems/common/pitfall';
 import { atLeast } from '../../core/versions';
 
 /** One Helm value that the driver sets. An undefined `value` sets nothing. */

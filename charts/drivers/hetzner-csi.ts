@@ -1,7 +1,7 @@
 import { textAt, valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../props/fields';
-import { FS_TYPE, invalidParameters, unknownParameters } from '../systems/parameters';
+import { FS_TYPE, invalidParameters, unknownParameters } from '../../systems/common/parameters';
 import type { HetznerCsiProps } from '../../imports/props';
 import { Component } from './component';
 import { defineDriver } from './define';

@@ -42,36 +42,46 @@ export const DRIVERS = [
   manifests,
 ] as readonly Driver[];
 
-let known = DRIVERS;
+/** The drivers that a repository knows. The list is private, so comparing the facts of two clusters passes over it. */
+export class Drivers {
+  readonly #all: readonly Driver[];
 
-/** The built-in drivers, and those of the repository that is open. */
-export const allDrivers = (): readonly Driver[] => known;
+  /** Throws if two drivers have the same type. */
+  public constructor(drivers: readonly Driver[]) {
+    this.#all = [...new Set(drivers)];
+    const duplicate = this.#all.find((driver) => this.ofType(driver.type) !== driver);
+    if (duplicate)
+      throw new Error(`There is already a driver of the type ${duplicate.type}. Give yours another.`);
+  }
 
-/** Sets the repository's own drivers. A process works on one repository at a time. Throws if two have one type. */
-export function useDrivers(own: readonly Driver[]): void {
-  const all = [...new Set([...DRIVERS, ...own])];
-  const twin = all.find((driver, index) => all.findIndex(({ type }) => type === driver.type) < index);
-  if (twin) throw new Error(`There is already a driver of the type ${twin.type}. Give yours another.`);
-  known = all;
+  public get all(): readonly Driver[] {
+    return this.#all;
+  }
+
+  public with(more: readonly Driver[]): Drivers {
+    return new Drivers([...this.#all, ...more]);
+  }
+
+  public ofType(type: unknown): Driver | undefined {
+    return this.#all.find((driver) => driver.type === type);
+  }
+
+  public ofChart(chart: string | undefined): Driver | undefined {
+    return this.#all.find((driver) => chart !== undefined && driver.chart?.upstream?.name === chart);
+  }
+
+  public ofProvisioner(provisioner: string): Driver | undefined {
+    return this.#all.find(({ classes }) => {
+      if (classes?.knownAs === undefined) return false;
+      // A name with a dot is a whole name, and smb.nfs.csi.k8s.io is not nfs.csi.k8s.io.
+      return classes.knownAs.includes('.')
+        ? provisioner === classes.knownAs
+        : provisioner.includes(classes.knownAs);
+    });
+  }
 }
 
-export function driverOfType(type: unknown): Driver | undefined {
-  return known.find((driver) => driver.type === type);
-}
-
-export function driverOfChart(chart: string): Driver | undefined {
-  return known.find((driver) => driver.chart?.upstream?.name === chart);
-}
-
-export function driverOfProvisioner(provisioner: string): Driver | undefined {
-  return known.find(({ classes }) => {
-    if (classes?.knownAs === undefined) return false;
-    // A name with a dot is a whole name, and smb.nfs.csi.k8s.io is not nfs.csi.k8s.io.
-    return classes.knownAs.includes('.')
-      ? provisioner === classes.knownAs
-      : provisioner.includes(classes.knownAs);
-  });
-}
+export const BUILT_IN_DRIVERS = new Drivers(DRIVERS);
 
 /** Every key that a component of this type takes. */
 export function componentProps({

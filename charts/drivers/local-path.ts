@@ -2,7 +2,7 @@ import { mapAt, textAt, valueAt, type Data } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import type { LocalPathProps } from '../../imports/props';
 import { ABSOLUTE_PATH, defaulted, optional, text } from '../props/fields';
-import { fullName } from '../systems/full-name';
+import { fullName } from '../../systems/common/full-name';
 import { Component } from './component';
 import { defineDriver } from './define';
 import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver } from './driver';

@@ -1,11 +1,17 @@
+import type { Cluster } from '../../core/model/cluster';
+import type { ClusterFacts } from '../../core/model/facts';
 import { hasAllValues, type Release } from '../../core/model/release';
 import type { Resource } from '../../core/model/resource';
-import { driverOfChart, driverOfProvisioner } from '.';
+import type { Drivers } from '.';
 import type { Driver, HiddenClass } from './driver';
+
+export function driversOf(facts: ClusterFacts): Drivers {
+  return facts.drivers as Drivers;
+}
 
 /** What is known of the chart that a release installs, whatever its type and wherever it is written. */
 export function driverOf(release: Release | undefined): Driver | undefined {
-  return release?.knownChart === undefined ? undefined : driverOfChart(release.knownChart);
+  return release?.driver as Driver | undefined;
 }
 
 /** The provisioner that a release of a known driver runs. */
@@ -34,10 +40,10 @@ export function hiddenClassesOf(
 /** The known driver behind a class, and its release where the cluster has it. */
 export function driverBehind(
   { provisioner, component }: Resource & { readonly provisioner: string },
-  releases: readonly Release[],
+  { releases, facts }: Pick<Cluster, 'releases' | 'facts'>,
 ): { readonly driver?: Driver; readonly release?: Release } {
   const providers = releases.filter((release) => allProvidedBy(release).includes(provisioner));
   const release =
     providers.find(({ application }) => application.component?.name === component?.name) ?? providers[0];
-  return { driver: driverOf(release) ?? driverOfProvisioner(provisioner), release };
+  return { driver: driverOf(release) ?? driversOf(facts).ofProvisioner(provisioner), release };
 }

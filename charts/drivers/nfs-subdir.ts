@@ -3,9 +3,14 @@ import { KINDS } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { Installation } from '../../core/model/release';
 import { ABSOLUTE_PATH, flag, HOST, oneOf, optional, text, texts } from '../props/fields';
-import { fullName } from '../systems/full-name';
-import { invalidParameters, unknownParameters, unknownTokens, unsafePath } from '../systems/parameters';
-import type { Pitfall } from '../systems/pitfall';
+import { fullName } from '../../systems/common/full-name';
+import {
+  invalidParameters,
+  unknownParameters,
+  unknownTokens,
+  unsafePath,
+} from '../../systems/common/parameters';
+import type { Pitfall } from '../../systems/common/pitfall';
 import type { NfsSubdirProps } from '../../imports/props';
 import { Component } from './component';
 import { defineDriver } from './define';

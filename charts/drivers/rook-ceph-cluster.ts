@@ -18,8 +18,8 @@ import {
   texts,
   type Props,
 } from '../props/fields';
-import { CLUSTER_CHART } from '../systems/ceph-pitfalls';
-import { FS_TYPE } from '../systems/parameters';
+import { CLUSTER_CHART } from '../../systems/ceph/pitfalls';
+import { FS_TYPE } from '../../systems/common/parameters';
 import { Component } from './component';
 import { defineDriver } from './define';
 import {

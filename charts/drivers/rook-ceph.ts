@@ -2,7 +2,7 @@ import { textAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import { atLeast } from '../../core/versions';
 import type { CephCsiDriversProps, RookCephProps } from '../../imports/props';
-import { DRIVERS_CHART, OPERATOR_CHART } from '../systems/ceph-pitfalls';
+import { DRIVERS_CHART, OPERATOR_CHART } from '../../systems/ceph/pitfalls';
 import { Component } from './component';
 import { defineDriver } from './define';
 import { RBAC_KINDS, type Driver } from './driver';

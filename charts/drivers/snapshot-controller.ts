@@ -2,7 +2,7 @@ import { valueAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import { integer, optional } from '../props/fields';
-import type { Pitfall } from '../systems/pitfall';
+import type { Pitfall } from '../../systems/common/pitfall';
 import type { SnapshotControllerProps } from '../../imports/props';
 import { Component } from './component';
 import { defineDriver } from './define';

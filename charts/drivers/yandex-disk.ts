@@ -1,5 +1,5 @@
 import { defaulted, integer, oneOf, optional } from '../props/fields';
-import { FS_TYPE, invalidParameters, unknownParameters } from '../systems/parameters';
+import { FS_TYPE, invalidParameters, unknownParameters } from '../../systems/common/parameters';
 import type { YandexDiskProps } from '../../imports/props';
 import { Component } from './component';
 import { defineDriver } from './define';

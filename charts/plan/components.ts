@@ -1,6 +1,6 @@
 import { sortedEntries } from '../../core/data';
 import type { ClusterFacts } from '../../core/model/facts';
-import { driverOfType } from '../drivers';
+import { driversOf } from '../drivers/lookup';
 import type { Driver } from '../drivers/driver';
 import {
   IMPLIED_CONTROLLER_VERSION,
@@ -31,7 +31,7 @@ export interface ComponentPlan {
 }
 
 function planComponent(name: string, config: ComponentConfig, facts: ClusterFacts): ComponentPlan {
-  const driver = driverOfType(config.type);
+  const driver = driversOf(facts).ofType(config.type);
   if (driver === undefined) throw new Error(`Component ${name} has the unknown type ${config.type}.`);
   const release = planRelease(name, config, driver, facts);
   const objects =
@@ -97,7 +97,7 @@ export function planComponents(config: ClusterConfig, facts: ClusterFacts): Comp
   const enabled = sortedEntries(config.components).filter(([, component]) => component.enabled !== false);
   const configs = enabled.map(([, one]) => one);
   const declared = enabled.map(([name, one]) =>
-    planComponent(name, { ...driverOfType(one.type)?.inherited?.(configs), ...one }, facts),
+    planComponent(name, { ...driversOf(facts).ofType(one.type)?.inherited?.(configs), ...one }, facts),
   );
   const components = [...declared, ...companionsOf(declared, facts)];
 

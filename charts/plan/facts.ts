@@ -1,12 +1,12 @@
 import { IN_CLUSTER, isLocal } from '../../core/argocd/names';
 import { DEFAULT_KUBELET_DIR, type ClusterFacts } from '../../core/model/facts';
 import { withoutTrailingSlash } from '../../core/text';
-import { DRIVERS } from '../drivers';
+import { BUILT_IN_DRIVERS, DRIVERS } from '../drivers';
 import { argocdProps, clusterProps, type ClusterConfig } from '../props/cluster';
 import { DISTRIBUTIONS } from '../props/distributions';
 import { fill } from '../props/fields';
 
-export function clusterFacts(name: string, config: ClusterConfig): ClusterFacts {
+export function clusterFacts(name: string, config: ClusterConfig, drivers = BUILT_IN_DRIVERS): ClusterFacts {
   const {
     kubernetes,
     apiVersions = [],
@@ -38,6 +38,7 @@ export function clusterFacts(name: string, config: ClusterConfig): ClusterFacts 
       distribution.hasSnapshotController ??
       apiVersions.some((api) => api.startsWith('snapshot.storage.k8s.io/')),
     podSecurity: distribution.podSecurity,
+    drivers,
     argocd: {
       namespace: argocd.namespace,
       version: argocd.version,

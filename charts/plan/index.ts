@@ -1,4 +1,5 @@
 import type { ClusterFacts } from '../../core/model/facts';
+import type { Drivers } from '../drivers';
 import type { ClusterConfig } from '../props/cluster';
 import { planComponents, type ComponentPlan } from './components';
 import { clusterFacts } from './facts';
@@ -12,8 +13,8 @@ export interface ClusterPlan {
   readonly namespaces: readonly NamespacePlan[];
 }
 
-export function planCluster(name: string, config: ClusterConfig): ClusterPlan {
-  const facts = clusterFacts(name, config);
+export function planCluster(name: string, config: ClusterConfig, drivers?: Drivers): ClusterPlan {
+  const facts = clusterFacts(name, config, drivers);
   const components = planComponents(config, facts);
   return { config, facts, components, namespaces: planNamespaces(config, components, facts) };
 }

@@ -20,6 +20,8 @@ export interface ClusterFacts {
   readonly hasSnapshotController: boolean;
   /** The Pod Security level of a namespace without a label. */
   readonly podSecurity?: string;
+  /** The drivers that the repository knows. Read them with `driversOf` from charts/drivers, which has their type. */
+  readonly drivers: object;
   readonly argocd: {
     readonly namespace: string;
     readonly version: string;

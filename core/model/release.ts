@@ -55,8 +55,10 @@ export interface Release extends Subject {
   /** Why the release cannot be rendered as Argo CD would, and whether that would stop Argo CD too. */
   readonly uncheckedReason?: string;
   readonly isBroken?: boolean;
-  /** The upstream chart that it installs, by which `driverOf` finds what is known of it. */
+  /** The upstream chart that it installs. */
   readonly knownChart?: string;
+  /** The driver of `knownChart`. Read it with `driverOf` from charts/drivers, which has its type. */
+  readonly driver?: object;
   /** For a wrapper chart: the key that the driver's values lie under. */
   readonly valuesKey?: string;
   readonly installation: Installation;

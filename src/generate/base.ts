@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { planCluster, type ClusterPlan } from '../../charts/plan';
 import { groupBy, unique } from '../../core/data';
 import type { Cluster } from '../../core/model/cluster';
-import { load, readCluster, type Repository } from '../load/config/repository';
+import { load, readCluster } from '../load/config/repository';
 import { SETTINGS_FILE } from '../load/config/settings';
 import { CommitTree } from '../load/tree/commit-tree';
 import { listGit } from '../load/tree/git';
 import { readDist } from './cluster';
 import { clusterOf, DIST, inDist, roleOf } from './files';
 import { noteOn } from './generate';
-import { allDrivers, useDrivers } from '../../charts/drivers';
+import type { Drivers } from '../../charts/drivers';
 
 const ROOT_FILE = /^(?:(.+)\/)?dist\/[^/]+\/root\/application-[^/]*storage-root\.yaml$/;
 
@@ -65,16 +65,7 @@ export class Base {
   /** A cluster is missing when the commit has no usable input for it. */
   public async plans(names: readonly string[]): Promise<Map<string, ClusterPlan>> {
     if (names.length === 0) return new Map();
-    // The base is planned with its own drivers, and judged with those of the working tree.
-    const current = allDrivers();
-    try {
-      return this.plansIn(await load(this.tree), names);
-    } finally {
-      useDrivers(current);
-    }
-  }
-
-  private plansIn(repository: Repository, names: readonly string[]): Map<string, ClusterPlan> {
+    const repository = await load(this.tree);
     const wanted = new Set(names);
     const handles = repository.clusters.filter(({ name }) => wanted.has(name));
     this.tree.prefetch(handles.map(({ file }) => file));
@@ -83,16 +74,19 @@ export class Base {
         const configured = readCluster(repository, handle);
         return 'rule' in configured
           ? []
-          : [[handle.name, planCluster(handle.name, configured.config)] as const];
+          : [[handle.name, planCluster(handle.name, configured.config, repository.drivers)] as const];
       }),
     );
   }
 
-  public read(plans: readonly ClusterPlan[]): Cluster[] {
+  /** The base is planned with its own drivers, and judged with `drivers`, which are those of the working tree. */
+  public read(plans: readonly ClusterPlan[], drivers: Drivers): Cluster[] {
     const pathsOf = ({ facts }: ClusterPlan): readonly string[] => this.paths.get(facts.name) ?? [];
     this.tree.prefetch(plans.flatMap(pathsOf).map(inDist));
     return plans.map((plan) =>
-      readDist(this.tree, plan.facts, pathsOf(plan), { components: plan.components.map(noteOn) }),
+      readDist(this.tree, { ...plan.facts, drivers }, pathsOf(plan), {
+        components: plan.components.map(noteOn),
+      }),
     );
   }
 }

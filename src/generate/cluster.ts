@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { driversOf } from '../../charts/drivers/lookup';
 import { SKIP_MARKER } from '../../core/argocd/names';
 import { InputError } from '../../core/errors';
 import { fileSubject } from '../../core/finding';
@@ -50,7 +51,7 @@ export function clusterOfFiles(
   return new Cluster({
     facts,
     written,
-    releases: applications.flatMap((application) => releasesOf(application)),
+    releases: applications.flatMap((application) => releasesOf(application, undefined, driversOf(facts))),
     uncheckedInputs,
     isComplete,
   });

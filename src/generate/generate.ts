@@ -67,7 +67,7 @@ function plainApp(): App {
 /** Runs the cdk8s charts for one cluster, in an app of its own so that a fleet takes linear time. */
 export function generateCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
   const { source, layers, config, waivers, dropped } = configured;
-  const plan = planCluster(source.name, config);
+  const plan = planCluster(source.name, config, configured.drivers);
   const chart = new ClusterChart(plainApp(), 'cluster', { repo, plan, extras: source.extras });
   const failedPatches: Finding[] = [];
   const placements = chart.placedObjects().map((placed) => {

@@ -1,4 +1,4 @@
-import { dataKindOf } from '../../charts/systems/kinds';
+import { dataKindOf } from '../../systems';
 import { withValue } from '../../core/data';
 import * as kinds from '../rules/cases/operated';
 

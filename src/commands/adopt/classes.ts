@@ -1,6 +1,6 @@
-import { driverOfChart, driverOfProvisioner } from '../../../charts/drivers';
+import type { Drivers } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
-import { driverOf, allProvidedBy } from '../../../charts/drivers/lookup';
+import { driverOf, driversOf, allProvidedBy } from '../../../charts/drivers/lookup';
 import { classOptions } from '../../../charts/objects/classes';
 import { parameterKey, planClass, type Classes } from '../../../charts/plan/classes';
 import { snapshotProps } from '../../../charts/props/component';
@@ -34,12 +34,12 @@ const FILLER =
   /^(|chart|cluster|com|csi|dev|driver|external|helm|io|k8s|kubernetes|net|operator|org|provisioner|sigs|storage)$/;
 
 /** driver.longhorn.io is like longhorn, and ebs.csi.aws.com is like aws-ebs-csi-driver but not aws-efs-csi-driver. */
-function isNamedLike({ chartName }: Release, provisioner: string): boolean {
+function isNamedLike({ chartName }: Release, provisioner: string, drivers: Drivers): boolean {
   const words = (name: string): string[] => name.split(/[^a-z0-9]+/).filter((word) => !FILLER.test(word));
   const [chart, parts] = [words(chartName.toLowerCase()), words(provisioner.toLowerCase())];
   const hasAllWords = chart.every((word) => parts.includes(word));
-  const known = driverOfProvisioner(provisioner);
-  if (known) return driverOfChart(chartName) === known || (chart.length > 1 && hasAllWords);
+  const known = drivers.ofProvisioner(provisioner);
+  if (known) return drivers.ofChart(chartName) === known || (chart.length > 1 && hasAllWords);
   if (provisioner.startsWith('kubernetes.io/')) return false;
   return chart.length > 0 && (hasAllWords || chart[0] === parts[0]);
 }
@@ -48,7 +48,7 @@ function isNamedLike({ chartName }: Release, provisioner: string): boolean {
  * The releases that may run the class's provisioner, the likeliest first.
  * The generated class is the same under any component, so a guess by name risks nothing.
  */
-export function likelyProviders(resource: AnyClass, { releases, provisioners }: Selection): Release[] {
+export function likelyProviders(resource: AnyClass, { releases, provisioners, facts }: Selection): Release[] {
   const { provisioner } = resource;
   const providers = releases.filter((release) => allProvidedBy(release).includes(provisioner));
   const unknown = releases.filter((release) => !driverOf(release) || release.valuesKey !== undefined);
@@ -57,16 +57,16 @@ export function likelyProviders(resource: AnyClass, { releases, provisioners }: 
     ...providers.filter(({ application }) => application.name.endsWith(resource.name)),
     ...providers,
     ...unknown.filter(({ values }) => findPath(values, (scalar) => scalar === provisioner)),
-    ...unknown.filter((release) => isNamedLike(release, provisioner)),
+    ...unknown.filter((release) => isNamedLike(release, provisioner, driversOf(facts))),
     // Stowage's own output does not say which `helm` component had the class, but one did.
     ...(isGenerated(resource) ? [...unknown, ...releases] : []),
   ];
 }
 
-export function withoutProvider(resource: AnyClass): Finding {
+export function withoutProvider(resource: AnyClass, drivers: Drivers): Finding {
   const { provisioner } = resource;
   if (provisioner === '') return cannotAdopt(resource, 'has no provisioner, so the API server refuses it.');
-  const hint = driverOfProvisioner(provisioner)
+  const hint = drivers.ofProvisioner(provisioner)
     ? "Keep its manifest, or adopt it together with its driver's Application."
     : `Keep its manifest. If an adopted Application runs the driver, add --provisioner ${provisioner}=APPLICATION.`;
   const message = `No adopted Application is known to run ${provisioner}, and a class belongs to its driver.`;
@@ -74,8 +74,8 @@ export function withoutProvider(resource: AnyClass): Finding {
 }
 
 /** The type without a chart that is for this provisioner, such as `static`. */
-export function chartlessDriver(resource: Resource): Driver | undefined {
-  const driver = isStorageClass(resource) ? driverOfProvisioner(resource.provisioner) : undefined;
+export function chartlessDriver(resource: Resource, drivers: Drivers): Driver | undefined {
+  const driver = isStorageClass(resource) ? drivers.ofProvisioner(resource.provisioner) : undefined;
   return driver?.chart ? undefined : driver;
 }
 

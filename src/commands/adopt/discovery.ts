@@ -1,3 +1,4 @@
+import type { Drivers } from '../../../charts/drivers';
 import { sameData, withValue } from '../../../core/data';
 import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
@@ -45,12 +46,13 @@ export async function discover(
   paths: readonly string[],
   cwd: string,
   options: AdoptOptions,
+  drivers: Drivers,
 ): Promise<Discovery> {
   const checkout = checkoutOf(paths, cwd, read.resources, options);
   const { snapshot: tree } = checkout;
   const follower = new ApplicationLoader(
     tree,
-    surroundingsOf(checkout, { timeout: 60_000, ...options, kubeVersion: undefined }),
+    surroundingsOf(checkout, { timeout: 60_000, ...options, drivers, kubeVersion: undefined }),
   );
   const { instances, roots } = await follow(
     read,
@@ -78,7 +80,7 @@ export async function discover(
   };
   for (const branch of branches.filter(({ isSet }) => !isSet)) {
     const { resource, parent, sources } = branch;
-    const taken = takeOut(branch, tree);
+    const taken = takeOut(branch, tree, drivers);
     for (const takenOut of taken)
       put(
         takenOut.application,
@@ -91,7 +93,7 @@ export async function discover(
       roots.resources.some(({ target }) => target === resource.target) ||
       options.only?.some((glob) => matchesGlob(glob, resource.name)) === true ||
       sources.some(({ releases = [] }) =>
-        releases.some((release) => !release.isInflated && isStorageChart(release.knownChart ?? '')),
+        releases.some((release) => !release.isInflated && isStorageChart(release.knownChart ?? '', drivers)),
       );
     if (taken.length === 0 && isWanted) put(asSynced(branch), parent && { maker: parent });
     for (const one of branch.resources.filter((object) => isClass(object) && !object.renderedBy))

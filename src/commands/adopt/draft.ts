@@ -1,6 +1,7 @@
 import type { Driver } from '../../../charts/drivers/driver';
 import { helm } from '../../../charts/drivers/helm';
-import { driverOf, allProvidedBy } from '../../../charts/drivers/lookup';
+import type { Drivers } from '../../../charts/drivers';
+import { driverOf, driversOf, allProvidedBy } from '../../../charts/drivers/lookup';
 import {
   IMPLIED_CONTROLLER_VERSION,
   isSnapshotController,
@@ -63,13 +64,22 @@ function orderOf(releases: readonly Release[], prefix: string): Map<Application,
 }
 
 /** Components for the classes that need no chart. They make no Application, so any free name will do. */
-function chartlessComponents(resources: readonly Resource[], taken: ComponentParts[]): [string, Data][] {
-  return [...new Set(resources.flatMap((resource) => chartlessDriver(resource) ?? []))].map((driver) => {
-    let name = driver.type;
-    while (taken.some((parts) => parts.name === name)) name += '-classes';
-    const classes = resources.filter((resource) => chartlessDriver(resource) === driver);
-    return [name, { type: driver.type, storageClasses: classesConfig(name, driver, classes).storageClasses }];
-  });
+function chartlessComponents(
+  resources: readonly Resource[],
+  taken: ComponentParts[],
+  drivers: Drivers,
+): [string, Data][] {
+  return [...new Set(resources.flatMap((resource) => chartlessDriver(resource, drivers) ?? []))].map(
+    (driver) => {
+      let name = driver.type;
+      while (taken.some((parts) => parts.name === name)) name += '-classes';
+      const classes = resources.filter((resource) => chartlessDriver(resource, drivers) === driver);
+      return [
+        name,
+        { type: driver.type, storageClasses: classesConfig(name, driver, classes).storageClasses },
+      ];
+    },
+  );
 }
 
 /** `snapshots` brings a controller unless the cluster has one. Adoption must neither add one nor restate that one. */
@@ -96,6 +106,7 @@ export function draftCluster(given: Selection, ruledOut: RuledOut): Draft {
   const isOpen = ({ target }: Subject): boolean => !ruledOut.objects.has(target);
   const releases = given.releases.filter(isOpen).sort((a, b) => compareText(a.target, b.target));
   const selection = { ...given, releases };
+  const drivers = driversOf(given.facts);
   const candidates = new Candidates(given.others.filter(isOpen));
   candidates.exclude((candidate) => isProject(candidate) && projectObjection(candidate, selection));
   candidates.exclude(
@@ -103,11 +114,11 @@ export function draftCluster(given: Selection, ruledOut: RuledOut): Draft {
   );
   const classesOf = new Map(releases.map((release): [Release, AnyClass[]] => [release, []]));
   candidates.exclude((candidate) => {
-    if (!isClass(candidate) || chartlessDriver(candidate)) return undefined;
+    if (!isClass(candidate) || chartlessDriver(candidate, drivers)) return undefined;
     const lists = likelyProviders(candidate, selection).map((release) => classesOf.get(release) ?? []);
     const open = lists.find((list) => isStorageClass(candidate) || !list.some(isSnapshotClass));
     if (open?.push(candidate)) return undefined;
-    if (lists.length === 0) return withoutProvider(candidate);
+    if (lists.length === 0) return withoutProvider(candidate, drivers);
     return cannotAdopt(candidate, "is its driver's second snapshot class, and a component has only one.");
   });
 
@@ -141,7 +152,7 @@ export function draftCluster(given: Selection, ruledOut: RuledOut): Draft {
     namespaces: namespacesConfig(namespaces, components, selection),
     components: Object.fromEntries<unknown>([
       ...components.map((parts) => [parts.name, componentConfig(parts)] as const),
-      ...chartlessComponents(resources, components),
+      ...chartlessComponents(resources, components, drivers),
     ]),
   };
   const adopted = [...releases.map(({ application }) => application), ...resources];

@@ -148,7 +148,12 @@ export function findProvenDraft(given: Selection, head: Data, file: string, repo
     const draft = draftCluster(given, ruledOut);
     const config = withDefaultsOff(defaults.data, { ...head, ...draft.config });
     const text = clusterText(config);
-    const configured = configureCluster(clusterFromText(given.facts.name, file, text), defaults, tree);
+    const configured = configureCluster(
+      clusterFromText(given.facts.name, file, text),
+      defaults,
+      tree,
+      repo.drivers,
+    );
     const synthesized = synthesizeCluster(configured, settings.repo);
     const compared = compareDraft(draft, synthesized);
 

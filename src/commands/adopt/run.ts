@@ -51,7 +51,11 @@ export interface AdoptResult extends Verdict {
 }
 
 /** The repository, once it is certain that the cluster's file would be read and would replace none. */
-function openRepositoryFor(file: string, root: string, { cluster, dryRun }: AdoptOptions): Repository {
+function openRepositoryFor(
+  file: string,
+  root: string,
+  { cluster, dryRun }: AdoptOptions,
+): Omit<Repository, 'drivers'> {
   const { settings = { repo: { url: '' } }, ...loaded } = loadSettings(new WorkingTree(root));
   if (!dryRun && isOnlyReviewed(settings))
     throw new Failure('stowage.yaml names no repo to generate for.', ADD_REPO);
@@ -97,10 +101,11 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
   checkOptions(options);
   const { cluster, distribution, kubernetes, dryRun = false } = options;
   const [root, file] = [findRoot(cwd), `clusters/${cluster}.yaml`];
-  const repository = openRepositoryFor(file, root, options);
-  await loadDrivers(repository.settings.drivers, repository.tree).catch((error: unknown) => {
+  const opened = openRepositoryFor(file, root, options);
+  const drivers = await loadDrivers(opened.settings.drivers, opened.tree).catch((error: unknown) => {
     throw error instanceof InputError ? new Failure(error.message, error.hint) : error;
   });
+  const repository = { ...opened, drivers };
   const shown = (path: string): string => toPosix(relative(cwd, join(root, path)));
   const fromCwd = <T extends Finding>(finding: T): T => ({
     ...finding,
@@ -117,12 +122,12 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
   const unusable = [...repository.findings.map(fromCwd), ...read.findings];
   if (hasErrors(unusable)) return resultOf(unusable);
 
-  const discovery = await discover(read, paths, cwd, options);
+  const discovery = await discover(read, paths, cwd, options, drivers);
   checkNames(options, discovery.resources);
   const flags = defined({ distribution, kubernetes });
   const bare = clusterFromText(cluster, file, clusterText(flags));
-  const { config: assumed } = configureCluster(bare, repository.defaults, repository.tree);
-  const input = new Input(discovery, clusterFacts(cluster, assumed), cwd);
+  const { config: assumed } = configureCluster(bare, repository.defaults, repository.tree, drivers);
+  const input = new Input(discovery, clusterFacts(cluster, assumed, drivers), cwd);
   const selection = select(input, options);
 
   const head = { ...flags, ...factsConfig(selection.facts, input.cluster.facts, assumed.argocd?.namePrefix) };

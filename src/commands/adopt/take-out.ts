@@ -1,5 +1,5 @@
-import { driverOfChart } from '../../../charts/drivers';
-import { SYSTEMS } from '../../../charts/systems';
+import type { Drivers } from '../../../charts/drivers';
+import { SYSTEMS } from '../../../systems';
 import { mapAt, mergeValues, unlessEmpty, valueAt, withValue, type Data } from '../../../core/data';
 import type { Release } from '../../../core/model/release';
 import { toResource, type ApplicationResource } from '../../../core/model/resource';
@@ -25,8 +25,8 @@ interface Found extends Omit<TakenOut, 'application'> {
   readonly source: Data;
 }
 
-export function isStorageChart(name: string): boolean {
-  return driverOfChart(name) !== undefined || SYSTEMS.some(({ storage }) => storage?.charts.includes(name));
+export function isStorageChart(name: string, drivers: Drivers): boolean {
+  return drivers.ofChart(name) !== undefined || SYSTEMS.some(({ storage }) => storage?.charts.includes(name));
 }
 
 function sourceOf(repo: string, chart: string, version: string, release: Release, values: Data): Data {
@@ -40,7 +40,7 @@ function sourceOf(repo: string, chart: string, version: string, release: Release
 }
 
 /** An alias is part of the objects' names, so a dependency that has one stays where it is. */
-function inUmbrella(release: Release, folder: string, tree: Snapshot): Found[] {
+function inUmbrella(release: Release, folder: string, tree: Snapshot, drivers: Drivers): Found[] {
   const umbrella = umbrellaAt(tree, folder);
   const isLifted = umbrella?.defaults !== undefined || !tree.has(pathIn(folder, 'values.yaml'));
   if (!umbrella || !isLifted || release.uncheckedReason !== undefined) return [];
@@ -53,7 +53,7 @@ function inUmbrella(release: Release, folder: string, tree: Snapshot): Found[] {
     if (
       key !== name ||
       isOff ||
-      !isStorageChart(name) ||
+      !isStorageChart(name, drivers) ||
       !isPinned(version, false) ||
       !/^(https?|oci):/.test(repository)
     )
@@ -76,13 +76,13 @@ function inUmbrella(release: Release, folder: string, tree: Snapshot): Found[] {
 const RENAMES = /^name(Prefix|Suffix):/m;
 const MORE_OBJECTS = /^(resources|bases|components|generators|(configMap|secret)Generator):/m;
 
-function inKustomization(release: Release, part: ResolvedSource, tree: Snapshot): Found[] {
+function inKustomization(release: Release, part: ResolvedSource, tree: Snapshot, drivers: Drivers): Found[] {
   const { address, chartName, revision, values, localChart } = release;
   const kustomizations = tree.paths.filter(
     (path) => /(^|\/)kustomization(\.ya?ml)?$/i.test(path) && part.reads(path),
   );
   const has = (pattern: RegExp): boolean => kustomizations.some((path) => mentions(tree, path, pattern));
-  if (localChart !== undefined || !isStorageChart(chartName) || has(RENAMES)) return [];
+  if (localChart !== undefined || !isStorageChart(chartName, drivers) || has(RENAMES)) return [];
   const leavesRest = has(MORE_OBJECTS) || (part.releases?.length ?? 0) > 1;
   return [
     {
@@ -96,11 +96,11 @@ function inKustomization(release: Release, part: ResolvedSource, tree: Snapshot)
 }
 
 /** The drivers that an Application installs through an umbrella chart or a kustomization. */
-export function takeOut({ sources }: ApplicationNode, tree: Snapshot): TakenOut[] {
+export function takeOut({ sources }: ApplicationNode, tree: Snapshot, drivers: Drivers): TakenOut[] {
   const found = sources.flatMap((part) =>
     (part.releases ?? []).flatMap((release) => {
-      if (release.isInflated) return inKustomization(release, part, tree);
-      return part.folder === undefined ? [] : inUmbrella(release, part.folder, tree);
+      if (release.isInflated) return inKustomization(release, part, tree, drivers);
+      return part.folder === undefined ? [] : inUmbrella(release, part.folder, tree, drivers);
     }),
   );
   return found.map(({ chart, source, release, from, ...rest }) => {

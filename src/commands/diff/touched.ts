@@ -92,7 +92,7 @@ export async function touchedClusters(
         !known.has(facts.name) ||
         !sameData(facts, head.generated.get(facts.name)?.plan.facts),
     );
-  return base.read(plans).map((before) => {
+  return base.read(plans, head.repository.drivers).map((before) => {
     const { facts, uncheckedInputs } = before;
     const generated = head.generated.get(facts.name);
     const after = generated

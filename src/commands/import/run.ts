@@ -65,8 +65,9 @@ function publish(root: string, files: ReadonlyMap<string, string>): void {
 /** Writes a type for the values of each chart, at the newest version in use, and the editor schema that has them all. */
 export async function runImport(root: string, options: HelmOptions): Promise<Report> {
   const releases: Release[] = [];
+  const repository = await load(new WorkingTree(root));
   const verdict = judge(
-    synthesize(await load(new WorkingTree(root)), {
+    synthesize(repository, {
       onCluster: ({ cluster }) => releases.push(...cluster.releases),
     }),
   );
@@ -95,7 +96,7 @@ export async function runImport(root: string, options: HelmOptions): Promise<Rep
     const wanted = unique(all.filter(({ valuesKey }) => valuesKey === undefined).map(componentsOf));
     if (wanted.length > 0) forEditors.push({ when: { anyOf: wanted }, schema: withNulls(schema, false) });
   }
-  files.set(EDITOR_SCHEMA, `${JSON.stringify(clusterEditorSchema(forEditors))}\n`);
+  files.set(EDITOR_SCHEMA, `${JSON.stringify(clusterEditorSchema(forEditors, repository.drivers))}\n`);
   publish(root, files);
   return {
     findings: [],

@@ -23,7 +23,7 @@ import { outputResolver } from './outputs';
 import { CLUSTER_SCHEMA, CLUSTER_WAIVER_SCHEMA, componentSchema } from './schemas';
 import { validate, type Problem } from './validate';
 import { readWaivers } from './waivers';
-import { allDrivers, driverOfType } from '../../../charts/drivers';
+import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import type { ComponentObject } from '../../../charts/drivers/component-object';
 import { extendedLayers } from './extends';
 import { withObjects } from './manifests';
@@ -46,6 +46,7 @@ export interface ClusterSource extends Declared {
 
 export interface ConfiguredCluster {
   readonly source: ClusterSource;
+  readonly drivers: Drivers;
   /** All of it that is valid, with outputs and values files filled in. */
   readonly config: ClusterConfig;
   /** Most specific first. */
@@ -81,12 +82,13 @@ export function problemFindings(
 function readComponent(
   name: string,
   raw: unknown,
+  drivers: Drivers,
   output: OutputResolver,
   problems: Problem[],
 ): ComponentConfig | undefined {
   const at = ['components', name];
   const type = coerce({ type: 'string' }, valueAt(raw, 'type'), at);
-  const driver = driverOfType(type);
+  const driver = drivers.ofType(type);
   const schema = driver && componentSchema(driver);
   // Switching a component off is the same as removing it, so what it lacks no longer matters.
   if (coerce({}, valueAt(raw, 'enabled'), at) === false) return { type: 'helm', enabled: false };
@@ -101,7 +103,7 @@ function readComponent(
     });
   }
   if (schema) return validate(schema, coerce(schema, raw, at, output), at, problems);
-  const types = allDrivers().map((one) => one.type);
+  const types = drivers.all.map((known) => known.type);
   const [message, hint] =
     typeof type === 'string'
       ? [`${formatPath(at)} has the unknown type ${type}.`, suggestion(type, types)]
@@ -118,10 +120,11 @@ class ClusterLoader {
   public constructor(
     private readonly source: ClusterSource,
     private readonly files: Tree,
+    private readonly drivers: Drivers,
   ) {}
 
   public load(defaults: Declared): ConfiguredCluster {
-    const { source, problems } = this;
+    const { source, drivers, problems } = this;
     const own = [...extendedLayers(source, this.files, this.findings), source];
     const waivers = own.flatMap(({ data, layer }) => {
       const faults: Problem[] = [];
@@ -151,7 +154,7 @@ class ClusterLoader {
     for (const [name, raw] of Object.entries(isMap(valid.components) ? valid.components : {})) {
       if (name.startsWith('x-')) continue;
       const known = problems.length;
-      const component = readComponent(name, raw, output, problems);
+      const component = readComponent(name, raw, this.drivers, output, problems);
       // Without the value of an output, its classes would only seem to lack parameters.
       const lacksOutput = problems.slice(known).some(({ rule }) => rule === 'infra-output');
       if (component && !lacksOutput)
@@ -171,7 +174,7 @@ class ClusterLoader {
     const layers = [...own.map(({ layer }) => layer).reverse(), defaults.layer, ...this.valuesLayers];
     const findings = [...this.findings, ...problemFindings(source.name, layers, problems)];
     const inputs = own.filter((extending) => extending !== source).map(({ file }) => file);
-    return { source, config: { ...valid, components }, layers, inputs, dropped, waivers, findings };
+    return { source, drivers, config: { ...valid, components }, layers, inputs, dropped, waivers, findings };
   }
 
   private withValuesFiles(name: string, component: ComponentConfig): ComponentConfig {
@@ -198,6 +201,11 @@ class ClusterLoader {
 }
 
 /** Merges a cluster over the defaults and validates it. */
-export function configureCluster(source: ClusterSource, defaults: Declared, files: Tree): ConfiguredCluster {
-  return new ClusterLoader(source, files).load(defaults);
+export function configureCluster(
+  source: ClusterSource,
+  defaults: Declared,
+  files: Tree,
+  drivers = BUILT_IN_DRIVERS,
+): ConfiguredCluster {
+  return new ClusterLoader(source, files, drivers).load(defaults);
 }

@@ -1,7 +1,7 @@
 import { CLUSTER_SCHEMA, componentSchema, REVIEW_SETTINGS_SCHEMA } from './schemas';
 import { allows } from './coerce';
 import type { Schema } from './coerce';
-import { allDrivers } from '../../../charts/drivers';
+import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 
 const DIALECT = 'http://json-schema.org/draft-07/schema#';
 const ANCHORS = { '^x-': {}, '^<<$': {} };
@@ -45,14 +45,14 @@ export interface ValuesSchema {
   readonly schema: object;
 }
 
-function cluster(values: readonly ValuesSchema[]): object {
-  const byType = allDrivers().map((driver) => ({
+function cluster(values: readonly ValuesSchema[], drivers: Drivers): object {
+  const byType = drivers.all.map((driver) => ({
     if: { type: 'object', properties: { type: { const: driver.type } }, required: ['type'] },
     then: forEditors(componentSchema(driver)),
   }));
   const byChart = values.map(({ when, schema }) => ({ if: when, then: { properties: { values: schema } } }));
   const component = {
-    properties: { type: { enum: allDrivers().map(({ type }) => type) } },
+    properties: { type: { enum: drivers.all.map(({ type }) => type) } },
     allOf: [...byType, ...byChart],
   };
   const base = forEditors(CLUSTER_SCHEMA) as { properties: { components: object } };
@@ -64,8 +64,11 @@ function cluster(values: readonly ValuesSchema[]): object {
   return { ...base, properties: { ...base.properties, components } };
 }
 
-export function clusterEditorSchema(values: readonly ValuesSchema[] = []): object {
-  return { $schema: DIALECT, ...cluster(values), title: 'Stowage cluster', definitions: { output } };
+export function clusterEditorSchema(
+  values: readonly ValuesSchema[] = [],
+  drivers = BUILT_IN_DRIVERS,
+): object {
+  return { $schema: DIALECT, ...cluster(values, drivers), title: 'Stowage cluster', definitions: { output } };
 }
 
 export function settingsEditorSchema(): object {

@@ -13,7 +13,7 @@ import { isInside, toPosix } from '../tree/files';
 import type { Tree } from '../tree/tree';
 import type { ClusterHandle } from './cluster-files';
 import type { Layer } from './layers';
-import { allDrivers, useDrivers } from '../../../charts/drivers';
+import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import { isDriver } from '../../../charts/drivers/define';
 
 /** The app's own failure, with the place in the user's code. */
@@ -116,27 +116,34 @@ function clustersOf(exported: unknown): Cluster[] {
     .sort((a, b) => compareText(a.node.id, b.node.id));
 }
 
-/** The clusters of a TypeScript app, whose own drivers are known from then on. Throws an EntryError. */
-export function loadEntry(entry: string, files: Tree): Promise<ClusterHandle[]> {
+/** The clusters of a TypeScript app, and `drivers` with those that the app defines. Throws an EntryError. */
+export function loadEntry(
+  entry: string,
+  files: Tree,
+  drivers: Drivers,
+): Promise<{ clusters: ClusterHandle[]; drivers: Drivers }> {
   return withModule(entry, files, (exported, path, root) => {
     const clusters = clustersOf(exported);
     const used = clusters.flatMap(({ components }) => components.flatMap(({ driver }) => driver ?? []));
-    useDrivers([...allDrivers(), ...used]);
-    return clusters.map((cluster) => toHandle(cluster, toPosix(relative(root, path)), root));
+    return {
+      drivers: drivers.with(used),
+      clusters: clusters.map((cluster) => toHandle(cluster, toPosix(relative(root, path)), root)),
+    };
   });
 }
 
-/** Makes the drivers of these modules the repository's own. Throws an EntryError. */
-export async function loadDrivers(modules: readonly string[] = [], files: Tree): Promise<void> {
-  useDrivers([]);
+/** The built-in drivers, and those of the modules that `drivers` in stowage.yaml names. Throws an EntryError. */
+export async function loadDrivers(modules: readonly string[] = [], files: Tree): Promise<Drivers> {
+  let drivers = BUILT_IN_DRIVERS;
   for (const file of modules) {
-    await withModule(file, files, (exported) => {
-      const drivers = [exported, ...Object.values((exported ?? {}) as Data)].flat().filter(isDriver);
-      if (drivers.length === 0)
+    drivers = await withModule(file, files, (exported) => {
+      const defined = [exported, ...Object.values((exported ?? {}) as Data)].flat().filter(isDriver);
+      if (defined.length === 0)
         throw new InputError('The module exports no driver.', 'Export what defineDriver gives.');
-      useDrivers([...allDrivers(), ...drivers]);
+      return drivers.with(defined);
     });
   }
+  return drivers;
 }
 
 async function withModule<T>(

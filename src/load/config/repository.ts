@@ -1,3 +1,4 @@
+import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import type { Settings } from '../../../charts/props/settings';
 import { groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
@@ -14,6 +15,8 @@ import { isOnlyReviewed, loadSettings, SETTINGS_FILE } from './settings';
 export interface Repository {
   readonly tree: Tree;
   readonly settings: Settings;
+  /** The built-in drivers and the repository's own. */
+  readonly drivers: Drivers;
   readonly defaults: Declared;
   readonly clusters: readonly ClusterHandle[];
   readonly waivers: readonly Waiver[];
@@ -55,22 +58,44 @@ function nameFindings(clusters: readonly ClusterHandle[]): Finding[] {
   return [...twins, ...invalid];
 }
 
-async function listClusters(
-  { entry, drivers }: Settings,
-  files: Tree,
-): Promise<[ClusterHandle[], Finding[]]> {
+function entryFinding(error: unknown): Finding {
+  if (!(error instanceof EntryError)) throw error;
+  const { file = SETTINGS_FILE, line } = error.location;
+  return inputFinding('entry-failed', fileSubject(file, '', line), error);
+}
+
+/** The drivers that `stowage.yaml` gives, for a review of `roots`. If a module fails, they are the built-in ones. */
+export async function readDrivers(
+  settings: Settings | undefined,
+  tree: Tree,
+): Promise<Pick<Repository, 'drivers' | 'findings'>> {
   try {
-    await loadDrivers(drivers, files);
-    const clusters = entry === undefined ? listClusterFiles(files) : await loadEntry(entry, files);
-    if (clusters.length > 0) return [clusters, nameFindings(clusters)];
-    const [message, hint] = entry
-      ? [`${entry} has no Cluster.`, "Add one: new Cluster(app, 'NAME')."]
-      : ['There is no cluster file in clusters/.', 'Add clusters/NAME.yaml.'];
-    return [[], [inputFinding('no-clusters', fileSubject(entry ?? SETTINGS_FILE), { message, hint })]];
+    return { drivers: await loadDrivers(settings?.drivers, tree), findings: [] };
   } catch (error) {
-    if (!(error instanceof EntryError)) throw error;
-    const { file = SETTINGS_FILE, line } = error.location;
-    return [[], [inputFinding('entry-failed', fileSubject(file, '', line), error)]];
+    return { drivers: BUILT_IN_DRIVERS, findings: [entryFinding(error)] };
+  }
+}
+
+async function listClusters(
+  { entry, drivers: modules }: Settings,
+  tree: Tree,
+): Promise<Pick<Repository, 'clusters' | 'drivers' | 'findings'>> {
+  try {
+    const drivers = await loadDrivers(modules, tree);
+    const listed =
+      entry === undefined
+        ? { clusters: listClusterFiles(tree), drivers }
+        : await loadEntry(entry, tree, drivers);
+    if (listed.clusters.length > 0) return { ...listed, findings: nameFindings(listed.clusters) };
+    const detail = entry
+      ? { message: `${entry} has no Cluster.`, hint: "Add one: new Cluster(app, 'NAME')." }
+      : { message: 'There is no cluster file in clusters/.', hint: 'Add clusters/NAME.yaml.' };
+    return {
+      ...listed,
+      findings: [inputFinding('no-clusters', fileSubject(entry ?? SETTINGS_FILE), detail)],
+    };
+  } catch (error) {
+    return { clusters: [], drivers: BUILT_IN_DRIVERS, findings: [entryFinding(error)] };
   }
 }
 
@@ -79,11 +104,20 @@ export async function load(given: Tree): Promise<Repository> {
   const { settings, defaults, waivers, findings } = loadSettings(given);
   const tree = given.inMonorepo(settings?.repo.path);
   // Without its defaults every cluster would look wrong.
-  if (!settings) return { tree, settings: { repo: { url: '' } }, defaults, clusters: [], waivers, findings };
+  if (!settings)
+    return {
+      tree,
+      settings: { repo: { url: '' } },
+      drivers: BUILT_IN_DRIVERS,
+      defaults,
+      clusters: [],
+      waivers,
+      findings,
+    };
   if (isOnlyReviewed(settings) && findings.length === 0)
     throw new Failure(`${SETTINGS_FILE} names roots to review, and no repo to generate for.`, ADD_REPO);
-  const [clusters, more] = await listClusters(settings, tree);
-  return { tree, settings, defaults, clusters, waivers, findings: [...findings, ...more] };
+  const listed = await listClusters(settings, tree);
+  return { tree, settings, defaults, waivers, ...listed, findings: [...findings, ...listed.findings] };
 }
 
 /** The clusters that `--cluster` names, or all. `alsoKnown` are names that are valid though they have no input. */
@@ -102,7 +136,7 @@ export function selectClusters(
 
 /** Gives a finding instead when the cluster's file cannot be read at all. */
 export function readCluster(
-  { defaults, tree }: Repository,
+  { defaults, tree, drivers }: Repository,
   handle: ClusterHandle,
 ): ConfiguredCluster | Finding {
   try {
@@ -113,7 +147,7 @@ export function readCluster(
         'The cluster file is empty.',
         'Add components, or remove the file. For a cluster with nothing in it, write components: {}.',
       );
-    return configureCluster(source, defaults, tree);
+    return configureCluster(source, defaults, tree, drivers);
   } catch (error) {
     if (error instanceof InputError) return unreadableFile(handle.file, error, handle.name);
     throw error;

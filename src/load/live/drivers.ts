@@ -21,7 +21,7 @@ const PURPOSE = 'Controller replicas and driver registration';
 type Provisioner = Omit<LiveDriver, 'registeredOn'>;
 
 /** Those of the known drivers, with or without a class, and those that classes name. None that is known not to be CSI. */
-function provisionersOf({ storageClasses, releases }: Cluster): Provisioner[] {
+function provisionersOf({ storageClasses, releases, facts }: Cluster): Provisioner[] {
   const installed = releases.flatMap((release) => {
     const name = providedBy(release);
     const kinds = driverOf(release)?.chart?.clusterKinds(release.installation.values) ?? [];
@@ -34,7 +34,7 @@ function provisionersOf({ storageClasses, releases }: Cluster): Provisioner[] {
     // The name of a CSI driver has no slash. A known type without a chart is one that the distribution runs.
     const isCsi = storageClass.provisioner.includes('/')
       ? false
-      : driverBehind(storageClass, releases).driver && true;
+      : driverBehind(storageClass, { releases, facts }).driver && true;
     return { name: storageClass.provisioner, subject: release ?? storageClass, release, isCsi };
   });
   return unique([...installed, ...named], ({ name }) => name).filter(({ isCsi }) => isCsi !== false);

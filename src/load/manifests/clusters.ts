@@ -1,3 +1,4 @@
+import { driversOf } from '../../../charts/drivers/lookup';
 import { isArgocd, isArgocdObject } from '../../../core/argocd/application';
 import { valueAt } from '../../../core/data';
 import { Cluster } from '../../../core/model/cluster';
@@ -35,7 +36,7 @@ export function clusterOfManifests(
 ): Cluster {
   const applications = written.filter(isApplication);
   const releases = applications.flatMap((application) =>
-    releasesOf(application, checkout.filesOf(application)),
+    releasesOf(application, checkout.filesOf(application), driversOf(facts)),
   );
   const rendered = new Set(releases.map(({ source }) => source));
   const uncheckedInputs = applications

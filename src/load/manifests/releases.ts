@@ -1,4 +1,4 @@
-import { driverOfChart } from '../../../charts/drivers';
+import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import type { Source } from '../../../core/argocd/application';
 import { mapAt, own, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
@@ -52,12 +52,17 @@ function upstreamNameOf(address: ChartAddress): string {
 }
 
 /** In Git, a folder with a driver's name is as often a wrapper around it. */
-function wrapperKey({ chart }: ChartAddress, values: Data, umbrella?: Umbrella): string | undefined {
-  if (chart !== undefined && driverOfChart(chart.slice(chart.lastIndexOf('/') + 1))) return undefined;
+function wrapperKey(
+  { chart }: ChartAddress,
+  values: Data,
+  drivers: Drivers,
+  umbrella?: Umbrella,
+): string | undefined {
+  if (chart !== undefined && drivers.ofChart(chart.slice(chart.lastIndexOf('/') + 1))) return undefined;
   const keys = umbrella ? [...umbrella.dependencies.keys()] : Object.keys(values);
   return keys
     .filter((key) => valueAt(values, [key, 'enabled']) !== false)
-    .find((key) => driverOfChart(umbrella?.dependencies.get(key)?.name ?? key)?.classes);
+    .find((key) => drivers.ofChart(umbrella?.dependencies.get(key)?.name ?? key)?.classes);
 }
 
 /** Undefined for a source that is not known to be a chart. */
@@ -65,6 +70,7 @@ export function releaseOf(
   application: ApplicationResource,
   source: Source,
   files: SourceFiles = NO_FILES,
+  drivers = BUILT_IN_DRIVERS,
 ): Release | undefined {
   const { cluster, target, component } = application;
   const { repoURL: repo, helm, written } = source;
@@ -91,10 +97,16 @@ export function releaseOf(
   );
   const revision = revisionOf(application, source) || (source.chart ? '' : 'HEAD');
   const [chartName, releaseName] = [chartNameOf(address), helm.releaseName || application.name];
-  const valuesKey = component ? component.valuesKey : wrapperKey(address, values, umbrella);
+  const valuesKey = component ? component.valuesKey : wrapperKey(address, values, drivers, umbrella);
   const dependency = valuesKey === undefined ? undefined : umbrella?.dependencies.get(valuesKey);
   const namespace = helm.namespace || application.destinationNamespace;
   const fromGit = address.path !== undefined && !isOci;
+  // A chart of this checkout may share a driver's name and be only a wrapper around it.
+  const knownChart =
+    component?.knownChart ??
+    dependency?.name ??
+    valuesKey ??
+    (localChart ? undefined : upstreamNameOf(address));
   return {
     cluster,
     target,
@@ -114,12 +126,8 @@ export function releaseOf(
     chartDefaults: lifted?.defaults,
     uncheckedReason,
     isBroken,
-    // A chart of this checkout may share a driver's name and be only a wrapper around it.
-    knownChart:
-      component?.knownChart ??
-      dependency?.name ??
-      valuesKey ??
-      (localChart ? undefined : upstreamNameOf(address)),
+    knownChart,
+    driver: drivers.ofChart(knownChart),
     valuesKey,
     installation: {
       values: valuesKey === undefined ? values : mapAt(values, [valuesKey]),
@@ -136,6 +144,10 @@ export function releaseOf(
 }
 
 /** The Helm sources of an Application, generated or written by hand. Without `files`, nothing is looked for on disk. */
-export function releasesOf(application: ApplicationResource, files?: SourceFiles): Release[] {
-  return application.sources.flatMap((source) => releaseOf(application, source, files) ?? []);
+export function releasesOf(
+  application: ApplicationResource,
+  files?: SourceFiles,
+  drivers?: Drivers,
+): Release[] {
+  return application.sources.flatMap((source) => releaseOf(application, source, files, drivers) ?? []);
 }

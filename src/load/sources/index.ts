@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { statSync } from 'node:fs';
+import type { Drivers } from '../../../charts/drivers';
 import { clusterFacts } from '../../../charts/plan/facts';
 import type { DistributionName } from '../../../charts/props/distributions';
 import { isApplication, type Resource } from '../../../core/model/resource';
@@ -23,6 +24,8 @@ export interface SourceOptions extends HelmOptions {
   readonly distribution?: DistributionName;
   readonly kubeletDir?: string;
   readonly argocdVersion?: string;
+  /** The default is the built-in ones. */
+  readonly drivers?: Drivers;
 }
 
 /** One revision of a repository, with every Application known and only some of them loaded. */
@@ -49,7 +52,11 @@ export function checkoutOf(
 export function surroundingsOf(checkout: Checkout, options: SourceOptions): Surroundings {
   const { kubeVersion: kubernetes, apiVersions, distribution, kubeletDir, argocdVersion } = options;
   const argocd = argocdVersion === undefined ? undefined : { version: argocdVersion };
-  const known = clusterFacts('', { kubernetes, apiVersions, distribution, kubeletDir, argocd });
+  const known = clusterFacts(
+    '',
+    { kubernetes, apiVersions, distribution, kubeletDir, argocd },
+    options.drivers,
+  );
   const renderer = new ClusterRenderer(options);
   return {
     repositories: new Repositories(checkout, renderer.tools),

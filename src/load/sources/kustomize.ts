@@ -1,3 +1,4 @@
+import { driversOf } from '../../../charts/drivers/lookup';
 import { asSource } from '../../../core/argocd/application';
 import { canonical, groupBy } from '../../../core/data';
 import { InputError } from '../../../core/errors';
@@ -13,7 +14,7 @@ import { VALUES_BRANCH } from './helm';
 import { APPLICATION_KINDS, mentions, type FolderJob, type ResolvedSource } from './resolved-source';
 import { isSynced } from '../../../core/argocd/hooks';
 
-function releaseOf(chart: InflatedChart, { application, source, snapshot }: FolderJob): Release {
+function releaseOf(chart: InflatedChart, { application, source, snapshot, facts }: FolderJob): Release {
   const { address, version, values, layers, location, localChart } = chart;
   const [chartName, releaseName] = [chartNameOf(address), chart.releaseName || 'release-name'];
   const namespace = chart.namespace || application.destinationNamespace;
@@ -40,6 +41,7 @@ function releaseOf(chart: InflatedChart, { application, source, snapshot }: Fold
     localTop: snapshot.resolve('.'),
     isInflated: true,
     knownChart: localChart ? undefined : chartName,
+    driver: localChart ? undefined : driversOf(facts).ofChart(chartName),
     installation: { values, releaseName, namespace, version: version || undefined },
   };
 }

@@ -1,3 +1,4 @@
+import { driversOf } from '../../../charts/drivers/lookup';
 import { withoutBlankTools, type Source } from '../../../core/argocd/application';
 import { textAt } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
@@ -30,7 +31,7 @@ function partOfType(job: FolderJob): ResolvedSource {
   const { plugin, kustomize, helm, directory } = source.written;
   if (plugin) throw pluginError(source);
   if (kustomize ?? (!helm && !directory && hasKustomization(snapshot, folder))) return kustomizePart(job);
-  const release = releaseOf(application, source, files);
+  const release = releaseOf(application, source, files, driversOf(job.facts));
   if (release?.localChart !== undefined) return helmPart(job, release);
   if (helm) throw new InputError(`The source has helm settings, and ${folder} has no Chart.yaml.`, '');
   return directoryPart(job);
@@ -83,7 +84,7 @@ function partOf(job: SourceJob): ResolvedSource {
   const snapshot = isInGit(source) ? files.snapshotOf(source) : undefined;
   if (snapshot) return folderPart(job, snapshot);
   if (source.written.plugin) return failingPart(pluginError(source), readsValues(job));
-  const release = releaseOf(application, source, files);
+  const release = releaseOf(application, source, files, driversOf(job.facts));
   return release
     ? helmPart(job, release)
     : failingPart(

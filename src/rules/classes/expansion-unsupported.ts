@@ -7,12 +7,12 @@ export const expansionUnsupported: Rule = {
   severity: 'warning',
   why: 'The provisioner cannot expand volumes. A resize is accepted and then hangs.',
   fix: 'Remove `allowVolumeExpansion`.',
-  cluster: ({ storageClasses, releases }) =>
+  cluster: ({ storageClasses, releases, facts }) =>
     storageClasses
       .filter(
         (storageClass) =>
           storageClass.allowVolumeExpansion &&
-          driverBehind(storageClass, releases).driver?.classes?.canExpand === false,
+          driverBehind(storageClass, { releases, facts }).driver?.classes?.canExpand === false,
       )
       .map((subject) => ({
         subject,

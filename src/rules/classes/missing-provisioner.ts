@@ -1,5 +1,4 @@
-import { driverOfProvisioner } from '../../../charts/drivers';
-import { driverOf, allProvidedBy, providedBy } from '../../../charts/drivers/lookup';
+import { driverOf, driversOf, allProvidedBy, providedBy } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
 import { unchecked } from '../../../core/finding';
 import { allows } from '../../../core/kubernetes/rbac';
@@ -57,7 +56,7 @@ export const missingProvisioner: Rule = {
       const { provisioner, target } = subject;
       if (provisioner.startsWith('kubernetes.io/') || provided.includes(provisioner)) return [];
       if (configuredWords(cluster).includes(provisioner)) return [];
-      const driver = driverOfProvisioner(provisioner);
+      const driver = driversOf(facts).ofProvisioner(provisioner);
       const sameDriver = driver && releases.find((release) => driverOf(release) === driver);
       const meant = (sameDriver && providedBy(sameDriver)) ?? nearest(provisioner, provided, 2);
       if (subject.component?.isInstalledElsewhere && !nearest(provisioner, provided, 2)) return [];

@@ -9,10 +9,13 @@ export const snapshotsUnsupported: Rule = {
   severity: 'error',
   why: 'The driver cannot take snapshots. Every VolumeSnapshot would stay pending while it looks like a backup.',
   fix: 'Remove `snapshots` and back up at the file level.',
-  cluster: ({ written, releases }) =>
+  cluster: ({ written, releases, facts }) =>
     written
       .filter(isSnapshotClass)
-      .filter((snapshotClass) => driverBehind(snapshotClass, releases).driver?.classes?.canSnapshot === false)
+      .filter(
+        (snapshotClass) =>
+          driverBehind(snapshotClass, { releases, facts }).driver?.classes?.canSnapshot === false,
+      )
       .map((snapshotClass) => ({
         subject: requesterOf(snapshotClass),
         message: `${snapshotClass.provisioner} cannot take snapshots: every VolumeSnapshot would stay pending.`,

@@ -1,5 +1,5 @@
-import type { Folder, Program } from '../../../charts/systems/program';
-import { programOf, versionOf } from '../../../charts/systems/programs';
+import type { Folder, Program } from '../../../systems/common/program';
+import { programOf, versionOf } from '../../../systems';
 import { launchOf, type FindObject, type Launch } from '../../../core/kubernetes/launch';
 import {
   below,

@@ -22,7 +22,7 @@ const USUAL_VALUE =
 const UNRELATED_VALUE = /ingress|image|probe|metrics|monitor\b|log|proxy/i;
 
 function inClass({ before, after }: Required<Pair<ClassResource>>, comparison: Comparison): Risk[] {
-  const classes = driverBehind(after, comparison.after.releases).driver?.classes;
+  const classes = driverBehind(after, comparison.after).driver?.classes;
   const keys = classes ? (classes.backend ?? []) : USUAL_PARAMETERS;
   const backendOf = ({ parameters }: StorageClass): unknown =>
     Object.fromEntries(

@@ -1,6 +1,6 @@
-import type { ClaimSet } from '../../../charts/systems/claim-set';
-import type { DataKind, Dropping } from '../../../charts/systems/data-kind';
-import { dataKindOf } from '../../../charts/systems/kinds';
+import type { ClaimSet } from '../../../systems/common/claim-set';
+import type { DataKind, Dropping } from '../../../systems/common/data-kind';
+import { dataKindOf } from '../../../systems';
 import { canonical, sameData, unique } from '../../../core/data';
 import { applyModeOf } from '../../../core/fate/applying';
 import { asSent } from '../../../core/fate/patching';

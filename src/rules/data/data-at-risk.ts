@@ -1,5 +1,5 @@
 import { firstMerge } from '../../../core/advice';
-import { dataKindOf } from '../../../charts/systems/kinds';
+import { dataKindOf } from '../../../systems';
 import { own } from '../../../core/data';
 import { fate } from '../../../core/fate';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';

@@ -1,6 +1,6 @@
-import type { ClaimSet } from '../../../charts/systems/claim-set';
-import type { FindObjects } from '../../../charts/systems/data-kind';
-import { dataKindOf } from '../../../charts/systems/kinds';
+import type { ClaimSet } from '../../../systems/common/claim-set';
+import type { FindObjects } from '../../../systems/common/data-kind';
+import { dataKindOf } from '../../../systems';
 import { groupBy } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource } from '../../../core/model/resource';

@@ -1,5 +1,5 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
-import { dataKindOf } from '../../../charts/systems/kinds';
+import { dataKindOf } from '../../../systems';
 import { hookOf } from '../../../core/argocd/hooks';
 import { FORCE, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { unique } from '../../../core/data';
@@ -112,7 +112,7 @@ function onOperated({ before, after }: Required<Pair<Resource>>, comparison: Com
 }
 
 function onClass(pair: Required<Pair<ClassResource>>, comparison: Comparison): Risk[] {
-  const classes = driverBehind(pair.after, comparison.after.releases).driver?.classes;
+  const classes = driverBehind(pair.after, comparison.after).driver?.classes;
   const states = [pair.before.parameters, pair.after.parameters] as const;
   const [old, fresh] = states.map((parameters) => classes?.removesFiles?.(parameters));
   if (old || !fresh || !pair.before.deletes || comparison.fateOf(pair)?.fate !== 'recreated') return [];

@@ -5,7 +5,7 @@ import { isStorageClass, isWorkload, type Resource } from '../../../core/model/r
 import type { Rule } from '../../../core/model/rule';
 import { movedSettings } from '../drivers/settings';
 import { changedTrait } from '../drivers/traits';
-import { SYSTEMS } from '../../../charts/systems';
+import { SYSTEMS } from '../../../systems';
 
 function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
   const named = rendered

@@ -1,4 +1,4 @@
-import type { OperatorAccount, Storage } from '../../../charts/systems/storage';
+import type { OperatorAccount, Storage } from '../../../systems/common/storage';
 import { sameData } from '../../../core/data';
 import { registrationFlag } from '../../../core/kubernetes/kubelet';
 import type { Cluster } from '../../../core/model/cluster';

@@ -1,5 +1,5 @@
 import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
-import type { Pitfall } from '../../../charts/systems/pitfall';
+import type { Pitfall } from '../../../systems/common/pitfall';
 import { unique } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
@@ -33,7 +33,7 @@ const systemPitfalls = read.once((cluster: Cluster): Found[] => {
 });
 
 /** Several rules pick from these, so the drivers are asked once. */
-const allPitfalls = read.once(({ releases, storageClasses, written }: Cluster): Found[] => [
+const allPitfalls = read.once(({ releases, facts, storageClasses, written }: Cluster): Found[] => [
   ...releases.filter(hasAllValues).flatMap((subject) =>
     (driverOf(subject)?.chart?.pitfalls?.(subject.installation) ?? []).map((pitfall) => {
       const at = pitfall.at[0] === 'values' ? valuesPath(subject, pitfall.at.slice(1)) : pitfall.at;
@@ -41,12 +41,14 @@ const allPitfalls = read.once(({ releases, storageClasses, written }: Cluster): 
     }),
   ),
   ...storageClasses.flatMap((subject) => {
-    const { driver, release } = driverBehind(subject, releases);
+    const { driver, release } = driverBehind(subject, { releases, facts });
     const pitfalls = driver?.classes?.pitfalls?.(subject, release?.installation) ?? [];
     return pitfalls.map((pitfall) => ({ ...pitfall, subject }));
   }),
   ...written.filter(isSnapshotClass).flatMap((subject) => {
-    const pitfalls = driverBehind(subject, releases).driver?.classes?.snapshotPitfalls?.(subject.parameters);
+    const pitfalls = driverBehind(subject, { releases, facts }).driver?.classes?.snapshotPitfalls?.(
+      subject.parameters,
+    );
     return (pitfalls ?? []).map((pitfall) => ({ ...pitfall, subject }));
   }),
 ]);

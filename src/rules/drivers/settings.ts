@@ -1,4 +1,4 @@
-import type { Setting } from '../../../charts/systems/storage';
+import type { Setting } from '../../../systems/common/storage';
 import { formatPath, toPath, unique } from '../../../core/data';
 import type { Pair } from '../../../core/fate/transition';
 import type { Comparison } from '../../../core/model/comparison';

@@ -1,5 +1,5 @@
-import { SYSTEMS } from '../../../charts/systems';
-import { isShell, type Setting, type Setup, type Storage } from '../../../charts/systems/storage';
+import { SYSTEMS } from '../../../systems';
+import { isShell, type Setting, type Setup, type Storage } from '../../../systems/common/storage';
 import {
   isList,
   isMap,

@@ -1,4 +1,4 @@
-import { driverOfType } from '../../../charts/drivers';
+import { driverOf } from '../../../charts/drivers/lookup';
 import { findPath, type Path } from '../../../core/data';
 import { hostPortsOf, listenPorts, type HostPort } from '../../../core/kubernetes/host-ports';
 import { canShareNode, isSpread, poolLabels, repels } from '../../../core/kubernetes/scheduling';
@@ -25,7 +25,8 @@ function replicaClash(workload: WorkloadResource): Observation[] {
     ports.length > 0
       ? `Two on one host would both need port ${list(ports)}.`
       : 'If they listen on a port, two on one host will clash.';
-  const hasProp = driverOfType(owner?.component?.type)?.props.controllerReplicas !== undefined;
+  const driver = driverOf(workload.renderedBy);
+  const hasProp = driver?.type === owner?.component?.type && driver?.props.controllerReplicas !== undefined;
   return [
     {
       subject: workload,

@@ -1,4 +1,4 @@
-import { leadingVersion, PROGRAMS } from '../../../charts/systems/programs';
+import { leadingVersion, PROGRAMS } from '../../../systems';
 import { mapAt, unique, type Data } from '../../../core/data';
 import { inBoth } from '../../../core/fate/transition';
 import type { Cluster } from '../../../core/model/cluster';

@@ -1,5 +1,5 @@
-import { order } from '../../../charts/systems/steps';
-import type { Program } from '../../../charts/systems/program';
+import { order } from '../../../systems/common/steps';
+import type { Program } from '../../../systems/common/program';
 import type { Image } from '../../../core/kubernetes/image';
 import { isLasting, isSameStore, overlaps, type Mount } from '../../../core/kubernetes/mounts';
 import { dataMountsOf, likelyDataOf, type Instance } from '../containers/instance';

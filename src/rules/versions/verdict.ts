@@ -1,6 +1,6 @@
 import { WAIT_BETWEEN_MERGES } from '../../../core/advice';
-import type { Program } from '../../../charts/systems/program';
-import type { Step, StepLimit } from '../../../charts/systems/steps';
+import type { Program } from '../../../systems/common/program';
+import type { Step, StepLimit } from '../../../systems/common/steps';
 import type { Path } from '../../../core/data';
 import type { Subject } from '../../../core/finding';
 import type { Risk } from '../../../core/model/rule';

@@ -1,6 +1,5 @@
 import { WAIT_BETWEEN_MERGES } from '../../../core/advice';
-import { dataKindOf } from '../../../charts/systems/kinds';
-import { PROGRAMS, versionOf } from '../../../charts/systems/programs';
+import { dataKindOf, PROGRAMS, versionOf } from '../../../systems';
 import { unique } from '../../../core/data';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import type { Comparison } from '../../../core/model/comparison';

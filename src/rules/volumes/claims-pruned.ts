@@ -1,4 +1,4 @@
-import type { ClaimSet } from '../../../charts/systems/claim-set';
+import type { ClaimSet } from '../../../systems/common/claim-set';
 import { splitOptions, SYNC_OPTIONS } from '../../../core/argocd/names';
 import { ARGOCD_LABEL, INSTANCE_LABEL } from '../../../core/argocd/tracking';
 import { own } from '../../../core/data';

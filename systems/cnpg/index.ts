@@ -1,0 +1,39 @@
+import { textAt } from '../../core/data';
+import { claimsAt, itemsAt, OWNED, present } from '../common/claim-set';
+import { imageVersionAt, versionAt, type DataKind } from '../common/data-kind';
+import type { System } from '../common/system';
+
+const group = 'postgresql.cnpg.io';
+
+const cluster: DataKind = {
+  group,
+  kind: 'Cluster',
+  claims: (object) => [
+    claimsAt(object, 'spec.storage', 'data', OWNED),
+    ...present(object, 'spec.walStorage').map((at) => claimsAt(object, at, 'wal', OWNED)),
+    ...itemsAt(object, 'spec.tablespaces').map(({ at, name }) =>
+      claimsAt(object, [...at, 'storage'], `tablespace/${name}`, OWNED),
+    ),
+  ],
+  whenDropped: () => 'refused',
+  versions: (object) =>
+    [
+      ...imageVersionAt(object, 'spec.imageName', 'postgres'),
+      ...versionAt(object, 'spec.imageCatalogRef.major', 'postgres'),
+    ].map((programVersion) => ({ ...programVersion, upgradesInPlace: true })),
+};
+
+const database: DataKind = {
+  group,
+  kind: 'Database',
+  loss: (object) =>
+    textAt(object, 'spec.databaseReclaimPolicy') === 'delete'
+      ? { text: 'The operator drops the database, because databaseReclaimPolicy is delete.' }
+      : undefined,
+  exposures: (object) => ({
+    'its database goes with it': textAt(object, 'spec.databaseReclaimPolicy') === 'delete',
+    'ensure: absent drops its database at once': textAt(object, 'spec.ensure') === 'absent',
+  }),
+};
+
+export const cnpg: System = { name: 'CloudNativePG', kinds: [cluster, database] };

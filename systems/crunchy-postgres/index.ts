@@ -1,0 +1,34 @@
+import type { KubeObject } from '../../core/kubernetes/object';
+import { claimsAt, itemsAt, OWNED, present, type ClaimSet, type Retention } from '../common/claim-set';
+import { versionAt, type DataKind } from '../common/data-kind';
+import type { System } from '../common/system';
+
+/** Also for Percona's operator, which is built on this one. */
+export function postgresClusterKind(
+  group: string,
+  kind: string,
+  retention: (object: KubeObject) => Retention,
+): DataKind {
+  const claimsIn = (object: KubeObject, list: string, key: string, purpose: string): ClaimSet[] =>
+    itemsAt(object, list).flatMap(({ at, name }) =>
+      present(object, [...at, key]).map((path) =>
+        claimsAt(object, path, `${name}/${purpose}`, retention(object)),
+      ),
+    );
+  return {
+    group,
+    kind,
+    claims: (object) => [
+      ...claimsIn(object, 'spec.instances', 'dataVolumeClaimSpec', 'data'),
+      ...claimsIn(object, 'spec.instances', 'walVolumeClaimSpec', 'wal'),
+      ...claimsIn(object, 'spec.backups.pgbackrest.repos', 'volume', 'backups'),
+    ],
+    whenDropped: () => 'deleted',
+    versions: (object) => versionAt(object, 'spec.postgresVersion', 'postgres'),
+  };
+}
+
+export const crunchyPostgres: System = {
+  name: "Crunchy Data's Postgres operator",
+  kinds: [postgresClusterKind('postgres-operator.crunchydata.com', 'PostgresCluster', () => OWNED)],
+};

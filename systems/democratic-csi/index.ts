@@ -1,0 +1,107 @@
+import { isMap, textAt, textsAt } from '../../core/data';
+import { configFile } from '../../core/kubernetes/config-file';
+import { flag } from '../../charts/props/fields';
+import { invalidParameters } from '../common/parameters';
+import type { Pitfall } from '../common/pitfall';
+import { RENAMED, type Setting, type Setup } from '../common/storage';
+import type { System } from '../common/system';
+
+const CONFIG = 'driver.config';
+const [PARENT, SNAPSHOT_PARENT] = ['zfs.datasetParentName', 'zfs.detachedSnapshotsDatasetParentName'];
+const SECOND_RELEASE = 'Install a second release for the new backend, and move the claims one by one.';
+
+function inConfig(keys: readonly string[], effect: string, more?: Partial<Setting>): Setting[] {
+  return keys.map((key) => ({ key: `${CONFIG}.${key}`, effect, safeWay: SECOND_RELEASE, ...more }));
+}
+
+const FIXED_ADDRESS =
+  'Each existing volume has the old address fixed in its PersistentVolume, and no longer mounts once that is gone.';
+
+/** A portal may move between the two keys, and may spell out the default port. */
+function portals({ values }: Setup): string[] | undefined {
+  const first = textAt(values, `${CONFIG}.iscsi.targetPortal`);
+  const all = [...(first ? [first] : []), ...textsAt(values, `${CONFIG}.iscsi.targetPortals`)];
+  return all.length > 0 ? all.map((one) => (/:\d+$/.test(one) ? one : `${one}:3260`)) : undefined;
+}
+
+/** Over SSH or through the API, and under either name of the product, the volumes are the same. */
+function driverFamily({ values }: Setup): string[] | undefined {
+  const driver = textAt(values, `${CONFIG}.driver`);
+  return driver ? [driver.replace(/^(free|true)nas-(api-)?/, 'freenas-')] : undefined;
+}
+
+const backend: Setting[] = [
+  ...inConfig(
+    [PARENT, 'synology.volume', 'objectivefs.pool'],
+    'No data moves. The driver looks for existing volumes in the new place, so it can no longer grow, snapshot or delete them.',
+  ),
+  ...inConfig(
+    [SNAPSHOT_PARENT],
+    'No snapshot moves. The driver looks for detached snapshots in the new place, so existing ones cannot be restored.',
+  ),
+  ...inConfig(['iscsi.targetPortal'], FIXED_ADDRESS, { items: portals }),
+  ...inConfig(['nvmeof.transports', 'nfs.shareHost', 'smb.shareHost', 'lustre.shareHost'], FIXED_ADDRESS),
+  ...inConfig(
+    ['nfs', 'smb', 'lustre', 'local-hostpath'].map((driver) => `${driver}.shareBasePath`),
+    'No data moves. Existing volumes keep the old folder, and the driver looks for them in the new one.',
+  ),
+  ...inConfig(
+    ['driver'],
+    'Existing volumes were made by the old driver, and the new one cannot manage them.',
+    {
+      items: driverFamily,
+    },
+  ),
+  ...inConfig(
+    ['httpConnection.host', 'sshConnection.host'],
+    'Unless that is the same server under another address, the driver no longer finds its existing volumes.',
+    { severity: 'warning' },
+  ),
+  ...inConfig(
+    ['iscsi.namePrefix', 'iscsi.nameSuffix', 'iscsi.nameTemplate'],
+    'Existing targets keep their names, so the driver may not find them when it grows or deletes a volume.',
+    { severity: 'warning', fallback: '', safeWay: 'Keep the names while the driver has volumes.' },
+  ),
+  {
+    key: 'driver.existingConfigSecret',
+    fallback: '',
+    severity: 'warning',
+    effect: 'If the new configuration has another dataset, portal or host, existing volumes stay behind.',
+    safeWay: 'Compare the two configurations before the merge.',
+  },
+];
+
+function nestedParents({ values }: Setup): Pitfall[] {
+  const [volumes, snapshots] = [PARENT, SNAPSHOT_PARENT].map((key) => textAt(values, `${CONFIG}.${key}`));
+  const isWithin = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`);
+  if (!volumes || !snapshots || !(isWithin(volumes, snapshots) || isWithin(snapshots, volumes))) return [];
+  return [
+    {
+      rule: 'driver-pitfall',
+      message: `${PARENT} and ${SNAPSHOT_PARENT} overlap, so the driver can take volumes for snapshots. Its deletion is recursive.`,
+      hint: 'Make them siblings, such as tank/k8s/volumes and tank/k8s/snapshots.',
+      at: ['values', 'driver', 'config', 'zfs'],
+    },
+  ];
+}
+
+export const democraticCsi: System = {
+  name: 'democratic-csi',
+  storage: {
+    charts: ['democratic-csi'],
+    images: /(^|\/)democratic-csi$/,
+    provisioners: /^org\.democratic-csi\./,
+    valuesIn(object) {
+      const config = configFile(object, 'driver-config-file.yaml');
+      return isMap(config) ? { driver: { config } } : undefined;
+    },
+    backend,
+    names: [{ key: 'csiDriver.name', option: '--csi-name', ...RENAMED }],
+    classPitfalls: ({ parameters }) =>
+      invalidParameters(parameters, {
+        detachedVolumesFromSnapshots: flag('Whether a volume from a snapshot is a full copy.'),
+        detachedVolumesFromVolumes: flag('Whether a clone is a full copy.'),
+      }).map((pitfall) => ({ ...pitfall, severity: 'warning' })),
+    pitfalls: nestedParents,
+  },
+};

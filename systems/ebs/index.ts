@@ -1,0 +1,61 @@
+import type { ClassResource } from '../../core/model/resource';
+import { flag, integer, oneOf } from '../../charts/props/fields';
+import { badParameter, invalidParameters, spelledAs, unknownParameters } from '../common/parameters';
+import type { Pitfall } from '../common/pitfall';
+import type { System } from '../common/system';
+
+const FIELDS = {
+  type: oneOf('The volume type.', ['gp3', 'gp2', 'io1', 'io2', 'sc1', 'st1', 'standard', 'sbp1', 'sbg1']),
+  iops: integer('Operations per second.'),
+  iopsPerGB: integer('Operations per second for each GiB.'),
+  throughput: integer('MiB per second.'),
+  encrypted: flag('Whether the volume is encrypted.'),
+};
+
+const PARAMETERS = [
+  ...Object.keys(FIELDS),
+  ...['kmsKeyId', 'allowAutoIOPSPerGBIncrease', 'allowAutoIOPSIncreaseOnModify', 'fsType', 'blockExpress'],
+  ...['volumeInitializationRate', 'blockAttachUntilInitialized', 'blockSize', 'inodeSize', 'bytesPerInode'],
+  ...['numberOfInodes', 'ext4BigAlloc', 'ext4ClusterSize', 'ext4EncryptionSupport'],
+];
+
+function classPitfalls({ parameters: given }: ClassResource): Pitfall[] {
+  const parameters = spelledAs(PARAMETERS, given);
+  const tags = Object.keys(parameters).filter((key) => key.startsWith('tagSpecification'));
+  const pitfalls = [
+    ...unknownParameters(parameters, [...PARAMETERS, ...tags], 'rejects'),
+    ...invalidParameters(parameters, FIELDS),
+  ];
+  if (parameters.iops && parameters.iopsPerGB) {
+    const message = 'The driver refuses iops beside iopsPerGB, so every claim would stay Pending.';
+    pitfalls.push(badParameter('iopsPerGB', message, 'Keep one of the two.'));
+  }
+  return pitfalls;
+}
+
+export const ebs: System = {
+  name: 'Amazon EBS',
+  storage: {
+    charts: ['aws-ebs-csi-driver'],
+    images: /(^|\/)aws-ebs-csi-driver$/,
+    provisioners: /^ebs\.csi\.aws\.com$/,
+    backend: [
+      {
+        key: 'controller.region',
+        option: 'AWS_REGION',
+        effect:
+          'Existing volumes stay in the old region, where the driver can no longer attach or delete them.',
+        safeWay: "Keep the region of the cluster's nodes.",
+      },
+      {
+        key: 'controller.k8sTagClusterId',
+        option: '--k8s-tag-cluster-id',
+        severity: 'warning',
+        effect:
+          "Existing volumes keep the old tag. If the driver's role goes by it, they can no longer be attached.",
+        safeWay: 'Give existing volumes the new tag first.',
+      },
+    ],
+    classPitfalls,
+  },
+};

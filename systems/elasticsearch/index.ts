@@ -1,0 +1,39 @@
+import type { Launch } from '../../core/kubernetes/launch';
+import { bitnamiFolder, isBitnami } from '../common/builds';
+import type { Folder, Program } from '../common/program';
+import { goesBack, goesUp, misses, oneWay } from '../common/steps';
+import type { System } from '../common/system';
+
+function folderOf(launch: Launch): Folder {
+  if (isBitnami(launch.image)) return bitnamiFolder(launch, 'elasticsearch');
+  const path =
+    launch.setting('-Epath.data', 'path.data', 'ES_SETTING_PATH_DATA') ?? launch.configured('path.data');
+  return { path: path ?? '/usr/share/elasticsearch/data', movedBy: 'path.data' };
+}
+
+const program: Program = {
+  name: 'Elasticsearch',
+  images: /(^|\/)elasticsearch(-oss|-wolfi)?$/,
+  server: /^(elasticsearch|eswrapper)$/,
+  folders: (launch) => [folderOf(launch)],
+  steps: [
+    {
+      when: goesBack('patch'),
+      effect: 'Elasticsearch has no downgrade, and a node refuses to start on the data of a newer one.',
+      safeWay: 'Keep the newer version, or restore a snapshot from before the upgrade into a new cluster.',
+    },
+    {
+      when: (step) =>
+        [misses('6.8', '7'), misses('7.17', '8'), misses('8.18', '9')].some((test) => test(step)),
+      effect:
+        'A new major starts only on data from the end of the major before, so the nodes refuse to start.',
+      safeWay: 'Stop at 6.8 before 7, at 7.17 before 8, and at 8.18 or later before 9, one merge for each.',
+    },
+    oneWay(
+      goesUp('major'),
+      'A node does not start with an index that was made two majors ago, which Git cannot tell.',
+    ),
+  ],
+};
+
+export const elasticsearch: System = { name: 'Elasticsearch', programs: [program] };

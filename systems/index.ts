@@ -1,0 +1,33 @@
+import type { Image } from '../core/kubernetes/image';
+import { groupKindOf, type KubeObject } from '../core/kubernetes/object';
+import * as all from './all';
+import type { DataKind } from './common/data-kind';
+import type { Program } from './common/program';
+import type { System } from './common/system';
+import { unknownKind } from './common/unknown-kind';
+
+export const SYSTEMS: readonly System[] = Object.values(all);
+
+const DATA_KINDS = new Map(
+  SYSTEMS.flatMap(({ kinds = [] }) => kinds).map((known) => [`${known.group}/${known.kind}`, known]),
+);
+
+export function dataKindOf(object: KubeObject): DataKind | undefined {
+  const { group, kind } = groupKindOf(object);
+  return DATA_KINDS.get(`${group}/${kind}`) ?? unknownKind(object);
+}
+
+export const PROGRAMS: readonly Program[] = SYSTEMS.flatMap(({ programs = [] }) => programs);
+
+export function programOf({ repository }: Image): Program | undefined {
+  return PROGRAMS.find(({ images }) => images?.test(repository));
+}
+
+/** The number with which a tag or a version begins, such as `16.4.0` in `16.4.0-debian-12-r3`. */
+export function leadingVersion(text: string): string | undefined {
+  return /^v?(\d{1,4}(\.\d+){0,2})(?![\da-z])/i.exec(text.replace(/(?<=\d)(alpha|beta|rc)/, '-'))?.[1];
+}
+
+export function versionOf(program: Program, image: Image): string | undefined {
+  return program.versionIn?.(image) ?? leadingVersion(image.tag);
+}

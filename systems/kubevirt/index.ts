@@ -1,0 +1,37 @@
+import { canonical, valueAt, type Path } from '../../core/data';
+import type { KubeObject } from '../../core/kubernetes/object';
+import { claimsAt, itemsAt, OWNED, present, type ClaimSet } from '../common/claim-set';
+import type { DataKind } from '../common/data-kind';
+import type { System } from '../common/system';
+
+const diskAt = (object: KubeObject, at: Path, name: string): ClaimSet[] =>
+  present(object, [...at, 'spec', 'storage'], [...at, 'spec', 'pvc']).map((path) =>
+    claimsAt(object, path, name, OWNED),
+  );
+
+/** What fills the disk. The query and the account of a URL may be secret, and are left out. */
+function sourceOf(object: KubeObject): string {
+  const source = valueAt(object, 'spec.source') ?? valueAt(object, 'spec.sourceRef');
+  return canonical(source).replace(/\?[^"]*|(?<=\/\/)[^/"]*@/g, '');
+}
+
+const dataVolume: DataKind = {
+  group: 'cdi.kubevirt.io',
+  kind: 'DataVolume',
+  claims: (object) =>
+    diskAt(object, [], 'disk').map((disk) => ({
+      ...disk,
+      fixed: { ...disk.fixed, source: sourceOf(object) },
+    })),
+  refusesChanges: true,
+};
+
+/** A machine owns the disks that it has templates for, and not those that it only names. */
+const virtualMachine: DataKind = {
+  group: 'kubevirt.io',
+  kind: 'VirtualMachine',
+  claims: (object) =>
+    itemsAt(object, 'spec.dataVolumeTemplates').flatMap(({ at, name }) => diskAt(object, at, name)),
+};
+
+export const kubevirt: System = { name: 'KubeVirt', kinds: [dataVolume, virtualMachine] };

@@ -1,0 +1,112 @@
+import { isMap, mapAt, mapsAt, textAt, textsAt, type Data } from '../../core/data';
+import { configFile } from '../../core/kubernetes/config-file';
+import { annotationOf } from '../../core/kubernetes/object';
+import type { ClassResource } from '../../core/model/resource';
+import { withoutTrailingSlash } from '../../core/text';
+import { atLeast } from '../../core/versions';
+import { fullName } from '../common/full-name';
+import { badParameter, unsafePath } from '../common/parameters';
+import type { Pitfall } from '../common/pitfall';
+import { RENAMED, type Setup } from '../common/storage';
+import type { System } from '../common/system';
+
+const CHART = 'local-path-provisioner';
+const [PATTERN, OPT_OUT, NAME] = ['pathPattern', 'allowUnsafePathPattern', 'storageClass.provisionerName'];
+const PREFIX = '{{ .PVC.Namespace }}/{{ .PVC.Name }}/';
+
+function pathsIn(config: Data): string[] {
+  const shared = textAt(config, 'sharedFileSystemPath');
+  const paths = shared ? [shared] : mapsAt(config, 'nodePathMap').flatMap((one) => textsAt(one, 'paths'));
+  return paths.map(withoutTrailingSlash);
+}
+
+function allPaths({ values }: Setup): string[] | undefined {
+  const paths = [values, ...Object.values(mapAt(values, 'storageClassConfigs'))]
+    .filter(isMap)
+    .flatMap(pathsIn);
+  return paths.length > 0 ? paths : undefined;
+}
+
+function provisioner({ values, chart }: Setup): string[] | undefined {
+  const name =
+    textAt(values, NAME) || (chart && `cluster.local/${fullName(CHART, chart.releaseName, values)}`);
+  return name ? [name] : undefined;
+}
+
+function refusedPattern({ parameters, object }: ClassResource, pattern: string, version?: string): Pitfall[] {
+  const canOptOut = atLeast(version, '0.0.34');
+  const optsOut = /^(true|t|1)$/i.test(parameters[OPT_OUT] ?? annotationOf(object, OPT_OUT) ?? '');
+  const plain = pattern.replace(/\{\{-?\s*([\w.]+)\s*-?\}\}/g, '{{ $1 }}').replaceAll('.ObjectMeta', '');
+  if (!atLeast(version, '0.0.33') || plain.startsWith(PREFIX) || (canOptOut && optsOut)) return [];
+  const refusal = badParameter(
+    PATTERN,
+    `local-path ${version} refuses a ${PATTERN} that does not begin with ${PREFIX}. Existing volumes keep their data, and every new claim stays Pending.`,
+    `Use a class with such a pattern, or ${canOptOut ? '' : 'go to 0.0.34 or later and '}give this one the annotation ${OPT_OUT}: "true".`,
+  );
+  // A function in the template may well produce the prefix.
+  const isComputed = plain
+    .replace(/\{\{ [\w.]+ \}\}/g, '')
+    .split('/')
+    .slice(0, 2)
+    .join()
+    .includes('{{');
+  return [isComputed ? { ...refusal, severity: 'warning' } : refusal];
+}
+
+function sharedFolder({ deletes }: ClassResource, pattern: string): Pitfall[] {
+  const has = (field: string): boolean => new RegExp(`\\.${field}\\b`).test(pattern);
+  if (!deletes || has('PVName') || has('UID') || (has('Namespace') && has('Name'))) return [];
+  const message =
+    'Different claims can get the same folder, and deleting one of them erases the data of all.';
+  return [unsafePath(PATTERN, !has('Name'), message, `Use ${PREFIX}{{ .PVName }}.`)];
+}
+
+function unconfigured({ name, parameters: { nodePath } }: ClassResource, { values }: Setup): Pitfall[] {
+  const configs = mapAt(values, 'storageClassConfigs');
+  const isPerClass = Object.keys(configs).length > 0;
+  if (isPerClass && !Object.hasOwn(configs, name)) {
+    const message = `storageClassConfigs has no entry ${name}, so the provisioner can neither make nor delete volumes of this class.`;
+    return [{ rule: 'driver-pitfall', message, hint: `Give it an entry for ${name}.`, at: [] }];
+  }
+  const config = isPerClass ? mapAt(configs, [name]) : values;
+  const paths = config.sharedFileSystemPath ? [] : pathsIn(config);
+  if (!nodePath || paths.length === 0 || paths.includes(withoutTrailingSlash(nodePath))) return [];
+  const message = `The nodePath ${nodePath} is not in the provisioner's nodePathMap, so every new claim stays Pending.`;
+  return [badParameter('nodePath', message, 'Add the path to nodePathMap.')];
+}
+
+function classPitfalls(storageClass: ClassResource, setups: readonly Setup[]): Pitfall[] {
+  const pattern = storageClass.parameters[PATTERN];
+  const running = setups.find(({ version }) => version);
+  const version = textAt(running?.values, 'image.tag') || running?.version;
+  const refused = pattern ? refusedPattern(storageClass, pattern, version) : [];
+  const configured = setups.find(allPaths);
+  return [
+    ...(pattern && refused.length === 0 ? sharedFolder(storageClass, pattern) : refused),
+    ...(configured ? unconfigured(storageClass, configured) : []),
+  ];
+}
+
+export const localPath: System = {
+  name: 'local-path',
+  storage: {
+    charts: [CHART],
+    images: /(^|[/-])local-path-provisioner$/,
+    provisioners: /^rancher\.io\/local-path$|^cluster\.local\/.*local-path-provisioner/,
+    valuesIn(object) {
+      const config = configFile(object, 'config.json');
+      return isMap(config) && allPaths({ values: config }) ? config : undefined;
+    },
+    backend: [
+      {
+        key: 'nodePathMap',
+        items: allPaths,
+        severity: 'warning',
+        effect: 'No data moves: existing volumes stay in the old folder, and only new ones go elsewhere.',
+        safeWay: 'Keep the old folder on each node, and in its backups, until its volumes are gone.',
+      },
+    ],
+    names: [{ key: NAME, option: '--provisioner-name', items: provisioner, ...RENAMED }],
+    classPitfalls,
+  },
+};

@@ -1,0 +1,149 @@
+import { textAt, valueAt, type Data } from '../../core/data';
+import { configFile } from '../../core/kubernetes/config-file';
+import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
+import type { ClassResource } from '../../core/model/resource';
+import * as read from '../../core/read';
+import { flag, integer, oneOf, text } from '../../charts/props/fields';
+import { badParameter, invalidParameters } from '../common/parameters';
+import type { Pitfall } from '../common/pitfall';
+import { goesBack, skipsMinor } from '../common/steps';
+import type { Setting } from '../common/storage';
+import type { System } from '../common/system';
+
+const GROUP = 'longhorn.io';
+const MANAGER = /(^|[/-])longhorn-manager$/;
+
+export const FIELDS = {
+  numberOfReplicas: text('How many copies a volume has.', {
+    pattern: '^(1?\\d|20)$',
+    expects: 'a whole number up to 20',
+  }),
+  staleReplicaTimeout: integer('Minutes until a failed replica is given up.'),
+  dataLocality: oneOf('Whether a replica is kept beside the pod.', [
+    'disabled',
+    'best-effort',
+    'strict-local',
+  ]),
+  replicaAutoBalance: oneOf('How replicas are spread.', [
+    'ignored',
+    'disabled',
+    'least-effort',
+    'best-effort',
+  ]),
+  dataEngine: oneOf('The data engine.', ['v1', 'v2']),
+  encrypted: flag('Whether the volume is encrypted.'),
+  migratable: flag('Whether a virtual machine can move with it.'),
+  disableRevisionCounter: flag('Whether writes go uncounted.'),
+};
+
+function classPitfalls({ parameters: given }: ClassResource): Pitfall[] {
+  const parameters = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== ''));
+  const { dataLocality, numberOfReplicas = '1' } = parameters;
+  const pitfalls = invalidParameters(parameters, FIELDS);
+  if (dataLocality === 'strict-local' && Number(numberOfReplicas) > 1) {
+    const message =
+      'Longhorn refuses dataLocality strict-local with more than one replica, so every claim would stay Pending.';
+    pitfalls.push(badParameter('numberOfReplicas', message, 'Set numberOfReplicas to "1".'));
+  }
+  return pitfalls;
+}
+
+/** Longhorn's own names for its settings are the chart's, with dashes. */
+function valuesIn(object: KubeObject): Data | undefined {
+  const isSetting = object.kind === 'Setting' && groupKindOf(object).group === GROUP;
+  const settings = isSetting
+    ? { [object.metadata.name]: object.value }
+    : configFile(object, 'default-setting.yaml');
+  if (settings === undefined) return undefined;
+  const inChart = (name: string): string =>
+    name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+  const entries = Object.entries(read.map(settings)).map(([name, value]) => [inChart(name), value] as const);
+  return { defaultSettings: Object.fromEntries(entries) };
+}
+
+function eraser(
+  name: string,
+  isOn: RegExp,
+  words: Pick<Setting, 'effect' | 'safeWay' | 'severity'>,
+): Setting {
+  const key = `defaultSettings.${name}`;
+  const items: Setting['items'] = ({ values }) => {
+    const value = valueAt(values, key) === true ? 'true' : (textAt(values, key) ?? '');
+    return isOn.exec(value)?.slice(0, 1) ?? [];
+  };
+  return { key, items, ...words };
+}
+
+const ORPHANS = {
+  severity: 'warning',
+  effect:
+    'Longhorn then erases each replica folder that no Volume claims, which after a reinstall is all of them.',
+  safeWay: 'Look through the orphans first, or delete them by hand.',
+} as const;
+
+export const longhorn: System = {
+  name: 'Longhorn',
+  programs: [
+    {
+      name: 'Longhorn',
+      images: MANAGER,
+      charts: ['longhorn'],
+      steps: [
+        {
+          when: goesBack('patch'),
+          effect:
+            'Longhorn has no way back, not even by a patch. Its managers refuse to start, so the data stays and no volume can be attached.',
+          safeWay: 'Keep the version or go forward. If the higher one never started, waive this.',
+        },
+        {
+          when: skipsMinor(),
+          effect:
+            'Longhorn takes one minor version at a time. Its managers refuse to start, so the data stays and no volume can be attached.',
+          safeWay:
+            'Go through each minor version in a pull request of its own, and upgrade the engines after each.',
+        },
+      ],
+    },
+  ],
+  kinds: [
+    {
+      group: GROUP,
+      kind: 'Volume',
+      loss: () => ({
+        text: 'Longhorn erases its replicas and removes its PersistentVolume and claim, even with reclaim policy Retain.',
+      }),
+    },
+  ],
+  storage: {
+    charts: ['longhorn'],
+    images: MANAGER,
+    provisioners: /^driver\.longhorn\.io$/,
+    valuesIn,
+    backend: [
+      {
+        key: 'defaultSettings.defaultDataPath',
+        fallback: '/var/lib/longhorn',
+        severity: 'warning',
+        effect:
+          'No data moves: nodes that have a disk keep the old folder, and only new nodes use the new one.',
+        safeWay: 'Add the new disk to each node in Longhorn, and evict the old one before it goes.',
+      },
+      ...['defaultSettings', 'defaultBackupStore'].map((parent): Setting => ({
+        key: `${parent}.backupTarget`,
+        severity: 'warning',
+        effect: 'No backup moves, and those in the old target can no longer be restored from here.',
+        safeWay: 'Copy the backups first, or keep the old target as a second one.',
+      })),
+    ],
+    erasers: [
+      eraser('deletingConfirmationFlag', /^true$/, {
+        effect:
+          'With this flag the uninstall Job erases every volume, attached ones too. From Argo CD 3.3, removing or renaming the Application runs that Job.',
+        safeWay: 'Leave it off, unless this is the first step of uninstalling Longhorn.',
+      }),
+      eraser('orphanResourceAutoDeletion', /replica-data/, ORPHANS),
+      eraser('orphanAutoDeletion', /^true$/, ORPHANS),
+    ],
+    classPitfalls,
+  },
+};

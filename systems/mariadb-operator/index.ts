@@ -1,0 +1,45 @@
+import { firstMerge } from '../../core/advice';
+import { textAt, valueAt } from '../../core/data';
+import type { KubeObject } from '../../core/kubernetes/object';
+import { claimsAt, deletedIf } from '../common/claim-set';
+import { imageVersionAt, type DataKind } from '../common/data-kind';
+import type { System } from '../common/system';
+
+const group = 'k8s.mariadb.com';
+const POLICY = 'storage.pvcRetentionPolicy';
+
+const server: DataKind = {
+  group,
+  kind: 'MariaDB',
+  claims(object) {
+    const retention = deletedIf(
+      `${POLICY}.whenDeleted`,
+      textAt(object, `spec.${POLICY}.whenDeleted`),
+      'Delete',
+    );
+    return valueAt(object, 'spec.storage.ephemeral') === true
+      ? []
+      : [claimsAt(object, 'spec.storage', 'storage', retention)];
+  },
+  exposures: (object) => ({
+    'its claims go when it scales down': textAt(object, `spec.${POLICY}.whenScaled`) === 'Delete',
+  }),
+  versions: (object) => imageVersionAt(object, 'spec.image', 'mariadb'),
+};
+
+const dropsDatabase = (object: KubeObject): boolean => textAt(object, 'spec.cleanupPolicy') !== 'Skip';
+
+const database: DataKind = {
+  group,
+  kind: 'Database',
+  loss: (object) =>
+    dropsDatabase(object)
+      ? {
+          text: 'The operator drops the database, because cleanupPolicy is not Skip.',
+          safeWay: `To keep the database, ${firstMerge('sets cleanupPolicy: Skip')}.`,
+        }
+      : undefined,
+  exposures: (object) => ({ 'its database goes with it': dropsDatabase(object) }),
+};
+
+export const mariadbOperator: System = { name: 'MariaDB Operator', kinds: [server, database] };

@@ -1,0 +1,65 @@
+import type { Launch } from '../../core/kubernetes/launch';
+import { bitnamiFolder, isBitnami } from '../common/builds';
+import type { Folder, Program } from '../common/program';
+import { order, type Step } from '../common/steps';
+import type { System } from '../common/system';
+
+/** The arguments of `server` that are paths or addresses, and not the value of an option. */
+function drivesOf(launch: Launch): string[] {
+  const words = launch.words.slice(launch.words.indexOf('server') + 1);
+  const given = words.filter(
+    (word, index) =>
+      /^(\/|https?:)/.test(word) && !/^(-[SC]|--(certs-dir|config(-dir)?))$/.test(words[index - 1] ?? ''),
+  );
+  return launch.setting('MINIO_VOLUMES')?.split(/\s+/) ?? (launch.words.includes('server') ? given : []);
+}
+
+function foldersOf(launch: Launch): Folder[] {
+  if (isBitnami(launch.image))
+    return [{ ...bitnamiFolder(launch, 'minio'), alternatives: ['/data'], isAssumed: true }];
+  // Of a range such as `/data{1...4}`, the first stands for all.
+  return drivesOf(launch).map((drive) => ({
+    path: drive.replace(/^https?:\/\/[^/]*/, '').replace(/\{(\d+)\.\.\.\d+\}/g, '$1'),
+  }));
+}
+
+/** Only a server with one drive ever ran in filesystem mode. */
+function losesFilesystemMode({ from, to, launch }: Step): boolean {
+  if (!launch || launch.setting('MINIO_DISTRIBUTED_NODES')) return false;
+  const drives = drivesOf(launch);
+  return (
+    drives.length <= 1 &&
+    !drives[0]?.includes('...') &&
+    order(from, '2022.10.29') < 0 &&
+    order(to, '2022.10.29') >= 0
+  );
+}
+
+const SAFE_WAY = 'Stay on RELEASE.2022-10-24T18-35-07Z, and copy the buckets to a new server with mc mirror.';
+
+const program: Program = {
+  name: 'MinIO',
+  images: /(^|\/)minio$/,
+  versionIn: ({ tag }) => /^RELEASE\.(\d+)-(\d+)-(\d+)/.exec(tag)?.slice(1).join('.'),
+  latest: '2025',
+  server: /^(minio|server)$/,
+  passwords: 'read',
+  folders: foldersOf,
+  steps: [
+    {
+      when: (step) => losesFilesystemMode(step) && order(step.from, '2022.06.02') < 0,
+      effect:
+        'The old release kept a single drive in filesystem mode, and the new one refuses to start on such data.',
+      safeWay: SAFE_WAY,
+    },
+    {
+      when: losesFilesystemMode,
+      severity: 'warning',
+      effect:
+        'The new release refuses to start on a drive that was first used before June 2022, which Git cannot tell.',
+      safeWay: `Look for the format fs in .minio.sys/format.json, and act if it is there. ${SAFE_WAY}`,
+    },
+  ],
+};
+
+export const minio: System = { name: 'MinIO', programs: [program] };

@@ -1,0 +1,54 @@
+import type { Launch } from '../../core/kubernetes/launch';
+import { isBitnami, lastSeries } from '../common/builds';
+import type { Folder, Program } from '../common/program';
+import { goesBack, goesUp, order, skipsOneOf } from '../common/steps';
+import type { System } from '../common/system';
+
+const skipsSeries = skipsOneOf('3.6', '4.0', '4.2', '4.4', '5.0', '6.0', '7.0', '8.0');
+
+function folderOf(launch: Launch): Folder {
+  if (isBitnami(launch.image)) return { path: launch.configured('dbPath') ?? '/bitnami/mongodb/data/db' };
+  const usual = launch.words.includes('--configsvr') ? '/data/configdb' : '/data/db';
+  const path = launch.setting('--dbpath') ?? launch.configured('dbPath') ?? usual;
+  return { path, movedBy: '--dbpath', imageVolume: usual };
+}
+
+const program: Program = {
+  name: 'MongoDB',
+  images: /(^|\/)(mongo|mongodb(-sharded|-(community|enterprise)-server)?|percona-server-mongodb)$/,
+  versionIn: lastSeries('3.6', '4.4'),
+  latest: '8',
+  server: /^mongod$/,
+  passwords: 'stored',
+  folders: (launch) => [folderOf(launch)],
+  steps: [
+    {
+      when: skipsSeries,
+      effect:
+        'MongoDB reads only the files of the major before, so the server refuses to start on this data.',
+      safeWay: 'Go one major at a time, and raise featureCompatibilityVersion after each.',
+    },
+    {
+      when: ({ from, to }) =>
+        goesBack('minor')({ from, to }) && (order(from, '7') >= 0 || skipsSeries({ from: to, to: from })),
+      effect: 'MongoDB does not support this downgrade, and the server refuses to start on the newer files.',
+      safeWay: 'Keep the newer version, or restore a dump into a new volume.',
+    },
+    {
+      when: goesBack('minor'),
+      severity: 'warning',
+      effect:
+        'The older server starts only if featureCompatibilityVersion was lowered first, which Git cannot tell.',
+      safeWay: 'Take a backup, and lower featureCompatibilityVersion before the merge.',
+    },
+    {
+      when: goesUp('minor'),
+      severity: 'warning',
+      effect:
+        'The new server starts only if featureCompatibilityVersion has reached the old version, which Git cannot tell.',
+      safeWay: 'Take a backup, and check featureCompatibilityVersion before the merge.',
+    },
+  ],
+};
+
+export const mongodb: System = { name: 'MongoDB', programs: [program] };

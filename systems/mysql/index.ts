@@ -1,0 +1,80 @@
+import type { Launch } from '../../core/kubernetes/launch';
+import { bitnamiFolder, isBitnami, lastSeries } from '../common/builds';
+import type { Folder, Program } from '../common/program';
+import { goesBack, goesUp, oneWay, order, skipsOneOf, type StepLimit } from '../common/steps';
+import type { System } from '../common/system';
+
+const FOLDER = '/var/lib/mysql';
+
+function foldersOf(launch: Launch, name: string): Folder[] {
+  if (isBitnami(launch.image)) return [bitnamiFolder(launch, name)];
+  if (launch.image.repository.includes('linuxserver/')) return [{ path: '/config/databases' }];
+  const path = launch.setting('--datadir') ?? launch.configured('datadir') ?? FOLDER;
+  return [{ path, movedBy: '--datadir', imageVolume: FOLDER }];
+}
+
+const SWAP: StepLimit = {
+  when: ({ replaced }) => replaced !== undefined,
+  effect:
+    'MySQL and MariaDB no longer read the files of each other, so the server does not start on this data.',
+  safeWay: 'Dump the data, and restore it into a new volume.',
+};
+
+const DOWNGRADE: StepLimit = {
+  when: goesBack('minor'),
+  effect:
+    'An older series cannot read what a newer one wrote, so the server refuses to start or damages the tables.',
+  safeWay: 'Keep the newer series, or restore a dump into a new volume.',
+};
+
+const mysqlServer: Program = {
+  name: 'MySQL',
+  images: /(^|\/)(mysql|mysql-server|percona-server)$/,
+  versionIn: lastSeries('5.7', '8.4'),
+  latest: '9',
+  server: /^mysqld(_safe)?$/,
+  passwords: 'stored',
+  replaces: ['MariaDB'],
+  folders: (launch) => foldersOf(launch, 'mysql'),
+  steps: [
+    SWAP,
+    DOWNGRADE,
+    {
+      when: skipsOneOf('5.7', '8.0', '8.4', '9.7'),
+      effect: 'MySQL upgrades only from the series before, so the server refuses to start on this data.',
+      safeWay: 'Stop at each of 5.7, 8.0, 8.4 and 9.7 that lies between, one merge for each.',
+    },
+    oneWay(goesUp('minor')),
+  ],
+};
+
+const mariadbServer: Program = {
+  name: 'MariaDB',
+  images: /(^|\/)mariadb(-galera)?$/,
+  versionIn: lastSeries('10.11', '11.8'),
+  latest: '12',
+  server: /^(mariadbd|mysqld)([-_]safe)?$/,
+  passwords: 'stored',
+  replaces: ['MySQL'],
+  folders: (launch) => foldersOf(launch, 'mariadb'),
+  steps: [
+    oneWay(({ replaced, from }) => replaced !== undefined && order(from, '8') < 0),
+    SWAP,
+    DOWNGRADE,
+    {
+      when: ({ launch, ...step }) =>
+        goesUp('minor')(step) &&
+        launch !== undefined &&
+        !isBitnami(launch.image) &&
+        !launch.setting('MARIADB_AUTO_UPGRADE'),
+      severity: 'warning',
+      effect:
+        'The server starts with the system tables of the old series, which nothing here upgrades, and there is no way back.',
+      safeWay: 'Take a backup, and set MARIADB_AUTO_UPGRADE or run mariadb-upgrade after the merge.',
+    },
+    oneWay(goesUp('minor')),
+  ],
+};
+
+/** The two share their folders and their options. */
+export const mysql: System = { name: 'MySQL and MariaDB', programs: [mysqlServer, mariadbServer] };

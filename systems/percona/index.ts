@@ -1,0 +1,46 @@
+import { valueAt, type Path } from '../../core/data';
+import type { KubeObject } from '../../core/kubernetes/object';
+import * as read from '../../core/read';
+import { claimsAt, itemsAt, present, type ClaimSet, type Retention } from '../common/claim-set';
+import { postgresClusterKind } from '../crunchy-postgres';
+import { imageVersionAt, type DataKind } from '../common/data-kind';
+import type { System } from '../common/system';
+
+/** Older operators spell the finalizer without its domain. */
+function byFinalizer({ metadata }: KubeObject, name: string): Retention {
+  const areDeleted = read.texts(metadata.finalizers).some((one) => one.replace('percona.com/', '') === name);
+  return { areDeleted, because: `it ${areDeleted ? 'has' : 'lacks'} the finalizer percona.com/${name}` };
+}
+
+/** A `volumeSpec` may be an `emptyDir` instead. */
+function claimsOf(object: KubeObject, at: Path, name: string, finalizer: string): ClaimSet[] {
+  return present(object, [...at, 'volumeSpec', 'persistentVolumeClaim']).map((path) =>
+    claimsAt(object, path, name, byFinalizer(object, finalizer)),
+  );
+}
+
+const mysql: DataKind = {
+  group: 'pxc.percona.com',
+  kind: 'PerconaXtraDBCluster',
+  claims: (object) => claimsOf(object, ['spec', 'pxc'], 'datadir', 'delete-pxc-pvc'),
+  versions: (object) => imageVersionAt(object, 'spec.pxc.image', 'mysql'),
+};
+
+const CONFIG_SERVERS = { at: ['spec', 'sharding', 'configsvrReplSet'], name: 'cfg' };
+
+const mongodb: DataKind = {
+  group: 'psmdb.percona.com',
+  kind: 'PerconaServerMongoDB',
+  claims: (object) =>
+    [
+      ...itemsAt(object, 'spec.replsets'),
+      ...(valueAt(object, 'spec.sharding.enabled') === true ? [CONFIG_SERVERS] : []),
+    ].flatMap(({ at, name }) => claimsOf(object, at, name, 'delete-psmdb-pvc')),
+  versions: (object) => imageVersionAt(object, 'spec.image', 'mongodb'),
+};
+
+const postgres = postgresClusterKind('pgv2.percona.com', 'PerconaPGCluster', (object) =>
+  byFinalizer(object, 'delete-pvc'),
+);
+
+export const percona: System = { name: "Percona's operators", kinds: [mysql, mongodb, postgres] };

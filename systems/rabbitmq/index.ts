@@ -1,0 +1,71 @@
+import type { Launch } from '../../core/kubernetes/launch';
+import { isBitnami, lastSeries } from '../common/builds';
+import type { Folder, Program } from '../common/program';
+import { goesBack, goesUp, misses, oneWay, order, skipsMinor, type Step } from '../common/steps';
+import type { System } from '../common/system';
+
+const HOME = '/var/lib/rabbitmq';
+
+function folderOf(launch: Launch): Folder {
+  const [path, movedBy] = [
+    launch.setting('RABBITMQ_MNESIA_DIR', 'RABBITMQ_MNESIA_BASE'),
+    'RABBITMQ_MNESIA_BASE',
+  ];
+  if (!isBitnami(launch.image)) return { path: path ?? `${HOME}/mnesia`, movedBy, imageVolume: HOME };
+  // Bitnami's chart has had the same files at both of these.
+  return {
+    path: '/bitnami/rabbitmq/mnesia',
+    alternatives: ['/opt/bitnami/rabbitmq/.rabbitmq/mnesia'],
+    isAssumed: true,
+  };
+}
+
+function nodeName(launch: Launch): string {
+  const usual = isBitnami(launch.image) ? 'rabbit@localhost' : 'rabbit';
+  const name =
+    launch.setting('RABBITMQ_NODENAME', 'RABBITMQ_NODE_NAME') ?? launch.configured('NODENAME') ?? usual;
+  return /@|^\$/.test(name) ? name : `${name}@${launch.hostname}`;
+}
+
+function skips(step: Step): boolean {
+  const isAllowed = order(step.from, '3.13') >= 0 && order(step.to, '4.2') <= 0;
+  return !isAllowed && (skipsMinor()(step) || misses('3.13', '4')(step));
+}
+
+const program: Program = {
+  name: 'RabbitMQ',
+  images: /(^|\/)rabbitmq$/,
+  versionIn: lastSeries('3.13'),
+  latest: '4.2',
+  server: /^rabbitmq-server$/,
+  passwords: 'stored',
+  folders: (launch) => [folderOf(launch)],
+  nodeName,
+  steps: [
+    {
+      when: goesBack('minor'),
+      effect:
+        'RabbitMQ has no downgrade, and a node refuses to start on data with feature flags that it lacks.',
+      safeWay: 'Keep the newer version, or move the definitions and messages to a new cluster.',
+    },
+    {
+      when: goesBack('patch'),
+      severity: 'warning',
+      effect: 'RabbitMQ does not support downgrades, although one within a series often starts.',
+      safeWay: 'Export the definitions and copy the volume before the merge.',
+    },
+    {
+      when: skips,
+      effect:
+        'The new version needs the feature flags of a series that is skipped, so the node refuses to start on this data.',
+      safeWay:
+        'Go one minor at a time, or from 3.13 as far as 4.2, and enable all feature flags before each step.',
+    },
+    oneWay(
+      goesUp('minor'),
+      'The node starts only if all stable feature flags are enabled, which Git cannot tell.',
+    ),
+  ],
+};
+
+export const rabbitmq: System = { name: 'RabbitMQ', programs: [program] };

@@ -1,0 +1,63 @@
+import type { Launch } from '../../core/kubernetes/launch';
+import { isBitnami, lastSeries } from '../common/builds';
+import type { Folder, Program } from '../common/program';
+import { goesBack, order, type StepLimit } from '../common/steps';
+import type { System } from '../common/system';
+
+/** The versions of Redis that brought a new dump format. Valkey parted from it at 7.2, and has its own from 9 on. */
+const FORMATS = ['5.0', '7.0', '7.2', '7.4'];
+
+function foldersOf(launch: Launch, name: string): Folder[] {
+  const path = launch.setting('--dir') ?? launch.configured('dir');
+  if (path === undefined && isBitnami(launch.image))
+    return [{ path: `/bitnami/${name}/data`, alternatives: ['/data'] }];
+  return [{ path: path ?? (launch.workingDir || '/data'), movedBy: '--dir' }];
+}
+
+const unreadable = (when: StepLimit['when']): StepLimit => ({
+  when,
+  effect:
+    'The dump on the volume has a format that this version cannot read, so the server refuses to start.',
+  safeWay:
+    'Keep the old image, or copy the keys to a new instance. If the data is only a cache, start on an empty volume.',
+});
+
+const redisServer: Program = {
+  name: 'Redis',
+  images: /(^|\/)redis(-cluster)?$/,
+  versionIn: lastSeries('6.2', '7.4'),
+  server: /^redis-server$/,
+  passwords: 'read',
+  replaces: ['Valkey'],
+  folders: (launch) => foldersOf(launch, 'redis'),
+  steps: [
+    unreadable(({ from, to, replaced }) =>
+      replaced
+        ? order(from, '9') >= 0 || order(to, '7.2') < 0
+        : FORMATS.some((format) => order(from, format) >= 0 && order(to, format) < 0),
+    ),
+    {
+      when: (step) => !step.replaced && goesBack('major')(step),
+      severity: 'warning',
+      effect:
+        'The older server refuses a dump with data types that it lacks, and Git cannot tell whether there are any.',
+      safeWay: 'Take a backup, and try the dump on the older version first.',
+    },
+  ],
+};
+
+const valkeyServer: Program = {
+  name: 'Valkey',
+  images: /(^|\/)valkey(-cluster)?$/,
+  server: /^(valkey|redis)-server$/,
+  passwords: 'read',
+  replaces: ['Redis'],
+  folders: (launch) => foldersOf(launch, 'valkey'),
+  steps: [
+    unreadable(({ from, to, replaced }) =>
+      replaced ? order(from, '7.4') >= 0 : order(from, '9') >= 0 && order(to, '9') < 0,
+    ),
+  ],
+};
+
+export const redis: System = { name: 'Redis and Valkey', programs: [redisServer, valkeyServer] };

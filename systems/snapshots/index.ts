@@ -1,0 +1,69 @@
+import { hookOf } from '../../core/argocd/hooks';
+import { textAt } from '../../core/data';
+import { KINDS, targetOf, type KubeObject } from '../../core/kubernetes/object';
+import { asSnapshotClass } from '../../core/kubernetes/storage-class';
+import type { DataKind, FindObjects, Loss } from '../common/data-kind';
+import type { System } from '../common/system';
+
+const group = 'snapshot.storage.k8s.io';
+const safeWay =
+  'Keep it until nobody needs it, or first set deletionPolicy: Retain on its VolumeSnapshotContent.';
+
+const policyOf = (object: KubeObject): string | undefined =>
+  textAt(object, 'deletionPolicy') ?? textAt(object, 'spec.deletionPolicy');
+
+/** `holder` is the content or the class whose policy counts. */
+function lossBy(holder: KubeObject | undefined): Loss {
+  if (!holder)
+    return {
+      text: 'With deletionPolicy Delete, which Git does not tell, the snapshot itself goes too.',
+      safeWay,
+    };
+  const isKept = policyOf(holder) === 'Retain';
+  const effect = isKept ? 'Retain, so the snapshot itself stays' : 'Delete, so the snapshot itself goes too';
+  return {
+    text: `${targetOf(holder)} has deletionPolicy ${effect}.`,
+    isKept,
+    safeWay: isKept ? 'Delete the snapshot by hand once nobody needs it.' : safeWay,
+  };
+}
+
+function holderOf(snapshot: KubeObject, find: FindObjects): KubeObject | undefined {
+  const content = textAt(snapshot, 'spec.source.volumeSnapshotContentName');
+  if (content) return find('VolumeSnapshotContent').find(({ metadata }) => metadata.name === content);
+  const name = textAt(snapshot, 'spec.volumeSnapshotClassName');
+  // Each driver may have a default class.
+  const [only, other] = find('VolumeSnapshotClass').filter((object) =>
+    name ? object.metadata.name === name : asSnapshotClass(object).isDefault,
+  );
+  return other ? undefined : only;
+}
+
+const snapshot: DataKind = {
+  group,
+  kind: 'VolumeSnapshot',
+  // A hook is meant to be taken anew before each sync.
+  loss: (object, find) => (hookOf(object)?.runsAtSync ? undefined : lossBy(holderOf(object, find))),
+};
+
+const content: DataKind = {
+  group,
+  kind: 'VolumeSnapshotContent',
+  loss: lossBy,
+  exposures: (object) => ({ 'its deletionPolicy is no longer Retain': policyOf(object) !== 'Retain' }),
+};
+
+const exposures: DataKind['exposures'] = (object) => ({
+  'its deletionPolicy is no longer Retain, for snapshots that are yet to be taken':
+    policyOf(object) !== 'Retain',
+});
+
+export const snapshots: System = {
+  name: 'Volume snapshots',
+  kinds: [
+    snapshot,
+    content,
+    { ...KINDS.volumeSnapshotClass, exposures },
+    { ...KINDS.volumeGroupSnapshotClass, exposures },
+  ],
+};

@@ -1,0 +1,93 @@
+import { firstMerge } from '../../core/advice';
+import { textAt, valueAt, type Path } from '../../core/data';
+import { annotationOf, type KubeObject } from '../../core/kubernetes/object';
+import * as read from '../../core/read';
+import { claimMetadata, claimsAt, deletedIf, itemsAt, type ClaimSet } from '../common/claim-set';
+import type { DataKind, Dropping, FindObjects } from '../common/data-kind';
+import type { System } from '../common/system';
+
+const group = 'kafka.strimzi.io';
+
+/** The claims of the nodes at `nodes`. A volume of a JBOD has its id in the names of its claims. */
+function claimsOf(object: KubeObject, nodes: Path, prefix: string): ClaimSet[] {
+  const storage = [...nodes, 'storage'];
+  const isJbod = textAt(object, [...storage, 'type']) === 'jbod';
+  const volumes = isJbod ? itemsAt(object, [...storage, 'volumes']).map(({ at }) => at) : [storage];
+  const metadata = claimMetadata(
+    valueAt(object, [...nodes, 'template', 'persistentVolumeClaim', 'metadata']),
+  );
+  return volumes
+    .filter((at) => textAt(object, [...at, 'type']) === 'persistent-claim')
+    .map((at) => {
+      const name = `${prefix}data${isJbod ? `-${read.number(valueAt(object, [...at, 'id']))}` : ''}`;
+      const retention = deletedIf('deleteClaim', valueAt(object, [...at, 'deleteClaim']), true);
+      return {
+        ...claimsAt(object, at, name, retention),
+        unowned: retention.areDeleted ? undefined : metadata,
+      };
+    });
+}
+
+const clusterOf = (pool: KubeObject): string | undefined =>
+  textAt(pool, ['metadata', 'labels', 'strimzi.io/cluster']);
+const poolsOf = (kafka: KubeObject, find: FindObjects): KubeObject[] =>
+  find('KafkaNodePool').filter((pool) => clusterOf(pool) === kafka.metadata.name);
+
+/** A volume can leave a JBOD. The type of the storage cannot change. */
+function dropping({ field, areDeleted }: ClaimSet, storage: unknown): Dropping {
+  const type = textAt(storage, 'type');
+  if (type !== undefined && (type !== 'jbod' || !field.includes('volumes'))) return 'refused';
+  return areDeleted ? 'deleted' : 'left';
+}
+
+const kafka: DataKind = {
+  group,
+  kind: 'Kafka',
+  claims: (object) =>
+    ['kafka', 'zookeeper'].flatMap((nodes) => claimsOf(object, ['spec', nodes], `${nodes}/`)),
+  whenDropped(claims, object, find) {
+    const [nodes = '', volume] = claims.name.split('/');
+    // The migration to node pools goes through one named kafka, which keeps the names of the claims.
+    const heirs = poolsOf(object, find)
+      .filter(({ metadata }) => metadata.name === nodes)
+      .flatMap((pool) => claimsOf(pool, ['spec'], ''));
+    const isMigrated = nodes === 'zookeeper' && annotationOf(object, 'strimzi.io/kraft') === 'enabled';
+    if (isMigrated || heirs.some(({ name }) => name === volume)) return 'handed-over';
+    return dropping(claims, valueAt(object, ['spec', nodes, 'storage']));
+  },
+  loss(object, find) {
+    const pools = poolsOf(object, find);
+    const isEphemeral =
+      valueAt(object, 'spec.kafka.storage') !== undefined || pools.length > 0
+        ? pools.every((pool) => claimsOf(pool, ['spec'], '').length === 0)
+        : false;
+    const text =
+      'Its brokers stop. The topics are on the claims of its node pools, which only a cluster of the same name and id can use.';
+    return isEphemeral ? undefined : { text };
+  },
+};
+
+const nodePool: DataKind = {
+  group,
+  kind: 'KafkaNodePool',
+  claims: (object) =>
+    claimsOf(object, ['spec'], '').map((claimSet) => ({
+      ...claimSet,
+      fixed: { ...claimSet.fixed, cluster: clusterOf(object) },
+    })),
+  whenDropped: (claims, object) => dropping(claims, valueAt(object, 'spec.storage')),
+};
+
+const topic: DataKind = {
+  group,
+  kind: 'KafkaTopic',
+  loss: (object) =>
+    annotationOf(object, 'strimzi.io/managed') === 'false'
+      ? undefined
+      : {
+          text: 'The topic operator deletes the topic, with every message in it.',
+          safeWay: `To keep the topic, ${firstMerge('gives it the annotation strimzi.io/managed: "false"')}.`,
+        },
+};
+
+export const strimzi: System = { name: 'Strimzi', kinds: [kafka, nodePool, topic] };
