@@ -33,6 +33,8 @@ export interface Finding extends Location {
   readonly change?: string;
   /** For such a risk that is an error: the YAML that accepts it. */
   readonly waiver?: string;
+  /** A waiver for this finding that has another digest or none. `stowage accept` renews it. */
+  readonly outdatedWaiver?: Omit<Waiver, 'subject'> & Location;
 }
 
 /** What a finding can be about. */

@@ -9,7 +9,7 @@ buildSync({
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  external: ['tsx', '@kubernetes/client-node', 'tar', 'json-schema-to-typescript'],
+  external: ['tsx', '@kubernetes/client-node', 'tar', 'json-schema-to-typescript', 'yaml'],
   // `require` throughout: tsx must hook the loader that then reads the user's entry.
   supported: { 'dynamic-import': false },
   minifyWhitespace: true,

@@ -1,57 +1,103 @@
-import { type Finding } from '../../core/finding';
+import { cached } from '../../core/data';
+import type { Finding, Waiver } from '../../core/finding';
+import { toYaml } from '../../core/yaml-text';
 import { sha256 } from '../load/helm/cache';
 import { askGit, listGit } from '../load/tree/git';
-import { toYaml } from '../../core/yaml-text';
+import {
+  applyWaivers,
+  indexWaivers,
+  withOutdatedWaiver,
+  type Coverage,
+  type Verdict,
+} from '../rules/waivers';
 
-/* What the history of the base means for a verdict. */
-
+/** The Git history of the base. */
 export interface History {
-  /** The top of the checkout. */
+  /** The top folder of the checkout. */
   readonly top: string;
   readonly commit: string;
   /** Whether a commit with these files has changed what Argo CD syncs. */
   readonly isChange: (files: readonly string[]) => boolean;
 }
 
-/** Whether the commit that brought a waiver's digest also brought a change, which is then taken for the one waived. */
-async function isSpent(digest: string, { top, commit, isChange }: History): Promise<boolean> {
-  const search = ['-1', '--first-parent', '--min-parents=1', '--pickaxe-all', `-S${digest}`];
-  return isChange(await listGit(top, ['log', ...search, '-z', '--format=', '--name-only', commit, '--']));
-}
+type IsSpent = (digest: string) => Promise<boolean>;
 
-/**
- * A waiver counts until its change is merged. When the same risk comes again, as when a name is used a second time,
- * it gets another digest, and so takes another decision.
- */
-export async function withFreshDigests(findings: readonly Finding[], history: History): Promise<Finding[]> {
-  if (findings.every(({ change }) => change === undefined)) return [...findings];
-  const search = [
-    'grep',
-    '-IhowE',
-    '[0-9a-f]{12}',
-    history.commit,
-    '--',
-    '*.yaml',
-    '*.yml',
-    '*.json',
-    '*.ts',
-    ':(exclude,glob)**/dist/**',
+const WAIVER_FILES = ['*.yaml', '*.yml', '*.json', '*.ts', ':(exclude,glob)**/dist/**'];
+
+/** A waiver is spent if the commit that added its digest to the base also made a change, which is taken for the waived one. */
+async function spentDigests({ top, commit, isChange }: History): Promise<IsSpent> {
+  const digests = await askGit(top, ['grep', '-IhowE', '[0-9a-f]{12}', commit, '--', ...WAIVER_FILES]);
+  const inBase = new Set(digests?.split('\n'));
+  const log = [
+    'log',
+    '-1',
+    '--first-parent',
+    '--min-parents=1',
+    '--pickaxe-all',
+    '-z',
+    '--format=',
+    '--name-only',
   ];
-  const merged = new Set((await askGit(history.top, search))?.split('\n'));
-  const isUsedUp = async (digest: string): Promise<boolean> => merged.has(digest) && isSpent(digest, history);
-  const fresh: Finding[] = [];
-  for (const finding of findings) {
-    let { change, waiver } = finding;
-    while (change && (await isUsedUp(change))) {
-      const next = sha256(change).slice(0, 12);
-      waiver = waiver && withDigest(waiver, next);
-      change = next;
-    }
-    fresh.push({ ...finding, change, waiver });
-  }
-  return fresh;
+  const answers = new Map<string, Promise<boolean>>();
+  return async (digest) =>
+    inBase.has(digest) &&
+    cached(answers, digest, () => listGit(top, [...log, `-S${digest}`, commit, '--']).then(isChange));
 }
 
-/** A digest of digits alone has to be quoted. */
-const withDigest = (waiver: string, change: string): string =>
-  waiver.replace(/change: .*\n/, () => toYaml({ change }));
+/** When a risk comes again after its waiver is spent, as when a name is reused, it gets another digest and needs a new waiver. */
+async function withUnspentDigest(finding: Finding, isSpent: IsSpent): Promise<Finding> {
+  if (finding.change === undefined || !(await isSpent(finding.change))) return finding;
+  const change = sha256(finding.change).slice(0, 12);
+  // toYaml quotes a digest that has only digits.
+  const waiver = finding.waiver?.replace(/change: .*\n/, () => toYaml({ change }));
+  return withUnspentDigest({ ...finding, change, waiver }, isSpent);
+}
+
+/** A waiver in a layer is read once for each cluster, so it is identified by its place. */
+function identify({ subject, change }: Waiver): string {
+  const { file, line } = subject.locate([]);
+  return `${file}:${line} ${change}`;
+}
+
+const OUTDATED =
+  'Its waiver has another digest: either the change was altered after it was waived, or another release of Stowage made the digest. ' +
+  'If the reason still holds, `stowage accept` renews the waiver.';
+
+/** Applies the waivers to the findings of a change. An error says so if it has a waiver whose digest does not fit. */
+export async function applyWaiversToChange(
+  findings: readonly Finding[],
+  waivers: readonly Waiver[],
+  coverage: Coverage,
+  history: History,
+): Promise<Verdict> {
+  if (findings.every(({ change }) => change === undefined)) return applyWaivers(findings, waivers, coverage);
+  const isSpent = await spentDigests(history);
+  const current: Finding[] = [];
+  for (const finding of findings) current.push(await withUnspentDigest(finding, isSpent));
+  const verdict = applyWaivers(current, waivers, coverage);
+
+  const waiversFor = indexWaivers(waivers);
+  const inUse = new Set(
+    verdict.waived.flatMap((finding) =>
+      waiversFor(finding)
+        .filter(({ change }) => change === finding.change)
+        .map(identify),
+    ),
+  );
+  // Objects in different namespaces can share a target. Each gets a waiver of its own, as long as there are enough.
+  const newDigests = new Map<Waiver, string | undefined>();
+  const noted: Finding[] = [];
+  for (const finding of verdict.findings) {
+    const outdated: Waiver[] = [];
+    for (const waiver of finding.waiver === undefined ? [] : waiversFor(finding))
+      if (waiver.change && !inUse.has(identify(waiver)) && !(await isSpent(waiver.change)))
+        outdated.push(waiver);
+    const free = outdated.find((waiver) => (newDigests.get(waiver) ?? finding.change) === finding.change);
+    if (free) newDigests.set(free, finding.change);
+    const waiver = free ?? outdated[0];
+    noted.push(
+      waiver ? withOutdatedWaiver({ ...finding, hint: `${finding.hint}\n${OUTDATED}` }, waiver) : finding,
+    );
+  }
+  return { ...verdict, findings: noted };
+}

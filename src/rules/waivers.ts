@@ -1,10 +1,10 @@
-import { groupBy } from '../../core/data';
+import { groupBy, unique } from '../../core/data';
 import { finding, type Finding, type Waiver } from '../../core/finding';
 import { isGlob, matchesGlob } from '../../core/glob';
 import type { Stage } from '../../core/model/rule';
 import { isWaivable, RULES, unknownRuleHint } from '.';
-import { INPUT_RULES } from './tables/input';
 import { invalidValue } from './input/invalid-value';
+import { INPUT_RULES } from './tables/input';
 
 export interface Verdict {
   readonly findings: readonly Finding[];
@@ -14,33 +14,45 @@ export interface Verdict {
 /** What a run looked at. A waiver for anything else cannot be called unused. */
 export interface Coverage {
   readonly stages: readonly Stage[];
-  /** Clusters that were left out or could not be judged whole. */
+  /** Clusters that were left out, or could not be judged as a whole. */
   readonly unjudged: readonly string[];
-  /** Clusters whose charts may make classes, which only `check` gets to see. */
+  /** Clusters whose charts may make StorageClasses, which only `check` renders. */
   readonly withChartClasses?: readonly string[];
 }
 
-/** Why a waiver cannot count, if it cannot. */
+/** The error for a waiver whose rule does not exist or cannot be waived. */
 export function faultOfWaiver({ rule: id, subject }: Waiver): Finding | undefined {
   const rule = RULES.get(id);
   if (rule && isWaivable(rule)) return undefined;
-  const [message, hint] = rule
-    ? [`${id} cannot be waived.`, rule.fix]
-    : [`There is no rule ${id}.`, unknownRuleHint(id)];
+  const detail = rule
+    ? { message: `${id} cannot be waived.`, hint: rule.fix }
+    : { message: `There is no rule ${id}.`, hint: unknownRuleHint(id) };
   const target = subject.cluster ? `Cluster/${subject.cluster}` : 'File/stowage.yaml';
-  return finding(invalidValue, { ...subject, target }, { at: ['rule'], message, hint });
+  return finding(invalidValue, { ...subject, target }, { at: ['rule'], ...detail });
 }
 
-function covers(waiver: Waiver, { rule, cluster, target, change }: Finding): boolean {
-  return (
-    waiver.rule === rule &&
-    (waiver.change === undefined || waiver.change === change) &&
-    matchesGlob(waiver.target, target) &&
-    matchesGlob(waiver.cluster ?? '*', cluster)
+/** Looks up the waivers that name a finding's rule, cluster and target, whatever their digest. The most specific come first. */
+export function indexWaivers(waivers: readonly Waiver[]): (finding: Finding) => Waiver[] {
+  const index = groupBy(
+    waivers,
+    ({ subject, target }) => `${subject.cluster} ${isGlob(target) ? '*' : target}`,
   );
+  return ({ rule, cluster, target }) =>
+    [`${cluster} ${target}`, `${cluster} *`, ` ${target}`, ' *']
+      .flatMap((key) => index.get(key) ?? [])
+      .filter(
+        (waiver) =>
+          waiver.rule === rule &&
+          matchesGlob(waiver.target, target) &&
+          matchesGlob(waiver.cluster ?? '*', cluster),
+      );
 }
 
-function unused(waiver: Waiver, { stages, unjudged, withChartClasses = [] }: Coverage): Finding[] {
+export function withOutdatedWaiver<T extends Finding>(finding: T, { subject, ...waiver }: Waiver): T {
+  return { ...finding, outdatedWaiver: { ...waiver, ...subject.locate([]) } };
+}
+
+function unusedFindings(waiver: Waiver, { stages, unjudged, withChartClasses = [] }: Coverage): Finding[] {
   const mayBeRendered =
     !stages.includes('check') && matchesGlob(waiver.target.replace(/\/.*/, ''), 'StorageClass');
   const unseen = mayBeRendered ? [...unjudged, ...withChartClasses] : unjudged;
@@ -49,48 +61,40 @@ function unused(waiver: Waiver, { stages, unjudged, withChartClasses = [] }: Cov
     stage && stages.includes(stage) && !unseen.some((name) => matchesGlob(waiver.cluster ?? '*', name));
   if (!isJudged || waiver.change !== undefined) return [];
   const message = `The waiver for ${waiver.rule} on ${waiver.target} matches no finding.`;
-  return [
-    finding(INPUT_RULES['unused-waiver'], waiver.subject, {
-      message,
-      hint: 'Correct its target, or remove it.',
-    }),
-  ];
+  const hint = 'Correct its target, or remove it.';
+  return [finding(INPUT_RULES['unused-waiver'], waiver.subject, { message, hint })];
 }
 
-function tooBroad({ rule, target, subject }: Waiver, { change }: Finding): Finding {
+function broadFinding({ rule, target, subject }: Waiver): Finding {
   const message = `The waiver for ${rule} on ${target} would also accept every later change.`;
-  return finding(INPUT_RULES['broad-waiver'], subject, { message, hint: `Add: change: ${change}` });
+  const hint = 'Limit it to this change with `stowage accept`.';
+  return finding(INPUT_RULES['broad-waiver'], subject, { message, hint });
 }
 
 export function applyWaivers(
-  all: readonly Finding[],
+  findings: readonly Finding[],
   waivers: readonly Waiver[],
   coverage: Coverage,
 ): Verdict {
-  // By the cluster whose file holds them and by their target, so that not each is tried on every finding.
-  const shelves = groupBy(
-    waivers,
-    ({ subject, target }) => `${subject.cluster} ${isGlob(target) ? '*' : target}`,
-  );
-  const places = new Map(waivers.map((waiver, index) => [waiver, index]));
-  const inOrder = (a: Waiver, b: Waiver): number => Number(places.get(a)) - Number(places.get(b));
-  const used = new Set<Waiver>();
-  const findings: Finding[] = [];
+  const waiversFor = indexWaivers(waivers);
+  const unused = new Set(waivers);
+  const remaining: Finding[] = [];
   const waived: Verdict['waived'][number][] = [];
-  for (const finding of all) {
-    const candidates = [finding.cluster, ''].flatMap((owner) =>
-      [finding.target, '*'].flatMap((target) => shelves.get(`${owner} ${target}`) ?? []).sort(inOrder),
+  const tooBroad: Waiver[] = [];
+  for (const finding of findings) {
+    const matching = waiversFor(finding).filter(
+      ({ change }) => change === undefined || change === finding.change,
     );
-    const matching = candidates.filter((waiver) => covers(waiver, finding));
-    matching.forEach((waiver) => used.add(waiver));
-    const [first] = matching;
-    if (first) waived.push({ ...finding, reason: first.reason });
-    else findings.push(finding);
+    matching.forEach((waiver) => unused.delete(waiver));
     const broad = finding.waiver !== undefined && matching.find(({ change }) => change === undefined);
-    if (broad) findings.push(tooBroad(broad, finding));
+    if (broad) tooBroad.push(broad);
+    if (!matching[0]) remaining.push(finding);
+    else
+      waived.push({ ...(broad ? withOutdatedWaiver(finding, broad) : finding), reason: matching[0].reason });
   }
-  const leftOver = waivers
-    .filter((waiver) => !used.has(waiver))
-    .flatMap((waiver) => unused(waiver, coverage));
-  return { findings: [...findings, ...leftOver], waived };
+  const aboutWaivers = [
+    ...unique(tooBroad.map(broadFinding)),
+    ...[...unused].flatMap((waiver) => unusedFindings(waiver, coverage)),
+  ];
+  return { findings: [...remaining, ...aboutWaivers], waived };
 }

@@ -71,9 +71,9 @@ test('makes several edits at once', () => {
     set(['x'], '12e3'),
     set(['a', 'c'], 2),
     append('q'),
-    set(['y'], 3),
+    set(['z'], 3),
   ];
-  expect(editYaml('x: a\ny: b\n', edits)).toBe('x: "12e3"\ny: 3\nallow:\n  - p\n  - q\na:\n  b: 1\n  c: 2\n');
+  expect(editYaml('x: a\nz: b\n', edits)).toBe('x: "12e3"\nz: 3\nallow:\n  - p\n  - q\na:\n  b: 1\n  c: 2\n');
 });
 
 test.each([

@@ -20,7 +20,6 @@ import { mentions } from '../../load/sources/resolved-source';
 import type { Scope } from '../../load/sources/scope';
 import { judgeChange, judgeCluster } from '../../rules/judge';
 import { renderFailed } from '../../rules/releases/render-failed';
-import { applyWaivers } from '../../rules/waivers';
 import { nothingToFollow } from '../nothing-to-follow';
 import { changesOf, foldChanges } from './changes';
 import { compareBranches, withInterims } from './compare-branches';
@@ -30,7 +29,7 @@ import { followRevisions, type Revisions } from './revisions';
 import { NOT_RENDERED, type DiffOptions, type DiffReport } from './run';
 import { notJudged } from '../../rules/input/not-judged';
 import { withLiveVolumes } from './volumes';
-import { withFreshDigests } from '../../review/spent-waivers';
+import { applyWaiversToChange } from '../../review/spent-waivers';
 import { SETTINGS_FILE } from '../../load/config/settings';
 import { interimsOf } from './interim';
 import { unseenSwitch } from './switched-sources';
@@ -154,12 +153,13 @@ export async function diffPaths(scope: Scope, flags: DiffOptions & SourceOptions
   ]);
   const isChange = (paths: readonly string[]): boolean =>
     paths.some((path) => posix.basename(path) !== SETTINGS_FILE);
-  const findings = await withFreshDigests(results.filter(isFinding), {
-    top: repositories.checkout.top,
-    commit,
-    isChange,
-  });
-  const verdict = applyWaivers(findings, scope.waivers, { stages: [], unjudged: [] });
+  const history = { top: repositories.checkout.top, commit, isChange };
+  const verdict = await applyWaiversToChange(
+    results.filter(isFinding),
+    scope.waivers,
+    { stages: [], unjudged: [] },
+    history,
+  );
   const changes = foldChanges(comparisons.flatMap(changesOf));
   const total = reaches.flatMap(({ pairs }) => pairs).filter((pair) => !latest(pair).isSet).length;
   const judged = reached.filter((pair) =>

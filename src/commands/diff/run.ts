@@ -17,7 +17,7 @@ import { editsSince } from '../../load/tree/edits';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { notJudged } from '../../rules/input/not-judged';
 import { judgeChange } from '../../rules/judge';
-import { applyWaivers, type Verdict } from '../../rules/waivers';
+import type { Verdict } from '../../rules/waivers';
 import { repoPathFindings } from '../repo-path';
 import type { Report } from '../report';
 import { judge, synthesize } from '../../generate/synthesize';
@@ -29,7 +29,7 @@ import { withOutwardSources } from './outward';
 import { hasRoot, renamedClusters } from './renamed-clusters';
 import { touchedClusters } from './touched';
 import { withLiveVolumes, type ContextOptions } from './volumes';
-import { withFreshDigests } from '../../review/spent-waivers';
+import { applyWaiversToChange } from '../../review/spent-waivers';
 import { DIST } from '../../generate/files';
 import { withOldPolicies } from './old-policies';
 
@@ -123,13 +123,18 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
   ]);
   const isChange = (paths: readonly string[]): boolean =>
     paths.some((path) => path.startsWith(posix.join(base.tree.folder, DIST, '/')));
-  const findings = await withFreshDigests(results.filter(isFinding), { top, commit, isChange });
+  const findings = results.filter(isFinding);
   const changed = new Set([
     ...changes.flatMap(({ clusters }) => clusters),
     ...findings.filter(({ rule }) => rule === notJudged.id).map(({ cluster }) => cluster),
   ]);
   const report = {
-    ...applyWaivers(findings, waivers, { stages: ['diff'], unjudged }),
+    ...(await applyWaiversToChange(
+      findings,
+      waivers,
+      { stages: ['diff'], unjudged },
+      { top, commit, isChange },
+    )),
     skipped: [
       ...results.filter(isUnchecked),
       ...comparisons.flatMap(missingContext),
