@@ -25,7 +25,7 @@ export function put(map: Record<string, unknown>, key: string, value: unknown): 
   else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+export function getOwn<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return map !== undefined && Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
@@ -90,7 +90,7 @@ export function mergeValues(lower: Data, upper: Data): Data {
   const merged = { ...lower };
   for (const [key, value] of Object.entries(upper)) {
     if (value === undefined) continue;
-    const below = own(lower, key);
+    const below = getOwn(lower, key);
     put(merged, key, isMap(below) && isMap(value) ? mergeValues(below, value) : value);
   }
   return merged;

@@ -6,7 +6,7 @@ import {
   formatPath,
   isList,
   isMap,
-  own,
+  getOwn,
   sameData,
   textAt,
   unique,
@@ -42,7 +42,7 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
   if (isMap(left) && isMap(right) && keys.length > 0)
     return keys
       .sort(compareText)
-      .flatMap((key) => differences(own(left, key), own(right, key), [...path, key]));
+      .flatMap((key) => differences(getOwn(left, key), getOwn(right, key), [...path, key]));
   return (before === undefined) === (after === undefined) && sameData(before, after)
     ? []
     : [{ path, before, after }];

@@ -4,7 +4,7 @@ import { findSecrets, joinedAt, mayHoldSecret, MIN_SECRET_LENGTH, withoutUrlCred
 import { HIDDEN } from './text';
 
 /** The values that only a render could clear: a chart may put any of them into a Secret. */
-export function unclearedTexts(values: unknown): string[] {
+export function possibleSecrets(values: unknown): string[] {
   const texts: string[] = [];
   const add = (path: Path, scalar: unknown): void => {
     if (mayHoldSecret(path, scalar)) texts.push(String(scalar));

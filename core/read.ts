@@ -1,4 +1,4 @@
-import { isList, isMap, own, type Data } from './data';
+import { isList, isMap, getOwn, type Data } from './data';
 
 /*
  * Readers give anybody's YAML a type. They never fail: what is absent or has another type reads as empty, as the Go
@@ -41,7 +41,7 @@ export function shape<F extends Record<string, Reader<unknown>>>(fields: F): Rea
   const readers = Object.entries(fields);
   return (value) => {
     const [given, result]: [Data, Record<string, unknown>] = [map(value), {}];
-    for (const [key, reader] of readers) result[key] = reader(own(given, key));
+    for (const [key, reader] of readers) result[key] = reader(getOwn(given, key));
     return result as Shape<F>;
   };
 }

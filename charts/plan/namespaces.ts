@@ -1,5 +1,5 @@
 import { isLocal } from '../../core/argocd/names';
-import { compareText, own } from '../../core/data';
+import { compareText, getOwn } from '../../core/data';
 import {
   KINDS,
   POD_SECURITY,
@@ -48,10 +48,10 @@ export function planNamespaces(
     return release?.namespace ?? (isMade ? [] : (namespace ?? []));
   });
   return [...new Set([...Object.keys(config.namespaces ?? {}), ...used])]
-    .filter((name) => !isSystemNamespace(name, facts) && own(config.namespaces, name)?.managed !== false)
+    .filter((name) => !isSystemNamespace(name, facts) && getOwn(config.namespaces, name)?.managed !== false)
     .sort(compareText)
     .map((name) => {
-      const { labels, annotations, ignoreLabels = [] } = own(config.namespaces, name) ?? {};
+      const { labels, annotations, ignoreLabels = [] } = getOwn(config.namespaces, name) ?? {};
       const users = components.filter(
         ({ release, config: { namespace } }) => (release?.namespace ?? namespace) === name,
       );

@@ -1,4 +1,4 @@
-import { own } from '../data';
+import { getOwn } from '../data';
 import { annotationOf, type KubeObject } from '../kubernetes/object';
 import { isBefore } from '../versions';
 import { splitOptions } from './names';
@@ -52,7 +52,7 @@ export function hookOf(object: KubeObject): Hook | undefined {
   if (argocd === undefined && (helm === undefined || helm === 'crd-install')) return undefined;
   const [ownNames, helmNames] = [splitOptions(argocd), splitOptions(helm)];
   const ownTypes = ownNames.filter((name) => OWN_TYPES.includes(name));
-  const types = ownTypes.length > 0 ? ownTypes : helmNames.flatMap((name) => own(HELM_TYPES, name) ?? []);
+  const types = ownTypes.length > 0 ? ownTypes : helmNames.flatMap((name) => getOwn(HELM_TYPES, name) ?? []);
   const phase = SYNC_PHASES.find((syncPhase) => types.includes(syncPhase));
   const policies = deletePoliciesOf(object);
   return {

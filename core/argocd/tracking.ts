@@ -1,4 +1,4 @@
-import { own, textAt } from '../data';
+import { getOwn, textAt } from '../data';
 import { annotationOf, groupKindOf, type KubeObject } from '../kubernetes/object';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
@@ -11,7 +11,7 @@ const labelOf = (object: KubeObject, key: string): string | undefined =>
 
 /** Whether the object was read from a cluster. */
 export function isLive({ metadata }: KubeObject): boolean {
-  return ['uid', 'resourceVersion', 'managedFields'].some((key) => own<unknown>(metadata, key));
+  return ['uid', 'resourceVersion', 'managedFields'].some((key) => getOwn<unknown>(metadata, key));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { canonical, mapsAt, own, textAt } from '../data';
+import { canonical, mapsAt, getOwn, textAt } from '../data';
 import { isCommit } from '../versions';
 import type { Application, Source } from './application';
 
@@ -34,6 +34,6 @@ export function withVariables(text: string, application: Application, source: So
   };
   return text.replace(
     /\$(?:\{([^{}]*)\}|(\$|\w+))/g,
-    (_, braced?: string, bare?: string) => own(variables, braced ?? bare ?? '') ?? '',
+    (_, braced?: string, bare?: string) => getOwn(variables, braced ?? bare ?? '') ?? '',
   );
 }

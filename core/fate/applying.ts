@@ -4,8 +4,8 @@ import { forEachScalar, isList, valueAt, withValue, type Path } from '../data';
 import { KINDS, type KubeObject } from '../kubernetes/object';
 import { isBefore } from '../versions';
 import { because, type Outcome } from './outcome';
-import { asSent, hindrance, type ApplyMode } from './patching';
-import { identityOf, isChanged, type Placed, type Transition } from './transition';
+import { asSent, blockedChanges, type ApplyMode } from './patching';
+import { identityOf, isChanged, type ManagedObject, type Transition } from './transition';
 
 const MAX_ANNOTATION_BYTES = 262_144;
 /** For the tracking annotation, which is also part of the copy. */
@@ -18,7 +18,7 @@ const TRACKING_BYTES = 300;
 const isStrict = (argocd: string): boolean => !isBefore(argocd, '3.3');
 
 /** Force among an Application's options does nothing. */
-export function applyModeOf({ object, owner }: Placed, live?: Placed): ApplyMode {
+export function applyModeOf({ object, owner }: ManagedObject, live?: ManagedObject): ApplyMode {
   const own = syncOptionsOf(object);
   const ownOrLive = [...own, ...(live ? syncOptionsOf(live.object) : [])];
   const inherited = owner ? asApplication(owner.object).syncOptions : [];
@@ -56,7 +56,11 @@ export function removedFields(before: KubeObject, after: KubeObject): Path[] {
 }
 
 /** Why Argo CD cannot apply the object, whatever the cluster has. */
-export function applyObstacle(after: Placed, argocd: string, live?: Placed): Outcome | undefined {
+export function applyRefusal(
+  after: ManagedObject,
+  argocd: string,
+  live?: ManagedObject,
+): Outcome | undefined {
   const { isReplaced, isForced, isServerSide } = applyModeOf(after, live);
   if (isServerSide) return isForced && isStrict(argocd) ? because('force-with-server-side') : undefined;
   return !isReplaced && annotationBytes(after.object) > MAX_ANNOTATION_BYTES
@@ -73,8 +77,8 @@ function refusesReplace(object: KubeObject): boolean {
 
 /** The fate of an object that is no hook and is in Git after the change. */
 export function applying(
-  before: Placed | undefined,
-  after: Placed,
+  before: ManagedObject | undefined,
+  after: ManagedObject,
   transition: Transition,
 ): Outcome | undefined {
   const { object, owner } = after;
@@ -93,12 +97,12 @@ export function applying(
   if (!isApplied) return undefined;
   const { argocd } = transition.versions;
   const live = isStrict(argocd) ? before : undefined;
-  const obstacle = applyObstacle(after, argocd, live);
+  const obstacle = applyRefusal(after, argocd, live);
   if (obstacle || !before) return obstacle ?? because('new');
 
   const mode = applyModeOf(after, live);
   const { isReplaced, isForced, isServerSide } = mode;
-  const hindered = hindrance(before, after, mode, transition);
+  const hindered = blockedChanges(before, after, mode, transition);
   // Argo CD updates these two in place, since all that they hold would go with them.
   const isNeverReplaced = object.kind === KINDS.crd.kind || object.kind === KINDS.namespace.kind;
   if (isReplaced && isForced && !isNeverReplaced) return because('replaced');
@@ -109,7 +113,7 @@ export function applying(
       (kept, path) => withValue(kept, path, valueAt(before.object, path)),
       object,
     );
-    const isPatched = !hindrance(before, { ...after, object: merged }, mode, transition);
+    const isPatched = !blockedChanges(before, { ...after, object: merged }, mode, transition);
     if (removed.length > 0 && isPatched) return because('fields-stay');
   }
   if (!hindered) {

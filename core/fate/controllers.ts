@@ -2,7 +2,7 @@ import { mapsAt, textAt } from '../data';
 import type { KubeObject } from '../kubernetes/object';
 import { asClaim, asVolume } from '../kubernetes/volume';
 import { because, type Outcome } from './outcome';
-import type { Placed, Transition } from './transition';
+import type { ManagedObject, Transition } from './transition';
 
 const ownersOf = (object: KubeObject): unknown[] =>
   mapsAt(object, 'metadata.ownerReferences').map(({ uid }) => uid);
@@ -10,11 +10,15 @@ const ownersOf = (object: KubeObject): unknown[] =>
 export const hasOwners = (object: KubeObject): boolean => ownersOf(object).length > 0;
 
 /** The claim that a volume is bound to, as `namespace/name`, if the change points the volume at another. */
-export function displacedClaim(before: Placed, after: Placed, transition: Transition): string | undefined {
+export function displacedClaim(
+  before: ManagedObject,
+  after: ManagedObject,
+  transition: Transition,
+): string | undefined {
   if (after.object.kind !== 'PersistentVolume') return undefined;
   const [old, fresh] = [asVolume(before.object).claimRef, asVolume(after.object).claimRef];
   if (!fresh.name) return undefined;
-  const isUser = ({ object }: Placed): boolean =>
+  const isUser = ({ object }: ManagedObject): boolean =>
     object.kind === 'PersistentVolumeClaim' && asClaim(object).volumeName === after.object.metadata.name;
   const user = old.name
     ? undefined
@@ -29,7 +33,11 @@ export function displacedClaim(before: Placed, after: Placed, transition: Transi
 }
 
 /** What the controllers of Kubernetes do to a live object once its new form is applied. */
-export function collecting(before: Placed, after: Placed, transition: Transition): Outcome | undefined {
+export function collecting(
+  before: ManagedObject,
+  after: ManagedObject,
+  transition: Transition,
+): Outcome | undefined {
   const known = ownersOf(before.object);
   if (hasOwners(after.object) && !ownersOf(after.object).some((uid) => known.includes(uid)))
     return because('unknown-owner');

@@ -1,26 +1,26 @@
 import { asApplication, keepsApplications } from '../argocd/application';
 import { hookOf, runsOnDeletion, staysAfterSync, type Hook } from '../argocd/hooks';
 import { asStatefulSet, dropsReplicas } from '../kubernetes/stateful-set';
-import { applying, applyObstacle } from './applying';
+import { applying, applyRefusal } from './applying';
 import { because, isDestroyed, type Outcome } from './outcome';
 import { asSent } from './patching';
 import { cascading, movesToOtherCluster, pruning } from './removing';
-import { identityOf, isChanged, latest, type Pair, type Placed, type Transition } from './transition';
+import { identityOf, isChanged, latest, type Pair, type ManagedObject, type Transition } from './transition';
 import { FORCE, syncOptionsOf } from '../argocd/names';
 import { collecting, hasOwners } from './controllers';
 import type { KubeObject } from '../kubernetes/object';
 
-const isLive = ({ object }: Placed): boolean => staysAfterSync(object);
+const isLive = ({ object }: ManagedObject): boolean => staysAfterSync(object);
 
 /** The controller deletes what a set no longer generates, and the garbage collector what a deleted set has made. */
-function leavingSet(set: Placed, transition: Transition): Outcome {
+function leavingSet(set: ManagedObject, transition: Transition): Outcome {
   const successor = transition.pairOf(set)?.after;
   if (!successor) return because(leaving(set, transition).fate === 'deleted' ? 'with-set' : 'set-stays');
   return because(keepsApplications(successor.object) ? 'kept-by-set' : 'not-generated');
 }
 
 /** What an Application does with an object that it had, and that it no longer has or no longer is there for. */
-function leaving(before: Placed, transition: Transition): Outcome {
+function leaving(before: ManagedObject, transition: Transition): Outcome {
   const { owner, generatedBy } = before;
   if (generatedBy) return leavingSet(generatedBy, transition);
   if (before.hasUnseenOwner)
@@ -37,8 +37,8 @@ function leaving(before: Placed, transition: Transition): Outcome {
 }
 
 function runningHook(
-  before: Placed | undefined,
-  after: Placed,
+  before: ManagedObject | undefined,
+  after: ManagedObject,
   hook: Hook,
   transition: Transition,
 ): Outcome | undefined {
@@ -57,18 +57,18 @@ function runningHook(
   const applied = applying(live, after, transition);
   if (applied?.cause === 'denied') return applied;
   if (hook.isDeletedBeforeCreation || isDestroyed(pruned))
-    return because(applyObstacle(after, transition.versions.argocd) ? 'hook-not-remade' : 'hook');
+    return because(applyRefusal(after, transition.versions.argocd) ? 'hook-not-remade' : 'hook');
   return applied?.fate === 'refused' && hook.isDeletedOnFailure ? because('hook-failed') : applied;
 }
 
 /** Whether an Application goes to or from a set, and what had it before deletes it. */
-function isLostInHandover(before: Placed, after: Placed, transition: Transition): boolean {
+function isLostInHandover(before: ManagedObject, after: ManagedObject, transition: Transition): boolean {
   const [old, fresh] = [before, after].map(({ generatedBy }) => generatedBy && identityOf(generatedBy));
   return old !== fresh && isDestroyed(leaving(before, transition));
 }
 
 /** An Application or a set that is deleted though it stays in Git takes along what it has made. */
-function withItsMaker(live: Placed, transition: Transition): Outcome | undefined {
+function withItsMaker(live: ManagedObject, transition: Transition): Outcome | undefined {
   const maker = live.owner ?? live.generatedBy;
   const after = maker && transition.pairOf(maker)?.after;
   const outcome = after && fate({ before: maker, after }, transition);
@@ -85,7 +85,11 @@ export function mayGoWhileInGit(object: KubeObject): boolean {
   return syncOptionsOf(object).includes(FORCE) || hookOf(object) !== undefined || hasOwners(object);
 }
 
-function staying(before: Placed | undefined, after: Placed, transition: Transition): Outcome | undefined {
+function staying(
+  before: ManagedObject | undefined,
+  after: ManagedObject,
+  transition: Transition,
+): Outcome | undefined {
   const [oldOwner, newOwner] = [before?.owner, after.owner];
   if (before && isLostInHandover(before, after, transition)) return because('pruned-by-old-owner');
   if (oldOwner && newOwner && movesToOtherCluster(oldOwner, newOwner))
@@ -116,7 +120,7 @@ function staying(before: Placed | undefined, after: Placed, transition: Transiti
  * Each object is judged as if the sync got as far as it, and an Application without automated sync as if someone
  * synced it with pruning. test/argocd/observed.yaml holds what a real Argo CD did, and the tests hold this against it.
  */
-export function fate({ before, after }: Pair<Placed>, transition: Transition): Outcome | undefined {
+export function fate({ before, after }: Pair<ManagedObject>, transition: Transition): Outcome | undefined {
   const containers = before && isLive(before) ? transition.containersOf(before) : [];
   const deleted = containers.find(
     (pair) => !pair.after && leaving(latest(pair), transition).fate === 'deleted',
@@ -129,7 +133,7 @@ export function fate({ before, after }: Pair<Placed>, transition: Transition): O
 }
 
 /** The fate of the claims that Kubernetes made for a StatefulSet's last replica. Undefined while they stay in use. */
-export function fateOfClaims(pair: Pair<Placed>, transition: Transition): Outcome | undefined {
+export function fateOfClaims(pair: Pair<ManagedObject>, transition: Transition): Outcome | undefined {
   const [old, fresh] = [pair.before, pair.after && asSent(pair.before, pair.after)].map(
     (resource) => resource && asStatefulSet(resource.object),
   );

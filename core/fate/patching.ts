@@ -7,7 +7,7 @@ import { asStorageClass } from '../kubernetes/storage-class';
 import { refusedTransitions } from '../kubernetes/validations';
 import { asClaim, asVolume } from '../kubernetes/volume';
 import type { Cause } from './outcome';
-import { latest, type Placed, type Transition } from './transition';
+import { latest, type ManagedObject, type Transition } from './transition';
 
 const CLASS = 'spec.storageClassName';
 /** For each kind, where its strategy is, and the type that cannot go with `rollingUpdate`. */
@@ -23,7 +23,7 @@ export interface ApplyMode {
 }
 
 /** The changes to fields that will not land, and why. */
-export interface Hindrance {
+export interface BlockedChanges {
   readonly cause: Cause;
   readonly changes: readonly FieldChange[];
 }
@@ -78,7 +78,7 @@ function refusedByCrd(old: KubeObject, fresh: KubeObject, transition: Transition
   return schema ? refusedTransitions(schema, old, fresh) : [];
 }
 
-export function asSent(before: Placed | undefined, after: Placed): Placed {
+export function asSent(before: ManagedObject | undefined, after: ManagedObject): ManagedObject {
   const { object, namespace, owner } = after;
   return before && owner
     ? { ...after, object: withIgnoredFields(before.object, object, namespace, owner.object) }
@@ -86,18 +86,18 @@ export function asSent(before: Placed | undefined, after: Placed): Placed {
 }
 
 /** What stands in the way of patching the live object. */
-export function hindrance(
-  before: Placed,
-  after: Placed,
+export function blockedChanges(
+  before: ManagedObject,
+  after: ManagedObject,
   mode: ApplyMode,
   transition: Transition,
-): Hindrance | undefined {
+): BlockedChanges | undefined {
   const [old, fresh] = [before.object, asSent(before, after).object];
   const isClaim = old.kind === 'PersistentVolumeClaim';
   const namesClass = isClaim && textAt(fresh, CLASS) !== undefined && textAt(old, CLASS) === undefined;
   const live =
     namesClass && !asClaim(old).className ? withValue(old, CLASS, transition.oldDefaultClass()) : old;
-  const all: Hindrance[] = [
+  const all: BlockedChanges[] = [
     { cause: 'immutable', changes: immutableChanges(live, fresh, transition.versions.kubernetes) },
     { cause: 'immutable', changes: refusedByCrd(old, fresh, transition) },
     { cause: 'immutable', changes: isClaim && mode.isForced ? guessedVolume(old, fresh, transition) : [] },

@@ -5,13 +5,13 @@ import { sameData } from '../data';
 import { KINDS } from '../kubernetes/object';
 import { isBefore } from '../versions';
 import { because, type Outcome } from './outcome';
-import type { Placed, Transition } from './transition';
+import type { ManagedObject, Transition } from './transition';
 
 /** The live object's option counts. From 3.4 on, the Application's stands in for a missing one. */
 function optionValue(
   name: 'Prune' | 'Delete',
-  live: Placed,
-  owner: Placed,
+  live: ManagedObject,
+  owner: ManagedObject,
   argocd: string,
 ): string | undefined {
   const inherited = isBefore(argocd, '3.4') ? [] : asApplication(owner.object).syncOptions;
@@ -20,20 +20,20 @@ function optionValue(
 }
 
 /** A CRD bears Argo CD's mark only by accident: through a namespace that it names, or before 3.0 Helm's label. */
-function isTracked({ object }: Placed, owner: Placed, argocd: string): boolean {
+function isTracked({ object }: ManagedObject, owner: ManagedObject, argocd: string): boolean {
   if (object.kind !== KINDS.crd.kind) return true;
   return isBefore(argocd, '3.0')
     ? object.metadata.labels?.['app.kubernetes.io/instance'] === owner.object.metadata.name
     : Boolean(object.metadata.namespace);
 }
 
-export function movesToOtherCluster(before: Placed, after: Placed): boolean {
+export function movesToOtherCluster(before: ManagedObject, after: ManagedObject): boolean {
   const [old, fresh] = [asApplication(before.object).destination, asApplication(after.object).destination];
   return !sameData(old, fresh) && !(isLocal(old) && isLocal(fresh));
 }
 
 /** The fate of a live object that `owner`, as it is after the change, no longer has. */
-export function pruning(live: Placed, owner: Placed, transition: Transition): Outcome {
+export function pruning(live: ManagedObject, owner: ManagedObject, transition: Transition): Outcome {
   const { argocd } = transition.versions;
   const { automated } = asApplication(owner.object);
   const option = optionValue('Prune', live, owner, argocd);
@@ -50,7 +50,7 @@ export function pruning(live: Placed, owner: Placed, transition: Transition): Ou
 }
 
 /** The fate of a live object whose Application is deleted. */
-export function cascading(live: Placed, owner: Placed, transition: Transition): Outcome {
+export function cascading(live: ManagedObject, owner: ManagedObject, transition: Transition): Outcome {
   const { argocd } = transition.versions;
   const option = optionValue('Delete', live, owner, argocd);
   const isKept = option === 'false' || live.object.kind === KINDS.crd.kind || isKeptByHelm(live.object);

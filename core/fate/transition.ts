@@ -7,14 +7,14 @@ import { asCrd } from '../kubernetes/crd';
 import { groupKindOf, isDefaultClass, KINDS, type GroupKind, type KubeObject } from '../kubernetes/object';
 
 /** An object in its place. */
-export interface Placed {
+export interface ManagedObject {
   readonly object: KubeObject;
   /** Where it really goes. Undefined for one that is cluster-scoped. */
   readonly namespace?: string;
   /** The Application that syncs it. */
-  readonly owner?: Placed;
+  readonly owner?: ManagedObject;
   /** The ApplicationSet that makes it. */
-  readonly generatedBy?: Placed;
+  readonly generatedBy?: ManagedObject;
   /** A root of somebody's repository. Git does not tell who applies it, so it counts as deleted when it leaves. */
   readonly hasUnseenOwner?: boolean;
 }
@@ -48,22 +48,22 @@ const keyOf = ({ group, kind }: GroupKind, namespace: string | undefined, name: 
   [group, kind, namespace, name].join('/');
 
 /** Equal for what is one object in the cluster. */
-export function identityOf({ object, namespace }: Placed): string {
+export function identityOf({ object, namespace }: ManagedObject): string {
   return keyOf(groupKindOf(object), namespace, object.metadata.name);
 }
 
-export function isChanged({ before, after }: Pair<Placed>): boolean {
+export function isChanged({ before, after }: Pair<ManagedObject>): boolean {
   return !sameData(before?.object, after?.object);
 }
 
-const holdingOf = (resource: Placed): string =>
+const holdingOf = (resource: ManagedObject): string =>
   `${identityOf(resource)} ${resource.owner && identityOf(resource.owner)}`;
 
 /**
  * Of an object that several Applications sync, the copy counts that the change takes away or else alters, since Git
  * does not tell whose mark the live object bears. Of one Application's copies, Argo CD takes the last.
  */
-export function pairObjects<T extends Placed>(
+export function pairObjects<T extends ManagedObject>(
   before: readonly T[],
   after: readonly T[],
   key: (resource: T) => string = identityOf,
@@ -82,11 +82,11 @@ export function pairObjects<T extends Placed>(
 }
 
 /** A root that nothing prunes, so it stays in the cluster when its file leaves Git. */
-const isLastingRoot = ({ object, owner, generatedBy, hasUnseenOwner }: Placed): boolean =>
+const isLastingRoot = ({ object, owner, generatedBy, hasUnseenOwner }: ManagedObject): boolean =>
   !owner && !generatedBy && (!hasUnseenOwner || syncOptionsOf(object).includes('Prune=false'));
 
 /** Hooks never make an Application OutOfSync, so only a person syncs for their sake. */
-function startsSync(pair: Pair<Placed>): boolean {
+function startsSync(pair: Pair<ManagedObject>): boolean {
   const { owner } = latest(pair);
   const isManual = owner !== undefined && !asApplication(owner.object).automated;
   const isCompared = [pair.before, pair.after].some(
@@ -97,10 +97,10 @@ function startsSync(pair: Pair<Placed>): boolean {
 }
 
 /** All the objects of a cluster before and after a change, and how they depend on each other. */
-export class Transition<T extends Placed = Placed> {
+export class Transition<T extends ManagedObject = ManagedObject> {
   public readonly pairs: readonly Pair<T>[];
   private readonly byIdentity: ReadonlyMap<string, Pair<T>>;
-  private readonly roots: readonly Placed[];
+  private readonly roots: readonly ManagedObject[];
   private readonly crds = new Map<string, Pair<T>>();
   private readonly projects = new Map<string, Pair<T>>();
   /** The Applications that had objects and have none, and those of which an object changes. */
@@ -129,20 +129,21 @@ export class Transition<T extends Placed = Placed> {
     this.changed = owners(this.pairs.filter(startsSync).flatMap((pair) => [pair.before, pair.after]));
   }
 
-  public pairOf(placed: Placed): Pair<T> | undefined {
+  public pairOf(placed: ManagedObject): Pair<T> | undefined {
     return this.byIdentity.get(identityOf(placed));
   }
 
   /** An Application after the change. A root that is renamed stays in the cluster, and goes on as the new one does. */
-  public successorOf(application: Placed): Placed | undefined {
-    const folderOf = ({ object }: Placed): unknown => asApplication(object).sources.map(({ path }) => path);
-    const isHeir = (resource: Placed): boolean =>
+  public successorOf(application: ManagedObject): ManagedObject | undefined {
+    const folderOf = ({ object }: ManagedObject): unknown =>
+      asApplication(object).sources.map(({ path }) => path);
+    const isHeir = (resource: ManagedObject): boolean =>
       isLastingRoot(application) && sameData(folderOf(resource), folderOf(application));
     return this.pairOf(application)?.after ?? this.roots.find(isHeir);
   }
 
   /** The Namespace and the CRD that an object cannot outlive. */
-  public containersOf({ object, namespace }: Placed): Pair<T>[] {
+  public containersOf({ object, namespace }: ManagedObject): Pair<T>[] {
     const home = namespace ? this.byIdentity.get(keyOf(KINDS.namespace, undefined, namespace)) : undefined;
     return [home, this.crdOf(object)].filter((pair) => pair !== undefined);
   }
@@ -152,13 +153,13 @@ export class Transition<T extends Placed = Placed> {
   }
 
   /** As it is once the change has synced. Undefined for one that is managed elsewhere. */
-  public projectOf(application: Placed): Project | undefined {
+  public projectOf(application: ManagedObject): Project | undefined {
     const pair = this.projects.get(asApplication(application.object).project);
     return pair && asProject(latest(pair).object);
   }
 
   /** What is unknown counts as permitted, so that a deletion is never overlooked. */
-  public permits(application: Placed, { object, namespace }: Placed): boolean {
+  public permits(application: ManagedObject, { object, namespace }: ManagedObject): boolean {
     const project = this.projectOf(application);
     if (project === undefined) return true;
     const { destination } = asApplication(application.object);
@@ -186,11 +187,11 @@ export class Transition<T extends Placed = Placed> {
     return other ? undefined : only?.object.metadata.name;
   }
 
-  public isSyncing(application: Placed): boolean {
+  public isSyncing(application: ManagedObject): boolean {
     return this.changed.has(identityOf(application));
   }
 
-  public isEmptied(application: Placed): boolean {
+  public isEmptied(application: ManagedObject): boolean {
     return this.emptied.has(identityOf(application));
   }
 }

@@ -121,22 +121,25 @@ const COMMON_CUSTOM_APIS: readonly Api[] = [
   { version: 'monitoring.coreos.com/v1', namespaced: 'PodMonitor PrometheusRule ServiceMonitor' },
 ];
 
-export type Scope = 'namespaced' | 'cluster';
+export type ApiScope = 'namespaced' | 'cluster';
 
-const kindsOf = (api: Api, scope: Scope): string[] => api[scope]?.split(' ') ?? [];
+const kindsOf = (api: Api, scope: ApiScope): string[] => api[scope]?.split(' ') ?? [];
 const allKindsOf = (api: Api): string[] => [...kindsOf(api, 'namespaced'), ...kindsOf(api, 'cluster')];
 
 /** By kind, and then by group. */
-const SCOPES = new Map<string, Map<string, Scope>>();
+const SCOPES = new Map<string, Map<string, ApiScope>>();
 for (const api of [...APIS, ...COMMON_CUSTOM_APIS]) {
   for (const scope of ['namespaced', 'cluster'] as const) {
     for (const kind of kindsOf(api, scope))
-      cached(SCOPES, kind, () => new Map<string, Scope>()).set(api.version.replace(/\/?v\d\w*$/, ''), scope);
+      cached(SCOPES, kind, () => new Map<string, ApiScope>()).set(
+        api.version.replace(/\/?v\d\w*$/, ''),
+        scope,
+      );
   }
 }
 
 /** Undefined for a custom kind that only its CRD can tell about. */
-export function knownScope({ group, kind }: GroupKind): Scope | undefined {
+export function knownScope({ group, kind }: GroupKind): ApiScope | undefined {
   return SCOPES.get(kind)?.get(group);
 }
 

@@ -1,8 +1,8 @@
 import { isMap, withValue } from '../data';
 import * as read from '../read';
-import type { Scope } from './builtin-apis';
+import type { ApiScope } from './builtin-apis';
 import type { GroupKind, KubeObject } from './object';
-import { asSchema, type Schema } from './schema';
+import { asSchema, type CrdSchema } from './schema';
 
 const spec = read.shape({
   group: read.text,
@@ -21,7 +21,7 @@ const spec = read.shape({
 
 export interface Crd {
   readonly defines: GroupKind;
-  readonly scope: Scope;
+  readonly scope: ApiScope;
   readonly versions: ReturnType<typeof spec>['versions'];
   /** Each `group/version` and `group/version/Kind` that it serves. */
   readonly apis: readonly string[];
@@ -44,7 +44,7 @@ export const asCrd = read.once((object: KubeObject): Crd => {
 });
 
 /** The schema that a CRD has for an object's version, if it has one. */
-export function schemaFor(crd: KubeObject, { apiVersion }: KubeObject): Schema | undefined {
+export function schemaFor(crd: KubeObject, { apiVersion }: KubeObject): CrdSchema | undefined {
   const { defines, versions } = asCrd(crd);
   const version = versions.find(({ name }) => `${defines.group}/${name}` === apiVersion);
   const written = version?.schema.openAPIV3Schema;

@@ -1,4 +1,4 @@
-import { mapsAt, own, sameData, valueAt } from '../data';
+import { mapsAt, getOwn, sameData, valueAt } from '../data';
 import { isBefore } from '../versions';
 import type { KubeObject } from './object';
 import { bytesOf } from './quantity';
@@ -128,7 +128,7 @@ function stored(value: unknown): unknown {
 /** The changes that the API server of that version would refuse. */
 export function immutableChanges(old: KubeObject, fresh: KubeObject, kubernetes: string): FieldChange[] {
   const isBuiltIn = !/\./.test(old.apiVersion) || /\.k8s\.io\//.test(old.apiVersion);
-  const fields = isBuiltIn ? (own(IMMUTABLE, old.kind) ?? []) : [];
+  const fields = isBuiltIn ? (getOwn(IMMUTABLE, old.kind) ?? []) : [];
   return fields.flatMap(({ path, fallback, until, read, refuses = () => true }) => {
     const [before, after] = [old, fresh].map(
       (object) => stored(read ? read(object) : valueAt(object, path)) ?? fallback,

@@ -1,4 +1,4 @@
-import { mapAt, own } from '../data';
+import { mapAt, getOwn } from '../data';
 import * as read from '../read';
 import { parseImage, type Image } from './image';
 import type { KubeObject } from './object';
@@ -34,7 +34,7 @@ export type FindObject = (kind: string, name: string) => KubeObject | undefined;
 export const RANDOM_POD_NAME = '$(metadata.name)';
 
 function podNameOf({ kind, metadata: { name } }: KubeObject): string {
-  return own({ Pod: name, StatefulSet: `${name}-0` }, kind) ?? RANDOM_POD_NAME;
+  return getOwn({ Pod: name, StatefulSet: `${name}-0` }, kind) ?? RANDOM_POD_NAME;
 }
 
 function expand(text: string, variables: ReadonlyMap<string, string>): string {
@@ -58,8 +58,8 @@ function variablesOf(
   }
   for (const { name, value, valueFrom } of container.env) {
     const { fieldRef, configMapKeyRef: entry, secretKeyRef } = valueFrom;
-    if (fieldRef) variables.set(name, own(fields, fieldRef.fieldPath) ?? `$(${fieldRef.fieldPath})`);
-    else if (entry) variables.set(name, own(dataOf(entry.name), entry.key) ?? `$(${name})`);
+    if (fieldRef) variables.set(name, getOwn(fields, fieldRef.fieldPath) ?? `$(${fieldRef.fieldPath})`);
+    else if (entry) variables.set(name, getOwn(dataOf(entry.name), entry.key) ?? `$(${name})`);
     else variables.set(name, secretKeyRef ? `$(${name})` : expand(value, variables));
   }
   return variables;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { mapAt, own, textAt } from '../data';
+import { mapAt, getOwn, textAt } from '../data';
 import { withoutTrailingSlash } from '../text';
 import type { FindObject, Launch } from './launch';
 import type { KubeObject } from './object';
@@ -20,12 +20,12 @@ export interface Store {
 }
 
 /** A folder of a store. */
-export interface Place {
+export interface StorePath {
   readonly store: Store;
   readonly path: string;
 }
 
-export interface Mount extends Place {
+export interface Mount extends StorePath {
   readonly volume: string;
   readonly mountPath: string;
   readonly isReadOnly: boolean;
@@ -62,13 +62,13 @@ export function below(folder: string, path: string): string | undefined {
 
 const storeOf = (type: Store['type'], label: string): Store => ({ type, label, ids: [label] });
 
-function claimRoot(claimName: string, namespace: string, find: FindObject): Place {
+function claimRoot(claimName: string, namespace: string, find: FindObject): StorePath {
   const [claim, label] = [find('PersistentVolumeClaim', claimName), `the claim ${namespace}/${claimName}`];
   const ids = [label, claim ? asClaim(claim).volumeName : ''].filter(Boolean);
   return { store: { type: 'claim', label, ids, claimName }, path: '/' };
 }
 
-function rootOf(volume: PodVolume, namespace: string, find: FindObject): Place {
+function rootOf(volume: PodVolume, namespace: string, find: FindObject): StorePath {
   const { hostPath, persistentVolumeClaim: claim, written } = volume;
   if (claim) return claimRoot(claim.claimName ?? '', namespace, find);
   if (hostPath) {
@@ -78,7 +78,7 @@ function rootOf(volume: PodVolume, namespace: string, find: FindObject): Place {
   }
   // Kubernetes makes an emptyDir of a volume without a source.
   const type = volume.types.find((one) => written[one] !== null) ?? 'emptyDir';
-  const [source, fields] = [mapAt(written, [type]), own(REMOTE_FIELDS, type)];
+  const [source, fields] = [mapAt(written, [type]), getOwn(REMOTE_FIELDS, type)];
   if (fields) {
     const label = [`the ${type} volume`, ...fields.map((field) => textAt(source, [field]))].join(' ');
     return { store: storeOf('remote', label), path: joinPath(textAt(source, 'path') ?? '') };
@@ -90,7 +90,7 @@ function rootOf(volume: PodVolume, namespace: string, find: FindObject): Place {
 }
 
 /** A pod's volumes by name. A claim template wins over a volume of its name, and stands for its first claim. */
-export function volumesOf(workload: KubeObject, namespace: string, find: FindObject): Map<string, Place> {
+export function volumesOf(workload: KubeObject, namespace: string, find: FindObject): Map<string, StorePath> {
   const claims = asStatefulSet(workload)?.claimsOf(0) ?? [];
   const templateOf = (claim: string): string =>
     claim.slice(0, claim.lastIndexOf(`-${workload.metadata.name}-`));
@@ -103,7 +103,11 @@ export function volumesOf(workload: KubeObject, namespace: string, find: FindObj
 }
 
 /** The deepest first, as it hides those above it. */
-export function mountsOf(container: Container, volumes: ReadonlyMap<string, Place>, launch: Launch): Mount[] {
+export function mountsOf(
+  container: Container,
+  volumes: ReadonlyMap<string, StorePath>,
+  launch: Launch,
+): Mount[] {
   return container.volumeMounts
     .flatMap(({ name, mountPath, subPath, subPathExpr, readOnly, mountPropagation }) => {
       const root = volumes.get(name);
@@ -124,32 +128,32 @@ export function placeOf(mounts: readonly Mount[], path: string): Mount | undefin
 }
 
 /** The path at which the container sees a place. */
-export function pathTo(mounts: readonly Mount[], place: Place): string | undefined {
+export function pathTo(mounts: readonly Mount[], place: StorePath): string | undefined {
   return mounts
     .map(({ mountPath, path }) => joinPath(mountPath, below(path, place.path) ?? ''))
     .find((path) => isSamePlace(placeOf(mounts, path), place));
 }
 
-export function isLasting(place: Place | undefined): boolean {
+export function isPersistent(place: StorePath | undefined): boolean {
   return place !== undefined && place.store.type !== 'scratch' && place.store.type !== 'other';
 }
 
-export function isSameStore(a: Place | undefined, b: Place | undefined): boolean {
+export function isSameStore(a: StorePath | undefined, b: StorePath | undefined): boolean {
   return a?.store.ids.some((id) => b?.store.ids.includes(id)) ?? false;
 }
 
-export function isSamePlace(a: Place | undefined, b: Place | undefined): boolean {
+export function isSamePlace(a: StorePath | undefined, b: StorePath | undefined): boolean {
   return isSameStore(a, b) && a?.path === b?.path;
 }
 
 /** Whether one of the two holds the other. */
-export function overlaps(a: Place, b: Place): boolean {
+export function overlaps(a: StorePath, b: StorePath): boolean {
   return isSameStore(a, b) && (below(a.path, b.path) ?? below(b.path, a.path)) !== undefined;
 }
 
-export function describePlace(place: Place | undefined): string {
+export function describePlace(place: StorePath | undefined): string {
   if (!place) return "the container's own file system";
-  return place.path === '/' || (!isLasting(place) && place.store.type === 'scratch')
+  return place.path === '/' || (!isPersistent(place) && place.store.type === 'scratch')
     ? place.store.label
     : `the folder ${place.path} of ${place.store.label}`;
 }

@@ -1,7 +1,7 @@
-import { own } from '../data';
+import { getOwn } from '../data';
 import * as read from '../read';
 import type { KubeObject, StringMap } from './object';
-import type { NodeTerm, Pod, PodTemplate } from './pod';
+import type { NodeTerm, PodSpec, PodTemplate } from './pod';
 import { hasAll, meets, selects } from './selectors';
 
 /* The scheduler's hard constraints, without those that depend on resources or on other workloads. */
@@ -46,7 +46,7 @@ function fitsTerm({ matchExpressions, matchFields }: NodeTerm, { name, labels }:
   return results.length > 0 && results.every(Boolean);
 }
 
-function tolerates({ key, operator, value, effect }: Pod['tolerations'][number], taint: Taint): boolean {
+function tolerates({ key, operator, value, effect }: PodSpec['tolerations'][number], taint: Taint): boolean {
   if (effect && effect !== taint.effect) return false;
   return operator === 'Exists' ? !key || key === taint.key : key === taint.key && value === taint.value;
 }
@@ -66,7 +66,7 @@ export function admits(node: KubeNode, { pod }: PodTemplate): boolean {
 export function roomFor({ pod, podLabels }: PodTemplate, nodes: readonly KubeNode[]): number {
   const domains = pod.affinity.podAntiAffinity
     .filter((term) => selects(term.labelSelector, podLabels))
-    .map(({ topologyKey }) => new Set(nodes.map((node) => own(node.labels, topologyKey) ?? node)).size);
+    .map(({ topologyKey }) => new Set(nodes.map((node) => getOwn(node.labels, topologyKey) ?? node)).size);
   // On the host's network two pods clash over a port that they are probed on, though they may not declare it.
   const holdsPort = pod.containers.some(
     ({ ports, livenessProbe }) =>

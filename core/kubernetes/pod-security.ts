@@ -1,4 +1,4 @@
-import { own } from '../data';
+import { getOwn } from '../data';
 import type { Container, PodTemplate } from './pod';
 
 const BASELINE_CAPABILITIES =
@@ -33,6 +33,6 @@ export function violations({ pod, containers }: PodTemplate, level: string): str
     'no seccomp profile': settings('seccompProfile').some((profile) => !profile?.type),
     'undropped capabilities': settings('capabilities').some(({ drop }) => !drop.includes('ALL')),
   };
-  const controls = own({ baseline, restricted: { ...baseline, ...restricted } }, level) ?? {};
+  const controls = getOwn({ baseline, restricted: { ...baseline, ...restricted } }, level) ?? {};
   return Object.entries(controls).flatMap(([name, isViolated]) => (isViolated ? name : []));
 }

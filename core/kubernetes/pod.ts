@@ -120,12 +120,12 @@ const pod = read.shape({
   ),
 });
 
-export type Pod = ReturnType<typeof pod>;
+export type PodSpec = ReturnType<typeof pod>;
 export type Container = ReturnType<typeof container>;
 export type NodeTerm = ReturnType<typeof nodeTerm>;
 
 export interface PodTemplate {
-  readonly pod: Pod;
+  readonly pod: PodSpec;
   readonly podLabels: StringMap;
   /** The init containers too. */
   readonly containers: readonly Container[];

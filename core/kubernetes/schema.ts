@@ -1,4 +1,4 @@
-import { isList, isMap, own, valueAt, type Data } from '../data';
+import { isList, isMap, getOwn, valueAt, type Data } from '../data';
 import * as read from '../read';
 
 const limit = read.optional(read.number);
@@ -45,39 +45,39 @@ export const asSchema = read.once((written: Data) => {
   };
 });
 
-export type Schema = ReturnType<typeof asSchema>;
+export type CrdSchema = ReturnType<typeof asSchema>;
 
 const ANYTHING = asSchema({ nullable: true, 'x-kubernetes-preserve-unknown-fields': true });
 const OF_EVERY_RESOURCE = ['apiVersion', 'kind', 'metadata'];
 
 /** Undefined for a field that the schema does not know. */
-export function fieldOf(schema: Schema, key: string): Schema | undefined {
+export function fieldOf(schema: CrdSchema, key: string): CrdSchema | undefined {
   if (schema.isResource && OF_EVERY_RESOURCE.includes(key)) return ANYTHING;
-  const written = own(schema.properties, key) ?? schema.additionalProperties;
+  const written = getOwn(schema.properties, key) ?? schema.additionalProperties;
   if (isMap(written)) return asSchema(written);
   return written === true || schema.keepsUnknownFields ? ANYTHING : undefined;
 }
 
-export const itemOf = read.once((schema: Schema): Schema => {
+export const itemOf = read.once((schema: CrdSchema): CrdSchema => {
   if (Object.keys(schema.items).length === 0) return ANYTHING;
   const item = asSchema(schema.items);
   return schema.keepsUnknownFields ? { ...item, keepsUnknownFields: true } : item;
 });
 
 /** What tells an item from the others in its list. */
-export function itemKey({ listKeys }: Schema, item: unknown): unknown {
+export function itemKey({ listKeys }: CrdSchema, item: unknown): unknown {
   return listKeys.length > 0 ? listKeys.map((key) => valueAt(item, [key])) : item;
 }
 
 /** As the API server validates and stores it: without unknown fields and needless nulls, and with the defaults. */
-export function asStored(schema: Schema, given: unknown): unknown {
+export function asStored(schema: CrdSchema, given: unknown): unknown {
   const isAbsent = given === undefined || (given === null && !schema.nullable);
   const value = isAbsent ? schema.default : given;
   if (isList(value)) return value.map((item) => asStored(itemOf(schema), item) ?? null);
   if (!isMap(value)) return value;
   const entries = Object.keys({ ...schema.properties, ...value }).map((key) => {
     const field = fieldOf(schema, key);
-    return [key, field && asStored(field, own(value, key))];
+    return [key, field && asStored(field, getOwn(value, key))];
   });
   return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
 }

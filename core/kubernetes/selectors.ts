@@ -1,4 +1,4 @@
-import { own } from '../data';
+import { getOwn } from '../data';
 import * as read from '../read';
 import type { StringMap } from './object';
 
@@ -13,7 +13,7 @@ export type Requirement = ReturnType<typeof requirement>;
 export type LabelSelector = ReturnType<typeof labelSelector>;
 
 export function meets({ key, operator, values }: Requirement, labels: StringMap): boolean {
-  const actual = own(labels, key);
+  const actual = getOwn(labels, key);
   const isListed = actual !== undefined && values.includes(actual);
   const results = {
     In: isListed,
@@ -23,11 +23,11 @@ export function meets({ key, operator, values }: Requirement, labels: StringMap)
     Gt: Number(actual) > Number(values[0]),
     Lt: Number(actual) < Number(values[0]),
   };
-  return own(results, operator) ?? false;
+  return getOwn(results, operator) ?? false;
 }
 
 export function hasAll(wanted: StringMap, labels: StringMap): boolean {
-  return Object.entries(wanted).every(([key, value]) => own(labels, key) === value);
+  return Object.entries(wanted).every(([key, value]) => getOwn(labels, key) === value);
 }
 
 export function selects(selector: LabelSelector, labels: StringMap): boolean {

@@ -1,11 +1,11 @@
 import { Environment, EvaluationError, Optional } from '@marcbachmann/cel-js';
-import { cached, canonical, compareText, isList, isMap, own, sameData, unique, type Path } from '../data';
+import { cached, canonical, compareText, isList, isMap, getOwn, sameData, unique, type Path } from '../data';
 import type { FieldChange } from './immutable';
-import { asStored, fieldOf, itemKey, itemOf, type Schema } from './schema';
+import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './schema';
 
 /* A CRD's x-kubernetes-validations. A rule that needs more than plain CEL, such as `quantity()`, gives no verdict. */
 
-type Validation = Schema['validations'][number];
+type Validation = CrdSchema['validations'][number];
 
 const OLD_SELF = /\boldSelf\b/;
 /** Go's patterns are not JavaScript's, and Kubernetes has its own way to escape a field's name. */
@@ -14,7 +14,7 @@ const programs = new Map<string, (variables: object) => unknown>();
 let environment: Environment | undefined;
 
 /** With CEL's own integers, and with one order for a list that has none. */
-function inCel(schema: Schema | undefined, value: unknown): unknown {
+function inCel(schema: CrdSchema | undefined, value: unknown): unknown {
   if (Number.isInteger(value) && schema?.type !== 'number') return BigInt(value as number);
   if (isMap(value))
     return new Map(
@@ -42,7 +42,7 @@ function evaluate({ rule, optionalOldSelf }: Validation, self: unknown, old?: un
 }
 
 /** The rules at this level of a schema that a stored value breaks, whatever was there before. */
-export function brokenValidations(schema: Schema, value: unknown): Validation[] {
+export function brokenValidations(schema: CrdSchema, value: unknown): Validation[] {
   return schema.validations.filter(
     (validation) => !OLD_SELF.test(validation.rule) && evaluate(validation, inCel(schema, value)) === false,
   );
@@ -51,15 +51,15 @@ export function brokenValidations(schema: Schema, value: unknown): Validation[] 
 /** Of a map, only the fields that the rule names. */
 function changesUnder({ rule }: Validation, before: unknown, after: unknown, path: Path): FieldChange[] {
   const named = [...rule.matchAll(/[sS]elf\.\??(\w+)/g)].flatMap(([, key = '']) =>
-    isMap(before) && isMap(after) && !sameData(own(before, key), own(after, key))
-      ? { path: [...path, key].join('.'), before: own(before, key), after: own(after, key) }
+    isMap(before) && isMap(after) && !sameData(getOwn(before, key), getOwn(after, key))
+      ? { path: [...path, key].join('.'), before: getOwn(before, key), after: getOwn(after, key) }
       : [],
   );
   return named.length > 0 ? named : [{ path: path.join('.'), before, after }];
 }
 
 function refusedBelow(
-  schema: Schema | undefined,
+  schema: CrdSchema | undefined,
   before: unknown,
   after: unknown,
   path: Path,
@@ -78,7 +78,7 @@ function refusedBelow(
   if (isMap(before) && isMap(after))
     return here.concat(
       Object.keys(after).flatMap((key) =>
-        refusedBelow(fieldOf(schema, key), own(before, key), own(after, key), [...path, key]),
+        refusedBelow(fieldOf(schema, key), getOwn(before, key), getOwn(after, key), [...path, key]),
       ),
     );
   // Only by its keys is an item the same item as before.
@@ -92,7 +92,7 @@ function refusedBelow(
 }
 
 /** The changes that a rule such as `self == oldSelf` refuses. */
-export function refusedTransitions(schema: Schema, before: unknown, after: unknown): FieldChange[] {
+export function refusedTransitions(schema: CrdSchema, before: unknown, after: unknown): FieldChange[] {
   const changes = refusedBelow(schema, asStored(schema, before), asStored(schema, after), []);
   return unique(changes, ({ path }) => path);
 }

@@ -1,4 +1,4 @@
-import { own, valueAt, type Path } from '../data';
+import { getOwn, valueAt, type Path } from '../data';
 import * as read from '../read';
 import { groupKindOf, type KubeObject } from './object';
 import { podTemplate, type PodTemplate } from './pod';
@@ -23,7 +23,7 @@ const TEMPLATES: Readonly<Record<string, readonly [group: string, Path]>> = {
 
 /** Where an object has its pod template, if it has one. */
 export function podTemplatePath(object: KubeObject): Path | undefined {
-  const [group, path] = own(TEMPLATES, object.kind) ?? [];
+  const [group, path] = getOwn(TEMPLATES, object.kind) ?? [];
   return path && group === groupKindOf(object).group ? path : undefined;
 }
 

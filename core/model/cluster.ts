@@ -1,5 +1,5 @@
 import type { Project } from '../argocd/project';
-import { knownScope, type Scope } from '../kubernetes/builtin-apis';
+import { knownScope, type ApiScope } from '../kubernetes/builtin-apis';
 import { groupKindOf } from '../kubernetes/object';
 import type { SnapshotClass } from '../kubernetes/storage-class';
 import type { Claim } from '../kubernetes/volume';
@@ -55,7 +55,7 @@ export class Cluster implements ClusterParts {
   public readonly storageClasses: readonly ClassResource[];
   public readonly snapshotClasses: readonly (Resource & SnapshotClass)[];
   public readonly claims: readonly (Resource & Claim)[];
-  private readonly scopes: ReadonlyMap<string, Scope>;
+  private readonly scopes: ReadonlyMap<string, ApiScope>;
 
   public constructor(private readonly parts: ClusterParts) {
     ({ facts: this.facts, releases: this.releases, isComplete: this.isComplete } = parts);
@@ -92,7 +92,7 @@ export class Cluster implements ClusterParts {
   }
 
   /** Undefined for a custom kind whose CRD is nowhere to be seen. */
-  public scopeOf({ object }: Resource): Scope | undefined {
+  public scopeOf({ object }: Resource): ApiScope | undefined {
     const { group, kind } = groupKindOf(object);
     const stated = object.metadata.namespace ? 'namespaced' : undefined;
     return knownScope({ group, kind }) ?? this.scopes.get(`${group}/${kind}`) ?? stated;

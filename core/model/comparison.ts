@@ -17,7 +17,7 @@ import type { Cluster } from './cluster';
 import type { Release, Render } from './release';
 import { type Resource } from './resource';
 import { maskerFor } from './secret-texts';
-import type { Edit, UncheckedInput } from './unchecked-input';
+import type { ChangedFile, UncheckedInput } from './unchecked-input';
 
 /** An Application's releases go by their charts. Where each side has one left over, those two are the same release. */
 function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
@@ -66,8 +66,8 @@ function inputsOf(release: Release, { facts, projects }: Cluster): unknown {
 /** The edits of the files that either side reads. */
 export function editsOf(
   { before, after }: Pair<Pick<UncheckedInput, 'reads'>>,
-  edits: readonly Edit[],
-): Edit[] {
+  edits: readonly ChangedFile[],
+): ChangedFile[] {
   return edits.filter(({ path }) => before?.reads?.(path) || after?.reads?.(path));
 }
 
@@ -88,7 +88,7 @@ function renamedReleases(releases: readonly Pair<Release>[]): Required<Pair<Rele
 export function affectedReleases(
   before: Cluster,
   after: Cluster,
-  edits: readonly Edit[] = [],
+  edits: readonly ChangedFile[] = [],
 ): Pair<Release>[] {
   const isAffected = (pair: Pair<Release>): boolean =>
     !pair.before ||
@@ -118,7 +118,7 @@ export class Comparison {
   public constructor(
     public readonly before: Cluster,
     public readonly after: Cluster,
-    public readonly edits: readonly Edit[] = [],
+    public readonly edits: readonly ChangedFile[] = [],
     /** From the base to each state that the cluster may pass through, while only a part of the change has arrived. */
     public readonly interims: readonly Comparison[] = [],
   ) {

@@ -3,7 +3,7 @@ import { forEachScalar, mapAt, sameData } from '../data';
 import { Masker } from '../differences';
 import { encodingsOf } from '../encodings';
 import type { Pair } from '../fate/transition';
-import { unclearedTexts } from '../hiding';
+import { possibleSecrets } from '../hiding';
 import { findSecrets, isText, MIN_SECRET_LENGTH } from '../secrets';
 import type { Cluster } from './cluster';
 import type { Release } from './release';
@@ -53,7 +53,7 @@ function secretTexts(resources: readonly Resource[], releases: readonly Release[
 /** What somebody's sets and Applications hand to a chart or a plugin, unless a render shows where it goes. */
 function unclearedInputs(before: Cluster, after: Cluster): string[] {
   const cleared = new Set(
-    [...before.rendered, ...after.rendered].flatMap(({ release }) => unclearedTexts(release.values)),
+    [...before.rendered, ...after.rendered].flatMap(({ release }) => possibleSecrets(release.values)),
   );
   const inputsOf = (resource: Resource): unknown => {
     const { generators, template, templatePatch } = isArgocd(resource.object, 'ApplicationSet')
@@ -66,7 +66,7 @@ function unclearedInputs(before: Cluster, after: Cluster): string[] {
   };
   return [...before.written, ...after.written]
     .filter(({ object }) => isArgocdObject(object))
-    .flatMap((resource) => unclearedTexts({ inputs: inputsOf(resource) }))
+    .flatMap((resource) => possibleSecrets({ inputs: inputsOf(resource) }))
     .filter((text) => !cleared.has(text));
 }
 
@@ -76,7 +76,7 @@ export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pa
   const uncleared = releases
     .filter((pair) => !sameData(pair.before?.values, pair.after?.values))
     .flatMap((pair) => [pair.before, pair.after])
-    .flatMap((release) => (release && !rendered.has(release) ? unclearedTexts(release.values) : []));
+    .flatMap((release) => (release && !rendered.has(release) ? possibleSecrets(release.values) : []));
   const secrets = secretTexts(
     [...before.resources, ...after.resources],
     [...before.releases, ...after.releases],

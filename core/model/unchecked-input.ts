@@ -2,7 +2,7 @@ import type { Failure } from '../errors';
 import { unchecked, type Unchecked, type Subject } from '../finding';
 
 /** A file of the repository that a change adds, alters or removes. Its path starts at the top of the checkout. */
-export interface Edit {
+export interface ChangedFile {
   readonly path: string;
   /** Tells this edit from another of the same file. */
   digest(): string;

@@ -5,11 +5,11 @@ import { baseProps, chartProps, snapshotsProps } from '../../charts/props/compon
 import { group } from '../../charts/props/fields';
 import { classProps } from '../../charts/props/storage-class';
 import { CLUSTER_SCHEMA, SETTINGS_SCHEMA } from '../../src/load/config/schemas';
-import type { Schema } from '../../src/load/config/coerce';
+import type { JsonSchema } from '../../src/load/config/coerce';
 
 const TYPES: Readonly<Record<string, string>> = { array: 'list', object: 'map', string: 'text' };
 
-function typeOf(schema: Schema): string {
+function typeOf(schema: JsonSchema): string {
   if (schema.enum) return schema.enum.map((value) => `\`${String(value)}\``).join(', ');
   return [schema.type ?? []]
     .flat()
@@ -17,7 +17,7 @@ function typeOf(schema: Schema): string {
     .join(' or ');
 }
 
-function rows({ properties = {}, required = [] }: Schema, prefix: string): string[] {
+function rows({ properties = {}, required = [] }: JsonSchema, prefix: string): string[] {
   return Object.entries(properties).flatMap(([name, field]) => {
     const key = prefix + name;
     const fallback = field.default === undefined ? '' : `\`${JSON.stringify(field.default)}\``;
@@ -30,7 +30,7 @@ function rows({ properties = {}, required = [] }: Schema, prefix: string): strin
   });
 }
 
-function table(schema: Schema, prefix = ''): string {
+function table(schema: JsonSchema, prefix = ''): string {
   const lines = rows(schema, prefix);
   return lines.length > 0
     ? ['| key | type | default | meaning |', '| --- | --- | --- | --- |', ...lines].join('\n')

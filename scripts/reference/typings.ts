@@ -6,7 +6,7 @@ import { group } from '../../charts/props/fields';
 import { repoProps } from '../../charts/props/settings';
 import { classProps } from '../../charts/props/storage-class';
 import { indent } from '../../core/text';
-import type { Schema } from '../../src/load/config/coerce';
+import type { JsonSchema } from '../../src/load/config/coerce';
 
 /* Editors show no documentation for a type that is computed from a schema. So the props are written out. */
 
@@ -23,7 +23,7 @@ export type ChartValues<Chart extends string> = Chart extends keyof StowageChart
   : Readonly<Record<string, unknown>>;
 `;
 
-function comment({ description, default: given }: Schema): string {
+function comment({ description, default: given }: JsonSchema): string {
   const lines = [description, given === undefined ? '' : `@default ${JSON.stringify(given)}`].filter(Boolean);
   const text = lines.map((line) => String(line).replaceAll('*/', '*\\/'));
   return text.length < 2
@@ -32,7 +32,7 @@ function comment({ description, default: given }: Schema): string {
 }
 
 function membersOf(
-  { properties = {}, required = [] }: Schema,
+  { properties = {}, required = [] }: JsonSchema,
   known: Readonly<Record<string, string>> = {},
 ): string {
   const members = Object.entries(properties).map(
@@ -42,7 +42,7 @@ function membersOf(
   return `{\n${indent(members.join('\n'))}\n}`;
 }
 
-function typeOf(schema: Schema): string {
+function typeOf(schema: JsonSchema): string {
   if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(' | ');
   const { properties, additionalProperties: rest, items = {} } = schema;
   const named = (type: string): string => {

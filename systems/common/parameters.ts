@@ -1,5 +1,5 @@
 import type { TSchema } from '@sinclair/typebox';
-import { own } from '../../core/data';
+import { getOwn } from '../../core/data';
 import type { StringMap } from '../../core/kubernetes/object';
 import { suggestion } from '../../core/suggest';
 import type { Pitfall } from './pitfall';
@@ -22,7 +22,7 @@ export function badParameter(key: string, message: string, hint: string): Pitfal
 
 export function missingParameters(parameters: StringMap, needed: readonly string[]): Pitfall[] {
   return needed
-    .filter((key) => !own(parameters, key))
+    .filter((key) => !getOwn(parameters, key))
     .map((key) => badParameter(key, `The driver needs the parameter ${key}.`, `Set ${key}.`));
 }
 
@@ -65,7 +65,7 @@ export function invalidParameters(
   fields: Readonly<Record<string, TSchema>>,
 ): Pitfall[] {
   return Object.entries(fields).flatMap(([key, field]) => {
-    const value = own(parameters, key);
+    const value = getOwn(parameters, key);
     const expected = value === undefined ? undefined : unmetExpectation(field, value);
     if (expected === undefined) return [];
     return [

@@ -9,7 +9,7 @@ import { chartFiles, ChartServer, configMap, under, workload } from '../support/
 import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
 import { jobFor, KUSTOMIZE_NEEDS, newRun, settings, Site, TOOLS_PATH } from './support';
-import { Unavailable } from '../../src/load/helm/unavailable';
+import { FetchFailure } from '../../src/load/helm/unavailable';
 
 const app = (kustomization, files = {}) =>
   new Workspace({ 'app/kustomization.yaml': kustomization, ...files });
@@ -303,7 +303,7 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
         },
       );
       const cacheDir = temporaryFolder();
-      await expect(newRun({ cacheDir, offline: true }).build(repo)).rejects.toBeInstanceOf(Unavailable);
+      await expect(newRun({ cacheDir, offline: true }).build(repo)).rejects.toBeInstanceOf(FetchFailure);
       const built = await newRun({ cacheDir }).build(repo);
       expect(built).toMatchObject(
         ['a', 'b'].map((where, index) => ({
@@ -341,7 +341,7 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
       );
       const [repo, cacheDir] = [app({ resources: [`${url}//base?ref=v1.0.0`] }), temporaryFolder()];
       expect(surveyKustomization(jobFor(repo)).hasRemotes).toBe(true);
-      await expect(newRun({ cacheDir, offline: true }).build(repo)).rejects.toBeInstanceOf(Unavailable);
+      await expect(newRun({ cacheDir, offline: true }).build(repo)).rejects.toBeInstanceOf(FetchFailure);
       expect(site.requests).toEqual([]);
       expect(await newRun({ cacheDir }).build(repo)).toEqual([
         { object: settings('a') },

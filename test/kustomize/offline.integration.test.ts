@@ -7,7 +7,7 @@ import { chartFiles, ChartServer, component, configMap, helmEnv, under } from '.
 import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
 import { KUSTOMIZE_NEEDS, newRun, Site } from './support';
-import { Unavailable } from '../../src/load/helm/unavailable';
+import { FetchFailure } from '../../src/load/helm/unavailable';
 import { fetchRepository } from '../../src/load/helm/git-download';
 
 const chart = (name, version = '1.0.0', more = {}) =>
@@ -99,10 +99,10 @@ describeWith({ ...KUSTOMIZE_NEEDS, helm3: tool('helm3') }, 'without the network'
     site.requests.length = 0;
     const offline = newRun({ cacheDir, offline: true }).tools;
     expect(new Workspace({}, await fetchRepository(offline, url, 'v1.0.0')).read('a.txt')).toBe('a');
-    await expect(fetchRepository(offline, url, 'main')).rejects.toBeInstanceOf(Unavailable);
+    await expect(fetchRepository(offline, url, 'main')).rejects.toBeInstanceOf(FetchFailure);
     expect(site.requests).toEqual([]);
     for (const local of [repo.root, `file://${repo.root}`])
-      await expect(fetchRepository(tools, local, 'main')).rejects.toBeInstanceOf(Unavailable);
+      await expect(fetchRepository(tools, local, 'main')).rejects.toBeInstanceOf(FetchFailure);
   });
 
   describe('the dependencies of a chart in a repository', () => {
@@ -157,7 +157,7 @@ describeWith({ ...KUSTOMIZE_NEEDS, helm3: tool('helm3') }, 'without the network'
     });
 
     test('are refused where they are missing, locked to another version or outside', async () => {
-      await expect(resolved([db('3.x')])).rejects.toBeInstanceOf(Unavailable);
+      await expect(resolved([db('3.x')])).rejects.toBeInstanceOf(FetchFailure);
       await expect(resolved([db('2.0.0')], lock('1.2.0'))).rejects.toBeInstanceOf(InputError);
       await expect(resolved([db('1.0.0', { repository: 'file://../../supply/db-1.0.0' })])).rejects.toThrow(
         'lies outside',

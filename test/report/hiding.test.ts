@@ -1,5 +1,5 @@
 import { formatPath } from '../../core/data';
-import { hideSecrets, unclearedTexts } from '../../core/hiding';
+import { hideSecrets, possibleSecrets } from '../../core/hiding';
 import { parseYaml } from '../../src/load/yaml/parse';
 import { jsonText } from '../../src/report/report';
 import { printable } from '../../src/report/style';
@@ -33,7 +33,7 @@ test.each([
   ['no user k3jx9q here', 'k3jx9q:abc', 'no user (hidden) here'],
   ['bad key: line two', 'line one\n  line two\n', 'bad key: (hidden)'],
 ])('a piece of a value is hidden in: %s', (message, phrase, expected) => {
-  expect(hideSecrets(message, {}, unclearedTexts({ phrase }))).toBe(expected);
+  expect(hideSecrets(message, {}, possibleSecrets({ phrase }))).toBe(expected);
 });
 
 test('without a render, only evident settings are cleared', () => {
@@ -47,7 +47,7 @@ test('without a render, only evident settings are cleared', () => {
     existingSecret: 'db-login',
   };
   const others = { phrase: 'open sesame', pin: 123456, env: [{ name: 'SALT', value: 'pepper' }] };
-  expect(unclearedTexts({ ...settings, ...others })).toEqual(['open sesame', '123456', 'pepper']);
+  expect(possibleSecrets({ ...settings, ...others })).toEqual(['open sesame', '123456', 'pepper']);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { schemaFor } from '../../core/kubernetes/crd';
-import { schemaFlaws } from '../../core/kubernetes/schema-flaws';
+import { schemaMismatches } from '../../core/kubernetes/schema-mismatches';
 import { refusedTransitions } from '../../core/kubernetes/validations';
 import { API_SERVER_NEEDS, ApiServer } from '../support/api-server';
 import { mapOf, share, shareCrd, validated } from '../support/crds';
@@ -146,7 +146,9 @@ describeWith(API_SERVER_NEEDS, 'a real API server and a CRD', () => {
     return (await create('Strict')) ? 'accepted' : (await create('Ignore')) ? 'dropped' : 'refused';
   };
   const predicted = (object, isServerSide = false) => {
-    const kinds = schemaFlaws(schemaFor(forValues, object)!, object, isServerSide).map(({ kind }) => kind);
+    const kinds = schemaMismatches(schemaFor(forValues, object)!, object, isServerSide).map(
+      ({ kind }) => kind,
+    );
     return kinds.length === 0
       ? 'accepted'
       : kinds.every((kind) => kind === 'dropped')

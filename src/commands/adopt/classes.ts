@@ -6,7 +6,7 @@ import { parameterKey, planClass, type Classes } from '../../../charts/plan/clas
 import { snapshotProps } from '../../../charts/props/component';
 import { classProps, driverClassDefaults } from '../../../charts/props/storage-class';
 import { syncOptionsOf } from '../../../core/argocd/names';
-import { findPath, own, type Data } from '../../../core/data';
+import { findPath, getOwn, type Data } from '../../../core/data';
 import { finding, type Finding } from '../../../core/finding';
 import { DEFAULT_CLASS } from '../../../core/kubernetes/object';
 import type { SnapshotClass, StorageClass } from '../../../core/kubernetes/storage-class';
@@ -17,7 +17,7 @@ import {
   type ClassResource,
   type Resource,
 } from '../../../core/model/resource';
-import type { Schema } from '../../load/config/coerce';
+import type { JsonSchema } from '../../load/config/coerce';
 import { ADOPT_RULES } from '../../rules/tables/adopt';
 import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';
 import { isGenerated } from './input';
@@ -82,7 +82,7 @@ export function chartlessDriver(resource: Resource, drivers: Drivers): Driver | 
 /** The typed props that give exactly the class's parameters, as far as there are such. */
 function driverProps({ provisioner, parameters }: StorageClass, classes: Classes): Data {
   const entries = Object.entries(classes.parameters ?? {}).map(([prop, key = '']): [string, unknown] => {
-    const [text, field] = [own(parameters, key), classes.props[prop] as Schema];
+    const [text, field] = [getOwn(parameters, key), classes.props[prop] as JsonSchema];
     const value = field.type === 'integer' ? Number(text) : field.type === 'boolean' ? text === 'true' : text;
     return [prop, String(value) === text && fits(field, value) ? value : undefined];
   });
@@ -96,7 +96,7 @@ function classConfig(resource: ClassResource, classes: Classes, type: string, sh
   const unwanted = Object.keys(typed).filter((key) => parameterKey(classes, given, key) === undefined);
   // What the props do not give, and a null for each that they give and the class lacks.
   const parameters = Object.fromEntries([
-    ...Object.entries(given).filter(([key, value]) => own(typed, key) !== value),
+    ...Object.entries(given).filter(([key, value]) => getOwn(typed, key) !== value),
     ...unwanted.map((key) => [key, null] as const),
   ]);
   const hasOption = (option: string): boolean => syncOptionsOf(object).includes(option);

@@ -2,7 +2,7 @@ import {
   isList,
   isMap,
   mapAt,
-  own,
+  getOwn,
   sameData,
   unlessEmpty,
   valueAt,
@@ -10,7 +10,7 @@ import {
   type Data,
 } from '../../../core/data';
 import { toYaml } from '../../../core/yaml-text';
-import type { Schema } from '../../load/config/coerce';
+import type { JsonSchema } from '../../load/config/coerce';
 
 /* How data is written into a cluster file: with nothing that goes without saying. */
 
@@ -18,7 +18,7 @@ const SCHEMA_LINE = '# yaml-language-server: $schema=../node_modules/cdk8s-stowa
 
 /** Whether a typed prop can hold the value. What it cannot stays in `values` or `parameters`. */
 export function fits(field: object, value: unknown): boolean {
-  const schema: Schema & { readonly pattern?: string; readonly minimum?: number } = field;
+  const schema: JsonSchema & { readonly pattern?: string; readonly minimum?: number } = field;
   const { type, items = {}, enum: allowed, pattern = '', minimum = -Infinity } = schema;
   if (allowed) return allowed.includes(value);
   if (type === 'array') return isList(value) && value.every((item) => fits(items, item));
@@ -38,7 +38,7 @@ export function defined(data: Data): Data {
 /** Without the keys that are undefined, empty, or only restate the default of their prop. Undefined if none is left. */
 export function stated(data: Data, props: Readonly<Record<string, object>> = {}): Data | undefined {
   const isStated = ([key, value]: [string, unknown]): boolean => {
-    const fallback = (own(props, key) as Schema | undefined)?.default;
+    const fallback = (getOwn(props, key) as JsonSchema | undefined)?.default;
     const isEmpty = (isMap(value) || isList(value)) && !unlessEmpty(value);
     return !isEmpty && (fallback === undefined || !sameData(fallback, value));
   };
@@ -54,9 +54,11 @@ export function withoutBlanks(value: unknown): unknown {
 
 /** Adds a null for each key that the defaults would bring in. Inside Helm values a null would itself be a value. */
 function overriding(lower: Data, upper: Data): Data {
-  const removed = Object.keys(lower).filter((key) => !key.startsWith('x-') && own(upper, key) === undefined);
+  const removed = Object.keys(lower).filter(
+    (key) => !key.startsWith('x-') && getOwn(upper, key) === undefined,
+  );
   const kept = Object.entries(upper).map(([key, value]): [string, unknown] => {
-    const below = own(lower, key);
+    const below = getOwn(lower, key);
     return [key, key !== 'values' && isMap(below) && isMap(value) ? overriding(below, value) : value];
   });
   return Object.fromEntries([...kept, ...removed.map((key) => [key, null] as const)]);

@@ -18,7 +18,7 @@ import {
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
-import type { Schema } from '../../load/config/coerce';
+import type { JsonSchema } from '../../load/config/coerce';
 import { classesConfig } from './classes';
 import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';
 import { KEEP_NAMESPACE, knownDefaults, sourceFlags, syncOf } from './effective-form';
@@ -47,8 +47,8 @@ export interface ComponentParts {
 /** Stands in for a prop, to see at which path it comes out. It is a list because no setting takes one apart. */
 const PROBE = ['probe'];
 
-function leafProps(properties: Readonly<Record<string, Schema>>, base = ''): [string, Schema][] {
-  return Object.entries(properties).flatMap(([key, field]): [string, Schema][] =>
+function leafProps(properties: Readonly<Record<string, JsonSchema>>, base = ''): [string, JsonSchema][] {
+  return Object.entries(properties).flatMap(([key, field]): [string, JsonSchema][] =>
     field.properties ? leafProps(field.properties, `${base}${key}.`) : [[base + key, field]],
   );
 }
@@ -69,7 +69,7 @@ function typedValues({ driver, release, facts }: ComponentParts, base: Component
 
   let props: Data = {};
   // Switches go first: what the other props set may depend on them.
-  const rank = ([, { type }]: [string, Schema]): number => (type === 'boolean' ? 0 : 1);
+  const rank = ([, { type }]: [string, JsonSchema]): number => (type === 'boolean' ? 0 : 1);
   for (const [prop, field] of leafProps(driver.props).sort((a, b) => rank(a) - rank(b))) {
     const direct = settingsFor(withValue(props, prop, PROBE)).find(({ value }) => value === PROBE);
     const value = direct ? valueAt(effective, direct.path) : field.type === 'boolean' || undefined;

@@ -1,5 +1,5 @@
 import { isLive } from '../../../core/argocd/tracking';
-import { canonical, findPath, formatPath, isList, mapAt, own } from '../../../core/data';
+import { canonical, findPath, formatPath, isList, mapAt, getOwn } from '../../../core/data';
 import { Masker, type Difference } from '../../../core/differences';
 import { fileSubject, finding, type Finding } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
@@ -81,7 +81,9 @@ export function changesOf(compared: ComparedObject): Finding[] {
   if (dropped.length > 0) warning.unshift(`no cluster file has a place for ${listed(dropped)}`);
   const changed = incidental
     .filter((difference) => !isReordering(difference))
-    .map((difference) => describeDifference(difference) + (own(GLOSSES, String(difference.path[0])) ?? ''));
+    .map(
+      (difference) => describeDifference(difference) + (getOwn(GLOSSES, String(difference.path[0])) ?? ''),
+    );
   const message = [...warning, ...changed, ...info].map((line) => `${line}.`).join('\n');
   const severity = warning.length > 0 || incidental.some(deservesWarning) ? 'warning' : 'info';
   const hint = HINTS[info.length > 0 ? 'rewritten' : severity];

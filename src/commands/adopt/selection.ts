@@ -1,5 +1,5 @@
 import type { Application } from '../../../core/argocd/application';
-import { canonical, groupBy, own, unique } from '../../../core/data';
+import { canonical, groupBy, getOwn, unique } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
@@ -49,7 +49,7 @@ const READ_KINDS = {
 };
 
 const isRead = ({ object, kind }: Resource): boolean =>
-  own(READ_KINDS, groupKindOf(object).group)?.includes(kind) ?? false;
+  getOwn(READ_KINDS, groupKindOf(object).group)?.includes(kind) ?? false;
 
 const isStorage = (resource: Resource): boolean => isApplication(resource) || isClass(resource);
 

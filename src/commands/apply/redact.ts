@@ -1,5 +1,5 @@
 import { forEachScalar, mapAt, withValue } from '../../../core/data';
-import { hideSecrets, unclearedTexts } from '../../../core/hiding';
+import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { isApplication, type Resource } from '../../../core/model/resource';
 import { HIDDEN, isSecret } from '../../../core/secrets';
@@ -8,7 +8,7 @@ import { releasesOf } from '../../load/manifests/releases';
 /** For a message of the server or of Argo CD, which may quote the object. */
 export function redactText(text: string, resource: Resource, live?: KubeObject): string {
   const values = isApplication(resource) && releasesOf(resource).map((release) => release.values);
-  return hideSecrets(text, [resource.object, values, live?.spec], unclearedTexts(values));
+  return hideSecrets(text, [resource.object, values, live?.spec], possibleSecrets(values));
 }
 
 /** A copy that is safe to save. */

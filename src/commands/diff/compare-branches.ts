@@ -4,7 +4,7 @@ import { unchecked, type Unchecked } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
-import type { Edit, UncheckedInput } from '../../../core/model/unchecked-input';
+import type { ChangedFile, UncheckedInput } from '../../../core/model/unchecked-input';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import { excuseOffline } from '../../load/sources/coverage';
 import type { Surroundings } from '../../load/sources/application-loader';
@@ -20,7 +20,7 @@ export interface Compared {
 }
 
 interface Job extends Surroundings {
-  readonly edits: readonly Edit[];
+  readonly edits: readonly ChangedFile[];
   /** Edits of manifests that no known Application reads. One that could not be followed may. */
   readonly strays: readonly string[];
   readonly render: boolean;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { cached } from '../../../core/data';
-import type { Edit } from '../../../core/model/unchecked-input';
+import type { ChangedFile } from '../../../core/model/unchecked-input';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import type { ResolvedSource } from '../../load/sources/resolved-source';
 
@@ -9,10 +9,10 @@ import type { ResolvedSource } from '../../load/sources/resolved-source';
  * Looking there first spares a large change from trying every edit on every Application.
  */
 export class EditIndex {
-  private readonly byFolder = new Map<string | undefined, Edit[]>();
+  private readonly byFolder = new Map<string | undefined, ChangedFile[]>();
   private readonly verdicts = new Map<ResolvedSource, boolean>();
 
-  public constructor(private readonly edits: readonly Edit[]) {
+  public constructor(private readonly edits: readonly ChangedFile[]) {
     for (const edit of edits)
       for (let folder = edit.path; folder !== posix.dirname(folder);) {
         folder = posix.dirname(folder);
@@ -26,7 +26,7 @@ export class EditIndex {
     return sources.some((part) => cached(this.verdicts, part, () => readsAny(part)));
   }
 
-  public readByNone(branches: readonly ApplicationNode[]): Edit[] {
+  public readByNone(branches: readonly ApplicationNode[]): ChangedFile[] {
     const parts = branches.flatMap((branch) => branch.sources);
     const left = new Set(this.edits);
     for (const part of parts)
@@ -34,7 +34,7 @@ export class EditIndex {
     return [...left].filter(({ path }) => !parts.some((part) => part.reads(path)));
   }
 
-  private near({ folder }: ResolvedSource): readonly Edit[] {
+  private near({ folder }: ResolvedSource): readonly ChangedFile[] {
     return this.byFolder.get(folder) ?? [];
   }
 }

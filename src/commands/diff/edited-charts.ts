@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
-import type { Edit } from '../../../core/model/unchecked-input';
+import type { ChangedFile } from '../../../core/model/unchecked-input';
 import { refOf, suppliedNames } from '../../load/helm/chart-store';
 import { lockKey } from '../../load/helm/lock-file';
 import type { CommitTree } from '../../load/tree/commit-tree';
@@ -23,7 +23,7 @@ export class EditedCharts {
   public constructor(
     private readonly base: CommitTree,
     head: Tree,
-    private readonly edits: readonly Edit[],
+    private readonly edits: readonly ChangedFile[],
     charts: string | undefined,
     private readonly ownUrl: string,
   ) {

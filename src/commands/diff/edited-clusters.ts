@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Edit } from '../../../core/model/unchecked-input';
+import type { ChangedFile } from '../../../core/model/unchecked-input';
 import type { Repository } from '../../load/config/repository';
 import type { Base } from '../../generate/base';
 import { clusterOf, DIST } from '../../generate/files';
@@ -30,7 +30,7 @@ const MAX_EDITED = 200;
 export async function editedClusters(
   { tree, settings, clusters }: Repository,
   base: Base,
-  edits: readonly Edit[],
+  edits: readonly ChangedFile[],
 ): Promise<string[] | undefined> {
   const byFile = new Map(clusters.map(({ name, file }) => [file, name]));
   const known = new Set([...byFile.values(), ...base.clusters]);

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { unique } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import type { Edit } from '../../../core/model/unchecked-input';
+import type { ChangedFile } from '../../../core/model/unchecked-input';
 import { loadSettings } from '../../load/config/settings';
 import { STDIN } from '../../load/manifests/read';
 import { checkoutOf, follow, surroundingsOf, type Followed, type SourceOptions } from '../../load/sources';
@@ -12,13 +12,13 @@ import { snapshotOfCommit } from '../../load/sources/repositories';
 import { readRoots } from '../../load/sources/roots';
 import type { Scope } from '../../load/sources/scope';
 import { CommitTree } from '../../load/tree/commit-tree';
-import { editsSince } from '../../load/tree/edits';
+import { changedFilesSince } from '../../load/tree/edits';
 import { isInside } from '../../load/tree/files';
 
 /** A repository at the base and in the working tree. */
 export interface Revisions {
   readonly commit: string;
-  readonly edits: readonly Edit[];
+  readonly edits: readonly ChangedFile[];
   readonly before: Followed;
   readonly after: Followed;
 }
@@ -39,7 +39,7 @@ export async function followRevisions(
       'Name files or folders of one Git repository.',
     );
   const tree = await CommitTree.open(top, base);
-  const edits = await editsSince(top, tree.commit);
+  const edits = await changedFilesSince(top, tree.commit);
   const old = snapshotOfCommit(tree, shown);
   const formerRoots = scope.isWhole
     ? (loadSettings(await CommitTree.open(cwd, tree.commit)).settings?.roots ?? [])

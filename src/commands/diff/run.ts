@@ -4,7 +4,7 @@ import type { Pair } from '../../../core/fate/transition';
 import { hasErrors, isFinding, isUnchecked, type Unchecked } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import { affectedReleases, Comparison } from '../../../core/model/comparison';
-import type { Edit } from '../../../core/model/unchecked-input';
+import type { ChangedFile } from '../../../core/model/unchecked-input';
 import { count } from '../../../core/text';
 import { load, selectClusters } from '../../load/config/repository';
 import { Base } from '../../generate/base';
@@ -13,7 +13,7 @@ import type { GeneratedCluster } from '../../generate/generate';
 import { compareWithDist, staleFindings } from '../../generate/staleness';
 import { ClusterRenderer, failuresOf } from '../../load/helm/cluster-renderer';
 import type { HelmOptions } from '../../load/helm/toolbox';
-import { editsSince } from '../../load/tree/edits';
+import { changedFilesSince } from '../../load/tree/edits';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { notJudged } from '../../rules/input/not-judged';
 import { judgeChange } from '../../rules/judge';
@@ -52,7 +52,7 @@ export const NOT_RENDERED: Unchecked = {
 /** Renders only the releases that the change can reach. All of a removed cluster stays as it is, so there it is none. */
 async function compare(
   { before, after }: Required<Pair<Cluster>>,
-  edits: readonly Edit[],
+  edits: readonly ChangedFile[],
   renderer?: ClusterRenderer,
 ): Promise<Comparison> {
   if (!renderer || !hasRoot(after)) return withOldPolicies(new Comparison(before, after, edits));
@@ -74,7 +74,7 @@ async function compare(
 export async function runDiff(root: string, options: DiffOptions): Promise<DiffReport> {
   const [base, repository] = await Promise.all([Base.open(root, options.base), load(new WorkingTree(root))]);
   const { commit, top } = base.tree;
-  const edits = await editsSince(top, commit);
+  const edits = await changedFilesSince(top, commit);
   const only = options.cluster ?? (await editedClusters(repository, base, edits));
   const selected = selectClusters(repository, only, base.clusters);
   const generated = new Map<string, GeneratedCluster>();

@@ -1,4 +1,4 @@
-import { isList, isMap, own, sortedEntries, textAt, type Data, type Path } from '../../../core/data';
+import { isList, isMap, getOwn, sortedEntries, textAt, type Data, type Path } from '../../../core/data';
 import type { ChartFiles } from '../../load/helm/chart-files';
 import { follow, lineAt } from '../../load/yaml/nodes';
 import { parseMap } from '../../load/yaml/parse';
@@ -48,7 +48,7 @@ function fromSchema(given: unknown, root: unknown, depth = 0): ValueSchema {
     ? reference
         .slice(2)
         .split('/')
-        .reduce<unknown>((at, key) => (isMap(at) ? own(at, key) : undefined), root)
+        .reduce<unknown>((at, key) => (isMap(at) ? getOwn(at, key) : undefined), root)
     : undefined;
   const description = textAt(given, 'description');
   if (target !== undefined)
@@ -99,7 +99,10 @@ export function valuesSchemaOf(files: ChartFiles, keys: KeysOfChart): ValueSchem
       ]),
     ].sort();
     const properties = Object.fromEntries(
-      all.map((key) => [key, build(own(defaults, key), own(declared?.properties, key), [...path, key])]),
+      all.map((key) => [
+        key,
+        build(getOwn(defaults, key), getOwn(declared?.properties, key), [...path, key]),
+      ]),
     );
     return {
       description,

@@ -1,8 +1,8 @@
 import type { Driver } from '../../../charts/drivers/driver';
-import { isList, isMap, own, type Data } from '../../../core/data';
+import { isList, isMap, getOwn, type Data } from '../../../core/data';
 import { indent } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
-import type { Schema } from '../../load/config/coerce';
+import type { JsonSchema } from '../../load/config/coerce';
 import { CLUSTER_SCHEMA, componentSchema } from '../../load/config/schemas';
 
 /* The first cluster of a new repository, as a cluster file or as a TypeScript app. */
@@ -16,9 +16,9 @@ function propsOf({ chart, example }: Driver): Data {
 const nameOf = ({ type, chart }: Driver): string => (chart && !chart.upstream ? 'my-driver' : type);
 
 /** YAML with each key's description above it. */
-function commented(data: Data, schema: Schema): string {
+function commented(data: Data, schema: JsonSchema): string {
   const blocks = Object.entries(data).map(([key, value]) => {
-    const field = own(schema.properties, key) ?? (schema.additionalProperties || {});
+    const field = getOwn(schema.properties, key) ?? (schema.additionalProperties || {});
     const opens = isMap(value) && (field.properties ?? field.additionalProperties);
     const comment = field.description ? `# ${field.description}\n` : '';
     return (

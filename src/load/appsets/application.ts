@@ -4,7 +4,7 @@ import {
   isMap,
   listAt,
   mapAt,
-  own,
+  getOwn,
   put,
   textAt,
   valueAt,
@@ -13,7 +13,7 @@ import {
 } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { templatesIn, withResults, type Engine } from './engine';
-import { withFloats, type Parameters } from './parameters';
+import { withFloats, type Params } from './parameters';
 import { patched } from './patch';
 import { normalizedSpec, withoutEmptyFields } from './stored-form';
 
@@ -23,7 +23,7 @@ function overlaid(lower: unknown, upper: unknown, key = ''): unknown {
   if (!isMap(lower) || !isMap(upper) || key === 'valuesObject') return upper;
   const result = { ...lower };
   for (const [name, value] of Object.entries(upper))
-    put(result, name, overlaid(own(lower, name), value, name));
+    put(result, name, overlaid(getOwn(lower, name), value, name));
   return result;
 }
 
@@ -38,7 +38,7 @@ export function applicationMaker(
   set: KubeObject,
   ownTemplate: Data,
   engine: Engine,
-): (parameters: Parameters) => Promise<KubeObject> {
+): (parameters: Params) => Promise<KubeObject> {
   const whole = overlaid(mapAt(set, 'spec.template'), ownTemplate);
   const template = { metadata: metadataOf(whole), spec: withFloats(mapAt(whole, 'spec')) };
   const fields = templatesIn(template, ['spec', 'template']);

@@ -3,8 +3,8 @@ import { formatPath, textAt, unlessEmpty, valueAt, type Data, type Path } from '
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { textMap } from '../../../core/read';
-import { withValues, type Run } from './context';
-import { asStringMap, flattened, normalized, type Parameters } from './parameters';
+import { withValues, type SetRun } from './context';
+import { asStringMap, flattened, normalized, type Params } from './parameters';
 import { selectorOf } from './selector';
 
 /** It repeats the whole Secret, credentials included. */
@@ -14,7 +14,7 @@ function entryOf(secret: KubeObject, key: 'name' | 'server' | 'project'): string
   return textAt(secret, ['stringData', key]) ?? Buffer.from(encoded, 'base64').toString();
 }
 
-function parametersOf(secret: KubeObject, isGo: boolean): Parameters {
+function parametersOf(secret: KubeObject, isGo: boolean): Params {
   const maps = (['labels', 'annotations'] as const).flatMap((field) => {
     const entries = Object.entries(textMap(secret.metadata[field])).filter(([key]) => key !== LAST_APPLIED);
     const map = unlessEmpty(Object.fromEntries(entries));
@@ -30,7 +30,7 @@ function parametersOf(secret: KubeObject, isGo: boolean): Parameters {
   };
 }
 
-export async function clusterParameters(clusters: Data, path: Path, run: Run): Promise<Parameters[]> {
+export async function clusterParameters(clusters: Data, path: Path, run: SetRun): Promise<Params[]> {
   const selector = selectorOf(valueAt(clusters, 'selector'), path);
   const secrets = run.context.clusterSecrets.filter((secret) => valueAt(secret, 'sops') === undefined);
   const isChosen = ({ metadata }: KubeObject): boolean =>

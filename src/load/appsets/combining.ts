@@ -1,25 +1,25 @@
-import { canonical, formatPath, listAt, own, textsAt, type Data, type Path } from '../../../core/data';
+import { canonical, formatPath, listAt, getOwn, textsAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import type { Run } from './context';
-import { templatesIn, withResults, type Field } from './engine';
+import type { SetRun } from './context';
+import { templatesIn, withResults, type SetText } from './engine';
 import { checkCount } from './limit';
-import { override, printed, type Parameters } from './parameters';
+import { override, printed, type Params } from './parameters';
 
 /** The parameters of the child generator at `path`. `filled` is the same with its templates filled in. */
-export type Child = (generator: unknown, path: Path, filled?: unknown) => Promise<Parameters[]>;
+export type Child = (generator: unknown, path: Path, filled?: unknown) => Promise<Params[]>;
 
 /** A matrix is multiplied out this many rows at a time, so that one past the limit is refused early. */
 const ROWS_AT_ONCE = 100;
 
 /** A generator's `values` may also use its own parameters, which come later. */
-const isGeneratorValue = ({ path }: Field): boolean =>
+const isGeneratorValue = ({ path }: SetText): boolean =>
   path.at(-2) === 'values' && typeof path.at(-4) === 'number' && path.at(-5) === 'generators';
 
 async function interpolated(
   generator: unknown,
-  fields: readonly Field[],
-  row: Parameters,
-  { engine }: Run,
+  fields: readonly SetText[],
+  row: Params,
+  { engine }: SetRun,
 ): Promise<unknown> {
   if (Object.keys(row).length === 0) return generator;
   const texts = fields.map(async (field) =>
@@ -28,7 +28,7 @@ async function interpolated(
   return withResults(generator, await Promise.all(texts));
 }
 
-function joinPlain(first: Parameters, second: Parameters, path: Path): Parameters {
+function joinPlain(first: Params, second: Params, path: Path): Params {
   const clash = Object.keys(second).find(
     (key) => Object.hasOwn(first, key) && printed(first[key]) !== printed(second[key]),
   );
@@ -45,9 +45,9 @@ function joinPlain(first: Parameters, second: Parameters, path: Path): Parameter
 export async function matrixParameters(
   matrix: Data,
   path: Path,
-  run: Run,
+  run: SetRun,
   child: Child,
-): Promise<Parameters[]> {
+): Promise<Params[]> {
   const children = listAt(matrix, 'generators');
   if (children.length !== 2) {
     throw new InputError(
@@ -62,23 +62,18 @@ export async function matrixParameters(
   if (rows.length > 0 && fields.length === 0)
     checkCount(rows.length * (await child(second, secondPath)).length);
   let count = 0;
-  const multiply = async (row: Parameters): Promise<Parameters[]> => {
+  const multiply = async (row: Params): Promise<Params[]> => {
     const columns = await child(second, secondPath, await interpolated(second, fields, row, run));
     checkCount((count += columns.length));
     return columns.map((column) => (run.isGo ? override({ ...column }, row) : joinPlain(row, column, path)));
   };
-  const product: Parameters[][] = [];
+  const product: Params[][] = [];
   for (let start = 0; start < rows.length; start += ROWS_AT_ONCE)
     product.push(...(await Promise.all(rows.slice(start, start + ROWS_AT_ONCE).map(multiply))));
   return product.flat();
 }
 
-export async function mergeParameters(
-  merge: Data,
-  path: Path,
-  run: Run,
-  child: Child,
-): Promise<Parameters[]> {
+export async function mergeParameters(merge: Data, path: Path, run: SetRun, child: Child): Promise<Params[]> {
   const [children, keys] = [listAt(merge, 'generators'), textsAt(merge, 'mergeKeys')];
   if (children.length < 2 || keys.length === 0) {
     throw new InputError(
@@ -86,11 +81,11 @@ export async function mergeParameters(
       'Add what it lacks.',
     );
   }
-  const byKey = async (generator: unknown, index: number): Promise<Map<string, Parameters>> => {
+  const byKey = async (generator: unknown, index: number): Promise<Map<string, Params>> => {
     const at = [...path, 'generators', index];
     const all = await child(generator, at);
     const keyed = new Map(
-      all.map((parameters) => [canonical(keys.map((key) => own(parameters, key))), parameters]),
+      all.map((parameters) => [canonical(keys.map((key) => getOwn(parameters, key))), parameters]),
     );
     if (keyed.size === all.length) return keyed;
     throw new InputError(
@@ -98,7 +93,7 @@ export async function mergeParameters(
       'Choose keys that tell them apart. With goTemplate, a key cannot be nested.',
     );
   };
-  const [base = new Map<string, Parameters>(), ...overrides] = await Promise.all(children.map(byKey));
+  const [base = new Map<string, Params>(), ...overrides] = await Promise.all(children.map(byKey));
   for (const [key, upper] of overrides.flatMap((override) => [...override])) {
     const lower = base.get(key);
     if (lower) base.set(key, run.isGo ? override(lower, upper) : { ...lower, ...upper });

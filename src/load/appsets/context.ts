@@ -3,7 +3,7 @@ import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
 import type { Toolbox } from '../helm/toolbox';
 import type { Snapshot } from '../tree/snapshot';
 import type { Engine } from './engine';
-import { asStringMap, type Parameters } from './parameters';
+import { asStringMap, type Params } from './parameters';
 
 export interface SetContext {
   /** A repository at a revision. Throws an Unfollowable. */
@@ -16,7 +16,7 @@ export interface SetContext {
 }
 
 /** What the generators of one set share. */
-export interface Run {
+export interface SetRun {
   readonly context: SetContext;
   readonly isGo: boolean;
   readonly engine: Engine;
@@ -26,11 +26,11 @@ export interface Run {
 
 /** Adds a generator's `values`, which may use its other parameters. */
 export async function withValues(
-  parameters: Parameters,
+  parameters: Params,
   values: StringMap,
   path: Path,
-  { engine, isGo }: Run,
-): Promise<Parameters> {
+  { engine, isGo }: SetRun,
+): Promise<Params> {
   const entries = Object.entries(values);
   if (entries.length === 0) return parameters;
   const fields = entries.map(([key, text]) => ({ text, path: [...path, 'values', key] }));

@@ -1,31 +1,31 @@
-import { formatPath, isList, isMap, own, type Path } from '../../../core/data';
+import { formatPath, isList, isMap, getOwn, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import type { Parameters } from './parameters';
+import type { Params } from './parameters';
 
 /** A text of the set that may be a template, and where it stands. */
-export interface Field {
+export interface SetText {
   readonly text: string;
   readonly path: Path;
 }
 
 /** One of the two kinds of template. Each method throws an InputError where the controller fails. */
 export interface Engine {
-  fill(fields: readonly Field[], parameters: Parameters): Promise<readonly string[]>;
+  fill(fields: readonly SetText[], parameters: Params): Promise<readonly string[]>;
   /** Leaves a text as it is if it needs a parameter that is not there yet. */
-  fillIfKnown(field: Field, parameters: Parameters): Promise<string>;
+  fillIfKnown(field: SetText, parameters: Params): Promise<string>;
   /** Announces work that more templates will follow. */
   expect(work: Promise<unknown>): void;
 }
 
 export const isTemplate = (text: string): boolean => text.includes('{{');
 
-export function templateError(field: Field | undefined, reason: string, hint: string): InputError {
+export function templateError(field: SetText | undefined, reason: string, hint: string): InputError {
   const where = field ? `The template in ${formatPath(field.path)}` : 'A template of the ApplicationSet';
   return new InputError(`${where} fails: ${reason}.`, hint);
 }
 
 /** A copy with each text and key replaced. As in the controller, a key whose value is null is lost. */
-function mapFields(value: unknown, path: Path, replace: (field: Field) => string): unknown {
+function mapFields(value: unknown, path: Path, replace: (field: SetText) => string): unknown {
   if (typeof value === 'string') return replace({ text: value, path });
   if (isList(value)) return value.map((item, index) => mapFields(item, [...path, index], replace));
   if (!isMap(value)) return value;
@@ -35,8 +35,8 @@ function mapFields(value: unknown, path: Path, replace: (field: Field) => string
   );
 }
 
-export function templatesIn(value: unknown, path: Path): Field[] {
-  const fields: Field[] = [];
+export function templatesIn(value: unknown, path: Path): SetText[] {
+  const fields: SetText[] = [];
   mapFields(value, path, (field) => {
     if (isTemplate(field.text)) fields.push(field);
     return field.text;
@@ -50,7 +50,7 @@ export function withResults(value: unknown, texts: readonly string[]): unknown {
   return mapFields(value, [], ({ text }) => (isTemplate(text) ? (texts[next++] ?? text) : text));
 }
 
-function fillPlain(field: Field, parameters: Parameters): string {
+function fillPlain(field: SetText, parameters: Params): string {
   const { text } = field;
   const hasTag = (line: string): boolean => isTemplate(line) && line.includes('}}', line.indexOf('{{') + 2);
   if (!text.split('\n').some(hasTag)) return text;
@@ -59,7 +59,7 @@ function fillPlain(field: Field, parameters: Parameters): string {
     const end = text.indexOf('}}', start + 2);
     if (end === -1) throw templateError(field, 'a {{ is not closed', 'Close it with }}.');
     const name = text.slice(start + 2, end).trim();
-    const value = name === '' ? undefined : own(parameters, name);
+    const value = name === '' ? undefined : getOwn(parameters, name);
     filled += text.slice(position, start) + (typeof value === 'string' ? value : text.slice(start, end + 2));
     position = end + 2;
   }

@@ -12,12 +12,12 @@ import { InputError, UncheckedError } from '../../../core/errors';
 import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { applicationMaker } from './application';
-import type { Run, SetContext } from './context';
+import type { SetRun, SetContext } from './context';
 import { PLAIN_ENGINE } from './engine';
 import { kindsOf, noGenerator, parametersOf } from './generators';
 import { GoEngine } from './go-engine';
 import { checkCount, TooMany } from './limit';
-import type { Parameters } from './parameters';
+import type { Params } from './parameters';
 
 export type { SetContext } from './context';
 export { setReads } from './reads';
@@ -32,10 +32,10 @@ export interface Expansion {
 
 interface Generated {
   readonly template: Data;
-  readonly all: readonly Parameters[];
+  readonly all: readonly Params[];
 }
 
-function generate(generator: unknown, path: Path, run: Run): Promise<Generated>[] {
+function generate(generator: unknown, path: Path, run: SetRun): Promise<Generated>[] {
   return kindsOf(generator).map(async (kind) => {
     const template = mapAt(generator, [kind, 'template']);
     try {
@@ -72,7 +72,7 @@ function checkNames(applications: readonly KubeObject[]): void {
 export async function expandSet(set: KubeObject, context: SetContext): Promise<Expansion> {
   const isGo = valueAt(set, 'spec.goTemplate') === true;
   const engine = isGo ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools) : PLAIN_ENGINE;
-  const run: Run = { context, isGo, engine, gaps: new Set(), caveats: new Set() };
+  const run: SetRun = { context, isGo, engine, gaps: new Set(), caveats: new Set() };
   const generators = listAt(set, 'spec.generators');
   const unknown = generators.findIndex((generator) => kindsOf(generator).length === 0);
   if (unknown !== -1) throw noGenerator(['spec', 'generators', unknown]);

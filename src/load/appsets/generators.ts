@@ -3,14 +3,14 @@ import { InputError, UncheckedError } from '../../../core/errors';
 import { selects } from '../../../core/kubernetes/selectors';
 import { clusterParameters } from './clusters';
 import { matrixParameters, mergeParameters, type Child } from './combining';
-import type { Run } from './context';
+import type { SetRun } from './context';
 import { gitParameters } from './git';
 import { checkCount } from './limit';
 import { listParameters } from './list';
-import { flattened, type Parameters } from './parameters';
+import { flattened, type Params } from './parameters';
 import { selectorOf } from './selector';
 
-type Generate = (spec: Data, path: Path, run: Run, child: Child) => Parameters[] | Promise<Parameters[]>;
+type Generate = (spec: Data, path: Path, run: SetRun, child: Child) => Params[] | Promise<Params[]>;
 
 const asking =
   (service: string): Generate =>
@@ -48,9 +48,9 @@ export async function parametersOf(
   generator: unknown,
   kind: Kind,
   path: Path,
-  run: Run,
+  run: SetRun,
   filled = generator,
-): Promise<Parameters[]> {
+): Promise<Params[]> {
   const child: Child = async (inner, at, innerFilled) => {
     const [only, another] = kindsOf(inner);
     if (only === undefined || another !== undefined) throw noGenerator(at);

@@ -3,7 +3,7 @@ import { formatPath, isList, type Data, type Path } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { once } from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
-import { withValues, type Run } from './context';
+import { withValues, type SetRun } from './context';
 import {
   foldersAbove,
   gitGenerator,
@@ -14,11 +14,11 @@ import {
 } from './git-patterns';
 import { checkCount } from './limit';
 import { asElements, readEmbedded } from './list';
-import { flattened, normalized, type Parameters } from './parameters';
+import { flattened, normalized, type Params } from './parameters';
 
 const foldersOf = once((snapshot: Snapshot) => [...new Set(snapshot.paths.flatMap(foldersAbove))]);
 
-function pathParameters(folder: string, file: string | undefined, prefix: string, isGo: boolean): Parameters {
+function pathParameters(folder: string, file: string | undefined, prefix: string, isGo: boolean): Params {
   const [basename, segments] = [posix.basename(folder), folder.split('/')];
   const filename = file && posix.basename(file);
   const names = {
@@ -51,12 +51,12 @@ function chosenFiles(snapshot: Snapshot, patterns: Patterns, where: string): str
   return snapshot.paths.filter((file) => isChosen(patterns, file, matchesFile));
 }
 
-function elementsIn(snapshot: Snapshot, file: string): Parameters[] {
+function elementsIn(snapshot: Snapshot, file: string): Params[] {
   const content = readEmbedded(file, () => snapshot.read(file));
   return asElements(isList(content) ? content : [content], `${file} must hold a map, or it`);
 }
 
-export async function gitParameters(git: Data, path: Path, run: Run): Promise<Parameters[]> {
+export async function gitParameters(git: Data, path: Path, run: SetRun): Promise<Params[]> {
   const { repoURL, revision, directories, files, pathParamPrefix, values } = gitGenerator(git);
   const where = formatPath(path);
   if (directories.length + files.length === 0)

@@ -7,12 +7,12 @@ import type { Toolbox } from '../helm/toolbox';
 import { writeTree } from '../tree/files';
 import { scratchFolder } from '../tree/scratch';
 import { HELPERS } from './go-functions';
-import { isStringMap, type Parameters } from './parameters';
+import { isStringMap, type Params } from './parameters';
 
 /** Translated templates, to be run in order on the same parameters. */
-export interface Job {
+export interface TemplateJob {
   readonly templates: readonly string[];
-  readonly parameters: Parameters;
+  readonly parameters: Params;
 }
 
 export type Answer =
@@ -43,7 +43,7 @@ function stringMapsIn(value: unknown, path: Path = []): { path: Path; map: unkno
 }
 
 /** A chart that runs the jobs, and its values. A template sees its parameters and nothing of the chart. */
-function chartFor(jobs: readonly Job[]): { files: Map<string, string>; input: string } {
+function chartFor(jobs: readonly TemplateJob[]): { files: Map<string, string>; input: string } {
   const files = new Map([
     ['Chart.yaml', chartFile('set')],
     ['templates/_helpers', HELPERS],
@@ -84,7 +84,7 @@ function errorIn(stderr: string, files: ReadonlyMap<string, string>): Answer {
 }
 
 /** One call of Helm, or none if the cache has the answer. */
-export async function runJobs(jobs: readonly Job[], tools: Toolbox): Promise<Answer> {
+export async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Promise<Answer> {
   const { files, input } = chartFor(jobs);
   const cache = new Cache<Answer>(join(tools.cacheDir, 'appsets'));
   // Helm's version is left out: to ask for it would start a process.

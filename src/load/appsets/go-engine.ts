@@ -1,17 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
-import { cached, own, valueAt } from '../../../core/data';
+import { cached, getOwn, valueAt } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import { sha256 } from '../helm/cache';
 import type { Toolbox } from '../helm/toolbox';
-import { isTemplate, templateError, type Engine, type Field } from './engine';
-import { runJobs, type Job } from './go-chart';
+import { isTemplate, templateError, type Engine, type SetText } from './engine';
+import { runJobs, type TemplateJob } from './go-chart';
 import { MISSING_KEY } from './go-functions';
 import { translate, type MissingKey, type Translation } from './go-translation';
-import type { Parameters } from './parameters';
+import type { Params } from './parameters';
 
-interface Request extends Job {
-  readonly fields: readonly Field[];
+interface Request extends TemplateJob {
+  readonly fields: readonly SetText[];
   readonly mayLackKeys: boolean;
 }
 
@@ -25,7 +25,7 @@ const OPTIONS: Readonly<Record<string, MissingKey>> = {
 };
 
 function missingKeyOf(option: string): MissingKey {
-  const meaning = own(OPTIONS, option);
+  const meaning = getOwn(OPTIONS, option);
   if (meaning) return meaning;
   throw new InputError(
     `goTemplateOptions has ${option}, which Go does not know.`,
@@ -47,13 +47,13 @@ export class GoEngine implements Engine {
     this.missingKey = options.map(missingKeyOf).at(-1) ?? 'default';
   }
 
-  public async fill(fields: readonly Field[], parameters: Parameters): Promise<readonly string[]> {
+  public async fill(fields: readonly SetText[], parameters: Params): Promise<readonly string[]> {
     if (!fields.some(({ text }) => isTemplate(text))) return fields.map(({ text }) => text);
     const templates = fields.map((field) => this.translated(field, this.missingKey).text);
     return this.ask({ fields, templates, parameters, mayLackKeys: false });
   }
 
-  public async fillIfKnown(field: Field, parameters: Parameters): Promise<string> {
+  public async fillIfKnown(field: SetText, parameters: Params): Promise<string> {
     const { text, needs } = this.translated(field, 'error');
     if (needs.some((keys) => valueAt(parameters, keys) === undefined)) return field.text;
     const [filled] = await this.ask({ fields: [field], templates: [text], parameters, mayLackKeys: true });
@@ -64,7 +64,7 @@ export class GoEngine implements Engine {
     this.expected.push(work.catch(() => undefined));
   }
 
-  private translated(field: Field, missingKey: MissingKey): Translation {
+  private translated(field: SetText, missingKey: MissingKey): Translation {
     const key = `${missingKey} ${field.text}`;
     try {
       return cached(this.translations, key, () => translate(field.text, missingKey, `${sha256(key)}/`));

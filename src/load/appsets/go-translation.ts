@@ -1,4 +1,4 @@
-import { own } from '../../../core/data';
+import { getOwn } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import { KEYWORDS, SHARED_NAMES, STAND_INS, UNSTABLE_NAMES } from './go-functions';
@@ -87,7 +87,7 @@ class Translator {
     let [text, after, previous, isHead] = [this.take(SPACE), '', '', true];
     while (!this.peek(NEXT_IS_END)) {
       const token = this.peek(FIELDS) ? '' : this.take(TOKEN) || this.refuse(this.unexpected());
-      const standIn = isHead ? own(STAND_INS, token) : undefined;
+      const standIn = isHead ? getOwn(STAND_INS, token) : undefined;
       if (standIn) after = ` | ${standIn}`;
       if (/^(define|template|block)$/.test(previous) && /^["`]/.test(token))
         text += token.slice(0, 1) + this.prefix + token.slice(1);
@@ -127,7 +127,7 @@ class Translator {
       throw new UncheckedError(
         `A template of the ApplicationSet calls ${name}, whose result changes each time.`,
       );
-    if (own(STAND_INS, name)) this.refuse(`${name} is given no argument`);
+    if (getOwn(STAND_INS, name)) this.refuse(`${name} is given no argument`);
     if (!KEYWORDS.has(name) && !SHARED_NAMES.has(name)) this.refuse(`function "${name}" not defined`);
   }
 }

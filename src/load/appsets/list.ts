@@ -1,7 +1,7 @@
 import { formatPath, isList, isMap, listAt, textAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import type { Run } from './context';
-import { firstDocument, withFloats, type Parameters } from './parameters';
+import type { SetRun } from './context';
+import { firstDocument, withFloats, type Params } from './parameters';
 
 /** Reads YAML that is no part of the set's own file, whose lines would mislead. */
 export function readEmbedded(what: string, read: () => string): unknown {
@@ -14,14 +14,14 @@ export function readEmbedded(what: string, read: () => string): unknown {
   }
 }
 
-export function asElements(value: unknown, what: string): Parameters[] {
+export function asElements(value: unknown, what: string): Params[] {
   const items = value ?? [];
   if (isList(items) && items.every((item) => item === null || isMap(item)))
-    return items.map((item) => withFloats(item ?? {}) as Parameters);
+    return items.map((item) => withFloats(item ?? {}) as Params);
   throw new InputError(`${what} must hold a list of maps.`, 'Write each item as `- key: value`.');
 }
 
-function asPlain(element: Data, path: Path): Parameters {
+function asPlain(element: Data, path: Path): Params {
   const entries = Object.entries(element).flatMap(([key, value]): [string, unknown][] =>
     key === 'values' && isMap(value)
       ? Object.entries(value).map(([name, item]) => [`values.${name}`, item])
@@ -35,7 +35,7 @@ function asPlain(element: Data, path: Path): Parameters {
   );
 }
 
-export function listParameters(list: Data, path: Path, { isGo }: Run): Parameters[] {
+export function listParameters(list: Data, path: Path, { isGo }: SetRun): Params[] {
   const [inline, embedded] = [formatPath([...path, 'elements']), formatPath([...path, 'elementsYaml'])];
   const elements = asElements(listAt(list, 'elements'), inline);
   const more = readEmbedded(embedded, () => textAt(list, 'elementsYaml') ?? '');

@@ -1,10 +1,10 @@
-import { forEachScalar, isList, isMap, own, put, sortedEntries, type Data } from '../../../core/data';
+import { forEachScalar, isList, isMap, getOwn, put, sortedEntries, type Data } from '../../../core/data';
 import type { StringMap } from '../../../core/kubernetes/object';
 import { toData } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
 
 /** What a generator gives for one Application. */
-export type Parameters = Record<string, unknown>;
+export type Params = Record<string, unknown>;
 
 const stringMaps = new WeakSet<object>();
 
@@ -54,9 +54,9 @@ export function flattened(data: Data): Record<string, string> {
  * Changes `lower` in place, as the controller does. So a map that the rows of a matrix share changes for all of them
  * when a merge overrides it in one.
  */
-export function override(lower: Parameters, upper: Data): Parameters {
+export function override(lower: Params, upper: Data): Params {
   for (const [key, value] of Object.entries(upper)) {
-    const below = own(lower, key);
+    const below = getOwn(lower, key);
     if (isMap(below) && isMap(value) && Object.keys(below).length > 0) override(below, value);
     else put(lower, key, value);
   }

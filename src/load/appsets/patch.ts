@@ -1,4 +1,4 @@
-import { formatPath, isList, isMap, own, put, unique, type Data, type Path } from '../../../core/data';
+import { formatPath, isList, isMap, getOwn, put, unique, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { readEmbedded } from './list';
 
@@ -13,11 +13,11 @@ function merged(lower: unknown, upper: unknown, path: Path): unknown {
   }
   if (isLists && path.join('.') === 'metadata.finalizers') return unique([...upper, ...lower]);
   if (!isMap(upper)) return upper;
-  const directive = own(upper, '$patch');
+  const directive = getOwn(upper, '$patch');
   if (directive === 'delete') return isMap(lower) ? {} : undefined;
   const result: Record<string, unknown> = isMap(lower) && directive !== 'replace' ? { ...lower } : {};
   for (const [key, value] of Object.entries(upper)) {
-    const next = key === '$patch' ? undefined : merged(own(result, key), value, [...path, key]);
+    const next = key === '$patch' ? undefined : merged(getOwn(result, key), value, [...path, key]);
     if (next === null || next === undefined) Reflect.deleteProperty(result, key);
     else put(result, key, next);
   }

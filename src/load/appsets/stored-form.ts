@@ -3,7 +3,7 @@ import {
   isList,
   isMap,
   mapAt,
-  own,
+  getOwn,
   valueAt,
   withValue,
   type Data,
@@ -74,7 +74,7 @@ export function withoutEmptyFields(value: unknown, path: Path = []): unknown {
 
 /** What the controller does to a spec before it stores it. */
 export function normalizedSpec(spec: Data): Data {
-  const tools = own(spec, 'sources') ? [] : ['source.helm', 'source.kustomize', 'source.directory'];
+  const tools = getOwn(spec, 'sources') ? [] : ['source.helm', 'source.kustomize', 'source.directory'];
   return ['syncPolicy', ...tools]
     .filter((path) => valueAt(spec, path) !== undefined && Object.keys(mapAt(spec, path)).length === 0)
     .reduce<Data>((rest, path) => withValue(rest, path, undefined), { project: 'default', ...spec });

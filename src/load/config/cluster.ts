@@ -21,7 +21,7 @@ import { coerce, type OutputResolver } from './coerce';
 import { fileLayer, locateIn, mergeLayers, type Layer } from './layers';
 import { outputResolver } from './outputs';
 import { CLUSTER_SCHEMA, CLUSTER_WAIVER_SCHEMA, componentSchema } from './schemas';
-import { validate, type Problem } from './validate';
+import { validate, type ConfigFinding } from './validate';
 import { readWaivers } from './waivers';
 import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import type { ComponentObject } from '../../../charts/drivers/component-object';
@@ -71,7 +71,7 @@ function targetAt(cluster: string, [section, name, key, className]: Path): strin
 export function problemFindings(
   cluster: string,
   layers: readonly Layer[],
-  problems: readonly Problem[],
+  problems: readonly ConfigFinding[],
 ): Finding[] {
   return problems.map((problem) => {
     const target = targetAt(cluster, problem.at);
@@ -84,7 +84,7 @@ function readComponent(
   raw: unknown,
   drivers: Drivers,
   output: OutputResolver,
-  problems: Problem[],
+  problems: ConfigFinding[],
 ): ComponentConfig | undefined {
   const at = ['components', name];
   const type = coerce({ type: 'string' }, valueAt(raw, 'type'), at);
@@ -113,7 +113,7 @@ function readComponent(
 }
 
 class ClusterLoader {
-  private readonly problems: Problem[] = [];
+  private readonly problems: ConfigFinding[] = [];
   private readonly findings: Finding[] = [];
   private readonly valuesLayers: Layer[] = [];
 
@@ -127,7 +127,7 @@ class ClusterLoader {
     const { source, drivers, problems } = this;
     const own = [...extendedLayers(source, this.files, this.findings), source];
     const waivers = own.flatMap(({ data, layer }) => {
-      const faults: Problem[] = [];
+      const faults: ConfigFinding[] = [];
       const read = readWaivers(CLUSTER_WAIVER_SCHEMA, data, layer, source.name, faults);
       this.findings.push(...problemFindings(source.name, [layer], faults));
       return read;

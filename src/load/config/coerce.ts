@@ -1,13 +1,13 @@
-import { isList, isMap, own, put, type Path } from '../../../core/data';
+import { isList, isMap, getOwn, put, type Path } from '../../../core/data';
 import { Untyped } from './layers';
 
 /** The part of JSON Schema that props are declared in. */
-export interface Schema {
+export interface JsonSchema {
   readonly type?: string | readonly string[];
-  readonly properties?: Readonly<Record<string, Schema>>;
-  readonly additionalProperties?: Schema | false;
+  readonly properties?: Readonly<Record<string, JsonSchema>>;
+  readonly additionalProperties?: JsonSchema | false;
   readonly required?: readonly string[];
-  readonly items?: Schema;
+  readonly items?: JsonSchema;
   readonly enum?: readonly unknown[];
   readonly pattern?: string;
   readonly minimum?: number;
@@ -23,16 +23,16 @@ export interface Schema {
 /** Gives the value of `{ output: NAME }`, or reports why it cannot. */
 export type OutputResolver = (name: string, path: Path) => string | undefined;
 
-export function allows({ type }: Schema, name: string): boolean {
+export function allowsType({ type }: JsonSchema, name: string): boolean {
   return typeof type === 'string' ? type === name : (type?.includes(name) ?? false);
 }
 
-function coerceScalar(schema: Schema, { scalar: { text, value } }: Untyped, isEntry: boolean): unknown {
-  if (value !== null) return allows(schema, 'string') ? text : value;
+function coerceScalar(schema: JsonSchema, { scalar: { text, value } }: Untyped, isEntry: boolean): unknown {
+  if (value !== null) return allowsType(schema, 'string') ? text : value;
   if (!isEntry) return undefined;
   // `efs:` declares a class, and `tier:` a label, though nothing follows.
-  if (allows(schema, 'object')) return {};
-  return text === '' && allows(schema, 'string') ? '' : null;
+  if (allowsType(schema, 'object')) return {};
+  return text === '' && allowsType(schema, 'string') ? '' : null;
 }
 
 /**
@@ -40,7 +40,7 @@ function coerceScalar(schema: Schema, { scalar: { text, value } }: Untyped, isEn
  * and outputs are filled in. What is wrong stays, for validation to report.
  */
 export function coerce(
-  schema: Schema,
+  schema: JsonSchema,
   value: unknown,
   path: Path,
   output?: OutputResolver,
@@ -51,14 +51,14 @@ export function coerce(
     return value.map((item, index) => coerce(schema.items ?? {}, item, [...path, index], output) ?? null);
   }
   if (!isMap(value) || (schema.freeForm && !schema.additionalProperties)) return value;
-  if (output && allows(schema, 'string') && Object.keys(value).join() === 'output') {
+  if (output && allowsType(schema, 'string') && Object.keys(value).join() === 'output') {
     const name = coerce({ type: 'string' }, value.output, path);
     if (typeof name === 'string') return output(name, path);
   }
   const coerced: Record<string, unknown> = {};
   for (const [key, item] of Object.entries(value)) {
     if (item === undefined || (key.startsWith('x-') && !schema.freeForm)) continue;
-    const field = own(schema.properties, key);
+    const field = getOwn(schema.properties, key);
     const result = coerce(field ?? (schema.additionalProperties || {}), item, [...path, key], output, !field);
     if (result !== undefined) put(coerced, key, result);
   }

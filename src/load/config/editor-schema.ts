@@ -1,6 +1,6 @@
 import { CLUSTER_SCHEMA, componentSchema, REVIEW_SETTINGS_SCHEMA } from './schemas';
 import { allows } from './coerce';
-import type { Schema } from './coerce';
+import type { JsonSchema } from './coerce';
 import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 
 const DIALECT = 'http://json-schema.org/draft-07/schema#';
@@ -18,7 +18,7 @@ const output = {
  * An editor sees one file, before defaults are merged and scalars are read as text. So it must take what Stowage
  * takes at that point: nothing is required, sections may be empty, and a number or an output may stand for a string.
  */
-function forEditors(schema: Schema): object {
+function forEditors(schema: JsonSchema): object {
   const { expects, freeForm, required, properties, additionalProperties: rest, items, ...kept } = schema;
   const loose = {
     ...kept,

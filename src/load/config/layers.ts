@@ -1,4 +1,4 @@
-import { isMap, own, put, type Data, type Path } from '../../../core/data';
+import { isMap, getOwn, put, type Data, type Path } from '../../../core/data';
 import type { Location } from '../../../core/finding';
 import { follow, lineAt, toData, type Node, type ScalarNode } from '../yaml/nodes';
 
@@ -55,7 +55,7 @@ export function toConfig(node: Node, path: Path = []): unknown {
 export function mergeLayers(lower: Data, upper: Data): Data {
   const merged = { ...lower };
   for (const [key, value] of Object.entries(upper)) {
-    const below = own(lower, key);
+    const below = getOwn(lower, key);
     if (below !== undefined && value instanceof Untyped && value.scalar.value === null) {
       if (value.scalar.text !== '') Reflect.deleteProperty(merged, key);
     } else if (value !== undefined) {

@@ -11,11 +11,11 @@ import type { Tree } from '../tree/tree';
 import { follow, lineAt, toData, type Node } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
 import type { Layer } from './layers';
-import type { Problem } from './validate';
+import type { ConfigFinding } from './validate';
 
 interface Reading {
   readonly files: Tree;
-  readonly problems: Problem[];
+  readonly problems: ConfigFinding[];
   readonly findings: Finding[];
   readonly layers: Layer[];
 }

@@ -1,9 +1,9 @@
-import { isMap, own, valueAt, type Data, type Path } from '../../../core/data';
+import { isMap, getOwn, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { nearest } from '../../../core/suggest';
 import type { Tree } from '../tree/tree';
 import type { OutputResolver } from './coerce';
-import type { Problem } from './validate';
+import type { ConfigFinding } from './validate';
 
 function writeCommand(file: string): string {
   return `tofu output -json | jq 'with_entries(select(.value.sensitive | not))' > ${file}`;
@@ -20,7 +20,11 @@ function readOutputs(files: Tree, file: string): Data | string {
 }
 
 /** Resolves `{ output: NAME }` from a `tofu output -json` file. No message holds an output's value. */
-export function outputResolver(files: Tree, file: string | undefined, problems: Problem[]): OutputResolver {
+export function outputResolver(
+  files: Tree,
+  file: string | undefined,
+  problems: ConfigFinding[],
+): OutputResolver {
   const rewrite = `In the OpenTofu root, run: ${writeCommand(file ?? 'FILE')}`;
   const refuse = (at: Path, message: string, hint = rewrite): undefined => {
     problems.push({ rule: 'infra-output', at, message, hint });
@@ -38,7 +42,7 @@ export function outputResolver(files: Tree, file: string | undefined, problems: 
     }
     if (typeof outputs === 'string')
       return refuse(at, `The output ${name} has no value, as ${file} cannot be read.`);
-    const entry = own(outputs, name);
+    const entry = getOwn(outputs, name);
     if (entry === undefined) {
       const match = nearest(name, Object.keys(outputs));
       return refuse(

@@ -2,17 +2,17 @@ import { componentProps } from '../../../charts/drivers';
 import { clusterProps } from '../../../charts/props/cluster';
 import { freeForm, group, optional } from '../../../charts/props/fields';
 import { settingsProps } from '../../../charts/props/settings';
-import type { Schema } from './coerce';
+import type { JsonSchema } from './coerce';
 import type { Driver } from '../../../charts/drivers/driver';
 import { once } from '../../../core/read';
 
-export const SETTINGS_SCHEMA = group('The settings of a Stowage repository.', settingsProps) as Schema;
+export const SETTINGS_SCHEMA = group('The settings of a Stowage repository.', settingsProps) as JsonSchema;
 
 /** For a file with `roots`, and for editors, which cannot tell. */
 export const REVIEW_SETTINGS_SCHEMA = group('The settings of a Stowage repository.', {
   ...settingsProps,
   repo: optional(settingsProps.repo),
-}) as Schema;
+}) as JsonSchema;
 
 /** Components are checked one by one, each against the schema of its type. */
 export const CLUSTER_SCHEMA = group('One cluster.', {
@@ -20,11 +20,11 @@ export const CLUSTER_SCHEMA = group('One cluster.', {
   components: optional(
     freeForm('Components, by name. The name is also that of the Application and its release.'),
   ),
-}) as Schema;
+}) as JsonSchema;
 
 export const componentSchema = once(
-  (driver: Driver): Schema => group(driver.summary, componentProps(driver)) as Schema,
+  (driver: Driver): JsonSchema => group(driver.summary, componentProps(driver)) as JsonSchema,
 );
 
-export const CLUSTER_WAIVER_SCHEMA = clusterProps.allow.items as Schema;
-export const SETTINGS_WAIVER_SCHEMA = settingsProps.allow.items as Schema;
+export const CLUSTER_WAIVER_SCHEMA = clusterProps.allow.items as JsonSchema;
+export const SETTINGS_WAIVER_SCHEMA = settingsProps.allow.items as JsonSchema;

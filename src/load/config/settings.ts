@@ -16,7 +16,7 @@ import {
   SETTINGS_SCHEMA,
   SETTINGS_WAIVER_SCHEMA,
 } from './schemas';
-import { validate, type Problem } from './validate';
+import { validate, type ConfigFinding } from './validate';
 import { readWaivers } from './waivers';
 
 export const SETTINGS_FILE = 'stowage.yaml';
@@ -39,7 +39,7 @@ const NO_DEFAULTS: Declared = { data: {}, layer: { find: () => ({ depth: -1 }) }
 /** Whether the file only names roots to review, and no repository to generate for. */
 export const isOnlyReviewed = ({ roots, repo }: Settings): boolean => roots !== undefined && repo === NO_REPO;
 
-function findingsAt(layer: Layer, problems: readonly Problem[]): Finding[] {
+function findingsAt(layer: Layer, problems: readonly ConfigFinding[]): Finding[] {
   const target = `File/${SETTINGS_FILE}`;
   return problems.map((problem) =>
     inputFinding(problem.rule, { cluster: '', target, locate: (at) => locateIn([layer], at) }, problem),
@@ -49,7 +49,7 @@ function findingsAt(layer: Layer, problems: readonly Problem[]): Finding[] {
 function interpret(text: string, node: MapNode): LoadedSettings {
   const layer = fileLayer(SETTINGS_FILE, text, node);
   const data = toConfig(node) as Data;
-  const problems: Problem[] = [];
+  const problems: ConfigFinding[] = [];
   const waivers = readWaivers(SETTINGS_WAIVER_SCHEMA, data, layer, '', problems);
   const { allow, ...coerced } = coerce(SETTINGS_SCHEMA, data, []) as Data;
   const entry = typeof coerced.entry === 'string' ? coerced.entry : undefined;
@@ -96,7 +96,7 @@ function interpret(text: string, node: MapNode): LoadedSettings {
     defaultsNode && isMap(defaultsData)
       ? { data: defaultsData, layer: fileLayer(SETTINGS_FILE, text, defaultsNode) }
       : NO_DEFAULTS;
-  const inDefaults: Problem[] = [];
+  const inDefaults: ConfigFinding[] = [];
   const shared = readWaivers(CLUSTER_WAIVER_SCHEMA, defaults.data, defaults.layer, '', inDefaults);
   const findings = [...findingsAt(layer, problems), ...findingsAt(defaults.layer, inDefaults)];
   return { settings, defaults, waivers: [...waivers, ...shared], findings };

@@ -1,8 +1,17 @@
-import { canonical, formatPath, groupBy, isList, isMap, own, type Data, type Path } from '../../../core/data';
+import {
+  canonical,
+  formatPath,
+  groupBy,
+  isList,
+  isMap,
+  getOwn,
+  type Data,
+  type Path,
+} from '../../../core/data';
 import type { Detail, InputRule } from '../../../core/finding';
 import { mayBeSecret } from '../../../core/secrets';
 import { nearest, suggestion } from '../../../core/suggest';
-import { allows, type Schema } from './coerce';
+import { allowsType, type JsonSchema } from './coerce';
 
 /*
  * Data is held against its schema directly. Ajv would compile for longer than all the rest of a small synth takes,
@@ -10,7 +19,7 @@ import { allows, type Schema } from './coerce';
  */
 
 /** A finding that has yet to be told its cluster. `at` leads from the root of the configuration. */
-export interface Problem extends Detail {
+export interface ConfigFinding extends Detail {
   readonly rule: InputRule;
   readonly at: Path;
 }
@@ -21,7 +30,7 @@ interface Fault {
   /** The key that the value lacks. */
   readonly missing?: string;
   /** Absent where another fault says it. */
-  readonly problem?: Problem;
+  readonly problem?: ConfigFinding;
 }
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
@@ -41,9 +50,9 @@ function typeName(value: unknown): string {
   return typeof value === 'string' ? 'text' : `a ${typeof value}`;
 }
 
-function hasType(schema: Schema, value: unknown): boolean {
-  if (schema.type === undefined || (Number.isInteger(value) && allows(schema, 'integer'))) return true;
-  return allows(schema, value === null ? 'null' : isList(value) ? 'array' : typeof value);
+function hasType(schema: JsonSchema, value: unknown): boolean {
+  if (schema.type === undefined || (Number.isInteger(value) && allowsType(schema, 'integer'))) return true;
+  return allowsType(schema, value === null ? 'null' : isList(value) ? 'array' : typeof value);
 }
 
 function invalid(at: Path, predicate: string, hint: string): Fault {
@@ -51,7 +60,7 @@ function invalid(at: Path, predicate: string, hint: string): Fault {
   return { at, problem: { rule: 'invalid-value', at, message, hint } };
 }
 
-function wrongType({ type, properties = {} }: Schema, value: unknown, at: Path): Fault {
+function wrongType({ type, properties = {} }: JsonSchema, value: unknown, at: Path): Fault {
   const wanted = [type ?? []]
     .flat()
     .map((one) => TYPE_NAMES[one] ?? `a ${one}`)
@@ -63,7 +72,7 @@ function wrongType({ type, properties = {} }: Schema, value: unknown, at: Path):
   return invalid(at, `must be ${wanted}, not ${typeName(value)}`, hint + shape);
 }
 
-function wrongValue(schema: Schema, value: unknown, at: Path): Fault | undefined {
+function wrongValue(schema: JsonSchema, value: unknown, at: Path): Fault | undefined {
   const { enum: allowed, minimum, minLength, minItems, pattern, expects = `like ${pattern}` } = schema;
   const is = (what: string, hint: string): Fault => {
     const isShown =
@@ -85,19 +94,19 @@ function wrongValue(schema: Schema, value: unknown, at: Path): Fault | undefined
   return undefined;
 }
 
-function faultsOfMap(schema: Schema, map: Data, at: Path): Fault[] {
+function faultsOfMap(schema: JsonSchema, map: Data, at: Path): Fault[] {
   const { properties = {}, required = [], additionalProperties: rest } = schema;
   const keys = Object.keys(properties);
-  const others = Object.keys(map).filter((key) => !own(properties, key));
+  const others = Object.keys(map).filter((key) => !getOwn(properties, key));
   const faults: Fault[] = [];
-  for (const missing of required.filter((key) => own(map, key) === undefined)) {
+  for (const missing of required.filter((key) => getOwn(map, key) === undefined)) {
     const hint = `Add ${missing}. ${properties[missing]?.description ?? ''}`.trim();
     // A misspelt key is one mistake, not two.
     const isMisspelt = others.some((typed) => nearest(typed, keys) === missing);
     faults.push(isMisspelt ? { at } : { ...invalid(at, `lacks ${missing}`, hint), missing });
   }
   const ofKey = (key: string): Fault[] => {
-    const [field = rest, path] = [own(properties, key), [...at, key]];
+    const [field = rest, path] = [getOwn(properties, key), [...at, key]];
     if (field !== false) return field ? faultsOf(field, map[key], path) : [];
     const [cause, hint] = key.includes('\u00a0')
       ? [': it holds a no-break space, which YAML takes for text', 'Type a plain space.']
@@ -105,10 +114,10 @@ function faultsOfMap(schema: Schema, map: Data, at: Path): Fault[] {
     const message = `${formatPath(path)} is not a known key${cause}.`;
     return [{ at: path, problem: { rule: 'unknown-key', at: path, message, hint } }];
   };
-  return faults.concat([...others, ...keys.filter((key) => own(map, key) !== undefined)].flatMap(ofKey));
+  return faults.concat([...others, ...keys.filter((key) => getOwn(map, key) !== undefined)].flatMap(ofKey));
 }
 
-function faultsOf(schema: Schema, value: unknown, at: Path): Fault[] {
+function faultsOf(schema: JsonSchema, value: unknown, at: Path): Fault[] {
   const fault = hasType(schema, value) ? wrongValue(schema, value, at) : wrongType(schema, value, at);
   if (fault) return [fault];
   if (typeof value !== 'object' || value === null) return [];
@@ -134,7 +143,12 @@ function without(data: unknown, paths: readonly Path[]): unknown {
  * Adds every problem of `data` to `problems`, and returns what is left of it that is valid, so that one run can
  * report on that too. `base` is the path of `data` in its file.
  */
-export function validate<T>(schema: Schema, data: unknown, base: Path, problems: Problem[]): T | undefined {
+export function validate<T>(
+  schema: JsonSchema,
+  data: unknown,
+  base: Path,
+  problems: ConfigFinding[],
+): T | undefined {
   let faults = faultsOf(schema, data, base);
   const reported = new Set(problems.map(({ at }) => formatPath(at)));
   for (const { at, missing, problem } of faults) {

@@ -1,17 +1,17 @@
 import type { WaiverProps } from '../../../charts/props/cluster';
 import { listAt, type Data } from '../../../core/data';
 import type { Subject, Waiver } from '../../../core/finding';
-import { coerce, type Schema } from './coerce';
+import { coerce, type JsonSchema } from './coerce';
 import { locateIn, type Layer } from './layers';
-import { validate, type Problem } from './validate';
+import { validate, type ConfigFinding } from './validate';
 
 /** The waivers of one layer. They add up, so unlike other lists they are read before layers merge. */
 export function readWaivers(
-  schema: Schema,
+  schema: JsonSchema,
   data: Data,
   layer: Layer,
   cluster: string,
-  problems: Problem[],
+  problems: ConfigFinding[],
 ): Waiver[] {
   const entries = coerce({ items: schema }, data.allow, ['allow']);
   if (entries === undefined) return [];

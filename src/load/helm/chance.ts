@@ -1,13 +1,13 @@
 import { mapTexts } from '../../../core/data';
 import { digestOf } from './chart-files';
-import type { Chart } from './chart-store';
+import type { LoadedChart } from './chart-store';
 
 /*
  * Two renders in a row can agree by luck: within one second, or on one random letter. So a chart is rendered in two
  * made-up worlds instead, in which each function that reads the clock or chance gives a fixed answer of its own.
  */
 
-export type World = 0 | 1;
+export type Variant = 0 | 1;
 
 /** Go's raw strings, as a template may itself stand inside a quoted YAML string. */
 const repeated = (character: string): string => `printf \`%.[2]*[1]s\` (repeat 4096 \`${character}\`)`;
@@ -35,14 +35,14 @@ const STRING = /"(?:[^"\\\n]|\\.)*"|`[^`]*`/.source;
 const ARGUMENT = /(?:[$.\w-]+|\([^()]*\))/.source;
 const CALL = new RegExp(`${STRING}|(?<![\\w.$])(?:randInt\\s+(${ARGUMENT})\\s+(${ARGUMENT})|[a-z]\\w*)`, 'g');
 
-function inAction(action: string, world: World): string {
+function inAction(action: string, world: Variant): string {
   return action.replace(CALL, (call, low?: string, high?: string) => {
     if (low !== undefined) return world === 0 ? `int ${low}` : `int (sub ${high} 1)`;
     return Object.hasOwn(STAND_INS, call) ? (STAND_INS[call]?.[world] ?? call) : call;
   });
 }
 
-function inTemplate(text: string, world: World): string {
+function inTemplate(text: string, world: Variant): string {
   const parts = text.split('{{').map((part, index) => {
     const end = index === 0 ? -1 : part.indexOf('}}');
     return end === -1 ? part : inAction(part.slice(0, end), world) + part.slice(end);
@@ -51,11 +51,11 @@ function inTemplate(text: string, world: World): string {
 }
 
 /** A chart may run any text of its values through `tpl`. */
-export function valuesIn<T>(values: T, world: World): T {
+export function valuesIn<T>(values: T, world: Variant): T {
   return mapTexts(values, (text) => inTemplate(text, world));
 }
 
-export function chartIn(chart: Chart, world: World): Chart {
+export function chartIn(chart: LoadedChart, world: Variant): LoadedChart {
   const files = new Map(
     [...chart.files].map(([path, content]) => [
       path,

@@ -10,10 +10,10 @@ import { digestOf, readArchive, readFolder, type ChartFiles } from './chart-file
 import { missingDependencies, newestIn } from './dependencies';
 import { describeChart, isInGit, pullChart, type ChartRef } from './download';
 import type { Toolbox } from './toolbox';
-import { Unavailable, Unreachable } from './unavailable';
+import { FetchFailure, Unreachable } from './unavailable';
 import { checkOut } from './git-download';
 
-export interface Chart {
+export interface LoadedChart {
   readonly files: ChartFiles;
   readonly digest: string;
   readonly origin: RenderedRelease['chart']['origin'];
@@ -36,7 +36,7 @@ const MAX_DEPENDENCY_DEPTH = 8;
 /** Finds charts: in `--charts`, in the cache, or where they are published. Each is looked for once. */
 export class ChartStore {
   private readonly cache: Cache<[path: string, base64: string][]>;
-  private readonly charts = new Map<string, Promise<Chart>>();
+  private readonly charts = new Map<string, Promise<LoadedChart>>();
 
   /** `mustRefetch` picks the charts for which the cache may not answer while their repository does. */
   public constructor(
@@ -46,7 +46,7 @@ export class ChartStore {
     this.cache = new Cache(join(tools.cacheDir, 'charts'));
   }
 
-  public chartOf(release: Release): Promise<Chart> {
+  public chartOf(release: Release): Promise<LoadedChart> {
     const { localChart: folder, localTop, chartName, chartDefaults, suppliedFrom } = release;
     if (folder === undefined)
       return suppliedFrom === undefined
@@ -59,14 +59,14 @@ export class ChartStore {
     });
   }
 
-  public get(ref: ChartRef): Promise<Chart> {
+  public get(ref: ChartRef): Promise<LoadedChart> {
     const { charts } = this.tools.options;
     return cached(this.charts, canonical(ref), () =>
       charts === undefined ? this.fetch(ref) : this.supplied(ref, charts),
     );
   }
 
-  private async supplied(ref: ChartRef, charts: string): Promise<Chart> {
+  private async supplied(ref: ChartRef, charts: string): Promise<LoadedChart> {
     const prefix = `${chartNameOf(ref)}-`;
     const offered = (existsSync(charts) ? readdirSync(charts) : []).filter((one) => one.startsWith(prefix));
     const newest = newestIn(
@@ -80,13 +80,13 @@ export class ChartStore {
       if (existsSync(path))
         return toChart(await this.withDependencies(path, path, describeChart(ref)), 'folder');
     }
-    throw new Unavailable(
+    throw new FetchFailure(
       `${describeChart(ref)} is not in ${charts}.`,
       `Put it there as ${stem}.tgz or ${stem}/.`,
     );
   }
 
-  private async fetch(ref: ChartRef): Promise<Chart> {
+  private async fetch(ref: ChartRef): Promise<LoadedChart> {
     const key = canonical(ref);
     const isFixed = isPinned(ref.version, isInGit(ref));
     const entry = isFixed || this.tools.isOffline ? this.cache.get(key) : undefined;
@@ -140,6 +140,6 @@ export class ChartStore {
   }
 }
 
-function toChart(files: ChartFiles, origin: Chart['origin']): Chart {
+function toChart(files: ChartFiles, origin: LoadedChart['origin']): LoadedChart {
   return { files, digest: digestOf(files), origin };
 }

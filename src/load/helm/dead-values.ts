@@ -1,7 +1,7 @@
 import { groupBy, isList, isMap, sameData, valueAt } from '../../../core/data';
 import type { KeysOfChart } from './chart-keys';
 import { mixedMapsIn } from './list-items';
-import { entriesIn, leavesOf, markersIn, withAll, type Entry, type Leaf } from './mutations';
+import { entriesIn, leavesOf, markersIn, withAll, type ValueEntry, type Leaf } from './mutations';
 import type { Rendered, Renderer, RenderRequest } from './renderer';
 import { LIMITS } from '../../../core/limits';
 import type { RenderedRelease } from '../../../core/model/release';
@@ -85,7 +85,7 @@ class Prober {
   }
 
   /** Such a key needs no probe: the render says what it says. */
-  private showsAsWritten([path, value]: Entry): boolean {
+  private showsAsWritten([path, value]: ValueEntry): boolean {
     const scalar = value as string | number | boolean;
     const shown = typeof value === 'object' ? '' : ` ${scalar}\n`;
     return this.baseline.includes(` ${path.at(-1)}:${shown}`);

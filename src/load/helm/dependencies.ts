@@ -5,7 +5,7 @@ import { InputError } from '../../../core/errors';
 import { isPinned } from '../../../core/versions';
 import { subchartsOf, yamlFile, type ChartFiles } from './chart-files';
 
-interface Dependency {
+interface Subchart {
   readonly chart: string;
   readonly repo: string;
   readonly version: string;
@@ -18,15 +18,15 @@ export function newestIn(range: string, versions: readonly string[]): string | u
   return maxSatisfying(versions, toRange(range)) ?? undefined;
 }
 
-function toDependency(entry: Data): Dependency {
+function toDependency(entry: Data): Subchart {
   const version =
     typeof entry.version === 'number' ? String(entry.version) : (textAt(entry, 'version') ?? '');
   return { chart: textAt(entry, 'name') ?? '', repo: textAt(entry, 'repository') ?? '', version };
 }
 
 /** What `helm dependency build` would fetch, at the versions of the lock file. Throws an InputError where it refuses. */
-export function missingDependencies(files: ChartFiles, name: string): Dependency[] {
-  const listed = (...paths: string[]): Dependency[] =>
+export function missingDependencies(files: ChartFiles, name: string): Subchart[] {
+  const listed = (...paths: string[]): Subchart[] =>
     paths.flatMap((path) => mapsAt(yamlFile(files, path), 'dependencies')).map(toDependency);
   const present = subchartsOf(files).map((chartFiles) => yamlFile(chartFiles, 'Chart.yaml').name);
   const locked = listed('Chart.lock', 'requirements.lock');

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { mapsAt, textAt } from '../../../core/data';
 import { chartNameOf, type ChartAddress } from '../../../core/model/release';
 import { withoutTrailingSlash } from '../../../core/text';
-import type { Outcome } from '../tree/process';
+import type { RunResult } from '../tree/process';
 import { scratchFolder } from '../tree/scratch';
 import { readArchive, type ChartFiles } from './chart-files';
 import type { Toolbox } from './toolbox';
-import { assertOnline, unavailable, Unavailable } from './unavailable';
+import { assertOnline, unavailable, FetchFailure } from './unavailable';
 
 /** One version of one chart. */
 export interface ChartRef extends ChartAddress {
@@ -27,7 +27,7 @@ async function pullFromRepository(
   tools: Toolbox,
   { repo, chart = '' }: ChartRef,
   flags: string[],
-): Promise<Outcome> {
+): Promise<RunResult> {
   const listed = await tools.helm(['repo', 'list', '--output=json']);
   const bare = (url = ''): string => withoutTrailingSlash(url);
   const added = mapsAt(listed.ok ? JSON.parse(listed.stdout.toString()) : [], []).find(
@@ -53,7 +53,7 @@ async function pullFromRegistry(
   tools: Toolbox,
   { repo, chart }: ChartRef,
   flags: string[],
-): Promise<Outcome> {
+): Promise<RunResult> {
   const url = `oci://${withoutTrailingSlash(repo.replace(/^oci:\/\//, ''))}${chart === undefined ? '' : `/${chart}`}`;
   const outcome = await tools.helm(['pull', ...flags, '--', url]);
   // As with container tools, only a registry on this machine may do without TLS.
@@ -65,7 +65,7 @@ async function pullFromRegistry(
 export async function pullChart(tools: Toolbox, ref: ChartRef): Promise<ChartFiles> {
   assertOnline(tools, describeChart(ref));
   if (/^(@|alias:)/.test(ref.repo))
-    throw new Unavailable(
+    throw new FetchFailure(
       `${describeChart(ref)} comes from ${ref.repo}, a name that only Argo CD's settings know.`,
       "Give the repository's URL, or supply the chart with --charts DIR.",
     );

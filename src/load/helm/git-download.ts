@@ -4,17 +4,17 @@ import { cached } from '../../../core/data';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { isPinned } from '../../../core/versions';
 import { tryGit } from '../tree/git';
-import type { Outcome } from '../tree/process';
+import type { RunResult } from '../tree/process';
 import { scratchFolder } from '../tree/scratch';
 import { sha256 } from './cache';
 import type { Toolbox } from './toolbox';
 import { markUsed, trimAtExit } from './cache-size';
-import { assertOnline, Unavailable, unavailable } from './unavailable';
+import { assertOnline, FetchFailure, unavailable } from './unavailable';
 
 /** Writes the files of a revision into scratch space. */
 export async function checkOut(tools: Toolbox, repo: string, version: string, what: string): Promise<string> {
   if (!/^\w[\w./+@-]*$/.test(version))
-    throw new Unavailable(`${what} names no single revision of its repository.`, 'Use a tag or a commit.');
+    throw new FetchFailure(`${what} names no single revision of its repository.`, 'Use a tag or a commit.');
   assertOnline(tools, `${what} of ${repo}`);
   const top = scratchFolder();
   // In a Git hook these point at the user's own repository.
@@ -27,7 +27,7 @@ export async function checkOut(tools: Toolbox, repo: string, version: string, wh
   const settings = ['core.autocrlf=false', 'core.hooksPath=/dev/null', 'protocol.ext.allow=never'].flatMap(
     (one) => ['-c', one],
   );
-  const git = (...args: string[]): Promise<Outcome> =>
+  const git = (...args: string[]): Promise<RunResult> =>
     tryGit(top, [...settings, ...args], { env, timeoutMs: tools.options.timeout });
 
   await git('init', '--quiet');
@@ -82,7 +82,7 @@ export function fetchRepository(tools: Toolbox, repoURL: string, revision: strin
   const key = sha256(`${repoURL}\n${version}`);
   return cached(tools.repositories, key, async () => {
     if (!/^((https?|ssh|git):\/\/\w|\w[\w.-]*@\w[\w.-]*:)/i.test(repoURL))
-      throw new Unavailable(
+      throw new FetchFailure(
         `${withoutUrlCredentials(repoURL)} is not the URL of a Git server, and Stowage reads no other folder of this machine.`,
         'Use an https or ssh URL.',
       );

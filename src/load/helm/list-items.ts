@@ -1,17 +1,17 @@
 import { isList, isMap, type Path } from '../../../core/data';
-import type { Entry } from './mutations';
+import type { ValueEntry } from './mutations';
 
 /** A map inside a list, with some keys that the chart names and some that it does not. */
 export interface MixedMap {
-  readonly named: readonly Entry[];
-  readonly unnamed: readonly Entry[];
+  readonly named: readonly ValueEntry[];
+  readonly unnamed: readonly ValueEntry[];
 }
 
 /** A map with no named key is free-form, and what is below an unnamed key goes with that key. */
-export function mixedMapsIn([path, value]: Entry, names: ReadonlySet<string>): MixedMap[] {
+export function mixedMapsIn([path, value]: ValueEntry, names: ReadonlySet<string>): MixedMap[] {
   if (isList(value)) return value.flatMap((item, index) => mixedMapsIn([[...path, index], item], names));
   if (!isMap(value)) return [];
-  const entriesOf = (isNamed: boolean): Entry[] =>
+  const entriesOf = (isNamed: boolean): ValueEntry[] =>
     Object.keys(value)
       .filter((key) => names.has(key) === isNamed)
       .sort()

@@ -1,6 +1,6 @@
 import { groupBy, isList, isMap, mapAt, type Data, type Path } from '../../../core/data';
 
-export type Entry = readonly [path: Path, value: unknown];
+export type ValueEntry = readonly [path: Path, value: unknown];
 
 /** A value that is judged as one. */
 export interface Leaf {
@@ -12,10 +12,10 @@ export interface Leaf {
 }
 
 /** The scalars, whole lists and empty maps. */
-export function entriesIn(values: Data, prefix: Path = []): Entry[] {
+export function entriesIn(values: Data, prefix: Path = []): ValueEntry[] {
   return Object.keys(values)
     .sort()
-    .flatMap((key): Entry[] => {
+    .flatMap((key): ValueEntry[] => {
       const value = values[key];
       return isMap(value) && Object.keys(value).length > 0
         ? entriesIn(value, [...prefix, key])
@@ -33,7 +33,7 @@ function mark(value: unknown, text: string, number: number): unknown {
 }
 
 /** The same values always get the same mutants, so that probes can be cached. No marker is in `baseline`. */
-export function leavesOf(entries: readonly Entry[], baseline: string): Leaf[] {
+export function leavesOf(entries: readonly ValueEntry[], baseline: string): Leaf[] {
   // Five digits: a valid port, and too small to be printed with an exponent.
   let number = 41_000;
   const taken = markersIn(baseline);
@@ -61,8 +61,8 @@ export function markersIn(text: string): Set<string> {
 }
 
 /** Sets many values in one pass. Undefined removes one, and the maps that become empty, as a person would. */
-export function withAll(root: Data, changes: readonly Entry[]): Data {
-  const apply = (value: unknown, own: readonly Entry[], depth: number): unknown => {
+export function withAll(root: Data, changes: readonly ValueEntry[]): Data {
+  const apply = (value: unknown, own: readonly ValueEntry[], depth: number): unknown => {
     const whole = own.find(([path]) => path.length === depth);
     if (whole) return whole[1];
     const byKey = groupBy(own, ([path]) => String(path[depth]));

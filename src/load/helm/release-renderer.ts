@@ -4,7 +4,7 @@ import { isSynced } from '../../../core/argocd/hooks';
 import { commitParameters } from '../../../core/argocd/variables';
 import { cached, sameData, unique } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import { hideSecrets, unclearedTexts } from '../../../core/hiding';
+import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
@@ -13,13 +13,13 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import { resourcesIn, type WrittenResource } from '../manifests/documents';
 import { withOtherCommit } from '../manifests/parameters';
 import { expandValueFiles } from '../manifests/value-globs';
-import { chartIn, valuesIn, type World } from './chance';
+import { chartIn, valuesIn, type Variant } from './chance';
 import { KeysOfChart } from './chart-keys';
-import type { Chart, ChartStore } from './chart-store';
+import type { LoadedChart, ChartStore } from './chart-store';
 import { findDeadValues, type Probed } from './dead-values';
 import { exponentsIn } from './exponents';
 import { renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
-import { steadyObjects, withCommitNames, type SteadyObject } from './unstable';
+import { stableObjects, withCommitNames, type StableObject } from './unstable';
 
 /** With what it takes to render the release again with other values. */
 export type HelmRender =
@@ -44,7 +44,7 @@ function servedApis(
 /** Renders one release as Argo CD would. What several clusters share is rendered and parsed once. */
 export class ReleaseRenderer {
   private readonly keys = new Map<string, KeysOfChart>();
-  private readonly worlds = new Map<string, Chart>();
+  private readonly worlds = new Map<string, LoadedChart>();
   private readonly parsed = new Map<string, WrittenResource[]>();
   private readonly probes = new Map<string, Promise<Probed>>();
 
@@ -71,7 +71,7 @@ export class ReleaseRenderer {
       if (error instanceof Failure)
         return { state: 'skipped', release, reason: 'The chart could not be rendered.', failure: error };
       if (!(error instanceof InputError)) throw error;
-      const reason = hideSecrets(error.message, release.values, unclearedTexts(release.values));
+      const reason = hideSecrets(error.message, release.values, possibleSecrets(release.values));
       const place = error.line === undefined ? '' : `In its output, line ${error.line}: `;
       return { state: 'failed', release, reason: place + reason };
     }
@@ -105,7 +105,7 @@ export class ReleaseRenderer {
 
   private async template(
     release: Release,
-    chart: Chart,
+    chart: LoadedChart,
     facts: ClusterFacts,
     crds: readonly string[],
   ): Promise<HelmRender> {
@@ -147,8 +147,8 @@ export class ReleaseRenderer {
       };
     const printed = this.parse(output);
     const isRandom = keys.mayBeRandom || !sameData(values, valuesIn(values, 0));
-    const steady: readonly SteadyObject[] = isRandom
-      ? steadyObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
+    const steady: readonly StableObject[] = isRandom
+      ? stableObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
       : printed;
     const parameters = commitParameters(release.source);
     const later =
@@ -165,7 +165,7 @@ export class ReleaseRenderer {
     // Findings on a rendered object point at the release in the user's input.
     const locate: Resource['locate'] = (at) =>
       release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []);
-    const isOwn = ({ object }: SteadyObject): boolean =>
+    const isOwn = ({ object }: StableObject): boolean =>
       !release.isInflated && !(release.isFollowed && isArgocdObject(object));
     const resources = objects
       .filter(isOwn)
@@ -184,7 +184,7 @@ export class ReleaseRenderer {
     };
   }
 
-  private async renderIn(world: World, request: RenderRequest): Promise<KubeObject[]> {
+  private async renderIn(world: Variant, request: RenderRequest): Promise<KubeObject[]> {
     const { chart, values, release } = request;
     const again = { ...request, again: world === 1 };
     const fixedChart = cached(this.worlds, `${chart.digest} ${world}`, () => chartIn(chart, world));
@@ -208,7 +208,7 @@ export class ReleaseRenderer {
     );
   }
 
-  private keysOf(chart: Chart): KeysOfChart {
+  private keysOf(chart: LoadedChart): KeysOfChart {
     return cached(this.keys, chart.digest, () => new KeysOfChart(chart.files));
   }
 }

@@ -1,21 +1,21 @@
 import { join } from 'node:path';
 import { canonical, cached, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import { hideSecrets, unclearedTexts } from '../../../core/hiding';
+import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import type { Release } from '../../../core/model/release';
 import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
 import { writeTree } from '../tree/files';
 import { scratchFolder } from '../tree/scratch';
 import { Cache } from './cache';
-import type { Chart } from './chart-store';
+import type { LoadedChart } from './chart-store';
 import { withLocalSchemas } from './schemas';
 import type { Toolbox } from './toolbox';
 import { isMachineTrouble } from '../tree/process';
 
 /** All that decides what `helm template` prints. */
 export interface RenderRequest {
-  readonly chart: Chart;
+  readonly chart: LoadedChart;
   readonly release: Release;
   readonly values: Data;
   readonly kubernetes: string;
@@ -63,12 +63,12 @@ export function renderKey(request: RenderRequest): string {
 }
 
 /** Nothing shows which values a failed render would have put into a Secret. Those that the chart itself has are public. */
-export function safeReason(reason: string, { files }: Chart, values: Data): string {
+export function safeReason(reason: string, { files }: LoadedChart, values: Data): string {
   const isPublic = (text: string): boolean => [...files.values()].some((content) => content.includes(text));
   return hideSecrets(
     reason,
     values,
-    unclearedTexts(values).filter((text) => !isPublic(text)),
+    possibleSecrets(values).filter((text) => !isPublic(text)),
   );
 }
 

@@ -10,9 +10,9 @@ function leadsOut(key: string, value: unknown): boolean {
   return REFERENCE.test(key) ? !value.startsWith('#') : key === '$schema' && !KNOWN_DRAFT.test(value);
 }
 
-type Entry = readonly [key: string, value: unknown];
+type Keyword = readonly [key: string, value: unknown];
 
-function rewritten(schema: unknown, rewrite: (entry: Entry) => Entry[]): unknown {
+function rewritten(schema: unknown, rewrite: (entry: Keyword) => Keyword[]): unknown {
   if (isList(schema)) return schema.map((one) => rewritten(one, rewrite));
   if (!isMap(schema)) return schema;
   return Object.fromEntries(
@@ -23,7 +23,7 @@ function rewritten(schema: unknown, rewrite: (entry: Entry) => Entry[]): unknown
 }
 
 /** A reference that is gone allows anything, and these keywords would turn that into a refusal. */
-function loosened([key, value]: Entry): Entry[] {
+function loosened([key, value]: Keyword): Keyword[] {
   if (key === 'unevaluatedProperties') return [];
   if (!['oneOf', 'not', 'if'].includes(key) || !canonical(value).includes('"$ref"')) return [[key, value]];
   return key === 'oneOf' ? [['anyOf', value]] : [];
@@ -33,7 +33,7 @@ function localSchema(content: Buffer): Buffer {
   if (content.length === 0) return content;
   try {
     const schema: unknown = JSON.parse(content.toString().replace(/^\ufeff/, ''));
-    const withoutOutside = (entry: Entry): Entry[] => (leadsOut(...entry) ? [] : [entry]);
+    const withoutOutside = (entry: Keyword): Keyword[] => (leadsOut(...entry) ? [] : [entry]);
     if (sameData(schema, rewritten(schema, withoutOutside))) return content;
     return Buffer.from(JSON.stringify(rewritten(schema, (entry) => withoutOutside(entry).flatMap(loosened))));
   } catch {

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { Failure } from '../../../core/errors';
-import { run, type Outcome } from '../tree/process';
+import { run, type RunResult } from '../tree/process';
 import { scratchFolder } from '../tree/scratch';
 import { defaultCacheDir } from './cache';
 
@@ -35,12 +35,12 @@ export class Toolbox {
     return this.options.offline === true || this.options.charts !== undefined;
   }
 
-  public helm(args: readonly string[], input?: string): Promise<Outcome> {
+  public helm(args: readonly string[], input?: string): Promise<RunResult> {
     return this.run('helm', args, input);
   }
 
   /** Helm and Kustomize say no with exit code 1. Any other is a crash, which says nothing about the chart. */
-  public async run(program: string, args: readonly string[], input?: string): Promise<Outcome> {
+  public async run(program: string, args: readonly string[], input?: string): Promise<RunResult> {
     const outcome = await this.limit(() =>
       run(program, args, { input, cwd: this.scratch(), timeoutMs: this.options.timeout, asGroup: true }),
     );

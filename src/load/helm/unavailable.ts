@@ -3,10 +3,10 @@ import { withoutUrlCredentials } from '../../../core/secrets';
 import type { Toolbox } from './toolbox';
 
 /** A chart, a repository or a file cannot be had. */
-export class Unavailable extends Failure {}
+export class FetchFailure extends Failure {}
 
 /** The repository did not answer or was not asked, so it says nothing about what it has. */
-export class Unreachable extends Unavailable {}
+export class Unreachable extends FetchFailure {}
 
 export function assertOnline(tools: Toolbox, what: string): void {
   if (tools.isOffline)
@@ -16,12 +16,12 @@ export function assertOnline(tools: Toolbox, what: string): void {
     );
 }
 
-export function unavailable(what: string, repo: string, stderr: string, login: string): Unavailable {
+export function unavailable(what: string, repo: string, stderr: string, login: string): FetchFailure {
   const isMissing =
     /version .* not found|not found in .* repository|no chart version|: not found|manifest unknown|couldn't find remote ref|invalid reference|not a commit/i.test(
       stderr,
     );
-  return new (isMissing ? Unavailable : Unreachable)(
+  return new (isMissing ? FetchFailure : Unreachable)(
     withoutUrlCredentials(
       `${what} ${isMissing ? 'does not exist in' : 'cannot be fetched from'} ${repo}: ${stderr.replace(/^Error: /, '')}`,
     ),

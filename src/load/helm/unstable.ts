@@ -1,4 +1,4 @@
-import { isList, isMap, mapsAt, own, sameData, textAt, withValue } from '../../../core/data';
+import { isList, isMap, mapsAt, getOwn, sameData, textAt, withValue } from '../../../core/data';
 import { targetOf, type KubeObject } from '../../../core/kubernetes/object';
 import { RANDOM } from '../../../core/model/resource';
 import { asStatefulSet, holdsVolumes } from '../../../core/kubernetes/stateful-set';
@@ -8,7 +8,7 @@ function withoutRandom(value: unknown, other: unknown): unknown {
   if (isList(value) && isList(other)) return value.map((item, index) => withoutRandom(item, other[index]));
   if (isMap(value) && isMap(other))
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, withoutRandom(item, own(other, key))]),
+      Object.entries(value).map(([key, item]) => [key, withoutRandom(item, getOwn(other, key))]),
     );
   if (sameData(value, other)) return value;
   if (typeof value !== 'string' || typeof other !== 'string') return RANDOM;
@@ -30,20 +30,20 @@ function steadyName(name: string, others: readonly string[]): string {
   return prefix.replace(/(?<!\d)\d+$/, '') + RANDOM;
 }
 
-export interface SteadyObject {
+export interface StableObject {
   readonly object: KubeObject;
   /** Whether its name, its namespace, the name of its claims or its very presence differs from render to render. */
   readonly hasUnstableIdentity?: boolean;
 }
 
 /** The objects of a release as they are in every render, from two renders that share no random text. */
-export function steadyObjects(first: readonly KubeObject[], second: readonly KubeObject[]): SteadyObject[] {
+export function stableObjects(first: readonly KubeObject[], second: readonly KubeObject[]): StableObject[] {
   const [firstKeys, twins] = [
     new Set(first.map(keyOf)),
     new Map(second.map((object) => [keyOf(object), object])),
   ];
   const unmatched = second.filter((object) => !firstKeys.has(keyOf(object)));
-  const steady = first.map((object): SteadyObject => {
+  const steady = first.map((object): StableObject => {
     const twin = twins.get(keyOf(object));
     const index = twin ? -1 : unmatched.findIndex(({ kind }) => kind === object.kind);
     const other = twin ?? (index === -1 ? object : (unmatched.splice(index, 1)[0] ?? object));
@@ -59,9 +59,9 @@ export function steadyObjects(first: readonly KubeObject[], second: readonly Kub
 
 /** Marks what holds data and has another identity at another commit. A Job or a ConfigMap is named so on purpose. */
 export function withCommitNames(
-  objects: readonly SteadyObject[],
-  other: readonly SteadyObject[],
-): SteadyObject[] {
+  objects: readonly StableObject[],
+  other: readonly StableObject[],
+): StableObject[] {
   const idOf = (object: KubeObject): string =>
     [keyOf(object), ...(asStatefulSet(object)?.claimsOf(0) ?? []).map(keyOf)].join();
   const lasting = new Set(other.map(({ object }) => idOf(object)));

@@ -2,10 +2,10 @@ import { sameData, unique, type Data } from '../../../core/data';
 import { Failure, UncheckedError } from '../../../core/errors';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
 import { toYaml } from '../../../core/yaml-text';
-import { chartIn, valuesIn, type World } from '../helm/chance';
+import { chartIn, valuesIn, type Variant } from '../helm/chance';
 import { digestOf, readFolder } from '../helm/chart-files';
 import { KeysOfChart } from '../helm/chart-keys';
-import type { Chart, ChartStore } from '../helm/chart-store';
+import type { LoadedChart, ChartStore } from '../helm/chart-store';
 import { safeReason } from '../helm/renderer';
 import { withLocalSchemas } from '../helm/schemas';
 import type { PlannedChart } from './helm-charts';
@@ -21,11 +21,11 @@ export interface ChartCopy {
   readonly key: unknown;
   /** Takes the secrets of its values out of an error. */
   hide(text: string): string;
-  files(world?: World): (readonly [path: string, content: string | Buffer])[];
+  files(world?: Variant): (readonly [path: string, content: string | Buffer])[];
 }
 
 /** Kustomize takes a chart in the repository as it lies, and fetches none of its dependencies. */
-async function chartOf({ folder, name, inflated }: PlannedChart, store: ChartStore): Promise<Chart> {
+async function chartOf({ folder, name, inflated }: PlannedChart, store: ChartStore): Promise<LoadedChart> {
   if (folder === undefined) return store.get({ ...inflated.address, version: inflated.version });
   try {
     const files = await readFolder(absolute(folder), folder.snapshot.root, name);
@@ -50,7 +50,7 @@ function capabilities(job: KustomizeJob, keys: KeysOfChart): Data {
   };
 }
 
-const knownKeys = new WeakMap<Chart, KeysOfChart>();
+const knownKeys = new WeakMap<LoadedChart, KeysOfChart>();
 
 /** With no repo in its generator, Kustomize has nothing to pull. */
 export async function copyChart(

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isList, isMap, own, type Data } from '../../../core/data';
+import { isList, isMap, getOwn, type Data } from '../../../core/data';
 
 /** Gives a field's value as it is in the scratch copy. */
 type Rewrite = (value: unknown) => unknown;
@@ -25,7 +25,7 @@ export function spelledAs(names: readonly string[], data: Data): Data {
 
 function rewritten(data: Data, fields: Fields): Data {
   const entries = Object.entries(spelledAs(Object.keys(fields), data));
-  return Object.fromEntries(entries.map(([key, value]) => [key, own(fields, key)?.(value) ?? value]));
+  return Object.fromEntries(entries.map(([key, value]) => [key, getOwn(fields, key)?.(value) ?? value]));
 }
 
 // A value of the wrong type stays, for Kustomize to refuse.

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isList, isMap, mapAt, mergeValues, own, textAt, textsAt, type Data } from '../../../core/data';
+import { isList, isMap, mapAt, mergeValues, getOwn, textAt, textsAt, type Data } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import type { ChartAddress } from '../../../core/model/release';
@@ -36,7 +36,7 @@ export interface PlannedChart {
 }
 
 /** What a chart takes from the kustomization that names it. */
-export interface Surroundings {
+export interface ChartContext {
   readonly chartHome?: string;
   readonly wayToTop: string;
   readonly namespace: string;
@@ -73,7 +73,7 @@ const FIELDS: Readonly<Record<string, (value: unknown) => boolean>> = {
 /** Kustomize refuses an entry of helmCharts with a key or a type that it does not know. */
 export function assertChartFields(entry: Written): void {
   for (const [key, value] of Object.entries(spelledAs(Object.keys(FIELDS), dataOf(entry)))) {
-    const fits = own(FIELDS, key);
+    const fits = getOwn(FIELDS, key);
     if (fits === undefined || (value !== null && !fits(value)))
       throw new InputError(
         `${entry.path}: ${key} in helmCharts ${fits ? 'has the wrong type' : 'is not a field that Kustomize knows'}.`,
@@ -84,11 +84,11 @@ export function assertChartFields(entry: Written): void {
 
 /** Kustomize's merge is Helm's, except that a null takes its key away, and so leaves the chart's default. */
 function overlaid(lower: Data, upper: Data): Data {
-  const entries = Object.entries({ ...lower, ...upper }).filter(([key]) => own(upper, key) !== null);
+  const entries = Object.entries({ ...lower, ...upper }).filter(([key]) => getOwn(upper, key) !== null);
   return Object.fromEntries(
     entries.map(([key, value]) => [
       key,
-      isMap(own(upper, key)) ? overlaid(mapAt(lower, [key]), mapAt(upper, [key])) : value,
+      isMap(getOwn(upper, key)) ? overlaid(mapAt(lower, [key]), mapAt(upper, [key])) : value,
     ]),
   );
 }
@@ -119,7 +119,7 @@ function valuesOf(
   };
 }
 
-export function planChart(entry: Written, around: Surroundings): PlannedChart {
+export function planChart(entry: Written, around: ChartContext): PlannedChart {
   const data = spelledAs([...Object.keys(FIELDS), 'chartHome'], dataOf(entry));
   const text = (key: string): string => textAt(data, key) ?? '';
   const [name, version, repo] = [text('name'), text('version'), text('repo')];

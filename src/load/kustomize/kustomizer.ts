@@ -7,10 +7,10 @@ import type { KubeObject } from '../../../core/kubernetes/object';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import { toYaml } from '../../../core/yaml-text';
 import { Cache, sha256 } from '../helm/cache';
-import type { World } from '../helm/chance';
+import type { Variant } from '../helm/chance';
 import type { ChartStore } from '../helm/chart-store';
 import type { Toolbox } from '../helm/toolbox';
-import { steadyObjects, type SteadyObject } from '../helm/unstable';
+import { stableObjects, type StableObject } from '../helm/unstable';
 import { resourcesIn } from '../manifests/documents';
 import { writeTree } from '../tree/files';
 import { scratchFolder } from '../tree/scratch';
@@ -23,7 +23,7 @@ import type { InflatedChart } from './helm-charts';
 import type { KustomizeJob } from './job';
 import { absolute, type Place } from './places';
 import { Plan } from './plan';
-import { findProgram, runBuild, type Program } from './program';
+import { findProgram, runBuild, type KustomizeCli } from './program';
 import { Remotes } from './remotes';
 
 export type { InflatedChart, KustomizeJob };
@@ -35,7 +35,7 @@ export interface Survey {
   readonly hasRemotes: boolean;
 }
 
-export interface BuiltObject extends SteadyObject {
+export interface BuiltObject extends StableObject {
   /** The file of the snapshot that it came from. */
   readonly file?: string;
   /** The index in the survey's charts. */
@@ -68,7 +68,7 @@ function contentOf(place: Place): Buffer {
 }
 
 /** Kustomize says in an annotation which file or generator made each object. */
-function withOrigin(built: SteadyObject, plan: Plan, snapshot: Snapshot): BuiltObject {
+function withOrigin(built: StableObject, plan: Plan, snapshot: Snapshot): BuiltObject {
   const annotation = textAt(built.object, ORIGIN);
   if (annotation === undefined) return built;
   const origin = toData(parseMap(annotation));
@@ -89,7 +89,7 @@ export class Kustomizer {
   private readonly cache: Cache<string>;
   private readonly remotes: Remotes;
   private readonly builds = new Map<string, Promise<KubeObject[]>>();
-  private program?: Promise<Program>;
+  private program?: Promise<KustomizeCli>;
 
   public constructor(
     private readonly tools: Toolbox,
@@ -121,7 +121,7 @@ export class Kustomizer {
 
     const hide = (text: string): string =>
       charts.reduce((rest, chartCopy) => chartCopy.hide(rest), hideSecrets(text, [...plan.made.values()]));
-    const run = async (world?: World): Promise<string> => {
+    const run = async (world?: Variant): Promise<string> => {
       const top = scratchFolder();
       writeTree(top, [...files, ...charts.flatMap((chart) => chart.files(world))]);
       const output = await runBuild(this.tools, program, top, plan.root, hide);
@@ -130,7 +130,7 @@ export class Kustomizer {
       return output;
     };
     // A chart may refuse a stand-in, as one that checks a password's strength does. Then chance has to do.
-    const inWorld = (world: World): Promise<KubeObject[]> =>
+    const inWorld = (world: Variant): Promise<KubeObject[]> =>
       this.once(`${digest} ${world}`, () =>
         run(world).catch((error: unknown) => {
           if (error instanceof InputError) return run();
@@ -138,7 +138,7 @@ export class Kustomizer {
         }),
       );
     const objects = charts.some(({ isRandom }) => isRandom)
-      ? steadyObjects(...(await Promise.all([inWorld(0), inWorld(1)])))
+      ? stableObjects(...(await Promise.all([inWorld(0), inWorld(1)])))
       : (await this.once(digest, run)).map((object) => ({ object }));
     return objects.map((object) => withOrigin(object, plan, job.snapshot));
   }

@@ -4,7 +4,7 @@ import type { Toolbox } from '../helm/toolbox';
 import { isMachineTrouble } from '../tree/process';
 
 /** The way to call Kustomize on this machine. */
-export interface Program {
+export interface KustomizeCli {
   readonly name: string;
   readonly verb: string;
   readonly version: string;
@@ -13,7 +13,7 @@ export interface Program {
 const INSTALL = 'Install Kustomize 5.8 or later, as Argo CD has, and put it on PATH.';
 const WRONG_HELM = /requires helm V3/i;
 
-export async function findProgram(tools: Toolbox): Promise<Program> {
+export async function findProgram(tools: Toolbox): Promise<KustomizeCli> {
   const ask = (name: string, ...args: string[]): Promise<string> =>
     tools.run(name, args).then(
       ({ stdout }) => stdout.toString(),
@@ -53,7 +53,7 @@ function causeIn(stderr: string, top: string): string {
 /** What Kustomize prints for a folder of the scratch copy at `top`. `hide` takes the secrets out of an error. */
 export async function runBuild(
   tools: Toolbox,
-  { name, verb }: Program,
+  { name, verb }: KustomizeCli,
   top: string,
   folder: string,
   hide: (text: string) => string,

@@ -6,7 +6,7 @@ import { writeTree } from '../tree/files';
 import { scratchFolder } from '../tree/scratch';
 import { Snapshot } from '../tree/snapshot';
 import { lookUp, type Place } from './places';
-import { Unavailable } from '../helm/unavailable';
+import { FetchFailure } from '../helm/unavailable';
 import { fetchRepository } from '../helm/git-download';
 import { fetchFile } from '../helm/file-download';
 
@@ -50,7 +50,7 @@ export class Remotes {
     } catch (error) {
       // Nothing in such a URL says whether it is a file's or a repository's.
       const mayBeFile = isHttp(name) && !/\.git\b|[^:]\/\/|[?&]ref=/.test(name);
-      if (!mayBeFile || !(error instanceof Unavailable)) throw error;
+      if (!mayBeFile || !(error instanceof FetchFailure)) throw error;
       const file = await this.file(name).catch(() => undefined);
       if (file && !file.snapshot.read(file.path, Infinity).trimStart().startsWith('<')) return file;
       throw error;

@@ -1,5 +1,5 @@
 import { driverOf } from '../../../charts/drivers/lookup';
-import { groupBy, isMap, mapAt, own, textAt, unique, valueAt, type Path } from '../../../core/data';
+import { groupBy, isMap, mapAt, getOwn, textAt, unique, valueAt, type Path } from '../../../core/data';
 import type { StorageClass } from '../../../core/kubernetes/storage-class';
 import type { Cluster } from '../../../core/model/cluster';
 import type { LiveSecret, SecretUse } from '../../../core/model/live-cluster';
@@ -48,7 +48,7 @@ function usesOfClass(subject: Resource & Pick<StorageClass, 'parameters'>): Secr
       return namespace && name ? [{ subject, at, namespace, name, key }] : [];
     }
     if (!/^csi\.storage\.k8s\.io\/.*-secret-name$/.test(parameter)) return [];
-    return [{ subject, at, namespace: own(parameters, `${parameter}space`) ?? '', name: value }];
+    return [{ subject, at, namespace: getOwn(parameters, `${parameter}space`) ?? '', name: value }];
   });
 }
 

@@ -1,6 +1,6 @@
 import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import type { Source } from '../../../core/argocd/application';
-import { mapAt, own, valueAt, type Data, type Path } from '../../../core/data';
+import { mapAt, getOwn, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import { chartNameOf, type ChartAddress, type Release } from '../../../core/model/release';
@@ -38,7 +38,7 @@ function locate(
   if (path[0] === 'values' && layers.some((layer) => layer.find(path).depth > 0))
     return locateIn(layers, path);
   if (!isWritten(application)) return application.locate(path);
-  const [{ file, text, node }, field] = [application, own(FIELDS, String(path[0]))];
+  const [{ file, text, node }, field] = [application, getOwn(FIELDS, String(path[0]))];
   return field ? locateIn([fileLayer(file, text, node)], [...source.at, ...field]) : application.locate(path);
 }
 

@@ -1,4 +1,4 @@
-import { isMap, mapsAt, own, textAt, type Data } from '../../../core/data';
+import { isMap, mapsAt, getOwn, textAt, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { fileLayer, type Layer } from '../config/layers';
 import type { Snapshot } from '../tree/snapshot';
@@ -60,7 +60,7 @@ function read(snapshot: Snapshot, folder: string): Umbrella | undefined {
   const path = pathIn(folder, 'values.yaml');
   if (listed.length === 0) return undefined;
   // Helm imports values before it looks at those from outside.
-  if (!snapshot.shown || !snapshot.has(path) || listed.some((one) => own(one, 'import-values')))
+  if (!snapshot.shown || !snapshot.has(path) || listed.some((one) => getOwn(one, 'import-values')))
     return { dependencies, values: {} };
   const text = snapshot.read(path);
   const node = parse(text);

@@ -5,13 +5,13 @@ import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { HelmOptions } from '../helm/toolbox';
 import type { ApplicationNode } from './application-node';
 import type { Followed } from '.';
-import { Unavailable } from '../helm/unavailable';
+import { FetchFailure } from '../helm/unavailable';
 
 /** What `--offline` keeps from being fetched is the user's choice, and no failure of the machine. */
 export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Cluster {
   if (!offline) return cluster;
   const excuse = <T extends Pick<UncheckedInput, 'reason' | 'failure'>>(one: T): T =>
-    one.failure instanceof Unavailable ? { ...one, reason: one.failure.message, failure: undefined } : one;
+    one.failure instanceof FetchFailure ? { ...one, reason: one.failure.message, failure: undefined } : one;
   const renders = cluster.renders.map((render): Render =>
     render.state === 'rendered' ? render : excuse(render),
   );

@@ -1,5 +1,5 @@
 import { asSource, type Source } from '../../../core/argocd/application';
-import { isMap, own, put, type Data } from '../../../core/data';
+import { isMap, getOwn, put, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { pathIn, type WrittenSource } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
@@ -17,7 +17,7 @@ function patched(lower: unknown, upper: unknown): unknown {
   const result: Record<string, unknown> = isMap(lower) ? { ...lower } : {};
   for (const [key, value] of Object.entries(upper)) {
     if (value === null) Reflect.deleteProperty(result, key);
-    else put(result, key, patched(own(result, key), value));
+    else put(result, key, patched(getOwn(result, key), value));
   }
   return result;
 }

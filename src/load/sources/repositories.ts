@@ -6,7 +6,7 @@ import type { Toolbox } from '../helm/toolbox';
 import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
 import { Snapshot } from '../tree/snapshot';
-import { Unavailable } from '../helm/unavailable';
+import { FetchFailure } from '../helm/unavailable';
 import { fetchRepository } from '../helm/git-download';
 import { GitBranches } from './git-branches';
 
@@ -48,7 +48,7 @@ export class Repositories {
       try {
         return new Snapshot(await fetchRepository(this.tools, repoURL, revision));
       } catch (error) {
-        if (!(error instanceof Unavailable)) throw error;
+        if (!(error instanceof FetchFailure)) throw error;
         const url = withoutUrlCredentials(repoURL);
         const isOurs = this.checkout.isNamedBy(repoURL, []);
         const what = isOurs

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Edit } from '../../../core/model/unchecked-input';
+import type { ChangedFile } from '../../../core/model/unchecked-input';
 import { blobId, listGit } from './git';
 
 /** The id that Git would give what is on disk, with Unix line ends. Empty where there is no file. */
@@ -16,7 +16,7 @@ function idOnDisk(path: string, algorithm?: string): string {
 }
 
 /** The files in which the checkout at `top` differs from a commit, new ones included. The index is not refreshed. */
-export async function editsSince(top: string, commit: string): Promise<Edit[]> {
+export async function changedFilesSince(top: string, commit: string): Promise<ChangedFile[]> {
   const [raw, untracked] = await Promise.all([
     listGit(top, ['diff-index', '-z', '--no-renames', commit, '--']),
     listGit(top, ['ls-files', '-z', '--others', '--exclude-standard']),

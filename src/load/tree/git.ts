@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '../../../core/errors';
 import { findUp } from './files';
-import { run, type Outcome, type RunOptions } from './process';
+import { run, type RunResult, type RunOptions } from './process';
 
 /** All of a fleet's `dist/` may come in one answer. */
 export const MAX_GIT_BYTES = 1024 ** 3;
@@ -16,7 +16,7 @@ export function gitEnv(cwd: string): NodeJS.ProcessEnv {
   return { ...process.env, ...(findUp(cwd, '.git') && ofHook), ...quiet };
 }
 
-export function tryGit(cwd: string, args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
+export function tryGit(cwd: string, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   return run('git', args, { ...options, cwd, env: { ...gitEnv(cwd), ...options.env } });
 }
 

@@ -14,7 +14,7 @@ export interface RunOptions {
   readonly asGroup?: boolean;
 }
 
-export interface Outcome {
+export interface RunResult {
   readonly ok: boolean;
   readonly code: number;
   readonly stdout: Buffer;
@@ -35,7 +35,7 @@ function kill(child: ChildProcess, isGroup: boolean): void {
  * Runs a program with no shell between. One that is missing, hangs, floods or is killed is a Failure. None outlives
  * this process.
  */
-export function run(program: string, args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
+export function run(program: string, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   const { cwd, env, input = '', timeoutMs = 0, maxBytes = LIMITS.renderedBytes, asGroup = false } = options;
   const command = `${program} ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'))}`;
   const detached = asGroup && process.platform !== 'win32';

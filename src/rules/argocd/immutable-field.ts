@@ -1,7 +1,7 @@
 import { fieldLine } from '../../../core/differences';
 import { applyModeOf } from '../../../core/fate/applying';
 import { describeOutcome, type Cause } from '../../../core/fate/outcome';
-import { hindrance } from '../../../core/fate/patching';
+import { blockedChanges } from '../../../core/fate/patching';
 import { inBoth } from '../../../core/fate/transition';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
@@ -41,7 +41,7 @@ export const immutableField: Rule = {
       const outcome = comparison.fateOf({ before, after });
       if (!outcome) return [];
       const { cause, changes = [] } =
-        hindrance(before, after, applyModeOf(after), comparison.transition) ?? {};
+        blockedChanges(before, after, applyModeOf(after), comparison.transition) ?? {};
       const isForced = outcome.cause === 'forced' || (outcome.cause === 'replaced' && cause === 'immutable');
       if (changes[0] === undefined || (cause !== outcome.cause && !isForced)) return [];
       const hint = HINTS[outcome.cause];

@@ -3,7 +3,7 @@ import { permitsDestination, permitsKind, permitsRepo, type Project } from '../.
 import { unique } from '../../../core/data';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { unchecked, type Detail, type Unchecked } from '../../../core/finding';
-import type { Scope } from '../../../core/kubernetes/builtin-apis';
+import type { ApiScope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf, KINDS, SYSTEM_NAMESPACES, type GroupKind } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
 import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
@@ -33,7 +33,7 @@ function toFlowYaml(entry: object | string): string {
 }
 
 function deniedKinds(owned: readonly Resource[], project: Project, cluster: Cluster): Denial[] {
-  const denied: Record<Scope, GroupKind[]> = { cluster: [], namespaced: [] };
+  const denied: Record<ApiScope, GroupKind[]> = { cluster: [], namespaced: [] };
   for (const resource of owned) {
     const [scope, kind] = [cluster.scopeOf(resource), groupKindOf(resource.object)];
     const scopes = scope ? [scope] : (['namespaced', 'cluster'] as const);

@@ -2,7 +2,7 @@ import { firstMerge } from '../../../core/advice';
 import { hookOf } from '../../../core/argocd/hooks';
 import { syncOptionsOf, waveOf } from '../../../core/argocd/names';
 import { formatPath, unique } from '../../../core/data';
-import { applyModeOf, applyObstacle, removedFields } from '../../../core/fate/applying';
+import { applyModeOf, applyRefusal, removedFields } from '../../../core/fate/applying';
 import { describeOutcome, type Cause, type Outcome } from '../../../core/fate/outcome';
 import { identityOf, latest, type Pair } from '../../../core/fate/transition';
 import { removedIn } from '../../../core/kubernetes/builtin-apis';
@@ -106,7 +106,7 @@ export const syncRefused: Rule = {
     resources
       .filter(({ owner, object }) => owner && hookOf(object)?.runsAtSync !== false)
       .flatMap((resource) => [
-        ...refusal(resource, applyObstacle(resource, facts.argocd.version)),
+        ...refusal(resource, applyRefusal(resource, facts.argocd.version)),
         ...flaws(resource, facts),
       ]),
   change(comparison) {

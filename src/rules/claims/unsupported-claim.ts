@@ -1,5 +1,5 @@
 import { driverBehind } from '../../../charts/drivers/lookup';
-import { own } from '../../../core/data';
+import { getOwn } from '../../../core/data';
 import type { Rule } from '../../../core/model/rule';
 import { classNamed } from '../data/reclaim';
 import { placeOf, requestsOf } from './requests';
@@ -16,7 +16,7 @@ export const unsupportedClaim: Rule = {
       const storageClass = classNamed(className || undefined, cluster);
       const { driver, release } = storageClass ? driverBehind(storageClass, cluster) : {};
       const modes = storageClass && driver?.classes?.modes?.(storageClass, release?.installation);
-      const offered = modes && own(modes, volumeMode);
+      const offered = modes && getOwn(modes, volumeMode);
       const lacking = offered
         ? accessModes.filter((mode) => !offered.includes(mode))
         : [`the volume mode ${volumeMode}`];

@@ -3,13 +3,13 @@ import { programOf, versionOf } from '../../../systems';
 import { launchOf, type FindObject, type Launch } from '../../../core/kubernetes/launch';
 import {
   below,
-  isLasting,
+  isPersistent,
   joinPath,
   mountsOf,
   placeOf,
   volumesOf,
   type Mount,
-  type Place,
+  type StorePath,
 } from '../../../core/kubernetes/mounts';
 import type { Container } from '../../../core/kubernetes/pod';
 import type { Cluster } from '../../../core/model/cluster';
@@ -29,7 +29,7 @@ export interface Instance {
   readonly container: Container;
   readonly launch: Launch;
   /** Those of the whole pod. */
-  readonly volumes: ReadonlyMap<string, Place>;
+  readonly volumes: ReadonlyMap<string, StorePath>;
   readonly mounts: readonly Mount[];
   /** Undefined for an unknown image, and for a known one that runs as a client. */
   readonly program?: Program;
@@ -55,7 +55,7 @@ export const isJob = ({ kind }: WorkloadResource): boolean => kind === 'Job' || 
 
 /** The mounts on which a container can keep data. */
 export function dataMountsOf({ mounts }: Instance): Mount[] {
-  return mounts.filter((mount) => isLasting(mount) && !mount.isReadOnly);
+  return mounts.filter((mount) => isPersistent(mount) && !mount.isReadOnly);
 }
 
 /** Those of them whose names do not tell of another use. */
@@ -105,7 +105,7 @@ function locate(folder: Folder, mounts: readonly Mount[], { workingDir }: Launch
     const visible = mounts.filter(({ mountPath }) => below(hider, mountPath) !== undefined);
     return { ...folder, path: one, place: placeOf(visible, one) };
   });
-  return candidates.find(({ place }) => isLasting(place)) ?? candidates[0];
+  return candidates.find(({ place }) => isPersistent(place)) ?? candidates[0];
 }
 
 function toInstance(workload: WorkloadResource, container: Container, find: FindObject): Instance {

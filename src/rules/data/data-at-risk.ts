@@ -1,6 +1,6 @@
 import { firstMerge } from '../../../core/advice';
 import { dataKindOf } from '../../../systems';
-import { own } from '../../../core/data';
+import { getOwn } from '../../../core/data';
 import { fate } from '../../../core/fate';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
@@ -75,7 +75,7 @@ export function dataAtRiskOf(resource: Resource, cluster?: Cluster): DataAtRisk 
       : 'Its claims stay behind, and a successor starts empty.';
     return stakes(true, loss, 'Keep its name, or move its data first.');
   }
-  return operatorStakes(resource, cluster) ?? own(BY_KIND, kind);
+  return operatorStakes(resource, cluster) ?? getOwn(BY_KIND, kind);
 }
 
 /** Whether an Application syncs something that holds data or that volumes need. A namespace alone is neither. */

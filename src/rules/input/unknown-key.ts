@@ -1,4 +1,4 @@
-import { formatPath, isList, isMap, own, type Path } from '../../../core/data';
+import { formatPath, isList, isMap, getOwn, type Path } from '../../../core/data';
 import { isApplication, isProject, isStorageClass, type Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
@@ -36,10 +36,10 @@ export const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> 
 /** The API server drops such a field: with `reclaimpolicy: Retain`, a class deletes. */
 export function unknownFields(subject: Resource): Observation[] {
   if (!isApplication(subject) && !isProject(subject) && !isStorageClass(subject)) return [];
-  const places = own(FIELDS, subject.kind);
+  const places = getOwn(FIELDS, subject.kind);
   const visit = (value: unknown, path: Path): Observation[] => {
     if (isList(value)) return value.flatMap((item, index) => visit(item, [...path, index]));
-    const known = own(places, path.filter((step) => typeof step === 'string').join('.'))?.split(' ');
+    const known = getOwn(places, path.filter((step) => typeof step === 'string').join('.'))?.split(' ');
     if (!isMap(value) || (!known && path.length > 0)) return [];
     return Object.entries(value).flatMap(([key, item]) => {
       const at = [...path, key];

@@ -1,5 +1,5 @@
 import { readinessOf } from '../../../core/argocd/readiness';
-import { hideSecrets, unclearedTexts } from '../../../core/hiding';
+import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import type { LiveCluster } from '../../../core/model/live-cluster';
 import type { Observation, Rule } from '../../../core/model/rule';
 
@@ -20,7 +20,7 @@ function unhealthyApplications({ desired, applications }: LiveCluster): Observat
     const safeReason = hideSecrets(
       reason,
       [wanted?.object, values, live.object.spec],
-      unclearedTexts(values),
+      possibleSecrets(values),
     );
     return {
       subject,

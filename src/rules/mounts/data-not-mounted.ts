@@ -1,7 +1,7 @@
 import { sameData } from '../../../core/data';
 import type { Detail } from '../../../core/finding';
 import { RANDOM_POD_NAME } from '../../../core/kubernetes/launch';
-import { below, describePlace, isLasting, type Place } from '../../../core/kubernetes/mounts';
+import { below, describePlace, isPersistent, type StorePath } from '../../../core/kubernetes/mounts';
 import type { Cluster } from '../../../core/model/cluster';
 import { isWorkload, type WorkloadResource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
@@ -17,7 +17,7 @@ import { successionsOf } from '../containers/successors';
 import { pathsNamed } from './settings';
 
 /** A claim of the pod that no container mounts. */
-function idleClaim({ workload, volumes }: Instance): Place | undefined {
+function idleClaim({ workload, volumes }: Instance): StorePath | undefined {
   const used = workload.containers
     .flatMap((container) => [...container.volumeMounts, ...container.volumeDevices])
     .map(({ name }) => name);
@@ -34,7 +34,7 @@ function mayBeConfigured({ launch }: Instance): boolean {
 /** A program without any volume is meant to forget. One with a volume that holds none of its folders is not. */
 function offVolume(instance: Instance, folder: DataFolder): Detail | undefined {
   const { workload, program, launch, folders } = instance;
-  if (isLasting(folder.place)) return undefined;
+  if (isPersistent(folder.place)) return undefined;
   const stray = likelyDataOf(instance).find(({ mountPath }) =>
     folders.every(
       ({ path, place }) => place?.mountPath !== mountPath && below(path, mountPath) === undefined,
@@ -73,7 +73,7 @@ function refusedMount(instance: Instance): Detail | undefined {
 }
 
 function randomNode({ workload, program, launch }: Instance, { place }: DataFolder): Detail | undefined {
-  if (!isLasting(place) || !program?.nodeName?.(launch).includes(RANDOM_POD_NAME)) return undefined;
+  if (!isPersistent(place) || !program?.nodeName?.(launch).includes(RANDOM_POD_NAME)) return undefined;
   return {
     message: `In ${workload.target}, ${program.name} files its data under the name of its pod, and each new pod has another. Every one starts empty beside the old data in ${describePlace(place)}.`,
     hint: 'Give the pod a hostname, or use a StatefulSet. If the pod already runs, export its data first.',
@@ -123,7 +123,7 @@ export const dataNotMounted: Rule = {
           : { ...found, severity: 'warning', message: `${found.message} This change replaces the pods.` };
       // Where there was data, `mount-changed` or `version-step` says what becomes of it.
       return earlier.some(({ before }) =>
-        before.folders[0] ? isLasting(before.folders[0].place) : likelyDataOf(before).length > 0,
+        before.folders[0] ? isPersistent(before.folders[0].place) : likelyDataOf(before).length > 0,
       )
         ? []
         : found;

@@ -2,11 +2,11 @@ import { textAt, unique } from '../../../core/data';
 import { RANDOM_POD_NAME } from '../../../core/kubernetes/launch';
 import {
   describePlace,
-  isLasting,
+  isPersistent,
   isSamePlace,
   isSameStore,
   pathTo,
-  type Place,
+  type StorePath,
 } from '../../../core/kubernetes/mounts';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Risk, Rule } from '../../../core/model/rule';
@@ -17,7 +17,7 @@ import { shiftsOf, type Shift } from './shifts';
 import { goesWithItsDriver } from '../data/data-at-risk';
 import { movedNode } from './moved-node';
 
-const stateOf = (place: Place | undefined): unknown => place && [place.store.label, place.path];
+const stateOf = (place: StorePath | undefined): unknown => place && [place.store.label, place.path];
 
 /** Whether `object-removed` tells of the claim, or of the StatefulSet that made it, and there is nothing to add. */
 function isToldAsRemoval(
@@ -26,7 +26,7 @@ function isToldAsRemoval(
   comparison: Comparison,
 ): boolean {
   const { workload } = before;
-  if (from.store.type !== 'claim' || !(to ? isLasting(to) : isInferred)) return false;
+  if (from.store.type !== 'claim' || !(to ? isPersistent(to) : isInferred)) return false;
   const isTemplate = !workload.pod.volumes.some(({ name }) => name === from.volume);
   const holder = isTemplate
     ? workload
@@ -63,7 +63,7 @@ function handoverOf(
     );
     return heir && `${heir.after.workload.target} still writes there, so the data may be its own.`;
   }
-  if (!to || !isLasting(to) || isSameStore(from, to)) return undefined;
+  if (!to || !isPersistent(to) || isSameStore(from, to)) return undefined;
   const claim = finderOf(comparison.after)(after.workload.namespace)(
     'PersistentVolumeClaim',
     to.store.claimName ?? '',
@@ -80,7 +80,7 @@ function safeWay({ from, to, movedBy }: Shift, { after }: Succession): string {
   const now = pathTo(after.mounts, from);
   if (now !== undefined)
     return `The data is now at ${now}. Point ${movedBy ?? 'the program'} there, or keep the old mount and settings.`;
-  return isLasting(to)
+  return isPersistent(to)
     ? 'Keep the old volume and subPath, or stop the workload and copy the data over before the merge.'
     : `Keep ${describePlace(from)} mounted where the program looks.`;
 }
@@ -90,7 +90,7 @@ function shiftRisk(shift: Shift, succession: Succession, comparison: Comparison)
   const { workload, container, program } = succession.after;
   const doubt = shift.doubt ?? handoverOf(shift, succession, comparison);
   const who = program && !isInferred ? program.name : `the container ${container.name}`;
-  const effect = isLasting(to)
+  const effect = isPersistent(to)
     ? 'The old data is not moved, so the program starts without it.'
     : 'The program starts without the old data, and loses what it writes there with each pod.';
   return {
@@ -109,7 +109,7 @@ function renamedNode({ before, after }: Succession): Risk[] {
   const [old, fresh] = [before, after].map(({ program, launch }) => program?.nodeName?.(launch));
   const place = before.folders[0]?.place;
   if (!old || !fresh || old === fresh || old.includes(RANDOM_POD_NAME)) return [];
-  if (!isLasting(place) || !isSamePlace(place, after.folders[0]?.place)) return [];
+  if (!isPersistent(place) || !isSamePlace(place, after.folders[0]?.place)) return [];
   return [
     {
       subject: after.workload,

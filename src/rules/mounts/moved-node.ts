@@ -1,5 +1,5 @@
 import { describePlace, pathTo } from '../../../core/kubernetes/mounts';
-import type { Pod } from '../../../core/kubernetes/pod';
+import type { PodSpec } from '../../../core/kubernetes/pod';
 import type { Risk } from '../../../core/model/rule';
 import { dataMountsOf, isDisposable, isJob } from '../containers/instance';
 import type { Succession } from '../containers/successors';
@@ -7,7 +7,7 @@ import type { Succession } from '../containers/successors';
 const HOSTNAME = 'kubernetes.io/hostname';
 
 /** The one node that a pod is tied to by name. */
-function nodeOf({ nodeName, nodeSelector, affinity }: Pod): string | undefined {
+function nodeOf({ nodeName, nodeSelector, affinity }: PodSpec): string | undefined {
   const [term, other] = affinity.nodeAffinity.nodeSelectorTerms;
   const named = [...(term?.matchExpressions ?? []), ...(term?.matchFields ?? [])].find(
     ({ key, operator, values }) =>

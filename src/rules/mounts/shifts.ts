@@ -1,6 +1,6 @@
 import { sameData } from '../../../core/data';
 import {
-  isLasting,
+  isPersistent,
   isSamePlace,
   isSameStore,
   joinPath,
@@ -31,7 +31,8 @@ function comesWithStep(succession: Succession, old: DataFolder, fresh: DataFolde
   const { before, after } = succession;
   const verdict = imageStep(succession);
   if (!verdict || old.path === fresh.path) return false;
-  if ((verdict.severity ?? 'error') === 'error' || (verdict.movesData && isLasting(fresh.place))) return true;
+  if ((verdict.severity ?? 'error') === 'error' || (verdict.movesData && isPersistent(fresh.place)))
+    return true;
   const [was, is] = [before, after].map(({ launch }) => launch.setting(old.movedBy ?? ''));
   const isVersionKnown = before.launch.version !== undefined && after.launch.version !== undefined;
   return !isVersionKnown && was === is && isSamePlace(old.place, placeOf(after.mounts, old.path));
@@ -41,7 +42,7 @@ function folderShifts(succession: Succession): Shift[] {
   const { before, after } = succession;
   return before.folders.flatMap((old, index) => {
     const [from, fresh] = [old.place, after.folders[index]];
-    if (!from || !isLasting(from) || !fresh || comesWithStep(succession, old, fresh)) return [];
+    if (!from || !isPersistent(from) || !fresh || comesWithStep(succession, old, fresh)) return [];
     const [path, to] = old.isRemembered
       ? [old.path, placeOf(after.mounts, old.path)]
       : [fresh.path, fresh.place];
@@ -98,7 +99,7 @@ function mountShifts(succession: Succession): Shift[] {
   const { before, after } = succession;
   const isJudged = (mount: Mount): boolean =>
     after.folders.length > 0 &&
-    (isLasting(before.folders[0]?.place)
+    (isPersistent(before.folders[0]?.place)
       ? before.folders.some(({ place }) => place?.mountPath === mount.mountPath)
       : isSameStore(mount, after.folders[0]?.place));
   return dataMountsOf(before).flatMap((from) => {
@@ -116,7 +117,7 @@ function settingShifts({ before, after }: Succession): Shift[] {
     const [old, path] = [before, after].map(({ launch }) => launch.setting(movedBy));
     if (!old?.startsWith('/') || !path?.startsWith('/') || old === path) return [];
     const [from, to] = [placeOf(before.mounts, joinPath(old)), placeOf(after.mounts, joinPath(path))];
-    const holdsData = from && isLasting(from) && !from.isReadOnly && !isDisposable(from);
+    const holdsData = from && isPersistent(from) && !from.isReadOnly && !isDisposable(from);
     return holdsData && !isSamePlace(from, to) ? { path, from, to, movedBy } : [];
   });
 }
@@ -126,7 +127,7 @@ function coveredFolders({ before, after }: Succession): Shift[] {
   if (after.folders.length > 0 || isJob(after.workload)) return [];
   return dataMountsOf(after).flatMap((to) => {
     const from = placeOf(before.mounts, to.mountPath);
-    const isCovered = from && from.mountPath !== to.mountPath && isLasting(from) && !from.isReadOnly;
+    const isCovered = from && from.mountPath !== to.mountPath && isPersistent(from) && !from.isReadOnly;
     if (!isCovered || isSamePlace(from, to) || isDisposable(to) || isDisposable(from)) return [];
     return {
       path: to.mountPath,

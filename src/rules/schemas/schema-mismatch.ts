@@ -5,7 +5,7 @@ import { applyModeOf } from '../../../core/fate/applying';
 import { identityOf } from '../../../core/fate/transition';
 import { schemaFor, type Crd } from '../../../core/kubernetes/crd';
 import { groupKindOf } from '../../../core/kubernetes/object';
-import { schemaFlaws, type Flaw } from '../../../core/kubernetes/schema-flaws';
+import { schemaMismatches, type Mismatch } from '../../../core/kubernetes/schema-mismatches';
 import type { Cluster } from '../../../core/model/cluster';
 import { isCrd, RANDOM, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
@@ -13,7 +13,7 @@ import type { Risk, Rule } from '../../../core/model/rule';
 interface Mismatch {
   readonly subject: Resource;
   readonly crd: Resource;
-  readonly flaw: Flaw;
+  readonly flaw: Mismatch;
 }
 
 const REFUSED =
@@ -24,7 +24,7 @@ const isEmpty = (value: unknown): boolean => [null, '', [], {}].some((empty) => 
 const isRandom = (value: unknown): boolean =>
   findPath(value, (scalar) => String(scalar).includes(RANDOM)) !== undefined;
 
-function flawsAgainst(crd: Resource & Crd, resource: Resource): Flaw[] {
+function flawsAgainst(crd: Resource & Crd, resource: Resource): Mismatch[] {
   const { object } = resource;
   if (crd.versions.length > 0 && !crd.apis.includes(object.apiVersion)) {
     const served = crd.versions.flatMap(({ name, served }) => (served ? `${crd.defines.group}/${name}` : []));
@@ -34,13 +34,13 @@ function flawsAgainst(crd: Resource & Crd, resource: Resource): Flaw[] {
       {
         kind: 'invalid',
         path: ['apiVersion'],
-        problem: `is ${object.apiVersion}, which is not served`,
+        description: `is ${object.apiVersion}, which is not served`,
         hint,
       },
     ];
   }
   const schema = schemaFor(crd.object, object);
-  const flaws = schema ? schemaFlaws(schema, object, applyModeOf(resource).isServerSide) : [];
+  const flaws = schema ? schemaMismatches(schema, object, applyModeOf(resource).isServerSide) : [];
   return flaws.filter(({ kind, value }) => !(kind === 'dropped' ? isEmpty(value) : isRandom(value)));
 }
 
@@ -74,12 +74,12 @@ function isMutated({ object }: Resource, cluster: Cluster): boolean {
 }
 
 function describe({ subject, crd, flaw }: Mismatch, cluster: Cluster): Risk {
-  const { kind, path, problem, hint } = flaw;
+  const { kind, path, description, hint } = flaw;
   const field = path.length > 0 ? `${formatPath(path)} of ${subject.target}` : subject.target;
   const said = (effect: string): Risk => ({
     subject,
     at: subject.renderedBy ? ['values'] : path,
-    message: `${field} ${problem}, according to the CRD ${crd.name}. ${effect}`,
+    message: `${field} ${description}, according to the CRD ${crd.name}. ${effect}`,
     hint,
   });
   if (kind === 'missing' && isMutated(subject, cluster))
@@ -94,8 +94,13 @@ function describe({ subject, crd, flaw }: Mismatch, cluster: Cluster): Risk {
 }
 
 /** The same when only an item's place in its list changes. */
-function keyOf({ subject, flaw: { path, problem, value } }: Mismatch): string {
-  return canonical([identityOf(subject), path.filter((step) => typeof step === 'string'), problem, value]);
+function keyOf({ subject, flaw: { path, description, value } }: Mismatch): string {
+  return canonical([
+    identityOf(subject),
+    path.filter((step) => typeof step === 'string'),
+    description,
+    value,
+  ]);
 }
 
 export const schemaMismatch: Rule = {

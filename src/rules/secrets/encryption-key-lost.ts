@@ -1,4 +1,4 @@
-import { mapsAt, own, sameData, textAt, type Data } from '../../../core/data';
+import { mapsAt, getOwn, sameData, textAt, type Data } from '../../../core/data';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { asSent } from '../../../core/fate/patching';
 import { needsMetBy } from '../../../core/kubernetes/needs';
@@ -96,8 +96,8 @@ function removal(before: Resource, comparison: Comparison): Event | undefined {
 
 function replacement(before: Resource, heir: Resource, keys: readonly string[]): Event | undefined {
   const [old, fresh] = [valuesOf(before.object), valuesOf(asSent(before, heir).object)];
-  const changed = keys.filter((key) => !sameData(own(old, key), own(fresh, key)));
-  const state = [heir.target, changed.map((key) => own(fresh, key))];
+  const changed = keys.filter((key) => !sameData(getOwn(old, key), getOwn(fresh, key)));
+  const state = [heir.target, changed.map((key) => getOwn(fresh, key))];
   if (before.kind !== heir.kind)
     return {
       text: `gives way to ${heir.target}, and Git cannot tell whether that has the same key.`,
@@ -105,9 +105,9 @@ function replacement(before: Resource, heir: Resource, keys: readonly string[]):
       state,
     };
   // Of a key that is still random, `unstable-secret` tells.
-  if (changed.every((key) => own(fresh, key) === RANDOM)) return undefined;
-  const isDropped = Object.keys(fresh).length > 0 && changed.some((key) => own(fresh, key) === undefined);
-  const isGone = isDropped || (heir.kind === 'Secret' && changed.some((key) => own(old, key) !== RANDOM));
+  if (changed.every((key) => getOwn(fresh, key) === RANDOM)) return undefined;
+  const isDropped = Object.keys(fresh).length > 0 && changed.some((key) => getOwn(fresh, key) === undefined);
+  const isGone = isDropped || (heir.kind === 'Secret' && changed.some((key) => getOwn(old, key) !== RANDOM));
   const doubt = isGone ? '' : ', and Git cannot tell whether the key is the same';
   return { text: `${isDropped ? 'loses' : 'changes'} ${changed.join(', ')}${doubt}.`, isGone, state };
 }

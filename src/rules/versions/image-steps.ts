@@ -1,7 +1,7 @@
 import { order } from '../../../systems/common/steps';
 import type { Program } from '../../../systems/common/program';
 import type { Image } from '../../../core/kubernetes/image';
-import { isLasting, isSameStore, overlaps, type Mount } from '../../../core/kubernetes/mounts';
+import { isPersistent, isSameStore, overlaps, type Mount } from '../../../core/kubernetes/mounts';
 import { dataMountsOf, likelyDataOf, type Instance } from '../containers/instance';
 import type { Succession } from '../containers/successors';
 import { unknownStep, verdictOn, type Verdict } from './verdict';
@@ -11,7 +11,7 @@ const nameOf = ({ tag, digest }: Image): string => [tag, digest?.slice(0, 19)].f
 /** Where its data is, or may be when the folder is not known to be on any volume. */
 function dataOf(instance: Instance): Mount[] {
   const place = instance.folders[0]?.place;
-  return place ? [place].filter(isLasting) : likelyDataOf(instance);
+  return place ? [place].filter(isPersistent) : likelyDataOf(instance);
 }
 
 /** Whether the new container gets the files that the old one wrote. */

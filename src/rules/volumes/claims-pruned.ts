@@ -1,7 +1,7 @@
 import type { ClaimSet } from '../../../systems/common/claim-set';
 import { splitOptions, SYNC_OPTIONS } from '../../../core/argocd/names';
 import { ARGOCD_LABEL, INSTANCE_LABEL } from '../../../core/argocd/tracking';
-import { own } from '../../../core/data';
+import { getOwn } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
@@ -24,7 +24,7 @@ function trackingLabels(cluster: Cluster): string[] {
 function markOn({ unowned }: ClaimSet, cluster: Cluster): string | undefined {
   if (!unowned || splitOptions(unowned.annotations[SYNC_OPTIONS]).includes('Prune=false')) return undefined;
   return trackingLabels(cluster).find((label) =>
-    cluster.applications.some(({ name }) => name === own(unowned.labels, label)),
+    cluster.applications.some(({ name }) => name === getOwn(unowned.labels, label)),
   );
 }
 

@@ -2,25 +2,25 @@ import type { ClusterPlan } from '../../../../charts/plan';
 import type { ComponentPlan } from '../../../../charts/plan/components';
 import { isSystemNamespace } from '../../../../charts/plan/namespaces';
 import { unlessEmpty, type Path } from '../../../../core/data';
-import type { Problem } from '../validate';
+import type { ConfigFinding } from '../validate';
 import { CREATE_NAMESPACE } from '../../../../core/argocd/names';
 
 /* Keys that are each valid, but not together. */
 
-function invalid(at: Path, message: string, hint: string): Problem {
+function invalid(at: Path, message: string, hint: string): ConfigFinding {
   return { rule: 'invalid-value', at, message, hint };
 }
 
 function nameAndServer(
   at: Path,
   { name, server }: { readonly name?: string; readonly server?: string },
-): Problem[] {
+): ConfigFinding[] {
   if (name === undefined || server === undefined) return [];
   const hint = 'Keep one. To drop one that comes from the defaults, set it to null.';
   return [invalid(at, 'A destination has a name or a server, not both.', hint)];
 }
 
-function sourceProblems({ name, config: { source = {} }, driver }: ComponentPlan): Problem[] {
+function sourceProblems({ name, config: { source = {} }, driver }: ComponentPlan): ConfigFinding[] {
   const at = ['components', name, 'source'];
   const { repo, chart, path } = source;
   if (chart !== undefined && path !== undefined) {
@@ -51,7 +51,7 @@ function sourceProblems({ name, config: { source = {} }, driver }: ComponentPlan
   return [];
 }
 
-function projectProblems({ name, config: { project = {} } }: ComponentPlan): Problem[] {
+function projectProblems({ name, config: { project = {} } }: ComponentPlan): ConfigFinding[] {
   const at = ['components', name, 'project'];
   const ignored =
     project.existing === undefined ? [] : Object.keys(project).filter((key) => key !== 'existing');
@@ -72,7 +72,7 @@ function projectProblems({ name, config: { project = {} } }: ComponentPlan): Pro
 function syncProblems(
   { name, config: { sync = {} }, release }: ComponentPlan,
   { namespaces }: ClusterPlan,
-): Problem[] {
+): ConfigFinding[] {
   const createsNamespace = sync.options?.includes(CREATE_NAMESPACE) || sync.managedNamespaceMetadata;
   if (!createsNamespace || !namespaces.some((namespace) => namespace.name === release?.namespace)) return [];
   return [
@@ -90,14 +90,14 @@ function syncProblems(
   ];
 }
 
-function reservedName({ name }: ComponentPlan): Problem[] {
+function reservedName({ name }: ComponentPlan): ConfigFinding[] {
   if (name !== 'default' && !name.startsWith('storage-')) return [];
   const hint =
     "Rename the component. storage-* are Stowage's own Applications, and default is Argo CD's project.";
   return [{ rule: 'invalid-name', at: ['components', name], message: `The name ${name} is reserved.`, hint }];
 }
 
-function namespaceProblems({ config, facts }: ClusterPlan): Problem[] {
+function namespaceProblems({ config, facts }: ClusterPlan): ConfigFinding[] {
   return Object.entries(config.namespaces ?? {}).flatMap(([name, { labels, annotations, managed }]) => {
     const isSystem = isSystemNamespace(name, facts);
     const key = unlessEmpty(labels) ? 'labels' : unlessEmpty(annotations) && 'annotations';
@@ -108,17 +108,19 @@ function namespaceProblems({ config, facts }: ClusterPlan): Problem[] {
   });
 }
 
-export function combinations(plan: ClusterPlan): Problem[] {
+export function combinations(plan: ClusterPlan): ConfigFinding[] {
   return [
     ...nameAndServer(['argocd', 'destination'], plan.config.argocd?.destination ?? {}),
     ...namespaceProblems(plan),
     ...plan.components.flatMap((component) => [
       ...reservedName(component),
-      ...(component.driver.faults?.(component.config, plan.facts) ?? []).map(({ at, ...fault }): Problem => ({
-        ...fault,
-        rule: 'invalid-value',
-        at: ['components', component.name, ...at],
-      })),
+      ...(component.driver.faults?.(component.config, plan.facts) ?? []).map(
+        ({ at, ...fault }): ConfigFinding => ({
+          ...fault,
+          rule: 'invalid-value',
+          at: ['components', component.name, ...at],
+        }),
+      ),
       ...sourceProblems(component),
       ...projectProblems(component),
       ...syncProblems(component, plan),

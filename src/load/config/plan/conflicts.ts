@@ -1,22 +1,25 @@
 import type { ClusterPlan } from '../../../../charts/plan';
 import { parameterKey, typedParameters } from '../../../../charts/plan/classes';
 import type { ComponentPlan } from '../../../../charts/plan/components';
-import { formatPath, own, sameData, toPath, valueAt, type Path } from '../../../../core/data';
+import { formatPath, getOwn, sameData, toPath, valueAt, type Path } from '../../../../core/data';
 import { DEFAULT_CLASS } from '../../../../core/kubernetes/object';
 import { DEFAULT_KUBELET_DIR } from '../../../../core/model/facts';
 import { atLeast } from '../../../../core/versions';
-import type { Problem } from '../validate';
+import type { ConfigFinding } from '../validate';
 
-function conflict(at: Path, key: string, prop: string): Problem {
+function conflict(at: Path, key: string, prop: string): ConfigFinding {
   const message = `${key} overrides what ${prop} asks for.`;
   return { rule: 'conflicting-value', at, message, hint: `Remove one of the two, or make them agree.` };
 }
 
-function valueConflicts({ name, config, release, driver }: ComponentPlan, plan: ClusterPlan): Problem[] {
+function valueConflicts(
+  { name, config, release, driver }: ComponentPlan,
+  plan: ClusterPlan,
+): ConfigFinding[] {
   if (release === undefined) return [];
   const { values } = release.installation;
   const key = release.addedKey === undefined ? config.source?.valuesKey : undefined;
-  const report = (path: Path, prop: string): Problem =>
+  const report = (path: Path, prop: string): ConfigFinding =>
     conflict(
       ['components', name, 'values', ...(key ? [key] : []), ...path],
       `values.${formatPath(path)}`,
@@ -42,7 +45,7 @@ function valueConflicts({ name, config, release, driver }: ComponentPlan, plan: 
   return problems;
 }
 
-function classConflicts({ name, config, driver: { classes } }: ComponentPlan): Problem[] {
+function classConflicts({ name, config, driver: { classes } }: ComponentPlan): ConfigFinding[] {
   if (classes === undefined) return [];
   return Object.entries(config.storageClasses ?? {}).flatMap(([className, given]) => {
     const at = ['components', name, 'storageClasses', className];
@@ -57,7 +60,7 @@ function classConflicts({ name, config, driver: { classes } }: ComponentPlan): P
         conflict([...at, 'parameters', key], formatPath(['parameters', key]), prop ?? 'a prop of the class'),
       ];
     });
-    const annotated = own(annotations, DEFAULT_CLASS);
+    const annotated = getOwn(annotations, DEFAULT_CLASS);
     if (annotated !== undefined && given.default !== undefined && annotated !== String(given.default)) {
       problems.push(
         conflict([...at, 'annotations', DEFAULT_CLASS], `The annotation ${DEFAULT_CLASS}`, 'default'),
@@ -67,15 +70,15 @@ function classConflicts({ name, config, driver: { classes } }: ComponentPlan): P
   });
 }
 
-export function conflicts(plan: ClusterPlan): Problem[] {
+export function conflicts(plan: ClusterPlan): ConfigFinding[] {
   return plan.components.flatMap((component) => [
     ...valueConflicts(component, plan),
     ...classConflicts(component),
   ]);
 }
 
-export function kubeletDirs({ components, facts }: ClusterPlan): Problem[] {
-  return components.flatMap(({ name, driver, release, config }): Problem[] => {
+export function kubeletDirs({ components, facts }: ClusterPlan): ConfigFinding[] {
+  return components.flatMap(({ name, driver, release, config }): ConfigFinding[] => {
     const since = driver.chart?.kubeletDir?.since;
     const version = release?.installation.version;
     const isFloating = version !== undefined && !/\d/.test(version);

@@ -1,7 +1,7 @@
 import type { ClusterPlan } from '../../../../charts/plan';
-import { own } from '../../../../core/data';
+import { getOwn } from '../../../../core/data';
 import { suggestion } from '../../../../core/suggest';
-import type { Problem } from '../validate';
+import type { ConfigFinding } from '../validate';
 
 /** The way from `from` to `to` along `dependsOn`, if there is one. */
 function route(plan: ClusterPlan, from: string, to: string, seen = new Set<string>()): string[] | undefined {
@@ -23,7 +23,7 @@ function obstacle(
   const other = plan.components.find((component) => component.name === dependency);
   const remove = 'remove it from dependsOn';
   if (other === undefined) {
-    if (own(plan.config.components, dependency)) return ['is disabled', `Enable it, or ${remove}.`];
+    if (getOwn(plan.config.components, dependency)) return ['is disabled', `Enable it, or ${remove}.`];
     const others = plan.components.map((component) => component.name).filter((one) => one !== name);
     return ['is not a component of this cluster', suggestion(dependency, others)];
   }
@@ -36,9 +36,9 @@ function obstacle(
   return cycle && [`closes a cycle: ${[name, ...cycle].join(' → ')}`, 'Remove one of these dependencies.'];
 }
 
-export function dependencies(plan: ClusterPlan, dropped: readonly string[]): Problem[] {
+export function dependencies(plan: ClusterPlan, dropped: readonly string[]): ConfigFinding[] {
   return plan.components.flatMap(({ name, config }) =>
-    (config.dependsOn ?? []).flatMap((dependency, index): Problem[] => {
+    (config.dependsOn ?? []).flatMap((dependency, index): ConfigFinding[] => {
       const [cause, hint = ''] =
         (dropped.includes(dependency) ? undefined : obstacle(plan, name, dependency)) ?? [];
       const at = ['components', name, 'dependsOn', index];

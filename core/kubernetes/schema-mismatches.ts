@@ -1,16 +1,16 @@
-import { canonical, isList, isMap, own, sameData, valueAt, type Path } from '../data';
+import { canonical, isList, isMap, getOwn, sameData, valueAt, type Path } from '../data';
 import { nearest, suggestion } from '../suggest';
-import { asStored, fieldOf, itemKey, itemOf, type Schema } from './schema';
+import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './schema';
 import { brokenValidations } from './validations';
 
 /** A place where an object and its schema disagree. */
-export interface Flaw {
+export interface Mismatch {
   /** The API server accepts an object without what is `dropped`, and refuses it for the other two. */
   readonly kind: 'dropped' | 'missing' | 'invalid';
   readonly path: Path;
   readonly value?: unknown;
   /** What follows the field's name in a sentence. It never quotes the value. */
-  readonly problem: string;
+  readonly description: string;
   readonly hint: string;
 }
 
@@ -29,9 +29,9 @@ const QUANTITY = /^[+-]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[\d.]
 
 type Complaint = readonly [problem: string, hint: string];
 
-function wrongType({ type, isIntOrString, nullable }: Schema, value: unknown): Complaint | undefined {
+function wrongType({ type, isIntOrString, nullable }: CrdSchema, value: unknown): Complaint | undefined {
   const wanted = (isIntOrString ? ['integer', 'string'] : [type]).flatMap((name) => {
-    const known = own(TYPES, name);
+    const known = getOwn(TYPES, name);
     return known ? [known] : [];
   });
   if (wanted.length === 0 || wanted.some(([, is]) => is(value)) || (value === null && nullable))
@@ -42,7 +42,7 @@ function wrongType({ type, isIntOrString, nullable }: Schema, value: unknown): C
   return [`is ${actual}, and must be ${names}`, needsQuotes ? 'Quote it.' : `Give it ${names}.`];
 }
 
-function outOfBounds(schema: Schema, value: unknown): Complaint | undefined {
+function outOfBounds(schema: CrdSchema, value: unknown): Complaint | undefined {
   const [size, least = -Infinity, most = Infinity, unit = ''] = isList(value)
     ? [value.length, schema.minItems, schema.maxItems, ' in length']
     : typeof value === 'string'
@@ -52,7 +52,7 @@ function outOfBounds(schema: Schema, value: unknown): Complaint | undefined {
   return bound === undefined ? undefined : [`must be ${bound}${unit}`, 'Keep it within that limit.'];
 }
 
-function wrongValue(schema: Schema, value: unknown): Complaint | undefined {
+function wrongValue(schema: CrdSchema, value: unknown): Complaint | undefined {
   if (schema.enum?.some((allowed) => sameData(allowed, value)) === false) {
     const allowed = schema.enum.map((one) => (typeof one === 'string' && one ? one : canonical(one)));
     return [
@@ -72,10 +72,10 @@ function wrongValue(schema: Schema, value: unknown): Complaint | undefined {
   return outOfBounds(schema, value);
 }
 
-function missingFields(schema: Schema, value: unknown, path: Path): Flaw[] {
+function missingFields(schema: CrdSchema, value: unknown, path: Path): Mismatch[] {
   const required = new Set([...schema.required, ...(schema.isResource ? ['apiVersion', 'kind'] : [])]);
   return [...required]
-    .filter((key) => isMap(value) && own(value, key) === undefined)
+    .filter((key) => isMap(value) && getOwn(value, key) === undefined)
     .map((key) => ({
       kind: 'missing',
       path: [...path, key],
@@ -94,13 +94,13 @@ interface Visit {
   readonly isOpen: boolean;
 }
 
-function fieldFlaws(schema: Schema, key: string, visit: Visit): Flaw[] {
+function fieldFlaws(schema: CrdSchema, key: string, visit: Visit): Mismatch[] {
   const [field, { given: value, path }] = [fieldOf(schema, key), visit];
   if (field && visit.stored !== undefined) return flawsIn(field, visit);
   const problem = 'is null, which a server-side apply does not take for absent';
   if (field)
     return visit.isServerSide && wrongType(field, null)
-      ? [{ kind: 'invalid', path, problem, hint: 'Leave the key out.' }]
+      ? [{ kind: 'invalid', path, description, hint: 'Leave the key out.' }]
       : [];
   const known = Object.keys(schema.properties);
   const kind = visit.isServerSide && !visit.isOpen && known.length > 0 ? 'invalid' : 'dropped';
@@ -108,16 +108,16 @@ function fieldFlaws(schema: Schema, key: string, visit: Visit): Flaw[] {
   const hint = match
     ? `Did you mean ${match}?`
     : 'Check its place and its spelling, and the version of the CRD.';
-  return [{ kind, path, value, problem: 'is no field of its kind', hint }];
+  return [{ kind, path, value, description: 'is no field of its kind', hint }];
 }
 
-function flawsIn(schema: Schema, visit: Visit): Flaw[] {
+function flawsIn(schema: CrdSchema, visit: Visit): Mismatch[] {
   const { given, stored, path } = visit;
-  const invalid = ([problem, hint]: Complaint): Flaw => ({
+  const invalid = ([problem, hint]: Complaint): Mismatch => ({
     kind: 'invalid',
     path,
     value: stored,
-    problem,
+    description,
     hint,
   });
   const complaint = wrongType(schema, stored) ?? wrongValue(schema, stored);
@@ -145,6 +145,6 @@ function flawsIn(schema: Schema, visit: Visit): Flaw[] {
 }
 
 /** What the API server would drop from an object, or refuse it for. The tests hold this against a real one. */
-export function schemaFlaws(schema: Schema, given: unknown, isServerSide: boolean): Flaw[] {
+export function schemaMismatches(schema: CrdSchema, given: unknown, isServerSide: boolean): Mismatch[] {
   return flawsIn(schema, { given, stored: asStored(schema, given), path: [], isServerSide, isOpen: false });
 }
