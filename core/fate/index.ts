@@ -1,13 +1,12 @@
 import { asApplication, keepsApplications } from '../argocd/application';
 import { hookOf, runsOnDeletion, staysAfterSync, type Hook } from '../argocd/hooks';
 import { asStatefulSet, dropsReplicas } from '../kubernetes/stateful-set';
-import { applying, applyRefusal } from './applying';
+import { applying, applyRefusal, collecting, hasOwners } from './applying';
 import { because, isDestroyed, type Outcome } from './outcome';
 import { asSent } from './patching';
 import { cascading, movesToOtherCluster, pruning } from './removing';
-import { identityOf, isChanged, latest, type Pair, type ManagedObject, type Transition } from './transition';
+import { identityOf, isChanged, latest, type ManagedObject, type Pair, type Transition } from './transition';
 import { FORCE, syncOptionsOf } from '../argocd/names';
-import { collecting, hasOwners } from './controllers';
 import type { KubeObject } from '../kubernetes/object';
 
 const isLive = ({ object }: ManagedObject): boolean => staysAfterSync(object);

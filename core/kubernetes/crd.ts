@@ -1,8 +1,88 @@
-import { isMap, withValue } from '../data';
+import { getOwn, isList, isMap, valueAt, withValue, type Data } from '../data';
 import * as read from '../read';
 import type { ApiScope } from './builtin-apis';
 import type { GroupKind, KubeObject } from './object';
-import { asSchema, type CrdSchema } from './schema';
+
+const limit = read.optional(read.number);
+const fields = read.shape({
+  type: read.text,
+  nullable: read.flag,
+  default: read.anything,
+  enum: read.optional(read.list((value) => value)),
+  required: read.texts,
+  properties: read.map,
+  additionalProperties: read.anything,
+  items: read.map,
+  pattern: read.text,
+  minimum: limit,
+  maximum: limit,
+  minItems: limit,
+  maxItems: limit,
+  minLength: limit,
+  maxLength: limit,
+});
+const extensions = read.shape({
+  'x-kubernetes-preserve-unknown-fields': read.flag,
+  'x-kubernetes-int-or-string': read.flag,
+  'x-kubernetes-embedded-resource': read.flag,
+  'x-kubernetes-list-type': read.text,
+  'x-kubernetes-list-map-keys': read.texts,
+  'x-kubernetes-validations': read.list(
+    read.shape({ rule: read.text, message: read.text, optionalOldSelf: read.flag }),
+  ),
+});
+
+/** One level of a CRD's schema. Those below are read when an object reaches them, as most of a schema is never used. */
+export const asSchema = read.once((written: Data) => {
+  const more = extensions(written);
+  return {
+    ...fields(written),
+    keepsUnknownFields: more['x-kubernetes-preserve-unknown-fields'],
+    isIntOrString: more['x-kubernetes-int-or-string'],
+    isResource: more['x-kubernetes-embedded-resource'],
+    /** Whether its items are distinct, and their order is of no account. */
+    isUnordered: ['map', 'set'].includes(more['x-kubernetes-list-type']),
+    listKeys: more['x-kubernetes-list-map-keys'],
+    validations: more['x-kubernetes-validations'],
+  };
+});
+
+export type CrdSchema = ReturnType<typeof asSchema>;
+
+const ANYTHING = asSchema({ nullable: true, 'x-kubernetes-preserve-unknown-fields': true });
+const OF_EVERY_RESOURCE = ['apiVersion', 'kind', 'metadata'];
+
+/** Undefined for a field that the schema does not know. */
+export function fieldOf(schema: CrdSchema, key: string): CrdSchema | undefined {
+  if (schema.isResource && OF_EVERY_RESOURCE.includes(key)) return ANYTHING;
+  const written = getOwn(schema.properties, key) ?? schema.additionalProperties;
+  if (isMap(written)) return asSchema(written);
+  return written === true || schema.keepsUnknownFields ? ANYTHING : undefined;
+}
+
+export const itemOf = read.once((schema: CrdSchema): CrdSchema => {
+  if (Object.keys(schema.items).length === 0) return ANYTHING;
+  const item = asSchema(schema.items);
+  return schema.keepsUnknownFields ? { ...item, keepsUnknownFields: true } : item;
+});
+
+/** What tells an item from the others in its list. */
+export function itemKey({ listKeys }: CrdSchema, item: unknown): unknown {
+  return listKeys.length > 0 ? listKeys.map((key) => valueAt(item, [key])) : item;
+}
+
+/** As the API server validates and stores it: without unknown fields and needless nulls, and with the defaults. */
+export function asStored(schema: CrdSchema, given: unknown): unknown {
+  const isAbsent = given === undefined || (given === null && !schema.nullable);
+  const value = isAbsent ? schema.default : given;
+  if (isList(value)) return value.map((item) => asStored(itemOf(schema), item) ?? null);
+  if (!isMap(value)) return value;
+  const entries = Object.keys({ ...schema.properties, ...value }).map((key) => {
+    const field = fieldOf(schema, key);
+    return [key, field && asStored(field, getOwn(value, key))];
+  });
+  return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+}
 
 const spec = read.shape({
   group: read.text,

@@ -1,6 +1,6 @@
 import { unique } from '../data';
 import { withoutTrailingSlash } from '../text';
-import type { Container, PodTemplate } from './pod';
+import type { Container, PodTemplate } from './workload';
 
 /** The kubelet directory that a host path presumes. Other things are called kubelet, pods and plugins too. */
 function presumedBy(path: string): string | undefined {

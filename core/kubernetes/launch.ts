@@ -1,9 +1,8 @@
-import { mapAt, getOwn } from '../data';
+import { getOwn, mapAt } from '../data';
 import * as read from '../read';
 import { parseImage, type Image } from './image';
 import type { KubeObject } from './object';
-import type { Container } from './pod';
-import { asWorkload } from './workload';
+import { asWorkload, type Container } from './workload';
 
 /** How a container starts its program. What only the running pod knows stays in a text as `$(NAME)`. */
 export interface Launch {

@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
-import { mapAt, getOwn, textAt } from '../data';
+import { getOwn, mapAt, textAt } from '../data';
 import { withoutTrailingSlash } from '../text';
 import type { FindObject, Launch } from './launch';
 import type { KubeObject } from './object';
-import type { Container, PodVolume } from './pod';
+import { asWorkload, type Container, type PodVolume } from './workload';
 import { asStatefulSet } from './stateful-set';
 import { asClaim } from './volume';
-import { asWorkload } from './workload';
 
 /** What a volume of a pod stands for, whatever the pod calls it. */
 export interface Store {

@@ -1,7 +1,7 @@
 import { textAt, unique } from '../data';
 import { knownScope } from './builtin-apis';
 import { groupKindOf, type KubeObject } from './object';
-import type { PodTemplate } from './pod';
+import type { PodTemplate } from './workload';
 import { asStatefulSet } from './stateful-set';
 
 /** An object without which a pod is refused, or does not start. */

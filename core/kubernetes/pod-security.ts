@@ -1,5 +1,5 @@
 import { getOwn } from '../data';
-import type { Container, PodTemplate } from './pod';
+import type { Container, PodTemplate } from './workload';
 
 const BASELINE_CAPABILITIES =
   /^(AUDIT_WRITE|CHOWN|DAC_OVERRIDE|FOWNER|FSETID|KILL|MKNOD|NET_BIND_SERVICE|SETFCAP|SETGID|SETPCAP|SETUID|SYS_CHROOT)$/;

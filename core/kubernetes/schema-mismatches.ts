@@ -1,10 +1,10 @@
-import { canonical, isList, isMap, getOwn, sameData, valueAt, type Path } from '../data';
+import { canonical, getOwn, isList, isMap, sameData, valueAt, type Path } from '../data';
 import { nearest, suggestion } from '../suggest';
-import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './schema';
+import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './crd';
 import { brokenValidations } from './validations';
 
 /** A place where an object and its schema disagree. */
-export interface Mismatch {
+export interface SchemaMismatch {
   /** The API server accepts an object without what is `dropped`, and refuses it for the other two. */
   readonly kind: 'dropped' | 'missing' | 'invalid';
   readonly path: Path;
@@ -27,7 +27,7 @@ const TYPES: Readonly<Record<string, readonly [name: string, is: (value: unknown
 const QUANTITY_MARK = '(([KMGTPE]i)|[numkMGTPE]|';
 const QUANTITY = /^[+-]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[\d.]+)?$/;
 
-type Complaint = readonly [problem: string, hint: string];
+type Complaint = readonly [description: string, hint: string];
 
 function wrongType({ type, isIntOrString, nullable }: CrdSchema, value: unknown): Complaint | undefined {
   const wanted = (isIntOrString ? ['integer', 'string'] : [type]).flatMap((name) => {
@@ -72,14 +72,14 @@ function wrongValue(schema: CrdSchema, value: unknown): Complaint | undefined {
   return outOfBounds(schema, value);
 }
 
-function missingFields(schema: CrdSchema, value: unknown, path: Path): Mismatch[] {
+function missingFields(schema: CrdSchema, value: unknown, path: Path): SchemaMismatch[] {
   const required = new Set([...schema.required, ...(schema.isResource ? ['apiVersion', 'kind'] : [])]);
   return [...required]
     .filter((key) => isMap(value) && getOwn(value, key) === undefined)
     .map((key) => ({
       kind: 'missing',
       path: [...path, key],
-      problem: 'is required, and missing',
+      description: 'is required, and missing',
       hint: 'Set it.',
     }));
 }
@@ -94,10 +94,10 @@ interface Visit {
   readonly isOpen: boolean;
 }
 
-function fieldFlaws(schema: CrdSchema, key: string, visit: Visit): Mismatch[] {
+function fieldFlaws(schema: CrdSchema, key: string, visit: Visit): SchemaMismatch[] {
   const [field, { given: value, path }] = [fieldOf(schema, key), visit];
   if (field && visit.stored !== undefined) return flawsIn(field, visit);
-  const problem = 'is null, which a server-side apply does not take for absent';
+  const description = 'is null, which a server-side apply does not take for absent';
   if (field)
     return visit.isServerSide && wrongType(field, null)
       ? [{ kind: 'invalid', path, description, hint: 'Leave the key out.' }]
@@ -111,9 +111,9 @@ function fieldFlaws(schema: CrdSchema, key: string, visit: Visit): Mismatch[] {
   return [{ kind, path, value, description: 'is no field of its kind', hint }];
 }
 
-function flawsIn(schema: CrdSchema, visit: Visit): Mismatch[] {
+function flawsIn(schema: CrdSchema, visit: Visit): SchemaMismatch[] {
   const { given, stored, path } = visit;
-  const invalid = ([problem, hint]: Complaint): Mismatch => ({
+  const invalid = ([description, hint]: Complaint): SchemaMismatch => ({
     kind: 'invalid',
     path,
     value: stored,
@@ -145,6 +145,6 @@ function flawsIn(schema: CrdSchema, visit: Visit): Mismatch[] {
 }
 
 /** What the API server would drop from an object, or refuse it for. The tests hold this against a real one. */
-export function schemaMismatches(schema: CrdSchema, given: unknown, isServerSide: boolean): Mismatch[] {
+export function schemaMismatches(schema: CrdSchema, given: unknown, isServerSide: boolean): SchemaMismatch[] {
   return flawsIn(schema, { given, stored: asStored(schema, given), path: [], isServerSide, isOpen: false });
 }

@@ -52,3 +52,30 @@ export function dropsReplicas(old: StatefulSet, fresh: StatefulSet): boolean {
 export function holdsVolumes(object: KubeObject): boolean {
   return DATA_KINDS.includes(object.kind) || asStatefulSet(object)?.hasClaims === true;
 }
+
+const autoscalerSpec = read.shape({
+  scaleTargetRef: read.shape({ kind: read.text, name: read.text }),
+  minReplicas: read.or(read.number, 1),
+  minReplicaCount: read.number,
+  idleReplicaCount: read.or(read.number, Infinity),
+});
+
+export interface Autoscaler {
+  readonly statefulSet: string;
+  /** The fewest replicas that it may leave. */
+  readonly floor: number;
+}
+
+/** A HorizontalPodAutoscaler or KEDA's ScaledObject, if it scales a StatefulSet. */
+export function asAutoscaler(object: KubeObject): Autoscaler | undefined {
+  const isKeda = object.kind === 'ScaledObject';
+  if (!isKeda && object.kind !== 'HorizontalPodAutoscaler') return undefined;
+  const {
+    scaleTargetRef: target,
+    minReplicas,
+    minReplicaCount,
+    idleReplicaCount,
+  } = autoscalerSpec(object.spec);
+  const floor = isKeda ? Math.min(minReplicaCount, idleReplicaCount) : minReplicas;
+  return target.kind === 'StatefulSet' ? { statefulSet: target.name, floor } : undefined;
+}

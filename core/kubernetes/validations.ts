@@ -1,7 +1,7 @@
 import { Environment, EvaluationError, Optional } from '@marcbachmann/cel-js';
-import { cached, canonical, compareText, isList, isMap, getOwn, sameData, unique, type Path } from '../data';
+import { cached, canonical, compareText, getOwn, isList, isMap, sameData, unique, type Path } from '../data';
 import type { FieldChange } from './immutable';
-import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './schema';
+import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './crd';
 
 /* A CRD's x-kubernetes-validations. A rule that needs more than plain CEL, such as `quantity()`, gives no verdict. */
 

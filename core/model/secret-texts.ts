@@ -1,9 +1,8 @@
 import { asApplication, isArgocd, isArgocdObject } from '../argocd/application';
 import { forEachScalar, mapAt, sameData } from '../data';
 import { Masker } from '../differences';
-import { encodingsOf } from '../encodings';
+import { encodingsOf, possibleSecrets } from '../hiding';
 import type { Pair } from '../fate/transition';
-import { possibleSecrets } from '../hiding';
 import { findSecrets, isText, MIN_SECRET_LENGTH } from '../secrets';
 import type { Cluster } from './cluster';
 import type { Release } from './release';

@@ -1,4 +1,4 @@
-import { shortRevision } from '../../core/argocd/readiness';
+import { shortRevision } from '../../core/argocd/live-application';
 import type { StatusReport } from '../commands/status/run';
 import type { Colors } from './style';
 import { table } from './table';

@@ -1,7 +1,6 @@
 import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { Cache, sha256 } from '../../src/load/helm/cache';
-import { trim } from '../../src/load/helm/cache-size';
+import { Cache, sha256, trim } from '../../src/load/helm/cache';
 import { chartFiles, ChartServer, component, configMap, HELM_NEEDS, helmEnv } from '../support/charts';
 import { describeWith } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';

@@ -1,4 +1,4 @@
-import { readinessOf } from '../../core/argocd/readiness';
+import { readinessOf } from '../../core/argocd/live-application';
 import { readLiveApplication } from '../../src/load/live/application';
 import type { Clusters } from '../../src/load/live/connect';
 import { Refused } from '../../src/load/live/errors';

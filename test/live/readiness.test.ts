@@ -1,5 +1,4 @@
-import { asLiveApplication } from '../../core/argocd/live-application';
-import { readinessOf } from '../../core/argocd/readiness';
+import { asLiveApplication, readinessOf } from '../../core/argocd/live-application';
 import { mergeValues } from '../../core/data';
 import { healthyStatus, operationState } from './fake-argocd';
 

@@ -2,7 +2,7 @@ import { asLiveApplication } from '../../core/argocd/live-application';
 import type { Cluster } from '../../core/model/cluster';
 import { mergeValues } from '../../core/data';
 import { isFinding } from '../../core/finding';
-import { asNode } from '../../core/kubernetes/node';
+import { asNode } from '../../core/kubernetes/scheduling';
 import { DEFAULT_CLASS, type KubeObject } from '../../core/kubernetes/object';
 import { asClaim, asVolume } from '../../core/kubernetes/volume';
 import { asWorkload } from '../../core/kubernetes/workload';

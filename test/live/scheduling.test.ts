@@ -1,5 +1,5 @@
-import { admits, asNode, roomFor } from '../../core/kubernetes/node';
-import { podTemplate } from '../../core/kubernetes/pod';
+import { admits, asNode, roomFor } from '../../core/kubernetes/scheduling';
+import { podTemplate } from '../../core/kubernetes/workload';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const node = (name, labels = {}, taints: object[] = []) =>

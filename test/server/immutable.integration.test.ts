@@ -1,6 +1,6 @@
 import { withValue } from '../../core/data';
 import { immutableChanges } from '../../core/kubernetes/immutable';
-import { podTemplate } from '../../core/kubernetes/pod';
+import { podTemplate } from '../../core/kubernetes/workload';
 import { violations } from '../../core/kubernetes/pod-security';
 import { API_SERVER_NEEDS, ApiServer } from '../support/api-server';
 import { workload } from '../support/charts';

@@ -13,7 +13,7 @@ import {
   immutableDrift,
   metadataDrift,
   specDrift,
-} from '../../../core/model/drift';
+} from '../../../core/model/live-cluster';
 import { isClass, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';

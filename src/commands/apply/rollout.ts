@@ -4,7 +4,7 @@ import { canonical } from '../../../core/data';
 import { finding } from '../../../core/finding';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { parametersOf } from '../../../core/kubernetes/storage-class';
-import { classDrift, describeDrift } from '../../../core/model/drift';
+import { classDrift, describeDrift } from '../../../core/model/live-cluster';
 import { isApplication, isClass } from '../../../core/model/resource';
 import type { KubeApi } from '../../load/live/api';
 import type { Clusters } from '../../load/live/connect';

@@ -4,12 +4,12 @@ import {
   retriesStaleSync,
   shortRevision,
   type Readiness,
-} from '../../../core/argocd/readiness';
+} from '../../../core/argocd/live-application';
 import { textAt } from '../../../core/data';
 import { formatDuration } from '../../../core/duration';
 import { finding } from '../../../core/finding';
 import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
-import { driftPaths, specDrift } from '../../../core/model/drift';
+import { driftPaths, specDrift } from '../../../core/model/live-cluster';
 import type { KubeApi, Reference } from '../../load/live/api';
 import { readLiveApplication } from '../../load/live/application';
 import type { Clusters } from '../../load/live/connect';

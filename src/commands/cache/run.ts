@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import { count } from '../../../core/text';
-import { defaultCacheDir } from '../../load/helm/cache';
-import { entriesIn, removeEntry } from '../../load/helm/cache-size';
+import { defaultCacheDir, entriesIn, removeEntry } from '../../load/helm/cache';
 import type { Report } from '../report';
 
 export function runCache(action: 'show' | 'clear', cacheDir = defaultCacheDir()): Report {

@@ -8,7 +8,7 @@ import { Comparison } from '../../../core/model/comparison';
 import { isCrd, isVolume, type Resource } from '../../../core/model/resource';
 import type { ClusterRenderer } from '../../load/helm/cluster-renderer';
 import { dataAtRiskOf } from '../../rules/data/data-at-risk';
-import { asAutoscaler } from '../../../core/kubernetes/autoscaler';
+import { asAutoscaler } from '../../../core/kubernetes/stateful-set';
 import { isDestroyed } from '../../../core/fate/outcome';
 
 /** Kinds that name an object of another release, or that one names. */

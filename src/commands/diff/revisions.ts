@@ -12,7 +12,7 @@ import { snapshotOfCommit } from '../../load/sources/repositories';
 import { readRoots } from '../../load/sources/roots';
 import type { Scope } from '../../load/sources/scope';
 import { CommitTree } from '../../load/tree/commit-tree';
-import { changedFilesSince } from '../../load/tree/edits';
+import { changedFilesSince } from '../../load/tree/git';
 import { isInside } from '../../load/tree/files';
 
 /** A repository at the base and in the working tree. */

@@ -13,7 +13,7 @@ import type { GeneratedCluster } from '../../generate/generate';
 import { compareWithDist, staleFindings } from '../../generate/staleness';
 import { ClusterRenderer, failuresOf } from '../../load/helm/cluster-renderer';
 import type { HelmOptions } from '../../load/helm/toolbox';
-import { changedFilesSince } from '../../load/tree/edits';
+import { changedFilesSince } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { notJudged } from '../../rules/input/not-judged';
 import { judgeChange } from '../../rules/judge';

@@ -3,9 +3,8 @@ import { formatPath, textAt, unlessEmpty, valueAt, type Data, type Path } from '
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { textMap } from '../../../core/read';
-import { withValues, type SetRun } from './context';
+import { selectorOf, withValues, type SetRun } from './context';
 import { asStringMap, flattened, normalized, type Params } from './parameters';
-import { selectorOf } from './selector';
 
 /** It repeats the whole Secret, credentials included. */
 
@@ -44,10 +43,13 @@ export async function clusterParameters(clusters: Data, path: Path, run: SetRun)
 
   const subject = `The clusters generator in ${formatPath(path.slice(0, -1))}`;
   if (secrets.length < run.context.clusterSecrets.length)
-    run.gaps.add(`${subject} may match a cluster whose Secret is encrypted with SOPS.`);
-  else if (selector && isBlind) run.gaps.add(`${subject} selects no cluster whose Secret is in the input.`);
+    run.unchecked.add(`${subject} may match a cluster whose Secret is encrypted with SOPS.`);
+  else if (selector && isBlind)
+    run.unchecked.add(`${subject} selects no cluster whose Secret is in the input.`);
   else if (isBlind)
-    run.caveats.add(`${subject} finds no cluster Secret in the input, so only the local cluster is known.`);
+    run.possiblyUnchecked.add(
+      `${subject} finds no cluster Secret in the input, so only the local cluster is known.`,
+    );
 
   const values = textMap(valueAt(clusters, 'values'));
   const all = await Promise.all(found.map((parameters) => withValues(parameters, values, path, run)));

@@ -1,8 +1,7 @@
-import { canonical, formatPath, listAt, getOwn, textsAt, type Data, type Path } from '../../../core/data';
+import { canonical, formatPath, getOwn, listAt, textsAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import type { SetRun } from './context';
+import { checkCount, type SetRun } from './context';
 import { templatesIn, withResults, type SetText } from './engine';
-import { checkCount } from './limit';
 import { override, printed, type Params } from './parameters';
 
 /** The parameters of the child generator at `path`. `filled` is the same with its templates filled in. */

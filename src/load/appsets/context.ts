@@ -1,5 +1,8 @@
-import { put, type Path } from '../../../core/data';
+import { formatPath, put, type Path } from '../../../core/data';
+import { InputError, UncheckedError } from '../../../core/errors';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
+import { labelSelector, type LabelSelector } from '../../../core/kubernetes/selectors';
+import { LIMITS } from '../../../core/limits';
 import type { Toolbox } from '../helm/toolbox';
 import type { Snapshot } from '../tree/snapshot';
 import type { Engine } from './engine';
@@ -20,8 +23,8 @@ export interface SetRun {
   readonly context: SetContext;
   readonly isGo: boolean;
   readonly engine: Engine;
-  readonly gaps: Set<string>;
-  readonly caveats: Set<string>;
+  readonly unchecked: Set<string>;
+  readonly possiblyUnchecked: Set<string>;
 }
 
 /** Adds a generator's `values`, which may use its other parameters. */
@@ -38,4 +41,30 @@ export async function withValues(
   const filled: Record<string, string> = {};
   for (const [index, [key]] of entries.entries()) put(filled, isGo ? key : `values.${key}`, texts[index]);
   return { ...parameters, ...(isGo ? { values: asStringMap(filled) } : filled) };
+}
+
+/** Ends the whole set, where another Unfollowable ends one generator. */
+export class TooMany extends UncheckedError {}
+
+export function checkCount(count: number): void {
+  if (count <= LIMITS.setApplications) return;
+  const limit = LIMITS.setApplications.toLocaleString('en');
+  throw new TooMany(`The ApplicationSet generates more than the limit of ${limit} Applications.`);
+}
+
+/** A selector that asks for something, or undefined. Throws an InputError where the controller refuses it. */
+export function selectorOf(value: unknown, path: Path): LabelSelector {
+  const selector = labelSelector(value);
+  if (!selector) return undefined;
+  for (const [index, { operator, values }] of selector.matchExpressions.entries()) {
+    const allowed = values.length > 0 ? ['In', 'NotIn'] : ['Exists', 'DoesNotExist'];
+    if (allowed.includes(operator)) continue;
+    throw new InputError(
+      `${formatPath([...path, 'selector', 'matchExpressions', index])} has the operator ${operator || '""'} with ${values.length > 0 ? 'values' : 'no values'}.`,
+      'Use In or NotIn with values, or Exists or DoesNotExist without.',
+    );
+  }
+  return selector.matchExpressions.length + Object.keys(selector.matchLabels).length > 0
+    ? selector
+    : undefined;
 }

@@ -1,6 +1,8 @@
 import {
   compareText,
+  formatPath,
   groupBy,
+  isMap,
   listAt,
   mapAt,
   textsAt,
@@ -11,23 +13,81 @@ import {
 import { InputError, UncheckedError } from '../../../core/errors';
 import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import type { KubeObject } from '../../../core/kubernetes/object';
+import { selects } from '../../../core/kubernetes/selectors';
 import { applicationMaker } from './application';
-import type { SetRun, SetContext } from './context';
+import { clusterParameters } from './clusters';
+import { matrixParameters, mergeParameters, type Child } from './combining';
+import { checkCount, selectorOf, TooMany, type SetContext, type SetRun } from './context';
 import { PLAIN_ENGINE } from './engine';
-import { kindsOf, noGenerator, parametersOf } from './generators';
+import { gitParameters, setReads } from './git';
 import { GoEngine } from './go-engine';
-import { checkCount, TooMany } from './limit';
-import type { Params } from './parameters';
+import { listParameters } from './list';
+import { flattened, type Params } from './parameters';
+
+type Generate = (spec: Data, path: Path, run: SetRun, child: Child) => Params[] | Promise<Params[]>;
+
+const asking =
+  (service: string): Generate =>
+  (_, path) => {
+    const where = formatPath(path.slice(0, -1));
+    throw new UncheckedError(`The ${path.at(-1)} generator in ${where} asks ${service}.`);
+  };
+
+const GENERATORS = {
+  list: listParameters,
+  clusters: clusterParameters,
+  git: gitParameters,
+  scmProvider: asking('a Git host for its repositories'),
+  clusterDecisionResource: asking('a resource in the cluster'),
+  pullRequest: asking('a Git host for its pull requests'),
+  matrix: matrixParameters,
+  merge: mergeParameters,
+  plugin: asking('a service'),
+} satisfies Record<string, Generate>;
+
+type Kind = keyof typeof GENERATORS;
+
+const KINDS = Object.keys(GENERATORS) as Kind[];
+
+/** One entry of `generators` may name several. */
+export const kindsOf = (generator: unknown): Kind[] =>
+  KINDS.filter((kind) => isMap(valueAt(generator, [kind])));
+
+export function noGenerator(path: Path): InputError {
+  return new InputError(`${formatPath(path)} must name one generator.`, `Use one of ${KINDS.join(', ')}.`);
+}
+
+/** The selector is taken as it was written, even where the rest of the generator has been `filled` in. */
+export async function parametersOf(
+  generator: unknown,
+  kind: Kind,
+  path: Path,
+  run: SetRun,
+  filled = generator,
+): Promise<Params[]> {
+  const child: Child = async (inner, at, innerFilled) => {
+    const [only, another] = kindsOf(inner);
+    if (only === undefined || another !== undefined) throw noGenerator(at);
+    if ((only === 'matrix' || only === 'merge') && at.filter((step) => step === 'generators').length > 2)
+      throw new InputError(`${formatPath(at)} nests a ${only} too deep.`, 'Nest matrix and merge only once.');
+    return parametersOf(inner, only, at, run, innerFilled);
+  };
+  const selector = selectorOf(valueAt(generator, 'selector'), path);
+  const generate: Generate = GENERATORS[kind];
+  const all = await generate(mapAt(filled, [kind]), [...path, kind], run, child);
+  checkCount(all.length);
+  return selector ? all.filter((parameters) => selects(selector, flattened(parameters))) : all;
+}
 
 export type { SetContext } from './context';
-export { setReads } from './reads';
+export { setReads } from './git';
 
 export interface Expansion {
   readonly applications: readonly KubeObject[];
   /** One sentence for each generator that could not be followed. */
-  readonly gaps: readonly string[];
+  readonly unchecked: readonly string[];
   /** What the input cannot rule out, though nothing in it speaks for it. */
-  readonly caveats: readonly string[];
+  readonly possiblyUnchecked: readonly string[];
 }
 
 interface Generated {
@@ -42,7 +102,7 @@ function generate(generator: unknown, path: Path, run: SetRun): Promise<Generate
       return { template, all: await parametersOf(generator, kind, path, run) };
     } catch (error) {
       if (!(error instanceof UncheckedError) || error instanceof TooMany) throw error;
-      run.gaps.add(error.message);
+      run.unchecked.add(error.message);
       return { template, all: [] };
     }
   });
@@ -72,7 +132,7 @@ function checkNames(applications: readonly KubeObject[]): void {
 export async function expandSet(set: KubeObject, context: SetContext): Promise<Expansion> {
   const isGo = valueAt(set, 'spec.goTemplate') === true;
   const engine = isGo ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools) : PLAIN_ENGINE;
-  const run: SetRun = { context, isGo, engine, gaps: new Set(), caveats: new Set() };
+  const run: SetRun = { context, isGo, engine, unchecked: new Set(), possiblyUnchecked: new Set() };
   const generators = listAt(set, 'spec.generators');
   const unknown = generators.findIndex((generator) => kindsOf(generator).length === 0);
   if (unknown !== -1) throw noGenerator(['spec', 'generators', unknown]);
@@ -84,5 +144,9 @@ export async function expandSet(set: KubeObject, context: SetContext): Promise<E
     generated.flatMap(({ template, all }) => all.map(applicationMaker(set, template, engine))),
   );
   checkNames(applications);
-  return { applications, gaps: [...run.gaps].sort(compareText), caveats: [...run.caveats].sort(compareText) };
+  return {
+    applications,
+    unchecked: [...run.unchecked].sort(compareText),
+    possiblyUnchecked: [...run.possiblyUnchecked].sort(compareText),
+  };
 }

@@ -1,20 +1,64 @@
 import { posix } from 'node:path';
-import { formatPath, isList, type Data, type Path } from '../../../core/data';
+import { formatPath, isList, listAt, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
+import { matchesGlob } from '../../../core/glob';
+import type { KubeObject } from '../../../core/kubernetes/object';
 import { once } from '../../../core/read';
+import * as read from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
-import { withValues, type SetRun } from './context';
-import {
-  foldersAbove,
-  gitGenerator,
-  isChosen,
-  matchesFile,
-  matchesFolder,
-  type Patterns,
-} from './git-patterns';
-import { checkCount } from './limit';
+import { checkCount, withValues, type SetRun } from './context';
+import { isTemplate } from './engine';
 import { asElements, readEmbedded } from './list';
 import { flattened, normalized, type Params } from './parameters';
+
+const patterns = read.list(read.shape({ path: read.text, exclude: read.flag }));
+
+export const gitGenerator = read.shape({
+  repoURL: read.text,
+  revision: read.text,
+  directories: patterns,
+  files: patterns,
+  pathParamPrefix: read.text,
+  values: read.textMap,
+});
+
+export type Patterns = ReturnType<typeof patterns>;
+export type Matcher = (pattern: string, path: string) => boolean;
+
+/** Neither Go nor Git knows `{a,b}`. */
+const literalBraces = (pattern: string): string =>
+  pattern.replace(/\\.|[{}]/g, (token) => (token.length > 1 ? token : `\\${token}`));
+
+/** Go's `path.Match`: `**` is no more than `*`, and only `^` negates a class. */
+export const matchesFolder: Matcher = (pattern, folder) => {
+  // No name holds a NUL, so it only keeps the `!` from the first place.
+  const glob = literalBraces(pattern).replace(/\*+/g, '*').replaceAll('[!', '[\0!');
+  return matchesGlob(glob, folder, { stopAtSlash: true });
+};
+
+/** A pathspec of `git ls-files`: `*` crosses slashes, and a folder's name stands for all below it. */
+export const matchesFile: Matcher = (pattern, file) => {
+  const spec = posix.normalize(pattern);
+  const folder = spec.replace(/\/$/, '');
+  return (
+    folder === '.' || file === spec || file.startsWith(`${folder}/`) || matchesGlob(literalBraces(spec), file)
+  );
+};
+
+/** An exclusion wins wherever it stands. */
+export function isChosen(all: Patterns, path: string, matches: Matcher): boolean {
+  const matching = all.filter((one) => matches(one.path, path));
+  return matching.length > 0 && !matching.some(({ exclude }) => exclude);
+}
+
+/** The folders above a file that Argo CD lists: none from the first whose name starts with a dot. */
+export function foldersAbove(file: string): string[] {
+  const steps = file.split('/').slice(0, -1);
+  const hidden = steps.findIndex((step) => step.startsWith('.'));
+  return steps
+    .slice(0, hidden === -1 ? undefined : hidden)
+    .map((_, last) => steps.slice(0, last + 1).join('/'));
+}
 
 const foldersOf = once((snapshot: Snapshot) => [...new Set(snapshot.paths.flatMap(foldersAbove))]);
 
@@ -77,4 +121,33 @@ export async function gitParameters(git: Data, path: Path, run: SetRun): Promise
         );
   checkCount(found.length);
   return Promise.all(found.map((parameters) => withValues(parameters, values, path, run)));
+}
+
+/** A template may become anything, so only the text around it counts. */
+function widened(pattern: string): string {
+  const [before, after] = [
+    pattern.slice(0, pattern.indexOf('{{')),
+    pattern.slice(pattern.lastIndexOf('}}') + 2),
+  ];
+  const start = before.trimEnd().split('[')[0] ?? '';
+  return posix.normalize(`${start}*${/^[\w./*-]*\.\w+$/.test(after) ? posix.basename(after) : ''}`);
+}
+
+function generatorReads(generator: unknown, path: string): boolean {
+  const children = ['matrix', 'merge'].flatMap((kind) => listAt(generator, [kind, 'generators']));
+  if (children.some((child) => generatorReads(child, path))) return true;
+  const { directories, files } = gitGenerator(valueAt(generator, 'git'));
+  const [patterns, candidates, matches] =
+    directories.length > 0 ? [directories, foldersAbove(path), matchesFolder] : [files, [path], matchesFile];
+  const fixed: Patterns = patterns.filter((pattern) => !isTemplate(pattern.path));
+  const open = patterns.filter((pattern) => isTemplate(pattern.path) && !pattern.exclude);
+  return candidates.some(
+    (candidate) =>
+      isChosen(fixed, candidate, matches) || open.some((one) => matchesFile(widened(one.path), candidate)),
+  );
+}
+
+/** Whether adding, editing or removing this path of the repository can change what the set generates. Pure. */
+export function setReads(set: KubeObject, path: string): boolean {
+  return listAt(set, 'spec.generators').some((generator) => generatorReads(generator, path));
 }

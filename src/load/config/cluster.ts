@@ -25,7 +25,7 @@ import { validate, type ConfigFinding } from './validate';
 import { readWaivers } from './waivers';
 import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import type { ComponentObject } from '../../../charts/drivers/component-object';
-import { extendedLayers } from './extends';
+import { extendedLayers } from './cluster-files';
 import { withObjects } from './manifests';
 
 export interface Declared {

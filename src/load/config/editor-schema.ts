@@ -1,5 +1,5 @@
 import { CLUSTER_SCHEMA, componentSchema, REVIEW_SETTINGS_SCHEMA } from './schemas';
-import { allows } from './coerce';
+import { allowsType } from './coerce';
 import type { JsonSchema } from './coerce';
 import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 
@@ -27,11 +27,11 @@ function forEditors(schema: JsonSchema): object {
     properties:
       properties &&
       Object.fromEntries(Object.entries(properties).map(([key, one]) => [key, forEditors(one)])),
-    patternProperties: allows(schema, 'object') && !freeForm ? ANCHORS : undefined,
+    patternProperties: allowsType(schema, 'object') && !freeForm ? ANCHORS : undefined,
     additionalProperties: rest && forEditors(rest),
     items: items && forEditors(items),
   };
-  if (!allows(schema, 'string')) return loose;
+  if (!allowsType(schema, 'string')) return loose;
   const others = [
     { $ref: '#/definitions/output' },
     ...(schema.enum ? [] : [{ type: ['number', 'boolean'] }]),

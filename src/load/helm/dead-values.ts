@@ -1,8 +1,15 @@
 import { groupBy, isList, isMap, sameData, valueAt } from '../../../core/data';
 import type { KeysOfChart } from './chart-keys';
-import { mixedMapsIn } from './list-items';
-import { entriesIn, leavesOf, markersIn, withAll, type ValueEntry, type Leaf } from './mutations';
-import type { Rendered, Renderer, RenderRequest } from './renderer';
+import {
+  entriesIn,
+  leavesOf,
+  markersIn,
+  mixedMapsIn,
+  withAll,
+  type Leaf,
+  type ValueEntry,
+} from './mutations';
+import type { RenderRequest, Rendered, Renderer } from './renderer';
 import { LIMITS } from '../../../core/limits';
 import type { RenderedRelease } from '../../../core/model/release';
 

@@ -1,13 +1,46 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapsAt, textAt } from '../../../core/data';
+import { Failure, messageOf } from '../../../core/errors';
+import { inMebibytes, LIMITS } from '../../../core/limits';
 import { chartNameOf, type ChartAddress } from '../../../core/model/release';
+import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
+import { isPinned } from '../../../core/versions';
+import { scratchFolder } from '../tree/cleanup';
 import type { RunResult } from '../tree/process';
-import { scratchFolder } from '../tree/scratch';
+import { Cache } from './cache';
 import { readArchive, type ChartFiles } from './chart-files';
 import type { Toolbox } from './toolbox';
-import { assertOnline, unavailable, FetchFailure } from './unavailable';
+
+/** A chart, a repository or a file cannot be had. */
+export class FetchFailure extends Failure {}
+
+/** The repository did not answer or was not asked, so it says nothing about what it has. */
+export class Unreachable extends FetchFailure {}
+
+export function assertOnline(tools: Toolbox, what: string): void {
+  if (tools.isOffline)
+    throw new Unreachable(
+      withoutUrlCredentials(`${what} is not in the cache, and this run is offline.`),
+      'Run once with the network. A chart can also come from --charts DIR.',
+    );
+}
+
+export function unavailable(what: string, repo: string, stderr: string, login: string): FetchFailure {
+  const isMissing =
+    /version .* not found|not found in .* repository|no chart version|: not found|manifest unknown|couldn't find remote ref|invalid reference|not a commit/i.test(
+      stderr,
+    );
+  return new (isMissing ? FetchFailure : Unreachable)(
+    withoutUrlCredentials(
+      `${what} ${isMissing ? 'does not exist in' : 'cannot be fetched from'} ${repo}: ${stderr.replace(/^Error: /, '')}`,
+    ),
+    isMissing
+      ? 'Check the name and the version.'
+      : `Check the URL, the network and, for a private repository, ${login}. Offline, supply a chart with --charts DIR.`,
+  );
+}
 
 /** One version of one chart. */
 export interface ChartRef extends ChartAddress {
@@ -77,4 +110,38 @@ export async function pullChart(tools: Toolbox, ref: ChartRef): Promise<ChartFil
   if (!ok || archive === undefined)
     throw unavailable(describeChart(ref), ref.repo, stderr, '`helm repo add` or `helm registry login`');
   return readArchive(join(folder, archive), describeChart(ref));
+}
+
+async function bodyOf(url: string, timeout: number): Promise<Buffer> {
+  const { ok, status, body } = await fetch(url, { signal: AbortSignal.timeout(timeout) });
+  if (!ok) throw new Error(`The server answers ${status}.`);
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    if ((bytes += chunk.length) > LIMITS.manifestBytes)
+      throw new Error(`The file is past the limit of ${inMebibytes(LIMITS.manifestBytes)}.`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** The cache answers offline, and for a URL with a version or a commit in its path. Throws an Unavailable. */
+export async function fetchFile(tools: Toolbox, url: string): Promise<Buffer> {
+  const cache = new Cache<string>(join(tools.cacheDir, 'files'));
+  const bare = url.replace(/\?.*/s, '');
+  const isFixed = bare
+    .split('/')
+    .slice(3)
+    .some((segment) => isPinned(segment, false));
+  const stored = isFixed || tools.isOffline ? cache.get(url) : undefined;
+  if (stored !== undefined) return Buffer.from(stored, 'base64');
+  assertOnline(tools, bare);
+  const body = await bodyOf(url, tools.options.timeout).catch((error: unknown) => {
+    throw new Unreachable(
+      withoutUrlCredentials(`${bare} cannot be fetched: ${messageOf(error).replaceAll(url, bare)}`),
+      'Check the URL and the network.',
+    );
+  });
+  cache.set(url, body.toString('base64'));
+  return body;
 }

@@ -5,11 +5,10 @@ import { withoutUrlCredentials } from '../../../core/secrets';
 import { isPinned } from '../../../core/versions';
 import { tryGit } from '../tree/git';
 import type { RunResult } from '../tree/process';
-import { scratchFolder } from '../tree/scratch';
-import { sha256 } from './cache';
+import { scratchFolder } from '../tree/cleanup';
+import { markUsed, sha256, trimAtExit } from './cache';
 import type { Toolbox } from './toolbox';
-import { markUsed, trimAtExit } from './cache-size';
-import { assertOnline, FetchFailure, unavailable } from './unavailable';
+import { assertOnline, FetchFailure, unavailable } from './download';
 
 /** Writes the files of a revision into scratch space. */
 export async function checkOut(tools: Toolbox, repo: string, version: string, what: string): Promise<string> {

@@ -13,13 +13,19 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import { resourcesIn, type WrittenResource } from '../manifests/documents';
 import { withOtherCommit } from '../manifests/parameters';
 import { expandValueFiles } from '../manifests/value-globs';
-import { chartIn, valuesIn, type Variant } from './chance';
+import {
+  chartIn,
+  stableObjects,
+  valuesIn,
+  withCommitNames,
+  type StableObject,
+  type Variant,
+} from './random-output';
 import { KeysOfChart } from './chart-keys';
-import type { LoadedChart, ChartStore } from './chart-store';
+import type { ChartStore, LoadedChart } from './chart-store';
 import { findDeadValues, type Probed } from './dead-values';
 import { exponentsIn } from './exponents';
-import { renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
-import { stableObjects, withCommitNames, type StableObject } from './unstable';
+import { renderKey, safeReason, type RenderRequest, type Renderer } from './renderer';
 
 /** With what it takes to render the release again with other values. */
 export type HelmRender =

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { canonical, cached, valueAt, type Data } from '../../../core/data';
+import { cached, canonical, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import type { Release } from '../../../core/model/release';
 import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
 import { writeTree } from '../tree/files';
-import { scratchFolder } from '../tree/scratch';
+import { scratchFolder } from '../tree/cleanup';
 import { Cache } from './cache';
 import type { LoadedChart } from './chart-store';
 import { withLocalSchemas } from './schemas';

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { Failure } from '../../../core/errors';
 import { run, type RunResult } from '../tree/process';
-import { scratchFolder } from '../tree/scratch';
+import { scratchFolder } from '../tree/cleanup';
 import { defaultCacheDir } from './cache';
 
 /** The flags of every command that needs charts. */

@@ -2,15 +2,14 @@ import { sameData, unique, type Data } from '../../../core/data';
 import { Failure, UncheckedError } from '../../../core/errors';
 import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
 import { toYaml } from '../../../core/yaml-text';
-import { chartIn, valuesIn, type Variant } from '../helm/chance';
+import { chartIn, valuesIn, type Variant } from '../helm/random-output';
 import { digestOf, readFolder } from '../helm/chart-files';
 import { KeysOfChart } from '../helm/chart-keys';
-import type { LoadedChart, ChartStore } from '../helm/chart-store';
+import type { ChartStore, LoadedChart } from '../helm/chart-store';
 import { safeReason } from '../helm/renderer';
 import { withLocalSchemas } from '../helm/schemas';
 import type { PlannedChart } from './helm-charts';
-import type { KustomizeJob } from './job';
-import { optionsOf } from './options';
+import { optionsOf, type KustomizeJob } from './options';
 import { absolute } from './places';
 import { chartFolder } from './plan';
 

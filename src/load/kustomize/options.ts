@@ -1,8 +1,21 @@
+import type { Application, Source } from '../../../core/argocd/application';
 import { withVariables } from '../../../core/argocd/variables';
 import { compareText, listAt, mapAt, mapsAt, textAt, textsAt, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
+import type { ClusterFacts } from '../../../core/model/facts';
 import * as read from '../../../core/read';
-import type { KustomizeJob } from './job';
+import type { Snapshot } from '../tree/snapshot';
+
+/** One Kustomize source of an Application. */
+export interface KustomizeJob {
+  readonly snapshot: Snapshot;
+  readonly folder: string;
+  readonly source: Source;
+  readonly application: Application;
+  readonly facts: ClusterFacts;
+  /** What the cluster serves beside the APIs of Kubernetes itself and those in `facts`. */
+  readonly apiVersions: readonly string[];
+}
 
 const readOptions = read.shape({
   namePrefix: read.text,

@@ -6,8 +6,7 @@ import { follow } from '../yaml/nodes';
 import { pluginWithCopiedFiles, spelledAs, withCopiedFiles, type Copier } from './fields';
 import { Finder } from './finder';
 import { assertChartFields, planChart, type PlannedChart } from './helm-charts';
-import type { KustomizeJob } from './job';
-import { withOptions } from './options';
+import { withOptions, type KustomizeJob } from './options';
 import { dataOf, isFolder, readDocuments, type Place, type Written } from './places';
 
 /** A kustomization's folder, that of its copy, and the namespace that its charts get. */

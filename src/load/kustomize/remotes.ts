@@ -3,12 +3,11 @@ import { UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import type { Toolbox } from '../helm/toolbox';
 import { writeTree } from '../tree/files';
-import { scratchFolder } from '../tree/scratch';
+import { scratchFolder } from '../tree/cleanup';
 import { Snapshot } from '../tree/snapshot';
 import { lookUp, type Place } from './places';
-import { FetchFailure } from '../helm/unavailable';
+import { FetchFailure, fetchFile } from '../helm/download';
 import { fetchRepository } from '../helm/git-download';
-import { fetchFile } from '../helm/file-download';
 
 export const isHttp = (name: string): boolean => /^https?:/i.test(name);
 

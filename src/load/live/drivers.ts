@@ -1,7 +1,7 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { belongsTo } from '../../../core/argocd/tracking';
 import { groupBy, mapsAt, unique } from '../../../core/data';
-import { asNode } from '../../../core/kubernetes/node';
+import { asNode } from '../../../core/kubernetes/scheduling';
 import { KINDS } from '../../../core/kubernetes/object';
 import { asWorkload } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';

@@ -5,7 +5,7 @@ import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { HelmOptions } from '../helm/toolbox';
 import type { ApplicationNode } from './application-node';
 import type { Followed } from '.';
-import { FetchFailure } from '../helm/unavailable';
+import { FetchFailure } from '../helm/download';
 
 /** What `--offline` keeps from being fetched is the user's choice, and no failure of the machine. */
 export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Cluster {

@@ -6,7 +6,7 @@ import type { Toolbox } from '../helm/toolbox';
 import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
 import { Snapshot } from '../tree/snapshot';
-import { FetchFailure } from '../helm/unavailable';
+import { FetchFailure } from '../helm/download';
 import { fetchRepository } from '../helm/git-download';
 import { GitBranches } from './git-branches';
 

@@ -36,7 +36,7 @@ export function setPart(
     reads: (path) => setReads(set.object, path),
     mayHoldApplications: true,
     async load() {
-      const { applications, gaps, caveats } = await expandSet(set.object, {
+      const { applications, unchecked, possiblyUnchecked } = await expandSet(set.object, {
         open,
         tools,
         clusterSecrets: clusterSecrets.map(({ object }) => object),
@@ -47,8 +47,8 @@ export function setPart(
       return {
         resources: applications.map((object) => toResource(object, { cluster: set.cluster, locate })),
         uncheckedInputs: [
-          ...gaps.map((reason) => ({ subject: set, reason })),
-          ...caveats.map((reason) => ({ subject: set, reason, isOnlyListed: true })),
+          ...unchecked.map((reason) => ({ subject: set, reason })),
+          ...possiblyUnchecked.map((reason) => ({ subject: set, reason, isOnlyListed: true })),
         ],
       };
     },

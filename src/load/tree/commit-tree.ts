@@ -5,7 +5,7 @@ import { groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { decode, findUp, isInside, toPosix } from './files';
 import { askGit, gitEnv, isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './git';
-import { scratchFolder } from './scratch';
+import { scratchFolder } from './cleanup';
 import type { Tree } from './tree';
 import { WorkingTree } from './working-tree';
 

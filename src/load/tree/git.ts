@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
+import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { Failure } from '../../../core/errors';
+import type { ChangedFile } from '../../../core/model/unchecked-input';
 import { findUp } from './files';
-import { run, type RunResult, type RunOptions } from './process';
+import { run, type RunOptions, type RunResult } from './process';
 
 /** All of a fleet's `dist/` may come in one answer. */
 export const MAX_GIT_BYTES = 1024 ** 3;
@@ -65,4 +68,32 @@ export function blobId(content: string | Buffer, algorithm = 'sha1'): string {
 export function isBlobOf(text: string, id: string): boolean {
   const algorithm = id.length === 40 ? 'sha1' : 'sha256';
   return blobId(text, algorithm) === id || blobId(text.replaceAll('\n', '\r\n'), algorithm) === id;
+}
+
+/** The id that Git would give what is on disk, with Unix line ends. Empty where there is no file. */
+function idOnDisk(path: string, algorithm?: string): string {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (stats?.isSymbolicLink()) return blobId(readlinkSync(path), algorithm);
+  if (!stats?.isFile()) return '';
+  const bytes = readFileSync(path);
+  return blobId(
+    bytes.includes(0) ? bytes : Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'),
+    algorithm,
+  );
+}
+
+/** The files in which the checkout at `top` differs from a commit, new ones included. The index is not refreshed. */
+export async function changedFilesSince(top: string, commit: string): Promise<ChangedFile[]> {
+  const [raw, untracked] = await Promise.all([
+    listGit(top, ['diff-index', '-z', '--no-renames', commit, '--']),
+    listGit(top, ['ls-files', '-z', '--others', '--exclude-standard']),
+  ]);
+  const algorithm = commit.length === 40 ? 'sha1' : 'sha256';
+  const before = new Map(untracked.map((path) => [path, '']));
+  for (let index = 0; index < raw.length; index += 2)
+    before.set(raw[index + 1] ?? '', raw[index]?.split(' ')[2]?.replace(/^0+$/, '') ?? '');
+  // Git also lists files that were only touched.
+  return [...before]
+    .filter(([path, id]) => id === '' || id !== idOnDisk(join(top, path), algorithm))
+    .map(([path, id]) => ({ path, digest: () => `${id} ${idOnDisk(join(top, path), algorithm)}` }));
 }

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { formatDuration } from '../../../core/duration';
 import { codeOf, Failure } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import { atExit } from './exit';
+import { atExit } from './cleanup';
 
 export interface RunOptions {
   readonly cwd?: string;

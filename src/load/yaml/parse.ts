@@ -13,8 +13,7 @@ import { InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import { joinedAt, mayHoldSecret } from '../../../core/secrets';
 import { joinLines } from './join-lines';
-import { lineAt, type ListNode, type MapNode, type Node, type ScalarNode } from './nodes';
-import { resolvePlain } from './scalars';
+import { lineAt, resolvePlain, type ListNode, type MapNode, type Node, type ScalarNode } from './nodes';
 import { startsLine, syntaxError } from './syntax-error';
 
 export interface ParseOptions {

@@ -11,7 +11,7 @@ import {
   type Mount,
   type StorePath,
 } from '../../../core/kubernetes/mounts';
-import type { Container } from '../../../core/kubernetes/pod';
+import type { Container } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import type { WorkloadResource } from '../../../core/model/resource';
 import { once } from '../../../core/read';

@@ -1,7 +1,6 @@
 import { firstMerge } from '../../../core/advice';
 import { valueAt } from '../../../core/data';
-import { asAutoscaler } from '../../../core/kubernetes/autoscaler';
-import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { asAutoscaler, asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';

@@ -2,7 +2,7 @@ import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
 import { forEachScalar, formatPath, sameData, textAt, valueAt, type Path } from '../../../core/data';
 import { fieldLine } from '../../../core/differences';
 import { inBoth, type Pair } from '../../../core/fate/transition';
-import { podTemplate, podVolume, type PodVolume } from '../../../core/kubernetes/pod';
+import { podTemplate, podVolume, type PodVolume } from '../../../core/kubernetes/workload';
 import type { StorageClass } from '../../../core/kubernetes/storage-class';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';

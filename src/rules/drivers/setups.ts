@@ -11,7 +11,7 @@ import {
   type Path,
 } from '../../../core/data';
 import { parseImage } from '../../../core/kubernetes/image';
-import type { Container } from '../../../core/kubernetes/pod';
+import type { Container } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import { hasAllValues, type Release, type RenderedRelease } from '../../../core/model/release';
 import { isWorkload, type ClassResource, type Resource } from '../../../core/model/resource';

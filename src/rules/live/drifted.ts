@@ -1,6 +1,10 @@
 import { formatPath } from '../../../core/data';
-import { describeDrift, driftPaths, immutableDrift } from '../../../core/model/drift';
-import type { Counterpart } from '../../../core/model/live-cluster';
+import {
+  describeDrift,
+  driftPaths,
+  immutableDrift,
+  type Counterpart,
+} from '../../../core/model/live-cluster';
 import type { Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
 import * as read from '../../../core/read';

@@ -1,5 +1,5 @@
 import { unchecked, type Unchecked } from '../../../core/finding';
-import { admits, type KubeNode } from '../../../core/kubernetes/node';
+import { admits, type KubeNode } from '../../../core/kubernetes/scheduling';
 import type { Workload } from '../../../core/kubernetes/workload';
 import type { LiveCluster } from '../../../core/model/live-cluster';
 import type { Observation, Rule } from '../../../core/model/rule';

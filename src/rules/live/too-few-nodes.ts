@@ -1,5 +1,5 @@
 import { unchecked, type Unchecked } from '../../../core/finding';
-import { admits, roomFor, type KubeNode } from '../../../core/kubernetes/node';
+import { admits, roomFor, type KubeNode } from '../../../core/kubernetes/scheduling';
 import type { LiveWorkload } from '../../../core/model/live-cluster';
 import type { Release } from '../../../core/model/release';
 import type { Observation, Rule } from '../../../core/model/rule';

@@ -1,4 +1,4 @@
-import { readinessOf } from '../../../core/argocd/readiness';
+import { readinessOf } from '../../../core/argocd/live-application';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import type { LiveCluster } from '../../../core/model/live-cluster';
 import type { Observation, Rule } from '../../../core/model/rule';

@@ -1,5 +1,5 @@
 import { describePlace, pathTo } from '../../../core/kubernetes/mounts';
-import type { PodSpec } from '../../../core/kubernetes/pod';
+import type { PodSpec } from '../../../core/kubernetes/workload';
 import type { Risk } from '../../../core/model/rule';
 import { dataMountsOf, isDisposable, isJob } from '../containers/instance';
 import type { Succession } from '../containers/successors';

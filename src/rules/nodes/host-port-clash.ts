@@ -1,7 +1,14 @@
 import { driverOf } from '../../../charts/drivers/lookup';
 import { findPath, type Path } from '../../../core/data';
-import { hostPortsOf, listenPorts, type HostPort } from '../../../core/kubernetes/host-ports';
-import { canShareNode, isSpread, poolLabels, repels } from '../../../core/kubernetes/scheduling';
+import {
+  canShareNode,
+  hostPortsOf,
+  isSpread,
+  listenPorts,
+  poolLabels,
+  repels,
+  type HostPort,
+} from '../../../core/kubernetes/scheduling';
 import type { Resource, WorkloadResource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
 

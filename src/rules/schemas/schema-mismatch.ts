@@ -5,7 +5,7 @@ import { applyModeOf } from '../../../core/fate/applying';
 import { identityOf } from '../../../core/fate/transition';
 import { schemaFor, type Crd } from '../../../core/kubernetes/crd';
 import { groupKindOf } from '../../../core/kubernetes/object';
-import { schemaMismatches, type Mismatch } from '../../../core/kubernetes/schema-mismatches';
+import { schemaMismatches, type SchemaMismatch } from '../../../core/kubernetes/schema-mismatches';
 import type { Cluster } from '../../../core/model/cluster';
 import { isCrd, RANDOM, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
@@ -13,7 +13,7 @@ import type { Risk, Rule } from '../../../core/model/rule';
 interface Mismatch {
   readonly subject: Resource;
   readonly crd: Resource;
-  readonly flaw: Mismatch;
+  readonly flaw: SchemaMismatch;
 }
 
 const REFUSED =
@@ -24,7 +24,7 @@ const isEmpty = (value: unknown): boolean => [null, '', [], {}].some((empty) => 
 const isRandom = (value: unknown): boolean =>
   findPath(value, (scalar) => String(scalar).includes(RANDOM)) !== undefined;
 
-function flawsAgainst(crd: Resource & Crd, resource: Resource): Mismatch[] {
+function flawsAgainst(crd: Resource & Crd, resource: Resource): SchemaMismatch[] {
   const { object } = resource;
   if (crd.versions.length > 0 && !crd.apis.includes(object.apiVersion)) {
     const served = crd.versions.flatMap(({ name, served }) => (served ? `${crd.defines.group}/${name}` : []));

@@ -1,5 +1,5 @@
 import { firstMerge } from '../../../core/advice';
-import { displacedClaim } from '../../../core/fate/controllers';
+import { displacedClaim } from '../../../core/fate/applying';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { isVolume } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';

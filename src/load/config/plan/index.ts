@@ -1,9 +1,64 @@
 import type { ClusterPlan } from '../../../../charts/plan';
+import { getOwn } from '../../../../core/data';
 import type { Finding } from '../../../../core/finding';
+import { suggestion } from '../../../../core/suggest';
 import { problemFindings, type ConfiguredCluster } from '../cluster';
+import type { ConfigFinding } from '../validate';
 import { combinations } from './combinations';
 import { conflicts, kubeletDirs } from './conflicts';
-import { dependencies } from './dependencies';
+
+/** The way from `from` to `to` along `dependsOn`, if there is one. */
+function route(plan: ClusterPlan, from: string, to: string, seen = new Set<string>()): string[] | undefined {
+  if (from === to) return [to];
+  if (seen.has(from)) return undefined;
+  seen.add(from);
+  for (const next of plan.components.find(({ name }) => name === from)?.config.dependsOn ?? []) {
+    const rest = route(plan, next, to, seen);
+    if (rest) return [from, ...rest];
+  }
+  return undefined;
+}
+
+function obstacle(
+  plan: ClusterPlan,
+  name: string,
+  dependency: string,
+): [message: string, hint: string] | undefined {
+  const other = plan.components.find((component) => component.name === dependency);
+  const remove = 'remove it from dependsOn';
+  if (other === undefined) {
+    if (getOwn(plan.config.components, dependency)) return ['is disabled', `Enable it, or ${remove}.`];
+    const others = plan.components.map((component) => component.name).filter((one) => one !== name);
+    return ['is not a component of this cluster', suggestion(dependency, others)];
+  }
+  if (!other.release && !other.objects)
+    return ['has no Application: classes sync after all components', 'Remove it from dependsOn.'];
+  if (other.config.sync?.automated === false) {
+    return ['is synced by hand, so nothing can wait for it', `Turn its automated sync on, or ${remove}.`];
+  }
+  const cycle = route(plan, dependency, name);
+  return cycle && [`closes a cycle: ${[name, ...cycle].join(' → ')}`, 'Remove one of these dependencies.'];
+}
+
+export function dependencies(plan: ClusterPlan, dropped: readonly string[]): ConfigFinding[] {
+  return plan.components.flatMap(({ name, config }) =>
+    (config.dependsOn ?? []).flatMap((dependency, index): ConfigFinding[] => {
+      const [cause, hint = ''] =
+        (dropped.includes(dependency) ? undefined : obstacle(plan, name, dependency)) ?? [];
+      const at = ['components', name, 'dependsOn', index];
+      return cause
+        ? [
+            {
+              rule: 'invalid-dependency',
+              at,
+              message: `${name} depends on ${dependency}, which ${cause}.`,
+              hint,
+            },
+          ]
+        : [];
+    }),
+  );
+}
 
 /** The rules about what a cluster file says, where the objects no longer show it. */
 export function planFindings(plan: ClusterPlan, { layers, dropped }: ConfiguredCluster): Finding[] {

@@ -1,4 +1,6 @@
-import { constants } from 'node:os';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { constants, tmpdir } from 'node:os';
+import { join } from 'node:path';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const cleanups = new Set<() => void>();
@@ -20,4 +22,15 @@ export function atExit(cleanup: () => void): () => void {
   if (!isListening) listen();
   cleanups.add(cleanup);
   return () => void cleanups.delete(cleanup);
+}
+
+let top: string | undefined;
+
+/** A new folder that lasts as long as this run. */
+export function scratchFolder(): string {
+  if (top === undefined) {
+    const made = (top = realpathSync(mkdtempSync(join(tmpdir(), 'stowage-'))));
+    atExit(() => rmSync(made, { recursive: true, force: true }));
+  }
+  return mkdtempSync(join(top, 'work-'));
 }
