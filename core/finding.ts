@@ -125,8 +125,8 @@ export function fileSubject(file: string, cluster = '', line?: number): Subject 
 }
 
 /** For what has no line in the input: it has left, or is only in the cluster. */
-export function withoutLine({ cluster, target }: Pick<Subject, 'cluster' | 'target'>): Subject {
-  return { cluster, target, locate: () => ({}) };
+export function withoutLine(subject: Omit<Subject, 'locate'>): Subject {
+  return { ...subject, locate: () => ({}) };
 }
 
 export function unreadableFile(file: string, { message, hint, line }: InputError, cluster?: string): Finding {

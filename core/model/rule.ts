@@ -6,9 +6,21 @@ import type { LiveCluster } from './live-cluster';
 /** The first command that runs a rule. `input` and `synth` rules run in all that read the input. */
 export type Stage = 'input' | 'synth' | 'check' | 'diff' | 'adopt' | 'apply' | 'status';
 
-/** What a rule saw. The rule's id and usual severity make a finding of it. */
+/** Names the findings of a rule: by its id alone those about the same object, or else those about `subject`. */
+export type FindingReference = string | { readonly rule: string; readonly subject: Subject };
+
+/**
+ * What a rule saw. The rule's id and usual severity make a finding of it.
+ *
+ * A rule reports all that it sees. Where two findings would tell of one event, either of them declares which one gives
+ * way. That one is dropped only if the other is really there, and at least as severe.
+ */
 export interface Observation extends Detail {
   readonly subject: Subject;
+  /** The findings that this one makes needless. `all` stands for every other one of its cluster except `not-judged`. */
+  readonly supersedes?: readonly FindingReference[] | 'all';
+  /** The findings that make this one needless. */
+  readonly supersededBy?: readonly FindingReference[];
 }
 
 export interface Risk extends Observation {

@@ -1,5 +1,5 @@
 import type { RepoProps } from '../../charts/props/settings';
-import { canonical, unique } from '../../core/data';
+import { unique } from '../../core/data';
 import { isFinding, type Finding, type Waiver } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
 import type { Stage } from '../../core/model/rule';
@@ -9,7 +9,7 @@ import { SETTINGS_FILE } from '../load/config/settings';
 import { generateCluster, type GeneratedCluster } from './generate';
 import { isMalformed } from '../rules';
 import { SharedArgocd } from './shared-argocd';
-import { judgeCluster } from '../rules/judge';
+import { judgeCluster, withoutSuperseded } from '../rules/judge';
 import { applyWaivers, faultOfWaiver, type Verdict } from '../rules/waivers';
 
 export interface Synthesis {
@@ -41,17 +41,12 @@ function mayMakeClasses({ releases, projects }: Cluster): boolean {
   });
 }
 
-/** The generator comes first, and may report as an error what a rule then only warns of. */
-export function withoutRepeats(findings: readonly Finding[]): Finding[] {
-  return unique(findings, ({ severity, ...rest }) => canonical(rest));
-}
-
 /** With the findings of the rules that need no Helm. */
 export function synthesizeCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
   const generated = generateCluster(configured, repo);
   return {
     ...generated,
-    findings: withoutRepeats([
+    findings: withoutSuperseded([
       ...generated.findings,
       ...judgeCluster(generated.cluster, 'synth').filter(isFinding),
     ]),

@@ -1,34 +1,67 @@
-import { finding, type Finding, type Unchecked } from '../../core/finding';
+import { groupBy } from '../../core/data';
+import { finding, isFinding, type Finding, type Severity, type Unchecked } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
 import type { LiveCluster } from '../../core/model/live-cluster';
-import type { Observation, Risk, Rule } from '../../core/model/rule';
+import type { Resource } from '../../core/model/resource';
+import type { FindingReference, Observation, Risk, Rule } from '../../core/model/rule';
 import { asUnchecked } from '../../core/model/unchecked-input';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
-import { clusterRemoved } from './data/cluster-removed';
 import { digestOf } from './digest';
 import { notJudged } from './input/not-judged';
 
-function findingsOf(rule: Rule, seen: readonly (Observation | Unchecked)[] = []): (Finding | Unchecked)[] {
-  return seen.map((one) => ('subject' in one ? finding(rule, one.subject, one) : one));
+const ALL_RULES = [...RULES.values()];
+const RANKS: Readonly<Record<Severity, number>> = { info: 0, warning: 1, error: 2 };
+
+const keyOf = (rule: string, { cluster, namespace, target }: Partial<Resource>): string =>
+  [rule, cluster, namespace, target].join(' ');
+
+/**
+ * Drops each finding that repeats another, or that another supersedes as their observations declare. The other one
+ * must be among the results, and at least as severe. Of two that supersede each other, one stays.
+ */
+export function withoutSuperseded<T extends Finding | Unchecked>(
+  results: readonly T[],
+  observations: ReadonlyMap<Finding, Observation> = new Map(),
+): T[] {
+  const findings: Finding[] = results.filter((result) => isFinding(result));
+  const byObject = groupBy(findings, (each) => keyOf(each.rule, observations.get(each)?.subject ?? each));
+  const replacements = new Map<Finding | Unchecked, Finding>();
+  const survivorOf = (dropped: Finding): Finding => {
+    const replacement = replacements.get(dropped);
+    return replacement ? survivorOf(replacement) : dropped;
+  };
+  const replace = (lesser: Finding, greater: Finding): void => {
+    if (RANKS[greater.severity] >= RANKS[lesser.severity] && survivorOf(greater) !== lesser)
+      replacements.set(lesser, greater);
+  };
+
+  const textOf = ({ message, hint, file, line, change }: Finding): string =>
+    [message, hint, file, line, change].join('\n');
+  for (const siblings of byObject.values())
+    for (const copies of groupBy(siblings, textOf).values()) {
+      const worst = copies.reduce((a, b) => (RANKS[b.severity] > RANKS[a.severity] ? b : a));
+      for (const copy of copies) replace(copy, worst);
+    }
+
+  for (const [declaring, { subject, supersedes = [], supersededBy = [] }] of observations) {
+    const lookUp = (reference: FindingReference): readonly Finding[] =>
+      byObject.get(
+        typeof reference === 'string' ? keyOf(reference, subject) : keyOf(reference.rule, reference.subject),
+      ) ?? [];
+    const superseded =
+      supersedes === 'all'
+        ? findings.filter(({ rule }) => rule !== notJudged.id)
+        : supersedes.flatMap(lookUp);
+    for (const lesser of superseded) replace(lesser, declaring);
+    for (const greater of supersededBy.flatMap(lookUp)) replace(declaring, greater);
+  }
+  return results.filter((result) => !replacements.has(result));
 }
 
-export function judgeWith(cluster: Cluster, rules: readonly Rule[]): (Finding | Unchecked)[] {
-  return [
-    ...cluster.uncheckedInputs.filter(({ isBroken }) => !isBroken).map(asUnchecked),
-    ...rules.flatMap((rule) => findingsOf(rule, rule.cluster?.(cluster))),
-  ];
-}
-
-/** Runs the rules on a cluster. Those of `check` need its charts rendered. */
-export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Unchecked)[] {
-  const rules = [...RULES.values()].filter((rule) => stage === 'check' || rule.stage !== 'check');
-  return judgeWith(cluster, rules);
-}
-
-/** Adds the digest, and for an error the waiver that accepts it. */
-function riskFinding(rule: Rule, risk: Risk): Finding {
+/** A risk gets its digest, and an error also the waiver that accepts it. */
+function toFinding(rule: Rule, risk: Risk): Finding {
   const plain = finding(rule, risk.subject, risk);
   if (risk.states === undefined) return plain;
   const change = digestOf(rule.id, risk);
@@ -38,20 +71,52 @@ function riskFinding(rule: Rule, risk: Risk): Finding {
   return { ...plain, change, waiver };
 }
 
-/** Runs the rules on a change. */
-export function judgeChange(comparison: Comparison): (Finding | Unchecked)[] {
-  const run = (rule: Rule): (Finding | Unchecked)[] =>
-    (rule.change?.(comparison) ?? []).map((one) => ('subject' in one ? riskFinding(rule, one) : one));
-  // A new cluster has nothing to lose, and of one that is removed there is one thing to say.
+function runRules(
+  rules: readonly Rule[],
+  observe: (rule: Rule) => readonly (Observation | Unchecked)[] | undefined,
+  makeFinding = (rule: Rule, observation: Observation): Finding =>
+    finding(rule, observation.subject, observation),
+): (Finding | Unchecked)[] {
+  const observations = new Map<Finding, Observation>();
+  const results = rules.flatMap((rule) =>
+    (observe(rule) ?? []).map((result) => {
+      if (!('subject' in result)) return result;
+      const made = makeFinding(rule, result);
+      observations.set(made, result);
+      return made;
+    }),
+  );
+  return withoutSuperseded(results, observations);
+}
+
+/** Runs some of the rules on a cluster. */
+export function judgeWith(cluster: Cluster, rules: readonly Rule[]): (Finding | Unchecked)[] {
+  return [
+    ...cluster.uncheckedInputs.filter(({ isBroken }) => !isBroken).map(asUnchecked),
+    ...runRules(rules, (rule) => rule.cluster?.(cluster)),
+  ];
+}
+
+/** Runs the rules on a cluster. Those of `check` need its charts rendered. */
+export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Unchecked)[] {
+  return judgeWith(
+    cluster,
+    stage === 'check' ? ALL_RULES : ALL_RULES.filter((rule) => rule.stage !== 'check'),
+  );
+}
+
+/** Runs the rules on a change, or only some of them. */
+export function judgeChange(
+  comparison: Comparison,
+  rules: readonly Rule[] = ALL_RULES,
+): (Finding | Unchecked)[] {
+  // A new cluster has nothing to lose.
   const isNew = comparison.before.isComplete && comparison.before.written.length === 0;
-  const removal = isNew || !comparison.before.isComplete ? [] : run(clusterRemoved);
-  if (removal.length > 0) return [...removal, ...run(notJudged)];
-  return [...RULES.values()]
-    .filter((rule) => !isNew || rule.stage !== 'diff' || rule === notJudged)
-    .flatMap(run);
+  const applicable = rules.filter((rule) => !isNew || rule.stage !== 'diff' || rule === notJudged);
+  return runRules(applicable, (rule) => rule.change?.(comparison), toFinding);
 }
 
 /** Runs the rules on what an API server has. */
 export function judgeLive(live: LiveCluster): (Finding | Unchecked)[] {
-  return [...live.unchecked, ...[...RULES.values()].flatMap((rule) => findingsOf(rule, rule.live?.(live)))];
+  return [...live.unchecked, ...runRules(ALL_RULES, (rule) => rule.live?.(live))];
 }

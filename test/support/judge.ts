@@ -8,7 +8,8 @@ import { runDiff } from '../../src/commands/diff/run';
 import { releasesOf } from '../../src/load/manifests/releases';
 import { application, CHARTS } from './manifests';
 import { Workspace } from './workspace';
-import { judgeChange } from '../../src/rules/judge';
+import { RULES } from '../../src/rules';
+import { judgeChange, withoutSuperseded } from '../../src/rules/judge';
 
 const NO_KEYS = {
   defaults: {},
@@ -33,7 +34,7 @@ const withPrefix = ({ metadata, spec, ...object }, prefix) => ({
  * - `rendered` has the objects that a chart renders, by the name of its Application. One that is not written is added.
  * - `render` goes into each render, and `facts` are in a cluster file's terms.
  */
-function clusterOf({ written = [], root, rendered = {}, origin, render, facts, isComplete = true }) {
+export function clusterOf({ written = [], root, rendered = {}, origin, render, facts, isComplete = true }) {
   const place = { cluster: 'test', locate: () => ({ file: 'objects.yaml' }) };
   const added = Object.keys(rendered)
     .filter((name) => !written.some(({ kind, metadata }) => kind === 'Application' && metadata.name === name))
@@ -74,17 +75,32 @@ function clusterOf({ written = [], root, rendered = {}, origin, render, facts, i
 }
 
 const asFindings = (rule, results) =>
-  results.map((one) => ('subject' in one ? finding(rule, one.subject, one) : one));
+  results.map((result) => ('subject' in result ? finding(rule, result.subject, result) : result));
+
+/** A rule's own results, without the findings that those of the other rules supersede. */
+function afterSuperseding(rule, observe) {
+  const observations = new Map();
+  const results = [...RULES.values()].flatMap((each) =>
+    (observe(each) ?? []).flatMap((result) => {
+      const [made] = asFindings(each, [result]);
+      if (made !== result) observations.set(made, result);
+      return made !== result || each === rule ? made : [];
+    }),
+  );
+  return withoutSuperseded(results, observations).filter((result) => (result.rule ?? rule.id) === rule.id);
+}
 
 /** What one rule says of some objects, given as `clusterOf` takes them. */
 export function judgeObjects(rule, given) {
-  return asFindings(rule, rule.cluster(clusterOf(given)));
+  const cluster = clusterOf(given);
+  return afterSuperseding(rule, (each) => each.cluster?.(cluster));
 }
 
 /** What one rule says of the change from some objects to others, perhaps by way of an `interim` state. */
 export function judgeChangedObjects(rule, { before, after, interim }) {
   const interims = interim ? [new Comparison(clusterOf(before), clusterOf(interim))] : [];
-  return asFindings(rule, rule.change(new Comparison(clusterOf(before), clusterOf(after), [], interims)));
+  const comparison = new Comparison(clusterOf(before), clusterOf(after), [], interims);
+  return afterSuperseding(rule, (each) => each.change?.(comparison));
 }
 
 /** What all rules say of the change from some objects to others. */

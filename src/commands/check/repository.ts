@@ -11,11 +11,11 @@ import { lockKey } from '../../load/helm/lock-file';
 import type { HelmOptions } from '../../load/helm/toolbox';
 import { askGit } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
-import { judgeCluster } from '../../rules/judge';
+import { judgeCluster, withoutSuperseded } from '../../rules/judge';
 import { lockFindings, openLock } from '../lock/run';
 import { repoPathFindings } from '../repo-path';
 import type { Report } from '../report';
-import { judge, synthesize, withoutRepeats } from '../../generate/synthesize';
+import { judge, synthesize } from '../../generate/synthesize';
 import { checkClusters } from './checking';
 
 export interface CheckOptions extends HelmOptions {
@@ -45,7 +45,7 @@ export async function checkRepository(root: string, options: CheckOptions): Prom
   const superseded = new Set(
     generated.flatMap(({ cluster }) => judgeCluster(cluster, 'synth')).map(canonical),
   );
-  const findings = withoutRepeats([
+  const findings = withoutSuperseded([
     ...synthesis.findings.filter((finding) => !superseded.has(canonical(finding))),
     ...checked.results.filter(isFinding),
     ...lockFindings(

@@ -119,7 +119,7 @@ export async function runDiff(root: string, options: DiffOptions): Promise<DiffR
   const results = unique([
     ...(await repoPathFindings(repository)),
     ...disruptiveFiles(root, dist, files),
-    ...[...comparisons, ...renames].flatMap(judgeChange),
+    ...[...comparisons, ...renames].flatMap((comparison) => judgeChange(comparison)),
   ]);
   const isChange = (paths: readonly string[]): boolean =>
     paths.some((path) => path.startsWith(posix.join(base.tree.folder, DIST, '/')));

@@ -10,6 +10,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
+import { REFUSING_RULES } from './data-at-risk';
 import { claimSetsOf, finderIn } from './operated';
 import { classNamed, defaultClassOf, reclaimOfClasses } from './reclaim';
 
@@ -90,8 +91,8 @@ function changed(old: ClaimSet, fresh: ClaimSet, kind: DataKind, { before, after
 
 function onObject({ before, after }: Required<Pair<Resource>>, comparison: Comparison): Risk[] {
   const kind = dataKindOf(after.object);
-  // What is deleted or refused as a whole has its own finding.
-  if (!kind || comparison.fateOf({ before, after })?.fate !== 'updated') return [];
+  const outcome = comparison.fateOf({ before, after });
+  if (!kind || !outcome) return [];
   const { object } = asSent(before, after);
   const sets = claimSetsOf({ ...after, object }, comparison.after);
   const problems = claimSetsOf(before, comparison.before).flatMap((old) => {
@@ -111,6 +112,7 @@ function onObject({ before, after }: Required<Pair<Resource>>, comparison: Compa
       subject: after,
       states: [after.namespace, problems.map(({ state }) => state)],
       at: ['values'],
+      supersededBy: outcome.fate === 'updated' ? [] : [...REFUSING_RULES, 'object-destroyed'],
       severity: problems.some(({ isHarmful }) => isHarmful) ? 'error' : 'warning',
       message: `${after.target} ${all('event').join(', and ')}. ${all('effect').join(' ')}${forced}`,
       hint: kind.replacing ?? all('safeWay').join(' '),

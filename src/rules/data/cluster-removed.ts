@@ -1,4 +1,5 @@
 import { withoutLine } from '../../../core/finding';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Rule } from '../../../core/model/rule';
 
 export const clusterRemoved: Rule = {
@@ -7,16 +8,16 @@ export const clusterRemoved: Rule = {
   severity: 'error',
   why: "A cluster's folder leaves `dist/`. Its root fails to sync from then on, and all that it made is orphaned.",
   fix: 'Waive it in `stowage.yaml`. After a rename, run `stowage apply` for the new name.',
-  change({ after, objects }) {
-    if (after.applications.some(({ syncsItself }) => syncsItself)) return [];
+  change({ before, after, objects }) {
+    const hasRoot = ({ applications }: Cluster): boolean =>
+      applications.some(({ syncsItself }) => syncsItself);
+    if (!before.isComplete || !hasRoot(before) || hasRoot(after)) return [];
     const { name } = after.facts;
     return [
       {
         subject: withoutLine({ cluster: name, target: `Cluster/${name}` }),
-        states: [
-          objects.flatMap(({ before }) => (before && !before.renderedBy ? before.target : [])),
-          undefined,
-        ],
+        states: objects.flatMap((pair) => (pair.before && !pair.before.renderedBy ? pair.before.target : [])),
+        supersedes: 'all',
         message: `The cluster ${name} is removed or renamed. Its root will fail to sync, so its drivers and classes stay, and nothing manages them.`,
         hint: 'After a rename, run `stowage apply` for the new name. The waiver goes into stowage.yaml.',
       },

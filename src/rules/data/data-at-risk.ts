@@ -89,6 +89,9 @@ export function syncsData(application: Resource, { resources }: Cluster): boolea
   );
 }
 
+/** The rules that report a change which the cluster refuses. What that change would have done is then beside the point. */
+export const REFUSING_RULES = ['immutable-field', 'sync-refused', 'project-denied'];
+
 /** In `dist/`, a driver that goes is one risk. Elsewhere an Application may be anything, so each object is one. */
 export function goesWithItsDriver({ renderedBy, owner }: Resource, comparison: Comparison): boolean {
   return renderedBy !== undefined && comparison.before.isComplete && !comparison.pairOf(owner).after;

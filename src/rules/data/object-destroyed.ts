@@ -1,8 +1,15 @@
-import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
+import { describeOutcome, isDestroyed, type Cause } from '../../../core/fate/outcome';
 import { inBoth } from '../../../core/fate/transition';
 import type { Rule } from '../../../core/model/rule';
 import { dataAtRiskOf } from './data-at-risk';
 import { severityOfLoss } from './loss-severity';
+
+/** The rules that explain a cause in more detail. */
+const SPECIFIC_RULES: Partial<Record<Cause, readonly string[]>> = {
+  'pruned-by-old-owner': ['object-removed'],
+  released: ['volume-released'],
+  forced: ['immutable-field'],
+};
 
 export const objectDestroyed: Rule = {
   id: 'object-destroyed',
@@ -22,15 +29,12 @@ export const objectDestroyed: Rule = {
       const isHarmless = isStatefulSet
         ? !isDestroyed(comparison.fateOfClaims(pair))
         : !stakes.holdsData && outcome.fate === 'recreated';
-      // object-removed, volume-released and immutable-field report these.
-      const isReported =
-        ['pruned-by-old-owner', 'released'].includes(outcome.cause) ||
-        (outcome.cause === 'forced' && !isStatefulSet);
-      if (isHarmless || isReported) return [];
+      if (isHarmless) return [];
       return {
         subject: after,
         states: [after.namespace, [after.owner?.target, outcome.cause]],
         severity: severityOfLoss(before, stakes, comparison),
+        supersededBy: SPECIFIC_RULES[outcome.cause],
         message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${stakes.loss}`,
         hint: 'Take that cause out of the change. Where the live object has it, remove it there by hand first.',
       };

@@ -8,7 +8,7 @@ import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { reclaimOfReplicas } from './reclaim';
-import { goesWithItsDriver, GUARDS, prunesByItself, dataAtRiskOf } from './data-at-risk';
+import { GUARDS, prunesByItself, dataAtRiskOf } from './data-at-risk';
 import { severityOfLoss } from './loss-severity';
 
 const LET_GO =
@@ -32,14 +32,10 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
   const outcome = comparison.fateOf({ before, after });
   const stakes = before && outcome && dataAtRiskOf(before, comparison.before);
   const owner = comparison.pairOf(before?.owner).after;
-  if (
-    !before ||
-    !outcome ||
-    !stakes ||
-    goesWithItsDriver(before, comparison) ||
-    outcome.cause === 'never-synced'
-  )
-    return [];
+  if (!before || !outcome || !stakes || outcome.cause === 'never-synced') return [];
+  // Where the whole cluster is known, a chart that goes with its Application is one finding, and not one for each object.
+  const release = comparison.before.isComplete && !owner ? before.renderedBy : undefined;
+  const supersededBy = release && [{ rule: 'driver-removed', subject: release }];
   const states = [
     [before.object.metadata.namespace, waiverState(before, comparison)],
     after?.owner?.target,
@@ -51,6 +47,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       {
         subject: after,
         states,
+        supersededBy,
         severity: losesData ? severityOfLoss(before, stakes, comparison) : 'warning',
         message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${losesData ? stakes.loss : 'Volumes are not affected.'}`,
         hint: `To rule that out, ${firstMerge(`gives it ${GUARDS}`)}.`,
@@ -83,6 +80,7 @@ function removal({ before, after }: Pair<Resource>, comparison: Comparison): Ris
       // What has left has no line of its own, so the finding points at its Application.
       subject: { ...before, locate: () => owner?.locate([]) ?? {} },
       states,
+      supersededBy,
       severity: isHarmless ? 'warning' : severityOfLoss(before, stakes, comparison),
       message: `${before.target} leaves Git and ${describeOutcome(outcome)}. ${stays ? 'It stays in the cluster, and nothing manages it.' : stakes.loss}${race}${drift}`,
       hint: isHarmless

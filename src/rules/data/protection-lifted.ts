@@ -82,6 +82,10 @@ function onObject({ before, after }: Required<Pair<Resource>>, cluster: Cluster)
       subject: after,
       states: [undefined, opened],
       at: [at],
+      supersedes: [
+        ...(opened.includes('it becomes a hook') ? ['data-hook'] : []),
+        ...(opened.some((way) => way.includes('force')) ? ['unsafe-sync-option'] : []),
+      ],
       severity,
       message: `${after.target} loses a protection: ${opened.join('; ')}. From now on ${exposed} can be deleted.`,
       hint: PLANNED,

@@ -1,8 +1,7 @@
 import { firstMerge } from '../../../core/advice';
 import { hookOf } from '../../../core/argocd/hooks';
-import { FORCE, syncOptionsOf } from '../../../core/argocd/names';
 import { applyModeOf } from '../../../core/fate/applying';
-import { because, describeOutcome, isDestroyed } from '../../../core/fate/outcome';
+import { because, describeOutcome } from '../../../core/fate/outcome';
 import type { Pair } from '../../../core/fate/transition';
 import type { Detail } from '../../../core/finding';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
@@ -11,7 +10,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { dataAtRiskOf } from './data-at-risk';
+import { dataAtRiskOf, REFUSING_RULES } from './data-at-risk';
 
 interface Hazard extends Detail {
   readonly options: 'Force' | 'Replace' | 'Force and Replace';
@@ -71,28 +70,15 @@ function hazardOf(resource: Resource, cluster: Cluster): Hazard | undefined {
   };
 }
 
-/** protection-lifted reports these, when a claim or a volume gains them. */
-function gainsOwnOption({ before, after }: Required<Pair<Resource>>): boolean {
-  const [old = [], fresh = []] = [before, after].map(({ object }) => syncOptionsOf(object));
-  const isGained = (option: string): boolean => fresh.includes(option) && !old.includes(option);
-  return DATA_KINDS.includes(after.kind) && fresh.includes(FORCE) && [FORCE, 'Replace=true'].some(isGained);
-}
-
 function onChange({ before, after }: Pair<Resource>, comparison: Comparison): Risk[] {
   const hazard = after && hazardOf(after, comparison.after);
   if (!hazard) return [];
-  const [old, outcome] = [
-    before && hazardOf(before, comparison.before),
-    comparison.fateOf({ before, after }),
-  ];
-  const isReported =
-    outcome?.fate === 'refused' ||
-    (isDestroyed(outcome) && hazard.severity === 'error') ||
-    (before && gainsOwnOption({ before, after }));
-  if (isReported || old?.options.includes(hazard.options)) return [];
+  const oldHazard = before && hazardOf(before, comparison.before);
+  if (oldHazard?.options.includes(hazard.options)) return [];
   // Data that is there already loses a protection.
   const severity = before && hazard.options === 'Force' ? 'error' : hazard.severity;
-  return [{ ...hazard, subject: after, states: [after.namespace, hazard.options], severity }];
+  const supersededBy = [...REFUSING_RULES, ...(hazard.severity === 'error' ? ['object-destroyed'] : [])];
+  return [{ ...hazard, subject: after, states: [hazard.options], severity, supersededBy }];
 }
 
 export const unsafeSyncOption: Rule = {

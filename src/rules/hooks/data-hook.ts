@@ -1,11 +1,8 @@
 import { hookOf, type Hook } from '../../../core/argocd/hooks';
 import { sameData } from '../../../core/data';
-import { because, describeOutcome, isDestroyed, type Cause } from '../../../core/fate/outcome';
-import type { Pair } from '../../../core/fate/transition';
-import { DATA_KINDS } from '../../../core/kubernetes/object';
+import { because, describeOutcome, type Cause } from '../../../core/fate/outcome';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
-import type { Comparison } from '../../../core/model/comparison';
 import {
   isApplication,
   isClaim,
@@ -71,16 +68,6 @@ function judge(subject: Resource, cluster: Cluster): Risk[] {
   ];
 }
 
-/** object-destroyed speaks of data that is there and goes, and protection-lifted of a built-in kind that becomes a hook. */
-function isReported(pair: Pair<Resource>, comparison: Comparison): boolean {
-  const { before } = pair;
-  if (!before || !dataAtRiskOf(before)) return false;
-  const outcome = before.kind === 'StatefulSet' ? comparison.fateOfClaims(pair) : comparison.fateOf(pair);
-  return (
-    isDestroyed(outcome) || (DATA_KINDS.includes(before.kind) && hookOf(before.object)?.isSkipped !== false)
-  );
-}
-
 export const dataHook: Rule = {
   id: 'data-hook',
   stage: 'check',
@@ -91,8 +78,10 @@ export const dataHook: Rule = {
   change: (comparison) =>
     comparison.objects.flatMap((pair) => {
       const [risk] = pair.after ? judge(pair.after, comparison.after) : [];
-      if (!risk || isReported(pair, comparison)) return [];
+      if (!risk) return [];
       const [known] = pair.before ? judge(pair.before, comparison.before) : [];
-      return known && known.severity === risk.severity && sameData(known.states, risk.states) ? [] : risk;
+      return known && known.severity === risk.severity && sameData(known.states, risk.states)
+        ? []
+        : { ...risk, supersededBy: ['object-destroyed'] };
     }),
 };

@@ -85,10 +85,11 @@ function gap(user: WorkloadResource, moment: Moment, need: Need, provider: Resou
       message: `${user.target} needs ${provider.target}, which ${hook?.isSkipped ? 'has hook: Skip' : 'is a hook that no sync runs'}, so Argo CD does not make it. Unless the cluster has it already, the pod cannot start.`,
       hint: `Take the hook annotation off ${provider.target}, or make it in another way.`,
     };
-  // data-hook speaks of a claim, and a Job may well be done by then.
+  // A Job may well be done by the time that the hook is deleted.
   const isOutlived = !hookOf(user.object) && !/^(Job|Pod)$/.test(user.kind);
-  if (!hook?.isDeletedOnSuccess || !isOutlived || need.kind === 'PersistentVolumeClaim') return undefined;
+  if (!hook?.isDeletedOnSuccess || !isOutlived) return undefined;
   return {
+    supersededBy: [{ rule: 'data-hook', subject: provider }],
     message: `${user.target} needs ${provider.target}, a hook that Argo CD deletes when the sync succeeds. No pod that comes after that can start.`,
     hint: `Take the hook annotations off ${provider.target}, or at least its delete policy.`,
   };

@@ -12,11 +12,12 @@ export const crdVersionDropped: Rule = {
       const dropped = before.versions.filter(
         ({ name }) => !after.versions.some((version) => version.name === name),
       );
-      if (dropped.length === 0 || dropped.some(({ storage }) => storage)) return [];
+      if (dropped.length === 0) return [];
       const names = dropped.map(({ name }) => name);
       return {
         subject: after,
-        states: [names, undefined],
+        states: names,
+        supersededBy: dropped.some(({ storage }) => storage) ? ['object-removed'] : [],
         at: ['version'],
         message: `${after.target} drops ${names.join(' and ')}. If the cluster ever stored objects that way, which Git cannot tell, the API server refuses the CRD and the sync fails halfway through the upgrade. The objects stay.`,
         hint: `Before the merge, run kubectl get crd ${after.name} -o jsonpath='{.status.storedVersions}'. If that lists ${names.join(' or ')}, migrate the stored objects first.`,
