@@ -44,6 +44,8 @@ export interface Release extends Subject {
   readonly localTop?: string;
   /** For an umbrella chart: its values.yaml without what it hands to its dependencies, as that is in `values`. */
   readonly chartDefaults?: Data;
+  /** For an umbrella chart: the same release with only the values that the Application gives. */
+  readonly withoutChartValues?: () => Release | undefined;
   /** For one of a kustomization's `helmCharts`. Kustomize makes its objects, and Helm is asked only about its values. */
   readonly isInflated?: boolean;
   /** Whether the Applications and projects that it renders are among what is written, to be followed from there. */

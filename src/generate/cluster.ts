@@ -51,7 +51,7 @@ export function clusterOfFiles(
   return new Cluster({
     facts,
     written,
-    releases: applications.flatMap((application) => releasesOf(application, undefined, driversOf(facts))),
+    releases: applications.flatMap((application) => releasesOf(application, driversOf(facts))),
     uncheckedInputs,
     isComplete,
   });

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resourcesIn } from '../../src/load/manifests/documents';
-import { Checkout } from '../../src/load/manifests/checkout';
-import { releasesOf } from '../../src/load/manifests/releases';
+import { releasesIn } from '../support/releases';
 import { ApiServer, until } from '../support/api-server';
 import { chartFiles, configMap, under } from '../support/charts';
 import { clusterSecret } from '../support/manifests';
@@ -50,7 +49,7 @@ describeWithArgocd('other sources and destinations under Argo CD', () => {
     await cluster.server.mustApply(app);
     await until('it has synced', async () => (await s.push(), s.get(CONFIG_MAP, 'SELF', 'default')));
     const [written] = resourcesIn(s.workspace.read('app.yaml'), 'app.yaml');
-    const [release] = releasesOf(written, new Checkout(s.workspace.root, s.workspace.root).filesOf(written));
+    const [release] = releasesIn(s.workspace.root, written);
     expect(release.values).toEqual(JSON.parse((await s.get(CONFIG_MAP, 'SELF', 'default')).data.values));
     expect((await s.stowage(['check', 'app.yaml'])).json.findings).toEqual([]);
   });

@@ -1,12 +1,11 @@
-import { Checkout } from '../../src/load/manifests/checkout';
 import { resourcesIn } from '../../src/load/manifests/documents';
-import { releasesOf } from '../../src/load/manifests/releases';
+import { releasesIn } from '../support/releases';
 import { application, CHARTS, documents } from '../support/manifests';
 import { REPO_URL, Workspace } from '../support/workspace';
 
 function releases(sources, workspace = new Workspace()) {
   const [manifest] = resourcesIn(documents(application('one', undefined, { sources })), 'app.yaml');
-  return releasesOf(manifest, new Checkout(workspace.root, workspace.root).filesOf(manifest));
+  return releasesIn(workspace.root, manifest);
 }
 
 const withHelm = (helm, workspace?) =>

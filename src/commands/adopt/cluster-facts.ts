@@ -60,8 +60,12 @@ interface Choice {
 }
 
 /** `deploying` deploy a chart or a class. Throws a Failure when the cluster is the user's to choose. */
-export function chooseCluster(deploying: ApplicationResource[], input: Input, wanted?: string): Choice {
-  const { name: cluster, argocd } = input.cluster.facts;
+export function chooseCluster(
+  deploying: ApplicationResource[],
+  input: Input,
+  { name: cluster, argocd }: ClusterFacts,
+  wanted?: string,
+): Choice {
   const stowages = input.stowageApplications;
   // The root always deploys to Argo CD's own cluster, so it says nothing about the destination.
   const children = stowages.filter(({ role }) => role !== 'root');
@@ -98,10 +102,14 @@ function sharedKubeletDir(releases: readonly Release[]): string | undefined {
   return isShared && directory !== DEFAULT_KUBELET_DIR ? directory : undefined;
 }
 
-export function observedFacts(input: Input, releases: Release[], placement: Placement): ClusterFacts {
-  const { facts } = input.cluster;
+export function observedFacts(
+  input: Input,
+  facts: ClusterFacts,
+  releases: Release[],
+  placement: Placement,
+): ClusterFacts {
   const builtinClasses = facts.builtinClasses.map((builtin) => {
-    const found = input.cluster.written.filter(isStorageClass).find(({ name }) => name === builtin.name);
+    const found = input.resources.filter(isStorageClass).find(({ name }) => name === builtin.name);
     const isChanged = found && found.isDefault !== (builtin.default ?? false);
     return isChanged ? { ...builtin, default: !builtin.default } : builtin;
   });

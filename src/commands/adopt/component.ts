@@ -21,7 +21,8 @@ import type { Resource } from '../../../core/model/resource';
 import type { JsonSchema } from '../../load/config/coerce';
 import { classesConfig } from './classes';
 import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';
-import { KEEP_NAMESPACE, knownDefaults, sourceFlags, syncOf } from './effective-form';
+import { KEEP_NAMESPACE, knownDefaults, syncOf } from './effective-form';
+import { sourceFlags } from './extraction';
 import { isGenerated } from './input';
 import { metadataConfig } from './metadata';
 import { projectConfig } from './project';
@@ -90,14 +91,14 @@ function typedValues({ driver, release, facts }: ComponentParts, base: Component
 }
 
 function sourceConfig({ release, driver: { chart } }: ComponentParts): Data | undefined {
-  const { address, source, valuesKey, installation } = release;
+  const { address, valuesKey, installation } = release;
   const isUpstream = address.repo === chart?.upstream?.repo && address.path === undefined;
   return stated({
     repo: isUpstream ? undefined : address.repo,
     chart: address.chart === chart?.upstream?.name ? undefined : address.chart,
     path: address.path,
     valuesKey: unlessEmpty(installation.values) && valuesKey,
-    ...sourceFlags(source),
+    ...sourceFlags(release),
   });
 }
 

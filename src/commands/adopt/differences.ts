@@ -91,10 +91,10 @@ export function changesOf(compared: ComparedObject): Finding[] {
 }
 
 /** Classes that stay in their chart, and that the input does not show. */
-export function classesInCharts({ components }: Adoption, { cluster }: Input): Finding[] {
+export function classesInCharts({ components }: Adoption, input: Input): Finding[] {
   return components.flatMap(({ release }) =>
     chartClasses(release)
-      .filter((target) => !cluster.written.some((resource) => resource.target === target))
+      .filter((target) => !input.resources.some((resource) => resource.target === target))
       .map((target) => madeByChart({ ...release, target }, release)),
   );
 }

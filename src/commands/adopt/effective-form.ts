@@ -1,6 +1,5 @@
 import { IMPLIED_ANNOTATIONS } from '../../../charts/objects/sync-policy';
 import { driverOf } from '../../../charts/drivers/lookup';
-import type { Source } from '../../../core/argocd/application';
 import { COMPARE_OPTIONS, SYNC_OPTIONS, SYNC_WAVE, waveOf } from '../../../core/argocd/names';
 import type { Project } from '../../../core/argocd/project';
 import {
@@ -28,6 +27,7 @@ import {
 } from '../../../core/model/resource';
 import { clusterKey } from './cluster-facts';
 import { defined, omit, withoutBlanks } from './cluster-file';
+import { sourceFlags } from './extraction';
 import { metadataConfig, optionsIn, userMetadata } from './metadata';
 
 /** An object as it takes effect, so that two ways of writing one thing compare equal. */
@@ -41,7 +41,7 @@ export interface EffectiveForm {
 }
 
 export const KEEP_NAMESPACE = 'CreateNamespace=false';
-const SOURCE_FLAGS = ['skipCrds', 'skipTests', 'skipSchemaValidation', 'passCredentials'] as const;
+
 export const PROJECT_RIGHTS = ['sourceRepos', 'destinations', 'clusterResourceWhitelist'];
 
 const below = (parent: string, keys: string): string[] => keys.split(' ').map((key) => `${parent}.${key}`);
@@ -55,7 +55,7 @@ const APPLICATION_FIELDS = [
 const SOURCE_FIELDS = [
   ...below('source', 'repoURL chart path targetRevision ref helm.releaseName helm.namespace'),
   ...below('source.helm', 'values valuesObject valueFiles ignoreMissingValueFiles parameters'),
-  ...below('source.helm', SOURCE_FLAGS.join(' ')),
+  ...below('source.helm', 'skipCrds skipTests skipSchemaValidation passCredentials'),
 ];
 
 /** The paths of all other fields than `known`, cut off where they become the user's own data. */
@@ -74,10 +74,6 @@ export function knownDefaults(release: Release): Data {
   const { installation, valuesKey, localChart } = release;
   if (valuesKey !== undefined || localChart !== undefined || installation.fromGit) return {};
   return driverOf(release)?.chart?.defaults ?? {};
-}
-
-export function sourceFlags({ helm }: Source): Data {
-  return Object.fromEntries(SOURCE_FLAGS.filter((key) => helm[key]).map((key) => [key, true]));
 }
 
 /** A destination with a name and a server allows either, as two entries do. */
@@ -113,7 +109,7 @@ function applicationForm(release: Release, defaults: Data): EffectiveForm {
   const isShadowed = source.at.includes('sources') && withoutBlanks(valueAt(object, 'spec.source'));
   return {
     essential: {
-      source: { ...address, ...sourceFlags(source) },
+      source: { ...address, ...sourceFlags(release) },
       version: release.revision,
       releaseName: release.releaseName,
       values: mergeValues(defaults, values),

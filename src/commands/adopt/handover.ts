@@ -4,38 +4,33 @@ import { fileSubject, finding, type Finding } from '../../../core/finding';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
 import { ADOPT_RULES } from '../../rules/tables/adopt';
+import type { Extraction } from './extraction';
 import { isGenerated, type Input } from './input';
 import { findingAbout } from './left-behind';
 import { counterpart, type Adoption } from './proof';
-import type { ApplicationNode } from '../../load/sources/application-node';
-import type { Origin } from './discovery';
 
-/* What the first sync by Stowage's root does to whatever syncs the objects today. */
+/* Whatever syncs the adopted objects today has to let go of them, and must not delete them. */
 
+const OLD_OWNER = ADOPT_RULES['old-owner'];
 const STEPS =
   'its automated sync off, run `stowage apply`, and only then remove the adopted manifests. ' +
   'Delete an emptied Application only with `argocd app delete --cascade=false`.';
 
-const named = (resources: readonly Resource[]): string => listed(resources.map(({ target }) => target));
+const targetsOf = (resources: readonly Resource[]): string => listed(resources.map(({ target }) => target));
 
 function whatPruningDeletes(resources: readonly Resource[]): string {
-  const cascading = named(resources.filter(isApplication).filter(({ cascades }) => cascades));
-  const namespaces = named(resources.filter(({ kind }) => kind === 'Namespace'));
+  const cascading = targetsOf(resources.filter(isApplication).filter(({ cascades }) => cascades));
+  const namespaces = targetsOf(resources.filter(({ kind }) => kind === 'Namespace'));
   return (
     (cascading && ` Pruning ${cascading} deletes all that it installed, through its finalizer.`) +
     (namespaces && ` Pruning ${namespaces} deletes the claims in it.`)
   );
 }
 
-function knownOwner(
-  name: string,
-  resources: [Resource, ...Resource[]],
-  { cluster, discovery }: Input,
-): Finding {
-  const followed = discovery.branches.map(({ resource }) => resource).filter(isApplication);
-  const owner = [...cluster.applications, ...followed].find((application) => application.name === name);
+function fromApplication(name: string, resources: [Resource, ...Resource[]], input: Input): Finding {
+  const owner = input.applications.find((application) => application.name === name);
   const sentences = [
-    `${name} syncs ${named(resources)} today.`,
+    `${name} syncs ${targetsOf(resources)} today.`,
     owner?.automated?.selfHeal && 'Self-heal would take them back after each sync by Stowage.',
     owner?.automated?.prune
       ? 'Automated sync prunes them as soon as their files go, unless Stowage has synced them first.'
@@ -44,45 +39,86 @@ function knownOwner(
   ];
   const message = sentences.filter(Boolean).join(' ') + whatPruningDeletes(resources);
   const subject = owner ?? { ...resources[0], target: `Application/${name}` };
-  return finding(ADOPT_RULES['old-owner'], subject, { message, hint: `Turn ${STEPS}` });
+  return finding(OLD_OWNER, subject, { message, hint: `Turn ${STEPS}` });
 }
 
-export function oldOwners({ adopted }: Adoption, input: Input, file: string): Finding[] {
-  const staysOut = ({ object }: Resource): boolean => adopted.every((resource) => resource.object !== object);
-  const originOf = ({ object }: Resource): Origin | undefined => input.discovery.origins.get(object);
-  const syncerOf = (resource: Resource): ApplicationNode | undefined =>
-    originOf(resource)?.takenOut ? originOf(resource)?.maker.parent : originOf(resource)?.maker;
-  const ownerOf = (resource: Resource): string =>
-    trackerNameOf(resource.object) ??
-    input.applicationsSyncing(resource).find(staysOut)?.name ??
-    syncerOf(resource)?.resource.name ??
-    '';
-  // A set, and an Application that keeps the rest, have steps of their own.
-  const handWritten = adopted.filter(
-    (resource) =>
-      !isGenerated(resource) && !syncerOf(resource)?.isSet && !originOf(resource)?.takenOut?.leavesRest,
-  );
-  return Array.from(groupBy(handWritten, ownerOf), ([name, resources]) => {
-    if (name !== '') return knownOwner(name, resources, input);
-    const atStake = whatPruningDeletes(resources);
-    return finding(ADOPT_RULES['old-owner'], fileSubject(file), {
-      severity: atStake ? 'warning' : 'info',
-      message: `The input does not show what syncs ${named(resources)} today. An Application that does prunes them when their files go.${atStake}`,
-      hint: `If there is one: turn ${STEPS}`,
-    });
+function fromUnknownOwner(resources: readonly Resource[], file: string): Finding {
+  const deleted = whatPruningDeletes(resources);
+  return finding(OLD_OWNER, fileSubject(file), {
+    severity: deleted ? 'warning' : 'info',
+    message: `The input does not show what syncs ${targetsOf(resources)} today. An Application that does prunes them when their files go.${deleted}`,
+    hint: `If there is one: turn ${STEPS}`,
   });
 }
 
-/** Somebody's own `storage-classes`, which the first sync would point at `dist/`. */
+function fromSet({ name, object }: Resource, set: Resource): Finding {
+  const namespace = object.metadata.namespace ?? 'argocd';
+  return finding(OLD_OWNER, set, {
+    message: `${set.target} makes Application/${name} today. It would undo each change by Stowage, and it deletes an Application that it no longer generates, with its claims, even with prune: false.`,
+    hint: [
+      '1. Merge syncPolicy.applicationsSync: create-update into the set, so that it deletes no Application.',
+      `2. Merge a change by which it no longer generates ${name}, such as an exclude.`,
+      `3. Run: kubectl -n ${namespace} patch application ${name} --type json -p '[{"op":"remove","path":"/metadata/ownerReferences"}]'`,
+      '4. Run `stowage apply`. Only then remove the old files, and take applicationsSync out again.',
+    ].join('\n'),
+  });
+}
+
+/** The old Application stays, because it deploys more than the driver. */
+function fromRemainingApplication({ application, release, from }: Extraction): Finding {
+  const old = release.application;
+  return finding(OLD_OWNER, old, {
+    message: `${old.target} installs the driver through its ${from}, and has more. The driver's objects keep their names, and move to ${application.target}. ${old.name} prunes them if the chart leaves it before they have moved.`,
+    hint: [
+      `1. Turn the automated sync of ${old.name} off${old.generatedBy ? ` (in ${old.generatedBy.target})` : ''}.`,
+      `2. Run \`stowage apply\`. The tracking marks move to ${application.name}.`,
+      `3. Take the chart out of ${from === 'kustomization' ? 'helmCharts' : `the dependencies of ${release.chartName}`}, with its values.`,
+      `4. See that ${old.name} has nothing to prune, and turn its automated sync on again.`,
+    ].join('\n'),
+  });
+}
+
+function extractionNotice({ application, from }: Extraction): Finding {
+  const isKustomized = from === 'kustomization';
+  return finding(ADOPT_RULES['adoption-difference'], application, {
+    severity: isKustomized ? 'warning' : undefined,
+    message: `${application.target} installs the driver's chart itself, and no longer through its ${from}.${isKustomized ? ' Patches, labels and images of the kustomization no longer reach its objects.' : ''}`,
+    hint: 'To see what differs, compare what `stowage render --output` writes for the old root and for dist/.',
+  });
+}
+
+export function handoverSteps({ adopted }: Adoption, input: Input, file: string): Finding[] {
+  const steps: Finding[] = [];
+  const synced: Resource[] = [];
+  for (const resource of adopted) {
+    const extraction = input.extractions.find(({ application }) => application === resource);
+    if (extraction) steps.push(extractionNotice(extraction));
+    if (extraction?.leavesRest) steps.push(fromRemainingApplication(extraction));
+    else if (resource.generatedBy) steps.push(fromSet(resource, resource.generatedBy));
+    else if (!isGenerated(resource)) synced.push(resource);
+  }
+  const staysOut = ({ object }: Resource): boolean => adopted.every((resource) => resource.object !== object);
+  const ownerName = (resource: Resource): string | undefined =>
+    trackerNameOf(resource.object) ?? input.applicationsSyncing(resource).find(staysOut)?.name;
+  const byOwner = Array.from(groupBy(synced, ownerName), ([name, resources]) =>
+    name ? fromApplication(name, resources, input) : fromUnknownOwner(resources, file),
+  );
+  return [...byOwner, ...steps];
+}
+
+/** The user's own Applications and projects with a name such as `storage-classes`, which the first sync would overwrite. */
 export function takenNames({ adopted, generated }: Adoption, input: Input): Finding[] {
-  const isAdopted = ({ target }: Resource): boolean => adopted.some((resource) => resource.target === target);
-  return [...input.cluster.applications, ...input.cluster.projects].flatMap((one) => {
-    if (!counterpart(one, generated) || input.isStowages(one) || isAdopted(one)) return [];
-    const effect = isProject(one) ? 'lock its Applications out' : 'prune all that it holds and dist/ lacks';
-    const hint = isProject(one)
+  return input.resources.flatMap((resource) => {
+    const isTaken = (isApplication(resource) || isProject(resource)) && counterpart(resource, generated);
+    const isAdopted = adopted.some(({ target }) => target === resource.target);
+    if (!isTaken || isAdopted || input.belongsToStowage(resource)) return [];
+    const effect = isProject(resource)
+      ? 'lock its Applications out'
+      : 'prune all that it holds and dist/ lacks';
+    const hint = isProject(resource)
       ? 'Move its Applications to a project of another name before the first sync.'
       : 'Before the first sync, delete it with `argocd app delete --cascade=false` and sync the rest under another name.';
     const predicate = `has the name of one of Stowage's. The first sync would overwrite it, and ${effect}.`;
-    return findingAbout(ADOPT_RULES['name-taken'], one, predicate, hint);
+    return findingAbout(ADOPT_RULES['name-taken'], resource, predicate, hint);
   });
 }

@@ -1,22 +1,23 @@
-import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import type { Source } from '../../../core/argocd/application';
+import type { Drivers } from '../../../charts/drivers';
 import { COMPARE_OPTIONS } from '../../../core/argocd/names';
 import { trackerNameOf } from '../../../core/argocd/tracking';
 import { mapsAt } from '../../../core/data';
-import { annotationOf } from '../../../core/kubernetes/object';
-import type { Cluster } from '../../../core/model/cluster';
-import type { ClusterFacts } from '../../../core/model/facts';
+import { matchesGlob } from '../../../core/glob';
+import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/model/release';
-import type { ApplicationResource, Resource } from '../../../core/model/resource';
-import { once } from '../../../core/read';
+import {
+  isApplication,
+  isClass,
+  type ApplicationResource,
+  type Resource,
+} from '../../../core/model/resource';
 import { HEADER } from '../../generate/files';
-import { clusterOfManifests } from '../../load/manifests/clusters';
 import { isWritten } from '../../load/manifests/documents';
 import { STDIN } from '../../load/manifests/read';
-import { isInside } from '../../load/tree/files';
-import { pathIn } from '../../load/manifests/source-files';
-import type { Discovery } from './discovery';
+import { releasesOf } from '../../load/manifests/releases';
+import type { ApplicationNode } from '../../load/sources/application-node';
+import { extractDrivers, isStorageChart, type Extraction } from './extraction';
+import { manifestKey, type LoadedInput } from './load';
 
 /** One of the `storage-*` Applications, where the input is a `dist/<cluster>` or a cluster that syncs one. */
 export interface StowageApplication extends ApplicationResource {
@@ -24,7 +25,7 @@ export interface StowageApplication extends ApplicationResource {
   readonly prefix: string;
 }
 
-/** A name alone does not make one: people call theirs `storage-classes` too. */
+/** The project and the path have to match too, since people also name their own Applications `storage-classes`. */
 function asStowageApplication(application: ApplicationResource): StowageApplication[] {
   const { name, project, sources } = application;
   const [, prefix = '', role] = /^(.*)storage-(root|namespaces|extras|classes)$/.exec(name) ?? [];
@@ -34,7 +35,7 @@ function asStowageApplication(application: ApplicationResource): StowageApplicat
     : [];
 }
 
-/** Whether Stowage wrote the object. It then has to come out exactly as it is. */
+/** Whether Stowage wrote the object. If so, the cluster file has to generate it exactly as it is. */
 export function isGenerated(resource: Resource): boolean {
   const owner = trackerNameOf(resource.object) ?? '';
   const isKept = annotationOf(resource.object, COMPARE_OPTIONS)?.includes('IgnoreExtraneous') ?? false;
@@ -45,73 +46,90 @@ export function isGenerated(resource: Resource): boolean {
   );
 }
 
-/** Whether the cluster says that the Application has the object: by its tracking mark, or in the status. */
+/** Whether the object's tracking mark, or the Application's status, says that the Application has the object. */
 export function tracks(application: Resource, { object, kind, name }: Resource): boolean {
   return (
     trackerNameOf(object) === application.name ||
-    mapsAt(application.object, 'status.resources').some((one) => one.kind === kind && one.name === name)
+    mapsAt(application.object, 'status.resources').some((item) => item.kind === kind && item.name === name)
   );
 }
 
-/** All that `adopt` is given, adopted or not. */
+/** The objects that `adopt` considers: those in the paths, and the drivers and classes that they lead to. */
 export class Input {
-  public readonly cluster: Cluster;
+  public readonly resources: readonly Resource[];
+  public readonly releases: Release[] = [];
+  public readonly extractions: Extraction[] = [];
   public readonly stowageApplications: readonly StowageApplication[];
+  /** Every Application that was followed, also those that are not among `resources`. */
+  public readonly applications: readonly ApplicationResource[];
+  private readonly nodes: ReadonlyMap<KubeObject, ApplicationNode>;
 
+  /** `only` are the globs of `--only`, which also select Applications that the paths merely lead to. */
   public constructor(
-    public readonly discovery: Discovery,
-    facts: ClusterFacts,
-    private readonly cwd: string,
+    public readonly loaded: LoadedInput,
+    drivers: Drivers,
+    only: readonly string[] = [],
   ) {
-    this.cluster = clusterOfManifests(facts, discovery.resources, discovery.checkout);
-    this.stowageApplications = this.cluster.applications.flatMap(asStowageApplication);
+    this.nodes = new Map(loaded.nodes.map((node) => [node.resource.object, node]));
+    this.applications = loaded.nodes.map(({ resource }) => resource).filter(isApplication);
+    const named = new Set(loaded.resources.map(({ target }) => target));
+    // What Argo CD makes of a manifest replaces the manifest, in the same position.
+    const replacements = new Map<string, Resource[]>();
+    const replace = (manifest: Resource, resources: Resource[]): void => {
+      const key = manifestKey(manifest);
+      replacements.set(key, [...(replacements.get(key) ?? []), ...resources]);
+    };
+    for (const { resource, sources, resources } of loaded.nodes) {
+      if (!isApplication(resource)) continue;
+      const charts = sources.flatMap(({ releases = [] }) => releases).filter(({ isInflated }) => !isInflated);
+      const extractions = extractDrivers(sources, loaded.checkout.snapshot, drivers);
+      const isWanted =
+        named.has(resource.target) ||
+        only.some((glob) => matchesGlob(glob, resource.name)) ||
+        charts.some(({ knownChart = '' }) => isStorageChart(knownChart, drivers));
+      if (extractions.length > 0) {
+        const applications = extractions.map(({ application }) => application);
+        replace(resource, applications);
+        this.extractions.push(...extractions);
+        this.releases.push(...applications.flatMap((application) => releasesOf(application, drivers)));
+      } else if (isWanted) {
+        replace(resource, [resource]);
+        // A source that cannot be resolved may still say that it is a chart.
+        const releases = charts.length > 0 ? charts : releasesOf(resource, drivers);
+        this.releases.push(...releases.map((release) => release.withoutChartValues?.() ?? release));
+      }
+      for (const child of resources) if (isClass(child) && !child.renderedBy) replace(child, [child]);
+    }
+    const inPaths = loaded.resources.flatMap(
+      (resource) => replacements.get(manifestKey(resource)) ?? resource,
+    );
+    this.resources = [...new Set([...inPaths, ...[...replacements.values()].flat()])];
+    this.stowageApplications = this.resources.filter(isApplication).flatMap(asStowageApplication);
   }
 
-  /** Whether it is a `storage-*` Application, or the project of one. */
-  public isStowages({ kind, name }: Resource): boolean {
-    return (
-      kind.startsWith('App') &&
-      this.stowageApplications.some((stowageApplication) => stowageApplication.name === name)
-    );
+  /** Whether it is one of Stowage's `storage-*` Applications, or the project of one. */
+  public belongsToStowage({ kind, name }: Resource): boolean {
+    return kind.startsWith('App') && this.stowageApplications.some((known) => known.name === name);
   }
 
   public releaseOf({ object }: Resource): Release | undefined {
-    return this.cluster.releases.find(({ application }) => application.object === object);
+    return this.releases.find(({ application }) => application.object === object);
   }
 
-  /** Undefined for what came through a pipe. */
-  public folderOf(resource: Resource): string | undefined {
-    return isWritten(resource) && resource.file !== STDIN
-      ? dirname(resolve(this.cwd, resource.file))
-      : undefined;
+  /** The path of the object's file in the checkout. An object that was piped in or built has none. */
+  public pathOf(resource: Resource): string | undefined {
+    const hasFile = isWritten(resource) && resource.file !== STDIN;
+    return hasFile ? this.loaded.checkout.pathOf(resource.file) : undefined;
   }
 
-  /** The Applications that track the object, or read its file. */
+  /** Whether the Application makes the object, tracks it or reads its file. */
+  public syncs(application: Resource, resource: Resource): boolean {
+    if (resource.owner?.object === application.object || tracks(application, resource)) return true;
+    const path = this.pathOf(resource);
+    return path !== undefined && this.nodes.get(application.object)?.reads(path) === true;
+  }
+
   public applicationsSyncing(resource: Resource): ApplicationResource[] {
-    const folder = this.folderOf(resource);
-    return this.cluster.applications.filter(
-      (application) =>
-        tracks(application, resource) ||
-        (folder && this.folderTests(application).some((reads) => reads(folder))),
-    );
-  }
-
-  /** For each source of this checkout, whether it reads a folder. */
-  private readonly folderTests = once((application: ApplicationResource) =>
-    application.sources.map((source): ((folder: string) => boolean) => {
-      const top = this.findSource(application, source);
-      if (top === undefined) return () => false;
-      const isChart = existsSync(join(top, 'Chart.yaml'));
-      const start = isChart ? join(top, 'templates') : top;
-      const recurses = isChart || source.directory.recurse || existsSync(join(top, 'kustomization.yaml'));
-      return (folder) => folder === start || (recurses && isInside(start, folder));
-    }),
-  );
-
-  private findSource(application: ApplicationResource, source: Source): string | undefined {
-    const snapshot = source.path
-      ? this.discovery.checkout.filesOf(application).snapshotOf(source)
-      : undefined;
-    return snapshot && join(snapshot.root, pathIn(source.path ?? ''));
+    return this.applications.filter((application) => this.syncs(application, resource));
   }
 }

@@ -6,9 +6,10 @@ import type { Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { count, listed } from '../../../core/text';
 import { isWritten } from '../../load/manifests/documents';
-import { NO_OBJECT, type ReadManifests } from '../../load/manifests/read';
+import { NO_OBJECT } from '../../load/manifests/read';
 import { readText } from '../../load/tree/files';
 import { ADOPT_RULES } from '../../rules/tables/adopt';
+import type { LoadedInput } from './load';
 
 /* The findings for what does not go into the cluster file. */
 
@@ -54,7 +55,7 @@ function unappliedKustomization(file: string, cwd: string): Finding[] {
 }
 
 /** The files that gave no object, so that none is passed over in silence. */
-export function unreadFiles({ skipped, unrelated }: ReadManifests, cwd: string): Finding[] {
+export function unreadFiles({ skipped, unrelated }: LoadedInput, cwd: string): Finding[] {
   const findings: Finding[] = [];
   const others = [...unrelated];
   for (const { file = '', line, reason } of skipped) {

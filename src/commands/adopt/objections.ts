@@ -13,11 +13,12 @@ import {
 import { finding, type Finding, type Subject } from '../../../core/finding';
 import { matchesGlob } from '../../../core/glob';
 import { annotationOf } from '../../../core/kubernetes/object';
+import { Cluster } from '../../../core/model/cluster';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import { findUp, isInside } from '../../load/tree/files';
+import { isChartTemplate } from '../../load/sources/roots';
 import { ADOPT_RULES } from '../../rules/tables/adopt';
 import { literalSecret } from '../../rules/input/literal-secret';
 import { clusterKey, isReserved, isTemplate, type Placement } from './cluster-facts';
@@ -124,7 +125,7 @@ function shapeObjection({ application, address, revision, namespace }: Release):
 export function applicationObjection(resource: Resource, input: Input): Finding | undefined {
   const orphan = 'Delete the set with --cascade=orphan, and adopt its Applications from the cluster.';
   if (resource.kind === 'ApplicationSet') {
-    const branch = input.discovery.branches.find((node) => node.resource.target === resource.target);
+    const branch = input.loaded.nodes.find((node) => node.resource.target === resource.target);
     const gap = branch?.uncheckedInputs.find(({ isOnlyListed }) => !isOnlyListed)?.reason;
     return branch && gap === undefined
       ? leave(resource, 'makes Applications, of which those with a driver are adopted.')
@@ -136,13 +137,10 @@ export function applicationObjection(resource: Resource, input: Input): Finding 
   if (set) return cannotAdopt(resource, `is kept as it is by ApplicationSet ${textAt(set, 'name')}.`, orphan);
   const release = input.releaseOf(resource);
   if (release === undefined) return leave(resource, 'names no Helm chart, and a component is one chart.');
-  const isChild = (one: Resource): boolean =>
-    one.name !== resource.name && input.applicationsSyncing(one).includes(resource);
-  const hasChildren = input.discovery.branches.some(
-    ({ parent }) => parent?.resource.target === resource.target,
+  const hasChildren = input.loaded.nodes.some(
+    ({ resource: child }) => child.target !== resource.target && input.syncs(resource, child),
   );
-  const isParent =
-    release.chartName === 'argocd-apps' || hasChildren || input.cluster.applications.some(isChild);
+  const isParent = release.chartName === 'argocd-apps' || hasChildren;
   const asParent = isParent ? leave(resource, 'is an app of apps: its chart makes Applications.') : undefined;
   return shapeObjection(release) ?? valuesObjection(release) ?? asParent;
 }
@@ -184,11 +182,7 @@ export function madeByChart(subject: Subject, release: Release): Finding {
 }
 
 /** Why a class, namespace or project stays with the chart or controller that makes it. */
-export function ownerObjection(
-  resource: Resource,
-  releases: Release[],
-  folder?: string,
-): Finding | undefined {
+export function ownerObjection(resource: Resource, releases: Release[], input: Input): Finding | undefined {
   if (isApplication(resource) || isGenerated(resource)) return undefined;
   const { object, target } = resource;
   const release = releases.find(
@@ -197,8 +191,9 @@ export function ownerObjection(
   if (release) return madeByChart(resource, release);
   // A wrapper chart often holds its classes as templates with nothing to fill in.
 
-  const chart = folder && findUp(folder, 'Chart.yaml');
-  if (chart && isInside(join(chart, 'templates'), folder))
+  const { checkout } = input.loaded;
+  const path = input.pathOf(resource);
+  if (path !== undefined && isChartTemplate(join(checkout.top, path)))
     return leave(resource, 'is a template of a chart.', STAYS_IN_CHART);
   const [labels, annotations] = [mapAt(object.metadata, 'labels'), mapAt(object.metadata, 'annotations')];
   const helmRelease = annotationOf(object, 'meta.helm.sh/release-name');
@@ -226,11 +221,13 @@ export function classObjection(resource: Resource, facts: ClusterFacts): Finding
   return finding(ADOPT_RULES['not-adopted'], resource, { at: ['parameters', key], message, hint });
 }
 
-export function secretObjections(resource: Resource, input: Input): Finding[] {
+export function secretObjections(resource: Resource, input: Input, facts: ClusterFacts): Finding[] {
   // The last applied configuration is not adopted, so what it holds does not count.
   const object = { ...resource.object, metadata: { name: resource.name, ...userMetadata(resource.object) } };
   const releases = [input.releaseOf(resource) ?? []].flat();
-  const found = literalSecret.cluster?.(input.cluster.with({ written: [{ ...resource, object }], releases }));
+  const found = literalSecret.cluster?.(
+    new Cluster({ facts, isComplete: false, written: [{ ...resource, object }], releases }),
+  );
   const note = `The ${resource.kind} is not adopted.`;
   return (found ?? []).flatMap((observation) =>
     'subject' in observation

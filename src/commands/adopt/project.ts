@@ -27,7 +27,7 @@ function projectOf(resource: Resource): string | undefined {
 /** Why a project cannot become a component's own.  */
 export function projectObjection(project: Resource, { releases, input }: Selection): Finding | undefined {
   const uses = (resource: Resource): boolean => projectOf(resource) === project.name;
-  const users = unique(input.cluster.written.filter(uses).map(({ target }) => target));
+  const users = unique(input.resources.filter(uses).map(({ target }) => target));
   if (!releases.some(({ application }) => uses(application)))
     return leave(project, 'has no adopted Application.');
   if (users.length > 1) return leave(project, `is shared by ${listed(users)}, so it stays \`existing\`.`);

@@ -9,7 +9,6 @@ import { configureCluster } from '../../load/config/cluster';
 import { clusterFromText, listClusterFiles } from '../../load/config/cluster-files';
 import { ADD_REPO, findRoot, type Repository } from '../../load/config/repository';
 import { isOnlyReviewed, loadSettings } from '../../load/config/settings';
-import { readManifests } from '../../load/manifests/read';
 import { toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { isMalformed } from '../../rules';
@@ -19,14 +18,13 @@ import { judge, synthesize } from '../../generate/synthesize';
 import { factsConfig } from './cluster-facts';
 import { clusterText, defined } from './cluster-file';
 import { changesOf, classesInCharts, switchedOffDefaults } from './differences';
-import { oldOwners, takenNames } from './handover';
+import { handoverSteps, takenNames } from './handover';
 import { Input } from './input';
 import { unreadFiles } from './left-behind';
 import { checkNames, checkOptions, type AdoptOptions } from './options';
 import { findProvenDraft, type Adoption } from './proof';
 import { select } from './selection';
-import { discover } from './discovery';
-import { releasingSteps } from './releasing';
+import { loadInput } from './load';
 import { loadDrivers } from '../../load/config/entry';
 
 export interface AdoptedComponent {
@@ -111,7 +109,7 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
     ...finding,
     file: finding.file && shown(finding.file),
   });
-  const read = await readManifests(paths, cwd);
+  const read = await loadInput(paths, cwd, options, drivers);
   const data = { cluster, file: shown(file), written: false, components: [], unrelated: read.unrelated };
   const resultOf = (...findings: (readonly Finding[])[]): AdoptResult => ({
     findings: findings.flat().map((finding) => ({ ...finding, cluster })),
@@ -122,15 +120,15 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
   const unusable = [...repository.findings.map(fromCwd), ...read.findings];
   if (hasErrors(unusable)) return resultOf(unusable);
 
-  const discovery = await discover(read, paths, cwd, options, drivers);
-  checkNames(options, discovery.resources);
+  const input = new Input(read, drivers, options.only);
+  checkNames(options, input.resources);
   const flags = defined({ distribution, kubernetes });
   const bare = clusterFromText(cluster, file, clusterText(flags));
   const { config: assumed } = configureCluster(bare, repository.defaults, repository.tree, drivers);
-  const input = new Input(discovery, clusterFacts(cluster, assumed, drivers), cwd);
-  const selection = select(input, options);
+  const facts = clusterFacts(cluster, assumed, drivers);
+  const selection = select(input, facts, options);
 
-  const head = { ...flags, ...factsConfig(selection.facts, input.cluster.facts, assumed.argocd?.namePrefix) };
+  const head = { ...flags, ...factsConfig(selection.facts, facts, assumed.argocd?.namePrefix) };
   const adoption = findProvenDraft(selection, head, file, repository);
   const { text, adopted } = adoption;
   const leftBehind = [...unreadFiles(read, cwd), ...selection.findings, ...adoption.findings];
@@ -153,8 +151,7 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
     classesInCharts(adoption, input),
     adoption.compared.flatMap(changesOf),
     switchedOffDefaults(adoption, data.file),
-    oldOwners(adoption, input, data.file),
-    releasingSteps(adoption, input),
+    handoverSteps(adoption, input, data.file),
     takenNames(adoption, input),
     verdict.findings.map(fromCwd),
   );

@@ -87,10 +87,10 @@ function excludeCopies(candidates: Candidates, input: Input): void {
 }
 
 /** Throws a Failure when the input is for several clusters. */
-export function select(input: Input, options: AdoptOptions): Selection {
-  const { written, facts } = input.cluster;
+export function select(input: Input, facts: ClusterFacts, options: AdoptOptions): Selection {
+  const written = input.resources;
   const candidates = new Candidates(
-    written.filter((resource) => isRead(resource) && !input.isStowages(resource)),
+    written.filter((resource) => isRead(resource) && !input.belongsToStowage(resource)),
   );
   candidates.findings.push(...otherKinds(written.filter((resource) => !isRead(resource))));
   candidates.exclude((candidate) => flagObjection(candidate, options));
@@ -99,9 +99,14 @@ export function select(input: Input, options: AdoptOptions): Selection {
   const deployedBy = (resource: Resource): ApplicationResource[] =>
     isApplication(resource)
       ? [resource]
-      : input.applicationsSyncing(resource).filter((owner) => !input.isStowages(owner));
+      : input.applicationsSyncing(resource).filter((owner) => !input.belongsToStowage(owner));
   const deploying = new Set(candidates.resources.filter(isStorage).flatMap(deployedBy));
-  const { key, placement, stowageApplications } = chooseCluster([...deploying], input, options.destination);
+  const { key, placement, stowageApplications } = chooseCluster(
+    [...deploying],
+    input,
+    facts,
+    options.destination,
+  );
   const isHere = ({ destination }: Application): boolean => clusterKey(destination) === key;
   candidates.exclude((candidate) => {
     const owners = key === undefined || isProject(candidate) ? [] : deployedBy(candidate);
@@ -111,10 +116,10 @@ export function select(input: Input, options: AdoptOptions): Selection {
   });
   candidates.exclude((candidate) => isApplication(candidate) && namingObjection(candidate, placement));
   excludeCopies(candidates, input);
-  const releasesHere = input.cluster.releases.filter(({ application }) => isHere(application));
-  candidates.exclude((candidate) => ownerObjection(candidate, releasesHere, input.folderOf(candidate)));
+  const releasesHere = input.releases.filter(({ application }) => isHere(application));
+  candidates.exclude((candidate) => ownerObjection(candidate, releasesHere, input));
   candidates.exclude((candidate) => isClass(candidate) && classObjection(candidate, facts));
-  candidates.exclude((candidate) => isStorage(candidate) && secretObjections(candidate, input));
+  candidates.exclude((candidate) => isStorage(candidate) && secretObjections(candidate, input, facts));
 
   const ofOtherClusters = input.stowageApplications
     .filter(({ prefix }) => prefix !== stowageApplications[0]?.prefix)
@@ -122,11 +127,11 @@ export function select(input: Input, options: AdoptOptions): Selection {
   const releases = candidates.resources.flatMap((resource) => input.releaseOf(resource) ?? []);
   return {
     input,
-    facts: observedFacts(input, releases, placement),
+    facts: observedFacts(input, facts, releases, placement),
     provisioners: options.provisioner ?? [],
     stowageApplications,
     releases,
     others: candidates.resources.filter((resource) => !isApplication(resource)),
-    findings: [...candidates.findings, ...ofOtherClusters],
+    findings: unique([...candidates.findings, ...ofOtherClusters]),
   };
 }

@@ -1,12 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve } from 'node:path';
-import type { Application, Source } from '../../../core/argocd/application';
+import type { Source } from '../../../core/argocd/application';
 import { afterLast } from '../../../core/text';
 import { findUp, isInside, toPosix } from '../tree/files';
 import { gitEnv, MAX_GIT_BYTES } from '../tree/git';
 import { Snapshot } from '../tree/snapshot';
-import type { SourceFiles } from './source-files';
 
 /** Host and path, which are the same in the URLs of one repository. */
 export function repoKey(url: string): string {
@@ -68,14 +67,6 @@ export class Checkout {
   }
 
   public readonly shown = (path: string): string => toPosix(relative(this.cwd, join(this.top, path)));
-
-  /** The working tree for each source that names it, whatever its revision. */
-  public filesOf({ sources }: Application): SourceFiles {
-    return {
-      snapshotOf: (source) =>
-        this.isNamedBy(source.repoURL, pathsReadThrough(source, sources)) ? this.snapshot : undefined,
-    };
-  }
 
   /** The reverse of `shown`. */
   public pathOf(file: string): string {

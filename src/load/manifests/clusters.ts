@@ -1,11 +1,6 @@
-import { driversOf } from '../../../charts/drivers/lookup';
 import { isArgocd, isArgocdObject } from '../../../core/argocd/application';
 import { valueAt } from '../../../core/data';
-import { Cluster } from '../../../core/model/cluster';
-import type { ClusterFacts } from '../../../core/model/facts';
 import { isApplication, isStorageClass, type Resource } from '../../../core/model/resource';
-import type { Checkout } from './checkout';
-import { releasesOf } from './releases';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 
 const PLAIN_KINDS = [...DATA_KINDS, 'CSIDriver'];
@@ -26,24 +21,4 @@ export function obstacleOf(resource: Resource): string | undefined {
   return isPatch
     ? `${target} is incomplete, as a Kustomize patch is. Build it and pipe the result in.`
     : undefined;
-}
-
-/** Somebody's manifests as a cluster. What is missing from them may well exist elsewhere. */
-export function clusterOfManifests(
-  facts: ClusterFacts,
-  written: readonly Resource[],
-  checkout: Checkout,
-): Cluster {
-  const applications = written.filter(isApplication);
-  const releases = applications.flatMap((application) =>
-    releasesOf(application, checkout.filesOf(application), driversOf(facts)),
-  );
-  const rendered = new Set(releases.map(({ source }) => source));
-  const uncheckedInputs = applications
-    .filter(({ sources }) => sources.some((source) => source.path !== undefined && !rendered.has(source)))
-    .map((application) => ({
-      subject: application,
-      reason: 'A source that is not known to be a Helm chart is not rendered.',
-    }));
-  return new Cluster({ facts, written, releases, uncheckedInputs, isComplete: false });
 }

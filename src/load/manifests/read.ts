@@ -22,19 +22,17 @@ export interface ReadManifests {
 const MANIFEST_START = /^[ \t]?[ \t]?(apiVersion|kind)\s*:|^[ \t]*"(apiVersion|kind)"|^[{[]/m;
 const DATA_FILE = /\.(ya?ml|json)$/i;
 
-/** A file in a folder is somebody else's business unless it speaks of one of these kinds. */
+/** An object of one of these kinds is reported when it lacks an apiVersion or a name. */
 const OUR_KINDS =
   /\bkind["']?\s*:\s*["']?(Application|ApplicationSet|AppProject|StorageClass|VolumeSnapshotClass|Namespace)(List)?\b/i;
 
-/** What a review reads beside them: volumes, the Secrets of clusters, and what Flux syncs. */
-export const REVIEWED_KINDS = new RegExp(
+/** A file in a folder is read only if it names one of those kinds, a volume, a cluster Secret or a kind of Flux. */
+const REVIEWED_KINDS = new RegExp(
   `${OUR_KINDS.source}|\\bkind["']?\\s*:\\s*["']?PersistentVolume(Claim)?(List)?\\b|argoproj\\.io/secret-type|(helm|kustomize)\\.toolkit\\.fluxcd\\.io/`,
   'i',
 );
 
 export interface ReadOptions {
-  /** The files of a folder that are read. */
-  readonly kinds?: RegExp;
   /** The top of the checkout, where Git does not tell it. */
   readonly top?: string;
   /** A file's name in the result, where that is not its path from `cwd`. */
@@ -82,7 +80,7 @@ function expand(path: string, cwd: string): { readonly file: string; readonly is
 export async function readManifests(
   paths: readonly string[],
   cwd: string,
-  { kinds = OUR_KINDS, top, shown, ignores }: ReadOptions = {},
+  { top, shown, ignores }: ReadOptions = {},
 ): Promise<ReadManifests> {
   const result = {
     resources: [] as WrittenResource[],
@@ -104,7 +102,7 @@ export async function readManifests(
       text = file === STDIN ? await readStdin() : readText(absolute, LIMITS.manifestBytes);
       // A shell's `*` also names READMEs and scripts.
       const isMeant = isNamed && (file === STDIN || DATA_FILE.test(file));
-      if (!isMeant && !kinds.test(text)) {
+      if (!isMeant && !REVIEWED_KINDS.test(text)) {
         result.unrelated.push(file);
         continue;
       }

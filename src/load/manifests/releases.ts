@@ -71,6 +71,7 @@ export function releaseOf(
   source: Source,
   files: SourceFiles = NO_FILES,
   drivers = BUILT_IN_DRIVERS,
+  withChartValues = true,
 ): Release | undefined {
   const { cluster, target, component } = application;
   const { repoURL: repo, helm, written } = source;
@@ -82,7 +83,7 @@ export function releaseOf(
   ];
   const localChart = snapshot && findLocalChart(snapshot, folder);
   const umbrella = snapshot && localChart !== undefined ? umbrellaAt(snapshot, folder) : undefined;
-  const lifted = files.liftsChartValues ? umbrella : undefined;
+  const lifted = withChartValues ? umbrella : undefined;
   const isHelm =
     source.chart !== '' ||
     localChart !== undefined ||
@@ -124,6 +125,7 @@ export function releaseOf(
     localChart,
     localTop: snapshot?.resolve('.'),
     chartDefaults: lifted?.defaults,
+    withoutChartValues: lifted && (() => releaseOf(application, source, files, drivers, false)),
     uncheckedReason,
     isBroken,
     knownChart,
@@ -143,11 +145,7 @@ export function releaseOf(
   };
 }
 
-/** The Helm sources of an Application, generated or written by hand. Without `files`, nothing is looked for on disk. */
-export function releasesOf(
-  application: ApplicationResource,
-  files?: SourceFiles,
-  drivers?: Drivers,
-): Release[] {
-  return application.sources.flatMap((source) => releaseOf(application, source, files, drivers) ?? []);
+/** The Helm sources of an Application, as far as they are known without reading any file. */
+export function releasesOf(application: ApplicationResource, drivers?: Drivers): Release[] {
+  return application.sources.flatMap((source) => releaseOf(application, source, NO_FILES, drivers) ?? []);
 }

@@ -16,8 +16,7 @@ export interface WrittenSource {
 export interface SourceFiles {
   /** The repository of one of the Application's sources, where it is at hand. */
   snapshotOf(source: Source): Snapshot | undefined;
-  /** Whether what an umbrella chart's values.yaml hands to its dependencies counts among the release's values. */
-  readonly liftsChartValues?: boolean;
+
   /** The `.argocd-source` files that were merged into the source, the last one first. */
   readonly overrides?: readonly WrittenSource[];
 }

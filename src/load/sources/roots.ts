@@ -5,7 +5,7 @@ import { fileSubject } from '../../../core/finding';
 import { toResource, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { hasKustomization } from '../kustomize/kustomizer';
-import { REVIEWED_KINDS, readManifests, type ReadManifests, type ReadOptions } from '../manifests/read';
+import { readManifests, type ReadManifests, type ReadOptions } from '../manifests/read';
 import { pathIn } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import type { Surroundings } from './application-loader';
@@ -19,11 +19,11 @@ export interface Roots extends Omit<ReadManifests, 'resources'> {
 }
 
 /** A chart's template is no manifest, even when it holds no `{{`. */
-function isTemplate(path: string): boolean {
+export function isChartTemplate(path: string): boolean {
   const folder = dirname(path);
   if (folder === path) return false;
   return (
-    (basename(folder) === 'templates' && existsSync(join(folder, '../Chart.yaml'))) || isTemplate(folder)
+    (basename(folder) === 'templates' && existsSync(join(folder, '../Chart.yaml'))) || isChartTemplate(folder)
   );
 }
 
@@ -32,7 +32,7 @@ export function readRoots(
   cwd: string,
   options?: ReadOptions,
 ): Promise<ReadManifests> {
-  return readManifests(paths, cwd, { ...options, kinds: REVIEWED_KINDS, ignores: isTemplate });
+  return readManifests(paths, cwd, { ignores: isChartTemplate, ...options });
 }
 
 /** Stands for the `kubectl apply -k` or `helm install` by which people bootstrap such a folder. */

@@ -62,7 +62,6 @@ export function folderPart(job: SourceJob, snapshot: Snapshot): ResolvedSource {
     const files = {
       snapshotOf: (one: Source) => (one === source ? snapshot : job.files.snapshotOf(one)),
       overrides,
-      liftsChartValues: true,
     };
     const part = partOfType({ ...job, source, files, snapshot, folder });
     return isOurs
