@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { withValue, type Path } from '../core/data';
 import { knownScope } from '../core/kubernetes/builtin-apis';
 import { DATA_KINDS, groupKindOf, targetOf, type KubeObject } from '../core/kubernetes/object';
-
+import { asStatefulSet } from '../core/kubernetes/stateful-set';
 import { SnapshotClassObject, StorageClassObject } from './objects/classes';
 import { ComponentRelease } from './objects/component';
 import { FolderApplication } from './objects/folder-application';
@@ -15,13 +15,11 @@ import {
   rootSync,
   type FolderSync,
 } from './objects/folders';
-import { keptAnnotations } from './objects/metadata';
+import { keptAnnotations, WAVES } from './objects/metadata';
 import { NamespaceObject } from './objects/namespace';
 import type { ClusterPlan } from './plan';
 import type { ComponentPlan } from './plan/components';
 import { dependenciesOf, syncWaves } from './plan/order';
-import { WAVES } from './objects/waves';
-import { asStatefulSet } from '../core/kubernetes/stateful-set';
 import type { RepoProps } from './props/settings';
 
 /** The folders of a cluster in `dist/`. */

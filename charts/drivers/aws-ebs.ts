@@ -1,10 +1,7 @@
 import { valueAt } from '../../core/data';
+import { defaulted, flag, integer, oneOf, optional, ROLE_ARN, text, type Props } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
-import type { AwsEbsProps } from '../../imports/props';
-import { defaulted, flag, integer, oneOf, optional, ROLE_ARN, text, type Props } from '../props/fields';
-import { FS_TYPE } from '../../systems/common/parameters';
-import { Component } from './component';
-import { defineDriver } from './define';
+import { FS_TYPE } from '../../systems/common/pitfalls';
 import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver, type Fault } from './driver';
 
 export const EBS_CONTROLLER_ACCOUNT = 'ebs-csi-controller-sa';
@@ -60,7 +57,7 @@ function misfits(name: string, given: Props<typeof classProps>): Fault[] {
   ];
 }
 
-export const awsEbs: Driver<typeof props, typeof classProps> = defineDriver({
+export const awsEbs: Driver<typeof props, typeof classProps> = {
   type: 'aws-ebs',
   summary: 'Amazon EBS block volumes.',
   props,
@@ -124,9 +121,4 @@ export const awsEbs: Driver<typeof props, typeof classProps> = defineDriver({
       fsType: FS_TYPE,
     },
   },
-});
-
-/** The Amazon EBS CSI driver and its classes. */
-export class AwsEbs extends Component<AwsEbsProps> {
-  public readonly type: string = awsEbs.type;
-}
+};

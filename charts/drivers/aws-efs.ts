@@ -1,9 +1,9 @@
 import { mapAt, valueAt } from '../../core/data';
+import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, ROLE_ARN, text } from '../../core/fields';
 import { KINDS, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { Installation } from '../../core/model/release';
 import { atLeast, isBefore } from '../../core/versions';
-import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, ROLE_ARN, text } from '../props/fields';
 import {
   badParameter,
   invalidParameters,
@@ -11,12 +11,9 @@ import {
   unknownParameters,
   unknownTokens,
   unsafePath,
-} from '../../systems/common/parameters';
-import type { Pitfall } from '../../systems/common/pitfall';
-import type { AwsEfsProps } from '../../imports/props';
-import { Component } from './component';
-import { defineDriver } from './define';
-import { shareModes, kindsIf, RBAC_KINDS, type Driver } from './driver';
+  type Pitfall,
+} from '../../systems/common/pitfalls';
+import { kindsIf, RBAC_KINDS, shareModes, type Driver } from './driver';
 
 /** The chart's name for it, whatever the release is called. The role of infra/aws-efs trusts this account. */
 export const EFS_CONTROLLER_ACCOUNT = 'efs-csi-controller-sa';
@@ -227,7 +224,7 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
   return pitfalls;
 }
 
-export const awsEfs: Driver<typeof props, typeof classProps> = defineDriver({
+export const awsEfs: Driver<typeof props, typeof classProps> = {
   type: 'aws-efs',
   summary: 'Amazon EFS: one access point per volume.',
   props,
@@ -278,9 +275,4 @@ export const awsEfs: Driver<typeof props, typeof classProps> = defineDriver({
     parameters: Object.fromEntries(PARAMETERS.map((name) => [name, name])),
     pitfalls: classPitfalls,
   },
-});
-
-/** The Amazon EFS CSI driver and its classes. */
-export class AwsEfs extends Component<AwsEfsProps> {
-  public readonly type: string = awsEfs.type;
-}
+};

@@ -99,6 +99,20 @@ export abstract class Component<P extends object> extends Construct {
   }
 }
 
+export type ComponentClass<P extends object> = new (
+  scope: Construct,
+  id: string,
+  props: ComponentProps<P>,
+) => Component<P> & { readonly type: string };
+
+/** The construct of one component type. `driver` is for a type that is not built in. */
+export function componentOfType<P extends object>(type: string, driver?: Driver): ComponentClass<P> {
+  return class extends Component<P> {
+    public readonly type = type;
+    public override readonly driver = driver;
+  };
+}
+
 /** The stack of whoever calls `new`, without the constructors of subclasses and their calls of `super`. */
 export function stackOutside(constructor: object): string {
   const holder = { stack: '' };

@@ -1,8 +1,4 @@
 import { listAt, mapsAt, sameData, textAt, valueAt, type Data } from '../../core/data';
-import { KINDS } from '../../core/kubernetes/object';
-import type { ClassView } from '../../core/kubernetes/storage-class';
-import type { Installation } from '../../core/model/release';
-import { compareVersions, isBefore } from '../../core/versions';
 import {
   ABSOLUTE_PATH,
   defaulted,
@@ -14,7 +10,11 @@ import {
   optional,
   text,
   type Filled,
-} from '../props/fields';
+} from '../../core/fields';
+import { KINDS } from '../../core/kubernetes/object';
+import type { ClassView } from '../../core/kubernetes/storage-class';
+import type { Installation } from '../../core/model/release';
+import { compareVersions, isBefore } from '../../core/versions';
 import {
   invalidParameters,
   isOwnFolder,
@@ -25,12 +25,9 @@ import {
   unknownParameters,
   unknownTokens,
   unsafePath,
-} from '../../systems/common/parameters';
-import type { Pitfall } from '../../systems/common/pitfall';
-import type { CsiDriverNfsProps } from '../../imports/props';
-import { Component } from './component';
-import { defineDriver } from './define';
-import { shareModes, kindsIf, RBAC_KINDS, type Driver, type Setting } from './driver';
+  type Pitfall,
+} from '../../systems/common/pitfalls';
+import { kindsIf, RBAC_KINDS, shareModes, type Driver, type Setting } from './driver';
 
 const PROVISIONER = 'nfs.csi.k8s.io';
 const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
@@ -177,7 +174,7 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
   return pitfalls;
 }
 
-export const csiDriverNfs: Driver<typeof props, typeof classProps> = defineDriver({
+export const csiDriverNfs: Driver<typeof props, typeof classProps> = {
   type: 'csi-driver-nfs',
   summary: 'The Kubernetes NFS CSI driver: one directory of an export per volume.',
   props,
@@ -248,9 +245,4 @@ export const csiDriverNfs: Driver<typeof props, typeof classProps> = defineDrive
       return unknownParameters(spelledAs(known, parameters), known, 'rejects');
     },
   },
-});
-
-/** The Kubernetes NFS CSI driver and its classes. */
-export class CsiDriverNfs extends Component<CsiDriverNfsProps> {
-  public readonly type: string = csiDriverNfs.type;
-}
+};

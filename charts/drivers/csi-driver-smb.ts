@@ -1,10 +1,7 @@
 import { textAt, valueAt } from '../../core/data';
+import { group, HOST, optional, text } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
-import type { CsiDriverSmbProps } from '../../imports/props';
-import { group, HOST, optional, text } from '../props/fields';
 import { FIELDS } from '../../systems/smb';
-import { Component } from './component';
-import { defineDriver } from './define';
 import { kindsIf, RBAC_KINDS, secretParameters, shareModes, type Driver } from './driver';
 
 const PROVISIONER = 'smb.csi.k8s.io';
@@ -23,7 +20,7 @@ const props = {
 
 const classProps = { ...props, subDir: optional(FIELDS.subDir), onDelete: optional(FIELDS.onDelete) };
 
-export const csiDriverSmb: Driver<typeof props, typeof classProps> = defineDriver({
+export const csiDriverSmb: Driver<typeof props, typeof classProps> = {
   type: 'csi-driver-smb',
   summary: 'An SMB share, with a folder for each volume.',
   props,
@@ -86,9 +83,4 @@ export const csiDriverSmb: Driver<typeof props, typeof classProps> = defineDrive
       ...(secret && secretParameters(['provisioner', 'node-stage'], secret.name, secret.namespace)),
     }),
   },
-});
-
-/** The SMB CSI driver and its classes. */
-export class CsiDriverSmb extends Component<CsiDriverSmbProps> {
-  public readonly type: string = csiDriverSmb.type;
-}
+};

@@ -1,6 +1,5 @@
 import type { TProperties } from '@sinclair/typebox';
-import type { Construct } from 'constructs';
-import { Component, type ComponentProps } from './component';
+import { componentOfType, type ComponentClass } from './component';
 import type { Driver, DriverProps } from './driver';
 
 const DRIVER = Symbol.for('cdk8s-stowage.Driver');
@@ -10,11 +9,7 @@ export interface DefinedDriver<
   C extends TProperties = TProperties,
 > extends Driver<P, C> {
   /** Makes a component of this type in a TypeScript app. */
-  readonly construct: new (
-    scope: Construct,
-    id: string,
-    props: ComponentProps<DriverProps<P, C>>,
-  ) => Component<DriverProps<P, C>>;
+  readonly construct: ComponentClass<DriverProps<P, C>>;
 }
 
 /** Makes a component type. Export it from a module that `drivers` in stowage.yaml names, or use its `construct`. */
@@ -25,16 +20,9 @@ export function defineDriver<P extends TProperties, C extends TProperties = Reco
     throw new Error(
       `${JSON.stringify(driver.type)} cannot be the type of a driver. Use lower-case letters, digits and hyphens.`,
     );
-  class DriverComponent extends Component<DriverProps<P, C>> {
-    public readonly type: string = driver.type;
-    public override readonly driver = defined as Driver;
-  }
-  const defined: DefinedDriver<P, C> = {
-    example: { construct: '', props: {} },
-    ...driver,
-    construct: DriverComponent,
-  };
-  return Object.defineProperty(defined, DRIVER, { value: true });
+  const defined = { example: { construct: '', props: {} }, ...driver };
+  const construct = componentOfType<DriverProps<P, C>>(driver.type, defined as Driver);
+  return Object.defineProperty(Object.assign(defined, { construct }), DRIVER, { value: true });
 }
 
 export function isDriver(value: unknown): value is Driver {

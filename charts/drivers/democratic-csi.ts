@@ -1,10 +1,7 @@
 import { mapAt, textAt, valueAt } from '../../core/data';
+import { flag, oneOf, optional, text } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
-import type { DemocraticCsiProps } from '../../imports/props';
-import { flag, oneOf, optional, text } from '../props/fields';
-import { Component } from './component';
-import { defineDriver } from './define';
 import { kindsIf, RBAC_KINDS, type Driver } from './driver';
 
 const props = {
@@ -37,7 +34,7 @@ function usualFsType(installation?: Installation): string {
   return driver.includes('nfs') ? 'nfs' : driver.includes('smb') ? 'cifs' : 'ext4';
 }
 
-export const democraticCsi: Driver<typeof props, typeof classProps> = defineDriver({
+export const democraticCsi: Driver<typeof props, typeof classProps> = {
   type: 'democratic-csi',
   summary: 'Datasets and zvols of TrueNAS or any ZFS server.',
   props,
@@ -98,9 +95,4 @@ export const democraticCsi: Driver<typeof props, typeof classProps> = defineDriv
     },
     moreParameters: (_, installation) => ({ fsType: usualFsType(installation) }),
   },
-});
-
-/** democratic-csi and its classes. */
-export class DemocraticCsi extends Component<DemocraticCsiProps> {
-  public readonly type: string = democraticCsi.type;
-}
+};

@@ -1,15 +1,15 @@
 import type { TProperties } from '@sinclair/typebox';
 import type { Data, Path } from '../../core/data';
+import type { Filled, Props } from '../../core/fields';
 import { KINDS, type GroupKind, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { BuiltinClass, ClusterFacts } from '../../core/model/facts';
 import type { Installation } from '../../core/model/release';
+import { atLeast } from '../../core/versions';
+import type { Pitfall } from '../../systems/common/pitfalls';
 import type { baseProps, chartProps, ComponentConfig, snapshotsProps } from '../props/component';
 import type { DistributionName } from '../props/distributions';
-import type { Filled, Props } from '../props/fields';
 import type { ClassDefaults, classProps } from '../props/storage-class';
-import type { Pitfall } from '../../systems/common/pitfall';
-import { atLeast } from '../../core/versions';
 
 /** One Helm value that the driver sets. An undefined `value` sets nothing. */
 export interface Setting {

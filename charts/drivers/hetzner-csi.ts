@@ -1,10 +1,7 @@
 import { textAt, valueAt } from '../../core/data';
+import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
-import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../props/fields';
-import { FS_TYPE, invalidParameters, unknownParameters } from '../../systems/common/parameters';
-import type { HetznerCsiProps } from '../../imports/props';
-import { Component } from './component';
-import { defineDriver } from './define';
+import { FS_TYPE, invalidParameters, unknownParameters } from '../../systems/common/pitfalls';
 import { diskModes, kindsIf, RBAC_KINDS, type Driver } from './driver';
 
 const TOKEN = 'controller.hcloudToken';
@@ -30,7 +27,7 @@ const classProps = {
   ),
 };
 
-export const hetznerCsi: Driver<typeof props, typeof classProps> = defineDriver({
+export const hetznerCsi: Driver<typeof props, typeof classProps> = {
   type: 'hetzner-csi',
   summary: 'Hetzner Cloud block volumes.',
   props,
@@ -96,9 +93,4 @@ export const hetznerCsi: Driver<typeof props, typeof classProps> = defineDriver(
       ...invalidParameters(parameters, { [FS_TYPE]: oneOf('', ['ext4', 'xfs', 'ext3', 'ext2', 'btrfs']) }),
     ],
   },
-});
-
-/** The Hetzner Cloud CSI driver and its classes. */
-export class HetznerCsi extends Component<HetznerCsiProps> {
-  public readonly type: string = hetznerCsi.type;
-}
+};

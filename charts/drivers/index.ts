@@ -1,25 +1,22 @@
 import type { TProperties } from '@sinclair/typebox';
+import { byName, group, oneOf, optional } from '../../core/fields';
 import { baseProps, chartProps, snapshotsProps } from '../props/component';
-import { byName, group, oneOf, optional } from '../props/fields';
 import { classProps, driverClassDefaults } from '../props/storage-class';
+import { awsEbs } from './aws-ebs';
 import { awsEfs } from './aws-efs';
 import { csiDriverNfs } from './csi-driver-nfs';
-import type { Driver } from './driver';
-import { helm } from './helm';
-import { hetznerCsi } from './hetzner-csi';
-import { nfsSubdir } from './nfs-subdir';
-import { snapshotController } from './snapshot-controller';
-import { staticVolumes } from './static';
-import { yandexDisk } from './yandex-disk';
-import { classes as classesOnly } from './classes';
-import { manifests } from './manifests';
-import { awsEbs } from './aws-ebs';
 import { csiDriverSmb } from './csi-driver-smb';
 import { democraticCsi } from './democratic-csi';
+import type { Driver } from './driver';
+import { classes as classesOnly, helm, manifests, staticVolumes } from './generic';
+import { hetznerCsi } from './hetzner-csi';
 import { localPath } from './local-path';
 import { longhorn } from './longhorn';
+import { nfsSubdir } from './nfs-subdir';
 import { cephCsiDrivers, rookCeph } from './rook-ceph';
 import { rookCephCluster } from './rook-ceph-cluster';
+import { snapshotController } from './snapshot-controller';
+import { yandexDisk } from './yandex-disk';
 
 export const DRIVERS = [
   csiDriverNfs,

@@ -1,12 +1,9 @@
 import { mapAt, textAt, valueAt, type Data } from '../../core/data';
+import { ABSOLUTE_PATH, defaulted, optional, text } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
-import type { LocalPathProps } from '../../imports/props';
-import { ABSOLUTE_PATH, defaulted, optional, text } from '../props/fields';
-import { fullName } from '../../systems/common/full-name';
-import { Component } from './component';
-import { defineDriver } from './define';
-import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver } from './driver';
 import { isBefore } from '../../core/versions';
+import { fullName } from '../../systems/common/system';
+import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver } from './driver';
 
 const [CHART, PROVISIONER] = ['local-path-provisioner', 'rancher.io/local-path'];
 
@@ -31,7 +28,7 @@ const isShared = (values: Data): boolean =>
     textAt(one, 'sharedFileSystemPath'),
   );
 
-export const localPath: Driver<typeof props, typeof classProps> = defineDriver({
+export const localPath: Driver<typeof props, typeof classProps> = {
   type: 'local-path',
   summary: 'Folders on the node that a pod runs on. The data lives and dies with that node.',
   props,
@@ -91,9 +88,4 @@ export const localPath: Driver<typeof props, typeof classProps> = defineDriver({
     }),
     parameters: { nodePath: 'nodePath', pathPattern: 'pathPattern' },
   },
-});
-
-/** Rancher's local-path provisioner and its classes. */
-export class LocalPath extends Component<LocalPathProps> {
-  public readonly type: string = localPath.type;
-}
+};

@@ -1,14 +1,10 @@
 import { textAt, valueAt } from '../../core/data';
+import { ABSOLUTE_PATH, defaulted, group, integer, oneOf, optional, text, texts } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import { atLeast, isBefore } from '../../core/versions';
-import type { LonghornProps } from '../../imports/props';
-import { ABSOLUTE_PATH, defaulted, group, integer, oneOf, optional, text, texts } from '../props/fields';
+import { FS_TYPE, type Pitfall } from '../../systems/common/pitfalls';
 import { FIELDS } from '../../systems/longhorn';
-import { FS_TYPE } from '../../systems/common/parameters';
-import type { Pitfall } from '../../systems/common/pitfall';
-import { Component } from './component';
-import { defineDriver } from './define';
 import { MANY_NODES, RBAC_KINDS, secretParameters, type Driver } from './driver';
 
 const [NAMESPACE, PROVISIONER, OWN_CLASS] = ['longhorn-system', 'driver.longhorn.io', 'longhorn'];
@@ -83,7 +79,7 @@ function pitfalls({ values, version = '' }: Installation): Pitfall[] {
 
 const DEFAULT_SWITCH = 'persistence.defaultClass';
 
-export const longhorn: Driver<typeof props, typeof classProps> = defineDriver({
+export const longhorn: Driver<typeof props, typeof classProps> = {
   type: 'longhorn',
   summary: "Replicated block volumes on the nodes' own disks.",
   props,
@@ -175,9 +171,4 @@ export const longhorn: Driver<typeof props, typeof classProps> = defineDriver({
       type: textAt(values, `${backupKey(version)}.backupTarget`) ? 'bak' : 'snap',
     }),
   },
-});
-
-/** Longhorn and its classes. */
-export class Longhorn extends Component<LonghornProps> {
-  public readonly type: string = longhorn.type;
-}
+};

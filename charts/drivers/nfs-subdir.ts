@@ -1,20 +1,17 @@
 import { textAt, unlessEmpty, valueAt } from '../../core/data';
+import { ABSOLUTE_PATH, flag, HOST, oneOf, optional, text, texts } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { Installation } from '../../core/model/release';
-import { ABSOLUTE_PATH, flag, HOST, oneOf, optional, text, texts } from '../props/fields';
-import { fullName } from '../../systems/common/full-name';
 import {
   invalidParameters,
   unknownParameters,
   unknownTokens,
   unsafePath,
-} from '../../systems/common/parameters';
-import type { Pitfall } from '../../systems/common/pitfall';
-import type { NfsSubdirProps } from '../../imports/props';
-import { Component } from './component';
-import { defineDriver } from './define';
-import { shareModes, kindsIf, RBAC_KINDS, type Driver } from './driver';
+  type Pitfall,
+} from '../../systems/common/pitfalls';
+import { fullName } from '../../systems/common/system';
+import { kindsIf, RBAC_KINDS, shareModes, type Driver } from './driver';
 
 const CHART = 'nfs-subdir-external-provisioner';
 
@@ -87,7 +84,7 @@ function classPitfalls({ parameters, deletes }: ClassView): Pitfall[] {
   return pitfalls;
 }
 
-export const nfsSubdir: Driver<typeof props, typeof classProps> = defineDriver({
+export const nfsSubdir: Driver<typeof props, typeof classProps> = {
   type: 'nfs-subdir',
   summary: 'nfs-subdir-external-provisioner: one directory of an export per volume, without CSI.',
   props,
@@ -136,9 +133,4 @@ export const nfsSubdir: Driver<typeof props, typeof classProps> = defineDriver({
     removesFiles: ({ onDelete, archiveOnDelete = '' }) =>
       onDelete === 'delete' || (onDelete !== 'retain' && /^(f|0)/i.test(archiveOnDelete)),
   },
-});
-
-/** nfs-subdir-external-provisioner and its classes. */
-export class NfsSubdir extends Component<NfsSubdirProps> {
-  public readonly type: string = nfsSubdir.type;
-}
+};

@@ -1,9 +1,4 @@
 import { mapsAt, sortedEntries, textAt, valueAt, type Data } from '../../core/data';
-import { KINDS } from '../../core/kubernetes/object';
-import type { Installation } from '../../core/model/release';
-import { suggestion } from '../../core/suggest';
-import { isBefore } from '../../core/versions';
-import type { RookCephClusterProps } from '../../imports/props';
 import {
   byName,
   defaulted,
@@ -17,11 +12,13 @@ import {
   text,
   texts,
   type Props,
-} from '../props/fields';
+} from '../../core/fields';
+import { KINDS } from '../../core/kubernetes/object';
+import type { Installation } from '../../core/model/release';
+import { suggestion } from '../../core/suggest';
+import { isBefore } from '../../core/versions';
 import { CLUSTER_CHART } from '../../systems/ceph/pitfalls';
-import { FS_TYPE } from '../../systems/common/parameters';
-import { Component } from './component';
-import { defineDriver } from './define';
+import { FS_TYPE } from '../../systems/common/pitfalls';
 import {
   MANY_NODES,
   ONE_NODE,
@@ -155,7 +152,7 @@ function faults(config: Partial<DriverProps<typeof props, typeof classProps>>): 
   return [...ofClasses, ...(hasDisks ? [] : [idle]), ...(useAllDevices && deviceFilter ? [both] : [])];
 }
 
-export const rookCephCluster: Driver<typeof props, typeof classProps> = defineDriver({
+export const rookCephCluster: Driver<typeof props, typeof classProps> = {
   type: CLUSTER_CHART,
   summary:
     "A Ceph cluster on the nodes' own disks, with its pools, file systems and classes. It needs `rook-ceph`.",
@@ -260,9 +257,4 @@ export const rookCephCluster: Driver<typeof props, typeof classProps> = defineDr
       ),
     }),
   },
-});
-
-/** A Ceph cluster and its classes. */
-export class RookCephCluster extends Component<RookCephClusterProps> {
-  public readonly type: string = rookCephCluster.type;
-}
+};

@@ -1,10 +1,7 @@
 import { textAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import { atLeast } from '../../core/versions';
-import type { CephCsiDriversProps, RookCephProps } from '../../imports/props';
 import { DRIVERS_CHART, OPERATOR_CHART } from '../../systems/ceph/pitfalls';
-import { Component } from './component';
-import { defineDriver } from './define';
 import { RBAC_KINDS, type Driver } from './driver';
 
 export const ROOK_REPO = 'https://charts.rook.io/release';
@@ -14,7 +11,7 @@ const DEFAULTS = 'operatorConfig.driverSpecDefaults';
 
 const noProps = {};
 
-export const rookCeph: Driver<typeof noProps> = defineDriver({
+export const rookCeph: Driver<typeof noProps> = {
   type: 'rook-ceph',
   summary: "Rook's operator. From 1.20 on it brings `ceph-csi-drivers` along.",
   props: noProps,
@@ -53,9 +50,9 @@ export const rookCeph: Driver<typeof noProps> = defineDriver({
         ? `From 1.20 on, this is ${DEFAULTS}.nodePlugin.kubeletDirPath of ${DRIVERS_CHART}.`
         : undefined,
   },
-});
+};
 
-export const cephCsiDrivers: Driver<typeof noProps> = defineDriver({
+export const cephCsiDrivers: Driver<typeof noProps> = {
   type: DRIVERS_CHART,
   summary:
     "Ceph's CSI drivers under Rook's names. Declare it only to change what `rook-ceph` brings from 1.20 on.",
@@ -85,14 +82,4 @@ export const cephCsiDrivers: Driver<typeof noProps> = defineDriver({
     ],
     clusterKinds: () => [...RBAC_KINDS],
   },
-});
-
-/** Rook's operator. */
-export class RookCeph extends Component<RookCephProps> {
-  public readonly type: string = rookCeph.type;
-}
-
-/** Ceph's CSI drivers, where those that `RookCeph` brings need other values. */
-export class CephCsiDrivers extends Component<CephCsiDriversProps> {
-  public readonly type: string = cephCsiDrivers.type;
-}
+};

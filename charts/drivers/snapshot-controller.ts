@@ -1,11 +1,8 @@
 import { valueAt } from '../../core/data';
+import { integer, optional } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
-import { integer, optional } from '../props/fields';
-import type { Pitfall } from '../../systems/common/pitfall';
-import type { SnapshotControllerProps } from '../../imports/props';
-import { Component } from './component';
-import { defineDriver } from './define';
+import type { Pitfall } from '../../systems/common/pitfalls';
 import { kindsIf, RBAC_KINDS, type Driver } from './driver';
 
 /** The version that `snapshots: true` installs. It never changes, so that upgrading Stowage moves nothing. */
@@ -39,7 +36,7 @@ function pitfalls({ values, fromGit }: Installation): Pitfall[] {
   return found;
 }
 
-export const snapshotController: Driver<typeof props> = defineDriver({
+export const snapshotController: Driver<typeof props> = {
   type: 'snapshot-controller',
   summary: 'The snapshot CRDs and their controller. A cluster has at most one.',
   props,
@@ -58,14 +55,9 @@ export const snapshotController: Driver<typeof props> = defineDriver({
     runsSnapshotController: (values) => valueAt(values, 'controller.enabled') !== false,
     pitfalls,
   },
-});
+};
 
 /** Other charts cannot be told apart without rendering them, so there the name has to do. */
 export function isSnapshotController(driver: Driver | undefined, chart: string, values: object): boolean {
   return driver?.chart?.runsSnapshotController?.({ ...values }) ?? /snapshot-controller$/.test(chart);
-}
-
-/** The snapshot CRDs and their controller. */
-export class SnapshotController extends Component<SnapshotControllerProps> {
-  public readonly type: string = snapshotController.type;
 }

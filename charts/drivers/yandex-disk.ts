@@ -1,8 +1,5 @@
-import { defaulted, integer, oneOf, optional } from '../props/fields';
-import { FS_TYPE, invalidParameters, unknownParameters } from '../../systems/common/parameters';
-import type { YandexDiskProps } from '../../imports/props';
-import { Component } from './component';
-import { defineDriver } from './define';
+import { defaulted, integer, oneOf, optional } from '../../core/fields';
+import { FS_TYPE, invalidParameters, unknownParameters } from '../../systems/common/pitfalls';
 import { diskModes, type Driver } from './driver';
 
 const PROVISIONER = 'disk-csi-driver.mks.ycloud.io';
@@ -17,7 +14,7 @@ const classProps = {
   }),
 };
 
-export const yandexDisk: Driver<Record<string, never>, typeof classProps> = defineDriver({
+export const yandexDisk: Driver<Record<string, never>, typeof classProps> = {
   type: 'yandex-disk',
   summary: 'Classes for the disk driver that Yandex Managed Kubernetes brings.',
   props: {},
@@ -52,9 +49,4 @@ export const yandexDisk: Driver<Record<string, never>, typeof classProps> = defi
       }),
     ],
   },
-});
-
-/** Classes for Yandex Cloud disks. */
-export class YandexDisk extends Component<YandexDiskProps> {
-  public readonly type: string = yandexDisk.type;
-}
+};

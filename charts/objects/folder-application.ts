@@ -5,7 +5,7 @@ import type { ClusterFacts } from '../../core/model/facts';
 import { Application } from '../../imports/application-argoproj.io';
 import type { ApplicationSpec, ApplicationSpecSourceDirectory } from '../../imports/application-argoproj.io';
 import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';
-import { fill } from '../props/fields';
+import { fill } from '../../core/fields';
 import { repoProps, type RepoProps } from '../props/settings';
 import type { SyncProps } from '../props/sync';
 import { ProjectObject } from './project';

@@ -3,12 +3,11 @@ import { canonical, compareText, unique, unlessEmpty } from '../../core/data';
 import { knownScope } from '../../core/kubernetes/builtin-apis';
 import { groupKindOf, KINDS, type KubeObject } from '../../core/kubernetes/object';
 import type { ClusterPlan } from '../plan';
+import type { ComponentPlan } from '../plan/components';
 import type { SyncProps } from '../props/sync';
 import type { FolderApplicationProps } from './folder-application';
+import { combineOptions, WAVES } from './metadata';
 import { canRefreshRetries } from './sync-policy';
-import { WAVES } from './waves';
-import type { ComponentPlan } from '../plan/components';
-import { combineOptions } from './metadata';
 
 /** What sets one folder's Application apart from the others. */
 export type FolderSync = Omit<FolderApplicationProps, 'facts' | 'repo'>;

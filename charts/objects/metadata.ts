@@ -1,6 +1,8 @@
 import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS } from '../../core/argocd/names';
 import { mergeValues, unique, unlessEmpty, type Data } from '../../core/data';
 import type { KubeObject, StringMap } from '../../core/kubernetes/object';
+/** Sync waves under the root. Components lie between `namespaces` and `extras`, by their depth in `dependsOn`. Manifests with claims come last. */
+export const WAVES = { projects: -2, namespaces: -1, extras: 90, classes: 100, claims: 110 } as const;
 
 export interface Labelled {
   readonly labels?: StringMap;

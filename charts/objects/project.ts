@@ -3,10 +3,8 @@ import { FINALIZER, SYNC_WAVE } from '../../core/argocd/names';
 import { unique, unlessEmpty } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
 import type { ClusterFacts } from '../../core/model/facts';
-import { AppProject } from '../../imports/appproject-argoproj.io';
-import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';
-import { withUserData, type Labelled } from './metadata';
-import { WAVES } from './waves';
+import { AppProject, type AppProjectSpec } from '../../imports/appproject-argoproj.io';
+import { WAVES, withUserData, type Labelled } from './metadata';
 
 export interface ProjectObjectProps extends Labelled {
   readonly facts: ClusterFacts;

@@ -2,7 +2,7 @@ import { SYNC_OPTIONS } from '../../core/argocd/names';
 import { unlessEmpty } from '../../core/data';
 import { isBefore } from '../../core/versions';
 import type { ApplicationSpecSyncPolicy as Policy } from '../../imports/application-argoproj.io';
-import { fill } from '../props/fields';
+import { fill } from '../../core/fields';
 import { automatedProps, backoffProps, retryProps, syncProps, type SyncProps } from '../props/sync';
 import { combineOptions, type Labelled } from './metadata';
 

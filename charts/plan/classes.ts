@@ -3,10 +3,10 @@ import type { StringMap } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import type { Driver, DriverClasses } from '../drivers/driver';
 import type { ComponentConfig } from '../props/component';
-import { fill, type Filled } from '../props/fields';
+import { fill, type Filled } from '../../core/fields';
 import { classProps, driverClassDefaults, type StorageClassProps } from '../props/storage-class';
 
-export type Classes = DriverClasses<Driver['props']>;
+export type AnyDriverClasses = DriverClasses<Driver['props']>;
 
 export interface ClassPlan {
   readonly name: string;
@@ -17,7 +17,7 @@ export interface ClassPlan {
 
 /** Empty when a `helm` component names none, which a rule reports. */
 export function provisionerOf(
-  classes: Classes,
+  classes: AnyDriverClasses,
   config: ComponentConfig,
   installation?: Installation,
   props?: Filled<Driver['props']>,
@@ -27,14 +27,18 @@ export function provisionerOf(
 }
 
 /** The key under which `parameters` holds `name`, in the spelling that it has there. */
-export function parameterKey(classes: Classes, parameters: object, name: string): string | undefined {
+export function parameterKey(
+  classes: AnyDriverClasses,
+  parameters: object,
+  name: string,
+): string | undefined {
   const fold = (key: string): string => (classes.ignoresCase ? key.toLowerCase() : key);
   return Object.keys(parameters).find((key) => fold(key) === fold(name));
 }
 
 /** The parameters that come from typed props alone. */
 export function typedParameters(
-  classes: Classes,
+  classes: AnyDriverClasses,
   props: object,
   installation?: Installation,
 ): Record<string, string> {
@@ -51,7 +55,7 @@ export function typedParameters(
 export function planClass(
   name: string,
   given: StorageClassProps,
-  classes: Classes,
+  classes: AnyDriverClasses,
   config: ComponentConfig,
   installation?: Installation,
 ): ClassPlan {

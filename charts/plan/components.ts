@@ -1,7 +1,10 @@
 import { sortedEntries } from '../../core/data';
+import { fill, type Filled } from '../../core/fields';
+import type { KubeObject } from '../../core/kubernetes/object';
 import type { ClusterFacts } from '../../core/model/facts';
-import { driversOf } from '../drivers/lookup';
 import type { Driver } from '../drivers/driver';
+import { manifests } from '../drivers/generic';
+import { driversOf } from '../drivers/lookup';
 import {
   IMPLIED_CONTROLLER_VERSION,
   isSnapshotController,
@@ -9,11 +12,8 @@ import {
 } from '../drivers/snapshot-controller';
 import type { ClusterConfig } from '../props/cluster';
 import { snapshotProps, type ComponentConfig } from '../props/component';
-import { fill, type Filled } from '../props/fields';
 import { planClass, provisionerOf, type ClassPlan } from './classes';
 import { planRelease, type ReleasePlan } from './release';
-import type { KubeObject } from '../../core/kubernetes/object';
-import { manifests } from '../drivers/manifests';
 
 export type SnapshotPlan = Filled<typeof snapshotProps> & { readonly name: string; readonly driver: string };
 

@@ -4,7 +4,7 @@ import { withoutTrailingSlash } from '../../core/text';
 import { BUILT_IN_DRIVERS, DRIVERS } from '../drivers';
 import { argocdProps, clusterProps, type ClusterConfig } from '../props/cluster';
 import { DISTRIBUTIONS } from '../props/distributions';
-import { fill } from '../props/fields';
+import { fill } from '../../core/fields';
 
 export function clusterFacts(name: string, config: ClusterConfig, drivers = BUILT_IN_DRIVERS): ClusterFacts {
   const {

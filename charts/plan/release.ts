@@ -5,7 +5,7 @@ import { withoutTrailingSlash } from '../../core/text';
 import { isBefore } from '../../core/versions';
 import { kubeletKeyOf, type Driver, type DriverChart, type Setting } from '../drivers/driver';
 import type { ComponentConfig, SourceProps } from '../props/component';
-import { fill } from '../props/fields';
+import { fill } from '../../core/fields';
 
 /** A component's Helm release. */
 export interface ReleasePlan {

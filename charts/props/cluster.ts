@@ -14,7 +14,7 @@ import {
   text,
   texts,
   type Props,
-} from './fields';
+} from '../../core/fields';
 
 export const waiverProps = {
   rule: text('The id of the rule.'),

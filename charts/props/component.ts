@@ -11,7 +11,7 @@ import {
   text,
   texts,
   type Props,
-} from './fields';
+} from '../../core/fields';
 import { projectProps } from './project';
 import type { StorageClassProps } from './storage-class';
 import { ignoreDifferences, syncProps } from './sync';

@@ -1,4 +1,4 @@
-import { flag, group, list, optional, stringMap, text, texts } from './fields';
+import { flag, group, list, optional, stringMap, text, texts } from '../../core/fields';
 
 const apiGroup = optional(text('API group; empty for the core group.', { minLength: 0 }));
 

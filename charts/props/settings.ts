@@ -1,5 +1,5 @@
 import { waiverProps } from './cluster';
-import { defaulted, freeForm, group, list, optional, text, texts, type Props } from './fields';
+import { defaulted, freeForm, group, list, optional, text, texts, type Props } from '../../core/fields';
 
 export const repoProps = {
   url: text('Its URL, as Argo CD knows it.', { pattern: '^[^\\s-]\\S*$', expects: 'a URL without spaces' }),

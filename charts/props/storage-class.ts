@@ -11,7 +11,7 @@ import {
   texts,
   type Defaulted,
   type Props,
-} from './fields';
+} from '../../core/fields';
 
 export type BindingMode = 'Immediate' | 'WaitForFirstConsumer';
 

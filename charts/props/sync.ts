@@ -11,7 +11,7 @@ import {
   text,
   texts,
   type Props,
-} from './fields';
+} from '../../core/fields';
 
 export const automatedProps = {
   prune: defaulted(flag('Delete what the chart no longer renders.'), true),

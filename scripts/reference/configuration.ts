@@ -2,7 +2,7 @@ import type { TProperties } from '@sinclair/typebox';
 import { DRIVERS } from '../../charts/drivers';
 import type { Driver } from '../../charts/drivers/driver';
 import { baseProps, chartProps, snapshotsProps } from '../../charts/props/component';
-import { group } from '../../charts/props/fields';
+import { group } from '../../core/fields';
 import { classProps } from '../../charts/props/storage-class';
 import { CLUSTER_SCHEMA, SETTINGS_SCHEMA } from '../../src/load/config/schemas';
 import type { JsonSchema } from '../../src/load/config/coerce';

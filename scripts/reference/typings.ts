@@ -2,7 +2,7 @@ import type { TProperties } from '@sinclair/typebox';
 import { componentProps, DRIVERS } from '../../charts/drivers';
 import type { Driver } from '../../charts/drivers/driver';
 import { clusterProps } from '../../charts/props/cluster';
-import { group } from '../../charts/props/fields';
+import { group } from '../../core/fields';
 import { repoProps } from '../../charts/props/settings';
 import { classProps } from '../../charts/props/storage-class';
 import { indent } from '../../core/text';

@@ -2,12 +2,25 @@ import { isList, mapsAt, textAt, textsAt, valueAt, type Data } from '../../core/
 import { configFile } from '../../core/kubernetes/config-file';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
 import { atLeast } from '../../core/versions';
+import {
+  goesBack,
+  goesUp,
+  misses,
+  skipsMajor,
+  skipsMinor,
+  type Program,
+  type StepTest,
+} from '../common/program';
+import {
+  isShell,
+  RENAMED,
+  type OperatorAccount,
+  type Setup,
+  type StorageSetting,
+  type System,
+} from '../common/system';
 import { CEPH_KINDS, FIXED_FIELDS } from './kinds';
 import { classPitfalls, CLUSTER_CHART, DRIVERS_CHART, OPERATOR_CHART, pitfalls } from './pitfalls';
-import type { Program } from '../common/program';
-import { goesBack, goesUp, misses, skipsMajor, skipsMinor, type StepTest } from '../common/steps';
-import { isShell, RENAMED, type OperatorAccount, type Setting, type Setup } from '../common/storage';
-import type { System } from '../common/system';
 
 const OPERATOR = /(^|\/)rook[/-]ceph$/;
 const SPEC = 'cephClusterSpec';
@@ -81,7 +94,7 @@ function valuesIn(object: KubeObject): Data | undefined {
   return textAt(csiConfig, '0.clusterID') ? { csiConfig } : undefined;
 }
 
-function ofClusters(pick: (cluster: Data) => string[]): Setting['items'] {
+function ofClusters(pick: (cluster: Data) => string[]): StorageSetting['items'] {
   return ({ values }) => (isList(values.csiConfig) ? mapsAt(values, 'csiConfig').flatMap(pick) : undefined);
 }
 
@@ -101,7 +114,7 @@ function disks({ values }: Setup): string[] | undefined {
   ];
 }
 
-const backend: Setting[] = [
+const backend: StorageSetting[] = [
   ...FIXED_FIELDS,
   {
     key: `${SPEC}.dataDirHostPath`,
@@ -133,15 +146,15 @@ const backend: Setting[] = [
   },
 ];
 
-function inChart(name: string, key: string, read: (setup: Setup) => string | undefined): Setting {
-  const items: Setting['items'] = (setup) => {
+function inChart(name: string, key: string, read: (setup: Setup) => string | undefined): StorageSetting {
+  const items: StorageSetting['items'] = (setup) => {
     const text = setup.chart?.name === name ? read(setup) : undefined;
     return text === undefined ? undefined : [text];
   };
   return { key, items, ...RENAMED };
 }
 
-const names: Setting[] = [
+const names: StorageSetting[] = [
   // From 1.20 the drivers' own chart names them.
   inChart(OPERATOR_CHART, 'csi.csiDriverNamePrefix', ({ values, chart, version }) =>
     atLeast(version, '1.20') ? undefined : textAt(values, 'csi.csiDriverNamePrefix') || chart?.namespace,
@@ -153,13 +166,13 @@ const names: Setting[] = [
       textAt(values, 'csiDriverNamePrefix') || textAt(values, 'operatorNamespace') || 'rook-ceph',
   ),
   ...['rbd', 'cephfs'].flatMap((type) => {
-    const named = (chart: string, key: string): Setting =>
+    const named = (chart: string, key: string): StorageSetting =>
       inChart(chart, key, ({ values }) => textAt(values, key) || `${type}.csi.ceph.com`);
     return [named(DRIVERS_CHART, `drivers.${type}.name`), named(`ceph-csi-${type}`, 'driverName')];
   }),
 ];
 
-function cleanup(field: string, effect: string): Setting {
+function cleanup(field: string, effect: string): StorageSetting {
   const key = `${SPEC}.cleanupPolicy.${field}`;
   const safeWay = 'Leave it off, unless this is the first step of destroying that data.';
   return { key, items: ({ values }) => (valueAt(values, key) ? ['on'] : []), effect, safeWay };

@@ -1,8 +1,8 @@
 import { firstMerge } from '../../core/advice';
 import { mapsAt, textAt, valueAt } from '../../core/data';
 import { annotationOf, type KubeObject } from '../../core/kubernetes/object';
-import { imageVersionAt, type DataKind, type FindObjects, type Loss } from '../common/data-kind';
-import type { Setting } from '../common/storage';
+import { imageVersionAt, type DataKind, type DataLoss, type FindObjects } from '../common/data-kind';
+import type { StorageSetting } from '../common/system';
 
 const ROOK_GROUP = 'ceph.rook.io';
 
@@ -56,7 +56,7 @@ function withPools(kind: string, fields: readonly [string, ...string[]], text: s
   };
 }
 
-function clusterLoss(object: KubeObject): Loss {
+function clusterLoss(object: KubeObject): DataLoss {
   if (isSet(object, 'external.enable'))
     return { text: 'The data stays in the external Ceph cluster, and its volumes here no longer mount.' };
   return {
@@ -66,7 +66,7 @@ function clusterLoss(object: KubeObject): Loss {
   };
 }
 
-function bucketLoss(object: KubeObject, find: FindObjects): Loss {
+function bucketLoss(object: KubeObject, find: FindObjects): DataLoss {
   const name = textAt(object.spec, 'storageClassName');
   const storageClass = find('StorageClass').find(({ metadata }) => metadata.name === name);
   if (!storageClass)
@@ -102,7 +102,7 @@ export const CEPH_KINDS: readonly DataKind[] = [
 ];
 
 /** Fields that say where the data of an object is. Each key begins with the kind, which stands for its spec. */
-export const FIXED_FIELDS: readonly Setting[] = [
+export const FIXED_FIELDS: readonly StorageSetting[] = [
   {
     key: 'CephFilesystem.dataPools',
     items: ({ values }) =>

@@ -2,9 +2,8 @@ import { textAt, valueAt } from '../../core/data';
 import { parseImage } from '../../core/kubernetes/image';
 import type { ClassResource } from '../../core/model/resource';
 import { atLeast, isBefore, majorOf } from '../../core/versions';
-import { badParameter, parametersToProvision } from '../common/parameters';
-import type { Pitfall } from '../common/pitfall';
-import type { Setup } from '../common/storage';
+import { badParameter, parametersToProvision, type Pitfall } from '../common/pitfalls';
+import type { Setup } from '../common/system';
 
 export const [OPERATOR_CHART, CLUSTER_CHART, DRIVERS_CHART] = [
   'rook-ceph',

@@ -1,9 +1,8 @@
 import { forEachScalar, listAt, textAt, valueAt } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import * as read from '../../core/read';
-import { claimsAt, itemsAt } from '../common/claim-set';
-import type { DataKind } from '../common/data-kind';
+import { claimsAt, itemsAt, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
+import * as read from '../../core/read';
 
 /** A claim template counts once something names it, which a shared template may do out of sight. */
 function isUsed(object: KubeObject, template: string): boolean {

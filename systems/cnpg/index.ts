@@ -1,6 +1,13 @@
 import { textAt } from '../../core/data';
-import { claimsAt, itemsAt, OWNED, present } from '../common/claim-set';
-import { imageVersionAt, versionAt, type DataKind } from '../common/data-kind';
+import {
+  claimsAt,
+  imageVersionAt,
+  itemsAt,
+  OWNED,
+  present,
+  versionAt,
+  type DataKind,
+} from '../common/data-kind';
 import type { System } from '../common/system';
 
 const group = 'postgresql.cnpg.io';

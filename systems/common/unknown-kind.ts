@@ -2,8 +2,7 @@ import { isList, isMap, listAt, mapAt, textAt, valueAt, type Data, type Path } f
 import { knownScope } from '../../core/kubernetes/builtin-apis';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
 import { bytesOf } from '../../core/kubernetes/quantity';
-import { claimMetadata, claimsAt, itemsAt, type ClaimSet } from './claim-set';
-import type { DataKind } from './data-kind';
+import { claimMetadata, claimsAt, itemsAt, type ClaimSet, type DataKind } from './data-kind';
 
 /** Groups whose objects speak of storage and hold none: policies, templates, pipelines, machines and backup jobs. */
 const HOLDS_NOTHING =

@@ -1,6 +1,14 @@
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt, itemsAt, OWNED, present, type ClaimSet, type Retention } from '../common/claim-set';
-import { versionAt, type DataKind } from '../common/data-kind';
+import {
+  claimsAt,
+  itemsAt,
+  OWNED,
+  present,
+  versionAt,
+  type ClaimSet,
+  type DataKind,
+  type Retention,
+} from '../common/data-kind';
 import type { System } from '../common/system';
 
 /** Also for Percona's operator, which is built on this one. */

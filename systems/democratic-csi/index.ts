@@ -1,16 +1,14 @@
 import { isMap, textAt, textsAt } from '../../core/data';
+import { flag } from '../../core/fields';
 import { configFile } from '../../core/kubernetes/config-file';
-import { flag } from '../../charts/props/fields';
-import { invalidParameters } from '../common/parameters';
-import type { Pitfall } from '../common/pitfall';
-import { RENAMED, type Setting, type Setup } from '../common/storage';
-import type { System } from '../common/system';
+import { invalidParameters, type Pitfall } from '../common/pitfalls';
+import { RENAMED, type Setup, type StorageSetting, type System } from '../common/system';
 
 const CONFIG = 'driver.config';
 const [PARENT, SNAPSHOT_PARENT] = ['zfs.datasetParentName', 'zfs.detachedSnapshotsDatasetParentName'];
 const SECOND_RELEASE = 'Install a second release for the new backend, and move the claims one by one.';
 
-function inConfig(keys: readonly string[], effect: string, more?: Partial<Setting>): Setting[] {
+function inConfig(keys: readonly string[], effect: string, more?: Partial<StorageSetting>): StorageSetting[] {
   return keys.map((key) => ({ key: `${CONFIG}.${key}`, effect, safeWay: SECOND_RELEASE, ...more }));
 }
 
@@ -30,7 +28,7 @@ function driverFamily({ values }: Setup): string[] | undefined {
   return driver ? [driver.replace(/^(free|true)nas-(api-)?/, 'freenas-')] : undefined;
 }
 
-const backend: Setting[] = [
+const backend: StorageSetting[] = [
   ...inConfig(
     [PARENT, 'synology.volume', 'objectivefs.pool'],
     'No data moves. The driver looks for existing volumes in the new place, so it can no longer grow, snapshot or delete them.',

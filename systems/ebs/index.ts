@@ -1,7 +1,12 @@
+import { flag, integer, oneOf } from '../../core/fields';
 import type { ClassResource } from '../../core/model/resource';
-import { flag, integer, oneOf } from '../../charts/props/fields';
-import { badParameter, invalidParameters, spelledAs, unknownParameters } from '../common/parameters';
-import type { Pitfall } from '../common/pitfall';
+import {
+  badParameter,
+  invalidParameters,
+  spelledAs,
+  unknownParameters,
+  type Pitfall,
+} from '../common/pitfalls';
 import type { System } from '../common/system';
 
 const FIELDS = {

@@ -1,7 +1,6 @@
 import { mapsAt, textAt, textsAt, valueAt, type Path } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt, itemsAt, type ClaimSet } from '../common/claim-set';
-import { versionAt, type DataKind } from '../common/data-kind';
+import { claimsAt, itemsAt, versionAt, type ClaimSet, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const DATA = 'elasticsearch-data';

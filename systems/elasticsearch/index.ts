@@ -1,10 +1,17 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import { bitnamiFolder, isBitnami } from '../common/builds';
-import type { Folder, Program } from '../common/program';
-import { goesBack, goesUp, misses, oneWay } from '../common/steps';
+import {
+  bitnamiFolder,
+  goesBack,
+  goesUp,
+  isBitnami,
+  misses,
+  oneWay,
+  type DataDirectory,
+  type Program,
+} from '../common/program';
 import type { System } from '../common/system';
 
-function folderOf(launch: Launch): Folder {
+function folderOf(launch: Launch): DataDirectory {
   if (isBitnami(launch.image)) return bitnamiFolder(launch, 'elasticsearch');
   const path =
     launch.setting('-Epath.data', 'path.data', 'ES_SETTING_PATH_DATA') ?? launch.configured('path.data');

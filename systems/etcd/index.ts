@@ -1,10 +1,15 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import { bitnamiFolder, isBitnami } from '../common/builds';
-import type { Folder, Program } from '../common/program';
-import { goesBack, skipsMinor } from '../common/steps';
+import {
+  bitnamiFolder,
+  goesBack,
+  isBitnami,
+  skipsMinor,
+  type DataDirectory,
+  type Program,
+} from '../common/program';
 import type { System } from '../common/system';
 
-function folderOf(launch: Launch): Folder {
+function folderOf(launch: Launch): DataDirectory {
   if (isBitnami(launch.image)) return bitnamiFolder(launch, 'etcd');
   const path = launch.setting('--data-dir', 'ETCD_DATA_DIR') ?? launch.configured('data-dir');
   const name = launch.setting('--name', 'ETCD_NAME') ?? 'default';

@@ -1,11 +1,9 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import { isBitnami } from '../common/builds';
-import type { Folder, Program } from '../common/program';
-import { order } from '../common/steps';
+import { isBitnami, order, type DataDirectory, type Program } from '../common/program';
 import type { System } from '../common/system';
 
-function foldersOf(launch: Launch): Folder[] {
-  const folder = (movedBy: string, option: string, usual?: string): Folder => ({
+function foldersOf(launch: Launch): DataDirectory[] {
+  const folder = (movedBy: string, option: string, usual?: string): DataDirectory => ({
     path: launch.setting(option, movedBy) ?? usual,
     movedBy,
   });

@@ -1,7 +1,6 @@
 import { canonical, valueAt, type Path } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt, itemsAt, OWNED, present, type ClaimSet } from '../common/claim-set';
-import type { DataKind } from '../common/data-kind';
+import { claimsAt, itemsAt, OWNED, present, type ClaimSet, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const diskAt = (object: KubeObject, at: Path, name: string): ClaimSet[] =>

@@ -4,11 +4,8 @@ import { annotationOf } from '../../core/kubernetes/object';
 import type { ClassResource } from '../../core/model/resource';
 import { withoutTrailingSlash } from '../../core/text';
 import { atLeast } from '../../core/versions';
-import { fullName } from '../common/full-name';
-import { badParameter, unsafePath } from '../common/parameters';
-import type { Pitfall } from '../common/pitfall';
-import { RENAMED, type Setup } from '../common/storage';
-import type { System } from '../common/system';
+import { badParameter, unsafePath, type Pitfall } from '../common/pitfalls';
+import { fullName, RENAMED, type Setup, type System } from '../common/system';
 
 const CHART = 'local-path-provisioner';
 const [PATTERN, OPT_OUT, NAME] = ['pathPattern', 'allowUnsafePathPattern', 'storageClass.provisionerName'];

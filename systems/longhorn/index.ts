@@ -1,14 +1,12 @@
 import { textAt, valueAt, type Data } from '../../core/data';
+import { flag, integer, oneOf, text } from '../../core/fields';
 import { configFile } from '../../core/kubernetes/config-file';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
 import type { ClassResource } from '../../core/model/resource';
+import { badParameter, invalidParameters, type Pitfall } from '../common/pitfalls';
+import { goesBack, skipsMinor } from '../common/program';
+import type { StorageSetting, System } from '../common/system';
 import * as read from '../../core/read';
-import { flag, integer, oneOf, text } from '../../charts/props/fields';
-import { badParameter, invalidParameters } from '../common/parameters';
-import type { Pitfall } from '../common/pitfall';
-import { goesBack, skipsMinor } from '../common/steps';
-import type { Setting } from '../common/storage';
-import type { System } from '../common/system';
 
 const GROUP = 'longhorn.io';
 const MANAGER = /(^|[/-])longhorn-manager$/;
@@ -64,10 +62,10 @@ function valuesIn(object: KubeObject): Data | undefined {
 function eraser(
   name: string,
   isOn: RegExp,
-  words: Pick<Setting, 'effect' | 'safeWay' | 'severity'>,
-): Setting {
+  words: Pick<StorageSetting, 'effect' | 'safeWay' | 'severity'>,
+): StorageSetting {
   const key = `defaultSettings.${name}`;
-  const items: Setting['items'] = ({ values }) => {
+  const items: StorageSetting['items'] = ({ values }) => {
     const value = valueAt(values, key) === true ? 'true' : (textAt(values, key) ?? '');
     return isOn.exec(value)?.slice(0, 1) ?? [];
   };
@@ -128,7 +126,7 @@ export const longhorn: System = {
           'No data moves: nodes that have a disk keep the old folder, and only new nodes use the new one.',
         safeWay: 'Add the new disk to each node in Longhorn, and evict the old one before it goes.',
       },
-      ...['defaultSettings', 'defaultBackupStore'].map((parent): Setting => ({
+      ...['defaultSettings', 'defaultBackupStore'].map((parent): StorageSetting => ({
         key: `${parent}.backupTarget`,
         severity: 'warning',
         effect: 'No backup moves, and those in the old target can no longer be restored from here.',

@@ -1,8 +1,7 @@
 import { firstMerge } from '../../core/advice';
 import { textAt, valueAt } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt, deletedIf } from '../common/claim-set';
-import { imageVersionAt, type DataKind } from '../common/data-kind';
+import { claimsAt, deletedIf, imageVersionAt, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const group = 'k8s.mariadb.com';

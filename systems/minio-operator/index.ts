@@ -1,6 +1,5 @@
 import { mapAt, textAt } from '../../core/data';
-import { claimsAt, itemsAt } from '../common/claim-set';
-import { imageVersionAt, type DataKind } from '../common/data-kind';
+import { claimsAt, imageVersionAt, itemsAt, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const KEPT = { areDeleted: false, because: 'the operator deletes no claims' };

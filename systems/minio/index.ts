@@ -1,7 +1,12 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import { bitnamiFolder, isBitnami } from '../common/builds';
-import type { Folder, Program } from '../common/program';
-import { order, type Step } from '../common/steps';
+import {
+  bitnamiFolder,
+  isBitnami,
+  order,
+  type DataDirectory,
+  type Program,
+  type Step,
+} from '../common/program';
 import type { System } from '../common/system';
 
 /** The arguments of `server` that are paths or addresses, and not the value of an option. */
@@ -14,7 +19,7 @@ function drivesOf(launch: Launch): string[] {
   return launch.setting('MINIO_VOLUMES')?.split(/\s+/) ?? (launch.words.includes('server') ? given : []);
 }
 
-function foldersOf(launch: Launch): Folder[] {
+function foldersOf(launch: Launch): DataDirectory[] {
   if (isBitnami(launch.image))
     return [{ ...bitnamiFolder(launch, 'minio'), alternatives: ['/data'], isAssumed: true }];
   // Of a range such as `/data{1...4}`, the first stands for all.

@@ -1,12 +1,19 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import { isBitnami, lastSeries } from '../common/builds';
-import type { Folder, Program } from '../common/program';
-import { goesBack, goesUp, order, skipsOneOf } from '../common/steps';
+import {
+  goesBack,
+  goesUp,
+  isBitnami,
+  lastSeries,
+  order,
+  skipsOneOf,
+  type DataDirectory,
+  type Program,
+} from '../common/program';
 import type { System } from '../common/system';
 
 const skipsSeries = skipsOneOf('3.6', '4.0', '4.2', '4.4', '5.0', '6.0', '7.0', '8.0');
 
-function folderOf(launch: Launch): Folder {
+function folderOf(launch: Launch): DataDirectory {
   if (isBitnami(launch.image)) return { path: launch.configured('dbPath') ?? '/bitnami/mongodb/data/db' };
   const usual = launch.words.includes('--configsvr') ? '/data/configdb' : '/data/db';
   const path = launch.setting('--dbpath') ?? launch.configured('dbPath') ?? usual;

@@ -1,12 +1,22 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import { bitnamiFolder, isBitnami, lastSeries } from '../common/builds';
-import type { Folder, Program } from '../common/program';
-import { goesBack, goesUp, oneWay, order, skipsOneOf, type StepLimit } from '../common/steps';
+import {
+  bitnamiFolder,
+  goesBack,
+  goesUp,
+  isBitnami,
+  lastSeries,
+  oneWay,
+  order,
+  skipsOneOf,
+  type DataDirectory,
+  type Program,
+  type StepLimit,
+} from '../common/program';
 import type { System } from '../common/system';
 
 const FOLDER = '/var/lib/mysql';
 
-function foldersOf(launch: Launch, name: string): Folder[] {
+function foldersOf(launch: Launch, name: string): DataDirectory[] {
   if (isBitnami(launch.image)) return [bitnamiFolder(launch, name)];
   if (launch.image.repository.includes('linuxserver/')) return [{ path: '/config/databases' }];
   const path = launch.setting('--datadir') ?? launch.configured('datadir') ?? FOLDER;

@@ -1,5 +1,4 @@
-import type { Program } from '../common/program';
-import { goesBack, skipsMajor } from '../common/steps';
+import { goesBack, skipsMajor, type Program } from '../common/program';
 import type { System } from '../common/system';
 
 const HOME = '/var/www/html';

@@ -1,10 +1,17 @@
 import { valueAt, type Path } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import * as read from '../../core/read';
-import { claimsAt, itemsAt, present, type ClaimSet, type Retention } from '../common/claim-set';
-import { postgresClusterKind } from '../crunchy-postgres';
-import { imageVersionAt, type DataKind } from '../common/data-kind';
+import {
+  claimsAt,
+  imageVersionAt,
+  itemsAt,
+  present,
+  type ClaimSet,
+  type DataKind,
+  type Retention,
+} from '../common/data-kind';
 import type { System } from '../common/system';
+import { postgresClusterKind } from '../crunchy-postgres';
+import * as read from '../../core/read';
 
 /** Older operators spell the finalizer without its domain. */
 function byFinalizer({ metadata }: KubeObject, name: string): Retention {

@@ -1,7 +1,14 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import { bitnamiFolder, isBitnami } from '../common/builds';
-import type { Folder, Program } from '../common/program';
-import { goesBack, goesUp, order, type Step } from '../common/steps';
+import {
+  bitnamiFolder,
+  goesBack,
+  goesUp,
+  isBitnami,
+  order,
+  type DataDirectory,
+  type Program,
+  type Step,
+} from '../common/program';
 import type { System } from '../common/system';
 
 const HOME = '/var/lib/postgresql';
@@ -11,7 +18,7 @@ const OLD_FOLDER = `${HOME}/data`;
 const hasFolderPerMajor = ({ version }: Launch): boolean =>
   version !== undefined && order(version, '18') >= 0;
 
-function defaultFolder(launch: Launch): Folder {
+function defaultFolder(launch: Launch): DataDirectory {
   const { image, version } = launch;
   if (image.repository.endsWith('timescaledb-ha')) return { path: '/home/postgres/pgdata/data' };
   if (hasFolderPerMajor(launch))
@@ -20,7 +27,7 @@ function defaultFolder(launch: Launch): Folder {
   return { path: OLD_FOLDER, imageVolume: OLD_FOLDER, isAssumed: image.repository.endsWith('postgresql') };
 }
 
-function folderOf(launch: Launch): Folder {
+function folderOf(launch: Launch): DataDirectory {
   if (isBitnami(launch.image)) return bitnamiFolder(launch, 'postgresql');
   const option = launch.words.find((word) => word.startsWith('data_directory='))?.split('=')[1];
   const path = option ?? launch.configured('data_directory') ?? launch.setting('-D', 'PGDATA');

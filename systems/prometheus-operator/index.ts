@@ -1,9 +1,8 @@
 import { textAt, valueAt } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import * as read from '../../core/read';
-import { claimsAt, deletedIf, present } from '../common/claim-set';
-import type { DataKind } from '../common/data-kind';
+import { claimsAt, deletedIf, present, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
+import * as read from '../../core/read';
 
 const TEMPLATE = 'spec.storage.volumeClaimTemplate';
 const POLICY = 'persistentVolumeClaimRetentionPolicy';

@@ -1,7 +1,6 @@
 import { valueAt } from '../../core/data';
 import { bytesOf } from '../../core/kubernetes/quantity';
-import { claimsAt, OWNED } from '../common/claim-set';
-import { imageVersionAt, type DataKind } from '../common/data-kind';
+import { claimsAt, imageVersionAt, OWNED, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const cluster: DataKind = {

@@ -1,12 +1,22 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import { isBitnami, lastSeries } from '../common/builds';
-import type { Folder, Program } from '../common/program';
-import { goesBack, goesUp, misses, oneWay, order, skipsMinor, type Step } from '../common/steps';
+import {
+  goesBack,
+  goesUp,
+  isBitnami,
+  lastSeries,
+  misses,
+  oneWay,
+  order,
+  skipsMinor,
+  type DataDirectory,
+  type Program,
+  type Step,
+} from '../common/program';
 import type { System } from '../common/system';
 
 const HOME = '/var/lib/rabbitmq';
 
-function folderOf(launch: Launch): Folder {
+function folderOf(launch: Launch): DataDirectory {
   const [path, movedBy] = [
     launch.setting('RABBITMQ_MNESIA_DIR', 'RABBITMQ_MNESIA_BASE'),
     'RABBITMQ_MNESIA_BASE',

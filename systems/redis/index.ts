@@ -1,13 +1,19 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import { isBitnami, lastSeries } from '../common/builds';
-import type { Folder, Program } from '../common/program';
-import { goesBack, order, type StepLimit } from '../common/steps';
+import {
+  goesBack,
+  isBitnami,
+  lastSeries,
+  order,
+  type DataDirectory,
+  type Program,
+  type StepLimit,
+} from '../common/program';
 import type { System } from '../common/system';
 
 /** The versions of Redis that brought a new dump format. Valkey parted from it at 7.2, and has its own from 9 on. */
 const FORMATS = ['5.0', '7.0', '7.2', '7.4'];
 
-function foldersOf(launch: Launch, name: string): Folder[] {
+function foldersOf(launch: Launch, name: string): DataDirectory[] {
   const path = launch.setting('--dir') ?? launch.configured('dir');
   if (path === undefined && isBitnami(launch.image))
     return [{ path: `/bitnami/${name}/data`, alternatives: ['/data'] }];

@@ -1,5 +1,5 @@
+import { oneOf, text } from '../../core/fields';
 import type { ClassResource } from '../../core/model/resource';
-import { oneOf, text } from '../../charts/props/fields';
 import {
   invalidParameters,
   isOwnFolder,
@@ -10,10 +10,9 @@ import {
   unknownParameters,
   unknownTokens,
   unsafePath,
-} from '../common/parameters';
-import type { Pitfall } from '../common/pitfall';
-import { RENAMED } from '../common/storage';
-import type { System } from '../common/system';
+  type Pitfall,
+} from '../common/pitfalls';
+import { RENAMED, type System } from '../common/system';
 
 const SECRET = 'csi.storage.k8s.io/provisioner-secret-name';
 

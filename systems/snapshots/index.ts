@@ -2,7 +2,7 @@ import { hookOf } from '../../core/argocd/hooks';
 import { textAt } from '../../core/data';
 import { KINDS, targetOf, type KubeObject } from '../../core/kubernetes/object';
 import { asSnapshotClass } from '../../core/kubernetes/storage-class';
-import type { DataKind, FindObjects, Loss } from '../common/data-kind';
+import type { DataKind, FindObjects, DataLoss } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const group = 'snapshot.storage.k8s.io';
@@ -13,7 +13,7 @@ const policyOf = (object: KubeObject): string | undefined =>
   textAt(object, 'deletionPolicy') ?? textAt(object, 'spec.deletionPolicy');
 
 /** `holder` is the content or the class whose policy counts. */
-function lossBy(holder: KubeObject | undefined): Loss {
+function lossBy(holder: KubeObject | undefined): DataLoss {
   if (!holder)
     return {
       text: 'With deletionPolicy Delete, which Git does not tell, the snapshot itself goes too.',

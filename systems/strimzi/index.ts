@@ -1,10 +1,18 @@
 import { firstMerge } from '../../core/advice';
 import { textAt, valueAt, type Path } from '../../core/data';
 import { annotationOf, type KubeObject } from '../../core/kubernetes/object';
-import * as read from '../../core/read';
-import { claimMetadata, claimsAt, deletedIf, itemsAt, type ClaimSet } from '../common/claim-set';
-import type { DataKind, Dropping, FindObjects } from '../common/data-kind';
+import {
+  claimMetadata,
+  claimsAt,
+  deletedIf,
+  itemsAt,
+  type ClaimSet,
+  type DataKind,
+  type Dropping,
+  type FindObjects,
+} from '../common/data-kind';
 import type { System } from '../common/system';
+import * as read from '../../core/read';
 
 const group = 'kafka.strimzi.io';
 

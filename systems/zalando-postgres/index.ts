@@ -1,7 +1,6 @@
 import { valueAt } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt } from '../common/claim-set';
-import { versionAt, type DataKind } from '../common/data-kind';
+import { claimsAt, versionAt, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const group = 'acid.zalan.do';

@@ -2,7 +2,7 @@ import type { Drivers } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
 import { driverOf, driversOf, allProvidedBy } from '../../../charts/drivers/lookup';
 import { classOptions } from '../../../charts/objects/classes';
-import { parameterKey, planClass, type Classes } from '../../../charts/plan/classes';
+import { parameterKey, planClass, type AnyDriverClasses } from '../../../charts/plan/classes';
 import { snapshotProps } from '../../../charts/props/component';
 import { classProps, driverClassDefaults } from '../../../charts/props/storage-class';
 import { syncOptionsOf } from '../../../core/argocd/names';
@@ -80,7 +80,7 @@ export function chartlessDriver(resource: Resource, drivers: Drivers): Driver | 
 }
 
 /** The typed props that give exactly the class's parameters, as far as there are such. */
-function driverProps({ provisioner, parameters }: StorageClass, classes: Classes): Data {
+function driverProps({ provisioner, parameters }: StorageClass, classes: AnyDriverClasses): Data {
   const entries = Object.entries(classes.parameters ?? {}).map(([prop, key = '']): [string, unknown] => {
     const [text, field] = [getOwn(parameters, key), classes.props[prop] as JsonSchema];
     const value = field.type === 'integer' ? Number(text) : field.type === 'boolean' ? text === 'true' : text;
@@ -89,7 +89,7 @@ function driverProps({ provisioner, parameters }: StorageClass, classes: Classes
   return defined({ ...('provisioner' in classes.props && { provisioner }), ...Object.fromEntries(entries) });
 }
 
-function classConfig(resource: ClassResource, classes: Classes, type: string, shared: Data): Data {
+function classConfig(resource: ClassResource, classes: AnyDriverClasses, type: string, shared: Data): Data {
   const { object, parameters: given, reclaimPolicy, volumeBindingMode } = resource;
   const props = driverProps(resource, classes);
   const typed = planClass('', props, classes, { type }).parameters;

@@ -1,7 +1,7 @@
-import type { Driver } from '../../../charts/drivers/driver';
-import { helm } from '../../../charts/drivers/helm';
 import type { Drivers } from '../../../charts/drivers';
-import { driverOf, driversOf, allProvidedBy } from '../../../charts/drivers/lookup';
+import type { Driver } from '../../../charts/drivers/driver';
+import { helm } from '../../../charts/drivers/generic';
+import { allProvidedBy, driverOf, driversOf } from '../../../charts/drivers/lookup';
 import {
   IMPLIED_CONTROLLER_VERSION,
   isSnapshotController,

@@ -1,6 +1,6 @@
 import type { Driver } from '../../../charts/drivers/driver';
 import { driverOf } from '../../../charts/drivers/lookup';
-import { WAVES } from '../../../charts/objects/waves';
+import { WAVES } from '../../../charts/objects/metadata';
 import { isSystemNamespace } from '../../../charts/plan/namespaces';
 import { CREATE_NAMESPACE, waveOf } from '../../../core/argocd/names';
 import { permitsKind } from '../../../core/argocd/project';

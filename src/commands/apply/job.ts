@@ -1,4 +1,4 @@
-import { fill } from '../../../charts/props/fields';
+import { fill } from '../../../core/fields';
 import { syncProps } from '../../../charts/props/sync';
 import { parseDuration } from '../../../core/duration';
 import type { Resource } from '../../../core/model/resource';

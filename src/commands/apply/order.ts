@@ -1,8 +1,8 @@
-import { livesWithArgocd } from '../../generate/files';
-import { WAVES } from '../../../charts/objects/waves';
+import { WAVES } from '../../../charts/objects/metadata';
 import { waveOf } from '../../../core/argocd/names';
 import { groupBy } from '../../../core/data';
 import { isApplication, isProject, isStorageClass } from '../../../core/model/resource';
+import { livesWithArgocd } from '../../generate/files';
 import { configOf, type Desired, type Manifest } from '../synth/desired';
 import { isSameRepo } from './pushed';
 

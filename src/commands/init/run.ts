@@ -4,7 +4,7 @@ import { DRIVERS } from '../../../charts/drivers';
 import { csiDriverNfs } from '../../../charts/drivers/csi-driver-nfs';
 import { clusterProps } from '../../../charts/props/cluster';
 import type { DistributionName } from '../../../charts/props/distributions';
-import { fill } from '../../../charts/props/fields';
+import { fill } from '../../../core/fields';
 import { Failure } from '../../../core/errors';
 import { hasUrlCredentials } from '../../../core/secrets';
 import { name as packageName } from '../../../package.json';

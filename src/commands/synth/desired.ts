@@ -1,5 +1,5 @@
 import type { ComponentConfig } from '../../../charts/props/component';
-import { fill, type Filled } from '../../../charts/props/fields';
+import { fill, type Filled } from '../../../core/fields';
 import { repoProps } from '../../../charts/props/settings';
 import { hasErrors } from '../../../core/finding';
 import type { Resource } from '../../../core/model/resource';

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
-import { manifests } from '../../../charts/drivers/manifests';
+import { manifests } from '../../../charts/drivers/generic';
 import type { ComponentConfig } from '../../../charts/props/component';
 import { compareText, unique, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
@@ -12,6 +11,7 @@ import { follow, lineAt, toData, type Node } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
 import type { Layer } from './layers';
 import type { ConfigFinding } from './validate';
+import picomatch from 'picomatch';
 
 interface Reading {
   readonly files: Tree;

@@ -1,6 +1,6 @@
 import { componentProps } from '../../../charts/drivers';
 import { clusterProps } from '../../../charts/props/cluster';
-import { freeForm, group, optional } from '../../../charts/props/fields';
+import { freeForm, group, optional } from '../../../core/fields';
 import { settingsProps } from '../../../charts/props/settings';
 import type { JsonSchema } from './coerce';
 import type { Driver } from '../../../charts/drivers/driver';

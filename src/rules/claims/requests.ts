@@ -6,7 +6,7 @@ import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 
 /** A claim, or a StatefulSet's template of one, that a provisioner has to serve. */
-export interface Request {
+export interface VolumeRequest {
   readonly subject: Resource;
   /** Such as `PersistentVolumeClaim/data`, or `The claim template of StatefulSet/db`. */
   readonly label: string;
@@ -17,7 +17,7 @@ export interface Request {
 }
 
 /** A claim that a volume of the cluster can bind needs no class, whatever it names. */
-export const requestsOf = once((cluster: Cluster): Request[] => {
+export const requestsOf = once((cluster: Cluster): VolumeRequest[] => {
   const volumes = cluster.resources.filter(isVolume);
   return cluster.resources
     .filter((resource) => !cluster.isContext(resource))
@@ -46,4 +46,4 @@ export const requestsOf = once((cluster: Cluster): Request[] => {
 });
 
 /** Where a finding about it points in a cluster file. */
-export const placeOf = ({ subject }: Request): string[] => (subject.renderedBy ? ['values'] : ['spec']);
+export const placeOf = ({ subject }: VolumeRequest): string[] => (subject.renderedBy ? ['values'] : ['spec']);

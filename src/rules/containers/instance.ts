@@ -1,4 +1,4 @@
-import type { Folder, Program } from '../../../systems/common/program';
+import type { DataDirectory, Program } from '../../../systems/common/program';
 import { programOf, versionOf } from '../../../systems';
 import { launchOf, type FindObject, type Launch } from '../../../core/kubernetes/launch';
 import {
@@ -17,7 +17,7 @@ import type { WorkloadResource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { afterLast } from '../../../core/text';
 
-export interface DataFolder extends Folder {
+export interface DataFolder extends DataDirectory {
   readonly path: string;
   /** Undefined where no volume holds it. */
   readonly place?: Mount;
@@ -93,7 +93,11 @@ function roleOf(
   return isWrapped || words.some((word) => word.endsWith('.sh')) ? 'script' : 'client';
 }
 
-function locate(folder: Folder, mounts: readonly Mount[], { workingDir }: Launch): DataFolder | undefined {
+function locate(
+  folder: DataDirectory,
+  mounts: readonly Mount[],
+  { workingDir }: Launch,
+): DataFolder | undefined {
   const { path, alternatives = [], imageVolume } = folder;
   if (path === undefined || !(path.startsWith('/') || (workingDir && !path.startsWith('$'))))
     return undefined;

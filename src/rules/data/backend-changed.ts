@@ -12,7 +12,7 @@ import type { Risk, Rule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
 import { movedSettings } from '../drivers/settings';
 import { setupsOf } from '../drivers/setups';
-import { changedTrait } from '../drivers/traits';
+import { changedProperty } from '../drivers/release-changes';
 
 /** How drivers without a file of their own tend to say where the data is: in a class, and in their values. */
 const USUAL_PARAMETERS =
@@ -121,7 +121,7 @@ export const backendChanged: Rule = {
   fix: 'Add a second class or component for the new backend, and move the claims one by one.',
   change: (comparison) => [
     ...comparison.inBoth(isStorageClass).flatMap((pair) => inClass(pair, comparison)),
-    ...changedTrait(comparison, {
+    ...changedProperty(comparison, {
       name: 'export',
       of: (release) =>
         driverOf(release)

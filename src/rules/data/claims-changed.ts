@@ -1,6 +1,3 @@
-import type { ClaimSet } from '../../../systems/common/claim-set';
-import type { DataKind, Dropping } from '../../../systems/common/data-kind';
-import { dataKindOf } from '../../../systems';
 import { canonical, sameData, unique } from '../../../core/data';
 import { applyModeOf } from '../../../core/fate/applying';
 import { asSent } from '../../../core/fate/patching';
@@ -10,6 +7,8 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
+import { dataKindOf } from '../../../systems';
+import type { ClaimSet, DataKind, Dropping } from '../../../systems/common/data-kind';
 import { REFUSING_RULES } from './data-at-risk';
 import { claimSetsOf, finderIn } from './operated';
 import { classNamed, defaultClassOf, reclaimOfClasses } from './reclaim';

@@ -1,10 +1,9 @@
-import type { ClaimSet } from '../../../systems/common/claim-set';
-import type { FindObjects } from '../../../systems/common/data-kind';
-import { dataKindOf } from '../../../systems';
 import { groupBy } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
+import { dataKindOf } from '../../../systems';
+import type { ClaimSet, FindObjects } from '../../../systems/common/data-kind';
 import { reclaimOfClasses } from './reclaim';
 
 const byKind = once(({ resources }: Cluster) => groupBy(resources, ({ kind }) => kind));

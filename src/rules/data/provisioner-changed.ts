@@ -4,7 +4,7 @@ import type { Release } from '../../../core/model/release';
 import { isStorageClass, isWorkload, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { movedSettings } from '../drivers/settings';
-import { changedTrait } from '../drivers/traits';
+import { changedProperty } from '../drivers/release-changes';
 import { SYSTEMS } from '../../../systems';
 
 function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
@@ -33,7 +33,7 @@ export const provisionerChanged: Rule = {
       const hint = 'Add a class under a new name, and keep the old driver.';
       return { subject: pair.after, states, message, hint };
     }),
-    ...changedTrait(comparison, {
+    ...changedProperty(comparison, {
       name: 'provisioner',
       of: provisionerRunBy,
       at: ['provisioner'],

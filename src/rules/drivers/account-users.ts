@@ -1,11 +1,11 @@
-import type { OperatorAccount, Storage } from '../../../systems/common/storage';
 import { sameData } from '../../../core/data';
 import { registrationFlag } from '../../../core/kubernetes/kubelet';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isWorkload, type Resource, type WorkloadResource } from '../../../core/model/resource';
+import type { OperatorAccount, Storage } from '../../../systems/common/system';
 import { accountId, type Accounts } from './accounts';
-import { DUTIES, MAIN_DUTIES, servesVolumes, type Duty } from './duties';
+import { DRIVER_TASKS, MAIN_TASKS, servesVolumes, type DriverTask } from './duties';
 import { renderOf, setupsOf } from './setups';
 
 /** Pods of a driver that run before a change and after it. */
@@ -14,7 +14,7 @@ export interface AccountUser {
   /** The ids of their account. */
   readonly before: string;
   readonly after: string;
-  readonly duties: readonly Duty[];
+  readonly duties: readonly DriverTask[];
   /** Whether they need any rights. A node plugin, or another version of a program, may do without. */
   readonly needsRights: 'surely' | 'maybe' | 'unknown';
   /** Why Git cannot be sure that they need the account. */
@@ -42,13 +42,13 @@ function inGit(comparison: Comparison, [old]: AccountsPair): AccountUser[] {
       sameData(imagesOf(before), images),
       after.containers.some(registrationFlag),
     ];
-    const told = DUTIES.filter((duty) => images.some((image) => duty.images.test(image)));
+    const told = DRIVER_TASKS.filter((duty) => images.some((image) => duty.images.test(image)));
     return [
       {
         pods: after.target,
         before: accountOf(before),
         after: accountOf(after),
-        duties: told.length === 0 && serves && isSame && known.has(after) ? MAIN_DUTIES : told,
+        duties: told.length === 0 && serves && isSame && known.has(after) ? MAIN_TASKS : told,
         needsRights: isNodePlugin ? (isSame ? 'maybe' : 'unknown') : isSame || serves ? 'surely' : 'unknown',
       },
     ];
@@ -104,7 +104,7 @@ function ofOperator(
         pods,
         before: accountId(resource),
         after: accountId(heir ?? resource),
-        duties: servesVolumes(old.rightsOf(accountId(resource)).grants) ? MAIN_DUTIES : [],
+        duties: servesVolumes(old.rightsOf(accountId(resource)).grants) ? MAIN_TASKS : [],
         needsRights: 'surely',
         doubt: isChoice ? 'Git shows no class for that driver, so it may have no volumes.' : undefined,
         advice: heir ? undefined : chart?.advice,

@@ -1,7 +1,7 @@
 import { ungranted, type Grant } from '../../../core/kubernetes/rbac';
 
 /** One job of a storage driver. */
-export interface Duty {
+export interface DriverTask {
   /** Matches the images that do it. */
   readonly images: RegExp;
   readonly needs: readonly Grant[];
@@ -16,7 +16,7 @@ function grants(verbs: string, resource: string, group = ''): Grant[] {
 const STORAGE = 'storage.k8s.io';
 
 /** Making and attaching volumes. */
-export const MAIN_DUTIES: readonly Duty[] = [
+export const MAIN_TASKS: readonly DriverTask[] = [
   {
     images: /provisioner|longhorn-manager/,
     needs: [
@@ -37,8 +37,8 @@ export const MAIN_DUTIES: readonly Duty[] = [
   },
 ];
 
-export const DUTIES: readonly Duty[] = [
-  ...MAIN_DUTIES,
+export const DRIVER_TASKS: readonly DriverTask[] = [
+  ...MAIN_TASKS,
   {
     images: /(csi|external)-resizer/,
     needs: [
@@ -56,7 +56,7 @@ export const DUTIES: readonly Duty[] = [
 
 /** What some duties need that was granted before and no longer is. */
 export function lostNeeds(
-  duties: readonly Duty[],
+  duties: readonly DriverTask[],
   before: readonly Grant[],
   after: readonly Grant[],
 ): Grant[] {

@@ -1,13 +1,13 @@
 import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
-import type { Pitfall } from '../../../systems/common/pitfall';
 import { unique } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { hasAllValues, valuesPath } from '../../../core/model/release';
 import { isSnapshotClass } from '../../../core/model/resource';
 import type { Observation } from '../../../core/model/rule';
-import * as read from '../../../core/read';
+import type { Pitfall } from '../../../systems/common/pitfalls';
 import { setupsOf, storageBehind } from './setups';
+import * as read from '../../../core/read';
 
 type Found = Pitfall & Observation;
 

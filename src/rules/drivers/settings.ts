@@ -1,13 +1,13 @@
-import type { Setting } from '../../../systems/common/storage';
 import { formatPath, toPath, unique } from '../../../core/data';
 import type { Pair } from '../../../core/fate/transition';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import { HIDDEN } from '../../../core/secrets';
-import { itemsOf, setupsOf, type FoundSetup } from './setups';
+import type { StorageSetting } from '../../../systems/common/system';
+import { itemsOf, setupsOf, type ClusterSetup } from './setups';
 
-type SetupPair = Pair<FoundSetup> & { readonly after: FoundSetup };
+type SetupPair = Pair<ClusterSetup> & { readonly after: ClusterSetup };
 
 /** Each setup after a change, with the one that it follows. */
 const setupPairs = once((comparison: Comparison): SetupPair[] => {
@@ -18,7 +18,7 @@ const setupPairs = once((comparison: Comparison): SetupPair[] => {
       'object' in subject
         ? comparison.pairOf(subject).before
         : comparison.releases.find((pair) => pair.after === subject)?.before;
-    const isLike = (foundSetup: FoundSetup): boolean =>
+    const isLike = (foundSetup: ClusterSetup): boolean =>
       foundSetup.storage === storage && foundSetup.chart?.name === chart?.name;
     const candidates = old.filter((foundSetup) => isLike(foundSetup) && foundSetup.subject === earlier);
     // The values of a chart that goes into a wrapper move under a key.
@@ -30,8 +30,8 @@ const setupPairs = once((comparison: Comparison): SetupPair[] => {
 });
 
 interface Change {
-  readonly setup: FoundSetup;
-  readonly setting: Setting;
+  readonly setup: ClusterSetup;
+  readonly setting: StorageSetting;
   readonly states: readonly [readonly string[], readonly string[]];
   /** The end of a sentence that begins with the setting. */
   readonly event: string;
@@ -60,7 +60,7 @@ function toRisks(changes: readonly Change[]): Risk[] {
 }
 
 /** An object has no key of the chart's above its own. */
-function nameInObject({ key, option }: Setting): string {
+function nameInObject({ key, option }: StorageSetting): string {
   return option ?? key.replace(/^(driver\.config|\w+)\./, '');
 }
 
@@ -93,7 +93,7 @@ export function enabledErasers(comparison: Comparison): Risk[] {
   const changes = setupPairs(comparison).flatMap(({ before, after }) =>
     (after.storage.erasers ?? []).flatMap((setting): Change[] => {
       const old = earlier.filter(({ storage }) => storage === after.storage);
-      const isOn = (setup: FoundSetup): boolean => Boolean(itemsOf(setting, setup)?.length);
+      const isOn = (setup: ClusterSetup): boolean => Boolean(itemsOf(setting, setup)?.length);
       if (!isOn(after) || (before ? isOn(before) : old.some(isOn))) return [];
       // A system that is only now installed has nothing to lose yet.
       const severity = old.length === 0 && comparison.after.isComplete ? 'warning' : undefined;

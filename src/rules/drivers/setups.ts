@@ -1,5 +1,4 @@
-import { SYSTEMS } from '../../../systems';
-import { isShell, type Setting, type Setup, type Storage } from '../../../systems/common/storage';
+import { driverOf } from '../../../charts/drivers/lookup';
 import {
   isList,
   isMap,
@@ -17,10 +16,11 @@ import { hasAllValues, type Release, type RenderedRelease } from '../../../core/
 import { isWorkload, type ClassResource, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { withoutTrailingSlash } from '../../../core/text';
-import { driverOf } from '../../../charts/drivers/lookup';
+import { SYSTEMS } from '../../../systems';
+import { isShell, type Setup, type Storage, type StorageSetting } from '../../../systems/common/system';
 
 /** A setup of a known storage system, and where it was found. */
-export interface FoundSetup extends Setup {
+export interface ClusterSetup extends Setup {
   readonly storage: Storage;
   readonly subject: Release | Resource;
   /** The release whose values it is, or that renders its object. */
@@ -31,7 +31,7 @@ export interface FoundSetup extends Setup {
 
 const STORAGES = SYSTEMS.flatMap(({ storage }) => storage ?? []);
 
-const settingsOf = ({ backend = [], names = [], erasers = [] }: Storage): Setting[] => [
+const settingsOf = ({ backend = [], names = [], erasers = [] }: Storage): StorageSetting[] => [
   ...backend,
   ...names,
   ...erasers,
@@ -55,7 +55,7 @@ function optionOf({ command, args, env }: Container, option: string): string | u
   return value && !value.includes('$(') ? value : undefined;
 }
 
-function inObject(subject: Resource, storage: Storage): FoundSetup[] {
+function inObject(subject: Resource, storage: Storage): ClusterSetup[] {
   const found = { storage, subject, release: subject.renderedBy, prefix: [] };
   const [container] = containersOf(subject, storage);
   if (!container) {
@@ -69,10 +69,10 @@ function inObject(subject: Resource, storage: Storage): FoundSetup[] {
   return [{ ...found, values, version: /^v?(\d+\.\d+\.\d+)/.exec(parseImage(container.image).tag)?.[1] }];
 }
 
-function inRelease(release: Release, storage: Storage, render?: RenderedRelease): FoundSetup[] {
+function inRelease(release: Release, storage: Storage, render?: RenderedRelease): ClusterSetup[] {
   const { knownChart, chartName, valuesKey, installation, releaseName, namespace } = release;
   const all = mergeValues(render?.keys.defaults ?? {}, release.values);
-  const setup = (name: string, prefix: Path, version?: string): FoundSetup => {
+  const setup = (name: string, prefix: Path, version?: string): ClusterSetup => {
     const values = mapAt(all, prefix);
     return {
       storage,
@@ -113,7 +113,7 @@ export function renderOf(release: Release, { renders, context }: Cluster): Rende
 }
 
 /** Every setup of a known storage system: first in the values of charts, then in objects. */
-export const setupsOf = once((cluster: Cluster): FoundSetup[] => {
+export const setupsOf = once((cluster: Cluster): ClusterSetup[] => {
   const { releases, resources } = cluster;
   const read = releases.filter(hasAllValues);
   return STORAGES.flatMap((storage) => [
@@ -123,7 +123,7 @@ export const setupsOf = once((cluster: Cluster): FoundSetup[] => {
 });
 
 /** What a setting holds in a setup. Undefined where the setup does not tell. */
-export function itemsOf(setting: Setting, setup: Setup): readonly string[] | undefined {
+export function itemsOf(setting: StorageSetting, setup: Setup): readonly string[] | undefined {
   if (setting.items) return setting.items(setup);
   const given = valueAt(setup.values, setting.key);
   const value = given === '' ? setting.fallback : (given ?? setting.fallback);
@@ -138,7 +138,7 @@ export function itemsOf(setting: Setting, setup: Setup): readonly string[] | und
 export function storageBehind(
   { provisioner }: ClassResource,
   cluster: Cluster,
-): { readonly storage?: Storage; readonly setups: readonly FoundSetup[] } {
+): { readonly storage?: Storage; readonly setups: readonly ClusterSetup[] } {
   const all = setupsOf(cluster);
   const named = all.filter((setup) =>
     setup.storage.names?.some((name) => itemsOf(name, setup)?.includes(provisioner)),

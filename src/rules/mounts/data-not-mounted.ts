@@ -13,7 +13,7 @@ import {
   type DataFolder,
   type Instance,
 } from '../containers/instance';
-import { successionsOf } from '../containers/successors';
+import { containerChangesOf } from '../containers/changes';
 import { pathsNamed } from './settings';
 
 /** A claim of the pod that no container mounts. */
@@ -114,7 +114,9 @@ export const dataNotMounted: Rule = {
     comparison.objects.flatMap(({ after }) => {
       const [found] = after && isWorkload(after) ? observe(after, comparison.after) : [];
       if (!found) return [];
-      const earlier = successionsOf(comparison).filter((succession) => succession.after.workload === after);
+      const earlier = containerChangesOf(comparison).filter(
+        (succession) => succession.after.workload === after,
+      );
       const [first] = earlier;
       if (!first) return found;
       if (observe(first.before.workload, comparison.before).length > 0)

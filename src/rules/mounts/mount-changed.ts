@@ -11,9 +11,9 @@ import {
 import type { Comparison } from '../../../core/model/comparison';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { finderOf, isInit } from '../containers/instance';
-import { successionsOf, type Succession } from '../containers/successors';
+import { containerChangesOf, type ContainerChange } from '../containers/changes';
 import { volumesLeft } from '../data/backend-changed';
-import { shiftsOf, type Shift } from './shifts';
+import { movedMountsOf, type MovedMount } from './moved-mounts';
 import { goesWithItsDriver } from '../data/data-at-risk';
 import { movedNode } from './moved-node';
 
@@ -21,8 +21,8 @@ const stateOf = (place: StorePath | undefined): unknown => place && [place.store
 
 /** Whether `object-removed` tells of the claim, or of the StatefulSet that made it, and there is nothing to add. */
 function isToldAsRemoval(
-  { from, to, isInferred }: Shift,
-  { before }: Succession,
+  { from, to, isInferred }: MovedMount,
+  { before }: ContainerChange,
   comparison: Comparison,
 ): boolean {
   const { workload } = before;
@@ -39,8 +39,8 @@ function isToldAsRemoval(
 
 /** Whether `backend-changed` tells of the volume. Stored waivers name that rule. */
 function isToldAsBackend(
-  { from }: Shift,
-  { before: { workload } }: Succession,
+  { from }: MovedMount,
+  { before: { workload } }: ContainerChange,
   comparison: Comparison,
 ): boolean {
   const { after } = comparison.pairOf(workload);
@@ -51,12 +51,12 @@ function isToldAsBackend(
 
 /** The signs that the data is on its way to the new place, or was never this container's own. */
 function handoverOf(
-  { from, to, isInferred }: Shift,
-  { after, pod }: Succession,
+  { from, to, isInferred }: MovedMount,
+  { after, pod }: ContainerChange,
   comparison: Comparison,
 ): string | undefined {
   if (!to && isInferred && !pathTo(after.mounts, from)) {
-    const heir = successionsOf(comparison).find(
+    const heir = containerChangesOf(comparison).find(
       ({ after: other }) =>
         other.workload !== after.workload &&
         other.mounts.some((mount) => !mount.isReadOnly && isSamePlace(mount, from)),
@@ -76,7 +76,7 @@ function handoverOf(
   return copier && `The init container ${copier.container.name} mounts both, and may copy the data.`;
 }
 
-function safeWay({ from, to, movedBy }: Shift, { after }: Succession): string {
+function safeWay({ from, to, movedBy }: MovedMount, { after }: ContainerChange): string {
   const now = pathTo(after.mounts, from);
   if (now !== undefined)
     return `The data is now at ${now}. Point ${movedBy ?? 'the program'} there, or keep the old mount and settings.`;
@@ -85,7 +85,7 @@ function safeWay({ from, to, movedBy }: Shift, { after }: Succession): string {
     : `Keep ${describePlace(from)} mounted where the program looks.`;
 }
 
-function shiftRisk(shift: Shift, succession: Succession, comparison: Comparison): Risk {
+function shiftRisk(shift: MovedMount, succession: ContainerChange, comparison: Comparison): Risk {
   const { path, from, to, isInferred } = shift;
   const { workload, container, program } = succession.after;
   const doubt = shift.doubt ?? handoverOf(shift, succession, comparison);
@@ -105,7 +105,7 @@ function shiftRisk(shift: Shift, succession: Succession, comparison: Comparison)
   };
 }
 
-function renamedNode({ before, after }: Succession): Risk[] {
+function renamedNode({ before, after }: ContainerChange): Risk[] {
   const [old, fresh] = [before, after].map(({ program, launch }) => program?.nodeName?.(launch));
   const place = before.folders[0]?.place;
   if (!old || !fresh || old === fresh || old.includes(RANDOM_POD_NAME)) return [];
@@ -127,11 +127,11 @@ export const mountChanged: Rule = {
   why: 'A container no longer finds its data where it looks: a mount is moved or dropped, or has another subPath, claim or host path, a pod with a host path moves to another node, or the data folder or the node name changes. The data stays where it was, and the program starts empty. Where the program may have been told, or the data copied, it is a warning. A workload that keeps its name and leaves a claim or an NFS export is `backend-changed`.',
   fix: 'Keep the volume and the path, move the data folder together with the mount, or copy the data before the merge.',
   change: (comparison) => {
-    const risks = successionsOf(comparison)
+    const risks = containerChangesOf(comparison)
       .filter(({ before }) => !isInit(before))
       .flatMap((succession) => {
         const { namespace, target } = succession.after.workload;
-        const shifts = shiftsOf(succession).filter(
+        const shifts = movedMountsOf(succession).filter(
           (shift) =>
             !isToldAsRemoval(shift, succession, comparison) &&
             !isToldAsBackend(shift, succession, comparison),

@@ -2,7 +2,7 @@ import { describePlace, pathTo } from '../../../core/kubernetes/mounts';
 import type { PodSpec } from '../../../core/kubernetes/workload';
 import type { Risk } from '../../../core/model/rule';
 import { dataMountsOf, isDisposable, isJob } from '../containers/instance';
-import type { Succession } from '../containers/successors';
+import type { ContainerChange } from '../containers/changes';
 
 const HOSTNAME = 'kubernetes.io/hostname';
 
@@ -17,7 +17,7 @@ function nodeOf({ nodeName, nodeSelector, affinity }: PodSpec): string | undefin
 }
 
 /** A folder of the node does not follow its pod to another. */
-export function movedNode({ before, after }: Succession): Risk[] {
+export function movedNode({ before, after }: ContainerChange): Risk[] {
   const [old, fresh] = [before, after].map(({ workload }) => nodeOf(workload.pod));
   const place = dataMountsOf(before).find(
     (mount) => mount.store.type === 'host' && !isDisposable(mount) && pathTo(after.mounts, mount),

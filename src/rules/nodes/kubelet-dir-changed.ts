@@ -6,7 +6,7 @@ import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
-import { changedTrait } from '../drivers/traits';
+import { changedProperty } from '../drivers/release-changes';
 import { kubeletKeyOf } from '../../../charts/drivers/driver';
 
 function kubeletDirOf(release: Release, rendered: readonly Resource[]): string | undefined {
@@ -23,7 +23,7 @@ export const kubeletDirChanged: Rule = {
   why: 'If the new directory is not where the kubelet is, pods write to the root disk of their node.',
   fix: "Compare it with the kubelet's `--root-dir`, and drain nodes as the driver restarts.",
   change: (comparison) =>
-    changedTrait(comparison, {
+    changedProperty(comparison, {
       name: 'kubelet directory',
       of: kubeletDirOf,
       effect:

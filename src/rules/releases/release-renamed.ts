@@ -1,5 +1,5 @@
 import type { Rule } from '../../../core/model/rule';
-import { changedTrait } from '../drivers/traits';
+import { changedProperty } from '../drivers/release-changes';
 import { isStorageRelease } from '../drivers/setups';
 
 export const releaseRenamed: Rule = {
@@ -9,7 +9,7 @@ export const releaseRenamed: Rule = {
   why: "The release name is part of most objects' names and selectors. They are replaced, or the sync fails.",
   fix: 'Keep the old name with `releaseName`.',
   change: (comparison) =>
-    changedTrait(comparison, {
+    changedProperty(comparison, {
       name: 'release name',
       of: ({ releaseName }) => releaseName,
       at: ['releaseName'],

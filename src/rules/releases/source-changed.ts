@@ -2,7 +2,7 @@ import { normalizeRepo } from '../../../core/argocd/project';
 import type { Rule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
-import { changedTrait } from '../drivers/traits';
+import { changedProperty } from '../drivers/release-changes';
 
 export const sourceChanged: Rule = {
   id: 'source-changed',
@@ -11,7 +11,7 @@ export const sourceChanged: Rule = {
   why: 'Another repository may serve other content under the same version, and Argo CD may need credentials for it.',
   fix: 'Read the rendered changes, and run `stowage lock`.',
   change: (comparison) =>
-    changedTrait(comparison, {
+    changedProperty(comparison, {
       name: 'chart',
       of: ({ address: { repo, chart, path } }) =>
         `${withoutUrlCredentials(normalizeRepo(withoutTrailingSlash(repo)))} ${chart ?? path}`,

@@ -6,10 +6,10 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { once } from '../../../core/read';
 import { isPinned } from '../../../core/versions';
-import { versionSteps } from '../drivers/traits';
-import { verdictOn, type Verdict } from './verdict';
+import { versionSteps } from '../drivers/release-changes';
+import { judgeStep, type RiskyStep } from './verdict';
 
-export interface ChartStep extends Verdict {
+export interface ChartStep extends RiskyStep {
   readonly release: Release;
   readonly chart: string;
 }
@@ -42,7 +42,7 @@ export const chartSteps = once((comparison: Comparison): ChartStep[] =>
       (program.charts ?? []).flatMap((chart) => {
         const from = installed(chart, before, comparison.before).version;
         const { version: to, values } = installed(chart, after, comparison.after);
-        const verdict = from && to && verdictOn(program, { from, to, values });
+        const verdict = from && to && judgeStep(program, { from, to, values });
         return verdict ? { ...verdict, release: after, chart } : [];
       }),
     );

@@ -1,10 +1,9 @@
-import { order } from '../../../systems/common/steps';
-import type { Program } from '../../../systems/common/program';
 import type { Image } from '../../../core/kubernetes/image';
 import { isPersistent, isSameStore, overlaps, type Mount } from '../../../core/kubernetes/mounts';
+import { order, type Program } from '../../../systems/common/program';
+import type { ContainerChange } from '../containers/changes';
 import { dataMountsOf, likelyDataOf, type Instance } from '../containers/instance';
-import type { Succession } from '../containers/successors';
-import { unknownStep, verdictOn, type Verdict } from './verdict';
+import { judgeStep, unknownStep, type RiskyStep } from './verdict';
 
 const nameOf = ({ tag, digest }: Image): string => [tag, digest?.slice(0, 19)].filter(Boolean).join('@');
 
@@ -15,18 +14,18 @@ function dataOf(instance: Instance): Mount[] {
 }
 
 /** Whether the new container gets the files that the old one wrote. */
-function inheritsData({ before, after }: Succession): boolean {
+function inheritsData({ before, after }: ContainerChange): boolean {
   return dataOf(before).some((old) =>
     dataMountsOf(after).some((fresh) => (old.store.type === 'claim' ? isSameStore : overlaps)(old, fresh)),
   );
 }
 
-function judge(program: Program, { before, after }: Succession): Verdict | undefined {
+function judge(program: Program, { before, after }: ContainerChange): RiskyStep | undefined {
   const [old, launch] = [before.launch, after.launch];
   const replaced = before.program === program ? undefined : before.program?.name;
   if (replaced !== undefined && !program.replaces?.includes(replaced)) return undefined;
   const [from, to] = [old.version, launch.version];
-  if (from && to) return verdictOn(program, { from, to, replaced, launch });
+  if (from && to) return judgeStep(program, { from, to, replaced, launch });
   const isSame =
     old.image.digest && launch.image.digest
       ? old.image.digest === launch.image.digest
@@ -34,13 +33,13 @@ function judge(program: Program, { before, after }: Succession): Verdict | undef
   if (isSame && !replaced) return undefined;
   const least = launch.image.tag === 'latest' ? program.latest : undefined;
   const verdict =
-    from && least && order(from, least) < 0 && verdictOn(program, { from, to: least, replaced, launch });
+    from && least && order(from, least) < 0 && judgeStep(program, { from, to: least, replaced, launch });
   if (verdict) return { ...verdict, step: { from, to: `latest, which is ${least} or later`, replaced } };
   return unknownStep(program, from ?? nameOf(old.image), to ?? nameOf(launch.image));
 }
 
 /** The step that a container's image makes, if data is there to take it. */
-export function imageStep(succession: Succession): Verdict | undefined {
+export function imageStep(succession: ContainerChange): RiskyStep | undefined {
   const { before, after } = succession;
   const { program } = after;
   if (!program || !before.program || (program.folders && !inheritsData(succession))) return undefined;

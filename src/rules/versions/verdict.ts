@@ -1,24 +1,23 @@
 import { WAIT_BETWEEN_MERGES } from '../../../core/advice';
-import type { Program } from '../../../systems/common/program';
-import type { Step, StepLimit } from '../../../systems/common/steps';
 import type { Path } from '../../../core/data';
 import type { Subject } from '../../../core/finding';
 import type { Risk } from '../../../core/model/rule';
+import type { Program, Step, StepLimit } from '../../../systems/common/program';
 
 /** A step that a program's data cannot follow, or may not. */
-export interface Verdict extends Omit<StepLimit, 'when'> {
+export interface RiskyStep extends Omit<StepLimit, 'when'> {
   readonly program: Program;
   readonly step: Pick<Step, 'from' | 'to' | 'replaced'>;
 }
 
-export function verdictOn(program: Program, step: Step): Verdict | undefined {
+export function judgeStep(program: Program, step: Step): RiskyStep | undefined {
   const limit =
     step.from === step.to && !step.replaced ? undefined : program.steps.find(({ when }) => when(step));
   return limit && { ...limit, program, step };
 }
 
 /** For a tag or a digest that tells no version. */
-export function unknownStep(program: Program, from: string, to: string): Verdict {
+export function unknownStep(program: Program, from: string, to: string): RiskyStep {
   return {
     program,
     step: { from, to },
@@ -29,7 +28,7 @@ export function unknownStep(program: Program, from: string, to: string): Verdict
 }
 
 /** `cause` is what makes the step, such as `The chart longhorn`. */
-export function toRisk(verdict: Verdict, subject: Subject, cause: string, at?: Path): Risk {
+export function toRisk(verdict: RiskyStep, subject: Subject, cause: string, at?: Path): Risk {
   const { program, step, severity, effect, safeWay } = verdict;
   const way = step.replaced
     ? `replaces ${step.replaced} ${step.from} with ${program.name} ${step.to}`

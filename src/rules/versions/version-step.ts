@@ -5,17 +5,17 @@ import { inBoth, type Pair } from '../../../core/fate/transition';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { successionsOf } from '../containers/successors';
+import { containerChangesOf } from '../containers/changes';
 import { chartSteps } from './chart-steps';
 import { imageStep } from './image-steps';
-import { toRisk, unknownStep, verdictOn, type Verdict } from './verdict';
+import { toRisk, unknownStep, judgeStep, type RiskyStep } from './verdict';
 
-const keyOf = (where: unknown, { program, effect }: Verdict): string =>
+const keyOf = (where: unknown, { program, effect }: RiskyStep): string =>
   [where, program.name, effect].join(' ');
 
 function byImages(comparison: Comparison): Risk[] {
   const told = new Set(chartSteps(comparison).map((step) => keyOf(step.release.target, step)));
-  const steps = successionsOf(comparison).flatMap((succession) => {
+  const steps = containerChangesOf(comparison).flatMap((succession) => {
     const [verdict, { workload }] = [imageStep(succession), succession.after];
     if (!verdict) return [];
     // A driver runs its image in several workloads, which take one step together.
@@ -35,7 +35,7 @@ function byOperator({ before, after }: Required<Pair<Resource>>): Risk[] {
     if (!program || written === undefined || written === version) return [];
     const [from, to] = [written, version].map((tag) => versionOf(program, { repository: '', tag }));
     const verdict =
-      from && to ? verdictOn(program, { from, to, upgradesInPlace }) : unknownStep(program, written, version);
+      from && to ? judgeStep(program, { from, to, upgradesInPlace }) : unknownStep(program, written, version);
     return verdict ? toRisk(verdict, after, `${field} of ${after.target}`) : [];
   });
   return unique(risks, ({ hint }) => hint);

@@ -1,15 +1,15 @@
-import type { ClaimSet } from '../../../systems/common/claim-set';
 import { splitOptions, SYNC_OPTIONS } from '../../../core/argocd/names';
 import { ARGOCD_LABEL, INSTANCE_LABEL } from '../../../core/argocd/tracking';
 import { getOwn } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
-import * as read from '../../../core/read';
 import { isBefore } from '../../../core/versions';
+import type { ClaimSet } from '../../../systems/common/data-kind';
+import { GUARDS } from '../data/data-at-risk';
 import { claimSetsOf, finderIn } from '../data/operated';
 import { reclaimOfClasses } from '../data/reclaim';
-import { GUARDS } from '../data/data-at-risk';
+import * as read from '../../../core/read';
 
 /** The labels by which Argo CD may track. Its own chart sets the second. None where it tracks by annotation. */
 function trackingLabels(cluster: Cluster): string[] {

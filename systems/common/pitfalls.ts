@@ -1,8 +1,17 @@
 import type { TSchema } from '@sinclair/typebox';
-import { getOwn } from '../../core/data';
+import { getOwn, type Path } from '../../core/data';
 import type { StringMap } from '../../core/kubernetes/object';
 import { suggestion } from '../../core/suggest';
-import type { Pitfall } from './pitfall';
+
+/** Something wrong that a driver knows of. `at` leads from the component or class to the cause. */
+export interface Pitfall {
+  readonly rule:
+    'class-parameter' | 'delete-keeps-data' | 'delete-only-archives' | 'driver-pitfall' | 'unsafe-path';
+  readonly severity?: 'error' | 'warning' | 'info';
+  readonly message: string;
+  readonly hint: string;
+  readonly at: Path;
+}
 
 export const FS_TYPE = 'csi.storage.k8s.io/fstype';
 

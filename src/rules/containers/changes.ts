@@ -8,7 +8,7 @@ import { afterLast } from '../../../core/text';
 import { dataMountsOf, instancesOf, isInit, isJob, type Instance } from './instance';
 
 /** A container, and the one that does its work after the change. */
-export interface Succession extends Required<Pair<Instance>> {
+export interface ContainerChange extends Required<Pair<Instance>> {
   /** All the containers of the pod after the change. */
   readonly pod: readonly Instance[];
 }
@@ -84,7 +84,7 @@ const POD_LIKENESSES: readonly Likeness<Pod>[] = [
 ];
 
 /** Follows each container through the change, also where it or its workload gets another name, kind or namespace. */
-export const successionsOf = once((comparison: Comparison): Succession[] => {
+export const containerChangesOf = once((comparison: Comparison): ContainerChange[] => {
   const podOf = (resource: Resource | undefined, cluster: Cluster): Pod | undefined =>
     resource && isWorkload(resource) ? instancesOf(resource, cluster) : undefined;
   const pods = comparison.objects.map(

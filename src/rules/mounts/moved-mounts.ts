@@ -9,12 +9,12 @@ import {
   type Mount,
 } from '../../../core/kubernetes/mounts';
 import { dataMountsOf, isDisposable, isJob, type DataFolder } from '../containers/instance';
-import type { Succession } from '../containers/successors';
+import type { ContainerChange } from '../containers/changes';
 import { imageStep } from '../versions/image-steps';
 import { dataSettingsOf, pathsNamed, settingsOf } from './settings';
 
 /** A container looks for its data at `path`, and finds another place there than the one that holds the data. */
-export interface Shift {
+export interface MovedMount {
   readonly path: string;
   readonly from: Mount;
   readonly to: Mount | undefined;
@@ -27,7 +27,7 @@ export interface Shift {
 }
 
 /** Whether the folder differs only by what is known of the image's version, of which `version-step` speaks. */
-function comesWithStep(succession: Succession, old: DataFolder, fresh: DataFolder): boolean {
+function comesWithStep(succession: ContainerChange, old: DataFolder, fresh: DataFolder): boolean {
   const { before, after } = succession;
   const verdict = imageStep(succession);
   if (!verdict || old.path === fresh.path) return false;
@@ -38,7 +38,7 @@ function comesWithStep(succession: Succession, old: DataFolder, fresh: DataFolde
   return !isVersionKnown && was === is && isSamePlace(old.place, placeOf(after.mounts, old.path));
 }
 
-function folderShifts(succession: Succession): Shift[] {
+function folderShifts(succession: ContainerChange): MovedMount[] {
   const { before, after } = succession;
   return before.folders.flatMap((old, index) => {
     const [from, fresh] = [old.place, after.folders[index]];
@@ -58,7 +58,7 @@ function folderShifts(succession: Succession): Shift[] {
 }
 
 /** Whether the settings now name the paths at which the mount's files have come to lie. */
-function settingsFollow({ before, after }: Succession, from: Mount): boolean {
+function settingsFollow({ before, after }: ContainerChange, from: Mount): boolean {
   const [named, now] = [pathsNamed(before.launch, from.mountPath), pathTo(after.mounts, from)];
   if (named.length === 0)
     return now !== undefined && pathsNamed(after.launch, now).length > pathsNamed(before.launch, now).length;
@@ -66,7 +66,11 @@ function settingsFollow({ before, after }: Succession, from: Mount): boolean {
   return named.some((path) => places.some((place) => isSamePlace(place, placeOf(before.mounts, path))));
 }
 
-function doubtAbout({ before, after }: Succession, from: Mount, to: Mount | undefined): string | undefined {
+function doubtAbout(
+  { before, after }: ContainerChange,
+  from: Mount,
+  to: Mount | undefined,
+): string | undefined {
   if (isJob(after.workload) && to?.store.type !== 'scratch')
     return 'A job may have no need of what earlier runs wrote.';
   const now = pathTo(after.mounts, from);
@@ -89,13 +93,13 @@ function doubtAbout({ before, after }: Succession, from: Mount, to: Mount | unde
 }
 
 /** A helper beside the program, such as an exporter, may come and go from the program's volume. */
-function isBystander({ after, pod }: Succession, from: Mount): boolean {
+function isBystander({ after, pod }: ContainerChange, from: Mount): boolean {
   const keepers = pod.filter((other) => other !== after && pathTo(other.mounts, from) !== undefined);
   return !after.program && keepers.some((other) => other === pod[0] || other.program !== undefined);
 }
 
 /** For the mounts of which no known folder speaks. */
-function mountShifts(succession: Succession): Shift[] {
+function mountShifts(succession: ContainerChange): MovedMount[] {
   const { before, after } = succession;
   const isJudged = (mount: Mount): boolean =>
     after.folders.length > 0 &&
@@ -111,7 +115,7 @@ function mountShifts(succession: Succession): Shift[] {
 }
 
 /** For an unknown program whose setting leaves the data. */
-function settingShifts({ before, after }: Succession): Shift[] {
+function settingShifts({ before, after }: ContainerChange): MovedMount[] {
   if (after.folders.length > 0 || isJob(after.workload)) return [];
   return dataSettingsOf(before.launch).flatMap((movedBy) => {
     const [old, path] = [before, after].map(({ launch }) => launch.setting(movedBy));
@@ -123,7 +127,7 @@ function settingShifts({ before, after }: Succession): Shift[] {
 }
 
 /** A new mount hides what the container has written below its path. */
-function coveredFolders({ before, after }: Succession): Shift[] {
+function coveredFolders({ before, after }: ContainerChange): MovedMount[] {
   if (after.folders.length > 0 || isJob(after.workload)) return [];
   return dataMountsOf(after).flatMap((to) => {
     const from = placeOf(before.mounts, to.mountPath);
@@ -140,7 +144,7 @@ function coveredFolders({ before, after }: Succession): Shift[] {
 }
 
 /** The surest first. */
-export function shiftsOf(succession: Succession): Shift[] {
+export function movedMountsOf(succession: ContainerChange): MovedMount[] {
   return [
     ...folderShifts(succession),
     ...settingShifts(succession),

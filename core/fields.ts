@@ -1,7 +1,7 @@
 import * as Type from '@sinclair/typebox';
 import type { SchemaOptions, Static, TObject, TProperties, TSchema } from '@sinclair/typebox';
-import type { Data } from '../../core/data';
-import type { StringMap } from '../../core/kubernetes/object';
+import type { Data } from './data';
+import type { StringMap } from './kubernetes/object';
 
 /*
  * The vocabulary in which props are declared. No field is a union of schemas, so a wrong value has exactly

@@ -9,7 +9,7 @@ import type { Risk } from '../../../core/model/rule';
 import { isCommit } from '../../../core/versions';
 
 /** One thing about a release that may not change unnoticed. It is compared only where both sides have it. */
-interface Trait extends Pick<Detail, 'hint' | 'at'> {
+interface ReleaseProperty extends Pick<Detail, 'hint' | 'at'> {
   readonly name: string;
   readonly of: (release: Release, rendered: readonly Resource[]) => string | undefined;
   readonly effect: string;
@@ -17,7 +17,7 @@ interface Trait extends Pick<Detail, 'hint' | 'at'> {
   readonly followsRenames?: boolean;
 }
 
-export function changedTrait(comparison: Comparison, trait: Trait): Risk[] {
+export function changedProperty(comparison: Comparison, trait: ReleaseProperty): Risk[] {
   const { name, of, effect, hint, at, followsRenames } = trait;
   const read = (release: Release, { resources }: Cluster): string | undefined =>
     of(
