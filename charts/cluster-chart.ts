@@ -1,12 +1,11 @@
-import { Chart, type ApiObject } from 'cdk8s';
-import { Construct } from 'constructs';
+import { Chart } from 'cdk8s';
+import type { Construct } from 'constructs';
 import { withValue, type Path } from '../core/data';
 import { knownScope } from '../core/kubernetes/builtin-apis';
 import { DATA_KINDS, groupKindOf, targetOf, type KubeObject } from '../core/kubernetes/object';
 import { asStatefulSet } from '../core/kubernetes/stateful-set';
-import { SnapshotClassObject, StorageClassObject } from './objects/classes';
-import { ComponentRelease } from './objects/component';
-import { FolderApplication } from './objects/folder-application';
+import { chartApplication, chartProject, folderApplication } from './objects/applications';
+import { namespaceObject, snapshotClassObject, storageClassObject } from './objects/classes';
 import {
   classesSync,
   extrasSync,
@@ -16,7 +15,6 @@ import {
   type FolderSync,
 } from './objects/folders';
 import { keptAnnotations, WAVES } from './objects/metadata';
-import { NamespaceObject } from './objects/namespace';
 import type { ClusterPlan } from './plan';
 import type { ComponentPlan } from './plan/components';
 import { dependenciesOf, syncWaves } from './plan/order';
@@ -57,15 +55,17 @@ const hasClaims = (object: KubeObject): boolean =>
 
 /** Every object of one cluster. Cluster files and TypeScript apps both end here. */
 export class ClusterChart extends Chart {
-  private readonly entries: (Omit<PlacedObject, 'object'> & { readonly apiObject: ApiObject })[] = [];
-  /** The user's own objects, which pass cdk8s by. */
-  private readonly plain: PlacedObject[] = [];
-  private readonly props: ClusterChartProps;
+  private readonly generated: PlacedObject[] = [];
+  /** The user's own objects, which do not go through cdk8s. */
+  private readonly copied: PlacedObject[] = [];
 
-  public constructor(scope: Construct, id: string, props: ClusterChartProps) {
+  public constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: ClusterChartProps,
+  ) {
     super(scope, id);
     const { plan } = props;
-    this.props = props;
     const extras = (props.extras ?? []).map(asExtra);
 
     const edges = dependenciesOf(plan.components);
@@ -74,110 +74,63 @@ export class ClusterChart extends Chart {
     for (const { name, objects } of plan.components)
       if (objects?.some(hasClaims) && ![...edges.values()].flat().includes(name))
         waves.set(name, WAVES.claims);
-    plan.components.forEach((component, index) => {
-      this.addComponent(new Construct(this, `component-${index}`), component, waves.get(component.name) ?? 0);
-    });
-    plan.namespaces.forEach((namespace, index) => {
+    for (const component of plan.components) this.addComponent(component, waves.get(component.name) ?? 0);
+    for (const namespace of plan.namespaces) {
       const { name, firstUser = '' } = namespace;
       const isDeclared = Object.hasOwn(plan.config.namespaces ?? {}, name);
       const origin = isDeclared ? ['namespaces', name] : ['components', firstUser, 'namespace'];
-      this.place(new NamespaceObject(this, `namespace-${index}`, namespace), 'namespaces', origin);
-    });
+      this.place(namespaceObject(this, namespace), 'namespaces', origin);
+    }
 
     // Git keeps no empty folder, and an Application whose path is missing is an error.
-    const has = (folder: DistFolder): boolean => this.entries.some((entry) => entry.folder === folder);
-    if (has('namespaces')) this.addFolder('storage-namespaces', 'apps', namespacesSync(plan));
-    if (has('classes')) this.addFolder('storage-classes', 'apps', classesSync(plan));
-    if (extras.length > 0) this.addFolder('storage-extras', 'apps', extrasSync(plan, extras));
+    const has = (folder: DistFolder): boolean => this.generated.some((placed) => placed.folder === folder);
+    if (has('namespaces')) this.addFolder(namespacesSync(plan), 'apps');
+    if (has('classes')) this.addFolder(classesSync(plan), 'apps');
+    if (extras.length > 0) this.addFolder(extrasSync(plan, extras), 'apps');
     for (const object of extras)
-      this.plain.push({ object, folder: 'extras', target: targetOf(object), origin: [] });
-    this.addFolder('storage-root', 'root', rootSync(plan));
+      this.copied.push({ object, folder: 'extras', target: targetOf(object), origin: [] });
+    this.addFolder(rootSync(plan), 'root');
   }
 
-  /** Renders each object by itself, which unlike `App.synth()` takes linear time. The extras come last. */
+  /** Each object is rendered by itself, which unlike `App.synth()` takes linear time. The user's own come last. */
   public placedObjects(): PlacedObject[] {
-    return [
-      ...this.entries.map(({ apiObject, folder, target, origin, component }) => ({
-        object: apiObject.toJson() as KubeObject,
-        folder,
-        target,
-        origin,
-        component,
-      })),
-      ...this.plain,
-    ];
+    return [...this.generated, ...this.copied];
   }
 
-  public override toJson(): KubeObject[] {
-    return this.placedObjects().map(({ object }) => object);
-  }
-
-  private addComponent(scope: Construct, component: ComponentPlan, wave: number): void {
-    const { name, release, snapshotClasses, impliedBy, config } = component;
+  private addComponent(component: ComponentPlan, wave: number): void {
+    const { plan } = this.props;
+    const { name, release, classes, snapshotClasses, impliedBy, config } = component;
     const origin = ['components', ...(impliedBy ?? [name])];
-    if (release) {
-      const { plan } = this.props;
-      const { application, project } = new ComponentRelease(scope, 'release', {
-        plan,
-        component,
-        release,
-        wave,
-      });
-      this.place(application, 'apps', origin, component);
-      if (project) this.place(project, 'apps', [...origin, 'project'], component);
+    const add = (object: KubeObject, folder: DistFolder, ...at: Path): void =>
+      this.place(object, folder, [...origin, ...at], component);
+    if (release) add(chartApplication(this, plan, { ...component, release }, wave), 'apps');
+    if (release && config.project?.existing === undefined)
+      add(chartProject(this, plan, { ...component, release }), 'apps', 'project');
+    for (const storageClass of classes)
+      add(storageClassObject(this, storageClass), 'classes', 'storageClasses', storageClass.name);
+    for (const snapshotClass of snapshotClasses) {
+      const isListed = Object.hasOwn(config.snapshotClasses ?? {}, snapshotClass.name);
+      const at = isListed ? ['snapshotClasses', snapshotClass.name] : ['snapshots'];
+      add(snapshotClassObject(this, snapshotClass), 'classes', ...at);
     }
-    component.classes.forEach((storageClass, index) => {
-      const object = new StorageClassObject(scope, `class-${index}`, storageClass);
-      this.place(object, 'classes', [...origin, 'storageClasses', storageClass.name], component);
-    });
-    snapshotClasses.forEach((snapshotClass, index) => {
-      const object = new SnapshotClassObject(scope, `snapshots-${index}`, snapshotClass);
-      const at = Object.hasOwn(config.snapshotClasses ?? {}, snapshotClass.name)
-        ? ['snapshotClasses', snapshotClass.name]
-        : ['snapshots'];
-      this.place(object, 'classes', [...origin, ...at], component);
-    });
-    if (component.objects?.length) this.addManifests(scope, component, component.objects.map(asExtra), wave);
+    const objects = (component.objects ?? []).map(asExtra);
+    for (const [index, object] of objects.entries()) {
+      const at = [...origin, 'objects', index];
+      this.copied.push({ object, folder: 'manifests', target: targetOf(object), origin: at, component });
+    }
+    if (objects.length > 0) this.addFolder(manifestsSync(plan, component, objects, wave), 'apps', component);
   }
 
-  private addManifests(
-    scope: Construct,
-    component: ComponentPlan,
-    objects: readonly KubeObject[],
-    wave: number,
-  ): void {
-    const { repo, plan } = this.props;
-    const origin = ['components', component.name];
-    for (const [index, object] of objects.entries())
-      this.plain.push({
-        object,
-        folder: 'manifests',
-        target: targetOf(object),
-        origin: [...origin, 'objects', index],
-        component,
-      });
-    if (!repo) return;
-    const sync = manifestsSync(plan, component, objects, wave);
-    const { application, project } = new FolderApplication(scope, component.name, {
-      ...sync,
-      repo,
-      facts: plan.facts,
-    });
-    this.place(application, 'apps', origin, component);
-    this.place(project, 'apps', origin, component);
-  }
-
-  private addFolder(name: string, folder: DistFolder, sync: FolderSync): void {
+  private addFolder(sync: FolderSync, folder: DistFolder, component?: ComponentPlan): void {
     const { repo, plan } = this.props;
     if (!repo) return;
-    const { application, project } = new FolderApplication(this, name, { ...sync, repo, facts: plan.facts });
-    this.place(application, folder, ['argocd']);
-    this.place(project, folder, ['argocd']);
+    for (const object of folderApplication(this, plan.facts, repo, sync))
+      this.place(object, folder, component ? ['components', component.name] : ['argocd'], component);
   }
 
-  private place(apiObject: ApiObject, folder: DistFolder, origin: Path, component?: ComponentPlan): void {
+  private place(object: KubeObject, folder: DistFolder, origin: Path, component?: ComponentPlan): void {
     const prefix = folder === 'root' || folder === 'apps' ? this.props.plan.facts.argocd.namePrefix : '';
-    const target = `${apiObject.kind}/${apiObject.name.slice(prefix.length)}`;
-    this.entries.push({ apiObject, folder, target, origin, component });
+    const target = `${object.kind}/${object.metadata.name.slice(prefix.length)}`;
+    this.generated.push({ object, folder, target, origin, component });
   }
 }

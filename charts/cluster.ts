@@ -49,9 +49,11 @@ export class Cluster extends Chart implements ObjectMaker {
     const { repo, ...props } = this.props;
     const components = new Map<string, Component<object>>();
     for (const component of this.components) {
-      const twin = components.get(component.node.id);
-      if (twin)
-        throw new Error(`${twin.node.path} and ${component.node.path} have one name. Rename one of them.`);
+      const duplicate = components.get(component.node.id);
+      if (duplicate)
+        throw new Error(
+          `${duplicate.node.path} and ${component.node.path} have the same name. Rename one of them.`,
+        );
       components.set(component.node.id, component);
     }
     return {
@@ -121,7 +123,7 @@ export class Cluster extends Chart implements ObjectMaker {
   }
 }
 
-/** An `{ output }` stands where a prop takes a string, and so not in Helm values, objects or the keys of a map. */
+/** Whether a prop names a file or an `{ output }`. In Helm values, objects and free maps, `output` is an ordinary key. */
 function needsFile(path: Path): boolean {
   const [section, , key] = path;
   if (section === 'components' && (key === 'values' || key === 'objects')) return false;

@@ -23,7 +23,7 @@ export class ComponentObject extends ApiObject {
   }
 
   private readonly jsonPatches: JsonPatch[] = [];
-  /** What a chart stamps on all its objects is no edit. */
+  /** The metadata that a chart gives all its objects, which does not count as an edit. */
   private readonly initialMetadata = this.metadata.toJson() as Data;
 
   /** `target` is its kind and name, without the cluster's prefix. */
@@ -49,7 +49,8 @@ export class ComponentObject extends ApiObject {
   public edit(object: KubeObject): KubeObject {
     const added = this.addedMetadata();
     const finalizers =
-      added.finalizers && unique([object.metadata, added].flatMap((one) => textsAt(one, 'finalizers')));
+      added.finalizers &&
+      unique([object.metadata, added].flatMap((metadata) => textsAt(metadata, 'finalizers')));
     const merged = mergeValues(object, { metadata: { ...added, ...(finalizers ? { finalizers } : {}) } });
     return (
       this.jsonPatches.length > 0 ? JsonPatch.apply(merged, ...this.jsonPatches) : merged

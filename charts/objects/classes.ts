@@ -8,63 +8,51 @@ import { DEFAULT_CLASS, SNAPSHOT_API, type KubeObject } from '../../core/kuberne
 import { DEFAULT_SNAPSHOT_CLASS } from '../../core/kubernetes/storage-class';
 import type { ClassPlan } from '../plan/classes';
 import type { SnapshotPlan } from '../plan/components';
-import { keptAnnotations, withUserData } from './metadata';
+import type { NamespacePlan } from '../plan/namespaces';
+import { keptAnnotations, render } from './metadata';
 
 export const classOptions = (recreate: boolean): string[] => [...(recreate ? [FORCE] : []), CLIENT_SIDE];
 
 /** A StorageClass that Argo CD never deletes, unless `recreate` asks for it. */
-export class StorageClassObject extends k8s.KubeStorageClass {
-  private readonly plan: ClassPlan;
-
-  public constructor(scope: Construct, id: string, plan: ClassPlan) {
-    const { props } = plan;
-    super(scope, id, {
-      metadata: { name: plan.name },
-      provisioner: plan.provisioner,
-      reclaimPolicy: props.reclaimPolicy,
-      volumeBindingMode: props.volumeBindingMode,
-      allowVolumeExpansion: props.allowVolumeExpansion,
-      mountOptions: unlessEmpty(props.mountOptions?.slice()),
-      allowedTopologies: unlessEmpty(props.allowedTopologies) as k8s.TopologySelectorTerm[] | undefined,
-    });
-    this.plan = plan;
-  }
-
-  public override toJson(): KubeObject {
-    const { props, parameters } = this.plan;
-    const annotations = {
-      ...keptAnnotations(props.annotations, classOptions(props.recreate)),
-      ...(props.default && { [DEFAULT_CLASS]: 'true' }),
-    };
-    return withUserData(
-      super.toJson(),
-      { labels: props.labels, annotations },
-      { parameters: unlessEmpty(parameters) },
-    );
-  }
+export function storageClassObject(
+  scope: Construct,
+  { name, provisioner, parameters, props }: ClassPlan,
+): KubeObject {
+  const storageClass = new k8s.KubeStorageClass(scope, 'class', {
+    metadata: { name },
+    provisioner,
+    reclaimPolicy: props.reclaimPolicy,
+    volumeBindingMode: props.volumeBindingMode,
+    allowVolumeExpansion: props.allowVolumeExpansion,
+    mountOptions: unlessEmpty(props.mountOptions?.slice()),
+    allowedTopologies: unlessEmpty(props.allowedTopologies) as k8s.TopologySelectorTerm[] | undefined,
+  });
+  const annotations = {
+    ...keptAnnotations(props.annotations, classOptions(props.recreate)),
+    ...(props.default && { [DEFAULT_CLASS]: 'true' }),
+  };
+  return render(storageClass, { labels: props.labels, annotations }, { parameters: unlessEmpty(parameters) });
 }
 
 /** A VolumeSnapshotClass. It syncs after the StorageClasses, so that a missing CRD holds none of them back. */
-export class SnapshotClassObject extends ApiObject {
-  private readonly plan: SnapshotPlan;
+export function snapshotClassObject(scope: Construct, plan: SnapshotPlan): KubeObject {
+  const { name, driver, deletionPolicy, parameters } = plan;
+  const snapshotClass = new ApiObject(scope, 'snapshot-class', {
+    apiVersion: SNAPSHOT_API,
+    kind: 'VolumeSnapshotClass',
+    metadata: { name },
+    driver,
+    deletionPolicy,
+  });
+  const annotations = {
+    ...keptAnnotations({ [SYNC_WAVE]: '1' }, ['SkipDryRunOnMissingResource=true', CLIENT_SIDE]),
+    ...(plan.default && { [DEFAULT_SNAPSHOT_CLASS]: 'true' }),
+  };
+  return render(snapshotClass, { annotations }, { parameters: unlessEmpty(parameters) });
+}
 
-  public constructor(scope: Construct, id: string, plan: SnapshotPlan) {
-    const { name, driver, deletionPolicy } = plan;
-    super(scope, id, {
-      apiVersion: SNAPSHOT_API,
-      kind: 'VolumeSnapshotClass',
-      metadata: { name },
-      driver,
-      deletionPolicy,
-    });
-    this.plan = plan;
-  }
-
-  public override toJson(): KubeObject {
-    const annotations = {
-      ...keptAnnotations({ [SYNC_WAVE]: '1' }, ['SkipDryRunOnMissingResource=true', CLIENT_SIDE]),
-      ...(this.plan.default && { [DEFAULT_SNAPSHOT_CLASS]: 'true' }),
-    };
-    return withUserData(super.toJson(), { annotations }, { parameters: unlessEmpty(this.plan.parameters) });
-  }
+/** A Namespace that Argo CD never deletes, since its claims would go with it. */
+export function namespaceObject(scope: Construct, { name, labels, annotations }: NamespacePlan): KubeObject {
+  const namespace = new k8s.KubeNamespace(scope, 'namespace', { metadata: { name } });
+  return render(namespace, { labels, annotations: keptAnnotations(annotations) });
 }

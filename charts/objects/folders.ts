@@ -1,29 +1,52 @@
-import { IN_CLUSTER, isLocal, KEEP, SYNC_OPTIONS, SYNC_WAVE } from '../../core/argocd/names';
+import {
+  IN_CLUSTER,
+  isLocal,
+  KEEP,
+  SYNC_OPTIONS,
+  SYNC_WAVE,
+  type Destination,
+} from '../../core/argocd/names';
 import { canonical, compareText, unique, unlessEmpty } from '../../core/data';
 import { knownScope } from '../../core/kubernetes/builtin-apis';
-import { groupKindOf, KINDS, type KubeObject } from '../../core/kubernetes/object';
+import { groupKindOf, KINDS, type KubeObject, type StringMap } from '../../core/kubernetes/object';
+import type { ApplicationSpec, ApplicationSpecSourceDirectory } from '../../imports/application-argoproj.io';
+import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';
 import type { ClusterPlan } from '../plan';
 import type { ComponentPlan } from '../plan/components';
 import type { SyncProps } from '../props/sync';
-import type { FolderApplicationProps } from './folder-application';
 import { combineOptions, WAVES } from './metadata';
 import { canRefreshRetries } from './sync-policy';
 
-/** What sets one folder's Application apart from the others. */
-export type FolderSync = Omit<FolderApplicationProps, 'facts' | 'repo'>;
+/** How an Application syncs one folder of `dist/`. */
+export interface FolderSync {
+  /** The name of the Application and of its project, without the cluster's prefix. */
+  readonly name: string;
+  /** The folder below `dist/<cluster>`. The default is that folder itself. */
+  readonly folder?: string;
+  readonly directory?: ApplicationSpecSourceDirectory;
+  readonly destination: Destination;
+  /** The namespaces that objects may go to. Objects that name none go to the first. */
+  readonly namespaces: readonly [string, ...string[]];
+  readonly kinds: AppProjectSpec;
+  readonly annotations: StringMap;
+  readonly projectAnnotations?: StringMap;
+  readonly sync: SyncProps;
+  readonly ignoreDifferences?: ApplicationSpec['ignoreDifferences'];
+}
 
 /** An empty whitelist would say the same, but Argo CD drops it, and an absent one allows everything. */
 const NOTHING_NAMESPACED = { namespaceResourceBlacklist: [{ group: '*', kind: '*' }] };
 
+const ARGOCD_KINDS = ['Application', 'AppProject'].map((kind) => ({ group: 'argoproj.io', kind }));
 const SERVER_SIDE = 'ServerSideApply=true';
 
 /**
- * After its last retry Argo CD never tries a revision again, so what may wait for a CRD or a namespace is patient.
- * From 3.2 each retry takes the newest commit. Before, a fix waits for the last retry, so there are few.
+ * After its last retry Argo CD never tries a revision again, so an Application that may wait for a CRD or a namespace
+ * gets many retries. Before 3.2 a retry does not take the newest commit, so a fix has to wait and there are fewer.
  */
-function retries({ facts }: ClusterPlan, isPatient = false): SyncProps['retry'] {
-  const [usual, patient] = canRefreshRetries(facts.argocd.version) ? [20, 1000] : [3, 10];
-  return { limit: isPatient ? patient : usual, backoff: { duration: '5s', maxDuration: '30s' } };
+function retries({ facts }: ClusterPlan, mayWait = false): SyncProps['retry'] {
+  const limits = canRefreshRetries(facts.argocd.version) ? { usual: 20, many: 1000 } : { usual: 3, many: 10 };
+  return { limit: mayWait ? limits.many : limits.usual, backoff: { duration: '5s', maxDuration: '30s' } };
 }
 
 /** The root reads its own folder too, so that a change to it takes effect. */
@@ -31,14 +54,12 @@ export function rootSync(plan: ClusterPlan): FolderSync {
   const { argocd } = plan.facts;
   const kept = { [SYNC_OPTIONS]: KEEP.join(',') };
   return {
+    name: 'storage-root',
     directory: { recurse: true, include: '{root/*.yaml,apps/*.yaml}' },
     destination: isLocal(argocd.destination) ? argocd.destination : { name: IN_CLUSTER.name },
     namespaces: [argocd.namespace],
     kinds: {
-      namespaceResourceWhitelist: ['Application', 'AppProject'].map((kind) => ({
-        group: 'argoproj.io',
-        kind,
-      })),
+      namespaceResourceWhitelist: ARGOCD_KINDS,
     },
     annotations: kept,
     projectAnnotations: kept,
@@ -52,6 +73,7 @@ function childSync(
   folder: 'namespaces' | 'extras' | 'classes',
 ): Omit<FolderSync, 'kinds' | 'sync'> {
   return {
+    name: `storage-${folder}`,
     folder,
     destination: facts.argocd.destination,
     namespaces: ['kube-system'],
@@ -96,11 +118,16 @@ export function classesSync(plan: ClusterPlan): FolderSync {
   };
 }
 
-export function extrasSync(plan: ClusterPlan, extras: readonly KubeObject[], home?: string): FolderSync {
+export function extrasSync(
+  plan: ClusterPlan,
+  extras: readonly KubeObject[],
+  defaultNamespace?: string,
+): FolderSync {
   const unplaced = extras.filter(({ metadata }) => metadata.namespace === undefined).map(groupKindOf);
   const named = unique(extras.flatMap(({ metadata }) => metadata.namespace ?? [])).sort(compareText);
-  const needsHome = home !== undefined || unplaced.some((kind) => knownScope(kind) !== 'cluster');
-  const [first = 'default', ...rest] = needsHome ? [home ?? 'default', ...named] : named;
+  const needsDefault =
+    defaultNamespace !== undefined || unplaced.some((kind) => knownScope(kind) !== 'cluster');
+  const [first = 'default', ...rest] = needsDefault ? [defaultNamespace ?? 'default', ...named] : named;
   const clusterKinds = unplaced.filter((kind) => knownScope(kind) !== 'namespaced');
   return {
     ...childSync(plan, 'extras'),
@@ -121,6 +148,7 @@ export function manifestsSync(
   const options = [SERVER_SIDE, ...(hasCustomKinds ? ['SkipDryRunOnMissingResource=true'] : [])];
   return {
     ...shared,
+    name,
     folder: `manifests/${name}`,
     annotations: { [SYNC_WAVE]: String(wave), ...config.annotations },
     sync: { ...shared.sync, ...config.sync, options: combineOptions(options, config.sync?.options) },

@@ -16,8 +16,8 @@ export const canRefreshRetries = (argocdVersion: string): boolean => !isBefore(a
  * server refuses. So an empty one gets a field that changes nothing and that Argo CD does not drop.
  */
 
-function automated(given: SyncProps['automated'], argocdVersion: string): Policy['automated'] {
-  const { prune, selfHeal, allowEmpty } = fill(automatedProps, given);
+function automated(props: SyncProps['automated'], argocdVersion: string): Policy['automated'] {
+  const { prune, selfHeal, allowEmpty } = fill(automatedProps, props);
   if (prune || selfHeal || allowEmpty)
     return { prune: unlessOff(prune), selfHeal: unlessOff(selfHeal), allowEmpty: unlessOff(allowEmpty) };
   // Without `prune`, `allowEmpty` does nothing.
@@ -27,17 +27,17 @@ function automated(given: SyncProps['automated'], argocdVersion: string): Policy
 /** Argo CD puts this on every namespace whose metadata it manages. */
 export const IMPLIED_ANNOTATIONS = { [SYNC_OPTIONS]: 'ServerSideApply=true' };
 
-function namespaceMetadata(given: Labelled): Policy['managedNamespaceMetadata'] {
-  const [labels, annotations] = [given.labels, given.annotations].map(unlessEmpty);
+function namespaceMetadata(metadata: Labelled): Policy['managedNamespaceMetadata'] {
+  const [labels, annotations] = [metadata.labels, metadata.annotations].map(unlessEmpty);
   return labels || annotations ? { labels, annotations } : { annotations: IMPLIED_ANNOTATIONS };
 }
 
 export function syncPolicy(
-  given: SyncProps | undefined,
+  props: SyncProps | undefined,
   derivedOptions: readonly string[],
   argocdVersion: string,
 ): Policy | undefined {
-  const sync = fill(syncProps, given);
+  const sync = fill(syncProps, props);
   const { limit, backoff, refresh = canRefreshRetries(argocdVersion) } = fill(retryProps, sync.retry);
   const options = combineOptions(derivedOptions, sync.options).filter(
     (option) => option !== 'CreateNamespace=false',

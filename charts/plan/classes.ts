@@ -54,28 +54,28 @@ export function typedParameters(
 
 export function planClass(
   name: string,
-  given: StorageClassProps,
+  stated: StorageClassProps,
   classes: AnyDriverClasses,
   config: ComponentConfig,
   installation?: Installation,
 ): ClassPlan {
   const named = (prop: string): boolean =>
-    valueAt(given, [prop]) !== undefined || valueAt(given, ['parameters', prop]) !== undefined;
-  // A class that names its own source of a value inherits none of that value's alternatives.
+    valueAt(stated, [prop]) !== undefined || valueAt(stated, ['parameters', prop]) !== undefined;
+  // A class that sets one of the alternatives inherits none of them from its component.
   const overridden = classes.alternatives?.some(named) ? classes.alternatives : [];
   const inherited = Object.entries(config).filter(
     ([key]) => key in classes.props && !overridden.includes(key),
   );
-  const typed = fill(classes.props, { ...Object.fromEntries(inherited), ...given });
+  const typed = fill(classes.props, { ...Object.fromEntries(inherited), ...stated });
   const parameters = typedParameters(classes, typed, installation);
-  for (const [key, value] of Object.entries(given.parameters ?? {})) {
+  for (const [key, value] of Object.entries(stated.parameters ?? {})) {
     Reflect.deleteProperty(parameters, parameterKey(classes, parameters, key) ?? key);
     if (value !== null) put(parameters, key, value);
   }
   return {
     name,
-    provisioner: textAt(given, 'provisioner') ?? provisionerOf(classes, config, installation, typed),
+    provisioner: textAt(stated, 'provisioner') ?? provisionerOf(classes, config, installation, typed),
     parameters,
-    props: fill({ ...classProps, ...driverClassDefaults(classes) }, given),
+    props: fill({ ...classProps, ...driverClassDefaults(classes) }, stated),
   };
 }

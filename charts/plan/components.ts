@@ -1,4 +1,4 @@
-import { sortedEntries } from '../../core/data';
+import { sortedEntries, unique } from '../../core/data';
 import { fill, type Filled } from '../../core/fields';
 import type { KubeObject } from '../../core/kubernetes/object';
 import type { ClusterFacts } from '../../core/model/facts';
@@ -26,7 +26,7 @@ export interface ComponentPlan {
   readonly snapshotClasses: readonly SnapshotPlan[];
   /** For `type: manifests`. */
   readonly objects?: readonly KubeObject[];
-  /** For one that nobody declared: the component that asked for it, and by which key. */
+  /** For a component that Stowage added: the component that needs it, and the key that says so. */
   readonly impliedBy?: readonly [component: string, key: string];
 }
 
@@ -36,44 +36,40 @@ function planComponent(name: string, config: ComponentConfig, facts: ClusterFact
   const release = planRelease(name, config, driver, facts);
   const objects =
     driver.type === manifests.type ? ((config.objects ?? []) as readonly KubeObject[]) : undefined;
-  const base = { name, driver, config, release, objects, classes: [], snapshotClasses: [] };
   const { classes: spec } = driver;
-  if (spec === undefined) return base;
-
-  const classes = sortedEntries(config.storageClasses).map(([className, given]) =>
-    planClass(className, given, spec, config, release?.installation),
+  if (spec === undefined) return { name, driver, config, release, objects, classes: [], snapshotClasses: [] };
+  const classes = sortedEntries(config.storageClasses).map(([className, props]) =>
+    planClass(className, props, spec, config, release?.installation),
   );
-  const provisioner = provisionerOf(spec, config, release?.installation) || (classes[0]?.provisioner ?? '');
-  const first = fill(snapshotProps, config.snapshots);
-  const more = sortedEntries(config.snapshotClasses).map(([key, given]) => ({
-    ...fill(snapshotProps, given),
-    name: key,
-    controller: first.controller,
-  }));
-  // A driver with several provisioners gets a snapshot class for each that has a class.
-  const used = spec.moreProvisioners
-    ? [...new Set(classes.map((storageClass) => storageClass.provisioner))]
-    : [];
-  const firsts = (used.length > 0 ? used : [provisioner]).map((one) => ({
-    ...first,
-    name: `${first.name ?? name}${used.length > 1 ? `-${one.split('.').at(-4)}` : ''}`,
-    driver: one,
-  }));
+
+  // A driver with several provisioners gets a snapshot class for each one that has a class.
+  const provisioners =
+    spec.moreProvisioners && classes.length > 0
+      ? unique(classes.map(({ provisioner }) => provisioner))
+      : [provisionerOf(spec, config, release?.installation) || (classes[0]?.provisioner ?? '')];
+  const snapshots = fill(snapshotProps, config.snapshots);
+  const snapshotClass = (
+    className: string,
+    props: Filled<typeof snapshotProps>,
+    provisioner = '',
+  ): SnapshotPlan => {
+    const needed = release && spec.snapshotParameters?.(release.installation, provisioner);
+    const parameters = { ...needed, ...props.parameters };
+    return { ...props, name: className, driver: provisioner, controller: snapshots.controller, parameters };
+  };
   const snapshotClasses = [
-    ...(config.snapshots ? firsts : []),
-    ...more.map((one) => ({ ...one, driver: used[0] ?? provisioner })),
+    ...(config.snapshots ? provisioners : []).map((provisioner) => {
+      const suffix = provisioners.length > 1 ? `-${provisioner.split('.').at(-4)}` : '';
+      return snapshotClass((snapshots.name ?? name) + suffix, snapshots, provisioner);
+    }),
+    ...sortedEntries(config.snapshotClasses).map(([className, props]) =>
+      snapshotClass(className, fill(snapshotProps, props), provisioners[0]),
+    ),
   ];
-  const completed = (one: SnapshotPlan): SnapshotPlan => ({
-    ...one,
-    parameters: {
-      ...(release && spec.snapshotParameters?.(release.installation, one.driver)),
-      ...one.parameters,
-    },
-  });
-  return { ...base, classes, snapshotClasses: snapshotClasses.map(completed) };
+  return { name, driver, config, release, objects, classes, snapshotClasses };
 }
 
-/** The components that others cannot do without, unless the cluster has their chart or their name. */
+/** The components that others need. One is left out if the cluster already has its chart or its name. */
 function companionsOf(components: readonly ComponentPlan[], facts: ClusterFacts): ComponentPlan[] {
   return components.flatMap(({ name, driver, config }) => {
     const wanted = driver.companion?.(name, config);
@@ -95,17 +91,21 @@ function runsSnapshotController({ driver, release }: ComponentPlan): boolean {
 /** The enabled components, by name, with a snapshot controller if one is needed and missing. */
 export function planComponents(config: ClusterConfig, facts: ClusterFacts): ComponentPlan[] {
   const enabled = sortedEntries(config.components).filter(([, component]) => component.enabled !== false);
-  const configs = enabled.map(([, one]) => one);
-  const declared = enabled.map(([name, one]) =>
-    planComponent(name, { ...driversOf(facts).ofType(one.type)?.inherited?.(configs), ...one }, facts),
+  const configs = enabled.map(([, component]) => component);
+  const declared = enabled.map(([name, component]) =>
+    planComponent(
+      name,
+      { ...driversOf(facts).ofType(component.type)?.inherited?.(configs), ...component },
+      facts,
+    ),
   );
   const components = [...declared, ...companionsOf(declared, facts)];
 
   const { type } = snapshotController;
-  const asker = components.find(({ snapshotClasses }) => snapshotClasses[0]?.controller);
+  const requester = components.find(({ snapshotClasses }) => snapshotClasses[0]?.controller);
   const isTaken = components.some(({ name }) => name === type);
-  if (!asker || isTaken || facts.hasSnapshotController || components.some(runsSnapshotController))
+  if (!requester || isTaken || facts.hasSnapshotController || components.some(runsSnapshotController))
     return components;
   const implied = planComponent(type, { type, version: IMPLIED_CONTROLLER_VERSION }, facts);
-  return [...components, { ...implied, impliedBy: [asker.name, 'snapshots'] }];
+  return [...components, { ...implied, impliedBy: [requester.name, 'snapshots'] }];
 }

@@ -21,12 +21,12 @@ export function clusterFacts(name: string, config: ClusterConfig, drivers = BUIL
   ];
   const classes =
     builtinClasses?.map((entry) => {
-      const given = typeof entry === 'string' ? { name: entry } : entry;
-      return { ...shipped.find((builtinClass) => builtinClass.name === given.name), ...given };
+      const stated = typeof entry === 'string' ? { name: entry } : entry;
+      return { ...shipped.find((builtinClass) => builtinClass.name === stated.name), ...stated };
     }) ?? shipped;
   const argocd = fill(argocdProps, config.argocd);
-  const { name: known = IN_CLUSTER.name, server } = argocd.destination ?? {};
-  const destination = server === undefined ? { name: known } : { server };
+  const { name: destinationName = IN_CLUSTER.name, server } = argocd.destination ?? {};
+  const destination = server === undefined ? { name: destinationName } : { server };
   return {
     name,
     kubernetes: kubernetes.replace(/^v|[-+].*/g, ''),

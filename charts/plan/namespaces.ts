@@ -21,7 +21,7 @@ export interface NamespacePlan {
   readonly firstUser?: string;
 }
 
-/** Namespaces that are there before Stowage and must outlive it. Argo CD's is only in its own cluster. */
+/** Whether a namespace is there before Stowage and must outlive it. Argo CD's counts only in the cluster that it runs in. */
 export function isSystemNamespace(name: string, facts: ClusterFacts): boolean {
   return (
     SYSTEM_NAMESPACES.includes(name) || (name === facts.argocd.namespace && isLocal(facts.argocd.destination))

@@ -10,13 +10,13 @@ function bringsGroup({ driver, objects = [] }: ComponentPlan, group: string): bo
   return defines || (driver.chart?.apiGroups?.includes(group) ?? false);
 }
 
-/** The components that bring the CRDs of its manifests. Of an API group that none is known for, any unknown chart may. */
-function providersFor(component: ComponentPlan, all: readonly ComponentPlan[]): ComponentPlan[] {
+/** The components that bring the CRDs of its manifests. If none is known to bring a group, any unknown chart may. */
+function providersFor(component: ComponentPlan, components: readonly ComponentPlan[]): ComponentPlan[] {
   const custom = (component.objects ?? []).map(groupKindOf).filter((kind) => knownScope(kind) === undefined);
   return [...new Set(custom.map(({ group }) => group))].flatMap((group) => {
-    const providers = all.filter((one) => bringsGroup(one, group));
+    const providers = components.filter((other) => bringsGroup(other, group));
     const mayGuess = providers.length === 0 && !component.config.dependsOn?.length;
-    return mayGuess ? all.filter(({ driver }) => driver.chart && !driver.chart.upstream) : providers;
+    return mayGuess ? components.filter(({ driver }) => driver.chart && !driver.chart.upstream) : providers;
   });
 }
 

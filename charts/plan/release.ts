@@ -21,9 +21,9 @@ export interface ReleasePlan {
   readonly addedKey?: string;
 }
 
-type Chart = DriverChart<Driver['props']>;
+type AnyDriverChart = DriverChart<Driver['props']>;
 
-function chartAddress(source: SourceProps, chart: Chart, argocdVersion: string): ChartAddress {
+function chartAddress(source: SourceProps, chart: AnyDriverChart, argocdVersion: string): ChartAddress {
   const { repo = chart.upstream?.repo ?? '', path } = source;
   const isOci = repo.startsWith('oci://');
   const registry = withoutTrailingSlash(repo.slice('oci://'.length));
@@ -35,7 +35,7 @@ function chartAddress(source: SourceProps, chart: Chart, argocdVersion: string):
   return { repo: registry.slice(0, split), chart: registry.slice(split + 1) };
 }
 
-function kubeletSettings(chart: Chart, { kubeletDir }: ClusterFacts, version?: string): Setting[] {
+function kubeletSettings(chart: AnyDriverChart, { kubeletDir }: ClusterFacts, version?: string): Setting[] {
   const key = kubeletKeyOf(chart, version);
   if (key === undefined || kubeletDir === DEFAULT_KUBELET_DIR) return [];
   const accepts = (actual: unknown): boolean => actual === `${kubeletDir}/`;
@@ -50,29 +50,29 @@ export function planRelease(
 ): ReleasePlan | undefined {
   const { chart } = driver;
   if (chart === undefined) return undefined;
-  const { source = {}, values: given = {}, releaseName = name } = config;
+  const { source = {}, values: stated = {}, releaseName = name } = config;
   const { valuesKey } = source;
   const address = chartAddress(source, chart, facts.argocd.version);
   const isGit = address.path !== undefined && !address.repo.startsWith('oci://');
   // A wrapper's version, or a Git tag, says nothing about the version of the driver's chart.
   const version = source.chartVersion ?? (valuesKey === undefined && !isGit ? config.version : undefined);
 
-  const isNested = valuesKey !== undefined && Object.hasOwn(given, valuesKey);
-  const own = isNested ? mapAt(given, [valuesKey]) : given;
+  const isNested = valuesKey !== undefined && Object.hasOwn(stated, valuesKey);
+  const userValues = isNested ? mapAt(stated, [valuesKey]) : stated;
   const namespace = config.namespace ?? chart.namespace ?? name;
   const base = { releaseName, namespace, version, fromGit: isGit && valuesKey === undefined };
   const settings = [
-    ...(chart.settings?.(fill(driver.props, config), { ...base, values: own }) ?? []),
+    ...(chart.settings?.(fill(driver.props, config), { ...base, values: userValues }) ?? []),
     ...kubeletSettings(chart, facts, version),
   ].filter(({ value }) => value !== undefined);
   const driverValues = settings.reduce<Data>((values, { path, value }) => withValue(values, path, value), {});
-  const values = mergeValues(driverValues, own);
+  const values = mergeValues(driverValues, userValues);
 
   return {
     namespace,
     address,
     values:
-      valuesKey === undefined ? values : withValue(isNested ? given : {}, [valuesKey], unlessEmpty(values)),
+      valuesKey === undefined ? values : withValue(isNested ? stated : {}, [valuesKey], unlessEmpty(values)),
     installation: { ...base, values },
     settings,
     addedKey: isNested ? undefined : valuesKey,
