@@ -1,8 +1,17 @@
 import { Command } from 'commander';
 import type { DiffOptions, DiffReport } from '../commands/diff/run';
+import { acceptCommands } from '../report/accept';
 import { changesText } from '../report/changes';
 import { withProgress } from '../report/progress';
-import { clusterOption, conclude, examples, finish, formatOption, type Format } from './shared';
+import {
+  clusterOption,
+  conclude,
+  examples,
+  finish,
+  formatOption,
+  reviewArguments,
+  type Format,
+} from './shared';
 import { ROOTS_ARGUMENT, scopeFor, withSourceOptions } from './source-options';
 import { joinReports } from '../commands/report';
 import type { SourceOptions } from '../load/sources';
@@ -63,7 +72,8 @@ export function diffCommand(): Command {
       ),
     )
     .action(async (paths: string[], { format, ...flags }: DiffFlags & { format: Format | 'markdown' }) => {
-      const { report, root } = await reviewChange(command, paths, flags);
+      const { report: review, root } = await reviewChange(command, paths, flags);
+      const report = { ...review, suggestions: acceptCommands(review, reviewArguments(command)) };
       if (format !== 'markdown')
         return finish(
           { ...report, foldsClusters: true, body: (colors) => changesText(report.changes, colors) },

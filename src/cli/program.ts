@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { acceptCommand } from './accept';
 import { adoptCommand } from './adopt';
 import { applyCommand } from './apply';
 import { cacheCommand } from './cache';
@@ -23,6 +24,7 @@ const COMMANDS = [
   lockCommand,
   importCommand,
   diffCommand,
+  acceptCommand,
   renderCommand,
   applyCommand,
   statusCommand,

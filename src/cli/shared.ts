@@ -1,8 +1,9 @@
 import { relative } from 'node:path';
 import type { TSchema } from '@sinclair/typebox';
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DURATION, parseDuration } from '../../core/duration';
 import { hasErrors } from '../../core/finding';
+import { withoutUrlCredentials } from '../../core/secrets';
 import type { Report } from '../commands/report';
 import { findUp, toPosix } from '../load/tree/files';
 import { failureText } from '../report/failure';
@@ -36,6 +37,27 @@ export function duration(text: string): number {
   const ms = parseDuration(text);
   if (!ms) throw new InvalidArgumentError(`Use ${DURATION.expects}, above zero.`);
   return ms;
+}
+
+/** These flags of `diff` change no finding. */
+const WITHOUT_EFFECT = ['base', 'format', 'context', 'kubeconfig', 'timeout'];
+
+/** The arguments with which `accept` repeats the review of this `diff`. */
+export function reviewArguments(command: Command): string[] {
+  const flags = command.options.flatMap((option) => {
+    const [key, flag] = [option.attributeName(), `--${option.name()}`];
+    if (command.getOptionValueSource(key) !== 'cli' || WITHOUT_EFFECT.includes(key)) return [];
+    const values = [command.getOptionValue(key) as string | string[]].flat();
+    if (!option.required) return [flag];
+    return key === 'apiVersions'
+      ? [flag, values.join(',')]
+      : values.flatMap((value) => [flag, withoutUrlCredentials(value)]);
+  });
+  // In the job of a pull request, HEAD is a merge commit that the user's clone does not have.
+  const { base } = command.opts<{ base: string }>();
+  const branch = base === 'HEAD^1' && process.env.GITHUB_BASE_REF;
+  const paths = command.args.map((path) => path.replace(/^-/, './-'));
+  return ['--base', branch ? `origin/${branch}` : base, ...flags, ...paths];
 }
 
 export function examples(...lines: string[]): string {

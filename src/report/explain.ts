@@ -10,14 +10,9 @@ const wrap = (text: string): string => text.replace(/(.{1,96})(?: +|$)/g, '$1\n'
 export function howToWaive(rule: Rule): string {
   const { id, stage } = rule;
   if (!isWaivable(rule)) return 'This rule cannot be waived.';
-  const entry = {
-    rule: id,
-    target: 'Kind/name',
-    ...(stage === 'diff' && { change: 'DIGEST' }),
-    reason: 'Why it does not matter here.',
-  };
-  const origin = stage === 'diff' ? '`stowage diff` prints this with the digest of the change. ' : '';
-  return `${origin}Add to the cluster file, or to stowage.yaml:\n${toYaml({ allow: [entry] }, { sort: false }).trimEnd()}`;
+  if (stage === 'diff') return `stowage accept --base REF ${id} Kind/name --reason TEXT`;
+  const entry = { rule: id, target: 'Kind/name', reason: 'Why it does not matter here.' };
+  return `Add to the cluster file, or to stowage.yaml:\n${toYaml({ allow: [entry] }, { sort: false }).trimEnd()}`;
 }
 
 export function explainRule(rule: Rule, colors: Colors): string {

@@ -13,6 +13,10 @@ export function toGithub(report: Printable, prefix: string): string {
   };
   const changes = report.body?.(PLAIN);
   const lines = [
+    // GitHub shows only the first ten notices of a step.
+    ...(report.suggestions ?? []).map((next) =>
+      command('notice', {}, 'next step', `${next.text}\n${next.command}`),
+    ),
     ...inReadingOrder(report.findings).map((finding) =>
       command(
         finding.severity === 'info' ? 'notice' : finding.severity,

@@ -1,9 +1,9 @@
-import { hasErrors, type Finding } from '../../core/finding';
+import { hasErrors } from '../../core/finding';
 import { count } from '../../core/text';
 import type { Change } from '../commands/diff/changes';
 import type { DiffReport } from '../commands/diff/run';
 import { byClusters, changeLines } from './changes';
-import { foldClusters, tally, type Folded } from './report';
+import { foldClusters, tally, type Folded, type Printable } from './report';
 import { printable } from './style';
 
 /** GitHub's limit for a comment. Counted in bytes, which are never fewer than its characters. */
@@ -43,12 +43,10 @@ function headline({ finding: { rule, target }, clusters }: Folded): string {
   return `\`${rule}\` ${plain(target)}${clusters.some(Boolean) ? ` in ${plain(clusterList(clusters))}` : ''}`;
 }
 
-function riskBlock(risk: Folded, isBrief: boolean): string {
-  const { severity, message, hint, waiver } = risk.finding;
-  const head = `**${severity}** ${headline(risk)}`;
-  if (isBrief) return head;
-  const accept = waiver === undefined ? [] : [details('Accept this risk', fenced('yaml', printable(waiver)))];
-  return [`${head}<br>\n${plain(message)}<br>\n_${plain(hint)}_`, ...accept].join('\n\n');
+function riskBlock(risk: Folded): { brief: string; full: string } {
+  const { severity, message, hint } = risk.finding;
+  const brief = `**${severity}** ${headline(risk)}`;
+  return { brief, full: `${brief}<br>\n${plain(message)}<br>\n_${plain(hint)}_` };
 }
 
 function changeBlock(changes: readonly Change[]): string {
@@ -70,9 +68,12 @@ function verdict(report: DiffReport): string {
 }
 
 /** A pull request comment: the verdict, the risks, and the changes folded. What does not fit goes from the end. */
-export function toMarkdown(report: DiffReport): string {
+export function toMarkdown(report: DiffReport & Printable): string {
+  const suggestions = (report.suggestions ?? [])
+    .slice(0, 20)
+    .map(({ text, command }) => `${plain(text)}\n\n${fenced('sh', printable(command))}`);
   const blocks = [`## Stowage: ${verdict(report)}`, `${plain(report.summary)} ${tally(report)}.`];
-  let room = LIMIT - RESERVE - Buffer.byteLength(blocks.join(''));
+  let room = LIMIT - RESERVE - Buffer.byteLength([...blocks, ...suggestions].join(''));
   const sizeOf = (items: readonly string[]): number =>
     items.reduce((sum, item) => sum + Buffer.byteLength(item) + 2, 0);
   const section = (title: string, items: readonly string[]): void => {
@@ -82,21 +83,16 @@ export function toMarkdown(report: DiffReport): string {
     if (omitted > 0) blocks.push(`${omitted} more did not fit. \`stowage diff\` shows all.`);
   };
 
-  const ofSeverity = (severity: Finding['severity']): Folded[] =>
-    foldClusters(report.findings.filter((finding) => finding.severity === severity));
-  const risks = [...ofSeverity('error'), ...ofSeverity('warning'), ...ofSeverity('info')];
-  // As many in full as leave room to name all the others.
-  const [full, brief] = [
-    risks.map((risk) => riskBlock(risk, false)),
-    risks.map((risk) => riskBlock(risk, true)),
-  ];
-  let spare = room - sizeOf(brief);
+  const risks = ['error', 'warning', 'info']
+    .flatMap((severity) => foldClusters(report.findings.filter((finding) => finding.severity === severity)))
+    .map(riskBlock);
+  // Risks are shown in full for as long as there is room left to name all the others.
+  let spare = room - sizeOf(risks.map(({ brief }) => brief));
   section(
     'Risks',
-    brief.map((short, index) =>
-      (spare -= sizeOf([full[index] ?? '']) - sizeOf([short])) >= 0 ? (full[index] ?? '') : short,
-    ),
+    risks.map(({ brief, full }) => ((spare -= sizeOf([full]) - sizeOf([brief])) >= 0 ? full : brief)),
   );
+  blocks.push(...suggestions);
   section('Not checked', [
     ...(report.failures ?? []).map(({ message, hint }) => `${plain(message)}<br>\n_${plain(hint)}_`),
     ...(report.skipped ?? []).map(({ cluster, target, reason }) =>

@@ -5,12 +5,21 @@ import type { Report } from '../commands/report';
 import { describeFailure } from './failure';
 import type { Colors } from './style';
 
-/** A report with what only its command knows of how to show it. */
+/** A command for the user to run, and the sentence that introduces it. */
+export interface Suggestion {
+  readonly text: string;
+  readonly command: string;
+}
+
+/** A report, with its command's choices of how to show it. */
 export interface Printable extends Report {
   /** Text that comes before the findings. */
   readonly body?: (colors: Colors) => string;
   /** Shows a finding that several clusters share once, with their names. */
   readonly foldsClusters?: boolean;
+  readonly suggestions?: readonly Suggestion[];
+  /** Leaves the count of findings out of the text, for a command that does not list them all. */
+  readonly hidesTally?: boolean;
 }
 
 export function inReadingOrder<T extends Finding>(findings: readonly T[]): T[] {
@@ -25,8 +34,8 @@ export interface Folded<T extends Finding = Finding> {
 }
 
 export function foldClusters<T extends Finding>(findings: readonly T[]): Folded<T>[] {
-  const groups = groupBy(inReadingOrder(findings), ({ rule, target, message, hint, waiver }) =>
-    canonical([rule, target, message, hint, waiver]),
+  const groups = groupBy(inReadingOrder(findings), ({ rule, target, message, hint, change }) =>
+    canonical([rule, target, message, hint, change]),
   );
   return [...groups.values()].map((group) => ({
     finding: group[0],

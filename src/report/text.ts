@@ -21,11 +21,7 @@ function findingText({ finding, clusters }: Folded, colors: Colors): string {
   const target = oneLine(targetOf(finding));
   const where = oneLine(clusters.length > 1 ? clusters.join(', ') : place(finding));
   const head = [where, paint(finding.severity), colors.bold(finding.rule), target].filter(Boolean).join('  ');
-  const waiver =
-    finding.waiver === undefined
-      ? []
-      : ['To accept it, add to the cluster file or stowage.yaml:', indent(finding.waiver)];
-  return `${head}\n${indent(printable([finding.message, finding.hint, ...waiver].join('\n')))}`.trimEnd();
+  return `${head}\n${indent(printable(`${finding.message}\n${finding.hint}`))}`.trimEnd();
 }
 
 const MAX_NAMED = 8;
@@ -53,8 +49,9 @@ export function toText(report: Printable, colors: Colors): string {
   const blocks = [
     report.body?.(colors) ?? '',
     ...findings.map((finding) => findingText(finding, colors)),
+    ...(report.suggestions ?? []).map(({ text, command }) => printable(`${text}\n  ${command}`)),
     ...notChecked(report.skipped ?? [], colors),
-    `${printable(report.summary)} ${tally(report)}.`,
+    printable(report.summary) + (report.hidesTally ? '' : ` ${tally(report)}.`),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -20,6 +20,14 @@ export interface Coverage {
   readonly withChartClasses?: readonly string[];
 }
 
+export const BROAD_WAIVER = 'broad-waiver';
+
+/** Whether a finding is an error that no waiver can accept. */
+export function isUnwaivable({ rule: id, severity }: Finding): boolean {
+  const rule = RULES.get(id);
+  return severity === 'error' && !(rule && isWaivable(rule));
+}
+
 /** The error for a waiver whose rule does not exist or cannot be waived. */
 export function faultOfWaiver({ rule: id, subject }: Waiver): Finding | undefined {
   const rule = RULES.get(id);
@@ -68,7 +76,7 @@ function unusedFindings(waiver: Waiver, { stages, unjudged, withChartClasses = [
 function broadFinding({ rule, target, subject }: Waiver): Finding {
   const message = `The waiver for ${rule} on ${target} would also accept every later change.`;
   const hint = 'Limit it to this change with `stowage accept`.';
-  return finding(INPUT_RULES['broad-waiver'], subject, { message, hint });
+  return finding(INPUT_RULES[BROAD_WAIVER], subject, { message, hint });
 }
 
 export function applyWaivers(

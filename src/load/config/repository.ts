@@ -115,7 +115,7 @@ export async function load(given: Tree): Promise<Repository> {
       findings,
     };
   if (isOnlyReviewed(settings) && findings.length === 0)
-    throw new Failure(`${SETTINGS_FILE} names roots to review, and no repo to generate for.`, ADD_REPO);
+    throw new Failure(`${SETTINGS_FILE} is only for reviews, and has no repo to generate for.`, ADD_REPO);
   const listed = await listClusters(settings, tree);
   return { tree, settings, defaults, waivers, ...listed, findings: [...findings, ...listed.findings] };
 }

@@ -34,10 +34,13 @@ export interface LoadedSettings {
 
 /** Stands in for a broken `repo`, so that the clusters can still be judged in the same run. */
 const NO_REPO: Settings['repo'] = { url: 'https://repo.invalid' };
+/** Stands in for the `repo` of a file that has only waivers, as `accept` makes for a review of paths. */
+const ONLY_WAIVERS: Settings['repo'] = { ...NO_REPO };
 const NO_DEFAULTS: Declared = { data: {}, layer: { find: () => ({ depth: -1 }) } };
 
-/** Whether the file only names roots to review, and no repository to generate for. */
-export const isOnlyReviewed = ({ roots, repo }: Settings): boolean => roots !== undefined && repo === NO_REPO;
+/** Whether the file is only for reviews, and names no repository to generate for. */
+export const isOnlyReviewed = ({ roots, repo }: Settings): boolean =>
+  repo === ONLY_WAIVERS || (roots !== undefined && repo === NO_REPO);
 
 function findingsAt(layer: Layer, problems: readonly ConfigFinding[]): Finding[] {
   const target = `File/${SETTINGS_FILE}`;
@@ -53,11 +56,12 @@ function interpret(text: string, node: MapNode): LoadedSettings {
   const waivers = readWaivers(SETTINGS_WAIVER_SCHEMA, data, layer, '', problems);
   const { allow, ...coerced } = coerce(SETTINGS_SCHEMA, data, []) as Data;
   const entry = typeof coerced.entry === 'string' ? coerced.entry : undefined;
-  const schema = coerced.roots === undefined ? SETTINGS_SCHEMA : REVIEW_SETTINGS_SCHEMA;
+  const hasOnlyWaivers = node.entries.size === 1 && node.entries.has('allow');
+  const schema = coerced.roots === undefined && !hasOnlyWaivers ? SETTINGS_SCHEMA : REVIEW_SETTINGS_SCHEMA;
   const valid = validate<Partial<Settings>>(schema, coerced, [], problems);
   const roots = coerced.roots === undefined ? undefined : textsAt(coerced, 'roots');
   let settings: Settings = {
-    repo: NO_REPO,
+    repo: hasOnlyWaivers ? ONLY_WAIVERS : NO_REPO,
     ...(valid ?? { entry, roots, drivers: textsAt(coerced, 'drivers') }),
   };
   if (hasUrlCredentials(settings.repo.url)) {

@@ -5,7 +5,7 @@ export const INPUT_RULES = ruleTable('input', {
   'broad-waiver': {
     severity: 'warning',
     why: 'A waiver for a risk of `diff` that has no `change` also accepts every later change to its target.',
-    fix: 'Add the `change` that the finding names.',
+    fix: 'Run the `stowage accept` command that `diff` prints, which adds the `change`.',
   },
   'disruptive-file': {
     why: 'A file that Stowage did not write keeps Argo CD from syncing its folder as it is: it switches the tool, is no manifest, or repeats a generated object. `synth`, which leaves such files alone, only warns.',
