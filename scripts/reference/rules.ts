@@ -9,7 +9,7 @@ const SECTIONS: Readonly<Record<string, string>> = {
 export function rulesReference(): string[] {
   return [
     '# Rules',
-    '`stowage explain RULE` prints the same. How to waive a finding is in [Configuration](../configuration.md#waivers).',
+    '`stowage explain RULE` prints the same. How to waive a finding is in [Waivers](../waivers.md).',
     ...[...groupBy(RULES.values(), ({ stage }) => stage)].flatMap(([stage, rules]) => [
       SECTIONS[stage] ?? `## \`stowage ${stage}\``,
       ...rules.flatMap((rule) => [

@@ -1,7 +1,7 @@
 import { unique } from '../../core/data';
 import type { AcceptReport } from '../commands/accept/run';
 import type { Report } from '../commands/report';
-import { BROAD_WAIVER, isUnwaivable } from '../rules/waivers';
+import { BROAD_WAIVER, isUnwaivable, needsWaiver } from '../rules/waivers';
 import type { Suggestion } from './report';
 import type { Colors } from './style';
 import { table } from './table';
@@ -36,11 +36,11 @@ export function acceptCommands(
     text: `To limit the waiver on ${target} to this change:`,
     command: command(BROAD_WAIVER, target),
   }));
-  const errors = findings.filter(({ severity }) => severity === 'error');
+  const errors = findings.filter(needsWaiver);
   const [first, second] = unique(errors.map(({ rule, target }) => [rule, target]));
   if (!first) return narrowing;
   const reason = errors.every(({ outdatedWaiver }) => outdatedWaiver) ? [] : ['--reason', ''];
-  const what = second ? 'all errors (or one, with its rule and target in place of --all)' : 'the error';
+  const what = second ? 'these risks (or one, with its rule and target in place of --all)' : 'this risk';
   const text = `To accept ${what}${reason.length > 0 ? ', fill in the reason and run' : ''}:`;
   return [{ text, command: command(...(second ? ['--all'] : first), ...reason) }, ...narrowing];
 }

@@ -63,7 +63,7 @@ const OUTDATED =
   'Its waiver has another digest: either the change was altered after it was waived, or another release of Stowage made the digest. ' +
   'If the reason still holds, `stowage accept` renews the waiver.';
 
-/** Applies the waivers to the findings of a change. An error says so if it has a waiver whose digest does not fit. */
+/** Applies the waivers to the findings of a change. A finding says so if it has a waiver whose digest does not fit. */
 export async function applyWaiversToChange(
   findings: readonly Finding[],
   waivers: readonly Waiver[],
@@ -89,7 +89,7 @@ export async function applyWaiversToChange(
   const noted: Finding[] = [];
   for (const finding of verdict.findings) {
     const outdated: Waiver[] = [];
-    for (const waiver of finding.waiver === undefined ? [] : waiversFor(finding))
+    for (const waiver of finding.change === undefined ? [] : waiversFor(finding))
       if (waiver.change && !inUse.has(identify(waiver)) && !(await isSpent(waiver.change)))
         outdated.push(waiver);
     const free = outdated.find((waiver) => (newDigests.get(waiver) ?? finding.change) === finding.change);

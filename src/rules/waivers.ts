@@ -22,6 +22,10 @@ export interface Coverage {
 
 export const BROAD_WAIVER = 'broad-waiver';
 
+/** Whether `accept` writes a waiver for this finding. A warning gets one only if it had one before. */
+export const needsWaiver = ({ severity, outdatedWaiver }: Finding): boolean =>
+  severity === 'error' || outdatedWaiver !== undefined;
+
 /** Whether a finding is an error that no waiver can accept. */
 export function isUnwaivable({ rule: id, severity }: Finding): boolean {
   const rule = RULES.get(id);

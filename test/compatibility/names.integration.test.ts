@@ -125,7 +125,9 @@ describeWith(HELM_NEEDS, 'JSON', () => {
     });
     await ask(repository, 'check PATH', 'check', 'dist/drivers', 'template.yaml', ...CHARTS);
     await ask(repository, 'lock', 'lock', ...CHARTS);
-    await ask(await repository.change(), 'diff', 'diff', '--base', 'HEAD', ...CHARTS);
+    await repository.change();
+    if (!RECORD_FROM) await repository.json('accept', '--all', '--base', 'HEAD', ...CHARTS);
+    await ask(repository, 'diff', 'diff', '--base', 'HEAD', ...CHARTS);
     repository.edit('stowage.yaml', /^allow:[^]*/m, '');
     await ask(repository, 'diff', 'diff', '--base', 'HEAD', ...CHARTS);
     await ask(repository.write({ 'clusters/edge.yaml': undefined }), 'synth --check', 'synth', '--check');

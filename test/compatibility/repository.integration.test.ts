@@ -12,8 +12,8 @@ const objectNames = (repository) =>
     return [path, kind, metadata.namespace, metadata.name];
   });
 
-describeWith(HELM_NEEDS, 'a repository of the first release', () => {
-  test.each(['yaml', 'typescript'] as const)(
+describeWith(HELM_NEEDS, 'a stored repository', () => {
+  test.each(['yaml', 'typescript', '361098f/base'] as const)(
     'in %s keeps every object, and needs no waiver',
     async (name) => {
       const repository = new Stored(name);
@@ -48,19 +48,43 @@ describeWith(HELM_NEEDS, 'a repository of the first release', () => {
     expect(errorsOf(await repository.json('check', ...CHARTS))).not.toEqual([]);
   });
 
-  test.each(['with', 'after'])('has waivers that cover changes made %s the upgrade', async (when) => {
-    const repository = new Stored('yaml');
-    if (when === 'after') {
-      await repository.json('synth');
-      repository.commit();
-    }
-    const review = await (await repository.change()).json(...DIFF);
-    const { allow } = load(repository.read('stowage.yaml')) as { allow };
-    const brief = (all) =>
-      all.map(({ cluster, rule, target, change }) => `${cluster} ${rule} ${target} ${change}`).sort();
-    expect({ errors: brief(errorsOf(review)), waived: brief(review.waived) }).toEqual({
-      errors: [],
-      waived: brief(allow),
+  const inputOf = (repository) => ({
+    ...repository.tree('clusters'),
+    settings: repository.read('stowage.yaml'),
+  });
+  const waiversOf = (repository) =>
+    Object.values<string>(inputOf(repository)).flatMap((text) => (load(text) as { allow }).allow ?? []);
+  const brief = (waivers) =>
+    waivers.map(({ rule, target, change, reason }) => `${rule} ${target} ${change} ${reason}`).sort();
+  const withoutDigests = (repository) =>
+    JSON.stringify(inputOf(repository)).replace(/change: [\\"]*\w{12}[\\"]*/g, '');
+
+  describe.each(['yaml', '361098f/base'] as const)('in %s has waivers', (name) => {
+    test.each(['with', 'after'])('that `accept` renews for changes made %s the upgrade', async (when) => {
+      const repository = new Stored(name);
+      if (when === 'after') {
+        await repository.json('synth');
+        repository.commit();
+      }
+      const errors = errorsOf(await (await repository.change()).json(...DIFF));
+      expect(errors.filter(({ hint }) => !hint.includes('`stowage accept` renews the waiver'))).toEqual([]);
+      const before = withoutDigests(repository);
+      await repository.json('accept', '--all', ...DIFF.slice(1));
+      expect(withoutDigests(repository)).toBe(before);
+      const review = await repository.json(...DIFF);
+      expect({ errors: errorsOf(review), waived: brief(review.waived) }).toEqual({
+        errors: [],
+        waived: brief(waiversOf(repository)),
+      });
+    });
+
+    test('that are spent once they are merged with their change', async () => {
+      const repository = (await new Stored(name).change()).commit();
+      expect((await repository.json(...DIFF)).findings).toEqual([]);
+      await repository.edit('clusters/drivers.yaml', '/second', '/third').json('synth');
+      const errors = errorsOf(await repository.json(...DIFF));
+      expect(errors).not.toEqual([]);
+      expect(errors.filter(({ outdatedWaiver }) => outdatedWaiver)).toEqual([]);
     });
   });
 });

@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { helmEnv } from '../support/charts';
 import { PROJECT, start, Workspace } from '../support/workspace';
 
@@ -10,9 +10,9 @@ export const CHARTS = ['--charts', join(__dirname, 'stored/charts')];
 
 const env = helmEnv();
 
-/** A copy of a repository as the first release left it, with the package installed. */
+/** A copy of a repository as a release left it, with the package installed. The first release, 4e619b8, has no folder of its own. */
 export class Stored extends Workspace {
-  constructor(name?: 'yaml' | 'typescript') {
+  constructor(readonly name?: 'yaml' | 'typescript' | '361098f/base') {
     super({ '.gitignore': 'node_modules\n' });
     if (name) this.copy(name);
     mkdirSync(this.path('node_modules'));
@@ -40,9 +40,9 @@ export class Stored extends Workspace {
     return json;
   }
 
-  /** Makes every risky change at once. Each comes with the waiver that the first release asked for. */
+  /** Makes every risky change at once. Each comes with the waiver that the release asked for. */
   async change() {
-    this.write({ clusters: undefined }).copy('changed');
+    this.write({ clusters: undefined }).copy(join(dirname(this.name!), 'changed'));
     expect(errorsOf(await this.json('synth'))).toEqual([]);
     return this;
   }

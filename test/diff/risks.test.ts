@@ -43,7 +43,7 @@ test('a waiver without a digest works, and says what it lets through', async () 
     'clusters/test.yaml': one(NFS, { allow }),
   });
   expect(findings).toMatchObject([
-    { rule: 'broad-waiver', severity: 'warning', hint: expect.stringMatching(/change: \w{12}$/) },
+    { rule: 'broad-waiver', severity: 'warning', hint: expect.stringContaining('stowage accept') },
   ]);
 });
 

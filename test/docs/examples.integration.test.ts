@@ -42,8 +42,8 @@ async function applyEdit(workspace, { file, body, risks }, env) {
       .sort()
       .join(', '),
   ).toBe(risks);
-  const waivers = findings.map(({ waiver = '' }) => waiver.replace('allow:', '').replace('""', 'Planned.'));
-  workspace.write({ 'stowage.yaml': `${SETTINGS}allow:${waivers.join('')}\n` });
+  const accept = ['accept', '--base', 'main', '--charts', 'charts', '--all', '--reason', 'Planned.'];
+  expect((await workspace.run(accept, { env })).code).toBe(0);
   expect((await diff()).code).toBe(0);
 }
 

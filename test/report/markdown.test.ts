@@ -8,7 +8,6 @@ const risk = (target, text) => ({
   target,
   message: text,
   hint: text,
-  waiver: `allow:\n  - target: ${text}`,
 });
 const change = (cluster, after) => ({
   action: 'changed',
@@ -22,11 +21,15 @@ const markdown = (report) =>
   toMarkdown({ findings: [], waived: [], changes: [], summary: 'Summary.', ...report });
 
 test('the verdict comes first, then risks, then folded changes', () => {
-  const text = markdown({ findings: [risk('StorageClass/a', 'Gone.')], changes: [change('a', 'c')] });
-  expect(text.match(/^(#+ .*|<details>.*)/gm)).toEqual([
+  const text = markdown({
+    findings: [risk('StorageClass/a', 'Gone.')],
+    changes: [change('a', 'c')],
+    suggestions: [{ text: 'Run:', command: 'stowage accept' }],
+  });
+  expect(text.match(/^(#+ .*|<details>.*|stowage .*)/gm)).toEqual([
     '## Stowage: this change is blocked',
     '### Risks',
-    '<details><summary>Accept this risk</summary>',
+    'stowage accept',
     '### Changes',
     '<details><summary>a: 1 change</summary>',
   ]);
@@ -40,13 +43,14 @@ test('no text breaks out', () => {
       findings: [risk(evil, evil)],
       waived: [{ ...risk('a', 'a'), reason: evil }],
       changes: [change(evil, evil)],
+      suggestions: [{ text: evil, command: evil }],
       summary: evil,
     }),
     { async: false },
   );
   const prose = html.replace(/<pre>[^]*?<\/pre>/g, '');
   expect(prose).not.toMatch(/<img|<a |<table|<h1|@octocat|#1|<code>a|<strong>b|&#64;/);
-  expect(html.match(/<\/details>/g)).toHaveLength(2);
+  expect(html.match(/<\/details>/g)).toHaveLength(1);
 });
 
 test('a large review fits a comment, and drops changes before risks', () => {

@@ -7,7 +7,7 @@ import { count, listed } from '../../../core/text';
 import { applyEdits } from '../../edit/files';
 import { SETTINGS_FILE } from '../../load/config/settings';
 import { RULES } from '../../rules';
-import { BROAD_WAIVER, isUnwaivable } from '../../rules/waivers';
+import { BROAD_WAIVER, isUnwaivable, needsWaiver } from '../../rules/waivers';
 import type { Report } from '../report';
 import { settingsFile, unsharedClusterFiles, waiverFinder } from './waiver-files';
 
@@ -32,10 +32,9 @@ export interface AcceptReport extends Report {
 }
 
 const nameOf = ({ rule, target }: Pick<Finding, 'rule' | 'target'>): string => `${rule} ${target}`;
-const isError = ({ severity }: Finding): boolean => severity === 'error';
 
 function select({ findings, waived }: Report, only: AcceptOptions['only']): readonly Finding[] {
-  const errors = findings.filter(isError);
+  const errors = findings.filter(needsWaiver);
   if (!only) return errors;
   if (only.rule === BROAD_WAIVER)
     return waived.filter(({ outdatedWaiver }) => outdatedWaiver?.target === only.target);
@@ -113,8 +112,9 @@ export function runAccept(review: Report, options: AcceptOptions): AcceptReport 
   const edits = unique(planned.map(([, edit]) => edit));
   applyEdits(options.root, edits);
 
-  const left =
-    review.findings.filter(isError).length - (options.only?.rule === BROAD_WAIVER ? 0 : selected.length);
+  const left = review.findings.filter(
+    (finding) => finding.severity === 'error' && !selected.includes(finding),
+  ).length;
   // An error of `synth` keeps dist/ from being written, and ends the review before anything is compared.
   const stoppedSynth =
     selected.some(({ rule }) => RULES.get(rule)?.stage === 'synth') && options.paths.length === 0;

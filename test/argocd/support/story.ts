@@ -29,7 +29,6 @@ export class Story {
   private readonly env = helmEnv();
   private readonly remote;
   private readonly files: string[] = [];
-  private allow: object[] = [];
 
   constructor(readonly cluster: ArgocdCluster) {
     this.remote = cluster.newRepository(this.name);
@@ -55,7 +54,7 @@ export class Story {
   }
 
   writeSettings(more = {}) {
-    const settings = { repo: { url: this.url, revision: 'main' }, allow: this.allow, ...more };
+    const settings = { repo: { url: this.url, revision: 'main' }, ...more };
     const defaults = { kubernetes: '1.30', argocd: { namePrefix: `${this.name}-` } };
     const before = existsSync(this.workspace.path('stowage.yaml'))
       ? load(this.workspace.read('stowage.yaml'))
@@ -123,10 +122,10 @@ export class Story {
     await this.edit(cluster);
     const review = await this.gate();
     expect(review.errors).toEqual(waiving);
-    this.allow = review.findings.flatMap(({ waiver }) => (waiver ? (load(waiver) as { allow }).allow : []));
-    this.allow = this.allow.map((one) => ({ ...one, reason: 'Planned.' }));
-    this.writeSettings();
-    if (waiving.length > 0) expect((await this.gate()).errors).toEqual([]);
+    if (waiving.length > 0) {
+      await this.stowage(['accept', '--base', 'HEAD', '--all', '--reason', 'Planned.']);
+      expect((await this.gate()).errors).toEqual([]);
+    }
     const look = () => Promise.all(review.changes.map((change) => this.find(change)));
     const before = await look();
     await this.push();

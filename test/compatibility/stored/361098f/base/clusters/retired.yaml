@@ -1,0 +1,10 @@
+distribution: yandex
+components:
+  disks:
+    type: yandex-disk
+    storageClasses:
+      ssd: { diskType: network-ssd }
+  local:
+    type: static
+    storageClasses:
+      local: {}
