@@ -29,7 +29,6 @@ const ORDER = [
     'kustomize',
     'appsets',
     'sources',
-
     'live',
   ].map((one) => `src/load/${one}`),
   ...[

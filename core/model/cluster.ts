@@ -29,8 +29,8 @@ export interface ClusterParts {
   readonly releases: readonly Release[];
   /** Only of the releases that somebody needed rendered. */
   readonly renders?: readonly Render[];
-  /** Of the releases that a change does not reach, where it takes their objects to judge those that it does. */
-  readonly context?: readonly Render[];
+  /** The releases among `renders` that a change does not affect. They are rendered only to judge those that it does. */
+  readonly context?: readonly Release[];
   /** What could not be read, with the reason. */
   readonly uncheckedInputs?: readonly UncheckedInput[];
   /** False for somebody's manifests, where what is missing may well exist elsewhere. */
@@ -42,11 +42,11 @@ export class Cluster implements ClusterParts {
   public readonly facts: ClusterFacts;
   public readonly releases: readonly Release[];
   public readonly renders: readonly Render[];
-  public readonly context: readonly Render[];
+  public readonly context: readonly Release[];
   public readonly uncheckedInputs: readonly UncheckedInput[];
   public readonly isComplete: boolean;
   public readonly written: readonly Resource[];
-  /** `written`, and then what the charts render, those of `context` too. Each has its real namespace. */
+  /** `written`, and then what the charts render. Each has its real namespace. */
   public readonly resources: readonly Resource[];
   public readonly rendered: readonly RenderedRelease[];
   public readonly applications: readonly ApplicationResource[];
@@ -63,8 +63,7 @@ export class Cluster implements ClusterParts {
     this.rendered = this.renders.filter((render) => render.state === 'rendered');
     this.uncheckedInputs = parts.uncheckedInputs ?? [];
     this.context = parts.context ?? [];
-    const renders = [...this.rendered, ...this.context.filter((render) => render.state === 'rendered')];
-    const all = [...parts.written, ...renders.flatMap(({ resources }) => resources)];
+    const all = [...parts.written, ...this.rendered.flatMap(({ resources }) => resources)];
     this.scopes = new Map(
       all.filter(isCrd).map(({ defines, scope }) => [`${defines.group}/${defines.kind}`, scope]),
     );
@@ -100,7 +99,7 @@ export class Cluster implements ClusterParts {
 
   /** Whether it comes from a release that the change does not reach. */
   public isContext({ renderedBy }: Resource): boolean {
-    return this.context.some(({ release }) => release === renderedBy);
+    return renderedBy !== undefined && this.context.includes(renderedBy);
   }
 
   public with(changes: Partial<ClusterParts>): Cluster {

@@ -13,6 +13,7 @@ function interruption(): AbortSignal {
 
 export function applyCommand(): Command {
   return withClusterAccess(new Command('apply'))
+    .argument('<cluster>', 'the name of the cluster in this repository')
     .summary('bootstrap a cluster and wait until it is healthy')
     .description(
       "Apply a cluster's files of dist/ in dependency order, wait for each Application, and hand over to Argo CD. " +

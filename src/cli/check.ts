@@ -1,8 +1,6 @@
 import { Command } from 'commander';
-import type { CheckOptions } from '../commands/check/repository';
-import { joinReports } from '../commands/report';
-import type { SourceOptions } from '../load/sources';
 import { withProgress } from '../report/progress';
+import type { LoadFlags } from '../review/scope';
 import { clusterOption, examples, finish, formatOption, type Format } from './shared';
 import { ROOTS_ARGUMENT, scopeFor, withSourceOptions } from './source-options';
 
@@ -24,20 +22,13 @@ export function checkCommand(): Command {
         'stowage check apps/root.yaml --kube-version 1.30',
       ),
     )
-    .action(
-      async (paths: string[], { format, ...flags }: CheckOptions & SourceOptions & { format: Format }) => {
-        const scope = await scopeFor(command, paths);
-        const { findRoot } = await import('../load/config/repository.js');
-        const root = scope?.cwd ?? findRoot(process.cwd());
-        const report = await withProgress(async (onProgress) => {
-          const options = { ...flags, onProgress };
-          const followed =
-            scope && (await (await import('../commands/check/paths.js')).checkPaths(scope, options));
-          if (followed && !scope.generates) return followed;
-          const { checkRepository } = await import('../commands/check/repository.js');
-          return joinReports(await checkRepository(root, options), followed);
-        });
-        finish(report, format, root);
-      },
-    );
+    .action(async (paths: string[], { format, ...flags }: LoadFlags & { format: Format }) => {
+      const scope = await scopeFor(command, paths);
+      const { runCheck } = await import('../commands/check/run.js');
+      finish(
+        await withProgress((onProgress) => runCheck(scope, { ...flags, onProgress })),
+        format,
+        scope.cwd,
+      );
+    });
 }

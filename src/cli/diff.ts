@@ -13,10 +13,8 @@ import {
   type Format,
 } from './shared';
 import { ROOTS_ARGUMENT, scopeFor, withSourceOptions } from './source-options';
-import { joinReports } from '../commands/report';
-import type { SourceOptions } from '../load/sources';
 
-export type DiffFlags = DiffOptions & SourceOptions;
+export type DiffFlags = DiffOptions;
 
 /** The flags that `diff` and `accept` share. */
 export function withDiffOptions(command: Command): Command {
@@ -38,17 +36,10 @@ export async function reviewChange(
   paths: readonly string[],
   flags: DiffFlags,
 ): Promise<{ report: DiffReport; root: string }> {
-  const { findRoot } = await import('../load/config/repository.js');
   const scope = await scopeFor(command, paths);
-  const root = scope?.cwd ?? findRoot(process.cwd());
-  const compared = await withProgress(async (onProgress) => {
-    const options = { ...flags, onProgress };
-    const followed = scope && (await (await import('../commands/diff/paths.js')).diffPaths(scope, options));
-    if (followed && !scope.generates) return followed;
-    const generated = await (await import('../commands/diff/run.js')).runDiff(root, options);
-    const changes = [...generated.changes, ...(followed?.changes ?? [])];
-    return joinReports({ ...generated, changes, data: { ...generated.data, changes } }, followed);
-  });
+  const root = scope.cwd;
+  const { runDiff } = await import('../commands/diff/run.js');
+  const compared = await withProgress((onProgress) => runDiff(scope, { ...flags, onProgress }));
   const { withLagNoted } = await import('../commands/diff/behind-base.js');
   return { report: await withLagNoted(compared, root, flags.base), root };
 }

@@ -3,7 +3,7 @@ import type { RenderOptions } from '../commands/render/run';
 import { withProgress } from '../report/progress';
 import { treeText } from '../report/render';
 import { examples, finish, formatOption, type Format } from './shared';
-import { ROOTS_ARGUMENT, withSourceOptions } from './source-options';
+import { ROOTS_ARGUMENT, scopeFor, withSourceOptions } from './source-options';
 
 export function renderCommand(): Command {
   const command = new Command('render')
@@ -21,9 +21,8 @@ export function renderCommand(): Command {
       examples('stowage render apps/root.yaml', 'stowage render --offline --output /tmp/objects'),
     )
     .action(async (paths: string[], { format, ...flags }: RenderOptions & { format: Format }) => {
-      const { scopeOf, scopeOfDist } = await import('../load/sources/scope.js');
       const { runRender } = await import('../commands/render/run.js');
-      const scope = scopeOf(paths, process.cwd()) ?? scopeOfDist(process.cwd());
+      const scope = await scopeFor(command, paths);
       const report = await withProgress((onProgress) => runRender(scope, { ...flags, onProgress }));
       finish({ ...report, body: (colors) => treeText(report.tree, colors) }, format, scope.cwd);
     });

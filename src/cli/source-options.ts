@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { argocdProps, clusterProps } from '../../charts/props/cluster';
 import { DISTRIBUTIONS } from '../../charts/props/distributions';
-import type { Scope } from '../load/sources/scope';
+import type { LoadFlags, Scope } from '../review/scope';
 import { withHelmOptions } from './helm-options';
 import { matching } from './shared';
 
@@ -17,7 +17,7 @@ export function repoUrlOption(): Option {
   ).argParser((url: string, urls: string[] | undefined) => [...(urls ?? []), url]);
 }
 
-/** The flags of every command that follows somebody's Applications. */
+/** The flags of every command that loads Applications. */
 export function withSourceOptions(command: Command): Command {
   command
     .addOption(repoUrlOption())
@@ -37,14 +37,15 @@ export function withSourceOptions(command: Command): Command {
   return withHelmOptions(command);
 }
 
-/** What to follow beside the generated clusters, if anything. Refuses the flags that do not fit. */
-export async function scopeFor(command: Command, paths: readonly string[]): Promise<Scope | undefined> {
-  const options = command.opts();
-  const { scopeOf } = await import('../load/sources/scope.js');
-  const scope = scopeOf(paths, process.cwd());
-  if (!scope && FOR_PATHS.some((key) => key in options))
+/** What the command looks at. Flags that do not fit it are refused. */
+export async function scopeFor(command: Command, paths: readonly string[]): Promise<Scope> {
+  const flags = command.opts<LoadFlags>();
+  const { scopeOf } = await import('../review/scope.js');
+  const scope = await scopeOf(paths, process.cwd(), flags);
+  const hasRoots = paths.length > 0 || scope.paths.length > 0 || !scope.hasAllRoots;
+  if (!hasRoots && command.name() !== 'render' && FOR_PATHS.some((key) => key in flags))
     command.error('error: without paths, the cluster files say what the cluster is like');
-  if (options.cluster && scope && !scope.generates)
+  if (flags.cluster && (paths.length > 0 || !scope.generated))
     command.error('error: --cluster names a cluster of a Stowage repository, and takes no paths');
-  return options.cluster ? undefined : scope;
+  return scope;
 }

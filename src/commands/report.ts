@@ -1,4 +1,4 @@
-import { unique, type Data } from '../../core/data';
+import type { Data } from '../../core/data';
 import type { Failure } from '../../core/errors';
 import type { Unchecked } from '../../core/finding';
 import type { Verdict } from '../rules/waivers';
@@ -12,18 +12,4 @@ export interface Report extends Verdict {
   readonly data?: Data;
   /** One sentence on what was done. */
   readonly summary: string;
-}
-
-/** For a repository that has clusters of its own and `roots`. */
-export function joinReports<T extends Report>(first: T, second: Report | undefined): T {
-  if (second === undefined) return first;
-  return {
-    ...first,
-    findings: unique([...first.findings, ...second.findings]),
-    waived: [...first.waived, ...second.waived],
-    skipped: [...(first.skipped ?? []), ...(second.skipped ?? [])],
-    failures: [...(first.failures ?? []), ...(second.failures ?? [])],
-    data: { ...second.data, ...first.data },
-    summary: `${first.summary} ${second.summary}`,
-  };
 }

@@ -2,15 +2,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { planCluster, type ClusterPlan } from '../../charts/plan';
 import { groupBy, unique } from '../../core/data';
-import type { Cluster } from '../../core/model/cluster';
+import type { UncheckedInput } from '../../core/model/unchecked-input';
 import { load, readCluster } from '../load/config/repository';
 import { SETTINGS_FILE } from '../load/config/settings';
+import { mentions } from '../load/sources/resolved-source';
+import type { RootSet } from '../load/sources/root-set';
 import { CommitTree } from '../load/tree/commit-tree';
 import { listGit } from '../load/tree/git';
-import { readDist } from './cluster';
-import { clusterOf, DIST, inDist, roleOf } from './files';
+import { Snapshot } from '../load/tree/snapshot';
+import { distRoots } from './dist-roots';
+import { clusterOf, DIST, inDist, roleOf, type GeneratedFile } from './files';
 import { noteOn } from './generate';
-import type { Drivers } from '../../charts/drivers';
+import type { DistAccess } from './generation';
 
 const ROOT_FILE = /^(?:(.+)\/)?dist\/[^/]+\/root\/application-[^/]*storage-root\.yaml$/;
 
@@ -18,10 +21,12 @@ const ROOT_FILE = /^(?:(.+)\/)?dist\/[^/]+\/root\/application-[^/]*storage-root\
 export class Base {
   private readonly paths: ReadonlyMap<string, readonly string[]>;
 
+  private snapshot?: Snapshot;
+
   private constructor(
     public readonly tree: CommitTree,
-    /** The folders of which any may be where the repository was before it moved. */
-    public readonly candidates: readonly string[] = [],
+    /** If the repository has moved and it is unclear from where: the folders that it may have been in. */
+    private readonly candidates: readonly string[] = [],
   ) {
     const synced = tree.paths
       .filter((path) => path.startsWith(`${DIST}/`))
@@ -38,12 +43,9 @@ export class Base {
     if (here.clusters.length > 0) return here;
     const { top, commit } = here.tree;
     const paths = await listGit(top, ['ls-tree', '-r', '-z', '--name-only', commit]);
-    const folders = paths.flatMap(
-      (path) =>
-        ROOT_FILE.exec(path)
-          ?.slice(1, 2)
-          .map((folder = '') => folder) ?? [],
-    );
+    const folders = paths
+      .filter((path) => ROOT_FILE.test(path))
+      .map((path) => ROOT_FILE.exec(path)?.[1] ?? '');
     const left = unique(folders).filter((folder) => !existsSync(join(top, folder, SETTINGS_FILE)));
     return left.length === 1
       ? new Base(await CommitTree.open(root, commit, left[0]))
@@ -54,15 +56,15 @@ export class Base {
     return [...this.paths.keys()];
   }
 
-  /** Whether a cluster had exactly these files below `dist/`, told without reading any. */
-  public hadFiles(name: string, files: readonly (readonly [path: string, text: string])[]): boolean {
+  /** Whether a cluster had exactly these files below `dist/`. It compares their hashes, and reads none of them. */
+  public hadFiles(name: string, files: readonly GeneratedFile[]): boolean {
     return (
       files.length === (this.paths.get(name)?.length ?? 0) &&
-      files.every(([path, text]) => this.tree.had(inDist(path), text))
+      files.every(({ path, text }) => this.tree.had(inDist(path), text))
     );
   }
 
-  /** A cluster is missing when the commit has no usable input for it. */
+  /** The plans that the base's own settings and drivers give. A cluster is missing when the commit has no usable input for it. */
   public async plans(names: readonly string[]): Promise<Map<string, ClusterPlan>> {
     if (names.length === 0) return new Map();
     const repository = await load(this.tree);
@@ -79,14 +81,45 @@ export class Base {
     );
   }
 
-  /** The base is planned with its own drivers, and judged with `drivers`, which are those of the working tree. */
-  public read(plans: readonly ClusterPlan[], drivers: Drivers): Cluster[] {
-    const pathsOf = ({ facts }: ClusterPlan): readonly string[] => this.paths.get(facts.name) ?? [];
-    this.tree.prefetch(plans.flatMap(pathsOf).map(inDist));
-    return plans.map((plan) =>
-      readDist(this.tree, { ...plan.facts, drivers }, pathsOf(plan), {
-        components: plan.components.map(noteOn),
-      }),
-    );
+  /** Why the files of a cluster may not be what runs in it. `hasInput` is whether the base has usable input for it. */
+  public whyIncomparable(name: string, hasInput: boolean): string | undefined {
+    const paths = this.paths.get(name);
+    if (paths && hasInput) return undefined;
+    if (paths) {
+      const hasCharts = paths.some((path) => mentions(this.tree, inDist(path), /^ +helm:/m));
+      return hasCharts
+        ? 'The cluster has no usable input, so what its charts rendered is not known.'
+        : undefined;
+    }
+    if (hasInput) return 'The cluster has its input, and no files in dist/ to compare with.';
+    return this.candidates.length > 0
+      ? `The repository may have been any of ${this.candidates.join(', ')}.`
+      : undefined;
+  }
+
+  /** Reads the files of these clusters in one call of Git. */
+  public prefetch(names: readonly string[]): void {
+    this.tree.prefetch(names.flatMap((name) => this.paths.get(name) ?? []).map(inDist));
+  }
+
+  /** A cluster of the base as the loader's input. */
+  public rootsOf(
+    plan: ClusterPlan,
+    { repositories, factsOf }: DistAccess,
+    uncheckedInputs?: UncheckedInput[],
+  ): RootSet {
+    const { name } = plan.facts;
+    return distRoots({
+      name,
+      facts: factsOf(plan),
+      isComplete: true,
+      repositories,
+      tree: () => (this.snapshot ??= new Snapshot(this.tree.onDisk(), repositories.checkout.shown)),
+      home: this.tree.folder,
+      input: this.tree,
+      paths: this.paths.get(name) ?? [],
+      components: plan.components.map(noteOn),
+      uncheckedInputs,
+    });
   }
 }

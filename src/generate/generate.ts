@@ -1,21 +1,29 @@
 import { App } from 'cdk8s';
+import { withEdits } from '../../charts/cluster';
 import { ClusterChart, type PlacedObject } from '../../charts/cluster-chart';
+import { driversOf } from '../../charts/drivers/lookup';
 import { planCluster, type ClusterPlan } from '../../charts/plan';
 import type { ComponentPlan } from '../../charts/plan/components';
 import type { RepoProps } from '../../charts/props/settings';
 import type { Path } from '../../core/data';
 import { messageOf } from '../../core/errors';
 import { inputFinding, type Finding, type Waiver } from '../../core/finding';
-import type { Cluster } from '../../core/model/cluster';
-import { toResource, type ComponentNote } from '../../core/model/resource';
+import { Cluster } from '../../core/model/cluster';
+import type { ClusterFacts } from '../../core/model/facts';
+import {
+  isApplication,
+  toResource,
+  withOwner,
+  type ApplicationResource,
+  type ComponentNote,
+  type Resource,
+} from '../../core/model/resource';
 import type { ConfiguredCluster } from '../load/config/cluster';
 import { locateIn } from '../load/config/layers';
 import { planFindings } from '../load/config/plan';
-import type { Tree } from '../load/tree/tree';
-import { clusterOfFiles, readDist } from './cluster';
-import { clusterOf, fileFindings, filesOf, livesWithArgocd, type GeneratedFile } from './files';
+import { releasesOf } from '../load/manifests/releases';
+import { DIST, fileFindings, filesOf, livesWithArgocd, type GeneratedFile } from './files';
 import { strictFindings } from './strict-findings';
-import { withEdits } from '../../charts/cluster';
 
 /** A cluster as its input describes it, with the files of `dist/` that hold it. */
 export interface GeneratedCluster {
@@ -59,6 +67,43 @@ export function noteOn({ name, driver, config: { project, source } }: ComponentP
   };
 }
 
+/** The model that `synth` judges. It is made from the files in memory, and renders and follows nothing. */
+function clusterOfFiles(facts: ClusterFacts, files: readonly GeneratedFile[], isComplete: boolean): Cluster {
+  const written = withOwners(files, facts.name);
+  const releases = written
+    .filter(isApplication)
+    .filter(({ component }) => component)
+    .flatMap((application) => releasesOf(application, driversOf(facts)));
+  return new Cluster({ facts, written, releases, isComplete });
+}
+
+/** The root syncs the Applications and projects. Each other folder is synced by the Application whose path names it. */
+function withOwners(files: readonly GeneratedFile[], cluster: string): Resource[] {
+  const applications = files
+    .filter(livesWithArgocd)
+    .map(({ resource }) => resource)
+    .filter(isApplication);
+  const declaredRoot = applications.find(({ target }) => target === 'Application/storage-root');
+  const root = declaredRoot && { ...withOwner(declaredRoot, undefined), syncsItself: true };
+  const owned = new Map<Resource, ApplicationResource | undefined>(
+    applications.map((application) => [
+      application,
+      application === declaredRoot ? root : withOwner(application, root),
+    ]),
+  );
+  const byFolder = new Map(
+    [...owned.values()].map((application) => [
+      `/${application?.sources[0]?.path}`.split(`/${DIST}/${cluster}/`).at(-1),
+      application,
+    ]),
+  );
+  const ownerOf = (file: GeneratedFile): ApplicationResource | undefined =>
+    livesWithArgocd(file)
+      ? root
+      : byFolder.get(file.path.slice(cluster.length + 1, file.path.lastIndexOf('/')));
+  return files.map((file) => owned.get(file.resource) ?? withOwner(file.resource, ownerOf(file)));
+}
+
 /** A plan holds no tokens, and looking for them in every value is a twentieth of a fleet's run. */
 function plainApp(): App {
   return Object.assign(new App(), { resolvers: [] });
@@ -91,10 +136,7 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
     return { folder, resource };
   });
   const files = filesOf(source.name, placements, source.file);
-  const cluster = clusterOfFiles(plan.facts, files, {
-    isComplete: dropped.length === 0,
-    onlyComponents: true,
-  });
+  const cluster = clusterOfFiles(plan.facts, files, dropped.length === 0);
   const findings = [
     ...configured.findings,
     ...failedPatches,
@@ -103,18 +145,4 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
     ...strictFindings(files, cluster),
   ];
   return { cluster, plan, inputs: configured.inputs, files, waivers, findings };
-}
-
-/** All that Argo CD syncs: what is generated, and the files that people put beside it. */
-export function withForeignFiles(
-  { plan: { facts }, files }: GeneratedCluster,
-  tree: Tree,
-  foreign: readonly string[],
-): Cluster {
-  return readDist(
-    tree,
-    facts,
-    foreign.filter((path) => clusterOf(path) === facts.name),
-    { generated: files },
-  );
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/data';
 import { fieldLine } from '../../core/differences';
 import { indent } from '../../core/text';
-import type { Change, ObjectChange } from '../commands/diff/changes';
+import type { Change, ObjectChange } from '../review/changes';
 import { printable, type Colors } from './style';
 
 const SIGNS = { added: '+', removed: '-', changed: '~' } as const;

@@ -1,6 +1,6 @@
 import { hasErrors } from '../../core/finding';
 import { count } from '../../core/text';
-import type { Change } from '../commands/diff/changes';
+import type { Change } from '../review/changes';
 import type { DiffReport } from '../commands/diff/run';
 import { byClusters, changeLines } from './changes';
 import { foldClusters, tally, type Folded, type Printable } from './report';

@@ -1,8 +1,8 @@
 import { count } from '../../core/text';
-import type { RenderedBranch } from '../commands/render/run';
+import type { TreeLine } from '../commands/render/run';
 import { printable, type Colors } from './style';
 
-function lineOf({ name, depth, isSet, cluster, objects, reason }: RenderedBranch, colors: Colors): string {
+function lineOf({ name, depth, isSet, cluster, objects, reason }: TreeLine, colors: Colors): string {
   const content = isSet ? `ApplicationSet of ${objects}` : count(objects, 'object');
   const gap =
     objects > 0
@@ -12,6 +12,6 @@ function lineOf({ name, depth, isSet, cluster, objects, reason }: RenderedBranch
   return `${'  '.repeat(depth)}${label}  ${reason === undefined ? colors.dim(content) : colors.yellow(gap)}`;
 }
 
-export function treeText(tree: readonly RenderedBranch[], colors: Colors): string {
+export function treeText(tree: readonly TreeLine[], colors: Colors): string {
   return tree.map((renderedBranch) => lineOf(renderedBranch, colors)).join('\n');
 }

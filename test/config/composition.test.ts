@@ -1,6 +1,6 @@
 import { NFS } from '../support/components';
 import { minimalCrd } from '../support/crds';
-import { runDiff } from '../../src/commands/diff/run';
+import { diffUnrendered } from '../support/judge';
 import { documents } from '../support/manifests';
 import { SETTINGS, Workspace } from '../support/workspace';
 
@@ -80,7 +80,7 @@ describe('type: manifests', () => {
       .commit()
       .write({ 'jobs/deep/a.yaml': documents({ ...NOTES, metadata: { name: 'more' } }) })
       .mustSynth();
-    const { findings } = await runDiff(workspace.root, { base: 'HEAD', render: false, timeout: 60_000 });
+    const { findings } = await diffUnrendered(workspace);
     expect(findings).toMatchObject([
       { rule: 'object-removed', message: expect.stringContaining('orphaned') },
     ]);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { runDiff } from '../../src/commands/diff/run';
+import { diffUnrendered } from '../support/judge';
 import { arbitraryCluster } from '../support/arbitrary-cluster';
 import { brief, NFS, withClass } from '../support/components';
 import { REPO_URL, SETTINGS, Workspace } from '../support/workspace';
@@ -11,7 +11,7 @@ const IMMUTABLE = `error immutable-field ${CLASS}`;
 const committed = async (cluster, files = {}) =>
   (await Workspace.withCluster(cluster, files).mustSynth()).commit();
 const diffAfter = async (workspace, files) =>
-  runDiff((await workspace.write(files).mustSynth()).root, { base: 'HEAD', render: false, timeout: 60_000 });
+  diffUnrendered(await workspace.write(files).mustSynth());
 
 test('a tree does not differ from itself, also when its files are written in another way', async () => {
   const property = fc.asyncProperty(arbitraryCluster, async (cluster) => {

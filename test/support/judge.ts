@@ -4,6 +4,7 @@ import { Comparison } from '../../core/model/comparison';
 import { finding } from '../../core/finding';
 import { targetOf } from '../../core/kubernetes/object';
 import { isApplication, toResource } from '../../core/model/resource';
+import { scopeOf } from '../../src/review/scope';
 import { runDiff } from '../../src/commands/diff/run';
 import { releasesOf } from '../../src/load/manifests/releases';
 import { application, CHARTS } from './manifests';
@@ -111,5 +112,11 @@ export const judgeWholeChange = ({ before, after }) =>
 export async function judgeChangedFile(before, after) {
   const workspace = (await Workspace.withCluster(before).mustSynth()).commit();
   await workspace.write({ 'clusters/test.yaml': after }).mustSynth();
-  return (await runDiff(workspace.root, { base: 'HEAD', render: false, timeout: 60_000 })).findings;
+  return (await diffUnrendered(workspace)).findings;
+}
+
+/** The report of `stowage diff --base HEAD --no-render`, with any paths. */
+export async function diffUnrendered({ root }, paths: string[] = []) {
+  const flags = { base: 'HEAD', render: false, timeout: 60_000 };
+  return runDiff(await scopeOf(paths, root, flags), flags);
 }

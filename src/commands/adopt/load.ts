@@ -1,15 +1,18 @@
 import type { Drivers } from '../../../charts/drivers';
 import { isApplication, type Resource } from '../../../core/model/resource';
+import { factsOfRoots } from '../../load/config/facts';
 import type { Checkout } from '../../load/manifests/checkout';
-import { checkoutOf, follow, surroundingsOf } from '../../load/sources';
-import { ApplicationLoader } from '../../load/sources/application-loader';
+import type { ReadManifests } from '../../load/manifests/read';
+import { createRenderers, loadApplications, workingTreeRoots } from '../../load/sources';
 import type { ApplicationNode } from '../../load/sources/application-node';
+import { nodesOf } from '../../load/sources/rendering';
 import { mentions } from '../../load/sources/resolved-source';
-import { readRoots, type Roots } from '../../load/sources/roots';
+import { readRoots } from '../../load/sources/roots';
 import type { AdoptOptions } from './options';
 
 /** What the paths hold, and every Application and ApplicationSet that they lead to. */
-export interface LoadedInput extends Roots {
+export interface LoadedInput extends Omit<ReadManifests, 'resources'> {
+  readonly resources: readonly Resource[];
   readonly nodes: readonly ApplicationNode[];
   readonly checkout: Checkout;
 }
@@ -28,25 +31,21 @@ export async function loadInput(
 ): Promise<LoadedInput> {
   // The templates of charts are read too, so that adopt can report them without Helm.
   const files = await readRoots(paths, cwd, { ignores: () => false });
-  const checkout = checkoutOf(paths, cwd, files.resources, options);
-  const tree = checkout.snapshot;
-  const loader = new ApplicationLoader(
-    tree,
-    surroundingsOf(checkout, { timeout: 60_000, ...options, drivers }),
-  );
-  const pathsInTree = paths.map((path) => checkout.pathOf(path));
-  const { instances, roots } = await follow(files, pathsInTree, loader);
+  const renderers = createRenderers({ timeout: 60_000, ...options });
+  const facts = factsOfRoots({}, options, drivers);
+  const rootSet = workingTreeRoots(files, { paths, cwd, facts, repoUrl: options.repoUrl }, renderers);
+  const tree = rootSet.tree();
   const classFiles = tree.paths.filter(
     (path) => /\.(ya?ml|json)$/.test(path) && mentions(tree, path, CLASS_KINDS),
   );
-  await loader.grow(
-    instances.flatMap((instance) => instance.roots),
-    (node) => classFiles.some((path) => node.reads(path)),
+  const graph = await loadApplications(rootSet, renderers, (node) =>
+    classFiles.some((path) => node.reads(path)),
   );
-  const nodes = instances.flatMap((instance) => instance.nodes);
+  const nodes = nodesOf([graph]);
+  const { resources } = graph.files;
   // The graph leaves out an Application that is a template or a second copy, but adopt has to report it.
   const followed = new Set(nodes.map(({ resource }) => manifestKey(resource)));
-  for (const application of roots.resources.filter(isApplication))
-    if (!followed.has(manifestKey(application))) nodes.push(await loader.add(application));
-  return { ...files, resources: roots.resources, nodes, checkout };
+  for (const application of resources.filter(isApplication))
+    if (!followed.has(manifestKey(application))) nodes.push(await graph.loader.add(application));
+  return { ...files, resources, nodes, checkout: rootSet.repositories.checkout };
 }

@@ -1,43 +1,20 @@
 import { unique } from '../../../core/data';
-import { Failure, InputError } from '../../../core/errors';
-import {
-  fileSubject,
-  finding,
-  hasErrors,
-  unreadableFile,
-  withoutLine,
-  type Finding,
-} from '../../../core/finding';
+import { Failure } from '../../../core/errors';
+import { fileSubject, finding, hasErrors, withoutLine, type Finding } from '../../../core/finding';
 import type { Release, RenderedRelease } from '../../../core/model/release';
 import { count } from '../../../core/text';
 import { isPinned } from '../../../core/versions';
+import { judge, synthesize } from '../../generate/synthesize';
 import { load } from '../../load/config/repository';
 import { ChartStore, refOf } from '../../load/helm/chart-store';
 import { describeChart, isInGit } from '../../load/helm/download';
-import { LOCK_FILE, lockKey, readLock, writeLock, type LockEntry } from '../../load/helm/lock-file';
+import { LOCK_FILE, lockKey, openLock, writeLock, type Lock } from '../../load/helm/lock-file';
 import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';
-import type { Tree } from '../../load/tree/tree';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { CHECK_RULES } from '../../rules/tables/input';
 import type { Report } from '../report';
-import { judge, synthesize } from '../../generate/synthesize';
-
-export interface Lock {
-  /** Undefined when there is no lock file, or a broken one. */
-  readonly entries?: ReadonlyMap<string, LockEntry>;
-  readonly findings: readonly Finding[];
-}
 
 type Fetched = Pick<RenderedRelease, 'release' | 'chart'>;
-
-export function openLock(tree: Tree): Lock {
-  try {
-    return { entries: readLock(tree), findings: [] };
-  } catch (error) {
-    if (error instanceof InputError) return { findings: [unreadableFile(LOCK_FILE, error)] };
-    throw error;
-  }
-}
 
 const canBeLocked = ({ revision, address }: Release): boolean => isPinned(revision, isInGit(address));
 const keyOf = (release: Release): string => lockKey(refOf(release));

@@ -36,15 +36,15 @@ function withoutSecretData(object: KubeObject): KubeObject {
 /** One file for each Application that has objects. A name that is taken gets a number. */
 export function writeObjects(
   folder: string,
-  branches: readonly ApplicationNode[],
+  nodes: readonly ApplicationNode[],
   clusters: readonly Cluster[],
 ): string[] {
   const files: string[] = [];
   mkdirSync(folder, { recursive: true });
-  for (const branch of branches) {
-    const objects = objectsOf(branch, clusters);
+  for (const node of nodes) {
+    const objects = objectsOf(node, clusters);
     if (objects.length === 0) continue;
-    const stem = `${branch.resource.name.replace(/[^\w.-]|^\./g, '_').slice(0, 200)}${branch.isSet ? '.set' : ''}`;
+    const stem = `${node.resource.name.replace(/[^\w.-]|^\./g, '_').slice(0, 200)}${node.isSet ? '.set' : ''}`;
     let file = `${stem}.yaml`;
     for (let number = 2; files.includes(file); number += 1) file = `${stem}.${number}.yaml`;
     files.push(file);

@@ -2,64 +2,68 @@ import { unique } from '../../../core/data';
 import { isFinding, isUnchecked } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { failuresOf } from '../../load/helm/cluster-renderer';
-import { followAll, type SourceOptions } from '../../load/sources';
+import { createRenderers } from '../../load/sources';
 import type { ApplicationNode } from '../../load/sources/application-node';
-import { coverageOf, gapOf, renderAll } from '../../load/sources/coverage';
-import type { Scope } from '../../load/sources/scope';
+import { coverageOf, nodesOf, renderClusters, whyUnrendered } from '../../load/sources/rendering';
+import { nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
+import { loadWorkingTree } from '../../review/working-tree';
+import { isMalformed } from '../../rules';
+import { judgeWith } from '../../rules/judge';
 import { renderFailed } from '../../rules/releases/render-failed';
-import { nothingToFollow } from '../nothing-to-follow';
 import type { Report } from '../report';
 import { objectsOf, writeObjects } from './output';
-import { judgeWith } from '../../rules/judge';
 
-export interface RenderOptions extends SourceOptions {
+export interface RenderOptions extends LoadFlags {
   readonly output?: string;
 }
 
-/** One line of the tree. */
-export interface RenderedBranch {
+/** One line of the tree of Applications. */
+export interface TreeLine {
   readonly name: string;
   readonly depth: number;
   readonly isSet: boolean;
+  /** Empty if it syncs to the cluster that it is in. */
   readonly cluster: string;
   readonly objects: number;
   readonly reason?: string;
 }
 
 export interface RenderReport extends Report {
-  readonly tree: readonly RenderedBranch[];
+  readonly tree: readonly TreeLine[];
 }
 
 /** Follows and renders every Application, and judges nothing. */
 export async function runRender(scope: Scope, flags: RenderOptions): Promise<RenderReport> {
-  const followed = await followAll(scope.paths, scope.cwd, { ...scope.options, ...flags });
-  const clusters = await renderAll(followed);
-  const branches = followed.instances.flatMap((installation) => installation.nodes);
-  const outcomes = unique([
+  const renderers = createRenderers(flags);
+  const { generation, graphs } = await loadWorkingTree(scope, flags, renderers);
+  const clusters = (await Promise.all(graphs.map(renderClusters))).flat();
+  const nodes = nodesOf(graphs);
+  const results = unique([
     ...scope.findings,
-    ...followed.findings,
-    ...followed.skipped,
+    ...(generation?.synthesis.findings.filter(isMalformed) ?? []),
+    ...graphs.flatMap((graph) => [...graph.findings, ...graph.unchecked]),
     ...clusters.flatMap((cluster) => judgeWith(cluster, [renderFailed])),
   ]);
-  if (branches.length === 0 && !outcomes.some(isFinding))
-    throw nothingToFollow(scope.paths, outcomes.filter(isUnchecked));
-  const files = flags.output === undefined ? undefined : writeObjects(flags.output, branches, clusters);
-  const applications = coverageOf(followed, clusters);
-  const lineOf = (branch: ApplicationNode): RenderedBranch => ({
-    name: branch.resource.name,
-    depth: branch.depth - 1,
-    isSet: branch.isSet,
-    cluster: branch.resource.cluster === branch.home ? '' : branch.resource.cluster,
-    objects: objectsOf(branch, clusters).length,
-    reason: gapOf(branch, clusters),
+  if (nodes.length === 0 && !results.some(isFinding))
+    throw nothingToFollow(scope, results.filter(isUnchecked));
+  const files = flags.output === undefined ? undefined : writeObjects(flags.output, nodes, clusters);
+  const applications = coverageOf(graphs, clusters);
+  const { length: rendered } = applications.filter((application) => application.rendered);
+  const lineOf = (node: ApplicationNode): TreeLine => ({
+    name: node.resource.name,
+    depth: node.depth - 1,
+    isSet: node.isSet,
+    cluster: node.resource.cluster === node.home ? '' : node.resource.cluster,
+    objects: objectsOf(node, clusters).length,
+    reason: whyUnrendered(node, clusters),
   });
   return {
-    findings: outcomes.filter(isFinding),
+    findings: results.filter(isFinding),
     waived: [],
-    skipped: outcomes.filter(isUnchecked),
+    skipped: results.filter(isUnchecked),
     failures: failuresOf(clusters),
-    tree: branches.map(lineOf),
-    summary: `${applications.filter(({ rendered }) => rendered).length} of ${count(applications.length, 'Application')} rendered${files ? `, ${count(files.length, 'file')} written` : ''}.`,
-    data: { applications, files, renders: followed.follower.surroundings.renderer.counts },
+    tree: nodes.map(lineOf),
+    summary: `${rendered} of ${count(applications.length, 'Application')} rendered${files ? `, ${count(files.length, 'file')} written` : ''}.`,
+    data: { applications, files, renders: renderers.helm.counts },
   };
 }

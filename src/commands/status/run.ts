@@ -1,14 +1,23 @@
 import type { LiveApplication } from '../../../core/argocd/live-application';
+import { IN_CLUSTER } from '../../../core/argocd/names';
 import type { Data } from '../../../core/data';
-import { isFinding, isUnchecked } from '../../../core/finding';
+import { Failure } from '../../../core/errors';
+import { hasErrors, isFinding, isUnchecked } from '../../../core/finding';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Counterpart, LiveCluster } from '../../../core/model/live-cluster';
+import { asUnchecked } from '../../../core/model/unchecked-input';
+import { suggestion } from '../../../core/suggest';
 import { count } from '../../../core/text';
+import type { Generation } from '../../generate/generation';
+import { judge } from '../../generate/synthesize';
 import { readLiveCluster } from '../../load/live/cluster';
 import type { AccessOptions } from '../../load/live/connect';
+import { createRenderers } from '../../load/sources';
+import { nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
+import { loadWorkingTree } from '../../review/working-tree';
 import { judgeLive } from '../../rules/judge';
+import { applyWaivers } from '../../rules/waivers';
 import type { Report } from '../report';
-import { loadDesired } from '../synth/desired';
-import { judge } from '../../generate/synthesize';
 
 interface ApplicationRow extends Pick<Counterpart<unknown>, 'name' | 'state'> {
   readonly sync?: string;
@@ -21,6 +30,8 @@ interface ClassRow extends Pick<Counterpart<unknown>, 'kind' | 'name' | 'state'>
   /** Absent for a snapshot class, and when volumes may not be listed. */
   readonly boundVolumes?: number;
 }
+
+export interface StatusOptions extends AccessOptions, LoadFlags {}
 
 export interface StatusReport extends Report {
   readonly data: Data & {
@@ -46,25 +57,73 @@ function classRows({ classes, volumes }: LiveCluster): ClassRow[] {
   });
 }
 
-export async function runStatus(
-  root: string,
-  cluster: string,
-  options: AccessOptions,
-): Promise<StatusReport> {
-  const data = { cluster, context: options.context, applications: [], classes: [] };
-  const desired = await loadDesired(root, cluster);
-  if ('findings' in desired) return { ...desired, summary: `${cluster}: the cluster was not read.`, data };
+/** The cluster that `name` stands for: a generated one, or a destination of the roots. */
+async function desiredCluster(
+  scope: Scope,
+  name: string | undefined,
+  flags: LoadFlags,
+): Promise<{ cluster?: Cluster; generation?: Generation }> {
+  // A chart is rendered only if it may make Applications.
+  const { generation, graphs } = await loadWorkingTree(
+    scope,
+    flags,
+    createRenderers(flags),
+    (node) => !node.hasOnlyCharts,
+  );
+  if (generation?.refusal) return { generation };
+  const clusters = graphs.flatMap(({ instances }) =>
+    instances.flatMap((instance) => instance.clusterNames.map((each) => instance.clusterOf(each))),
+  );
+  const nameOf = ({ facts }: Cluster): string => facts.name || IN_CLUSTER.name;
+  const [cluster, other] = clusters.filter(
+    (each) => generation ?? nameOf(each) === (name ?? IN_CLUSTER.name),
+  );
+  if (!cluster)
+    throw new Failure(`There is no cluster ${name}.`, suggestion(name ?? '', clusters.map(nameOf)));
+  if (other)
+    throw new Failure('The roots seem to belong to several Argo CDs.', 'Name the root of one with --root.');
+  if (cluster.written.length === 0)
+    throw nothingToFollow(
+      scope,
+      graphs.flatMap(({ unchecked }) => unchecked),
+    );
+  if (generation) return { cluster, generation };
+  // The Applications tell where Argo CD is, and whether it is in another cluster.
+  const { facts, applications } = cluster;
+  const syncing = applications.find((application) => application.cluster === facts.name);
+  const argocd = {
+    ...facts.argocd,
+    namespace:
+      applications.map(({ object }) => object.metadata.namespace).find(Boolean) ?? facts.argocd.namespace,
+    destination: facts.name && syncing ? syncing.destination : facts.argocd.destination,
+  };
+  return { cluster: cluster.with({ facts: { ...facts, argocd } }) };
+}
 
-  const live = await readLiveCluster(desired.cluster, options);
+/** Compares a live cluster with what Git declares for it. */
+export async function runStatus(
+  scope: Scope,
+  name: string | undefined,
+  options: StatusOptions,
+): Promise<StatusReport> {
+  const cluster = name ?? IN_CLUSTER.name;
+  const data = { cluster, context: options.context, applications: [], classes: [] };
+  const notRead = { summary: `${cluster}: the cluster was not read.`, data };
+  if (hasErrors(scope.findings)) return { findings: scope.findings, waived: [], ...notRead };
+  const { cluster: desired, generation } = await desiredCluster(scope, name, options);
+  if (!desired) return { findings: generation?.refusal?.findings ?? [], waived: [], ...notRead };
+  const live = await readLiveCluster(desired, options);
   const results = judgeLive(live);
-  const unchecked = results.filter(isUnchecked);
+  const unchecked = [...desired.uncheckedInputs.map(asUnchecked), ...results.filter(isUnchecked)];
   const applications = live.applications.map(applicationRow);
   const ready = applications.filter(({ sync, health }) => sync === 'Synced' && health === 'Healthy').length;
   const declared = live.classes.filter(({ wanted }) => wanted);
   const inStep = declared.filter(({ state }) => state === 'in step').length;
   return {
-    // A waiver cannot be called unused when its check may not have run.
-    ...judge(desired.synthesis, results.filter(isFinding), unchecked.length === 0 ? ['status'] : []),
+    // A waiver cannot be called unused when its check may not have run, or when it may be for another destination.
+    ...(generation
+      ? judge(generation.synthesis, results.filter(isFinding), unchecked.length === 0 ? ['status'] : [])
+      : applyWaivers(results.filter(isFinding), scope.waivers, { stages: [], unjudged: [] })),
     skipped: unchecked,
     summary: `${cluster}: ${ready} of ${count(applications.length, 'Application')} Synced and Healthy, ${inStep} of ${count(declared.length, 'class', 'classes')} in step.`,
     data: { ...data, applications, classes: classRows(live) },

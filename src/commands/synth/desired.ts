@@ -1,17 +1,16 @@
 import type { ComponentConfig } from '../../../charts/props/component';
-import { fill, type Filled } from '../../../core/fields';
 import { repoProps } from '../../../charts/props/settings';
-import { hasErrors } from '../../../core/finding';
+import { fill, type Filled } from '../../../core/fields';
 import type { Resource } from '../../../core/model/resource';
-import { load } from '../../load/config/repository';
 import { livesWithArgocd, type GeneratedFile } from '../../generate/files';
+import type { GeneratedCluster } from '../../generate/generate';
+import { Generation } from '../../generate/generation';
+import { judge, type Synthesis } from '../../generate/synthesize';
+import { load } from '../../load/config/repository';
 import type { KubeApi } from '../../load/live/api';
 import type { Clusters } from '../../load/live/connect';
-import type { GeneratedCluster } from '../../generate/generate';
-import { compareWithDist, staleFindings } from '../../generate/staleness';
 import { WorkingTree } from '../../load/tree/working-tree';
 import type { Verdict } from '../../rules/waivers';
-import { judge, synthesize, type Synthesis } from '../../generate/synthesize';
 
 /** An object of the cluster, with the file below `dist/` that holds it. */
 export type Manifest = Resource & Pick<GeneratedFile, 'path' | 'text' | 'folder'>;
@@ -26,14 +25,11 @@ export interface Desired extends Pick<GeneratedCluster, 'cluster' | 'plan'> {
 
 /** Gives a verdict instead when the input has errors, or `dist/` is not what the input makes. */
 export async function loadDesired(root: string, name: string): Promise<Desired | Verdict> {
-  const repository = await load(new WorkingTree(root));
-  const clusters: GeneratedCluster[] = [];
-  const synthesis = synthesize(repository, { only: [name], onCluster: (one) => clusters.push(one) });
-  const [generated] = clusters;
-  const verdict = judge(synthesis);
-  if (generated === undefined || hasErrors(verdict.findings)) return verdict;
-  const stale = staleFindings(compareWithDist(root, synthesis));
-  if (stale.length > 0) return judge(synthesis, stale);
+  const { repository, synthesis, refusal, clusters } = new Generation(await load(new WorkingTree(root)), [
+    name,
+  ]);
+  const generated = clusters.get(name);
+  if (refusal || !generated) return refusal ?? judge(synthesis);
   const { cluster, plan, files } = generated;
   // Only the cluster's own resources have their owner.
   const placed = new Map(cluster.written.map((resource) => [resource.object, resource]));

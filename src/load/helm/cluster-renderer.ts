@@ -47,18 +47,6 @@ export class ClusterRenderer {
     return cluster.with({ renders: renders.filter(({ release }) => wanted.includes(release)) });
   }
 
-  /** Adds what the releases render that nobody has asked for yet. */
-  public async renderContext(cluster: Cluster): Promise<Cluster> {
-    const known = new Set(cluster.renders.map(({ release }) => release));
-    const renders = await this.inRounds(cluster, cluster.releases);
-    return cluster.with({ context: renders.filter(({ release }) => !known.has(release)) });
-  }
-
-  /** Renders every release, and tries which of its values have no effect. */
-  public async renderAndProbe(cluster: Cluster): Promise<Cluster> {
-    return this.probe(cluster.with({ renders: await this.inRounds(cluster, cluster.releases) }));
-  }
-
   /** Tries which values have no effect, in the releases that are rendered and wanted. */
   public async probe(
     cluster: Cluster,

@@ -2,6 +2,7 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { canonical, compareText, listAt, textAt } from '../../../core/data';
 import { InputError } from '../../../core/errors';
+import { unreadableFile, type Finding } from '../../../core/finding';
 import { withoutTrailingSlash } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
 import type { Tree } from '../tree/tree';
@@ -51,4 +52,19 @@ export function writeLock(root: string, entries: readonly LockEntry[]): void {
     { flag: 'wx' },
   );
   renameSync(draft, join(root, LOCK_FILE));
+}
+
+export interface Lock {
+  /** Undefined when there is no lock file, or a broken one. */
+  readonly entries?: ReadonlyMap<string, LockEntry>;
+  readonly findings: readonly Finding[];
+}
+
+export function openLock(tree: Tree): Lock {
+  try {
+    return { entries: readLock(tree), findings: [] };
+  } catch (error) {
+    if (error instanceof InputError) return { findings: [unreadableFile(LOCK_FILE, error)] };
+    throw error;
+  }
 }

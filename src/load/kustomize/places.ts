@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { readlinkSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { mapAt, type Data } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
@@ -54,14 +54,6 @@ export function isInSubmodule(snapshot: Snapshot, path: string): boolean {
   );
 }
 
-function statsOf(place: Place): ReturnType<typeof lstatSync> {
-  try {
-    return lstatSync(absolute(place));
-  } catch {
-    return undefined;
-  }
-}
-
 /** Follows a name, link by link, and never out of its repository. `note` hears of each path that decides the answer. */
 export function lookUp(from: Place, name: string, note: (path: string) => void): Place | undefined {
   const { snapshot } = from;
@@ -74,13 +66,13 @@ export function lookUp(from: Place, name: string, note: (path: string) => void):
   for (let links = 0, step; (step = steps.shift()) !== undefined;) {
     const next = posix.join(path, step);
     if (next === '..' || step.toLowerCase() === '.git' || step.includes('\\')) throw outside();
-    const stats = statsOf({ snapshot, path: next });
-    if (stats === undefined || links > MAX_LINKS) {
+    const entry = snapshot.entryAt(next);
+    if (entry === undefined || links > MAX_LINKS) {
       note(posix.join(next, ...steps));
       if (isInSubmodule(snapshot, next)) throw submoduleError(next);
       return undefined;
     }
-    if (stats.isSymbolicLink()) {
+    if (entry === 'link') {
       note(next);
       const target = toPosix(readlinkSync(join(snapshot.root, next)));
       if (posix.isAbsolute(target)) throw outside();
@@ -94,10 +86,9 @@ export function lookUp(from: Place, name: string, note: (path: string) => void):
 
 /** What the links below a folder lead to, as far as it is in the repository. */
 export function linkTargets({ snapshot, path }: Place): string[] {
-  const top = realpathSync(snapshot.root);
   return snapshot
     .below(path)
-    .filter((one) => statsOf({ snapshot, path: one })?.isSymbolicLink() && snapshot.has(one))
-    .map((one) => toPosix(relative(top, realpathSync(join(top, one)))))
-    .filter((one) => !one.startsWith('../'));
+    .filter((file) => snapshot.entryAt(file) === 'link' && snapshot.has(file))
+    .map((link) => toPosix(relative(realpathSync(snapshot.root), realpathSync(join(snapshot.root, link)))))
+    .filter((target) => !target.startsWith('../'));
 }

@@ -15,7 +15,7 @@ import {
   type Counterpart,
   type LiveCluster,
 } from '../../../core/model/live-cluster';
-
+import type { ApplicationResource, Resource } from '../../../core/model/resource';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { reference, type Kind, type KubeApi } from './api';
@@ -52,6 +52,21 @@ async function readHealthCheck(
   };
 }
 
+/** The Applications in Argo CD's own cluster that sync to this cluster, and those that make them. */
+function applicationsOf({ applications, facts }: Cluster): ApplicationResource[] {
+  const lineageOf = (resource?: Resource): Resource[] =>
+    resource ? [resource, ...lineageOf(resource.owner ?? resource.generatedBy)] : [];
+  const wanted = new Set(
+    applications
+      .filter(({ cluster }) => cluster === facts.name)
+      .flatMap(lineageOf)
+      .map(({ object }) => object),
+  );
+  return applications.filter(
+    ({ object, owner }) => wanted.has(object) && (!owner || isLocal(owner.destination)),
+  );
+}
+
 /** Only reads. Volumes, claims and nodes are reduced page by page, since there may be many thousands. */
 export async function readLiveCluster(desired: Cluster, options: AccessOptions): Promise<LiveCluster> {
   const clusters = await connect(desired.facts, options);
@@ -60,8 +75,16 @@ export async function readLiveCluster(desired: Cluster, options: AccessOptions):
     gaps.unlessForbidden(liveSubject(desired), purpose, clusters.destination.list(kind, pick));
 
   const applications: Counterpart<LiveApplication>[] = [];
-  for (const wanted of desired.applications.filter(({ owner }) => !owner || isLocal(owner.destination))) {
-    const reading = readLiveApplication(clusters, wanted.object).then((live) => counterpart(wanted, live));
+  for (const wanted of applicationsOf(desired)) {
+    const reading = readLiveApplication(
+      clusters,
+      reference(
+        wanted.object,
+        wanted.name,
+        wanted.object.metadata.namespace ??
+          (wanted.owner?.destinationNamespace || desired.facts.argocd.namespace),
+      ),
+    ).then((live) => counterpart(wanted, live));
     applications.push((await gaps.unlessForbidden(wanted, 'Sync and health', reading)) ?? notChecked(wanted));
   }
   const storageClasses = await list('Each StorageClass', STORAGE_CLASS, (object) => object);

@@ -1,145 +1,147 @@
 import { isArgocd } from '../../../core/argocd/application';
 import { sameData } from '../../../core/data';
 import { LIMITS } from '../../../core/limits';
-import type { ClusterFacts } from '../../../core/model/facts';
 import { isApplication, type Resource } from '../../../core/model/resource';
-import type { ClusterRenderer } from '../helm/cluster-renderer';
-import type { Kustomizer } from '../kustomize/kustomizer';
 import type { Snapshot } from '../tree/snapshot';
-import { ApplicationNode, clusterNameOf, keyOf } from './application-node';
-import { isClusterSecret } from './cluster-secrets';
-import { unreadOfFlux } from './other-tools';
-import { uncheckedInputOf, type Content, type ResolvedSource } from './resolved-source';
-import type { Repositories } from './repositories';
-import { setPart } from './set';
-import { partsOf } from './source';
+import { ApplicationNode, destinationOf, keyOf } from './application-node';
+import { uncheckedFluxObject } from './flux';
+import {
+  isClusterSecret,
+  uncheckedInputOf,
+  type Renderers,
+  type ResolvedSource,
+  type SourceContent,
+} from './resolved-source';
+import type { RootSet } from './root-set';
+import { setSource } from './set';
+import { resolveSources } from './source';
 
-/** What both sides of a change share. */
-export interface Surroundings {
-  readonly repositories: Repositories;
-  readonly facts: ClusterFacts;
-  readonly renderer: ClusterRenderer;
-  readonly kustomizer: Kustomizer;
-}
-
-export const isBranching = ({ object }: Resource): boolean =>
+export const isApplicationOrSet = ({ object }: Resource): boolean =>
   isArgocd(object, 'Application') || isArgocd(object, 'ApplicationSet');
+
+/** What the loader of a change's base has found. The loader of the other side is told, so that the two agree. */
+export interface BaseKnowledge {
+  /** The cluster that an Application synced to. One that moves is compared with itself in the cluster that it leaves. */
+  readonly clusterOf?: (key: string) => string | undefined;
+  readonly clusterSecrets?: readonly Resource[];
+}
 
 /** Follows Applications and ApplicationSets through one revision of a repository, as far as it is asked to. */
 export class ApplicationLoader {
   public readonly clusterSecrets: Resource[] = [];
 
-  /** With `clusterOf`, an Application that moves is still compared with itself, in the cluster that it leaves. */
   public constructor(
-    public readonly tree: Snapshot,
-    public readonly surroundings: Surroundings,
-    private readonly clusterOf?: (key: string) => string | undefined,
-    private readonly otherSecrets: readonly Resource[] = [],
+    public readonly rootSet: RootSet,
+    public readonly renderers: Renderers,
+    public readonly base: BaseKnowledge = {},
   ) {}
 
-  public async add(given: Resource, parent?: ApplicationNode): Promise<ApplicationNode> {
-    const home = parent?.resource.cluster ?? '';
-    const cluster = this.clusterOf?.(keyOf(given, home)) ?? clusterNameOf(given, home);
-    const resource = { ...given, cluster };
-    const branch = new ApplicationNode(resource, parent);
-    const { tree, clusterSecrets, otherSecrets, surroundings } = this;
-    const { repositories, renderer } = surroundings;
-    branch.sources = isApplication(resource)
-      ? await partsOf({ ...surroundings, application: resource }, repositories, tree)
-      : [setPart(resource, { tree, repositories, tools: renderer.tools, clusterSecrets, otherSecrets })];
-    return branch;
+  /** The files of a Git source, if they can be had without the network. `paths` are those that will be read. */
+  public async snapshotOf(
+    url: string,
+    revision: string,
+    paths: readonly string[],
+  ): Promise<Snapshot | undefined> {
+    const found = await this.rootSet.repositories.findLocal(url, revision, paths);
+    return found === 'reviewed' ? this.rootSet.tree() : found;
   }
 
-  /** Loads the wanted branches below the roots, and all that may hold more. False if there was none left. */
-  public async grow(
+  /** Adds a node whose sources are resolved, and not yet loaded. */
+  public async add(declared: Resource, parent?: ApplicationNode): Promise<ApplicationNode> {
+    const { name } = this.rootSet.facts;
+    const home = parent?.resource.cluster ?? name;
+    const cluster = name || (this.base.clusterOf?.(keyOf(declared, home)) ?? destinationOf(declared, home));
+    const resource = { ...declared, cluster };
+    const node = new ApplicationNode(resource, home, parent);
+    node.sources = isApplication(resource)
+      ? await resolveSources(resource, this)
+      : [setSource(resource, this)];
+    if (node.hasOnlyCharts) node.releases = node.sources.flatMap(({ releases = [] }) => releases);
+    return node;
+  }
+
+  /** Loads the wanted nodes below the roots, and all that may hold more Applications. False if none was left to load. */
+  public async load(
     roots: readonly ApplicationNode[],
-    isWanted: (branch: ApplicationNode) => boolean,
+    isWanted: (node: ApplicationNode) => boolean,
   ): Promise<boolean> {
-    for (let hasGrown = false; ; hasGrown = true) {
-      const open = roots
-        .flatMap((root) => root.all)
-        .filter(
-          (node) =>
-            !node.isLoaded &&
-            (node.sources.some(({ mayHoldApplications }) => mayHoldApplications) || isWanted(node)),
-        );
-      if (open.length === 0) return hasGrown;
-      // Sets come last, as any Application may bring the Secret of a cluster.
-      const next = open.some(({ isSet }) => !isSet) ? open.filter(({ isSet }) => !isSet) : open;
+    const isDue = (node: ApplicationNode): boolean =>
+      !node.isLoaded && (node.sources.some((source) => source.mayHoldApplications) || isWanted(node));
+    for (let hasLoaded = false; ; hasLoaded = true) {
+      const due = roots.flatMap((root) => root.all).filter(isDue);
+      if (due.length === 0) return hasLoaded;
+      // Sets come last, because any Application may bring the Secret of a cluster that a set selects.
+      const applications = due.filter(({ isSet }) => !isSet);
+      const batch = applications.length > 0 ? applications : due;
       const contents = await Promise.all(
-        next.map((branch) => Promise.all(branch.sources.map((part) => load(branch, part)))),
+        batch.map((node) => Promise.all(node.sources.map((source) => loadSource(node, source)))),
       );
-      for (const [index, branch] of next.entries()) await this.take(branch, contents[index] ?? []);
+      for (const [index, node] of batch.entries()) await this.fill(node, contents[index] ?? []);
     }
   }
 
-  private async take(branch: ApplicationNode, contents: readonly Content[]): Promise<void> {
-    branch.isLoaded = true;
-    branch.releases.push(...contents.flatMap(({ releases = [] }) => releases));
-    branch.uncheckedInputs.push(...contents.flatMap(({ uncheckedInputs = [] }) => uncheckedInputs));
-    const { resource: maker } = branch;
-    const origin = isApplication(maker) ? { owner: maker } : { generatedBy: maker };
-    const resources = lastOfEach(contents).map((resource) => ({
-      ...resource,
-      ...origin,
-      cluster: maker.cluster,
-    }));
+  private async fill(node: ApplicationNode, contents: readonly SourceContent[]): Promise<void> {
+    node.isLoaded = true;
+    node.releases = contents.flatMap(({ releases = [] }) => releases);
+    node.uncheckedInputs.push(...contents.flatMap(({ uncheckedInputs = [] }) => uncheckedInputs));
+    const { cluster } = node.resource;
+    const origin = isApplication(node.resource) ? { owner: node.resource } : { generatedBy: node.resource };
+    const resources = lastOfEach(contents).map((resource) => ({ ...resource, ...origin, cluster }));
     this.clusterSecrets.push(
       ...resources.filter(isClusterSecret),
-      ...contents.flatMap((content) => content.clusterSecrets ?? []),
+      ...contents.flatMap(({ clusterSecrets = [] }) => clusterSecrets),
     );
-    // Of an Application that another has twice, Argo CD applies the last.
-    const lasts = new Map(
-      resources.filter(isBranching).map((resource) => [keyOf(resource, maker.cluster), resource]),
+    // If an Application has the same child twice, Argo CD applies the last copy.
+    const lastCopies = new Map(
+      resources.filter(isApplicationOrSet).map((child) => [keyOf(child, cluster), child]),
     );
-    const isApplied = (resource: Resource): boolean =>
-      branch.isSet || lasts.get(keyOf(resource, maker.cluster)) === resource;
     for (const resource of resources) {
-      branch.uncheckedInputs.push(...unreadOfFlux(resource, this.surroundings.repositories.checkout));
-      if (isBranching(resource) && isApplied(resource)) await this.addChild(resource, branch);
-      else branch.resources.push(resource);
+      node.uncheckedInputs.push(...uncheckedFluxObject(resource, this.rootSet.repositories.checkout));
+      const isChild =
+        isApplicationOrSet(resource) && (node.isSet || lastCopies.get(keyOf(resource, cluster)) === resource);
+      if (isChild) await this.addChild(resource, node);
+      else node.resources.push(resource);
     }
   }
 
   private async addChild(child: Resource, parent: ApplicationNode): Promise<void> {
-    const known = parent.tree.get(keyOf(child, parent.resource.cluster));
-    const refuse = (reason: string): void =>
+    const known = parent.family.get(keyOf(child, parent.resource.cluster));
+    const leaveUnchecked = (reason: string): void =>
       void parent.uncheckedInputs.push({ subject: child, reason, reads: (path) => parent.reads(path) });
     if (known && parent.lineage.includes(known)) {
+      if (!known.parent) Object.assign(known.resource, { syncsItself: true });
       if (!sameData(known.resource.object.spec, child.object.spec))
-        refuse(`${child.target} also syncs another form of itself, which is not followed.`);
+        leaveUnchecked(`${child.target} syncs a copy of itself with another spec, which is not followed.`);
     } else if (known) {
       parent.resources.push({ ...child, cluster: known.resource.cluster });
     } else if (parent.depth >= LIMITS.applicationDepth) {
-      refuse(`Applications are followed only ${LIMITS.applicationDepth} deep.`);
-    } else if (parent.tree.size >= LIMITS.applications) {
-      refuse(`Only ${LIMITS.applications} Applications are followed from one root.`);
+      leaveUnchecked(`Applications are followed only ${LIMITS.applicationDepth} deep.`);
+    } else if (parent.family.size >= LIMITS.applications) {
+      leaveUnchecked(`Only ${LIMITS.applications} Applications are followed from one root.`);
     } else {
       await this.add(child, parent);
     }
   }
 }
 
-async function load({ resource }: ApplicationNode, part: ResolvedSource): Promise<Content> {
+async function loadSource({ resource }: ApplicationNode, source: ResolvedSource): Promise<SourceContent> {
   try {
-    const content = await part.load();
-    return {
-      ...content,
-      uncheckedInputs: content.uncheckedInputs?.map((unread) => ({
-        ...unread,
-        reads: unread.reads ?? part.reads,
-      })),
-    };
+    const content = await source.load();
+    const uncheckedInputs = content.uncheckedInputs?.map((input) => ({
+      ...input,
+      reads: input.reads ?? source.reads,
+    }));
+    return { ...content, uncheckedInputs };
   } catch (error) {
-    return { uncheckedInputs: [uncheckedInputOf(resource, error, part.reads)] };
+    return { uncheckedInputs: [uncheckedInputOf(resource, error, source.reads)] };
   }
 }
 
-/** Of an object that several sources of an Application have, Argo CD takes the last. */
-function lastOfEach(contents: readonly Content[]): Resource[] {
+/** If several sources of an Application have the same object, Argo CD takes that of the last source. */
+function lastOfEach(contents: readonly SourceContent[]): Resource[] {
   const idOf = ({ target, object }: Resource): string => `${target} ${object.metadata.namespace}`;
   return contents.flatMap(({ resources = [] }, index) => {
     const later = new Set(contents.slice(index + 1).flatMap((content) => content.resources?.map(idOf) ?? []));
-    return resources.filter((resource) => !later.has(idOf(resource)));
+    return later.size === 0 ? resources : resources.filter((resource) => !later.has(idOf(resource)));
   });
 }

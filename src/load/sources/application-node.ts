@@ -4,46 +4,45 @@ import { isApplication, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { ResolvedSource } from './resolved-source';
 
-/** Where Argo CD most often lives, for an object that nothing gives a namespace. */
+/** Where Argo CD usually runs. It is assumed for an Application that gets no namespace from anywhere. */
 const USUAL_NAMESPACE = 'argocd';
 
-/** Equal for what is one object to one Argo CD. `home` is the cluster that it lives in. */
+/** Identifies an Application or a set within one Argo CD. `home` is the cluster that the object itself is in. */
 export function keyOf({ target, object, owner, generatedBy }: Resource, home: string): string {
   const inherited = (owner ?? generatedBy?.owner)?.destinationNamespace;
   return [home, object.metadata.namespace || inherited || USUAL_NAMESPACE, target].join(' ');
 }
 
-/** The cluster that an Application syncs to. The one of the roots has no name. */
-export function clusterNameOf(resource: Resource, home: string): string {
+/** The name of the cluster that an Application syncs to. */
+export function destinationOf(resource: Resource, home: string): string {
   if (!isApplication(resource) || isLocal(resource.destination)) return home;
   return resource.destination.name ?? resource.destination.server ?? home;
 }
 
-/** An Application or an ApplicationSet, with all that comes of it. */
+/** An Application or an ApplicationSet, with the objects and the further Applications that it makes. */
 export class ApplicationNode {
   public readonly key: string;
-  /** The cluster that it lives in. */
-  public readonly home: string;
   public readonly depth: number;
-  /** All branches of its root, by their keys. */
-  public readonly tree: Map<string, ApplicationNode>;
+  /** Every node below the same root, by its key. */
+  public readonly family: Map<string, ApplicationNode>;
   public sources: readonly ResolvedSource[] = [];
   public isLoaded = false;
   public readonly children: ApplicationNode[] = [];
-  /** What it gives beside its children. */
+  /** The objects that it syncs, other than its children and what its charts render. */
   public readonly resources: Resource[] = [];
-  public readonly releases: Release[] = [];
+  public releases: readonly Release[] = [];
   public readonly uncheckedInputs: UncheckedInput[] = [];
 
+  /** `home` is the cluster that the object itself is in. `resource.cluster` is the one that it syncs to. */
   public constructor(
     public readonly resource: Resource,
+    public readonly home: string,
     public readonly parent?: ApplicationNode,
   ) {
-    this.home = parent?.resource.cluster ?? '';
-    this.key = keyOf(resource, this.home);
+    this.key = keyOf(resource, home);
     this.depth = (parent?.depth ?? 0) + 1;
-    this.tree = parent?.tree ?? new Map<string, ApplicationNode>();
-    this.tree.set(this.key, this);
+    this.family = parent?.family ?? new Map<string, ApplicationNode>();
+    this.family.set(this.key, this);
     parent?.children.push(this);
   }
 
@@ -51,24 +50,29 @@ export class ApplicationNode {
     return !isApplication(this.resource);
   }
 
-  /** Itself and its ancestors, up to the root. */
+  /** Whether every source is a Helm chart, so that its releases are known before it is loaded. */
+  public get hasOnlyCharts(): boolean {
+    return this.sources.every(({ type }) => type === 'helm');
+  }
+
+  /** This node and its ancestors, up to the root. */
   public get lineage(): ApplicationNode[] {
     return [this, ...(this.parent?.lineage ?? [])];
   }
 
-  /** Itself and its descendants, each before its children. */
+  /** This node and its descendants, each before its children. */
   public get all(): ApplicationNode[] {
     return [this, ...this.children.flatMap((child) => child.all)];
   }
 
-  /** Why some of its own objects are not known. */
-  public get gaps(): UncheckedInput[] {
+  /** The unchecked inputs that hide some of its own objects. */
+  public get uncheckedSources(): UncheckedInput[] {
     return this.uncheckedInputs.filter(
       ({ subject, isOnlyListed }) => subject.target === this.resource.target && !isOnlyListed,
     );
   }
 
   public reads(path: string): boolean {
-    return this.sources.some((part) => part.reads(path));
+    return this.sources.some((source) => source.reads(path));
   }
 }

@@ -1,74 +1,75 @@
 import { isArgocdObject } from '../../../core/argocd/application';
 import { unique } from '../../../core/data';
 import { Cluster } from '../../../core/model/cluster';
-import type { ClusterFacts } from '../../../core/model/facts';
 import { isProject, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import type { ApplicationLoader } from './application-loader';
 import type { ApplicationNode } from './application-node';
 
-/** All that one Argo CD syncs. */
+/** All that one Argo CD syncs, at one revision of the repository. */
 export class ArgocdInstance {
-  /** `loose` is what the input has beside Applications, with nothing to show who applies it. */
+  /** `unowned` are the objects among the root files that no Application syncs, such as projects applied by hand. */
   public constructor(
-    public readonly roots: readonly ApplicationNode[],
-    public readonly loose: readonly Resource[] = [],
-    public readonly unread: readonly UncheckedInput[] = [],
+    public readonly loader: ApplicationLoader,
+    public readonly roots: readonly ApplicationNode[] = [],
+    public readonly unowned: readonly Resource[] = [],
+    public readonly uncheckedInputs: UncheckedInput[] = [],
   ) {}
 
-  /** What two roots both reach counts once. */
+  /** Every Application and set. One that two roots both lead to is listed once. */
   public get nodes(): ApplicationNode[] {
-    const all = this.roots.flatMap((root) => root.all);
-    const firsts = new Map(all.toReversed().map((node) => [node.key, node]));
-    return all.filter((node) => this.roots.includes(node) || firsts.get(node.key) === node);
+    const nodes = this.roots.flatMap((root) => root.all);
+    const firstByKey = new Map(nodes.toReversed().map((node) => [node.key, node]));
+    return nodes.filter((node) => !node.parent || firstByKey.get(node.key) === node);
   }
 
-  /** Where the loose objects go: with one destination, that is where they are meant to. */
+  /** The name of the cluster that Argo CD runs in. */
   public get home(): string {
-    const [only = '', other] = unique(
-      this.nodes.filter(({ isSet }) => !isSet).map(({ resource }) => resource.cluster),
-      String,
-    );
-    return other === undefined ? only : '';
+    return this.loader.rootSet.facts.name;
+  }
+
+  /** The cluster that the unowned objects are meant for. If all Applications sync to one cluster, it is that one. */
+  public get clusterOfUnowned(): string {
+    const destinations = this.nodes.filter(({ isSet }) => !isSet).map(({ resource }) => resource.cluster);
+    const [only = this.home, other] = unique(destinations, String);
+    return other === undefined ? only : this.home;
   }
 
   public get clusterNames(): string[] {
-    return unique(['', ...this.nodes.map(({ resource }) => resource.cluster)], String);
+    return unique([this.home, ...this.nodes.map(({ resource }) => resource.cluster)], String);
   }
 
   /**
-   * One destination. It also has the Applications and projects for the others, since they decide what happens to its
-   * own. `isEmpty` picks branches whose content is left out.
+   * The model of one destination. It includes the Applications and projects from the clusters above it, because they
+   * decide what happens to its objects. The content of a node that `isLeftEmpty` picks is left out.
    */
-  public clusterOf(
-    name: string,
-    facts: ClusterFacts,
-    isEmpty: (branch: ApplicationNode) => boolean = () => false,
-  ): Cluster {
-    const branches = this.nodes.filter(({ parent }) => !parent?.lineage.some(isEmpty));
-    const here = branches.filter(({ resource }) => resource.cluster === name);
-    const homes = new Set(['', name, ...here.flatMap(({ lineage }) => lineage.map(({ home }) => home))]);
-    const isSeen = (resource: Resource, home: string): boolean =>
-      isArgocdObject(resource.object) ? homes.has(home) : home === name;
-    const filled = branches.filter((branch) => !isEmpty(branch));
-    const { home } = this;
+  public clusterOf(name: string, isLeftEmpty: (node: ApplicationNode) => boolean = () => false): Cluster {
+    const { facts, isComplete } = this.loader.rootSet;
+    const nodes = this.nodes.filter(({ parent }) => !parent?.lineage.some(isLeftEmpty));
+    const syncingHere = nodes.filter(({ resource }) => resource.cluster === name);
+    const above = syncingHere.flatMap(({ lineage }) => lineage.map(({ home }) => home));
+    const homes = new Set([this.home, name, ...above]);
+    const isIncluded = ({ object }: Resource, cluster: string): boolean =>
+      isArgocdObject(object) ? homes.has(cluster) : cluster === name;
+    const { clusterOfUnowned } = this;
     const written = [
-      ...this.loose
-        .filter((resource) => isProject(resource) || home === name)
-        .map((resource) => ({ ...resource, cluster: isProject(resource) ? '' : home })),
-      ...filled.flatMap(({ resource, resources }) =>
-        resources.filter((one) => isSeen(one, resource.cluster)),
-      ),
-      ...branches.filter((branch) => homes.has(branch.home)).map(({ resource }) => resource),
+      ...this.unowned
+        .filter((resource) => isProject(resource) || clusterOfUnowned === name)
+        .map((resource) => ({ ...resource, cluster: isProject(resource) ? this.home : clusterOfUnowned })),
+      ...nodes
+        .filter((node) => !isLeftEmpty(node))
+        .flatMap((node) => node.resources.filter((resource) => isIncluded(resource, node.resource.cluster))),
+      ...nodes.filter(({ home }) => homes.has(home)).map(({ resource }) => resource),
     ];
     return new Cluster({
       facts: { ...facts, name },
       written,
-      releases: here.filter((node) => !isEmpty(node)).flatMap(({ releases }) => releases),
+      releases: syncingHere.filter((node) => !isLeftEmpty(node)).flatMap(({ releases }) => releases),
       uncheckedInputs: [
-        ...(name === '' ? this.unread : []),
-        ...here.flatMap(({ uncheckedInputs }) => uncheckedInputs),
+        ...(name === this.home ? this.uncheckedInputs : []),
+        ...syncingHere.flatMap(({ uncheckedInputs }) => uncheckedInputs),
       ],
-      isComplete: false,
+      isComplete,
     });
   }
 }

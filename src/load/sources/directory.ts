@@ -1,87 +1,103 @@
-import { posix } from 'node:path';
+import type { Source } from '../../../core/argocd/application';
+import { isSynced } from '../../../core/argocd/hooks';
 import { SKIP_MARKER } from '../../../core/argocd/names';
 import { valueAt } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
+import { matchesGlob } from '../../../core/glob';
 import { LIMITS } from '../../../core/limits';
 import type { Resource } from '../../../core/model/resource';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { linkTargets } from '../kustomize/places';
 import { documentsIn, isMeantAsManifest } from '../manifests/documents';
-import { directoryReads } from '../manifests/follow';
 import { isBelow } from '../manifests/source-files';
+import type { Snapshot } from '../tree/snapshot';
 import {
   APPLICATION_KINDS,
   mentions,
   uncheckedInputOf,
-  type Content,
-  type FolderJob,
+  type FolderRequest,
   type ResolvedSource,
 } from './resolved-source';
-import { isSynced } from '../../../core/argocd/hooks';
 
 const MANIFEST = /\.(ya?ml|json|jsonnet)$/;
 const JSONNET = /\.(jsonnet|libsonnet)$/;
 
-function readManifest({ snapshot, application }: FolderJob, path: string): Resource[] {
+/** Whether a directory source takes the file at this path below its folder. */
+function directoryReads({ directory: { recurse, include, exclude } }: Source, inner: string): boolean {
+  if (!recurse && inner.includes('/')) return false;
+  return (include === '' || matchesGlob(include, inner)) && !matchesGlob(exclude, inner);
+}
+
+/** Throws an InputError where Argo CD would fail too, and an UncheckedError where only Stowage cannot read the file. */
+export function readManifest(snapshot: Snapshot, path: string): readonly Resource[] {
   if (JSONNET.test(path)) throw new UncheckedError(`${path} is Jsonnet, which Stowage does not run.`);
   let text: string | undefined;
   try {
     text = snapshot.read(path, LIMITS.manifestBytes);
     if (text.includes(SKIP_MARKER)) return [];
-    const { resources: found, listLine } = documentsIn(text, snapshot.shown?.(path) ?? path, {
+    const { resources, listLine } = documentsIn(text, snapshot.shown?.(path) ?? path, {
       allowDuplicateKeys: true,
     });
     if (listLine !== undefined)
       throw new InputError(
-        'Argo CD reads no bare list.',
+        'Argo CD does not read a bare list.',
         'Put the objects into `kind: List`, or exclude the file.',
         listLine,
       );
-    if (found.some(({ object }) => valueAt(object, 'sops.mac') !== undefined))
+    if (resources.some(({ object }) => valueAt(object, 'sops.mac') !== undefined))
       throw new UncheckedError(`${path} is encrypted with SOPS, and Stowage has no key.`);
-    // A file of another repository is no place to send the user to.
-    const locate = snapshot.shown ? undefined : (): ReturnType<Resource['locate']> => application.locate([]);
-    return found.filter(isSynced).map((resource) => (locate ? { ...resource, locate } : resource));
+    return resources;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (text === undefined) throw new UncheckedError(`${path} cannot be read. ${error.message}`);
     if (!isMeantAsManifest(path, text)) return [];
-    const message = `${path}${error.line ? `, line ${error.line}` : ''}: ${error.message}`;
-    throw error.line === undefined ? new UncheckedError(message) : new InputError(message, error.hint);
+    // An error without a line is about one of Stowage's limits.
+    if (error.line === undefined) throw new UncheckedError(`${path}: ${error.message}`);
+    throw new InputError(`${path}, line ${error.line}: ${error.message}`, error.hint);
   }
 }
 
-/** Plain manifests. */
-export function directoryPart(job: FolderJob): ResolvedSource {
-  const { snapshot, folder, source, application } = job;
-  const isChosen = (path: string): boolean =>
+/** A folder of plain manifests. */
+export function directorySource({
+  snapshot,
+  folder,
+  source,
+  application,
+  rootSet,
+}: FolderRequest): ResolvedSource {
+  const isSelected = (path: string): boolean =>
     MANIFEST.test(path) &&
     isBelow(folder, path) &&
-    directoryReads(source, posix.relative(`/${folder}`, `/${path}`));
-  const paths = snapshot.below(folder).filter(isChosen);
+    directoryReads(source, folder === '.' ? path : path.slice(folder.length + 1));
+  const paths = snapshot.below(folder).filter(isSelected);
   const linked = linkTargets({ snapshot, path: folder });
+  // Jsonnet may import any other Jsonnet, and any file of its folder.
+  const mayBeImported = (path: string): boolean => JSONNET.test(path) || isBelow(folder, path);
   const hasJsonnet = paths.some((path) => JSONNET.test(path));
-  const contentOf = (path: string): Content => {
-    try {
-      return { resources: readManifest(job, path) };
-    } catch (error) {
-      // Jsonnet may import any file.
-      const reads = (one: string): boolean =>
-        one === path || (JSONNET.test(path) && (JSONNET.test(one) || isBelow(folder, one)));
-      return { uncheckedInputs: [uncheckedInputOf(application, error, snapshot.shown && reads)] };
-    }
+
+  const resourcesOf = (path: string): readonly Resource[] => {
+    const parse = (): readonly Resource[] => readManifest(snapshot, path);
+    if (snapshot.shown) return rootSet.sourceMap?.resourcesOf(path, parse) ?? parse();
+    // The user cannot open a file of another repository, so findings point at the Application.
+    return parse().map((resource) => ({ ...resource, locate: () => application.locate([]) }));
   };
   return {
-    reads: (path) =>
-      isChosen(path) ||
-      linked.includes(path) ||
-      (hasJsonnet && (JSONNET.test(path) || isBelow(folder, path))),
+    type: 'directory',
+    reads: (path) => isSelected(path) || linked.includes(path) || (hasJsonnet && mayBeImported(path)),
     mayHoldApplications: paths.some((path) => mentions(snapshot, path, APPLICATION_KINDS)),
     load() {
-      const contents = paths.map(contentOf);
-      return Promise.resolve({
-        resources: contents.flatMap(({ resources = [] }) => resources),
-        uncheckedInputs: contents.flatMap(({ uncheckedInputs = [] }) => uncheckedInputs),
+      const uncheckedInputs: UncheckedInput[] = [];
+      const resources = paths.flatMap((path) => {
+        try {
+          return resourcesOf(path).filter(isSynced);
+        } catch (error) {
+          const reads = (file: string): boolean =>
+            file === path || (JSONNET.test(path) && mayBeImported(file));
+          uncheckedInputs.push(uncheckedInputOf(application, error, snapshot.shown && reads));
+          return [];
+        }
       });
+      return Promise.resolve({ resources, uncheckedInputs });
     },
   };
 }

@@ -7,90 +7,103 @@ import {
   type Location,
   type Unchecked,
 } from '../../../core/finding';
+import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import { isProject, type Resource } from '../../../core/model/resource';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import { hasKustomization } from '../kustomize/kustomizer';
+import type { Checkout } from '../manifests/checkout';
 import { isJudgedKind, obstacleOf } from '../manifests/clusters';
 import { probableClusters } from '../manifests/grouping';
-import type { ApplicationNode } from './application-node';
-import { isClusterSecret } from './cluster-secrets';
-import { isBranching, type ApplicationLoader } from './application-loader';
-import { ArgocdInstance } from './argocd-instance';
-import { unreadOfFlux } from './other-tools';
-import type { Roots } from './roots';
-import type { UncheckedInput } from '../../../core/model/unchecked-input';
-import type { Checkout } from '../manifests/checkout';
-import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
-import { hasKustomization } from '../kustomize/kustomizer';
+import { STDIN } from '../manifests/read';
 import { pathIn } from '../manifests/source-files';
+import { isApplicationOrSet, type ApplicationLoader } from './application-loader';
+import type { ApplicationNode } from './application-node';
+import { ArgocdInstance } from './argocd-instance';
+import { uncheckedFluxObject } from './flux';
+import { isClusterSecret } from './resolved-source';
+import type { RootFiles, RootSet } from './root-set';
+import { withBuiltFolders } from './roots';
 
-/** What one revision of a repository holds, from the roots on. */
+/** Every Application that the roots of one revision lead to. Only those that make further Applications are loaded. */
 export interface ApplicationGraph {
+  readonly loader: ApplicationLoader;
+  /** The root files, after the folders among them have been built. */
+  readonly files: RootFiles;
   readonly instances: readonly ArgocdInstance[];
-  /** What the input has, and no model: patches, templates, and kinds that are not judged by themselves. */
-  readonly outside: readonly Resource[];
-  /** Of the input's files that no Application reads. */
+  /** Objects of the root files that are in no cluster's model: patches, templates, and kinds that no rule judges alone. */
+  readonly unmodelled: readonly Resource[];
+  /** These two are about the root files that no Application reads. */
   readonly findings: readonly Finding[];
-  readonly skipped: readonly Unchecked[];
-  /** Those of both that may be meant as roots, for a change that touches them. */
-  readonly unusable: readonly UncheckedInput[];
+  readonly unchecked: readonly Unchecked[];
+  /** The files among those that may be meant as roots and cannot be used. A change to one of them is not judged. */
+  readonly unusableFiles: readonly UncheckedInput[];
 }
 
-const NOT_SYNCED = 'No Application syncs this file.';
-
-/** A name that Kubernetes refuses is there to be replaced, if a kustomization lies beside or above it. */
-function placeholderOf(resource: Resource, { tree, surroundings }: ApplicationLoader): string | undefined {
+/** Why an object of a root file is not what gets applied. Undefined if it is. */
+function whyIncomplete(resource: Resource, { tree, repositories }: RootSet): string | undefined {
+  const reason = obstacleOf(resource);
+  if (reason !== undefined || NAME_FORMS.object.test(resource.name)) return reason;
+  // A name that Kubernetes would refuse is a placeholder, if a kustomization lies beside or above the file.
   const { file } = resource.locate([]);
-  if (file === undefined || NAME_FORMS.object.test(resource.name)) return undefined;
-  const folder = pathIn(surroundings.repositories.checkout.pathOf(file), '..');
-  return [folder, pathIn(folder, '..')].some((path) => hasKustomization(tree, path))
+  const folder = file && pathIn(repositories.checkout.pathOf(file), '..');
+  const isPlaceholder =
+    folder && [folder, pathIn(folder, '..')].some((path) => hasKustomization(tree(), path));
+  return isPlaceholder
     ? `The name of ${resource.target} seems to be replaced by Kustomize. Name what builds it.`
     : undefined;
 }
 
-function unreadOfFile(one: Finding | Unchecked, checkout: Checkout): UncheckedInput {
-  const { file = '', line } = one;
-  const reason = isFinding(one) ? one.message : one.reason;
+function unusableFile(result: Finding | Unchecked, checkout: Checkout): UncheckedInput {
+  const { file = '', line } = result;
+  const reason = isFinding(result) ? result.message : result.reason;
   return { subject: fileSubject(file, '', line), reason, reads: (path) => path === checkout.pathOf(file) };
 }
 
-const isMadeBy = (parents: readonly ApplicationNode[], { key, resource }: ApplicationNode): boolean =>
+const isChildOfAny = (parents: readonly ApplicationNode[], { key, resource }: ApplicationNode): boolean =>
   parents.some(({ children }) =>
     children.some(
       (child) => child.key === key && child.resource.locate([]).file === resource.locate([]).file,
     ),
   );
 
-/** An Application of the input whose file another one reads is not a root. Of two that read each other's, the one that reads more is. */
+/**
+ * An Application whose file another Application reads is not a root. In a cycle, the Application that covers more
+ * Applications is the root.
+ */
 function trueRoots(
   candidates: readonly ApplicationNode[],
-  isReadBy: (branch: ApplicationNode, place: Location) => boolean,
+  isReadBy: (reader: ApplicationNode, place: Location) => boolean,
 ): ApplicationNode[] {
-  const covers = new Map(
-    candidates.map((root) => {
-      const others = candidates.filter((candidate) => candidate !== root);
-      const readBy = (readers: readonly ApplicationNode[]): ApplicationNode[] =>
-        others.filter(
-          (node) =>
-            readers.some(
-              (reader) => reader.uncheckedInputs.length === 0 && isReadBy(reader, node.resource.locate([])),
-            ) || isMadeBy(readers, node),
-        );
-      return [root, { all: readBy(root.all), direct: readBy([root]).length }];
-    }),
-  );
-  const weigh = (root: ApplicationNode): number =>
-    (covers.get(root)?.all.length ?? 0) * candidates.length + (covers.get(root)?.direct ?? 0);
+  const coverage = candidates.map((root) => {
+    const coveredBy = (readers: readonly ApplicationNode[]): ApplicationNode[] =>
+      candidates.filter(
+        (other) =>
+          other !== root &&
+          (readers.some(
+            (reader) => reader.uncheckedInputs.length === 0 && isReadBy(reader, other.resource.locate([])),
+          ) ||
+            isChildOfAny(readers, other)),
+      );
+    return { root, others: coveredBy(root.all), directly: coveredBy([root]).length };
+  });
   const covered = new Set<ApplicationNode>();
-  for (const root of candidates.toSorted((a, b) => weigh(b) - weigh(a)))
-    if (!covered.has(root)) for (const node of covers.get(root)?.all ?? []) covered.add(node);
+  for (const { root, others } of coverage.sort(
+    (a, b) => b.others.length - a.others.length || b.directly - a.directly,
+  ))
+    if (!covered.has(root)) for (const other of others) covered.add(other);
   return candidates.filter((candidate) => !covered.has(candidate));
 }
 
-/** Roots that make different Applications of one name belong to different Argo CDs. */
-function withoutClashes(roots: readonly ApplicationNode[]): ApplicationNode[][] {
+/** Roots that make different Applications of one name must belong to different Argo CDs. */
+function groupByInstance(roots: readonly ApplicationNode[]): ApplicationNode[][] {
   const clash = (a: ApplicationNode, b: ApplicationNode): boolean =>
-    [...b.tree].some(([key, node]) => {
-      const twin = a.tree.get(key);
-      return twin && (node !== b || twin !== a) && !sameData(twin.resource.object, node.resource.object);
+    [...b.family].some(([key, node]) => {
+      const namesake = a.family.get(key);
+      return (
+        namesake &&
+        (node !== b || namesake !== a) &&
+        !sameData(namesake.resource.object, node.resource.object)
+      );
     });
   const groups: ApplicationNode[][] = [[]];
   for (const root of roots) {
@@ -101,62 +114,81 @@ function withoutClashes(roots: readonly ApplicationNode[]): ApplicationNode[][] 
   return groups;
 }
 
+function instancesOf(
+  loader: ApplicationLoader,
+  roots: readonly ApplicationNode[],
+  unowned: readonly Resource[],
+): ArgocdInstance[] {
+  const byResource = new Map(roots.map((root) => [root.resource, root]));
+  return probableClusters([...byResource.keys(), ...unowned]).flatMap((resources) => {
+    const others = resources.filter((resource) => !byResource.has(resource));
+    return groupByInstance(resources.flatMap((resource) => byResource.get(resource) ?? [])).map(
+      (members, index) =>
+        new ArgocdInstance(loader, members, index === 0 ? others : others.filter(isProject)),
+    );
+  });
+}
+
 /** Follows the roots as far as it takes to know every Application. */
-export async function discoverApplications(
-  roots: Roots,
-  follower: ApplicationLoader,
-  named: readonly string[],
-): Promise<ApplicationGraph> {
-  const { checkout } = follower.surroundings.repositories;
-  const given = roots.resources.map((resource) => ({ ...resource, hasUnseenOwner: true }));
-  const obstacle = (resource: Resource): string | undefined =>
-    obstacleOf(resource) ?? placeholderOf(resource, follower);
-  const whole = given.filter((one) => isJudgedKind(one) && obstacle(one) === undefined);
-  follower.clusterSecrets.push(...given.filter(isClusterSecret));
-  const candidates: ApplicationNode[] = [];
-  for (const one of whole.filter(isBranching)) candidates.push(await follower.add(one));
-  await follower.grow(candidates, () => false);
-
-  const isReadBy = (branch: ApplicationNode, { file }: Location): boolean =>
-    file !== undefined && !branch.isSet && branch.reads(checkout.pathOf(file));
-  const kept = trueRoots(candidates, isReadBy);
-  const readers = kept.flatMap((root) => root.all);
-  const isLeft = (place: Location): boolean => !readers.some((reader) => isReadBy(reader, place));
-  const left = given
-    .filter((one) => !isBranching(one) || !whole.includes(one))
-    .filter((one) => isLeft(one.locate([])));
-  // Where Applications read this checkout, what none of them reads is not in the cluster. Projects are applied by hand.
-  const isFollowed = readers.some(({ sources }) => sources.some((part) => part.folder !== undefined));
-  const isApplied = (resource: Resource): boolean =>
-    !isFollowed || isProject(resource) || named.includes(resource.locate([]).file ?? '');
-  const loose = left.filter((one) => whole.includes(one) && isApplied(one));
-
-  const byResource = new Map(kept.map((root) => [root.resource, root]));
-  const unread = [...(roots.unread ?? []), ...left.flatMap((one) => unreadOfFlux(one, checkout))];
-  const unusable = [...roots.findings, ...roots.skipped]
-    .filter(isLeft)
-    .map((one) => unreadOfFile(one, checkout));
-  const patches = left
-    .filter((one) => isBranching(one) && !whole.includes(one))
-    .map((one) => unreadOfFile(unchecked(one, obstacle(one) ?? ''), checkout));
-  const groups = probableClusters([...byResource.keys(), ...loose]).flatMap((group) =>
-    withoutClashes(group.flatMap((resource) => byResource.get(resource) ?? [])).map((members, index) => ({
-      members,
-      others: group.filter((resource) => !byResource.has(resource) && (index === 0 || isProject(resource))),
-    })),
+export async function discoverApplications(loader: ApplicationLoader): Promise<ApplicationGraph> {
+  const { rootSet } = loader;
+  const { checkout } = rootSet.repositories;
+  const files = await withBuiltFolders(loader);
+  const declared = files.resources.map((resource) => ({ ...resource, hasUnseenOwner: true }));
+  const usable = new Set<Resource>(
+    declared.filter((resource) => isJudgedKind(resource) && !whyIncomplete(resource, rootSet)),
   );
+  loader.clusterSecrets.push(...declared.filter(isClusterSecret));
+  const candidates: ApplicationNode[] = [];
+  for (const resource of [...usable].filter(isApplicationOrSet)) candidates.push(await loader.add(resource));
+  await loader.load(candidates, () => false);
+
+  const isReadBy = (reader: ApplicationNode, { file }: Location): boolean =>
+    file !== undefined && !reader.isSet && reader.reads(checkout.pathOf(file));
+  const roots = trueRoots(candidates, isReadBy);
+  const nodes = roots.flatMap((root) => root.all);
+  const isReadByNone = (place: Location): boolean => !nodes.some((node) => isReadBy(node, place));
+  const leftOver = declared.filter(
+    (resource) =>
+      !(isApplicationOrSet(resource) && usable.has(resource)) && isReadByNone(resource.locate([])),
+  );
+
+  // If Applications read this checkout, a file that none of them reads is not in the cluster. The exceptions are
+  // projects, which people apply by hand, and files that the user has named.
+  const readsCheckout = nodes.some(({ sources }) => sources.some(({ folder }) => folder !== undefined));
+  const named = [STDIN, ...rootSet.paths.map(checkout.shown)];
+  const isApplied = (resource: Resource): boolean =>
+    !readsCheckout || isProject(resource) || named.includes(resource.locate([]).file ?? '');
+  const isUnowned = (resource: Resource): boolean => usable.has(resource) && isApplied(resource);
+  const notApplied = (resource: Resource): Unchecked =>
+    unchecked(resource, whyIncomplete(resource, rootSet) ?? 'No Application syncs this file.');
+
+  const [first = new ArgocdInstance(loader), ...others] = instancesOf(
+    loader,
+    roots,
+    leftOver.filter(isUnowned),
+  );
+  first.uncheckedInputs.push(
+    ...(files.uncheckedInputs ?? []),
+    ...leftOver.flatMap((resource) => uncheckedFluxObject(resource, checkout)),
+  );
+  const findings = files.findings.filter(isReadByNone);
+  const uncheckedFiles = files.skipped.filter(isReadByNone);
+  const patches = leftOver.filter(isApplicationOrSet).map(notApplied);
   return {
-    instances: (groups.length > 0 ? groups : [{ members: [], others: [] }]).map(
-      ({ members, others }, index) => new ArgocdInstance(members, others, index === 0 ? unread : []),
+    loader,
+    files,
+    instances: [first, ...others],
+    unmodelled: leftOver.filter(
+      (resource) => !usable.has(resource) && (isApplied(resource) || isApplicationOrSet(resource)),
     ),
-    outside: left.filter((one) => !whole.includes(one) && (isApplied(one) || isBranching(one))),
-    unusable: [...unusable, ...patches],
-    findings: roots.findings.filter(isLeft),
-    skipped: [
-      ...roots.skipped.filter(isLeft),
-      ...left
-        .filter(isJudgedKind)
-        .flatMap((one) => (loose.includes(one) ? [] : unchecked(one, obstacle(one) ?? NOT_SYNCED))),
+    findings,
+    unchecked: [
+      ...uncheckedFiles,
+      ...leftOver.filter((resource) => isJudgedKind(resource) && !isUnowned(resource)).map(notApplied),
     ],
+    unusableFiles: [...findings, ...uncheckedFiles, ...patches].map((result) =>
+      unusableFile(result, checkout),
+    ),
   };
 }

@@ -13,7 +13,7 @@ export class GitBranches {
 
   public constructor(private readonly checkout: Checkout) {}
 
-  /** A branch by its short name. `HEAD` is the remote's default, and so is a `master` that is no longer there. */
+  /** The short name of a branch. `HEAD` means the remote's default branch, and so does a `master` that no longer exists. */
   public async named(revision: string): Promise<string> {
     const name = revision.replace(/^refs\/heads\//, '');
     const isDefault = name === '' || name === 'HEAD' || (name === 'master' && !(await this.tipOf(name)));

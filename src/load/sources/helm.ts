@@ -1,94 +1,101 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { isArgocdObject } from '../../../core/argocd/application';
-import { canonical, textAt } from '../../../core/data';
+import { canonical, textAt, type Data } from '../../../core/data';
 import type { Release } from '../../../core/model/release';
+import { once } from '../../../core/read';
+import type { LoadedChart } from '../helm/chart-store';
 import { linkTargets } from '../kustomize/places';
 import { isBelow, pathIn, placeOfValues } from '../manifests/source-files';
 import { isGlob } from '../manifests/value-globs';
 import type { Snapshot } from '../tree/snapshot';
-import { isClusterSecret } from './cluster-secrets';
-import { APPLICATION_KINDS, mentions, type ResolvedSource, type SourceJob } from './resolved-source';
+import { APPLICATION_KINDS, isClusterSecret, mentions, type ResolvedSource, type SourceRequest } from './resolved-source';
 
-/** A chart's folder, what its links lead to, and the same of each dependency that lies in the repository. */
-function foldersOfChart(snapshot: Snapshot, folder: string, known = new Set<string>()): Set<string> {
-  if (known.has(folder) || folder.startsWith('..')) return known;
-  for (const path of [folder, ...linkTargets({ snapshot, path: folder })]) known.add(path);
+/** A chart's folder, the targets of its links, and the same for each of its dependencies that is in the repository. */
+function foldersOfChart(snapshot: Snapshot, folder: string, folders = new Set<string>()): Set<string> {
+  if (folders.has(folder) || folder.startsWith('..')) return folders;
+  for (const path of [folder, ...linkTargets({ snapshot, path: folder })]) folders.add(path);
   for (const path of ['Chart.yaml', 'requirements.yaml'].map((name) => pathIn(folder, name))) {
     const text = mentions(snapshot, path, /file:\/\//) ? snapshot.read(path) : '';
     for (const [, dependency = ''] of text.matchAll(/file:\/\/([^\s"',}]+)/g))
-      foldersOfChart(snapshot, pathIn(folder, dependency), known);
+      foldersOfChart(snapshot, pathIn(folder, dependency), folders);
   }
-  return known;
+  return folders;
 }
 
-/** Whether a source reads a file of the checkout for its values. */
-export function readsValues({
-  application,
-  source,
-  files,
-}: Pick<SourceJob, 'application' | 'source' | 'files'>): ResolvedSource['reads'] {
+/** Tells the files of the checkout that a source reads for its values. */
+export function readsValues({ application, source, files }: SourceRequest): ResolvedSource['reads'] {
   const { valueFiles, fileParameters } = source.helm;
-  const tests = [
-    ...valueFiles,
-    ...fileParameters.map((fileParameter) => textAt(fileParameter, 'path') ?? ''),
-  ].flatMap((file) => {
+  const parameterFiles = fileParameters.map((parameter) => textAt(parameter, 'path') ?? '');
+  const matchers = [...valueFiles, ...parameterFiles].flatMap((file) => {
     const place = placeOfValues(file, application, source);
     const snapshot = place && files.snapshotOf(place.lender);
     if (!place || !snapshot?.shown) return [];
     const paths = [place.path, ...linkTargets({ snapshot, path: place.path })];
     return isGlob(place.path) ? picomatch(place.path, { dot: true }) : (path: string) => paths.includes(path);
   });
-  return (path) => tests.some((test) => test(path));
+  return (path) => matchers.some((matches) => matches(path));
 }
 
-/** What a chart from elsewhere needs among its values to make an Application. */
-export const VALUES_BRANCH =
-  /"(repoURL|sourceRepos|applications|applicationsets|clusterCredentials|argocd\.argoproj\.io\/secret-type)"/;
-
-/** False too when the chart cannot be had, which rendering reports. */
-async function hasBranchingTemplates(release: Release, { renderer }: SourceJob): Promise<boolean> {
-  const chart = release.uncheckedReason
-    ? undefined
-    : await renderer.store.chartOf(release).catch(() => undefined);
-  return [...(chart?.files ?? [])].some(
-    ([path, content]) => path.includes('templates/') && APPLICATION_KINDS.test(content.toString()),
+/** Whether a chart's values have a key that charts of Applications, projects or cluster Secrets usually take. */
+export function valuesSuggestApplications(values: Data): boolean {
+  return /"(repoURL|sourceRepos|applications|applicationsets|clusterCredentials|argocd\.argoproj\.io\/secret-type)"/.test(
+    canonical(values),
   );
 }
 
-export function helmPart(job: SourceJob, given: Release): ResolvedSource {
-  const { source, files, facts, renderer } = job;
-  const snapshot = given.localChart === undefined ? undefined : files.snapshotOf(source);
+const hasApplicationTemplates = once(({ files }: LoadedChart): boolean =>
+  [...files].some(
+    ([path, content]) => path.includes('templates/') && APPLICATION_KINDS.test(content.toString()),
+  ),
+);
+
+/** A chart is rendered here only for the Applications that it makes. Its other objects come with its cluster. */
+export function helmSource(request: SourceRequest, declared: Release): ResolvedSource {
+  const {
+    source,
+    files,
+    rootSet,
+    renderers: { helm },
+  } = request;
+  const snapshot = declared.localChart === undefined ? undefined : files.snapshotOf(source);
   const folders = snapshot?.shown ? [...foldersOfChart(snapshot, pathIn(source.path ?? ''))] : [];
-  const isValues = readsValues(job);
-  const reads = (path: string): boolean => isValues(path) || folders.some((folder) => isBelow(folder, path));
-  const templates = folders
+  const isValuesFile = readsValues(request);
+  const withChart = rootSet.withChartAtBase?.(declared) ?? declared;
+  const reads = (path: string): boolean =>
+    isValuesFile(path) || folders.some((folder) => isBelow(folder, path)) || withChart.reads?.(path) === true;
+  const release = { ...withChart, reads };
+  const isLocalAppOfApps = folders
     .flatMap((folder) => snapshot?.below(folder) ?? [])
-    .filter((path) => posix.dirname(path).includes('templates'));
-  const release = { ...given, reads };
-  const isAppOfApps = templates.some((path) => snapshot && mentions(snapshot, path, APPLICATION_KINDS));
-  const mayHoldApplications = isAppOfApps || VALUES_BRANCH.test(canonical(release.values));
+    .some(
+      (path) =>
+        posix.dirname(path).includes('templates') && snapshot && mentions(snapshot, path, APPLICATION_KINDS),
+    );
+  const mayHoldApplications = isLocalAppOfApps || valuesSuggestApplications(release.values);
+
+  // A chart that cannot be fetched counts as an ordinary one. Rendering its cluster reports the cause.
+  const isFetchedAppOfApps = async (): Promise<boolean> =>
+    !release.uncheckedReason && helm.store.chartOf(release).then(hasApplicationTemplates, () => false);
   return {
+    type: 'helm',
     reads,
     releases: [release],
     mayHoldApplications,
     async load() {
-      const hasTemplates = isAppOfApps || (await hasBranchingTemplates(release, job));
-      if (!mayHoldApplications && !hasTemplates) return { releases: [release] };
-      const render = await renderer.releases.render(release, facts, []);
+      const isAppOfApps = isLocalAppOfApps || (await isFetchedAppOfApps());
+      if (!mayHoldApplications && !isAppOfApps) return { releases: [release] };
+      const render = await helm.releases.render(release, rootSet.facts, []);
       if (render.state !== 'rendered') {
-        // Without its Applications the tree has a hole. Any other chart may need a CRD, so its cluster has the last word.
-        if (!hasTemplates) return { releases: [release] };
+        // Any other chart may just lack a CRD, so it is rendered again with its cluster.
+        if (!isAppOfApps) return { releases: [release] };
         const { state, reason, failure } = render;
+        const isBroken = state === 'failed';
         return {
-          uncheckedInputs: [
-            { subject: release, reason: failure?.message ?? reason, failure, isBroken: state === 'failed' },
-          ],
+          uncheckedInputs: [{ subject: release, reason: failure?.message ?? reason, failure, isBroken }],
         };
       }
       const resources = render.resources.filter(({ object }) => isArgocdObject(object));
-      const isFollowed = resources.length > 0;
-      const followed = { ...release, isFollowed };
+      const followed = { ...release, isFollowed: resources.length > 0 };
       return {
         releases: [followed],
         resources: resources.map((resource) => ({ ...resource, renderedBy: followed })),

@@ -1,45 +1,36 @@
-import { dirname, resolve } from 'node:path';
 import { statSync } from 'node:fs';
-import type { Drivers } from '../../../charts/drivers';
-import { clusterFacts } from '../../../charts/plan/facts';
-import type { DistributionName } from '../../../charts/props/distributions';
+import { dirname, resolve } from 'node:path';
+import type { ClusterFacts } from '../../../core/model/facts';
 import { isApplication, type Resource } from '../../../core/model/resource';
 import { ClusterRenderer } from '../helm/cluster-renderer';
-import type { HelmOptions } from '../helm/toolbox';
 import { Kustomizer } from '../kustomize/kustomizer';
 import { Checkout, pathsReadThrough, topOf } from '../manifests/checkout';
 import { STDIN } from '../manifests/read';
-import { ApplicationLoader, type Surroundings } from './application-loader';
+import { ApplicationLoader } from './application-loader';
 import { discoverApplications, type ApplicationGraph } from './discovery';
 import { Repositories } from './repositories';
-import { buildRoots, readRoots, type Roots } from './roots';
+import type { Renderers } from './resolved-source';
+import type { RootFiles, RootSet } from './root-set';
 
-/** The flags of every command that follows somebody's Applications. */
-export interface SourceOptions extends HelmOptions {
+/** The URLs by which Applications may name the checkout. */
+export interface CheckoutUrls {
+  /** From `--repo-url`. They replace the Git remotes. */
   readonly repoUrl?: readonly string[];
-  /** `repo.url`, which names the checkout beside its remotes. */
+  /** From `repo.url`. It counts beside the Git remotes. */
   readonly ownUrl?: string;
-  readonly kubeVersion?: string;
-  readonly apiVersions?: readonly string[];
-  readonly distribution?: DistributionName;
-  readonly kubeletDir?: string;
-  readonly argocdVersion?: string;
-  /** The default is the built-in ones. */
-  readonly drivers?: Drivers;
 }
 
-/** One revision of a repository, with every Application known and only some of them loaded. */
-export interface Followed extends ApplicationGraph {
-  readonly follower: ApplicationLoader;
-  readonly roots: Roots;
+export function createRenderers(...options: ConstructorParameters<typeof ClusterRenderer>): Renderers {
+  const helm = new ClusterRenderer(...options);
+  return { helm, kustomize: new Kustomizer(helm.tools, helm.store) };
 }
 
-/** The checkout that the first of the paths lies in. */
+/** The checkout that the first of the paths lies in. Without Git, the paths that `resources` name tell its top. */
 export function checkoutOf(
   paths: readonly string[],
   cwd: string,
-  resources: readonly Resource[],
-  { repoUrl, ownUrl }: Partial<SourceOptions>,
+  { repoUrl, ownUrl }: CheckoutUrls,
+  resources: readonly Resource[] = [],
 ): Checkout {
   const first = resolve(cwd, paths.find((path) => path !== STDIN) ?? '.');
   const start = statSync(first, { throwIfNoEntry: false })?.isDirectory() ? first : dirname(first);
@@ -49,50 +40,38 @@ export function checkoutOf(
   return new Checkout(topOf(start, cwd, named), cwd, repoUrl, ownUrl);
 }
 
-export function surroundingsOf(checkout: Checkout, options: SourceOptions): Surroundings {
-  const { kubeVersion: kubernetes, apiVersions, distribution, kubeletDir, argocdVersion } = options;
-  const argocd = argocdVersion === undefined ? undefined : { version: argocdVersion };
-  const known = clusterFacts(
-    '',
-    { kubernetes, apiVersions, distribution, kubeletDir, argocd },
-    options.drivers,
-  );
-  const renderer = new ClusterRenderer(options);
+/** The roots that the user has named in the working tree. `files` are what was read from `paths`, which start at `cwd`. */
+export function workingTreeRoots(
+  files: RootFiles,
+  {
+    paths,
+    cwd,
+    facts,
+    ...urls
+  }: CheckoutUrls & { paths: readonly string[]; cwd: string; facts: ClusterFacts },
+  { helm }: Renderers,
+): RootSet {
+  const checkout = checkoutOf(paths, cwd, urls, files.resources);
   return {
-    repositories: new Repositories(checkout, renderer.tools),
-    facts: { ...known, kubeletDir: (distribution ?? kubeletDir) ? known.kubeletDir : '' },
-    renderer,
-    kustomizer: new Kustomizer(renderer.tools, renderer.store),
+    files,
+    paths: paths.map((path) => checkout.pathOf(path)),
+    facts,
+    isComplete: false,
+    repositories: new Repositories(checkout, helm.tools),
+    tree: () => checkout.snapshot,
   };
 }
 
-/** `paths` are those that were read, from the top of the follower's tree. */
-export async function follow(
-  read: Roots,
-  paths: readonly string[],
-  follower: ApplicationLoader,
-): Promise<Followed> {
-  const roots = await buildRoots(read, paths, follower.tree, follower.surroundings);
-  const named = [STDIN, ...paths.map(follower.surroundings.repositories.checkout.shown)];
-  return { ...(await discoverApplications(roots, follower, named)), follower, roots };
-}
-
-/** Follows the paths through the working tree, and loads every Application. */
-export async function followAll(
-  paths: readonly string[],
-  cwd: string,
-  options: SourceOptions,
-): Promise<Followed> {
-  const read = await readRoots(paths, cwd);
-  const checkout = checkoutOf(paths, cwd, read.resources, options);
-  const followed = await follow(
-    read,
-    paths.map((path) => checkout.pathOf(path)),
-    new ApplicationLoader(checkout.snapshot, surroundingsOf(checkout, options)),
+/** Finds every Application below the roots, and loads those that are wanted. */
+export async function loadApplications(
+  rootSet: RootSet,
+  renderers: Renderers,
+  isWanted: Parameters<ApplicationLoader['load']>[1] = () => true,
+): Promise<ApplicationGraph> {
+  const graph = await discoverApplications(new ApplicationLoader(rootSet, renderers));
+  await graph.loader.load(
+    graph.instances.flatMap(({ roots }) => roots),
+    isWanted,
   );
-  await followed.follower.grow(
-    followed.instances.flatMap(({ roots }) => roots),
-    () => true,
-  );
-  return followed;
+  return graph;
 }

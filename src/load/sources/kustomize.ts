@@ -1,6 +1,7 @@
 import { driversOf } from '../../../charts/drivers/lookup';
 import { asSource } from '../../../core/argocd/application';
-import { canonical, groupBy } from '../../../core/data';
+import { isSynced } from '../../../core/argocd/hooks';
+import { groupBy } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import { chartNameOf, type Release } from '../../../core/model/release';
@@ -10,11 +11,11 @@ import { locateIn } from '../config/layers';
 import { surveyKustomization, type BuiltObject, type InflatedChart } from '../kustomize/kustomizer';
 import { resourcesIn } from '../manifests/documents';
 import { isBelow } from '../manifests/source-files';
-import { VALUES_BRANCH } from './helm';
-import { APPLICATION_KINDS, mentions, type FolderJob, type ResolvedSource } from './resolved-source';
-import { isSynced } from '../../../core/argocd/hooks';
+import { valuesSuggestApplications } from './helm';
+import { APPLICATION_KINDS, mentions, type FolderRequest, type ResolvedSource } from './resolved-source';
 
-function releaseOf(chart: InflatedChart, { application, source, snapshot, facts }: FolderJob): Release {
+/** One entry of a kustomization's `helmCharts`, as a release. */
+function releaseOf(chart: InflatedChart, { application, source, snapshot, rootSet }: FolderRequest): Release {
   const { address, version, values, layers, location, localChart } = chart;
   const [chartName, releaseName] = [chartNameOf(address), chart.releaseName || 'release-name'];
   const namespace = chart.namespace || application.destinationNamespace;
@@ -41,13 +42,13 @@ function releaseOf(chart: InflatedChart, { application, source, snapshot, facts 
     localTop: snapshot.resolve('.'),
     isInflated: true,
     knownChart: localChart ? undefined : chartName,
-    driver: localChart ? undefined : driversOf(facts).ofChart(chartName),
+    driver: localChart ? undefined : driversOf(rootSet.facts).ofChart(chartName),
     installation: { values, releaseName, namespace, version: version || undefined },
   };
 }
 
 /** Finds a built object in the file that it came from. Kustomize may have given it a prefix or a suffix. */
-function locator({ snapshot, application }: FolderJob): (built: BuiltObject) => Resource['locate'] {
+function locator({ snapshot, application }: FolderRequest): (built: BuiltObject) => Resource['locate'] {
   const byKind = once(({ file }: { readonly file: string }): Map<string, Resource[]> => {
     try {
       const text = snapshot.read(file, LIMITS.manifestBytes);
@@ -75,23 +76,24 @@ function locator({ snapshot, application }: FolderJob): (built: BuiltObject) => 
   };
 }
 
-export function kustomizePart(job: FolderJob): ResolvedSource {
-  const { snapshot, application, kustomizer } = job;
-  const build = { ...job, apiVersions: [] };
+export function kustomizeSource(request: FolderRequest): ResolvedSource {
+  const { snapshot, application, rootSet, renderers } = request;
+  const build = { ...request, facts: rootSet.facts, apiVersions: [] };
   const { inputs, charts } = surveyKustomization(build);
   const reads = (path: string): boolean => inputs.some((input) => isBelow(input, path));
-  const releases = charts.map((chart) => releaseOf(chart, job));
+  const releases = charts.map((chart) => releaseOf(chart, request));
   return {
+    type: 'kustomize',
     reads,
     releases,
     mayHoldApplications:
       inputs
         .flatMap((input) => snapshot.below(input))
         .some((path) => mentions(snapshot, path, APPLICATION_KINDS)) ||
-      charts.some(({ values }) => VALUES_BRANCH.test(canonical(values))),
+      charts.some(({ values }) => valuesSuggestApplications(values)),
     async load() {
-      const locate = locator(job);
-      const resources = (await kustomizer.build(build)).filter(isSynced).map((built) => {
+      const locate = locator(request);
+      const resources = (await renderers.kustomize.build(build)).filter(isSynced).map((built) => {
         const { object, hasUnstableIdentity, chart } = built;
         const renderedBy = chart === undefined ? undefined : releases[chart];
         const inRelease: Resource['locate'] | undefined =

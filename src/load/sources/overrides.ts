@@ -1,5 +1,5 @@
 import { asSource, type Source } from '../../../core/argocd/application';
-import { isMap, getOwn, put, type Data } from '../../../core/data';
+import { getOwn, isMap, put, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { pathIn, type WrittenSource } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
@@ -31,7 +31,7 @@ function readOverride(snapshot: Snapshot, path: string): WrittenSource {
   }
 }
 
-/** The files cannot change where the source comes from. Throws an InputError. */
+/** Applies the override files that exist. They cannot change where the source comes from. Throws an InputError. */
 export function withOverrides(
   source: Source,
   snapshot: Snapshot,

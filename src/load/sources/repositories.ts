@@ -2,13 +2,15 @@ import { cached } from '../../../core/data';
 import { UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { isCommit, isPinned } from '../../../core/versions';
+import { FetchFailure } from '../helm/download';
+import { fetchRepository } from '../helm/git-download';
 import type { Toolbox } from '../helm/toolbox';
 import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
 import { Snapshot } from '../tree/snapshot';
-import { FetchFailure } from '../helm/download';
-import { fetchRepository } from '../helm/git-download';
 import { GitBranches } from './git-branches';
+
+type LocalFiles = Snapshot | 'reviewed' | undefined;
 
 export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): Snapshot {
   return new Snapshot(tree.onDisk(), shown, () => tree.paths);
@@ -17,7 +19,7 @@ export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): S
 /** The Git repositories that sources name: the one under review, its pinned commits, and others. */
 export class Repositories {
   public readonly branches: GitBranches;
-  private readonly pinned = new Map<string, Promise<Snapshot | 'tree' | undefined>>();
+  private readonly pinned = new Map<string, Promise<LocalFiles>>();
   private readonly others = new Map<string, Promise<Snapshot>>();
 
   public constructor(
@@ -28,21 +30,15 @@ export class Repositories {
   }
 
   /**
-   * What can be had without the network. A branch of this checkout is `tree`, the side that is being loaded. `paths` are
-   * those that will be read.
+   * The files of a source, if they can be had without the network. Every branch of this checkout is read from the
+   * revision that is being `reviewed`. `paths` are those that will be read.
    */
-  public async atHand(
-    tree: Snapshot,
-    repoURL: string,
-    revision: string,
-    paths: readonly string[],
-  ): Promise<Snapshot | undefined> {
+  public async findLocal(repoURL: string, revision: string, paths: readonly string[]): Promise<LocalFiles> {
     if (!this.checkout.isNamedBy(repoURL, paths)) return undefined;
-    const found = await cached(this.pinned, revision, () => this.ofThisCheckout(revision));
-    return found === 'tree' ? tree : found;
+    return cached(this.pinned, revision, () => this.ofThisCheckout(revision));
   }
 
-  /** Throws an Unfollowable. */
+  /** Throws an UncheckedError. */
   public fetch(repoURL: string, revision: string): Promise<Snapshot> {
     return cached(this.others, `${repoURL} ${revision}`, async () => {
       try {
@@ -59,15 +55,15 @@ export class Repositories {
     });
   }
 
-  private async ofThisCheckout(revision: string): Promise<Snapshot | 'tree' | undefined> {
+  private async ofThisCheckout(revision: string): Promise<LocalFiles> {
     const { top, isGit } = this.checkout;
-    if (revision === '' || revision === 'HEAD') return 'tree';
-    if (await this.branches.tipOf(revision)) return 'tree';
+    if (revision === '' || revision === 'HEAD') return 'reviewed';
+    if (await this.branches.tipOf(revision)) return 'reviewed';
     const tag = revision.startsWith('refs/tags/') ? revision : `refs/tags/${revision}`;
     const commit = await this.branches.commitOf(/^[0-9a-f]{7,}$/.test(revision) ? revision : tag);
     if (commit !== undefined) return snapshotOfCommit(await CommitTree.open(top, commit));
     const isFixed =
       isCommit(revision) || isPinned(revision, true) || tag === revision || /[*<>=~^]/.test(revision);
-    return isFixed && isGit ? undefined : 'tree';
+    return isFixed && isGit ? undefined : 'reviewed';
   }
 }

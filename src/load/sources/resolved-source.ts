@@ -1,7 +1,6 @@
 import type { Source } from '../../../core/argocd/application';
 import { Failure, InputError, UncheckedError } from '../../../core/errors';
 import type { Subject } from '../../../core/finding';
-import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import type { ApplicationResource, Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
@@ -9,51 +8,70 @@ import type { ClusterRenderer } from '../helm/cluster-renderer';
 import type { Kustomizer } from '../kustomize/kustomizer';
 import type { SourceFiles } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
+import type { RootSet } from './root-set';
 
-/** What one source gives. The objects of a chart come later, when its cluster is rendered. */
-export interface Content {
+/** Helm and Kustomize, with their caches. One run has one of each. */
+export interface Renderers {
+  readonly helm: ClusterRenderer;
+  readonly kustomize: Kustomizer;
+}
+
+/** What loading one source gives. The objects of a chart come later, when its cluster is rendered. */
+export interface SourceContent {
   readonly resources?: readonly Resource[];
   readonly releases?: readonly Release[];
   readonly uncheckedInputs?: readonly UncheckedInput[];
-  /** Those that a chart renders, which are not among `resources`. */
+  /** The cluster Secrets that a chart renders. They are not among `resources`. */
   readonly clusterSecrets?: readonly Resource[];
 }
 
-/** One source of an Application, known well enough to tell whether it is worth loading. */
+/** One source of an Application. Enough is known of it to tell whether it has to be loaded. */
 export interface ResolvedSource {
-  /** Whether an edit of this file of the checkout can change what it gives. */
+  /** Absent for the generators of a set, and for a source that cannot be read. */
+  readonly type?: 'helm' | 'kustomize' | 'directory';
+  /** Whether a change to this file of the checkout can change its objects. */
   readonly reads: (path: string) => boolean;
-  /** Whether it may give Applications, projects or cluster Secrets, without which the tree is not known. */
+  /** Whether it may hold Applications, projects or cluster Secrets. If so, it is always loaded. */
   readonly mayHoldApplications: boolean;
-  /** Its folder, where that is in the checkout. */
+  /** Its folder, if that is in the checkout under review. */
   readonly folder?: string;
   /** The charts that it installs, as far as they are known without loading it. */
   readonly releases?: readonly Release[];
-  /** Throws what `unreadOf` takes. */
-  load(): Promise<Content>;
+  /** Throws one of the errors that `uncheckedInputOf` takes. */
+  load(): Promise<SourceContent>;
 }
 
-export interface SourceJob {
+/** A source as it is written, with all that it takes to resolve it. */
+export interface SourceRequest {
   readonly application: ApplicationResource;
   readonly source: Source;
   readonly files: SourceFiles;
-  readonly facts: ClusterFacts;
-  readonly renderer: ClusterRenderer;
-  readonly kustomizer: Kustomizer;
+  readonly rootSet: RootSet;
+  readonly renderers: Renderers;
 }
 
-/** A source that is a folder of a repository at hand. */
-export interface FolderJob extends SourceJob {
+/** The same for a folder of a Git repository whose files are at hand. */
+export interface FolderRequest extends SourceRequest {
   readonly snapshot: Snapshot;
   readonly folder: string;
 }
 
-/** Text that speaks of what makes the tree of Applications grow. */
+/** What a source needs from the loader to open a Git repository. */
+export interface GitAccess extends Pick<SourceRequest, 'rootSet' | 'renderers'> {
+  snapshotOf(url: string, revision: string, paths: readonly string[]): Promise<Snapshot | undefined>;
+}
+
+/** Matches a file that may declare an Application, a set, a project or a cluster Secret. */
 export const APPLICATION_KINDS =
   /\bkind["']?\s*:\s*["']?(Application(Set)?|AppProject)\b|argoproj\.io\/secret-type/;
 
-/** False for a file that cannot be read, which loading reports. */
-export function mentions(snapshot: Snapshot, path: string, pattern: RegExp): boolean {
+/** Whether it is a Secret that registers a cluster with Argo CD. */
+export function isClusterSecret({ kind, object }: Resource): boolean {
+  return kind === 'Secret' && object.metadata.labels?.['argocd.argoproj.io/secret-type'] === 'cluster';
+}
+
+/** False for a file that cannot be read. That is reported when its source is loaded. */
+export function mentions(snapshot: Pick<Snapshot, 'read'>, path: string, pattern: RegExp): boolean {
   try {
     return pattern.test(snapshot.read(path));
   } catch (error) {
@@ -62,7 +80,7 @@ export function mentions(snapshot: Snapshot, path: string, pattern: RegExp): boo
   }
 }
 
-/** An InputError would stop Argo CD too, an Unfollowable only Stowage, and a Failure only this machine. */
+/** An InputError would stop Argo CD too, an UncheckedError stops only Stowage, and a Failure only this machine. */
 export function uncheckedInputOf(
   subject: Subject,
   error: unknown,
@@ -72,8 +90,4 @@ export function uncheckedInputOf(
   if (error instanceof UncheckedError) return { subject, reason: error.message, reads };
   if (error instanceof Failure) return { subject, reason: error.message, failure: error, reads };
   throw error;
-}
-
-export function failingPart(error: Error, reads: ResolvedSource['reads']): ResolvedSource {
-  return { reads, mayHoldApplications: false, load: () => Promise.reject(error) };
 }

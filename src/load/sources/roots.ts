@@ -1,24 +1,16 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Application } from '../../../core/argocd/application';
-import { fileSubject } from '../../../core/finding';
+import { fileSubject, type Location } from '../../../core/finding';
 import { toResource, type ApplicationResource, type Resource } from '../../../core/model/resource';
-import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { hasKustomization } from '../kustomize/kustomizer';
 import { readManifests, type ReadManifests, type ReadOptions } from '../manifests/read';
 import { pathIn } from '../manifests/source-files';
-import type { Snapshot } from '../tree/snapshot';
-import type { Surroundings } from './application-loader';
-import { uncheckedInputOf } from './resolved-source';
-import { folderPart } from './source';
+import { uncheckedInputOf, type GitAccess } from './resolved-source';
+import type { RootFiles } from './root-set';
+import { folderSource } from './source';
 
-/** What the user's paths hold. */
-export interface Roots extends Omit<ReadManifests, 'resources'> {
-  readonly resources: readonly Resource[];
-  readonly unread?: readonly UncheckedInput[];
-}
-
-/** A chart's template is no manifest, even when it holds no `{{`. */
+/** A chart's template is not a manifest, even when it holds no `{{`. */
 export function isChartTemplate(path: string): boolean {
   const folder = dirname(path);
   if (folder === path) return false;
@@ -27,15 +19,16 @@ export function isChartTemplate(path: string): boolean {
   );
 }
 
+/** Reads the files and folders that the user has named as roots. */
 export function readRoots(
   paths: readonly string[],
   cwd: string,
-  options?: ReadOptions,
+  options: ReadOptions = {},
 ): Promise<ReadManifests> {
   return readManifests(paths, cwd, { ignores: isChartTemplate, ...options });
 }
 
-/** Stands for the `kubectl apply -k` or `helm install` by which people bootstrap such a folder. */
+/** An Application that stands in for the `kubectl apply -k` or `helm install` by which people bootstrap a folder. */
 function bootstrapOf(folder: string, file: string): ApplicationResource {
   const object = {
     apiVersion: 'argoproj.io/v1alpha1',
@@ -46,46 +39,42 @@ function bootstrapOf(folder: string, file: string): ApplicationResource {
   return toResource(object, fileSubject(file)) as Resource & Application;
 }
 
+/** Puts what a folder builds in the place of the files that it is built from. */
 async function withBuilt(
-  roots: Roots,
+  files: RootFiles,
   folder: string,
-  tree: Snapshot,
-  surroundings: Surroundings,
-): Promise<Roots> {
-  const { checkout } = surroundings.repositories;
+  { rootSet, renderers }: GitAccess,
+): Promise<RootFiles> {
+  const { checkout } = rootSet.repositories;
   const application = bootstrapOf(folder, checkout.shown(folder) || '.');
   const [source] = application.sources;
-  const part =
-    source && folderPart({ ...surroundings, application, source, files: { snapshotOf: () => tree } }, tree);
-  if (!part?.mayHoldApplications) return roots;
-  const isInput = ({ file }: { readonly file?: string }): boolean =>
-    file !== undefined && part.reads(checkout.pathOf(file));
+  const request = { application, files: { snapshotOf: rootSet.tree }, rootSet, renderers };
+  const resolved = source && folderSource({ ...request, source }, rootSet.tree());
+  if (!resolved?.mayHoldApplications) return files;
+  const isKept = ({ file }: Location): boolean =>
+    file === undefined || !resolved.reads(checkout.pathOf(file));
   try {
-    const { resources = [] } = await part.load();
-    if (resources.length === 0) return roots;
+    const { resources = [] } = await resolved.load();
+    if (resources.length === 0) return files;
     const built = resources.map((resource) => ({ ...resource, owner: undefined, renderedBy: undefined }));
     return {
-      ...roots,
-      resources: [...roots.resources.filter((resource) => !isInput(resource.locate([]))), ...built],
-      findings: roots.findings.filter((finding) => !isInput(finding)),
-      skipped: roots.skipped.filter((skipped) => !isInput(skipped)),
+      ...files,
+      resources: [...files.resources.filter((resource) => isKept(resource.locate([]))), ...built],
+      findings: files.findings.filter(isKept),
+      skipped: files.skipped.filter(isKept),
     };
   } catch (error) {
-    return { ...roots, unread: [...(roots.unread ?? []), uncheckedInputOf(application, error, part.reads)] };
+    const failed = uncheckedInputOf(application, error, resolved.reads);
+    return { ...files, uncheckedInputs: [...(files.uncheckedInputs ?? []), failed] };
   }
 }
 
-/** Builds each named folder that is a kustomization or a chart of Applications. Where that fails, its files stand. */
-export async function buildRoots(
-  read: Roots,
-  folders: readonly string[],
-  tree: Snapshot,
-  surroundings: Surroundings,
-): Promise<Roots> {
-  let roots = read;
-  for (const folder of folders) {
-    const isBuilt = hasKustomization(tree, folder) || tree.has(pathIn(folder, 'Chart.yaml'));
-    if (isBuilt && !folder.startsWith('..')) roots = await withBuilt(roots, folder, tree, surroundings);
-  }
-  return roots;
+/** Builds each named folder that is a kustomization or a chart of Applications. If that fails, its files count as they are. */
+export async function withBuiltFolders(loader: GitAccess): Promise<RootFiles> {
+  const { paths, tree } = loader.rootSet;
+  let { files } = loader.rootSet;
+  for (const folder of paths.filter((path) => !path.startsWith('..')))
+    if (hasKustomization(tree(), folder) || tree().has(pathIn(folder, 'Chart.yaml')))
+      files = await withBuilt(files, folder, loader);
+  return files;
 }

@@ -1,20 +1,10 @@
 import { posix } from 'node:path';
 import { listAt, mapsAt, textAt, valueAt } from '../../../core/data';
 import { toResource, type Resource } from '../../../core/model/resource';
-import { expandSet, setReads } from '../appsets/expand';
-import type { Toolbox } from '../helm/toolbox';
+import { expandSet } from '../appsets/expand';
+import { setReads } from '../appsets/git';
 import type { Snapshot } from '../tree/snapshot';
-import type { ResolvedSource } from './resolved-source';
-import type { Repositories } from './repositories';
-
-interface SetJob {
-  readonly tree: Snapshot;
-  readonly repositories: Repositories;
-  readonly tools: Toolbox;
-  /** Those that are known by the time that the set is loaded. */
-  readonly clusterSecrets: readonly Resource[];
-  readonly otherSecrets: readonly Resource[];
-}
+import type { GitAccess, ResolvedSource } from './resolved-source';
 
 /** The folders in which the git generators look. */
 function foldersOf(generator: unknown): string[] {
@@ -25,22 +15,26 @@ function foldersOf(generator: unknown): string[] {
   ];
 }
 
-export function setPart(
-  set: Resource,
-  { tree, repositories, tools, clusterSecrets, otherSecrets }: SetJob,
-): ResolvedSource {
+/** The cluster Secrets are read when the set is loaded, so those that other Applications bring until then count. */
+interface SetContext extends GitAccess {
+  readonly clusterSecrets: readonly Resource[];
+  readonly base: { readonly clusterSecrets?: readonly Resource[] };
+}
+
+/** The generators of an ApplicationSet, as the source of its Applications. */
+export function setSource(set: Resource, context: SetContext): ResolvedSource {
   const folders = listAt(set.object, 'spec.generators').flatMap(foldersOf);
-  const open = async (repoURL: string, revision: string): Promise<Snapshot> =>
-    (await repositories.atHand(tree, repoURL, revision, folders)) ?? repositories.fetch(repoURL, revision);
+  const open = async (url: string, revision: string): Promise<Snapshot> =>
+    (await context.snapshotOf(url, revision, folders)) ?? context.rootSet.repositories.fetch(url, revision);
   return {
     reads: (path) => setReads(set.object, path),
     mayHoldApplications: true,
     async load() {
       const { applications, unchecked, possiblyUnchecked } = await expandSet(set.object, {
         open,
-        tools,
-        clusterSecrets: clusterSecrets.map(({ object }) => object),
-        otherSecrets: otherSecrets.map(({ object }) => object),
+        tools: context.renderers.helm.tools,
+        clusterSecrets: context.clusterSecrets.map(({ object }) => object),
+        otherSecrets: context.base.clusterSecrets?.map(({ object }) => object),
       });
       const locate: Resource['locate'] = (at) =>
         set.locate(['spec', 'template', ...(at[0] === 'spec' ? at : [])]);

@@ -2,21 +2,26 @@ import { driversOf } from '../../../charts/drivers/lookup';
 import { withoutBlankTools, type Source } from '../../../core/argocd/application';
 import { textAt } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
-import { hasKustomization } from '../kustomize/kustomizer';
+import type { ApplicationResource } from '../../../core/model/resource';
+import { isPinned } from '../../../core/versions';
 import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
+import { hasKustomization } from '../kustomize/kustomizer';
 import { isInSubmodule, lookUp, submoduleError } from '../kustomize/places';
 import { pathsReadThrough } from '../manifests/checkout';
 import { releaseOf, revisionOf } from '../manifests/releases';
 import { isBelow, pathIn, type SourceFiles } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
-import { directoryPart } from './directory';
-import { helmPart, readsValues } from './helm';
-import { kustomizePart } from './kustomize';
+import { directorySource } from './directory';
+import { helmSource, readsValues } from './helm';
+import { kustomizeSource } from './kustomize';
 import { overrideFiles, withOverrides } from './overrides';
-import { failingPart, type FolderJob, type ResolvedSource, type SourceJob } from './resolved-source';
-import type { Repositories } from './repositories';
+import type { FolderRequest, GitAccess, ResolvedSource, SourceRequest } from './resolved-source';
 
 const isInGit = ({ chart, repoURL }: Source): boolean => chart === '' && !repoURL.startsWith('oci://');
+
+function unreadableSource(error: Error, reads: ResolvedSource['reads']): ResolvedSource {
+  return { reads, mayHoldApplications: false, load: () => Promise.reject(error) };
+}
 
 function pluginError({ written }: Source): UncheckedError {
   const name = textAt(written, 'plugin.name');
@@ -25,114 +30,124 @@ function pluginError({ written }: Source): UncheckedError {
   );
 }
 
-/** A key of the source decides its type. Without one, a kustomization goes before a chart. */
-function partOfType(job: FolderJob): ResolvedSource {
-  const { application, source, snapshot, folder, files } = job;
+/** A key of the source, such as `helm`, decides its type. Without one, a kustomization wins over a chart. */
+function sourceOfType(request: FolderRequest): ResolvedSource {
+  const { application, source, snapshot, folder, files } = request;
   const { plugin, kustomize, helm, directory } = source.written;
   if (plugin) throw pluginError(source);
-  if (kustomize ?? (!helm && !directory && hasKustomization(snapshot, folder))) return kustomizePart(job);
-  const release = releaseOf(application, source, files, driversOf(job.facts));
-  if (release?.localChart !== undefined) return helmPart(job, release);
+  if (kustomize ?? (!helm && !directory && hasKustomization(snapshot, folder)))
+    return kustomizeSource(request);
+  const release = releaseOf(application, source, files, driversOf(request.rootSet.facts));
+  if (release?.localChart !== undefined) return helmSource(request, release);
   if (helm) throw new InputError(`The source has helm settings, and ${folder} has no Chart.yaml.`, '');
-  return directoryPart(job);
+  return directorySource(request);
 }
 
-export function folderPart(job: SourceJob, snapshot: Snapshot): ResolvedSource {
-  const named = pathIn(job.source.path ?? '');
-  const deciding = new Set<string>();
-  const isOurs = snapshot.shown !== undefined;
-  let folder = named;
+/** Resolves a source that names a folder of a Git repository. */
+export function folderSource(
+  request: SourceRequest,
+  snapshot: Snapshot,
+  path = request.source.path,
+): ResolvedSource {
+  const isUnderReview = snapshot.shown !== undefined;
+  // The links on the way to the folder, and the files in it that decide how it is read.
+  const decisive = new Set<string>();
+  let folder = pathIn(path ?? '');
   try {
-    const place = lookUp({ snapshot, path: '.' }, named, (path) => deciding.add(path));
+    const place = lookUp({ snapshot, path: '.' }, folder, (link) => decisive.add(link));
     if (place && isInSubmodule(snapshot, place.path)) throw submoduleError(place.path);
-    // Git has no empty folder.
+    // Git does not store an empty folder.
     if (!place || snapshot.below(place.path).length === 0)
       throw new InputError(
-        `The path ${named} does not exist in ${isOurs ? 'this checkout' : 'its repository'}.`,
+        `The path ${folder} does not exist in ${isUnderReview ? 'this checkout' : 'its repository'}.`,
         '',
       );
     folder = place.path;
-    const paths = overrideFiles(folder, job.application.name);
-    for (const path of [
-      ...paths,
-      ...['Chart.yaml', ...KUSTOMIZATION_NAMES].map((name) => pathIn(folder, name)),
-    ])
-      deciding.add(path);
-    const { source, overrides } = withOverrides(withoutBlankTools(job.source), snapshot, paths);
+    const overridePaths = overrideFiles(folder, request.application.name);
+    for (const file of overridePaths) decisive.add(file);
+    for (const name of ['Chart.yaml', ...KUSTOMIZATION_NAMES]) decisive.add(pathIn(folder, name));
+    const { source, overrides } = withOverrides(withoutBlankTools(request.source), snapshot, overridePaths);
     const files = {
-      snapshotOf: (one: Source) => (one === source ? snapshot : job.files.snapshotOf(one)),
+      snapshotOf: (other: Source) => (other === source ? snapshot : request.files.snapshotOf(other)),
       overrides,
     };
-    const part = partOfType({ ...job, source, files, snapshot, folder });
-    return isOurs
-      ? { ...part, folder, reads: (path) => deciding.has(path) || part.reads(path) }
-      : { ...part, reads: readsValues(job) };
+    const resolved = sourceOfType({ ...request, source, files, snapshot, folder });
+    return isUnderReview
+      ? { ...resolved, folder, reads: (file) => decisive.has(file) || resolved.reads(file) }
+      : { ...resolved, reads: readsValues(request) };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof UncheckedError)) throw error;
-    // A plugin may read any file. Its own folder and the values that it names are the ones that can be told.
-    const isValues = readsValues(job);
-    return failingPart(
+    // A plugin may read any file. Only its own folder and the values files that it names can be known.
+    const isValuesFile = readsValues(request);
+    return unreadableSource(
       error,
-      (path) => isValues(path) || (isOurs && (deciding.has(path) || isBelow(folder, path))),
+      (file) => isValuesFile(file) || (isUnderReview && (decisive.has(file) || isBelow(folder, file))),
     );
   }
 }
 
-function partOf(job: SourceJob): ResolvedSource {
-  const { application, source, files } = job;
+function resolveSource(request: SourceRequest): ResolvedSource {
+  const { application, source, files } = request;
   const snapshot = isInGit(source) ? files.snapshotOf(source) : undefined;
-  if (snapshot) return folderPart(job, snapshot);
-  if (source.written.plugin) return failingPart(pluginError(source), readsValues(job));
-  const release = releaseOf(application, source, files, driversOf(job.facts));
-  return release
-    ? helmPart(job, release)
-    : failingPart(
-        new UncheckedError('The source is no chart, and no folder of a Git repository.'),
-        () => false,
-      );
+  if (snapshot) return folderSource(request, snapshot);
+  if (source.written.plugin) return unreadableSource(pluginError(source), readsValues(request));
+  const release = releaseOf(application, source, files, driversOf(request.rootSet.facts));
+  if (release) return helmSource(request, release);
+  return unreadableSource(
+    new UncheckedError('The source is neither a chart nor a folder of a Git repository.'),
+    () => false,
+  );
 }
 
-/** The parts of an Application. Another repository is fetched only when a part that needs it is loaded. */
-export async function partsOf(
-  given: Omit<SourceJob, 'source' | 'files'>,
-  repositories: Repositories,
-  tree: Snapshot,
+/** The sources of an Application. Another repository is fetched only when a source that needs it is loaded. */
+export async function resolveSources(
+  application: ApplicationResource,
+  git: GitAccess,
 ): Promise<ResolvedSource[]> {
-  const { application } = given;
-  const { sources } = application;
-  const dry = textAt(application.object, 'spec.sourceHydrator.drySource.path');
-  if (dry !== undefined) {
+  const { rootSet, renderers } = git;
+  const { sources, component } = application;
+  const dryPath = textAt(application.object, 'spec.sourceHydrator.drySource.path');
+  if (dryPath !== undefined) {
     const error = new UncheckedError('The source is made by the hydrator, which Stowage does not follow.');
-    return [failingPart(error, (path) => isBelow(pathIn(dry), path))];
+    return [unreadableSource(error, (path) => isBelow(pathIn(dryPath), path))];
   }
+
+  const generated = new Map(
+    sources.map((source) => [source, rootSet.sourceMap?.filesOf(application, source)]),
+  );
   const snapshots = new Map<Source, Snapshot | undefined>();
-  for (const source of sources.filter(isInGit)) {
-    const paths = pathsReadThrough(source, sources);
-    snapshots.set(
-      source,
-      await repositories.atHand(tree, source.repoURL, revisionOf(application, source), paths),
-    );
+  for (const source of sources.filter((source) => isInGit(source) && !generated.get(source))) {
+    const revision = revisionOf(application, source);
+    // The pinned chart of a component is fetched in the form that stowage.lock has the digest of.
+    if (component && isPinned(revision, true)) continue;
+    snapshots.set(source, await git.snapshotOf(source.repoURL, revision, pathsReadThrough(source, sources)));
   }
   const files: SourceFiles = { snapshotOf: (source) => snapshots.get(source) };
   const fetch = async (source: Source): Promise<void> =>
-    void snapshots.set(source, await repositories.fetch(source.repoURL, revisionOf(application, source)));
+    void snapshots.set(
+      source,
+      await rootSet.repositories.fetch(source.repoURL, revisionOf(application, source)),
+    );
 
-  const isRendered = ({ chart, path, ref }: Source): boolean => chart !== '' || Boolean(path) || ref === '';
-  return sources.filter(isRendered).map((source) => {
-    const job = { ...given, source, files };
+  const givesObjects = ({ chart, path, ref }: Source): boolean => chart !== '' || Boolean(path) || ref === '';
+  return sources.filter(givesObjects).map((source) => {
+    const request = { application, source, files, rootSet, renderers };
+    const place = generated.get(source);
+    if (place) return folderSource(request, place.snapshot, place.path);
+    const resolved = resolveSource(request);
     const lenders = sources.filter(({ ref }) =>
       source.helm.valueFiles.some((file) => file.startsWith(`$${ref}/`)),
     );
-    const lacking = [source, ...lenders].filter((one) => isInGit(one) && !snapshots.get(one));
-    const part = partOf(job);
-    if (lacking.length === 0 || source.written.plugin) return part;
+    const unfetched = [source, ...lenders].filter((other) => isInGit(other) && !snapshots.get(other));
+    // The chart store gets a component's chart from Git by itself, and `--charts` may supply any chart.
+    const isFromStore =
+      resolved.type === 'helm' && (component ?? renderers.helm.tools.options.charts) !== undefined;
+    if (unfetched.length === 0 || isFromStore || source.written.plugin) return resolved;
     return {
-      ...part,
+      ...resolved,
       async load() {
-        // `--charts` may supply a chart in Git.
-        const isSupplied = given.renderer.tools.options.charts !== undefined && part.releases !== undefined;
-        if (!isSupplied) await Promise.all(lacking.map(fetch));
-        return partOf(job).load();
+        await Promise.all(unfetched.map(fetch));
+        return resolveSource(request).load();
       },
     };
   });

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
 import { groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
+import { scratchFolder } from './cleanup';
 import { decode, findUp, isInside, toPosix } from './files';
 import { askGit, gitEnv, isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './git';
-import { scratchFolder } from './cleanup';
 import type { Tree } from './tree';
 import { WorkingTree } from './working-tree';
 
@@ -120,7 +120,7 @@ export class CommitTree implements Tree {
   }
 }
 
-async function resolveCommit(root: string, ref: string): Promise<string> {
+export async function resolveCommit(root: string, ref: string): Promise<string> {
   const commit = await objectId(root, `${ref}^{commit}`);
   if (commit !== undefined) return commit;
   const shallow = await tryGit(root, ['rev-parse', '--is-shallow-repository']);

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { cached, compareText } from '../../../core/data';
 import { WorkingTree } from './working-tree';
@@ -36,5 +36,34 @@ export class Snapshot extends WorkingTree {
 
   public has(path: string): boolean {
     return existsSync(join(this.root, path));
+  }
+
+  /** What is at a path, without following a link there. */
+  public entryAt(path: string): 'link' | 'other' | undefined {
+    try {
+      return lstatSync(join(this.root, path)).isSymbolicLink() ? 'link' : 'other';
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+/** Some files of a revision that need not be on disk. Only plain manifests can be read from it. */
+export class MemorySnapshot extends Snapshot {
+  public constructor(
+    top: string,
+    shown: Snapshot['shown'],
+    paths: readonly string[],
+    public override readonly read: Snapshot['read'],
+  ) {
+    super(top, shown, () => paths);
+  }
+
+  public override has(path: string): boolean {
+    return this.below(path).length > 0;
+  }
+
+  public override entryAt(path: string): 'other' | undefined {
+    return this.has(path) ? 'other' : undefined;
   }
 }

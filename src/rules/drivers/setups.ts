@@ -108,7 +108,7 @@ function inRelease(release: Release, storage: Storage, render?: RenderedRelease)
 }
 
 export function renderOf(release: Release, { renders, context }: Cluster): RenderedRelease | undefined {
-  const render = [...renders, ...context].find((one) => one.release === release);
+  const render = renders.find((one) => one.release === release);
   return render?.state === 'rendered' ? render : undefined;
 }
 

@@ -1,10 +1,10 @@
-import { allProvidedBy } from '../../../charts/drivers/lookup';
-import { groupBy } from '../../../core/data';
-import { Failure } from '../../../core/errors';
-import type { Finding } from '../../../core/finding';
-import { bytesOf } from '../../../core/kubernetes/quantity';
-import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import type { Comparison } from '../../../core/model/comparison';
+import { allProvidedBy } from '../../charts/drivers/lookup';
+import { groupBy } from '../../core/data';
+import { Failure } from '../../core/errors';
+import type { Finding } from '../../core/finding';
+import { bytesOf } from '../../core/kubernetes/quantity';
+import { asStatefulSet } from '../../core/kubernetes/stateful-set';
+import type { Comparison } from '../../core/model/comparison';
 import {
   isApplication,
   isClaim,
@@ -12,10 +12,10 @@ import {
   isVolume,
   isWorkload,
   type Resource,
-} from '../../../core/model/resource';
-import { count } from '../../../core/text';
-import { readVolumes, type LiveVolume } from '../../load/live/volumes';
-import type { Report } from '../report';
+} from '../../core/model/resource';
+import { count } from '../../core/text';
+import type { Report } from '../commands/report';
+import { readVolumes, type LiveVolume } from '../load/live/volumes';
 
 export interface ContextOptions {
   readonly context?: string;

@@ -1,4 +1,4 @@
-import { textAt, textsAt, mapsAt } from '../../../core/data';
+import { mapsAt, textAt, textsAt } from '../../../core/data';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
@@ -7,8 +7,8 @@ import { isBelow, pathIn } from '../manifests/source-files';
 
 const FLUX = ['helm.toolkit.fluxcd.io/HelmRelease', 'kustomize.toolkit.fluxcd.io/Kustomization'];
 
-/** What Flux installs is in no Application. */
-export function unreadOfFlux(subject: Resource, checkout: Checkout): UncheckedInput[] {
+/** Flux installs what such an object names, so no Application shows it. */
+export function uncheckedFluxObject(subject: Resource, checkout: Checkout): UncheckedInput[] {
   const { object, kind } = subject;
   if (!FLUX.includes(`${groupKindOf(object).group}/${kind}`)) return [];
   const { file } = subject.locate([]);
@@ -20,9 +20,9 @@ export function unreadOfFlux(subject: Resource, checkout: Checkout): UncheckedIn
     ...(chart.includes('/')
       ? [pathIn(chart), ...textsAt(object, 'spec.chart.spec.valuesFiles').map((one) => pathIn(one))]
       : []),
-    // Its values are most often made from a file beside it.
+    // The ConfigMap with its values is usually generated from a file in the same folder.
     ...(mapsAt(object, 'spec.valuesFrom').length > 0 ? own.map((path) => pathIn(path, '..')) : []),
   ];
-  const reason = `A ${kind} is Flux's, and Stowage follows only Argo CD.`;
+  const reason = `A ${kind} belongs to Flux, and Stowage follows only Argo CD.`;
   return [{ subject, reason, reads: (path) => folders.some((folder) => isBelow(folder, path)) }];
 }

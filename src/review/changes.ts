@@ -1,6 +1,6 @@
-import { isArgocdObject } from '../../../core/argocd/application';
-import { IN_CLUSTER } from '../../../core/argocd/names';
-import { hookOf } from '../../../core/argocd/hooks';
+import { isArgocdObject } from '../../core/argocd/application';
+import { hookOf } from '../../core/argocd/hooks';
+import { IN_CLUSTER } from '../../core/argocd/names';
 import {
   canonical,
   compareText,
@@ -13,17 +13,17 @@ import {
   valueAt,
   withValue,
   type Data,
-} from '../../../core/data';
-import { differences, type FieldDiff } from '../../../core/differences';
-import type { Fate } from '../../../core/fate/outcome';
-import { identityOf, isChanged, latest, type Pair } from '../../../core/fate/transition';
-import { DATA_KINDS, type KubeObject } from '../../../core/kubernetes/object';
-import { describeGrants, grantsOf, isRole, ungranted } from '../../../core/kubernetes/rbac';
-import { asWorkload, podTemplatePath } from '../../../core/kubernetes/workload';
-import type { Comparison } from '../../../core/model/comparison';
-import type { Release } from '../../../core/model/release';
-import { isApplication, isCrd, type Resource } from '../../../core/model/resource';
-import { HIDDEN } from '../../../core/secrets';
+} from '../../core/data';
+import { differences, type FieldDiff } from '../../core/differences';
+import type { Fate } from '../../core/fate/outcome';
+import { identityOf, isChanged, latest, type Pair } from '../../core/fate/transition';
+import { DATA_KINDS, type KubeObject } from '../../core/kubernetes/object';
+import { describeGrants, grantsOf, isRole, ungranted } from '../../core/kubernetes/rbac';
+import { asWorkload, podTemplatePath } from '../../core/kubernetes/workload';
+import type { Comparison } from '../../core/model/comparison';
+import type { Release } from '../../core/model/release';
+import { isApplication, isCrd, type Resource } from '../../core/model/resource';
+import { HIDDEN } from '../../core/text';
 
 export interface ObjectChange {
   readonly action: 'added' | 'removed' | 'changed';

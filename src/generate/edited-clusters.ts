@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { ChangedFile } from '../../../core/model/unchecked-input';
-import type { Repository } from '../../load/config/repository';
-import type { Base } from '../../generate/base';
-import { clusterOf, DIST } from '../../generate/files';
-import { tryGit } from '../../load/tree/git';
+import type { ChangedFile } from '../../core/model/unchecked-input';
+import type { Repository } from '../load/config/repository';
+import { tryGit } from '../load/tree/git';
+import type { Base } from './base';
+import { clusterOf, DIST } from './files';
 
 /** Whether a file of the input may name one of these, as a layer or for its values. */
 async function areNamed(files: readonly string[], root: string): Promise<boolean> {

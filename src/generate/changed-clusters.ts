@@ -1,0 +1,122 @@
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { planCluster, type ClusterPlan } from '../../charts/plan';
+import { compareText, groupBy, sameData, unique } from '../../core/data';
+import type { Pair } from '../../core/fate/transition';
+import { withoutLine } from '../../core/finding';
+import type { Release } from '../../core/model/release';
+import type { UncheckedInput } from '../../core/model/unchecked-input';
+import { SETTINGS_FILE } from '../load/config/settings';
+import { repoKey } from '../load/manifests/checkout';
+import { isApplicationOrSet } from '../load/sources/application-loader';
+import { listGit } from '../load/tree/git';
+import type { Base } from './base';
+import { clusterOf, DIST, inDist, isWrittenByUser, roleOf } from './files';
+import type { GeneratedCluster } from './generate';
+import type { Generation } from './generation';
+
+/** The generated files that Git ignores, by cluster. Argo CD never gets them. */
+async function ignoredFiles({ repository, clusters }: Generation): Promise<Map<string, readonly string[]>> {
+  const ignored = await listGit(repository.tree.root, ['ls-files', '-z', '-oi', '--exclude-standard', DIST]);
+  const paths = ignored.map((file) => file.slice(DIST.length + 1));
+  return groupBy(
+    paths.filter((path) => roleOf(path) && clusters.has(clusterOf(path))),
+    clusterOf,
+  );
+}
+
+/** Whether the cluster has an Application or a set that may read files of this repository outside `dist/`. */
+function mayReadOtherFiles({ files, cluster }: GeneratedCluster, ownUrl: string): boolean {
+  return (
+    files.some((file) => isWrittenByUser(file) && isApplicationOrSet(file.resource)) ||
+    cluster.releases.some(
+      ({ address }) => address.path !== undefined && repoKey(address.repo) === repoKey(ownUrl),
+    )
+  );
+}
+
+/** Tells the clusters whose settings, cluster file, layers and outputs are as they were at the base. */
+function sameInputTest({ repository, clusters }: Generation, base: Base): (name: string) => boolean {
+  const isUnchanged = (file: string | undefined): boolean =>
+    file === undefined ||
+    base.tree.had(posix.normalize(file), readFileSync(join(repository.tree.root, file), 'utf8'));
+  const hasSameSettings = repository.settings.entry === undefined && isUnchanged(SETTINGS_FILE);
+  const clusterFiles = new Map(repository.clusters.map(({ name, file }) => [name, file]));
+  return (name) => {
+    const { inputs = [], plan } = clusters.get(name) ?? {};
+    return (
+      hasSameSettings && [clusterFiles.get(name), ...inputs, plan?.config.infraOutputs].every(isUnchanged)
+    );
+  };
+}
+
+/** A cluster that a change may alter. */
+export interface ChangedCluster {
+  /** The plan of the base. If the base has no usable input for the cluster, it is that of the working tree. */
+  readonly planAtBase: ClusterPlan;
+  /** Why the base may not be what runs, and why the working tree may not be what Argo CD gets. */
+  readonly uncheckedInputs: Required<Pair<UncheckedInput[]>>;
+}
+
+/** The clusters whose files, facts or charts differ from the base. Nothing is read from Git for the others. */
+export async function changedClusters(
+  generation: Generation,
+  base: Base,
+  hasOtherChart: (release: Release) => boolean,
+  only?: readonly string[],
+): Promise<ChangedCluster[]> {
+  const { clusters, foreignFiles, repository } = generation;
+  const ignored = await ignoredFiles(generation);
+  const hasSameFiles = (name: string): boolean => {
+    const generated = clusters.get(name);
+    // A file that people have added may lead to any other file of the repository.
+    if (foreignFiles.has(name) || ignored.has(name)) return false;
+    if (generated && mayReadOtherFiles(generated, repository.settings.repo.url)) return false;
+    return !generated?.cluster.releases.some(hasOtherChart) && base.hadFiles(name, generated?.files ?? []);
+  };
+  const names = unique(only ?? [...base.clusters, ...clusters.keys()], String).sort(compareText);
+  const withOtherFiles = new Set(names.filter((name) => !hasSameFiles(name)));
+  // Facts such as `kubernetes` change what a chart renders, and leave no trace in `dist/`.
+  const hasSameInput = sameInputTest(generation, base);
+  const candidates = names.filter((name) => withOtherFiles.has(name) || !hasSameInput(name));
+  const plansAtBase = await base.plans(candidates);
+
+  return candidates.flatMap((name) => {
+    const [planAtBase, plan] = [plansAtBase.get(name), clusters.get(name)?.plan];
+    if (!withOtherFiles.has(name) && planAtBase && sameData(planAtBase.facts, plan?.facts)) return [];
+    const because = (reason: string | undefined): UncheckedInput[] => {
+      const subject = withoutLine({ cluster: name, target: `Cluster/${name}` });
+      return reason ? [{ subject, reason, reads: (path) => `/${path}`.includes(`/${inDist(name)}/`) }] : [];
+    };
+    const [ignoredFile] = ignored.get(name) ?? [];
+    const uncheckedInputs = {
+      before: because(
+        plan && !ignoredFile ? base.whyIncomparable(name, planAtBase !== undefined) : undefined,
+      ),
+      after: because(
+        ignoredFile && `Git ignores ${inDist(ignoredFile)}, so neither the base nor Argo CD has it.`,
+      ),
+    };
+    return { planAtBase: planAtBase ?? plan ?? planCluster(name, {}, repository.drivers), uncheckedInputs };
+  });
+}
+
+/** Pairs each removed cluster with the new one that shares most charts and classes with it, as it may be its new name. */
+export function renamedClusters(
+  removed: readonly ClusterPlan[],
+  added: readonly ClusterPlan[],
+): Required<Pair<ClusterPlan>>[] {
+  const contentsOf = ({ components }: ClusterPlan): string[] =>
+    components.flatMap(({ driver, config }) => [
+      ...(driver.chart ? [config.source?.chart ?? config.source?.path ?? driver.type] : []),
+      ...Object.keys(config.storageClasses ?? {}).map((name) => `StorageClass/${name}`),
+    ]);
+  const unpaired = [...added];
+  return removed.flatMap((before) => {
+    const contents = new Set(contentsOf(before));
+    const shared = unpaired.map((plan) => contentsOf(plan).filter((item) => contents.has(item)).length);
+    const most = Math.max(1, ...shared);
+    const [after] = shared.includes(most) ? unpaired.splice(shared.indexOf(most), 1) : [];
+    return after ? { before, after } : [];
+  });
+}

@@ -1,0 +1,124 @@
+import { realpathSync } from 'node:fs';
+import { posix } from 'node:path';
+import type { ClusterPlan } from '../../charts/plan';
+import { groupBy } from '../../core/data';
+import { fileSubject, finding, hasErrors, type Finding } from '../../core/finding';
+import type { ClusterFacts } from '../../core/model/facts';
+import type { UncheckedInput } from '../../core/model/unchecked-input';
+import { factsWith, type FactOverrides } from '../load/config/facts';
+import { selectClusters, type Repository } from '../load/config/repository';
+import { SETTINGS_FILE } from '../load/config/settings';
+import { Checkout } from '../load/manifests/checkout';
+import { Repositories } from '../load/sources/repositories';
+import type { Renderers } from '../load/sources/resolved-source';
+import type { RootSet } from '../load/sources/root-set';
+import { findUp } from '../load/tree/files';
+import { askGit } from '../load/tree/git';
+import { CHECK_RULES } from '../rules/tables/input';
+import type { Verdict } from '../rules/waivers';
+import { distRoots } from './dist-roots';
+import { clusterOf, DIST } from './files';
+import { disruptiveFiles } from './foreign';
+import type { GeneratedCluster } from './generate';
+import { compareWithDist, staleFindings, type DistChanges } from './staleness';
+import { judge, synthesize, type Synthesis } from './synthesize';
+
+/** What the loader needs for every generated cluster of one run. */
+export interface DistAccess {
+  readonly repositories: Repositories;
+  readonly factsOf: (plan: ClusterPlan) => ClusterFacts;
+}
+
+/** The clusters that the input of the working tree generates, in memory, and how `dist/` compares with them. */
+export class Generation {
+  public readonly synthesis: Synthesis;
+  /** Only those whose input is well-formed. */
+  public readonly clusters = new Map<string, GeneratedCluster>();
+  public readonly dist: DistChanges;
+  /** The paths below `dist/` of the files that people have added, by cluster. */
+  public readonly foreignFiles: ReadonlyMap<string, readonly string[]>;
+
+  /** `only` limits it to some clusters. Those in `removed` may be among them, though they have no input any more. */
+  public constructor(
+    public readonly repository: Repository,
+    only?: readonly string[],
+    removed: readonly string[] = [],
+  ) {
+    this.synthesis = synthesize(repository, {
+      only: only && selectClusters(repository, only, removed).map(({ name }) => name),
+      onCluster: (generated) => this.clusters.set(generated.plan.facts.name, generated),
+    });
+    this.dist = compareWithDist(repository.tree.root, { files: this.synthesis.files, only });
+    this.foreignFiles = groupBy(this.dist.foreign, clusterOf);
+  }
+
+  /** The findings that stop a command which takes `dist/` for what Argo CD syncs. Undefined if it is valid and current. */
+  public get refusal(): (Verdict & { readonly cause: 'invalid' | 'stale' }) | undefined {
+    const verdict = judge(this.synthesis);
+    if (hasErrors(verdict.findings)) return { ...verdict, cause: 'invalid' };
+    const stale = staleFindings(this.dist);
+    return stale.length > 0 ? { ...judge(this.synthesis, stale), cause: 'stale' } : undefined;
+  }
+
+  /** `overrides` take the place of what the cluster files say. */
+  public access(
+    { helm }: Renderers,
+    repoUrl: readonly string[] = [],
+    overrides: FactOverrides = {},
+  ): DistAccess {
+    const { tree, settings, drivers } = this.repository;
+    const root = realpathSync(tree.root);
+    // The URL of a generated repository is known, so no other is guessed to be this one.
+    const checkout = new Checkout(findUp(root, '.git') ?? root, root, [settings.repo.url, ...repoUrl]);
+    const hasOverrides = Object.values(overrides).some((value) => value !== undefined);
+    return {
+      repositories: new Repositories(checkout, helm.tools),
+      factsOf: ({ facts, config }) =>
+        hasOverrides ? factsWith(facts.name, config, overrides, drivers) : { ...facts, drivers },
+    };
+  }
+
+  /** A cluster as the loader's input. One that is not generated has only the files that people have added. */
+  public rootsOf(
+    plan: ClusterPlan,
+    { repositories, factsOf }: DistAccess,
+    uncheckedInputs?: UncheckedInput[],
+  ): RootSet {
+    const { name } = plan.facts;
+    const { checkout } = repositories;
+    return distRoots({
+      name,
+      facts: factsOf(plan),
+      isComplete: true,
+      repositories,
+      tree: () => checkout.snapshot,
+      home: checkout.pathOf('.').replace(/^\.$/, ''),
+      input: this.repository.tree,
+      paths: this.foreignFiles.get(name) ?? [],
+      generated: this.clusters.get(name)?.files,
+      uncheckedInputs,
+    });
+  }
+}
+
+/** Holds `repo.path` against the place of `stowage.yaml` in the checkout. */
+async function repoPathFindings({ tree, settings }: Repository): Promise<Finding[]> {
+  const normalized = (path = ''): string => posix.join('/', path, '/').slice(1, -1);
+  const stated = normalized(settings.repo.path);
+  const real = normalized(await askGit(tree.root, ['rev-parse', '--show-prefix']));
+  if (stated === real) return [];
+  const message = `Argo CD is told to sync ${posix.join(stated, DIST)}, but Git has these files in ${posix.join(real, DIST)}.`;
+  const hint = `${real ? `Set repo.path to ${real}` : 'Remove repo.path'}, and run \`stowage synth\`.`;
+  return [finding(CHECK_RULES['wrong-repo-path'], fileSubject(SETTINGS_FILE), { message, hint })];
+}
+
+/** What keeps Argo CD from syncing `dist/` as it was generated. Until Git has the repository, its place is not known. */
+export async function distFindings(
+  { repository, dist, synthesis }: Generation,
+  isCommitted = true,
+): Promise<Finding[]> {
+  return [
+    ...(isCommitted ? await repoPathFindings(repository) : []),
+    ...disruptiveFiles(repository.tree.root, dist, synthesis.files),
+  ];
+}

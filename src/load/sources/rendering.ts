@@ -1,0 +1,84 @@
+import { groupBy } from '../../../core/data';
+import type { Cluster } from '../../../core/model/cluster';
+import type { Render } from '../../../core/model/release';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import { once } from '../../../core/read';
+import type { HelmOptions } from '../helm/toolbox';
+import { Unavailable } from '../live/errors';
+import type { ApplicationNode } from './application-node';
+import type { ApplicationGraph } from './discovery';
+
+/**
+ * With `--offline`, what is not in the cache is only listed as unchecked, since any repository may name charts that are
+ * out of reach. For a model that must hold the whole cluster, it stays a failure.
+ */
+export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Cluster {
+  if (!offline || cluster.isComplete) return cluster;
+  const excuse = <T extends Pick<UncheckedInput, 'reason' | 'failure'>>(input: T): T =>
+    input.failure instanceof Unavailable
+      ? { ...input, reason: input.failure.message, failure: undefined }
+      : input;
+  const renders = cluster.renders.map((render): Render =>
+    render.state === 'rendered' ? render : excuse(render),
+  );
+  return cluster.with({ renders, uncheckedInputs: cluster.uncheckedInputs.map(excuse) });
+}
+
+/** Every cluster of a graph, with all its charts rendered. */
+export function renderClusters({ instances, loader }: ApplicationGraph): Promise<Cluster[]> {
+  const { helm } = loader.renderers;
+  const clusters = instances.flatMap((instance) =>
+    instance.clusterNames.map((name) => instance.clusterOf(name)),
+  );
+  return Promise.all(
+    clusters.map(async (cluster) =>
+      excuseOffline(await helm.render(cluster, cluster.releases), helm.tools.options),
+    ),
+  );
+}
+
+const failedRenders = once((clusters: readonly Cluster[]) =>
+  groupBy(
+    clusters.flatMap(({ renders }) => renders).filter((render) => render.state !== 'rendered'),
+    ({ release }) => release,
+  ),
+);
+
+/** Why some objects of an Application are not known. Undefined if all are. */
+export function whyUnrendered(node: ApplicationNode, clusters: readonly Cluster[]): string | undefined {
+  const failed = node.releases.flatMap((release) =>
+    release.isInflated ? [] : (failedRenders(clusters).get(release) ?? []),
+  );
+  const [first] = [...node.uncheckedSources, ...failed];
+  return first && (first.failure?.message ?? first.reason);
+}
+
+/** An entry of `applications` in the JSON report. */
+export interface ApplicationCoverage {
+  readonly name: string;
+  /** The Application or ApplicationSet that it comes from. */
+  readonly parent: string | null;
+  readonly rendered: boolean;
+  readonly reason?: string;
+}
+
+export const nodesOf = (graphs: readonly ApplicationGraph[]): ApplicationNode[] =>
+  graphs.flatMap(({ instances }) => instances.flatMap(({ nodes }) => nodes));
+
+/** Each Application, and whether all its objects are known. */
+export function coverageOf(
+  graphs: readonly ApplicationGraph[],
+  clusters: readonly Cluster[],
+): ApplicationCoverage[] {
+  return nodesOf(graphs)
+    .filter(({ isSet }) => !isSet)
+    .map((node) => {
+      const reason = whyUnrendered(node, clusters);
+      return {
+        name: node.resource.name,
+        parent: node.parent?.resource.name ?? null,
+        rendered: reason === undefined,
+        reason,
+      };
+    });
+}

@@ -1,0 +1,41 @@
+import type { Source } from '../../../core/argocd/application';
+import type { Finding, Unchecked } from '../../../core/finding';
+import type { ClusterFacts } from '../../../core/model/facts';
+import type { Release } from '../../../core/model/release';
+import type { ApplicationResource, Resource } from '../../../core/model/resource';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import type { Snapshot } from '../tree/snapshot';
+import type { Repositories } from './repositories';
+
+/** What the files hold that a load starts from. */
+export interface RootFiles {
+  readonly resources: readonly Resource[];
+  readonly findings: readonly Finding[];
+  readonly skipped: readonly Unchecked[];
+  readonly uncheckedInputs?: readonly UncheckedInput[];
+}
+
+/** How a generator ties the files that it wrote to the user's input. */
+export interface SourceMap {
+  /** Where the files are of a source that reads generated files, whatever URL, branch and folder it names for them. */
+  filesOf(application: ApplicationResource, source: Source): { snapshot: Snapshot; path: string } | undefined;
+  /** The objects of a file, each with its place in the input. `parse` reads the file itself. */
+  resourcesOf(path: string, parse: () => readonly Resource[]): readonly Resource[];
+}
+
+/** All that the loader is given: the roots of one revision of a repository, and what is known beside the files. */
+export interface RootSet {
+  readonly files: RootFiles;
+  /** The files and folders that the user named, from the top of the checkout. */
+  readonly paths: readonly string[];
+  /** With a name, all that the roots lead to is that one cluster. Without, each destination is a cluster. */
+  readonly facts: ClusterFacts;
+  /** Whether the roots lead to all that the cluster has. */
+  readonly isComplete: boolean;
+  readonly repositories: Repositories;
+  /** The files of this revision. A commit is written to disk only once a source needs it. */
+  readonly tree: () => Snapshot;
+  readonly sourceMap?: SourceMap;
+  /** For the base of a change: gives a release the chart that it had then, where that has been replaced since. */
+  readonly withChartAtBase?: (release: Release) => Release;
+}

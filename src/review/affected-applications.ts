@@ -1,0 +1,107 @@
+import { sameData } from '../../core/data';
+import { mayGoWhileInGit } from '../../core/fate';
+import { latest, pairUp, type Pair } from '../../core/fate/transition';
+import { isApplication, isProject, type Resource } from '../../core/model/resource';
+import type { ApplicationNode } from '../load/sources/application-node';
+import { ArgocdInstance } from '../load/sources/argocd-instance';
+import type { ApplicationGraph } from '../load/sources/discovery';
+import type { ChangedFileIndex } from './changed-file-index';
+
+/** Pairs each Argo CD of the base with the one of the working tree that has most objects in common with it. */
+export function pairInstances({
+  before,
+  after,
+}: Required<Pair<ApplicationGraph>>): Required<Pair<ArgocdInstance>>[] {
+  // An object counts twice if it is also in the same file.
+  const marksOf = ({ nodes, unowned }: ArgocdInstance): string[] =>
+    [...nodes.map(({ resource }) => resource), ...unowned].flatMap((resource) => [
+      resource.target,
+      `${resource.target} ${resource.locate([]).file}`,
+    ]);
+  const hasChoice = before.instances.length > 1 || after.instances.length > 1;
+  const candidates = before.instances.flatMap((old) => {
+    const marks = new Set(hasChoice ? marksOf(old) : []);
+    return after.instances.map((current) => ({
+      before: old,
+      after: current,
+      shared: hasChoice ? marksOf(current).filter((mark) => marks.has(mark)).length : 0,
+    }));
+  });
+  const successors = new Map<ArgocdInstance, ArgocdInstance>();
+  const isTaken = (instance: ArgocdInstance): boolean => [...successors.values()].includes(instance);
+  for (const pair of candidates.sort((a, b) => b.shared - a.shared))
+    if (!successors.has(pair.before) && !isTaken(pair.after)) successors.set(pair.before, pair.after);
+  return [
+    ...before.instances.map((old) => ({
+      before: old,
+      after: successors.get(old) ?? new ArgocdInstance(after.loader),
+    })),
+    ...after.instances
+      .filter((instance) => !isTaken(instance))
+      .map((added) => ({ before: new ArgocdInstance(before.loader), after: added })),
+  ];
+}
+
+const projectsOf = ({ unowned, nodes }: ArgocdInstance): Resource[] =>
+  [...unowned, ...nodes.flatMap(({ resources }) => resources)].filter(isProject);
+
+/** What decides the objects of its charts, apart from its own spec and the files that it reads. */
+function renderInputsOf({ sources }: ApplicationNode, { loader }: ArgocdInstance): unknown {
+  const { kubernetes, apiVersions } = loader.rootSet.facts;
+  return sources
+    .flatMap(({ releases = [] }) => releases)
+    .map(({ suppliedFrom, uncheckedReason }) => [kubernetes, apiVersions, suppliedFrom, uncheckedReason]);
+}
+
+/** The Applications of one Argo CD before and after a change, and which of them the change can affect. */
+export class AffectedApplications {
+  public constructor(
+    public readonly instances: Required<Pair<ArgocdInstance>>,
+    public readonly changedFiles: ChangedFileIndex,
+  ) {}
+
+  /** Every Application and set, affected or not. */
+  public get pairs(): Pair<ApplicationNode>[] {
+    return pairUp(this.instances.before.nodes, this.instances.after.nodes, ({ key }) => key);
+  }
+
+  public get affected(): Pair<ApplicationNode>[] {
+    const { instances } = this;
+    const changedProjects = new Set(
+      pairUp(projectsOf(instances.before), projectsOf(instances.after), ({ name }) => name)
+        .filter(({ before, after }) => !sameData(before?.object.spec, after?.object.spec))
+        .map((pair) => latest(pair).name),
+    );
+    const ownersOf = ({ lineage }: ApplicationNode): string => lineage.map(({ key }) => key).join();
+    return this.pairs.filter(
+      ({ before, after }) =>
+        !before ||
+        !after ||
+        !sameData(before.resource.object, after.resource.object) ||
+        (isApplication(after.resource) && changedProjects.has(after.resource.project)) ||
+        ownersOf(before) !== ownersOf(after) ||
+        after.lineage.some(({ resource }) => mayGoWhileInGit(resource.object)) ||
+        (before.isLoaded && after.uncheckedSources.length > before.uncheckedSources.length) ||
+        !sameData(renderInputsOf(before, instances.before), renderInputsOf(after, instances.after)) ||
+        this.changedFiles.touches(before) ||
+        this.changedFiles.touches(after),
+    );
+  }
+
+  /** Loads the affected Applications and those that `isAlsoWanted` picks. Whatever one side loads, the other does too. */
+  public async load(
+    isAlsoWanted: (node: ApplicationNode) => boolean,
+    mayLoad: (node: ApplicationNode) => boolean = () => true,
+  ): Promise<void> {
+    const { before, after } = this.instances;
+    for (let hasLoaded = true; hasLoaded;) {
+      const loaded = this.pairs.filter((pair) => pair.before?.isLoaded === true || pair.after?.isLoaded);
+      const keys = new Set([...this.affected, ...loaded].map((pair) => latest(pair).key));
+      const isWanted = (node: ApplicationNode): boolean =>
+        (keys.has(node.key) || isAlsoWanted(node)) && mayLoad(node);
+      // The base goes first, because it tells the other side which cluster each Application was in.
+      const hasLoadedBase = await before.loader.load(before.roots, isWanted);
+      hasLoaded = (await after.loader.load(after.roots, isWanted)) || hasLoadedBase;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join, posix, relative } from 'node:path';
+import type { Release } from '../../core/model/release';
+import type { ChangedFile } from '../../core/model/unchecked-input';
+import { refOf, suppliedNames } from '../load/helm/chart-store';
+import { LOCK_FILE, lockKey, openLock } from '../load/helm/lock-file';
+import { isBelow } from '../load/manifests/source-files';
+import type { CommitTree } from '../load/tree/commit-tree';
+import { toPosix } from '../load/tree/files';
+import type { Tree } from '../load/tree/tree';
+
+/** The new digest of each chart that is locked with another content than at the base. */
+function relockedCharts(base: Tree, workingTree: Tree): Map<string, string> {
+  const before = openLock(base).entries;
+  const relocked = [...(openLock(workingTree).entries ?? [])].filter(
+    ([key, { digest }]) => (before?.get(key)?.digest ?? digest) !== digest,
+  );
+  return new Map(relocked.map(([key, { digest }]) => [key, digest]));
+}
+
+/**
+ * A chart can change under the same version: in a `--charts` folder that Git has, or as `stowage.lock` tells. The result
+ * gives a release of the base its old chart, or the reason why that cannot be had. It returns any other release as it is.
+ */
+export function chartsAtBase(
+  base: CommitTree,
+  changedFiles: readonly ChangedFile[],
+  chartsFolder: string | undefined,
+  treeWithLock?: Tree,
+): (release: Release) => Release {
+  const relocked = treeWithLock ? relockedCharts(base, treeWithLock) : undefined;
+  const folder =
+    chartsFolder && existsSync(chartsFolder) ? toPosix(relative(base.top, realpathSync(chartsFolder))) : '..';
+  const editedNames = new Set(
+    changedFiles
+      .filter(({ path }) => isBelow(folder || '.', path))
+      .map(({ path }) => posix.relative(`/${folder}`, `/${path}`).replace(/\/.*|\.tgz$/, '')),
+  );
+  return (release) => {
+    if (release.localChart !== undefined) return release;
+    const ref = refOf(release);
+    const names = suppliedNames(ref).filter((name) => editedNames.has(name));
+    const suppliedFrom = names.length > 0 ? join(base.onDisk(), folder) : '';
+    if (names.flatMap((name) => [name, `${name}.tgz`]).some((file) => existsSync(join(suppliedFrom, file))))
+      return { ...release, suppliedFrom };
+    const digest = relocked?.get(lockKey(ref));
+    if (digest === undefined) return release;
+    const uncheckedReason = `Version ${ref.version} is locked again, as ${digest.slice(0, 19)}, and its old content is not at hand.`;
+    return { ...release, uncheckedReason, reads: (path) => path === posix.join(base.folder, LOCK_FILE) };
+  };
+}

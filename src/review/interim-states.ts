@@ -1,0 +1,103 @@
+import { canonical, sameData, valueAt } from '../../core/data';
+import type { Pair } from '../../core/fate/transition';
+import { isApplication, type Resource } from '../../core/model/resource';
+import { ApplicationLoader } from '../load/sources/application-loader';
+import { keyOf, type ApplicationNode } from '../load/sources/application-node';
+import { ArgocdInstance } from '../load/sources/argocd-instance';
+import { AffectedApplications } from './affected-applications';
+import type { ChangedFileIndex } from './changed-file-index';
+import { followsOtherBranch } from './switched-sources';
+
+/*
+ * An Application or a set gets its spec from its owner, reads Git by itself, and takes its clusters from Secrets that
+ * yet another sync brings. So one commit reaches it in up to three pieces, in any order. An interim state is a mix of
+ * old and new pieces.
+ */
+
+interface InterimState {
+  readonly spec: ApplicationNode;
+  /** The loader of the revision whose files it reads. */
+  readonly files: ApplicationLoader;
+  readonly clusterSecrets: readonly Resource[];
+}
+
+type Loaders = Required<Pair<ApplicationLoader>>;
+
+const isSyncedByHand = ({ resource }: ApplicationNode): boolean =>
+  isApplication(resource) && !resource.automated;
+const selectsClusters = ({ resource, isSet }: ApplicationNode): boolean =>
+  isSet && canonical(valueAt(resource.object, 'spec.generators') ?? []).includes('"clusters":');
+const hasNewSpec = ({ before, after }: Pair<ApplicationNode>): boolean =>
+  !sameData(before?.resource.object.spec, after?.resource.object.spec);
+
+/** The states in which the spec and the files are of different commits. */
+async function statesByFiles(
+  pair: Pair<ApplicationNode>,
+  loaders: Loaders,
+  changedFiles: ChangedFileIndex,
+): Promise<InterimState[]> {
+  const { before, after } = pair;
+  if (!before || !hasNewSpec(pair)) return [];
+  const { clusterSecrets } = loaders.before;
+  const states = changedFiles.touches(before) ? [{ spec: before, files: loaders.after, clusterSecrets }] : [];
+  // An Application that follows another branch than its root gets the files only when they are merged there.
+  if (after && changedFiles.touches(after) && (await followsOtherBranch(after, loaders.after)))
+    states.push({ spec: after, files: loaders.before, clusterSecrets });
+  return states.filter(({ spec }) => !isSyncedByHand(spec));
+}
+
+/** Gives the states in which a set sees other cluster Secrets than it does before or after the change. */
+function statesBySecrets(loaders: Loaders): (pair: Pair<ApplicationNode>) => InterimState[] {
+  const [oldSecrets, newSecrets] = [loaders.before.clusterSecrets, loaders.after.clusterSecrets];
+  const placeOf = ({ owner, name }: Resource): string => `${owner?.target} ${name}`;
+  const newPlaces = new Set(newSecrets.map(placeOf));
+  const staying = oldSecrets.filter((secret) => newPlaces.has(placeOf(secret)));
+  const haveChanged = !sameData(
+    oldSecrets.map(({ object }) => object),
+    newSecrets.map(({ object }) => object),
+  );
+  return ({ before, after }) => {
+    if (!before || !after || !selectsClusters(before)) return [];
+    const states = staying.length < oldSecrets.length ? [{ spec: before, clusterSecrets: staying }] : [];
+    if (haveChanged && hasNewSpec({ before, after }))
+      states.push({ spec: before, clusterSecrets: newSecrets }, { spec: after, clusterSecrets: oldSecrets });
+    return states.map((state) => ({ ...state, files: loaders.after }));
+  };
+}
+
+/** An Argo CD that has only this Application or set, and what it makes. */
+async function instanceOf(
+  { spec, files, clusterSecrets }: InterimState,
+  knownSecrets: readonly Resource[],
+): Promise<ArgocdInstance> {
+  const root = { ...spec.resource, owner: undefined, generatedBy: undefined, hasUnseenOwner: true };
+  const loader = new ApplicationLoader({ ...files.rootSet, isComplete: false }, files.renderers, {
+    clusterOf: (key) => (key === keyOf(root, '') ? root.cluster : undefined),
+    clusterSecrets: knownSecrets,
+  });
+  loader.clusterSecrets.push(...clusterSecrets);
+  return new ArgocdInstance(loader, [await loader.add(root)]);
+}
+
+/** The change from the base to each state that an Application or a set may pass through. */
+export async function interimChanges({
+  pairs,
+  instances,
+  changedFiles,
+}: AffectedApplications): Promise<AffectedApplications[]> {
+  const loaders = { before: instances.before.loader, after: instances.after.loader };
+  const knownSecrets = [...loaders.before.clusterSecrets, ...loaders.after.clusterSecrets];
+  const bySecrets = statesBySecrets(loaders);
+  const changes: AffectedApplications[] = [];
+  for (const pair of pairs) {
+    if (!pair.before) continue;
+    const base = { spec: pair.before, files: loaders.before, clusterSecrets: loaders.before.clusterSecrets };
+    for (const state of [...(await statesByFiles(pair, loaders, changedFiles)), ...bySecrets(pair)]) {
+      const before = await instanceOf(base, []);
+      changes.push(
+        new AffectedApplications({ before, after: await instanceOf(state, knownSecrets) }, changedFiles),
+      );
+    }
+  }
+  return changes;
+}

@@ -1,0 +1,64 @@
+import { forEachScalar, formatPath, sameData } from '../../core/data';
+import { latest, type Pair } from '../../core/fate/transition';
+import { isFinding, type Finding, type Unchecked } from '../../core/finding';
+import type { Cluster } from '../../core/model/cluster';
+import type { Comparison } from '../../core/model/comparison';
+import type { Render, RenderedRelease } from '../../core/model/release';
+import type { ClusterRenderer } from '../load/helm/cluster-renderer';
+import { judgeChange, judgeCluster } from '../rules/judge';
+
+/** A finding stays the same one at another line, and under another version of its chart. */
+const identify = ({ rule, target, message, severity }: Finding): string =>
+  [rule, severity, target, message.replace(/\bv?\d+(\.\d+)+\S*/g, '')].join(' ');
+
+/** The values of a release whose keys its chart does not know. */
+function unknownValuesOf({ release, keys }: RenderedRelease): string[] {
+  const unknown: string[] = [];
+  forEachScalar(release.values, (_, path) => {
+    const isInList = path.some((step) => typeof step === 'number');
+    const key = path.findLast((step) => typeof step === 'string') ?? '';
+    if (isInList ? !keys.names.has(key) : !keys.knows(path)) unknown.push(formatPath(path));
+  });
+  return unknown;
+}
+
+/** Finding dead values takes many renders. A new version of a chart that knows the same keys is not worth them. */
+function mayHaveNewDeadValues({ before, after }: Pair<Render>): boolean {
+  if (before?.state !== 'rendered' || after?.state !== 'rendered' || after.release.localChart) return true;
+  return (
+    !sameData(before.release.values, after.release.values) ||
+    !sameData(unknownValuesOf(before), unknownValuesOf(after))
+  );
+}
+
+/** What the rules of `check` say of the working tree, and did not say of the base. */
+async function newCheckFindings(comparison: Comparison, helm: ClusterRenderer): Promise<Finding[]> {
+  const probed = new Set(
+    comparison.renders
+      .filter((pair) => !comparison.after.context.includes(latest(pair).release))
+      .filter(mayHaveNewDeadValues)
+      .flatMap(({ before, after }) => [before?.release, after?.release]),
+  );
+  const findingsOf = async (cluster: Cluster): Promise<Finding[]> =>
+    judgeCluster(await helm.probe(cluster, (release) => probed.has(release)), 'check')
+      .filter(isFinding)
+      // The rules of a change report this one, whether its cause is old or new.
+      .filter(({ rule }) => rule !== 'render-failed');
+  const findings = await findingsOf(comparison.after);
+  const known = new Set(findings.length > 0 ? (await findingsOf(comparison.before)).map(identify) : []);
+  return findings.filter((finding) => !known.has(identify(finding)));
+}
+
+/** All that the rules say of a change to one cluster: its risks, and what `check` would newly find. */
+export async function judgeComparison(
+  comparison: Comparison,
+  helm: ClusterRenderer,
+): Promise<(Finding | Unchecked)[]> {
+  const risks = judgeChange(comparison);
+  const reported = new Set(risks.filter(isFinding).map(({ rule, target }) => `${rule} ${target}`));
+  const added = (await newCheckFindings(comparison, helm)).filter(
+    ({ rule, target }) => !reported.has(`${rule} ${target}`),
+  );
+  // The model also has the Applications of other clusters, which are judged there.
+  return [...risks, ...added].filter(({ cluster }) => cluster === comparison.after.facts.name);
+}
