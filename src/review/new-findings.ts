@@ -60,5 +60,7 @@ export async function judgeComparison(
     ({ rule, target }) => !reported.has(`${rule} ${target}`),
   );
   // The model also has the Applications of other clusters, which are judged there.
-  return [...risks, ...added].filter(({ cluster }) => cluster === comparison.after.facts.name);
+  return [...judgeChange(comparison), ...added].filter(
+    ({ cluster }) => cluster === comparison.after.facts.name,
+  );
 }

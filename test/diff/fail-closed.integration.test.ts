@@ -6,7 +6,7 @@ import { describeWith } from '../support/tools';
 import { SETTINGS, temporaryFolder, Workspace } from '../support/workspace';
 
 const claim = (name) =>
-  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: ${name} }\nspec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } } }\n`;
+  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: ${name} }\nspec: { storageClassName: disk, accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } } }\n`;
 const TEMPLATES = {
   settings: configMap('settings', 'a: "{{ if .Values.broken }}{{ fail "broken" }}{{ end }}"'),
   claim: `{{ if not .Values.stateless }}\n${claim('data')}{{ end }}`,
@@ -61,14 +61,18 @@ describeWith(HELM_NEEDS, 'the gate fails closed', () => {
 
     test('but not for a release that the change leaves alone, nor with --no-render', async () => {
       const workspace = await committed(apps({ one: { broken: true }, two: {} }));
-      expect(await errors(workspace.write(apps({ one: { broken: true }, two: { other: 1 } })))).toEqual([]);
+      expect(
+        await errors(workspace.write(apps({ one: { broken: true }, two: { stateless: false } }))),
+      ).toEqual([]);
       expect(await errors(workspace.write(apps({ one: {}, two: {} })), ['--no-render'])).toEqual([]);
     });
 
     test('for conflict markers in dist/', async () => {
       const [workspace, file] = [await prepare(), 'dist/test/apps/application-one.yaml'];
       workspace.edit(file, 'spec:', '<<<<<<< ours\nspec:').commit();
-      expect(await errors(workspace)).toEqual(NOT_JUDGED(`File/${file}`));
+      expect((await review(workspace)).findings).toMatchObject([
+        { rule: 'not-judged', target: 'Application/storage-root', message: expect.stringContaining(file) },
+      ]);
     });
   });
 
@@ -148,18 +152,23 @@ describeWith(HELM_NEEDS, 'the gate fails closed', () => {
       ).toEqual(['error object-removed StorageClass/mine']);
     });
 
-    test.each(['classes/more.jsonnet', '.argocd-source.yaml', 'classes/.argocd-source-storage-classes.yaml'])(
-      '%s is not judged when it comes or changes, and listed while it stays',
-      async (path) => {
-        const [workspace, file] = [await committed(), `dist/test/${path}`];
-        expect(await errors(workspace.write({ [file]: '{}' }))).toEqual(NOT_JUDGED(`File/${file}`));
-        expect(await review(workspace.commit())).toMatchObject({
-          findings: [],
-          skipped: [{ target: `File/${file}` }],
-        });
-        expect(await errors(workspace.write({ [file]: '{ a: 1 }' }))).toEqual(NOT_JUDGED(`File/${file}`));
-      },
-    );
+    test('Jsonnet is not judged when it comes or changes, and listed while it stays', async () => {
+      const workspace = await committed({ 'clusters/test.yaml': withClass(NFS) });
+      const file = 'dist/test/classes/more.jsonnet';
+      const target = 'Application/storage-classes';
+      expect(await errors(workspace.write({ [file]: '{}' }))).toEqual(NOT_JUDGED(target));
+      expect(await review(workspace.commit())).toMatchObject({ findings: [], skipped: [{ target }] });
+      expect(await errors(workspace.write({ [file]: '{ a: 1 }' }))).toEqual(NOT_JUDGED(target));
+    });
+
+    test.each([
+      ['{}', []],
+      ['directory: { exclude: "*" }', ['error object-removed StorageClass/fast']],
+    ])('an override file is applied: %s', async (text, expected) => {
+      const workspace = await committed({ 'clusters/test.yaml': withClass(NFS) });
+      workspace.write({ 'dist/test/classes/.argocd-source-storage-classes.yaml': text });
+      expect(await errors(workspace, ['--no-render'])).toEqual(expected);
+    });
 
     test('a Kustomization is refused, and notes are nobody’s business', async () => {
       const workspace = (await committed()).write({

@@ -59,7 +59,12 @@ describeWith(HELM_NEEDS, 'side doors of a generated repository', () => {
 
   test.concurrent.each([
     ['a chart drops an Application that cascades', parent(child('a')), CHILDLESS, NOT_JUDGED],
-    ['it drops one that does not', parent(child('a', {})), CHILDLESS, []],
+    [
+      'it drops one that does not, whose delete hooks cannot be seen',
+      parent(child('a', {})),
+      CHILDLESS,
+      NOT_JUDGED,
+    ],
     [
       'an Application of another repository gets another path',
       components({ a: manifests([child('a')]) }),
@@ -82,7 +87,7 @@ describeWith(HELM_NEEDS, 'side doors of a generated repository', () => {
       'a chart on a branch of this repository loses a template',
       ownChart('main'),
       { 'own/templates/b.yaml': undefined },
-      ['error not-judged Application/own'],
+      ['error object-removed PersistentVolumeClaim/data'],
     ],
     ['one at a tag does', ownChart('v1.0.0'), { 'own/templates/b.yaml': undefined }, []],
   ])('%s', async (...[, base, change, errors]) => {

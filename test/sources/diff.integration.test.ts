@@ -375,7 +375,7 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
     expect(stdout).not.toMatch(/opensesame|abracadabra/);
   });
 
-  test('an Application that is added to dist/ by hand is not judged, until it is among the roots', async () => {
+  test('an Application that is added to dist/ by hand is followed, and judged once if it is among the roots too', async () => {
     const cluster = { components: { disks: { type: 'static', storageClasses: { local: {} } } } };
     const workspace = await Workspace.withCluster(cluster, {
       'db/claim.yaml': claim(),
@@ -383,9 +383,7 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
     }).mustSynth();
     workspace.write({ 'dist/test/apps/db.yaml': folderApp('db', 'db') }).commit();
     expect(errorsOf((await diff(workspace.write({ 'README.md': 'Storage' }))).json)).toEqual([]);
-    expect(errorsOf((await diff(workspace.write({ 'db/claim.yaml': undefined }))).json)).toEqual([
-      'not-judged Application/db',
-    ]);
+    expect(errorsOf((await diff(workspace.write({ 'db/claim.yaml': undefined }))).json)).toEqual([CLAIM]);
     workspace.write({ 'stowage.yaml': `${SETTINGS}roots: [dist/test/apps/db.yaml]\n` });
     expect(errorsOf((await diff(workspace)).json)).toEqual([CLAIM]);
   });

@@ -3,8 +3,8 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Render } from '../../../core/model/release';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { once } from '../../../core/read';
+import { FetchFailure } from '../helm/download';
 import type { HelmOptions } from '../helm/toolbox';
-import { Unavailable } from '../live/errors';
 import type { ApplicationNode } from './application-node';
 import type { ApplicationGraph } from './discovery';
 
@@ -15,7 +15,7 @@ import type { ApplicationGraph } from './discovery';
 export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Cluster {
   if (!offline || cluster.isComplete) return cluster;
   const excuse = <T extends Pick<UncheckedInput, 'reason' | 'failure'>>(input: T): T =>
-    input.failure instanceof Unavailable
+    input.failure instanceof FetchFailure
       ? { ...input, reason: input.failure.message, failure: undefined }
       : input;
   const renders = cluster.renders.map((render): Render =>
