@@ -1,18 +1,18 @@
 import { HIDDEN, splitJoinedKey } from './text';
 
-/** Plain data as YAML holds it. Every key is data, `__proto__` and `constructor` included. */
+/** A map as YAML holds it. Any key may occur in it, even `__proto__` and `constructor`. */
 export type Data = Readonly<Record<string, unknown>>;
 
 /** Where a value sits: map keys and list positions. */
 export type Path = readonly (string | number)[];
 
-/** A path, or the same with dots where no key holds a dot. */
+/** A path, or its short form with dots, such as `spec.replicas`, if no key holds a dot. */
 export type PathLike = Path | string;
 
 export function isMap(value: unknown): value is Data {
   if (typeof value !== 'object' || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
-  // Compared by depth, not identity, so that maps from another realm count too.
+  // The prototype is not compared with Object.prototype, so that a map from another VM context counts too.
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
@@ -20,16 +20,18 @@ export function isList(value: unknown): value is readonly unknown[] {
   return Array.isArray(value);
 }
 
+/** Sets a key, even one that is named `__proto__`. */
 export function put(map: Record<string, unknown>, key: string, value: unknown): void {
   if (key !== '__proto__') map[key] = value;
   else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
+/** Reads a key, and never an inherited property such as `constructor`. */
 export function getOwn<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return map !== undefined && Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
-/** Dotted paths are literals in the code, so there are few, and they are read millions of times. */
+/** Dotted paths are split once: the code has few of them, and reads them millions of times. */
 const splitPaths = new Map<string, Path>();
 
 export function toPath(path: PathLike): Path {
@@ -117,11 +119,22 @@ export function findPath(value: unknown, test: (scalar: unknown) => boolean): Pa
   return first;
 }
 
+/** A copy of the map with each value replaced. */
+export function mapValues<T, U>(
+  map: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => U,
+): Record<string, U> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+/** A copy with each scalar replaced, at any depth. */
+export function mapScalars(value: unknown, change: (scalar: unknown) => unknown): unknown {
+  if (isList(value)) return value.map((item) => mapScalars(item, change));
+  return isMap(value) ? mapValues(value, (item) => mapScalars(item, change)) : change(value);
+}
+
 export function mapTexts<T>(value: T, change: (text: string) => string): T {
-  if (typeof value === 'string') return change(value) as T;
-  if (isList(value)) return value.map((item) => mapTexts(item, change)) as T;
-  if (!isMap(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)])) as T;
+  return mapScalars(value, (scalar) => (typeof scalar === 'string' ? change(scalar) : scalar)) as T;
 }
 
 /** Orders by code unit, so that no result depends on the locale. */
@@ -133,7 +146,7 @@ export function sortedEntries<T>(map: Readonly<Record<string, T>> | undefined): 
   return Object.entries(map ?? {}).sort(([a], [b]) => compareText(a, b));
 }
 
-/** One text for equal data, whatever its key order. */
+/** JSON with sorted keys, so that equal data gives equal text. */
 export function canonical(value: unknown): string {
   if (isList(value)) return `[${value.map(canonical).join(',')}]`;
   if (!isMap(value)) return typeof value === 'bigint' ? String(value) : (JSON.stringify(value) ?? 'null');
@@ -164,7 +177,7 @@ export function unlessEmpty<T extends object>(value: T | undefined): T | undefin
   return value !== undefined && Object.keys(value).length > 0 ? value : undefined;
 }
 
-/** `controller.args[0]`, with keys that hold other characters in quotes. A value that has run into its key is hidden. */
+/** Writes a path as `controller.args[0]`. The value in a mistyped key such as `password:abc` is hidden. */
 export function formatPath(path: Path): string {
   const steps = path.map((step) => {
     if (typeof step === 'number') return `[${step}]`;
@@ -176,7 +189,13 @@ export function formatPath(path: Path): string {
   return steps.join('').replace(/^\./, '');
 }
 
-/** Computes once per key, also while the first call is still under way. */
+/** Runs `step` on each half of the items, and joins the results. */
+export async function inHalves<T, U>(items: readonly T[], step: (half: T[]) => Promise<U[]>): Promise<U[]> {
+  const middle = Math.ceil(items.length / 2);
+  return (await Promise.all([step(items.slice(0, middle)), step(items.slice(middle))])).flat();
+}
+
+/** Computes a value once per key. A promise is stored at once, so that parallel callers share it. */
 export function cached<K, T>(known: Map<K, T>, key: K, compute: () => T): T {
   if (!known.has(key)) known.set(key, compute());
   return known.get(key) as T;

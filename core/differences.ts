@@ -16,14 +16,14 @@ import { HIDDEN, isSecret, joinedAt } from './secrets';
 import { throughLast } from './text';
 import { toYaml } from './yaml-text';
 
-/** A field that two values do not share. A side that lacks it is undefined. */
+/** A field in which two values differ. The side that lacks the field is undefined. */
 export interface Difference {
   readonly path: Path;
   readonly before: unknown;
   readonly after: unknown;
 }
 
-/** The same as text that is safe to print. */
+/** A difference as text that is safe to print. */
 export interface FieldDiff {
   readonly path: string;
   readonly before?: string;
@@ -34,7 +34,7 @@ const MAX_VALUE = 200;
 /** Past this many edits, two lists are shown as replaced rather than compared. */
 const MAX_EDITS = 2000;
 
-/** Maps are compared key by key, and lists whole. A null is not the same as nothing: in Helm it removes a default. */
+/** Compares maps key by key, and lists as a whole. A null differs from an absent key, as in Helm it removes a default. */
 export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
   if (before === after) return [];
   const [left = {}, right = {}] = [before, after];
@@ -67,15 +67,15 @@ function itemDifferences(before: readonly unknown[], after: readonly unknown[], 
 /** Shows values and their differences with no secret among them. */
 export class Masker {
   /**
-   * `secrets` are texts, in lower case, that are secret wherever they turn up. `uncleared` are values that may be, and
-   * are hidden where they stand whole.
+   * `secrets`, in lower case, are hidden wherever a value contains them. `possibleSecrets` are hidden only where they
+   * are the whole value.
    */
   public constructor(
     private readonly secrets: readonly string[] = [],
-    private readonly uncleared: ReadonlySet<string> = new Set(),
+    private readonly possibleSecrets: ReadonlySet<string> = new Set(),
   ) {}
 
-  /** On one line, and cut short. `path` tells a password by its key. */
+  /** Prints a value on one line, cut short if it is long. Its `path` shows whether it is a password. */
   public show(value: unknown, path: Path): string {
     if (this.holdsSecret(value, path)) return HIDDEN;
     const isBare = typeof value === 'string' && /^\S(.*\S)?$/.test(value) && !looksLikeOtherType(value);
@@ -83,7 +83,7 @@ export class Masker {
     return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
   }
 
-  /** For a reader: lists item by item, and texts line by line. */
+  /** The differences for a report, which compares lists item by item, and texts line by line. */
   public compare(before: unknown, after: unknown, path: Path = []): FieldDiff[] {
     return differences(before, after, path).flatMap((difference) => this.itemize(difference));
   }
@@ -99,12 +99,12 @@ export class Masker {
         return [{ path: formatPath(path), before: HIDDEN, after: HIDDEN }];
       return itemDifferences(before.split('\n'), after.split('\n'), path).map(shown);
     }
-    const [old, fresh] = [before ?? [], after ?? []];
-    if (!isList(old) || !isList(fresh) || old.length + fresh.length === 0)
+    const [oldList, newList] = [before ?? [], after ?? []];
+    if (!isList(oldList) || !isList(newList) || oldList.length + newList.length === 0)
       return [shown({ path, before, after })];
     // Items with distinct names are compared by name, so that one insertion is one change.
-    const [left, right] = [byName(old), byName(fresh)];
-    if (!left || !right) return itemDifferences(old, fresh, path).map(shown);
+    const [left, right] = [byName(oldList), byName(newList)];
+    if (!left || !right) return itemDifferences(oldList, newList, path).map(shown);
     return unique([...left.keys(), ...right.keys()]).flatMap((name = '') => {
       const item = { path: [...path, name], before: left.get(name), after: right.get(name) };
       return item.before && item.after ? this.compare(item.before, item.after, item.path) : shown(item);
@@ -113,21 +113,21 @@ export class Masker {
 
   private holdsSecret(value: unknown, path: Path): boolean {
     let isFound = false;
-    // Named lists have put the name into the path, so it is enough to look at the path's end.
+    // The end of the path is enough to tell a secret, as the name of a list item has become part of the path.
     const root = path.slice(-3).reduceRight((inner, key) => ({ [key]: inner }), value);
     forEachScalar(root, (scalar, at) => {
       const text = joinedAt(at, scalar)?.value ?? String(scalar);
       const lower = text.toLowerCase();
       isFound ||=
         isSecret(root, at, scalar) ||
-        this.uncleared.has(text) ||
+        this.possibleSecrets.has(text) ||
         this.secrets.some((secret) => lower.includes(secret));
     });
     return isFound;
   }
 }
 
-/** Such as `"true"` and `"1.30"`, which keep their quotes so that a change of type shows. */
+/** Whether a text, such as "true" or "1.30", must keep its quotes so that a change of type shows. */
 function looksLikeOtherType(text: string): boolean {
   return /^[-+.~\w]{1,40}$/.test(text) && toYaml(text).trimEnd() !== text;
 }
@@ -136,7 +136,7 @@ function looksLikeOtherType(text: string): boolean {
 export function fieldLine({ path, before, after }: FieldDiff): string {
   if (before === undefined || after === undefined)
     return `${before === undefined ? '+' : '-'} ${path}: ${before ?? after}`;
-  // Of an image that only gets another tag, the name need not be said twice.
+  // If only the tag of an image changes, its name is printed once.
   const name = path.endsWith('image') ? throughLast(before, ':') : '';
   return `${path}: ${before} → ${after.startsWith(name) ? after.slice(name.length) : after}`;
 }

@@ -5,7 +5,7 @@ export const DURATION = {
 
 const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
-/** A longer timer would fire at once. */
+/** Node fires a timer at once if it is much longer than this. */
 const LONGEST_MS = 2 ** 30;
 
 /** Milliseconds, or undefined for what is no duration. A bare number is seconds, as in Argo CD. */

@@ -1,26 +1,25 @@
-/** The job could not be done at all: exit 2. */
+/** The command cannot do its work at all, and exits with 2. */
 export class Failure extends Error {
-  public readonly hint: string;
-
-  public constructor(message: string, hint: string) {
+  public constructor(
+    message: string,
+    public readonly hint: string,
+  ) {
     super(message);
-    this.hint = hint;
   }
 }
 
 /** A file cannot be used. The reader turns this into a finding. The message never quotes the file. */
 export class InputError extends Error {
-  public readonly hint: string;
-  public readonly line?: number;
-
-  public constructor(message: string, hint: string, line?: number) {
+  public constructor(
+    message: string,
+    public readonly hint: string,
+    public readonly line?: number,
+  ) {
     super(message);
-    this.hint = hint;
-    this.line = line;
   }
 }
 
-/** Argo CD may well read it, and Stowage cannot. The message is the reason, as a sentence that names the thing. */
+/** Stowage cannot read something that Argo CD may well read. The message is a sentence that says what, and why. */
 export class UncheckedError extends Error {}
 
 export function messageOf(error: unknown): string {
@@ -29,7 +28,16 @@ export function messageOf(error: unknown): string {
     : String(error);
 }
 
-/** `ENOENT` and the like. */
+/** The result of `step`, or undefined if it throws. */
+export function unlessThrows<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The code of a system error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : undefined;
 }

@@ -1,19 +1,20 @@
 import { cached } from './data';
+import { unlessThrows } from './errors';
 
 const compiled = new Map<string, RegExp | undefined>();
 const TOKEN = /\\.|\*\*?|\?|\[[^\]]{1,256}\]|\{[^{}]*\}|./gs;
 
-function toSource(glob: string, one: string): string {
+function toSource(glob: string, anyCharacter: string): string {
   return glob.replace(TOKEN, (token) => {
     if (token === '**') return '.*';
-    if (token === '*') return `${one}*`;
-    if (token === '?') return one;
+    if (token === '*') return `${anyCharacter}*`;
+    if (token === '?') return anyCharacter;
     if (/^\[.+\]$/.test(token)) return token.replaceAll('\\', '\\\\').replace(/^\[!/, '[^');
     if (/^\{.*\}$/.test(token))
       return `(?:${token
         .slice(1, -1)
         .split(',')
-        .map((part) => toSource(part, one))
+        .map((part) => toSource(part, anyCharacter))
         .join('|')})`;
     return token.slice(-1).replace(/[^\w\s/]/, '\\$&');
   });
@@ -22,16 +23,12 @@ function toSource(glob: string, one: string): string {
 export const isGlob = (text: string): boolean => /[\\*?[{]/.test(text);
 
 /**
- * Globs as Argo CD reads them, which is not as file globbers do: a name is no path, and `*` stops at a slash
- * only where Argo CD says so. A pattern that does not compile matches nothing, there as here.
+ * Matches as Argo CD does. Unlike in a shell, `*` also matches a slash, unless `stopAtSlash` is set. As in Argo CD, an
+ * invalid pattern matches nothing.
  */
 export function matchesGlob(glob: string, text: string, { stopAtSlash = false } = {}): boolean {
-  const pattern = cached(compiled, `${String(stopAtSlash)} ${glob}`, () => {
-    try {
-      return new RegExp(`^${toSource(glob.replace(/\*{3,}/g, '**'), stopAtSlash ? '[^/]' : '.')}$`, 's');
-    } catch {
-      return undefined;
-    }
-  });
+  const compile = (): RegExp =>
+    new RegExp(`^${toSource(glob.replace(/\*{3,}/g, '**'), stopAtSlash ? '[^/]' : '.')}$`, 's');
+  const pattern = cached(compiled, `${String(stopAtSlash)} ${glob}`, () => unlessThrows(compile));
   return pattern?.test(text) ?? false;
 }

@@ -8,7 +8,10 @@ const percent = (text: string): string => hexOf(text).replace(/../g, '%$&');
 const json = (text: string): string => JSON.stringify(text).slice(1, -1);
 const HTML: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': '#34', "'": '#39' };
 
-/** Inside a longer text, such as `user:password`, base64 depends on the offset. These are the parts that do not. */
+/**
+ * The base64 of a text inside a longer one, such as `user:password`, depends on its offset. This gives the part that is
+ * certain for each of the three offsets.
+ */
 function base64Cores(text: string): string[] {
   return [0, 1, 2].map((offset) => {
     const bytes = Buffer.from(' '.repeat(offset) + text);
@@ -22,7 +25,7 @@ function base32(text: string): string {
   return (bits.match(/.{5}/g) ?? []).map(letter).join('');
 }
 
-/** What the functions of Helm's templates, and its error messages, make of a text. */
+/** The encodings that Helm's template functions and error messages apply to a text. */
 const ENCODERS: readonly Encoder[] = [
   (text) => text,
   (text) => text.replace(/[^\w.~ -]+/g, percent).replaceAll(' ', '+'),
@@ -39,18 +42,18 @@ const ENCODERS: readonly Encoder[] = [
   hexOf,
 ];
 
-/** Of a longer text, such as a whole file, the beginning is enough to know it by. */
+/** A longer text, such as a whole file, is recognized by its beginning. */
 const MAX_ENCODED = 1024;
 
-/** A text in the usual encodings, one or two deep. All is in lower case, to be looked for in lower case. */
+/** A text as it is, encoded once and encoded twice. The results are in lower case, to be searched for in lower case. */
 export function encodingsOf(text: string): string[] {
   const encode = (texts: Iterable<string>): Set<string> =>
-    new Set([...texts].flatMap((one) => ENCODERS.flatMap((encoder) => encoder(one))));
+    new Set([...texts].flatMap((plain) => ENCODERS.flatMap((encoder) => encoder(plain))));
   const forms = [text, ...encode(encode([text.trim().slice(0, MAX_ENCODED)]))];
   return [...new Set(forms.map((form) => form.toLowerCase()))];
 }
 
-/** The values that only a render could clear: a chart may put any of them into a Secret. */
+/** The values that may be secrets. A chart may put any of them into a Secret, and only rendering it shows which. */
 export function possibleSecrets(values: unknown): string[] {
   const texts: string[] = [];
   const add = (path: Path, scalar: unknown): void => {
@@ -66,13 +69,13 @@ export function possibleSecrets(values: unknown): string[] {
 
 /** Parsers quote the piece of a value at which they stopped, and cut it short. */
 const QUOTED = /(?<=(['"`]))[^'"`\n]{4,}?(?=(\.\.\.)?\\?\1)/g;
-/** A word that is no word of the message's own. */
+/** A word that mixes letters and digits is likely part of a value, and not of the message around it. */
 const ODD_WORD = /\b(?=\w*(\d[a-z]|[a-z]\d))\w{4,}/gi;
 /** A value that starts with `*` and is not quoted is read as an alias. */
 const ANCHOR = /(?<=anchor \\?')[^'\\]+/g;
 
 function withoutForms(text: string, forms: readonly string[]): string {
-  // Letter by letter, so that positions agree.
+  // Each letter is lowered by itself and keeps its length, so that the positions in both texts agree.
   const lower = text.replace(/\p{Lu}/gu, (letter) => letter.toLowerCase().slice(0, letter.length));
   const isHidden = new Uint8Array(text.length);
   for (const form of forms) {
@@ -82,14 +85,16 @@ function withoutForms(text: string, forms: readonly string[]): string {
   return text.replace(/./gs, (unit, at: number) => (!isHidden[at] ? unit : isHidden[at - 1] ? '' : HIDDEN));
 }
 
-/** For another program's message: hides the secrets of `data`, and the `uncleared` texts, whole, encoded or in part. */
-export function hideSecrets(text: string, data: unknown, uncleared: readonly string[] = []): string {
-  const secrets = [...findSecrets(data).map((one) => one.text), ...uncleared];
+/** Cleans another program's message of the secrets in `data` and of `otherSecrets`, be they whole, encoded or cut short. */
+export function hideSecrets(text: string, data: unknown, otherSecrets: readonly string[] = []): string {
+  const secrets = [...findSecrets(data).map((secret) => secret.text), ...otherSecrets];
   const lines = secrets.flatMap((secret) => secret.split('\n').map((line) => line.trim()));
-  const forms = [...secrets.flatMap(encodingsOf), ...lines].filter((one) => one.length >= MIN_SECRET_LENGTH);
+  const forms = [...secrets.flatMap(encodingsOf), ...lines].filter(
+    (form) => form.length >= MIN_SECRET_LENGTH,
+  );
   const hidePiece = (piece: string): string =>
     secrets.some((secret) => secret.includes(piece)) ? HIDDEN : piece;
-  const whole = [...secrets, ...forms].map((one) => one.toLowerCase());
+  const whole = [...secrets, ...forms].map((form) => form.toLowerCase());
   return withoutForms(withoutUrlCredentials(text), whole)
     .replace(ANCHOR, HIDDEN)
     .replace(QUOTED, hidePiece)

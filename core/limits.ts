@@ -1,13 +1,13 @@
 const MIB = 1024 * 1024;
 
-/** Well above real use. Past them comes a refusal, not a slow death. docs/limits.md lists them. */
+/** These limits are well above real use. Larger input is refused, so that no run hangs. docs/limits.md lists them. */
 export const LIMITS = {
   /** A cluster file, `stowage.yaml`, a values file or an outputs file. */
   inputBytes: 2 * MIB,
   /** A file of manifests given to `check` or `adopt`, which may be a dump of a whole cluster. */
   manifestBytes: 64 * MIB,
   nesting: 100,
-  /** One key or value. An API server takes no larger request, and patterns overflow the stack not far above. */
+  /** One key or value. An API server takes no larger request, and regular expressions overflow the stack not far above. */
   textBytes: 3 * MIB,
   /** What aliases may add to one file. */
   aliasNodes: 100_000,
@@ -17,12 +17,12 @@ export const LIMITS = {
   chartBytes: 64 * MIB,
   chartFiles: 10_000,
   renderedBytes: 64 * MIB,
-  /** Of one release. Each takes a render of its own to tell whether it is dead. */
+  /** The booleans that are tested in one release. Each takes a render of its own to tell whether it has any effect. */
   probedSwitches: 64,
   cacheBytes: 1024 * MIB,
-  /** Of one ApplicationSet, and of each of its generators. */
+  /** The Applications of one ApplicationSet, and of each of its generators. */
   setApplications: 5_000,
-  /** Of all that is followed from the roots, and how deep they may lie below one. */
+  /** The Applications that are found from the roots, and how many levels they may lie below a root. */
   applications: 10_000,
   applicationDepth: 20,
 } as const;

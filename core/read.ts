@@ -1,8 +1,8 @@
-import { isList, isMap, getOwn, type Data } from './data';
+import { getOwn, isList, isMap, mapValues, type Data } from './data';
 
 /*
- * Readers give anybody's YAML a type. They never fail: what is absent or has another type reads as empty, as the Go
- * programs behind it have it. Whether input is valid is for the rules to say.
+ * A reader gives a type to a part of anybody's YAML, and never fails: a value that is absent or has another type reads
+ * as empty, as it does in Go. The rules decide whether the input is valid.
  */
 
 export type Reader<T> = (value: unknown) => T;
@@ -15,9 +15,7 @@ export const map: Reader<Data> = (value) => (isMap(value) ? value : {});
 
 /** Kubernetes reads a null in a map of strings as an empty string. */
 export const textMap: Reader<Readonly<Record<string, string>>> = (value) =>
-  Object.fromEntries(
-    Object.entries(map(value)).map(([key, item]) => [key, String((item as string | null) ?? '')]),
-  );
+  mapValues(map(value), (item) => String((item as string | null) ?? ''));
 
 export function list<T>(item: Reader<T>): Reader<readonly T[]> {
   return (value) => (isList(value) ? value.map(item) : []);
@@ -30,7 +28,7 @@ export function optional<T>(reader: Reader<T>): Reader<T | undefined> {
   return (value) => (value === undefined || value === null ? undefined : reader(value));
 }
 
-/** For a field that the server fills in. */
+/** Reads a field with the default that the API server would fill in. */
 export function or<T>(reader: Reader<T>, fallback: T): Reader<T> {
   return (value) => optional(reader)(value) ?? fallback;
 }
@@ -40,8 +38,9 @@ export type Shape<F> = { readonly [K in keyof F]: F[K] extends Reader<infer T> ?
 export function shape<F extends Record<string, Reader<unknown>>>(fields: F): Reader<Shape<F>> {
   const readers = Object.entries(fields);
   return (value) => {
-    const [given, result]: [Data, Record<string, unknown>] = [map(value), {}];
-    for (const [key, reader] of readers) result[key] = reader(getOwn(given, key));
+    const data = map(value);
+    const result: Record<string, unknown> = {};
+    for (const [key, reader] of readers) result[key] = reader(getOwn(data, key));
     return result as Shape<F>;
   };
 }

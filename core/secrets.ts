@@ -7,7 +7,10 @@ export { HIDDEN };
 /** Shorter texts turn up everywhere by chance. */
 export const MIN_SECRET_LENGTH = 4;
 
-/** Each leaves out the form that manuals print, with `xxx`, `EXAMPLE` or a gap for the secret part. */
+/**
+ * The formats of well-known tokens and keys. They leave out what manuals print, with `xxx`, `EXAMPLE` or dots for the
+ * secret part.
+ */
 const KNOWN_FORMS =
   /-----BEGIN [A-Z ]*PRIVATE KEY(?!-----\s{0,80}(\.{3}|[<{$]))|\b(AKIA|ASIA)(?!X{8}|\w{9}EXAMPLE)[0-9A-Z]{16}\b|\b(gh[pousr]|github_pat)_(?![xX]{8})\w{30}|\bglpat-(?![xX]{8})[\w-]{20}|\bxox[abprs]-(?![xX]{4}|your)[\w-]{10}|AGE-SECRET-KEY-1|LS0tLS1CRUdJTi(BQUklWQVRF|BSU0EgUFJJVkFURS|BFQyBQUklWQVRF)/;
 const SECRET_WORD = /pass|token|key|secret|credential/i;
@@ -16,9 +19,9 @@ const SECRET_KEY =
 /** These hold a secret in one chart, and the name of a Secret or of one of its keys in the next. */
 const AMBIGUOUS_KEY =
   /(^|_)(secret_?key|access_?key|secret|credentials?|(encryption|admin|user|account)_key|pass)$/;
-/** Below such a key are names of Secrets and their keys, not their content. */
+/** The values below such a key are the names of Secrets and of their keys, and not their content. */
 const REFERENCE_KEY = /existing|(^|_)(ref|keys|from|key_mapping|secret_name)$|^(use|create|enable|auto\w*)_/;
-/** `key: value` as a line of its own; `key=value` and `"key": "value"` anywhere; and an HTTP credential. */
+/** These match `key: value` as a line of its own, and `key=value` and `"key": "value"` anywhere. */
 const ASSIGNMENTS = [
   /^[ \t"-]*([A-Za-z][\w.-]{0,80})"?[ \t]*[:=][ \t]*["']?([^\s"'|>{[#][^\s"']*)["']?,?[ \t]*$/gm,
   /(?<![\w.])([A-Za-z][\w.-]{0,80})=([^\s"',;&()[\]]+)(?=$|[\s,;&])/g,
@@ -41,7 +44,7 @@ function looksRandom(text: string): boolean {
   );
 }
 
-/** A password in a URL, or a token in the place of an HTTP user. */
+/** Whether a URL holds a password, or a token in the place of its user. */
 export function hasUrlCredentials(text: string): boolean {
   const [, user = '', password] = /:\/\/([^\s/:@]*)(?::([^\s/@]+))?@/.exec(text) ?? [];
   return password === undefined
@@ -49,7 +52,7 @@ export function hasUrlCredentials(text: string): boolean {
     : !isStandIn(password) && !/^(\{|pass(word)?$|\*+$)/i.test(password);
 }
 
-/** For text with no key to go by: whether it is better left out of a message. */
+/** Whether a text that has no key to judge it by is better left out of a message. */
 export function mayBeSecret(text: string): boolean {
   return KNOWN_FORMS.test(text) || hasUrlCredentials(text) || looksRandom(text);
 }
@@ -80,7 +83,7 @@ function showsSecret(text: string): boolean {
 export const isText = (scalar: unknown): scalar is string | number | bigint =>
   ['string', 'number', 'bigint'].includes(typeof scalar);
 
-/** The key and value that a key with no value of its own was meant to be. */
+/** Splits a key that has no value, such as `password:abc`, into the key and the value that were meant. */
 export function joinedAt(path: Path, scalar: unknown): ReturnType<typeof splitJoinedKey> {
   return scalar === null ? splitJoinedKey(String(path.at(-1))) : undefined;
 }
@@ -97,29 +100,30 @@ export function isSecret(root: unknown, path: Path, scalar: unknown): boolean {
 }
 
 export function findSecrets(root: unknown): { readonly path: Path; readonly text: string }[] {
-  const found: { path: Path; text: string }[] = [];
+  const secrets: { path: Path; text: string }[] = [];
   forEachScalar(root, (scalar, path) => {
     if (isSecret(root, path, scalar))
-      found.push({ path: [...path], text: joinedAt(path, scalar)?.value ?? String(scalar) });
+      secrets.push({ path: [...path], text: joinedAt(path, scalar)?.value ?? String(scalar) });
   });
-  return found;
+  return secrets;
 }
 
-/** The last words of keys that name a setting, and the maps that hold only settings. */
+/** Keys that end in one of these words are plain settings, and so is everything in the maps of SETTING_MAP. */
 const SETTING_KEY =
   /(^|_)(names?|namespace|image|repository|registry|tag|digest|version|class|type|kind|mode|modes|policy|strategy|level|format|size|count|replicas|port|host|hosts|hostname|server|domain|share|path|dir|region|zone|provisioner|driver|protocol|schedule|timeout|interval|override)$|^existing_/;
 const SETTING_MAP = /^(resources|tolerations|affinity|nodeSelector|mountOptions)$|(labels|securityContext)$/i;
 /** A quantity or duration, a version, or an address. */
 const SETTING_VALUE = /^(\d{1,5}(\.\d+)?([KMGTP]i?|[mshd%]|ms)?|v?\d+(\.\d+){2,3}(\/\d+)?|true|false)$/;
 
-/** Whether nothing rules out that a value is a secret. Only a render shows which values a chart puts into a Secret. */
+/** Whether a value may be a secret, which is so unless its key or its form shows it to be a plain setting. */
 export function mayHoldSecret(path: Path, scalar: unknown): boolean {
   if (!isText(scalar)) return false;
-  const [text, keys] = [String(scalar), path.filter((step) => typeof step === 'string')];
+  const text = String(scalar);
+  const keys = path.filter((step) => typeof step === 'string');
   const key = keys.at(-1) ?? '';
   if (isSecretUnder(key, text) || showsSecret(text) || looksRandom(text.replaceAll('/', '-'))) return true;
   if (text.length < MIN_SECRET_LENGTH || SETTING_VALUE.test(text)) return false;
-  return !SETTING_KEY.test(toWords(key)) && !keys.some((one) => SETTING_MAP.test(one));
+  return !SETTING_KEY.test(toWords(key)) && !keys.some((step) => SETTING_MAP.test(step));
 }
 
 /** Takes the credentials out of every URL in a text. */

@@ -19,12 +19,12 @@ const REFERENCES = [
 const ENCRYPTED =
   /^(ENC[[(]|EJ\[1:|\{cipher\}|Ag[A-Za-z\d+/]{200}|\$ANSIBLE_VAULT;|-----BEGIN (AGE ENCRYPTED FILE|PGP MESSAGE))/;
 
-const MARKED_GAP =
+const MARKED_PLACEHOLDER =
   /^(\[[a-zA-Z][a-zA-Z _-]*\]|AKIA(X{16}|\w{9}EXAMPLE)|-----BEGIN [A-Z ]+-----\s+\.{3}\s+-----END [A-Z ]+-----)$/;
 const NOUN = '(pass(word)?|token|(api ?)?key|secret|value)';
-/** These read a text as lower-case words with one space between them. */
+/** These patterns are matched against the text as lower-case words with one space between them. */
 const PLACEHOLDERS = [
-  // A switch, or a gap.
+  // A switch, or a mark that the value is left out.
   '(true|false|yes|no|none|null|disabled|n/a|todo|tbd|fixme|(un|not ?)(set|used)|redacted|[*?.…]*)',
   '([a-z]{2,6} )?x{3,}( x{3,}){0,9}',
   // A request to fill it in.
@@ -38,21 +38,21 @@ const PLACEHOLDERS = [
 ].map((form) => new RegExp(`^${form}$`));
 
 function isPlaceholder(text: string): boolean {
-  if (MARKED_GAP.test(text)) return true;
+  if (MARKED_PLACEHOLDER.test(text)) return true;
   const spaced = text.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_ ]+/g, ' ');
   return PLACEHOLDERS.some((form) => form.test(spaced.trim().toLowerCase()));
 }
 
-/** Base64 can start with a slash too, but does not read as words. */
+/** Whether a text is the path of a file. Base64 can start with a slash too. */
 function isFile(text: string): boolean {
   const isBase64 = /^[A-Za-z\d+/=]{20,}$/.test(text) && /[A-Z]/.test(text) && /[\d+=]/.test(text);
   return /^\/[\w.-]+\//.test(text) && !isBase64;
 }
 
 /** Whether a text is a reference to a secret, a placeholder for one, or one that is encrypted. */
-export function isStandIn(given: string, path: Path = []): boolean {
-  const text = given.trim();
-  // What a variable falls back on is written out like any other value.
+export function isStandIn(written: string, path: Path = []): boolean {
+  const text = written.trim();
+  // The default in `${NAME:-default}` is a literal value like any other.
   const fallback = /^\$\{\w+:?[-=]([^${}]+)\}$/.exec(text)?.[1];
   if (fallback !== undefined) return isStandIn(fallback);
   const isSealed = path.includes('encryptedData') && /^(Ag[\w+/]{6}|[\w+/=\s]{32,}$)/.test(text);

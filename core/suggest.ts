@@ -1,13 +1,16 @@
 import { distance } from 'fastest-levenshtein';
 
-/** How unlike two lower-case words are. One that holds the other, or its stem, is nearly as close as a typo. */
-function unlikeness(a: string, b: string): number {
+/**
+ * The edit distance of two lower-case words. If one contains the other, or its singular, they are nearly as close as a
+ * typo.
+ */
+function typoDistance(a: string, b: string): number {
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
   const stem = short.replace(/s$/, '');
   return Math.min(distance(a, b), stem.length > 3 && long.includes(stem) ? 2.5 : Infinity);
 }
 
-/** The candidate that `word` is most likely a slip for, if any is within `limit` edits. */
+/** The candidate that `word` is most likely a typo of, if any is within `limit` edits. */
 export function nearest(
   word: string,
   candidates: Iterable<string>,
@@ -15,7 +18,7 @@ export function nearest(
 ): string | undefined {
   let best: { readonly candidate: string; readonly cost: number } | undefined;
   for (const candidate of candidates) {
-    const cost = unlikeness(word.toLowerCase(), candidate.toLowerCase());
+    const cost = typoDistance(word.toLowerCase(), candidate.toLowerCase());
     if (cost <= limit && cost < (best?.cost ?? Math.max(word.length, 2))) best = { candidate, cost };
   }
   return best?.candidate;

@@ -1,4 +1,4 @@
-/** `/` stays: it is the root, and no trailing slash. */
+/** The root, `/`, stays as it is. */
 export function withoutTrailingSlash(path: string): string {
   return path.replace(/(?<=[^/])\/+$/, '').replace(/^\/+$/, '/');
 }
@@ -17,7 +17,7 @@ export function count(number: number, noun: string, plural = `${noun}s`): string
   return `${number} ${number === 1 ? noun : plural}`;
 }
 
-/** `a, b, c and 4 more`. */
+/** Joins names, as in `a, b, c and 4 more`. */
 export function listed(names: readonly string[], most = 8, separator = ', '): string {
   const rest = names.length - most;
   return names.slice(0, most).join(separator) + (rest > 0 ? ` and ${rest} more` : '');

@@ -16,7 +16,7 @@ const RANKS = new Map(LEADING_KEYS.map((key, rank) => [key, rank]));
 
 /** Go's parser drops underscores and takes upper-case prefixes, so it sees numbers where js-yaml sees text. */
 const GO_NUMBER = /^[-+]?(0[xob][-+]?[\da-f]+|(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?)$/i;
-/** Line breaks in YAML 1.1 only, and white space that a block scalar would lose to an editor or to Go. */
+/** Matches what is a line break only in YAML 1.1, and white space that an editor or Go would drop from a block scalar. */
 const NEEDS_ESCAPES = /[\u0085\u2028\u2029]|^\s[^]*\n|^\n|[ \t]\n|\n\n$/;
 
 /** js-yaml tests a scalar with patterns that overflow the stack at about 1.6 million characters. */
@@ -49,8 +49,8 @@ const options = {
 } as const;
 
 /**
- * js-yaml decides how each key and scalar is written, and the answer is kept, as a fleet repeats the same few thousand.
- * That is why maps and lists are laid out here: `dump` on whole objects takes three times as long.
+ * js-yaml decides how each key and scalar is written, and its answer is cached, as many clusters repeat the same few
+ * thousand. Maps and lists are laid out in this file, because `dump` takes three times as long on whole objects.
  */
 function remembered<T>(write: (value: T) => string): (value: T, indent: string) => string {
   const known = new Map<T, string>();
@@ -82,14 +82,14 @@ function compareKeys(a: string, b: string): number {
   return (RANKS.get(a) ?? RANKS.size) - (RANKS.get(b) ?? RANKS.size) || compareText(a, b);
 }
 
-/** A map or a list, each line but the first with its indent. Empty for a scalar and for an empty one. */
+/** Writes a map or a list, and indents every line but the first. A scalar, `{}` and `[]` give empty text. */
 function blockText(value: unknown, indent: string, sort: boolean): string {
   if (typeof value !== 'object' || value === null) return '';
   const inner = `${indent}  `;
   let text = '';
-  const add = (lead: string, gap: string, item: unknown): void => {
+  const add = (lead: string, separator: string, item: unknown): void => {
     const block = blockText(item, inner, sort);
-    text += (text && `\n${indent}`) + lead + (block ? gap + block : ` ${inlineText(item, indent)}`);
+    text += (text && `\n${indent}`) + lead + (block ? separator + block : ` ${inlineText(item, indent)}`);
   };
   if (isList(value)) for (const item of value) add('-', ' ', item);
   else {

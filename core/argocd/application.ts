@@ -30,7 +30,7 @@ const source = read.shape({
   directory: read.shape({ recurse: read.flag, include: read.text, exclude: read.text }),
 });
 
-/** A map that switches something on by being there. */
+/** Reads a map whose mere presence switches a feature on, such as `automated: {}`. */
 function block<T>(reader: read.Reader<T>): read.Reader<T | undefined> {
   return (value) => (isMap(value) ? reader(value) : undefined);
 }
@@ -40,7 +40,7 @@ function duration(fallback: string): read.Reader<string> {
   return (value) => (typeof value === 'number' ? String(value) : read.text(value) || fallback);
 }
 
-/** With Argo CD's defaults, which are not Stowage's. */
+/** These defaults are Argo CD's. Stowage writes others into the Applications that it generates. */
 const backoff = read.shape({
   duration: duration('5s'),
   factor: read.or(read.number, 2),
@@ -70,7 +70,7 @@ const spec = read.shape({
 type SyncPolicy = ReturnType<typeof spec>['syncPolicy'];
 
 export interface Source extends ReturnType<typeof source> {
-  /** Its place in the Application, and its content as written. */
+  /** `at` is the path of the source in its Application, and `written` is its YAML as it was written. */
   readonly at: Path;
   readonly written: Data;
 }
@@ -79,21 +79,21 @@ export interface Application extends Omit<SyncPolicy, 'automated'> {
   readonly name: string;
   readonly project: string;
   readonly destination: Destination;
-  /** Where objects go that name no namespace. */
+  /** The namespace of the objects that name none. */
   readonly destinationNamespace: string;
   readonly sources: readonly Source[];
-  /** Undefined when syncing is left to people. */
+  /** Undefined when the Application is synced by hand. */
   readonly automated?: { readonly prune: boolean; readonly selfHeal: boolean; readonly allowEmpty: boolean };
-  /** Whether deleting it deletes what it made. */
+  /** Whether deleting the Application also deletes its objects. */
   readonly cascades: boolean;
 }
 
-/** Other projects have a kind named Application too. */
+/** Whether an object is of this kind of Argo CD. Other projects have a kind named Application too. */
 export function isArgocd({ apiVersion, kind }: KubeObject, wanted: string): boolean {
   return kind === wanted && apiVersion.startsWith('argoproj.io/');
 }
 
-/** An Application, an ApplicationSet or a project: what lives with Argo CD, wherever its owner's objects go. */
+/** Whether an object is an Application, an ApplicationSet or an AppProject. These live in Argo CD's own cluster. */
 export function isArgocdObject(object: KubeObject): boolean {
   return ['Application', 'ApplicationSet', 'AppProject'].some((kind) => isArgocd(object, kind));
 }
@@ -108,16 +108,19 @@ export const asSource = (written: Data, at: Path): Source => ({ ...source(writte
 const isBlank = (value: unknown): boolean =>
   !value || (typeof value === 'object' && Object.keys(value).length === 0);
 
-/** Argo CD drops the settings of a tool from `source` if they say nothing, and then tells the tool by the files. In `sources` they stay. */
-export function withoutBlankTools(given: Source): Source {
-  const saysNothing = ([key, value]: [string, unknown]): boolean =>
+/**
+ * Argo CD drops empty settings of a tool, such as `helm: {}`, from `source`, and then picks the tool by the files that
+ * it finds. In `sources` such settings stay.
+ */
+export function withoutBlankTools(original: Source): Source {
+  const isBlankTool = ([key, value]: [string, unknown]): boolean =>
     ['directory', 'helm', 'kustomize', 'jsonnet'].includes(key) &&
     isMap(value) &&
-    Object.entries(value).every((entry) => isBlank(entry[1]) || saysNothing(entry));
-  const entries = Object.entries(given.written);
-  return given.at.includes('source') && entries.some(saysNothing)
-    ? asSource(Object.fromEntries(entries.filter((entry) => !saysNothing(entry))), given.at)
-    : given;
+    Object.entries(value).every((entry) => isBlank(entry[1]) || isBlankTool(entry));
+  const entries = Object.entries(original.written);
+  return original.at.includes('source') && entries.some(isBlankTool)
+    ? asSource(Object.fromEntries(entries.filter((entry) => !isBlankTool(entry))), original.at)
+    : original;
 }
 
 export const asApplication = read.once((object: KubeObject): Application => {
@@ -132,9 +135,9 @@ export const asApplication = read.once((object: KubeObject): Application => {
     // `sources` replaces `source`.
     sources:
       sources.length > 0 || !single
-        ? sources.map((one, index) => asSource(one, ['spec', 'sources', index]))
+        ? sources.map((written, index) => asSource(written, ['spec', 'sources', index]))
         : [asSource(single, ['spec', 'source'])],
     automated: syncPolicy.automated?.enabled ? syncPolicy.automated : undefined,
-    cascades: read.texts(object.metadata.finalizers).some((one) => one.startsWith(FINALIZER)),
+    cascades: read.texts(object.metadata.finalizers).some((finalizer) => finalizer.startsWith(FINALIZER)),
   };
 });

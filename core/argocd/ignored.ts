@@ -3,7 +3,7 @@ import { groupKindOf, type KubeObject } from '../kubernetes/object';
 import * as read from '../read';
 import { asApplication } from './application';
 
-const entries = read.list(
+const ignoreDifferences = read.list(
   read.shape({
     group: read.text,
     kind: read.text,
@@ -23,7 +23,8 @@ const pointerSteps = (pointer: string): Path =>
     .slice(1)
     .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
 
-function restored(live: KubeObject, wanted: KubeObject, path: Path): KubeObject {
+/** `wanted`, with the value that `live` has at the path. A step `[]` stands for every item of a list. */
+function withLiveValue(live: KubeObject, wanted: KubeObject, path: Path): KubeObject {
   const each = path.indexOf(EACH);
   if (each === -1) {
     const value = valueAt(live, path);
@@ -33,11 +34,14 @@ function restored(live: KubeObject, wanted: KubeObject, path: Path): KubeObject 
   }
   const list = valueAt(wanted, path.slice(0, each));
   return isList(list)
-    ? list.reduce<KubeObject>((all, _, index) => restored(live, all, path.with(each, index)), wanted)
+    ? list.reduce<KubeObject>(
+        (object, _, index) => withLiveValue(live, object, path.with(each, index)),
+        wanted,
+      )
     : wanted;
 }
 
-/** What Argo CD sends: under RespectIgnoreDifferences an ignored field keeps its live value. */
+/** The object that Argo CD applies. Under RespectIgnoreDifferences=true, each ignored field keeps its live value. */
 export function withIgnoredFields(
   live: KubeObject,
   wanted: KubeObject,
@@ -46,14 +50,14 @@ export function withIgnoredFields(
 ): KubeObject {
   if (!asApplication(application).syncOptions.includes('RespectIgnoreDifferences=true')) return wanted;
   const { group, kind } = groupKindOf(wanted);
-  return entries(valueAt(application, 'spec.ignoreDifferences'))
-    .filter((one) => ['*', group].includes(one.group) && ['*', kind].includes(one.kind))
-    .filter((one) => ['', wanted.metadata.name].includes(one.name) && ['', namespace].includes(one.namespace))
+  return ignoreDifferences(valueAt(application, 'spec.ignoreDifferences'))
+    .filter((entry) => ['*', group].includes(entry.group) && ['*', kind].includes(entry.kind))
+    .filter(
+      (entry) => ['', wanted.metadata.name].includes(entry.name) && ['', namespace].includes(entry.namespace),
+    )
     .flatMap(({ jsonPointers, jqPathExpressions }) => [
       ...jsonPointers.map(pointerSteps),
-      ...jqPathExpressions
-        .filter((jqPathExpression) => PLAIN_JQ.test(jqPathExpression))
-        .map((jqPathExpression) => jqPathExpression.match(/\w+|\[\]/g) ?? []),
+      ...jqPathExpressions.filter((jq) => PLAIN_JQ.test(jq)).map((jq) => jq.match(/\w+|\[\]/g) ?? []),
     ])
-    .reduce((all, path) => restored(live, all, path), wanted);
+    .reduce((object, path) => withLiveValue(live, object, path), wanted);
 }

@@ -32,16 +32,16 @@ const status = read.shape({
 
 export type SyncedResource = ReturnType<typeof resource>;
 
-/** An Application in a cluster, with what Argo CD says of it. */
+/** An Application in a cluster, with the status that Argo CD has written. */
 export interface LiveApplication extends Application, ReturnType<typeof status> {
   readonly object: KubeObject;
-  /** There is no observedGeneration. What a status is about shows only in `comparedTo`. */
+  /** Whether the status is about the present spec. Argo CD has no observedGeneration, so `comparedTo` must tell. */
   readonly describesSpec: boolean;
-  /** The last operation stays in the status for ever, also when it was for another spec or commit. */
+  /** Whether the last operation was for the present spec and commit. An older one stays in the status for ever. */
   readonly isOperationCurrent: boolean;
 }
 
-/** Argo CD drops `false`, `0` and what is empty when it writes a spec back. Within Helm values they count. */
+/** Drops `false`, `0` and empty values, as Argo CD does when it writes a spec back. Helm values keep theirs. */
 export function withoutZeros(value: unknown): unknown {
   if (isList(value)) return value.length > 0 ? value.map(withoutZeros) : undefined;
   if (!isMap(value)) return value || undefined;
@@ -79,15 +79,21 @@ export interface Readiness {
   readonly reason: string;
 }
 
-/** Argo CD tries again at every poll, and on a cluster's first day its repo-server may just be starting. */
-const PASSING_FAULT =
+/**
+ * These errors may go away: Argo CD tries again at every poll, and on a new cluster its repo-server may still be
+ * starting.
+ */
+const TRANSIENT_ERROR =
   /code = (Unavailable|DeadlineExceeded|ResourceExhausted|Canceled)|connection (refused|reset)|i\/o timeout|deadline exceeded|TLS handshake timeout|Client\.Timeout|server misbehaving|unexpected EOF|Too Many Requests|Bad Gateway|Service Unavailable|Gateway Time-?out/i;
 
 export function shortRevision(revision: string): string {
   return isCommit(revision) ? revision.slice(0, 7) : revision;
 }
 
-/** A Git tag shows as its commit and an OCI tag as its digest, so only a commit and a chart's version can be told. */
+/**
+ * False if the status is about another revision than the spec pins. Only a commit and a chart version can be compared,
+ * as the status shows a Git tag as its commit and an OCI tag as its digest.
+ */
 export function isAtPinnedRevision({ sources, sync }: LiveApplication): boolean {
   const { targetRevision = '', chart } = sources.find(({ at }) => at.includes('source')) ?? {};
   const isComparable = isCommit(targetRevision) || (isPinned(targetRevision, false) && chart);
@@ -95,20 +101,20 @@ export function isAtPinnedRevision({ sources, sync }: LiveApplication): boolean 
   return !isComparable || plain(sync.revision) === plain(targetRevision);
 }
 
-/** A sync keeps the source that it began with, and without `retry.refresh` its commit too. */
+/** Whether Argo CD still retries an older sync. A sync keeps its source, and without `retry.refresh` its commit too. */
 export function retriesStaleSync(live: LiveApplication): boolean {
   const { phase, retryCount } = live.operationState;
   return phase === 'Running' && retryCount > 0 && live.describesSpec && !live.isOperationCurrent;
 }
 
 function conditionOf({ conditions }: LiveApplication, type: string): string | undefined {
-  const found = conditions.find((condition) => condition.type === type);
-  return found && `${type}: ${found.message}`;
+  const match = conditions.find((condition) => condition.type === type);
+  return match && `${type}: ${match.message}`;
 }
 
-function degradedParts({ health, resources }: LiveApplication): string {
-  const parts = resources.flatMap(({ kind, name, health: own }) =>
-    own?.status === 'Degraded' ? `${kind}/${name} ${own.message}`.trim() : [],
+function describeDegraded({ health, resources }: LiveApplication): string {
+  const parts = resources.flatMap(({ kind, name, health: part }) =>
+    part?.status === 'Degraded' ? `${kind}/${name} ${part.message}`.trim() : [],
   );
   return [health.message, ...parts].filter(Boolean).join('; ');
 }
@@ -116,7 +122,10 @@ function degradedParts({ health, resources }: LiveApplication): string {
 const pending = (reason: string): Readiness => ({ state: 'pending', reason });
 const failed = (reason: string): Readiness => ({ state: 'failed', reason });
 
-/** What the status says of the present spec. `advice` is added when it is about another revision. */
+/**
+ * Whether the present spec is synced and healthy. `advice` is added to the reason if the status is about another
+ * revision.
+ */
 export function readinessOf(
   live: LiveApplication,
   isAtRevision = isAtPinnedRevision(live),
@@ -125,13 +134,13 @@ export function readinessOf(
   if (valueAt(live.object, 'metadata.deletionTimestamp')) return failed('the Application is being deleted');
   // With an invalid spec Argo CD does not get as far as comparing.
   const invalid = conditionOf(live, 'InvalidSpecError');
-  if (invalid) return (PASSING_FAULT.test(invalid) ? pending : failed)(invalid);
+  if (invalid) return (TRANSIENT_ERROR.test(invalid) ? pending : failed)(invalid);
   const { sync, health, isOperationCurrent } = live;
   if (sync.status === '') return pending('Argo CD has written no status yet');
   const summary = `${sync.status}, ${health.status || 'Unknown'}`;
   if (!live.describesSpec) return pending(`the status (${summary}) is that of an earlier spec`);
-  const uncompared = conditionOf(live, 'ComparisonError');
-  if (uncompared) return (PASSING_FAULT.test(uncompared) ? pending : failed)(uncompared);
+  const comparisonError = conditionOf(live, 'ComparisonError');
+  if (comparisonError) return (TRANSIENT_ERROR.test(comparisonError) ? pending : failed)(comparisonError);
   const revision = shortRevision(sync.revision || 'none');
   if (!isAtRevision) return pending(`the status (${summary}) is that of revision ${revision}${advice}`);
 
@@ -147,10 +156,10 @@ export function readinessOf(
   if (isSynced && health.status === 'Healthy') return { state: 'ready', reason: summary };
   if (!isSynced && isOperationCurrent && (phase === 'Failed' || phase === 'Error'))
     return failed(`the sync failed: ${message || phase}`);
-  const gaveUp = conditionOf(live, 'SyncError');
-  if (!isSynced && gaveUp) return failed(gaveUp);
-  // While it is out of sync, the sync that is yet to come may be the cure.
+  const syncError = conditionOf(live, 'SyncError');
+  if (!isSynced && syncError) return failed(syncError);
+  // A degraded Application has not failed while a sync that may repair it is still to come.
   if (health.status === 'Degraded' && (isSynced || isOperationCurrent))
-    return failed([summary, degradedParts(live)].filter(Boolean).join(': '));
+    return failed([summary, describeDegraded(live)].filter(Boolean).join(': '));
   return pending(summary);
 }

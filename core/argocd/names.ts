@@ -4,7 +4,7 @@ export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
 export const FINALIZER = 'resources-finalizer.argocd.argoproj.io';
-/** Argo CD passes over a file that holds this text. */
+/** Argo CD ignores a file that holds this text. */
 export const SKIP_MARKER = '+argocd:skip-file-rendering';
 export const IN_CLUSTER = { name: 'in-cluster', server: 'https://kubernetes.default.svc' } as const;
 
@@ -12,8 +12,8 @@ export const IN_CLUSTER = { name: 'in-cluster', server: 'https://kubernetes.defa
 export const KEEP: readonly string[] = ['Prune=false', 'Delete=false'];
 
 /**
- * Classes are always applied client-side. Force fails under server-side apply, also while only the live class has it,
- * and a client-side apply can remove only what an earlier one has recorded.
+ * Storage classes are always applied client-side. Force=true fails under server-side apply, even if only the live class
+ * has it, and a client-side apply can remove only the fields that an earlier client-side apply has recorded.
  */
 export const CLIENT_SIDE = 'ServerSideApply=false';
 
@@ -38,13 +38,13 @@ export function syncOptionsOf(object: KubeObject): string[] {
   return splitOptions(annotationOf(object, SYNC_OPTIONS));
 }
 
-/** Helm's weight stands in for a missing wave, also on what is no hook. */
+/** The sync wave. Without one, Argo CD takes Helm's hook weight, even on an object that is not a hook. */
 export function waveOf(object: KubeObject): number {
   const written = [SYNC_WAVE, 'helm.sh/hook-weight'].map((key) => annotationOf(object, key) ?? '');
   return Number(written.find((text) => /^[+-]?\d+$/.test(text))) || 0;
 }
 
-/** A cascade passes over such an object. Pruning does not. */
+/** Argo CD keeps such an object when its Application is deleted, but still prunes it when it leaves Git. */
 export function isKeptByHelm(object: KubeObject): boolean {
   return annotationOf(object, 'helm.sh/resource-policy') === 'keep';
 }

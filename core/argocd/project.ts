@@ -23,7 +23,7 @@ export const asProject = read.once((object: KubeObject): Project => ({
   name: object.metadata.name,
 }));
 
-/** A trailing slash stays: it is significant to Argo CD. */
+/** A repository's URL as Argo CD compares it. A trailing slash stays, because it makes a difference to Argo CD. */
 export function normalizeRepo(url: string): string {
   const lower = url
     .trim()
@@ -51,14 +51,14 @@ export function permitsRepo({ sourceRepos }: Project, url: string): boolean {
   return results.some(({ isMatch }) => isMatch) && !results.some(({ denies, isMatch }) => denies && !isMatch);
 }
 
-/** Undefined when it depends on what only Argo CD knows: which name belongs to which server. */
+/** Undefined if the answer depends on which cluster name belongs to which server, which only Argo CD knows. */
 export function permitsDestination(
   { destinations }: Project,
-  given: Destination,
+  destination: Destination,
   namespace: string,
 ): boolean | undefined {
-  const isBuiltIn = given.name === IN_CLUSTER.name || given.server === IN_CLUSTER.server;
-  const cluster: Destination = isBuiltIn ? IN_CLUSTER : given;
+  const isBuiltIn = destination.name === IN_CLUSTER.name || destination.server === IN_CLUSTER.server;
+  const cluster: Destination = isBuiltIn ? IN_CLUSTER : destination;
   let [isAllowed, mayBeAllowed, mayBeDenied] = [false, false, false];
   for (const entry of destinations) {
     const [byName, byServer] = (['name', 'server'] as const).map((key) => {
@@ -71,7 +71,8 @@ export function permitsDestination(
       continue;
     }
     mayBeAllowed ||= inNamespace && (byName === undefined || byServer === undefined);
-    // A `!namespace` denies only beside a server. Beside a name alone it just allows the other namespaces.
+    // `!namespace` denies only in an entry with a server. With only a cluster name, it just allows the other
+    // namespaces.
     const denials = [
       isDenial(entry.name) && (byName === undefined ? undefined : !byName),
       isDenial(entry.server) && inNamespace && (byServer === undefined ? undefined : !byServer),

@@ -3,7 +3,7 @@ import { annotationOf, groupKindOf, type KubeObject } from '../kubernetes/object
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 export const ARGOCD_LABEL = 'argocd.argoproj.io/instance';
-/** Argo CD's mark before 3.0, and also the label that most charts give their release name. */
+/** The label by which Argo CD tracked objects before 3.0. Most charts also set it, to their release name. */
 export const INSTANCE_LABEL = 'app.kubernetes.io/instance';
 
 const labelOf = (object: KubeObject, key: string): string | undefined =>
@@ -15,8 +15,9 @@ export function isLive({ metadata }: KubeObject): boolean {
 }
 
 /**
- * The Application whose mark an object bears: `namespace_name` for one outside Argo CD's own namespace. The label that
- * Helm uses too counts only if it says `expected`, or without that on an object from a cluster.
+ * The name of the Application that tracks an object, or `namespace_name` if it is outside Argo CD's own namespace. Helm
+ * sets INSTANCE_LABEL too, so that label counts only if it equals `expected`. Without `expected`, it counts only on an
+ * object that was read from a cluster.
  */
 export function trackerOf(object: KubeObject, expected?: string): string | undefined {
   const [, application, groupKind, name] =
@@ -25,11 +26,11 @@ export function trackerOf(object: KubeObject, expected?: string): string | undef
   // Argo CD disregards an annotation that was copied from another object.
   if (groupKind === `${group}/${kind}` && name === object.metadata.name) return application;
   const instance = labelOf(object, INSTANCE_LABEL);
-  const isMark = expected === undefined ? isLive(object) : instance === expected;
-  return labelOf(object, ARGOCD_LABEL) ?? (isMark ? instance : undefined);
+  const isTrackingLabel = expected === undefined ? isLive(object) : instance === expected;
+  return labelOf(object, ARGOCD_LABEL) ?? (isTrackingLabel ? instance : undefined);
 }
 
-/** The same Application, without its namespace. */
+/** The name of the Application that tracks an object, without its namespace. */
 export function trackerNameOf(object: KubeObject): string | undefined {
   return trackerOf(object)?.split('_').at(-1);
 }

@@ -10,13 +10,13 @@ export function commitParameters({ written, targetRevision }: Source): string[] 
     .map((parameter) => textAt(parameter, 'name') ?? '');
 }
 
-/** A text that `withVariables` has filled in, as it would be at another commit. */
+/** Turns a text that `withVariables` has filled in into what it would be at another commit. */
 export const atOtherCommit = (text: string): string =>
   text.replace(/0{7,}/g, (zeros) => 'f'.repeat(zeros.length));
 
 /**
- * Fills in Argo CD's build environment, where an unknown variable is empty. A branch's commit stands as zeros, or every
- * commit would seem to change the objects.
+ * Fills in Argo CD's build environment, in which an unknown variable is empty. The commit of a branch is written as
+ * zeros, because otherwise every commit would seem to change the objects.
  */
 export function withVariables(text: string, application: Application, source: Source): string {
   const revision = isCommit(source.targetRevision) ? source.targetRevision : '0'.repeat(40);

@@ -6,33 +6,36 @@ import { asClaim, asVolume } from '../kubernetes/volume';
 import { isBefore } from '../versions';
 import { because, type Outcome } from './outcome';
 import { asSent, blockedChanges, type ApplyMode } from './patching';
-import { identityOf, isChanged, type ManagedObject, type Transition } from './transition';
+import { isChanged, type ManagedObject, type Transition } from './transition';
 
 const MAX_ANNOTATION_BYTES = 262_144;
-/** For the tracking annotation, which is also part of the copy. */
+/** Room for Argo CD's tracking annotation, which is also part of the last-applied copy. */
 const TRACKING_BYTES = 300;
 
 /**
- * From 3.3 Force and Replace are read from the live object too, Force fails under server-side apply, and a binding is
- * made anew only by a client-side apply.
+ * From 3.3 on, Argo CD also reads Force and Replace from the live object, fails on Force under server-side apply, and
+ * recreates a binding only in a client-side apply.
  */
-const isStrict = (argocd: string): boolean => !isBefore(argocd, '3.3');
+const isFrom33 = (argocd: string): boolean => !isBefore(argocd, '3.3');
 
-/** Force among an Application's options does nothing. */
+/**
+ * How Argo CD applies an object. Force=true counts only on the object, and has no effect among an Application's
+ * options.
+ */
 export function applyModeOf({ object, owner }: ManagedObject, live?: ManagedObject): ApplyMode {
-  const own = syncOptionsOf(object);
-  const ownOrLive = [...own, ...(live ? syncOptionsOf(live.object) : [])];
+  const options = syncOptionsOf(object);
+  const withLiveOptions = [...options, ...(live ? syncOptionsOf(live.object) : [])];
   const inherited = owner ? asApplication(owner.object).syncOptions : [];
-  const isReplaced = [...ownOrLive, ...inherited].includes('Replace=true');
-  const asksForServerSide = [...own, ...inherited].includes('ServerSideApply=true');
+  const isReplaced = [...withLiveOptions, ...inherited].includes('Replace=true');
+  const asksForServerSide = [...options, ...inherited].includes('ServerSideApply=true');
   return {
     isReplaced,
-    isForced: ownOrLive.includes(FORCE),
-    isServerSide: asksForServerSide && !isReplaced && !own.includes('ServerSideApply=false'),
+    isForced: withLiveOptions.includes(FORCE),
+    isServerSide: asksForServerSide && !isReplaced && !options.includes('ServerSideApply=false'),
   };
 }
 
-/** What an object's annotations come to once a client-side apply has added its copy of the object. */
+/** The size of an object's annotations once a client-side apply has added its last-applied copy. */
 function annotationBytes(object: KubeObject): number {
   const copy = JSON.stringify(object, (_, value: unknown) =>
     typeof value === 'bigint' ? Number(value) : value,
@@ -56,28 +59,28 @@ export function removedFields(before: KubeObject, after: KubeObject): Path[] {
   return removed;
 }
 
-/** Why Argo CD cannot apply the object, whatever the cluster has. */
+/** The refusal, if Argo CD cannot apply the object whatever is in the cluster. */
 export function applyRefusal(
   after: ManagedObject,
   argocd: string,
   live?: ManagedObject,
 ): Outcome | undefined {
   const { isReplaced, isForced, isServerSide } = applyModeOf(after, live);
-  if (isServerSide) return isForced && isStrict(argocd) ? because('force-with-server-side') : undefined;
+  if (isServerSide) return isForced && isFrom33(argocd) ? because('force-with-server-side') : undefined;
   return !isReplaced && annotationBytes(after.object) > MAX_ANNOTATION_BYTES
     ? because('too-large')
     : undefined;
 }
 
-/** A replace sends the object without what Kubernetes has added, and in these kinds that is immutable. */
+/** Replace=true sends an object without the fields that Kubernetes has filled in. In these kinds, those are immutable. */
 function refusesReplace(object: KubeObject): boolean {
   return (
     object.kind === 'Job' || (object.kind === 'PersistentVolumeClaim' && !valueAt(object, 'spec.volumeName'))
   );
 }
 
-/** The fate of an object that is no hook and is in Git after the change. */
-export function applying(
+/** The fate of an object that is in Git after the change, and is not a hook. */
+export function fateWhenApplied(
   before: ManagedObject | undefined,
   after: ManagedObject,
   transition: Transition,
@@ -85,30 +88,27 @@ export function applying(
   const { object, owner } = after;
   const hasChanged = isChanged({ before, after: asSent(before, after) });
   const options = owner ? asApplication(owner.object).syncOptions : [];
-  // Another owner's tracking mark makes it OutOfSync.
-  const isTakenOver =
-    before?.owner &&
-    owner &&
-    identityOf(transition.successorOf(before.owner) ?? before.owner) !== identityOf(owner);
+  // An object that another Application has tracked so far is OutOfSync, and so is applied even if it is unchanged.
   const isApplied =
     hasChanged ||
-    isTakenOver ||
+    transition.changesOwner(before, after) ||
     (owner && transition.isSyncing(owner) && !options.includes('ApplyOutOfSyncOnly=true'));
   if (owner && !transition.permits(owner, after)) return because('denied');
   if (!isApplied) return undefined;
   const { argocd } = transition.versions;
-  const live = isStrict(argocd) ? before : undefined;
-  const obstacle = applyRefusal(after, argocd, live);
-  if (obstacle || !before) return obstacle ?? because('new');
+  const live = isFrom33(argocd) ? before : undefined;
+  const refusal = applyRefusal(after, argocd, live);
+  if (refusal || !before) return refusal ?? because('new');
 
   const mode = applyModeOf(after, live);
   const { isReplaced, isForced, isServerSide } = mode;
-  const hindered = blockedChanges(before, after, mode, transition);
-  // Argo CD updates these two in place, since all that they hold would go with them.
+  const blocked = blockedChanges(before, after, mode, transition);
+  // Argo CD never replaces a CRD or a Namespace, since everything in it would be deleted too.
   const isNeverReplaced = object.kind === KINDS.crd.kind || object.kind === KINDS.namespace.kind;
   if (isReplaced && isForced && !isNeverReplaced) return because('replaced');
-  const earlier = applyModeOf(before);
-  if (!isReplaced && !isServerSide && (earlier.isServerSide || earlier.isReplaced)) {
+  const oldMode = applyModeOf(before);
+  // A client-side apply removes only the fields that an earlier client-side apply has recorded.
+  if (!isReplaced && !isServerSide && (oldMode.isServerSide || oldMode.isReplaced)) {
     const removed = removedFields(before.object, object);
     const merged = removed.reduce(
       (kept, path) => withValue(kept, path, valueAt(before.object, path)),
@@ -117,16 +117,16 @@ export function applying(
     const isPatched = !blockedChanges(before, { ...after, object: merged }, mode, transition);
     if (removed.length > 0 && isPatched) return because('fields-stay');
   }
-  if (!hindered) {
+  if (!blocked) {
     if (isReplaced && refusesReplace(object)) return because('replace-refused');
     return hasChanged ? because('changed') : undefined;
   }
-  // Force deletes only what the API server calls invalid.
-  if (hindered.cause === 'not-expandable' || hindered.cause === 'stays-headless')
-    return because(hindered.cause);
-  const isRebound = !isStrict(argocd) || (!isReplaced && !isServerSide);
-  if (isRebound && hindered.changes.every(({ path }) => path === 'roleRef')) return because('rebound');
-  return because(isForced && !isReplaced && !isServerSide ? 'forced' : hindered.cause);
+  // Force=true recreates an object only if the API server calls the change invalid, which it does not in these two
+  // cases.
+  if (blocked.cause === 'not-expandable' || blocked.cause === 'stays-headless') return because(blocked.cause);
+  const recreatesBinding = !isFrom33(argocd) || (!isReplaced && !isServerSide);
+  if (recreatesBinding && blocked.changes.every(({ path }) => path === 'roleRef')) return because('rebound');
+  return because(isForced && !isReplaced && !isServerSide ? 'forced' : blocked.cause);
 }
 
 const ownersOf = (object: KubeObject): unknown[] =>
@@ -141,30 +141,30 @@ export function displacedClaim(
   transition: Transition,
 ): string | undefined {
   if (after.object.kind !== 'PersistentVolume') return undefined;
-  const [old, fresh] = [asVolume(before.object).claimRef, asVolume(after.object).claimRef];
-  if (!fresh.name) return undefined;
+  const [oldRef, newRef] = [asVolume(before.object).claimRef, asVolume(after.object).claimRef];
+  if (!newRef.name) return undefined;
   const isUser = ({ object }: ManagedObject): boolean =>
     object.kind === 'PersistentVolumeClaim' && asClaim(object).volumeName === after.object.metadata.name;
-  const user = old.name
+  const user = oldRef.name
     ? undefined
     : transition.pairs.find((pair) => pair.before && isUser(pair.before))?.before;
-  const bound = user ? { namespace: user.namespace, name: user.object.metadata.name } : old;
+  const bound = user ? { namespace: user.namespace, name: user.object.metadata.name } : oldRef;
   const [oldUid, newUid] = [before, after].map(({ object }) => textAt(object, 'spec.claimRef.uid'));
-  const isOther =
-    fresh.name !== bound.name ||
-    fresh.namespace !== bound.namespace ||
+  const isOtherClaim =
+    newRef.name !== bound.name ||
+    newRef.namespace !== bound.namespace ||
     (newUid !== undefined && newUid !== oldUid);
-  return bound.name && isOther ? `${bound.namespace}/${bound.name}` : undefined;
+  return bound.name && isOtherClaim ? `${bound.namespace}/${bound.name}` : undefined;
 }
 
-/** What the controllers of Kubernetes do to a live object once its new form is applied. */
-export function collecting(
+/** The fate of an updated object that Kubernetes then deletes: through the garbage collector, or as a released volume. */
+export function fateAfterApply(
   before: ManagedObject,
   after: ManagedObject,
   transition: Transition,
 ): Outcome | undefined {
-  const known = ownersOf(before.object);
-  if (hasOwners(after.object) && !ownersOf(after.object).some((uid) => known.includes(uid)))
+  const oldOwners = ownersOf(before.object);
+  if (hasOwners(after.object) && !ownersOf(after.object).some((uid) => oldOwners.includes(uid)))
     return because('unknown-owner');
   return displacedClaim(before, after, transition) && asVolume(after.object).reclaimPolicy !== 'Retain'
     ? because('released')

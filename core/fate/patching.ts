@@ -10,7 +10,7 @@ import type { Cause } from './outcome';
 import { latest, type ManagedObject, type Transition } from './transition';
 
 const CLASS = 'spec.storageClassName';
-/** For each kind, where its strategy is, and the type that cannot go with `rollingUpdate`. */
+/** Each row has a kind, the path of its update strategy, and the type of strategy that forbids `rollingUpdate`. */
 const STRATEGIES = [
   ['Deployment', 'spec.strategy', 'Recreate'],
   ['StatefulSet', 'spec.updateStrategy', 'OnDelete'],
@@ -22,7 +22,7 @@ export interface ApplyMode {
   readonly isServerSide: boolean;
 }
 
-/** The changes to fields that will not land, and why. */
+/** The changes to fields that the API server refuses or ignores, and why. */
 export interface BlockedChanges {
   readonly cause: Cause;
   readonly changes: readonly FieldChange[];
@@ -33,51 +33,58 @@ function classOf(claim: KubeObject, transition: Transition): string | undefined 
   return asClaim(claim).className || (textAt(claim, CLASS) ?? transition.oldDefaultClass());
 }
 
-function refusedGrowth(old: KubeObject, fresh: KubeObject, transition: Transition): FieldChange[] {
-  const growth = claimGrowth(old, fresh);
-  const name = growth.length > 0 ? classOf(old, transition) : undefined;
+function refusedGrowth(current: KubeObject, wanted: KubeObject, transition: Transition): FieldChange[] {
+  const growth = claimGrowth(current, wanted);
+  const name = growth.length > 0 ? classOf(current, transition) : undefined;
   const known = name ? transition.storageClass(name) : undefined;
   return name === '' || (known && !asStorageClass(known).allowVolumeExpansion) ? growth : [];
 }
 
-/** Git does not tell which volume a claim is bound to. A wrong guess fails the sync, and under Force deletes the claim. */
-function guessedVolume(old: KubeObject, fresh: KubeObject, transition: Transition): FieldChange[] {
-  const name = asClaim(old).volumeName ? '' : asClaim(fresh).volumeName;
+/**
+ * A new `volumeName` that Git cannot confirm to be the bound volume. A wrong one fails the sync, and under Force
+ * deletes the claim.
+ */
+function guessedVolume(current: KubeObject, wanted: KubeObject, transition: Transition): FieldChange[] {
+  const name = asClaim(current).volumeName ? '' : asClaim(wanted).volumeName;
   const volume = name && transition.oldVolume(name);
-  const isKnown = volume && asVolume(volume).claimRef.name === old.metadata.name;
+  const isKnown = volume && asVolume(volume).claimRef.name === current.metadata.name;
   return name && !isKnown ? [{ path: 'spec.volumeName', before: undefined, after: name }] : [];
 }
 
-function refusedStrategy(old: KubeObject, fresh: KubeObject, mode: ApplyMode): FieldChange[] {
+function refusedStrategy(current: KubeObject, wanted: KubeObject, mode: ApplyMode): FieldChange[] {
   return STRATEGIES.flatMap(([kind, at, type]) => {
     const path = `${at}.type`;
-    const [before, after] = [old, fresh].map((object) => textAt(object, path));
-    const isFilledIn = before !== type && !valueAt(old, `${at}.rollingUpdate`);
-    // A client-side apply clears a Deployment's by itself. A StatefulSet that names its type is given none.
+    const [before, after] = [current, wanted].map((object) => textAt(object, path));
+    const isFilledIn = before !== type && !valueAt(current, `${at}.rollingUpdate`);
+    // A client-side apply clears the rollingUpdate of a Deployment. A StatefulSet that named its type was never given
+    // one.
     const isCleared =
       kind === 'Deployment'
         ? !mode.isServerSide
         : before !== undefined ||
           mode.isReplaced ||
-          (!mode.isServerSide && valueAt(fresh, `${at}.rollingUpdate`) === null);
-    const isRefused = old.kind === kind && after === type && isFilledIn && !isCleared;
+          (!mode.isServerSide && valueAt(wanted, `${at}.rollingUpdate`) === null);
+    const isRefused = current.kind === kind && after === type && isFilledIn && !isCleared;
     return isRefused ? { path, before, after } : [];
   });
 }
 
-function keptHeadless(old: KubeObject, fresh: KubeObject): FieldChange[] {
+function keptHeadless(current: KubeObject, wanted: KubeObject): FieldChange[] {
   const path = 'spec.clusterIP';
   const isKept =
-    textAt(old, path) === 'None' && !textAt(fresh, path) && textAt(fresh, 'spec.type') !== 'ExternalName';
+    textAt(current, path) === 'None' &&
+    !textAt(wanted, path) &&
+    textAt(wanted, 'spec.type') !== 'ExternalName';
   return isKept ? [{ path, before: 'None', after: undefined }] : [];
 }
 
-function refusedByCrd(old: KubeObject, fresh: KubeObject, transition: Transition): FieldChange[] {
-  const crd = old.apiVersion === fresh.apiVersion ? transition.crdOf(fresh) : undefined;
-  const schema = crd && schemaFor(latest(crd).object, fresh);
-  return schema ? refusedTransitions(schema, old, fresh) : [];
+function refusedByCrd(current: KubeObject, wanted: KubeObject, transition: Transition): FieldChange[] {
+  const crd = current.apiVersion === wanted.apiVersion ? transition.crdOf(wanted) : undefined;
+  const schema = crd && schemaFor(latest(crd).object, wanted);
+  return schema ? refusedTransitions(schema, current, wanted) : [];
 }
 
+/** The object as Argo CD sends it to the API server, with the live values of its ignored fields. */
 export function asSent(before: ManagedObject | undefined, after: ManagedObject): ManagedObject {
   const { object, namespace, owner } = after;
   return before && owner
@@ -85,28 +92,33 @@ export function asSent(before: ManagedObject | undefined, after: ManagedObject):
     : after;
 }
 
-/** What stands in the way of patching the live object. */
+/** The first reason why a patch of the live object would not make all the changes. */
 export function blockedChanges(
   before: ManagedObject,
   after: ManagedObject,
   mode: ApplyMode,
   transition: Transition,
 ): BlockedChanges | undefined {
-  const [old, fresh] = [before.object, asSent(before, after).object];
-  const isClaim = old.kind === 'PersistentVolumeClaim';
-  const namesClass = isClaim && textAt(fresh, CLASS) !== undefined && textAt(old, CLASS) === undefined;
+  const [current, wanted] = [before.object, asSent(before, after).object];
+  const isClaim = current.kind === 'PersistentVolumeClaim';
+  const namesClass = isClaim && textAt(wanted, CLASS) !== undefined && textAt(current, CLASS) === undefined;
   const live =
-    namesClass && !asClaim(old).className ? withValue(old, CLASS, transition.oldDefaultClass()) : old;
-  const all: BlockedChanges[] = [
-    { cause: 'immutable', changes: immutableChanges(live, fresh, transition.versions.kubernetes) },
-    { cause: 'immutable', changes: refusedByCrd(old, fresh, transition) },
-    { cause: 'immutable', changes: isClaim && mode.isForced ? guessedVolume(old, fresh, transition) : [] },
-    { cause: 'not-expandable', changes: isClaim ? refusedGrowth(old, fresh, transition) : [] },
+    namesClass && !asClaim(current).className
+      ? withValue(current, CLASS, transition.oldDefaultClass())
+      : current;
+  const candidates: BlockedChanges[] = [
+    { cause: 'immutable', changes: immutableChanges(live, wanted, transition.versions.kubernetes) },
+    { cause: 'immutable', changes: refusedByCrd(current, wanted, transition) },
+    {
+      cause: 'immutable',
+      changes: isClaim && mode.isForced ? guessedVolume(current, wanted, transition) : [],
+    },
+    { cause: 'not-expandable', changes: isClaim ? refusedGrowth(current, wanted, transition) : [] },
     {
       cause: 'strategy-stays',
-      changes: old.apiVersion === 'apps/v1' ? refusedStrategy(old, fresh, mode) : [],
+      changes: current.apiVersion === 'apps/v1' ? refusedStrategy(current, wanted, mode) : [],
     },
-    { cause: 'stays-headless', changes: old.kind === 'Service' ? keptHeadless(old, fresh) : [] },
+    { cause: 'stays-headless', changes: current.kind === 'Service' ? keptHeadless(current, wanted) : [] },
   ];
-  return all.find(({ changes }) => changes.length > 0);
+  return candidates.find(({ changes }) => changes.length > 0);
 }

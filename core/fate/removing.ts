@@ -7,7 +7,7 @@ import { isBefore } from '../versions';
 import { because, type Outcome } from './outcome';
 import type { ManagedObject, Transition } from './transition';
 
-/** The live object's option counts. From 3.4 on, the Application's stands in for a missing one. */
+/** The value of a sync option on the live object. From Argo CD 3.4 on, an object without it inherits its Application's. */
 function optionValue(
   name: 'Prune' | 'Delete',
   live: ManagedObject,
@@ -15,11 +15,11 @@ function optionValue(
   argocd: string,
 ): string | undefined {
   const inherited = isBefore(argocd, '3.4') ? [] : asApplication(owner.object).syncOptions;
-  const option = [...syncOptionsOf(live.object), ...inherited].find((one) => one.startsWith(`${name}=`));
+  const option = [...syncOptionsOf(live.object), ...inherited].find((entry) => entry.startsWith(`${name}=`));
   return option?.slice(name.length + 1);
 }
 
-/** A CRD bears Argo CD's mark only by accident: through a namespace that it names, or before 3.0 Helm's label. */
+/** Argo CD tracks a CRD only by accident: if the CRD names a namespace, or before 3.0 if it has Helm's instance label. */
 function isTracked({ object }: ManagedObject, owner: ManagedObject, argocd: string): boolean {
   if (object.kind !== KINDS.crd.kind) return true;
   return isBefore(argocd, '3.0')
@@ -28,12 +28,15 @@ function isTracked({ object }: ManagedObject, owner: ManagedObject, argocd: stri
 }
 
 export function movesToOtherCluster(before: ManagedObject, after: ManagedObject): boolean {
-  const [old, fresh] = [asApplication(before.object).destination, asApplication(after.object).destination];
-  return !sameData(old, fresh) && !(isLocal(old) && isLocal(fresh));
+  const [oldCluster, newCluster] = [
+    asApplication(before.object).destination,
+    asApplication(after.object).destination,
+  ];
+  return !sameData(oldCluster, newCluster) && !(isLocal(oldCluster) && isLocal(newCluster));
 }
 
-/** The fate of a live object that `owner`, as it is after the change, no longer has. */
-export function pruning(live: ManagedObject, owner: ManagedObject, transition: Transition): Outcome {
+/** The fate of a live object that has left its Application. `owner` is that Application after the change. */
+export function fateWhenPruned(live: ManagedObject, owner: ManagedObject, transition: Transition): Outcome {
   const { argocd } = transition.versions;
   const { automated } = asApplication(owner.object);
   const option = optionValue('Prune', live, owner, argocd);
@@ -50,13 +53,16 @@ export function pruning(live: ManagedObject, owner: ManagedObject, transition: T
 }
 
 /** The fate of a live object whose Application is deleted. */
-export function cascading(live: ManagedObject, owner: ManagedObject, transition: Transition): Outcome {
+export function fateInCascade(live: ManagedObject, owner: ManagedObject, transition: Transition): Outcome {
   const { argocd } = transition.versions;
   const option = optionValue('Delete', live, owner, argocd);
-  const isKept = option === 'false' || live.object.kind === KINDS.crd.kind || isKeptByHelm(live.object);
   if (!asApplication(owner.object).cascades) return because('no-cascade');
   if (!transition.permits(owner, live)) return because('not-permitted');
-  if (isKept) return because('kept-from-cascade');
-  const asksToo = !isBefore(argocd, '3.4') && optionValue('Prune', live, owner, argocd) === 'confirm';
-  return because(option === 'confirm' || asksToo ? 'unconfirmed' : 'cascade');
+  const kept = because('kept-from-cascade');
+  if (option === 'false')
+    return syncOptionsOf(live.object).includes('Delete=false') ? kept : { ...kept, keptBy: 'application' };
+  if (isKeptByHelm(live.object)) return { ...kept, keptBy: 'helm' };
+  if (live.object.kind === KINDS.crd.kind) return { ...kept, keptBy: 'crd' };
+  const confirmsPruning = !isBefore(argocd, '3.4') && optionValue('Prune', live, owner, argocd) === 'confirm';
+  return because(option === 'confirm' || confirmsPruning ? 'unconfirmed' : 'cascade');
 }

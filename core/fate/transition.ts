@@ -6,16 +6,19 @@ import { compareText, sameData } from '../data';
 import { asCrd } from '../kubernetes/crd';
 import { groupKindOf, isDefaultClass, KINDS, type GroupKind, type KubeObject } from '../kubernetes/object';
 
-/** An object in its place. */
+/** An object, with the namespace that it goes to and with what manages it. */
 export interface ManagedObject {
   readonly object: KubeObject;
-  /** Where it really goes. Undefined for one that is cluster-scoped. */
+  /** The namespace that it ends up in. Undefined for a cluster-scoped object. */
   readonly namespace?: string;
   /** The Application that syncs it. */
   readonly owner?: ManagedObject;
   /** The ApplicationSet that makes it. */
   readonly generatedBy?: ManagedObject;
-  /** A root of somebody's repository. Git does not tell who applies it, so it counts as deleted when it leaves. */
+  /**
+   * True for a root that Stowage has not generated. Git does not show what applies it, so it counts as deleted when it
+   * leaves.
+   */
   readonly hasUnseenOwner?: boolean;
 }
 
@@ -47,7 +50,7 @@ export function pairUp<T>(before: readonly T[], after: readonly T[], key: (item:
 const keyOf = ({ group, kind }: GroupKind, namespace: string | undefined, name: string): string =>
   [group, kind, namespace, name].join('/');
 
-/** Equal for what is one object in the cluster. */
+/** A key that is equal for two manifests of the same object in the cluster. */
 export function identityOf({ object, namespace }: ManagedObject): string {
   return keyOf(groupKindOf(object), namespace, object.metadata.name);
 }
@@ -56,12 +59,13 @@ export function isChanged({ before, after }: Pair<ManagedObject>): boolean {
   return !sameData(before?.object, after?.object);
 }
 
-const holdingOf = (resource: ManagedObject): string =>
+const identityWithOwner = (resource: ManagedObject): string =>
   `${identityOf(resource)} ${resource.owner && identityOf(resource.owner)}`;
 
 /**
- * Of an object that several Applications sync, the copy counts that the change takes away or else alters, since Git
- * does not tell whose mark the live object bears. Of one Application's copies, Argo CD takes the last.
+ * Pairs each object before the change with itself after it. If several Applications sync one object, Git does not show
+ * which of them tracks it, so the copy that the change removes counts, or else the one that it alters. If one
+ * Application has several copies, the last counts, as in Argo CD.
  */
 export function pairObjects<T extends ManagedObject>(
   before: readonly T[],
@@ -69,11 +73,12 @@ export function pairObjects<T extends ManagedObject>(
   key: (resource: T) => string = identityOf,
 ): Pair<T>[] {
   const pairs = pairUp(before, after, key);
-  const isUnique = (side: keyof Pair<T>, all: readonly T[]): boolean =>
-    pairs.filter((pair) => pair[side]).length === all.length;
+  const isUnique = (side: keyof Pair<T>, objects: readonly T[]): boolean =>
+    pairs.filter((pair) => pair[side]).length === objects.length;
   if (isUnique('before', before) && isUnique('after', after)) return pairs;
-  const held = pairUp(before, after, holdingOf);
-  const [gone, altered] = [held.filter((pair) => !pair.after), inBoth(held).filter(isChanged)];
+  const byOwner = pairUp(before, after, identityWithOwner);
+  const gone = byOwner.filter((pair) => !pair.after);
+  const altered = inBoth(byOwner).filter(isChanged);
   return pairUp(
     [...before, ...[...altered, ...gone].flatMap((pair) => pair.before ?? [])],
     [...after, ...altered.map((pair) => pair.after)],
@@ -81,11 +86,14 @@ export function pairObjects<T extends ManagedObject>(
   );
 }
 
-/** A root that nothing prunes, so it stays in the cluster when its file leaves Git. */
-const isLastingRoot = ({ object, owner, generatedBy, hasUnseenOwner }: ManagedObject): boolean =>
+/** Whether an object is a root that nothing prunes, and so stays in the cluster when its file leaves Git. */
+const isUnprunedRoot = ({ object, owner, generatedBy, hasUnseenOwner }: ManagedObject): boolean =>
   !owner && !generatedBy && (!hasUnseenOwner || syncOptionsOf(object).includes('Prune=false'));
 
-/** Hooks never make an Application OutOfSync, so only a person syncs for their sake. */
+/**
+ * Whether this change leads to a sync. A changed hook never makes an Application OutOfSync, so only a person syncs for
+ * it.
+ */
 function startsSync(pair: Pair<ManagedObject>): boolean {
   const { owner } = latest(pair);
   const isManual = owner !== undefined && !asApplication(owner.object).automated;
@@ -103,7 +111,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
   private readonly roots: readonly ManagedObject[];
   private readonly crds = new Map<string, Pair<T>>();
   private readonly projects = new Map<string, Pair<T>>();
-  /** The Applications that had objects and have none, and those of which an object changes. */
+  /** The Applications that lose their last object, and those that the change makes sync. */
   private readonly emptied: ReadonlySet<string>;
   private readonly changed: ReadonlySet<string>;
 
@@ -115,17 +123,17 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     this.pairs = pairObjects(before, after);
     this.byIdentity = new Map(this.pairs.map((pair) => [identityOf(latest(pair)), pair]));
     this.roots = after.filter(
-      (resource) => isLastingRoot(resource) && isArgocd(resource.object, 'Application'),
+      (resource) => isUnprunedRoot(resource) && isArgocd(resource.object, 'Application'),
     );
     for (const pair of this.pairs) {
       const { object } = latest(pair);
       if (isArgocd(object, 'AppProject')) this.projects.set(object.metadata.name, pair);
       if (object.kind === KINDS.crd.kind) this.crds.set(keyOf(asCrd(object).defines, undefined, ''), pair);
     }
-    const owners = (all: readonly (T | undefined)[]): Set<string> =>
-      new Set(all.flatMap((resource) => (resource?.owner ? identityOf(resource.owner) : [])));
-    const filled = owners(after.filter(({ object }) => hookOf(object)?.isSkipped !== false));
-    this.emptied = new Set([...owners(before)].filter((one) => !filled.has(one)));
+    const owners = (objects: readonly (T | undefined)[]): Set<string> =>
+      new Set(objects.flatMap((resource) => (resource?.owner ? identityOf(resource.owner) : [])));
+    const nonEmpty = owners(after.filter(({ object }) => hookOf(object)?.isSkipped !== false));
+    this.emptied = new Set([...owners(before)].filter((owner) => !nonEmpty.has(owner)));
     this.changed = owners(this.pairs.filter(startsSync).flatMap((pair) => [pair.before, pair.after]));
   }
 
@@ -133,32 +141,46 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     return this.byIdentity.get(identityOf(placed));
   }
 
-  /** An Application after the change. A root that is renamed stays in the cluster, and goes on as the new one does. */
+  /**
+   * The Application as it is after the change. A renamed root stays in the cluster, and syncs the same folder as the
+   * new one.
+   */
   public successorOf(application: ManagedObject): ManagedObject | undefined {
     const folderOf = ({ object }: ManagedObject): unknown =>
       asApplication(object).sources.map(({ path }) => path);
-    const isHeir = (resource: ManagedObject): boolean =>
-      isLastingRoot(application) && sameData(folderOf(resource), folderOf(application));
-    return this.pairOf(application)?.after ?? this.roots.find(isHeir);
+    const isRenamed = (resource: ManagedObject): boolean =>
+      isUnprunedRoot(application) && sameData(folderOf(resource), folderOf(application));
+    return this.pairOf(application)?.after ?? this.roots.find(isRenamed);
+  }
+
+  /** Whether another Application than before syncs the object. */
+  public changesOwner(before: ManagedObject | undefined, { owner }: ManagedObject): boolean {
+    if (!before?.owner || !owner) return false;
+    return identityOf(this.successorOf(before.owner) ?? before.owner) !== identityOf(owner);
   }
 
   /** The Namespace and the CRD that an object cannot outlive. */
   public containersOf({ object, namespace }: ManagedObject): Pair<T>[] {
-    const home = namespace ? this.byIdentity.get(keyOf(KINDS.namespace, undefined, namespace)) : undefined;
-    return [home, this.crdOf(object)].filter((pair) => pair !== undefined);
+    const namespacePair = namespace
+      ? this.byIdentity.get(keyOf(KINDS.namespace, undefined, namespace))
+      : undefined;
+    return [namespacePair, this.crdOf(object)].filter((pair) => pair !== undefined);
   }
 
   public crdOf(object: KubeObject): Pair<T> | undefined {
     return this.crds.get(keyOf(groupKindOf(object), undefined, ''));
   }
 
-  /** As it is once the change has synced. Undefined for one that is managed elsewhere. */
+  /** The Application's AppProject after the change. Undefined if the project is managed elsewhere. */
   public projectOf(application: ManagedObject): Project | undefined {
     const pair = this.projects.get(asApplication(application.object).project);
     return pair && asProject(latest(pair).object);
   }
 
-  /** What is unknown counts as permitted, so that a deletion is never overlooked. */
+  /**
+   * Whether the AppProject lets the Application touch the object. If that is unknown it does, so that no deletion is
+   * overlooked.
+   */
   public permits(application: ManagedObject, { object, namespace }: ManagedObject): boolean {
     const project = this.projectOf(application);
     if (project === undefined) return true;
@@ -169,7 +191,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     );
   }
 
-  /** A class as it is once the change has synced. Undefined for one that is managed elsewhere. */
+  /** A StorageClass after the change. Undefined if it is managed elsewhere. */
   public storageClass(name: string): KubeObject | undefined {
     return this.byIdentity.get(keyOf(KINDS.storageClass, undefined, name))?.after?.object;
   }
@@ -179,7 +201,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
       ?.object;
   }
 
-  /** The class that claims without one were given, if that is certain. */
+  /** The default class before the change, if Git has exactly one. */
   public oldDefaultClass(): string | undefined {
     const [only, other] = this.pairs.flatMap(({ before }) =>
       before?.object.kind === KINDS.storageClass.kind && isDefaultClass(before.object) ? before : [],

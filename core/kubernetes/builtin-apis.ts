@@ -79,7 +79,7 @@ const APIS: readonly Api[] = [
   { version: 'storage.k8s.io/v1', cluster: 'VolumeAttributesClass', since: '1.34' },
 ];
 
-/** Older versions that charts still hold. They are only recognized, and never offered to Helm. */
+/** Removed API versions that some charts still use. They are recognized, but never offered to Helm. */
 const OLD_APIS: readonly Api[] = [
   {
     version: 'admissionregistration.k8s.io/v1beta1',
@@ -126,7 +126,7 @@ export type ApiScope = 'namespaced' | 'cluster';
 const kindsOf = (api: Api, scope: ApiScope): string[] => api[scope]?.split(' ') ?? [];
 const allKindsOf = (api: Api): string[] => [...kindsOf(api, 'namespaced'), ...kindsOf(api, 'cluster')];
 
-/** By kind, and then by group. */
+/** The scope of each known kind, by kind and then by group. */
 const SCOPES = new Map<string, Map<string, ApiScope>>();
 for (const api of [...APIS, ...COMMON_CUSTOM_APIS]) {
   for (const scope of ['namespaced', 'cluster'] as const) {
@@ -143,7 +143,7 @@ export function knownScope({ group, kind }: GroupKind): ApiScope | undefined {
   return SCOPES.get(kind)?.get(group);
 }
 
-/** Each `group/version` and `group/version/Kind`, as Argo CD passes them to Helm. */
+/** The API versions that Argo CD passes to Helm: each `group/version` and each `group/version/Kind`. */
 export function builtinApiVersions(kubernetes: string): string[] {
   const served = APIS.filter(
     ({ since, until }) => !(since && isBefore(kubernetes, since)) && !(until && atLeast(kubernetes, until)),
@@ -153,6 +153,17 @@ export function builtinApiVersions(kubernetes: string): string[] {
     ...allKindsOf(api).map((kind) => `${api.version}/${kind}`),
   ]);
   return [...new Set(names)];
+}
+
+/** What Helm's `.Capabilities.APIVersions` holds: the list that the source states, or else the built-in and the `custom` APIs. */
+export function helmApiVersions(
+  stated: readonly string[],
+  kubernetes: string,
+  custom: readonly string[],
+): string[] {
+  // Argo CD lists a group version beside each of its kinds.
+  const withGroups = custom.flatMap((api) => [api, api.replace(/\/[A-Z]\w*$/, '')]);
+  return [...new Set(stated.length > 0 ? stated : [...builtinApiVersions(kubernetes), ...withGroups])].sort();
 }
 
 /** The release that dropped the object's API version, if `kubernetes` is that one or later. */

@@ -1,8 +1,10 @@
 import { load } from 'js-yaml';
 import { textAt } from '../data';
+import { unlessThrows } from '../errors';
 import type { KubeObject } from './object';
 
-function textIn(object: KubeObject, name: string): string | undefined {
+/** The decoded text of one key of a ConfigMap or a Secret. */
+export function dataEntry(object: KubeObject, name: string): string | undefined {
   const data = textAt(object, ['data', name]);
   if (object.kind !== 'Secret') return object.kind === 'ConfigMap' ? data : undefined;
   return textAt(object, ['stringData', name]) ?? (data && Buffer.from(data, 'base64').toString());
@@ -10,10 +12,6 @@ function textIn(object: KubeObject, name: string): string | undefined {
 
 /** A YAML or JSON file in a ConfigMap or Secret. Undefined where the object has none that parses. */
 export function configFile(object: KubeObject, name: string): unknown {
-  const text = textIn(object, name);
-  try {
-    return text === undefined ? undefined : load(text, { json: true });
-  } catch {
-    return undefined;
-  }
+  const text = dataEntry(object, name);
+  return text === undefined ? undefined : unlessThrows(() => load(text, { json: true }));
 }

@@ -32,29 +32,29 @@ const extensions = read.shape({
   ),
 });
 
-/** One level of a CRD's schema. Those below are read when an object reaches them, as most of a schema is never used. */
+/** Reads one level of a CRD's schema. Deeper levels are read only when an object reaches them, as most are never used. */
 export const asSchema = read.once((written: Data) => {
-  const more = extensions(written);
+  const extension = extensions(written);
   return {
     ...fields(written),
-    keepsUnknownFields: more['x-kubernetes-preserve-unknown-fields'],
-    isIntOrString: more['x-kubernetes-int-or-string'],
-    isResource: more['x-kubernetes-embedded-resource'],
-    /** Whether its items are distinct, and their order is of no account. */
-    isUnordered: ['map', 'set'].includes(more['x-kubernetes-list-type']),
-    listKeys: more['x-kubernetes-list-map-keys'],
-    validations: more['x-kubernetes-validations'],
+    keepsUnknownFields: extension['x-kubernetes-preserve-unknown-fields'],
+    isIntOrString: extension['x-kubernetes-int-or-string'],
+    isResource: extension['x-kubernetes-embedded-resource'],
+    /** Whether the items of the list are distinct, and their order does not matter. */
+    isUnordered: ['map', 'set'].includes(extension['x-kubernetes-list-type']),
+    listKeys: extension['x-kubernetes-list-map-keys'],
+    validations: extension['x-kubernetes-validations'],
   };
 });
 
 export type CrdSchema = ReturnType<typeof asSchema>;
 
 const ANYTHING = asSchema({ nullable: true, 'x-kubernetes-preserve-unknown-fields': true });
-const OF_EVERY_RESOURCE = ['apiVersion', 'kind', 'metadata'];
+const RESOURCE_FIELDS = ['apiVersion', 'kind', 'metadata'];
 
 /** Undefined for a field that the schema does not know. */
 export function fieldOf(schema: CrdSchema, key: string): CrdSchema | undefined {
-  if (schema.isResource && OF_EVERY_RESOURCE.includes(key)) return ANYTHING;
+  if (schema.isResource && RESOURCE_FIELDS.includes(key)) return ANYTHING;
   const written = getOwn(schema.properties, key) ?? schema.additionalProperties;
   if (isMap(written)) return asSchema(written);
   return written === true || schema.keepsUnknownFields ? ANYTHING : undefined;
@@ -66,15 +66,15 @@ export const itemOf = read.once((schema: CrdSchema): CrdSchema => {
   return schema.keepsUnknownFields ? { ...item, keepsUnknownFields: true } : item;
 });
 
-/** What tells an item from the others in its list. */
+/** The part of a list item that identifies it in its list. */
 export function itemKey({ listKeys }: CrdSchema, item: unknown): unknown {
   return listKeys.length > 0 ? listKeys.map((key) => valueAt(item, [key])) : item;
 }
 
-/** As the API server validates and stores it: without unknown fields and needless nulls, and with the defaults. */
-export function asStored(schema: CrdSchema, given: unknown): unknown {
-  const isAbsent = given === undefined || (given === null && !schema.nullable);
-  const value = isAbsent ? schema.default : given;
+/** A value as the API server validates and stores it: without unknown fields and nulls, and with the defaults. */
+export function asStored(schema: CrdSchema, written: unknown): unknown {
+  const isAbsent = written === undefined || (written === null && !schema.nullable);
+  const value = isAbsent ? schema.default : written;
   if (isList(value)) return value.map((item) => asStored(itemOf(schema), item) ?? null);
   if (!isMap(value)) return value;
   const entries = Object.keys({ ...schema.properties, ...value }).map((key) => {
@@ -108,18 +108,13 @@ export interface Crd {
 }
 
 export const asCrd = read.once((object: KubeObject): Crd => {
-  const {
-    group,
-    scope,
-    names: { kind },
-    versions,
-  } = spec(object.spec);
+  const { group, scope, names, versions } = spec(object.spec);
   const served = versions.filter((version) => version.served).map(({ name }) => `${group}/${name}`);
   return {
-    defines: { group, kind },
+    defines: { group, kind: names.kind },
     scope: scope === 'Cluster' ? 'cluster' : 'namespaced',
     versions,
-    apis: served.flatMap((version) => [version, `${version}/${kind}`]),
+    apis: served.flatMap((version) => [version, `${version}/${names.kind}`]),
   };
 });
 
@@ -129,7 +124,7 @@ export function schemaFor(crd: KubeObject, { apiVersion }: KubeObject): CrdSchem
   const version = versions.find(({ name }) => `${defines.group}/${name}` === apiVersion);
   const written = version?.schema.openAPIV3Schema;
   if (!isMap(written)) return undefined;
-  // A status that is a subresource is the operator's, and what is applied to it is ignored.
+  // If the status is a subresource, the API server ignores what an apply says about it.
   const anything = { 'x-kubernetes-preserve-unknown-fields': true };
   const root = version?.subresources.status ? withValue(written, 'properties.status', anything) : written;
   const schema = asSchema(root);

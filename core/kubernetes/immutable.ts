@@ -5,42 +5,45 @@ import { bytesOf } from './quantity';
 import { asBinding } from './rbac';
 import { asStorageClass } from './storage-class';
 
-interface Field {
+interface ImmutableField {
   readonly path: string;
   /** What the server fills in when it is absent. */
   readonly fallback?: unknown;
   /** The first Kubernetes release that lets it change. */
   readonly until?: string;
   readonly read?: (object: KubeObject) => unknown;
-  /** For a field where some changes are allowed. */
-  readonly refuses?: (before: unknown, after: unknown, old: KubeObject) => boolean;
+  /** Decides which changes are refused, for a field that allows some. */
+  readonly refuses?: (before: unknown, after: unknown, current: KubeObject) => boolean;
 }
 
-const selector: Field = { path: 'spec.selector' };
-const roleRef: Field = {
+const selector: ImmutableField = { path: 'spec.selector' };
+const roleRef: ImmutableField = {
   path: 'roleRef',
   read: (object) => asBinding(object).role,
 };
-const volumeMode: Field = { path: 'spec.volumeMode', fallback: 'Filesystem' };
-const onceSet: Field['refuses'] = (before) => before !== undefined;
-const frozen = (path: string): Field => ({ path, refuses: (_before, _after, old) => old.immutable === true });
+const volumeMode: ImmutableField = { path: 'spec.volumeMode', fallback: 'Filesystem' };
+const onceSet: ImmutableField['refuses'] = (before) => before !== undefined;
+const whenMarkedImmutable = (path: string): ImmutableField => ({
+  path,
+  refuses: (_before, _after, current) => current.immutable === true,
+});
 
 const CLAIM_SIZE = 'spec.resources.requests.storage';
 const NO_PARAMETERS = 'an empty map';
 
-export function claimGrowth(old: KubeObject, fresh: KubeObject): FieldChange[] {
-  const [before, after] = [old, fresh].map((object) => valueAt(object, CLAIM_SIZE));
+export function claimGrowth(current: KubeObject, wanted: KubeObject): FieldChange[] {
+  const [before, after] = [current, wanted].map((object) => valueAt(object, CLAIM_SIZE));
   return bytesOf(after) > bytesOf(before) ? [{ path: CLAIM_SIZE, before, after }] : [];
 }
 
 const DATA_SOURCE = 'spec.dataSourceRef';
 
-/** The server copies each of the two fields into the other, and so puts one back that is taken away alone. */
-const dataSource: Field = {
+/** The API server copies dataSource and dataSourceRef into each other, so it restores one that is removed alone. */
+const dataSource: ImmutableField = {
   path: DATA_SOURCE,
-  read: (object) => stored(valueAt(object, DATA_SOURCE)) ?? valueAt(object, 'spec.dataSource'),
-  refuses: (_before, after, old) =>
-    after !== undefined || [DATA_SOURCE, 'spec.dataSource'].every((path) => stored(valueAt(old, path))),
+  read: (object) => asStored(valueAt(object, DATA_SOURCE)) ?? valueAt(object, 'spec.dataSource'),
+  refuses: (_before, after, current) =>
+    after !== undefined || [DATA_SOURCE, 'spec.dataSource'].every((path) => asStored(valueAt(current, path))),
 };
 
 const claimTemplates = (object: KubeObject): unknown =>
@@ -49,13 +52,13 @@ const claimTemplates = (object: KubeObject): unknown =>
     spec: { volumeMode: 'Filesystem', ...(spec as object) },
   }));
 
-/** The tests hold this table against a real API server. */
-const IMMUTABLE: Readonly<Record<string, readonly Field[]>> = {
+/** The immutable fields of each built-in kind. The tests compare this table with a real API server. */
+const IMMUTABLE: Readonly<Record<string, readonly ImmutableField[]>> = {
   StorageClass: [
     { path: 'provisioner' },
     {
       path: 'parameters',
-      // The server stores an empty map as none, and then takes `{}` for a change.
+      // The API server stores empty parameters as none, and then refuses `{}` as a change.
       read: (object) => (sameData(object.parameters, {}) ? NO_PARAMETERS : asStorageClass(object).parameters),
       refuses: (before, after) => before !== NO_PARAMETERS || after !== undefined,
     },
@@ -87,7 +90,7 @@ const IMMUTABLE: Readonly<Record<string, readonly Field[]>> = {
     { path: 'spec.volumeName', refuses: onceSet },
     { path: 'spec.accessModes' },
     { path: 'spec.resources.limits' },
-    // A new size that is no quantity is refused too.
+    // A smaller size is refused, and so is one that is not a valid quantity.
     {
       path: CLAIM_SIZE,
       refuses: (before, after) => bytesOf(before) > 0 && !(bytesOf(after) >= bytesOf(before)),
@@ -103,8 +106,12 @@ const IMMUTABLE: Readonly<Record<string, readonly Field[]>> = {
     { path: 'spec.nodeAffinity', refuses: onceSet },
     volumeMode,
   ],
-  Secret: [{ path: 'type', fallback: 'Opaque' }, frozen('data'), frozen('stringData')],
-  ConfigMap: [frozen('data'), frozen('binaryData')],
+  Secret: [
+    { path: 'type', fallback: 'Opaque' },
+    whenMarkedImmutable('data'),
+    whenMarkedImmutable('stringData'),
+  ],
+  ConfigMap: [whenMarkedImmutable('data'), whenMarkedImmutable('binaryData')],
   CustomResourceDefinition: [{ path: 'spec.scope' }, { path: 'spec.names.kind' }],
   PriorityClass: [{ path: 'value' }, { path: 'preemptionPolicy', fallback: 'PreemptLowerPriority' }],
 };
@@ -115,28 +122,28 @@ export interface FieldChange {
   readonly after: unknown;
 }
 
-/** As the server stores it: nulls, empty maps and empty lists are all absent. */
-function stored(value: unknown): unknown {
+/** A value as the API server stores it: nulls, empty maps and empty lists are all absent. */
+function asStored(value: unknown): unknown {
   if (typeof value !== 'object') return value;
   const entries = Object.entries(value ?? {})
-    .map(([key, item]) => [key, stored(item)] as const)
+    .map(([key, item]) => [key, asStored(item)] as const)
     .filter(([, item]) => item !== undefined);
   if (entries.length === 0) return undefined;
   return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
 }
 
 /** The changes that the API server of that version would refuse. */
-export function immutableChanges(old: KubeObject, fresh: KubeObject, kubernetes: string): FieldChange[] {
-  const isBuiltIn = !/\./.test(old.apiVersion) || /\.k8s\.io\//.test(old.apiVersion);
-  const fields = isBuiltIn ? (getOwn(IMMUTABLE, old.kind) ?? []) : [];
+export function immutableChanges(current: KubeObject, wanted: KubeObject, kubernetes: string): FieldChange[] {
+  const isBuiltIn = !/\./.test(current.apiVersion) || /\.k8s\.io\//.test(current.apiVersion);
+  const fields = isBuiltIn ? (getOwn(IMMUTABLE, current.kind) ?? []) : [];
   return fields.flatMap(({ path, fallback, until, read, refuses = () => true }) => {
-    const [before, after] = [old, fresh].map(
-      (object) => stored(read ? read(object) : valueAt(object, path)) ?? fallback,
+    const [before, after] = [current, wanted].map(
+      (object) => asStored(read ? read(object) : valueAt(object, path)) ?? fallback,
     );
     const isRefused =
       (until === undefined || isBefore(kubernetes, until)) &&
       !sameData(before, after) &&
-      refuses(before, after, old);
+      refuses(before, after, current);
     return isRefused ? { path, before, after } : [];
   });
 }

@@ -2,8 +2,8 @@ import { unique } from '../data';
 import { withoutTrailingSlash } from '../text';
 import type { Container, PodTemplate } from './workload';
 
-/** The kubelet directory that a host path presumes. Other things are called kubelet, pods and plugins too. */
-function presumedBy(path: string): string | undefined {
+/** The kubelet directory that a host path implies, if any. Unrelated folders are named kubelet, pods and plugins too. */
+function kubeletDirIn(path: string): string | undefined {
   const clean = withoutTrailingSlash(path.replace(/\/+/g, '/'));
   const match =
     /^(\/.*)\/plugins_registry$/.exec(clean) ??
@@ -11,17 +11,20 @@ function presumedBy(path: string): string | undefined {
   return match?.[1];
 }
 
-/** Where the registrar of a CSI node plugin tells the kubelet to find its socket. */
+/** The flag by which the registrar of a CSI node plugin tells the kubelet where its socket is. */
 export function registrationFlag({ args, env }: Container): string | undefined {
   return args
     .find((arg) => arg.startsWith('--kubelet-registration-path'))
-    ?.replace(/\$\((\w+)\)/g, (_, name: string) => env.find((one) => one.name === name)?.value ?? '');
+    ?.replace(
+      /\$\((\w+)\)/g,
+      (_, name: string) => env.find((variable) => variable.name === name)?.value ?? '',
+    );
 }
 
-/** Where a node pod takes the kubelet to be. */
+/** The kubelet directories that a DaemonSet assumes, going by its host paths and its registration flag. */
 export function presumedKubeletDirs({ kind, pod, containers }: PodTemplate & { kind: string }): string[] {
   if (kind !== 'DaemonSet') return [];
-  const hostPaths = pod.volumes.flatMap(({ hostPath }) => presumedBy(hostPath?.path ?? '') ?? []);
+  const hostPaths = pod.volumes.flatMap(({ hostPath }) => kubeletDirIn(hostPath?.path ?? '') ?? []);
   const sockets = containers.flatMap(
     (container) =>
       /^[^=]*=(\/.*?)(?<!\/)\/+(csi-)?plugins\//.exec(registrationFlag(container) ?? '')?.[1] ?? [],

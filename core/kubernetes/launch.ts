@@ -4,21 +4,21 @@ import { parseImage, type Image } from './image';
 import type { KubeObject } from './object';
 import { asWorkload, type Container } from './workload';
 
-/** How a container starts its program. What only the running pod knows stays in a text as `$(NAME)`. */
+/** How a container starts its program. A value that only the running pod knows stays in the text as `$(NAME)`. */
 export interface Launch {
   readonly image: Image;
-  /** The program's, as far as the tag tells. */
+  /** The version of the program, as far as the image tag tells. */
   readonly version?: string;
   readonly hostname: string;
   readonly workingDir: string;
-  /** Its command and arguments, with the scripts among them taken apart. */
+  /** Its command and arguments, with shell scripts split into words. */
   readonly words: readonly string[];
   readonly variables: ReadonlyMap<string, string>;
   /** The texts of the ConfigMaps that it mounts. */
   readonly files: readonly string[];
   /** Whether it reads a ConfigMap that Git does not have. */
   readonly hasUnseenSettings: boolean;
-  /** The value of the first of these that is set: variables, and options such as `--datadir`. */
+  /** The value of the first name that is set. A name is a variable, or an option such as `--datadir`. */
   setting(...names: string[]): string | undefined;
   /** The value of a key in one of its files, be it `key = value`, `key: value` or `key value`. */
   configured(key: string): string | undefined;
@@ -26,10 +26,10 @@ export interface Launch {
   expand(text: string): string;
 }
 
-/** An object of the pod's namespace, if Git has it. */
+/** Finds an object in the pod's namespace, if Git has it. */
 export type FindObject = (kind: string, name: string) => KubeObject | undefined;
 
-/** Stands for the name of a pod that gets another each time it is made. */
+/** Stands for the name of a pod that gets a new name each time that it is created. */
 export const RANDOM_POD_NAME = '$(metadata.name)';
 
 function podNameOf({ kind, metadata: { name } }: KubeObject): string {
@@ -40,7 +40,7 @@ function expand(text: string, variables: ReadonlyMap<string, string>): string {
   return text.replace(/\$[({]?(\w+)(?![\w.])[)}]?/g, (whole, name: string) => variables.get(name) ?? whole);
 }
 
-/** The values of Secrets are never read, so that no finding can hold one. */
+/** A container's environment. The values of Secrets are never read, so that no finding can hold one. */
 function variablesOf(
   container: Container,
   fields: Record<string, string>,
@@ -75,12 +75,10 @@ export function launchOf(
   container: Container,
   find: FindObject,
 ): Launch {
-  const [{ pod }, podName] = [asWorkload(workload), podNameOf(workload)];
-  const variables = variablesOf(
-    container,
-    { 'metadata.name': podName, 'metadata.namespace': namespace },
-    find,
-  );
+  const { pod } = asWorkload(workload);
+  const podName = podNameOf(workload);
+  const podFields = { 'metadata.name': podName, 'metadata.namespace': namespace };
+  const variables = variablesOf(container, podFields, find);
   const words = [...container.command, ...container.args].flatMap(
     (text) =>
       expand(text, variables)

@@ -14,7 +14,10 @@ function environments(object: KubeObject): Path[][] {
     .map((container) => itemsOf(object, [...container, 'env']));
 }
 
-/** Where a number or a boolean stands in the place of text. These are the places that a chart's values often reach. */
+/**
+ * The paths at which a number or a boolean stands where Kubernetes wants text. Only the places that a chart's values
+ * often reach are searched.
+ */
 export function unquotedFields(object: KubeObject): Path[] {
   const pod = podTemplatePath(object);
   const maps: Path[] = [

@@ -7,13 +7,13 @@ import { asWorkload, type Container, type PodVolume } from './workload';
 import { asStatefulSet } from './stateful-set';
 import { asClaim } from './volume';
 
-/** What a volume of a pod stands for, whatever the pod calls it. */
+/** The storage behind a volume of a pod, whatever name the pod gives to the volume. */
 export interface Store {
-  /** `scratch` goes with the pod, and `other` holds no data: settings, sockets and the node's own folders. */
+  /** `scratch` is deleted with the pod. `other` holds no data, but settings, sockets or the node's system folders. */
   readonly type: 'claim' | 'host' | 'remote' | 'scratch' | 'other';
-  /** For a reader, such as `the claim db/data`. */
+  /** Its name in messages, such as `the claim db/data`. */
   readonly label: string;
-  /** Two stores with one of these in common are the same. */
+  /** Two stores that have one of these ids in common are the same storage. */
   readonly ids: readonly string[];
   readonly claimName?: string;
 }
@@ -30,11 +30,11 @@ export interface Mount extends StorePath {
   readonly isReadOnly: boolean;
 }
 
-/** What agents and node plugins mount to reach the node itself. */
+/** The host paths that agents and node plugins mount to reach the node itself. They hold no data of the pod. */
 const NODE_PATH =
   /^\/((dev|proc|sys|run|etc|boot|tmp|s?bin|lib(64)?|usr(?!\/local\/(?!s?bin|lib|share))|opt\/(cni|bin)|var\/(run|log|tmp|lock|cache)|var\/lib\/(docker(?!\/volumes\/.)|containerd|containers|cni|calico|iscsi))(\/|$)|(var|var\/lib)?$)|\/(kubelet|plugins_registry)(\/|$)|\/plugins\/[^/]*(csi|\.)|\.(sock|socket|conf|ya?ml)$/;
 
-/** For the volumes that name their storage in the pod: the fields that tell which it is. */
+/** For each type of volume that names remote storage directly in the pod, the fields that identify that storage. */
 const REMOTE_FIELDS: Readonly<Record<string, readonly string[]>> = {
   awsElasticBlockStore: ['volumeID'],
   azureDisk: ['diskName'],
@@ -62,7 +62,8 @@ export function below(folder: string, path: string): string | undefined {
 const storeOf = (type: Store['type'], label: string): Store => ({ type, label, ids: [label] });
 
 function claimRoot(claimName: string, namespace: string, find: FindObject): StorePath {
-  const [claim, label] = [find('PersistentVolumeClaim', claimName), `the claim ${namespace}/${claimName}`];
+  const claim = find('PersistentVolumeClaim', claimName);
+  const label = `the claim ${namespace}/${claimName}`;
   const ids = [label, claim ? asClaim(claim).volumeName : ''].filter(Boolean);
   return { store: { type: 'claim', label, ids, claimName }, path: '/' };
 }
@@ -76,7 +77,7 @@ function rootOf(volume: PodVolume, namespace: string, find: FindObject): StorePa
     return { store: storeOf(isData ? 'host' : 'other', 'the node'), path };
   }
   // Kubernetes makes an emptyDir of a volume without a source.
-  const type = volume.types.find((one) => written[one] !== null) ?? 'emptyDir';
+  const type = volume.types.find((key) => written[key] !== null) ?? 'emptyDir';
   const [source, fields] = [mapAt(written, [type]), getOwn(REMOTE_FIELDS, type)];
   if (fields) {
     const label = [`the ${type} volume`, ...fields.map((field) => textAt(source, [field]))].join(' ');
@@ -88,7 +89,10 @@ function rootOf(volume: PodVolume, namespace: string, find: FindObject): StorePa
   return { store: storeOf(isScratch ? 'scratch' : 'other', `the ${type} volume ${volume.name}`), path: '/' };
 }
 
-/** A pod's volumes by name. A claim template wins over a volume of its name, and stands for its first claim. */
+/**
+ * A pod's volumes by name. A claim template overrides a volume of the same name, and stands for the first replica's
+ * claim.
+ */
 export function volumesOf(workload: KubeObject, namespace: string, find: FindObject): Map<string, StorePath> {
   const claims = asStatefulSet(workload)?.claimsOf(0) ?? [];
   const templateOf = (claim: string): string =>
@@ -101,7 +105,7 @@ export function volumesOf(workload: KubeObject, namespace: string, find: FindObj
   ]);
 }
 
-/** The deepest first, as it hides those above it. */
+/** A container's mounts. The deepest comes first, as it hides the folder of any mount above it. */
 export function mountsOf(
   container: Container,
   volumes: ReadonlyMap<string, StorePath>,
@@ -111,7 +115,7 @@ export function mountsOf(
     .flatMap(({ name, mountPath, subPath, subPathExpr, readOnly, mountPropagation }) => {
       const root = volumes.get(name);
       if (!root) return [];
-      // Only a node plugin hands mounts back to the node.
+      // Only a node plugin uses Bidirectional propagation, and what it mounts is not its own data.
       const store: Store =
         mountPropagation === 'Bidirectional' ? { ...root.store, type: 'other' } : root.store;
       const path = joinPath(root.path, subPath || launch.expand(subPathExpr));
@@ -120,13 +124,13 @@ export function mountsOf(
     .sort((a, b) => b.mountPath.length - a.mountPath.length);
 }
 
-/** Where a path of the container lies, with the mount that puts it there. Undefined for the container's own files. */
+/** The store and the folder that hold a path of the container. Undefined for the container's own file system. */
 export function placeOf(mounts: readonly Mount[], path: string): Mount | undefined {
-  const mount = mounts.find(({ mountPath }) => below(mountPath, path) !== undefined);
-  return mount && { ...mount, path: joinPath(mount.path, below(mount.mountPath, path) ?? '') };
+  const deepest = mounts.find(({ mountPath }) => below(mountPath, path) !== undefined);
+  return deepest && { ...deepest, path: joinPath(deepest.path, below(deepest.mountPath, path) ?? '') };
 }
 
-/** The path at which the container sees a place. */
+/** The path at which the container sees a folder of a store. */
 export function pathTo(mounts: readonly Mount[], place: StorePath): string | undefined {
   return mounts
     .map(({ mountPath, path }) => joinPath(mountPath, below(path, place.path) ?? ''))
@@ -145,14 +149,14 @@ export function isSamePlace(a: StorePath | undefined, b: StorePath | undefined):
   return isSameStore(a, b) && a?.path === b?.path;
 }
 
-/** Whether one of the two holds the other. */
+/** Whether one of the two folders contains the other. */
 export function overlaps(a: StorePath, b: StorePath): boolean {
   return isSameStore(a, b) && (below(a.path, b.path) ?? below(b.path, a.path)) !== undefined;
 }
 
 export function describePlace(place: StorePath | undefined): string {
   if (!place) return "the container's own file system";
-  return place.path === '/' || (!isPersistent(place) && place.store.type === 'scratch')
+  return place.path === '/' || place.store.type === 'scratch'
     ? place.store.label
     : `the folder ${place.path} of ${place.store.label}`;
 }

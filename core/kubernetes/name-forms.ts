@@ -1,4 +1,4 @@
-/** What the API server takes as a name, and how to say that. */
+/** A form of name that the API server accepts. `allowed` describes it in a message. */
 export interface NameForm {
   readonly test: (name: string) => boolean;
   readonly allowed: string;

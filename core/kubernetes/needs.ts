@@ -10,10 +10,10 @@ export interface Need {
   readonly name: string;
 }
 
-type Reference = { readonly name?: string; readonly optional?: boolean } | undefined;
+type ObjectReference = { readonly name?: string; readonly optional?: boolean } | undefined;
 
 export function needsOf({ pod, containers }: PodTemplate): Need[] {
-  const named = (kind: string, ...references: Reference[]): Need[] =>
+  const named = (kind: string, ...references: ObjectReference[]): Need[] =>
     references.flatMap((reference) =>
       reference?.name && !reference.optional ? { kind, name: reference.name } : [],
     );
@@ -22,7 +22,7 @@ export function needsOf({ pod, containers }: PodTemplate): Need[] {
   const sources = containers.flatMap(({ envFrom }) => envFrom);
   const projections = pod.volumes.flatMap(({ projected }) => projected.sources);
   return unique([
-    // Kubernetes makes that account in every namespace.
+    // Kubernetes creates the account named default in every namespace.
     ...named('ServiceAccount', { name: account, optional: account === 'default' }),
     ...named('PriorityClass', { name: pod.priorityClassName }),
     ...named(
@@ -45,13 +45,16 @@ export function needsOf({ pod, containers }: PodTemplate): Need[] {
   ]);
 }
 
-/** What is there once the object is: itself, a StatefulSet's first claims, or the Secret that a controller makes of it. */
+/**
+ * The needs that an object meets: for itself, for a StatefulSet's first claims, or for the Secret that a controller
+ * makes from it.
+ */
 export function needsMetBy(object: KubeObject): Need[] {
   const { kind, metadata } = object;
   if (knownScope(groupKindOf(object)) !== undefined)
-    return [object, ...(asStatefulSet(object)?.claimsOf(0) ?? [])].map((one) => ({
-      kind: one.kind,
-      name: one.metadata.name,
+    return [object, ...(asStatefulSet(object)?.claimsOf(0) ?? [])].map((provided) => ({
+      kind: provided.kind,
+      name: provided.metadata.name,
     }));
   if (!/Secret$|^Certificate$/.test(kind)) return [];
   const names = ['spec.target.name', 'spec.destination.name', 'spec.secretName'].map((at) =>

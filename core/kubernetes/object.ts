@@ -30,7 +30,7 @@ export const SYSTEM_NAMESPACES: readonly string[] = [
   'kube-system',
 ];
 
-/** Kinds that take data with them, or cut it off, when they are deleted. */
+/** The kinds whose deletion destroys data, or cuts it off. */
 export const DATA_KINDS: readonly string[] = [
   'CustomResourceDefinition',
   'Namespace',

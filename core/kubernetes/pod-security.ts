@@ -3,13 +3,13 @@ import type { Container, PodTemplate } from './workload';
 
 const BASELINE_CAPABILITIES =
   /^(AUDIT_WRITE|CHOWN|DAC_OVERRIDE|FOWNER|FSETID|KILL|MKNOD|NET_BIND_SERVICE|SETFCAP|SETGID|SETPCAP|SETUID|SYS_CHROOT)$/;
-/** With `hostPath`, which the baseline has already reported. */
+/** This includes `hostPath`, so that it is not reported a second time after the baseline check. */
 const RESTRICTED_VOLUMES =
   /^(configMap|csi|downwardAPI|emptyDir|ephemeral|hostPath|image|persistentVolumeClaim|projected|secret)$/;
 
 type Context = Container['securityContext'];
 
-/** What a pod does that a Pod Security level forbids, among the controls that storage charts run into. */
+/** What a pod does that a Pod Security level forbids. Only the controls that storage charts run into are checked. */
 export function violations({ pod, containers }: PodTemplate, level: string): string[] {
   const settings = <K extends keyof Context>(key: K): Context[K][] =>
     containers.map(({ securityContext }) => securityContext[key] ?? pod.securityContext[key]);

@@ -39,7 +39,7 @@ export function grantsOf(role: KubeObject): Grant[] {
   });
 }
 
-/** In whatever group, and under whatever name. */
+/** Whether a role allows the verb on the resource, in any API group and for any name. */
 export function allows(role: KubeObject, verb: string, resource: string): boolean {
   const has = (list: readonly string[], wanted: string): boolean =>
     list.includes(wanted) || list.includes('*');
@@ -50,11 +50,11 @@ export function allows(role: KubeObject, verb: string, resource: string): boolea
 export function ungranted(grants: readonly Grant[], held: readonly Grant[]): Grant[] {
   const keys = ['verb', 'group', 'resource', 'name'] as const;
   return grants.filter(
-    (grant) => !held.some((one) => keys.every((key) => one[key] === '*' || one[key] === grant[key])),
+    (grant) => !held.some((other) => keys.every((key) => other[key] === '*' || other[key] === grant[key])),
   );
 }
 
-/** Such as `get, list secrets`. */
+/** Describes grants by resource, as in `get, list secrets`. */
 export function describeGrants(grants: readonly Grant[]): string[] {
   const byResource = groupBy(
     grants,
@@ -63,7 +63,7 @@ export function describeGrants(grants: readonly Grant[]): string[] {
   );
   return Array.from(
     byResource,
-    ([resource, own]) => `${[...new Set(own.map(({ verb }) => verb))].join(', ')} ${resource}`,
+    ([resource, verbs]) => `${[...new Set(verbs.map(({ verb }) => verb))].join(', ')} ${resource}`,
   );
 }
 
@@ -72,11 +72,8 @@ const binding = read.shape({
   subjects: read.list(read.shape({ kind: read.text, namespace: read.text, name: read.text })),
 });
 
-/** Such as `ClusterRole/view`, and `ServiceAccount nfs/controller`. */
-export function asBinding(object: KubeObject): {
-  readonly role: string;
-  readonly subjects: readonly string[];
-} {
+/** A binding's role, as in `ClusterRole/view`, and its subjects, as in `ServiceAccount nfs/controller`. */
+export function asBinding(object: KubeObject): { role: string; subjects: string[] } {
   const { roleRef, subjects } = binding(object);
   return {
     role: `${roleRef.kind}/${roleRef.name}`,
@@ -84,7 +81,7 @@ export function asBinding(object: KubeObject): {
   };
 }
 
-/** In a RoleBinding, an account without a namespace is in the binding's. */
+/** Adds the binding's namespace to a ServiceAccount that names none. */
 export function qualifiedSubject(subject: string, namespace: string | undefined): string {
   return subject.replace(/^ServiceAccount (?!.*\/)/, `$&${namespace}/`);
 }

@@ -4,7 +4,7 @@ import type { KubeObject, StringMap } from './object';
 import { hasAll, meets, selects, type Requirement } from './selectors';
 import type { Container, NodeTerm, PodSpec, PodTemplate } from './workload';
 
-/* The scheduler's hard constraints, without those that depend on resources or on other workloads. */
+/* Which pods the scheduler can put on which nodes. Only hard constraints count, and free resources do not. */
 
 const taintFields = read.shape({ key: read.text, value: read.text, effect: read.text });
 const fields = read.shape({
@@ -27,7 +27,7 @@ export function asNode(object: KubeObject): KubeNode {
   return {
     name: object.metadata.name,
     labels: object.metadata.labels ?? {},
-    // Those of a node's condition come and go, and `isReady` and `isCordoned` say what matters of them.
+    // The taints for a node's condition come and go. `isReady` and `isCordoned` cover those that matter.
     taints: spec.taints.filter(
       ({ key, effect }) => effect !== 'PreferNoSchedule' && !key.startsWith('node.kubernetes.io/'),
     ),
@@ -40,8 +40,8 @@ export function asNode(object: KubeObject): KubeNode {
 
 function fitsTerm({ matchExpressions, matchFields }: NodeTerm, { name, labels }: KubeNode): boolean {
   const results = [
-    ...matchExpressions.map((matchExpression) => meets(matchExpression, labels)),
-    ...matchFields.map((matchField) => meets(matchField, { 'metadata.name': name })),
+    ...matchExpressions.map((requirement) => meets(requirement, labels)),
+    ...matchFields.map((requirement) => meets(requirement, { 'metadata.name': name })),
   ];
   return results.length > 0 && results.every(Boolean);
 }
@@ -67,7 +67,7 @@ export function roomFor({ pod, podLabels }: PodTemplate, nodes: readonly KubeNod
   const domains = pod.affinity.podAntiAffinity
     .filter((term) => selects(term.labelSelector, podLabels))
     .map(({ topologyKey }) => new Set(nodes.map((node) => getOwn(node.labels, topologyKey) ?? node)).size);
-  // On the host's network two pods clash over a port that they are probed on, though they may not declare it.
+  // With hostNetwork, two pods on a node also clash over the port of a probe, even if they do not declare it.
   const holdsPort = pod.containers.some(
     ({ ports, livenessProbe }) =>
       ports.some(({ hostPort }) => pod.hostNetwork || hostPort) || (pod.hostNetwork && livenessProbe.httpGet),
@@ -75,12 +75,10 @@ export function roomFor({ pod, podLabels }: PodTemplate, nodes: readonly KubeNod
   return Math.min(...domains, holdsPort || nodes.length === 0 ? nodes.length : Infinity);
 }
 
-/* Which pods the scheduler can put on one node. */
+type PodInNamespace = PodTemplate & { readonly namespace?: string };
 
-type Scheduled = PodTemplate & { readonly namespace?: string };
-
-/** Whether `one` has a required anti-affinity against the pods of `other`, which may be itself. */
-export function repels(podTemplate: Scheduled, other: Scheduled): boolean {
+/** Whether the first pod has a required anti-affinity against the second. Both may come from the same template. */
+export function repels(podTemplate: PodInNamespace, other: PodInNamespace): boolean {
   return podTemplate.pod.affinity.podAntiAffinity.some(({ namespaceSelector, namespaces, labelSelector }) => {
     const reached = namespaces.length > 0 ? namespaces : [podTemplate.namespace];
     const reaches = namespaceSelector !== undefined || reached.some((name) => name === other.namespace);
@@ -88,7 +86,7 @@ export function repels(podTemplate: Scheduled, other: Scheduled): boolean {
   });
 }
 
-/** A hard spread over hosts keeps replicas apart for as long as there are enough of them. */
+/** Whether a hard topology spread keeps the replicas on different nodes, as long as there are enough nodes. */
 export function isSpread({ pod, podLabels }: PodTemplate): boolean {
   return pod.topologySpreadConstraints.some(
     ({ whenUnsatisfiable, maxSkew, labelSelector }) =>
@@ -96,7 +94,7 @@ export function isSpread({ pod, podLabels }: PodTemplate): boolean {
   );
 }
 
-/** A node must meet all the requirements of one alternative. */
+/** The node selector and the node affinity, as alternatives. A node must meet all the requirements of one of them. */
 function alternatives({ pod }: PodTemplate): Requirement[][] {
   const selected = Object.entries(pod.nodeSelector).map(([key, value]) => ({
     key,
@@ -109,21 +107,25 @@ function alternatives({ pod }: PodTemplate): Requirement[][] {
 
 function isSatisfiable(requirements: readonly Requirement[]): boolean {
   return [...groupBy(requirements, ({ key }) => key)].every(([key, onKey]) => {
-    // No label, each that is named, and two that are not: one above and one below any number.
-    const values = ['Infinity', '-Infinity', ...onKey.flatMap((one) => one.values)];
+    // Tries the label absent, with each value that is named, and with two other values: one above and one below any
+    // number.
+    const values = ['Infinity', '-Infinity', ...onKey.flatMap((requirement) => requirement.values)];
     const candidates = [{}, ...values.map((value) => ({ [key]: value }))];
-    return candidates.some((labels) => onKey.every((one) => meets(one, labels)));
+    return candidates.some((labels) => onKey.every((requirement) => meets(requirement, labels)));
   });
 }
 
-export function canShareNode(a: Scheduled, b: Scheduled): boolean {
+export function canShareNode(a: PodInNamespace, b: PodInNamespace): boolean {
   const fitsBoth = alternatives(a).some((left) =>
     alternatives(b).some((right) => isSatisfiable([...left, ...right])),
   );
   return fitsBoth && !repels(a, b) && !repels(b, a);
 }
 
-/** The labels of the user's own that a workload's nodes must have. Only the cluster knows which nodes have two of them. */
+/**
+ * The labels, other than OS and architecture, that a workload's nodes must have. Git does not show which nodes have
+ * them.
+ */
 export function poolLabels(template: PodTemplate): string[] {
   return alternatives(template)
     .flat()
@@ -135,7 +137,7 @@ export function poolLabels(template: PodTemplate): string[] {
 export interface HostPort {
   /** Such as `29652/TCP`. */
   readonly port: string;
-  /** The scheduler knows only of declared ports. */
+  /** Whether the pod lists it under `ports`. The scheduler avoids a clash only for such ports. */
   readonly isDeclared: boolean;
 }
 
@@ -162,7 +164,7 @@ export function hostPortsOf({ pod: { containers, hostNetwork } }: PodTemplate): 
       return port > 0 ? { port: `${port}/${protocol}`, isDeclared: true } : [];
     });
   const implied = (hostNetwork ? containers : [])
-    .flatMap((one) => [...probedPorts(one), ...listenPorts(one)])
+    .flatMap((container) => [...probedPorts(container), ...listenPorts(container)])
     .map((port) => ({ port: `${port}/TCP`, isDeclared: false }));
   return unique([...declared, ...implied], ({ port }) => port);
 }

@@ -5,11 +5,11 @@ import { brokenValidations } from './validations';
 
 /** A place where an object and its schema disagree. */
 export interface SchemaMismatch {
-  /** The API server accepts an object without what is `dropped`, and refuses it for the other two. */
+  /** The API server silently removes a `dropped` field. It refuses the object for one that is `missing` or `invalid`. */
   readonly kind: 'dropped' | 'missing' | 'invalid';
   readonly path: Path;
   readonly value?: unknown;
-  /** What follows the field's name in a sentence. It never quotes the value. */
+  /** The rest of a sentence that begins with the field's name. It never quotes the value. */
   readonly description: string;
   readonly hint: string;
 }
@@ -23,17 +23,18 @@ const TYPES: Readonly<Record<string, readonly [name: string, is: (value: unknown
   number: ['a number', (value) => typeof value === 'bigint' || typeof value === 'number'],
 };
 
-/** A CRD's patterns are Go's, and may run for ever in JavaScript. The one for quantities is known by this part. */
+/**
+ * A CRD's patterns are written for Go, and may hang in JavaScript, so none is run. This part identifies the one for
+ * quantities.
+ */
 const QUANTITY_MARK = '(([KMGTPE]i)|[numkMGTPE]|';
 const QUANTITY = /^[+-]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[\d.]+)?$/;
 
-type Complaint = readonly [description: string, hint: string];
+type Explanation = readonly [description: string, hint: string];
 
-function wrongType({ type, isIntOrString, nullable }: CrdSchema, value: unknown): Complaint | undefined {
-  const wanted = (isIntOrString ? ['integer', 'string'] : [type]).flatMap((name) => {
-    const known = getOwn(TYPES, name);
-    return known ? [known] : [];
-  });
+function wrongType({ type, isIntOrString, nullable }: CrdSchema, value: unknown): Explanation | undefined {
+  const types = isIntOrString ? ['integer', 'string'] : [type];
+  const wanted = types.map((name) => getOwn(TYPES, name)).filter((known) => known !== undefined);
   if (wanted.length === 0 || wanted.some(([, is]) => is(value)) || (value === null && nullable))
     return undefined;
   const [actual = 'null'] = Object.values(TYPES).find(([, is]) => is(value)) ?? [];
@@ -42,19 +43,24 @@ function wrongType({ type, isIntOrString, nullable }: CrdSchema, value: unknown)
   return [`is ${actual}, and must be ${names}`, needsQuotes ? 'Quote it.' : `Give it ${names}.`];
 }
 
-function outOfBounds(schema: CrdSchema, value: unknown): Complaint | undefined {
-  const [size, least = -Infinity, most = Infinity, unit = ''] = isList(value)
-    ? [value.length, schema.minItems, schema.maxItems, ' in length']
-    : typeof value === 'string'
-      ? [Array.from(value).length, schema.minLength, schema.maxLength, ' in length']
-      : [typeof value === 'number' ? value : NaN, schema.minimum, schema.maximum];
-  const bound = size < least ? `at least ${least}` : size > most ? `at most ${most}` : undefined;
-  return bound === undefined ? undefined : [`must be ${bound}${unit}`, 'Keep it within that limit.'];
+function outOfBounds(schema: CrdSchema, value: unknown): Explanation | undefined {
+  const check = (size: number, unit: string, least = -Infinity, most = Infinity): Explanation | undefined => {
+    const bound = size < least ? `at least ${least}` : `at most ${most}`;
+    return size < least || size > most
+      ? [`must be ${bound}${unit}`, 'Keep it within that limit.']
+      : undefined;
+  };
+  if (isList(value)) return check(value.length, ' in length', schema.minItems, schema.maxItems);
+  if (typeof value === 'string')
+    return check(Array.from(value).length, ' in length', schema.minLength, schema.maxLength);
+  return typeof value === 'number' ? check(value, '', schema.minimum, schema.maximum) : undefined;
 }
 
-function wrongValue(schema: CrdSchema, value: unknown): Complaint | undefined {
+function wrongValue(schema: CrdSchema, value: unknown): Explanation | undefined {
   if (schema.enum?.some((allowed) => sameData(allowed, value)) === false) {
-    const allowed = schema.enum.map((one) => (typeof one === 'string' && one ? one : canonical(one)));
+    const allowed = schema.enum.map((option) =>
+      typeof option === 'string' && option ? option : canonical(option),
+    );
     return [
       'is none of the values that are allowed',
       suggestion(canonical(value).replaceAll('"', ''), allowed),
@@ -84,19 +90,23 @@ function missingFields(schema: CrdSchema, value: unknown, path: Path): SchemaMis
     }));
 }
 
-/** A value in its place: as it was written, and as the API server stores it. */
-interface Visit {
-  readonly given: unknown;
+/** A value at a path, both as it was written and as the API server stores it. */
+interface VisitedValue {
+  readonly written: unknown;
   readonly stored: unknown;
   readonly path: Path;
   readonly isServerSide: boolean;
-  /** Whether it lies under a map that may hold anything, where even a server-side apply only drops what is unknown. */
+  /**
+   * Whether it lies below a map that preserves unknown fields. There, even a server-side apply only drops an unknown
+   * field.
+   */
   readonly isOpen: boolean;
 }
 
-function fieldFlaws(schema: CrdSchema, key: string, visit: Visit): SchemaMismatch[] {
-  const [field, { given: value, path }] = [fieldOf(schema, key), visit];
-  if (field && visit.stored !== undefined) return flawsIn(field, visit);
+function mismatchesOfField(schema: CrdSchema, key: string, visit: VisitedValue): SchemaMismatch[] {
+  const { written: value, path } = visit;
+  const field = fieldOf(schema, key);
+  if (field && visit.stored !== undefined) return mismatchesIn(field, visit);
   const description = 'is null, which a server-side apply does not take for absent';
   if (field)
     return visit.isServerSide && wrongType(field, null)
@@ -111,30 +121,26 @@ function fieldFlaws(schema: CrdSchema, key: string, visit: Visit): SchemaMismatc
   return [{ kind, path, value, description: 'is no field of its kind', hint }];
 }
 
-function flawsIn(schema: CrdSchema, visit: Visit): SchemaMismatch[] {
-  const { given, stored, path } = visit;
-  const invalid = ([description, hint]: Complaint): SchemaMismatch => ({
-    kind: 'invalid',
-    path,
-    value: stored,
-    description,
-    hint,
-  });
-  const complaint = wrongType(schema, stored) ?? wrongValue(schema, stored);
-  if (complaint) return [invalid(complaint)];
-  const into = (step: string | number): Visit => ({
+function mismatchesIn(schema: CrdSchema, visit: VisitedValue): SchemaMismatch[] {
+  const { written, stored, path } = visit;
+  const invalid = ([description, hint]: Explanation): SchemaMismatch => {
+    return { kind: 'invalid', path, value: stored, description, hint };
+  };
+  const explanation = wrongType(schema, stored) ?? wrongValue(schema, stored);
+  if (explanation) return [invalid(explanation)];
+  const into = (step: string | number): VisitedValue => ({
     ...visit,
-    given: valueAt(given, [step]),
+    written: valueAt(written, [step]),
     stored: valueAt(stored, [step]),
     path: [...path, step],
     isOpen: visit.isOpen || schema.keepsUnknownFields,
   });
-  const below = isList(given)
-    ? given.flatMap((_, index) => flawsIn(itemOf(schema), into(index)))
-    : Object.keys(isMap(given) ? given : {}).flatMap((key) => fieldFlaws(schema, key, into(key)));
-  const flaws = [...below, ...missingFields(schema, stored, path)];
-  if (stored === null || flaws.some(({ kind }) => kind !== 'dropped')) return flaws;
-  return flaws.concat(
+  const below = isList(written)
+    ? written.flatMap((_, index) => mismatchesIn(itemOf(schema), into(index)))
+    : Object.keys(isMap(written) ? written : {}).flatMap((key) => mismatchesOfField(schema, key, into(key)));
+  const mismatches = [...below, ...missingFields(schema, stored, path)];
+  if (stored === null || mismatches.some(({ kind }) => kind !== 'dropped')) return mismatches;
+  return mismatches.concat(
     brokenValidations(schema, stored).map(({ rule, message }) =>
       invalid([
         `breaks a rule (${(message || rule).trim().replace(/\.$/, '')})`,
@@ -144,7 +150,17 @@ function flawsIn(schema: CrdSchema, visit: Visit): SchemaMismatch[] {
   );
 }
 
-/** What the API server would drop from an object, or refuse it for. The tests hold this against a real one. */
-export function schemaMismatches(schema: CrdSchema, given: unknown, isServerSide: boolean): SchemaMismatch[] {
-  return flawsIn(schema, { given, stored: asStored(schema, given), path: [], isServerSide, isOpen: false });
+/** What the API server would drop from an object, or refuse it for. The tests compare this with a real API server. */
+export function schemaMismatches(
+  schema: CrdSchema,
+  written: unknown,
+  isServerSide: boolean,
+): SchemaMismatch[] {
+  return mismatchesIn(schema, {
+    written,
+    stored: asStored(schema, written),
+    path: [],
+    isServerSide,
+    isOpen: false,
+  });
 }

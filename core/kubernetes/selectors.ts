@@ -32,8 +32,6 @@ export function hasAll(wanted: StringMap, labels: StringMap): boolean {
 
 export function selects(selector: LabelSelector, labels: StringMap): boolean {
   if (!selector) return false;
-  return (
-    hasAll(selector.matchLabels, labels) &&
-    selector.matchExpressions.every((matchExpression) => meets(matchExpression, labels))
-  );
+  const { matchLabels, matchExpressions } = selector;
+  return hasAll(matchLabels, labels) && matchExpressions.every((expression) => meets(expression, labels));
 }

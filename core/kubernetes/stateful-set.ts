@@ -21,18 +21,16 @@ export interface StatefulSet {
 
 export const asStatefulSet = read.once((object: KubeObject): StatefulSet | undefined => {
   if (object.kind !== 'StatefulSet') return undefined;
-  const {
-    replicas,
-    ordinals,
-    volumeClaimTemplates,
-    persistentVolumeClaimRetentionPolicy: policy,
-  } = spec(object.spec);
+  const { replicas, ordinals, volumeClaimTemplates, persistentVolumeClaimRetentionPolicy } = spec(
+    object.spec,
+  );
+  const { whenDeleted, whenScaled } = persistentVolumeClaimRetentionPolicy;
   return {
     replicas,
     firstOrdinal: ordinals.start,
     hasClaims: volumeClaimTemplates.length > 0,
-    deletesClaimsWhenDeleted: policy.whenDeleted === 'Delete',
-    deletesClaimsWhenScaled: policy.whenScaled === 'Delete',
+    deletesClaimsWhenDeleted: whenDeleted === 'Delete',
+    deletesClaimsWhenScaled: whenScaled === 'Delete',
     claimsOf: (replica) =>
       volumeClaimTemplates.map((template) => {
         const name = `${template.metadata.name}-${object.metadata.name}-${ordinals.start + replica}`;
@@ -42,13 +40,13 @@ export const asStatefulSet = read.once((object: KubeObject): StatefulSet | undef
   };
 });
 
-/** Whether a replica of the one is none of the other: there are fewer, or their numbers shift. */
-export function dropsReplicas(old: StatefulSet, fresh: StatefulSet): boolean {
+/** Whether a replica goes away, because there are fewer replicas or their ordinals shift. */
+export function dropsReplicas(before: StatefulSet, after: StatefulSet): boolean {
   const endOf = ({ firstOrdinal, replicas }: StatefulSet): number => firstOrdinal + replicas;
-  return old.replicas > 0 && (fresh.firstOrdinal > old.firstOrdinal || endOf(fresh) < endOf(old));
+  return before.replicas > 0 && (after.firstOrdinal > before.firstOrdinal || endOf(after) < endOf(before));
 }
 
-/** Whether it is of a kind that volumes depend on, or a StatefulSet with claims. */
+/** Whether an object is of a kind that volumes depend on, or is a StatefulSet with claims. */
 export function holdsVolumes(object: KubeObject): boolean {
   return DATA_KINDS.includes(object.kind) || asStatefulSet(object)?.hasClaims === true;
 }

@@ -15,10 +15,10 @@ const storageClass = read.shape({
   ),
 });
 
-/** With the server's defaults filled in. */
+/** A StorageClass, with the API server's defaults filled in. */
 export interface StorageClass extends ReturnType<typeof storageClass> {
   readonly isDefault: boolean;
-  /** Whether a volume goes with its claim. */
+  /** Whether a volume is deleted together with its claim. */
   readonly deletes: boolean;
 }
 
@@ -42,20 +42,11 @@ export const asSnapshotClass = read.once((object: KubeObject): SnapshotClass => 
   isDefault: annotationOf(object, DEFAULT_SNAPSHOT_CLASS) === 'true',
 }));
 
-/** The provisioner of a StorageClass, or the driver of a VolumeSnapshotClass. */
-export function provisionerOf(object: KubeObject): string {
-  return read.text(object.provisioner ?? object.driver);
-}
-
-export function parametersOf(object: KubeObject): StringMap {
-  return read.textMap(object.parameters);
-}
-
 /** The fields of a StorageClass that cannot change. */
 export function immutableClassFields(object: KubeObject): Readonly<Record<string, string | StringMap>> {
   const { provisioner, parameters, reclaimPolicy, volumeBindingMode } = asStorageClass(object);
   return { provisioner, parameters, reclaimPolicy, volumeBindingMode };
 }
 
-/** What a driver judges a class by. */
+/** The fields of a class that a driver's checks read. */
 export type ClassView = Pick<StorageClass, 'parameters' | 'deletes' | 'mountOptions'>;

@@ -3,32 +3,38 @@ import { cached, canonical, compareText, getOwn, isList, isMap, sameData, unique
 import type { FieldChange } from './immutable';
 import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './crd';
 
-/* A CRD's x-kubernetes-validations. A rule that needs more than plain CEL, such as `quantity()`, gives no verdict. */
+/*
+ * Evaluates a CRD's x-kubernetes-validations. A rule that needs more than plain CEL, such as `quantity()`, is not
+ * checked.
+ */
 
 type Validation = CrdSchema['validations'][number];
 
 const OLD_SELF = /\boldSelf\b/;
-/** Go's patterns are not JavaScript's, and Kubernetes has its own way to escape a field's name. */
-const READS_OTHERWISE = /\bmatches\(|\.\w*?__/;
+/**
+ * A rule that matches this is not checked: Go's patterns differ from JavaScript's, and Kubernetes escapes field names
+ * with `__`.
+ */
+const UNSUPPORTED = /\bmatches\(|\.\w*?__/;
 const programs = new Map<string, (variables: object) => unknown>();
 let environment: Environment | undefined;
 
-/** With CEL's own integers, and with one order for a list that has none. */
-function inCel(schema: CrdSchema | undefined, value: unknown): unknown {
+/** Converts a value for CEL. Integers become BigInts, and an unordered list is sorted so that it compares as equal. */
+function toCel(schema: CrdSchema | undefined, value: unknown): unknown {
   if (Number.isInteger(value) && schema?.type !== 'number') return BigInt(value as number);
   if (isMap(value))
     return new Map(
-      Object.entries(value).map(([key, item]) => [key, inCel(schema && fieldOf(schema, key), item)]),
+      Object.entries(value).map(([key, item]) => [key, toCel(schema && fieldOf(schema, key), item)]),
     );
   if (!isList(value)) return value;
   const items = schema?.isUnordered
     ? value.toSorted((a, b) => compareText(canonical(a), canonical(b)))
     : value;
-  return items.map((item) => inCel(schema && itemOf(schema), item));
+  return items.map((item) => toCel(schema && itemOf(schema), item));
 }
 
 function evaluate({ rule, optionalOldSelf }: Validation, self: unknown, old?: unknown): unknown {
-  if (READS_OTHERWISE.test(rule)) return undefined;
+  if (UNSUPPORTED.test(rule)) return undefined;
   const cel = (environment ??= new Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true }));
   try {
     return cached(programs, rule, () => cel.parse(rule))({
@@ -41,14 +47,14 @@ function evaluate({ rule, optionalOldSelf }: Validation, self: unknown, old?: un
   }
 }
 
-/** The rules at this level of a schema that a stored value breaks, whatever was there before. */
+/** The rules at this level of the schema that a stored value breaks. Rules that read `oldSelf` are left out. */
 export function brokenValidations(schema: CrdSchema, value: unknown): Validation[] {
   return schema.validations.filter(
-    (validation) => !OLD_SELF.test(validation.rule) && evaluate(validation, inCel(schema, value)) === false,
+    (validation) => !OLD_SELF.test(validation.rule) && evaluate(validation, toCel(schema, value)) === false,
   );
 }
 
-/** Of a map, only the fields that the rule names. */
+/** The changes that a broken rule is about: the changed fields that it names, or else the whole value. */
 function changesUnder({ rule }: Validation, before: unknown, after: unknown, path: Path): FieldChange[] {
   const named = [...rule.matchAll(/[sS]elf\.\??(\w+)/g)].flatMap(([, key = '']) =>
     isMap(before) && isMap(after) && !sameData(getOwn(before, key), getOwn(after, key))
@@ -64,14 +70,14 @@ function refusedBelow(
   after: unknown,
   path: Path,
 ): FieldChange[] {
-  // A rule on a field says nothing when the field comes or goes.
+  // Kubernetes runs no transition rule on a field that is added or removed.
   if (!schema || (before ?? null) === null || (after ?? null) === null || sameData(before, after)) return [];
   const here = schema.validations
     .filter((validation) => OLD_SELF.test(validation.rule))
     .filter((validation) => {
-      const old = inCel(schema, before);
+      const old = toCel(schema, before);
       return (
-        evaluate(validation, old, old) === true && evaluate(validation, inCel(schema, after), old) === false
+        evaluate(validation, old, old) === true && evaluate(validation, toCel(schema, after), old) === false
       );
     })
     .flatMap((validation) => changesUnder(validation, before, after, path));
@@ -81,12 +87,12 @@ function refusedBelow(
         refusedBelow(fieldOf(schema, key), getOwn(before, key), getOwn(after, key), [...path, key]),
       ),
     );
-  // Only by its keys is an item the same item as before.
+  // A list item can be paired with its old self only by the keys of the list.
   if (!isList(before) || !isList(after) || schema.listKeys.length === 0) return here;
-  const earlier = new Map(before.map((item) => [canonical(itemKey(schema, item)), item]));
+  const oldItems = new Map(before.map((item) => [canonical(itemKey(schema, item)), item]));
   return here.concat(
     after.flatMap((item, index) =>
-      refusedBelow(itemOf(schema), earlier.get(canonical(itemKey(schema, item))), item, [...path, index]),
+      refusedBelow(itemOf(schema), oldItems.get(canonical(itemKey(schema, item))), item, [...path, index]),
     ),
   );
 }

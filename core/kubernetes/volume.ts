@@ -13,20 +13,20 @@ const fields = read.shape({
   status: read.shape({ phase: read.text }),
 });
 
-interface Stored {
+interface ClaimOrVolume {
   /** Empty without a class. */
   readonly className: string;
   /** Empty unless it was read from a cluster. */
   readonly phase: string;
 }
 
-export interface Claim extends Stored {
+export interface Claim extends ClaimOrVolume {
   readonly volumeName: string;
-  /** Where the scheduler has put the first pod that uses it. */
+  /** The node that the scheduler has chosen for the first pod that uses the claim. */
   readonly selectedNode?: string;
 }
 
-export interface Volume extends Stored {
+export interface Volume extends ClaimOrVolume {
   readonly reclaimPolicy: string;
   readonly csiDriver: string;
   readonly handle: string;
@@ -37,7 +37,7 @@ export interface Volume extends Stored {
   readonly provisionedBy?: string;
 }
 
-/** The old annotation still wins over the field. */
+/** Kubernetes still prefers this deprecated annotation to `storageClassName`. */
 const BETA_CLASS = 'volume.beta.kubernetes.io/storage-class';
 
 export const asClaim = read.once((object: KubeObject): Claim => {

@@ -6,7 +6,7 @@ import { labelSelector, requirement } from './selectors';
 const reference = read.optional(read.shape({ name: read.text, key: read.text, optional: read.flag }));
 const profile = read.optional(read.shape({ type: read.text }));
 
-/** What a container leaves undefined, it takes from its pod. */
+/** A container inherits from its pod each of these settings that it leaves undefined. */
 const securityContext = read.shape({
   privileged: read.optional(read.flag),
   allowPrivilegeEscalation: read.optional(read.flag),
@@ -52,7 +52,7 @@ const container = read.shape({
   startupProbe: probe,
   securityContext,
   volumeMounts: read.list(mount),
-  volumeDevices: read.list(read.shape({ name: read.text, devicePath: read.text })),
+  volumeDevices: read.list(read.shape({ name: read.text })),
 });
 
 const volumeFields = read.shape({
@@ -65,7 +65,7 @@ const volumeFields = read.shape({
   projected: read.shape({ sources: read.list(read.shape({ secret: reference, configMap: reference })) }),
 });
 
-/** `types` are its keys beside `name`, such as `emptyDir`. */
+/** A volume of a pod. `types` are its keys other than `name`, such as `emptyDir`. */
 export type PodVolume = ReturnType<typeof volumeFields> & {
   readonly types: readonly string[];
   readonly written: Data;
@@ -89,7 +89,7 @@ const podTerm = read.shape({
   topologyKey: read.text,
 });
 
-/** Preferences bind nobody, so only what is required is read. */
+/** Reads the required part of an affinity. The preferred part never keeps a pod from a node. */
 function required<T>(reader: read.Reader<T>): read.Reader<T> {
   return (value) => reader(read.map(value).requiredDuringSchedulingIgnoredDuringExecution);
 }
@@ -127,7 +127,7 @@ export type NodeTerm = ReturnType<typeof nodeTerm>;
 export interface PodTemplate {
   readonly pod: PodSpec;
   readonly podLabels: StringMap;
-  /** The init containers too. */
+  /** All its containers, including the init containers. */
   readonly containers: readonly Container[];
 }
 

@@ -48,7 +48,7 @@ export interface LiveSecret {
   /** `namespace/name`. */
   readonly id: string;
   readonly uses: readonly SecretUse[];
-  /** Those that hold something. Undefined when the Secret does not exist. */
+  /** The keys that hold a value. Undefined when the Secret does not exist. */
   readonly keys?: readonly string[];
 }
 
@@ -65,7 +65,10 @@ export interface LiveDriver {
 
 export type LiveWorkload = Workload & Pick<Resource, 'kind' | 'name'>;
 
-/** What an API server has of a cluster. What may not be read is left out, and is in `unread` with the reason. */
+/**
+ * What Stowage has read from a cluster's API server. What it may not read is left out, and listed in `unchecked` with
+ * the reason.
+ */
 export interface LiveCluster {
   readonly desired: Cluster;
   readonly applications: readonly Counterpart<LiveApplication>[];
@@ -73,18 +76,21 @@ export interface LiveCluster {
   readonly classes: readonly Counterpart<Resource>[];
   readonly areClassesListed: boolean;
   readonly volumes?: readonly (Volume & { readonly name: string })[];
-  /** Named `namespace/name`. */
+  /** Each claim's name is written as `namespace/name`. */
   readonly claims: readonly (Claim & { readonly name: string })[];
   readonly secrets: readonly LiveSecret[];
   readonly nodes: readonly KubeNode[];
   readonly workloads: ReadonlyMap<Release, readonly LiveWorkload[]>;
   readonly drivers: readonly LiveDriver[];
-  /** Argo CD's for Applications, read only where there is a wave to wait for. `isSet` counts the older form too. */
+  /**
+   * Argo CD's health check for Applications, which is read only if there are sync waves. `isSet` also counts the older
+   * way to set it.
+   */
   readonly healthCheck?: { readonly script: string; readonly isSet: boolean };
   readonly unchecked: readonly Unchecked[];
 }
 
-/** For what is in the cluster and has no place in the input. */
+/** The subject of a finding about something that is in the cluster, and has no line in the input. */
 export function liveSubject({ facts }: Cluster, target = `Cluster/${facts.name}`): Subject {
   return withoutLine({ cluster: facts.name, target });
 }
@@ -102,7 +108,10 @@ export function counterpart<Live extends { object: KubeObject }>(
   return { ...notChecked(wanted), state: drift.length > 0 ? 'drifted' : 'in step', live, drift };
 }
 
-/** By Argo CD's mark, or before Argo CD has taken over by the annotations that every generated class has. */
+/**
+ * Whether Stowage generated a live class. Argo CD's tracking shows that, or else the annotations that every generated
+ * class has.
+ */
 function wasGenerated({ facts }: Cluster, live: KubeObject): boolean {
   const owner = `${facts.argocd.namePrefix}storage-classes`;
   const tracker = trackerOf(live, owner);
@@ -111,7 +120,7 @@ function wasGenerated({ facts }: Cluster, live: KubeObject): boolean {
   return isKept && splitOptions(annotationOf(live, COMPARE_OPTIONS)).includes('IgnoreExtraneous');
 }
 
-/** Pairs the classes of one kind with those that the cluster has, if they may be listed. */
+/** Pairs the wanted classes of one kind with the live ones. `objects` is undefined if they may not be listed. */
 export function pairClasses(
   desired: Cluster,
   kind: string,
@@ -119,36 +128,29 @@ export function pairClasses(
 ): Counterpart<Resource>[] {
   const wanted = desired.ofKind(kind);
   if (objects === undefined) return wanted.map(notChecked);
-  const all = objects.map((object) => toResource(object, liveSubject(desired, targetOf(object))));
-  const others = all
+  const liveClasses = objects.map((object) => toResource(object, liveSubject(desired, targetOf(object))));
+  const others = liveClasses
     .filter(({ name }) => !wanted.some((resource) => resource.name === name))
     .map((live): Counterpart<Resource> => {
       const state = wasGenerated(desired, live.object) ? 'left over' : 'not managed';
       return { subject: live, kind, name: live.name, state, live, drift: [] };
     });
-  return [
-    ...wanted.map((resource) =>
-      counterpart(
-        resource,
-        all.find(({ name }) => name === resource.name),
-      ),
-    ),
-    ...others,
-  ];
+  const liveOf = ({ name }: Resource): Resource | undefined => liveClasses.find((live) => live.name === name);
+  return [...wanted.map((resource) => counterpart(resource, liveOf(resource))), ...others];
 }
 
 export function findStorageClass({ classes }: LiveCluster, name: string): Counterpart<Resource> | undefined {
   return classes.find((storageClass) => storageClass.kind === 'StorageClass' && storageClass.name === name);
 }
 
-/* Which fields count when an object of `dist/` (`before`) is compared with the one in a cluster (`after`). */
+/* In the differences below, `before` is the wanted object, and `after` is the one in the cluster. */
 
-const DEFAULT_MARKS = [DEFAULT_CLASS, BETA_DEFAULT_CLASS, DEFAULT_SNAPSHOT_CLASS];
+const DEFAULT_ANNOTATIONS = [DEFAULT_CLASS, BETA_DEFAULT_CLASS, DEFAULT_SNAPSHOT_CLASS];
 
 export function specDrift(wanted: KubeObject, live: KubeObject): Difference[] {
-  const all = differences(withoutZeros(wanted.spec), withoutZeros(live.spec), ['spec']);
+  const changes = differences(withoutZeros(wanted.spec), withoutZeros(live.spec), ['spec']);
   // The server drops a null.
-  return all.filter(({ before, after }) => !sameData(before, after));
+  return changes.filter(({ before, after }) => !sameData(before, after));
 }
 
 export function immutableDrift(wanted: KubeObject, live: KubeObject): Difference[] {
@@ -165,7 +167,7 @@ function classFields(object: KubeObject): Data {
   return { ...fields, driver: provisioner, default: isDefault };
 }
 
-/** Of the labels and annotations that `wanted` has. Those that others add are no drift. */
+/** Compares the labels and annotations that `wanted` has. Those that others have added are not drift. */
 export function metadataDrift(wanted: KubeObject, live: KubeObject): Difference[] {
   const { labels = {}, annotations = {} } = wanted.metadata;
   return Object.entries({ labels, annotations })
@@ -174,7 +176,9 @@ export function metadataDrift(wanted: KubeObject, live: KubeObject): Difference[
 }
 
 export function classDrift(wanted: KubeObject, live: KubeObject): Difference[] {
-  const marks = metadataDrift(wanted, live).filter(({ path }) => !DEFAULT_MARKS.includes(String(path[2])));
+  const marks = metadataDrift(wanted, live).filter(
+    ({ path }) => !DEFAULT_ANNOTATIONS.includes(String(path[2])),
+  );
   return [...differences(classFields(wanted), classFields(live)), ...marks];
 }
 
@@ -186,7 +190,7 @@ export function describeDrift(drift: readonly Difference[]): string {
   return listed(drift.map(describe), 5, '; ');
 }
 
-/** Without the values: one that somebody typed into a live Application may be a secret under any name. */
+/** Lists the paths without their values, as a value that somebody typed into a live Application may be a secret. */
 export function driftPaths(drift: readonly Difference[]): string {
   return listed(drift.map(({ path }) => formatPath(path)));
 }

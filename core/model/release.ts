@@ -13,7 +13,7 @@ export interface ChartAddress {
 
 /** An installed driver, generated or written by hand. */
 export interface Installation {
-  /** The values of the driver's own chart: inside any wrapper key, without the chart's defaults. */
+  /** The values for the driver's own chart, taken from below the key of any wrapper chart, without the chart's defaults. */
   readonly values: Data;
   readonly releaseName: string;
   readonly namespace: string;
@@ -34,7 +34,7 @@ export interface Release extends Subject {
   readonly namespace: string;
   /** Everything that the user hands to the chart, merged in Argo CD's order. */
   readonly values: Data;
-  /** Values files that lie in the chart's own repository. They go under `values`. */
+  /** Values files that lie in the chart's own repository. `values` overrides them. */
   readonly chartValueFiles: readonly string[];
   /** Parameters that Helm reads as integers, where a values file would give floats. */
   readonly integerParameters: readonly { readonly name: string; readonly path: Path }[];
@@ -42,19 +42,19 @@ export interface Release extends Subject {
   readonly localChart?: string;
   /** The top of that checkout, which no link or dependency of the chart may leave. */
   readonly localTop?: string;
-  /** For an umbrella chart: its values.yaml without what it hands to its dependencies, as that is in `values`. */
+  /** The values.yaml of an umbrella chart, without the values for its dependencies, which are in `values`. */
   readonly chartDefaults?: Data;
   /** For an umbrella chart: the same release with only the values that the Application gives. */
   readonly withoutChartValues?: () => Release | undefined;
-  /** For one of a kustomization's `helmCharts`. Kustomize makes its objects, and Helm is asked only about its values. */
+  /** True for an entry of a kustomization's `helmCharts`. Kustomize builds its objects, and Helm only checks its values. */
   readonly isInflated?: boolean;
-  /** Whether the Applications and projects that it renders are among what is written, to be followed from there. */
+  /** Whether the loader has already taken the Applications and AppProjects that it renders, and follows them itself. */
   readonly isFollowed?: boolean;
   /** Whether it reads a file of the repository under review. */
   readonly reads?: (path: string) => boolean;
-  /** A folder that takes the place of `--charts` for it. */
+  /** A folder that supplies this release's chart, in place of `--charts`. */
   readonly suppliedFrom?: string;
-  /** Why the release cannot be rendered as Argo CD would, and whether that would stop Argo CD too. */
+  /** Why Stowage cannot render the release as Argo CD would. `isBroken` says that Argo CD would fail too. */
   readonly uncheckedReason?: string;
   readonly isBroken?: boolean;
   /** The upstream chart that it installs. */
@@ -69,7 +69,7 @@ export interface Release extends Subject {
 /** What a chart says about its keys, read without rendering it. */
 export interface ChartKeys {
   readonly defaults: Data;
-  /** Every word that it may use as a key, at whatever place. */
+  /** Every word that the chart may use as a key, at any depth. */
   readonly names: ReadonlySet<string>;
   /** The version of the chart and of each chart in it, by name. */
   readonly versions: ReadonlyMap<string, string>;
@@ -84,7 +84,7 @@ export interface RenderedRelease {
   readonly state: 'rendered';
   readonly release: Release;
   readonly resources: readonly Resource[];
-  /** `stale` is the cached copy of a chart that was to be fetched again, and could not be. */
+  /** `stale` means that the chart could not be fetched again, so its cached copy was used. */
   readonly chart: {
     readonly digest: string;
     readonly origin: 'published' | 'cache' | 'stale' | 'archive' | 'folder';
@@ -92,13 +92,16 @@ export interface RenderedRelease {
   readonly keys: ChartKeys;
   /** The numbers in exponent form that its objects hold as text. */
   readonly exponents: () => { readonly text: string; readonly target: string }[];
-  /** Values that change nothing, once they have been looked for. `unknown` when the output varies too much to tell. */
+  /** The values that have no effect, once they have been searched for. `unknown` if the output is too random to tell. */
   readonly deadValues?: readonly Path[] | 'unknown';
-  /** How many switches were past the limit for that search. */
+  /** How many booleans that search left out, because of LIMITS.probedSwitches. */
   readonly untriedSwitches?: number;
 }
 
-/** `failed` would fail under Argo CD too. `skipped` says nothing about the release; `failure` blames this machine. */
+/**
+ * The result of rendering. `failed` would fail under Argo CD too, while `skipped` is unchecked. `failure` is set if the
+ * cause lies in this machine.
+ */
 export type Render =
   | RenderedRelease
   | {
@@ -108,7 +111,7 @@ export type Render =
       readonly failure?: Failure;
     };
 
-/** Where a path into the driver's own values lies in the release's. */
+/** Turns a path in the driver's own values into the path in the release, which may wrap the driver's chart. */
 export function valuesPath({ valuesKey }: Release, path: Path): Path {
   return ['values', ...(valuesKey === undefined ? [] : [valuesKey]), ...path];
 }
@@ -118,7 +121,7 @@ export function chartNameOf({ repo, chart, path = '' }: ChartAddress): string {
   return segments.findLast((segment) => segment !== '' && segment !== '.') ?? '';
 }
 
-/** Values that could not be read may say anything, so no verdict rests on the others alone. */
+/** Whether all the values are known. A rule must not judge by a part of them, as the rest may override it. */
 export function hasAllValues({ uncheckedReason, chartValueFiles }: Release): boolean {
   return uncheckedReason === undefined && chartValueFiles.length === 0;
 }

@@ -17,7 +17,7 @@ import type { Release } from './release';
 /** In a rendered object, stands for text that differs from render to render. */
 export const RANDOM = '(random)';
 
-/** What only a cluster file knows of an object. A rule may word its advice by it, and never needs it. */
+/** What only a cluster file knows about an object. A rule may use it to word its hint, but must work without it. */
 export interface ComponentNote {
   readonly name: string;
   readonly type: string;
@@ -35,21 +35,27 @@ export interface Resource extends Subject {
   readonly object: KubeObject;
   readonly kind: string;
   readonly name: string;
-  /** Once it is in a Cluster: where it really goes, unless it is cluster-scoped, and what syncs it. */
+  /**
+   * A Cluster sets these two: the namespace that the object ends up in, if it has one, and the Application that syncs
+   * it.
+   */
   readonly namespace?: string;
   readonly owner?: Resource & Application;
-  /** For an Application of an ApplicationSet, which has no owner. */
+  /** The ApplicationSet that generates this Application. Such an Application has no `owner`. */
   readonly generatedBy?: Resource;
-  /** For a root of somebody's repository. */
+  /** True for a root that Stowage has not generated. Git does not show what applies it. */
   readonly hasUnseenOwner?: boolean;
   readonly renderedBy?: Release;
   /** Whether its name, its namespace or its presence differs from render to render. */
   readonly hasUnstableIdentity?: boolean;
-  /** For a root that reads its own file, as that of a generated cluster does. */
+  /** True for a root Application that syncs its own file, as that of a generated cluster does. */
   readonly syncsItself?: boolean;
-  /** From the source map: pairs it with its other side, even when a new name prefix or namespace has renamed it. */
+  /** A key from the source map that pairs the object across a change, even if a new prefix or namespace has renamed it. */
   readonly stableKey?: string;
-  /** From the source map: the user declares it by itself, so a report does not list it below its Application. */
+  /**
+   * The source map sets this for an object that the user declares directly. A report does not list it below its
+   * Application.
+   */
   readonly isListedAlone?: boolean;
   readonly component?: ComponentNote;
 }
@@ -77,11 +83,9 @@ export const isClaim = <T extends Resource>(resource: T): resource is T & Claim 
 export const isVolume = <T extends Resource>(resource: T): resource is T & Volume =>
   resource.kind === 'PersistentVolume';
 
-/** For each kind that has a type: how to tell it, and how to parse it. */
-const TYPES: readonly (readonly [
-  is: (resource: Resource) => boolean,
-  parse: (object: KubeObject) => object,
-])[] = [
+type TypedKind = readonly [is: (resource: Resource) => boolean, parse: (object: KubeObject) => object];
+
+const TYPES: readonly TypedKind[] = [
   [isApplication, asApplication],
   [isProject, asProject],
   [isCrd, asCrd],
@@ -103,7 +107,7 @@ export function namespaceOf({ metadata }: KubeObject, owner?: Application): stri
   return metadata.namespace || owner?.destinationNamespace || 'default';
 }
 
-/** Settles the namespace of a built-in kind too, which spares a Cluster a second copy of each object. */
+/** Sets the owner, and the namespace of a built-in kind too, so that a Cluster need not copy each object a second time. */
 export function withOwner<T extends Resource>(resource: T, owner: ApplicationResource | undefined): T {
   const isNamespaced = knownScope(groupKindOf(resource.object)) !== 'cluster';
   return { ...resource, owner, namespace: isNamespaced ? namespaceOf(resource.object, owner) : undefined };

@@ -29,7 +29,7 @@ function secretTexts(resources: readonly Resource[], releases: readonly Release[
   const stored = resources.filter(({ kind }) => kind === 'Secret').flatMap(contentsOf);
   const everything = stored.join('\n').toLowerCase();
   const isStored = (text: string): boolean => {
-    // Word by word, because on its way there it may have been indented or taken apart.
+    // The text is searched for word by word, because the chart may have indented it or taken it apart.
     const words = text.match(/[^\W_]+/g) ?? [text];
     return (
       stored.some((data) => words.every((word) => data.includes(word))) ||
@@ -49,9 +49,12 @@ function secretTexts(resources: readonly Resource[], releases: readonly Release[
   return secrets.filter((text) => text.length >= MIN_SECRET_LENGTH).flatMap(formsOf);
 }
 
-/** What somebody's sets and Applications hand to a chart or a plugin, unless a render shows where it goes. */
-function unclearedInputs(before: Cluster, after: Cluster): string[] {
-  const cleared = new Set(
+/**
+ * The values that ApplicationSets and Applications hand to a chart or a plugin and that may be secrets, as no render
+ * shows their use.
+ */
+function unrenderedInputs(before: Cluster, after: Cluster): string[] {
+  const rendered = new Set(
     [...before.rendered, ...after.rendered].flatMap(({ release }) => possibleSecrets(release.values)),
   );
   const inputsOf = (resource: Resource): unknown => {
@@ -66,13 +69,13 @@ function unclearedInputs(before: Cluster, after: Cluster): string[] {
   return [...before.written, ...after.written]
     .filter(({ object }) => isArgocdObject(object))
     .flatMap((resource) => possibleSecrets({ inputs: inputsOf(resource) }))
-    .filter((text) => !cleared.has(text));
+    .filter((text) => !rendered.has(text));
 }
 
 /** Hides what is known to be secret, and the changed values of a release that is not rendered, which may be. */
 export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pair<Release>[]): Masker {
   const rendered = new Set([...before.rendered, ...after.rendered].map(({ release }) => release));
-  const uncleared = releases
+  const unrendered = releases
     .filter((pair) => !sameData(pair.before?.values, pair.after?.values))
     .flatMap((pair) => [pair.before, pair.after])
     .flatMap((release) => (release && !rendered.has(release) ? possibleSecrets(release.values) : []));
@@ -80,5 +83,5 @@ export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pa
     [...before.resources, ...after.resources],
     [...before.releases, ...after.releases],
   );
-  return new Masker([...new Set(secrets)], new Set([...uncleared, ...unclearedInputs(before, after)]));
+  return new Masker([...new Set(secrets)], new Set([...unrendered, ...unrenderedInputs(before, after)]));
 }

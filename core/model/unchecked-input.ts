@@ -4,7 +4,7 @@ import { unchecked, type Unchecked, type Subject } from '../finding';
 /** A file of the repository that a change adds, alters or removes. Its path starts at the top of the checkout. */
 export interface ChangedFile {
   readonly path: string;
-  /** Tells this edit from another of the same file. */
+  /** Identifies this change among all possible changes of the same file. */
   digest(): string;
 }
 
@@ -14,11 +14,11 @@ export interface UncheckedInput {
   readonly reason: string;
   /** Whether Argo CD would fail at it too. */
   readonly isBroken?: boolean;
-  /** Whether it only may exist, so that it is named and blocks nothing. */
+  /** Whether it is only a possibility. It is then listed in the report, and blocks nothing. */
   readonly isOnlyListed?: boolean;
   /** Set when the cause is this machine or its network. */
   readonly failure?: Failure;
-  /** Whether an edit of this file can alter what Argo CD makes of it. */
+  /** Whether a change to this file can alter what Argo CD makes of the input. */
   readonly reads?: (path: string) => boolean;
 }
 

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { canonical } from '../../../core/data';
 import { finding } from '../../../core/finding';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
-import { parametersOf } from '../../../core/kubernetes/storage-class';
+import { asStorageClass } from '../../../core/kubernetes/storage-class';
 import { classDrift, describeDrift } from '../../../core/model/live-cluster';
 import { isApplication, isClass } from '../../../core/model/resource';
 import type { KubeApi } from '../../load/live/api';
@@ -27,8 +27,9 @@ function reportUnchecked({ journal }: Job, manifest: Manifest, gap: string): voi
 
 /** A client-side apply removes only what an earlier one has recorded, and another tool's class has no such record. */
 async function recordParameters(api: KubeApi, wanted: KubeObject, live: KubeObject): Promise<boolean> {
-  const parameters = parametersOf(live);
-  if (Object.keys(parameters).every((key) => Object.hasOwn(parametersOf(wanted), key))) return false;
+  const parameters = asStorageClass(live).parameters;
+  if (Object.keys(parameters).every((key) => Object.hasOwn(asStorageClass(wanted).parameters, key)))
+    return false;
   await api.annotate(wanted, LAST_APPLIED, canonical({ ...wanted, parameters }));
   return true;
 }

@@ -6,6 +6,7 @@ import {
   isMap,
   listAt,
   mapAt,
+  mapValues,
   put,
   textAt,
   unique,
@@ -20,11 +21,12 @@ import { templatesIn, withResults, type Engine } from './engine';
 import { readEmbedded } from './list';
 import { withFloats, type Params } from './parameters';
 
-type Type = 'text' | 'a boolean' | 'a number' | 'a list' | 'a map' | 'a map of texts';
+type FieldType = 'text' | 'a boolean' | 'a number' | 'a list' | 'a map' | 'a map of texts';
 
-const typed = (type: Type, keys: string): [string, Type][] => keys.split(/\s+/).map((key) => [key, type]);
+const typed = (type: FieldType, keys: string): [string, FieldType][] =>
+  keys.split(/\s+/).map((key) => [key, type]);
 
-/** The fields of an Application, whose names have one type wherever they stand. Others pass as they are. */
+/** The type of each field of an Application. A name has the same type at every depth. Other fields are not checked. */
 const TYPES = new Map([
   ...typed(
     'text',
@@ -43,7 +45,7 @@ const TYPES = new Map([
   ...typed('a map of texts', 'annotations commonAnnotations commonLabels labels'),
 ]);
 
-const FITS: Readonly<Record<Type, (value: unknown) => boolean>> = {
+const FITS: Readonly<Record<FieldType, (value: unknown) => boolean>> = {
   text: (value) => typeof value === 'string',
   'a boolean': (value) => typeof value === 'boolean',
   'a number': (value) => typeof value === 'number',
@@ -63,7 +65,10 @@ function isOmitted(value: unknown, path: Path): boolean {
   return isEmptiable ? Object.keys(value).length === 0 : value === '' || value === false || value === 0;
 }
 
-/** As Go writes an Application that it has read: without its empty fields. Throws an InputError for a wrong type. */
+/**
+ * An Application as the controller stores it: without its empty fields. Throws an InputError for a field of the wrong
+ * type.
+ */
 export function withoutEmptyFields(value: unknown, path: Path = []): unknown {
   const key = String(path.at(-1));
   const type = TYPES.get(key);
@@ -89,7 +94,7 @@ export function normalizedSpec(spec: Data): Data {
     .reduce<Data>((rest, path) => withValue(rest, path, undefined), { project: 'default', ...spec });
 }
 
-function merged(lower: unknown, upper: unknown, path: Path): unknown {
+function strategicMerge(lower: unknown, upper: unknown, path: Path): unknown {
   const isMaps = isMap(lower) && isMap(upper);
   const isLists = isList(lower) && isList(upper);
   if ((isMaps || isLists) && path.at(-2) === 'valuesObject') {
@@ -104,28 +109,25 @@ function merged(lower: unknown, upper: unknown, path: Path): unknown {
   if (directive === 'delete') return isMap(lower) ? {} : undefined;
   const result: Record<string, unknown> = isMap(lower) && directive !== 'replace' ? { ...lower } : {};
   for (const [key, value] of Object.entries(upper)) {
-    const next = key === '$patch' ? undefined : merged(getOwn(result, key), value, [...path, key]);
+    const next = key === '$patch' ? undefined : strategicMerge(getOwn(result, key), value, [...path, key]);
     if (next === null || next === undefined) Reflect.deleteProperty(result, key);
     else put(result, key, next);
   }
   return result;
 }
 
-/** A strategic merge: null removes a key, and every list but the finalizers is replaced. */
+/** Applies a templatePatch as a strategic merge: null removes a key, and every list but the finalizers is replaced. */
 export function patched(application: Data, text: string): Data {
   const patch = readEmbedded('the filled-in templatePatch', () => text) ?? {};
-  if (isMap(patch)) return merged(application, patch, []) as Data;
+  if (isMap(patch)) return strategicMerge(application, patch, []) as Data;
   throw new InputError('The templatePatch does not give a map.', 'Start it with metadata: or spec:.');
 }
 
-/** A generator's template wins wherever it is not empty, and `false` counts as empty. */
-function overlaid(lower: unknown, upper: unknown, key = ''): unknown {
+/** Lays a generator's template over the ApplicationSet's. It wins wherever it is not empty, and `false` counts as empty. */
+function withOverrides(lower: unknown, upper: unknown, key = ''): unknown {
   if (!upper || (isList(upper) && upper.length === 0)) return lower ?? upper;
   if (!isMap(lower) || !isMap(upper) || key === 'valuesObject') return upper;
-  const result = { ...lower };
-  for (const [name, value] of Object.entries(upper))
-    put(result, name, overlaid(getOwn(lower, name), value, name));
-  return result;
+  return { ...lower, ...mapValues(upper, (value, name) => withOverrides(getOwn(lower, name), value, name)) };
 }
 
 /** The fields of the metadata that reach the Application. */
@@ -134,13 +136,13 @@ function metadataOf(object: unknown): Data {
   return { name, labels, annotations, finalizers };
 }
 
-/** Makes the Applications of one generator, whose own template is `ownTemplate`. */
+/** Returns a function that makes an Application from one set of a generator's parameters. */
 export function applicationMaker(
   set: KubeObject,
-  ownTemplate: Data,
+  generatorTemplate: Data,
   engine: Engine,
 ): (parameters: Params) => Promise<KubeObject> {
-  const whole = overlaid(mapAt(set, 'spec.template'), ownTemplate);
+  const whole = withOverrides(mapAt(set, 'spec.template'), generatorTemplate);
   const template = { metadata: metadataOf(whole), spec: withFloats(mapAt(whole, 'spec')) };
   const fields = templatesIn(template, ['spec', 'template']);
   const patch = textAt(set, 'spec.templatePatch');
@@ -152,12 +154,19 @@ export function applicationMaker(
     // With no parameter at all, the controller takes the template as it is, and adds no finalizer.
     const isFilled = Object.keys(parameters).length > 0;
     const texts = await engine.fill([...(isFilled ? fields : []), ...patchFields], parameters);
-    let made = withoutEmptyFields(isFilled ? withResults(template, texts) : template) as Data;
-    if (isFilled && !preserves && listAt(made, 'metadata.finalizers').length === 0)
-      made = withValue(made, 'metadata.finalizers', [FINALIZER]);
+    let application = withoutEmptyFields(isFilled ? withResults(template, texts) : template) as Data;
+    if (isFilled && !preserves && listAt(application, 'metadata.finalizers').length === 0)
+      application = withValue(application, 'metadata.finalizers', [FINALIZER]);
     if (patch !== undefined)
-      made = withValue(patched(made, texts.at(-1) ?? ''), 'spec.project', valueAt(made, 'spec.project'));
-    const stored = withoutEmptyFields({ metadata: { ...metadataOf(made), namespace }, spec: made.spec });
+      application = withValue(
+        patched(application, texts.at(-1) ?? ''),
+        'spec.project',
+        valueAt(application, 'spec.project'),
+      );
+    const stored = withoutEmptyFields({
+      metadata: { ...metadataOf(application), namespace },
+      spec: application.spec,
+    });
     return {
       apiVersion: 'argoproj.io/v1alpha1',
       kind: 'Application',

@@ -1,25 +1,23 @@
 import { IN_CLUSTER } from '../../../core/argocd/names';
-import { formatPath, textAt, unlessEmpty, valueAt, type Data, type Path } from '../../../core/data';
+import { formatPath, unlessEmpty, valueAt, type Data, type Path } from '../../../core/data';
+import { dataEntry } from '../../../core/kubernetes/config-file';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { textMap } from '../../../core/read';
 import { selectorOf, withValues, type SetRun } from './context';
 import { asStringMap, flattened, normalized, type Params } from './parameters';
 
-/** It repeats the whole Secret, credentials included. */
-
-function entryOf(secret: KubeObject, key: 'name' | 'server' | 'project'): string {
-  const encoded = textAt(secret, ['data', key]) ?? '';
-  return textAt(secret, ['stringData', key]) ?? Buffer.from(encoded, 'base64').toString();
-}
+const entryOf = (secret: KubeObject, key: string): string => dataEntry(secret, key) ?? '';
 
 function parametersOf(secret: KubeObject, isGo: boolean): Params {
   const maps = (['labels', 'annotations'] as const).flatMap((field) => {
+    // The last-applied annotation repeats the whole Secret, credentials included.
     const entries = Object.entries(textMap(secret.metadata[field])).filter(([key]) => key !== LAST_APPLIED);
     const map = unlessEmpty(Object.fromEntries(entries));
     return map ? [[field, asStringMap(map)] as const] : [];
   });
-  const [name, metadata] = [entryOf(secret, 'name'), Object.fromEntries(maps)];
+  const name = entryOf(secret, 'name');
+  const metadata = Object.fromEntries(maps);
   return {
     name,
     nameNormalized: normalized(name),
@@ -35,23 +33,23 @@ export async function clusterParameters(clusters: Data, path: Path, run: SetRun)
   const isChosen = ({ metadata }: KubeObject): boolean =>
     !selector || selects(selector, textMap(metadata.labels));
   const chosen = secrets.filter(isChosen);
-  const isBlind = chosen.length === 0 && !run.context.otherSecrets?.some(isChosen);
+  const findsNone = chosen.length === 0 && !run.context.otherSecrets?.some(isChosen);
   const byName = new Map(chosen.map((secret) => [entryOf(secret, 'name'), parametersOf(secret, run.isGo)]));
-  const found = [...byName.values()];
-  if (!selector && !found.some(({ server }) => server === IN_CLUSTER.server))
-    found.push({ ...IN_CLUSTER, nameNormalized: IN_CLUSTER.name, project: '' });
+  const selected = [...byName.values()];
+  if (!selector && !selected.some(({ server }) => server === IN_CLUSTER.server))
+    selected.push({ ...IN_CLUSTER, nameNormalized: IN_CLUSTER.name, project: '' });
 
   const subject = `The clusters generator in ${formatPath(path.slice(0, -1))}`;
   if (secrets.length < run.context.clusterSecrets.length)
     run.unchecked.add(`${subject} may match a cluster whose Secret is encrypted with SOPS.`);
-  else if (selector && isBlind)
+  else if (selector && findsNone)
     run.unchecked.add(`${subject} selects no cluster whose Secret is in the input.`);
-  else if (isBlind)
+  else if (findsNone)
     run.possiblyUnchecked.add(
       `${subject} finds no cluster Secret in the input, so only the local cluster is known.`,
     );
 
   const values = textMap(valueAt(clusters, 'values'));
-  const all = await Promise.all(found.map((parameters) => withValues(parameters, values, path, run)));
-  return valueAt(clusters, 'flatList') === true ? [{ clusters: all }] : all;
+  const rows = await Promise.all(selected.map((parameters) => withValues(parameters, values, path, run)));
+  return valueAt(clusters, 'flatList') === true ? [{ clusters: rows }] : rows;
 }

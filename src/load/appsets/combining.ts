@@ -1,16 +1,28 @@
-import { canonical, formatPath, getOwn, listAt, textsAt, type Data, type Path } from '../../../core/data';
+import {
+  canonical,
+  formatPath,
+  getOwn,
+  listAt,
+  mapValues,
+  textsAt,
+  type Data,
+  type Path,
+} from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { checkCount, type SetRun } from './context';
 import { templatesIn, withResults, type SetText } from './engine';
 import { override, printed, type Params } from './parameters';
 
-/** The parameters of the child generator at `path`. `filled` is the same with its templates filled in. */
-export type Child = (generator: unknown, path: Path, filled?: unknown) => Promise<Params[]>;
+/** Runs the child generator at `path`. `filled` is the same generator with its templates filled in. */
+export type RunChild = (generator: unknown, path: Path, filled?: unknown) => Promise<Params[]>;
 
 /** A matrix is multiplied out this many rows at a time, so that one past the limit is refused early. */
 const ROWS_AT_ONCE = 100;
 
-/** A generator's `values` may also use its own parameters, which come later. */
+/**
+ * Whether a text is one of a generator's `values`. Those may also use that generator's own parameters, which are not
+ * known yet.
+ */
 const isGeneratorValue = ({ path }: SetText): boolean =>
   path.at(-2) === 'values' && typeof path.at(-4) === 'number' && path.at(-5) === 'generators';
 
@@ -31,10 +43,7 @@ function joinPlain(first: Params, second: Params, path: Path): Params {
   const clash = Object.keys(second).find(
     (key) => Object.hasOwn(first, key) && printed(first[key]) !== printed(second[key]),
   );
-  if (clash === undefined)
-    return Object.fromEntries(
-      Object.entries({ ...first, ...second }).map(([key, value]) => [key, printed(value)]),
-    );
+  if (clash === undefined) return mapValues({ ...first, ...second }, printed);
   throw new InputError(
     `Both generators of ${formatPath(path)} give the parameter ${clash}, with different values.`,
     'Rename one, or set pathParamPrefix on a git generator.',
@@ -45,7 +54,7 @@ export async function matrixParameters(
   matrix: Data,
   path: Path,
   run: SetRun,
-  child: Child,
+  child: RunChild,
 ): Promise<Params[]> {
   const children = listAt(matrix, 'generators');
   if (children.length !== 2) {
@@ -72,28 +81,30 @@ export async function matrixParameters(
   return product.flat();
 }
 
-export async function mergeParameters(merge: Data, path: Path, run: SetRun, child: Child): Promise<Params[]> {
+export async function mergeParameters(
+  merge: Data,
+  path: Path,
+  run: SetRun,
+  child: RunChild,
+): Promise<Params[]> {
   const [children, keys] = [listAt(merge, 'generators'), textsAt(merge, 'mergeKeys')];
   if (children.length < 2 || keys.length === 0) {
-    throw new InputError(
-      `${formatPath(path)} needs mergeKeys and at least two generators.`,
-      'Add what it lacks.',
-    );
+    throw new InputError(`${formatPath(path)} needs mergeKeys and at least two generators.`, 'Give it both.');
   }
   const byKey = async (generator: unknown, index: number): Promise<Map<string, Params>> => {
     const at = [...path, 'generators', index];
-    const all = await child(generator, at);
+    const rows = await child(generator, at);
     const keyed = new Map(
-      all.map((parameters) => [canonical(keys.map((key) => getOwn(parameters, key))), parameters]),
+      rows.map((parameters) => [canonical(keys.map((key) => getOwn(parameters, key))), parameters]),
     );
-    if (keyed.size === all.length) return keyed;
+    if (keyed.size === rows.length) return keyed;
     throw new InputError(
       `${formatPath(at)} gives two sets of parameters that agree in the mergeKeys ${keys.join(', ')}.`,
       'Choose keys that tell them apart. With goTemplate, a key cannot be nested.',
     );
   };
   const [base = new Map<string, Params>(), ...overrides] = await Promise.all(children.map(byKey));
-  for (const [key, upper] of overrides.flatMap((override) => [...override])) {
+  for (const [key, upper] of overrides.flatMap((keyed) => [...keyed])) {
     const lower = base.get(key);
     if (lower) base.set(key, run.isGo ? override(lower, upper) : { ...lower, ...upper });
   }

@@ -9,16 +9,19 @@ import type { Engine } from './engine';
 import { asStringMap, type Params } from './parameters';
 
 export interface SetContext {
-  /** A repository at a revision. Throws an Unfollowable. */
+  /** Opens a repository at a revision. Throws an UncheckedError if it cannot. */
   open(repoURL: string, revision: string): Promise<Snapshot>;
   /** The Secrets of the input that have the label argocd.argoproj.io/secret-type: cluster. */
   readonly clusterSecrets: readonly KubeObject[];
-  /** Those on the other side of a change. A selector that chose one of them is known to choose from Git. */
+  /**
+   * The cluster Secrets on the other side of the change. If a selector matches one of those, its clusters are known to
+   * be in Git.
+   */
   readonly otherSecrets?: readonly KubeObject[];
   readonly tools: Toolbox;
 }
 
-/** What the generators of one set share. */
+/** What the generators share while one ApplicationSet is expanded. */
 export interface SetRun {
   readonly context: SetContext;
   readonly isGo: boolean;
@@ -43,7 +46,7 @@ export async function withValues(
   return { ...parameters, ...(isGo ? { values: asStringMap(filled) } : filled) };
 }
 
-/** Ends the whole set, where another Unfollowable ends one generator. */
+/** This leaves the whole ApplicationSet unchecked, while any other UncheckedError affects only one generator. */
 export class TooMany extends UncheckedError {}
 
 export function checkCount(count: number): void {
@@ -52,7 +55,7 @@ export function checkCount(count: number): void {
   throw new TooMany(`The ApplicationSet generates more than the limit of ${limit} Applications.`);
 }
 
-/** A selector that asks for something, or undefined. Throws an InputError where the controller refuses it. */
+/** Reads a selector, and gives undefined for an empty one. Throws an InputError if the controller would refuse it. */
 export function selectorOf(value: unknown, path: Path): LabelSelector {
   const selector = labelSelector(value);
   if (!selector) return undefined;

@@ -2,18 +2,21 @@ import { formatPath, isList, isMap, getOwn, type Path } from '../../../core/data
 import { InputError } from '../../../core/errors';
 import type { Params } from './parameters';
 
-/** A text of the set that may be a template, and where it stands. */
+/** A text in an ApplicationSet that may be a template, with its path. */
 export interface SetText {
   readonly text: string;
   readonly path: Path;
 }
 
-/** One of the two kinds of template. Each method throws an InputError where the controller fails. */
+/**
+ * Fills in templates: either plain `{{name}}` ones, or Go templates. Each method throws an InputError where the
+ * controller would fail.
+ */
 export interface Engine {
   fill(fields: readonly SetText[], parameters: Params): Promise<readonly string[]>;
   /** Leaves a text as it is if it needs a parameter that is not there yet. */
   fillIfKnown(field: SetText, parameters: Params): Promise<string>;
-  /** Announces work that more templates will follow. */
+  /** Announces work that will lead to more templates, so that the engine can wait and run them in one batch. */
   expect(work: Promise<unknown>): void;
 }
 
@@ -44,7 +47,7 @@ export function templatesIn(value: unknown, path: Path): SetText[] {
   return fields;
 }
 
-/** `texts` are the results of `templatesIn(value)`, in its order. */
+/** Replaces each template in `value`. `texts` are the filled-in templates, in the order of `templatesIn(value)`. */
 export function withResults(value: unknown, texts: readonly string[]): unknown {
   let next = 0;
   return mapFields(value, [], ({ text }) => (isTemplate(text) ? (texts[next++] ?? text) : text));
@@ -54,16 +57,11 @@ function fillPlain(field: SetText, parameters: Params): string {
   const { text } = field;
   const hasTag = (line: string): boolean => isTemplate(line) && line.includes('}}', line.indexOf('{{') + 2);
   if (!text.split('\n').some(hasTag)) return text;
-  let [filled, position] = ['', 0];
-  for (let start; (start = text.indexOf('{{', position)) !== -1;) {
-    const end = text.indexOf('}}', start + 2);
-    if (end === -1) throw templateError(field, 'a {{ is not closed', 'Close it with }}.');
-    const name = text.slice(start + 2, end).trim();
-    const value = name === '' ? undefined : getOwn(parameters, name);
-    filled += text.slice(position, start) + (typeof value === 'string' ? value : text.slice(start, end + 2));
-    position = end + 2;
-  }
-  return filled + text.slice(position);
+  return text.replace(/\{\{(.*?)(\}\}|$)/gs, (tag, name: string, closing: string) => {
+    if (closing === '') throw templateError(field, 'a {{ is not closed', 'Close it with }}.');
+    const value = name.trim() === '' ? undefined : getOwn(parameters, name.trim());
+    return typeof value === 'string' ? value : tag;
+  });
 }
 
 /** Without `goTemplate`, `{{name}}` is replaced if there is such a parameter, and stays otherwise. */

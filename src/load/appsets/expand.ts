@@ -16,7 +16,7 @@ import type { KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { applicationMaker } from './application';
 import { clusterParameters } from './clusters';
-import { matrixParameters, mergeParameters, type Child } from './combining';
+import { matrixParameters, mergeParameters, type RunChild } from './combining';
 import { checkCount, selectorOf, TooMany, type SetContext, type SetRun } from './context';
 import { PLAIN_ENGINE } from './engine';
 import { gitParameters, setReads } from './git';
@@ -24,9 +24,9 @@ import { GoEngine } from './go-engine';
 import { listParameters } from './list';
 import { flattened, type Params } from './parameters';
 
-type Generate = (spec: Data, path: Path, run: SetRun, child: Child) => Params[] | Promise<Params[]>;
+type Generate = (spec: Data, path: Path, run: SetRun, child: RunChild) => Params[] | Promise<Params[]>;
 
-const asking =
+const needsLiveData =
   (service: string): Generate =>
   (_, path) => {
     const where = formatPath(path.slice(0, -1));
@@ -37,35 +37,38 @@ const GENERATORS = {
   list: listParameters,
   clusters: clusterParameters,
   git: gitParameters,
-  scmProvider: asking('a Git host for its repositories'),
-  clusterDecisionResource: asking('a resource in the cluster'),
-  pullRequest: asking('a Git host for its pull requests'),
+  scmProvider: needsLiveData('a Git host for its repositories'),
+  clusterDecisionResource: needsLiveData('a resource in the cluster'),
+  pullRequest: needsLiveData('a Git host for its pull requests'),
   matrix: matrixParameters,
   merge: mergeParameters,
-  plugin: asking('a service'),
+  plugin: needsLiveData('a service'),
 } satisfies Record<string, Generate>;
 
-type Kind = keyof typeof GENERATORS;
+type GeneratorKind = keyof typeof GENERATORS;
 
-const KINDS = Object.keys(GENERATORS) as Kind[];
+const KINDS = Object.keys(GENERATORS) as GeneratorKind[];
 
-/** One entry of `generators` may name several. */
-export const kindsOf = (generator: unknown): Kind[] =>
+/** The generators in one entry of `generators`, which may have several. */
+export const kindsOf = (generator: unknown): GeneratorKind[] =>
   KINDS.filter((kind) => isMap(valueAt(generator, [kind])));
 
 export function noGenerator(path: Path): InputError {
   return new InputError(`${formatPath(path)} must name one generator.`, `Use one of ${KINDS.join(', ')}.`);
 }
 
-/** The selector is taken as it was written, even where the rest of the generator has been `filled` in. */
+/**
+ * Runs one generator. Its selector is taken as it was written, even where the rest of the generator has been `filled`
+ * in.
+ */
 export async function parametersOf(
   generator: unknown,
-  kind: Kind,
+  kind: GeneratorKind,
   path: Path,
   run: SetRun,
   filled = generator,
 ): Promise<Params[]> {
-  const child: Child = async (inner, at, innerFilled) => {
+  const child: RunChild = async (inner, at, innerFilled) => {
     const [only, another] = kindsOf(inner);
     if (only === undefined || another !== undefined) throw noGenerator(at);
     if ((only === 'matrix' || only === 'merge') && at.filter((step) => step === 'generators').length > 2)
@@ -73,10 +76,10 @@ export async function parametersOf(
     return parametersOf(inner, only, at, run, innerFilled);
   };
   const selector = selectorOf(valueAt(generator, 'selector'), path);
-  const generate: Generate = GENERATORS[kind];
-  const all = await generate(mapAt(filled, [kind]), [...path, kind], run, child);
-  checkCount(all.length);
-  return selector ? all.filter((parameters) => selects(selector, flattened(parameters))) : all;
+  const generateRows: Generate = GENERATORS[kind];
+  const rows = await generateRows(mapAt(filled, [kind]), [...path, kind], run, child);
+  checkCount(rows.length);
+  return selector ? rows.filter((parameters) => selects(selector, flattened(parameters))) : rows;
 }
 
 export type { SetContext } from './context';
@@ -84,26 +87,26 @@ export { setReads } from './git';
 
 export interface Expansion {
   readonly applications: readonly KubeObject[];
-  /** One sentence for each generator that could not be followed. */
+  /** One sentence for each generator whose Applications cannot be worked out. */
   readonly unchecked: readonly string[];
-  /** What the input cannot rule out, though nothing in it speaks for it. */
+  /** One sentence for each generator that may make more Applications, though nothing in the input suggests it. */
   readonly possiblyUnchecked: readonly string[];
 }
 
 interface Generated {
   readonly template: Data;
-  readonly all: readonly Params[];
+  readonly rows: readonly Params[];
 }
 
 function generate(generator: unknown, path: Path, run: SetRun): Promise<Generated>[] {
   return kindsOf(generator).map(async (kind) => {
     const template = mapAt(generator, [kind, 'template']);
     try {
-      return { template, all: await parametersOf(generator, kind, path, run) };
+      return { template, rows: await parametersOf(generator, kind, path, run) };
     } catch (error) {
       if (!(error instanceof UncheckedError) || error instanceof TooMany) throw error;
       run.unchecked.add(error.message);
-      return { template, all: [] };
+      return { template, rows: [] };
     }
   });
 }
@@ -126,22 +129,22 @@ function checkNames(applications: readonly KubeObject[]): void {
 }
 
 /**
- * The Applications that the controller would create. Throws an InputError where it would fail too, an Unfollowable if
- * none of them can be told, and a Failure where the machine is at fault.
+ * The Applications that the controller would create. Throws an InputError where the controller would fail too, an
+ * UncheckedError if none of them can be worked out, and a Failure if the cause lies in this machine.
  */
 export async function expandSet(set: KubeObject, context: SetContext): Promise<Expansion> {
   const isGo = valueAt(set, 'spec.goTemplate') === true;
   const engine = isGo ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools) : PLAIN_ENGINE;
   const run: SetRun = { context, isGo, engine, unchecked: new Set(), possiblyUnchecked: new Set() };
   const generators = listAt(set, 'spec.generators');
-  const unknown = generators.findIndex((generator) => kindsOf(generator).length === 0);
-  if (unknown !== -1) throw noGenerator(['spec', 'generators', unknown]);
+  const unnamed = generators.findIndex((generator) => kindsOf(generator).length === 0);
+  if (unnamed !== -1) throw noGenerator(['spec', 'generators', unnamed]);
   const generated = await Promise.all(
     generators.flatMap((generator, index) => generate(generator, ['spec', 'generators', index], run)),
   );
-  checkCount(generated.reduce((count, { all }) => count + all.length, 0));
+  checkCount(generated.reduce((count, { rows }) => count + rows.length, 0));
   const applications = await Promise.all(
-    generated.flatMap(({ template, all }) => all.map(applicationMaker(set, template, engine))),
+    generated.flatMap(({ template, rows }) => rows.map(applicationMaker(set, template, engine))),
   );
   checkNames(applications);
   return {

@@ -25,13 +25,13 @@ export const gitGenerator = read.shape({
 export type Patterns = ReturnType<typeof patterns>;
 export type Matcher = (pattern: string, path: string) => boolean;
 
-/** Neither Go nor Git knows `{a,b}`. */
+/** Escapes braces, as neither Go nor Git reads `{a,b}` as a choice. */
 const literalBraces = (pattern: string): string =>
   pattern.replace(/\\.|[{}]/g, (token) => (token.length > 1 ? token : `\\${token}`));
 
 /** Go's `path.Match`: `**` is no more than `*`, and only `^` negates a class. */
 export const matchesFolder: Matcher = (pattern, folder) => {
-  // No name holds a NUL, so it only keeps the `!` from the first place.
+  // The NUL keeps `!` from negating the class, and matches nothing as no name holds one.
   const glob = literalBraces(pattern).replace(/\*+/g, '*').replaceAll('[!', '[\0!');
   return matchesGlob(glob, folder, { stopAtSlash: true });
 };
@@ -45,13 +45,13 @@ export const matchesFile: Matcher = (pattern, file) => {
   );
 };
 
-/** An exclusion wins wherever it stands. */
-export function isChosen(all: Patterns, path: string, matches: Matcher): boolean {
-  const matching = all.filter((one) => matches(one.path, path));
+/** Whether a pattern matches the path and none excludes it. The order of the patterns does not matter. */
+export function isChosen(list: Patterns, path: string, matches: Matcher): boolean {
+  const matching = list.filter((pattern) => matches(pattern.path, path));
   return matching.length > 0 && !matching.some(({ exclude }) => exclude);
 }
 
-/** The folders above a file that Argo CD lists: none from the first whose name starts with a dot. */
+/** The folders above a file that Argo CD lists. It stops at the first folder whose name starts with a dot. */
 export function foldersAbove(file: string): string[] {
   const steps = file.split('/').slice(0, -1);
   const hidden = steps.findIndex((step) => step.startsWith('.'));
@@ -108,7 +108,7 @@ export async function gitParameters(git: Data, path: Path, run: SetRun): Promise
   const opening = run.context.open(repoURL, revision);
   run.engine.expect(opening);
   const snapshot = await opening;
-  const found =
+  const rows =
     directories.length > 0
       ? foldersOf(snapshot)
           .filter((folder) => isChosen(directories, folder, matchesFolder))
@@ -119,16 +119,14 @@ export async function gitParameters(git: Data, path: Path, run: SetRun): Promise
             ...pathParameters(posix.dirname(file), file, pathParamPrefix, run.isGo),
           })),
         );
-  checkCount(found.length);
-  return Promise.all(found.map((parameters) => withValues(parameters, values, path, run)));
+  checkCount(rows.length);
+  return Promise.all(rows.map((parameters) => withValues(parameters, values, path, run)));
 }
 
-/** A template may become anything, so only the text around it counts. */
-function widened(pattern: string): string {
-  const [before, after] = [
-    pattern.slice(0, pattern.indexOf('{{')),
-    pattern.slice(pattern.lastIndexOf('}}') + 2),
-  ];
+/** Turns a pattern with a template into a glob that matches whatever the template may become. */
+function withWildcard(pattern: string): string {
+  const before = pattern.slice(0, pattern.indexOf('{{'));
+  const after = pattern.slice(pattern.lastIndexOf('}}') + 2);
   const start = before.trimEnd().split('[')[0] ?? '';
   return posix.normalize(`${start}*${/^[\w./*-]*\.\w+$/.test(after) ? posix.basename(after) : ''}`);
 }
@@ -140,14 +138,15 @@ function generatorReads(generator: unknown, path: string): boolean {
   const [patterns, candidates, matches] =
     directories.length > 0 ? [directories, foldersAbove(path), matchesFolder] : [files, [path], matchesFile];
   const fixed: Patterns = patterns.filter((pattern) => !isTemplate(pattern.path));
-  const open = patterns.filter((pattern) => isTemplate(pattern.path) && !pattern.exclude);
+  const templated = patterns.filter((pattern) => isTemplate(pattern.path) && !pattern.exclude);
   return candidates.some(
     (candidate) =>
-      isChosen(fixed, candidate, matches) || open.some((one) => matchesFile(widened(one.path), candidate)),
+      isChosen(fixed, candidate, matches) ||
+      templated.some((pattern) => matchesFile(withWildcard(pattern.path), candidate)),
   );
 }
 
-/** Whether adding, editing or removing this path of the repository can change what the set generates. Pure. */
+/** Whether adding, editing or removing this file can change what the ApplicationSet generates. */
 export function setReads(set: KubeObject, path: string): boolean {
   return listAt(set, 'spec.generators').some((generator) => generatorReads(generator, path));
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { cached, canonical, getOwn, isList, isMap, valueAt, type Path } from '../../../core/data';
+import { cached, canonical, getOwn, inHalves, isList, isMap, valueAt, type Path } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import { toYaml } from '../../../core/yaml-text';
@@ -8,9 +8,10 @@ import { Cache, sha256 } from '../helm/cache';
 import type { Toolbox } from '../helm/toolbox';
 import { scratchFolder } from '../tree/cleanup';
 import { writeTree } from '../tree/files';
+import { errorOutput } from '../tree/process';
 import { isTemplate, templateError, type Engine, type SetText } from './engine';
 import { HELPERS, MISSING_KEY } from './go-functions';
-import { translate, type MissingKey, type Translation } from './go-translation';
+import { Translator, type MissingKey, type Translation } from './go-translation';
 import { isStringMap, type Params } from './parameters';
 
 /** Translated templates, to be run in order on the same parameters. */
@@ -19,12 +20,15 @@ export interface TemplateJob {
   readonly parameters: Params;
 }
 
-export type Answer =
+export type HelmAnswer =
   | { readonly texts: readonly (readonly string[])[] }
-  /** Go's words, and the template that it blames if it says so. */
+  /** Go's error message, and the template that failed if the message names it. */
   | { readonly error: string; readonly template?: string };
 
-/** The results pass through `toJson`, where Helm does not find the `<no value>` that it would erase. */
+/**
+ * The main template of the chart. Its results pass through `toJson`, so that Helm does not erase a `<no value>` in
+ * them.
+ */
 const MAIN = `
 {{- range $job := .Values.jobs | b64dec | mustFromJson }}
   {{- range .stringMaps }}
@@ -53,7 +57,8 @@ function chartFor(jobs: readonly TemplateJob[]): { files: Map<string, string>; i
     ['templates/_helpers', HELPERS],
     ['templates/results.yaml', `results:\n${MAIN}`],
   ]);
-  const [names, subcharts] = [new Map<string, string>(), new Map<string, string>()];
+  const names = new Map<string, string>();
+  const subcharts = new Map<string, string>();
   const fileOf = (template: string): string =>
     cached(names, template, () => {
       files.set(`templates/_text${names.size}`, template);
@@ -74,8 +79,8 @@ function chartFor(jobs: readonly TemplateJob[]): { files: Map<string, string>; i
   return { files, input: JSON.stringify(input) };
 }
 
-function errorIn(stderr: string, files: ReadonlyMap<string, string>): Answer {
-  const message = stderr.slice(Math.max(0, stderr.search(/^Error: /m))).replace(/\n\nUse --debug.*/s, '');
+function errorIn(stderr: string, files: ReadonlyMap<string, string>): HelmAnswer {
+  const message = errorOutput(stderr).replace(/\n\nUse --debug.*/s, '');
   if (!message.includes('set/templates/')) {
     throw new Failure(
       `Helm could not run the templates of an ApplicationSet on this machine: ${message.slice(0, 500)}`,
@@ -87,11 +92,11 @@ function errorIn(stderr: string, files: ReadonlyMap<string, string>): Answer {
   return { error: cause.replace(/\s+/g, ' ').trim(), template };
 }
 
-/** One call of Helm, or none if the cache has the answer. */
-export async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Promise<Answer> {
+/** Runs the jobs in one call of Helm, unless the cache has the answer. */
+export async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Promise<HelmAnswer> {
   const { files, input } = chartFor(jobs);
-  const cache = new Cache<Answer>(join(tools.cacheDir, 'appsets'));
-  // Helm's version is left out: to ask for it would start a process.
+  const cache = new Cache<HelmAnswer>(join(tools.cacheDir, 'appsets'));
+  // The key leaves out Helm's version, as asking for it would start a process.
   const key = JSON.stringify([...files]) + input;
   const stored = cache.get(key);
   if (stored) return stored;
@@ -107,12 +112,12 @@ export async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Pro
   return answer;
 }
 
-interface Request extends TemplateJob {
+interface FillRequest extends TemplateJob {
   readonly fields: readonly SetText[];
   readonly mayLackKeys: boolean;
 }
 
-type Results = Map<Request, readonly string[]>;
+type Results = Map<FillRequest, readonly string[]>;
 
 const OPTIONS: Readonly<Record<string, MissingKey>> = {
   'missingkey=default': 'default',
@@ -130,12 +135,12 @@ function missingKeyOf(option: string): MissingKey {
   );
 }
 
-/** Runs Go templates in Helm. All that are asked for at one stage of the expansion share one call. */
+/** Runs Go templates in Helm. All the templates of one stage of the expansion share one call. */
 export class GoEngine implements Engine {
   private readonly missingKey: MissingKey;
   private readonly translations = new Map<string, Translation>();
   private readonly expected: Promise<unknown>[] = [];
-  private batch?: { readonly requests: Request[]; readonly results: Promise<Results> };
+  private batch?: { readonly requests: FillRequest[]; readonly results: Promise<Results> };
 
   public constructor(
     options: readonly string[],
@@ -164,13 +169,15 @@ export class GoEngine implements Engine {
   private translated(field: SetText, missingKey: MissingKey): Translation {
     const key = `${missingKey} ${field.text}`;
     try {
-      return cached(this.translations, key, () => translate(field.text, missingKey, `${sha256(key)}/`));
+      return cached(this.translations, key, () =>
+        new Translator(field.text, missingKey, `${sha256(key)}/`).translate(),
+      );
     } catch (error) {
       throw error instanceof InputError ? templateError(field, error.message, error.hint) : error;
     }
   }
 
-  private async ask(request: Request): Promise<readonly string[]> {
+  private async ask(request: FillRequest): Promise<readonly string[]> {
     const { requests, results } = (this.batch ??= { requests: [], results: this.runBatch() });
     requests.push(request);
     return (await results).get(request) ?? [];
@@ -186,23 +193,21 @@ export class GoEngine implements Engine {
     return this.run(requests);
   }
 
-  private async run(requests: readonly Request[]): Promise<Results> {
+  private async run(requests: readonly FillRequest[]): Promise<Results> {
     const answer = await runJobs(requests, this.tools);
     if ('texts' in answer)
       return new Map(requests.map((request, index) => [request, answer.texts[index] ?? []]));
     const lacksKey = answer.error.includes(MISSING_KEY) || answer.error.includes("can't evaluate field");
     if (lacksKey && requests.some((request) => request.mayLackKeys)) {
       if (requests.length === 1) return new Map();
-      // Helm stops at the first error, and does not say whose it is.
-      const half = Math.ceil(requests.length / 2);
-      const halves = [requests.slice(0, half), requests.slice(half)];
-      return new Map((await Promise.all(halves.map((part) => this.run(part)))).flatMap((part) => [...part]));
+      // Helm stops at the first error and does not say which request caused it, so the halves are run apart.
+      return new Map(await inHalves(requests, async (half) => [...(await this.run(half))]));
     }
     const blamed = requests
       .flatMap(({ fields, templates }) => fields.filter((_, index) => templates[index] === answer.template))
       .at(0);
-    const given = requests.map(({ parameters }) => parameters);
-    const reason = hideSecrets(answer.error, given).slice(0, 300);
+    const allParameters = requests.map(({ parameters }) => parameters);
+    const reason = hideSecrets(answer.error, allParameters).slice(0, 300);
     throw templateError(blamed, reason, 'Correct the template, or the parameters that it is given.');
   }
 }

@@ -23,13 +23,16 @@ export const SHARED_NAMES = words(`
   urlJoin urlParse values without wrap wrapWith
 `);
 
-/** These read the clock or draw lots. */
+/** These functions read the clock or return random values. */
 export const UNSTABLE_NAMES = words(`
   ago bcrypt encryptAES genCA genCAWithKey genPrivateKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert
   genSignedCertWithKey htpasswd now randAlpha randAlphaNum randAscii randBytes randInt randNumeric shuffle uuidv4
 `);
 
-/** Functions that Helm lacks or has otherwise. Each call becomes a list of its arguments, piped into this. */
+/**
+ * The functions that Helm lacks, or that differ in Helm. A call becomes a list of its arguments, piped into the text
+ * here.
+ */
 export const STAND_INS: Readonly<Record<string, string>> = {
   normalize: 'include "normalize"',
   slugify: 'include "slugify"',
@@ -41,8 +44,8 @@ export const STAND_INS: Readonly<Record<string, string>> = {
 export const MISSING_KEY = 'map has no entry for key';
 
 /**
- * The templates behind the stand-ins. `absent` takes whether a missing key is an error, a value and the keys to follow
- * from it, as Helm has no way to set `missingkey`.
+ * The Helm templates that STAND_INS calls. `absent` makes up for Helm's lack of the `missingkey` option. Its arguments
+ * are whether a missing key is an error, a value, and the keys to follow from that value.
  */
 export const HELPERS = String.raw`
 {{- define "text" }}

@@ -6,9 +6,9 @@ import { KEYWORDS, SHARED_NAMES, STAND_INS, UNSTABLE_NAMES } from './go-function
 export type MissingKey = 'default' | 'zero' | 'error';
 
 export interface Translation {
-  /** For Helm, where it does what the original does in the controller. */
+  /** The template for Helm, where it does what the original does in the ApplicationSet controller. */
   readonly text: string;
-  /** The parameters that every run of it reads. */
+  /** The paths of the parameters that the template always reads, whichever branches it takes. */
   readonly needs: readonly (readonly string[])[];
 }
 
@@ -28,8 +28,11 @@ const COMMAND_END = /[|)]|-?\}\}/y;
 const SPACE = /(?:[ \t\r\n](?!-\}\}))*/y;
 const NEXT_IS_END = new RegExp(String.raw`[ \t\r\n]*(?:${COMMAND_END.source})`, 'y');
 
-/** Rewrites names and fields, and leaves all else, with most syntax errors, for Go to judge. */
-class Translator {
+/**
+ * Translates an ApplicationSet's Go template for Helm. It rewrites function names and fields, and leaves the rest, with
+ * most syntax errors, to Go.
+ */
+export class Translator {
   private readonly needs: string[][] = [];
   private position = 0;
   private hasBranched = false;
@@ -37,10 +40,11 @@ class Translator {
   public constructor(
     private readonly source: string,
     private readonly missingKey: MissingKey,
-    /** Keeps the templates that it defines apart from all others. */
+    /** Goes before the name of each template that the source defines, to keep it apart from those of other sources. */
     private readonly prefix: string,
   ) {}
 
+  /** Throws an UncheckedError, or an InputError whose message is only a clause. */
   public translate(): Translation {
     let text = '';
     for (let start; (start = this.source.indexOf('{{', this.position)) !== -1;) {
@@ -58,9 +62,9 @@ class Translator {
   }
 
   private take(pattern: RegExp): string {
-    const found = this.peek(pattern);
-    this.position += found.length;
-    return found;
+    const token = this.peek(pattern);
+    this.position += token.length;
+    return token;
   }
 
   private refuse(reason: string): never {
@@ -84,11 +88,11 @@ class Translator {
   }
 
   private command(depth: number, isPiped: boolean): string {
-    let [text, after, previous, isHead] = [this.take(SPACE), '', '', true];
+    let [text, suffix, previous, isHead] = [this.take(SPACE), '', '', true];
     while (!this.peek(NEXT_IS_END)) {
       const token = this.peek(FIELDS) ? '' : this.take(TOKEN) || this.refuse(this.unexpected());
       const standIn = isHead ? getOwn(STAND_INS, token) : undefined;
-      if (standIn) after = ` | ${standIn}`;
+      if (standIn) suffix = ` | ${standIn}`;
       if (/^(define|template|block)$/.test(previous) && /^["`]/.test(token))
         text += token.slice(0, 1) + this.prefix + token.slice(1);
       else text += standIn ? 'list' : this.operand(token, depth, isHead, isPiped);
@@ -96,7 +100,7 @@ class Translator {
       previous = token;
       text += this.take(SPACE);
     }
-    return text + after + this.take(SPACE);
+    return text + suffix + this.take(SPACE);
   }
 
   private unexpected(): string {
@@ -115,10 +119,10 @@ class Translator {
     if (fields === '' || isMethodCall || this.missingKey === 'zero') return receiver + fields;
     const keys = fields.slice(1).split('.');
     if (!this.hasBranched && (token === '' || token === '$')) this.needs.push(keys);
-    // A bracket around each step lets a missing key pass, which Helm otherwise does not.
+    // A bracket around each step lets a missing key pass, which is otherwise an error in Helm.
     const value = keys.reduce((inner, key) => `(${inner}).${key}`, `$_receiver := ${receiver || '.'}`);
-    const question = [this.missingKey === 'error', '$_receiver', ...keys.map((key) => `"${key}"`)];
-    return `(ternary nil ${value} (include "absent" (list ${question.join(' ')}) | eq "absent"))`;
+    const absentArguments = [this.missingKey === 'error', '$_receiver', ...keys.map((key) => `"${key}"`)];
+    return `(ternary nil ${value} (include "absent" (list ${absentArguments.join(' ')}) | eq "absent"))`;
   }
 
   private checkName(name: string): void {
@@ -130,9 +134,4 @@ class Translator {
     if (getOwn(STAND_INS, name)) this.refuse(`${name} is given no argument`);
     if (!KEYWORDS.has(name) && !SHARED_NAMES.has(name)) this.refuse(`function "${name}" not defined`);
   }
-}
-
-/** Throws an InputError whose message is a clause, or an Unfollowable. */
-export function translate(source: string, missingKey: MissingKey, prefix: string): Translation {
-  return new Translator(source, missingKey, prefix).translate();
 }

@@ -1,12 +1,18 @@
 import { formatPath, isList, isMap, listAt, textAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
+import { toData } from '../yaml/nodes';
+import { parseYaml } from '../yaml/parse';
 import type { SetRun } from './context';
-import { firstDocument, withFloats, type Params } from './parameters';
+import { withFloats, type Params } from './parameters';
 
-/** Reads YAML that is no part of the set's own file, whose lines would mislead. */
+/**
+ * Reads YAML that is not part of the ApplicationSet's own file. An error gets no line, as that would point into the
+ * wrong file.
+ */
 export function readEmbedded(what: string, read: () => string): unknown {
   try {
-    return firstDocument(read());
+    const [first] = parseYaml(read(), { allowDuplicateKeys: true });
+    return first ? toData(first) : null;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const where = error.line === undefined ? what : `Line ${error.line} of ${what}`;
@@ -27,10 +33,10 @@ function asPlain(element: Data, path: Path): Params {
       ? Object.entries(value).map(([name, item]) => [`values.${name}`, item])
       : [[key, value]],
   );
-  const odd = entries.find(([key, value]) => typeof value !== 'string' || key === 'values')?.[0];
-  if (odd === undefined) return Object.fromEntries(entries);
+  const wrongKey = entries.find(([key, value]) => typeof value !== 'string' || key === 'values')?.[0];
+  if (wrongKey === undefined) return Object.fromEntries(entries);
   throw new InputError(
-    `${formatPath([...path, odd])} must be ${odd === 'values' ? 'a map' : 'text'}, as the ApplicationSet has no goTemplate.`,
+    `${formatPath([...path, wrongKey])} must be ${wrongKey === 'values' ? 'a map' : 'text'}, as the ApplicationSet has no goTemplate.`,
     'Quote numbers and booleans, or set goTemplate: true.',
   );
 }

@@ -1,7 +1,15 @@
-import { forEachScalar, isList, isMap, getOwn, put, sortedEntries, type Data } from '../../../core/data';
+import {
+  forEachScalar,
+  getOwn,
+  isList,
+  isMap,
+  mapScalars,
+  put,
+  sortedEntries,
+  type Data,
+} from '../../../core/data';
 import type { StringMap } from '../../../core/kubernetes/object';
-import { toData } from '../yaml/nodes';
-import { parseYaml } from '../yaml/parse';
+import { goFloat } from '../yaml/nodes';
 
 /** What a generator gives for one Application. */
 export type Params = Record<string, unknown>;
@@ -19,18 +27,10 @@ export const isStringMap = (value: unknown): value is StringMap => isMap(value) 
 
 /** A copy in which every number is a float, as when Go reads JSON. */
 export function withFloats(value: unknown): unknown {
-  if (isList(value)) return value.map(withFloats);
-  if (!isMap(value)) return typeof value === 'bigint' ? Number(value) : value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withFloats(item)]));
+  return mapScalars(value, (scalar) => (typeof scalar === 'bigint' ? Number(scalar) : scalar));
 }
 
-/** The first document, or null. Throws an InputError. */
-export function firstDocument(text: string): unknown {
-  const [first] = parseYaml(text, { allowDuplicateKeys: true });
-  return first ? toData(first) : null;
-}
-
-/** As Go prints with `%v`. */
+/** A value as Go prints it with `%v`. */
 export function printed(value: unknown): string {
   if (value === null) return '<nil>';
   if (isList(value)) return `[${value.map(printed).join(' ')}]`;
@@ -38,9 +38,8 @@ export function printed(value: unknown): string {
     const entries = sortedEntries(value).map(([key, item]) => `${key}:${printed(item)}`);
     return `map[${entries.join(' ')}]`;
   }
-  if (typeof value !== 'number') return typeof value === 'string' ? value : JSON.stringify(value);
-  const hasExponent = value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e6);
-  return hasExponent ? value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2') : String(value);
+  if (typeof value === 'number') return goFloat(value);
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 /** Each scalar as text, under its path with dots. */
@@ -63,7 +62,7 @@ export function override(lower: Params, upper: Data): Params {
   return lower;
 }
 
-/** The controller's `normalize`. */
+/** Makes a valid name of any text, as the controller's `normalize` function does. */
 export function normalized(name: string): string {
   const safe = name.toLowerCase().replace(/[^-a-z0-9.]/gu, '-');
   return /[a-z0-9](?:.*[a-z0-9])?/.exec(safe.slice(0, 253))?.[0] ?? '';

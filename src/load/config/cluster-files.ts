@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
-import { compareText, listAt, type Data } from '../../../core/data';
+import { compareText, listAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import { inputFinding, unreadableFile, type Finding } from '../../../core/finding';
+import { inputFinding, unreadableFile, type Finding, type Location } from '../../../core/finding';
 import type { Tree } from '../tree/tree';
 import { parseMap } from '../yaml/parse';
 import type { ClusterSource } from './cluster';
-import { fileLayer, locateIn, toConfig, type Layer } from './layers';
+import { fileLayer, locateIn, toConfig } from './layers';
 
 const YAML_SUFFIX = /\.ya?ml$/i;
 
-/** A cluster that is known by name, and read only when it is its turn. */
+/** A cluster whose name is known, and whose file is read only when it is needed. */
 export interface ClusterHandle {
   readonly name: string;
   readonly file: string;
@@ -23,7 +23,10 @@ export function clusterFromText(name: string, file: string, text: string): Clust
   return { name, file, isBlank, data: toConfig(node) as Data, layer: fileLayer(file, text, node) };
 }
 
-/** The YAML files directly in `clusters/`. Hidden ones are editors' and systems' leftovers. */
+/**
+ * The YAML files directly in `clusters/`. Hidden files are left out, as editors and operating systems leave them
+ * behind.
+ */
 export function listClusterFiles(files: Tree): ClusterHandle[] {
   return files
     .list('clusters')
@@ -35,54 +38,33 @@ export function listClusterFiles(files: Tree): ClusterHandle[] {
     });
 }
 
-interface Extending {
-  readonly file: string;
-  readonly data: Data;
-  readonly layer: Layer;
-}
-
-/** The layers below a cluster, the lowest first. One that two others extend counts at its first place. */
-export function extendedLayers(
-  cluster: Extending & { readonly name: string },
-  files: Tree,
-  findings: Finding[],
-): Extending[] {
-  const layers: Extending[] = [];
-  const visit = ({ data, layer }: Extending, way: readonly string[]): void => {
-    const subject = {
-      cluster: cluster.name,
-      target: `Cluster/${cluster.name}`,
-      locate: (at: Parameters<Layer['find']>[0]) => locateIn([layer], at),
-    };
+/** The files that a cluster extends, the lowest first. A file that two others extend counts once, where it first occurs. */
+export function extendedLayers(cluster: ClusterSource, files: Tree, findings: Finding[]): ClusterSource[] {
+  const layers: ClusterSource[] = [];
+  const visit = ({ data, layer }: ClusterSource, chain: readonly string[]): void => {
+    const locate = (at: Path): Location => locateIn([layer], at);
+    const subject = { cluster: cluster.name, target: `Cluster/${cluster.name}`, locate };
     for (const [index, entry] of listAt(data, 'extends').entries()) {
       if (typeof entry !== 'string') continue;
-      const [file, at] = [posix.normalize(entry), ['extends', index]];
-      if (way.includes(file)) {
-        const message = `The layers extend each other: ${[...way.slice(way.indexOf(file)), file].join(' → ')}.`;
-        findings.push(
-          inputFinding('invalid-value', subject, { at, message, hint: 'Remove one of these entries.' }),
-        );
+      const file = posix.normalize(entry);
+      const at = ['extends', index];
+      if (chain.includes(file)) {
+        const message = `The layers extend each other: ${[...chain.slice(chain.indexOf(file)), file].join(' → ')}.`;
+        const hint = 'Remove one of these entries.';
+        findings.push(inputFinding('invalid-value', subject, { at, message, hint }));
         continue;
       }
-      if (layers.some((extending) => extending.file === file)) continue;
+      if (layers.some((known) => known.file === file)) continue;
       try {
-        const text = files.read(file);
-        const node = parseMap(text);
-        const next = { file, data: toConfig(node) as Data, layer: fileLayer(file, text, node) };
-        visit(next, [...way, file]);
+        const next = clusterFromText(cluster.name, file, files.read(file));
+        visit(next, [...chain, file]);
         layers.push(next);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        const detail = {
-          at,
-          message: `extends names ${file}. ${error.message}`,
-          hint: `${error.hint} Paths start at the folder of stowage.yaml.`,
-        };
-        findings.push(
-          error.line === undefined
-            ? inputFinding('unreadable-file', subject, detail)
-            : unreadableFile(file, error, cluster.name),
-        );
+        const message = `extends names ${file}. ${error.message}`;
+        const hint = `${error.hint} Paths start at the folder of stowage.yaml.`;
+        if (error.line !== undefined) findings.push(unreadableFile(file, error, cluster.name));
+        else findings.push(inputFinding('unreadable-file', subject, { at, message, hint }));
       }
     }
   };

@@ -30,14 +30,14 @@ export function allowsType({ type }: JsonSchema, name: string): boolean {
 function coerceScalar(schema: JsonSchema, { scalar: { text, value } }: Untyped, isEntry: boolean): unknown {
   if (value !== null) return allowsType(schema, 'string') ? text : value;
   if (!isEntry) return undefined;
-  // `efs:` declares a class, and `tier:` a label, though nothing follows.
+  // A key with nothing after it is still an entry: `efs:` declares a class, and `tier:` a label.
   if (allowsType(schema, 'object')) return {};
   return text === '' && allowsType(schema, 'string') ? '' : null;
 }
 
 /**
- * Reads data the way its schema means it: scalars are text where text is wanted, empty sections and `x-` keys go,
- * and outputs are filled in. What is wrong stays, for validation to report.
+ * Reads data the way its schema means it. A scalar is text where text is wanted, empty sections and `x-` keys are
+ * dropped, and outputs are filled in. An invalid value stays, for validation to report.
  */
 export function coerce(
   schema: JsonSchema,

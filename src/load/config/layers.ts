@@ -2,18 +2,18 @@ import { isMap, getOwn, put, type Data, type Path } from '../../../core/data';
 import type { Location } from '../../../core/finding';
 import { follow, lineAt, toData, type Node, type ScalarNode } from '../yaml/nodes';
 
-/** An unquoted scalar that looks like no string. Only the schema can say whether `1.30` is a number or a text. */
+/** An unquoted scalar that YAML would not read as text. Only the schema can say whether `1.30` is a number or a text. */
 export class Untyped {
   public constructor(public readonly scalar: ScalarNode) {}
 }
 
 /** One source of a cluster's configuration. */
 export interface Layer {
-  /** The place of `path`, and how many of its steps this layer has. */
+  /** The file and line of `path`, and how many of its steps this layer has. */
   find(path: Path): Location & { readonly depth: number };
 }
 
-/** `mount` is where in the configuration the node belongs. */
+/** The layer of a YAML node that belongs at the path `mount` of the configuration. */
 export function fileLayer(file: string, text: string, node: Node, mount: Path = []): Layer {
   return {
     find(path) {
@@ -28,7 +28,7 @@ export function fileLayer(file: string, text: string, node: Node, mount: Path = 
   };
 }
 
-/** The deepest match among the paths. Of equal ones, the first path and the first layer win. */
+/** Locates the path that a layer matches most completely. On a tie, the first path and the first layer win. */
 export function locateIn(layers: readonly Layer[], ...paths: Path[]): Location {
   const matches = paths.flatMap((path) =>
     layers.map((layer) => {
@@ -51,7 +51,7 @@ export function toConfig(node: Node, path: Path = []): unknown {
   );
 }
 
-/** Helm's merge, where a key with nothing after it says nothing, and a written `null` removes the default. */
+/** Merges as Helm does, except that a key with no value changes nothing, and an explicit `null` removes the lower value. */
 export function mergeLayers(lower: Data, upper: Data): Data {
   const merged = { ...lower };
   for (const [key, value] of Object.entries(upper)) {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { manifests } from '../../../charts/drivers/generic';
 import type { ComponentConfig } from '../../../charts/props/component';
 import { compareText, unique, type Data, type Path } from '../../../core/data';
@@ -10,20 +11,14 @@ import type { Tree } from '../tree/tree';
 import { follow, lineAt, toData, type Node } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
 import type { Layer } from './layers';
-import type { ConfigFinding } from './validate';
-import picomatch from 'picomatch';
+import { invalidValue, type ConfigFinding } from './validate';
 
-interface Reading {
+interface ManifestContext {
   readonly files: Tree;
   readonly problems: ConfigFinding[];
   readonly findings: Finding[];
   readonly layers: Layer[];
 }
-
-const INCOMPLETE = {
-  message: 'The object lacks an apiVersion, a kind or a name.',
-  hint: 'Add what it lacks.',
-};
 
 function filesMatching(pattern: string, tree: Tree): string[] {
   const normal = posix.normalize(pattern);
@@ -48,52 +43,47 @@ function objectLayer(file: string, text: string, node: Node, mount: Path): Layer
   };
 }
 
-/** A component of manifests, with the objects of its `files` after its own. */
-export function withObjects(name: string, component: ComponentConfig, reading: Reading): ComponentConfig {
+/** Adds the objects in the `files` of a manifests component after those in its `objects`. */
+export function withObjects(
+  name: string,
+  component: ComponentConfig,
+  context: ManifestContext,
+): ComponentConfig {
   if (component.type !== manifests.type) return component;
-  const { files: tree, problems, findings, layers } = reading;
+  const { files: tree, problems, findings, layers } = context;
   const at = ['components', name];
-  const known = problems.length + findings.length;
+  const countBefore = problems.length + findings.length;
   const objects: Data[] = [...(component.objects ?? [])];
-  const found = (component.files ?? []).flatMap((pattern, index) => {
+  const unreadable = (index: number, message: string, hint: string): void => {
+    problems.push({ rule: 'unreadable-file', at: [...at, 'files', index], message, hint });
+  };
+  const matches = (component.files ?? []).flatMap((pattern, index) => {
     const files = filesMatching(pattern, tree);
     if (files.length === 0)
-      problems.push({
-        rule: 'unreadable-file',
-        at: [...at, 'files', index],
-        message: `No file matches ${pattern}.`,
-        hint: 'Paths start at the folder of stowage.yaml.',
-      });
+      unreadable(index, `No file matches ${pattern}.`, 'Paths start at the folder of stowage.yaml.');
     return files.map((file) => ({ file, index }));
   });
-  for (const { file, index } of unique(found, (one) => one.file)) {
+  for (const { file, index } of unique(matches, (match) => match.file)) {
     try {
       const text = tree.read(file, LIMITS.manifestBytes);
-      for (const node of parseYaml(text).filter((one) => toData(one) !== null)) {
+      for (const node of parseYaml(text)) {
         layers.push(objectLayer(file, text, node, [...at, 'objects', objects.length]));
         objects.push(toData(node) as Data);
       }
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (error.line !== undefined) findings.push(unreadableFile(file, error));
-      else
-        problems.push({
-          rule: 'unreadable-file',
-          at: [...at, 'files', index],
-          message: `files names ${file}. ${error.message}`,
-          hint: error.hint,
-        });
+      else unreadable(index, `files names ${file}. ${error.message}`, error.hint);
     }
   }
-  for (const [index, object] of objects.entries())
+  for (const [index, object] of objects.entries()) {
+    const message = 'The object lacks an apiVersion, a kind or a name.';
     if (!isKubeObject(object))
-      problems.push({ rule: 'invalid-value', at: [...at, 'objects', index], ...INCOMPLETE });
-  if (objects.length === 0 && known === problems.length + findings.length)
-    problems.push({
-      rule: 'invalid-value',
-      at,
-      message: `${name} has no object.`,
-      hint: 'Add files or objects, or remove the component.',
-    });
+      problems.push(invalidValue([...at, 'objects', index], message, 'Add what it lacks.'));
+  }
+  if (objects.length === 0 && countBefore === problems.length + findings.length)
+    problems.push(
+      invalidValue(at, `${name} has no object.`, 'Add files or objects, or remove the component.'),
+    );
   return { ...component, objects: objects.filter(isKubeObject) };
 }

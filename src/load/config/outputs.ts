@@ -5,11 +5,7 @@ import type { Tree } from '../tree/tree';
 import type { OutputResolver } from './coerce';
 import type { ConfigFinding } from './validate';
 
-function writeCommand(file: string): string {
-  return `tofu output -json | jq 'with_entries(select(.value.sensitive | not))' > ${file}`;
-}
-
-/** Gives the cause when the file cannot be used. The parser's own message is left out: it quotes the file. */
+/** The outputs, or the reason why the file cannot be used. The parser's own message is left out, as it quotes the file. */
 function readOutputs(files: Tree, file: string): Data | string {
   try {
     const outputs: unknown = JSON.parse(files.read(file));
@@ -23,33 +19,28 @@ function readOutputs(files: Tree, file: string): Data | string {
 export function outputResolver(
   files: Tree,
   file: string | undefined,
-  problems: ConfigFinding[],
+  findings: ConfigFinding[],
 ): OutputResolver {
-  const rewrite = `In the OpenTofu root, run: ${writeCommand(file ?? 'FILE')}`;
+  const command = `tofu output -json | jq 'with_entries(select(.value.sensitive | not))' > ${file ?? 'FILE'}`;
+  const rewrite = `In the OpenTofu root, run: ${command}`;
   const refuse = (at: Path, message: string, hint = rewrite): undefined => {
-    problems.push({ rule: 'infra-output', at, message, hint });
+    findings.push({ rule: 'infra-output', at, message, hint });
   };
   const outputs = file === undefined ? undefined : readOutputs(files, file);
   if (typeof outputs === 'string') refuse(['infraOutputs'], `infraOutputs names ${file}. ${outputs}`);
 
   return (name, at) => {
     if (outputs === undefined) {
-      return refuse(
-        at,
-        `The output ${name} is used, but infraOutputs names no file.`,
-        `Set infraOutputs: FILE. ${rewrite}`,
-      );
+      const hint = `Set infraOutputs: FILE. ${rewrite}`;
+      return refuse(at, `The output ${name} is used, but infraOutputs names no file.`, hint);
     }
     if (typeof outputs === 'string')
       return refuse(at, `The output ${name} has no value, as ${file} cannot be read.`);
     const entry = getOwn(outputs, name);
     if (entry === undefined) {
       const match = nearest(name, Object.keys(outputs));
-      return refuse(
-        at,
-        `${file} has no output ${name}.`,
-        match ? `Did you mean ${match}? If not: ${rewrite}` : rewrite,
-      );
+      const hint = match ? `Did you mean ${match}? If not: ${rewrite}` : rewrite;
+      return refuse(at, `${file} has no output ${name}.`, hint);
     }
     if (valueAt(entry, 'sensitive') === true) {
       const hint = `Put the value in a Secret, and keep it out of Git. ${rewrite}`;
@@ -60,10 +51,7 @@ export function outputResolver(
       return String(value);
     if (value === undefined)
       return refuse(at, `${file} is not what tofu output -json writes: ${name} has no value.`);
-    return refuse(
-      at,
-      `The output ${name} is not a string.`,
-      'Add an output for the one string that is needed.',
-    );
+    const hint = 'Add an output for the one string that is needed.';
+    return refuse(at, `The output ${name} is not a string.`, hint);
   };
 }

@@ -8,7 +8,7 @@ import { once } from '../../../core/read';
 
 export const SETTINGS_SCHEMA = group('The settings of a Stowage repository.', settingsProps) as JsonSchema;
 
-/** For a file with `roots`, and for editors, which cannot tell. */
+/** `repo` is optional in a file with `roots`. Editors use this schema too, as they cannot tell which kind a file is. */
 export const REVIEW_SETTINGS_SCHEMA = group('The settings of a Stowage repository.', {
   ...settingsProps,
   repo: optional(settingsProps.repo),

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { unlessThrows } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 
 export function sha256(...parts: (string | Uint8Array)[]): string {
@@ -23,40 +24,43 @@ export function defaultCacheDir(): string {
 }
 
 /**
- * JSON on disk, by key. An entry carries a checksum of key and content and appears by one rename, so a damaged,
- * misplaced or half-written one is a miss. A cache that cannot be written is only slower.
+ * Keeps JSON on disk, by key. An entry carries a checksum of its key and content, so a damaged or misplaced one is a
+ * miss.
  */
 export class Cache<T> {
   public constructor(private readonly folder: string) {}
 
   public get(key: string): T | undefined {
-    try {
+    return unlessThrows(() => {
       const file = join(this.folder, sha256(key));
       const entry = readFileSync(file, 'utf8');
       const json = entry.slice(65);
       markUsed(file);
       return entry.slice(0, 64) === sha256(key, json) ? (JSON.parse(json) as T) : undefined;
-    } catch {
-      return undefined;
-    }
+    });
   }
 
   public set(key: string, value: T): void {
-    const [json, draft] = [JSON.stringify(value), join(this.folder, `.${randomUUID()}`)];
-    try {
-      // Renders can hold the Secrets that a chart makes.
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      try {
-        writeFileSync(draft, `${sha256(key, json)}\n${json}`, { mode: 0o600 });
-        renameSync(draft, join(this.folder, sha256(key)));
-        trimAtExit(dirname(this.folder));
-      } finally {
-        rmSync(draft, { force: true });
-      }
-    } catch {
-      return;
-    }
+    const json = JSON.stringify(value);
+    const content = `${sha256(key, json)}\n${json}`;
+    addEntry(join(this.folder, sha256(key)), (draft) => writeFileSync(draft, content, { mode: 0o600 }));
   }
+}
+
+/**
+ * Adds a file or a folder to the cache. It appears by one rename, so no run sees half of it. Errors are ignored, as a
+ * cache that cannot be written is only slower.
+ */
+export function addEntry(path: string, write: (draft: string) => void): void {
+  const draft = join(dirname(path), `.${randomUUID()}`);
+  unlessThrows(() => {
+    // Only the user may read the cache, as a render can hold the Secrets that a chart makes.
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    write(draft);
+    renameSync(draft, path);
+    trimAtExit(dirname(dirname(path)));
+  });
+  unlessThrows(() => rmSync(draft, { recursive: true, force: true }));
 }
 
 /** `--cache-dir` may be any folder, so only entries with Stowage's names in these parts are ever removed. */
@@ -69,15 +73,6 @@ export interface CacheEntry {
   readonly usedAt: number;
 }
 
-/** Another run may remove an entry at any time. */
-function unlessGone<T>(step: () => T): T | undefined {
-  try {
-    return step();
-  } catch {
-    return undefined;
-  }
-}
-
 function bytesAt(path: string): number {
   const stats = lstatSync(path);
   return stats.isDirectory()
@@ -85,6 +80,7 @@ function bytesAt(path: string): number {
     : stats.size;
 }
 
+/** Another run may remove an entry at any time, so one that cannot be read is left out. */
 export function entriesIn(cacheDir: string): CacheEntry[] {
   return PARTS.map((part) => join(cacheDir, part))
     .filter((folder) => existsSync(folder))
@@ -94,19 +90,19 @@ export function entriesIn(cacheDir: string): CacheEntry[] {
         .map((name) => join(folder, name)),
     )
     .flatMap(
-      (path) => unlessGone(() => ({ path, bytes: bytesAt(path), usedAt: lstatSync(path).mtimeMs })) ?? [],
+      (path) => unlessThrows(() => ({ path, bytes: bytesAt(path), usedAt: lstatSync(path).mtimeMs })) ?? [],
     );
 }
 
-/** It is renamed first, so that no other run sees half of a folder. */
+/** Renames the entry before it removes it, so that no other run sees half of a folder. */
 export function removeEntry({ path }: CacheEntry): void {
   const aside = join(dirname(path), `.${randomUUID()}`);
-  unlessGone(() => renameSync(path, aside));
+  unlessThrows(() => renameSync(path, aside));
   rmSync(aside, { recursive: true, force: true });
 }
 
 export function markUsed(path: string): void {
-  unlessGone(() => utimesSync(path, new Date(), new Date()));
+  unlessThrows(() => utimesSync(path, new Date(), new Date()));
 }
 
 /** Removes what was used longest ago, until the rest fits. */
@@ -116,10 +112,11 @@ export function trim(cacheDir: string, limit: number = LIMITS.cacheBytes): void 
     if ((kept += entry.bytes) > limit) removeEntry(entry);
 }
 
-const grown = new Set<string>();
+const grownCaches = new Set<string>();
 
-/** Only a run that has added something pays for the trimming, and only once. */
-export function trimAtExit(cacheDir: string): void {
-  if (grown.size === 0) process.once('exit', () => grown.forEach((one) => unlessGone(() => trim(one))));
-  grown.add(cacheDir);
+/** Trims the cache once, when a run that has added to it ends. */
+function trimAtExit(cacheDir: string): void {
+  if (grownCaches.size === 0)
+    process.once('exit', () => grownCaches.forEach((folder) => unlessThrows(() => trim(folder))));
+  grownCaches.add(cacheDir);
 }

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, posix, relative, sep } from 'node:path';
+import { join, posix } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { compareText, type Data } from '../../../core/data';
+import { compareText, mapsAt, type Data } from '../../../core/data';
 import { codeOf, Failure, InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import { isInside } from '../tree/files';
+import { isInRepository, isInside } from '../tree/files';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { sha256 } from './cache';
@@ -36,7 +36,7 @@ class Collector {
     else this.files.set(path, content);
   }
 
-  /** In memory: no entry, link or path of an archive ever reaches the disk unchecked. */
+  /** Unpacks an archive in memory, so that none of its entries, links or paths reaches the disk unchecked. */
   public async unpack(archive: Buffer, prefix: string): Promise<void> {
     const { Parser } = await import('tar');
     const entries: { path: string; chunks: Buffer[] }[] = [];
@@ -62,7 +62,7 @@ class Collector {
     } catch (error) {
       if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') this.reserve(Infinity);
     }
-    // The parser would inflate a second layer by itself, and without a limit.
+    // The tar parser would decompress a second layer of gzip or zstd by itself, and without a limit.
     if (tar?.toString('latin1', 257, 262) !== 'ustar' || tar[0] === 0x1f || tar[0] === 0x28)
       this.refuse('is not a chart archive');
     this.reserve(tar.length);
@@ -81,17 +81,15 @@ export async function readArchive(path: string, name: string): Promise<ChartFile
   return collector.result();
 }
 
-/** Links are followed as far as `boundary`, as Argo CD follows them within a repository. */
+/** Reads a chart's folder. Links are followed as far as `boundary`, as Argo CD follows them within a repository. */
 export async function readFolder(folder: string, boundary: string, name: string): Promise<ChartFiles> {
   const collector = new Collector(name);
   const top = realpathSync(boundary);
-  const isOurs = (path: string): boolean =>
-    isInside(top, path) && !relative(top, path).split(sep).includes('.git');
   const visit = async (prefix: string): Promise<void> => {
-    for (const entry of readdirSync(join(folder, prefix)).filter((one) => one !== '.git')) {
+    for (const entry of readdirSync(join(folder, prefix)).filter((child) => child !== '.git')) {
       const path = join(folder, prefix, entry);
       const stats = existsSync(path) ? statSync(path) : undefined;
-      if (stats && !isOurs(realpathSync(path)))
+      if (stats && !isInRepository(top, realpathSync(path)))
         collector.refuse(`links out of its repository at ${prefix}${entry}`);
       if (stats?.isDirectory() && isInside(realpathSync(path), realpathSync(join(folder, prefix))))
         collector.refuse(`links to itself at ${prefix}${entry}`);
@@ -101,19 +99,19 @@ export async function readFolder(folder: string, boundary: string, name: string)
     }
   };
   const real = existsSync(folder) ? realpathSync(folder) : undefined;
-  if (real === undefined ? !isInside(boundary, folder) : !isOurs(real))
+  if (real === undefined ? !isInside(boundary, folder) : !isInRepository(top, real))
     collector.refuse('lies outside its repository');
   if (real !== undefined && statSync(real).isDirectory()) await visit('');
   return collector.result();
 }
 
-/** Of the content and not of the archive, so that packing the same files again changes nothing. */
+/** The digest of a chart's files and not of its archive, so that packing the same files again changes nothing. */
 export function digestOf(files: ChartFiles): string {
   const sorted = [...files].sort(([a], [b]) => compareText(a, b));
   return `sha256:${sha256(...sorted.map(([path, content]) => `${sha256(content)}  ${path}\n`))}`;
 }
 
-/** Empty for a file that is missing or broken: Helm says what is wrong with it. */
+/** A YAML file of a chart. It reads as empty if it is missing or broken, as Helm will say what is wrong with it. */
 export function yamlFile(files: ChartFiles, path: string): Data {
   try {
     return toData(parseMap(files.get(path)?.toString() ?? '', { allowDuplicateKeys: true })) as Data;
@@ -126,12 +124,13 @@ export function yamlFile(files: ChartFiles, path: string): Data {
 /** The charts directly in `charts/`. */
 export function subchartsOf(files: ChartFiles): ChartFiles[] {
   const prefixes = [...files.keys()].flatMap((path) => /^charts\/[^/]+\/(?=Chart\.yaml$)/.exec(path) ?? []);
-  return prefixes.map(
-    (prefix) =>
-      new Map(
-        [...files]
-          .filter(([path]) => path.startsWith(prefix))
-          .map(([path, content]) => [path.slice(prefix.length), content]),
-      ),
-  );
+  return prefixes.map((prefix) => {
+    const inside = [...files].filter(([path]) => path.startsWith(prefix));
+    return new Map(inside.map(([path, content]) => [path.slice(prefix.length), content]));
+  });
+}
+
+/** The entries of `dependencies` in these files of a chart. */
+export function dependenciesIn(files: ChartFiles, paths = ['Chart.yaml', 'requirements.yaml']): Data[] {
+  return paths.flatMap((path) => mapsAt(yamlFile(files, path), 'dependencies'));
 }

@@ -1,4 +1,5 @@
 import {
+  cached,
   canonical,
   isMap,
   mapAt,
@@ -12,7 +13,8 @@ import {
 } from '../../../core/data';
 import type { ChartKeys } from '../../../core/model/release';
 import { nearest } from '../../../core/suggest';
-import { subchartsOf, yamlFile, type ChartFiles } from './chart-files';
+import { dependenciesIn, subchartsOf, yamlFile, type ChartFiles } from './chart-files';
+import type { LoadedChart } from './chart-store';
 
 const RANDOM_FUNCTION =
   /\{\{([^{}]|\{(?!\{))*\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|now|ago|htpasswd|bcrypt|encryptAES|shuffle)\b/;
@@ -24,13 +26,19 @@ const PRINTED_WHOLE = '(toYaml|toJson|toPrettyJson|range|merge\\w*|deepCopy|"val
 const escape = (key: string | number): string => String(key).replace(/[^\w]/g, '\\$&');
 
 /** Matches `.Values.a.b` and `index .Values "a" "b"`. */
-function mention(path: Path): string {
+function referenceTo(path: Path): string {
   return `Values\\)?${path.map((key) => `(\\)?\\.${escape(key)}\\b|\\s+"${escape(key)}")`).join('')}`;
+}
+
+const knownKeys = new Map<string, KeysOfChart>();
+
+export function keysOf({ digest, files }: LoadedChart): KeysOfChart {
+  return cached(knownKeys, digest, () => new KeysOfChart(files));
 }
 
 /** What a chart says about its keys, read without rendering it. */
 export class KeysOfChart implements ChartKeys {
-  /** With those of its subcharts under their names. */
+  /** The chart's default values, with those of each subchart under its name. */
   public readonly defaults: Data;
   private readonly templates: readonly string[];
   private readonly schema: Data;
@@ -38,24 +46,20 @@ export class KeysOfChart implements ChartKeys {
   /** The keys that switch subcharts on and off. */
   private readonly switches: readonly string[];
   private isRandom?: boolean;
-  private foundNames?: ReadonlySet<string>;
+  private cachedNames?: ReadonlySet<string>;
 
   public constructor(private readonly files: ChartFiles) {
     const texts = [...files].filter(([path]) => path.startsWith('templates/') || path === 'values.yaml');
     this.templates = texts.map(([, content]) => content.toString()).filter((text) => text.includes('{{'));
     this.schema = yamlFile(files, 'values.schema.json');
-    const dependencies = ['Chart.yaml', 'requirements.yaml'].flatMap((path) =>
-      mapsAt(yamlFile(files, path), 'dependencies'),
-    );
+    const dependencies = dependenciesIn(files);
     this.switches = dependencies.flatMap(
       (dependency) => textAt(dependency, 'condition')?.match(/[^\s,]+/g) ?? [],
     );
     let defaults: Data = {};
     for (const subchart of subchartsOf(files)) {
-      const [keys, name] = [
-        new KeysOfChart(subchart),
-        textAt(yamlFile(subchart, 'Chart.yaml'), 'name') ?? '',
-      ];
+      const keys = new KeysOfChart(subchart);
+      const name = textAt(yamlFile(subchart, 'Chart.yaml'), 'name') ?? '';
       const aliases = dependencies
         .filter((dependency) => dependency.name === name)
         .map((dependency) => textAt(dependency, 'alias') ?? name);
@@ -64,15 +68,18 @@ export class KeysOfChart implements ChartKeys {
         defaults = withValue(defaults, [alias], keys.defaults);
       }
     }
-    const own = Object.entries(yamlFile(files, 'values.yaml')).filter(
+    const ownDefaults = Object.entries(yamlFile(files, 'values.yaml')).filter(
       ([key, value]) => value !== null || !this.subcharts.has(key),
     );
-    this.defaults = mergeValues(defaults, Object.fromEntries(own));
+    this.defaults = mergeValues(defaults, Object.fromEntries(ownDefaults));
   }
 
-  /** Every word that it or a subchart may use as a key, at whatever place. Only values with lists need them. */
+  /**
+   * Every word that the chart or a subchart may use as a key, at any depth. It is computed only for values that hold
+   * lists.
+   */
   public get names(): ReadonlySet<string> {
-    return (this.foundNames ??= new Set([
+    return (this.cachedNames ??= new Set([
       ...[...this.templates, canonical(this.schema)].flatMap((text) => text.match(READ_KEY) ?? []),
       ...(this.files.get('values.yaml')?.toString().match(LISTED_KEY) ?? []),
       ...[...this.subcharts.values()].flatMap(({ names }) => [...names]),
@@ -91,11 +98,11 @@ export class KeysOfChart implements ChartKeys {
   public uses(pattern: RegExp): boolean {
     return (
       this.templates.some((text) => pattern.test(text)) ||
-      [...this.subcharts.values()].some((keysOfChart) => keysOfChart.uses(pattern))
+      [...this.subcharts.values()].some((subchart) => subchart.uses(pattern))
     );
   }
 
-  /** Whether it asks for an API that only a CRD can bring, or for one that it does not spell out. */
+  /** Whether a template tests for an API that only a CRD can bring, or for an API whose name it computes. */
   public get asksForCrds(): boolean {
     return this.uses(
       /APIVersions\.Has\s+(?!"(v1|apps|autoscaling|batch|extensions|policy)\b|"(?!\w*snapshot|gateway)[\w.]+\.k8s\.io\/)/,
@@ -111,7 +118,7 @@ export class KeysOfChart implements ChartKeys {
 
   /** Whether the value may go into random text, such as a generated certificate, where no effect can be seen. */
   public mayFeedRandom(path: Path): boolean {
-    const pattern = new RegExp(mention(path));
+    const pattern = new RegExp(referenceTo(path));
     const inSubchart = this.subcharts.get(String(path[0]))?.mayFeedRandom(path.slice(1)) ?? false;
     return inSubchart || this.templates.some((text) => RANDOM_FUNCTION.test(text) && pattern.test(text));
   }
@@ -119,33 +126,29 @@ export class KeysOfChart implements ChartKeys {
   /** The keys that its templates and switches name below a map, or `any` if a template takes the map whole. */
   public keysBelow(path: Path): readonly string[] | 'any' {
     const inner = this.subcharts.get(String(path[0]))?.keysBelow(path.slice(1)) ?? [];
-    const taker =
+    const usesWhole =
       path.length === 0 ? '(merge\\w*|deepCopy|range)' : `(?:${PRINTED_WHOLE}|with|:=|include|dict|index)`;
     const whole = new RegExp(
-      `${taker}[^{}]*${mention(path)}(?![\\w.]|\\)\\.)|${mention(path)}\\s*\\|\\s*to[YJ]`,
+      `${usesWhole}[^{}]*${referenceTo(path)}(?![\\w.]|\\)\\.)|${referenceTo(path)}\\s*\\|\\s*to[YJ]`,
     );
     if (inner === 'any' || this.templates.some((text) => whole.test(text))) return 'any';
-    const named = new RegExp(`${mention(path)}\\)?\\.(\\w+)`, 'g');
+    const named = new RegExp(`${referenceTo(path)}\\)?\\.(\\w+)`, 'g');
     const prefix = [...path, ''].join('.');
     return [
       ...inner,
       ...this.templates.flatMap((text) => Array.from(text.matchAll(named), (match) => match.at(-1) ?? '')),
-      ...this.switches.flatMap((one) =>
-        one.startsWith(prefix) ? one.slice(prefix.length).split('.', 1) : [],
+      ...this.switches.flatMap((condition) =>
+        condition.startsWith(prefix) ? condition.slice(prefix.length).split('.', 1) : [],
       ),
     ];
   }
 
   public knows(path: Path): boolean {
     const [first, ...rest] = path;
-    if (
-      first === undefined ||
-      this.switches.includes(path.join('.')) ||
-      (first === 'tags' && this.subcharts.size > 0)
-    )
-      return true;
+    if (first === undefined || this.switches.includes(path.join('.'))) return true;
+    if (first === 'tags' && this.subcharts.size > 0) return true;
     if (this.subcharts.get(String(first))?.knows(rest)) return true;
-    if (first === 'global' && [...this.subcharts.values()].some((keysOfChart) => keysOfChart.knows(path)))
+    if (first === 'global' && [...this.subcharts.values()].some((subchart) => subchart.knows(path)))
       return true;
     return this.isInDefaults(path) || this.isInSchema(this.schema, path) || this.isInTemplates(path);
   }
@@ -158,19 +161,15 @@ export class KeysOfChart implements ChartKeys {
     if (wrapper) return [wrapper[0], ...path];
     const depth = this.knownDepth(path);
     const [parent, rest] = [path.slice(0, depth), path.slice(depth + 1)];
-    const siblings = [this.defaults, valueAt(this.schema, 'properties')].flatMap((root, isSchema) =>
-      Object.keys(mapAt(root, isSchema ? parent.flatMap((key) => [key, 'properties']) : parent)),
-    );
+    const inSchema = mapAt(this.schema, ['properties', ...parent.flatMap((key) => [key, 'properties'])]);
+    const known = [...Object.keys(mapAt(this.defaults, parent)), ...Object.keys(inSchema)];
+    const siblings = known.filter((key) => key !== path[depth]);
     const respell = (limit?: number): Path | undefined => {
-      const sibling = nearest(
-        String(path[depth]),
-        siblings.filter((key) => key !== path[depth]),
-        limit,
-      );
+      const sibling = nearest(String(path[depth]), siblings, limit);
       if (sibling === undefined) return undefined;
       return this.knows([...parent, sibling, ...rest]) ? [...parent, sibling, ...rest] : [...parent, sibling];
     };
-    return respell(2) ?? this.elsewhere(path.slice(depth), parent) ?? respell();
+    return respell(2) ?? this.atOtherLevel(path.slice(depth), parent) ?? respell();
   }
 
   /** How many steps of `path` are known. */
@@ -179,8 +178,8 @@ export class KeysOfChart implements ChartKeys {
     return unknown === -1 ? path.length : unknown;
   }
 
-  /** A place above or below `parent` that has this key: it was written at the wrong level. */
-  private elsewhere(tail: Path, parent: Path): Path | undefined {
+  /** Finds the key at a level above or below `parent`, in case it was written at the wrong level. */
+  private atOtherLevel(tail: Path, parent: Path): Path | undefined {
     const isInLine = (place: Path): boolean => place.every((key, index) => (parent[index] ?? key) === key);
     for (let level: Path[] = [[]]; level.length > 0;) {
       const place = level.find(
@@ -196,7 +195,7 @@ export class KeysOfChart implements ChartKeys {
     return undefined;
   }
 
-  /** A default that is empty invites any keys. */
+  /** Whether the defaults have the path. An empty default, such as `{}`, allows any key below it. */
   private isInDefaults(path: Path): boolean {
     const depth = path.findIndex(
       (_, index) => valueAt(this.defaults, path.slice(0, index + 1)) === undefined,
@@ -227,23 +226,21 @@ export class KeysOfChart implements ChartKeys {
     );
   }
 
-  /** Many charts list optional keys only in comments. Their templates name them, or print a map above them whole. */
+  /** Whether a template names the path, or prints a map above it whole. Many charts list optional keys only in comments. */
   private isInTemplates(path: Path): boolean {
     const patterns = path.slice(1).flatMap((key, index) => {
-      const parent = `${mention(path.slice(0, index + 1))}(?![.\\w])`;
+      const parent = `${referenceTo(path.slice(0, index + 1))}(?![.\\w])`;
+      const fields = path.slice(index + 1).map((step) => `\\.${escape(step)}`);
       const inScope = `with [^}]*${parent}((?!\\{\\{-? *end)[^])*?`;
       return [
         `${PRINTED_WHOLE}[^}|]*${parent}`,
         `${parent}\\s*\\|\\s*${PRINTED_WHOLE}`,
         `${inScope}(${PRINTED_WHOLE}[^}|]* \\.(?![\\w.])|\\. *\\| *${PRINTED_WHOLE})`,
-        `(with|:=|include)[^}]*${parent}[^]*[\\s(]\\$?\\w*${path
-          .slice(index + 1)
-          .map((step) => `\\.${escape(step)}`)
-          .join('')}\\b`,
+        `(with|:=|include)[^}]*${parent}[^]*[\\s(]\\$?\\w*${fields.join('')}\\b`,
         `hasKey +\\S*${parent} +"${escape(key)}"`,
       ];
     });
-    return [mention(path), ...patterns]
+    return [referenceTo(path), ...patterns]
       .map((source) => new RegExp(source))
       .some((pattern) => this.templates.some((text) => pattern.test(text)));
   }

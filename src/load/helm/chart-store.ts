@@ -2,13 +2,21 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import maxSatisfying from 'semver/ranges/max-satisfying';
 import validRange from 'semver/ranges/valid';
-import { cached, canonical, mapsAt, textAt, unique, type Data } from '../../../core/data';
+import { cached, canonical, textAt, unique, type Data } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { chartNameOf, type Release, type RenderedRelease } from '../../../core/model/release';
 import { isCommit, isPinned } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
 import { Cache } from './cache';
-import { digestOf, readArchive, readFolder, subchartsOf, yamlFile, type ChartFiles } from './chart-files';
+import {
+  dependenciesIn,
+  digestOf,
+  readArchive,
+  readFolder,
+  subchartsOf,
+  yamlFile,
+  type ChartFiles,
+} from './chart-files';
 import { describeChart, FetchFailure, isInGit, pullChart, Unreachable, type ChartRef } from './download';
 import { checkOut } from './git-download';
 import type { Toolbox } from './toolbox';
@@ -22,7 +30,7 @@ interface Subchart {
 /** Helm's ranges may have commas, and an empty one takes any release. */
 const toRange = (range: string): string => range.replaceAll(',', ' ');
 
-export function newestIn(range: string, versions: readonly string[]): string | undefined {
+function newestIn(range: string, versions: readonly string[]): string | undefined {
   return maxSatisfying(versions, toRange(range)) ?? undefined;
 }
 
@@ -33,23 +41,22 @@ function toDependency(entry: Data): Subchart {
 }
 
 /** What `helm dependency build` would fetch, at the versions of the lock file. Throws an InputError where it refuses. */
-export function missingDependencies(files: ChartFiles, name: string): Subchart[] {
-  const listed = (...paths: string[]): Subchart[] =>
-    paths.flatMap((path) => mapsAt(yamlFile(files, path), 'dependencies')).map(toDependency);
+function missingDependencies(files: ChartFiles, name: string): Subchart[] {
   const present = subchartsOf(files).map((chartFiles) => yamlFile(chartFiles, 'Chart.yaml').name);
-  const locked = listed('Chart.lock', 'requirements.lock');
-  const missing = listed('Chart.yaml', 'requirements.yaml')
+  const locked = dependenciesIn(files, ['Chart.lock', 'requirements.lock']).map(toDependency);
+  const missing = dependenciesIn(files)
+    .map(toDependency)
     .filter(({ chart, repo }) => !present.includes(chart) && repo !== '' && /^\w[\w.-]*$/.test(chart))
     .map((wanted) => {
       const versions = locked.filter(({ chart }) => chart === wanted.chart).map(({ version }) => version);
-      // Helm is more lenient with pre-releases than this library.
-      const isJudgeable =
+      // Helm is more lenient with pre-releases than the semver package, so semver's answer counts only without them.
+      const trustsSemver =
         validRange(toRange(wanted.version)) !== null && !/\d-\w/.test(wanted.version + versions.join());
       const version =
         newestIn(wanted.version, versions) ??
-        (isJudgeable
+        (trustsSemver
           ? undefined
-          : versions.find((one) => one === wanted.version || !isPinned(wanted.version, false)));
+          : versions.find((candidate) => candidate === wanted.version || !isPinned(wanted.version, false)));
       if (locked.length === 0 || version !== undefined)
         return { ...wanted, version: version ?? wanted.version };
       throw new InputError(
@@ -70,11 +77,11 @@ export function refOf({ address, revision }: Release): ChartRef {
   return { ...address, version: revision };
 }
 
-/** What the chart may be called in `--charts`. */
+/** The names that the chart may have in the folder of `--charts`. */
 export function suppliedNames(ref: ChartRef): string[] {
   const version = ref.version.replace(/^v/, '');
-  return [ref.version, version, `v${version}`].map((one) =>
-    `${chartNameOf(ref)}-${one}`.replace(/[/\\]/g, '_'),
+  return [ref.version, version, `v${version}`].map((spelling) =>
+    `${chartNameOf(ref)}-${spelling}`.replace(/[/\\]/g, '_'),
   );
 }
 
@@ -85,7 +92,10 @@ export class ChartStore {
   private readonly cache: Cache<[path: string, base64: string][]>;
   private readonly charts = new Map<string, Promise<LoadedChart>>();
 
-  /** `mustRefetch` picks the charts for which the cache may not answer while their repository does. */
+  /**
+   * `mustRefetch` picks the charts that are fetched again even though they are cached, unless their repository is
+   * unreachable.
+   */
   public constructor(
     private readonly tools: Toolbox,
     private readonly mustRefetch: (ref: ChartRef) => boolean = () => false,
@@ -115,13 +125,11 @@ export class ChartStore {
 
   private async supplied(ref: ChartRef, charts: string): Promise<LoadedChart> {
     const prefix = `${chartNameOf(ref)}-`;
-    const offered = (existsSync(charts) ? readdirSync(charts) : []).filter((one) => one.startsWith(prefix));
-    const newest = newestIn(
-      ref.version,
-      offered.map((one) => one.slice(prefix.length).replace(/\.tgz$/, '')),
-    );
+    const offered = (existsSync(charts) ? readdirSync(charts) : []).filter((name) => name.startsWith(prefix));
+    const versions = offered.map((name) => name.slice(prefix.length).replace(/\.tgz$/, ''));
+    const newest = newestIn(ref.version, versions);
     const [stem = '', ...others] = [ref, { ...ref, version: newest ?? ref.version }].flatMap(suppliedNames);
-    for (const path of [stem, ...others].map((one) => resolve(charts, one))) {
+    for (const path of [stem, ...others].map((name) => resolve(charts, name))) {
       if (existsSync(`${path}.tgz`))
         return toChart(await readArchive(`${path}.tgz`, describeChart(ref)), 'archive');
       if (existsSync(path))
@@ -143,10 +151,11 @@ export class ChartStore {
       return toChart(stored, 'cache');
     try {
       const files = await this.download(ref);
-      this.cache.set(
-        key,
-        Array.from(files, ([path, content]) => [path, content.toString('base64')]),
-      );
+      const encoded = [...files].map(([path, content]): [string, string] => [
+        path,
+        content.toString('base64'),
+      ]);
+      this.cache.set(key, encoded);
       return toChart(files, 'published');
     } catch (error) {
       if (stored && error instanceof Unreachable) return toChart(stored, 'stale');
@@ -160,22 +169,19 @@ export class ChartStore {
     return this.withDependencies(join(top, ref.path ?? ''), top, describeChart(ref));
   }
 
-  /** Adds what `helm dependency build` would, as Argo CD does for a chart in Git, but through this store. */
+  /**
+   * Reads a chart's folder, and adds the subcharts that `helm dependency build` would, as Argo CD does for a chart in
+   * Git.
+   */
   private async withDependencies(folder: string, top: string, name: string, depth = 0): Promise<ChartFiles> {
     if (depth > MAX_DEPENDENCY_DEPTH)
       throw new Failure(`The chart ${name} depends on itself.`, 'Check its Chart.yaml.');
     const files = new Map(await readFolder(folder, top, name));
     const added = await Promise.all(
       missingDependencies(files, name).map(async (ref) => {
-        const dependency = ref.repo.startsWith('file://')
-          ? await this.withDependencies(
-              resolve(folder, ref.repo.slice('file://'.length)),
-              top,
-              ref.chart,
-              depth + 1,
-            )
-          : (await this.get(ref)).files;
-        return [ref.chart, dependency] as const;
+        if (!ref.repo.startsWith('file://')) return [ref.chart, (await this.get(ref)).files] as const;
+        const local = resolve(folder, ref.repo.slice('file://'.length));
+        return [ref.chart, await this.withDependencies(local, top, ref.chart, depth + 1)] as const;
       }),
     );
     for (const [index, [chart, dependency]] of added.entries()) {
@@ -187,6 +193,6 @@ export class ChartStore {
   }
 }
 
-function toChart(files: ChartFiles, origin: LoadedChart['origin']): LoadedChart {
+export function toChart(files: ChartFiles, origin: LoadedChart['origin']): LoadedChart {
   return { files, digest: digestOf(files), origin };
 }

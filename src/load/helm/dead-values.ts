@@ -1,4 +1,6 @@
-import { groupBy, isList, isMap, sameData, valueAt } from '../../../core/data';
+import { groupBy, inHalves, isList, isMap, sameData, valueAt } from '../../../core/data';
+import { LIMITS } from '../../../core/limits';
+import type { RenderedRelease } from '../../../core/model/release';
 import type { KeysOfChart } from './chart-keys';
 import {
   entriesIn,
@@ -10,18 +12,17 @@ import {
   type ValueEntry,
 } from './mutations';
 import type { RenderRequest, Rendered, Renderer } from './renderer';
-import { LIMITS } from '../../../core/limits';
-import type { RenderedRelease } from '../../../core/model/release';
 
 export type Probed = Pick<RenderedRelease, 'deadValues' | 'untriedSwitches'>;
 
 /**
- * Finds the values whose removal and whose mutation both leave the render the same.
+ * Finds the dead values of a release: those that can be removed, and also changed, without any effect on the render.
  *
- * One render with a marker in every string and number clears all that the chart prints. The rest is tried in groups,
- * halved until each is known. Switches are tried alone, because two of them can cancel out.
+ * First, one render with a marker in every string and number finds all the values that the chart prints. The rest is
+ * tried in groups, which are halved until each value is known. A switch, which is a boolean or an empty list or map,
+ * cannot carry a marker. Each switch is tried alone, because two of them can cancel out.
  */
-class Prober {
+export class DeadValueFinder {
   /** The lines that differ between two renders of the same values. */
   private random = new Set<number>();
   private untried = 0;
@@ -40,13 +41,13 @@ class Prober {
     const leaves = leavesOf(entriesIn(this.request.values), this.baseline).filter(
       (leaf) => !this.isHarmless(leaf),
     );
-    const [unseen, isComparable] = await Promise.all([
+    const [unprinted, isComparable] = await Promise.all([
       this.notPrinted(leaves.filter(hasMarker)),
       leaves.length === 0 || this.findRandomLines(),
     ]);
     if (!isComparable) return { deadValues: 'unknown' };
     const isVisible = ({ path }: Leaf): boolean => this.random.size === 0 || !this.keys.mayFeedRandom(path);
-    const dead = await this.deadOf(leaves, unseen);
+    const dead = await this.deadOf(leaves, unprinted);
     const lists = leaves.filter((leaf) => isList(leaf.value) && !dead.includes(leaf) && isVisible(leaf));
     const deadValues = [...dead.filter(isVisible), ...(await this.deadInItems(lists))].map(
       ({ path }) => path,
@@ -54,17 +55,20 @@ class Prober {
     return { deadValues, untriedSwitches: this.untried };
   }
 
-  /** `unseen` are those of `leaves` whose markers the chart does not print. */
-  private async deadOf(leaves: readonly Leaf[], unseen: readonly Leaf[]): Promise<Leaf[]> {
+  /** The dead ones among `leaves`. `unprinted` are the leaves whose markers the chart does not print. */
+  private async deadOf(leaves: readonly Leaf[], unprinted: readonly Leaf[]): Promise<Leaf[]> {
     const groups = await this.groupsOfSwitches(leaves.filter((leaf) => !hasMarker(leaf)));
-    return (await Promise.all([unseen, ...groups].map((group) => this.deadAmong(group)))).flat();
+    return (await Promise.all([unprinted, ...groups].map((group) => this.deadAmong(group)))).flat();
   }
 
-  /** Past the limit, one render clears those that are printed, and those that the chart does not know are one group. */
+  /**
+   * One group for each switch. Past the limit, one render rules out the printed ones, and all that the chart does not
+   * know form one group.
+   */
   private async groupsOfSwitches(switches: readonly Leaf[]): Promise<Leaf[][]> {
     if (switches.length <= LIMITS.probedSwitches) return switches.map((leaf) => [leaf]);
     const asTexts = switches.map((leaf, index) => ({ ...leaf, mutant: `zq${index}qz` }));
-    const printed = markersIn((await this.with(asTexts, 'mutated', true)).output ?? '');
+    const printed = markersIn((await this.renderWith(asTexts, 'mutated', true)).output ?? '');
     const silent = switches.filter((_, index) => !printed.has(`zq${index}qz`));
     const byKnown = groupBy(silent, ({ path }) => String(this.keys.knows(path)));
     const known = byKnown.get('true') ?? [];
@@ -73,8 +77,8 @@ class Prober {
   }
 
   /**
-   * Items have no defaults to tell a mistake from a feature that is off. So a key of one counts only when the chart
-   * names it nowhere, and prints a key beside it.
+   * The dead keys inside list items. An item has no defaults to tell a mistake from a feature that is off, so a key
+   * counts only if the chart names it nowhere, and yet prints another key of the same item.
    */
   private async deadInItems(lists: readonly Leaf[]): Promise<Leaf[]> {
     const maps = lists.flatMap(({ path, value }) => mixedMapsIn([path, value], this.keys.names));
@@ -84,14 +88,14 @@ class Prober {
     );
     const dead = await this.deadOf(suspects, await this.notPrinted(suspects.filter(hasMarker)));
     const confirmed = maps.map(async ({ named, unnamed }) => {
-      const own = dead.filter((leaf) => unnamed.some(([path]) => path === leaf.path));
-      const beside = own.length === 0 ? [] : leavesOf(named, this.baseline).filter(hasMarker);
-      return (await this.notPrinted(beside)).length < beside.length ? own : [];
+      const deadHere = dead.filter((leaf) => unnamed.some(([path]) => path === leaf.path));
+      const beside = deadHere.length === 0 ? [] : leavesOf(named, this.baseline).filter(hasMarker);
+      return (await this.notPrinted(beside)).length < beside.length ? deadHere : [];
     });
     return (await Promise.all(confirmed)).flat();
   }
 
-  /** Such a key needs no probe: the render says what it says. */
+  /** Whether the render has this very key and value, so that it need not be tried. */
   private showsAsWritten([path, value]: ValueEntry): boolean {
     const scalar = value as string | number | boolean;
     const shown = typeof value === 'object' ? '' : ` ${scalar}\n`;
@@ -100,13 +104,14 @@ class Prober {
 
   /** Stating a default, or removing one with null, is never a mistake. */
   private isHarmless({ path, value }: Leaf): boolean {
-    const fallback = valueAt(this.keys.defaults, path);
-    if (value === null || (typeof value === 'object' && Object.keys(value).length === 0 && !fallback))
+    const chartDefault = valueAt(this.keys.defaults, path);
+    if (value === null || (typeof value === 'object' && Object.keys(value).length === 0 && !chartDefault))
       return this.keys.knows(path);
-    if (fallback === undefined) return !value && this.keys.knows(path);
-    return sameData(value, fallback) || (isMap(value) && isMap(fallback));
+    if (chartDefault === undefined) return !value && this.keys.knows(path);
+    return sameData(value, chartDefault) || (isMap(value) && isMap(chartDefault));
   }
 
+  /** Renders the same values again to find the random lines. False if even the number of lines differs. */
   private async findRandomLines(): Promise<boolean> {
     if (!this.keys.mayBeRandom) return true;
     const again = (await this.renderer.render({ ...this.request, again: true })).output?.split('\n');
@@ -114,7 +119,7 @@ class Prober {
     return again?.length === this.lines.length;
   }
 
-  private with(
+  private renderWith(
     leaves: readonly Leaf[],
     change: 'removed' | 'mutated',
     skipSchema?: boolean,
@@ -126,7 +131,7 @@ class Prober {
     return this.renderer.render({ ...this.request, values, skipSchema });
   }
 
-  /** A render that fails has changed: something read the value and refused it. */
+  /** Whether a render equals the baseline. A failed one does not, as something has read the value and refused it. */
   private isSame({ output }: Rendered): boolean {
     if (output === undefined || this.random.size === 0) return output === this.baseline;
     const lines = output.split('\n');
@@ -138,7 +143,7 @@ class Prober {
 
   private async notPrinted(leaves: readonly Leaf[]): Promise<Leaf[]> {
     if (leaves.length === 0) return [];
-    const { output } = await this.with(leaves, 'mutated', true);
+    const { output } = await this.renderWith(leaves, 'mutated', true);
     const printed = output === undefined ? undefined : markersIn(output);
     if (printed) return leaves.filter(({ marker = '' }) => !printed.has(marker));
     return leaves.length === 1 ? [] : inHalves(leaves, (half) => this.notPrinted(half));
@@ -146,27 +151,13 @@ class Prober {
 
   private async deadAmong(leaves: readonly Leaf[]): Promise<Leaf[]> {
     if (leaves.length === 0) return [];
-    if (this.isSame(await this.with(leaves, 'removed')) && this.isSame(await this.with(leaves, 'mutated')))
+    if (
+      this.isSame(await this.renderWith(leaves, 'removed')) &&
+      this.isSame(await this.renderWith(leaves, 'mutated'))
+    )
       return [...leaves];
     return leaves.length === 1 ? [] : inHalves(leaves, (half) => this.deadAmong(half));
   }
 }
 
 const hasMarker = ({ marker }: Leaf): boolean => marker !== undefined;
-
-async function inHalves(
-  leaves: readonly Leaf[],
-  step: (half: readonly Leaf[]) => Promise<Leaf[]>,
-): Promise<Leaf[]> {
-  const middle = Math.ceil(leaves.length / 2);
-  return (await Promise.all([step(leaves.slice(0, middle)), step(leaves.slice(middle))])).flat();
-}
-
-export function findDeadValues(
-  renderer: Renderer,
-  request: RenderRequest,
-  keys: KeysOfChart,
-  baseline: string,
-): Promise<Probed> {
-  return new Prober(renderer, request, keys, baseline).run();
-}

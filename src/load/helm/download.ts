@@ -13,10 +13,10 @@ import { Cache } from './cache';
 import { readArchive, type ChartFiles } from './chart-files';
 import type { Toolbox } from './toolbox';
 
-/** A chart, a repository or a file cannot be had. */
+/** A chart, a repository or a file cannot be fetched. */
 export class FetchFailure extends Failure {}
 
-/** The repository did not answer or was not asked, so it says nothing about what it has. */
+/** The repository did not answer or was not asked, so it may well have what is wanted. */
 export class Unreachable extends FetchFailure {}
 
 export function assertOnline(tools: Toolbox, what: string): void {
@@ -27,19 +27,16 @@ export function assertOnline(tools: Toolbox, what: string): void {
     );
 }
 
-export function unavailable(what: string, repo: string, stderr: string, login: string): FetchFailure {
+export function fetchFailure(what: string, repo: string, stderr: string, login: string): FetchFailure {
   const isMissing =
     /version .* not found|not found in .* repository|no chart version|: not found|manifest unknown|couldn't find remote ref|invalid reference|not a commit/i.test(
       stderr,
     );
-  return new (isMissing ? FetchFailure : Unreachable)(
-    withoutUrlCredentials(
-      `${what} ${isMissing ? 'does not exist in' : 'cannot be fetched from'} ${repo}: ${stderr.replace(/^Error: /, '')}`,
-    ),
-    isMissing
-      ? 'Check the name and the version.'
-      : `Check the URL, the network and, for a private repository, ${login}. Offline, supply a chart with --charts DIR.`,
-  );
+  const message = (verb: string): string =>
+    withoutUrlCredentials(`${what} ${verb} ${repo}: ${stderr.replace(/^Error: /, '')}`);
+  if (isMissing) return new FetchFailure(message('does not exist in'), 'Check the name and the version.');
+  const hint = `Check the URL, the network and, for a private repository, ${login}. Offline, supply a chart with --charts DIR.`;
+  return new Unreachable(message('cannot be fetched from'), hint);
 }
 
 /** One version of one chart. */
@@ -64,21 +61,15 @@ async function pullFromRepository(
   const listed = await tools.helm(['repo', 'list', '--output=json']);
   const bare = (url = ''): string => withoutTrailingSlash(url);
   const added = mapsAt(listed.ok ? JSON.parse(listed.stdout.toString()) : [], []).find(
-    (one) => bare(textAt(one, 'url')) === bare(repo),
+    (entry) => bare(textAt(entry, 'url')) === bare(repo),
   );
   const name = textAt(added, 'name');
   const cache = `--repository-cache=${scratchFolder()}`;
   if (name === undefined) return tools.helm(['pull', ...flags, cache, `--repo=${repo}`, '--', chart]);
   const updated = await tools.helm(['repo', 'update', cache, '--', name]);
-  if (/Unable to get an update/.test(updated.stdout.toString()))
-    return {
-      ...updated,
-      ok: false,
-      stderr: updated.stdout
-        .toString()
-        .replace(/^Hang tight.*|^Update Complete.*/gm, '')
-        .trim(),
-    };
+  const report = updated.stdout.toString();
+  if (report.includes('Unable to get an update'))
+    return { ...updated, ok: false, stderr: report.replace(/^Hang tight.*|^Update Complete.*/gm, '').trim() };
   return tools.helm(['pull', ...flags, cache, '--', `${name}/${chart}`]);
 }
 
@@ -108,7 +99,7 @@ export async function pullChart(tools: Toolbox, ref: ChartRef): Promise<ChartFil
   const { ok, stderr } = await (isRegistry ? pullFromRegistry : pullFromRepository)(tools, ref, flags);
   const [archive] = readdirSync(folder);
   if (!ok || archive === undefined)
-    throw unavailable(describeChart(ref), ref.repo, stderr, '`helm repo add` or `helm registry login`');
+    throw fetchFailure(describeChart(ref), ref.repo, stderr, '`helm repo add` or `helm registry login`');
   return readArchive(join(folder, archive), describeChart(ref));
 }
 
@@ -125,7 +116,10 @@ async function bodyOf(url: string, timeout: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** The cache answers offline, and for a URL with a version or a commit in its path. Throws an Unavailable. */
+/**
+ * Downloads a file. The cache answers offline, and for a URL with a version or a commit in its path. Throws a
+ * FetchFailure.
+ */
 export async function fetchFile(tools: Toolbox, url: string): Promise<Buffer> {
   const cache = new Cache<string>(join(tools.cacheDir, 'files'));
   const bare = url.replace(/\?.*/s, '');

@@ -1,14 +1,17 @@
 import { forEachScalar } from '../../../core/data';
 import { asTyped, type WrittenResource } from '../manifests/documents';
 
-/** Where Kubernetes wants text, so that even an unquoted exponent is wrong. Elsewhere that is read back as a number. */
+/**
+ * In these fields Kubernetes wants text, so even an unquoted exponent is wrong. Elsewhere it is read back as the
+ * number.
+ */
 const TEXT_FIELDS = /(^|\.)(data|stringData|env|args|command|labels|annotations|parameters|mountOptions)\./;
 /** A quantity may have an exponent. */
 const QUANTITIES = /\.(requests|limits|capacity|hard)\.[^.]+$|\.sizeLimit$/;
 
 /** The numbers in exponent form that Helm's output holds as text. */
 export function exponentsIn(resources: readonly WrittenResource[]): { text: string; target: string }[] {
-  const found: { text: string; target: string }[] = [];
+  const exponents: { text: string; target: string }[] = [];
   for (const resource of resources) {
     forEachScalar(resource.object, (scalar, path) => {
       let text = typeof scalar === 'string' ? scalar : '';
@@ -16,8 +19,8 @@ export function exponentsIn(resources: readonly WrittenResource[]): { text: stri
       if (typeof scalar === 'number' && TEXT_FIELDS.test(path.join('.'))) text = asTyped(resource.node, path);
       if (!text.includes('e+') || QUANTITIES.test(path.join('.'))) return;
       for (const number of text.match(/(?<![\d.])\d(\.\d+)?e\+\d\d+/g) ?? [])
-        found.push({ text: number, target: resource.target });
+        exponents.push({ text: number, target: resource.target });
     });
   }
-  return found;
+  return exponents;
 }

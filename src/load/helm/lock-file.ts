@@ -46,11 +46,8 @@ export function writeLock(root: string, entries: readonly LockEntry[]): void {
     .toSorted((a, b) => compareText(lockKey(a), lockKey(b)))
     .map(({ repo, chart, path, version, digest }) => ({ repo, chart, path, version, digest }));
   const draft = join(root, `.${LOCK_FILE}.${process.pid}`);
-  writeFileSync(
-    draft,
-    `# Written by \`stowage lock\`. Commit it.\n${toYaml({ format: FORMAT, charts }, { sort: false })}`,
-    { flag: 'wx' },
-  );
+  const yaml = toYaml({ format: FORMAT, charts }, { sort: false });
+  writeFileSync(draft, `# Written by \`stowage lock\`. Commit it.\n${yaml}`, { flag: 'wx' });
   renameSync(draft, join(root, LOCK_FILE));
 }
 

@@ -2,16 +2,16 @@ import { groupBy, isList, isMap, mapAt, type Data, type Path } from '../../../co
 
 export type ValueEntry = readonly [path: Path, value: unknown];
 
-/** A value that is judged as one. */
+/** A value that is tried as a whole: a scalar, a list or an empty map. */
 export interface Leaf {
   readonly path: Path;
   readonly value: unknown;
-  /** Another value of the same shape, and the text by which it can be recognised in a render. */
+  /** `mutant` is another value of the same shape, and `marker` is the text by which a render shows that it was printed. */
   readonly mutant: unknown;
   readonly marker?: string;
 }
 
-/** The scalars, whole lists and empty maps. */
+/** The scalars, whole lists and empty maps in the values, each with its path. */
 export function entriesIn(values: Data, prefix: Path = []): ValueEntry[] {
   return Object.keys(values)
     .sort()
@@ -32,15 +32,18 @@ function mark(value: unknown, text: string, number: number): unknown {
   return entries.length === 0 ? { [text]: text } : Object.fromEntries(entries);
 }
 
-/** The same values always get the same mutants, so that probes can be cached. No marker is in `baseline`. */
+/**
+ * Gives each entry a mutant whose marker is not in `baseline`. The result is always the same, so that renders can be
+ * cached.
+ */
 export function leavesOf(entries: readonly ValueEntry[], baseline: string): Leaf[] {
-  // Five digits: a valid port, and too small to be printed with an exponent.
+  // A number with five digits is a valid port, and is too small to be printed with an exponent.
   let number = 41_000;
   const taken = markersIn(baseline);
   return entries.map(([path, value], index) => {
     const text = `zq${index}qz`;
     if (typeof value !== 'number' && typeof value !== 'bigint') {
-      // A switch shows in no text, and an empty list or map gives no hint of what its items look like.
+      // A boolean cannot carry a marker, and an empty list or map gives no hint of what its items look like.
       const isSilent =
         typeof value === 'boolean' || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
       return { path, value, mutant: mark(value, text, 40_999), marker: isSilent ? undefined : text };
@@ -51,7 +54,7 @@ export function leavesOf(entries: readonly ValueEntry[], baseline: string): Leaf
   });
 }
 
-/** All in a text that may be a marker. A number's may stand among other digits. */
+/** Everything in a text that may be a marker. The marker of a number may stand among other digits. */
 export function markersIn(text: string): Set<string> {
   return new Set(
     [...text.matchAll(/zq\d+qz/g), ...text.matchAll(/(?=([4-9]\d{4}))/g)].map(
@@ -60,12 +63,12 @@ export function markersIn(text: string): Set<string> {
   );
 }
 
-/** Sets many values in one pass. Undefined removes one, and the maps that become empty, as a person would. */
+/** Sets many values in one pass. Undefined removes a value, and also the maps that become empty, as a person would. */
 export function withAll(root: Data, changes: readonly ValueEntry[]): Data {
-  const apply = (value: unknown, own: readonly ValueEntry[], depth: number): unknown => {
-    const whole = own.find(([path]) => path.length === depth);
+  const apply = (value: unknown, inside: readonly ValueEntry[], depth: number): unknown => {
+    const whole = inside.find(([path]) => path.length === depth);
     if (whole) return whole[1];
-    const byKey = groupBy(own, ([path]) => String(path[depth]));
+    const byKey = groupBy(inside, ([path]) => String(path[depth]));
     const changed = (key: string, item: unknown): unknown =>
       byKey.has(key) ? apply(item, byKey.get(key) ?? [], depth + 1) : item;
     if (isList(value))
@@ -84,7 +87,7 @@ export interface MixedMap {
   readonly unnamed: readonly ValueEntry[];
 }
 
-/** A map with no named key is free-form, and what is below an unnamed key goes with that key. */
+/** The mixed maps in a value. A map without any named key is free-form, and nothing below an unnamed key is searched. */
 export function mixedMapsIn([path, value]: ValueEntry, names: ReadonlySet<string>): MixedMap[] {
   if (isList(value)) return value.flatMap((item, index) => mixedMapsIn([[...path, index], item], names));
   if (!isMap(value)) return [];
@@ -96,8 +99,4 @@ export function mixedMapsIn([path, value]: ValueEntry, names: ReadonlySet<string
   const [named, unnamed] = [entriesOf(true), entriesOf(false)];
   const below = named.flatMap((entry) => mixedMapsIn(entry, names));
   return named.length > 0 && unnamed.length > 0 ? [{ named, unnamed }, ...below] : below;
-}
-
-export function isInList(path: Path): boolean {
-  return path.some((step) => typeof step === 'number');
 }

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { isArgocdObject } from '../../../core/argocd/application';
 import { isSynced } from '../../../core/argocd/hooks';
 import { commitParameters } from '../../../core/argocd/variables';
-import { cached, sameData, unique } from '../../../core/data';
+import { cached } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
-import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
+import { helmApiVersions } from '../../../core/kubernetes/builtin-apis';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release, Render, RenderedRelease } from '../../../core/model/release';
@@ -13,44 +13,33 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import { resourcesIn, type WrittenResource } from '../manifests/documents';
 import { withOtherCommit } from '../manifests/parameters';
 import { expandValueFiles } from '../manifests/value-globs';
+import { keysOf } from './chart-keys';
+import type { ChartStore, LoadedChart } from './chart-store';
+import { DeadValueFinder, type Probed } from './dead-values';
+import { exponentsIn } from './exponents';
 import {
   chartIn,
+  mayRenderRandomly,
   stableObjects,
   valuesIn,
   withCommitNames,
   type StableObject,
   type Variant,
 } from './random-output';
-import { KeysOfChart } from './chart-keys';
-import type { ChartStore, LoadedChart } from './chart-store';
-import { findDeadValues, type Probed } from './dead-values';
-import { exponentsIn } from './exponents';
 import { renderKey, safeReason, type RenderRequest, type Renderer } from './renderer';
 
-/** With what it takes to render the release again with other values. */
+/** A render, with what it takes to render the release again with other values. */
 export type HelmRender =
   | Exclude<Render, RenderedRelease>
   | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
 
-function servedApis(
-  { source }: Release,
-  facts: ClusterFacts,
-  kubernetes: string,
-  crds: readonly string[],
-): string[] {
-  // Argo CD lists a group version beside each of its kinds.
-  const declared = facts.apiVersions.flatMap((api) => [api, api.replace(/\/[A-Z]\w*$/, '')]);
-  const stated = source.helm.apiVersions;
-  return unique(
-    stated.length > 0 ? stated : [...builtinApiVersions(kubernetes), ...declared, ...crds],
-    String,
-  ).sort();
+function notRendered(state: 'failed' | 'skipped', release: Release, reason: string): HelmRender {
+  return { state, release, reason };
 }
 
 /** Renders one release as Argo CD would. What several clusters share is rendered and parsed once. */
 export class ReleaseRenderer {
-  private readonly keys = new Map<string, KeysOfChart>();
-  private readonly worlds = new Map<string, LoadedChart>();
+  private readonly variants = new Map<string, LoadedChart>();
   private readonly parsed = new Map<string, WrittenResource[]>();
   private readonly probes = new Map<string, Promise<Probed>>();
 
@@ -63,14 +52,10 @@ export class ReleaseRenderer {
   public async render(release: Release, facts: ClusterFacts, crds: readonly string[]): Promise<HelmRender> {
     const { uncheckedReason, isBroken } = release;
     if (uncheckedReason !== undefined)
-      return { state: isBroken ? 'failed' : 'skipped', release, reason: uncheckedReason };
-    // Helm would run it with access to this machine's environment.
+      return notRendered(isBroken ? 'failed' : 'skipped', release, uncheckedReason);
+    // Helm would run such a template with access to this machine's environment.
     if (release.releaseName.includes('{{'))
-      return {
-        state: 'skipped',
-        release,
-        reason: 'The release name is a template, which Stowage does not run.',
-      };
+      return notRendered('skipped', release, 'The release name is a template, which Stowage does not run.');
     try {
       return await this.template(release, await this.store.chartOf(release), facts, crds);
     } catch (error) {
@@ -79,17 +64,20 @@ export class ReleaseRenderer {
       if (!(error instanceof InputError)) throw error;
       const reason = hideSecrets(error.message, release.values, possibleSecrets(release.values));
       const place = error.line === undefined ? '' : `In its output, line ${error.line}: `;
-      return { state: 'failed', release, reason: place + reason };
+      return notRendered('failed', release, place + reason);
     }
   }
 
-  /** False too when the chart cannot be had, which rendering reports. */
+  /** Whether the chart tests for the API of a CRD. False if the chart cannot be fetched, which rendering reports. */
   public async asksForCrds(release: Release): Promise<boolean> {
     const chart = await this.store.chartOf(release).catch(() => undefined);
-    return chart !== undefined && this.keysOf(chart).asksForCrds;
+    return chart !== undefined && keysOf(chart).asksForCrds;
   }
 
-  /** The APIs of CRDs that its templates name in full. Those of OpenShift would make it another cluster. */
+  /**
+   * The APIs of CRDs that the chart's templates test for by name. OpenShift's are left out, as they would make it
+   * another kind of cluster.
+   */
   public async apisAskedBy(release: Release): Promise<string[]> {
     const chart = await this.store.chartOf(release).catch(() => undefined);
     const templates = [...(chart?.files ?? [])].filter(([path]) => path.includes('templates/'));
@@ -105,7 +93,7 @@ export class ReleaseRenderer {
     if (render.state !== 'rendered') return render;
     const { request, output } = render;
     const probe = (): Promise<Probed> =>
-      findDeadValues(this.renderer, request, this.keysOf(request.chart), output);
+      new DeadValueFinder(this.renderer, request, keysOf(request.chart), output).run();
     return { ...render, ...(await cached(this.probes, renderKey(request), probe)) };
   }
 
@@ -115,91 +103,76 @@ export class ReleaseRenderer {
     facts: ClusterFacts,
     crds: readonly string[],
   ): Promise<HelmRender> {
-    const {
-      values,
-      source: { helm },
-      application,
-      cluster,
-    } = release;
+    const { values, application, cluster } = release;
+    const { helm } = release.source;
     const has = (file: string): boolean => chart.files.has(posix.normalize(file));
     const isOutside = (file: string): boolean => /^\/|\.\./.test(file);
     const valueFiles = expandValueFiles(release.chartValueFiles, () => [...chart.files.keys()]);
-    const lacking = valueFiles.find(
+    const missing = valueFiles.find(
       (file) => !has(file) && (isOutside(file) || !helm.ignoreMissingValueFiles),
     );
-    if (lacking !== undefined)
-      return {
-        state: isOutside(lacking) ? 'skipped' : 'failed',
-        release,
-        reason: `The values file ${lacking} is not in the chart.`,
-      };
-
-    const [keys, kubernetes] = [this.keysOf(chart), helm.kubeVersion || facts.kubernetes];
-    // A chart that never asks renders the same for all clusters.
-    const apiVersions = keys.uses(/APIVersions/) ? servedApis(release, facts, kubernetes, crds) : [];
-    const request = {
-      chart,
-      release: { ...release, chartValueFiles: valueFiles.filter(has) },
-      values,
-      kubernetes,
-      apiVersions,
-    };
+    if (missing !== undefined) {
+      const reason = `The values file ${missing} is not in the chart.`;
+      return notRendered(isOutside(missing) ? 'skipped' : 'failed', release, reason);
+    }
+    const keys = keysOf(chart);
+    const kubernetes = helm.kubeVersion || facts.kubernetes;
+    // A chart that never tests for an API is given none, so that all clusters share one render of it.
+    const apiVersions = keys.uses(/APIVersions/)
+      ? helmApiVersions(helm.apiVersions, kubernetes, [...facts.apiVersions, ...crds])
+      : [];
+    const withFiles = { ...release, chartValueFiles: valueFiles.filter(has) };
+    const request = { chart, release: withFiles, values, kubernetes, apiVersions };
     const { output, error } = await this.renderer.render(request);
     if (output === undefined)
-      return {
-        state: release.isInflated ? 'skipped' : 'failed',
+      return notRendered(
+        release.isInflated ? 'skipped' : 'failed',
         release,
-        reason: safeReason(error, chart, values),
-      };
+        safeReason(error, chart, values),
+      );
     const printed = this.parse(output);
-    const isRandom = keys.mayBeRandom || !sameData(values, valuesIn(values, 0));
-    const steady: readonly StableObject[] = isRandom
+    const stable: readonly StableObject[] = mayRenderRandomly(chart, values)
       ? stableObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
       : printed;
     const parameters = commitParameters(release.source);
-    const later =
+    const atOtherCommit =
       parameters.length > 0
         ? await this.renderer.render({ ...request, values: withOtherCommit(values, parameters) })
         : undefined;
-    if (later && later.output === undefined)
-      return {
-        state: 'skipped',
+    if (atOtherCommit && atOtherCommit.output === undefined) {
+      const reason = safeReason(atOtherCommit.error, chart, values);
+      return notRendered(
+        'skipped',
         release,
-        reason: `It fails with another commit in $ARGOCD_APP_REVISION: ${safeReason(later.error, chart, values)}`,
-      };
-    const objects = later ? withCommitNames(steady, this.parse(later.output)) : steady;
+        `It fails with another commit in $ARGOCD_APP_REVISION: ${reason}`,
+      );
+    }
+    const objects = atOtherCommit ? withCommitNames(stable, this.parse(atOtherCommit.output)) : stable;
     // Findings on a rendered object point at the release in the user's input.
     const locate: Resource['locate'] = (at) =>
       release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []);
-    const isOwn = ({ object }: StableObject): boolean =>
+    const isFromHelm = ({ object }: StableObject): boolean =>
       !release.isInflated && !(release.isFollowed && isArgocdObject(object));
     const resources = objects
-      .filter(isOwn)
+      .filter(isFromHelm)
       .map(({ object, hasUnstableIdentity }) =>
         toResource(object, { cluster, locate, owner: application, renderedBy: release, hasUnstableIdentity }),
       );
-    return {
-      state: 'rendered',
-      release,
-      resources,
-      chart,
-      keys,
-      exponents: () => exponentsIn(printed),
-      request,
-      output,
-    };
+    const exponents: RenderedRelease['exponents'] = () => exponentsIn(printed);
+    return { state: 'rendered', release, resources, chart, keys, exponents, request, output };
   }
 
-  private async renderIn(world: Variant, request: RenderRequest): Promise<KubeObject[]> {
+  private async renderIn(variant: Variant, request: RenderRequest): Promise<KubeObject[]> {
     const { chart, values, release } = request;
-    const again = { ...request, again: world === 1 };
-    const fixedChart = cached(this.worlds, `${chart.digest} ${world}`, () => chartIn(chart, world));
+    const again = { ...request, again: variant === 1 };
+    const fixedChart = cached(this.variants, `${chart.digest} ${variant}`, () => chartIn(chart, variant));
     const fixed = await this.renderer.render({
       ...again,
       chart: fixedChart,
-      values: valuesIn(values, world),
+      values: valuesIn(values, variant),
     });
-    // A chart may refuse a stand-in, as one that checks a password's strength does. Then chance has to do.
+    // A chart may refuse a constant, as one that checks a password's strength does. It is then rendered with real
+    // randomness.
     const { output } = fixed.output === undefined ? await this.renderer.render(again) : fixed;
     if (output !== undefined) return this.parse(output).map(({ object }) => object);
     throw new Failure(
@@ -212,9 +185,5 @@ export class ReleaseRenderer {
     return cached(this.parsed, output, () =>
       resourcesIn(output, '', { allowDuplicateKeys: true }).filter(isSynced),
     );
-  }
-
-  private keysOf(chart: LoadedChart): KeysOfChart {
-    return cached(this.keys, chart.digest, () => new KeysOfChart(chart.files));
   }
 }

@@ -5,13 +5,13 @@ import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import type { Release } from '../../../core/model/release';
 import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
-import { writeTree } from '../tree/files';
 import { scratchFolder } from '../tree/cleanup';
+import { writeTree } from '../tree/files';
+import { errorOutput, isMachineTrouble } from '../tree/process';
 import { Cache } from './cache';
 import type { LoadedChart } from './chart-store';
 import { withLocalSchemas } from './schemas';
 import type { Toolbox } from './toolbox';
-import { isMachineTrouble } from '../tree/process';
 
 /** All that decides what `helm template` prints. */
 export interface RenderRequest {
@@ -20,9 +20,9 @@ export interface RenderRequest {
   readonly values: Data;
   readonly kubernetes: string;
   readonly apiVersions: readonly string[];
-  /** For a probe, which needs the templates' answer and not the schema's. */
+  /** Set in the search for dead values, which needs the answer of the templates and not of the schema. */
   readonly skipSchema?: boolean;
-  /** Asks for a second render of the same, to find random text. */
+  /** Asks for a second render of the same input, to find random text. */
   readonly again?: boolean;
 }
 
@@ -30,11 +30,11 @@ export type Rendered =
   | { readonly output: string; readonly error?: undefined }
   | { readonly output?: undefined; readonly error: string };
 
-/** Entries of the first format may hold a crash as if it were the chart's answer. */
+/** This is part of each cache key. Entries of format 1 may hold a crash of Helm as if it were the chart's answer. */
 const CACHE_FORMAT = 2;
 
-/** Says something about this machine, unless it is the chart's own text. */
-const isLocalFault = (error: string): boolean =>
+/** Whether an error is about this machine. A chart's own error may use the same words, which FROM_TEMPLATE tells. */
+const isAboutMachine = (error: string): boolean =>
   isMachineTrouble(error) || /no such file|dial tcp/i.test(error);
 const FROM_TEMPLATE = /^(execution error|parse error|template:|YAML parse error)/;
 
@@ -62,17 +62,17 @@ export function renderKey(request: RenderRequest): string {
   return canonical([chart.digest, flagsOf(request), release.chartValueFiles, values, skipSchema, again]);
 }
 
-/** Nothing shows which values a failed render would have put into a Secret. Those that the chart itself has are public. */
+/**
+ * Hides the values in an error, as any of them might have gone into a Secret. Text that the chart itself holds is
+ * public.
+ */
 export function safeReason(reason: string, { files }: LoadedChart, values: Data): string {
   const isPublic = (text: string): boolean => [...files.values()].some((content) => content.includes(text));
-  return hideSecrets(
-    reason,
-    values,
-    possibleSecrets(values).filter((text) => !isPublic(text)),
-  );
+  const candidates = possibleSecrets(values).filter((text) => !isPublic(text));
+  return hideSecrets(reason, values, candidates);
 }
 
-/** Runs `helm template`, never twice for the same request: not in one run, and through the cache not in two. */
+/** Runs `helm template`. Each request is rendered once, and later runs take the result from the cache. */
 export class Renderer {
   public readonly counts = { rendered: 0, cached: 0 };
   private readonly cache: Cache<Rendered>;
@@ -99,9 +99,9 @@ export class Renderer {
   private async template(request: RenderRequest, helm: string): Promise<Rendered> {
     const { chart, release, values, skipSchema } = request;
     const folder = cached(this.folders, chart.digest, () => {
-      const made = scratchFolder();
-      writeTree(made, withLocalSchemas(chart.files));
-      return made;
+      const copy = scratchFolder();
+      writeTree(copy, withLocalSchemas(chart.files));
+      return copy;
     });
     const args = [
       ...flagsOf(request),
@@ -113,13 +113,11 @@ export class Renderer {
     const { ok, stdout, stderr } = await this.tools.helm(['template', folder, ...args], toYaml(values));
     this.tools.options.onProgress?.(`Rendering ${release.chartName} (${this.counts.rendered} renders)`);
     if (ok) return { output: stdout.toString() };
-    const reason = stderr
-      .slice(Math.max(0, stderr.search(/^Error: /m)))
-      .replace(/^Error: |\n\n?Use --debug flag.*/g, '');
+    const reason = errorOutput(stderr).replace(/^Error: |\n\n?Use --debug flag.*/g, '');
     const error = reason.replaceAll(folder, release.chartName);
-    const isVerdict = /^Error: /m.test(stderr) && (FROM_TEMPLATE.test(error) || !isLocalFault(error));
-    if (isVerdict) return { error };
-    // Kept as a result, it would pass for a value that the chart read and refused.
+    const isAboutChart = /^Error: /m.test(stderr) && (FROM_TEMPLATE.test(error) || !isAboutMachine(error));
+    if (isAboutChart) return { error };
+    // This error is thrown and not returned, as a result would look like a value that the chart has read and refused.
     throw new Failure(
       `Helm could not render ${release.chartName} on this machine: ${safeReason(error, chart, values).slice(0, 500) || 'it gave no reason.'}`,
       'Check the free space and memory, the permissions and the network, and run again.',

@@ -5,7 +5,7 @@ const REFERENCE = /^\$(ref|dynamicRef|recursiveRef)$/;
 /** Helm has these built in, and fetches any other. */
 const KNOWN_DRAFT = /^https?:\/\/json-schema\.org\/(draft-0[467]\/|draft\/(2019-09|2020-12)\/)?schema#?$/;
 
-function leadsOut(key: string, value: unknown): boolean {
+function refersOutside(key: string, value: unknown): boolean {
   if (typeof value !== 'string') return false;
   return REFERENCE.test(key) ? !value.startsWith('#') : key === '$schema' && !KNOWN_DRAFT.test(value);
 }
@@ -13,7 +13,7 @@ function leadsOut(key: string, value: unknown): boolean {
 type Keyword = readonly [key: string, value: unknown];
 
 function rewritten(schema: unknown, rewrite: (entry: Keyword) => Keyword[]): unknown {
-  if (isList(schema)) return schema.map((one) => rewritten(one, rewrite));
+  if (isList(schema)) return schema.map((item) => rewritten(item, rewrite));
   if (!isMap(schema)) return schema;
   return Object.fromEntries(
     Object.entries(schema)
@@ -22,7 +22,10 @@ function rewritten(schema: unknown, rewrite: (entry: Keyword) => Keyword[]): unk
   );
 }
 
-/** A reference that is gone allows anything, and these keywords would turn that into a refusal. */
+/**
+ * A removed reference allows anything, and these keywords would turn that into a refusal. So they are loosened or
+ * dropped.
+ */
 function loosened([key, value]: Keyword): Keyword[] {
   if (key === 'unevaluatedProperties') return [];
   if (!['oneOf', 'not', 'if'].includes(key) || !canonical(value).includes('"$ref"')) return [[key, value]];
@@ -33,16 +36,19 @@ function localSchema(content: Buffer): Buffer {
   if (content.length === 0) return content;
   try {
     const schema: unknown = JSON.parse(content.toString().replace(/^\ufeff/, ''));
-    const withoutOutside = (entry: Keyword): Keyword[] => (leadsOut(...entry) ? [] : [entry]);
+    const withoutOutside = (entry: Keyword): Keyword[] => (refersOutside(...entry) ? [] : [entry]);
     if (sameData(schema, rewritten(schema, withoutOutside))) return content;
     return Buffer.from(JSON.stringify(rewritten(schema, (entry) => withoutOutside(entry).flatMap(loosened))));
   } catch {
-    // Helm is to refuse it too, and not find a reference in the part that it can read.
+    // Helm must refuse this schema too, and must not find a reference in the part that it can read.
     return Buffer.from('{');
   }
 }
 
-/** Helm follows a schema's references to any URL and to any file of this machine. Without them, the rest still holds. */
+/**
+ * Removes the outside references from a chart's schemas, as Helm would follow them to any URL and to any file of this
+ * machine.
+ */
 export function withLocalSchemas(files: ChartFiles): ChartFiles {
   const isSchema = (path: string): boolean => /(^|\/)values\.schema\.json$/i.test(path);
   return new Map(

@@ -18,7 +18,7 @@ export interface HelmOptions {
   readonly onProgress?: (text: string) => void;
 }
 
-/** What one run shares: Helm and Kustomize, and a limit on how many run at once. */
+/** Runs Helm and Kustomize for one command, and limits how many run at once. */
 export class Toolbox {
   public readonly cacheDir: string;
   /** The folder of each repository and revision that has been asked for. */
@@ -39,11 +39,15 @@ export class Toolbox {
     return this.run('helm', args, input);
   }
 
-  /** Helm and Kustomize say no with exit code 1. Any other is a crash, which says nothing about the chart. */
+  /**
+   * Helm and Kustomize refuse their input with exit code 1. A higher code is a crash, which says nothing about the
+   * chart.
+   */
   public async run(program: string, args: readonly string[], input?: string): Promise<RunResult> {
-    const outcome = await this.limit(() =>
-      run(program, args, { input, cwd: this.scratch(), timeoutMs: this.options.timeout, asGroup: true }),
-    );
+    // In an empty working directory, Helm cannot take a folder of the user's for a chart of the same name.
+    const cwd = (this.scratchRoot ??= scratchFolder());
+    const options = { input, cwd, timeoutMs: this.options.timeout, asGroup: true };
+    const outcome = await this.limit(() => run(program, args, options));
     if (outcome.code <= 1) return outcome;
     // A panic may quote any value, so only the words of Go's runtime are passed on.
     const cause = /^(?:fatal error|panic: runtime error): ([a-z :]+)/m.exec(outcome.stderr)?.[1]?.trim();
@@ -63,10 +67,5 @@ export class Toolbox {
       );
     });
     return this.knownVersion;
-  }
-
-  /** Helm's working directory, where no folder of the user's can be taken for a chart of the same name. */
-  private scratch(): string {
-    return (this.scratchRoot ??= scratchFolder());
   }
 }

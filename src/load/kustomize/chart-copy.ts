@@ -1,11 +1,11 @@
-import { sameData, unique, type Data } from '../../../core/data';
+import type { Data } from '../../../core/data';
 import { Failure, UncheckedError } from '../../../core/errors';
-import { builtinApiVersions } from '../../../core/kubernetes/builtin-apis';
+import { helmApiVersions } from '../../../core/kubernetes/builtin-apis';
 import { toYaml } from '../../../core/yaml-text';
-import { chartIn, valuesIn, type Variant } from '../helm/random-output';
-import { digestOf, readFolder } from '../helm/chart-files';
-import { KeysOfChart } from '../helm/chart-keys';
-import type { ChartStore, LoadedChart } from '../helm/chart-store';
+import { readFolder } from '../helm/chart-files';
+import { keysOf, KeysOfChart } from '../helm/chart-keys';
+import { toChart, type ChartStore, type LoadedChart } from '../helm/chart-store';
+import { chartIn, mayRenderRandomly, valuesIn, type Variant } from '../helm/random-output';
 import { safeReason } from '../helm/renderer';
 import { withLocalSchemas } from '../helm/schemas';
 import type { PlannedChart } from './helm-charts';
@@ -13,45 +13,39 @@ import { optionsOf, type KustomizeJob } from './options';
 import { absolute } from './places';
 import { chartFolder } from './plan';
 
-/** A chart as it goes into the scratch copy. */
+/** A chart, ready to be written into the scratch folder in which Kustomize builds. */
 export interface ChartCopy {
   readonly isRandom: boolean;
   /** All that decides what it renders. */
   readonly key: unknown;
   /** Takes the secrets of its values out of an error. */
   hide(text: string): string;
-  files(world?: Variant): (readonly [path: string, content: string | Buffer])[];
+  files(variant?: Variant): (readonly [path: string, content: string | Buffer])[];
 }
 
 /** Kustomize takes a chart in the repository as it lies, and fetches none of its dependencies. */
 async function chartOf({ folder, name, inflated }: PlannedChart, store: ChartStore): Promise<LoadedChart> {
   if (folder === undefined) return store.get({ ...inflated.address, version: inflated.version });
   try {
-    const files = await readFolder(absolute(folder), folder.snapshot.root, name);
-    return { files, digest: digestOf(files), origin: 'folder' };
+    return toChart(await readFolder(absolute(folder), folder.snapshot.root, name), 'folder');
   } catch (error) {
     throw error instanceof Failure ? new UncheckedError(error.message) : error;
   }
 }
 
-/** Argo CD's flags, which go before the chart's own settings. A chart that never asks is the same for all clusters. */
+/**
+ * The flags that Argo CD passes, which override the chart's settings. A chart that never tests for an API is given
+ * none.
+ */
 function capabilities(job: KustomizeJob, keys: KeysOfChart): Data {
   const { kubeVersion, apiVersions: stated } = optionsOf(job);
   const kubernetes = kubeVersion || job.facts.kubernetes;
-  const declared = [...job.facts.apiVersions, ...job.apiVersions].flatMap((api) => [
-    api,
-    api.replace(/\/[A-Z]\w*$/, ''),
-  ]);
-  const served = stated.length > 0 ? stated : [...builtinApiVersions(kubernetes), ...declared];
-  return {
-    kubeVersion: kubernetes,
-    apiVersions: keys.uses(/APIVersions/) ? unique(served, String).sort() : [],
-  };
+  const custom = [...job.facts.apiVersions, ...job.apiVersions];
+  const apiVersions = keys.uses(/APIVersions/) ? helmApiVersions(stated, kubernetes, custom) : [];
+  return { kubeVersion: kubernetes, apiVersions };
 }
 
-const knownKeys = new WeakMap<LoadedChart, KeysOfChart>();
-
-/** With no repo in its generator, Kustomize has nothing to pull. */
+/** Prepares a chart and a generator for it. The generator names no repo, so Kustomize has nothing to pull. */
 export async function copyChart(
   planned: PlannedChart,
   index: number,
@@ -59,17 +53,16 @@ export async function copyChart(
   store: ChartStore,
 ): Promise<ChartCopy> {
   const chart = await chartOf(planned, store);
-  const keys = knownKeys.get(chart) ?? new KeysOfChart(chart.files);
-  knownKeys.set(chart, keys);
   const { valuesFile, additionalValuesFiles, inflated, settings, wayToTop } = planned;
-  const [folder, name] = [chartFolder(index), planned.name.replace(/\W/g, '-')];
+  const folder = chartFolder(index);
+  const name = planned.name.replace(/\W/g, '-');
   const home = `${wayToTop}/${folder}`;
   const generator = {
     apiVersion: 'builtin',
     kind: 'HelmChartInflationGenerator',
     metadata: { name: `chart-${index}` },
     ...settings,
-    ...capabilities(job, keys),
+    ...capabilities(job, keysOf(chart)),
     name,
     chartHome: home,
     valuesFile: valuesFile && `${home}/values.yaml`,
@@ -77,12 +70,12 @@ export async function copyChart(
   };
   const texts = [valuesFile?.text ?? '', ...additionalValuesFiles.map(({ text }) => text)];
   return {
-    isRandom: keys.mayBeRandom || !sameData(inflated.values, valuesIn(inflated.values, 0)),
+    isRandom: mayRenderRandomly(chart, inflated.values),
     key: [chart.digest, generator, texts],
     hide: (text) => safeReason(text, chart, inflated.values),
-    files(world) {
-      const fixed = <T>(values: T): T => (world === undefined ? values : valuesIn(values, world));
-      const files = withLocalSchemas((world === undefined ? chart : chartIn(chart, world)).files);
+    files(variant) {
+      const fixed = <T>(values: T): T => (variant === undefined ? values : valuesIn(values, variant));
+      const files = withLocalSchemas((variant === undefined ? chart : chartIn(chart, variant)).files);
       return [
         [`${folder}/generator.yaml`, toYaml(fixed(generator))],
         ...texts.map(

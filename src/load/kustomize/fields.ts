@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { isList, isMap, getOwn, type Data } from '../../../core/data';
+import { getOwn, isList, isMap, mapValues, type Data } from '../../../core/data';
 
 /** Gives a field's value as it is in the scratch copy. */
 type Rewrite = (value: unknown) => unknown;
 type Fields = Readonly<Record<string, Rewrite>>;
 
-/** Each takes a name as it is written, and gives the name of its copy. */
+/** Each function copies what a kustomization names into the scratch folder, and returns the name of the copy. */
 export interface Copier {
   readonly file: (name: string) => string;
   readonly fileOrBase: (name: string) => string;
@@ -15,7 +15,7 @@ export interface Copier {
 
 const fold = (key: string): string => key.toUpperCase().toLowerCase();
 
-/** Go matches keys in any case, so `Resources` names files as `resources` does. */
+/** Respells the keys that equal one of `names` but for their case. Go ignores case, so `Resources` means `resources`. */
 export function spelledAs(names: readonly string[], data: Data): Data {
   const spellings = new Map(names.map((name) => [fold(name), name]));
   return Object.fromEntries(
@@ -24,8 +24,10 @@ export function spelledAs(names: readonly string[], data: Data): Data {
 }
 
 function rewritten(data: Data, fields: Fields): Data {
-  const entries = Object.entries(spelledAs(Object.keys(fields), data));
-  return Object.fromEntries(entries.map(([key, value]) => [key, getOwn(fields, key)?.(value) ?? value]));
+  return mapValues(
+    spelledAs(Object.keys(fields), data),
+    (value, key) => getOwn(fields, key)?.(value) ?? value,
+  );
 }
 
 // A value of the wrong type stays, for Kustomize to refuse.
@@ -50,7 +52,7 @@ function generatorFields({ file }: Copier): Fields {
   return { files: list(text(withKey)), envs: list(text(file)), env: text(file) };
 }
 
-/** A kustomization with every name of a file replaced, but for those of charts and plugins. */
+/** A kustomization that names the copies of its files. Charts and plugins are left as they are. */
 export function withCopiedFiles(kustomization: Data, copier: Copier): Data {
   const [file, bases] = [text(copier.file), list(text(copier.fileOrBase))];
   const [withPaths, generators] = [list(map({ path: file })), list(map(generatorFields(copier)))];
@@ -70,7 +72,7 @@ export function withCopiedFiles(kustomization: Data, copier: Copier): Data {
   });
 }
 
-/** The same for the configuration of a built-in generator or transformer. */
+/** The configuration of a built-in generator or transformer, naming the copies of its files. */
 export function pluginWithCopiedFiles(config: Data, copier: Copier): Data {
   const file = text(copier.file);
   return rewritten(config, {

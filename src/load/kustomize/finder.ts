@@ -8,7 +8,7 @@ export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', '
 
 /** Finds what kustomizations name, and remembers all that it looked for. */
 export class Finder {
-  /** Paths in the repository under review. */
+  /** The paths that it has looked for in the repository under review. */
   public readonly inputs = new Set<string>();
   /** URLs that are yet to be fetched, each with whether it may be a base. */
   public readonly wanted = new Map<string, boolean>();
@@ -23,17 +23,17 @@ export class Finder {
     if (from.snapshot === this.snapshot && !path.startsWith('../')) this.inputs.add(path);
   }
 
-  /** A folder is no input by being found: only what is read in it is. */
+  /** Finds a file or a folder. A folder is not recorded as an input: only the files that are read in it are. */
   public lookUp(from: Place, name: string): Place | undefined {
     const top = { snapshot: from.snapshot, path: '.' };
-    const found = lookUp(from, name, (path) => this.note(top, path));
-    if (found && !isFolder(found)) this.note(top, found.path);
-    return found;
+    const place = lookUp(from, name, (path) => this.note(top, path));
+    if (place && !isFolder(place)) this.note(top, place.path);
+    return place;
   }
 
   public local(from: Place, name: string): Place {
-    const found = this.lookUp(from, name);
-    if (found) return found;
+    const place = this.lookUp(from, name);
+    if (place) return place;
     throw new InputError(
       `${posix.join(from.path, name)}, which the kustomization needs, does not exist.`,
       'Check the path.',
@@ -49,9 +49,9 @@ export class Finder {
       if (!this.fetched.has(name)) this.wanted.set(name, mayBeBase);
       return this.fetched.get(name);
     }
-    const found = this.local(from, name);
-    if (mayBeBase || !isFolder(found)) return found;
-    throw new InputError(`${found.path} is a folder, where the kustomization needs a file.`, 'Name a file.');
+    const place = this.local(from, name);
+    if (mayBeBase || !isFolder(place)) return place;
+    throw new InputError(`${place.path} is a folder, where the kustomization needs a file.`, 'Name a file.');
   }
 
   public kustomization(folder: Place): Place {
@@ -66,9 +66,9 @@ export class Finder {
   }
 
   public chart(from: Place, name: string): Place | undefined {
-    const found = this.lookUp(from, name);
-    if (!found || !isFolder(found)) return undefined;
-    for (const path of [found.path, ...linkTargets(found)]) this.note({ ...found, path: '.' }, path);
-    return found;
+    const place = this.lookUp(from, name);
+    if (!place || !isFolder(place)) return undefined;
+    for (const path of [place.path, ...linkTargets(place)]) this.note({ ...place, path: '.' }, path);
+    return place;
   }
 }

@@ -1,5 +1,15 @@
 import { posix } from 'node:path';
-import { isList, isMap, mapAt, mergeValues, getOwn, textAt, textsAt, type Data } from '../../../core/data';
+import {
+  getOwn,
+  isList,
+  isMap,
+  mapAt,
+  mapValues,
+  mergeValues,
+  textAt,
+  textsAt,
+  type Data,
+} from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import type { ChartAddress } from '../../../core/model/release';
@@ -16,7 +26,7 @@ export interface InflatedChart {
   readonly namespace: string;
   /** What the user hands over, merged as Kustomize does. */
   readonly values: Data;
-  /** Most specific first. */
+  /** Where the values are written, the most specific layer first. */
   readonly layers: readonly Layer[];
   readonly location: Location;
   readonly localChart?: string;
@@ -26,7 +36,7 @@ export interface PlannedChart {
   readonly inflated: InflatedChart;
   readonly name: string;
   readonly namedIn: Place;
-  /** From the copy of its kustomization to the top of the scratch copy. */
+  /** The relative path from the copy of its kustomization to the top of the scratch folder. */
   readonly wayToTop: string;
   readonly folder?: Place;
   readonly valuesFile?: Written;
@@ -40,7 +50,7 @@ export interface ChartContext {
   readonly chartHome?: string;
   readonly wayToTop: string;
   readonly namespace: string;
-  /** Undefined while it is yet to be fetched. */
+  /** Gives undefined for a URL that has not been fetched yet. */
   readonly findFile: (name: string) => Place | undefined;
   readonly findChart: (name: string) => Place | undefined;
 }
@@ -100,13 +110,9 @@ function valuesOf(
   more: readonly Written[],
 ): Pick<InflatedChart, 'values' | 'layers'> {
   const hasInline = Object.keys(dataOf(inline)).length > 0;
-  const [lower, upper] = !hasInline
-    ? [file]
-    : mode === 'replace'
-      ? [inline]
-      : mode === 'merge'
-        ? [inline, file]
-        : [file, inline];
+  let [lower, upper] = hasInline ? [file, inline] : [file];
+  if (hasInline && mode === 'merge') [lower, upper] = [inline, file];
+  if (hasInline && mode === 'replace') [lower, upper] = [inline, undefined];
   return {
     values: more.map(dataOf).reduce(mergeValues, overlaid(dataOf(lower), dataOf(upper))),
     layers: [lower, upper, ...more]
@@ -119,19 +125,19 @@ function valuesOf(
   };
 }
 
-export function planChart(entry: Written, around: ChartContext): PlannedChart {
+export function planChart(entry: Written, context: ChartContext): PlannedChart {
   const data = spelledAs([...Object.keys(FIELDS), 'chartHome'], dataOf(entry));
   const text = (key: string): string => textAt(data, key) ?? '';
   const [name, version, repo] = [text('name'), text('version'), text('repo')];
   if (name === '') throw new InputError(`${entry.path}: A chart in helmCharts has no name.`, 'Name it.');
-  // Helm would take the one for a flag, and run the other with access to the environment.
+  // Helm would take such a release name for a flag, and would run such a template with access to the environment.
   if (text('releaseName').startsWith('-') || text('nameTemplate').includes('{{'))
     throw new UncheckedError(
       `The release name of the chart ${name} in ${entry.path} is a flag or a template, which Stowage does not hand to Helm.`,
     );
 
-  const home = text('chartHome') || around.chartHome || 'charts';
-  const folder = around.findChart(posix.join(home, version && repo ? `${name}-${version}` : '', name));
+  const home = text('chartHome') || context.chartHome || 'charts';
+  const folder = context.findChart(posix.join(home, version && repo ? `${name}-${version}` : '', name));
   if (!folder && repo === '')
     throw new InputError(
       `${entry.path}: The chart ${name} has no repo, and is not in ${home}.`,
@@ -139,44 +145,30 @@ export function planChart(entry: Written, around: ChartContext): PlannedChart {
     );
   const empty = { text: '', node: { kind: 'map', offset: 0, entries: new Map() } } as const;
   const read = (file: string): Written[] => {
-    const place = around.findFile(file);
+    const place = context.findFile(file);
     return place ? [readDocuments(place)[0] ?? { ...place, ...empty }] : [];
   };
-  // Kustomize pulls a chart to where its values file may be named.
-  const isChartsOwn =
+  // A values file may be named at the place where Kustomize would pull the chart to. That is the chart's own
+  // values.yaml.
+  const isInsideChart =
     !folder &&
     posix.normalize(text('valuesFile')) ===
       posix.join(home, version ? `${name}-${version}` : '', name, 'values.yaml');
-  const [valuesFile] = text('valuesFile') && !isChartsOwn ? read(text('valuesFile')) : [];
+  const [valuesFile] = text('valuesFile') && !isInsideChart ? read(text('valuesFile')) : [];
   const additionalValuesFiles = textsAt(data, 'additionalValuesFiles').flatMap(read);
   const inline = follow(entry.node, ['valuesInline']);
-  const namespace = text('namespace') || around.namespace;
+  const inlineValues = { ...entry, node: inline.depth === 1 ? inline.node : empty.node };
+  const namespace = text('namespace') || context.namespace;
   const inflated = {
     address: folder && repo === '' ? { repo, path: folder.path } : { repo, chart: name },
     version,
     releaseName: text('releaseName') || text('nameTemplate') || 'release-name',
     namespace,
-    ...valuesOf(
-      { ...entry, node: inline.depth === 1 ? inline.node : empty.node },
-      data.valuesMerge,
-      valuesFile,
-      additionalValuesFiles,
-    ),
+    ...valuesOf(inlineValues, data.valuesMerge, valuesFile, additionalValuesFiles),
     location: locationOf(entry),
     localChart: folder && absolute(folder),
   };
-  const settings = {
-    ...Object.fromEntries(Object.keys(PASSED_ON).map((key) => [key, data[key]])),
-    namespace,
-  };
-  return {
-    inflated,
-    name,
-    namedIn: entry,
-    wayToTop: around.wayToTop,
-    folder,
-    valuesFile,
-    additionalValuesFiles,
-    settings,
-  };
+  const settings = { ...mapValues(PASSED_ON, (_, key) => data[key]), namespace };
+  const { wayToTop } = context;
+  return { inflated, name, namedIn: entry, wayToTop, folder, valuesFile, additionalValuesFiles, settings };
 }

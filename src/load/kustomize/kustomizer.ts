@@ -1,18 +1,27 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { cached, canonical, compareText, mapAt, textAt, unlessEmpty, withValue } from '../../../core/data';
+import {
+  cached,
+  canonical,
+  compareText,
+  mapAt,
+  textAt,
+  unlessEmpty,
+  withValue,
+  type Data,
+} from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import { toYaml } from '../../../core/yaml-text';
 import { Cache, sha256 } from '../helm/cache';
-import { stableObjects, type StableObject, type Variant } from '../helm/random-output';
 import type { ChartStore } from '../helm/chart-store';
+import { stableObjects, type StableObject, type Variant } from '../helm/random-output';
 import type { Toolbox } from '../helm/toolbox';
 import { resourcesIn } from '../manifests/documents';
-import { writeTree } from '../tree/files';
 import { scratchFolder } from '../tree/cleanup';
+import { writeTree } from '../tree/files';
 import type { Snapshot } from '../tree/snapshot';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
@@ -28,7 +37,7 @@ import { Remotes } from './remotes';
 export type { InflatedChart, KustomizeJob };
 
 export interface Survey {
-  /** The files and folders of the snapshot that the build can read, named ones that do not exist too. */
+  /** The files and folders that the build can read, including those that it names and that do not exist. */
   readonly inputs: readonly string[];
   readonly charts: readonly InflatedChart[];
   readonly hasRemotes: boolean;
@@ -48,7 +57,7 @@ export function hasKustomization(snapshot: Snapshot, folder: string): boolean {
   return KUSTOMIZATION_NAMES.some((name) => snapshot.has(posix.join(folder, name)));
 }
 
-/** Runs nothing, and never throws. */
+/** Finds what a build would read. It runs nothing, and never throws. */
 export function surveyKustomization(job: KustomizeJob): Survey {
   const { finder, charts } = new Plan(job);
   return {
@@ -57,6 +66,8 @@ export function surveyKustomization(job: KustomizeJob): Survey {
     hasRemotes: finder.wanted.size > 0,
   };
 }
+
+const asText = (content: Data | string): string => (typeof content === 'string' ? content : toYaml(content));
 
 function contentOf(place: Place): Buffer {
   const stats = statSync(absolute(place));
@@ -98,7 +109,7 @@ export class Kustomizer {
     this.remotes = new Remotes(tools);
   }
 
-  /** Throws an InputError where Argo CD would fail too, an Unfollowable where only Stowage does, or a Failure. */
+  /** Throws an InputError where Argo CD would fail too, an UncheckedError where only Stowage does, or a Failure. */
   public async build(job: KustomizeJob): Promise<BuiltObject[]> {
     const plan = await this.plan(job);
     const program = await (this.program ??= findProgram(this.tools));
@@ -108,10 +119,7 @@ export class Kustomizer {
     const helm = charts.length > 0 ? await this.tools.helmVersion() : '';
     const files = [
       ...Array.from(plan.copies, ([path, place]) => [path, contentOf(place)] as const),
-      ...Array.from(
-        plan.made,
-        ([path, made]) => [path, typeof made === 'string' ? made : toYaml(made)] as const,
-      ),
+      ...Array.from(plan.generated, ([path, content]) => [path, asText(content)] as const),
     ];
     const digests = files.map(([path, content]) => [path, sha256(content)]);
     const digest = sha256(
@@ -119,36 +127,40 @@ export class Kustomizer {
     );
 
     const hide = (text: string): string =>
-      charts.reduce((rest, chartCopy) => chartCopy.hide(rest), hideSecrets(text, [...plan.made.values()]));
-    const run = async (world?: Variant): Promise<string> => {
+      charts.reduce(
+        (rest, chartCopy) => chartCopy.hide(rest),
+        hideSecrets(text, [...plan.generated.values()]),
+      );
+    const run = async (variant?: Variant): Promise<string> => {
       const top = scratchFolder();
-      writeTree(top, [...files, ...charts.flatMap((chart) => chart.files(world))]);
+      writeTree(top, [...files, ...charts.flatMap((chart) => chart.files(variant))]);
       const output = await runBuild(this.tools, program, top, plan.root, hide);
       rmSync(top, { recursive: true, force: true });
       this.tools.options.onProgress?.(`Building ${job.folder}`);
       return output;
     };
-    // A chart may refuse a stand-in, as one that checks a password's strength does. Then chance has to do.
-    const inWorld = (world: Variant): Promise<KubeObject[]> =>
-      this.once(`${digest} ${world}`, () =>
-        run(world).catch((error: unknown) => {
+    // A chart may refuse a constant, as one that checks a password's strength does. It is then built with real
+    // randomness.
+    const inVariant = (variant: Variant): Promise<KubeObject[]> =>
+      this.once(`${digest} ${variant}`, () =>
+        run(variant).catch((error: unknown) => {
           if (error instanceof InputError) return run();
           throw error;
         }),
       );
     const objects = charts.some(({ isRandom }) => isRandom)
-      ? stableObjects(...(await Promise.all([inWorld(0), inWorld(1)])))
+      ? stableObjects(...(await Promise.all([inVariant(0), inVariant(1)])))
       : (await this.once(digest, run)).map((object) => ({ object }));
     return objects.map((object) => withOrigin(object, plan, job.snapshot));
   }
 
-  /** Each round fetches what the last one found, as a remote base may name more. */
+  /** Plans the build in rounds. Each round fetches the URLs that the last one found, as a remote base may name more. */
   private async plan(job: KustomizeJob): Promise<Plan> {
     const fetched = new Map<string, Place>();
     for (let round = 0; round <= MAX_REMOTE_DEPTH; round += 1) {
       const plan = new Plan(job, fetched);
-      const [problem] = plan.problems;
-      if (problem) throw problem;
+      const [error] = plan.errors;
+      if (error) throw error;
       if (plan.finder.wanted.size === 0) return plan;
       await Promise.all(
         Array.from(plan.finder.wanted, async ([url, mayBeBase]) =>

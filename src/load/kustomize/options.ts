@@ -1,6 +1,15 @@
 import type { Application, Source } from '../../../core/argocd/application';
 import { withVariables } from '../../../core/argocd/variables';
-import { compareText, listAt, mapAt, mapsAt, textAt, textsAt, type Data } from '../../../core/data';
+import {
+  compareText,
+  listAt,
+  mapAt,
+  mapsAt,
+  mapValues,
+  textAt,
+  textsAt,
+  type Data,
+} from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import type { ClusterFacts } from '../../../core/model/facts';
 import * as read from '../../../core/read';
@@ -40,7 +49,7 @@ const readOptions = read.shape({
 export const optionsOf = ({ source }: KustomizeJob): ReturnType<typeof readOptions> =>
   readOptions(source.written.kustomize);
 
-/** From `[name=]image[:tag][@digest]`, where `*` keeps what the kustomization has. */
+/** An entry of `images`, from `[name=]image[:tag][@digest]`. A `*` keeps what the kustomization has. */
 function toImage(text: string, present: readonly Data[]): Data {
   const [, key, image = '', newTag, digest] =
     /^(?:([^=]*)=)?((?:[^/@]*\/)?[^:@]*)(?::([^@]*))?(?:@(.*))?$/s.exec(text) ?? [];
@@ -50,17 +59,14 @@ function toImage(text: string, present: readonly Data[]): Data {
       'Write it as name=image:tag.',
     );
   const name = key || image;
-  const before = present.find((one) => one.name === name);
-  const fields = Object.entries({ newName: key ? image : undefined, newTag, digest });
-  return {
-    name,
-    ...Object.fromEntries(fields.map(([field, value]) => [field, value === '*' ? before?.[field] : value])),
-  };
+  const before = present.find((entry) => entry.name === name);
+  const fields = { newName: key ? image : undefined, newTag, digest };
+  return { name, ...mapValues(fields, (value, field) => (value === '*' ? before?.[field] : value)) };
 }
 
 function replacedByName(present: readonly Data[], added: readonly Data[]): Data[] {
-  const byName = new Map([...present, ...added].map((one) => [textAt(one, 'name') ?? '', one]));
-  return [...byName].sort(([a], [b]) => compareText(a, b)).map(([, one]) => one);
+  const byName = new Map([...present, ...added].map((entry) => [textAt(entry, 'name') ?? '', entry]));
+  return [...byName].sort(([a], [b]) => compareText(a, b)).map(([, entry]) => entry);
 }
 
 function withPairs(
@@ -95,39 +101,31 @@ function labelFields(kustomization: Data, added: Data, job: KustomizeJob): Data 
   };
 }
 
-/** What Argo CD does with `kustomize edit`, which `kubectl kustomize` lacks. Throws an InputError. */
+/**
+ * Applies a source's `kustomize` options, as Argo CD does with `kustomize edit`, which kubectl lacks. Throws an
+ * InputError.
+ */
 export function withOptions(kustomization: Data, job: KustomizeJob, exists: (name: string) => boolean): Data {
   const options = optionsOf(job);
-  const expanded = (pairs: Readonly<Record<string, string>>): Data =>
-    Object.fromEntries(
-      Object.entries(pairs).map(([key, value]) => [key, withVariables(value, job.application, job.source)]),
-    );
+  const expand = (text: string): string => withVariables(text, job.application, job.source);
   const edited = { ...kustomization };
   for (const key of ['namePrefix', 'nameSuffix', 'namespace'] as const)
     if (options[key]) edited[key] = options[key];
   if (options.images.length > 0) {
     const present = mapsAt(edited, 'images');
-    edited.images = replacedByName(
-      present,
-      options.images.map((image) => toImage(withVariables(image, job.application, job.source), present)),
-    );
+    const added = options.images.map((image) => toImage(expand(image), present));
+    edited.images = replacedByName(present, added);
   }
   if (options.replicas.length > 0) {
     const added = options.replicas.map(({ name, count }) => ({ name, count: Number(count) }));
     edited.replicas = replacedByName(mapsAt(edited, 'replicas'), added);
   }
   if (Object.keys(options.commonLabels).length > 0)
-    Object.assign(edited, labelFields(edited, expanded(options.commonLabels), job));
+    Object.assign(edited, labelFields(edited, mapValues(options.commonLabels, expand), job));
   if (Object.keys(options.commonAnnotations).length > 0) {
-    const added = options.commonAnnotationsEnvsubst
-      ? expanded(options.commonAnnotations)
-      : options.commonAnnotations;
-    edited.commonAnnotations = withPairs(
-      mapAt(edited, 'commonAnnotations'),
-      added,
-      'forceCommonAnnotations',
-      job,
-    );
+    const added = mapValues(options.commonAnnotations, options.commonAnnotationsEnvsubst ? expand : String);
+    const present = mapAt(edited, 'commonAnnotations');
+    edited.commonAnnotations = withPairs(present, added, 'forceCommonAnnotations', job);
   }
   if (options.patches.length > 0) edited.patches = [...listAt(edited, 'patches'), ...options.patches];
   const components = options.components.filter(

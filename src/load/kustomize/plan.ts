@@ -9,8 +9,8 @@ import { assertChartFields, planChart, type PlannedChart } from './helm-charts';
 import { withOptions, type KustomizeJob } from './options';
 import { dataOf, isFolder, readDocuments, type Place, type Written } from './places';
 
-/** A kustomization's folder, that of its copy, and the namespace that its charts get. */
-interface Scope {
+/** A kustomization's folder, the folder of its copy, and the namespace that its charts get. */
+interface BaseFolder {
   readonly place: Place;
   readonly copy: string;
   readonly namespace: string;
@@ -33,21 +33,22 @@ const isInline = (text: string): boolean => /\n|^\s*\{/.test(text);
 export const chartFolder = (index: number): string => `charts/${index}`;
 
 /**
- * The scratch copy that Kustomize will build. Each kustomization is written anew and names only copies, so whatever
- * Kustomize reads was found here first. Each chart becomes a generator of its own, by which its objects are known.
+ * Plans the scratch copy that Kustomize will build. Each kustomization is rewritten to name only copies, so Kustomize
+ * can read nothing that was not found here first. Each chart becomes a generator of its own, which shows which objects
+ * came from it.
  */
 export class Plan {
   public readonly finder: Finder;
-  /** By the path in the scratch copy: files that are copied, and those that are made. */
+  /** The files that are copied and those that are generated, by their path in the scratch copy. */
   public readonly copies = new Map<string, Place>();
-  public readonly made = new Map<string, Data | string>();
+  public readonly generated = new Map<string, Data | string>();
   public readonly charts: PlannedChart[] = [];
-  public readonly problems: Error[] = [];
+  public readonly errors: Error[] = [];
   public readonly root: string;
   /** Whether the user wants the annotation that says where each object is from. */
   public keepsOrigins = false;
   private readonly bases = new Map<string, string>();
-  private readonly tops: Place['snapshot'][];
+  private readonly repositories: Place['snapshot'][];
 
   public constructor(
     private readonly job: KustomizeJob,
@@ -55,30 +56,30 @@ export class Plan {
   ) {
     const { snapshot, folder } = job;
     this.finder = new Finder(snapshot, fetched);
-    this.tops = [snapshot];
+    this.repositories = [snapshot];
     this.root =
       this.attempt(() => this.addBase(this.finder.local({ snapshot, path: '.' }, `./${folder}`), '', 0)) ??
       '';
   }
 
-  /** Goes on after a problem, so that the inputs are complete. */
+  /** Records an error and goes on, so that the list of inputs is complete. */
   private attempt<T>(step: () => T): T | undefined {
     try {
       return step();
     } catch (error) {
-      this.problems.push(error as Error);
+      this.errors.push(error as Error);
       return undefined;
     }
   }
 
   private copyOf({ snapshot, path }: Place): string {
-    if (!this.tops.includes(snapshot)) this.tops.push(snapshot);
-    return posix.join(`repository-${this.tops.indexOf(snapshot)}`, path);
+    if (!this.repositories.includes(snapshot)) this.repositories.push(snapshot);
+    return posix.join(`repository-${this.repositories.indexOf(snapshot)}`, path);
   }
 
-  private make(content: Data | string): string {
-    const path = `inline/${this.made.size}.yaml`;
-    this.made.set(path, content);
+  private generate(content: Data | string): string {
+    const path = `inline/${this.generated.size}.yaml`;
+    this.generated.set(path, content);
     return path;
   }
 
@@ -95,24 +96,24 @@ export class Plan {
     );
     const file = this.finder.kustomization(place);
     const [written] = readDocuments(file);
-    const own = spelledAs(KEYS, dataOf(written));
-    const data = depth === 0 ? this.asRoot(own, place) : own;
-    const scope = { place, copy, depth, namespace: textAt(data, 'namespace') || inherited };
+    const original = spelledAs(KEYS, dataOf(written));
+    const data = depth === 0 ? this.asRoot(original, place) : original;
+    const base = { place, copy, depth, namespace: textAt(data, 'namespace') || inherited };
     const path = posix.join(copy, 'kustomization.yaml');
     this.copies.set(path, file);
-    this.made.set(
+    this.generated.set(
       path,
-      written ? this.withPlugins(withCopiedFiles(data, this.copier(scope)), written, scope) : '',
+      written ? this.withPlugins(withCopiedFiles(data, this.copier(base)), written, base) : '',
     );
     return copy;
   }
 
-  private asRoot(own: Data, place: Place): Data {
+  private asRoot(original: Data, place: Place): Data {
     const exists = (name: string): boolean => this.finder.lookUp(place, name) !== undefined;
-    const data = this.attempt(() => withOptions(own, this.job, exists)) ?? own;
+    const data = this.attempt(() => withOptions(original, this.job, exists)) ?? original;
     const metadata = textsAt(data, 'buildMetadata');
     this.keepsOrigins = metadata.includes('originAnnotations');
-    // Kustomize refuses an empty one, and is to go on doing so.
+    // Kustomize refuses an empty kustomization, so nothing is added to one.
     const isEmpty = Object.entries(data).every(
       ([key, value]) => value === null || /^(apiVersion|kind)$/.test(key),
     );
@@ -121,51 +122,49 @@ export class Plan {
       : { ...data, buildMetadata: [...metadata, 'originAnnotations'] };
   }
 
-  private copier({ place, copy, namespace, depth }: Scope): Copier {
+  private copier({ place, copy, namespace, depth }: BaseFolder): Copier {
     const add = (name: string, mayBeBase: boolean): string =>
       this.attempt(() => {
-        const found = this.finder.find(place, name, mayBeBase);
-        if (found === undefined) return name;
-        if (isFolder(found)) return wayTo(this.addBase(found, namespace, depth + 1), copy);
-        this.copies.set(this.copyOf(found), found);
-        return wayTo(this.copyOf(found), copy);
+        const target = this.finder.find(place, name, mayBeBase);
+        if (target === undefined) return name;
+        if (isFolder(target)) return wayTo(this.addBase(target, namespace, depth + 1), copy);
+        this.copies.set(this.copyOf(target), target);
+        return wayTo(this.copyOf(target), copy);
       }) ?? name;
     return {
       file: (name) => add(name, false),
       fileOrBase: (name) => add(name, true),
-      fileOrInline: (text) => (isInline(text) ? wayTo(this.make(text), copy) : add(text, false)),
+      fileOrInline: (text) => (isInline(text) ? wayTo(this.generate(text), copy) : add(text, false)),
     };
   }
 
-  private withPlugins(data: Data, written: Written, scope: Scope): Data {
+  private withPlugins(data: Data, written: Written, base: BaseFolder): Data {
     const { helmCharts, helmGlobals, helmChartInflationGenerator: outdated, ...rest } = data;
-    if (listAt(outdated, []).length > 0)
-      this.problems.push(
-        new UncheckedError(
-          `${written.path} uses helmChartInflationGenerator, and Stowage reads only helmCharts.`,
-        ),
-      );
+    if (listAt(outdated, []).length > 0) {
+      const reason = `${written.path} uses helmChartInflationGenerator, and Stowage reads only helmCharts.`;
+      this.errors.push(new UncheckedError(reason));
+    }
     const chartHome = textAt(spelledAs(['chartHome'], mapAt(helmGlobals, [])), 'chartHome');
-    const key = Object.keys(dataOf(written)).findLast((one) => /^helmCharts$/iu.test(one)) ?? '';
+    const key = Object.keys(dataOf(written)).findLast((name) => /^helmCharts$/iu.test(name)) ?? '';
     if (isMap(helmCharts))
       throw new InputError(`${written.path}: helmCharts must be a list.`, 'Put a - before each chart.');
     const charts = listAt(helmCharts, []).flatMap((_, index) => {
       const entry = { ...written, node: follow(written.node, [key, index]).node };
       this.attempt(() => assertChartFields(entry));
-      return this.attempt(() => this.addChart(entry, scope, chartHome)) ?? [];
+      return this.attempt(() => this.addChart(entry, base, chartHome)) ?? [];
     });
     const result: Record<string, unknown> = { ...rest, helmCharts: helmCharts ? [] : undefined };
     for (const list of PLUGIN_LISTS) {
       const configs = textsAt(data, list).flatMap(
-        (name) => this.attempt(() => this.configsIn(name, written, scope.place, 0)) ?? [],
+        (name) => this.attempt(() => this.configsIn(name, written, base.place, 0)) ?? [],
       );
       const paths = [
         ...(list === 'generators' ? charts : []),
-        ...configs.flatMap((config) => this.attempt(() => this.addPlugin(config, scope)) ?? []),
+        ...configs.flatMap((config) => this.attempt(() => this.addPlugin(config, base)) ?? []),
       ];
       // A value of the wrong type stays, for Kustomize to refuse.
       if (paths.length > 0 || textsAt(data, list).length > 0)
-        result[list] = paths.map((path) => wayTo(path, scope.copy));
+        result[list] = paths.map((path) => wayTo(path, base.copy));
     }
     return result;
   }
@@ -173,35 +172,37 @@ export class Plan {
   /** The configurations of plugins in a text, in a file, or in a folder whose kustomization only lists them. */
   private configsIn(name: string, namedIn: Place, folder: Place, depth: number): Written[] {
     if (isInline(name)) return readDocuments(namedIn, name);
-    const found = this.finder.find(folder, name, true);
-    if (found === undefined || !isFolder(found)) return found ? readDocuments(found) : [];
-    const file = this.finder.kustomization(found);
+    const target = this.finder.find(folder, name, true);
+    if (target === undefined || !isFolder(target)) return target ? readDocuments(target) : [];
+    const file = this.finder.kustomization(target);
     const data = dataOf(readDocuments(file)[0]);
     if (depth > 2 || Object.keys(data).some((key) => !['apiVersion', 'kind', 'resources'].includes(key)))
       throw new UncheckedError(
         `${file.path} builds the configuration of a Kustomize plugin, which Stowage cannot check before it runs.`,
       );
-    return textsAt(data, 'resources').flatMap((one) => this.configsIn(one, file, found, depth + 1));
+    return textsAt(data, 'resources').flatMap((resource) =>
+      this.configsIn(resource, file, target, depth + 1),
+    );
   }
 
-  private addPlugin(config: Written, scope: Scope): string {
+  private addPlugin(config: Written, base: BaseFolder): string {
     const data = dataOf(config);
     const kind = textAt(data, 'kind') ?? 'without a kind';
     if (data.apiVersion !== 'builtin' || !/(Generator|Transformer)$/.test(kind)) {
-      // A change to the files that it names reaches the Application.
+      // The files that a plugin names count as inputs, so that a change to them affects the Application.
       forEachScalar(
         data,
-        (name) => /\.\w+$/.test(String(name)) && this.finder.note(scope.place, String(name)),
+        (name) => /\.\w+$/.test(String(name)) && this.finder.note(base.place, String(name)),
       );
       throw new UncheckedError(
         `${config.path} calls the Kustomize plugin ${kind}, and Stowage runs no plugin.`,
       );
     }
-    if (kind === 'HelmChartInflationGenerator') return this.addChart(config, { ...scope, namespace: '' });
-    return this.make(pluginWithCopiedFiles(data, this.copier(scope)));
+    if (kind === 'HelmChartInflationGenerator') return this.addChart(config, { ...base, namespace: '' });
+    return this.generate(pluginWithCopiedFiles(data, this.copier(base)));
   }
 
-  private addChart(entry: Written, { place, namespace, copy }: Scope, chartHome?: string): string {
+  private addChart(entry: Written, { place, namespace, copy }: BaseFolder, chartHome?: string): string {
     const findFile = (name: string): Place | undefined => this.finder.find(place, name, false);
     const findChart = (name: string): Place | undefined => this.finder.chart(place, name);
     this.charts.push(
@@ -211,7 +212,7 @@ export class Plan {
   }
 }
 
-/** With a dot at its start, so that Kustomize cannot take it for a URL. */
+/** A relative path. It starts with a dot, so that Kustomize cannot take it for a URL. */
 function wayTo(path: string, from: string): string {
   return `./${posix.relative(`/${from}`, `/${path}`)}`;
 }

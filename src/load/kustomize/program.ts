@@ -1,7 +1,7 @@
 import { Failure, InputError } from '../../../core/errors';
 import { atLeast } from '../../../core/versions';
 import type { Toolbox } from '../helm/toolbox';
-import { isMachineTrouble } from '../tree/process';
+import { errorOutput, isMachineTrouble } from '../tree/process';
 
 /** The way to call Kustomize on this machine. */
 export interface KustomizeCli {
@@ -19,18 +19,19 @@ export async function findProgram(tools: Toolbox): Promise<KustomizeCli> {
       ({ stdout }) => stdout.toString(),
       () => '',
     );
-  const own = /v\d+\.\d+\.\d+/.exec(await ask('kustomize', 'version'))?.[0];
-  if (own !== undefined && atLeast(own, '5')) return { name: 'kustomize', verb: 'build', version: own };
-  const built = /Kustomize Version: (\S+)/.exec(await ask('kubectl', 'version', '--client'))?.[1];
-  if (built !== undefined && atLeast(built, '5'))
-    return { name: 'kubectl', verb: 'kustomize', version: built };
+  const standalone = /v\d+\.\d+\.\d+/.exec(await ask('kustomize', 'version'))?.[0];
+  if (standalone !== undefined && atLeast(standalone, '5'))
+    return { name: 'kustomize', verb: 'build', version: standalone };
+  const bundled = /Kustomize Version: (\S+)/.exec(await ask('kubectl', 'version', '--client'))?.[1];
+  if (bundled !== undefined && atLeast(bundled, '5'))
+    return { name: 'kubectl', verb: 'kustomize', version: bundled };
   throw new Failure('A source needs Kustomize 5, and neither kustomize nor kubectl on PATH has it.', INSTALL);
 }
 
 /** Where Kustomize begins to quote an object, a patch or a value. */
 const QUOTE =
   /(literal sources|env source files|JSON patch from|in object|for value|node contents|(?=map\[|\{")).*/s;
-/** Words around the cause that only say what it was doing, or what else it tried. */
+/** The words around the cause that only say what Kustomize was doing, or what else it tried. */
 const NOISE = [
   /(Use --debug flag|: unable to run: |': must build at directory).*/gs,
   /accumulation err='accumulating resources from '[^']*': (read [^:]*: is a directory|'[^']*' must resolve to a file)': /g,
@@ -38,9 +39,9 @@ const NOISE = [
   /accumulation err='| with config: `.*`| &\{0x[^}]*\}|(?<=cannot unmarshal !!\w{3,5}) `[^`]*`/gs,
 ];
 
-/** One line, with the innermost base that failed, and with the repository's paths for those of the scratch copy. */
+/** Kustomize's error as one line. It names the innermost base that failed, and uses the paths of the repository. */
 function causeIn(stderr: string, top: string): string {
-  const error = stderr.slice(Math.max(0, stderr.search(/^error: /im)));
+  const error = errorOutput(stderr, /^error: /im);
   const base = [...error.matchAll(/recursed accumulation of path '([^']*)'/g)].at(-1)?.[1];
   const cause = NOISE.reduce((text, noise) => text.replace(noise, ''), error).replace(QUOTE, '$1 …');
   return `${base === undefined ? '' : `in ${base}, `}${cause}`

@@ -15,14 +15,13 @@ export function mayBeRepository(name: string): boolean {
   return /^(git::|[a-z]+:\/\/|github\.com[/:]|[a-z][a-z\d-]*@[\w.-]+[/:])/i.test(name);
 }
 
-/** Kustomize's marks for the end of a repository's own URL, in its order. Without one, it has two segments. */
+/**
+ * How Kustomize finds where a repository's URL ends and the path in it begins, in its order. The fallback is two
+ * segments.
+ */
 const REPOSITORY_ENDS = [/^.*?_git\/[^/]*/, /^.*?(?=\/\/)/, /^.*?\.git/, /^[^/]*\/[^/]*/];
 
-export function parseRemoteBase(name: string): {
-  readonly repo: string;
-  readonly path: string;
-  readonly ref: string;
-} {
+export function parseRemoteBase(name: string): { repo: string; path: string; ref: string } {
   const [address = '', ...query] = name.replace(/^git::/i, '').split('?');
   const full = address.replace(/^github\.com[/:]/i, 'https://github.com/');
   const [, host = '', rest = ''] = /^(\w+:\/\/[^/]*\/|[^/:]*[/:])(.*)$/.exec(full) ?? [];

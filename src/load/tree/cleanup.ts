@@ -10,14 +10,18 @@ function listen(): void {
   isListening = true;
   process.once('exit', () => [...cleanups].reverse().forEach((cleanup) => cleanup()));
   for (const signal of SIGNALS) {
-    // Left to itself, Node dies of a signal with no `exit` event. A command that listens too ends in its own time.
+    // Without a listener, a signal ends Node with no `exit` event. If a command listens too, it ends the process
+    // itself.
     process.prependListener(signal, () => {
       if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
     });
   }
 }
 
-/** Runs `cleanup` when this process ends, also by an interrupt, the latest first. Returns a way to call that off. */
+/**
+ * Runs `cleanup` when this process ends, even by a signal. The last one added runs first. Returns a function that
+ * cancels it.
+ */
 export function atExit(cleanup: () => void): () => void {
   if (!isListening) listen();
   cleanups.add(cleanup);

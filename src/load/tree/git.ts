@@ -9,37 +9,30 @@ import { run, type RunOptions, type RunResult } from './process';
 /** All of a fleet's `dist/` may come in one answer. */
 export const MAX_GIT_BYTES = 1024 ** 3;
 
+/** In a Git hook, these variables point at the user's own repository. */
+export const NO_HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
 /**
- * Git never prompts, and takes no lock that it can do without. In a hook, its variables would make it take a subfolder
- * for the top of the checkout, so it finds the repository by itself.
+ * The environment for Git, in which it never prompts and takes no optional lock. The variables of a Git hook are
+ * dropped, as they would make Git take a subfolder for the top of the checkout.
  */
 export function gitEnv(cwd: string): NodeJS.ProcessEnv {
-  const ofHook = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
   const quiet = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
-  return { ...process.env, ...(findUp(cwd, '.git') && ofHook), ...quiet };
+  return { ...process.env, ...(findUp(cwd, '.git') && NO_HOOK_VARIABLES), ...quiet };
 }
 
 export function tryGit(cwd: string, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   return run('git', args, { ...options, cwd, env: { ...gitEnv(cwd), ...options.env } });
 }
 
-/** Its output as text. A non-zero exit is a Failure. */
-async function git(cwd: string, args: readonly string[], options?: RunOptions): Promise<string> {
-  const { ok, stdout, stderr } = await tryGit(cwd, args, options);
-  if (!ok)
-    throw new Failure(
-      `git ${args[0]} failed: ${stderr}`,
-      'Check the state of the repository with git status.',
-    );
-  return stdout.toString();
-}
-
-/** The entries of a listing made with `-z`. */
+/** The entries of a listing made with `-z`. A non-zero exit is a Failure. */
 export async function listGit(cwd: string, args: readonly string[]): Promise<string[]> {
-  return (await git(cwd, args, { maxBytes: MAX_GIT_BYTES })).split('\0').slice(0, -1);
+  const { ok, stdout, stderr } = await tryGit(cwd, args, { maxBytes: MAX_GIT_BYTES });
+  if (ok) return stdout.toString().split('\0').slice(0, -1);
+  throw new Failure(`git ${args[0]} failed: ${stderr}`, 'Check the state of the repository with git status.');
 }
 
-/** Its trimmed output, or undefined when Git says no. */
+/** Git's trimmed output, or undefined if it exits with an error. */
 export async function askGit(cwd: string, args: readonly string[]): Promise<string | undefined> {
   const { ok, stdout } = await tryGit(cwd, args);
   return ok ? stdout.toString().trim() : undefined;
@@ -52,8 +45,10 @@ export function objectId(cwd: string, name: string): Promise<string | undefined>
 
 /** The id of every file that `git ls-tree` lists, by its path. A link has none. */
 export async function listBlobs(cwd: string, args: readonly string[]): Promise<Map<string, string>> {
-  const listing = await git(cwd, ['ls-tree', '-r', '-z', ...args], { maxBytes: MAX_GIT_BYTES });
-  const entries = listing.matchAll(/(?<=^|\0)(\d+) blob (\w+)\t([^\0]*)/g);
+  const listing = await listGit(cwd, ['ls-tree', '-r', '-z', ...args]);
+  const entries = listing
+    .map((line) => /^(\d+) blob (\w+)\t(.*)/s.exec(line))
+    .filter((match) => match !== null);
   return new Map(Array.from(entries, ([, mode, id = '', path = '']) => [path, mode === '120000' ? '' : id]));
 }
 
@@ -64,7 +59,7 @@ export function blobId(content: string | Buffer, algorithm = 'sha1'): string {
     .digest('hex');
 }
 
-/** Committed with Windows line ends, it is the same text. */
+/** Whether `id` is that of this text, also if the text was committed with Windows line ends. */
 export function isBlobOf(text: string, id: string): boolean {
   const algorithm = id.length === 40 ? 'sha1' : 'sha256';
   return blobId(text, algorithm) === id || blobId(text.replaceAll('\n', '\r\n'), algorithm) === id;

@@ -10,7 +10,10 @@ export interface RunOptions {
   readonly env?: NodeJS.ProcessEnv;
   readonly timeoutMs?: number;
   readonly maxBytes?: number;
-  /** Ends what the program starts along with it, as a version manager's shim needs. It then has no terminal. */
+  /**
+   * Kills the program's children along with it, as the shim of a version manager needs. The program then has no
+   * terminal.
+   */
   readonly asGroup?: boolean;
 }
 
@@ -32,8 +35,8 @@ function kill(child: ChildProcess, isGroup: boolean): void {
 }
 
 /**
- * Runs a program with no shell between. One that is missing, hangs, floods or is killed is a Failure. None outlives
- * this process.
+ * Runs a program without a shell. It throws a Failure if the program is missing, times out, prints too much or is
+ * killed. No program outlives this process.
  */
 export function run(program: string, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   const { cwd, env, input = '', timeoutMs = 0, maxBytes = LIMITS.renderedBytes, asGroup = false } = options;
@@ -78,6 +81,11 @@ export function run(program: string, args: readonly string[], options: RunOption
     // A program that fails early does not read its input. Its exit code says so.
     child.stdin.on('error', () => undefined).end(input);
   });
+}
+
+/** The error of Helm or Kustomize, without the warnings that come before it. */
+export function errorOutput(stderr: string, start = /^Error: /m): string {
+  return stderr.slice(Math.max(0, stderr.search(start)));
 }
 
 /** Whether a program's error is about this machine, and says nothing of its input. */

@@ -8,7 +8,7 @@ export interface Tree {
   list(folder: string): string[];
   /** The paths of the files below a folder, at any depth. */
   below(folder: string): readonly string[];
-  /** The same tree, where all of the monorepo that has it at `repoPath` may be read. */
+  /** The same tree, allowed to read the whole monorepo if its root really lies at `repoPath` in that repository. */
   inMonorepo(repoPath: string | undefined): Tree;
   /** A file's real path on disk, with the rest of the tree around it, for running a TypeScript app. Throws an InputError. */
   resolve(file: string): string;

@@ -1,10 +1,10 @@
 import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join, posix, relative, resolve, sep } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
-import { findUp, isInside, readText, unreadable } from './files';
+import { findUp, isInRepository, readText, unreadable } from './files';
 import type { Tree } from './tree';
 
-/** The files on disk that may end up in a manifest: those inside `boundary`, wherever links lead. */
+/** The files on disk. It reads only those inside `boundary`, so that no link can bring another file into a manifest. */
 export class WorkingTree implements Tree {
   public constructor(
     public readonly root: string,
@@ -38,7 +38,7 @@ export class WorkingTree implements Tree {
     } catch (error) {
       throw unreadable(error);
     }
-    if (!isInside(this.boundary, real) || relative(this.boundary, real).split(sep).includes('.git')) {
+    if (!isInRepository(this.boundary, real)) {
       throw new InputError(
         'The file is outside the repository.',
         'Move it into the repository, and link to nothing outside.',

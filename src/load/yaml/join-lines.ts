@@ -1,6 +1,7 @@
 /*
- * Go takes the later lines of a quoted text, a [list] or a {map} at any indentation, and people put the closing
- * bracket under its key. js-yaml refuses that, and has no option for it.
+ * Go's parser accepts the later lines of a quoted text, a [list] or a {map} at any indentation, and people do put the
+ * closing bracket under its key. js-yaml refuses that and has no option for it, so such lines are joined before it sees
+ * them.
  */
 
 /** Any token but an unquoted text: white space, a comment, a quoted text, an anchor or a tag, an indicator. */
@@ -38,7 +39,8 @@ export function joinLines(source: string): string {
     const isBlank = ' \t\r\n#'.includes(first);
 
     if (depth > 0 || first === '"' || first === "'") {
-      // Only a comment parts two unquoted texts, and without it they would pass for one.
+      // Only a comment separates these two unquoted texts. Joining would make one text of them, and hide the syntax
+      // error.
       if (isAfterText && !token) return source;
       const joined = text.replace(first === '#' ? /[^]+/ : /[\r\n][ \t]*/g, ({ length }) =>
         ' '.repeat(length),

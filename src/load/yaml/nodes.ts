@@ -6,7 +6,7 @@ export type Node = ScalarNode | ListNode | MapNode;
 export interface ScalarNode {
   readonly kind: 'scalar';
   readonly offset: number;
-  /** As typed: `1.30`, where `value` is 1.3. */
+  /** The scalar as it was typed, such as `1.30` where `value` is 1.3. */
   readonly text: string;
   readonly value: Scalar;
 }
@@ -20,12 +20,8 @@ export interface ListNode {
 export interface MapNode {
   readonly kind: 'map';
   readonly offset: number;
-  /** By the key as typed. */
+  /** The entries, by their key as it was typed. */
   readonly entries: Map<string, { readonly key: ScalarNode; readonly value: Node }>;
-}
-
-function helmKey({ value, text }: ScalarNode): string {
-  return typeof value === 'string' ? value : keyText(value, text);
 }
 
 /** The data as Helm would read it. */
@@ -33,13 +29,13 @@ export function toData(node: Node): unknown {
   if (node.kind === 'scalar') return node.value;
   if (node.kind === 'list') return node.items.map(toData);
   return Object.fromEntries(
-    Array.from(node.entries.values(), ({ key, value }) => [helmKey(key), toData(value)]),
+    Array.from(node.entries.values(), ({ key, value }) => [keyText(key), toData(value)]),
   );
 }
 
 export interface Match {
   readonly node: Node;
-  /** Where its key is, or where it starts. */
+  /** The offset of the node's key, or of the node itself if it has no key. */
   readonly offset: number;
   /** How many steps of the path exist. */
   readonly depth: number;
@@ -101,7 +97,7 @@ function integer(digits: string): Scalar | undefined {
   const [, sign, body] = INTEGER.exec(digits.replace(/^0b([-+])/, '$10b')) ?? [];
   if (body === undefined) return undefined;
   const magnitude = BigInt(body.replace(/^0(?=\d)/, '0o'));
-  // Go gives up past 64 bits. Decimal digits then pass as a float, which is why they are kept.
+  // Go reads no integer of more than 64 bits. It reads longer decimal digits as a float, so those remain a number here.
   if (body.startsWith('0') && magnitude >= (sign ? 2n ** 63n : 2n ** 64n)) return undefined;
   const value = sign === '-' ? -magnitude : magnitude;
   if (!Number.isFinite(Number(value))) return undefined;
@@ -120,12 +116,16 @@ export function resolvePlain(text: string): Scalar {
   );
 }
 
-/** The string that Helm makes of a map key. Fractions pass through a 32-bit float on the way. */
-export function keyText(value: Scalar, source: string): string {
+/** The string that Helm makes of a map key. Helm converts a fraction to a 32-bit float first. */
+function keyText({ value, text: source }: ScalarNode): string {
   if (typeof value !== 'number' || INTEGER.test(source.replaceAll('_', ''))) return String(value);
   const single = Math.fround(value);
   const shortest = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((digits) => Number(single.toPrecision(digits)));
-  const number = shortest.find((candidate) => Math.fround(candidate) === single) ?? single;
+  return goFloat(shortest.find((candidate) => Math.fround(candidate) === single) ?? single);
+}
+
+/** A float as Go prints it with `%v`. */
+export function goFloat(number: number): string {
   const isPlain = number === 0 || (Math.abs(number) >= 1e-4 && Math.abs(number) < 1e6);
   return isPlain ? String(number) : number.toExponential().replace(/e([-+])(\d)$/, 'e$10$2');
 }

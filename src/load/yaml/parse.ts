@@ -17,7 +17,7 @@ import { lineAt, resolvePlain, type ListNode, type MapNode, type Node, type Scal
 import { startsLine, syntaxError } from './syntax-error';
 
 export interface ParseOptions {
-  /** Lets the last of two equal keys win, as Helm and Argo CD do. Charts' own output has them. */
+  /** Lets the last of two equal keys win, as Helm and Argo CD do. The output of charts has such keys. */
   readonly allowDuplicateKeys?: boolean;
 }
 
@@ -35,7 +35,7 @@ class Composer {
   private position = 0;
   private offset = 0;
   private deepest = 0;
-  /** The size so far with aliases expanded, and the part of it that they add. */
+  /** `size` is the size so far with aliases expanded, and `aliased` is the part of it that aliases add. */
   private readonly size = { nodes: 0, bytes: 0 };
   private readonly aliased = { nodes: 0, bytes: 0 };
 
@@ -71,19 +71,15 @@ class Composer {
     const anchor =
       event.anchorStart === -1 ? undefined : this.source.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) return this.alias(anchor ?? '', event.anchorStart, depth);
-    const [{ nodes, bytes }, deepest] = [this.size, this.deepest];
+    const { nodes, bytes } = this.size;
+    const { deepest } = this;
     this.size.nodes += 1;
     this.deepest = depth;
     if (depth > LIMITS.nesting) this.fail(...TOO_DEEP);
     const node = event.type === EVENT_ID.SCALAR ? this.scalar(event) : this.collection(event, depth + 1);
     if (anchor !== undefined) {
-      const height = this.deepest - depth;
-      this.anchors.set(anchor, {
-        node,
-        nodes: this.size.nodes - nodes,
-        bytes: this.size.bytes - bytes,
-        height,
-      });
+      const added = { nodes: this.size.nodes - nodes, bytes: this.size.bytes - bytes };
+      this.anchors.set(anchor, { node, ...added, height: this.deepest - depth });
     }
     this.deepest = Math.max(deepest, this.deepest);
     return node;
@@ -119,7 +115,8 @@ class Composer {
       const limit = inMebibytes(LIMITS.textBytes);
       this.fail(`This text is longer than the limit of ${limit}.`, 'Kubernetes would refuse it too.');
     }
-    // Where a line reads like a key and is none. What charts print is not the user's to correct.
+    // With a no-break space, `key: value` is one text. This is not checked in a chart's output, which the user cannot
+    // correct.
     if (
       isPlain &&
       !this.options.allowDuplicateKeys &&
@@ -146,7 +143,7 @@ class Composer {
       return { kind: 'list', offset, items };
     }
     const map: MapNode = { kind: 'map', offset, entries: new Map() };
-    const typed = new Map<string, number>();
+    const keyOffsets = new Map<string, number>();
     while (!this.closes()) {
       const key = this.node(depth);
       if (key.kind !== 'scalar') {
@@ -158,23 +155,23 @@ class Composer {
         continue;
       }
       if (!this.options.allowDuplicateKeys) this.refuseJoined(key, value);
-      const first = typed.get(key.text);
+      const first = keyOffsets.get(key.text);
       if (first !== undefined && !this.options.allowDuplicateKeys) {
         const message = `The key ${key.text} is a duplicate of the one on line ${lineAt(this.source, first)}.`;
         this.fail(message, 'Join the two, or remove one.', key.offset);
       }
-      typed.set(key.text, key.offset);
+      keyOffsets.set(key.text, key.offset);
       map.entries.set(key.text, { key, value });
     }
     return map;
   }
 
-  /** As a key, the secret in `{password:abc}` would be named by every finding on it. */
+  /** Refuses `{password:abc}`. YAML reads that as one key, and every finding about the key would print the secret. */
   private refuseJoined({ text, offset }: ScalarNode, value: Node): void {
     const joined = value.kind === 'scalar' && value.text === '' ? joinedAt([text], value.value) : undefined;
-    const isTyped =
+    const isInBraces =
       joined && /^\s*[,}]/.test(this.source.slice(offset + text.length, offset + text.length + 200));
-    if (isTyped && mayHoldSecret([joined.key], joined.value))
+    if (isInBraces && mayHoldSecret([joined.key], joined.value))
       this.fail(
         `The key ${joined.key} runs into its value.`,
         'Put a colon and a space between them.',
@@ -197,7 +194,7 @@ const TOO_DEEP = [
   'Flatten it.',
 ] as const;
 
-/** The composer holds the limit of nesting, as it knows of aliases. */
+/** Composer enforces the limit on nesting, because only it counts the depth that aliases add. */
 const eventsOf = (source: string): Event[] => parseEvents(source, { maxDepth: Infinity });
 
 function eventsAsInGo(source: string): Event[] {
@@ -205,7 +202,8 @@ function eventsAsInGo(source: string): Event[] {
     return eventsOf(source);
   } catch (error) {
     try {
-      // Texts are still taken from the lines as they were typed, so none is a plain slice.
+      // Scalars are still read from the original lines, so js-yaml's fast path, which only slices the text, is turned
+      // off.
       return eventsOf(joinLines(source)).map((event) =>
         'fast' in event ? { ...event, fast: false } : event,
       );
@@ -230,19 +228,11 @@ export function parseYaml(source: string, options: ParseOptions = {}): Node[] {
 /** The one map that a settings or values file holds. A file without content holds an empty one. */
 export function parseMap(source: string, options?: ParseOptions): MapNode {
   const [first = { kind: 'map', offset: 0, entries: new Map() }, second] = parseYaml(source, options);
-  if (second) {
-    throw new InputError(
-      'The file holds a second document.',
-      'Remove the --- between them.',
-      lineAt(source, second.offset),
-    );
-  }
-  if (first.kind !== 'map') {
-    throw new InputError(
-      'The file must hold a map.',
-      'Write it as `key: value` lines.',
-      lineAt(source, first.offset),
-    );
-  }
-  return first;
+  const refuse = (message: string, hint: string, { offset }: Node): never => {
+    throw new InputError(message, hint, lineAt(source, offset));
+  };
+  if (second) refuse('The file holds a second document.', 'Remove the --- between them.', second);
+  return first.kind === 'map'
+    ? first
+    : refuse('The file must hold a map.', 'Write it as `key: value` lines.', first);
 }

@@ -1,7 +1,7 @@
 import type { YAMLException } from 'js-yaml';
 import { InputError } from '../../../core/errors';
 
-/** The parser quotes a tag, which is what it takes a password for that starts with `!`. */
+/** The parser takes a password that starts with `!` for a tag, and quotes it in its message. This removes the quote. */
 const withoutQuote = (reason: string): string =>
   /\btag\b/.test(reason) ? reason.replace(/(: | ").*/s, '') : reason;
 
@@ -12,14 +12,17 @@ export function syntaxError(source: string, { reason, mark }: YAMLException): In
   const text = lines[mark?.line ?? 0] ?? '';
   if (/^ *\t/.test(text))
     return new InputError('The line is indented with a tab.', 'Indent with spaces.', line);
-  // The parser stumbles at the next line that holds something.
-  const previous = lines.findLastIndex((one, index) => index < lines.length - 1 && /^\s*[^\s#]/.test(one));
-  const odd = lines.findIndex((one, index) => index >= previous && /^[^#"']*\u00a0/.test(one));
-  if (odd !== -1)
+  // The parser notices a no-break space only on the next line that has content, so the search starts one such line
+  // earlier.
+  const previous = lines.findLastIndex(
+    (content, index) => index < lines.length - 1 && /^\s*[^\s#]/.test(content),
+  );
+  const spaceLine = lines.findIndex((content, index) => index >= previous && /^[^#"']*\u00a0/.test(content));
+  if (spaceLine !== -1)
     return new InputError(
       'The line has a no-break space, which YAML takes for text.',
       'Type a plain space.',
-      odd + 1,
+      spaceLine + 1,
     );
   if (text.startsWith('```'))
     return new InputError('The line is a code fence of Markdown.', 'Remove the lines with ```.', line);

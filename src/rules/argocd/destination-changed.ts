@@ -1,7 +1,7 @@
 import { IN_CLUSTER, isLocal } from '../../../core/argocd/names';
 import type { Cluster } from '../../../core/model/cluster';
 import { describeOutcome } from '../../../core/fate/outcome';
-import { pruning } from '../../../core/fate/removing';
+import { fateWhenPruned } from '../../../core/fate/removing';
 import { isApplication, type ApplicationResource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { syncsData } from '../data/data-at-risk';
@@ -31,7 +31,7 @@ export const destinationChanged: Rule = {
       // A claim stands for all that it has there, since its chart may not be rendered.
       const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
       const outcome = describeOutcome(
-        pruning({ object, namespace: old.namespace, owner: before }, after, comparison.transition),
+        fateWhenPruned({ object, namespace: old.namespace, owner: before }, after, comparison.transition),
       );
       return {
         subject: after,

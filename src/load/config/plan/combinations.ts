@@ -1,15 +1,11 @@
 import type { ClusterPlan } from '../../../../charts/plan';
 import type { ComponentPlan } from '../../../../charts/plan/components';
 import { isSystemNamespace } from '../../../../charts/plan/namespaces';
-import { unlessEmpty, type Path } from '../../../../core/data';
-import type { ConfigFinding } from '../validate';
 import { CREATE_NAMESPACE } from '../../../../core/argocd/names';
+import { unlessEmpty, type Path } from '../../../../core/data';
+import { invalidValue, type ConfigFinding } from '../validate';
 
-/* Keys that are each valid, but not together. */
-
-function invalid(at: Path, message: string, hint: string): ConfigFinding {
-  return { rule: 'invalid-value', at, message, hint };
-}
+/* Finds the keys of a cluster file that are each valid, but not together. */
 
 function nameAndServer(
   at: Path,
@@ -17,51 +13,38 @@ function nameAndServer(
 ): ConfigFinding[] {
   if (name === undefined || server === undefined) return [];
   const hint = 'Keep one. To drop one that comes from the defaults, set it to null.';
-  return [invalid(at, 'A destination has a name or a server, not both.', hint)];
+  return [invalidValue(at, 'A destination has a name or a server, not both.', hint)];
 }
 
-function sourceProblems({ name, config: { source = {} }, driver }: ComponentPlan): ConfigFinding[] {
-  const at = ['components', name, 'source'];
+function sourceFindings({ name, config: { source = {} }, driver }: ComponentPlan): ConfigFinding[] {
   const { repo, chart, path } = source;
-  if (chart !== undefined && path !== undefined) {
-    return [
-      invalid(at, 'source has both chart and path.', 'Keep chart for a Helm repository, or path for Git.'),
-    ];
-  }
-  if (path !== undefined && repo === undefined)
-    return [invalid(at, 'source has a path but no repo.', 'Add repo.')];
-  if (driver.chart && !driver.chart.upstream && (repo === undefined || (chart ?? path) === undefined)) {
-    return [
-      invalid(
-        at,
-        `${name} does not say where its chart is.`,
-        'Add source, with repo and either chart or path.',
-      ),
-    ];
-  }
-  if (path === undefined && /^(git@|ssh:)|\.git\/?$/.test(repo ?? '')) {
-    return [
-      invalid(
-        at,
-        'source.repo is a Git repository, but source has no path.',
-        "Add path: the chart's folder.",
-      ),
-    ];
-  }
+  const invalid = (message: string, hint: string): ConfigFinding[] => [
+    invalidValue(['components', name, 'source'], message, hint),
+  ];
+  if (chart !== undefined && path !== undefined)
+    return invalid('source has both chart and path.', 'Keep chart for a Helm repository, or path for Git.');
+  if (path !== undefined && repo === undefined) return invalid('source has a path but no repo.', 'Add repo.');
+  if (driver.chart && !driver.chart.upstream && (repo === undefined || (chart ?? path) === undefined))
+    return invalid(
+      `${name} does not say where its chart is.`,
+      'Add source, with repo and either chart or path.',
+    );
+  if (path === undefined && /^(git@|ssh:)|\.git\/?$/.test(repo ?? ''))
+    return invalid(
+      'source.repo is a Git repository, but source has no path.',
+      "Add path: the chart's folder.",
+    );
   return [];
 }
 
-function projectProblems({ name, config: { project = {} } }: ComponentPlan): ConfigFinding[] {
+function projectFindings({ name, config: { project = {} } }: ComponentPlan): ConfigFinding[] {
   const at = ['components', name, 'project'];
   const ignored =
     project.existing === undefined ? [] : Object.keys(project).filter((key) => key !== 'existing');
+  const hint = 'Remove it, or remove existing.';
   return [
     ...ignored.map((key) =>
-      invalid(
-        [...at, key],
-        `project.${key} has no effect on an existing project.`,
-        'Remove it, or remove existing.',
-      ),
+      invalidValue([...at, key], `project.${key} has no effect on an existing project.`, hint),
     ),
     ...(project.destinations ?? []).flatMap((entry, index) =>
       nameAndServer([...at, 'destinations', index], entry),
@@ -69,25 +52,16 @@ function projectProblems({ name, config: { project = {} } }: ComponentPlan): Con
   ];
 }
 
-function syncProblems(
+function syncFindings(
   { name, config: { sync = {} }, release }: ComponentPlan,
   { namespaces }: ClusterPlan,
 ): ConfigFinding[] {
   const createsNamespace = sync.options?.includes(CREATE_NAMESPACE) || sync.managedNamespaceMetadata;
   if (!createsNamespace || !namespaces.some((namespace) => namespace.name === release?.namespace)) return [];
-  return [
-    {
-      rule: 'sync-option',
-      at: [
-        'components',
-        name,
-        'sync',
-        sync.managedNamespaceMetadata ? 'managedNamespaceMetadata' : 'options',
-      ],
-      message: `Stowage owns the namespace ${release?.namespace}, so the Application would race with it.`,
-      hint: `Remove this, or set namespaces.${release?.namespace}.managed to false.`,
-    },
-  ];
+  const key = sync.managedNamespaceMetadata ? 'managedNamespaceMetadata' : 'options';
+  const message = `Stowage owns the namespace ${release?.namespace}, so the Application would race with it.`;
+  const hint = `Remove this, or set namespaces.${release?.namespace}.managed to false.`;
+  return [{ rule: 'sync-option', at: ['components', name, 'sync', key], message, hint }];
 }
 
 function reservedName({ name }: ComponentPlan): ConfigFinding[] {
@@ -97,21 +71,21 @@ function reservedName({ name }: ComponentPlan): ConfigFinding[] {
   return [{ rule: 'invalid-name', at: ['components', name], message: `The name ${name} is reserved.`, hint }];
 }
 
-function namespaceProblems({ config, facts }: ClusterPlan): ConfigFinding[] {
+function namespaceFindings({ config, facts }: ClusterPlan): ConfigFinding[] {
   return Object.entries(config.namespaces ?? {}).flatMap(([name, { labels, annotations, managed }]) => {
     const isSystem = isSystemNamespace(name, facts);
     const key = unlessEmpty(labels) ? 'labels' : unlessEmpty(annotations) && 'annotations';
     if (!key || (!isSystem && managed !== false)) return [];
     const cause = isSystem ? 'never owns a system namespace' : 'does not own it';
     const message = `The ${key} of ${name} would have no effect: Stowage ${cause}.`;
-    return [invalid(['namespaces', name, key], message, 'Set them where the namespace is managed.')];
+    return [invalidValue(['namespaces', name, key], message, 'Set them where the namespace is managed.')];
   });
 }
 
 export function combinations(plan: ClusterPlan): ConfigFinding[] {
   return [
     ...nameAndServer(['argocd', 'destination'], plan.config.argocd?.destination ?? {}),
-    ...namespaceProblems(plan),
+    ...namespaceFindings(plan),
     ...plan.components.flatMap((component) => [
       ...reservedName(component),
       ...(component.driver.faults?.(component.config, plan.facts) ?? []).map(
@@ -121,9 +95,9 @@ export function combinations(plan: ClusterPlan): ConfigFinding[] {
           at: ['components', component.name, ...at],
         }),
       ),
-      ...sourceProblems(component),
-      ...projectProblems(component),
-      ...syncProblems(component, plan),
+      ...sourceFindings(component),
+      ...projectFindings(component),
+      ...syncFindings(component, plan),
     ]),
   ];
 }

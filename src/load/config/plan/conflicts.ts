@@ -19,54 +19,46 @@ function valueConflicts(
   if (release === undefined) return [];
   const { values } = release.installation;
   const key = release.addedKey === undefined ? config.source?.valuesKey : undefined;
+  const at = ['components', name, 'values', ...(key ? [key] : [])];
   const report = (path: Path, prop: string): ConfigFinding =>
-    conflict(
-      ['components', name, 'values', ...(key ? [key] : []), ...path],
-      `values.${formatPath(path)}`,
-      prop,
-    );
-  const problems = release.settings.flatMap(({ path, value, prop, accepts }) => {
+    conflict([...at, ...path], `values.${formatPath(path)}`, prop);
+  const findings = release.settings.flatMap(({ path, value, prop, accepts }) => {
     if (prop === undefined || (prop !== 'kubeletDir' && valueAt(config, prop) === undefined)) return [];
     const actual = valueAt(values, path);
     return sameData(actual, value) || accepts?.(actual) ? [] : [report(toPath(path), prop)];
   });
-  // The default directory is never emitted, but a cluster that states it is contradicted all the same.
+  // Stowage never writes the default directory into the values, but they can still contradict a cluster that states it.
   const kubeletKey = driver.chart?.kubeletDir?.path;
   const kubeletDir = kubeletKey === undefined ? undefined : valueAt(values, kubeletKey);
   const statesDefault = plan.config.kubeletDir !== undefined && plan.facts.kubeletDir === DEFAULT_KUBELET_DIR;
-  if (
-    kubeletKey &&
-    statesDefault &&
-    typeof kubeletDir === 'string' &&
-    kubeletDir.replace(/\/$/, '') !== DEFAULT_KUBELET_DIR
-  ) {
-    problems.push(report(toPath(kubeletKey), 'kubeletDir'));
-  }
-  return problems;
+  const isOther = typeof kubeletDir === 'string' && kubeletDir.replace(/\/$/, '') !== DEFAULT_KUBELET_DIR;
+  if (kubeletKey && statesDefault && isOther) findings.push(report(toPath(kubeletKey), 'kubeletDir'));
+  return findings;
 }
 
 function classConflicts({ name, config, driver: { classes } }: ComponentPlan): ConfigFinding[] {
   if (classes === undefined) return [];
-  return Object.entries(config.storageClasses ?? {}).flatMap(([className, given]) => {
+  return Object.entries(config.storageClasses ?? {}).flatMap(([className, storageClass]) => {
     const at = ['components', name, 'storageClasses', className];
-    const { parameters = {}, annotations } = given;
-    const problems = Object.entries(typedParameters(classes, given)).flatMap(([typedKey, value]) => {
+    const { parameters = {}, annotations } = storageClass;
+    const findings = Object.entries(typedParameters(classes, storageClass)).flatMap(([typedKey, value]) => {
       const key = parameterKey(classes, parameters, typedKey);
       if (key === undefined || parameters[key] === value) return [];
-      const prop = Object.entries(classes.parameters ?? {}).find(
-        ([, parameter]) => parameter === typedKey,
-      )?.[0];
-      return [
-        conflict([...at, 'parameters', key], formatPath(['parameters', key]), prop ?? 'a prop of the class'),
-      ];
+      const props = Object.entries(classes.parameters ?? {});
+      const [prop = 'a prop of the class'] = props.find(([, parameter]) => parameter === typedKey) ?? [];
+      return [conflict([...at, 'parameters', key], formatPath(['parameters', key]), prop)];
     });
     const annotated = getOwn(annotations, DEFAULT_CLASS);
-    if (annotated !== undefined && given.default !== undefined && annotated !== String(given.default)) {
-      problems.push(
+    if (
+      annotated !== undefined &&
+      storageClass.default !== undefined &&
+      annotated !== String(storageClass.default)
+    ) {
+      findings.push(
         conflict([...at, 'annotations', DEFAULT_CLASS], `The annotation ${DEFAULT_CLASS}`, 'default'),
       );
     }
-    return problems;
+    return findings;
   });
 }
 
@@ -77,6 +69,7 @@ export function conflicts(plan: ClusterPlan): ConfigFinding[] {
   ]);
 }
 
+/** Finds the components whose chart is too old to be told the cluster's kubelet directory. */
 export function kubeletDirs({ components, facts }: ClusterPlan): ConfigFinding[] {
   return components.flatMap(({ name, driver, release, config }): ConfigFinding[] => {
     const since = driver.chart?.kubeletDir?.since;
@@ -90,18 +83,8 @@ export function kubeletDirs({ components, facts }: ClusterPlan): ConfigFinding[]
           `only chart ${since} and later take it`,
           "Set source.chartVersion to the version of the driver's own chart.",
         ];
-    const at = [
-      'components',
-      name,
-      ...(version === config.version ? ['version'] : ['source', 'chartVersion']),
-    ];
-    return [
-      {
-        rule: 'kubelet-dir-unsupported',
-        at,
-        message: `The kubelet directory is ${facts.kubeletDir}, and ${cause}.`,
-        hint,
-      },
-    ];
+    const key = version === config.version ? ['version'] : ['source', 'chartVersion'];
+    const message = `The kubelet directory is ${facts.kubeletDir}, and ${cause}.`;
+    return [{ rule: 'kubelet-dir-unsupported', at: ['components', name, ...key], message, hint }];
   });
 }

@@ -7,7 +7,7 @@ import type { ConfigFinding } from '../validate';
 import { combinations } from './combinations';
 import { conflicts, kubeletDirs } from './conflicts';
 
-/** The way from `from` to `to` along `dependsOn`, if there is one. */
+/** The path from one component to another along `dependsOn`, if there is one. */
 function route(plan: ClusterPlan, from: string, to: string, seen = new Set<string>()): string[] | undefined {
   if (from === to) return [to];
   if (seen.has(from)) return undefined;
@@ -19,7 +19,7 @@ function route(plan: ClusterPlan, from: string, to: string, seen = new Set<strin
   return undefined;
 }
 
-function obstacle(
+function whyInvalid(
   plan: ClusterPlan,
   name: string,
   dependency: string,
@@ -28,7 +28,9 @@ function obstacle(
   const remove = 'remove it from dependsOn';
   if (other === undefined) {
     if (getOwn(plan.config.components, dependency)) return ['is disabled', `Enable it, or ${remove}.`];
-    const others = plan.components.map((component) => component.name).filter((one) => one !== name);
+    const others = plan.components
+      .map((component) => component.name)
+      .filter((candidate) => candidate !== name);
     return ['is not a component of this cluster', suggestion(dependency, others)];
   }
   if (!other.release && !other.objects)
@@ -40,33 +42,25 @@ function obstacle(
   return cycle && [`closes a cycle: ${[name, ...cycle].join(' → ')}`, 'Remove one of these dependencies.'];
 }
 
-export function dependencies(plan: ClusterPlan, dropped: readonly string[]): ConfigFinding[] {
+function dependencies(plan: ClusterPlan, dropped: readonly string[]): ConfigFinding[] {
   return plan.components.flatMap(({ name, config }) =>
     (config.dependsOn ?? []).flatMap((dependency, index): ConfigFinding[] => {
-      const [cause, hint = ''] =
-        (dropped.includes(dependency) ? undefined : obstacle(plan, name, dependency)) ?? [];
-      const at = ['components', name, 'dependsOn', index];
-      return cause
-        ? [
-            {
-              rule: 'invalid-dependency',
-              at,
-              message: `${name} depends on ${dependency}, which ${cause}.`,
-              hint,
-            },
-          ]
-        : [];
+      const invalid = dropped.includes(dependency) ? undefined : whyInvalid(plan, name, dependency);
+      if (!invalid) return [];
+      const [cause, hint] = invalid;
+      const message = `${name} depends on ${dependency}, which ${cause}.`;
+      return [{ rule: 'invalid-dependency', at: ['components', name, 'dependsOn', index], message, hint }];
     }),
   );
 }
 
-/** The rules about what a cluster file says, where the objects no longer show it. */
+/** The findings about a cluster file that the generated objects would not show. */
 export function planFindings(plan: ClusterPlan, { layers, dropped }: ConfiguredCluster): Finding[] {
-  const problems = [
+  const findings = [
     ...combinations(plan),
     ...conflicts(plan),
     ...kubeletDirs(plan),
     ...dependencies(plan, dropped),
   ];
-  return problemFindings(plan.facts.name, layers, problems);
+  return problemFindings(plan.facts.name, layers, findings);
 }
