@@ -1,10 +1,11 @@
-import { forEachScalar, formatPath, sameData } from '../../core/data';
+import { forEachScalar, formatPath, sameData, unique } from '../../core/data';
 import { latest, type Pair } from '../../core/fate/transition';
 import { isFinding, type Finding, type Unchecked } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
 import type { Render, RenderedRelease } from '../../core/model/release';
 import type { ClusterRenderer } from '../load/helm/cluster-renderer';
+import { RULES } from '../rules';
 import { judgeChange, judgeCluster } from '../rules/judge';
 
 /** A finding stays the same one at another line, and under another version of its chart. */
@@ -54,11 +55,18 @@ export async function judgeComparison(
   comparison: Comparison,
   helm: ClusterRenderer,
 ): Promise<(Finding | Unchecked)[]> {
-  const risks = judgeChange(comparison);
-  const reported = new Set(risks.filter(isFinding).map(({ rule, target }) => `${rule} ${target}`));
-  const added = (await newCheckFindings(comparison, helm)).filter(
-    ({ rule, target }) => !reported.has(`${rule} ${target}`),
+  const found = await newCheckFindings(comparison, helm);
+  // If a rule has judged the change to an object, that stands for what it says of the result, even if it was superseded.
+  const reported = new Set(
+    unique(
+      found.map(({ rule }) => rule),
+      String,
+    )
+      .flatMap((id) => judgeChange(comparison, [RULES.get(id) ?? []].flat()))
+      .filter(isFinding)
+      .map(({ rule, target }) => `${rule} ${target}`),
   );
+  const added = found.filter(({ rule, target }) => !reported.has(`${rule} ${target}`));
   // The model also has the Applications of other clusters, which are judged there.
   return [...judgeChange(comparison), ...added].filter(
     ({ cluster }) => cluster === comparison.after.facts.name,

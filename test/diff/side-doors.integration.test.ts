@@ -93,10 +93,14 @@ describeWith(HELM_NEEDS, 'side doors of a generated repository', () => {
   ])('%s', async (...[, base, change, errors]) => {
     const workspace = (await new Workspace({ 'stowage.yaml': SETTINGS, ...base }).mustSynth()).commit();
     await workspace.write(change).mustSynth();
-    const { json } = await workspace.run(
-      ['diff', '--base', 'HEAD', '--charts', 'charts', '--format', 'json'],
-      { env },
-    );
-    expect(brief(json.findings).filter((one) => one.startsWith('error'))).toEqual(errors);
+    const errorsBy = async (...paths) => {
+      const args = ['diff', '--base', 'HEAD', '--charts', 'charts', '--format', 'json', ...paths];
+      return (await workspace.run(args, { env })).json.findings.filter(
+        ({ severity }) => severity === 'error',
+      );
+    };
+    const found = await errorsBy();
+    expect(brief(found)).toEqual(errors);
+    expect(await errorsBy('dist/test/root')).toEqual(found);
   });
 });
