@@ -1,8 +1,9 @@
-import { valueAt } from '../../core/data';
+import { mapAt, valueAt } from '../../core/data';
 import { defaulted, flag, integer, oneOf, optional, ROLE_ARN, text, type Props } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import { FS_TYPE } from '../../systems/common/pitfalls';
-import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver, type Fault } from './driver';
+import { ebs, VOLUME_TYPES } from '../../systems/ebs';
+import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, sameNames, type Driver, type Fault } from './driver';
 
 export const EBS_CONTROLLER_ACCOUNT = 'ebs-csi-controller-sa';
 const FORCE_SNAPSHOTTER = 'sidecars.snapshotter.forceEnable';
@@ -22,10 +23,7 @@ const props = {
 };
 
 const classProps = {
-  volumeType: defaulted(
-    oneOf('The kind of volume.', ['gp3', 'gp2', 'io1', 'io2', 'sc1', 'st1', 'standard']),
-    'gp3',
-  ),
+  volumeType: defaulted(oneOf('The kind of volume.', VOLUME_TYPES), 'gp3'),
   iops: optional(integer('Operations per second, for gp3, io1 and io2.', 100)),
   iopsPerGB: optional(integer('The same for each GiB.', 1)),
   throughput: optional(integer('MiB per second, for gp3.', 125)),
@@ -34,37 +32,34 @@ const classProps = {
   fsType: defaulted(oneOf('The file system of new volumes.', ['ext4', 'ext3', 'xfs']), 'ext4'),
 };
 
-function misfits(name: string, given: Props<typeof classProps>): Fault[] {
-  const { volumeType = 'gp3', iops, iopsPerGB, throughput, encrypted, kmsKeyId } = given;
-  const fault = (key: string, message: string, hint: string): Fault[] => [
-    { at: ['storageClasses', name, key], message, hint },
-  ];
-  const [rate, isProvisioned] = [iops ? 'iops' : iopsPerGB && 'iopsPerGB', volumeType.startsWith('io')];
-  const hasRate = rate ?? Object.keys(valueAt(given, 'parameters') ?? {}).find((key) => /^iops/i.test(key));
-  return [
-    ...(throughput && volumeType !== 'gp3'
-      ? fault('throughput', `A ${volumeType} volume has no throughput to set.`, 'Remove it, or use gp3.')
-      : []),
-    ...(rate && !isProvisioned && volumeType !== 'gp3'
-      ? fault(rate, `A ${volumeType} volume has no ${rate} to set.`, 'Remove it, or use gp3, io1 or io2.')
-      : []),
-    ...(isProvisioned && !hasRate
-      ? fault('volumeType', `An ${volumeType} volume needs iops or iopsPerGB.`, 'Add one of the two.')
-      : []),
-    ...(kmsKeyId && encrypted === false
-      ? fault('kmsKeyId', 'A volume that is not encrypted has no key.', 'Remove one of the two.')
-      : []),
-  ];
+function classFaults(name: string, storageClass: Props<typeof classProps>): Fault[] {
+  const { volumeType = 'gp3', iops, iopsPerGB, throughput, encrypted, kmsKeyId } = storageClass;
+  const faults: Fault[] = [];
+  const add = (key: string, message: string, hint: string): number =>
+    faults.push({ at: ['storageClasses', name, key], message, hint });
+  const rate = iops ? 'iops' : iopsPerGB && 'iopsPerGB';
+  const isProvisioned = volumeType.startsWith('io');
+  const hasRate = rate ?? Object.keys(mapAt(storageClass, 'parameters')).find((key) => /^iops/i.test(key));
+  if (throughput && volumeType !== 'gp3')
+    add('throughput', `A ${volumeType} volume has no throughput to set.`, 'Remove it, or use gp3.');
+  if (rate && !isProvisioned && volumeType !== 'gp3')
+    add(rate, `A ${volumeType} volume has no ${rate} to set.`, 'Remove it, or use gp3, io1 or io2.');
+  if (isProvisioned && !hasRate)
+    add('volumeType', `An ${volumeType} volume needs iops or iopsPerGB.`, 'Add one of the two.');
+  if (kmsKeyId && encrypted === false)
+    add('kmsKeyId', 'A volume that is not encrypted has no key.', 'Remove one of the two.');
+  return faults;
 }
 
 export const awsEbs: Driver<typeof props, typeof classProps> = {
   type: 'aws-ebs',
   summary: 'Amazon EBS block volumes.',
   props,
+  system: ebs,
   example: { construct: 'AwsEbs', props: { storageClasses: { gp3: { volumeType: 'gp3' } } } },
   needs: ['snapshot-controller'],
   faults: ({ storageClasses = {} }) =>
-    Object.entries(storageClasses).flatMap(([name, one]) => misfits(name, one)),
+    Object.entries(storageClasses).flatMap((entry) => classFaults(...entry)),
   chart: {
     upstream: {
       repo: 'https://kubernetes-sigs.github.io/aws-ebs-csi-driver',
@@ -73,16 +68,16 @@ export const awsEbs: Driver<typeof props, typeof classProps> = {
     },
     namespace: 'kube-system',
     kubeletDir: { path: 'node.kubeletPath', since: '2.0.0' },
-    settings: (given) => [
+    settings: (config) => [
       {
         path: ['controller', 'serviceAccount', 'annotations', 'eks.amazonaws.com/role-arn'],
-        value: given.roleArn,
+        value: config.roleArn,
         prop: 'roleArn',
       },
-      // Otherwise it is rendered only once the snapshot API is announced.
+      // Without this, the chart renders the snapshotter only once the cluster serves the snapshot API.
       {
         path: FORCE_SNAPSHOTTER,
-        value: valueAt(given, 'snapshots') || valueAt(given, 'snapshotClasses') ? true : undefined,
+        value: valueAt(config, 'snapshots') || valueAt(config, 'snapshotClasses') ? true : undefined,
       },
     ],
     firstSyncValues: [FORCE_SNAPSHOTTER],
@@ -102,7 +97,6 @@ export const awsEbs: Driver<typeof props, typeof classProps> = {
   classes: {
     props: classProps,
     binding: 'WaitForFirstConsumer',
-    expansion: true,
     knownAs: 'ebs.csi.aws.com',
     canExpand: true,
     canSnapshot: true,
@@ -111,14 +105,6 @@ export const awsEbs: Driver<typeof props, typeof classProps> = {
       Filesystem: ONE_NODE,
       Block: parameters.type === 'io2' ? MANY_NODES : ONE_NODE,
     }),
-    parameters: {
-      volumeType: 'type',
-      iops: 'iops',
-      iopsPerGB: 'iopsPerGB',
-      throughput: 'throughput',
-      encrypted: 'encrypted',
-      kmsKeyId: 'kmsKeyId',
-      fsType: FS_TYPE,
-    },
+    parameters: { ...sameNames(classProps), volumeType: 'type', fsType: FS_TYPE },
   },
 };

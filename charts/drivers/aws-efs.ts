@@ -1,46 +1,13 @@
-import { mapAt, valueAt } from '../../core/data';
-import { defaulted, flag, integer, OCTAL_MODE, oneOf, optional, ROLE_ARN, text } from '../../core/fields';
-import { KINDS, type StringMap } from '../../core/kubernetes/object';
-import type { ClassView } from '../../core/kubernetes/storage-class';
-import type { Installation } from '../../core/model/release';
-import { atLeast, isBefore } from '../../core/versions';
-import {
-  badParameter,
-  invalidParameters,
-  missingParameters,
-  unknownParameters,
-  unknownTokens,
-  unsafePath,
-  type Pitfall,
-} from '../../systems/common/pitfalls';
-import { kindsIf, RBAC_KINDS, shareModes, type Driver } from './driver';
+import { flag, optional, ROLE_ARN, text } from '../../core/fields';
+import { atLeast } from '../../core/versions';
+import { efs, FILE_SYSTEM_KEYS, PARAMETERS } from '../../systems/efs';
+import { csiKinds, sameNames, shareModes, type Driver } from './driver';
 
 /** The chart's name for it, whatever the release is called. The role of infra/aws-efs trusts this account. */
 export const EFS_CONTROLLER_ACCOUNT = 'efs-csi-controller-sa';
 
-const REFERENCE_KEYS = ['fileSystemIdConfigRef', 'fileSystemIdSecretRef'];
-const FILE_SYSTEM_KEYS = ['fileSystemId', ...REFERENCE_KEYS];
-
-const S3_FILES = 's3files-ap';
-const S3_FILES_SINCE = '4.0.0';
-
-/** The first chart whose driver reads each parameter. */
-const PARAMETERS_SINCE = {
-  fileSystemIdConfigRef: '3.2.6',
-  fileSystemIdSecretRef: '3.2.6',
-  enforceZoneAffinity: '3.4.0',
-  enableTagging: '4.4.0',
-};
-
-const fileSystemId = optional(
-  text('The file system. On the component it is the default for its classes.', {
-    pattern: '^fs-[0-9a-f]{8,40}$',
-    expects: 'an id such as fs-0123456789abcdef0',
-  }),
-);
-
 const props = {
-  fileSystemId,
+  fileSystemId: PARAMETERS.fileSystemId,
   roleArn: optional(
     text(
       `The IAM role of the service account \`${EFS_CONTROLLER_ACCOUNT}\`. Pod Identity needs none.`,
@@ -50,184 +17,11 @@ const props = {
   deleteAccessPointRootDir: optional(flag('Deleting a volume also deletes its files.')),
 };
 
-const classProps = {
-  fileSystemId,
-  fileSystemIdConfigRef: optional(text('`namespace/name/key` of a ConfigMap that holds the id.')),
-  fileSystemIdSecretRef: optional(text('`namespace/name/key` of a Secret that holds the id.')),
-  provisioningMode: defaulted(
-    oneOf('The kind of access point. S3 Files needs IAM rights of its own.', ['efs-ap', S3_FILES]),
-    'efs-ap',
-  ),
-  directoryPerms: defaulted(text("The mode of each volume's directory.", OCTAL_MODE), '700'),
-  uid: optional(integer('The user that the access point enforces.', 0)),
-  gid: optional(integer('The group that the access point enforces.', 0)),
-  gidRangeStart: optional(integer('The first group id to hand out.', 1)),
-  gidRangeEnd: optional(integer('The last group id to hand out.', 1)),
-  basePath: optional(text('The directory that volumes are made under.')),
-  subPathPattern: optional(
-    text("Each volume's directory, with `${.PVC.namespace}`, `${.PVC.name}` or `${.PV.name}`."),
-  ),
-  ensureUniqueDirectory: optional(flag('`false` drops the id that is appended to `subPathPattern`.')),
-  az: optional(text('The zone of the mount target, for mounts across accounts.')),
-  reuseAccessPoint: optional(flag('Claims of one name share an access point, also across clusters.')),
-  enforceZoneAffinity: optional(flag('Keeps pods in the zone of a One Zone file system.')),
-  enableTagging: optional(flag('`false` leaves access points untagged, which needs wider IAM rights.')),
-};
-
-const PARAMETERS = Object.keys(classProps);
-
-/** The value becomes a flag, which Go reads in many spellings. */
-function removesFiles(values: unknown): boolean {
-  return /^(true|t|1)$/i.test(String(valueAt(values, 'controller.deleteAccessPointRootDir')));
-}
-
-function fileSystemPitfalls(parameters: StringMap): Pitfall[] {
-  const given = FILE_SYSTEM_KEYS.filter((key) => parameters[key]);
-  if (given.length === 1) return [];
-  const message = `The driver needs exactly one file system, and the class has ${given.join(' and ') || 'none'}.`;
-  return [badParameter(given[1] ?? 'fileSystemId', message, `Set one of: ${FILE_SYSTEM_KEYS.join(', ')}.`)];
-}
-
-function rangePitfalls({ gidRangeStart: start, gidRangeEnd: end }: StringMap): Pitfall[] {
-  if ((start === undefined && end === undefined) || Number(end) > Number(start)) return [];
-  const message = 'The driver needs both gidRangeStart and gidRangeEnd, with the end above the start.';
-  return [badParameter(end ? 'gidRangeEnd' : 'gidRangeStart', message, 'Set both, or neither.')];
-}
-
-function pathPitfalls(parameters: StringMap, isAtRisk: boolean): Pitfall[] {
-  const { basePath = '', subPathPattern: pattern = '${.PV.name}', ensureUniqueDirectory } = parameters;
-  const examples = '${.PVC.name}, ${.PVC.namespace} or ${.PV.name}';
-  const pitfalls = unknownTokens(
-    'subPathPattern',
-    pattern,
-    /^\.(PVC\.name|PVC\.namespace|PV\.name)$/,
-    examples,
-  );
-  const appendsId = parameters.subPathPattern !== undefined && ensureUniqueDirectory !== 'false';
-  // The shortest that it can get: a volume's name has 40 characters, and the appended id 37.
-  const shortest = `/${basePath}/${pattern}${appendsId ? '-'.repeat(37) : ''}`
-    .replaceAll('${.PV.name}', 'v'.repeat(40))
-    .replace(/\$\{[^}]*\}/g, 'c')
-    .replace(/\/+/g, '/');
-  if (shortest.length > 100 || shortest.split('/').filter(Boolean).length > 4) {
-    const message =
-      'An access point takes a path of at most 100 characters and 4 levels, and this one has more.';
-    pitfalls.push(badParameter(basePath ? 'basePath' : 'subPathPattern', message, 'Shorten the path.'));
-  }
-  const has = (token: string): boolean => pattern.includes(`\${${token}}`);
-  if (isAtRisk && !appendsId && !has('.PV.name') && !(has('.PVC.name') && has('.PVC.namespace'))) {
-    const message =
-      'Different claims can get the same directory, and deleting one of them removes the data of all.';
-    pitfalls.push(
-      unsafePath('subPathPattern', true, message, 'Add ${.PV.name}, or drop ensureUniqueDirectory.'),
-    );
-  }
-  return pitfalls;
-}
-
-/** The chart's version tells the driver's only while the image is the chart's own. */
-function predates(installation: Installation | undefined, since: string): boolean {
-  return valueAt(installation?.values, 'image.tag') === undefined && isBefore(installation?.version, since);
-}
-
-/** Only a warning, because a wrapper chart may choose a newer image. */
-function tooOld(key: string, feature: string, since: string): Pitfall {
-  const message = `The driver of a chart before ${since} does not know ${feature}.`;
-  return { ...badParameter(key, message, `Use chart ${since} or later.`), severity: 'warning' };
-}
-
-function versionPitfalls(parameters: StringMap, installation?: Installation): Pitfall[] {
-  return Object.entries(PARAMETERS_SINCE)
-    .filter(([key, since]) => key in parameters && predates(installation, since))
-    .map(([key, since]) => tooOld(key, key, since));
-}
-
-/** A right that the usual set-up lacks. Stowage cannot see whether it was granted, so it only informs. */
-function needsRight(key: string, message: string, hint: string): Pitfall {
-  return { rule: 'driver-pitfall', severity: 'info', message, hint, at: ['parameters', key] };
-}
-
-function s3FilesPitfalls(parameters: StringMap, installation?: Installation): Pitfall[] {
-  if (parameters.provisioningMode !== S3_FILES) return [];
-  if (predates(installation, S3_FILES_SINCE)) return [tooOld('provisioningMode', S3_FILES, S3_FILES_SINCE)];
-  const refused = ['az', 'reuseAccessPoint']
-    .filter((key) => key in parameters)
-    .map((key) => {
-      const message = `With S3 Files the driver rejects ${key}, whatever its value, so every claim would stay Pending.`;
-      return badParameter(key, message, `Remove ${key}.`);
-    });
-  return [
-    ...refused,
-    needsRight(
-      'provisioningMode',
-      'S3 Files needs IAM rights that those for EFS do not include, for the controller and for the nodes.',
-      'With infra/aws-efs, list the file system in s3_file_system_arns. The nodes need s3files:ClientMount and ClientWrite from a role of your own.',
-    ),
-  ];
-}
-
-function taggingPitfalls({ parameters, deletes }: ClassView, installation?: Installation): Pitfall[] {
-  const isOff = /^(false|f|0)$/i.test(parameters.enableTagging ?? '');
-  if (!isOff || predates(installation, PARAMETERS_SINCE.enableTagging)) return [];
-  if (Object.values(mapAt(installation?.values, 'controller.tags')).some((tag) => tag !== null)) {
-    const message =
-      'With controller.tags the driver rejects enableTagging: false, so every claim would stay Pending.';
-    return [badParameter('enableTagging', message, 'Remove one of the two.')];
-  }
-  return [
-    needsRight(
-      'enableTagging',
-      `The controller needs the IAM right to create ${deletes ? 'and delete ' : ''}access points without tags, which AWS's managed policies do not give.`,
-      `With infra/aws-efs, set allow_untagged_create${deletes ? ' and allow_untagged_delete' : ''}.`,
-    ),
-  ];
-}
-
-function referencePitfalls(parameters: StringMap, installation?: Installation): Pitfall[] {
-  const key = REFERENCE_KEYS.find((referenceKey) => parameters[referenceKey]);
-  if (!key || !installation || predates(installation, PARAMETERS_SINCE.fileSystemIdConfigRef)) return [];
-  if (valueAt(installation.values, 'controller.fileSystemIdRefs.enabled')) return [];
-  return [
-    needsRight(
-      key,
-      `The controller needs the right to get the object in ${key}, which the chart does not give by default.`,
-      'Bind a Role for that object to its service account, or set controller.fileSystemIdRefs.enabled, which lets it get every Secret and ConfigMap.',
-    ),
-  ];
-}
-
-function classPitfalls(storageClass: ClassView, installation?: Installation): Pitfall[] {
-  const { parameters, deletes } = storageClass;
-  // A class without parameters is the usual way to group volumes that are made by hand.
-  if (Object.keys(parameters).length === 0) return [];
-  const isStated = valueAt(installation?.values, 'controller.deleteAccessPointRootDir') !== undefined;
-  const pitfalls = [
-    ...missingParameters(parameters, ['provisioningMode', 'directoryPerms']),
-    ...unknownParameters(parameters, PARAMETERS, 'ignores'),
-    ...invalidParameters(parameters, classProps),
-    ...fileSystemPitfalls(parameters),
-    ...rangePitfalls(parameters),
-    ...pathPitfalls(parameters, deletes && removesFiles(installation?.values)),
-    ...versionPitfalls(parameters, installation),
-    ...s3FilesPitfalls(parameters, installation),
-    ...taggingPitfalls(storageClass, installation),
-    ...referencePitfalls(parameters, installation),
-  ];
-  if (deletes && installation && !isStated) {
-    pitfalls.push({
-      rule: 'delete-keeps-data',
-      message: 'Delete removes only the access point: the files stay on the file system, and are billed.',
-      hint: 'Set deleteAccessPointRootDir to true to remove them, or to false to say that this is meant.',
-      at: ['reclaimPolicy'],
-    });
-  }
-  return pitfalls;
-}
-
-export const awsEfs: Driver<typeof props, typeof classProps> = {
+export const awsEfs: Driver<typeof props, typeof PARAMETERS> = {
   type: 'aws-efs',
   summary: 'Amazon EFS: one access point per volume.',
   props,
+  system: efs,
   example: {
     construct: 'AwsEfs',
     props: { fileSystemId: 'fs-0123456789abcdef0', storageClasses: { efs: { directoryPerms: '700' } } },
@@ -255,24 +49,15 @@ export const awsEfs: Driver<typeof props, typeof classProps> = {
       },
     ],
     defaults: { useHelmHooksForCSIDriver: true },
-    removesFiles,
-    clusterKinds: (values) => [
-      ...RBAC_KINDS,
-      KINDS.csiDriver,
-      ...kindsIf(valueAt(values, 'storageClasses.0'), KINDS.storageClass),
-    ],
+    clusterKinds: csiKinds,
   },
   classes: {
-    props: classProps,
-    binding: 'Immediate',
-    expansion: false,
+    props: PARAMETERS,
     knownAs: 'efs.csi.aws.com',
     canExpand: false,
     canSnapshot: false,
     modes: shareModes,
     alternatives: FILE_SYSTEM_KEYS,
-    backend: [...FILE_SYSTEM_KEYS, 'basePath'],
-    parameters: Object.fromEntries(PARAMETERS.map((name) => [name, name])),
-    pitfalls: classPitfalls,
+    parameters: sameNames(PARAMETERS),
   },
 };

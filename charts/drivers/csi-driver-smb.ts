@@ -1,10 +1,8 @@
 import { textAt, valueAt } from '../../core/data';
 import { group, HOST, optional, text } from '../../core/fields';
-import { KINDS } from '../../core/kubernetes/object';
-import { FIELDS } from '../../systems/smb';
-import { kindsIf, RBAC_KINDS, secretParameters, shareModes, type Driver } from './driver';
+import { FIELDS, PROVISIONER, smb } from '../../systems/smb';
+import { csiKinds, fault, secretParameters, shareModes, type Driver } from './driver';
 
-const PROVISIONER = 'smb.csi.k8s.io';
 const INHERITED = 'On the component it is the default for its classes.';
 
 const props = {
@@ -24,6 +22,7 @@ export const csiDriverSmb: Driver<typeof props, typeof classProps> = {
   type: 'csi-driver-smb',
   summary: 'An SMB share, with a folder for each volume.',
   props,
+  system: smb,
   example: {
     construct: 'CsiDriverSmb',
     props: {
@@ -34,22 +33,23 @@ export const csiDriverSmb: Driver<typeof props, typeof classProps> = {
     },
   },
   faults: (config) =>
-    Object.entries(config.storageClasses ?? {}).flatMap(([name, own]) => {
-      const given = { ...config, ...own };
-      const isOpen =
-        own.mountOptions?.includes('guest') === true ||
-        Object.keys(own.parameters ?? {}).some((key) => key.endsWith('-secret-name'));
+    Object.entries(config.storageClasses ?? {}).flatMap(([name, storageClass]) => {
+      const hasAccess =
+        storageClass.mountOptions?.includes('guest') === true ||
+        Object.keys(storageClass.parameters ?? {}).some((key) => key.endsWith('-secret-name'));
       const needed = [
-        ...(own.parameters?.source ? [] : ['server', 'share']),
-        ...(isOpen ? [] : ['credentialsSecret']),
+        ...(storageClass.parameters?.source ? [] : ['server', 'share']),
+        ...(hasAccess ? [] : ['credentialsSecret']),
       ];
       return needed
-        .filter((key) => valueAt(given, key) === undefined)
-        .map((key) => ({
-          at: ['storageClasses', name],
-          message: `The class ${name} lacks ${key}.`,
-          hint: 'Set it on the class or on its component.',
-        }));
+        .filter((key) => valueAt({ ...config, ...storageClass }, key) === undefined)
+        .flatMap((key) =>
+          fault(
+            ['storageClasses', name],
+            `The class ${name} lacks ${key}.`,
+            'Set it on the class or on its component.',
+          ),
+        );
     }),
   chart: {
     upstream: {
@@ -59,23 +59,16 @@ export const csiDriverSmb: Driver<typeof props, typeof classProps> = {
     },
     namespace: 'kube-system',
     kubeletDir: { path: 'linux.kubelet', since: '1.2.0' },
-    clusterKinds: (values) => [
-      ...RBAC_KINDS,
-      KINDS.csiDriver,
-      ...kindsIf(valueAt(values, 'storageClasses.0'), KINDS.storageClass),
-    ],
+    clusterKinds: csiKinds,
   },
   classes: {
     props: classProps,
-    binding: 'Immediate',
-    expansion: true,
     knownAs: PROVISIONER,
     provisioner: ({ values }) => textAt(values, 'driver.name') ?? PROVISIONER,
     canExpand: true,
     canSnapshot: false,
     ignoresCase: true,
     modes: shareModes,
-    backend: ['source'],
     parameters: { subDir: 'subDir', onDelete: 'onDelete' },
     // Without the provisioner's Secret no folder is made, and all volumes share the root.
     moreParameters: ({ server, share, credentialsSecret: secret }) => ({

@@ -1,4 +1,5 @@
 import type { TProperties } from '@sinclair/typebox';
+import { backendAddress, type System } from '../../systems/common/system';
 import { componentOfType, type ComponentClass } from './component';
 import type { Driver, DriverProps } from './driver';
 
@@ -12,15 +13,33 @@ export interface DefinedDriver<
   readonly construct: ComponentClass<DriverProps<P, C>>;
 }
 
+/** The rules read only systems, so what a driver says about its data becomes a system of its own. */
+function systemOf({ type, chart, classes }: Driver): System {
+  return {
+    name: type,
+    chartPitfalls: chart?.pitfalls?.bind(chart),
+    storage: {
+      charts: chart?.backend && chart.upstream ? [chart.upstream.name] : [],
+      backend: chart?.backend?.map((key) => backendAddress(key)),
+      mountsBackend: chart?.backend !== undefined,
+      classBackend: classes?.backend,
+      removesFiles: chart?.removesFiles?.bind(chart),
+      classRemovesFiles: classes?.removesFiles?.bind(classes),
+      classPitfalls: classes?.pitfalls?.bind(classes),
+      snapshotPitfalls: classes?.snapshotPitfalls?.bind(classes),
+    },
+  };
+}
+
 /** Makes a component type. Export it from a module that `drivers` in stowage.yaml names, or use its `construct`. */
 export function defineDriver<P extends TProperties, C extends TProperties = Record<never, never>>(
-  driver: Omit<Driver<P, C>, 'example'> & Partial<Pick<Driver, 'example'>>,
+  driver: Omit<Driver<P, C>, 'example' | 'system'> & Partial<Pick<Driver, 'example'>>,
 ): DefinedDriver<P, C> {
   if (!/^[a-z][a-z0-9-]*$/.test(driver.type))
     throw new Error(
       `${JSON.stringify(driver.type)} cannot be the type of a driver. Use lower-case letters, digits and hyphens.`,
     );
-  const defined = { example: { construct: '', props: {} }, ...driver };
+  const defined = { example: { construct: '', props: {} }, ...driver, system: systemOf(driver as Driver) };
   const construct = componentOfType<DriverProps<P, C>>(driver.type, defined as Driver);
   return Object.defineProperty(Object.assign(defined, { construct }), DRIVER, { value: true });
 }

@@ -1,8 +1,9 @@
 import { mapAt, textAt, valueAt } from '../../core/data';
-import { flag, oneOf, optional, text } from '../../core/fields';
+import { oneOf, optional, text } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
-import { kindsIf, RBAC_KINDS, type Driver } from './driver';
+import { COPY_PARAMETERS, democraticCsi as democraticSystem } from '../../systems/democratic-csi';
+import { csiKinds, kindsIf, sameNames, type Driver } from './driver';
 
 const props = {
   imageTag: text("The driver's version. The chart's own default is `latest`.", {
@@ -14,30 +15,26 @@ const props = {
   configSecret: text("The Secret with the key `driver-config-file.yaml`, in the component's namespace."),
 };
 
+const FS_TYPES = ['nfs', 'cifs', 'ext4', 'ext3', 'xfs', 'btrfs'] as const;
+
 const classProps = {
   fsType: optional(
-    oneOf("The file system. The default is the share's, or ext4 on a block device.", [
-      'nfs',
-      'cifs',
-      'ext4',
-      'ext3',
-      'xfs',
-      'btrfs',
-    ]),
+    oneOf("The file system. The default is the share's, or ext4 on a block device.", FS_TYPES),
   ),
-  detachedVolumesFromSnapshots: optional(flag('Whether a volume from a snapshot is a full copy.')),
-  detachedVolumesFromVolumes: optional(flag('Whether a clone is a full copy.')),
+  ...COPY_PARAMETERS,
 };
 
 function usualFsType(installation?: Installation): string {
   const driver = textAt(installation?.values, 'driver.config.driver') ?? '';
-  return driver.includes('nfs') ? 'nfs' : driver.includes('smb') ? 'cifs' : 'ext4';
+  if (driver.includes('nfs')) return 'nfs';
+  return driver.includes('smb') ? 'cifs' : 'ext4';
 }
 
 export const democraticCsi: Driver<typeof props, typeof classProps> = {
   type: 'democratic-csi',
   summary: 'Datasets and zvols of TrueNAS or any ZFS server.',
   props,
+  system: democraticSystem,
   example: {
     construct: 'DemocraticCsi',
     props: {
@@ -71,9 +68,7 @@ export const democraticCsi: Driver<typeof props, typeof classProps> = {
       { path: 'driver.config.driver', value: driver, prop: 'driver' },
     ],
     clusterKinds: (values) => [
-      ...RBAC_KINDS,
-      KINDS.csiDriver,
-      ...kindsIf(valueAt(values, 'storageClasses.0'), KINDS.storageClass),
+      ...csiKinds(values),
       ...kindsIf(valueAt(values, 'volumeSnapshotClasses.0'), KINDS.volumeSnapshotClass),
     ],
     secrets: (values) => {
@@ -83,16 +78,10 @@ export const democraticCsi: Driver<typeof props, typeof classProps> = {
   },
   classes: {
     props: classProps,
-    binding: 'Immediate',
-    expansion: true,
     provisioner: ({ values }) => textAt(values, 'csiDriver.name') ?? '',
     canExpand: true,
     canSnapshot: true,
-    parameters: {
-      fsType: 'fsType',
-      detachedVolumesFromSnapshots: 'detachedVolumesFromSnapshots',
-      detachedVolumesFromVolumes: 'detachedVolumesFromVolumes',
-    },
+    parameters: sameNames(classProps),
     moreParameters: (_, installation) => ({ fsType: usualFsType(installation) }),
   },
 };

@@ -1,5 +1,5 @@
 import type { TProperties } from '@sinclair/typebox';
-import type { Data, Path } from '../../core/data';
+import { valueAt, type Data, type Path } from '../../core/data';
 import type { Filled, Props } from '../../core/fields';
 import { KINDS, type GroupKind, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
@@ -7,6 +7,7 @@ import type { BuiltinClass, ClusterFacts } from '../../core/model/facts';
 import type { Installation } from '../../core/model/release';
 import { atLeast } from '../../core/versions';
 import type { Pitfall } from '../../systems/common/pitfalls';
+import type { System } from '../../systems/common/system';
 import type { baseProps, chartProps, ComponentConfig, snapshotsProps } from '../props/component';
 import type { DistributionName } from '../props/distributions';
 import type { ClassDefaults, classProps } from '../props/storage-class';
@@ -15,9 +16,9 @@ import type { ClassDefaults, classProps } from '../props/storage-class';
 export interface Setting {
   readonly path: Path | string;
   readonly value: unknown;
-  /** The prop that asked for it. When the user gave that prop, `values` may not contradict it. */
+  /** The prop that asked for it. If the user set that prop, `values` may not contradict it. */
   readonly prop?: string;
-  /** Whether a different value still does what the prop says. */
+  /** Whether another value than `value` still does what the prop says. */
   readonly accepts?: (actual: unknown) => boolean;
 }
 
@@ -59,7 +60,7 @@ export interface DriverChart<P extends TProperties> {
   removesFiles?(values: Data): boolean;
   secrets?(values: Data): SecretReference[];
   pitfalls?(installation: Installation): Pitfall[];
-  /** Why a value has no effect, for those that are known to fool people. */
+  /** Why a value has no effect, for values that people often get wrong. */
   deadValueCause?(path: Path, values: Data): string | undefined;
 }
 
@@ -72,10 +73,8 @@ export const diskModes = (): Modes => ({ Filesystem: ONE_NODE, Block: ONE_NODE }
 
 export interface DriverClasses<C extends TProperties> extends ClassDefaults {
   readonly props: C;
-  /** The classes' provisioner, unless `provisioner` computes one. Then it is the part that gives the driver away. */
+  /** The classes' provisioner, unless `provisioner` computes one. Then it is a part that the name always has. */
   readonly knownAs?: string;
-  /** Whether a resize works. */
-  readonly canExpand: boolean;
   readonly canSnapshot: boolean;
   /** The access modes that its volumes can have, in each volume mode. Absent when they are not known. */
   modes?(storageClass: ClassView & { readonly provisioner: string }, installation?: Installation): Modes;
@@ -91,18 +90,18 @@ export interface DriverClasses<C extends TProperties> extends ClassDefaults {
   moreParameters?(props: Filled<C>, installation?: Installation): StringMap;
   /** For drivers whose name depends on how they are installed. */
   provisioner?(installation: Installation, props?: Filled<C>): string;
-  /** For one that runs several: those beside the one that `provisioner` gives without props. */
+  /** The provisioners that it runs beside the one that `provisioner` gives without props. */
   moreProvisioners?(installation: Installation): string[];
   /** The parameters that a snapshot class needs. */
   snapshotParameters?(installation: Installation, provisioner: string): StringMap;
   pitfalls?(storageClass: ClassView, installation?: Installation): Pitfall[];
-  /** The same, for a driver that reads the class when it deletes a volume and not when it makes one. */
+  /** Whether deleting a volume removes its files, for a driver that reads the class when it deletes a volume and not when it makes one. */
   removesFiles?(parameters: StringMap): boolean;
   snapshotPitfalls?(parameters: StringMap): Pitfall[];
 }
 
 export interface Fault {
-  /** From the component to the cause. */
+  /** The path from the component to the cause. */
   readonly at: Path;
   readonly message: string;
   readonly hint: string;
@@ -130,10 +129,12 @@ export interface Driver<P extends TProperties = TProperties, C extends TProperti
     name: string,
     config: ComponentConfig & Props<P>,
   ): readonly [name: string, config: ComponentConfig & Data] | undefined;
-  /** Props that are each valid, but not together. */
+  /** Finds props that are each valid, but not together. */
   faults?(config: Partial<DriverProps<P, C>> & ComponentConfig, facts: ClusterFacts): Fault[];
   /** Whether something else installs the driver, so that no release has to provide its classes. */
   readonly isInstalledElsewhere?: boolean;
+  /** What the rules know of it. `defineDriver` makes this from the keys of `chart` and `classes`. */
+  readonly system?: System;
   readonly chart?: DriverChart<P>;
   readonly classes?: DriverClasses<C>;
 }
@@ -143,16 +144,34 @@ export type DriverProps<P extends TProperties, C extends TProperties> = Props<
   typeof baseProps & typeof chartProps & typeof snapshotsProps & P
 > & { readonly storageClasses?: Readonly<Record<string, Props<typeof classProps & C>>> };
 
+export function fault(at: Path, message: string, hint: string): Fault[] {
+  return [{ at, message, hint }];
+}
+
 export const RBAC_KINDS: readonly GroupKind[] = [KINDS.clusterRole, KINDS.clusterRoleBinding];
 
 export function kindsIf(condition: unknown, ...kinds: GroupKind[]): GroupKind[] {
   return condition ? kinds : [];
 }
 
+/** The kinds of a CSI driver whose chart can also make the classes that `storageClasses` lists. */
+export function csiKinds(values: Data): GroupKind[] {
+  return [
+    ...RBAC_KINDS,
+    KINDS.csiDriver,
+    ...kindsIf(valueAt(values, 'storageClasses.0'), KINDS.storageClass),
+  ];
+}
+
+/** For `parameters`, where each class prop sets the parameter of its own name. */
+export function sameNames(props: object): StringMap {
+  return Object.fromEntries(Object.keys(props).map((name) => [name, name]));
+}
+
 export function kubeletKeyOf(
   chart: Driver['chart'],
-  version: string | undefined,
-): NonNullable<Driver['chart']>['kubeletDir'] {
+  version?: string,
+): DriverChart<TProperties>['kubeletDir'] {
   const key = chart?.kubeletDir;
   return key?.before !== undefined && atLeast(version, key.before) ? undefined : key;
 }

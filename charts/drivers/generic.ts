@@ -21,7 +21,7 @@ export const helm: Driver<typeof props, typeof props> = {
     },
   },
   chart: { clusterKinds: () => [] },
-  classes: { props, binding: 'Immediate', expansion: false, canExpand: true, canSnapshot: true },
+  classes: { props, expansion: false, canExpand: true, canSnapshot: true },
 };
 
 export const classes: Driver<typeof props, typeof props> = {
@@ -39,26 +39,15 @@ export const classes: Driver<typeof props, typeof props> = {
   classes: { props, binding: 'WaitForFirstConsumer', expansion: false, canExpand: true, canSnapshot: true },
 };
 
-const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
-
-const noProps = {};
-
-export const staticVolumes: Driver<typeof noProps, typeof noProps> = {
+export const staticVolumes: Driver = {
   type: 'static',
   summary: 'Classes for volumes that are made by hand.',
-  props: noProps,
+  props: {},
   example: {
     construct: 'StaticVolumes',
     props: { storageClasses: { manual: { volumeBindingMode: 'WaitForFirstConsumer' } } },
   },
-  classes: {
-    props: noProps,
-    binding: 'Immediate',
-    expansion: false,
-    knownAs: NO_PROVISIONER,
-    canExpand: false,
-    canSnapshot: false,
-  },
+  classes: { props: {}, knownAs: 'kubernetes.io/no-provisioner', canExpand: false, canSnapshot: false },
 };
 
 const manifestsProps = {

@@ -1,8 +1,9 @@
 import { textAt, valueAt } from '../../core/data';
 import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
-import { FS_TYPE, invalidParameters, unknownParameters } from '../../systems/common/pitfalls';
-import { diskModes, kindsIf, RBAC_KINDS, type Driver } from './driver';
+import { FS_TYPE } from '../../systems/common/pitfalls';
+import { hetzner } from '../../systems/hetzner';
+import { diskModes, kindsIf, RBAC_KINDS, secretParameters, type Driver } from './driver';
 
 const TOKEN = 'controller.hcloudToken';
 
@@ -31,6 +32,7 @@ export const hetznerCsi: Driver<typeof props, typeof classProps> = {
   type: 'hetzner-csi',
   summary: 'Hetzner Cloud block volumes.',
   props,
+  system: hetzner,
   example: {
     construct: 'HetznerCsi',
     props: {
@@ -72,25 +74,17 @@ export const hetznerCsi: Driver<typeof props, typeof classProps> = {
   classes: {
     props: classProps,
     binding: 'WaitForFirstConsumer',
-    expansion: true,
     knownAs: 'csi.hetzner.cloud',
     canExpand: true,
     canSnapshot: false,
     modes: diskModes,
     parameters: { fsType: FS_TYPE, fsFormatOptions: 'fsFormatOptions' },
-    moreParameters: ({ volumeLabels = {}, encryptionSecret }) => {
+    moreParameters: ({ volumeLabels = {}, encryptionSecret: secret }) => {
       const labels = Object.entries(volumeLabels).map(([key, value]) => `${key}=${value}`);
       return {
         ...(labels.length > 0 && { labels: labels.sort().join(',') }),
-        ...(encryptionSecret && {
-          'csi.storage.k8s.io/node-publish-secret-name': encryptionSecret.name,
-          'csi.storage.k8s.io/node-publish-secret-namespace': encryptionSecret.namespace,
-        }),
+        ...(secret && secretParameters(['node-publish'], secret.name, secret.namespace)),
       };
     },
-    pitfalls: ({ parameters }) => [
-      ...unknownParameters(parameters, ['fsFormatOptions', 'labels'], 'ignores'),
-      ...invalidParameters(parameters, { [FS_TYPE]: oneOf('', ['ext4', 'xfs', 'ext3', 'ext2', 'btrfs']) }),
-    ],
   },
 };

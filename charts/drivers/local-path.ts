@@ -2,10 +2,11 @@ import { mapAt, textAt, valueAt, type Data } from '../../core/data';
 import { ABSOLUTE_PATH, defaulted, optional, text } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import { isBefore } from '../../core/versions';
-import { fullName } from '../../systems/common/system';
-import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, type Driver } from './driver';
+import { provisionerName } from '../../systems/common/system';
+import { CHART, localPath as localPathSystem } from '../../systems/local-path';
+import { fault, kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, sameNames, type Driver } from './driver';
 
-const [CHART, PROVISIONER] = ['local-path-provisioner', 'rancher.io/local-path'];
+const PROVISIONER = 'rancher.io/local-path';
 
 const props = {
   path: optional(
@@ -24,27 +25,26 @@ const classProps = {
 };
 
 const isShared = (values: Data): boolean =>
-  [values, ...Object.values(mapAt(values, 'storageClassConfigs'))].some((one) =>
-    textAt(one, 'sharedFileSystemPath'),
+  [values, ...Object.values(mapAt(values, 'storageClassConfigs'))].some((config) =>
+    textAt(config, 'sharedFileSystemPath'),
   );
 
 export const localPath: Driver<typeof props, typeof classProps> = {
   type: 'local-path',
   summary: 'Folders on the node that a pod runs on. The data lives and dies with that node.',
   props,
+  system: localPathSystem,
   example: {
     construct: 'LocalPath',
     props: { provisioner: 'example.com/local-path', storageClasses: { scratch: {} } },
   },
   faults: ({ provisioner = PROVISIONER }, { builtinClasses }) =>
     builtinClasses.some((builtinClass) => builtinClass.provisioner === provisioner)
-      ? [
-          {
-            at: ['provisioner'],
-            message: `The distribution already runs ${provisioner}, and both would serve each claim.`,
-            hint: 'Give this one another provisioner.',
-          },
-        ]
+      ? fault(
+          ['provisioner'],
+          `The distribution already runs ${provisioner}, and both would serve each claim.`,
+          'Give this one another provisioner.',
+        )
       : [],
   chart: {
     upstream: { repo: 'oci://ghcr.io/rancher/local-path-provisioner/charts', name: CHART, version: '0.0.37' },
@@ -77,15 +77,12 @@ export const localPath: Driver<typeof props, typeof classProps> = {
   classes: {
     props: classProps,
     binding: 'WaitForFirstConsumer',
-    expansion: false,
-    provisioner: ({ values, releaseName }) =>
-      textAt(values, 'storageClass.provisionerName') ||
-      `cluster.local/${fullName(CHART, releaseName, values)}`,
+    provisioner: ({ values, releaseName }) => provisionerName(CHART, releaseName, values),
     canExpand: false,
     canSnapshot: false,
     modes: (_, installation) => ({
       Filesystem: isShared(installation?.values ?? {}) ? MANY_NODES : ONE_NODE,
     }),
-    parameters: { nodePath: 'nodePath', pathPattern: 'pathPattern' },
+    parameters: sameNames(classProps),
   },
 };

@@ -3,13 +3,20 @@ import { ABSOLUTE_PATH, defaulted, group, integer, oneOf, optional, text, texts 
 import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import { atLeast, isBefore } from '../../core/versions';
-import { FS_TYPE, type Pitfall } from '../../systems/common/pitfalls';
-import { FIELDS } from '../../systems/longhorn';
-import { MANY_NODES, RBAC_KINDS, secretParameters, type Driver } from './driver';
+import { FS_TYPE } from '../../systems/common/pitfalls';
+import { FIELDS, longhorn as longhornSystem } from '../../systems/longhorn';
+import {
+  fault,
+  MANY_NODES,
+  RBAC_KINDS,
+  sameNames,
+  secretParameters,
+  type Driver,
+  type HiddenClass,
+} from './driver';
 
-const [NAMESPACE, PROVISIONER, OWN_CLASS] = ['longhorn-system', 'driver.longhorn.io', 'longhorn'];
-/** Releases for which Longhorn has announced a regression. */
-const REGRESSIONS = ['1.7.0', '1.9.0', '1.10.0', '1.10.1', '1.11.0'];
+const NAMESPACE = 'longhorn-system';
+const PROVISIONER = 'driver.longhorn.io';
 
 const props = {
   dataPath: optional(
@@ -26,13 +33,17 @@ const props = {
   ),
 };
 
-const classProps = {
-  replicas: defaulted({ ...integer('How many copies a volume has.', 1), maximum: 20 }, 3),
+const tuningProps = {
   dataLocality: optional(FIELDS.dataLocality),
   replicaAutoBalance: optional(FIELDS.replicaAutoBalance),
   dataEngine: optional(FIELDS.dataEngine),
   staleReplicaTimeout: optional(FIELDS.staleReplicaTimeout),
   migratable: optional(FIELDS.migratable),
+};
+
+const classProps = {
+  replicas: defaulted({ ...integer('How many copies a volume has.', 1), maximum: 20 }, 3),
+  ...tuningProps,
   fsType: defaulted(oneOf('The file system of new volumes.', ['ext4', 'xfs']), 'ext4'),
   diskSelector: optional(texts('Tags that a disk must have.')),
   nodeSelector: optional(texts('Tags that a node must have.')),
@@ -42,58 +53,24 @@ const classProps = {
 const backupKey = (version?: string): string =>
   isBefore(version, '1.8') ? 'defaultSettings' : 'defaultBackupStore';
 
-/** The manager makes it from the text of a ConfigMap, which only 1.12 and later can leave out. */
-function hasOwnClass({ values, version }: Installation): boolean {
-  return isBefore(version, '1.12') || valueAt(values, 'persistence.createStorageClass') !== false;
+/** The manager makes a class from the text of a ConfigMap, which only 1.12 and later can leave out. */
+function hiddenClasses({ values, version }: Installation): HiddenClass[] {
+  if (!isBefore(version, '1.12') && valueAt(values, 'persistence.createStorageClass') === false) return [];
+  const defaultSwitch = 'persistence.defaultClass';
+  const isDefault = valueAt(values, defaultSwitch) !== false;
+  return [{ name: 'longhorn', provisioner: PROVISIONER, default: isDefault, defaultSwitch }];
 }
-
-function pitfalls({ values, version = '' }: Installation): Pitfall[] {
-  const warning = (at: string[], message: string, hint: string): Pitfall => ({
-    rule: 'driver-pitfall',
-    severity: 'warning',
-    at,
-    message,
-    hint,
-  });
-  return [
-    ...(REGRESSIONS.includes(version)
-      ? [
-          warning(
-            ['version'],
-            `Longhorn has announced a regression in ${version}.`,
-            'Use the latest patch of that minor version.',
-          ),
-        ]
-      : []),
-    ...(valueAt(values, 'preUpgradeChecker.upgradeVersionCheck') === false
-      ? [
-          warning(
-            ['values', 'preUpgradeChecker'],
-            'Without upgradeVersionCheck, Longhorn starts on data that it cannot read.',
-            'Switch off only jobEnabled.',
-          ),
-        ]
-      : []),
-  ];
-}
-
-const DEFAULT_SWITCH = 'persistence.defaultClass';
 
 export const longhorn: Driver<typeof props, typeof classProps> = {
   type: 'longhorn',
   summary: "Replicated block volumes on the nodes' own disks.",
   props,
+  system: longhornSystem,
   example: { construct: 'Longhorn', props: { storageClasses: { replicated: { replicas: 3 } } } },
   faults: ({ namespace = NAMESPACE }) =>
     namespace === NAMESPACE
       ? []
-      : [
-          {
-            at: ['namespace'],
-            message: `Longhorn supports only the namespace ${NAMESPACE}.`,
-            hint: 'Remove namespace.',
-          },
-        ],
+      : fault(['namespace'], `Longhorn supports only the namespace ${NAMESPACE}.`, 'Remove namespace.'),
   chart: {
     upstream: { repo: 'https://charts.longhorn.io', name: 'longhorn', version: '1.12.1' },
     namespace: NAMESPACE,
@@ -120,18 +97,7 @@ export const longhorn: Driver<typeof props, typeof classProps> = {
       persistence: { defaultClass: true, createStorageClass: true },
     },
     clusterKinds: () => [...RBAC_KINDS, KINDS.crd, { group: 'scheduling.k8s.io', kind: 'PriorityClass' }],
-    hiddenClasses: (installation) =>
-      hasOwnClass(installation)
-        ? [
-            {
-              name: OWN_CLASS,
-              provisioner: PROVISIONER,
-              default: valueAt(installation.values, DEFAULT_SWITCH) !== false,
-              defaultSwitch: DEFAULT_SWITCH,
-            },
-          ]
-        : [],
-    pitfalls,
+    hiddenClasses,
     deadValueCause: (path) =>
       /^defaultSettings\.backup(Target|store)/.test(path.join('.'))
         ? 'From 1.8 on, this belongs under defaultBackupStore.'
@@ -139,21 +105,11 @@ export const longhorn: Driver<typeof props, typeof classProps> = {
   },
   classes: {
     props: classProps,
-    binding: 'Immediate',
-    expansion: true,
     knownAs: PROVISIONER,
     canExpand: true,
     canSnapshot: true,
     modes: () => ({ Filesystem: MANY_NODES, Block: MANY_NODES }),
-    parameters: {
-      replicas: 'numberOfReplicas',
-      dataLocality: 'dataLocality',
-      replicaAutoBalance: 'replicaAutoBalance',
-      dataEngine: 'dataEngine',
-      staleReplicaTimeout: 'staleReplicaTimeout',
-      migratable: 'migratable',
-      fsType: FS_TYPE,
-    },
+    parameters: { replicas: 'numberOfReplicas', ...sameNames(tuningProps), fsType: FS_TYPE },
     moreParameters: ({ diskSelector, nodeSelector, encryptionSecret }) => ({
       ...(diskSelector && { diskSelector: diskSelector.join(',') }),
       ...(nodeSelector && { nodeSelector: nodeSelector.join(',') }),

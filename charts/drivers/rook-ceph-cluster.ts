@@ -1,4 +1,4 @@
-import { mapsAt, sortedEntries, textAt, valueAt, type Data } from '../../core/data';
+import { mapAt, mapsAt, sortedEntries, textAt, valueAt, type Data } from '../../core/data';
 import {
   byName,
   defaulted,
@@ -17,9 +17,12 @@ import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import { suggestion } from '../../core/suggest';
 import { isBefore } from '../../core/versions';
+import { ceph, driverPrefix, ROOK_NAMESPACE } from '../../systems/ceph';
 import { CLUSTER_CHART } from '../../systems/ceph/pitfalls';
 import { FS_TYPE } from '../../systems/common/pitfalls';
 import {
+  fault,
+  kindsIf,
   MANY_NODES,
   ONE_NODE,
   RBAC_KINDS,
@@ -28,7 +31,7 @@ import {
   type DriverProps,
   type Fault,
 } from './driver';
-import { cephCsiDrivers, ROOK_NAMESPACE, ROOK_REPO, rookCeph } from './rook-ceph';
+import { cephCsiDrivers, ROOK_REPO, rookCeph } from './rook-ceph';
 
 const STORAGE = 'cephClusterSpec.storage';
 
@@ -73,83 +76,73 @@ const classProps = {
   ),
 };
 
-function poolSpec(given: Props<typeof poolProps>): Data {
-  const { replicas, failureDomain, deviceClass } = fill(poolProps, given);
+function poolSpec(pool: Props<typeof poolProps>): Data {
+  const { replicas, failureDomain, deviceClass } = fill(poolProps, pool);
   // Rook refuses a single copy unless it is told that this is meant.
   const replicated = { size: replicas, ...(replicas === 1 && { requireSafeReplicaSize: false }) };
   return { failureDomain, replicated, ...(deviceClass && { deviceClass }) };
 }
 
-function filesystemSpec(given: Props<typeof poolProps>): Data {
+function filesystemSpec(pool: Props<typeof poolProps>): Data {
   return {
-    metadataPool: poolSpec(given),
-    dataPools: [{ name: 'data0', ...poolSpec(given) }],
+    metadataPool: poolSpec(pool),
+    dataPools: [{ name: 'data0', ...poolSpec(pool) }],
     metadataServer: { activeCount: 1, activeStandby: true, priorityClassName: 'system-cluster-critical' },
     preserveFilesystemOnDelete: true,
   };
 }
 
 const entriesOf = (named: Props<typeof props>['blockPools'], specOf: typeof poolSpec): Data[] =>
-  sortedEntries(named).map(([name, one]) => ({ name, spec: specOf(one), storageClass: { enabled: false } }));
+  sortedEntries(named).map(([name, pool]) => ({
+    name,
+    spec: specOf(pool),
+    storageClass: { enabled: false },
+  }));
 
 function provisionerOf({ values }: Installation, type: string): string {
-  return `${textAt(values, 'csiDriverNamePrefix') || textAt(values, 'operatorNamespace') || ROOK_NAMESPACE}.${type}.csi.ceph.com`;
+  return `${driverPrefix(values)}.${type}.csi.ceph.com`;
 }
+
+/** The chart makes a class for each entry of its default lists. */
+const makesClasses = (values: Data): boolean =>
+  ['cephBlockPools', 'cephFileSystems', 'cephObjectStores'].some(
+    (key) =>
+      valueAt(values, key) === undefined ||
+      mapsAt(values, key).some((entry) => valueAt(entry, 'storageClass.enabled')),
+  );
 
 const isCephFs = (provisioner: string): boolean => provisioner.endsWith('cephfs.csi.ceph.com');
 
-function faults(config: Partial<DriverProps<typeof props, typeof classProps>>): Fault[] {
-  const { storageClasses = {}, deviceFilter, useAllDevices, nodes, values } = config;
-  const ofClasses = Object.entries(storageClasses).flatMap(
-    ([name, { pool, filesystem, fsType, imageFeatures }]): Fault[] => {
-      const at = ['storageClasses', name];
-      if ((pool === undefined) === (filesystem === undefined))
-        return [
-          {
-            at,
-            message: `The class ${name} must name either a pool or a filesystem.`,
-            hint: 'Set one of the two.',
-          },
-        ];
-      if (filesystem && (fsType ?? imageFeatures))
-        return [
-          {
-            at,
-            message: `The class ${name} has a setting that only block volumes have.`,
-            hint: 'Remove fsType and imageFeatures.',
-          },
-        ];
-      const [key, list, inValues] = pool
-        ? (['pool', 'blockPools', 'cephBlockPools'] as const)
-        : (['filesystem', 'filesystems', 'cephFileSystems'] as const);
-      const [wanted = '', known] = [pool ?? filesystem, Object.keys(config[list] ?? {})];
-      if (known.includes(wanted) || valueAt(values, inValues)) return [];
-      return [
-        {
-          at: [...at, key],
-          message: `The class ${name} names the ${key} ${wanted}, which ${list} lacks.`,
-          hint: suggestion(wanted, known),
-        },
-      ];
-    },
-  );
-  const hasDisks =
-    deviceFilter !== undefined ||
-    useAllDevices === true ||
-    nodes?.some(({ devices }) => devices) === true ||
-    valueAt(values, STORAGE) !== undefined;
-  const idle = {
-    at: [],
-    severity: 'warning',
-    message: 'No disk is chosen, so Ceph gets no OSD.',
-    hint: 'Set deviceFilter, useAllDevices or the devices of nodes.',
-  } as const;
-  const both = {
-    at: ['useAllDevices'],
-    message: 'With useAllDevices, Rook takes the disks that deviceFilter leaves out too.',
-    hint: 'Remove one of the two.',
-  };
-  return [...ofClasses, ...(hasDisks ? [] : [idle]), ...(useAllDevices && deviceFilter ? [both] : [])];
+type Config = Partial<DriverProps<typeof props, typeof classProps>>;
+
+function classFaults(name: string, storageClass: Props<typeof classProps>, config: Config): Fault[] {
+  const { pool, filesystem, fsType, imageFeatures } = storageClass;
+  const at = ['storageClasses', name];
+  if ((pool === undefined) === (filesystem === undefined))
+    return fault(at, `The class ${name} must name either a pool or a filesystem.`, 'Set one of the two.');
+  if (filesystem && (fsType ?? imageFeatures)) {
+    const message = `The class ${name} has a setting that only block volumes have.`;
+    return fault(at, message, 'Remove fsType and imageFeatures.');
+  }
+  const { key, listKey, valuesKey } = pool
+    ? { key: 'pool', listKey: 'blockPools', valuesKey: 'cephBlockPools' }
+    : { key: 'filesystem', listKey: 'filesystems', valuesKey: 'cephFileSystems' };
+  const wanted = pool ?? filesystem ?? '';
+  const known = Object.keys(mapAt(config, listKey));
+  if (known.includes(wanted) || valueAt(config.values, valuesKey)) return [];
+  const message = `The class ${name} names the ${key} ${wanted}, which ${listKey} lacks.`;
+  return fault([...at, key], message, suggestion(wanted, known));
+}
+
+function diskFaults({ deviceFilter, useAllDevices, nodes, values }: Config): Fault[] {
+  if (useAllDevices && deviceFilter) {
+    const message = 'With useAllDevices, Rook takes the disks that deviceFilter leaves out too.';
+    return fault(['useAllDevices'], message, 'Remove one of the two.');
+  }
+  const hasDevices = nodes?.some(({ devices }) => devices);
+  if (deviceFilter || useAllDevices || hasDevices || valueAt(values, STORAGE) !== undefined) return [];
+  const hint = 'Set deviceFilter, useAllDevices or the devices of nodes.';
+  return [{ at: [], severity: 'warning', message: 'No disk is chosen, so Ceph gets no OSD.', hint }];
 }
 
 export const rookCephCluster: Driver<typeof props, typeof classProps> = {
@@ -157,6 +150,7 @@ export const rookCephCluster: Driver<typeof props, typeof classProps> = {
   summary:
     "A Ceph cluster on the nodes' own disks, with its pools, file systems and classes. It needs `rook-ceph`.",
   props,
+  system: ceph,
   example: {
     construct: 'RookCephCluster',
     props: {
@@ -171,7 +165,10 @@ export const rookCephCluster: Driver<typeof props, typeof classProps> = {
     const operator = others.find(({ type }) => type === rookCeph.type);
     return operator?.namespace === undefined ? {} : { operatorNamespace: operator.namespace };
   },
-  faults,
+  faults: (config) => [
+    ...Object.entries(config.storageClasses ?? {}).flatMap((entry) => classFaults(...entry, config)),
+    ...diskFaults(config),
+  ],
   chart: {
     upstream: { repo: ROOK_REPO, name: CLUSTER_CHART, version: 'v1.20.6' },
     namespace: ROOK_NAMESPACE,
@@ -206,35 +203,24 @@ export const rookCephCluster: Driver<typeof props, typeof classProps> = {
       { path: 'cephFileSystems', value: entriesOf(filesystems, filesystemSpec), prop: 'filesystems' },
       { path: 'cephObjectStores', value: [] },
     ],
-    clusterKinds: (values) => [
-      ...RBAC_KINDS,
-      ...(['cephBlockPools', 'cephFileSystems', 'cephObjectStores'].some(
-        (key) =>
-          valueAt(values, key) === undefined ||
-          mapsAt(values, key).some((one) => valueAt(one, 'storageClass.enabled')),
-      )
-        ? [KINDS.storageClass]
-        : []),
-    ],
+    clusterKinds: (values) => [...RBAC_KINDS, ...kindsIf(makesClasses(values), KINDS.storageClass)],
   },
   classes: {
     props: classProps,
-    binding: 'Immediate',
-    expansion: true,
-    provisioner: (installation, given) => provisionerOf(installation, given?.filesystem ? 'cephfs' : 'rbd'),
+    provisioner: (installation, config) => provisionerOf(installation, config?.filesystem ? 'cephfs' : 'rbd'),
     moreProvisioners: (installation) => [
       provisionerOf(installation, 'cephfs'),
       `${installation.namespace}.ceph.rook.io/bucket`,
     ],
     canExpand: true,
     canSnapshot: true,
-    backend: ['clusterID', 'pool', 'fsName'],
     modes: ({ provisioner }) =>
       isCephFs(provisioner)
         ? { Filesystem: MANY_NODES }
         : { Filesystem: [...ONE_NODE, 'ReadOnlyMany'], Block: MANY_NODES },
     moreParameters: ({ pool, filesystem, fsType = 'ext4', imageFeatures = ['layering'] }, installation) => {
-      const [type, namespace] = [filesystem ? 'cephfs' : 'rbd', installation?.namespace ?? ROOK_NAMESPACE];
+      const type = filesystem ? 'cephfs' : 'rbd';
+      const namespace = installation?.namespace ?? ROOK_NAMESPACE;
       return {
         clusterID: namespace,
         ...(filesystem

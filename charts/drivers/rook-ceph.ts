@@ -1,20 +1,19 @@
 import { textAt } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import { atLeast } from '../../core/versions';
+import { ceph, ROOK_NAMESPACE } from '../../systems/ceph';
 import { DRIVERS_CHART, OPERATOR_CHART } from '../../systems/ceph/pitfalls';
 import { RBAC_KINDS, type Driver } from './driver';
 
 export const ROOK_REPO = 'https://charts.rook.io/release';
-export const ROOK_NAMESPACE = 'rook-ceph';
 const DRIVERS_VERSION = '1.0.4';
 const DEFAULTS = 'operatorConfig.driverSpecDefaults';
 
-const noProps = {};
-
-export const rookCeph: Driver<typeof noProps> = {
+export const rookCeph: Driver = {
   type: 'rook-ceph',
   summary: "Rook's operator. From 1.20 on it brings `ceph-csi-drivers` along.",
-  props: noProps,
+  props: {},
+  system: ceph,
   example: { construct: 'RookCeph', props: {} },
   companion: (name, { version, namespace, source, sync, values }) => {
     if (!atLeast(source?.chartVersion ?? version, '1.20')) return undefined;
@@ -52,11 +51,12 @@ export const rookCeph: Driver<typeof noProps> = {
   },
 };
 
-export const cephCsiDrivers: Driver<typeof noProps> = {
+export const cephCsiDrivers: Driver = {
   type: DRIVERS_CHART,
   summary:
     "Ceph's CSI drivers under Rook's names. Declare it only to change what `rook-ceph` brings from 1.20 on.",
-  props: noProps,
+  props: {},
+  system: ceph,
   example: { construct: 'CephCsiDrivers', props: {} },
   needs: [rookCeph.type],
   chart: {

@@ -1,23 +1,14 @@
-import { defaulted, integer, oneOf, optional } from '../../core/fields';
-import { FS_TYPE, invalidParameters, unknownParameters } from '../../systems/common/pitfalls';
+import { FS_TYPE } from '../../systems/common/pitfalls';
+import { CLASS_PROPS, DISK_TYPES, yandex } from '../../systems/yandex';
 import { diskModes, type Driver } from './driver';
 
 const PROVISIONER = 'disk-csi-driver.mks.ycloud.io';
-const DISK_TYPES = ['network-hdd', 'network-ssd', 'network-ssd-nonreplicated', 'network-ssd-io-m3'] as const;
 
-const classProps = {
-  diskType: defaulted(oneOf('The type of disk.', DISK_TYPES), 'network-hdd'),
-  fsType: defaulted(oneOf('The file system of new volumes.', ['ext2', 'ext3', 'ext4', 'btrfs']), 'ext4'),
-  blockSize: optional({
-    ...integer('The block size in bytes, which limits how large a disk can get.'),
-    enum: [4096, 8192, 16384, 32768, 65536, 131072],
-  }),
-};
-
-export const yandexDisk: Driver<Record<string, never>, typeof classProps> = {
+export const yandexDisk: Driver<Record<string, never>, typeof CLASS_PROPS> = {
   type: 'yandex-disk',
   summary: 'Classes for the disk driver that Yandex Managed Kubernetes brings.',
   props: {},
+  system: yandex,
   example: {
     construct: 'YandexDisk',
     props: { storageClasses: { 'network-ssd-retain': { diskType: 'network-ssd' } } },
@@ -31,22 +22,12 @@ export const yandexDisk: Driver<Record<string, never>, typeof classProps> = {
     })),
   },
   classes: {
-    props: classProps,
+    props: CLASS_PROPS,
     binding: 'WaitForFirstConsumer',
-    expansion: true,
     knownAs: PROVISIONER,
     canExpand: true,
     canSnapshot: true,
     modes: diskModes,
     parameters: { diskType: 'type', fsType: FS_TYPE, blockSize: 'blockSize' },
-    pitfalls: ({ parameters }) => [
-      ...unknownParameters(parameters, ['type', 'blockSize'], 'ignores'),
-      ...invalidParameters(parameters, {
-        // network-nvme is deprecated, so it has no typed form, but it still works.
-        type: oneOf('', [...DISK_TYPES, 'network-nvme']),
-        [FS_TYPE]: classProps.fsType,
-        blockSize: classProps.blockSize,
-      }),
-    ],
   },
 };

@@ -16,9 +16,12 @@ import {
 export type BindingMode = 'Immediate' | 'WaitForFirstConsumer';
 
 export interface ClassDefaults {
-  readonly binding: BindingMode;
-  /** The default of `allowVolumeExpansion`. */
-  readonly expansion: boolean;
+  /** The default of `volumeBindingMode`. Without it, that is `Immediate`. */
+  readonly binding?: BindingMode;
+  /** Whether a resize works. */
+  readonly canExpand: boolean;
+  /** The default of `allowVolumeExpansion`. Without it, that is `canExpand`. */
+  readonly expansion?: boolean;
 }
 
 const topologyTerm = group('', {
@@ -60,7 +63,11 @@ export const classProps = {
 export type StorageClassProps = Props<typeof classProps>;
 
 /** The two props whose defaults differ from driver to driver. */
-export function driverClassDefaults({ binding, expansion }: ClassDefaults): {
+export function driverClassDefaults({
+  binding = 'Immediate',
+  canExpand,
+  expansion = canExpand,
+}: ClassDefaults): {
   volumeBindingMode: Defaulted<BindingMode>;
   allowVolumeExpansion: Defaulted<boolean>;
 } {

@@ -48,7 +48,7 @@ function typeSection({ type, summary, props, chart, classes }: Driver): string[]
     chart &&
       `The default namespace is ${chart.namespace ? `\`${chart.namespace}\`` : "the component's name"}.`,
     classes &&
-      `Classes bind \`${classes.binding}\` and ${classes.expansion ? 'allow' : 'do not allow'} expansion.`,
+      `Classes bind \`${classes.binding ?? 'Immediate'}\` and ${(classes.expansion ?? classes.canExpand) ? 'allow' : 'do not allow'} expansion.`,
   ];
   return [
     `### ${type}`,

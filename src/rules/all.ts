@@ -9,19 +9,17 @@ export { syncOption } from './argocd/sync-option';
 export { syncRace } from './argocd/sync-race';
 export { syncRefused } from './argocd/sync-refused';
 export { widerRights } from './argocd/wider-rights';
-export { builtinClassConflict } from './classes/builtin-class-conflict';
-export { classParameter } from './classes/class-parameter';
-export { defaultClassChanged } from './classes/default-class-changed';
-export { deleteKeepsData } from './classes/delete-keeps-data';
-export { deleteOnlyArchives } from './classes/delete-only-archives';
-export { expansionUnsupported } from './classes/expansion-unsupported';
+export { builtinClassConflict, defaultClassChanged, multipleDefaultClasses } from './classes/defaults';
+export {
+  classParameter,
+  deleteKeepsData,
+  deleteOnlyArchives,
+  driverPitfall,
+  unsafePath,
+} from './drivers/pitfalls';
+export { expansionUnsupported, mountOptionsChanged } from './classes/settings';
 export { missingProvisioner } from './classes/missing-provisioner';
-export { mountOptionsChanged } from './classes/mount-options-changed';
-export { multipleDefaultClasses } from './classes/multiple-default-classes';
-export { multipleSnapshotControllers } from './classes/multiple-snapshot-controllers';
-export { noSnapshotController } from './classes/no-snapshot-controller';
-export { snapshotsUnsupported } from './classes/snapshots-unsupported';
-export { unsafePath } from './classes/unsafe-path';
+export { multipleSnapshotControllers, noSnapshotController, snapshotsUnsupported } from './classes/snapshots';
 export { backendChanged } from './data/backend-changed';
 export { claimsChanged } from './data/claims-changed';
 export { clusterRemoved } from './data/cluster-removed';
@@ -32,7 +30,6 @@ export { objectRemoved } from './data/object-removed';
 export { protectionLifted } from './data/protection-lifted';
 export { provisionerChanged } from './data/provisioner-changed';
 export { unsafeSyncOption } from './data/unsafe-sync-option';
-export { driverPitfall } from './drivers/driver-pitfall';
 export { erasureEnabled } from './drivers/erasure-enabled';
 export { rightsRemoved } from './drivers/rights-removed';
 export { dataHook } from './hooks/data-hook';
@@ -58,8 +55,7 @@ export { wavesHoldFixes } from './live/waves-hold-fixes';
 export { dataNotMounted } from './mounts/data-not-mounted';
 export { mountChanged } from './mounts/mount-changed';
 export { hostPortClash } from './nodes/host-port-clash';
-export { kubeletDirChanged } from './nodes/kubelet-dir-changed';
-export { kubeletDirMismatch } from './nodes/kubelet-dir-mismatch';
+export { kubeletDirChanged, kubeletDirMismatch } from './nodes/kubelet-dir';
 export { podSecurity } from './nodes/pod-security';
 export { deadValue } from './releases/dead-value';
 export { downgrade } from './releases/downgrade';
@@ -78,7 +74,5 @@ export { unstableSecret } from './secrets/unstable-secret';
 export { claimsPruned } from './volumes/claims-pruned';
 export { sharedVolumeHandle } from './volumes/shared-volume-handle';
 export { versionStep } from './versions/version-step';
-export { noDefaultClass } from './claims/no-default-class';
-export { unknownClass } from './claims/unknown-class';
-export { unsupportedClaim } from './claims/unsupported-claim';
+export { noDefaultClass, unknownClass, unsupportedClaim } from './claims/claims';
 export { volumeReleased } from './volumes/volume-released';

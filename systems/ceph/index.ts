@@ -22,6 +22,7 @@ import {
 import { CEPH_KINDS, FIXED_FIELDS } from './kinds';
 import { classPitfalls, CLUSTER_CHART, DRIVERS_CHART, OPERATOR_CHART, pitfalls } from './pitfalls';
 
+export const ROOK_NAMESPACE = 'rook-ceph';
 const OPERATOR = /(^|\/)rook[/-]ceph$/;
 const SPEC = 'cephClusterSpec';
 
@@ -56,7 +57,7 @@ const rook: Program = {
   ],
 };
 
-const cephItself: Program = {
+const cephDaemons: Program = {
   name: 'Ceph',
   steps: [
     {
@@ -102,7 +103,7 @@ function ofClusters(pick: (cluster: Data) => string[]): StorageSetting['items'] 
 function disks({ values }: Setup): string[] | undefined {
   const storage = valueAt(values, `${SPEC}.storage`);
   if (!storage || valueAt(storage, 'useAllNodes') === true) return undefined;
-  const nameOf = (one: Data): string => textAt(one, 'name') ?? '';
+  const nameOf = (entry: Data): string => textAt(entry, 'name') ?? '';
   return [
     ...mapsAt(storage, 'nodes').flatMap((node) => [
       nameOf(node),
@@ -154,17 +155,17 @@ function inChart(name: string, key: string, read: (setup: Setup) => string | und
   return { key, items, ...RENAMED };
 }
 
+/** What the cluster chart puts before the names of its provisioners. */
+export function driverPrefix(values: Data): string {
+  return textAt(values, 'csiDriverNamePrefix') || textAt(values, 'operatorNamespace') || ROOK_NAMESPACE;
+}
+
 const names: StorageSetting[] = [
   // From 1.20 the drivers' own chart names them.
   inChart(OPERATOR_CHART, 'csi.csiDriverNamePrefix', ({ values, chart, version }) =>
     atLeast(version, '1.20') ? undefined : textAt(values, 'csi.csiDriverNamePrefix') || chart?.namespace,
   ),
-  inChart(
-    CLUSTER_CHART,
-    'operatorNamespace',
-    ({ values }) =>
-      textAt(values, 'csiDriverNamePrefix') || textAt(values, 'operatorNamespace') || 'rook-ceph',
-  ),
+  inChart(CLUSTER_CHART, 'operatorNamespace', ({ values }) => driverPrefix(values)),
   ...['rbd', 'cephfs'].flatMap((type) => {
     const named = (chart: string, key: string): StorageSetting =>
       inChart(chart, key, ({ values }) => textAt(values, key) || `${type}.csi.ceph.com`);
@@ -201,7 +202,7 @@ const accounts: OperatorAccount[] = [
 
 export const ceph: System = {
   name: 'Ceph',
-  programs: [rook, cephItself],
+  programs: [rook, cephDaemons],
   kinds: CEPH_KINDS,
   storage: {
     charts: [OPERATOR_CHART, CLUSTER_CHART, DRIVERS_CHART, 'ceph-csi-rbd', 'ceph-csi-cephfs'],
@@ -209,6 +210,7 @@ export const ceph: System = {
     provisioners: /(^|\.)(rbd|cephfs|nfs)\.csi\.ceph\.com$|ceph\.rook\.io\/bucket$/,
     valuesIn,
     backend,
+    classBackend: ['clusterID', 'pool', 'fsName'],
     names,
     erasers: [
       cleanup(

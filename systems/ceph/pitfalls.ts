@@ -2,14 +2,12 @@ import { textAt, valueAt } from '../../core/data';
 import { parseImage } from '../../core/kubernetes/image';
 import type { ClassResource } from '../../core/model/resource';
 import { atLeast, isBefore, majorOf } from '../../core/versions';
-import { badParameter, parametersToProvision, type Pitfall } from '../common/pitfalls';
+import { badParameter, driverPitfall, parametersToProvision, type Pitfall } from '../common/pitfalls';
 import type { Setup } from '../common/system';
 
-export const [OPERATOR_CHART, CLUSTER_CHART, DRIVERS_CHART] = [
-  'rook-ceph',
-  'rook-ceph-cluster',
-  'ceph-csi-drivers',
-];
+export const OPERATOR_CHART = 'rook-ceph';
+export const CLUSTER_CHART = 'rook-ceph-cluster';
+export const DRIVERS_CHART = 'ceph-csi-drivers';
 
 /** The majors of Ceph that Rook runs, from each of its versions on. */
 const MAJORS = [
@@ -57,39 +55,32 @@ export function classPitfalls({ provisioner, parameters }: ClassResource): Pitfa
   ];
 }
 
-/** An object that has a version runs the operator. */
-function rookVersion(all: readonly Setup[]): string | undefined {
-  const operator = all.find(({ chart, version }) => version && (!chart || chart.name === OPERATOR_CHART));
+/** A setup from an object has a version only if that object runs the operator. */
+function rookVersion(setups: readonly Setup[]): string | undefined {
+  const operator = setups.find(({ chart, version }) => version && (!chart || chart.name === OPERATOR_CHART));
   return textAt(operator?.values, 'image.tag') || operator?.version;
 }
 
 function cephVersion({ values, version }: Setup): string | undefined {
   const image = textAt(values, 'cephClusterSpec.cephVersion.image');
   // Before 1.19 the chart ignores cephImage.
-  const tag = image
-    ? parseImage(image).tag
-    : isBefore(version, '1.19')
-      ? ''
-      : textAt(values, 'cephImage.tag');
+  const chartTag = isBefore(version, '1.19') ? '' : textAt(values, 'cephImage.tag');
+  const tag = image ? parseImage(image).tag : chartTag;
   return /^v?\d+(\.\d+)*/.exec(tag ?? '')?.[0];
 }
 
-function unfitMajor(setup: Setup, rook: string | undefined): Pitfall[] {
-  const [ceph, fit] = [cephVersion(setup), MAJORS.find(({ since }) => atLeast(rook, since))];
+function unsupportedMajor(setup: Setup, rook: string | undefined): Pitfall[] {
+  const ceph = cephVersion(setup);
+  const fit = MAJORS.find(({ since }) => atLeast(rook, since));
   if (!ceph || !fit) return [];
   const isTooOld = majorOf(ceph) < fit.lowest;
   const isAllowed = valueAt(setup.values, 'cephClusterSpec.cephVersion.allowUnsupported') === true;
   if (!isTooOld && (majorOf(ceph) <= fit.highest || isAllowed)) return [];
-  return [
-    {
-      rule: 'driver-pitfall',
-      message: `Rook ${rook} does not run Ceph ${ceph}. The data stays, but the operator stops looking after the cluster, so nothing that fails is repaired.`,
-      hint: isTooOld
-        ? `Take Ceph to ${fit.lowest} under the older Rook first.`
-        : `Upgrade Rook first, and keep Ceph at ${fit.highest} until then.`,
-      at: ['values'],
-    },
-  ];
+  const message = `Rook ${rook} does not run Ceph ${ceph}. The data stays, but the operator stops looking after the cluster, so nothing that fails is repaired.`;
+  const hint = isTooOld
+    ? `Take Ceph to ${fit.lowest} under the older Rook first.`
+    : `Upgrade Rook first, and keep Ceph at ${fit.highest} until then.`;
+  return [driverPitfall(['values'], message, hint)];
 }
 
 /** The chart's own names for its drivers lack the prefix that Rook's classes have. */
@@ -99,41 +90,31 @@ function unprefixedDrivers({ chart, values }: Setup, provisioners: readonly stri
     const wanted = provisioners.find((provisioner) => provisioner.endsWith(`.${name}`));
     if (chart?.name !== DRIVERS_CHART || textAt(values, ['drivers', type, 'name']) !== name) return [];
     if (!wanted || provisioners.includes(name)) return [];
-    return {
-      rule: 'driver-pitfall',
-      message: `The driver is named ${name}, and the classes and their volumes name ${wanted}. The data stays, but no driver mounts it.`,
-      hint: `Set drivers.${type}.name to ${wanted}.`,
-      at: ['values', 'drivers', type],
-    };
+    const message = `The driver is named ${name}, and the classes and their volumes name ${wanted}. The data stays, but no driver mounts it.`;
+    return driverPitfall(['values', 'drivers', type], message, `Set drivers.${type}.name to ${wanted}.`);
   });
 }
 
-function armedCleanup({ values }: Setup): Pitfall[] {
+function confirmedCleanup({ values }: Setup): Pitfall[] {
   if (!textAt(values, 'cephClusterSpec.cleanupPolicy.confirmation')) return [];
-  return [
-    {
-      rule: 'driver-pitfall',
-      severity: 'warning',
-      message:
-        'With cleanupPolicy.confirmation, Rook no longer looks after the cluster, and wipes its disks when the CephCluster goes.',
-      hint: 'Leave it empty until the cluster is to be destroyed.',
-      at: ['values', 'cephClusterSpec', 'cleanupPolicy'],
-    },
-  ];
+  const message =
+    'With cleanupPolicy.confirmation, Rook no longer looks after the cluster, and wipes its disks when the CephCluster goes.';
+  const hint = 'Leave it empty until the cluster is to be destroyed.';
+  return [driverPitfall(['values', 'cephClusterSpec', 'cleanupPolicy'], message, hint, 'warning')];
 }
 
 function corruptingReads(setup: Setup): Pitfall[] {
   const hasAffinity = valueAt(setup.values, 'cephClusterSpec.csi.readAffinity.enabled') === true;
   if (!hasAffinity || !/^v?20\.2\.0$/.test(cephVersion(setup) ?? '')) return [];
   const message = 'Ceph 20.2.0 can corrupt data while csi.readAffinity is enabled.';
-  return [{ rule: 'driver-pitfall', message, hint: 'Use a later Ceph, or turn it off.', at: ['values'] }];
+  return [driverPitfall(['values'], message, 'Use a later Ceph, or turn it off.')];
 }
 
-export function pitfalls(setup: Setup, all: readonly Setup[], provisioners: readonly string[]): Pitfall[] {
+export function pitfalls(setup: Setup, setups: readonly Setup[], provisioners: readonly string[]): Pitfall[] {
   return [
-    ...unfitMajor(setup, rookVersion(all)),
+    ...unsupportedMajor(setup, rookVersion(setups)),
     ...unprefixedDrivers(setup, provisioners),
-    ...armedCleanup(setup),
+    ...confirmedCleanup(setup),
     ...corruptingReads(setup),
   ];
 }

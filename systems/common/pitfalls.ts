@@ -3,7 +3,7 @@ import { getOwn, type Path } from '../../core/data';
 import type { StringMap } from '../../core/kubernetes/object';
 import { suggestion } from '../../core/suggest';
 
-/** Something wrong that a driver knows of. `at` leads from the component or class to the cause. */
+/** A mistake that a system is known for. `at` leads from the component or class to the cause. */
 export interface Pitfall {
   readonly rule:
     'class-parameter' | 'delete-keeps-data' | 'delete-only-archives' | 'driver-pitfall' | 'unsafe-path';
@@ -25,8 +25,17 @@ const SIDECAR_PARAMETERS = [
   ),
 ];
 
-export function badParameter(key: string, message: string, hint: string): Pitfall {
-  return { rule: 'class-parameter', message, hint, at: ['parameters', key] };
+export function driverPitfall(
+  at: Path,
+  message: string,
+  hint: string,
+  severity?: Pitfall['severity'],
+): Pitfall {
+  return { rule: 'driver-pitfall', severity, message, hint, at };
+}
+
+export function badParameter(key: string, message: string, hint: string, severity?: 'warning'): Pitfall {
+  return { rule: 'class-parameter', severity, message, hint, at: ['parameters', key] };
 }
 
 export function missingParameters(parameters: StringMap, needed: readonly string[]): Pitfall[] {
@@ -57,18 +66,13 @@ export function unknownParameters(
       key === 'mountOptions'
         ? 'Move it out of parameters: mountOptions is a list on the class itself.'
         : suggestion(key, isSidecars ? SIDECAR_PARAMETERS : known);
-    if (isSidecars || outcome === 'rejects') {
-      return badParameter(
-        key,
-        `The driver rejects the parameter ${key}, so every claim would stay Pending.`,
-        hint,
-      );
-    }
-    return { ...badParameter(key, `The driver ignores the parameter ${key}.`, hint), severity: 'warning' };
+    return isSidecars || outcome === 'rejects'
+      ? badParameter(key, `The driver rejects the parameter ${key}, so every claim would stay Pending.`, hint)
+      : badParameter(key, `The driver ignores the parameter ${key}.`, hint, 'warning');
   });
 }
 
-/** Holds parameters given as text to the values that their typed props allow. */
+/** Checks parameters, which are text, against the values that their typed props allow. */
 export function invalidParameters(
   parameters: StringMap,
   fields: Readonly<Record<string, TSchema>>,
@@ -100,29 +104,30 @@ export function unknownTokens(key: string, pattern: string, known: RegExp, examp
 
 /** A path that is only a risk once volumes are deleted: an error if the class deletes them, else a warning. */
 export function unsafePath(key: string, deletes: boolean, message: string, hint: string): Pitfall {
-  return {
-    rule: 'unsafe-path',
-    severity: deletes ? 'error' : 'warning',
-    message,
-    hint,
-    at: ['parameters', key],
-  };
+  const severity = deletes ? 'error' : 'warning';
+  return { rule: 'unsafe-path', severity, message, hint, at: ['parameters', key] };
 }
 
-/** For a driver that reads parameter names in any case. */
+/** Gives parameters the spelling of `known`, for a driver that reads their names in any case. */
 export function spelledAs(known: readonly string[], parameters: StringMap): StringMap {
   const spell = (key: string): string =>
     known.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
   return Object.fromEntries(Object.entries(parameters).map(([key, value]) => [spell(key), value]));
 }
 
-/** What the NFS and SMB drivers replace in `subDir`. */
-export const SUBDIR_TOKENS = /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/;
+/** The NFS and SMB drivers replace the same tokens in `subDir`. */
+export function unknownSubDirTokens(subDir: string): Pitfall[] {
+  const examples = '${pvc.metadata.name}, ${pvc.metadata.namespace} or ${pv.metadata.name}';
+  return unknownTokens('subDir', subDir, /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/, examples);
+}
 
-export const SHARED_SUBDIR =
-  'Different claims can get the same subDir, and deleting one of them removes the data of all.';
-
-export function isOwnFolder(subDir: string): boolean {
+/** Finds a `subDir` that is not unique to one volume, in a class that deletes its folders. */
+export function sharedSubDir(subDir: string): Pitfall[] {
   const has = (token: string): boolean => subDir.includes(`\${${token}}`);
-  return has('pv.metadata.name') || (has('pvc.metadata.name') && has('pvc.metadata.namespace'));
+  if (has('pv.metadata.name') || (has('pvc.metadata.name') && has('pvc.metadata.namespace'))) return [];
+  const message =
+    'Different claims can get the same subDir, and deleting one of them removes the data of all.';
+  const hint =
+    'Add ${pv.metadata.name}, or both ${pvc.metadata.namespace} and ${pvc.metadata.name}, or set onDelete: retain.';
+  return [unsafePath('subDir', true, message, hint)];
 }

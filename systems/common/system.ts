@@ -1,98 +1,132 @@
-import { textAt, type Data } from '../../core/data';
+import { textAt, type Data, type PathLike } from '../../core/data';
 import type { Severity } from '../../core/finding';
-import type { KubeObject } from '../../core/kubernetes/object';
+import type { KubeObject, StringMap } from '../../core/kubernetes/object';
+import type { Installation } from '../../core/model/release';
 import type { ClassResource } from '../../core/model/resource';
 import type { DataKind } from './data-kind';
 import type { Pitfall } from './pitfalls';
 import type { Program } from './program';
 
-/** All that the gate knows of one system. It is found by chart, image, provisioner or API group, never by component type. */
+/** All that the rules know of one system. They find it by chart, image, provisioner or API group, never by component type. */
 export interface System {
   readonly name: string;
-  /** What it runs that keeps data. */
+  /** Its programs that keep data. */
   readonly programs?: readonly Program[];
   /** Its custom resources that hold data. */
   readonly kinds?: readonly DataKind[];
-  /** For a system that provides volumes. */
+  /** Only a system that provides volumes has this. */
   readonly storage?: Storage;
-}
-
-/** How a storage system is set up, as far as one chart's values or one object tell. */
-export interface Setup {
-  /** In the terms of its chart's values, also where an object is the source. */
-  readonly values: Data;
-  /** Absent where an object is the source. */
-  readonly chart?: { readonly name: string; readonly releaseName: string; readonly namespace: string };
-  /** That of the chart, or of the image that the object runs. */
-  readonly version?: string;
-}
-
-/** A value that existing volumes depend on, or that puts them at risk. */
-export interface StorageSetting {
-  /** Its path in the chart's values. */
-  readonly key: string;
-  /** What holds where the value is not set. Without one, a setup that lacks the value is not compared. */
-  readonly fallback?: string;
-  /** The option of the system's containers that has the same value. */
-  readonly option?: string;
-  /** What counts in it, where that is not its text or its list of texts. Undefined where the setup does not tell. */
-  items?(setup: Setup): readonly string[] | undefined;
-  /** What happens to the data, and how sure that is, in full sentences. */
-  readonly effect: string;
-  readonly safeWay: string;
-  /** By default an error. */
-  readonly severity?: Severity;
-}
-
-/** An account of pods that an operator starts, and that are therefore not in Git. */
-export interface OperatorAccount {
-  /** Matches each name that the account has had. */
-  readonly name: RegExp;
-  /** Such as `the OSDs`. */
-  readonly pods: string;
-  /** For the pods of one driver among several: matches its provisioner. */
-  readonly provisioner?: RegExp;
-  /** A chart of its own that may bring the account, and how to install that. */
-  readonly chart?: { readonly name: string; readonly advice: string };
+  /** What is wrong with a release of its driver's chart. The values are the user's, without the chart's defaults. */
+  chartPitfalls?(installation: Installation): Pitfall[];
 }
 
 /** What is known of a system that provides volumes. */
 export interface Storage {
   /** The names of its charts. */
   readonly charts: readonly string[];
-  /** Matches the repository of the image that is its driver or operator. */
-  readonly images: RegExp;
-  /** Matches its usual provisioners. `names` finds the others. */
-  readonly provisioners: RegExp;
-  /** What an object says, in the terms of the chart's values. So it is seen whatever rendered or wrote the object. */
+  /** Matches the repository of the image that runs its driver or operator. */
+  readonly images?: RegExp;
+  /** Matches its usual provisioners, where no driver has them as `knownAs`. `names` finds the others. */
+  readonly provisioners?: RegExp;
+  /** Translates an object into the chart's values, so that a setting is seen whatever rendered or wrote the object. */
   valuesIn?(object: KubeObject): Data | undefined;
-  /** What says where the data is. An item may be added to one, and none may go. */
+  /** The values that say where the data is. One that is a list may gain items, but not lose any. */
   readonly backend?: readonly StorageSetting[];
-  /** The same for what names its provisioners. */
+  /** Whether its own pods mount the `backend`, so that their volumes tell nothing more. */
+  readonly mountsBackend?: boolean;
+  /** The parameters of a class that say where the data is. */
+  readonly classBackend?: readonly string[];
+  /** The values that name its provisioners. */
   readonly names?: readonly StorageSetting[];
-  /** What lets it erase data. Each has items only while it is on. */
+  /** The values that let it erase data. Each has items only while it is on. */
   readonly erasers?: readonly StorageSetting[];
+  /** Whether deleting a volume removes its files, where the chart's values decide that. */
+  removesFiles?(values: Data): boolean;
+  /** The same, for a driver that reads the class when it deletes a volume and not when it makes one. */
+  classRemovesFiles?(parameters: StringMap): boolean;
   readonly accounts?: readonly OperatorAccount[];
-  /** `setups` are those that may be behind the class, with what runs before what is only configured. */
-  classPitfalls?(storageClass: ClassResource, setups: readonly Setup[]): Pitfall[];
-  /** `all` are the system's setups in the cluster, and `provisioners` those of its classes. */
-  pitfalls?(setup: Setup, all: readonly Setup[], provisioners: readonly string[]): Pitfall[];
+  /** `setups` may run the class's provisioner. Those found in objects come before those found in values. */
+  classPitfalls?(
+    storageClass: ClassResource,
+    installation: Installation | undefined,
+    setups: readonly Setup[],
+  ): Pitfall[];
+  snapshotPitfalls?(parameters: StringMap): Pitfall[];
+  /** `setups` are all that the system has in the cluster, and `provisioners` are those of the cluster's classes. */
+  pitfalls?(setup: Setup, setups: readonly Setup[], provisioners: readonly string[]): Pitfall[];
 }
 
-/** For a provisioner's name. */
+/** How a storage system is set up, as far as the values of one chart or one object tell. */
+export interface Setup {
+  /** They have the keys of the chart's values, even if they were read from an object. */
+  readonly values: Data;
+  /** Absent if the values were read from an object. */
+  readonly chart?: { readonly name: string; readonly releaseName: string; readonly namespace: string };
+  /** The version of the chart, or of the image that the object runs. */
+  readonly version?: string;
+}
+
+/** A value that existing volumes depend on, or that puts them at risk. */
+export interface StorageSetting {
+  /** Its path in the values. */
+  readonly key: PathLike;
+  /** What a message calls it, if not by its key. */
+  readonly label?: string;
+  /** The prop of a component that sets it, for a finding to point at. */
+  readonly prop?: string;
+  /** The value that applies when none is set. Without a fallback, a setup that lacks the value is not compared. */
+  readonly fallback?: string;
+  /** The option or variable of the system's containers that holds the same value. */
+  readonly option?: string;
+  /** Reads it, where it is more than a text or a list of texts. Gives undefined if the setup does not tell. */
+  items?(setup: Setup): readonly string[] | undefined;
+  /** Puts an item into words for a message. */
+  describe?(item: string): string;
+  /** What happens to the data, and how sure that is, in full sentences. */
+  readonly effect: string;
+  readonly safeWay: string;
+  /** The default is an error. */
+  readonly severity?: Severity;
+}
+
+/** The service account of pods that an operator starts, and that are therefore not in Git. */
+export interface OperatorAccount {
+  /** Matches each name that the account has had. */
+  readonly name: RegExp;
+  /** Such as `the OSDs`. */
+  readonly pods: string;
+  /** Matches the provisioner that the pods serve, if the system has several. */
+  readonly provisioner?: RegExp;
+  /** A separate chart that may bring the account, and how to install that chart. */
+  readonly chart?: { readonly name: string; readonly advice: string };
+}
+
+/** What to say when the name of a provisioner changes. */
 export const RENAMED = {
-  effect: 'Existing volumes name the old provisioner, and are left without a driver.',
+  effect: 'Existing volumes name the old one, and are left without a driver.',
   safeWay: 'Keep the old name, or install the driver a second time and move the claims.',
 };
 
-/** A container that starts one is a toolbox, whatever its image. */
+/** A value that holds the address of the driver's only backend. */
+export function backendAddress(key: string, fallback = ''): StorageSetting {
+  return {
+    key,
+    fallback,
+    effect:
+      'No data moves: existing volumes keep the old one, and deleting one of them acts on the new backend.',
+    safeWay: 'Add a second component for the new backend, and move the claims one by one.',
+  };
+}
+
+/** A container that starts a shell is a toolbox, whatever its image. */
 export function isShell(command = ''): boolean {
   return /(^|\/)((ba)?sh|tini|sleep)$/.test(command);
 }
 
-/** The name that a chart with Helm's usual helpers gives its objects. */
-export function fullName(chart: string, releaseName: string, values: Data): string {
+/** The provisioner of a chart that derives it from the full name of Helm's usual helpers, unless a value names it. */
+export function provisionerName(chart: string, releaseName: string, values: Data): string {
   const name = textAt(values, 'nameOverride') || chart;
   const derived = releaseName.includes(name) ? releaseName : `${releaseName}-${name}`;
-  return (textAt(values, 'fullnameOverride') || derived).slice(0, 63).replace(/-$/, '');
+  const fullName = (textAt(values, 'fullnameOverride') || derived).slice(0, 63).replace(/-$/, '');
+  return textAt(values, 'storageClass.provisionerName') || `cluster.local/${fullName}`;
 }

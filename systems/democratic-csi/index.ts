@@ -1,12 +1,18 @@
 import { isMap, textAt, textsAt } from '../../core/data';
-import { flag } from '../../core/fields';
+import { flag, optional } from '../../core/fields';
 import { configFile } from '../../core/kubernetes/config-file';
-import { invalidParameters, type Pitfall } from '../common/pitfalls';
+import { driverPitfall, invalidParameters, type Pitfall } from '../common/pitfalls';
 import { RENAMED, type Setup, type StorageSetting, type System } from '../common/system';
 
 const CONFIG = 'driver.config';
-const [PARENT, SNAPSHOT_PARENT] = ['zfs.datasetParentName', 'zfs.detachedSnapshotsDatasetParentName'];
+const PARENT = 'zfs.datasetParentName';
+const SNAPSHOT_PARENT = 'zfs.detachedSnapshotsDatasetParentName';
 const SECOND_RELEASE = 'Install a second release for the new backend, and move the claims one by one.';
+
+export const COPY_PARAMETERS = {
+  detachedVolumesFromSnapshots: optional(flag('Whether a volume from a snapshot is a full copy.')),
+  detachedVolumesFromVolumes: optional(flag('Whether a clone is a full copy.')),
+};
 
 function inConfig(keys: readonly string[], effect: string, more?: Partial<StorageSetting>): StorageSetting[] {
   return keys.map((key) => ({ key: `${CONFIG}.${key}`, effect, safeWay: SECOND_RELEASE, ...more }));
@@ -18,8 +24,10 @@ const FIXED_ADDRESS =
 /** A portal may move between the two keys, and may spell out the default port. */
 function portals({ values }: Setup): string[] | undefined {
   const first = textAt(values, `${CONFIG}.iscsi.targetPortal`);
-  const all = [...(first ? [first] : []), ...textsAt(values, `${CONFIG}.iscsi.targetPortals`)];
-  return all.length > 0 ? all.map((one) => (/:\d+$/.test(one) ? one : `${one}:3260`)) : undefined;
+  const listed = [...(first ? [first] : []), ...textsAt(values, `${CONFIG}.iscsi.targetPortals`)];
+  return listed.length > 0
+    ? listed.map((portal) => (/:\d+$/.test(portal) ? portal : `${portal}:3260`))
+    : undefined;
 }
 
 /** Over SSH or through the API, and under either name of the product, the volumes are the same. */
@@ -46,9 +54,7 @@ const backend: StorageSetting[] = [
   ...inConfig(
     ['driver'],
     'Existing volumes were made by the old driver, and the new one cannot manage them.',
-    {
-      items: driverFamily,
-    },
+    { items: driverFamily },
   ),
   ...inConfig(
     ['httpConnection.host', 'sshConnection.host'],
@@ -73,14 +79,9 @@ function nestedParents({ values }: Setup): Pitfall[] {
   const [volumes, snapshots] = [PARENT, SNAPSHOT_PARENT].map((key) => textAt(values, `${CONFIG}.${key}`));
   const isWithin = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`);
   if (!volumes || !snapshots || !(isWithin(volumes, snapshots) || isWithin(snapshots, volumes))) return [];
-  return [
-    {
-      rule: 'driver-pitfall',
-      message: `${PARENT} and ${SNAPSHOT_PARENT} overlap, so the driver can take volumes for snapshots. Its deletion is recursive.`,
-      hint: 'Make them siblings, such as tank/k8s/volumes and tank/k8s/snapshots.',
-      at: ['values', 'driver', 'config', 'zfs'],
-    },
-  ];
+  const message = `${PARENT} and ${SNAPSHOT_PARENT} overlap, so the driver can take volumes for snapshots. Its deletion is recursive.`;
+  const hint = 'Make them siblings, such as tank/k8s/volumes and tank/k8s/snapshots.';
+  return [driverPitfall(['values', 'driver', 'config', 'zfs'], message, hint)];
 }
 
 export const democraticCsi: System = {
@@ -96,10 +97,7 @@ export const democraticCsi: System = {
     backend,
     names: [{ key: 'csiDriver.name', option: '--csi-name', ...RENAMED }],
     classPitfalls: ({ parameters }) =>
-      invalidParameters(parameters, {
-        detachedVolumesFromSnapshots: flag('Whether a volume from a snapshot is a full copy.'),
-        detachedVolumesFromVolumes: flag('Whether a clone is a full copy.'),
-      }).map((pitfall) => ({ ...pitfall, severity: 'warning' })),
+      invalidParameters(parameters, COPY_PARAMETERS).map((pitfall) => ({ ...pitfall, severity: 'warning' })),
     pitfalls: nestedParents,
   },
 };

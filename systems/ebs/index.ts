@@ -9,8 +9,10 @@ import {
 } from '../common/pitfalls';
 import type { System } from '../common/system';
 
+export const VOLUME_TYPES = ['gp3', 'gp2', 'io1', 'io2', 'sc1', 'st1', 'standard'] as const;
+
 const FIELDS = {
-  type: oneOf('The volume type.', ['gp3', 'gp2', 'io1', 'io2', 'sc1', 'st1', 'standard', 'sbp1', 'sbg1']),
+  type: oneOf('The volume type.', [...VOLUME_TYPES, 'sbp1', 'sbg1']),
   iops: integer('Operations per second.'),
   iopsPerGB: integer('Operations per second for each GiB.'),
   throughput: integer('MiB per second.'),
@@ -24,8 +26,8 @@ const PARAMETERS = [
   ...['numberOfInodes', 'ext4BigAlloc', 'ext4ClusterSize', 'ext4EncryptionSupport'],
 ];
 
-function classPitfalls({ parameters: given }: ClassResource): Pitfall[] {
-  const parameters = spelledAs(PARAMETERS, given);
+function classPitfalls({ parameters: written }: ClassResource): Pitfall[] {
+  const parameters = spelledAs(PARAMETERS, written);
   const tags = Object.keys(parameters).filter((key) => key.startsWith('tagSpecification'));
   const pitfalls = [
     ...unknownParameters(parameters, [...PARAMETERS, ...tags], 'rejects'),
@@ -43,7 +45,6 @@ export const ebs: System = {
   storage: {
     charts: ['aws-ebs-csi-driver'],
     images: /(^|\/)aws-ebs-csi-driver$/,
-    provisioners: /^ebs\.csi\.aws\.com$/,
     backend: [
       {
         key: 'controller.region',

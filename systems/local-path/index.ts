@@ -4,16 +4,18 @@ import { annotationOf } from '../../core/kubernetes/object';
 import type { ClassResource } from '../../core/model/resource';
 import { withoutTrailingSlash } from '../../core/text';
 import { atLeast } from '../../core/versions';
-import { badParameter, unsafePath, type Pitfall } from '../common/pitfalls';
-import { fullName, RENAMED, type Setup, type System } from '../common/system';
+import { badParameter, driverPitfall, unsafePath, type Pitfall } from '../common/pitfalls';
+import { provisionerName, RENAMED, type Setup, type System } from '../common/system';
 
-const CHART = 'local-path-provisioner';
-const [PATTERN, OPT_OUT, NAME] = ['pathPattern', 'allowUnsafePathPattern', 'storageClass.provisionerName'];
+export const CHART = 'local-path-provisioner';
+const PATTERN = 'pathPattern';
+const OPT_OUT = 'allowUnsafePathPattern';
+const NAME = 'storageClass.provisionerName';
 const PREFIX = '{{ .PVC.Namespace }}/{{ .PVC.Name }}/';
 
 function pathsIn(config: Data): string[] {
   const shared = textAt(config, 'sharedFileSystemPath');
-  const paths = shared ? [shared] : mapsAt(config, 'nodePathMap').flatMap((one) => textsAt(one, 'paths'));
+  const paths = shared ? [shared] : mapsAt(config, 'nodePathMap').flatMap((node) => textsAt(node, 'paths'));
   return paths.map(withoutTrailingSlash);
 }
 
@@ -25,8 +27,7 @@ function allPaths({ values }: Setup): string[] | undefined {
 }
 
 function provisioner({ values, chart }: Setup): string[] | undefined {
-  const name =
-    textAt(values, NAME) || (chart && `cluster.local/${fullName(CHART, chart.releaseName, values)}`);
+  const name = chart ? provisionerName(CHART, chart.releaseName, values) : textAt(values, NAME);
   return name ? [name] : undefined;
 }
 
@@ -63,7 +64,7 @@ function unconfigured({ name, parameters: { nodePath } }: ClassResource, { value
   const isPerClass = Object.keys(configs).length > 0;
   if (isPerClass && !Object.hasOwn(configs, name)) {
     const message = `storageClassConfigs has no entry ${name}, so the provisioner can neither make nor delete volumes of this class.`;
-    return [{ rule: 'driver-pitfall', message, hint: `Give it an entry for ${name}.`, at: [] }];
+    return [driverPitfall([], message, `Give it an entry for ${name}.`)];
   }
   const config = isPerClass ? mapAt(configs, [name]) : values;
   const paths = config.sharedFileSystemPath ? [] : pathsIn(config);
@@ -72,7 +73,7 @@ function unconfigured({ name, parameters: { nodePath } }: ClassResource, { value
   return [badParameter('nodePath', message, 'Add the path to nodePathMap.')];
 }
 
-function classPitfalls(storageClass: ClassResource, setups: readonly Setup[]): Pitfall[] {
+function classPitfalls(storageClass: ClassResource, _: unknown, setups: readonly Setup[]): Pitfall[] {
   const pattern = storageClass.parameters[PATTERN];
   const running = setups.find(({ version }) => version);
   const version = textAt(running?.values, 'image.tag') || running?.version;

@@ -1,15 +1,20 @@
-import { textAt, valueAt, type Data } from '../../core/data';
+import { valueAt, type Data } from '../../core/data';
 import { flag, integer, oneOf, text } from '../../core/fields';
 import { configFile } from '../../core/kubernetes/config-file';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
+import type { Installation } from '../../core/model/release';
 import type { ClassResource } from '../../core/model/resource';
-import { badParameter, invalidParameters, type Pitfall } from '../common/pitfalls';
+import { badParameter, driverPitfall, invalidParameters, type Pitfall } from '../common/pitfalls';
 import { goesBack, skipsMinor } from '../common/program';
 import type { StorageSetting, System } from '../common/system';
+
 import * as read from '../../core/read';
 
 const GROUP = 'longhorn.io';
 const MANAGER = /(^|[/-])longhorn-manager$/;
+
+/** The releases for which Longhorn has announced a regression. */
+const REGRESSIONS = ['1.7.0', '1.9.0', '1.10.0', '1.10.1', '1.11.0'];
 
 export const FIELDS = {
   numberOfReplicas: text('How many copies a volume has.', {
@@ -34,14 +39,31 @@ export const FIELDS = {
   disableRevisionCounter: flag('Whether writes go uncounted.'),
 };
 
-function classPitfalls({ parameters: given }: ClassResource): Pitfall[] {
-  const parameters = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== ''));
+function classPitfalls({ parameters: written }: ClassResource): Pitfall[] {
+  const parameters = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== ''));
   const { dataLocality, numberOfReplicas = '1' } = parameters;
   const pitfalls = invalidParameters(parameters, FIELDS);
   if (dataLocality === 'strict-local' && Number(numberOfReplicas) > 1) {
     const message =
       'Longhorn refuses dataLocality strict-local with more than one replica, so every claim would stay Pending.';
     pitfalls.push(badParameter('numberOfReplicas', message, 'Set numberOfReplicas to "1".'));
+  }
+  return pitfalls;
+}
+
+function chartPitfalls({ values, version = '' }: Installation): Pitfall[] {
+  const pitfalls: Pitfall[] = [];
+  if (REGRESSIONS.includes(version)) {
+    const message = `Longhorn has announced a regression in ${version}.`;
+    pitfalls.push(
+      driverPitfall(['version'], message, 'Use the latest patch of that minor version.', 'warning'),
+    );
+  }
+  if (valueAt(values, 'preUpgradeChecker.upgradeVersionCheck') === false) {
+    const message = 'Without upgradeVersionCheck, Longhorn starts on data that it cannot read.';
+    pitfalls.push(
+      driverPitfall(['values', 'preUpgradeChecker'], message, 'Switch off only jobEnabled.', 'warning'),
+    );
   }
   return pitfalls;
 }
@@ -59,17 +81,10 @@ function valuesIn(object: KubeObject): Data | undefined {
   return { defaultSettings: Object.fromEntries(entries) };
 }
 
-function eraser(
-  name: string,
-  isOn: RegExp,
-  words: Pick<StorageSetting, 'effect' | 'safeWay' | 'severity'>,
-): StorageSetting {
+/** Reads the part of a setting that turns erasing on. */
+function eraser(name: string, isOn: RegExp): Pick<StorageSetting, 'key' | 'items'> {
   const key = `defaultSettings.${name}`;
-  const items: StorageSetting['items'] = ({ values }) => {
-    const value = valueAt(values, key) === true ? 'true' : (textAt(values, key) ?? '');
-    return isOn.exec(value)?.slice(0, 1) ?? [];
-  };
-  return { key, items, ...words };
+  return { key, items: ({ values }) => isOn.exec(String(valueAt(values, key)))?.slice(0, 1) ?? [] };
 }
 
 const ORPHANS = {
@@ -81,6 +96,7 @@ const ORPHANS = {
 
 export const longhorn: System = {
   name: 'Longhorn',
+  chartPitfalls,
   programs: [
     {
       name: 'Longhorn',
@@ -115,7 +131,6 @@ export const longhorn: System = {
   storage: {
     charts: ['longhorn'],
     images: MANAGER,
-    provisioners: /^driver\.longhorn\.io$/,
     valuesIn,
     backend: [
       {
@@ -134,13 +149,14 @@ export const longhorn: System = {
       })),
     ],
     erasers: [
-      eraser('deletingConfirmationFlag', /^true$/, {
+      {
+        ...eraser('deletingConfirmationFlag', /^true$/),
         effect:
           'With this flag the uninstall Job erases every volume, attached ones too. From Argo CD 3.3, removing or renaming the Application runs that Job.',
         safeWay: 'Leave it off, unless this is the first step of uninstalling Longhorn.',
-      }),
-      eraser('orphanResourceAutoDeletion', /replica-data/, ORPHANS),
-      eraser('orphanAutoDeletion', /^true$/, ORPHANS),
+      },
+      { ...eraser('orphanResourceAutoDeletion', /replica-data/), ...ORPHANS },
+      { ...eraser('orphanAutoDeletion', /^true$/), ...ORPHANS },
     ],
     classPitfalls,
   },

@@ -2,18 +2,17 @@ import { oneOf, text } from '../../core/fields';
 import type { ClassResource } from '../../core/model/resource';
 import {
   invalidParameters,
-  isOwnFolder,
   parametersToProvision,
-  SHARED_SUBDIR,
+  sharedSubDir,
   spelledAs,
-  SUBDIR_TOKENS,
   unknownParameters,
-  unknownTokens,
+  unknownSubDirTokens,
   unsafePath,
   type Pitfall,
 } from '../common/pitfalls';
 import { RENAMED, type System } from '../common/system';
 
+export const PROVISIONER = 'smb.csi.k8s.io';
 const SECRET = 'csi.storage.k8s.io/provisioner-secret-name';
 
 export const FIELDS = {
@@ -22,18 +21,8 @@ export const FIELDS = {
   onDelete: oneOf('What deleting a volume does to its folder.', ['delete', 'retain', 'archive']),
 };
 
-function folderPitfalls(subDir: string, removes: boolean): Pitfall[] {
-  const examples = '${pv.metadata.name}, or both ${pvc.metadata.namespace} and ${pvc.metadata.name}';
-  return [
-    ...unknownTokens('subDir', subDir, SUBDIR_TOKENS, examples),
-    ...(removes && !isOwnFolder(subDir)
-      ? [unsafePath('subDir', true, SHARED_SUBDIR, `Add ${examples}, or set onDelete: retain.`)]
-      : []),
-  ];
-}
-
-function classPitfalls({ parameters: given, deletes, mountOptions }: ClassResource): Pitfall[] {
-  const parameters = spelledAs(Object.keys(FIELDS), given);
+function classPitfalls({ parameters: written, deletes, mountOptions }: ClassResource): Pitfall[] {
+  const parameters = spelledAs(Object.keys(FIELDS), written);
   const { source, subDir } = parameters;
   const onDelete = (parameters.onDelete || 'delete').toLowerCase();
   const canMount = Boolean(parameters[SECRET]) || mountOptions.includes('guest');
@@ -42,7 +31,8 @@ function classPitfalls({ parameters: given, deletes, mountOptions }: ClassResour
     ...parametersToProvision(parameters, ['source']),
     ...unknownParameters(parameters, Object.keys(FIELDS), 'rejects'),
     ...invalidParameters({ ...parameters, onDelete }, FIELDS),
-    ...(subDir ? folderPitfalls(subDir, deletes && canMount && onDelete !== 'retain') : []),
+    ...unknownSubDirTokens(subDir ?? ''),
+    ...(subDir && deletes && canMount && onDelete !== 'retain' ? sharedSubDir(subDir) : []),
     ...(source && !subDir && !canMount
       ? [unsafePath('source', false, noFolder, `Set ${SECRET} and -namespace.`)]
       : []),
@@ -54,8 +44,8 @@ export const smb: System = {
   storage: {
     charts: ['csi-driver-smb'],
     images: /(^|\/)(smbplugin|smb-csi)$/,
-    provisioners: /^smb\.csi\.k8s\.io$/,
-    names: [{ key: 'driver.name', fallback: 'smb.csi.k8s.io', option: '--drivername', ...RENAMED }],
+    classBackend: ['source'],
+    names: [{ key: 'driver.name', fallback: PROVISIONER, option: '--drivername', ...RENAMED }],
     classPitfalls,
   },
 };

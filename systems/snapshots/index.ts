@@ -1,8 +1,10 @@
 import { hookOf } from '../../core/argocd/hooks';
-import { textAt } from '../../core/data';
+import { mapAt, textAt, valueAt } from '../../core/data';
 import { KINDS, targetOf, type KubeObject } from '../../core/kubernetes/object';
 import { asSnapshotClass } from '../../core/kubernetes/storage-class';
-import type { DataKind, FindObjects, DataLoss } from '../common/data-kind';
+import type { Installation } from '../../core/model/release';
+import type { DataKind, DataLoss, FindObjects } from '../common/data-kind';
+import { driverPitfall, type Pitfall } from '../common/pitfalls';
 import type { System } from '../common/system';
 
 const group = 'snapshot.storage.k8s.io';
@@ -12,7 +14,7 @@ const safeWay =
 const policyOf = (object: KubeObject): string | undefined =>
   textAt(object, 'deletionPolicy') ?? textAt(object, 'spec.deletionPolicy');
 
-/** `holder` is the content or the class whose policy counts. */
+/** `holder` is the VolumeSnapshotContent or the class whose deletionPolicy applies. */
 function lossBy(holder: KubeObject | undefined): DataLoss {
   if (!holder)
     return {
@@ -58,8 +60,28 @@ const exposures: DataKind['exposures'] = (object) => ({
     policyOf(object) !== 'Retain',
 });
 
+function chartPitfalls({ values, fromGit }: Installation): Pitfall[] {
+  const pitfalls: Pitfall[] = [];
+  if (fromGit && valueAt(values, 'installCRDs') !== false) {
+    const message = 'The chart as it is in Git has no CRDs: they are added when it is released.';
+    pitfalls.push(driverPitfall(['source'], message, 'Use the published chart.'));
+  }
+  const tls = mapAt(values, 'webhook.tls');
+  if (
+    valueAt(values, 'webhook.enabled') &&
+    !(tls.certManagerIssuerRef || tls.certificate || tls.certificateSecret)
+  ) {
+    const message =
+      "Under Argo CD the webhook's certificate is generated anew at every render, so it is never in sync.";
+    const hint = 'Leave the webhook off, or set webhook.tls.certManagerIssuerRef.';
+    pitfalls.push(driverPitfall(['values', 'webhook', 'enabled'], message, hint, 'warning'));
+  }
+  return pitfalls;
+}
+
 export const snapshots: System = {
   name: 'Volume snapshots',
+  chartPitfalls,
   kinds: [
     snapshot,
     content,

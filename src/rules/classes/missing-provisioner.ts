@@ -1,4 +1,4 @@
-import { driverOf, driversOf, allProvidedBy, providedBy } from '../../../charts/drivers/lookup';
+import { allProvidedBy, driverOf, driversOf, providedBy } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
 import { unchecked } from '../../../core/finding';
 import { allows } from '../../../core/kubernetes/rbac';
@@ -6,8 +6,8 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Render } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
-import * as read from '../../../core/read';
 import { nearest } from '../../../core/suggest';
+import * as read from '../../../core/read';
 
 /** A provisioner without a CSIDriver gets its name from an argument, a variable or a configuration file. */
 function configuredWords(cluster: Cluster): string[] {
@@ -29,12 +29,12 @@ function hidesItsProvisioners(render: Render): boolean {
 }
 
 function mayHaveUnseenProvisioners({ renders, releases, applications, isComplete }: Cluster): boolean {
-  const isUnread = ({ object }: Resource): boolean =>
+  const isNotRendered = ({ object }: Resource): boolean =>
     !releases.some((release) => release.application.object === object);
   return (
     renders.some(hidesItsProvisioners) ||
     (!isComplete && renders.length < releases.length) ||
-    (!isComplete && (releases.length === 0 || applications.some(isUnread)))
+    (!isComplete && (releases.length === 0 || applications.some(isNotRendered)))
   );
 }
 
@@ -60,8 +60,8 @@ export const missingProvisioner: Rule = {
       const sameDriver = driver && releases.find((release) => driverOf(release) === driver);
       const meant = (sameDriver && providedBy(sameDriver)) ?? nearest(provisioner, provided, 2);
       if (subject.component?.isInstalledElsewhere && !nearest(provisioner, provided, 2)) return [];
-      const unknown = `The provisioner of ${target} may come from an operator, or from something that is not rendered here.`;
-      if (meant === undefined && mayHaveUnseenProvisioners(cluster)) return unchecked(subject, unknown);
+      const reason = `The provisioner of ${target} may come from an operator, or from something that is not rendered here.`;
+      if (meant === undefined && mayHaveUnseenProvisioners(cluster)) return unchecked(subject, reason);
       const choices = provided.length > 0 ? ` Provided are: ${provided.join(', ')}.` : '';
       return {
         subject,

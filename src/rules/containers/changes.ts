@@ -13,15 +13,16 @@ export interface ContainerChange extends Required<Pair<Instance>> {
   readonly pod: readonly Instance[];
 }
 
-type Likeness<T> = (before: T, after: T) => boolean;
+type Matcher<T> = (before: T, after: T) => boolean;
 
-/** Pairs by each likeness in turn, the strongest first. Nothing is paired twice. */
-function match<T>(before: readonly T[], after: readonly T[], likenesses: readonly Likeness<T>[]): [T, T][] {
-  const [pairs, free] = [new Map<T, T>(), new Set(after)];
-  for (const isLike of likenesses) {
-    for (const old of before.filter((one) => !pairs.has(one))) {
-      const heir = [...free].find((one) => isLike(old, one));
-      if (heir && free.delete(heir)) pairs.set(old, heir);
+/** Pairs items by each matcher in turn, the strictest first. Nothing is paired twice. */
+function match<T>(before: readonly T[], after: readonly T[], matchers: readonly Matcher<T>[]): [T, T][] {
+  const pairs = new Map<T, T>();
+  const unpaired = new Set(after);
+  for (const isLike of matchers) {
+    for (const oldItem of before.filter((item) => !pairs.has(item))) {
+      const newItem = [...unpaired].find((item) => isLike(oldItem, item));
+      if (newItem && unpaired.delete(newItem)) pairs.set(oldItem, newItem);
     }
   }
   return [...pairs];
@@ -29,13 +30,13 @@ function match<T>(before: readonly T[], after: readonly T[], likenesses: readonl
 
 const softwareOf = ({ program, launch }: Instance): string =>
   program?.name ?? afterLast(launch.image.repository, '/');
-const sameSoftware: Likeness<Instance> = (a, b) => softwareOf(a) === softwareOf(b);
-const sameName: Likeness<Instance> = (a, b) => a.container.name === b.container.name;
-const sameData: Likeness<Instance> = (a, b) =>
-  dataMountsOf(a).some((old) => dataMountsOf(b).some((fresh) => overlaps(old, fresh)));
+const sameSoftware: Matcher<Instance> = (a, b) => softwareOf(a) === softwareOf(b);
+const sameName: Matcher<Instance> = (a, b) => a.container.name === b.container.name;
+const sameData: Matcher<Instance> = (a, b) =>
+  dataMountsOf(a).some((mount) => dataMountsOf(b).some((other) => overlaps(mount, other)));
 const isFirst = ({ workload, container }: Instance): boolean => workload.pod.containers[0] === container;
 
-const CONTAINER_LIKENESSES: readonly Likeness<Instance>[] = [
+const CONTAINER_MATCHERS: readonly Matcher<Instance>[] = [
   (a, b) => sameName(a, b) && sameSoftware(a, b),
   (a, b) => sameSoftware(a, b) && isInit(a) === isInit(b),
   sameName,
@@ -43,57 +44,57 @@ const CONTAINER_LIKENESSES: readonly Likeness<Instance>[] = [
   (a, b) => isFirst(a) && isFirst(b),
 ];
 
-type Pod = readonly Instance[];
+type PodInstances = readonly Instance[];
 
-/** Whether some container that keeps data is like one of the other pod. */
-function by(isLike: Likeness<Instance>): Likeness<Pod> {
-  return (old, fresh) =>
-    old.some(
+/** Matches two pods if a container of the old one that keeps data matches a container of the new one. */
+function byContainer(isLike: Matcher<Instance>): Matcher<PodInstances> {
+  return (oldPod, newPod) =>
+    oldPod.some(
       (a) =>
         !isInit(a) &&
         dataMountsOf(a).length > 0 &&
-        fresh.some((b) => !isInit(b) && isJob(a.workload) === isJob(b.workload) && isLike(a, b)),
+        newPod.some((b) => !isInit(b) && isJob(a.workload) === isJob(b.workload) && isLike(a, b)),
     );
 }
 
-/** How a workload that leaves is known again in one that comes. */
-const POD_LIKENESSES: readonly Likeness<Pod>[] = [
-  by((a, b) => sameData(a, b) && sameSoftware(a, b)),
-  by((a, b) => a.workload.name === b.workload.name && sameSoftware(a, b)),
-  by((a, b) => sameData(a, b) && a.program !== undefined && b.program !== undefined),
-  by(
+/** The ways to recognize a removed workload in an added one. */
+const POD_MATCHERS: readonly Matcher<PodInstances>[] = [
+  byContainer((a, b) => sameData(a, b) && sameSoftware(a, b)),
+  byContainer((a, b) => a.workload.name === b.workload.name && sameSoftware(a, b)),
+  byContainer((a, b) => sameData(a, b) && a.program !== undefined && b.program !== undefined),
+  byContainer(
     (a, b) =>
       sameSoftware(a, b) &&
       a.workload.owner?.target === b.workload.owner?.target &&
       a.workload.namespace === b.workload.namespace,
   ),
-  by(
+  byContainer(
     (a, b) =>
       sameSoftware(a, b) &&
       a.workload.renderedBy !== undefined &&
       a.workload.renderedBy.chartName === b.workload.renderedBy?.chartName,
   ),
   // The image is published under another name.
-  by(
+  byContainer(
     (a, b) =>
       a.workload.namespace === b.workload.namespace &&
       (a.workload.name === b.workload.name ||
         (sameName(a, b) && a.workload.owner?.target === b.workload.owner?.target)) &&
-      dataMountsOf(a).some((old) => b.mounts.some(({ mountPath }) => mountPath === old.mountPath)),
+      dataMountsOf(a).some((mount) => b.mounts.some(({ mountPath }) => mountPath === mount.mountPath)),
   ),
 ];
 
 /** Follows each container through the change, also where it or its workload gets another name, kind or namespace. */
 export const containerChangesOf = once((comparison: Comparison): ContainerChange[] => {
-  const podOf = (resource: Resource | undefined, cluster: Cluster): Pod | undefined =>
+  const podOf = (resource: Resource | undefined, cluster: Cluster): PodInstances | undefined =>
     resource && isWorkload(resource) ? instancesOf(resource, cluster) : undefined;
   const pods = comparison.objects.map(
     ({ before, after }) => [podOf(before, comparison.before), podOf(after, comparison.after)] as const,
   );
-  const staying = pods.flatMap(([old, fresh]) => (old && fresh ? [[old, fresh] as const] : []));
-  const leaving = pods.flatMap(([old, fresh]) => (old && !fresh ? [old] : []));
-  const coming = pods.flatMap(([old, fresh]) => (fresh && !old ? [fresh] : []));
-  return [...staying, ...match(leaving, coming, POD_LIKENESSES)].flatMap(([old, pod]) =>
-    match(old, pod, CONTAINER_LIKENESSES).map(([before, after]) => ({ before, after, pod })),
+  const staying = pods.flatMap(([oldPod, newPod]) => (oldPod && newPod ? [[oldPod, newPod] as const] : []));
+  const leaving = pods.flatMap(([oldPod, newPod]) => (oldPod && !newPod ? [oldPod] : []));
+  const coming = pods.flatMap(([oldPod, newPod]) => (newPod && !oldPod ? [newPod] : []));
+  return [...staying, ...match(leaving, coming, POD_MATCHERS)].flatMap(([oldPod, pod]) =>
+    match(oldPod, pod, CONTAINER_MATCHERS).map(([before, after]) => ({ before, after, pod })),
   );
 });

@@ -1,5 +1,3 @@
-import type { DataDirectory, Program } from '../../../systems/common/program';
-import { programOf, versionOf } from '../../../systems';
 import { launchOf, type FindObject, type Launch } from '../../../core/kubernetes/launch';
 import {
   below,
@@ -16,6 +14,8 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { WorkloadResource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { afterLast } from '../../../core/text';
+import { programOf, versionOf } from '../../../systems';
+import type { DataDirectory, Program } from '../../../systems/common/program';
 
 export interface DataFolder extends DataDirectory {
   readonly path: string;
@@ -28,14 +28,14 @@ export interface Instance {
   readonly workload: WorkloadResource;
   readonly container: Container;
   readonly launch: Launch;
-  /** Those of the whole pod. */
+  /** The volumes of the whole pod. */
   readonly volumes: ReadonlyMap<string, StorePath>;
   readonly mounts: readonly Mount[];
   /** Undefined for an unknown image, and for a known one that runs as a client. */
   readonly program?: Program;
   /** Whether a script starts the program, and may tell it anything. */
   readonly isScripted: boolean;
-  /** The main one first. Empty where Git does not tell where that is. */
+  /** Its data directories, the main one first. Empty if Git does not tell where they are. */
   readonly folders: readonly DataFolder[];
 }
 
@@ -43,7 +43,7 @@ const DISPOSABLE = /^(caches?|tmp|temp|scratch|logs?|transcodes?|sockets?)$/;
 const SIDE_USE =
   /^(backups?|dumps?|snapshots?|archives?|restore|imports?|exports?|initdb|scripts|etc|conf|config|certs?|tls|plugins)$/;
 
-/** By the last step of its path, or its first, as in `/etc/mysql`. */
+/** Whether the first or the last step of the mount's path names this use, as in `/etc/mysql`. */
 function isNamedFor(use: RegExp, { mountPath }: Mount): boolean {
   const steps = mountPath.replace(/^\/(var\/)?/, '').split('/');
   return [steps[0], steps.at(-1)].some((step) => step?.split(/[-_.]/).some((word) => use.test(word)));
@@ -58,12 +58,12 @@ export function dataMountsOf({ mounts }: Instance): Mount[] {
   return mounts.filter((mount) => isPersistent(mount) && !mount.isReadOnly);
 }
 
-/** Those of them whose names do not tell of another use. */
+/** The data mounts whose paths do not suggest another use, such as backups or logs. */
 export function likelyDataOf(instance: Instance): Mount[] {
   return dataMountsOf(instance).filter((mount) => !isDisposable(mount) && !isNamedFor(SIDE_USE, mount));
 }
 
-/** Whether its names tell of files that can be made again. */
+/** Whether the mount's path suggests files that can be made again. */
 export function isDisposable(mount: Mount): boolean {
   return isNamedFor(DISPOSABLE, mount);
 }
@@ -83,8 +83,8 @@ function roleOf(
       /(?:^|[\n;&|]|\bexec |sh -\w*c |\.sh |\b(?:gosu|su-exec) \S+ | -- )[ \t]*([^\s;&|]+)/g,
     ),
   ];
-  const names = [...commands.map(([, command = '']) => command), container.args[0] ?? ''].map((one) =>
-    afterLast(one, '/'),
+  const names = [...commands.map(([, command = '']) => command), container.args[0] ?? ''].map((command) =>
+    afterLast(command, '/'),
   );
   if (names.some((name) => program.server?.test(name))) return 'server';
   if (isJob(workload) || isInit({ workload, container })) return 'client';
@@ -104,10 +104,11 @@ function locate(
   const candidates = [
     path.startsWith('/') ? joinPath(path) : joinPath(workingDir, path),
     ...alternatives,
-  ].map((one) => {
-    const hider = imageVolume !== undefined && below(imageVolume, one) !== undefined ? imageVolume : '/';
-    const visible = mounts.filter(({ mountPath }) => below(hider, mountPath) !== undefined);
-    return { ...folder, path: one, place: placeOf(visible, one) };
+  ].map((candidate) => {
+    const visibleRoot =
+      imageVolume !== undefined && below(imageVolume, candidate) !== undefined ? imageVolume : '/';
+    const visible = mounts.filter(({ mountPath }) => below(visibleRoot, mountPath) !== undefined);
+    return { ...folder, path: candidate, place: placeOf(visible, candidate) };
   });
   return candidates.find(({ place }) => isPersistent(place)) ?? candidates[0];
 }
@@ -122,9 +123,9 @@ function toInstance(workload: WorkloadResource, container: Container, find: Find
   const volumes = volumesOf(object, namespace, find);
   const mounts = mountsOf(container, volumes, launch);
   const located = (program?.folders?.(launch) ?? []).map((folder) => locate(folder, mounts, launch));
-  // What a script does shows only in the mounts: where none is at the usual folder, the folder is unknown.
+  // A start script may move the data. So the folder counts as known only if a volume is mounted at the usual one.
   const isKnown = located[0] && (role === 'server' || located[0].place);
-  const folders = isKnown ? located.filter((one) => one !== undefined) : [];
+  const folders = isKnown ? located.filter((folder) => folder !== undefined) : [];
   return { workload, container, launch, volumes, mounts, program, isScripted: role === 'script', folders };
 }
 

@@ -116,9 +116,9 @@ function onOperated({ before, after }: Required<Pair<Resource>>, comparison: Com
 }
 
 function onClass(pair: Required<Pair<ClassResource>>, comparison: Comparison): Risk[] {
-  const classes = driverBehind(pair.after, comparison.after).driver?.classes;
+  const storage = driverBehind(pair.after, comparison.after).driver?.system?.storage;
   const states = [pair.before.parameters, pair.after.parameters] as const;
-  const [old, fresh] = states.map((parameters) => classes?.removesFiles?.(parameters));
+  const [old, fresh] = states.map((parameters) => storage?.classRemovesFiles?.(parameters));
   if (old || !fresh || !pair.before.deletes || comparison.fateOf(pair)?.fate !== 'recreated') return [];
   const message =
     'The driver reads the class when it deletes a volume, so the files of existing volumes can now be deleted too.';
@@ -127,7 +127,7 @@ function onClass(pair: Required<Pair<ClassResource>>, comparison: Comparison): R
 
 function onDriver({ before, after }: Required<Pair<Release>>, cluster: Cluster): Risk[] {
   const [old, fresh] = [before, after].map((release) =>
-    driverOf(release)?.chart?.removesFiles?.(release.installation.values),
+    driverOf(release)?.system?.storage?.removesFiles?.(release.installation.values),
   );
   if (old !== false || fresh !== true) return [];
   const classes = cluster.storageClasses.filter(({ provisioner }) => provisioner === providedBy(after));

@@ -1,21 +1,31 @@
-import { providedBy } from '../../../charts/drivers/lookup';
+import { driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
+import { inBoth } from '../../../core/fate/transition';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
-import { isStorageClass, isWorkload, type Resource } from '../../../core/model/resource';
+import { isStorageClass } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
-import { movedSettings } from '../drivers/settings';
-import { changedProperty } from '../drivers/release-changes';
-import { SYSTEMS } from '../../../systems';
+import { RENAMED } from '../../../systems/common/system';
+import { lostItems, systemSettings } from '../drivers/settings';
+import type { LocatedSetup } from '../drivers/setups';
 
-function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
-  const named = rendered
-    .filter(isWorkload)
+const OF_CLASS = {
+  key: 'provisioner',
+  label: 'the provisioner',
+  effect: 'Existing volumes keep the old one, and are cut off if it goes.',
+  safeWay: 'Add a class under a new name, and keep the old driver.',
+};
+const OF_RELEASE = { key: 'provisioner', prop: 'provisioner', label: 'The provisioner', ...RENAMED };
+
+/** The provisioner that a release runs, for a system that does not say which of its values name it. */
+function setupOf(release: Release, { workloads }: Cluster): LocatedSetup {
+  if (driverOf(release)?.system?.storage?.names) return { subject: release, values: {} };
+  const named = workloads
+    .filter(({ renderedBy }) => renderedBy === release)
     .flatMap(({ containers }) => containers.flatMap(({ env }) => env))
     .flatMap(({ name, value }) => (name === 'PROVISIONER_NAME' && value) || []);
-  // `movedSettings` tells of these, with the key.
-  if (SYSTEMS.some(({ storage }) => storage?.names && storage.charts.includes(release.knownChart ?? '')))
-    return undefined;
-  return providedBy(release) ?? (unique(named).join(', ') || undefined);
+  const provisioner = providedBy(release) ?? (named.length > 0 ? unique(named) : undefined);
+  return { subject: release, release, values: { provisioner } };
 }
 
 export const provisionerChanged: Rule = {
@@ -24,22 +34,18 @@ export const provisionerChanged: Rule = {
   severity: 'error',
   why: 'Existing volumes name the old provisioner. With that gone, they cannot be deleted or grown, and for CSI not mounted.',
   fix: 'Keep the name, or run both until the old volumes are gone.',
-  change: (comparison) => [
-    ...comparison.inBoth(isStorageClass).flatMap((pair) => {
-      const states = [pair.before.provisioner, pair.after.provisioner] as const;
-      // Without recreate the change never lands, and immutable-field says so.
-      if (states[0] === states[1] || comparison.fateOf(pair)?.fate !== 'recreated') return [];
-      const message = `The provisioner changes from ${states.join(' to ')}. Existing volumes keep the old one, and are cut off if it goes.`;
-      const hint = 'Add a class under a new name, and keep the old driver.';
-      return { subject: pair.after, states, message, hint };
-    }),
-    ...changedProperty(comparison, {
-      name: 'provisioner',
-      of: provisionerRunBy,
-      at: ['provisioner'],
-      effect: 'Existing volumes name the old one, and are left without a driver.',
-      hint: 'Keep the old name, or add a second component and move the claims.',
-    }),
-    ...movedSettings(comparison, 'names'),
-  ],
+  change(comparison) {
+    const classes = comparison.inBoth(isStorageClass).map(({ before, after }) => ({
+      before: { subject: before, values: before.object },
+      after: { subject: after, values: after.object },
+      settings: [OF_CLASS],
+      mayBeRefused: true,
+    }));
+    const releases = inBoth(comparison.releases).map(({ before, after }) => ({
+      before: setupOf(before, comparison.before),
+      after: setupOf(after, comparison.after),
+      settings: [OF_RELEASE],
+    }));
+    return lostItems([...classes, ...releases, ...systemSettings(comparison, 'names')], comparison);
+  },
 };

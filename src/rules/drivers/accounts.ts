@@ -1,6 +1,13 @@
 import { groupBy } from '../../../core/data';
 import { isDestroyed } from '../../../core/fate/outcome';
-import { asBinding, grantsOf, isRole, qualifiedSubject, type Grant } from '../../../core/kubernetes/rbac';
+import {
+  asBinding,
+  grantsOf,
+  isRole,
+  qualifiedSubject,
+  ungranted,
+  type Grant,
+} from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 
@@ -24,11 +31,8 @@ export class Accounts {
   private readonly bindings: ReadonlyMap<string, readonly { readonly binding: Resource }[]>;
 
   private constructor(resources: readonly Resource[]) {
-    this.byId = new Map(
-      resources
-        .filter(({ kind }) => kind === 'ServiceAccount')
-        .map((resource) => [accountId(resource), resource]),
-    );
+    const accounts = resources.filter(({ kind }) => kind === 'ServiceAccount');
+    this.byId = new Map(accounts.map((account) => [accountId(account), account]));
     this.roles = new Map(
       resources.filter(({ object }) => isRole(object)).map((resource) => [roleId(resource), resource]),
     );
@@ -42,7 +46,7 @@ export class Accounts {
     return new Accounts(before.resources);
   }
 
-  /** With what leaves Git and stays in the cluster, and what could not be compared. */
+  /** This includes what leaves Git but stays in the cluster, and what could not be compared. */
   public static after(comparison: Comparison): Accounts {
     const staying = comparison.before.resources.filter((resource) => {
       const pair = comparison.pairOf(resource);
@@ -65,9 +69,9 @@ export class Accounts {
       const { role } = asBinding(object);
       return role.startsWith('Role/') ? `${role} in ${namespace}` : role;
     });
-    const roles = named.flatMap((one) => this.roles.get(one) ?? []);
-    const isSeen = (one: string): boolean =>
-      this.hasRole(one) && !this.roles.get(one)?.object.aggregationRule;
+    const roles = named.flatMap((role) => this.roles.get(role) ?? []);
+    const isSeen = (role: string): boolean =>
+      this.hasRole(role) && !this.roles.get(role)?.object.aggregationRule;
     // Volumes are in no namespace, so only what a ClusterRoleBinding grants serves them.
     const granted = named.filter((_, index) => bindings[index]?.kind === 'ClusterRoleBinding');
     return {
@@ -76,11 +80,83 @@ export class Accounts {
       grants: roles
         .filter((role) => granted.includes(roleId(role)))
         .flatMap(({ object }) => grantsOf(object)),
-      unseenRoles: named.filter((one) => !isSeen(one)),
+      unseenRoles: named.filter((role) => !isSeen(role)),
     };
   }
 }
 
 function roleId({ kind, name, namespace }: Resource): string {
   return kind === 'Role' ? `Role/${name} in ${namespace}` : `ClusterRole/${name}`;
+}
+
+/** One task of a storage driver, and the rights that it needs. */
+export interface DriverTask {
+  /** Matches the images that do it. */
+  readonly images: RegExp;
+  readonly needs: readonly Grant[];
+  /** What it does to a volume, such as `attached`. */
+  readonly action: string;
+}
+
+function grants(verbs: string, resource: string, group = ''): Grant[] {
+  return verbs.split(' ').map((verb) => ({ verb, group, resource, name: '*' }));
+}
+
+const STORAGE = 'storage.k8s.io';
+
+/** The tasks of every driver: to make volumes and to attach them. */
+export const MAIN_TASKS: readonly DriverTask[] = [
+  {
+    images: /provisioner|longhorn-manager/,
+    needs: [
+      ...grants('list watch create delete', 'persistentvolumes'),
+      ...grants('list watch', 'persistentvolumeclaims'),
+      ...grants('list watch', 'storageclasses', STORAGE),
+    ],
+    action: 'made or removed',
+  },
+  {
+    images: /attacher|longhorn-manager/,
+    needs: [
+      ...grants('list watch', 'persistentvolumes'),
+      ...grants('list watch patch', 'volumeattachments', STORAGE),
+      ...grants('patch', 'volumeattachments/status', STORAGE),
+    ],
+    action: 'attached',
+  },
+];
+
+export const DRIVER_TASKS: readonly DriverTask[] = [
+  ...MAIN_TASKS,
+  {
+    images: /(csi|external)-resizer/,
+    needs: [
+      ...grants('list watch patch', 'persistentvolumes'),
+      ...grants('patch', 'persistentvolumeclaims/status'),
+    ],
+    action: 'grown',
+  },
+  {
+    images: /(csi|external)-snapshotter|snapshot-controller/,
+    needs: grants('list watch', 'volumesnapshotcontents', 'snapshot.storage.k8s.io'),
+    action: 'snapshotted',
+  },
+];
+
+/** The rights that the tasks need, and that were granted before the change but not after it. */
+export function lostNeeds(
+  tasks: readonly DriverTask[],
+  before: readonly Grant[],
+  after: readonly Grant[],
+): Grant[] {
+  const needed = tasks.flatMap(({ needs }) => needs);
+  const lacking = ungranted(needed, after);
+  return lacking.filter((grant) => ungranted([grant], before).length === 0);
+}
+
+/** Whether these rights are those of a driver: nothing else makes or attaches volumes. */
+export function servesVolumes(held: readonly Grant[]): boolean {
+  const signs = [...grants('create', 'persistentvolumes'), ...grants('patch', 'volumeattachments', STORAGE)];
+  const explicit = held.filter(({ resource }) => resource !== '*');
+  return ungranted(signs, explicit).length < signs.length;
 }

@@ -1,22 +1,30 @@
 import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
-import type { Comparison } from '../../../core/model/comparison';
 import { hasAllValues, valuesPath } from '../../../core/model/release';
 import { isSnapshotClass } from '../../../core/model/resource';
-import type { Observation } from '../../../core/model/rule';
+import type { Observation, Rule } from '../../../core/model/rule';
+import { once } from '../../../core/read';
 import type { Pitfall } from '../../../systems/common/pitfalls';
-import { setupsOf, storageBehind } from './setups';
-import * as read from '../../../core/read';
+import { setupsOf, storageOfProvisioner } from './setups';
 
-type Found = Pitfall & Observation;
+type ObservedPitfall = Pitfall & Observation;
 
-const systemPitfalls = read.once((cluster: Cluster): Found[] => {
-  const all = setupsOf(cluster);
+function inReleases({ releases }: Cluster): ObservedPitfall[] {
+  return releases.filter(hasAllValues).flatMap((subject) =>
+    (driverOf(subject)?.system?.chartPitfalls?.(subject.installation) ?? []).map((pitfall) => {
+      const at = pitfall.at[0] === 'values' ? valuesPath(subject, pitfall.at.slice(1)) : pitfall.at;
+      return { ...pitfall, subject, at };
+    }),
+  );
+}
+
+function inSetups(cluster: Cluster): ObservedPitfall[] {
+  const setups = setupsOf(cluster).filter(({ isPartial }) => !isPartial);
   const provisioners = cluster.storageClasses.map(({ provisioner }) => provisioner);
-  const inSetups = all.flatMap((setup) => {
-    const { storage, subject, release, prefix } = setup;
-    const siblings = all.filter((foundSetup) => foundSetup.storage === storage);
+  const pitfalls = setups.flatMap((setup) => {
+    const { storage, subject, release, prefix = [] } = setup;
+    const siblings = setups.filter((other) => other.storage === storage);
     return (storage.pitfalls?.(setup, siblings, provisioners) ?? []).map((pitfall) => ({
       ...pitfall,
       subject,
@@ -25,46 +33,81 @@ const systemPitfalls = read.once((cluster: Cluster): Found[] => {
       cause: `${(release ?? subject).target} ${pitfall.message}`,
     }));
   });
-  const inClasses = cluster.storageClasses.flatMap((subject) => {
-    const { storage, setups } = storageBehind(subject, cluster);
-    return (storage?.classPitfalls?.(subject, setups) ?? []).map((pitfall) => ({ ...pitfall, subject }));
-  });
-  return [...unique(inSetups, ({ cause }) => cause), ...inClasses];
-});
-
-/** Several rules pick from these, so the drivers are asked once. */
-const allPitfalls = read.once(({ releases, facts, storageClasses, written }: Cluster): Found[] => [
-  ...releases.filter(hasAllValues).flatMap((subject) =>
-    (driverOf(subject)?.chart?.pitfalls?.(subject.installation) ?? []).map((pitfall) => {
-      const at = pitfall.at[0] === 'values' ? valuesPath(subject, pitfall.at.slice(1)) : pitfall.at;
-      return { ...pitfall, subject, at };
-    }),
-  ),
-  ...storageClasses.flatMap((subject) => {
-    const { driver, release } = driverBehind(subject, { releases, facts });
-    const pitfalls = driver?.classes?.pitfalls?.(subject, release?.installation) ?? [];
-    return pitfalls.map((pitfall) => ({ ...pitfall, subject }));
-  }),
-  ...written.filter(isSnapshotClass).flatMap((subject) => {
-    const pitfalls = driverBehind(subject, { releases, facts }).driver?.classes?.snapshotPitfalls?.(
-      subject.parameters,
-    );
-    return (pitfalls ?? []).map((pitfall) => ({ ...pitfall, subject }));
-  }),
-]);
-
-/** What the drivers find wrong with their releases and classes, under one rule's id. */
-export function driverPitfalls(id: Pitfall['rule']): (cluster: Cluster) => Observation[] {
-  return (cluster) => [...allPitfalls(cluster), ...systemPitfalls(cluster)].filter(({ rule }) => rule === id);
+  return unique(pitfalls, ({ cause }) => cause);
 }
 
-/** The errors that a change brings to a storage system. Many show only in a render, such as the version of its image. */
-export function newPitfalls(id: Pitfall['rule']): (comparison: Comparison) => Observation[] {
-  const errorsOf = (cluster: Cluster): Found[] =>
-    systemPitfalls(cluster).filter(({ rule, severity = 'error' }) => rule === id && severity === 'error');
-  const keyOf = ({ subject, at, hint }: Found): string => [subject.target, ...at, hint].join(' ');
-  return ({ before, after }) => {
+function inClasses(cluster: Cluster): ObservedPitfall[] {
+  const inStorageClasses = cluster.storageClasses.flatMap((subject) => {
+    const { driver, release } = driverBehind(subject, cluster);
+    const { storage, setups } = storageOfProvisioner(subject.provisioner, cluster);
+    return [...new Set([driver?.system?.storage, storage])]
+      .flatMap((known) => known?.classPitfalls?.(subject, release?.installation, setups) ?? [])
+      .map((pitfall) => ({ ...pitfall, subject }));
+  });
+  const inSnapshotClasses = cluster.written.filter(isSnapshotClass).flatMap((subject) => {
+    const storage = driverBehind(subject, cluster).driver?.system?.storage;
+    return (storage?.snapshotPitfalls?.(subject.parameters) ?? []).map((pitfall) => ({
+      ...pitfall,
+      subject,
+    }));
+  });
+  return [...inStorageClasses, ...inSnapshotClasses];
+}
+
+/** All the rules below pick from these, so the systems are asked once. */
+const pitfallsOf = once((cluster: Cluster) => [
+  ...inReleases(cluster),
+  ...inSetups(cluster),
+  ...inClasses(cluster),
+]);
+
+/** A rule that reports the pitfalls with its id. */
+function pitfallRule(id: Pitfall['rule'], description: Pick<Rule, 'severity' | 'why' | 'fix'>): Rule {
+  const observe = (cluster: Cluster): ObservedPitfall[] =>
+    pitfallsOf(cluster).filter(({ rule }) => rule === id);
+  const errorsOf = (cluster: Cluster): ObservedPitfall[] =>
+    observe(cluster).filter(({ severity = 'error' }) => severity === 'error');
+  const keyOf = ({ subject, at, hint }: ObservedPitfall): string => [subject.target, ...at, hint].join(' ');
+  // `diff` reports the errors that a change brings. Many show only in a render, as with the version of an image.
+  const change: Rule['change'] = ({ before, after }) => {
     const known = new Set(errorsOf(before).map(keyOf));
     return errorsOf(after).filter((pitfall) => !known.has(keyOf(pitfall)));
   };
+  return {
+    id,
+    stage: 'synth',
+    ...description,
+    cluster: observe,
+    ...(description.severity === 'error' && { change }),
+  };
 }
+
+export const classParameter = pitfallRule('class-parameter', {
+  severity: 'error',
+  why: 'The API server accepts any parameter, and the driver fails at the first claim. Parameters are immutable by then, and a new version of a driver may refuse one that the old one took. It is a warning when the driver only ignores the parameter, or when volumes that are made by hand still work.',
+  fix: "Use the driver's typed props.",
+});
+
+export const unsafePath = pitfallRule('unsafe-path', {
+  severity: 'error',
+  why: 'With this path pattern or driver version, deleting one volume removes the wrong directory. It is a warning for a Retain class, whose volumes are at risk only once their policy is changed.',
+  fix: 'Give each volume a directory of its own, upgrade the driver, or set `onDelete: retain`.',
+});
+
+export const deleteKeepsData = pitfallRule('delete-keeps-data', {
+  severity: 'info',
+  why: 'The EFS driver deletes the access point and leaves its files.',
+  fix: 'Set `deleteAccessPointRootDir` either way.',
+});
+
+export const deleteOnlyArchives = pitfallRule('delete-only-archives', {
+  severity: 'warning',
+  why: 'nfs-subdir renames the directory of a deleted volume to `archived-…`, so Delete frees no space.',
+  fix: 'Set `archiveOnDelete` to `false`, or to `true` to say that archiving is meant.',
+});
+
+export const driverPitfall = pitfallRule('driver-pitfall', {
+  severity: 'error',
+  why: 'The chart is known not to work with this source, version or value. It is a warning or a note when the chart may still work.',
+  fix: 'The finding names the way around it.',
+});

@@ -3,26 +3,28 @@ import { groupBy, unique } from '../../../core/data';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { isChanged } from '../../../core/fate/transition';
 import { annotationOf } from '../../../core/kubernetes/object';
-import { describeGrants } from '../../../core/kubernetes/rbac';
+import { describeGrants, type Grant } from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
-import { accountUsers, type AccountUser } from './account-users';
-import { Accounts } from './accounts';
-import { lostNeeds } from './duties';
+import { accountUsers, type AccountsPair, type AccountUser } from './account-users';
+import { Accounts, lostNeeds } from './accounts';
 
 /** What the pods of a driver lose. */
-interface Loss {
+interface LostAccess {
   readonly user: AccountUser;
   /** The object whose removal or change does it. */
   readonly cause: Resource;
   /** What follows the name of the account in a sentence. */
   readonly event: string;
+  /** The same as data, for the digest. */
+  readonly lost: 'account' | 'cloud-role' | 'all-rights' | readonly Grant[];
   /** The bindings and roles that go. */
   readonly gone?: readonly Resource[];
   readonly failure: string;
-  readonly doubt?: string;
+  /** Why Git cannot be sure that the loss matters. */
+  readonly uncertainty?: string;
 }
 
 const CLOUD_ROLES = [
@@ -34,27 +36,22 @@ const CLOUD_ROLES = [
 function lostAccount(
   user: AccountUser,
   comparison: Comparison,
-  old: Accounts,
-  fresh: Accounts,
-): Loss | undefined {
-  const [cause, heir] = [old.byId.get(user.after), fresh.byId.get(user.after)];
+  [oldAccounts, newAccounts]: AccountsPair,
+): LostAccess | undefined {
+  const cause = oldAccounts.byId.get(user.after);
+  const newAccount = newAccounts.byId.get(user.after);
   const outcome = cause && comparison.fateOf(comparison.pairOf(cause));
-  if (cause && outcome && !heir) {
+  if (cause && outcome && !newAccount) {
     const failure =
       'the pods lose their access and cannot be made again, so volumes may no longer attach or mount';
-    return { user, cause, event: describeOutcome(outcome), failure };
+    return { user, cause, lost: 'account', event: describeOutcome(outcome), failure };
   }
   const hasRole = (resource?: Resource): boolean =>
     CLOUD_ROLES.some((key) => resource && annotationOf(resource.object, key));
-  if (!heir || !hasRole(old.byId.get(user.before)) || hasRole(heir)) return undefined;
-  const doubt = 'The role may reach them in a way that Git does not show.';
-  return {
-    user,
-    cause: heir,
-    event: 'loses its cloud role',
-    failure: 'they can no longer make or attach volumes',
-    doubt,
-  };
+  if (!newAccount || !hasRole(oldAccounts.byId.get(user.before)) || hasRole(newAccount)) return undefined;
+  const uncertainty = 'The role may reach them in a way that Git does not show.';
+  const failure = 'they can no longer make or attach volumes';
+  return { user, cause: newAccount, lost: 'cloud-role', event: 'loses its cloud role', failure, uncertainty };
 }
 
 /** The bindings and roles that a change deletes, and the first that it edits. */
@@ -74,69 +71,71 @@ function causesAmong(
 function lostRights(
   user: AccountUser,
   comparison: Comparison,
-  old: Accounts,
-  fresh: Accounts,
-): Loss | undefined {
-  const [had, has] = [old.rightsOf(user.before), fresh.rightsOf(user.after)];
+  [oldAccounts, newAccounts]: AccountsPair,
+): LostAccess | undefined {
+  const had = oldAccounts.rightsOf(user.before);
+  const has = newAccounts.rightsOf(user.after);
   // A role that Git does not have, such as cluster-admin, may grant anything.
-  const isOutside = (role: string): boolean => fresh.hasRole(role) || !old.hasRole(role);
+  const isOutside = (role: string): boolean => newAccounts.hasRole(role) || !oldAccounts.hasRole(role);
   if (has.unseenRoles.some((role) => isOutside(role) && !had.unseenRoles.includes(role))) return undefined;
-  const lost = lostNeeds(user.duties, had.grants, has.grants);
+  const lost = lostNeeds(user.tasks, had.grants, has.grants);
   const losesAll = had.hasRoles && !has.hasRoles && !has.unseenRoles.some(isOutside);
   const { gone, edited } = causesAmong(had.sources, comparison);
-  const cause = gone[0] ?? edited ?? fresh.byId.get(user.after) ?? had.sources[0];
+  const cause = gone[0] ?? edited ?? newAccounts.byId.get(user.after) ?? had.sources[0];
   if (!cause || (lost.length === 0 && (!losesAll || user.needsRights === 'unknown'))) return undefined;
 
-  const actions = user.duties
+  const actions = user.tasks
     .filter(({ needs }) => needs.some((need) => lost.includes(need)))
     .map(({ action }) => action);
   const isElsewhere =
-    user.before !== user.after && !fresh.byId.has(user.after) && !user.after.endsWith('/default');
-  const mayDoWithout = lost.length === 0 && user.needsRights === 'maybe';
+    user.before !== user.after && !newAccounts.byId.has(user.after) && !user.after.endsWith('/default');
+  let uncertainty: string | undefined;
+  if (isElsewhere) uncertainty = 'The account is not in Git, and may have its rights from elsewhere.';
+  else if (lost.length === 0 && user.needsRights === 'maybe')
+    uncertainty = 'Git cannot tell whether they use those rights.';
   return {
     user,
     cause,
     event: `loses ${losesAll ? 'all its rights' : `the right to ${describeGrants(lost).join('; ')}`}`,
+    lost: losesAll ? 'all-rights' : lost,
     gone,
     failure:
       actions.length > 0
         ? `volumes can no longer be ${actions.join(', ')}`
         : 'the API server refuses what they ask',
-    doubt: isElsewhere
-      ? 'The account is not in Git, and may have its rights from elsewhere.'
-      : mayDoWithout
-        ? 'Git cannot tell whether they use those rights.'
-        : undefined,
+    uncertainty,
   };
 }
 
-const doubtOf = ({ doubt, user }: Loss): string | undefined => doubt ?? user.doubt;
+const uncertaintyOf = ({ uncertainty, user }: LostAccess): string | undefined =>
+  uncertainty ?? user.uncertainty;
 
-/** One switch in a chart's values takes many accounts at once. Of those, the losses that are sure are told. */
-function toRisk(all: readonly [Loss, ...Loss[]]): Risk {
-  const first = all.find((loss) => !doubtOf(loss)) ?? all[0];
-  const [{ user, cause, failure }, doubt] = [first, doubtOf(first)];
-  const losses = all.filter((loss) => doubt ?? !doubtOf(loss));
-  const names = (of: (loss: Loss) => string | string[], among = losses): string[] =>
+/** One switch in a chart's values can take many accounts at once. If any of those losses is certain, the others are left out. */
+function toRisk(candidates: readonly [LostAccess, ...LostAccess[]]): Risk {
+  const first = candidates.find((loss) => !uncertaintyOf(loss)) ?? candidates[0];
+  const { user, cause, failure } = first;
+  const uncertainty = uncertaintyOf(first);
+  const losses = candidates.filter((loss) => uncertainty ?? !uncertaintyOf(loss));
+  const names = (of: (loss: LostAccess) => string | string[], among = losses): string[] =>
     unique(among.flatMap(of));
   const events = Array.from(
     groupBy(losses, ({ event }) => event),
-    ([event, own]) => {
-      const accounts = names((loss) => loss.user.after, own);
+    ([event, sameEvent]) => {
+      const accounts = names((loss) => loss.user.after, sameEvent);
       return `${accounts.length > 1 ? 'Each of the accounts' : 'The account'} ${listed(accounts, 12)} ${event}.`;
     },
   );
   const gone = names((loss) => loss.gone?.map(({ target }) => target) ?? []);
   return {
     subject: cause,
-    states: [names((loss) => `${loss.user.after} ${loss.event}`), undefined],
-    severity: doubt ? 'warning' : undefined,
+    states: unique(losses.map((loss) => [loss.user.after, loss.lost])),
+    severity: uncertainty ? 'warning' : undefined,
     message: [
       ...(gone.length > 0 ? [`The change removes ${listed(gone, 6)}.`] : []),
       ...events,
       `That concerns ${listed(names((loss) => loss.user.pods))}.`,
       `The data stays, but ${failure}.`,
-      ...(doubt ? [doubt] : []),
+      ...(uncertainty ? [uncertainty] : []),
     ].join(' '),
     hint:
       user.advice ??
@@ -153,7 +152,7 @@ export const rightsRemoved: Rule = {
   change(comparison) {
     const accounts = [Accounts.before(comparison), Accounts.after(comparison)] as const;
     const losses = accountUsers(comparison, accounts).flatMap(
-      (user) => lostAccount(user, comparison, ...accounts) ?? lostRights(user, comparison, ...accounts) ?? [],
+      (user) => lostAccount(user, comparison, accounts) ?? lostRights(user, comparison, accounts) ?? [],
     );
     return [...groupBy(losses, ({ cause }) => cause.owner?.target ?? '').values()].map(toRisk);
   },

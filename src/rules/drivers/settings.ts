@@ -1,103 +1,119 @@
-import { formatPath, toPath, unique } from '../../../core/data';
-import type { Pair } from '../../../core/fate/transition';
+import { formatPath, groupBy, toPath } from '../../../core/data';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import { HIDDEN } from '../../../core/secrets';
 import type { StorageSetting } from '../../../systems/common/system';
-import { itemsOf, setupsOf, type ClusterSetup } from './setups';
+import { itemsOf, setupsOf, type ClusterSetup, type LocatedSetup } from './setups';
 
-type SetupPair = Pair<ClusterSetup> & { readonly after: ClusterSetup };
+/** The values of one release or object on both sides of a change, and the settings to compare in them. */
+export interface ComparedSettings {
+  readonly before?: LocatedSetup;
+  readonly after: LocatedSetup;
+  readonly settings: readonly StorageSetting[];
+  /** Whether it is enough to report `immutable-field` if the API server refuses the change. */
+  readonly mayBeRefused?: boolean;
+}
 
-/** Each setup after a change, with the one that it follows. */
-const setupPairs = once((comparison: Comparison): SetupPair[] => {
-  const [old, fresh] = [setupsOf(comparison.before), setupsOf(comparison.after)];
-  return fresh.map((after) => {
+export interface SettingChange extends Omit<ComparedSettings, 'before' | 'settings'> {
+  readonly setting: StorageSetting;
+  readonly oldItems: readonly string[];
+  readonly newItems: readonly string[];
+  /** The rest of a sentence that begins with the setting, such as `is turned on`. */
+  readonly event: string;
+}
+
+/** Each setup of a storage system after a change, with the one that it had before. */
+export const setupPairs = once((comparison: Comparison): { before?: ClusterSetup; after: ClusterSetup }[] => {
+  const newSetups = setupsOf(comparison.after);
+  return newSetups.map((after) => {
     const { subject, storage, chart, prefix } = after;
-    const earlier =
+    const oldSubject =
       'object' in subject
         ? comparison.pairOf(subject).before
-        : comparison.releases.find((pair) => pair.after === subject)?.before;
-    const isLike = (foundSetup: ClusterSetup): boolean =>
-      foundSetup.storage === storage && foundSetup.chart?.name === chart?.name;
-    const candidates = old.filter((foundSetup) => isLike(foundSetup) && foundSetup.subject === earlier);
+        : [...comparison.renamed, ...comparison.releases].find((pair) => pair.after === subject)?.before;
+    const isLike = (setup: ClusterSetup): boolean =>
+      setup.storage === storage && setup.chart?.name === chart?.name;
+    const candidates = setupsOf(comparison.before).filter(
+      (setup) => isLike(setup) && setup.subject === oldSubject,
+    );
+    const siblings = newSetups.filter((setup) => isLike(setup) && setup.subject === subject);
     // The values of a chart that goes into a wrapper move under a key.
-    const isOnly =
-      candidates.length === 1 &&
-      fresh.filter((foundSetup) => isLike(foundSetup) && foundSetup.subject === subject).length === 1;
-    return { before: candidates.find((candidate) => isOnly || candidate.prefix[0] === prefix[0]), after };
+    const isOnly = candidates.length === 1 && siblings.length === 1;
+    return { before: candidates.find((candidate) => isOnly || candidate.prefix?.[0] === prefix?.[0]), after };
   });
 });
 
-interface Change {
-  readonly setup: ClusterSetup;
-  readonly setting: StorageSetting;
-  readonly states: readonly [readonly string[], readonly string[]];
-  /** The end of a sentence that begins with the setting. */
-  readonly event: string;
-  readonly severity?: Risk['severity'];
+/** One group of settings in each setup of a known storage system. */
+export function systemSettings(comparison: Comparison, group: 'backend' | 'names'): ComparedSettings[] {
+  return setupPairs(comparison).map((pair) => ({
+    ...pair,
+    settings: pair.after.storage[group] ?? [],
+    mayBeRefused: true,
+  }));
 }
 
-/** A value and the objects that are rendered from it make one change. */
-function keyOf({ setup: { release, subject }, setting, states }: Change): string {
-  const { target, namespace } = release ?? subject;
-  return JSON.stringify([target, namespace, setting.key, states[1]]);
+function nameOf({ setting, after: { subject, prefix = [] } }: SettingChange): string {
+  const name = formatPath([...prefix, ...toPath(setting.key)]);
+  // An object does not have the keys that the chart's values put above its own.
+  return (
+    setting.label ??
+    ('object' in subject ? (setting.option ?? name.replace(/^(driver\.config|\w+)\./, '')) : name)
+  );
 }
 
-function toRisks(changes: readonly Change[]): Risk[] {
-  return unique(changes, keyOf).map(({ setup, setting, states, event, severity = setting.severity }) => {
-    const { subject, prefix, chart } = setup;
-    const path = [...prefix, ...toPath(setting.key)];
+/** Makes one finding of the settings of a release or object that change with the same effect. */
+export function toRisks(changes: readonly SettingChange[]): Risk[] {
+  // A value and the objects that are rendered from it show the same change. The value comes first.
+  const copies = groupBy(changes, ({ after: { release, subject }, setting, newItems }) => {
+    const { target, namespace } = release ?? subject;
+    return JSON.stringify([target, namespace, setting.key, newItems]);
+  });
+  const groups = groupBy(
+    copies.values(),
+    ([
+      {
+        after: { subject },
+        setting,
+      },
+    ]) => [subject.target, subject.namespace, setting.effect].join(' '),
+  );
+  return [...groups.values()].map((group) => {
+    const [[{ after, setting }]] = group;
+    const { subject, prefix = [] } = after;
+    const distinct = group.map(([change]) => change);
+    const events = distinct.map((change) => `${nameOf(change)} ${change.event}`).join(', and ');
+    const path = [...('object' in subject ? [] : ['values']), ...prefix, ...toPath(setting.key)];
     return {
       subject,
-      states: [{ [setting.key]: states[0] }, { [setting.key]: states[1] }],
-      at: chart ? ['values', ...path] : [],
-      severity,
-      message: `${chart ? formatPath(path) : `In ${subject.target}, ${nameInObject(setting)}`} ${event}. ${setting.effect}`,
+      states: distinct.map((change) => [change.setting.key, change.oldItems, change.newItems]),
+      at: setting.prop && after.release?.application.component ? [setting.prop] : path,
+      severity: setting.severity,
+      message: `${'object' in subject ? `In ${subject.target}, ` : ''}${events}. ${setting.effect}`,
       hint: setting.safeWay,
+      supersededBy: group
+        .flat()
+        .filter((change) => change.mayBeRefused && 'object' in change.after.subject)
+        .map((change) => ({ rule: 'immutable-field', subject: change.after.subject })),
     };
   });
 }
 
-/** An object has no key of the chart's above its own. */
-function nameInObject({ key, option }: StorageSetting): string {
-  return option ?? key.replace(/^(driver\.config|\w+)\./, '');
-}
-
-/** The settings of known storage systems that lose an item which volumes depend on. */
-export function movedSettings(comparison: Comparison, group: 'backend' | 'names'): Risk[] {
-  const changes = setupPairs(comparison).flatMap(({ before, after }) =>
-    (after.storage[group] ?? []).flatMap((setting): Change[] => {
-      const [old, fresh] = [before && itemsOf(setting, before), itemsOf(setting, after)];
-      if (!old || !fresh || old.every((item) => fresh.includes(item))) return [];
-      const show = (items: readonly string[]): string =>
-        items
-          .filter(Boolean)
-          .map((item) => comparison.masker.show(item, toPath(setting.key)))
-          .join(', ') || 'nothing';
-      const way = ` from ${show(old)} to ${show(fresh)}`;
-      const isSecret = way.includes(HIDDEN) || ('kind' in after.subject && after.subject.kind === 'Secret');
-      return [{ setup: after, setting, states: [old, fresh], event: `changes${isSecret ? '' : way}` }];
-    }),
-  );
-  // Where the API server refuses the change, nothing moves, and immutable-field says so.
-  const isRefused = ({ setup: { subject } }: Change): boolean =>
-    'object' in subject && comparison.fateOf(comparison.pairOf(subject))?.cause === 'immutable';
-  const refused = new Set(changes.filter(isRefused).map(keyOf));
-  return toRisks(changes.filter((change) => !refused.has(keyOf(change))));
-}
-
-/** The settings that let a known storage system erase data, and that were not on before. */
-export function enabledErasers(comparison: Comparison): Risk[] {
-  const earlier = setupsOf(comparison.before);
-  const changes = setupPairs(comparison).flatMap(({ before, after }) =>
-    (after.storage.erasers ?? []).flatMap((setting): Change[] => {
-      const old = earlier.filter(({ storage }) => storage === after.storage);
-      const isOn = (setup: ClusterSetup): boolean => Boolean(itemsOf(setting, setup)?.length);
-      if (!isOn(after) || (before ? isOn(before) : old.some(isOn))) return [];
-      // A system that is only now installed has nothing to lose yet.
-      const severity = old.length === 0 && comparison.after.isComplete ? 'warning' : undefined;
-      return [{ setup: after, setting, states: [[], ['on']], event: 'is turned on', severity }];
+/** Reports each setting that loses an item. Existing volumes depend on the old items, so gaining one is harmless. */
+export function lostItems(compared: readonly ComparedSettings[], { masker }: Comparison): Risk[] {
+  const changes = compared.flatMap(({ before, after, settings, mayBeRefused }) =>
+    settings.flatMap((setting) => {
+      const oldItems = before && itemsOf(setting, before);
+      const newItems = itemsOf(setting, after);
+      if (!oldItems || !newItems || oldItems.every((item) => newItems.includes(item))) return [];
+      const showItem = (item: string): string =>
+        masker.show(setting.describe?.(item) ?? item, toPath(setting.key));
+      const [from, to] = [oldItems, newItems].map(
+        (items) => items.filter(Boolean).map(showItem).join(', ') || 'nothing',
+      );
+      const event = `changes from ${from} to ${to}`;
+      const isSecret = event.includes(HIDDEN) || ('kind' in after.subject && after.subject.kind === 'Secret');
+      return { after, setting, oldItems, newItems, mayBeRefused, event: isSecret ? 'changes' : event };
     }),
   );
   return toRisks(changes);

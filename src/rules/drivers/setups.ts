@@ -1,4 +1,5 @@
-import { driverOf } from '../../../charts/drivers/lookup';
+import type { Drivers } from '../../../charts/drivers';
+import { driverOf, driversOf } from '../../../charts/drivers/lookup';
 import {
   isList,
   isMap,
@@ -13,23 +14,34 @@ import { parseImage } from '../../../core/kubernetes/image';
 import type { Container } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import { hasAllValues, type Release, type RenderedRelease } from '../../../core/model/release';
-import { isWorkload, type ClassResource, type Resource } from '../../../core/model/resource';
+import { isWorkload, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { withoutTrailingSlash } from '../../../core/text';
 import { SYSTEMS } from '../../../systems';
 import { isShell, type Setup, type Storage, type StorageSetting } from '../../../systems/common/system';
 
-/** A setup of a known storage system, and where it was found. */
-export interface ClusterSetup extends Setup {
-  readonly storage: Storage;
+/** Values, and the release or object that has them. */
+export interface LocatedSetup extends Setup {
   readonly subject: Release | Resource;
-  /** The release whose values it is, or that renders its object. */
+  /** The release that has these values, or that renders the object. */
   readonly release?: Release;
-  /** For a subchart: the key that its values lie under. */
-  readonly prefix: Path;
+  /** The key that the values of a subchart lie under. */
+  readonly prefix?: Path;
+  /** Whether some values of the release could not be read, so that a missing value may be set after all. */
+  readonly isPartial?: boolean;
 }
 
-const STORAGES = SYSTEMS.flatMap(({ storage }) => storage ?? []);
+/** The setup of a known storage system. */
+export interface ClusterSetup extends LocatedSetup {
+  readonly storage: Storage;
+}
+
+/** The built-in storage systems, and those of the repository's own drivers. */
+const storagesOf = once((drivers: Drivers): Storage[] => [
+  ...new Set(
+    [...SYSTEMS, ...drivers.all.map(({ system }) => system)].flatMap((system) => system?.storage ?? []),
+  ),
+]);
 
 const settingsOf = ({ backend = [], names = [], erasers = [] }: Storage): StorageSetting[] => [
   ...backend,
@@ -38,8 +50,8 @@ const settingsOf = ({ backend = [], names = [], erasers = [] }: Storage): Storag
 ];
 
 /** The containers in which an object runs a system's driver or operator. */
-export function containersOf(resource: Resource, { images }: Storage): Container[] {
-  if (!isWorkload(resource) || resource.kind.endsWith('Job')) return [];
+function containersOf(resource: Resource, { images }: Storage): Container[] {
+  if (!images || !isWorkload(resource) || resource.kind.endsWith('Job')) return [];
   return resource.pod.containers.filter(
     (container) => images.test(parseImage(container.image).repository) && !isShell(container.command[0]),
   );
@@ -56,107 +68,105 @@ function optionOf({ command, args, env }: Container, option: string): string | u
 }
 
 function inObject(subject: Resource, storage: Storage): ClusterSetup[] {
-  const found = { storage, subject, release: subject.renderedBy, prefix: [] };
+  const location = { storage, subject, release: subject.renderedBy };
   const [container] = containersOf(subject, storage);
   if (!container) {
     const values = storage.valuesIn?.(subject.object);
-    return values ? [{ ...found, values }] : [];
+    return values ? [{ ...location, values }] : [];
   }
   const values = settingsOf(storage).reduce<Data>(
-    (all, { key, option }) => (option ? withValue(all, key, optionOf(container, option)) : all),
+    (read, { key, option }) => (option ? withValue(read, key, optionOf(container, option)) : read),
     {},
   );
-  return [{ ...found, values, version: /^v?(\d+\.\d+\.\d+)/.exec(parseImage(container.image).tag)?.[1] }];
+  return [{ ...location, values, version: /^v?(\d+\.\d+\.\d+)/.exec(parseImage(container.image).tag)?.[1] }];
 }
 
-function inRelease(release: Release, storage: Storage, render?: RenderedRelease): ClusterSetup[] {
+function inRelease(
+  release: Release,
+  values: Data,
+  storage: Storage,
+  render?: RenderedRelease,
+): ClusterSetup[] {
   const { knownChart, chartName, valuesKey, installation, releaseName, namespace } = release;
-  const all = mergeValues(render?.keys.defaults ?? {}, release.values);
+  const location = { storage, subject: release, release, isPartial: !hasAllValues(release) };
   const setup = (name: string, prefix: Path, version?: string): ClusterSetup => {
-    const values = mapAt(all, prefix);
-    return {
-      storage,
-      subject: release,
-      release,
-      prefix,
-      values,
-      version,
-      chart: { name, releaseName, namespace },
-    };
+    const chart = { name, releaseName, namespace };
+    return { ...location, prefix, values: mapAt(values, prefix), version, chart };
   };
-  const isOn = (key: string): boolean => isMap(all[key]) && valueAt(all, [key, 'enabled']) !== false;
+  const isOn = (key: string): boolean => isMap(values[key]) && valueAt(values, [key, 'enabled']) !== false;
   if (knownChart && valuesKey && storage.charts.includes(knownChart))
     return [setup(knownChart, [valuesKey], installation.version)];
   const subcharts = storage.charts.filter(isOn).map((name) => setup(name, [name]));
-  const own = storage.charts.find((name) => name === (knownChart ?? chartName));
+  const topChart = knownChart ?? chartName;
   // A wrapper often has the name of the chart that it wraps.
-  if (own && !isOn(own)) return [setup(own, [], installation.version), ...subcharts];
-  if (
-    subcharts.length > 0 ||
-    !render?.resources.some((resource) => containersOf(resource, storage).length > 0)
-  )
-    return subcharts;
-  // Under another name, a chart gives itself away by its image, and its values by their keys.
-  return [
-    [],
-    ...Object.keys(all)
-      .filter(isOn)
-      .map((key) => [key]),
-  ]
+  if (storage.charts.includes(topChart) && !isOn(topChart))
+    return [setup(topChart, [], installation.version), ...subcharts];
+  const runsImage = render?.resources.some((resource) => containersOf(resource, storage).length > 0);
+  if (subcharts.length > 0 || !runsImage) return subcharts;
+  // A chart under another name is known by its image. Its values are wherever the system's keys are set.
+  const prefixes = Object.keys(values).flatMap((key) => (isOn(key) ? [[key]] : []));
+  return [[], ...prefixes]
     .map((prefix) => setup(storage.charts[0] ?? '', prefix))
-    .filter(({ values }) => settingsOf(storage).some(({ key }) => valueAt(values, key) !== undefined));
+    .filter((candidate) =>
+      settingsOf(storage).some(({ key }) => valueAt(candidate.values, key) !== undefined),
+    );
 }
 
-export function renderOf(release: Release, { renders, context }: Cluster): RenderedRelease | undefined {
-  const render = renders.find((one) => one.release === release);
+export function renderOf(release: Release, { renders }: Cluster): RenderedRelease | undefined {
+  const render = renders.find((candidate) => candidate.release === release);
   return render?.state === 'rendered' ? render : undefined;
 }
 
-/** Every setup of a known storage system: first in the values of charts, then in objects. */
+/** Every setup of a known storage system: first those in the values of charts, then those in objects. */
 export const setupsOf = once((cluster: Cluster): ClusterSetup[] => {
-  const { releases, resources } = cluster;
-  const read = releases.filter(hasAllValues);
-  return STORAGES.flatMap((storage) => [
-    ...read.flatMap((release) => inRelease(release, storage, renderOf(release, cluster))),
-    ...resources.flatMap((resource) => inObject(resource, storage)),
-  ]);
+  const storages = storagesOf(driversOf(cluster.facts));
+  const inReleases = cluster.releases.flatMap((release) => {
+    const render = renderOf(release, cluster);
+    const values = mergeValues(render?.keys.defaults ?? {}, release.values);
+    return storages.flatMap((storage) => inRelease(release, values, storage, render));
+  });
+  const inObjects = storages
+    .filter((storage) => 'images' in storage || 'valuesIn' in storage)
+    .flatMap((storage) => cluster.resources.flatMap((resource) => inObject(resource, storage)));
+  return [...inReleases, ...inObjects];
 });
 
 /** What a setting holds in a setup. Undefined where the setup does not tell. */
-export function itemsOf(setting: StorageSetting, setup: Setup): readonly string[] | undefined {
-  if (setting.items) return setting.items(setup);
-  const given = valueAt(setup.values, setting.key);
-  const value = given === '' ? setting.fallback : (given ?? setting.fallback);
+export function itemsOf(setting: StorageSetting, setup: LocatedSetup): readonly string[] | undefined {
+  if (setting.items) return setup.isPartial ? undefined : setting.items(setup);
+  const fallback = setup.isPartial ? undefined : setting.fallback;
+  const stated = valueAt(setup.values, setting.key);
+  const value = stated === '' ? fallback : (stated ?? fallback);
   if (value === undefined) return undefined;
   const scalars = (isList(value) ? value : [value]).filter(
-    (one) => typeof one === 'string' || typeof one === 'number',
+    (item) => typeof item === 'string' || typeof item === 'number',
   );
   return scalars.map((scalar) => withoutTrailingSlash(String(scalar)));
 }
 
-/** The known storage system behind a class, and those of its setups that may run the class's provisioner. */
-export function storageBehind(
-  { provisioner }: ClassResource,
+/** The storage system that a provisioner belongs to by its name, and the setups that may run it. */
+export function storageOfProvisioner(
+  provisioner: string,
   cluster: Cluster,
 ): { readonly storage?: Storage; readonly setups: readonly ClusterSetup[] } {
-  const all = setupsOf(cluster);
-  const named = all.filter((setup) =>
+  const complete = setupsOf(cluster).filter(({ isPartial }) => !isPartial);
+  const named = complete.filter((setup) =>
     setup.storage.names?.some((name) => itemsOf(name, setup)?.includes(provisioner)),
   );
-  const storage = named[0]?.storage ?? STORAGES.find(({ provisioners }) => provisioners.test(provisioner));
-  const own = all.filter((setup) => setup.storage === storage);
-  const setups =
-    named.length > 0
-      ? own.filter(({ release }) => named.some((foundSetup) => foundSetup.release === release))
-      : own;
+  const storage =
+    named[0]?.storage ??
+    storagesOf(driversOf(cluster.facts)).find(({ provisioners }) => provisioners?.test(provisioner));
+  const mayRunIt = ({ release }: ClusterSetup): boolean =>
+    named.length === 0 || named.some((setup) => setup.release === release);
+  const setups = complete.filter((setup) => setup.storage === storage && mayRunIt(setup));
   return { storage, setups: setups.toSorted((a, b) => Number(Boolean(a.chart)) - Number(Boolean(b.chart))) };
 }
 
-/** Whether it installs a driver, known or not. */
+/** Whether a release installs a storage driver, known or not. */
 export function isStorageRelease(release: Release, cluster: Cluster): boolean {
   return (
     driverOf(release)?.classes !== undefined ||
-    setupsOf(cluster).some((foundSetup) => foundSetup.release === release) ||
+    setupsOf(cluster).some((setup) => setup.release === release) ||
     cluster.ofKind('CSIDriver').some(({ renderedBy }) => renderedBy === release)
   );
 }

@@ -5,6 +5,7 @@ import { below, describePlace, isPersistent, type StorePath } from '../../../cor
 import type { Cluster } from '../../../core/model/cluster';
 import { isWorkload, type WorkloadResource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
+import { containerChangesOf } from '../containers/changes';
 import {
   dataMountsOf,
   instancesOf,
@@ -13,11 +14,10 @@ import {
   type DataFolder,
   type Instance,
 } from '../containers/instance';
-import { containerChangesOf } from '../containers/changes';
 import { pathsNamed } from './settings';
 
 /** A claim of the pod that no container mounts. */
-function idleClaim({ workload, volumes }: Instance): StorePath | undefined {
+function unmountedClaim({ workload, volumes }: Instance): StorePath | undefined {
   const used = workload.containers
     .flatMap((container) => [...container.volumeMounts, ...container.volumeDevices])
     .map(({ name }) => name);
@@ -31,7 +31,7 @@ function mayBeConfigured({ launch }: Instance): boolean {
   );
 }
 
-/** A program without any volume is meant to forget. One with a volume that holds none of its folders is not. */
+/** Finds a program that has a volume and keeps its data elsewhere. Without any volume, its data is meant to be temporary. */
 function offVolume(instance: Instance, folder: DataFolder): Detail | undefined {
   const { workload, program, launch, folders } = instance;
   if (isPersistent(folder.place)) return undefined;
@@ -40,13 +40,15 @@ function offVolume(instance: Instance, folder: DataFolder): Detail | undefined {
       ({ path, place }) => place?.mountPath !== mountPath && below(path, mountPath) === undefined,
     ),
   );
-  const volume = stray ?? idleClaim(instance);
+  const volume = stray ?? unmountedClaim(instance);
   if (!volume) return undefined;
   const isHidden = stray && !folder.place && below(stray.mountPath, folder.path) !== undefined;
   const hasOtherUse =
     stray && !isHidden && (folder.place !== undefined || pathsNamed(launch, stray.mountPath).length > 0);
   const isSure = !folder.isAssumed && !hasOtherUse && !mayBeConfigured(instance);
   const where = stray ? `at ${stray.mountPath}` : 'nowhere';
+  const { imageVolume = '', path } = folder;
+  const rightPath = imageVolume && below(imageVolume, path) !== undefined ? imageVolume : path;
   return {
     severity: isSure ? 'error' : 'warning',
     message: [
@@ -56,7 +58,7 @@ function offVolume(instance: Instance, folder: DataFolder): Detail | undefined {
         : []),
       `${isSure ? 'All' : 'Unless a setting that Git does not show moves the folder, all'} that it writes is lost with each pod.`,
     ].join(' '),
-    hint: `Mount the volume at ${folder.imageVolume && below(folder.imageVolume, folder.path) !== undefined ? folder.imageVolume : folder.path}${folder.movedBy ? `, or point ${folder.movedBy} into it` : ''}. If the pod already runs, copy its data out first.`,
+    hint: `Mount the volume at ${rightPath}${folder.movedBy ? `, or point ${folder.movedBy} into it` : ''}. If the pod already runs, copy its data out first.`,
   };
 }
 
@@ -80,14 +82,14 @@ function randomNode({ workload, program, launch }: Instance, { place }: DataFold
   };
 }
 
-function faultOf(instance: Instance): Detail | undefined {
+function misplacedData(instance: Instance): Detail | undefined {
   const [folder] = instance.folders;
   if (!folder || isInit(instance)) return undefined;
   return refusedMount(instance) ?? offVolume(instance, folder) ?? randomNode(instance, folder);
 }
 
-function idleTemplate(instance: Instance | undefined): Detail | undefined {
-  const claim = instance?.workload.kind === 'StatefulSet' ? idleClaim(instance) : undefined;
+function unmountedTemplate(instance: Instance | undefined): Detail | undefined {
+  const claim = instance?.workload.kind === 'StatefulSet' ? unmountedClaim(instance) : undefined;
   return (
     claim && {
       severity: 'warning',
@@ -99,35 +101,37 @@ function idleTemplate(instance: Instance | undefined): Detail | undefined {
 
 function observe(workload: WorkloadResource, cluster: Cluster): Observation[] {
   const pod = instancesOf(workload, cluster);
-  const fault = pod.map(faultOf).find(Boolean) ?? idleTemplate(pod[0]);
-  return fault ? [{ ...fault, subject: workload }] : [];
+  const detail = pod.map(misplacedData).find(Boolean) ?? unmountedTemplate(pod[0]);
+  return detail ? [{ ...detail, subject: workload }] : [];
 }
 
 export const dataNotMounted: Rule = {
   id: 'data-not-mounted',
   stage: 'check',
   severity: 'error',
-  why: 'A known program has a volume, but keeps its data beside it or under a name that changes with each pod. Where a setting that Git does not show may move the folder, it is a warning. So it is in `diff` for a workload that had the fault before and now gets new pods.',
+  why: 'A known program has a volume, but keeps its data beside it or under a name that changes with each pod. Where a setting that Git does not show may move the folder, it is a warning. In `diff` it is also a warning for a workload that was like this before and now gets new pods.',
   fix: "Mount the volume at the image's data folder, or point that folder into the volume.",
   cluster: (cluster) => cluster.workloads.flatMap((workload) => observe(workload, cluster)),
   change: (comparison) =>
     comparison.objects.flatMap(({ after }) => {
-      const [found] = after && isWorkload(after) ? observe(after, comparison.after) : [];
-      if (!found) return [];
-      const earlier = containerChangesOf(comparison).filter(
-        (succession) => succession.after.workload === after,
-      );
-      const [first] = earlier;
-      if (!first) return found;
+      const [observation] = after && isWorkload(after) ? observe(after, comparison.after) : [];
+      if (!observation) return [];
+      const changes = containerChangesOf(comparison).filter((change) => change.after.workload === after);
+      const [first] = changes;
+      if (!first) return observation;
       if (observe(first.before.workload, comparison.before).length > 0)
         return sameData(first.before.workload.pod, first.after.workload.pod)
           ? []
-          : { ...found, severity: 'warning', message: `${found.message} This change replaces the pods.` };
-      // Where there was data, `mount-changed` or `version-step` says what becomes of it.
-      return earlier.some(({ before }) =>
+          : {
+              ...observation,
+              severity: 'warning',
+              message: `${observation.message} This change replaces the pods.`,
+            };
+      const hadData = changes.some(({ before }) =>
         before.folders[0] ? isPersistent(before.folders[0].place) : likelyDataOf(before).length > 0,
-      )
-        ? []
-        : found;
+      );
+      return hadData
+        ? { ...observation, supersededBy: ['mount-changed', 'version-step', 'backend-changed'] }
+        : observation;
     }),
 };

@@ -1,4 +1,4 @@
-import { textAt, unique } from '../../../core/data';
+import { getOwn, textAt, unique } from '../../../core/data';
 import { RANDOM_POD_NAME } from '../../../core/kubernetes/launch';
 import {
   describePlace,
@@ -6,62 +6,92 @@ import {
   isSamePlace,
   isSameStore,
   pathTo,
-  type StorePath,
+  type Mount,
 } from '../../../core/kubernetes/mounts';
+import type { PodSpec } from '../../../core/kubernetes/workload';
 import type { Comparison } from '../../../core/model/comparison';
-import type { Risk, Rule } from '../../../core/model/rule';
-import { finderOf, isInit } from '../containers/instance';
+import type { FindingReference, Risk, Rule } from '../../../core/model/rule';
 import { containerChangesOf, type ContainerChange } from '../containers/changes';
-import { volumesLeft } from '../data/backend-changed';
-import { movedMountsOf, type MovedMount } from './moved-mounts';
+import { dataMountsOf, finderOf, isDisposable, isInit, isJob, type Instance } from '../containers/instance';
+import { lastingVolumes } from '../data/backend-changed';
 import { goesWithItsDriver } from '../data/data-at-risk';
-import { movedNode } from './moved-node';
+import { movedMountsOf, type MovedMount } from './moved-mounts';
 
-const stateOf = (place: StorePath | undefined): unknown => place && [place.store.label, place.path];
+const HOSTNAME = 'kubernetes.io/hostname';
 
-/** Whether `object-removed` tells of the claim, or of the StatefulSet that made it, and there is nothing to add. */
-function isToldAsRemoval(
-  { from, to, isInferred }: MovedMount,
-  { before }: ContainerChange,
-  comparison: Comparison,
-): boolean {
-  const { workload } = before;
-  if (from.store.type !== 'claim' || !(to ? isPersistent(to) : isInferred)) return false;
-  const isTemplate = !workload.pod.volumes.some(({ name }) => name === from.volume);
-  const holder = isTemplate
-    ? workload
-    : comparison.before.claims.find(
-        ({ name, namespace }) => name === from.store.claimName && namespace === workload.namespace,
-      );
-  if (!holder || comparison.pairOf(holder).after) return false;
-  return !goesWithItsDriver(holder, comparison);
-}
-
-/** Whether `backend-changed` tells of the volume. Stored waivers name that rule. */
-function isToldAsBackend(
-  { from }: MovedMount,
-  { before: { workload } }: ContainerChange,
-  comparison: Comparison,
-): boolean {
-  const { after } = comparison.pairOf(workload);
-  return (
-    after !== undefined && volumesLeft({ before: workload, after }).some(([name]) => name === from.volume)
+/** The node that a pod is tied to by name, if that is exactly one. */
+function nodeOf({ nodeName, nodeSelector, affinity }: PodSpec): string | undefined {
+  const [term, other] = affinity.nodeAffinity.nodeSelectorTerms;
+  const named = [...(term?.matchExpressions ?? []), ...(term?.matchFields ?? [])].find(
+    ({ key, operator, values }) =>
+      [HOSTNAME, 'metadata.name'].includes(key) && operator === 'In' && values.length === 1,
   );
+  return nodeName || nodeSelector[HOSTNAME] || (other ? undefined : named?.values[0]);
 }
 
-/** The signs that the data is on its way to the new place, or was never this container's own. */
-function handoverOf(
+/** A host path does not follow its pod to another node. */
+export function movedNode({ before, after }: ContainerChange): Risk[] {
+  const [oldNode, newNode] = [before, after].map(({ workload }) => nodeOf(workload.pod));
+  const place = dataMountsOf(before).find(
+    (mount) => mount.store.type === 'host' && !isDisposable(mount) && pathTo(after.mounts, mount),
+  );
+  const { workload } = after;
+  if (!oldNode || oldNode === newNode || !place || isJob(workload) || workload.kind === 'DaemonSet')
+    return [];
+  return [
+    {
+      subject: workload,
+      states: [oldNode, newNode, place.path],
+      severity: newNode ? 'error' : 'warning',
+      message: `${workload.target} has its data in ${describePlace(place)} ${oldNode}, and ${newNode ? `moves to ${newNode}` : 'may now run on any other'}. Unless the nodes share that folder, the program starts there without the old data.`,
+      hint: 'Keep it on its node, or stop the workload and copy the folder over before the merge.',
+    },
+  ];
+}
+
+/** What a mount stands for, as the manifest says it. */
+function stateOf(mount: Mount | undefined, { workload }: Instance): unknown {
+  const volume = workload.pod.volumes.find(({ name }) => name === mount?.volume);
+  return mount && [mount.store.claimName ?? volume?.written, mount.path];
+}
+
+/** The findings that already say what becomes of the data behind a mount. */
+function supersedingFindings(
+  moved: MovedMount,
+  { before, after }: ContainerChange,
+  comparison: Comparison,
+): FindingReference[] {
+  const { from, to, isInferred, comesWithVersion } = moved;
+  const { workload } = before;
+  const references: FindingReference[] = comesWithVersion ? ['version-step'] : [];
+  const oldVolume = getOwn(lastingVolumes(workload), from.volume);
+  if (oldVolume && !Object.values(lastingVolumes(after.workload)).includes(oldVolume))
+    references.push('backend-changed');
+  if (from.store.type !== 'claim' || !(to ? isPersistent(to) : isInferred)) return references;
+  // A claim that no volume of the pod names comes from a template, and goes with its StatefulSet.
+  const holder = workload.pod.volumes.some(({ name }) => name === from.volume)
+    ? comparison.before.claims.find(
+        ({ name, namespace }) => name === from.store.claimName && namespace === workload.namespace,
+      )
+    : workload;
+  if (holder && !goesWithItsDriver(holder, comparison))
+    references.push({ rule: 'object-removed', subject: holder });
+  return references;
+}
+
+/** A sentence that says why the data may be on its way to the new place, or was never this container's own. */
+function signOfHandover(
   { from, to, isInferred }: MovedMount,
   { after, pod }: ContainerChange,
   comparison: Comparison,
 ): string | undefined {
   if (!to && isInferred && !pathTo(after.mounts, from)) {
-    const heir = containerChangesOf(comparison).find(
+    const writer = containerChangesOf(comparison).find(
       ({ after: other }) =>
         other.workload !== after.workload &&
         other.mounts.some((mount) => !mount.isReadOnly && isSamePlace(mount, from)),
     );
-    return heir && `${heir.after.workload.target} still writes there, so the data may be its own.`;
+    return writer && `${writer.after.workload.target} still writes there, so the data may be its own.`;
   }
   if (!to || !isPersistent(to) || isSameStore(from, to)) return undefined;
   const claim = finderOf(comparison.after)(after.workload.namespace)(
@@ -77,44 +107,45 @@ function handoverOf(
 }
 
 function safeWay({ from, to, movedBy }: MovedMount, { after }: ContainerChange): string {
-  const now = pathTo(after.mounts, from);
-  if (now !== undefined)
-    return `The data is now at ${now}. Point ${movedBy ?? 'the program'} there, or keep the old mount and settings.`;
+  const newPath = pathTo(after.mounts, from);
+  if (newPath !== undefined)
+    return `The data is now at ${newPath}. Point ${movedBy ?? 'the program'} there, or keep the old mount and settings.`;
   return isPersistent(to)
     ? 'Keep the old volume and subPath, or stop the workload and copy the data over before the merge.'
     : `Keep ${describePlace(from)} mounted where the program looks.`;
 }
 
-function shiftRisk(shift: MovedMount, succession: ContainerChange, comparison: Comparison): Risk {
-  const { path, from, to, isInferred } = shift;
-  const { workload, container, program } = succession.after;
-  const doubt = shift.doubt ?? handoverOf(shift, succession, comparison);
+function movedMountRisk(moved: MovedMount, change: ContainerChange, comparison: Comparison): Risk {
+  const { path, from, to, isInferred } = moved;
+  const { workload, container, program } = change.after;
+  const mayBeHarmless = moved.mayBeHarmless ?? signOfHandover(moved, change, comparison);
   const who = program && !isInferred ? program.name : `the container ${container.name}`;
   const effect = isPersistent(to)
     ? 'The old data is not moved, so the program starts without it.'
     : 'The program starts without the old data, and loses what it writes there with each pod.';
   return {
     subject: workload,
-    states: [stateOf(from), stateOf(to), path],
-    severity: doubt ? 'warning' : 'error',
+    states: [stateOf(from, change.before), stateOf(to, change.after), path],
+    supersededBy: supersedingFindings(moved, change, comparison),
+    severity: mayBeHarmless ? 'warning' : 'error',
     message: [
       `In ${workload.target}, ${who} has its data in ${describePlace(from)}, but ${path} is now ${to ? '' : 'in '}${describePlace(to)}.`,
-      doubt ? `The program may start without the old data. ${doubt}` : effect,
+      mayBeHarmless ? `The program may start without the old data. ${mayBeHarmless}` : effect,
     ].join(' '),
-    hint: safeWay(shift, succession),
+    hint: safeWay(moved, change),
   };
 }
 
 function renamedNode({ before, after }: ContainerChange): Risk[] {
-  const [old, fresh] = [before, after].map(({ program, launch }) => program?.nodeName?.(launch));
+  const [oldNode, newNode] = [before, after].map(({ program, launch }) => program?.nodeName?.(launch));
   const place = before.folders[0]?.place;
-  if (!old || !fresh || old === fresh || old.includes(RANDOM_POD_NAME)) return [];
+  if (!oldNode || !newNode || oldNode === newNode || oldNode.includes(RANDOM_POD_NAME)) return [];
   if (!isPersistent(place) || !isSamePlace(place, after.folders[0]?.place)) return [];
   return [
     {
       subject: after.workload,
-      states: [old, fresh],
-      message: `In ${after.workload.target}, the node name of ${after.program?.name} changes from ${old} to ${fresh}. The data in ${describePlace(place)} is filed under the old name, so the node starts empty beside it.`,
+      states: [oldNode, newNode],
+      message: `In ${after.workload.target}, the node name of ${after.program?.name} changes from ${oldNode} to ${newNode}. The data in ${describePlace(place)} is filed under the old name, so the node starts empty beside it.`,
       hint: "Keep the node name, with the pod's hostname or the variable that sets it.",
     },
   ];
@@ -129,28 +160,23 @@ export const mountChanged: Rule = {
   change: (comparison) => {
     const risks = containerChangesOf(comparison)
       .filter(({ before }) => !isInit(before))
-      .flatMap((succession) => {
-        const { namespace, target } = succession.after.workload;
-        const shifts = movedMountsOf(succession).filter(
-          (shift) =>
-            !isToldAsRemoval(shift, succession, comparison) &&
-            !isToldAsBackend(shift, succession, comparison),
-        );
+      .flatMap((change) => {
+        const { namespace, target } = change.after.workload;
         return [
-          ...shifts.map((shift) => ({
-            key: [namespace, target, shift.from.store.label, shift.from.volume],
-            risk: shiftRisk(shift, succession, comparison),
+          ...movedMountsOf(change).map((moved) => ({
+            key: [namespace, target, moved.from.store.label, moved.from.volume],
+            risk: movedMountRisk(moved, change, comparison),
           })),
-          ...[...renamedNode(succession), ...movedNode(succession)].map((risk) => ({
+          ...[...renamedNode(change), ...movedNode(change)].map((risk) => ({
             key: [namespace, target],
             risk,
           })),
         ];
       });
-    // One finding for each volume of a workload, and an error before a warning.
-    const ranked = risks.toSorted(
-      (a, b) => Number(a.risk.severity === 'warning') - Number(b.risk.severity === 'warning'),
-    );
+    // Each volume of a workload gets one finding: one that stands by itself if there is any, and else the most severe.
+    const rankOf = ({ supersededBy = [], severity }: Risk): number =>
+      (supersededBy.length > 0 ? 2 : 0) + Number(severity === 'warning');
+    const ranked = risks.toSorted((a, b) => rankOf(a.risk) - rankOf(b.risk));
     return unique(ranked, ({ key }) => key.join('/')).map(({ risk }) => risk);
   },
 };

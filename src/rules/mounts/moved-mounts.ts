@@ -8,12 +8,12 @@ import {
   placeOf,
   type Mount,
 } from '../../../core/kubernetes/mounts';
-import { dataMountsOf, isDisposable, isJob, type DataFolder } from '../containers/instance';
 import type { ContainerChange } from '../containers/changes';
-import { imageStep } from '../versions/image-steps';
+import { dataMountsOf, isDisposable, isJob, type DataFolder } from '../containers/instance';
+import { imageStep, type RiskyStep } from '../versions/steps';
 import { dataSettingsOf, pathsNamed, settingsOf } from './settings';
 
-/** A container looks for its data at `path`, and finds another place there than the one that holds the data. */
+/** A container looks for its data at `path`. The data is in `from`, but after the change the path leads to `to`. */
 export interface MovedMount {
   readonly path: string;
   readonly from: Mount;
@@ -22,63 +22,85 @@ export interface MovedMount {
   readonly movedBy?: string;
   /** Whether only the mount tells that the container keeps data there. */
   readonly isInferred?: boolean;
+  /** Whether the folder moves with a new version of the image. */
+  readonly comesWithVersion?: boolean;
   /** Why it may be harmless, as a sentence. */
-  readonly doubt?: string;
+  readonly mayBeHarmless?: string;
 }
 
-/** Whether the folder differs only by what is known of the image's version, of which `version-step` speaks. */
-function comesWithStep(succession: ContainerChange, old: DataFolder, fresh: DataFolder): boolean {
-  const { before, after } = succession;
-  const verdict = imageStep(succession);
-  if (!verdict || old.path === fresh.path) return false;
-  if ((verdict.severity ?? 'error') === 'error' || (verdict.movesData && isPersistent(fresh.place)))
-    return true;
-  const [was, is] = [before, after].map(({ launch }) => launch.setting(old.movedBy ?? ''));
+/** Whether the folder only seems to move: the new version brings the data along, or a tag hides the version. */
+function onlySeemsToMove(
+  { before, after }: ContainerChange,
+  step: RiskyStep,
+  oldFolder: DataFolder,
+  newFolder: DataFolder,
+): boolean {
+  if (step.movesData && isPersistent(newFolder.place)) return true;
+  const [oldSetting, newSetting] = [before, after].map(({ launch }) =>
+    launch.setting(oldFolder.movedBy ?? ''),
+  );
   const isVersionKnown = before.launch.version !== undefined && after.launch.version !== undefined;
-  return !isVersionKnown && was === is && isSamePlace(old.place, placeOf(after.mounts, old.path));
+  return (
+    !isVersionKnown &&
+    oldSetting === newSetting &&
+    isSamePlace(oldFolder.place, placeOf(after.mounts, oldFolder.path))
+  );
 }
 
-function folderShifts(succession: ContainerChange): MovedMount[] {
-  const { before, after } = succession;
-  return before.folders.flatMap((old, index) => {
-    const [from, fresh] = [old.place, after.folders[index]];
-    if (!from || !isPersistent(from) || !fresh || comesWithStep(succession, old, fresh)) return [];
-    const [path, to] = old.isRemembered
-      ? [old.path, placeOf(after.mounts, old.path)]
-      : [fresh.path, fresh.place];
+function movedFolders(change: ContainerChange): MovedMount[] {
+  const { before, after } = change;
+  return before.folders.flatMap((oldFolder, index) => {
+    const from = oldFolder.place;
+    const newFolder = after.folders[index];
+    if (!from || !isPersistent(from) || !newFolder) return [];
+    const step = oldFolder.path === newFolder.path ? undefined : imageStep(change);
+    if (step && onlySeemsToMove(change, step, oldFolder, newFolder)) return [];
+    const { path } = oldFolder.isRemembered ? oldFolder : newFolder;
+    const to = oldFolder.isRemembered ? placeOf(after.mounts, path) : newFolder.place;
     if (isSamePlace(from, to)) return [];
     const isUnsure =
-      fresh.isAssumed === true || (after.launch.hasUnseenSettings && !before.launch.hasUnseenSettings);
-    const doubt =
+      newFolder.isAssumed === true || (after.launch.hasUnseenSettings && !before.launch.hasUnseenSettings);
+    const mayBeHarmless =
       isUnsure && pathTo(after.mounts, from)
         ? 'A setting that Git does not show may point it at the data.'
         : undefined;
-    return { path, from, to, movedBy: fresh.movedBy, doubt };
+    return {
+      path,
+      from,
+      to,
+      movedBy: newFolder.movedBy,
+      comesWithVersion: step && step.severity !== 'warning',
+      mayBeHarmless,
+    };
   });
 }
 
-/** Whether the settings now name the paths at which the mount's files have come to lie. */
+/** Whether the container's settings name the new paths of the mount's files. */
 function settingsFollow({ before, after }: ContainerChange, from: Mount): boolean {
-  const [named, now] = [pathsNamed(before.launch, from.mountPath), pathTo(after.mounts, from)];
+  const named = pathsNamed(before.launch, from.mountPath);
+  const newPath = pathTo(after.mounts, from);
   if (named.length === 0)
-    return now !== undefined && pathsNamed(after.launch, now).length > pathsNamed(before.launch, now).length;
+    return (
+      newPath !== undefined &&
+      pathsNamed(after.launch, newPath).length > pathsNamed(before.launch, newPath).length
+    );
   const places = pathsNamed(after.launch, '/').map((path) => placeOf(after.mounts, path));
   return named.some((path) => places.some((place) => isSamePlace(place, placeOf(before.mounts, path))));
 }
 
-function doubtAbout(
+function whyHarmless(
   { before, after }: ContainerChange,
   from: Mount,
   to: Mount | undefined,
 ): string | undefined {
   if (isJob(after.workload) && to?.store.type !== 'scratch')
     return 'A job may have no need of what earlier runs wrote.';
-  const now = pathTo(after.mounts, from);
-  if (now === undefined)
+  const newPath = pathTo(after.mounts, from);
+  if (newPath === undefined)
     return !to && from.store.type === 'host' && after.workload.kind === 'DaemonSet'
       ? "The folder may be the node's own, and hold no data."
       : undefined;
-  const [old, fresh] = [before, after].map(({ launch }) => [
+  const [oldStart, newStart] = [before, after].map(({ launch }) => [
     launch.image.tag,
     launch.image.digest,
     launch.workingDir,
@@ -87,40 +109,41 @@ function doubtAbout(
   const isStale = pathsNamed(after.launch, from.mountPath).some(
     (path) => !isSameStore(placeOf(after.mounts, path), from),
   );
-  return isStale || sameData(old, fresh)
+  return isStale || sameData(oldStart, newStart)
     ? undefined
-    : `Its image or its settings change too, and Git cannot tell whether it now looks in ${now}.`;
+    : `Its image or its settings change too, and Git cannot tell whether it now looks in ${newPath}.`;
 }
 
 /** A helper beside the program, such as an exporter, may come and go from the program's volume. */
-function isBystander({ after, pod }: ContainerChange, from: Mount): boolean {
-  const keepers = pod.filter((other) => other !== after && pathTo(other.mounts, from) !== undefined);
-  return !after.program && keepers.some((other) => other === pod[0] || other.program !== undefined);
+function isSidecar({ after, pod }: ContainerChange, from: Mount): boolean {
+  const sharers = pod.filter((other) => other !== after && pathTo(other.mounts, from) !== undefined);
+  return !after.program && sharers.some((other) => other === pod[0] || other.program !== undefined);
 }
 
-/** For the mounts of which no known folder speaks. */
-function mountShifts(succession: ContainerChange): MovedMount[] {
-  const { before, after } = succession;
-  const isJudged = (mount: Mount): boolean =>
+/** Finds the moves of mounts without a known data directory. */
+function movedPlainMounts(change: ContainerChange): MovedMount[] {
+  const { before, after } = change;
+  const hasKnownFolder = (mount: Mount): boolean =>
     after.folders.length > 0 &&
     (isPersistent(before.folders[0]?.place)
       ? before.folders.some(({ place }) => place?.mountPath === mount.mountPath)
       : isSameStore(mount, after.folders[0]?.place));
   return dataMountsOf(before).flatMap((from) => {
     const to = placeOf(after.mounts, from.mountPath);
-    if (isSamePlace(from, to) || isJudged(from) || isDisposable(from)) return [];
-    if (settingsFollow(succession, from) || isBystander(succession, from)) return [];
-    return { path: from.mountPath, from, to, isInferred: true, doubt: doubtAbout(succession, from, to) };
+    if (isSamePlace(from, to) || hasKnownFolder(from) || isDisposable(from)) return [];
+    if (settingsFollow(change, from) || isSidecar(change, from)) return [];
+    return { path: from.mountPath, from, to, isInferred: true, mayBeHarmless: whyHarmless(change, from, to) };
   });
 }
 
-/** For an unknown program whose setting leaves the data. */
-function settingShifts({ before, after }: ContainerChange): MovedMount[] {
+/** Finds the settings of an unknown program that point away from its data. */
+function movedBySettings({ before, after }: ContainerChange): MovedMount[] {
   if (after.folders.length > 0 || isJob(after.workload)) return [];
   return dataSettingsOf(before.launch).flatMap((movedBy) => {
-    const [old, path] = [before, after].map(({ launch }) => launch.setting(movedBy));
-    if (!old?.startsWith('/') || !path?.startsWith('/') || old === path) return [];
-    const [from, to] = [placeOf(before.mounts, joinPath(old)), placeOf(after.mounts, joinPath(path))];
+    const [oldPath, path] = [before, after].map(({ launch }) => launch.setting(movedBy));
+    if (!oldPath?.startsWith('/') || !path?.startsWith('/') || oldPath === path) return [];
+    const from = placeOf(before.mounts, joinPath(oldPath));
+    const to = placeOf(after.mounts, joinPath(path));
     const holdsData = from && isPersistent(from) && !from.isReadOnly && !isDisposable(from);
     return holdsData && !isSamePlace(from, to) ? { path, from, to, movedBy } : [];
   });
@@ -133,22 +156,17 @@ function coveredFolders({ before, after }: ContainerChange): MovedMount[] {
     const from = placeOf(before.mounts, to.mountPath);
     const isCovered = from && from.mountPath !== to.mountPath && isPersistent(from) && !from.isReadOnly;
     if (!isCovered || isSamePlace(from, to) || isDisposable(to) || isDisposable(from)) return [];
-    return {
-      path: to.mountPath,
-      from,
-      to,
-      isInferred: true,
-      doubt: 'Git does not tell whether that folder holds any.',
-    };
+    const mayBeHarmless = 'Git does not tell whether that folder holds any.';
+    return { path: to.mountPath, from, to, isInferred: true, mayBeHarmless };
   });
 }
 
-/** The surest first. */
-export function movedMountsOf(succession: ContainerChange): MovedMount[] {
+/** The most certain ones come first. */
+export function movedMountsOf(change: ContainerChange): MovedMount[] {
   return [
-    ...folderShifts(succession),
-    ...settingShifts(succession),
-    ...mountShifts(succession),
-    ...coveredFolders(succession),
+    ...movedFolders(change),
+    ...movedBySettings(change),
+    ...movedPlainMounts(change),
+    ...coveredFolders(change),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Launch } from '../../../core/kubernetes/launch';
 import { below, joinPath } from '../../../core/kubernetes/mounts';
 
-/* What the settings of an unknown program give away. */
+/* These functions guess from the settings of an unknown program where it keeps its data. */
 
 /** Such as `DATA_DIR`, `--data-path` or `--storage.tsdb.path`. */
 const DATA_SETTING =
@@ -19,7 +19,7 @@ export function pathsNamed(launch: Launch, folder: string): string[] {
     .filter((path) => below(folder, path) !== undefined);
 }
 
-/** The variables and options whose names say that they place the data. */
+/** The variables and options whose names say that they set the data directory. */
 export function dataSettingsOf({ variables, words }: Launch): string[] {
   const options = words.filter((word) => word.startsWith('-')).map((word) => word.replace(/=.*/, ''));
   return [...variables.keys(), ...options].filter((name) => DATA_SETTING.test(name));

@@ -51,7 +51,7 @@ function replicaClash(workload: WorkloadResource): Observation[] {
 function containerClash(subject: WorkloadResource): Observation[] {
   const port = subject.pod.containers
     .flatMap(listenPorts)
-    .find((one, index, all) => all.indexOf(one) < index);
+    .find((candidate, index, ports) => ports.indexOf(candidate) < index);
   if (port === undefined) return [];
   const message = `Two containers of one pod listen on port ${port}.`;
   return [{ subject, at: valueSetting([String(port)], subject), message, hint: MOVE }];

@@ -1,6 +1,6 @@
 import type { Rule } from '../../../core/model/rule';
 import { compareVersions } from '../../../core/versions';
-import { otherChartSteps } from '../versions/chart-steps';
+import { versionSteps } from '../drivers/release-changes';
 
 export const downgrade: Rule = {
   id: 'downgrade',
@@ -9,7 +9,7 @@ export const downgrade: Rule = {
   why: 'An older driver may not read what the newer one wrote.',
   fix: "Read the driver's release notes.",
   change: (comparison) =>
-    otherChartSteps(comparison)
+    versionSteps(comparison)
       .filter(({ states }) => compareVersions(...states) > 0)
       .map((step) => ({
         ...step,

@@ -1,6 +1,6 @@
 import type { Rule } from '../../../core/model/rule';
 import { majorOf } from '../../../core/versions';
-import { otherChartSteps } from '../versions/chart-steps';
+import { versionSteps } from '../drivers/release-changes';
 
 export const majorUpgrade: Rule = {
   id: 'major-upgrade',
@@ -9,7 +9,7 @@ export const majorUpgrade: Rule = {
   why: 'A major version may need steps of its own.',
   fix: "Read the chart's upgrade notes.",
   change: (comparison) =>
-    otherChartSteps(comparison)
+    versionSteps(comparison)
       .filter(({ states: [old, fresh] }) => majorOf(fresh) > majorOf(old))
       .map((step) => ({
         ...step,

@@ -1,6 +1,28 @@
+import { driverBehind } from '../../../charts/drivers/lookup';
 import { sameData } from '../../../core/data';
 import { isStorageClass } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
+
+export const expansionUnsupported: Rule = {
+  id: 'expansion-unsupported',
+  stage: 'synth',
+  severity: 'warning',
+  why: 'The provisioner cannot expand volumes. A resize is accepted and then hangs.',
+  fix: 'Remove `allowVolumeExpansion`.',
+  cluster: (cluster) =>
+    cluster.storageClasses
+      .filter(
+        (storageClass) =>
+          storageClass.allowVolumeExpansion &&
+          driverBehind(storageClass, cluster).driver?.classes?.canExpand === false,
+      )
+      .map((subject) => ({
+        subject,
+        at: ['allowVolumeExpansion'],
+        message: `${subject.provisioner} cannot expand volumes: a resize is accepted and then hangs.`,
+        hint: `Set allowVolumeExpansion to false${subject.renderedBy ? ', in the values for the class that the chart makes' : ''}.`,
+      })),
+};
 
 export const mountOptionsChanged: Rule = {
   id: 'mount-options-changed',

@@ -1,0 +1,145 @@
+import { driverBehind, hiddenClassesOf } from '../../../charts/drivers/lookup';
+import { getOwn, textAt, textsAt, valueAt } from '../../../core/data';
+import { allows } from '../../../core/kubernetes/rbac';
+import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { asClaim } from '../../../core/kubernetes/volume';
+import type { Cluster } from '../../../core/model/cluster';
+import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
+import type { Rule } from '../../../core/model/rule';
+import { once } from '../../../core/read';
+import { nearest } from '../../../core/suggest';
+import { listed } from '../../../core/text';
+import { classNamed } from '../data/reclaim';
+
+/** A claim, or a StatefulSet's template of one, that a provisioner has to serve. */
+interface VolumeRequest {
+  readonly subject: Resource;
+  /** Such as `PersistentVolumeClaim/data`, or `The claim template of StatefulSet/db`. */
+  readonly label: string;
+  /** Empty for the default class. */
+  readonly className: string;
+  readonly accessModes: readonly string[];
+  readonly volumeMode: string;
+}
+
+/** A claim that a volume of the cluster can bind needs no class, whatever it names. */
+const requestsOf = once((cluster: Cluster): VolumeRequest[] => {
+  const volumes = cluster.resources.filter(isVolume);
+  return cluster.resources
+    .filter((resource) => !cluster.isContext(resource))
+    .flatMap((subject) =>
+      (isClaim(subject) ? [subject.object] : (asStatefulSet(subject.object)?.claimsOf(0) ?? [])).flatMap(
+        (claim) => {
+          const { className, volumeName } = asClaim(claim);
+          const wantsNone = className === '' && valueAt(claim, 'spec.storageClassName') === '';
+          const mayBind =
+            volumeName ||
+            valueAt(claim, 'spec.selector') ||
+            volumes.some((volume) => volume.className === className);
+          if (wantsNone || mayBind) return [];
+          return {
+            subject,
+            label: isClaim(subject) ? subject.target : `The claim template of ${subject.target}`,
+            className,
+            accessModes: textsAt(claim, 'spec.accessModes'),
+            volumeMode: textAt(claim, 'spec.volumeMode') ?? 'Filesystem',
+          };
+        },
+      ),
+    );
+});
+
+/** The place in a cluster file that a finding about the request points to. */
+const placeOf = ({ subject }: VolumeRequest): string[] => (subject.renderedBy ? ['values'] : ['spec']);
+
+function classNamesOf({ storageClasses, facts, releases }: Cluster): string[] {
+  return [...storageClasses, ...facts.builtinClasses, ...hiddenClassesOf(releases)].map(({ name }) => name);
+}
+
+/** Whether Git shows every class. It does not if a class may come from what is not rendered, or from an operator that may make classes. */
+function holdsAllClasses(cluster: Cluster): boolean {
+  return (
+    cluster.isComplete &&
+    cluster.uncheckedInputs.length === 0 &&
+    cluster.rendered.length === cluster.releases.length &&
+    !cluster.ofKind('ClusterRole').some(({ object }) => allows(object, 'create', 'storageclasses'))
+  );
+}
+
+export const unknownClass: Rule = {
+  id: 'unknown-class',
+  stage: 'check',
+  severity: 'error',
+  why: "A claim names a class that the cluster lacks, so it stays Pending, and its class cannot be changed afterwards. It is an error for a near miss of a class in Git, if the model holds all. Otherwise it is a warning, and in somebody's repository only a near miss is.",
+  fix: 'Correct the name, or add the class. List one that the cluster already has under `builtinClasses`.',
+  cluster(cluster) {
+    const names = classNamesOf(cluster);
+    return requestsOf(cluster).flatMap((request) => {
+      const { subject, label, className } = request;
+      if (className === '' || names.includes(className)) return [];
+      const meant = nearest(className, names, className.length > 5 ? 2 : 1);
+      if (!cluster.isComplete && meant === undefined) return [];
+      // A name unlike all others is as likely that of a class which is managed elsewhere.
+      const isSure = meant !== undefined && holdsAllClasses(cluster);
+      return {
+        subject,
+        at: placeOf(request),
+        severity: isSure ? 'error' : 'warning',
+        message: `${label} names the class ${className}, which ${isSure ? 'the cluster lacks. The claim stays' : 'is not in Git. Unless something else makes it, the claim stays'} Pending.`,
+        hint: meant
+          ? `Did you mean ${meant}?`
+          : `Add the class, or list it under builtinClasses.${names.length > 0 ? ` There are: ${listed(names)}.` : ''}`,
+      };
+    });
+  },
+};
+
+export const noDefaultClass: Rule = {
+  id: 'no-default-class',
+  stage: 'check',
+  severity: 'warning',
+  why: "A claim names no class, and Git shows no default. Unless the cluster brings one, or a volume without a class, the claim stays Pending until a default comes. Somebody's repository is not judged, as its default most often comes with the cluster.",
+  fix: 'Name a class in the claim, or set `default: true` on one. Say in `builtinClasses` if the cluster brings a default.',
+  cluster(cluster) {
+    const { storageClasses, facts, isComplete } = cluster;
+    const hasBuiltin = [...facts.builtinClasses, ...hiddenClassesOf(cluster.releases)].some(
+      (known) => known.default,
+    );
+    if (!isComplete || hasBuiltin || storageClasses.some(({ isDefault }) => isDefault)) return [];
+    return requestsOf(cluster)
+      .filter(({ className }) => className === '')
+      .map((request) => ({
+        subject: request.subject,
+        at: placeOf(request),
+        message: `${request.label} names no class, and no class in Git is the default. Without one, the claim stays Pending.`,
+        hint: 'Name a class, or make one the default.',
+      }));
+  },
+};
+
+export const unsupportedClaim: Rule = {
+  id: 'unsupported-claim',
+  stage: 'check',
+  severity: 'error',
+  why: "A claim asks for an access mode or a volume mode that its class's driver lacks, so it stays Pending. In somebody's repository it is a warning.",
+  fix: 'Use a mode that the finding lists, or a class of another driver.',
+  cluster: (cluster) =>
+    requestsOf(cluster).flatMap((request) => {
+      const { subject, label, className, accessModes, volumeMode } = request;
+      const storageClass = classNamed(className || undefined, cluster);
+      const { driver, release } = storageClass ? driverBehind(storageClass, cluster) : {};
+      const modes = storageClass && driver?.classes?.modes?.(storageClass, release?.installation);
+      const offered = modes && getOwn(modes, volumeMode);
+      const lacking = offered
+        ? accessModes.filter((mode) => !offered.includes(mode))
+        : [`the volume mode ${volumeMode}`];
+      if (!storageClass || !modes || lacking.length === 0) return [];
+      return {
+        subject,
+        at: placeOf(request),
+        severity: cluster.isComplete ? 'error' : 'warning',
+        message: `${label} asks for ${lacking.join(' and ')}, which ${storageClass.provisioner} lacks. The claim stays Pending.`,
+        hint: `Use ${(offered ?? Object.keys(modes)).join(' or ')}, or another class than ${storageClass.name}.`,
+      };
+    }),
+};
