@@ -68,6 +68,8 @@ export interface Waiver {
   readonly cluster?: string;
   readonly change?: string;
   readonly reason: string;
+  /** The keys and indexes that lead to it in its file. */
+  readonly path: Path;
   readonly subject: Subject;
 }
 

@@ -30,11 +30,13 @@ export function acceptCommand(): Command {
       if (all ? RULES.has(rule) && /^[A-Z]\w*\//.test(target) : args.length < 2)
         command.error('error: give either --all, or the rule and the target of an error');
       if (reason?.trim() === '') command.error('error: --reason is empty; say why the change is safe');
-      const paths = all ? args : args.slice(0, -2);
-      const { report: review, root } = await reviewChange(command, paths, flags);
+      const { report: review, scope } = await reviewChange(command, all ? args : args.slice(0, -2), flags);
       const { runAccept } = await import('../commands/accept/run.js');
-      const only = all ? undefined : { rule, target };
-      const report = runAccept(review, { root, paths, only, reason, isPartial: flags.cluster !== undefined });
-      finish({ ...report, body: (colors) => acceptText(report, colors), hidesTally: true }, format, root);
+      const report = runAccept(review, scope, all ? undefined : { rule, target }, reason);
+      finish(
+        { ...report, body: (colors) => acceptText(report, colors), hidesTally: true },
+        format,
+        scope.cwd,
+      );
     });
 }

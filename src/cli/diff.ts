@@ -3,6 +3,7 @@ import type { DiffOptions, DiffReport } from '../commands/diff/run';
 import { acceptCommands } from '../report/accept';
 import { changesText } from '../report/changes';
 import { withProgress } from '../report/progress';
+import type { Scope } from '../review/scope';
 import {
   clusterOption,
   conclude,
@@ -30,18 +31,17 @@ export function withDiffOptions(command: Command): Command {
   return withSourceOptions(command);
 }
 
-/** The review that `diff` and `accept` share. The file names in the report start at `root`. */
+/** The review that `diff` and `accept` share. */
 export async function reviewChange(
   command: Command,
   paths: readonly string[],
   flags: DiffFlags,
-): Promise<{ report: DiffReport; root: string }> {
+): Promise<{ report: DiffReport; scope: Scope }> {
   const scope = await scopeFor(command, paths);
-  const root = scope.cwd;
   const { runDiff } = await import('../commands/diff/run.js');
   const compared = await withProgress((onProgress) => runDiff(scope, { ...flags, onProgress }));
   const { withLagNoted } = await import('../commands/diff/behind-base.js');
-  return { report: await withLagNoted(compared, root, flags.base), root };
+  return { report: await withLagNoted(compared, scope.cwd, flags.base), scope };
 }
 
 export function diffCommand(): Command {
@@ -63,13 +63,13 @@ export function diffCommand(): Command {
       ),
     )
     .action(async (paths: string[], { format, ...flags }: DiffFlags & { format: Format | 'markdown' }) => {
-      const { report: review, root } = await reviewChange(command, paths, flags);
+      const { report: review, scope } = await reviewChange(command, paths, flags);
       const report = { ...review, suggestions: acceptCommands(review, reviewArguments(command)) };
       if (format !== 'markdown')
         return finish(
           { ...report, foldsClusters: true, body: (colors) => changesText(report.changes, colors) },
           format,
-          root,
+          scope.cwd,
         );
       const { toMarkdown } = await import('../report/markdown.js');
       process.stdout.write(toMarkdown(report));

@@ -46,7 +46,7 @@ export function defaultsOf({ defaults }: LoadedSettings, tree: Tree): ClusterCon
 }
 
 /** The folder of the `stowage.yaml` that applies to these paths. One above their checkout belongs to another repository. */
-function settingsFolderFor(paths: readonly string[], cwd: string): string | undefined {
+export function settingsFolderFor(paths: readonly string[], cwd: string): string | undefined {
   if (paths.length === 0) return findRoot(cwd);
   const start = resolve(cwd, paths.find((path) => path !== STDIN) ?? '.');
   const root = findUp(start, SETTINGS_FILE);

@@ -1,4 +1,4 @@
-import { cached } from '../../core/data';
+import { cached, canonical } from '../../core/data';
 import type { Finding, Waiver } from '../../core/finding';
 import { toYaml } from '../../core/yaml-text';
 import { sha256 } from '../load/helm/cache';
@@ -54,10 +54,7 @@ async function withUnspentDigest(finding: Finding, isSpent: IsSpent): Promise<Fi
 }
 
 /** A waiver in a layer is read once for each cluster, so it is identified by its place. */
-function identify({ subject, change }: Waiver): string {
-  const { file, line } = subject.locate([]);
-  return `${file}:${line} ${change}`;
-}
+const identify = ({ subject, path }: Waiver): string => canonical([subject.locate([]), path]);
 
 const OUTDATED =
   'Its waiver has another digest: either the change was altered after it was waived, or another release of Stowage made the digest. ' +

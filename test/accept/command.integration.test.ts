@@ -41,6 +41,12 @@ test("a waiver goes into the cluster's own file, and its reason stays text", asy
   expect((await workspace.run(['synth', '--check'])).code).toBe(0);
 });
 
+test('a path into dist/ stands for its cluster', async () => {
+  const workspace = await oneCluster();
+  expect(written(await acceptAll(workspace, 'dist/a/root'))).toEqual(['added clusters/a.yaml a']);
+  await expectSettled(workspace);
+});
+
 test('a file that other clusters read gets no waiver, and a removed cluster has none', async () => {
   const extending = { extends: ['clusters/layer.yaml'] };
   const workspace = new Workspace({
@@ -156,6 +162,18 @@ describe('a waiver whose digest does not fit', () => {
     expect((await run(workspace, 'diff')).json.waived).toMatchObject([
       { reason: 'Old.' },
       { reason: 'Old.' },
+    ]);
+    await expectSettled(workspace);
+  });
+
+  test('is found in the defaults', async () => {
+    const workspace = await twoClusters(
+      `${SETTINGS}defaults: ${JSON.stringify({ allow: [OLD] })}\n`,
+      archiving(),
+    );
+    expect(written(await run(workspace, 'accept', '--all'))).toEqual([
+      'renewed stowage.yaml a',
+      'renewed stowage.yaml b',
     ]);
     await expectSettled(workspace);
   });

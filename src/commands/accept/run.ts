@@ -1,127 +1,118 @@
 import { cached, canonical, unique } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import type { Finding, Waiver, YamlEdit } from '../../../core/finding';
+import type { Finding, YamlEdit } from '../../../core/finding';
 import { matchesGlob } from '../../../core/glob';
 import { nearest } from '../../../core/suggest';
 import { count, listed } from '../../../core/text';
 import { applyEdits } from '../../edit/files';
-import { SETTINGS_FILE } from '../../load/config/settings';
+import type { Scope } from '../../review/scope';
 import { RULES } from '../../rules';
 import { BROAD_WAIVER, isUnwaivable, needsWaiver } from '../../rules/waivers';
 import type { Report } from '../report';
-import { settingsFile, unsharedClusterFiles, waiverFinder } from './waiver-files';
+import { settingsFileOf, unsharedClusterFiles } from './waiver-files';
 
-export interface AcceptOptions {
-  /** The folder where the file names of the review start. */
-  readonly root: string;
-  readonly paths: readonly string[];
-  /** Without it, all errors are accepted. */
-  readonly only?: { readonly rule: string; readonly target: string };
-  readonly reason?: string;
-  /** Whether the review has left clusters out, which may still need a waiver that they share. */
-  readonly isPartial: boolean;
-}
+type FindingName = Pick<Finding, 'rule' | 'target'>;
 
-export interface WrittenWaiver extends Omit<Waiver, 'subject'> {
+interface WrittenWaiver extends Pick<Finding, 'rule' | 'cluster' | 'target' | 'change'> {
   readonly action: 'added' | 'renewed';
   readonly file: string;
+  readonly reason: string;
 }
 
 export interface AcceptReport extends Report {
   readonly data: { readonly accepted: readonly WrittenWaiver[] };
 }
 
-const nameOf = ({ rule, target }: Pick<Finding, 'rule' | 'target'>): string => `${rule} ${target}`;
+const nameOf = ({ rule, target }: FindingName): string => `${rule} ${target}`;
+const escapeGlob = (name: string): string => name.replace(/[\\*?[{]/g, '\\$&');
 
-function select({ findings, waived }: Report, only: AcceptOptions['only']): readonly Finding[] {
+/** The findings that the user has named. There are none if they are waived already. */
+function findingsNamed(name: FindingName, { findings, waived }: Report): Finding[] {
+  const broad = waived.filter(({ outdatedWaiver }) => outdatedWaiver?.target === name.target);
+  if (name.rule === BROAD_WAIVER) return broad;
   const errors = findings.filter(needsWaiver);
-  if (!only) return errors;
-  if (only.rule === BROAD_WAIVER)
-    return waived.filter(({ outdatedWaiver }) => outdatedWaiver?.target === only.target);
   const isNamed = ({ rule, target }: Finding): boolean =>
-    rule === only.rule && (target === only.target || matchesGlob(only.target, target));
+    rule === name.rule && (target === name.target || matchesGlob(name.target, target));
   if (errors.some(isNamed) || waived.some(isNamed)) return errors.filter(isNamed);
-  if (findings.some(isNamed))
-    throw new Failure(`${nameOf(only)} is not an error.`, 'It blocks nothing, and needs no waiver.');
+  if (findings.some(isNamed)) throw new Failure(`${nameOf(name)} is not an error.`, 'It needs no waiver.');
   const names = unique(errors.map(nameOf));
-  const match = nearest(nameOf(only), names);
-  const others = names.length > 0 ? `Its errors are: ${listed(names)}.` : 'It has no errors.';
-  throw new Failure(`This change has no error ${nameOf(only)}.`, match ? `Did you mean ${match}?` : others);
+  const match = nearest(nameOf(name), names);
+  const hint = match ? `Did you mean ${match}?` : `Its errors are: ${listed(names) || 'none'}.`;
+  throw new Failure(`This change has no error ${nameOf(name)}.`, hint);
 }
 
-/** The waivers for these findings, each with the edit that writes it. */
-function planWaivers(findings: readonly Finding[], options: AcceptOptions): [WrittenWaiver, YamlEdit][] {
-  const { root, paths, isPartial } = options;
-  const clusterFiles = paths.length > 0 ? new Map<string, string>() : unsharedClusterFiles(root);
-  const findWaiver = waiverFinder(root);
+/** The waiver for each finding, with the edit that writes it. */
+function planWaivers(
+  findings: readonly Finding[],
+  scope: Scope,
+  newReason: string,
+): [WrittenWaiver, YamlEdit][] {
+  const clusterFiles = unsharedClusterFiles(scope);
+  const settingsFile = settingsFileOf(scope);
   const newDigests = new Map<string, string | undefined>();
-  return findings.map(({ rule, cluster, target, change, outdatedWaiver: outdated }) => {
+  return findings.map(({ rule, cluster, target, change, outdatedWaiver: old }) => {
+    const waiver = { rule, cluster, target, change, reason: old?.reason ?? newReason };
     const clusterFile = clusterFiles.get(cluster);
-    const path = outdated && findWaiver(outdated);
-    const reason = outdated?.reason ?? options.reason ?? '';
-    if (outdated && !outdated.change && !path)
-      throw new Failure(
-        `The waiver in ${outdated.file} is not YAML.`,
-        `Add change: '${change}' to it by hand.`,
-      );
-    if (outdated?.file && path) {
-      const { file } = outdated;
-      const place = canonical([file, path]);
-      const isForOneCluster =
-        file === clusterFile || (file === SETTINGS_FILE && outdated.cluster === cluster);
-      const mayServeOthers = isPartial && outdated.change && !isForOneCluster;
+    if (old?.file && !/\.[cm]?[jt]sx?$/.test(old.file)) {
+      const { file, path } = old;
+      // A waiver that is shared with clusters outside the review may still fit their change.
+      const isShared = file === settingsFile ? old.cluster !== cluster : file !== clusterFile;
+      const mayBeInUse = isShared && old.change !== undefined && scope.generated?.only !== undefined;
       // A waiver holds one digest. Each further change that it served gets a new waiver with the same reason.
-      if (!mayServeOthers && cached(newDigests, place, () => change) === change)
+      if (!mayBeInUse && cached(newDigests, canonical([file, path]), () => change) === change)
         return [
-          { action: 'renewed', file, rule, cluster, target, change, reason },
+          { action: 'renewed', file, ...waiver },
           { file, path: [...path, 'change'], action: 'set', value: change },
         ];
+    } else if (old && !old.change) {
+      throw new Failure(
+        `The waiver in ${old.file} is not in YAML.`,
+        'Remove it, and run `stowage diff` again.',
+      );
     }
-    const file = clusterFile ?? settingsFile(root, paths);
-    const literal = (name: string): string => name.replace(/[\\*?[{]/g, '\\$&');
-    const scope = cluster && !clusterFile ? { cluster: literal(cluster) } : {};
-    const value = { rule, ...scope, target: literal(target), ...(change && { change }), reason };
+    const file = clusterFile ?? settingsFile;
+    const value = {
+      ...waiver,
+      cluster: clusterFile || !cluster ? undefined : escapeGlob(cluster),
+      target: escapeGlob(target),
+    };
     return [
-      { action: 'added', file, rule, cluster, target, change, reason },
+      { action: 'added', file, ...waiver },
       { file, path: ['allow'], action: 'append', value },
     ];
   });
 }
 
-/** Writes the waivers for the errors of a review. */
-export function runAccept(review: Report, options: AcceptOptions): AcceptReport {
-  const { failures = [] } = review;
-  const unwaivable = review.findings.filter(isUnwaivable);
+/** Writes the waivers for the named error of a review, or for all its errors. */
+export function runAccept(
+  review: Report,
+  scope: Scope,
+  name: FindingName | undefined,
+  reason = '',
+): AcceptReport {
+  const { findings, failures = [] } = review;
+  const unwaivable = findings.filter(isUnwaivable);
   if (failures.length + unwaivable.length > 0) {
-    const cause =
-      failures.length > 0
-        ? 'the review could not be finished'
-        : `${listed(unique(unwaivable.map(({ rule }) => rule)))} cannot be waived`;
-    const summary = `Nothing is written, because ${cause}.`;
+    const rules = listed(unique(unwaivable.map(({ rule }) => rule)));
+    const summary = `Nothing is written, because ${rules ? `${rules} cannot be waived` : 'the review could not be finished'}.`;
     return { findings: unwaivable, waived: [], failures, summary, data: { accepted: [] } };
   }
-  const selected = select(review, options.only);
-  const planned = selected.length > 0 ? planWaivers(selected, options) : [];
+  const selected = name ? findingsNamed(name, review) : findings.filter(needsWaiver);
+  const planned = planWaivers(selected, scope, reason);
   const accepted = unique(planned.map(([waiver]) => waiver));
-  const unexplained = unique(accepted.filter(({ reason }) => !reason).map(nameOf));
-  if (unexplained.length > 0)
-    throw new Failure(
-      `A new waiver needs a reason: ${listed(unexplained)}.`,
-      'Say with --reason why the change is safe.',
-    );
+  const unexplained = listed(unique(accepted.filter((waiver) => !waiver.reason).map(nameOf)));
+  if (unexplained)
+    throw new Failure(`A new waiver needs a reason: ${unexplained}.`, 'Give it with --reason.');
   const edits = unique(planned.map(([, edit]) => edit));
-  applyEdits(options.root, edits);
+  applyEdits(scope.cwd, edits);
 
-  const left = review.findings.filter(
-    (finding) => finding.severity === 'error' && !selected.includes(finding),
-  ).length;
+  const left = findings.filter((finding) => finding.severity === 'error' && !selected.includes(finding));
   // An error of `synth` keeps dist/ from being written, and ends the review before anything is compared.
-  const stoppedSynth =
-    selected.some(({ rule }) => RULES.get(rule)?.stage === 'synth') && options.paths.length === 0;
+  const stoppedSynth = scope.generated && selected.some(({ rule }) => RULES.get(rule)?.stage === 'synth');
   const summary = [
     edits.length > 0 ? `Wrote ${count(edits.length, 'waiver')}.` : 'There is nothing to accept.',
-    left > 0 && `${count(left, 'other error is', 'other errors are')} left.`,
-    stoppedSynth && 'If this repository generates dist/, run `stowage synth` and review the change again.',
+    left.length > 0 && `${count(left.length, 'other error is', 'other errors are')} left.`,
+    stoppedSynth && 'Run `stowage synth`, and then `stowage diff` again.',
   ];
   return { findings: [], waived: [], summary: summary.filter(Boolean).join(' '), data: { accepted } };
 }

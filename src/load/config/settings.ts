@@ -101,7 +101,9 @@ function interpret(text: string, node: MapNode): LoadedSettings {
       ? { data: defaultsData, layer: fileLayer(SETTINGS_FILE, text, defaultsNode) }
       : NO_DEFAULTS;
   const inDefaults: ConfigFinding[] = [];
-  const shared = readWaivers(CLUSTER_WAIVER_SCHEMA, defaults.data, defaults.layer, '', inDefaults);
+  const shared = readWaivers(CLUSTER_WAIVER_SCHEMA, defaults.data, defaults.layer, '', inDefaults).map(
+    (waiver) => ({ ...waiver, path: ['defaults', ...waiver.path] }),
+  );
   const findings = [...findingsAt(layer, problems), ...findingsAt(defaults.layer, inDefaults)];
   return { settings, defaults, waivers: [...waivers, ...shared], findings };
 }

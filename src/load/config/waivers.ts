@@ -29,6 +29,6 @@ export function readWaivers(
       target: waiver.target,
       locate: (at) => locateIn([layer], ['allow', index, ...at]),
     };
-    return [{ ...(cluster && { cluster }), ...waiver, subject }];
+    return [{ ...(cluster && { cluster }), ...waiver, path: ['allow', index], subject }];
   });
 }
