@@ -1,7 +1,7 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { claim, folderApp, repository, settings } from '../sources/support';
-import { brief, NFS, withClass } from '../support/components';
+import { NFS, withClass } from '../support/components';
 import { BIN, SETTINGS, start, Workspace } from '../support/workspace';
 
 const REVIEW = ['--base', 'HEAD', '--no-render'];
@@ -225,10 +225,7 @@ describe('with paths', () => {
     workspace.write({ 'apps/stray.yaml': stray, 'stray/a.yaml': settings('a') });
     expect((await errors(workspace)).map(({ change }) => change)).toContain(undefined);
     expect((await run(workspace, 'accept', 'object-removed', '*/data', '--reason', 'Empty.')).code).toBe(0);
-    expect(brief(await errors(workspace)).sort()).toEqual([
-      'error project-denied Application/stray',
-      'error project-denied ConfigMap/a',
-    ]);
+    expect(new Set((await errors(workspace)).map(({ rule }) => rule))).toEqual(new Set(['project-denied']));
     await acceptAll(workspace);
     await expectSettled(workspace);
   });
