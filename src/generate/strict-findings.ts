@@ -3,8 +3,9 @@ import type { Cluster } from '../../core/model/cluster';
 import { isApplication } from '../../core/model/resource';
 import type { Observation, Rule } from '../../core/model/rule';
 import { misspeltOptions, syncOption } from '../rules/argocd/sync-option';
-import { duplicateName, duplicateObjects } from '../rules/input/duplicate-name';
+import { duplicateName, duplicateObjects, duplicateReleases } from '../rules/input/duplicate-name';
 import { literalSecret, secretsAnywhereIn, secretsInRelease } from '../rules/input/literal-secret';
+import { nullsWrittenAsText, nullValues } from '../rules/releases/values';
 import { isWrittenByUser, type GeneratedFile } from './files';
 
 /**
@@ -13,10 +14,13 @@ import { isWrittenByUser, type GeneratedFile } from './files';
  */
 export function strictFindings(files: readonly GeneratedFile[], { releases }: Cluster): Finding[] {
   const resources = files.map(({ resource }) => resource);
+  const ofComponents = releases.filter(({ application }) => application.component);
   const errors = (rule: Rule, observations: readonly Observation[]): Finding[] =>
     observations.map((observed) => finding(rule, observed.subject, { ...observed, severity: 'error' }));
   return [
     ...errors(duplicateName, duplicateObjects(resources)),
+    ...errors(duplicateName, duplicateReleases(ofComponents)),
+    ...ofComponents.flatMap(nullsWrittenAsText).map((note) => finding(nullValues, note.subject, note)),
     ...errors(literalSecret, releases.flatMap(secretsInRelease)),
     ...errors(
       literalSecret,

@@ -17,12 +17,12 @@ export const RULES: ReadonlyMap<string, Rule> = new Map(
     .map((rule) => [rule.id, rule]),
 );
 
-/** Malformed input must be mended, and `apply` and `adopt` act at once, with no review for a waiver to be part of. */
+/** Malformed input must be corrected. `apply` and `adopt` act at once, so no review would see a waiver for them. */
 export function isWaivable({ stage }: Rule): boolean {
   return stage !== 'input' && stage !== 'apply' && stage !== 'adopt';
 }
 
-/** An error in the input itself, after which a cluster is judged no further. */
+/** Whether it is an error in the input itself, after which a cluster is judged no further. */
 export function isMalformed({ rule, severity }: Finding): boolean {
   return severity === 'error' && RULES.get(rule)?.stage === 'input';
 }

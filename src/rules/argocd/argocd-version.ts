@@ -3,19 +3,18 @@ import { isApplication, isProject, type Resource } from '../../../core/model/res
 import type { Rule } from '../../../core/model/rule';
 import { isBefore } from '../../../core/versions';
 
-type Field = [what: string, since: string, at: Path];
+type NewerField = [what: string, since: string, at: Path];
 
-/** The fields of an object that an older Argo CD lacks. */
-function newerFields(resource: Resource): Field[] {
+/** Lists the fields of an object that only newer versions of Argo CD know. */
+function newerFields(resource: Resource): NewerField[] {
   if (isProject(resource) && resource.clusterResourceWhitelist.some(({ name }) => name))
     return [['A name in clusterResources', '3.3', ['clusterResources']]];
   if (!isApplication(resource)) return [];
   const fields = resource.syncOptions
     .filter((option) => /^(Prune|Delete)=/.test(option))
-    .map((option): Field => [`${option} on an Application`, '3.4', ['sync', 'options']]);
-  return resource.retry?.refresh
-    ? [...fields, ['retry.refresh', '3.2', ['sync', 'retry', 'refresh']]]
-    : fields;
+    .map((option): NewerField => [`${option} on an Application`, '3.4', ['sync', 'options']]);
+  if (resource.retry?.refresh) fields.push(['retry.refresh', '3.2', ['sync', 'retry', 'refresh']]);
+  return fields;
 }
 
 export const argocdVersion: Rule = {
@@ -26,13 +25,9 @@ export const argocdVersion: Rule = {
   fix: 'Remove it, or upgrade Argo CD and raise `argocd.version`.',
   cluster: ({ written, facts: { argocd } }) =>
     written.flatMap((subject) =>
-      newerFields(subject)
-        .filter(([, since]) => isBefore(argocd.version, since))
-        .map(([what, since, at]) => ({
-          subject,
-          at,
-          message: `${what} needs Argo CD ${since}, and the cluster has ${argocd.version}.`,
-          hint: 'Remove it, or upgrade Argo CD and raise argocd.version.',
-        })),
+      newerFields(subject).flatMap(([what, since, at]) => {
+        const message = `${what} needs Argo CD ${since}, and the cluster has ${argocd.version}.`;
+        return isBefore(argocd.version, since) ? { subject, at, message, hint: argocdVersion.fix } : [];
+      }),
     ),
 };

@@ -12,7 +12,7 @@ const clusterOf = ({ destination }: ApplicationResource): string | undefined =>
 /** Whether the move may strand data that no object of the comparison shows. */
 function leavesData(before: ApplicationResource, after: ApplicationResource, cluster: Cluster): boolean {
   if (clusterOf(before) !== clusterOf(after)) return cluster.isComplete || syncsData(before, cluster);
-  // A driver makes claims and needs Secrets that are not in Git. Of a whole cluster, any chart may be one.
+  // A driver makes claims and needs Secrets that are not in Git. Where the whole cluster is known, any chart counts as one.
   const hasChart = cluster.releases.some(({ target }) => target === before.target);
   return cluster.isComplete && hasChart && before.destinationNamespace !== after.destinationNamespace;
 }
@@ -22,26 +22,20 @@ export const destinationChanged: Rule = {
   stage: 'diff',
   severity: 'error',
   why: 'The Application moves to another namespace or cluster. What it made in the old one is pruned or orphaned.',
-  fix: 'Add a new component or cluster, and retire the old one when its volumes are gone.',
+  fix: 'Add a new Application for the new place, and retire the old one when its volumes are gone.',
   change: (comparison) =>
     comparison.inBoth(isApplication).flatMap(({ before, after }) => {
       if (!leavesData(before, after, comparison.before)) return [];
-      const old = { cluster: clusterOf(before), namespace: before.destinationNamespace };
-      const fresh = { cluster: clusterOf(after), namespace: after.destinationNamespace };
-      // A claim stands for all that it has there, since its chart may not be rendered.
+      const from = { cluster: clusterOf(before), namespace: before.destinationNamespace };
+      const to = { cluster: clusterOf(after), namespace: after.destinationNamespace };
+      // A made-up claim stands for all that the Application has there, since its chart may not be rendered.
       const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
-      const outcome = describeOutcome(
-        fateWhenPruned({ object, namespace: old.namespace, owner: before }, after, comparison.transition),
-      );
-      return {
-        subject: after,
-        states: [old, fresh],
-        at: ['namespace'],
-        message:
-          old.cluster === fresh.cluster
-            ? `The namespace changes from ${old.namespace} to ${fresh.namespace}. What ${after.target} has in ${old.namespace}, claims included, ${outcome}. Secrets made by hand do not follow.`
-            : `The destination changes from ${old.cluster} to ${fresh.cluster}. Unless that is the same cluster, all in the old one ${outcome}.`,
-        hint: 'Add a new component or cluster, and retire the old one when its volumes are gone.',
-      };
+      const claim = { object, namespace: from.namespace, owner: before };
+      const outcome = describeOutcome(fateWhenPruned(claim, after, comparison.transition));
+      const message =
+        from.cluster === to.cluster
+          ? `The namespace changes from ${from.namespace} to ${to.namespace}. What ${after.target} has in ${from.namespace}, claims included, ${outcome}. Secrets made by hand do not follow.`
+          : `The destination changes from ${from.cluster} to ${to.cluster}. Unless that is the same cluster, all in the old one ${outcome}.`;
+      return { subject: after, states: [from, to], at: ['namespace'], message, hint: destinationChanged.fix };
     }),
 };

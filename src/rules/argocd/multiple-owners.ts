@@ -5,7 +5,7 @@ import type { Rule } from '../../../core/model/rule';
 import { GUARDS, dataAtRiskOf } from '../data/data-at-risk';
 
 const REMEDIES = new Map([
-  ['Namespace', 'Switch it off in the chart, or set managed: false for the namespace.'],
+  ['Namespace', 'Switch it off in one of them. In a cluster file, set managed: false for the namespace.'],
   ['CustomResourceDefinition', 'Switch the CRDs off in one chart, with its own value or with skipCrds.'],
 ]);
 
@@ -14,7 +14,7 @@ export const multipleOwners: Rule = {
   stage: 'check',
   severity: 'error',
   why: 'Two Applications sync one object. They undo each other, and removing either deletes it.',
-  fix: 'Switch the object off in one chart. For a namespace that a chart makes, set `managed: false`.',
+  fix: 'Switch the object off in one chart. For a namespace that a chart makes, set `managed: false` in the cluster file.',
   cluster: ({ resources, isComplete }) =>
     [...groupBy(resources, identityOf).values()].flatMap((copies) => {
       const owners = unique(
@@ -23,19 +23,13 @@ export const multipleOwners: Rule = {
       const subject = copies.findLast(({ owner }) => owner);
       if (owners.length < 2 || subject === undefined) return [];
       const remedy = REMEDIES.get(subject.kind) ?? 'Switch it off in one of them, or rename it there.';
-      // The Application that gives it up prunes it, if the live object bears that Application's mark.
-      const hint = dataAtRiskOf(subject)?.holdsData
-        ? `${remedy} If it already runs, ${firstMerge(`gives every copy ${GUARDS}`)}.`
-        : remedy;
-      // Copies that agree undo nothing, and without data of their own they are only untidy.
-      const holdsData = dataAtRiskOf(subject)?.holdsData === true && !REMEDIES.has(subject.kind);
+      const holdsData = dataAtRiskOf(subject)?.holdsData === true;
+      // The Application that gives it up prunes it, if the live object has that Application's tracking mark.
+      const guard = holdsData ? ` If it already runs, ${firstMerge(`gives every copy ${GUARDS}`)}.` : '';
+      // Copies that agree do not undo each other. Unless they hold data themselves, they are only untidy.
       const agree = unique(copies.map(({ object }) => ({ ...object, metadata: undefined }))).length === 1;
-      const severity = !isComplete && agree && !holdsData ? 'warning' : 'error';
-      return {
-        subject,
-        severity,
-        message: `${subject.target} is synced by ${owners.join(' and by ')}.`,
-        hint,
-      };
+      const isUntidy = !isComplete && agree && (!holdsData || REMEDIES.has(subject.kind));
+      const message = `${subject.target} is synced by ${owners.join(' and by ')}.`;
+      return { subject, severity: isUntidy ? 'warning' : 'error', message, hint: remedy + guard };
     }),
 };

@@ -18,7 +18,7 @@ const FIELDS = {
   namespaceResources: 'namespaceResourceWhitelist',
 } as const;
 
-/** What is denied, and the entries that would allow it. Without entries, nothing is. */
+/** What a project denies, and the entries that would allow it. A denial without entries is not reported. */
 interface Denial extends Pick<Detail, 'severity'> {
   readonly field: keyof typeof FIELDS;
   readonly what: string;
@@ -35,7 +35,8 @@ function toFlowYaml(entry: object | string): string {
 function deniedKinds(owned: readonly Resource[], project: Project, cluster: Cluster): Denial[] {
   const denied: Record<ApiScope, GroupKind[]> = { cluster: [], namespaced: [] };
   for (const resource of owned) {
-    const [scope, kind] = [cluster.scopeOf(resource), groupKindOf(resource.object)];
+    const scope = cluster.scopeOf(resource);
+    const kind = groupKindOf(resource.object);
     const scopes = scope ? [scope] : (['namespaced', 'cluster'] as const);
     if (!scopes.some((each) => permitsKind(project, kind, resource.name, each === 'namespaced')))
       denied[scopes[0]].push(kind);
@@ -58,14 +59,8 @@ function deniedCreation(application: ApplicationResource, project: Project, clus
   const isNeeded = application.syncOptions.includes(CREATE_NAMESPACE) && (isManaged || !exists);
   if (!isNeeded || permitsKind(project, KINDS.namespace, namespace, false)) return [];
   const what = `the kind Namespace, which CreateNamespace needs${isManaged ? '' : ` if ${namespace} is missing`}`;
-  return [
-    {
-      field: 'clusterResources',
-      what,
-      entries: [KINDS.namespace],
-      severity: isManaged ? 'error' : 'warning',
-    },
-  ];
+  const severity = isManaged ? 'error' : 'warning';
+  return [{ field: 'clusterResources', what, entries: [KINDS.namespace], severity }];
 }
 
 function observe(subject: ApplicationResource, { field, what, entries, severity }: Denial): Observation {
@@ -121,6 +116,6 @@ export const projectDenied: Rule = {
       if (!subject || outcome?.cause !== 'denied') return [];
       const message = `${subject.target} ${describeOutcome(outcome)}.`;
       const hint = 'Allow it in the project. `stowage check` gives the lines.';
-      return { subject, states: [undefined, outcome.cause], message, hint };
+      return { subject, states: [outcome.cause], message, hint };
     }),
 };

@@ -19,7 +19,7 @@ const spellingsOf = (name = ''): string[] => (OPTIONS.get(name) ?? []).map((valu
 
 const nameOf = (option: string): string => option.replace(/=.*/, '');
 
-/** The real option that an unknown one resembles. One that resembles none may be newer than this list. */
+/** Finds the real option that an unknown one resembles. An option that resembles none may be newer than this list. */
 const meantBy = (option: string): string | undefined =>
   /^(Force=|ServerSideDiff)/.test(option)
     ? undefined
@@ -38,21 +38,21 @@ function describe(option: string): Detail {
   return { message, hint: meant ? `Did you mean ${meant}?` : 'Remove it.' };
 }
 
-function unknownOptions(subject: ApplicationResource, isWanted: (option: string) => unknown): Observation[] {
-  return subject.syncOptions
-    .filter((option) => !spellingsOf(nameOf(option)).includes(option) && isWanted(option))
-    .map((option) => ({ ...describe(option), subject, at: ['sync', 'options'], severity: 'warning' }));
-}
+const unknownOptions = ({ syncOptions }: ApplicationResource): string[] =>
+  syncOptions.filter((option) => !spellingsOf(nameOf(option)).includes(option));
+
+const observe = (subject: ApplicationResource, options: readonly string[]): Observation[] =>
+  options.map((option) => ({ ...describe(option), subject, at: ['sync', 'options'], severity: 'warning' }));
 
 export const misspeltOptions = (application: ApplicationResource): Observation[] =>
-  unknownOptions(application, meantBy);
+  observe(application, unknownOptions(application).filter(meantBy));
 
 export const syncOption: Rule = {
   id: 'sync-option',
   stage: 'synth',
   severity: 'error',
-  why: 'Argo CD accepts any text as a sync option and ignores what it does not know. Others race with Stowage.',
+  why: 'Argo CD accepts any text as a sync option and ignores what it does not know. That is a warning. In a cluster file, a misspelt option is an error, and so is one that conflicts with what Stowage generates.',
   fix: 'Use the suggested option, or remove it.',
   cluster: ({ written }) =>
-    written.filter(isApplication).flatMap((application) => unknownOptions(application, () => true)),
+    written.filter(isApplication).flatMap((application) => observe(application, unknownOptions(application))),
 };

@@ -1,5 +1,6 @@
 import { WAIT_BETWEEN_MERGES } from '../../../core/advice';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
+import type { Severity } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
@@ -8,7 +9,6 @@ import { dataAtRiskOf } from '../data/data-at-risk';
 import { severityOfLoss } from '../data/loss-severity';
 import { mountChanged } from '../mounts/mount-changed';
 import { backendChanged } from '../data/backend-changed';
-import { once } from '../../../core/read';
 
 const HINT = `Merge it in steps: first add the new files or labels and keep the old ones, then change the spec, and last remove what it no longer reads. ${WAIT_BETWEEN_MERGES}`;
 
@@ -22,53 +22,46 @@ function deletions(interim: Comparison, final: Comparison): Risk[] {
     const { before } = pair;
     const outcome = before && interim.fateOfData(pair);
     if (!before || !outcome || !isDestroyed(outcome)) return [];
-    const [stakes, settled] = [dataAtRiskOf(before, final.before), final.pairOf(before)];
-    if (!stakes?.holdsData || isDestroyed(final.fateOfData(settled))) return [];
+    const data = dataAtRiskOf(before, final.before);
+    const settled = final.pairOf(before);
+    if (!data?.holdsData || isDestroyed(final.fateOfData(settled))) return [];
     const what = before.kind === 'StatefulSet' ? `a claim of ${before.target}` : before.target;
     return {
       subject: settled.after ?? before,
-      states: [before.namespace, outcome.cause],
-      severity: severityOfLoss(before, stakes, final),
-      message: `${causeOf(interim, before)} Then ${what} ${describeOutcome(outcome)}. ${stakes.loss}`,
+      states: [outcome.cause],
+      severity: severityOfLoss(before, data, final),
+      message: `${causeOf(interim, before)} Then ${what} ${describeOutcome(outcome)}. ${data.loss}`,
       hint: HINT,
     };
   });
 }
 
-/** Gives the errors of another rule that only an interim state has. The final state is judged once, if at all. */
-function passingErrors(rule: Rule, final: Comparison): (interim: Comparison) => Risk[] {
-  const errorsOf = (comparison: Comparison): Risk[] =>
-    (rule.change?.(comparison) ?? []).filter(
-      (one): one is Risk => 'subject' in one && one.severity !== 'warning',
-    );
-  const toldOf = once(
-    (comparison: Comparison) => new Set(errorsOf(comparison).map(({ subject }) => subject.target)),
+const errorsOf = (rule: Rule, comparison: Comparison): Risk[] =>
+  (rule.change?.(comparison) ?? []).flatMap((risk) =>
+    'subject' in risk && risk.severity !== 'warning' ? risk : [],
   );
-  return (interim) =>
-    errorsOf(interim)
-      .filter(({ subject }) => !toldOf(final).has(subject.target))
-      .map((risk) => ({
-        ...risk,
-        message: `${causeOf(interim, risk.subject)} Then: ${risk.message}`,
-        hint: HINT,
-      }));
+
+/** Finds the errors of another rule that an interim state has and the final state does not. */
+function interimErrors(rule: Rule, final: Comparison, severity: Severity): Risk[] {
+  const risks = final.interims.flatMap((interim) =>
+    errorsOf(rule, interim).map((risk) => {
+      const message = `${causeOf(interim, risk.subject)} Then: ${risk.message}`;
+      return { ...risk, severity, message, hint: HINT };
+    }),
+  );
+  const lasting = risks.length > 0 ? errorsOf(rule, final).map(({ subject }) => subject.target) : [];
+  return risks.filter(({ subject }) => !lasting.includes(subject.target));
 }
 
 export const syncRace: Rule = {
   id: 'sync-race',
   stage: 'diff',
   severity: 'error',
-  why: 'A commit changes the spec of an ApplicationSet or of an Application with automated sync, and also the files or cluster Secrets that it reads. These reach it in any order, and in between data is deleted or a database goes to another version. So it is when a cluster Secret is renamed or moved. A workload that only starts without its data for a while is a warning.',
+  why: 'A commit changes the spec of an ApplicationSet or of an Application with automated sync, and also the files or cluster Secrets that it reads. These reach it in any order, and in between data is deleted or a database goes to another version. The same happens when a cluster Secret is renamed or moved. A workload that only starts without its data for a while is a warning.',
   fix: HINT,
-  change(final) {
-    const steps = passingErrors(versionStep, final);
-    const shifts = [mountChanged, backendChanged].map((rule) => passingErrors(rule, final));
-    return final.interims.flatMap((interim) => [
-      ...deletions(interim, final),
-      ...steps(interim),
-      ...shifts
-        .flatMap((errorsIn) => errorsIn(interim))
-        .map((risk) => ({ ...risk, severity: 'warning' as const })),
-    ]);
-  },
+  change: (final) => [
+    ...final.interims.flatMap((interim) => deletions(interim, final)),
+    ...interimErrors(versionStep, final, 'error'),
+    ...[mountChanged, backendChanged].flatMap((rule) => interimErrors(rule, final, 'warning')),
+  ],
 };

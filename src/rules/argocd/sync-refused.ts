@@ -14,7 +14,7 @@ import type { Observation, Risk, Rule } from '../../../core/model/rule';
 
 const HINTS: Partial<Record<Cause, string>> = {
   'too-large':
-    "Add ServerSideApply=true to its Application's sync options: sync: { options: [ServerSideApply=true] }.",
+    "Add ServerSideApply=true to its Application's sync options. In a cluster file that is sync: { options: [ServerSideApply=true] }.",
   'force-with-server-side':
     'Remove Force=true. Only for an object that may be deleted and made again, give it the sync option ServerSideApply=false instead, and keep that after Force=true has gone.',
   'replace-refused': 'Remove Replace=true. With Force=true beside it, the object would be deleted.',
@@ -24,57 +24,47 @@ const HINTS: Partial<Record<Cause, string>> = {
 
 function refusal(subject: Resource, outcome: Outcome | undefined): Risk[] {
   const hint = outcome && HINTS[outcome.cause];
-  return hint
-    ? [
-        {
-          subject,
-          states: [undefined, outcome.cause],
-          message: `${subject.target} ${describeOutcome(outcome)}.`,
-          hint,
-        },
-      ]
-    : [];
+  if (!hint) return [];
+  const message = `${subject.target} ${describeOutcome(outcome)}.`;
+  return [{ subject, states: [outcome.cause], message, hint }];
 }
 
-/** What is wrong in the object itself. It names fields, and never their values. */
-function flaws(subject: Resource, { kubernetes, apiVersions }: ClusterFacts): Observation[] {
+/** Finds what the API server refuses in the object itself. A message names fields, and never their values. */
+function* malformedFields(
+  subject: Resource,
+  { kubernetes, apiVersions }: ClusterFacts,
+): Generator<Observation> {
   const { object, target, kind } = subject;
-  const found: Observation[] = [];
-  const isDeclared = [object.apiVersion, `${object.apiVersion}/${kind}`].some((api) =>
-    apiVersions.includes(api),
-  );
+  const isDeclared =
+    apiVersions.includes(object.apiVersion) || apiVersions.includes(`${object.apiVersion}/${kind}`);
   const removed = !isDeclared && removedIn(object, kubernetes);
-  if (removed)
-    found.push({
-      subject,
-      message: `${target} is ${object.apiVersion}, which Kubernetes dropped in ${removed}. The cluster has ${kubernetes}.`,
-      hint: 'Use a newer API version or chart, turn the object off, or state the Kubernetes version if it is another.',
-    });
+  if (removed) {
+    const message = `${target} is ${object.apiVersion}, which Kubernetes dropped in ${removed}. The cluster has ${kubernetes}.`;
+    const hint =
+      'Use a newer API version or chart, turn the object off, or state the Kubernetes version if it is another.';
+    yield { subject, message, hint };
+  }
   const unquoted = unquotedFields(object).map(formatPath);
-  if (unquoted.length > 0)
-    found.push({
+  if (unquoted.length > 0) {
+    const message = `${target} has a number or a boolean where Kubernetes wants text: ${unquoted.join(', ')}.`;
+    yield {
       subject,
-      message: `${target} has a number or a boolean where Kubernetes wants text: ${unquoted.join(', ')}.`,
+      message,
       hint: 'Quote it. If a chart drops the quotes, put a second pair inside the first.',
-    });
+    };
+  }
   const repeated = applyModeOf(subject).isServerSide ? unique(repeatedVariables(object)) : [];
-  if (repeated.length > 0)
-    found.push({
-      subject,
-      message: `${target} has ${repeated.join(', ')} twice in one container's env, which a server-side apply refuses.`,
-      hint: 'Set each variable once, or do without ServerSideApply=true.',
-    });
-  return found;
+  if (repeated.length > 0) {
+    const message = `${target} has ${repeated.join(', ')} twice in one container's env, which a server-side apply refuses.`;
+    yield { subject, message, hint: 'Set each variable once, or do without ServerSideApply=true.' };
+  }
 }
 
 function fieldsThatStay({ before, after }: Required<Pair<Resource>>): Risk {
   const fields = unique(removedFields(before.object, after.object).map(formatPath));
-  return {
-    subject: after,
-    states: [fields, 'fields-stay'],
-    message: `${after.target} keeps ${fields.join(', ')} in the cluster: a client-side apply removes only what an earlier one has recorded, and this is the first.`,
-    hint: `Before you remove the field, ${firstMerge('switches to client-side apply and also edits this object, for example with a new label')}. An option of the Application alone starts no sync.`,
-  };
+  const message = `${after.target} keeps ${fields.join(', ')} in the cluster: a client-side apply removes only what an earlier one has recorded, and this is the first.`;
+  const hint = `Before you remove the field, ${firstMerge('switches to client-side apply and also edits this object, for example with a new label')}. An option of the Application alone starts no sync.`;
+  return { subject: after, states: [fields, 'fields-stay'], message, hint };
 }
 
 /** A project's finalizer holds it while an Application names it, and a sync waits for what it has pruned. */
@@ -92,7 +82,7 @@ function stuckProject(project: Resource, comparison: Comparison): Risk[] {
     .find((resource) => waveOf(resource.object) > waveOf(object));
   if (!leaver || isPrunedLast || !object.metadata.finalizers?.length) return [];
   const message = `The sync never ends: it waits for AppProject ${name} to go before it updates ${leaver.target}, which holds the project back.`;
-  const hint = `To remove the project, ${firstMerge('sets PruneLast=true on the Application that syncs both')}. An upgrade of Stowage sets it on the root.`;
+  const hint = `To remove the project, ${firstMerge('sets PruneLast=true on the Application that syncs both')}. For a generated cluster, an upgrade of Stowage sets it on the root.`;
   return [{ subject: leaver, states: [name, 'project-first'], at: ['project'], message, hint }];
 }
 
@@ -107,7 +97,7 @@ export const syncRefused: Rule = {
       .filter(({ owner, object }) => owner && hookOf(object)?.runsAtSync !== false)
       .flatMap((resource) => [
         ...refusal(resource, applyRefusal(resource, facts.argocd.version)),
-        ...flaws(resource, facts),
+        ...malformedFields(resource, facts),
       ]),
   change(comparison) {
     const risks = comparison.objects.flatMap(({ before, after }) => {

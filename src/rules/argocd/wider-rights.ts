@@ -1,22 +1,15 @@
 import { permitsDestination, permitsKind, permitsRepo, type Project } from '../../../core/argocd/project';
 import { sameData } from '../../../core/data';
+import { differences } from '../../../core/differences';
 import { isChanged } from '../../../core/fate/transition';
-import {
-  asBinding,
-  describeGrants,
-  grantsOf,
-  isRole,
-  qualifiedSubject,
-  ungranted,
-  withAliases,
-} from '../../../core/kubernetes/rbac';
+import * as rbac from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { listed } from '../../../core/text';
 
-/** What these may do follows from their folders, whose changes are judged by themselves. */
+/** The rights of these projects follow from the objects in their folders, and those are judged by themselves. */
 const DERIVED_PROJECTS = /^AppProject\/storage-(root|classes|namespaces)$/;
 
 function projectGains(before: Project, after: Project): string[] {
@@ -36,61 +29,57 @@ function projectGains(before: Project, after: Project): string[] {
 }
 
 function roleGains(before: Resource | undefined, after: Resource, comparison: Comparison): string[] {
-  // A role under a new name is compared with all that its chart had.
+  // A role with a new name is compared with all the roles that its Application had.
   const isPeer = ({ kind, owner }: Resource): boolean =>
     owner?.target === after.owner?.target && (kind === after.kind || kind === 'ClusterRole');
   const roles = before ? [before] : comparison.before.resources.filter(isPeer);
-  const held = roles.flatMap(({ object }) => grantsOf(object));
-  const gains = ungranted(grantsOf(after.object), held);
-  return ungranted(gains, withAliases(held)).length > 0 ? describeGrants(gains) : [];
+  const held = roles.flatMap(({ object }) => rbac.grantsOf(object));
+  const gains = rbac.ungranted(rbac.grantsOf(after.object), held);
+  return rbac.ungranted(gains, rbac.withAliases(held)).length > 0 ? rbac.describeGrants(gains) : [];
 }
 
 const subjectsOf = ({ object, namespace }: Resource): string[] =>
-  asBinding(object).subjects.map((subject) => qualifiedSubject(subject, namespace));
+  rbac.asBinding(object).subjects.map((subject) => rbac.qualifiedSubject(subject, namespace));
 
 /** Whether the binding's only new subjects are new accounts of its Application, each in the place of one that goes. */
 function followsRename(before: Resource, after: Resource, { objects }: Comparison): boolean {
   const isAccount = (resource: Resource | undefined, subject: string): boolean =>
     resource?.owner?.target === after.owner?.target &&
     `${resource?.kind} ${resource?.namespace}/${resource?.name}` === subject;
-  const [old, fresh] = [subjectsOf(before), subjectsOf(after)];
-  const added = fresh.filter((subject) => !old.includes(subject));
-  const gone = old.filter((subject) =>
-    objects.some((pair) => !pair.after && isAccount(pair.before, subject)),
-  );
-  return (
-    added.length <= gone.filter((subject) => !fresh.includes(subject)).length &&
-    added.every((subject) => objects.some((pair) => !pair.before && isAccount(pair.after, subject)))
-  );
+  const [oldSubjects = [], newSubjects = []] = [before, after].map(subjectsOf);
+  const added = newSubjects.filter((subject) => !oldSubjects.includes(subject));
+  const removed = oldSubjects
+    .filter((subject) => !newSubjects.includes(subject))
+    .filter((subject) => objects.some((pair) => !pair.after && isAccount(pair.before, subject)));
+  const isNewAccount = (subject: string): boolean =>
+    objects.some((pair) => !pair.before && isAccount(pair.after, subject));
+  return added.length <= removed.length && added.every(isNewAccount);
 }
 
 function bindingGains(before: Resource | undefined, after: Resource, comparison: Comparison): string[] {
-  const { role, subjects } = asBinding(after.object);
-  const old = before && asBinding(before.object).role === role ? before : undefined;
-  const isCovered = old
-    ? followsRename(old, after, comparison)
+  const { role, subjects } = rbac.asBinding(after.object);
+  const keepsRole = before && rbac.asBinding(before.object).role === role;
+  // The rights of a new role are reported for the role, and not again for its binding.
+  const isNothingNew = keepsRole
+    ? followsRename(before, after, comparison)
     : comparison.objects.some((pair) => pair.after?.target === role && !pair.before);
-  if (isCovered) return [];
-  const held = old ? subjectsOf(old) : [];
+  if (isNothingNew) return [];
+  const held = keepsRole ? subjectsOf(before) : [];
   return subjects
-    .filter((subject) => !held.includes(qualifiedSubject(subject, after.namespace)))
+    .filter((subject) => !held.includes(rbac.qualifiedSubject(subject, after.namespace)))
     .map((subject) => `${role} to ${subject}`);
 }
 
 function gainsOf(before: Resource | undefined, after: Resource, comparison: Comparison): string[] {
-  if (isProject(after))
-    return before && isProject(before) && !DERIVED_PROJECTS.test(after.target)
-      ? projectGains(before, after)
-      : [];
-  if (isApplication(after)) {
-    const isMoved = before && isApplication(before) && before.project !== after.project;
-    return isMoved && !comparison.after.projects.some(({ name }) => name === after.project)
-      ? [`whatever the project ${after.project} allows`]
-      : [];
+  if (before && isProject(before) && isProject(after))
+    return DERIVED_PROJECTS.test(after.target) ? [] : projectGains(before, after);
+  if (before && isApplication(before) && isApplication(after) && before.project !== after.project) {
+    const isKnown = comparison.after.projects.some(({ name }) => name === after.project);
+    return isKnown ? [] : [`whatever the project ${after.project} allows`];
   }
-  // In a new component everything is new, and saying so for each role helps nobody.
+  // In a new Application every role is new, and saying so for each helps nobody.
   if (!comparison.pairOf(after.owner).before) return [];
-  if (isRole(after.object)) return roleGains(before, after, comparison);
+  if (rbac.isRole(after.object)) return roleGains(before, after, comparison);
   return after.kind.endsWith('RoleBinding') ? bindingGains(before, after, comparison) : [];
 }
 
@@ -104,11 +93,8 @@ export const widerRights: Rule = {
     comparison.objects.filter(isChanged).flatMap(({ before, after }) => {
       const gains = after ? gainsOf(before, after, comparison) : [];
       if (!after || gains.length === 0) return [];
-      return {
-        subject: after,
-        states: [undefined, gains],
-        message: `${after.target} now also allows: ${listed(gains, 8, '; ')}.`,
-        hint: 'Make sure that this is needed.',
-      };
+      const states = differences(before?.object, after.object).filter(({ path }) => path[0] !== 'metadata');
+      const message = `${after.target} now also allows: ${listed(gains, 8, '; ')}.`;
+      return { subject: after, states, message, hint: 'Make sure that this is needed.' };
     }),
 };

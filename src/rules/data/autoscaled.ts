@@ -8,47 +8,35 @@ import type { Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import { reclaimOfReplicas } from './reclaim';
 
-/** What may set the replicas of a StatefulSet, and to how few. */
-interface Floor {
-  readonly subject: Resource;
-  readonly floor: number;
-}
+/** Each autoscaler with the fewest replicas that it allows, by the namespace and name of its StatefulSet. */
+const autoscalersOf = once(({ resources }: Cluster) => {
+  const autoscalers = new Map<string, { subject: Resource; floor: number }>();
+  for (const subject of resources) {
+    const scaler = asAutoscaler(subject.object);
+    if (scaler)
+      autoscalers.set(`${subject.namespace}/${scaler.statefulSet}`, { subject, floor: scaler.floor });
+  }
+  return autoscalers;
+});
 
-const autoscalersOf = once(
-  ({ resources }: Cluster): ReadonlyMap<string, Floor> =>
-    new Map(
-      resources.flatMap((subject) => {
-        const scaler = asAutoscaler(subject.object);
-        return scaler
-          ? [[`${subject.namespace}/${scaler.statefulSet}`, { subject, floor: scaler.floor }] as const]
-          : [];
-      }),
-    ),
-);
-
-/** A StatefulSet whose claims go with its replicas may get fewer, as an autoscaler comes, changes or gives way to a number. */
-export function onAutoscaled(statefulSet: Resource, { before, after, transition }: Comparison): Risk[] {
-  const set = asStatefulSet(statefulSet.object);
-  const old =
-    set?.hasClaims && set.deletesClaimsWhenScaled ? transition.pairOf(statefulSet)?.before : undefined;
-  if (!set || !old) return [];
-  const [was, is] = [before, after].map((cluster) =>
-    autoscalersOf(cluster).get(`${old.namespace}/${old.name}`),
-  );
-  if (!was && !is) return [];
-  const [stated, restated] = [old, statefulSet].map(({ object }) => valueAt(object, 'spec.replicas'));
-  const isApplied = restated !== undefined && (restated !== stated || !is);
-  const from = was?.floor ?? asStatefulSet(old.object)?.replicas ?? 0;
-  const lower = [is, isApplied ? { subject: statefulSet, floor: set.replicas } : undefined].find(
-    (floor) => floor && floor.floor < from,
-  );
+/**
+ * Finds a StatefulSet that deletes the claims of its replicas when it scales down, and that may now get fewer replicas
+ * because an autoscaler is added, changed, or replaced by a fixed number.
+ */
+export function lowerAutoscaling(after: Resource, comparison: Comparison): Risk | [] {
+  const set = asStatefulSet(after.object);
+  const before = set?.hasClaims && set.deletesClaimsWhenScaled && comparison.transition.pairOf(after)?.before;
+  if (!before) return [];
+  const oldScaler = autoscalersOf(comparison.before).get(`${before.namespace}/${before.name}`);
+  const newScaler = autoscalersOf(comparison.after).get(`${before.namespace}/${before.name}`);
+  if (!oldScaler && !newScaler) return [];
+  const [oldReplicas, newReplicas] = [before, after].map(({ object }) => valueAt(object, 'spec.replicas'));
+  const setsReplicas = newReplicas !== undefined && (newReplicas !== oldReplicas || !newScaler);
+  const oldFloor = oldScaler?.floor ?? asStatefulSet(before.object)?.replicas ?? 0;
+  const limits = [newScaler, setsReplicas ? { subject: after, floor: set.replicas } : undefined];
+  const lower = limits.find((limit) => limit && limit.floor < oldFloor);
   if (!lower) return [];
-  return [
-    {
-      subject: lower.subject,
-      states: [from, lower.floor],
-      message: `${old.target} had at least ${from} replicas, and may now be scaled down to ${lower.floor}. The claim of each that goes is deleted. ${reclaimOfReplicas(old, before)}`,
-      hint: `Keep the number of replicas that hold data, or ${firstMerge('sets whenScaled to Retain')}.`,
-    },
-  ];
+  const message = `${before.target} had at least ${oldFloor} replicas, and may now be scaled down to ${lower.floor}. The claim of each that goes is deleted. ${reclaimOfReplicas(before, comparison.before)}`;
+  const hint = `Keep the number of replicas that hold data, or ${firstMerge('sets whenScaled to Retain')}.`;
+  return { subject: lower.subject, states: [oldFloor, lower.floor], message, hint };
 }

@@ -10,21 +10,22 @@ import type { Risk, Rule } from '../../../core/model/rule';
 import { dataKindOf } from '../../../systems';
 import type { ClaimSet, DataKind, Dropping } from '../../../systems/common/data-kind';
 import { REFUSING_RULES } from './data-at-risk';
-import { claimSetsOf, finderIn } from './operated';
-import { classNamed, defaultClassOf, reclaimOfClasses } from './reclaim';
+import { claimSetsOf, classNamed, defaultClassOf, finderIn, reclaimOfClasses } from './reclaim';
 
-interface Problem {
-  /** What the object does, such as `shrinks spec.storage from 2Gi to 1Gi`. */
+/** One change to a set of claims that those claims cannot follow. */
+interface ClaimChange {
+  /** What the custom resource does, such as `shrinks spec.storage from 2Gi to 1Gi`. */
   readonly event: string;
   readonly effect: string;
   readonly safeWay: string;
-  /** The name of the claims, a setting of theirs, and its old and new value. Waivers digest this. */
-  readonly state: readonly unknown[];
+  readonly state: readonly [claimSet: string, setting: string, before: unknown, after: unknown];
   readonly isHarmful: boolean;
 }
 
 const REFUSED = 'The operator refuses that, so the change does not land.';
-const DROPPINGS: Readonly<Record<Exclude<Dropping, 'handed-over'>, string>> = {
+const IGNORED =
+  'A claim that exists cannot follow: the operator fails, or leaves it as it is, and the data does not move.';
+const WHEN_DROPPED: Readonly<Record<Exclude<Dropping, 'handed-over'>, string>> = {
   deleted: 'The operator deletes those claims.',
   left: 'Those claims stay behind with the data, and whatever takes their place starts empty.',
   refused: REFUSED,
@@ -33,90 +34,94 @@ const DROPPINGS: Readonly<Record<Exclude<Dropping, 'handed-over'>, string>> = {
   unknown: 'Its operator is not known, and may delete those claims or start again on empty storage.',
 };
 
-function dropped(old: ClaimSet, fresh: ClaimSet | undefined, how: Dropping, cluster: Cluster): Problem[] {
+function droppedClaims(
+  before: ClaimSet,
+  after: ClaimSet | undefined,
+  how: Dropping,
+  cluster: Cluster,
+): ClaimChange | [] {
   if (how === 'handed-over') return [];
-  const reclaim = how === 'deleted' ? ` ${reclaimOfClasses([old.className], cluster)}` : '';
-  return [
-    {
-      event: fresh
-        ? `goes from ${old.shards} to ${fresh.shards} shards, and gives up their claims of ${old.field}`
-        : `no longer has the claims ${old.name} of ${old.field}`,
-      effect: DROPPINGS[how] + reclaim,
-      safeWay:
-        'Keep the claims under their names. To replace them, add the new ones and move the data first.',
-      state: [old.name, 'shards', old.shards ?? 1, fresh?.shards ?? 0],
-      isHarmful: how !== 'drained',
-    },
-  ];
+  return {
+    event: after
+      ? `goes from ${before.shards} to ${after.shards} shards, and gives up their claims of ${before.field}`
+      : `no longer has the claims ${before.name} of ${before.field}`,
+    effect:
+      WHEN_DROPPED[how] + (how === 'deleted' ? ` ${reclaimOfClasses([before.className], cluster)}` : ''),
+    safeWay: 'Keep the claims under their names. To replace them, add the new ones and move the data first.',
+    state: [before.name, 'shards', before.shards ?? 1, after?.shards ?? 0],
+    isHarmful: how !== 'drained',
+  };
 }
 
-function changed(old: ClaimSet, fresh: ClaimSet, kind: DataKind, { before, after }: Comparison): Problem[] {
-  const problem = (setting: string, from: unknown, to: unknown, isHarmful = true): Problem => {
-    const [was, is] = [from, to].map((one) =>
-      typeof one === 'string' ? one : one ? canonical(one) : 'none',
-    );
+function changedSettings(
+  before: ClaimSet,
+  after: ClaimSet,
+  kind: DataKind,
+  comparison: Comparison,
+): ClaimChange[] {
+  const change = (setting: string, from: unknown, to: unknown, unset = 'none'): ClaimChange => {
+    const show = (value: unknown): string =>
+      typeof value === 'string' ? value : value ? canonical(value) : unset;
     return {
-      event: `changes the ${setting} of ${fresh.field} from ${was} to ${is}`,
-      effect: kind.refusesChanges
-        ? REFUSED
-        : 'A claim that exists cannot follow: the operator fails, or leaves it as it is, and the data does not move.',
+      event: `changes the ${setting} of ${after.field} from ${show(from)} to ${show(to)}`,
+      effect: kind.refusesChanges ? REFUSED : IGNORED,
       safeWay: 'Keep the old value, and move the data to new claims by a replica or a restore.',
-      state: [old.name, setting, from, to],
-      isHarmful,
+      state: [before.name, setting, from, to],
+      isHarmful: true,
     };
   };
-  const [oldClass, freshClass] = [old, fresh].map(({ className }) => className ?? defaultClassOf(before));
-  // The default class, which Git does not tell, may be the very one that the other side names.
-  const isCertain = kind.refusesChanges === true || (oldClass !== undefined && freshClass !== undefined);
-  const growth = bytesOf(fresh.size) - bytesOf(old.size);
-  const problems = Object.keys(fresh.fixed)
-    .filter((key) => !sameData(old.fixed[key], fresh.fixed[key]))
-    .map((key) => problem(key, old.fixed[key], fresh.fixed[key]));
-  if (oldClass !== freshClass)
-    problems.push(problem('class', oldClass ?? 'the default', freshClass ?? 'the default', isCertain));
+  const changes = Object.keys(after.fixed)
+    .filter((key) => !sameData(before.fixed[key], after.fixed[key]))
+    .map((key) => change(key, before.fixed[key], after.fixed[key]));
+
+  const [oldClass, newClass] = [before, after].map(
+    ({ className }) => className ?? defaultClassOf(comparison.before),
+  );
+  // If Git does not tell the default class, it may be the very one that the other side names.
+  const isHarmful = kind.refusesChanges === true || (oldClass !== undefined && newClass !== undefined);
+  if (oldClass !== newClass)
+    changes.push({ ...change('class', oldClass, newClass, 'the default'), isHarmful });
+
+  const growth = bytesOf(after.size) - bytesOf(before.size);
+  const resize = change('size', before.size, after.size);
   if (growth < 0)
-    problems.push({
-      ...problem('size', old.size, fresh.size),
-      event: `shrinks ${fresh.field} from ${old.size} to ${fresh.size}`,
-    });
-  if (growth > 0 && oldClass && classNamed(oldClass, after)?.allowVolumeExpansion === false)
-    problems.push({
-      ...problem('size', old.size, fresh.size, false),
-      effect: `StorageClass/${oldClass} does not allow expansion, so the claims keep their size.`,
-      safeWay: 'Give the class allowVolumeExpansion: true, if its driver can grow volumes.',
-    });
-  return problems;
+    changes.push({ ...resize, event: `shrinks ${after.field} from ${before.size} to ${after.size}` });
+  if (growth > 0 && oldClass && classNamed(oldClass, comparison.after)?.allowVolumeExpansion === false) {
+    const effect = `StorageClass/${oldClass} does not allow expansion, so the claims keep their size.`;
+    const safeWay = 'Give the class allowVolumeExpansion: true, if its driver can grow volumes.';
+    changes.push({ ...resize, effect, safeWay, isHarmful: false });
+  }
+  return changes;
 }
 
-function onObject({ before, after }: Required<Pair<Resource>>, comparison: Comparison): Risk[] {
+function changedClaims({ before, after }: Required<Pair<Resource>>, comparison: Comparison): Risk | [] {
   const kind = dataKindOf(after.object);
-  const outcome = comparison.fateOf({ before, after });
-  if (!kind || !outcome) return [];
+  const outcome = kind && comparison.fateOf({ before, after });
+  if (!kind || !outcome || outcome.fate === 'orphaned') return [];
   const { object } = asSent(before, after);
-  const sets = claimSetsOf({ ...after, object }, comparison.after);
-  const problems = claimSetsOf(before, comparison.before).flatMap((old) => {
-    const fresh = sets.find(({ name }) => name === old.name);
-    if (fresh && (fresh.shards ?? 1) >= (old.shards ?? 1)) return changed(old, fresh, kind, comparison);
-    const how = kind.whenDropped?.(old, object, finderIn(comparison.after)) ?? 'left';
-    return dropped(old, fresh, how, comparison.before);
+  const newSets = claimSetsOf({ ...after, object }, comparison.after);
+  const changes = claimSetsOf(before, comparison.before).flatMap((oldSet) => {
+    const newSet = newSets.find(({ name }) => name === oldSet.name);
+    if (newSet && (newSet.shards ?? 1) >= (oldSet.shards ?? 1))
+      return changedSettings(oldSet, newSet, kind, comparison);
+    const how = kind.whenDropped?.(oldSet, object, finderIn(comparison.after)) ?? 'left';
+    return droppedClaims(oldSet, newSet, how, comparison.before);
   });
-  if (problems.length === 0) return [];
-  const all = (key: 'event' | 'effect' | 'safeWay'): string[] =>
-    unique(problems.map((problem) => problem[key]));
+  if (changes.length === 0) return [];
+  const texts = (key: 'event' | 'effect' | 'safeWay'): string[] =>
+    unique(changes.map((change) => change[key]));
   const forced = applyModeOf(after, before).isForced
     ? ' If the change is refused as invalid, Force=true has Argo CD delete the object and make it again.'
     : '';
-  return [
-    {
-      subject: after,
-      states: [after.namespace, problems.map(({ state }) => state)],
-      at: ['values'],
-      supersededBy: outcome.fate === 'updated' ? [] : [...REFUSING_RULES, 'object-destroyed'],
-      severity: problems.some(({ isHarmful }) => isHarmful) ? 'error' : 'warning',
-      message: `${after.target} ${all('event').join(', and ')}. ${all('effect').join(' ')}${forced}`,
-      hint: kind.replacing ?? all('safeWay').join(' '),
-    },
-  ];
+  return {
+    subject: after,
+    states: changes.map(({ state }) => state),
+    at: ['values'],
+    supersededBy: outcome.fate === 'updated' ? [] : [...REFUSING_RULES, 'object-destroyed'],
+    severity: changes.some(({ isHarmful }) => isHarmful) ? 'error' : 'warning',
+    message: `${after.target} ${texts('event').join(', and ')}. ${texts('effect').join(' ')}${forced}`,
+    hint: kind.replacing ?? texts('safeWay').join(' '),
+  };
 }
 
 export const claimsChanged: Rule = {
@@ -125,5 +130,5 @@ export const claimsChanged: Rule = {
   severity: 'error',
   why: 'A custom resource changes the claims that its operator makes, in a way that they cannot follow: a claim template, node set, instance set, pool or shard is renamed, removed or made ephemeral, or it gets a smaller size or another class. It is a warning where the operator moves the data first, where the old class is a default that Git does not tell, and where claims grow in a class that does not allow it.',
   fix: 'Keep the names and settings of the claims. Add new ones beside them, and move the data first.',
-  change: (comparison) => inBoth(comparison.objects).flatMap((pair) => onObject(pair, comparison)),
+  change: (comparison) => inBoth(comparison.objects).flatMap((pair) => changedClaims(pair, comparison)),
 };

@@ -1,22 +1,23 @@
 import { firstMerge } from '../../../core/advice';
-import { dataKindOf } from '../../../systems';
 import { getOwn } from '../../../core/data';
 import { fate } from '../../../core/fate';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
-import { isApplication, isClaim, isCrd, type Resource } from '../../../core/model/resource';
-import { claimSetsOf, describeRetention, finderIn } from './operated';
-import { reclaimOfClaim, reclaimOfReplicas } from './reclaim';
+import { isClaim, isCrd, type Resource } from '../../../core/model/resource';
+import { dataKindOf } from '../../../systems';
+import { claimSetsOf, describeRetention, finderIn, reclaimOfClaim, reclaimOfReplicas } from './reclaim';
 
-/** What is lost with an object, and the safe way. */
+/** What is lost when an object is deleted, and how to avoid that. */
 export interface DataAtRisk {
-  /** False where volumes do not notice if the object is made again. */
+  /** False for an object that volumes need, but that can be made again without harm to them, such as a class. */
   readonly holdsData: boolean;
   readonly loss: string;
-  /** True where a setting keeps the data, and nothing is left without it. */
+  /** True where a setting of the object keeps its data after it has gone. */
   readonly isKept?: boolean;
   readonly safeWay: string;
+  /** True where the safe way is to give the object `GUARDS`. */
+  readonly canBeGuarded?: boolean;
 }
 
 /**
@@ -25,87 +26,77 @@ export interface DataAtRisk {
  */
 export const GUARDS =
   'the annotations argocd.argoproj.io/sync-options: Prune=false,Delete=false and argocd.argoproj.io/compare-options: IgnoreExtraneous';
-const GUARD_FIRST = `Keep it, or ${firstMerge(`gives it ${GUARDS}`)}.`;
-const stakes = (holdsData: boolean, loss: string, safeWay: string): DataAtRisk => ({
-  holdsData,
-  loss,
-  safeWay,
-});
+const ADD_GUARDS = firstMerge(`gives it ${GUARDS}`);
+const GUARDABLE = { holdsData: true, safeWay: `Keep it, or ${ADD_GUARDS}.`, canBeGuarded: true };
 
 const BY_KIND: Readonly<Record<string, DataAtRisk>> = {
-  StorageClass: stakes(
-    false,
-    'New claims for it stay Pending, and its volumes can no longer grow.',
-    'Volumes cannot change their class. Keep it, beside any new one, until none is left.',
-  ),
-  VolumeSnapshotClass: stakes(
-    false,
-    'New snapshots for it fail.',
-    'Keep it until no snapshot or schedule names it.',
-  ),
-  CSIDriver: stakes(
-    false,
-    'Its volumes may no longer mount.',
-    "Keep the driver's name until its volumes are gone.",
-  ),
-  Namespace: stakes(true, 'Every claim in it goes with it.', 'Keep it until it is empty.'),
-  CustomResourceDefinition: stakes(true, 'Every object of its kind goes with it.', GUARD_FIRST),
-  PersistentVolume: stakes(true, 'Its claim is cut off from the data.', GUARD_FIRST),
+  StorageClass: {
+    holdsData: false,
+    loss: 'New claims for it stay Pending, and its volumes can no longer grow.',
+    safeWay: 'Volumes cannot change their class. Keep it, beside any new one, until none is left.',
+  },
+  VolumeSnapshotClass: {
+    holdsData: false,
+    loss: 'New snapshots for it fail.',
+    safeWay: 'Keep it until no snapshot or schedule names it.',
+  },
+  CSIDriver: {
+    holdsData: false,
+    loss: 'Its volumes may no longer mount.',
+    safeWay: "Keep the driver's name until its volumes are gone.",
+  },
+  Namespace: {
+    holdsData: true,
+    loss: 'Every claim in it goes with it.',
+    safeWay: 'Keep it until it is empty.',
+  },
+  CustomResourceDefinition: { ...GUARDABLE, loss: 'Every object of its kind goes with it.' },
+  PersistentVolume: { ...GUARDABLE, loss: 'Its claim is cut off from the data.' },
 };
 
-function operatorStakes(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
-  const [kind, sets] = [dataKindOf(resource.object), claimSetsOf(resource, cluster)];
-  const safeWay = `Keep it under its name and namespace, or move its data first. To let go of it and keep it running, ${firstMerge(`gives it ${GUARDS}`)}.`;
+function dataOfCustomResource(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
+  const kind = dataKindOf(resource.object);
+  const sets = claimSetsOf(resource, cluster);
+  const safeWay = `Keep it under its name and namespace, or move its data first. To let go of it and keep it running, ${ADD_GUARDS}.`;
   if (sets.length > 0) {
     const holdsData = !kind?.survivesRecreation || sets.some(({ areDeleted }) => areDeleted);
-    return { holdsData, loss: describeRetention(sets, cluster), safeWay };
+    return { holdsData, loss: describeRetention(sets, cluster), safeWay, canBeGuarded: true };
   }
   const loss = kind?.loss?.(resource.object, finderIn(cluster));
-  return loss && { holdsData: true, loss: loss.text, isKept: loss.isKept, safeWay: loss.safeWay ?? safeWay };
+  if (!loss) return undefined;
+  const advice = loss.safeWay ? { safeWay: loss.safeWay } : { safeWay, canBeGuarded: true };
+  return { holdsData: true, loss: loss.text, isKept: loss.isKept, ...advice };
 }
 
-/** Undefined for an object that can go with no harm to data. Its cluster tells the reclaim policy. */
+/** Undefined for an object that can go with no harm to data. The cluster is needed to name the reclaim policy. */
 export function dataAtRiskOf(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
   const { object, kind, namespace } = resource;
-  if (isClaim(resource)) return stakes(true, reclaimOfClaim(object, namespace, cluster), GUARD_FIRST);
+  if (isClaim(resource)) return { ...GUARDABLE, loss: reclaimOfClaim(object, namespace, cluster) };
   const statefulSet = asStatefulSet(object);
-  if (statefulSet?.hasClaims) {
-    const loss = statefulSet.deletesClaimsWhenDeleted
-      ? `Its claims go with it. ${reclaimOfReplicas(resource, cluster)}`
-      : 'Its claims stay behind, and a successor starts empty.';
-    return stakes(true, loss, 'Keep its name, or move its data first.');
-  }
-  return operatorStakes(resource, cluster) ?? getOwn(BY_KIND, kind);
+  if (!statefulSet?.hasClaims) return dataOfCustomResource(resource, cluster) ?? getOwn(BY_KIND, kind);
+  const loss = statefulSet.deletesClaimsWhenDeleted
+    ? `Its claims go with it. ${reclaimOfReplicas(resource, cluster)}`
+    : 'Its claims stay behind, and a successor starts empty.';
+  return { holdsData: true, loss, safeWay: 'Keep its name, or move its data first.' };
 }
 
-/** Whether an Application syncs something that holds data or that volumes need. A namespace alone is neither. */
+/** Whether an Application syncs something that holds data or that volumes need. A namespace or a CRD does not count. */
 export function syncsData(application: Resource, { resources }: Cluster): boolean {
-  return resources.some(
-    (resource) =>
-      resource.owner?.object === application.object &&
-      resource.kind !== 'Namespace' &&
-      !isCrd(resource) &&
-      dataAtRiskOf(resource),
+  const owned = resources.filter(({ owner }) => owner?.object === application.object);
+  return owned.some(
+    (resource) => resource.kind !== 'Namespace' && !isCrd(resource) && dataAtRiskOf(resource),
   );
 }
 
-/** The rules that report a change which the cluster refuses. What that change would have done is then beside the point. */
+/** These rules report that the cluster refuses a change. What the change would have done then needs no finding. */
 export const REFUSING_RULES = ['immutable-field', 'sync-refused', 'project-denied'];
 
-/** In `dist/`, a driver that goes is one risk. Elsewhere an Application may be anything, so each object is one. */
+/** Whether the object goes together with the Application of its chart, in a cluster that is known as a whole. */
 export function goesWithItsDriver({ renderedBy, owner }: Resource, comparison: Comparison): boolean {
   return renderedBy !== undefined && comparison.before.isComplete && !comparison.pairOf(owner).after;
 }
 
-export function prunesByItself(resource: Resource): boolean {
-  if (!isApplication(resource)) return false;
-  return (
-    resource.automated?.prune === true &&
-    !resource.syncOptions.some((option) => /^Prune=(false|confirm)$/.test(option))
-  );
-}
-
-/** Each is asked for by itself, since after a rename the new Application has a hook of the same name. */
+/** Each hook is judged without its pair, since after a rename the new Application has a hook of the same name. */
 export function deleteHooksThatRun({ objects, transition }: Comparison): Resource[] {
   return objects.flatMap(({ before }) =>
     before && fate({ before }, transition)?.cause === 'delete-hook' ? before : [],

@@ -9,11 +9,11 @@ import { isWorkload, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
 import { deleteHooksThatRun } from './data-at-risk';
 
-/** An account or a role that is a hook does nothing by itself. A custom kind may. */
+/** An account or a role that is a hook does nothing by itself, but a workload or a custom resource may. */
 const mayAct = (hook: Resource): boolean =>
   isWorkload(hook) || knownScope(groupKindOf(hook.object)) === undefined;
 
-const phasesOf = ({ object }: Resource): string => hookOf(object)?.deletePhases.join(' and ') ?? '';
+const phasesOf = ({ object }: Resource): readonly string[] => hookOf(object)?.deletePhases ?? [];
 
 const DELETES_VOLUMES = /\bdelete\b[^\n;|&]{0,200}?[\s,](pvc?|persistentvolume(claim)?s?)(?![\w-])/i;
 
@@ -21,49 +21,39 @@ const deletesVolumes = (hook: Resource): boolean =>
   isWorkload(hook) &&
   hook.containers.some(({ command, args }) => DELETES_VOLUMES.test([...command, ...args].join(' ')));
 
-function running(hook: Resource): Risk {
-  return {
-    subject: withoutLine(hook),
-    states: [[hook.owner?.target, hook.namespace, hook.renderedBy?.revision], undefined],
-    message: `Removing or renaming ${hook.owner?.target} runs its ${phasesOf(hook)} hook ${hook.target}, with or without a cascade. A hook like that uninstalls, and may erase every volume.`,
-    hint: `Keep the Application and its name, or ${firstMerge("switches the hook off in the chart's values")}.`,
-  };
+function runningHook(hook: Resource): Risk {
+  const message = `Removing or renaming ${hook.owner?.target} runs its ${phasesOf(hook).join(' and ')} hook ${hook.target}, with or without a cascade. A hook like that uninstalls, and may erase every volume.`;
+  const hint = `Keep the Application and its name, or ${firstMerge("switches the hook off in the chart's values")}.`;
+  return { subject: withoutLine(hook), states: ['runs', hook.renderedBy?.revision], message, hint };
 }
 
-/** An Application that could be deleted with no harm to what it made no longer can. */
-function gained({ before, after }: Pair<Resource>, comparison: Comparison): Risk[] {
-  const runs = (resource: Resource | undefined, { facts }: Comparison['after']): boolean => {
-    const hook = resource && hookOf(resource.object);
+/** An existing Application gains a delete hook, so it can no longer be deleted without harm to its objects. */
+function addedHook({ before, after }: Pair<Resource>, comparison: Comparison): Risk | [] {
+  const runs = ({ object }: Resource, { facts }: Comparison['after']): boolean => {
+    const hook = hookOf(object);
     return hook !== undefined && runsOnDeletion(hook, facts.argocd.version);
   };
   if (!after || !mayAct(after) || !runs(after, comparison.after)) return [];
   const isErasing = deletesVolumes(after);
-  const wasSo = before && runs(before, comparison.before) && (!isErasing || deletesVolumes(before));
-  if (wasSo || !comparison.pairOf(after.owner).before) return [];
-  return [
-    {
-      subject: after,
-      states: [undefined, [after.owner?.target, after.namespace, phasesOf(after)]],
-      severity: isErasing ? 'error' : 'warning',
-      message: `From now on, removing or renaming ${after.owner?.target} runs the ${phasesOf(after)} hook ${after.target}, with or without a cascade. ${isErasing ? 'Its command deletes claims or volumes, and Delete=false does not hold it back.' : 'Git does not tell what the hook removes.'}`,
-      hint: 'Switch the hook off if the data must outlive the Application.',
-    },
-  ];
+  const isKnown = before && runs(before, comparison.before) && (!isErasing || deletesVolumes(before));
+  if (isKnown || !comparison.pairOf(after.owner).before) return [];
+  return {
+    subject: after,
+    states: ['added', phasesOf(after), isErasing],
+    severity: isErasing ? 'error' : 'warning',
+    message: `From now on, removing or renaming ${after.owner?.target} runs the ${phasesOf(after).join(' and ')} hook ${after.target}, with or without a cascade. ${isErasing ? 'Its command deletes claims or volumes, and Delete=false does not hold it back.' : 'Git does not tell what the hook removes.'}`,
+    hint: 'Switch the hook off if the data must outlive the Application.',
+  };
 }
 
-/** What was written to uninstall loses the annotation that held it back. */
-function unleashed({ before, after }: Pair<Resource>): Risk[] {
-  const [old, fresh] = [before, after].map((resource) => resource && hookOf(resource.object));
-  const wasHeldBack = old !== undefined && old.deletePhases.length > 0 && !old.runsAtSync;
-  if (!before || !after || !isWorkload(after) || !wasHeldBack || fresh?.runsAtSync === false) return [];
-  return [
-    {
-      subject: after,
-      states: [phasesOf(before), [after.namespace, fresh?.phase]],
-      message: `${after.target} was a ${phasesOf(before)} hook, and now runs at the next sync. A hook like that uninstalls, and may erase every volume.`,
-      hint: 'Keep its annotation, or take the object out altogether.',
-    },
-  ];
+/** A delete hook loses its annotation, so what was written to uninstall runs at the next sync. */
+function formerHook({ before, after }: Pair<Resource>): Risk | [] {
+  if (!before || !after || !isWorkload(after)) return [];
+  const [oldHook, newHook] = [before, after].map(({ object }) => hookOf(object));
+  if (!oldHook?.deletePhases.length || oldHook.runsAtSync || newHook?.runsAtSync === false) return [];
+  const message = `${after.target} was a ${oldHook.deletePhases.join(' and ')} hook, and now runs at the next sync. A hook like that uninstalls, and may erase every volume.`;
+  const hint = 'Keep its annotation, or take the object out altogether.';
+  return { subject: after, states: [oldHook.deletePhases, newHook?.phase], message, hint };
 }
 
 export const deleteHook: Rule = {
@@ -73,7 +63,7 @@ export const deleteHook: Rule = {
   why: "Deleting an Application runs its chart's post-delete hooks, and from Argo CD 3.3 its pre-delete hooks, even without a cascade. A rename is a deletion. Longhorn's hook erases every volume. Such a hook that loses its annotation runs at the next sync. One that an Application gains is a warning, unless its command deletes claims or volumes.",
   fix: `Keep the Application under its name, or ${firstMerge('switches the hook off')}.`,
   change: (comparison) => [
-    ...deleteHooksThatRun(comparison).filter(mayAct).map(running),
-    ...comparison.objects.flatMap((pair) => [...gained(pair, comparison), ...unleashed(pair)]),
+    ...deleteHooksThatRun(comparison).filter(mayAct).map(runningHook),
+    ...comparison.objects.flatMap((pair) => [addedHook(pair, comparison), formerHook(pair)].flat()),
   ],
 };

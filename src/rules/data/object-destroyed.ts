@@ -20,22 +20,17 @@ export const objectDestroyed: Rule = {
   change: (comparison) =>
     inBoth(comparison.objects).flatMap((pair) => {
       const { before, after } = pair;
-      const [outcome, stakes, isStatefulSet] = [
-        comparison.fateOf(pair),
-        dataAtRiskOf(before, comparison.before),
-        after.kind === 'StatefulSet',
-      ];
-      if (!outcome || !stakes || !(isDestroyed(outcome) || outcome.fate === 'waits')) return [];
-      const isHarmless = isStatefulSet
-        ? !isDestroyed(comparison.fateOfClaims(pair))
-        : !stakes.holdsData && outcome.fate === 'recreated';
-      if (isHarmless) return [];
+      const outcome = comparison.fateOf(pair);
+      if (!outcome || !(isDestroyed(outcome) || outcome.fate === 'waits')) return [];
+      const data = dataAtRiskOf(before, comparison.before);
+      if (!data || (!data.holdsData && outcome.fate === 'recreated')) return [];
+      if (after.kind === 'StatefulSet' && !isDestroyed(comparison.fateOfClaims(pair))) return [];
       return {
         subject: after,
-        states: [after.namespace, [after.owner?.target, outcome.cause]],
-        severity: severityOfLoss(before, stakes, comparison),
+        states: [outcome.cause],
+        severity: severityOfLoss(before, data, comparison),
         supersededBy: SPECIFIC_RULES[outcome.cause],
-        message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${stakes.loss}`,
+        message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${data.loss}`,
         hint: 'Take that cause out of the change. Where the live object has it, remove it there by hand first.',
       };
     }),

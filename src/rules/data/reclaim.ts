@@ -1,56 +1,86 @@
-import { textAt, unique } from '../../../core/data';
+/* What becomes of the data in a claim when the claim, its StatefulSet or its custom resource is deleted. */
+import { groupBy, textAt, unique } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { asClaim } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import { isVolume, type ClassResource, type Resource } from '../../../core/model/resource';
+import { once } from '../../../core/read';
+import { dataKindOf } from '../../../systems';
+import type { ClaimSet, FindObjects } from '../../../systems/common/data-kind';
 
-const UNKNOWN = 'With reclaim policy Delete, the data goes too.';
+const UNKNOWN_POLICY = 'With reclaim policy Delete, the data goes too.';
 
-const policyOf = (holder: string, policy: string): string =>
-  `${holder} has reclaim policy ${policy}, so ${policy === 'Retain' ? 'the data stays on a released volume, which no new claim binds by itself' : 'the data goes too'}.`;
+function describePolicy(holder: { target: string; reclaimPolicy: string } | undefined): string {
+  if (!holder) return UNKNOWN_POLICY;
+  return `${holder.target} has reclaim policy ${holder.reclaimPolicy}, so ${holder.reclaimPolicy === 'Retain' ? 'the data stays on a released volume, which no new claim binds by itself' : 'the data goes too'}.`;
+}
 
-/** The class that claims without one get, if that is certain. */
+/** The class that a claim gets when it names none. Undefined unless the cluster has exactly one default. */
 export function defaultClassOf({ storageClasses, facts }: Cluster): string | undefined {
-  const [only, other] = [
+  const defaults = [
     ...storageClasses.filter(({ isDefault }) => isDefault),
     ...facts.builtinClasses.filter((builtinClass) => builtinClass.default),
   ];
-  return other ? undefined : only?.name;
+  return defaults.length === 1 ? defaults[0]?.name : undefined;
 }
 
+/** Without a name, this is the default class. */
 export function classNamed(name: string | undefined, cluster: Cluster): ClassResource | undefined {
   const wanted = name ?? defaultClassOf(cluster);
   return cluster.storageClasses.find((storageClass) => storageClass.name === wanted);
 }
 
-/** What becomes of the data when claims of these classes are deleted. Undefined stands for the default class. */
+/** Says what becomes of the data when claims of these classes are deleted. */
 export function reclaimOfClasses(names: readonly (string | undefined)[], cluster?: Cluster): string {
-  const classes = names.map((name) => cluster && classNamed(name, cluster));
-  return unique(
-    classes.map((storageClass) =>
-      storageClass ? policyOf(storageClass.target, storageClass.reclaimPolicy) : UNKNOWN,
-    ),
-  ).join(' ');
+  return unique(names.map((name) => describePolicy(cluster && classNamed(name, cluster)))).join(' ');
 }
 
-/** The same for one claim. A volume that is made for it by hand has a policy of its own. */
+/** Says the same for one claim. A volume that was made for it by hand has a policy of its own. */
 export function reclaimOfClaim(claim: KubeObject, namespace?: string, cluster?: Cluster): string {
   const { className, volumeName } = asClaim(claim);
-  const volume = cluster?.resources
-    .filter(isVolume)
-    .find(({ name, claimRef }) =>
-      volumeName
-        ? name === volumeName
-        : claimRef.name === claim.metadata.name && claimRef.namespace === namespace,
-    );
-  if (volume) return policyOf(volume.target, volume.reclaimPolicy);
-  if (volumeName || textAt(claim, 'spec.storageClassName') === '') return UNKNOWN;
+  const volumes = cluster?.resources.filter(isVolume) ?? [];
+  const volume = volumeName
+    ? volumes.find(({ name }) => name === volumeName)
+    : volumes.find(
+        ({ claimRef }) => claimRef.name === claim.metadata.name && claimRef.namespace === namespace,
+      );
+  if (volume || volumeName || textAt(claim, 'spec.storageClassName') === '') return describePolicy(volume);
   return reclaimOfClasses([className || undefined], cluster);
 }
 
-/** The same for the claims of a StatefulSet. */
+/** Says the same for the claims of a StatefulSet. */
 export function reclaimOfReplicas({ object, namespace }: Resource, cluster?: Cluster): string {
   const claims = asStatefulSet(object)?.claimsOf(0) ?? [];
   return unique(claims.map((claim) => reclaimOfClaim(claim, namespace, cluster))).join(' ');
+}
+
+const byKind = once(({ resources }: Cluster) => groupBy(resources, ({ kind }) => kind));
+
+/** Lets the description of a system look up other objects, such as the settings of its operator. */
+export function finderIn(cluster?: Cluster): FindObjects {
+  return (kind) => ((cluster && byKind(cluster).get(kind)) ?? []).map(({ object }) => object);
+}
+
+/** The claims that an operator makes for a custom resource. */
+export function claimSetsOf({ object }: Resource, cluster?: Cluster): ClaimSet[] {
+  return dataKindOf(object)?.claims?.(object, finderIn(cluster)) ?? [];
+}
+
+/** Says what deleting their custom resource does to these claims. */
+export function describeRetention(claimSets: readonly ClaimSet[], cluster?: Cluster): string {
+  const groups = [...groupBy(claimSets, ({ because }) => because).values()];
+  const sentences = groups.map((sets) => {
+    const [{ areDeleted, because }] = sets;
+    const fields = unique(sets.map(({ field }) => field)).join(', ');
+    const claims = groups.length > 1 ? `The claims of ${fields}` : 'Its claims';
+    const classes = sets.map(({ className }) => className);
+    const reclaim = reclaimOfClasses(classes, cluster);
+    if (areDeleted === undefined)
+      return `The storage that it asks for in ${fields} may go with it: ${because}. ${reclaim}`;
+    return areDeleted
+      ? `${claims} go with it, because ${because}. ${reclaim}`
+      : `${claims} stay behind, because ${because}, and a successor under another name starts empty.`;
+  });
+  return sentences.join(' ');
 }

@@ -27,7 +27,7 @@ const isLater = (a: Moment, b: Moment): boolean =>
 const describe = ({ phase, wave }: Moment): string =>
   `the ${phase} phase${wave === 0 ? '' : `, wave ${wave}`}`;
 
-/** Stands for all the bindings of an account. */
+/** A made-up kind of need, which any binding of the account meets. */
 const RIGHTS = 'rights';
 
 const keyOf = ({ kind, name }: Need, namespace: string | undefined): string =>
@@ -41,84 +41,68 @@ function keysMetBy({ object, kind, namespace }: Resource): string[] {
   });
 }
 
-/** The objects of a cluster, by the need that they meet. */
-const providersIn = once(({ resources }: Cluster): ReadonlyMap<string, readonly { provider: Resource }[]> => {
-  const all = resources.flatMap((provider) => keysMetBy(provider).map((key) => ({ key, provider })));
-  return groupBy(all, ({ key }) => key);
+/** The objects of a cluster, by the key of each need that they meet. */
+const providersIn = once(({ resources }: Cluster) => {
+  const entries = resources.flatMap((provider) => keysMetBy(provider).map((key) => ({ key, provider })));
+  return groupBy(entries, ({ key }) => key);
 });
 
 const providersOf = (key: string, cluster: Cluster): Resource[] =>
-  providersIn(cluster)
-    .get(key)
-    ?.map(({ provider }) => provider) ?? [];
+  (providersIn(cluster).get(key) ?? []).map(({ provider }) => provider);
 
-type Words = Omit<Observation, 'subject'>;
-
-function tooLate(user: Resource, moment: Moment, need: Need, provider: Resource, made: Moment): Words {
+function tooLate(user: Resource, moment: Moment, need: Need, provider: Resource, made: Moment): Observation {
   const order = `${user.target} runs in ${describe(moment)}`;
   const hint = hookOf(user.object)
     ? `Make ${provider.target} ${need.kind === 'PersistentVolumeClaim' ? 'come first by running the hook after it, as PostSync or in a later wave' : 'a hook of the same phase and a lower wave, or run the hook later'}. A chart may have a value that switches the hook off.`
     : `Give ${provider.target} an earlier place, or ${user.target} a later wave.`;
-  if (need.kind === RIGHTS)
-    return {
-      severity: 'warning',
-      message: `${order}, and its account ${need.name} gets its rights from ${provider.target} only in ${describe(made)}. If the hook calls the API server, the first sync fails. No data is lost.`,
-      hint,
-    };
+  if (need.kind === RIGHTS) {
+    const message = `${order}, and its account ${need.name} gets its rights from ${provider.target} only in ${describe(made)}. If the hook calls the API server, the first sync fails. No data is lost.`;
+    return { subject: user, severity: 'warning', message, hint };
+  }
   const needed = `${need.kind}/${need.name}`;
-  return {
-    message: `${order} and needs ${needed}, which ${provider.target === needed ? 'comes' : `${provider.target} brings`} only in ${describe(made)}. Unless the cluster has it already, the pod cannot start, and the sync never gets further. No data is lost.`,
-    hint,
-  };
+  const message = `${order} and needs ${needed}, which ${provider.target === needed ? 'comes' : `${provider.target} brings`} only in ${describe(made)}. Unless the cluster has it already, the pod cannot start, and the sync never gets further. No data is lost.`;
+  return { subject: user, message, hint };
 }
 
-/** Undefined where the provider is there whenever the workload needs it. */
-function gap(user: WorkloadResource, moment: Moment, need: Need, provider: Resource): Words | undefined {
-  const [made, hook] = [momentOf(provider), hookOf(provider.object)];
-  // A sync waits for a CronJob, or for no replica, no longer than it takes to apply it.
+/** Says why the provider is not there when the workload needs it. Undefined if it is there. */
+function whyMissing(user: WorkloadResource, need: Need, provider: Resource): Observation | undefined {
+  const [moment, made] = [user, provider].map(momentOf);
+  // Another Application syncs by itself, and may well be first.
+  if (!moment || provider.owner?.target !== user.owner?.target) return undefined;
+  // A sync does not wait for the pods of a CronJob, or of a workload without replicas.
   const isAwaited = user.kind !== 'CronJob' && user.replicas > 0;
   if (made && isAwaited && isLater(made, moment)) return tooLate(user, moment, need, provider, made);
   if (need.kind === RIGHTS) return undefined;
-  if (!made)
-    return {
-      severity: 'warning',
-      message: `${user.target} needs ${provider.target}, which ${hook?.isSkipped ? 'has hook: Skip' : 'is a hook that no sync runs'}, so Argo CD does not make it. Unless the cluster has it already, the pod cannot start.`,
-      hint: `Take the hook annotation off ${provider.target}, or make it in another way.`,
-    };
-  // A Job may well be done by the time that the hook is deleted.
-  const isOutlived = !hookOf(user.object) && !/^(Job|Pod)$/.test(user.kind);
-  if (!hook?.isDeletedOnSuccess || !isOutlived) return undefined;
-  return {
-    supersededBy: [{ rule: 'data-hook', subject: provider }],
-    message: `${user.target} needs ${provider.target}, a hook that Argo CD deletes when the sync succeeds. No pod that comes after that can start.`,
-    hint: `Take the hook annotations off ${provider.target}, or at least its delete policy.`,
-  };
+  const hook = hookOf(provider.object);
+  if (!made) {
+    const message = `${user.target} needs ${provider.target}, which ${hook?.isSkipped ? 'has hook: Skip' : 'is a hook that no sync runs'}, so Argo CD does not make it. Unless the cluster has it already, the pod cannot start.`;
+    const hint = `Take the hook annotation off ${provider.target}, or make it in another way.`;
+    return { subject: user, severity: 'warning', message, hint };
+  }
+  // A hook or a Job may well be done by the time that the provider is deleted.
+  if (!hook?.isDeletedOnSuccess || hookOf(user.object) || /^(Job|Pod)$/.test(user.kind)) return undefined;
+  const message = `${user.target} needs ${provider.target}, a hook that Argo CD deletes when the sync succeeds. No pod that comes after that can start.`;
+  const hint = `Take the hook annotations off ${provider.target}, or at least its delete policy.`;
+  return { subject: user, supersededBy: [{ rule: 'data-hook', subject: provider }], message, hint };
 }
 
-interface Gap extends Observation {
-  readonly subject: Resource;
-  readonly key: string;
-}
+type UnmetNeed = Observation & { readonly subject: Resource; readonly key: string };
 
-function gapsOf(user: WorkloadResource, cluster: Cluster): Gap[] {
-  const moment = momentOf(user);
-  if (!moment || !user.owner) return [];
-  const needs = needsOf(user);
-  const account = hookOf(user.object) && needs.find(({ kind }) => kind === 'ServiceAccount');
-  const find = (need: Need): Gap[] => {
+function unmetNeedsOf(user: WorkloadResource, cluster: Cluster): UnmetNeed[] {
+  if (!user.owner) return [];
+  const check = (need: Need): UnmetNeed[] => {
     const key = keyOf(need, user.namespace);
-    // Another Application syncs by itself, and may well be first.
-    const gaps = providersOf(key, cluster).map((resource) =>
-      resource.owner?.target === user.owner?.target ? gap(user, moment, need, resource) : undefined,
-    );
-    return gaps[0] && gaps.every(Boolean) ? [{ ...gaps[0], subject: user, key }] : [];
+    const reasons = providersOf(key, cluster).map((provider) => whyMissing(user, need, provider));
+    return reasons[0] && reasons.every(Boolean) ? [{ ...reasons[0], subject: user, key }] : [];
   };
-  const found = needs.flatMap(find);
-  return account && found.length === 0 ? find({ ...account, kind: RIGHTS }) : found;
+  const needs = needsOf(user);
+  const unmet = needs.flatMap(check);
+  const account = hookOf(user.object) && needs.find(({ kind }) => kind === 'ServiceAccount');
+  return account && unmet.length === 0 ? check({ ...account, kind: RIGHTS }) : unmet;
 }
 
-const gapsIn = (cluster: Cluster): Gap[] =>
-  cluster.workloads.flatMap((workload) => gapsOf(workload, cluster));
+const unmetNeedsIn = (cluster: Cluster): UnmetNeed[] =>
+  cluster.workloads.flatMap((workload) => unmetNeedsOf(workload, cluster));
 
 export const hookOrder: Rule = {
   id: 'hook-order',
@@ -126,16 +110,16 @@ export const hookOrder: Rule = {
   severity: 'error',
   why: "A hook or another workload needs an account, a claim, a Secret, a ConfigMap or a priority class that its Application makes only in a later phase or wave, so the first sync never ends. Argo CD runs Helm's pre-upgrade hooks on the first sync too. A workload that needs a hook which is deleted after the sync is found as well. Rights that come later, and an object that no sync makes, are warnings. `diff` reports this too, unless an earlier sync has made the object.",
   fix: 'Make what the hook needs an earlier hook, run the hook later, or switch it off. Never make a claim a hook.',
-  cluster: gapsIn,
+  cluster: unmetNeedsIn,
   change(comparison) {
     const { before, after } = comparison;
-    const idOf = ({ subject, key }: Gap): string => `${identityOf(subject)} ${key}`;
-    const known = new Set(gapsIn(before).map(idOf));
+    const idOf = ({ subject, key }: UnmetNeed): string => `${identityOf(subject)} ${key}`;
+    const known = new Set(unmetNeedsIn(before).map(idOf));
     const lasts = (key: string, cluster: Cluster): boolean =>
       providersOf(key, cluster).some(({ object }) => staysAfterSync(object));
-    return gapsIn(after)
-      .filter((gap) => comparison.pairOf(gap.subject).after && !known.has(idOf(gap)))
+    return unmetNeedsIn(after)
+      .filter((need) => comparison.pairOf(need.subject).after && !known.has(idOf(need)))
       .filter(({ key }) => !lasts(key, before) || !lasts(key, after))
-      .map((gap) => ({ ...gap, states: [undefined, [gap.subject.owner?.target, gap.key]] }));
+      .map((need) => ({ ...need, states: [need.key] }));
   },
 };

@@ -1,6 +1,7 @@
 import { groupBy } from '../../../core/data';
 import type { Subject } from '../../../core/finding';
 import { groupKindOf } from '../../../core/kubernetes/object';
+import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
 import { identityOf } from '../../../core/fate/transition';
@@ -25,23 +26,22 @@ const identityAsWritten = ({ object, kind, name }: Resource): string =>
 export const duplicateObjects = (resources: readonly Resource[]): Observation[] =>
   duplicates(resources, identityAsWritten, ({ target }) => target);
 
+export const duplicateReleases = (releases: readonly Release[]): Observation[] =>
+  duplicates(releases, ({ namespace, releaseName }) => `The release ${releaseName} in ${namespace}`);
+
 export const duplicateName: Rule = {
   id: 'duplicate-name',
   stage: 'input',
   severity: 'error',
   why: 'Two objects, releases or clusters have one name, so one would overwrite the other.',
   fix: 'Rename one. Clusters that share an Argo CD need different name prefixes and destinations.',
-  cluster: ({ written, releases }) => [
+  cluster: ({ written }) => [
     ...duplicateObjects(written.filter(({ owner }) => !owner)),
-    // Argo CD takes the last of them. Between Applications, it is `multiple-owners`.
+    // Within one Application, Argo CD takes the last copy.
     ...duplicates(
       written.filter(({ owner }) => owner),
       (resource) => `${resource.owner?.target} ${identityOf(resource)}`,
       ({ target }) => target,
     ).map((observation) => ({ ...observation, severity: 'warning' as const })),
-    ...duplicates(
-      releases.filter(({ application }) => application.component),
-      ({ namespace, releaseName }) => `The release ${releaseName} in ${namespace}`,
-    ),
   ],
 };

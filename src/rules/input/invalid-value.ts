@@ -1,8 +1,7 @@
-import { unique, type Path } from '../../../core/data';
-import type { Subject } from '../../../core/finding';
+import { unique } from '../../../core/data';
 import {
   isApplication,
-  isSnapshotClass,
+  isClass,
   isStorageClass,
   type ClassResource,
   type Resource,
@@ -11,10 +10,8 @@ import type { Observation, Rule } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { suggestion } from '../../../core/suggest';
 
-type Fault = [at: Path, message: string, hint: string];
-
 const MAX_PARAMETERS = 512;
-/** Of a class's parameters, and of any object's annotations. */
+/** The limit for a class's parameters, and for any object's annotations. */
 const MAX_BYTES = 262_144;
 const CHOICES = [
   ['reclaimPolicy', ['Retain', 'Delete']],
@@ -27,64 +24,55 @@ const SPELLINGS = new Map(KNOWN_KINDS.split(' ').map((kind) => [kind.toLowerCase
 const isTooLarge = (map: unknown): boolean =>
   Buffer.byteLength(Object.entries(read.map(map)).flat().join('')) > MAX_BYTES;
 
-function* faultsOfClass(storageClass: ClassResource): Generator<Fault> {
+function* invalidClassFields(subject: ClassResource): Generator<Observation> {
   for (const [key, allowed] of CHOICES) {
-    if (storageClass[key] && !allowed.some((choice) => choice === storageClass[key]))
-      yield [
-        [key],
-        `The API server refuses ${storageClass[key]} for ${key}.`,
-        suggestion(storageClass[key], allowed),
-      ];
+    const value = subject[key];
+    if (!value || allowed.some((choice) => choice === value)) continue;
+    const message = `The API server refuses ${value} for ${key}.`;
+    yield { subject, at: [key], message, hint: suggestion(value, allowed) };
   }
-  // As written, since the typed parameters are all text.
-  const parameters = Object.entries(read.map(storageClass.object.parameters));
+  // The typed parameters are all text, so these are read as they are written.
+  const parameters = Object.entries(read.map(subject.object.parameters));
   for (const [key, value] of parameters) {
     const at = ['parameters', key];
-    if (typeof value !== 'string' && value !== null)
-      yield [at, `The parameter ${key} is not a string, which the API server refuses.`, 'Quote it.'];
-    if (key === '') yield [at, 'A parameter has no name.', 'Name it.'];
+    const message = `The parameter ${key} is not a string, which the API server refuses.`;
+    if (typeof value !== 'string' && value !== null) yield { subject, at, message, hint: 'Quote it.' };
+    if (key === '') yield { subject, at, message: 'A parameter has no name.', hint: 'Name it.' };
   }
-  const limit = `A class takes at most ${MAX_PARAMETERS} parameters and ${MAX_BYTES} bytes of them.`;
-  if (parameters.length > MAX_PARAMETERS || isTooLarge(storageClass.parameters))
-    yield [['parameters'], limit, 'Remove some.'];
+  if (parameters.length > MAX_PARAMETERS || isTooLarge(subject.parameters)) {
+    const message = `A class takes at most ${MAX_PARAMETERS} parameters and ${MAX_BYTES} bytes of them.`;
+    yield { subject, at: ['parameters'], message, hint: 'Remove some.' };
+  }
 }
 
-function* faultsOfWritten(resource: Resource): Generator<Fault> {
-  if (isTooLarge(resource.object.metadata.annotations))
-    yield [['annotations'], `An object takes at most ${MAX_BYTES} bytes of annotations.`, 'Shorten them.'];
-  const hint = "Set provisioner to the driver's name, on the class or on its component.";
-  if ((isStorageClass(resource) || isSnapshotClass(resource)) && !resource.provisioner)
-    yield [[], 'The class has no provisioner.', hint];
-  for (const [index, { matchLabelExpressions: all }] of isStorageClass(resource)
-    ? resource.allowedTopologies.entries()
-    : []) {
-    if (unique(all, ({ key }) => key).length < all.length)
-      yield [
-        ['allowedTopologies', index],
-        'A topology term names one node label twice.',
-        'Join their values.',
-      ];
+function* invalidWrittenFields(subject: Resource): Generator<Observation> {
+  yield* misspeltKind(subject);
+  if (isTooLarge(subject.object.metadata.annotations)) {
+    const message = `An object takes at most ${MAX_BYTES} bytes of annotations.`;
+    yield { subject, at: ['annotations'], message, hint: 'Shorten them.' };
   }
-  for (const { at, written } of isApplication(resource) ? resource.sources : []) {
+  if (isClass(subject) && !subject.provisioner) {
+    const hint = `Set provisioner to the driver's name${subject.component ? ', on the class or on its component' : ''}.`;
+    yield { subject, message: 'The class has no provisioner.', hint };
+  }
+  for (const [index, term] of isStorageClass(subject) ? subject.allowedTopologies.entries() : []) {
+    const labels = term.matchLabelExpressions.map(({ key }) => key);
+    const message = 'A topology term names one node label twice.';
+    if (unique(labels).length < labels.length)
+      yield { subject, at: ['allowedTopologies', index], message, hint: 'Join their values.' };
+  }
+  for (const { at, written } of isApplication(subject) ? subject.sources : []) {
+    const message = 'targetRevision is a number, which the API server refuses.';
     if (typeof written.targetRevision === 'number')
-      yield [
-        [...at, 'targetRevision'],
-        'targetRevision is a number, which the API server refuses.',
-        'Quote it.',
-      ];
+      yield { subject, at: [...at, 'targetRevision'], message, hint: 'Quote it.' };
   }
-}
-
-function observe(subject: Subject, faults: Iterable<Fault>): Observation[] {
-  return Array.from(faults, ([at, message, hint]) => ({ subject, at, message, hint }));
 }
 
 export function misspeltKind(subject: Resource): Observation[] {
   const meant = SPELLINGS.get(subject.kind.toLowerCase()) ?? subject.kind;
   if (meant === subject.kind) return [];
-  return [
-    { subject, at: ['kind'], message: `There is no kind ${subject.kind}.`, hint: `Did you mean ${meant}?` },
-  ];
+  const message = `There is no kind ${subject.kind}.`;
+  return [{ subject, at: ['kind'], message, hint: `Did you mean ${meant}?` }];
 }
 
 export const invalidValue: Rule = {
@@ -94,10 +82,7 @@ export const invalidValue: Rule = {
   why: 'A value is missing, has the wrong type or form, or does not fit with its neighbours.',
   fix: 'The finding says what is allowed.',
   cluster: ({ written, storageClasses }) => [
-    ...written.flatMap((resource) => [
-      ...misspeltKind(resource),
-      ...observe(resource, faultsOfWritten(resource)),
-    ]),
-    ...storageClasses.flatMap((storageClass) => observe(storageClass, faultsOfClass(storageClass))),
+    ...written.flatMap((resource) => [...invalidWrittenFields(resource)]),
+    ...storageClasses.flatMap((storageClass) => [...invalidClassFields(storageClass)]),
   ],
 };

@@ -8,7 +8,7 @@ const HELM =
   'apiVersions fileParameters ignoreMissingValueFiles kubeVersion namespace parameters passCredentials releaseName ' +
   'skipCrds skipSchemaValidation skipTests valueFiles values valuesObject version';
 
-/** The fields of each kind, by the place that has them. The tests hold Argo CD's against its CRDs. */
+/** The fields of each kind, by the path of the map that has them. A test compares Argo CD's with its CRDs. */
 export const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   Application: {
     '': 'apiVersion kind metadata operation spec status',
@@ -47,7 +47,7 @@ export function unknownFields(subject: Resource): Observation[] {
       const match = nearest(key, known, 2);
       const message = `${formatPath(at)} is no field of its kind, so it has no effect.`;
       const hint = match ? `Did you mean ${match}?` : 'Check its place and its spelling.';
-      // One that resembles none may be newer than this list.
+      // A key that resembles no field may be newer than this list.
       return { subject, at, severity: match ? 'error' : 'warning', message, hint };
     });
   };
@@ -58,7 +58,7 @@ export const unknownKey: Rule = {
   id: 'unknown-key',
   stage: 'input',
   severity: 'error',
-  why: 'A key that Stowage does not know would have no effect, and is most often a slip for one that matters.',
+  why: 'An unknown key in a cluster file, an Application, an AppProject or a StorageClass has no effect, and is most often a misspelling of one that matters.',
   fix: 'Use the suggested key. A key that only holds anchors starts with `x-`.',
   cluster: ({ written }) => written.flatMap(unknownFields),
 };

@@ -8,7 +8,7 @@ import { nearest } from '../../../core/suggest';
 import { listed } from '../../../core/text';
 
 interface Diagnosis extends Pick<Detail, 'severity' | 'hint'> {
-  /** Dead values with one cause are one finding. */
+  /** Dead values with the same cause make one finding. */
   readonly cause: string;
 }
 
@@ -35,28 +35,31 @@ function diagnose(path: Path, { release, keys }: RenderedRelease): Diagnosis {
   return { hint, cause };
 }
 
+const UNSTABLE_RENDER = 'Two renders of the same values differ in length, so dead values cannot be found.';
+
 function probedValues(rendered: RenderedRelease): (Observation | Unchecked)[] {
   const { release: subject, deadValues = [] } = rendered;
-  if (deadValues === 'unknown')
-    return [
-      unchecked(subject, 'Two renders of the same values differ in length, so dead values cannot be found.'),
-    ];
+  if (deadValues === 'unknown') return [unchecked(subject, UNSTABLE_RENDER)];
+  const firstSyncValues = driverOf(subject)?.chart?.firstSyncValues ?? [];
   const isForFirstSync = (path: Path): boolean =>
-    driverOf(subject)?.chart?.firstSyncValues?.some((firstSyncValue) =>
-      `.${path.join('.')}`.endsWith(`.${firstSyncValue}`),
-    ) ?? false;
+    firstSyncValues.some((key) => `.${path.join('.')}`.endsWith(`.${key}`));
   const diagnoses = deadValues
     .filter((path) => !isForFirstSync(path))
     .map((path) => ({ path, ...diagnose(path, rendered) }));
   return [...groupBy(diagnoses, ({ cause }) => cause).values()].map((group) => {
     const [{ path, severity, hint }] = group;
-    const names = group.map((one) => formatPath(one.path));
+    const names = group.map((diagnosis) => formatPath(diagnosis.path));
     const message = `${listed(names, 4)} ${group.length === 1 ? 'has' : 'have'} no effect on ${subject.chartName} ${subject.revision}.`;
     return { subject, at: ['values', ...path], severity, message, hint };
   });
 }
 
-/** Argo CD does not merge the two. */
+function untriedValues({ release, untriedSwitches }: RenderedRelease): Unchecked | [] {
+  const reason = `Only ${LIMITS.probedSwitches} of its switches were tried for an effect, and ${untriedSwitches} that the chart knows were not.`;
+  return untriedSwitches ? unchecked(release, reason) : [];
+}
+
+/** Argo CD does not merge `values` and `valuesObject`. */
 function shadowedValues(subject: Release): Observation[] {
   const { values, valuesObject } = subject.source.helm;
   if (!isMap(valuesObject) || typeof values !== 'string' || !/^[ \t]*[^\s#]/m.test(values)) return [];
@@ -72,14 +75,7 @@ export const deadValue: Rule = {
   fix: 'Use the suggested key, switch the feature on, or remove the value.',
   cluster: ({ rendered, releases }) => [
     ...rendered.flatMap(probedValues),
-    ...rendered.flatMap(({ release, untriedSwitches: untried }) =>
-      untried
-        ? unchecked(
-            release,
-            `Only ${LIMITS.probedSwitches} of its switches were tried for an effect, and ${untried} that the chart knows were not.`,
-          )
-        : [],
-    ),
+    ...rendered.flatMap(untriedValues),
     ...releases.flatMap(shadowedValues),
   ],
 };

@@ -26,14 +26,12 @@ export const renderFailed: Rule = {
     ...renders.flatMap(unrendered),
     ...uncheckedInputs.filter(({ isBroken }) => isBroken).map(brokenSource),
   ],
-  // What was broken before, or only Stowage cannot render, is `not-judged`.
   change: (comparison) => [
-    ...comparison.renders.flatMap(({ before, after }) => [
-      ...(before?.state === 'skipped' && before.failure && after?.state !== 'skipped'
-        ? unrendered(before)
-        : []),
-      ...(after?.state === 'skipped' && !after.failure ? [] : unrendered(after)),
-    ]),
+    // A change reports a chart that Argo CD would fail at too, and one that this machine failed to render.
+    ...comparison.renders.flatMap(({ before, after }) => {
+      if (after?.state === 'skipped') return after.failure ? unrendered(after) : [];
+      return [before?.state === 'skipped' && before.failure ? before : undefined, after].flatMap(unrendered);
+    }),
     ...comparison.uncheckedInputs.flatMap((pair) =>
       pair.after?.isBroken && comparison.touches(pair) ? brokenSource(pair.after) : [],
     ),

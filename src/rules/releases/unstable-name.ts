@@ -8,11 +8,10 @@ function unstableObjects(resources: readonly Resource[]): Observation[] {
   return resources.flatMap((resource) => {
     const holdsData = resource.hasUnstableIdentity && holdsVolumes(resource.object);
     if (!resource.hasUnstableIdentity || (!holdsData && hookOf(resource.object))) return [];
-    return {
-      subject: resource,
-      message: `The identity of ${resource.target} depends on the clock, on chance or on the commit. Whenever Argo CD renders the chart anew, it takes this for another object${holdsData ? ', which starts empty' : ''}.`,
-      hint: "Give it a fixed name through the chart's values. If it already runs, use the name that it has in the cluster now: under any other, the old one is pruned.",
-    };
+    const message = `The identity of ${resource.target} depends on the clock, on chance or on the commit. Whenever Argo CD renders the chart anew, it takes this for another object${holdsData ? ', which starts empty' : ''}.`;
+    const hint =
+      "Give it a fixed name through the chart's values. If it already runs, use the name that it has in the cluster now: under any other, the old one is pruned.";
+    return { subject: resource, message, hint };
   });
 }
 

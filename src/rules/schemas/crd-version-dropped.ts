@@ -9,15 +9,12 @@ export const crdVersionDropped: Rule = {
   fix: 'Before the merge, look at `status.storedVersions` of the CRD. If the version is there, write every object again and take it off that list.',
   change: (comparison) =>
     comparison.inBoth(isCrd).flatMap(({ before, after }) => {
-      const dropped = before.versions.filter(
-        ({ name }) => !after.versions.some((version) => version.name === name),
-      );
-      if (dropped.length === 0) return [];
-      const names = dropped.map(({ name }) => name);
+      const kept = after.versions.map(({ name }) => name);
+      const names = before.versions.map(({ name }) => name).filter((name) => !kept.includes(name));
+      if (names.length === 0) return [];
       return {
         subject: after,
         states: names,
-        supersededBy: dropped.some(({ storage }) => storage) ? ['object-removed'] : [],
         at: ['version'],
         message: `${after.target} drops ${names.join(' and ')}. If the cluster ever stored objects that way, which Git cannot tell, the API server refuses the CRD and the sync fails halfway through the upgrade. The objects stay.`,
         hint: `Before the merge, run kubectl get crd ${after.name} -o jsonpath='{.status.storedVersions}'. If that lists ${names.join(' or ')}, migrate the stored objects first.`,

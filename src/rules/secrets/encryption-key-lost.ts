@@ -1,4 +1,4 @@
-import { mapsAt, getOwn, sameData, textAt, type Data } from '../../../core/data';
+import { mapsAt, getOwn, sameData, textAt, unique, type Data } from '../../../core/data';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { asSent } from '../../../core/fate/patching';
 import { needsMetBy } from '../../../core/kubernetes/needs';
@@ -14,10 +14,10 @@ import { encryptedWith, entriesOf, isBesideData, keepsData, readingsOf } from '.
 const secretOf = ({ kind, object }: Resource): string | undefined =>
   kind.endsWith('Secret') ? needsMetBy(object).find((need) => need.kind === 'Secret')?.name : undefined;
 
-/** Each entry as it is, or as the reference by which a controller fetches it. */
+/** Maps each entry to its value, or to the reference by which a controller fetches it. */
 function valuesOf(object: KubeObject): Data {
   const fetched = mapsAt(object, 'spec.data').map(
-    (one) => [textAt(one, 'secretKey') ?? '', one.remoteRef] as const,
+    (entry) => [textAt(entry, 'secretKey') ?? '', entry.remoteRef] as const,
   );
   const decoded = Object.entries(entriesOf(object)).map(([key, value]) => {
     const isEncoded =
@@ -28,62 +28,53 @@ function valuesOf(object: KubeObject): Data {
 }
 
 interface KeyUse {
-  /** The entries that are keys. None where Git does not list them. */
+  /** The entries that are encryption keys. Empty where Git does not list the entries. */
   readonly keys: readonly string[];
   /** What becomes of the data without them. */
   readonly loss: string;
   readonly isSure: boolean;
-  /** The workloads that read a key. None where a driver does. */
+  /** The workloads that read a key. Empty where a driver reads it. */
   readonly readers: readonly Resource[];
 }
 
 function keyUseOf(holder: Resource, name: string, cluster: Cluster): KeyUse | undefined {
   const secret = { kind: 'Secret', name, namespace: holder.namespace };
-  const [readings, encrypted] = [readingsOf(secret, cluster), encryptedWith(secret, cluster)];
-  const entries = [
-    ...new Set([...Object.keys(valuesOf(holder.object)), ...readings.flatMap(({ key }) => key ?? [])]),
-  ];
-  const purposes = entries.map((key) =>
-    purposeOf(
-      key,
-      `${name} ${key}`,
-      ...readings.flatMap((reading) => (reading.key === key && reading.variable) || []),
-    ),
-  );
+  const readings = readingsOf(secret, cluster);
+  const entries = unique([
+    ...Object.keys(valuesOf(holder.object)),
+    ...readings.flatMap(({ key }) => key ?? []),
+  ]);
+  const purposes = entries.map((key) => {
+    const variables = readings.flatMap((reading) => (reading.key === key && reading.variable) || []);
+    return purposeOf(key, `${name} ${key}`, ...variables);
+  });
   const keys = entries.filter((_, index) => isKey(purposes[index]));
-  if (encrypted)
-    return {
-      keys: keys.length > 0 ? keys : entries,
-      loss: `The volumes of ${encrypted.target} are encrypted with it, and cannot be opened without the same key.`,
-      isSure: true,
-      readers: [],
-    };
+  const encrypted = encryptedWith(secret, cluster);
+  if (encrypted) {
+    const loss = `The volumes of ${encrypted.target} are encrypted with it, and cannot be opened without the same key.`;
+    return { keys: keys.length > 0 ? keys : entries, loss, isSure: true, readers: [] };
+  }
   if (keys.length === 0) return undefined;
-  const readers = readings
-    .filter(({ key }) => key === undefined || keys.includes(key))
-    .map((reading) => reading.instance);
+  const readers = readings.flatMap(({ key, instance }) =>
+    key === undefined || keys.includes(key) ? instance : [],
+  );
   const isSure =
     purposes.includes('storage-key') ||
     readers.some(keepsData) ||
     (readers.length > 0 && isBesideData(holder, cluster));
   const user = readers[0] ? `${readers[0].workload.target} has` : 'has been';
-  const doubt = isSure ? '' : ' Git does not tell whether there is any such data.';
-  return {
-    keys,
-    isSure,
-    readers: readers.map(({ workload }) => workload),
-    loss: `What ${user} encrypted with ${keys.join(', ')} cannot be read without the same key.${doubt}`,
-  };
+  const loss = `What ${user} encrypted with ${keys.join(', ')} cannot be read without the same key.${isSure ? '' : ' Git does not tell whether there is any such data.'}`;
+  return { keys, loss, isSure, readers: readers.map(({ workload }) => workload) };
 }
 
-interface Event {
+interface KeyChange {
   readonly text: string;
   /** Whether the key is certainly gone from the cluster. */
   readonly isGone: boolean;
   readonly state: unknown;
 }
 
-function removal(before: Resource, comparison: Comparison): Event | undefined {
+function removal(before: Resource, comparison: Comparison): KeyChange | undefined {
   const outcome = comparison.fateOf({ before });
   if (!outcome || outcome.cause === 'never-synced') return undefined;
   const leavesSecret = /^(Orphan|Merge|None)$/.test(
@@ -94,61 +85,55 @@ function removal(before: Resource, comparison: Comparison): Event | undefined {
   return { text: `leaves Git and ${describeOutcome(outcome)}.${rest}`, isGone, state: outcome.fate };
 }
 
-function replacement(before: Resource, heir: Resource, keys: readonly string[]): Event | undefined {
-  const [old, fresh] = [valuesOf(before.object), valuesOf(asSent(before, heir).object)];
-  const changed = keys.filter((key) => !sameData(getOwn(old, key), getOwn(fresh, key)));
-  const state = [heir.target, changed.map((key) => getOwn(fresh, key))];
-  if (before.kind !== heir.kind)
-    return {
-      text: `gives way to ${heir.target}, and Git cannot tell whether that has the same key.`,
-      isGone: false,
-      state,
-    };
-  // Of a key that is still random, `unstable-secret` tells.
-  if (changed.every((key) => getOwn(fresh, key) === RANDOM)) return undefined;
-  const isDropped = Object.keys(fresh).length > 0 && changed.some((key) => getOwn(fresh, key) === undefined);
-  const isGone = isDropped || (heir.kind === 'Secret' && changed.some((key) => getOwn(old, key) !== RANDOM));
-  const doubt = isGone ? '' : ', and Git cannot tell whether the key is the same';
-  return { text: `${isDropped ? 'loses' : 'changes'} ${changed.join(', ')}${doubt}.`, isGone, state };
+function replacement(before: Resource, after: Resource, keys: readonly string[]): KeyChange | undefined {
+  const oldValues = valuesOf(before.object);
+  const newValues = valuesOf(asSent(before, after).object);
+  const changed = keys.filter((key) => !sameData(getOwn(oldValues, key), getOwn(newValues, key)));
+  const newKeys = changed.map((key) => getOwn(newValues, key));
+  const state = [after.target, changed, newKeys];
+  if (before.kind !== after.kind) {
+    const text = `gives way to ${after.target}, and Git cannot tell whether that has the same key.`;
+    return { text, isGone: false, state };
+  }
+  // A value that differs at every render cannot be compared.
+  if (newKeys.every((value) => value === RANDOM)) return undefined;
+  const isDropped = Object.keys(newValues).length > 0 && newKeys.includes(undefined);
+  const isGone =
+    isDropped || (after.kind === 'Secret' && changed.some((key) => getOwn(oldValues, key) !== RANDOM));
+  const text = `${isDropped ? 'loses' : 'changes'} ${changed.join(', ')}${isGone ? '' : ', and Git cannot tell whether the key is the same'}.`;
+  return { text, isGone, state };
 }
 
-function onSecret(before: Resource, comparison: Comparison): Risk[] {
+function lostKey(before: Resource, comparison: Comparison): Risk | [] {
   const name = secretOf(before);
   const use = name === undefined ? undefined : keyUseOf(before, name, comparison.before);
   if (!use) return [];
-  const heir =
-    comparison.pairOf(before).after ??
-    comparison.after.resources.find(
-      (resource) => resource.namespace === before.namespace && secretOf(resource) === name,
-    );
-  const event = heir ? replacement(before, heir, use.keys) : removal(before, comparison);
-  if (!event) return [];
-  // The key stays in the vault, and nothing is left in the cluster that needs it.
+  const makesSameSecret = (other: Resource): boolean =>
+    other.namespace === before.namespace && secretOf(other) === name;
+  const after = comparison.pairOf(before).after ?? comparison.after.resources.find(makesSameSecret);
+  const change = after ? replacement(before, after, use.keys) : removal(before, comparison);
+  if (!change) return [];
+  // When an ExternalSecret goes with all its readers, the key stays in the vault and nothing in the cluster needs it.
   const isRetired =
     before.kind === 'ExternalSecret' &&
     use.readers.length > 0 &&
     use.readers.every((reader) => comparison.fateOf(comparison.pairOf(reader))?.fate === 'deleted');
-  const owner = comparison.pairOf(before.owner).after;
-  return [
-    {
-      subject:
-        heir?.kind === before.kind
-          ? heir
-          : { ...before, locate: () => (before.renderedBy && owner?.locate([])) ?? {} },
-      states: [before.namespace, event.state],
-      severity: event.isGone && use.isSure && !isRetired ? 'error' : 'warning',
-      message: `${before.target} ${event.text} ${use.loss}`,
-      hint: 'Keep the key for as long as any volume or backup is encrypted with it, and keep a copy outside the cluster.',
-    },
-  ];
+  const owner = before.renderedBy && comparison.pairOf(before.owner).after;
+  return {
+    subject: after?.kind === before.kind ? after : { ...before, locate: () => owner?.locate([]) ?? {} },
+    states: [change.state],
+    severity: change.isGone && use.isSure && !isRetired ? 'error' : 'warning',
+    message: `${before.target} ${change.text} ${use.loss}`,
+    hint: 'Keep the key for as long as any volume or backup is encrypted with it, and keep a copy outside the cluster.',
+  };
 }
 
 export const encryptionKeyLost: Rule = {
   id: 'encryption-key-lost',
   stage: 'diff',
   severity: 'error',
-  why: 'A Secret with an encryption key is removed or renamed, or the key changes. So it is for a SealedSecret or an ExternalSecret that makes one. A key is known by the encrypted class or volume that names its Secret, or by its own name. It is a warning where the Secret stays in the cluster, where an ExternalSecret goes together with all that reads it, or where Git cannot tell that the key differs or that data depends on it.',
+  why: 'A Secret with an encryption key is removed or renamed, or the key changes. The same holds for a SealedSecret or an ExternalSecret that makes one. A key is known by the encrypted class or volume that names its Secret, or by its own name. It is a warning where the Secret stays in the cluster, where an ExternalSecret goes together with all that reads it, or where Git cannot tell that the key differs or that data depends on it.',
   fix: 'Keep the key until nothing is encrypted with it. To change it, copy the data to volumes of a class with the new key.',
   change: (comparison) =>
-    comparison.objects.flatMap(({ before }) => (before ? onSecret(before, comparison) : [])),
+    comparison.objects.flatMap(({ before }) => (before ? lostKey(before, comparison) : [])),
 };

@@ -1,7 +1,7 @@
 /* What the name of a variable or of a Secret's entry says of its value. */
 
-/** In lower case, without separators, and without the ending that says where the value is. */
-const squeeze = (name: string): string =>
+/** Puts a name in lower case, and removes its separators and an ending such as `_FILE`. */
+const normalize = (name: string): string =>
   name
     .toLowerCase()
     .replace(/[^a-z0-9]/g, '')
@@ -23,9 +23,9 @@ const PASSWORD = /(pass|(?<!ht)passwd|password|pwd)$/;
  */
 export type Purpose = 'storage-key' | 'encryption-key' | 'password' | 'maybe-key';
 
-/** Of the names that one value goes by, the one that says the most counts. */
-export function purposeOf(...given: string[]): Purpose | undefined {
-  const names = given.map(squeeze);
+/** A value may go by several names, such as a key and a variable. The most serious purpose among them counts. */
+export function purposeOf(...spellings: string[]): Purpose | undefined {
+  const names = spellings.map(normalize);
   const lasting = names.filter((name) => !TRANSIENT.test(name));
   if (names.some((name) => STORAGE_KEY.test(name))) return 'storage-key';
   if (lasting.some((name) => ENCRYPTION_KEY.test(name))) return 'encryption-key';

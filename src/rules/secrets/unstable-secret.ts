@@ -1,5 +1,5 @@
 import { withIgnoredFields } from '../../../core/argocd/ignored';
-import type { Detail } from '../../../core/finding';
+import type { Severity } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import { isWorkload, RANDOM, type Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
@@ -8,7 +8,7 @@ import { isKey, purposeOf } from './names';
 import { encryptedWith, entriesOf, isBesideData, keepsData, operatedUser, readingsOf } from './uses';
 
 /** A value that differs from render to render. */
-interface Unstable {
+interface UnstableValue {
   readonly key: string;
   /** The variables that get it. */
   readonly variables: readonly string[];
@@ -27,7 +27,7 @@ function overwrittenKeys({ object, namespace, owner }: Resource): string[] {
   return keys.filter((key) => isRandom(entriesOf(sent)[key]));
 }
 
-function unstableValues(resource: Resource, cluster: Cluster): Unstable[] {
+function unstableValues(resource: Resource, cluster: Cluster): UnstableValue[] {
   if (isWorkload(resource))
     return resource.containers.flatMap((container) =>
       container.env
@@ -46,57 +46,45 @@ function unstableValues(resource: Resource, cluster: Cluster): Unstable[] {
   });
 }
 
-type Harm = Pick<Detail, 'severity' | 'message'>;
-
-function harmOf({ key, variables, readers }: Unstable, holder: Resource, cluster: Cluster): Harm | undefined {
-  const purpose = purposeOf(key, `${holder.name} ${key}`, ...variables);
-  const [keepers, encrypted] = [readers.filter(keepsData), encryptedWith(holder, cluster)];
+function harmOf(value: UnstableValue, holder: Resource, cluster: Cluster): [Severity, string] | undefined {
+  const { key, variables, readers } = value;
+  const encrypted = encryptedWith(holder, cluster);
   if (encrypted)
-    return {
-      message: `The volumes of ${encrypted.target} are encrypted with the old one, and can never be opened again.`,
-    };
-  if (isKey(purpose)) {
-    const isSure = purpose === 'storage-key' || keepers.length > 0 || isBesideData(holder, cluster);
-    const user = readers[0] ? `${readers[0].workload.target} has` : 'has been';
-    return isSure
-      ? { message: `What ${user} encrypted with the old one can never be read again.` }
-      : {
-          severity: 'warning',
-          message:
-            'If anything that lasts is encrypted with it, which Git does not tell, that can never be read again.',
-        };
-  }
+    return [
+      'error',
+      `The volumes of ${encrypted.target} are encrypted with the old one, and can never be opened again.`,
+    ];
+  const purpose = purposeOf(key, `${holder.name} ${key}`, ...variables);
   if (purpose === undefined) return undefined;
-  const storing = keepers.find(({ program }) => program?.passwords === 'stored');
-  if (storing && purpose === 'password')
-    return {
-      message: `${storing.program?.name} in ${storing.workload.target} keeps the first password with its data, so the data stays and its clients are locked out.`,
-    };
+  const keepers = readers.filter(keepsData);
+  if (isKey(purpose)) {
+    const user = readers[0] ? `${readers[0].workload.target} has` : 'has been';
+    if (purpose === 'storage-key' || keepers.length > 0 || isBesideData(holder, cluster))
+      return ['error', `What ${user} encrypted with the old one can never be read again.`];
+    const harm =
+      'If anything that lasts is encrypted with it, which Git does not tell, that can never be read again.';
+    return ['warning', harm];
+  }
+  const database = keepers.find(({ program }) => program?.passwords === 'stored');
+  if (database && purpose === 'password') {
+    const harm = `${database.program?.name} in ${database.workload.target} keeps the first password with its data, so the data stays and its clients are locked out.`;
+    return ['error', harm];
+  }
   const user = keepers.find(({ program }) => !program?.passwords)?.workload ?? operatedUser(holder, cluster);
-  return (
-    user && {
-      severity: 'warning',
-      message: `If ${user.target} keeps the first one with its data or encrypts with it, which Git does not tell, that data is then out of reach.`,
-    }
-  );
+  const harm = `If ${user?.target} keeps the first one with its data or encrypts with it, which Git does not tell, that data is then out of reach.`;
+  return user && ['warning', harm];
 }
 
-function observe(holder: Resource, cluster: Cluster): Observation[] {
-  const harms = unstableValues(holder, cluster).flatMap((value) => {
-    const harm = harmOf(value, holder, cluster);
-    return harm ? { ...harm, key: value.key } : [];
+/** An object gets one finding, for the worst of its values. */
+function observe(subject: Resource, cluster: Cluster): Observation | [] {
+  const observations = unstableValues(subject, cluster).flatMap((value) => {
+    const [severity, harm] = harmOf(value, subject, cluster) ?? [];
+    const message = `${value.key} of ${subject.target} is new at every render, and each sync overwrites it: under Argo CD, lookup finds nothing. ${harm}`;
+    const hint =
+      "Keep the value in a Secret of your own, and name that in the chart's values. If the chart already runs, copy the value that is in use.";
+    return harm ? { subject, at: ['values'], severity, message, hint } : [];
   });
-  const worst = harms.find(({ severity }) => severity === undefined) ?? harms[0];
-  if (!worst) return [];
-  return [
-    {
-      subject: holder,
-      at: ['values'],
-      severity: worst.severity,
-      message: `${worst.key} of ${holder.target} is new at every render, and each sync overwrites it: under Argo CD, lookup finds nothing. ${worst.message}`,
-      hint: "Keep the value in a Secret of your own, and name that in the chart's values. If the chart already runs, copy the value that is in use.",
-    },
-  ];
+  return observations.find(({ severity }) => severity === 'error') ?? observations[0] ?? [];
 }
 
 const observeAll = (cluster: Cluster): Observation[] =>

@@ -5,11 +5,11 @@ import type { Cluster } from '../../../core/model/cluster';
 import { isStorageClass, isVolume, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { dataMountsOf, instancesOf, isDisposable, isJob, type Instance } from '../containers/instance';
-import { claimSetsOf } from '../data/operated';
 import { dataAtRiskOf } from '../data/data-at-risk';
+import { claimSetsOf } from '../data/reclaim';
 
 /** A container that reads a Secret or a ConfigMap. */
-export interface Reading {
+interface SecretReading {
   readonly instance: Instance;
   readonly kind: string;
   readonly name: string;
@@ -27,45 +27,41 @@ export function entriesOf(object: KubeObject): Data {
   };
 }
 
-function readingsBy(instance: Instance): Reading[] {
+function readingsBy(instance: Instance): SecretReading[] {
   const { container, workload } = instance;
   const volumes = workload.pod.volumes.filter((volume) =>
     container.volumeMounts.some(({ name }) => name === volume.name),
   );
-  const projections = volumes.flatMap(({ projected }) => projected.sources);
-  const whole = (kind: string, names: (string | undefined)[]): Reading[] =>
-    names.flatMap((name) => (name ? { instance, kind, name } : []));
+  const wholeSecrets = [
+    ...container.envFrom.map(({ secretRef }) => secretRef?.name),
+    ...volumes.flatMap(({ secret, projected }) => [secret?.secretName, ...projected.sources.map((source) => source.secret?.name)]),
+  ];
   return [
     ...container.env.flatMap(({ name: variable, valueFrom: { secretKeyRef, configMapKeyRef } }) => {
-      const [kind, reference] = [secretKeyRef ? 'Secret' : 'ConfigMap', secretKeyRef ?? configMapKeyRef];
+      const kind = secretKeyRef ? 'Secret' : 'ConfigMap';
+      const reference = secretKeyRef ?? configMapKeyRef;
       return reference ? { instance, kind, name: reference.name, key: reference.key, variable } : [];
     }),
-    ...whole('Secret', [
-      ...container.envFrom.map(({ secretRef }) => secretRef?.name),
-      ...volumes.map(({ secret }) => secret?.secretName),
-      ...projections.map(({ secret }) => secret?.name),
-    ]),
-    ...whole(
-      'ConfigMap',
-      container.envFrom.map(({ configMapRef }) => configMapRef?.name),
-    ),
+    ...wholeSecrets.flatMap((name) => (name ? { instance, kind: 'Secret', name } : [])),
+    ...container.envFrom.flatMap(({ configMapRef: map }) => (map?.name ? { instance, kind: 'ConfigMap', name: map.name } : [])),
   ];
 }
+}
 
-const readingsIn = once((cluster: Cluster): Reading[] =>
+const readingsIn = once((cluster: Cluster): SecretReading[] =>
   cluster.workloads.flatMap((workload) => instancesOf(workload, cluster)).flatMap(readingsBy),
 );
 
 type Named = Pick<Resource, 'kind' | 'name' | 'namespace'>;
 
-export function readingsOf({ kind, name, namespace }: Named, cluster: Cluster): Reading[] {
+export function readingsOf({ kind, name, namespace }: Named, cluster: Cluster): SecretReading[] {
   return readingsIn(cluster).filter(
     (reading) =>
       reading.kind === kind && reading.name === name && reading.instance.workload.namespace === namespace,
   );
 }
 
-/** Whether it writes to a volume that outlasts the pod. */
+/** Whether the container writes to a volume that outlasts its pod. */
 export function keepsData(instance: Instance): boolean {
   return !isJob(instance.workload) && dataMountsOf(instance).some((mount) => !isDisposable(mount));
 }
@@ -80,16 +76,14 @@ export function isBesideData({ owner }: Resource, cluster: Cluster): boolean {
   );
 }
 
-/** A custom resource with claims that names a Secret. */
+/** Finds a custom resource that has claims and names the Secret in its spec. */
 export function operatedUser({ kind, name, namespace }: Named, cluster: Cluster): Resource | undefined {
   const namesIt = ({ object }: Resource): boolean =>
     findPath(object.spec, (scalar) => scalar === name)?.some((step) => /secret/i.test(String(step))) ?? false;
-  return kind === 'Secret'
-    ? cluster.resources.find(
-        (resource) =>
-          resource.namespace === namespace && claimSetsOf(resource, cluster).length > 0 && namesIt(resource),
-      )
-    : undefined;
+  if (kind !== 'Secret') return undefined;
+  return cluster.resources.find(
+    (user) => user.namespace === namespace && claimSetsOf(user, cluster).length > 0 && namesIt(user),
+  );
 }
 
 const encrypts = (parameters: StringMap): boolean =>
@@ -97,35 +91,30 @@ const encrypts = (parameters: StringMap): boolean =>
     ([key, value]) => /(encrypt(ed|ion)|luks|^secure)$/i.test(key) && value === 'true',
   );
 
-/** The Secrets that a driver gets as it opens a volume, if that is an encrypted one. */
+/** The namespace and name of each Secret that a driver gets when it opens a volume, if that is encrypted. */
 function keySecretsOf(resource: Resource): (string | undefined)[][] {
+  const references = (read: (step: string, part: string) => string | undefined): (string | undefined)[][] =>
+    ['Stage', 'Publish'].map((step) => [read(step, 'namespace'), read(step, 'name')]);
   if (isStorageClass(resource) && encrypts(resource.parameters))
-    return ['stage', 'publish'].map((step) =>
-      ['namespace', 'name'].map(
-        (part) => resource.parameters[`csi.storage.k8s.io/node-${step}-secret-${part}`],
-      ),
-    );
+    return references((step, part) => resource.parameters[`csi.storage.k8s.io/node-${step.toLowerCase()}-secret-${part}`]);
   if (isVolume(resource) && encrypts(resource.attributes))
-    return ['Stage', 'Publish'].map((step) =>
-      ['namespace', 'name'].map((part) => textAt(resource.object, `spec.csi.node${step}SecretRef.${part}`)),
-    );
+    return references((step, part) => textAt(resource.object, `spec.csi.node${step}SecretRef.${part}`));
   return [];
 }
 
-/** A class or a volume that is encrypted with a Secret. A class may name one for each claim, as in `${pvc.name}`. */
+/** A class may name a Secret for each claim, as in `${pvc.name}`. */
+const PLACEHOLDERS = /\$\{[^${}]*\}/g;
+
+/** Finds a class or a volume that is encrypted with the Secret. */
 export function encryptedWith({ kind, name, namespace = '' }: Named, cluster: Cluster): Resource | undefined {
+  if (kind !== 'Secret') return undefined;
   const fits = (template: string | undefined, text: string): boolean =>
-    template !== undefined && matchesGlob(template.replace(/\$\{[^${}]*\}/g, '*'), text);
-  const isFor = (resource: Resource, template = ''): boolean =>
-    template.replace(/\$\{[^${}]*\}/g, '') !== '' ||
-    cluster.claims.some(
-      (claim) => claim.name === name && claim.namespace === namespace && claim.className === resource.name,
-    );
-  return kind === 'Secret'
-    ? cluster.resources.find((resource) =>
-        keySecretsOf(resource).some(
-          ([space, secret]) => fits(space, namespace) && fits(secret, name) && isFor(resource, secret),
-        ),
-      )
-    : undefined;
+    template !== undefined && matchesGlob(template.replace(PLACEHOLDERS, '*'), text);
+  // A name that is only a placeholder would fit every Secret, so a claim of that class must have this name.
+  const isMeant = (template: string | undefined, { name: className }: Resource): boolean =>
+    template?.replace(PLACEHOLDERS, '') !== '' ||
+    cluster.claims.some((claim) => claim.name === name && claim.namespace === namespace && claim.className === className);
+  return cluster.resources.find((resource) =>
+    keySecretsOf(resource).some(([space, secret]) => fits(space, namespace) && fits(secret, name) && isMeant(secret, resource)),
+  );
 }

@@ -4,14 +4,12 @@ import { getOwn } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
-import { isBefore } from '../../../core/versions';
-import type { ClaimSet } from '../../../systems/common/data-kind';
-import { GUARDS } from '../data/data-at-risk';
-import { claimSetsOf, finderIn } from '../data/operated';
-import { reclaimOfClasses } from '../data/reclaim';
 import * as read from '../../../core/read';
+import { isBefore } from '../../../core/versions';
+import { claimSetsOf, finderIn, reclaimOfClasses } from '../data/reclaim';
+import { GUARDS } from '../data/data-at-risk';
 
-/** The labels by which Argo CD may track. Its own chart sets the second. None where it tracks by annotation. */
+/** The labels by which Argo CD may track objects. Its own chart sets the second. Empty if it tracks by annotation. */
 function trackingLabels(cluster: Cluster): string[] {
   const settings = finderIn(cluster)('ConfigMap').find(({ metadata }) => metadata.name === 'argocd-cm');
   const { 'application.resourceTrackingMethod': method, 'application.instanceLabelKey': key } = read.textMap(
@@ -21,27 +19,18 @@ function trackingLabels(cluster: Cluster): string[] {
   return key ? [key] : [INSTANCE_LABEL, ARGOCD_LABEL];
 }
 
-function markOn({ unowned }: ClaimSet, cluster: Cluster): string | undefined {
-  if (!unowned || splitOptions(unowned.annotations[SYNC_OPTIONS]).includes('Prune=false')) return undefined;
-  return trackingLabels(cluster).find((label) =>
-    cluster.applications.some(({ name }) => name === getOwn(unowned.labels, label)),
-  );
-}
-
-function onObject(subject: Resource, cluster: Cluster): Observation[] {
-  const [found] = claimSetsOf(subject, cluster).flatMap((claims) => {
-    const label = markOn(claims, cluster);
-    return label ? { claims, label } : [];
-  });
-  if (!found) return [];
-  const { areDeleted, className } = found.claims;
-  return [
-    {
-      subject,
-      message: `${subject.target} puts the label ${found.label} on claims that ${areDeleted === undefined ? 'may ' : ''}have no owner. An Argo CD that tracks by that label, as 2.x does by default, takes them for objects that left Git, and prunes them. ${reclaimOfClasses([className], cluster)}`,
-      hint: `Take the label out of the claim template, give the template ${GUARDS}, or have Argo CD track by annotation.`,
-    },
-  ];
+function prunedClaims(subject: Resource, cluster: Cluster): Observation[] {
+  for (const { unowned, areDeleted, className } of claimSetsOf(subject, cluster)) {
+    if (!unowned || splitOptions(unowned.annotations[SYNC_OPTIONS]).includes('Prune=false')) continue;
+    const label = trackingLabels(cluster).find((key) =>
+      cluster.applications.some(({ name }) => name === getOwn(unowned.labels, key)),
+    );
+    if (!label) continue;
+    const message = `${subject.target} puts the label ${label} on claims that ${areDeleted === undefined ? 'may ' : ''}have no owner. An Argo CD that tracks by that label, as 2.x does by default, takes them for objects that left Git, and prunes them. ${reclaimOfClasses([className], cluster)}`;
+    const hint = `Take the label out of the claim template, give the template ${GUARDS}, or have Argo CD track by annotation.`;
+    return [{ subject, message, hint }];
+  }
+  return [];
 }
 
 export const claimsPruned: Rule = {
@@ -52,12 +41,11 @@ export const claimsPruned: Rule = {
   fix: 'Take the label out of the claim template, give the template `Prune=false,Delete=false`, or track by annotation.',
   cluster: (cluster) =>
     trackingLabels(cluster).length > 0
-      ? cluster.resources.flatMap((resource) => onObject(resource, cluster))
+      ? cluster.resources.flatMap((resource) => prunedClaims(resource, cluster))
       : [],
   change: ({ before, after, objects }) =>
-    objects.flatMap((pair) =>
-      pair.after && !(pair.before && onObject(pair.before, before).length > 0)
-        ? onObject(pair.after, after)
-        : [],
-    ),
+    objects.flatMap((pair) => {
+      const isKnown = pair.before && prunedClaims(pair.before, before).length > 0;
+      return pair.after && !isKnown ? prunedClaims(pair.after, after) : [];
+    }),
 };

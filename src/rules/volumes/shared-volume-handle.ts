@@ -6,7 +6,7 @@ import type { Risk, Rule } from '../../../core/model/rule';
 
 type Volumes = readonly [Resource & Volume, ...(Resource & Volume)[]];
 
-/** Why these cannot be one share that is offered to several claims on purpose. */
+/** Says what harm the shared handle does. Undefined for one share that is offered to several claims on purpose. */
 function harmOf(volumes: Volumes): string | undefined {
   if (volumes.some(({ attributes }) => !sameData(attributes, volumes[0].attributes)))
     return 'Their volumeAttributes differ, but a node mounts a handle only once, so pods can read and write the wrong data.';
@@ -24,11 +24,9 @@ function groupsOf({ resources }: Cluster): Volumes[] {
 }
 
 function riskOf(group: Volumes): Risk {
-  const [subject, targets, harm] = [
-    group.at(-1) ?? group[0],
-    group.map(({ target }) => target),
-    harmOf(group),
-  ];
+  const subject = group.at(-1) ?? group[0];
+  const targets = group.map(({ target }) => target);
+  const harm = harmOf(group);
   return {
     subject,
     states: [subject.handle, targets.toSorted()],
@@ -46,15 +44,12 @@ export const sharedVolumeHandle: Rule = {
   fix: 'Give each volume a handle of its own.',
   cluster: (cluster) => groupsOf(cluster).map(riskOf),
   change({ before, after }) {
-    const known = groupsOf(before);
-    const isKnown = (group: Volumes): boolean =>
-      known.some(
-        (old) =>
-          group.every(({ name }) => old.some((volume) => volume.name === name)) &&
-          (harmOf(old) ?? !harmOf(group)),
-      );
-    return groupsOf(after)
-      .filter((group) => !isKnown(group))
-      .map(riskOf);
+    const oldGroups = groupsOf(before);
+    const covers = (oldGroup: Volumes, group: Volumes): boolean =>
+      group.every(({ name }) => oldGroup.some((volume) => volume.name === name)) &&
+      (harmOf(oldGroup) !== undefined || harmOf(group) === undefined);
+    return groupsOf(after).flatMap((group) =>
+      oldGroups.some((old) => covers(old, group)) ? [] : riskOf(group),
+    );
   },
 };

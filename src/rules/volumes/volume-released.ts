@@ -13,10 +13,8 @@ export const volumeReleased: Rule = {
   change: (comparison) =>
     comparison.inBoth(isVolume).flatMap((pair) => {
       const { before, after } = pair;
-      const [claim, outcome] = [
-        displacedClaim(before, after, comparison.transition),
-        comparison.fateOf(pair),
-      ];
+      const claim = displacedClaim(before, after, comparison.transition);
+      const outcome = comparison.fateOf(pair);
       const isErased = outcome?.cause === 'released';
       if (!claim || !(isErased || outcome?.fate === 'updated')) return [];
       return {

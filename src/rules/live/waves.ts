@@ -24,7 +24,7 @@ const SETTING = `${HEALTH_CHECK_KEY}: |
   end
   return { status = "Healthy" }`;
 
-export function withHealthSetting(desired: Cluster, message: string): Observation {
+function withHealthSetting(desired: Cluster, message: string): Observation {
   const hint = `Put this into the data of argocd-cm in ${desired.facts.argocd.namespace}:\n${SETTING}`;
   return { subject: liveSubject(desired, 'ConfigMap/argocd-cm'), message, hint };
 }
@@ -40,5 +40,21 @@ export const wavesDoNotWait: Rule = {
     const message =
       'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
     return [withHealthSetting(desired, message)];
+  },
+};
+
+/** A health check with this line passes on the health of an Application, however long that stays bad. */
+const UNBOUNDED = 'return { status = health.status, message = health.message }';
+
+export const wavesHoldFixes: Rule = {
+  id: 'waves-hold-fixes',
+  stage: 'status',
+  severity: 'warning',
+  why: 'The health check for Applications has no time limit. While the root waits for an unhealthy child it syncs nothing newer, not even the revert.',
+  fix: 'Replace the setting in `argocd-cm` with the one in the finding.',
+  live: ({ desired, healthCheck }) => {
+    const message =
+      "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
+    return healthCheck?.script.includes(UNBOUNDED) ? [withHealthSetting(desired, message)] : [];
   },
 };

@@ -1,5 +1,5 @@
-import { forEachScalar, formatPath, mergeValues, valueAt, type Path } from '../../../core/data';
-import type { RenderedRelease } from '../../../core/model/release';
+import { findPath, forEachScalar, formatPath, mergeValues, valueAt, type Path } from '../../../core/data';
+import type { Release, RenderedRelease } from '../../../core/model/release';
 import type { Observation, Rule } from '../../../core/model/rule';
 import { isSecret } from '../../../core/secrets';
 
@@ -34,4 +34,36 @@ export const exponentNumber: Rule = {
   why: "Helm reads numbers in values as floats, and a template prints one of a million or more as `1e+06`. It is a warning when the number is one of the chart's defaults.",
   fix: 'Quote the number.',
   cluster: ({ rendered }) => rendered.flatMap(exponentNumbers),
+};
+
+function describeNull(subject: Release, values: unknown, effect: string, hint: string): Observation[] {
+  const path = findPath(values, (scalar) => scalar === null);
+  if (!path) return [];
+  return [{ subject, at: ['values', ...path], message: `${formatPath(path)} is null, ${effect}`, hint }];
+}
+
+/** The generator tells why it writes these values as a string, since a cluster file has no say in that. */
+export function nullsWrittenAsText(release: Release): Observation[] {
+  const effect = 'so the values go out as a helm.values string instead of valuesObject.';
+  return describeNull(
+    release,
+    release.values,
+    effect,
+    'Nothing to do: in valuesObject the null could get lost.',
+  );
+}
+
+function nullsInValuesObject(release: Release): Observation[] {
+  const effect = 'and a client-side apply strips nulls from valuesObject.';
+  const hint = 'Apply the Application server-side, or move its values into the helm.values string.';
+  return describeNull(release, release.source.helm.valuesObject, effect, hint);
+}
+
+export const nullValues: Rule = {
+  id: 'null-values',
+  stage: 'synth',
+  severity: 'info',
+  why: 'A client-side apply strips nulls from `valuesObject`. For that reason `synth` writes values that hold a null as a `helm.values` string.',
+  fix: 'Apply the Application server-side, or use `helm.values`. A cluster file needs no change.',
+  cluster: ({ releases }) => releases.flatMap(nullsInValuesObject),
 };
