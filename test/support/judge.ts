@@ -97,10 +97,15 @@ export function judgeObjects(rule, given) {
   return afterSuperseding(rule, (each) => each.cluster?.(cluster));
 }
 
-/** What one rule says of the change from some objects to others, perhaps by way of an `interim` state. */
-export function judgeChangedObjects(rule, { before, after, interim }) {
+/** The change from some objects to others, perhaps by way of an `interim` state. */
+export function comparisonOf({ before, after, interim = undefined }) {
   const interims = interim ? [new Comparison(clusterOf(before), clusterOf(interim))] : [];
-  const comparison = new Comparison(clusterOf(before), clusterOf(after), [], interims);
+  return new Comparison(clusterOf(before), clusterOf(after), [], interims);
+}
+
+/** What one rule says of such a change. */
+export function judgeChangedObjects(rule, given) {
+  const comparison = comparisonOf(given);
   return afterSuperseding(rule, (each) => each.change?.(comparison));
 }
 

@@ -34,7 +34,10 @@ function readingsBy(instance: Instance): SecretReading[] {
   );
   const wholeSecrets = [
     ...container.envFrom.map(({ secretRef }) => secretRef?.name),
-    ...volumes.flatMap(({ secret, projected }) => [secret?.secretName, ...projected.sources.map((source) => source.secret?.name)]),
+    ...volumes.flatMap(({ secret, projected }) => [
+      secret?.secretName,
+      ...projected.sources.map((source) => source.secret?.name),
+    ]),
   ];
   return [
     ...container.env.flatMap(({ name: variable, valueFrom: { secretKeyRef, configMapKeyRef } }) => {
@@ -43,9 +46,10 @@ function readingsBy(instance: Instance): SecretReading[] {
       return reference ? { instance, kind, name: reference.name, key: reference.key, variable } : [];
     }),
     ...wholeSecrets.flatMap((name) => (name ? { instance, kind: 'Secret', name } : [])),
-    ...container.envFrom.flatMap(({ configMapRef: map }) => (map?.name ? { instance, kind: 'ConfigMap', name: map.name } : [])),
+    ...container.envFrom.flatMap(({ configMapRef: map }) =>
+      map?.name ? { instance, kind: 'ConfigMap', name: map.name } : [],
+    ),
   ];
-}
 }
 
 const readingsIn = once((cluster: Cluster): SecretReading[] =>
@@ -96,7 +100,9 @@ function keySecretsOf(resource: Resource): (string | undefined)[][] {
   const references = (read: (step: string, part: string) => string | undefined): (string | undefined)[][] =>
     ['Stage', 'Publish'].map((step) => [read(step, 'namespace'), read(step, 'name')]);
   if (isStorageClass(resource) && encrypts(resource.parameters))
-    return references((step, part) => resource.parameters[`csi.storage.k8s.io/node-${step.toLowerCase()}-secret-${part}`]);
+    return references(
+      (step, part) => resource.parameters[`csi.storage.k8s.io/node-${step.toLowerCase()}-secret-${part}`],
+    );
   if (isVolume(resource) && encrypts(resource.attributes))
     return references((step, part) => textAt(resource.object, `spec.csi.node${step}SecretRef.${part}`));
   return [];
@@ -113,8 +119,12 @@ export function encryptedWith({ kind, name, namespace = '' }: Named, cluster: Cl
   // A name that is only a placeholder would fit every Secret, so a claim of that class must have this name.
   const isMeant = (template: string | undefined, { name: className }: Resource): boolean =>
     template?.replace(PLACEHOLDERS, '') !== '' ||
-    cluster.claims.some((claim) => claim.name === name && claim.namespace === namespace && claim.className === className);
+    cluster.claims.some(
+      (claim) => claim.name === name && claim.namespace === namespace && claim.className === className,
+    );
   return cluster.resources.find((resource) =>
-    keySecretsOf(resource).some(([space, secret]) => fits(space, namespace) && fits(secret, name) && isMeant(secret, resource)),
+    keySecretsOf(resource).some(
+      ([space, secret]) => fits(space, namespace) && fits(secret, name) && isMeant(secret, resource),
+    ),
   );
 }
