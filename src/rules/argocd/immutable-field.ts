@@ -39,7 +39,7 @@ function generalHint(
 ): string {
   if (kind === 'StorageClass')
     return isRecreated
-      ? 'Once this has synced, remove Force=true and Replace=true, or recreate in a cluster file. Existing volumes keep their settings.'
+      ? 'Once this has synced, remove recreate: true from its cluster file, or else Force=true from its sync options. Existing volumes keep their settings.'
       : `Add a class under a new name${renderedBy ? '' : ', or in a cluster file set recreate: true, which leaves existing volumes as they are'}.`;
   // It is not always known whether an operator keeps data for a custom resource, so nobody is told to delete one.
   const mayHoldData = DATA_KINDS.includes(kind) || comparison.transition.crdOf(object) !== undefined;
