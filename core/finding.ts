@@ -29,9 +29,9 @@ export interface Finding extends Location {
   readonly hint: string;
   /** The edit that resolves the finding, where that is certain. */
   readonly edit?: YamlEdit;
-  /** For a risk of `diff`: the digest of before and after. */
+  /** The digest of the change that a finding of `diff` is about. A waiver with this digest covers no other change. */
   readonly change?: string;
-  /** For such a risk that is an error: the YAML that accepts it. */
+  /** The YAML of the waiver that accepts this change. Only an error has it. */
   readonly waiver?: string;
   /** A waiver for this finding that has another digest or none. `stowage accept` renews it. */
   readonly outdatedWaiver?: Omit<Waiver, 'subject'> & Location;
@@ -50,7 +50,7 @@ export interface Detail {
   readonly hint: string;
   readonly at?: Path;
   readonly edit?: YamlEdit;
-  /** Where it is not the rule's usual one. */
+  /** Set where the severity is not the rule's usual one. */
   readonly severity?: Severity;
 }
 
@@ -63,7 +63,7 @@ export interface Unchecked extends Location {
 
 export interface Waiver {
   readonly rule: string;
-  /** A glob, like `cluster`. Without that the waiver holds in all clusters. */
+  /** The target and the cluster are globs. A waiver without a cluster holds in all clusters. */
   readonly target: string;
   readonly cluster?: string;
   readonly change?: string;
@@ -73,29 +73,17 @@ export interface Waiver {
   readonly subject: Subject;
 }
 
-export const isFinding = (one: Finding | Unchecked): one is Finding => 'rule' in one;
-export const isUnchecked = (one: Finding | Unchecked): one is Unchecked => !isFinding(one);
+export const isFinding = (result: Finding | Unchecked): result is Finding => 'rule' in result;
+export const isUnchecked = (result: Finding | Unchecked): result is Unchecked => !isFinding(result);
 
-export function finding(
-  rule: { readonly id: string; readonly severity: Severity },
-  subject: Subject,
-  detail: Detail,
-): Finding {
+export function finding(rule: { id: string; severity: Severity }, subject: Subject, detail: Detail): Finding {
   const { message, hint, edit, at = [], severity = rule.severity } = detail;
   const { cluster, target } = subject;
-  return {
-    rule: rule.id,
-    severity,
-    cluster,
-    target,
-    message,
-    hint,
-    ...subject.locate(at),
-    ...(edit && { edit }),
-  };
+  const plain = { rule: rule.id, severity, cluster, target, message, hint, ...subject.locate(at) };
+  return edit ? { ...plain, edit } : plain;
 }
 
-/** The rules whose findings the loader makes as it reads, since no model would show them. */
+/** The loader and the generator make the findings of these rules as they work, since no model would show them. */
 export type InputRule =
   | 'conflicting-value'
   | 'disruptive-file'
@@ -126,7 +114,7 @@ export function fileSubject(file: string, cluster = '', line?: number): Subject 
   return { cluster, target: `File/${file}`, locate: () => ({ file, line }) };
 }
 
-/** For what has no line in the input: it has left, or is only in the cluster. */
+/** Makes a subject of something that has no line in the input, because it has left or is only in the cluster. */
 export function withoutLine(subject: Omit<Subject, 'locate'>): Subject {
   return { ...subject, locate: () => ({}) };
 }

@@ -38,9 +38,9 @@ export interface Risk extends Observation {
 export interface Rule {
   readonly id: string;
   readonly stage: Stage;
-  /** The usual one. `why` says when it differs. */
+  /** The usual severity of its findings. `why` says when it differs. */
   readonly severity: Severity;
-  /** Its paragraph, which `stowage explain` and the reference both print. */
+  /** The rule's explanation, which `stowage explain` and the reference both print. */
   readonly why: string;
   readonly fix: string;
   cluster?(cluster: Cluster): (Observation | Unchecked)[];
@@ -48,13 +48,11 @@ export interface Rule {
   live?(live: LiveCluster): (Observation | Unchecked)[];
 }
 
-type RuleRow = Pick<Rule, 'why' | 'fix'> & Partial<Pick<Rule, 'severity'>>;
+type RuleRow = Omit<Rule, 'id' | 'stage' | 'severity'> & Partial<Pick<Rule, 'severity'>>;
 
-/** Declares rules that have no function, by their ids. A rule is an error unless its row has a severity. */
+/** Declares several rules of one stage, by their ids. A rule is an error unless its row has a severity. */
 export function ruleTable<Id extends string>(stage: Stage, rows: Record<Id, RuleRow>): Record<Id, Rule> {
-  const rules = Object.entries<RuleRow>(rows).map(([id, row]) => [
-    id,
-    { id, stage, severity: 'error', ...row },
-  ]);
-  return Object.fromEntries(rules) as Record<Id, Rule>;
+  const rules = {} as Record<Id, Rule>;
+  for (const id in rows) rules[id] = { id, stage, severity: 'error', ...rows[id] };
+  return rules;
 }

@@ -1,9 +1,11 @@
-/* The rules that have a function. Those without one are rows in tables/. */
+/* Every rule, by itself or in a table. The rules in tables/ have no function. */
+export * from './tables/adopt';
+export * from './tables/apply';
+export * from './tables/input';
 export { argocdVersion } from './argocd/argocd-version';
-export { destinationChanged } from './argocd/destination-changed';
 export { immutableField } from './argocd/immutable-field';
 export { multipleOwners } from './argocd/multiple-owners';
-export { needsApply } from './argocd/needs-apply';
+export { MOVE_RULES } from './argocd/moves';
 export { projectDenied } from './argocd/project-denied';
 export { syncOption } from './argocd/sync-option';
 export { syncRace } from './argocd/sync-race';
@@ -41,16 +43,16 @@ export { invalidValue } from './input/invalid-value';
 export { literalSecret } from './input/literal-secret';
 export { notJudged } from './input/not-judged';
 export { unknownKey } from './input/unknown-key';
-export { driverNotRegistered, tooFewNodes } from './live/nodes';
-export { drifted, leftOverClass, missingObject, unhealthyApplication } from './live/objects';
-export { missingSecret, orphanedVolumes, pendingClaims } from './live/storage';
-export { wavesDoNotWait, wavesHoldFixes } from './live/waves';
+export { LIVE_NODE_RULES } from './live/nodes';
+export { LIVE_OBJECT_RULES } from './live/objects';
+export { LIVE_STORAGE_RULES } from './live/storage';
+export { LIVE_WAVE_RULES } from './live/waves';
 export { dataNotMounted } from './mounts/data-not-mounted';
 export { mountChanged } from './mounts/mount-changed';
 export { hostPortClash } from './nodes/host-port-clash';
 export { kubeletDirChanged, kubeletDirMismatch } from './nodes/kubelet-dir';
 export { podSecurity } from './nodes/pod-security';
-export { downgrade, floatingVersion, majorUpgrade, releaseRenamed, sourceChanged } from './releases/charts';
+export { CHART_CHANGE_RULES, floatingVersion } from './releases/charts';
 export { deadValue } from './releases/dead-value';
 export { renderFailed } from './releases/render-failed';
 export { unstableName } from './releases/unstable-name';

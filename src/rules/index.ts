@@ -2,17 +2,14 @@ import { compareText } from '../../core/data';
 import type { Finding } from '../../core/finding';
 import type { Rule, Stage } from '../../core/model/rule';
 import { nearest } from '../../core/suggest';
-import * as judgingRules from './all';
-import { ADOPT_RULES } from './tables/adopt';
-import { APPLY_RULES } from './tables/apply';
-import { CHECK_RULES, INPUT_RULES, SYNTH_RULES } from './tables/input';
+import * as declared from './all';
 
 const STAGES: readonly Stage[] = ['input', 'synth', 'check', 'diff', 'adopt', 'apply', 'status'];
 
 /** All rules by their ids, in the order of their stages. */
 export const RULES: ReadonlyMap<string, Rule> = new Map(
-  [judgingRules, INPUT_RULES, SYNTH_RULES, CHECK_RULES, ADOPT_RULES, APPLY_RULES]
-    .flatMap((table) => Object.values<Rule>(table))
+  Object.values(declared)
+    .flatMap((entry) => ('id' in entry ? entry : Object.values<Rule>(entry)))
     .sort((a, b) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage) || compareText(a.id, b.id))
     .map((rule) => [rule.id, rule]),
 );

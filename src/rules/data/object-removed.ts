@@ -7,7 +7,7 @@ import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-
 import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { dataAtRiskOf, GUARDS, type DataAtRisk } from './data-at-risk';
+import { dataAtRiskOf, goesWithItsDriver, GUARDS, type DataAtRisk } from './data-at-risk';
 import { severityOfLoss } from './loss-severity';
 import { reclaimOfReplicas } from './reclaim';
 
@@ -51,10 +51,8 @@ function removedOrMoved({ before, after }: Pair<Resource>, comparison: Compariso
   if (after && outcome.cause !== 'pruned-by-old-owner') return [];
   const data = dataAtRiskOf(before, comparison.before);
   if (!data) return [];
-  // Where the whole cluster is known, a chart that goes with its Application is one finding, not one for each object.
-  const goesWithChart = comparison.before.isComplete && !comparison.pairOf(before.owner).after;
-  const supersededBy =
-    goesWithChart && before.renderedBy ? [{ rule: 'driver-removed', subject: before.renderedBy }] : [];
+  const release = goesWithItsDriver(before, comparison) ? before.renderedBy : undefined;
+  const supersededBy = release && [{ rule: 'driver-removed', subject: release }];
   if (!after) return { ...leftGit(before, outcome, data, comparison), states: [outcome.cause], supersededBy };
   const losesData = data.holdsData && isDestroyed(comparison.fateOfData({ before, after }));
   return {

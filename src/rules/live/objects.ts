@@ -4,40 +4,8 @@ import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import { describeDrift, driftPaths, immutableDrift } from '../../../core/model/live-cluster';
 import type { Counterpart, LiveCluster } from '../../../core/model/live-cluster';
 import type { Resource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { ruleTable, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
-
-export const missingObject: Rule = {
-  id: 'missing-object',
-  stage: 'status',
-  severity: 'error',
-  why: 'An Application or a class of the repository is not in the cluster.',
-  fix: 'Push it, and let Argo CD sync. On a new cluster, apply the root Application; `stowage apply` does that for a generated one.',
-  live: ({ applications, classes }) =>
-    [...applications, ...classes]
-      .filter(({ state }) => state === 'missing')
-      .map(({ subject, kind, name }) => ({
-        subject,
-        message: `The cluster has no ${kind} ${name}.`,
-        hint: missingObject.fix,
-      })),
-};
-
-export const leftOverClass: Rule = {
-  id: 'left-over-class',
-  stage: 'status',
-  severity: 'info',
-  why: 'A class with `Prune=false` stays in the cluster after it has left the repository, and still takes claims.',
-  fix: 'Delete it by hand once nothing uses it.',
-  live: ({ classes }) =>
-    classes
-      .filter(({ state }) => state === 'left over')
-      .map(({ subject, kind, name }) => ({
-        subject,
-        message: `${kind} ${name} has left the repository and is still in the cluster, where it can be used.`,
-        hint: 'Argo CD never deletes it. Delete it by hand once nothing uses it.',
-      })),
-};
 
 function applicationDrift({ subject, name, drift }: Counterpart<unknown>): Observation {
   const version = drift.find(({ path }) => formatPath(path) === 'spec.source.targetRevision');
@@ -58,18 +26,6 @@ function classDrift({ subject, kind, name, drift, wanted, live }: Counterpart<Re
       : 'Push and let Argo CD sync, or undo the change in the cluster.';
   return { subject, at: drift[0]?.path, message, hint };
 }
-
-export const drifted: Rule = {
-  id: 'drifted',
-  stage: 'status',
-  severity: 'error',
-  why: 'An Application or a class in the cluster is not what the repository says.',
-  fix: 'Push or pull, or undo the change in the cluster. To change an immutable field, a class must be made again, which `recreate: true` does in a cluster file.',
-  live: ({ applications, classes }) => [
-    ...applications.filter(({ state }) => state === 'drifted').map(applicationDrift),
-    ...classes.filter(({ state }) => state === 'drifted').map(classDrift),
-  ],
-};
 
 function unhealthyApplications({ desired, applications }: LiveCluster): Observation[] {
   return applications.flatMap(({ subject, name, wanted, live }) => {
@@ -98,11 +54,46 @@ function unhealthyApplications({ desired, applications }: LiveCluster): Observat
   });
 }
 
-export const unhealthyApplication: Rule = {
-  id: 'unhealthy-application',
-  stage: 'status',
-  severity: 'error',
-  why: 'The Application is not Synced and Healthy for its present spec. It is a warning while one without automated sync waits for somebody to sync it.',
-  fix: "The finding has Argo CD's message.",
-  live: unhealthyApplications,
-};
+const PUSH_IT =
+  'Push it, and let Argo CD sync. On a new cluster, apply the root Application; `stowage apply` does that for a generated one.';
+
+export const LIVE_OBJECT_RULES = ruleTable('status', {
+  'missing-object': {
+    why: 'An Application or a class of the repository is not in the cluster.',
+    fix: PUSH_IT,
+    live: ({ applications, classes }) =>
+      [...applications, ...classes]
+        .filter(({ state }) => state === 'missing')
+        .map(({ subject, kind, name }) => ({
+          subject,
+          message: `The cluster has no ${kind} ${name}.`,
+          hint: PUSH_IT,
+        })),
+  },
+  'left-over-class': {
+    severity: 'info',
+    why: 'A class with `Prune=false` stays in the cluster after it has left the repository, and still takes claims.',
+    fix: 'Delete it by hand once nothing uses it.',
+    live: ({ classes }) =>
+      classes
+        .filter(({ state }) => state === 'left over')
+        .map(({ subject, kind, name }) => ({
+          subject,
+          message: `${kind} ${name} has left the repository and is still in the cluster, where it can be used.`,
+          hint: 'Argo CD never deletes it. Delete it by hand once nothing uses it.',
+        })),
+  },
+  drifted: {
+    why: 'An Application or a class in the cluster is not what the repository says.',
+    fix: 'Push or pull, or undo the change in the cluster. To change an immutable field, a class must be made again, which `recreate: true` does in a cluster file.',
+    live: ({ applications, classes }) => [
+      ...applications.filter(({ state }) => state === 'drifted').map(applicationDrift),
+      ...classes.filter(({ state }) => state === 'drifted').map(classDrift),
+    ],
+  },
+  'unhealthy-application': {
+    why: 'The Application is not Synced and Healthy for its present spec. It is a warning while one without automated sync waits for somebody to sync it.',
+    fix: "The finding has Argo CD's message.",
+    live: unhealthyApplications,
+  },
+});

@@ -1,6 +1,6 @@
 import type { Cluster } from '../../../core/model/cluster';
 import { HEALTH_CHECK_KEY, liveSubject } from '../../../core/model/live-cluster';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { ruleTable, type Observation } from '../../../core/model/rule';
 
 /*
  * While a wave waits, the root syncs nothing newer, not even a revert. So only an Application's first rollout is waited
@@ -29,32 +29,29 @@ function withHealthSetting(desired: Cluster, message: string): Observation {
   return { subject: liveSubject(desired, 'ConfigMap/argocd-cm'), message, hint };
 }
 
-export const wavesDoNotWait: Rule = {
-  id: 'waves-do-not-wait',
-  stage: 'status',
-  severity: 'warning',
-  why: 'Argo CD has no health check for Applications unless it is given one, so `dependsOn` orders only their creation.',
-  fix: 'Add the setting in the finding to the ConfigMap `argocd-cm`.',
-  live: ({ desired, healthCheck }) => {
-    if (healthCheck === undefined || healthCheck.isSet) return [];
-    const message =
-      'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
-    return [withHealthSetting(desired, message)];
-  },
-};
-
 /** A health check with this line passes on the health of an Application, however long that stays bad. */
 const UNBOUNDED = 'return { status = health.status, message = health.message }';
 
-export const wavesHoldFixes: Rule = {
-  id: 'waves-hold-fixes',
-  stage: 'status',
-  severity: 'warning',
-  why: 'The health check for Applications has no time limit. While the root waits for an unhealthy child it syncs nothing newer, not even the revert.',
-  fix: 'Replace the setting in `argocd-cm` with the one in the finding.',
-  live: ({ desired, healthCheck }) => {
-    const message =
-      "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
-    return healthCheck?.script.includes(UNBOUNDED) ? [withHealthSetting(desired, message)] : [];
+export const LIVE_WAVE_RULES = ruleTable('status', {
+  'waves-do-not-wait': {
+    severity: 'warning',
+    why: 'Argo CD has no health check for Applications unless it is given one, so `dependsOn` orders only their creation.',
+    fix: 'Add the setting in the finding to the ConfigMap `argocd-cm`.',
+    live: ({ desired, healthCheck }) => {
+      if (healthCheck === undefined || healthCheck.isSet) return [];
+      const message =
+        'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
+      return [withHealthSetting(desired, message)];
+    },
   },
-};
+  'waves-hold-fixes': {
+    severity: 'warning',
+    why: 'The health check for Applications has no time limit. While the root waits for an unhealthy child it syncs nothing newer, not even the revert.',
+    fix: 'Replace the setting in `argocd-cm` with the one in the finding.',
+    live: ({ desired, healthCheck }) => {
+      const message =
+        "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
+      return healthCheck?.script.includes(UNBOUNDED) ? [withHealthSetting(desired, message)] : [];
+    },
+  },
+});

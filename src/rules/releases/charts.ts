@@ -1,5 +1,5 @@
 import { normalizeRepo } from '../../../core/argocd/project';
-import type { Rule } from '../../../core/model/rule';
+import { ruleTable, type Rule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
 import { compareVersions, isPinned, majorOf } from '../../../core/versions';
@@ -24,75 +24,65 @@ export const floatingVersion: Rule = {
     }),
 };
 
-export const downgrade: Rule = {
-  id: 'downgrade',
-  stage: 'diff',
-  severity: 'warning',
-  why: 'An older driver may not read what the newer one wrote.',
-  fix: "Read the driver's release notes.",
-  change: (comparison) =>
-    otherChartSteps(comparison)
-      .filter(({ states }) => compareVersions(...states) > 0)
-      .map((step) => ({
-        ...step,
-        message: `${step.subject.chartName} goes back from ${step.states.join(' to ')}, which may not read what the newer one wrote.`,
-        hint: 'Read its release notes.',
-      })),
-};
-
-export const majorUpgrade: Rule = {
-  id: 'major-upgrade',
-  stage: 'diff',
-  severity: 'warning',
-  why: 'A major version may need steps of its own.',
-  fix: "Read the chart's upgrade notes.",
-  change: (comparison) =>
-    otherChartSteps(comparison)
-      .filter(({ states: [from, to] }) => majorOf(to) > majorOf(from))
-      .map((step) => ({
-        ...step,
-        message: `${step.subject.chartName} goes from ${step.states.join(' to ')}, a new major version.`,
-        hint: 'Read its upgrade notes.',
-      })),
-};
-
-export const sourceChanged: Rule = {
-  id: 'source-changed',
-  stage: 'diff',
-  severity: 'warning',
-  why: 'Another repository may serve other content under the same version, and Argo CD may need credentials for it.',
-  fix: 'Read the rendered changes, and run `stowage lock`.',
-  change: (comparison) =>
-    changedProperty(comparison, {
-      name: 'chart',
-      of: ({ address: { repo, chart, path } }) =>
-        `${withoutUrlCredentials(normalizeRepo(withoutTrailingSlash(repo)))} ${chart ?? path}`,
-      at: ['source'],
-      effect: 'The same version may be other content there.',
-      hint: 'Make sure that Argo CD can read it, and run `stowage lock`.',
-    }),
-};
-
-export const releaseRenamed: Rule = {
-  id: 'release-renamed',
-  stage: 'diff',
-  severity: 'error',
-  why: "The release name is part of most objects' names and selectors. They are replaced, or the sync fails.",
-  fix: 'Keep the old name with `releaseName`.',
-  change: (comparison) =>
-    changedProperty(comparison, {
-      name: 'release name',
-      of: ({ releaseName }) => releaseName,
-      at: ['releaseName'],
-      effect:
-        'Objects named after it give way to new ones, and where it is in a selector the sync will fail.',
-      hint: 'Keep the old name with releaseName.',
-    }).map((risk) => {
-      // For a chart that is no driver, the findings about its renamed objects show what is lost.
-      const { isComplete, releases } = comparison.after;
-      const isDriver = releases.some(
-        (release) => release === risk.subject && isStorageRelease(release, comparison.after),
-      );
-      return isComplete || isDriver ? risk : { ...risk, severity: 'warning' };
-    }),
-};
+export const CHART_CHANGE_RULES = ruleTable('diff', {
+  downgrade: {
+    severity: 'warning',
+    why: 'An older driver may not read what the newer one wrote.',
+    fix: "Read the driver's release notes.",
+    change: (comparison) =>
+      otherChartSteps(comparison)
+        .filter(({ states }) => compareVersions(...states) > 0)
+        .map((step) => ({
+          ...step,
+          message: `${step.subject.chartName} goes back from ${step.states.join(' to ')}, which may not read what the newer one wrote.`,
+          hint: 'Read its release notes.',
+        })),
+  },
+  'major-upgrade': {
+    severity: 'warning',
+    why: 'A major version may need steps of its own.',
+    fix: "Read the chart's upgrade notes.",
+    change: (comparison) =>
+      otherChartSteps(comparison)
+        .filter(({ states: [from, to] }) => majorOf(to) > majorOf(from))
+        .map((step) => ({
+          ...step,
+          message: `${step.subject.chartName} goes from ${step.states.join(' to ')}, a new major version.`,
+          hint: 'Read its upgrade notes.',
+        })),
+  },
+  'source-changed': {
+    severity: 'warning',
+    why: 'Another repository may serve other content under the same version, and Argo CD may need credentials for it.',
+    fix: 'Read the rendered changes, and run `stowage lock`.',
+    change: (comparison) =>
+      changedProperty(comparison, {
+        name: 'chart',
+        of: ({ address: { repo, chart, path } }) =>
+          `${withoutUrlCredentials(normalizeRepo(withoutTrailingSlash(repo)))} ${chart ?? path}`,
+        at: ['source'],
+        effect: 'The same version may be other content there.',
+        hint: 'Make sure that Argo CD can read it, and run `stowage lock`.',
+      }),
+  },
+  'release-renamed': {
+    why: "The release name is part of most objects' names and selectors. They are replaced, or the sync fails.",
+    fix: 'Keep the old name with `releaseName`.',
+    change: (comparison) =>
+      changedProperty(comparison, {
+        name: 'release name',
+        of: ({ releaseName }) => releaseName,
+        at: ['releaseName'],
+        effect:
+          'Objects named after it give way to new ones, and where it is in a selector the sync will fail.',
+        hint: 'Keep the old name with releaseName.',
+      }).map((risk) => {
+        // For a chart that is no driver, the findings about its renamed objects show what is lost.
+        const { isComplete, releases } = comparison.after;
+        const isDriver = releases.some(
+          (release) => release === risk.subject && isStorageRelease(release, comparison.after),
+        );
+        return isComplete || isDriver ? risk : { ...risk, severity: 'warning' };
+      }),
+  },
+});

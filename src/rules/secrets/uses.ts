@@ -2,7 +2,7 @@ import { findPath, mapAt, textAt, type Data } from '../../../core/data';
 import { matchesGlob } from '../../../core/glob';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
-import { isStorageClass, isVolume, type Resource } from '../../../core/model/resource';
+import { isCrd, isStorageClass, isVolume, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { dataMountsOf, instancesOf, isDisposable, isJob, type Instance } from '../containers/instance';
 import { dataAtRiskOf } from '../data/data-at-risk';
@@ -72,11 +72,9 @@ export function keepsData(instance: Instance): boolean {
 
 /** Whether something of the same Application holds data, as a database beside its client does. */
 export function isBesideData({ owner }: Resource, cluster: Cluster): boolean {
-  return cluster.resources.some(
-    (resource) =>
-      resource.owner?.target === owner?.target &&
-      !/^(Namespace|CustomResourceDefinition)$/.test(resource.kind) &&
-      dataAtRiskOf(resource, cluster)?.holdsData,
+  const siblings = cluster.resources.filter((resource) => resource.owner?.target === owner?.target);
+  return siblings.some(
+    (sibling) => sibling.kind !== 'Namespace' && !isCrd(sibling) && dataAtRiskOf(sibling, cluster)?.holdsData,
   );
 }
 

@@ -1,0 +1,64 @@
+import { IN_CLUSTER, isLocal } from '../../../core/argocd/names';
+import type { Cluster } from '../../../core/model/cluster';
+import { describeOutcome } from '../../../core/fate/outcome';
+import { fateWhenPruned } from '../../../core/fate/removing';
+import { isApplication, type ApplicationResource } from '../../../core/model/resource';
+import { ruleTable } from '../../../core/model/rule';
+import { withoutUrlCredentials } from '../../../core/secrets';
+import { syncsData } from '../data/data-at-risk';
+
+const clusterOf = ({ destination }: ApplicationResource): string | undefined =>
+  isLocal(destination) ? IN_CLUSTER.name : (destination.name ?? destination.server);
+
+/** Whether the move may strand data that no object of the comparison shows. */
+function leavesData(before: ApplicationResource, after: ApplicationResource, cluster: Cluster): boolean {
+  if (clusterOf(before) !== clusterOf(after)) return cluster.isComplete || syncsData(before, cluster);
+  // A driver makes claims and needs Secrets that are not in Git. Where the whole cluster is known, any chart counts as one.
+  const hasChart = cluster.releases.some(({ target }) => target === before.target);
+  return cluster.isComplete && hasChart && before.destinationNamespace !== after.destinationNamespace;
+}
+
+function addressOf({ sources: [source], namespace = '', name }: ApplicationResource): string[] {
+  const { repoURL = '', path = '', targetRevision = '' } = source ?? {};
+  return [withoutUrlCredentials(repoURL), path, targetRevision, namespace, name];
+}
+
+const ADD_APPLICATION =
+  'Add a new Application for the new place, and retire the old one when its volumes are gone.';
+const APPLY_AGAIN = 'After the merge, apply the root again. For a generated cluster, run `stowage apply`.';
+
+export const MOVE_RULES = ruleTable('diff', {
+  'destination-changed': {
+    why: 'The Application moves to another namespace or cluster. What it made in the old one is pruned or orphaned.',
+    fix: ADD_APPLICATION,
+    change: (comparison) =>
+      comparison.inBoth(isApplication).flatMap(({ before, after }) => {
+        if (!leavesData(before, after, comparison.before)) return [];
+        const from = { cluster: clusterOf(before), namespace: before.destinationNamespace };
+        const to = { cluster: clusterOf(after), namespace: after.destinationNamespace };
+        // A made-up claim stands for all that the Application has there, since its chart may not be rendered.
+        const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
+        const claim = { object, namespace: from.namespace, owner: before };
+        const outcome = describeOutcome(fateWhenPruned(claim, after, comparison.transition));
+        const message =
+          from.cluster === to.cluster
+            ? `The namespace changes from ${from.namespace} to ${to.namespace}. What ${after.target} has in ${from.namespace}, claims included, ${outcome}. Secrets made by hand do not follow.`
+            : `The destination changes from ${from.cluster} to ${to.cluster}. Unless that is the same cluster, all in the old one ${outcome}.`;
+        return { subject: after, states: [from, to], at: ['namespace'], message, hint: ADD_APPLICATION };
+      }),
+  },
+  'needs-apply': {
+    severity: 'warning',
+    why: 'The root in the cluster cannot follow a move to another repository, folder or Argo CD namespace by itself.',
+    fix: APPLY_AGAIN,
+    change: (comparison) =>
+      comparison.inBoth(isApplication).flatMap(({ before, after }) => {
+        if (!after.syncsItself) return [];
+        const from = addressOf(before).filter((part, index) => part !== addressOf(after)[index]);
+        const to = addressOf(after).filter((part, index) => part !== addressOf(before)[index]);
+        if (from.length === 0) return [];
+        const message = `The root moves from ${from.join(', ')} to ${to.join(', ')}. The one in the cluster may not follow by itself, and would then fail to sync. It is judged as if the new place had these files.`;
+        return { subject: after, states: [from, to], message, hint: APPLY_AGAIN };
+      }),
+  },
+});
