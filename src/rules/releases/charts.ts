@@ -3,9 +3,8 @@ import { ruleTable, type Rule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
 import { compareVersions, isPinned, majorOf } from '../../../core/versions';
-import { changedProperty } from '../drivers/release-changes';
+import { changedProperty, versionSteps } from '../drivers/release-changes';
 import { isStorageRelease } from '../drivers/setups';
-import { otherChartSteps } from '../versions/chart-steps';
 
 export const floatingVersion: Rule = {
   id: 'floating-version',
@@ -30,7 +29,7 @@ export const CHART_CHANGE_RULES = ruleTable('diff', {
     why: 'An older driver may not read what the newer one wrote.',
     fix: "Read the driver's release notes.",
     change: (comparison) =>
-      otherChartSteps(comparison)
+      versionSteps(comparison)
         .filter(({ states }) => compareVersions(...states) > 0)
         .map((step) => ({
           ...step,
@@ -43,7 +42,7 @@ export const CHART_CHANGE_RULES = ruleTable('diff', {
     why: 'A major version may need steps of its own.',
     fix: "Read the chart's upgrade notes.",
     change: (comparison) =>
-      otherChartSteps(comparison)
+      versionSteps(comparison)
         .filter(({ states: [from, to] }) => majorOf(to) > majorOf(from))
         .map((step) => ({
           ...step,
