@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
 export const PROJECT = join(__dirname, '..');
 export const STOWAGE = [process.execPath, join(PROJECT, 'bin/stowage.js')];
@@ -51,23 +51,48 @@ function runOnce({ cwd, command, clean, code = 0 }: Job): Result {
   return { seconds, megabytes: Number(readFileSync(usage, 'utf8').trim().split('\n').at(-1)) / 1024, stdout };
 }
 
+/** The same job for the build in STOWAGE_BENCH_AGAINST, if that is set and the job is Stowage's. */
+function withOtherBuild(job: Job): Job | undefined {
+  const other = process.env.STOWAGE_BENCH_AGAINST;
+  const [node = '', program, ...args] = job.command;
+  if (!other || program !== STOWAGE[1]) return undefined;
+  return { ...job, command: [node, resolve(other, 'bin/stowage.js'), ...args] };
+}
+
+const medianSeconds = (results: readonly Result[]): number =>
+  results.map(({ seconds }) => seconds).sort((a, b) => a - b)[Math.floor(results.length / 2)] ?? NaN;
+
 /** The jobs take turns, so that a slow minute hits all alike. Gives the median time and the highest peak of each. */
 export function measure<Name extends string>(
   title: string,
   jobs: Record<Name, Job>,
   runs: number,
 ): Record<Name, Result> {
-  const entries = Object.entries<Job>(jobs).map(([name, job]) => ({ name, job, results: [] as Result[] }));
+  const entries = Object.entries<Job>(jobs).map(([name, job]) => ({
+    name,
+    job,
+    results: [] as Result[],
+    ofOtherBuild: [] as Result[],
+  }));
   for (let round = 0; round < runs; round += 1) {
-    for (const { job, results } of entries) if (round < (job.runs ?? runs)) results.push(runOnce(job));
+    for (const { job, results, ofOtherBuild } of entries.filter(
+      (entry) => round < (entry.job.runs ?? runs),
+    )) {
+      const other = withOtherBuild(job);
+      if (other) ofOtherBuild.push(runOnce(other));
+      results.push(runOnce(job));
+    }
   }
   console.log(`\n${title}`);
-  const summaries = entries.map(({ name, results }) => {
-    const seconds =
-      results.map((result) => result.seconds).sort((a, b) => a - b)[Math.floor(results.length / 2)] ?? NaN;
+  const summaries = entries.map(({ name, results, ofOtherBuild }) => {
+    const seconds = medianSeconds(results);
     const megabytes = Math.max(...results.map((result) => result.megabytes));
+    const ratio =
+      ofOtherBuild.length > 0
+        ? `  ${(seconds / medianSeconds(ofOtherBuild)).toFixed(2)} of the other build`
+        : '';
     console.log(
-      `  ${name.padEnd(16)}${seconds.toFixed(2).padStart(8)} s${megabytes.toFixed(0).padStart(6)} MB  (${results.length} runs)`,
+      `  ${name.padEnd(16)}${seconds.toFixed(2).padStart(8)} s${megabytes.toFixed(0).padStart(6)} MB  (${results.length} runs)${ratio}`,
     );
     return [name, { seconds, megabytes, stdout: results.at(-1)?.stdout }];
   });
@@ -87,7 +112,7 @@ export function commitAll(cwd: string): void {
     'user.email=bench@example.com',
     'commit.gpgSign=false',
     'gc.auto=0',
-  ].flatMap((one) => ['-c', one]);
+  ].flatMap((setting) => ['-c', setting]);
   for (const args of [
     ['init', '-q'],
     ['add', '-A'],

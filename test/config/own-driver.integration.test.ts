@@ -73,6 +73,30 @@ describeWith(HELM_NEEDS, "a user's own driver", () => {
     expect((await run(workspace, 'synth')).json.findings).toMatchObject([{ rule: 'invalid-value', line: 7 }]);
   });
 
+  test('is known in a repository that has only roots', async () => {
+    const box = (portal) =>
+      application('box', {
+        repoURL: 'https://charts.example.com',
+        chart: 'box-csi',
+        targetRevision: '1.0.0',
+        helm: { valuesObject: { box: { portal } } },
+      });
+    const errorsWith = async (settings) => {
+      const workspace = repository({
+        'stowage.yaml': { roots: ['box.yaml'], ...settings },
+        'box.yaml': box('a'),
+      });
+      workspace
+        .write({ 'clusters/example.yaml': undefined })
+        .commit()
+        .write({ 'box.yaml': box('b') });
+      const { findings } = (await run(workspace, 'diff', '--base', 'HEAD')).json;
+      return findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule);
+    };
+    expect(await errorsWith({ drivers: ['drivers/box.ts'] })).toEqual(['backend-changed']);
+    expect(await errorsWith({})).toEqual([]);
+  });
+
   test('is adopted under its type', async () => {
     const source = {
       repoURL: 'https://charts.example.com',

@@ -99,7 +99,11 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> 
   // A cached copy of a chart would hide exactly what the lock is there to show.
   const renderers = createRenderers(flags, (ref) => lock.entries?.has(lockKey(ref)) ?? false);
   const { helm } = renderers;
+  flags.onProgress?.('Fetching charts');
   const { generation, graphs, handWritten } = await loadWorkingTree(scope, flags, renderers);
+  // Without Helm, no release of a generated cluster can be judged, so the run ends here.
+  if ([...(generation?.clusters.values() ?? [])].some(({ cluster }) => cluster.releases.length > 0))
+    await helm.tools.helmVersion();
   const clustersByGraph = await Promise.all(
     graphs.map(async (graph) =>
       Promise.all((await renderClusters(graph)).map((cluster) => helm.probe(cluster))),

@@ -52,7 +52,7 @@ async function readHealthCheck(
   };
 }
 
-/** The Applications in Argo CD's own cluster that sync to this cluster, and those that make them. */
+/** The Applications in Argo CD's own cluster that sync to this cluster, and those that make them, with the roots last. */
 function applicationsOf({ applications, facts }: Cluster): ApplicationResource[] {
   const lineageOf = (resource?: Resource): Resource[] =>
     resource ? [resource, ...lineageOf(resource.owner ?? resource.generatedBy)] : [];
@@ -62,9 +62,9 @@ function applicationsOf({ applications, facts }: Cluster): ApplicationResource[]
       .flatMap(lineageOf)
       .map(({ object }) => object),
   );
-  return applications.filter(
-    ({ object, owner }) => wanted.has(object) && (!owner || isLocal(owner.destination)),
-  );
+  return applications
+    .filter(({ object, owner }) => wanted.has(object) && (!owner || isLocal(owner.destination)))
+    .toSorted((a, b) => Number(a.hasUnseenOwner ?? false) - Number(b.hasUnseenOwner ?? false));
 }
 
 /** Only reads. Volumes, claims and nodes are reduced page by page, since there may be many thousands. */
