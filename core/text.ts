@@ -34,3 +34,8 @@ export function splitJoinedKey(text: string): { readonly key: string; readonly v
   const [, key, value] = /^([a-z_][\w.-]*)[:=](?!\/\/)(.+)$/is.exec(text) ?? [];
   return key === undefined || value === undefined ? undefined : { key, value };
 }
+
+/** Quotes a word for a POSIX shell, unless it needs no quotes. */
+export function shellWord(word: string): string {
+  return /^[\w@./:,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

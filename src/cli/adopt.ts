@@ -1,12 +1,9 @@
-import { Command, Option } from 'commander';
-import { DISTRIBUTIONS } from '../../charts/props/distributions';
+import { Command } from 'commander';
 import type { AdoptOptions } from '../commands/adopt/options';
 import { adoptSummary, adoptText, foldAlike } from '../report/adopt';
-import { examples, finish, formatOption, type Format } from './shared';
+import { distributionOption, examples, finish, formatOption, repeated, type Format } from './shared';
 import { withHelmOptions } from './helm-options';
 import { repoUrlOption } from './source-options';
-
-const repeated = (value: string, values: string[] | undefined): string[] => [...(values ?? []), value];
 
 export function adoptCommand(): Command {
   const command = new Command('adopt')
@@ -17,9 +14,7 @@ export function adoptCommand(): Command {
     )
     .argument('<path...>', 'files or folders of manifests; - reads a pipe')
     .requiredOption('--cluster <name>', 'the name of the new cluster file')
-    .addOption(
-      new Option('--distribution <name>', "the cluster's distribution").choices(Object.keys(DISTRIBUTIONS)),
-    )
+    .addOption(distributionOption())
     .option('--kubernetes <version>', "the cluster's Kubernetes version")
     .option('--destination <cluster>', 'the name or URL of the cluster, when the input has several')
     .option('--only <glob>', 'adopt only Applications of this name; may be repeated', repeated)

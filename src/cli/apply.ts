@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { ApplyOptions } from '../commands/apply/job';
-import { WaitProgress } from '../report/wait-progress';
+import { WaitProgress } from '../report/progress';
 import { duration, examples, finish, formatOption, type Format } from './shared';
 import { withClusterAccess } from './status';
 

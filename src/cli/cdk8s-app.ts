@@ -8,7 +8,7 @@ import { failureText } from '../report/failure';
 import { colorsFor } from '../report/style';
 import { toText } from '../report/text';
 
-/** Whether `dist/` was published. The report goes to stderr, because cdk8s swallows the app's stdout. */
+/** Runs `synth` and returns whether it succeeded. The report goes to stderr, because cdk8s swallows the app's stdout. */
 async function synthInto(staging: string): Promise<boolean> {
   const { findRoot } = await import('../load/config/repository.js');
   const { runSynth } = await import('../commands/synth/run.js');
@@ -22,7 +22,7 @@ async function synthInto(staging: string): Promise<boolean> {
   return true;
 }
 
-/** The `app` of cdk8s.yaml: `synth`, with a copy for cdk8s in the folder that it names. */
+/** This is the `app` of cdk8s.yaml. It runs `synth`, and copies the files to the folder that cdk8s names. */
 export function cdk8sAppCommand(): Command {
   return new Command('cdk8s-app').action(async () => {
     const outdir = process.env.CDK8S_OUTDIR;

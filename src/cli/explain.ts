@@ -15,10 +15,10 @@ export function explainCommand(): Command {
     .action((id: string | undefined, { format }: { format: Format }) => {
       const rule = RULES.get(id ?? '');
       if (id !== undefined && !rule) throw new Failure(`There is no rule ${id}.`, unknownRuleHint(id));
-      const rules = (rule ? [rule] : [...RULES.values()]).map((one) => ({
-        ...one,
-        waivable: isWaivable(one),
-        waive: howToWaive(one),
+      const rules = (rule ? [rule] : [...RULES.values()]).map((listed) => ({
+        ...listed,
+        waivable: isWaivable(listed),
+        waive: howToWaive(listed),
       }));
       if (format === 'json')
         return finish({ findings: [], waived: [], summary: '', data: { rules } }, format);

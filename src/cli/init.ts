@@ -1,12 +1,11 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { DRIVERS } from '../../charts/drivers';
 import { clusterProps } from '../../charts/props/cluster';
-import { DISTRIBUTIONS } from '../../charts/props/distributions';
 import { repoProps } from '../../charts/props/settings';
 import { suggestion } from '../../core/suggest';
 import type { InitOptions } from '../commands/init/run';
 import { initSummary, initText } from '../report/init';
-import { examples, finish, formatOption, matching, type Format } from './shared';
+import { distributionOption, examples, finish, formatOption, matching, type Format } from './shared';
 
 const TYPES = DRIVERS.map(({ type }) => type);
 
@@ -25,10 +24,8 @@ export function initCommand(): Command {
     .argument('[dir]', 'its folder', '.')
     .option('--driver <type>', `a component to start with; may be repeated: ${TYPES.join(', ')}`, addDrivers)
     .option('--cluster <name>', 'the name of the first cluster (default: main)')
-    .addOption(new Option('--no-cluster', 'make no cluster, because `stowage adopt` will'))
-    .addOption(
-      new Option('--distribution <name>', "the cluster's distribution").choices(Object.keys(DISTRIBUTIONS)),
-    )
+    .option('--no-cluster', 'make no cluster, because `stowage adopt` will')
+    .addOption(distributionOption())
     .option('--kubernetes <version>', "the cluster's Kubernetes version", matching(clusterProps.kubernetes))
     .option(
       '--repo <url>',

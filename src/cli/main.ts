@@ -5,7 +5,7 @@ import { jsonText } from '../report/report';
 import { createProgram } from './program';
 
 export async function main(argv: readonly string[]): Promise<void> {
-  // A reader that has seen enough, such as `head`, is no failure, and must not cut a write to dist/ short.
+  // A pipe that closes early, as with `head`, is no failure, and must not interrupt a write to dist/.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error) => {
       if (codeOf(error) !== 'EPIPE') process.exitCode = 2;

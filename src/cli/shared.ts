@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import type { TSchema } from '@sinclair/typebox';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { DISTRIBUTIONS } from '../../charts/props/distributions';
 import { DURATION, parseDuration } from '../../core/duration';
 import { hasErrors } from '../../core/finding';
 import { withoutUrlCredentials } from '../../core/secrets';
@@ -18,13 +19,18 @@ export function formatOption(...more: string[]): Option {
   return new Option('--format <format>', 'how to report').choices(['text', 'json', ...more]).default('text');
 }
 
+/** Collects the values of a flag that may be repeated. */
+export const repeated = (value: string, values: string[] = []): string[] => [...values, value];
+
 export function clusterOption(): Option {
-  return new Option('--cluster <name>', 'only this cluster; may be repeated').argParser(
-    (name: string, names: string[] | undefined) => [...(names ?? []), name],
-  );
+  return new Option('--cluster <name>', 'only this cluster; may be repeated').argParser(repeated);
 }
 
-/** Holds a flag to the form of the prop that it stands for. */
+export function distributionOption(description = "the cluster's distribution"): Option {
+  return new Option('--distribution <name>', description).choices(Object.keys(DISTRIBUTIONS));
+}
+
+/** Checks the value of a flag against the pattern of the prop that it stands for. */
 export function matching({ pattern, expects }: TSchema): (text: string) => string {
   return (text) => {
     if (!new RegExp(String(pattern)).test(text)) throw new InvalidArgumentError(`Write ${String(expects)}.`);
@@ -32,7 +38,7 @@ export function matching({ pattern, expects }: TSchema): (text: string) => strin
   };
 }
 
-/** In milliseconds. */
+/** Parses the value of a flag into milliseconds. */
 export function duration(text: string): number {
   const ms = parseDuration(text);
   if (!ms) throw new InvalidArgumentError(`Use ${DURATION.expects}, above zero.`);

@@ -1,9 +1,8 @@
 import { Option, type Command } from 'commander';
 import { argocdProps, clusterProps } from '../../charts/props/cluster';
-import { DISTRIBUTIONS } from '../../charts/props/distributions';
 import type { LoadFlags, Scope } from '../review/scope';
 import { withHelmOptions } from './helm-options';
-import { matching } from './shared';
+import { distributionOption, matching, repeated } from './shared';
 
 const FOR_PATHS = ['repoUrl', 'kubeVersion', 'argocdVersion', 'apiVersions', 'distribution', 'kubeletDir'];
 
@@ -14,7 +13,7 @@ export function repoUrlOption(): Option {
   return new Option(
     '--repo-url <url>',
     'the URL by which Applications name this checkout; may be repeated (default: its Git remotes)',
-  ).argParser((url: string, urls: string[] | undefined) => [...(urls ?? []), url]);
+  ).argParser(repeated);
 }
 
 /** The flags of every command that loads Applications. */
@@ -30,9 +29,7 @@ export function withSourceOptions(command: Command): Command {
     .option('--api-versions <apis>', 'with paths: more APIs, separated by commas', (list: string) =>
       list.split(','),
     )
-    .addOption(
-      new Option('--distribution <name>', 'with paths: the distribution').choices(Object.keys(DISTRIBUTIONS)),
-    )
+    .addOption(distributionOption('with paths: the distribution'))
     .option('--kubelet-dir <dir>', "with paths: the kubelet's directory", matching(clusterProps.kubeletDir));
   return withHelmOptions(command);
 }

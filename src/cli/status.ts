@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { StatusOptions } from '../commands/status/run';
 import { withHelmOptions } from './helm-options';
-import { examples, finish, formatOption, type Format } from './shared';
+import { examples, finish, formatOption, repeated, type Format } from './shared';
 import { repoUrlOption } from './source-options';
 
 export function withClusterAccess(command: Command): Command {
@@ -22,7 +22,7 @@ export function statusCommand(): Command {
     .option(
       '--root <path>',
       'a file or folder with root Applications; may be repeated (default: roots)',
-      (path: string, paths: string[] | undefined) => [...(paths ?? []), path],
+      repeated,
     )
     .addOption(repoUrlOption());
   return withHelmOptions(command)

@@ -5,45 +5,43 @@ import { codeOf, Failure, InputError } from '../../core/errors';
 import type { YamlEdit } from '../../core/finding';
 import { editYaml } from './yaml';
 
-function byHand(edits: readonly YamlEdit[]): string {
-  const steps = [...groupBy(edits, ({ file }) => file)].flatMap(([file, inFile]) => {
-    const appended = editYaml(
-      '',
-      inFile.filter(({ action }) => action === 'append'),
-    );
-    return [
-      ...inFile
-        .filter(({ action }) => action === 'set')
-        .map(({ path, value }) => `In ${file}, set ${formatPath(path)} to ${JSON.stringify(value)}.`),
-      ...(appended ? [`Add to ${file}:`, appended.trimEnd()] : []),
-    ];
-  });
-  return ['No file was changed. Make the edits by hand.', ...steps].join('\n');
+const readIfPresent = (path: string): string | undefined =>
+  existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+
+function instructions([file, edits]: [string, YamlEdit[]]): string[] {
+  const { set = [], append } = Object.fromEntries(groupBy(edits, ({ action }) => action));
+  const steps = set.map(
+    ({ path, value }) => `In ${file}, set ${formatPath(path)} to ${JSON.stringify(value)}.`,
+  );
+  return append ? [...steps, `Add to ${file}:`, editYaml('', append).trimEnd()] : steps;
 }
 
 /** Edits all files or none, and makes those that are missing. Their names start at `root`. Throws a Failure. */
 export function applyEdits(root: string, edits: readonly YamlEdit[]): void {
-  const undo: (() => void)[] = [];
-  const forFile = <T>(file: string, step: (path: string) => T): T => {
-    try {
-      return step(resolve(root, file));
-    } catch (error) {
-      undo.forEach((restore) => restore());
-      if (!(error instanceof InputError) && codeOf(error) === undefined) throw error;
-      const line = error instanceof InputError && error.line ? ` at line ${error.line}` : '';
-      const cause = error instanceof InputError ? error.message : `The system answers ${codeOf(error)}.`;
-      throw new Failure(`${file} cannot be edited${line}. ${cause}`, byHand(edits));
-    }
-  };
-  const results = [...groupBy(edits, ({ file }) => file)].map(([file, inFile]) =>
-    forFile(file, (path) => {
-      const before = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
-      return { file, before, after: editYaml(before ?? '', inFile) };
-    }),
-  );
-  for (const { file, before, after } of results)
-    forFile(file, (path) => {
-      writeFileSync(path, after);
-      undo.push(() => (before === undefined ? rmSync(path) : writeFileSync(path, before)));
+  const byFile = [...groupBy(edits, ({ file }) => file)];
+  const originals = new Map<string, string | undefined>();
+  let file = '';
+  try {
+    const results = byFile.map(([name, inFile]) => {
+      file = name;
+      const original = readIfPresent(resolve(root, file));
+      return { name, original, text: editYaml(original ?? '', inFile) };
     });
+    for (const { name, original, text } of results) {
+      file = name;
+      originals.set(resolve(root, file), original);
+      writeFileSync(resolve(root, file), text);
+    }
+  } catch (error) {
+    for (const [touched, original] of originals) {
+      if (readIfPresent(touched) === original) continue;
+      if (original === undefined) rmSync(touched);
+      else writeFileSync(touched, original);
+    }
+    if (!(error instanceof InputError) && codeOf(error) === undefined) throw error;
+    const line = error instanceof InputError && error.line ? ` at line ${error.line}` : '';
+    const cause = error instanceof InputError ? error.message : `The system answers ${codeOf(error)}.`;
+    const hint = ['No file was changed. Make the edits by hand.', ...byFile.flatMap(instructions)].join('\n');
+    throw new Failure(`${file} cannot be edited${line}. ${cause}`, hint);
+  }
 }

@@ -1,5 +1,5 @@
 import * as YAML from 'yaml';
-import { canonical, groupBy, listAt, sameData, withValue, type Path } from '../../core/data';
+import { canonical, groupBy, listAt, sameData, withValue } from '../../core/data';
 import { InputError } from '../../core/errors';
 import type { YamlEdit } from '../../core/finding';
 import { toYaml } from '../../core/yaml-text';
@@ -16,7 +16,11 @@ const refusal = (message: string, line?: number): InputError => new InputError(m
 function parse(text: string): YAML.Document {
   const document = YAML.parseDocument(text, { schema: 'failsafe', uniqueKeys: false });
   const [error] = document.errors;
-  if (error) throw refusal('Its layout is not strict YAML 1.2.', lineAt(text, error.pos[0]));
+  if (error)
+    throw refusal(
+      'Its indentation or its line breaks are not those of strict YAML 1.2.',
+      lineAt(text, error.pos[0]),
+    );
   return document;
 }
 
@@ -88,22 +92,19 @@ function styleOf(text: string): YAML.ToStringOptions {
   return { indent: indentSeq ? indent : 2, indentSeq };
 }
 
-function nested(path: Path, value: unknown): unknown {
-  return path.reduceRight((inner, key) => ({ [key]: inner }), value);
-}
-
 /** For `append`, the value is the list of all new items. */
 function splicesFor(text: string, document: YAML.Document, { path, action, value }: YamlEdit): Splice[] {
   let depth = path.length;
   while (depth > 0 && !document.hasIn(path.slice(0, depth))) depth -= 1;
   const node = document.getIn(path.slice(0, depth), true) as YAML.Node | null;
-  const added = nested(path.slice(depth), value);
+  const added = path.slice(depth).reduceRight((inner, key) => ({ [key]: inner }), value);
   const style = styleOf(text);
   if (depth === 0 && !YAML.isCollection(node))
     return [[text.length, text.length, `${/[^\n]$/.test(text) ? '\n' : ''}${print(added, style)}\n`]];
   if (!node) throw refusal('A key has no colon.');
 
-  const [start, end] = [startOf(node), endOf(text, node)];
+  const start = startOf(node);
+  const end = endOf(text, node);
   const source = text.slice(start, end);
   const isAddition = action === 'append' || depth < path.length;
   if (isAddition && YAML.isAlias(node)) throw refusal('The place is an alias.', lineAt(text, start));

@@ -1,4 +1,5 @@
 import { unique } from '../../core/data';
+import { shellWord } from '../../core/text';
 import type { AcceptReport } from '../commands/accept/run';
 import type { Report } from '../commands/report';
 import { BROAD_WAIVER, isUnwaivable, needsWaiver } from '../rules/waivers';
@@ -17,9 +18,6 @@ export function acceptText({ data }: AcceptReport, colors: Colors): string {
   ]);
   return table(['FILE', 'WAIVER', 'RULE', 'TARGET', 'CLUSTER', 'REASON'], rows, colors);
 }
-
-const shellWord = (word: string): string =>
-  /^[\w@./:,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** The `stowage accept` commands for a review. A reason is left empty, so the command is refused until the user gives one. */
 export function acceptCommands(

@@ -22,21 +22,21 @@ export function adoptSummary({ provenObjects, data: { file, written, components 
   return `${written ? 'Wrote' : 'Would write'} ${file}: ${proven}.`;
 }
 
-/** A dump of a cluster has dozens of namespaces that are left for one reason. Text says that reason once. */
+/** A dump of a cluster has dozens of namespaces that are not adopted for the same reason. This gives that reason once. */
 export function foldAlike(findings: readonly Finding[]): Finding[] {
   const kindOf = ({ target }: Finding): string => target.replace(/\/.*/s, '');
-  const ofEach = ({ target, message }: Finding): string =>
+  const generalMessage = ({ target, message }: Finding): string =>
     message.replace(`${target.replace('/', ' ')} `, 'Each ');
   // There is only one cluster, so no finding needs to name it.
   const unnamed = findings.map((finding) => ({ ...finding, cluster: '' }));
-  const alike = groupBy(unnamed, (one) =>
-    [one.rule, one.severity, kindOf(one), ofEach(one), one.hint].join('\n'),
+  const alike = groupBy(unnamed, (finding) =>
+    [finding.rule, finding.severity, kindOf(finding), generalMessage(finding), finding.hint].join('\n'),
   );
   return [...alike.values()].flatMap((group): Finding[] => {
     const [first] = group;
     if (group.length < 3 || first.severity !== 'info') return group;
     const names = group.map(({ target }) => target.slice(kindOf(first).length + 1)).join(', ');
-    const [target, message] = [`${kindOf(first)}/*`, `${names}:\n${ofEach(first)}`];
-    return [{ ...first, file: undefined, line: undefined, target, message }];
+    const message = `${names}:\n${generalMessage(first)}`;
+    return [{ ...first, file: undefined, line: undefined, target: `${kindOf(first)}/*`, message }];
   });
 }

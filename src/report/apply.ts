@@ -13,10 +13,10 @@ export function applyText({ data: { objects, dryRun } }: ApplyReport, colors: Co
   return table(['OBJECT', 'ACTION', dryRun ? '' : 'RESULT'], rows, colors);
 }
 
-/** Always all three files, so that none is left from an earlier run. */
+/** Writes all three files every time, so that none is left over from an earlier run. */
 export function saveReport(folder: string, report: ApplyReport): void {
-  const documents = (all: readonly SavedObject[]): string =>
-    all.map(({ file, object }) => `---\n# ${file}\n${toYaml(object)}`).join('');
+  const documents = (objects: readonly SavedObject[]): string =>
+    objects.map(({ file, object }) => `---\n# ${file}\n${toYaml(object)}`).join('');
   try {
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, 'report.json'), toJson(report));

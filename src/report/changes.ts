@@ -2,7 +2,7 @@ import { groupBy } from '../../core/data';
 import { fieldLine } from '../../core/differences';
 import { indent } from '../../core/text';
 import type { Change, ObjectChange } from '../review/changes';
-import { printable, type Colors } from './style';
+import { oneLine, printable, type Colors } from './style';
 
 const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 const MAX_FIELDS = 40;
@@ -13,7 +13,7 @@ function objectLines({ action, target, fate, restarts, fields }: ObjectChange): 
   const more =
     fields.length > MAX_FIELDS ? [`… and ${fields.length - MAX_FIELDS} more, which --format json lists`] : [];
   const lines = [...fields.slice(0, MAX_FIELDS).map(fieldLine), ...more];
-  // The sign says these two.
+  // The sign already says that an object is created or updated.
   const notes = [
     ...((fate === 'created' && action === 'added') || fate === 'updated' ? [] : [fate]),
     ...(restarts ? ['restarts'] : []),
@@ -31,10 +31,10 @@ export function changeLines(change: Change): string[] {
     ...(change.manualSync ? [MANUAL_SYNC] : []),
     ...change.rendered.flatMap(objectLines).map((line) => `  ${line}`),
   ];
-  return lines.map((line) => printable(line).replaceAll('\n', '\\n'));
+  return lines.map(oneLine);
 }
 
-/** The changes under the names of the clusters that have them. */
+/** Groups the changes by the list of clusters that have them. */
 export function byClusters(changes: readonly Change[]): [clusters: string, changes: Change[]][] {
   return [...groupBy(changes, ({ clusters }) => clusters.join(', '))];
 }
@@ -48,8 +48,8 @@ export function changesText(changes: readonly Change[], colors: Colors): string 
   const paint = (line: string): string => paints[line.trimStart().charAt(0)]?.(line) ?? line;
   return byClusters(changes)
     .map(
-      ([clusters, own]) =>
-        `${colors.bold(printable(clusters))}\n${indent(own.flatMap(changeLines).map(paint).join('\n'))}`,
+      ([clusters, group]) =>
+        `${colors.bold(printable(clusters))}\n${indent(group.flatMap(changeLines).map(paint).join('\n'))}`,
     )
     .join('\n\n');
 }

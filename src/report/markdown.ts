@@ -1,5 +1,5 @@
 import { hasErrors } from '../../core/finding';
-import { count } from '../../core/text';
+import { count, listed } from '../../core/text';
 import type { Change } from '../review/changes';
 import type { DiffReport } from '../commands/diff/run';
 import { byClusters, changeLines } from './changes';
@@ -10,10 +10,10 @@ import { printable } from './style';
 const LIMIT = 65_536;
 /** Room for the headings and the lines that say what is left out. */
 const RESERVE = 1000;
-/** By this the workflow finds its comment again. */
+/** The workflow finds its earlier comment by this marker. */
 const MARKER = '<!-- stowage-diff -->';
 
-/** Text that can be nothing else: no markup, HTML, link, emoji, reference or mention. */
+/** Escapes text so that GitHub sees no markup, HTML, link, emoji, reference or mention in it. */
 function plain(text: string): string {
   return printable(text.slice(0, 3000))
     .replace(/\s+/g, ' ')
@@ -32,12 +32,7 @@ function details(summary: string, body: string): string {
   return `<details><summary>${plain(summary).replace(/\\(.)/g, '$1')}</summary>\n\n${body}\n\n</details>`;
 }
 
-function clusterList(names: readonly string[]): string {
-  const named = names.filter(Boolean);
-  return named.length > 20
-    ? `${named.slice(0, 20).join(', ')} and ${named.length - 20} more`
-    : named.join(', ');
-}
+const clusterList = (names: readonly string[]): string => listed(names.filter(Boolean), 20);
 
 function headline({ finding: { rule, target }, clusters }: Folded): string {
   return `\`${rule}\` ${plain(target)}${clusters.some(Boolean) ? ` in ${plain(clusterList(clusters))}` : ''}`;
@@ -67,7 +62,7 @@ function verdict(report: DiffReport): string {
   return report.changes.length > 0 ? 'no blocking risk' : 'nothing changes';
 }
 
-/** A pull request comment: the verdict, the risks, and the changes folded. What does not fit goes from the end. */
+/** A pull request comment: the verdict, the risks, and the folded changes. When it is too long, the last parts are left out. */
 export function toMarkdown(report: DiffReport & Printable): string {
   const suggestions = (report.suggestions ?? [])
     .slice(0, 20)
@@ -77,7 +72,11 @@ export function toMarkdown(report: DiffReport & Printable): string {
   const sizeOf = (items: readonly string[]): number =>
     items.reduce((sum, item) => sum + Buffer.byteLength(item) + 2, 0);
   const section = (title: string, items: readonly string[]): void => {
-    const fitting = items.filter((item) => sizeOf([item]) <= room && (room -= sizeOf([item])) >= 0);
+    const fitting = items.filter((item) => {
+      const fits = sizeOf([item]) <= room;
+      if (fits) room -= sizeOf([item]);
+      return fits;
+    });
     const omitted = items.length - fitting.length;
     if (items.length > 0) blocks.push(`### ${title}`, ...fitting);
     if (omitted > 0) blocks.push(`${omitted} more did not fit. \`stowage diff\` shows all.`);

@@ -1,17 +1,15 @@
 import { count } from '../../core/text';
 import type { TreeLine } from '../commands/render/run';
-import { printable, type Colors } from './style';
+import { oneLine, type Colors } from './style';
 
 function lineOf({ name, depth, isSet, cluster, objects, reason }: TreeLine, colors: Colors): string {
   const content = isSet ? `ApplicationSet of ${objects}` : count(objects, 'object');
-  const gap =
-    objects > 0
-      ? `${content}, and more that is not rendered`
-      : `${isSet ? 'ApplicationSet, ' : ''}not rendered`;
-  const label = printable(cluster ? `${name} → ${cluster}` : name).replaceAll('\n', '\\n');
-  return `${'  '.repeat(depth)}${label}  ${reason === undefined ? colors.dim(content) : colors.yellow(gap)}`;
+  const partly = `${content}, and more that is not rendered`;
+  const notAtAll = isSet ? 'ApplicationSet, not rendered' : 'not rendered';
+  const state = reason === undefined ? colors.dim(content) : colors.yellow(objects > 0 ? partly : notAtAll);
+  return `${'  '.repeat(depth)}${oneLine(cluster ? `${name} → ${cluster}` : name)}  ${state}`;
 }
 
 export function treeText(tree: readonly TreeLine[], colors: Colors): string {
-  return tree.map((renderedBranch) => lineOf(renderedBranch, colors)).join('\n');
+  return tree.map((line) => lineOf(line, colors)).join('\n');
 }

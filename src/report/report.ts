@@ -43,10 +43,11 @@ export function foldClusters<T extends Finding>(findings: readonly T[]): Folded<
   }));
 }
 
-/** Such as `2 errors, 1 warning, 3 waived`. */
+/** Counts the findings, as in `2 errors, 1 warning, 3 waived`. */
 export function tally({ findings, waived, skipped = [] }: Omit<Report, 'summary'>): string {
-  const of = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
-  const parts = [count(of('error'), 'error'), count(of('warning'), 'warning')];
+  const parts = ['error', 'warning'].map((level) =>
+    count(findings.filter(({ severity }) => severity === level).length, level),
+  );
   if (waived.length > 0) parts.push(`${waived.length} waived`);
   if (skipped.length > 0) parts.push(`${skipped.length} not checked`);
   return parts.join(', ');
@@ -54,17 +55,16 @@ export function tally({ findings, waived, skipped = [] }: Omit<Report, 'summary'
 
 export function toJson({ findings, waived, skipped, failures = [], data }: Report): string {
   const error = failures[0] && describeFailure(failures[0]);
-  const json = {
+  return jsonText({
     findings: inReadingOrder(findings),
     waived: inReadingOrder(waived),
     skipped,
     error,
     ...data,
-  };
-  return jsonText(json);
+  });
 }
 
-/** With `##[` spelt so that a CI runner does not take it for a command. */
+/** `##[` is escaped, so that a CI runner does not take it for a command. */
 export function jsonText(data: unknown): string {
   const text = JSON.stringify(
     data,

@@ -4,7 +4,7 @@ export type Colors = ReturnType<typeof picocolors.createColors>;
 
 export const PLAIN: Colors = picocolors.createColors(false);
 
-/** Colour only on a terminal. picocolors' own guess would also turn it on in CI. */
+/** Only a terminal gets colour. The default of picocolors would also turn it on in CI. */
 export function colorsFor(stream: { readonly isTTY?: boolean }): Colors {
   return picocolors.createColors(
     stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
@@ -17,7 +17,9 @@ export function withoutControls(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, escape);
 }
 
-/** The same, and from giving orders to a CI runner, which obeys `::name` after any indent and `##[name` anywhere. */
+export const oneLine = (text: string): string => printable(text).replaceAll('\n', '\\n');
+
+/** Also keeps the text from giving commands to a CI runner, which obeys `::name` after any indent and `##[name` anywhere. */
 export function printable(text: string): string {
   return withoutControls(text)
     .replace(/^([^\S\n\r\u2028\u2029]*)(?=::[a-z])/gim, '$1\\')

@@ -6,7 +6,7 @@ const BORDERS =
 const GOOD = /^(Synced|Healthy|Synced, Healthy|in step)$/;
 const BAD = /^(OutOfSync|Degraded|Missing|missing|drifted|failed|timed out|conflict)$/;
 
-/** Columns without borders, as kubectl prints them. Empty without rows. */
+/** Prints columns without borders, as kubectl does. Without rows, the text is empty. */
 export function table(head: readonly string[], rows: readonly (readonly string[])[], colors: Colors): string {
   if (rows.length === 0) return '';
   const paint = (cell: string): string => {

@@ -2,9 +2,7 @@ import { groupBy } from '../../core/data';
 import type { Finding, Location, Unchecked } from '../../core/finding';
 import { indent } from '../../core/text';
 import { foldClusters, inReadingOrder, tally, type Folded, type Printable } from './report';
-import { printable, type Colors } from './style';
-
-const oneLine = (text: string): string => printable(text).replaceAll('\n', '\\n');
+import { oneLine, printable, type Colors } from './style';
 
 function place({ file, line, cluster }: Location & { readonly cluster: string }): string {
   if (file === undefined) return cluster;
@@ -12,7 +10,7 @@ function place({ file, line, cluster }: Location & { readonly cluster: string })
   return `${file}${line === undefined ? '' : `:${line}`}${isShared ? ` (${cluster})` : ''}`;
 }
 
-/** A file is named once. */
+/** The target is left out when it is the file, which the place names already. */
 const targetOf = ({ target, file }: Unchecked | Finding): string =>
   file && target.startsWith('File/') ? '' : target;
 
@@ -26,19 +24,16 @@ function findingText({ finding, clusters }: Folded, colors: Colors): string {
 
 const MAX_NAMED = 8;
 
-/** Each reason once, so that the findings stay on the screen. */
+/** Each reason is given once, with its places, so that the findings stay on the screen. */
 function notChecked(skipped: readonly Unchecked[], colors: Colors): string[] {
   return [...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => {
     const places = group
-      .map((one) => [place(one), targetOf(one)].filter(Boolean).map(oneLine).join('  '))
+      .map((entry) => [place(entry), targetOf(entry)].filter(Boolean).map(oneLine).join('  '))
       .filter(Boolean);
     const more =
       places.length > MAX_NAMED ? [`and ${places.length - MAX_NAMED} more, which --format json lists`] : [];
-    const lines = [
-      printable(reason),
-      ...[...places.slice(0, MAX_NAMED), ...more].map((line) => indent(line)),
-    ];
-    return `${colors.dim('not checked')}\n${indent(lines.join('\n'))}`;
+    const list = [...places.slice(0, MAX_NAMED), ...more].map((line) => `\n  ${line}`).join('');
+    return `${colors.dim('not checked')}\n${indent(printable(reason) + list)}`;
   });
 }
 

@@ -7,6 +7,7 @@ import type { DistributionName } from '../../../charts/props/distributions';
 import { fill } from '../../../core/fields';
 import { Failure } from '../../../core/errors';
 import { hasUrlCredentials } from '../../../core/secrets';
+import { shellWord } from '../../../core/text';
 import { name as packageName } from '../../../package.json';
 import { listClusterFiles } from '../../load/config/cluster-files';
 import { CLUSTER_NAME } from '../../load/config/repository';
@@ -154,8 +155,8 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
   };
   const way = relative(process.cwd(), folder);
   const commands = [
-    way && `cd ${quoted(way)}`,
-    toInstall.length > 0 ? `npm install --save-dev ${toInstall.map(quoted).join(' ')}` : 'npm install',
+    way && `cd ${shellWord(way)}`,
+    toInstall.length > 0 ? `npm install --save-dev ${toInstall.map(shellWord).join(' ')}` : 'npm install',
     options.cluster === false ? 'npx stowage adopt --cluster NAME PATH' : 'npx cdk8s synth',
   ];
   const due = Object.keys(steps).filter((step) => steps[step]);
@@ -164,8 +165,4 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
     data: { created, kept, next },
     isPackageComplete: toInstall.length === 0,
   };
-}
-
-function quoted(word: string): string {
-  return /^[\w@./:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
