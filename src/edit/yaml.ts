@@ -112,7 +112,7 @@ function splicesFor(text: string, document: YAML.Document, { path, action, value
   const isEmpty = /^(|~|null|\[ *\]|\{ *\})$/i.test(source);
   if (isAddition && isEmpty && YAML.isMap(parent) && !parent.flow) {
     // The key keeps its line and its comment, and the new value is a block below it.
-    const block = print({ key: added }, style).replace(/.*\n/, '');
+    const block = print({ key: added }, style).slice('key:\n'.length);
     const afterColon = text.slice(0, start).trimEnd().length;
     return [
       [source ? afterColon : end, end, ''],

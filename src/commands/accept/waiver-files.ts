@@ -20,11 +20,12 @@ export function unsharedClusterFiles({ cwd, generated }: Scope): Map<string, str
   const tree = new WorkingTree(cwd).inMonorepo(settings?.repo.path);
   const files = new Map<string, [cluster: string, file: string]>();
   const shared: string[] = [];
-  for (const { name, file, read } of generated && !settings?.entry ? listClusterFiles(tree) : []) {
+  for (const cluster of generated && !settings?.entry ? listClusterFiles(tree) : []) {
+    const { name, file } = cluster;
     try {
       if (lstatSync(join(cwd, file)).isSymbolicLink()) shared.push(tree.resolve(file));
       else files.set(tree.resolve(file), [name, file]);
-      shared.push(...extendedLayers(read(), tree, []).map((layer) => tree.resolve(layer.file)));
+      shared.push(...extendedLayers(cluster.read(), tree, []).map((layer) => tree.resolve(layer.file)));
     } catch (error) {
       // A cluster that the review has left out may be unreadable.
       if (!(error instanceof InputError)) throw error;
