@@ -66,10 +66,7 @@ function itemDifferences(before: readonly unknown[], after: readonly unknown[], 
 
 /** Shows values and their differences with no secret among them. */
 export class Masker {
-  /**
-   * `secrets`, in lower case, are hidden wherever a value contains them. `possibleSecrets` are hidden only where they
-   * are the whole value.
-   */
+  /** `secrets` (in lower case) are hidden inside any value, and `possibleSecrets` only as a whole value. */
   public constructor(
     private readonly secrets: readonly string[] = [],
     private readonly possibleSecrets: ReadonlySet<string> = new Set(),

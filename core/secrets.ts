@@ -7,10 +7,7 @@ export { HIDDEN };
 /** Shorter texts turn up everywhere by chance. */
 export const MIN_SECRET_LENGTH = 4;
 
-/**
- * The formats of well-known tokens and keys. They leave out what manuals print, with `xxx`, `EXAMPLE` or dots for the
- * secret part.
- */
+/** The formats of well-known tokens and keys, except for the examples in manuals, with `xxx`, `EXAMPLE` or dots. */
 const KNOWN_FORMS =
   /-----BEGIN [A-Z ]*PRIVATE KEY(?!-----\s{0,80}(\.{3}|[<{$]))|\b(AKIA|ASIA)(?!X{8}|\w{9}EXAMPLE)[0-9A-Z]{16}\b|\b(gh[pousr]|github_pat)_(?![xX]{8})\w{30}|\bglpat-(?![xX]{8})[\w-]{20}|\bxox[abprs]-(?![xX]{4}|your)[\w-]{10}|AGE-SECRET-KEY-1|LS0tLS1CRUdJTi(BQUklWQVRF|BSU0EgUFJJVkFURS|BFQyBQUklWQVRF)/;
 const SECRET_WORD = /pass|token|key|secret|credential/i;

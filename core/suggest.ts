@@ -1,9 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-/**
- * The edit distance of two lower-case words. If one contains the other, or its singular, they are nearly as close as a
- * typo.
- */
+/** The edit distance of two lower-case words. It is small too if one contains the other, or its singular. */
 function typoDistance(a: string, b: string): number {
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
   const stem = short.replace(/s$/, '');

@@ -82,10 +82,7 @@ export function runsOnDeletion(hook: Hook, argocdVersion: string): boolean {
   return isBefore(argocdVersion, '3.3') ? hook.isPlainPostDelete : hook.deletePhases.length > 0;
 }
 
-/**
- * False for Helm's tests and rollback hooks, which Argo CD never runs. A skipped hook counts, as it is still in the
- * chart.
- */
+/** False for Helm's tests and rollback hooks, which Argo CD never runs. A skipped hook is still in the chart. */
 export function isSynced({ object }: { readonly object: KubeObject }): boolean {
   const hook = hookOf(object);
   return hook === undefined || hook.runsAtSync || hook.isSkipped || hook.deletePhases.length > 0;

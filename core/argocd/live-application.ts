@@ -79,10 +79,7 @@ export interface Readiness {
   readonly reason: string;
 }
 
-/**
- * These errors may go away: Argo CD tries again at every poll, and on a new cluster its repo-server may still be
- * starting.
- */
+/** Argo CD retries these errors at every poll. On a new cluster, its repo-server may just be starting. */
 const TRANSIENT_ERROR =
   /code = (Unavailable|DeadlineExceeded|ResourceExhausted|Canceled)|connection (refused|reset)|i\/o timeout|deadline exceeded|TLS handshake timeout|Client\.Timeout|server misbehaving|unexpected EOF|Too Many Requests|Bad Gateway|Service Unavailable|Gateway Time-?out/i;
 
@@ -122,10 +119,7 @@ function describeDegraded({ health, resources }: LiveApplication): string {
 const pending = (reason: string): Readiness => ({ state: 'pending', reason });
 const failed = (reason: string): Readiness => ({ state: 'failed', reason });
 
-/**
- * Whether the present spec is synced and healthy. `advice` is added to the reason if the status is about another
- * revision.
- */
+/** Whether the present spec is synced and healthy. `advice` is added if the status is of another revision. */
 export function readinessOf(
   live: LiveApplication,
   isAtRevision = isAtPinnedRevision(live),

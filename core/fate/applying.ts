@@ -18,10 +18,7 @@ const TRACKING_BYTES = 300;
  */
 const isFrom33 = (argocd: string): boolean => !isBefore(argocd, '3.3');
 
-/**
- * How Argo CD applies an object. Force=true counts only on the object, and has no effect among an Application's
- * options.
- */
+/** How Argo CD applies an object. Force=true has no effect among an Application's options. */
 export function applyModeOf({ object, owner }: ManagedObject, live?: ManagedObject): ApplyMode {
   const options = syncOptionsOf(object);
   const withLiveOptions = [...options, ...(live ? syncOptionsOf(live.object) : [])];

@@ -40,10 +40,7 @@ function refusedGrowth(current: KubeObject, wanted: KubeObject, transition: Tran
   return name === '' || (known && !asStorageClass(known).allowVolumeExpansion) ? growth : [];
 }
 
-/**
- * A new `volumeName` that Git cannot confirm to be the bound volume. A wrong one fails the sync, and under Force
- * deletes the claim.
- */
+/** A new `volumeName` that Git cannot confirm. A wrong one fails the sync, and under Force deletes the claim. */
 function guessedVolume(current: KubeObject, wanted: KubeObject, transition: Transition): FieldChange[] {
   const name = asClaim(current).volumeName ? '' : asClaim(wanted).volumeName;
   const volume = name && transition.oldVolume(name);

@@ -15,10 +15,7 @@ export interface ManagedObject {
   readonly owner?: ManagedObject;
   /** The ApplicationSet that makes it. */
   readonly generatedBy?: ManagedObject;
-  /**
-   * True for a root that Stowage has not generated. Git does not show what applies it, so it counts as deleted when it
-   * leaves.
-   */
+  /** True for a root if Git does not show what applies it. It counts as deleted when it leaves Git. */
   readonly hasUnseenOwner?: boolean;
 }
 
@@ -90,10 +87,7 @@ export function pairObjects<T extends ManagedObject>(
 const isUnprunedRoot = ({ object, owner, generatedBy, hasUnseenOwner }: ManagedObject): boolean =>
   !owner && !generatedBy && (!hasUnseenOwner || syncOptionsOf(object).includes('Prune=false'));
 
-/**
- * Whether this change leads to a sync. A changed hook never makes an Application OutOfSync, so only a person syncs for
- * it.
- */
+/** Whether this change leads to a sync. A changed hook starts no automated sync, but a person may sync for it. */
 function startsSync(pair: Pair<ManagedObject>): boolean {
   const { owner } = latest(pair);
   const isManual = owner !== undefined && !asApplication(owner.object).automated;
@@ -141,10 +135,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     return this.byIdentity.get(identityOf(placed));
   }
 
-  /**
-   * The Application as it is after the change. A renamed root stays in the cluster, and syncs the same folder as the
-   * new one.
-   */
+  /** The Application after the change. A renamed root stays in the cluster, and behaves as the new one does. */
   public successorOf(application: ManagedObject): ManagedObject | undefined {
     const folderOf = ({ object }: ManagedObject): unknown =>
       asApplication(object).sources.map(({ path }) => path);
@@ -177,10 +168,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     return pair && asProject(latest(pair).object);
   }
 
-  /**
-   * Whether the AppProject lets the Application touch the object. If that is unknown it does, so that no deletion is
-   * overlooked.
-   */
+  /** Whether the AppProject allows the object. Unknown counts as allowed, so that no deletion is overlooked. */
   public permits(application: ManagedObject, { object, namespace }: ManagedObject): boolean {
     const project = this.projectOf(application);
     if (project === undefined) return true;

@@ -1,7 +1,6 @@
 import { getOwn, isList, isMap, valueAt, withValue, type Data } from '../data';
 import * as read from '../read';
-import type { ApiScope } from './builtin-apis';
-import type { GroupKind, KubeObject } from './object';
+import type { KubeObject } from './object';
 
 const limit = read.optional(read.number);
 const fields = read.shape({
@@ -99,24 +98,19 @@ const spec = read.shape({
   ),
 });
 
-export interface Crd {
-  readonly defines: GroupKind;
-  readonly scope: ApiScope;
-  readonly versions: ReturnType<typeof spec>['versions'];
-  /** Each `group/version` and `group/version/Kind` that it serves. */
-  readonly apis: readonly string[];
-}
-
-export const asCrd = read.once((object: KubeObject): Crd => {
+export const asCrd = read.once((object: KubeObject) => {
   const { group, scope, names, versions } = spec(object.spec);
   const served = versions.filter((version) => version.served).map(({ name }) => `${group}/${name}`);
   return {
     defines: { group, kind: names.kind },
-    scope: scope === 'Cluster' ? 'cluster' : 'namespaced',
+    scope: scope === 'Cluster' ? ('cluster' as const) : ('namespaced' as const),
     versions,
+    /** Each `group/version` and `group/version/Kind` that it serves. */
     apis: served.flatMap((version) => [version, `${version}/${names.kind}`]),
   };
 });
+
+export type Crd = Readonly<ReturnType<typeof asCrd>>;
 
 /** The schema that a CRD has for an object's version, if it has one. */
 export function schemaFor(crd: KubeObject, { apiVersion }: KubeObject): CrdSchema | undefined {

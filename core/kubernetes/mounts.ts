@@ -89,10 +89,7 @@ function rootOf(volume: PodVolume, namespace: string, find: FindObject): StorePa
   return { store: storeOf(isScratch ? 'scratch' : 'other', `the ${type} volume ${volume.name}`), path: '/' };
 }
 
-/**
- * A pod's volumes by name. A claim template overrides a volume of the same name, and stands for the first replica's
- * claim.
- */
+/** A pod's volumes by name. A claim template overrides a volume of its name, and stands for its first claim. */
 export function volumesOf(workload: KubeObject, namespace: string, find: FindObject): Map<string, StorePath> {
   const claims = asStatefulSet(workload)?.claimsOf(0) ?? [];
   const templateOf = (claim: string): string =>

@@ -45,10 +45,7 @@ export function needsOf({ pod, containers }: PodTemplate): Need[] {
   ]);
 }
 
-/**
- * The needs that an object meets: for itself, for a StatefulSet's first claims, or for the Secret that a controller
- * makes from it.
- */
+/** What an object provides: itself, a StatefulSet's first claims, or the Secret that a controller makes from it. */
 export function needsMetBy(object: KubeObject): Need[] {
   const { kind, metadata } = object;
   if (knownScope(groupKindOf(object)) !== undefined)

@@ -122,10 +122,7 @@ export function canShareNode(a: PodInNamespace, b: PodInNamespace): boolean {
   return fitsBoth && !repels(a, b) && !repels(b, a);
 }
 
-/**
- * The labels, other than OS and architecture, that a workload's nodes must have. Git does not show which nodes have
- * them.
- */
+/** The labels, other than OS and architecture, that a workload's nodes need. Git does not show which have them. */
 export function poolLabels(template: PodTemplate): string[] {
   return alternatives(template)
     .flat()

@@ -23,10 +23,7 @@ const TYPES: Readonly<Record<string, readonly [name: string, is: (value: unknown
   number: ['a number', (value) => typeof value === 'bigint' || typeof value === 'number'],
 };
 
-/**
- * A CRD's patterns are written for Go, and may hang in JavaScript, so none is run. This part identifies the one for
- * quantities.
- */
+/** A CRD's patterns are Go's and may hang in JavaScript, so none is run. This text marks the one for quantities. */
 const QUANTITY_MARK = '(([KMGTPE]i)|[numkMGTPE]|';
 const QUANTITY = /^[+-]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[\d.]+)?$/;
 
@@ -96,10 +93,7 @@ interface VisitedValue {
   readonly stored: unknown;
   readonly path: Path;
   readonly isServerSide: boolean;
-  /**
-   * Whether it lies below a map that preserves unknown fields. There, even a server-side apply only drops an unknown
-   * field.
-   */
+  /** True below x-kubernetes-preserve-unknown-fields, where even a server-side apply just drops unknown fields. */
   readonly isOpen: boolean;
 }
 

@@ -9,17 +9,7 @@ const spec = read.shape({
   persistentVolumeClaimRetentionPolicy: read.shape({ whenDeleted: read.text, whenScaled: read.text }),
 });
 
-export interface StatefulSet {
-  readonly replicas: number;
-  readonly firstOrdinal: number;
-  readonly hasClaims: boolean;
-  readonly deletesClaimsWhenDeleted: boolean;
-  readonly deletesClaimsWhenScaled: boolean;
-  /** The claims that Kubernetes makes for one replica. */
-  claimsOf(replica: number): KubeObject[];
-}
-
-export const asStatefulSet = read.once((object: KubeObject): StatefulSet | undefined => {
+export const asStatefulSet = read.once((object: KubeObject) => {
   if (object.kind !== 'StatefulSet') return undefined;
   const { replicas, ordinals, volumeClaimTemplates, persistentVolumeClaimRetentionPolicy } = spec(
     object.spec,
@@ -31,7 +21,8 @@ export const asStatefulSet = read.once((object: KubeObject): StatefulSet | undef
     hasClaims: volumeClaimTemplates.length > 0,
     deletesClaimsWhenDeleted: whenDeleted === 'Delete',
     deletesClaimsWhenScaled: whenScaled === 'Delete',
-    claimsOf: (replica) =>
+    /** The claims that Kubernetes makes for one replica. */
+    claimsOf: (replica: number) =>
       volumeClaimTemplates.map((template) => {
         const name = `${template.metadata.name}-${object.metadata.name}-${ordinals.start + replica}`;
         const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name } };
@@ -39,6 +30,8 @@ export const asStatefulSet = read.once((object: KubeObject): StatefulSet | undef
       }),
   };
 });
+
+export type StatefulSet = Readonly<NonNullable<ReturnType<typeof asStatefulSet>>>;
 
 /** Whether a replica goes away, because there are fewer replicas or their ordinals shift. */
 export function dropsReplicas(before: StatefulSet, after: StatefulSet): boolean {

@@ -27,15 +27,10 @@ export const asStorageClass = read.once((object: KubeObject): StorageClass => {
   return { ...fields, isDefault: isDefaultClass(object), deletes: fields.reclaimPolicy !== 'Retain' };
 });
 
-export interface SnapshotClass {
-  /** Its `driver`, under the name that a StorageClass has for it. */
-  readonly provisioner: string;
-  readonly parameters: StringMap;
-  readonly deletionPolicy: string;
-  readonly isDefault: boolean;
-}
+export type SnapshotClass = Readonly<ReturnType<typeof asSnapshotClass>>;
 
-export const asSnapshotClass = read.once((object: KubeObject): SnapshotClass => ({
+export const asSnapshotClass = read.once((object: KubeObject) => ({
+  /** Its `driver`, under the name that a StorageClass has for it. */
   provisioner: read.text(object.driver),
   parameters: read.textMap(object.parameters),
   deletionPolicy: read.text(object.deletionPolicy),

@@ -3,18 +3,12 @@ import { cached, canonical, compareText, getOwn, isList, isMap, sameData, unique
 import type { FieldChange } from './immutable';
 import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './crd';
 
-/*
- * Evaluates a CRD's x-kubernetes-validations. A rule that needs more than plain CEL, such as `quantity()`, is not
- * checked.
- */
+/* Evaluates x-kubernetes-validations. A rule that needs more than plain CEL, such as `quantity()`, is unchecked. */
 
 type Validation = CrdSchema['validations'][number];
 
 const OLD_SELF = /\boldSelf\b/;
-/**
- * A rule that matches this is not checked: Go's patterns differ from JavaScript's, and Kubernetes escapes field names
- * with `__`.
- */
+/** Go's patterns differ from JavaScript's, and Kubernetes escapes field names with `__`. Such rules are unchecked. */
 const UNSUPPORTED = /\bmatches\(|\.\w*?__/;
 const programs = new Map<string, (variables: object) => unknown>();
 let environment: Environment | undefined;

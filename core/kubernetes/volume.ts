@@ -1,5 +1,5 @@
 import * as read from '../read';
-import { annotationOf, type KubeObject, type StringMap } from './object';
+import { annotationOf, type KubeObject } from './object';
 
 const fields = read.shape({
   spec: read.shape({
@@ -13,44 +13,23 @@ const fields = read.shape({
   status: read.shape({ phase: read.text }),
 });
 
-interface ClaimOrVolume {
-  /** Empty without a class. */
-  readonly className: string;
-  /** Empty unless it was read from a cluster. */
-  readonly phase: string;
-}
-
-export interface Claim extends ClaimOrVolume {
-  readonly volumeName: string;
-  /** The node that the scheduler has chosen for the first pod that uses the claim. */
-  readonly selectedNode?: string;
-}
-
-export interface Volume extends ClaimOrVolume {
-  readonly reclaimPolicy: string;
-  readonly csiDriver: string;
-  readonly handle: string;
-  readonly attributes: StringMap;
-  readonly accessModes: readonly string[];
-  readonly claimRef: { readonly namespace: string; readonly name: string };
-  /** Undefined for a volume that was made by hand. */
-  readonly provisionedBy?: string;
-}
-
 /** Kubernetes still prefers this deprecated annotation to `storageClassName`. */
 const BETA_CLASS = 'volume.beta.kubernetes.io/storage-class';
 
-export const asClaim = read.once((object: KubeObject): Claim => {
+export const asClaim = read.once((object: KubeObject) => {
   const { spec, status } = fields(object);
   return {
+    /** Empty without a class. */
     className: annotationOf(object, BETA_CLASS) ?? spec.storageClassName,
+    /** Empty unless the claim was read from a cluster. */
     phase: status.phase,
     volumeName: spec.volumeName,
+    /** The node that the scheduler has chosen for the first pod that uses the claim. */
     selectedNode: annotationOf(object, 'volume.kubernetes.io/selected-node'),
   };
 });
 
-export const asVolume = read.once((object: KubeObject): Volume => {
+export const asVolume = read.once((object: KubeObject) => {
   const { spec, status } = fields(object);
   return {
     className: annotationOf(object, BETA_CLASS) ?? spec.storageClassName,
@@ -61,6 +40,10 @@ export const asVolume = read.once((object: KubeObject): Volume => {
     attributes: spec.csi.volumeAttributes,
     accessModes: spec.accessModes,
     claimRef: spec.claimRef,
+    /** Undefined for a volume that was made by hand. */
     provisionedBy: annotationOf(object, 'pv.kubernetes.io/provisioned-by'),
   };
 });
+
+export type Claim = Readonly<ReturnType<typeof asClaim>>;
+export type Volume = Readonly<ReturnType<typeof asVolume>>;

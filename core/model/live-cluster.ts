@@ -65,10 +65,7 @@ export interface LiveDriver {
 
 export type LiveWorkload = Workload & Pick<Resource, 'kind' | 'name'>;
 
-/**
- * What Stowage has read from a cluster's API server. What it may not read is left out, and listed in `unchecked` with
- * the reason.
- */
+/** What was read from a cluster's API server. What may not be read is listed in `unchecked`, with the reason. */
 export interface LiveCluster {
   readonly desired: Cluster;
   readonly applications: readonly Counterpart<LiveApplication>[];
@@ -82,10 +79,7 @@ export interface LiveCluster {
   readonly nodes: readonly KubeNode[];
   readonly workloads: ReadonlyMap<Release, readonly LiveWorkload[]>;
   readonly drivers: readonly LiveDriver[];
-  /**
-   * Argo CD's health check for Applications, which is read only if there are sync waves. `isSet` also counts the older
-   * way to set it.
-   */
+  /** Argo CD's health check for Applications, read only if there are sync waves. `isSet` counts its older key too. */
   readonly healthCheck?: { readonly script: string; readonly isSet: boolean };
   readonly unchecked: readonly Unchecked[];
 }
@@ -108,10 +102,7 @@ export function counterpart<Live extends { object: KubeObject }>(
   return { ...notChecked(wanted), state: drift.length > 0 ? 'drifted' : 'in step', live, drift };
 }
 
-/**
- * Whether Stowage generated a live class. Argo CD's tracking shows that, or else the annotations that every generated
- * class has.
- */
+/** Whether Stowage generated a live class, going by its tracking, or else by the annotations that Stowage sets. */
 function wasGenerated({ facts }: Cluster, live: KubeObject): boolean {
   const owner = `${facts.argocd.namePrefix}storage-classes`;
   const tracker = trackerOf(live, owner);

@@ -98,10 +98,7 @@ export interface RenderedRelease {
   readonly untriedSwitches?: number;
 }
 
-/**
- * The result of rendering. `failed` would fail under Argo CD too, while `skipped` is unchecked. `failure` is set if the
- * cause lies in this machine.
- */
+/** `failed` would fail under Argo CD too, and `skipped` is unchecked. `failure` is set if this machine is the cause. */
 export type Render =
   | RenderedRelease
   | {

@@ -35,10 +35,7 @@ export interface Resource extends Subject {
   readonly object: KubeObject;
   readonly kind: string;
   readonly name: string;
-  /**
-   * A Cluster sets these two: the namespace that the object ends up in, if it has one, and the Application that syncs
-   * it.
-   */
+  /** A Cluster fills in the namespace that the object ends up in, and the Application that syncs it. */
   readonly namespace?: string;
   readonly owner?: Resource & Application;
   /** The ApplicationSet that generates this Application. Such an Application has no `owner`. */
@@ -52,10 +49,7 @@ export interface Resource extends Subject {
   readonly syncsItself?: boolean;
   /** A key from the source map that pairs the object across a change, even if a new prefix or namespace has renamed it. */
   readonly stableKey?: string;
-  /**
-   * The source map sets this for an object that the user declares directly. A report does not list it below its
-   * Application.
-   */
+  /** Set by the source map if the user declares the object directly. A report does not list it below its Application. */
   readonly isListedAlone?: boolean;
   readonly component?: ComponentNote;
 }

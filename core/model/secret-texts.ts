@@ -49,10 +49,7 @@ function secretTexts(resources: readonly Resource[], releases: readonly Release[
   return secrets.filter((text) => text.length >= MIN_SECRET_LENGTH).flatMap(formsOf);
 }
 
-/**
- * The values that ApplicationSets and Applications hand to a chart or a plugin and that may be secrets, as no render
- * shows their use.
- */
+/** The possible secrets that ApplicationSets and Applications hand to a plugin, or to a chart that is not rendered. */
 function unrenderedInputs(before: Cluster, after: Cluster): string[] {
   const rendered = new Set(
     [...before.rendered, ...after.rendered].flatMap(({ release }) => possibleSecrets(release.values)),

@@ -1,4 +1,4 @@
-import { parseRemoteBase } from '../../src/load/kustomize/remotes';
+import { parseRemoteBase } from '../../src/load/kustomize/finder';
 
 test.each([
   ['github.com/a/b/c/d?ref=v1', 'https://github.com/a/b', 'c/d', 'v1'],

@@ -17,9 +17,9 @@ import {
 } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import type { KubeObject } from '../../../core/kubernetes/object';
+import { withFloats, type Params } from './context';
 import { templatesIn, withResults, type Engine } from './engine';
 import { readEmbedded } from './list';
-import { withFloats, type Params } from './parameters';
 
 type FieldType = 'text' | 'a boolean' | 'a number' | 'a list' | 'a map' | 'a map of texts';
 
@@ -65,10 +65,7 @@ function isOmitted(value: unknown, path: Path): boolean {
   return isEmptiable ? Object.keys(value).length === 0 : value === '' || value === false || value === 0;
 }
 
-/**
- * An Application as the controller stores it: without its empty fields. Throws an InputError for a field of the wrong
- * type.
- */
+/** Drops the empty fields of an Application, as the controller does. Throws an InputError for a wrong type. */
 export function withoutEmptyFields(value: unknown, path: Path = []): unknown {
   const key = String(path.at(-1));
   const type = TYPES.get(key);

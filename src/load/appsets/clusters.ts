@@ -4,8 +4,15 @@ import { dataEntry } from '../../../core/kubernetes/config-file';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { textMap } from '../../../core/read';
-import { selectorOf, withValues, type SetRun } from './context';
-import { asStringMap, flattened, normalized, type Params } from './parameters';
+import {
+  asStringMap,
+  flattened,
+  normalized,
+  selectorOf,
+  withValues,
+  type Params,
+  type SetRun,
+} from './context';
 
 const entryOf = (secret: KubeObject, key: string): string => dataEntry(secret, key) ?? '';
 

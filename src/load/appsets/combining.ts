@@ -9,9 +9,8 @@ import {
   type Path,
 } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import { checkCount, type SetRun } from './context';
+import { checkCount, override, printed, type Params, type SetRun } from './context';
 import { templatesIn, withResults, type SetText } from './engine';
-import { override, printed, type Params } from './parameters';
 
 /** Runs the child generator at `path`. `filled` is the same generator with its templates filled in. */
 export type RunChild = (generator: unknown, path: Path, filled?: unknown) => Promise<Params[]>;
@@ -19,10 +18,7 @@ export type RunChild = (generator: unknown, path: Path, filled?: unknown) => Pro
 /** A matrix is multiplied out this many rows at a time, so that one past the limit is refused early. */
 const ROWS_AT_ONCE = 100;
 
-/**
- * Whether a text is one of a generator's `values`. Those may also use that generator's own parameters, which are not
- * known yet.
- */
+/** Whether a text is in a generator's `values`, which may use that generator's own, not yet known, parameters. */
 const isGeneratorValue = ({ path }: SetText): boolean =>
   path.at(-2) === 'values' && typeof path.at(-4) === 'number' && path.at(-5) === 'generators';
 

@@ -1,6 +1,6 @@
-import { formatPath, isList, isMap, getOwn, type Path } from '../../../core/data';
+import { formatPath, getOwn, isList, isMap, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import type { Params } from './parameters';
+import type { Params } from './context';
 
 /** A text in an ApplicationSet that may be a template, with its path. */
 export interface SetText {
@@ -8,10 +8,7 @@ export interface SetText {
   readonly path: Path;
 }
 
-/**
- * Fills in templates: either plain `{{name}}` ones, or Go templates. Each method throws an InputError where the
- * controller would fail.
- */
+/** Fills in plain `{{name}}` templates, or Go templates. It throws an InputError where the controller would fail. */
 export interface Engine {
   fill(fields: readonly SetText[], parameters: Params): Promise<readonly string[]>;
   /** Leaves a text as it is if it needs a parameter that is not there yet. */

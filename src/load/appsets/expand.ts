@@ -17,12 +17,19 @@ import { selects } from '../../../core/kubernetes/selectors';
 import { applicationMaker } from './application';
 import { clusterParameters } from './clusters';
 import { matrixParameters, mergeParameters, type RunChild } from './combining';
-import { checkCount, selectorOf, TooMany, type SetContext, type SetRun } from './context';
+import {
+  checkCount,
+  flattened,
+  selectorOf,
+  TooMany,
+  type Params,
+  type SetContext,
+  type SetRun,
+} from './context';
 import { PLAIN_ENGINE } from './engine';
 import { gitParameters, setReads } from './git';
 import { GoEngine } from './go-engine';
 import { listParameters } from './list';
-import { flattened, type Params } from './parameters';
 
 type Generate = (spec: Data, path: Path, run: SetRun, child: RunChild) => Params[] | Promise<Params[]>;
 
@@ -57,10 +64,7 @@ export function noGenerator(path: Path): InputError {
   return new InputError(`${formatPath(path)} must name one generator.`, `Use one of ${KINDS.join(', ')}.`);
 }
 
-/**
- * Runs one generator. Its selector is taken as it was written, even where the rest of the generator has been `filled`
- * in.
- */
+/** Runs one generator. Its selector is used as it was written, even if the rest has been `filled` in. */
 export async function parametersOf(
   generator: unknown,
   kind: GeneratorKind,

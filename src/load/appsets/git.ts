@@ -6,10 +6,9 @@ import type { KubeObject } from '../../../core/kubernetes/object';
 import { once } from '../../../core/read';
 import * as read from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
-import { checkCount, withValues, type SetRun } from './context';
+import { checkCount, flattened, normalized, withValues, type Params, type SetRun } from './context';
 import { isTemplate } from './engine';
 import { asElements, readEmbedded } from './list';
-import { flattened, normalized, type Params } from './parameters';
 
 const patterns = read.list(read.shape({ path: read.text, exclude: read.flag }));
 

@@ -9,10 +9,10 @@ import type { Toolbox } from '../helm/toolbox';
 import { scratchFolder } from '../tree/cleanup';
 import { writeTree } from '../tree/files';
 import { errorOutput } from '../tree/process';
+import { isStringMap, type Params } from './context';
 import { isTemplate, templateError, type Engine, type SetText } from './engine';
 import { HELPERS, MISSING_KEY } from './go-functions';
 import { Translator, type MissingKey, type Translation } from './go-translation';
-import { isStringMap, type Params } from './parameters';
 
 /** Translated templates, to be run in order on the same parameters. */
 export interface TemplateJob {
@@ -25,10 +25,7 @@ export type HelmAnswer =
   /** Go's error message, and the template that failed if the message names it. */
   | { readonly error: string; readonly template?: string };
 
-/**
- * The main template of the chart. Its results pass through `toJson`, so that Helm does not erase a `<no value>` in
- * them.
- */
+/** The chart's main template. Its results pass through `toJson`, or Helm would erase each `<no value>`. */
 const MAIN = `
 {{- range $job := .Values.jobs | b64dec | mustFromJson }}
   {{- range .stringMaps }}
@@ -98,18 +95,16 @@ export async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Pro
   const cache = new Cache<HelmAnswer>(join(tools.cacheDir, 'appsets'));
   // The key leaves out Helm's version, as asking for it would start a process.
   const key = JSON.stringify([...files]) + input;
-  const stored = cache.get(key);
-  if (stored) return stored;
-  const folder = scratchFolder();
-  writeTree(folder, files);
-  const values = `jobs: ${Buffer.from(input).toString('base64')}`;
-  const { ok, stdout, stderr } = await tools.helm(['template', folder, '--values=-'], values);
-  const texts = (stdout.toString().match(/(?<=^- )\S+/gm) ?? []).map(
-    (line) => JSON.parse(Buffer.from(line, 'base64').toString()) as string[],
-  );
-  const answer = ok && texts.length === jobs.length ? { texts } : errorIn(stderr, files);
-  cache.set(key, answer);
-  return answer;
+  return cache.remember(key, async () => {
+    const folder = scratchFolder();
+    writeTree(folder, files);
+    const values = `jobs: ${Buffer.from(input).toString('base64')}`;
+    const { ok, stdout, stderr } = await tools.helm(['template', folder, '--values=-'], values);
+    const texts = (stdout.toString().match(/(?<=^- )\S+/gm) ?? []).map(
+      (line) => JSON.parse(Buffer.from(line, 'base64').toString()) as string[],
+    );
+    return ok && texts.length === jobs.length ? { texts } : errorIn(stderr, files);
+  });
 }
 
 interface FillRequest extends TemplateJob {

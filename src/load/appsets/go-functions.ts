@@ -29,10 +29,7 @@ export const UNSTABLE_NAMES = words(`
   genSignedCertWithKey htpasswd now randAlpha randAlphaNum randAscii randBytes randInt randNumeric shuffle uuidv4
 `);
 
-/**
- * The functions that Helm lacks, or that differ in Helm. A call becomes a list of its arguments, piped into the text
- * here.
- */
+/** The functions that are missing or different in Helm. A call becomes a list of its arguments, piped into these. */
 export const STAND_INS: Readonly<Record<string, string>> = {
   normalize: 'include "normalize"',
   slugify: 'include "slugify"',

@@ -2,13 +2,9 @@ import { formatPath, isList, isMap, listAt, textAt, type Data, type Path } from 
 import { InputError } from '../../../core/errors';
 import { toData } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
-import type { SetRun } from './context';
-import { withFloats, type Params } from './parameters';
+import { withFloats, type Params, type SetRun } from './context';
 
-/**
- * Reads YAML that is not part of the ApplicationSet's own file. An error gets no line, as that would point into the
- * wrong file.
- */
+/** Reads YAML from outside the ApplicationSet's file. An error gets no `line`, which would point into that file. */
 export function readEmbedded(what: string, read: () => string): unknown {
   try {
     const [first] = parseYaml(read(), { allowDuplicateKeys: true });

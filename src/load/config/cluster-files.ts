@@ -23,10 +23,7 @@ export function clusterFromText(name: string, file: string, text: string): Clust
   return { name, file, isBlank, data: toConfig(node) as Data, layer: fileLayer(file, text, node) };
 }
 
-/**
- * The YAML files directly in `clusters/`. Hidden files are left out, as editors and operating systems leave them
- * behind.
- */
+/** The YAML files directly in `clusters/`, except for hidden ones, which editors leave behind. */
 export function listClusterFiles(files: Tree): ClusterHandle[] {
   return files
     .list('clusters')

@@ -13,17 +13,22 @@ export interface Layer {
   find(path: Path): Location & { readonly depth: number };
 }
 
-/** The layer of a YAML node that belongs at the path `mount` of the configuration. */
-export function fileLayer(file: string, text: string, node: Node, mount: Path = []): Layer {
+/**
+ * The layer of a YAML node that belongs at the path `mount` of the configuration. A values file matches a path only if
+ * it has the first key below `mount`, while a whole object (`ownsMount`) matches every path below it.
+ */
+export function fileLayer(
+  file: string,
+  text: string,
+  node: Node,
+  mount: Path = [],
+  ownsMount = mount.length === 0,
+): Layer {
   return {
     find(path) {
       if (mount.some((step, index) => path[index] !== step)) return { depth: -1 };
       const { offset, depth } = follow(node, path.slice(mount.length));
-      return {
-        file,
-        line: lineAt(text, offset),
-        depth: depth === 0 && mount.length > 0 ? -1 : mount.length + depth,
-      };
+      return { file, line: lineAt(text, offset), depth: depth > 0 || ownsMount ? mount.length + depth : -1 };
     },
   };
 }

@@ -2,15 +2,15 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { manifests } from '../../../charts/drivers/generic';
 import type { ComponentConfig } from '../../../charts/props/component';
-import { compareText, unique, type Data, type Path } from '../../../core/data';
+import { compareText, unique, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { unreadableFile, type Finding } from '../../../core/finding';
 import { isKubeObject } from '../../../core/kubernetes/object';
 import { LIMITS } from '../../../core/limits';
 import type { Tree } from '../tree/tree';
-import { follow, lineAt, toData, type Node } from '../yaml/nodes';
+import { toData } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
-import type { Layer } from './layers';
+import { fileLayer, type Layer } from './layers';
 import { invalidValue, type ConfigFinding } from './validate';
 
 interface ManifestContext {
@@ -30,17 +30,6 @@ function filesMatching(pattern: string, tree: Tree): string[] {
     .filter((path) => !path.startsWith('dist/'))
     .filter((path) => picomatch(normal)(path))
     .sort(compareText);
-}
-
-/** Finds the fields of one object, which lies at `mount` in the configuration. */
-function objectLayer(file: string, text: string, node: Node, mount: Path): Layer {
-  return {
-    find(path) {
-      if (mount.some((step, index) => path[index] !== step)) return { depth: -1 };
-      const { offset, depth } = follow(node, path.slice(mount.length));
-      return { file, line: lineAt(text, offset), depth: mount.length + depth };
-    },
-  };
 }
 
 /** Adds the objects in the `files` of a manifests component after those in its `objects`. */
@@ -67,7 +56,7 @@ export function withObjects(
     try {
       const text = tree.read(file, LIMITS.manifestBytes);
       for (const node of parseYaml(text)) {
-        layers.push(objectLayer(file, text, node, [...at, 'objects', objects.length]));
+        layers.push(fileLayer(file, text, node, [...at, 'objects', objects.length], true));
         objects.push(toData(node) as Data);
       }
     } catch (error) {

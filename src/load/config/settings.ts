@@ -16,7 +16,7 @@ import {
   SETTINGS_SCHEMA,
   SETTINGS_WAIVER_SCHEMA,
 } from './schemas';
-import { validate, type ConfigFinding } from './validate';
+import { invalidValue, validate, type ConfigFinding } from './validate';
 import { readWaivers } from './waivers';
 
 export const SETTINGS_FILE = 'stowage.yaml';
@@ -66,32 +66,23 @@ function interpret(text: string, node: MapNode): LoadedSettings {
   };
   if (hasUrlCredentials(settings.repo.url)) {
     const hint = "Remove them, and put them in Argo CD's repository Secret.";
-    problems.push({
-      rule: 'invalid-value',
-      at: ['repo', 'url'],
-      message: 'repo.url holds credentials.',
-      hint,
-    });
+    problems.push(invalidValue(['repo', 'url'], 'repo.url holds credentials.', hint));
     settings = { ...settings, repo: NO_REPO };
   }
 
-  if (settings.repo.url === PLACEHOLDER_URL) {
-    const [message, hint] = [
+  const warn = (key: string, message: string, hint: string): void => {
+    problems.push({ ...invalidValue(['repo', key], message, hint), severity: 'warning' });
+  };
+  if (settings.repo.url === PLACEHOLDER_URL)
+    warn(
+      'url',
       'repo.url is still a placeholder.',
       'Set it to the URL that Argo CD reads this repository from.',
-    ];
-    problems.push({ rule: 'invalid-value', severity: 'warning', at: ['repo', 'url'], message, hint });
-  }
+    );
   if (isCommit(settings.repo.revision ?? '')) {
     const message =
       'repo.revision is a commit, whose own dist/ names an older one. The root would follow that.';
-    problems.push({
-      rule: 'invalid-value',
-      severity: 'warning',
-      at: ['repo', 'revision'],
-      message,
-      hint: 'Use a branch or a tag.',
-    });
+    warn('revision', message, 'Use a branch or a tag.');
   }
 
   const defaultsNode = node.entries.get('defaults')?.value;

@@ -3,9 +3,9 @@ import { listAt, type Data } from '../../../core/data';
 import type { Subject, Waiver } from '../../../core/finding';
 import { coerce, type JsonSchema } from './coerce';
 import { locateIn, type Layer } from './layers';
-import { validate, type ConfigFinding } from './validate';
+import { invalidValue, validate, type ConfigFinding } from './validate';
 
-/** The waivers of one layer. They add up, so unlike other lists they are read before layers merge. */
+/** The waivers of one layer. Other lists replace each other, but waivers add up, so they are read before the merge. */
 export function readWaivers(
   schema: JsonSchema,
   data: Data,
@@ -17,13 +17,13 @@ export function readWaivers(
   if (entries === undefined) return [];
   if (!Array.isArray(entries)) {
     const hint = 'Start each waiver with "- rule:".';
-    problems.push({ rule: 'invalid-value', at: ['allow'], message: 'allow must be a list.', hint });
+    problems.push(invalidValue(['allow'], 'allow must be a list.', hint));
   }
   return listAt(entries, []).flatMap((entry, index) => {
-    const known = problems.length;
+    const countBefore = problems.length;
     const waiver = validate<WaiverProps>(schema, entry, ['allow', index], problems);
     // A waiver with a misspelt `cluster` or `change` would cover more than was meant.
-    if (waiver === undefined || problems.length > known) return [];
+    if (waiver === undefined || problems.length > countBefore) return [];
     const subject: Subject = {
       cluster,
       target: waiver.target,

@@ -23,10 +23,7 @@ export function defaultCacheDir(): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'stowage');
 }
 
-/**
- * Keeps JSON on disk, by key. An entry carries a checksum of its key and content, so a damaged or misplaced one is a
- * miss.
- */
+/** Keeps JSON on disk, by key. An entry has a checksum of its key and content, so a damaged one is a miss. */
 export class Cache<T> {
   public constructor(private readonly folder: string) {}
 
@@ -38,6 +35,13 @@ export class Cache<T> {
       markUsed(file);
       return entry.slice(0, 64) === sha256(key, json) ? (JSON.parse(json) as T) : undefined;
     });
+  }
+
+  /** The cached value, or else the result of `compute`, which is then cached. */
+  public async remember(key: string, compute: () => Promise<T>): Promise<T> {
+    let value = this.get(key);
+    if (value === undefined) this.set(key, (value = await compute()));
+    return value;
   }
 
   public set(key: string, value: T): void {

@@ -74,10 +74,7 @@ export class KeysOfChart implements ChartKeys {
     this.defaults = mergeValues(defaults, Object.fromEntries(ownDefaults));
   }
 
-  /**
-   * Every word that the chart or a subchart may use as a key, at any depth. It is computed only for values that hold
-   * lists.
-   */
+  /** Every word that the chart or a subchart may use as a key, at any depth. It is computed on first use. */
   public get names(): ReadonlySet<string> {
     return (this.cachedNames ??= new Set([
       ...[...this.templates, canonical(this.schema)].flatMap((text) => text.match(READ_KEY) ?? []),

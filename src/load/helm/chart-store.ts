@@ -92,10 +92,7 @@ export class ChartStore {
   private readonly cache: Cache<[path: string, base64: string][]>;
   private readonly charts = new Map<string, Promise<LoadedChart>>();
 
-  /**
-   * `mustRefetch` picks the charts that are fetched again even though they are cached, unless their repository is
-   * unreachable.
-   */
+  /** `mustRefetch` picks the charts that are fetched again although cached, as long as their repository answers. */
   public constructor(
     private readonly tools: Toolbox,
     private readonly mustRefetch: (ref: ChartRef) => boolean = () => false,
@@ -169,10 +166,7 @@ export class ChartStore {
     return this.withDependencies(join(top, ref.path ?? ''), top, describeChart(ref));
   }
 
-  /**
-   * Reads a chart's folder, and adds the subcharts that `helm dependency build` would, as Argo CD does for a chart in
-   * Git.
-   */
+  /** Reads a chart's folder, and adds the subcharts that Argo CD would fetch with `helm dependency build`. */
   private async withDependencies(folder: string, top: string, name: string, depth = 0): Promise<ChartFiles> {
     if (depth > MAX_DEPENDENCY_DEPTH)
       throw new Failure(`The chart ${name} depends on itself.`, 'Check its Chart.yaml.');

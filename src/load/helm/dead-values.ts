@@ -61,10 +61,7 @@ export class DeadValueFinder {
     return (await Promise.all([unprinted, ...groups].map((group) => this.deadAmong(group)))).flat();
   }
 
-  /**
-   * One group for each switch. Past the limit, one render rules out the printed ones, and all that the chart does not
-   * know form one group.
-   */
+  /** One group for each switch. Past the limit, printed ones are ruled out first, and unknown ones share a group. */
   private async groupsOfSwitches(switches: readonly Leaf[]): Promise<Leaf[][]> {
     if (switches.length <= LIMITS.probedSwitches) return switches.map((leaf) => [leaf]);
     const asTexts = switches.map((leaf, index) => ({ ...leaf, mutant: `zq${index}qz` }));

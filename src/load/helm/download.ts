@@ -116,10 +116,7 @@ async function bodyOf(url: string, timeout: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/**
- * Downloads a file. The cache answers offline, and for a URL with a version or a commit in its path. Throws a
- * FetchFailure.
- */
+/** Downloads a file, or throws a FetchFailure. The cache answers offline, and for a URL with a version or commit. */
 export async function fetchFile(tools: Toolbox, url: string): Promise<Buffer> {
   const cache = new Cache<string>(join(tools.cacheDir, 'files'));
   const bare = url.replace(/\?.*/s, '');

@@ -1,10 +1,7 @@
 import { forEachScalar } from '../../../core/data';
 import { asTyped, type WrittenResource } from '../manifests/documents';
 
-/**
- * In these fields Kubernetes wants text, so even an unquoted exponent is wrong. Elsewhere it is read back as the
- * number.
- */
+/** Kubernetes wants text in these fields, so even an unquoted exponent is wrong. Elsewhere that reads as a number. */
 const TEXT_FIELDS = /(^|\.)(data|stringData|env|args|command|labels|annotations|parameters|mountOptions)\./;
 /** A quantity may have an exponent. */
 const QUANTITIES = /\.(requests|limits|capacity|hard)\.[^.]+$|\.sizeLimit$/;

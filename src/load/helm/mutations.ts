@@ -32,10 +32,7 @@ function mark(value: unknown, text: string, number: number): unknown {
   return entries.length === 0 ? { [text]: text } : Object.fromEntries(entries);
 }
 
-/**
- * Gives each entry a mutant whose marker is not in `baseline`. The result is always the same, so that renders can be
- * cached.
- */
+/** Gives each entry a mutant whose marker is not in `baseline`. Nothing is random, so renders can be cached. */
 export function leavesOf(entries: readonly ValueEntry[], baseline: string): Leaf[] {
   // A number with five digits is a valid port, and is too small to be printed with an exponent.
   let number = 41_000;

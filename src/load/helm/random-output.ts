@@ -132,10 +132,7 @@ export function stableObjects(first: readonly KubeObject[], second: readonly Kub
   return [...stable, ...unmatched.map((object) => ({ object, hasUnstableIdentity: true }))];
 }
 
-/**
- * Marks the objects that hold data and have another name at another commit. A Job or a ConfigMap may be named so on
- * purpose.
- */
+/** Marks the objects that hold data and are named after the commit. A Job or a ConfigMap may be so on purpose. */
 export function withCommitNames(
   objects: readonly StableObject[],
   other: readonly StableObject[],

@@ -74,10 +74,7 @@ export class ReleaseRenderer {
     return chart !== undefined && keysOf(chart).asksForCrds;
   }
 
-  /**
-   * The APIs of CRDs that the chart's templates test for by name. OpenShift's are left out, as they would make it
-   * another kind of cluster.
-   */
+  /** The APIs of CRDs that the chart tests for by name, except OpenShift's, which imply another kind of cluster. */
   public async apisAskedBy(release: Release): Promise<string[]> {
     const chart = await this.store.chartOf(release).catch(() => undefined);
     const templates = [...(chart?.files ?? [])].filter(([path]) => path.includes('templates/'));

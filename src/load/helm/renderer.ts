@@ -62,10 +62,7 @@ export function renderKey(request: RenderRequest): string {
   return canonical([chart.digest, flagsOf(request), release.chartValueFiles, values, skipSchema, again]);
 }
 
-/**
- * Hides the values in an error, as any of them might have gone into a Secret. Text that the chart itself holds is
- * public.
- */
+/** Hides the values in an error, as any might have gone into a Secret. Text that is in the chart is public. */
 export function safeReason(reason: string, { files }: LoadedChart, values: Data): string {
   const isPublic = (text: string): boolean => [...files.values()].some((content) => content.includes(text));
   const candidates = possibleSecrets(values).filter((text) => !isPublic(text));

@@ -22,10 +22,7 @@ function rewritten(schema: unknown, rewrite: (entry: Keyword) => Keyword[]): unk
   );
 }
 
-/**
- * A removed reference allows anything, and these keywords would turn that into a refusal. So they are loosened or
- * dropped.
- */
+/** A removed reference allows anything, which these keywords would turn into a refusal. So they are loosened. */
 function loosened([key, value]: Keyword): Keyword[] {
   if (key === 'unevaluatedProperties') return [];
   if (!['oneOf', 'not', 'if'].includes(key) || !canonical(value).includes('"$ref"')) return [[key, value]];
@@ -45,10 +42,7 @@ function localSchema(content: Buffer): Buffer {
   }
 }
 
-/**
- * Removes the outside references from a chart's schemas, as Helm would follow them to any URL and to any file of this
- * machine.
- */
+/** Removes outside references from the schemas, as Helm would follow them to any URL or file of this machine. */
 export function withLocalSchemas(files: ChartFiles): ChartFiles {
   const isSchema = (path: string): boolean => /(^|\/)values\.schema\.json$/i.test(path);
   return new Map(

@@ -39,10 +39,7 @@ export class Toolbox {
     return this.run('helm', args, input);
   }
 
-  /**
-   * Helm and Kustomize refuse their input with exit code 1. A higher code is a crash, which says nothing about the
-   * chart.
-   */
+  /** Helm and Kustomize refuse their input with exit code 1. A higher code is a crash, and throws a Failure. */
   public async run(program: string, args: readonly string[], input?: string): Promise<RunResult> {
     // In an empty working directory, Helm cannot take a folder of the user's for a chart of the same name.
     const cwd = (this.scratchRoot ??= scratchFolder());

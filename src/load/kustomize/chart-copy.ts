@@ -33,10 +33,7 @@ async function chartOf({ folder, name, inflated }: PlannedChart, store: ChartSto
   }
 }
 
-/**
- * The flags that Argo CD passes, which override the chart's settings. A chart that never tests for an API is given
- * none.
- */
+/** Argo CD's flags, which override the chart's settings. A chart that never tests for an API is given none. */
 function capabilities(job: KustomizeJob, keys: KeysOfChart): Data {
   const { kubeVersion, apiVersions: stated } = optionsOf(job);
   const kubernetes = kubeVersion || job.facts.kubernetes;

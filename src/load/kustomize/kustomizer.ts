@@ -26,13 +26,12 @@ import type { Snapshot } from '../tree/snapshot';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { copyChart } from './chart-copy';
-import { KUSTOMIZATION_NAMES } from './finder';
+import { KUSTOMIZATION_NAMES, Remotes } from './finder';
 import type { InflatedChart } from './helm-charts';
 import type { KustomizeJob } from './options';
 import { absolute, type Place } from './places';
 import { Plan } from './plan';
 import { findProgram, runBuild, type KustomizeCli } from './program';
-import { Remotes } from './remotes';
 
 export type { InflatedChart, KustomizeJob };
 
@@ -173,8 +172,7 @@ export class Kustomizer {
 
   private once(key: string, run: () => Promise<string>): Promise<KubeObject[]> {
     return cached(this.builds, key, async () => {
-      let output = this.cache.get(key);
-      if (output === undefined) this.cache.set(key, (output = await run()));
+      const output = await this.cache.remember(key, run);
       return resourcesIn(output, '', { allowDuplicateKeys: true }).map(({ object }) => object);
     });
   }

@@ -101,10 +101,7 @@ function labelFields(kustomization: Data, added: Data, job: KustomizeJob): Data 
   };
 }
 
-/**
- * Applies a source's `kustomize` options, as Argo CD does with `kustomize edit`, which kubectl lacks. Throws an
- * InputError.
- */
+/** Applies a source's options as Argo CD does with `kustomize edit`, which kubectl lacks. Throws an InputError. */
 export function withOptions(kustomization: Data, job: KustomizeJob, exists: (name: string) => boolean): Data {
   const options = optionsOf(job);
   const expand = (text: string): string => withVariables(text, job.application, job.source);

@@ -18,10 +18,7 @@ function listen(): void {
   }
 }
 
-/**
- * Runs `cleanup` when this process ends, even by a signal. The last one added runs first. Returns a function that
- * cancels it.
- */
+/** Runs `cleanup` when this process ends, even by a signal, newest first. Returns a function that cancels it. */
 export function atExit(cleanup: () => void): () => void {
   if (!isListening) listen();
   cleanups.add(cleanup);

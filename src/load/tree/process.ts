@@ -10,10 +10,7 @@ export interface RunOptions {
   readonly env?: NodeJS.ProcessEnv;
   readonly timeoutMs?: number;
   readonly maxBytes?: number;
-  /**
-   * Kills the program's children along with it, as the shim of a version manager needs. The program then has no
-   * terminal.
-   */
+  /** Kills the program's children too, as the shim of a version manager needs. The program then has no terminal. */
   readonly asGroup?: boolean;
 }
 

@@ -88,12 +88,8 @@ export function combinations(plan: ClusterPlan): ConfigFinding[] {
     ...namespaceFindings(plan),
     ...plan.components.flatMap((component) => [
       ...reservedName(component),
-      ...(component.driver.faults?.(component.config, plan.facts) ?? []).map(
-        ({ at, ...fault }): ConfigFinding => ({
-          ...fault,
-          rule: 'invalid-value',
-          at: ['components', component.name, ...at],
-        }),
+      ...(component.driver.faults?.(component.config, plan.facts) ?? []).map(({ at, message, hint }) =>
+        invalidValue(['components', component.name, ...at], message, hint),
       ),
       ...sourceFindings(component),
       ...projectFindings(component),
