@@ -1,7 +1,21 @@
-import { findPath, forEachScalar, formatPath, mergeValues, valueAt, type Path } from '../../../core/data';
+import { driverOf } from '../../../charts/drivers/lookup';
+import {
+  findPath,
+  forEachScalar,
+  formatPath,
+  groupBy,
+  isMap,
+  mergeValues,
+  valueAt,
+} from '../../../core/data';
+import type { Path } from '../../../core/data';
+import { unchecked, type Detail, type Unchecked } from '../../../core/finding';
+import { LIMITS } from '../../../core/limits';
 import type { Release, RenderedRelease } from '../../../core/model/release';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { ruleTable, type Observation, type Rule } from '../../../core/model/rule';
 import { isSecret } from '../../../core/secrets';
+import { nearest } from '../../../core/suggest';
+import { listed } from '../../../core/text';
 
 const asGoPrints = (number: number): string => number.toExponential().replace(/e\+(\d)$/, 'e+0$1');
 
@@ -26,15 +40,6 @@ function exponentNumbers({ release, keys, exponents }: RenderedRelease): Observa
     };
   });
 }
-
-export const exponentNumber: Rule = {
-  id: 'exponent-number',
-  stage: 'check',
-  severity: 'error',
-  why: "Helm reads numbers in values as floats, and a template prints one of a million or more as `1e+06`. It is a warning when the number is one of the chart's defaults.",
-  fix: 'Quote the number.',
-  cluster: ({ rendered }) => rendered.flatMap(exponentNumbers),
-};
 
 function describeNull(subject: Release, values: unknown, effect: string, hint: string): Observation[] {
   const path = findPath(values, (scalar) => scalar === null);
@@ -67,3 +72,80 @@ export const nullValues: Rule = {
   fix: 'Apply the Application server-side, or use `helm.values`. A cluster file needs no change.',
   cluster: ({ releases }) => releases.flatMap(nullsInValuesObject),
 };
+
+interface Diagnosis extends Pick<Detail, 'severity' | 'hint'> {
+  /** Dead values with the same cause make one finding. */
+  readonly cause: string;
+}
+
+function diagnose(path: Path, { release, keys }: RenderedRelease): Diagnosis {
+  const { valuesKey, installation } = release;
+  const inner = valuesKey === undefined ? path : path[0] === valuesKey ? path.slice(1) : [];
+  const pitfall = driverOf(release)?.chart?.deadValueCause?.(inner, installation.values);
+  if (pitfall !== undefined) return { hint: pitfall, cause: pitfall };
+  const isInList = path.some((step) => typeof step === 'number');
+  if (isInList) {
+    const key = String(path.at(-1));
+    const meant = nearest(key, [...keys.names], 2);
+    const hint = meant ? `Did you mean ${meant}?` : `The chart reads no key ${key}. Remove it.`;
+    return { hint, cause: `item ${key}` };
+  }
+  if (keys.knows(path)) {
+    const feature = formatPath(path.slice(0, path.length > 2 ? 2 : 1));
+    const hint =
+      'The chart knows the key, but does not use it with these values. Switch its feature on, or remove it.';
+    return { severity: 'warning', hint, cause: `known ${feature}` };
+  }
+  const [cause, meant] = [formatPath(path.slice(0, keys.knownDepth(path) + 1)), keys.suggest(path)];
+  const hint = meant ? `Did you mean ${formatPath(meant)}?` : `The chart has no key ${cause}. Remove it.`;
+  return { hint, cause };
+}
+
+const UNSTABLE_RENDER = 'Two renders of the same values differ in length, so dead values cannot be found.';
+
+function probedValues(rendered: RenderedRelease): (Observation | Unchecked)[] {
+  const { release: subject, deadValues = [] } = rendered;
+  if (deadValues === 'unknown') return [unchecked(subject, UNSTABLE_RENDER)];
+  const firstSyncValues = driverOf(subject)?.chart?.firstSyncValues ?? [];
+  const isForFirstSync = (path: Path): boolean =>
+    firstSyncValues.some((key) => `.${path.join('.')}`.endsWith(`.${key}`));
+  const diagnoses = deadValues
+    .filter((path) => !isForFirstSync(path))
+    .map((path) => ({ path, ...diagnose(path, rendered) }));
+  return [...groupBy(diagnoses, ({ cause }) => cause).values()].map((group) => {
+    const [{ path, severity, hint }] = group;
+    const names = group.map((diagnosis) => formatPath(diagnosis.path));
+    const message = `${listed(names, 4)} ${group.length === 1 ? 'has' : 'have'} no effect on ${subject.chartName} ${subject.revision}.`;
+    return { subject, at: ['values', ...path], severity, message, hint };
+  });
+}
+
+function untriedValues({ release, untriedSwitches }: RenderedRelease): Unchecked | [] {
+  const reason = `Only ${LIMITS.probedSwitches} of its switches were tried for an effect, and ${untriedSwitches} that the chart knows were not.`;
+  return untriedSwitches ? unchecked(release, reason) : [];
+}
+
+/** Argo CD does not merge `values` and `valuesObject`. */
+function shadowedValues(subject: Release): Observation[] {
+  const { values, valuesObject } = subject.source.helm;
+  if (!isMap(valuesObject) || typeof values !== 'string' || !/^[ \t]*[^\s#]/m.test(values)) return [];
+  const message = 'helm.values has no effect, because valuesObject replaces it wholly.';
+  return [{ subject, at: ['values'], message, hint: 'Move its values into valuesObject.' }];
+}
+
+export const RENDERED_VALUE_RULES = ruleTable('check', {
+  'exponent-number': {
+    why: "Helm reads numbers in values as floats, and a template prints one of a million or more as `1e+06`. It is a warning when the number is one of the chart's defaults.",
+    fix: 'Quote the number.',
+    cluster: ({ rendered }) => rendered.flatMap(exponentNumbers),
+  },
+  'dead-value': {
+    why: "The chart renders the same when the value is removed and when it is changed, so the value does nothing. It is an error when the chart does not know the key, or for a driver's known pitfall. Otherwise, as for a key of a feature that is switched off, it is a warning.",
+    fix: 'Use the suggested key, switch the feature on, or remove the value.',
+    cluster: ({ rendered, releases }) => [
+      ...rendered.flatMap(probedValues),
+      ...rendered.flatMap(untriedValues),
+      ...releases.flatMap(shadowedValues),
+    ],
+  },
+});

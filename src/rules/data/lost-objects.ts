@@ -1,12 +1,12 @@
 import { firstMerge } from '../../../core/advice';
 import { COMPARE_OPTIONS, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
-import { describeOutcome, isDestroyed, type Outcome } from '../../../core/fate/outcome';
+import { describeOutcome, isDestroyed, type Cause, type Outcome } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { annotationOf } from '../../../core/kubernetes/object';
 import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { ruleTable, type Risk } from '../../../core/model/rule';
 import { dataAtRiskOf, goesWithItsDriver, GUARDS, type DataAtRisk } from './data-at-risk';
 import { severityOfLoss } from './loss-severity';
 import { reclaimOfReplicas } from './reclaim';
@@ -91,15 +91,42 @@ function removedReplicas(pair: Required<Pair<Resource>>, comparison: Comparison)
   };
 }
 
-export const objectRemoved: Rule = {
-  id: 'object-removed',
-  stage: 'diff',
-  severity: 'error',
-  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. Where its own setting keeps a pool or a snapshot, this is a warning.',
-  fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
-  change: (comparison) => [
-    ...comparison.objects.flatMap((pair) => removedOrMoved(pair, comparison)),
-    ...inBoth(comparison.objects).flatMap(removedStorageVersion),
-    ...inBoth(comparison.objects).flatMap((pair) => removedReplicas(pair, comparison)),
-  ],
+/** The rules that explain a cause in more detail. */
+const SPECIFIC_RULES: Partial<Record<Cause, readonly string[]>> = {
+  'pruned-by-old-owner': ['object-removed'],
+  released: ['volume-released'],
+  forced: ['immutable-field'],
 };
+
+export const LOST_OBJECT_RULES = ruleTable('diff', {
+  'object-removed': {
+    why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. Where its own setting keeps a pool or a snapshot, this is a warning.',
+    fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
+    change: (comparison) => [
+      ...comparison.objects.flatMap((pair) => removedOrMoved(pair, comparison)),
+      ...inBoth(comparison.objects).flatMap(removedStorageVersion),
+      ...inBoth(comparison.objects).flatMap((pair) => removedReplicas(pair, comparison)),
+    ],
+  },
+  'object-destroyed': {
+    why: 'An object that holds data stays in Git and is deleted all the same: with its namespace, CRD or Application, as a hook, by Force and Replace, or for an owner reference that was copied from elsewhere.',
+    fix: 'Remove the cause that the finding names, or move the data first.',
+    change: (comparison) =>
+      inBoth(comparison.objects).flatMap((pair) => {
+        const { before, after } = pair;
+        const outcome = comparison.fateOf(pair);
+        if (!outcome || !(isDestroyed(outcome) || outcome.fate === 'waits')) return [];
+        const data = dataAtRiskOf(before, comparison.before);
+        if (!data || (!data.holdsData && outcome.fate === 'recreated')) return [];
+        if (after.kind === 'StatefulSet' && !isDestroyed(comparison.fateOfClaims(pair))) return [];
+        return {
+          subject: after,
+          states: [outcome.cause],
+          severity: severityOfLoss(before, data, comparison),
+          supersededBy: SPECIFIC_RULES[outcome.cause],
+          message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${data.loss}`,
+          hint: 'Take that cause out of the change. Where the live object has it, remove it there by hand first.',
+        };
+      }),
+  },
+});

@@ -4,10 +4,11 @@ import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { latest, type Pair } from '../../../core/fate/transition';
 import { withoutLine } from '../../../core/finding';
 import { registrationFlag } from '../../../core/kubernetes/kubelet';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { ruleTable, type Risk } from '../../../core/model/rule';
 import { deleteHooksThatRun, dataAtRiskOf } from './data-at-risk';
 import { isStorageRelease } from '../drivers/setups';
 
@@ -62,14 +63,30 @@ function removedPart(pair: Pair<Resource>, comparison: Comparison): Risk | [] {
   return { subject, states: [part], message, hint: 'Keep its pods while the driver has volumes.' };
 }
 
-export const driverRemoved: Rule = {
-  id: 'driver-removed',
-  stage: 'diff',
-  severity: 'error',
-  why: "A driver's Application is removed or renamed. The driver is orphaned, or deleted if the deletion cascades. A chart's provisioner or node plugin that is switched off is reported too.",
-  fix: 'Move its volumes first, and remove the Application without a cascade.',
-  change: (comparison) => [
-    ...comparison.releases.flatMap((pair) => removedRelease(pair, comparison)),
-    ...comparison.objects.flatMap((pair) => removedPart(pair, comparison)),
-  ],
-};
+export const REMOVED_APPLICATION_RULES = ruleTable('diff', {
+  'driver-removed': {
+    why: "A driver's Application is removed or renamed. The driver is orphaned, or deleted if the deletion cascades. A chart's provisioner or node plugin that is switched off is reported too.",
+    fix: 'Move its volumes first, and remove the Application without a cascade.',
+    change: (comparison) => [
+      ...comparison.releases.flatMap((pair) => removedRelease(pair, comparison)),
+      ...comparison.objects.flatMap((pair) => removedPart(pair, comparison)),
+    ],
+  },
+  'cluster-removed': {
+    why: "A cluster's root Application leaves Git, as when the cluster's folder leaves `dist/`. The root in the cluster fails to sync from then on, and all that it made is orphaned.",
+    fix: 'Waive it in `stowage.yaml`. After a rename, run `stowage apply` for the new name.',
+    change({ before, after, objects }) {
+      const hasRoot = ({ applications }: Cluster): boolean =>
+        applications.some(({ syncsItself }) => syncsItself);
+      if (!before.isComplete || !hasRoot(before) || hasRoot(after)) return [];
+      const { name } = after.facts;
+      const subject = withoutLine({ cluster: name, target: `Cluster/${name}` });
+      const states = objects.flatMap((pair) =>
+        pair.before && !pair.before.renderedBy ? pair.before.target : [],
+      );
+      const message = `The cluster ${name} is removed or renamed. Its root will fail to sync, so its drivers and classes stay, and nothing manages them.`;
+      const hint = 'After a rename, run `stowage apply` for the new name. The waiver goes into stowage.yaml.';
+      return [{ subject, states, supersedes: 'all', message, hint }];
+    },
+  },
+});
