@@ -95,7 +95,7 @@ export function toMarkdown(report: DiffReport & Printable): string {
   section('Not checked', [
     ...(report.failures ?? []).map(({ message, hint }) => `${plain(message)}<br>\n_${plain(hint)}_`),
     ...(report.skipped ?? []).map(({ cluster, target, reason }) =>
-      plain(`${target && `${target} in ${cluster}: `}${reason}`),
+      plain(target ? `${target}${cluster && ` in ${cluster}`}: ${reason}` : reason),
     ),
   ]);
   section(
