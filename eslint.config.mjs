@@ -29,8 +29,6 @@ export default defineConfig(
       'regexp/no-super-linear-move': ['error', { ignorePartial: false }],
     },
   },
-  // A driver's props and values fit one file. What the gate knows of its system is in systems/.
-  { files: ['charts/drivers/*.ts'], rules: { 'max-lines': ['error', 300] } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   {
     files: ['**/*.js', '**/*.cjs'],

@@ -1,6 +1,6 @@
 export { Cluster, type ClusterProps } from './cluster';
 export { Component, type ComponentProps, type OutputReference } from './drivers/component';
-export * from './components';
+export * from '../imports/components';
 export type * from '../imports/props';
 
 export { defineDriver, type DefinedDriver } from './drivers/define';

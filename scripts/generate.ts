@@ -5,7 +5,7 @@ import { commandsReference } from './reference/commands';
 import { configurationReference } from './reference/configuration';
 import { clusterEditorSchema, settingsEditorSchema } from '../src/load/config/editor-schema';
 import { rulesReference } from './reference/rules';
-import { propTypings } from './reference/typings';
+import { componentClasses, propTypings } from './reference/typings';
 
 const json = (schema: object): string => `${JSON.stringify(schema)}\n`;
 const page = (blocks: readonly string[]): string =>
@@ -14,6 +14,7 @@ const page = (blocks: readonly string[]): string =>
 const files = {
   'schema/cluster.json': json(clusterEditorSchema()),
   'schema/stowage.json': json(settingsEditorSchema()),
+  'imports/components.ts': componentClasses(),
   'imports/props.ts': propTypings(),
   'renovate.json': renovateConfig(),
   '.github/workflows/stowage.yaml': readFileSync('templates/workflow.yaml', 'utf8'),

@@ -29,5 +29,6 @@ export function leadingVersion(text: string): string | undefined {
 }
 
 export function versionOf(program: Program, image: Image): string | undefined {
-  return program.versionIn?.(image) ?? leadingVersion(image.tag);
+  const series = program.lastSeries?.find((last) => last.startsWith(`${image.tag.split('-')[0]}.`));
+  return program.versionIn?.(image) ?? series ?? leadingVersion(image.tag);
 }

@@ -14,9 +14,8 @@ export interface DefinedDriver<
 }
 
 /** The rules read only systems, so what a driver says about its data becomes a system of its own. */
-function systemOf({ type, chart, classes }: Driver): System {
+function systemOf({ chart, classes }: Driver): System {
   return {
-    name: type,
     chartPitfalls: chart?.pitfalls?.bind(chart),
     storage: {
       charts: chart?.backend && chart.upstream ? [chart.upstream.name] : [],

@@ -3,7 +3,7 @@ import { oneOf, optional, text } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import { COPY_PARAMETERS, democraticCsi as democraticSystem } from '../../systems/democratic-csi';
-import { csiKinds, kindsIf, sameNames, type Driver } from './driver';
+import { csiKinds, fromProps, kindsIf, sameNames, type Driver } from './driver';
 
 const props = {
   imageTag: text("The driver's version. The chart's own default is `latest`.", {
@@ -56,16 +56,13 @@ export const democraticCsi: Driver<typeof props, typeof classProps> = {
   chart: {
     upstream: { repo: 'https://democratic-csi.github.io/charts/', name: 'democratic-csi', version: '0.15.1' },
     kubeletDir: { path: 'node.kubeletHostPath', since: '0.8.0' },
-    settings: ({ imageTag, driver, provisioner, configSecret }) => [
-      { path: 'csiDriver.name', value: provisioner, prop: 'provisioner' },
-      ...['controller', 'node'].map((part) => ({
-        path: `${part}.driver.image.tag`,
-        value: imageTag,
-        prop: 'imageTag',
-      })),
-      { path: 'driver.existingConfigSecret', value: configSecret, prop: 'configSecret' },
+    settings: (config) => [
+      ...fromProps(config, { provisioner: 'csiDriver.name', configSecret: 'driver.existingConfigSecret' }),
+      ...['controller', 'node'].flatMap((part) =>
+        fromProps(config, { imageTag: `${part}.driver.image.tag` }),
+      ),
       // The chart picks its containers by it, and does not render without it.
-      { path: 'driver.config.driver', value: driver, prop: 'driver' },
+      ...fromProps(config, { driver: 'driver.config.driver' }),
     ],
     clusterKinds: (values) => [
       ...csiKinds(values),

@@ -22,11 +22,6 @@ export interface Setting {
   readonly accepts?: (actual: unknown) => boolean;
 }
 
-export interface SecretReference {
-  readonly name: string;
-  readonly key: string;
-}
-
 export interface DriverChart<P extends TProperties> {
   /** Absent for `helm`, where the user names the chart. */
   readonly upstream?: { readonly repo: string; readonly name: string; readonly version: string };
@@ -58,7 +53,7 @@ export interface DriverChart<P extends TProperties> {
   runsSnapshotController?(values: Data): boolean;
   /** Whether deleting a volume removes its files, where that is up to the installation. */
   removesFiles?(values: Data): boolean;
-  secrets?(values: Data): SecretReference[];
+  secrets?(values: Data): { readonly name: string; readonly key: string }[];
   pitfalls?(installation: Installation): Pitfall[];
   /** Why a value has no effect, for values that people often get wrong. */
   deadValueCause?(path: Path, values: Data): string | undefined;
@@ -161,6 +156,11 @@ export function csiKinds(values: Data): GroupKind[] {
     KINDS.csiDriver,
     ...kindsIf(valueAt(values, 'storageClasses.0'), KINDS.storageClass),
   ];
+}
+
+/** The settings for props that go into the values as they are. `paths` has the path of the value for each prop. */
+export function fromProps(config: object, paths: Readonly<Record<string, Setting['path']>>): Setting[] {
+  return Object.entries(paths).map(([prop, path]) => ({ path, value: valueAt(config, prop), prop }));
 }
 
 /** For `parameters`, where each class prop sets the parameter of its own name. */

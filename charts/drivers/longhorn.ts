@@ -4,9 +4,10 @@ import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import { atLeast, isBefore } from '../../core/versions';
 import { FS_TYPE } from '../../systems/common/pitfalls';
-import { FIELDS, longhorn as longhornSystem } from '../../systems/longhorn';
+import { longhorn as longhornSystem, TUNING_PARAMETERS } from '../../systems/longhorn';
 import {
   fault,
+  fromProps,
   MANY_NODES,
   RBAC_KINDS,
   sameNames,
@@ -33,17 +34,9 @@ const props = {
   ),
 };
 
-const tuningProps = {
-  dataLocality: optional(FIELDS.dataLocality),
-  replicaAutoBalance: optional(FIELDS.replicaAutoBalance),
-  dataEngine: optional(FIELDS.dataEngine),
-  staleReplicaTimeout: optional(FIELDS.staleReplicaTimeout),
-  migratable: optional(FIELDS.migratable),
-};
-
 const classProps = {
   replicas: defaulted({ ...integer('How many copies a volume has.', 1), maximum: 20 }, 3),
-  ...tuningProps,
+  ...TUNING_PARAMETERS,
   fsType: defaulted(oneOf('The file system of new volumes.', ['ext4', 'xfs']), 'ext4'),
   diskSelector: optional(texts('Tags that a disk must have.')),
   nodeSelector: optional(texts('Tags that a node must have.')),
@@ -77,20 +70,18 @@ export const longhorn: Driver<typeof props, typeof classProps> = {
     kubeletDir: { path: 'csi.kubeletRootDir', since: '1.0.0' },
     isPrivileged: true,
     apiGroups: ['longhorn.io'],
-    settings: ({ dataPath, backup }, { version }) => [
+    settings: (config, { version }) => [
       // Argo CD would run it before the first sync, when its service account is not there yet.
       { path: 'preUpgradeChecker.jobEnabled', value: false },
       {
         path: `persistence.${atLeast(version, '1.12') ? 'createStorageClass' : 'defaultClass'}`,
         value: false,
       },
-      { path: 'defaultSettings.defaultDataPath', value: dataPath, prop: 'dataPath' },
-      { path: `${backupKey(version)}.backupTarget`, value: backup?.target, prop: 'backup.target' },
-      {
-        path: `${backupKey(version)}.backupTargetCredentialSecret`,
-        value: backup?.secret,
-        prop: 'backup.secret',
-      },
+      ...fromProps(config, {
+        dataPath: 'defaultSettings.defaultDataPath',
+        'backup.target': `${backupKey(version)}.backupTarget`,
+        'backup.secret': `${backupKey(version)}.backupTargetCredentialSecret`,
+      }),
     ],
     defaults: {
       preUpgradeChecker: { jobEnabled: true },
@@ -109,7 +100,7 @@ export const longhorn: Driver<typeof props, typeof classProps> = {
     canExpand: true,
     canSnapshot: true,
     modes: () => ({ Filesystem: MANY_NODES, Block: MANY_NODES }),
-    parameters: { replicas: 'numberOfReplicas', ...sameNames(tuningProps), fsType: FS_TYPE },
+    parameters: { replicas: 'numberOfReplicas', ...sameNames(TUNING_PARAMETERS), fsType: FS_TYPE },
     moreParameters: ({ diskSelector, nodeSelector, encryptionSecret }) => ({
       ...(diskSelector && { diskSelector: diskSelector.join(',') }),
       ...(nodeSelector && { nodeSelector: nodeSelector.join(',') }),

@@ -3,7 +3,7 @@ import { ABSOLUTE_PATH, HOST, optional, text, texts } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import { provisionerName } from '../../systems/common/system';
 import { CHART, nfsSubdirProvisioner, PARAMETERS } from '../../systems/nfs-subdir';
-import { kindsIf, RBAC_KINDS, sameNames, shareModes, type Driver } from './driver';
+import { fromProps, kindsIf, RBAC_KINDS, sameNames, shareModes, type Driver } from './driver';
 
 const props = {
   server: text('The NFS server.', HOST),
@@ -29,11 +29,13 @@ export const nfsSubdir: Driver<typeof props, typeof PARAMETERS> = {
   },
   chart: {
     upstream: { repo: `https://kubernetes-sigs.github.io/${CHART}/`, name: CHART, version: '4.0.18' },
-    settings: ({ provisioner, server, path, mountOptions }) => [
+    settings: ({ mountOptions, ...config }) => [
       { path: 'storageClass.create', value: false },
-      { path: 'storageClass.provisionerName', value: provisioner, prop: 'provisioner' },
-      { path: 'nfs.server', value: server, prop: 'server' },
-      { path: 'nfs.path', value: path, prop: 'path' },
+      ...fromProps(config, {
+        provisioner: 'storageClass.provisionerName',
+        server: 'nfs.server',
+        path: 'nfs.path',
+      }),
       { path: 'nfs.mountOptions', value: unlessEmpty(mountOptions), prop: 'mountOptions' },
     ],
     defaults: { storageClass: { create: true, name: 'nfs-client' }, nfs: { path: '/nfs-storage' } },

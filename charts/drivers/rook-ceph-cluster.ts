@@ -18,10 +18,11 @@ import type { Installation } from '../../core/model/release';
 import { suggestion } from '../../core/suggest';
 import { isBefore } from '../../core/versions';
 import { ceph, driverPrefix, ROOK_NAMESPACE } from '../../systems/ceph';
-import { CLUSTER_CHART } from '../../systems/ceph/pitfalls';
+import { CEPH_IMAGE, CLUSTER_CHART } from '../../systems/ceph/pitfalls';
 import { FS_TYPE } from '../../systems/common/pitfalls';
 import {
   fault,
+  fromProps,
   kindsIf,
   MANY_NODES,
   ONE_NODE,
@@ -175,20 +176,15 @@ export const rookCephCluster: Driver<typeof props, typeof classProps> = {
     syncOptions: ['SkipDryRunOnMissingResource=true'],
     isPrivileged: true,
     otherNamespaces: ({ values }) => [textAt(values, 'operatorNamespace') || ROOK_NAMESPACE],
-    settings: (
-      { cephVersion, deviceFilter, useAllDevices, nodes, blockPools, filesystems, operatorNamespace },
-      { version },
-    ) => [
+    settings: ({ cephVersion, nodes, blockPools, filesystems, ...config }, { version }) => [
       isBefore(version, '1.19')
-        ? {
-            path: 'cephClusterSpec.cephVersion.image',
-            value: `quay.io/ceph/ceph:${cephVersion}`,
-            prop: 'cephVersion',
-          }
+        ? { path: CEPH_IMAGE, value: `quay.io/ceph/ceph:${cephVersion}`, prop: 'cephVersion' }
         : { path: 'cephImage.tag', value: cephVersion, prop: 'cephVersion' },
-      { path: 'operatorNamespace', value: operatorNamespace, prop: 'operatorNamespace' },
-      { path: `${STORAGE}.useAllDevices`, value: useAllDevices, prop: 'useAllDevices' },
-      { path: `${STORAGE}.deviceFilter`, value: deviceFilter, prop: 'deviceFilter' },
+      ...fromProps(config, {
+        operatorNamespace: 'operatorNamespace',
+        useAllDevices: `${STORAGE}.useAllDevices`,
+        deviceFilter: `${STORAGE}.deviceFilter`,
+      }),
       // Beside the chart's useAllNodes, Rook would ignore the list.
       { path: `${STORAGE}.useAllNodes`, value: nodes && false, prop: 'nodes' },
       {

@@ -2,15 +2,8 @@ import { isList, mapsAt, textAt, textsAt, valueAt, type Data } from '../../core/
 import { configFile } from '../../core/kubernetes/config-file';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
 import { atLeast } from '../../core/versions';
-import {
-  goesBack,
-  goesUp,
-  misses,
-  skipsMajor,
-  skipsMinor,
-  type Program,
-  type StepTest,
-} from '../common/program';
+import type { Program } from '../common/program';
+import { goesBack, goesUp, misses, skipsMajor, skipsMinor, type StepTest } from '../common/steps';
 import {
   isShell,
   RENAMED,
@@ -201,7 +194,6 @@ const accounts: OperatorAccount[] = [
 ];
 
 export const ceph: System = {
-  name: 'Ceph',
   programs: [rook, cephDaemons],
   kinds: CEPH_KINDS,
   storage: {

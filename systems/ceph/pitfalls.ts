@@ -8,6 +8,7 @@ import type { Setup } from '../common/system';
 export const OPERATOR_CHART = 'rook-ceph';
 export const CLUSTER_CHART = 'rook-ceph-cluster';
 export const DRIVERS_CHART = 'ceph-csi-drivers';
+export const CEPH_IMAGE = 'cephClusterSpec.cephVersion.image';
 
 /** The majors of Ceph that Rook runs, from each of its versions on. */
 const MAJORS = [
@@ -62,7 +63,7 @@ function rookVersion(setups: readonly Setup[]): string | undefined {
 }
 
 function cephVersion({ values, version }: Setup): string | undefined {
-  const image = textAt(values, 'cephClusterSpec.cephVersion.image');
+  const image = textAt(values, CEPH_IMAGE);
   // Before 1.19 the chart ignores cephImage.
   const chartTag = isBefore(version, '1.19') ? '' : textAt(values, 'cephImage.tag');
   const tag = image ? parseImage(image).tag : chartTag;

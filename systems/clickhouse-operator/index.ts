@@ -1,6 +1,7 @@
 import { forEachScalar, listAt, textAt, valueAt } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt, itemsAt, type DataKind } from '../common/data-kind';
+import { claimsAt, itemsAt } from '../common/claims';
+import type { DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 import * as read from '../../core/read';
 
@@ -44,4 +45,4 @@ const installation: DataKind = {
   whenDropped: ({ areDeleted }) => (areDeleted ? 'deleted' : 'left'),
 };
 
-export const clickhouseOperator: System = { name: "Altinity's ClickHouse operator", kinds: [installation] };
+export const clickhouseOperator: System = { kinds: [installation] };

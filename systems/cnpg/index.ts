@@ -1,13 +1,6 @@
 import { textAt } from '../../core/data';
-import {
-  claimsAt,
-  imageVersionAt,
-  itemsAt,
-  OWNED,
-  present,
-  versionAt,
-  type DataKind,
-} from '../common/data-kind';
+import { claimsAt, itemsAt, OWNED, present } from '../common/claims';
+import { imageVersionAt, versionAt, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const group = 'postgresql.cnpg.io';
@@ -43,4 +36,5 @@ const database: DataKind = {
   }),
 };
 
-export const cnpg: System = { name: 'CloudNativePG', kinds: [cluster, database] };
+/** CloudNativePG. */
+export const cnpg: System = { kinds: [cluster, database] };

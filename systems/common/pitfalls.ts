@@ -38,7 +38,7 @@ export function badParameter(key: string, message: string, hint: string, severit
   return { rule: 'class-parameter', severity, message, hint, at: ['parameters', key] };
 }
 
-export function missingParameters(parameters: StringMap, needed: readonly string[]): Pitfall[] {
+function missingParameters(parameters: StringMap, needed: readonly string[]): Pitfall[] {
   return needed
     .filter((key) => !getOwn(parameters, key))
     .map((key) => badParameter(key, `The driver needs the parameter ${key}.`, `Set ${key}.`));
@@ -53,8 +53,7 @@ export function parametersToProvision(parameters: StringMap, needed: readonly st
   }));
 }
 
-/** `outcome` is what the driver does with a key that it does not know. */
-export function unknownParameters(
+function unknownParameters(
   parameters: StringMap,
   known: readonly string[],
   outcome: 'rejects' | 'ignores',
@@ -72,19 +71,32 @@ export function unknownParameters(
   });
 }
 
-/** Checks parameters, which are text, against the values that their typed props allow. */
-export function invalidParameters(
-  parameters: StringMap,
-  fields: Readonly<Record<string, TSchema>>,
-): Pitfall[] {
-  return Object.entries(fields).flatMap(([key, field]) => {
+/** The parameters that the classes of a driver take. */
+interface ParameterSchema {
+  /** The parameters whose values are checked, each as a typed prop. */
+  readonly fields: Readonly<Record<string, TSchema>>;
+  /** The parameters that take any value. */
+  readonly others?: readonly string[];
+  readonly required?: readonly string[];
+  /** What the driver does with any other parameter. Without this, they are not reported. */
+  readonly unknown?: 'rejects' | 'ignores';
+}
+
+export function checkParameters(parameters: StringMap, schema: ParameterSchema): Pitfall[] {
+  const { fields, others = [], required = [], unknown } = schema;
+  const known = [...Object.keys(fields).filter((key) => key !== FS_TYPE), ...others];
+  const invalid = Object.entries(fields).flatMap(([key, field]) => {
     const value = getOwn(parameters, key);
     const expected = value === undefined ? undefined : unmetExpectation(field, value);
     if (expected === undefined) return [];
-    return [
-      badParameter(key, `The driver does not take ${JSON.stringify(value)} for ${key}.`, `Use ${expected}.`),
-    ];
+    return badParameter(
+      key,
+      `The driver does not take ${JSON.stringify(value)} for ${key}.`,
+      `Use ${expected}.`,
+    );
   });
+  const unknowns = unknown ? unknownParameters(parameters, known, unknown) : [];
+  return [...missingParameters(parameters, required), ...unknowns, ...invalid];
 }
 
 function unmetExpectation(field: TSchema, value: string): string | undefined {
@@ -115,19 +127,21 @@ export function spelledAs(known: readonly string[], parameters: StringMap): Stri
   return Object.fromEntries(Object.entries(parameters).map(([key, value]) => [spell(key), value]));
 }
 
-/** The NFS and SMB drivers replace the same tokens in `subDir`. */
-export function unknownSubDirTokens(subDir: string): Pitfall[] {
+/** Checks the `subDir` of the NFS and SMB drivers. `removesFolder` says whether a folder is deleted with its volume. */
+export function subDirPitfalls(subDir: string, removesFolder: boolean): Pitfall[] {
   const examples = '${pvc.metadata.name}, ${pvc.metadata.namespace} or ${pv.metadata.name}';
-  return unknownTokens('subDir', subDir, /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/, examples);
-}
-
-/** Finds a `subDir` that is not unique to one volume, in a class that deletes its folders. */
-export function sharedSubDir(subDir: string): Pitfall[] {
+  const pitfalls = unknownTokens(
+    'subDir',
+    subDir,
+    /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/,
+    examples,
+  );
   const has = (token: string): boolean => subDir.includes(`\${${token}}`);
-  if (has('pv.metadata.name') || (has('pvc.metadata.name') && has('pvc.metadata.namespace'))) return [];
+  const isUnique = has('pv.metadata.name') || (has('pvc.metadata.name') && has('pvc.metadata.namespace'));
+  if (!subDir || !removesFolder || isUnique) return pitfalls;
   const message =
     'Different claims can get the same subDir, and deleting one of them removes the data of all.';
   const hint =
     'Add ${pv.metadata.name}, or both ${pvc.metadata.namespace} and ${pvc.metadata.name}, or set onDelete: retain.';
-  return [unsafePath('subDir', true, message, hint)];
+  return [...pitfalls, unsafePath('subDir', true, message, hint)];
 }

@@ -9,7 +9,6 @@ import type { Program } from './program';
 
 /** All that the rules know of one system. They find it by chart, image, provisioner or API group, never by component type. */
 export interface System {
-  readonly name: string;
   /** Its programs that keep data. */
   readonly programs?: readonly Program[];
   /** Its custom resources that hold data. */

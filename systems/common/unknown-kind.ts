@@ -2,9 +2,10 @@ import { isList, isMap, listAt, mapAt, textAt, valueAt, type Data, type Path } f
 import { knownScope } from '../../core/kubernetes/builtin-apis';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
 import { bytesOf } from '../../core/kubernetes/quantity';
-import { claimMetadata, claimsAt, itemsAt, type ClaimSet, type DataKind } from './data-kind';
+import { claimMetadata, claimsAt, itemsAt } from './claims';
+import type { ClaimSet, DataKind } from './data-kind';
 
-/** Groups whose objects speak of storage and hold none: policies, templates, pipelines, machines and backup jobs. */
+/** API groups whose objects mention storage and hold no data: policies, templates, pipelines, machines and backup jobs. */
 const HOLDS_NOTHING =
   /(^|\.)(argoproj\.io|tekton\.dev|kyverno\.io|gatekeeper\.sh|apiextensions\.crossplane\.io|kro\.run|karpenter\.(sh|k8s\.aws)|cluster\.x-k8s\.io|volsync\.backube|velero\.io|k8up\.io|keda\.sh|actions\.(github\.com|summerwind\.dev))$/;
 
@@ -24,26 +25,27 @@ function searchMap(object: KubeObject, path: Path, names: readonly string[], key
   const value = mapAt(object, path);
   const template = valueAt(value, 'volumeClaimTemplate.metadata') ?? value.metadata;
   const name = [...names, textAt(template, 'name') ?? []].flat().join('/');
-  const found = { ...claimsAt(object, path, name, UNKNOWN), unowned: claimMetadata(template) };
+  const claims = { ...claimsAt(object, path, name, UNKNOWN), unowned: claimMetadata(template) };
   const isClaimSpec = ['resources.requests.storage', 'requests.storage'].some((at) =>
     isSize(valueAt(value, at)),
   );
   const hasClass = Boolean(value.storageClassName ?? value.storageClass);
-  if (isClaimSpec || (STORAGE.test(key) && isSize(found.size))) return [found];
+  if (isClaimSpec || (STORAGE.test(key) && isSize(claims.size))) return [claims];
   const below = Object.keys(value).flatMap((child) => search(object, [...path, child], [...names, child]));
   if (below.length > 0)
     return below.map((claimSet) => ({
       ...claimSet,
-      className: claimSet.className ?? (hasClass ? found.className : undefined),
+      className: claimSet.className ?? (hasClass ? claims.className : undefined),
     }));
   // A size without a unit counts replicas.
-  const isRequest = hasClass && (STORAGE.test(key) || /\d[KMGT]i?$/.test(found.size ?? ''));
-  return isRequest || (SWITCH.test(key) && value.enabled === true) ? [found] : [];
+  const isRequest = hasClass && (STORAGE.test(key) || /\d[KMGT]i?$/.test(claims.size ?? ''));
+  return isRequest || (SWITCH.test(key) && value.enabled === true) ? [claims] : [];
 }
 
 /** `names` is the path with each item of a list under its name, so that the order of a list does not count. */
 function search(object: KubeObject, path: Path, names: readonly string[]): ClaimSet[] {
-  const [value, key] = [valueAt(object, path), String(path.findLast((step) => typeof step === 'string'))];
+  const value = valueAt(object, path);
+  const key = String(path.findLast((step) => typeof step === 'string'));
   if (SCRATCH.test(key)) return [];
   if (isMap(value)) return isOff(value) ? [] : searchMap(object, path, names, key);
   if (isList(value))
@@ -53,7 +55,7 @@ function search(object: KubeObject, path: Path, names: readonly string[]): Claim
   return size !== undefined || isOn ? [{ ...claimsAt(object, path, names.join('/'), UNKNOWN), size }] : [];
 }
 
-const claims = (object: KubeObject): ClaimSet[] => search(object, ['spec'], []);
+const claimsOf = (object: KubeObject): ClaimSet[] => search(object, ['spec'], []);
 
 /** A custom resource of no known system counts by the storage that its spec asks for, and never by its name. */
 export function unknownKind(object: KubeObject): DataKind | undefined {
@@ -62,14 +64,14 @@ export function unknownKind(object: KubeObject): DataKind | undefined {
   return {
     group,
     kind,
-    claims,
-    // What was only switched on may now be spelt out.
-    whenDropped: ({ name, size }, one) =>
-      size === undefined && claims(one).some((heir) => heir.name.startsWith(`${name}/`))
+    claims: claimsOf,
+    // Storage that was only switched on may be spelt out in more detail after the change.
+    whenDropped: ({ name, size }, changed) =>
+      size === undefined && claimsOf(changed).some((claimSet) => claimSet.name.startsWith(`${name}/`))
         ? 'handed-over'
         : 'unknown',
-    loss(one) {
-      const field = DEVICES.find((path) => listAt(one.spec, path).length > 0);
+    loss({ spec }) {
+      const field = DEVICES.find((path) => listAt(spec, path).length > 0);
       const text = `Its operator is not known, and may erase the disks of spec.${field}.`;
       return field === undefined ? undefined : { text };
     },

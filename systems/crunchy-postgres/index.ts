@@ -1,14 +1,6 @@
 import type { KubeObject } from '../../core/kubernetes/object';
-import {
-  claimsAt,
-  itemsAt,
-  OWNED,
-  present,
-  versionAt,
-  type ClaimSet,
-  type DataKind,
-  type Retention,
-} from '../common/data-kind';
+import { claimsAt, itemsAt, OWNED, present } from '../common/claims';
+import { versionAt, type ClaimSet, type DataKind, type Retention } from '../common/data-kind';
 import type { System } from '../common/system';
 
 /** Also for Percona's operator, which is built on this one. */
@@ -37,6 +29,5 @@ export function postgresClusterKind(
 }
 
 export const crunchyPostgres: System = {
-  name: "Crunchy Data's Postgres operator",
   kinds: [postgresClusterKind('postgres-operator.crunchydata.com', 'PostgresCluster', () => OWNED)],
 };

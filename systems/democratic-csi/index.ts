@@ -1,7 +1,7 @@
 import { isMap, textAt, textsAt } from '../../core/data';
 import { flag, optional } from '../../core/fields';
 import { configFile } from '../../core/kubernetes/config-file';
-import { driverPitfall, invalidParameters, type Pitfall } from '../common/pitfalls';
+import { checkParameters, driverPitfall, type Pitfall } from '../common/pitfalls';
 import { RENAMED, type Setup, type StorageSetting, type System } from '../common/system';
 
 const CONFIG = 'driver.config';
@@ -85,7 +85,6 @@ function nestedParents({ values }: Setup): Pitfall[] {
 }
 
 export const democraticCsi: System = {
-  name: 'democratic-csi',
   storage: {
     charts: ['democratic-csi'],
     images: /(^|\/)democratic-csi$/,
@@ -97,7 +96,10 @@ export const democraticCsi: System = {
     backend,
     names: [{ key: 'csiDriver.name', option: '--csi-name', ...RENAMED }],
     classPitfalls: ({ parameters }) =>
-      invalidParameters(parameters, COPY_PARAMETERS).map((pitfall) => ({ ...pitfall, severity: 'warning' })),
+      checkParameters(parameters, { fields: COPY_PARAMETERS }).map((pitfall) => ({
+        ...pitfall,
+        severity: 'warning',
+      })),
     pitfalls: nestedParents,
   },
 };

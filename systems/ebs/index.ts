@@ -1,12 +1,6 @@
 import { flag, integer, oneOf } from '../../core/fields';
 import type { ClassResource } from '../../core/model/resource';
-import {
-  badParameter,
-  invalidParameters,
-  spelledAs,
-  unknownParameters,
-  type Pitfall,
-} from '../common/pitfalls';
+import { badParameter, checkParameters, spelledAs, type Pitfall } from '../common/pitfalls';
 import type { System } from '../common/system';
 
 export const VOLUME_TYPES = ['gp3', 'gp2', 'io1', 'io2', 'sc1', 'st1', 'standard'] as const;
@@ -19,20 +13,20 @@ const FIELDS = {
   encrypted: flag('Whether the volume is encrypted.'),
 };
 
-const PARAMETERS = [
-  ...Object.keys(FIELDS),
+const OTHERS = [
   ...['kmsKeyId', 'allowAutoIOPSPerGBIncrease', 'allowAutoIOPSIncreaseOnModify', 'fsType', 'blockExpress'],
   ...['volumeInitializationRate', 'blockAttachUntilInitialized', 'blockSize', 'inodeSize', 'bytesPerInode'],
   ...['numberOfInodes', 'ext4BigAlloc', 'ext4ClusterSize', 'ext4EncryptionSupport'],
 ];
 
 function classPitfalls({ parameters: written }: ClassResource): Pitfall[] {
-  const parameters = spelledAs(PARAMETERS, written);
+  const parameters = spelledAs([...Object.keys(FIELDS), ...OTHERS], written);
   const tags = Object.keys(parameters).filter((key) => key.startsWith('tagSpecification'));
-  const pitfalls = [
-    ...unknownParameters(parameters, [...PARAMETERS, ...tags], 'rejects'),
-    ...invalidParameters(parameters, FIELDS),
-  ];
+  const pitfalls = checkParameters(parameters, {
+    fields: FIELDS,
+    others: [...OTHERS, ...tags],
+    unknown: 'rejects',
+  });
   if (parameters.iops && parameters.iopsPerGB) {
     const message = 'The driver refuses iops beside iopsPerGB, so every claim would stay Pending.';
     pitfalls.push(badParameter('iopsPerGB', message, 'Keep one of the two.'));
@@ -41,7 +35,6 @@ function classPitfalls({ parameters: written }: ClassResource): Pitfall[] {
 }
 
 export const ebs: System = {
-  name: 'Amazon EBS',
   storage: {
     charts: ['aws-ebs-csi-driver'],
     images: /(^|\/)aws-ebs-csi-driver$/,

@@ -1,6 +1,7 @@
 import { mapsAt, textAt, textsAt, valueAt, type Path } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt, itemsAt, versionAt, type ClaimSet, type DataKind } from '../common/data-kind';
+import { claimsAt, itemsAt } from '../common/claims';
+import { versionAt, type ClaimSet, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const DATA = 'elasticsearch-data';
@@ -11,8 +12,8 @@ function claimsOf(object: KubeObject, { at, name }: { at: Path; name: string }):
   const areDeleted = textAt(object, 'spec.volumeClaimDeletePolicy') !== KEEP;
   const retention = { areDeleted, because: `volumeClaimDeletePolicy is ${areDeleted ? 'not ' : ''}${KEEP}` };
   const list = [...at, 'volumeClaimTemplates'];
-  const templates = itemsAt(object, list).map((one) =>
-    claimsAt(object, one.at, `${name}/${one.name}`, retention),
+  const templates = itemsAt(object, list).map((template) =>
+    claimsAt(object, template.at, `${name}/${template.name}`, retention),
   );
   const volumes = mapsAt(object, [...at, 'podTemplate', 'spec', 'volumes']);
   if (templates.length > 0 || volumes.some((volume) => volume.name === DATA)) return templates;
@@ -37,12 +38,13 @@ const elasticsearch: DataKind = {
       ({ at }) => valueAt(object, [...at, 'count']) !== 0,
     );
     if (running.some((nodes) => name.startsWith(`${nodes.name}/`))) return 'refused';
-    const hasHeir = running.some(
+    const hasOtherDataNodes = running.some(
       (nodes) => storesIndices(object, nodes.at) && claimsOf(object, nodes).length > 0,
     );
-    return hasHeir ? 'drained' : 'deleted';
+    return hasOtherDataNodes ? 'drained' : 'deleted';
   },
   versions: (object) => versionAt(object, 'spec.version', 'elasticsearch'),
 };
 
-export const eck: System = { name: 'Elastic Cloud on Kubernetes', kinds: [elasticsearch] };
+/** Elastic Cloud on Kubernetes. */
+export const eck: System = { kinds: [elasticsearch] };

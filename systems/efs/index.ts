@@ -6,10 +6,8 @@ import type { Installation } from '../../core/model/release';
 import { isBefore } from '../../core/versions';
 import {
   badParameter,
+  checkParameters,
   driverPitfall,
-  invalidParameters,
-  missingParameters,
-  unknownParameters,
   unknownTokens,
   unsafePath,
   type Pitfall,
@@ -19,6 +17,7 @@ import type { System } from '../common/system';
 const REFERENCE_KEYS = ['fileSystemIdConfigRef', 'fileSystemIdSecretRef'];
 export const FILE_SYSTEM_KEYS = ['fileSystemId', ...REFERENCE_KEYS];
 
+const REQUIRED = ['provisioningMode', 'directoryPerms'];
 const S3_FILES = 's3files-ap';
 const S3_FILES_SINCE = '4.0.0';
 
@@ -175,9 +174,7 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
   if (Object.keys(parameters).length === 0) return [];
   const isStated = valueAt(installation?.values, 'controller.deleteAccessPointRootDir') !== undefined;
   const pitfalls = [
-    ...missingParameters(parameters, ['provisioningMode', 'directoryPerms']),
-    ...unknownParameters(parameters, Object.keys(PARAMETERS), 'ignores'),
-    ...invalidParameters(parameters, PARAMETERS),
+    ...checkParameters(parameters, { fields: PARAMETERS, required: REQUIRED, unknown: 'ignores' }),
     ...fileSystemPitfalls(parameters),
     ...rangePitfalls(parameters),
     ...pathPitfalls(parameters, deletes && removesFiles(installation?.values)),
@@ -200,7 +197,6 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
 }
 
 export const efs: System = {
-  name: 'Amazon EFS',
   storage: {
     charts: ['aws-efs-csi-driver'],
     classBackend: [...FILE_SYSTEM_KEYS, 'basePath'],

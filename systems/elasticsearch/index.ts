@@ -1,28 +1,17 @@
-import type { Launch } from '../../core/kubernetes/launch';
-import {
-  bitnamiFolder,
-  goesBack,
-  goesUp,
-  isBitnami,
-  misses,
-  oneWay,
-  type DataDirectory,
-  type Program,
-} from '../common/program';
+import { bitnamiFolder, isBitnami, type Program } from '../common/program';
+import { goesBack, goesUp, misses, oneWay } from '../common/steps';
 import type { System } from '../common/system';
-
-function folderOf(launch: Launch): DataDirectory {
-  if (isBitnami(launch.image)) return bitnamiFolder(launch, 'elasticsearch');
-  const path =
-    launch.setting('-Epath.data', 'path.data', 'ES_SETTING_PATH_DATA') ?? launch.configured('path.data');
-  return { path: path ?? '/usr/share/elasticsearch/data', movedBy: 'path.data' };
-}
 
 const program: Program = {
   name: 'Elasticsearch',
   images: /(^|\/)elasticsearch(-oss|-wolfi)?$/,
   server: /^(elasticsearch|eswrapper)$/,
-  folders: (launch) => [folderOf(launch)],
+  folders(launch) {
+    if (isBitnami(launch.image)) return [bitnamiFolder(launch, 'elasticsearch')];
+    const path =
+      launch.setting('-Epath.data', 'path.data', 'ES_SETTING_PATH_DATA') ?? launch.configured('path.data');
+    return [{ path: path ?? '/usr/share/elasticsearch/data', movedBy: 'path.data' }];
+  },
   steps: [
     {
       when: goesBack('patch'),
@@ -43,4 +32,4 @@ const program: Program = {
   ],
 };
 
-export const elasticsearch: System = { name: 'Elasticsearch', programs: [program] };
+export const elasticsearch: System = { programs: [program] };

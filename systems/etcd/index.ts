@@ -1,27 +1,18 @@
-import type { Launch } from '../../core/kubernetes/launch';
-import {
-  bitnamiFolder,
-  goesBack,
-  isBitnami,
-  skipsMinor,
-  type DataDirectory,
-  type Program,
-} from '../common/program';
+import { bitnamiFolder, isBitnami, type Program } from '../common/program';
+import { goesBack, skipsMinor } from '../common/steps';
 import type { System } from '../common/system';
-
-function folderOf(launch: Launch): DataDirectory {
-  if (isBitnami(launch.image)) return bitnamiFolder(launch, 'etcd');
-  const path = launch.setting('--data-dir', 'ETCD_DATA_DIR') ?? launch.configured('data-dir');
-  const name = launch.setting('--name', 'ETCD_NAME') ?? 'default';
-  return { path: path ?? `${launch.workingDir}/${name}.etcd`, movedBy: 'ETCD_DATA_DIR' };
-}
 
 const program: Program = {
   name: 'etcd',
   images: /(^|\/)etcd$/,
   server: /^etcd$/,
   passwords: 'stored',
-  folders: (launch) => [folderOf(launch)],
+  folders(launch) {
+    if (isBitnami(launch.image)) return [bitnamiFolder(launch, 'etcd')];
+    const path = launch.setting('--data-dir', 'ETCD_DATA_DIR') ?? launch.configured('data-dir');
+    const name = launch.setting('--name', 'ETCD_NAME') ?? 'default';
+    return [{ path: path ?? `${launch.workingDir}/${name}.etcd`, movedBy: 'ETCD_DATA_DIR' }];
+  },
   steps: [
     {
       when: skipsMinor(),
@@ -39,4 +30,4 @@ const program: Program = {
   ],
 };
 
-export const etcd: System = { name: 'etcd', programs: [program] };
+export const etcd: System = { programs: [program] };

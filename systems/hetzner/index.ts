@@ -1,14 +1,13 @@
 import { oneOf } from '../../core/fields';
-import { FS_TYPE, invalidParameters, unknownParameters } from '../common/pitfalls';
+import { checkParameters, FS_TYPE } from '../common/pitfalls';
 import type { System } from '../common/system';
 
+const fields = { [FS_TYPE]: oneOf('', ['ext4', 'xfs', 'ext3', 'ext2', 'btrfs']) };
+
 export const hetzner: System = {
-  name: 'Hetzner Cloud volumes',
   storage: {
     charts: ['hcloud-csi'],
-    classPitfalls: ({ parameters }) => [
-      ...unknownParameters(parameters, ['fsFormatOptions', 'labels'], 'ignores'),
-      ...invalidParameters(parameters, { [FS_TYPE]: oneOf('', ['ext4', 'xfs', 'ext3', 'ext2', 'btrfs']) }),
-    ],
+    classPitfalls: ({ parameters }) =>
+      checkParameters(parameters, { fields, others: ['fsFormatOptions', 'labels'], unknown: 'ignores' }),
   },
 };

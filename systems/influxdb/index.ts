@@ -1,30 +1,6 @@
-import type { Launch } from '../../core/kubernetes/launch';
-import { isBitnami, order, type DataDirectory, type Program } from '../common/program';
+import { isBitnami, type DataDirectory, type Program } from '../common/program';
+import { order } from '../common/steps';
 import type { System } from '../common/system';
-
-function foldersOf(launch: Launch): DataDirectory[] {
-  const folder = (movedBy: string, option: string, usual?: string): DataDirectory => ({
-    path: launch.setting(option, movedBy) ?? usual,
-    movedBy,
-  });
-  if (isBitnami(launch.image)) return [{ path: '/bitnami/influxdb', isAssumed: true }];
-  switch (parseInt(launch.version ?? '')) {
-    case 1:
-      return [
-        {
-          path: launch.setting('INFLUXDB_DATA_DIR') ?? '/var/lib/influxdb/data',
-          movedBy: 'INFLUXDB_DATA_DIR',
-        },
-      ];
-    case 2:
-      return [
-        folder('INFLUXD_ENGINE_PATH', '--engine-path', '/var/lib/influxdb2/engine'),
-        folder('INFLUXD_BOLT_PATH', '--bolt-path', '/var/lib/influxdb2/influxd.bolt'),
-      ];
-    default:
-      return [folder('INFLUXDB3_DATA_DIR', '--data-dir')];
-  }
-}
 
 const program: Program = {
   name: 'InfluxDB',
@@ -32,7 +8,24 @@ const program: Program = {
   latest: '2',
   server: /^(influxd|influxdb3|serve)$/,
   passwords: 'stored',
-  folders: foldersOf,
+  folders(launch) {
+    const folder = (movedBy: string, usual?: string, ...options: string[]): DataDirectory => ({
+      path: launch.setting(...options, movedBy) ?? usual,
+      movedBy,
+    });
+    if (isBitnami(launch.image)) return [{ path: '/bitnami/influxdb', isAssumed: true }];
+    switch (parseInt(launch.version ?? '')) {
+      case 1:
+        return [folder('INFLUXDB_DATA_DIR', '/var/lib/influxdb/data')];
+      case 2:
+        return [
+          folder('INFLUXD_ENGINE_PATH', '/var/lib/influxdb2/engine', '--engine-path'),
+          folder('INFLUXD_BOLT_PATH', '/var/lib/influxdb2/influxd.bolt', '--bolt-path'),
+        ];
+      default:
+        return [folder('INFLUXDB3_DATA_DIR', undefined, '--data-dir')];
+    }
+  },
   steps: [
     {
       when: ({ from, to, launch }) =>
@@ -54,4 +47,4 @@ const program: Program = {
   ],
 };
 
-export const influxdb: System = { name: 'InfluxDB', programs: [program] };
+export const influxdb: System = { programs: [program] };

@@ -1,6 +1,7 @@
 import { canonical, valueAt, type Path } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt, itemsAt, OWNED, present, type ClaimSet, type DataKind } from '../common/data-kind';
+import { claimsAt, itemsAt, OWNED, present } from '../common/claims';
+import type { ClaimSet, DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const diskAt = (object: KubeObject, at: Path, name: string): ClaimSet[] =>
@@ -33,4 +34,4 @@ const virtualMachine: DataKind = {
     itemsAt(object, 'spec.dataVolumeTemplates').flatMap(({ at, name }) => diskAt(object, at, name)),
 };
 
-export const kubevirt: System = { name: 'KubeVirt', kinds: [dataVolume, virtualMachine] };
+export const kubevirt: System = { kinds: [dataVolume, virtualMachine] };

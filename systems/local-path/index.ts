@@ -86,7 +86,6 @@ function classPitfalls(storageClass: ClassResource, _: unknown, setups: readonly
 }
 
 export const localPath: System = {
-  name: 'local-path',
   storage: {
     charts: [CHART],
     images: /(^|[/-])local-path-provisioner$/,

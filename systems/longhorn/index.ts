@@ -1,11 +1,11 @@
 import { valueAt, type Data } from '../../core/data';
-import { flag, integer, oneOf, text } from '../../core/fields';
+import { flag, integer, oneOf, optional, text } from '../../core/fields';
 import { configFile } from '../../core/kubernetes/config-file';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import type { ClassResource } from '../../core/model/resource';
-import { badParameter, driverPitfall, invalidParameters, type Pitfall } from '../common/pitfalls';
-import { goesBack, skipsMinor } from '../common/program';
+import { badParameter, checkParameters, driverPitfall, type Pitfall } from '../common/pitfalls';
+import { goesBack, skipsMinor } from '../common/steps';
 import type { StorageSetting, System } from '../common/system';
 
 import * as read from '../../core/read';
@@ -16,33 +16,31 @@ const MANAGER = /(^|[/-])longhorn-manager$/;
 /** The releases for which Longhorn has announced a regression. */
 const REGRESSIONS = ['1.7.0', '1.9.0', '1.10.0', '1.10.1', '1.11.0'];
 
-export const FIELDS = {
+const LOCALITIES = ['disabled', 'best-effort', 'strict-local'] as const;
+const BALANCING = ['ignored', 'disabled', 'least-effort', 'best-effort'] as const;
+
+export const TUNING_PARAMETERS = {
+  dataLocality: optional(oneOf('Whether a replica is kept beside the pod.', LOCALITIES)),
+  replicaAutoBalance: optional(oneOf('How replicas are spread.', BALANCING)),
+  dataEngine: optional(oneOf('The data engine.', ['v1', 'v2'])),
+  staleReplicaTimeout: optional(integer('Minutes until a failed replica is given up.')),
+  migratable: optional(flag('Whether a virtual machine can move with it.')),
+};
+
+const FIELDS = {
+  ...TUNING_PARAMETERS,
   numberOfReplicas: text('How many copies a volume has.', {
     pattern: '^(1?\\d|20)$',
     expects: 'a whole number up to 20',
   }),
-  staleReplicaTimeout: integer('Minutes until a failed replica is given up.'),
-  dataLocality: oneOf('Whether a replica is kept beside the pod.', [
-    'disabled',
-    'best-effort',
-    'strict-local',
-  ]),
-  replicaAutoBalance: oneOf('How replicas are spread.', [
-    'ignored',
-    'disabled',
-    'least-effort',
-    'best-effort',
-  ]),
-  dataEngine: oneOf('The data engine.', ['v1', 'v2']),
   encrypted: flag('Whether the volume is encrypted.'),
-  migratable: flag('Whether a virtual machine can move with it.'),
   disableRevisionCounter: flag('Whether writes go uncounted.'),
 };
 
 function classPitfalls({ parameters: written }: ClassResource): Pitfall[] {
   const parameters = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== ''));
   const { dataLocality, numberOfReplicas = '1' } = parameters;
-  const pitfalls = invalidParameters(parameters, FIELDS);
+  const pitfalls = checkParameters(parameters, { fields: FIELDS });
   if (dataLocality === 'strict-local' && Number(numberOfReplicas) > 1) {
     const message =
       'Longhorn refuses dataLocality strict-local with more than one replica, so every claim would stay Pending.';
@@ -95,7 +93,6 @@ const ORPHANS = {
 } as const;
 
 export const longhorn: System = {
-  name: 'Longhorn',
   chartPitfalls,
   programs: [
     {

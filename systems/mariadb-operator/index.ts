@@ -1,7 +1,8 @@
 import { firstMerge } from '../../core/advice';
 import { textAt, valueAt } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt, deletedIf, imageVersionAt, type DataKind } from '../common/data-kind';
+import { claimsAt, retentionPolicy } from '../common/claims';
+import { imageVersionAt, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const group = 'k8s.mariadb.com';
@@ -10,16 +11,10 @@ const POLICY = 'storage.pvcRetentionPolicy';
 const server: DataKind = {
   group,
   kind: 'MariaDB',
-  claims(object) {
-    const retention = deletedIf(
-      `${POLICY}.whenDeleted`,
-      textAt(object, `spec.${POLICY}.whenDeleted`),
-      'Delete',
-    );
-    return valueAt(object, 'spec.storage.ephemeral') === true
+  claims: (object) =>
+    valueAt(object, 'spec.storage.ephemeral') === true
       ? []
-      : [claimsAt(object, 'spec.storage', 'storage', retention)];
-  },
+      : [claimsAt(object, 'spec.storage', 'storage', retentionPolicy(object, POLICY))],
   exposures: (object) => ({
     'its claims go when it scales down': textAt(object, `spec.${POLICY}.whenScaled`) === 'Delete',
   }),
@@ -41,4 +36,4 @@ const database: DataKind = {
   exposures: (object) => ({ 'its database goes with it': dropsDatabase(object) }),
 };
 
-export const mariadbOperator: System = { name: 'MariaDB Operator', kinds: [server, database] };
+export const mariadbOperator: System = { kinds: [server, database] };

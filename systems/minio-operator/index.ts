@@ -1,5 +1,6 @@
 import { mapAt, textAt } from '../../core/data';
-import { claimsAt, imageVersionAt, itemsAt, type DataKind } from '../common/data-kind';
+import { claimsAt, itemsAt } from '../common/claims';
+import { imageVersionAt, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const KEPT = { areDeleted: false, because: 'the operator deletes no claims' };
@@ -21,4 +22,4 @@ const tenant: DataKind = {
   versions: (object) => imageVersionAt(object, 'spec.image', 'minio'),
 };
 
-export const minioOperator: System = { name: 'MinIO Operator', kinds: [tenant] };
+export const minioOperator: System = { kinds: [tenant] };

@@ -1,31 +1,16 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import {
-  bitnamiFolder,
-  isBitnami,
-  order,
-  type DataDirectory,
-  type Program,
-  type Step,
-} from '../common/program';
+import { bitnamiFolder, isBitnami, type Program } from '../common/program';
+import { order, type Step } from '../common/steps';
 import type { System } from '../common/system';
 
 /** The arguments of `server` that are paths or addresses, and not the value of an option. */
 function drivesOf(launch: Launch): string[] {
   const words = launch.words.slice(launch.words.indexOf('server') + 1);
-  const given = words.filter(
+  const drives = words.filter(
     (word, index) =>
       /^(\/|https?:)/.test(word) && !/^(-[SC]|--(certs-dir|config(-dir)?))$/.test(words[index - 1] ?? ''),
   );
-  return launch.setting('MINIO_VOLUMES')?.split(/\s+/) ?? (launch.words.includes('server') ? given : []);
-}
-
-function foldersOf(launch: Launch): DataDirectory[] {
-  if (isBitnami(launch.image))
-    return [{ ...bitnamiFolder(launch, 'minio'), alternatives: ['/data'], isAssumed: true }];
-  // Of a range such as `/data{1...4}`, the first stands for all.
-  return drivesOf(launch).map((drive) => ({
-    path: drive.replace(/^https?:\/\/[^/]*/, '').replace(/\{(\d+)\.\.\.\d+\}/g, '$1'),
-  }));
+  return launch.setting('MINIO_VOLUMES')?.split(/\s+/) ?? (launch.words.includes('server') ? drives : []);
 }
 
 /** Only a server with one drive ever ran in filesystem mode. */
@@ -49,7 +34,14 @@ const program: Program = {
   latest: '2025',
   server: /^(minio|server)$/,
   passwords: 'read',
-  folders: foldersOf,
+  folders(launch) {
+    if (isBitnami(launch.image))
+      return [{ ...bitnamiFolder(launch, 'minio'), alternatives: ['/data'], isAssumed: true }];
+    // Of a range such as `/data{1...4}`, the first stands for all.
+    return drivesOf(launch).map((drive) => ({
+      path: drive.replace(/^https?:\/\/[^/]*/, '').replace(/\{(\d+)\.\.\.\d+\}/g, '$1'),
+    }));
+  },
   steps: [
     {
       when: (step) => losesFilesystemMode(step) && order(step.from, '2022.06.02') < 0,
@@ -67,4 +59,4 @@ const program: Program = {
   ],
 };
 
-export const minio: System = { name: 'MinIO', programs: [program] };
+export const minio: System = { programs: [program] };

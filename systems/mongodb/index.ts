@@ -1,33 +1,22 @@
-import type { Launch } from '../../core/kubernetes/launch';
-import {
-  goesBack,
-  goesUp,
-  isBitnami,
-  lastSeries,
-  order,
-  skipsOneOf,
-  type DataDirectory,
-  type Program,
-} from '../common/program';
+import { isBitnami, type Program } from '../common/program';
+import { goesBack, goesUp, order, skipsOneOf } from '../common/steps';
 import type { System } from '../common/system';
 
 const skipsSeries = skipsOneOf('3.6', '4.0', '4.2', '4.4', '5.0', '6.0', '7.0', '8.0');
 
-function folderOf(launch: Launch): DataDirectory {
-  if (isBitnami(launch.image)) return { path: launch.configured('dbPath') ?? '/bitnami/mongodb/data/db' };
-  const usual = launch.words.includes('--configsvr') ? '/data/configdb' : '/data/db';
-  const path = launch.setting('--dbpath') ?? launch.configured('dbPath') ?? usual;
-  return { path, movedBy: '--dbpath', imageVolume: usual };
-}
-
 const program: Program = {
   name: 'MongoDB',
   images: /(^|\/)(mongo|mongodb(-sharded|-(community|enterprise)-server)?|percona-server-mongodb)$/,
-  versionIn: lastSeries('3.6', '4.4'),
+  lastSeries: ['3.6', '4.4'],
   latest: '8',
   server: /^mongod$/,
   passwords: 'stored',
-  folders: (launch) => [folderOf(launch)],
+  folders(launch) {
+    if (isBitnami(launch.image)) return [{ path: launch.configured('dbPath') ?? '/bitnami/mongodb/data/db' }];
+    const usual = launch.words.includes('--configsvr') ? '/data/configdb' : '/data/db';
+    const path = launch.setting('--dbpath') ?? launch.configured('dbPath') ?? usual;
+    return [{ path, movedBy: '--dbpath', imageVolume: usual }];
+  },
   steps: [
     {
       when: skipsSeries,
@@ -58,4 +47,4 @@ const program: Program = {
   ],
 };
 
-export const mongodb: System = { name: 'MongoDB', programs: [program] };
+export const mongodb: System = { programs: [program] };

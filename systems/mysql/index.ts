@@ -1,17 +1,6 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import {
-  bitnamiFolder,
-  goesBack,
-  goesUp,
-  isBitnami,
-  lastSeries,
-  oneWay,
-  order,
-  skipsOneOf,
-  type DataDirectory,
-  type Program,
-  type StepLimit,
-} from '../common/program';
+import { bitnamiFolder, isBitnami, type DataDirectory, type Program } from '../common/program';
+import { goesBack, goesUp, oneWay, order, skipsOneOf, type StepLimit } from '../common/steps';
 import type { System } from '../common/system';
 
 const FOLDER = '/var/lib/mysql';
@@ -40,7 +29,7 @@ const DOWNGRADE: StepLimit = {
 const mysqlServer: Program = {
   name: 'MySQL',
   images: /(^|\/)(mysql|mysql-server|percona-server)$/,
-  versionIn: lastSeries('5.7', '8.4'),
+  lastSeries: ['5.7', '8.4'],
   latest: '9',
   server: /^mysqld(_safe)?$/,
   passwords: 'stored',
@@ -61,7 +50,7 @@ const mysqlServer: Program = {
 const mariadbServer: Program = {
   name: 'MariaDB',
   images: /(^|\/)mariadb(-galera)?$/,
-  versionIn: lastSeries('10.11', '11.8'),
+  lastSeries: ['10.11', '11.8'],
   latest: '12',
   server: /^(mariadbd|mysqld)([-_]safe)?$/,
   passwords: 'stored',
@@ -86,5 +75,5 @@ const mariadbServer: Program = {
   ],
 };
 
-/** The two share their folders and their options. */
-export const mysql: System = { name: 'MySQL and MariaDB', programs: [mysqlServer, mariadbServer] };
+/** MySQL and MariaDB share their folders and their options. */
+export const mysql: System = { programs: [mysqlServer, mariadbServer] };

@@ -1,4 +1,5 @@
-import { goesBack, skipsMajor, type Program } from '../common/program';
+import type { Program } from '../common/program';
+import { goesBack, skipsMajor } from '../common/steps';
 import type { System } from '../common/system';
 
 const HOME = '/var/www/html';
@@ -32,4 +33,4 @@ const program: Program = {
   ],
 };
 
-export const nextcloud: System = { name: 'Nextcloud', programs: [program] };
+export const nextcloud: System = { programs: [program] };

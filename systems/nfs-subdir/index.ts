@@ -1,14 +1,7 @@
 import { valueAt } from '../../core/data';
 import { flag, oneOf, optional, text } from '../../core/fields';
 import type { ClassView } from '../../core/kubernetes/storage-class';
-import {
-  driverPitfall,
-  invalidParameters,
-  unknownParameters,
-  unknownTokens,
-  unsafePath,
-  type Pitfall,
-} from '../common/pitfalls';
+import { checkParameters, driverPitfall, unknownTokens, unsafePath, type Pitfall } from '../common/pitfalls';
 import { backendAddress, type System } from '../common/system';
 
 export const CHART = 'nfs-subdir-external-provisioner';
@@ -45,10 +38,7 @@ function patternPitfalls(pattern: string, deletes: boolean): Pitfall[] {
 
 function classPitfalls({ parameters, deletes }: ClassView): Pitfall[] {
   const { onDelete, archiveOnDelete, pathPattern } = parameters;
-  const pitfalls = [
-    ...unknownParameters(parameters, Object.keys(PARAMETERS), 'ignores'),
-    ...invalidParameters(parameters, PARAMETERS),
-  ];
+  const pitfalls = checkParameters(parameters, { fields: PARAMETERS, unknown: 'ignores' });
   if (pathPattern) {
     const tokens = /^\.PVC\.(name|namespace|(labels|annotations)\..+)$/;
     const examples = '${.PVC.name}, ${.PVC.namespace}, ${.PVC.labels.KEY} or ${.PVC.annotations.KEY}';
@@ -67,7 +57,6 @@ function classPitfalls({ parameters, deletes }: ClassView): Pitfall[] {
 }
 
 export const nfsSubdirProvisioner: System = {
-  name: CHART,
   chartPitfalls({ values, fromGit }) {
     // A copy in Git may have the server in its own values.yaml.
     if (fromGit || valueAt(values, 'nfs.server')) return [];

@@ -4,13 +4,10 @@ import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { Installation } from '../../core/model/release';
 import { compareVersions, isBefore } from '../../core/versions';
 import {
+  checkParameters,
   driverPitfall,
-  invalidParameters,
-  missingParameters,
-  sharedSubDir,
   spelledAs,
-  unknownParameters,
-  unknownSubDirTokens,
+  subDirPitfalls,
   unsafePath,
   type Pitfall,
 } from '../common/pitfalls';
@@ -22,6 +19,8 @@ export const EXPORT = {
     text('The exported path. On the component it is the default for its classes.', ABSOLUTE_PATH),
   ),
 };
+
+const ADDRESS = Object.keys(EXPORT);
 
 export const PARAMETERS = {
   ...EXPORT,
@@ -48,7 +47,7 @@ function chartPitfalls({ version, fromGit, values }: Installation): Pitfall[] {
   return pitfalls;
 }
 
-function subDirPitfalls(subDir: string, deletes: boolean, version: string | undefined): Pitfall[] {
+function nestingPitfalls(subDir: string, deletes: boolean, version: string | undefined): Pitfall[] {
   const pitfalls: Pitfall[] = [];
   const segments = subDir.split('/').filter(Boolean);
   if (segments.includes('..'))
@@ -58,7 +57,7 @@ function subDirPitfalls(subDir: string, deletes: boolean, version: string | unde
       'In 4.10.0, deleting a volume with a nested subDir removes the whole top directory, other volumes included.';
     pitfalls.push(unsafePath('subDir', deletes, message, 'Use 4.11.0 or later.'));
   }
-  return deletes ? [...pitfalls, ...sharedSubDir(subDir)] : pitfalls;
+  return pitfalls;
 }
 
 function classPitfalls(storageClass: ClassView, installation?: Installation): Pitfall[] {
@@ -67,15 +66,14 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
   const { subDir = '' } = parameters;
   const fallback = textAt(installation?.values, 'controller.defaultOnDeletePolicy');
   const onDelete = (parameters.onDelete || fallback || 'delete').toLowerCase();
+  const { server, share, ...fields } = PARAMETERS;
+  const schema = { fields, others: ADDRESS, required: ADDRESS, unknown: 'rejects' } as const;
   const pitfalls = [
-    ...missingParameters(parameters, ['server', 'share']),
-    ...unknownParameters(parameters, Object.keys(PARAMETERS), 'rejects'),
-    ...invalidParameters({ ...parameters, onDelete }, { onDelete: PARAMETERS.onDelete }),
-    ...invalidParameters(parameters, { mountPermissions: PARAMETERS.mountPermissions }),
-    ...unknownSubDirTokens(subDir),
+    ...checkParameters({ ...parameters, onDelete }, schema),
+    ...subDirPitfalls(subDir, deletes && onDelete !== 'retain'),
   ];
   if (onDelete === 'retain') return pitfalls;
-  if (subDir) pitfalls.push(...subDirPitfalls(subDir, deletes, installation?.version));
+  pitfalls.push(...nestingPitfalls(subDir, deletes, installation?.version));
   // A mount negotiates all other options by itself.
   const needed = mountOptions.find((option) => /^((mount)?port=(?!2049$)|xprtsec=|sec=krb)/.test(option));
   if (deletes && needed && !parameters['csi.storage.k8s.io/provisioner-secret-name']) {
@@ -87,18 +85,17 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
   return pitfalls;
 }
 
-const SNAPSHOT_PARAMETERS = ['server', 'share', 'mountOptions'];
-
 export const nfs: System = {
-  name: 'csi-driver-nfs',
   chartPitfalls,
   storage: {
     charts: ['csi-driver-nfs'],
-    classBackend: ['server', 'share'],
+    classBackend: ADDRESS,
     removesFiles: (values) =>
       !/^(retain|archive)$/i.test(textAt(values, 'controller.defaultOnDeletePolicy') ?? ''),
     classPitfalls,
-    snapshotPitfalls: (parameters) =>
-      unknownParameters(spelledAs(SNAPSHOT_PARAMETERS, parameters), SNAPSHOT_PARAMETERS, 'rejects'),
+    snapshotPitfalls(parameters) {
+      const others = [...ADDRESS, 'mountOptions'];
+      return checkParameters(spelledAs(others, parameters), { fields: {}, others, unknown: 'rejects' });
+    },
   },
 };

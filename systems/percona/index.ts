@@ -1,21 +1,16 @@
 import { valueAt, type Path } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import {
-  claimsAt,
-  imageVersionAt,
-  itemsAt,
-  present,
-  type ClaimSet,
-  type DataKind,
-  type Retention,
-} from '../common/data-kind';
+import { claimsAt, itemsAt, present } from '../common/claims';
+import { imageVersionAt, type ClaimSet, type DataKind, type Retention } from '../common/data-kind';
 import type { System } from '../common/system';
 import { postgresClusterKind } from '../crunchy-postgres';
 import * as read from '../../core/read';
 
 /** Older operators spell the finalizer without its domain. */
 function byFinalizer({ metadata }: KubeObject, name: string): Retention {
-  const areDeleted = read.texts(metadata.finalizers).some((one) => one.replace('percona.com/', '') === name);
+  const areDeleted = read
+    .texts(metadata.finalizers)
+    .some((finalizer) => finalizer.replace('percona.com/', '') === name);
   return { areDeleted, because: `it ${areDeleted ? 'has' : 'lacks'} the finalizer percona.com/${name}` };
 }
 
@@ -50,4 +45,4 @@ const postgres = postgresClusterKind('pgv2.percona.com', 'PerconaPGCluster', (ob
   byFinalizer(object, 'delete-pvc'),
 );
 
-export const percona: System = { name: "Percona's operators", kinds: [mysql, mongodb, postgres] };
+export const percona: System = { kinds: [mysql, mongodb, postgres] };

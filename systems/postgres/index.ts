@@ -1,14 +1,6 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import {
-  bitnamiFolder,
-  goesBack,
-  goesUp,
-  isBitnami,
-  order,
-  type DataDirectory,
-  type Program,
-  type Step,
-} from '../common/program';
+import { bitnamiFolder, isBitnami, type DataDirectory, type Program } from '../common/program';
+import { goesBack, goesUp, order, type Step } from '../common/steps';
 import type { System } from '../common/system';
 
 const HOME = '/var/lib/postgresql';
@@ -81,4 +73,4 @@ const program: Program = {
   ],
 };
 
-export const postgres: System = { name: 'PostgreSQL', programs: [program] };
+export const postgres: System = { programs: [program] };

@@ -1,6 +1,7 @@
 import { valueAt } from '../../core/data';
 import { bytesOf } from '../../core/kubernetes/quantity';
-import { claimsAt, imageVersionAt, OWNED, type DataKind } from '../common/data-kind';
+import { claimsAt, OWNED } from '../common/claims';
+import { imageVersionAt, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const cluster: DataKind = {
@@ -15,4 +16,4 @@ const cluster: DataKind = {
   versions: (object) => imageVersionAt(object, 'spec.image', 'rabbitmq'),
 };
 
-export const rabbitmqOperator: System = { name: 'RabbitMQ Cluster Operator', kinds: [cluster] };
+export const rabbitmqOperator: System = { kinds: [cluster] };

@@ -1,34 +1,9 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import {
-  goesBack,
-  goesUp,
-  isBitnami,
-  lastSeries,
-  misses,
-  oneWay,
-  order,
-  skipsMinor,
-  type DataDirectory,
-  type Program,
-  type Step,
-} from '../common/program';
+import { isBitnami, type Program } from '../common/program';
+import { goesBack, goesUp, misses, oneWay, order, skipsMinor, type Step } from '../common/steps';
 import type { System } from '../common/system';
 
 const HOME = '/var/lib/rabbitmq';
-
-function folderOf(launch: Launch): DataDirectory {
-  const [path, movedBy] = [
-    launch.setting('RABBITMQ_MNESIA_DIR', 'RABBITMQ_MNESIA_BASE'),
-    'RABBITMQ_MNESIA_BASE',
-  ];
-  if (!isBitnami(launch.image)) return { path: path ?? `${HOME}/mnesia`, movedBy, imageVolume: HOME };
-  // Bitnami's chart has had the same files at both of these.
-  return {
-    path: '/bitnami/rabbitmq/mnesia',
-    alternatives: ['/opt/bitnami/rabbitmq/.rabbitmq/mnesia'],
-    isAssumed: true,
-  };
-}
 
 function nodeName(launch: Launch): string {
   const usual = isBitnami(launch.image) ? 'rabbit@localhost' : 'rabbit';
@@ -45,11 +20,18 @@ function skips(step: Step): boolean {
 const program: Program = {
   name: 'RabbitMQ',
   images: /(^|\/)rabbitmq$/,
-  versionIn: lastSeries('3.13'),
+  lastSeries: ['3.13'],
   latest: '4.2',
   server: /^rabbitmq-server$/,
   passwords: 'stored',
-  folders: (launch) => [folderOf(launch)],
+  folders(launch) {
+    const movedBy = 'RABBITMQ_MNESIA_BASE';
+    const path = launch.setting('RABBITMQ_MNESIA_DIR', movedBy);
+    if (!isBitnami(launch.image)) return [{ path: path ?? `${HOME}/mnesia`, movedBy, imageVolume: HOME }];
+    // Bitnami's chart has had the same files at both of these.
+    const alternatives = ['/opt/bitnami/rabbitmq/.rabbitmq/mnesia'];
+    return [{ path: '/bitnami/rabbitmq/mnesia', alternatives, isAssumed: true }];
+  },
   nodeName,
   steps: [
     {
@@ -78,4 +60,4 @@ const program: Program = {
   ],
 };
 
-export const rabbitmq: System = { name: 'RabbitMQ', programs: [program] };
+export const rabbitmq: System = { programs: [program] };

@@ -1,13 +1,6 @@
 import type { Launch } from '../../core/kubernetes/launch';
-import {
-  goesBack,
-  isBitnami,
-  lastSeries,
-  order,
-  type DataDirectory,
-  type Program,
-  type StepLimit,
-} from '../common/program';
+import { isBitnami, type DataDirectory, type Program } from '../common/program';
+import { goesBack, order, type StepLimit } from '../common/steps';
 import type { System } from '../common/system';
 
 /** The versions of Redis that brought a new dump format. Valkey parted from it at 7.2, and has its own from 9 on. */
@@ -31,7 +24,7 @@ const unreadable = (when: StepLimit['when']): StepLimit => ({
 const redisServer: Program = {
   name: 'Redis',
   images: /(^|\/)redis(-cluster)?$/,
-  versionIn: lastSeries('6.2', '7.4'),
+  lastSeries: ['6.2', '7.4'],
   server: /^redis-server$/,
   passwords: 'read',
   replaces: ['Valkey'],
@@ -66,4 +59,4 @@ const valkeyServer: Program = {
   ],
 };
 
-export const redis: System = { name: 'Redis and Valkey', programs: [redisServer, valkeyServer] };
+export const redis: System = { programs: [redisServer, valkeyServer] };

@@ -1,12 +1,10 @@
 import { oneOf, text } from '../../core/fields';
 import type { ClassResource } from '../../core/model/resource';
 import {
-  invalidParameters,
+  checkParameters,
   parametersToProvision,
-  sharedSubDir,
   spelledAs,
-  unknownParameters,
-  unknownSubDirTokens,
+  subDirPitfalls,
   unsafePath,
   type Pitfall,
 } from '../common/pitfalls';
@@ -29,10 +27,8 @@ function classPitfalls({ parameters: written, deletes, mountOptions }: ClassReso
   const noFolder = `Without ${SECRET} or subDir the driver makes no folder, so all volumes share the root of the share.`;
   return [
     ...parametersToProvision(parameters, ['source']),
-    ...unknownParameters(parameters, Object.keys(FIELDS), 'rejects'),
-    ...invalidParameters({ ...parameters, onDelete }, FIELDS),
-    ...unknownSubDirTokens(subDir ?? ''),
-    ...(subDir && deletes && canMount && onDelete !== 'retain' ? sharedSubDir(subDir) : []),
+    ...checkParameters({ ...parameters, onDelete }, { fields: FIELDS, unknown: 'rejects' }),
+    ...subDirPitfalls(subDir ?? '', deletes && canMount && onDelete !== 'retain'),
     ...(source && !subDir && !canMount
       ? [unsafePath('source', false, noFolder, `Set ${SECRET} and -namespace.`)]
       : []),
@@ -40,7 +36,6 @@ function classPitfalls({ parameters: written, deletes, mountOptions }: ClassReso
 }
 
 export const smb: System = {
-  name: 'csi-driver-smb',
   storage: {
     charts: ['csi-driver-smb'],
     images: /(^|\/)(smbplugin|smb-csi)$/,

@@ -80,7 +80,6 @@ function chartPitfalls({ values, fromGit }: Installation): Pitfall[] {
 }
 
 export const snapshots: System = {
-  name: 'Volume snapshots',
   chartPitfalls,
   kinds: [
     snapshot,

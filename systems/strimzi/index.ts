@@ -1,16 +1,8 @@
 import { firstMerge } from '../../core/advice';
 import { textAt, valueAt, type Path } from '../../core/data';
 import { annotationOf, type KubeObject } from '../../core/kubernetes/object';
-import {
-  claimMetadata,
-  claimsAt,
-  deletedIf,
-  itemsAt,
-  type ClaimSet,
-  type DataKind,
-  type Dropping,
-  type FindObjects,
-} from '../common/data-kind';
+import { claimMetadata, claimsAt, deletedIf, itemsAt } from '../common/claims';
+import type { ClaimSet, DataKind, Dropping, FindObjects } from '../common/data-kind';
 import type { System } from '../common/system';
 import * as read from '../../core/read';
 
@@ -56,19 +48,17 @@ const kafka: DataKind = {
   whenDropped(claims, object, find) {
     const [nodes = '', volume] = claims.name.split('/');
     // The migration to node pools goes through one named kafka, which keeps the names of the claims.
-    const heirs = poolsOf(object, find)
+    const poolClaims = poolsOf(object, find)
       .filter(({ metadata }) => metadata.name === nodes)
       .flatMap((pool) => claimsOf(pool, ['spec'], ''));
     const isMigrated = nodes === 'zookeeper' && annotationOf(object, 'strimzi.io/kraft') === 'enabled';
-    if (isMigrated || heirs.some(({ name }) => name === volume)) return 'handed-over';
+    if (isMigrated || poolClaims.some(({ name }) => name === volume)) return 'handed-over';
     return dropping(claims, valueAt(object, ['spec', nodes, 'storage']));
   },
   loss(object, find) {
     const pools = poolsOf(object, find);
-    const isEphemeral =
-      valueAt(object, 'spec.kafka.storage') !== undefined || pools.length > 0
-        ? pools.every((pool) => claimsOf(pool, ['spec'], '').length === 0)
-        : false;
+    const showsNodes = valueAt(object, 'spec.kafka.storage') !== undefined || pools.length > 0;
+    const isEphemeral = showsNodes && pools.every((pool) => claimsOf(pool, ['spec'], '').length === 0);
     const text =
       'Its brokers stop. The topics are on the claims of its node pools, which only a cluster of the same name and id can use.';
     return isEphemeral ? undefined : { text };
@@ -98,4 +88,4 @@ const topic: DataKind = {
         },
 };
 
-export const strimzi: System = { name: 'Strimzi', kinds: [kafka, nodePool, topic] };
+export const strimzi: System = { kinds: [kafka, nodePool, topic] };

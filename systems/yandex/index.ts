@@ -1,5 +1,5 @@
 import { defaulted, integer, oneOf, optional } from '../../core/fields';
-import { FS_TYPE, invalidParameters, unknownParameters } from '../common/pitfalls';
+import { checkParameters, FS_TYPE } from '../common/pitfalls';
 import type { System } from '../common/system';
 
 export const DISK_TYPES = [
@@ -18,18 +18,13 @@ export const CLASS_PROPS = {
   }),
 };
 
+// network-nvme is deprecated, so it has no typed form, but it still works.
+const type = oneOf('', [...DISK_TYPES, 'network-nvme']);
+const fields = { type, [FS_TYPE]: CLASS_PROPS.fsType, blockSize: CLASS_PROPS.blockSize };
+
 export const yandex: System = {
-  name: 'Yandex Cloud disks',
   storage: {
     charts: [],
-    classPitfalls: ({ parameters }) => [
-      ...unknownParameters(parameters, ['type', 'blockSize'], 'ignores'),
-      ...invalidParameters(parameters, {
-        // network-nvme is deprecated, so it has no typed form, but it still works.
-        type: oneOf('', [...DISK_TYPES, 'network-nvme']),
-        [FS_TYPE]: CLASS_PROPS.fsType,
-        blockSize: CLASS_PROPS.blockSize,
-      }),
-    ],
+    classPitfalls: ({ parameters }) => checkParameters(parameters, { fields, unknown: 'ignores' }),
   },
 };

@@ -1,6 +1,7 @@
 import { valueAt } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
-import { claimsAt, versionAt, type DataKind } from '../common/data-kind';
+import { claimsAt } from '../common/claims';
+import { versionAt, type DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 
 const group = 'acid.zalan.do';
@@ -35,7 +36,4 @@ const configuration: DataKind = {
   exposures: (object) => ({ "a cluster's claims go with the cluster": !keepsClaims(object) }),
 };
 
-export const zalandoPostgres: System = {
-  name: "Zalando's Postgres operator",
-  kinds: [postgresql, configuration],
-};
+export const zalandoPostgres: System = { kinds: [postgresql, configuration] };

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { EFS_CONTROLLER_ACCOUNT } from '../../charts/drivers/aws-efs';
+import { EFS_CONTROLLER_ACCOUNT } from '../../charts/drivers/aws';
 import { HELM_NEEDS, helmEnv } from '../support/charts';
 import { brief, EFS, NFS, SUBDIR } from '../support/components';
 import { describeWith } from '../support/tools';

@@ -1,4 +1,4 @@
-import { EFS_CONTROLLER_ACCOUNT } from '../../charts/drivers/aws-efs';
+import { EFS_CONTROLLER_ACCOUNT } from '../../charts/drivers/aws';
 import { describeWith } from '../support/tools';
 import { Workspace } from '../support/workspace';
 import { AWS_NEEDS, TOFU_TIMEOUT_MS, tofuTest } from './tofu';
@@ -7,8 +7,11 @@ describeWith(AWS_NEEDS, 'the two layers', () => {
   test(
     'the role that the Application names trusts its namespace and service account',
     async () => {
-      const { spec } = (await Workspace.withExamples().mustSynth()).object('eks/apps/application-efs-csi-driver');
-      const { name = EFS_CONTROLLER_ACCOUNT, annotations } = spec.source.helm.valuesObject.controller.serviceAccount;
+      const { spec } = (await Workspace.withExamples().mustSynth()).object(
+        'eks/apps/application-efs-csi-driver',
+      );
+      const { name = EFS_CONTROLLER_ACCOUNT, annotations } =
+        spec.source.helm.valuesObject.controller.serviceAccount;
       const [, account, role] = /::(\d+):role\/(.*)/.exec(annotations['eks.amazonaws.com/role-arn'])!;
       const text = `mock_provider "aws" {
   mock_resource "aws_iam_policy" {

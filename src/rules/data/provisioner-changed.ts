@@ -1,13 +1,11 @@
 import { driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
-import { inBoth } from '../../../core/fate/transition';
-import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
-import { isStorageClass } from '../../../core/model/resource';
+import { isStorageClass, isWorkload, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { RENAMED } from '../../../systems/common/system';
+import { changedProperty } from '../drivers/release-changes';
 import { lostItems, systemSettings } from '../drivers/settings';
-import type { LocatedSetup } from '../drivers/setups';
 
 const OF_CLASS = {
   key: 'provisioner',
@@ -15,17 +13,15 @@ const OF_CLASS = {
   effect: 'Existing volumes keep the old one, and are cut off if it goes.',
   safeWay: 'Add a class under a new name, and keep the old driver.',
 };
-const OF_RELEASE = { key: 'provisioner', prop: 'provisioner', label: 'The provisioner', ...RENAMED };
 
 /** The provisioner that a release runs, for a system that does not say which of its values name it. */
-function setupOf(release: Release, { workloads }: Cluster): LocatedSetup {
-  if (driverOf(release)?.system?.storage?.names) return { subject: release, values: {} };
-  const named = workloads
-    .filter(({ renderedBy }) => renderedBy === release)
+function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
+  if (driverOf(release)?.system?.storage?.names) return undefined;
+  const named = rendered
+    .filter(isWorkload)
     .flatMap(({ containers }) => containers.flatMap(({ env }) => env))
     .flatMap(({ name, value }) => (name === 'PROVISIONER_NAME' && value) || []);
-  const provisioner = providedBy(release) ?? (named.length > 0 ? unique(named) : undefined);
-  return { subject: release, release, values: { provisioner } };
+  return providedBy(release) ?? (unique(named).join(', ') || undefined);
 }
 
 export const provisionerChanged: Rule = {
@@ -41,11 +37,16 @@ export const provisionerChanged: Rule = {
       settings: [OF_CLASS],
       mayBeRefused: true,
     }));
-    const releases = inBoth(comparison.releases).map(({ before, after }) => ({
-      before: setupOf(before, comparison.before),
-      after: setupOf(after, comparison.after),
-      settings: [OF_RELEASE],
-    }));
-    return lostItems([...classes, ...releases, ...systemSettings(comparison, 'names')], comparison);
+    const { effect, safeWay: hint } = RENAMED;
+    return [
+      ...lostItems([...classes, ...systemSettings(comparison, 'names')], comparison),
+      ...changedProperty(comparison, {
+        name: 'provisioner',
+        of: provisionerRunBy,
+        at: ['provisioner'],
+        effect,
+        hint,
+      }),
+    ];
   },
 };

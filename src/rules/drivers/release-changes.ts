@@ -17,21 +17,15 @@ interface ReleaseProperty extends Pick<Detail, 'hint' | 'at'> {
 
 export function changedProperty(comparison: Comparison, property: ReleaseProperty): Risk[] {
   const { name, of, effect, hint, at } = property;
-  const read = (release: Release, { resources }: Cluster): string | undefined =>
-    of(
-      release,
-      resources.filter(({ renderedBy }) => renderedBy === release),
-    );
+  const read = (release: Release, { resources }: Cluster): string | undefined => {
+    const rendered = resources.filter(({ renderedBy }) => renderedBy === release);
+    return of(release, rendered);
+  };
   return inBoth(comparison.releases).flatMap(({ before, after }) => {
     const states = [read(before, comparison.before), read(after, comparison.after)] as const;
     if (states.includes(undefined) || states[0] === states[1]) return [];
-    return {
-      subject: after,
-      states,
-      at,
-      message: `The ${name} changes from ${states.join(' to ')}. ${effect}`,
-      hint,
-    };
+    const message = `The ${name} changes from ${states.join(' to ')}. ${effect}`;
+    return { subject: after, states, at, message, hint };
   });
 }
 

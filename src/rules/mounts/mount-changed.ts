@@ -30,7 +30,7 @@ function nodeOf({ nodeName, nodeSelector, affinity }: PodSpec): string | undefin
 }
 
 /** A host path does not follow its pod to another node. */
-export function movedNode({ before, after }: ContainerChange): Risk[] {
+function movedNode({ before, after }: ContainerChange): Risk[] {
   const [oldNode, newNode] = [before, after].map(({ workload }) => nodeOf(workload.pod));
   const place = dataMountsOf(before).find(
     (mount) => mount.store.type === 'host' && !isDisposable(mount) && pathTo(after.mounts, mount),

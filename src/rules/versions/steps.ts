@@ -4,7 +4,8 @@ import type { Subject } from '../../../core/finding';
 import type { Image } from '../../../core/kubernetes/image';
 import { isPersistent, isSameStore, overlaps, type Mount } from '../../../core/kubernetes/mounts';
 import type { Risk } from '../../../core/model/rule';
-import { order, type Program, type Step, type StepLimit } from '../../../systems/common/program';
+import type { Program } from '../../../systems/common/program';
+import { order, type Step, type StepLimit } from '../../../systems/common/steps';
 import type { ContainerChange } from '../containers/changes';
 import { dataMountsOf, likelyDataOf, type Instance } from '../containers/instance';
 

@@ -1,20 +1,43 @@
 import { mapAt, valueAt } from '../../core/data';
-import { defaulted, flag, integer, oneOf, optional, ROLE_ARN, text, type Props } from '../../core/fields';
+import {
+  defaulted,
+  flag,
+  integer,
+  oneOf,
+  optional,
+  ROLE_ARN,
+  text,
+  type Optional,
+  type Props,
+} from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
+import { atLeast } from '../../core/versions';
 import { FS_TYPE } from '../../systems/common/pitfalls';
 import { ebs, VOLUME_TYPES } from '../../systems/ebs';
-import { kindsIf, MANY_NODES, ONE_NODE, RBAC_KINDS, sameNames, type Driver, type Fault } from './driver';
+import { efs, FILE_SYSTEM_KEYS, PARAMETERS } from '../../systems/efs';
+import {
+  csiKinds,
+  fromProps,
+  kindsIf,
+  MANY_NODES,
+  ONE_NODE,
+  RBAC_KINDS,
+  sameNames,
+  shareModes,
+  type Driver,
+  type Fault,
+} from './driver';
+
+const ROLE_ANNOTATION = ['controller', 'serviceAccount', 'annotations', 'eks.amazonaws.com/role-arn'];
+
+const roleOf = (account: string): Optional<string> =>
+  optional(text(`The IAM role of the service account \`${account}\`. Pod Identity needs none.`, ROLE_ARN));
 
 export const EBS_CONTROLLER_ACCOUNT = 'ebs-csi-controller-sa';
 const FORCE_SNAPSHOTTER = 'sidecars.snapshotter.forceEnable';
 
-const props = {
-  roleArn: optional(
-    text(
-      `The IAM role of the service account \`${EBS_CONTROLLER_ACCOUNT}\`. Pod Identity needs none.`,
-      ROLE_ARN,
-    ),
-  ),
+const ebsProps = {
+  roleArn: roleOf(EBS_CONTROLLER_ACCOUNT),
   kmsKeyId: optional(
     text(
       "The KMS key of encrypted volumes, if not the account's default. On the component it is the default for its classes.",
@@ -28,7 +51,7 @@ const classProps = {
   iopsPerGB: optional(integer('The same for each GiB.', 1)),
   throughput: optional(integer('MiB per second, for gp3.', 125)),
   encrypted: defaulted(flag('Whether volumes are encrypted.'), true),
-  kmsKeyId: props.kmsKeyId,
+  kmsKeyId: ebsProps.kmsKeyId,
   fsType: defaulted(oneOf('The file system of new volumes.', ['ext4', 'ext3', 'xfs']), 'ext4'),
 };
 
@@ -51,10 +74,10 @@ function classFaults(name: string, storageClass: Props<typeof classProps>): Faul
   return faults;
 }
 
-export const awsEbs: Driver<typeof props, typeof classProps> = {
+export const awsEbs: Driver<typeof ebsProps, typeof classProps> = {
   type: 'aws-ebs',
   summary: 'Amazon EBS block volumes.',
-  props,
+  props: ebsProps,
   system: ebs,
   example: { construct: 'AwsEbs', props: { storageClasses: { gp3: { volumeType: 'gp3' } } } },
   needs: ['snapshot-controller'],
@@ -69,11 +92,7 @@ export const awsEbs: Driver<typeof props, typeof classProps> = {
     namespace: 'kube-system',
     kubeletDir: { path: 'node.kubeletPath', since: '2.0.0' },
     settings: (config) => [
-      {
-        path: ['controller', 'serviceAccount', 'annotations', 'eks.amazonaws.com/role-arn'],
-        value: config.roleArn,
-        prop: 'roleArn',
-      },
+      ...fromProps(config, { roleArn: ROLE_ANNOTATION }),
       // Without this, the chart renders the snapshotter only once the cluster serves the snapshot API.
       {
         path: FORCE_SNAPSHOTTER,
@@ -106,5 +125,53 @@ export const awsEbs: Driver<typeof props, typeof classProps> = {
       Block: parameters.type === 'io2' ? MANY_NODES : ONE_NODE,
     }),
     parameters: { ...sameNames(classProps), volumeType: 'type', fsType: FS_TYPE },
+  },
+};
+
+/** The chart's name for it, whatever the release is called. The role of infra/aws-efs trusts this account. */
+export const EFS_CONTROLLER_ACCOUNT = 'efs-csi-controller-sa';
+
+const efsProps = {
+  fileSystemId: PARAMETERS.fileSystemId,
+  roleArn: roleOf(EFS_CONTROLLER_ACCOUNT),
+  deleteAccessPointRootDir: optional(flag('Deleting a volume also deletes its files.')),
+};
+
+export const awsEfs: Driver<typeof efsProps, typeof PARAMETERS> = {
+  type: 'aws-efs',
+  summary: 'Amazon EFS: one access point per volume.',
+  props: efsProps,
+  system: efs,
+  example: {
+    construct: 'AwsEfs',
+    props: { fileSystemId: 'fs-0123456789abcdef0', storageClasses: { efs: { directoryPerms: '700' } } },
+  },
+  chart: {
+    upstream: {
+      repo: 'https://kubernetes-sigs.github.io/aws-efs-csi-driver/',
+      name: 'aws-efs-csi-driver',
+      version: '4.4.1',
+    },
+    namespace: 'kube-system',
+    kubeletDir: { path: 'node.kubeletPath', since: '3.1.1' },
+    settings: (config, { version }) => [
+      // As a hook, the CSIDriver would be deleted and recreated on every sync.
+      { path: 'useHelmHooksForCSIDriver', value: atLeast(version, '3.1.1') ? false : undefined },
+      ...fromProps(config, {
+        roleArn: ROLE_ANNOTATION,
+        deleteAccessPointRootDir: 'controller.deleteAccessPointRootDir',
+      }),
+    ],
+    defaults: { useHelmHooksForCSIDriver: true },
+    clusterKinds: csiKinds,
+  },
+  classes: {
+    props: PARAMETERS,
+    knownAs: 'efs.csi.aws.com',
+    canExpand: false,
+    canSnapshot: false,
+    modes: shareModes,
+    alternatives: FILE_SYSTEM_KEYS,
+    parameters: sameNames(PARAMETERS),
   },
 };
