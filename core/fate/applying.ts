@@ -37,12 +37,10 @@ function annotationBytes(object: KubeObject): number {
   const copy = JSON.stringify(object, (_, value: unknown) =>
     typeof value === 'bigint' ? Number(value) : value,
   );
-  const annotations = Object.entries(object.metadata.annotations ?? {})
-    .flat()
-    .join('');
-  // Go writes each of these as a \u escape.
+  const annotations = Object.entries(object.metadata.annotations ?? {}).flat();
+  // Go writes each of <, > and & as an escape of six characters, such as \u003c.
   const escapes = copy.replace(/[^<>&]+/g, '').length * 5;
-  return new TextEncoder().encode(copy + annotations).length + escapes + TRACKING_BYTES;
+  return Buffer.byteLength(copy + annotations.join('')) + escapes + TRACKING_BYTES;
 }
 
 /** The keys of maps that `before` has and `after` lacks. Lists are replaced whole. */
@@ -118,8 +116,7 @@ export function fateWhenApplied(
     if (isReplaced && refusesReplace(object)) return because('replace-refused');
     return hasChanged ? because('changed') : undefined;
   }
-  // Force=true recreates an object only if the API server calls the change invalid, which it does not in these two
-  // cases.
+  // Force=true recreates an object only if the API server calls the change invalid. These two are not.
   if (blocked.cause === 'not-expandable' || blocked.cause === 'stays-headless') return because(blocked.cause);
   const recreatesBinding = !isFrom33(argocd) || (!isReplaced && !isServerSide);
   if (recreatesBinding && blocked.changes.every(({ path }) => path === 'roleRef')) return because('rebound');

@@ -9,7 +9,7 @@ import { identityOf, isChanged, latest, type ManagedObject, type Pair, type Tran
 import { FORCE, syncOptionsOf } from '../argocd/names';
 import type { KubeObject } from '../kubernetes/object';
 
-const isLive = ({ object }: ManagedObject): boolean => staysAfterSync(object);
+const isInCluster = ({ object }: ManagedObject): boolean => staysAfterSync(object);
 
 /** The fate of an Application that its ApplicationSet no longer generates, or whose ApplicationSet leaves Git. */
 function fateOfLeavingSet(set: ManagedObject, transition: Transition): Outcome {
@@ -27,23 +27,25 @@ function fateOfLeaving(before: ManagedObject, transition: Transition): Outcome {
     return because(syncOptionsOf(before.object).includes('Prune=false') ? 'prune-false' : 'unseen-owner');
   const successor = owner && transition.successorOf(owner);
   if (successor)
-    return isLive(before) ? fateWhenPruned(before, successor, transition) : because('never-synced');
-  const [ownerFate, hook] = [owner && fateOfLeaving(owner, transition).fate, hookOf(before.object)];
+    return isInCluster(before) ? fateWhenPruned(before, successor, transition) : because('never-synced');
+  const ownerFate = owner && fateOfLeaving(owner, transition).fate;
+  const hook = hookOf(before.object);
   if (ownerFate === 'deleted' && hook && runsOnDeletion(hook, transition.versions.argocd))
     return because('delete-hook');
-  if (!isLive(before)) return because('never-synced');
+  if (!isInCluster(before)) return because('never-synced');
   const cascade = owner && fateInCascade(before, owner, transition);
   if (cascade && ownerFate === 'deleted') return cascade;
   return because(ownerFate === 'waits' && isDestroyed(cascade) ? 'unconfirmed' : 'owner-stays');
 }
 
+/** The fate of an object that is a hook after the change, and is not skipped. */
 function fateOfHook(
   before: ManagedObject | undefined,
   after: ManagedObject,
   hook: Hook,
   transition: Transition,
 ): Outcome | undefined {
-  const live = before && isLive(before) ? before : undefined;
+  const live = before && isInCluster(before) ? before : undefined;
   if (!hook.runsAtSync) {
     if (live) return fateOfLeaving(live, transition);
     return isChanged({ before, after }) ? because(before ? 'changed' : 'delete-hook') : undefined;
@@ -73,7 +75,7 @@ function fateWithParent(live: ManagedObject, transition: Transition): Outcome | 
   const parent = live.owner ?? live.generatedBy;
   const after = parent && transition.pairOf(parent)?.after;
   const outcome = after && fate({ before: parent, after }, transition);
-  if (!isDestroyed(outcome) || !isLive(live)) return undefined;
+  if (!isDestroyed(outcome) || !isInCluster(live)) return undefined;
   const isRecreated = outcome?.fate === 'recreated';
   if (!live.owner) return because(isRecreated ? 'with-new-set' : 'with-set');
   const cascade = fateInCascade(live, live.owner, transition);
@@ -86,6 +88,7 @@ export function mayGoWhileInGit(object: KubeObject): boolean {
   return syncOptionsOf(object).includes(FORCE) || hookOf(object) !== undefined || hasOwners(object);
 }
 
+/** The fate of an object that is in Git after the change. */
 function fateOfStaying(
   before: ManagedObject | undefined,
   after: ManagedObject,
@@ -101,7 +104,7 @@ function fateOfStaying(
   if (hook && !hook.isSkipped) return fateOfHook(before, after, hook, transition);
   const changesOwner = before && transition.changesOwner(before, after);
   if (hook) return changesOwner ? fateOfLeaving(before, transition) : undefined;
-  const outcome = fateWhenApplied(before && isLive(before) ? before : undefined, after, transition);
+  const outcome = fateWhenApplied(before && isInCluster(before) ? before : undefined, after, transition);
   const collected =
     before && outcome?.fate === 'updated'
       ? fateAfterApply(before, asSent(before, after), transition)
@@ -117,11 +120,10 @@ function fateOfStaying(
  * What Argo CD and the API server do to one object when the change is merged. Undefined when nothing happens to it.
  *
  * Each object is judged as if the sync got as far as it, and an Application without automated sync as if someone synced
- * it with pruning. The tests compare this function with test/argocd/observed.yaml, which records what a real Argo CD
- * did.
+ * it with pruning. The tests compare this with what a real Argo CD did, in test/argocd/observed.yaml.
  */
 export function fate({ before, after }: Pair<ManagedObject>, transition: Transition): Outcome | undefined {
-  const containers = before && isLive(before) ? transition.containersOf(before) : [];
+  const containers = before && isInCluster(before) ? transition.containersOf(before) : [];
   const deleted = containers.find(
     (pair) => !pair.after && fateOfLeaving(latest(pair), transition).fate === 'deleted',
   );

@@ -27,13 +27,13 @@ function toCel(schema: CrdSchema | undefined, value: unknown): unknown {
   return items.map((item) => toCel(schema && itemOf(schema), item));
 }
 
-function evaluate({ rule, optionalOldSelf }: Validation, self: unknown, old?: unknown): unknown {
+function evaluate({ rule, optionalOldSelf }: Validation, self: unknown, oldValue?: unknown): unknown {
   if (UNSUPPORTED.test(rule)) return undefined;
   const cel = (environment ??= new Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true }));
   try {
     return cached(programs, rule, () => cel.parse(rule))({
       self,
-      oldSelf: optionalOldSelf ? Optional.of(old) : old,
+      oldSelf: optionalOldSelf ? Optional.of(oldValue) : oldValue,
     });
   } catch (error) {
     // The API server refuses an object that lacks a field which a rule reads.
@@ -69,9 +69,10 @@ function refusedBelow(
   const here = schema.validations
     .filter((validation) => OLD_SELF.test(validation.rule))
     .filter((validation) => {
-      const old = toCel(schema, before);
+      const oldValue = toCel(schema, before);
       return (
-        evaluate(validation, old, old) === true && evaluate(validation, toCel(schema, after), old) === false
+        evaluate(validation, oldValue, oldValue) === true &&
+        evaluate(validation, toCel(schema, after), oldValue) === false
       );
     })
     .flatMap((validation) => changesUnder(validation, before, after, path));

@@ -26,7 +26,7 @@ type FieldType = 'text' | 'a boolean' | 'a number' | 'a list' | 'a map' | 'a map
 const typed = (type: FieldType, keys: string): [string, FieldType][] =>
   keys.split(/\s+/).map((key) => [key, type]);
 
-/** The type of each field of an Application. A name has the same type at every depth. Other fields are not checked. */
+/** The type of each field of an Application, which is the same at every depth. Other fields are not checked. */
 const TYPES = new Map([
   ...typed(
     'text',
@@ -55,6 +55,7 @@ const FITS: Readonly<Record<FieldType, (value: unknown) => boolean>> = {
     isMap(value) && Object.values(value).every((item) => item === null || typeof item === 'string'),
 };
 
+/** The fields that the controller writes even when they are empty. */
 const KEPT_WHEN_EMPTY =
   /\.(automated\.\w+|repoURL|revisionHistoryLimit|factor|count|string|(env|info|extVars|tlas)\.\d+\.value)$/;
 
@@ -66,7 +67,7 @@ function isOmitted(value: unknown, path: Path): boolean {
 }
 
 /** Drops the empty fields of an Application, as the controller does. Throws an InputError for a wrong type. */
-export function withoutEmptyFields(value: unknown, path: Path = []): unknown {
+function withoutEmptyFields(value: unknown, path: Path = []): unknown {
   const key = String(path.at(-1));
   const type = TYPES.get(key);
   if (type && value !== null && value !== undefined && !FITS[type](value)) {
@@ -84,7 +85,7 @@ export function withoutEmptyFields(value: unknown, path: Path = []): unknown {
 }
 
 /** What the controller does to a spec before it stores it. */
-export function normalizedSpec(spec: Data): Data {
+function normalizedSpec(spec: Data): Data {
   const tools = getOwn(spec, 'sources') ? [] : ['source.helm', 'source.kustomize', 'source.directory'];
   return ['syncPolicy', ...tools]
     .filter((path) => valueAt(spec, path) !== undefined && Object.keys(mapAt(spec, path)).length === 0)
@@ -114,7 +115,7 @@ function strategicMerge(lower: unknown, upper: unknown, path: Path): unknown {
 }
 
 /** Applies a templatePatch as a strategic merge: null removes a key, and every list but the finalizers is replaced. */
-export function patched(application: Data, text: string): Data {
+function patched(application: Data, text: string): Data {
   const patch = readEmbedded('the filled-in templatePatch', () => text) ?? {};
   if (isMap(patch)) return strategicMerge(application, patch, []) as Data;
   throw new InputError('The templatePatch does not give a map.', 'Start it with metadata: or spec:.');

@@ -57,15 +57,15 @@ type GeneratorKind = keyof typeof GENERATORS;
 const KINDS = Object.keys(GENERATORS) as GeneratorKind[];
 
 /** The generators in one entry of `generators`, which may have several. */
-export const kindsOf = (generator: unknown): GeneratorKind[] =>
+const kindsOf = (generator: unknown): GeneratorKind[] =>
   KINDS.filter((kind) => isMap(valueAt(generator, [kind])));
 
-export function noGenerator(path: Path): InputError {
+function noGenerator(path: Path): InputError {
   return new InputError(`${formatPath(path)} must name one generator.`, `Use one of ${KINDS.join(', ')}.`);
 }
 
 /** Runs one generator. Its selector is used as it was written, even if the rest has been `filled` in. */
-export async function parametersOf(
+async function parametersOf(
   generator: unknown,
   kind: GeneratorKind,
   path: Path,
@@ -97,21 +97,12 @@ export interface Expansion {
   readonly possiblyUnchecked: readonly string[];
 }
 
-interface Generated {
-  readonly template: Data;
-  readonly rows: readonly Params[];
-}
-
-function generate(generator: unknown, path: Path, run: SetRun): Promise<Generated>[] {
-  return kindsOf(generator).map(async (kind) => {
-    const template = mapAt(generator, [kind, 'template']);
-    try {
-      return { template, rows: await parametersOf(generator, kind, path, run) };
-    } catch (error) {
-      if (!(error instanceof UncheckedError) || error instanceof TooMany) throw error;
-      run.unchecked.add(error.message);
-      return { template, rows: [] };
-    }
+/** The parameters of one generator. There are none if it cannot be followed, and `run` then has the reason. */
+async function rowsOf(generator: unknown, kind: GeneratorKind, path: Path, run: SetRun): Promise<Params[]> {
+  return parametersOf(generator, kind, path, run).catch((error: unknown) => {
+    if (!(error instanceof UncheckedError) || error instanceof TooMany) throw error;
+    run.unchecked.add(error.message);
+    return [];
   });
 }
 
@@ -144,7 +135,12 @@ export async function expandSet(set: KubeObject, context: SetContext): Promise<E
   const unnamed = generators.findIndex((generator) => kindsOf(generator).length === 0);
   if (unnamed !== -1) throw noGenerator(['spec', 'generators', unnamed]);
   const generated = await Promise.all(
-    generators.flatMap((generator, index) => generate(generator, ['spec', 'generators', index], run)),
+    generators.flatMap((generator, index) =>
+      kindsOf(generator).map(async (kind) => ({
+        template: mapAt(generator, [kind, 'template']),
+        rows: await rowsOf(generator, kind, ['spec', 'generators', index], run),
+      })),
+    ),
   );
   checkCount(generated.reduce((count, { rows }) => count + rows.length, 0));
   const applications = await Promise.all(

@@ -12,7 +12,7 @@ import { asElements, readEmbedded } from './list';
 
 const patterns = read.list(read.shape({ path: read.text, exclude: read.flag }));
 
-export const gitGenerator = read.shape({
+const gitGenerator = read.shape({
   repoURL: read.text,
   revision: read.text,
   directories: patterns,
@@ -21,22 +21,22 @@ export const gitGenerator = read.shape({
   values: read.textMap,
 });
 
-export type Patterns = ReturnType<typeof patterns>;
-export type Matcher = (pattern: string, path: string) => boolean;
+type Patterns = ReturnType<typeof patterns>;
+type Matcher = (pattern: string, path: string) => boolean;
 
 /** Escapes braces, as neither Go nor Git reads `{a,b}` as a choice. */
 const literalBraces = (pattern: string): string =>
   pattern.replace(/\\.|[{}]/g, (token) => (token.length > 1 ? token : `\\${token}`));
 
 /** Go's `path.Match`: `**` is no more than `*`, and only `^` negates a class. */
-export const matchesFolder: Matcher = (pattern, folder) => {
+const matchesFolder: Matcher = (pattern, folder) => {
   // The NUL keeps `!` from negating the class, and matches nothing as no name holds one.
   const glob = literalBraces(pattern).replace(/\*+/g, '*').replaceAll('[!', '[\0!');
   return matchesGlob(glob, folder, { stopAtSlash: true });
 };
 
 /** A pathspec of `git ls-files`: `*` crosses slashes, and a folder's name stands for all below it. */
-export const matchesFile: Matcher = (pattern, file) => {
+const matchesFile: Matcher = (pattern, file) => {
   const spec = posix.normalize(pattern);
   const folder = spec.replace(/\/$/, '');
   return (
@@ -45,13 +45,13 @@ export const matchesFile: Matcher = (pattern, file) => {
 };
 
 /** Whether a pattern matches the path and none excludes it. The order of the patterns does not matter. */
-export function isChosen(list: Patterns, path: string, matches: Matcher): boolean {
+function isChosen(list: Patterns, path: string, matches: Matcher): boolean {
   const matching = list.filter((pattern) => matches(pattern.path, path));
   return matching.length > 0 && !matching.some(({ exclude }) => exclude);
 }
 
 /** The folders above a file that Argo CD lists. It stops at the first folder whose name starts with a dot. */
-export function foldersAbove(file: string): string[] {
+function foldersAbove(file: string): string[] {
   const steps = file.split('/').slice(0, -1);
   const hidden = steps.findIndex((step) => step.startsWith('.'));
   return steps

@@ -15,12 +15,12 @@ import { HELPERS, MISSING_KEY } from './go-functions';
 import { Translator, type MissingKey, type Translation } from './go-translation';
 
 /** Translated templates, to be run in order on the same parameters. */
-export interface TemplateJob {
+interface TemplateJob {
   readonly templates: readonly string[];
   readonly parameters: Params;
 }
 
-export type HelmAnswer =
+type HelmAnswer =
   | { readonly texts: readonly (readonly string[])[] }
   /** Go's error message, and the template that failed if the message names it. */
   | { readonly error: string; readonly template?: string };
@@ -90,7 +90,7 @@ function errorIn(stderr: string, files: ReadonlyMap<string, string>): HelmAnswer
 }
 
 /** Runs the jobs in one call of Helm, unless the cache has the answer. */
-export async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Promise<HelmAnswer> {
+async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Promise<HelmAnswer> {
   const { files, input } = chartFor(jobs);
   const cache = new Cache<HelmAnswer>(join(tools.cacheDir, 'appsets'));
   // The key leaves out Helm's version, as asking for it would start a process.

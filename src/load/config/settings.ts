@@ -44,8 +44,8 @@ export const isOnlyReviewed = ({ roots, repo }: Settings): boolean =>
 
 function findingsAt(layer: Layer, problems: readonly ConfigFinding[]): Finding[] {
   const target = `File/${SETTINGS_FILE}`;
-  return problems.map((problem) =>
-    inputFinding(problem.rule, { cluster: '', target, locate: (at) => locateIn([layer], at) }, problem),
+  return problems.map((finding) =>
+    inputFinding(finding.rule, { cluster: '', target, locate: (at) => locateIn([layer], at) }, finding),
   );
 }
 

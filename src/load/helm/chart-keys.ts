@@ -18,16 +18,16 @@ import type { LoadedChart } from './chart-store';
 
 const RANDOM_FUNCTION =
   /\{\{([^{}]|\{(?!\{))*\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|now|ago|htpasswd|bcrypt|encryptAES|shuffle)\b/;
-/** `.key` and `"key"` in a template or a schema; `key:` in `values.yaml`, where it may be commented out. */
+/** READ_KEY finds `.key` and `"key"` in templates and schemas. LISTED_KEY finds `key:` in values.yaml and its comments. */
 const READ_KEY = /(?<=[."])[\w-]+/g;
 const LISTED_KEY = /(?<![\w-])[\w-]+(?=:)/g;
 const PRINTED_WHOLE = '(toYaml|toJson|toPrettyJson|range|merge\\w*|deepCopy|"value")';
 
-const escape = (key: string | number): string => String(key).replace(/[^\w]/g, '\\$&');
+const escapeKey = (key: string | number): string => String(key).replace(/[^\w]/g, '\\$&');
 
 /** Matches `.Values.a.b` and `index .Values "a" "b"`. */
 function referenceTo(path: Path): string {
-  return `Values\\)?${path.map((key) => `(\\)?\\.${escape(key)}\\b|\\s+"${escape(key)}")`).join('')}`;
+  return `Values\\)?${path.map((key) => `(\\)?\\.${escapeKey(key)}\\b|\\s+"${escapeKey(key)}")`).join('')}`;
 }
 
 const knownKeys = new Map<string, KeysOfChart>();
@@ -122,17 +122,17 @@ export class KeysOfChart implements ChartKeys {
 
   /** The keys that its templates and switches name below a map, or `any` if a template takes the map whole. */
   public keysBelow(path: Path): readonly string[] | 'any' {
-    const inner = this.subcharts.get(String(path[0]))?.keysBelow(path.slice(1)) ?? [];
+    const inSubchart = this.subcharts.get(String(path[0]))?.keysBelow(path.slice(1)) ?? [];
     const usesWhole =
       path.length === 0 ? '(merge\\w*|deepCopy|range)' : `(?:${PRINTED_WHOLE}|with|:=|include|dict|index)`;
     const whole = new RegExp(
       `${usesWhole}[^{}]*${referenceTo(path)}(?![\\w.]|\\)\\.)|${referenceTo(path)}\\s*\\|\\s*to[YJ]`,
     );
-    if (inner === 'any' || this.templates.some((text) => whole.test(text))) return 'any';
+    if (inSubchart === 'any' || this.templates.some((text) => whole.test(text))) return 'any';
     const named = new RegExp(`${referenceTo(path)}\\)?\\.(\\w+)`, 'g');
     const prefix = [...path, ''].join('.');
     return [
-      ...inner,
+      ...inSubchart,
       ...this.templates.flatMap((text) => Array.from(text.matchAll(named), (match) => match.at(-1) ?? '')),
       ...this.switches.flatMap((condition) =>
         condition.startsWith(prefix) ? condition.slice(prefix.length).split('.', 1) : [],
@@ -140,6 +140,7 @@ export class KeysOfChart implements ChartKeys {
     ];
   }
 
+  /** Whether the chart or a subchart has this key: in its defaults, its schema, its templates or its conditions. */
   public knows(path: Path): boolean {
     const [first, ...rest] = path;
     if (first === undefined || this.switches.includes(path.join('.'))) return true;
@@ -204,6 +205,7 @@ export class KeysOfChart implements ChartKeys {
     );
   }
 
+  /** `hops` counts the references that were followed, as they may form a cycle. */
   private isInSchema(schema: unknown, [key, ...rest]: Path, hops = 0): boolean {
     if (!isMap(schema) || hops > 20) return false;
     if (key === undefined) return true;
@@ -227,14 +229,14 @@ export class KeysOfChart implements ChartKeys {
   private isInTemplates(path: Path): boolean {
     const patterns = path.slice(1).flatMap((key, index) => {
       const parent = `${referenceTo(path.slice(0, index + 1))}(?![.\\w])`;
-      const fields = path.slice(index + 1).map((step) => `\\.${escape(step)}`);
+      const fields = path.slice(index + 1).map((step) => `\\.${escapeKey(step)}`);
       const inScope = `with [^}]*${parent}((?!\\{\\{-? *end)[^])*?`;
       return [
         `${PRINTED_WHOLE}[^}|]*${parent}`,
         `${parent}\\s*\\|\\s*${PRINTED_WHOLE}`,
         `${inScope}(${PRINTED_WHOLE}[^}|]* \\.(?![\\w.])|\\. *\\| *${PRINTED_WHOLE})`,
         `(with|:=|include)[^}]*${parent}[^]*[\\s(]\\$?\\w*${fields.join('')}\\b`,
-        `hasKey +\\S*${parent} +"${escape(key)}"`,
+        `hasKey +\\S*${parent} +"${escapeKey(key)}"`,
       ];
     });
     return [referenceTo(path), ...patterns]

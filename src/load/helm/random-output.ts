@@ -66,11 +66,11 @@ function inTemplate(text: string, variant: Variant): string {
 }
 
 /** The values in one variant. A chart may run any text of its values as a template, through `tpl`. */
-export function valuesIn<T>(values: T, variant: Variant): T {
+export function valuesInVariant<T>(values: T, variant: Variant): T {
   return mapTexts(values, (text) => inTemplate(text, variant));
 }
 
-export function chartIn(chart: LoadedChart, variant: Variant): LoadedChart {
+export function chartInVariant(chart: LoadedChart, variant: Variant): LoadedChart {
   const files = new Map(
     [...chart.files].map(([path, content]) => [
       path,
@@ -84,7 +84,7 @@ export function chartIn(chart: LoadedChart, variant: Variant): LoadedChart {
 }
 
 export function mayRenderRandomly(chart: LoadedChart, values: Data): boolean {
-  return keysOf(chart).mayBeRandom || !sameData(values, valuesIn(values, 0));
+  return keysOf(chart).mayBeRandom || !sameData(values, valuesInVariant(values, 0));
 }
 
 /** `value`, with what differs in another render of the same replaced by a constant. */

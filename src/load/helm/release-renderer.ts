@@ -18,10 +18,10 @@ import type { ChartStore, LoadedChart } from './chart-store';
 import { DeadValueFinder, type Probed } from './dead-values';
 import { exponentsIn } from './exponents';
 import {
-  chartIn,
+  chartInVariant,
   mayRenderRandomly,
   stableObjects,
-  valuesIn,
+  valuesInVariant,
   withCommitNames,
   type StableObject,
   type Variant,
@@ -162,11 +162,13 @@ export class ReleaseRenderer {
   private async renderIn(variant: Variant, request: RenderRequest): Promise<KubeObject[]> {
     const { chart, values, release } = request;
     const again = { ...request, again: variant === 1 };
-    const fixedChart = cached(this.variants, `${chart.digest} ${variant}`, () => chartIn(chart, variant));
+    const fixedChart = cached(this.variants, `${chart.digest} ${variant}`, () =>
+      chartInVariant(chart, variant),
+    );
     const fixed = await this.renderer.render({
       ...again,
       chart: fixedChart,
-      values: valuesIn(values, variant),
+      values: valuesInVariant(values, variant),
     });
     // A chart may refuse a constant, as one that checks a password's strength does. It is then rendered with real
     // randomness.

@@ -5,7 +5,7 @@ import { toYaml } from '../../../core/yaml-text';
 import { readFolder } from '../helm/chart-files';
 import { keysOf, KeysOfChart } from '../helm/chart-keys';
 import { toChart, type ChartStore, type LoadedChart } from '../helm/chart-store';
-import { chartIn, mayRenderRandomly, valuesIn, type Variant } from '../helm/random-output';
+import { chartInVariant, mayRenderRandomly, valuesInVariant, type Variant } from '../helm/random-output';
 import { safeReason } from '../helm/renderer';
 import { withLocalSchemas } from '../helm/schemas';
 import type { PlannedChart } from './helm-charts';
@@ -71,8 +71,8 @@ export async function copyChart(
     key: [chart.digest, generator, texts],
     hide: (text) => safeReason(text, chart, inflated.values),
     files(variant) {
-      const fixed = <T>(values: T): T => (variant === undefined ? values : valuesIn(values, variant));
-      const files = withLocalSchemas((variant === undefined ? chart : chartIn(chart, variant)).files);
+      const fixed = <T>(values: T): T => (variant === undefined ? values : valuesInVariant(values, variant));
+      const files = withLocalSchemas((variant === undefined ? chart : chartInVariant(chart, variant)).files);
       return [
         [`${folder}/generator.yaml`, toYaml(fixed(generator))],
         ...texts.map(

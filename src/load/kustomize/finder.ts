@@ -79,9 +79,9 @@ export class Finder {
   }
 }
 
-export const isHttp = (name: string): boolean => /^https?:/i.test(name);
+const isHttp = (name: string): boolean => /^https?:/i.test(name);
 
-export function mayBeRepository(name: string): boolean {
+function mayBeRepository(name: string): boolean {
   return /^(git::|[a-z]+:\/\/|github\.com[/:]|[a-z][a-z\d-]*@[\w.-]+[/:])/i.test(name);
 }
 

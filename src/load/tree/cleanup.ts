@@ -30,8 +30,8 @@ let top: string | undefined;
 /** A new folder that lasts as long as this run. */
 export function scratchFolder(): string {
   if (top === undefined) {
-    const made = (top = realpathSync(mkdtempSync(join(tmpdir(), 'stowage-'))));
-    atExit(() => rmSync(made, { recursive: true, force: true }));
+    const folder = (top = realpathSync(mkdtempSync(join(tmpdir(), 'stowage-'))));
+    atExit(() => rmSync(folder, { recursive: true, force: true }));
   }
   return mkdtempSync(join(top, 'work-'));
 }

@@ -62,11 +62,11 @@ export function writeTree(
   folder: string,
   files: Iterable<readonly [path: string, text: string | Buffer]>,
 ): void {
-  const made = new Set<string>();
+  const madeFolders = new Set<string>();
   for (const [path, text] of files) {
     const parent = dirname(path);
-    if (!made.has(parent)) mkdirSync(join(folder, parent), { recursive: true });
-    made.add(parent);
+    if (!madeFolders.has(parent)) mkdirSync(join(folder, parent), { recursive: true });
+    madeFolders.add(parent);
     writeFileSync(`${folder}/${path}`, text);
   }
 }

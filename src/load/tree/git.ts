@@ -52,7 +52,7 @@ export async function listBlobs(cwd: string, args: readonly string[]): Promise<M
   return new Map(Array.from(entries, ([, mode, id = '', path = '']) => [path, mode === '120000' ? '' : id]));
 }
 
-export function blobId(content: string | Buffer, algorithm = 'sha1'): string {
+function blobId(content: string | Buffer, algorithm = 'sha1'): string {
   return createHash(algorithm)
     .update(`blob ${Buffer.byteLength(content)}\0`)
     .update(content)
