@@ -76,7 +76,7 @@ export function normalized(name: string): string {
   return /[a-z0-9](?:.*[a-z0-9])?/.exec(safe.slice(0, 253))?.[0] ?? '';
 }
 
-export interface SetContext {
+export interface ExpansionContext {
   /** Opens a repository at a revision. Throws an UncheckedError if it cannot. */
   open(repoURL: string, revision: string): Promise<Snapshot>;
   /** The Secrets of the input that have the label argocd.argoproj.io/secret-type: cluster. */
@@ -88,7 +88,7 @@ export interface SetContext {
 
 /** What the generators share while one ApplicationSet is expanded. */
 export interface SetRun {
-  readonly context: SetContext;
+  readonly context: ExpansionContext;
   readonly isGo: boolean;
   readonly engine: Engine;
   readonly unchecked: Set<string>;

@@ -54,11 +54,17 @@ function fillPlain(field: SetText, parameters: Params): string {
   const { text } = field;
   const hasTag = (line: string): boolean => isTemplate(line) && line.includes('}}', line.indexOf('{{') + 2);
   if (!text.split('\n').some(hasTag)) return text;
-  return text.replace(/\{\{(.*?)(\}\}|$)/gs, (tag, name: string, closing: string) => {
-    if (closing === '') throw templateError(field, 'a {{ is not closed', 'Close it with }}.');
-    const value = name.trim() === '' ? undefined : getOwn(parameters, name.trim());
-    return typeof value === 'string' ? value : tag;
-  });
+  let filled = '';
+  let position = 0;
+  for (let start; (start = text.indexOf('{{', position)) !== -1;) {
+    const end = text.indexOf('}}', start + 2);
+    if (end === -1) throw templateError(field, 'a {{ is not closed', 'Close it with }}.');
+    const name = text.slice(start + 2, end).trim();
+    const value = name === '' ? undefined : getOwn(parameters, name);
+    filled += text.slice(position, start) + (typeof value === 'string' ? value : text.slice(start, end + 2));
+    position = end + 2;
+  }
+  return filled + text.slice(position);
 }
 
 /** Without `goTemplate`, `{{name}}` is replaced if there is such a parameter, and stays otherwise. */

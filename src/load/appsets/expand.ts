@@ -22,8 +22,8 @@ import {
   flattened,
   selectorOf,
   TooMany,
+  type ExpansionContext,
   type Params,
-  type SetContext,
   type SetRun,
 } from './context';
 import { PLAIN_ENGINE } from './engine';
@@ -86,7 +86,7 @@ async function parametersOf(
   return selector ? rows.filter((parameters) => selects(selector, flattened(parameters))) : rows;
 }
 
-export type { SetContext } from './context';
+export type { ExpansionContext } from './context';
 export { setReads } from './git';
 
 export interface Expansion {
@@ -127,7 +127,7 @@ function checkNames(applications: readonly KubeObject[]): void {
  * The Applications that the controller would create. Throws an InputError where the controller would fail too, an
  * UncheckedError if none of them can be worked out, and a Failure if the cause lies in this machine.
  */
-export async function expandSet(set: KubeObject, context: SetContext): Promise<Expansion> {
+export async function expandSet(set: KubeObject, context: ExpansionContext): Promise<Expansion> {
   const isGo = valueAt(set, 'spec.goTemplate') === true;
   const engine = isGo ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools) : PLAIN_ENGINE;
   const run: SetRun = { context, isGo, engine, unchecked: new Set(), possiblyUnchecked: new Set() };

@@ -22,21 +22,21 @@ const gitGenerator = read.shape({
 });
 
 type Patterns = ReturnType<typeof patterns>;
-type Matcher = (pattern: string, path: string) => boolean;
+type PathMatcher = (pattern: string, path: string) => boolean;
 
 /** Escapes braces, as neither Go nor Git reads `{a,b}` as a choice. */
 const literalBraces = (pattern: string): string =>
   pattern.replace(/\\.|[{}]/g, (token) => (token.length > 1 ? token : `\\${token}`));
 
 /** Go's `path.Match`: `**` is no more than `*`, and only `^` negates a class. */
-const matchesFolder: Matcher = (pattern, folder) => {
+const matchesFolder: PathMatcher = (pattern, folder) => {
   // The NUL keeps `!` from negating the class, and matches nothing as no name holds one.
   const glob = literalBraces(pattern).replace(/\*+/g, '*').replaceAll('[!', '[\0!');
   return matchesGlob(glob, folder, { stopAtSlash: true });
 };
 
 /** A pathspec of `git ls-files`: `*` crosses slashes, and a folder's name stands for all below it. */
-const matchesFile: Matcher = (pattern, file) => {
+const matchesFile: PathMatcher = (pattern, file) => {
   const spec = posix.normalize(pattern);
   const folder = spec.replace(/\/$/, '');
   return (
@@ -45,7 +45,7 @@ const matchesFile: Matcher = (pattern, file) => {
 };
 
 /** Whether a pattern matches the path and none excludes it. The order of the patterns does not matter. */
-function isChosen(list: Patterns, path: string, matches: Matcher): boolean {
+function isChosen(list: Patterns, path: string, matches: PathMatcher): boolean {
   const matching = list.filter((pattern) => matches(pattern.path, path));
   return matching.length > 0 && !matching.some(({ exclude }) => exclude);
 }
