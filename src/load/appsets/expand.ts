@@ -27,7 +27,7 @@ import {
   type SetRun,
 } from './context';
 import { PLAIN_ENGINE } from './engine';
-import { gitParameters, setReads } from './git';
+import { gitParameters } from './git';
 import { GoEngine } from './go-engine';
 import { listParameters } from './list';
 
