@@ -87,7 +87,6 @@ async function parametersOf(
 }
 
 export type { ExpansionContext } from './context';
-export { setReads } from './git';
 
 export interface Expansion {
   readonly applications: readonly KubeObject[];
