@@ -28,27 +28,22 @@ export class Base {
     /** If the repository has moved and it is unclear from where: the folders that it may have been in. */
     private readonly candidates: readonly string[] = [],
   ) {
-    const synced = tree.paths
-      .filter((path) => path.startsWith(`${DIST}/`))
-      .map((path) => path.slice(DIST.length + 1));
-    this.paths = groupBy(
-      synced.filter((path) => roleOf(path)),
-      clusterOf,
-    );
+    const inDistFolder = tree.below(DIST).map((path) => path.slice(DIST.length + 1));
+    this.paths = groupBy(inDistFolder.filter(roleOf), clusterOf);
   }
 
   /** A repository that has moved is compared with where it was. */
-  public static async open(root: string, ref: string): Promise<Base> {
-    const here = new Base(await CommitTree.open(root, ref));
+  public static async open(top: string, commit: string, root: string): Promise<Base> {
+    const here = new Base(await CommitTree.open(top, commit, root));
     if (here.clusters.length > 0) return here;
-    const { top, commit } = here.tree;
+
     const paths = await listGit(top, ['ls-tree', '-r', '-z', '--name-only', commit]);
     const folders = paths
       .filter((path) => ROOT_FILE.test(path))
       .map((path) => ROOT_FILE.exec(path)?.[1] ?? '');
     const left = unique(folders).filter((folder) => !existsSync(join(top, folder, SETTINGS_FILE)));
     return left.length === 1
-      ? new Base(await CommitTree.open(root, commit, left[0]))
+      ? new Base(await CommitTree.open(top, commit, root, left[0]))
       : new Base(here.tree, left);
   }
 

@@ -16,8 +16,17 @@ import type { GeneratedCluster } from './generate';
 import type { Generation } from './generation';
 
 /** The generated files that Git ignores, by cluster. Argo CD never gets them. */
-async function ignoredFiles({ repository, clusters }: Generation): Promise<Map<string, readonly string[]>> {
-  const ignored = await listGit(repository.tree.root, ['ls-files', '-z', '-oi', '--exclude-standard', DIST]);
+async function ignoredFiles(
+  { repository, clusters }: Generation,
+  only?: readonly string[],
+): Promise<Map<string, readonly string[]>> {
+  const ignored = await listGit(repository.tree.root, [
+    'ls-files',
+    '-z',
+    '-oi',
+    '--exclude-standard',
+    ...(only?.map(inDist) ?? [DIST]),
+  ]);
   const paths = ignored.map((file) => file.slice(DIST.length + 1));
   return groupBy(
     paths.filter((path) => roleOf(path) && clusters.has(clusterOf(path))),
@@ -66,7 +75,7 @@ export async function changedClusters(
   only?: readonly string[],
 ): Promise<ChangedCluster[]> {
   const { clusters, foreignFiles, repository } = generation;
-  const ignored = await ignoredFiles(generation);
+  const ignored = await ignoredFiles(generation, only);
   const hasSameFiles = (name: string): boolean => {
     const generated = clusters.get(name);
     // A file that people have added may lead to any other file of the repository.

@@ -21,7 +21,7 @@ const OVERRIDE =
 
 /** What a file below `dist/` is to the Applications there, whoever wrote it. Undefined where none reads it. */
 export function roleOf(path: string): 'manifest' | 'jsonnet' | 'tool' | 'override' | undefined {
-  if (OVERRIDE.test(path)) return 'override';
+  if (path.includes('.argocd-source') && OVERRIDE.test(path)) return 'override';
   if (TOOL.test(path)) return 'tool';
   return MANIFEST.test(path) ? 'manifest' : JSONNET.test(path) ? 'jsonnet' : undefined;
 }

@@ -8,11 +8,10 @@ import type { UncheckedInput } from '../../core/model/unchecked-input';
 import { factsWith, type FactOverrides } from '../load/config/facts';
 import { selectClusters, type Repository } from '../load/config/repository';
 import { SETTINGS_FILE } from '../load/config/settings';
-import { Checkout } from '../load/manifests/checkout';
+import { Checkout, topOf } from '../load/manifests/checkout';
 import { Repositories } from '../load/sources/repositories';
 import type { Renderers } from '../load/sources/resolved-source';
 import type { RootSet } from '../load/sources/root-set';
-import { findUp } from '../load/tree/files';
 import { askGit } from '../load/tree/git';
 import { CHECK_RULES } from '../rules/tables/input';
 import type { Verdict } from '../rules/waivers';
@@ -69,7 +68,11 @@ export class Generation {
     const { tree, settings, drivers } = this.repository;
     const root = realpathSync(tree.root);
     // The URL of a generated repository is known, so no other is guessed to be this one.
-    const checkout = new Checkout(findUp(root, '.git') ?? root, root, [settings.repo.url, ...repoUrl]);
+    const checkout = new Checkout(topOf([], root), root, {
+      repoUrl,
+      ownUrl: settings.repo.url,
+      isExact: true,
+    });
     const hasOverrides = Object.values(overrides).some((value) => value !== undefined);
     return {
       repositories: new Repositories(checkout, helm.tools),

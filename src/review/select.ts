@@ -15,8 +15,8 @@ import { Generation } from '../generate/generation';
 import { factsOfRoots } from '../load/config/facts';
 import { load } from '../load/config/repository';
 import { loadSettings } from '../load/config/settings';
+import { Checkout, topOf } from '../load/manifests/checkout';
 import { STDIN } from '../load/manifests/read';
-import { checkoutOf } from '../load/sources';
 import { Repositories, snapshotOfCommit } from '../load/sources/repositories';
 import { APPLICATION_KINDS, mentions, type Renderers } from '../load/sources/resolved-source';
 import type { RootSet } from '../load/sources/root-set';
@@ -44,7 +44,7 @@ export interface ChangeBase {
 }
 
 export async function openBase({ cwd, paths }: Scope, ref: string): Promise<ChangeBase> {
-  const { top } = checkoutOf(paths, realpathSync(cwd), {});
+  const top = topOf(paths, realpathSync(cwd));
   const outside = paths.find((path) => path === STDIN || !isInside(top, resolve(realpathSync(cwd), path)));
   if (outside !== undefined)
     throw new Failure(
@@ -58,12 +58,12 @@ export async function openBase({ cwd, paths }: Scope, ref: string): Promise<Chan
 /** The generated clusters that a change alters. Only those that it can reach are generated at all. */
 export async function selectGenerated(
   scope: Scope,
-  { commit, changedFiles }: ChangeBase,
+  { top, commit, changedFiles }: ChangeBase,
   flags: LoadFlags,
   renderers: Renderers,
 ): Promise<{ readonly generation: Generation; readonly pairs: RootPair[] }> {
   const [base, repository] = await Promise.all([
-    Base.open(scope.cwd, commit),
+    Base.open(top, commit, scope.cwd),
     load(new WorkingTree(scope.cwd)),
   ]);
   const only = scope.generated?.only ?? (await editedClusters(repository, base, changedFiles));
@@ -108,7 +108,7 @@ export async function selectHandWritten(
   { helm }: Renderers,
 ): Promise<RootPair> {
   const cwd = realpathSync(scope.cwd);
-  const checkout = checkoutOf(scope.paths, cwd, { repoUrl: flags.repoUrl, ownUrl: scope.ownUrl });
+  const checkout = new Checkout(top, cwd, { repoUrl: flags.repoUrl, ownUrl: scope.ownUrl });
   const baseTree = await CommitTree.open(top, commit);
   const baseFiles = snapshotOfCommit(baseTree, checkout.shown);
   const isNew = (path: string): boolean => !baseFiles.has(checkout.pathOf(path));
@@ -116,7 +116,7 @@ export async function selectHandWritten(
   if (missing !== undefined)
     throw new Failure(`${missing} does not exist.`, 'Name a file or a folder of manifests.');
 
-  const settingsTree = scope.hasAllRoots ? await CommitTree.open(cwd, commit) : undefined;
+  const settingsTree = scope.hasAllRoots ? await CommitTree.open(top, commit, cwd) : undefined;
   const former = settingsTree && loadSettings(settingsTree);
   const formerRoots = (former?.settings?.roots ?? []).filter(
     (path) => !scope.generated || !path.startsWith(`${DIST}/`),

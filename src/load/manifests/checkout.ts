@@ -1,13 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve } from 'node:path';
 import type { Source } from '../../../core/argocd/application';
 import { afterLast } from '../../../core/text';
 import { findUp, isInside, toPosix } from '../tree/files';
 import { gitEnv, MAX_GIT_BYTES } from '../tree/git';
 import { Snapshot } from '../tree/snapshot';
+import { STDIN } from './read';
 
-/** Host and path, which are the same in the URLs of one repository. */
+/** The host and path of a Git URL. They are the same for every spelling of one repository's URL. */
 export function repoKey(url: string): string {
   const text = url.trim().toLowerCase();
   const located = text.includes('://')
@@ -26,13 +27,28 @@ function gitLines(top: string, args: readonly string[]): string[] {
   return ((spawnSync('git', args, options).stdout as string | null) ?? '').split('\0').filter(Boolean);
 }
 
-/** A copy without .git has no known top. It is the nearest folder that has one of the paths that Applications name. */
-export function topOf(start: string, cwd: string, named: readonly string[]): string {
-  const found = named
+/**
+ * The top of the checkout that the first of the paths lies in. A copy without .git has no known top. There it is the
+ * nearest folder that has one of the `sourcePaths` that Applications name.
+ */
+export function topOf(paths: readonly string[], cwd: string, sourcePaths: readonly string[] = []): string {
+  const first = resolve(cwd, paths.find((path) => path !== STDIN) ?? '.');
+  const start = statSync(first, { throwIfNoEntry: false })?.isDirectory() ? first : dirname(first);
+  const guess = sourcePaths
     .filter((path) => /\w/.test(path) && !path.includes('..'))
-    .map((path) => findUp(start, path));
-  const guess = found.find((top) => top !== undefined && dirname(top) !== top);
+    .map((path) => findUp(start, path))
+    .find((top) => top !== undefined && dirname(top) !== top);
   return findUp(start, '.git') ?? guess ?? (isInside(cwd, start) ? cwd : start);
+}
+
+/** The URLs by which Applications may name the checkout. */
+export interface CheckoutUrls {
+  /** From `--repo-url`. They replace the Git remotes. */
+  readonly repoUrl?: readonly string[];
+  /** From `repo.url`. It counts beside the others. */
+  readonly ownUrl?: string;
+  /** Whether no other URL is taken for a fork or a mirror of the checkout. That also holds with `repoUrl`. */
+  readonly isExact?: boolean;
 }
 
 /** The repository under review, and the URLs by which its Applications name it. */
@@ -40,17 +56,18 @@ export class Checkout {
   public readonly snapshot: Snapshot;
   public readonly isGit: boolean;
   private readonly stated: ReadonlySet<string>;
-  /** `stated`, and those that have been taken for this checkout. */
+  private readonly isExact: boolean;
+  /** The stated URLs, and those that have since been taken for a fork or a mirror. */
   private readonly known: Set<string>;
   private readonly remotes: readonly string[];
 
-  /** Names in findings start at `cwd`. With `urls`, no other names this checkout. */
+  /** File names in findings start at `cwd`. */
   public constructor(
     public readonly top: string,
     private readonly cwd: string,
-    private readonly urls: readonly string[] = [],
-    ownUrl?: string,
+    { repoUrl: urls = [], ownUrl, isExact }: CheckoutUrls = {},
   ) {
+    this.isExact = isExact ?? urls.length > 0;
     this.isGit = existsSync(join(top, '.git'));
     const listing = this.isGit ? gitLines(top, ['config', '-z', '--get-regexp', '^remote\\..*url$']) : [];
     this.remotes = listing.map((entry) => repoKey(afterLast(entry, '\n')));
@@ -84,14 +101,14 @@ export class Checkout {
   public isNamedBy(repoURL: string, paths: readonly string[]): boolean {
     const key = repoKey(repoURL);
     if (this.known.has(key)) return true;
-    if (this.urls.length > 0 || key === '' || repoURL.startsWith('oci://')) return false;
+    if (this.isExact || key === '' || repoURL.startsWith('oci://')) return false;
     const isAlike =
       this.remotes.length === 0 ||
       this.remotes.some((remote) => afterLast(remote, '/') === afterLast(key, '/'));
     const found = isAlike
       ? paths.map((path) => posix.join('/', path)).filter((path) => this.snapshot.has(path))
       : [];
-    // Every repository has a top, so that proves nothing about the next path.
+    // Every repository has the path `.`, so finding only that does not settle the URL for other sources.
     if (found.some((path) => path !== '/')) this.known.add(key);
     return found.length > 0;
   }

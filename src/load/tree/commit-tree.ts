@@ -1,18 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
-import { groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { scratchFolder } from './cleanup';
 import { decode, findUp, isInside, toPosix } from './files';
-import { askGit, gitEnv, isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './git';
+import { gitEnv, isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './git';
 import type { Tree } from './tree';
 import { WorkingTree } from './working-tree';
 
 /** A commit, read from Git's objects. Neither the checkout nor the index is touched. */
 export class CommitTree implements Tree {
   private readonly contents = new Map<string, Buffer | undefined>();
-  private readonly folders: ReadonlyMap<string, readonly string[]>;
+
   private copy?: string;
 
   private constructor(
@@ -22,16 +21,12 @@ export class CommitTree implements Tree {
     public readonly folder: string,
     public readonly commit: string,
     private readonly blobs: ReadonlyMap<string, string>,
-  ) {
-    this.folders = groupBy(blobs.keys(), (path) => posix.dirname(path));
-  }
+  ) {}
 
-  /** `folder` is where the commit has what is now at `root`, if that is elsewhere. */
-  public static async open(root: string, ref: string, folder?: string): Promise<CommitTree> {
-    const commit = await resolveCommit(root, ref);
-    const top = (await askGit(root, ['rev-parse', '--show-toplevel'])) ?? root;
+  /** Paths start at `root`, a folder of the checkout. `folder` is where the commit has that folder, if it was elsewhere. */
+  public static async open(top: string, commit: string, root = top, folder?: string): Promise<CommitTree> {
     const start = folder ?? toPosix(relative(top, realpathSync(root)));
-    const id = await objectId(top, `${commit}:${start && `${start}/`}`);
+    const id = start === '' ? commit : await objectId(top, `${commit}:${start}/`);
     return new CommitTree(root, top, start, commit, id ? await listBlobs(top, [id]) : new Map());
   }
 
@@ -72,7 +67,9 @@ export class CommitTree implements Tree {
   }
 
   public list(folder: string): string[] {
-    return (this.folders.get(folder) ?? []).map((path) => posix.basename(path));
+    return this.below(folder)
+      .filter((path) => posix.dirname(path) === folder)
+      .map((path) => posix.basename(path));
   }
 
   public below(folder: string): string[] {
