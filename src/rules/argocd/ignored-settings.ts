@@ -1,7 +1,14 @@
+import type { Path } from '../../../core/data';
 import type { Detail } from '../../../core/finding';
-import { isApplication, type ApplicationResource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import {
+  isApplication,
+  isProject,
+  type ApplicationResource,
+  type Resource,
+} from '../../../core/model/resource';
+import { ruleTable, type Observation } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
+import { isBefore } from '../../../core/versions';
 
 const SWITCHES =
   'ApplyOutOfSyncOnly ClientSideApplyMigration CreateNamespace FailOnSharedResource PruneLast Replace ' +
@@ -47,12 +54,40 @@ const observe = (subject: ApplicationResource, options: readonly string[]): Obse
 export const misspeltOptions = (application: ApplicationResource): Observation[] =>
   observe(application, unknownOptions(application).filter(meantBy));
 
-export const syncOption: Rule = {
-  id: 'sync-option',
-  stage: 'synth',
-  severity: 'error',
-  why: 'Argo CD accepts any text as a sync option and ignores what it does not know. That is a warning. In a cluster file, a misspelt option is an error, and so is one that conflicts with what Stowage generates.',
-  fix: 'Use the suggested option, or remove it.',
-  cluster: ({ written }) =>
-    written.filter(isApplication).flatMap((application) => observe(application, unknownOptions(application))),
-};
+const UPGRADE = 'Remove it, or upgrade Argo CD and raise `argocd.version`.';
+
+type NewerField = [what: string, since: string, at: Path];
+
+/** Lists the fields of an object that only newer versions of Argo CD know. */
+function newerFields(resource: Resource): NewerField[] {
+  if (isProject(resource) && resource.clusterResourceWhitelist.some(({ name }) => name))
+    return [['A name in clusterResources', '3.3', ['clusterResources']]];
+  if (!isApplication(resource)) return [];
+  const fields = resource.syncOptions
+    .filter((option) => /^(Prune|Delete)=/.test(option))
+    .map((option): NewerField => [`${option} on an Application`, '3.4', ['sync', 'options']]);
+  if (resource.retry?.refresh) fields.push(['retry.refresh', '3.2', ['sync', 'retry', 'refresh']]);
+  return fields;
+}
+
+export const IGNORED_SETTING_RULES = ruleTable('synth', {
+  'sync-option': {
+    why: 'Argo CD accepts any text as a sync option and ignores what it does not know. That is a warning. In a cluster file, a misspelt option is an error, and so is one that conflicts with what Stowage generates.',
+    fix: 'Use the suggested option, or remove it.',
+    cluster: ({ written }) =>
+      written
+        .filter(isApplication)
+        .flatMap((application) => observe(application, unknownOptions(application))),
+  },
+  'argocd-version': {
+    why: "The cluster's Argo CD does not know this field or option, and would drop it in silence.",
+    fix: UPGRADE,
+    cluster: ({ written, facts: { argocd } }) =>
+      written.flatMap((subject) =>
+        newerFields(subject).flatMap(([what, since, at]) => {
+          const message = `${what} needs Argo CD ${since}, and the cluster has ${argocd.version}.`;
+          return isBefore(argocd.version, since) ? { subject, at, message, hint: UPGRADE } : [];
+        }),
+      ),
+  },
+});

@@ -1,8 +1,10 @@
+import { hookOf } from '../../../core/argocd/hooks';
 import { withIgnoredFields } from '../../../core/argocd/ignored';
 import type { Severity } from '../../../core/finding';
+import { holdsVolumes } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import { isWorkload, RANDOM, type Resource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { ruleTable, type Observation } from '../../../core/model/rule';
 import { instancesOf, type Instance } from '../containers/instance';
 import { isKey, purposeOf } from './names';
 import { encryptedWith, entriesOf, isBesideData, keepsData, operatedUser, readingsOf } from './uses';
@@ -87,17 +89,34 @@ function observe(subject: Resource, cluster: Cluster): Observation | [] {
   return observations.find(({ severity }) => severity === 'error') ?? observations[0] ?? [];
 }
 
-const observeAll = (cluster: Cluster): Observation[] =>
+const unstableSecrets = (cluster: Cluster): Observation[] =>
   cluster.resources.flatMap((resource) =>
     resource.renderedBy && !cluster.isContext(resource) ? observe(resource, cluster) : [],
   );
 
-export const unstableSecret: Rule = {
-  id: 'unstable-secret',
-  stage: 'check',
-  severity: 'error',
-  why: "A chart makes a database's password or an encryption key anew at every render, while the data keeps the first. Helm's `lookup` does not help, as it finds nothing under Argo CD. It is a warning where Git does not tell that the data depends on the value. `diff` reports this too.",
-  fix: "Bring a Secret of your own, through the chart's `existingSecret` or the like. Or list the Secret's `/data` under `ignoreDifferences`, with the sync option `RespectIgnoreDifferences=true`.",
-  cluster: observeAll,
-  change: ({ after }) => observeAll(after),
-};
+/** A hook with a new name for each run is a known idiom, and harmless unless it holds data. */
+function unstableObjects(resources: readonly Resource[]): Observation[] {
+  return resources.flatMap((resource) => {
+    const holdsData = resource.hasUnstableIdentity && holdsVolumes(resource.object);
+    if (!resource.hasUnstableIdentity || (!holdsData && hookOf(resource.object))) return [];
+    const message = `The identity of ${resource.target} depends on the clock, on chance or on the commit. Whenever Argo CD renders the chart anew, it takes this for another object${holdsData ? ', which starts empty' : ''}.`;
+    const hint =
+      "Give it a fixed name through the chart's values. If it already runs, use the name that it has in the cluster now: under any other, the old one is pruned.";
+    return { subject: resource, message, hint };
+  });
+}
+
+export const UNSTABLE_RENDER_RULES = ruleTable('check', {
+  'unstable-secret': {
+    why: "A chart makes a database's password or an encryption key anew at every render, while the data keeps the first. Helm's `lookup` does not help, as it finds nothing under Argo CD. It is a warning where Git does not tell that the data depends on the value. `diff` reports this too.",
+    fix: "Bring a Secret of your own, through the chart's `existingSecret` or the like. Or list the Secret's `/data` under `ignoreDifferences`, with the sync option `RespectIgnoreDifferences=true`.",
+    cluster: unstableSecrets,
+    change: ({ after }) => unstableSecrets(after),
+  },
+  'unstable-name': {
+    why: "An object's name, namespace or presence depends on the clock or on chance, or that of one with data on `$ARGOCD_APP_REVISION`. Argo CD renders a chart anew at least daily, prunes the old object and makes another: a claim then starts empty. `diff` reports this too.",
+    fix: "Set the name in the chart's values, or switch the object off and bring your own.",
+    cluster: ({ resources }) => unstableObjects(resources),
+    change: ({ after }) => unstableObjects(after.resources.filter((resource) => !after.isContext(resource))),
+  },
+});
