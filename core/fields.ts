@@ -1,7 +1,6 @@
 import * as Type from '@sinclair/typebox';
 import type { SchemaOptions, Static, TObject, TProperties, TSchema } from '@sinclair/typebox';
 import type { Data } from './data';
-import type { StringMap } from './kubernetes/object';
 
 /*
  * The vocabulary in which props are declared. No field is a union of schemas, so a wrong value has exactly
@@ -64,7 +63,7 @@ export function byName<T>(description: string, entry: Field<T>): Field<Readonly<
   return Type.Unsafe({ type: 'object', additionalProperties: entry, description });
 }
 
-export function stringMap(description: string): Field<StringMap> {
+export function stringMap(description: string): Field<Readonly<Record<string, string>>> {
   return Type.Unsafe({
     type: 'object',
     additionalProperties: { type: 'string' },

@@ -1,12 +1,12 @@
 import type { Image } from '../core/kubernetes/image';
 import { groupKindOf, type KubeObject } from '../core/kubernetes/object';
-import * as all from './all';
+import * as systems from './all';
 import type { DataKind } from './common/data-kind';
 import type { Program } from './common/program';
 import type { System } from './common/system';
 import { unknownKind } from './common/unknown-kind';
 
-export const SYSTEMS: readonly System[] = Object.values(all);
+export const SYSTEMS: readonly System[] = Object.values(systems);
 
 const DATA_KINDS = new Map(
   SYSTEMS.flatMap(({ kinds = [] }) => kinds).map((known) => [`${known.group}/${known.kind}`, known]),

@@ -39,7 +39,7 @@ export function defineDriver<P extends TProperties, C extends TProperties = Reco
       `${JSON.stringify(driver.type)} cannot be the type of a driver. Use lower-case letters, digits and hyphens.`,
     );
   const defined = { example: { construct: '', props: {} }, ...driver, system: systemOf(driver as Driver) };
-  const construct = componentOfType<DriverProps<P, C>>(driver.type, defined as Driver);
+  const construct = componentOfType<DriverProps<P, C>>(driver.type, defined);
   return Object.defineProperty(Object.assign(defined, { construct }), DRIVER, { value: true });
 }
 

@@ -1,7 +1,6 @@
 import { valueAt, type Data } from '../../core/data';
 import { parseImage } from '../../core/kubernetes/image';
 import type { GroupKind, KubeObject, StringMap } from '../../core/kubernetes/object';
-import * as read from '../../core/read';
 
 /** The other objects of a kind in the same cluster, as far as Git has them. */
 export type FindObjects = (kind: string) => readonly KubeObject[];

@@ -92,7 +92,7 @@ function readComponent(
   const schema = driver && componentSchema(driver);
   // Switching a component off is the same as removing it, so what it lacks no longer matters.
   if (coerce({}, valueAt(raw, 'enabled'), at) === false) return { type: 'helm', enabled: false };
-  for (const key of Object.keys(mapAt(raw, 'storageClasses')).filter((one) => one.startsWith('x-'))) {
+  for (const key of Object.keys(mapAt(raw, 'storageClasses')).filter((name) => name.startsWith('x-'))) {
     const message = `${key} starts with x-, so it is ignored and makes no class.`;
     problems.push({
       rule: 'unknown-key',
@@ -125,8 +125,8 @@ class ClusterLoader {
 
   public load(defaults: Declared): ConfiguredCluster {
     const { source, drivers, problems } = this;
-    const own = [...extendedLayers(source, this.files, this.findings), source];
-    const waivers = own.flatMap(({ data, layer }) => {
+    const declared = [...extendedLayers(source, this.files, this.findings), source];
+    const waivers = declared.flatMap(({ data, layer }) => {
       const faults: ConfigFinding[] = [];
       const read = readWaivers(CLUSTER_WAIVER_SCHEMA, data, layer, source.name, faults);
       this.findings.push(...problemFindings(source.name, [layer], faults));
@@ -139,7 +139,10 @@ class ClusterLoader {
         message: 'defaults cannot have extends.',
         hint: 'Name the layers in each cluster.',
       });
-    const { allow, ...merged } = own.reduce((lower, { data }) => mergeLayers(lower, data), defaults.data);
+    const { allow, ...merged } = declared.reduce(
+      (lower, { data }) => mergeLayers(lower, data),
+      defaults.data,
+    );
     const outputsFile = coerce({ type: 'string' }, merged.infraOutputs, []);
     const output = outputResolver(
       this.files,
@@ -171,9 +174,9 @@ class ClusterLoader {
       else dropped.push(name);
     }
 
-    const layers = [...own.map(({ layer }) => layer).reverse(), defaults.layer, ...this.valuesLayers];
+    const layers = [...declared.map(({ layer }) => layer).reverse(), defaults.layer, ...this.valuesLayers];
     const findings = [...this.findings, ...problemFindings(source.name, layers, problems)];
-    const inputs = own.filter((extending) => extending !== source).map(({ file }) => file);
+    const inputs = declared.filter((extending) => extending !== source).map(({ file }) => file);
     return { source, drivers, config: { ...valid, components }, layers, inputs, dropped, waivers, findings };
   }
 

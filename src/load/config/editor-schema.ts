@@ -23,10 +23,10 @@ function forEditors(schema: JsonSchema): object {
   const loose = {
     ...kept,
     description: schema.description || undefined,
-    type: [schema.type ?? [], 'null'].flat().filter((type, index, all) => all.indexOf(type) === index),
+    type: [...new Set([schema.type ?? [], 'null'].flat())],
     properties:
       properties &&
-      Object.fromEntries(Object.entries(properties).map(([key, one]) => [key, forEditors(one)])),
+      Object.fromEntries(Object.entries(properties).map(([key, field]) => [key, forEditors(field)])),
     patternProperties: allowsType(schema, 'object') && !freeForm ? ANCHORS : undefined,
     additionalProperties: rest && forEditors(rest),
     items: items && forEditors(items),

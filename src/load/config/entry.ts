@@ -38,11 +38,12 @@ function userFrame(stack: string, root: string): Location | undefined {
   return undefined;
 }
 
-/** Runs the app with no way to spoil the command: its `app.synth()` goes to a scratch folder, its prints to stderr. */
+/** Runs the app so that it cannot disturb the command: its `app.synth()` goes to a scratch folder, its prints to stderr. */
 async function run(path: string): Promise<unknown> {
   const tsx = await import('tsx/cjs/api');
   const scratch = mkdtempSync(join(tmpdir(), 'stowage-entry-'));
-  const [outdir, write] = [process.env.CDK8S_OUTDIR, process.stdout.write.bind(process.stdout)];
+  const outdir = process.env.CDK8S_OUTDIR;
+  const write = process.stdout.write.bind(process.stdout);
   process.env.CDK8S_OUTDIR = scratch;
   process.stdout.write = process.stderr.write.bind(process.stderr);
   process.setSourceMapsEnabled(true);
@@ -58,7 +59,7 @@ async function run(path: string): Promise<unknown> {
   }
 }
 
-/** TypeScript can hand over what YAML cannot hold. */
+/** Throws if a TypeScript app passes a value that YAML cannot hold. */
 function assertPlain(value: unknown, path: Path): void {
   if (path.length > LIMITS.nesting)
     throw new Error(`${formatPath(path.slice(0, 4))} is circular or nested too deeply.`);
@@ -77,7 +78,9 @@ function assertPlain(value: unknown, path: Path): void {
 function toHandle(cluster: Cluster, entry: string, root: string): ClusterHandle {
   cluster.assertValid();
   const { edited } = cluster;
-  const [name, data, extras] = [cluster.node.id, cluster.declaration(), cluster.extras()];
+  const name = cluster.node.id;
+  const data = cluster.declaration();
+  const extras = cluster.extras();
   assertPlain(data, []);
   const layer: Layer = {
     find(path) {
@@ -100,8 +103,8 @@ function clustersOf(exported: unknown): Cluster[] {
   );
   if (app === undefined)
     throw new InputError('The file exports no cdk8s app.', 'End it with: export default app;');
-  const all = app.node.root.node.findAll();
-  const stray = all.find(
+  const constructs = app.node.root.node.findAll();
+  const stray = constructs.find(
     (construct) =>
       ApiObject.isApiObject(construct) && !construct.node.scopes.some((scope) => Cluster.isCluster(scope)),
   );
@@ -111,7 +114,7 @@ function clustersOf(exported: unknown): Cluster[] {
       'Make it a descendant of the Cluster that it is for.',
     );
   }
-  return all
+  return constructs
     .filter((construct) => Cluster.isCluster(construct))
     .sort((a, b) => compareText(a.node.id, b.node.id));
 }

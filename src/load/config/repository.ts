@@ -38,7 +38,7 @@ export function findRoot(start: string): string {
 }
 
 function nameFindings(clusters: readonly ClusterHandle[]): Finding[] {
-  const twins = [...groupBy(clusters, ({ name }) => name.toLowerCase()).values()].flatMap(
+  const duplicates = [...groupBy(clusters, ({ name }) => name.toLowerCase()).values()].flatMap(
     ([first, ...others]) =>
       others.map(({ name, file }) =>
         inputFinding('duplicate-name', fileSubject(file, name), {
@@ -55,7 +55,7 @@ function nameFindings(clusters: readonly ClusterHandle[]): Finding[] {
         hint: 'Use up to 63 lower-case letters, digits, dots and hyphens.',
       }),
     );
-  return [...twins, ...invalid];
+  return [...duplicates, ...invalid];
 }
 
 function entryFinding(error: unknown): Finding {
@@ -100,9 +100,9 @@ async function listClusters(
 }
 
 /** Opens the repository in a tree. `readCluster` and `generateCluster` then give one cluster at a time. */
-export async function load(given: Tree): Promise<Repository> {
-  const { settings, defaults, waivers, findings } = loadSettings(given);
-  const tree = given.inMonorepo(settings?.repo.path);
+export async function load(root: Tree): Promise<Repository> {
+  const { settings, defaults, waivers, findings } = loadSettings(root);
+  const tree = root.inMonorepo(settings?.repo.path);
   // Without its defaults every cluster would look wrong.
   if (!settings)
     return {

@@ -13,10 +13,10 @@ export interface ContainerChange extends Required<Pair<Instance>> {
   readonly pod: readonly Instance[];
 }
 
-type Matcher<T> = (before: T, after: T) => boolean;
+type IsLike<T> = (before: T, after: T) => boolean;
 
 /** Pairs items by each matcher in turn, the strictest first. Nothing is paired twice. */
-function match<T>(before: readonly T[], after: readonly T[], matchers: readonly Matcher<T>[]): [T, T][] {
+function match<T>(before: readonly T[], after: readonly T[], matchers: readonly IsLike<T>[]): [T, T][] {
   const pairs = new Map<T, T>();
   const unpaired = new Set(after);
   for (const isLike of matchers) {
@@ -30,13 +30,13 @@ function match<T>(before: readonly T[], after: readonly T[], matchers: readonly 
 
 const softwareOf = ({ program, launch }: Instance): string =>
   program?.name ?? afterLast(launch.image.repository, '/');
-const sameSoftware: Matcher<Instance> = (a, b) => softwareOf(a) === softwareOf(b);
-const sameName: Matcher<Instance> = (a, b) => a.container.name === b.container.name;
-const sameData: Matcher<Instance> = (a, b) =>
+const sameSoftware: IsLike<Instance> = (a, b) => softwareOf(a) === softwareOf(b);
+const sameName: IsLike<Instance> = (a, b) => a.container.name === b.container.name;
+const sameData: IsLike<Instance> = (a, b) =>
   dataMountsOf(a).some((mount) => dataMountsOf(b).some((other) => overlaps(mount, other)));
 const isFirst = ({ workload, container }: Instance): boolean => workload.pod.containers[0] === container;
 
-const CONTAINER_MATCHERS: readonly Matcher<Instance>[] = [
+const CONTAINER_MATCHERS: readonly IsLike<Instance>[] = [
   (a, b) => sameName(a, b) && sameSoftware(a, b),
   (a, b) => sameSoftware(a, b) && isInit(a) === isInit(b),
   sameName,
@@ -47,7 +47,7 @@ const CONTAINER_MATCHERS: readonly Matcher<Instance>[] = [
 type PodInstances = readonly Instance[];
 
 /** Matches two pods if a container of the old one that keeps data matches a container of the new one. */
-function byContainer(isLike: Matcher<Instance>): Matcher<PodInstances> {
+function byContainer(isLike: IsLike<Instance>): IsLike<PodInstances> {
   return (oldPod, newPod) =>
     oldPod.some(
       (a) =>
@@ -58,7 +58,7 @@ function byContainer(isLike: Matcher<Instance>): Matcher<PodInstances> {
 }
 
 /** The ways to recognize a removed workload in an added one. */
-const POD_MATCHERS: readonly Matcher<PodInstances>[] = [
+const POD_MATCHERS: readonly IsLike<PodInstances>[] = [
   byContainer((a, b) => sameData(a, b) && sameSoftware(a, b)),
   byContainer((a, b) => a.workload.name === b.workload.name && sameSoftware(a, b)),
   byContainer((a, b) => sameData(a, b) && a.program !== undefined && b.program !== undefined),

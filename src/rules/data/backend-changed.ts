@@ -1,7 +1,6 @@
 import { driverBehind, driverOf } from '../../../charts/drivers/lookup';
 import { forEachScalar, formatPath, toPath, valueAt } from '../../../core/data';
 import { inBoth, type Pair } from '../../../core/fate/transition';
-import type { StorageClass } from '../../../core/kubernetes/storage-class';
 import { podTemplate, podVolume } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
