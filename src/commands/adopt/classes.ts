@@ -1,47 +1,42 @@
 import type { Drivers } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
-import { driverOf, driversOf, allProvidedBy } from '../../../charts/drivers/lookup';
+import { allProvidedBy, driverOf, driversOf } from '../../../charts/drivers/lookup';
 import { classOptions } from '../../../charts/objects/classes';
 import { parameterKey, planClass, type AnyDriverClasses } from '../../../charts/plan/classes';
 import { snapshotProps } from '../../../charts/props/component';
 import { classProps, driverClassDefaults } from '../../../charts/props/storage-class';
 import { syncOptionsOf } from '../../../core/argocd/names';
 import { findPath, getOwn, type Data } from '../../../core/data';
-import { finding, type Finding } from '../../../core/finding';
+import type { Finding } from '../../../core/finding';
 import { DEFAULT_CLASS } from '../../../core/kubernetes/object';
 import type { SnapshotClass, StorageClass } from '../../../core/kubernetes/storage-class';
 import type { Release } from '../../../core/model/release';
-import {
-  isSnapshotClass,
-  isStorageClass,
-  type ClassResource,
-  type Resource,
-} from '../../../core/model/resource';
+import { isSnapshotClass, isStorageClass, type Resource } from '../../../core/model/resource';
 import type { JsonSchema } from '../../load/config/coerce';
-import { ADOPT_RULES } from '../../rules/tables/adopt';
-import { defined, fits, omit, stated, withoutBlanks } from './cluster-file';
+import { compact, defined, fits, mapValues, omit, pickBy, withoutBlanks } from './cluster-file';
+import { annotationsConfig, userMetadata } from './effective-form';
+import { cannotAdopt, report } from './findings';
 import { isGenerated } from './input';
-import { cannotAdopt } from './left-behind';
-import { ownAnnotations, userMetadata } from './metadata';
-import type { Selection } from './selection';
+import type { Selection } from './select';
 
-/* Which component a class joins, and how it is written there. */
+/* Decides which component a class joins, and how it is written there. */
 
 export type AnyClass = Resource & (StorageClass | SnapshotClass);
 
-/** Words that say nothing about which driver a name stands for. */
+/** These words say nothing about which driver a name stands for. */
 const FILLER =
   /^(|chart|cluster|com|csi|dev|driver|external|helm|io|k8s|kubernetes|net|operator|org|provisioner|sigs|storage)$/;
 
 /** driver.longhorn.io is like longhorn, and ebs.csi.aws.com is like aws-ebs-csi-driver but not aws-efs-csi-driver. */
 function isNamedLike({ chartName }: Release, provisioner: string, drivers: Drivers): boolean {
-  const words = (name: string): string[] => name.split(/[^a-z0-9]+/).filter((word) => !FILLER.test(word));
-  const [chart, parts] = [words(chartName.toLowerCase()), words(provisioner.toLowerCase())];
-  const hasAllWords = chart.every((word) => parts.includes(word));
+  const wordsOf = (name: string): string[] => name.split(/[^a-z0-9]+/).filter((word) => !FILLER.test(word));
+  const chartWords = wordsOf(chartName.toLowerCase());
+  const provisionerWords = wordsOf(provisioner.toLowerCase());
+  const hasAllWords = chartWords.every((word) => provisionerWords.includes(word));
   const known = drivers.ofProvisioner(provisioner);
-  if (known) return drivers.ofChart(chartName) === known || (chart.length > 1 && hasAllWords);
+  if (known) return drivers.ofChart(chartName) === known || (chartWords.length > 1 && hasAllWords);
   if (provisioner.startsWith('kubernetes.io/')) return false;
-  return chart.length > 0 && (hasAllWords || chart[0] === parts[0]);
+  return chartWords.length > 0 && (hasAllWords || chartWords[0] === provisionerWords[0]);
 }
 
 /**
@@ -70,77 +65,71 @@ export function withoutProvider(resource: AnyClass, drivers: Drivers): Finding {
     ? "Keep its manifest, or adopt it together with its driver's Application."
     : `Keep its manifest. If an adopted Application runs the driver, add --provisioner ${provisioner}=APPLICATION.`;
   const message = `No adopted Application is known to run ${provisioner}, and a class belongs to its driver.`;
-  return finding(ADOPT_RULES['not-adopted'], resource, { message, hint });
+  return report('not-adopted', resource, { message, hint });
 }
 
-/** The type without a chart that is for this provisioner, such as `static`. */
-export function chartlessDriver(resource: Resource, drivers: Drivers): Driver | undefined {
-  const driver = isStorageClass(resource) ? drivers.ofProvisioner(resource.provisioner) : undefined;
-  return driver?.chart ? undefined : driver;
-}
-
-/** The typed props that give exactly the class's parameters, as far as there are such. */
-function driverProps({ provisioner, parameters }: StorageClass, classes: AnyDriverClasses): Data {
-  const entries = Object.entries(classes.parameters ?? {}).map(([prop, key = '']): [string, unknown] => {
-    const [text, field] = [getOwn(parameters, key), classes.props[prop] as JsonSchema];
-    const value = field.type === 'integer' ? Number(text) : field.type === 'boolean' ? text === 'true' : text;
-    return [prop, String(value) === text && fits(field, value) ? value : undefined];
+/** The typed props that give exactly the class's parameters. A parameter that no prop can hold is left out. */
+function typedProps({ provisioner, parameters }: StorageClass, classes: AnyDriverClasses): Data {
+  const props = mapValues(classes.parameters ?? {}, (key = '', prop) => {
+    const field = classes.props[prop] as JsonSchema;
+    const text = getOwn(parameters, key);
+    const readings = [text, Number(text), text === 'true'];
+    return readings.find((value) => String(value) === text && fits(field, value));
   });
-  return defined({ ...('provisioner' in classes.props && { provisioner }), ...Object.fromEntries(entries) });
+  return defined({ ...('provisioner' in classes.props && { provisioner }), ...props });
 }
 
-function classConfig(resource: ClassResource, classes: AnyDriverClasses, type: string, shared: Data): Data {
-  const { object, parameters: given, reclaimPolicy, volumeBindingMode } = resource;
-  const props = driverProps(resource, classes);
-  const typed = planClass('', props, classes, { type }).parameters;
-  const unwanted = Object.keys(typed).filter((key) => parameterKey(classes, given, key) === undefined);
-  // What the props do not give, and a null for each that they give and the class lacks.
-  const parameters = Object.fromEntries([
-    ...Object.entries(given).filter(([key, value]) => getOwn(typed, key) !== value),
-    ...unwanted.map((key) => [key, null] as const),
-  ]);
+function classConfig(resource: Resource & StorageClass, classes: AnyDriverClasses, type: string, shared: Data): Data {
+  const { object, parameters, reclaimPolicy, volumeBindingMode } = resource;
+  const props = typedProps(resource, classes);
+  const derived = planClass('', props, classes, { type }).parameters;
+  const unwanted = pickBy(derived, (_, key) => parameterKey(classes, parameters, key) === undefined);
   const hasOption = (option: string): boolean => syncOptionsOf(object).includes(option);
   const recreate = classOptions(true).every(hasOption);
-  // An earlier release wrote fewer options, and that is no reason to spell out the others.
-  const annotations = ownAnnotations(resource, classOptions(recreate).filter(hasOption));
+  // A class may have only some of Stowage's options. Those are still derived, and are not written out.
+  const annotations = annotationsConfig(resource, classOptions(recreate).filter(hasOption));
   const isDefault = annotations[DEFAULT_CLASS] === 'true';
   const config = {
     default: isDefault,
     reclaimPolicy,
     volumeBindingMode,
     allowVolumeExpansion: object.allowVolumeExpansion ?? false,
-    ...omit(props, ...Object.keys(shared).filter((key) => shared[key] === props[key])),
-    parameters,
+    ...pickBy(props, (value, key) => shared[key] !== value),
+    parameters: {
+      ...pickBy(parameters, (value, key) => getOwn(derived, key) !== value),
+      ...mapValues(unwanted, () => null),
+    },
     mountOptions: withoutBlanks(object.mountOptions),
     allowedTopologies: withoutBlanks(object.allowedTopologies),
     labels: userMetadata(object).labels,
     annotations: isDefault ? omit(annotations, DEFAULT_CLASS) : annotations,
     recreate,
   };
-  return stated(config, { ...classProps, ...driverClassDefaults(classes), ...classes.props }) ?? {};
+  return compact(config, { ...classProps, ...driverClassDefaults(classes), ...classes.props }) ?? {};
 }
 
 function snapshotsConfig(snapshot: Resource & SnapshotClass, component: string): Data | true {
+  const { isDefault, parameters } = snapshot;
   const name = snapshot.name === component ? undefined : snapshot.name;
-  const [{ isDefault, parameters }, deletionPolicy] = [snapshot, snapshot.deletionPolicy || undefined];
-  return stated({ name, deletionPolicy, default: isDefault, parameters }, snapshotProps) ?? true;
+  const deletionPolicy = snapshot.deletionPolicy || undefined;
+  return compact({ name, deletionPolicy, default: isDefault, parameters }, snapshotProps) ?? true;
 }
 
-/** `resources` hold at most one VolumeSnapshotClass. What all classes share is said once, on the component. */
+/** `resources` hold at most one VolumeSnapshotClass. A prop that all classes share is written once, on the component. */
 export function classesConfig(component: string, driver: Driver, resources: readonly Resource[]): Data {
   const { classes, type } = driver;
   if (classes === undefined) return {};
   const storage = resources.filter(isStorageClass);
   const snapshot = resources.find(isSnapshotClass);
-  const all = storage.map((storageClass) => driverProps(storageClass, classes));
-  const isShared = ([key, value]: [string, unknown]): boolean =>
-    key in driver.props && all.every((one) => one[key] === value);
-  const shared = Object.fromEntries(Object.entries(all[0] ?? {}).filter(isShared));
+  const [first = {}, ...others] = storage.map((resource) => typedProps(resource, classes));
+  const shared = pickBy(
+    first,
+    (value, key) => key in driver.props && others.every((props) => props[key] === value),
+  );
   // A snapshot class has no provisioner of its own: it takes the component's.
   if (snapshot && 'provisioner' in classes.props) shared.provisioner = snapshot.provisioner;
-  const entries = storage.map(
-    (storageClass) => [storageClass.name, classConfig(storageClass, classes, type, shared)] as const,
+  const storageClasses = Object.fromEntries(
+    storage.map((resource) => [resource.name, classConfig(resource, classes, type, shared)]),
   );
-  const snapshots = snapshot && snapshotsConfig(snapshot, component);
-  return { ...shared, snapshots, storageClasses: Object.fromEntries(entries) };
+  return { ...shared, snapshots: snapshot && snapshotsConfig(snapshot, component), storageClasses };
 }

@@ -1,25 +1,23 @@
 import {
+  canonical,
+  getOwn,
   isList,
   isMap,
   mapAt,
-  getOwn,
   sameData,
   unlessEmpty,
-  valueAt,
-  withValue,
   type Data,
 } from '../../../core/data';
 import { toYaml } from '../../../core/yaml-text';
 import type { JsonSchema } from '../../load/config/coerce';
 
-/* How data is written into a cluster file: with nothing that goes without saying. */
+/* Helpers that write data into a cluster file, and leave out what is empty or a default. */
 
 const SCHEMA_LINE = '# yaml-language-server: $schema=../node_modules/cdk8s-stowage/schema/cluster.json';
 
-/** Whether a typed prop can hold the value. What it cannot stays in `values` or `parameters`. */
+/** Whether a typed prop can hold the value. A value that does not fit stays in `values` or `parameters`. */
 export function fits(field: object, value: unknown): boolean {
-  const schema: JsonSchema & { readonly pattern?: string; readonly minimum?: number } = field;
-  const { type, items = {}, enum: allowed, pattern = '', minimum = -Infinity } = schema;
+  const { type, items = {}, enum: allowed, pattern = '', minimum = -Infinity }: JsonSchema = field;
   if (allowed) return allowed.includes(value);
   if (type === 'array') return isList(value) && value.every((item) => fits(items, item));
   if (type === 'integer') return Number.isSafeInteger(value) && Number(value) >= minimum;
@@ -27,53 +25,53 @@ export function fits(field: object, value: unknown): boolean {
   return type === 'string' && typeof value === 'string' && value !== '' && new RegExp(pattern).test(value);
 }
 
-export function omit<T>(map: Readonly<Record<string, T>>, ...keys: string[]): Record<string, T> {
-  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
+type Entries<T> = Readonly<Record<string, T>>;
+
+export function pickBy<T>(map: Entries<T>, keep: (value: T, key: string) => boolean): Record<string, T> {
+  return Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(value, key)));
 }
 
-export function defined(data: Data): Data {
-  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined));
+export function mapValues<T, U>(map: Entries<T>, change: (value: T, key: string) => U): Record<string, U> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }
 
-/** Without the keys that are undefined, empty, or only restate the default of their prop. Undefined if none is left. */
-export function stated(data: Data, props: Readonly<Record<string, object>> = {}): Data | undefined {
-  const isStated = ([key, value]: [string, unknown]): boolean => {
-    const fallback = (getOwn(props, key) as JsonSchema | undefined)?.default;
+export function omit<T>(map: Entries<T>, ...keys: string[]): Record<string, T> {
+  return pickBy(map, (_, key) => !keys.includes(key));
+}
+
+export const defined = (data: Data): Data => pickBy(data, (value) => value !== undefined);
+
+/** The items of the first list that the second does not have. */
+export function missingFrom(items: unknown, others: unknown): unknown[] {
+  const known = isList(others) ? others.map(canonical) : [];
+  return isList(items) ? items.filter((item) => !known.includes(canonical(item))) : [];
+}
+
+/** Drops the keys that are undefined, empty, or equal to their prop's default. Undefined if no key is left. */
+export function compact(data: Data, props: Entries<object> = {}): Data | undefined {
+  const isNeeded = (value: unknown, key: string): boolean => {
+    const { default: fallback }: JsonSchema = getOwn(props, key) ?? {};
     const isEmpty = (isMap(value) || isList(value)) && !unlessEmpty(value);
     return !isEmpty && (fallback === undefined || !sameData(fallback, value));
   };
-  return unlessEmpty(Object.fromEntries(Object.entries(defined(data)).filter(isStated)));
+  return unlessEmpty(pickBy(defined(data), isNeeded));
 }
 
-/** As the API server stores it: without nulls, empty texts, `false`, and empty maps and lists. */
+/** The value as the API server stores it: without nulls, empty texts, `false`, and empty maps and lists. */
 export function withoutBlanks(value: unknown): unknown {
   if (isList(value)) return unlessEmpty(value.map((item) => withoutBlanks(item) ?? item));
   if (!isMap(value)) return value === null || value === '' || value === false ? undefined : value;
-  return stated(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutBlanks(item)])));
+  return compact(mapValues(value, withoutBlanks));
 }
 
-/** Adds a null for each key that the defaults would bring in. Inside Helm values a null would itself be a value. */
-function overriding(lower: Data, upper: Data): Data {
-  const removed = Object.keys(lower).filter(
-    (key) => !key.startsWith('x-') && getOwn(upper, key) === undefined,
-  );
-  const kept = Object.entries(upper).map(([key, value]): [string, unknown] => {
-    const below = getOwn(lower, key);
-    return [key, key !== 'values' && isMap(below) && isMap(value) ? overriding(below, value) : value];
+/** Adds a null for each key that only the defaults have. Helm values are left alone, since a null is a value there. */
+export function cancelDefaults(defaults: Data, config: Data): Data {
+  const kept = mapValues(config, (value, key) => {
+    const inherited = getOwn(defaults, key);
+    return key !== 'values' && isMap(inherited) && isMap(value) ? cancelDefaults(inherited, value) : value;
   });
-  return Object.fromEntries([...kept, ...removed.map((key) => [key, null] as const)]);
-}
-
-/** Keeps the repository's defaults from adding anything to what runs. */
-export function withDefaultsOff(defaults: Data, config: Data): Data {
-  const paths = [
-    'namespaces',
-    'components',
-    ...(valueAt(config, 'argocd.destination') ? ['argocd.destination'] : []),
-  ];
-  const override = (result: Data, path: string): Data =>
-    withValue(result, path, unlessEmpty(overriding(mapAt(defaults, path), mapAt(config, path))));
-  return paths.reduce(override, config);
+  const added = pickBy(defaults, (_, key) => !key.startsWith('x-') && getOwn(config, key) === undefined);
+  return { ...kept, ...mapValues(added, () => null) };
 }
 
 /** The text of a cluster file, with a blank line between its sections and between its components. */

@@ -1,4 +1,3 @@
-import type { Drivers } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
 import { helm } from '../../../charts/drivers/generic';
 import { allProvidedBy, driverOf, driversOf } from '../../../charts/drivers/lookup';
@@ -7,139 +6,204 @@ import {
   isSnapshotController,
   snapshotController,
 } from '../../../charts/drivers/snapshot-controller';
-import type { Application } from '../../../core/argocd/application';
-import { waveOf } from '../../../core/argocd/names';
-import { compareText, sameData, unique, valueAt, withValue, type Data } from '../../../core/data';
+import { isSystemNamespace } from '../../../charts/plan/namespaces';
+import { CREATE_NAMESPACE, waveOf } from '../../../core/argocd/names';
+import {
+  compareText,
+  groupBy,
+  mapsAt,
+  sameData,
+  textAt,
+  textsAt,
+  unique,
+  valueAt,
+  withValue,
+  type Data,
+} from '../../../core/data';
 import type { Finding, Subject } from '../../../core/finding';
-import { SNAPSHOT_API } from '../../../core/kubernetes/object';
-import type { ClusterFacts } from '../../../core/model/facts';
+import { KINDS, POD_SECURITY, SNAPSHOT_API } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/model/release';
 import {
+  isApplication,
   isClass,
   isProject,
   isSnapshotClass,
-  isStorageClass,
   type Resource,
 } from '../../../core/model/resource';
-import { chartlessDriver, classesConfig, likelyProviders, withoutProvider, type AnyClass } from './classes';
-import { componentConfig, type ComponentParts } from './component';
+import { listed } from '../../../core/text';
+import { classesConfig, likelyProviders, withoutProvider, type AnyClass } from './classes';
+import { compact, omit } from './cluster-file';
+import { componentConfig, projectConfig, type ComponentParts } from './component';
+import { annotationsConfig, userMetadata } from './effective-form';
+import { cannotAdopt, leave } from './findings';
 import { isGenerated } from './input';
-import { cannotAdopt } from './left-behind';
-import { namespaceObjection, namespacesConfig } from './namespaces';
-import { projectObjection } from './project';
-import { Candidates, type Selection } from './selection';
+import { Candidates, type Selection } from './select';
 
-/** What earlier proofs have ruled out, by `Kind/name`: objects, and the typed form of Applications. */
+/** What the proofs of earlier drafts have ruled out, by `Kind/name`. */
 export interface RuledOut {
   readonly objects: Map<string, Finding>;
+  /** The Applications that have to be `type: helm`, with the reasons. */
   readonly typedForms: Map<string, readonly string[]>;
 }
 
 /** One attempt at the cluster file. */
 export interface Draft {
-  /** `namespaces`, `components`, and `apiVersions` where they need it. */
+  /** It has `namespaces`, `components`, and `apiVersions` if they need it. */
   readonly config: Data;
   readonly components: readonly ComponentParts[];
-  /** The objects that it has to give again. */
+  /** The objects that the file has to generate. */
   readonly adopted: readonly Resource[];
   readonly findings: readonly Finding[];
 }
 
+function projectOf(resource: Resource): string | undefined {
+  if (resource.kind === 'ApplicationSet')
+    return textAt(resource.object, 'spec.template.spec.project') || 'default';
+  return isApplication(resource) ? resource.project : undefined;
+}
+
+/** Says why a project cannot become a component's own. */
+function checkProject(project: Resource, { releases, input }: Selection): Finding | undefined {
+  const uses = (resource: Resource): boolean => projectOf(resource) === project.name;
+  const users = unique(input.resources.filter(uses).map(({ target }) => target));
+  if (!releases.some(({ application }) => uses(application)))
+    return leave(project, 'has no adopted Application.');
+  if (users.length > 1) return leave(project, `is shared by ${listed(users)}, so it stays \`existing\`.`);
+  if (users[0] === `Application/${project.name}`) return undefined;
+  return leave(project, 'has another name than its Application, so it stays `existing`.');
+}
+
+/** Says why Stowage does not take over a namespace. */
+function checkNamespace(resource: Resource, { releases, facts }: Selection): Finding | undefined {
+  if (isSystemNamespace(resource.name, facts))
+    return leave(resource, 'is a system namespace, which Stowage never owns.');
+  const users = releases.filter(({ namespace }) => namespace === resource.name);
+  if (users.length === 0 && !isGenerated(resource)) return leave(resource, 'holds no adopted component.');
+  const manager = users.find(
+    ({ application }) =>
+      application.syncOptions.includes(CREATE_NAMESPACE) || application.managedNamespaceMetadata,
+  );
+  const hint = 'Keep its manifest, or replace `managed: false` with its labels and annotations.';
+  return manager && leave(resource, `is created or labelled by the sync policy of ${manager.target}.`, hint);
+}
+
+/** The `ignoreLabels` of a namespace, which `storage-namespaces` holds as JSON pointers. */
+function ignoredLabels({ stowageApplications }: Selection, namespace: string): string[] {
+  const application = stowageApplications.find(({ role }) => role === 'namespaces');
+  return mapsAt(application?.object, 'spec.ignoreDifferences')
+    .filter(({ name }) => name === namespace)
+    .flatMap((entry) => textsAt(entry, 'jsonPointers'))
+    .map((pointer) => pointer.replace('/metadata/labels/', '').replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
+function runsCsiDriver(parts: ComponentParts): boolean {
+  const derived = parts.driver.chart?.clusterKinds(parts.release.installation.values) ?? [];
+  const added = mapsAt(projectConfig(parts), 'clusterResources');
+  return [...derived, ...added].some(({ kind }) => kind === KINDS.csiDriver.kind);
+}
+
+/** The `namespaces` of the cluster file. Stowage owns the namespace of a component even if the file does not list it. */
+function namespacesConfig(owned: Resource[], components: ComponentParts[], selection: Selection): Data {
+  const entries = new Map<string, Data>();
+  for (const resource of owned) {
+    const users = components.filter(({ release }) => release.namespace === resource.name);
+    const { labels } = userMetadata(resource.object);
+    const isDerived = labels[POD_SECURITY] === 'privileged' && users.some(runsCsiDriver);
+    const config = compact({
+      labels: isDerived ? omit(labels, POD_SECURITY) : labels,
+      annotations: annotationsConfig(resource),
+      ignoreLabels: ignoredLabels(selection, resource.name),
+    });
+    if (users.length === 0 || config) entries.set(resource.name, config ?? {});
+  }
+  for (const { ownsNamespace, release, facts } of components)
+    if (!ownsNamespace && !isSystemNamespace(release.namespace, facts))
+      entries.set(release.namespace, { managed: false });
+  return Object.fromEntries(entries);
+}
+
 /** Turns sync waves into `dependsOn`: each component waits for those of the wave before. */
-function orderOf(releases: readonly Release[], prefix: string): Map<Application, Partial<ComponentParts>> {
-  const applications = releases.map(({ application }) => application);
-  const order = new Map<Application, Partial<ComponentParts>>();
-  let [before, depth] = [[] as string[], 0];
-  for (const wave of unique(applications.map(({ object }) => waveOf(object))).sort((a, b) => a - b)) {
+function orderOf(releases: readonly Release[], prefix: string): Map<Resource, Partial<ComponentParts>> {
+  const waves = groupBy(releases, ({ application }) => waveOf(application.object));
+  const order = new Map<Resource, Partial<ComponentParts>>();
+  const stages: string[][] = [];
+  for (const [wave, members] of [...waves].sort(([a], [b]) => a - b)) {
     const awaited: string[] = [];
-    for (const application of applications.filter(({ object }) => waveOf(object) === wave)) {
-      const keepsWave = isGenerated(application) && wave !== depth;
-      order.set(application, { keepsWave, dependsOn: keepsWave ? [] : before });
+    for (const { application } of members) {
+      const keepsWave = isGenerated(application) && wave !== stages.length;
+      order.set(application, { keepsWave, dependsOn: keepsWave ? [] : stages.at(-1) });
       // Nothing can wait for a component that is synced by hand.
       if (!keepsWave && application.automated) awaited.push(application.name.slice(prefix.length));
     }
-    if (awaited.length > 0) [before, depth] = [awaited, depth + 1];
+    if (awaited.length > 0) stages.push(awaited);
   }
   return order;
 }
 
-/** Components for the classes that need no chart. They make no Application, so any free name will do. */
-function chartlessComponents(
-  resources: readonly Resource[],
-  taken: ComponentParts[],
-  drivers: Drivers,
-): [string, Data][] {
-  return [...new Set(resources.flatMap((resource) => chartlessDriver(resource, drivers) ?? []))].map(
-    (driver) => {
-      let name = driver.type;
-      while (taken.some((parts) => parts.name === name)) name += '-classes';
-      const classes = resources.filter((resource) => chartlessDriver(resource, drivers) === driver);
-      return [
-        name,
-        { type: driver.type, storageClasses: classesConfig(name, driver, classes).storageClasses },
-      ];
-    },
-  );
-}
-
-/** `snapshots` brings a controller unless the cluster has one. Adoption must neither add one nor restate that one. */
-function withSameController(config: Data, parts: readonly ComponentParts[], facts: ClusterFacts): Data {
+/** `snapshots` adds a snapshot controller unless the cluster has one. Adoption must neither add one nor repeat that one. */
+function withSameController(config: Data, parts: readonly ComponentParts[], { facts }: Selection): Data {
   const paths = parts
     .map(({ name }) => ['components', name, 'snapshots'])
     .filter((at) => valueAt(config, at));
   if (paths.length === 0 || facts.hasSnapshotController) return config;
-  const runsOne = ({ chartName, installation }: Release, driver?: Driver): boolean =>
+  const runsController = ({ chartName, installation }: Release, driver?: Driver): boolean =>
     isSnapshotController(driver, chartName, installation.values);
-  const controllers = parts.filter(({ release }) => runsOne(release, driverOf(release)));
+  const controllers = parts.filter(({ release }) => runsController(release, driverOf(release)));
   // A cluster with a snapshot class serves its API, whoever installed that.
   if (controllers.length === 0) return { ...config, apiVersions: [...facts.apiVersions, SNAPSHOT_API] };
   const implied = { type: snapshotController.type, version: IMPLIED_CONTROLLER_VERSION };
   if (controllers.length === 1 && sameData(valueAt(config, ['components', implied.type]), implied))
     return withValue(config, ['components', implied.type], undefined);
-  if (controllers.some(({ release, driver }) => runsOne(release, driver))) return config;
-  // Under `helm`, a controller inside a driver's chart goes unnoticed.
+  if (controllers.some(({ release, driver }) => runsController(release, driver))) return config;
+  // Under `type: helm`, Stowage does not notice a controller inside a driver's chart.
   return paths.reduce((rest, at) => withValue(rest, [...at, 'controller'], false), config);
 }
 
-export function draftCluster(given: Selection, ruledOut: RuledOut): Draft {
-  const { facts, stowageApplications } = given;
-  const isOpen = ({ target }: Subject): boolean => !ruledOut.objects.has(target);
-  const releases = given.releases.filter(isOpen).sort((a, b) => compareText(a.target, b.target));
-  const selection = { ...given, releases };
-  const drivers = driversOf(given.facts);
-  const candidates = new Candidates(given.others.filter(isOpen));
-  candidates.exclude((candidate) => isProject(candidate) && projectObjection(candidate, selection));
-  candidates.exclude(
-    (candidate) => candidate.kind === 'Namespace' && namespaceObjection(candidate, selection),
-  );
+export function draftCluster(selected: Selection, ruledOut: RuledOut): Draft {
+  const { facts, stowageApplications } = selected;
+  const drivers = driversOf(facts);
+  const remains = ({ target }: Subject): boolean => !ruledOut.objects.has(target);
+  const releases = selected.releases.filter(remains).sort((a, b) => compareText(a.target, b.target));
+  const selection = { ...selected, releases };
+  const candidates = new Candidates(selected.others.filter(remains));
+  candidates.exclude((resource) => isProject(resource) && checkProject(resource, selection));
+  candidates.exclude((resource) => resource.kind === 'Namespace' && checkNamespace(resource, selection));
+
+  // A class joins a release, or else a type that has no chart, such as `static`.
   const classesOf = new Map(releases.map((release): [Release, AnyClass[]] => [release, []]));
-  candidates.exclude((candidate) => {
-    if (!isClass(candidate) || chartlessDriver(candidate, drivers)) return undefined;
-    const lists = likelyProviders(candidate, selection).map((release) => classesOf.get(release) ?? []);
-    const open = lists.find((list) => isStorageClass(candidate) || !list.some(isSnapshotClass));
-    if (open?.push(candidate)) return undefined;
-    if (lists.length === 0) return withoutProvider(candidate, drivers);
-    return cannotAdopt(candidate, "is its driver's second snapshot class, and a component has only one.");
+  const chartless = new Map<Driver, AnyClass[]>();
+  candidates.exclude((resource) => {
+    if (!isClass(resource)) return undefined;
+    const isSnapshot = isSnapshotClass(resource);
+    const driver = isSnapshot ? undefined : drivers.ofProvisioner(resource.provisioner);
+    if (driver && !driver.chart)
+      return void chartless.set(driver, [...(chartless.get(driver) ?? []), resource]);
+    const lists = likelyProviders(resource, selection).map((release) => classesOf.get(release) ?? []);
+    const withRoom = lists.find((list) => !isSnapshot || !list.some(isSnapshotClass));
+    if (withRoom) return void withRoom.push(resource);
+    if (lists.length === 0) return withoutProvider(resource, drivers);
+    return cannotAdopt(resource, "is its driver's second snapshot class, and a component has only one.");
   });
 
   const { resources, findings } = candidates;
   const namespaces = resources.filter(({ kind }) => kind === 'Namespace');
-  // The root got PruneLast in the release that made `refresh` the default.
+  // The root got PruneLast in the release of Stowage that made `refresh` the default.
   const root = stowageApplications.find(({ role }) => role === 'root');
   const isOutdated = root !== undefined && !root.syncOptions.includes('PruneLast=true');
   const order = orderOf(releases, facts.argocd.namePrefix);
   const components = Array.from(classesOf, ([release, classes]): ComponentParts => {
     const { application, target } = release;
+    const known = driverOf(release);
     const runsAll = classes.every(({ provisioner }) => allProvidedBy(release).includes(provisioner));
-    // The typed form would add an Application that does not run today.
-    const [, companion] = driverOf(release)?.companion?.('', { type: '', version: release.revision }) ?? [];
-    const isWhole = !companion || releases.some((one) => driverOf(one)?.type === companion.type);
+    // The typed form must not add a companion Application that does not run today.
+    const [, companion] = known?.companion?.('', { type: '', version: release.revision }) ?? [];
+    const hasCompanion = !companion || releases.some((other) => driverOf(other)?.type === companion.type);
+    const isTyped = known && runsAll && hasCompanion && !ruledOut.typedForms.has(target);
     return {
       name: application.name.slice(facts.argocd.namePrefix.length),
       facts,
       release,
-      driver:
-        (runsAll && isWhole && !ruledOut.typedForms.has(target) && driverOf(release)) || (helm as Driver),
+      driver: isTyped ? known : (helm as Driver),
       classes,
       project: resources.filter(isProject).find(({ name }) => name === application.project),
       ownsNamespace: namespaces.some(({ name }) => name === release.namespace),
@@ -148,13 +212,20 @@ export function draftCluster(given: Selection, ruledOut: RuledOut): Draft {
     };
   });
 
+  const entries = new Map(components.map((parts) => [parts.name, componentConfig(parts)]));
+  for (const [driver, classes] of chartless) {
+    // A component without a chart makes no Application, so any free name will do.
+    let name = driver.type;
+    while (entries.has(name)) name += '-classes';
+    entries.set(name, {
+      type: driver.type,
+      storageClasses: classesConfig(name, driver, classes).storageClasses,
+    });
+  }
   const config = {
     namespaces: namespacesConfig(namespaces, components, selection),
-    components: Object.fromEntries<unknown>([
-      ...components.map((parts) => [parts.name, componentConfig(parts)] as const),
-      ...chartlessComponents(resources, components, drivers),
-    ]),
+    components: Object.fromEntries(entries),
   };
   const adopted = [...releases.map(({ application }) => application), ...resources];
-  return { config: withSameController(config, components, facts), components, adopted, findings };
+  return { config: withSameController(config, components, selection), components, adopted, findings };
 }

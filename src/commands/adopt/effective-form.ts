@@ -1,7 +1,16 @@
-import { IMPLIED_ANNOTATIONS } from '../../../charts/objects/sync-policy';
 import { driverOf } from '../../../charts/drivers/lookup';
-import { COMPARE_OPTIONS, SYNC_OPTIONS, SYNC_WAVE, waveOf } from '../../../core/argocd/names';
+import { keptAnnotations } from '../../../charts/objects/metadata';
+import { IMPLIED_ANNOTATIONS } from '../../../charts/objects/sync-policy';
+import {
+  COMPARE_OPTIONS,
+  KEEP,
+  splitOptions,
+  SYNC_OPTIONS,
+  SYNC_WAVE,
+  waveOf,
+} from '../../../core/argocd/names';
 import type { Project } from '../../../core/argocd/project';
+import { INSTANCE_LABEL, isLive, trackerNameOf } from '../../../core/argocd/tracking';
 import {
   forEachScalar,
   formatPath,
@@ -14,7 +23,7 @@ import {
   valueAt,
   type Data,
 } from '../../../core/data';
-import { POD_SECURITY, type KubeObject } from '../../../core/kubernetes/object';
+import { annotationOf, POD_SECURITY, type KubeObject, type StringMap } from '../../../core/kubernetes/object';
 import { immutableClassFields } from '../../../core/kubernetes/storage-class';
 import type { Release } from '../../../core/model/release';
 import {
@@ -22,26 +31,24 @@ import {
   isProject,
   isSnapshotClass,
   isStorageClass,
-  type ApplicationResource,
   type Resource,
 } from '../../../core/model/resource';
-import { clusterKey } from './cluster-facts';
-import { defined, omit, withoutBlanks } from './cluster-file';
+import { defined, mapValues, missingFrom, omit, pickBy, withoutBlanks } from './cluster-file';
 import { sourceFlags } from './extraction';
-import { metadataConfig, optionsIn, userMetadata } from './metadata';
+import { isGenerated } from './input';
+import { clusterKey } from './placement';
 
 /** An object as it takes effect, so that two ways of writing one thing compare equal. */
-export interface EffectiveForm {
-  /** What adoption must not change. */
+interface EffectiveForm {
+  /** The fields that adoption must not change. */
   readonly essential: Data;
-  /** What it may change, and has to report. */
+  /** The fields that adoption may change, if it reports that. */
   readonly incidental: Data;
-  /** The fields that neither holds. They do not reach the cluster file. */
+  /** The paths of all other fields. They do not reach the cluster file. */
   readonly dropped: readonly string[];
 }
 
 export const KEEP_NAMESPACE = 'CreateNamespace=false';
-
 export const PROJECT_RIGHTS = ['sourceRepos', 'destinations', 'clusterResourceWhitelist'];
 
 const below = (parent: string, keys: string): string[] => keys.split(' ').map((key) => `${parent}.${key}`);
@@ -58,7 +65,46 @@ const SOURCE_FIELDS = [
   ...below('source.helm', 'skipCrds skipTests skipSchemaValidation passCredentials'),
 ];
 
-/** The paths of all other fields than `known`, cut off where they become the user's own data. */
+/** The labels and annotations that kubectl, Argo CD and the API server write for their own use. */
+const BOOKKEEPING =
+  /^(kubectl\.kubernetes\.io\/last-applied-configuration|kubernetes\.io\/metadata\.name|argocd\.argoproj\.io\/(instance|tracking-id|installation-id|refresh|hydrate)|notified\.notifications\.argoproj\.io)$/;
+
+/** The labels and annotations that people set. Values are as written, so they need not be text. */
+export function userMetadata(object: KubeObject): { labels: StringMap; annotations: StringMap } {
+  const isUsers = (value: unknown, name: string): boolean =>
+    !BOOKKEEPING.test(name) &&
+    !(name === INSTANCE_LABEL && isLive(object) && value === trackerNameOf(object));
+  const read = (key: string): StringMap =>
+    mapValues(pickBy(mapAt(object.metadata, key), isUsers), (value) => value ?? '') as StringMap;
+  return { labels: read('labels'), annotations: read('annotations') };
+}
+
+/** The same without the sync wave, which Stowage derives, unless `keepsWave` is set. */
+export function metadataConfig({ object }: Resource, keepsWave = false): Data {
+  const { labels, annotations } = userMetadata(object);
+  return { labels, annotations: keepsWave ? annotations : omit(annotations, SYNC_WAVE) };
+}
+
+const optionsIn = (object: KubeObject, key: string): string[] =>
+  splitOptions(annotationOf(object, key)).filter(Boolean);
+
+/** The annotations of a class or namespace, without the options that Stowage adds: its guards, and `syncOptions`. */
+export function annotationsConfig(resource: Resource, syncOptions: readonly string[] = []): Data {
+  const { annotations } = userMetadata(resource.object);
+  const without = (key: string, derived: readonly string[]): string | undefined => {
+    const rest = missingFrom(optionsIn(resource.object, key), derived).join(',') || undefined;
+    const comesBack = keptAnnotations(rest ? { [key]: rest } : {}, syncOptions)[key] === annotations[key];
+    // In Stowage's own output even the order of the options has to stay.
+    return comesBack || !isGenerated(resource) ? rest : annotations[key];
+  };
+  return defined({
+    ...annotations,
+    [SYNC_OPTIONS]: without(SYNC_OPTIONS, [...KEEP, ...syncOptions]),
+    [COMPARE_OPTIONS]: without(COMPARE_OPTIONS, ['IgnoreExtraneous']),
+  });
+}
+
+/** The paths of the fields that are not `known`. A path is cut off before it can show the user's own data. */
 function fieldsBesides(data: Data, known: readonly string[]): string[] {
   const paths: string[] = [];
   forEachScalar(withoutBlanks(omit(data, 'apiVersion', 'kind', 'metadata', 'status')) ?? {}, (_, path) => {
@@ -69,14 +115,14 @@ function fieldsBesides(data: Data, known: readonly string[]): string[] {
   return unique(paths);
 }
 
-/** The chart's defaults, where it is the published chart: a wrapper or a copy in Git may have others. */
+/** The defaults of a published chart. Those of a wrapper, or of a copy in Git, are not known. */
 export function knownDefaults(release: Release): Data {
   const { installation, valuesKey, localChart } = release;
   if (valuesKey !== undefined || localChart !== undefined || installation.fromGit) return {};
   return driverOf(release)?.chart?.defaults ?? {};
 }
 
-/** A destination with a name and a server allows either, as two entries do. */
+/** What a project allows. A destination with a name and a server allows either, so it counts as two. */
 export function rightsOf(project: Project): Data {
   const destinations = project.destinations.flatMap((entry) =>
     entry.name && entry.server ? [omit(entry, 'server'), omit(entry, 'name')] : entry,
@@ -88,11 +134,11 @@ export function rightsOf(project: Project): Data {
   };
 }
 
-/** The sync policy as Argo CD acts on it, under the names of a component's `sync`. */
-export function syncOf(application: ApplicationResource): Data & { readonly options: string[] } {
-  const { automated: given, retry = false, syncOptions, cascades: cascade, object } = application;
+/** The sync policy as Argo CD acts on it, with the keys of a component's `sync`. */
+export function syncOf({ application }: Release): Data & { readonly options: string[] } {
+  const { automated: flags, retry = false, syncOptions, cascades: cascade, object } = application;
   // Argo CD looks at `allowEmpty` only when it prunes.
-  const automated = given ? { ...given, allowEmpty: given.allowEmpty && given.prune } : false;
+  const automated = flags ? { ...flags, allowEmpty: flags.allowEmpty && flags.prune } : false;
   const metadata = mapAt(object, 'spec.syncPolicy.managedNamespaceMetadata');
   const [labels, annotations] = ['labels', 'annotations'].map((key) => unlessEmpty(mapAt(metadata, key)));
   const managedNamespaceMetadata =
@@ -102,11 +148,17 @@ export function syncOf(application: ApplicationResource): Data & { readonly opti
   return { automated, retry, options, cascade, managedNamespaceMetadata };
 }
 
+function lifecycleOf(object: KubeObject): Data {
+  // Argo CD adds and removes the finalizers for delete hooks by itself.
+  const isUsers = (name: string): boolean => !/^(pre|post)-delete-finalizer\./.test(name);
+  return { wave: waveOf(object), finalizers: textsAt(object.metadata, 'finalizers').filter(isUsers) };
+}
+
 function applicationForm(release: Release, defaults: Data): EffectiveForm {
   const { application, address, source, values } = release;
   const { object, destination } = application;
-  const sync = syncOf(application);
-  const isShadowed = source.at.includes('sources') && withoutBlanks(valueAt(object, 'spec.source'));
+  const sync = syncOf(release);
+  const hasIgnoredSource = source.at.includes('sources') && withoutBlanks(valueAt(object, 'spec.source'));
   return {
     essential: {
       source: { ...address, ...sourceFlags(release) },
@@ -123,15 +175,9 @@ function applicationForm(release: Release, defaults: Data): EffectiveForm {
     dropped: [
       ...fieldsBesides(object, APPLICATION_FIELDS),
       ...fieldsBesides({ source: source.written }, SOURCE_FIELDS),
-      ...(isShadowed ? ['spec.source'] : []),
+      ...(hasIgnoredSource ? ['spec.source'] : []),
     ],
   };
-}
-
-function lifecycleOf(object: KubeObject): Data {
-  // Argo CD adds and removes the finalizers for delete hooks by itself.
-  const isOwn = (name: string): boolean => !/^(pre|post)-delete-finalizer\./.test(name);
-  return { wave: waveOf(object), finalizers: textsAt(object.metadata, 'finalizers').filter(isOwn) };
 }
 
 function projectForm(project: Resource & Project): EffectiveForm {
@@ -140,7 +186,7 @@ function projectForm(project: Resource & Project): EffectiveForm {
   const allowsAllKinds = kinds?.some(({ group, kind }) => group === '*' && kind === '*');
   const essential = {
     ...mapAt(withoutBlanks(rest), []),
-    // Here an empty list or map does not mean the same as none.
+    // In these two fields, an empty list or map does not mean the same as none.
     namespaceResourceWhitelist: allowsAllKinds ? undefined : kinds,
     orphanedResources: orphans ? [withoutBlanks(orphans) ?? {}] : undefined,
     ...metadataConfig(project),
@@ -151,37 +197,35 @@ function projectForm(project: Resource & Project): EffectiveForm {
 
 /** The fields of a class beside its metadata. A namespace has none. */
 function classFields(resource: Resource): Data {
-  const { object } = resource;
-  if (isSnapshotClass(resource))
-    return {
-      driver: resource.provisioner,
-      deletionPolicy: resource.deletionPolicy,
-      parameters: resource.parameters,
-    };
+  if (isSnapshotClass(resource)) {
+    const { provisioner: driver, deletionPolicy, parameters } = resource;
+    return { driver, deletionPolicy, parameters };
+  }
   if (!isStorageClass(resource)) return {};
   return {
-    ...immutableClassFields(object),
-    allowVolumeExpansion: object.allowVolumeExpansion ?? false,
-    mountOptions: withoutBlanks(object.mountOptions),
-    allowedTopologies: withoutBlanks(object.allowedTopologies),
+    ...immutableClassFields(resource.object),
+    allowVolumeExpansion: resource.object.allowVolumeExpansion ?? false,
+    mountOptions: withoutBlanks(resource.object.mountOptions),
+    allowedTopologies: withoutBlanks(resource.object.allowedTopologies),
   };
 }
 
-/** `release` is that of an Application with a chart, and `defaults` are that chart's. */
+/** For an Application with a chart, `release` is its release and `defaults` are the chart's. */
 export function effectiveForm(resource: Resource, release?: Release, defaults?: Data): EffectiveForm {
   const { object } = resource;
   if (release) return applicationForm(release, defaults ?? knownDefaults(release));
   if (isProject(resource)) return projectForm(resource);
   if (isApplication(resource))
     return { essential: {}, incidental: mapAt(withoutBlanks(object.spec), []), dropped: [] };
-  const [fields, { labels, annotations }] = [classFields(resource), userMetadata(object)];
+  const fields = classFields(resource);
+  const { labels, annotations } = userMetadata(object);
   return {
     essential: {
       ...fields,
       labels: omit(labels, POD_SECURITY),
       annotations: omit(annotations, SYNC_OPTIONS, COMPARE_OPTIONS, SYNC_WAVE),
     },
-    // Classes and namespaces get options that keep Argo CD from deleting them.
+    // Classes and namespaces gain options that keep Argo CD from deleting them.
     incidental: {
       'sync-options': optionsIn(object, SYNC_OPTIONS),
       'compare-options': optionsIn(object, COMPARE_OPTIONS),

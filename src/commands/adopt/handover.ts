@@ -1,17 +1,15 @@
 import { trackerNameOf } from '../../../core/argocd/tracking';
 import { groupBy } from '../../../core/data';
-import { fileSubject, finding, type Finding } from '../../../core/finding';
+import { fileSubject, type Finding } from '../../../core/finding';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
-import { ADOPT_RULES } from '../../rules/tables/adopt';
 import type { Extraction } from './extraction';
 import { isGenerated, type Input } from './input';
-import { findingAbout } from './left-behind';
-import { counterpart, type Adoption } from './proof';
+import { about, report } from './findings';
+import { counterpart, type Adoption } from './prove';
 
 /* Whatever syncs the adopted objects today has to let go of them, and must not delete them. */
 
-const OLD_OWNER = ADOPT_RULES['old-owner'];
 const STEPS =
   'its automated sync off, run `stowage apply`, and only then remove the adopted manifests. ' +
   'Delete an emptied Application only with `argocd app delete --cascade=false`.';
@@ -39,12 +37,12 @@ function fromApplication(name: string, resources: [Resource, ...Resource[]], inp
   ];
   const message = sentences.filter(Boolean).join(' ') + whatPruningDeletes(resources);
   const subject = owner ?? { ...resources[0], target: `Application/${name}` };
-  return finding(OLD_OWNER, subject, { message, hint: `Turn ${STEPS}` });
+  return report('old-owner', subject, { message, hint: `Turn ${STEPS}` });
 }
 
 function fromUnknownOwner(resources: readonly Resource[], file: string): Finding {
   const deleted = whatPruningDeletes(resources);
-  return finding(OLD_OWNER, fileSubject(file), {
+  return report('old-owner', fileSubject(file), {
     severity: deleted ? 'warning' : 'info',
     message: `The input does not show what syncs ${targetsOf(resources)} today. An Application that does prunes them when their files go.${deleted}`,
     hint: `If there is one: turn ${STEPS}`,
@@ -53,7 +51,7 @@ function fromUnknownOwner(resources: readonly Resource[], file: string): Finding
 
 function fromSet({ name, object }: Resource, set: Resource): Finding {
   const namespace = object.metadata.namespace ?? 'argocd';
-  return finding(OLD_OWNER, set, {
+  return report('old-owner', set, {
     message: `${set.target} makes Application/${name} today. It would undo each change by Stowage, and it deletes an Application that it no longer generates, with its claims, even with prune: false.`,
     hint: [
       '1. Merge syncPolicy.applicationsSync: create-update into the set, so that it deletes no Application.',
@@ -67,7 +65,7 @@ function fromSet({ name, object }: Resource, set: Resource): Finding {
 /** The old Application stays, because it deploys more than the driver. */
 function fromRemainingApplication({ application, release, from }: Extraction): Finding {
   const old = release.application;
-  return finding(OLD_OWNER, old, {
+  return report('old-owner', old, {
     message: `${old.target} installs the driver through its ${from}, and has more. The driver's objects keep their names, and move to ${application.target}. ${old.name} prunes them if the chart leaves it before they have moved.`,
     hint: [
       `1. Turn the automated sync of ${old.name} off${old.generatedBy ? ` (in ${old.generatedBy.target})` : ''}.`,
@@ -80,7 +78,7 @@ function fromRemainingApplication({ application, release, from }: Extraction): F
 
 function extractionNotice({ application, from }: Extraction): Finding {
   const isKustomized = from === 'kustomization';
-  return finding(ADOPT_RULES['adoption-difference'], application, {
+  return report('adoption-difference', application, {
     severity: isKustomized ? 'warning' : undefined,
     message: `${application.target} installs the driver's chart itself, and no longer through its ${from}.${isKustomized ? ' Patches, labels and images of the kustomization no longer reach its objects.' : ''}`,
     hint: 'To see what differs, compare what `stowage render --output` writes for the old root and for dist/.',
@@ -119,6 +117,6 @@ export function takenNames({ adopted, generated }: Adoption, input: Input): Find
       ? 'Move its Applications to a project of another name before the first sync.'
       : 'Before the first sync, delete it with `argocd app delete --cascade=false` and sync the rest under another name.';
     const predicate = `has the name of one of Stowage's. The first sync would overwrite it, and ${effect}.`;
-    return findingAbout(ADOPT_RULES['name-taken'], resource, predicate, hint);
+    return report('name-taken', resource, { message: about(resource, predicate), hint });
   });
 }

@@ -1,9 +1,10 @@
-import type { Drivers } from '../../../charts/drivers';
+import { driversOf } from '../../../charts/drivers/lookup';
 import { COMPARE_OPTIONS } from '../../../core/argocd/names';
 import { trackerNameOf } from '../../../core/argocd/tracking';
 import { mapsAt } from '../../../core/data';
 import { matchesGlob } from '../../../core/glob';
 import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
+import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import {
   isApplication,
@@ -20,7 +21,7 @@ import { extractDrivers, isStorageChart, type Extraction } from './extraction';
 import { manifestKey, type LoadedInput } from './load';
 
 /** One of the `storage-*` Applications, where the input is a `dist/<cluster>` or a cluster that syncs one. */
-export interface StowageApplication extends ApplicationResource {
+interface StowageApplication extends ApplicationResource {
   readonly role: string;
   readonly prefix: string;
 }
@@ -64,12 +65,16 @@ export class Input {
   public readonly applications: readonly ApplicationResource[];
   private readonly nodes: ReadonlyMap<KubeObject, ApplicationNode>;
 
-  /** `only` are the globs of `--only`, which also select Applications that the paths merely lead to. */
+  /**
+   * `facts` are those of the flags and the repository's defaults. `only` are the globs of `--only`, which also select
+   * Applications that the paths merely lead to.
+   */
   public constructor(
     public readonly loaded: LoadedInput,
-    drivers: Drivers,
+    public readonly facts: ClusterFacts,
     only: readonly string[] = [],
   ) {
+    const drivers = driversOf(facts);
     this.nodes = new Map(loaded.nodes.map((node) => [node.resource.object, node]));
     this.applications = loaded.nodes.map(({ resource }) => resource).filter(isApplication);
     const named = new Set(loaded.resources.map(({ target }) => target));

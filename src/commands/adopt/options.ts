@@ -6,8 +6,8 @@ import type { Resource } from '../../../core/model/resource';
 import { suggestion } from '../../../core/suggest';
 import { afterLast } from '../../../core/text';
 import { CLUSTER_NAME } from '../../load/config/repository';
-import { fits } from './cluster-file';
 import type { HelmOptions } from '../../load/helm/toolbox';
+import { fits } from './cluster-file';
 
 export interface AdoptOptions extends Partial<HelmOptions> {
   readonly cluster: string;
@@ -19,13 +19,12 @@ export interface AdoptOptions extends Partial<HelmOptions> {
   readonly only?: readonly string[];
   /** Globs for `Kind/name`. */
   readonly skip?: readonly string[];
-  /** `PROVISIONER=APPLICATION`. */
+  /** Each is written as `PROVISIONER=APPLICATION`. */
   readonly provisioner?: readonly string[];
   readonly repoUrl?: readonly string[];
   readonly dryRun?: boolean;
 }
 
-/** Throws a Failure. */
 export function checkOptions({ cluster, kubernetes, provisioner = [] }: AdoptOptions): void {
   if (!CLUSTER_NAME.test(cluster)) {
     const hint = 'Use up to 63 lower-case letters, digits, dots and hyphens.';
@@ -40,7 +39,7 @@ export function checkOptions({ cluster, kubernetes, provisioner = [] }: AdoptOpt
   }
 }
 
-/** Throws a Failure for a flag that names nothing: a slip in `--skip` would adopt what was meant to stay. */
+/** Throws a Failure for a flag that matches nothing, since a typo in `--skip` would adopt what was meant to stay. */
 export function checkNames(options: AdoptOptions, input: readonly Resource[]): void {
   const { only = [], skip = [], provisioner = [] } = options;
   const applications = input.filter(({ kind }) => kind.startsWith('Application')).map(({ name }) => name);
@@ -50,8 +49,11 @@ export function checkNames(options: AdoptOptions, input: readonly Resource[]): v
     ['--provisioner', provisioner.map((pair) => afterLast(pair, '=')), applications],
   ] as const;
   for (const [flag, globs, names] of flags) {
-    const idle = globs.find((glob) => !names.some((name) => matchesGlob(glob, name)));
-    if (idle !== undefined)
-      throw new Failure(`${flag} names ${idle}, which the input does not have.`, suggestion(idle, names));
+    const unknown = globs.find((glob) => !names.some((name) => matchesGlob(glob, name)));
+    if (unknown !== undefined)
+      throw new Failure(
+        `${flag} names ${unknown}, which the input does not have.`,
+        suggestion(unknown, names),
+      );
   }
 }

@@ -4,30 +4,31 @@ import { clusterFacts } from '../../../charts/plan/facts';
 import { isLocal } from '../../../core/argocd/names';
 import { mapAt, textAt } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import { fileSubject, finding, hasErrors, type Finding } from '../../../core/finding';
+import { fileSubject, hasErrors, type Finding } from '../../../core/finding';
+import { judge, synthesize } from '../../generate/synthesize';
 import { configureCluster } from '../../load/config/cluster';
 import { clusterFromText, listClusterFiles } from '../../load/config/cluster-files';
+import { loadDrivers } from '../../load/config/entry';
 import { ADD_REPO, findRoot, type Repository } from '../../load/config/repository';
 import { isOnlyReviewed, loadSettings } from '../../load/config/settings';
 import { toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { isMalformed } from '../../rules';
-import { ADOPT_RULES } from '../../rules/tables/adopt';
 import type { Verdict } from '../../rules/waivers';
-import { judge, synthesize } from '../../generate/synthesize';
-import { factsConfig } from './cluster-facts';
-import { clusterText, defined } from './cluster-file';
-import { changesOf, classesInCharts, switchedOffDefaults } from './differences';
+import { clusterText, defined, pickBy } from './cluster-file';
+import { report } from './findings';
 import { handoverSteps, takenNames } from './handover';
 import { Input } from './input';
-import { unreadFiles } from './left-behind';
-import { checkNames, checkOptions, type AdoptOptions } from './options';
-import { findProvenDraft, type Adoption } from './proof';
-import { select } from './selection';
 import { loadInput } from './load';
-import { loadDrivers } from '../../load/config/entry';
+import { checkNames, checkOptions, type AdoptOptions } from './options';
+import { factsConfig } from './placement';
+import { findProvenDraft, type Adoption } from './prove';
+import { adoptionDifferences, otherKinds, unusedFiles } from './report';
+import { select } from './select';
 
-export interface AdoptedComponent {
+/* The steps are load, select, draft, prove and report. Each imports only from those before it. */
+
+interface AdoptedComponent {
   readonly name: string;
   readonly type: string;
   readonly version?: string;
@@ -35,7 +36,7 @@ export interface AdoptedComponent {
 }
 
 export interface AdoptResult extends Verdict {
-  /** How many objects the cluster file gives again. Undefined when there is no such file. */
+  /** How many objects the cluster file reproduces. It is undefined when there is no such file. */
   readonly provenObjects?: number;
   readonly data: {
     readonly cluster: string;
@@ -43,37 +44,32 @@ export interface AdoptResult extends Verdict {
     readonly written: boolean;
     readonly components: readonly AdoptedComponent[];
     readonly unrelated: readonly string[];
-    /** Only in a dry run. */
+    /** Only a dry run has the text. */
     readonly text?: string;
   };
 }
 
-/** The repository, once it is certain that the cluster's file would be read and would replace none. */
-function openRepositoryFor(
-  file: string,
-  root: string,
-  { cluster, dryRun }: AdoptOptions,
-): Omit<Repository, 'drivers'> {
+/** Opens the repository. Throws a Failure if the cluster's file would replace another, or would not be read. */
+async function openRepository(root: string, file: string, options: AdoptOptions): Promise<Repository> {
   const { settings = { repo: { url: '' } }, ...loaded } = loadSettings(new WorkingTree(root));
-  if (!dryRun && isOnlyReviewed(settings))
-    throw new Failure('stowage.yaml names no repo to generate for.', ADD_REPO);
   const tree = new WorkingTree(root).inMonorepo(settings.repo.path);
   const clusters = listClusterFiles(tree);
-  const existing = clusters.find(({ name }) => name.toLowerCase() === cluster)?.file;
-  if (!dryRun && (existing !== undefined || lstatSync(join(root, file), { throwIfNoEntry: false }))) {
-    const hint = 'Choose another name, move the file away, or see what would be written with --dry-run.';
-    throw new Failure(`${existing ?? file} exists, and adopt overwrites nothing.`, hint);
+  const existing = clusters.find(({ name }) => name.toLowerCase() === options.cluster);
+  if (!options.dryRun) {
+    if (isOnlyReviewed(settings)) throw new Failure('stowage.yaml names no repo to generate for.', ADD_REPO);
+    if (existing ?? lstatSync(join(root, file), { throwIfNoEntry: false })) {
+      const hint = 'Choose another name, move the file away, or see what would be written with --dry-run.';
+      throw new Failure(`${existing?.file ?? file} exists, and adopt overwrites nothing.`, hint);
+    }
+    if (settings.entry !== undefined) {
+      const hint = 'Run with --dry-run, and carry the props over to the app: they have the same names.';
+      throw new Failure(`The clusters come from ${settings.entry}, so ${file} would not be read.`, hint);
+    }
   }
-  if (!dryRun && settings.entry !== undefined) {
-    const hint = 'Run with --dry-run, and carry the props over to the app: they have the same names.';
-    throw new Failure(`The clusters come from ${settings.entry}, so ${file} would not be read.`, hint);
-  }
-  return {
-    ...loaded,
-    tree,
-    settings,
-    clusters: clusters.filter((clusterHandle) => clusterHandle.file !== existing),
-  };
+  const drivers = await loadDrivers(settings.drivers, tree).catch((error: unknown) => {
+    throw error instanceof InputError ? new Failure(error.message, error.hint) : error;
+  });
+  return { ...loaded, tree, settings, drivers, clusters: clusters.filter((other) => other !== existing) };
 }
 
 /** What `stowage synth` will say of the new cluster. A remote one may clash with others in their shared Argo CD. */
@@ -88,56 +84,57 @@ function synthVerdict({ text, generated }: Adoption, file: string, repository: R
 
 function adoptedComponents({ config }: Adoption): AdoptedComponent[] {
   return Object.entries(mapAt(config, 'components')).flatMap(([name, component]) => {
-    const [type, version] = [textAt(component, 'type'), textAt(component, 'version')];
-    const classes = Object.entries(mapAt(component, 'storageClasses')).filter(([, one]) => one !== null);
-    return type === undefined ? [] : { name, type, version, storageClasses: classes.map(([key]) => key) };
+    const type = textAt(component, 'type');
+    const storageClasses = Object.keys(pickBy(mapAt(component, 'storageClasses'), (value) => value !== null));
+    return type === undefined ? [] : { name, type, version: textAt(component, 'version'), storageClasses };
   });
 }
 
-/** File names in the result start at `cwd`. */
+/** File names in the result are relative to `cwd`. */
 export async function runAdopt(paths: string[], cwd: string, options: AdoptOptions): Promise<AdoptResult> {
   checkOptions(options);
   const { cluster, distribution, kubernetes, dryRun = false } = options;
-  const [root, file] = [findRoot(cwd), `clusters/${cluster}.yaml`];
-  const opened = openRepositoryFor(file, root, options);
-  const drivers = await loadDrivers(opened.settings.drivers, opened.tree).catch((error: unknown) => {
-    throw error instanceof InputError ? new Failure(error.message, error.hint) : error;
-  });
-  const repository = { ...opened, drivers };
+  const root = findRoot(cwd);
+  const file = `clusters/${cluster}.yaml`;
+  const repository = await openRepository(root, file, options);
+  const { defaults, tree, drivers } = repository;
   const shown = (path: string): string => toPosix(relative(cwd, join(root, path)));
   const fromCwd = <T extends Finding>(finding: T): T => ({
     ...finding,
     file: finding.file && shown(finding.file),
   });
-  const read = await loadInput(paths, cwd, options, drivers);
-  const data = { cluster, file: shown(file), written: false, components: [], unrelated: read.unrelated };
+
+  const loaded = await loadInput(paths, cwd, options, drivers);
+  const data = { cluster, file: shown(file), written: false, components: [], unrelated: loaded.unrelated };
   const resultOf = (...findings: (readonly Finding[])[]): AdoptResult => ({
     findings: findings.flat().map((finding) => ({ ...finding, cluster })),
     waived: [],
     data,
   });
-  // A file with half of the input would stand in the way of the next run.
-  const unusable = [...repository.findings.map(fromCwd), ...read.findings];
-  if (hasErrors(unusable)) return resultOf(unusable);
+  // A cluster file that is made from half of the input would stand in the way of the next run.
+  const unreadable = [...repository.findings.map(fromCwd), ...loaded.findings];
+  if (hasErrors(unreadable)) return resultOf(unreadable);
 
-  const input = new Input(read, drivers, options.only);
-  checkNames(options, input.resources);
   const flags = defined({ distribution, kubernetes });
   const bare = clusterFromText(cluster, file, clusterText(flags));
-  const { config: assumed } = configureCluster(bare, repository.defaults, repository.tree, drivers);
-  const facts = clusterFacts(cluster, assumed, drivers);
-  const selection = select(input, facts, options);
+  const { config: assumed } = configureCluster(bare, defaults, tree, drivers);
+  const input = new Input(loaded, clusterFacts(cluster, assumed, drivers), options.only);
+  checkNames(options, input.resources);
+  const selection = select(input, options);
 
-  const head = { ...flags, ...factsConfig(selection.facts, facts, assumed.argocd?.namePrefix) };
+  const head = { ...flags, ...factsConfig(selection.facts, input.facts, assumed.argocd?.namePrefix) };
   const adoption = findProvenDraft(selection, head, file, repository);
   const { text, adopted } = adoption;
-  const leftBehind = [...unreadFiles(read, cwd), ...selection.findings, ...adoption.findings];
+  const leftBehind = [
+    unusedFiles(input, cwd),
+    otherKinds(input),
+    selection.findings,
+    adoption.findings,
+  ].flat();
   if (adopted.length + selection.stowageApplications.length === 0) {
     const message = 'The input has no Helm Application or class that can be adopted.';
     const hint = 'Name the files that hold them.';
-    return resultOf(leftBehind, [
-      finding(ADOPT_RULES['nothing-adopted'], fileSubject(data.file), { message, hint }),
-    ]);
+    return resultOf(leftBehind, [report('nothing-adopted', fileSubject(data.file), { message, hint })]);
   }
   const verdict = synthVerdict(adoption, file, repository);
   if (verdict.findings.some(isMalformed)) return resultOf(leftBehind, verdict.findings.map(fromCwd));
@@ -146,17 +143,10 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
     mkdirSync(dirname(join(root, file)), { recursive: true });
     writeFileSync(join(root, file), text, { flag: 'wx' });
   }
-  const result = resultOf(
-    leftBehind,
-    classesInCharts(adoption, input),
-    adoption.compared.flatMap(changesOf),
-    switchedOffDefaults(adoption, data.file),
-    handoverSteps(adoption, input, data.file),
-    takenNames(adoption, input),
-    verdict.findings.map(fromCwd),
-  );
+  const changes = adoptionDifferences(adoption, input, data.file);
+  const handover = [...handoverSteps(adoption, input, data.file), ...takenNames(adoption, input)];
   return {
-    ...result,
+    ...resultOf(leftBehind, changes, handover, verdict.findings.map(fromCwd)),
     waived: verdict.waived.map(fromCwd),
     provenObjects: adopted.length,
     data: { ...data, written: !dryRun, components: adoptedComponents(adoption), ...(dryRun && { text }) },

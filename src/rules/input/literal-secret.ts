@@ -32,7 +32,7 @@ function literalContent({ object }: Resource): Path[] {
 const pathsOfSecrets = (data: unknown): Path[] => findSecrets(data).map(({ path }) => path);
 
 /** Looks only at the fields that are never meant to hold a secret. */
-function secretsInSettings(resource: Resource): Observation[] {
+export function secretsInSettings(resource: Resource): Observation[] {
   if (resource.kind === 'Secret') return [];
   const { labels, annotations } = resource.object.metadata;
   const { parameters, mountOptions } = resource.object;

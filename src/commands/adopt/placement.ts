@@ -1,5 +1,5 @@
+import { kubeletKeyOf } from '../../../charts/drivers/driver';
 import { driverOf } from '../../../charts/drivers/lookup';
-import type { Application } from '../../../core/argocd/application';
 import { IN_CLUSTER, isLocal, type Destination } from '../../../core/argocd/names';
 import { canonical, groupBy, sameData, textAt, unique, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
@@ -8,16 +8,21 @@ import type { Release } from '../../../core/model/release';
 import { isStorageClass, type ApplicationResource } from '../../../core/model/resource';
 import { suggestion } from '../../../core/suggest';
 import { atLeast } from '../../../core/versions';
-import { omit, stated } from './cluster-file';
-import type { Input, StowageApplication } from './input';
-import { kubeletKeyOf } from '../../../charts/drivers/driver';
+import { compact, omit, pickBy } from './cluster-file';
+import type { Input } from './input';
 
-/* Which cluster the file is for, and what the input tells of it. */
+/* Chooses the cluster that the file is for, and reads its facts from the input. */
 
 /** Where the cluster's Applications live, what they deploy to, and how their names start. */
 export type Placement = Omit<ClusterFacts['argocd'], 'version'>;
 
-/** One text for one cluster. Only Argo CD knows which name goes with which URL, the built-in cluster aside. */
+interface ChosenCluster extends Pick<Input, 'stowageApplications'> {
+  readonly placement: Placement;
+  /** Its `clusterKey`, or undefined when no Application names a destination. */
+  readonly key?: string;
+}
+
+/** Identifies a cluster. Except for the built-in one, only Argo CD knows which name goes with which URL. */
 export function clusterKey(destination: Destination): string {
   if (isLocal(destination)) return IN_CLUSTER.name;
   return destination.server?.replace(/\/$/, '') ?? destination.name ?? '';
@@ -25,21 +30,20 @@ export function clusterKey(destination: Destination): string {
 
 export const isTemplate = (text: string): boolean => /\{\{|\$\{/.test(text);
 
-/** Names that no component can have: Stowage's own, and those that a cluster file ignores. */
+/** No component can have one of Stowage's own names, or one that a cluster file ignores. */
 export const isReserved = (name: string): boolean => /^(default$|storage-|x-)/.test(name);
 
 const asDestination = (text: string): Destination =>
   text.includes('://') ? { server: text } : { name: text };
-const defaultPrefix = (name: string, destination: Destination): string =>
-  isLocal(destination) ? '' : `${name}-`;
+const defaultPrefix = (name: string, target: Destination): string => (isLocal(target) ? '' : `${name}-`);
 
 function commonest<T>(items: readonly T[]): T | undefined {
   return [...groupBy(items, canonical).values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }
 
-function chooseKey(applications: readonly Application[], wanted?: string): string | undefined {
-  const all = unique(applications.map(({ destination }) => clusterKey(destination)));
-  const keys = all.filter((key) => key !== '' && !isTemplate(key));
+function chooseKey(applications: readonly ApplicationResource[], wanted?: string): string | undefined {
+  const written = unique(applications.map(({ destination }) => clusterKey(destination)));
+  const keys = written.filter((key) => key !== '' && !isTemplate(key));
   if (wanted !== undefined) {
     const key = clusterKey(asDestination(wanted));
     if (keys.length === 0 || keys.includes(key)) return key;
@@ -52,45 +56,42 @@ function chooseKey(applications: readonly Application[], wanted?: string): strin
   );
 }
 
-interface Choice {
-  readonly placement: Placement;
-  readonly stowageApplications: readonly StowageApplication[];
-  /** Undefined when no Application tells. */
-  readonly key?: string;
-}
-
-/** `deploying` deploy a chart or a class. Throws a Failure when the cluster is the user's to choose. */
+/** `deploying` are the Applications that deploy a chart or a class. Throws a Failure when the user has to choose. */
 export function chooseCluster(
   deploying: ApplicationResource[],
   input: Input,
-  { name: cluster, argocd }: ClusterFacts,
   wanted?: string,
-): Choice {
-  const stowages = input.stowageApplications;
+): ChosenCluster {
+  const { name: cluster, argocd } = input.facts;
   // The root always deploys to Argo CD's own cluster, so it says nothing about the destination.
-  const children = stowages.filter(({ role }) => role !== 'root');
-  const all = [...deploying, ...children];
-  const key = chooseKey(all, wanted);
-  const here = all.filter(({ destination }) => clusterKey(destination) === key);
+  const children = input.stowageApplications.filter(({ role }) => role !== 'root');
+  const applications = [...deploying, ...children];
+  const key = chooseKey(applications, wanted);
+  const here = applications.filter(({ destination }) => clusterKey(destination) === key);
   const prefixes = children.filter((child) => here.includes(child)).map(({ prefix }) => prefix);
-  const own = stowages.filter((stowage) => here.length === all.length || prefixes.includes(stowage.prefix));
-  const roots = own.filter(({ role }) => role === 'root');
+  const isOnlyCluster = here.length === applications.length;
+  const stowages = input.stowageApplications.filter(
+    ({ prefix }) => isOnlyCluster || prefixes.includes(prefix),
+  );
+  const roots = stowages.filter(({ role }) => role === 'root');
   const paths = unique(roots.map(({ sources }) => sources[0]?.path));
   if (paths.length > 1)
     throw new Failure(`The input holds several clusters: ${paths.join(', ')}.`, 'Name the folder of one.');
 
   const fallback = key === undefined ? (roots[0] ?? argocd).destination : asDestination(key);
   const destination = commonest(here.map((application) => application.destination)) ?? fallback;
-  const homes = [...here, ...own].flatMap(({ object }) => textAt(object.metadata, 'namespace') || []);
+  const namespaces = [...here, ...stowages].flatMap(
+    ({ object }) => textAt(object.metadata, 'namespace') || [],
+  );
   // The usual prefix is kept where the names have it already. Any other would rename them.
   const usual = argocd.namePrefix || defaultPrefix(cluster, destination);
   const hasUsual = here.every(({ name }) => name.startsWith(usual) && !isReserved(name.slice(usual.length)));
-  const namePrefix = own[0]?.prefix ?? (hasUsual ? usual : '');
-  const placement = { namespace: commonest(homes) ?? argocd.namespace, destination, namePrefix };
-  return { key, placement, stowageApplications: unique(own, ({ role }) => role) };
+  const namePrefix = stowages[0]?.prefix ?? (hasUsual ? usual : '');
+  const placement = { namespace: commonest(namespaces) ?? argocd.namespace, destination, namePrefix };
+  return { key, placement, stowageApplications: unique(stowages, ({ role }) => role) };
 }
 
-/** The kubelet directory, where every driver that takes one is given the same. */
+/** The kubelet directory, if every driver that takes one is given the same. */
 function sharedKubeletDir(releases: readonly Release[]): string | undefined {
   const directories = releases.flatMap((release) => {
     const { version, values } = release.installation;
@@ -102,28 +103,26 @@ function sharedKubeletDir(releases: readonly Release[]): string | undefined {
   return isShared && directory !== DEFAULT_KUBELET_DIR ? directory : undefined;
 }
 
+/** The assumed facts, corrected by what the input shows. */
 export function observedFacts(
-  input: Input,
-  facts: ClusterFacts,
+  { facts, resources }: Input,
   releases: Release[],
   placement: Placement,
 ): ClusterFacts {
   const builtinClasses = facts.builtinClasses.map((builtin) => {
-    const found = input.resources.filter(isStorageClass).find(({ name }) => name === builtin.name);
-    const isChanged = found && found.isDefault !== (builtin.default ?? false);
+    const actual = resources.filter(isStorageClass).find(({ name }) => name === builtin.name);
+    const isChanged = actual && actual.isDefault !== (builtin.default ?? false);
     return isChanged ? { ...builtin, default: !builtin.default } : builtin;
   });
   const kubeletDir = sharedKubeletDir(releases) ?? facts.kubeletDir;
   return { ...facts, kubeletDir, builtinClasses, argocd: { ...facts.argocd, ...placement } };
 }
 
-/** The keys of the cluster file that lead from `assumed` to `facts`. `givenPrefix` is that of the defaults. */
-export function factsConfig(facts: ClusterFacts, assumed: ClusterFacts, givenPrefix?: string): Data {
-  const changed = (now: object, before: object): Data =>
-    Object.fromEntries(
-      Object.entries(now).filter(([key, value]) => !sameData(value, valueAt(before, [key]))),
-    );
-  const namePrefix = givenPrefix ?? defaultPrefix(facts.name, facts.argocd.destination);
+/** The keys of the cluster file that turn `assumed` into `facts`. `inheritedPrefix` comes from `defaults`. */
+export function factsConfig(facts: ClusterFacts, assumed: ClusterFacts, inheritedPrefix?: string): Data {
+  const changed = (after: object, before: object): Data =>
+    pickBy({ ...after }, (value, key) => !sameData(value, valueAt(before, [key])));
+  const namePrefix = inheritedPrefix ?? defaultPrefix(facts.name, facts.argocd.destination);
   const argocd = changed(facts.argocd, { ...assumed.argocd, namePrefix });
-  return stated({ ...omit(changed(facts, assumed), 'argocd'), argocd }) ?? {};
+  return compact({ ...omit(changed(facts, assumed), 'argocd'), argocd }) ?? {};
 }
