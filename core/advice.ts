@@ -9,3 +9,9 @@ export function firstMerge(change: string): string {
 }
 
 export const WAIT_BETWEEN_MERGES = 'After each merge, wait until Argo CD has synced it and all is healthy.';
+
+/** Argo CD also reads sync options from the live object, and editing that object starts an automated sync. */
+export const TAKE_FORCE_OFF = `If the live object has Force and Replace, ${firstMerge('turns automated sync off')}. Then remove them in Git, waiving object-destroyed, and from the live object, and only then sync again.`;
+
+export const TAKE_REPLACE_OFF =
+  'If it already runs with Replace=true, remove that in Git, waiving sync-refused. Once that is merged, remove it from the live object too, and sync again.';

@@ -56,7 +56,7 @@ async function replaceStatefulSet(user: Reader, wanted) {
   const hint = await user.blocked(
     { [DATA]: wanted },
     'immutable-field',
-    /merge.*kubectl delete.*sync again/is,
+    /merge.*kubectl delete.*sync again.*old pods/is,
   );
   await user.merge({ [DATA]: wanted }, 'immutable-field');
   await user.runKubectl(hint);
@@ -122,14 +122,17 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
     'object-removed: the same, where that Application also syncs the namespace',
     { ...holding(claim()), 'db/namespace.yaml': namespace('SELF') },
     async (user) => {
-      const hint = await user.blocked({ [DATA]: undefined }, 'object-removed', GUARD_FIRST);
-      // Once the claim has left Git the namespace looks empty, so no later review stops its deletion.
+      const hint = await user.blocked(
+        { [DATA]: undefined },
+        'object-removed',
+        /Prune=false.*wait.*Namespace/s,
+      );
       await user.merge({
         [DATA]: guarded(claim(), hint),
         'db/namespace.yaml': guarded(namespace('SELF'), hint),
       });
       await user.merge({ [DATA]: undefined }, 'object-removed');
-      await user.merge({ [APP]: undefined });
+      await user.merge({ [APP]: undefined }, 'object-removed');
     },
   ],
   [
@@ -211,7 +214,7 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
     'volume-released: a volume is handed to another claim',
     { ...holding(boundClaim('data')), 'db/volume.yaml': volume('Delete', 'data') },
     async (user) => {
-      const steps = /first merge.*Retain.*wait.*old claim.*uid/is;
+      const steps = /first merge.*Retain.*wait.*old claim.*volumeName.*uid/is;
       await user.blocked({ 'db/volume.yaml': volume('Delete', 'new') }, 'volume-released', steps);
       await user.merge({ 'db/volume.yaml': volume('Retain', 'data') });
       // Without volumeName, the new claim would get an empty volume from its class.
@@ -238,8 +241,8 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
     'unsafe-sync-option: a running claim has Replace alone',
     holding(option(claim(), 'Replace=true')),
     async (user) => {
-      await user.flagged('unsafe-sync-option', /option|Replace/);
-      await user.blocked({ [DATA]: claim() }, 'sync-refused', /Replace=true/);
+      await user.flagged('unsafe-sync-option', /Git.*live object/s);
+      await user.blocked({ [DATA]: claim() }, 'sync-refused', /Git.*live object/s);
       await user.merge({ [DATA]: claim() }, 'sync-refused');
       await user.patch(claim(), NO_OPTIONS);
       await user.sync();
@@ -249,7 +252,7 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
     'object-destroyed: Force and Replace leave Git, but the live claim has them',
     holding(REMADE),
     async (user) => {
-      await user.blocked({ [DATA]: claim() }, 'object-destroyed', /live object/i);
+      await user.blocked({ [DATA]: claim() }, 'object-destroyed', first('automated sync off'));
       await takeOptionsOff(user);
     },
   ],

@@ -191,7 +191,7 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
       },
       {
         replicas,
-        volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: { storageClassName: 'disk' } }],
+        volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: { storageClassName: '' } }],
         persistentVolumeClaimRetentionPolicy: { whenScaled: 'Delete' },
       },
     );

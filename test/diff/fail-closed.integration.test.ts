@@ -6,7 +6,7 @@ import { describeWith } from '../support/tools';
 import { SETTINGS, temporaryFolder, Workspace } from '../support/workspace';
 
 const claim = (name) =>
-  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: ${name} }\nspec: { storageClassName: disk, accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } } }\n`;
+  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: ${name} }\nspec: { storageClassName: '', accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } } }\n`;
 const TEMPLATES = {
   settings: configMap('settings', 'a: "{{ if .Values.broken }}{{ fail "broken" }}{{ end }}"'),
   claim: `{{ if not .Values.stateless }}\n${claim('data')}{{ end }}`,

@@ -137,10 +137,10 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
       ['object-destroyed PersistentVolumeClaim/data', 'object-removed Namespace/db'],
     ],
     [
-      'an empty namespace is removed',
+      'a namespace is removed, though Git shows no claim in it',
       { ...DB, ...WEB, 'web/ns.yaml': namespace('spare') },
       { 'web/ns.yaml': undefined },
-      [],
+      ['object-removed Namespace/spare'],
     ],
 
     ["a set's folder is renamed", teams(), RENAMED, [CLAIM]],

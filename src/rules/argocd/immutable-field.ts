@@ -29,7 +29,7 @@ function statefulSetHint(before: Resource, after: Resource): string | undefined 
   if (oldClaims.length === 0) return undefined;
   if (!oldClaims.every((name) => newClaims.includes(name)))
     return 'Keep the names of its claim templates. Under a new name the pods start on empty claims, so add a second StatefulSet and copy the data.';
-  return `Keep the old value. Or merge, and then run \`kubectl delete statefulset ${after.name} --namespace ${after.namespace} --cascade=orphan\` and sync again. Without --cascade=orphan, its claims can be deleted with it. Existing claims keep their size and class, so grow each of them by hand.`;
+  return `Keep the old value. Or merge, and then run \`kubectl delete statefulset ${after.name} --namespace ${after.namespace} --cascade=orphan\` and sync again. Without --cascade=orphan, its claims can be deleted with it. If the selector changes, then delete its old pods too. Existing claims keep their size and class, so grow each of them by hand.`;
 }
 
 function generalHint(

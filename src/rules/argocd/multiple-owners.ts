@@ -2,7 +2,7 @@ import { firstMerge } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
 import type { Rule } from '../../../core/model/rule';
-import { GUARDS, dataAtRiskOf } from '../data/data-at-risk';
+import { dataAtRiskOf, GUARDS } from '../data/data-at-risk';
 
 const REMEDIES = new Map([
   ['Namespace', 'Switch it off in one of them. In a cluster file, set managed: false for the namespace.'],
@@ -14,7 +14,7 @@ export const multipleOwners: Rule = {
   stage: 'check',
   severity: 'error',
   why: 'Two Applications sync one object. They undo each other, and removing either deletes it.',
-  fix: 'Switch the object off in one chart. For a namespace that a chart makes, set `managed: false` in the cluster file.',
+  fix: `Switch the object off in one chart. For a namespace that a chart makes, set \`managed: false\` in the cluster file. If it holds data and already runs, ${firstMerge('gives every copy `Prune=false,Delete=false`')}.`,
   cluster: ({ resources, isComplete }) =>
     [...groupBy(resources, identityOf).values()].flatMap((copies) => {
       const owners = unique(
@@ -22,7 +22,9 @@ export const multipleOwners: Rule = {
       );
       const subject = copies.findLast(({ owner }) => owner);
       if (owners.length < 2 || subject === undefined) return [];
-      const remedy = REMEDIES.get(subject.kind) ?? 'Switch it off in one of them, or rename it there.';
+      const remedy =
+        REMEDIES.get(subject.kind) ??
+        'Switch it off in one of them. Under another name it would be a new, empty object.';
       const holdsData = dataAtRiskOf(subject)?.holdsData === true;
       // The Application that gives it up prunes it, if the live object has that Application's tracking mark.
       const guard = holdsData ? ` If it already runs, ${firstMerge(`gives every copy ${GUARDS}`)}.` : '';

@@ -4,11 +4,10 @@ import type { Severity } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { versionStep } from '../versions/version-step';
-import { dataAtRiskOf } from '../data/data-at-risk';
-import { severityOfLoss } from '../data/loss-severity';
-import { mountChanged } from '../mounts/mount-changed';
 import { backendChanged } from '../data/backend-changed';
+import { dataAtRiskOf, severityOfLoss } from '../data/data-at-risk';
+import { mountChanged } from '../mounts/mount-changed';
+import { versionStep } from '../versions/version-step';
 
 const HINT = `Merge it in steps: first add the new files or labels and keep the old ones, then change the spec, and last remove what it no longer reads. ${WAIT_BETWEEN_MERGES}`;
 
@@ -29,7 +28,7 @@ function deletions(interim: Comparison, final: Comparison): Risk[] {
     return {
       subject: settled.after ?? before,
       states: [outcome.cause],
-      severity: severityOfLoss(before, data, final),
+      severity: severityOfLoss(data),
       message: `${causeOf(interim, before)} Then ${what} ${describeOutcome(outcome)}. ${data.loss}`,
       hint: HINT,
     };

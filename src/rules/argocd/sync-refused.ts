@@ -1,4 +1,4 @@
-import { firstMerge } from '../../../core/advice';
+import { firstMerge, TAKE_REPLACE_OFF } from '../../../core/advice';
 import { hookOf } from '../../../core/argocd/hooks';
 import { syncOptionsOf, waveOf } from '../../../core/argocd/names';
 import { formatPath, unique } from '../../../core/data';
@@ -17,7 +17,7 @@ const HINTS: Partial<Record<Cause, string>> = {
     "Add ServerSideApply=true to its Application's sync options. In a cluster file that is sync: { options: [ServerSideApply=true] }.",
   'force-with-server-side':
     'Remove Force=true. Only for an object that may be deleted and made again, give it the sync option ServerSideApply=false instead, and keep that after Force=true has gone.',
-  'replace-refused': 'Remove Replace=true. With Force=true beside it, the object would be deleted.',
+  'replace-refused': `Do without Replace=true, and never add Force=true, which would delete the object. ${TAKE_REPLACE_OFF}`,
   'would-empty':
     'Keep one of its objects. To have all of them deleted, with any data that they hold, set allowEmpty in its automated sync.',
 };

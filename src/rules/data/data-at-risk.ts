@@ -1,10 +1,13 @@
 import { firstMerge } from '../../../core/advice';
+import { KEEP, syncOptionsOf } from '../../../core/argocd/names';
 import { getOwn } from '../../../core/data';
 import { fate } from '../../../core/fate';
+import type { Severity } from '../../../core/finding';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isClaim, isCrd, type Resource } from '../../../core/model/resource';
+import { once } from '../../../core/read';
 import { dataKindOf } from '../../../systems';
 import { claimSetsOf, describeRetention, finderIn, reclaimOfClaim, reclaimOfReplicas } from './reclaim';
 
@@ -54,6 +57,14 @@ const BY_KIND: Readonly<Record<string, DataAtRisk>> = {
   PersistentVolume: { ...GUARDABLE, loss: 'Its claim is cut off from the data.' },
 };
 
+const unguardedNamespaces = once((cluster: Cluster) => {
+  const isGuarded = ({ object }: Resource): boolean =>
+    KEEP.every((option) => syncOptionsOf(object).includes(option));
+  return new Set(
+    cluster.ofKind('Namespace').flatMap((namespace) => (isGuarded(namespace) ? [] : namespace.name)),
+  );
+});
+
 function dataOfCustomResource(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
   const kind = dataKindOf(resource.object);
   const sets = claimSetsOf(resource, cluster);
@@ -71,7 +82,13 @@ function dataOfCustomResource(resource: Resource, cluster?: Cluster): DataAtRisk
 /** Undefined for an object that can go with no harm to data. The cluster is needed to name the reclaim policy. */
 export function dataAtRiskOf(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
   const { object, kind, namespace } = resource;
-  if (isClaim(resource)) return { ...GUARDABLE, loss: reclaimOfClaim(object, namespace, cluster) };
+  if (isClaim(resource)) {
+    // No annotation keeps a claim when its namespace is deleted.
+    const isExposed = cluster && unguardedNamespaces(cluster).has(namespace ?? '');
+    const safeWay =
+      GUARDABLE.safeWay + (isExposed ? ` Give Namespace/${namespace} the same annotations.` : '');
+    return { ...GUARDABLE, safeWay, loss: reclaimOfClaim(object, namespace, cluster) };
+  }
   const statefulSet = asStatefulSet(object);
   if (!statefulSet?.hasClaims) return dataOfCustomResource(resource, cluster) ?? getOwn(BY_KIND, kind);
   const loss = statefulSet.deletesClaimsWhenDeleted
@@ -102,3 +119,6 @@ export function deleteHooksThatRun({ objects, transition }: Comparison): Resourc
     before && fate({ before }, transition)?.cause === 'delete-hook' ? before : [],
   );
 }
+
+/** A loss is an error, unless a setting keeps the data. A namespace counts even if Git shows no claim in it. */
+export const severityOfLoss = ({ isKept }: DataAtRisk): Severity => (isKept ? 'warning' : 'error');

@@ -23,7 +23,7 @@ const deletesVolumes = (hook: Resource): boolean =>
 
 function runningHook(hook: Resource): Risk {
   const message = `Removing or renaming ${hook.owner?.target} runs its ${phasesOf(hook).join(' and ')} hook ${hook.target}, with or without a cascade. A hook like that uninstalls, and may erase every volume.`;
-  const hint = `Keep the Application and its name, or ${firstMerge("switches the hook off in the chart's values")}.`;
+  const hint = `Keep the Application and its name. Or, if the chart has a value for that, ${firstMerge('switches the hook off')}.`;
   return { subject: withoutLine(hook), states: ['runs', hook.renderedBy?.revision], message, hint };
 }
 

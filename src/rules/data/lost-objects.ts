@@ -1,4 +1,4 @@
-import { firstMerge } from '../../../core/advice';
+import { firstMerge, TAKE_FORCE_OFF } from '../../../core/advice';
 import { COMPARE_OPTIONS, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { describeOutcome, isDestroyed, type Cause, type Outcome } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
@@ -7,8 +7,7 @@ import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-
 import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import { ruleTable, type Risk } from '../../../core/model/rule';
-import { dataAtRiskOf, goesWithItsDriver, GUARDS, type DataAtRisk } from './data-at-risk';
-import { severityOfLoss } from './loss-severity';
+import { dataAtRiskOf, goesWithItsDriver, GUARDS, severityOfLoss, type DataAtRisk } from './data-at-risk';
 import { reclaimOfReplicas } from './reclaim';
 
 const LET_GO =
@@ -20,7 +19,7 @@ function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, compari
   const risk: Risk = {
     // An object that has left has no line of its own, so the finding points at its Application.
     subject: { ...resource, locate: () => owner?.locate([]) ?? {} },
-    severity: severityOfLoss(resource, data, comparison),
+    severity: severityOfLoss(data),
     message: `${target} leaves Git and ${describeOutcome(outcome)}.`,
     hint: data.safeWay,
   };
@@ -59,7 +58,7 @@ function removedOrMoved({ before, after }: Pair<Resource>, comparison: Compariso
     subject: after,
     states: [outcome.cause, before.owner?.target],
     supersededBy,
-    severity: losesData ? severityOfLoss(before, data, comparison) : 'warning',
+    severity: losesData ? severityOfLoss(data) : 'warning',
     message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${losesData ? data.loss : 'Volumes are not affected.'}`,
     hint: `To rule that out, ${firstMerge(`gives it ${GUARDS}`)}.`,
   };
@@ -122,10 +121,10 @@ export const LOST_OBJECT_RULES = ruleTable('diff', {
         return {
           subject: after,
           states: [outcome.cause],
-          severity: severityOfLoss(before, data, comparison),
+          severity: severityOfLoss(data),
           supersededBy: SPECIFIC_RULES[outcome.cause],
           message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${data.loss}`,
-          hint: 'Take that cause out of the change. Where the live object has it, remove it there by hand first.',
+          hint: `Take that cause out of the change.${outcome.cause === 'replaced' ? ` ${TAKE_FORCE_OFF}` : ''}`,
         };
       }),
   },

@@ -9,8 +9,8 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import { ruleTable, type Risk } from '../../../core/model/rule';
-import { deleteHooksThatRun, dataAtRiskOf } from './data-at-risk';
 import { isStorageRelease } from '../drivers/setups';
+import { dataAtRiskOf, deleteHooksThatRun } from './data-at-risk';
 
 function removedRelease({ before, after }: Pair<Release>, comparison: Comparison): Risk | [] {
   const { before: oldApplication, after: newApplication } = comparison.pairOf(before?.application);
@@ -66,7 +66,7 @@ function removedPart(pair: Pair<Resource>, comparison: Comparison): Risk | [] {
 export const REMOVED_APPLICATION_RULES = ruleTable('diff', {
   'driver-removed': {
     why: "A driver's Application is removed or renamed. The driver is orphaned, or deleted if the deletion cascades. A chart's provisioner or node plugin that is switched off is reported too.",
-    fix: 'Move its volumes first, and remove the Application without a cascade.',
+    fix: `Move its volumes first. If the Application has a cascade, ${firstMerge('turns that off')}.`,
     change: (comparison) => [
       ...comparison.releases.flatMap((pair) => removedRelease(pair, comparison)),
       ...comparison.objects.flatMap((pair) => removedPart(pair, comparison)),

@@ -1,4 +1,4 @@
-import { firstMerge } from '../../../core/advice';
+import { TAKE_FORCE_OFF, TAKE_REPLACE_OFF } from '../../../core/advice';
 import { hookOf } from '../../../core/argocd/hooks';
 import { applyModeOf } from '../../../core/fate/applying';
 import { because, describeOutcome } from '../../../core/fate/outcome';
@@ -30,7 +30,7 @@ function unsafeOptions(subject: Resource, cluster: Cluster): Risk | undefined {
   const when = isAlwaysSynced ? 'every sync' : 'every sync that changes it';
   if (isForced && isReplaced) {
     const message = `At ${when}, ${target} ${describeOutcome(because('replaced'))}. ${losesData ? data.loss : 'Its data stays.'}`;
-    const hint = `${HINT} If it already runs, Argo CD also reads the options of the live object. So ${firstMerge('turns automated sync off')}, then remove them in Git and from the live object, and only then sync again.`;
+    const hint = `${HINT} ${TAKE_FORCE_OFF}`;
     return {
       subject,
       states: ['Force', 'Replace'],
@@ -53,7 +53,13 @@ function unsafeOptions(subject: Resource, cluster: Cluster): Risk | undefined {
   // With RespectIgnoreDifferences, Argo CD may copy the volume's name from the live claim, and the sync then works.
   const fails = isAlwaysSynced && !owner?.syncOptions.includes('RespectIgnoreDifferences=true');
   const message = `Once it is bound, at ${when} ${target} ${describeOutcome(because('replace-refused'))}.`;
-  return { subject, states: ['Replace'], severity: fails ? 'error' : 'warning', message, hint: HINT };
+  return {
+    subject,
+    states: ['Replace'],
+    severity: fails ? 'error' : 'warning',
+    message,
+    hint: `${HINT} ${TAKE_REPLACE_OFF}`,
+  };
 }
 
 function gainedOptions({ before, after }: Pair<Resource>, comparison: Comparison): Risk | [] {
@@ -72,7 +78,7 @@ export const unsafeSyncOption: Rule = {
   stage: 'check',
   severity: 'error',
   why: 'An object that holds data is synced with Force or Replace, by its own annotation or by its Application. With both it is deleted at every sync, and Replace alone fails on a bound claim. Replace on other objects is a warning, and so is Force alone until a change adds it. `diff` reports the change that brings the option, even if that starts no sync.',
-  fix: 'Remove the option. For objects that are too large to apply, use `ServerSideApply=true`.',
+  fix: `${HINT} ${TAKE_FORCE_OFF}`,
   cluster: (cluster) => cluster.resources.flatMap((resource) => unsafeOptions(resource, cluster) ?? []),
   change: (comparison) => comparison.objects.flatMap((pair) => gainedOptions(pair, comparison)),
 };

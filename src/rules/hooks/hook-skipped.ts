@@ -6,7 +6,7 @@ import { inBoth, type Pair } from '../../../core/fate/transition';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { isVolume, type Resource } from '../../../core/model/resource';
 import type { Risk, Rule } from '../../../core/model/rule';
-import { dataAtRiskOf } from '../data/data-at-risk';
+import { dataAtRiskOf, GUARDS } from '../data/data-at-risk';
 
 /** Lists the settings that protect an object, as YAML spells them. Only those of the live object have any effect. */
 function protectionsOf(resource: Resource): string[] {
@@ -27,13 +27,13 @@ function skippedChange({ before, after }: Required<Pair<Resource>>): Risk | [] {
   const gained = protectionsOf(after).filter((protection) => !protectionsOf(before).includes(protection));
   if (gained.length > 0) {
     const message = `${after.target} gains ${gained.join(' and ')} only in Git: with hook: Skip, Argo CD never applies it. The live object stays as unprotected as it is.`;
-    const hint = `Before you add Skip, ${firstMerge('adds the protection')}.`;
+    const hint = `To protect it, ${firstMerge('adds the protection and has no Skip')}.`;
     return { subject: after, states: gained, severity: 'error', message, hint };
   }
   const edits = differences(before.object, after.object).filter(({ path }) => path[0] !== 'metadata');
   if (hookOf(before.object)?.isSkipped && edits.length === 0) return [];
   const message = `${after.target} has hook: Skip, so ${edits.length > 0 ? 'this change to it never reaches' : 'no later change to it reaches'} the cluster. Its data stays for now, but Skip protects it neither from a cascade nor from pruning once it leaves Git.`;
-  const hint = `Take Skip off for changes to land. To keep the object, ${firstMerge('gives it Prune=false,Delete=false')}.`;
+  const hint = `Take Skip off for changes to land. To keep the object, ${firstMerge(`gives it ${GUARDS}`)}.`;
   return { subject: after, states: edits, message, hint };
 }
 

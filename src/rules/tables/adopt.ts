@@ -19,7 +19,7 @@ export const ADOPT_RULES = ruleTable('adopt', {
   },
   'name-taken': {
     why: "An Application or project has the name of one of Stowage's own. The first sync would overwrite it, and prune all that it holds and `dist/` lacks.",
-    fix: 'Delete it without cascading, and sync what else it holds under another name, before the first sync.',
+    fix: "Before the first sync, take Argo CD's finalizer off the old Application, switch its delete hooks off, and wait until both have synced. Then delete it, and sync what else it holds under another name.",
   },
   'not-adopted': {
     severity: 'warning',

@@ -6,8 +6,8 @@ import type { Resource } from '../../../core/model/resource';
 import type { Observation, Rule } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { isBefore } from '../../../core/versions';
-import { claimSetsOf, finderIn, reclaimOfClasses } from '../data/reclaim';
 import { GUARDS } from '../data/data-at-risk';
+import { claimSetsOf, finderIn, reclaimOfClasses } from '../data/reclaim';
 
 /** The labels by which Argo CD may track objects. Its own chart sets the second. Empty if it tracks by annotation. */
 function trackingLabels(cluster: Cluster): string[] {
@@ -27,7 +27,7 @@ function prunedClaims(subject: Resource, cluster: Cluster): Observation[] {
     );
     if (!label) continue;
     const message = `${subject.target} puts the label ${label} on claims that ${areDeleted === undefined ? 'may ' : ''}have no owner. An Argo CD that tracks by that label, as 2.x does by default, takes them for objects that left Git, and prunes them. ${reclaimOfClasses([className], cluster)}`;
-    const hint = `Take the label out of the claim template, give the template ${GUARDS}, or have Argo CD track by annotation.`;
+    const hint = `Take the label out of the claim template, give the template ${GUARDS}, or have Argo CD track by annotation. A changed template may not reach existing claims, so change those by hand too.`;
     return [{ subject, message, hint }];
   }
   return [];

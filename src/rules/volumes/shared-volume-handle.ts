@@ -1,3 +1,4 @@
+import { firstMerge } from '../../../core/advice';
 import { groupBy, sameData, unique } from '../../../core/data';
 import type { Volume } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
@@ -32,7 +33,7 @@ function riskOf(group: Volumes): Risk {
     states: [subject.handle, targets.toSorted()],
     severity: harm ? 'error' : 'warning',
     message: `${targets.join(' and ')} have the same volumeHandle, so to ${subject.csiDriver} they are one volume. ${harm ?? 'They name the same data, which is safe until one pod mounts both and cannot start.'}`,
-    hint: 'Give each volume a handle of its own. A handle cannot change, so an existing volume needs a new name too.',
+    hint: `Give each volume a handle of its own. A handle cannot change, so an existing volume needs a new name too. Before you rename one, ${firstMerge('sets its reclaim policy to Retain')}.`,
   };
 }
 

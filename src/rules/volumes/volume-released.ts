@@ -23,7 +23,7 @@ export const volumeReleased: Rule = {
         at: ['spec', 'claimRef'],
         severity: isErased ? 'error' : 'warning',
         message: `${after.target} is taken from the claim ${claim}. ${isErased ? `It ${describeOutcome(outcome)}. The data goes too.` : 'Its data stays, and that claim is cut off from it.'}`,
-        hint: `Keep the claimRef. To hand the volume over, ${firstMerge('sets its reclaim policy to Retain')}. Only then delete the old claim, and remove the uid from the live claimRef.`,
+        hint: `Keep the claimRef. To hand the volume over, ${firstMerge('sets its reclaim policy to Retain')}. Only then change the claimRef, and replace the old claim by one whose volumeName names this volume. Once that has synced, remove the uid from the live claimRef.`,
       };
     }),
 };

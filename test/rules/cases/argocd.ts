@@ -193,7 +193,12 @@ export const TABLES = {
     ['Force that is still on the live copy', edit(forced(classA), classA, SERVER_SIDE), FAST],
     ['Force under server-side apply on 2.14', edit(classA, forced(classA), onArgocd('2.14', SERVER_SIDE))],
     ['Force under client-side apply', edit(classA, forced(classA))],
-    ['Replace on a claim', edit(claim, option(claim, 'Replace=true')), CLAIM, /Remove Replace=true/],
+    [
+      'Replace on a claim',
+      edit(claim, option(claim, 'Replace=true')),
+      CLAIM,
+      /never add Force=true.*live object/,
+    ],
     ["Replace on a claim's Application", resync(claim, { options: ['Replace=true'] }), CLAIM],
     ['Replace on a class', edit(classA, labelled(option(classA, 'Replace=true')))],
     ['an Application that loses all its three objects', emptied(), ONE, /allowEmpty/],
