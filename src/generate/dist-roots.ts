@@ -87,7 +87,7 @@ export function distRoots(folder: ClusterFolder): RootSet {
   const resources = root ? [{ ...mapped(root, 'root'), syncsItself: true }] : [];
   return {
     ...folder,
-    files: { resources, findings: [], skipped: [], uncheckedInputs },
+    files: { resources, findings: [], unchecked: [], uncheckedInputs },
     paths: [],
     sourceMap,
   };

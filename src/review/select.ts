@@ -16,11 +16,10 @@ import { factsOfRoots } from '../load/config/facts';
 import { load } from '../load/config/repository';
 import { loadSettings } from '../load/config/settings';
 import { Checkout, topOf } from '../load/manifests/checkout';
-import { STDIN } from '../load/manifests/read';
+import { readManifests, STDIN } from '../load/manifests/read';
 import { Repositories, snapshotOfCommit } from '../load/sources/repositories';
 import { APPLICATION_KINDS, mentions, type Renderers } from '../load/sources/resolved-source';
 import type { RootSet } from '../load/sources/root-set';
-import { readRoots } from '../load/sources/roots';
 import { CommitTree, resolveCommit } from '../load/tree/commit-tree';
 import { isInside } from '../load/tree/files';
 import { changedFilesSince } from '../load/tree/git';
@@ -142,7 +141,7 @@ export async function selectHandWritten(
   ): Promise<RootSet> => {
     const present = wanted.filter((path) => snapshot.has(path));
     const ignores = ignoredFiles(scope, join(snapshot.root, checkout.pathOf('.')));
-    const files = await readRoots(present, snapshot.root, {
+    const files = await readManifests(present, snapshot.root, {
       top: snapshot.root,
       shown: checkout.shown,
       ignores,

@@ -1,10 +1,10 @@
 import { Generation } from '../generate/generation';
 import { load } from '../load/config/repository';
-import { loadApplications, workingTreeRoots } from '../load/sources';
+import { readManifests } from '../load/manifests/read';
 import type { ApplicationNode } from '../load/sources/application-node';
-import type { ApplicationGraph } from '../load/sources/discovery';
+import { loadApplications, type ApplicationGraph } from '../load/sources/discovery';
 import type { Renderers } from '../load/sources/resolved-source';
-import { readRoots } from '../load/sources/roots';
+import { workingTreeRoots } from '../load/sources/root-set';
 import { WorkingTree } from '../load/tree/working-tree';
 import { ignoredFiles, type LoadFlags, type Scope } from './scope';
 
@@ -31,7 +31,7 @@ export async function loadWorkingTree(
       ? [...generation.clusters.values()].map(({ plan }) => generation.rootsOf(plan, access))
       : [];
   if (paths.length > 0) {
-    const files = await readRoots(paths, cwd, { ignores: ignoredFiles(scope, cwd) });
+    const files = await readManifests(paths, cwd, { ignores: ignoredFiles(scope, cwd) });
     rootSets.push(workingTreeRoots(files, { ...scope, repoUrl }, renderers));
   }
   const graphs = await Promise.all(rootSets.map((rootSet) => loadApplications(rootSet, renderers, isWanted)));

@@ -55,6 +55,6 @@ test('a file that is named is not passed over, though its folder is named first'
 });
 
 test('an object without a name is not lost among complete ones', async () => {
-  const { skipped } = await read({ 'a.yaml': documents(a, { apiVersion: 'v1', kind: 'Namespace' }) });
-  expect(skipped).toMatchObject([{ line: 6, reason: 'The Namespace lacks an apiVersion or a name.' }]);
+  const { unchecked } = await read({ 'a.yaml': documents(a, { apiVersion: 'v1', kind: 'Namespace' }) });
+  expect(unchecked).toMatchObject([{ line: 6, reason: 'The Namespace lacks an apiVersion or a name.' }]);
 });

@@ -1,4 +1,4 @@
-import { expandValueFiles } from '../../src/load/manifests/value-globs';
+import { expandValueFiles } from '../../src/load/manifests/source-files';
 
 const FILES = ['v/z.yaml', 'v/b/c.yaml', 'v/a.yaml', 'v/notes.txt'];
 

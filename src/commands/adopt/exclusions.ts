@@ -7,7 +7,7 @@ import { annotationOf } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/model/release';
 import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import { isChartTemplate } from '../../load/sources/roots';
+import { isChartTemplate } from '../../load/manifests/read';
 import { literalSecret, secretsInRelease, secretsInSettings } from '../../rules/input/literal-secret';
 import { userMetadata } from './effective-form';
 import { cannotAdopt, leave, report } from './findings';

@@ -2,16 +2,16 @@ import type { Drivers } from '../../../charts/drivers';
 import { isApplication, type Resource } from '../../../core/model/resource';
 import { factsOfRoots } from '../../load/config/facts';
 import type { Checkout } from '../../load/manifests/checkout';
-import type { ReadManifests } from '../../load/manifests/read';
-import { createRenderers, loadApplications, workingTreeRoots } from '../../load/sources';
+import { readManifests, type ManifestFiles } from '../../load/manifests/read';
 import type { ApplicationNode } from '../../load/sources/application-node';
-import { nodesOf } from '../../load/sources/rendering';
+import { loadApplications } from '../../load/sources/discovery';
+import { createRenderers, nodesOf } from '../../load/sources/rendering';
 import { mentions } from '../../load/sources/resolved-source';
-import { readRoots } from '../../load/sources/roots';
+import { workingTreeRoots } from '../../load/sources/root-set';
 import type { AdoptOptions } from './options';
 
 /** What the paths hold, and every Application and ApplicationSet that they lead to. */
-export interface LoadedInput extends Omit<ReadManifests, 'resources'> {
+export interface LoadedInput extends Omit<ManifestFiles, 'resources'> {
   readonly resources: readonly Resource[];
   readonly nodes: readonly ApplicationNode[];
   readonly checkout: Checkout;
@@ -30,7 +30,7 @@ export async function loadInput(
   drivers: Drivers,
 ): Promise<LoadedInput> {
   // The templates of charts are read too, so that adopt can report them without Helm.
-  const files = await readRoots(paths, cwd, { ignores: () => false });
+  const files = await readManifests(paths, cwd);
   const renderers = createRenderers({ timeout: 60_000, ...options });
   const facts = factsOfRoots({}, options, drivers);
   const rootSet = workingTreeRoots(files, { paths, cwd, facts, repoUrl: options.repoUrl }, renderers);

@@ -54,10 +54,10 @@ function unappliedKustomization(file: string, cwd: string): Finding[] {
 }
 
 /** Lists the files that gave no object, so that none is passed over in silence. */
-export function unusedFiles({ loaded: { skipped, unrelated } }: Input, cwd: string): Finding[] {
+export function unusedFiles({ loaded: { unchecked, unrelated } }: Input, cwd: string): Finding[] {
   const findings: Finding[] = [];
   const others = [...unrelated];
-  for (const { file = '', line, reason } of skipped) {
+  for (const { file = '', line, reason } of unchecked) {
     const detail = { message: reason, hint: 'Nothing of it is adopted.' };
     if (reason === NO_OBJECT) others.push(file);
     else findings.push(report('not-adopted', fileSubject(file, '', line), detail));

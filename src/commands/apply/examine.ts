@@ -1,4 +1,3 @@
-import { livesWithArgocd } from '../../generate/files';
 import { hookOf } from '../../../core/argocd/hooks';
 import { withoutZeros } from '../../../core/argocd/live-application';
 import { trackerOf } from '../../../core/argocd/tracking';
@@ -17,10 +16,10 @@ import {
 import { isClass, type Resource } from '../../../core/model/resource';
 import type { Rule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
-import { FIELD_MANAGER, reference, type KubeApi } from '../../load/live/api';
+import { livesWithArgocd } from '../../generate/files';
+import { APPLICATION, FIELD_MANAGER, reference, type KubeApi } from '../../load/live/api';
 import type { Clusters } from '../../load/live/connect';
 import { isAboutObject, isRefusal, type Refused } from '../../load/live/errors';
-import { APPLICATION } from '../../load/live/kinds';
 import { APPLY_RULES } from '../../rules/tables/apply';
 import { homeOf, type Manifest } from '../synth/desired';
 import { redactText } from './redact';

@@ -14,11 +14,15 @@ import { count } from '../../../core/text';
 import { distFindings, type Generation } from '../../generate/generation';
 import { judge } from '../../generate/synthesize';
 import { SETTINGS_FILE } from '../../load/config/settings';
-import { failuresOf } from '../../load/helm/cluster-renderer';
 import { lockKey, openLock, type Lock } from '../../load/helm/lock-file';
-import { createRenderers } from '../../load/sources';
 import type { ApplicationGraph } from '../../load/sources/discovery';
-import { coverageOf, renderClusters, type ApplicationCoverage } from '../../load/sources/rendering';
+import {
+  coverageOf,
+  createRenderers,
+  failuresOf,
+  renderClusters,
+  type ApplicationCoverage,
+} from '../../load/sources/rendering';
 import { askGit } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';

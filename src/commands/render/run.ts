@@ -1,10 +1,15 @@
 import { unique } from '../../../core/data';
 import { isFinding, isUnchecked } from '../../../core/finding';
 import { count } from '../../../core/text';
-import { failuresOf } from '../../load/helm/cluster-renderer';
-import { createRenderers } from '../../load/sources';
 import type { ApplicationNode } from '../../load/sources/application-node';
-import { coverageOf, nodesOf, renderClusters, whyUnrendered } from '../../load/sources/rendering';
+import {
+  coverageOf,
+  createRenderers,
+  failuresOf,
+  nodesOf,
+  renderClusters,
+  whyUnrendered,
+} from '../../load/sources/rendering';
 import { nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
 import { loadWorkingTree } from '../../review/working-tree';
 import { isMalformed } from '../../rules';

@@ -12,7 +12,7 @@ import type { Generation } from '../../generate/generation';
 import { judge } from '../../generate/synthesize';
 import { readLiveCluster } from '../../load/live/cluster';
 import type { AccessOptions } from '../../load/live/connect';
-import { createRenderers } from '../../load/sources';
+import { createRenderers } from '../../load/sources/rendering';
 import { nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
 import { loadWorkingTree } from '../../review/working-tree';
 import { judgeLive } from '../../rules/judge';

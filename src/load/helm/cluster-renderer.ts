@@ -1,5 +1,3 @@
-import { unique } from '../../../core/data';
-import type { Failure } from '../../../core/errors';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release, Render } from '../../../core/model/release';
 import { isCrd, type Resource } from '../../../core/model/resource';
@@ -81,14 +79,4 @@ export class ClusterRenderer {
     };
     return Promise.all(renders.map(withAsked));
   }
-}
-
-/** What kept this machine from rendering, each cause once. */
-export function failuresOf(clusters: readonly Cluster[]): Failure[] {
-  const failures = clusters.flatMap(({ renders, uncheckedInputs }) =>
-    [...renders.filter((render) => render.state !== 'rendered'), ...uncheckedInputs].flatMap(
-      ({ failure }) => failure ?? [],
-    ),
-  );
-  return unique(failures, ({ message }) => message);
 }

@@ -12,7 +12,7 @@ import type { Release, Render, RenderedRelease } from '../../../core/model/relea
 import { toResource, type Resource } from '../../../core/model/resource';
 import { resourcesIn, type WrittenResource } from '../manifests/documents';
 import { withOtherCommit } from '../manifests/parameters';
-import { expandValueFiles } from '../manifests/value-globs';
+import { expandValueFiles } from '../manifests/source-files';
 import { keysOf } from './chart-keys';
 import type { ChartStore, LoadedChart } from './chart-store';
 import { DeadValueFinder, type Probed } from './dead-values';
@@ -26,7 +26,7 @@ import {
   type StableObject,
   type Variant,
 } from './random-output';
-import { renderKey, safeReason, type RenderRequest, type Renderer } from './renderer';
+import { renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
 
 /** A render, with what it takes to render the release again with other values. */
 export type HelmRender =

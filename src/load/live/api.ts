@@ -1,9 +1,26 @@
 import { createInterface } from 'node:readline';
 import { canonical, mapsAt, textAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
-import { isKubeObject, type KubeObject } from '../../../core/kubernetes/object';
+import { isKubeObject, SNAPSHOT_API, type KubeObject } from '../../../core/kubernetes/object';
 import type { Connection, Request } from './connection';
 import { ignoring, isRefusal } from './errors';
+
+export const APPLICATION = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
+export const APP_PROJECT = { apiVersion: 'argoproj.io/v1alpha1', kind: 'AppProject' };
+export const CLAIM = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
+export const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
+export const CSI_DRIVER = { apiVersion: 'storage.k8s.io/v1', kind: 'CSIDriver' };
+export const CSI_NODE = { apiVersion: 'storage.k8s.io/v1', kind: 'CSINode' };
+export const NAMESPACE = { apiVersion: 'v1', kind: 'Namespace' };
+export const NODE = { apiVersion: 'v1', kind: 'Node' };
+export const SECRET = { apiVersion: 'v1', kind: 'Secret' };
+export const SNAPSHOT_CLASS = { apiVersion: SNAPSHOT_API, kind: 'VolumeSnapshotClass' };
+export const STORAGE_CLASS = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };
+export const VOLUME = { apiVersion: 'v1', kind: 'PersistentVolume' };
+export const WORKLOADS = ['DaemonSet', 'Deployment', 'StatefulSet'].map((kind) => ({
+  apiVersion: 'apps/v1',
+  kind,
+}));
 
 export interface Kind {
   readonly apiVersion: string;

@@ -18,12 +18,20 @@ import {
 import type { ApplicationResource, Resource } from '../../../core/model/resource';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
-import { reference, type Kind, type KubeApi } from './api';
+import {
+  CLAIM,
+  CONFIG_MAP,
+  reference,
+  SNAPSHOT_CLASS,
+  STORAGE_CLASS,
+  VOLUME,
+  type Kind,
+  type KubeApi,
+} from './api';
 import { readLiveApplication } from './application';
 import { connect, type AccessOptions } from './connect';
 import { readDrivers } from './drivers';
 import { Gaps } from './gaps';
-import { CLAIM, CONFIG_MAP, SNAPSHOT_CLASS, STORAGE_CLASS, VOLUME } from './kinds';
 import { readSecrets } from './secrets';
 
 /** The older form: all customizations in one YAML text, under keys that may be globs. */

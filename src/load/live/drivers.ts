@@ -1,8 +1,8 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { belongsTo } from '../../../core/argocd/tracking';
 import { groupBy, mapsAt, unique } from '../../../core/data';
-import { asNode } from '../../../core/kubernetes/scheduling';
 import { KINDS } from '../../../core/kubernetes/object';
+import { asNode } from '../../../core/kubernetes/scheduling';
 import { asWorkload } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import {
@@ -12,9 +12,8 @@ import {
   type LiveWorkload,
 } from '../../../core/model/live-cluster';
 import type { Release } from '../../../core/model/release';
-import type { KubeApi } from './api';
+import { CSI_DRIVER, CSI_NODE, NODE, WORKLOADS, type KubeApi } from './api';
 import type { Gaps } from './gaps';
-import { CSI_DRIVER, CSI_NODE, NODE, WORKLOADS } from './kinds';
 
 const PURPOSE = 'Controller replicas and driver registration';
 

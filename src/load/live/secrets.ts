@@ -1,13 +1,12 @@
 import { driverOf } from '../../../charts/drivers/lookup';
-import { groupBy, isMap, mapAt, getOwn, textAt, unique, valueAt, type Path } from '../../../core/data';
+import { getOwn, groupBy, isMap, mapAt, textAt, unique, valueAt, type Path } from '../../../core/data';
 import type { StorageClass } from '../../../core/kubernetes/storage-class';
 import type { Cluster } from '../../../core/model/cluster';
 import type { LiveSecret, SecretUse } from '../../../core/model/live-cluster';
 import { valuesPath, type Release } from '../../../core/model/release';
 import { isClass, type Resource } from '../../../core/model/resource';
-import { reference, type KubeApi } from './api';
+import { reference, SECRET, type KubeApi } from './api';
 import type { Gaps } from './gaps';
-import { SECRET } from './kinds';
 
 const EXISTING = /^existingSecret(Name)?$/;
 const KUBERNETES_REFERENCE = /^(secretKeyRef|secretRef)$/;

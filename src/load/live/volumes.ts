@@ -1,8 +1,7 @@
 import { textAt } from '../../../core/data';
 import { asVolume } from '../../../core/kubernetes/volume';
-import { KubeApi } from './api';
+import { KubeApi, VOLUME } from './api';
 import { Connection } from './connection';
-import { VOLUME } from './kinds';
 import { findContext } from './kubeconfig';
 
 export interface LiveVolume {

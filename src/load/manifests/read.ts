@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { compareText, groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { fileSubject, unchecked, unreadableFile, type Finding, type Unchecked } from '../../../core/finding';
@@ -10,10 +10,10 @@ import { documentsIn, type WrittenResource } from './documents';
 export const STDIN = '-';
 export const NO_OBJECT = 'The file holds no complete Kubernetes object.';
 
-export interface ReadManifests {
+export interface ManifestFiles {
   readonly resources: readonly WrittenResource[];
   readonly findings: readonly Finding[];
-  readonly skipped: readonly Unchecked[];
+  readonly unchecked: readonly Unchecked[];
   /** Files that were passed over because they speak of none of the kinds that Stowage reads. */
   readonly unrelated: readonly string[];
 }
@@ -81,11 +81,11 @@ export async function readManifests(
   paths: readonly string[],
   cwd: string,
   { top, shown, ignores }: ReadOptions = {},
-): Promise<ReadManifests> {
+): Promise<ManifestFiles> {
   const result = {
     resources: [] as WrittenResource[],
     findings: [] as Finding[],
-    skipped: [] as Unchecked[],
+    unchecked: [] as Unchecked[],
     unrelated: [] as string[],
   };
   const files = paths.flatMap((path) => expand(path, cwd));
@@ -94,7 +94,9 @@ export async function readManifests(
     const isNamed = mentions.some((mention) => mention.isNamed);
     if (!isNamed && ignores?.(absolute)) continue;
     if (file !== STDIN && leadsOut(absolute, top)) {
-      result.skipped.push(unchecked(fileSubject(file), 'The file is a link that leads out of the checkout.'));
+      result.unchecked.push(
+        unchecked(fileSubject(file), 'The file is a link that leads out of the checkout.'),
+      );
       continue;
     }
     let text: string | undefined;
@@ -110,23 +112,33 @@ export async function readManifests(
       for (const resource of resources) result.resources.push(resource);
       const ours = incomplete.filter(({ kind }) => OUR_KINDS.test(`kind: ${kind}`));
       for (const { kind, line } of ours) {
-        result.skipped.push(
+        result.unchecked.push(
           unchecked(fileSubject(file, '', line), `The ${kind} lacks an apiVersion or a name.`),
         );
       }
-      if (resources.length + ours.length === 0) result.skipped.push(unchecked(fileSubject(file), NO_OBJECT));
+      if (resources.length + ours.length === 0)
+        result.unchecked.push(unchecked(fileSubject(file), NO_OBJECT));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (text !== undefined && /(^|\n)[^#"'\n]*\{\{/.test(text)) {
-        result.skipped.push(
+        result.unchecked.push(
           unchecked(fileSubject(file), 'The file is a template. Render it and pipe the result in.'),
         );
       } else if (!isNamed && (text === undefined || !MANIFEST_START.test(text))) {
-        result.skipped.push(unchecked(fileSubject(file), error.message));
+        result.unchecked.push(unchecked(fileSubject(file), error.message));
       } else {
         result.findings.push(unreadableFile(file, error));
       }
     }
   }
   return result;
+}
+
+/** A chart's template is not a manifest, even when it holds no `{{`. */
+export function isChartTemplate(path: string): boolean {
+  const folder = dirname(path);
+  if (folder === path) return false;
+  return (
+    (basename(folder) === 'templates' && existsSync(join(folder, '../Chart.yaml'))) || isChartTemplate(folder)
+  );
 }

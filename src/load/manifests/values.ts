@@ -11,9 +11,14 @@ import { follow, lineAt, toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { asTyped, isWritten } from './documents';
 import { parameterPath, parameterValue, withParameter } from './parameters';
-import { placeOfValues, withoutSecretsScheme, type SourceFiles, type WrittenSource } from './source-files';
+import {
+  expandValueFiles,
+  placeOfValues,
+  withoutSecretsScheme,
+  type SourceFiles,
+  type WrittenSource,
+} from './source-files';
 import type { Umbrella } from './umbrella';
-import { expandValueFiles } from './value-globs';
 
 const VALUES: Path = ['values'];
 

@@ -16,11 +16,11 @@ import { isJudgedKind, obstacleOf } from '../manifests/clusters';
 import { probableClusters } from '../manifests/grouping';
 import { STDIN } from '../manifests/read';
 import { pathIn } from '../manifests/source-files';
-import { isApplicationOrSet, type ApplicationLoader } from './application-loader';
+import { ApplicationLoader, isApplicationOrSet } from './application-loader';
 import type { ApplicationNode } from './application-node';
 import { ArgocdInstance } from './argocd-instance';
 import { uncheckedFluxObject } from './flux';
-import { isClusterSecret } from './resolved-source';
+import { isClusterSecret, type Renderers } from './resolved-source';
 import type { RootFiles, RootSet } from './root-set';
 import { withBuiltFolders } from './roots';
 
@@ -173,7 +173,7 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
     ...leftOver.flatMap((resource) => uncheckedFluxObject(resource, checkout)),
   );
   const findings = files.findings.filter(isReadByNone);
-  const uncheckedFiles = files.skipped.filter(isReadByNone);
+  const uncheckedFiles = files.unchecked.filter(isReadByNone);
   const patches = leftOver.filter(isApplicationOrSet).map(notApplied);
   return {
     loader,
@@ -191,4 +191,18 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
       unusableFile(result, checkout),
     ),
   };
+}
+
+/** Finds every Application below the roots, and loads those that are wanted. */
+export async function loadApplications(
+  rootSet: RootSet,
+  renderers: Renderers,
+  isWanted: Parameters<ApplicationLoader['load']>[1] = () => true,
+): Promise<ApplicationGraph> {
+  const graph = await discoverApplications(new ApplicationLoader(rootSet, renderers));
+  await graph.loader.load(
+    graph.instances.flatMap(({ roots }) => roots),
+    isWanted,
+  );
+  return graph;
 }

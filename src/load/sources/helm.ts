@@ -6,10 +6,15 @@ import type { Release } from '../../../core/model/release';
 import { once } from '../../../core/read';
 import type { LoadedChart } from '../helm/chart-store';
 import { linkTargets } from '../kustomize/places';
-import { isBelow, pathIn, placeOfValues } from '../manifests/source-files';
-import { isGlob } from '../manifests/value-globs';
+import { isBelow, isGlob, pathIn, placeOfValues } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
-import { APPLICATION_KINDS, isClusterSecret, mentions, type ResolvedSource, type SourceRequest } from './resolved-source';
+import {
+  APPLICATION_KINDS,
+  isClusterSecret,
+  mentions,
+  type ResolvedSource,
+  type SourceRequest,
+} from './resolved-source';
 
 /** A chart's folder, the targets of its links, and the same for each of its dependencies that is in the repository. */
 function foldersOfChart(snapshot: Snapshot, folder: string, folders = new Set<string>()): Set<string> {

@@ -1,12 +1,16 @@
-import { groupBy } from '../../../core/data';
+import { groupBy, unique } from '../../../core/data';
+import type { Failure } from '../../../core/errors';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Render } from '../../../core/model/release';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { once } from '../../../core/read';
+import { ClusterRenderer } from '../helm/cluster-renderer';
 import { FetchFailure } from '../helm/download';
 import type { HelmOptions } from '../helm/toolbox';
+import { Kustomizer } from '../kustomize/kustomizer';
 import type { ApplicationNode } from './application-node';
 import type { ApplicationGraph } from './discovery';
+import type { Renderers } from './resolved-source';
 
 /**
  * With `--offline`, what is not in the cache is only listed as unchecked, since any repository may name charts that are
@@ -81,4 +85,19 @@ export function coverageOf(
         reason,
       };
     });
+}
+
+export function createRenderers(...options: ConstructorParameters<typeof ClusterRenderer>): Renderers {
+  const helm = new ClusterRenderer(...options);
+  return { helm, kustomize: new Kustomizer(helm.tools, helm.store) };
+}
+
+/** What kept this machine from rendering, each cause once. */
+export function failuresOf(clusters: readonly Cluster[]): Failure[] {
+  const failures = clusters.flatMap(({ renders, uncheckedInputs }) =>
+    [...renders.filter((render) => render.state !== 'rendered'), ...uncheckedInputs].flatMap(
+      ({ failure }) => failure ?? [],
+    ),
+  );
+  return unique(failures, ({ message }) => message);
 }

@@ -2,16 +2,18 @@ import type { Source } from '../../../core/argocd/application';
 import type { Finding, Unchecked } from '../../../core/finding';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
-import type { ApplicationResource, Resource } from '../../../core/model/resource';
+import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import { Checkout, pathsReadThrough, topOf, type CheckoutUrls } from '../manifests/checkout';
 import type { Snapshot } from '../tree/snapshot';
-import type { Repositories } from './repositories';
+import { Repositories } from './repositories';
+import type { Renderers } from './resolved-source';
 
 /** What the files hold that a load starts from. */
 export interface RootFiles {
   readonly resources: readonly Resource[];
   readonly findings: readonly Finding[];
-  readonly skipped: readonly Unchecked[];
+  readonly unchecked: readonly Unchecked[];
   readonly uncheckedInputs?: readonly UncheckedInput[];
 }
 
@@ -38,4 +40,29 @@ export interface RootSet {
   readonly sourceMap?: SourceMap;
   /** For the base of a change: gives a release the chart that it had then, where that has been replaced since. */
   readonly withChartAtBase?: (release: Release) => Release;
+}
+
+/** The roots that the user has named in the working tree. `files` are what was read from `paths`, which start at `cwd`. */
+export function workingTreeRoots(
+  files: RootFiles,
+  {
+    paths,
+    cwd,
+    facts,
+    ...urls
+  }: CheckoutUrls & { paths: readonly string[]; cwd: string; facts: ClusterFacts },
+  { helm }: Renderers,
+): RootSet {
+  const sourcePaths = files.resources
+    .filter(isApplication)
+    .flatMap(({ sources }) => sources.flatMap((source) => pathsReadThrough(source, sources)));
+  const checkout = new Checkout(topOf(paths, cwd, sourcePaths), cwd, urls);
+  return {
+    files,
+    paths: paths.map((path) => checkout.pathOf(path)),
+    facts,
+    isComplete: false,
+    repositories: new Repositories(checkout, helm.tools),
+    tree: () => checkout.snapshot,
+  };
 }

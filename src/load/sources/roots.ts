@@ -1,32 +1,12 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename } from 'node:path';
 import type { Application } from '../../../core/argocd/application';
 import { fileSubject, type Location } from '../../../core/finding';
 import { toResource, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import { hasKustomization } from '../kustomize/kustomizer';
-import { readManifests, type ReadManifests, type ReadOptions } from '../manifests/read';
 import { pathIn } from '../manifests/source-files';
 import { uncheckedInputOf, type GitAccess } from './resolved-source';
 import type { RootFiles } from './root-set';
 import { folderSource } from './source';
-
-/** A chart's template is not a manifest, even when it holds no `{{`. */
-export function isChartTemplate(path: string): boolean {
-  const folder = dirname(path);
-  if (folder === path) return false;
-  return (
-    (basename(folder) === 'templates' && existsSync(join(folder, '../Chart.yaml'))) || isChartTemplate(folder)
-  );
-}
-
-/** Reads the files and folders that the user has named as roots. */
-export function readRoots(
-  paths: readonly string[],
-  cwd: string,
-  options: ReadOptions = {},
-): Promise<ReadManifests> {
-  return readManifests(paths, cwd, { ignores: isChartTemplate, ...options });
-}
 
 /** An Application that stands in for the `kubectl apply -k` or `helm install` by which people bootstrap a folder. */
 function bootstrapOf(folder: string, file: string): ApplicationResource {
@@ -61,7 +41,7 @@ async function withBuilt(
       ...files,
       resources: [...files.resources.filter((resource) => isKept(resource.locate([]))), ...built],
       findings: files.findings.filter(isKept),
-      skipped: files.skipped.filter(isKept),
+      unchecked: files.unchecked.filter(isKept),
     };
   } catch (error) {
     const failed = uncheckedInputOf(application, error, resolved.reads);
