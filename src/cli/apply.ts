@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import type { ApplyOptions } from '../commands/apply/job';
+import type { ApplyOptions } from '../commands/apply/state';
 import { WaitProgress } from '../report/progress';
 import { duration, examples, finish, formatOption, type Format } from './shared';
 import { withClusterAccess } from './status';

@@ -55,7 +55,7 @@ export const syncerOf = (resource: Resource): Resource => resource.owner ?? reso
 
 const bodyOf = ({ status, operation, metadata, ...body }: KubeObject): Data => body;
 
-/** Without what changes by itself. */
+/** The object without the fields that the server changes by itself. */
 function contentOf(object: KubeObject): Data {
   const { labels, annotations, finalizers } = object.metadata;
   return { ...bodyOf(object), labels, annotations, finalizers };
@@ -82,7 +82,7 @@ export function rejection(resource: Resource, { status, reason, causes }: Refuse
   });
 }
 
-/** First without force, to learn whose fields are overwritten. Argo CD's own sync always forces. */
+/** Tries without force first, to learn whose fields are overwritten. Argo CD's own sync always forces. */
 async function dryRun(api: KubeApi, manifest: Manifest): Promise<[KubeObject, Finding[]]> {
   const { object, text } = manifest;
   try {
@@ -101,16 +101,15 @@ async function dryRun(api: KubeApi, manifest: Manifest): Promise<[KubeObject, Fi
 
 /** Server-side apply leaves the fields of other managers in place, so the result can be more than the file. */
 function leftovers(resource: Manifest, expected: KubeObject): Finding[] {
-  const report = (rule: Rule, fields: string): Finding[] => {
-    const message = `${resource.target} would still differ from dist/, by what another manager set: ${fields}.`;
-    const hint = 'Add it to the cluster file, or remove it from the object in the cluster.';
-    return fields === '' ? [] : [finding(rule, resource, { message, hint })];
-  };
-  if (isClass(resource))
-    return report(APPLY_RULES['class-conflict'], describeDrift(classDrift(resource.object, expected)));
-  return livesWithArgocd(resource)
-    ? report(APPLY_RULES['foreign-fields'], driftPaths(specDrift(resource.object, expected)))
-    : [];
+  const isOfClass = isClass(resource);
+  if (!isOfClass && !livesWithArgocd(resource)) return [];
+  const fields = isOfClass
+    ? describeDrift(classDrift(resource.object, expected))
+    : driftPaths(specDrift(resource.object, expected));
+  const rule = APPLY_RULES[isOfClass ? 'class-conflict' : 'foreign-fields'];
+  const message = `${resource.target} would still differ from dist/, by what another manager set: ${fields}.`;
+  const hint = 'Add it to the cluster file, or remove it from the object in the cluster.';
+  return fields === '' ? [] : [finding(rule, resource, { message, hint })];
 }
 
 /** What applying a file would do. Writes nothing. */
@@ -140,7 +139,7 @@ export async function examine(clusters: Clusters, manifest: Manifest): Promise<E
       hint,
     });
   }
-  // Not left to the dry run, which accepts a class with a parameter too many: the maps are merged.
+  // The dry run cannot find this: it merges the maps, and so accepts a class that has an extra parameter.
   const immutable = live ? immutableDrift(object, live) : [];
   if (immutable.length > 0) {
     if (applyModeOf(manifest).isForced) return { action: 'recreate', live };
@@ -168,7 +167,7 @@ export async function examine(clusters: Clusters, manifest: Manifest): Promise<E
 }
 
 /** Whether a tracked object still has to change. The dry run drops Argo CD's mark, which is no change. */
-export function lagsBehind({ action, live, expected }: Examination): boolean {
+export function awaitsSync({ action, live, expected }: Examination): boolean {
   if (action !== 'tracked' || !live || !expected) return false;
   const hasSameBody = sameData(withoutZeros(bodyOf(live)), withoutZeros(bodyOf(expected)));
   return !hasSameBody || metadataDrift(expected, live).length > 0;

@@ -9,7 +9,7 @@ export interface Progress {
   endWait(target: string): void;
 }
 
-export interface Entry {
+export interface JournalEntry {
   readonly manifest: Manifest;
   /** What was done, or in a dry run what would be. */
   readonly action: string;
@@ -18,18 +18,18 @@ export interface Entry {
   readonly result?: string;
   readonly seen?: KubeObject;
   /** Why something about it was not checked. */
-  readonly gap?: string;
+  readonly uncheckedReason?: string;
 }
 
 /** What a run has done so far. It can be reported at any moment. */
 export class Journal {
   /** Each object is examined twice, so a warning may be here twice. */
   public readonly findings: Finding[] = [];
-  private readonly byManifest = new Map<Manifest, Entry>();
+  private readonly byManifest = new Map<Manifest, JournalEntry>();
 
   public constructor(private readonly progress: Progress) {}
 
-  public get entries(): Entry[] {
+  public get entries(): JournalEntry[] {
     return [...this.byManifest.values()];
   }
 
@@ -37,7 +37,7 @@ export class Journal {
     return hasErrors(this.findings);
   }
 
-  public note(manifest: Manifest, change: Partial<Entry>, ...findings: Finding[]): void {
+  public note(manifest: Manifest, change: Partial<JournalEntry>, ...findings: Finding[]): void {
     this.findings.push(...findings);
     this.byManifest.set(manifest, {
       manifest,
@@ -48,7 +48,7 @@ export class Journal {
   }
 
   /** Notes an action or a result, and says it too. */
-  public announce(manifest: Manifest, change: Partial<Entry>, ...findings: Finding[]): void {
+  public announce(manifest: Manifest, change: Partial<JournalEntry>, ...findings: Finding[]): void {
     this.note(manifest, change, ...findings);
     this.progress.say(`${manifest.target} ${change.result ?? change.action}`);
   }

@@ -8,7 +8,7 @@ import { isSameRepo } from './pushed';
 
 const FIRST_KINDS = ['Namespace', 'CustomResourceDefinition'];
 
-/** The root's waves. A folder's objects come just before the Application that takes them over. */
+/** The stages follow the sync waves of the root. A folder's objects come just before the Application that takes them over. */
 function stageOf(manifest: Manifest): number {
   if (manifest.owner === undefined) return Infinity;
   // A chart's own claim may wait for the class, which needs no driver. A snapshot class needs its CRD.

@@ -4,17 +4,17 @@ import { messageOf } from '../../../core/errors';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Clusters } from '../../load/live/connect';
 import { isRefusal, Unavailable } from '../../load/live/errors';
-import { timeLimit, type Job } from './job';
+import { timeLimit, type Rollout } from './state';
 
-export interface Look {
-  /** Why to look again. Without it the poll ends. */
+export interface PollResult {
+  /** The reason to poll again. Without one, polling ends. */
   readonly waitingFor?: string;
-  /** With it, a change of the object ends the pause early. */
+  /** This object is watched, and a change of it ends the pause early. */
   readonly live?: KubeObject;
 }
 
-/** So that the last look, or the only one under a tiny limit, gets its answer. */
-const LEAST_LOOK_MS = 10_000;
+/** Every request gets this long, even the last one before the time limit. */
+const MIN_REQUEST_MS = 10_000;
 const RECONNECT_MS = 2000;
 /** A server that is starting refuses everybody until it has read its roles. */
 const DENIAL_GRACE_MS = 15_000;
@@ -40,16 +40,16 @@ async function within<T>(
 }
 
 /**
- * Looks until there is nothing to wait for or the object's time is up, and gives the last look. It outlasts a
- * server that is away, and throws if that is still so at the end.
+ * Calls `look` until there is nothing to wait for or the object's time is up, and returns the last result. It retries
+ * while the server is unreachable, and throws if the server is still unreachable at the end.
  */
-export async function poll<T extends Look>(
-  job: Job,
+export async function poll<T extends PollResult>(
+  rollout: Rollout,
   resource: Manifest,
   look: (clusters: Clusters) => Promise<T>,
 ): Promise<T> {
-  const { clusters, progress, signal, options } = job;
-  const limit = timeLimit(job, resource);
+  const { clusters, progress, signal, options } = rollout;
+  const limit = timeLimit(rollout, resource);
   const deadline = performance.now() + limit;
   const left = (): number => Math.max(0, Math.ceil(deadline - performance.now()));
   let deniedSince: number | undefined;
@@ -57,8 +57,8 @@ export async function poll<T extends Look>(
     for (;;) {
       let last: T | undefined;
       try {
-        last = await within(Math.max(left(), LEAST_LOOK_MS), signal, (own) =>
-          look({ destination: clusters.destination.until(own), argocd: clusters.argocd.until(own) }),
+        last = await within(Math.max(left(), MIN_REQUEST_MS), signal, (limited) =>
+          look({ destination: clusters.destination.until(limited), argocd: clusters.argocd.until(limited) }),
         );
         if (last.waitingFor === undefined || left() === 0) return last;
         deniedSince = undefined;
@@ -74,9 +74,9 @@ export async function poll<T extends Look>(
         progress.waiting(resource.target, messageOf(error), limit);
       }
       const pause = Math.min(options.interval, left(), last ? Infinity : RECONNECT_MS);
-      await within(pause, signal, async (own) => {
-        const hasChanged = last?.live && (await homeOf(clusters, resource).until(own).changes(last.live));
-        if (!hasChanged) await sleep(pause, undefined, { signal: own }).catch(() => undefined);
+      await within(pause, signal, async (limited) => {
+        const hasChanged = last?.live && (await homeOf(clusters, resource).until(limited).changes(last.live));
+        if (!hasChanged) await sleep(pause, undefined, { signal: limited }).catch(() => undefined);
       });
     }
   } finally {

@@ -8,14 +8,14 @@ import { isApplication } from '../../../core/model/resource';
 import { APP_PROJECT, APPLICATION, NAMESPACE, reference } from '../../load/live/api';
 import { APPLY_RULES } from '../../rules/tables/apply';
 import { configOf, type Manifest } from '../synth/desired';
-import { DONE, examine, lagsBehind } from './examine';
-import type { Job } from './job';
-import type { Entry } from './journal';
+import { DONE, examine, awaitsSync } from './examine';
+import type { Rollout } from './state';
+import type { JournalEntry } from './journal';
 
 const AT_ONCE = 4;
 const PLANNED = { ...DONE, create: 'would create', update: 'would update', later: 'not checked' };
 
-async function requireArgocd({ cluster, clusters: { argocd } }: Job): Promise<void> {
+async function requireArgocd({ cluster, clusters: { argocd } }: Rollout): Promise<void> {
   const hint =
     'Install Argo CD first. If it runs in another cluster, set argocd.destination and --argocd-context.';
   for (const kind of [APPLICATION, APP_PROJECT]) {
@@ -29,8 +29,8 @@ async function requireArgocd({ cluster, clusters: { argocd } }: Job): Promise<vo
   throw new Failure(message, 'Install Argo CD first, or correct argocd.namespace.');
 }
 
-/** A root that reads the folder of another cluster gives a mistaken context away. */
-async function checkRoot({ cluster, clusters, journal }: Job): Promise<void> {
+/** If the live root syncs the folder of another cluster, the user has chosen the wrong context. */
+async function checkRoot({ cluster, clusters, journal }: Rollout): Promise<void> {
   const root = cluster.applications.find(({ syncsItself }) => syncsItself);
   const live = root && (await clusters.argocd.get(root.object));
   const path = live && asApplication(live).sources[0]?.path;
@@ -40,17 +40,20 @@ async function checkRoot({ cluster, clusters, journal }: Job): Promise<void> {
   journal.findings.push(finding(APPLY_RULES['wrong-cluster'], liveSubject(cluster), { message, hint }));
 }
 
-async function checkManifest(job: Job, manifest: Manifest): Promise<[Partial<Entry>, Finding[]]> {
-  const { clusters, options } = job;
+async function checkManifest(
+  rollout: Rollout,
+  manifest: Manifest,
+): Promise<[Partial<JournalEntry>, Finding[]]> {
+  const { clusters, options } = rollout;
   const examination = await examine(clusters, manifest);
   const { action, live, lacks } = examination;
   const findings = [...(examination.findings ?? [])];
-  if (options.unpushed && lagsBehind(examination)) {
+  if (options.unpushed && awaitsSync(examination)) {
     const message = `Argo CD already syncs ${manifest.target} from Git, and would undo the change.`;
     const hint = 'Push the change, and run without --unpushed.';
     findings.push(finding(APPLY_RULES['tracked-by-argocd'], manifest, { message, hint }));
   }
-  const project = isApplication(manifest) && configOf(job, manifest)?.project?.existing;
+  const project = isApplication(manifest) && configOf(rollout, manifest)?.project?.existing;
   if (project && !(await clusters.argocd.get(reference(APP_PROJECT, project, manifest.namespace)))) {
     const message = `The cluster has no AppProject ${project}.`;
     const hint = 'Create it, or remove project.existing to have one generated.';
@@ -58,19 +61,20 @@ async function checkManifest(job: Job, manifest: Manifest): Promise<[Partial<Ent
       finding(APPLY_RULES['missing-project'], manifest, { at: ['project', 'existing'], message, hint }),
     );
   }
-  const gap = lacks && `The dry run could not try the object, because the cluster lacks ${lacks} so far.`;
+  const uncheckedReason =
+    lacks && `The dry run could not try the object, because the cluster lacks ${lacks} so far.`;
   const isFinal = options.dryRun || action === 'conflict';
-  return [{ seen: live, gap, ...(isFinal && { action: PLANNED[action] }) }, findings];
+  return [{ seen: live, uncheckedReason, ...(isFinal && { action: PLANNED[action] }) }, findings];
 }
 
-/** Everything that can be known before the first write. */
-export async function preflight(job: Job, manifests: readonly Manifest[]): Promise<void> {
-  await requireArgocd(job);
-  await checkRoot(job);
+/** Checks everything that can be known before the first write. */
+export async function preflight(rollout: Rollout, manifests: readonly Manifest[]): Promise<void> {
+  await requireArgocd(rollout);
+  await checkRoot(rollout);
   const limit = pLimit(AT_ONCE);
   const checks = manifests.map((manifest) =>
-    limit(async () => [manifest, ...(await checkManifest(job, manifest))] as const),
+    limit(async () => [manifest, ...(await checkManifest(rollout, manifest))] as const),
   );
   const results = await Promise.all(checks).finally(() => limit.clearQueue());
-  for (const [manifest, change, findings] of results) job.journal.note(manifest, change, ...findings);
+  for (const [manifest, change, findings] of results) rollout.journal.note(manifest, change, ...findings);
 }

@@ -5,7 +5,7 @@ import { isApplication, type Resource } from '../../../core/model/resource';
 import { HIDDEN, isSecret } from '../../../core/secrets';
 import { releasesOf } from '../../load/manifests/releases';
 
-/** For a message of the server or of Argo CD, which may quote the object. */
+/** Hides the secrets in a message of the server or of Argo CD, which may quote the object. */
 export function redactText(text: string, resource: Resource, live?: KubeObject): string {
   const values = isApplication(resource) && releasesOf(resource).map((release) => release.values);
   return hideSecrets(text, [resource.object, values, live?.spec], possibleSecrets(values));

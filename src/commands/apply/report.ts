@@ -6,8 +6,8 @@ import { inDist } from '../../generate/files';
 import type { Verdict } from '../../rules/waivers';
 import type { Report } from '../report';
 import type { Manifest } from '../synth/desired';
-import type { ApplyOptions } from './job';
-import type { Entry } from './journal';
+import type { ApplyOptions } from './state';
+import type { JournalEntry } from './journal';
 import { redactObject } from './redact';
 
 /** An object that is safe to save, and the file of `dist/` that it stands for. */
@@ -28,9 +28,9 @@ export interface ApplyReport extends Report {
   readonly seen: readonly SavedObject[];
 }
 
-function tallyActions(entries: readonly Entry[]): string {
-  const tally = [...groupBy(entries, ({ action }) => action)].map(([action, all]) =>
-    action.startsWith('would') ? `${action} ${all.length}` : `${all.length} ${action}`,
+function tallyActions(entries: readonly JournalEntry[]): string {
+  const tally = [...groupBy(entries, ({ action }) => action)].map(([action, group]) =>
+    action.startsWith('would') ? `${action} ${group.length}` : `${group.length} ${action}`,
   );
   return tally.join(', ');
 }
@@ -42,7 +42,7 @@ function saved(manifest: Manifest, object = manifest.object): SavedObject {
 export function applyReport(
   cluster: string,
   { context, dryRun = false }: ApplyOptions,
-  entries: readonly Entry[],
+  entries: readonly JournalEntry[],
   outcome: Verdict & Pick<Report, 'failures'>,
 ): ApplyReport {
   const applied = entries.filter(({ isWritten }) => isWritten).map(({ manifest }) => saved(manifest));
@@ -56,7 +56,9 @@ export function applyReport(
   }));
   return {
     ...outcome,
-    skipped: entries.flatMap(({ manifest, gap }) => (gap ? unchecked(manifest, gap) : [])),
+    skipped: entries.flatMap(({ manifest, uncheckedReason }) =>
+      uncheckedReason ? unchecked(manifest, uncheckedReason) : [],
+    ),
     summary:
       outcome.failures || hasErrors(outcome.findings)
         ? `${cluster}: ${stop}.`

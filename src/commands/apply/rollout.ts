@@ -11,8 +11,8 @@ import type { Clusters } from '../../load/live/connect';
 import { isAboutObject } from '../../load/live/errors';
 import { APPLY_RULES } from '../../rules/tables/apply';
 import { homeOf, type Manifest } from '../synth/desired';
-import { DONE, examine, lagsBehind, rejection, syncerOf, type Examination } from './examine';
-import type { Job } from './job';
+import { DONE, examine, awaitsSync, rejection, syncerOf, type Examination } from './examine';
+import type { Rollout } from './state';
 import { inStages } from './order';
 import { poll } from './poll';
 import { reportTimeout, requestRefresh, waitForApplication } from './wait';
@@ -21,8 +21,8 @@ type Applied = readonly [Manifest, Examination];
 
 const isWrite = ({ action }: Examination): boolean => action === 'create' || action === 'update';
 
-function reportUnchecked({ journal }: Job, manifest: Manifest, gap: string): void {
-  journal.announce(manifest, { result: 'not checked', gap });
+function reportUnchecked({ journal }: Rollout, manifest: Manifest, uncheckedReason: string): void {
+  journal.announce(manifest, { result: 'not checked', uncheckedReason });
 }
 
 /** A client-side apply removes only what an earlier one has recorded, and another tool's class has no such record. */
@@ -40,7 +40,7 @@ async function write(clusters: Clusters, manifest: Manifest): Promise<Examinatio
   const examination = await examine(clusters, manifest);
   const { action, live } = examination;
   const hasRecorded = action === 'recreate' && live && (await recordParameters(api, manifest.object, live));
-  if (hasRecorded || lagsBehind(examination))
+  if (hasRecorded || awaitsSync(examination))
     await requestRefresh(clusters.argocd, syncerOf(manifest).object);
   if (!isWrite(examination)) return examination;
   try {
@@ -52,39 +52,44 @@ async function write(clusters: Clusters, manifest: Manifest): Promise<Examinatio
 }
 
 /** Waits for a CRD or a namespace that is not there yet. */
-async function applyManifest(job: Job, manifest: Manifest): Promise<Applied> {
-  const { examination, waitingFor } = await poll(job, manifest, async (clusters) => {
+async function applyManifest(rollout: Rollout, manifest: Manifest): Promise<Applied> {
+  const { examination, waitingFor } = await poll(rollout, manifest, async (clusters) => {
     const tried = await write(clusters, manifest);
     return { examination: tried, waitingFor: tried.lacks && `the cluster lacks ${tried.lacks}` };
   });
   const { action, live, expected, findings = [] } = examination;
   const isWritten = isWrite(examination);
-  const change = { action: DONE[action], isWritten, seen: isWritten ? expected : live, gap: undefined };
-  job.journal.announce(manifest, change, ...findings);
-  if (waitingFor) reportTimeout(job, manifest, waitingFor);
+  const change = {
+    action: DONE[action],
+    isWritten,
+    seen: isWritten ? expected : live,
+    uncheckedReason: undefined,
+  };
+  rollout.journal.announce(manifest, change, ...findings);
+  if (waitingFor) reportTimeout(rollout, manifest, waitingFor);
   return [manifest, examination];
 }
 
-/** Side by side, since none of a stage depends on another. The first failure ends the other waits. */
-async function waitForStage(job: Job, stage: readonly Applied[]): Promise<void> {
+/** Waits for all Applications of a stage at once, since none depends on another. The first failure ends all waits. */
+async function waitForStage(rollout: Rollout, stage: readonly Applied[]): Promise<void> {
   const failure = new AbortController();
-  const signal = AbortSignal.any([job.signal, failure.signal]);
+  const signal = AbortSignal.any([rollout.signal, failure.signal]);
   setMaxListeners(0, signal);
   const errors: unknown[] = [];
   const wait = async ([manifest, examination]: Applied): Promise<void> => {
     if (!livesWithArgocd(manifest) || !isApplication(manifest)) return;
     if (!manifest.automated)
       return reportUnchecked(
-        job,
+        rollout,
         manifest,
         'The Application has no automated sync, so nobody waited for it.',
       );
     try {
-      if (!(await waitForApplication({ ...job, signal }, manifest, examination))) failure.abort();
+      if (!(await waitForApplication({ ...rollout, signal }, manifest, examination))) failure.abort();
     } catch (error) {
       if (!failure.signal.aborted) errors.push(error);
       else if (errors.length === 0)
-        reportUnchecked(job, manifest, 'The wait ended when another Application failed.');
+        reportUnchecked(rollout, manifest, 'The wait ended when another Application failed.');
       failure.abort();
     }
   };
@@ -92,37 +97,38 @@ async function waitForStage(job: Job, stage: readonly Applied[]): Promise<void> 
   if (errors.length > 0) throw errors[0];
 }
 
-async function readBack(job: Job, [manifest, { action }]: Applied): Promise<void> {
+async function readBack(rollout: Rollout, manifest: Manifest, action: Examination['action']): Promise<void> {
   const { object, target } = manifest;
-  if (action === 'recreate' && job.options.unpushed)
-    return reportUnchecked(job, manifest, 'Argo CD replaces the class once the change is pushed.');
-  const { live } = await poll(job, manifest, async ({ destination }) => ({
+  if (action === 'recreate' && rollout.options.unpushed)
+    return reportUnchecked(rollout, manifest, 'Argo CD replaces the class once the change is pushed.');
+  const { live } = await poll(rollout, manifest, async ({ destination }) => ({
     live: await destination.get(object),
   }));
   const drift = live && classDrift(object, live);
-  if (drift?.length === 0) return job.journal.announce(manifest, { seen: live, result: 'in step' });
+  if (drift?.length === 0) return rollout.journal.announce(manifest, { seen: live, result: 'in step' });
   const mismatch = finding(APPLY_RULES['class-mismatch'], manifest, {
     message: `Read back, ${target} ${drift ? `differs: ${describeDrift(drift)}` : 'is not there'}.`,
     hint: 'Find what else writes the class, such as an admission webhook or a chart, and stop it.',
   });
-  job.journal.announce(manifest, { seen: live, result: drift ? 'drifted' : 'missing' }, mismatch);
+  rollout.journal.announce(manifest, { seen: live, result: drift ? 'drifted' : 'missing' }, mismatch);
 }
 
 /** Stops at the first error: what comes later may depend on what failed. */
-export async function rollOut(job: Job, manifests: readonly Manifest[]): Promise<void> {
+export async function rollOut(rollout: Rollout, manifests: readonly Manifest[]): Promise<void> {
   const applyStage = async (stage: readonly Manifest[]): Promise<Applied[]> => {
     const applied: Applied[] = [];
     for (const manifest of stage)
-      if (!job.journal.hasFailed) applied.push(await applyManifest(job, manifest));
-    if (!job.journal.hasFailed) await waitForStage(job, applied);
+      if (!rollout.journal.hasFailed) applied.push(await applyManifest(rollout, manifest));
+    if (!rollout.journal.hasFailed) await waitForStage(rollout, applied);
     return applied;
   };
   const applied: Applied[] = [];
   for (const stage of inStages(manifests.filter(({ owner }) => owner)))
     applied.push(...(await applyStage(stage)));
-  if (job.journal.hasFailed) return;
+  if (rollout.journal.hasFailed) return;
   // Only now has Argo CD had its turn with the classes that were left to it.
-  for (const one of applied) if (isClass(one[0])) await readBack(job, one);
+  for (const [manifest, { action }] of applied)
+    if (isClass(manifest)) await readBack(rollout, manifest, action);
   // The root, which nothing else owns, takes over.
   await applyStage(manifests.filter(({ owner }) => !owner));
 }

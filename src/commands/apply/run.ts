@@ -7,7 +7,7 @@ import { connect } from '../../load/live/connect';
 import type { Verdict } from '../../rules/waivers';
 import { loadDesired } from '../synth/desired';
 import { judge } from '../../generate/synthesize';
-import type { ApplyOptions, Job } from './job';
+import type { ApplyOptions, Rollout } from './state';
 import { Journal } from './journal';
 import { inStages, needingPush } from './order';
 import { preflight } from './preflight';
@@ -19,22 +19,25 @@ const LEFT_OUT =
   'Left out by --unpushed: the Application reads this repository, or depends on one that does.';
 const RUN_AGAIN = 'Run the same command again to go on. Nothing is applied twice.';
 
-async function bootstrap(parts: Omit<Job, 'clusters'>): Promise<void> {
+async function bootstrap(parts: Omit<Rollout, 'clusters'>): Promise<void> {
   const { cluster, options, journal, progress, signal } = parts;
-  const all = inStages(parts.manifests).flat();
+  const ordered = inStages(parts.manifests).flat();
   const held = options.unpushed ? needingPush(parts) : [];
-  for (const manifest of all) journal.note(manifest, {});
+  for (const manifest of ordered) journal.note(manifest, {});
   for (const manifest of held)
-    journal.note(manifest, { action: 'left out', gap: isApplication(manifest) ? LEFT_OUT : undefined });
+    journal.note(manifest, {
+      action: 'left out',
+      uncheckedReason: isApplication(manifest) ? LEFT_OUT : undefined,
+    });
   const pushed = options.unpushed ? undefined : await comparePushed(parts);
   journal.findings.push(...(pushed?.findings ?? []));
   if (journal.hasFailed) return;
 
-  const job = { ...parts, pushed, clusters: await connect(cluster.facts, options, signal) };
-  const manifests = all.filter((manifest) => !held.includes(manifest));
+  const rollout = { ...parts, pushed, clusters: await connect(cluster.facts, options, signal) };
+  const manifests = ordered.filter((manifest) => !held.includes(manifest));
   progress.say(`Checking ${cluster.facts.name} against the context ${options.context}`);
-  await preflight(job, manifests);
-  if (!journal.hasFailed && !options.dryRun) await rollOut(job, manifests);
+  await preflight(rollout, manifests);
+  if (!journal.hasFailed && !options.dryRun) await rollOut(rollout, manifests);
 }
 
 /** Checks, applies and waits. `save` gets the report however the run ends, also when `signal` stops it. */
@@ -42,7 +45,7 @@ export async function runApply(
   root: string,
   name: string,
   options: ApplyOptions,
-  { progress, signal, save }: Pick<Job, 'progress' | 'signal'> & { save: (report: ApplyReport) => void },
+  { progress, signal, save }: Pick<Rollout, 'progress' | 'signal'> & { save: (report: ApplyReport) => void },
 ): Promise<ApplyReport> {
   setMaxListeners(0, signal);
   const journal = new Journal(progress);
@@ -55,7 +58,7 @@ export async function runApply(
     return report;
   };
   let verdict = (): Verdict => ({ findings: [], waived: [] });
-  // Fails now if the report cannot be saved, and a run that is killed leaves no earlier success behind.
+  // Saving first fails early if the report cannot be written. It also keeps a killed run from leaving an old success.
   conclude(verdict(), new Failure('The run did not finish.', RUN_AGAIN));
 
   try {
@@ -72,7 +75,7 @@ export async function runApply(
     const error = signal.aborted ? new Failure('Interrupted.', RUN_AGAIN) : cause;
     const hint = error instanceof Failure ? error.hint : RUN_AGAIN;
     const report = conclude(verdict(), new Failure(withoutUrlCredentials(messageOf(error)), hint));
-    // Whoever has had something written to the cluster needs to know how far it went.
+    // Once something is written to the cluster, the user needs the report to know how far the run went.
     if (error instanceof Failure && report.data.changed) return report;
     throw error;
   }

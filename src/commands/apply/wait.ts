@@ -17,8 +17,8 @@ import { ignoring } from '../../load/live/errors';
 import { APPLY_RULES } from '../../rules/tables/apply';
 import type { Manifest } from '../synth/desired';
 import type { Examination } from './examine';
-import { timeLimit, type Job } from './job';
-import { poll, type Look } from './poll';
+import { timeLimit, type Rollout } from './state';
+import { poll, type PollResult } from './poll';
 import { redactText } from './redact';
 
 const REFRESH = 'argocd.argoproj.io/refresh';
@@ -29,18 +29,18 @@ export function requestRefresh(api: KubeApi, application: Reference): Promise<Ku
   return api.annotate(application, REFRESH, 'normal').catch(ignoring(403, 404));
 }
 
-/** What `argocd app terminate-op` does. The version makes sure that it ends no other sync. */
+/** Ends a sync as `argocd app terminate-op` does. The resourceVersion makes sure that it ends no other sync. */
 async function endSync(api: KubeApi, live: KubeObject): Promise<void> {
   const metadata = { resourceVersion: textAt(live, 'metadata.resourceVersion') };
   const status = { operationState: { phase: 'Terminating' } };
   await api.merge(live, { metadata, status }).catch(ignoring(403, 404, 409));
 }
 
-export function reportTimeout(job: Job, manifest: Manifest, reason: string): void {
-  const message = `${manifest.target} is not ready after ${formatDuration(timeLimit(job, manifest))}: ${reason.replace(/\.$/, '')}.`;
+export function reportTimeout(rollout: Rollout, manifest: Manifest, reason: string): void {
+  const message = `${manifest.target} is not ready after ${formatDuration(timeLimit(rollout, manifest))}: ${reason.replace(/\.$/, '')}.`;
   const hint =
     '`stowage status` looks for the usual causes. Run again to go on waiting, or raise sync.timeout or --timeout.';
-  job.journal.announce(
+  rollout.journal.announce(
     manifest,
     { result: 'timed out' },
     finding(APPLY_RULES['timed-out'], manifest, { message, hint }),
@@ -49,13 +49,13 @@ export function reportTimeout(job: Job, manifest: Manifest, reason: string): voi
 
 /** Waits until an Application is Synced and Healthy for the spec in its file. False when it will not be. */
 export async function waitForApplication(
-  job: Job,
+  rollout: Rollout,
   manifest: Manifest,
   examination: Examination,
 ): Promise<boolean> {
   const { expected = manifest.object } = examination;
   // A component follows its chart's version, and the other Applications follow this repository.
-  const pushed = manifest.component ? undefined : job.pushed;
+  const pushed = manifest.component ? undefined : rollout.pushed;
   const advice =
     pushed?.commit && `, not ${shortRevision(pushed.commit)}; if that one is newer, run \`git pull\``;
   // A failure from before this run may have been cured since, by a repository credential or a changed project.
@@ -63,11 +63,11 @@ export async function waitForApplication(
   // Argo CD may learn of an Application a moment before it learns of its project.
   let mayLackProject = true;
 
-  const look = async (clusters: Clusters): Promise<Look & { verdict?: Readiness }> => {
+  const look = async (clusters: Clusters): Promise<PollResult & { verdict?: Readiness }> => {
     const application = await readLiveApplication(clusters, manifest.object);
     if (application === undefined) return { waitingFor: 'the Application is not in the cluster' };
     let live = application.object;
-    job.journal.note(manifest, { seen: live });
+    rollout.journal.note(manifest, { seen: live });
     if (retriesStaleSync(application)) await endSync(clusters.argocd, live);
     const isAtRevision = await (pushed?.holdsOurFiles(application.sync.revision) ??
       isAtPinnedRevision(application));
@@ -88,16 +88,16 @@ export async function waitForApplication(
     return state === 'pending' ? { waitingFor: reason, live } : { verdict: { state, reason } };
   };
 
-  const { verdict, waitingFor = '' } = await poll(job, manifest, look);
+  const { verdict, waitingFor = '' } = await poll(rollout, manifest, look);
   if (verdict === undefined) {
-    reportTimeout(job, manifest, waitingFor);
+    reportTimeout(rollout, manifest, waitingFor);
   } else if (verdict.state === 'ready') {
-    job.journal.announce(manifest, { result: verdict.reason });
+    rollout.journal.announce(manifest, { result: verdict.reason });
   } else {
     const message = `Argo CD cannot bring ${manifest.target} up: ${verdict.reason}`;
     const hint =
       'Remove the cause and run again. Argo CD repeats a failed sync only for a new revision, or when told to.';
-    job.journal.announce(
+    rollout.journal.announce(
       manifest,
       { result: 'failed' },
       finding(APPLY_RULES['sync-failed'], manifest, { message, hint }),

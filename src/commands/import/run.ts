@@ -23,7 +23,7 @@ const FOLDER = 'imports';
 const EDITOR_SCHEMA = 'cluster.schema.json';
 const MARK = HEADER.replace('#', '//');
 
-/** The components whose `values` are this chart's. Those of a wrapper may lie under a key or not. */
+/** A schema that matches the components of this chart. It leaves out wrappers, whose values may lie under a key. */
 function componentsOf({ application: { component }, address, knownChart }: Release): object {
   const source = address.chart ? { chart: { const: address.chart } } : { path: { const: address.path } };
   if (!component?.knownChart || knownChart === undefined)
@@ -59,7 +59,7 @@ function publish(root: string, files: ReadonlyMap<string, string>): void {
   if (taken) throw new Failure(`${FOLDER}/${taken} exists, and Stowage did not write it.`, 'Move it away.');
   mkdirSync(folder, { recursive: true });
   for (const [name, text] of files) writeFileSync(join(folder, name), text);
-  for (const name of ours.filter((our) => !files.has(our))) rmSync(join(folder, name));
+  for (const name of ours.filter((file) => !files.has(file))) rmSync(join(folder, name));
 }
 
 /** Writes a type for the values of each chart, at the newest version in use, and the editor schema that has them all. */
@@ -79,21 +79,21 @@ export async function runImport(root: string, options: HelmOptions): Promise<Rep
   const files = new Map<string, string>();
   const forEditors: ValuesSchema[] = [];
   const byChart = groupBy(releases, ({ chartName }) => fileName(chartName).replace(/yaml$/, 'ts'));
-  for (const [file, all] of [...byChart].sort(([a], [b]) => compareText(a, b))) {
-    const release = all.reduce((newest, one) =>
-      compareVersions(one.revision, newest.revision) > 0 ? one : newest,
+  for (const [file, ofChart] of [...byChart].sort(([a], [b]) => compareText(a, b))) {
+    const release = ofChart.reduce((newest, other) =>
+      compareVersions(other.revision, newest.revision) > 0 ? other : newest,
     );
     const schema = await schemaOf(release, store);
     const { chartName, revision, application } = release;
     const isPlain =
       application.component?.knownChart === chartName &&
-      !releases.some((one) => one.knownChart === chartName && one.valuesKey);
+      !releases.some((other) => other.knownChart === chartName && other.valuesKey);
     const header = `${MARK} from ${`${chartName} ${revision}`.replace(/[^ -~]/g, '?')}. Do not edit.`;
     files.set(
       file,
       await toTypeScript(schema, typeNameOf(chartName), header, isPlain ? chartName : undefined),
     );
-    const wanted = unique(all.filter(({ valuesKey }) => valuesKey === undefined).map(componentsOf));
+    const wanted = unique(ofChart.filter(({ valuesKey }) => valuesKey === undefined).map(componentsOf));
     if (wanted.length > 0) forEditors.push({ when: { anyOf: wanted }, schema: withNulls(schema, false) });
   }
   files.set(EDITOR_SCHEMA, `${JSON.stringify(clusterEditorSchema(forEditors, repository.drivers))}\n`);

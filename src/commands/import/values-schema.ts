@@ -4,7 +4,7 @@ import { follow, lineAt } from '../../load/yaml/nodes';
 import { parseMap } from '../../load/yaml/parse';
 import type { KeysOfChart } from '../../load/helm/chart-keys';
 
-/** The few keywords that a type is made from. Nothing else of a chart's schema gets further, so nothing of it is code. */
+/** The keywords that a type is made from. All others are dropped, so that a chart's schema cannot inject code. */
 export interface ValueSchema {
   readonly description?: string;
   readonly type?: readonly string[];
@@ -41,37 +41,37 @@ function commentsIn(text: string): (path: Path) => string | undefined {
   };
 }
 
-function fromSchema(given: unknown, root: unknown, depth = 0): ValueSchema {
-  if (!isMap(given) || depth > MAX_DEPTH) return {};
-  const reference = textAt(given, '$ref');
+function fromSchema(schema: unknown, root: unknown, depth = 0): ValueSchema {
+  if (!isMap(schema) || depth > MAX_DEPTH) return {};
+  const reference = textAt(schema, '$ref');
   const target = reference?.startsWith('#/')
     ? reference
         .slice(2)
         .split('/')
         .reduce<unknown>((at, key) => (isMap(at) ? getOwn(at, key) : undefined), root)
     : undefined;
-  const description = textAt(given, 'description');
+  const description = textAt(schema, 'description');
   if (target !== undefined)
     return { ...fromSchema(target, root, depth + 1), ...(description && { description }) };
-  const type = [given.type].flat().filter((one): one is string => TYPES.includes(String(one)));
+  const type = [schema.type].flat().filter((item): item is string => TYPES.includes(String(item)));
   // Each of these allows more than the plain keywords say.
-  if (type.length === 0 || ['allOf', 'anyOf', 'oneOf', 'patternProperties'].some((key) => key in given))
+  if (type.length === 0 || ['allOf', 'anyOf', 'oneOf', 'patternProperties'].some((key) => key in schema))
     return { description };
-  const inner = (one: unknown): ValueSchema => fromSchema(one, root, depth + 1);
-  const properties = isMap(given.properties)
-    ? Object.fromEntries(sortedEntries(given.properties).map(([key, one]) => [key, inner(one)]))
+  const inner = (item: unknown): ValueSchema => fromSchema(item, root, depth + 1);
+  const properties = isMap(schema.properties)
+    ? Object.fromEntries(sortedEntries(schema.properties).map(([key, item]) => [key, inner(item)]))
     : undefined;
-  const rest = given.additionalProperties;
+  const rest = schema.additionalProperties;
   return {
     description,
     type,
     enum:
-      isList(given.enum) && given.enum.every((one) => one === null || typeof one !== 'object')
-        ? given.enum
+      isList(schema.enum) && schema.enum.every((item) => item === null || typeof item !== 'object')
+        ? schema.enum
         : undefined,
     properties,
     additionalProperties: isMap(rest) ? (!properties && inner(rest)) || true : (rest as boolean | undefined),
-    items: type.includes('array') ? inner(given.items) : undefined,
+    items: type.includes('array') ? inner(schema.items) : undefined,
   };
 }
 
@@ -79,7 +79,7 @@ function fromSchema(given: unknown, root: unknown, depth = 0): ValueSchema {
 export function valuesSchemaOf(files: ChartFiles, keys: KeysOfChart): ValueSchema {
   const commentAt = commentsIn(textOf(files, 'values.yaml'));
   const written = textOf(files, 'values.schema.json');
-  const stated: unknown = written ? JSON.parse(written) : {};
+  const declaredSchema: unknown = written ? JSON.parse(written) : {};
 
   const build = (value: unknown, declared: ValueSchema | undefined, path: Path): ValueSchema => {
     const description = declared?.description ?? (path.length > 0 ? commentAt(path) : undefined);
@@ -91,7 +91,7 @@ export function valuesSchemaOf(files: ChartFiles, keys: KeysOfChart): ValueSchem
     const isOpen =
       declared?.additionalProperties ??
       (read === 'any' || names.length === 0 || path.some((key) => OPEN_KEY.test(String(key))));
-    const all = [
+    const allNames = [
       ...new Set([
         ...names,
         ...(read === 'any' || declared?.additionalProperties === false ? [] : read),
@@ -99,7 +99,7 @@ export function valuesSchemaOf(files: ChartFiles, keys: KeysOfChart): ValueSchem
       ]),
     ].sort();
     const properties = Object.fromEntries(
-      all.map((key) => [
+      allNames.map((key) => [
         key,
         build(getOwn(defaults, key), getOwn(declared?.properties, key), [...path, key]),
       ]),
@@ -108,13 +108,13 @@ export function valuesSchemaOf(files: ChartFiles, keys: KeysOfChart): ValueSchem
       description,
       type: declared?.type ?? ['object'],
       properties,
-      additionalProperties: all.length > 0 ? Boolean(isOpen) : isOpen,
+      additionalProperties: allNames.length > 0 ? Boolean(isOpen) : isOpen,
     };
   };
-  return build(keys.defaults, fromSchema(stated, stated), []);
+  return build(keys.defaults, fromSchema(declaredSchema, declaredSchema), []);
 }
 
-/** A default tells little: charts take a number for a text, and anything for what is empty. */
+/** A default says little about the type: charts accept a number for a string, and anything where the default is empty. */
 function typesLike(value: unknown): string[] | undefined {
   if (typeof value === 'boolean') return ['boolean'];
   if (isList(value)) return value.length > 0 ? ['array'] : undefined;

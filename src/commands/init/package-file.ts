@@ -27,8 +27,8 @@ export function specIn(manifest: unknown, dependency: string): string | undefine
 }
 
 /**
- * How a new repository in `folder` gets this same package. That is as the project that installed it asked for it: an
- * archive, a Git URL or a folder. A checkout or a global install has no such project, and is linked.
+ * The npm spec by which a new repository in `folder` gets this same package. It repeats the spec of the project that
+ * installed it: an archive, a Git URL or a folder. A checkout or a global install has no such project, and is linked.
  */
 export function dependencySpec(folder: string, root = packageRoot()): string {
   const project = dirname(dirname(root));
@@ -54,16 +54,16 @@ export function packageFile(dependencies: Record<string, string>): string {
 }
 
 /**
- * A package.json that was made by installing Stowage gains the tools that it lacks, and nothing in it changes. Any
- * other is not ours to edit. Gives what is still to be installed.
+ * Adds the missing tools to a package.json that already depends on Stowage, and changes nothing else in it. Any other
+ * package.json is left alone, and the result lists the packages that the user has to install.
  */
 export function completePackage(path: string, wanted: Readonly<Record<string, string>>): string[] {
   const manifest = readJson(path);
   const lacking = Object.entries(wanted).filter(([name]) => specIn(manifest, name) === undefined);
   if (specIn(manifest, packageName) === undefined) return lacking.map(([name, spec]) => `${name}@${spec}`);
-  const all = { ...mapAt(manifest, 'devDependencies'), ...Object.fromEntries(lacking) };
+  const merged = { ...mapAt(manifest, 'devDependencies'), ...Object.fromEntries(lacking) };
   const spacing = /^[ \t]+/m.exec(readFileSync(path, 'utf8'))?.[0] ?? 2;
   if (lacking.length > 0)
-    writeFileSync(path, jsonText({ ...mapAt(manifest, []), devDependencies: all }, spacing));
+    writeFileSync(path, jsonText({ ...mapAt(manifest, []), devDependencies: merged }, spacing));
   return [];
 }

@@ -24,11 +24,11 @@ function workflowOf(spec: string, path = '.'): string {
 /** All that a repository needs to have its pull requests reviewed where it lies. */
 export function reviewFiles(
   folder: string,
-  given: readonly string[],
+  paths: readonly string[],
   spec: string,
   path?: string,
 ): Record<string, string> {
-  const roots = given.map((root) => toPosix(normalize(root)).replace(/(?<=.)\/$/, ''));
+  const roots = paths.map((root) => toPosix(normalize(root)).replace(/(?<=.)\/$/, ''));
   const missing = roots.find((root) => isAbsolute(root) || !existsSync(join(folder, root)));
   if (missing !== undefined)
     throw new Failure(

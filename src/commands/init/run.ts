@@ -118,11 +118,11 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
   const folder = resolve(dir);
   if (options.roots) return initReview(folder, options.roots, options);
   mkdirSync(folder, { recursive: true });
-  const found = await repoOf(folder);
+  const fromGit = await repoOf(folder);
   const repo = {
-    url: options.repo ?? found.url ?? PLACEHOLDER_URL,
-    revision: options.revision ?? found.revision ?? 'main',
-    path: found.path,
+    url: options.repo ?? fromGit.url ?? PLACEHOLDER_URL,
+    revision: options.revision ?? fromGit.revision ?? 'main',
+    path: fromGit.path,
   };
   const typescript = options.typescript ?? false;
   const spec =
@@ -153,9 +153,9 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
     [`${packageName} comes from a path on this machine. For CI, give package.json a Git URL or a committed archive.`]:
       isLocalSpec(spec),
   };
-  const way = relative(process.cwd(), folder);
+  const relativePath = relative(process.cwd(), folder);
   const commands = [
-    way && `cd ${shellWord(way)}`,
+    relativePath && `cd ${shellWord(relativePath)}`,
     toInstall.length > 0 ? `npm install --save-dev ${toInstall.map(shellWord).join(' ')}` : 'npm install',
     options.cluster === false ? 'npx stowage adopt --cluster NAME PATH' : 'npx cdk8s synth',
   ];

@@ -23,13 +23,8 @@ function changed({ release, chart }: Fetched, { entries }: Lock): Finding[] {
   const locked = entries?.get(keyOf(release))?.digest;
   if (locked === undefined || locked === chart.digest) return [];
   const message = `The content of ${describeChart(refOf(release))} has changed since it was locked: it was ${locked.slice(0, 19)} and is ${chart.digest.slice(0, 19)}.`;
-  return [
-    finding(CHECK_RULES['chart-changed'], release, {
-      at: ['version'],
-      message,
-      hint: CHECK_RULES['chart-changed'].fix,
-    }),
-  ];
+  const rule = CHECK_RULES['chart-changed'];
+  return [finding(rule, release, { at: ['version'], message, hint: rule.fix })];
 }
 
 export function lockFindings(lock: Lock, charts: readonly Fetched[]): readonly Finding[] {

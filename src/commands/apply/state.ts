@@ -10,16 +10,16 @@ import type { Pushed } from './pushed';
 export interface ApplyOptions extends AccessOptions {
   readonly dryRun?: boolean;
   readonly unpushed?: boolean;
-  /** Milliseconds, like `interval`. */
+  /** This and `interval` are in milliseconds. */
   readonly timeout?: number;
   readonly interval: number;
 }
 
 /** What every step of one run works with. */
-export interface Job extends Desired {
+export interface Rollout extends Desired {
   readonly clusters: Clusters;
   readonly options: ApplyOptions;
-  /** Undefined with `--unpushed`. */
+  /** It is undefined with `--unpushed`. */
   readonly pushed?: Pushed;
   readonly journal: Journal;
   readonly progress: Progress;
@@ -27,6 +27,8 @@ export interface Job extends Desired {
   readonly signal: AbortSignal;
 }
 
-export function timeLimit(job: Job, resource: Resource): number {
-  return job.options.timeout ?? parseDuration(fill(syncProps, configOf(job, resource)?.sync).timeout) ?? 0;
+export function timeLimit(rollout: Rollout, resource: Resource): number {
+  return (
+    rollout.options.timeout ?? parseDuration(fill(syncProps, configOf(rollout, resource)?.sync).timeout) ?? 0
+  );
 }
