@@ -4,16 +4,16 @@ import {
   compareText,
   forEachScalar,
   formatPath,
+  getOwn,
   isList,
   isMap,
-  getOwn,
   sameData,
   textAt,
   unique,
   type Path,
 } from './data';
-import { HIDDEN, isSecret, joinedAt } from './secrets';
-import { throughLast } from './text';
+import { isSecret, joinedAt } from './secrets';
+import { HIDDEN, throughLast } from './text';
 import { toYaml } from './yaml-text';
 
 /** A field in which two values differ. The side that lacks the field is undefined. */

@@ -10,13 +10,9 @@ function toSource(glob: string, anyCharacter: string): string {
     if (token === '*') return `${anyCharacter}*`;
     if (token === '?') return anyCharacter;
     if (/^\[.+\]$/.test(token)) return token.replaceAll('\\', '\\\\').replace(/^\[!/, '[^');
-    if (/^\{.*\}$/.test(token))
-      return `(?:${token
-        .slice(1, -1)
-        .split(',')
-        .map((part) => toSource(part, anyCharacter))
-        .join('|')})`;
-    return token.slice(-1).replace(/[^\w\s/]/, '\\$&');
+    if (!/^\{.*\}$/.test(token)) return token.slice(-1).replace(/[^\w\s/]/, '\\$&');
+    const alternatives = token.slice(1, -1).split(',');
+    return `(?:${alternatives.map((part) => toSource(part, anyCharacter)).join('|')})`;
   });
 }
 

@@ -1,6 +1,7 @@
-import { forEachScalar, type Path } from './data';
+import { forEachScalar } from './data';
 import { findSecrets, joinedAt, mayHoldSecret, MIN_SECRET_LENGTH, withoutUrlCredentials } from './secrets';
 import { HIDDEN } from './text';
+
 type Encoder = (text: string) => string | string[];
 
 const hexOf = (text: string): string => Buffer.from(text).toString('hex');
@@ -56,13 +57,10 @@ export function encodingsOf(text: string): string[] {
 /** The values that may be secrets. A chart may put any of them into a Secret, and only rendering it shows which. */
 export function possibleSecrets(values: unknown): string[] {
   const texts: string[] = [];
-  const add = (path: Path, scalar: unknown): void => {
-    if (mayHoldSecret(path, scalar)) texts.push(String(scalar));
-  };
   forEachScalar(values, (scalar, path) => {
     const joined = joinedAt(path, scalar);
-    if (joined) add([joined.key], joined.value);
-    else add(path, scalar);
+    const value = joined?.value ?? scalar;
+    if (mayHoldSecret(joined ? [joined.key] : path, value)) texts.push(String(value));
   });
   return texts;
 }

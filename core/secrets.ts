@@ -2,8 +2,6 @@ import { forEachScalar, textAt, valueAt, type Path } from './data';
 import { isStandIn } from './stand-ins';
 import { HIDDEN, splitJoinedKey } from './text';
 
-export { HIDDEN };
-
 /** Shorter texts turn up everywhere by chance. */
 export const MIN_SECRET_LENGTH = 4;
 

@@ -67,25 +67,10 @@ const spec = read.shape({
   }),
 });
 
-type SyncPolicy = ReturnType<typeof spec>['syncPolicy'];
-
 export interface Source extends ReturnType<typeof source> {
   /** `at` is the path of the source in its Application, and `written` is its YAML as it was written. */
   readonly at: Path;
   readonly written: Data;
-}
-
-export interface Application extends Omit<SyncPolicy, 'automated'> {
-  readonly name: string;
-  readonly project: string;
-  readonly destination: Destination;
-  /** The namespace of the objects that name none. */
-  readonly destinationNamespace: string;
-  readonly sources: readonly Source[];
-  /** Undefined when the Application is synced by hand. */
-  readonly automated?: { readonly prune: boolean; readonly selfHeal: boolean; readonly allowEmpty: boolean };
-  /** Whether deleting the Application also deletes its objects. */
-  readonly cascades: boolean;
 }
 
 /** Whether an object is of this kind of Argo CD. Other projects have a kind named Application too. */
@@ -123,21 +108,27 @@ export function withoutBlankTools(original: Source): Source {
     : original;
 }
 
-export const asApplication = read.once((object: KubeObject): Application => {
+export const asApplication = read.once((object: KubeObject) => {
   const { project, destination, source: single, sources, syncPolicy } = spec(object.spec);
   const { name, server, namespace } = destination;
+  const cluster: Destination = server ? { server } : { name: name || undefined };
   return {
     ...syncPolicy,
     name: object.metadata.name,
     project: project || 'default',
-    destination: server ? { server } : { name: name || undefined },
+    destination: cluster,
+    /** The namespace of the objects that name none. */
     destinationNamespace: namespace,
     // `sources` replaces `source`.
     sources:
       sources.length > 0 || !single
         ? sources.map((written, index) => asSource(written, ['spec', 'sources', index]))
         : [asSource(single, ['spec', 'source'])],
+    /** Undefined when the Application is synced by hand. */
     automated: syncPolicy.automated?.enabled ? syncPolicy.automated : undefined,
+    /** Whether deleting the Application also deletes its objects. */
     cascades: read.texts(object.metadata.finalizers).some((finalizer) => finalizer.startsWith(FINALIZER)),
   };
 });
+
+export type Application = Readonly<ReturnType<typeof asApplication>>;

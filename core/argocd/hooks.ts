@@ -1,29 +1,12 @@
 import { getOwn } from '../data';
 import { annotationOf, type KubeObject } from '../kubernetes/object';
+import { once } from '../read';
 import { isBefore } from '../versions';
 import { splitOptions } from './names';
 
 export const SYNC_PHASES = ['PreSync', 'Sync', 'PostSync'] as const;
 
 export type SyncPhase = (typeof SYNC_PHASES)[number];
-export type DeletePhase = 'pre-delete' | 'post-delete';
-
-/** An object that Argo CD creates at certain phases of a sync or a deletion, and never compares or prunes. */
-export interface Hook {
-  /** Argo CD neither applies nor prunes a skipped hook, so an object that an earlier sync created stays. */
-  readonly isSkipped: boolean;
-  readonly runsAtSync: boolean;
-  /** The first phase of a sync in which it runs. */
-  readonly phase?: SyncPhase;
-  /** The phases in which it runs as its Application is deleted. */
-  readonly deletePhases: readonly DeletePhase[];
-  /** Whether post-delete is its whole annotation. Argo CD before 3.3 runs no other hook on deletion. */
-  readonly isPlainPostDelete: boolean;
-  readonly isDeletedBeforeCreation: boolean;
-  readonly isDeletedOnSuccess: boolean;
-  readonly isDeletedOnFailure: boolean;
-}
-
 const ARGOCD_HOOK = 'argocd.argoproj.io/hook';
 const HELM_HOOK = 'helm.sh/hook';
 const ARGOCD_TYPES: readonly string[] = [...SYNC_PHASES, 'SyncFail', 'Skip'];
@@ -43,9 +26,8 @@ function hasDeletePolicy(object: KubeObject, argocdName: string, helmName: strin
 }
 
 /** Argo CD reads Helm's hook annotation only if its own annotation names no phase of a sync. */
-export function hookOf(object: KubeObject): Hook | undefined {
+const asHook = once((object: KubeObject) => {
   const [argocd, helm] = [annotationOf(object, ARGOCD_HOOK), annotationOf(object, HELM_HOOK)];
-  if (argocd === undefined && (helm === undefined || helm === 'crd-install')) return undefined;
   const [argocdNames, helmNames] = [splitOptions(argocd), splitOptions(helm)];
   const argocdTypes = argocdNames.filter((name) => ARGOCD_TYPES.includes(name));
   const types =
@@ -54,13 +36,17 @@ export function hookOf(object: KubeObject): Hook | undefined {
   const isDeletedOnSuccess = hasDeletePolicy(object, 'HookSucceeded', 'hook-succeeded');
   const isDeletedOnFailure = hasDeletePolicy(object, 'HookFailed', 'hook-failed');
   return {
+    /** Argo CD neither applies nor prunes a skipped hook, so an object that an earlier sync created stays. */
     isSkipped: types.length > 0 && types.every((type) => type === 'Skip'),
+    /** The first phase of a sync in which it runs. */
     phase,
     runsAtSync: phase !== undefined,
+    /** The phases in which it runs as its Application is deleted. */
     deletePhases: (['pre-delete', 'post-delete'] as const).filter(
       (name) =>
         helmNames.includes(name) || argocdNames.includes(name === 'pre-delete' ? 'PreDelete' : 'PostDelete'),
     ),
+    /** Whether post-delete is its whole annotation. Argo CD before 3.3 runs no other hook on deletion. */
     isPlainPostDelete: argocd === 'PostDelete' || helm === 'post-delete',
     // This is the default, where Argo CD finds no policy that it knows.
     isDeletedBeforeCreation:
@@ -69,6 +55,15 @@ export function hookOf(object: KubeObject): Hook | undefined {
     isDeletedOnSuccess,
     isDeletedOnFailure,
   };
+});
+
+/** An object that Argo CD creates at certain phases of a sync or a deletion, and never compares or prunes. */
+export type Hook = Readonly<ReturnType<typeof asHook>>;
+
+export function hookOf(object: KubeObject): Hook | undefined {
+  const helm = annotationOf(object, HELM_HOOK);
+  const isHelmHook = helm !== undefined && helm !== 'crd-install';
+  return isHelmHook || annotationOf(object, ARGOCD_HOOK) !== undefined ? asHook(object) : undefined;
 }
 
 /** Whether the object is in the cluster between two syncs. A skipped hook may be, from the time before it was skipped. */

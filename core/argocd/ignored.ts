@@ -1,4 +1,4 @@
-import { isList, sameData, valueAt, withValue, type Path } from '../data';
+import { listAt, sameData, valueAt, withValue, type Path } from '../data';
 import { groupKindOf, type KubeObject } from '../kubernetes/object';
 import * as read from '../read';
 import { asApplication } from './application';
@@ -18,10 +18,7 @@ const EACH = '[]';
 const PLAIN_JQ = /^(\.\w+\??|\[\d*\]\??)+$/;
 
 const pointerSteps = (pointer: string): Path =>
-  pointer
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  (pointer.match(/(?<=\/)[^/]*/g) ?? []).map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
 
 /** `wanted`, with the value that `live` has at the path. A step `[]` stands for every item of a list. */
 function withLiveValue(live: KubeObject, wanted: KubeObject, path: Path): KubeObject {
@@ -32,13 +29,8 @@ function withLiveValue(live: KubeObject, wanted: KubeObject, path: Path): KubeOb
       ? wanted
       : withValue(wanted, path, value);
   }
-  const list = valueAt(wanted, path.slice(0, each));
-  return isList(list)
-    ? list.reduce<KubeObject>(
-        (object, _, index) => withLiveValue(live, object, path.with(each, index)),
-        wanted,
-      )
-    : wanted;
+  const itemPaths = listAt(wanted, path.slice(0, each)).map((_, index) => path.with(each, index));
+  return itemPaths.reduce((object, itemPath) => withLiveValue(live, object, itemPath), wanted);
 }
 
 /** The object that Argo CD applies. Under RespectIgnoreDifferences=true, each ignored field keeps its live value. */

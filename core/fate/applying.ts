@@ -1,6 +1,6 @@
 import { asApplication } from '../argocd/application';
 import { FORCE, syncOptionsOf } from '../argocd/names';
-import { forEachScalar, isList, mapsAt, textAt, valueAt, withValue, type Path } from '../data';
+import { forEachScalar, mapsAt, textAt, valueAt, withValue, type Path } from '../data';
 import { KINDS, type KubeObject } from '../kubernetes/object';
 import { asClaim, asVolume } from '../kubernetes/volume';
 import { isBefore } from '../versions';
@@ -47,8 +47,8 @@ function annotationBytes(object: KubeObject): number {
 export function removedFields(before: KubeObject, after: KubeObject): Path[] {
   const removed: Path[] = [];
   forEachScalar(before, (scalar, path) => {
-    const list = path.findIndex((_, depth) => isList(valueAt(before, path.slice(0, depth + 1))));
-    const field = path.slice(0, list === -1 ? undefined : list + 1);
+    const firstIndex = path.findIndex((step) => typeof step === 'number');
+    const field = path.slice(0, firstIndex === -1 ? undefined : firstIndex);
     if (scalar !== undefined && valueAt(after, field) === undefined) removed.push(field);
   });
   return removed;
@@ -62,9 +62,8 @@ export function applyRefusal(
 ): Outcome | undefined {
   const { isReplaced, isForced, isServerSide } = applyModeOf(after, live);
   if (isServerSide) return isForced && isFrom33(argocd) ? because('force-with-server-side') : undefined;
-  return !isReplaced && annotationBytes(after.object) > MAX_ANNOTATION_BYTES
-    ? because('too-large')
-    : undefined;
+  const isTooLarge = !isReplaced && annotationBytes(after.object) > MAX_ANNOTATION_BYTES;
+  return isTooLarge ? because('too-large') : undefined;
 }
 
 /** Replace=true sends an object without the fields that Kubernetes has filled in. In these kinds, those are immutable. */

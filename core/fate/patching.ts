@@ -2,7 +2,7 @@ import { withIgnoredFields } from '../argocd/ignored';
 import { textAt, valueAt, withValue } from '../data';
 import { schemaFor } from '../kubernetes/crd';
 import { claimGrowth, immutableChanges, type FieldChange } from '../kubernetes/immutable';
-import type { KubeObject } from '../kubernetes/object';
+import { KINDS, type KubeObject } from '../kubernetes/object';
 import { asStorageClass } from '../kubernetes/storage-class';
 import { refusedTransitions } from '../kubernetes/validations';
 import { asClaim, asVolume } from '../kubernetes/volume';
@@ -10,11 +10,6 @@ import type { Cause } from './outcome';
 import { latest, type ManagedObject, type Transition } from './transition';
 
 const CLASS = 'spec.storageClassName';
-/** Each row has a kind, the path of its update strategy, and the type of strategy that forbids `rollingUpdate`. */
-const STRATEGIES = [
-  ['Deployment', 'spec.strategy', 'Recreate'],
-  ['StatefulSet', 'spec.updateStrategy', 'OnDelete'],
-] as const;
 
 export interface ApplyMode {
   readonly isReplaced: boolean;
@@ -36,34 +31,32 @@ function classOf(claim: KubeObject, transition: Transition): string | undefined 
 function refusedGrowth(current: KubeObject, wanted: KubeObject, transition: Transition): FieldChange[] {
   const growth = claimGrowth(current, wanted);
   const name = growth.length > 0 ? classOf(current, transition) : undefined;
-  const known = name ? transition.storageClass(name) : undefined;
+  const known = name ? transition.find(KINDS.storageClass, name)?.after?.object : undefined;
   return name === '' || (known && !asStorageClass(known).allowVolumeExpansion) ? growth : [];
 }
 
 /** A new `volumeName` that Git cannot confirm. A wrong one fails the sync, and under Force deletes the claim. */
 function guessedVolume(current: KubeObject, wanted: KubeObject, transition: Transition): FieldChange[] {
   const name = asClaim(current).volumeName ? '' : asClaim(wanted).volumeName;
-  const volume = name && transition.oldVolume(name);
+  const volume = name && transition.find(KINDS.persistentVolume, name)?.before?.object;
   const isKnown = volume && asVolume(volume).claimRef.name === current.metadata.name;
   return name && !isKnown ? [{ path: 'spec.volumeName', before: undefined, after: name }] : [];
 }
 
+/** A change to the type of update strategy that forbids the `rollingUpdate` which Kubernetes has filled in. */
 function refusedStrategy(current: KubeObject, wanted: KubeObject, mode: ApplyMode): FieldChange[] {
-  return STRATEGIES.flatMap(([kind, at, type]) => {
-    const path = `${at}.type`;
-    const [before, after] = [current, wanted].map((object) => textAt(object, path));
-    const isFilledIn = before !== type && !valueAt(current, `${at}.rollingUpdate`);
-    // A client-side apply clears the rollingUpdate of a Deployment. A StatefulSet that named its type was never given
-    // one.
-    const isCleared =
-      kind === 'Deployment'
-        ? !mode.isServerSide
-        : before !== undefined ||
-          mode.isReplaced ||
-          (!mode.isServerSide && valueAt(wanted, `${at}.rollingUpdate`) === null);
-    const isRefused = current.kind === kind && after === type && isFilledIn && !isCleared;
-    return isRefused ? { path, before, after } : [];
-  });
+  const isDeployment = current.kind === 'Deployment';
+  if (current.apiVersion !== 'apps/v1' || !(isDeployment || current.kind === 'StatefulSet')) return [];
+  const [at, type] = isDeployment ? ['spec.strategy', 'Recreate'] : ['spec.updateStrategy', 'OnDelete'];
+  const path = `${at}.type`;
+  const [before, after] = [current, wanted].map((object) => textAt(object, path));
+  const isFilledIn = before !== type && !valueAt(current, `${at}.rollingUpdate`);
+  const isSetToNull = !mode.isServerSide && valueAt(wanted, `${at}.rollingUpdate`) === null;
+  // A client-side apply clears a Deployment's rollingUpdate. A StatefulSet that named its type was never given one.
+  const isCleared = isDeployment
+    ? !mode.isServerSide
+    : before !== undefined || mode.isReplaced || isSetToNull;
+  return after === type && isFilledIn && !isCleared ? [{ path, before, after }] : [];
 }
 
 function keptHeadless(current: KubeObject, wanted: KubeObject): FieldChange[] {
@@ -103,19 +96,14 @@ export function blockedChanges(
     namesClass && !asClaim(current).className
       ? withValue(current, CLASS, transition.oldDefaultClass())
       : current;
-  const candidates: BlockedChanges[] = [
-    { cause: 'immutable', changes: immutableChanges(live, wanted, transition.versions.kubernetes) },
-    { cause: 'immutable', changes: refusedByCrd(current, wanted, transition) },
-    {
-      cause: 'immutable',
-      changes: isClaim && mode.isForced ? guessedVolume(current, wanted, transition) : [],
-    },
-    { cause: 'not-expandable', changes: isClaim ? refusedGrowth(current, wanted, transition) : [] },
-    {
-      cause: 'strategy-stays',
-      changes: current.apiVersion === 'apps/v1' ? refusedStrategy(current, wanted, mode) : [],
-    },
-    { cause: 'stays-headless', changes: current.kind === 'Service' ? keptHeadless(current, wanted) : [] },
-  ];
-  return candidates.find(({ changes }) => changes.length > 0);
+  const blocked = (cause: Cause, changes: readonly FieldChange[]): BlockedChanges | undefined =>
+    changes.length > 0 ? { cause, changes } : undefined;
+  return (
+    blocked('immutable', immutableChanges(live, wanted, transition.versions.kubernetes)) ??
+    blocked('immutable', refusedByCrd(current, wanted, transition)) ??
+    blocked('immutable', isClaim && mode.isForced ? guessedVolume(current, wanted, transition) : []) ??
+    blocked('not-expandable', isClaim ? refusedGrowth(current, wanted, transition) : []) ??
+    blocked('strategy-stays', refusedStrategy(current, wanted, mode)) ??
+    blocked('stays-headless', current.kind === 'Service' ? keptHeadless(current, wanted) : [])
+  );
 }

@@ -1,6 +1,6 @@
-import { syncOptionsOf } from '../argocd/names';
 import { asApplication, isArgocd } from '../argocd/application';
 import { hookOf } from '../argocd/hooks';
+import { syncOptionsOf } from '../argocd/names';
 import { asProject, permitsDestination, permitsKind, type Project } from '../argocd/project';
 import { compareText, sameData } from '../data';
 import { asCrd } from '../kubernetes/crd';
@@ -152,9 +152,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
 
   /** The Namespace and the CRD that an object cannot outlive. */
   public containersOf({ object, namespace }: ManagedObject): Pair<T>[] {
-    const namespacePair = namespace
-      ? this.byIdentity.get(keyOf(KINDS.namespace, undefined, namespace))
-      : undefined;
+    const namespacePair = namespace ? this.find(KINDS.namespace, namespace) : undefined;
     return [namespacePair, this.crdOf(object)].filter((pair) => pair !== undefined);
   }
 
@@ -179,14 +177,9 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     );
   }
 
-  /** A StorageClass after the change. Undefined if it is managed elsewhere. */
-  public storageClass(name: string): KubeObject | undefined {
-    return this.byIdentity.get(keyOf(KINDS.storageClass, undefined, name))?.after?.object;
-  }
-
-  public oldVolume(name: string): KubeObject | undefined {
-    return this.byIdentity.get(keyOf({ group: '', kind: 'PersistentVolume' }, undefined, name))?.before
-      ?.object;
+  /** A cluster-scoped object. Undefined if it is managed elsewhere. */
+  public find(kind: GroupKind, name: string): Pair<T> | undefined {
+    return this.byIdentity.get(keyOf(kind, undefined, name));
   }
 
   /** The default class before the change, if Git has exactly one. */

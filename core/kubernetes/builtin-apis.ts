@@ -11,6 +11,7 @@ interface Api {
   readonly until?: string;
 }
 
+const WEBHOOKS = 'MutatingWebhookConfiguration ValidatingWebhookConfiguration';
 const FLOW_CONTROL = 'FlowSchema PriorityLevelConfiguration';
 
 /** What Kubernetes 1.21 and later serve by default. */
@@ -22,10 +23,7 @@ const APIS: readonly Api[] = [
       'ReplicationController ResourceQuota Secret Service ServiceAccount',
     cluster: 'ComponentStatus Namespace Node PersistentVolume',
   },
-  {
-    version: 'admissionregistration.k8s.io/v1',
-    cluster: 'MutatingWebhookConfiguration ValidatingWebhookConfiguration',
-  },
+  { version: 'admissionregistration.k8s.io/v1', cluster: WEBHOOKS },
   {
     version: 'admissionregistration.k8s.io/v1',
     cluster: 'ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding',
@@ -79,33 +77,19 @@ const APIS: readonly Api[] = [
   { version: 'storage.k8s.io/v1', cluster: 'VolumeAttributesClass', since: '1.34' },
 ];
 
-/** Removed API versions that some charts still use. They are recognized, but never offered to Helm. */
-const OLD_APIS: readonly Api[] = [
-  {
-    version: 'admissionregistration.k8s.io/v1beta1',
-    cluster: 'MutatingWebhookConfiguration ValidatingWebhookConfiguration',
-    until: '1.22',
-  },
-  { version: 'apiextensions.k8s.io/v1beta1', cluster: 'CustomResourceDefinition', until: '1.22' },
-  { version: 'apps/v1beta1', namespaced: 'Deployment StatefulSet', until: '1.16' },
-  { version: 'apps/v1beta2', namespaced: 'DaemonSet Deployment StatefulSet', until: '1.16' },
-  { version: 'autoscaling/v2beta1', namespaced: 'HorizontalPodAutoscaler', until: '1.25' },
-  {
-    version: 'extensions/v1beta1',
-    namespaced: 'DaemonSet Deployment NetworkPolicy',
-    cluster: 'PodSecurityPolicy',
-    until: '1.16',
-  },
-  { version: 'extensions/v1beta1', namespaced: 'Ingress', until: '1.22' },
-  { version: 'networking.k8s.io/v1beta1', namespaced: 'Ingress', cluster: 'IngressClass', until: '1.22' },
-  {
-    version: 'rbac.authorization.k8s.io/v1beta1',
-    namespaced: 'Role RoleBinding',
-    cluster: 'ClusterRole ClusterRoleBinding',
-    until: '1.22',
-  },
-  { version: 'scheduling.k8s.io/v1beta1', cluster: 'PriorityClass', until: '1.22' },
-  { version: 'storage.k8s.io/v1beta1', cluster: 'CSIDriver StorageClass', until: '1.22' },
+/** Removed API versions that some charts still use, with their kinds. They are recognized, but never offered to Helm. */
+const OLD_APIS: readonly (readonly [until: string, version: string, kinds: string])[] = [
+  ['1.16', 'apps/v1beta1', 'Deployment StatefulSet'],
+  ['1.16', 'apps/v1beta2', 'DaemonSet Deployment StatefulSet'],
+  ['1.16', 'extensions/v1beta1', 'DaemonSet Deployment NetworkPolicy PodSecurityPolicy'],
+  ['1.22', 'admissionregistration.k8s.io/v1beta1', WEBHOOKS],
+  ['1.22', 'apiextensions.k8s.io/v1beta1', 'CustomResourceDefinition'],
+  ['1.22', 'extensions/v1beta1', 'Ingress'],
+  ['1.22', 'networking.k8s.io/v1beta1', 'Ingress IngressClass'],
+  ['1.22', 'rbac.authorization.k8s.io/v1beta1', 'Role RoleBinding ClusterRole ClusterRoleBinding'],
+  ['1.22', 'scheduling.k8s.io/v1beta1', 'PriorityClass'],
+  ['1.22', 'storage.k8s.io/v1beta1', 'CSIDriver StorageClass'],
+  ['1.25', 'autoscaling/v2beta1', 'HorizontalPodAutoscaler'],
 ];
 
 /** Custom kinds that storage charts often bring without their CRD. */
@@ -129,12 +113,9 @@ const allKindsOf = (api: Api): string[] => [...kindsOf(api, 'namespaced'), ...ki
 /** The scope of each known kind, by kind and then by group. */
 const SCOPES = new Map<string, Map<string, ApiScope>>();
 for (const api of [...APIS, ...COMMON_CUSTOM_APIS]) {
+  const group = api.version.replace(/\/?v\d\w*$/, '');
   for (const scope of ['namespaced', 'cluster'] as const) {
-    for (const kind of kindsOf(api, scope))
-      cached(SCOPES, kind, () => new Map<string, ApiScope>()).set(
-        api.version.replace(/\/?v\d\w*$/, ''),
-        scope,
-      );
+    for (const kind of kindsOf(api, scope)) cached(SCOPES, kind, () => new Map()).set(group, scope);
   }
 }
 
@@ -145,14 +126,13 @@ export function knownScope({ group, kind }: GroupKind): ApiScope | undefined {
 
 /** The API versions that Argo CD passes to Helm: each `group/version` and each `group/version/Kind`. */
 export function builtinApiVersions(kubernetes: string): string[] {
-  const served = APIS.filter(
-    ({ since, until }) => !(since && isBefore(kubernetes, since)) && !(until && atLeast(kubernetes, until)),
-  );
-  const names = served.flatMap((api) => [
+  const isServed = ({ since, until }: Api): boolean =>
+    !(since && isBefore(kubernetes, since)) && !(until && atLeast(kubernetes, until));
+  const namesOf = (api: Api): string[] => [
     api.version,
     ...allKindsOf(api).map((kind) => `${api.version}/${kind}`),
-  ]);
-  return [...new Set(names)];
+  ];
+  return [...new Set(APIS.filter(isServed).flatMap(namesOf))];
 }
 
 /** What Helm's `.Capabilities.APIVersions` holds: the list that the source states, or else the built-in and the `custom` APIs. */
@@ -168,8 +148,8 @@ export function helmApiVersions(
 
 /** The release that dropped the object's API version, if `kubernetes` is that one or later. */
 export function removedIn({ apiVersion, kind }: KubeObject, kubernetes: string): string | undefined {
-  const until = [...APIS, ...OLD_APIS].find(
-    (api) => api.version === apiVersion && allKindsOf(api).includes(kind),
-  )?.until;
+  const until =
+    APIS.find((api) => api.version === apiVersion && allKindsOf(api).includes(kind))?.until ??
+    OLD_APIS.find(([, version, kinds]) => version === apiVersion && kinds.split(' ').includes(kind))?.[0];
   return until && atLeast(kubernetes, until) ? until : undefined;
 }

@@ -20,31 +20,21 @@ const fields = read.shape({
   minLength: limit,
   maxLength: limit,
 });
-const extensions = read.shape({
-  'x-kubernetes-preserve-unknown-fields': read.flag,
-  'x-kubernetes-int-or-string': read.flag,
-  'x-kubernetes-embedded-resource': read.flag,
-  'x-kubernetes-list-type': read.text,
-  'x-kubernetes-list-map-keys': read.texts,
-  'x-kubernetes-validations': read.list(
-    read.shape({ rule: read.text, message: read.text, optionalOldSelf: read.flag }),
-  ),
-});
+const validations = read.list(
+  read.shape({ rule: read.text, message: read.text, optionalOldSelf: read.flag }),
+);
 
 /** Reads one level of a CRD's schema. Deeper levels are read only when an object reaches them, as most are never used. */
-export const asSchema = read.once((written: Data) => {
-  const extension = extensions(written);
-  return {
-    ...fields(written),
-    keepsUnknownFields: extension['x-kubernetes-preserve-unknown-fields'],
-    isIntOrString: extension['x-kubernetes-int-or-string'],
-    isResource: extension['x-kubernetes-embedded-resource'],
-    /** Whether the items of the list are distinct, and their order does not matter. */
-    isUnordered: ['map', 'set'].includes(extension['x-kubernetes-list-type']),
-    listKeys: extension['x-kubernetes-list-map-keys'],
-    validations: extension['x-kubernetes-validations'],
-  };
-});
+export const asSchema = read.once((written: Data) => ({
+  ...fields(written),
+  keepsUnknownFields: read.flag(written['x-kubernetes-preserve-unknown-fields']),
+  isIntOrString: read.flag(written['x-kubernetes-int-or-string']),
+  isResource: read.flag(written['x-kubernetes-embedded-resource']),
+  /** Whether the items of the list are distinct, and their order does not matter. */
+  isUnordered: ['map', 'set'].includes(read.text(written['x-kubernetes-list-type'])),
+  listKeys: read.texts(written['x-kubernetes-list-map-keys']),
+  validations: validations(written['x-kubernetes-validations']),
+}));
 
 export type CrdSchema = ReturnType<typeof asSchema>;
 
@@ -83,19 +73,18 @@ export function asStored(schema: CrdSchema, written: unknown): unknown {
   return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
 }
 
+const version = read.shape({
+  name: read.text,
+  served: read.or(read.flag, true),
+  storage: read.flag,
+  schema: read.map,
+  subresources: read.map,
+});
 const spec = read.shape({
   group: read.text,
   scope: read.text,
   names: read.shape({ kind: read.text }),
-  versions: read.list(
-    read.shape({
-      name: read.text,
-      served: read.or(read.flag, true),
-      storage: read.flag,
-      schema: read.map,
-      subresources: read.map,
-    }),
-  ),
+  versions: read.list(version),
 });
 
 export const asCrd = read.once((object: KubeObject) => {

@@ -5,6 +5,8 @@ import { podTemplatePath } from './workload';
 const itemsOf = (object: KubeObject, list: Path): Path[] =>
   listAt(object, list).map((_, index) => [...list, index]);
 
+const metadataMaps = (at: Path): Path[] => ['labels', 'annotations'].map((key) => [...at, 'metadata', key]);
+
 /** For each container, the paths of its variables. */
 function environments(object: KubeObject): Path[][] {
   const pod = podTemplatePath(object);
@@ -20,18 +22,13 @@ function environments(object: KubeObject): Path[][] {
  */
 export function unquotedFields(object: KubeObject): Path[] {
   const pod = podTemplatePath(object);
-  const maps: Path[] = [
-    ...(pod?.length ? [[], pod] : [[]]).flatMap((at) =>
-      ['labels', 'annotations'].map((key) => [...at, 'metadata', key]),
-    ),
-    ...(pod ? [[...pod, 'spec', 'nodeSelector']] : []),
-    ...(object.apiVersion === 'v1' && object.kind === 'ConfigMap' ? [['data']] : []),
-  ];
+  const maps = metadataMaps([]);
+  if (pod?.length) maps.push(...metadataMaps(pod));
+  if (pod) maps.push([...pod, 'spec', 'nodeSelector']);
+  if (object.apiVersion === 'v1' && object.kind === 'ConfigMap') maps.push(['data']);
   return [
     ...maps.flatMap((map) => Object.keys(mapAt(object, map)).map((key) => [...map, key])),
-    ...environments(object)
-      .flat()
-      .map((variable) => [...variable, 'value']),
+    ...environments(object).flatMap((variables) => variables.map((variable) => [...variable, 'value'])),
   ].filter((path) => ['number', 'bigint', 'boolean'].includes(typeof valueAt(object, path)));
 }
 

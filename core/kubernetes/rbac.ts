@@ -1,4 +1,4 @@
-import { groupBy } from '../data';
+import { groupBy, unique } from '../data';
 import * as read from '../read';
 import type { KubeObject } from './object';
 
@@ -56,15 +56,10 @@ export function ungranted(grants: readonly Grant[], held: readonly Grant[]): Gra
 
 /** Describes grants by resource, as in `get, list secrets`. */
 export function describeGrants(grants: readonly Grant[]): string[] {
-  const byResource = groupBy(
-    grants,
-    ({ group, resource, name }) =>
-      `${resource}${group && `.${group}`}${name === '*' ? '' : ` named ${name}`}`,
-  );
-  return Array.from(
-    byResource,
-    ([resource, verbs]) => `${[...new Set(verbs.map(({ verb }) => verb))].join(', ')} ${resource}`,
-  );
+  const resourceOf = ({ group, resource, name }: Grant): string =>
+    `${resource}${group && `.${group}`}${name === '*' ? '' : ` named ${name}`}`;
+  const verbsOf = (group: readonly Grant[]): string => unique(group.map(({ verb }) => verb)).join(', ');
+  return Array.from(groupBy(grants, resourceOf), ([resource, group]) => `${verbsOf(group)} ${resource}`);
 }
 
 const binding = read.shape({

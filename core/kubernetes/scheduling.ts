@@ -1,6 +1,6 @@
 import { getOwn, groupBy, unique } from '../data';
 import * as read from '../read';
-import type { KubeObject, StringMap } from './object';
+import type { KubeObject } from './object';
 import { hasAll, meets, selects, type Requirement } from './selectors';
 import type { Container, NodeTerm, PodSpec, PodTemplate } from './workload';
 
@@ -14,15 +14,7 @@ const fields = read.shape({
 
 type Taint = ReturnType<typeof taintFields>;
 
-export interface KubeNode {
-  readonly name: string;
-  readonly labels: StringMap;
-  readonly taints: readonly Taint[];
-  readonly isReady: boolean;
-  readonly isCordoned: boolean;
-}
-
-export function asNode(object: KubeObject): KubeNode {
+export const asNode = read.once((object: KubeObject) => {
   const { spec, status } = fields(object);
   return {
     name: object.metadata.name,
@@ -31,12 +23,12 @@ export function asNode(object: KubeObject): KubeNode {
     taints: spec.taints.filter(
       ({ key, effect }) => effect !== 'PreferNoSchedule' && !key.startsWith('node.kubernetes.io/'),
     ),
-    isReady: status.conditions.every(
-      (condition) => condition.type !== 'Ready' || condition.status === 'True',
-    ),
+    isReady: status.conditions.every(({ type, status }) => type !== 'Ready' || status === 'True'),
     isCordoned: spec.unschedulable,
   };
-}
+});
+
+export type KubeNode = Readonly<ReturnType<typeof asNode>>;
 
 function fitsTerm({ matchExpressions, matchFields }: NodeTerm, { name, labels }: KubeNode): boolean {
   const results = [
@@ -96,19 +88,15 @@ export function isSpread({ pod, podLabels }: PodTemplate): boolean {
 
 /** The node selector and the node affinity, as alternatives. A node must meet all the requirements of one of them. */
 function alternatives({ pod }: PodTemplate): Requirement[][] {
-  const selected = Object.entries(pod.nodeSelector).map(([key, value]) => ({
-    key,
-    operator: 'In',
-    values: [value],
-  }));
+  const selector = Object.entries(pod.nodeSelector);
+  const selected = selector.map(([key, value]) => ({ key, operator: 'In', values: [value] }));
   const terms = pod.affinity.nodeAffinity.nodeSelectorTerms;
   return terms.length > 0 ? terms.map((term) => [...selected, ...term.matchExpressions]) : [selected];
 }
 
 function isSatisfiable(requirements: readonly Requirement[]): boolean {
   return [...groupBy(requirements, ({ key }) => key)].every(([key, onKey]) => {
-    // Tries the label absent, with each value that is named, and with two other values: one above and one below any
-    // number.
+    // The label may be absent, have a value that is named, or have another value that is above or below any number.
     const values = ['Infinity', '-Infinity', ...onKey.flatMap((requirement) => requirement.values)];
     const candidates = [{}, ...values.map((value) => ({ [key]: value }))];
     return candidates.some((labels) => onKey.every((requirement) => meets(requirement, labels)));

@@ -55,36 +55,26 @@ function outOfBounds(schema: CrdSchema, value: unknown): Explanation | undefined
 
 function wrongValue(schema: CrdSchema, value: unknown): Explanation | undefined {
   if (schema.enum?.some((allowed) => sameData(allowed, value)) === false) {
-    const allowed = schema.enum.map((option) =>
-      typeof option === 'string' && option ? option : canonical(option),
-    );
-    return [
-      'is none of the values that are allowed',
-      suggestion(canonical(value).replaceAll('"', ''), allowed),
-    ];
+    const allowed = schema.enum.map((item) => (typeof item === 'string' && item ? item : canonical(item)));
+    const hint = suggestion(canonical(value).replaceAll('"', ''), allowed);
+    return ['is none of the values that are allowed', hint];
   }
   if (typeof value === 'string' && schema.pattern.includes(QUANTITY_MARK) && !QUANTITY.test(value))
     return ['is no quantity', 'Write it like 10Gi or 500M.'];
   const keys =
     isList(value) && schema.isUnordered ? value.map((item) => canonical(itemKey(schema, item))) : [];
+  const identity = schema.listKeys.join(' and ') || 'value';
   if (new Set(keys).size < keys.length)
-    return [
-      `has two items with the same ${schema.listKeys.join(' and ') || 'value'}`,
-      'Give each item once.',
-    ];
+    return [`has two items with the same ${identity}`, 'Give each item once.'];
   return outOfBounds(schema, value);
 }
 
 function missingFields(schema: CrdSchema, value: unknown, path: Path): SchemaMismatch[] {
   const required = new Set([...schema.required, ...(schema.isResource ? ['apiVersion', 'kind'] : [])]);
+  const description = 'is required, and missing';
   return [...required]
     .filter((key) => isMap(value) && getOwn(value, key) === undefined)
-    .map((key) => ({
-      kind: 'missing',
-      path: [...path, key],
-      description: 'is required, and missing',
-      hint: 'Set it.',
-    }));
+    .map((key) => ({ kind: 'missing', path: [...path, key], description, hint: 'Set it.' }));
 }
 
 /** A value at a path, both as it was written and as the API server stores it. */
@@ -134,14 +124,11 @@ function mismatchesIn(schema: CrdSchema, visit: VisitedValue): SchemaMismatch[] 
     : Object.keys(isMap(written) ? written : {}).flatMap((key) => mismatchesOfField(schema, key, into(key)));
   const mismatches = [...below, ...missingFields(schema, stored, path)];
   if (stored === null || mismatches.some(({ kind }) => kind !== 'dropped')) return mismatches;
-  return mismatches.concat(
-    brokenValidations(schema, stored).map(({ rule, message }) =>
-      invalid([
-        `breaks a rule (${(message || rule).trim().replace(/\.$/, '')})`,
-        'Change it so that the rule holds.',
-      ]),
-    ),
-  );
+  const broken = brokenValidations(schema, stored).map(({ rule, message }) => {
+    const wording = (message || rule).trim().replace(/\.$/, '');
+    return invalid([`breaks a rule (${wording})`, 'Change it so that the rule holds.']);
+  });
+  return [...mismatches, ...broken];
 }
 
 /** What the API server would drop from an object, or refuse it for. The tests compare this with a real API server. */
@@ -150,11 +137,6 @@ export function schemaMismatches(
   written: unknown,
   isServerSide: boolean,
 ): SchemaMismatch[] {
-  return mismatchesIn(schema, {
-    written,
-    stored: asStored(schema, written),
-    path: [],
-    isServerSide,
-    isOpen: false,
-  });
+  const stored = asStored(schema, written);
+  return mismatchesIn(schema, { written, stored, path: [], isServerSide, isOpen: false });
 }

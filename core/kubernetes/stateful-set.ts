@@ -11,10 +11,8 @@ const spec = read.shape({
 
 export const asStatefulSet = read.once((object: KubeObject) => {
   if (object.kind !== 'StatefulSet') return undefined;
-  const { replicas, ordinals, volumeClaimTemplates, persistentVolumeClaimRetentionPolicy } = spec(
-    object.spec,
-  );
-  const { whenDeleted, whenScaled } = persistentVolumeClaimRetentionPolicy;
+  const { replicas, ordinals, volumeClaimTemplates, ...rest } = spec(object.spec);
+  const { whenDeleted, whenScaled } = rest.persistentVolumeClaimRetentionPolicy;
   return {
     replicas,
     firstOrdinal: ordinals.start,
@@ -51,22 +49,11 @@ const autoscalerSpec = read.shape({
   idleReplicaCount: read.or(read.number, Infinity),
 });
 
-export interface Autoscaler {
-  readonly statefulSet: string;
-  /** The fewest replicas that it may leave. */
-  readonly floor: number;
-}
-
-/** A HorizontalPodAutoscaler or KEDA's ScaledObject, if it scales a StatefulSet. */
-export function asAutoscaler(object: KubeObject): Autoscaler | undefined {
+/** The StatefulSet that a HorizontalPodAutoscaler or KEDA's ScaledObject scales, and the fewest replicas that it leaves. */
+export function asAutoscaler(object: KubeObject): { statefulSet: string; floor: number } | undefined {
   const isKeda = object.kind === 'ScaledObject';
   if (!isKeda && object.kind !== 'HorizontalPodAutoscaler') return undefined;
-  const {
-    scaleTargetRef: target,
-    minReplicas,
-    minReplicaCount,
-    idleReplicaCount,
-  } = autoscalerSpec(object.spec);
+  const { scaleTargetRef, minReplicas, minReplicaCount, idleReplicaCount } = autoscalerSpec(object.spec);
   const floor = isKeda ? Math.min(minReplicaCount, idleReplicaCount) : minReplicas;
-  return target.kind === 'StatefulSet' ? { statefulSet: target.name, floor } : undefined;
+  return scaleTargetRef.kind === 'StatefulSet' ? { statefulSet: scaleTargetRef.name, floor } : undefined;
 }

@@ -16,13 +16,10 @@ const storageClass = read.shape({
 });
 
 /** A StorageClass, with the API server's defaults filled in. */
-export interface StorageClass extends ReturnType<typeof storageClass> {
-  readonly isDefault: boolean;
-  /** Whether a volume is deleted together with its claim. */
-  readonly deletes: boolean;
-}
+export type StorageClass = Readonly<ReturnType<typeof asStorageClass>>;
 
-export const asStorageClass = read.once((object: KubeObject): StorageClass => {
+/** `deletes` says whether a volume is deleted together with its claim. */
+export const asStorageClass = read.once((object: KubeObject) => {
   const fields = storageClass(object);
   return { ...fields, isDefault: isDefaultClass(object), deletes: fields.reclaimPolicy !== 'Retain' };
 });

@@ -1,7 +1,7 @@
 import { Environment, EvaluationError, Optional } from '@marcbachmann/cel-js';
 import { cached, canonical, compareText, getOwn, isList, isMap, sameData, unique, type Path } from '../data';
-import type { FieldChange } from './immutable';
 import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './crd';
+import type { FieldChange } from './immutable';
 
 /* Evaluates x-kubernetes-validations. A rule that needs more than plain CEL, such as `quantity()`, is unchecked. */
 
@@ -66,30 +66,27 @@ function refusedBelow(
 ): FieldChange[] {
   // Kubernetes runs no transition rule on a field that is added or removed.
   if (!schema || (before ?? null) === null || (after ?? null) === null || sameData(before, after)) return [];
-  const here = schema.validations
-    .filter((validation) => OLD_SELF.test(validation.rule))
-    .filter((validation) => {
-      const oldValue = toCel(schema, before);
-      return (
-        evaluate(validation, oldValue, oldValue) === true &&
-        evaluate(validation, toCel(schema, after), oldValue) === false
-      );
-    })
-    .flatMap((validation) => changesUnder(validation, before, after, path));
-  if (isMap(before) && isMap(after))
-    return here.concat(
-      Object.keys(after).flatMap((key) =>
-        refusedBelow(fieldOf(schema, key), getOwn(before, key), getOwn(after, key), [...path, key]),
-      ),
-    );
+  const isRefusedBy = (validation: Validation): boolean => {
+    if (!OLD_SELF.test(validation.rule)) return false;
+    const oldValue = toCel(schema, before);
+    const held = evaluate(validation, oldValue, oldValue) === true;
+    return held && evaluate(validation, toCel(schema, after), oldValue) === false;
+  };
+  const refused = schema.validations
+    .filter(isRefusedBy)
+    .flatMap((broken) => changesUnder(broken, before, after, path));
+  if (isMap(before) && isMap(after)) {
+    for (const [key, value] of Object.entries(after))
+      refused.push(...refusedBelow(fieldOf(schema, key), getOwn(before, key), value, [...path, key]));
+  }
   // A list item can be paired with its old self only by the keys of the list.
-  if (!isList(before) || !isList(after) || schema.listKeys.length === 0) return here;
-  const oldItems = new Map(before.map((item) => [canonical(itemKey(schema, item)), item]));
-  return here.concat(
-    after.flatMap((item, index) =>
-      refusedBelow(itemOf(schema), oldItems.get(canonical(itemKey(schema, item))), item, [...path, index]),
-    ),
-  );
+  if (isList(before) && isList(after) && schema.listKeys.length > 0) {
+    const keyOf = (item: unknown): string => canonical(itemKey(schema, item));
+    const oldItems = new Map(before.map((item) => [keyOf(item), item]));
+    for (const [index, item] of after.entries())
+      refused.push(...refusedBelow(itemOf(schema), oldItems.get(keyOf(item)), item, [...path, index]));
+  }
+  return refused;
 }
 
 /** The changes that a rule such as `self == oldSelf` refuses. */

@@ -138,13 +138,6 @@ export const podTemplate: read.Reader<PodTemplate> = (value) => {
   return { pod: spec, podLabels: metadata.labels, containers: [...spec.initContainers, ...spec.containers] };
 };
 
-/** An object that makes pods. */
-export interface Workload extends PodTemplate {
-  readonly replicas: number;
-  /** Whether a change to the pod template replaces the running pods. */
-  readonly rolls: boolean;
-}
-
 const TEMPLATES: Readonly<Record<string, readonly [group: string, Path]>> = {
   DaemonSet: ['apps', ['spec', 'template']],
   Deployment: ['apps', ['spec', 'template']],
@@ -162,17 +155,22 @@ export function podTemplatePath(object: KubeObject): Path | undefined {
   return path && group === groupKindOf(object).group ? path : undefined;
 }
 
+const ROLLING_KINDS = ['Deployment', 'DaemonSet', 'StatefulSet', 'Rollout'];
+
 const spec = read.shape({
   replicas: read.or(read.number, 1),
   updateStrategy: read.shape({ type: read.text }),
 });
 
-export const asWorkload = read.once((object: KubeObject): Workload => {
+export const asWorkload = read.once((object: KubeObject) => {
   const { replicas, updateStrategy } = spec(object.spec);
   return {
     ...podTemplate(valueAt(object, podTemplatePath(object) ?? ['spec', 'template'])),
     replicas,
-    rolls:
-      /^(Deployment|DaemonSet|StatefulSet|Rollout)$/.test(object.kind) && updateStrategy.type !== 'OnDelete',
+    /** Whether a change to the pod template replaces the running pods. */
+    rolls: ROLLING_KINDS.includes(object.kind) && updateStrategy.type !== 'OnDelete',
   };
 });
+
+/** An object that makes pods. */
+export type Workload = Readonly<ReturnType<typeof asWorkload>>;

@@ -2,7 +2,8 @@ import { forEachScalar, mapAt, withValue } from '../../../core/data';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { isApplication, type Resource } from '../../../core/model/resource';
-import { HIDDEN, isSecret } from '../../../core/secrets';
+import { isSecret } from '../../../core/secrets';
+import { HIDDEN } from '../../../core/text';
 import { releasesOf } from '../../load/manifests/releases';
 
 /** Hides the secrets in a message of the server or of Argo CD, which may quote the object. */

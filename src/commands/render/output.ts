@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { mapAt } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
-import { HIDDEN } from '../../../core/secrets';
+import { HIDDEN } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
 import type { ApplicationNode } from '../../load/sources/application-node';
 

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { compareText, listAt, type Data, type Path } from '../../../core/data';
-import { InputError } from '../../../core/errors';
-import { inputFinding, unreadableFile, type Finding, type Location } from '../../../core/finding';
+import { compareText, listAt, type Data } from '../../../core/data';
+import type { Finding } from '../../../core/finding';
 import type { Tree } from '../tree/tree';
 import { parseMap } from '../yaml/parse';
 import type { ClusterSource } from './cluster';
-import { fileLayer, locateIn, toConfig } from './layers';
+import { invalidValue, located, unreadableItem, type ConfigFinding } from './findings';
+import { fileLayer, toConfig } from './layers';
 
 const YAML_SUFFIX = /\.ya?ml$/i;
 
@@ -39,16 +39,14 @@ export function listClusterFiles(files: Tree): ClusterHandle[] {
 export function extendedLayers(cluster: ClusterSource, files: Tree, findings: Finding[]): ClusterSource[] {
   const layers: ClusterSource[] = [];
   const visit = ({ data, layer }: ClusterSource, chain: readonly string[]): void => {
-    const locate = (at: Path): Location => locateIn([layer], at);
-    const subject = { cluster: cluster.name, target: `Cluster/${cluster.name}`, locate };
+    const mistakes: ConfigFinding[] = [];
     for (const [index, entry] of listAt(data, 'extends').entries()) {
       if (typeof entry !== 'string') continue;
       const file = posix.normalize(entry);
       const at = ['extends', index];
       if (chain.includes(file)) {
         const message = `The layers extend each other: ${[...chain.slice(chain.indexOf(file)), file].join(' → ')}.`;
-        const hint = 'Remove one of these entries.';
-        findings.push(inputFinding('invalid-value', subject, { at, message, hint }));
+        mistakes.push(invalidValue(at, message, 'Remove one of these entries.'));
         continue;
       }
       if (layers.some((known) => known.file === file)) continue;
@@ -57,13 +55,10 @@ export function extendedLayers(cluster: ClusterSource, files: Tree, findings: Fi
         visit(next, [...chain, file]);
         layers.push(next);
       } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        const message = `extends names ${file}. ${error.message}`;
-        const hint = `${error.hint} Paths start at the folder of stowage.yaml.`;
-        if (error.line !== undefined) findings.push(unreadableFile(file, error, cluster.name));
-        else findings.push(inputFinding('unreadable-file', subject, { at, message, hint }));
+        mistakes.push(unreadableItem(at, file, error, cluster.name));
       }
     }
+    findings.push(...located(cluster.name, [layer], mistakes));
   };
   visit(cluster, [cluster.file]);
   return layers;

@@ -1,4 +1,4 @@
-import { isList, isMap, getOwn, put, type Path } from '../../../core/data';
+import { getOwn, isList, isMap, put, type Path } from '../../../core/data';
 import { Untyped } from './layers';
 
 /** The part of JSON Schema that props are declared in. */
@@ -35,6 +35,12 @@ function coerceScalar(schema: JsonSchema, { scalar: { text, value } }: Untyped, 
   return text === '' && allowsType(schema, 'string') ? '' : null;
 }
 
+/** A scalar as the text that was typed. Undefined for anything else. */
+export function coerceText(value: unknown): string | undefined {
+  const text = coerce({ type: 'string' }, value, []);
+  return typeof text === 'string' ? text : undefined;
+}
+
 /**
  * Reads data the way its schema means it. A scalar is text where text is wanted, empty sections and `x-` keys are
  * dropped, and outputs are filled in. An invalid value stays, for validation to report.
@@ -52,8 +58,8 @@ export function coerce(
   }
   if (!isMap(value) || (schema.freeForm && !schema.additionalProperties)) return value;
   if (output && allowsType(schema, 'string') && Object.keys(value).join() === 'output') {
-    const name = coerce({ type: 'string' }, value.output, path);
-    if (typeof name === 'string') return output(name, path);
+    const name = coerceText(value.output);
+    if (name !== undefined) return output(name, path);
   }
   const coerced: Record<string, unknown> = {};
   for (const [key, item] of Object.entries(value)) {

@@ -1,7 +1,6 @@
+import { BUILT_IN_DRIVERS } from '../../../charts/drivers';
+import { allowsType, type JsonSchema } from './coerce';
 import { CLUSTER_SCHEMA, componentSchema, REVIEW_SETTINGS_SCHEMA } from './schemas';
-import { allowsType } from './coerce';
-import type { JsonSchema } from './coerce';
-import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 
 const DIALECT = 'http://json-schema.org/draft-07/schema#';
 const ANCHORS = { '^x-': {}, '^<<$': {} };
@@ -45,7 +44,10 @@ export interface ValuesSchema {
   readonly schema: object;
 }
 
-function cluster(values: readonly ValuesSchema[], drivers: Drivers): object {
+export function clusterEditorSchema(
+  values: readonly ValuesSchema[] = [],
+  drivers = BUILT_IN_DRIVERS,
+): object {
   const byType = drivers.all.map((driver) => ({
     if: { type: 'object', properties: { type: { const: driver.type } }, required: ['type'] },
     then: forEditors(componentSchema(driver)),
@@ -61,14 +63,8 @@ function cluster(values: readonly ValuesSchema[], drivers: Drivers): object {
     patternProperties: ANCHORS,
     additionalProperties: component,
   };
-  return { ...base, properties: { ...base.properties, components } };
-}
-
-export function clusterEditorSchema(
-  values: readonly ValuesSchema[] = [],
-  drivers = BUILT_IN_DRIVERS,
-): object {
-  return { $schema: DIALECT, ...cluster(values, drivers), title: 'Stowage cluster', definitions: { output } };
+  const properties = { ...base.properties, components };
+  return { $schema: DIALECT, ...base, title: 'Stowage cluster', properties, definitions: { output } };
 }
 
 export function settingsEditorSchema(): object {

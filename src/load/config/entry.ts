@@ -5,6 +5,8 @@ import { dirname, join, relative } from 'node:path';
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Cluster } from '../../../charts/cluster';
+import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
+import { isDriver } from '../../../charts/drivers/define';
 import { compareText, formatPath, isList, isMap, valueAt, type Data, type Path } from '../../../core/data';
 import { codeOf, InputError, messageOf } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
@@ -13,8 +15,6 @@ import { isInside, toPosix } from '../tree/files';
 import type { Tree } from '../tree/tree';
 import type { ClusterHandle } from './cluster-files';
 import type { Layer } from './layers';
-import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
-import { isDriver } from '../../../charts/drivers/define';
 
 /** The app's own failure, with the place in the user's code. */
 export class EntryError extends InputError {
@@ -65,14 +65,12 @@ function assertPlain(value: unknown, path: Path): void {
     throw new Error(`${formatPath(path.slice(0, 4))} is circular or nested too deeply.`);
   if (isMap(value) || isList(value)) {
     for (const [key, item] of Object.entries(value)) assertPlain(item, [...path, key]);
-  } else if (
-    value !== null &&
-    (/object|function|symbol/.test(typeof value) || (typeof value === 'number' && !Number.isFinite(value)))
-  ) {
-    throw new Error(
-      `${formatPath(path)} is not plain data: use maps, lists, strings, finite numbers and booleans.`,
-    );
+    return;
   }
+  const isScalar =
+    typeof value === 'number' ? Number.isFinite(value) : !/object|function|symbol/.test(typeof value);
+  const allowed = 'maps, lists, strings, finite numbers and booleans';
+  if (!isScalar && value !== null) throw new Error(`${formatPath(path)} is not plain data: use ${allowed}.`);
 }
 
 function toHandle(cluster: Cluster, entry: string, root: string): ClusterHandle {
@@ -97,10 +95,8 @@ function toHandle(cluster: Cluster, entry: string, root: string): ClusterHandle 
   return { name, file: entry, read: () => ({ name, file: entry, data, layer, extras, edited }) };
 }
 
-function clustersOf(exported: unknown): Cluster[] {
-  const app = [exported, ...Object.values((exported ?? {}) as Record<string, unknown>)].find((value) =>
-    Construct.isConstruct(value),
-  );
+function clustersOf(exported: readonly unknown[]): Cluster[] {
+  const app = exported.find((value) => Construct.isConstruct(value));
   if (app === undefined)
     throw new InputError('The file exports no cdk8s app.', 'End it with: export default app;');
   const constructs = app.node.root.node.findAll();
@@ -108,12 +104,8 @@ function clustersOf(exported: unknown): Cluster[] {
     (construct) =>
       ApiObject.isApiObject(construct) && !construct.node.scopes.some((scope) => Cluster.isCluster(scope)),
   );
-  if (stray) {
-    throw new InputError(
-      `${stray.node.path} belongs to no Cluster.`,
-      'Make it a descendant of the Cluster that it is for.',
-    );
-  }
+  const hint = 'Make it a descendant of the Cluster that it is for.';
+  if (stray) throw new InputError(`${stray.node.path} belongs to no Cluster.`, hint);
   return constructs
     .filter((construct) => Cluster.isCluster(construct))
     .sort((a, b) => compareText(a.node.id, b.node.id));
@@ -140,7 +132,7 @@ export async function loadDrivers(modules: readonly string[] = [], files: Tree):
   let drivers = BUILT_IN_DRIVERS;
   for (const file of modules) {
     drivers = await withModule(file, files, (exported) => {
-      const defined = [exported, ...Object.values((exported ?? {}) as Data)].flat().filter(isDriver);
+      const defined = exported.flat().filter(isDriver);
       if (defined.length === 0)
         throw new InputError('The module exports no driver.', 'Export what defineDriver gives.');
       return drivers.with(defined);
@@ -149,26 +141,25 @@ export async function loadDrivers(modules: readonly string[] = [], files: Tree):
   return drivers;
 }
 
+/** Runs a module of the user's, and hands `use` the module itself and each of its exports. */
 async function withModule<T>(
   entry: string,
   files: Tree,
-  use: (exported: unknown, path: string, root: string) => T,
+  use: (exported: readonly unknown[], path: string, root: string) => T,
 ): Promise<T> {
   let root = files.root;
   try {
     const path = files.resolve(entry);
     root = dirname(files.resolve('stowage.yaml'));
-    return use(await run(path), path, root);
+    const loaded = await run(path);
+    return use([loaded, ...Object.values((loaded ?? {}) as Data)], path, root);
   } catch (error) {
     if (error instanceof InputError) throw new EntryError(error.message, error.hint, { file: entry });
     const location = userFrame(error instanceof Error ? (error.stack ?? '') : '', root) ?? { file: entry };
     // Node goes on to list the files that led to a missing module, Stowage's own among them.
     const [message] =
       codeOf(error) === 'MODULE_NOT_FOUND' ? messageOf(error).split('\n') : [messageOf(error)];
-    throw new EntryError(
-      `The app failed: ${message}`,
-      `Run it by itself for the full trace: npx tsx ${entry}`,
-      location,
-    );
+    const hint = `Run it by itself for the full trace: npx tsx ${entry}`;
+    throw new EntryError(`The app failed: ${message}`, hint, location);
   }
 }

@@ -1,9 +1,9 @@
-import { isMap, getOwn, valueAt, type Data, type Path } from '../../../core/data';
+import { getOwn, isMap, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { nearest } from '../../../core/suggest';
 import type { Tree } from '../tree/tree';
 import type { OutputResolver } from './coerce';
-import type { ConfigFinding } from './validate';
+import type { ConfigFinding } from './findings';
 
 /** The outputs, or the reason why the file cannot be used. The parser's own message is left out, as it quotes the file. */
 function readOutputs(files: Tree, file: string): Data | string {

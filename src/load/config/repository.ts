@@ -23,6 +23,8 @@ export interface Repository {
   readonly findings: readonly Finding[];
 }
 
+const NO_CLUSTERS = { clusters: [], drivers: BUILT_IN_DRIVERS };
+
 export const ADD_REPO = 'Add repo.url, the URL that Argo CD reads this repository from.';
 
 export const CLUSTER_NAME = /^[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?$/;
@@ -31,10 +33,8 @@ export const CLUSTER_NAME = /^[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?$/;
 export function findRoot(start: string): string {
   const root = findUp(start, SETTINGS_FILE);
   if (root !== undefined) return root;
-  throw new Failure(
-    `There is no ${SETTINGS_FILE} here or in a folder above.`,
-    'Run `stowage init` to start a repository.',
-  );
+  const hint = 'Run `stowage init` to start a repository.';
+  throw new Failure(`There is no ${SETTINGS_FILE} here or in a folder above.`, hint);
 }
 
 function nameFindings(clusters: readonly ClusterHandle[]): Finding[] {
@@ -90,12 +90,10 @@ async function listClusters(
     const detail = entry
       ? { message: `${entry} has no Cluster.`, hint: "Add one: new Cluster(app, 'NAME')." }
       : { message: 'There is no cluster file in clusters/.', hint: 'Add clusters/NAME.yaml.' };
-    return {
-      ...listed,
-      findings: [inputFinding('no-clusters', fileSubject(entry ?? SETTINGS_FILE), detail)],
-    };
+    const subject = fileSubject(entry ?? SETTINGS_FILE);
+    return { ...listed, findings: [inputFinding('no-clusters', subject, detail)] };
   } catch (error) {
-    return { clusters: [], drivers: BUILT_IN_DRIVERS, findings: [entryFinding(error)] };
+    return { ...NO_CLUSTERS, findings: [entryFinding(error)] };
   }
 }
 
@@ -105,15 +103,7 @@ export async function load(root: Tree): Promise<Repository> {
   const tree = root.inMonorepo(settings?.repo.path);
   // Without its defaults every cluster would look wrong.
   if (!settings)
-    return {
-      tree,
-      settings: { repo: { url: '' } },
-      drivers: BUILT_IN_DRIVERS,
-      defaults,
-      clusters: [],
-      waivers,
-      findings,
-    };
+    return { tree, settings: { repo: { url: '' } }, defaults, waivers, ...NO_CLUSTERS, findings };
   if (isOnlyReviewed(settings) && findings.length === 0)
     throw new Failure(`${SETTINGS_FILE} is only for reviews, and has no repo to generate for.`, ADD_REPO);
   const listed = await listClusters(settings, tree);

@@ -1,22 +1,23 @@
 import type { Settings } from '../../../charts/props/settings';
 import { isMap, textsAt, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import { inputFinding, unreadableFile, type Finding, type Waiver } from '../../../core/finding';
+import { unreadableFile, type Finding, type Waiver } from '../../../core/finding';
 import { hasUrlCredentials } from '../../../core/secrets';
 import { isCommit } from '../../../core/versions';
 import type { Tree } from '../tree/tree';
 import type { MapNode } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import type { Declared } from './cluster';
-import { coerce } from './coerce';
-import { fileLayer, locateIn, toConfig, type Layer } from './layers';
+import { coerce, coerceText } from './coerce';
+import { invalidValue, located, type ConfigFinding } from './findings';
+import { fileLayer, toConfig } from './layers';
 import {
   CLUSTER_WAIVER_SCHEMA,
   REVIEW_SETTINGS_SCHEMA,
   SETTINGS_SCHEMA,
   SETTINGS_WAIVER_SCHEMA,
 } from './schemas';
-import { invalidValue, validate, type ConfigFinding } from './validate';
+import { validate } from './validate';
 import { readWaivers } from './waivers';
 
 export const SETTINGS_FILE = 'stowage.yaml';
@@ -42,23 +43,17 @@ const NO_DEFAULTS: Declared = { data: {}, layer: { find: () => ({ depth: -1 }) }
 export const isOnlyReviewed = ({ roots, repo }: Settings): boolean =>
   repo === ONLY_WAIVERS || (roots !== undefined && repo === NO_REPO);
 
-function findingsAt(layer: Layer, problems: readonly ConfigFinding[]): Finding[] {
-  const target = `File/${SETTINGS_FILE}`;
-  return problems.map((finding) =>
-    inputFinding(finding.rule, { cluster: '', target, locate: (at) => locateIn([layer], at) }, finding),
-  );
-}
-
 function interpret(text: string, node: MapNode): LoadedSettings {
   const layer = fileLayer(SETTINGS_FILE, text, node);
   const data = toConfig(node) as Data;
-  const problems: ConfigFinding[] = [];
-  const waivers = readWaivers(SETTINGS_WAIVER_SCHEMA, data, layer, '', problems);
+  const findings: Finding[] = [];
+  const mistakes: ConfigFinding[] = [];
+  const waivers = readWaivers(SETTINGS_WAIVER_SCHEMA, { data, layer }, '', findings);
   const { allow, ...coerced } = coerce(SETTINGS_SCHEMA, data, []) as Data;
-  const entry = typeof coerced.entry === 'string' ? coerced.entry : undefined;
+  const entry = coerceText(coerced.entry);
   const hasOnlyWaivers = node.entries.size === 1 && node.entries.has('allow');
   const schema = coerced.roots === undefined && !hasOnlyWaivers ? SETTINGS_SCHEMA : REVIEW_SETTINGS_SCHEMA;
-  const valid = validate<Partial<Settings>>(schema, coerced, [], problems);
+  const valid = validate<Partial<Settings>>(schema, coerced, [], mistakes);
   const roots = coerced.roots === undefined ? undefined : textsAt(coerced, 'roots');
   let settings: Settings = {
     repo: hasOnlyWaivers ? ONLY_WAIVERS : NO_REPO,
@@ -66,19 +61,17 @@ function interpret(text: string, node: MapNode): LoadedSettings {
   };
   if (hasUrlCredentials(settings.repo.url)) {
     const hint = "Remove them, and put them in Argo CD's repository Secret.";
-    problems.push(invalidValue(['repo', 'url'], 'repo.url holds credentials.', hint));
+    mistakes.push(invalidValue(['repo', 'url'], 'repo.url holds credentials.', hint));
     settings = { ...settings, repo: NO_REPO };
   }
 
   const warn = (key: string, message: string, hint: string): void => {
-    problems.push({ ...invalidValue(['repo', key], message, hint), severity: 'warning' });
+    mistakes.push({ ...invalidValue(['repo', key], message, hint), severity: 'warning' });
   };
-  if (settings.repo.url === PLACEHOLDER_URL)
-    warn(
-      'url',
-      'repo.url is still a placeholder.',
-      'Set it to the URL that Argo CD reads this repository from.',
-    );
+  if (settings.repo.url === PLACEHOLDER_URL) {
+    const hint = 'Set it to the URL that Argo CD reads this repository from.';
+    warn('url', 'repo.url is still a placeholder.', hint);
+  }
   if (isCommit(settings.repo.revision ?? '')) {
     const message =
       'repo.revision is a commit, whose own dist/ names an older one. The root would follow that.';
@@ -91,12 +84,10 @@ function interpret(text: string, node: MapNode): LoadedSettings {
     defaultsNode && isMap(defaultsData)
       ? { data: defaultsData, layer: fileLayer(SETTINGS_FILE, text, defaultsNode) }
       : NO_DEFAULTS;
-  const inDefaults: ConfigFinding[] = [];
-  const shared = readWaivers(CLUSTER_WAIVER_SCHEMA, defaults.data, defaults.layer, '', inDefaults).map(
-    (waiver) => ({ ...waiver, path: ['defaults', ...waiver.path] }),
-  );
-  const findings = [...findingsAt(layer, problems), ...findingsAt(defaults.layer, inDefaults)];
-  return { settings, defaults, waivers: [...waivers, ...shared], findings };
+  findings.push(...located('', [layer], mistakes));
+  for (const waiver of readWaivers(CLUSTER_WAIVER_SCHEMA, defaults, '', findings))
+    waivers.push({ ...waiver, path: ['defaults', ...waiver.path] });
+  return { settings, defaults, waivers, findings };
 }
 
 export function loadSettings(tree: Tree): LoadedSettings {

@@ -1,41 +1,16 @@
-import {
-  canonical,
-  formatPath,
-  groupBy,
-  isList,
-  isMap,
-  getOwn,
-  type Data,
-  type Path,
-} from '../../../core/data';
-import type { Detail, InputRule } from '../../../core/finding';
+import { formatPath, getOwn, isList, isMap, put, unique, type Data, type Path } from '../../../core/data';
 import { mayBeSecret } from '../../../core/secrets';
 import { nearest, suggestion } from '../../../core/suggest';
 import { allowsType, type JsonSchema } from './coerce';
+import { invalidValue, type ConfigFinding } from './findings';
 
 /*
  * Validates data against its schema directly. Ajv would take longer to compile than all the rest of a small synth, and
  * TypeBox's checker knows neither `enum` nor a list of types.
  */
 
-/** A finding about the configuration that has no cluster or line yet. `at` starts at the root of the configuration. */
-export interface ConfigFinding extends Detail {
-  readonly rule: InputRule;
-  readonly at: Path;
-}
-
-export function invalidValue(at: Path, message: string, hint: string): ConfigFinding {
-  return { rule: 'invalid-value', at, message, hint };
-}
-
-/** A value that the schema rejects. It is removed, so that the rest can still be checked. */
-interface Rejected {
-  readonly at: Path;
-  /** The key that the value lacks. */
-  readonly missing?: string;
-  /** Absent if another finding already covers the mistake. */
-  readonly finding?: ConfigFinding;
-}
+/** What is wrong with a value: the rest of a sentence that begins with its path, and a hint. */
+type Mistake = readonly [predicate: string, hint: string];
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   array: 'a list',
@@ -59,12 +34,7 @@ function hasType(schema: JsonSchema, value: unknown): boolean {
   return allowsType(schema, value === null ? 'null' : isList(value) ? 'array' : typeof value);
 }
 
-function invalid(at: Path, predicate: string, hint: string): Rejected {
-  const message = `${formatPath(at) || 'The file'} ${predicate}.`;
-  return { at, finding: invalidValue(at, message, hint) };
-}
-
-function wrongType({ type, properties = {} }: JsonSchema, value: unknown, at: Path): Rejected {
+function wrongType({ type, properties = {} }: JsonSchema, value: unknown): Mistake {
   const wanted = [type ?? []]
     .flat()
     .map((name) => TYPE_NAMES[name] ?? `a ${name}`)
@@ -73,71 +43,74 @@ function wrongType({ type, properties = {} }: JsonSchema, value: unknown, at: Pa
   const shape = keys.length > 0 ? ` Its keys are: ${keys.join(', ')}.` : '';
   const hint =
     type === 'array' ? 'Write it as [a, b], or as lines that start with "- ".' : `Write ${wanted}.`;
-  return invalid(at, `must be ${wanted}, not ${typeName(value)}`, hint + shape);
+  return [`must be ${wanted}, not ${typeName(value)}`, hint + shape];
 }
 
-function wrongValue(schema: JsonSchema, value: unknown, at: Path): Rejected | undefined {
+function wrongValue(schema: JsonSchema, value: unknown, at: Path): Mistake | undefined {
   const { enum: allowed, minimum, minLength, minItems, pattern, expects = `like ${pattern}` } = schema;
-  const is = (what: string, hint: string): Rejected => {
+  const is = (what: string): string => {
     const isShown =
       (typeof value === 'string' && value.length <= 200 && !mayBeSecret(value)) || typeof value === 'number';
-    return invalid(at, isShown ? `is ${JSON.stringify(value)}, which is ${what}` : `is ${what}`, hint);
+    return isShown ? `is ${JSON.stringify(value)}, which is ${what}` : `is ${what}`;
   };
   if (allowed && !allowed.includes(value))
-    return is('not allowed', suggestion(String(value), allowed.map(String)));
+    return [is('not allowed'), suggestion(String(value), allowed.map(String))];
   if (typeof value === 'number' && value < (minimum ?? value))
-    return is('too small', `Write ${minimum} or more.`);
-  const emptyHint = at.at(-1) === 'reason' ? 'Say why this is safe.' : 'Give it a value, or remove it.';
+    return [is('too small'), `Write ${minimum} or more.`];
   if ((typeof value === 'string' || isList(value)) && value.length < (minLength ?? minItems ?? 0))
-    return invalid(at, 'is empty', emptyHint);
+    return ['is empty', at.at(-1) === 'reason' ? 'Say why this is safe.' : 'Give it a value, or remove it.'];
   if (typeof value === 'string' && pattern && !new RegExp(pattern, 'u').test(value))
-    return is(`not ${expects}`, `Write ${expects}.`);
+    return [is(`not ${expects}`), `Write ${expects}.`];
   return undefined;
 }
 
-function rejectedInMap(schema: JsonSchema, map: Data, at: Path): Rejected[] {
+function invalid(at: Path, [predicate, hint]: Mistake): ConfigFinding {
+  return invalidValue(at, `${formatPath(at) || 'The file'} ${predicate}.`, hint);
+}
+
+function unknownKey(at: Path, key: string, known: readonly string[]): ConfigFinding {
+  const [cause, hint] = key.includes('\u00a0')
+    ? [': it holds a no-break space, which YAML takes for text', 'Type a plain space.']
+    : ['', suggestion(key, known)];
+  return { rule: 'unknown-key', at, message: `${formatPath(at)} is not a known key${cause}.`, hint };
+}
+
+/** Reports a finding, unless `about` already has one, and gives undefined in place of the rejected value. */
+type Reject = (finding: ConfigFinding, about?: Path) => undefined;
+
+function validMap(schema: JsonSchema, map: Data, at: Path, reject: Reject): Data | undefined {
   const { properties = {}, required = [], additionalProperties: rest } = schema;
   const keys = Object.keys(properties);
   const others = Object.keys(map).filter((key) => !getOwn(properties, key));
-  const rejected: Rejected[] = [];
   for (const missing of required.filter((key) => getOwn(map, key) === undefined)) {
     const hint = `Add ${missing}. ${properties[missing]?.description ?? ''}`.trim();
     // A misspelt key is one mistake, not two.
     const isMisspelt = others.some((typed) => nearest(typed, keys) === missing);
-    rejected.push(isMisspelt ? { at } : { ...invalid(at, `lacks ${missing}`, hint), missing });
+    if (!isMisspelt) reject(invalid(at, [`lacks ${missing}`, hint]), [...at, missing]);
   }
-  const ofKey = (key: string): Rejected[] => {
-    const [field = rest, path] = [getOwn(properties, key), [...at, key]];
-    if (field !== false) return field ? rejectedIn(field, map[key], path) : [];
-    const [cause, hint] = key.includes('\u00a0')
-      ? [': it holds a no-break space, which YAML takes for text', 'Type a plain space.']
-      : ['', suggestion(key, keys)];
-    const message = `${formatPath(path)} is not a known key${cause}.`;
-    return [{ at: path, finding: { rule: 'unknown-key', at: path, message, hint } }];
-  };
-  return rejected.concat([...others, ...keys.filter((key) => getOwn(map, key) !== undefined)].flatMap(ofKey));
+  const valid = { ...map };
+  for (const key of [...others, ...keys.filter((key) => getOwn(map, key) !== undefined)]) {
+    const field = getOwn(properties, key) ?? rest;
+    if (field === undefined) continue;
+    const path = [...at, key];
+    const value = field ? validPart(field, map[key], path, reject) : reject(unknownKey(path, key, keys));
+    if (value === undefined) Reflect.deleteProperty(valid, key);
+    else put(valid, key, value);
+  }
+  return required.every((key) => getOwn(valid, key) !== undefined) ? valid : undefined;
 }
 
-function rejectedIn(schema: JsonSchema, value: unknown, at: Path): Rejected[] {
-  const whole = hasType(schema, value) ? wrongValue(schema, value, at) : wrongType(schema, value, at);
-  if (whole) return [whole];
-  if (typeof value !== 'object' || value === null) return [];
-  if (!isList(value)) return rejectedInMap(schema, value as Data, at);
-  const rejected = value.flatMap((item, index) => rejectedIn(schema.items ?? {}, item, [...at, index]));
-  if (schema.uniqueItems && new Set(value.map(canonical)).size < value.length)
-    rejected.push(invalid(at, 'has the same item twice', 'Remove one.'));
-  return rejected;
-}
-
-function without(data: unknown, paths: readonly Path[]): unknown {
-  if (paths.length === 0) return data;
-  if (paths.some((path) => path.length === 0)) return undefined;
-  const below = groupBy(paths, ([step]) => String(step));
-  const kept = Object.entries(data as Data).flatMap(([key, value]): [string, unknown][] => {
-    const inside = below.get(key)?.map((path) => path.slice(1)) ?? [];
-    return inside.some((path) => path.length === 0) ? [] : [[key, without(value, inside)]];
-  });
-  return isList(data) ? kept.map(([, value]) => value) : Object.fromEntries(kept);
+/** The value without its invalid parts. Undefined if it is invalid as a whole, or is incomplete without them. */
+function validPart(schema: JsonSchema, value: unknown, at: Path, reject: Reject): unknown {
+  const mistake = hasType(schema, value) ? wrongValue(schema, value, at) : wrongType(schema, value);
+  if (mistake) return reject(invalid(at, mistake));
+  if (!isList(value)) return isMap(value) ? validMap(schema, value, at, reject) : value;
+  const items = value
+    .map((item, index) => validPart(schema.items ?? {}, item, [...at, index], reject))
+    .filter((item) => item !== undefined);
+  if (schema.uniqueItems && unique(value).length < value.length)
+    return reject(invalid(at, ['has the same item twice', 'Remove one.']));
+  return items.length < (schema.minItems ?? 0) ? undefined : items;
 }
 
 /**
@@ -150,17 +123,8 @@ export function validate<T>(
   base: Path,
   findings: ConfigFinding[],
 ): T | undefined {
-  let rejected = rejectedIn(schema, data, base);
   const reported = new Set(findings.map(({ at }) => formatPath(at)));
-  for (const { at, missing, finding } of rejected) {
-    if (finding && !reported.has(formatPath(missing ? [...at, missing] : at))) findings.push(finding);
-  }
-  // Removing a value may leave its map without a required key, so this repeats until the rest is valid.
-  let rest = data;
-  while (rejected.length > 0) {
-    const paths = rejected.map(({ at }) => at.slice(base.length));
-    rest = without(rest, paths);
-    rejected = rest === undefined ? [] : rejectedIn(schema, rest, base);
-  }
-  return rest as T | undefined;
+  return validPart(schema, data, base, (finding, about = finding.at) => {
+    if (!reported.has(formatPath(about))) findings.push(finding);
+  }) as T | undefined;
 }

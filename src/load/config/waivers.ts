@@ -1,34 +1,39 @@
 import type { WaiverProps } from '../../../charts/props/cluster';
-import { listAt, type Data } from '../../../core/data';
-import type { Subject, Waiver } from '../../../core/finding';
+import { isList } from '../../../core/data';
+import type { Finding, Subject, Waiver } from '../../../core/finding';
+import type { Declared } from './cluster';
 import { coerce, type JsonSchema } from './coerce';
-import { locateIn, type Layer } from './layers';
-import { invalidValue, validate, type ConfigFinding } from './validate';
+import { invalidValue, located, type ConfigFinding } from './findings';
+import { locateIn } from './layers';
+import { validate } from './validate';
 
 /** The waivers of one layer. Other lists replace each other, but waivers add up, so they are read before the merge. */
 export function readWaivers(
   schema: JsonSchema,
-  data: Data,
-  layer: Layer,
+  { data, layer }: Declared,
   cluster: string,
-  problems: ConfigFinding[],
+  findings: Finding[],
 ): Waiver[] {
   const entries = coerce({ items: schema }, data.allow, ['allow']);
   if (entries === undefined) return [];
-  if (!Array.isArray(entries)) {
-    const hint = 'Start each waiver with "- rule:".';
-    problems.push(invalidValue(['allow'], 'allow must be a list.', hint));
+  if (!isList(entries)) {
+    const mistake = invalidValue(['allow'], 'allow must be a list.', 'Start each waiver with "- rule:".');
+    findings.push(...located(cluster, [layer], [mistake]));
+    return [];
   }
-  return listAt(entries, []).flatMap((entry, index) => {
-    const countBefore = problems.length;
-    const waiver = validate<WaiverProps>(schema, entry, ['allow', index], problems);
+  return entries.flatMap((entry, index) => {
+    const path = ['allow', index];
+    const mistakes: ConfigFinding[] = [];
+    const waiver = validate<WaiverProps>(schema, entry, path, mistakes);
+    findings.push(...located(cluster, [layer], mistakes));
     // A waiver with a misspelt `cluster` or `change` would cover more than was meant.
-    if (waiver === undefined || problems.length > countBefore) return [];
-    const subject: Subject = {
-      cluster,
-      target: waiver.target,
-      locate: (at) => locateIn([layer], ['allow', index, ...at]),
+    if (waiver === undefined || mistakes.length > 0) return [];
+    const locate: Subject['locate'] = (at) => locateIn([layer], [...path, ...at]);
+    return {
+      ...(cluster && { cluster }),
+      ...waiver,
+      path,
+      subject: { cluster, target: waiver.target, locate },
     };
-    return [{ ...(cluster && { cluster }), ...waiver, path: ['allow', index], subject }];
   });
 }

@@ -1,12 +1,12 @@
-import http from 'node:http';
 import type { IncomingMessage } from 'node:http';
-import https from 'node:https';
+import http from 'node:http';
 import type { RequestOptions } from 'node:https';
+import https from 'node:https';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isMap, textAt, type Data } from '../../../core/data';
 import { codeOf, Failure, messageOf } from '../../../core/errors';
-import { HIDDEN } from '../../../core/secrets';
+import { HIDDEN } from '../../../core/text';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { requestOptionsFor } from './credentials';

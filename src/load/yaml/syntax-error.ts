@@ -18,12 +18,10 @@ export function syntaxError(source: string, { reason, mark }: YAMLException): In
     (content, index) => index < lines.length - 1 && /^\s*[^\s#]/.test(content),
   );
   const spaceLine = lines.findIndex((content, index) => index >= previous && /^[^#"']*\u00a0/.test(content));
-  if (spaceLine !== -1)
-    return new InputError(
-      'The line has a no-break space, which YAML takes for text.',
-      'Type a plain space.',
-      spaceLine + 1,
-    );
+  if (spaceLine !== -1) {
+    const message = 'The line has a no-break space, which YAML takes for text.';
+    return new InputError(message, 'Type a plain space.', spaceLine + 1);
+  }
   if (text.startsWith('```'))
     return new InputError('The line is a code fence of Markdown.', 'Remove the lines with ```.', line);
   const hint = /^(<{7}|={7}|>{7})/m.test(source)

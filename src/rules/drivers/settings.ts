@@ -2,7 +2,7 @@ import { formatPath, groupBy, toPath } from '../../../core/data';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
-import { HIDDEN } from '../../../core/secrets';
+import { HIDDEN } from '../../../core/text';
 import type { StorageSetting } from '../../../systems/common/system';
 import { itemsOf, setupsOf, type ClusterSetup, type LocatedSetup } from './setups';
 

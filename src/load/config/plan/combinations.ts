@@ -1,16 +1,17 @@
 import type { ClusterPlan } from '../../../../charts/plan';
+import { parameterKey, typedParameters } from '../../../../charts/plan/classes';
 import type { ComponentPlan } from '../../../../charts/plan/components';
 import { isSystemNamespace } from '../../../../charts/plan/namespaces';
-import { CREATE_NAMESPACE } from '../../../../core/argocd/names';
-import { unlessEmpty, type Path } from '../../../../core/data';
-import { invalidValue, type ConfigFinding } from '../validate';
+import { CREATE_NAMESPACE, type Destination } from '../../../../core/argocd/names';
+import { formatPath, getOwn, sameData, toPath, unlessEmpty, valueAt, type Path } from '../../../../core/data';
+import { DEFAULT_CLASS } from '../../../../core/kubernetes/object';
+import { DEFAULT_KUBELET_DIR } from '../../../../core/model/facts';
+import { atLeast } from '../../../../core/versions';
+import { invalidValue, type ConfigFinding } from '../findings';
 
 /* Finds the keys of a cluster file that are each valid, but not together. */
 
-function nameAndServer(
-  at: Path,
-  { name, server }: { readonly name?: string; readonly server?: string },
-): ConfigFinding[] {
+function nameAndServer(at: Path, { name, server }: Destination): ConfigFinding[] {
   if (name === undefined || server === undefined) return [];
   const hint = 'Keep one. To drop one that comes from the defaults, set it to null.';
   return [invalidValue(at, 'A destination has a name or a server, not both.', hint)];
@@ -24,17 +25,14 @@ function sourceFindings({ name, config: { source = {} }, driver }: ComponentPlan
   if (chart !== undefined && path !== undefined)
     return invalid('source has both chart and path.', 'Keep chart for a Helm repository, or path for Git.');
   if (path !== undefined && repo === undefined) return invalid('source has a path but no repo.', 'Add repo.');
-  if (driver.chart && !driver.chart.upstream && (repo === undefined || (chart ?? path) === undefined))
+  const isLocated = repo !== undefined && (chart ?? path) !== undefined;
+  if (driver.chart && !driver.chart.upstream && !isLocated)
     return invalid(
       `${name} does not say where its chart is.`,
       'Add source, with repo and either chart or path.',
     );
-  if (path === undefined && /^(git@|ssh:)|\.git\/?$/.test(repo ?? ''))
-    return invalid(
-      'source.repo is a Git repository, but source has no path.',
-      "Add path: the chart's folder.",
-    );
-  return [];
+  if (path !== undefined || !/^(git@|ssh:)|\.git\/?$/.test(repo ?? '')) return [];
+  return invalid('source.repo is a Git repository, but source has no path.', "Add path: the chart's folder.");
 }
 
 function projectFindings({ name, config: { project = {} } }: ComponentPlan): ConfigFinding[] {
@@ -82,6 +80,73 @@ function namespaceFindings({ config, facts }: ClusterPlan): ConfigFinding[] {
   });
 }
 
+function conflict(at: Path, key: string, prop: string): ConfigFinding {
+  const message = `${key} overrides what ${prop} asks for.`;
+  return { rule: 'conflicting-value', at, message, hint: `Remove one of the two, or make them agree.` };
+}
+
+function valueConflicts(
+  { name, config, release, driver }: ComponentPlan,
+  plan: ClusterPlan,
+): ConfigFinding[] {
+  if (release === undefined) return [];
+  const { values } = release.installation;
+  const key = release.addedKey === undefined ? config.source?.valuesKey : undefined;
+  const at = ['components', name, 'values', ...(key ? [key] : [])];
+  const report = (path: Path, prop: string): ConfigFinding =>
+    conflict([...at, ...path], `values.${formatPath(path)}`, prop);
+  const findings = release.settings.flatMap(({ path, value, prop, accepts }) => {
+    if (prop === undefined || (prop !== 'kubeletDir' && valueAt(config, prop) === undefined)) return [];
+    const actual = valueAt(values, path);
+    return sameData(actual, value) || accepts?.(actual) ? [] : [report(toPath(path), prop)];
+  });
+  // Stowage never writes the default directory into the values, but they can still contradict a cluster that states it.
+  const kubeletKey = driver.chart?.kubeletDir?.path;
+  const kubeletDir = kubeletKey === undefined ? undefined : valueAt(values, kubeletKey);
+  const statesDefault = plan.config.kubeletDir !== undefined && plan.facts.kubeletDir === DEFAULT_KUBELET_DIR;
+  const isOther = typeof kubeletDir === 'string' && kubeletDir.replace(/\/$/, '') !== DEFAULT_KUBELET_DIR;
+  if (kubeletKey && statesDefault && isOther) findings.push(report(toPath(kubeletKey), 'kubeletDir'));
+  return findings;
+}
+
+function classConflicts({ name, config, driver: { classes } }: ComponentPlan): ConfigFinding[] {
+  if (classes === undefined) return [];
+  return Object.entries(config.storageClasses ?? {}).flatMap(([className, storageClass]) => {
+    const at = ['components', name, 'storageClasses', className];
+    const { parameters = {}, annotations } = storageClass;
+    const findings = Object.entries(typedParameters(classes, storageClass)).flatMap(([typedKey, value]) => {
+      const key = parameterKey(classes, parameters, typedKey);
+      if (key === undefined || parameters[key] === value) return [];
+      const props = Object.entries(classes.parameters ?? {});
+      const [prop = 'a prop of the class'] = props.find(([, parameter]) => parameter === typedKey) ?? [];
+      return [conflict([...at, 'parameters', key], formatPath(['parameters', key]), prop)];
+    });
+    const annotated = getOwn(annotations, DEFAULT_CLASS);
+    const isDefault = storageClass.default?.toString();
+    if (annotated === undefined || isDefault === undefined || annotated === isDefault) return findings;
+    const key = `The annotation ${DEFAULT_CLASS}`;
+    return [...findings, conflict([...at, 'annotations', DEFAULT_CLASS], key, 'default')];
+  });
+}
+
+/** Finds a chart that is too old to be told the cluster's kubelet directory. */
+function kubeletDirFindings(
+  { name, driver, release, config }: ComponentPlan,
+  { facts }: ClusterPlan,
+): ConfigFinding[] {
+  const since = driver.chart?.kubeletDir?.since;
+  const version = release?.installation.version;
+  const isFloating = version !== undefined && !/\d/.test(version);
+  if (!since || facts.kubeletDir === DEFAULT_KUBELET_DIR || atLeast(version, since) || isFloating) return [];
+  const cause = version ? `chart ${version} cannot take it` : `only chart ${since} and later take it`;
+  const hint = version
+    ? `Use chart ${since} or later.`
+    : "Set source.chartVersion to the version of the driver's own chart.";
+  const key = version === config.version ? ['version'] : ['source', 'chartVersion'];
+  const message = `The kubelet directory is ${facts.kubeletDir}, and ${cause}.`;
+  return [{ rule: 'kubelet-dir-unsupported', at: ['components', name, ...key], message, hint }];
+}
+
 export function combinations(plan: ClusterPlan): ConfigFinding[] {
   return [
     ...nameAndServer(['argocd', 'destination'], plan.config.argocd?.destination ?? {}),
@@ -94,6 +159,9 @@ export function combinations(plan: ClusterPlan): ConfigFinding[] {
       ...sourceFindings(component),
       ...projectFindings(component),
       ...syncFindings(component, plan),
+      ...valueConflicts(component, plan),
+      ...classConflicts(component),
+      ...kubeletDirFindings(component, plan),
     ]),
   ];
 }

@@ -2,10 +2,9 @@ import type { ClusterPlan } from '../../../../charts/plan';
 import { getOwn } from '../../../../core/data';
 import type { Finding } from '../../../../core/finding';
 import { suggestion } from '../../../../core/suggest';
-import { problemFindings, type ConfiguredCluster } from '../cluster';
-import type { ConfigFinding } from '../validate';
+import type { ConfiguredCluster } from '../cluster';
+import { located, type ConfigFinding } from '../findings';
 import { combinations } from './combinations';
-import { conflicts, kubeletDirs } from './conflicts';
 
 /** The path from one component to another along `dependsOn`, if there is one. */
 function route(plan: ClusterPlan, from: string, to: string, seen = new Set<string>()): string[] | undefined {
@@ -28,9 +27,7 @@ function whyInvalid(
   const remove = 'remove it from dependsOn';
   if (other === undefined) {
     if (getOwn(plan.config.components, dependency)) return ['is disabled', `Enable it, or ${remove}.`];
-    const others = plan.components
-      .map((component) => component.name)
-      .filter((candidate) => candidate !== name);
+    const others = plan.components.flatMap((component) => (component.name === name ? [] : component.name));
     return ['is not a component of this cluster', suggestion(dependency, others)];
   }
   if (!other.release && !other.objects)
@@ -56,11 +53,5 @@ function dependencies(plan: ClusterPlan, dropped: readonly string[]): ConfigFind
 
 /** The findings about a cluster file that the generated objects would not show. */
 export function planFindings(plan: ClusterPlan, { layers, dropped }: ConfiguredCluster): Finding[] {
-  const findings = [
-    ...combinations(plan),
-    ...conflicts(plan),
-    ...kubeletDirs(plan),
-    ...dependencies(plan, dropped),
-  ];
-  return problemFindings(plan.facts.name, layers, findings);
+  return located(plan.facts.name, layers, [...combinations(plan), ...dependencies(plan, dropped)]);
 }

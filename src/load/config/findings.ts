@@ -1,0 +1,58 @@
+import type { Path } from '../../../core/data';
+import { InputError } from '../../../core/errors';
+import {
+  fileSubject,
+  inputFinding,
+  type Detail,
+  type Finding,
+  type InputRule,
+  type Subject,
+} from '../../../core/finding';
+import { locateIn, type Layer } from './layers';
+
+export const WHERE_PATHS_START = 'Paths start at the folder of stowage.yaml.';
+
+/** A finding about the configuration that has no cluster or line yet. `at` starts at the root of the configuration. */
+export interface ConfigFinding extends Detail {
+  readonly rule: InputRule;
+  readonly at: Path;
+  /** Set if the mistake lies in another file, which the configuration names at `at`. */
+  readonly subject?: Subject;
+}
+
+export function invalidValue(at: Path, message: string, hint: string): ConfigFinding {
+  return { rule: 'invalid-value', at, message, hint };
+}
+
+/** The finding about a file that the list item `at` names. It points into that file if the error has a line. */
+export function unreadableItem(at: Path, file: string, error: unknown, cluster = ''): ConfigFinding {
+  if (!(error instanceof InputError)) throw error;
+  const { message, hint, line } = error;
+  const rule = 'unreadable-file';
+  return line === undefined
+    ? { rule, at, message: `${at.at(-2)} names ${file}. ${message}`, hint: `${hint} ${WHERE_PATHS_START}` }
+    : { rule, at, message, hint, subject: fileSubject(file, cluster, line) };
+}
+
+/** What a place in the configuration is about, in the terms of the objects that it makes. */
+function targetAt(cluster: string, [section, name, key, className]: Path): string {
+  if (cluster === '') return 'File/stowage.yaml';
+  if (section === 'namespaces' && name !== undefined) return `Namespace/${name}`;
+  if (section !== 'components' || name === undefined) return `Cluster/${cluster}`;
+  return key === 'storageClasses' && className !== undefined
+    ? `StorageClass/${className}`
+    : `Application/${name}`;
+}
+
+/** Gives each finding its cluster, target and line. `cluster` is empty for the settings. */
+export function located(
+  cluster: string,
+  layers: readonly Layer[],
+  findings: readonly ConfigFinding[],
+): Finding[] {
+  return findings.map((finding) => {
+    const { rule, at, subject } = finding;
+    const locate: Subject['locate'] = (path) => locateIn(layers, path);
+    return inputFinding(rule, subject ?? { cluster, target: targetAt(cluster, at), locate }, finding);
+  });
+}
