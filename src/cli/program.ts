@@ -1,35 +1,34 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { acceptCommand } from './accept';
-import { adoptCommand } from './adopt';
-import { applyCommand } from './apply';
-import { cacheCommand } from './cache';
-import { cdk8sAppCommand } from './cdk8s-app';
-import { checkCommand } from './check';
-import { diffCommand } from './diff';
-import { explainCommand } from './explain';
-import { importCommand } from './import';
-import { initCommand } from './init';
-import { lockCommand } from './lock';
-import { renderCommand } from './render';
-import { examples } from './shared';
-import { statusCommand } from './status';
-import { synthCommand } from './synth';
+import { cache } from './cache';
+import { explain } from './explain';
+import { cdk8sAppCommand, importTypes, lock, synth } from './generate';
+import { apply, status } from './live';
+import { accept, check, diff, render } from './review';
+import { adopt, init } from './start';
+import { examplesText, toCommand } from './subcommand';
 
 const COMMANDS = [
-  initCommand,
-  adoptCommand,
-  synthCommand,
-  checkCommand,
-  lockCommand,
-  importCommand,
-  diffCommand,
-  acceptCommand,
-  renderCommand,
-  applyCommand,
-  statusCommand,
-  explainCommand,
-  cacheCommand,
+  init,
+  adopt,
+  synth,
+  check,
+  lock,
+  importTypes,
+  diff,
+  accept,
+  render,
+  apply,
+  status,
+  explain,
+  cache,
+];
+
+const EXAMPLES = [
+  'stowage init --driver csi-driver-nfs',
+  'stowage synth',
+  'stowage check',
+  'stowage diff --base origin/main',
 ];
 
 const EXIT_CODES = `
@@ -45,16 +44,8 @@ export function createProgram(): Command {
     .option('--trace', 'print the stack of an unexpected failure')
     .showHelpAfterError('Add --help for the usage.')
     .exitOverride()
-    .addHelpText(
-      'after',
-      examples(
-        'stowage init --driver csi-driver-nfs',
-        'stowage synth',
-        'stowage check',
-        'stowage diff --base origin/main',
-      ),
-    )
+    .addHelpText('after', examplesText(EXAMPLES))
     .addHelpText('after', EXIT_CODES);
-  for (const create of COMMANDS) program.addCommand(create().copyInheritedSettings(program));
+  for (const subcommand of COMMANDS) program.addCommand(toCommand(subcommand).copyInheritedSettings(program));
   return program.addCommand(cdk8sAppCommand().copyInheritedSettings(program), { hidden: true });
 }

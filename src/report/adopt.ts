@@ -2,10 +2,11 @@ import { groupBy } from '../../core/data';
 import type { Finding } from '../../core/finding';
 import { count } from '../../core/text';
 import type { AdoptResult } from '../commands/adopt/run';
+import type { Printable } from './report';
 import { printable, type Colors } from './style';
 
 /** The cluster file of a dry run, or else one line for each component. */
-export function adoptText({ data: { text, components } }: AdoptResult, colors: Colors): string {
+function adoptText({ data: { text, components } }: AdoptResult, colors: Colors): string {
   if (text !== undefined) return printable(text).trimEnd();
   const width = Math.max(...components.map(({ name }) => name.length));
   const lines = components.map(({ name, type, version, storageClasses }) => {
@@ -16,14 +17,20 @@ export function adoptText({ data: { text, components } }: AdoptResult, colors: C
   return lines.join('\n');
 }
 
-export function adoptSummary({ provenObjects, data: { file, written, components } }: AdoptResult): string {
-  if (provenObjects === undefined) return 'Nothing is written.';
-  const proven = `${count(components.length, 'component')}, proven against ${count(provenObjects, 'object')}`;
-  return `${written ? 'Wrote' : 'Would write'} ${file}: ${proven}.`;
+export function adoptReport(result: AdoptResult, foldsAlike: boolean): Printable {
+  const { provenObjects, data, findings } = result;
+  const proven = `${count(data.components.length, 'component')}, proven against ${count(provenObjects ?? 0, 'object')}`;
+  const outcome = `${data.written ? 'Wrote' : 'Would write'} ${data.file}: ${proven}.`;
+  return {
+    ...result,
+    findings: foldsAlike ? foldAlike(findings) : findings,
+    summary: provenObjects === undefined ? 'Nothing is written.' : outcome,
+    body: (colors) => adoptText(result, colors),
+  };
 }
 
 /** A dump of a cluster has dozens of namespaces that are not adopted for the same reason. This gives that reason once. */
-export function foldAlike(findings: readonly Finding[]): Finding[] {
+function foldAlike(findings: readonly Finding[]): Finding[] {
   const kindOf = ({ target }: Finding): string => target.replace(/\/.*/s, '');
   const generalMessage = ({ target, message }: Finding): string =>
     message.replace(`${target.replace('/', ' ')} `, 'Each ');

@@ -1,15 +1,16 @@
 import { count } from '../../core/text';
 import type { InitResult } from '../commands/init/run';
+import type { Printable } from './report';
 import { printable } from './style';
 
-export function initText({ data: { created, kept, next }, isPackageComplete }: InitResult): string {
+export function initReport({ data, isPackageComplete }: InitResult): Printable {
   const note = (file: string): string =>
     file === 'package.json' && isPackageComplete ? ', with the tools that it lacked' : '';
   const files = [
-    ...created.map((file) => `created  ${file}`),
-    ...kept.map((file) => `kept     ${file}${note(file)}`),
+    ...data.created.map((file) => `created  ${file}`),
+    ...data.kept.map((file) => `kept     ${file}${note(file)}`),
   ];
-  return printable([...files, '', 'Next:', ...next.map((step) => `  ${step}`)].join('\n'));
+  const body = (): string =>
+    printable([...files, '', 'Next:', ...data.next.map((step) => `  ${step}`)].join('\n'));
+  return { findings: [], waived: [], data, body, summary: `${count(data.created.length, 'file')} created.` };
 }
-
-export const initSummary = ({ data }: InitResult): string => `${count(data.created.length, 'file')} created.`;

@@ -13,6 +13,10 @@ export interface Suggestion {
 
 /** A report, with its command's choices of how to show it. */
 export interface Printable extends Report {
+  /** The folder at which its file names start. */
+  readonly root?: string;
+  /** Writes it as a pull request comment. */
+  readonly markdown?: () => string;
   /** Text that comes before the findings. */
   readonly body?: (colors: Colors) => string;
   /** Shows a finding that several clusters share once, with their names. */

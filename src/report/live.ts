@@ -1,8 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { shortRevision } from '../../core/argocd/live-application';
 import { codeOf, Failure } from '../../core/errors';
 import { toYaml } from '../../core/yaml-text';
 import type { ApplyReport, SavedObject } from '../commands/apply/report';
+import type { StatusReport } from '../commands/status/run';
 import { toJson } from './report';
 import type { Colors } from './style';
 import { table } from './table';
@@ -26,4 +28,20 @@ export function saveReport(folder: string, report: ApplyReport): void {
     const message = `The report cannot be written to ${folder}: ${codeOf(error)}.`;
     throw new Failure(message, 'Give --report a folder that you may write to.');
   }
+}
+
+export function statusText({ data }: StatusReport, colors: Colors): string {
+  const applications = data.applications.map(({ name, state, sync, health, version }) =>
+    [name, state, sync, health, version && shortRevision(version)].map((cell) => cell ?? '-'),
+  );
+  const classes = data.classes.map((storageClass) => [
+    `${storageClass.kind}/${storageClass.name}`,
+    storageClass.state,
+    `${storageClass.boundVolumes ?? '-'}`,
+  ]);
+  const tables = [
+    table(['APPLICATION', 'STATE', 'SYNC', 'HEALTH', 'VERSION'], applications, colors),
+    table(['CLASS', 'STATE', 'BOUND VOLUMES'], classes, colors),
+  ];
+  return tables.filter(Boolean).join('\n\n');
 }

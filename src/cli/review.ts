@@ -1,0 +1,190 @@
+import { Argument, type Command } from 'commander';
+import { argocdProps, clusterProps } from '../../charts/props/cluster';
+import { withoutUrlCredentials } from '../../core/secrets';
+import type { DiffOptions, DiffReport } from '../commands/diff/run';
+import type { RenderOptions } from '../commands/render/run';
+import { acceptCommands, acceptText } from '../report/accept';
+import { changesText } from '../report/changes';
+import { toMarkdown } from '../report/markdown';
+import { withProgress } from '../report/progress';
+import { treeText } from '../report/render';
+import type { LoadFlags, Scope } from '../review/scope';
+import { RULES } from '../rules';
+import { CLUSTER, distributionOption, HELM_OPTIONS, matching, option, REPO_URL } from './options';
+import type { Subcommand } from './subcommand';
+
+const ROOTS = 'files or folders with the root Applications or ApplicationSets (default: roots)';
+
+/** The flags that say what a cluster file would say. */
+const FOR_PATHS = [
+  REPO_URL,
+  option(
+    '--kube-version <version>',
+    'with paths: the version to render for',
+    matching(clusterProps.kubernetes),
+  ),
+  option('--argocd-version <version>', "with paths: Argo CD's version", matching(argocdProps.version)),
+  option('--api-versions <apis>', 'with paths: more APIs, separated by commas', (list) => list.split(',')),
+  distributionOption('with paths: the distribution'),
+  option('--kubelet-dir <dir>', "with paths: the kubelet's directory", matching(clusterProps.kubeletDir)),
+];
+
+const DIFF_OPTIONS = [
+  option('--base <ref>', 'the branch, tag or commit to compare with').makeOptionMandatory(),
+  option('--no-render', 'leave out what the charts render, and say so'),
+  CLUSTER,
+  option(
+    '--context <name>',
+    'say which volumes of this cluster each risk touches; only reads, and changes no verdict',
+  ),
+  option('--kubeconfig <file>', 'with --context: the kubeconfig to use'),
+  ...FOR_PATHS,
+  ...HELM_OPTIONS,
+];
+
+/** What the command looks at. Flags that do not fit it are refused. */
+async function scopeFor(command: Command, paths: readonly string[]): Promise<Scope> {
+  const flags = command.opts<LoadFlags>();
+  const { scopeOf } = await import('../review/scope.js');
+  const scope = await scopeOf(paths, process.cwd(), flags);
+  const hasRoots = paths.length > 0 || scope.paths.length > 0 || !scope.hasAllRoots;
+  if (!hasRoots && command.name() !== 'render' && FOR_PATHS.some((flag) => flag.attributeName() in flags))
+    command.error('error: without paths, the cluster files say what the cluster is like');
+  if (flags.cluster && (paths.length > 0 || !scope.generated))
+    command.error('error: --cluster names a cluster of a Stowage repository, and takes no paths');
+  return scope;
+}
+
+/** The review that `diff` and `accept` share. */
+async function reviewChange(scope: Scope, flags: DiffOptions): Promise<DiffReport> {
+  const { runDiff } = await import('../commands/diff/run.js');
+  const compared = await withProgress((onProgress) => runDiff(scope, { ...flags, onProgress }));
+  const { withLagNoted } = await import('../commands/diff/behind-base.js');
+  return withLagNoted(compared, scope.cwd, flags.base);
+}
+
+/** These flags of `diff` change no finding. */
+const WITHOUT_EFFECT = ['base', 'format', 'context', 'kubeconfig', 'timeout'];
+
+/** The arguments with which `accept` repeats the review of this `diff`. */
+function reviewArguments(command: Command): string[] {
+  const flags = command.options.flatMap((declared) => {
+    const key = declared.attributeName();
+    const flag = `--${declared.name()}`;
+    if (command.getOptionValueSource(key) !== 'cli' || WITHOUT_EFFECT.includes(key)) return [];
+    const values = [command.getOptionValue(key) as string | string[]].flat();
+    if (!declared.required) return [flag];
+    return key === 'apiVersions'
+      ? [flag, values.join(',')]
+      : values.flatMap((value) => [flag, withoutUrlCredentials(value)]);
+  });
+  // In the job of a pull request, HEAD is a merge commit that the user's clone does not have.
+  const { base } = command.opts<{ base: string }>();
+  const branch = base === 'HEAD^1' && process.env.GITHUB_BASE_REF;
+  const paths = command.args.map((path) => path.replace(/^-/, './-'));
+  return ['--base', branch ? `origin/${branch}` : base, ...flags, ...paths];
+}
+
+export const check: Subcommand<LoadFlags> = {
+  name: 'check',
+  summary: 'render every chart with Helm and run all rules',
+  description:
+    'Render every chart as Argo CD would, and run all rules. With paths, do so for all that their Applications lead to.',
+  argument: new Argument('[path...]', `${ROOTS}, or with classes and volumes; - reads a pipe`),
+  options: [CLUSTER, ...FOR_PATHS, ...HELM_OPTIONS],
+  formats: ['github'],
+  examples: [
+    'stowage check',
+    'stowage check --cluster homelab --charts ~/charts',
+    'stowage check apps/root.yaml --kube-version 1.30',
+  ],
+  async run(flags, command) {
+    const scope = await scopeFor(command, command.args);
+    const { runCheck } = await import('../commands/check/run.js');
+    const report = await withProgress((onProgress) => runCheck(scope, { ...flags, onProgress }));
+    return { ...report, root: scope.cwd };
+  },
+};
+
+export const diff: Subcommand<DiffOptions> = {
+  name: 'diff',
+  summary: 'what a change does to each cluster, and its risks',
+  description:
+    "Compare the dist/ committed at a Git ref with the working tree's, object by object, charts included. With paths, compare all that their Applications lead to.",
+  argument: new Argument('[path...]', ROOTS),
+  options: DIFF_OPTIONS,
+  formats: ['markdown', 'github'],
+  examples: [
+    'stowage diff --base origin/main',
+    'stowage diff --base origin/main apps/root.yaml',
+    'stowage diff --base HEAD --no-render',
+    'stowage diff --base origin/main --format markdown',
+  ],
+  async run(flags, command) {
+    const scope = await scopeFor(command, command.args);
+    const review = await reviewChange(scope, flags);
+    const report = { ...review, suggestions: acceptCommands(review, reviewArguments(command)) };
+    return {
+      ...report,
+      root: scope.cwd,
+      foldsClusters: true,
+      body: (colors) => changesText(report.changes, colors),
+      markdown: () => toMarkdown(report),
+    };
+  },
+};
+
+export const accept: Subcommand<DiffOptions & { all?: boolean; reason?: string }> = {
+  name: 'accept',
+  summary: 'write the waivers for the errors of a change',
+  description:
+    'Review a change as `diff` does, and write waivers for its errors. A waiver whose digest does not fit is renewed.',
+  usage: '--base <ref> [path...] (--all | <rule> <target>) --reason <text>',
+  argument: new Argument(
+    '[args...]',
+    'the paths of `diff`, if any, and then the rule and the target of an error',
+  ),
+  options: [
+    option('--all', 'accept every error'),
+    option('--reason <text>', 'why the change is safe; a waiver that is renewed keeps its own'),
+    ...DIFF_OPTIONS,
+  ],
+  examples: [
+    "stowage accept --base origin/main object-removed StorageClass/nas --reason 'No volume has it.'",
+    "stowage accept --base origin/main apps/root.yaml --all --reason 'The data is copied.'",
+  ],
+  async run({ all, reason, ...flags }, command) {
+    const { args } = command;
+    const [rule = '', target = ''] = args.slice(-2);
+    if (all ? RULES.has(rule) && /^[A-Z]\w*\//.test(target) : args.length < 2)
+      command.error('error: give either --all, or the rule and the target of an error');
+    if (reason?.trim() === '') command.error('error: --reason is empty; say why the change is safe');
+    const scope = await scopeFor(command, all ? args : args.slice(0, -2));
+    const review = await reviewChange(scope, flags);
+    const { runAccept } = await import('../commands/accept/run.js');
+    const report = runAccept(review, scope, all ? undefined : { rule, target }, reason);
+    return { ...report, body: (colors) => acceptText(report, colors), hidesTally: true };
+  },
+};
+
+export const render: Subcommand<RenderOptions> = {
+  name: 'render',
+  summary: 'the tree of Applications, and their objects',
+  description: 'Follow Applications and ApplicationSets as Argo CD would, and show which of them render.',
+  argument: new Argument('[path...]', ROOTS),
+  options: [
+    option(
+      '--output <dir>',
+      "write each Application's objects to NAME.yaml here, without the data of Secrets",
+    ),
+    ...FOR_PATHS,
+    ...HELM_OPTIONS,
+  ],
+  examples: ['stowage render apps/root.yaml', 'stowage render --offline --output /tmp/objects'],
+  async run(flags, command) {
+    const { runRender } = await import('../commands/render/run.js');
+    const scope = await scopeFor(command, command.args);
+    const report = await withProgress((onProgress) => runRender(scope, { ...flags, onProgress }));
+    return { ...report, body: (colors) => treeText(report.tree, colors) };
+  },
+};

@@ -1,0 +1,65 @@
+import { relative } from 'node:path';
+import { Command, Option, type Argument } from 'commander';
+import { hasErrors } from '../../core/finding';
+import { findUp, toPosix } from '../load/tree/files';
+import { failureText } from '../report/failure';
+import { toGithub } from '../report/github';
+import { toJson, type Printable } from '../report/report';
+import { colorsFor } from '../report/style';
+import { toText } from '../report/text';
+
+type Format = 'text' | 'json' | 'github' | 'markdown';
+
+/** A command of `stowage`. Its `run` imports what does the work, so that no command pays for loading the others. */
+export interface Subcommand<Flags = unknown> {
+  readonly name: string;
+  readonly summary: string;
+  readonly description: string;
+  readonly usage?: string;
+  readonly argument?: Argument;
+  readonly options?: readonly Option[];
+  /** The formats that it has beside text and JSON. */
+  readonly formats?: readonly Format[];
+  readonly examples: readonly string[];
+  run(flags: Flags & { readonly format: Format }, command: Command): Printable | Promise<Printable>;
+}
+
+export function examplesText(lines: readonly string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}
+
+function formatted(report: Printable, format: Format): string {
+  if (format === 'json') return toJson(report);
+  if (format === 'markdown' && report.markdown) return report.markdown();
+  if (format !== 'github') return toText(report, colorsFor(process.stdout));
+  const { root = process.cwd() } = report;
+  const prefix = toPosix(relative(findUp(root, '.git') ?? root, root));
+  return toGithub(report, prefix && `${prefix}/`);
+}
+
+/** The command prints its report on stdout and what could not be done on stderr, and sets the exit code. */
+export function toCommand(subcommand: Subcommand): Command {
+  const { name, summary, description, usage, argument, options = [], formats = [], examples } = subcommand;
+  const command = new Command(name).summary(summary).description(description);
+  if (usage) command.usage(usage);
+  if (argument) command.addArgument(argument);
+  for (const option of options) command.addOption(option);
+  return command
+    .addOption(
+      new Option('--format <format>', 'how to report').choices(['text', 'json', ...formats]).default('text'),
+    )
+    .addHelpText('after', examplesText(examples))
+    .action(async () => {
+      const flags = command.opts<{ format: Format }>();
+      const report = await subcommand.run(flags, command);
+      process.stdout.write(formatted(report, flags.format));
+      for (const failure of report.failures ?? []) process.stderr.write(failureText(failure));
+      process.exitCode = report.failures?.length ? 2 : Number(hasErrors(report.findings));
+    });
+}
+
+/** The folder with the stowage.yaml that the working directory belongs to. */
+export async function repositoryRoot(): Promise<string> {
+  const { findRoot } = await import('../load/config/repository.js');
+  return findRoot(process.cwd());
+}
