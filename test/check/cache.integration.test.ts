@@ -18,6 +18,15 @@ test('what was used longest ago goes first', () => {
   expect(keys.filter((key) => cache.get(key))).toEqual(['old but read', 'new']);
 });
 
+test('the filled-in templates of ApplicationSets are trimmed too', () => {
+  const top = temporaryFolder();
+  const cache = new Cache(join(top, 'appsets'));
+  cache.set('key', 'value');
+  expect(cache.get('key')).toBe('value');
+  trim(top, 0);
+  expect(cache.get('key')).toBeUndefined();
+});
+
 describeWith(HELM_NEEDS, 'the cache', () => {
   const server = new ChartServer();
   beforeAll(async () => {

@@ -5,6 +5,7 @@ import { loadAll } from 'js-yaml';
 import { Failure, InputError, UncheckedError } from '../../core/errors';
 import { locateIn } from '../../src/load/config/layers';
 import { surveyKustomization } from '../../src/load/kustomize/kustomizer';
+import { Plan } from '../../src/load/kustomize/plan';
 import { chartFiles, ChartServer, configMap, under, workload } from '../support/charts';
 import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
@@ -340,7 +341,7 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
         new Workspace({ 'base/kustomization.yaml': { resources }, 'base/a.yaml': settings('a') }),
       );
       const [repo, cacheDir] = [app({ resources: [`${url}//base?ref=v1.0.0`] }), temporaryFolder()];
-      expect(surveyKustomization(jobFor(repo)).hasRemotes).toBe(true);
+      expect(new Plan(jobFor(repo)).finder.wanted.size > 0).toBe(true);
       await expect(newRun({ cacheDir, offline: true }).build(repo)).rejects.toBeInstanceOf(FetchFailure);
       expect(site.requests).toEqual([]);
       expect(await newRun({ cacheDir }).build(repo)).toEqual([

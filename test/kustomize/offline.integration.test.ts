@@ -7,8 +7,7 @@ import { chartFiles, ChartServer, component, configMap, helmEnv, under } from '.
 import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
 import { KUSTOMIZE_NEEDS, newRun, Site } from './support';
-import { FetchFailure } from '../../src/load/helm/download';
-import { fetchRepository } from '../../src/load/helm/git-download';
+import { FetchFailure, fetchRepository } from '../../src/load/helm/download';
 
 const chart = (name, version = '1.0.0', more = {}) =>
   chartFiles(

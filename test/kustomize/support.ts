@@ -6,7 +6,8 @@ import { delimiter, dirname } from 'node:path';
 import { asApplication } from '../../core/argocd/application';
 import { ChartStore } from '../../src/load/helm/chart-store';
 import { Toolbox } from '../../src/load/helm/toolbox';
-import { Kustomizer, type KustomizeJob } from '../../src/load/kustomize/kustomizer';
+import { Kustomizer } from '../../src/load/kustomize/kustomizer';
+import type { KustomizeJob } from '../../src/load/kustomize/options';
 import { Snapshot } from '../../src/load/tree/snapshot';
 import { tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
@@ -34,7 +35,7 @@ export function jobFor(repo: Workspace, kustomize = {}): KustomizeJob {
   });
   const facts = { kubernetes: '1.30', apiVersions: [] } as unknown as KustomizeJob['facts'];
   const snapshot = new Snapshot(repo.root, (path) => path);
-  return { snapshot, folder: 'app', source: application.sources[0]!, application, facts, apiVersions: [] };
+  return { snapshot, folder: 'app', source: application.sources[0]!, application, facts };
 }
 
 /** Jest hides changes to `process.env` from child processes, so the programs are named by their paths. */

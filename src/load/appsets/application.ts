@@ -155,16 +155,12 @@ export function applicationMaker(
     let application = withoutEmptyFields(isFilled ? withResults(template, texts) : template) as Data;
     if (isFilled && !preserves && listAt(application, 'metadata.finalizers').length === 0)
       application = withValue(application, 'metadata.finalizers', [FINALIZER]);
+    // A templatePatch cannot change the project.
+    const project = valueAt(application, 'spec.project');
     if (patch !== undefined)
-      application = withValue(
-        patched(application, texts.at(-1) ?? ''),
-        'spec.project',
-        valueAt(application, 'spec.project'),
-      );
-    const stored = withoutEmptyFields({
-      metadata: { ...metadataOf(application), namespace },
-      spec: application.spec,
-    });
+      application = withValue(patched(application, texts.at(-1) ?? ''), 'spec.project', project);
+    const metadata = { ...metadataOf(application), namespace };
+    const stored = withoutEmptyFields({ metadata, spec: application.spec });
     return {
       apiVersion: 'argoproj.io/v1alpha1',
       kind: 'Application',

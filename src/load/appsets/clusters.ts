@@ -36,25 +36,23 @@ function parametersOf(secret: KubeObject, isGo: boolean): Params {
 
 export async function clusterParameters(clusters: Data, path: Path, run: SetRun): Promise<Params[]> {
   const selector = selectorOf(valueAt(clusters, 'selector'), path);
-  const secrets = run.context.clusterSecrets.filter((secret) => valueAt(secret, 'sops') === undefined);
+  const secrets = run.clusterSecrets.filter((secret) => valueAt(secret, 'sops') === undefined);
   const isChosen = ({ metadata }: KubeObject): boolean =>
     !selector || selects(selector, textMap(metadata.labels));
   const chosen = secrets.filter(isChosen);
-  const findsNone = chosen.length === 0 && !run.context.otherSecrets?.some(isChosen);
+  const findsNone = chosen.length === 0 && !run.otherSecrets?.some(isChosen);
   const byName = new Map(chosen.map((secret) => [entryOf(secret, 'name'), parametersOf(secret, run.isGo)]));
   const selected = [...byName.values()];
   if (!selector && !selected.some(({ server }) => server === IN_CLUSTER.server))
     selected.push({ ...IN_CLUSTER, nameNormalized: IN_CLUSTER.name, project: '' });
 
   const subject = `The clusters generator in ${formatPath(path.slice(0, -1))}`;
-  if (secrets.length < run.context.clusterSecrets.length)
-    run.unchecked.add(`${subject} may match a cluster whose Secret is encrypted with SOPS.`);
-  else if (selector && findsNone)
-    run.unchecked.add(`${subject} selects no cluster whose Secret is in the input.`);
-  else if (findsNone)
-    run.possiblyUnchecked.add(
-      `${subject} finds no cluster Secret in the input, so only the local cluster is known.`,
-    );
+  const note = (cause: string, isOnlyListed?: true): unknown =>
+    run.unchecked.push({ reason: `${subject} ${cause}.`, isOnlyListed });
+  if (secrets.length < run.clusterSecrets.length)
+    note('may match a cluster whose Secret is encrypted with SOPS');
+  else if (selector && findsNone) note('selects no cluster whose Secret is in the input');
+  else if (findsNone) note('finds no cluster Secret in the input, so only the local cluster is known', true);
 
   const values = textMap(valueAt(clusters, 'values'));
   const rows = await Promise.all(selected.map((parameters) => withValues(parameters, values, path, run)));

@@ -5,6 +5,7 @@ import {
   isList,
   isMap,
   mapScalars,
+  mapValues,
   put,
   sortedEntries,
   type Data,
@@ -14,6 +15,7 @@ import { InputError, UncheckedError } from '../../../core/errors';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
 import { labelSelector, type LabelSelector } from '../../../core/kubernetes/selectors';
 import { LIMITS } from '../../../core/limits';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { Toolbox } from '../helm/toolbox';
 import type { Snapshot } from '../tree/snapshot';
 import { goFloat } from '../yaml/nodes';
@@ -86,13 +88,14 @@ export interface ExpansionContext {
   readonly tools: Toolbox;
 }
 
+/** Why a generator may make more Applications. With `isOnlyListed`, nothing in the input suggests that it does. */
+export type UncheckedGenerator = Pick<UncheckedInput, 'reason' | 'isOnlyListed'>;
+
 /** What the generators share while one ApplicationSet is expanded. */
-export interface SetRun {
-  readonly context: ExpansionContext;
+export interface SetRun extends ExpansionContext {
   readonly isGo: boolean;
   readonly engine: Engine;
-  readonly unchecked: Set<string>;
-  readonly possiblyUnchecked: Set<string>;
+  readonly unchecked: UncheckedGenerator[];
 }
 
 /** Adds a generator's `values`, which may use its other parameters. */
@@ -102,13 +105,12 @@ export async function withValues(
   path: Path,
   { engine, isGo }: SetRun,
 ): Promise<Params> {
-  const entries = Object.entries(values);
-  if (entries.length === 0) return parameters;
-  const fields = entries.map(([key, text]) => ({ text, path: [...path, 'values', key] }));
+  const keys = Object.keys(values);
+  if (keys.length === 0) return parameters;
+  const fields = Object.entries(values).map(([key, text]) => ({ text, path: [...path, 'values', key] }));
   const texts = await engine.fill(fields, parameters);
-  const filled: Record<string, string> = {};
-  for (const [index, [key]] of entries.entries()) put(filled, isGo ? key : `values.${key}`, texts[index]);
-  return { ...parameters, ...(isGo ? { values: asStringMap(filled) } : filled) };
+  const filled = mapValues(values, (text, key) => texts[keys.indexOf(key)] ?? text);
+  return { ...parameters, ...(isGo ? { values: asStringMap(filled) } : flattened({ values: filled })) };
 }
 
 /** This leaves the whole ApplicationSet unchecked, while any other UncheckedError affects only one generator. */
@@ -132,7 +134,6 @@ export function selectorOf(value: unknown, path: Path): LabelSelector {
       'Use In or NotIn with values, or Exists or DoesNotExist without.',
     );
   }
-  return selector.matchExpressions.length + Object.keys(selector.matchLabels).length > 0
-    ? selector
-    : undefined;
+  const isEmpty = selector.matchExpressions.length + Object.keys(selector.matchLabels).length === 0;
+  return isEmpty ? undefined : selector;
 }

@@ -1,11 +1,15 @@
 import {
+  canonical,
   compareText,
   formatPath,
+  getOwn,
   groupBy,
   isMap,
   listAt,
   mapAt,
+  mapValues,
   textsAt,
+  unique,
   valueAt,
   type Data,
   type Path,
@@ -16,22 +20,26 @@ import type { KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { applicationMaker } from './application';
 import { clusterParameters } from './clusters';
-import { matrixParameters, mergeParameters, type RunChild } from './combining';
 import {
   checkCount,
   flattened,
+  override,
+  printed,
   selectorOf,
   TooMany,
   type ExpansionContext,
   type Params,
   type SetRun,
+  type UncheckedGenerator,
 } from './context';
-import { PLAIN_ENGINE } from './engine';
+import { PLAIN_ENGINE, templatesIn, withResults, type SetText } from './engine';
 import { gitParameters } from './git';
 import { GoEngine } from './go-engine';
 import { listParameters } from './list';
 
-type Generate = (spec: Data, path: Path, run: SetRun, child: RunChild) => Params[] | Promise<Params[]>;
+type Generate = (spec: Data, path: Path, run: SetRun) => Params[] | Promise<Params[]>;
+
+type Generator = readonly [kind: string, generate: Generate];
 
 const needsLiveData =
   (service: string): Generate =>
@@ -40,7 +48,7 @@ const needsLiveData =
     throw new UncheckedError(`The ${path.at(-1)} generator in ${where} asks ${service}.`);
   };
 
-const GENERATORS = {
+const GENERATORS: Readonly<Record<string, Generate>> = {
   list: listParameters,
   clusters: clusterParameters,
   git: gitParameters,
@@ -50,59 +58,122 @@ const GENERATORS = {
   matrix: matrixParameters,
   merge: mergeParameters,
   plugin: needsLiveData('a service'),
-} satisfies Record<string, Generate>;
+};
 
-type GeneratorKind = keyof typeof GENERATORS;
-
-const KINDS = Object.keys(GENERATORS) as GeneratorKind[];
-
-/** The generators in one entry of `generators`, which may have several. */
-const kindsOf = (generator: unknown): GeneratorKind[] =>
-  KINDS.filter((kind) => isMap(valueAt(generator, [kind])));
-
-function noGenerator(path: Path): InputError {
-  return new InputError(`${formatPath(path)} must name one generator.`, `Use one of ${KINDS.join(', ')}.`);
+/** The generators in one entry of `generators`, which may have several. Throws an InputError if it has none. */
+function generatorsIn(entry: unknown, path: Path): [Generator, ...Generator[]] {
+  const [first, ...others] = Object.entries(GENERATORS).filter(([kind]) => isMap(valueAt(entry, [kind])));
+  if (first === undefined) throw notOneGenerator(path);
+  return [first, ...others];
 }
 
-/** Runs one generator. Its selector is used as it was written, even if the rest has been `filled` in. */
+function notOneGenerator(path: Path): InputError {
+  const kinds = Object.keys(GENERATORS).join(', ');
+  return new InputError(`${formatPath(path)} must name one generator.`, `Use one of ${kinds}.`);
+}
+
+/** Runs one generator of an entry. Its selector is used as it was written, even if the rest has been `filled` in. */
 async function parametersOf(
-  generator: unknown,
-  kind: GeneratorKind,
+  entry: unknown,
+  [kind, generate]: Generator,
   path: Path,
   run: SetRun,
-  filled = generator,
+  filled = entry,
 ): Promise<Params[]> {
-  const child: RunChild = async (inner, at, innerFilled) => {
-    const [only, another] = kindsOf(inner);
-    if (only === undefined || another !== undefined) throw noGenerator(at);
-    if ((only === 'matrix' || only === 'merge') && at.filter((step) => step === 'generators').length > 2)
-      throw new InputError(`${formatPath(at)} nests a ${only} too deep.`, 'Nest matrix and merge only once.');
-    return parametersOf(inner, only, at, run, innerFilled);
-  };
-  const selector = selectorOf(valueAt(generator, 'selector'), path);
-  const generateRows: Generate = GENERATORS[kind];
-  const rows = await generateRows(mapAt(filled, [kind]), [...path, kind], run, child);
+  const selector = selectorOf(valueAt(entry, 'selector'), path);
+  const rows = await generate(mapAt(filled, [kind]), [...path, kind], run);
   checkCount(rows.length);
   return selector ? rows.filter((parameters) => selects(selector, flattened(parameters))) : rows;
 }
 
-export type { ExpansionContext } from './context';
-
-export interface Expansion {
-  readonly applications: readonly KubeObject[];
-  /** One sentence for each generator whose Applications cannot be worked out. */
-  readonly unchecked: readonly string[];
-  /** One sentence for each generator that may make more Applications, though nothing in the input suggests it. */
-  readonly possiblyUnchecked: readonly string[];
+/** Runs an entry of a matrix or a merge, which must name exactly one generator. */
+async function childParameters(entry: unknown, path: Path, run: SetRun, filled = entry): Promise<Params[]> {
+  const [generator, another] = generatorsIn(entry, path);
+  if (another !== undefined) throw notOneGenerator(path);
+  const [kind] = generator;
+  if ((kind === 'matrix' || kind === 'merge') && path.filter((step) => step === 'generators').length > 2)
+    throw new InputError(`${formatPath(path)} nests a ${kind} too deep.`, 'Nest matrix and merge only once.');
+  return parametersOf(entry, generator, path, run, filled);
 }
 
-/** The parameters of one generator. There are none if it cannot be followed, and `run` then has the reason. */
-async function rowsOf(generator: unknown, kind: GeneratorKind, path: Path, run: SetRun): Promise<Params[]> {
-  return parametersOf(generator, kind, path, run).catch((error: unknown) => {
-    if (!(error instanceof UncheckedError) || error instanceof TooMany) throw error;
-    run.unchecked.add(error.message);
-    return [];
-  });
+/** A matrix is multiplied out this many rows at a time, so that one past the limit is refused early. */
+const ROWS_AT_ONCE = 100;
+
+/** Whether a text is in a generator's `values`, which may use that generator's own, not yet known, parameters. */
+const isGeneratorValue = ({ path }: SetText): boolean =>
+  path.at(-2) === 'values' && typeof path.at(-4) === 'number' && path.at(-5) === 'generators';
+
+function joinPlain(first: Params, second: Params, path: Path): Params {
+  const clash = Object.keys(second).find(
+    (key) => Object.hasOwn(first, key) && printed(first[key]) !== printed(second[key]),
+  );
+  if (clash === undefined) return mapValues({ ...first, ...second }, printed);
+  throw new InputError(
+    `Both generators of ${formatPath(path)} give the parameter ${clash}, with different values.`,
+    'Rename one, or set pathParamPrefix on a git generator.',
+  );
+}
+
+async function matrixParameters(matrix: Data, path: Path, run: SetRun): Promise<Params[]> {
+  const children = listAt(matrix, 'generators');
+  if (children.length !== 2) {
+    throw new InputError(
+      `${formatPath(path)} must have two generators, and has ${children.length}.`,
+      'To combine three, nest a matrix in it.',
+    );
+  }
+  const [first, second] = children;
+  const secondPath = [...path, 'generators', 1];
+  const fields = templatesIn(second, secondPath);
+  const rows = await childParameters(first, [...path, 'generators', 0], run);
+  if (rows.length > 0 && fields.length === 0)
+    checkCount(rows.length * (await childParameters(second, secondPath, run)).length);
+  let count = 0;
+  const multiply = async (row: Params): Promise<Params[]> => {
+    const fill = async (field: SetText): Promise<string> =>
+      isGeneratorValue(field)
+        ? run.engine.fillIfKnown(field, row)
+        : (await run.engine.fill([field], row)).join('');
+    const filled =
+      Object.keys(row).length === 0 ? second : withResults(second, await Promise.all(fields.map(fill)));
+    const columns = await childParameters(second, secondPath, run, filled);
+    checkCount((count += columns.length));
+    return columns.map((column) => (run.isGo ? override({ ...column }, row) : joinPlain(row, column, path)));
+  };
+  const product: Params[][] = [];
+  for (let start = 0; start < rows.length; start += ROWS_AT_ONCE)
+    product.push(...(await Promise.all(rows.slice(start, start + ROWS_AT_ONCE).map(multiply))));
+  return product.flat();
+}
+
+async function mergeParameters(merge: Data, path: Path, run: SetRun): Promise<Params[]> {
+  const [children, keys] = [listAt(merge, 'generators'), textsAt(merge, 'mergeKeys')];
+  if (children.length < 2 || keys.length === 0) {
+    throw new InputError(`${formatPath(path)} needs mergeKeys and at least two generators.`, 'Give it both.');
+  }
+  const byKey = async (generator: unknown, index: number): Promise<Map<string, Params>> => {
+    const at = [...path, 'generators', index];
+    const rows = await childParameters(generator, at, run);
+    const keyed = new Map(
+      rows.map((parameters) => [canonical(keys.map((key) => getOwn(parameters, key))), parameters]),
+    );
+    if (keyed.size === rows.length) return keyed;
+    throw new InputError(
+      `${formatPath(at)} gives two sets of parameters that agree in the mergeKeys ${keys.join(', ')}.`,
+      'Choose keys that tell them apart. With goTemplate, a key cannot be nested.',
+    );
+  };
+  const [base = new Map<string, Params>(), ...overrides] = await Promise.all(children.map(byKey));
+  for (const [key, upper] of overrides.flatMap((keyed) => [...keyed])) {
+    const lower = base.get(key);
+    if (lower) base.set(key, run.isGo ? override(lower, upper) : { ...lower, ...upper });
+  }
+  return [...base.values()];
+}
+
+interface Expansion {
+  readonly applications: readonly KubeObject[];
+  readonly unchecked: readonly UncheckedGenerator[];
 }
 
 function checkNames(applications: readonly KubeObject[]): void {
@@ -129,26 +200,26 @@ function checkNames(applications: readonly KubeObject[]): void {
 export async function expandSet(set: KubeObject, context: ExpansionContext): Promise<Expansion> {
   const isGo = valueAt(set, 'spec.goTemplate') === true;
   const engine = isGo ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools) : PLAIN_ENGINE;
-  const run: SetRun = { context, isGo, engine, unchecked: new Set(), possiblyUnchecked: new Set() };
-  const generators = listAt(set, 'spec.generators');
-  const unnamed = generators.findIndex((generator) => kindsOf(generator).length === 0);
-  if (unnamed !== -1) throw noGenerator(['spec', 'generators', unnamed]);
+  const run: SetRun = { ...context, isGo, engine, unchecked: [] };
+  const generators = listAt(set, 'spec.generators').flatMap((entry, index) => {
+    const path = ['spec', 'generators', index];
+    return generatorsIn(entry, path).map((generator) => ({ entry, generator, path }));
+  });
+  const noteUnchecked = (error: unknown): Params[] => {
+    if (!(error instanceof UncheckedError) || error instanceof TooMany) throw error;
+    run.unchecked.push({ reason: error.message });
+    return [];
+  };
   const generated = await Promise.all(
-    generators.flatMap((generator, index) =>
-      kindsOf(generator).map(async (kind) => ({
-        template: mapAt(generator, [kind, 'template']),
-        rows: await rowsOf(generator, kind, ['spec', 'generators', index], run),
-      })),
-    ),
+    generators.map(async ({ entry, generator, path }) => ({
+      template: mapAt(entry, [generator[0], 'template']),
+      rows: await parametersOf(entry, generator, path, run).catch(noteUnchecked),
+    })),
   );
   checkCount(generated.reduce((count, { rows }) => count + rows.length, 0));
   const applications = await Promise.all(
     generated.flatMap(({ template, rows }) => rows.map(applicationMaker(set, template, engine))),
   );
   checkNames(applications);
-  return {
-    applications,
-    unchecked: [...run.unchecked].sort(compareText),
-    possiblyUnchecked: [...run.possiblyUnchecked].sort(compareText),
-  };
+  return { applications, unchecked: unique(run.unchecked).sort((a, b) => compareText(a.reason, b.reason)) };
 }

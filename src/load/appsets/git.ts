@@ -3,7 +3,6 @@ import { formatPath, isList, listAt, valueAt, type Data, type Path } from '../..
 import { InputError, UncheckedError } from '../../../core/errors';
 import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import { once } from '../../../core/read';
 import * as read from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
 import { checkCount, flattened, normalized, withValues, type Params, type SetRun } from './context';
@@ -21,6 +20,7 @@ const gitGenerator = read.shape({
   values: read.textMap,
 });
 
+type GitGenerator = ReturnType<typeof gitGenerator>;
 type Patterns = ReturnType<typeof patterns>;
 type PathMatcher = (pattern: string, path: string) => boolean;
 
@@ -59,7 +59,7 @@ function foldersAbove(file: string): string[] {
     .map((_, last) => steps.slice(0, last + 1).join('/'));
 }
 
-const foldersOf = once((snapshot: Snapshot) => [...new Set(snapshot.paths.flatMap(foldersAbove))]);
+const foldersOf = read.once((snapshot: Snapshot) => [...new Set(snapshot.paths.flatMap(foldersAbove))]);
 
 function pathParameters(folder: string, file: string | undefined, prefix: string, isGo: boolean): Params {
   const [basename, segments] = [posix.basename(folder), folder.split('/')];
@@ -104,7 +104,7 @@ export async function gitParameters(git: Data, path: Path, run: SetRun): Promise
   const where = formatPath(path);
   if (directories.length + files.length === 0)
     throw new InputError(`${where} has neither directories nor files.`, 'Give it one of them.');
-  const opening = run.context.open(repoURL, revision);
+  const opening = run.open(repoURL, revision);
   run.engine.expect(opening);
   const snapshot = await opening;
   const rows =
@@ -130,10 +130,22 @@ function withWildcard(pattern: string): string {
   return posix.normalize(`${start}*${/^[\w./*-]*\.\w+$/.test(after) ? posix.basename(after) : ''}`);
 }
 
-function generatorReads(generator: unknown, path: string): boolean {
-  const children = ['matrix', 'merge'].flatMap((kind) => listAt(generator, [kind, 'generators']));
-  if (children.some((child) => generatorReads(child, path))) return true;
-  const { directories, files } = gitGenerator(valueAt(generator, 'git'));
+/** The git generators below `generators`, at any depth of matrix and merge. */
+function gitGeneratorsIn(parent: unknown): GitGenerator[] {
+  return listAt(parent, 'generators').flatMap((entry) => [
+    gitGenerator(valueAt(entry, 'git')),
+    ...['matrix', 'merge'].flatMap((kind) => gitGeneratorsIn(valueAt(entry, kind))),
+  ]);
+}
+
+/** The folders in which the git generators of an ApplicationSet look. */
+export function foldersReadBy(set: KubeObject): string[] {
+  return gitGeneratorsIn(set.spec)
+    .flatMap(({ directories, files }) => [...directories, ...files])
+    .map(({ path }) => posix.dirname(path.replace(/[*?[{].*/, '_')));
+}
+
+function generatorReads({ directories, files }: GitGenerator, path: string): boolean {
   const [patterns, candidates, matches] =
     directories.length > 0 ? [directories, foldersAbove(path), matchesFolder] : [files, [path], matchesFile];
   const fixed: Patterns = patterns.filter((pattern) => !isTemplate(pattern.path));
@@ -147,5 +159,5 @@ function generatorReads(generator: unknown, path: string): boolean {
 
 /** Whether adding, editing or removing this file can change what the ApplicationSet generates. */
 export function setReads(set: KubeObject, path: string): boolean {
-  return listAt(set, 'spec.generators').some((generator) => generatorReads(generator, path));
+  return gitGeneratorsIn(set.spec).some((generator) => generatorReads(generator, path));
 }

@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { cached, canonical, getOwn, inHalves, isList, isMap, valueAt, type Path } from '../../../core/data';
+import { cached, canonical, inHalves, isList, isMap, valueAt, type Path } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import { toYaml } from '../../../core/yaml-text';
-import { Cache, sha256 } from '../helm/cache';
+import { sha256 } from '../helm/cache';
 import type { Toolbox } from '../helm/toolbox';
 import { scratchFolder } from '../tree/cleanup';
 import { writeTree } from '../tree/files';
@@ -12,16 +11,23 @@ import { errorOutput } from '../tree/process';
 import { isStringMap, type Params } from './context';
 import { isTemplate, templateError, type Engine, type SetText } from './engine';
 import { HELPERS, MISSING_KEY } from './go-functions';
-import { Translator, type MissingKey, type Translation } from './go-translation';
+import { Translator, type Translation } from './go-translation';
 
 /** Translated templates, to be run in order on the same parameters. */
 interface TemplateJob {
   readonly templates: readonly string[];
   readonly parameters: Params;
+  /** The texts of the ApplicationSet from which the templates were translated. */
+  readonly fields: readonly SetText[];
+  /** Whether a missing parameter gives no result, instead of an error. */
+  readonly mayLackKeys?: boolean;
 }
 
+/** The filled-in templates of each job. */
+type Results = (readonly string[])[];
+
 type HelmAnswer =
-  | { readonly texts: readonly (readonly string[])[] }
+  | { readonly texts: Results }
   /** Go's error message, and the template that failed if the message names it. */
   | { readonly error: string; readonly template?: string };
 
@@ -92,10 +98,9 @@ function errorIn(stderr: string, files: ReadonlyMap<string, string>): HelmAnswer
 /** Runs the jobs in one call of Helm, unless the cache has the answer. */
 async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Promise<HelmAnswer> {
   const { files, input } = chartFor(jobs);
-  const cache = new Cache<HelmAnswer>(join(tools.cacheDir, 'appsets'));
   // The key leaves out Helm's version, as asking for it would start a process.
   const key = JSON.stringify([...files]) + input;
-  return cache.remember(key, async () => {
+  return tools.cache<HelmAnswer>('appsets').remember(key, async () => {
     const folder = scratchFolder();
     writeTree(folder, files);
     const values = `jobs: ${Buffer.from(input).toString('base64')}`;
@@ -107,51 +112,36 @@ async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Promise<He
   });
 }
 
-interface FillRequest extends TemplateJob {
-  readonly fields: readonly SetText[];
-  readonly mayLackKeys: boolean;
-}
-
-type Results = Map<FillRequest, readonly string[]>;
-
-const OPTIONS: Readonly<Record<string, MissingKey>> = {
-  'missingkey=default': 'default',
-  'missingkey=invalid': 'default',
-  'missingkey=zero': 'zero',
-  'missingkey=error': 'error',
-};
-
-function missingKeyOf(option: string): MissingKey {
-  const meaning = getOwn(OPTIONS, option);
-  if (meaning) return meaning;
-  throw new InputError(
-    `goTemplateOptions has ${option}, which Go does not know.`,
-    `Use one of ${Object.keys(OPTIONS).join(', ')}.`,
-  );
-}
+const OPTIONS = ['missingkey=default', 'missingkey=invalid', 'missingkey=zero', 'missingkey=error'];
 
 /** Runs Go templates in Helm. All the templates of one stage of the expansion share one call. */
 export class GoEngine implements Engine {
-  private readonly missingKey: MissingKey;
+  private readonly option?: string;
   private readonly translations = new Map<string, Translation>();
   private readonly expected: Promise<unknown>[] = [];
-  private batch?: { readonly requests: FillRequest[]; readonly results: Promise<Results> };
+  private batch?: { readonly jobs: TemplateJob[]; readonly results: Promise<Results> };
 
   public constructor(
     options: readonly string[],
     private readonly tools: Toolbox,
   ) {
-    this.missingKey = options.map(missingKeyOf).at(-1) ?? 'default';
+    const unknown = options.find((option) => !OPTIONS.includes(option));
+    if (unknown !== undefined)
+      throw new InputError(
+        `goTemplateOptions has ${unknown}, which Go does not know.`,
+        `Use one of ${OPTIONS.join(', ')}.`,
+      );
+    this.option = options.at(-1);
   }
 
   public async fill(fields: readonly SetText[], parameters: Params): Promise<readonly string[]> {
     if (!fields.some(({ text }) => isTemplate(text))) return fields.map(({ text }) => text);
-    const templates = fields.map((field) => this.translated(field, this.missingKey).text);
-    return this.ask({ fields, templates, parameters, mayLackKeys: false });
+    const templates = fields.map((field) => this.translated(field, this.option).text);
+    return this.ask({ fields, templates, parameters });
   }
 
   public async fillIfKnown(field: SetText, parameters: Params): Promise<string> {
-    const { text, needs } = this.translated(field, 'error');
+    const { text, needs } = this.translated(field, 'missingkey=error');
     if (needs.some((keys) => valueAt(parameters, keys) === undefined)) return field.text;
     const [filled] = await this.ask({ fields: [field], templates: [text], parameters, mayLackKeys: true });
     return filled ?? field.text;
@@ -161,21 +151,21 @@ export class GoEngine implements Engine {
     this.expected.push(work.catch(() => undefined));
   }
 
-  private translated(field: SetText, missingKey: MissingKey): Translation {
-    const key = `${missingKey} ${field.text}`;
+  private translated(field: SetText, option = 'missingkey=default'): Translation {
+    const key = `${option} ${field.text}`;
     try {
       return cached(this.translations, key, () =>
-        new Translator(field.text, missingKey, `${sha256(key)}/`).translate(),
+        new Translator(field.text, option, `${sha256(key)}/`).translate(),
       );
     } catch (error) {
       throw error instanceof InputError ? templateError(field, error.message, error.hint) : error;
     }
   }
 
-  private async ask(request: FillRequest): Promise<readonly string[]> {
-    const { requests, results } = (this.batch ??= { requests: [], results: this.runBatch() });
-    requests.push(request);
-    return (await results).get(request) ?? [];
+  private async ask(job: TemplateJob): Promise<readonly string[]> {
+    const { jobs, results } = (this.batch ??= { jobs: [], results: this.runBatch() });
+    const index = jobs.push(job) - 1;
+    return (await results)[index] ?? [];
   }
 
   private async runBatch(): Promise<Results> {
@@ -183,25 +173,22 @@ export class GoEngine implements Engine {
       await Promise.all(this.expected.splice(0));
       await setImmediate();
     } while (this.expected.length > 0);
-    const requests = this.batch?.requests ?? [];
+    const jobs = this.batch?.jobs ?? [];
     this.batch = undefined;
-    return this.run(requests);
+    return this.run(jobs);
   }
 
-  private async run(requests: readonly FillRequest[]): Promise<Results> {
-    const answer = await runJobs(requests, this.tools);
-    if ('texts' in answer)
-      return new Map(requests.map((request, index) => [request, answer.texts[index] ?? []]));
+  private async run(jobs: readonly TemplateJob[]): Promise<Results> {
+    const answer = await runJobs(jobs, this.tools);
+    if ('texts' in answer) return answer.texts;
     const lacksKey = answer.error.includes(MISSING_KEY) || answer.error.includes("can't evaluate field");
-    if (lacksKey && requests.some((request) => request.mayLackKeys)) {
-      if (requests.length === 1) return new Map();
-      // Helm stops at the first error and does not say which request caused it, so the halves are run apart.
-      return new Map(await inHalves(requests, async (half) => [...(await this.run(half))]));
-    }
-    const blamed = requests
-      .flatMap(({ fields, templates }) => fields.filter((_, index) => templates[index] === answer.template))
-      .at(0);
-    const allParameters = requests.map(({ parameters }) => parameters);
+    // Helm stops at the first error and does not say which job caused it, so the halves are run apart.
+    if (lacksKey && jobs.some((job) => job.mayLackKeys))
+      return jobs.length === 1 ? [[]] : inHalves(jobs, (half) => this.run(half));
+    const [blamed] = jobs.flatMap(({ fields, templates }) =>
+      fields.filter((_, index) => templates[index] === answer.template),
+    );
+    const allParameters = jobs.map(({ parameters }) => parameters);
     const reason = hideSecrets(answer.error, allParameters).slice(0, 300);
     throw templateError(blamed, reason, 'Correct the template, or the parameters that it is given.');
   }

@@ -3,8 +3,6 @@ import { InputError, UncheckedError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import { KEYWORDS, SHARED_NAMES, STAND_INS, UNSTABLE_NAMES } from './go-functions';
 
-export type MissingKey = 'default' | 'zero' | 'error';
-
 export interface Translation {
   /** The template for Helm, where it does what the original does in the ApplicationSet controller. */
   readonly text: string;
@@ -39,7 +37,8 @@ export class Translator {
 
   public constructor(
     private readonly source: string,
-    private readonly missingKey: MissingKey,
+    /** The entry of `goTemplateOptions` that says what a missing key gives. */
+    private readonly option: string,
     /** Goes before the name of each template that the source defines, to keep it apart from those of other sources. */
     private readonly prefix: string,
   ) {}
@@ -116,12 +115,13 @@ export class Translator {
         : token;
     const fields = /^(?:$|[$(])/.test(token) ? this.take(FIELDS) : '';
     const isMethodCall = isHead && (isPiped || !this.peek(NEXT_IS_END));
-    if (fields === '' || isMethodCall || this.missingKey === 'zero') return receiver + fields;
+    if (fields === '' || isMethodCall || this.option === 'missingkey=zero') return receiver + fields;
     const keys = fields.slice(1).split('.');
     if (!this.hasBranched && (token === '' || token === '$')) this.needs.push(keys);
     // A bracket around each step lets a missing key pass, which is otherwise an error in Helm.
     const value = keys.reduce((inner, key) => `(${inner}).${key}`, `$_receiver := ${receiver || '.'}`);
-    const absentArguments = [this.missingKey === 'error', '$_receiver', ...keys.map((key) => `"${key}"`)];
+    const isStrict = this.option === 'missingkey=error';
+    const absentArguments = [isStrict, '$_receiver', ...keys.map((key) => `"${key}"`)];
     return `(ternary nil ${value} (include "absent" (list ${absentArguments.join(' ')}) | eq "absent"))`;
   }
 

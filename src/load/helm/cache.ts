@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { cached } from '../../../core/data';
 import { unlessThrows } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 
@@ -39,17 +40,19 @@ export class Cache<T> {
 
   /** The cached value, or else the result of `compute`, which is then cached. */
   public async remember(key: string, compute: () => Promise<T>): Promise<T> {
-    let value = this.get(key);
-    if (value === undefined) this.set(key, (value = await compute()));
-    return value;
+    return this.get(key) ?? this.set(key, await compute());
   }
 
-  public set(key: string, value: T): void {
+  public set(key: string, value: T): T {
     const json = JSON.stringify(value);
     const content = `${sha256(key, json)}\n${json}`;
     addEntry(join(this.folder, sha256(key)), (draft) => writeFileSync(draft, content, { mode: 0o600 }));
+    return value;
   }
 }
+
+/** A cache is trimmed once, when a run that has added to it ends. */
+const trimsAtExit = new Map<string, unknown>();
 
 /**
  * Adds a file or a folder to the cache. It appears by one rename, so no run sees half of it. Errors are ignored, as a
@@ -62,13 +65,15 @@ export function addEntry(path: string, write: (draft: string) => void): void {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     write(draft);
     renameSync(draft, path);
-    trimAtExit(dirname(dirname(path)));
+    const cacheDir = dirname(dirname(path));
+    cached(trimsAtExit, cacheDir, () => process.once('exit', () => unlessThrows(() => trim(cacheDir))));
   });
   unlessThrows(() => rmSync(draft, { recursive: true, force: true }));
 }
 
 /** `--cache-dir` may be any folder, so only entries with Stowage's names in these parts are ever removed. */
-const PARTS = ['charts', 'renders', 'builds', 'files', 'repositories'];
+const PARTS = ['charts', 'renders', 'builds', 'appsets', 'files', 'repositories'] as const;
+export type CachePart = (typeof PARTS)[number];
 const ENTRY = /^([0-9a-f]{64}(-\w{6})?|\.[0-9a-f-]{36})$/;
 
 export interface CacheEntry {
@@ -114,13 +119,4 @@ export function trim(cacheDir: string, limit: number = LIMITS.cacheBytes): void 
   let kept = 0;
   for (const entry of entriesIn(cacheDir).sort((a, b) => b.usedAt - a.usedAt))
     if ((kept += entry.bytes) > limit) removeEntry(entry);
-}
-
-const grownCaches = new Set<string>();
-
-/** Trims the cache once, when a run that has added to it ends. */
-function trimAtExit(cacheDir: string): void {
-  if (grownCaches.size === 0)
-    process.once('exit', () => grownCaches.forEach((folder) => unlessThrows(() => trim(folder))));
-  grownCaches.add(cacheDir);
 }

@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { compareText, mapsAt, type Data } from '../../../core/data';
 import { codeOf, Failure, InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
+import type { RenderedRelease } from '../../../core/model/release';
 import { isInRepository, isInside } from '../tree/files';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
@@ -23,6 +24,7 @@ class Collector {
     throw new Failure(`The chart ${this.name} ${cause}.`, 'Check that it is the chart that you meant.');
   }
 
+  /** Counts bytes that are about to be read, and refuses a chart that is past a limit. */
   public reserve(bytes: number): void {
     this.bytes += bytes;
     if (this.bytes > LIMITS.chartBytes || this.files.size >= LIMITS.chartFiles) {
@@ -105,10 +107,13 @@ export async function readFolder(folder: string, boundary: string, name: string)
   return collector.result();
 }
 
-/** The digest of a chart's files and not of its archive, so that packing the same files again changes nothing. */
-export function digestOf(files: ChartFiles): string {
+export type LoadedChart = RenderedRelease['chart'] & { readonly files: ChartFiles };
+
+/** The digest is that of the files and not of their archive, so that packing the same files again changes nothing. */
+export function toChart(files: ChartFiles, origin: LoadedChart['origin']): LoadedChart {
   const sorted = [...files].sort(([a], [b]) => compareText(a, b));
-  return `sha256:${sha256(...sorted.map(([path, content]) => `${sha256(content)}  ${path}\n`))}`;
+  const lines = sorted.map(([path, content]) => `${sha256(content)}  ${path}\n`);
+  return { files, digest: `sha256:${sha256(...lines)}`, origin };
 }
 
 /** A YAML file of a chart. It reads as empty if it is missing or broken, as Helm will say what is wrong with it. */

@@ -13,8 +13,7 @@ import {
 } from '../../../core/data';
 import type { ChartKeys } from '../../../core/model/release';
 import { nearest } from '../../../core/suggest';
-import { dependenciesIn, subchartsOf, yamlFile, type ChartFiles } from './chart-files';
-import type { LoadedChart } from './chart-store';
+import { dependenciesIn, subchartsOf, yamlFile, type ChartFiles, type LoadedChart } from './chart-files';
 
 const RANDOM_FUNCTION =
   /\{\{([^{}]|\{(?!\{))*\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|now|ago|htpasswd|bcrypt|encryptAES|shuffle)\b/;

@@ -2,30 +2,34 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import maxSatisfying from 'semver/ranges/max-satisfying';
 import validRange from 'semver/ranges/valid';
-import { cached, canonical, textAt, unique, type Data } from '../../../core/data';
+import { cached, canonical, unique, type Data } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import { chartNameOf, type Release, type RenderedRelease } from '../../../core/model/release';
+import { chartNameOf, type Release } from '../../../core/model/release';
+import * as read from '../../../core/read';
 import { isCommit, isPinned } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
-import { Cache } from './cache';
 import {
   dependenciesIn,
-  digestOf,
   readArchive,
   readFolder,
   subchartsOf,
+  toChart,
   yamlFile,
   type ChartFiles,
+  type LoadedChart,
 } from './chart-files';
-import { describeChart, FetchFailure, isInGit, pullChart, Unreachable, type ChartRef } from './download';
-import { checkOut } from './git-download';
+import {
+  checkOut,
+  describeChart,
+  FetchFailure,
+  isInGit,
+  pullChart,
+  Unreachable,
+  type ChartRef,
+} from './download';
 import type { Toolbox } from './toolbox';
 
-interface Subchart {
-  readonly chart: string;
-  readonly repo: string;
-  readonly version: string;
-}
+type Subchart = ChartRef & { readonly chart: string };
 
 /** Helm's ranges may have commas, and an empty one takes any release. */
 const toRange = (range: string): string => range.replaceAll(',', ' ');
@@ -35,9 +39,8 @@ function newestIn(range: string, versions: readonly string[]): string | undefine
 }
 
 function toDependency(entry: Data): Subchart {
-  const version =
-    typeof entry.version === 'number' ? String(entry.version) : (textAt(entry, 'version') ?? '');
-  return { chart: textAt(entry, 'name') ?? '', repo: textAt(entry, 'repository') ?? '', version };
+  const version = typeof entry.version === 'number' ? String(entry.version) : read.text(entry.version);
+  return { chart: read.text(entry.name), repo: read.text(entry.repository), version };
 }
 
 /** What `helm dependency build` would fetch, at the versions of the lock file. Throws an InputError where it refuses. */
@@ -67,12 +70,6 @@ function missingDependencies(files: ChartFiles, name: string): Subchart[] {
   return unique(missing);
 }
 
-export interface LoadedChart {
-  readonly files: ChartFiles;
-  readonly digest: string;
-  readonly origin: RenderedRelease['chart']['origin'];
-}
-
 export function refOf({ address, revision }: Release): ChartRef {
   return { ...address, version: revision };
 }
@@ -89,23 +86,17 @@ const MAX_DEPENDENCY_DEPTH = 8;
 
 /** Finds charts: in `--charts`, in the cache, or where they are published. Each is looked for once. */
 export class ChartStore {
-  private readonly cache: Cache<[path: string, base64: string][]>;
   private readonly charts = new Map<string, Promise<LoadedChart>>();
 
   /** `mustRefetch` picks the charts that are fetched again although cached, as long as their repository answers. */
   public constructor(
     private readonly tools: Toolbox,
     private readonly mustRefetch: (ref: ChartRef) => boolean = () => false,
-  ) {
-    this.cache = new Cache(join(tools.cacheDir, 'charts'));
-  }
+  ) {}
 
   public chartOf(release: Release): Promise<LoadedChart> {
     const { localChart: folder, localTop, chartName, chartDefaults, suppliedFrom } = release;
-    if (folder === undefined)
-      return suppliedFrom === undefined
-        ? this.get(refOf(release))
-        : this.supplied(refOf(release), suppliedFrom);
+    if (folder === undefined) return this.get(refOf(release), suppliedFrom);
     return cached(this.charts, `${String(chartDefaults !== undefined)} ${folder}`, async () => {
       const files = new Map(await this.withDependencies(folder, localTop ?? folder, chartName));
       if (chartDefaults) files.set('values.yaml', Buffer.from(toYaml(chartDefaults)));
@@ -113,9 +104,9 @@ export class ChartStore {
     });
   }
 
-  public get(ref: ChartRef): Promise<LoadedChart> {
-    const { charts } = this.tools.options;
-    return cached(this.charts, canonical(ref), () =>
+  /** `charts` is a folder that supplies the chart, in place of the network. */
+  public get(ref: ChartRef, charts = this.tools.options.charts): Promise<LoadedChart> {
+    return cached(this.charts, canonical([ref, charts]), () =>
       charts === undefined ? this.fetch(ref) : this.supplied(ref, charts),
     );
   }
@@ -139,20 +130,18 @@ export class ChartStore {
   }
 
   private async fetch(ref: ChartRef): Promise<LoadedChart> {
+    const cache = this.tools.cache<(readonly [path: string, base64: string])[]>('charts');
     const key = canonical(ref);
     const isFixed = isPinned(ref.version, isInGit(ref));
-    const entry = isFixed || this.tools.isOffline ? this.cache.get(key) : undefined;
+    const entry = isFixed || this.tools.isOffline ? cache.get(key) : undefined;
     const stored = entry && new Map(entry.map(([path, content]) => [path, Buffer.from(content, 'base64')]));
     // A commit cannot change.
     if (stored && isFixed && (isCommit(ref.version) || !this.mustRefetch(ref)))
       return toChart(stored, 'cache');
     try {
       const files = await this.download(ref);
-      const encoded = [...files].map(([path, content]): [string, string] => [
-        path,
-        content.toString('base64'),
-      ]);
-      this.cache.set(key, encoded);
+      const encoded = [...files].map(([path, content]) => [path, content.toString('base64')] as const);
+      cache.set(key, encoded);
       return toChart(files, 'published');
     } catch (error) {
       if (stored && error instanceof Unreachable) return toChart(stored, 'stale');
@@ -185,8 +174,4 @@ export class ChartStore {
     }
     return files;
   }
-}
-
-export function toChart(files: ChartFiles, origin: LoadedChart['origin']): LoadedChart {
-  return { files, digest: digestOf(files), origin };
 }

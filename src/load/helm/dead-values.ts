@@ -1,19 +1,108 @@
-import { groupBy, inHalves, isList, isMap, sameData, valueAt } from '../../../core/data';
+import {
+  groupBy,
+  inHalves,
+  isList,
+  isMap,
+  mapAt,
+  mapValues,
+  sameData,
+  sortedEntries,
+  valueAt,
+  type Data,
+  type Path,
+} from '../../../core/data';
 import { LIMITS } from '../../../core/limits';
 import type { RenderedRelease } from '../../../core/model/release';
-import type { KeysOfChart } from './chart-keys';
-import {
-  entriesIn,
-  leavesOf,
-  markersIn,
-  mixedMapsIn,
-  withAll,
-  type Leaf,
-  type ValueEntry,
-} from './mutations';
+import { keysOf, type KeysOfChart } from './chart-keys';
 import type { RenderRequest, Rendered, Renderer } from './renderer';
 
 export type Probed = Pick<RenderedRelease, 'deadValues' | 'untriedSwitches'>;
+
+type ValueEntry = readonly [path: Path, value: unknown];
+
+/** A value that is tried as a whole: a scalar, a list or an empty map. */
+interface Leaf {
+  readonly path: Path;
+  readonly value: unknown;
+  /** `mutant` is another value of the same shape, and `marker` is the text by which a render shows that it was printed. */
+  readonly mutant: unknown;
+  readonly marker?: string;
+}
+
+/** The scalars, whole lists and empty maps in the values, each with its path. */
+function entriesIn(values: Data, prefix: Path = []): ValueEntry[] {
+  return sortedEntries(values).flatMap(([key, value]): ValueEntry[] => {
+    const path = [...prefix, key];
+    return isMap(value) && Object.keys(value).length > 0 ? entriesIn(value, path) : [[path, value]];
+  });
+}
+
+function mark(value: unknown, text: string, number: number): unknown {
+  if (typeof value === 'number' || typeof value === 'bigint') return number;
+  if (typeof value === 'boolean') return !value;
+  if (isList(value)) return value.length === 0 ? [text] : value.map((item) => mark(item, text, number));
+  if (!isMap(value)) return `${typeof value === 'string' ? value : ''}${text}`;
+  return Object.keys(value).length === 0
+    ? { [text]: text }
+    : mapValues(value, (item) => mark(item, text, number));
+}
+
+/** Gives each entry a mutant whose marker is not in `baseline`. Nothing is random, so renders can be cached. */
+function leavesOf(entries: readonly ValueEntry[], baseline: string): Leaf[] {
+  // A number with five digits is a valid port, and is too small to be printed with an exponent.
+  let number = 41_000;
+  const taken = markersIn(baseline);
+  return entries.map(([path, value], index) => {
+    const text = `zq${index}qz`;
+    if (typeof value !== 'number' && typeof value !== 'bigint') {
+      // A boolean cannot carry a marker, and an empty list or map gives no hint of what its items look like.
+      const isSilent =
+        typeof value === 'boolean' || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
+      return { path, value, mutant: mark(value, text, 40_999), marker: isSilent ? undefined : text };
+    }
+    do number += 1;
+    while (number === value || taken.has(String(number)));
+    return { path, value, mutant: number, marker: String(number) };
+  });
+}
+
+/** Everything in a text that may be a marker. The marker of a number may stand among other digits. */
+function markersIn(text: string): Set<string> {
+  const matches = [...text.matchAll(/zq\d+qz/g), ...text.matchAll(/(?=([4-9]\d{4}))/g)];
+  return new Set(matches.map(([whole, digits]) => digits ?? whole));
+}
+
+/** Sets many values in one pass. Undefined removes a value, and also the maps that become empty, as a person would. */
+function withAll(root: Data, changes: readonly ValueEntry[]): Data {
+  const apply = (value: unknown, inside: readonly ValueEntry[], depth: number): unknown => {
+    const whole = inside.find(([path]) => path.length === depth);
+    if (whole) return whole[1];
+    const byKey = groupBy(inside, ([path]) => String(path[depth]));
+    const changed = (key: string, item: unknown): unknown =>
+      byKey.has(key) ? apply(item, byKey.get(key) ?? [], depth + 1) : item;
+    if (isList(value))
+      return value.map((item, index) => changed(String(index), item) ?? (item === null ? null : {}));
+    const entries = Object.entries(mapAt(value, []))
+      .map(([key, item]) => [key, changed(key, item)] as const)
+      .filter(([, item]) => item !== undefined);
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  };
+  return mapAt(apply(root, changes, 0), []);
+}
+
+/** A map inside a list, with some keys that the chart names and some that it does not. */
+type MixedMap = Record<'named' | 'unnamed', readonly ValueEntry[]>;
+
+/** The mixed maps in a value. A map without any named key is free-form, and nothing below an unnamed key is searched. */
+function mixedMapsIn([path, value]: ValueEntry, names: ReadonlySet<string>): MixedMap[] {
+  if (isList(value)) return value.flatMap((item, index) => mixedMapsIn([[...path, index], item], names));
+  if (!isMap(value)) return [];
+  const entries = sortedEntries(value).map(([key, item]): ValueEntry => [[...path, key], item]);
+  const named = entries.filter(([at]) => names.has(String(at.at(-1))));
+  const unnamed = entries.filter((entry) => !named.includes(entry));
+  const below = named.flatMap((entry) => mixedMapsIn(entry, names));
+  return named.length > 0 && unnamed.length > 0 ? [{ named, unnamed }, ...below] : below;
+}
 
 /**
  * Finds the dead values of a release: those that can be removed, and also changed, without any effect on the render.
@@ -27,13 +116,14 @@ export class DeadValueFinder {
   private random = new Set<number>();
   private untried = 0;
   private readonly lines: readonly string[];
+  private readonly keys: KeysOfChart;
 
   public constructor(
     private readonly renderer: Renderer,
     private readonly request: RenderRequest,
-    private readonly keys: KeysOfChart,
     private readonly baseline: string,
   ) {
+    this.keys = keysOf(request.chart);
     this.lines = baseline.split('\n');
   }
 
@@ -49,10 +139,8 @@ export class DeadValueFinder {
     const isVisible = ({ path }: Leaf): boolean => this.random.size === 0 || !this.keys.mayFeedRandom(path);
     const dead = await this.deadOf(leaves, unprinted);
     const lists = leaves.filter((leaf) => isList(leaf.value) && !dead.includes(leaf) && isVisible(leaf));
-    const deadValues = [...dead.filter(isVisible), ...(await this.deadInItems(lists))].map(
-      ({ path }) => path,
-    );
-    return { deadValues, untriedSwitches: this.untried };
+    const reported = [...dead.filter(isVisible), ...(await this.deadInItems(lists))];
+    return { deadValues: reported.map(({ path }) => path), untriedSwitches: this.untried };
   }
 
   /** The dead ones among `leaves`. `unprinted` are the leaves whose markers the chart does not print. */
@@ -65,12 +153,12 @@ export class DeadValueFinder {
   private async groupsOfSwitches(switches: readonly Leaf[]): Promise<Leaf[][]> {
     if (switches.length <= LIMITS.probedSwitches) return switches.map((leaf) => [leaf]);
     const asTexts = switches.map((leaf, index) => ({ ...leaf, mutant: `zq${index}qz` }));
-    const printed = markersIn((await this.renderWith(asTexts, 'mutated', true)).output ?? '');
+    const printed = markersIn((await this.renderMutants(asTexts, true)).output ?? '');
     const silent = switches.filter((_, index) => !printed.has(`zq${index}qz`));
-    const byKnown = groupBy(silent, ({ path }) => String(this.keys.knows(path)));
-    const known = byKnown.get('true') ?? [];
+    const known = silent.filter(({ path }) => this.keys.knows(path));
+    const unknown = silent.filter((leaf) => !known.includes(leaf));
     this.untried += Math.max(0, known.length - LIMITS.probedSwitches);
-    return [byKnown.get('false') ?? [], ...known.slice(0, LIMITS.probedSwitches).map((leaf) => [leaf])];
+    return [unknown, ...known.slice(0, LIMITS.probedSwitches).map((leaf) => [leaf])];
   }
 
   /**
@@ -116,16 +204,18 @@ export class DeadValueFinder {
     return again?.length === this.lines.length;
   }
 
-  private renderWith(
-    leaves: readonly Leaf[],
-    change: 'removed' | 'mutated',
-    skipSchema?: boolean,
-  ): Promise<Rendered> {
-    const values = withAll(
-      this.request.values,
-      leaves.map(({ path, mutant }) => [path, change === 'removed' ? undefined : mutant]),
-    );
-    return this.renderer.render({ ...this.request, values, skipSchema });
+  private renderWithout(leaves: readonly Leaf[]): Promise<Rendered> {
+    const removals = leaves.map(({ path }): ValueEntry => [path, undefined]);
+    return this.renderer.render({ ...this.request, values: withAll(this.request.values, removals) });
+  }
+
+  private renderMutants(leaves: readonly Leaf[], skipSchema = false): Promise<Rendered> {
+    const mutants = leaves.map(({ path, mutant }): ValueEntry => [path, mutant]);
+    return this.renderer.render({
+      ...this.request,
+      values: withAll(this.request.values, mutants),
+      skipSchema,
+    });
   }
 
   /** Whether a render equals the baseline. A failed one does not, as something has read the value and refused it. */
@@ -140,7 +230,7 @@ export class DeadValueFinder {
 
   private async notPrinted(leaves: readonly Leaf[]): Promise<Leaf[]> {
     if (leaves.length === 0) return [];
-    const { output } = await this.renderWith(leaves, 'mutated', true);
+    const { output } = await this.renderMutants(leaves, true);
     const printed = output === undefined ? undefined : markersIn(output);
     if (printed) return leaves.filter(({ marker = '' }) => !printed.has(marker));
     return leaves.length === 1 ? [] : inHalves(leaves, (half) => this.notPrinted(half));
@@ -148,10 +238,7 @@ export class DeadValueFinder {
 
   private async deadAmong(leaves: readonly Leaf[]): Promise<Leaf[]> {
     if (leaves.length === 0) return [];
-    if (
-      this.isSame(await this.renderWith(leaves, 'removed')) &&
-      this.isSame(await this.renderWith(leaves, 'mutated'))
-    )
+    if (this.isSame(await this.renderWithout(leaves)) && this.isSame(await this.renderMutants(leaves)))
       return [...leaves];
     return leaves.length === 1 ? [] : inHalves(leaves, (half) => this.deadAmong(half));
   }

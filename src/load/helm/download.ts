@@ -1,15 +1,16 @@
-import { readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { mapsAt, textAt } from '../../../core/data';
-import { Failure, messageOf } from '../../../core/errors';
+import { cached, mapsAt, textAt } from '../../../core/data';
+import { Failure, messageOf, unlessThrows } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import { chartNameOf, type ChartAddress } from '../../../core/model/release';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
 import { isPinned } from '../../../core/versions';
 import { scratchFolder } from '../tree/cleanup';
+import { NO_HOOK_VARIABLES, tryGit } from '../tree/git';
 import type { RunResult } from '../tree/process';
-import { Cache } from './cache';
+import { addEntry, markUsed, sha256 } from './cache';
 import { readArchive, type ChartFiles } from './chart-files';
 import type { Toolbox } from './toolbox';
 
@@ -19,7 +20,7 @@ export class FetchFailure extends Failure {}
 /** The repository did not answer or was not asked, so it may well have what is wanted. */
 export class Unreachable extends FetchFailure {}
 
-export function assertOnline(tools: Toolbox, what: string): void {
+function assertOnline(tools: Toolbox, what: string): void {
   if (tools.isOffline)
     throw new Unreachable(
       withoutUrlCredentials(`${what} is not in the cache, and this run is offline.`),
@@ -27,14 +28,15 @@ export function assertOnline(tools: Toolbox, what: string): void {
     );
 }
 
-export function fetchFailure(what: string, repo: string, stderr: string, login: string): FetchFailure {
-  const isMissing =
-    /version .* not found|not found in .* repository|no chart version|: not found|manifest unknown|couldn't find remote ref|invalid reference|not a commit/i.test(
-      stderr,
-    );
+/** How Helm, registries and Git say that the repository lacks what was asked for. */
+const MISSING =
+  /version .* not found|not found in .* repository|no chart version|: not found|manifest unknown|couldn't find remote ref|invalid reference|not a commit/i;
+
+function fetchFailure(what: string, repo: string, stderr: string, login: string): FetchFailure {
   const message = (verb: string): string =>
     withoutUrlCredentials(`${what} ${verb} ${repo}: ${stderr.replace(/^Error: /, '')}`);
-  if (isMissing) return new FetchFailure(message('does not exist in'), 'Check the name and the version.');
+  if (MISSING.test(stderr))
+    return new FetchFailure(message('does not exist in'), 'Check the name and the version.');
   const hint = `Check the URL, the network and, for a private repository, ${login}. Offline, supply a chart with --charts DIR.`;
   return new Unreachable(message('cannot be fetched from'), hint);
 }
@@ -53,15 +55,11 @@ export function isInGit({ repo, path }: ChartAddress): boolean {
 }
 
 /** `helm pull --repo` ignores stored credentials, so a repository that the user has added is pulled by its name. */
-async function pullFromRepository(
-  tools: Toolbox,
-  { repo, chart = '' }: ChartRef,
-  flags: string[],
-): Promise<RunResult> {
+async function pullFromRepository(tools: Toolbox, ref: ChartRef, flags: string[]): Promise<RunResult> {
+  const { repo, chart = '' } = ref;
   const listed = await tools.helm(['repo', 'list', '--output=json']);
-  const bare = (url = ''): string => withoutTrailingSlash(url);
   const added = mapsAt(listed.ok ? JSON.parse(listed.stdout.toString()) : [], []).find(
-    (entry) => bare(textAt(entry, 'url')) === bare(repo),
+    (entry) => withoutTrailingSlash(textAt(entry, 'url') ?? '') === withoutTrailingSlash(repo),
   );
   const name = textAt(added, 'name');
   const cache = `--repository-cache=${scratchFolder()}`;
@@ -73,12 +71,9 @@ async function pullFromRepository(
   return tools.helm(['pull', ...flags, cache, '--', `${name}/${chart}`]);
 }
 
-async function pullFromRegistry(
-  tools: Toolbox,
-  { repo, chart }: ChartRef,
-  flags: string[],
-): Promise<RunResult> {
-  const url = `oci://${withoutTrailingSlash(repo.replace(/^oci:\/\//, ''))}${chart === undefined ? '' : `/${chart}`}`;
+async function pullFromRegistry(tools: Toolbox, ref: ChartRef, flags: string[]): Promise<RunResult> {
+  const repo = withoutTrailingSlash(ref.repo.replace(/^oci:\/\//, ''));
+  const url = ref.chart === undefined ? `oci://${repo}` : `oci://${repo}/${ref.chart}`;
   const outcome = await tools.helm(['pull', ...flags, '--', url]);
   // As with container tools, only a registry on this machine may do without TLS.
   const isPlainLocal =
@@ -118,12 +113,10 @@ async function bodyOf(url: string, timeout: number): Promise<Buffer> {
 
 /** Downloads a file, or throws a FetchFailure. The cache answers offline, and for a URL with a version or commit. */
 export async function fetchFile(tools: Toolbox, url: string): Promise<Buffer> {
-  const cache = new Cache<string>(join(tools.cacheDir, 'files'));
+  const cache = tools.cache<string>('files');
   const bare = url.replace(/\?.*/s, '');
-  const isFixed = bare
-    .split('/')
-    .slice(3)
-    .some((segment) => isPinned(segment, false));
+  const segments = bare.split('/').slice(3);
+  const isFixed = segments.some((segment) => isPinned(segment, false));
   const stored = isFixed || tools.isOffline ? cache.get(url) : undefined;
   if (stored !== undefined) return Buffer.from(stored, 'base64');
   assertOnline(tools, bare);
@@ -135,4 +128,64 @@ export async function fetchFile(tools: Toolbox, url: string): Promise<Buffer> {
   });
   cache.set(url, body.toString('base64'));
   return body;
+}
+
+const AS_IT_IS = { recursive: true, verbatimSymlinks: true };
+const SETTINGS = ['core.autocrlf=false', 'core.hooksPath=/dev/null', 'protocol.ext.allow=never'];
+
+/** Writes the files of a revision into scratch space. */
+export async function checkOut(tools: Toolbox, repo: string, version: string, what: string): Promise<string> {
+  if (!/^\w[\w./+@-]*$/.test(version))
+    throw new FetchFailure(`${what} names no single revision of its repository.`, 'Use a tag or a commit.');
+  assertOnline(tools, `${what} of ${repo}`);
+  const top = scratchFolder();
+  const env = { ...NO_HOOK_VARIABLES, GIT_LFS_SKIP_SMUDGE: '1' };
+  const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
+  const git = (...args: string[]): Promise<RunResult> =>
+    tryGit(top, [...settings, ...args], { env, timeoutMs: tools.options.timeout });
+
+  await git('init', '--quiet');
+  let outcome = await git('fetch', '--quiet', '--depth=1', '--', repo, version);
+  let revision = 'FETCH_HEAD';
+  const needsHistory =
+    /shallow|unadvertised|not our ref/.test(outcome.stderr) || /^[\da-f]{7,39}$/.test(version);
+  if (!outcome.ok && needsHistory) {
+    // Not every server hands out a single commit, and none does for a short commit id.
+    const allRefs = ['+refs/heads/*:refs/remotes/*', '+refs/tags/*:refs/tags/*'];
+    outcome = await git('fetch', '--quiet', '--', repo, ...(version === 'HEAD' ? [version] : allRefs));
+    if (version !== 'HEAD') revision = version;
+  }
+  if (outcome.ok) outcome = await git('checkout', '--quiet', revision, '--');
+  if (!outcome.ok) throw fetchFailure(what, repo, outcome.stderr, 'your Git credentials');
+  rmSync(join(top, '.git'), { recursive: true, force: true });
+  return top;
+}
+
+/** Copies a cached folder for this run, as another run may remove the entry. Undefined if there is none. */
+function copyOf(entry: string): string | undefined {
+  return unlessThrows(() => {
+    const copy = scratchFolder();
+    cpSync(entry, copy, AS_IT_IS);
+    markUsed(entry);
+    return existsSync(entry) ? copy : undefined;
+  });
+}
+
+/** The folder of a Git repository that the repository under review names. Throws a FetchFailure. */
+export function fetchRepository(tools: Toolbox, repoURL: string, revision: string): Promise<string> {
+  const version = revision || 'HEAD';
+  const key = sha256(`${repoURL}\n${version}`);
+  return cached(tools.repositories, key, async () => {
+    if (!/^((https?|ssh|git):\/\/\w|\w[\w.-]*@\w[\w.-]*:)/i.test(repoURL))
+      throw new FetchFailure(
+        `${withoutUrlCredentials(repoURL)} is not the URL of a Git server, and Stowage reads no other folder of this machine.`,
+        'Use an https or ssh URL.',
+      );
+    const entry = isPinned(version, true) ? join(tools.cacheDir, 'repositories', key) : undefined;
+    const copy = entry && copyOf(entry);
+    if (copy) return copy;
+    const top = await checkOut(tools, repoURL, version, `The revision ${version}`);
+    if (entry !== undefined) addEntry(entry, (draft) => cpSync(top, draft, AS_IT_IS));
+    return top;
+  });
 }

@@ -13,7 +13,7 @@ import type { ChartRef } from './download';
 export const LOCK_FILE = 'stowage.lock';
 const FORMAT = 1;
 
-export interface LockEntry extends ChartRef {
+interface LockEntry extends ChartRef {
   readonly digest: string;
 }
 
@@ -21,9 +21,8 @@ export function lockKey({ repo, chart, path, version }: ChartRef): string {
   return canonical([withoutTrailingSlash(repo), chart, path, version]);
 }
 
-/** The entries by `lockKey`, or undefined when there is no file. Throws an InputError. */
-export function readLock(tree: Tree): Map<string, LockEntry> | undefined {
-  if (!tree.list('.').includes(LOCK_FILE)) return undefined;
+/** Throws an InputError. */
+function readLock(tree: Tree): Map<string, LockEntry> {
   const data = toData(parseMap(tree.read(LOCK_FILE))) as { readonly format?: unknown };
   const remedy = 'Restore it from Git, or delete it and run `stowage lock`.';
   if (data.format !== FORMAT)
@@ -52,12 +51,13 @@ export function writeLock(root: string, entries: readonly LockEntry[]): void {
 }
 
 export interface Lock {
-  /** Undefined when there is no lock file, or a broken one. */
+  /** The entries by `lockKey`. Undefined when there is no lock file, or a broken one. */
   readonly entries?: ReadonlyMap<string, LockEntry>;
   readonly findings: readonly Finding[];
 }
 
 export function openLock(tree: Tree): Lock {
+  if (!tree.list('.').includes(LOCK_FILE)) return { findings: [] };
   try {
     return { entries: readLock(tree), findings: [] };
   } catch (error) {

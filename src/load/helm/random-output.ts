@@ -13,8 +13,8 @@ import {
 import { targetOf, type KubeObject } from '../../../core/kubernetes/object';
 import { asStatefulSet, holdsVolumes } from '../../../core/kubernetes/stateful-set';
 import { RANDOM } from '../../../core/model/resource';
+import { toChart, type LoadedChart } from './chart-files';
 import { keysOf } from './chart-keys';
-import { toChart, type LoadedChart } from './chart-store';
 
 /*
  * Finds what is random in a chart's output. Two plain renders can agree by luck: within one second, or on one random
@@ -71,15 +71,10 @@ export function valuesInVariant<T>(values: T, variant: Variant): T {
 }
 
 export function chartInVariant(chart: LoadedChart, variant: Variant): LoadedChart {
-  const files = new Map(
-    [...chart.files].map(([path, content]) => [
-      path,
-      // latin1 gives every byte back as it was.
-      content.includes('{{')
-        ? Buffer.from(inTemplate(content.toString('latin1'), variant), 'latin1')
-        : content,
-    ]),
-  );
+  // latin1 gives every byte back as it was.
+  const inFile = (content: Buffer): Buffer =>
+    content.includes('{{') ? Buffer.from(inTemplate(content.toString('latin1'), variant), 'latin1') : content;
+  const files = new Map(Array.from(chart.files, ([path, content]) => [path, inFile(content)]));
   return toChart(files, chart.origin);
 }
 
@@ -121,7 +116,8 @@ export function stableObjects(first: readonly KubeObject[], second: readonly Kub
   const stable = first.map((object): StableObject => {
     const twin = twins.get(keyOf(object));
     const index = twin ? -1 : unmatched.findIndex(({ kind }) => kind === object.kind);
-    const other = twin ?? (index === -1 ? object : (unmatched.splice(index, 1)[0] ?? object));
+    const [renamed] = index === -1 ? [] : unmatched.splice(index, 1);
+    const other = twin ?? renamed ?? object;
     const masked = withoutRandom(object, other) as KubeObject;
     const claims = mapsAt(masked, 'spec.volumeClaimTemplates').map((claim) => textAt(claim, 'metadata.name'));
     return {
@@ -140,9 +136,7 @@ export function withCommitNames(
   const idOf = (object: KubeObject): string =>
     [keyOf(object), ...(asStatefulSet(object)?.claimsOf(0) ?? []).map(keyOf)].join();
   const otherIds = new Set(other.map(({ object }) => idOf(object)));
-  return objects.map((object) =>
-    holdsVolumes(object.object) && !otherIds.has(idOf(object.object))
-      ? { ...object, hasUnstableIdentity: true }
-      : object,
-  );
+  const isRenamed = ({ object }: StableObject): boolean =>
+    holdsVolumes(object) && !otherIds.has(idOf(object));
+  return objects.map((stable) => (isRenamed(stable) ? { ...stable, hasUnstableIdentity: true } : stable));
 }

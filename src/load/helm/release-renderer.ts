@@ -2,21 +2,20 @@ import { posix } from 'node:path';
 import { isArgocdObject } from '../../../core/argocd/application';
 import { isSynced } from '../../../core/argocd/hooks';
 import { commitParameters } from '../../../core/argocd/variables';
-import { cached } from '../../../core/data';
+import { cached, forEachScalar } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
-import { helmApiVersions } from '../../../core/kubernetes/builtin-apis';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release, Render, RenderedRelease } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
-import { resourcesIn, type WrittenResource } from '../manifests/documents';
+import { asTyped, resourcesIn, type WrittenResource } from '../manifests/documents';
 import { withOtherCommit } from '../manifests/parameters';
 import { expandValueFiles } from '../manifests/source-files';
+import type { LoadedChart } from './chart-files';
 import { keysOf } from './chart-keys';
-import type { ChartStore, LoadedChart } from './chart-store';
+import type { ChartStore } from './chart-store';
 import { DeadValueFinder, type Probed } from './dead-values';
-import { exponentsIn } from './exponents';
 import {
   chartInVariant,
   mayRenderRandomly,
@@ -26,7 +25,7 @@ import {
   type StableObject,
   type Variant,
 } from './random-output';
-import { renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
+import { capabilitiesFor, renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
 
 /** A render, with what it takes to render the release again with other values. */
 export type HelmRender =
@@ -35,6 +34,27 @@ export type HelmRender =
 
 function notRendered(state: 'failed' | 'skipped', release: Release, reason: string): HelmRender {
   return { state, release, reason };
+}
+
+/** Kubernetes wants text in these fields, so even an unquoted exponent is wrong. Elsewhere that reads as a number. */
+const TEXT_FIELDS = /(^|\.)(data|stringData|env|args|command|labels|annotations|parameters|mountOptions)\./;
+/** A quantity may have an exponent. */
+const QUANTITIES = /\.(requests|limits|capacity|hard)\.[^.]+$|\.sizeLimit$/;
+
+/** The numbers in exponent form that Helm's output holds as text. */
+function exponentsIn(resources: readonly WrittenResource[]): { text: string; target: string }[] {
+  const exponents: { text: string; target: string }[] = [];
+  for (const resource of resources) {
+    forEachScalar(resource.object, (scalar, path) => {
+      let text = typeof scalar === 'string' ? scalar : '';
+      if (resource.kind === 'Secret' && path[0] === 'data') text = Buffer.from(text, 'base64').toString();
+      if (typeof scalar === 'number' && TEXT_FIELDS.test(path.join('.'))) text = asTyped(resource.node, path);
+      if (!text.includes('e+') || QUANTITIES.test(path.join('.'))) return;
+      for (const number of text.match(/(?<![\d.])\d(\.\d+)?e\+\d\d+/g) ?? [])
+        exponents.push({ text: number, target: resource.target });
+    });
+  }
+  return exponents;
 }
 
 /** Renders one release as Argo CD would. What several clusters share is rendered and parsed once. */
@@ -89,8 +109,7 @@ export class ReleaseRenderer {
   public async withDeadValues(render: HelmRender): Promise<Render> {
     if (render.state !== 'rendered') return render;
     const { request, output } = render;
-    const probe = (): Promise<Probed> =>
-      new DeadValueFinder(this.renderer, request, keysOf(request.chart), output).run();
+    const probe = (): Promise<Probed> => new DeadValueFinder(this.renderer, request, output).run();
     return { ...render, ...(await cached(this.probes, renderKey(request), probe)) };
   }
 
@@ -112,39 +131,24 @@ export class ReleaseRenderer {
       const reason = `The values file ${missing} is not in the chart.`;
       return notRendered(isOutside(missing) ? 'skipped' : 'failed', release, reason);
     }
-    const keys = keysOf(chart);
-    const kubernetes = helm.kubeVersion || facts.kubernetes;
-    // A chart that never tests for an API is given none, so that all clusters share one render of it.
-    const apiVersions = keys.uses(/APIVersions/)
-      ? helmApiVersions(helm.apiVersions, kubernetes, [...facts.apiVersions, ...crds])
-      : [];
     const withFiles = { ...release, chartValueFiles: valueFiles.filter(has) };
-    const request = { chart, release: withFiles, values, kubernetes, apiVersions };
+    const request = { chart, release: withFiles, values, ...capabilitiesFor(chart, helm, facts, crds) };
     const { output, error } = await this.renderer.render(request);
-    if (output === undefined)
-      return notRendered(
-        release.isInflated ? 'skipped' : 'failed',
-        release,
-        safeReason(error, chart, values),
-      );
+    const failedState = release.isInflated ? 'skipped' : 'failed';
+    if (output === undefined) return notRendered(failedState, release, safeReason(error, chart, values));
     const printed = this.parse(output);
-    const stable: readonly StableObject[] = mayRenderRandomly(chart, values)
+    let objects: readonly StableObject[] = mayRenderRandomly(chart, values)
       ? stableObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
       : printed;
     const parameters = commitParameters(release.source);
-    const atOtherCommit =
-      parameters.length > 0
-        ? await this.renderer.render({ ...request, values: withOtherCommit(values, parameters) })
-        : undefined;
-    if (atOtherCommit && atOtherCommit.output === undefined) {
-      const reason = safeReason(atOtherCommit.error, chart, values);
-      return notRendered(
-        'skipped',
-        release,
-        `It fails with another commit in $ARGOCD_APP_REVISION: ${reason}`,
-      );
+    if (parameters.length > 0) {
+      const other = await this.renderer.render({ ...request, values: withOtherCommit(values, parameters) });
+      if (other.output === undefined) {
+        const reason = `It fails with another commit in $ARGOCD_APP_REVISION: ${safeReason(other.error, chart, values)}`;
+        return notRendered('skipped', release, reason);
+      }
+      objects = withCommitNames(objects, this.parse(other.output));
     }
-    const objects = atOtherCommit ? withCommitNames(stable, this.parse(atOtherCommit.output)) : stable;
     // Findings on a rendered object point at the release in the user's input.
     const locate: Resource['locate'] = (at) =>
       release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []);
@@ -156,7 +160,7 @@ export class ReleaseRenderer {
         toResource(object, { cluster, locate, owner: application, renderedBy: release, hasUnstableIdentity }),
       );
     const exponents: RenderedRelease['exponents'] = () => exponentsIn(printed);
-    return { state: 'rendered', release, resources, chart, keys, exponents, request, output };
+    return { state: 'rendered', release, resources, chart, keys: keysOf(chart), exponents, request, output };
   }
 
   private async renderIn(variant: Variant, request: RenderRequest): Promise<KubeObject[]> {

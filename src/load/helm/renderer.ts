@@ -2,14 +2,16 @@ import { join } from 'node:path';
 import { cached, canonical, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
+import { helmApiVersions } from '../../../core/kubernetes/builtin-apis';
+import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
 import { scratchFolder } from '../tree/cleanup';
 import { writeTree } from '../tree/files';
 import { errorOutput, isMachineTrouble } from '../tree/process';
-import { Cache } from './cache';
-import type { LoadedChart } from './chart-store';
+import type { LoadedChart } from './chart-files';
+import { keysOf } from './chart-keys';
 import { withLocalSchemas } from './schemas';
 import type { Toolbox } from './toolbox';
 
@@ -18,7 +20,7 @@ export interface RenderRequest {
   readonly chart: LoadedChart;
   readonly release: Release;
   readonly values: Data;
-  readonly kubernetes: string;
+  readonly kubeVersion: string;
   readonly apiVersions: readonly string[];
   /** Set in the search for dead values, which needs the answer of the templates and not of the schema. */
   readonly skipSchema?: boolean;
@@ -26,6 +28,7 @@ export interface RenderRequest {
   readonly again?: boolean;
 }
 
+/** What Helm prints, or the error with which the chart refuses. */
 export type Rendered =
   | { readonly output: string; readonly error?: undefined }
   | { readonly output?: undefined; readonly error: string };
@@ -33,18 +36,18 @@ export type Rendered =
 /** This is part of each cache key. Entries of format 1 may hold a crash of Helm as if it were the chart's answer. */
 const CACHE_FORMAT = 2;
 
-/** Whether an error is about this machine. A chart's own error may use the same words, which FROM_TEMPLATE tells. */
+/** Whether an error is about this machine. A chart's own error may use the same words, but starts as FROM_TEMPLATE. */
 const isAboutMachine = (error: string): boolean =>
   isMachineTrouble(error) || /no such file|dial tcp/i.test(error);
 const FROM_TEMPLATE = /^(execution error|parse error|template:|YAML parse error)/;
 
 /** The flags that Argo CD passes. Each holds its value after `=`, so that no value can be read as a flag. */
-function flagsOf({ release, values, kubernetes, apiVersions }: RenderRequest): string[] {
+function flagsOf({ release, values, kubeVersion, apiVersions }: RenderRequest): string[] {
   const { skipCrds, skipTests, skipSchemaValidation } = release.source.helm;
   return [
     `--name-template=${release.releaseName}`,
     `--namespace=${release.namespace || 'default'}`,
-    `--kube-version=${kubernetes}`,
+    `--kube-version=${kubeVersion}`,
     ...apiVersions.map((api) => `--api-versions=${api}`),
     ...release.integerParameters.flatMap(({ name, path }) => {
       const value = valueAt(values, path);
@@ -54,6 +57,21 @@ function flagsOf({ release, values, kubernetes, apiVersions }: RenderRequest): s
     ...(skipTests ? ['--skip-tests'] : []),
     ...(skipSchemaValidation ? ['--skip-schema-validation'] : []),
   ];
+}
+
+/** What Argo CD tells Helm of the cluster. A chart that never tests for an API is given none, so that clusters share its render. */
+export function capabilitiesFor(
+  chart: LoadedChart,
+  stated: { readonly kubeVersion: string; readonly apiVersions: readonly string[] },
+  facts: ClusterFacts,
+  crds: readonly string[] = [],
+): Pick<RenderRequest, 'kubeVersion' | 'apiVersions'> {
+  const kubeVersion = stated.kubeVersion || facts.kubernetes;
+  if (!keysOf(chart).uses(/APIVersions/)) return { kubeVersion, apiVersions: [] };
+  return {
+    kubeVersion,
+    apiVersions: helmApiVersions(stated.apiVersions, kubeVersion, [...facts.apiVersions, ...crds]),
+  };
 }
 
 /** Equal for requests that render the same. */
@@ -72,24 +90,19 @@ export function safeReason(reason: string, { files }: LoadedChart, values: Data)
 /** Runs `helm template`. Each request is rendered once, and later runs take the result from the cache. */
 export class Renderer {
   public readonly counts = { rendered: 0, cached: 0 };
-  private readonly cache: Cache<Rendered>;
   private readonly running = new Map<string, Promise<Rendered>>();
   private readonly folders = new Map<string, string>();
 
-  public constructor(private readonly tools: Toolbox) {
-    this.cache = new Cache(join(tools.cacheDir, 'renders'));
-  }
+  public constructor(private readonly tools: Toolbox) {}
 
   public async render(request: RenderRequest): Promise<Rendered> {
     const helm = await this.tools.helmVersion();
     const key = `${CACHE_FORMAT} ${helm} ${renderKey(request)}`;
     return cached(this.running, key, async () => {
-      const stored = this.cache.get(key);
+      const cache = this.tools.cache<Rendered>('renders');
+      const stored = cache.get(key);
       this.counts[stored ? 'cached' : 'rendered'] += 1;
-      if (stored) return stored;
-      const result = await this.template(request, helm);
-      this.cache.set(key, result);
-      return result;
+      return stored ?? cache.set(key, await this.template(request, helm));
     });
   }
 

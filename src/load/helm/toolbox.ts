@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { Failure } from '../../../core/errors';
-import { run, type RunResult } from '../tree/process';
 import { scratchFolder } from '../tree/cleanup';
-import { defaultCacheDir } from './cache';
+import { run, type RunResult } from '../tree/process';
+import { Cache, defaultCacheDir, type CachePart } from './cache';
 
 /** The flags of every command that needs charts. */
 export interface HelmOptions {
@@ -33,6 +33,10 @@ export class Toolbox {
 
   public get isOffline(): boolean {
     return this.options.offline === true || this.options.charts !== undefined;
+  }
+
+  public cache<T>(part: CachePart): Cache<T> {
+    return new Cache(join(this.cacheDir, part));
   }
 
   public helm(args: readonly string[], input?: string): Promise<RunResult> {

@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import { cached } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import { FetchFailure, fetchFile } from '../helm/download';
-import { fetchRepository } from '../helm/git-download';
+import { FetchFailure, fetchFile, fetchRepository } from '../helm/download';
 import type { Toolbox } from '../helm/toolbox';
 import { scratchFolder } from '../tree/cleanup';
 import { writeTree } from '../tree/files';
@@ -48,10 +47,9 @@ export class Finder {
 
   /** Undefined for a URL that is yet to be fetched. */
   public find(from: Place, name: string, mayBeBase: boolean): Place | undefined {
-    if (
-      isHttp(name) ||
-      (mayBeBase && mayBeRepository(name) && !from.snapshot.has(posix.join(from.path, name)))
-    ) {
+    const isRepository =
+      mayBeBase && mayBeRepository(name) && !from.snapshot.has(posix.join(from.path, name));
+    if (isHttp(name) || isRepository) {
       if (!this.fetched.has(name)) this.wanted.set(name, mayBeBase);
       return this.fetched.get(name);
     }
@@ -61,9 +59,8 @@ export class Finder {
   }
 
   public kustomization(folder: Place): Place {
-    const [file, second] = KUSTOMIZATION_NAMES.flatMap((name) => this.lookUp(folder, name) ?? []).filter(
-      (place) => !isFolder(place),
-    );
+    const present = KUSTOMIZATION_NAMES.flatMap((name) => this.lookUp(folder, name) ?? []);
+    const [file, second] = present.filter((place) => !isFolder(place));
     if (file && !second) return file;
     throw new InputError(
       `${folder.path} has ${file ? 'more than one kustomization' : 'no kustomization.yaml'}.`,

@@ -10,13 +10,20 @@ import {
   textsAt,
   type Data,
 } from '../../../core/data';
-import { InputError, UncheckedError } from '../../../core/errors';
-import type { Location } from '../../../core/finding';
+import { Failure, InputError, UncheckedError } from '../../../core/errors';
 import type { ChartAddress } from '../../../core/model/release';
+import { toYaml } from '../../../core/yaml-text';
 import { fileLayer, type Layer } from '../config/layers';
+import { readFolder, toChart, type LoadedChart } from '../helm/chart-files';
+import type { ChartStore } from '../helm/chart-store';
+import { chartInVariant, valuesInVariant, type Variant } from '../helm/random-output';
+import { capabilitiesFor } from '../helm/renderer';
+import { withLocalSchemas } from '../helm/schemas';
 import { follow } from '../yaml/nodes';
 import { spelledAs } from './fields';
-import { absolute, dataOf, locationOf, readDocuments, type Place, type Written } from './places';
+import type { Finder } from './finder';
+import { optionsOf, type KustomizeJob } from './options';
+import { absolute, dataOf, readDocuments, type Place, type Written } from './places';
 
 /** One entry of helmCharts, at any depth of bases and components. */
 export interface InflatedChart {
@@ -28,31 +35,26 @@ export interface InflatedChart {
   readonly values: Data;
   /** Where the values are written, the most specific layer first. */
   readonly layers: readonly Layer[];
-  readonly location: Location;
-  readonly localChart?: string;
-}
-
-export interface PlannedChart {
-  readonly inflated: InflatedChart;
   readonly name: string;
-  readonly namedIn: Place;
-  /** The relative path from the copy of its kustomization to the top of the scratch folder. */
-  readonly wayToTop: string;
+  readonly entry: Written;
+  /** Where the chart lies in a repository, unless it is fetched. */
   readonly folder?: Place;
-  readonly valuesFile?: Written;
-  readonly additionalValuesFiles: readonly Written[];
-  /** Those of its settings that name no file and no URL. */
-  readonly settings: Data;
+  /** Its folder in the scratch copy, and the texts of its values files by their names in that folder. */
+  readonly copy: string;
+  readonly valuesFiles: Readonly<Record<string, string>>;
+  /** The configuration of its HelmChartInflationGenerator. It names no repo, so Kustomize has nothing to pull. */
+  readonly generator: Data & { readonly name: string };
 }
 
-/** What a chart takes from the kustomization that names it. */
-export interface ChartContext {
+/** What a chart takes from the kustomization in `place`, which names it. */
+interface ChartContext {
+  readonly place: Place;
+  readonly finder: Finder;
   readonly chartHome?: string;
-  readonly wayToTop: string;
   readonly namespace: string;
-  /** Gives undefined for a URL that has not been fetched yet. */
-  readonly findFile: (name: string) => Place | undefined;
-  readonly findChart: (name: string) => Place | undefined;
+  /** The chart's folder in the scratch copy, and the relative path to it from the copy of the kustomization. */
+  readonly copy: string;
+  readonly wayToCopy: string;
 }
 
 const isText = (value: unknown): boolean => typeof value === 'string';
@@ -126,7 +128,8 @@ function valuesOf(
   };
 }
 
-export function planChart(entry: Written, context: ChartContext): PlannedChart {
+export function planChart(entry: Written, context: ChartContext): InflatedChart {
+  const { place, finder, copy, wayToCopy } = context;
   const data = spelledAs([...Object.keys(FIELDS), 'chartHome'], dataOf(entry));
   const text = (key: string): string => textAt(data, key) ?? '';
   const [name, version, repo] = [text('name'), text('version'), text('repo')];
@@ -138,7 +141,8 @@ export function planChart(entry: Written, context: ChartContext): PlannedChart {
     );
 
   const home = text('chartHome') || context.chartHome || 'charts';
-  const folder = context.findChart(posix.join(home, version && repo ? `${name}-${version}` : '', name));
+  const chartPath = posix.join(home, version && repo ? `${name}-${version}` : '', name);
+  const folder = finder.chart(place, chartPath);
   if (!folder && repo === '')
     throw new InputError(
       `${entry.path}: The chart ${name} has no repo, and is not in ${home}.`,
@@ -146,30 +150,80 @@ export function planChart(entry: Written, context: ChartContext): PlannedChart {
     );
   const empty = { text: '', node: { kind: 'map', offset: 0, entries: new Map() } } as const;
   const read = (file: string): Written[] => {
-    const place = context.findFile(file);
-    return place ? [readDocuments(place)[0] ?? { ...place, ...empty }] : [];
+    const found = finder.find(place, file, false);
+    return found ? [readDocuments(found)[0] ?? { ...found, ...empty }] : [];
   };
-  // A values file may be named at the place where Kustomize would pull the chart to. That is the chart's own
-  // values.yaml.
+  // `valuesFile` may name the chart's own values.yaml, at the place to which Kustomize would pull the chart.
   const isInsideChart =
-    !folder &&
-    posix.normalize(text('valuesFile')) ===
-      posix.join(home, version ? `${name}-${version}` : '', name, 'values.yaml');
+    !folder && posix.normalize(text('valuesFile')) === posix.join(chartPath, 'values.yaml');
   const [valuesFile] = text('valuesFile') && !isInsideChart ? read(text('valuesFile')) : [];
   const additionalValuesFiles = textsAt(data, 'additionalValuesFiles').flatMap(read);
   const inline = follow(entry.node, ['valuesInline']);
   const inlineValues = { ...entry, node: inline.depth === 1 ? inline.node : empty.node };
   const namespace = text('namespace') || context.namespace;
-  const inflated = {
+  const additional = Object.fromEntries(
+    additionalValuesFiles.map(({ text }, at) => [`values-${at}.yaml`, text]),
+  );
+  return {
     address: folder && repo === '' ? { repo, path: folder.path } : { repo, chart: name },
     version,
     releaseName: text('releaseName') || text('nameTemplate') || 'release-name',
     namespace,
     ...valuesOf(inlineValues, data.valuesMerge, valuesFile, additionalValuesFiles),
-    location: locationOf(entry),
-    localChart: folder && absolute(folder),
+    name,
+    entry,
+    folder,
+    copy,
+    valuesFiles: { 'values.yaml': valuesFile?.text ?? '', ...additional },
+    generator: {
+      apiVersion: 'builtin',
+      kind: 'HelmChartInflationGenerator',
+      metadata: { name: `chart-${posix.basename(copy)}` },
+      ...mapValues(PASSED_ON, (_, key) => data[key]),
+      namespace,
+      name: name.replace(/\W/g, '-'),
+      chartHome: wayToCopy,
+      valuesFile: valuesFile && `${wayToCopy}/values.yaml`,
+      additionalValuesFiles: Object.keys(additional).map((file) => `${wayToCopy}/${file}`),
+    },
   };
-  const settings = { ...mapValues(PASSED_ON, (_, key) => data[key]), namespace };
-  const { wayToTop } = context;
-  return { inflated, name, namedIn: entry, wayToTop, folder, valuesFile, additionalValuesFiles, settings };
+}
+
+/** A planned chart with its content. */
+export type ChartCopy = InflatedChart & { readonly content: LoadedChart };
+
+/** Kustomize takes a chart in the repository as it lies, and fetches none of its dependencies. */
+async function contentOf(
+  { folder, name, address, version }: InflatedChart,
+  store: ChartStore,
+): Promise<LoadedChart> {
+  if (folder === undefined) return store.get({ ...address, version });
+  try {
+    return toChart(await readFolder(absolute(folder), folder.snapshot.root, name), 'folder');
+  } catch (error) {
+    throw error instanceof Failure ? new UncheckedError(error.message) : error;
+  }
+}
+
+/** Loads a chart, and adds to its generator the flags of Argo CD, which override the chart's settings. */
+export async function loadChart(
+  chart: InflatedChart,
+  job: KustomizeJob,
+  store: ChartStore,
+): Promise<ChartCopy> {
+  const content = await contentOf(chart, store);
+  const capabilities = capabilitiesFor(content, optionsOf(job), job.facts);
+  return { ...chart, content, generator: { ...chart.generator, ...capabilities } };
+}
+
+/** The files of a chart in the scratch copy. In a `variant`, constants replace its random functions. */
+export function filesOf(chart: ChartCopy, variant?: Variant): (readonly [string, string | Buffer])[] {
+  const { copy, content, generator, valuesFiles } = chart;
+  const fixed = <T>(values: T): T => (variant === undefined ? values : valuesInVariant(values, variant));
+  const files = withLocalSchemas((variant === undefined ? content : chartInVariant(content, variant)).files);
+  return [
+    [`${copy}/generator.yaml`, toYaml(fixed(generator))],
+    ...Object.entries(valuesFiles).map(([name, text]) => [`${copy}/${name}`, fixed(text)] as const),
+    ...Array.from(files, ([path, bytes]) => [`${copy}/${generator.name}/${path}`, bytes] as const),
+  ];
 }

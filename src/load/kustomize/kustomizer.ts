@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import {
   cached,
   canonical,
@@ -10,42 +10,34 @@ import {
   withValue,
   type Data,
 } from '../../../core/data';
-import { InputError, UncheckedError } from '../../../core/errors';
+import { Failure, InputError, UncheckedError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { inMebibytes, LIMITS } from '../../../core/limits';
+import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
-import { Cache, sha256 } from '../helm/cache';
+import { sha256 } from '../helm/cache';
 import type { ChartStore } from '../helm/chart-store';
-import { stableObjects, type StableObject, type Variant } from '../helm/random-output';
+import { mayRenderRandomly, stableObjects, type StableObject, type Variant } from '../helm/random-output';
+import { safeReason } from '../helm/renderer';
 import type { Toolbox } from '../helm/toolbox';
 import { resourcesIn } from '../manifests/documents';
 import { scratchFolder } from '../tree/cleanup';
 import { writeTree } from '../tree/files';
+import { errorOutput, isMachineTrouble } from '../tree/process';
 import type { Snapshot } from '../tree/snapshot';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
-import { copyChart } from './chart-copy';
 import { KUSTOMIZATION_NAMES, Remotes } from './finder';
-import type { InflatedChart } from './helm-charts';
+import { filesOf, loadChart, type InflatedChart } from './helm-charts';
 import type { KustomizeJob } from './options';
 import { absolute, type Place } from './places';
 import { Plan } from './plan';
-import { findProgram, runBuild, type KustomizeCli } from './program';
-
-export type { InflatedChart, KustomizeJob };
-
-export interface Survey {
-  /** The files and folders that the build can read, including those that it names and that do not exist. */
-  readonly inputs: readonly string[];
-  readonly charts: readonly InflatedChart[];
-  readonly hasRemotes: boolean;
-}
 
 export interface BuiltObject extends StableObject {
   /** The file of the snapshot that it came from. */
   readonly file?: string;
-  /** The index in the survey's charts. */
+  /** The index of the chart that rendered it, among those of `surveyKustomization`. */
   readonly chart?: number;
 }
 
@@ -56,14 +48,10 @@ export function hasKustomization(snapshot: Snapshot, folder: string): boolean {
   return KUSTOMIZATION_NAMES.some((name) => snapshot.has(posix.join(folder, name)));
 }
 
-/** Finds what a build would read. It runs nothing, and never throws. */
-export function surveyKustomization(job: KustomizeJob): Survey {
+/** Finds the charts of a build, and the paths that it can read, even those that do not exist. It never throws. */
+export function surveyKustomization(job: KustomizeJob): { inputs: string[]; charts: InflatedChart[] } {
   const { finder, charts } = new Plan(job);
-  return {
-    inputs: [...finder.inputs].sort(compareText),
-    charts: charts.map(({ inflated }) => inflated),
-    hasRemotes: finder.wanted.size > 0,
-  };
+  return { inputs: [...finder.inputs].sort(compareText), charts };
 }
 
 const asText = (content: Data | string): string => (typeof content === 'string' ? content : toYaml(content));
@@ -83,19 +71,79 @@ function withOrigin(built: StableObject, plan: Plan, snapshot: Snapshot): BuiltO
   const origin = toData(parseMap(annotation));
   const path = posix.join(plan.root, textAt(origin, 'path') ?? textAt(origin, 'configuredIn') ?? '');
   const chart = plan.charts[Number(/^charts\/(\d+)\//.exec(path)?.[1])];
-  const place = chart?.namedIn ?? plan.copies.get(path);
+  const place = chart?.entry ?? plan.copies.get(path);
   const annotations = unlessEmpty(mapAt(withValue(built.object, ORIGIN, undefined), 'metadata.annotations'));
   const object = plan.keepsOrigins
     ? built.object
     : withValue(built.object, 'metadata.annotations', annotations);
   if (place?.snapshot !== snapshot) return { ...built, object };
-  const surveyed = plan.charts.filter(({ namedIn }) => namedIn.snapshot === snapshot);
+  const surveyed = plan.charts.filter(({ entry }) => entry.snapshot === snapshot);
   return { ...built, object, file: place.path, chart: chart && surveyed.indexOf(chart) };
+}
+
+/** The way to call Kustomize on this machine. */
+interface KustomizeCli {
+  readonly name: string;
+  readonly verb: string;
+  readonly version: string;
+}
+
+const INSTALL = 'Install Kustomize 5.8 or later, as Argo CD has, and put it on PATH.';
+const WRONG_HELM = /requires helm V3/i;
+
+async function findProgram(tools: Toolbox): Promise<KustomizeCli> {
+  const ask = (name: string, ...args: string[]): Promise<string> =>
+    tools.run(name, args).then(
+      ({ stdout }) => stdout.toString(),
+      () => '',
+    );
+  const standalone = /v\d+\.\d+\.\d+/.exec(await ask('kustomize', 'version'))?.[0];
+  if (standalone !== undefined && atLeast(standalone, '5'))
+    return { name: 'kustomize', verb: 'build', version: standalone };
+  const bundled = /Kustomize Version: (\S+)/.exec(await ask('kubectl', 'version', '--client'))?.[1];
+  if (bundled !== undefined && atLeast(bundled, '5'))
+    return { name: 'kubectl', verb: 'kustomize', version: bundled };
+  throw new Failure('A source needs Kustomize 5, and neither kustomize nor kubectl on PATH has it.', INSTALL);
+}
+
+/** Where Kustomize begins to quote an object, a patch or a value. */
+const QUOTE =
+  /(literal sources|env source files|JSON patch from|in object|for value|node contents|(?=map\[|\{")).*/s;
+/** The words around the cause that only say what Kustomize was doing, or what else it tried. */
+const NOISE = [
+  /(Use --debug flag|: unable to run: |': must build at directory).*/gs,
+  /accumulation err='accumulating resources from '[^']*': (read [^:]*: is a directory|'[^']*' must resolve to a file)': /g,
+  /\b(error|accumulating (resources|components)|accumulateDirectory|recursed accumulation of path '[^']*'): "?/gi,
+  /accumulation err='| with config: `.*`| &\{0x[^}]*\}|(?<=cannot unmarshal !!\w{3,5}) `[^`]*`/gs,
+];
+
+/** Kustomize's error as one line. It names the innermost base that failed, and uses the paths of the repository. */
+function causeIn(stderr: string, top: string): string {
+  const error = errorOutput(stderr, /^error: /im);
+  const base = [...error.matchAll(/recursed accumulation of path '([^']*)'/g)].at(-1)?.[1];
+  const cause = NOISE.reduce((text, noise) => text.replace(noise, ''), error).replace(QUOTE, '$1 …');
+  return `${base === undefined ? '' : `in ${base}, `}${cause}`
+    .replaceAll(`${top}/`, '')
+    .replace(/(\.\.?\/){0,50}(repository-[\d-]+|charts\/\d+)\/|(?<![\w./])\.\//g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** The error for a failed build. `cause` holds no secrets. */
+function buildError(cause: string): Error {
+  if ((isMachineTrouble(cause) || WRONG_HELM.test(cause)) && !cause.includes('execution error'))
+    return new Failure(
+      `Kustomize could not build on this machine: ${cause}`,
+      cause.includes('helm V3') ? INSTALL : 'Check the free space, the memory and the permissions.',
+    );
+  return new InputError(
+    `Kustomize fails: ${cause}`,
+    'Run kustomize build on the folder to see all that it says.',
+  );
 }
 
 /** Builds kustomizations as Argo CD would, with Helm enabled and files allowed anywhere in their repository. */
 export class Kustomizer {
-  private readonly cache: Cache<string>;
   private readonly remotes: Remotes;
   private readonly builds = new Map<string, Promise<KubeObject[]>>();
   private program?: Promise<KustomizeCli>;
@@ -104,7 +152,6 @@ export class Kustomizer {
     private readonly tools: Toolbox,
     private readonly store: ChartStore,
   ) {
-    this.cache = new Cache(join(tools.cacheDir, 'builds'));
     this.remotes = new Remotes(tools);
   }
 
@@ -112,31 +159,34 @@ export class Kustomizer {
   public async build(job: KustomizeJob): Promise<BuiltObject[]> {
     const plan = await this.plan(job);
     const program = await (this.program ??= findProgram(this.tools));
-    const charts = await Promise.all(
-      plan.charts.map((chart, index) => copyChart(chart, index, job, this.store)),
-    );
+    const charts = await Promise.all(plan.charts.map((chart) => loadChart(chart, job, this.store)));
     const helm = charts.length > 0 ? await this.tools.helmVersion() : '';
     const files = [
       ...Array.from(plan.copies, ([path, place]) => [path, contentOf(place)] as const),
       ...Array.from(plan.generated, ([path, content]) => [path, asText(content)] as const),
     ];
     const digests = files.map(([path, content]) => [path, sha256(content)]);
-    const digest = sha256(
-      canonical([program.version, helm, plan.root, digests, charts.map(({ key }) => key)]),
-    );
+    const chartKeys = charts.map((chart) => [chart.content.digest, chart.generator, chart.valuesFiles]);
+    const digest = sha256(canonical([program.version, helm, plan.root, digests, chartKeys]));
 
-    const hide = (text: string): string =>
-      charts.reduce(
-        (rest, chartCopy) => chartCopy.hide(rest),
-        hideSecrets(text, [...plan.generated.values()]),
-      );
     const run = async (variant?: Variant): Promise<string> => {
       const top = scratchFolder();
-      writeTree(top, [...files, ...charts.flatMap((chart) => chart.files(variant))]);
-      const output = await runBuild(this.tools, program, top, plan.root, hide);
+      writeTree(top, [...files, ...charts.flatMap((chart) => filesOf(chart, variant))]);
+      const args = [
+        program.verb,
+        `${top}/${plan.root}`,
+        '--enable-helm',
+        '--load-restrictor=LoadRestrictionsNone',
+      ];
+      const { ok, stdout, stderr } = await this.tools.run(program.name, args);
+      if (!ok) {
+        let cause = hideSecrets(causeIn(stderr, top), [...plan.generated.values()]);
+        for (const { content, values } of charts) cause = safeReason(cause, content, values);
+        throw buildError(cause.slice(0, 1000));
+      }
       rmSync(top, { recursive: true, force: true });
       this.tools.options.onProgress?.(`Building ${job.folder}`);
-      return output;
+      return stdout.toString();
     };
     // A chart may refuse a constant, as one that checks a password's strength does. It is then built with real
     // randomness.
@@ -147,7 +197,7 @@ export class Kustomizer {
           throw error;
         }),
       );
-    const objects = charts.some(({ isRandom }) => isRandom)
+    const objects = charts.some(({ content, values }) => mayRenderRandomly(content, values))
       ? stableObjects(...(await Promise.all([inVariant(0), inVariant(1)])))
       : (await this.once(digest, run)).map((object) => ({ object }));
     return objects.map((object) => withOrigin(object, plan, job.snapshot));
@@ -172,7 +222,7 @@ export class Kustomizer {
 
   private once(key: string, run: () => Promise<string>): Promise<KubeObject[]> {
     return cached(this.builds, key, async () => {
-      const output = await this.cache.remember(key, run);
+      const output = await this.tools.cache<string>('builds').remember(key, run);
       return resourcesIn(output, '', { allowDuplicateKeys: true }).map(({ object }) => object);
     });
   }

@@ -22,8 +22,6 @@ export interface KustomizeJob {
   readonly source: Source;
   readonly application: Application;
   readonly facts: ClusterFacts;
-  /** What the cluster serves beside the APIs of Kubernetes itself and those in `facts`. */
-  readonly apiVersions: readonly string[];
 }
 
 const readOptions = read.shape({
@@ -46,8 +44,9 @@ const readOptions = read.shape({
   apiVersions: read.texts,
 });
 
-export const optionsOf = ({ source }: KustomizeJob): ReturnType<typeof readOptions> =>
-  readOptions(source.written.kustomize);
+type Options = ReturnType<typeof readOptions>;
+
+export const optionsOf = ({ source }: KustomizeJob): Options => readOptions(source.written.kustomize);
 
 /** An entry of `images`, from `[name=]image[:tag][@digest]`. A `*` keeps what the kustomization has. */
 function toImage(text: string, present: readonly Data[]): Data {
@@ -69,31 +68,27 @@ function replacedByName(present: readonly Data[], added: readonly Data[]): Data[
   return [...byName].sort(([a], [b]) => compareText(a, b)).map(([, entry]) => entry);
 }
 
-function withPairs(
-  present: Data,
-  added: Data,
-  force: 'forceCommonLabels' | 'forceCommonAnnotations',
-  job: KustomizeJob,
-): Data {
+/** Adds labels or annotations. Argo CD refuses a key that is already there, unless the option `force` is set. */
+function withPairs(present: Data, added: Data, options: Options, force: keyof Options): Data {
   const taken = Object.keys(added).find((key) => Object.hasOwn(present, key));
-  if (taken === undefined || optionsOf(job)[force]) return { ...present, ...added };
+  if (taken === undefined || options[force]) return { ...present, ...added };
   throw new InputError(
     `Both the Application and its kustomization set ${taken}.`,
     `Remove one of them, or set kustomize.${force}.`,
   );
 }
 
-function labelFields(kustomization: Data, added: Data, job: KustomizeJob): Data {
-  const { labelWithoutSelector, labelIncludeTemplates: includeTemplates } = optionsOf(job);
+function labelFields(kustomization: Data, added: Data, options: Options): Data {
+  const { labelWithoutSelector, labelIncludeTemplates: includeTemplates } = options;
+  const withLabels = (present: Data): Data => withPairs(present, added, options, 'forceCommonLabels');
   if (includeTemplates && !labelWithoutSelector)
     throw new InputError('kustomize.labelIncludeTemplates needs labelWithoutSelector.', 'Set both.');
-  if (!labelWithoutSelector)
-    return { commonLabels: withPairs(mapAt(kustomization, 'commonLabels'), added, 'forceCommonLabels', job) };
+  if (!labelWithoutSelector) return { commonLabels: withLabels(mapAt(kustomization, 'commonLabels')) };
   const labels = mapsAt(kustomization, 'labels');
   const alike = labels.find(
     (label) => !label.includeSelectors && Boolean(label.includeTemplates) === includeTemplates,
   );
-  const pairs = withPairs(mapAt(alike, 'pairs'), added, 'forceCommonLabels', job);
+  const pairs = withLabels(mapAt(alike, 'pairs'));
   return {
     labels: alike
       ? labels.with(labels.indexOf(alike), { ...alike, pairs })
@@ -118,11 +113,11 @@ export function withOptions(kustomization: Data, job: KustomizeJob, exists: (nam
     edited.replicas = replacedByName(mapsAt(edited, 'replicas'), added);
   }
   if (Object.keys(options.commonLabels).length > 0)
-    Object.assign(edited, labelFields(edited, mapValues(options.commonLabels, expand), job));
+    Object.assign(edited, labelFields(edited, mapValues(options.commonLabels, expand), options));
   if (Object.keys(options.commonAnnotations).length > 0) {
     const added = mapValues(options.commonAnnotations, options.commonAnnotationsEnvsubst ? expand : String);
     const present = mapAt(edited, 'commonAnnotations');
-    edited.commonAnnotations = withPairs(present, added, 'forceCommonAnnotations', job);
+    edited.commonAnnotations = withPairs(present, added, options, 'forceCommonAnnotations');
   }
   if (options.patches.length > 0) edited.patches = [...listAt(edited, 'patches'), ...options.patches];
   const components = options.components.filter(

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { cached, forEachScalar, isMap, listAt, mapAt, textAt, textsAt, type Data } from '../../../core/data';
+import { forEachScalar, isMap, listAt, mapAt, textAt, textsAt, type Data } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import { follow } from '../yaml/nodes';
 import { pluginWithCopiedFiles, spelledAs, withCopiedFiles, type Copier } from './fields';
 import { Finder } from './finder';
-import { assertChartFields, planChart, type PlannedChart } from './helm-charts';
+import { assertChartFields, planChart, type InflatedChart } from './helm-charts';
 import { withOptions, type KustomizeJob } from './options';
 import { dataOf, isFolder, readDocuments, type Place, type Written } from './places';
 
@@ -29,9 +29,6 @@ const KEYS = [
 ];
 const isInline = (text: string): boolean => /\n|^\s*\{/.test(text);
 
-/** Where the generator of a chart lies in the scratch copy. */
-export const chartFolder = (index: number): string => `charts/${index}`;
-
 /**
  * Plans the scratch copy that Kustomize will build. Each kustomization is rewritten to name only copies, so Kustomize
  * can read nothing that was not found here first. Each chart becomes a generator of its own, which shows which objects
@@ -42,7 +39,7 @@ export class Plan {
   /** The files that are copied and those that are generated, by their path in the scratch copy. */
   public readonly copies = new Map<string, Place>();
   public readonly generated = new Map<string, Data | string>();
-  public readonly charts: PlannedChart[] = [];
+  public readonly charts: InflatedChart[] = [];
   public readonly errors: Error[] = [];
   public readonly root: string;
   /** Whether the user wants the annotation that says where each object is from. */
@@ -55,11 +52,10 @@ export class Plan {
     fetched: ReadonlyMap<string, Place> = new Map(),
   ) {
     const { snapshot, folder } = job;
+    const top = { snapshot, path: '.' };
     this.finder = new Finder(snapshot, fetched);
     this.repositories = [snapshot];
-    this.root =
-      this.attempt(() => this.addBase(this.finder.local({ snapshot, path: '.' }, `./${folder}`), '', 0)) ??
-      '';
+    this.root = this.attempt(() => this.addBase(this.finder.local(top, `./${folder}`), '', 0)) ?? '';
   }
 
   /** Records an error and goes on, so that the list of inputs is complete. */
@@ -91,9 +87,8 @@ export class Plan {
       throw new UncheckedError(`${place.path} lies more than ${LIMITS.nesting} bases deep.`);
     // A base that is used in two namespaces has two copies, as its charts differ.
     const isTaken = [...this.bases.values()].includes(this.copyOf(place));
-    const copy = cached(this.bases, key, () =>
-      this.copyOf(place).replace(/^repository-\d+/, isTaken ? `$&-${this.bases.size}` : '$&'),
-    );
+    const copy = this.copyOf(place).replace(/^repository-\d+/, isTaken ? `$&-${this.bases.size}` : '$&');
+    this.bases.set(key, copy);
     const file = this.finder.kustomization(place);
     const [written] = readDocuments(file);
     const original = spelledAs(KEYS, dataOf(written));
@@ -101,10 +96,8 @@ export class Plan {
     const base = { place, copy, depth, namespace: textAt(data, 'namespace') || inherited };
     const path = posix.join(copy, 'kustomization.yaml');
     this.copies.set(path, file);
-    this.generated.set(
-      path,
-      written ? this.withPlugins(withCopiedFiles(data, this.copier(base)), written, base) : '',
-    );
+    const rewritten = written && this.withPlugins(withCopiedFiles(data, this.copier(base)), written, base);
+    this.generated.set(path, rewritten ?? '');
     return copy;
   }
 
@@ -202,13 +195,11 @@ export class Plan {
     return this.generate(pluginWithCopiedFiles(data, this.copier(base)));
   }
 
-  private addChart(entry: Written, { place, namespace, copy }: BaseFolder, chartHome?: string): string {
-    const findFile = (name: string): Place | undefined => this.finder.find(place, name, false);
-    const findChart = (name: string): Place | undefined => this.finder.chart(place, name);
-    this.charts.push(
-      planChart(entry, { chartHome, namespace, findFile, findChart, wayToTop: wayTo('.', copy) }),
-    );
-    return `${chartFolder(this.charts.length - 1)}/generator.yaml`;
+  private addChart(entry: Written, base: BaseFolder, chartHome?: string): string {
+    const copy = `charts/${this.charts.length}`;
+    const wayToCopy = wayTo(copy, base.copy);
+    this.charts.push(planChart(entry, { ...base, finder: this.finder, chartHome, copy, wayToCopy }));
+    return `${copy}/generator.yaml`;
   }
 }
 

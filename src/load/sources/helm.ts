@@ -4,7 +4,7 @@ import { isArgocdObject } from '../../../core/argocd/application';
 import { canonical, textAt, type Data } from '../../../core/data';
 import type { Release } from '../../../core/model/release';
 import { once } from '../../../core/read';
-import type { LoadedChart } from '../helm/chart-store';
+import type { LoadedChart } from '../helm/chart-files';
 import { linkTargets } from '../kustomize/places';
 import { isBelow, isGlob, pathIn, placeOfValues } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';

@@ -8,7 +8,9 @@ import { chartNameOf, type Release } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { locateIn } from '../config/layers';
-import { surveyKustomization, type BuiltObject, type InflatedChart } from '../kustomize/kustomizer';
+import type { InflatedChart } from '../kustomize/helm-charts';
+import { surveyKustomization, type BuiltObject } from '../kustomize/kustomizer';
+import { absolute, locationOf } from '../kustomize/places';
 import { resourcesIn } from '../manifests/documents';
 import { isBelow } from '../manifests/source-files';
 import { valuesSuggestApplications } from './helm';
@@ -16,8 +18,9 @@ import { APPLICATION_KINDS, mentions, type FolderRequest, type ResolvedSource } 
 
 /** One entry of a kustomization's `helmCharts`, as a release. */
 function releaseOf(chart: InflatedChart, { application, source, snapshot, rootSet }: FolderRequest): Release {
-  const { address, version, values, layers, location, localChart } = chart;
-  const [chartName, releaseName] = [chartNameOf(address), chart.releaseName || 'release-name'];
+  const { address, version, releaseName, values, layers, entry, folder } = chart;
+  const localChart = folder && absolute(folder);
+  const chartName = chartNameOf(address);
   const namespace = chart.namespace || application.destinationNamespace;
   return {
     cluster: application.cluster,
@@ -26,7 +29,7 @@ function releaseOf(chart: InflatedChart, { application, source, snapshot, rootSe
       if (!snapshot.shown) return application.locate([]);
       return path[0] === 'values' && layers.some((layer) => layer.find(path).depth > 0)
         ? locateIn(layers, path)
-        : location;
+        : locationOf(entry);
     },
     application,
     source: asSource({ repoURL: address.repo, chart: chartName, targetRevision: version }, source.at),
@@ -78,7 +81,7 @@ function locator({ snapshot, application }: FolderRequest): (built: BuiltObject)
 
 export function kustomizeSource(request: FolderRequest): ResolvedSource {
   const { snapshot, application, rootSet, renderers } = request;
-  const build = { ...request, facts: rootSet.facts, apiVersions: [] };
+  const build = { ...request, facts: rootSet.facts };
   const { inputs, charts } = surveyKustomization(build);
   const reads = (path: string): boolean => inputs.some((input) => isBelow(input, path));
   const releases = charts.map((chart) => releaseOf(chart, request));

@@ -1,19 +1,8 @@
-import { posix } from 'node:path';
-import { listAt, mapsAt, textAt, valueAt } from '../../../core/data';
 import { toResource, type Resource } from '../../../core/model/resource';
 import { expandSet } from '../appsets/expand';
-import { setReads } from '../appsets/git';
+import { foldersReadBy, setReads } from '../appsets/git';
 import type { Snapshot } from '../tree/snapshot';
 import type { GitAccess, ResolvedSource } from './resolved-source';
-
-/** The folders in which the git generators look. */
-function foldersOf(generator: unknown): string[] {
-  const patterns = ['directories', 'files'].flatMap((key) => mapsAt(valueAt(generator, 'git'), key));
-  return [
-    ...patterns.map((pattern) => posix.dirname((textAt(pattern, 'path') ?? '').replace(/[*?[{].*/, '_'))),
-    ...['matrix', 'merge'].flatMap((kind) => listAt(generator, [kind, 'generators']).flatMap(foldersOf)),
-  ];
-}
 
 /** The cluster Secrets are read when the set is loaded, so those that other Applications bring until then count. */
 interface SetContext extends GitAccess {
@@ -23,14 +12,14 @@ interface SetContext extends GitAccess {
 
 /** The generators of an ApplicationSet, as the source of its Applications. */
 export function setSource(set: Resource, context: SetContext): ResolvedSource {
-  const folders = listAt(set.object, 'spec.generators').flatMap(foldersOf);
+  const folders = foldersReadBy(set.object);
   const open = async (url: string, revision: string): Promise<Snapshot> =>
     (await context.snapshotOf(url, revision, folders)) ?? context.rootSet.repositories.fetch(url, revision);
   return {
     reads: (path) => setReads(set.object, path),
     mayHoldApplications: true,
     async load() {
-      const { applications, unchecked, possiblyUnchecked } = await expandSet(set.object, {
+      const { applications, unchecked } = await expandSet(set.object, {
         open,
         tools: context.renderers.helm.tools,
         clusterSecrets: context.clusterSecrets.map(({ object }) => object),
@@ -40,10 +29,7 @@ export function setSource(set: Resource, context: SetContext): ResolvedSource {
         set.locate(['spec', 'template', ...(at[0] === 'spec' ? at : [])]);
       return {
         resources: applications.map((object) => toResource(object, { cluster: set.cluster, locate })),
-        uncheckedInputs: [
-          ...unchecked.map((reason) => ({ subject: set, reason })),
-          ...possiblyUnchecked.map((reason) => ({ subject: set, reason, isOnlyListed: true })),
-        ],
+        uncheckedInputs: unchecked.map((generator) => ({ subject: set, ...generator })),
       };
     },
   };

@@ -52,8 +52,9 @@ export async function listBlobs(cwd: string, args: readonly string[]): Promise<M
   return new Map(Array.from(entries, ([, mode, id = '', path = '']) => [path, mode === '120000' ? '' : id]));
 }
 
-function blobId(content: string | Buffer, algorithm = 'sha1'): string {
-  return createHash(algorithm)
+/** `otherId` is any id of the same repository, and shows which hash that uses. */
+function blobId(content: string | Buffer, otherId: string): string {
+  return createHash(otherId.length === 40 ? 'sha1' : 'sha256')
     .update(`blob ${Buffer.byteLength(content)}\0`)
     .update(content)
     .digest('hex');
@@ -61,20 +62,17 @@ function blobId(content: string | Buffer, algorithm = 'sha1'): string {
 
 /** Whether `id` is that of this text, also if the text was committed with Windows line ends. */
 export function isBlobOf(text: string, id: string): boolean {
-  const algorithm = id.length === 40 ? 'sha1' : 'sha256';
-  return blobId(text, algorithm) === id || blobId(text.replaceAll('\n', '\r\n'), algorithm) === id;
+  return blobId(text, id) === id || blobId(text.replaceAll('\n', '\r\n'), id) === id;
 }
 
 /** The id that Git would give what is on disk, with Unix line ends. Empty where there is no file. */
-function idOnDisk(path: string, algorithm?: string): string {
+function idOnDisk(path: string, commit: string): string {
   const stats = lstatSync(path, { throwIfNoEntry: false });
-  if (stats?.isSymbolicLink()) return blobId(readlinkSync(path), algorithm);
+  if (stats?.isSymbolicLink()) return blobId(readlinkSync(path), commit);
   if (!stats?.isFile()) return '';
   const bytes = readFileSync(path);
-  return blobId(
-    bytes.includes(0) ? bytes : Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'),
-    algorithm,
-  );
+  if (bytes.includes(0)) return blobId(bytes, commit);
+  return blobId(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'), commit);
 }
 
 /** The files in which the checkout at `top` differs from a commit, new ones included. The index is not refreshed. */
@@ -83,12 +81,11 @@ export async function changedFilesSince(top: string, commit: string): Promise<Ch
     listGit(top, ['diff-index', '-z', '--no-renames', commit, '--']),
     listGit(top, ['ls-files', '-z', '--others', '--exclude-standard']),
   ]);
-  const algorithm = commit.length === 40 ? 'sha1' : 'sha256';
   const before = new Map(untracked.map((path) => [path, '']));
   for (let index = 0; index < raw.length; index += 2)
     before.set(raw[index + 1] ?? '', raw[index]?.split(' ')[2]?.replace(/^0+$/, '') ?? '');
   // Git also lists files that were only touched.
   return [...before]
-    .filter(([path, id]) => id === '' || id !== idOnDisk(join(top, path), algorithm))
-    .map(([path, id]) => ({ path, digest: () => `${id} ${idOnDisk(join(top, path), algorithm)}` }));
+    .filter(([path, id]) => id === '' || id !== idOnDisk(join(top, path), commit))
+    .map(([path, id]) => ({ path, digest: () => `${id} ${idOnDisk(join(top, path), commit)}` }));
 }

@@ -46,12 +46,11 @@ export function run(program: string, args: readonly string[], options: RunOption
       kill(child, detached);
       reject(new Failure(message, hint));
     };
-    const timeOut = (): void =>
-      fail(
-        `${command} timed out after ${formatDuration(timeoutMs)}.`,
-        'Check the network, or raise --timeout.',
-      );
-    const timer = timeoutMs > 0 ? setTimeout(timeOut, timeoutMs) : undefined;
+    const tooSlow = `${command} timed out after ${formatDuration(timeoutMs)}.`;
+    const timer =
+      timeoutMs > 0
+        ? setTimeout(fail, timeoutMs, tooSlow, 'Check the network, or raise --timeout.')
+        : undefined;
     const [stdout = [], stderr = []] = [child.stdout, child.stderr].map((stream) => {
       const chunks: Buffer[] = [];
       let bytes = 0;
