@@ -15,6 +15,7 @@ import { dirname, join } from 'node:path';
 import { cached } from '../../../core/data';
 import { unlessThrows } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
+import { atExit } from '../tree/cleanup';
 
 export function sha256(...parts: (string | Uint8Array)[]): string {
   return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
@@ -66,7 +67,7 @@ export function addEntry(path: string, write: (draft: string) => void): void {
     write(draft);
     renameSync(draft, path);
     const cacheDir = dirname(dirname(path));
-    cached(trimsAtExit, cacheDir, () => process.once('exit', () => unlessThrows(() => trim(cacheDir))));
+    cached(trimsAtExit, cacheDir, () => atExit(() => unlessThrows(() => trim(cacheDir))));
   });
   unlessThrows(() => rmSync(draft, { recursive: true, force: true }));
 }
