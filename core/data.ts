@@ -113,9 +113,9 @@ export function forEachScalar(
 }
 
 /** The path of the first scalar that passes the test. */
-export function findPath(value: unknown, test: (scalar: unknown) => boolean): Path | undefined {
+export function findPath(value: unknown, test: (scalar: unknown, path: Path) => boolean): Path | undefined {
   let first: Path | undefined;
-  forEachScalar(value, (scalar, path) => (first ??= test(scalar) ? [...path] : undefined));
+  forEachScalar(value, (scalar, path) => (first ??= test(scalar, path) ? [...path] : undefined));
   return first;
 }
 

@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import {
   canonical,
   compareText,
-  forEachScalar,
+  findPath,
   formatPath,
   getOwn,
   isList,
@@ -38,14 +38,13 @@ const MAX_EDITS = 2000;
 export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
   if (before === after) return [];
   const [left = {}, right = {}] = [before, after];
-  const keys = isMap(left) && isMap(right) ? unique([...Object.keys(left), ...Object.keys(right)]) : [];
-  if (isMap(left) && isMap(right) && keys.length > 0)
-    return keys
-      .sort(compareText)
-      .flatMap((key) => differences(getOwn(left, key), getOwn(right, key), [...path, key]));
-  return (before === undefined) === (after === undefined) && sameData(before, after)
-    ? []
-    : [{ path, before, after }];
+  if (isMap(left) && isMap(right)) {
+    const keys = Object.keys({ ...left, ...right }).sort(compareText);
+    if (keys.length > 0)
+      return keys.flatMap((key) => differences(getOwn(left, key), getOwn(right, key), [...path, key]));
+  }
+  const isSame = before !== undefined && after !== undefined && sameData(before, after);
+  return isSame ? [] : [{ path, before, after }];
 }
 
 function byName(list: readonly unknown[]): Map<string | undefined, unknown> | undefined {
@@ -109,18 +108,15 @@ export class Masker {
   }
 
   private holdsSecret(value: unknown, path: Path): boolean {
-    let isFound = false;
     // The end of the path is enough to tell a secret, as the name of a list item has become part of the path.
     const root = path.slice(-3).reduceRight((inner, key) => ({ [key]: inner }), value);
-    forEachScalar(root, (scalar, at) => {
+    const secretAt = findPath(root, (scalar, at) => {
       const text = joinedAt(at, scalar)?.value ?? String(scalar);
       const lower = text.toLowerCase();
-      isFound ||=
-        isSecret(root, at, scalar) ||
-        this.possibleSecrets.has(text) ||
-        this.secrets.some((secret) => lower.includes(secret));
+      const isKnown = this.possibleSecrets.has(text) || this.secrets.some((secret) => lower.includes(secret));
+      return isKnown || isSecret(root, at, scalar);
     });
-    return isFound;
+    return secretAt !== undefined;
   }
 }
 

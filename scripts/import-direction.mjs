@@ -19,18 +19,9 @@ const ORDER = [
     'charts/objects',
     'charts',
   ],
-  ...[
-    'tree',
-    'yaml',
-    'config',
-    'config/plan',
-    'manifests',
-    'helm',
-    'kustomize',
-    'appsets',
-    'sources',
-    'live',
-  ].map((one) => `src/load/${one}`),
+  ...['tree', 'yaml', 'config', 'manifests', 'helm', 'kustomize', 'appsets', 'sources', 'live'].map(
+    (one) => `src/load/${one}`,
+  ),
   ...[
     'src/rules/drivers',
     'src/rules/data',

@@ -66,6 +66,9 @@ export function hookOf(object: KubeObject): Hook | undefined {
   return isHelmHook || annotationOf(object, ARGOCD_HOOK) !== undefined ? asHook(object) : undefined;
 }
 
+/** Whether the object is a hook that is not skipped. Argo CD neither compares nor prunes it. */
+export const isActiveHook = (object: KubeObject): boolean => hookOf(object)?.isSkipped === false;
+
 /** Whether the object is in the cluster between two syncs. A skipped hook may be, from the time before it was skipped. */
 export function staysAfterSync(object: KubeObject): boolean {
   const hook = hookOf(object);

@@ -44,11 +44,11 @@ function matches(pattern: string, text: string, options?: { stopAtSlash: boolean
 }
 
 export function permitsRepo({ sourceRepos }: Project, url: string): boolean {
-  const results = sourceRepos.map((entry) => {
+  const isMatch = (entry: string): boolean => {
     const pattern = isDenial(entry) ? `!${normalizeRepo(entry.slice(1))}` : normalizeRepo(entry);
-    return { denies: isDenial(entry), isMatch: matches(pattern, normalizeRepo(url), { stopAtSlash: true }) };
-  });
-  return results.some(({ isMatch }) => isMatch) && !results.some(({ denies, isMatch }) => denies && !isMatch);
+    return matches(pattern, normalizeRepo(url), { stopAtSlash: true });
+  };
+  return sourceRepos.some(isMatch) && sourceRepos.filter(isDenial).every(isMatch);
 }
 
 /** Undefined if the answer depends on which cluster name belongs to which server, which only Argo CD knows. */

@@ -104,10 +104,8 @@ export function fateWhenApplied(
   // A client-side apply removes only the fields that an earlier client-side apply has recorded.
   if (!isReplaced && !isServerSide && (oldMode.isServerSide || oldMode.isReplaced)) {
     const removed = removedFields(before.object, object);
-    const merged = removed.reduce(
-      (kept, path) => withValue(kept, path, valueAt(before.object, path)),
-      object,
-    );
+    let merged = object;
+    for (const path of removed) merged = withValue(merged, path, valueAt(before.object, path));
     const isPatched = !blockedChanges(before, { ...after, object: merged }, mode, transition);
     if (removed.length > 0 && isPatched) return because('fields-stay');
   }
@@ -138,9 +136,7 @@ export function displacedClaim(
   if (!newRef.name) return undefined;
   const isUser = ({ object }: ManagedObject): boolean =>
     object.kind === 'PersistentVolumeClaim' && asClaim(object).volumeName === after.object.metadata.name;
-  const user = oldRef.name
-    ? undefined
-    : transition.pairs.find((pair) => pair.before && isUser(pair.before))?.before;
+  const user = !oldRef.name && transition.pairs.find((pair) => pair.before && isUser(pair.before))?.before;
   const bound = user ? { namespace: user.namespace, name: user.object.metadata.name } : oldRef;
   const [oldUid, newUid] = [before, after].map(({ object }) => textAt(object, 'spec.claimRef.uid'));
   const isOtherClaim =

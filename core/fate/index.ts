@@ -1,13 +1,13 @@
 import { asApplication, keepsApplications } from '../argocd/application';
-import { hookOf, runsOnDeletion, staysAfterSync, type Hook } from '../argocd/hooks';
-import { asStatefulSet, dropsReplicas } from '../kubernetes/stateful-set';
-import { fateWhenApplied, applyRefusal, fateAfterApply, hasOwners } from './applying';
-import { because, isDestroyed, type Outcome } from './outcome';
-import { asSent } from './patching';
-import { fateInCascade, movesToOtherCluster, fateWhenPruned } from './removing';
-import { identityOf, isChanged, latest, type ManagedObject, type Pair, type Transition } from './transition';
+import { hookOf, isActiveHook, runsOnDeletion, staysAfterSync, type Hook } from '../argocd/hooks';
 import { FORCE, syncOptionsOf } from '../argocd/names';
 import type { KubeObject } from '../kubernetes/object';
+import { asStatefulSet, dropsReplicas } from '../kubernetes/stateful-set';
+import { applyRefusal, fateAfterApply, fateWhenApplied, hasOwners } from './applying';
+import { because, isDestroyed, type Outcome } from './outcome';
+import { asSent } from './patching';
+import { fateInCascade, fateWhenPruned, movesToOtherCluster } from './removing';
+import { identityOf, isChanged, latest, type ManagedObject, type Pair, type Transition } from './transition';
 
 const isInCluster = ({ object }: ManagedObject): boolean => staysAfterSync(object);
 
@@ -54,7 +54,7 @@ function fateOfHook(
   if (after.owner && !transition.isSyncing(after.owner) && !isChanged({ before, after })) return undefined;
   if (!live) return fateWhenApplied(undefined, after, transition);
   // If the live object is not a hook yet, Argo CD prunes it like any other object that has left.
-  const pruned = hookOf(live.object)?.isSkipped === false ? undefined : fateOfLeaving(live, transition);
+  const pruned = isActiveHook(live.object) ? undefined : fateOfLeaving(live, transition);
   if (pruned?.fate === 'waits' && hook.phase !== 'PreSync') return pruned;
   if (hook.isDeletedOnSuccess) return because('hook-succeeded');
   const applied = fateWhenApplied(live, after, transition);
@@ -105,10 +105,8 @@ function fateOfStaying(
   const changesOwner = before && transition.changesOwner(before, after);
   if (hook) return changesOwner ? fateOfLeaving(before, transition) : undefined;
   const outcome = fateWhenApplied(before && isInCluster(before) ? before : undefined, after, transition);
-  const collected =
-    before && outcome?.fate === 'updated'
-      ? fateAfterApply(before, asSent(before, after), transition)
-      : undefined;
+  const isUpdated = before && outcome?.fate === 'updated';
+  const collected = isUpdated && fateAfterApply(before, asSent(before, after), transition);
   if (collected) return collected;
   if (!changesOwner || outcome?.fate === 'refused') return outcome;
   return isDestroyed(fateOfLeaving(before, transition))

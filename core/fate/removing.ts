@@ -1,6 +1,7 @@
 import { asApplication } from '../argocd/application';
-import { hookOf } from '../argocd/hooks';
+import { isActiveHook } from '../argocd/hooks';
 import { isKeptByHelm, isLocal, syncOptionsOf } from '../argocd/names';
+import { INSTANCE_LABEL } from '../argocd/tracking';
 import { sameData } from '../data';
 import { KINDS } from '../kubernetes/object';
 import { isBefore } from '../versions';
@@ -23,15 +24,13 @@ function optionValue(
 function isTracked({ object }: ManagedObject, owner: ManagedObject, argocd: string): boolean {
   if (object.kind !== KINDS.crd.kind) return true;
   return isBefore(argocd, '3.0')
-    ? object.metadata.labels?.['app.kubernetes.io/instance'] === owner.object.metadata.name
+    ? object.metadata.labels?.[INSTANCE_LABEL] === owner.object.metadata.name
     : Boolean(object.metadata.namespace);
 }
 
 export function movesToOtherCluster(before: ManagedObject, after: ManagedObject): boolean {
-  const [oldCluster, newCluster] = [
-    asApplication(before.object).destination,
-    asApplication(after.object).destination,
-  ];
+  const oldCluster = asApplication(before.object).destination;
+  const newCluster = asApplication(after.object).destination;
   return !sameData(oldCluster, newCluster) && !(isLocal(oldCluster) && isLocal(newCluster));
 }
 
@@ -41,7 +40,7 @@ export function fateWhenPruned(live: ManagedObject, owner: ManagedObject, transi
   const { automated } = asApplication(owner.object);
   const option = optionValue('Prune', live, owner, argocd);
   if (live.owner && movesToOtherCluster(live.owner, owner)) return because('other-cluster');
-  if (hookOf(live.object)?.isSkipped === false) return because('left-hook');
+  if (isActiveHook(live.object)) return because('left-hook');
   if (!isTracked(live, owner, argocd)) return because('untracked');
   if (!transition.permits(owner, live)) return because('not-permitted');
   if (option === 'false') return because('prune-false');

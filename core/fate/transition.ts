@@ -1,5 +1,5 @@
 import { asApplication, isArgocd } from '../argocd/application';
-import { hookOf } from '../argocd/hooks';
+import { hookOf, isActiveHook } from '../argocd/hooks';
 import { syncOptionsOf } from '../argocd/names';
 import { asProject, permitsDestination, permitsKind, type Project } from '../argocd/project';
 import { compareText, sameData } from '../data';
@@ -91,9 +91,7 @@ const isUnprunedRoot = ({ object, owner, generatedBy, hasUnseenOwner }: ManagedO
 function startsSync(pair: Pair<ManagedObject>): boolean {
   const { owner } = latest(pair);
   const isManual = owner !== undefined && !asApplication(owner.object).automated;
-  const isCompared = [pair.before, pair.after].some(
-    (resource) => resource && hookOf(resource.object)?.isSkipped !== false,
-  );
+  const isCompared = [pair.before, pair.after].some((side) => side && !isActiveHook(side.object));
   const isSkipped = pair.after && hookOf(pair.after.object)?.isSkipped;
   return (isManual || (isCompared && !isSkipped)) && isChanged(pair);
 }
@@ -126,7 +124,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     }
     const owners = (objects: readonly (T | undefined)[]): Set<string> =>
       new Set(objects.flatMap((resource) => (resource?.owner ? identityOf(resource.owner) : [])));
-    const nonEmpty = owners(after.filter(({ object }) => hookOf(object)?.isSkipped !== false));
+    const nonEmpty = owners(after.filter(({ object }) => !isActiveHook(object)));
     this.emptied = new Set([...owners(before)].filter((owner) => !nonEmpty.has(owner)));
     this.changed = owners(this.pairs.filter(startsSync).flatMap((pair) => [pair.before, pair.after]));
   }

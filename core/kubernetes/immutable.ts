@@ -1,4 +1,4 @@
-import { mapsAt, getOwn, sameData, valueAt } from '../data';
+import { getOwn, mapsAt, sameData, valueAt } from '../data';
 import { isBefore } from '../versions';
 import type { KubeObject } from './object';
 import { bytesOf } from './quantity';
@@ -17,10 +17,7 @@ interface ImmutableField {
 }
 
 const selector: ImmutableField = { path: 'spec.selector' };
-const roleRef: ImmutableField = {
-  path: 'roleRef',
-  read: (object) => asBinding(object).role,
-};
+const roleRef: ImmutableField = { path: 'roleRef', read: (object) => asBinding(object).role };
 const volumeMode: ImmutableField = { path: 'spec.volumeMode', fallback: 'Filesystem' };
 const onceSet: ImmutableField['refuses'] = (before) => before !== undefined;
 const whenMarkedImmutable = (path: string): ImmutableField => ({
@@ -140,10 +137,8 @@ export function immutableChanges(current: KubeObject, wanted: KubeObject, kubern
     const [before, after] = [current, wanted].map(
       (object) => asStored(read ? read(object) : valueAt(object, path)) ?? fallback,
     );
-    const isRefused =
-      (until === undefined || isBefore(kubernetes, until)) &&
-      !sameData(before, after) &&
-      refuses(before, after, current);
+    const isImmutable = until === undefined || isBefore(kubernetes, until);
+    const isRefused = isImmutable && !sameData(before, after) && refuses(before, after, current);
     return isRefused ? { path, before, after } : [];
   });
 }

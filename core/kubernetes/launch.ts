@@ -79,12 +79,8 @@ export function launchOf(
   const podName = podNameOf(workload);
   const podFields = { 'metadata.name': podName, 'metadata.namespace': namespace };
   const variables = variablesOf(container, podFields, find);
-  const words = [...container.command, ...container.args].flatMap(
-    (text) =>
-      expand(text, variables)
-        .replace(/["']/g, '')
-        .match(/[^\s;&|\\]+/g) ?? [],
-  );
+  const commandLine = expand([...container.command, ...container.args].join(' '), variables);
+  const words = commandLine.replace(/["']/g, '').match(/[^\s;&|\\]+/g) ?? [];
   const mounted = pod.volumes
     .filter((volume) => container.volumeMounts.some(({ name }) => name === volume.name))
     .flatMap((volume) => [volume, ...volume.projected.sources])

@@ -3,9 +3,9 @@ import { getOwn, mapAt, textAt } from '../data';
 import { withoutTrailingSlash } from '../text';
 import type { FindObject, Launch } from './launch';
 import type { KubeObject } from './object';
-import { asWorkload, type Container, type PodVolume } from './workload';
 import { asStatefulSet } from './stateful-set';
 import { asClaim } from './volume';
+import { asWorkload, type Container, type PodVolume } from './workload';
 
 /** The storage behind a volume of a pod, whatever name the pod gives to the volume. */
 export interface Store {
@@ -54,9 +54,8 @@ export function joinPath(...parts: string[]): string {
 
 /** The rest of `path` below `folder`. Undefined for a path that is not in it. */
 export function below(folder: string, path: string): string | undefined {
-  return path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`)
-    ? path.slice(folder.length)
-    : undefined;
+  const isInside = path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
+  return isInside ? path.slice(folder.length) : undefined;
 }
 
 const storeOf = (type: Store['type'], label: string): Store => ({ type, label, ids: [label] });
@@ -91,15 +90,13 @@ function rootOf(volume: PodVolume, namespace: string, find: FindObject): StorePa
 
 /** A pod's volumes by name. A claim template overrides a volume of its name, and stands for its first claim. */
 export function volumesOf(workload: KubeObject, namespace: string, find: FindObject): Map<string, StorePath> {
-  const claims = asStatefulSet(workload)?.claimsOf(0) ?? [];
-  const templateOf = (claim: string): string =>
-    claim.slice(0, claim.lastIndexOf(`-${workload.metadata.name}-`));
-  return new Map([
-    ...asWorkload(workload).pod.volumes.map(
-      (volume) => [volume.name, rootOf(volume, namespace, find)] as const,
-    ),
-    ...claims.map(({ metadata: { name } }) => [templateOf(name), claimRoot(name, namespace, find)] as const),
-  ]);
+  const { volumes } = asWorkload(workload).pod;
+  const roots = new Map(volumes.map((volume) => [volume.name, rootOf(volume, namespace, find)]));
+  for (const { metadata } of asStatefulSet(workload)?.claimsOf(0) ?? []) {
+    const template = metadata.name.slice(0, metadata.name.lastIndexOf(`-${workload.metadata.name}-`));
+    roots.set(template, claimRoot(metadata.name, namespace, find));
+  }
+  return roots;
 }
 
 /** A container's mounts. The deepest comes first, as it hides the folder of any mount above it. */

@@ -1,8 +1,9 @@
 import { asApplication, isArgocd, type Application } from '../argocd/application';
 import { asProject, type Project } from '../argocd/project';
+import type { ManagedObject } from '../fate/transition';
 import type { Subject } from '../finding';
-import { asCrd, type Crd } from '../kubernetes/crd';
 import { knownScope } from '../kubernetes/builtin-apis';
+import { asCrd, type Crd } from '../kubernetes/crd';
 import { groupKindOf, KINDS, targetOf, type KubeObject } from '../kubernetes/object';
 import {
   asSnapshotClass,
@@ -31,17 +32,12 @@ export interface ComponentNote {
 }
 
 /** An object, generated, written by hand or rendered by a chart, with the way back to the user's input. */
-export interface Resource extends Subject {
-  readonly object: KubeObject;
+export interface Resource extends Subject, ManagedObject {
   readonly kind: string;
   readonly name: string;
-  /** A Cluster fills in the namespace that the object ends up in, and the Application that syncs it. */
-  readonly namespace?: string;
+  /** A Cluster fills in the owner, and the namespace. An Application that is `generatedBy` a set has no owner. */
   readonly owner?: Resource & Application;
-  /** The ApplicationSet that generates this Application. Such an Application has no `owner`. */
   readonly generatedBy?: Resource;
-  /** True for a root that Stowage has not generated. Git does not show what applies it. */
-  readonly hasUnseenOwner?: boolean;
   readonly renderedBy?: Release;
   /** Whether its name, its namespace or its presence differs from render to render. */
   readonly hasUnstableIdentity?: boolean;

@@ -1,8 +1,8 @@
 import { asApplication, isArgocd, isArgocdObject } from '../argocd/application';
 import { forEachScalar, mapAt, sameData } from '../data';
 import { Masker } from '../differences';
-import { encodingsOf, possibleSecrets } from '../hiding';
 import type { Pair } from '../fate/transition';
+import { encodingsOf, possibleSecrets } from '../hiding';
 import { findSecrets, isText, MIN_SECRET_LENGTH } from '../secrets';
 import type { Cluster } from './cluster';
 import type { Release } from './release';
@@ -12,13 +12,9 @@ const formsOf = (text: string): string[] =>
   encodingsOf(text).filter((form) => form.length >= MIN_SECRET_LENGTH);
 
 function contentsOf({ object }: Resource): string[] {
-  return [
-    ...Object.values(mapAt(object, 'stringData')).map(String),
-    ...Object.values(mapAt(object, 'data')).flatMap((data) => [
-      String(data),
-      Buffer.from(String(data), 'base64').toString(),
-    ]),
-  ];
+  const encoded = Object.values(mapAt(object, 'data')).map(String);
+  const decoded = encoded.map((data) => Buffer.from(data, 'base64').toString());
+  return [...Object.values(mapAt(object, 'stringData')).map(String), ...encoded, ...decoded];
 }
 
 /**
@@ -37,11 +33,8 @@ function secretTexts(resources: readonly Resource[], releases: readonly Release[
     );
   };
   const texts = new Set<string>();
-  for (const { values } of stored.length > 0 ? releases : []) {
-    forEachScalar(values, (scalar) => {
-      if (isText(scalar)) texts.add(String(scalar));
-    });
-  }
+  for (const { values } of stored.length > 0 ? releases : [])
+    forEachScalar(values, (scalar) => isText(scalar) && texts.add(String(scalar)));
   const secrets = [
     ...releases.flatMap(({ values }) => findSecrets(values).map(({ text }) => text)),
     ...[...texts].filter((text) => !resources.some(({ name }) => name.includes(text)) && isStored(text)),
@@ -76,9 +69,7 @@ export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pa
     .filter((pair) => !sameData(pair.before?.values, pair.after?.values))
     .flatMap((pair) => [pair.before, pair.after])
     .flatMap((release) => (release && !rendered.has(release) ? possibleSecrets(release.values) : []));
-  const secrets = secretTexts(
-    [...before.resources, ...after.resources],
-    [...before.releases, ...after.releases],
-  );
+  const resources = [...before.resources, ...after.resources];
+  const secrets = secretTexts(resources, [...before.releases, ...after.releases]);
   return new Masker([...new Set(secrets)], new Set([...unrendered, ...unrenderedInputs(before, after)]));
 }

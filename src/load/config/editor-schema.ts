@@ -1,4 +1,5 @@
 import { BUILT_IN_DRIVERS } from '../../../charts/drivers';
+import { mapValues } from '../../../core/data';
 import { allowsType, type JsonSchema } from './coerce';
 import { CLUSTER_SCHEMA, componentSchema, REVIEW_SETTINGS_SCHEMA } from './schemas';
 
@@ -23,9 +24,7 @@ function forEditors(schema: JsonSchema): object {
     ...kept,
     description: schema.description || undefined,
     type: [...new Set([schema.type ?? [], 'null'].flat())],
-    properties:
-      properties &&
-      Object.fromEntries(Object.entries(properties).map(([key, field]) => [key, forEditors(field)])),
+    properties: properties && mapValues(properties, forEditors),
     patternProperties: allowsType(schema, 'object') && !freeForm ? ANCHORS : undefined,
     additionalProperties: rest && forEditors(rest),
     items: items && forEditors(items),

@@ -27,11 +27,11 @@ export class EntryError extends InputError {
   }
 }
 
+const STACK_FRAME = /(?:\(|at |^)((?:\/|[A-Z]:\\)[^\n]*?\.[cm]?ts):(\d+):\d+/gm;
+
 /** The innermost frame of a stack that lies in the user's code. */
 function userFrame(stack: string, root: string): Location | undefined {
-  for (const [, path = '', line] of stack.matchAll(
-    /(?:\(|at |^)((?:\/|[A-Z]:\\)[^\n]*?\.[cm]?ts):(\d+):\d+/gm,
-  )) {
+  for (const [, path = '', line] of stack.matchAll(STACK_FRAME)) {
     const file = toPosix(relative(root, path));
     if (isInside(root, path) && !file.includes('node_modules/')) return { file, line: Number(line) };
   }
@@ -84,12 +84,9 @@ function toHandle(cluster: Cluster, entry: string, root: string): ClusterHandle 
     find(path) {
       const component =
         path[0] === 'components' ? cluster.components.find(({ node }) => node.id === path[1]) : undefined;
-      const depth = path.findIndex((_, index) => valueAt(data, path.slice(0, index + 1)) === undefined);
-      return {
-        file: entry,
-        ...userFrame((component ?? cluster).createdAt, root),
-        depth: depth < 0 ? path.length : depth,
-      };
+      const missing = path.findIndex((_, index) => valueAt(data, path.slice(0, index + 1)) === undefined);
+      const location = userFrame((component ?? cluster).createdAt, root) ?? { file: entry };
+      return { ...location, depth: missing === -1 ? path.length : missing };
     },
   };
   return { name, file: entry, read: () => ({ name, file: entry, data, layer, extras, edited }) };

@@ -1,4 +1,4 @@
-import { isMap, getOwn, put, type Data, type Path } from '../../../core/data';
+import { getOwn, isMap, put, type Data, type Path } from '../../../core/data';
 import type { Location } from '../../../core/finding';
 import { follow, lineAt, toData, type Node, type ScalarNode } from '../yaml/nodes';
 
@@ -35,13 +35,9 @@ export function fileLayer(
 
 /** Locates the path that a layer matches most completely. On a tie, the first path and the first layer win. */
 export function locateIn(layers: readonly Layer[], ...paths: Path[]): Location {
-  const matches = paths.flatMap((path) =>
-    layers.map((layer) => {
-      const match = layer.find(path);
-      return { ...match, missing: path.length - match.depth };
-    }),
-  );
-  const { file, line } = matches.reduce((best, match) => (match.missing < best.missing ? match : best));
+  const matches = paths.flatMap((path) => layers.map((layer) => ({ ...layer.find(path), path })));
+  const missing = ({ path, depth }: (typeof matches)[number]): number => path.length - depth;
+  const { file, line } = matches.reduce((best, match) => (missing(match) < missing(best) ? match : best));
   return { file, line };
 }
 

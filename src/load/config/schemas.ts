@@ -1,18 +1,15 @@
 import { componentProps } from '../../../charts/drivers';
-import { clusterProps } from '../../../charts/props/cluster';
-import { freeForm, group, optional } from '../../../core/fields';
-import { settingsProps } from '../../../charts/props/settings';
-import type { JsonSchema } from './coerce';
 import type { Driver } from '../../../charts/drivers/driver';
+import { clusterProps } from '../../../charts/props/cluster';
+import { settingsProps } from '../../../charts/props/settings';
+import { freeForm, group, optional } from '../../../core/fields';
 import { once } from '../../../core/read';
+import type { JsonSchema } from './coerce';
 
 export const SETTINGS_SCHEMA = group('The settings of a Stowage repository.', settingsProps) as JsonSchema;
 
 /** `repo` is optional in a file with `roots`. Editors use this schema too, as they cannot tell which kind a file is. */
-export const REVIEW_SETTINGS_SCHEMA = group('The settings of a Stowage repository.', {
-  ...settingsProps,
-  repo: optional(settingsProps.repo),
-}) as JsonSchema;
+export const REVIEW_SETTINGS_SCHEMA: JsonSchema = { ...SETTINGS_SCHEMA, required: [] };
 
 /** Components are checked one by one, each against the schema of its type. */
 export const CLUSTER_SCHEMA = group('One cluster.', {

@@ -39,8 +39,7 @@ export function joinLines(source: string): string {
     const isBlank = ' \t\r\n#'.includes(first);
 
     if (depth > 0 || first === '"' || first === "'") {
-      // Only a comment separates these two unquoted texts. Joining would make one text of them, and hide the syntax
-      // error.
+      // Only a comment separates these two unquoted texts. Joining them into one would hide the syntax error.
       if (isAfterText && !token) return source;
       const joined = text.replace(first === '#' ? /[^]+/ : /[\r\n][ \t]*/g, ({ length }) =>
         ' '.repeat(length),

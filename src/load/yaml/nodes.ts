@@ -11,7 +11,7 @@ export interface ScalarNode {
   readonly value: Scalar;
 }
 
-export interface ListNode {
+interface ListNode {
   readonly kind: 'list';
   readonly offset: number;
   readonly items: Node[];
@@ -33,17 +33,12 @@ export function toData(node: Node): unknown {
   );
 }
 
-export interface Match {
-  readonly node: Node;
-  /** The offset of the node's key, or of the node itself if it has no key. */
-  readonly offset: number;
-  /** How many steps of the path exist. */
-  readonly depth: number;
-}
-
-/** Follows `path` as far as it leads. */
-export function follow(root: Node, path: Path): Match {
-  let match: Match = { node: root, offset: root.offset, depth: 0 };
+/**
+ * Follows `path` as far as it leads. `depth` is how many of its steps exist, and `offset` is that of the last node's key,
+ * or of the node itself if it has no key.
+ */
+export function follow(root: Node, path: Path): { node: Node; offset: number; depth: number } {
+  let match = { node: root, offset: root.offset, depth: 0 };
   for (const step of path) {
     const { node, depth } = match;
     const item = node.kind === 'list' ? node.items[Number(step)] : undefined;
@@ -58,15 +53,11 @@ export function follow(root: Node, path: Path): Match {
 /** Findings come file by file, so the ends of lines are kept for the last few texts. */
 const lineEnds = new Map<string, number[]>();
 
-function endsIn(text: string): number[] {
+export function lineAt(text: string, offset: number): number {
   if (lineEnds.size > 16) lineEnds.clear();
-  return cached(lineEnds, text, () =>
+  const ends = cached(lineEnds, text, () =>
     Array.from(text.matchAll(text.includes('\n') ? /\n/g : /\r/g), ({ index }) => index),
   );
-}
-
-export function lineAt(text: string, offset: number): number {
-  const ends = endsIn(text);
   let [low, high] = [0, ends.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

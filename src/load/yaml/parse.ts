@@ -13,13 +13,15 @@ import { InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import { joinedAt, mayHoldSecret } from '../../../core/secrets';
 import { joinLines } from './join-lines';
-import { lineAt, resolvePlain, type ListNode, type MapNode, type Node, type ScalarNode } from './nodes';
+import { lineAt, resolvePlain, type MapNode, type Node, type ScalarNode } from './nodes';
 import { startsLine, syntaxError } from './syntax-error';
 
 export interface ParseOptions {
   /** Lets the last of two equal keys win, as Helm and Argo CD do. The output of charts has such keys. */
   readonly allowDuplicateKeys?: boolean;
 }
+
+type NodeEvent = Extract<Event, { anchorStart: number }>;
 
 interface Anchor {
   readonly node: Node;
@@ -64,10 +66,7 @@ class Composer {
   }
 
   private node(depth: number): Node {
-    const event = this.events[this.position++] as Exclude<
-      Event,
-      { type: typeof EVENT_ID.POP | typeof EVENT_ID.DOCUMENT }
-    >;
+    const event = this.events[this.position++] as NodeEvent;
     const anchor =
       event.anchorStart === -1 ? undefined : this.source.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) return this.alias(anchor ?? '', event.anchorStart, depth);
@@ -115,14 +114,9 @@ class Composer {
       const limit = inMebibytes(LIMITS.textBytes);
       this.fail(`This text is longer than the limit of ${limit}.`, 'Kubernetes would refuse it too.');
     }
-    // With a no-break space, `key: value` is one text. This is not checked in a chart's output, which the user cannot
-    // correct.
-    if (
-      isPlain &&
-      !this.options.allowDuplicateKeys &&
-      /^[\w./-]+:\u00a0/.test(text) &&
-      startsLine(this.source, this.offset)
-    )
+    // With a no-break space, `key: value` is one text. A chart's output is not checked, as the user cannot correct it.
+    const hasNoBreakSpace = isPlain && /^[\w./-]+:\u00a0/.test(text) && startsLine(this.source, this.offset);
+    if (hasNoBreakSpace && !this.options.allowDuplicateKeys)
       this.fail('The key is followed by a no-break space, which YAML takes for text.', 'Type a plain space.');
     let value = isPlain || /^!!(int|float|bool|null)$/.test(tag) ? resolvePlain(text) : text;
     if (tag === '!!binary') value = Buffer.from(text, 'base64').toString();
@@ -135,7 +129,7 @@ class Composer {
     return node;
   }
 
-  private collection(event: SequenceEvent | MappingEvent, depth: number): ListNode | MapNode {
+  private collection(event: SequenceEvent | MappingEvent, depth: number): Node {
     const offset = (this.offset = event.start);
     if (event.type === EVENT_ID.SEQUENCE) {
       const items: Node[] = [];
@@ -171,12 +165,8 @@ class Composer {
     const joined = value.kind === 'scalar' && value.text === '' ? joinedAt([text], value.value) : undefined;
     const isInBraces =
       joined && /^\s*[,}]/.test(this.source.slice(offset + text.length, offset + text.length + 200));
-    if (isInBraces && mayHoldSecret([joined.key], joined.value))
-      this.fail(
-        `The key ${joined.key} runs into its value.`,
-        'Put a colon and a space between them.',
-        offset,
-      );
+    if (!isInBraces || !mayHoldSecret([joined.key], joined.value)) return;
+    this.fail(`The key ${joined.key} runs into its value.`, 'Put a colon and a space between them.', offset);
   }
 
   /** As in Helm, a merge overrides the keys above it, and the first of several merged maps wins. */
@@ -202,8 +192,7 @@ function eventsAsInGo(source: string): Event[] {
     return eventsOf(source);
   } catch (error) {
     try {
-      // Scalars are still read from the original lines, so js-yaml's fast path, which only slices the text, is turned
-      // off.
+      // Scalars are still read from the original lines, so js-yaml must not take its fast path, which only slices them.
       return eventsOf(joinLines(source)).map((event) =>
         'fast' in event ? { ...event, fast: false } : event,
       );

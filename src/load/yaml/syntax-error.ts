@@ -12,8 +12,7 @@ export function syntaxError(source: string, { reason, mark }: YAMLException): In
   const text = lines[mark?.line ?? 0] ?? '';
   if (/^ *\t/.test(text))
     return new InputError('The line is indented with a tab.', 'Indent with spaces.', line);
-  // The parser notices a no-break space only on the next line that has content, so the search starts one such line
-  // earlier.
+  // The parser notices a no-break space only on the next line with content, so the search starts at the one before.
   const previous = lines.findLastIndex(
     (content, index) => index < lines.length - 1 && /^\s*[^\s#]/.test(content),
   );

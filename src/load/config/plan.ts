@@ -1,13 +1,16 @@
-import type { ClusterPlan } from '../../../../charts/plan';
-import { parameterKey, typedParameters } from '../../../../charts/plan/classes';
-import type { ComponentPlan } from '../../../../charts/plan/components';
-import { isSystemNamespace } from '../../../../charts/plan/namespaces';
-import { CREATE_NAMESPACE, type Destination } from '../../../../core/argocd/names';
-import { formatPath, getOwn, sameData, toPath, unlessEmpty, valueAt, type Path } from '../../../../core/data';
-import { DEFAULT_CLASS } from '../../../../core/kubernetes/object';
-import { DEFAULT_KUBELET_DIR } from '../../../../core/model/facts';
-import { atLeast } from '../../../../core/versions';
-import { invalidValue, type ConfigFinding } from '../findings';
+import type { ClusterPlan } from '../../../charts/plan';
+import { parameterKey, typedParameters } from '../../../charts/plan/classes';
+import type { ComponentPlan } from '../../../charts/plan/components';
+import { isSystemNamespace } from '../../../charts/plan/namespaces';
+import { CREATE_NAMESPACE, type Destination } from '../../../core/argocd/names';
+import { formatPath, getOwn, sameData, toPath, unlessEmpty, valueAt, type Path } from '../../../core/data';
+import type { Finding } from '../../../core/finding';
+import { DEFAULT_CLASS } from '../../../core/kubernetes/object';
+import { DEFAULT_KUBELET_DIR } from '../../../core/model/facts';
+import { suggestion } from '../../../core/suggest';
+import { atLeast } from '../../../core/versions';
+import type { ConfiguredCluster } from './cluster';
+import { invalidValue, located, type ConfigFinding } from './findings';
 
 /* Finds the keys of a cluster file that are each valid, but not together. */
 
@@ -147,8 +150,55 @@ function kubeletDirFindings(
   return [{ rule: 'kubelet-dir-unsupported', at: ['components', name, ...key], message, hint }];
 }
 
-export function combinations(plan: ClusterPlan): ConfigFinding[] {
-  return [
+/** The path from one component to another along `dependsOn`, if there is one. */
+function route(plan: ClusterPlan, from: string, to: string, seen = new Set<string>()): string[] | undefined {
+  if (from === to) return [to];
+  if (seen.has(from)) return undefined;
+  seen.add(from);
+  for (const next of plan.components.find(({ name }) => name === from)?.config.dependsOn ?? []) {
+    const rest = route(plan, next, to, seen);
+    if (rest) return [from, ...rest];
+  }
+  return undefined;
+}
+
+function whyInvalid(
+  plan: ClusterPlan,
+  name: string,
+  dependency: string,
+): [message: string, hint: string] | undefined {
+  const other = plan.components.find((component) => component.name === dependency);
+  const remove = 'remove it from dependsOn';
+  if (other === undefined) {
+    if (getOwn(plan.config.components, dependency)) return ['is disabled', `Enable it, or ${remove}.`];
+    const others = plan.components.flatMap((component) => (component.name === name ? [] : component.name));
+    return ['is not a component of this cluster', suggestion(dependency, others)];
+  }
+  if (!other.release && !other.objects)
+    return ['has no Application: classes sync after all components', 'Remove it from dependsOn.'];
+  if (other.config.sync?.automated === false) {
+    return ['is synced by hand, so nothing can wait for it', `Turn its automated sync on, or ${remove}.`];
+  }
+  const cycle = route(plan, dependency, name);
+  return cycle && [`closes a cycle: ${[name, ...cycle].join(' → ')}`, 'Remove one of these dependencies.'];
+}
+
+function dependencyFindings(
+  { name, config }: ComponentPlan,
+  plan: ClusterPlan,
+  dropped: readonly string[],
+): ConfigFinding[] {
+  return (config.dependsOn ?? []).flatMap((dependency, index): ConfigFinding[] => {
+    const [cause, hint] = whyInvalid(plan, name, dependency) ?? [];
+    if (!hint || dropped.includes(dependency)) return [];
+    const message = `${name} depends on ${dependency}, which ${cause}.`;
+    return [{ rule: 'invalid-dependency', at: ['components', name, 'dependsOn', index], message, hint }];
+  });
+}
+
+/** The findings about a cluster file that the generated objects would not show. */
+export function planFindings(plan: ClusterPlan, { layers, dropped }: ConfiguredCluster): Finding[] {
+  return located(plan.facts.name, layers, [
     ...nameAndServer(['argocd', 'destination'], plan.config.argocd?.destination ?? {}),
     ...namespaceFindings(plan),
     ...plan.components.flatMap((component) => [
@@ -162,6 +212,7 @@ export function combinations(plan: ClusterPlan): ConfigFinding[] {
       ...valueConflicts(component, plan),
       ...classConflicts(component),
       ...kubeletDirFindings(component, plan),
+      ...dependencyFindings(component, plan, dropped),
     ]),
-  ];
+  ]);
 }
