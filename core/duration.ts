@@ -11,11 +11,9 @@ const LONGEST_MS = 2 ** 30;
 /** Milliseconds, or undefined for what is no duration. A bare number is seconds, as in Argo CD. */
 export function parseDuration(text: string): number | undefined {
   if (!new RegExp(DURATION.pattern).test(text)) return undefined;
-  const parts = [...text.matchAll(/([\d.]+)([a-z]*)/g)];
-  const total = parts.reduce(
-    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 1000),
-    0,
-  );
+  let total = 0;
+  for (const [, amount, unit = ''] of text.matchAll(/([\d.]+)([a-z]*)/g))
+    total += Number(amount) * (UNIT_MS[unit] ?? 1000);
   return Math.min(Math.ceil(total), LONGEST_MS);
 }
 

@@ -13,12 +13,9 @@ function kubeletDirIn(path: string): string | undefined {
 
 /** The flag by which the registrar of a CSI node plugin tells the kubelet where its socket is. */
 export function registrationFlag({ args, env }: Container): string | undefined {
-  return args
-    .find((arg) => arg.startsWith('--kubelet-registration-path'))
-    ?.replace(
-      /\$\((\w+)\)/g,
-      (_, name: string) => env.find((variable) => variable.name === name)?.value ?? '',
-    );
+  const valueOf = (name: string): string => env.find((variable) => variable.name === name)?.value ?? '';
+  const flag = args.find((arg) => arg.startsWith('--kubelet-registration-path'));
+  return flag?.replace(/\$\((\w+)\)/g, (_, name: string) => valueOf(name));
 }
 
 /** The kubelet directories that a DaemonSet assumes, going by its host paths and its registration flag. */

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { InputError } from '../../../core/errors';
-import { extendedLayers, listClusterFiles } from '../../load/config/cluster-files';
+import { extendedLayers, listClusterFiles } from '../../load/config/cluster';
 import { loadSettings, SETTINGS_FILE } from '../../load/config/settings';
 import { findUp, toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';

@@ -9,7 +9,7 @@ import { Failure } from '../../../core/errors';
 import { hasUrlCredentials } from '../../../core/secrets';
 import { shellWord } from '../../../core/text';
 import { name as packageName } from '../../../package.json';
-import { listClusterFiles } from '../../load/config/cluster-files';
+import { listClusterFiles } from '../../load/config/cluster';
 import { CLUSTER_NAME } from '../../load/config/repository';
 import { PLACEHOLDER_URL } from '../../load/config/settings';
 import { WorkingTree } from '../../load/tree/working-tree';

@@ -1,16 +1,17 @@
+import { posix } from 'node:path';
 import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import type { ComponentObject } from '../../../charts/drivers/component-object';
 import type { ClusterConfig } from '../../../charts/props/cluster';
 import type { ComponentConfig } from '../../../charts/props/component';
-import { mapAt, put, type Data } from '../../../core/data';
+import { compareText, listAt, mapAt, put, type Data } from '../../../core/data';
 import type { Finding, Waiver } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Tree } from '../tree/tree';
-import { extendedLayers } from './cluster-files';
+import { parseMap } from '../yaml/parse';
 import { coerce, coerceText } from './coerce';
 import { readComponent } from './component';
-import { invalidValue, located, type ConfigFinding } from './findings';
-import { mergeLayers, type Layer } from './layers';
+import { invalidValue, located, unreadableItem, type ConfigFinding } from './findings';
+import { fileLayer, mergeLayers, toConfig, type Layer } from './layers';
 import { outputResolver } from './outputs';
 import { CLUSTER_SCHEMA, CLUSTER_WAIVER_SCHEMA } from './schemas';
 import { validate } from './validate';
@@ -45,6 +46,63 @@ export interface ConfiguredCluster {
   readonly dropped: readonly string[];
   readonly waivers: readonly Waiver[];
   readonly findings: readonly Finding[];
+}
+
+const YAML_SUFFIX = /\.ya?ml$/i;
+
+/** A cluster whose name is known, and whose file is read only when it is needed. */
+export interface ClusterHandle {
+  readonly name: string;
+  readonly file: string;
+  /** Throws an InputError. */
+  read(): ClusterSource;
+}
+
+export function clusterFromText(name: string, file: string, text: string): ClusterSource {
+  const node = parseMap(text);
+  const isBlank = node.entries.size === 0 && !text.split('\n').some((line) => /^[^#]*\{/.test(line));
+  return { name, file, isBlank, data: toConfig(node) as Data, layer: fileLayer(file, text, node) };
+}
+
+/** The YAML files directly in `clusters/`, except for hidden ones, which editors leave behind. */
+export function listClusterFiles(files: Tree): ClusterHandle[] {
+  return files
+    .list('clusters')
+    .filter((entry) => YAML_SUFFIX.test(entry) && !entry.startsWith('.'))
+    .sort(compareText)
+    .map((entry) => {
+      const [name, file] = [entry.replace(YAML_SUFFIX, ''), `clusters/${entry}`];
+      return { name, file, read: () => clusterFromText(name, file, files.read(file)) };
+    });
+}
+
+/** The files that a cluster extends, the lowest first. A file that two others extend counts once, where it first occurs. */
+export function extendedLayers(cluster: ClusterSource, files: Tree, findings: Finding[]): ClusterSource[] {
+  const layers: ClusterSource[] = [];
+  const visit = ({ data, layer }: ClusterSource, chain: readonly string[]): void => {
+    const mistakes: ConfigFinding[] = [];
+    for (const [index, entry] of listAt(data, 'extends').entries()) {
+      if (typeof entry !== 'string') continue;
+      const file = posix.normalize(entry);
+      const at = ['extends', index];
+      if (chain.includes(file)) {
+        const message = `The layers extend each other: ${[...chain.slice(chain.indexOf(file)), file].join(' → ')}.`;
+        mistakes.push(invalidValue(at, message, 'Remove one of these entries.'));
+        continue;
+      }
+      if (layers.some((known) => known.file === file)) continue;
+      try {
+        const next = clusterFromText(cluster.name, file, files.read(file));
+        visit(next, [...chain, file]);
+        layers.push(next);
+      } catch (error) {
+        mistakes.push(unreadableItem(at, file, error, cluster.name));
+      }
+    }
+    findings.push(...located(cluster.name, [layer], mistakes));
+  };
+  visit(cluster, [cluster.file]);
+  return layers;
 }
 
 /** Merges a cluster over the defaults and validates it. */

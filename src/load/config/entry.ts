@@ -13,7 +13,7 @@ import type { Location } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import { isInside, toPosix } from '../tree/files';
 import type { Tree } from '../tree/tree';
-import type { ClusterHandle } from './cluster-files';
+import type { ClusterHandle } from './cluster';
 import type { Layer } from './layers';
 
 /** The app's own failure, with the place in the user's code. */

@@ -6,8 +6,13 @@ import { fileSubject, inputFinding, unreadableFile, type Finding, type Waiver } 
 import { suggestion } from '../../../core/suggest';
 import { findUp } from '../tree/files';
 import type { Tree } from '../tree/tree';
-import { configureCluster, type ConfiguredCluster, type Declared } from './cluster';
-import { listClusterFiles, type ClusterHandle } from './cluster-files';
+import {
+  listClusterFiles,
+  type ClusterHandle,
+  configureCluster,
+  type ConfiguredCluster,
+  type Declared,
+} from './cluster';
 import { EntryError, loadDrivers, loadEntry } from './entry';
 import { isOnlyReviewed, loadSettings, SETTINGS_FILE } from './settings';
 
