@@ -1,3 +1,4 @@
+import { mapValues } from '../data';
 import type { Detail, Severity, Unchecked, Subject } from '../finding';
 import type { Cluster } from './cluster';
 import type { Comparison } from './comparison';
@@ -48,11 +49,14 @@ export interface Rule {
   live?(live: LiveCluster): (Observation | Unchecked)[];
 }
 
-type RuleRow = Omit<Rule, 'id' | 'stage' | 'severity'> & Partial<Pick<Rule, 'severity'>>;
+type RuleBody = Omit<Rule, 'id' | 'stage' | 'severity'> & Partial<Pick<Rule, 'severity'>>;
 
-/** Declares several rules of one stage, by their ids. A rule is an error unless its row has a severity. */
-export function ruleTable<Id extends string>(stage: Stage, rows: Record<Id, RuleRow>): Record<Id, Rule> {
-  const rules = {} as Record<Id, Rule>;
-  for (const id in rows) rules[id] = { id, stage, severity: 'error', ...rows[id] };
-  return rules;
+/** A rule is an error unless its body has a severity. */
+export function defineRule(id: string, stage: Stage, body: RuleBody): Rule {
+  return { id, stage, severity: 'error', ...body };
+}
+
+/** Declares rules without a function. The step that runs into one looks it up by its id. */
+export function ruleTable<Id extends string>(stage: Stage, rows: Record<Id, RuleBody>): Record<Id, Rule> {
+  return mapValues<RuleBody, Rule>(rows, (body, id) => defineRule(id, stage, body)) as Record<Id, Rule>;
 }

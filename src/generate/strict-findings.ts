@@ -2,7 +2,7 @@ import { finding, type Finding } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
 import { isApplication } from '../../core/model/resource';
 import type { Observation, Rule } from '../../core/model/rule';
-import { IGNORED_SETTING_RULES, misspeltOptions } from '../rules/argocd/ignored-settings';
+import { misspeltOptions, syncOption } from '../rules/argocd/ignored-settings';
 import { duplicateName, duplicateObjects, duplicateReleases } from '../rules/input/duplicate-name';
 import { literalSecret, secretsAnywhereIn, secretsInRelease } from '../rules/input/literal-secret';
 import { nullsWrittenAsText, nullValues } from '../rules/releases/values';
@@ -26,6 +26,6 @@ export function strictFindings(files: readonly GeneratedFile[], { releases }: Cl
       literalSecret,
       files.filter(isWrittenByUser).flatMap(({ resource }) => secretsAnywhereIn(resource)),
     ),
-    ...errors(IGNORED_SETTING_RULES['sync-option'], resources.filter(isApplication).flatMap(misspeltOptions)),
+    ...errors(syncOption, resources.filter(isApplication).flatMap(misspeltOptions)),
   ];
 }

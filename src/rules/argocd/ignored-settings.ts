@@ -6,7 +6,7 @@ import {
   type ApplicationResource,
   type Resource,
 } from '../../../core/model/resource';
-import { ruleTable, type Observation } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
 import { isBefore } from '../../../core/versions';
 
@@ -70,16 +70,16 @@ function newerFields(resource: Resource): NewerField[] {
   return fields;
 }
 
-export const IGNORED_SETTING_RULES = ruleTable('synth', {
-  'sync-option': {
+export const syncOption = defineRule('sync-option', 'synth', {
     why: 'Argo CD accepts any text as a sync option and ignores what it does not know. That is a warning. In a cluster file, a misspelt option is an error, and so is one that conflicts with what Stowage generates.',
     fix: 'Use the suggested option, or remove it.',
     cluster: ({ written }) =>
       written
         .filter(isApplication)
         .flatMap((application) => observe(application, unknownOptions(application))),
-  },
-  'argocd-version': {
+});
+
+export const argocdVersion = defineRule('argocd-version', 'synth', {
     why: "The cluster's Argo CD does not know this field or option, and would drop it in silence.",
     fix: UPGRADE,
     cluster: ({ written, facts: { argocd } }) =>
@@ -89,5 +89,4 @@ export const IGNORED_SETTING_RULES = ruleTable('synth', {
           return isBefore(argocd.version, since) ? { subject, at, message, hint: UPGRADE } : [];
         }),
       ),
-  },
 });

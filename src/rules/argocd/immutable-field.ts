@@ -7,7 +7,7 @@ import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { dataAtRiskOf } from '../data/data-at-risk';
 
 /** The hints for fields that can change, but not in this way. */
@@ -46,10 +46,7 @@ function generalHint(
   return `Keep the old value${mayHoldData ? ', and move the data to a new object' : `, or delete the ${kind} by hand after the merge`}.`;
 }
 
-export const immutableField: Rule = {
-  id: 'immutable-field',
-  stage: 'diff',
-  severity: 'error',
+export const immutableField = defineRule('immutable-field', 'diff', {
   why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. It is a warning for an object without data that Argo CD makes again, such as a class with `recreate: true`.',
   fix: 'Add a class under a new name, or set `recreate: true` in its cluster file. Delete a StatefulSet only with `--cascade=orphan`, and never delete a claim or a volume to get a change through.',
   change: (comparison) =>
@@ -82,4 +79,4 @@ export const immutableField: Rule = {
         hint: hint ?? statefulSetHint(before, after) ?? generalHint(after, isRecreated, comparison),
       };
     }),
-};
+});

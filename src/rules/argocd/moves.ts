@@ -3,7 +3,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { fateWhenPruned } from '../../../core/fate/removing';
 import { isApplication, type ApplicationResource } from '../../../core/model/resource';
-import { ruleTable } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { syncsData } from '../data/data-at-risk';
 
@@ -27,8 +27,7 @@ const ADD_APPLICATION =
   'Add a new Application for the new place, and retire the old one when its volumes are gone.';
 const APPLY_AGAIN = 'After the merge, apply the root again. For a generated cluster, run `stowage apply`.';
 
-export const MOVE_RULES = ruleTable('diff', {
-  'destination-changed': {
+export const destinationChanged = defineRule('destination-changed', 'diff', {
     why: 'The Application moves to another namespace or cluster. What it made in the old one is pruned or orphaned.',
     fix: ADD_APPLICATION,
     change: (comparison) =>
@@ -46,8 +45,9 @@ export const MOVE_RULES = ruleTable('diff', {
             : `The destination changes from ${from.cluster} to ${to.cluster}. Unless that is the same cluster, all in the old one ${outcome}.`;
         return { subject: after, states: [from, to], at: ['namespace'], message, hint: ADD_APPLICATION };
       }),
-  },
-  'needs-apply': {
+});
+
+export const needsApply = defineRule('needs-apply', 'diff', {
     severity: 'warning',
     why: 'The root in the cluster cannot follow a move to another repository, folder or Argo CD namespace by itself.',
     fix: APPLY_AGAIN,
@@ -60,5 +60,4 @@ export const MOVE_RULES = ruleTable('diff', {
         const message = `The root moves from ${from.join(', ')} to ${to.join(', ')}. The one in the cluster may not follow by itself, and would then fail to sync. It is judged as if the new place had these files.`;
         return { subject: after, states: [from, to], message, hint: APPLY_AGAIN };
       }),
-  },
 });

@@ -1,7 +1,7 @@
 import { firstMerge } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { dataAtRiskOf, GUARDS } from '../data/data-at-risk';
 
 const REMEDIES = new Map([
@@ -9,10 +9,7 @@ const REMEDIES = new Map([
   ['CustomResourceDefinition', 'Switch the CRDs off in one chart, with its own value or with skipCrds.'],
 ]);
 
-export const multipleOwners: Rule = {
-  id: 'multiple-owners',
-  stage: 'check',
-  severity: 'error',
+export const multipleOwners = defineRule('multiple-owners', 'check', {
   why: 'Two Applications sync one object. They undo each other, and removing either deletes it.',
   fix: `Switch the object off in one chart. For a namespace that a chart makes, set \`managed: false\` in the cluster file. If it holds data and already runs, ${firstMerge('gives every copy `Prune=false,Delete=false`')}.`,
   cluster: ({ resources, isComplete }) =>
@@ -34,4 +31,4 @@ export const multipleOwners: Rule = {
       const message = `${subject.target} is synced by ${owners.join(' and by ')}.`;
       return { subject, severity: isUntidy ? 'warning' : 'error', message, hint: remedy + guard };
     }),
-};
+});

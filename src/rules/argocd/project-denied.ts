@@ -7,7 +7,7 @@ import type { ApiScope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf, KINDS, SYSTEM_NAMESPACES, type GroupKind } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
 import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 
 /** The keys of a cluster file's `project`, and their names in an AppProject. */
@@ -102,10 +102,7 @@ function judgeApplication(application: ApplicationResource, cluster: Cluster): (
   ];
 }
 
-export const projectDenied: Rule = {
-  id: 'project-denied',
-  stage: 'check',
-  severity: 'error',
+export const projectDenied = defineRule('project-denied', 'check', {
   why: 'The AppProject does not allow a repository, destination, namespace or kind that the Application needs. The sync would fail.',
   fix: 'Add the lines in the finding to the project.',
   cluster: (cluster) =>
@@ -118,4 +115,4 @@ export const projectDenied: Rule = {
       const hint = 'Allow it in the project. `stowage check` gives the lines.';
       return { subject, states: [outcome.cause], message, hint };
     }),
-};
+});

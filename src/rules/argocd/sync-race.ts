@@ -3,7 +3,7 @@ import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import type { Severity } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { backendChanged } from '../data/backend-changed';
 import { dataAtRiskOf, severityOfLoss } from '../data/data-at-risk';
 import { mountChanged } from '../mounts/mount-changed';
@@ -52,10 +52,7 @@ function interimErrors(rule: Rule, final: Comparison, severity: Severity): Risk[
   return risks.filter(({ subject }) => !lasting.includes(subject.target));
 }
 
-export const syncRace: Rule = {
-  id: 'sync-race',
-  stage: 'diff',
-  severity: 'error',
+export const syncRace = defineRule('sync-race', 'diff', {
   why: 'A commit changes the spec of an ApplicationSet or of an Application with automated sync, and also the files or cluster Secrets that it reads. These reach it in any order, and in between data is deleted or a database goes to another version. The same happens when a cluster Secret is renamed or moved. A workload that only starts without its data for a while is a warning.',
   fix: HINT,
   change: (final) => [
@@ -63,4 +60,4 @@ export const syncRace: Rule = {
     ...interimErrors(versionStep, final, 'error'),
     ...[mountChanged, backendChanged].flatMap((rule) => interimErrors(rule, final, 'warning')),
   ],
-};
+});

@@ -10,7 +10,7 @@ import { repeatedVariables, unquotedFields } from '../../../core/kubernetes/malf
 import type { Comparison } from '../../../core/model/comparison';
 import type { ClusterFacts } from '../../../core/model/facts';
 import { isProject, type Resource } from '../../../core/model/resource';
-import type { Observation, Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation, type Risk } from '../../../core/model/rule';
 
 const HINTS: Partial<Record<Cause, string>> = {
   'too-large':
@@ -86,10 +86,7 @@ function stuckProject(project: Resource, comparison: Comparison): Risk[] {
   return [{ subject: leaver, states: [name, 'project-first'], at: ['project'], message, hint }];
 }
 
-export const syncRefused: Rule = {
-  id: 'sync-refused',
-  stage: 'check',
-  severity: 'error',
+export const syncRefused = defineRule('sync-refused', 'check', {
   why: 'Argo CD cannot apply the object, so the change does not land: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. `diff` reports this too. `check` also finds an API version that Kubernetes has dropped, a number or a boolean in the place of text, and a variable that is set twice under server-side apply.',
   fix: 'The finding names the field, the sync option, or the change to merge first.',
   cluster: ({ resources, facts }) =>
@@ -109,4 +106,4 @@ export const syncRefused: Rule = {
     });
     return unique(risks, ({ subject }) => identityOf(subject as Resource));
   },
-};
+});

@@ -5,7 +5,7 @@ import { isChanged } from '../../../core/fate/transition';
 import * as rbac from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { listed } from '../../../core/text';
 
@@ -83,9 +83,7 @@ function gainsOf(before: Resource | undefined, after: Resource, comparison: Comp
   return after.kind.endsWith('RoleBinding') ? bindingGains(before, after, comparison) : [];
 }
 
-export const widerRights: Rule = {
-  id: 'wider-rights',
-  stage: 'diff',
+export const widerRights = defineRule('wider-rights', 'diff', {
   severity: 'warning',
   why: 'An AppProject, role or binding allows more than before.',
   fix: 'Make sure that the new rights are needed.',
@@ -97,4 +95,4 @@ export const widerRights: Rule = {
       const message = `${after.target} now also allows: ${listed(gains, 8, '; ')}.`;
       return { subject: after, states, message, hint: 'Make sure that this is needed.' };
     }),
-};
+});

@@ -5,7 +5,7 @@ import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { asClaim } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import { nearest } from '../../../core/suggest';
 import { listed } from '../../../core/text';
@@ -66,10 +66,7 @@ function holdsAllClasses(cluster: Cluster): boolean {
   );
 }
 
-export const unknownClass: Rule = {
-  id: 'unknown-class',
-  stage: 'check',
-  severity: 'error',
+export const unknownClass = defineRule('unknown-class', 'check', {
   why: "A claim names a class that the cluster lacks, so it stays Pending, and its class cannot be changed afterwards. It is an error for a near miss of a class in Git, if the model holds all. Otherwise it is a warning, and in somebody's repository only a near miss is.",
   fix: 'Correct the name, or add the class. List one that the cluster already has under `builtinClasses`.',
   cluster(cluster) {
@@ -92,11 +89,9 @@ export const unknownClass: Rule = {
       };
     });
   },
-};
+});
 
-export const noDefaultClass: Rule = {
-  id: 'no-default-class',
-  stage: 'check',
+export const noDefaultClass = defineRule('no-default-class', 'check', {
   severity: 'warning',
   why: "A claim names no class, and Git shows no default. Unless the cluster brings one, or a volume without a class, the claim stays Pending until a default comes. Somebody's repository is not judged, as its default most often comes with the cluster.",
   fix: 'Name a class in the claim, or set `default: true` on one. Say in `builtinClasses` if the cluster brings a default.',
@@ -115,12 +110,9 @@ export const noDefaultClass: Rule = {
         hint: 'Name a class, or make one the default.',
       }));
   },
-};
+});
 
-export const unsupportedClaim: Rule = {
-  id: 'unsupported-claim',
-  stage: 'check',
-  severity: 'error',
+export const unsupportedClaim = defineRule('unsupported-claim', 'check', {
   why: "A claim asks for an access mode or a volume mode that its class's driver lacks, so it stays Pending. In somebody's repository it is a warning.",
   fix: 'Use a mode that the finding lists, or a class of another driver.',
   cluster: (cluster) =>
@@ -142,4 +134,4 @@ export const unsupportedClaim: Rule = {
         hint: `Use ${(offered ?? Object.keys(modes)).join(' or ')}, or another class than ${storageClass.name}.`,
       };
     }),
-};
+});

@@ -6,7 +6,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { BuiltinClass } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import { isStorageClass, type Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
 
 /**
@@ -17,10 +17,7 @@ function severityOfHidden({ application }: Release, { renders }: Cluster): Sever
   return application.component?.type === 'helm' && renders.length === 0 ? 'warning' : 'error';
 }
 
-export const builtinClassConflict: Rule = {
-  id: 'builtin-class-conflict',
-  stage: 'synth',
-  severity: 'error',
+export const builtinClassConflict = defineRule('builtin-class-conflict', 'synth', {
   why: 'The distribution, or a driver such as Longhorn, already manages a class of this name. The two owners would undo each other.',
   fix: 'Choose another name, or take the class out of `builtinClasses` if the cluster does not have it.',
   cluster: (cluster) =>
@@ -38,12 +35,9 @@ export const builtinClassConflict: Rule = {
         hint: 'Choose another name, or leave it out of builtinClasses if the cluster does not have it.',
       };
     }),
-};
+});
 
-export const multipleDefaultClasses: Rule = {
-  id: 'multiple-default-classes',
-  stage: 'synth',
-  severity: 'error',
+export const multipleDefaultClasses = defineRule('multiple-default-classes', 'synth', {
   why: "Kubernetes accepts several default classes and picks the newest, so where a claim lands depends on the order of syncs. The distribution's classes count, and `check` also counts those that charts make.",
   fix: "Keep one. If the distribution's class is gone or no longer the default, say so in `builtinClasses`.",
   cluster(cluster) {
@@ -87,14 +81,12 @@ export const multipleDefaultClasses: Rule = {
       { subject, at: ['default'], message, hint: 'Remove the is-default-class annotation from all but one.' },
     ];
   },
-};
+});
 
 const isDefault = (resource: Resource | undefined): boolean =>
   resource !== undefined && isStorageClass(resource) && resource.isDefault;
 
-export const defaultClassChanged: Rule = {
-  id: 'default-class-changed',
-  stage: 'diff',
+export const defaultClassChanged = defineRule('default-class-changed', 'diff', {
   severity: 'warning',
   why: 'New claims that name no class get another one, and so do those that are still waiting for one.',
   fix: 'Make sure that this suits the workloads that rely on the default.',
@@ -119,4 +111,4 @@ export const defaultClassChanged: Rule = {
       },
     ];
   },
-};
+});

@@ -5,7 +5,7 @@ import { allows } from '../../../core/kubernetes/rbac';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Render } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
 import * as read from '../../../core/read';
 
@@ -38,10 +38,7 @@ function mayHaveUnseenProvisioners({ renders, releases, applications, isComplete
   );
 }
 
-export const missingProvisioner: Rule = {
-  id: 'missing-provisioner',
-  stage: 'check',
-  severity: 'error',
+export const missingProvisioner = defineRule('missing-provisioner', 'check', {
   why: "Nothing in the cluster provides the class's provisioner, so its claims stay Pending. In somebody's manifests it is a warning, since the driver may be installed elsewhere.",
   fix: 'Correct the name or add the driver. For one that is installed in another way, waive this.',
   cluster(cluster) {
@@ -72,4 +69,4 @@ export const missingProvisioner: Rule = {
       };
     });
   },
-};
+});

@@ -1,11 +1,9 @@
 import { driverBehind } from '../../../charts/drivers/lookup';
 import { sameData } from '../../../core/data';
 import { isStorageClass } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 
-export const expansionUnsupported: Rule = {
-  id: 'expansion-unsupported',
-  stage: 'synth',
+export const expansionUnsupported = defineRule('expansion-unsupported', 'synth', {
   severity: 'warning',
   why: 'The provisioner cannot expand volumes. A resize is accepted and then hangs.',
   fix: 'Remove `allowVolumeExpansion`.',
@@ -22,11 +20,9 @@ export const expansionUnsupported: Rule = {
         message: `${subject.provisioner} cannot expand volumes: a resize is accepted and then hangs.`,
         hint: `Set allowVolumeExpansion to false${subject.renderedBy ? ', in the values for the class that the chart makes' : ''}.`,
       })),
-};
+});
 
-export const mountOptionsChanged: Rule = {
-  id: 'mount-options-changed',
-  stage: 'diff',
+export const mountOptionsChanged = defineRule('mount-options-changed', 'diff', {
   severity: 'warning',
   why: "A class's mount options are copied into each volume when it is made, so a change reaches only new volumes.",
   fix: 'Patch `spec.mountOptions` of the existing volumes, and restart their pods.',
@@ -41,4 +37,4 @@ export const mountOptionsChanged: Rule = {
         message: 'The mount options change, for new volumes only.',
         hint: 'To reach existing volumes, patch their spec.mountOptions and restart their pods.',
       })),
-};
+});

@@ -3,7 +3,7 @@ import { isSnapshotController } from '../../../charts/drivers/snapshot-controlle
 import type { Subject } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
 import { isSnapshotClass, type Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 
 function snapshotControllers(releases: readonly Release[]): Release[] {
   return releases.filter((release) =>
@@ -17,10 +17,7 @@ function requesterOf(snapshotClass: Resource): Subject {
   return component ? { ...snapshotClass, target: `Application/${component.name}` } : snapshotClass;
 }
 
-export const snapshotsUnsupported: Rule = {
-  id: 'snapshots-unsupported',
-  stage: 'synth',
-  severity: 'error',
+export const snapshotsUnsupported = defineRule('snapshots-unsupported', 'synth', {
   why: 'The driver cannot take snapshots. Every VolumeSnapshot would stay pending while it looks like a backup.',
   fix: 'Remove `snapshots` and back up at the file level.',
   cluster: (cluster) =>
@@ -32,12 +29,9 @@ export const snapshotsUnsupported: Rule = {
         message: `${snapshotClass.provisioner} cannot take snapshots: every VolumeSnapshot would stay pending.`,
         hint: 'Remove snapshots, and back up at the file level.',
       })),
-};
+});
 
-export const noSnapshotController: Rule = {
-  id: 'no-snapshot-controller',
-  stage: 'synth',
-  severity: 'error',
+export const noSnapshotController = defineRule('no-snapshot-controller', 'synth', {
   why: 'Without the snapshot CRDs a VolumeSnapshotClass cannot sync, and without a controller nothing acts on it.',
   fix: 'Add a `snapshot-controller` component, or list `snapshot.storage.k8s.io/v1` in `apiVersions` if there is one.',
   cluster({ written, releases, facts, isComplete }) {
@@ -48,12 +42,9 @@ export const noSnapshotController: Rule = {
       hint: 'Add a snapshot-controller component. If the cluster has one, add snapshot.storage.k8s.io/v1 to apiVersions.',
     }));
   },
-};
+});
 
-export const multipleSnapshotControllers: Rule = {
-  id: 'multiple-snapshot-controllers',
-  stage: 'synth',
-  severity: 'error',
+export const multipleSnapshotControllers = defineRule('multiple-snapshot-controllers', 'synth', {
   why: 'Two snapshot controllers fight over the same CRDs and snapshots.',
   fix: 'Keep one. rke2 and yandex bring their own, as does a cluster whose `apiVersions` lists the snapshot API.',
   cluster({ releases, facts }) {
@@ -66,4 +57,4 @@ export const multipleSnapshotControllers: Rule = {
       hint: 'Keep one.',
     }));
   },
-};
+});

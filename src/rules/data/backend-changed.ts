@@ -5,7 +5,7 @@ import { podTemplate, podVolume } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
 import { isStorageClass, type ClassResource, type Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { spelledAs } from '../../../systems/common/pitfalls';
 import type { StorageSetting } from '../../../systems/common/system';
 import { lostItems, systemSettings, type ComparedSettings } from '../drivers/settings';
@@ -96,10 +96,7 @@ function unknownValues({ before, after }: Required<Pair<Release>>, cluster: Clus
   return [{ before: setupOf(before), after: setupOf(after), settings }];
 }
 
-export const backendChanged: Rule = {
-  id: 'backend-changed',
-  stage: 'diff',
-  severity: 'error',
+export const backendChanged = defineRule('backend-changed', 'diff', {
   why: 'The server, path, dataset, portal or cluster id changes, in a class, a volume, the values of a chart or the configuration of a driver. Existing volumes keep the old one, and no data moves. It is a warning when only the name of a value suggests it, or when existing volumes may go on working.',
   fix: 'Add a second class or component for the new backend, and move the claims one by one.',
   change(comparison) {
@@ -112,4 +109,4 @@ export const backendChanged: Rule = {
     ];
     return lostItems(compared, comparison);
   },
-};
+});

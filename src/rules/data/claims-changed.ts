@@ -6,7 +6,7 @@ import { bytesOf } from '../../../core/kubernetes/quantity';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { dataKindOf } from '../../../systems';
 import type { ClaimSet, DataKind, Dropping } from '../../../systems/common/data-kind';
 import { REFUSING_RULES } from './data-at-risk';
@@ -124,11 +124,8 @@ function changedClaims({ before, after }: Required<Pair<Resource>>, comparison: 
   };
 }
 
-export const claimsChanged: Rule = {
-  id: 'claims-changed',
-  stage: 'diff',
-  severity: 'error',
+export const claimsChanged = defineRule('claims-changed', 'diff', {
   why: 'A custom resource changes the claims that its operator makes, in a way that they cannot follow: a claim template, node set, instance set, pool or shard is renamed, removed or made ephemeral, or it gets a smaller size or another class. It is a warning where the operator moves the data first, where the old class is a default that Git does not tell, and where claims grow in a class that does not allow it.',
   fix: 'Keep the names and settings of the claims. Add new ones beside them, and move the data first.',
   change: (comparison) => inBoth(comparison.objects).flatMap((pair) => changedClaims(pair, comparison)),
-};
+});

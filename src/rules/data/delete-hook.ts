@@ -6,7 +6,7 @@ import { knownScope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { Comparison } from '../../../core/model/comparison';
 import { isWorkload, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { deleteHooksThatRun } from './data-at-risk';
 
 /** An account or a role that is a hook does nothing by itself, but a workload or a custom resource may. */
@@ -56,14 +56,11 @@ function formerHook({ before, after }: Pair<Resource>): Risk | [] {
   return { subject: after, states: [oldHook.deletePhases, newHook?.phase], message, hint };
 }
 
-export const deleteHook: Rule = {
-  id: 'delete-hook',
-  stage: 'diff',
-  severity: 'error',
+export const deleteHook = defineRule('delete-hook', 'diff', {
   why: "Deleting an Application runs its chart's post-delete hooks, and from Argo CD 3.3 its pre-delete hooks, even without a cascade. A rename is a deletion. Longhorn's hook erases every volume. Such a hook that loses its annotation runs at the next sync. One that an Application gains is a warning, unless its command deletes claims or volumes.",
   fix: `Keep the Application under its name, or ${firstMerge('switches the hook off')}.`,
   change: (comparison) => [
     ...deleteHooksThatRun(comparison).filter(mayAct).map(runningHook),
     ...comparison.objects.flatMap((pair) => [addedHook(pair, comparison), formerHook(pair)].flat()),
   ],
-};
+});

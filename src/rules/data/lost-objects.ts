@@ -6,7 +6,7 @@ import { annotationOf } from '../../../core/kubernetes/object';
 import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
-import { ruleTable, type Risk } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { dataAtRiskOf, goesWithItsDriver, GUARDS, severityOfLoss, type DataAtRisk } from './data-at-risk';
 import { reclaimOfReplicas } from './reclaim';
 
@@ -97,8 +97,7 @@ const SPECIFIC_RULES: Partial<Record<Cause, readonly string[]>> = {
   forced: ['immutable-field'],
 };
 
-export const LOST_OBJECT_RULES = ruleTable('diff', {
-  'object-removed': {
+export const objectRemoved = defineRule('object-removed', 'diff', {
     why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. Where its own setting keeps a pool or a snapshot, this is a warning.',
     fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
     change: (comparison) => [
@@ -106,8 +105,9 @@ export const LOST_OBJECT_RULES = ruleTable('diff', {
       ...inBoth(comparison.objects).flatMap(removedStorageVersion),
       ...inBoth(comparison.objects).flatMap((pair) => removedReplicas(pair, comparison)),
     ],
-  },
-  'object-destroyed': {
+});
+
+export const objectDestroyed = defineRule('object-destroyed', 'diff', {
     why: 'An object that holds data stays in Git and is deleted all the same: with its namespace, CRD or Application, as a hook, by Force and Replace, or for an owner reference that was copied from elsewhere.',
     fix: 'Remove the cause that the finding names, or move the data first.',
     change: (comparison) =>
@@ -127,5 +127,4 @@ export const LOST_OBJECT_RULES = ruleTable('diff', {
           hint: `Take that cause out of the change.${outcome.cause === 'replaced' ? ` ${TAKE_FORCE_OFF}` : ''}`,
         };
       }),
-  },
 });

@@ -12,7 +12,7 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { isApplication, isStorageClass, isVolume } from '../../../core/model/resource';
 import type { ClassResource, Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { dataKindOf } from '../../../systems';
 import { lowerAutoscaling } from './autoscaled';
 import { dataAtRiskOf, syncsData } from './data-at-risk';
@@ -125,10 +125,7 @@ function exposedByDriver({ before, after }: Required<Pair<Release>>, cluster: Cl
   return { subject: after, states: ['removes-files'], at: ['values'], severity, message, hint };
 }
 
-export const protectionLifted: Rule = {
-  id: 'protection-lifted',
-  stage: 'diff',
-  severity: 'error',
+export const protectionLifted = defineRule('protection-lifted', 'diff', {
   why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, by an autoscaler, or with its volume, snapshot or custom resource.',
   fix: 'Keep the protection, or waive this as the first step of a planned removal.',
   change: (comparison) => [
@@ -139,4 +136,4 @@ export const protectionLifted: Rule = {
     ...comparison.inBoth(isStorageClass).flatMap((pair) => exposedByClass(pair, comparison)),
     ...inBoth(comparison.releases).flatMap((pair) => exposedByDriver(pair, comparison.after)),
   ],
-};
+});

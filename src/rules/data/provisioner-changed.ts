@@ -2,7 +2,7 @@ import { driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { unique } from '../../../core/data';
 import type { Release } from '../../../core/model/release';
 import { isStorageClass, isWorkload, type Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { RENAMED } from '../../../systems/common/system';
 import { changedProperty } from '../drivers/release-changes';
 import { lostItems, systemSettings } from '../drivers/settings';
@@ -24,10 +24,7 @@ function provisionerRunBy(release: Release, rendered: readonly Resource[]): stri
   return providedBy(release) ?? (unique(named).join(', ') || undefined);
 }
 
-export const provisionerChanged: Rule = {
-  id: 'provisioner-changed',
-  stage: 'diff',
-  severity: 'error',
+export const provisionerChanged = defineRule('provisioner-changed', 'diff', {
   why: 'Existing volumes name the old provisioner. With that gone, they cannot be deleted or grown, and for CSI not mounted.',
   fix: 'Keep the name, or run both until the old volumes are gone.',
   change(comparison) {
@@ -49,4 +46,4 @@ export const provisionerChanged: Rule = {
       }),
     ];
   },
-};
+});

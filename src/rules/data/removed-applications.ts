@@ -8,7 +8,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
-import { ruleTable, type Risk } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { isStorageRelease } from '../drivers/setups';
 import { dataAtRiskOf, deleteHooksThatRun } from './data-at-risk';
 
@@ -63,16 +63,16 @@ function removedPart(pair: Pair<Resource>, comparison: Comparison): Risk | [] {
   return { subject, states: [part], message, hint: 'Keep its pods while the driver has volumes.' };
 }
 
-export const REMOVED_APPLICATION_RULES = ruleTable('diff', {
-  'driver-removed': {
+export const driverRemoved = defineRule('driver-removed', 'diff', {
     why: "A driver's Application is removed or renamed. The driver is orphaned, or deleted if the deletion cascades. A chart's provisioner or node plugin that is switched off is reported too.",
     fix: `Move its volumes first. If the Application has a cascade, ${firstMerge('turns that off')}.`,
     change: (comparison) => [
       ...comparison.releases.flatMap((pair) => removedRelease(pair, comparison)),
       ...comparison.objects.flatMap((pair) => removedPart(pair, comparison)),
     ],
-  },
-  'cluster-removed': {
+});
+
+export const clusterRemoved = defineRule('cluster-removed', 'diff', {
     why: "A cluster's root Application leaves Git, as when the cluster's folder leaves `dist/`. The root in the cluster fails to sync from then on, and all that it made is orphaned.",
     fix: 'Waive it in `stowage.yaml`. After a rename, run `stowage apply` for the new name.',
     change({ before, after, objects }) {
@@ -88,5 +88,4 @@ export const REMOVED_APPLICATION_RULES = ruleTable('diff', {
       const hint = 'After a rename, run `stowage apply` for the new name. The waiver goes into stowage.yaml.';
       return [{ subject, states, supersedes: 'all', message, hint }];
     },
-  },
 });

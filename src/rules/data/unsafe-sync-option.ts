@@ -8,7 +8,7 @@ import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { dataAtRiskOf, REFUSING_RULES } from './data-at-risk';
 
 const HINT =
@@ -73,12 +73,9 @@ function gainedOptions({ before, after }: Pair<Resource>, comparison: Comparison
   return { ...risk, severity: isNewlyForced ? 'error' : risk.severity, supersededBy };
 }
 
-export const unsafeSyncOption: Rule = {
-  id: 'unsafe-sync-option',
-  stage: 'check',
-  severity: 'error',
+export const unsafeSyncOption = defineRule('unsafe-sync-option', 'check', {
   why: 'An object that holds data is synced with Force or Replace, by its own annotation or by its Application. With both it is deleted at every sync, and Replace alone fails on a bound claim. Replace on other objects is a warning, and so is Force alone until a change adds it. `diff` reports the change that brings the option, even if that starts no sync.',
   fix: `${HINT} ${TAKE_FORCE_OFF}`,
   cluster: (cluster) => cluster.resources.flatMap((resource) => unsafeOptions(resource, cluster) ?? []),
   change: (comparison) => comparison.objects.flatMap((pair) => gainedOptions(pair, comparison)),
-};
+});

@@ -1,5 +1,5 @@
 import type { Comparison } from '../../../core/model/comparison';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { setupPairs, toRisks, type SettingChange } from './settings';
 import { itemsOf, setupsOf } from './setups';
 
@@ -18,11 +18,8 @@ function enabledErasers(comparison: Comparison): SettingChange[] {
   );
 }
 
-export const erasureEnabled: Rule = {
-  id: 'erasure-enabled',
-  stage: 'diff',
-  severity: 'error',
+export const erasureEnabled = defineRule('erasure-enabled', 'diff', {
   why: "A setting is turned on that lets a storage system erase data, such as Ceph's `cleanupPolicy` or Longhorn's `deletingConfirmationFlag`. It is a warning for a system that is only now installed, and where only leftovers are erased.",
   fix: 'Leave it off, or waive this as the first step of a planned removal.',
   change: (comparison) => toRisks(enabledErasers(comparison)),
-};
+});

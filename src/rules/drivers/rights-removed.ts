@@ -6,7 +6,7 @@ import { annotationOf } from '../../../core/kubernetes/object';
 import { describeGrants, type Grant } from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
 import { accountUsers, type AccountsPair, type AccountUser } from './account-users';
 import { Accounts, lostNeeds } from './accounts';
@@ -143,10 +143,7 @@ function toRisk(candidates: readonly [LostAccess, ...LostAccess[]]): Risk {
   };
 }
 
-export const rightsRemoved: Rule = {
-  id: 'rights-removed',
-  stage: 'diff',
-  severity: 'error',
+export const rightsRemoved = defineRule('rights-removed', 'diff', {
   why: 'A driver keeps running, and loses its service account or rights that it needs to make, attach, grow or snapshot volumes. That includes the pods that an operator starts. It is a warning when Git cannot tell whether they are needed.',
   fix: 'Keep them, or add what provides them in the same pull request.',
   change(comparison) {
@@ -156,4 +153,4 @@ export const rightsRemoved: Rule = {
     );
     return [...groupBy(losses, ({ cause }) => cause.owner?.target ?? '').values()].map(toRisk);
   },
-};
+});

@@ -4,7 +4,7 @@ import { because, describeOutcome, type Cause } from '../../../core/fate/outcome
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import { isApplication, isClaim, isWorkload, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { dataAtRiskOf } from '../data/data-at-risk';
 
 const mountedClaims = (resource: Resource): string[] =>
@@ -58,10 +58,7 @@ function hookWithData(subject: Resource, cluster: Cluster): Risk | undefined {
   };
 }
 
-export const dataHook: Rule = {
-  id: 'data-hook',
-  stage: 'check',
-  severity: 'error',
+export const dataHook = defineRule('data-hook', 'check', {
   why: "A claim, a database or something else that holds data is a hook, Argo CD's or Helm's. Argo CD runs even a pre-install hook at every sync, and by default deletes it first. One that is deleted only when a sync fails, and a claim that only hooks mount, are warnings. `diff` reports what a change brings.",
   fix: 'Take the hook annotations off, and use a sync wave for the order.',
   cluster: (cluster) => cluster.resources.flatMap((resource) => hookWithData(resource, cluster) ?? []),
@@ -71,4 +68,4 @@ export const dataHook: Rule = {
       const oldRisk = risk && before && hookWithData(before, comparison.before);
       return risk && !sameData(oldRisk?.states, risk.states) ? risk : [];
     }),
-};
+});

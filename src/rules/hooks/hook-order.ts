@@ -6,7 +6,7 @@ import { needsMetBy, needsOf, type Need } from '../../../core/kubernetes/needs';
 import { asBinding } from '../../../core/kubernetes/rbac';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource, WorkloadResource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 
 /** When a sync applies an object. */
@@ -104,10 +104,7 @@ function unmetNeedsOf(user: WorkloadResource, cluster: Cluster): UnmetNeed[] {
 const unmetNeedsIn = (cluster: Cluster): UnmetNeed[] =>
   cluster.workloads.flatMap((workload) => unmetNeedsOf(workload, cluster));
 
-export const hookOrder: Rule = {
-  id: 'hook-order',
-  stage: 'check',
-  severity: 'error',
+export const hookOrder = defineRule('hook-order', 'check', {
   why: "A hook or another workload needs an account, a claim, a Secret, a ConfigMap or a priority class that its Application makes only in a later phase or wave, so the first sync never ends. Argo CD runs Helm's pre-upgrade hooks on the first sync too. A workload that needs a hook which is deleted after the sync is found as well. Rights that come later, and an object that no sync makes, are warnings. `diff` reports this too, unless an earlier sync has made the object.",
   fix: 'Make what the hook needs an earlier hook, run the hook later, or switch it off. Never make a claim a hook.',
   cluster: unmetNeedsIn,
@@ -122,4 +119,4 @@ export const hookOrder: Rule = {
       .filter(({ key }) => !lasts(key, before) || !lasts(key, after))
       .map((need) => ({ ...need, states: [need.key] }));
   },
-};
+});

@@ -5,7 +5,7 @@ import { differences } from '../../../core/differences';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { isVolume, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { dataAtRiskOf, GUARDS } from '../data/data-at-risk';
 
 /** Lists the settings that protect an object, as YAML spells them. Only those of the live object have any effect. */
@@ -37,11 +37,9 @@ function skippedChange({ before, after }: Required<Pair<Resource>>): Risk | [] {
   return { subject: after, states: edits, message, hint };
 }
 
-export const hookSkipped: Rule = {
-  id: 'hook-skipped',
-  stage: 'diff',
+export const hookSkipped = defineRule('hook-skipped', 'diff', {
   severity: 'warning',
   why: 'Argo CD does not apply an object with `argocd.argoproj.io/hook: Skip`, so a change to a claim, a class or a database that has it does not land. A protection that it gains in this way is an error, as only Git has it.',
   fix: `Take Skip off, or ${firstMerge('has the other edits without it')}.`,
   change: ({ objects }) => inBoth(objects).flatMap(skippedChange),
-};
+});

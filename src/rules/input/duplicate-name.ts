@@ -3,7 +3,7 @@ import type { Subject } from '../../../core/finding';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import { identityOf } from '../../../core/fate/transition';
 
 function duplicates<T extends Subject>(
@@ -29,10 +29,7 @@ export const duplicateObjects = (resources: readonly Resource[]): Observation[] 
 export const duplicateReleases = (releases: readonly Release[]): Observation[] =>
   duplicates(releases, ({ namespace, releaseName }) => `The release ${releaseName} in ${namespace}`);
 
-export const duplicateName: Rule = {
-  id: 'duplicate-name',
-  stage: 'input',
-  severity: 'error',
+export const duplicateName = defineRule('duplicate-name', 'input', {
   why: 'Two objects, releases or clusters have one name, so one would overwrite the other.',
   fix: 'Rename one. Clusters that share an Argo CD need different name prefixes and destinations.',
   cluster: ({ written }) => [
@@ -44,4 +41,4 @@ export const duplicateName: Rule = {
       ({ target }) => target,
     ).map((observation) => ({ ...observation, severity: 'warning' as const })),
   ],
-};
+});

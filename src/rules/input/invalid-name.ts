@@ -4,7 +4,7 @@ import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
 import { isClass, isStorageClass, type Resource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { mayBeSecret } from '../../../core/secrets';
 import { isBefore } from '../../../core/versions';
@@ -57,14 +57,11 @@ function invalid(subject: Subject, names: Iterable<Name>): Observation[] {
   });
 }
 
-export const invalidName: Rule = {
-  id: 'invalid-name',
-  stage: 'input',
-  severity: 'error',
+export const invalidName = defineRule('invalid-name', 'input', {
   why: 'Kubernetes, Helm or Argo CD would refuse the name or label, or a cluster file uses a name that Stowage reserves (`default`, `storage-*`).',
   fix: 'Rename it. Most names take lower-case letters, digits and hyphens.',
   cluster: (cluster) => [
     ...cluster.written.flatMap((resource) => invalid(resource, namesInObject(resource, cluster))),
     ...cluster.releases.flatMap((release) => invalid(release, namesInRelease(release, cluster))),
   ],
-};
+});

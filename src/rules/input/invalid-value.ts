@@ -6,7 +6,7 @@ import {
   type ClassResource,
   type Resource,
 } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { suggestion } from '../../../core/suggest';
 
@@ -75,14 +75,11 @@ export function misspeltKind(subject: Resource): Observation[] {
   return [{ subject, at: ['kind'], message, hint: `Did you mean ${meant}?` }];
 }
 
-export const invalidValue: Rule = {
-  id: 'invalid-value',
-  stage: 'input',
-  severity: 'error',
+export const invalidValue = defineRule('invalid-value', 'input', {
   why: 'A value is missing, has the wrong type or form, or does not fit with its neighbours.',
   fix: 'The finding says what is allowed.',
   cluster: ({ written, storageClasses }) => [
     ...written.flatMap((resource) => [...invalidWrittenFields(resource)]),
     ...storageClasses.flatMap((storageClass) => [...invalidClassFields(storageClass)]),
   ],
-};
+});

@@ -2,7 +2,7 @@ import { formatPath, unique, type Path } from '../../../core/data';
 import type { Severity, Subject } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
 import { isProject, type Resource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { findSecrets, hasUrlCredentials, mayHoldSecret } from '../../../core/secrets';
 import { isStandIn } from '../../../core/stand-ins';
@@ -78,14 +78,11 @@ function observe(subject: Subject, paths: readonly Path[], severity?: Severity):
   });
 }
 
-export const literalSecret = {
-  id: 'literal-secret',
-  stage: 'synth',
-  severity: 'error',
+export const literalSecret = defineRule('literal-secret', 'synth', {
   why: 'A token, password or private key would be committed, and shown to all who can read the Application. References such as `${VAR}` or `<path:…>`, placeholders, and what SOPS or Sealed Secrets have encrypted are left alone. A sample such as `password: password` is a warning, though `synth` refuses to write one.',
   fix: 'Put it in a Secret, refer to that by name, and replace the value if it has been pushed.',
   cluster: ({ releases, written }) => [
     ...releases.flatMap(secretsInRelease),
     ...written.flatMap(secretsInSettings),
   ],
-} satisfies Rule;
+});

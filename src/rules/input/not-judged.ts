@@ -2,7 +2,7 @@ import { latest, type Pair } from '../../../core/fate/transition';
 import type { Unchecked } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Render } from '../../../core/model/release';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { asUnchecked, type UncheckedInput } from '../../../core/model/unchecked-input';
 
 const HINT = 'Make it readable, or review what it does to the cluster by hand and waive this.';
@@ -54,14 +54,11 @@ function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk
   ];
 }
 
-export const notJudged: Rule = {
-  id: 'not-judged',
-  stage: 'diff',
-  severity: 'error',
+export const notJudged = defineRule('not-judged', 'diff', {
   why: 'The change touches something that Stowage cannot read or render, before it or after it. A green gate means that all was judged, so this is an error.',
   fix: 'Remove the cause that the finding names, or review that part by hand and waive it.',
   change: (comparison) => [
     ...comparison.uncheckedInputs.flatMap((pair) => ofInput(pair, comparison)),
     ...comparison.renders.flatMap((pair) => ofRender(pair, comparison)),
   ],
-};
+});

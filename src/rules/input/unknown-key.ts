@@ -1,6 +1,6 @@
 import { formatPath, isList, isMap, getOwn, type Path } from '../../../core/data';
 import { isApplication, isProject, isStorageClass, type Resource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
 
 const SOURCE = 'chart directory helm kustomize name path plugin ref repoURL tagPrefix targetRevision';
@@ -54,11 +54,8 @@ export function unknownFields(subject: Resource): Observation[] {
   return visit(subject.object, []);
 }
 
-export const unknownKey: Rule = {
-  id: 'unknown-key',
-  stage: 'input',
-  severity: 'error',
+export const unknownKey = defineRule('unknown-key', 'input', {
   why: 'An unknown key in a cluster file, an Application, an AppProject or a StorageClass has no effect, and is most often a misspelling of one that matters.',
   fix: 'Use the suggested key. A key that only holds anchors starts with `x-`.',
   cluster: ({ written }) => written.flatMap(unknownFields),
-};
+});

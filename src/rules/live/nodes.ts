@@ -3,7 +3,7 @@ import { admits, roomFor, type KubeNode } from '../../../core/kubernetes/schedul
 import type { Workload } from '../../../core/kubernetes/workload';
 import type { LiveCluster, LiveDriver } from '../../../core/model/live-cluster';
 import type { Release } from '../../../core/model/release';
-import { ruleTable, type Observation } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import { count, listed } from '../../../core/text';
 
 /** Without a DaemonSet to go by, a driver is expected wherever an ordinary Linux pod may run. */
@@ -57,16 +57,15 @@ function checkReplicas(release: Release, { workloads, nodes }: LiveCluster): Unc
   });
 }
 
-export const LIVE_NODE_RULES = ruleTable('status', {
-  'driver-not-registered': {
+export const driverNotRegistered = defineRule('driver-not-registered', 'status', {
     why: 'A node that should run the CSI driver has not registered it. No pod there can mount its volumes.',
     fix: "Look at the driver's pod on that node. If every node is affected, check `kubeletDir`.",
     live: (live) => live.drivers.flatMap((driver) => checkRegistration(driver, live)),
-  },
-  'too-few-nodes': {
+});
+
+export const tooFewNodes = defineRule('too-few-nodes', 'status', {
     why: 'A controller has more replicas than there are nodes for it, so some never run. It is a warning when the replicas can share a node.',
     fix: 'Lower the replicas, add nodes, or loosen the selector, affinity or tolerations.',
     live: (live) =>
       [...live.workloads.keys()].flatMap<Observation | Unchecked>((release) => checkReplicas(release, live)),
-  },
 });

@@ -4,7 +4,7 @@ import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import { describeDrift, driftPaths, immutableDrift } from '../../../core/model/live-cluster';
 import type { Counterpart, LiveCluster } from '../../../core/model/live-cluster';
 import type { Resource } from '../../../core/model/resource';
-import { ruleTable, type Observation } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 
 function applicationDrift({ subject, name, drift }: Counterpart<unknown>): Observation {
@@ -57,8 +57,7 @@ function unhealthyApplications({ desired, applications }: LiveCluster): Observat
 const PUSH_IT =
   'Push it, and let Argo CD sync. On a new cluster, apply the root Application; `stowage apply` does that for a generated one.';
 
-export const LIVE_OBJECT_RULES = ruleTable('status', {
-  'missing-object': {
+export const missingObject = defineRule('missing-object', 'status', {
     why: 'An Application or a class of the repository is not in the cluster.',
     fix: PUSH_IT,
     live: ({ applications, classes }) =>
@@ -69,8 +68,9 @@ export const LIVE_OBJECT_RULES = ruleTable('status', {
           message: `The cluster has no ${kind} ${name}.`,
           hint: PUSH_IT,
         })),
-  },
-  'left-over-class': {
+});
+
+export const leftOverClass = defineRule('left-over-class', 'status', {
     severity: 'info',
     why: 'A class with `Prune=false` stays in the cluster after it has left the repository, and still takes claims.',
     fix: 'Delete it by hand once nothing uses it.',
@@ -82,18 +82,19 @@ export const LIVE_OBJECT_RULES = ruleTable('status', {
           message: `${kind} ${name} has left the repository and is still in the cluster, where it can be used.`,
           hint: 'Argo CD never deletes it. Delete it by hand once nothing uses it.',
         })),
-  },
-  drifted: {
+});
+
+export const drifted = defineRule('drifted', 'status', {
     why: 'An Application or a class in the cluster is not what the repository says.',
     fix: 'Push or pull, or undo the change in the cluster. To change an immutable field, a class must be made again, which `recreate: true` does in a cluster file.',
     live: ({ applications, classes }) => [
       ...applications.filter(({ state }) => state === 'drifted').map(applicationDrift),
       ...classes.filter(({ state }) => state === 'drifted').map(classDrift),
     ],
-  },
-  'unhealthy-application': {
+});
+
+export const unhealthyApplication = defineRule('unhealthy-application', 'status', {
     why: 'The Application is not Synced and Healthy for its present spec. It is a warning while one without automated sync waits for somebody to sync it.',
     fix: "The finding has Argo CD's message.",
     live: unhealthyApplications,
-  },
 });

@@ -2,7 +2,7 @@ import { groupBy } from '../../../core/data';
 import { unchecked } from '../../../core/finding';
 import type { Volume } from '../../../core/kubernetes/volume';
 import { findStorageClass, liveSubject, type LiveSecret } from '../../../core/model/live-cluster';
-import { ruleTable, type Observation } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import { count, listed } from '../../../core/text';
 
 const MAY_WAIT = 'Pending claims: without their class, it is unknown whether they only wait for a pod.';
@@ -22,8 +22,7 @@ function brokenReferences({ id, uses, keys }: LiveSecret): Observation[] {
 const PUT_CLASS_BACK = 'Put the class back until the data has moved. A volume cannot change its class.';
 const DESCRIBE_CLAIM = '`kubectl describe pvc` shows what the provisioner says.';
 
-export const LIVE_STORAGE_RULES = ruleTable('status', {
-  'orphaned-volumes': {
+export const orphanedVolumes = defineRule('orphaned-volumes', 'status', {
     severity: 'warning',
     why: 'Volumes name a class that has left the repository. Without the class they cannot be expanded, and some provisioners cannot delete them.',
     fix: PUT_CLASS_BACK,
@@ -48,8 +47,9 @@ export const LIVE_STORAGE_RULES = ruleTable('status', {
         return { subject: liveSubject(desired, `StorageClass/${name}`), message, hint: PUT_CLASS_BACK };
       });
     },
-  },
-  'pending-claims': {
+});
+
+export const pendingClaims = defineRule('pending-claims', 'status', {
     severity: 'warning',
     why: 'Claims have no volume, so their pods cannot start. Those that only wait for a first pod do not count.',
     fix: DESCRIBE_CLAIM,
@@ -69,10 +69,10 @@ export const LIVE_STORAGE_RULES = ruleTable('status', {
         return [...unknown, { subject, message, hint: DESCRIBE_CLAIM }];
       });
     },
-  },
-  'missing-secret': {
+});
+
+export const missingSecret = defineRule('missing-secret', 'status', {
     why: 'A driver or a class refers to a Secret or a key that is not there. The pod does not start, or mounts fail.',
     fix: 'Create the Secret, or correct the reference.',
     live: ({ secrets }) => secrets.flatMap(brokenReferences),
-  },
 });

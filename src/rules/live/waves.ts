@@ -1,6 +1,6 @@
 import type { Cluster } from '../../../core/model/cluster';
 import { HEALTH_CHECK_KEY, liveSubject } from '../../../core/model/live-cluster';
-import { ruleTable, type Observation } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 
 /*
  * While a wave waits, the root syncs nothing newer, not even a revert. So only an Application's first rollout is waited
@@ -32,8 +32,7 @@ function withHealthSetting(desired: Cluster, message: string): Observation {
 /** A health check with this line passes on the health of an Application, however long that stays bad. */
 const UNBOUNDED = 'return { status = health.status, message = health.message }';
 
-export const LIVE_WAVE_RULES = ruleTable('status', {
-  'waves-do-not-wait': {
+export const wavesDoNotWait = defineRule('waves-do-not-wait', 'status', {
     severity: 'warning',
     why: 'Argo CD has no health check for Applications unless it is given one, so `dependsOn` orders only their creation.',
     fix: 'Add the setting in the finding to the ConfigMap `argocd-cm`.',
@@ -43,8 +42,9 @@ export const LIVE_WAVE_RULES = ruleTable('status', {
         'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
       return [withHealthSetting(desired, message)];
     },
-  },
-  'waves-hold-fixes': {
+});
+
+export const wavesHoldFixes = defineRule('waves-hold-fixes', 'status', {
     severity: 'warning',
     why: 'The health check for Applications has no time limit. While the root waits for an unhealthy child it syncs nothing newer, not even the revert.',
     fix: 'Replace the setting in `argocd-cm` with the one in the finding.',
@@ -53,5 +53,4 @@ export const LIVE_WAVE_RULES = ruleTable('status', {
         "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
       return healthCheck?.script.includes(UNBOUNDED) ? [withHealthSetting(desired, message)] : [];
     },
-  },
 });

@@ -4,7 +4,7 @@ import { RANDOM_POD_NAME } from '../../../core/kubernetes/launch';
 import { below, describePlace, isPersistent, type StorePath } from '../../../core/kubernetes/mounts';
 import type { Cluster } from '../../../core/model/cluster';
 import { isWorkload, type WorkloadResource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import { containerChangesOf } from '../containers/changes';
 import {
   dataMountsOf,
@@ -105,10 +105,7 @@ function observe(workload: WorkloadResource, cluster: Cluster): Observation[] {
   return detail ? [{ ...detail, subject: workload }] : [];
 }
 
-export const dataNotMounted: Rule = {
-  id: 'data-not-mounted',
-  stage: 'check',
-  severity: 'error',
+export const dataNotMounted = defineRule('data-not-mounted', 'check', {
   why: 'A known program has a volume, but keeps its data beside it or under a name that changes with each pod. Where a setting that Git does not show may move the folder, it is a warning. In `diff` it is also a warning for a workload that was like this before and now gets new pods.',
   fix: "Mount the volume at the image's data folder, or point that folder into the volume.",
   cluster: (cluster) => cluster.workloads.flatMap((workload) => observe(workload, cluster)),
@@ -134,4 +131,4 @@ export const dataNotMounted: Rule = {
         ? { ...observation, supersededBy: ['mount-changed', 'version-step', 'backend-changed'] }
         : observation;
     }),
-};
+});

@@ -10,7 +10,7 @@ import {
 } from '../../../core/kubernetes/mounts';
 import type { PodSpec } from '../../../core/kubernetes/workload';
 import type { Comparison } from '../../../core/model/comparison';
-import type { FindingReference, Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type FindingReference, type Risk } from '../../../core/model/rule';
 import { containerChangesOf, type ContainerChange } from '../containers/changes';
 import { dataMountsOf, finderOf, isDisposable, isInit, isJob, type Instance } from '../containers/instance';
 import { lastingVolumes } from '../data/backend-changed';
@@ -151,10 +151,7 @@ function renamedNode({ before, after }: ContainerChange): Risk[] {
   ];
 }
 
-export const mountChanged: Rule = {
-  id: 'mount-changed',
-  stage: 'diff',
-  severity: 'error',
+export const mountChanged = defineRule('mount-changed', 'diff', {
   why: 'A container no longer finds its data where it looks: a mount is moved or dropped, or has another subPath, claim or host path, a pod with a host path moves to another node, or the data folder or the node name changes. The data stays where it was, and the program starts empty. Where the program may have been told, or the data copied, it is a warning. A workload that keeps its name and leaves a claim or an NFS export is `backend-changed`.',
   fix: 'Keep the volume and the path, move the data folder together with the mount, or copy the data before the merge.',
   change: (comparison) => {
@@ -179,4 +176,4 @@ export const mountChanged: Rule = {
     const ranked = risks.toSorted((a, b) => rankOf(a.risk) - rankOf(b.risk));
     return unique(ranked, ({ key }) => key.join('/')).map(({ risk }) => risk);
   },
-};
+});

@@ -10,7 +10,7 @@ import {
   type HostPort,
 } from '../../../core/kubernetes/scheduling';
 import type { Resource, WorkloadResource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 
 const MOVE = 'Move the port of one of them.';
 
@@ -79,10 +79,7 @@ function pairClash(first: WorkloadResource, second: WorkloadResource): Observati
   ];
 }
 
-export const hostPortClash: Rule = {
-  id: 'host-port-clash',
-  stage: 'check',
-  severity: 'error',
+export const hostPortClash = defineRule('host-port-clash', 'check', {
   why: 'Two pods can land on one host and want the same port there. The scheduler sees only declared ports, not those of probes and arguments. It is a warning when no port is known, or when the pods select different nodes.',
   fix: 'Keep the pods apart with required anti-affinity, or move a port.',
   cluster({ workloads }) {
@@ -96,4 +93,4 @@ export const hostPortClash: Rule = {
       ),
     ];
   },
-};
+});

@@ -6,7 +6,7 @@ import { presumedKubeletDirs } from '../../../core/kubernetes/kubelet';
 import { DEFAULT_KUBELET_DIR } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
 import { changedProperty } from '../drivers/release-changes';
 
@@ -17,10 +17,7 @@ function kubeletDirOf(release: Release, rendered: readonly Resource[]): string |
   return withoutTrailingSlash(textAt(release.installation.values, key) ?? DEFAULT_KUBELET_DIR);
 }
 
-export const kubeletDirChanged: Rule = {
-  id: 'kubelet-dir-changed',
-  stage: 'diff',
-  severity: 'error',
+export const kubeletDirChanged = defineRule('kubelet-dir-changed', 'diff', {
   why: 'If the new directory is not where the kubelet is, pods write to the root disk of their node.',
   fix: "Compare it with the kubelet's `--root-dir`, and drain nodes as the driver restarts.",
   change: (comparison) =>
@@ -31,12 +28,9 @@ export const kubeletDirChanged: Rule = {
         "Existing mounts stay in the old one, and unless the kubelet is really there, pods write to their node's root disk.",
       hint: "Compare it with the kubelet's --root-dir, and drain each node as its driver restarts.",
     }),
-};
+});
 
-export const kubeletDirMismatch: Rule = {
-  id: 'kubelet-dir-mismatch',
-  stage: 'check',
-  severity: 'error',
+export const kubeletDirMismatch = defineRule('kubelet-dir-mismatch', 'check', {
   why: 'A node pod mounts volumes where the kubelet does not look. Pods start, and write to the root disk of their node.',
   fix: "Give the chart the cluster's kubelet directory, or correct `kubeletDir`.",
   cluster: ({ workloads, facts: { kubeletDir } }) =>
@@ -57,4 +51,4 @@ export const kubeletDirMismatch: Rule = {
         hint: `Set ${key} to ${kubeletDir} in the values, or correct the cluster's kubelet directory.`,
       };
     }),
-};
+});

@@ -1,7 +1,7 @@
 import { POD_SECURITY } from '../../../core/kubernetes/object';
 import { violations } from '../../../core/kubernetes/pod-security';
 import type { Cluster } from '../../../core/model/cluster';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 
 /** `isSure` is false for the cluster's default on a namespace whose labels are set elsewhere. */
 function levelOf(namespace: string, cluster: Cluster): { readonly level?: string; readonly isSure: boolean } {
@@ -19,10 +19,7 @@ function levelOf(namespace: string, cluster: Cluster): { readonly level?: string
   };
 }
 
-export const podSecurity: Rule = {
-  id: 'pod-security',
-  stage: 'check',
-  severity: 'error',
+export const podSecurity = defineRule('pod-security', 'check', {
   why: "The namespace's Pod Security level forbids the pods. The sync succeeds, and no pod is ever created.",
   fix: 'Label the namespace `pod-security.kubernetes.io/enforce: privileged`, or use another namespace.',
   cluster: (cluster) =>
@@ -39,4 +36,4 @@ export const podSecurity: Rule = {
         hint: `Give the namespace the label ${POD_SECURITY}: ${violations(workload, 'baseline').length > 0 ? 'privileged' : 'baseline'}.`,
       };
     }),
-};
+});

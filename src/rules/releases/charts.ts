@@ -1,15 +1,12 @@
 import { normalizeRepo } from '../../../core/argocd/project';
-import { ruleTable, type Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
 import { compareVersions, isPinned, majorOf } from '../../../core/versions';
 import { changedProperty, versionSteps } from '../drivers/release-changes';
 import { isStorageRelease } from '../drivers/setups';
 
-export const floatingVersion: Rule = {
-  id: 'floating-version',
-  stage: 'synth',
-  severity: 'error',
+export const floatingVersion = defineRule('floating-version', 'synth', {
   why: 'With `latest`, a range or a branch, the chart changes without a pull request.',
   fix: 'Name one version, `X.Y.Z`, or a 40-digit commit, and let Renovate propose upgrades.',
   cluster: ({ releases }) =>
@@ -21,10 +18,9 @@ export const floatingVersion: Rule = {
       const hint = `Write a version such as 1.2.3${isInGit ? ', or a 40-digit commit' : ''}.`;
       return { subject, at: ['version'], message, hint };
     }),
-};
+});
 
-export const CHART_CHANGE_RULES = ruleTable('diff', {
-  downgrade: {
+export const downgrade = defineRule('downgrade', 'diff', {
     severity: 'warning',
     why: 'An older driver may not read what the newer one wrote.',
     fix: "Read the driver's release notes.",
@@ -36,8 +32,9 @@ export const CHART_CHANGE_RULES = ruleTable('diff', {
           message: `${step.subject.chartName} goes back from ${step.states.join(' to ')}, which may not read what the newer one wrote.`,
           hint: 'Read its release notes.',
         })),
-  },
-  'major-upgrade': {
+});
+
+export const majorUpgrade = defineRule('major-upgrade', 'diff', {
     severity: 'warning',
     why: 'A major version may need steps of its own.',
     fix: "Read the chart's upgrade notes.",
@@ -49,8 +46,9 @@ export const CHART_CHANGE_RULES = ruleTable('diff', {
           message: `${step.subject.chartName} goes from ${step.states.join(' to ')}, a new major version.`,
           hint: 'Read its upgrade notes.',
         })),
-  },
-  'source-changed': {
+});
+
+export const sourceChanged = defineRule('source-changed', 'diff', {
     severity: 'warning',
     why: 'Another repository may serve other content under the same version, and Argo CD may need credentials for it.',
     fix: 'Read the rendered changes, and run `stowage lock`.',
@@ -63,8 +61,9 @@ export const CHART_CHANGE_RULES = ruleTable('diff', {
         effect: 'The same version may be other content there.',
         hint: 'Make sure that Argo CD can read it, and run `stowage lock`.',
       }),
-  },
-  'release-renamed': {
+});
+
+export const releaseRenamed = defineRule('release-renamed', 'diff', {
     why: "The release name is part of most objects' names and selectors. They are replaced, or the sync fails.",
     fix: 'Keep the old name with `releaseName`.',
     change: (comparison) =>
@@ -83,5 +82,4 @@ export const CHART_CHANGE_RULES = ruleTable('diff', {
         );
         return isComplete || isDriver ? risk : { ...risk, severity: 'warning' };
       }),
-  },
 });

@@ -1,6 +1,6 @@
 import { unchecked, type Unchecked } from '../../../core/finding';
 import type { Render } from '../../../core/model/release';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 
 function unrendered(render: Render | undefined): (Observation | Unchecked)[] {
@@ -16,10 +16,7 @@ function brokenSource({ subject, reason }: UncheckedInput): Observation {
   return { subject, message, hint: 'Correct it. Until then, Argo CD syncs nothing of it.' };
 }
 
-export const renderFailed: Rule = {
-  id: 'render-failed',
-  stage: 'check',
-  severity: 'error',
+export const renderFailed = defineRule('render-failed', 'check', {
   why: 'A chart does not render with its values, a kustomization does not build, a manifest or a path is broken, or an ApplicationSet generates nothing valid. Argo CD fails at it too.',
   fix: 'The finding quotes the reason.',
   cluster: ({ renders, uncheckedInputs }) => [
@@ -36,4 +33,4 @@ export const renderFailed: Rule = {
       pair.after?.isBroken && comparison.touches(pair) ? brokenSource(pair.after) : [],
     ),
   ],
-};
+});

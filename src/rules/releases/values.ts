@@ -12,7 +12,7 @@ import type { Path } from '../../../core/data';
 import { unchecked, type Detail, type Unchecked } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import type { Release, RenderedRelease } from '../../../core/model/release';
-import { ruleTable, type Observation, type Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import { isSecret } from '../../../core/secrets';
 import { nearest } from '../../../core/suggest';
 import { listed } from '../../../core/text';
@@ -64,14 +64,12 @@ function nullsInValuesObject(release: Release): Observation[] {
   return describeNull(release, release.source.helm.valuesObject, effect, hint);
 }
 
-export const nullValues: Rule = {
-  id: 'null-values',
-  stage: 'synth',
+export const nullValues = defineRule('null-values', 'synth', {
   severity: 'info',
   why: 'A client-side apply strips nulls from `valuesObject`. For that reason `synth` writes values that hold a null as a `helm.values` string.',
   fix: 'Apply the Application server-side, or use `helm.values`. A cluster file needs no change.',
   cluster: ({ releases }) => releases.flatMap(nullsInValuesObject),
-};
+});
 
 interface Diagnosis extends Pick<Detail, 'severity' | 'hint'> {
   /** Dead values with the same cause make one finding. */
@@ -133,13 +131,13 @@ function shadowedValues(subject: Release): Observation[] {
   return [{ subject, at: ['values'], message, hint: 'Move its values into valuesObject.' }];
 }
 
-export const RENDERED_VALUE_RULES = ruleTable('check', {
-  'exponent-number': {
+export const exponentNumber = defineRule('exponent-number', 'check', {
     why: "Helm reads numbers in values as floats, and a template prints one of a million or more as `1e+06`. It is a warning when the number is one of the chart's defaults.",
     fix: 'Quote the number.',
     cluster: ({ rendered }) => rendered.flatMap(exponentNumbers),
-  },
-  'dead-value': {
+});
+
+export const deadValue = defineRule('dead-value', 'check', {
     why: "The chart renders the same when the value is removed and when it is changed, so the value does nothing. It is an error when the chart does not know the key, or for a driver's known pitfall. Otherwise, as for a key of a feature that is switched off, it is a warning.",
     fix: 'Use the suggested key, switch the feature on, or remove the value.',
     cluster: ({ rendered, releases }) => [
@@ -147,5 +145,4 @@ export const RENDERED_VALUE_RULES = ruleTable('check', {
       ...rendered.flatMap(untriedValues),
       ...releases.flatMap(shadowedValues),
     ],
-  },
 });

@@ -1,9 +1,7 @@
 import { isCrd } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 
-export const crdVersionDropped: Rule = {
-  id: 'crd-version-dropped',
-  stage: 'diff',
+export const crdVersionDropped = defineRule('crd-version-dropped', 'diff', {
   severity: 'warning',
   why: 'A CRD drops a version in which objects are no longer written. A cluster that ever stored one in it still lists it under `status.storedVersions`, and there the API server refuses the CRD. Git cannot tell how old a cluster is. The loss of the version that is written now is `object-removed`.',
   fix: 'Before the merge, look at `status.storedVersions` of the CRD. If the version is there, write every object again and take it off that list.',
@@ -20,4 +18,4 @@ export const crdVersionDropped: Rule = {
         hint: `Before the merge, run kubectl get crd ${after.name} -o jsonpath='{.status.storedVersions}'. If that lists ${names.join(' or ')}, migrate the stored objects first.`,
       };
     }),
-};
+});

@@ -9,7 +9,7 @@ import { groupKindOf } from '../../../core/kubernetes/object';
 import { schemaMismatches, type SchemaMismatch } from '../../../core/kubernetes/schema-mismatches';
 import type { Cluster } from '../../../core/model/cluster';
 import { isCrd, RANDOM, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 
 interface Mismatch extends SchemaMismatch {
   readonly subject: Resource;
@@ -94,10 +94,7 @@ const statesOf = ({ kind, path, value }: Mismatch): unknown[] => [
 const keyOf = (mismatch: Mismatch): string =>
   canonical([identityOf(mismatch.subject), mismatch.description, statesOf(mismatch)]);
 
-export const schemaMismatch: Rule = {
-  id: 'schema-mismatch',
-  stage: 'check',
-  severity: 'error',
+export const schemaMismatch = defineRule('schema-mismatch', 'check', {
   why: "A custom resource does not fit the CRD that is rendered or written for the same cluster. The API server drops an unknown field, so a misspelt `storage` leaves the data without a volume. A missing field, a wrong type or value, a broken validation rule or a version that is not served fails the sync. `diff` reports what a change to either side brings. It is a warning where the operator's webhook may fill the field in.",
   fix: 'The finding names the field, and the nearest one that the CRD knows.',
   cluster: (cluster) => mismatchesIn(cluster).map((mismatch) => describe(mismatch, cluster)),
@@ -108,4 +105,4 @@ export const schemaMismatch: Rule = {
       .filter((mismatch) => !known.has(keyOf(mismatch)))
       .map((mismatch) => ({ ...describe(mismatch, after), states: statesOf(mismatch) }));
   },
-};
+});

@@ -6,7 +6,7 @@ import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { RANDOM, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { isKey, purposeOf } from './names';
 import { encryptedWith, entriesOf, isBesideData, keepsData, readingsOf } from './uses';
 
@@ -128,12 +128,9 @@ function lostKey(before: Resource, comparison: Comparison): Risk | [] {
   };
 }
 
-export const encryptionKeyLost: Rule = {
-  id: 'encryption-key-lost',
-  stage: 'diff',
-  severity: 'error',
+export const encryptionKeyLost = defineRule('encryption-key-lost', 'diff', {
   why: 'A Secret with an encryption key is removed or renamed, or the key changes. The same holds for a SealedSecret or an ExternalSecret that makes one. A key is known by the encrypted class or volume that names its Secret, or by its own name. It is a warning where the Secret stays in the cluster, where an ExternalSecret goes together with all that reads it, or where Git cannot tell that the key differs or that data depends on it.',
   fix: 'Keep the key until nothing is encrypted with it. To change it, copy the data to volumes of a class with the new key.',
   change: (comparison) =>
     comparison.objects.flatMap(({ before }) => (before ? lostKey(before, comparison) : [])),
-};
+});

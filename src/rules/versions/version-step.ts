@@ -5,7 +5,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import { isPinned } from '../../../core/versions';
 import { dataKindOf, leadingVersion, PROGRAMS, versionOf } from '../../../systems';
@@ -88,10 +88,7 @@ function byOperator({ before, after }: Required<Pair<Resource>>): Risk[] {
   return unique(risks, ({ hint }) => hint);
 }
 
-export const versionStep: Rule = {
-  id: 'version-step',
-  stage: 'diff',
-  severity: 'error',
+export const versionStep = defineRule('version-step', 'diff', {
   why: "A database or a storage system goes to a version that its data cannot follow, by an image's tag, a chart's version or an operator's field. A step that works but has no way back, or whose versions Git does not tell, is a warning.",
   fix: `Keep the old version, or take a backup and then the steps that the program supports, one merge for each. ${WAIT_BETWEEN_MERGES}`,
   change: (comparison) => [
@@ -102,4 +99,4 @@ export const versionStep: Rule = {
     ...byImages(comparison),
     ...inBoth(comparison.objects).flatMap(byOperator),
   ],
-};
+});

@@ -3,7 +3,7 @@ import { ARGOCD_LABEL, INSTANCE_LABEL } from '../../../core/argocd/tracking';
 import { getOwn } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { isBefore } from '../../../core/versions';
 import { GUARDS } from '../data/data-at-risk';
@@ -33,9 +33,7 @@ function prunedClaims(subject: Resource, cluster: Cluster): Observation[] {
   return [];
 }
 
-export const claimsPruned: Rule = {
-  id: 'claims-pruned',
-  stage: 'check',
+export const claimsPruned = defineRule('claims-pruned', 'check', {
   severity: 'warning',
   why: "An operator makes claims that have no owner and bear an Application's tracking label. An Argo CD that tracks by label, as 2.x does unless told otherwise, prunes them. The claims of a StatefulSet are safe.",
   fix: 'Take the label out of the claim template, give the template `Prune=false,Delete=false`, or track by annotation.',
@@ -48,4 +46,4 @@ export const claimsPruned: Rule = {
       const isKnown = pair.before && prunedClaims(pair.before, before).length > 0;
       return pair.after && !isKnown ? prunedClaims(pair.after, after) : [];
     }),
-};
+});

@@ -3,7 +3,7 @@ import { groupBy, sameData, unique } from '../../../core/data';
 import type { Volume } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import { isVolume, type Resource } from '../../../core/model/resource';
-import type { Risk, Rule } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 
 type Volumes = readonly [Resource & Volume, ...(Resource & Volume)[]];
 
@@ -37,10 +37,7 @@ function riskOf(group: Volumes): Risk {
   };
 }
 
-export const sharedVolumeHandle: Rule = {
-  id: 'shared-volume-handle',
-  stage: 'check',
-  severity: 'error',
+export const sharedVolumeHandle = defineRule('shared-volume-handle', 'check', {
   why: 'Two PersistentVolumes have the same CSI driver and `volumeHandle`, and Kubernetes takes them for one. It is a warning where both name the same retained share, for many readers or writers. `diff` reports the change that brings this about.',
   fix: 'Give each volume a handle of its own.',
   cluster: (cluster) => groupsOf(cluster).map(riskOf),
@@ -53,4 +50,4 @@ export const sharedVolumeHandle: Rule = {
       oldGroups.some((old) => covers(old, group)) ? [] : riskOf(group),
     );
   },
-};
+});

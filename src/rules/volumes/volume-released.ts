@@ -2,12 +2,9 @@ import { firstMerge } from '../../../core/advice';
 import { displacedClaim } from '../../../core/fate/applying';
 import { describeOutcome } from '../../../core/fate/outcome';
 import { isVolume } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
+import { defineRule } from '../../../core/model/rule';
 
-export const volumeReleased: Rule = {
-  id: 'volume-released',
-  stage: 'diff',
-  severity: 'error',
+export const volumeReleased = defineRule('volume-released', 'diff', {
   why: 'The `claimRef` of a bound volume comes to name another claim. Kubernetes releases the volume, and erases it unless its reclaim policy is Retain. With Retain this is a warning.',
   fix: `Keep the \`claimRef\`. To hand a volume over, ${firstMerge('sets its reclaim policy to Retain')}.`,
   change: (comparison) =>
@@ -26,4 +23,4 @@ export const volumeReleased: Rule = {
         hint: `Keep the claimRef. To hand the volume over, ${firstMerge('sets its reclaim policy to Retain')}. Only then change the claimRef, and replace the old claim by one whose volumeName names this volume. Once that has synced, remove the uid from the live claimRef.`,
       };
     }),
-};
+});
