@@ -49,7 +49,18 @@ export interface Rule {
   live?(live: LiveCluster): (Observation | Unchecked)[];
 }
 
-type RuleBody = Omit<Rule, 'id' | 'stage' | 'severity'> & Partial<Pick<Rule, 'severity'>>;
+/** What `observe` sees after the change and did not see before it. Two items with one key are the same. */
+export function newlySeen<T>(
+  { before, after }: Comparison,
+  observe: (cluster: Cluster) => T[],
+  keyOf: (item: T) => string,
+): T[] {
+  const seen = observe(after);
+  const known = new Set(seen.length > 0 ? observe(before).map(keyOf) : []);
+  return seen.filter((item) => !known.has(keyOf(item)));
+}
+
+export type RuleBody = Omit<Rule, 'id' | 'stage' | 'severity'> & Partial<Pick<Rule, 'severity'>>;
 
 /** A rule is an error unless its body has a severity. */
 export function defineRule(id: string, stage: Stage, body: RuleBody): Rule {

@@ -1,4 +1,5 @@
-import { groupBy } from '../../core/data';
+import { createHash } from 'node:crypto';
+import { canonical, groupBy } from '../../core/data';
 import { finding, isFinding, type Finding, type Severity, type Unchecked } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
@@ -8,7 +9,6 @@ import type { FindingReference, Observation, Risk, Rule } from '../../core/model
 import { asUnchecked } from '../../core/model/unchecked-input';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
-import { digestOf } from './digest';
 import { notJudged } from './input/not-judged';
 
 const ALL_RULES = [...RULES.values()];
@@ -60,6 +60,16 @@ export function withoutSuperseded<T extends Finding | Unchecked>(
   return results.filter((result) => !replacements.has(result));
 }
 
+/**
+ * Identifies one change to one object, so that a waiver with this digest covers no other change. It is made of data
+ * alone, so a new wording never alters it. The Application and the namespace tell apart objects of the same name.
+ */
+export function digestOf(ruleId: string, { subject, states }: Risk): string {
+  const { target, owner, namespace }: Partial<Resource> = subject;
+  const data = canonical([ruleId, target, owner?.target, namespace, states]);
+  return createHash('sha256').update(data).digest('hex').slice(0, 12);
+}
+
 /** A risk gets its digest, and an error also the waiver that accepts it. */
 function toFinding(rule: Rule, risk: Risk): Finding {
   const plain = finding(rule, risk.subject, risk);
@@ -99,17 +109,12 @@ export function judgeWith(cluster: Cluster, rules: readonly Rule[]): (Finding | 
 
 /** Runs the rules on a cluster. Those of `check` need its charts rendered. */
 export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Unchecked)[] {
-  return judgeWith(
-    cluster,
-    stage === 'check' ? ALL_RULES : ALL_RULES.filter((rule) => rule.stage !== 'check'),
-  );
+  const rules = ALL_RULES.filter((rule) => stage === 'check' || rule.stage !== 'check');
+  return judgeWith(cluster, rules);
 }
 
 /** Runs the rules on a change, or only some of them. */
-export function judgeChange(
-  comparison: Comparison,
-  rules: readonly Rule[] = ALL_RULES,
-): (Finding | Unchecked)[] {
+export function judgeChange(comparison: Comparison, rules = ALL_RULES): (Finding | Unchecked)[] {
   // A new cluster has nothing to lose.
   const isNew = comparison.before.isComplete && comparison.before.written.length === 0;
   const applicable = rules.filter((rule) => !isNew || rule.stage !== 'diff' || rule === notJudged);

@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { forEachScalar } from '../../core/data';
 import { RULES } from '../../src/rules';
-import { digestOf } from '../../src/rules/digest';
-import { judgeChange } from '../../src/rules/judge';
+import { digestOf, judgeChange } from '../../src/rules/judge';
 import { comparisonOf } from '../support/judge';
 
 const subjectOf = (target, more = {}) => ({ cluster: 'test', target, locate: () => ({}), ...more });

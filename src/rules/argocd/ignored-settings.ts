@@ -71,22 +71,20 @@ function newerFields(resource: Resource): NewerField[] {
 }
 
 export const syncOption = defineRule('sync-option', 'synth', {
-    why: 'Argo CD accepts any text as a sync option and ignores what it does not know. That is a warning. In a cluster file, a misspelt option is an error, and so is one that conflicts with what Stowage generates.',
-    fix: 'Use the suggested option, or remove it.',
-    cluster: ({ written }) =>
-      written
-        .filter(isApplication)
-        .flatMap((application) => observe(application, unknownOptions(application))),
+  why: 'Argo CD accepts any text as a sync option and ignores what it does not know. That is a warning. In a cluster file, a misspelt option is an error, and so is one that conflicts with what Stowage generates.',
+  fix: 'Use the suggested option, or remove it.',
+  cluster: ({ written }) =>
+    written.filter(isApplication).flatMap((application) => observe(application, unknownOptions(application))),
 });
 
 export const argocdVersion = defineRule('argocd-version', 'synth', {
-    why: "The cluster's Argo CD does not know this field or option, and would drop it in silence.",
-    fix: UPGRADE,
-    cluster: ({ written, facts: { argocd } }) =>
-      written.flatMap((subject) =>
-        newerFields(subject).flatMap(([what, since, at]) => {
-          const message = `${what} needs Argo CD ${since}, and the cluster has ${argocd.version}.`;
-          return isBefore(argocd.version, since) ? { subject, at, message, hint: UPGRADE } : [];
-        }),
-      ),
+  why: "The cluster's Argo CD does not know this field or option, and would drop it in silence.",
+  fix: UPGRADE,
+  cluster: ({ written, facts: { argocd } }) =>
+    written.flatMap((subject) =>
+      newerFields(subject).flatMap(([what, since, at]) => {
+        const message = `${what} needs Argo CD ${since}, and the cluster has ${argocd.version}.`;
+        return isBefore(argocd.version, since) ? { subject, at, message, hint: UPGRADE } : [];
+      }),
+    ),
 });

@@ -28,36 +28,36 @@ const ADD_APPLICATION =
 const APPLY_AGAIN = 'After the merge, apply the root again. For a generated cluster, run `stowage apply`.';
 
 export const destinationChanged = defineRule('destination-changed', 'diff', {
-    why: 'The Application moves to another namespace or cluster. What it made in the old one is pruned or orphaned.',
-    fix: ADD_APPLICATION,
-    change: (comparison) =>
-      comparison.inBoth(isApplication).flatMap(({ before, after }) => {
-        if (!leavesData(before, after, comparison.before)) return [];
-        const from = { cluster: clusterOf(before), namespace: before.destinationNamespace };
-        const to = { cluster: clusterOf(after), namespace: after.destinationNamespace };
-        // A made-up claim stands for all that the Application has there, since its chart may not be rendered.
-        const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
-        const claim = { object, namespace: from.namespace, owner: before };
-        const outcome = describeOutcome(fateWhenPruned(claim, after, comparison.transition));
-        const message =
-          from.cluster === to.cluster
-            ? `The namespace changes from ${from.namespace} to ${to.namespace}. What ${after.target} has in ${from.namespace}, claims included, ${outcome}. Secrets made by hand do not follow.`
-            : `The destination changes from ${from.cluster} to ${to.cluster}. Unless that is the same cluster, all in the old one ${outcome}.`;
-        return { subject: after, states: [from, to], at: ['namespace'], message, hint: ADD_APPLICATION };
-      }),
+  why: 'The Application moves to another namespace or cluster. What it made in the old one is pruned or orphaned.',
+  fix: ADD_APPLICATION,
+  change: (comparison) =>
+    comparison.inBoth(isApplication).flatMap(({ before, after }) => {
+      if (!leavesData(before, after, comparison.before)) return [];
+      const from = { cluster: clusterOf(before), namespace: before.destinationNamespace };
+      const to = { cluster: clusterOf(after), namespace: after.destinationNamespace };
+      // A made-up claim stands for all that the Application has there, since its chart may not be rendered.
+      const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
+      const claim = { object, namespace: from.namespace, owner: before };
+      const outcome = describeOutcome(fateWhenPruned(claim, after, comparison.transition));
+      const message =
+        from.cluster === to.cluster
+          ? `The namespace changes from ${from.namespace} to ${to.namespace}. What ${after.target} has in ${from.namespace}, claims included, ${outcome}. Secrets made by hand do not follow.`
+          : `The destination changes from ${from.cluster} to ${to.cluster}. Unless that is the same cluster, all in the old one ${outcome}.`;
+      return { subject: after, states: [from, to], at: ['namespace'], message, hint: ADD_APPLICATION };
+    }),
 });
 
 export const needsApply = defineRule('needs-apply', 'diff', {
-    severity: 'warning',
-    why: 'The root in the cluster cannot follow a move to another repository, folder or Argo CD namespace by itself.',
-    fix: APPLY_AGAIN,
-    change: (comparison) =>
-      comparison.inBoth(isApplication).flatMap(({ before, after }) => {
-        if (!after.syncsItself) return [];
-        const from = addressOf(before).filter((part, index) => part !== addressOf(after)[index]);
-        const to = addressOf(after).filter((part, index) => part !== addressOf(before)[index]);
-        if (from.length === 0) return [];
-        const message = `The root moves from ${from.join(', ')} to ${to.join(', ')}. The one in the cluster may not follow by itself, and would then fail to sync. It is judged as if the new place had these files.`;
-        return { subject: after, states: [from, to], message, hint: APPLY_AGAIN };
-      }),
+  severity: 'warning',
+  why: 'The root in the cluster cannot follow a move to another repository, folder or Argo CD namespace by itself.',
+  fix: APPLY_AGAIN,
+  change: (comparison) =>
+    comparison.inBoth(isApplication).flatMap(({ before, after }) => {
+      if (!after.syncsItself) return [];
+      const from = addressOf(before).filter((part, index) => part !== addressOf(after)[index]);
+      const to = addressOf(after).filter((part, index) => part !== addressOf(before)[index]);
+      if (from.length === 0) return [];
+      const message = `The root moves from ${from.join(', ')} to ${to.join(', ')}. The one in the cluster may not follow by itself, and would then fail to sync. It is judged as if the new place had these files.`;
+      return { subject: after, states: [from, to], message, hint: APPLY_AGAIN };
+    }),
 });

@@ -1,8 +1,8 @@
-import { firstMerge } from '../../../core/advice';
+import { firstMerge, GUARDS } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
 import { defineRule } from '../../../core/model/rule';
-import { dataAtRiskOf, GUARDS } from '../data/data-at-risk';
+import { dataAtRiskOf } from '../data/data-at-risk';
 
 const REMEDIES = new Map([
   ['Namespace', 'Switch it off in one of them. In a cluster file, set managed: false for the namespace.'],

@@ -3,7 +3,7 @@ import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import type { Severity } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
-import { defineRule, type Risk } from '../../../core/model/rule';
+import { defineRule, type Risk, type Rule } from '../../../core/model/rule';
 import { backendChanged } from '../data/backend-changed';
 import { dataAtRiskOf, severityOfLoss } from '../data/data-at-risk';
 import { mountChanged } from '../mounts/mount-changed';

@@ -1,9 +1,11 @@
 import { driverBehind, hiddenClassesOf } from '../../../charts/drivers/lookup';
-import { getOwn, textAt, textsAt, valueAt } from '../../../core/data';
+import { getOwn, textAt, textsAt, valueAt, type Path } from '../../../core/data';
+import type { KubeObject } from '../../../core/kubernetes/object';
 import { allows } from '../../../core/kubernetes/rbac';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { asClaim } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
+import type { BuiltinClass } from '../../../core/model/facts';
 import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
 import { once } from '../../../core/read';
@@ -20,40 +22,38 @@ interface VolumeRequest {
   readonly className: string;
   readonly accessModes: readonly string[];
   readonly volumeMode: string;
+  /** The place in a cluster file that a finding points to. */
+  readonly at: Path;
+}
+
+function claimsOf(resource: Resource): readonly KubeObject[] {
+  return isClaim(resource) ? [resource.object] : (asStatefulSet(resource.object)?.claimsOf(0) ?? []);
 }
 
 /** A claim that a volume of the cluster can bind needs no class, whatever it names. */
 const requestsOf = once((cluster: Cluster): VolumeRequest[] => {
-  const volumes = cluster.resources.filter(isVolume);
-  return cluster.resources
-    .filter((resource) => !cluster.isContext(resource))
-    .flatMap((subject) =>
-      (isClaim(subject) ? [subject.object] : (asStatefulSet(subject.object)?.claimsOf(0) ?? [])).flatMap(
-        (claim) => {
-          const { className, volumeName } = asClaim(claim);
-          const wantsNone = className === '' && valueAt(claim, 'spec.storageClassName') === '';
-          const mayBind =
-            volumeName ||
-            valueAt(claim, 'spec.selector') ||
-            volumes.some((volume) => volume.className === className);
-          if (wantsNone || mayBind) return [];
-          return {
-            subject,
-            label: isClaim(subject) ? subject.target : `The claim template of ${subject.target}`,
-            className,
-            accessModes: textsAt(claim, 'spec.accessModes'),
-            volumeMode: textAt(claim, 'spec.volumeMode') ?? 'Filesystem',
-          };
-        },
-      ),
-    );
+  const volumeClasses = cluster.resources.filter(isVolume).map(({ className }) => className);
+  return cluster.resources.flatMap((subject) =>
+    claimsOf(subject).flatMap((claim) => {
+      const { className, volumeName } = asClaim(claim);
+      const wantsNone = className === '' && valueAt(claim, 'spec.storageClassName') === '';
+      const mayBind = volumeName || valueAt(claim, 'spec.selector') || volumeClasses.includes(className);
+      if (wantsNone || mayBind || cluster.isContext(subject)) return [];
+      return {
+        subject,
+        label: isClaim(subject) ? subject.target : `The claim template of ${subject.target}`,
+        className,
+        accessModes: textsAt(claim, 'spec.accessModes'),
+        volumeMode: textAt(claim, 'spec.volumeMode') ?? 'Filesystem',
+        at: subject.renderedBy ? ['values'] : ['spec'],
+      };
+    }),
+  );
 });
 
-/** The place in a cluster file that a finding about the request points to. */
-const placeOf = ({ subject }: VolumeRequest): string[] => (subject.renderedBy ? ['values'] : ['spec']);
-
-function classNamesOf({ storageClasses, facts, releases }: Cluster): string[] {
-  return [...storageClasses, ...facts.builtinClasses, ...hiddenClassesOf(releases)].map(({ name }) => name);
+/** The classes that the cluster has although Git does not declare them. */
+function undeclaredClasses({ facts, releases }: Cluster): BuiltinClass[] {
+  return [...facts.builtinClasses, ...hiddenClassesOf(releases)];
 }
 
 /** Whether Git shows every class. It does not if a class may come from what is not rendered, or from an operator that may make classes. */
@@ -70,9 +70,8 @@ export const unknownClass = defineRule('unknown-class', 'check', {
   why: "A claim names a class that the cluster lacks, so it stays Pending, and its class cannot be changed afterwards. It is an error for a near miss of a class in Git, if the model holds all. Otherwise it is a warning, and in somebody's repository only a near miss is.",
   fix: 'Correct the name, or add the class. List one that the cluster already has under `builtinClasses`.',
   cluster(cluster) {
-    const names = classNamesOf(cluster);
-    return requestsOf(cluster).flatMap((request) => {
-      const { subject, label, className } = request;
+    const names = [...cluster.storageClasses, ...undeclaredClasses(cluster)].map(({ name }) => name);
+    return requestsOf(cluster).flatMap(({ subject, at, label, className }) => {
       if (className === '' || names.includes(className)) return [];
       const meant = nearest(className, names, className.length > 5 ? 2 : 1);
       if (!cluster.isComplete && meant === undefined) return [];
@@ -80,7 +79,7 @@ export const unknownClass = defineRule('unknown-class', 'check', {
       const isSure = meant !== undefined && holdsAllClasses(cluster);
       return {
         subject,
-        at: placeOf(request),
+        at,
         severity: isSure ? 'error' : 'warning',
         message: `${label} names the class ${className}, which ${isSure ? 'the cluster lacks. The claim stays' : 'is not in Git. Unless something else makes it, the claim stays'} Pending.`,
         hint: meant
@@ -96,17 +95,15 @@ export const noDefaultClass = defineRule('no-default-class', 'check', {
   why: "A claim names no class, and Git shows no default. Unless the cluster brings one, or a volume without a class, the claim stays Pending until a default comes. Somebody's repository is not judged, as its default most often comes with the cluster.",
   fix: 'Name a class in the claim, or set `default: true` on one. Say in `builtinClasses` if the cluster brings a default.',
   cluster(cluster) {
-    const { storageClasses, facts, isComplete } = cluster;
-    const hasBuiltin = [...facts.builtinClasses, ...hiddenClassesOf(cluster.releases)].some(
-      (known) => known.default,
-    );
+    const { storageClasses, isComplete } = cluster;
+    const hasBuiltin = undeclaredClasses(cluster).some((known) => known.default);
     if (!isComplete || hasBuiltin || storageClasses.some(({ isDefault }) => isDefault)) return [];
     return requestsOf(cluster)
       .filter(({ className }) => className === '')
-      .map((request) => ({
-        subject: request.subject,
-        at: placeOf(request),
-        message: `${request.label} names no class, and no class in Git is the default. Without one, the claim stays Pending.`,
+      .map(({ subject, at, label }) => ({
+        subject,
+        at,
+        message: `${label} names no class, and no class in Git is the default. Without one, the claim stays Pending.`,
         hint: 'Name a class, or make one the default.',
       }));
   },
@@ -116,8 +113,7 @@ export const unsupportedClaim = defineRule('unsupported-claim', 'check', {
   why: "A claim asks for an access mode or a volume mode that its class's driver lacks, so it stays Pending. In somebody's repository it is a warning.",
   fix: 'Use a mode that the finding lists, or a class of another driver.',
   cluster: (cluster) =>
-    requestsOf(cluster).flatMap((request) => {
-      const { subject, label, className, accessModes, volumeMode } = request;
+    requestsOf(cluster).flatMap(({ subject, at, label, className, accessModes, volumeMode }) => {
       const storageClass = classNamed(className || undefined, cluster);
       const { driver, release } = storageClass ? driverBehind(storageClass, cluster) : {};
       const modes = storageClass && driver?.classes?.modes?.(storageClass, release?.installation);
@@ -128,7 +124,7 @@ export const unsupportedClaim = defineRule('unsupported-claim', 'check', {
       if (!storageClass || !modes || lacking.length === 0) return [];
       return {
         subject,
-        at: placeOf(request),
+        at,
         severity: cluster.isComplete ? 'error' : 'warning',
         message: `${label} asks for ${lacking.join(' and ')}, which ${storageClass.provisioner} lacks. The claim stays Pending.`,
         hint: `Use ${(offered ?? Object.keys(modes)).join(' or ')}, or another class than ${storageClass.name}.`,

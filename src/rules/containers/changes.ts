@@ -34,6 +34,8 @@ const sameSoftware: IsLike<Instance> = (a, b) => softwareOf(a) === softwareOf(b)
 const sameName: IsLike<Instance> = (a, b) => a.container.name === b.container.name;
 const sameData: IsLike<Instance> = (a, b) =>
   dataMountsOf(a).some((mount) => dataMountsOf(b).some((other) => overlaps(mount, other)));
+const sameOwner: IsLike<Instance> = (a, b) => a.workload.owner?.target === b.workload.owner?.target;
+const sameNamespace: IsLike<Instance> = (a, b) => a.workload.namespace === b.workload.namespace;
 const isFirst = ({ workload, container }: Instance): boolean => workload.pod.containers[0] === container;
 
 const CONTAINER_MATCHERS: readonly IsLike<Instance>[] = [
@@ -62,12 +64,7 @@ const POD_MATCHERS: readonly IsLike<PodInstances>[] = [
   byContainer((a, b) => sameData(a, b) && sameSoftware(a, b)),
   byContainer((a, b) => a.workload.name === b.workload.name && sameSoftware(a, b)),
   byContainer((a, b) => sameData(a, b) && a.program !== undefined && b.program !== undefined),
-  byContainer(
-    (a, b) =>
-      sameSoftware(a, b) &&
-      a.workload.owner?.target === b.workload.owner?.target &&
-      a.workload.namespace === b.workload.namespace,
-  ),
+  byContainer((a, b) => sameSoftware(a, b) && sameOwner(a, b) && sameNamespace(a, b)),
   byContainer(
     (a, b) =>
       sameSoftware(a, b) &&
@@ -77,9 +74,8 @@ const POD_MATCHERS: readonly IsLike<PodInstances>[] = [
   // The image is published under another name.
   byContainer(
     (a, b) =>
-      a.workload.namespace === b.workload.namespace &&
-      (a.workload.name === b.workload.name ||
-        (sameName(a, b) && a.workload.owner?.target === b.workload.owner?.target)) &&
+      sameNamespace(a, b) &&
+      (a.workload.name === b.workload.name || (sameName(a, b) && sameOwner(a, b))) &&
       dataMountsOf(a).some((mount) => b.mounts.some(({ mountPath }) => mountPath === mount.mountPath)),
   ),
 ];

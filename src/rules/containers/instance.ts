@@ -68,24 +68,18 @@ export function isDisposable(mount: Mount): boolean {
   return isNamedFor(DISPOSABLE, mount);
 }
 
-function roleOf(
-  program: Program,
-  workload: WorkloadResource,
-  container: Container,
-  { words }: Launch,
-): 'server' | 'script' | 'client' {
+const COMMAND_IN_SCRIPT =
+  /(?:^|[\n;&|]|\bexec |sh -\w*c |\.sh |\b(?:gosu|su-exec) \S+ | -- )[ \t]*([^\s;&|]+)/g;
+
+type Role = 'server' | 'script' | 'client';
+
+function roleOf(program: Program, workload: WorkloadResource, container: Container, { words }: Launch): Role {
   if (!program.folders || (container.command.length === 0 && (words[0] ?? '-').startsWith('-')))
     return 'server';
   // A program's name is often that of its user, host or database too, so it counts only where a command stands.
   const script = [...container.command, ...container.args].join(' ');
-  const commands = [
-    ...script.matchAll(
-      /(?:^|[\n;&|]|\bexec |sh -\w*c |\.sh |\b(?:gosu|su-exec) \S+ | -- )[ \t]*([^\s;&|]+)/g,
-    ),
-  ];
-  const names = [...commands.map(([, command = '']) => command), container.args[0] ?? ''].map((command) =>
-    afterLast(command, '/'),
-  );
+  const commands = Array.from(script.matchAll(COMMAND_IN_SCRIPT), ([, command = '']) => command);
+  const names = [...commands, container.args[0] ?? ''].map((command) => afterLast(command, '/'));
   if (names.some((name) => program.server?.test(name))) return 'server';
   if (isJob(workload) || isInit({ workload, container })) return 'client';
   const isWrapped =
@@ -93,18 +87,12 @@ function roleOf(
   return isWrapped || words.some((word) => word.endsWith('.sh')) ? 'script' : 'client';
 }
 
-function locate(
-  folder: DataDirectory,
-  mounts: readonly Mount[],
-  { workingDir }: Launch,
-): DataFolder | undefined {
+function locate(folder: DataDirectory, mounts: Mount[], { workingDir }: Launch): DataFolder | undefined {
   const { path, alternatives = [], imageVolume } = folder;
   if (path === undefined || !(path.startsWith('/') || (workingDir && !path.startsWith('$'))))
     return undefined;
-  const candidates = [
-    path.startsWith('/') ? joinPath(path) : joinPath(workingDir, path),
-    ...alternatives,
-  ].map((candidate) => {
+  const absolute = path.startsWith('/') ? joinPath(path) : joinPath(workingDir, path);
+  const candidates = [absolute, ...alternatives].map((candidate) => {
     const visibleRoot =
       imageVolume !== undefined && below(imageVolume, candidate) !== undefined ? imageVolume : '/';
     const visible = mounts.filter(({ mountPath }) => below(visibleRoot, mountPath) !== undefined);

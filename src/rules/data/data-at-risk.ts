@@ -1,4 +1,4 @@
-import { firstMerge } from '../../../core/advice';
+import { firstMerge, GUARDS } from '../../../core/advice';
 import { KEEP, syncOptionsOf } from '../../../core/argocd/names';
 import { getOwn } from '../../../core/data';
 import { fate } from '../../../core/fate';
@@ -23,12 +23,6 @@ export interface DataAtRisk {
   readonly canBeGuarded?: boolean;
 }
 
-/**
- * Prune=false keeps an object that leaves Git. Delete=false keeps it when its Application is deleted later, which no
- * review can see any more. Without IgnoreExtraneous, what is left behind keeps its Application OutOfSync.
- */
-export const GUARDS =
-  'the annotations argocd.argoproj.io/sync-options: Prune=false,Delete=false and argocd.argoproj.io/compare-options: IgnoreExtraneous';
 const ADD_GUARDS = firstMerge(`gives it ${GUARDS}`);
 const GUARDABLE = { holdsData: true, safeWay: `Keep it, or ${ADD_GUARDS}.`, canBeGuarded: true };
 

@@ -1,4 +1,4 @@
-import { firstMerge, TAKE_FORCE_OFF } from '../../../core/advice';
+import { firstMerge, GUARDS, TAKE_FORCE_OFF } from '../../../core/advice';
 import { COMPARE_OPTIONS, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { describeOutcome, isDestroyed, type Cause, type Outcome } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
@@ -7,7 +7,7 @@ import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-
 import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
-import { dataAtRiskOf, goesWithItsDriver, GUARDS, severityOfLoss, type DataAtRisk } from './data-at-risk';
+import { dataAtRiskOf, goesWithItsDriver, severityOfLoss, type DataAtRisk } from './data-at-risk';
 import { reclaimOfReplicas } from './reclaim';
 
 const LET_GO =
@@ -98,33 +98,33 @@ const SPECIFIC_RULES: Partial<Record<Cause, readonly string[]>> = {
 };
 
 export const objectRemoved = defineRule('object-removed', 'diff', {
-    why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. Where its own setting keeps a pool or a snapshot, this is a warning.',
-    fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
-    change: (comparison) => [
-      ...comparison.objects.flatMap((pair) => removedOrMoved(pair, comparison)),
-      ...inBoth(comparison.objects).flatMap(removedStorageVersion),
-      ...inBoth(comparison.objects).flatMap((pair) => removedReplicas(pair, comparison)),
-    ],
+  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. Where its own setting keeps a pool or a snapshot, this is a warning.',
+  fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
+  change: (comparison) => [
+    ...comparison.objects.flatMap((pair) => removedOrMoved(pair, comparison)),
+    ...inBoth(comparison.objects).flatMap(removedStorageVersion),
+    ...inBoth(comparison.objects).flatMap((pair) => removedReplicas(pair, comparison)),
+  ],
 });
 
 export const objectDestroyed = defineRule('object-destroyed', 'diff', {
-    why: 'An object that holds data stays in Git and is deleted all the same: with its namespace, CRD or Application, as a hook, by Force and Replace, or for an owner reference that was copied from elsewhere.',
-    fix: 'Remove the cause that the finding names, or move the data first.',
-    change: (comparison) =>
-      inBoth(comparison.objects).flatMap((pair) => {
-        const { before, after } = pair;
-        const outcome = comparison.fateOf(pair);
-        if (!outcome || !(isDestroyed(outcome) || outcome.fate === 'waits')) return [];
-        const data = dataAtRiskOf(before, comparison.before);
-        if (!data || (!data.holdsData && outcome.fate === 'recreated')) return [];
-        if (after.kind === 'StatefulSet' && !isDestroyed(comparison.fateOfClaims(pair))) return [];
-        return {
-          subject: after,
-          states: [outcome.cause],
-          severity: severityOfLoss(data),
-          supersededBy: SPECIFIC_RULES[outcome.cause],
-          message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${data.loss}`,
-          hint: `Take that cause out of the change.${outcome.cause === 'replaced' ? ` ${TAKE_FORCE_OFF}` : ''}`,
-        };
-      }),
+  why: 'An object that holds data stays in Git and is deleted all the same: with its namespace, CRD or Application, as a hook, by Force and Replace, or for an owner reference that was copied from elsewhere.',
+  fix: 'Remove the cause that the finding names, or move the data first.',
+  change: (comparison) =>
+    inBoth(comparison.objects).flatMap((pair) => {
+      const { before, after } = pair;
+      const outcome = comparison.fateOf(pair);
+      if (!outcome || !(isDestroyed(outcome) || outcome.fate === 'waits')) return [];
+      const data = dataAtRiskOf(before, comparison.before);
+      if (!data || (!data.holdsData && outcome.fate === 'recreated')) return [];
+      if (after.kind === 'StatefulSet' && !isDestroyed(comparison.fateOfClaims(pair))) return [];
+      return {
+        subject: after,
+        states: [outcome.cause],
+        severity: severityOfLoss(data),
+        supersededBy: SPECIFIC_RULES[outcome.cause],
+        message: `${after.target} stays in Git, but ${describeOutcome(outcome)}. ${data.loss}`,
+        hint: `Take that cause out of the change.${outcome.cause === 'replaced' ? ` ${TAKE_FORCE_OFF}` : ''}`,
+      };
+    }),
 });

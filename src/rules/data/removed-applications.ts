@@ -64,28 +64,28 @@ function removedPart(pair: Pair<Resource>, comparison: Comparison): Risk | [] {
 }
 
 export const driverRemoved = defineRule('driver-removed', 'diff', {
-    why: "A driver's Application is removed or renamed. The driver is orphaned, or deleted if the deletion cascades. A chart's provisioner or node plugin that is switched off is reported too.",
-    fix: `Move its volumes first. If the Application has a cascade, ${firstMerge('turns that off')}.`,
-    change: (comparison) => [
-      ...comparison.releases.flatMap((pair) => removedRelease(pair, comparison)),
-      ...comparison.objects.flatMap((pair) => removedPart(pair, comparison)),
-    ],
+  why: "A driver's Application is removed or renamed. The driver is orphaned, or deleted if the deletion cascades. A chart's provisioner or node plugin that is switched off is reported too.",
+  fix: `Move its volumes first. If the Application has a cascade, ${firstMerge('turns that off')}.`,
+  change: (comparison) => [
+    ...comparison.releases.flatMap((pair) => removedRelease(pair, comparison)),
+    ...comparison.objects.flatMap((pair) => removedPart(pair, comparison)),
+  ],
 });
 
 export const clusterRemoved = defineRule('cluster-removed', 'diff', {
-    why: "A cluster's root Application leaves Git, as when the cluster's folder leaves `dist/`. The root in the cluster fails to sync from then on, and all that it made is orphaned.",
-    fix: 'Waive it in `stowage.yaml`. After a rename, run `stowage apply` for the new name.',
-    change({ before, after, objects }) {
-      const hasRoot = ({ applications }: Cluster): boolean =>
-        applications.some(({ syncsItself }) => syncsItself);
-      if (!before.isComplete || !hasRoot(before) || hasRoot(after)) return [];
-      const { name } = after.facts;
-      const subject = withoutLine({ cluster: name, target: `Cluster/${name}` });
-      const states = objects.flatMap((pair) =>
-        pair.before && !pair.before.renderedBy ? pair.before.target : [],
-      );
-      const message = `The cluster ${name} is removed or renamed. Its root will fail to sync, so its drivers and classes stay, and nothing manages them.`;
-      const hint = 'After a rename, run `stowage apply` for the new name. The waiver goes into stowage.yaml.';
-      return [{ subject, states, supersedes: 'all', message, hint }];
-    },
+  why: "A cluster's root Application leaves Git, as when the cluster's folder leaves `dist/`. The root in the cluster fails to sync from then on, and all that it made is orphaned.",
+  fix: 'Waive it in `stowage.yaml`. After a rename, run `stowage apply` for the new name.',
+  change({ before, after, objects }) {
+    const hasRoot = ({ applications }: Cluster): boolean =>
+      applications.some(({ syncsItself }) => syncsItself);
+    if (!before.isComplete || !hasRoot(before) || hasRoot(after)) return [];
+    const { name } = after.facts;
+    const subject = withoutLine({ cluster: name, target: `Cluster/${name}` });
+    const states = objects.flatMap((pair) =>
+      pair.before && !pair.before.renderedBy ? pair.before.target : [],
+    );
+    const message = `The cluster ${name} is removed or renamed. Its root will fail to sync, so its drivers and classes stay, and nothing manages them.`;
+    const hint = 'After a rename, run `stowage apply` for the new name. The waiver goes into stowage.yaml.';
+    return [{ subject, states, supersedes: 'all', message, hint }];
+  },
 });

@@ -28,38 +28,26 @@ function unsafeOptions(subject: Resource, cluster: Cluster): Risk | undefined {
   const losesData = asStatefulSet(object)?.deletesClaimsWhenDeleted ?? (data.holdsData && !data.isKept);
   const isAlwaysSynced = !owner?.syncOptions.includes('ApplyOutOfSyncOnly=true');
   const when = isAlwaysSynced ? 'every sync' : 'every sync that changes it';
+  const risk = { subject, states: [...(isForced ? ['Force'] : []), ...(isReplaced ? ['Replace'] : [])] };
   if (isForced && isReplaced) {
     const message = `At ${when}, ${target} ${describeOutcome(because('replaced'))}. ${losesData ? data.loss : 'Its data stays.'}`;
-    const hint = `${HINT} ${TAKE_FORCE_OFF}`;
-    return {
-      subject,
-      states: ['Force', 'Replace'],
-      severity: losesData ? 'error' : 'warning',
-      message,
-      hint,
-    };
+    return { ...risk, severity: losesData ? 'error' : 'warning', message, hint: `${HINT} ${TAKE_FORCE_OFF}` };
   }
   if (!losesData) return undefined;
   if (!isReplaced) {
     const message = `${target} has Force=true, so Argo CD deletes it and makes it again as soon as a change to it is refused as invalid. ${data.loss}`;
     const hint = 'Remove Force=true, so that such a change fails instead.';
-    return { subject, states: ['Force'], severity: 'warning', message, hint };
+    return { ...risk, severity: 'warning', message, hint };
   }
   if (asStatefulSet(object)) return undefined;
   if (!isClaim(subject) || subject.volumeName) {
     const message = `${target} holds data, and is synced with Replace=true. That deletes nothing, but ${when} takes away what controllers have added to it, finalizers included.`;
-    return { subject, states: ['Replace'], severity: 'warning', message, hint: HINT };
+    return { ...risk, severity: 'warning', message, hint: HINT };
   }
   // With RespectIgnoreDifferences, Argo CD may copy the volume's name from the live claim, and the sync then works.
   const fails = isAlwaysSynced && !owner?.syncOptions.includes('RespectIgnoreDifferences=true');
   const message = `Once it is bound, at ${when} ${target} ${describeOutcome(because('replace-refused'))}.`;
-  return {
-    subject,
-    states: ['Replace'],
-    severity: fails ? 'error' : 'warning',
-    message,
-    hint: `${HINT} ${TAKE_REPLACE_OFF}`,
-  };
+  return { ...risk, severity: fails ? 'error' : 'warning', message, hint: `${HINT} ${TAKE_REPLACE_OFF}` };
 }
 
 function gainedOptions({ before, after }: Pair<Resource>, comparison: Comparison): Risk | [] {

@@ -4,14 +4,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isWorkload, type Resource, type WorkloadResource } from '../../../core/model/resource';
 import type { OperatorAccount, Storage } from '../../../systems/common/system';
-import {
-  accountId,
-  DRIVER_TASKS,
-  MAIN_TASKS,
-  servesVolumes,
-  type Accounts,
-  type DriverTask,
-} from './accounts';
+import { accountId, accountsOf, DRIVER_TASKS, MAIN_TASKS, servesVolumes, type DriverTask } from './accounts';
 import { renderOf, setupsOf } from './setups';
 
 /** Pods of a driver that run before a change and after it. */
@@ -28,13 +21,12 @@ export interface AccountUser {
   readonly advice?: string;
 }
 
-export type AccountsPair = readonly [before: Accounts, after: Accounts];
-
 const accountOf = ({ namespace, pod }: WorkloadResource): string =>
   accountId({ namespace, name: pod.serviceAccountName || pod.serviceAccount || 'default' });
 const imagesOf = ({ containers }: WorkloadResource): string[] => containers.map(({ image }) => image);
 
-function inGit(comparison: Comparison, [oldAccounts]: AccountsPair): AccountUser[] {
+function inGit(comparison: Comparison): AccountUser[] {
+  const { oldAccounts } = accountsOf(comparison);
   const known = new Set<unknown>(setupsOf(comparison.after).map(({ subject }) => subject));
   return comparison.after.workloads.flatMap((after): AccountUser[] => {
     const earlier = comparison.pairOf(after).before;
@@ -71,12 +63,8 @@ function unrenderedCharts(storage: Storage, cluster: Cluster): string[] {
     .flatMap(({ chart }) => chart?.name ?? []);
 }
 
-function ofOperator(
-  account: OperatorAccount,
-  storage: Storage,
-  comparison: Comparison,
-  [oldAccounts, newAccounts]: AccountsPair,
-): AccountUser[] {
+function ofOperator(account: OperatorAccount, storage: Storage, comparison: Comparison): AccountUser[] {
+  const { oldAccounts, newAccounts } = accountsOf(comparison);
   const { name, pods, provisioner, chart } = account;
   const isUsed = provisioner ? hasClasses(provisioner, storage, comparison.after) : true;
   if (isUsed === false || (chart && unrenderedCharts(storage, comparison.after).includes(chart.name)))
@@ -109,11 +97,9 @@ function ofOperator(
 }
 
 /** If an account has a driver's rights and no pod in Git uses it, it is taken to serve the pods of an operator. */
-function ofUnknownOperator(
-  comparison: Comparison,
-  [oldAccounts, newAccounts]: AccountsPair,
-  isTaken: (resource: Resource) => boolean,
-): AccountUser[] {
+function ofUnknownOperator(comparison: Comparison, known: readonly OperatorAccount[]): AccountUser[] {
+  const { oldAccounts, newAccounts } = accountsOf(comparison);
+  const isTaken = ({ name }: Resource): boolean => known.some((account) => account.name.test(name));
   const used = new Set(comparison.before.workloads.map(accountOf));
   const isNewDriver = (id: string): boolean =>
     !oldAccounts.byId.has(id) && servesVolumes(newAccounts.rightsOf(id).grants);
@@ -132,16 +118,11 @@ function ofUnknownOperator(
     }));
 }
 
-export function accountUsers(comparison: Comparison, accounts: AccountsPair): AccountUser[] {
+export function accountUsers(comparison: Comparison): AccountUser[] {
   const storages = [...new Set(setupsOf(comparison.after).map(({ storage }) => storage))];
-  const known = storages.flatMap((storage) =>
-    (storage.accounts ?? []).map((account) => ({ account, storage })),
+  const known = storages.flatMap(({ accounts = [] }) => accounts);
+  const ofOperators = storages.flatMap((storage) =>
+    (storage.accounts ?? []).flatMap((account) => ofOperator(account, storage, comparison)),
   );
-  return [
-    ...inGit(comparison, accounts),
-    ...known.flatMap(({ account, storage }) => ofOperator(account, storage, comparison, accounts)),
-    ...ofUnknownOperator(comparison, accounts, ({ name }) =>
-      known.some(({ account }) => account.name.test(name)),
-    ),
-  ];
+  return [...inGit(comparison), ...ofOperators, ...ofUnknownOperator(comparison, known)];
 }

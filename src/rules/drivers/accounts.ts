@@ -10,6 +10,7 @@ import {
 } from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
+import { once } from '../../../core/read';
 
 /** Such as `rook-ceph/rook-ceph-osd`. */
 export const accountId = ({ namespace, name }: Pick<Resource, 'namespace' | 'name'>): string =>
@@ -25,12 +26,12 @@ export interface Rights {
 }
 
 /** The service accounts on one side of a change, and what they may do. */
-export class Accounts {
+class Accounts {
   public readonly byId: ReadonlyMap<string, Resource>;
   private readonly roles: ReadonlyMap<string, Resource>;
   private readonly bindings: ReadonlyMap<string, readonly { readonly binding: Resource }[]>;
 
-  private constructor(resources: readonly Resource[]) {
+  public constructor(resources: readonly Resource[]) {
     const accounts = resources.filter(({ kind }) => kind === 'ServiceAccount');
     this.byId = new Map(accounts.map((account) => [accountId(account), account]));
     this.roles = new Map(
@@ -40,19 +41,6 @@ export class Accounts {
       .filter(({ kind }) => /^(Cluster)?RoleBinding$/.test(kind))
       .flatMap((binding) => asBinding(binding.object).subjects.map((subject) => ({ binding, subject })));
     this.bindings = groupBy(bound, ({ binding, subject }) => qualifiedSubject(subject, binding.namespace));
-  }
-
-  public static before({ before }: Comparison): Accounts {
-    return new Accounts(before.resources);
-  }
-
-  /** This includes what leaves Git but stays in the cluster, and what could not be compared. */
-  public static after(comparison: Comparison): Accounts {
-    const staying = comparison.before.resources.filter((resource) => {
-      const pair = comparison.pairOf(resource);
-      return !pair.before || (!pair.after && !isDestroyed(comparison.fateOf(pair)));
-    });
-    return new Accounts([...staying, ...comparison.after.resources]);
   }
 
   public named(pattern: RegExp): Resource[] {
@@ -84,6 +72,17 @@ export class Accounts {
     };
   }
 }
+
+/** The new accounts include what leaves Git but stays in the cluster, and what could not be compared. */
+export const accountsOf = once((comparison: Comparison) => {
+  const { before, after } = comparison;
+  const staying = before.resources.filter((resource) => {
+    const pair = comparison.pairOf(resource);
+    return !pair.before || (!pair.after && !isDestroyed(comparison.fateOf(pair)));
+  });
+  const newAccounts = new Accounts([...staying, ...after.resources]);
+  return { oldAccounts: new Accounts(before.resources), newAccounts };
+});
 
 function roleId({ kind, name, namespace }: Resource): string {
   return kind === 'Role' ? `Role/${name} in ${namespace}` : `ClusterRole/${name}`;
@@ -142,17 +141,6 @@ export const DRIVER_TASKS: readonly DriverTask[] = [
     action: 'snapshotted',
   },
 ];
-
-/** The rights that the tasks need, and that were granted before the change but not after it. */
-export function lostNeeds(
-  tasks: readonly DriverTask[],
-  before: readonly Grant[],
-  after: readonly Grant[],
-): Grant[] {
-  const needed = tasks.flatMap(({ needs }) => needs);
-  const lacking = ungranted(needed, after);
-  return lacking.filter((grant) => ungranted([grant], before).length === 0);
-}
 
 /** Whether these rights are those of a driver: nothing else makes or attaches volumes. */
 export function servesVolumes(held: readonly Grant[]): boolean {

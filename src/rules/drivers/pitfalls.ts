@@ -3,7 +3,7 @@ import { unique } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import { hasAllValues, valuesPath } from '../../../core/model/release';
 import { isSnapshotClass } from '../../../core/model/resource';
-import type { Observation, Rule } from '../../../core/model/rule';
+import { defineRule, newlySeen, type Observation, type Rule, type RuleBody } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import type { Pitfall } from '../../../systems/common/pitfalls';
 import { setupsOf, storageOfProvisioner } from './setups';
@@ -46,10 +46,8 @@ function inClasses(cluster: Cluster): ObservedPitfall[] {
   });
   const inSnapshotClasses = cluster.written.filter(isSnapshotClass).flatMap((subject) => {
     const storage = driverBehind(subject, cluster).driver?.system?.storage;
-    return (storage?.snapshotPitfalls?.(subject.parameters) ?? []).map((pitfall) => ({
-      ...pitfall,
-      subject,
-    }));
+    const pitfalls = storage?.snapshotPitfalls?.(subject.parameters) ?? [];
+    return pitfalls.map((pitfall) => ({ ...pitfall, subject }));
   });
   return [...inStorageClasses, ...inSnapshotClasses];
 }
@@ -62,34 +60,24 @@ const pitfallsOf = once((cluster: Cluster) => [
 ]);
 
 /** A rule that reports the pitfalls with its id. */
-function pitfallRule(id: Pitfall['rule'], description: Pick<Rule, 'severity' | 'why' | 'fix'>): Rule {
+function pitfallRule(id: Pitfall['rule'], body: RuleBody): Rule {
   const observe = (cluster: Cluster): ObservedPitfall[] =>
     pitfallsOf(cluster).filter(({ rule }) => rule === id);
   const errorsOf = (cluster: Cluster): ObservedPitfall[] =>
     observe(cluster).filter(({ severity = 'error' }) => severity === 'error');
   const keyOf = ({ subject, at, hint }: ObservedPitfall): string => [subject.target, ...at, hint].join(' ');
+  const rule = defineRule(id, 'synth', { ...body, cluster: observe });
+  if (rule.severity !== 'error') return rule;
   // `diff` reports the errors that a change brings. Many show only in a render, as with the version of an image.
-  const change: Rule['change'] = ({ before, after }) => {
-    const known = new Set(errorsOf(before).map(keyOf));
-    return errorsOf(after).filter((pitfall) => !known.has(keyOf(pitfall)));
-  };
-  return {
-    id,
-    stage: 'synth',
-    ...description,
-    cluster: observe,
-    ...(description.severity === 'error' && { change }),
-  };
+  return { ...rule, change: (comparison) => newlySeen(comparison, errorsOf, keyOf) };
 }
 
 export const classParameter = pitfallRule('class-parameter', {
-  severity: 'error',
   why: 'The API server accepts any parameter, and the driver fails at the first claim. Parameters are immutable by then, and a new version of a driver may refuse one that the old one took. It is a warning when the driver only ignores the parameter, or when volumes that are made by hand still work.',
   fix: "Use the driver's typed props.",
 });
 
 export const unsafePath = pitfallRule('unsafe-path', {
-  severity: 'error',
   why: 'With this path pattern or driver version, deleting one volume removes the wrong directory. It is a warning for a Retain class, whose volumes are at risk only once their policy is changed.',
   fix: 'Give each volume a directory of its own, upgrade the driver, or set `onDelete: retain`.',
 });
@@ -107,7 +95,6 @@ export const deleteOnlyArchives = pitfallRule('delete-only-archives', {
 });
 
 export const driverPitfall = pitfallRule('driver-pitfall', {
-  severity: 'error',
   why: 'The chart is known not to work with this source, version or value. It is a warning or a note when the chart may still work.',
   fix: 'The finding names the way around it.',
 });

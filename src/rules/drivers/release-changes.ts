@@ -1,4 +1,3 @@
-import type { Path } from '../../../core/data';
 import { inBoth } from '../../../core/fate/transition';
 import type { Detail } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
@@ -6,7 +5,6 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk } from '../../../core/model/rule';
-import { isCommit } from '../../../core/versions';
 
 /** A property of a release whose change is a risk. It is compared only where both sides have it. */
 interface ReleaseProperty extends Pick<Detail, 'hint' | 'at'> {
@@ -15,7 +13,9 @@ interface ReleaseProperty extends Pick<Detail, 'hint' | 'at'> {
   readonly effect: string;
 }
 
-export function changedProperty(comparison: Comparison, property: ReleaseProperty): Risk[] {
+export type ReleaseRisk = Risk & { readonly subject: Release };
+
+export function changedProperty(comparison: Comparison, property: ReleaseProperty): ReleaseRisk[] {
   const { name, of, effect, hint, at } = property;
   const read = (release: Release, { resources }: Cluster): string | undefined => {
     const rendered = resources.filter(({ renderedBy }) => renderedBy === release);
@@ -27,20 +27,4 @@ export function changedProperty(comparison: Comparison, property: ReleasePropert
     const message = `The ${name} changes from ${states.join(' to ')}. ${effect}`;
     return { subject: after, states, at, message, hint };
   });
-}
-
-/** The versions of each chart that stays. Commits are left out, since they have no order. */
-export function versionSteps({
-  releases,
-}: Comparison): { subject: Release; states: [string, string]; at: Path }[] {
-  return inBoth(releases)
-    .filter(
-      ({ before, after }) =>
-        before.chartName === after.chartName && !isCommit(before.revision) && !isCommit(after.revision),
-    )
-    .map(({ before, after }) => ({
-      subject: after,
-      states: [before.revision, after.revision],
-      at: ['version'],
-    }));
 }

@@ -1,15 +1,15 @@
-import { firstMerge } from '../../../core/advice';
+import { firstMerge, GUARDS } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
-import { isChanged } from '../../../core/fate/transition';
+import { isChanged, latest } from '../../../core/fate/transition';
 import { annotationOf } from '../../../core/kubernetes/object';
-import { describeGrants, type Grant } from '../../../core/kubernetes/rbac';
+import { describeGrants, ungranted, type Grant } from '../../../core/kubernetes/rbac';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
-import { accountUsers, type AccountsPair, type AccountUser } from './account-users';
-import { Accounts, lostNeeds } from './accounts';
+import { accountUsers, type AccountUser } from './account-users';
+import { accountsOf } from './accounts';
 
 /** What the pods of a driver lose. */
 interface LostAccess {
@@ -33,11 +33,8 @@ const CLOUD_ROLES = [
   'azure.workload.identity/client-id',
 ];
 
-function lostAccount(
-  user: AccountUser,
-  comparison: Comparison,
-  [oldAccounts, newAccounts]: AccountsPair,
-): LostAccess | undefined {
+function lostAccount(user: AccountUser, comparison: Comparison): LostAccess | undefined {
+  const { oldAccounts, newAccounts } = accountsOf(comparison);
   const cause = oldAccounts.byId.get(user.after);
   const newAccount = newAccounts.byId.get(user.after);
   const outcome = cause && comparison.fateOf(comparison.pairOf(cause));
@@ -54,33 +51,19 @@ function lostAccount(
   return { user, cause: newAccount, lost: 'cloud-role', event: 'loses its cloud role', failure, uncertainty };
 }
 
-/** The bindings and roles that a change deletes, and the first that it edits. */
-function causesAmong(
-  sources: readonly Resource[],
-  comparison: Comparison,
-): { gone: Resource[]; edited?: Resource } {
-  const pairs = sources.map((source) => comparison.pairOf(source));
-  return {
-    gone: pairs.flatMap((pair) =>
-      pair.before && !pair.after && isDestroyed(comparison.fateOf(pair)) ? pair.before : [],
-    ),
-    edited: pairs.find((pair) => pair.after && isChanged(pair))?.after,
-  };
-}
-
-function lostRights(
-  user: AccountUser,
-  comparison: Comparison,
-  [oldAccounts, newAccounts]: AccountsPair,
-): LostAccess | undefined {
+function lostRights(user: AccountUser, comparison: Comparison): LostAccess | undefined {
+  const { oldAccounts, newAccounts } = accountsOf(comparison);
   const had = oldAccounts.rightsOf(user.before);
   const has = newAccounts.rightsOf(user.after);
   // A role that Git does not have, such as cluster-admin, may grant anything.
   const isOutside = (role: string): boolean => newAccounts.hasRole(role) || !oldAccounts.hasRole(role);
   if (has.unseenRoles.some((role) => isOutside(role) && !had.unseenRoles.includes(role))) return undefined;
-  const lost = lostNeeds(user.tasks, had.grants, has.grants);
+  const needed = user.tasks.flatMap(({ needs }) => needs);
+  const lost = ungranted(needed, has.grants).filter((grant) => ungranted([grant], had.grants).length === 0);
   const losesAll = had.hasRoles && !has.hasRoles && !has.unseenRoles.some(isOutside);
-  const { gone, edited } = causesAmong(had.sources, comparison);
+  const pairs = had.sources.map((source) => comparison.pairOf(source));
+  const gone = pairs.filter((pair) => !pair.after && isDestroyed(comparison.fateOf(pair))).map(latest);
+  const edited = pairs.find((pair) => pair.after && isChanged(pair))?.after;
   const cause = gone[0] ?? edited ?? newAccounts.byId.get(user.after) ?? had.sources[0];
   if (!cause || (lost.length === 0 && (!losesAll || user.needsRights === 'unknown'))) return undefined;
 
@@ -139,7 +122,7 @@ function toRisk(candidates: readonly [LostAccess, ...LostAccess[]]): Risk {
     ].join(' '),
     hint:
       user.advice ??
-      `Keep the account and its rights. To move them out of Git, ${firstMerge('gives them Prune=false,Delete=false')}.`,
+      `Keep the account and its rights. To move them out of Git, ${firstMerge(`gives them ${GUARDS}`)}.`,
   };
 }
 
@@ -147,9 +130,8 @@ export const rightsRemoved = defineRule('rights-removed', 'diff', {
   why: 'A driver keeps running, and loses its service account or rights that it needs to make, attach, grow or snapshot volumes. That includes the pods that an operator starts. It is a warning when Git cannot tell whether they are needed.',
   fix: 'Keep them, or add what provides them in the same pull request.',
   change(comparison) {
-    const accounts = [Accounts.before(comparison), Accounts.after(comparison)] as const;
-    const losses = accountUsers(comparison, accounts).flatMap(
-      (user) => lostAccount(user, comparison, accounts) ?? lostRights(user, comparison, accounts) ?? [],
+    const losses = accountUsers(comparison).flatMap(
+      (user) => lostAccount(user, comparison) ?? lostRights(user, comparison) ?? [],
     );
     return [...groupBy(losses, ({ cause }) => cause.owner?.target ?? '').values()].map(toRisk);
   },

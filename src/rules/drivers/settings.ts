@@ -1,6 +1,6 @@
 import { formatPath, groupBy, toPath } from '../../../core/data';
 import type { Comparison } from '../../../core/model/comparison';
-import type { Risk } from '../../../core/model/rule';
+import { defineRule, type Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import { HIDDEN } from '../../../core/text';
 import type { StorageSetting } from '../../../systems/common/system';
@@ -15,7 +15,7 @@ export interface ComparedSettings {
   readonly mayBeRefused?: boolean;
 }
 
-export interface SettingChange extends Omit<ComparedSettings, 'before' | 'settings'> {
+interface SettingChange extends Omit<ComparedSettings, 'before' | 'settings'> {
   readonly setting: StorageSetting;
   readonly oldItems: readonly string[];
   readonly newItems: readonly string[];
@@ -24,7 +24,7 @@ export interface SettingChange extends Omit<ComparedSettings, 'before' | 'settin
 }
 
 /** Each setup of a storage system after a change, with the one that it had before. */
-export const setupPairs = once((comparison: Comparison): { before?: ClusterSetup; after: ClusterSetup }[] => {
+const setupPairs = once((comparison: Comparison): { before?: ClusterSetup; after: ClusterSetup }[] => {
   const newSetups = setupsOf(comparison.after);
   return newSetups.map((after) => {
     const { subject, storage, chart, prefix } = after;
@@ -63,20 +63,14 @@ function nameOf({ setting, after: { subject, prefix = [] } }: SettingChange): st
 }
 
 /** Makes one finding of the settings of a release or object that change with the same effect. */
-export function toRisks(changes: readonly SettingChange[]): Risk[] {
+function toRisks(changes: readonly SettingChange[]): Risk[] {
   // A value and the objects that are rendered from it show the same change. The value comes first.
   const copies = groupBy(changes, ({ after: { release, subject }, setting, newItems }) => {
     const { target, namespace } = release ?? subject;
     return JSON.stringify([target, namespace, setting.key, newItems]);
   });
-  const groups = groupBy(
-    copies.values(),
-    ([
-      {
-        after: { subject },
-        setting,
-      },
-    ]) => [subject.target, subject.namespace, setting.effect].join(' '),
+  const groups = groupBy(copies.values(), ([{ after, setting }]) =>
+    [after.subject.target, after.subject.namespace, setting.effect].join(' '),
   );
   return [...groups.values()].map((group) => {
     const [[{ after, setting }]] = group;
@@ -118,3 +112,24 @@ export function lostItems(compared: readonly ComparedSettings[], { masker }: Com
   );
   return toRisks(changes);
 }
+
+function enabledErasers(comparison: Comparison): SettingChange[] {
+  return setupPairs(comparison).flatMap(({ before, after }) =>
+    (after.storage.erasers ?? []).flatMap((eraser) => {
+      const oldSetups = setupsOf(comparison.before).filter(({ storage }) => storage === after.storage);
+      const wasOn = (before ? [before] : oldSetups).some((setup) => itemsOf(eraser, setup)?.length);
+      const newItems = itemsOf(eraser, after) ?? [];
+      if (wasOn || newItems.length === 0) return [];
+      // A system that this change installs has nothing to lose yet.
+      const isNew = oldSetups.length === 0 && comparison.after.isComplete;
+      const setting = isNew ? { ...eraser, severity: 'warning' as const } : eraser;
+      return { after, setting, oldItems: [], newItems, event: 'is turned on' };
+    }),
+  );
+}
+
+export const erasureEnabled = defineRule('erasure-enabled', 'diff', {
+  why: "A setting is turned on that lets a storage system erase data, such as Ceph's `cleanupPolicy` or Longhorn's `deletingConfirmationFlag`. It is a warning for a system that is only now installed, and where only leftovers are erased.",
+  fix: 'Leave it off, or waive this as the first step of a planned removal.',
+  change: (comparison) => toRisks(enabledErasers(comparison)),
+});

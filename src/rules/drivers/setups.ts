@@ -1,15 +1,6 @@
 import type { Drivers } from '../../../charts/drivers';
 import { driverOf, driversOf } from '../../../charts/drivers/lookup';
-import {
-  isList,
-  isMap,
-  mapAt,
-  mergeValues,
-  valueAt,
-  withValue,
-  type Data,
-  type Path,
-} from '../../../core/data';
+import { isMap, mapAt, mergeValues, valueAt, withValue, type Data, type Path } from '../../../core/data';
 import { parseImage } from '../../../core/kubernetes/image';
 import type { Container } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
@@ -112,9 +103,8 @@ function inRelease(
     );
 }
 
-export function renderOf(release: Release, { renders }: Cluster): RenderedRelease | undefined {
-  const render = renders.find((candidate) => candidate.release === release);
-  return render?.state === 'rendered' ? render : undefined;
+export function renderOf(release: Release, { rendered }: Cluster): RenderedRelease | undefined {
+  return rendered.find((render) => render.release === release);
 }
 
 /** Every setup of a known storage system: first those in the values of charts, then those in objects. */
@@ -138,9 +128,7 @@ export function itemsOf(setting: StorageSetting, setup: LocatedSetup): readonly 
   const stated = valueAt(setup.values, setting.key);
   const value = stated === '' ? fallback : (stated ?? fallback);
   if (value === undefined) return undefined;
-  const scalars = (isList(value) ? value : [value]).filter(
-    (item) => typeof item === 'string' || typeof item === 'number',
-  );
+  const scalars = [value].flat().filter((item) => typeof item === 'string' || typeof item === 'number');
   return scalars.map((scalar) => withoutTrailingSlash(String(scalar)));
 }
 

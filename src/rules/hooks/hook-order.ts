@@ -3,10 +3,10 @@ import { waveOf } from '../../../core/argocd/names';
 import { groupBy } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
 import { needsMetBy, needsOf, type Need } from '../../../core/kubernetes/needs';
-import { asBinding } from '../../../core/kubernetes/rbac';
+import { asBinding, qualifiedSubject } from '../../../core/kubernetes/rbac';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource, WorkloadResource } from '../../../core/model/resource';
-import { defineRule, type Observation } from '../../../core/model/rule';
+import { defineRule, newlySeen, type Observation } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 
 /** When a sync applies an object. */
@@ -35,10 +35,9 @@ const keyOf = ({ kind, name }: Need, namespace: string | undefined): string =>
 
 function keysMetBy({ object, kind, namespace }: Resource): string[] {
   if (!/^(Cluster)?RoleBinding$/.test(kind)) return needsMetBy(object).map((need) => keyOf(need, namespace));
-  return asBinding(object).subjects.flatMap((subject) => {
-    const [, home = namespace, name] = /^ServiceAccount (?:([^/]+)\/)?([^/]+)$/.exec(subject) ?? [];
-    return name ? keyOf({ kind: RIGHTS, name }, home) : [];
-  });
+  return asBinding(object).subjects.map((subject) =>
+    qualifiedSubject(subject, namespace).replace(/^ServiceAccount /, `${RIGHTS}/`),
+  );
 }
 
 /** The objects of a cluster, by the key of each need that they meet. */
@@ -111,11 +110,10 @@ export const hookOrder = defineRule('hook-order', 'check', {
   change(comparison) {
     const { before, after } = comparison;
     const idOf = ({ subject, key }: UnmetNeed): string => `${identityOf(subject)} ${key}`;
-    const known = new Set(unmetNeedsIn(before).map(idOf));
     const lasts = (key: string, cluster: Cluster): boolean =>
       providersOf(key, cluster).some(({ object }) => staysAfterSync(object));
-    return unmetNeedsIn(after)
-      .filter((need) => comparison.pairOf(need.subject).after && !known.has(idOf(need)))
+    return newlySeen(comparison, unmetNeedsIn, idOf)
+      .filter(({ subject }) => comparison.pairOf(subject).after)
       .filter(({ key }) => !lasts(key, before) || !lasts(key, after))
       .map((need) => ({ ...need, states: [need.key] }));
   },

@@ -11,29 +11,23 @@ function fileDigests(pair: Pair<Pick<UncheckedInput, 'reads'>>, comparison: Comp
   return comparison.filesReadBy(pair).map((file) => `${file.path} ${file.digest()}`);
 }
 
-function ofInput(pair: Pair<UncheckedInput>, comparison: Comparison): (Risk | Unchecked)[] {
+function ofInput(pair: Pair<UncheckedInput>, comparison: Comparison): Risk | Unchecked | [] {
   const { subject, reason, failure, isOnlyListed } = latest(pair);
-  if (isOnlyListed || !comparison.touches(pair)) return pair.after ? [asUnchecked(pair.after)] : [];
+  if (isOnlyListed || !comparison.touches(pair)) return pair.after ? asUnchecked(pair.after) : [];
   // A reason that names a version differs between the sides. The finding for the working tree is enough.
   const isNewForSubject = ({ before, after }: Pair<UncheckedInput>): boolean =>
     !before && after?.subject.target === subject.target && !after.isOnlyListed;
   if (!pair.after && comparison.uncheckedInputs.some(isNewForSubject)) return [];
   // What Argo CD cannot read either is a failed render. A failure of this machine ends the run with exit code 2.
   if (pair.after?.isBroken) return [];
-  if (failure) return [asUnchecked(latest(pair))];
+  if (failure) return asUnchecked(latest(pair));
   const { before, after } = comparison.objectOf(pair);
   const message = `What the change does to ${subject.target} is not judged. ${pair.after ? '' : 'At the base: '}${reason}`;
-  return [
-    {
-      subject,
-      states: [before?.object, [after?.object, fileDigests(pair, comparison)]],
-      message,
-      hint: HINT,
-    },
-  ];
+  const states = [before?.object, [after?.object, fileDigests(pair, comparison)]];
+  return { subject, states, message, hint: HINT };
 }
 
-function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk[] {
+function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk | [] {
   const unrendered = [after, before].find((render) => render && render.state !== 'rendered');
   // The same two exceptions hold here.
   if (!unrendered || unrendered.state === 'rendered' || unrendered.failure || after?.state === 'failed')
@@ -41,17 +35,15 @@ function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk
   const releases = { before: before?.release, after: after?.release };
   const { chartName, target } = unrendered.release;
   const isAtBase = unrendered === before;
-  return [
-    {
-      subject: latest(releases),
-      states: [
-        releases.before?.source.written,
-        [releases.after?.source.written, fileDigests(releases, comparison)],
-      ],
-      message: `What the change does to the objects of ${target} is not judged, as ${chartName} does not render${isAtBase ? ' at the base' : ''}: ${unrendered.reason.slice(0, 2000)}`,
-      hint: isAtBase ? 'Compare what it renders now with what runs in the cluster, and waive this.' : HINT,
-    },
-  ];
+  return {
+    subject: latest(releases),
+    states: [
+      releases.before?.source.written,
+      [releases.after?.source.written, fileDigests(releases, comparison)],
+    ],
+    message: `What the change does to the objects of ${target} is not judged, as ${chartName} does not render${isAtBase ? ' at the base' : ''}: ${unrendered.reason.slice(0, 2000)}`,
+    hint: isAtBase ? 'Compare what it renders now with what runs in the cluster, and waive this.' : HINT,
+  };
 }
 
 export const notJudged = defineRule('not-judged', 'diff', {

@@ -58,14 +58,14 @@ function checkReplicas(release: Release, { workloads, nodes }: LiveCluster): Unc
 }
 
 export const driverNotRegistered = defineRule('driver-not-registered', 'status', {
-    why: 'A node that should run the CSI driver has not registered it. No pod there can mount its volumes.',
-    fix: "Look at the driver's pod on that node. If every node is affected, check `kubeletDir`.",
-    live: (live) => live.drivers.flatMap((driver) => checkRegistration(driver, live)),
+  why: 'A node that should run the CSI driver has not registered it. No pod there can mount its volumes.',
+  fix: "Look at the driver's pod on that node. If every node is affected, check `kubeletDir`.",
+  live: (live) => live.drivers.flatMap((driver) => checkRegistration(driver, live)),
 });
 
 export const tooFewNodes = defineRule('too-few-nodes', 'status', {
-    why: 'A controller has more replicas than there are nodes for it, so some never run. It is a warning when the replicas can share a node.',
-    fix: 'Lower the replicas, add nodes, or loosen the selector, affinity or tolerations.',
-    live: (live) =>
-      [...live.workloads.keys()].flatMap<Observation | Unchecked>((release) => checkReplicas(release, live)),
+  why: 'A controller has more replicas than there are nodes for it, so some never run. It is a warning when the replicas can share a node.',
+  fix: 'Lower the replicas, add nodes, or loosen the selector, affinity or tolerations.',
+  live: (live) =>
+    [...live.workloads.keys()].flatMap<Observation | Unchecked>((release) => checkReplicas(release, live)),
 });

@@ -58,43 +58,43 @@ const PUSH_IT =
   'Push it, and let Argo CD sync. On a new cluster, apply the root Application; `stowage apply` does that for a generated one.';
 
 export const missingObject = defineRule('missing-object', 'status', {
-    why: 'An Application or a class of the repository is not in the cluster.',
-    fix: PUSH_IT,
-    live: ({ applications, classes }) =>
-      [...applications, ...classes]
-        .filter(({ state }) => state === 'missing')
-        .map(({ subject, kind, name }) => ({
-          subject,
-          message: `The cluster has no ${kind} ${name}.`,
-          hint: PUSH_IT,
-        })),
+  why: 'An Application or a class of the repository is not in the cluster.',
+  fix: PUSH_IT,
+  live: ({ applications, classes }) =>
+    [...applications, ...classes]
+      .filter(({ state }) => state === 'missing')
+      .map(({ subject, kind, name }) => ({
+        subject,
+        message: `The cluster has no ${kind} ${name}.`,
+        hint: PUSH_IT,
+      })),
 });
 
 export const leftOverClass = defineRule('left-over-class', 'status', {
-    severity: 'info',
-    why: 'A class with `Prune=false` stays in the cluster after it has left the repository, and still takes claims.',
-    fix: 'Delete it by hand once nothing uses it.',
-    live: ({ classes }) =>
-      classes
-        .filter(({ state }) => state === 'left over')
-        .map(({ subject, kind, name }) => ({
-          subject,
-          message: `${kind} ${name} has left the repository and is still in the cluster, where it can be used.`,
-          hint: 'Argo CD never deletes it. Delete it by hand once nothing uses it.',
-        })),
+  severity: 'info',
+  why: 'A class with `Prune=false` stays in the cluster after it has left the repository, and still takes claims.',
+  fix: 'Delete it by hand once nothing uses it.',
+  live: ({ classes }) =>
+    classes
+      .filter(({ state }) => state === 'left over')
+      .map(({ subject, kind, name }) => ({
+        subject,
+        message: `${kind} ${name} has left the repository and is still in the cluster, where it can be used.`,
+        hint: 'Argo CD never deletes it. Delete it by hand once nothing uses it.',
+      })),
 });
 
 export const drifted = defineRule('drifted', 'status', {
-    why: 'An Application or a class in the cluster is not what the repository says.',
-    fix: 'Push or pull, or undo the change in the cluster. To change an immutable field, a class must be made again, which `recreate: true` does in a cluster file.',
-    live: ({ applications, classes }) => [
-      ...applications.filter(({ state }) => state === 'drifted').map(applicationDrift),
-      ...classes.filter(({ state }) => state === 'drifted').map(classDrift),
-    ],
+  why: 'An Application or a class in the cluster is not what the repository says.',
+  fix: 'Push or pull, or undo the change in the cluster. To change an immutable field, a class must be made again, which `recreate: true` does in a cluster file.',
+  live: ({ applications, classes }) => [
+    ...applications.filter(({ state }) => state === 'drifted').map(applicationDrift),
+    ...classes.filter(({ state }) => state === 'drifted').map(classDrift),
+  ],
 });
 
 export const unhealthyApplication = defineRule('unhealthy-application', 'status', {
-    why: 'The Application is not Synced and Healthy for its present spec. It is a warning while one without automated sync waits for somebody to sync it.',
-    fix: "The finding has Argo CD's message.",
-    live: unhealthyApplications,
+  why: 'The Application is not Synced and Healthy for its present spec. It is a warning while one without automated sync waits for somebody to sync it.',
+  fix: "The finding has Argo CD's message.",
+  live: unhealthyApplications,
 });

@@ -23,56 +23,54 @@ const PUT_CLASS_BACK = 'Put the class back until the data has moved. A volume ca
 const DESCRIBE_CLAIM = '`kubectl describe pvc` shows what the provisioner says.';
 
 export const orphanedVolumes = defineRule('orphaned-volumes', 'status', {
-    severity: 'warning',
-    why: 'Volumes name a class that has left the repository. Without the class they cannot be expanded, and some provisioners cannot delete them.',
-    fix: PUT_CLASS_BACK,
-    live(cluster) {
-      const { desired, volumes } = cluster;
-      if (volumes === undefined) return [];
-      if (!cluster.areClassesListed)
-        return [
-          unchecked(liveSubject(desired), 'Volumes of removed classes: the classes may not be listed.'),
-        ];
-      const provisioners = desired.storageClasses.map(({ provisioner }) => provisioner);
-      // Hand-made volumes often name a class that never existed, only to be matched with their claims.
-      const hadClass = (volume: Volume): boolean =>
-        volume.provisionedBy !== undefined || provisioners.includes(volume.csiDriver);
-      return [...groupBy(volumes, ({ className }) => className)].flatMap(([name, ofClass]) => {
-        const state = findStorageClass(cluster, name)?.state;
-        const isGone = name !== '' && state === undefined && ofClass.some(hadClass);
-        if (!isGone && state !== 'left over') return [];
-        const where = isGone ? 'is neither in the repository nor in the cluster' : 'has left the repository';
-        const bound = ofClass.filter(({ phase }) => phase === 'Bound').length;
-        const message = `StorageClass ${name} ${where}, and still has ${count(ofClass.length, 'volume')} (${bound} bound): ${listed(ofClass.map((volume) => volume.name))}.`;
-        return { subject: liveSubject(desired, `StorageClass/${name}`), message, hint: PUT_CLASS_BACK };
-      });
-    },
+  severity: 'warning',
+  why: 'Volumes name a class that has left the repository. Without the class they cannot be expanded, and some provisioners cannot delete them.',
+  fix: PUT_CLASS_BACK,
+  live(cluster) {
+    const { desired, volumes } = cluster;
+    if (volumes === undefined) return [];
+    if (!cluster.areClassesListed)
+      return [unchecked(liveSubject(desired), 'Volumes of removed classes: the classes may not be listed.')];
+    const provisioners = desired.storageClasses.map(({ provisioner }) => provisioner);
+    // Hand-made volumes often name a class that never existed, only to be matched with their claims.
+    const hadClass = (volume: Volume): boolean =>
+      volume.provisionedBy !== undefined || provisioners.includes(volume.csiDriver);
+    return [...groupBy(volumes, ({ className }) => className)].flatMap(([name, ofClass]) => {
+      const state = findStorageClass(cluster, name)?.state;
+      const isGone = name !== '' && state === undefined && ofClass.some(hadClass);
+      if (!isGone && state !== 'left over') return [];
+      const where = isGone ? 'is neither in the repository nor in the cluster' : 'has left the repository';
+      const bound = ofClass.filter(({ phase }) => phase === 'Bound').length;
+      const message = `StorageClass ${name} ${where}, and still has ${count(ofClass.length, 'volume')} (${bound} bound): ${listed(ofClass.map((volume) => volume.name))}.`;
+      return { subject: liveSubject(desired, `StorageClass/${name}`), message, hint: PUT_CLASS_BACK };
+    });
+  },
 });
 
 export const pendingClaims = defineRule('pending-claims', 'status', {
-    severity: 'warning',
-    why: 'Claims have no volume, so their pods cannot start. Those that only wait for a first pod do not count.',
-    fix: DESCRIBE_CLAIM,
-    live(cluster) {
-      const { desired, claims, areClassesListed } = cluster;
-      const pending = claims.filter(({ phase }) => phase === 'Pending');
-      return [...groupBy(pending, ({ className }) => className)].flatMap(([name, ofClass]) => {
-        const { subject = liveSubject(desired, name ? `StorageClass/${name}` : undefined), live } =
-          findStorageClass(cluster, name) ?? {};
-        const mayWaitForPod = !areClassesListed || live?.object.volumeBindingMode === 'WaitForFirstConsumer';
-        const stuck = ofClass.filter((claim) => claim.selectedNode || claim.volumeName || !mayWaitForPod);
-        const unknown =
-          !areClassesListed && stuck.length < ofClass.length ? [unchecked(subject, MAY_WAIT)] : [];
-        if (stuck.length === 0) return unknown;
-        const missingClass = areClassesListed && !live ? ' for a class that the cluster lacks' : '';
-        const message = `${count(stuck.length, 'claim is', 'claims are')} pending${name ? missingClass : ' without a class'}: ${listed(stuck.map((claim) => claim.name))}.`;
-        return [...unknown, { subject, message, hint: DESCRIBE_CLAIM }];
-      });
-    },
+  severity: 'warning',
+  why: 'Claims have no volume, so their pods cannot start. Those that only wait for a first pod do not count.',
+  fix: DESCRIBE_CLAIM,
+  live(cluster) {
+    const { desired, claims, areClassesListed } = cluster;
+    const pending = claims.filter(({ phase }) => phase === 'Pending');
+    return [...groupBy(pending, ({ className }) => className)].flatMap(([name, ofClass]) => {
+      const { subject = liveSubject(desired, name ? `StorageClass/${name}` : undefined), live } =
+        findStorageClass(cluster, name) ?? {};
+      const mayWaitForPod = !areClassesListed || live?.object.volumeBindingMode === 'WaitForFirstConsumer';
+      const stuck = ofClass.filter((claim) => claim.selectedNode || claim.volumeName || !mayWaitForPod);
+      const unknown =
+        !areClassesListed && stuck.length < ofClass.length ? [unchecked(subject, MAY_WAIT)] : [];
+      if (stuck.length === 0) return unknown;
+      const missingClass = areClassesListed && !live ? ' for a class that the cluster lacks' : '';
+      const message = `${count(stuck.length, 'claim is', 'claims are')} pending${name ? missingClass : ' without a class'}: ${listed(stuck.map((claim) => claim.name))}.`;
+      return [...unknown, { subject, message, hint: DESCRIBE_CLAIM }];
+    });
+  },
 });
 
 export const missingSecret = defineRule('missing-secret', 'status', {
-    why: 'A driver or a class refers to a Secret or a key that is not there. The pod does not start, or mounts fail.',
-    fix: 'Create the Secret, or correct the reference.',
-    live: ({ secrets }) => secrets.flatMap(brokenReferences),
+  why: 'A driver or a class refers to a Secret or a key that is not there. The pod does not start, or mounts fail.',
+  fix: 'Create the Secret, or correct the reference.',
+  live: ({ secrets }) => secrets.flatMap(brokenReferences),
 });

@@ -33,24 +33,24 @@ function withHealthSetting(desired: Cluster, message: string): Observation {
 const UNBOUNDED = 'return { status = health.status, message = health.message }';
 
 export const wavesDoNotWait = defineRule('waves-do-not-wait', 'status', {
-    severity: 'warning',
-    why: 'Argo CD has no health check for Applications unless it is given one, so `dependsOn` orders only their creation.',
-    fix: 'Add the setting in the finding to the ConfigMap `argocd-cm`.',
-    live: ({ desired, healthCheck }) => {
-      if (healthCheck === undefined || healthCheck.isSet) return [];
-      const message =
-        'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
-      return [withHealthSetting(desired, message)];
-    },
+  severity: 'warning',
+  why: 'Argo CD has no health check for Applications unless it is given one, so `dependsOn` orders only their creation.',
+  fix: 'Add the setting in the finding to the ConfigMap `argocd-cm`.',
+  live: ({ desired, healthCheck }) => {
+    if (healthCheck === undefined || healthCheck.isSet) return [];
+    const message =
+      'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
+    return [withHealthSetting(desired, message)];
+  },
 });
 
 export const wavesHoldFixes = defineRule('waves-hold-fixes', 'status', {
-    severity: 'warning',
-    why: 'The health check for Applications has no time limit. While the root waits for an unhealthy child it syncs nothing newer, not even the revert.',
-    fix: 'Replace the setting in `argocd-cm` with the one in the finding.',
-    live: ({ desired, healthCheck }) => {
-      const message =
-        "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
-      return healthCheck?.script.includes(UNBOUNDED) ? [withHealthSetting(desired, message)] : [];
-    },
+  severity: 'warning',
+  why: 'The health check for Applications has no time limit. While the root waits for an unhealthy child it syncs nothing newer, not even the revert.',
+  fix: 'Replace the setting in `argocd-cm` with the one in the finding.',
+  live: ({ desired, healthCheck }) => {
+    const message =
+      "Argo CD's health check for Applications waits without end, so one unhealthy child keeps the root from syncing its fix.";
+    return healthCheck?.script.includes(UNBOUNDED) ? [withHealthSetting(desired, message)] : [];
+  },
 });

@@ -3,18 +3,15 @@ import type { Detail } from '../../../core/finding';
 import { RANDOM_POD_NAME } from '../../../core/kubernetes/launch';
 import { below, describePlace, isPersistent, type StorePath } from '../../../core/kubernetes/mounts';
 import type { Cluster } from '../../../core/model/cluster';
+import type { Comparison } from '../../../core/model/comparison';
 import { isWorkload, type WorkloadResource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { containerChangesOf } from '../containers/changes';
-import {
-  dataMountsOf,
-  instancesOf,
-  isInit,
-  likelyDataOf,
-  type DataFolder,
-  type Instance,
-} from '../containers/instance';
-import { pathsNamed } from './settings';
+import { dataMountsOf, instancesOf, isInit, likelyDataOf, type Instance } from '../containers/instance';
+import { pathsNamed } from './moved-mounts';
+
+/** Following a hint replaces the pod, and with it goes all that is not on a volume. */
+const COPY_FIRST = 'If the pod already runs, copy its data out first.';
 
 /** A claim of the pod that no container mounts. */
 function unmountedClaim({ workload, volumes }: Instance): StorePath | undefined {
@@ -32,9 +29,10 @@ function mayBeConfigured({ launch }: Instance): boolean {
 }
 
 /** Finds a program that has a volume and keeps its data elsewhere. Without any volume, its data is meant to be temporary. */
-function offVolume(instance: Instance, folder: DataFolder): Detail | undefined {
+function offVolume(instance: Instance): Detail | undefined {
   const { workload, program, launch, folders } = instance;
-  if (isPersistent(folder.place)) return undefined;
+  const [folder] = folders;
+  if (!folder || isPersistent(folder.place)) return undefined;
   const stray = likelyDataOf(instance).find(({ mountPath }) =>
     folders.every(
       ({ path, place }) => place?.mountPath !== mountPath && below(path, mountPath) === undefined,
@@ -49,16 +47,13 @@ function offVolume(instance: Instance, folder: DataFolder): Detail | undefined {
   const where = stray ? `at ${stray.mountPath}` : 'nowhere';
   const { imageVolume = '', path } = folder;
   const rightPath = imageVolume && below(imageVolume, path) !== undefined ? imageVolume : path;
+  const hidden = isHidden
+    ? ` The image has a volume of its own at ${imageVolume}, which hides that mount.`
+    : '';
   return {
     severity: isSure ? 'error' : 'warning',
-    message: [
-      `In ${workload.target}, ${program?.name} keeps its data in ${folder.path}, but ${describePlace(volume)} is mounted ${where}.`,
-      ...(isHidden
-        ? [`The image has a volume of its own at ${folder.imageVolume}, which hides that mount.`]
-        : []),
-      `${isSure ? 'All' : 'Unless a setting that Git does not show moves the folder, all'} that it writes is lost with each pod.`,
-    ].join(' '),
-    hint: `Mount the volume at ${rightPath}${folder.movedBy ? `, or point ${folder.movedBy} into it` : ''}. If the pod already runs, copy its data out first.`,
+    message: `In ${workload.target}, ${program?.name} keeps its data in ${path}, but ${describePlace(volume)} is mounted ${where}.${hidden} ${isSure ? 'All' : 'Unless a setting that Git does not show moves the folder, all'} that it writes is lost with each pod.`,
+    hint: `Mount the volume at ${rightPath}${folder.movedBy ? `, or point ${folder.movedBy} into it` : ''}. ${COPY_FIRST}`,
   };
 }
 
@@ -70,33 +65,32 @@ function refusedMount(instance: Instance): Detail | undefined {
   if (reason === undefined) return undefined;
   return {
     message: `In ${workload.target}, ${program?.name} does not keep its data on its volume. ${reason}`,
-    hint: 'Mount the volume where the image expects it.',
+    hint: `Mount the volume where the image expects it. ${COPY_FIRST}`,
   };
 }
 
-function randomNode({ workload, program, launch }: Instance, { place }: DataFolder): Detail | undefined {
+function randomNode({ workload, program, launch, folders }: Instance): Detail | undefined {
+  const place = folders[0]?.place;
   if (!isPersistent(place) || !program?.nodeName?.(launch).includes(RANDOM_POD_NAME)) return undefined;
   return {
     message: `In ${workload.target}, ${program.name} files its data under the name of its pod, and each new pod has another. Every one starts empty beside the old data in ${describePlace(place)}.`,
-    hint: 'Give the pod a hostname, or use a StatefulSet. If the pod already runs, export its data first.',
+    hint: 'Give the pod a hostname, or use a StatefulSet. If the pod already runs, copy its data out first, as an export.',
   };
 }
 
 function misplacedData(instance: Instance): Detail | undefined {
-  const [folder] = instance.folders;
-  if (!folder || isInit(instance)) return undefined;
-  return refusedMount(instance) ?? offVolume(instance, folder) ?? randomNode(instance, folder);
+  if (instance.folders.length === 0 || isInit(instance)) return undefined;
+  return refusedMount(instance) ?? offVolume(instance) ?? randomNode(instance);
 }
 
 function unmountedTemplate(instance: Instance | undefined): Detail | undefined {
   const claim = instance?.workload.kind === 'StatefulSet' ? unmountedClaim(instance) : undefined;
-  return (
-    claim && {
-      severity: 'warning',
-      message: `No container of ${instance?.workload.target} mounts ${claim.store.label}. Whatever was meant to be kept there is lost with each pod.`,
-      hint: 'Mount the claim where the program keeps its data.',
-    }
-  );
+  if (!claim) return undefined;
+  return {
+    severity: 'warning',
+    message: `No container of ${instance?.workload.target} mounts ${claim.store.label}. Whatever was meant to be kept there is lost with each pod.`,
+    hint: `Mount the claim where the program keeps its data. ${COPY_FIRST}`,
+  };
 }
 
 function observe(workload: WorkloadResource, cluster: Cluster): Observation[] {
@@ -105,30 +99,28 @@ function observe(workload: WorkloadResource, cluster: Cluster): Observation[] {
   return detail ? [{ ...detail, subject: workload }] : [];
 }
 
+function unmountedAfter(workload: WorkloadResource, comparison: Comparison): Observation | [] {
+  const [observation] = observe(workload, comparison.after);
+  if (!observation) return [];
+  const changes = containerChangesOf(comparison).filter(({ after }) => after.workload === workload);
+  const oldWorkload = changes[0]?.before.workload;
+  if (oldWorkload && observe(oldWorkload, comparison.before).length > 0) {
+    const message = `${observation.message} This change replaces the pods.`;
+    return sameData(oldWorkload.pod, workload.pod) ? [] : { ...observation, severity: 'warning', message };
+  }
+  const hadData = changes.some(({ before }) =>
+    before.folders[0] ? isPersistent(before.folders[0].place) : likelyDataOf(before).length > 0,
+  );
+  const supersededBy = hadData ? ['mount-changed', 'version-step', 'backend-changed'] : [];
+  return { ...observation, supersededBy };
+}
+
 export const dataNotMounted = defineRule('data-not-mounted', 'check', {
   why: 'A known program has a volume, but keeps its data beside it or under a name that changes with each pod. Where a setting that Git does not show may move the folder, it is a warning. In `diff` it is also a warning for a workload that was like this before and now gets new pods.',
-  fix: "Mount the volume at the image's data folder, or point that folder into the volume.",
+  fix: `Mount the volume at the image's data folder, or point that folder into the volume. ${COPY_FIRST}`,
   cluster: (cluster) => cluster.workloads.flatMap((workload) => observe(workload, cluster)),
   change: (comparison) =>
-    comparison.objects.flatMap(({ after }) => {
-      const [observation] = after && isWorkload(after) ? observe(after, comparison.after) : [];
-      if (!observation) return [];
-      const changes = containerChangesOf(comparison).filter((change) => change.after.workload === after);
-      const [first] = changes;
-      if (!first) return observation;
-      if (observe(first.before.workload, comparison.before).length > 0)
-        return sameData(first.before.workload.pod, first.after.workload.pod)
-          ? []
-          : {
-              ...observation,
-              severity: 'warning',
-              message: `${observation.message} This change replaces the pods.`,
-            };
-      const hadData = changes.some(({ before }) =>
-        before.folders[0] ? isPersistent(before.folders[0].place) : likelyDataOf(before).length > 0,
-      );
-      return hadData
-        ? { ...observation, supersededBy: ['mount-changed', 'version-step', 'backend-changed'] }
-        : observation;
-    }),
+    comparison.objects.flatMap(({ after }) =>
+      after && isWorkload(after) ? unmountedAfter(after, comparison) : [],
+    ),
 });

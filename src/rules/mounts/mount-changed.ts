@@ -10,12 +10,16 @@ import {
 } from '../../../core/kubernetes/mounts';
 import type { PodSpec } from '../../../core/kubernetes/workload';
 import type { Comparison } from '../../../core/model/comparison';
+import type { Resource } from '../../../core/model/resource';
 import { defineRule, type FindingReference, type Risk } from '../../../core/model/rule';
 import { containerChangesOf, type ContainerChange } from '../containers/changes';
 import { dataMountsOf, finderOf, isDisposable, isInit, isJob, type Instance } from '../containers/instance';
 import { lastingVolumes } from '../data/backend-changed';
 import { goesWithItsDriver } from '../data/data-at-risk';
 import { movedMountsOf, type MovedMount } from './moved-mounts';
+
+/** `volume` is missing where the risk is to the whole workload. */
+type WorkloadRisk = Risk & { readonly subject: Resource; readonly volume?: string };
 
 const HOSTNAME = 'kubernetes.io/hostname';
 
@@ -30,7 +34,7 @@ function nodeOf({ nodeName, nodeSelector, affinity }: PodSpec): string | undefin
 }
 
 /** A host path does not follow its pod to another node. */
-function movedNode({ before, after }: ContainerChange): Risk[] {
+function movedNode({ before, after }: ContainerChange): WorkloadRisk | [] {
   const [oldNode, newNode] = [before, after].map(({ workload }) => nodeOf(workload.pod));
   const place = dataMountsOf(before).find(
     (mount) => mount.store.type === 'host' && !isDisposable(mount) && pathTo(after.mounts, mount),
@@ -38,15 +42,13 @@ function movedNode({ before, after }: ContainerChange): Risk[] {
   const { workload } = after;
   if (!oldNode || oldNode === newNode || !place || isJob(workload) || workload.kind === 'DaemonSet')
     return [];
-  return [
-    {
-      subject: workload,
-      states: [oldNode, newNode, place.path],
-      severity: newNode ? 'error' : 'warning',
-      message: `${workload.target} has its data in ${describePlace(place)} ${oldNode}, and ${newNode ? `moves to ${newNode}` : 'may now run on any other'}. Unless the nodes share that folder, the program starts there without the old data.`,
-      hint: 'Keep it on its node, or stop the workload and copy the folder over before the merge.',
-    },
-  ];
+  return {
+    subject: workload,
+    states: [oldNode, newNode, place.path],
+    severity: newNode ? 'error' : 'warning',
+    message: `${workload.target} has its data in ${describePlace(place)} ${oldNode}, and ${newNode ? `moves to ${newNode}` : 'may now run on any other'}. Unless the nodes share that folder, the program starts there without the old data.`,
+    hint: 'Keep it on its node, or stop the workload and copy the folder over before the merge.',
+  };
 }
 
 /** What a mount stands for, as the manifest says it. */
@@ -115,7 +117,7 @@ function safeWay({ from, to, movedBy }: MovedMount, { after }: ContainerChange):
     : `Keep ${describePlace(from)} mounted where the program looks.`;
 }
 
-function movedMountRisk(moved: MovedMount, change: ContainerChange, comparison: Comparison): Risk {
+function movedMountRisk(moved: MovedMount, change: ContainerChange, comparison: Comparison): WorkloadRisk {
   const { path, from, to, isInferred } = moved;
   const { workload, container, program } = change.after;
   const mayBeHarmless = moved.mayBeHarmless ?? signOfHandover(moved, change, comparison);
@@ -125,6 +127,7 @@ function movedMountRisk(moved: MovedMount, change: ContainerChange, comparison: 
     : 'The program starts without the old data, and loses what it writes there with each pod.';
   return {
     subject: workload,
+    volume: `${from.store.label}/${from.volume}`,
     states: [stateOf(from, change.before), stateOf(to, change.after), path],
     supersededBy: supersedingFindings(moved, change, comparison),
     severity: mayBeHarmless ? 'warning' : 'error',
@@ -136,19 +139,17 @@ function movedMountRisk(moved: MovedMount, change: ContainerChange, comparison: 
   };
 }
 
-function renamedNode({ before, after }: ContainerChange): Risk[] {
+function renamedNode({ before, after }: ContainerChange): WorkloadRisk | [] {
   const [oldNode, newNode] = [before, after].map(({ program, launch }) => program?.nodeName?.(launch));
   const place = before.folders[0]?.place;
   if (!oldNode || !newNode || oldNode === newNode || oldNode.includes(RANDOM_POD_NAME)) return [];
   if (!isPersistent(place) || !isSamePlace(place, after.folders[0]?.place)) return [];
-  return [
-    {
-      subject: after.workload,
-      states: [oldNode, newNode],
-      message: `In ${after.workload.target}, the node name of ${after.program?.name} changes from ${oldNode} to ${newNode}. The data in ${describePlace(place)} is filed under the old name, so the node starts empty beside it.`,
-      hint: "Keep the node name, with the pod's hostname or the variable that sets it.",
-    },
-  ];
+  return {
+    subject: after.workload,
+    states: [oldNode, newNode],
+    message: `In ${after.workload.target}, the node name of ${after.program?.name} changes from ${oldNode} to ${newNode}. The data in ${describePlace(place)} is filed under the old name, so the node starts empty beside it.`,
+    hint: "Keep the node name, with the pod's hostname or the variable that sets it.",
+  };
 }
 
 export const mountChanged = defineRule('mount-changed', 'diff', {
@@ -157,23 +158,14 @@ export const mountChanged = defineRule('mount-changed', 'diff', {
   change: (comparison) => {
     const risks = containerChangesOf(comparison)
       .filter(({ before }) => !isInit(before))
-      .flatMap((change) => {
-        const { namespace, target } = change.after.workload;
-        return [
-          ...movedMountsOf(change).map((moved) => ({
-            key: [namespace, target, moved.from.store.label, moved.from.volume],
-            risk: movedMountRisk(moved, change, comparison),
-          })),
-          ...[...renamedNode(change), ...movedNode(change)].map((risk) => ({
-            key: [namespace, target],
-            risk,
-          })),
-        ];
-      });
+      .flatMap((change) => [
+        ...movedMountsOf(change).map((moved) => movedMountRisk(moved, change, comparison)),
+        ...[renamedNode(change), movedNode(change)].flat(),
+      ]);
     // Each volume of a workload gets one finding: one that stands by itself if there is any, and else the most severe.
     const rankOf = ({ supersededBy = [], severity }: Risk): number =>
       (supersededBy.length > 0 ? 2 : 0) + Number(severity === 'warning');
-    const ranked = risks.toSorted((a, b) => rankOf(a.risk) - rankOf(b.risk));
-    return unique(ranked, ({ key }) => key.join('/')).map(({ risk }) => risk);
+    const ranked = risks.toSorted((a, b) => rankOf(a) - rankOf(b));
+    return unique(ranked, ({ subject, volume }) => [subject.namespace, subject.target, volume].join('/'));
   },
 });

@@ -1,5 +1,7 @@
 import { sameData } from '../../../core/data';
+import type { Launch } from '../../../core/kubernetes/launch';
 import {
+  below,
   isPersistent,
   isSamePlace,
   isSameStore,
@@ -10,8 +12,29 @@ import {
 } from '../../../core/kubernetes/mounts';
 import type { ContainerChange } from '../containers/changes';
 import { dataMountsOf, isDisposable, isJob, type DataFolder } from '../containers/instance';
-import { imageStep, type RiskyStep } from '../versions/steps';
-import { dataSettingsOf, pathsNamed, settingsOf } from './settings';
+import { imageStep, type RiskyStep } from '../versions/version-step';
+
+/** The names by which an unknown program is told its data directory, such as `DATA_DIR`, `--data-path` or `--storage.tsdb.path`. */
+const DATA_SETTING =
+  /(^|[-_.])(data|db|database|storage([-_.]tsdb)?)[-_.]?(dir|directory|path|folder|root|home)$/i;
+
+function settingsOf({ variables, words, files }: Launch): string[] {
+  return [...variables.values(), ...words, ...files];
+}
+
+/** The paths in or below a folder that its variables, arguments and files name. */
+export function pathsNamed(launch: Launch, folder: string): string[] {
+  return settingsOf(launch)
+    .flatMap((text) => text.match(/(?<![\w./-])\/[\w./-]+/g) ?? [])
+    .map((path) => joinPath(path))
+    .filter((path) => below(folder, path) !== undefined);
+}
+
+/** The variables and options whose names say that they set the data directory. */
+function dataSettingsOf({ variables, words }: Launch): string[] {
+  const options = words.filter((word) => word.startsWith('-')).map((word) => word.replace(/=.*/, ''));
+  return [...variables.keys(), ...options].filter((name) => DATA_SETTING.test(name));
+}
 
 /** A container looks for its data at `path`. The data is in `from`, but after the change the path leads to `to`. */
 export interface MovedMount {

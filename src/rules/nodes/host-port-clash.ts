@@ -22,7 +22,7 @@ function valueSetting(ports: readonly string[], { renderedBy }: Resource): Path 
   return ['values', ...(findPath(renderedBy?.values, (scalar) => ports.includes(String(scalar))) ?? [])];
 }
 
-function replicaClash(workload: WorkloadResource): Observation[] {
+function replicaClash(workload: WorkloadResource): Observation | [] {
   const { pod, replicas, owner } = workload;
   const ports = hostPortsOf(workload);
   const isKeptApart =
@@ -34,17 +34,15 @@ function replicaClash(workload: WorkloadResource): Observation[] {
       : 'If they listen on a port, two on one host will clash.';
   const driver = driverOf(workload.renderedBy);
   const hasProp = driver?.type === owner?.component?.type && driver?.props.controllerReplicas !== undefined;
-  return [
-    {
-      subject: workload,
-      at: ['values'],
-      severity: ports.length > 0 ? 'error' : 'warning',
-      message: `${replicas} replicas run on the host network with nothing to keep them apart. ${consequence}`,
-      hint: hasProp
-        ? 'Set controllerReplicas, which adds anti-affinity.'
-        : 'Add required pod anti-affinity by kubernetes.io/hostname, or run one replica.',
-    },
-  ];
+  return {
+    subject: workload,
+    at: ['values'],
+    severity: ports.length > 0 ? 'error' : 'warning',
+    message: `${replicas} replicas run on the host network with nothing to keep them apart. ${consequence}`,
+    hint: hasProp
+      ? 'Set controllerReplicas, which adds anti-affinity.'
+      : 'Add required pod anti-affinity by kubernetes.io/hostname, or run one replica.',
+  };
 }
 
 /** A probe may go to a sidecar's port, so within a pod only what containers are told to listen on counts. */
@@ -57,7 +55,7 @@ function containerClash(subject: WorkloadResource): Observation[] {
   return [{ subject, at: valueSetting([String(port)], subject), message, hint: MOVE }];
 }
 
-function pairClash(first: WorkloadResource, second: WorkloadResource): Observation[] {
+function pairClash(first: WorkloadResource, second: WorkloadResource): Observation | [] {
   const taken = new Map(hostPortsOf(first).map(({ port, isDeclared }) => [port, isDeclared]));
   const shared = hostPortsOf(second).filter(({ port }) => taken.has(port));
   // Where both declare a port the scheduler finds another host, unless a DaemonSet has them all.
@@ -68,15 +66,13 @@ function pairClash(first: WorkloadResource, second: WorkloadResource): Observati
   const [left, right] = [poolLabels(first), poolLabels(second)];
   const mayBeDisjoint = left.some((key) => !right.includes(key)) && right.some((key) => !left.includes(key));
   const numbers = shared.map(({ port }) => port.replace(/\/.*/, ''));
-  return [
-    {
-      subject: second,
-      at: valueSetting(numbers, second),
-      severity: mayBeDisjoint ? 'warning' : 'error',
-      message: `${first.target} and ${second.target} can run on one host, and both need its port ${list(shared)}.`,
-      hint: MOVE,
-    },
-  ];
+  return {
+    subject: second,
+    at: valueSetting(numbers, second),
+    severity: mayBeDisjoint ? 'warning' : 'error',
+    message: `${first.target} and ${second.target} can run on one host, and both need its port ${list(shared)}.`,
+    hint: MOVE,
+  };
 }
 
 export const hostPortClash = defineRule('host-port-clash', 'check', {

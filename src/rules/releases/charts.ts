@@ -1,9 +1,12 @@
 import { normalizeRepo } from '../../../core/argocd/project';
+import { inBoth, type Pair } from '../../../core/fate/transition';
+import type { Comparison } from '../../../core/model/comparison';
+import type { Release } from '../../../core/model/release';
 import { defineRule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
-import { compareVersions, isPinned, majorOf } from '../../../core/versions';
-import { changedProperty, versionSteps } from '../drivers/release-changes';
+import { isBefore, isCommit, isPinned, majorOf } from '../../../core/versions';
+import { changedProperty } from '../drivers/release-changes';
 import { isStorageRelease } from '../drivers/setups';
 
 export const floatingVersion = defineRule('floating-version', 'synth', {
@@ -20,66 +23,70 @@ export const floatingVersion = defineRule('floating-version', 'synth', {
     }),
 });
 
+/** The releases that keep their chart. Those at a commit are left out, since commits have no order. */
+function orderedReleases({ releases }: Comparison): Required<Pair<Release>>[] {
+  return inBoth(releases).filter(
+    ({ before, after }) =>
+      before.chartName === after.chartName && !isCommit(before.revision) && !isCommit(after.revision),
+  );
+}
+
 export const downgrade = defineRule('downgrade', 'diff', {
-    severity: 'warning',
-    why: 'An older driver may not read what the newer one wrote.',
-    fix: "Read the driver's release notes.",
-    change: (comparison) =>
-      versionSteps(comparison)
-        .filter(({ states }) => compareVersions(...states) > 0)
-        .map((step) => ({
-          ...step,
-          message: `${step.subject.chartName} goes back from ${step.states.join(' to ')}, which may not read what the newer one wrote.`,
-          hint: 'Read its release notes.',
-        })),
+  severity: 'warning',
+  why: 'An older driver may not read what the newer one wrote.',
+  fix: "Read the driver's release notes.",
+  change: (comparison) =>
+    orderedReleases(comparison).flatMap(({ before: { revision: from }, after: subject }) => {
+      const { chartName, revision: to } = subject;
+      if (!isBefore(to, from)) return [];
+      const message = `${chartName} goes back from ${from} to ${to}, which may not read what the newer one wrote.`;
+      return { subject, states: [from, to], at: ['version'], message, hint: 'Read its release notes.' };
+    }),
 });
 
 export const majorUpgrade = defineRule('major-upgrade', 'diff', {
-    severity: 'warning',
-    why: 'A major version may need steps of its own.',
-    fix: "Read the chart's upgrade notes.",
-    change: (comparison) =>
-      versionSteps(comparison)
-        .filter(({ states: [from, to] }) => majorOf(to) > majorOf(from))
-        .map((step) => ({
-          ...step,
-          message: `${step.subject.chartName} goes from ${step.states.join(' to ')}, a new major version.`,
-          hint: 'Read its upgrade notes.',
-        })),
+  severity: 'warning',
+  why: 'A major version may need steps of its own.',
+  fix: "Read the chart's upgrade notes.",
+  change: (comparison) =>
+    orderedReleases(comparison).flatMap(({ before: { revision: from }, after: subject }) => {
+      const { chartName, revision: to } = subject;
+
+      const message = `${chartName} goes from ${from} to ${to}, a new major version.`;
+      const risk = { subject, states: [from, to], at: ['version'], message, hint: 'Read its upgrade notes.' };
+      return majorOf(to) > majorOf(from) ? risk : [];
+    }),
 });
 
 export const sourceChanged = defineRule('source-changed', 'diff', {
-    severity: 'warning',
-    why: 'Another repository may serve other content under the same version, and Argo CD may need credentials for it.',
-    fix: 'Read the rendered changes, and run `stowage lock`.',
-    change: (comparison) =>
-      changedProperty(comparison, {
-        name: 'chart',
-        of: ({ address: { repo, chart, path } }) =>
-          `${withoutUrlCredentials(normalizeRepo(withoutTrailingSlash(repo)))} ${chart ?? path}`,
-        at: ['source'],
-        effect: 'The same version may be other content there.',
-        hint: 'Make sure that Argo CD can read it, and run `stowage lock`.',
-      }),
+  severity: 'warning',
+  why: 'Another repository may serve other content under the same version, and Argo CD may need credentials for it.',
+  fix: 'Read the rendered changes, and run `stowage lock`.',
+  change: (comparison) =>
+    changedProperty(comparison, {
+      name: 'chart',
+      of: ({ address: { repo, chart, path } }) =>
+        `${withoutUrlCredentials(normalizeRepo(withoutTrailingSlash(repo)))} ${chart ?? path}`,
+      at: ['source'],
+      effect: 'The same version may be other content there.',
+      hint: 'Make sure that Argo CD can read it, and run `stowage lock`.',
+    }),
 });
 
 export const releaseRenamed = defineRule('release-renamed', 'diff', {
-    why: "The release name is part of most objects' names and selectors. They are replaced, or the sync fails.",
-    fix: 'Keep the old name with `releaseName`.',
-    change: (comparison) =>
-      changedProperty(comparison, {
-        name: 'release name',
-        of: ({ releaseName }) => releaseName,
-        at: ['releaseName'],
-        effect:
-          'Objects named after it give way to new ones, and where it is in a selector the sync will fail.',
-        hint: 'Keep the old name with releaseName.',
-      }).map((risk) => {
-        // For a chart that is no driver, the findings about its renamed objects show what is lost.
-        const { isComplete, releases } = comparison.after;
-        const isDriver = releases.some(
-          (release) => release === risk.subject && isStorageRelease(release, comparison.after),
-        );
-        return isComplete || isDriver ? risk : { ...risk, severity: 'warning' };
-      }),
+  why: "The release name is part of most objects' names and selectors. They are replaced, or the sync fails.",
+  fix: 'Keep the old name with `releaseName`.',
+  change: (comparison) =>
+    changedProperty(comparison, {
+      name: 'release name',
+      of: ({ releaseName }) => releaseName,
+      at: ['releaseName'],
+      effect:
+        'Objects named after it give way to new ones, and where it is in a selector the sync will fail.',
+      hint: 'Keep the old name with releaseName.',
+    }).map((risk) => {
+      // For a chart that is no driver, the findings about its renamed objects show what is lost.
+      const mayBeDriver = comparison.after.isComplete || isStorageRelease(risk.subject, comparison.after);
+      return mayBeDriver ? risk : { ...risk, severity: 'warning' };
+    }),
 });

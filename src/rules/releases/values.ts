@@ -7,8 +7,8 @@ import {
   isMap,
   mergeValues,
   valueAt,
+  type Path,
 } from '../../../core/data';
-import type { Path } from '../../../core/data';
 import { unchecked, type Detail, type Unchecked } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import type { Release, RenderedRelease } from '../../../core/model/release';
@@ -41,16 +41,16 @@ function exponentNumbers({ release, keys, exponents }: RenderedRelease): Observa
   });
 }
 
-function describeNull(subject: Release, values: unknown, effect: string, hint: string): Observation[] {
+function firstNull(subject: Release, values: unknown, effect: string, hint: string): Observation | [] {
   const path = findPath(values, (scalar) => scalar === null);
   if (!path) return [];
-  return [{ subject, at: ['values', ...path], message: `${formatPath(path)} is null, ${effect}`, hint }];
+  return { subject, at: ['values', ...path], message: `${formatPath(path)} is null, ${effect}`, hint };
 }
 
 /** The generator tells why it writes these values as a string, since a cluster file has no say in that. */
-export function nullsWrittenAsText(release: Release): Observation[] {
+export function nullsWrittenAsText(release: Release): Observation | [] {
   const effect = 'so the values go out as a helm.values string instead of valuesObject.';
-  return describeNull(
+  return firstNull(
     release,
     release.values,
     effect,
@@ -58,10 +58,10 @@ export function nullsWrittenAsText(release: Release): Observation[] {
   );
 }
 
-function nullsInValuesObject(release: Release): Observation[] {
+function nullsInValuesObject(release: Release): Observation | [] {
   const effect = 'and a client-side apply strips nulls from valuesObject.';
   const hint = 'Apply the Application server-side, or move its values into the helm.values string.';
-  return describeNull(release, release.source.helm.valuesObject, effect, hint);
+  return firstNull(release, release.source.helm.valuesObject, effect, hint);
 }
 
 export const nullValues = defineRule('null-values', 'synth', {
@@ -132,17 +132,17 @@ function shadowedValues(subject: Release): Observation[] {
 }
 
 export const exponentNumber = defineRule('exponent-number', 'check', {
-    why: "Helm reads numbers in values as floats, and a template prints one of a million or more as `1e+06`. It is a warning when the number is one of the chart's defaults.",
-    fix: 'Quote the number.',
-    cluster: ({ rendered }) => rendered.flatMap(exponentNumbers),
+  why: "Helm reads numbers in values as floats, and a template prints one of a million or more as `1e+06`. It is a warning when the number is one of the chart's defaults.",
+  fix: 'Quote the number.',
+  cluster: ({ rendered }) => rendered.flatMap(exponentNumbers),
 });
 
 export const deadValue = defineRule('dead-value', 'check', {
-    why: "The chart renders the same when the value is removed and when it is changed, so the value does nothing. It is an error when the chart does not know the key, or for a driver's known pitfall. Otherwise, as for a key of a feature that is switched off, it is a warning.",
-    fix: 'Use the suggested key, switch the feature on, or remove the value.',
-    cluster: ({ rendered, releases }) => [
-      ...rendered.flatMap(probedValues),
-      ...rendered.flatMap(untriedValues),
-      ...releases.flatMap(shadowedValues),
-    ],
+  why: "The chart renders the same when the value is removed and when it is changed, so the value does nothing. It is an error when the chart does not know the key, or for a driver's known pitfall. Otherwise, as for a key of a feature that is switched off, it is a warning.",
+  fix: 'Use the suggested key, switch the feature on, or remove the value.',
+  cluster: ({ rendered, releases }) => [
+    ...rendered.flatMap(probedValues),
+    ...rendered.flatMap(untriedValues),
+    ...releases.flatMap(shadowedValues),
+  ],
 });

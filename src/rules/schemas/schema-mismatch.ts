@@ -9,7 +9,7 @@ import { groupKindOf } from '../../../core/kubernetes/object';
 import { schemaMismatches, type SchemaMismatch } from '../../../core/kubernetes/schema-mismatches';
 import type { Cluster } from '../../../core/model/cluster';
 import { isCrd, RANDOM, type Resource } from '../../../core/model/resource';
-import { defineRule, type Risk } from '../../../core/model/rule';
+import { defineRule, newlySeen, type Risk } from '../../../core/model/rule';
 
 interface Mismatch extends SchemaMismatch {
   readonly subject: Resource;
@@ -64,24 +64,25 @@ function isMutated({ object }: Resource, cluster: Cluster): boolean {
     );
 }
 
-function describe({ subject, crd, kind, path, description, hint }: Mismatch, cluster: Cluster): Risk {
-  const field = path.length > 0 ? `${formatPath(path)} of ${subject.target}` : subject.target;
-  const withEffect = (effect: string, severity?: Severity): Risk => {
-    const message = `${field} ${description}, according to the CRD ${crd.name}. ${effect}`;
-    return { subject, at: subject.renderedBy ? ['values'] : path, severity, message, hint };
-  };
-  if (kind === 'missing' && isMutated(subject, cluster))
-    return withEffect(
-      "The sync fails unless its operator's webhook fills it in, which Git cannot tell.",
-      'warning',
-    );
-  if (kind !== 'dropped')
-    return withEffect(
-      'The API server refuses such an object, so the sync fails and what it asks for does not happen.',
-    );
+function effectOf({ subject, kind, path }: Mismatch, cluster: Cluster): [Severity, string] {
   // Many CRDs leave out the fields of a template's metadata, and their operators do without.
   const severity = path.at(-2) === 'metadata' ? 'warning' : 'error';
-  return withEffect('The API server drops the field, so the operator acts as if it were not set.', severity);
+  if (kind === 'dropped')
+    return [severity, 'The API server drops the field, so the operator acts as if it were not set.'];
+  if (kind === 'missing' && isMutated(subject, cluster))
+    return ['warning', "The sync fails unless its operator's webhook fills it in, which Git cannot tell."];
+  const refusal =
+    'The API server refuses such an object, so the sync fails and what it asks for does not happen.';
+  return ['error', refusal];
+}
+
+function describe(mismatch: Mismatch, cluster: Cluster): Risk {
+  const { subject, crd, path, description, hint } = mismatch;
+  const field = path.length > 0 ? `${formatPath(path)} of ${subject.target}` : subject.target;
+  const [severity, effect] = effectOf(mismatch, cluster);
+  const message = `${field} ${description}, according to the CRD ${crd.name}. ${effect}`;
+  const at = subject.renderedBy ? ['values'] : path;
+  return { subject, states: statesOf(mismatch), at, severity, message, hint };
 }
 
 /** The indexes are left out, so a mismatch stays the same when its item moves in a list. */
@@ -98,11 +99,6 @@ export const schemaMismatch = defineRule('schema-mismatch', 'check', {
   why: "A custom resource does not fit the CRD that is rendered or written for the same cluster. The API server drops an unknown field, so a misspelt `storage` leaves the data without a volume. A missing field, a wrong type or value, a broken validation rule or a version that is not served fails the sync. `diff` reports what a change to either side brings. It is a warning where the operator's webhook may fill the field in.",
   fix: 'The finding names the field, and the nearest one that the CRD knows.',
   cluster: (cluster) => mismatchesIn(cluster).map((mismatch) => describe(mismatch, cluster)),
-  change({ before, after }) {
-    const mismatches = mismatchesIn(after);
-    const known = new Set(mismatches.length > 0 ? mismatchesIn(before).map(keyOf) : []);
-    return mismatches
-      .filter((mismatch) => !known.has(keyOf(mismatch)))
-      .map((mismatch) => ({ ...describe(mismatch, after), states: statesOf(mismatch) }));
-  },
+  change: (comparison) =>
+    newlySeen(comparison, mismatchesIn, keyOf).map((mismatch) => describe(mismatch, comparison.after)),
 });

@@ -1,4 +1,4 @@
-import { mapsAt, getOwn, sameData, textAt, unique, type Data } from '../../../core/data';
+import { getOwn, mapsAt, sameData, textAt, unique, type Data } from '../../../core/data';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { asSent } from '../../../core/fate/patching';
 import { needsMetBy } from '../../../core/kubernetes/needs';
@@ -7,8 +7,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { RANDOM, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
-import { isKey, purposeOf } from './names';
-import { encryptedWith, entriesOf, isBesideData, keepsData, readingsOf } from './uses';
+import { encryptedWith, entriesOf, isBesideData, isKey, keepsData, purposeOf, readingsOf } from './uses';
 
 /** The name of the Secret that an object is, or that a controller makes of it. */
 const secretOf = ({ kind, object }: Resource): string | undefined =>

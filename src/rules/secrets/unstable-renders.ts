@@ -6,8 +6,16 @@ import type { Cluster } from '../../../core/model/cluster';
 import { isWorkload, RANDOM, type Resource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { instancesOf, type Instance } from '../containers/instance';
-import { isKey, purposeOf } from './names';
-import { encryptedWith, entriesOf, isBesideData, keepsData, operatedUser, readingsOf } from './uses';
+import {
+  encryptedWith,
+  entriesOf,
+  isBesideData,
+  isKey,
+  keepsData,
+  operatedUser,
+  purposeOf,
+  readingsOf,
+} from './uses';
 
 /** A value that differs from render to render. */
 interface UnstableValue {
@@ -107,15 +115,15 @@ function unstableObjects(resources: readonly Resource[]): Observation[] {
 }
 
 export const unstableSecret = defineRule('unstable-secret', 'check', {
-    why: "A chart makes a database's password or an encryption key anew at every render, while the data keeps the first. Helm's `lookup` does not help, as it finds nothing under Argo CD. It is a warning where Git does not tell that the data depends on the value. `diff` reports this too.",
-    fix: "Bring a Secret of your own, through the chart's `existingSecret` or the like. Or list the Secret's `/data` under `ignoreDifferences`, with the sync option `RespectIgnoreDifferences=true`.",
-    cluster: unstableSecrets,
-    change: ({ after }) => unstableSecrets(after),
+  why: "A chart makes a database's password or an encryption key anew at every render, while the data keeps the first. Helm's `lookup` does not help, as it finds nothing under Argo CD. It is a warning where Git does not tell that the data depends on the value. `diff` reports this too.",
+  fix: "Bring a Secret of your own, through the chart's `existingSecret` or the like. Or list the Secret's `/data` under `ignoreDifferences`, with the sync option `RespectIgnoreDifferences=true`.",
+  cluster: unstableSecrets,
+  change: ({ after }) => unstableSecrets(after),
 });
 
 export const unstableName = defineRule('unstable-name', 'check', {
-    why: "An object's name, namespace or presence depends on the clock or on chance, or that of one with data on `$ARGOCD_APP_REVISION`. Argo CD renders a chart anew at least daily, prunes the old object and makes another: a claim then starts empty. `diff` reports this too.",
-    fix: "Set the name in the chart's values, or switch the object off and bring your own.",
-    cluster: ({ resources }) => unstableObjects(resources),
-    change: ({ after }) => unstableObjects(after.resources.filter((resource) => !after.isContext(resource))),
+  why: "An object's name, namespace or presence depends on the clock or on chance, or that of one with data on `$ARGOCD_APP_REVISION`. Argo CD renders a chart anew at least daily, prunes the old object and makes another: a claim then starts empty. `diff` reports this too.",
+  fix: "Set the name in the chart's values, or switch the object off and bring your own.",
+  cluster: ({ resources }) => unstableObjects(resources),
+  change: ({ after }) => unstableObjects(after.resources.filter((resource) => !after.isContext(resource))),
 });

@@ -1,3 +1,4 @@
+import { GUARDS } from '../../../core/advice';
 import { splitOptions, SYNC_OPTIONS } from '../../../core/argocd/names';
 import { ARGOCD_LABEL, INSTANCE_LABEL } from '../../../core/argocd/tracking';
 import { getOwn } from '../../../core/data';
@@ -6,7 +7,6 @@ import type { Resource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { isBefore } from '../../../core/versions';
-import { GUARDS } from '../data/data-at-risk';
 import { claimSetsOf, finderIn, reclaimOfClasses } from '../data/reclaim';
 
 /** The labels by which Argo CD may track objects. Its own chart sets the second. Empty if it tracks by annotation. */
