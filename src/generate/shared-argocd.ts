@@ -2,7 +2,7 @@ import { isLocal } from '../../core/argocd/names';
 import { finding, type Finding } from '../../core/finding';
 import { livesWithArgocd } from './files';
 import type { GeneratedCluster } from './generate';
-import { duplicateName } from '../rules/input/duplicate-name';
+import { duplicateName } from '../rules/input/names';
 
 /** Clusters with a remote destination share one Argo CD, where names and destinations must differ. */
 export class SharedArgocd {

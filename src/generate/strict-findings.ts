@@ -1,9 +1,8 @@
 import { finding, type Finding } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
-import { isApplication } from '../../core/model/resource';
 import type { Observation, Rule } from '../../core/model/rule';
 import { misspeltOptions, syncOption } from '../rules/argocd/ignored-settings';
-import { duplicateName, duplicateObjects, duplicateReleases } from '../rules/input/duplicate-name';
+import { duplicateName, duplicateObjects, duplicateReleases } from '../rules/input/names';
 import { literalSecret, secretsAnywhereIn, secretsInRelease } from '../rules/input/literal-secret';
 import { nullsWrittenAsText, nullValues } from '../rules/releases/values';
 import { isWrittenByUser, type GeneratedFile } from './files';
@@ -26,6 +25,6 @@ export function strictFindings(files: readonly GeneratedFile[], { releases }: Cl
       literalSecret,
       files.filter(isWrittenByUser).flatMap(({ resource }) => secretsAnywhereIn(resource)),
     ),
-    ...errors(syncOption, resources.filter(isApplication).flatMap(misspeltOptions)),
+    ...errors(syncOption, resources.flatMap(misspeltOptions)),
   ];
 }

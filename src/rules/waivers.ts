@@ -3,7 +3,7 @@ import { finding, type Finding, type Waiver } from '../../core/finding';
 import { isGlob, matchesGlob } from '../../core/glob';
 import type { Stage } from '../../core/model/rule';
 import { isWaivable, RULES, unknownRuleHint } from '.';
-import { invalidValue } from './input/invalid-value';
+import { invalidValue } from './input/fields';
 import { INPUT_RULES } from './tables/input';
 
 export interface Verdict {

@@ -1,4 +1,4 @@
-import { FIELDS } from '../../src/rules/input/unknown-key';
+import { FIELDS } from '../../src/rules/input/fields';
 import { argocdCrds, REAL_CRDS } from '../support/crds';
 import { describeWith } from '../support/tools';
 

@@ -1,11 +1,6 @@
 import type { Path } from '../../../core/data';
 import type { Detail } from '../../../core/finding';
-import {
-  isApplication,
-  isProject,
-  type ApplicationResource,
-  type Resource,
-} from '../../../core/model/resource';
+import { isApplication, isProject, type Resource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { nearest } from '../../../core/suggest';
 import { isBefore } from '../../../core/versions';
@@ -45,14 +40,16 @@ function describe(option: string): Detail {
   return { message, hint: meant ? `Did you mean ${meant}?` : 'Remove it.' };
 }
 
-const unknownOptions = ({ syncOptions }: ApplicationResource): string[] =>
-  syncOptions.filter((option) => !spellingsOf(nameOf(option)).includes(option));
+function unknownOptions(resource: Resource): string[] {
+  const options = isApplication(resource) ? resource.syncOptions : [];
+  return options.filter((option) => !spellingsOf(nameOf(option)).includes(option));
+}
 
-const observe = (subject: ApplicationResource, options: readonly string[]): Observation[] =>
+const observe = (subject: Resource, options: readonly string[]): Observation[] =>
   options.map((option) => ({ ...describe(option), subject, at: ['sync', 'options'], severity: 'warning' }));
 
-export const misspeltOptions = (application: ApplicationResource): Observation[] =>
-  observe(application, unknownOptions(application).filter(meantBy));
+export const misspeltOptions = (resource: Resource): Observation[] =>
+  observe(resource, unknownOptions(resource).filter(meantBy));
 
 const UPGRADE = 'Remove it, or upgrade Argo CD and raise `argocd.version`.';
 
@@ -73,8 +70,7 @@ function newerFields(resource: Resource): NewerField[] {
 export const syncOption = defineRule('sync-option', 'synth', {
   why: 'Argo CD accepts any text as a sync option and ignores what it does not know. That is a warning. In a cluster file, a misspelt option is an error, and so is one that conflicts with what Stowage generates.',
   fix: 'Use the suggested option, or remove it.',
-  cluster: ({ written }) =>
-    written.filter(isApplication).flatMap((application) => observe(application, unknownOptions(application))),
+  cluster: ({ written }) => written.flatMap((resource) => observe(resource, unknownOptions(resource))),
 });
 
 export const argocdVersion = defineRule('argocd-version', 'synth', {

@@ -47,11 +47,8 @@ function* malformedFields(
   const unquoted = unquotedFields(object).map(formatPath);
   if (unquoted.length > 0) {
     const message = `${target} has a number or a boolean where Kubernetes wants text: ${unquoted.join(', ')}.`;
-    yield {
-      subject,
-      message,
-      hint: 'Quote it. If a chart drops the quotes, put a second pair inside the first.',
-    };
+    const hint = 'Quote it. If a chart drops the quotes, put a second pair inside the first.';
+    yield { subject, message, hint };
   }
   const repeated = applyModeOf(subject).isServerSide ? unique(repeatedVariables(object)) : [];
   if (repeated.length > 0) {

@@ -6,8 +6,8 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Render } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
-import { nearest } from '../../../core/suggest';
 import * as read from '../../../core/read';
+import { nearest } from '../../../core/suggest';
 
 /** A provisioner without a CSIDriver gets its name from an argument, a variable or a configuration file. */
 function configuredWords(cluster: Cluster): string[] {
@@ -31,11 +31,9 @@ function hidesItsProvisioners(render: Render): boolean {
 function mayHaveUnseenProvisioners({ renders, releases, applications, isComplete }: Cluster): boolean {
   const isNotRendered = ({ object }: Resource): boolean =>
     !releases.some((release) => release.application.object === object);
-  return (
-    renders.some(hidesItsProvisioners) ||
-    (!isComplete && renders.length < releases.length) ||
-    (!isComplete && (releases.length === 0 || applications.some(isNotRendered)))
-  );
+  if (renders.some(hidesItsProvisioners)) return true;
+  if (isComplete) return false;
+  return releases.length === 0 || renders.length < releases.length || applications.some(isNotRendered);
 }
 
 export const missingProvisioner = defineRule('missing-provisioner', 'check', {

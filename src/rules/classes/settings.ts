@@ -8,18 +8,13 @@ export const expansionUnsupported = defineRule('expansion-unsupported', 'synth',
   why: 'The provisioner cannot expand volumes. A resize is accepted and then hangs.',
   fix: 'Remove `allowVolumeExpansion`.',
   cluster: (cluster) =>
-    cluster.storageClasses
-      .filter(
-        (storageClass) =>
-          storageClass.allowVolumeExpansion &&
-          driverBehind(storageClass, cluster).driver?.classes?.canExpand === false,
-      )
-      .map((subject) => ({
-        subject,
-        at: ['allowVolumeExpansion'],
-        message: `${subject.provisioner} cannot expand volumes: a resize is accepted and then hangs.`,
-        hint: `Set allowVolumeExpansion to false${subject.renderedBy ? ', in the values for the class that the chart makes' : ''}.`,
-      })),
+    cluster.storageClasses.flatMap((subject) => {
+      const cannotExpand =
+        subject.allowVolumeExpansion && driverBehind(subject, cluster).driver?.classes?.canExpand === false;
+      const message = `${subject.provisioner} cannot expand volumes: a resize is accepted and then hangs.`;
+      const hint = `Set allowVolumeExpansion to false${subject.renderedBy ? ', in the values for the class that the chart makes' : ''}.`;
+      return cannotExpand ? { subject, at: ['allowVolumeExpansion'], message, hint } : [];
+    }),
 });
 
 export const mountOptionsChanged = defineRule('mount-options-changed', 'diff', {

@@ -117,17 +117,14 @@ function toInstance(workload: WorkloadResource, container: Container, find: Find
   return { workload, container, launch, volumes, mounts, program, isScripted: role === 'script', folders };
 }
 
-/** Finds the objects of one namespace. */
-export const finderOf = once((cluster: Cluster): ((namespace: string | undefined) => FindObject) => {
-  const objects = new Map(
-    cluster.resources.map(({ kind, namespace, name, object }) => [`${kind}/${namespace}/${name}`, object]),
-  );
-  return (namespace) => (kind, name) => objects.get(`${kind}/${namespace}/${name}`);
-});
+const objectsIn = once(
+  ({ resources }: Cluster) =>
+    new Map(resources.map(({ kind, namespace, name, object }) => [`${kind}/${namespace}/${name}`, object])),
+);
 
 /** The containers in their order, and then the init containers. */
 export function instancesOf(workload: WorkloadResource, cluster: Cluster): Instance[] {
   const { containers, initContainers } = workload.pod;
-  const find = finderOf(cluster)(workload.namespace);
+  const find: FindObject = (kind, name) => objectsIn(cluster).get(`${kind}/${workload.namespace}/${name}`);
   return [...containers, ...initContainers].map((container) => toInstance(workload, container, find));
 }

@@ -1,5 +1,5 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
-import { forEachScalar, formatPath, toPath, unique, valueAt } from '../../../core/data';
+import { forEachScalar, formatPath, toPath, unique, valueAt, type Data } from '../../../core/data';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { podTemplate, podVolume } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
@@ -8,8 +8,7 @@ import { isStorageClass, isWorkload, type ClassResource, type Resource } from '.
 import { defineRule } from '../../../core/model/rule';
 import { spelledAs } from '../../../systems/common/pitfalls';
 import { RENAMED, type StorageSetting } from '../../../systems/common/system';
-import { changedProperty } from '../drivers/release-changes';
-import { lostItems, systemSettings, type ComparedSettings } from '../drivers/settings';
+import { changedProperty, lostItems, systemSettings, type ComparedSettings } from '../drivers/settings';
 import { setupsOf, type LocatedSetup } from '../drivers/setups';
 
 /** The usual names by which unknown drivers say where the data is, in a class and in their values. */
@@ -43,18 +42,21 @@ const VOLUMES: StorageSetting = {
   safeWay: 'Copy the data first, or keep the old volume.',
 };
 
-function classParameters(
-  { before, after }: Required<Pair<ClassResource>>,
-  cluster: Cluster,
+/** Compares the settings in the values that `valuesOf` reads from each side. */
+function compare<T extends Release | Resource>(
+  { before, after }: Required<Pair<T>>,
+  settings: readonly StorageSetting[],
+  valuesOf: (subject: T) => Data,
 ): ComparedSettings {
-  const { driver } = driverBehind(after, cluster);
-  const keys = driver ? (driver.system?.storage?.classBackend ?? []) : USUAL_PARAMETERS;
-  const setupOf = (subject: ClassResource): LocatedSetup => ({
-    subject,
-    values: { parameters: spelledAs(keys, subject.parameters) },
-  });
-  const settings = keys.map((key) => ({ ...IN_CLASS, key: ['parameters', key] }));
+  const setupOf = (subject: T): LocatedSetup => ({ subject, values: valuesOf(subject) });
   return { before: setupOf(before), after: setupOf(after), settings };
+}
+
+function classParameters(pair: Required<Pair<ClassResource>>, cluster: Cluster): ComparedSettings {
+  const { driver } = driverBehind(pair.after, cluster);
+  const keys = driver ? (driver.system?.storage?.classBackend ?? []) : USUAL_PARAMETERS;
+  const settings = keys.map((key) => ({ ...IN_CLASS, key: ['parameters', key] }));
+  return compare(pair, settings, ({ parameters }) => ({ parameters: spelledAs(keys, parameters) }));
 }
 
 /** The claims and NFS exports of a pod or a PersistentVolume, by the names of the volumes. */
@@ -69,10 +71,9 @@ export function lastingVolumes({ object: { spec } }: Resource): Record<string, s
   );
 }
 
-function volumes({ before, after }: Required<Pair<Resource>>): ComparedSettings[] {
-  if (driverOf(after.renderedBy)?.system?.storage?.mountsBackend) return [];
-  const setupOf = (subject: Resource): LocatedSetup => ({ subject, values: lastingVolumes(subject) });
-  return [{ before: setupOf(before), after: setupOf(after), settings: [VOLUMES] }];
+function volumes(pair: Required<Pair<Resource>>): ComparedSettings | [] {
+  const mountsBackend = driverOf(pair.after.renderedBy)?.system?.storage?.mountsBackend;
+  return mountsBackend ? [] : compare(pair, [VOLUMES], lastingVolumes);
 }
 
 /** The values with a usual name, in a release that has storage but no known driver. */
@@ -93,8 +94,7 @@ function unknownValues({ before, after }: Required<Pair<Release>>, cluster: Clus
     if (!knownKeys.some((key) => withoutIndexes.includes(key)))
       settings.push({ ...IN_UNKNOWN_VALUES, key: [...path] });
   });
-  const setupOf = (subject: Release): LocatedSetup => ({ subject, values: subject.values });
-  return [{ before: setupOf(before), after: setupOf(after), settings }];
+  return [compare({ before, after }, settings, ({ values }) => values)];
 }
 
 export const backendChanged = defineRule('backend-changed', 'diff', {
@@ -133,12 +133,9 @@ export const provisionerChanged = defineRule('provisioner-changed', 'diff', {
   why: 'Existing volumes name the old provisioner. With that gone, they cannot be deleted or grown, and for CSI not mounted.',
   fix: 'Keep the name, or run both until the old volumes are gone.',
   change(comparison) {
-    const classes = comparison.inBoth(isStorageClass).map(({ before, after }) => ({
-      before: { subject: before, values: before.object },
-      after: { subject: after, values: after.object },
-      settings: [OF_CLASS],
-      mayBeRefused: true,
-    }));
+    const classes = comparison
+      .inBoth(isStorageClass)
+      .map((pair) => ({ ...compare(pair, [OF_CLASS], ({ object }) => object), mayBeRefused: true }));
     const { effect, safeWay: hint } = RENAMED;
     return [
       ...lostItems([...classes, ...systemSettings(comparison, 'names')], comparison),

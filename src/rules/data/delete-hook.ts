@@ -4,6 +4,7 @@ import type { Pair } from '../../../core/fate/transition';
 import { withoutLine } from '../../../core/finding';
 import { knownScope } from '../../../core/kubernetes/builtin-apis';
 import { groupKindOf } from '../../../core/kubernetes/object';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
@@ -29,7 +30,7 @@ function runningHook(hook: Resource): Risk {
 
 /** An existing Application gains a delete hook, so it can no longer be deleted without harm to its objects. */
 function addedHook({ before, after }: Pair<Resource>, comparison: Comparison): Risk | [] {
-  const runs = ({ object }: Resource, { facts }: Comparison['after']): boolean => {
+  const runs = ({ object }: Resource, { facts }: Cluster): boolean => {
     const hook = hookOf(object);
     return hook !== undefined && runsOnDeletion(hook, facts.argocd.version);
   };

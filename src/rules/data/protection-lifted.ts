@@ -11,13 +11,8 @@ import { asAutoscaler, asStatefulSet } from '../../../core/kubernetes/stateful-s
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
-import {
-  isApplication,
-  isStorageClass,
-  isVolume,
-  type ClassResource,
-  type Resource,
-} from '../../../core/model/resource';
+import { isApplication, isStorageClass, isVolume } from '../../../core/model/resource';
+import type { ClassResource, Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import { dataKindOf } from '../../../systems';

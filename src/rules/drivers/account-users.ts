@@ -48,13 +48,12 @@ function inGit(comparison: Comparison): AccountUser[] {
 
 /** Whether a system's driver has classes. Undefined where some may be out of sight. */
 function hasClasses(provisioner: RegExp, storage: Storage, cluster: Cluster): boolean | undefined {
-  const classes = cluster.storageClasses.filter((storageClass) =>
-    storage.provisioners?.test(storageClass.provisioner),
-  );
-  if (classes.some((storageClass) => provisioner.test(storageClass.provisioner))) return true;
-  return classes.length > 0 && cluster.isComplete && unrenderedCharts(storage, cluster).length === 0
-    ? false
-    : undefined;
+  const names = cluster.storageClasses.map((storageClass) => storageClass.provisioner);
+  const ofSystem = names.filter((name) => storage.provisioners?.test(name));
+  if (ofSystem.some((name) => provisioner.test(name))) return true;
+  const showsAll =
+    ofSystem.length > 0 && cluster.isComplete && unrenderedCharts(storage, cluster).length === 0;
+  return showsAll ? false : undefined;
 }
 
 function unrenderedCharts(storage: Storage, cluster: Cluster): string[] {

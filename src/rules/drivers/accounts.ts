@@ -34,9 +34,8 @@ class Accounts {
   public constructor(resources: readonly Resource[]) {
     const accounts = resources.filter(({ kind }) => kind === 'ServiceAccount');
     this.byId = new Map(accounts.map((account) => [accountId(account), account]));
-    this.roles = new Map(
-      resources.filter(({ object }) => isRole(object)).map((resource) => [roleId(resource), resource]),
-    );
+    const roles = resources.filter(({ object }) => isRole(object));
+    this.roles = new Map(roles.map((role) => [roleId(`${role.kind}/${role.name}`, role.namespace), role]));
     const bound = resources
       .filter(({ kind }) => /^(Cluster)?RoleBinding$/.test(kind))
       .flatMap((binding) => asBinding(binding.object).subjects.map((subject) => ({ binding, subject })));
@@ -53,21 +52,16 @@ class Accounts {
 
   public rightsOf(id: string): Rights {
     const bindings = (this.bindings.get(`ServiceAccount ${id}`) ?? []).map(({ binding }) => binding);
-    const named = bindings.map(({ object, namespace }) => {
-      const { role } = asBinding(object);
-      return role.startsWith('Role/') ? `${role} in ${namespace}` : role;
-    });
+    const named = bindings.map(boundRoleId);
     const roles = named.flatMap((role) => this.roles.get(role) ?? []);
     const isSeen = (role: string): boolean =>
       this.hasRole(role) && !this.roles.get(role)?.object.aggregationRule;
     // Volumes are in no namespace, so only what a ClusterRoleBinding grants serves them.
-    const granted = named.filter((_, index) => bindings[index]?.kind === 'ClusterRoleBinding');
+    const granted = bindings.filter(({ kind }) => kind === 'ClusterRoleBinding').map(boundRoleId);
     return {
       sources: [...bindings, ...roles],
       hasRoles: roles.length > 0,
-      grants: roles
-        .filter((role) => granted.includes(roleId(role)))
-        .flatMap(({ object }) => grantsOf(object)),
+      grants: granted.flatMap((id) => this.roles.get(id) ?? []).flatMap(({ object }) => grantsOf(object)),
       unseenRoles: named.filter((role) => !isSeen(role)),
     };
   }
@@ -84,9 +78,10 @@ export const accountsOf = once((comparison: Comparison) => {
   return { oldAccounts: new Accounts(before.resources), newAccounts };
 });
 
-function roleId({ kind, name, namespace }: Resource): string {
-  return kind === 'Role' ? `Role/${name} in ${namespace}` : `ClusterRole/${name}`;
-}
+/** A Role is known only in its namespace. `role` is such as `Role/reader`. */
+const roleId = (role: string, namespace?: string): string =>
+  role.startsWith('Role/') ? `${role} in ${namespace}` : role;
+const boundRoleId = ({ object, namespace }: Resource): string => roleId(asBinding(object).role, namespace);
 
 /** One task of a storage driver, and the rights that it needs. */
 export interface DriverTask {

@@ -1,5 +1,10 @@
 import { formatPath, groupBy, toPath } from '../../../core/data';
+import { inBoth } from '../../../core/fate/transition';
+import type { Detail } from '../../../core/finding';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
+import type { Release } from '../../../core/model/release';
+import type { Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import { HIDDEN } from '../../../core/text';
@@ -56,10 +61,8 @@ export function systemSettings(comparison: Comparison, group: 'backend' | 'names
 function nameOf({ setting, after: { subject, prefix = [] } }: SettingChange): string {
   const name = formatPath([...prefix, ...toPath(setting.key)]);
   // An object does not have the keys that the chart's values put above its own.
-  return (
-    setting.label ??
-    ('object' in subject ? (setting.option ?? name.replace(/^(driver\.config|\w+)\./, '')) : name)
-  );
+  const nameInObject = setting.option ?? name.replace(/^(driver\.config|\w+)\./, '');
+  return setting.label ?? ('object' in subject ? nameInObject : name);
 }
 
 /** Makes one finding of the settings of a release or object that change with the same effect. */
@@ -111,6 +114,29 @@ export function lostItems(compared: readonly ComparedSettings[], { masker }: Com
     }),
   );
   return toRisks(changes);
+}
+
+/** A property of a release whose change is a risk. It is compared only where both sides have it. */
+interface ReleaseProperty extends Pick<Detail, 'hint' | 'at'> {
+  readonly name: string;
+  readonly of: (release: Release, rendered: readonly Resource[]) => string | undefined;
+  readonly effect: string;
+}
+
+type ReleaseRisk = Risk & { readonly subject: Release };
+
+export function changedProperty(comparison: Comparison, property: ReleaseProperty): ReleaseRisk[] {
+  const { name, of, effect, hint, at } = property;
+  const read = (release: Release, { resources }: Cluster): string | undefined => {
+    const rendered = resources.filter(({ renderedBy }) => renderedBy === release);
+    return of(release, rendered);
+  };
+  return inBoth(comparison.releases).flatMap(({ before, after }) => {
+    const states = [read(before, comparison.before), read(after, comparison.after)] as const;
+    if (states.includes(undefined) || states[0] === states[1]) return [];
+    const message = `The ${name} changes from ${states.join(' to ')}. ${effect}`;
+    return { subject: after, states, at, message, hint };
+  });
 }
 
 function enabledErasers(comparison: Comparison): SettingChange[] {

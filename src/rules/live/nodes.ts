@@ -14,16 +14,13 @@ function isExpectedOn(node: KubeNode, daemonSets: readonly Workload[]): boolean 
 
 function checkRegistration(driver: LiveDriver, live: LiveCluster): Observation | Unchecked | [] {
   const { name, subject, release, isCsi, registeredOn } = driver;
+  const notChecked = (reason: string): Unchecked => unchecked(subject, `Driver registration: ${reason}`);
   if (!isCsi && !live.nodes.some((node) => registeredOn.has(node.name)))
-    return unchecked(
-      subject,
-      `Driver registration: nothing in the cluster says that ${name} is a CSI driver.`,
-    );
+    return notChecked(`nothing in the cluster says that ${name} is a CSI driver.`);
   const daemonSets =
     (release && live.workloads.get(release))?.filter(({ kind }) => kind === 'DaemonSet') ?? [];
   const expected = live.nodes.filter((node) => node.isReady && isExpectedOn(node, daemonSets));
-  if (expected.length === 0)
-    return unchecked(subject, `Driver registration: there is no ready node that ${name} may run on.`);
+  if (expected.length === 0) return notChecked(`there is no ready node that ${name} may run on.`);
   const lacking = expected.map((node) => node.name).filter((node) => !registeredOn.has(node));
   if (lacking.length === 0) return [];
   const message = `${name} is not registered on ${lacking.length} of ${count(expected.length, 'node')}: ${listed(lacking)}.`;
@@ -34,13 +31,10 @@ function checkRegistration(driver: LiveDriver, live: LiveCluster): Observation |
   return { subject, message, hint };
 }
 
-function checkReplicas(release: Release, { workloads, nodes }: LiveCluster): Unchecked | Observation[] {
+function checkReplicas(release: Release, { workloads, nodes }: LiveCluster): (Observation | Unchecked)[] {
   const ofRelease = workloads.get(release) ?? [];
-  if (ofRelease.length === 0)
-    return unchecked(
-      release,
-      `Controller replicas: ${release.namespace} has no workload of this Application.`,
-    );
+  const reason = `Controller replicas: ${release.namespace} has no workload of this Application.`;
+  if (ofRelease.length === 0) return [unchecked(release, reason)];
   return ofRelease.flatMap((workload) => {
     const { kind, name, replicas } = workload;
     const eligible = nodes.filter((node) => node.isReady && !node.isCordoned && admits(node, workload));
@@ -66,6 +60,5 @@ export const driverNotRegistered = defineRule('driver-not-registered', 'status',
 export const tooFewNodes = defineRule('too-few-nodes', 'status', {
   why: 'A controller has more replicas than there are nodes for it, so some never run. It is a warning when the replicas can share a node.',
   fix: 'Lower the replicas, add nodes, or loosen the selector, affinity or tolerations.',
-  live: (live) =>
-    [...live.workloads.keys()].flatMap<Observation | Unchecked>((release) => checkReplicas(release, live)),
+  live: (live) => [...live.workloads.keys()].flatMap((release) => checkReplicas(release, live)),
 });

@@ -38,11 +38,8 @@ function unhealthyApplications({ desired, applications }: LiveCluster): Observat
     // Argo CD's message may quote the Helm values, so their secrets are hidden.
     const releases = desired.releases.filter(({ application }) => application.name === name);
     const values = releases.map((release) => release.values);
-    const safeReason = hideSecrets(
-      reason,
-      [wanted?.object, values, live.object.spec],
-      possibleSecrets(values),
-    );
+    const quotable = [wanted?.object, values, live.object.spec];
+    const safeReason = hideSecrets(reason, quotable, possibleSecrets(values));
     return {
       subject,
       severity: awaitsManualSync ? 'warning' : 'error',

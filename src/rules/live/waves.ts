@@ -37,10 +37,9 @@ export const wavesDoNotWait = defineRule('waves-do-not-wait', 'status', {
   why: 'Argo CD has no health check for Applications unless it is given one, so `dependsOn` orders only their creation.',
   fix: 'Add the setting in the finding to the ConfigMap `argocd-cm`.',
   live: ({ desired, healthCheck }) => {
-    if (healthCheck === undefined || healthCheck.isSet) return [];
     const message =
       'Argo CD has no health check for Applications, so a wave does not wait for the one before it.';
-    return [withHealthSetting(desired, message)];
+    return healthCheck && !healthCheck.isSet ? [withHealthSetting(desired, message)] : [];
   },
 });
 

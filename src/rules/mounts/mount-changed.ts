@@ -9,11 +9,12 @@ import {
   type Mount,
 } from '../../../core/kubernetes/mounts';
 import type { PodSpec } from '../../../core/kubernetes/workload';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule, type FindingReference, type Risk } from '../../../core/model/rule';
 import { containerChangesOf, type ContainerChange } from '../containers/changes';
-import { dataMountsOf, finderOf, isDisposable, isInit, isJob, type Instance } from '../containers/instance';
+import { dataMountsOf, isDisposable, isInit, isJob, type Instance } from '../containers/instance';
 import { lastingVolumes } from '../data/backend-changed';
 import { goesWithItsDriver } from '../data/data-at-risk';
 import { movedMountsOf, type MovedMount } from './moved-mounts';
@@ -57,6 +58,10 @@ function stateOf(mount: Mount | undefined, { workload }: Instance): unknown {
   return mount && [mount.store.claimName ?? volume?.written, mount.path];
 }
 
+function claimOf({ store }: Mount, { workload }: Instance, { claims }: Cluster): Resource | undefined {
+  return claims.find(({ name, namespace }) => name === store.claimName && namespace === workload.namespace);
+}
+
 /** The findings that already say what becomes of the data behind a mount. */
 function supersedingFindings(
   moved: MovedMount,
@@ -71,11 +76,8 @@ function supersedingFindings(
     references.push('backend-changed');
   if (from.store.type !== 'claim' || !(to ? isPersistent(to) : isInferred)) return references;
   // A claim that no volume of the pod names comes from a template, and goes with its StatefulSet.
-  const holder = workload.pod.volumes.some(({ name }) => name === from.volume)
-    ? comparison.before.claims.find(
-        ({ name, namespace }) => name === from.store.claimName && namespace === workload.namespace,
-      )
-    : workload;
+  const isFromTemplate = !workload.pod.volumes.some(({ name }) => name === from.volume);
+  const holder = isFromTemplate ? workload : claimOf(from, before, comparison.before);
   if (holder && !goesWithItsDriver(holder, comparison))
     references.push({ rule: 'object-removed', subject: holder });
   return references;
@@ -96,10 +98,7 @@ function signOfHandover(
     return writer && `${writer.after.workload.target} still writes there, so the data may be its own.`;
   }
   if (!to || !isPersistent(to) || isSameStore(from, to)) return undefined;
-  const claim = finderOf(comparison.after)(after.workload.namespace)(
-    'PersistentVolumeClaim',
-    to.store.claimName ?? '',
-  );
+  const claim = claimOf(to, after, comparison.after)?.object;
   if (textAt(claim, 'spec.dataSource.name') ?? textAt(claim, 'spec.dataSourceRef.name'))
     return 'The new claim is filled from a source, and Git cannot tell how recent that is.';
   const copier = pod.find(

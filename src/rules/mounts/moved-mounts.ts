@@ -70,6 +70,8 @@ function onlySeemsToMove(
   );
 }
 
+const UNSEEN_SETTING = 'A setting that Git does not show may point it at the data.';
+
 function movedFolders(change: ContainerChange): MovedMount[] {
   const { before, after } = change;
   return before.folders.flatMap((oldFolder, index) => {
@@ -83,18 +85,9 @@ function movedFolders(change: ContainerChange): MovedMount[] {
     if (isSamePlace(from, to)) return [];
     const isUnsure =
       newFolder.isAssumed === true || (after.launch.hasUnseenSettings && !before.launch.hasUnseenSettings);
-    const mayBeHarmless =
-      isUnsure && pathTo(after.mounts, from)
-        ? 'A setting that Git does not show may point it at the data.'
-        : undefined;
-    return {
-      path,
-      from,
-      to,
-      movedBy: newFolder.movedBy,
-      comesWithVersion: step && step.severity !== 'warning',
-      mayBeHarmless,
-    };
+    const mayBeHarmless = isUnsure && pathTo(after.mounts, from) ? UNSEEN_SETTING : undefined;
+    const comesWithVersion = step && step.severity !== 'warning';
+    return { path, from, to, movedBy: newFolder.movedBy, comesWithVersion, mayBeHarmless };
   });
 }
 

@@ -8,7 +8,7 @@ import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
 import { withoutTrailingSlash } from '../../../core/text';
-import { changedProperty } from '../drivers/release-changes';
+import { changedProperty } from '../drivers/settings';
 
 function kubeletDirOf(release: Release, rendered: readonly Resource[]): string | undefined {
   const key = kubeletKeyOf(driverOf(release)?.chart, release.installation.version)?.path;

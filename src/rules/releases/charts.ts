@@ -6,7 +6,7 @@ import { defineRule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
 import { isBefore, isCommit, isPinned, majorOf } from '../../../core/versions';
-import { changedProperty } from '../drivers/release-changes';
+import { changedProperty } from '../drivers/settings';
 import { isStorageRelease } from '../drivers/setups';
 
 export const floatingVersion = defineRule('floating-version', 'synth', {
@@ -51,10 +51,10 @@ export const majorUpgrade = defineRule('major-upgrade', 'diff', {
   change: (comparison) =>
     orderedReleases(comparison).flatMap(({ before: { revision: from }, after: subject }) => {
       const { chartName, revision: to } = subject;
-
+      const isMajor = majorOf(to) > majorOf(from);
       const message = `${chartName} goes from ${from} to ${to}, a new major version.`;
-      const risk = { subject, states: [from, to], at: ['version'], message, hint: 'Read its upgrade notes.' };
-      return majorOf(to) > majorOf(from) ? risk : [];
+      const hint = 'Read its upgrade notes.';
+      return isMajor ? { subject, states: [from, to], at: ['version'], message, hint } : [];
     }),
 });
 

@@ -1,21 +1,14 @@
 import { hookOf } from '../../../core/argocd/hooks';
 import { withIgnoredFields } from '../../../core/argocd/ignored';
+import { findPath } from '../../../core/data';
 import type { Severity } from '../../../core/finding';
 import { holdsVolumes } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import { isWorkload, RANDOM, type Resource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { instancesOf, type Instance } from '../containers/instance';
-import {
-  encryptedWith,
-  entriesOf,
-  isBesideData,
-  isKey,
-  keepsData,
-  operatedUser,
-  purposeOf,
-  readingsOf,
-} from './uses';
+import { claimSetsOf } from '../data/reclaim';
+import { encryptedWith, entriesOf, isBesideData, isKey, keepsData, purposeOf, readingsOf } from './uses';
 
 /** A value that differs from render to render. */
 interface UnstableValue {
@@ -54,6 +47,16 @@ function unstableValues(resource: Resource, cluster: Cluster): UnstableValue[] {
     const variables = readings.flatMap(({ variable }) => variable ?? []);
     return { key, variables, readers: readings.map(({ instance }) => instance) };
   });
+}
+
+/** Finds a custom resource that has claims and names the Secret in its spec. */
+function operatedUser({ kind, name, namespace }: Resource, cluster: Cluster): Resource | undefined {
+  const namesIt = ({ object }: Resource): boolean =>
+    findPath(object.spec, (scalar) => scalar === name)?.some((step) => /secret/i.test(String(step))) ?? false;
+  if (kind !== 'Secret') return undefined;
+  return cluster.resources.find(
+    (user) => user.namespace === namespace && claimSetsOf(user, cluster).length > 0 && namesIt(user),
+  );
 }
 
 function harmOf(value: UnstableValue, holder: Resource, cluster: Cluster): [Severity, string] | undefined {

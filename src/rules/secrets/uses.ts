@@ -1,4 +1,4 @@
-import { findPath, mapAt, textAt, type Data } from '../../../core/data';
+import { mapAt, textAt, type Data } from '../../../core/data';
 import { matchesGlob } from '../../../core/glob';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
@@ -6,7 +6,6 @@ import { isCrd, isStorageClass, isVolume, type Resource } from '../../../core/mo
 import { once } from '../../../core/read';
 import { dataMountsOf, instancesOf, isDisposable, isJob, type Instance } from '../containers/instance';
 import { dataAtRiskOf } from '../data/data-at-risk';
-import { claimSetsOf } from '../data/reclaim';
 
 /** Puts a name in lower case, and removes its separators and an ending such as `_FILE`. */
 const normalize = (name: string): string =>
@@ -111,16 +110,6 @@ export function isBesideData({ owner }: Resource, cluster: Cluster): boolean {
   const siblings = cluster.resources.filter((resource) => resource.owner?.target === owner?.target);
   return siblings.some(
     (sibling) => sibling.kind !== 'Namespace' && !isCrd(sibling) && dataAtRiskOf(sibling, cluster)?.holdsData,
-  );
-}
-
-/** Finds a custom resource that has claims and names the Secret in its spec. */
-export function operatedUser({ kind, name, namespace }: Named, cluster: Cluster): Resource | undefined {
-  const namesIt = ({ object }: Resource): boolean =>
-    findPath(object.spec, (scalar) => scalar === name)?.some((step) => /secret/i.test(String(step))) ?? false;
-  if (kind !== 'Secret') return undefined;
-  return cluster.resources.find(
-    (user) => user.namespace === namespace && claimSetsOf(user, cluster).length > 0 && namesIt(user),
   );
 }
 
