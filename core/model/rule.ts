@@ -69,5 +69,5 @@ export function defineRule(id: string, stage: Stage, body: RuleBody): Rule {
 
 /** Declares rules without a function. The step that runs into one looks it up by its id. */
 export function ruleTable<Id extends string>(stage: Stage, rows: Record<Id, RuleBody>): Record<Id, Rule> {
-  return mapValues<RuleBody, Rule>(rows, (body, id) => defineRule(id, stage, body)) as Record<Id, Rule>;
+  return mapValues<RuleBody, Rule>(rows, (body, id) => defineRule(id, stage, body));
 }

@@ -280,7 +280,7 @@ export const TABLES = {
   ],
 
   'data-not-mounted': [
-    ['a claim beside the data folder', rendered(postgres('/data')), ERROR],
+    ['a claim beside the data folder', rendered(postgres('/data')), ERROR, /copy its data out first/],
     ['a claim at the data folder', rendered(postgres(PG))],
     ['a data folder in the claim', rendered(postgres('/data', env({ PGDATA: '/data/pg' })))],
     ['a data folder beside the claim', rendered(postgres(PG, env({ PGDATA: '/pg' }))), ERROR],
@@ -291,7 +291,13 @@ export const TABLES = {
       /hides that mount/,
     ],
     ['the same for Postgres 18', rendered(postgres18('/var/lib/postgresql'))],
-    ['the old folder for Postgres 18', rendered(postgres18(PG)), ERROR, /refuses to start/],
+    [
+      'the old folder for Postgres 18',
+      rendered(postgres18(PG)),
+      ERROR,
+      /refuses to start/,
+      /copy its data out first/,
+    ],
     ['the old folder with PGDATA', rendered(postgres18(PG, env({ PGDATA: `${PG}/pg` })))],
     ['settings that Git does not have', rendered(postgres('/data', FROM_MAP)), WARNING],
     [
@@ -316,10 +322,11 @@ export const TABLES = {
       'a claim template that nothing mounts',
       rendered(app(undefined, {}, { templates: ['data'] })),
       'warning StatefulSet/db',
+      /copy its data out first/,
     ],
     ['a cache on an emptyDir', rendered(running('redis:7')('/data', {}, { data: EMPTY }))],
     ['a client with a claim', rendered(postgres('/data', { command: ['sleep', 'infinity'] }))],
-    ['RabbitMQ with a random hostname', rendered(node({})), ERROR],
+    ['RabbitMQ with a random hostname', rendered(node({})), ERROR, /copy its data out first/],
     ['RabbitMQ with a fixed one', rendered(node({ hostname: 'mq' }))],
     ['a new workload with the fault', edit([], postgres('/data')), ERROR],
     ['an old fault that is left as it is', edit(postgres('/data'), postgres('/data'))],

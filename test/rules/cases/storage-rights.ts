@@ -52,6 +52,7 @@ export const TABLES = {
       edit(DRIVER, [pod(), role(), binding()]),
       'error ServiceAccount/driver',
       /will be deleted/,
+      /Prune=false,Delete=false and .* IgnoreExtraneous/,
     ],
     ['an account that is not pruned', edit([pod(), option(account(), 'Prune=false')], [pod()])],
     [
