@@ -58,9 +58,7 @@ async function scopeFor(command: Command, paths: readonly string[]): Promise<Sco
 /** The review that `diff` and `accept` share. */
 async function reviewChange(scope: Scope, flags: DiffOptions): Promise<DiffReport> {
   const { runDiff } = await import('../commands/diff/run.js');
-  const compared = await withProgress((onProgress) => runDiff(scope, { ...flags, onProgress }));
-  const { withLagNoted } = await import('../commands/diff/behind-base.js');
-  return withLagNoted(compared, scope.cwd, flags.base);
+  return withProgress((onProgress) => runDiff(scope, { ...flags, onProgress }));
 }
 
 /** These flags of `diff` change no finding. */

@@ -1,31 +1,70 @@
-import { readFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { planCluster, type ClusterPlan } from '../../charts/plan';
 import { compareText, groupBy, sameData, unique } from '../../core/data';
 import type { Pair } from '../../core/fate/transition';
-import { withoutLine } from '../../core/finding';
 import type { Release } from '../../core/model/release';
-import type { UncheckedInput } from '../../core/model/unchecked-input';
+import type { ChangedFile } from '../../core/model/unchecked-input';
+import type { Repository } from '../load/config/repository';
 import { SETTINGS_FILE } from '../load/config/settings';
 import { repoKey } from '../load/manifests/checkout';
 import { isApplicationOrSet } from '../load/sources/application-loader';
-import { listGit } from '../load/tree/git';
+import { listGit, tryGit } from '../load/tree/git';
 import type { Base } from './base';
 import { clusterOf, DIST, inDist, isWrittenByUser, roleOf } from './files';
 import type { GeneratedCluster } from './generate';
 import type { Generation } from './generation';
+
+/** Whether any file of the input has the name of one of these files, and so may read it as a layer or for values. */
+async function areNamed(files: readonly string[], root: string): Promise<boolean> {
+  const patterns = files.flatMap((file) => ['-e', posix.basename(file)]);
+  const excluded = [`:!${DIST}`, ':!*.md'];
+  const { code } = await tryGit(root, ['grep', '-qIF', '--untracked', ...patterns, '--', ...excluded]);
+  return code !== 1;
+}
+
+const MAX_EDITED = 200;
+
+/**
+ * If a change edits only cluster files and their folders of `dist/`, these are their clusters, and no other has to be
+ * generated. Undefined if the change may affect any cluster.
+ */
+export async function editedClusters(
+  { tree, settings, clusters }: Repository,
+  base: Base,
+  changedFiles: readonly ChangedFile[],
+): Promise<string[] | undefined> {
+  const byFile = new Map(clusters.map(({ name, file }) => [file, name]));
+  const known = new Set([...byFile.values(), ...base.clusters]);
+  const paths = changedFiles
+    .map(({ path }) => posix.relative(`/${base.tree.folder}`, `/${path}`))
+    .filter((path) => !path.endsWith('.md'));
+  const names = new Set(
+    paths.map((path) =>
+      path.startsWith(`${DIST}/`) ? clusterOf(path.slice(DIST.length + 1)) : byFile.get(path),
+    ),
+  );
+  const edited = [...names].filter((name): name is string => name !== undefined && known.has(name));
+  const hasOtherFiles = edited.length < names.size;
+  if (settings.entry !== undefined || hasOtherFiles || edited.length === 0 || edited.length > MAX_EDITED)
+    return undefined;
+  const inputs = paths.filter((path) => byFile.has(path));
+  const hasLinks = clusters.some(({ file }) => lstatSync(join(tree.root, file)).isSymbolicLink());
+  return hasLinks || (inputs.length > 0 && (await areNamed(inputs, tree.root))) ? undefined : edited;
+}
 
 /** The generated files that Git ignores, by cluster. Argo CD never gets them. */
 async function ignoredFiles(
   { repository, clusters }: Generation,
   only?: readonly string[],
 ): Promise<Map<string, readonly string[]>> {
+  const folders = only?.map(inDist) ?? [DIST];
   const ignored = await listGit(repository.tree.root, [
     'ls-files',
     '-z',
     '-oi',
     '--exclude-standard',
-    ...(only?.map(inDist) ?? [DIST]),
+    ...folders,
   ]);
   const paths = ignored.map((file) => file.slice(DIST.length + 1));
   return groupBy(
@@ -44,7 +83,7 @@ function mayReadOtherFiles({ files, cluster }: GeneratedCluster, ownUrl: string)
   );
 }
 
-/** Tells the clusters whose settings, cluster file, layers and outputs are as they were at the base. */
+/** Makes a test of whether the settings, and a cluster's file, layers and outputs, are as they were at the base. */
 function sameInputTest({ repository, clusters }: Generation, base: Base): (name: string) => boolean {
   const isUnchanged = (file: string | undefined): boolean =>
     file === undefined ||
@@ -53,18 +92,17 @@ function sameInputTest({ repository, clusters }: Generation, base: Base): (name:
   const clusterFiles = new Map(repository.clusters.map(({ name, file }) => [name, file]));
   return (name) => {
     const { inputs = [], plan } = clusters.get(name) ?? {};
-    return (
-      hasSameSettings && [clusterFiles.get(name), ...inputs, plan?.config.infraOutputs].every(isUnchanged)
-    );
+    const files = [clusterFiles.get(name), ...inputs, plan?.config.infraOutputs];
+    return hasSameSettings && files.every(isUnchanged);
   };
 }
 
 /** A cluster that a change may alter. */
-export interface ChangedCluster {
+interface ChangedCluster {
   /** The plan of the base. If the base has no usable input for the cluster, it is that of the working tree. */
   readonly planAtBase: ClusterPlan;
   /** Why the base may not be what runs, and why the working tree may not be what Argo CD gets. */
-  readonly uncheckedInputs: Required<Pair<UncheckedInput[]>>;
+  readonly uncheckedReasons: Pair<string>;
 }
 
 /** The clusters whose files, facts or charts differ from the base. Nothing is read from Git for the others. */
@@ -91,22 +129,14 @@ export async function changedClusters(
   const plansAtBase = await base.plans(candidates);
 
   return candidates.flatMap((name) => {
-    const [planAtBase, plan] = [plansAtBase.get(name), clusters.get(name)?.plan];
+    const planAtBase = plansAtBase.get(name);
+    const plan = clusters.get(name)?.plan;
     if (!withOtherFiles.has(name) && planAtBase && sameData(planAtBase.facts, plan?.facts)) return [];
-    const because = (reason: string | undefined): UncheckedInput[] => {
-      const subject = withoutLine({ cluster: name, target: `Cluster/${name}` });
-      return reason ? [{ subject, reason, reads: (path) => `/${path}`.includes(`/${inDist(name)}/`) }] : [];
-    };
     const [ignoredFile] = ignored.get(name) ?? [];
-    const uncheckedInputs = {
-      before: because(
-        plan && !ignoredFile ? base.whyIncomparable(name, planAtBase !== undefined) : undefined,
-      ),
-      after: because(
-        ignoredFile && `Git ignores ${inDist(ignoredFile)}, so neither the base nor Argo CD has it.`,
-      ),
-    };
-    return { planAtBase: planAtBase ?? plan ?? planCluster(name, {}, repository.drivers), uncheckedInputs };
+    const uncheckedReasons = ignoredFile
+      ? { after: `Git ignores ${inDist(ignoredFile)}, so neither the base nor Argo CD has it.` }
+      : { before: plan && base.whyIncomparable(name, planAtBase !== undefined) };
+    return { planAtBase: planAtBase ?? plan ?? planCluster(name, {}, repository.drivers), uncheckedReasons };
   });
 }
 

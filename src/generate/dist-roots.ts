@@ -1,20 +1,30 @@
 import { posix } from 'node:path';
-import { fileSubject } from '../../core/finding';
+import type { Drivers } from '../../charts/drivers';
+import type { ClusterPlan } from '../../charts/plan';
+import { fileSubject, withoutLine } from '../../core/finding';
 import { isApplication, type ComponentNote, type Resource } from '../../core/model/resource';
 import type { UncheckedInput } from '../../core/model/unchecked-input';
+import { factsWith, type FactOverrides } from '../load/config/facts';
 import { readManifest } from '../load/sources/directory';
+import type { Repositories } from '../load/sources/repositories';
 import { uncheckedInputOf } from '../load/sources/resolved-source';
 import type { RootSet, SourceMap } from '../load/sources/root-set';
 import { MemorySnapshot } from '../load/tree/snapshot';
 import type { Tree } from '../load/tree/tree';
-import { DIST, livesWithArgocd, roleOf, type GeneratedFile } from './files';
+import { DIST, inDist, livesWithArgocd, roleOf, type GeneratedFile } from './files';
 
 const ROOT_NAME = 'storage-root';
 
+/** What all generated clusters of one run share. */
+export interface DistAccess {
+  readonly repositories: Repositories;
+  readonly drivers: Drivers;
+  /** They take the place of what the cluster files say. */
+  readonly overrides?: FactOverrides;
+}
+
 /** The folder of one cluster in `dist/`, at one revision. */
-export interface ClusterFolder extends Omit<RootSet, 'files' | 'paths' | 'sourceMap'> {
-  /** The cluster's name in `dist/`. */
-  readonly name: string;
+interface ClusterFolder extends Pick<RootSet, 'tree'> {
   /** The folder of `stowage.yaml`, from the top of the checkout. */
   readonly home: string;
   /** The paths below `dist/` of the files that are read through `input`. */
@@ -23,17 +33,22 @@ export interface ClusterFolder extends Omit<RootSet, 'files' | 'paths' | 'source
   /** The files that have just been generated. They need not be on disk, and are not parsed again. */
   readonly generated?: readonly GeneratedFile[];
   readonly components?: readonly ComponentNote[];
-  readonly uncheckedInputs?: readonly UncheckedInput[];
+  /** Why these files may not be what Argo CD syncs. */
+  readonly uncheckedReason?: string;
 }
 
 /** Hands a cluster's folder to the loader: its root, and the source map that leads from its files to the input. */
-export function distRoots(folder: ClusterFolder): RootSet {
-  const { name, home, input, components = [] } = folder;
+export function distRoots(
+  { facts: { name }, config }: ClusterPlan,
+  { repositories, drivers, overrides = {} }: DistAccess,
+  folder: ClusterFolder,
+): RootSet {
+  const { home, input, tree, components = [], uncheckedReason } = folder;
   const dist = `${posix.join(home, DIST)}/`;
   const generated = new Map(folder.generated?.map((file) => [dist + file.path, file]));
   const shown = (path: string): string => (home === '' ? path : path.slice(home.length + 1));
   const inMemory = new MemorySnapshot(
-    folder.repositories.checkout.top,
+    repositories.checkout.top,
     shown,
     [...generated.keys(), ...folder.paths.map((path) => dist + path)],
     (path, maxBytes) => generated.get(path)?.text ?? input.read(shown(path), maxBytes),
@@ -41,12 +56,17 @@ export function distRoots(folder: ClusterFolder): RootSet {
   // Helm and Kustomize need files on disk.
   const needsDisk = folder.paths.some((path) => roleOf(path) === 'tool');
 
-  const uncheckedInputs = [...(folder.uncheckedInputs ?? [])];
+  const uncheckedInputs: UncheckedInput[] = [];
+  if (uncheckedReason)
+    uncheckedInputs.push({
+      subject: withoutLine({ cluster: name, target: `Cluster/${name}` }),
+      reason: uncheckedReason,
+      reads: (path) => `/${path}`.includes(`/${inDist(name)}/`),
+    });
   const readRootFile = (path: string): readonly Resource[] => {
+    const file = generated.get(path);
     try {
-      return generated.has(path)
-        ? [generated.get(path)?.resource ?? []].flat()
-        : readManifest(inMemory, path);
+      return file ? [file.resource] : readManifest(inMemory, path);
     } catch (error) {
       uncheckedInputs.push(
         uncheckedInputOf(fileSubject(shown(path), name), error, (changed) => changed === path),
@@ -75,7 +95,7 @@ export function distRoots(folder: ClusterFolder): RootSet {
     filesOf({ stableKey }, { path = '', written }) {
       const start = `/${path}/`.lastIndexOf(`/${DIST}/${name}/`);
       if (stableKey === undefined || start === -1 || written.helm) return undefined;
-      return { snapshot: needsDisk ? folder.tree() : inMemory, path: posix.join(home, path.slice(start)) };
+      return { snapshot: needsDisk ? tree() : inMemory, path: posix.join(home, path.slice(start)) };
     },
     resourcesOf(path, parse) {
       const file = generated.get(path);
@@ -85,10 +105,7 @@ export function distRoots(folder: ClusterFolder): RootSet {
     },
   };
   const resources = root ? [{ ...mapped(root, 'root'), syncsItself: true }] : [];
-  return {
-    ...folder,
-    files: { resources, findings: [], unchecked: [], uncheckedInputs },
-    paths: [],
-    sourceMap,
-  };
+  const files = { resources, findings: [], unchecked: [], uncheckedInputs };
+  const facts = factsWith(name, config, overrides, drivers);
+  return { files, paths: [], facts, isComplete: true, repositories, tree, sourceMap };
 }

@@ -1,12 +1,13 @@
 import { InputError } from '../../core/errors';
-import { fileSubject, inputFinding, type Finding, type Severity } from '../../core/finding';
+import type { Finding, Severity } from '../../core/finding';
 import { LIMITS } from '../../core/limits';
+import { throughLast } from '../../core/text';
 import { isMeantAsManifest, resourcesIn } from '../load/manifests/documents';
 import { WorkingTree } from '../load/tree/working-tree';
 import { clusterOf, fileName, inDist, roleOf } from './files';
-import type { DistChanges } from './staleness';
-import { throughLast } from '../../core/text';
+import { distFinding, type DistChanges } from './staleness';
 
+/** How a file keeps its folder from syncing, as the rest of a sentence about it. */
 function disruption(root: string, path: string, generated: ReadonlyMap<string, string>): string | undefined {
   if (roleOf(path) === 'tool')
     return 'makes Argo CD build the folder with another tool, and prune or ignore what Stowage wrote there';
@@ -21,10 +22,10 @@ function disruption(root: string, path: string, generated: ReadonlyMap<string, s
       throughLast(path, '/'),
       ...['root', 'apps', 'namespaces', 'extras', 'classes'].map((folder) => `${clusterOf(path)}/${folder}/`),
     ];
-    const twin = objects.find(({ object }) =>
+    const duplicate = objects.find(({ object }) =>
       folders.some((folder) => generated.has(folder + fileName(object.kind, object.metadata.name))),
     );
-    return twin && `repeats ${twin.target}, which Stowage generates`;
+    return duplicate && `repeats ${duplicate.target}, which Stowage generates`;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return text !== '' && isMeantAsManifest(path, text)
@@ -33,7 +34,7 @@ function disruption(root: string, path: string, generated: ReadonlyMap<string, s
   }
 }
 
-/** Files of the user's in `dist/` that keep their folder from syncing as Stowage wrote it. */
+/** Reports the files that people have added to `dist/`, if they keep their folder from syncing as Stowage wrote it. */
 export function disruptiveFiles(
   root: string,
   { foreign }: DistChanges,
@@ -42,13 +43,7 @@ export function disruptiveFiles(
 ): Finding[] {
   return foreign.flatMap((path) => {
     const cause = disruption(root, path, generated);
-    const subject = fileSubject(inDist(path), clusterOf(path));
-    return cause
-      ? inputFinding('disruptive-file', subject, {
-          severity,
-          message: `${inDist(path)} ${cause}.`,
-          hint: 'Move it out of this folder.',
-        })
-      : [];
+    if (!cause) return [];
+    return { ...distFinding('disruptive-file', path, cause, 'Move it out of this folder.'), severity };
   });
 }

@@ -7,7 +7,7 @@ import type { ComponentPlan } from '../../charts/plan/components';
 import type { RepoProps } from '../../charts/props/settings';
 import type { Path } from '../../core/data';
 import { messageOf } from '../../core/errors';
-import { inputFinding, type Finding, type Waiver } from '../../core/finding';
+import { inputFinding, isFinding, type Finding, type Waiver } from '../../core/finding';
 import { Cluster } from '../../core/model/cluster';
 import type { ClusterFacts } from '../../core/model/facts';
 import {
@@ -22,6 +22,7 @@ import type { ConfiguredCluster } from '../load/config/cluster';
 import { locateIn } from '../load/config/layers';
 import { planFindings } from '../load/config/plan';
 import { releasesOf } from '../load/manifests/releases';
+import { judgeCluster, withoutSuperseded } from '../rules/judge';
 import { DIST, fileFindings, filesOf, livesWithArgocd, type GeneratedFile } from './files';
 import { strictFindings } from './strict-findings';
 
@@ -33,8 +34,10 @@ export interface GeneratedCluster {
   readonly inputs: readonly string[];
   readonly files: readonly GeneratedFile[];
   readonly waivers: readonly Waiver[];
-  /** What is wrong with the input. */
+  /** What is wrong with the input, as far as that shows without Helm. */
   readonly findings: readonly Finding[];
+  /** What the rules found. `check` runs them again, with the charts rendered. */
+  readonly ruleFindings: readonly Finding[];
 }
 
 /** The places in a cluster file that can be the cause of `at` in an object. */
@@ -54,16 +57,14 @@ function causes({ origin, component }: PlacedObject, at: Path): Path[] {
 }
 
 export function noteOn({ name, driver, config: { project, source } }: ComponentPlan): ComponentNote {
-  const { chartVersion, valuesKey } = source ?? {};
-  const knownChart = driver.chart?.upstream?.name;
   return {
     name,
     type: driver.type,
     isInstalledElsewhere: driver.isInstalledElsewhere,
     hasOwnProject: project?.existing === undefined && driver.chart !== undefined,
-    knownChart,
-    chartVersion,
-    valuesKey,
+    knownChart: driver.chart?.upstream?.name,
+    chartVersion: source?.chartVersion,
+    valuesKey: source?.valuesKey,
   };
 }
 
@@ -104,16 +105,13 @@ function withOwners(files: readonly GeneratedFile[], cluster: string): Resource[
   return files.map((file) => owned.get(file.resource) ?? withOwner(file.resource, ownerOf(file)));
 }
 
-/** A plan holds no tokens, and looking for them in every value is a twentieth of a fleet's run. */
-function plainApp(): App {
-  return Object.assign(new App(), { resolvers: [] });
-}
-
 /** Runs the cdk8s charts for one cluster, in an app of its own so that a fleet takes linear time. */
 export function generateCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
   const { source, layers, config, waivers, dropped } = configured;
   const plan = planCluster(source.name, config, configured.drivers);
-  const chart = new ClusterChart(plainApp(), 'cluster', { repo, plan, extras: source.extras });
+  // A plan holds no tokens for cdk8s to resolve, and looking for them takes a twentieth of a fleet's run.
+  const app = Object.assign(new App(), { resolvers: [] });
+  const chart = new ClusterChart(app, 'cluster', { repo, plan, extras: source.extras });
   const failedPatches: Finding[] = [];
   const placements = chart.placedObjects().map((placed) => {
     const { target, folder, component } = placed;
@@ -137,12 +135,14 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
   });
   const files = filesOf(source.name, placements, source.file);
   const cluster = clusterOfFiles(plan.facts, files, dropped.length === 0);
-  const findings = [
+  const ruleFindings = judgeCluster(cluster, 'synth').filter(isFinding);
+  const findings = withoutSuperseded([
     ...configured.findings,
     ...failedPatches,
     ...planFindings(plan, configured),
     ...fileFindings(files),
     ...strictFindings(files, cluster),
-  ];
-  return { cluster, plan, inputs: configured.inputs, files, waivers, findings };
+    ...ruleFindings,
+  ]);
+  return { cluster, plan, inputs: configured.inputs, files, waivers, findings, ruleFindings };
 }

@@ -3,9 +3,7 @@ import { posix } from 'node:path';
 import type { ClusterPlan } from '../../charts/plan';
 import { groupBy } from '../../core/data';
 import { fileSubject, finding, hasErrors, type Finding } from '../../core/finding';
-import type { ClusterFacts } from '../../core/model/facts';
-import type { UncheckedInput } from '../../core/model/unchecked-input';
-import { factsWith, type FactOverrides } from '../load/config/facts';
+import type { FactOverrides } from '../load/config/facts';
 import { selectClusters, type Repository } from '../load/config/repository';
 import { SETTINGS_FILE } from '../load/config/settings';
 import { Checkout, topOf } from '../load/manifests/checkout';
@@ -15,18 +13,12 @@ import type { RootSet } from '../load/sources/root-set';
 import { askGit } from '../load/tree/git';
 import { CHECK_RULES } from '../rules/tables/input';
 import type { Verdict } from '../rules/waivers';
-import { distRoots } from './dist-roots';
+import { distRoots, type DistAccess } from './dist-roots';
 import { clusterOf, DIST } from './files';
 import { disruptiveFiles } from './foreign';
 import type { GeneratedCluster } from './generate';
 import { compareWithDist, staleFindings, type DistChanges } from './staleness';
 import { judge, synthesize, type Synthesis } from './synthesize';
-
-/** What the loader needs for every generated cluster of one run. */
-export interface DistAccess {
-  readonly repositories: Repositories;
-  readonly factsOf: (plan: ClusterPlan) => ClusterFacts;
-}
 
 /** The clusters that the input of the working tree generates, in memory, and how `dist/` compares with them. */
 export class Generation {
@@ -51,61 +43,45 @@ export class Generation {
     this.foreignFiles = groupBy(this.dist.foreign, clusterOf);
   }
 
-  /** The findings that stop a command which takes `dist/` for what Argo CD syncs. Undefined if it is valid and current. */
-  public get refusal(): (Verdict & { readonly cause: 'invalid' | 'stale' }) | undefined {
-    const verdict = judge(this.synthesis);
-    if (hasErrors(verdict.findings)) return { ...verdict, cause: 'invalid' };
-    const stale = staleFindings(this.dist);
-    return stale.length > 0 ? { ...judge(this.synthesis, stale), cause: 'stale' } : undefined;
+  /** The findings for files that people have added, and that keep Argo CD from syncing `dist/` as it was generated. */
+  public disruptiveFiles(): Finding[] {
+    return disruptiveFiles(this.repository.tree.root, this.dist, this.synthesis.files);
   }
 
-  /** `overrides` take the place of what the cluster files say. */
-  public access(
-    { helm }: Renderers,
-    repoUrl: readonly string[] = [],
-    overrides: FactOverrides = {},
-  ): DistAccess {
+  /** The findings that stop a command which takes `dist/` for what Argo CD syncs. Undefined if it is valid and current. */
+  public refusal(): Verdict | undefined {
+    const verdict = judge(this.synthesis);
+    if (hasErrors(verdict.findings)) return verdict;
+    const stale = staleFindings(this.dist);
+    return stale.length > 0 ? { ...verdict, findings: [...verdict.findings, ...stale] } : undefined;
+  }
+
+  public access({ helm }: Renderers, repoUrl?: readonly string[], overrides?: FactOverrides): DistAccess {
     const { tree, settings, drivers } = this.repository;
     const root = realpathSync(tree.root);
     // The URL of a generated repository is known, so no other is guessed to be this one.
-    const checkout = new Checkout(topOf([], root), root, {
-      repoUrl,
-      ownUrl: settings.repo.url,
-      isExact: true,
-    });
-    const hasOverrides = Object.values(overrides).some((value) => value !== undefined);
-    return {
-      repositories: new Repositories(checkout, helm.tools),
-      factsOf: ({ facts, config }) =>
-        hasOverrides ? factsWith(facts.name, config, overrides, drivers) : { ...facts, drivers },
-    };
+    const urls = { repoUrl, ownUrl: settings.repo.url, isExact: true };
+    const checkout = new Checkout(topOf([], root), root, urls);
+    return { repositories: new Repositories(checkout, helm.tools), drivers, overrides };
   }
 
   /** A cluster as the loader's input. One that is not generated has only the files that people have added. */
-  public rootsOf(
-    plan: ClusterPlan,
-    { repositories, factsOf }: DistAccess,
-    uncheckedInputs?: UncheckedInput[],
-  ): RootSet {
+  public rootsOf(plan: ClusterPlan, access: DistAccess, uncheckedReason?: string): RootSet {
     const { name } = plan.facts;
-    const { checkout } = repositories;
-    return distRoots({
-      name,
-      facts: factsOf(plan),
-      isComplete: true,
-      repositories,
+    const { checkout } = access.repositories;
+    return distRoots(plan, access, {
       tree: () => checkout.snapshot,
       home: checkout.pathOf('.').replace(/^\.$/, ''),
       input: this.repository.tree,
       paths: this.foreignFiles.get(name) ?? [],
       generated: this.clusters.get(name)?.files,
-      uncheckedInputs,
+      uncheckedReason,
     });
   }
 }
 
-/** Holds `repo.path` against the place of `stowage.yaml` in the checkout. */
-async function repoPathFindings({ tree, settings }: Repository): Promise<Finding[]> {
+/** Compares `repo.path` with the place of `stowage.yaml` in the checkout. */
+export async function repoPathFindings({ tree, settings }: Repository): Promise<Finding[]> {
   const normalized = (path = ''): string => posix.join('/', path, '/').slice(1, -1);
   const stated = normalized(settings.repo.path);
   const real = normalized(await askGit(tree.root, ['rev-parse', '--show-prefix']));
@@ -113,15 +89,4 @@ async function repoPathFindings({ tree, settings }: Repository): Promise<Finding
   const message = `Argo CD is told to sync ${posix.join(stated, DIST)}, but Git has these files in ${posix.join(real, DIST)}.`;
   const hint = `${real ? `Set repo.path to ${real}` : 'Remove repo.path'}, and run \`stowage synth\`.`;
   return [finding(CHECK_RULES['wrong-repo-path'], fileSubject(SETTINGS_FILE), { message, hint })];
-}
-
-/** What keeps Argo CD from syncing `dist/` as it was generated. Until Git has the repository, its place is not known. */
-export async function distFindings(
-  { repository, dist, synthesis }: Generation,
-  isCommitted = true,
-): Promise<Finding[]> {
-  return [
-    ...(isCommitted ? await repoPathFindings(repository) : []),
-    ...disruptiveFiles(repository.tree.root, dist, synthesis.files),
-  ];
 }

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { codeOf } from '../../core/errors';
-import { fileSubject, inputFinding, type Finding } from '../../core/finding';
+import { fileSubject, inputFinding, type Finding, type InputRule } from '../../core/finding';
 import { LIMITS } from '../../core/limits';
 import { clusterOf, DIST, HEADER, inDist, roleOf } from './files';
 
@@ -11,9 +11,9 @@ export interface DistChanges {
   readonly changed: readonly string[];
   /** Generated files that the input no longer asks for. */
   readonly removed: readonly string[];
-  /** What Stowage did not write, where it has to write. */
+  /** Links, and files that Stowage did not write, at a path that it has to write to. */
   readonly blocked: readonly string[];
-  /** Other files that it did not write, and that Argo CD syncs all the same. */
+  /** The other files that Stowage did not write. Argo CD reads them too. */
   readonly foreign: readonly string[];
 }
 
@@ -27,20 +27,23 @@ function unlessGone<T>(read: () => T): T | undefined {
   }
 }
 
-/** A checkout with Windows line ends holds the same manifests. */
-function readManifest(path: string): string | undefined {
+/** Reads a file without the byte order mark and the line ends that a checkout on Windows may add. */
+function readNormalized(path: string): string | undefined {
   if (lstatSync(path).size > 4 * LIMITS.objectBytes) return undefined;
   return readFileSync(path, 'utf8')
     .replace(/^\uFEFF/, '')
     .replaceAll('\r\n', '\n');
 }
 
-/** An empty file has nothing to lose, and a merge conflict can start above the header. */
+/** Whether Stowage may replace a file: it is empty, or has the header, perhaps below the marker of a merge conflict. */
 function isOurs(text: string | undefined): boolean {
   return text !== undefined && (text === '' || text.replace(/^<{7}.*\n/, '').startsWith(HEADER));
 }
 
-/** Reads `dist/` and follows no link in it. */
+/** Where Stowage writes files, below `dist/`. */
+const GENERATED_PATH = /^[^/]+\/(manifests\/[^/]+|(?!manifests\/)[^/]+)\/[^/.][^/]*\.yaml$/;
+
+/** Compares the generated files with those in `dist/`. It follows no link. */
 export function compareWithDist(
   root: string,
   { files, only }: { readonly files: ReadonlyMap<string, string>; readonly only?: readonly string[] },
@@ -59,22 +62,18 @@ export function compareWithDist(
   );
   const present = new Set<string>();
   const [changed, removed, blocked, foreign]: [string[], string[], string[], string[]] = [[], [], [], []];
-  const visit = (folder: string, depth: number): void => {
+  const visit = (folder: string): void => {
     for (const entry of unlessGone(() => readdirSync(join(dist, folder), { withFileTypes: true })) ?? []) {
       const path = folder + entry.name;
-      if (depth === 0 && (path.startsWith('.') || (only && !only.includes(path)))) continue;
+      if (folder === '' && (path.startsWith('.') || (only && !only.includes(path)))) continue;
       const expected = files.get(path);
       if (entry.isDirectory() && expected === undefined) {
-        visit(`${path}/`, depth + 1);
+        visit(`${path}/`);
         continue;
       }
       if (folders.has(path)) blocked.push(path);
-      const text =
-        depth === (folder.split('/')[1] === 'manifests' ? 3 : 2) &&
-        entry.isFile() &&
-        /\/[^/.][^/]*\.yaml$/.test(path)
-          ? unlessGone(() => readManifest(join(dist, path)))
-          : undefined;
+      const mayBeOurs = entry.isFile() && GENERATED_PATH.test(path);
+      const text = mayBeOurs ? unlessGone(() => readNormalized(join(dist, path))) : undefined;
       if (expected === undefined) {
         if (text !== '' && isOurs(text)) removed.push(path);
         else if (roleOf(path)) foreign.push(path);
@@ -84,40 +83,29 @@ export function compareWithDist(
       }
     }
   };
-  visit('', 0);
-  return {
-    added: [...files.keys()].filter((path) => !present.has(path)),
-    changed,
-    removed,
-    blocked,
-    foreign,
-  };
+  visit('');
+  const added = [...files.keys()].filter((path) => !present.has(path));
+  return { added, changed, removed, blocked, foreign };
 }
 
-function fileFinding(
-  rule: 'foreign-file' | 'stale-dist',
-  path: string,
-  message: string,
-  hint: string,
-): Finding {
-  return inputFinding(rule, fileSubject(inDist(path), clusterOf(path)), {
-    message: `${inDist(path)} ${message}`,
-    hint,
-  });
+/** A finding about a path below `dist/`. `predicate` is the rest of a sentence that starts with the path. */
+export function distFinding(rule: InputRule, path: string, predicate: string, hint: string): Finding {
+  const file = inDist(path);
+  return inputFinding(rule, fileSubject(file, clusterOf(path)), { message: `${file} ${predicate}.`, hint });
 }
 
 export function blockedFindings({ blocked }: DistChanges): Finding[] {
-  const message = 'is in the way: it is a link, or Stowage did not write it.';
-  return blocked.map((path) => fileFinding('foreign-file', path, message, 'Move or delete it.'));
+  const predicate = 'is in the way: it is a link, or Stowage did not write it';
+  return blocked.map((path) => distFinding('foreign-file', path, predicate, 'Move or delete it.'));
 }
 
 export function staleFindings(changes: DistChanges): Finding[] {
-  const stale = (message: string) => (path: string) =>
-    fileFinding('stale-dist', path, message, 'Run `stowage synth` and commit the result.');
+  const stale = (predicate: string) => (path: string) =>
+    distFinding('stale-dist', path, predicate, 'Run `stowage synth` and commit the result.');
   return [
-    ...changes.added.map(stale('is missing.')),
-    ...changes.changed.map(stale('is out of date.')),
-    ...changes.removed.map(stale('is no longer generated.')),
+    ...changes.added.map(stale('is missing')),
+    ...changes.changed.map(stale('is out of date')),
+    ...changes.removed.map(stale('is no longer generated')),
     ...blockedFindings(changes),
   ];
 }

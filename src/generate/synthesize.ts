@@ -1,34 +1,31 @@
-import type { RepoProps } from '../../charts/props/settings';
+import { isLocal } from '../../core/argocd/names';
 import { unique } from '../../core/data';
-import { isFinding, type Finding, type Waiver } from '../../core/finding';
+import { finding, type Finding, type Waiver } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
+import { isApplication } from '../../core/model/resource';
 import type { Stage } from '../../core/model/rule';
-import type { ConfiguredCluster } from '../load/config/cluster';
 import { readCluster, selectClusters, type Repository } from '../load/config/repository';
 import { SETTINGS_FILE } from '../load/config/settings';
-import { generateCluster, type GeneratedCluster } from './generate';
 import { isMalformed } from '../rules';
-import { SharedArgocd } from './shared-argocd';
-import { judgeCluster, withoutSuperseded } from '../rules/judge';
-import { applyWaivers, faultOfWaiver, type Verdict } from '../rules/waivers';
+import { duplicateName } from '../rules/input/duplicate-name';
+import { applyWaivers, faultOfWaiver, type Coverage, type Verdict } from '../rules/waivers';
+import { livesWithArgocd } from './files';
+import { generateCluster, type GeneratedCluster } from './generate';
 
-export interface Synthesis {
+export interface Synthesis extends Omit<Coverage, 'stages'> {
   /** The text of each file, by its path below `dist/`. */
   readonly files: ReadonlyMap<string, string>;
   /** The clusters that were asked for. Undefined means all. */
   readonly only?: readonly string[];
   readonly clusters: readonly string[];
-  /** Before waivers: `judge` applies them, once a command has added its own findings. */
+  /** No waiver is applied yet. `judge` does that, once a command has added its own findings. */
   readonly findings: readonly Finding[];
   readonly waivers: readonly Waiver[];
-  /** Clusters that were left out, or whose input is malformed. */
-  readonly unjudged: readonly string[];
-  readonly withChartClasses: readonly string[];
 }
 
-export interface SynthesizeOptions {
+interface SynthesizeOptions {
   readonly only?: readonly string[];
-  /** Called for each well-formed cluster. What it does not keep is dropped before the next one is read. */
+  /** It is called for each well-formed cluster. To save memory, the synthesis itself keeps only the text of the files. */
   readonly onCluster?: (cluster: GeneratedCluster) => void;
 }
 
@@ -41,16 +38,26 @@ function mayMakeClasses({ releases, projects }: Cluster): boolean {
   });
 }
 
-/** With the findings of the rules that need no Helm. */
-export function synthesizeCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
-  const generated = generateCluster(configured, repo);
-  return {
-    ...generated,
-    findings: withoutSuperseded([
-      ...generated.findings,
-      ...judgeCluster(generated.cluster, 'synth').filter(isFinding),
-    ]),
-  };
+/**
+ * Clusters with a remote destination share one Argo CD, where names and destinations must differ. This enters those of
+ * a cluster in `claimants`, and reports the first that an earlier cluster has.
+ */
+function claimInArgocd(
+  { plan: { facts }, files }: GeneratedCluster,
+  claimants: Map<string, string>,
+): Finding[] {
+  const { destination, namespace } = facts.argocd;
+  const root = files.find(({ folder, resource }) => folder === 'root' && isApplication(resource));
+  if (isLocal(destination) || root === undefined) return [];
+  const claims = [
+    `the destination ${destination.name ?? destination.server}`,
+    ...files.filter(livesWithArgocd).map(({ resource: { kind, name } }) => `the ${kind} ${name}`),
+  ].map((claim) => `${claim} of the Argo CD in ${namespace}`);
+  const taken = claims.find((claim) => (claimants.get(claim) ?? facts.name) !== facts.name);
+  const message = `The clusters ${claimants.get(taken ?? '')} and ${facts.name} both claim ${taken}.`;
+  for (const claim of claims) claimants.set(claim, facts.name);
+  const hint = 'Give each cluster its own argocd.destination and argocd.namePrefix.';
+  return taken === undefined ? [] : [finding(duplicateName, root.resource, { message, hint })];
 }
 
 /** Turns the input into the files of `dist/`, in memory, one cluster at a time. */
@@ -61,11 +68,12 @@ export function synthesize(repository: Repository, { only, onCluster }: Synthesi
   const waivers: Waiver[] = [];
   const unjudged = new Set(repository.clusters.map(({ name }) => name));
   const withChartClasses: string[] = [];
-  const sharedArgocd = new SharedArgocd();
-  const addWaivers = (given: readonly Waiver[]): Finding[] => {
-    const faults = given.map(faultOfWaiver);
-    waivers.push(...given.filter((_, index) => !faults[index]));
-    return faults.filter((fault) => fault !== undefined);
+  const claimants = new Map<string, string>();
+  /** Keeps the valid waivers, and returns a finding for each of the others. */
+  const addWaivers = (declared: readonly Waiver[]): Finding[] => {
+    const errors = declared.map(faultOfWaiver);
+    waivers.push(...declared.filter((_, index) => !errors[index]));
+    return errors.filter((error) => error !== undefined);
   };
   findings.push(...addWaivers(repository.waivers));
   for (const handle of selected) {
@@ -74,18 +82,18 @@ export function synthesize(repository: Repository, { only, onCluster }: Synthesi
       findings.push(configured);
       continue;
     }
-    const generated = synthesizeCluster(configured, repository.settings.repo);
-    const own = [...addWaivers(generated.waivers), ...generated.findings];
+    const generated = generateCluster(configured, repository.settings.repo);
+    const ofCluster = [...addWaivers(generated.waivers), ...generated.findings];
     for (const { path, text } of generated.files) files.set(path, text);
-    for (const finding of [...own, ...sharedArgocd.add(generated)]) findings.push(finding);
-    if (own.some(isMalformed)) continue;
+    for (const result of [...ofCluster, ...claimInArgocd(generated, claimants)]) findings.push(result);
+    if (ofCluster.some(isMalformed)) continue;
     unjudged.delete(handle.name);
     if (mayMakeClasses(generated.cluster)) withChartClasses.push(handle.name);
     onCluster?.(generated);
   }
   // A mistake in the defaults is one mistake, however many clusters inherit it.
-  const identify = (finding: Finding): unknown =>
-    finding.file === SETTINGS_FILE && isMalformed(finding) ? `${finding.line} ${finding.message}` : finding;
+  const identify = (result: Finding): unknown =>
+    result.file === SETTINGS_FILE && isMalformed(result) ? `${result.line} ${result.message}` : result;
   return {
     files,
     only,
@@ -99,13 +107,10 @@ export function synthesize(repository: Repository, { only, onCluster }: Synthesi
 
 /** Applies the waivers to the findings of a synthesis and to `more`, which the rules of `stages` have made. */
 export function judge(
-  { findings, waivers, unjudged, withChartClasses }: Synthesis,
+  synthesis: Synthesis,
   more: readonly Finding[] = [],
   stages: readonly Stage[] = [],
 ): Verdict {
-  return applyWaivers([...findings, ...more], waivers, {
-    stages: ['synth', ...stages],
-    unjudged,
-    withChartClasses,
-  });
+  const { findings, waivers } = synthesis;
+  return applyWaivers([...findings, ...more], waivers, { ...synthesis, stages: ['synth', ...stages] });
 }

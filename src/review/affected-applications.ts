@@ -7,11 +7,10 @@ import { ArgocdInstance } from '../load/sources/argocd-instance';
 import type { ApplicationGraph } from '../load/sources/discovery';
 import type { ChangedFileIndex } from './changed-file-index';
 
+export type Graphs = Required<Pair<ApplicationGraph>>;
+
 /** Pairs each Argo CD of the base with the one of the working tree that has most objects in common with it. */
-export function pairInstances({
-  before,
-  after,
-}: Required<Pair<ApplicationGraph>>): Required<Pair<ArgocdInstance>>[] {
+export function pairInstances({ before, after }: Graphs): Required<Pair<ArgocdInstance>>[] {
   // An object counts twice if it is also in the same file.
   const marksOf = ({ nodes, unowned }: ArgocdInstance): string[] =>
     [...nodes.map(({ resource }) => resource), ...unowned].flatMap((resource) => [
@@ -45,6 +44,9 @@ export function pairInstances({
 const projectsOf = ({ unowned, nodes }: ArgocdInstance): Resource[] =>
   [...unowned, ...nodes.flatMap(({ resources }) => resources)].filter(isProject);
 
+const isPlainFolder = ({ sources }: ApplicationNode): boolean =>
+  sources.every(({ type, folder }) => type === 'directory' && folder !== undefined);
+
 /** What decides the objects of its charts, apart from its own spec and the files that it reads. */
 function renderInputsOf({ sources }: ApplicationNode, { loader }: ArgocdInstance): unknown {
   const { kubernetes, apiVersions } = loader.rootSet.facts;
@@ -55,17 +57,39 @@ function renderInputsOf({ sources }: ApplicationNode, { loader }: ArgocdInstance
 
 /** The Applications of one Argo CD before and after a change, and which of them the change can affect. */
 export class AffectedApplications {
+  /** Every Application and set, affected or not. `load` keeps this and `affected` current. */
+  public pairs: Pair<ApplicationNode>[] = [];
+  public affected: Pair<ApplicationNode>[] = [];
+
   public constructor(
     public readonly instances: Required<Pair<ArgocdInstance>>,
     public readonly changedFiles: ChangedFileIndex,
+    /** Whether charts are rendered. */
+    public readonly render: boolean,
   ) {}
 
-  /** Every Application and set, affected or not. */
-  public get pairs(): Pair<ApplicationNode>[] {
-    return pairUp(this.instances.before.nodes, this.instances.after.nodes, ({ key }) => key);
+  /**
+   * Loads the affected Applications, or all. A model of the whole cluster also gets all plain manifests, which cost
+   * little. Whatever one side loads, the other does too.
+   */
+  public async load(which: 'affected' | 'all'): Promise<void> {
+    const { before, after } = this.instances;
+    const { isComplete } = after.loader.rootSet;
+    for (let hasLoaded = true; hasLoaded;) {
+      this.pairs = pairUp(before.nodes, after.nodes, ({ key }) => key);
+      this.affected = this.findAffected();
+      const loaded = this.pairs.filter((pair) => pair.before?.isLoaded === true || pair.after?.isLoaded);
+      const keys = new Set([...this.affected, ...loaded].map((pair) => latest(pair).key));
+      const isWanted = (node: ApplicationNode): boolean =>
+        (which === 'all' || keys.has(node.key) || (isComplete && isPlainFolder(node))) &&
+        (this.render || !node.hasOnlyCharts);
+      // The base goes first, because it tells the other side which cluster each Application was in.
+      const hasLoadedBase = await before.loader.load(before.roots, isWanted);
+      hasLoaded = (await after.loader.load(after.roots, isWanted)) || hasLoadedBase;
+    }
   }
 
-  public get affected(): Pair<ApplicationNode>[] {
+  private findAffected(): Pair<ApplicationNode>[] {
     const { instances } = this;
     const changedProjects = new Set(
       pairUp(projectsOf(instances.before), projectsOf(instances.after), ({ name }) => name)
@@ -86,22 +110,5 @@ export class AffectedApplications {
         this.changedFiles.touches(before) ||
         this.changedFiles.touches(after),
     );
-  }
-
-  /** Loads the affected Applications and those that `isAlsoWanted` picks. Whatever one side loads, the other does too. */
-  public async load(
-    isAlsoWanted: (node: ApplicationNode) => boolean,
-    mayLoad: (node: ApplicationNode) => boolean = () => true,
-  ): Promise<void> {
-    const { before, after } = this.instances;
-    for (let hasLoaded = true; hasLoaded;) {
-      const loaded = this.pairs.filter((pair) => pair.before?.isLoaded === true || pair.after?.isLoaded);
-      const keys = new Set([...this.affected, ...loaded].map((pair) => latest(pair).key));
-      const isWanted = (node: ApplicationNode): boolean =>
-        (keys.has(node.key) || isAlsoWanted(node)) && mayLoad(node);
-      // The base goes first, because it tells the other side which cluster each Application was in.
-      const hasLoadedBase = await before.loader.load(before.roots, isWanted);
-      hasLoaded = (await after.loader.load(after.roots, isWanted)) || hasLoadedBase;
-    }
   }
 }

@@ -35,11 +35,11 @@ export interface ObjectChange {
   readonly fields: readonly FieldDiff[];
 }
 
-/** A change to an object in `dist/`, with what it does to the objects that its chart renders. */
+/** The change to an object that has an entry of its own in the report, with the changes to the objects that it syncs. */
 export interface Change extends ObjectChange {
   readonly rendered: readonly ObjectChange[];
   readonly clusters: readonly string[];
-  /** Set when the fates hold only once somebody syncs, with pruning. */
+  /** It is set if nothing happens until somebody syncs by hand, with pruning. */
   readonly manualSync?: true;
 }
 
@@ -50,8 +50,8 @@ const SHORT_PATHS: readonly [RegExp, string][] = [
   [/^spec\.template\.spec\./, ''],
 ];
 
-/** The object without what changes at every release, and without what has a comparison of its own. */
-function folded(resource: Resource, releases: readonly Release[]): KubeObject {
+/** The object without the labels that change with every chart version, and without the fields that `summaries` compares. */
+function comparable(resource: Resource, releases: readonly Release[]): KubeObject {
   const { object, renderedBy } = resource;
   let rest = object;
   const places = renderedBy ? [['metadata'], [...(podTemplatePath(object) ?? []), 'metadata']] : [];
@@ -59,44 +59,42 @@ function folded(resource: Resource, releases: readonly Release[]): KubeObject {
     const kept = Object.entries(mapAt(rest, path)).filter(([key]) => !VERSION_KEY.test(key));
     rest = withValue(rest, path, kept.length > 0 ? Object.fromEntries(kept) : undefined);
   }
-  for (const { source, values } of releases.filter(
-    (release) => release.application.object === object && !release.isInflated,
-  )) {
+  for (const { application, isInflated, source, values } of releases) {
+    if (application.object !== object || isInflated) continue;
     const { valuesObject, ...helm } = mapAt(source.written, 'helm');
     rest = withValue(rest, [...source.at, 'helm'], { ...helm, values });
   }
-  // Sources have no names, and would be shown whole.
+  // Sources have no names to pair them by. As a map by position, they are compared field by field.
   if (isApplication(resource) && isList(valueAt(rest, 'spec.sources')))
     rest = withValue(rest, 'spec.sources', { ...listAt(rest, 'spec.sources') });
-  if (isCrd(resource))
-    rest = withValue(
-      rest,
-      'spec.versions',
-      mapsAt(rest, 'spec.versions').map(({ schema, ...version }) => version),
-    );
-  const apart = object.kind === 'Secret' ? ['data', 'stringData'] : isRole(object) ? ['rules'] : [];
-  return apart.reduce((fewer, key) => withValue(fewer, key, undefined), rest);
+  if (isCrd(resource)) {
+    const versions = mapsAt(rest, 'spec.versions').map(({ schema, ...version }) => version);
+    return withValue(rest, 'spec.versions', versions);
+  }
+  if (object.kind === 'Secret') return withValue(withValue(rest, 'data', undefined), 'stringData', undefined);
+  return isRole(object) ? withValue(rest, 'rules', undefined) : rest;
 }
 
-/** Secrets by key only, roles by what they grant, and a CRD's schema as one line. */
+/** Compares Secrets without showing their values, roles by what they grant, and the schema of a CRD as a whole. */
 function summaries(before: Resource, after: Resource): FieldDiff[] {
   if (after.kind === 'Secret') {
-    const contentOf = ({ object }: Resource): Data => ({
+    const dataOf = ({ object }: Resource): Data => ({
       ...mapAt(object, 'data'),
       ...mapAt(object, 'stringData'),
     });
     const hide = (value: unknown): string | undefined => (value === undefined ? undefined : HIDDEN);
-    return differences(contentOf(before), contentOf(after), ['data']).map((difference) => ({
+    return differences(dataOf(before), dataOf(after), ['data']).map((difference) => ({
       path: difference.path.join('.'),
       before: hide(difference.before),
       after: hide(difference.after),
     }));
   }
   if (isRole(after.object)) {
-    const [old, fresh] = [grantsOf(before.object), grantsOf(after.object)];
+    const onlyIn = (role: Resource, other: Resource): string[] =>
+      describeGrants(ungranted(grantsOf(role.object), grantsOf(other.object)));
     return [
-      ...describeGrants(ungranted(old, fresh)).map((grant) => ({ path: 'rules', before: grant })),
-      ...describeGrants(ungranted(fresh, old)).map((grant) => ({ path: 'rules', after: grant })),
+      ...onlyIn(before, after).map((grant) => ({ path: 'rules', before: grant })),
+      ...onlyIn(after, before).map((grant) => ({ path: 'rules', after: grant })),
     ];
   }
   if (!isCrd(before) || !isCrd(after)) return [];
@@ -107,48 +105,40 @@ function summaries(before: Resource, after: Resource): FieldDiff[] {
     .map(({ name }) => ({ path: `spec.versions.${name}.schema`, before: '(old)', after: '(new)' }));
 }
 
-function restarts({ object: before }: Resource, { object: after }: Resource): boolean {
-  return (
-    asWorkload(after).rolls && !sameData(valueAt(before, 'spec.template'), valueAt(after, 'spec.template'))
-  );
+/** The entry of an object in which nothing differs. */
+function plainChange({ target, namespace }: Resource): ObjectChange {
+  return { action: 'changed', target, namespace, fate: 'updated', restarts: false, fields: [] };
 }
+
+const shortPath = (path: string): string =>
+  SHORT_PATHS.reduce((shorter, [long, short]) => shorter.replace(long, short), path);
+
+/** To Kubernetes, a key whose value is null is the same as no key. */
+const isOnlyNull = ({ before, after }: FieldDiff): boolean =>
+  before !== after && (before ?? 'null') === (after ?? 'null');
 
 function describe(pair: Pair<Resource>, comparison: Comparison): ObjectChange[] {
   const { before, after } = pair;
-  const { target, namespace, object, renderedBy } = latest(pair);
   const isRenamed = before && after && identityOf(before) !== identityOf(after);
-  const own = comparison.fateOf(isRenamed ? { before } : pair)?.fate ?? 'updated';
-  const fate = isRenamed && own === 'deleted' ? 'recreated' : own;
-  if (!before || !after)
-    return [{ action: after ? 'added' : 'removed', target, namespace, fate, restarts: false, fields: [] }];
-  // That an unchanged Job runs again is what a hook is for.
+  const predicted = comparison.fateOf(isRenamed ? { before } : pair)?.fate ?? 'updated';
+  const fate = isRenamed && predicted === 'deleted' ? 'recreated' : predicted;
+  const change = { ...plainChange(latest(pair)), fate };
+  if (!before || !after) return [{ ...change, action: after ? 'added' : 'removed' }];
+  const { object, renderedBy } = after;
+  // A hook is meant to run again at every sync, so that is not listed unless it holds data.
   const isRoutine = fate === 'updated' || (hookOf(object) !== undefined && !DATA_KINDS.includes(object.kind));
   if (isRoutine && !isChanged(pair)) return [];
-  const fields = [
-    ...comparison.masker.compare(
-      folded(before, comparison.before.releases),
-      folded(after, comparison.after.releases),
-    ),
-    ...summaries(before, after),
-  ]
-    // To Kubernetes, a key with nothing after it is no key.
-    .filter(
-      (field) =>
-        !renderedBy || (field.before ?? 'null') !== (field.after ?? 'null') || field.before === field.after,
-    )
-    .map((field) => ({
-      ...field,
-      path: SHORT_PATHS.reduce((path, [long, short]) => path.replace(long, short), field.path),
-    }));
-  const change = {
-    action: 'changed',
-    target,
-    namespace,
-    fate,
-    restarts: restarts(before, after),
-    fields,
-  } as const;
-  return fields.length > 0 || change.restarts || !isRoutine ? [change] : [];
+  const compared = comparison.masker.compare(
+    comparable(before, comparison.before.releases),
+    comparable(after, comparison.after.releases),
+  );
+  const fields = [...compared, ...summaries(before, after)]
+    .filter((field) => !renderedBy || !isOnlyNull(field))
+    .map((field) => ({ ...field, path: shortPath(field.path) }));
+  const restarts =
+    asWorkload(object).rolls &&
+    !sameData(valueAt(before.object, 'spec.template'), valueAt(object, 'spec.template'));
+  return fields.length > 0 || restarts || !isRoutine ? [{ ...change, restarts, fields }] : [];
 }
 
 /** Whether it has an entry of its own: an object of a file in `dist/`, a root, an Application, a set or a project. */
@@ -166,25 +156,16 @@ export function changesOf(comparison: Comparison): Change[] {
     .filter((pair) => standsAlone(latest(pair)) && latest(pair).cluster === name)
     .toSorted((a, b) => compareText(latest(a).target, latest(b).target));
   return entries.flatMap((pair) => {
-    const { target, namespace } = latest(pair);
-    const rendered = (byOwner.get(target) ?? []).flatMap((one) =>
-      describe(one, comparison).map((change) =>
-        standsAlone(latest(one)) ? { ...change, fields: [] } : change,
+    const rendered = (byOwner.get(latest(pair).target) ?? []).flatMap((child) =>
+      describe(child, comparison).map((change) =>
+        standsAlone(latest(child)) ? { ...change, fields: [] } : change,
       ),
     );
     const [change] = describe(pair, comparison);
     if (change === undefined && rendered.length === 0) return [];
     const syncer = pair.after && isApplication(pair.after) ? pair.after : latest(pair).owner;
-    const unchanged = {
-      action: 'changed',
-      target,
-      namespace,
-      fate: 'updated',
-      restarts: false,
-      fields: [],
-    } as const;
     return {
-      ...(change ?? unchanged),
+      ...(change ?? plainChange(latest(pair))),
       ...(syncer && !syncer.automated && { manualSync: true }),
       rendered,
       clusters: [name || IN_CLUSTER.name],
@@ -192,7 +173,7 @@ export function changesOf(comparison: Comparison): Change[] {
   });
 }
 
-/** The same change on many clusters becomes one, with their names. */
+/** Merges the changes that are the same in several clusters into one, which names them all. */
 export function foldChanges(changes: readonly Change[]): Change[] {
   const groups = groupBy(changes, ({ clusters, ...change }) => canonical(change));
   return [...groups.values()].map((group) => ({

@@ -1,20 +1,63 @@
-import { unique } from '../../core/data';
-import { inBoth, latest, type Pair } from '../../core/fate/transition';
+import { isArgocdObject } from '../../core/argocd/application';
+import { sameData } from '../../core/data';
+import { isDestroyed } from '../../core/fate/outcome';
+import { inBoth, isChanged, latest, type Pair } from '../../core/fate/transition';
 import type { Subject } from '../../core/finding';
+import { knownScope } from '../../core/kubernetes/builtin-apis';
+import { groupKindOf } from '../../core/kubernetes/object';
+import { asAutoscaler } from '../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../core/model/cluster';
 import { Comparison } from '../../core/model/comparison';
+import type { Release } from '../../core/model/release';
+import { isClaim, isClass, isCrd, isVolume, type Resource } from '../../core/model/resource';
 import type { UncheckedInput } from '../../core/model/unchecked-input';
-import type { ClusterRenderer } from '../load/helm/cluster-renderer';
 import type { ApplicationNode } from '../load/sources/application-node';
 import type { ArgocdInstance } from '../load/sources/argocd-instance';
 import { excuseOffline } from '../load/sources/rendering';
+import { dataAtRiskOf } from '../rules/data/data-at-risk';
 import type { AffectedApplications } from './affected-applications';
-import { needsContext } from './context';
 
-export interface CompareOptions {
-  readonly helm: ClusterRenderer;
-  /** False for `--no-render`. */
-  readonly render: boolean;
+/** The kinds whose objects refer to an object of another Application, or are referred to by one. */
+const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|ServiceAccount)$/;
+
+/** Labels change with every version of a chart, so metadata does not count. */
+const contentOf = (resource?: Resource): unknown => resource && { ...resource.object, metadata: undefined };
+
+/** Whether judging this object may take a CRD, a class or a user that an unaffected Application has. */
+function dependsOnOthers(pair: Pair<Resource>, comparison: Comparison): boolean {
+  const { before, after } = pair;
+  const resource = latest(pair);
+  const { object, kind } = resource;
+  if (isArgocdObject(object)) return false;
+  if (kind === 'Namespace' && isDestroyed(comparison.fateOf(pair))) return true;
+  const lacksCrd =
+    after && knownScope(groupKindOf(object)) === undefined && !comparison.transition.crdOf(object);
+  // A new volume may take another's handle. For data that leaves, its class has the reclaim policy.
+  const isStorage = after ? isVolume(resource) : dataAtRiskOf(resource)?.holdsData === true;
+  const isLinked =
+    isCrd(resource) ||
+    (kind === 'Namespace' && !after) ||
+    isStorage ||
+    asAutoscaler(object) !== undefined ||
+    lacksCrd ||
+    (before && LINKED_KINDS.test(kind));
+  return Boolean(isLinked) && !sameData(contentOf(before), contentOf(after));
+}
+
+/** Another Application may have a claim or a class of the same name, or the default class. */
+const mayClash = (pair: Pair<Resource>): boolean =>
+  pair.after !== undefined && (isClass(pair.after) || isClaim(pair.after)) && isChanged(pair);
+
+/**
+ * Whether the unaffected Applications have to be loaded and rendered too. A model of the whole cluster has all plain
+ * manifests already, so a possible clash alone is not worth rendering every chart.
+ */
+const needsContext = (comparison: Comparison): boolean =>
+  comparison.objects.some(
+    (pair) => dependsOnOthers(pair, comparison) || (!comparison.after.isComplete && mayClash(pair)),
+  );
+
+interface CompareOptions {
   /** Changed manifests that no known Application reads. An Application that could not be discovered may read them. */
   readonly strayFiles?: readonly string[];
   /** The comparisons for the states that each cluster may pass through, by the cluster's name. */
@@ -26,52 +69,45 @@ const UNAFFECTED = 'It is unchanged and does not render here, so the change is j
 const mayHideApplications = (node: ApplicationNode): boolean =>
   node.sources.some((source) => source.mayHoldApplications) && node.uncheckedSources.length > 0;
 
-const isPlainFolder = ({ sources }: ApplicationNode): boolean =>
-  sources.every(({ type, folder }) => type === 'directory' && folder !== undefined);
-
-const bothSides = <T>({ before, after }: Pair<T>): T[] =>
-  [before, after].filter((side) => side !== undefined);
+const onlyListed = (subject: Subject): UncheckedInput => ({
+  subject,
+  reason: UNAFFECTED,
+  isOnlyListed: true,
+});
 
 /** With `withContext`, the Applications that the change does not affect are rendered too. They block nothing. */
 async function compareClusters(
   applications: AffectedApplications,
-  { helm, render, strayFiles = [], interims }: CompareOptions,
+  { strayFiles = [], interims }: CompareOptions,
   withContext: boolean,
 ): Promise<Comparison[]> {
-  const { before, after } = applications.instances;
+  const { instances, changedFiles, render } = applications;
+  const { before, after } = instances;
+  const { helm } = after.loader.renderers;
   // If a source is unchecked on one side only, all objects of the other side would seem to come or go.
   const uncheckedOnOneSide = new Set(
     inBoth(applications.pairs)
       .filter((pair) => pair.before.uncheckedSources.length !== pair.after.uncheckedSources.length)
       .map((pair) => pair.after.key),
   );
-  const affected = applications.affected.flatMap(bothSides);
+  const affected = applications.affected.flatMap((pair) => [pair.before ?? [], pair.after ?? []].flat());
   const hiding = strayFiles.length > 0 ? [...before.nodes, ...after.nodes].filter(mayHideApplications) : [];
   const mayReadStrays = new Set(hiding.flatMap(({ uncheckedInputs }) => uncheckedInputs));
   const affectedInputs = new Set(
     [before, after, ...affected, ...hiding].flatMap(({ uncheckedInputs }) => uncheckedInputs),
   );
   const affectedReleases = new Set(affected.flatMap(({ releases }) => releases));
+  const isAffected = (release: Release): boolean => affectedReleases.has(release);
 
   const renderedSide = (instance: ArgocdInstance, name: string): Promise<Cluster> => {
     const cluster = instance.clusterOf(name, ({ key }) => uncheckedOnOneSide.has(key));
-    const wanted = cluster.releases.filter(
-      (release) => render && (withContext || affectedReleases.has(release)),
-    );
+    const wanted = cluster.releases.filter((release) => render && (withContext || isAffected(release)));
     return helm.render(cluster, wanted);
   };
-  const onlyListed = (subject: Subject): UncheckedInput => ({
-    subject,
-    reason: UNAFFECTED,
-    isOnlyListed: true,
-  });
   const relevantInputs = ({ uncheckedInputs, isComplete }: Cluster): UncheckedInput[] =>
     uncheckedInputs.flatMap((input) => {
-      if (mayReadStrays.has(input))
-        return {
-          ...input,
-          reads: (path: string) => strayFiles.includes(path) || input.reads?.(path) === true,
-        };
+      const reads = (path: string): boolean => strayFiles.includes(path) || input.reads?.(path) === true;
+      if (mayReadStrays.has(input)) return { ...input, reads };
       if (affectedInputs.has(input)) return input;
       return (withContext || isComplete) && !input.isOnlyListed ? onlyListed(input.subject) : [];
     });
@@ -81,44 +117,27 @@ async function compareClusters(
     // An unaffected Application that does not render on one side is left out of both.
     const failed = sides
       .flatMap(({ renders }) => renders)
-      .filter(({ state, release }) => state !== 'rendered' && !affectedReleases.has(release))
-      .map(({ release }) => release);
-    const leftOut = new Map(failed.map((release) => [release.target, release]));
+      .filter(({ state, release }) => state !== 'rendered' && !isAffected(release));
+    const leftOut = new Map(failed.map(({ release }) => [release.target, onlyListed(release)]));
     const finished = (cluster: Cluster): Cluster => {
       const renders = cluster.renders.filter(
-        ({ release }) => affectedReleases.has(release) || !leftOut.has(release.target),
+        ({ release }) => isAffected(release) || !leftOut.has(release.target),
       );
-      const context = renders
-        .map(({ release }) => release)
-        .filter((release) => !affectedReleases.has(release));
-      const uncheckedInputs = [...relevantInputs(cluster), ...[...leftOut.values()].map(onlyListed)];
+      const context = renders.map(({ release }) => release).filter((release) => !isAffected(release));
+      const uncheckedInputs = [...relevantInputs(cluster), ...leftOut.values()];
       return excuseOffline(cluster.with({ renders, context, uncheckedInputs }), helm.tools.options);
     };
-    return new Comparison(
-      finished(sides[0]),
-      finished(sides[1]),
-      applications.changedFiles.files,
-      interims?.get(name),
-    );
+    return new Comparison(finished(sides[0]), finished(sides[1]), changedFiles.files, interims?.get(name));
   };
   const destinations = withContext
     ? [...before.clusterNames, ...after.clusterNames]
     : [...affected, ...hiding].map(({ resource }) => resource.cluster);
-  return Promise.all(
-    unique([after.home, ...destinations, before.clusterOfUnowned, after.clusterOfUnowned], String).map(
-      compare,
-    ),
-  );
+  const names = new Set([after.home, ...destinations, before.clusterOfUnowned, after.clusterOfUnowned]);
+  return Promise.all([...names].map(compare));
 }
 
-/** Loads what a change affects. A model of the whole cluster also gets all plain manifests, which cost little. */
-export function loadAffected(applications: AffectedApplications, render: boolean): Promise<void> {
-  const { isComplete } = applications.instances.after.loader.rootSet;
-  return applications.load(
-    (node) => isComplete && isPlainFolder(node),
-    (node) => render || !node.hasOnlyCharts,
-  );
-}
+const isAllRendered = ({ after }: Comparison): boolean =>
+  after.isComplete && after.renders.length === after.releases.length;
 
 /**
  * Compares each cluster that the loaded change affects. All other Applications are loaded only for a chart that asks
@@ -126,21 +145,17 @@ export function loadAffected(applications: AffectedApplications, render: boolean
  */
 export async function compareAffected(
   applications: AffectedApplications,
-  options: CompareOptions,
+  options: CompareOptions = {},
 ): Promise<Comparison[]> {
-  if (!options.render) return compareClusters(applications, options, false);
+  if (!applications.render) return compareClusters(applications, options, false);
+  const { after } = applications.instances;
+  const { helm } = after.loader.renderers;
   const releases = applications.affected.flatMap((pair) => latest(pair).releases);
-  const asksForCrds = await Promise.all(
-    releases.map((release) => options.helm.releases.asksForCrds(release)),
-  );
-  if (asksForCrds.includes(true)) await applications.load(() => true);
+  const asksForCrds = await Promise.all(releases.map((release) => helm.releases.asksForCrds(release)));
+  if (asksForCrds.includes(true)) await applications.load('all');
   const comparisons = await compareClusters(applications, options, false);
-  const hasAll =
-    applications.instances.after.nodes.every(({ isLoaded }) => isLoaded) && comparisons.every(isAllRendered);
+  const hasAll = after.nodes.every(({ isLoaded }) => isLoaded) && comparisons.every(isAllRendered);
   if ((hasAll && comparisons.length === 1) || !comparisons.some(needsContext)) return comparisons;
-  await applications.load(() => true);
+  await applications.load('all');
   return compareClusters(applications, options, true);
 }
-
-const isAllRendered = ({ after }: Comparison): boolean =>
-  after.isComplete && after.renders.length === after.releases.length;

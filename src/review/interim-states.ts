@@ -1,11 +1,13 @@
 import { canonical, sameData, valueAt } from '../../core/data';
 import type { Pair } from '../../core/fate/transition';
+import type { Comparison } from '../../core/model/comparison';
 import { isApplication, type Resource } from '../../core/model/resource';
 import { ApplicationLoader } from '../load/sources/application-loader';
 import { keyOf, type ApplicationNode } from '../load/sources/application-node';
 import { ArgocdInstance } from '../load/sources/argocd-instance';
 import { AffectedApplications } from './affected-applications';
 import type { ChangedFileIndex } from './changed-file-index';
+import { compareAffected } from './compare';
 import { followsOtherBranch } from './switched-sources';
 
 /*
@@ -41,21 +43,20 @@ async function statesByFiles(
   const { clusterSecrets } = loaders.before;
   const states = changedFiles.touches(before) ? [{ spec: before, files: loaders.after, clusterSecrets }] : [];
   // An Application that follows another branch than its root gets the files only when they are merged there.
-  if (after && changedFiles.touches(after) && (await followsOtherBranch(after, loaders.after)))
+  if (after && changedFiles.touches(after) && (await followsOtherBranch(after, loaders.after.rootSet)))
     states.push({ spec: after, files: loaders.before, clusterSecrets });
   return states.filter(({ spec }) => !isSyncedByHand(spec));
 }
 
 /** Gives the states in which a set sees other cluster Secrets than it does before or after the change. */
 function statesBySecrets(loaders: Loaders): (pair: Pair<ApplicationNode>) => InterimState[] {
-  const [oldSecrets, newSecrets] = [loaders.before.clusterSecrets, loaders.after.clusterSecrets];
+  const oldSecrets = loaders.before.clusterSecrets;
+  const newSecrets = loaders.after.clusterSecrets;
   const placeOf = ({ owner, name }: Resource): string => `${owner?.target} ${name}`;
   const newPlaces = new Set(newSecrets.map(placeOf));
   const staying = oldSecrets.filter((secret) => newPlaces.has(placeOf(secret)));
-  const haveChanged = !sameData(
-    oldSecrets.map(({ object }) => object),
-    newSecrets.map(({ object }) => object),
-  );
+  const objectsOf = (secrets: readonly Resource[]): unknown => secrets.map(({ object }) => object);
+  const haveChanged = !sameData(objectsOf(oldSecrets), objectsOf(newSecrets));
   return ({ before, after }) => {
     if (!before || !after || !selectsClusters(before)) return [];
     const states = staying.length < oldSecrets.length ? [{ spec: before, clusterSecrets: staying }] : [];
@@ -79,12 +80,9 @@ async function instanceOf(
   return new ArgocdInstance(loader, [await loader.add(root)]);
 }
 
-/** The change from the base to each state that an Application or a set may pass through. */
-export async function interimChanges({
-  pairs,
-  instances,
-  changedFiles,
-}: AffectedApplications): Promise<AffectedApplications[]> {
+/** Compares the base with each state that an Application or a set may pass through. */
+export async function compareInterims(applications: AffectedApplications): Promise<Comparison[]> {
+  const { pairs, instances, changedFiles, render } = applications;
   const loaders = { before: instances.before.loader, after: instances.after.loader };
   const knownSecrets = [...loaders.before.clusterSecrets, ...loaders.after.clusterSecrets];
   const bySecrets = statesBySecrets(loaders);
@@ -93,11 +91,10 @@ export async function interimChanges({
     if (!pair.before) continue;
     const base = { spec: pair.before, files: loaders.before, clusterSecrets: loaders.before.clusterSecrets };
     for (const state of [...(await statesByFiles(pair, loaders, changedFiles)), ...bySecrets(pair)]) {
-      const before = await instanceOf(base, []);
-      changes.push(
-        new AffectedApplications({ before, after: await instanceOf(state, knownSecrets) }, changedFiles),
-      );
+      const sides = { before: await instanceOf(base, []), after: await instanceOf(state, knownSecrets) };
+      changes.push(new AffectedApplications(sides, changedFiles, render));
     }
   }
-  return changes;
+  await Promise.all(changes.map((change) => change.load('affected')));
+  return (await Promise.all(changes.map((change) => compareAffected(change)))).flat();
 }

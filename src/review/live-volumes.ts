@@ -13,8 +13,7 @@ import {
   isWorkload,
   type Resource,
 } from '../../core/model/resource';
-import { count } from '../../core/text';
-import type { Report } from '../commands/report';
+import { count, listed } from '../../core/text';
 import { readVolumes, type LiveVolume } from '../load/live/volumes';
 
 export interface ContextOptions {
@@ -22,7 +21,7 @@ export interface ContextOptions {
   readonly kubeconfig?: string;
 }
 
-/** Whether the volume is the object's own, that of one of its claims, or one that it serves. */
+/** Whether the object is the volume itself, or its class, driver, namespace or claim, or uses that claim. */
 function touches(resource: Resource, volume: LiveVolume): boolean {
   const { claim } = volume;
   if (isVolume(resource)) return resource.name === volume.name;
@@ -35,24 +34,21 @@ function touches(resource: Resource, volume: LiveVolume): boolean {
   const templates = asStatefulSet(resource.object)?.claimsOf(0) ?? [];
   if (templates.some(({ metadata }) => stemOf(metadata.name) === stemOf(claim.name))) return true;
   if (isWorkload(resource))
-    return resource.pod.volumes.some(
-      ({ persistentVolumeClaim: mounted }) => mounted?.claimName === claim.name,
-    );
+    return resource.pod.volumes.some((mounted) => mounted.persistentVolumeClaim?.claimName === claim.name);
   // Operators name their claims after the resource.
   return resource.object.apiVersion.includes('.') && `-${claim.name}-`.includes(`-${resource.name}-`);
 }
 
-function volumesOf({ target }: Finding, { before }: Comparison, all: readonly LiveVolume[]): LiveVolume[] {
-  const subjects = before.resources.filter(
-    (resource) => resource.target === target || target.startsWith('Cluster/'),
+/** Whether a finding is about the volume, through its target or through what that Application syncs. */
+function concerns({ target }: Finding, { before }: Comparison): (volume: LiveVolume) => boolean {
+  const isTarget = (resource: Resource): boolean =>
+    resource.target === target || target.startsWith('Cluster/');
+  const objects = before.resources.filter(
+    (resource) => resource.owner?.target === target || (isTarget(resource) && !isApplication(resource)),
   );
-  const owned = before.resources.filter(({ owner }) => owner?.target === target);
   const provisioners = before.releases.filter((release) => release.target === target).flatMap(allProvidedBy);
-  const objects = [...subjects.filter((subject) => !isApplication(subject)), ...owned];
-  return all.filter(
-    (volume) =>
-      provisioners.includes(volume.provisioner) || objects.some((object) => touches(object, volume)),
-  );
+  return (volume) =>
+    provisioners.includes(volume.provisioner) || objects.some((object) => touches(object, volume));
 }
 
 function withVolumes(risk: Finding, volumes: readonly LiveVolume[], context: string): Finding {
@@ -60,42 +56,36 @@ function withVolumes(risk: Finding, volumes: readonly LiveVolume[], context: str
   const byPolicy = [...groupBy(volumes, ({ reclaimPolicy }) => reclaimPolicy)].map(
     ([policy, { length }]) => `${length} with reclaim policy ${policy}`,
   );
-  const named = volumes.map(({ name, claim }) => (claim.name ? `${claim.namespace}/${claim.name}` : name));
-  const more = named.length > 5 ? ` and ${named.length - 5} more` : '';
+  const names = volumes.map(({ name, claim }) => (claim.name ? `${claim.namespace}/${claim.name}` : name));
   const said =
     volumes.length === 0
       ? 'no volume is known to depend on it.'
-      : `it touches ${count(volumes.length, 'volume')} of ${Number((bytes / 2 ** 30).toFixed(2))} GiB, ${byPolicy.join(' and ')}: ${named.slice(0, 5).join(', ')}${more}.`;
+      : `it touches ${count(volumes.length, 'volume')} of ${Number((bytes / 2 ** 30).toFixed(2))} GiB, ${byPolicy.join(' and ')}: ${listed(names, 5)}.`;
   return { ...risk, message: `${risk.message} In ${context}, ${said}`, ...{ volumes } };
 }
 
-/** Adds to each risk the volumes that it touches. A cluster that cannot be read changes no verdict. */
-export async function withLiveVolumes<T extends Report>(
-  report: T,
+/** Adds to each risk the volumes that it touches, or else says why not. A cluster that cannot be read changes no verdict. */
+export async function withLiveVolumes(
+  findings: readonly Finding[],
   comparisons: readonly Comparison[],
   { context, kubeconfig }: ContextOptions,
-): Promise<T> {
-  if (context === undefined) return report;
-  const noting = (reason: string): T => ({
-    ...report,
-    skipped: [...(report.skipped ?? []), { cluster: '', target: '', reason }],
-  });
-  const risks = report.findings.filter(({ change }) => change !== undefined);
-  if (new Set(risks.map(({ cluster }) => cluster)).size > 1)
-    return noting(
-      `The risks are in several clusters, and ${context} is one. Choose it with --cluster to see its volumes.`,
-    );
+): Promise<{ findings: readonly Finding[]; reason?: string }> {
+  if (context === undefined) return { findings };
+  const risks = findings.filter(({ change }) => change !== undefined);
+  if (new Set(risks.map(({ cluster }) => cluster)).size > 1) {
+    const reason = `The risks are in several clusters, and ${context} is one. Choose it with --cluster to see its volumes.`;
+    return { findings, reason };
+  }
   try {
-    const all = await readVolumes(context, kubeconfig);
-    const findings = report.findings.map((finding) => {
-      const own = comparisons.filter(({ after }) => after.facts.name === finding.cluster);
-      return risks.includes(finding)
-        ? withVolumes(finding, [...new Set(own.flatMap((each) => volumesOf(finding, each, all)))], context)
-        : finding;
-    });
-    return { ...report, findings };
+    const volumes = await readVolumes(context, kubeconfig);
+    const described = (risk: Finding): Finding => {
+      const ofCluster = comparisons.filter(({ after }) => after.facts.name === risk.cluster);
+      const touched = ofCluster.flatMap((comparison) => volumes.filter(concerns(risk, comparison)));
+      return withVolumes(risk, [...new Set(touched)], context);
+    };
+    return { findings: findings.map((finding) => (risks.includes(finding) ? described(finding) : finding)) };
   } catch (error) {
-    if (error instanceof Failure) return noting(`The volumes of ${context} were not read. ${error.message}`);
-    throw error;
+    if (!(error instanceof Failure)) throw error;
+    return { findings, reason: `The volumes of ${context} were not read. ${error.message}` };
   }
 }

@@ -1,4 +1,4 @@
-import { forEachScalar, formatPath, sameData, unique } from '../../core/data';
+import { forEachScalar, formatPath, sameData } from '../../core/data';
 import { latest, type Pair } from '../../core/fate/transition';
 import { isFinding, type Finding, type Unchecked } from '../../core/finding';
 import type { Cluster } from '../../core/model/cluster';
@@ -55,20 +55,14 @@ export async function judgeComparison(
   comparison: Comparison,
   helm: ClusterRenderer,
 ): Promise<(Finding | Unchecked)[]> {
-  const found = await newCheckFindings(comparison, helm);
-  // If a rule has judged the change to an object, that stands for what it says of the result, even if it was superseded.
-  const reported = new Set(
-    unique(
-      found.map(({ rule }) => rule),
-      String,
-    )
-      .flatMap((id) => judgeChange(comparison, [RULES.get(id) ?? []].flat()))
-      .filter(isFinding)
-      .map(({ rule, target }) => `${rule} ${target}`),
-  );
-  const added = found.filter(({ rule, target }) => !reported.has(`${rule} ${target}`));
+  const newFindings = await newCheckFindings(comparison, helm);
+  const keyOf = ({ rule, target }: Finding): string => `${rule} ${target}`;
+  // What a rule says of the change to an object replaces what it says of the result, even if another rule supersedes it.
+  const rules = new Set(newFindings.flatMap(({ rule }) => RULES.get(rule) ?? []));
+  const ofChange = [...rules].flatMap((rule) => judgeChange(comparison, [rule]));
+  const reported = new Set(ofChange.filter(isFinding).map(keyOf));
+  const added = newFindings.filter((finding) => !reported.has(keyOf(finding)));
   // The model also has the Applications of other clusters, which are judged there.
-  return [...judgeChange(comparison), ...added].filter(
-    ({ cluster }) => cluster === comparison.after.facts.name,
-  );
+  const { name } = comparison.after.facts;
+  return [...judgeChange(comparison), ...added].filter(({ cluster }) => cluster === name);
 }

@@ -8,13 +8,12 @@ import type { ApplicationNode } from '../load/sources/application-node';
 import { discoverApplications, type ApplicationGraph } from '../load/sources/discovery';
 import { nodesOf, whyUnrendered } from '../load/sources/rendering';
 import { mentions, type Renderers } from '../load/sources/resolved-source';
-import { AffectedApplications, pairInstances } from './affected-applications';
-import type { ChangedFileIndex } from './changed-file-index';
-import { compareAffected, loadAffected } from './compare';
-import { interimChanges } from './interim-states';
+import { AffectedApplications, pairInstances, type Graphs } from './affected-applications';
+import { compareAffected } from './compare';
+import { compareInterims } from './interim-states';
 import { judgeComparison } from './new-findings';
-import { nothingToFollow, type Scope } from './scope';
-import type { RootPair } from './select';
+import { includesDist, leadsIntoCluster, nothingToFollow } from './scope';
+import type { Review, RootPair } from './select';
 import { uncheckedSwitch } from './switched-sources';
 
 /** What a change does below one pair of roots. */
@@ -25,7 +24,7 @@ export interface RootReview {
   readonly counts: { readonly all: number; readonly affected: number; readonly judged: number };
 }
 
-type Graphs = Required<Pair<ApplicationGraph>>;
+const STRAY = 'No Application that is known reads this file.';
 
 async function discoverBoth({ before, after }: RootPair, renderers: Renderers): Promise<Graphs> {
   const base = await discoverApplications(new ApplicationLoader(before, renderers));
@@ -33,21 +32,16 @@ async function discoverBoth({ before, after }: RootPair, renderers: Renderers): 
   const clusterOf = (key: string): string | undefined =>
     other ? undefined : only?.roots.map((root) => root.family.get(key)).find(Boolean)?.resource.cluster;
   const { clusterSecrets } = base.loader;
-  return {
-    before: base,
-    after: await discoverApplications(new ApplicationLoader(after, renderers, { clusterOf, clusterSecrets })),
-  };
+  const loader = new ApplicationLoader(after, renderers, { clusterOf, clusterSecrets });
+  return { before: base, after: await discoverApplications(loader) };
 }
 
 /** The changed manifests and values files that no Application reads, on either side. */
-function strayFilesOf({ before, after }: Graphs, changedFiles: ChangedFileIndex): string[] {
+function strayFilesOf({ before, after }: Graphs, { scope, changedFiles }: Review): string[] {
   const graphs = [before, after];
   const { checkout } = after.loader.rootSet.repositories;
-  const rootFiles = new Set(
-    graphs.flatMap(({ files }) =>
-      files.resources.map((resource) => checkout.pathOf(resource.locate([]).file ?? '')),
-    ),
-  );
+  const roots = graphs.flatMap(({ files }) => files.resources);
+  const rootFiles = new Set(roots.map((resource) => checkout.pathOf(resource.locate([]).file ?? '')));
   const isManifest = (path: string): boolean =>
     graphs.some(({ loader }) =>
       [/^apiVersion:/m, /^kind:/m].every((key) => mentions(loader.rootSet.tree(), path, key)),
@@ -56,6 +50,7 @@ function strayFilesOf({ before, after }: Graphs, changedFiles: ChangedFileIndex)
     .readByNone(nodesOf(graphs))
     .map(({ path }) => path)
     .filter((path) => !rootFiles.has(path) && /\.(ya?ml|json)$/.test(path))
+    .filter((path) => !leadsIntoCluster(scope, checkout.shown(path)))
     .filter((path) => /values|^Chart\./.test(posix.basename(path)) || isManifest(path));
 }
 
@@ -64,57 +59,38 @@ const isEmpty = ({ instances }: ApplicationGraph): boolean =>
     ({ roots, unowned, uncheckedInputs }) => roots.length + unowned.length + uncheckedInputs.length === 0,
   );
 
-export interface ReviewOptions {
-  readonly scope: Scope;
-  readonly commit: string;
-  readonly changedFiles: ChangedFileIndex;
-  readonly renderers: Renderers;
-  readonly render: boolean;
-}
-
 /** Loads, renders, compares and judges what a change affects below one pair of roots. */
-export async function reviewRoots(roots: RootPair, options: ReviewOptions): Promise<RootReview> {
-  const { changedFiles, renderers, commit } = options;
+export async function reviewRoots(roots: RootPair, review: Review): Promise<RootReview> {
+  const { scope, flags, changedFiles, renderers } = review;
   const graphs = await discoverBoth(roots, renderers);
   const { isComplete, repositories } = roots.after;
-  if (!isComplete && isEmpty(graphs.before) && isEmpty(graphs.after) && !hasErrors(graphs.after.findings))
-    throw nothingToFollow(options.scope, graphs.after.unchecked);
+  const hasNothing = isEmpty(graphs.before) && isEmpty(graphs.after) && !hasErrors(graphs.after.findings);
+  if (hasNothing && !isComplete && !includesDist(scope)) throw nothingToFollow(scope, graphs.after.unchecked);
   for (const { instances, unusableFiles } of [graphs.before, graphs.after])
     instances[0]?.uncheckedInputs.push(
       ...unusableFiles.filter(({ reads }) => changedFiles.files.some(({ path }) => reads?.(path))),
     );
 
   // When a whole cluster leaves Git, nothing syncs there any more, so its charts do not matter.
-  const render = options.render && !(isComplete && isEmpty(graphs.after));
-  const instances = pairInstances(graphs).map((pair) => new AffectedApplications(pair, changedFiles));
+  const render = flags.render && !(isComplete && isEmpty(graphs.after));
+  const instances = pairInstances(graphs).map((pair) => new AffectedApplications(pair, changedFiles, render));
   for (const applications of instances) {
-    await loadAffected(applications, render);
+    await applications.load('affected');
     for (const pair of inBoth(applications.affected)) {
-      const reason = await uncheckedSwitch(pair, applications, commit);
+      const reason = await uncheckedSwitch(pair, roots, review);
       if (reason) pair.after.uncheckedInputs.push({ subject: pair.after.resource, reason });
     }
   }
   // If the roots lead to the whole cluster, a file that no Application reads is known not to be deployed there.
-  const strayFiles = isComplete ? [] : strayFilesOf(graphs, changedFiles);
+  const strayFiles = isComplete ? [] : strayFilesOf(graphs, review);
 
   const compare = async (applications: AffectedApplications): Promise<Comparison[]> => {
-    const passing = (await interimChanges(applications)).map(async (interim) => {
-      await loadAffected(interim, render);
-      return compareAffected(interim, { helm: renderers.helm, render });
-    });
-    const interims = groupBy((await Promise.all(passing)).flat(), ({ after }) => after.facts.name);
-    return compareAffected(applications, { helm: renderers.helm, render, strayFiles, interims });
+    const interims = groupBy(await compareInterims(applications), ({ after }) => after.facts.name);
+    return compareAffected(applications, { strayFiles, interims });
   };
   const comparisons = (await Promise.all(instances.map(compare))).flat();
-  const judged = await Promise.all(
-    comparisons.map((comparison) => judgeComparison(comparison, renderers.helm)),
-  );
-  const strays = strayFiles.map((path) =>
-    unchecked(
-      fileSubject(repositories.checkout.shown(path)),
-      'No Application that is known reads this file.',
-    ),
-  );
+  const judged = await Promise.all(comparisons.map((pair) => judgeComparison(pair, renderers.helm)));
+  const strays = strayFiles.map((path) => unchecked(fileSubject(repositories.checkout.shown(path)), STRAY));
 
   const clusters = comparisons.flatMap(({ before, after }) => [before, after]);
   const isNoSet = (pair: Pair<ApplicationNode>): boolean => !latest(pair).isSet;

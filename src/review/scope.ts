@@ -60,66 +60,65 @@ function clusterAt(path: string, root: string): string | undefined {
   return !existsSync(folder) || existsSync(join(folder, 'root')) ? name : undefined;
 }
 
-/** Splits the paths of a repository that generates. A path into `dist/` stands for the cluster that it leads to. */
-function splitPaths(
-  paths: readonly string[],
-  root: string,
-): { byHand: string[]; clusters: string[] | 'all' } {
-  const byHand = paths.filter((path) => path !== DIST && clusterAt(path, root) === undefined);
-  const hasAll = paths.some((path) => path !== STDIN && isInside(resolve(root, path), join(root, DIST)));
-  return { byHand, clusters: hasAll ? 'all' : paths.flatMap((path) => clusterAt(path, root) ?? []) };
-}
+/** Whether `dist/` is one of the paths, or lies below one. */
+const reachesDist = (paths: readonly string[], root: string): boolean =>
+  paths.some((path) => path !== STDIN && isInside(resolve(root, path), join(root, DIST)));
+
+/** Whether the scope was named by a folder above `dist/`, such as `.`. That need not hold any other root. */
+export const includesDist = ({ generated, paths, cwd }: Scope): boolean =>
+  generated !== undefined && reachesDist(paths, cwd);
+
+/** Whether a path leads into a cluster that the scope loads as a generated one. `root` is the folder of `stowage.yaml`. */
+export const leadsIntoCluster = ({ generated, cwd }: Scope, path: string, root = cwd): boolean =>
+  generated !== undefined && clusterAt(toPosix(relative(root, resolve(root, path))), root) !== undefined;
 
 /** Without paths, the scope is all that `stowage.yaml` has, and a missing one is a Failure. */
 export async function scopeOf(named: readonly string[], cwd: string, flags: LoadFlags): Promise<Scope> {
   const root = settingsFolderFor(named, cwd);
-  if (root === undefined)
-    return {
-      cwd,
-      paths: named,
-      hasAllRoots: false,
-      facts: factsOfRoots({}, flags),
-      waivers: [],
-      findings: [],
-    };
+  const plain = {
+    cwd,
+    paths: named,
+    hasAllRoots: false,
+    facts: factsOfRoots({}, flags),
+    waivers: [],
+    findings: [],
+  };
+  if (root === undefined) return plain;
 
   const tree = new WorkingTree(root);
   const loaded = loadSettings(tree);
   const { settings } = loaded;
   const ownUrl = settings && !isOnlyReviewed(settings) ? settings.repo.url : undefined;
-  const generates =
+  const generates = (): boolean =>
     ownUrl !== undefined && (settings?.entry !== undefined || listClusterFiles(tree).length > 0);
-  const fromRoot = (path: string, start: string): string =>
-    path === STDIN ? path : toPosix(relative(root, resolve(start, path))) || '.';
+  const hasPaths = named.length > 0;
+  const paths = (hasPaths ? named : (settings?.roots ?? [])).map((path) =>
+    path === STDIN ? path : toPosix(relative(root, resolve(hasPaths ? cwd : root, path))) || '.',
+  );
+  // A path into dist/ stands for the cluster that it leads to.
+  const byHand = paths.filter((path) => path !== DIST && clusterAt(path, root) === undefined);
 
-  let selected: Pick<Scope, 'cwd' | 'paths' | 'generated' | 'hasAllRoots'>;
-  if (named.length === 0) {
-    const roots = settings?.roots?.map((path) => fromRoot(path, root));
-    const generated = generates || roots === undefined ? { only: flags.cluster } : undefined;
-    const paths = generated ? splitPaths(roots ?? [], root).byHand : (roots ?? []);
-    const isNarrowed = generated?.only !== undefined && paths.length > 0;
-    selected = { cwd: root, paths: isNarrowed ? [] : paths, generated, hasAllRoots: !isNarrowed };
+  let scope: Scope = plain;
+  if (hasPaths) {
+    const only = reachesDist(paths, root) ? undefined : paths.flatMap((path) => clusterAt(path, root) ?? []);
+    if (only?.length !== 0 && generates())
+      scope = { ...plain, cwd: root, paths: byHand, generated: { only, overrides: flags } };
+  } else if (settings?.roots && !generates()) {
+    scope = { ...plain, cwd: root, paths, hasAllRoots: true };
   } else {
-    const { byHand, clusters } = splitPaths(
-      named.map((path) => fromRoot(path, cwd)),
-      root,
-    );
-    const generated = { only: clusters === 'all' ? undefined : clusters, overrides: flags };
-    selected =
-      generates && clusters.length > 0
-        ? { cwd: root, paths: byHand, generated, hasAllRoots: false }
-        : { cwd, paths: named, hasAllRoots: false };
+    const isNarrowed = flags.cluster !== undefined && byHand.length > 0;
+    const generated = { only: flags.cluster };
+    scope = { ...plain, cwd: root, paths: isNarrowed ? [] : byHand, generated, hasAllRoots: !isNarrowed };
   }
-  if (selected.paths.length === 0)
-    return { ...selected, facts: factsOfRoots({}, flags), waivers: [], findings: [] };
+  if (scope.paths.length === 0) return scope;
 
   const { drivers, findings } = await readDrivers(settings, tree);
   const relocated = <T extends Location>(place: T): T => ({
     ...place,
-    file: place.file && toPosix(relative(selected.cwd, join(root, place.file))),
+    file: place.file && toPosix(relative(scope.cwd, join(root, place.file))),
   });
   return {
-    ...selected,
+    ...scope,
     facts: factsOfRoots(defaultsOf(loaded, tree), flags, drivers),
     ownUrl,
     waivers: loaded.waivers.map((waiver) => ({
@@ -138,18 +137,17 @@ export async function scopeOfCluster(
   flags: LoadFlags,
 ): Promise<Scope> {
   const scope = await scopeOf(paths, cwd, flags);
-  const isGenerated =
-    scope.paths.length === 0 || (name !== undefined && existsSync(join(scope.cwd, DIST, name, 'root')));
-  if (!scope.generated || !isGenerated) return { ...scope, generated: undefined };
+  const hasFolder = name !== undefined && existsSync(join(scope.cwd, DIST, name, 'root'));
+  if (!scope.generated || (scope.paths.length > 0 && !hasFolder)) return { ...scope, generated: undefined };
   const only = name === undefined ? scope.generated.only : [name];
   if (only?.length !== 1)
     throw new Failure('No cluster is named.', 'Name one: stowage status CLUSTER --context NAME');
   return { ...scope, paths: [], generated: { only } };
 }
 
-/** Tells the files that are no roots. `dist/` is among them when its clusters are loaded by themselves. */
-export function ignoredFiles({ generated }: Scope, root: string): ReadOptions['ignores'] {
-  return (path) => isChartTemplate(path) || (generated !== undefined && isInside(join(root, DIST), path));
+/** Makes a test for the files that are no roots, though they lie below one of the paths. */
+export function ignoredFiles(scope: Scope, root: string): ReadOptions['ignores'] {
+  return (path) => isChartTemplate(path) || leadsIntoCluster(scope, path, root);
 }
 
 export function nothingToFollow({ paths }: Scope, [first]: readonly Unchecked[]): Failure {

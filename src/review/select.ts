@@ -6,17 +6,16 @@ import { unique } from '../../core/data';
 import { Failure } from '../../core/errors';
 import type { Pair } from '../../core/fate/transition';
 import type { ClusterFacts } from '../../core/model/facts';
-import type { ChangedFile } from '../../core/model/unchecked-input';
+import type { Release } from '../../core/model/release';
 import { Base } from '../generate/base';
-import { changedClusters, renamedClusters } from '../generate/changed-clusters';
-import { editedClusters } from '../generate/edited-clusters';
-import { DIST } from '../generate/files';
+import { changedClusters, editedClusters, renamedClusters } from '../generate/changed-clusters';
 import { Generation } from '../generate/generation';
 import { factsOfRoots } from '../load/config/facts';
 import { load } from '../load/config/repository';
 import { loadSettings } from '../load/config/settings';
 import { Checkout, topOf } from '../load/manifests/checkout';
 import { readManifests, STDIN } from '../load/manifests/read';
+import { createRenderers } from '../load/sources/rendering';
 import { Repositories, snapshotOfCommit } from '../load/sources/repositories';
 import { APPLICATION_KINDS, mentions, type Renderers } from '../load/sources/resolved-source';
 import type { RootSet } from '../load/sources/root-set';
@@ -25,67 +24,72 @@ import { isInside } from '../load/tree/files';
 import { changedFilesSince } from '../load/tree/git';
 import type { Snapshot } from '../load/tree/snapshot';
 import { WorkingTree } from '../load/tree/working-tree';
+import type { Verdict } from '../rules/waivers';
+import { ChangedFileIndex } from './changed-file-index';
 import { chartsAtBase } from './edited-charts';
-import { defaultsOf, ignoredFiles, type LoadFlags, type Scope } from './scope';
+import { defaultsOf, ignoredFiles, leadsIntoCluster, type LoadFlags, type Scope } from './scope';
 
 /** The same roots at the base and in the working tree. */
-export interface RootPair extends Required<Pair<RootSet>> {
-  /** Whether it only tries a removed cluster against the new one that may be its new name. */
-  readonly isRename?: boolean;
+export type RootPair = Required<Pair<RootSet>>;
+
+export interface ReviewFlags extends LoadFlags {
+  readonly base: string;
+  readonly render: boolean;
 }
 
-/** The commit that a change is compared with. */
-export interface ChangeBase {
-  /** The top of the checkout. */
+/** What every step of a review reads. */
+export interface Review {
+  readonly scope: Scope;
+  readonly flags: ReviewFlags;
+  readonly renderers: Renderers;
+  /** The top folder of the checkout. */
   readonly top: string;
+  /** The base, which the working tree is compared with. */
   readonly commit: string;
-  readonly changedFiles: readonly ChangedFile[];
+  readonly changedFiles: ChangedFileIndex;
 }
 
-export async function openBase({ cwd, paths }: Scope, ref: string): Promise<ChangeBase> {
-  const top = topOf(paths, realpathSync(cwd));
-  const outside = paths.find((path) => path === STDIN || !isInside(top, resolve(realpathSync(cwd), path)));
-  if (outside !== undefined)
-    throw new Failure(
-      `${outside} is not in the checkout that is compared.`,
-      'Name files or folders of one Git repository.',
-    );
-  const commit = await resolveCommit(top, ref);
-  return { top, commit, changedFiles: await changedFilesSince(top, commit) };
+export async function openReview(scope: Scope, flags: ReviewFlags): Promise<Review> {
+  const cwd = realpathSync(scope.cwd);
+  const top = topOf(scope.paths, cwd);
+  const outside = scope.paths.find((path) => path === STDIN || !isInside(top, resolve(cwd, path)));
+  const hint = 'Name files or folders of one Git repository.';
+  if (outside !== undefined) throw new Failure(`${outside} is not in the checkout that is compared.`, hint);
+  const commit = await resolveCommit(top, flags.base);
+  const changedFiles = new ChangedFileIndex(await changedFilesSince(top, commit));
+  return { scope, flags, renderers: createRenderers(flags), top, commit, changedFiles };
 }
 
-/** The generated clusters that a change alters. Only those that it can reach are generated at all. */
+/**
+ * The generated clusters that a change alters. Only those that it can reach are generated at all. Each of the `renames`
+ * pairs a removed cluster with the new one that may be its new name.
+ */
 export async function selectGenerated(
-  scope: Scope,
-  { top, commit, changedFiles }: ChangeBase,
-  flags: LoadFlags,
-  renderers: Renderers,
-): Promise<{ readonly generation: Generation; readonly pairs: RootPair[] }> {
+  review: Review,
+): Promise<{ generation: Generation; refusal?: Verdict; pairs?: RootPair[]; renames?: RootPair[] }> {
+  const { scope, flags, top, commit, changedFiles } = review;
   const [base, repository] = await Promise.all([
     Base.open(top, commit, scope.cwd),
     load(new WorkingTree(scope.cwd)),
   ]);
-  const only = scope.generated?.only ?? (await editedClusters(repository, base, changedFiles));
+  const only = scope.generated?.only ?? (await editedClusters(repository, base, changedFiles.files));
   const generation = new Generation(repository, only, base.clusters);
-  if (generation.refusal) return { generation, pairs: [] };
+  const refusal = generation.refusal();
+  if (refusal) return { generation, refusal };
 
-  const withChartAtBase = chartsAtBase(base.tree, changedFiles, flags.charts, repository.tree);
-  const changed = await changedClusters(
-    generation,
-    base,
-    (release) => withChartAtBase(release) !== release,
-    only,
-  );
-  const access = generation.access(renderers, flags.repoUrl, scope.generated?.overrides);
-  base.prefetch(changed.map(({ planAtBase }) => planAtBase.facts.name));
+  const withChartAtBase = chartsAtBase(base.tree, changedFiles.files, flags.charts, repository.tree);
+  const hasOtherChart = (release: Release): boolean => withChartAtBase(release) !== release;
+  const changed = await changedClusters(generation, base, hasOtherChart, only);
+  const plans = changed.map(({ planAtBase }) => planAtBase);
+  base.prefetch(plans.map(({ facts }) => facts.name));
+  const access = generation.access(review.renderers, flags.repoUrl, scope.generated?.overrides);
   const currentPlan = ({ facts }: ClusterPlan): ClusterPlan | undefined =>
     generation.clusters.get(facts.name)?.plan;
-  const pairs = changed.map(({ planAtBase, uncheckedInputs }) => ({
-    before: { ...base.rootsOf(planAtBase, access, uncheckedInputs.before), withChartAtBase },
-    after: generation.rootsOf(currentPlan(planAtBase) ?? planAtBase, access, uncheckedInputs.after),
+  const pairs = changed.map(({ planAtBase, uncheckedReasons }) => ({
+    before: { ...base.rootsOf(planAtBase, access, uncheckedReasons.before), withChartAtBase },
+    after: generation.rootsOf(currentPlan(planAtBase) ?? planAtBase, access, uncheckedReasons.after),
   }));
 
-  const plans = changed.map(({ planAtBase }) => planAtBase);
   const removed = plans.filter((plan) => !currentPlan(plan));
   const added = plans.filter(({ facts }) => !base.clusters.includes(facts.name));
   const renames = renamedClusters(removed, added).map(({ before, after }) => {
@@ -93,19 +97,14 @@ export async function selectGenerated(
     return {
       before: { ...roots, facts: { ...roots.facts, name: after.facts.name }, withChartAtBase },
       after: generation.rootsOf(after, access),
-      isRename: true,
     };
   });
-  return { generation, pairs: [...pairs, ...renames] };
+  return { generation, pairs, renames };
 }
 
 /** The roots that are written by hand. One that the change moves, or takes out of `roots`, is followed too. */
-export async function selectHandWritten(
-  scope: Scope,
-  { top, commit, changedFiles }: ChangeBase,
-  flags: LoadFlags,
-  { helm }: Renderers,
-): Promise<RootPair> {
+export async function selectHandWritten(review: Review): Promise<RootPair> {
+  const { scope, flags, top, commit, changedFiles } = review;
   const cwd = realpathSync(scope.cwd);
   const checkout = new Checkout(top, cwd, { repoUrl: flags.repoUrl, ownUrl: scope.ownUrl });
   const baseTree = await CommitTree.open(top, commit);
@@ -117,8 +116,9 @@ export async function selectHandWritten(
 
   const settingsTree = scope.hasAllRoots ? await CommitTree.open(top, commit, cwd) : undefined;
   const former = settingsTree && loadSettings(settingsTree);
+  const homeIn = ({ root }: Snapshot): string => join(root, checkout.pathOf('.'));
   const formerRoots = (former?.settings?.roots ?? []).filter(
-    (path) => !scope.generated || !path.startsWith(`${DIST}/`),
+    (path) => !leadsIntoCluster(scope, path, homeIn(baseFiles)),
   );
   const factsAtBase =
     settingsTree && former?.settings
@@ -128,31 +128,22 @@ export async function selectHandWritten(
     .map((path) => checkout.pathOf(path))
     .filter((path) => !path.startsWith('..'));
   // If a path is new, a deleted file with Applications may be where that root was before.
-  const movedFrom = (scope.paths.some(isNew) ? changedFiles : [])
+  const movedFrom = (scope.paths.some(isNew) ? changedFiles.files : [])
     .map(({ path }) => path)
     .filter((path) => !checkout.snapshot.has(path) && /\.(ya?ml|json)$/.test(path))
     .filter((path) => mentions(baseFiles, path, APPLICATION_KINDS));
 
-  const repositories = new Repositories(checkout, helm.tools);
-  const rootsIn = async (
-    snapshot: Snapshot,
-    wanted: readonly string[],
-    facts: ClusterFacts,
-  ): Promise<RootSet> => {
+  const repositories = new Repositories(checkout, review.renderers.helm.tools);
+  const rootsIn = async (snapshot: Snapshot, wanted: string[], facts: ClusterFacts): Promise<RootSet> => {
     const present = wanted.filter((path) => snapshot.has(path));
-    const ignores = ignoredFiles(scope, join(snapshot.root, checkout.pathOf('.')));
-    const files = await readManifests(present, snapshot.root, {
-      top: snapshot.root,
-      shown: checkout.shown,
-      ignores,
-    });
+    const ignores = ignoredFiles(scope, homeIn(snapshot));
+    const { root } = snapshot;
+    const files = await readManifests(present, root, { top: root, shown: checkout.shown, ignores });
     return { files, paths: present, facts, isComplete: false, repositories, tree: () => snapshot };
   };
+  const before = await rootsIn(baseFiles, [...paths, ...movedFrom], factsAtBase);
   return {
-    before: {
-      ...(await rootsIn(baseFiles, [...paths, ...movedFrom], factsAtBase)),
-      withChartAtBase: chartsAtBase(baseTree, changedFiles, flags.charts),
-    },
+    before: { ...before, withChartAtBase: chartsAtBase(baseTree, changedFiles.files, flags.charts) },
     after: await rootsIn(checkout.snapshot, paths, scope.facts),
   };
 }

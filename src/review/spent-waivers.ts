@@ -10,43 +10,29 @@ import {
   type Coverage,
   type Verdict,
 } from '../rules/waivers';
+import type { Review } from './select';
 
-/** The Git history of the base. */
-export interface History {
-  /** The top folder of the checkout. */
-  readonly top: string;
-  readonly commit: string;
-  /** Whether a commit with these files has changed what Argo CD syncs. */
-  readonly isChange: (files: readonly string[]) => boolean;
-}
+/** Whether a commit with these files has changed what Argo CD syncs to a cluster. */
+type IsChange = (files: readonly string[], cluster: string) => boolean;
 
-type IsSpent = (digest: string) => Promise<boolean>;
+type IsSpent = (digest: string, cluster: string) => Promise<boolean>;
 
 const WAIVER_FILES = ['*.yaml', '*.yml', '*.json', '*.ts', ':(exclude,glob)**/dist/**'];
 
 /** A waiver is spent if the commit that added its digest to the base also made a change, which is taken for the waived one. */
-async function spentDigests({ top, commit, isChange }: History): Promise<IsSpent> {
+async function spentDigests({ top, commit }: Review, isChange: IsChange): Promise<IsSpent> {
   const digests = await askGit(top, ['grep', '-IhowE', '[0-9a-f]{12}', commit, '--', ...WAIVER_FILES]);
   const inBase = new Set(digests?.split('\n'));
-  const log = [
-    'log',
-    '-1',
-    '--first-parent',
-    '--min-parents=1',
-    '--pickaxe-all',
-    '-z',
-    '--format=',
-    '--name-only',
-  ];
-  const answers = new Map<string, Promise<boolean>>();
-  return async (digest) =>
-    inBase.has(digest) &&
-    cached(answers, digest, () => listGit(top, [...log, `-S${digest}`, commit, '--']).then(isChange));
+  const log = ['log', '-1', '--first-parent', '--min-parents=1', '-z', '--format=', '--name-only'];
+  const known = new Map<string, Promise<string[]>>();
+  const filesAddedWith = (digest: string): Promise<string[]> =>
+    cached(known, digest, () => listGit(top, [...log, '--pickaxe-all', `-S${digest}`, commit, '--']));
+  return async (digest, cluster) => inBase.has(digest) && isChange(await filesAddedWith(digest), cluster);
 }
 
 /** When a risk comes again after its waiver is spent, as when a name is reused, it gets another digest and needs a new waiver. */
 async function withUnspentDigest(finding: Finding, isSpent: IsSpent): Promise<Finding> {
-  if (finding.change === undefined || !(await isSpent(finding.change))) return finding;
+  if (finding.change === undefined || !(await isSpent(finding.change, finding.cluster))) return finding;
   const change = sha256(finding.change).slice(0, 12);
   // toYaml quotes a digest that has only digits.
   const waiver = finding.waiver?.replace(/change: .*\n/, () => toYaml({ change }));
@@ -65,36 +51,32 @@ export async function applyWaiversToChange(
   findings: readonly Finding[],
   waivers: readonly Waiver[],
   coverage: Coverage,
-  history: History,
+  review: Review,
+  isChange: IsChange,
 ): Promise<Verdict> {
   if (findings.every(({ change }) => change === undefined)) return applyWaivers(findings, waivers, coverage);
-  const isSpent = await spentDigests(history);
+  const isSpent = await spentDigests(review, isChange);
   const current: Finding[] = [];
   for (const finding of findings) current.push(await withUnspentDigest(finding, isSpent));
   const verdict = applyWaivers(current, waivers, coverage);
 
   const waiversFor = indexWaivers(waivers);
-  const inUse = new Set(
-    verdict.waived.flatMap((finding) =>
-      waiversFor(finding)
-        .filter(({ change }) => change === finding.change)
-        .map(identify),
-    ),
-  );
+  const fitting = (finding: Finding): Waiver[] =>
+    waiversFor(finding).filter(({ change }) => change === finding.change);
+  const inUse = new Set(verdict.waived.flatMap(fitting).map(identify));
   // Objects in different namespaces can share a target. Each gets a waiver of its own, as long as there are enough.
   const newDigests = new Map<Waiver, string | undefined>();
   const noted: Finding[] = [];
   for (const finding of verdict.findings) {
     const outdated: Waiver[] = [];
     for (const waiver of finding.change === undefined ? [] : waiversFor(finding))
-      if (waiver.change && !inUse.has(identify(waiver)) && !(await isSpent(waiver.change)))
+      if (waiver.change && !inUse.has(identify(waiver)) && !(await isSpent(waiver.change, finding.cluster)))
         outdated.push(waiver);
     const free = outdated.find((waiver) => (newDigests.get(waiver) ?? finding.change) === finding.change);
     if (free) newDigests.set(free, finding.change);
     const waiver = free ?? outdated[0];
-    noted.push(
-      waiver ? withOutdatedWaiver({ ...finding, hint: `${finding.hint}\n${OUTDATED}` }, waiver) : finding,
-    );
+    const hint = `${finding.hint}\n${OUTDATED}`;
+    noted.push(waiver ? withOutdatedWaiver({ ...finding, hint }, waiver) : finding);
   }
   return { ...verdict, findings: noted };
 }

@@ -4,10 +4,9 @@ import { isApplication } from '../../core/model/resource';
 import { withoutUrlCredentials } from '../../core/secrets';
 import { pathsReadThrough, repoKey } from '../load/manifests/checkout';
 import { revisionOf } from '../load/manifests/releases';
-import type { ApplicationLoader } from '../load/sources/application-loader';
 import type { ApplicationNode } from '../load/sources/application-node';
 import type { RootSet } from '../load/sources/root-set';
-import type { AffectedApplications } from './affected-applications';
+import type { Review, RootPair } from './select';
 
 /** A Git repository that an Application or a git generator reads. */
 interface GitSource {
@@ -30,20 +29,14 @@ function gitSourcesOf({ resource }: ApplicationNode, { sourceMap }: RootSet): Gi
   const sources: GitSource[] = [];
   forEachScalar(generators, (url, path) => {
     if (path.slice(-2).join('.') !== 'git.repoURL') return;
-    sources.push({
-      url: String(url),
-      revision: textAt(generators, [...path.slice(0, -1), 'revision']) ?? '',
-      paths: [],
-    });
+    const revision = textAt(generators, [...path.slice(0, -1), 'revision']) ?? '';
+    sources.push({ url: String(url), revision, paths: [] });
   });
   return sources;
 }
 
 /** The sources that are read from the revision under review, each with the short name of its branch. */
-async function reviewedSourcesOf(
-  node: ApplicationNode,
-  { rootSet }: ApplicationLoader,
-): Promise<GitSource[]> {
+async function reviewedSourcesOf(node: ApplicationNode, rootSet: RootSet): Promise<GitSource[]> {
   const { repositories } = rootSet;
   const sources = gitSourcesOf(node, rootSet).map(async ({ url, revision, paths }) =>
     (await repositories.findLocal(url, revision, paths)) === 'reviewed'
@@ -54,31 +47,28 @@ async function reviewedSourcesOf(
 }
 
 /** Whether an Application follows another branch of this repository than its root does. */
-export async function followsOtherBranch(node: ApplicationNode, loader: ApplicationLoader): Promise<boolean> {
-  const rootBranches = (await reviewedSourcesOf(node.lineage.at(-1) ?? node, loader)).map(
-    ({ revision }) => revision,
-  );
-  return (
-    rootBranches.length > 0 &&
-    (await reviewedSourcesOf(node, loader)).some(({ revision }) => !rootBranches.includes(revision))
-  );
+export async function followsOtherBranch(node: ApplicationNode, rootSet: RootSet): Promise<boolean> {
+  const branchesOf = async (reader: ApplicationNode): Promise<string[]> =>
+    (await reviewedSourcesOf(reader, rootSet)).map(({ revision }) => revision);
+  const ofRoot = await branchesOf(node.lineage.at(-1) ?? node);
+  return ofRoot.length > 0 && (await branchesOf(node)).some((branch) => !ofRoot.includes(branch));
 }
 
 /**
  * Every branch of the repository, and every repository of its name, is read from the one revision under review. So a
  * switch to another would seem to change nothing. This says why such a switch is not judged, unless Git shows that it
- * is harmless. `commit` is the base.
+ * is harmless.
  */
 export async function uncheckedSwitch(
   { before, after }: Required<Pair<ApplicationNode>>,
-  { instances, changedFiles }: AffectedApplications,
-  commit: string,
+  roots: RootPair,
+  { commit, changedFiles }: Review,
 ): Promise<string | undefined> {
-  const { checkout, branches } = instances.after.loader.rootSet.repositories;
-  const oldSources = await reviewedSourcesOf(before, instances.before.loader);
-  const newSources = await reviewedSourcesOf(after, instances.after.loader);
+  const { checkout, branches } = roots.after.repositories;
+  const oldSources = await reviewedSourcesOf(before, roots.before);
+  const newSources = await reviewedSourcesOf(after, roots.after);
 
-  const oldUrls = gitSourcesOf(before, instances.before.loader.rootSet).map(({ url }) => repoKey(url));
+  const oldUrls = gitSourcesOf(before, roots.before).map(({ url }) => repoKey(url));
   const namesake = newSources.find(
     ({ url }) => !oldUrls.includes(repoKey(url)) && !checkout.isSurelyNamedBy(url),
   );
@@ -91,11 +81,8 @@ export async function uncheckedSwitch(
     if (oldBranches.includes(to)) continue;
     // There is no old branch if the source was pinned, or is new.
     const [from] = oldBranches;
-    if (
-      to === (await branches.named('HEAD')) &&
-      (from === undefined || (await branches.isMerged(from, commit)))
-    )
-      continue;
+    const isToDefault = to === (await branches.named('HEAD'));
+    if (isToDefault && (from === undefined || (await branches.isMerged(from, commit)))) continue;
     const switches = `It switches ${from ? `from ${from} ` : ''}to the branch ${to}.`;
     const differing = await branches.differences(from ?? commit, to);
     if (differing === undefined) {

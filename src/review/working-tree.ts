@@ -4,7 +4,7 @@ import { readManifests } from '../load/manifests/read';
 import type { ApplicationNode } from '../load/sources/application-node';
 import { loadApplications, type ApplicationGraph } from '../load/sources/discovery';
 import type { Renderers } from '../load/sources/resolved-source';
-import { workingTreeRoots } from '../load/sources/root-set';
+import { workingTreeRoots, type RootSet } from '../load/sources/root-set';
 import { WorkingTree } from '../load/tree/working-tree';
 import { ignoredFiles, type LoadFlags, type Scope } from './scope';
 
@@ -25,11 +25,11 @@ export async function loadWorkingTree(
 ): Promise<LoadedTree> {
   const { cwd, paths, generated } = scope;
   const generation = generated && new Generation(await load(new WorkingTree(cwd)), generated.only);
-  const access = generation?.access(renderers, repoUrl, generated?.overrides);
-  const rootSets =
-    generation && access
-      ? [...generation.clusters.values()].map(({ plan }) => generation.rootsOf(plan, access))
-      : [];
+  const rootSets: RootSet[] = [];
+  if (generation) {
+    const access = generation.access(renderers, repoUrl, generated.overrides);
+    for (const { plan } of generation.clusters.values()) rootSets.push(generation.rootsOf(plan, access));
+  }
   if (paths.length > 0) {
     const files = await readManifests(paths, cwd, { ignores: ignoredFiles(scope, cwd) });
     rootSets.push(workingTreeRoots(files, { ...scope, repoUrl }, renderers));

@@ -388,6 +388,41 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
     expect(errorsOf((await diff(workspace)).json)).toEqual([CLAIM]);
   });
 
+  const DISKS = { components: { disks: { type: 'static', storageClasses: { local: {}, spare: {} } } } };
+  const FEWER_DISKS = { components: { disks: { type: 'static', storageClasses: { local: {} } } } };
+
+  test('a folder above dist/ stands for all clusters, and need hold no other root', async () => {
+    const workspace = (await Workspace.withCluster(DISKS).mustSynth()).commit();
+    expect(await workspace.run(['check', '.'], { env: toolsEnv() })).toMatchObject({ code: 0, stderr: '' });
+    await workspace.write({ 'clusters/test.yaml': FEWER_DISKS }).mustSynth();
+    expect(await diff(workspace, '.')).toMatchObject({
+      code: 1,
+      json: { findings: [{ rule: 'object-removed', cluster: 'test' }], skipped: [] },
+    });
+  });
+
+  test('a folder of roots in dist/ that belongs to no cluster is followed', async () => {
+    const { 'apps/db.yaml': app, ...files } = DB;
+    const workspace = await Workspace.withCluster(DISKS, {
+      ...files,
+      'stowage.yaml': `${SETTINGS}roots: [dist/manual]\n`,
+      'dist/manual/db.yaml': app,
+    }).mustSynth();
+    workspace.commit().write({ 'db/claim.yaml': undefined });
+    expect(errorsOf((await diff(workspace)).json)).toEqual([CLAIM]);
+  });
+
+  test('beside roots, a waiver that is merged into a cluster file ahead of its change is not spent', async () => {
+    const files = { ...DB, 'stowage.yaml': `${SETTINGS}roots: [apps]\n` };
+    const workspace = (await Workspace.withCluster(DISKS, files).mustSynth()).commit();
+    await workspace.write({ 'clusters/test.yaml': FEWER_DISKS }).mustSynth();
+    const [{ rule, target, change }] = (await diff(workspace)).json.findings;
+    const allow = [{ rule, target, change, reason: 'Nothing uses it.' }];
+    (await workspace.write({ 'clusters/test.yaml': { ...DISKS, allow } }).mustSynth()).commit();
+    await workspace.write({ 'clusters/test.yaml': { ...FEWER_DISKS, allow } }).mustSynth();
+    expect(await diff(workspace)).toMatchObject({ code: 0, json: { waived: [{ rule }] } });
+  });
+
   test('a Flux repository never passes in silence', async () => {
     const release = (version) => ({
       apiVersion: 'helm.toolkit.fluxcd.io/v2',

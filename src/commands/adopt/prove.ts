@@ -5,8 +5,7 @@ import { finding, type Finding } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
-import type { GeneratedCluster } from '../../generate/generate';
-import { synthesizeCluster } from '../../generate/synthesize';
+import { generateCluster, type GeneratedCluster } from '../../generate/generate';
 import { clusterFromText, configureCluster } from '../../load/config/cluster';
 import type { Repository } from '../../load/config/repository';
 import { isMalformed } from '../../rules';
@@ -167,7 +166,7 @@ export function findProvenDraft(
     const config = withoutInherited(defaults.data, { ...head, ...draft.config });
     const text = clusterText(config);
     const source = clusterFromText(selection.facts.name, file, text);
-    const synthesized = synthesizeCluster(configureCluster(source, defaults, tree, drivers), settings.repo);
+    const synthesized = generateCluster(configureCluster(source, defaults, tree, drivers), settings.repo);
     const compared = compareDraft(draft, synthesized);
 
     const mistyped = draft.components.filter((parts) => typedFormMismatches(parts, compared).length > 0);

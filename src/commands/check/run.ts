@@ -11,8 +11,7 @@ import {
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource } from '../../../core/model/resource';
 import { count } from '../../../core/text';
-import { distFindings, type Generation } from '../../generate/generation';
-import { judge } from '../../generate/synthesize';
+import { repoPathFindings, type Generation } from '../../generate/generation';
 import { SETTINGS_FILE } from '../../load/config/settings';
 import { lockKey, openLock, type Lock } from '../../load/helm/lock-file';
 import type { ApplicationGraph } from '../../load/sources/discovery';
@@ -25,7 +24,7 @@ import {
 } from '../../load/sources/rendering';
 import { askGit } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
-import { nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
+import { includesDist, nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
 import { loadWorkingTree } from '../../review/working-tree';
 import { invalidValue, misspeltKind, unknownFields, unknownKey } from '../../rules/input/fields';
 import { judgeCluster, withoutSuperseded } from '../../rules/judge';
@@ -33,17 +32,22 @@ import { applyWaivers } from '../../rules/waivers';
 import { lockFindings } from '../lock/run';
 import type { Report } from '../report';
 
-/** A patch or a template is in no cluster's model, and can have a misspelt field all the same. */
-function unmodelledFindings({ unmodelled }: ApplicationGraph): Finding[] {
+/** What the loader finds beside the rules. */
+function loaderResults({
+  findings,
+  unchecked,
+  unmodelled,
+  instances,
+}: ApplicationGraph): (Finding | Unchecked)[] {
+  const reason = `The input seems to be for several clusters, so it was judged in ${instances.length} parts, and clashes between them were not looked for.`;
   return [
+    ...findings,
+    ...unchecked,
+    // A patch or a template is in no cluster's model, and can have a misspelt field all the same.
     ...unmodelled.flatMap(unknownFields).map((observed) => finding(unknownKey, observed.subject, observed)),
     ...unmodelled.flatMap(misspeltKind).map((observed) => finding(invalidValue, observed.subject, observed)),
+    ...(instances.length > 1 ? [{ cluster: '', target: '', reason }] : []),
   ];
-}
-
-function splitNotice({ instances: { length } }: ApplicationGraph): Unchecked[] {
-  const reason = `The input seems to be for several clusters, so it was judged in ${length} parts, and clashes between them were not looked for.`;
-  return length > 1 ? [{ cluster: '', target: '', reason }] : [];
 }
 
 /** What the generator finds beside the rules. */
@@ -55,17 +59,19 @@ async function generatorResults(
   const { synthesis, repository } = generation;
   // With the charts rendered, a rule may word the same finding differently. So what it said without them is dropped.
   const judgedAgain = new Set(
-    [...generation.clusters.values()].flatMap(({ cluster }) => judgeCluster(cluster, 'synth')).map(canonical),
+    [...generation.clusters.values()].flatMap(({ ruleFindings }) => ruleFindings).map(canonical),
   );
+  // Until Git has the repository, its place in the checkout is not known.
   const isCommitted = Boolean(await askGit(repository.tree.root, ['ls-files', SETTINGS_FILE]));
+  const ofComponents = clusters
+    .flatMap(({ rendered }) => rendered)
+    .filter(({ release }) => release.application.component);
   const reason = 'The charts are rendered once the input is valid.';
   return [
-    ...synthesis.findings.filter((found) => !judgedAgain.has(canonical(found))),
-    ...lockFindings(
-      lock,
-      clusters.flatMap(({ rendered }) => rendered).filter(({ release }) => release.application.component),
-    ),
-    ...(await distFindings(generation, isCommitted)),
+    ...synthesis.findings.filter((result) => !judgedAgain.has(canonical(result))),
+    ...lockFindings(lock, ofComponents),
+    ...(isCommitted ? await repoPathFindings(repository) : []),
+    ...generation.disruptiveFiles(),
     ...synthesis.clusters
       .filter((cluster) => !generation.clusters.has(cluster))
       .map((cluster) => ({ cluster, target: `Cluster/${cluster}`, reason })),
@@ -81,19 +87,11 @@ function nothingJudged(
 ): Failure[] {
   const isWorthJudging = ({ kind }: Resource): boolean =>
     unchecked.length === 0 || !/^(AppProject|Namespace)$/.test(kind);
-  if (
-    applications.some(({ rendered }) => rendered) ||
-    graph.instances.some(({ unowned }) => unowned.some(isWorthJudging))
-  )
-    return [];
-  return applications.length === 0
-    ? [nothingToFollow(scope, unchecked)]
-    : [
-        new Failure(
-          'No Application could be rendered, so nothing was judged.',
-          'Each is listed with its reason.',
-        ),
-      ];
+  const hasUnowned = graph.instances.some(({ unowned }) => unowned.some(isWorthJudging));
+  if (hasUnowned || applications.some(({ rendered }) => rendered)) return [];
+  if (applications.length === 0) return includesDist(scope) ? [] : [nothingToFollow(scope, unchecked)];
+  const message = 'No Application could be rendered, so nothing was judged.';
+  return [new Failure(message, 'Each is listed with its reason.')];
 }
 
 /** Renders all that the roots lead to, and runs every rule on it. */
@@ -107,23 +105,15 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> 
   // Without Helm, no release of a generated cluster can be judged, so the run ends here.
   if ([...(generation?.clusters.values() ?? [])].some(({ cluster }) => cluster.releases.length > 0))
     await helm.tools.helmVersion();
-  const clustersByGraph = await Promise.all(
-    graphs.map(async (graph) =>
-      Promise.all((await renderClusters(graph)).map((cluster) => helm.probe(cluster))),
-    ),
+  const clusters = await Promise.all(
+    (await Promise.all(graphs.map(renderClusters))).flat().map((cluster) => helm.probe(cluster)),
   );
-  const clusters = clustersByGraph.flat();
   const generated = clusters.filter(({ isComplete }) => isComplete);
   const results = withoutSuperseded(
     unique([
       ...scope.findings,
       ...(generation ? await generatorResults(generation, generated, lock) : []),
-      ...graphs.flatMap((graph) => [
-        ...graph.findings,
-        ...graph.unchecked,
-        ...unmodelledFindings(graph),
-        ...splitNotice(graph),
-      ]),
+      ...graphs.flatMap(loaderResults),
       ...clusters.flatMap((cluster) =>
         judgeCluster(cluster, 'check').filter((result) => result.cluster === cluster.facts.name),
       ),
@@ -142,17 +132,12 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> 
   const unrendered = generated
     .filter(({ renders, rendered }) => rendered.length < renders.length)
     .map(({ facts }) => facts.name);
-  const unjudged = [
-    ...(generation?.synthesis.unjudged ?? []),
-    ...unrendered,
-    ...(hasJudgedRoots ? [] : ['']),
-  ];
-  const verdict = generation
-    ? judge({ ...generation.synthesis, findings, unjudged }, [], ['check'])
-    : applyWaivers(findings, scope.waivers, {
-        stages: hasJudgedRoots ? ['input', 'synth', 'check'] : [],
-        unjudged,
-      });
+  const { waivers, unjudged = [] } = generation?.synthesis ?? { waivers: scope.waivers };
+  const stagesOfRoots = hasJudgedRoots ? (['input', 'synth', 'check'] as const) : [];
+  const verdict = applyWaivers(findings, waivers, {
+    stages: generation ? ['synth', 'check'] : stagesOfRoots,
+    unjudged: [...unjudged, ...unrendered, ...(hasJudgedRoots ? [] : [''])],
+  });
 
   const helmVersion = clusters.some(({ rendered }) => rendered.length > 0)
     ? await helm.tools.helmVersion()
@@ -167,9 +152,8 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> 
     );
   }
   if (handWritten) {
-    const { size } = new Set(
-      clustersByGraph.at(-1)?.flatMap(({ resources }) => resources.map(({ object }) => object)),
-    );
+    const resources = clusters.flatMap((cluster) => (cluster.isComplete ? [] : cluster.resources));
+    const { size } = new Set(resources.map(({ object }) => object));
     summaries.push(
       `${judged} of ${count(applications.length, 'Application')} judged: ${count(size, 'object')} for Kubernetes ${scope.facts.kubernetes}${withHelm && `,${withHelm}`}.`,
     );

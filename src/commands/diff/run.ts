@@ -1,42 +1,41 @@
 import { posix } from 'node:path';
 import { unique } from '../../../core/data';
-import { isFinding, isUnchecked, type Finding, type Unchecked } from '../../../core/finding';
+import { hasErrors, isFinding, isUnchecked } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { DIST } from '../../generate/files';
-import { distFindings } from '../../generate/generation';
+import { repoPathFindings } from '../../generate/generation';
 import { SETTINGS_FILE } from '../../load/config/settings';
-import { createRenderers, failuresOf } from '../../load/sources/rendering';
-import { ChangedFileIndex } from '../../review/changed-file-index';
+import { failuresOf } from '../../load/sources/rendering';
+import { tryGit } from '../../load/tree/git';
 import { changesOf, foldChanges, type Change } from '../../review/changes';
 import { withLiveVolumes, type ContextOptions } from '../../review/live-volumes';
 import { reviewRoots, type RootReview } from '../../review/review-roots';
-import type { LoadFlags, Scope } from '../../review/scope';
-import { openBase, selectGenerated, selectHandWritten } from '../../review/select';
+import type { Scope } from '../../review/scope';
+import {
+  openReview,
+  selectGenerated,
+  selectHandWritten,
+  type Review,
+  type ReviewFlags,
+} from '../../review/select';
 import { applyWaiversToChange } from '../../review/spent-waivers';
 import { notJudged } from '../../rules/input/not-judged';
+import type { Coverage } from '../../rules/waivers';
 import type { Report } from '../report';
 
-export interface DiffOptions extends LoadFlags, ContextOptions {
-  readonly base: string;
-  readonly render: boolean;
-}
+export interface DiffOptions extends ReviewFlags, ContextOptions {}
 
 export interface DiffReport extends Report {
   readonly changes: readonly Change[];
 }
 
-const NOT_RENDERED: Unchecked = {
-  cluster: '',
-  target: '',
-  reason: 'Charts are not rendered (--no-render), so what changes inside them is not judged.',
-};
+const NOT_RENDERED = 'Charts are not rendered (--no-render), so what changes inside them is not judged.';
 
-const REFUSALS = {
-  invalid: 'Nothing is compared until the input is valid.',
-  stale: 'Nothing is compared while dist/ is out of date.',
-};
+const changesIn = (reviews: readonly RootReview[]): Change[] =>
+  foldChanges(reviews.flatMap(({ comparisons }) => comparisons).flatMap(changesOf));
 
-function summaryOfClusters(changes: readonly Change[], findings: readonly Finding[], base: string): string {
+function summaryOfClusters(changes: readonly Change[], reviews: readonly RootReview[], base: string): string {
+  const findings = reviews.flatMap(({ results }) => results).filter(isFinding);
   const { size } = new Set([
     ...changes.flatMap(({ clusters }) => clusters),
     ...findings.filter(({ rule }) => rule === notJudged.id).map(({ cluster }) => cluster),
@@ -49,72 +48,68 @@ function summaryOfApplications({ counts: { all, affected, judged } }: RootReview
   return `${judged} of ${count(all, 'Application')} judged against ${base}; the change reaches ${others}.`;
 }
 
-/** Reviews the change from a commit to the working tree: select, render, compare, rules, waivers. */
-export async function runDiff(scope: Scope, flags: DiffOptions): Promise<DiffReport> {
-  const base = await openBase(scope, flags.base);
-  const { commit } = base;
-  const renderers = createRenderers(flags);
-  const { generation, pairs = [] } = scope.generated
-    ? await selectGenerated(scope, base, flags, renderers)
-    : {};
-  if (generation?.refusal) {
-    const { cause, ...verdict } = generation.refusal;
-    return { ...verdict, summary: REFUSALS[cause], changes: [], data: { base: commit, changes: [] } };
+/** The steps are: select, render, compare, rules, waivers. */
+async function reviewChange(review: Review, flags: DiffOptions): Promise<DiffReport> {
+  const { scope, commit, renderers } = review;
+  const {
+    generation,
+    refusal,
+    pairs = [],
+    renames = [],
+  } = scope.generated ? await selectGenerated(review) : {};
+  if (refusal) {
+    const isStale = refusal.findings.some(({ rule }) => rule === 'stale-dist' || rule === 'foreign-file');
+    const summary = `Nothing is compared ${isStale ? 'while dist/ is out of date' : 'until the input is valid'}.`;
+    return { ...refusal, summary, changes: [], data: { base: commit, changes: [] } };
   }
 
-  const options = {
-    scope,
-    commit,
-    renderers,
-    render: flags.render,
-    changedFiles: new ChangedFileIndex(base.changedFiles),
-  };
-  const ofClusters = await Promise.all(pairs.map((pair) => reviewRoots(pair, options)));
-  const ofRoots =
-    scope.paths.length > 0
-      ? [await reviewRoots(await selectHandWritten(scope, base, flags, renderers), options)]
-      : [];
+  const ofClusters = await Promise.all([...pairs, ...renames].map((pair) => reviewRoots(pair, review)));
+  const ofRoots = scope.paths.length > 0 ? [await reviewRoots(await selectHandWritten(review), review)] : [];
   const reviews = [...ofClusters, ...ofRoots];
-  const changesIn = (some: readonly RootReview[]): Change[] =>
-    foldChanges(some.flatMap(({ comparisons }) => comparisons).flatMap(changesOf));
-  const clusterChanges = changesIn(ofClusters.filter((_, index) => !pairs[index]?.isRename));
+  const comparisons = reviews.flatMap((part) => part.comparisons);
+  const clusterChanges = changesIn(ofClusters.slice(0, pairs.length));
   const changes = [...clusterChanges, ...changesIn(ofRoots)];
   const results = unique([
-    ...(generation ? await distFindings(generation) : []),
-    ...reviews.flatMap((review) => review.results),
+    ...(generation
+      ? [...(await repoPathFindings(generation.repository)), ...generation.disruptiveFiles()]
+      : []),
+    ...reviews.flatMap((part) => part.results),
   ]);
 
-  // A commit has made a change if it has more than the files that waivers are written in.
-  const isSynced = (path: string): boolean =>
-    ofRoots.length > 0 ? posix.basename(path) !== SETTINGS_FILE : `/${path}`.includes(`/${DIST}/`);
+  // A generated cluster syncs only dist/. Roots that are written by hand may lead to any file but the settings.
+  const isChange = (files: readonly string[], cluster: string): boolean =>
+    ofRoots.some((part) => part.comparisons.some(({ after }) => after.facts.name === cluster))
+      ? files.some((file) => posix.basename(file) !== SETTINGS_FILE)
+      : files.some((file) => `/${file}`.includes(`/${DIST}/`));
   const { waivers, unjudged = [] } = generation?.synthesis ?? { waivers: scope.waivers };
-  const verdict = await applyWaiversToChange(
-    results.filter(isFinding),
-    waivers,
-    { stages: generation && scope.hasAllRoots ? ['diff'] : [], unjudged },
-    { ...base, isChange: (paths) => paths.some(isSynced) },
-  );
-  const comparisons = reviews.flatMap((review) => review.comparisons);
+  const coverage: Coverage = { stages: generation && scope.hasAllRoots ? ['diff'] : [], unjudged };
+  const verdict = await applyWaiversToChange(results.filter(isFinding), waivers, coverage, review, isChange);
+  const live = await withLiveVolumes(unique([...scope.findings, ...verdict.findings]), comparisons, flags);
+
+  const notes = [flags.render ? [] : NOT_RENDERED, live.reason ?? []].flat();
   const summaries = [
-    ...(generation
-      ? [
-          summaryOfClusters(
-            clusterChanges,
-            ofClusters.flatMap((review) => review.results).filter(isFinding),
-            flags.base,
-          ),
-        ]
-      : []),
-    ...ofRoots.map((review) => summaryOfApplications(review, flags.base)),
+    ...(generation ? [summaryOfClusters(clusterChanges, ofClusters, flags.base)] : []),
+    ...ofRoots.map((part) => summaryOfApplications(part, flags.base)),
   ];
-  const report = {
+  return {
     ...verdict,
-    findings: unique([...scope.findings, ...verdict.findings]),
-    skipped: [...results.filter(isUnchecked), ...(flags.render ? [] : [NOT_RENDERED])],
+    findings: live.findings,
+    skipped: [
+      ...results.filter(isUnchecked),
+      ...notes.map((reason) => ({ cluster: '', target: '', reason })),
+    ],
     failures: failuresOf(comparisons.flatMap(({ before, after }) => [before, after])),
     changes,
     summary: summaries.join(' '),
     data: { base: commit, rendered: flags.render, renders: renderers.helm.counts, changes },
   };
-  return withLiveVolumes(report, comparisons, flags);
+}
+
+/** Reviews the change from a commit to the working tree. */
+export async function runDiff(scope: Scope, flags: DiffOptions): Promise<DiffReport> {
+  const report = await reviewChange(await openReview(scope, flags), flags);
+  if (!hasErrors(report.findings)) return report;
+  const { code } = await tryGit(scope.cwd, ['merge-base', '--is-ancestor', '--', flags.base, 'HEAD']);
+  const note = `This branch is behind ${flags.base}, so what that has gained looks removed here: merge it, or compare with the merge base.`;
+  return code === 1 ? { ...report, summary: `${report.summary} ${note}` } : report;
 }

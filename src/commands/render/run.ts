@@ -1,6 +1,11 @@
-import { unique } from '../../../core/data';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { mapAt, mapValues, unique } from '../../../core/data';
 import { isFinding, isUnchecked } from '../../../core/finding';
-import { count } from '../../../core/text';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import type { Cluster } from '../../../core/model/cluster';
+import { count, HIDDEN } from '../../../core/text';
+import { toYaml } from '../../../core/yaml-text';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import {
   coverageOf,
@@ -16,7 +21,6 @@ import { isMalformed } from '../../rules';
 import { judgeWith } from '../../rules/judge';
 import { renderFailed } from '../../rules/releases/render-failed';
 import type { Report } from '../report';
-import { objectsOf, writeObjects } from './output';
 
 export interface RenderOptions extends LoadFlags {
   readonly output?: string;
@@ -35,6 +39,48 @@ export interface TreeLine {
 
 export interface RenderReport extends Report {
   readonly tree: readonly TreeLine[];
+}
+
+/** What an Application syncs, or what an ApplicationSet generates. */
+function objectsOf(
+  { resources, children, releases }: ApplicationNode,
+  clusters: readonly Cluster[],
+): KubeObject[] {
+  const rendered = clusters
+    .flatMap((cluster) => cluster.rendered)
+    .filter(({ release }) => releases.includes(release));
+  return [
+    ...children.map(({ resource }) => resource),
+    ...resources,
+    ...rendered.flatMap((render) => render.resources),
+  ].map(({ object }) => object);
+}
+
+function withoutSecretData(object: KubeObject): KubeObject {
+  const keys = object.kind === 'Secret' ? ['data', 'stringData'].filter((key) => object[key]) : [];
+  const hidden = keys.map((key) => [key, mapValues(mapAt(object, key), () => HIDDEN)] as const);
+  return { ...object, ...Object.fromEntries(hidden) };
+}
+
+/** Writes one file for each Application that has objects. If its name is taken, a number is added. */
+function writeObjects(
+  folder: string,
+  nodes: readonly ApplicationNode[],
+  clusters: readonly Cluster[],
+): string[] {
+  const files: string[] = [];
+  mkdirSync(folder, { recursive: true });
+  for (const node of nodes) {
+    const objects = objectsOf(node, clusters);
+    if (objects.length === 0) continue;
+    const stem = `${node.resource.name.replace(/[^\w.-]|^\./g, '_').slice(0, 200)}${node.isSet ? '.set' : ''}`;
+    let file = `${stem}.yaml`;
+    for (let number = 2; files.includes(file); number += 1) file = `${stem}.${number}.yaml`;
+    files.push(file);
+    const documents = objects.map((object) => `---\n${toYaml(withoutSecretData(object))}`);
+    writeFileSync(join(folder, file), documents.join(''));
+  }
+  return files;
 }
 
 /** Follows and renders every Application, and judges nothing. */

@@ -8,10 +8,11 @@ import type { Counterpart, LiveCluster } from '../../../core/model/live-cluster'
 import { asUnchecked } from '../../../core/model/unchecked-input';
 import { suggestion } from '../../../core/suggest';
 import { count } from '../../../core/text';
-import type { Generation } from '../../generate/generation';
 import { judge } from '../../generate/synthesize';
 import { readLiveCluster } from '../../load/live/cluster';
 import type { AccessOptions } from '../../load/live/connect';
+import type { ApplicationNode } from '../../load/sources/application-node';
+import type { ApplicationGraph } from '../../load/sources/discovery';
 import { createRenderers } from '../../load/sources/rendering';
 import { nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
 import { loadWorkingTree } from '../../review/working-tree';
@@ -52,42 +53,24 @@ function applicationRow({ name, state, live }: Counterpart<LiveApplication>): Ap
 function classRows({ classes, volumes }: LiveCluster): ClassRow[] {
   const bound = volumes?.filter(({ phase }) => phase === 'Bound');
   return classes.map(({ kind, name, state }) => {
-    const own = kind === 'StorageClass' ? bound?.filter(({ className }) => className === name) : undefined;
-    return { kind, name, state, boundVolumes: own?.length };
+    const ofClass = bound?.filter(({ className }) => className === name);
+    return { kind, name, state, boundVolumes: kind === 'StorageClass' ? ofClass?.length : undefined };
   });
 }
 
-/** The cluster that `name` stands for: a generated one, or a destination of the roots. */
-async function desiredCluster(
-  scope: Scope,
-  name: string | undefined,
-  flags: LoadFlags,
-): Promise<{ cluster?: Cluster; generation?: Generation }> {
-  // A chart is rendered only if it may make Applications.
-  const { generation, graphs } = await loadWorkingTree(
-    scope,
-    flags,
-    createRenderers(flags),
-    (node) => !node.hasOnlyCharts,
-  );
-  if (generation?.refusal) return { generation };
+/** The cluster of this name: a generated one, or a destination of the roots. */
+function desiredCluster(scope: Scope, graphs: readonly ApplicationGraph[], name: string): Cluster {
   const clusters = graphs.flatMap(({ instances }) =>
     instances.flatMap((instance) => instance.clusterNames.map((each) => instance.clusterOf(each))),
   );
   const nameOf = ({ facts }: Cluster): string => facts.name || IN_CLUSTER.name;
-  const [cluster, other] = clusters.filter(
-    (each) => generation ?? nameOf(each) === (name ?? IN_CLUSTER.name),
-  );
-  if (!cluster)
-    throw new Failure(`There is no cluster ${name}.`, suggestion(name ?? '', clusters.map(nameOf)));
+  const [cluster, other] = clusters.filter((candidate) => nameOf(candidate) === name);
+  if (!cluster) throw new Failure(`There is no cluster ${name}.`, suggestion(name, clusters.map(nameOf)));
   if (other)
     throw new Failure('The roots seem to belong to several Argo CDs.', 'Name the root of one with --root.');
-  if (cluster.written.length === 0)
-    throw nothingToFollow(
-      scope,
-      graphs.flatMap(({ unchecked }) => unchecked),
-    );
-  if (generation) return { cluster, generation };
+  const unchecked = graphs.flatMap((graph) => graph.unchecked);
+  if (cluster.written.length === 0) throw nothingToFollow(scope, unchecked);
+  if (scope.generated) return cluster;
   // The Applications tell where Argo CD is, and whether it is in another cluster.
   const { facts, applications } = cluster;
   const syncing = applications.find((application) => application.cluster === facts.name);
@@ -97,7 +80,7 @@ async function desiredCluster(
       applications.map(({ object }) => object.metadata.namespace).find(Boolean) ?? facts.argocd.namespace,
     destination: facts.name && syncing ? syncing.destination : facts.argocd.destination,
   };
-  return { cluster: cluster.with({ facts: { ...facts, argocd } }) };
+  return cluster.with({ facts: { ...facts, argocd } });
 }
 
 /** Compares a live cluster with what Git declares for it. */
@@ -106,12 +89,16 @@ export async function runStatus(
   name: string | undefined,
   options: StatusOptions,
 ): Promise<StatusReport> {
-  const cluster = name ?? IN_CLUSTER.name;
+  const cluster = name ?? scope.generated?.only?.[0] ?? IN_CLUSTER.name;
   const data = { cluster, context: options.context, applications: [], classes: [] };
-  const notRead = { summary: `${cluster}: the cluster was not read.`, data };
-  if (hasErrors(scope.findings)) return { findings: scope.findings, waived: [], ...notRead };
-  const { cluster: desired, generation } = await desiredCluster(scope, name, options);
-  if (!desired) return { findings: generation?.refusal?.findings ?? [], waived: [], ...notRead };
+  const notRead = { waived: [], summary: `${cluster}: the cluster was not read.`, data };
+  if (hasErrors(scope.findings)) return { ...notRead, findings: scope.findings };
+  // A chart is rendered only if it may make Applications.
+  const isWanted = (node: ApplicationNode): boolean => !node.hasOnlyCharts;
+  const { generation, graphs } = await loadWorkingTree(scope, options, createRenderers(options), isWanted);
+  const refusal = generation?.refusal();
+  if (refusal) return { ...notRead, findings: refusal.findings };
+  const desired = desiredCluster(scope, graphs, cluster);
   const live = await readLiveCluster(desired, options);
   const results = judgeLive(live);
   const unchecked = [...desired.uncheckedInputs.map(asUnchecked), ...results.filter(isUnchecked)];

@@ -25,20 +25,18 @@ export interface Desired extends Pick<GeneratedCluster, 'cluster' | 'plan'> {
 
 /** Gives a verdict instead when the input has errors, or `dist/` is not what the input makes. */
 export async function loadDesired(root: string, name: string): Promise<Desired | Verdict> {
-  const { repository, synthesis, refusal, clusters } = new Generation(await load(new WorkingTree(root)), [
-    name,
-  ]);
-  const generated = clusters.get(name);
+  const generation = new Generation(await load(new WorkingTree(root)), [name]);
+  const { repository, synthesis } = generation;
+  const generated = generation.clusters.get(name);
+  const refusal = generation.refusal();
   if (refusal || !generated) return refusal ?? judge(synthesis);
   const { cluster, plan, files } = generated;
-  // Only the cluster's own resources have their owner.
+  // The resources of the model know their owner, and those of the files do not.
   const placed = new Map(cluster.written.map((resource) => [resource.object, resource]));
-  const manifests = files.map(({ path, text, folder, resource }) => ({
+  const manifests = files.map(({ resource, ...file }) => ({
     ...resource,
     ...placed.get(resource.object),
-    path,
-    text,
-    folder,
+    ...file,
   }));
   return { cluster, plan, manifests, root, repo: fill(repoProps, repository.settings.repo), synthesis };
 }

@@ -6,7 +6,7 @@ import { clusterOf, DIST } from '../../generate/files';
 import type { DistChanges } from '../../generate/staleness';
 import { writeTree } from '../../load/tree/files';
 
-/** Inside `dist/`, so that renames stay on one file system, and outside all that an Application reads. */
+/** New files are first written to such a folder. It is in `dist/`, so that renames stay on one file system. No Application reads it. */
 const STAGING = /^\.stowage-(\d+)-\w+$/;
 
 function isRunning(pid: number): boolean {
@@ -25,7 +25,7 @@ function removeAbandonedStaging(dist: string): void {
   }
 }
 
-/** Runs a step that another run, or a file of the user's, may rightly keep from working. */
+/** Runs a step, and tells whether it worked. The `expected` errors come from a parallel run, or from a file of the user's. */
 function attempt(step: () => void, ...expected: string[]): boolean {
   try {
     step();
@@ -36,17 +36,18 @@ function attempt(step: () => void, ...expected: string[]): boolean {
   }
 }
 
-/** What an Application reads comes before the Application. */
-const readsOthers = (path: string): number => Number(/\/(apps|root)\//.test(path));
+/** Sorts the Applications after the files that they read. */
+function applicationsLast(paths: readonly string[]): string[] {
+  const rank = (path: string): number => Number(/\/(apps|root)\//.test(path));
+  return paths.toSorted((a, b) => rank(a) - rank(b));
+}
 
 function moveIntoPlace(staging: string, dist: string, paths: readonly string[]): void {
-  for (const [cluster, own] of groupBy(paths, clusterOf)) {
+  for (const [cluster, ofCluster] of groupBy(paths, clusterOf)) {
     // A new cluster appears whole, in one step.
-    if (
-      attempt(() => renameSync(join(staging, cluster), join(dist, cluster)), 'ENOTEMPTY', 'EEXIST', 'EPERM')
-    )
-      continue;
-    for (const path of own.toSorted((a, b) => readsOthers(a) - readsOthers(b))) {
+    const moveFolder = (): void => renameSync(join(staging, cluster), join(dist, cluster));
+    if (attempt(moveFolder, 'ENOTEMPTY', 'EEXIST', 'EPERM')) continue;
+    for (const path of applicationsLast(ofCluster)) {
       mkdirSync(join(dist, dirname(path)), { recursive: true });
       renameSync(join(staging, path), join(dist, path));
     }
@@ -54,7 +55,7 @@ function moveIntoPlace(staging: string, dist: string, paths: readonly string[]):
 }
 
 function removeStale(dist: string, paths: readonly string[]): void {
-  for (const path of paths.toSorted((a, b) => readsOthers(b) - readsOthers(a))) {
+  for (const path of applicationsLast(paths).reverse()) {
     rmSync(join(dist, path), { force: true });
     for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
       attempt(() => rmdirSync(join(dist, folder)), 'ENOTEMPTY', 'EEXIST', 'ENOENT');
@@ -63,8 +64,8 @@ function removeStale(dist: string, paths: readonly string[]): void {
 }
 
 /**
- * Brings `dist/` up to date. All new text is written aside first, then renamed into place, and only then does
- * anything go. So a run that is killed, or finds the disk full, leaves every file whole, old or new. Two runs
+ * Brings `dist/` up to date. New files are written to a staging folder and renamed into place, and only then is
+ * anything removed. So a run that is killed, or finds the disk full, leaves every file whole, old or new. Two runs
  * need no lock: each step is atomic, and both write the same bytes.
  */
 export function publish(root: string, files: ReadonlyMap<string, string>, changes: DistChanges): void {

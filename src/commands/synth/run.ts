@@ -1,13 +1,13 @@
 import { hasErrors } from '../../../core/finding';
 import { count } from '../../../core/text';
-import { load } from '../../load/config/repository';
 import { inDist } from '../../generate/files';
 import { disruptiveFiles } from '../../generate/foreign';
 import { blockedFindings, compareWithDist, staleFindings } from '../../generate/staleness';
+import { judge, synthesize } from '../../generate/synthesize';
+import { load } from '../../load/config/repository';
 import { WorkingTree } from '../../load/tree/working-tree';
 import type { Report } from '../report';
 import { publish } from './publish';
-import { judge, synthesize } from '../../generate/synthesize';
 
 export interface SynthOptions {
   /** Only say whether `dist/` is current. */
@@ -31,10 +31,10 @@ export async function runSynth(
   if (hasErrors(verdict.findings)) return { ...verdict, ...untouched };
 
   const changes = compareWithDist(root, synthesis);
-  const obstacles = check ? staleFindings(changes) : blockedFindings(changes);
-  if (obstacles.length > 0) {
+  const errors = check ? staleFindings(changes) : blockedFindings(changes);
+  if (errors.length > 0) {
     const summary = check ? 'dist/ is out of date.' : untouched.summary;
-    return { ...verdict, ...untouched, findings: [...verdict.findings, ...obstacles], summary };
+    return { ...verdict, ...untouched, findings: [...verdict.findings, ...errors], summary };
   }
   if (!check) publish(root, files, changes);
   const written = [...changes.added, ...changes.changed].sort().map(inDist);
