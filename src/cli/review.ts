@@ -1,13 +1,14 @@
 import { Argument, type Command } from 'commander';
 import { argocdProps, clusterProps } from '../../charts/props/cluster';
 import { withoutUrlCredentials } from '../../core/secrets';
-import type { DiffOptions, DiffReport } from '../commands/diff/run';
+import type { DiffReport } from '../commands/diff/run';
 import type { RenderOptions } from '../commands/render/run';
 import { acceptCommands, acceptText } from '../report/accept';
 import { changesText } from '../report/changes';
 import { toMarkdown } from '../report/markdown';
 import { withProgress } from '../report/progress';
 import { treeText } from '../report/render';
+import type { ReviewFlags } from '../review/review';
 import type { LoadFlags, Scope } from '../review/scope';
 import { RULES } from '../rules';
 import { CLUSTER, distributionOption, HELM_OPTIONS, matching, option, REPO_URL } from './options';
@@ -56,7 +57,7 @@ async function scopeFor(command: Command, paths: readonly string[]): Promise<Sco
 }
 
 /** The review that `diff` and `accept` share. */
-async function reviewChange(scope: Scope, flags: DiffOptions): Promise<DiffReport> {
+async function reviewChange(scope: Scope, flags: ReviewFlags): Promise<DiffReport> {
   const { runDiff } = await import('../commands/diff/run.js');
   return withProgress((onProgress) => runDiff(scope, { ...flags, onProgress }));
 }
@@ -104,7 +105,7 @@ export const check: Subcommand<LoadFlags> = {
   },
 };
 
-export const diff: Subcommand<DiffOptions> = {
+export const diff: Subcommand<ReviewFlags> = {
   name: 'diff',
   summary: 'what a change does to each cluster, and its risks',
   description:
@@ -132,7 +133,7 @@ export const diff: Subcommand<DiffOptions> = {
   },
 };
 
-export const accept: Subcommand<DiffOptions & { all?: boolean; reason?: string }> = {
+export const accept: Subcommand<ReviewFlags & { all?: boolean; reason?: string }> = {
   name: 'accept',
   summary: 'write the waivers for the errors of a change',
   description:

@@ -54,18 +54,10 @@ export async function editedClusters(
 }
 
 /** The generated files that Git ignores, by cluster. Argo CD never gets them. */
-async function ignoredFiles(
-  { repository, clusters }: Generation,
-  only?: readonly string[],
-): Promise<Map<string, readonly string[]>> {
+async function ignoredFiles({ repository, clusters, only }: Generation): Promise<Map<string, string[]>> {
   const folders = only?.map(inDist) ?? [DIST];
-  const ignored = await listGit(repository.tree.root, [
-    'ls-files',
-    '-z',
-    '-oi',
-    '--exclude-standard',
-    ...folders,
-  ]);
+  const listIgnored = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard'];
+  const ignored = await listGit(repository.tree.root, [...listIgnored, ...folders]);
   const paths = ignored.map((file) => file.slice(DIST.length + 1));
   return groupBy(
     paths.filter((path) => roleOf(path) && clusters.has(clusterOf(path))),
@@ -110,10 +102,9 @@ export async function changedClusters(
   generation: Generation,
   base: Base,
   hasOtherChart: (release: Release) => boolean,
-  only?: readonly string[],
 ): Promise<ChangedCluster[]> {
-  const { clusters, foreignFiles, repository } = generation;
-  const ignored = await ignoredFiles(generation, only);
+  const { clusters, foreignFiles, repository, only } = generation;
+  const ignored = await ignoredFiles(generation);
   const hasSameFiles = (name: string): boolean => {
     const generated = clusters.get(name);
     // A file that people have added may lead to any other file of the repository.

@@ -32,7 +32,7 @@ export class Generation {
   /** `only` limits it to some clusters. Those in `removed` may be among them, though they have no input any more. */
   public constructor(
     public readonly repository: Repository,
-    only?: readonly string[],
+    public readonly only?: readonly string[],
     removed: readonly string[] = [],
   ) {
     this.synthesis = synthesize(repository, {

@@ -7,7 +7,7 @@ import type { Stage } from '../../core/model/rule';
 import { readCluster, selectClusters, type Repository } from '../load/config/repository';
 import { SETTINGS_FILE } from '../load/config/settings';
 import { isMalformed } from '../rules';
-import { duplicateName } from '../rules/input/duplicate-name';
+import { duplicateName } from '../rules/input/names';
 import { applyWaivers, faultOfWaiver, type Coverage, type Verdict } from '../rules/waivers';
 import { livesWithArgocd } from './files';
 import { generateCluster, type GeneratedCluster } from './generate';

@@ -5,7 +5,7 @@ import { isApplication, isProject, type Resource } from '../../core/model/resour
 import type { ApplicationNode } from '../load/sources/application-node';
 import { ArgocdInstance } from '../load/sources/argocd-instance';
 import type { ApplicationGraph } from '../load/sources/discovery';
-import type { ChangedFileIndex } from './changed-file-index';
+import type { ChangedFileIndex } from './review';
 
 export type Graphs = Required<Pair<ApplicationGraph>>;
 

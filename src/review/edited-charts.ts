@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import type { Release } from '../../core/model/release';
-import type { ChangedFile } from '../../core/model/unchecked-input';
 import { refOf, suppliedNames } from '../load/helm/chart-store';
 import { LOCK_FILE, lockKey, openLock } from '../load/helm/lock-file';
 import { isBelow } from '../load/manifests/source-files';
 import type { CommitTree } from '../load/tree/commit-tree';
 import { toPosix } from '../load/tree/files';
 import type { Tree } from '../load/tree/tree';
+import type { Review } from './review';
 
 /** The new digest of each chart that is locked with another content than at the base. */
 function relockedCharts(base: Tree, workingTree: Tree): Map<string, string> {
@@ -24,15 +24,13 @@ function relockedCharts(base: Tree, workingTree: Tree): Map<string, string> {
  */
 export function chartsAtBase(
   base: CommitTree,
-  changedFiles: readonly ChangedFile[],
-  chartsFolder: string | undefined,
+  { changedFiles, flags: { charts } }: Review,
   treeWithLock?: Tree,
 ): (release: Release) => Release {
   const relocked = treeWithLock ? relockedCharts(base, treeWithLock) : undefined;
-  const folder =
-    chartsFolder && existsSync(chartsFolder) ? toPosix(relative(base.top, realpathSync(chartsFolder))) : '..';
+  const folder = charts && existsSync(charts) ? toPosix(relative(base.top, realpathSync(charts))) : '..';
   const editedNames = new Set(
-    changedFiles
+    changedFiles.files
       .filter(({ path }) => isBelow(folder || '.', path))
       .map(({ path }) => posix.relative(`/${folder}`, `/${path}`).replace(/\/.*|\.tgz$/, '')),
   );

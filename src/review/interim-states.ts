@@ -6,8 +6,8 @@ import { ApplicationLoader } from '../load/sources/application-loader';
 import { keyOf, type ApplicationNode } from '../load/sources/application-node';
 import { ArgocdInstance } from '../load/sources/argocd-instance';
 import { AffectedApplications } from './affected-applications';
-import type { ChangedFileIndex } from './changed-file-index';
 import { compareAffected } from './compare';
+import type { ChangedFileIndex } from './review';
 import { followsOtherBranch } from './switched-sources';
 
 /*

@@ -15,11 +15,7 @@ import {
 } from '../../core/model/resource';
 import { count, listed } from '../../core/text';
 import { readVolumes, type LiveVolume } from '../load/live/volumes';
-
-export interface ContextOptions {
-  readonly context?: string;
-  readonly kubeconfig?: string;
-}
+import type { ReviewFlags } from './review';
 
 /** Whether the object is the volume itself, or its class, driver, namespace or claim, or uses that claim. */
 function touches(resource: Resource, volume: LiveVolume): boolean {
@@ -68,7 +64,7 @@ function withVolumes(risk: Finding, volumes: readonly LiveVolume[], context: str
 export async function withLiveVolumes(
   findings: readonly Finding[],
   comparisons: readonly Comparison[],
-  { context, kubeconfig }: ContextOptions,
+  { context, kubeconfig }: ReviewFlags,
 ): Promise<{ findings: readonly Finding[]; reason?: string }> {
   if (context === undefined) return { findings };
   const risks = findings.filter(({ change }) => change !== undefined);

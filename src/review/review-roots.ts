@@ -12,8 +12,9 @@ import { AffectedApplications, pairInstances, type Graphs } from './affected-app
 import { compareAffected } from './compare';
 import { compareInterims } from './interim-states';
 import { judgeComparison } from './new-findings';
+import type { Review } from './review';
 import { includesDist, leadsIntoCluster, nothingToFollow } from './scope';
-import type { Review, RootPair } from './select';
+import type { RootPair } from './select';
 import { uncheckedSwitch } from './switched-sources';
 
 /** What a change does below one pair of roots. */

@@ -6,59 +6,27 @@ import { unique } from '../../core/data';
 import { Failure } from '../../core/errors';
 import type { Pair } from '../../core/fate/transition';
 import type { ClusterFacts } from '../../core/model/facts';
-import type { Release } from '../../core/model/release';
 import { Base } from '../generate/base';
 import { changedClusters, editedClusters, renamedClusters } from '../generate/changed-clusters';
 import { Generation } from '../generate/generation';
 import { factsOfRoots } from '../load/config/facts';
 import { load } from '../load/config/repository';
 import { loadSettings } from '../load/config/settings';
-import { Checkout, topOf } from '../load/manifests/checkout';
-import { readManifests, STDIN } from '../load/manifests/read';
-import { createRenderers } from '../load/sources/rendering';
+import { Checkout } from '../load/manifests/checkout';
+import { readManifests } from '../load/manifests/read';
 import { Repositories, snapshotOfCommit } from '../load/sources/repositories';
-import { APPLICATION_KINDS, mentions, type Renderers } from '../load/sources/resolved-source';
+import { APPLICATION_KINDS, mentions } from '../load/sources/resolved-source';
 import type { RootSet } from '../load/sources/root-set';
-import { CommitTree, resolveCommit } from '../load/tree/commit-tree';
-import { isInside } from '../load/tree/files';
-import { changedFilesSince } from '../load/tree/git';
+import { CommitTree } from '../load/tree/commit-tree';
 import type { Snapshot } from '../load/tree/snapshot';
 import { WorkingTree } from '../load/tree/working-tree';
 import type { Verdict } from '../rules/waivers';
-import { ChangedFileIndex } from './changed-file-index';
 import { chartsAtBase } from './edited-charts';
-import { defaultsOf, ignoredFiles, leadsIntoCluster, type LoadFlags, type Scope } from './scope';
+import type { Review } from './review';
+import { defaultsOf, ignoredFiles, leadsIntoCluster } from './scope';
 
 /** The same roots at the base and in the working tree. */
 export type RootPair = Required<Pair<RootSet>>;
-
-export interface ReviewFlags extends LoadFlags {
-  readonly base: string;
-  readonly render: boolean;
-}
-
-/** What every step of a review reads. */
-export interface Review {
-  readonly scope: Scope;
-  readonly flags: ReviewFlags;
-  readonly renderers: Renderers;
-  /** The top folder of the checkout. */
-  readonly top: string;
-  /** The base, which the working tree is compared with. */
-  readonly commit: string;
-  readonly changedFiles: ChangedFileIndex;
-}
-
-export async function openReview(scope: Scope, flags: ReviewFlags): Promise<Review> {
-  const cwd = realpathSync(scope.cwd);
-  const top = topOf(scope.paths, cwd);
-  const outside = scope.paths.find((path) => path === STDIN || !isInside(top, resolve(cwd, path)));
-  const hint = 'Name files or folders of one Git repository.';
-  if (outside !== undefined) throw new Failure(`${outside} is not in the checkout that is compared.`, hint);
-  const commit = await resolveCommit(top, flags.base);
-  const changedFiles = new ChangedFileIndex(await changedFilesSince(top, commit));
-  return { scope, flags, renderers: createRenderers(flags), top, commit, changedFiles };
-}
 
 /**
  * The generated clusters that a change alters. Only those that it can reach are generated at all. Each of the `renames`
@@ -77,9 +45,8 @@ export async function selectGenerated(
   const refusal = generation.refusal();
   if (refusal) return { generation, refusal };
 
-  const withChartAtBase = chartsAtBase(base.tree, changedFiles.files, flags.charts, repository.tree);
-  const hasOtherChart = (release: Release): boolean => withChartAtBase(release) !== release;
-  const changed = await changedClusters(generation, base, hasOtherChart, only);
+  const withChartAtBase = chartsAtBase(base.tree, review, repository.tree);
+  const changed = await changedClusters(generation, base, (release) => withChartAtBase(release) !== release);
   const plans = changed.map(({ planAtBase }) => planAtBase);
   base.prefetch(plans.map(({ facts }) => facts.name));
   const access = generation.access(review.renderers, flags.repoUrl, scope.generated?.overrides);
@@ -143,7 +110,7 @@ export async function selectHandWritten(review: Review): Promise<RootPair> {
   };
   const before = await rootsIn(baseFiles, [...paths, ...movedFrom], factsAtBase);
   return {
-    before: { ...before, withChartAtBase: chartsAtBase(baseTree, changedFiles.files, flags.charts) },
+    before: { ...before, withChartAtBase: chartsAtBase(baseTree, review) },
     after: await rootsIn(checkout.snapshot, paths, scope.facts),
   };
 }

@@ -10,7 +10,7 @@ import {
   type Coverage,
   type Verdict,
 } from '../rules/waivers';
-import type { Review } from './select';
+import type { Review } from './review';
 
 /** Whether a commit with these files has changed what Argo CD syncs to a cluster. */
 type IsChange = (files: readonly string[], cluster: string) => boolean;

@@ -6,7 +6,8 @@ import { pathsReadThrough, repoKey } from '../load/manifests/checkout';
 import { revisionOf } from '../load/manifests/releases';
 import type { ApplicationNode } from '../load/sources/application-node';
 import type { RootSet } from '../load/sources/root-set';
-import type { Review, RootPair } from './select';
+import type { Review } from './review';
+import type { RootPair } from './select';
 
 /** A Git repository that an Application or a git generator reads. */
 interface GitSource {

@@ -8,22 +8,15 @@ import { SETTINGS_FILE } from '../../load/config/settings';
 import { failuresOf } from '../../load/sources/rendering';
 import { tryGit } from '../../load/tree/git';
 import { changesOf, foldChanges, type Change } from '../../review/changes';
-import { withLiveVolumes, type ContextOptions } from '../../review/live-volumes';
+import { withLiveVolumes } from '../../review/live-volumes';
+import { openReview, type Review, type ReviewFlags } from '../../review/review';
 import { reviewRoots, type RootReview } from '../../review/review-roots';
 import type { Scope } from '../../review/scope';
-import {
-  openReview,
-  selectGenerated,
-  selectHandWritten,
-  type Review,
-  type ReviewFlags,
-} from '../../review/select';
+import { selectGenerated, selectHandWritten } from '../../review/select';
 import { applyWaiversToChange } from '../../review/spent-waivers';
 import { notJudged } from '../../rules/input/not-judged';
 import type { Coverage } from '../../rules/waivers';
 import type { Report } from '../report';
-
-export interface DiffOptions extends ReviewFlags, ContextOptions {}
 
 export interface DiffReport extends Report {
   readonly changes: readonly Change[];
@@ -49,8 +42,8 @@ function summaryOfApplications({ counts: { all, affected, judged } }: RootReview
 }
 
 /** The steps are: select, render, compare, rules, waivers. */
-async function reviewChange(review: Review, flags: DiffOptions): Promise<DiffReport> {
-  const { scope, commit, renderers } = review;
+async function reviewChange(review: Review): Promise<DiffReport> {
+  const { scope, flags, commit, renderers } = review;
   const {
     generation,
     refusal,
@@ -106,8 +99,8 @@ async function reviewChange(review: Review, flags: DiffOptions): Promise<DiffRep
 }
 
 /** Reviews the change from a commit to the working tree. */
-export async function runDiff(scope: Scope, flags: DiffOptions): Promise<DiffReport> {
-  const report = await reviewChange(await openReview(scope, flags), flags);
+export async function runDiff(scope: Scope, flags: ReviewFlags): Promise<DiffReport> {
+  const report = await reviewChange(await openReview(scope, flags));
   if (!hasErrors(report.findings)) return report;
   const { code } = await tryGit(scope.cwd, ['merge-base', '--is-ancestor', '--', flags.base, 'HEAD']);
   const note = `This branch is behind ${flags.base}, so what that has gained looks removed here: merge it, or compare with the merge base.`;

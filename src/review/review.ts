@@ -1,0 +1,81 @@
+import { realpathSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
+import { cached } from '../../core/data';
+import { Failure } from '../../core/errors';
+import type { ChangedFile } from '../../core/model/unchecked-input';
+import { once } from '../../core/read';
+import { topOf } from '../load/manifests/checkout';
+import { STDIN } from '../load/manifests/read';
+import type { ApplicationNode } from '../load/sources/application-node';
+import { createRenderers } from '../load/sources/rendering';
+import type { Renderers, ResolvedSource } from '../load/sources/resolved-source';
+import { resolveCommit } from '../load/tree/commit-tree';
+import { isInside } from '../load/tree/files';
+import { changedFilesSince } from '../load/tree/git';
+import type { LoadFlags, Scope } from './scope';
+
+/**
+ * Tells which changed files the Applications read. A source may read any file, but nearly all that it reads is in its
+ * own folder. Looking there first spares a large change from trying every file on every Application.
+ */
+export class ChangedFileIndex {
+  private readonly byFolder = new Map<string | undefined, ChangedFile[]>();
+  private readonly readsAny = once((source: ResolvedSource) =>
+    [this.inFolderOf(source), this.files].some((files) => files.some(({ path }) => source.reads(path))),
+  );
+
+  public constructor(public readonly files: readonly ChangedFile[]) {
+    for (const file of files)
+      for (let folder = file.path; folder !== posix.dirname(folder);) {
+        folder = posix.dirname(folder);
+        cached(this.byFolder, folder, () => []).push(file);
+      }
+  }
+
+  public touches({ sources }: ApplicationNode): boolean {
+    return sources.some((source) => this.readsAny(source));
+  }
+
+  public readByNone(nodes: readonly ApplicationNode[]): ChangedFile[] {
+    const sources = nodes.flatMap((node) => node.sources);
+    const left = new Set(this.files);
+    for (const source of sources)
+      for (const file of this.inFolderOf(source))
+        if (left.has(file) && source.reads(file.path)) left.delete(file);
+    return [...left].filter(({ path }) => !sources.some((source) => source.reads(path)));
+  }
+
+  private inFolderOf({ folder }: ResolvedSource): readonly ChangedFile[] {
+    return this.byFolder.get(folder) ?? [];
+  }
+}
+
+export interface ReviewFlags extends LoadFlags {
+  readonly base: string;
+  readonly render: boolean;
+  readonly context?: string;
+  readonly kubeconfig?: string;
+}
+
+/** What every step of a review reads. */
+export interface Review {
+  readonly scope: Scope;
+  readonly flags: ReviewFlags;
+  readonly renderers: Renderers;
+  /** The top folder of the checkout. */
+  readonly top: string;
+  /** The base, which the working tree is compared with. */
+  readonly commit: string;
+  readonly changedFiles: ChangedFileIndex;
+}
+
+export async function openReview(scope: Scope, flags: ReviewFlags): Promise<Review> {
+  const cwd = realpathSync(scope.cwd);
+  const top = topOf(scope.paths, cwd);
+  const outside = scope.paths.find((path) => path === STDIN || !isInside(top, resolve(cwd, path)));
+  const hint = 'Name files or folders of one Git repository.';
+  if (outside !== undefined) throw new Failure(`${outside} is not in the checkout that is compared.`, hint);
+  const commit = await resolveCommit(top, flags.base);
+  const changedFiles = new ChangedFileIndex(await changedFilesSince(top, commit));
+  return { scope, flags, renderers: createRenderers(flags), top, commit, changedFiles };
+}
