@@ -6,7 +6,6 @@ import { toYaml } from '../../../core/yaml-text';
 import { sha256 } from '../helm/cache';
 import type { Toolbox } from '../helm/toolbox';
 import { scratchFolder } from '../tree/cleanup';
-import { writeTree } from '../tree/files';
 import { errorOutput } from '../tree/process';
 import { isStringMap, type Params } from './context';
 import { isTemplate, templateError, type Engine, type SetText } from './engine';
@@ -101,8 +100,7 @@ async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Promise<He
   // The key leaves out Helm's version, as asking for it would start a process.
   const key = JSON.stringify([...files]) + input;
   return tools.cache<HelmAnswer>('appsets').remember(key, async () => {
-    const folder = scratchFolder();
-    writeTree(folder, files);
+    const folder = scratchFolder(files);
     const values = `jobs: ${Buffer.from(input).toString('base64')}`;
     const { ok, stdout, stderr } = await tools.helm(['template', folder, '--values=-'], values);
     const texts = (stdout.toString().match(/(?<=^- )\S+/gm) ?? []).map(

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import maxSatisfying from 'semver/ranges/max-satisfying';
 import validRange from 'semver/ranges/valid';
-import { cached, canonical, unique, type Data } from '../../../core/data';
+import { canonical, unique, type Data } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { chartNameOf, type Release } from '../../../core/model/release';
 import * as read from '../../../core/read';
@@ -86,8 +86,6 @@ const MAX_DEPENDENCY_DEPTH = 8;
 
 /** Finds charts: in `--charts`, in the cache, or where they are published. Each is looked for once. */
 export class ChartStore {
-  private readonly charts = new Map<string, Promise<LoadedChart>>();
-
   /** `mustRefetch` picks the charts that are fetched again although cached, as long as their repository answers. */
   public constructor(
     private readonly tools: Toolbox,
@@ -97,7 +95,7 @@ export class ChartStore {
   public chartOf(release: Release): Promise<LoadedChart> {
     const { localChart: folder, localTop, chartName, chartDefaults, suppliedFrom } = release;
     if (folder === undefined) return this.get(refOf(release), suppliedFrom);
-    return cached(this.charts, `${String(chartDefaults !== undefined)} ${folder}`, async () => {
+    return this.tools.once(`local-chart ${String(chartDefaults !== undefined)} ${folder}`, async () => {
       const files = new Map(await this.withDependencies(folder, localTop ?? folder, chartName));
       if (chartDefaults) files.set('values.yaml', Buffer.from(toYaml(chartDefaults)));
       return toChart(files, 'folder');
@@ -106,7 +104,7 @@ export class ChartStore {
 
   /** `charts` is a folder that supplies the chart, in place of the network. */
   public get(ref: ChartRef, charts = this.tools.options.charts): Promise<LoadedChart> {
-    return cached(this.charts, canonical([ref, charts]), () =>
+    return this.tools.once(`chart ${canonical([ref, charts])}`, () =>
       charts === undefined ? this.fetch(ref) : this.supplied(ref, charts),
     );
   }

@@ -4,7 +4,6 @@ import { isCrd, type Resource } from '../../../core/model/resource';
 import { ChartStore } from './chart-store';
 import type { ChartRef } from './download';
 import { ReleaseRenderer, type HelmRender } from './release-renderer';
-import { Renderer } from './renderer';
 import { Toolbox, type HelmOptions } from './toolbox';
 
 const apisOf = (resources: readonly Resource[]): string[] =>
@@ -22,7 +21,7 @@ function withCrdsOf(earlier: Render | undefined, render: HelmRender): HelmRender
 
 /** Adds to a cluster what its charts render. Nothing is fetched or rendered before it is asked for. */
 export class ClusterRenderer {
-  public readonly counts: Renderer['counts'];
+  public readonly counts: Toolbox['counts'];
   public readonly tools: Toolbox;
   public readonly store: ChartStore;
   public readonly releases: ReleaseRenderer;
@@ -30,10 +29,9 @@ export class ClusterRenderer {
   /** `mustRefetch` picks the charts for which the cache may not answer while their repository does. */
   public constructor(options: HelmOptions, mustRefetch?: (ref: ChartRef) => boolean) {
     this.tools = new Toolbox(options);
-    const renderer = new Renderer(this.tools);
-    this.counts = renderer.counts;
+    this.counts = this.tools.counts;
     this.store = new ChartStore(this.tools, mustRefetch);
-    this.releases = new ReleaseRenderer(this.store, renderer);
+    this.releases = new ReleaseRenderer(this.store, this.tools);
   }
 
   /** The other releases are rendered only for their CRDs, and only when a wanted chart looks for some. */

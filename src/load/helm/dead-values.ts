@@ -14,7 +14,8 @@ import {
 import { LIMITS } from '../../../core/limits';
 import type { RenderedRelease } from '../../../core/model/release';
 import { keysOf, type KeysOfChart } from './chart-keys';
-import type { RenderRequest, Rendered, Renderer } from './renderer';
+import { renderChart, type Rendered, type RenderRequest } from './renderer';
+import type { Toolbox } from './toolbox';
 
 export type Probed = Pick<RenderedRelease, 'deadValues' | 'untriedSwitches'>;
 
@@ -119,7 +120,7 @@ export class DeadValueFinder {
   private readonly keys: KeysOfChart;
 
   public constructor(
-    private readonly renderer: Renderer,
+    private readonly tools: Toolbox,
     private readonly request: RenderRequest,
     private readonly baseline: string,
   ) {
@@ -199,19 +200,19 @@ export class DeadValueFinder {
   /** Renders the same values again to find the random lines. False if even the number of lines differs. */
   private async findRandomLines(): Promise<boolean> {
     if (!this.keys.mayBeRandom) return true;
-    const again = (await this.renderer.render({ ...this.request, again: true })).output?.split('\n');
+    const again = (await renderChart(this.tools, { ...this.request, again: true })).output?.split('\n');
     this.random = new Set(this.lines.flatMap((line, index) => (line === again?.[index] ? [] : [index])));
     return again?.length === this.lines.length;
   }
 
   private renderWithout(leaves: readonly Leaf[]): Promise<Rendered> {
     const removals = leaves.map(({ path }): ValueEntry => [path, undefined]);
-    return this.renderer.render({ ...this.request, values: withAll(this.request.values, removals) });
+    return renderChart(this.tools, { ...this.request, values: withAll(this.request.values, removals) });
   }
 
   private renderMutants(leaves: readonly Leaf[], skipSchema = false): Promise<Rendered> {
     const mutants = leaves.map(({ path, mutant }): ValueEntry => [path, mutant]);
-    return this.renderer.render({
+    return renderChart(this.tools, {
       ...this.request,
       values: withAll(this.request.values, mutants),
       skipSchema,

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { cached, mapsAt, textAt } from '../../../core/data';
+import { mapsAt, textAt } from '../../../core/data';
 import { Failure, messageOf, unlessThrows } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import { chartNameOf, type ChartAddress } from '../../../core/model/release';
@@ -175,7 +175,7 @@ function copyOf(entry: string): string | undefined {
 export function fetchRepository(tools: Toolbox, repoURL: string, revision: string): Promise<string> {
   const version = revision || 'HEAD';
   const key = sha256(`${repoURL}\n${version}`);
-  return cached(tools.repositories, key, async () => {
+  return tools.once(`repository ${key}`, async () => {
     if (!/^((https?|ssh|git):\/\/\w|\w[\w.-]*@\w[\w.-]*:)/i.test(repoURL))
       throw new FetchFailure(
         `${withoutUrlCredentials(repoURL)} is not the URL of a Git server, and Stowage reads no other folder of this machine.`,

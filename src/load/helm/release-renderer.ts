@@ -25,7 +25,8 @@ import {
   type StableObject,
   type Variant,
 } from './random-output';
-import { capabilitiesFor, renderKey, safeReason, type Renderer, type RenderRequest } from './renderer';
+import { capabilitiesFor, renderChart, renderKey, safeReason, type RenderRequest } from './renderer';
+import type { Toolbox } from './toolbox';
 
 /** A render, with what it takes to render the release again with other values. */
 export type HelmRender =
@@ -59,13 +60,11 @@ function exponentsIn(resources: readonly WrittenResource[]): { text: string; tar
 
 /** Renders one release as Argo CD would. What several clusters share is rendered and parsed once. */
 export class ReleaseRenderer {
-  private readonly variants = new Map<string, LoadedChart>();
   private readonly parsed = new Map<string, WrittenResource[]>();
-  private readonly probes = new Map<string, Promise<Probed>>();
 
   public constructor(
     private readonly store: ChartStore,
-    private readonly renderer: Renderer,
+    private readonly tools: Toolbox,
   ) {}
 
   /** `crds` are the APIs that the cluster's CRDs serve. */
@@ -109,8 +108,8 @@ export class ReleaseRenderer {
   public async withDeadValues(render: HelmRender): Promise<Render> {
     if (render.state !== 'rendered') return render;
     const { request, output } = render;
-    const probe = (): Promise<Probed> => new DeadValueFinder(this.renderer, request, output).run();
-    return { ...render, ...(await cached(this.probes, renderKey(request), probe)) };
+    const probe = (): Promise<Probed> => new DeadValueFinder(this.tools, request, output).run();
+    return { ...render, ...(await this.tools.once(`probe ${renderKey(request)}`, probe)) };
   }
 
   private async template(
@@ -133,7 +132,7 @@ export class ReleaseRenderer {
     }
     const withFiles = { ...release, chartValueFiles: valueFiles.filter(has) };
     const request = { chart, release: withFiles, values, ...capabilitiesFor(chart, helm, facts, crds) };
-    const { output, error } = await this.renderer.render(request);
+    const { output, error } = await renderChart(this.tools, request);
     const failedState = release.isInflated ? 'skipped' : 'failed';
     if (output === undefined) return notRendered(failedState, release, safeReason(error, chart, values));
     const printed = this.parse(output);
@@ -142,7 +141,10 @@ export class ReleaseRenderer {
       : printed;
     const parameters = commitParameters(release.source);
     if (parameters.length > 0) {
-      const other = await this.renderer.render({ ...request, values: withOtherCommit(values, parameters) });
+      const other = await renderChart(this.tools, {
+        ...request,
+        values: withOtherCommit(values, parameters),
+      });
       if (other.output === undefined) {
         const reason = `It fails with another commit in $ARGOCD_APP_REVISION: ${safeReason(other.error, chart, values)}`;
         return notRendered('skipped', release, reason);
@@ -166,17 +168,14 @@ export class ReleaseRenderer {
   private async renderIn(variant: Variant, request: RenderRequest): Promise<KubeObject[]> {
     const { chart, values, release } = request;
     const again = { ...request, again: variant === 1 };
-    const fixedChart = cached(this.variants, `${chart.digest} ${variant}`, () =>
-      chartInVariant(chart, variant),
-    );
-    const fixed = await this.renderer.render({
+    const fixed = await renderChart(this.tools, {
       ...again,
-      chart: fixedChart,
+      chart: this.tools.once(`variant ${variant} ${chart.digest}`, () => chartInVariant(chart, variant)),
       values: valuesInVariant(values, variant),
     });
     // A chart may refuse a constant, as one that checks a password's strength does. It is then rendered with real
     // randomness.
-    const { output } = fixed.output === undefined ? await this.renderer.render(again) : fixed;
+    const { output } = fixed.output === undefined ? await renderChart(this.tools, again) : fixed;
     if (output !== undefined) return this.parse(output).map(({ object }) => object);
     throw new Failure(
       `${release.chartName} ${release.revision} renders on one try and fails on the next.`,

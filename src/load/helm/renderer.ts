@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { cached, canonical, valueAt, type Data } from '../../../core/data';
+import { canonical, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import { helmApiVersions } from '../../../core/kubernetes/builtin-apis';
@@ -8,7 +8,6 @@ import type { Release } from '../../../core/model/release';
 import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
 import { scratchFolder } from '../tree/cleanup';
-import { writeTree } from '../tree/files';
 import { errorOutput, isMachineTrouble } from '../tree/process';
 import type { LoadedChart } from './chart-files';
 import { keysOf } from './chart-keys';
@@ -87,50 +86,38 @@ export function safeReason(reason: string, { files }: LoadedChart, values: Data)
   return hideSecrets(reason, values, candidates);
 }
 
-/** Runs `helm template`. Each request is rendered once, and later runs take the result from the cache. */
-export class Renderer {
-  public readonly counts = { rendered: 0, cached: 0 };
-  private readonly running = new Map<string, Promise<Rendered>>();
-  private readonly folders = new Map<string, string>();
+/** Runs `helm template`. Each request is rendered once, and later commands take the result from the cache. */
+export async function renderChart(tools: Toolbox, request: RenderRequest): Promise<Rendered> {
+  const helm = await tools.helmVersion();
+  const key = `${CACHE_FORMAT} ${helm} ${renderKey(request)}`;
+  return tools.once(`render ${key}`, async () => {
+    const cache = tools.cache<Rendered>('renders');
+    const stored = cache.get(key);
+    tools.counts[stored ? 'cached' : 'rendered'] += 1;
+    return stored ?? cache.set(key, await runTemplate(tools, request, helm));
+  });
+}
 
-  public constructor(private readonly tools: Toolbox) {}
-
-  public async render(request: RenderRequest): Promise<Rendered> {
-    const helm = await this.tools.helmVersion();
-    const key = `${CACHE_FORMAT} ${helm} ${renderKey(request)}`;
-    return cached(this.running, key, async () => {
-      const cache = this.tools.cache<Rendered>('renders');
-      const stored = cache.get(key);
-      this.counts[stored ? 'cached' : 'rendered'] += 1;
-      return stored ?? cache.set(key, await this.template(request, helm));
-    });
-  }
-
-  private async template(request: RenderRequest, helm: string): Promise<Rendered> {
-    const { chart, release, values, skipSchema } = request;
-    const folder = cached(this.folders, chart.digest, () => {
-      const copy = scratchFolder();
-      writeTree(copy, withLocalSchemas(chart.files));
-      return copy;
-    });
-    const args = [
-      ...flagsOf(request),
-      ...(skipSchema && atLeast(helm, '3.16') ? ['--skip-schema-validation'] : []),
-      // Helm reads this flag as CSV, where a comma in a name would begin another path or a URL.
-      ...release.chartValueFiles.map((file) => `--values="${join(folder, file).replaceAll('"', '""')}"`),
-      '--values=-',
-    ];
-    const { ok, stdout, stderr } = await this.tools.helm(['template', folder, ...args], toYaml(values));
-    this.tools.options.onProgress?.(`Rendering ${release.chartName} (${this.counts.rendered} renders)`);
-    if (ok) return { output: stdout.toString() };
-    const reason = errorOutput(stderr).replace(/^Error: |\n\n?Use --debug flag.*/g, '');
-    const error = reason.replaceAll(folder, release.chartName);
-    const isAboutChart = /^Error: /m.test(stderr) && (FROM_TEMPLATE.test(error) || !isAboutMachine(error));
-    if (isAboutChart) return { error };
-    // This error is thrown and not returned, as a result would look like a value that the chart has read and refused.
-    throw new Failure(
-      `Helm could not render ${release.chartName} on this machine: ${safeReason(error, chart, values).slice(0, 500) || 'it gave no reason.'}`,
-      'Check the free space and memory, the permissions and the network, and run again.',
-    );
-  }
+async function runTemplate(tools: Toolbox, request: RenderRequest, helm: string): Promise<Rendered> {
+  const { chart, release, values, skipSchema } = request;
+  const folder = tools.once(`folder ${chart.digest}`, () => scratchFolder(withLocalSchemas(chart.files)));
+  const args = [
+    ...flagsOf(request),
+    ...(skipSchema && atLeast(helm, '3.16') ? ['--skip-schema-validation'] : []),
+    // Helm reads this flag as CSV, where a comma in a name would begin another path or a URL.
+    ...release.chartValueFiles.map((file) => `--values="${join(folder, file).replaceAll('"', '""')}"`),
+    '--values=-',
+  ];
+  const { ok, stdout, stderr } = await tools.helm(['template', folder, ...args], toYaml(values));
+  tools.options.onProgress?.(`Rendering ${release.chartName} (${tools.counts.rendered} renders)`);
+  if (ok) return { output: stdout.toString() };
+  const reason = errorOutput(stderr).replace(/^Error: |\n\n?Use --debug flag.*/g, '');
+  const error = reason.replaceAll(folder, release.chartName);
+  const isAboutChart = /^Error: /m.test(stderr) && (FROM_TEMPLATE.test(error) || !isAboutMachine(error));
+  if (isAboutChart) return { error };
+  // This error is thrown and not returned, as a result would look like a value that the chart has read and refused.
+  throw new Failure(
+    `Helm could not render ${release.chartName} on this machine: ${safeReason(error, chart, values).slice(0, 500) || 'it gave no reason.'}`,
+    'Check the free space and memory, the permissions and the network, and run again.',
+  );
 }

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import pLimit from 'p-limit';
+import { cached } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { scratchFolder } from '../tree/cleanup';
 import { run, type RunResult } from '../tree/process';
@@ -18,14 +19,13 @@ export interface HelmOptions {
   readonly onProgress?: (text: string) => void;
 }
 
-/** Runs Helm and Kustomize for one command, and limits how many run at once. */
+/** What one command shares: it runs Helm and Kustomize, limits how many run at once, and keeps their results. */
 export class Toolbox {
   public readonly cacheDir: string;
-  /** The folder of each repository and revision that has been asked for. */
-  public readonly repositories = new Map<string, Promise<string>>();
+  /** How many renders Helm has made, and how many came from the cache. */
+  public readonly counts = { rendered: 0, cached: 0 };
   private readonly limit = pLimit(availableParallelism() + 1);
-  private knownVersion?: Promise<string>;
-  private scratchRoot?: string;
+  private readonly results = new Map<string, unknown>();
 
   public constructor(public readonly options: HelmOptions) {
     this.cacheDir = resolve(options.cacheDir ?? defaultCacheDir());
@@ -35,6 +35,12 @@ export class Toolbox {
     return this.options.offline === true || this.options.charts !== undefined;
   }
 
+  /** Does a piece of work once in this command. `key` starts with a word for the kind of work. */
+  public once<T>(key: string, compute: () => T): T {
+    return cached(this.results, key, compute) as T;
+  }
+
+  /** Keeps results on disk, for later commands. */
   public cache<T>(part: CachePart): Cache<T> {
     return new Cache(join(this.cacheDir, part));
   }
@@ -46,7 +52,7 @@ export class Toolbox {
   /** Helm and Kustomize refuse their input with exit code 1. A higher code is a crash, and throws a Failure. */
   public async run(program: string, args: readonly string[], input?: string): Promise<RunResult> {
     // In an empty working directory, Helm cannot take a folder of the user's for a chart of the same name.
-    const cwd = (this.scratchRoot ??= scratchFolder());
+    const cwd = this.once('cwd', scratchFolder);
     const options = { input, cwd, timeoutMs: this.options.timeout, asGroup: true };
     const outcome = await this.limit(() => run(program, args, options));
     if (outcome.code <= 1) return outcome;
@@ -59,7 +65,8 @@ export class Toolbox {
   }
 
   public helmVersion(): Promise<string> {
-    this.knownVersion ??= this.helm(['version', '--short']).then(({ ok, stdout, stderr }) => {
+    return this.once('helm-version', async () => {
+      const { ok, stdout, stderr } = await this.helm(['version', '--short']);
       const version = /^v?([3-9]\.\d+\S*)/m.exec(stdout.toString())?.[1];
       if (ok && version !== undefined) return version;
       throw new Failure(
@@ -67,6 +74,5 @@ export class Toolbox {
         'Install Helm 3 or 4.',
       );
     });
-    return this.knownVersion;
   }
 }

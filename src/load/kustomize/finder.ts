@@ -1,11 +1,9 @@
 import { posix } from 'node:path';
-import { cached } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { FetchFailure, fetchFile, fetchRepository } from '../helm/download';
 import type { Toolbox } from '../helm/toolbox';
 import { scratchFolder } from '../tree/cleanup';
-import { writeTree } from '../tree/files';
 import { Snapshot } from '../tree/snapshot';
 import { isFolder, linkTargets, lookUp, type Place } from './places';
 
@@ -98,41 +96,35 @@ export function parseRemoteBase(name: string): { repo: string; path: string; ref
   };
 }
 
-/** Fetches what kustomizations name by URL, so that Kustomize itself need not. */
-export class Remotes {
-  private readonly files = new Map<string, Promise<Place>>();
-  private readonly snapshots = new Map<string, Snapshot>();
-
-  public constructor(private readonly tools: Toolbox) {}
-
-  public async fetch(name: string, mayBeBase: boolean): Promise<Place> {
-    if (isHttp(name) && (!mayBeBase || /\.(ya?ml|json)(\?|$)/i.test(name))) return this.file(name);
-    try {
-      return await this.base(name);
-    } catch (error) {
-      // Nothing in such a URL says whether it is a file's or a repository's.
-      const mayBeFile = isHttp(name) && !/\.git\b|[^:]\/\/|[?&]ref=/.test(name);
-      if (!mayBeFile || !(error instanceof FetchFailure)) throw error;
-      const file = await this.file(name).catch(() => undefined);
-      if (file && !file.snapshot.read(file.path, Infinity).trimStart().startsWith('<')) return file;
-      throw error;
-    }
+/** Fetches what a kustomization names by URL, so that Kustomize itself need not. */
+export async function fetchRemote(tools: Toolbox, name: string, mayBeBase: boolean): Promise<Place> {
+  if (isHttp(name) && (!mayBeBase || /\.(ya?ml|json)(\?|$)/i.test(name))) return remoteFile(tools, name);
+  try {
+    return await remoteBase(tools, name);
+  } catch (error) {
+    // Nothing in such a URL says whether it is a file's or a repository's.
+    const mayBeFile = isHttp(name) && !/\.git\b|[^:]\/\/|[?&]ref=/.test(name);
+    if (!mayBeFile || !(error instanceof FetchFailure)) throw error;
+    const file = await remoteFile(tools, name).catch(() => undefined);
+    // A Git host answers with an HTML page, which is not the file.
+    if (file && !file.snapshot.read(file.path, Infinity).trimStart().startsWith('<')) return file;
+    throw error;
   }
+}
 
-  private async base(name: string): Promise<Place> {
-    const { repo, path, ref } = parseRemoteBase(name);
-    const top = await fetchRepository(this.tools, repo, ref);
-    const snapshot = cached(this.snapshots, top, () => new Snapshot(top));
-    const place = lookUp({ snapshot, path: '.' }, path, () => undefined);
-    if (place) return place;
-    throw new UncheckedError(`The remote base ${withoutUrlCredentials(repo)} has no ${path} at ${ref}.`);
-  }
+async function remoteBase(tools: Toolbox, name: string): Promise<Place> {
+  const { repo, path, ref } = parseRemoteBase(name);
+  const top = await fetchRepository(tools, repo, ref);
+  const snapshot = tools.once(`snapshot ${top}`, () => new Snapshot(top));
+  const place = lookUp({ snapshot, path: '.' }, path, () => undefined);
+  if (place) return place;
+  throw new UncheckedError(`The remote base ${withoutUrlCredentials(repo)} has no ${path} at ${ref}.`);
+}
 
-  private file(url: string): Promise<Place> {
-    return cached(this.files, url, async () => {
-      const [top, path] = [scratchFolder(), /\/(\w[\w.-]{0,99})(?:\?|$)/.exec(url)?.[1] ?? 'download'];
-      writeTree(top, [[path, await fetchFile(this.tools, url)]]);
-      return { snapshot: new Snapshot(top), path };
-    });
-  }
+function remoteFile(tools: Toolbox, url: string): Promise<Place> {
+  const path = /\/(\w[\w.-]{0,99})(?:\?|$)/.exec(url)?.[1] ?? 'download';
+  return tools.once(`file ${url}`, async () => {
+    const top = scratchFolder([[path, await fetchFile(tools, url)]]);
+    return { snapshot: new Snapshot(top), path };
+  });
 }

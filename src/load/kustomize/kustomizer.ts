@@ -1,15 +1,6 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import {
-  cached,
-  canonical,
-  compareText,
-  mapAt,
-  textAt,
-  unlessEmpty,
-  withValue,
-  type Data,
-} from '../../../core/data';
+import { canonical, compareText, mapAt, textAt, unlessEmpty, withValue, type Data } from '../../../core/data';
 import { Failure, InputError, UncheckedError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
@@ -23,12 +14,11 @@ import { safeReason } from '../helm/renderer';
 import type { Toolbox } from '../helm/toolbox';
 import { resourcesIn } from '../manifests/documents';
 import { scratchFolder } from '../tree/cleanup';
-import { writeTree } from '../tree/files';
 import { errorOutput, isMachineTrouble } from '../tree/process';
 import type { Snapshot } from '../tree/snapshot';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
-import { KUSTOMIZATION_NAMES, Remotes } from './finder';
+import { fetchRemote, KUSTOMIZATION_NAMES } from './finder';
 import { filesOf, loadChart, type InflatedChart } from './helm-charts';
 import type { KustomizeJob } from './options';
 import { absolute, type Place } from './places';
@@ -42,6 +32,7 @@ export interface BuiltObject extends StableObject {
 }
 
 const ORIGIN = ['metadata', 'annotations', 'config.kubernetes.io/origin'];
+const BUILD_FLAGS = ['--enable-helm', '--load-restrictor=LoadRestrictionsNone'];
 const MAX_REMOTE_DEPTH = 8;
 
 export function hasKustomization(snapshot: Snapshot, folder: string): boolean {
@@ -144,21 +135,15 @@ function buildError(cause: string): Error {
 
 /** Builds kustomizations as Argo CD would, with Helm enabled and files allowed anywhere in their repository. */
 export class Kustomizer {
-  private readonly remotes: Remotes;
-  private readonly builds = new Map<string, Promise<KubeObject[]>>();
-  private program?: Promise<KustomizeCli>;
-
   public constructor(
     private readonly tools: Toolbox,
     private readonly store: ChartStore,
-  ) {
-    this.remotes = new Remotes(tools);
-  }
+  ) {}
 
   /** Throws an InputError where Argo CD would fail too, an UncheckedError where only Stowage does, or a Failure. */
   public async build(job: KustomizeJob): Promise<BuiltObject[]> {
     const plan = await this.plan(job);
-    const program = await (this.program ??= findProgram(this.tools));
+    const program = await this.tools.once('kustomize-program', () => findProgram(this.tools));
     const charts = await Promise.all(plan.charts.map((chart) => loadChart(chart, job, this.store)));
     const helm = charts.length > 0 ? await this.tools.helmVersion() : '';
     const files = [
@@ -170,14 +155,8 @@ export class Kustomizer {
     const digest = sha256(canonical([program.version, helm, plan.root, digests, chartKeys]));
 
     const run = async (variant?: Variant): Promise<string> => {
-      const top = scratchFolder();
-      writeTree(top, [...files, ...charts.flatMap((chart) => filesOf(chart, variant))]);
-      const args = [
-        program.verb,
-        `${top}/${plan.root}`,
-        '--enable-helm',
-        '--load-restrictor=LoadRestrictionsNone',
-      ];
+      const top = scratchFolder([...files, ...charts.flatMap((chart) => filesOf(chart, variant))]);
+      const args = [program.verb, `${top}/${plan.root}`, ...BUILD_FLAGS];
       const { ok, stdout, stderr } = await this.tools.run(program.name, args);
       if (!ok) {
         let cause = hideSecrets(causeIn(stderr, top), [...plan.generated.values()]);
@@ -191,7 +170,7 @@ export class Kustomizer {
     // A chart may refuse a constant, as one that checks a password's strength does. It is then built with real
     // randomness.
     const inVariant = (variant: Variant): Promise<KubeObject[]> =>
-      this.once(`${digest} ${variant}`, () =>
+      this.objectsOf(`${digest} ${variant}`, () =>
         run(variant).catch((error: unknown) => {
           if (error instanceof InputError) return run();
           throw error;
@@ -199,7 +178,7 @@ export class Kustomizer {
       );
     const objects = charts.some(({ content, values }) => mayRenderRandomly(content, values))
       ? stableObjects(...(await Promise.all([inVariant(0), inVariant(1)])))
-      : (await this.once(digest, run)).map((object) => ({ object }));
+      : (await this.objectsOf(digest, run)).map((object) => ({ object }));
     return objects.map((object) => withOrigin(object, plan, job.snapshot));
   }
 
@@ -213,15 +192,16 @@ export class Kustomizer {
       if (plan.finder.wanted.size === 0) return plan;
       await Promise.all(
         Array.from(plan.finder.wanted, async ([url, mayBeBase]) =>
-          fetched.set(url, await this.remotes.fetch(url, mayBeBase)),
+          fetched.set(url, await fetchRemote(this.tools, url, mayBeBase)),
         ),
       );
     }
     throw new UncheckedError(`${job.folder} has remote bases more than ${MAX_REMOTE_DEPTH} deep.`);
   }
 
-  private once(key: string, run: () => Promise<string>): Promise<KubeObject[]> {
-    return cached(this.builds, key, async () => {
+  /** The objects of a build. `run` is called only if neither this command nor the cache has them. */
+  private objectsOf(key: string, run: () => Promise<string>): Promise<KubeObject[]> {
+    return this.tools.once(`build ${key}`, async () => {
       const output = await this.tools.cache<string>('builds').remember(key, run);
       return resourcesIn(output, '', { allowDuplicateKeys: true }).map(({ object }) => object);
     });

@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { writeTree } from './files';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const cleanups = new Set<() => void>();
@@ -27,11 +28,13 @@ export function atExit(cleanup: () => void): () => void {
 
 let top: string | undefined;
 
-/** A new folder that lasts as long as this run. */
-export function scratchFolder(): string {
+/** A new folder with these files, which lasts as long as this run. */
+export function scratchFolder(files: Parameters<typeof writeTree>[1] = []): string {
   if (top === undefined) {
     const folder = (top = realpathSync(mkdtempSync(join(tmpdir(), 'stowage-'))));
     atExit(() => rmSync(folder, { recursive: true, force: true }));
   }
-  return mkdtempSync(join(top, 'work-'));
+  const folder = mkdtempSync(join(top, 'work-'));
+  writeTree(folder, files);
+  return folder;
 }
