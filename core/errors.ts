@@ -37,6 +37,16 @@ export function unlessThrows<T>(step: () => T): T | undefined {
   }
 }
 
+/** The result of `step`, or undefined if it throws an InputError. */
+export function unlessInputError<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
 /** The code of a system error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : undefined;

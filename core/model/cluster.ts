@@ -27,13 +27,13 @@ export interface ClusterParts {
   /** What is in files, generated or written by hand. */
   readonly written: readonly Resource[];
   readonly releases: readonly Release[];
-  /** Only of the releases that somebody needed rendered. */
+  /** A release has a render only if the command needed one. */
   readonly renders?: readonly Render[];
   /** The releases among `renders` that a change does not affect. They are rendered only to judge those that it does. */
   readonly context?: readonly Release[];
   /** What could not be read, with the reason. */
   readonly uncheckedInputs?: readonly UncheckedInput[];
-  /** False for somebody's manifests, where what is missing may well exist elsewhere. */
+  /** Whether this is all that the cluster has. If not, an object that is missing here may still exist there. */
   readonly isComplete: boolean;
 }
 

@@ -12,43 +12,45 @@ import type { ChangedFile, UncheckedInput } from './unchecked-input';
 
 const keyOf = (resource: Resource): string => resource.stableKey ?? identityOf(resource);
 
+type Match = (before: Release, after: Release) => boolean;
+
+const sameChart: Match = (a, b) => a.chartName === b.chartName;
+const sameChartAndName: Match = (a, b) => sameChart(a, b) && a.releaseName === b.releaseName;
+const sameChartAndNamespace: Match = (a, b) => sameChart(a, b) && a.namespace === b.namespace;
+
+/** Takes out of the two sets the pairs that pass the first test, then those that pass the next, and so on. */
+function takePairs(olds: Set<Release>, news: Set<Release>, tests: Match[]): Required<Pair<Release>>[] {
+  return tests.flatMap((matches) =>
+    [...olds].flatMap((before) => {
+      const after = [...news].find((candidate) => matches(before, candidate));
+      if (!after) return [];
+      olds.delete(before);
+      news.delete(after);
+      return { before, after };
+    }),
+  );
+}
+
 /** Pairs the releases of each Application by their charts. If each side has one left over, those two are a pair. */
 function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
   const oldByApplication = groupBy(before.releases, ({ target }) => target);
   const newByApplication = groupBy(after.releases, ({ target }) => target);
   return pairUp(before.releases, after.releases, ({ target }) => target).flatMap((pair) => {
-    const unpairedOld = [...(oldByApplication.get(latest(pair).target) ?? [])];
-    const unpairedNew = [...(newByApplication.get(latest(pair).target) ?? [])];
-    const take = (isSame: (a: Release, b: Release) => boolean): Pair<Release>[] =>
-      unpairedOld.slice().flatMap((release) => {
-        const index = unpairedNew.findIndex((other) => isSame(release, other));
-        if (index === -1) return [];
-        unpairedOld.splice(unpairedOld.indexOf(release), 1);
-        return { before: release, after: unpairedNew.splice(index, 1)[0] };
-      });
+    const olds = new Set(oldByApplication.get(latest(pair).target));
+    const news = new Set(newByApplication.get(latest(pair).target));
     return [
-      ...take((a, b) => a.chartName === b.chartName && a.releaseName === b.releaseName),
-      ...take((a, b) => a.chartName === b.chartName),
-      ...take(() => unpairedOld.length === 1 && unpairedNew.length === 1),
-      ...unpairedOld.map((release) => ({ before: release })),
-      ...unpairedNew.map((release) => ({ after: release })),
+      ...takePairs(olds, news, [sameChartAndName, sameChart, () => olds.size === 1 && news.size === 1]),
+      ...[...olds].map((release) => ({ before: release })),
+      ...[...news].map((release) => ({ after: release })),
     ];
   });
 }
 
 /** A chart that leaves one Application and arrives in a new one has most likely been renamed. */
 function renamedReleases(releases: readonly Pair<Release>[]): Required<Pair<Release>>[] {
-  const added = releases.flatMap(({ before, after }) => (before ? [] : (after ?? [])));
-  return releases.flatMap(({ before, after }) => {
-    const sameChart = after ? [] : added.filter(({ chartName }) => chartName === before?.chartName);
-    const successor =
-      sameChart.find(({ releaseName }) => releaseName === before?.releaseName) ??
-      sameChart.find(({ namespace }) => namespace === before?.namespace) ??
-      sameChart[0];
-    if (!before || !successor) return [];
-    added.splice(added.indexOf(successor), 1);
-    return { before, after: successor };
-  });
+  const removed = new Set(releases.filter(({ after }) => !after).map(latest));
+  const added = new Set(releases.filter(({ before }) => !before).map(latest));
+  return takePairs(removed, added, [sameChartAndName, sameChartAndNamespace, sameChart]);
 }
 
 /** One cluster before and after a change. */

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../core/limits';
 import { resourcesIn } from '../../src/load/manifests/documents';
 import { releasesIn } from '../support/releases';
 import { application, CHARTS, documents } from '../support/manifests';
@@ -65,3 +66,15 @@ test('a chart of the checkout needs no helm key, and may lack an optional values
     { values: { a: 1 }, uncheckedReason: undefined, chartValueFiles: [] },
   ]);
 });
+
+test.each(['v.yaml', 'helm-values.yaml'])(
+  '%s, which is past a limit, is unchecked and not broken',
+  (file) => {
+    const workspace = new Workspace({
+      [file]: '#'.repeat(LIMITS.inputBytes + 1),
+      'Chart.yaml': 'name: one\n',
+    });
+    const [release] = releases([{ repoURL: REPO_URL, path: '.', helm: { valueFiles: [file] } }], workspace);
+    expect(release).toMatchObject({ uncheckedReason: expect.stringContaining('larger'), isBroken: false });
+  },
+);

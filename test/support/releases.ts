@@ -8,5 +8,5 @@ export function releasesIn(root, application) {
     checkout.isNamedBy(source.repoURL, pathsReadThrough(source, application.sources))
       ? checkout.snapshot
       : undefined;
-  return application.sources.flatMap((source) => releaseOf(application, source, { snapshotOf }) ?? []);
+  return application.sources.flatMap((source) => releaseOf({ application, source, snapshotOf }) ?? []);
 }

@@ -11,7 +11,7 @@ const apisOf = (resources: readonly Resource[]): string[] =>
 const resourcesOf = (render: Render | undefined): readonly Resource[] =>
   render?.state === 'rendered' ? render.resources : [];
 
-/** A CRD stays once it is there, also when its chart then leaves it out. */
+/** A CRD that an earlier round rendered stays, even if the chart leaves it out once the cluster has it. */
 function withCrdsOf(earlier: Render | undefined, render: HelmRender): HelmRender {
   if (render.state !== 'rendered') return render;
   const present = new Set(render.resources.map(({ target }) => target));
@@ -26,7 +26,7 @@ export class ClusterRenderer {
   public readonly store: ChartStore;
   public readonly releases: ReleaseRenderer;
 
-  /** `mustRefetch` picks the charts for which the cache may not answer while their repository does. */
+  /** `mustRefetch` picks the charts that are taken from the cache only if their repository does not answer. */
   public constructor(options: HelmOptions, mustRefetch?: (ref: ChartRef) => boolean) {
     this.tools = new Toolbox(options);
     this.counts = this.tools.counts;
@@ -36,14 +36,12 @@ export class ClusterRenderer {
 
   /** The other releases are rendered only for their CRDs, and only when a wanted chart looks for some. */
   public async render(cluster: Cluster, wanted: readonly Release[]): Promise<Cluster> {
-    const needsAll = (
-      await Promise.all(wanted.map((release) => this.releases.asksForCrds(release)))
-    ).includes(true);
-    const renders = await this.inRounds(cluster, needsAll ? cluster.releases : wanted);
+    const asksForCrds = await Promise.all(wanted.map((release) => this.releases.asksForCrds(release)));
+    const renders = await this.inRounds(cluster, asksForCrds.includes(true) ? cluster.releases : wanted);
     return cluster.with({ renders: renders.filter(({ release }) => wanted.includes(release)) });
   }
 
-  /** Tries which values have no effect, in the releases that are rendered and wanted. */
+  /** Finds the values that have no effect, in the releases that are rendered and wanted. */
   public async probe(
     cluster: Cluster,
     isWanted: (release: Release) => boolean = () => true,

@@ -31,30 +31,30 @@ export function locationOf({ snapshot, path, text, node }: Written): Location {
   return snapshot.shown ? { file: snapshot.shown(path), line: lineAt(text, node.offset) } : {};
 }
 
-/** Throws an InputError that names the file. */
+/** Names the file in an error. An error without a line is about one of Stowage's limits, which Argo CD does not have. */
+export function errorInFile(path: string, { message, hint, line }: InputError, showsLine = true): Error {
+  if (line === undefined) return new UncheckedError(`${path}: ${message}`);
+  return new InputError(`${path}${showsLine ? `, line ${line}` : ''}: ${message}`, hint);
+}
+
+/** The YAML documents of a file, or of an `inline` text in that file. */
 export function readDocuments(place: Place, inline?: string): Written[] {
   try {
     const text = inline ?? place.snapshot.read(place.path);
     return parseYaml(text, { allowDuplicateKeys: true }).map((node) => ({ ...place, text, node }));
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const message = `${place.path}${error.line && !inline ? `, line ${error.line}` : ''}: ${error.message}`;
-    // Without a line, it is past a limit of ours.
-    throw error.line === undefined ? new UncheckedError(message) : new InputError(message, error.hint);
+    throw error instanceof InputError ? errorInFile(place.path, error, !inline) : error;
   }
 }
 
-export const submoduleError = (path: string): Error =>
-  new UncheckedError(`${path} lies in a Git submodule, which Stowage does not fetch.`);
-
-export function isInSubmodule(snapshot: Snapshot, path: string): boolean {
-  const listed = snapshot.has('.gitmodules') ? snapshot.read('.gitmodules') : '';
-  return [...listed.matchAll(/^[ \t]*path ?= ?(\S+)/gm)].some(([, folder]) =>
-    `${path}/`.startsWith(`${folder}/`),
-  );
+export function assertNotInSubmodule({ snapshot, path }: Place): void {
+  const modules = snapshot.has('.gitmodules') ? snapshot.read('.gitmodules') : '';
+  for (const [, folder] of modules.matchAll(/^[ \t]*path ?= ?(\S+)/gm))
+    if (`${path}/`.startsWith(`${folder}/`))
+      throw new UncheckedError(`${path} lies in a Git submodule, which Stowage does not fetch.`);
 }
 
-/** Follows a name, link by link, and never out of its repository. `note` hears of each path that decides the answer. */
+/** Follows a name, link by link, and never out of its repository. `note` is called with each path that decides the answer. */
 export function lookUp(from: Place, name: string, note: (path: string) => void): Place | undefined {
   const { snapshot } = from;
   const outside = (): Error =>
@@ -69,7 +69,7 @@ export function lookUp(from: Place, name: string, note: (path: string) => void):
     const entry = snapshot.entryAt(next);
     if (entry === undefined || links > MAX_LINKS) {
       note(posix.join(next, ...steps));
-      if (isInSubmodule(snapshot, next)) throw submoduleError(next);
+      assertNotInSubmodule({ snapshot, path: next });
       return undefined;
     }
     if (entry === 'link') {

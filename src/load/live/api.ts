@@ -2,8 +2,9 @@ import { createInterface } from 'node:readline';
 import { canonical, mapsAt, textAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { isKubeObject, SNAPSHOT_API, type KubeObject } from '../../../core/kubernetes/object';
-import type { Connection, Request } from './connection';
+import { Connection, type Request } from './connection';
 import { ignoring, isRefusal } from './errors';
+import type { KubeContext } from './kubeconfig';
 
 export const APPLICATION = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
 export const APP_PROJECT = { apiVersion: 'argoproj.io/v1alpha1', kind: 'AppProject' };
@@ -32,7 +33,7 @@ export interface Reference extends Kind {
   readonly metadata: { readonly name: string; readonly namespace?: string };
 }
 
-/** Under any other name, a field that Git drops later would keep an owner, and stay in the cluster for ever. */
+/** Argo CD's own name. Under any other, a field that Git drops later would keep an owner and stay in the cluster. */
 export const FIELD_MANAGER = 'argocd-controller';
 
 const PAGE_SIZE = 500;
@@ -43,22 +44,23 @@ export function reference(kind: Kind, name: string, namespace?: string): Referen
 
 /** Objects of any kind on one cluster. There is no way to delete one. */
 export class KubeApi {
-  public constructor(
+  private constructor(
     private readonly connection: Connection,
     private readonly signal?: AbortSignal,
-    /** Only kinds that were found: a CRD may come at any time. */
+    /** The API resources that the server is known to serve. A missing one is asked for again, as a CRD may arrive. */
     private readonly resources = new Map<string, Data>(),
   ) {}
+
+  /** Throws unless the server answers and knows the user. */
+  public static async open(context: KubeContext, signal?: AbortSignal): Promise<KubeApi> {
+    const api = new KubeApi(new Connection(context), signal);
+    await api.send({ path: '/api' });
+    return api;
+  }
 
   /** The same cluster, with requests that end when `signal` does. */
   public until(signal: AbortSignal): KubeApi {
     return new KubeApi(this.connection, signal, this.resources);
-  }
-
-  /** Throws unless the server answers and knows the user. */
-  public async probe(): Promise<this> {
-    await this.send({ path: '/api' });
-    return this;
   }
 
   public async serves(kind: Kind): Promise<boolean> {
@@ -68,8 +70,8 @@ export class KubeApi {
   /** Undefined when the object, or its whole kind, is not there. */
   public async get(object: Reference): Promise<KubeObject | undefined> {
     const path = await this.pathOf(object);
-    const found = path && (await this.send({ path }).catch(ignoring(404)));
-    return isKubeObject(found) ? found : undefined;
+    const answer = path && (await this.send({ path }).catch(ignoring(404)));
+    return isKubeObject(answer) ? answer : undefined;
   }
 
   /** Whether the object is there, or the user may not look. */
@@ -108,7 +110,7 @@ export class KubeApi {
       force: String(force),
       ...(dryRun && { dryRun: 'All' }),
     };
-    return this.patch(object, query, { type: 'application/apply-patch+yaml', body: text });
+    return this.patch(object, { query, patch: { type: 'application/apply-patch+yaml', body: text } });
   }
 
   public annotate(object: Reference, key: string, value: string): Promise<KubeObject> {
@@ -116,15 +118,15 @@ export class KubeApi {
   }
 
   public merge(object: Reference, change: Data): Promise<KubeObject> {
-    const body = canonical(change);
-    return this.patch(object, { fieldManager: 'stowage' }, { type: 'application/merge-patch+json', body });
+    const patch = { type: 'application/merge-patch+json', body: canonical(change) };
+    return this.patch(object, { query: { fieldManager: 'stowage' }, patch });
   }
 
   /** True as soon as the object has another version. False when the watch ends first, or cannot start. */
   public async changes(object: KubeObject): Promise<boolean> {
     try {
       const path = (await this.collection(object, object.metadata.namespace)) ?? '';
-      // Without a resourceVersion the first event is the present state, so no change falls into a gap.
+      // Without a resourceVersion the first event is the present state, so no change is missed.
       const query = { watch: 'true', fieldSelector: `metadata.name=${object.metadata.name}` };
       const events = await this.connection.open({ path, query, signal: this.signal });
       try {
@@ -141,18 +143,10 @@ export class KubeApi {
     return false;
   }
 
-  private async patch(
-    object: Reference,
-    query: Request['query'],
-    patch: Request['patch'],
-  ): Promise<KubeObject> {
+  private async patch(object: Reference, request: Omit<Request, 'path'>): Promise<KubeObject> {
     const path = await this.pathOf(object);
-    if (path === undefined)
-      throw new Failure(
-        `The cluster does not serve ${object.apiVersion} ${object.kind}.`,
-        'Install its CRD.',
-      );
-    return (await this.send({ path, query, patch })) as KubeObject;
+    if (path !== undefined) return (await this.send({ ...request, path })) as KubeObject;
+    throw new Failure(`The cluster does not serve ${object.apiVersion} ${object.kind}.`, 'Install its CRD.');
   }
 
   private async pathOf(object: Reference): Promise<string | undefined> {
@@ -163,8 +157,9 @@ export class KubeApi {
   private async collection({ apiVersion, kind }: Kind, namespace?: string): Promise<string | undefined> {
     const base = apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
     if (!this.resources.has(`${base} ${kind}`)) {
-      for (const one of mapsAt(await this.send({ path: base }).catch(ignoring(404)), 'resources'))
-        if (!String(one.name).includes('/')) this.resources.set(`${base} ${String(one.kind)}`, one);
+      const discovery = await this.send({ path: base }).catch(ignoring(404));
+      for (const served of mapsAt(discovery, 'resources'))
+        if (!String(served.name).includes('/')) this.resources.set(`${base} ${String(served.kind)}`, served);
     }
     const resource = this.resources.get(`${base} ${kind}`);
     const scope = resource?.namespaced && namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';

@@ -32,16 +32,14 @@ async function withHealth(api: KubeApi, resource: SyncedResource): Promise<Synce
   return message ? { ...resource, health: { status: 'Degraded', message } } : resource;
 }
 
-/** Argo CD 3 stores no health for each resource, so the resources are asked why their Application is Degraded. */
+/** Argo CD 3 does not store the health of each resource, so those of a Degraded Application are read to find the cause. */
 export async function readLiveApplication(
-  clusters: Clusters,
+  { argocd, destination }: Clusters,
   wanted: Reference,
 ): Promise<LiveApplication | undefined> {
-  const object = await clusters.argocd.get(wanted);
+  const object = await argocd.get(wanted);
   const live = object && asLiveApplication(object);
   if (live?.health.status !== 'Degraded' || live.resources.some(({ health }) => health)) return live;
-  const resources = await Promise.all(
-    live.resources.map((resource) => withHealth(clusters.destination, resource)),
-  );
+  const resources = await Promise.all(live.resources.map((resource) => withHealth(destination, resource)));
   return { ...live, resources };
 }

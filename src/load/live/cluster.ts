@@ -1,7 +1,7 @@
 import type { LiveApplication } from '../../../core/argocd/live-application';
 import { isLocal, waveOf } from '../../../core/argocd/names';
 import { textAt, type Data } from '../../../core/data';
-import { Failure, InputError } from '../../../core/errors';
+import { Failure, unlessInputError } from '../../../core/errors';
 import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { asClaim, asVolume } from '../../../core/kubernetes/volume';
@@ -31,33 +31,26 @@ import {
 import { readLiveApplication } from './application';
 import { connect, type AccessOptions } from './connect';
 import { readDrivers } from './drivers';
-import { Gaps } from './gaps';
+import { ClusterReader } from './reader';
 import { readSecrets } from './secrets';
 
-/** The older form: all customizations in one YAML text, under keys that may be globs. */
+/** The older form of the setting has all customizations in one YAML text, under keys that may be globs. */
 function hasCombinedHealthCheck(customizations = ''): boolean {
-  try {
-    return Object.entries(toData(parseMap(customizations)) as Data).some(
-      ([kind, entry]) => matchesGlob(kind, 'argoproj.io/Application') && textAt(entry, ['health.lua']),
-    );
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  const byKind = unlessInputError(() => toData(parseMap(customizations)) as Data) ?? {};
+  return Object.entries(byKind).some(
+    ([kind, entry]) => matchesGlob(kind, 'argoproj.io/Application') && textAt(entry, ['health.lua']),
+  );
 }
 
-async function readHealthCheck(
-  api: KubeApi,
-  { applications, facts }: Cluster,
-): Promise<LiveCluster['healthCheck']> {
+/** The health check for Applications matters only if the children of a root are in different sync waves. */
+async function readHealthCheck(api: KubeApi, desired: Cluster): Promise<LiveCluster['healthCheck']> {
+  const { applications, facts } = desired;
   const waves = applications.filter(({ owner }) => owner && !owner.owner).map(({ object }) => waveOf(object));
   if (new Set(waves).size < 2) return undefined;
   const config = await api.get(reference(CONFIG_MAP, 'argocd-cm', facts.argocd.namespace));
   const script = textAt(config, ['data', HEALTH_CHECK_KEY])?.trim() ?? '';
-  return {
-    script,
-    isSet: script !== '' || hasCombinedHealthCheck(textAt(config, ['data', 'resource.customizations'])),
-  };
+  const combined = textAt(config, ['data', 'resource.customizations']);
+  return { script, isSet: script !== '' || hasCombinedHealthCheck(combined) };
 }
 
 /** The Applications in Argo CD's own cluster that sync to this cluster, and those that make them, with the roots last. */
@@ -75,25 +68,23 @@ function applicationsOf({ applications, facts }: Cluster): ApplicationResource[]
     .toSorted((a, b) => Number(a.hasUnseenOwner ?? false) - Number(b.hasUnseenOwner ?? false));
 }
 
-/** Only reads. Volumes, claims and nodes are reduced page by page, since there may be many thousands. */
+/** Makes no write. Of volumes, claims and nodes only a few fields are kept, since there may be many thousands. */
 export async function readLiveCluster(desired: Cluster, options: AccessOptions): Promise<LiveCluster> {
   const clusters = await connect(desired.facts, options);
-  const gaps = new Gaps();
+  const reader = new ClusterReader(clusters.destination, desired);
   const list = <T>(purpose: string, kind: Kind, pick: (object: KubeObject) => T): Promise<T[] | undefined> =>
-    gaps.unlessForbidden(liveSubject(desired), purpose, clusters.destination.list(kind, pick));
+    reader.unlessForbidden(purpose, reader.api.list(kind, pick));
 
   const applications: Counterpart<LiveApplication>[] = [];
   for (const wanted of applicationsOf(desired)) {
-    const reading = readLiveApplication(
-      clusters,
-      reference(
-        wanted.object,
-        wanted.name,
-        wanted.object.metadata.namespace ??
-          (wanted.owner?.destinationNamespace || desired.facts.argocd.namespace),
-      ),
-    ).then((live) => counterpart(wanted, live));
-    applications.push((await gaps.unlessForbidden(wanted, 'Sync and health', reading)) ?? notChecked(wanted));
+    const { object, name, owner } = wanted;
+    const namespace =
+      object.metadata.namespace ?? (owner?.destinationNamespace || desired.facts.argocd.namespace);
+    const request = readLiveApplication(clusters, reference(object, name, namespace));
+    const paired = request.then((live) => counterpart(wanted, live));
+    applications.push(
+      (await reader.unlessForbidden('Sync and health', paired, wanted)) ?? notChecked(wanted),
+    );
   }
   const storageClasses = await list('Each StorageClass', STORAGE_CLASS, (object) => object);
   if (!storageClasses && applications.every(({ state }) => state === 'not checked')) {
@@ -109,7 +100,7 @@ export async function readLiveCluster(desired: Cluster, options: AccessOptions):
     ...asClaim(object),
     name: `${object.metadata.namespace}/${object.metadata.name}`,
   }));
-  const settings = liveSubject(desired, 'ConfigMap/argocd-cm');
+
   return {
     desired,
     applications,
@@ -120,13 +111,13 @@ export async function readLiveCluster(desired: Cluster, options: AccessOptions):
     areClassesListed: storageClasses !== undefined,
     volumes,
     claims: claims ?? [],
-    secrets: await readSecrets(clusters.destination, desired, gaps),
-    ...(await readDrivers(clusters.destination, desired, gaps)),
-    healthCheck: await gaps.unlessForbidden(
-      settings,
+    secrets: await readSecrets(reader),
+    ...(await readDrivers(reader)),
+    healthCheck: await reader.unlessForbidden(
       'The health setting',
       readHealthCheck(clusters.argocd, desired),
+      liveSubject(desired, 'ConfigMap/argocd-cm'),
     ),
-    unchecked: gaps.all,
+    unchecked: reader.unchecked,
   };
 }

@@ -1,9 +1,7 @@
 import { isLocal } from '../../../core/argocd/names';
 import { Failure } from '../../../core/errors';
 import type { ClusterFacts } from '../../../core/model/facts';
-
 import { KubeApi } from './api';
-import { Connection } from './connection';
 import { findContext } from './kubeconfig';
 
 export interface AccessOptions {
@@ -20,10 +18,9 @@ export interface Clusters {
 
 export async function connect(
   facts: ClusterFacts,
-  options: AccessOptions,
+  { context, argocdContext, kubeconfig }: AccessOptions,
   signal?: AbortSignal,
 ): Promise<Clusters> {
-  const { context, argocdContext, kubeconfig } = options;
   const isRemote = !isLocal(facts.argocd.destination);
   if (isRemote && argocdContext === undefined) {
     throw new Failure(
@@ -31,16 +28,14 @@ export async function connect(
       'Name the context of that cluster with --argocd-context.',
     );
   }
-  const near = findContext(kubeconfig, context);
-  const far = argocdContext === undefined ? near : findContext(kubeconfig, argocdContext);
-  if (!isRemote && far.server !== near.server) {
+  const target = findContext(kubeconfig, context);
+  const home = argocdContext === undefined ? target : findContext(kubeconfig, argocdContext);
+  if (!isRemote && home.server !== target.server) {
     throw new Failure(
-      `${facts.name} has the destination in-cluster, so the Argo CD of ${far.name} would install the drivers there and not in ${near.name}.`,
+      `${facts.name} has the destination in-cluster, so the Argo CD of ${home.name} would install the drivers there and not in ${target.name}.`,
       'Leave out --argocd-context, or set argocd.destination in the cluster file.',
     );
   }
-  const destination = await new KubeApi(new Connection(near), signal).probe();
-  const argocd =
-    far.name === near.name ? destination : await new KubeApi(new Connection(far), signal).probe();
-  return { destination, argocd };
+  const destination = await KubeApi.open(target, signal);
+  return { destination, argocd: home.name === target.name ? destination : await KubeApi.open(home, signal) };
 }

@@ -5,18 +5,17 @@ import https from 'node:https';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isMap, textAt, type Data } from '../../../core/data';
-import { codeOf, Failure, messageOf } from '../../../core/errors';
+import { codeOf, Failure, messageOf, unlessThrows } from '../../../core/errors';
 import { HIDDEN } from '../../../core/text';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
-import { requestOptionsFor } from './credentials';
 import { isRefusal, Refused, Unavailable } from './errors';
-import type { KubeContext } from './kubeconfig';
+import { kubeconfigFailure, requestOptionsFor, type KubeContext } from './kubeconfig';
 
 export interface Request {
   readonly path: string;
   readonly query?: Readonly<Record<string, string>>;
-  /** The only kind of write that there is. Without it the request is a GET. */
+  /** With it the request is a PATCH, which is the only write that Stowage makes. Without it the request is a GET. */
   readonly patch?: { readonly type: string; readonly body: string };
   readonly signal?: AbortSignal;
 }
@@ -24,24 +23,21 @@ export interface Request {
 const SILENCE_MS = 30_000;
 const RETRY_WAITS_MS = [200, 600, 1500, 3000];
 const MAX_RETRY_AFTER_MS = 30_000;
-const TLS_FAULT = /CERT|SELF_SIGNED|UNABLE_TO_|^ERR_(SSL|OSSL|TLS)|^EPROTO$/;
+const TLS_ERROR = /CERT|SELF_SIGNED|UNABLE_TO_|^ERR_(SSL|OSSL|TLS)|^EPROTO$/;
 
 function parseBody(text: string): unknown {
-  try {
-    // JSON.parse would round an integer above 2^53, which would then look like drift.
-    return /":-?\d{16,}[,}]|[[,]-?\d{16,}[,\]]/.test(text) ? toData(parseMap(text)) : JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  // JSON.parse would round an integer above 2^53, which would then look like drift.
+  const hasLargeInteger = /":-?\d{16,}[,}]|[[,]-?\d{16,}[,\]]/.test(text);
+  return unlessThrows((): unknown => (hasLargeInteger ? toData(parseMap(text)) : JSON.parse(text)));
 }
 
-/** Requests to one API server. The library's typed clients are no use here: they rewrite what they send. */
+/** Requests to one API server. The typed clients of the Kubernetes library are not used, as they rewrite what they send. */
 export class Connection {
   private options?: Promise<RequestOptions>;
 
   public constructor(public readonly context: KubeContext) {}
 
-  /** Every request is idempotent, so each is tried again after a passing failure. */
+  /** Every request is idempotent, so each is tried again after a temporary failure. */
   public async json(request: Request): Promise<Data> {
     const waits = [...RETRY_WAITS_MS];
     let isRenewed = false;
@@ -94,9 +90,8 @@ export class Connection {
     const status = response.statusCode ?? 0;
     if (status < 300 && isMap(body)) return body;
     const reason = await this.withoutToken(textAt(body, 'message') ?? `HTTP ${status}`);
-    // The server answers 500 for a manifest that does not fit its schema.
-    const isPassing = status === 429 || (status >= 500 && !reason.includes('typed patch object'));
-    if (isPassing) {
+    // The server answers 500 for a manifest that does not fit its schema, and that is not temporary.
+    if (status === 429 || (status >= 500 && !reason.includes('typed patch object'))) {
       const retryAfter = Math.min(Number(response.headers['retry-after']) * 1000 || 0, MAX_RETRY_AFTER_MS);
       throw new Unavailable(`${this.label} cannot serve requests: ${reason}`, retryAfter);
     }
@@ -114,11 +109,8 @@ export class Connection {
   private transportFailure(error: unknown): Failure {
     const code = codeOf(error);
     if (code === 'ERR_INVALID_CHAR')
-      return new Failure(
-        `The token of the context ${this.context.name} is malformed.`,
-        'Correct the kubeconfig.',
-      );
-    if (TLS_FAULT.test(code ?? '')) {
+      return kubeconfigFailure(`The token of the context ${this.context.name} is malformed.`);
+    if (TLS_ERROR.test(code ?? '')) {
       const hint =
         'Check the server, the certificate authority and the client certificate in the kubeconfig.';
       return new Failure(`${this.label} failed the TLS check: ${code}.`, hint);

@@ -5,21 +5,16 @@ import { KINDS } from '../../../core/kubernetes/object';
 import { asNode } from '../../../core/kubernetes/scheduling';
 import { asWorkload } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
-import {
-  liveSubject,
-  type LiveCluster,
-  type LiveDriver,
-  type LiveWorkload,
-} from '../../../core/model/live-cluster';
+import type { LiveCluster, LiveDriver, LiveWorkload } from '../../../core/model/live-cluster';
 import type { Release } from '../../../core/model/release';
 import { CSI_DRIVER, CSI_NODE, NODE, WORKLOADS, type KubeApi } from './api';
-import type { Gaps } from './gaps';
+import type { ClusterReader } from './reader';
 
 const PURPOSE = 'Controller replicas and driver registration';
 
 type Provisioner = Omit<LiveDriver, 'registeredOn'>;
 
-/** Those of the known drivers, with or without a class, and those that classes name. None that is known not to be CSI. */
+/** The provisioners that releases run or that classes name, except those that are known not to be CSI drivers. */
 function provisionersOf({ storageClasses, releases, facts }: Cluster): Provisioner[] {
   const installed = releases.flatMap((release) => {
     const name = providedBy(release);
@@ -41,38 +36,30 @@ function provisionersOf({ storageClasses, releases, facts }: Cluster): Provision
 
 async function readRegistrations(api: KubeApi, provisioners: readonly Provisioner[]): Promise<LiveDriver[]> {
   if (provisioners.length === 0) return [];
+  const isAnyUnknown = provisioners.some(({ isCsi }) => !isCsi);
   const [nodes, declared] = await Promise.all([
-    api.list(CSI_NODE, (object) => ({
-      node: object.metadata.name,
-      drivers: mapsAt(object, 'spec.drivers').map(({ name }) => name),
-    })),
-    provisioners.every(({ isCsi }) => isCsi)
-      ? undefined
-      : api.list(CSI_DRIVER, ({ metadata }) => metadata.name),
+    api.list(CSI_NODE, (node) => ({ name: node.metadata.name, drivers: mapsAt(node, 'spec.drivers') })),
+    isAnyUnknown ? api.list(CSI_DRIVER, ({ metadata }) => metadata.name) : undefined,
   ]);
-  return provisioners.map((provisioner) => ({
-    ...provisioner,
-    isCsi: provisioner.isCsi ?? declared?.includes(provisioner.name),
-    registeredOn: new Set(
-      nodes.flatMap(({ node, drivers }) => (drivers.includes(provisioner.name) ? node : [])),
-    ),
-  }));
+  return provisioners.map((provisioner) => {
+    const registered = nodes.filter(({ drivers }) => drivers.some(({ name }) => name === provisioner.name));
+    const isCsi = provisioner.isCsi ?? declared?.includes(provisioner.name);
+    return { ...provisioner, isCsi, registeredOn: new Set(registered.map(({ name }) => name)) };
+  });
 }
 
-async function readWorkloads(
-  api: KubeApi,
-  { releases }: Cluster,
-  gaps: Gaps,
-): Promise<LiveCluster['workloads']> {
+async function readWorkloads(reader: ClusterReader): Promise<LiveCluster['workloads']> {
   const workloads = new Map<Release, LiveWorkload[]>();
-  for (const [namespace, sharing] of groupBy(releases, (release) => release.namespace)) {
-    const listing = Promise.all(WORKLOADS.map((kind) => api.list(kind, (object) => object, namespace)));
-    for (const release of sharing) {
-      const own = (await gaps.unlessForbidden(release, PURPOSE, listing))
+  for (const [namespace, releases] of groupBy(reader.desired.releases, (release) => release.namespace)) {
+    const listing = Promise.all(
+      WORKLOADS.map((kind) => reader.api.list(kind, (object) => object, namespace)),
+    );
+    for (const release of releases) {
+      const ofRelease = (await reader.unlessForbidden(PURPOSE, listing, release))
         ?.flat()
         .filter((object) => belongsTo(object, release.application.name, release.releaseName))
         .map((object) => ({ ...asWorkload(object), kind: object.kind, name: object.metadata.name }));
-      if (own) workloads.set(release, own);
+      if (ofRelease) workloads.set(release, ofRelease);
     }
   }
   return workloads;
@@ -80,19 +67,13 @@ async function readWorkloads(
 
 /** The nodes, what each release runs on them, and where each driver has registered. */
 export async function readDrivers(
-  api: KubeApi,
-  desired: Cluster,
-  gaps: Gaps,
+  reader: ClusterReader,
 ): Promise<Pick<LiveCluster, 'nodes' | 'workloads' | 'drivers'>> {
-  const subject = liveSubject(desired);
-  const nodes = await gaps.unlessForbidden(subject, PURPOSE, api.list(NODE, asNode));
+  const { api, desired } = reader;
+  const nodes = await reader.unlessForbidden(PURPOSE, api.list(NODE, asNode));
   if (nodes === undefined) return { nodes: [], workloads: new Map(), drivers: [] };
-  const workloads = await readWorkloads(api, desired, gaps);
+  const workloads = await readWorkloads(reader);
   const provisioners = provisionersOf(desired).filter(({ release }) => !release || workloads.has(release));
-  const drivers = await gaps.unlessForbidden(
-    subject,
-    'Driver registration',
-    readRegistrations(api, provisioners),
-  );
+  const drivers = await reader.unlessForbidden('Driver registration', readRegistrations(api, provisioners));
   return { nodes, workloads, drivers: drivers ?? [] };
 }

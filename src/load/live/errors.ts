@@ -1,7 +1,10 @@
-import { mapsAt, textAt } from '../../../core/data';
+import { valueAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
+import * as read from '../../../core/read';
 
-/** No answer, 429 or 5xx: the same request may succeed later. */
+const causesOf = read.list(read.shape({ field: read.text, message: read.text }));
+
+/** The server gave no answer, or 429 or 5xx. The same request may succeed later. */
 export class Unavailable extends Failure {
   public constructor(
     message: string,
@@ -14,7 +17,7 @@ export class Unavailable extends Failure {
 /** The server understood the request and said no. */
 export class Refused extends Failure {
   /** The fields that it objects to, each with its reason. */
-  public readonly causes: readonly { readonly field: string; readonly message: string }[];
+  public readonly causes: ReturnType<typeof causesOf>;
 
   public constructor(
     context: string,
@@ -30,10 +33,7 @@ export class Refused extends Failure {
         ? 'Log in again, or correct the kubeconfig.'
         : 'Check that the context is the right one, and that its user has the roles in docs/apply-and-status.md.',
     );
-    this.causes = mapsAt(body, 'details.causes').map((cause) => ({
-      field: textAt(cause, 'field') ?? '',
-      message: textAt(cause, 'message') ?? '',
-    }));
+    this.causes = causesOf(valueAt(body, 'details.causes'));
   }
 }
 
@@ -41,7 +41,7 @@ export function isRefusal(error: unknown, ...statuses: number[]): error is Refus
   return error instanceof Refused && statuses.includes(error.status);
 }
 
-/** For `catch`: these refusals give nothing, and any other error is thrown again. */
+/** A handler for `catch` that turns these refusals into undefined, and throws any other error again. */
 export function ignoring(...statuses: number[]): (error: unknown) => undefined {
   return (error) => {
     if (!isRefusal(error, ...statuses)) throw error;

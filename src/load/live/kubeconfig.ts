@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
+import type { RequestOptions } from 'node:https';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { mapAt, mapsAt, textAt, type Data } from '../../../core/data';
+import { canonical, listAt, mapAt, mapsAt, textAt, textsAt, type Data } from '../../../core/data';
 import { codeOf, Failure, InputError } from '../../../core/errors';
 import { suggestion } from '../../../core/suggest';
 import { withoutTrailingSlash } from '../../../core/text';
@@ -23,6 +24,9 @@ interface ConfigFile {
 
 const PATH_KEYS = ['certificate-authority', 'client-certificate', 'client-key', 'tokenFile'];
 
+export const kubeconfigFailure = (message: string): Failure =>
+  new Failure(message, 'Correct the kubeconfig.');
+
 /** The messages never quote the file, which holds credentials. */
 function readConfig(path: string, isRequired: boolean): ConfigFile[] {
   try {
@@ -36,9 +40,9 @@ function readConfig(path: string, isRequired: boolean): ConfigFile[] {
   }
 }
 
-/** kubectl's rules. The client library's own would fall back on localhost, and refuse a name that two files have. */
-function readConfigs(given: string | undefined): ConfigFile[] {
-  if (given !== undefined) return readConfig(given, true);
+/** Finds the files as kubectl does. The client library would fall back on localhost, and refuse a name in two files. */
+function readConfigs(kubeconfig: string | undefined): ConfigFile[] {
+  if (kubeconfig !== undefined) return readConfig(kubeconfig, true);
   const listed = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
   const paths = listed.length > 0 ? listed : [join(homedir(), '.kube', 'config')];
   const files = paths.flatMap((path) => readConfig(path, false));
@@ -64,7 +68,7 @@ function withAbsolutePaths(entry: Data, folder: string): Data {
 /** The first file that has the name wins. */
 function entryOf(files: readonly ConfigFile[], section: string, name: unknown): Data | undefined {
   for (const { folder, content } of files) {
-    const entry = mapsAt(content, `${section}s`).find((one) => one.name === name);
+    const entry = mapsAt(content, `${section}s`).find((candidate) => candidate.name === name);
     if (entry) return withAbsolutePaths(mapAt(entry, section), folder);
   }
   return undefined;
@@ -74,7 +78,9 @@ export function findContext(kubeconfig: string | undefined, name: string): KubeC
   const files = readConfigs(kubeconfig);
   const context = entryOf(files, 'context', name);
   if (context === undefined) {
-    const known = files.flatMap(({ content }) => mapsAt(content, 'contexts').map((one) => String(one.name)));
+    const known = files
+      .flatMap(({ content }) => mapsAt(content, 'contexts'))
+      .map((entry) => String(entry.name));
     const hint = known.length > 0 ? suggestion(name, known) : 'The kubeconfig has no context at all.';
     throw new Failure(`The kubeconfig has no context ${name}.`, hint);
   }
@@ -82,9 +88,68 @@ export function findContext(kubeconfig: string | undefined, name: string): KubeC
   const address = textAt(cluster, 'server') ?? '';
   const server = withoutTrailingSlash(address.includes('://') ? address : `https://${address}`);
   if (!/^https?:/.test(server) || !URL.canParse(server))
-    throw new Failure(`The context ${name} names no cluster with a valid server.`, 'Correct the kubeconfig.');
+    throw kubeconfigFailure(`The context ${name} names no cluster with a valid server.`);
   const user = context.user ? entryOf(files, 'user', context.user) : {};
-  if (user === undefined)
-    throw new Failure(`The context ${name} names a user that is not defined.`, 'Correct the kubeconfig.');
+  if (user === undefined) throw kubeconfigFailure(`The context ${name} names a user that is not defined.`);
   return { name, server, cluster, user };
+}
+
+/** Adds the variable that kubectl sets for a credential plugin, and the client library does not. */
+function withExecInfo({ user, cluster, server }: KubeContext): Data | undefined {
+  if (textAt(user, 'exec.command') === undefined) return undefined;
+  const exec = mapAt(user, 'exec');
+  const about = { server, 'certificate-authority-data': cluster['certificate-authority-data'] };
+  const spec = { interactive: false, cluster: exec.provideClusterInfo === true ? about : undefined };
+  const value = canonical({ apiVersion: exec.apiVersion, kind: 'ExecCredential', spec });
+  return { ...exec, env: [...listAt(exec, 'env'), { name: 'KUBERNETES_EXEC_INFO', value }] };
+}
+
+function libraryConfig(context: KubeContext): string {
+  const { name, server, cluster, user } = context;
+  const tokenFile = textAt(user, 'tokenFile');
+  const token = (tokenFile ? readFileSync(tokenFile, 'utf8') : textAt(user, 'token'))?.trim();
+  // The library takes plain HTTP, as `kubectl proxy` serves it, only together with this switch.
+  const plain = server.startsWith('http:') && { 'insecure-skip-tls-verify': true };
+  return canonical({
+    'current-context': name,
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    clusters: [{ name, cluster: { ...cluster, server, ...plain } }],
+    users: [{ name, user: { ...user, token, exec: withExecInfo(context) } }],
+  });
+}
+
+/** The library's own error is not shown, because it quotes what a plugin printed, which may be a token. */
+function credentialFailure({ name, user }: KubeContext, error: unknown): Failure {
+  const plugin = textAt(user, 'exec.command');
+  const path = textAt(error, 'path');
+  if (path !== undefined && path !== plugin)
+    return kubeconfigFailure(`The context ${name} needs ${path}, which cannot be read: ${codeOf(error)}.`);
+  if (plugin === undefined)
+    return kubeconfigFailure(`The credentials of the context ${name} cannot be used.`);
+  if (codeOf(error) === 'ENOENT') {
+    const hint = textAt(user, 'exec.installHint') ?? 'Install it, or correct the kubeconfig.';
+    return new Failure(`The credential plugin ${plugin} is not installed.`, hint);
+  }
+  return new Failure(
+    `The credential plugin ${plugin} gave no credentials for the context ${name}.`,
+    "Run it by hand to see why. The plugin's output is not shown here, because it may hold a token.",
+  );
+}
+
+/** The agent and headers for a context. Runs its credential plugin, if it has one. */
+export async function requestOptionsFor(context: KubeContext): Promise<RequestOptions> {
+  const { KubeConfig } = await import('@kubernetes/client-node');
+  // This is set explicitly, so that only the kubeconfig can turn verification off, and no environment variable.
+  const options: RequestOptions = { rejectUnauthorized: true };
+  try {
+    const config = new KubeConfig();
+    config.loadFromString(libraryConfig(context));
+    await config.applyToHTTPSOptions(options);
+  } catch (error) {
+    throw credentialFailure(context, error);
+  }
+  Object.assign(options.agent ?? {}, { keepAlive: true });
+  const groups = textsAt(context.user, 'as-groups');
+  const headers = { ...mapAt(options, 'headers'), ...(groups.length > 0 && { 'Impersonate-Group': groups }) };
+  return { ...options, headers };
 }

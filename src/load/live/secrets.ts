@@ -1,22 +1,23 @@
 import { driverOf } from '../../../charts/drivers/lookup';
 import { getOwn, groupBy, isMap, mapAt, textAt, unique, valueAt, type Path } from '../../../core/data';
+import { unchecked } from '../../../core/finding';
 import type { StorageClass } from '../../../core/kubernetes/storage-class';
 import type { Cluster } from '../../../core/model/cluster';
 import type { LiveSecret, SecretUse } from '../../../core/model/live-cluster';
 import { valuesPath, type Release } from '../../../core/model/release';
 import { isClass, type Resource } from '../../../core/model/resource';
-import { reference, SECRET, type KubeApi } from './api';
-import type { Gaps } from './gaps';
+import { reference, SECRET } from './api';
+import type { ClusterReader } from './reader';
 
 const EXISTING = /^existingSecret(Name)?$/;
 const KUBERNETES_REFERENCE = /^(secretKeyRef|secretRef)$/;
 
-/** What the user's values name outright, outside any part that they turn off. */
+/** The Secrets that the user's values name, except in a part that is switched off. */
 function namedInValues(release: Release, value: unknown, path: Path): SecretUse[] {
   if (typeof value !== 'object' || value === null || valueAt(value, 'enabled') === false) return [];
   return Object.entries(value).flatMap(([key, item]: [string, unknown]) => {
     const here = [...path, Array.isArray(value) ? Number(key) : key];
-    // A driver that knows its Secrets also knows when the chart passes over this one.
+    // If the driver lists its Secrets, that list decides, because it knows when the chart ignores `existingSecret`.
     const isExisting = EXISTING.test(key) && driverOf(release)?.chart?.secrets === undefined;
     if (!isExisting && !(KUBERNETES_REFERENCE.test(key) && isMap(item)))
       return namedInValues(release, item, here);
@@ -52,25 +53,27 @@ function usesOfClass(subject: Resource & Pick<StorageClass, 'parameters'>): Secr
 }
 
 export function secretUses({ releases, resources }: Cluster): SecretUse[] {
-  const all = [...releases.flatMap(usesOfRelease), ...resources.filter(isClass).flatMap(usesOfClass)];
-  return unique(all, ({ subject, namespace, name, key }) => [subject.target, namespace, name, key].join(' '));
+  const uses = [...releases.flatMap(usesOfRelease), ...resources.filter(isClass).flatMap(usesOfClass)];
+  return unique(uses, ({ subject, namespace, name, key }) =>
+    [subject.target, namespace, name, key].join(' '),
+  );
 }
 
 /** No value of a Secret gets past this function. */
-export async function readSecrets(api: KubeApi, desired: Cluster, gaps: Gaps): Promise<LiveSecret[]> {
+export async function readSecrets(reader: ClusterReader): Promise<LiveSecret[]> {
   const secrets: LiveSecret[] = [];
-  for (const [id, uses] of groupBy(secretUses(desired), ({ namespace, name }) => `${namespace}/${name}`)) {
+  for (const [id, uses] of groupBy(secretUses(reader.desired), (use) => `${use.namespace}/${use.name}`)) {
     const [{ subject, name, namespace }] = uses;
     if (namespace === '' || /\$\{|\{\{/.test(id)) {
-      gaps.add(subject, `The Secret ${id}: its name or namespace is not known before it is used.`);
+      const reason = `The Secret ${id}: its name or namespace is not known before it is used.`;
+      reader.unchecked.push(unchecked(subject, reason));
       continue;
     }
-    const reading = api.get(reference(SECRET, name, namespace)).then((secret) => {
-      const keys =
-        secret && Object.entries(mapAt(secret, 'data')).flatMap(([key, value]) => (value ? key : []));
-      secrets.push({ id, uses, keys });
+    const request = reader.api.get(reference(SECRET, name, namespace)).then((secret) => {
+      const data = mapAt(secret, 'data');
+      secrets.push({ id, uses, keys: secret && Object.keys(data).filter((key) => data[key]) });
     });
-    await gaps.unlessForbidden(subject, `The Secret ${id}`, reading);
+    await reader.unlessForbidden(`The Secret ${id}`, request, subject);
   }
   return secrets;
 }

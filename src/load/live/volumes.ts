@@ -1,7 +1,6 @@
 import { textAt } from '../../../core/data';
 import { asVolume } from '../../../core/kubernetes/volume';
 import { KubeApi, VOLUME } from './api';
-import { Connection } from './connection';
 import { findContext } from './kubeconfig';
 
 export interface LiveVolume {
@@ -15,17 +14,11 @@ export interface LiveVolume {
 
 /** Only lists PersistentVolumes. Throws a Failure. */
 export async function readVolumes(context: string, kubeconfig?: string): Promise<LiveVolume[]> {
-  const api = await new KubeApi(new Connection(findContext(kubeconfig, context))).probe();
+  const api = await KubeApi.open(findContext(kubeconfig, context));
   return api.list(VOLUME, (object) => {
     const { className, csiDriver, provisionedBy = '', reclaimPolicy, claimRef: claim } = asVolume(object);
     const capacity = textAt(object, 'spec.capacity.storage') ?? '0';
-    return {
-      name: object.metadata.name,
-      className,
-      provisioner: csiDriver || provisionedBy,
-      capacity,
-      reclaimPolicy,
-      claim,
-    };
+    const provisioner = csiDriver || provisionedBy;
+    return { name: object.metadata.name, className, provisioner, capacity, reclaimPolicy, claim };
   });
 }

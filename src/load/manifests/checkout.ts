@@ -28,7 +28,7 @@ function gitLines(top: string, args: readonly string[]): string[] {
 }
 
 /**
- * The top of the checkout that the first of the paths lies in. A copy without .git has no known top. There it is the
+ * The top of the checkout that the first of the paths lies in. In a copy without `.git`, it is taken to be the
  * nearest folder that has one of the `sourcePaths` that Applications name.
  */
 export function topOf(paths: readonly string[], cwd: string, sourcePaths: readonly string[] = []): string {
@@ -43,11 +43,11 @@ export function topOf(paths: readonly string[], cwd: string, sourcePaths: readon
 
 /** The URLs by which Applications may name the checkout. */
 export interface CheckoutUrls {
-  /** From `--repo-url`. They replace the Git remotes. */
+  /** The URLs from `--repo-url`, which replace the Git remotes. */
   readonly repoUrl?: readonly string[];
-  /** From `repo.url`. It counts beside the others. */
+  /** The URL from `repo.url`, which counts in addition to the others. */
   readonly ownUrl?: string;
-  /** Whether no other URL is taken for a fork or a mirror of the checkout. That also holds with `repoUrl`. */
+  /** Turns off the guess that another URL is a fork or a mirror of the checkout. So does `repoUrl`. */
   readonly isExact?: boolean;
 }
 
@@ -71,10 +71,8 @@ export class Checkout {
     this.isGit = existsSync(join(top, '.git'));
     const listing = this.isGit ? gitLines(top, ['config', '-z', '--get-regexp', '^remote\\..*url$']) : [];
     this.remotes = listing.map((entry) => repoKey(afterLast(entry, '\n')));
-    this.stated = new Set([
-      ...(urls.length > 0 ? urls.map(repoKey) : this.remotes),
-      ...(ownUrl ? [repoKey(ownUrl)] : []),
-    ]);
+    const stated = urls.length > 0 ? urls.map(repoKey) : this.remotes;
+    this.stated = new Set(ownUrl ? [...stated, repoKey(ownUrl)] : stated);
     this.known = new Set(this.stated);
     const listFiles = (): string[] =>
       [...new Set(gitLines(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))].filter(
@@ -95,31 +93,28 @@ export class Checkout {
   }
 
   /**
-   * A fork or a mirror keeps the repository's name, and a copy has no remote. Their URL is taken for this checkout once
-   * one of the `paths` that are read through it is here.
+   * A fork or a mirror keeps the repository's name, and a copy has no remote to compare with. Such a URL is taken to
+   * name this checkout once one of the `paths` that are read through it exists here.
    */
   public isNamedBy(repoURL: string, paths: readonly string[]): boolean {
     const key = repoKey(repoURL);
     if (this.known.has(key)) return true;
     if (this.isExact || key === '' || repoURL.startsWith('oci://')) return false;
-    const isAlike =
-      this.remotes.length === 0 ||
-      this.remotes.some((remote) => afterLast(remote, '/') === afterLast(key, '/'));
-    const found = isAlike
-      ? paths.map((path) => posix.join('/', path)).filter((path) => this.snapshot.has(path))
-      : [];
+    const hasSameName = (remote: string): boolean => afterLast(remote, '/') === afterLast(key, '/');
+    if (this.remotes.length > 0 && !this.remotes.some(hasSameName)) return false;
+    const present = paths.map((path) => posix.join('/', path)).filter((path) => this.snapshot.has(path));
     // Every repository has the path `.`, so finding only that does not settle the URL for other sources.
-    if (found.some((path) => path !== '/')) this.known.add(key);
-    return found.length > 0;
+    if (present.some((path) => path !== '/')) this.known.add(key);
+    return present.length > 0;
   }
 }
 
 /** The paths that an Application reads through one of its sources. */
-export function pathsReadThrough(source: Source, all: readonly Source[]): string[] {
+export function pathsReadThrough(source: Source, sources: readonly Source[]): string[] {
   if (source.chart !== '') return [];
-  const lent = all
+  const valuesFolders = sources
     .flatMap(({ helm }) => helm.valueFiles)
     .filter((file) => source.ref !== '' && file.startsWith(`$${source.ref}/`))
     .map((file) => posix.dirname(file.slice(source.ref.length + 2).replace(/[*?[].*/, '_')));
-  return source.path === undefined ? lent : [source.path, ...lent];
+  return source.path === undefined ? valuesFolders : [source.path, ...valuesFolders];
 }

@@ -1,4 +1,4 @@
-import { textAt, type Path } from '../../../core/data';
+import { getOwn, textAt, type Path } from '../../../core/data';
 import type { Location } from '../../../core/finding';
 import { isKubeObject } from '../../../core/kubernetes/object';
 import { toResource, type Resource } from '../../../core/model/resource';
@@ -6,16 +6,18 @@ import { fileLayer, locateIn } from '../config/layers';
 import { follow, lineAt, toData, type Node } from '../yaml/nodes';
 import { parseYaml, type ParseOptions } from '../yaml/parse';
 
-/** An object as somebody wrote it. */
-export interface WrittenResource extends Resource {
+/** A YAML node, with the name and the whole text of its file. */
+export interface WrittenNode {
   readonly file: string;
-  /** The whole file, and the object's node in it. */
   readonly text: string;
   readonly node: Node;
 }
 
-/** Where an object has what a cluster file calls by the key's name. */
-const FIELDS: Readonly<Record<string, Path>> = {
+/** An object that was parsed from a text. */
+export type WrittenResource = Resource & WrittenNode;
+
+/** For each key of a cluster file, the path of the same setting in a manifest. */
+const MANIFEST_PATHS: Readonly<Record<string, Path>> = {
   annotations: ['metadata', 'annotations'],
   default: ['metadata', 'annotations'],
   labels: ['metadata', 'labels'],
@@ -24,13 +26,10 @@ const FIELDS: Readonly<Record<string, Path>> = {
   sync: ['spec', 'syncPolicy'],
 };
 
-function inObject([key, ...rest]: Path): Path {
+function toManifestPath([key, ...rest]: Path): Path {
   if (key === undefined) return [];
-  const field = Object.hasOwn(FIELDS, key) ? FIELDS[key] : undefined;
-  return [
-    ...(field ?? [key]),
-    ...rest.map((step) => (key === 'sync' && step === 'options' ? 'syncOptions' : step)),
-  ];
+  const below = rest.map((step) => (key === 'sync' && step === 'options' ? 'syncOptions' : step));
+  return [...(getOwn(MANIFEST_PATHS, String(key)) ?? [key]), ...below];
 }
 
 /** Opens `kind: List`, the API's own lists such as `StorageClassList`, and JSON arrays. */
@@ -41,19 +40,21 @@ function itemsOf(node: Node): Node[] {
     return [node];
   return items.items.flatMap((item) => {
     if (item.kind !== 'map' || item.entries.has('kind')) return itemsOf(item);
-    const itemKind = { ...kind, text: kind.text.slice(0, -4), value: kind.text.slice(0, -4) };
-    const inherited = [...node.entries].filter(([key]) => key === 'apiVersion' || key === 'kind');
-    const entries = inherited.map(
-      ([name, entry]) => [name, name === 'kind' ? { ...entry, value: itemKind } : entry] as const,
-    );
-    return [{ ...item, entries: new Map([...entries, ...item.entries]) }];
+    // The items of a typed list take its apiVersion and its kind.
+    const name = kind.text.replace(/List$/, '');
+    const inherited = new Map([...node.entries].filter(([key]) => key === 'apiVersion'));
+    inherited.set('kind', {
+      key: { ...kind, text: 'kind', value: 'kind' },
+      value: { ...kind, text: name, value: name },
+    });
+    return { ...item, entries: new Map([...inherited, ...item.entries]) };
   });
 }
 
-/** Argo CD and kubectl split a file at `---` and read one document of each piece, so none that only follows `...`. */
+/** Argo CD and kubectl split a file at `---` and read only the first document of each piece. One after `...` is lost. */
 function appliedDocuments(text: string, options?: ParseOptions): Node[] {
-  return parseYaml(text, options).filter((node, index, all) => {
-    const previous = all[index - 1];
+  return parseYaml(text, options).filter((node, index, nodes) => {
+    const previous = nodes[index - 1];
     return !previous || /^---/m.test(text.slice(previous.offset, node.offset));
   });
 }
@@ -75,7 +76,7 @@ export function documentsIn(text: string, file: string, options?: ParseOptions):
     const object = toData(node);
     const kind = textAt(object, 'kind');
     if (isKubeObject(object)) {
-      const locate = (at: Path): Location => locateIn([fileLayer(file, text, node)], inObject(at));
+      const locate = (at: Path): Location => locateIn([fileLayer(file, text, node)], toManifestPath(at));
       documents.resources.push(toResource(object, { file, text, node, cluster: '', locate }));
     } else if (kind !== undefined) {
       documents.incomplete.push({ kind, line: lineAt(text, node.offset) });
@@ -89,7 +90,7 @@ export function resourcesIn(text: string, file: string, options?: ParseOptions):
   return documentsIn(text, file, options).resources;
 }
 
-/** Argo CD passes over broken YAML that does not look like a manifest. */
+/** Argo CD ignores a file with broken YAML, unless it looks like a manifest. */
 export function isMeantAsManifest(path: string, text: string): boolean {
   return path.endsWith('.json') || ['apiVersion:', 'kind:', 'metadata:'].every((key) => text.includes(key));
 }
@@ -98,7 +99,7 @@ export function isWritten<T extends Resource>(resource: T): resource is T & Writ
   return 'node' in resource;
 }
 
-/** A scalar as it was typed, since YAML would make 1.1 of an unquoted 1.10. */
+/** The text of a scalar as it was typed. As a value, an unquoted 1.10 would be 1.1. */
 export function asTyped(start: Node, path: Path): string {
   const { node, depth } = follow(start, path);
   return depth === path.length && node.kind === 'scalar' && node.value !== null ? node.text : '';

@@ -1,56 +1,41 @@
 import { groupBy, unique } from '../../../core/data';
-import { throughLast } from '../../../core/text';
 import type { Resource } from '../../../core/model/resource';
+import { throughLast } from '../../../core/text';
 
-/* Somebody's manifests may be for several clusters. Judged as one, they would all seem to clash. */
+/* Manifests that are written by hand may be for several clusters. Judged as one cluster, they would seem to clash. */
 
 const fileOf = (resource: Resource): string => resource.locate([]).file ?? '';
-const identify = ({ target, object }: Resource): string => `${target}/${object.metadata.namespace}`;
+const folderOf = (resource: Resource): string => throughLast(fileOf(resource), '/');
+const idOf = ({ target, object }: Resource): string => `${target}/${object.metadata.namespace}`;
 
-/** Splits by folder, from the top down, until no two files of a part declare the same object. */
-function byFolder(resources: readonly Resource[], depth = 0): (readonly Resource[])[] {
-  const folderAt = (resource: Resource): string =>
-    fileOf(resource)
-      .split('/')
-      .slice(0, -1)
-      .slice(0, depth + 1)
-      .join('/');
-  const twins = [
-    ...groupBy(
-      resources.filter(({ object }) => !/^(Namespace|AppProject)$/.test(object.kind)),
-      identify,
-    ).values(),
-  ];
-  const folders = (copies: readonly Resource[]): number =>
-    unique(copies, (copy) => throughLast(fileOf(copy), '/')).length;
-  if (!twins.some((copies) => folders(copies) > 1)) return [resources];
-  return [...groupBy(resources, folderAt).values()].flatMap((part) => byFolder(part, depth + 1));
-}
+/** Several folders of one cluster may each declare the namespace or the project that they need. */
+const mayRepeat = ({ kind }: Resource): boolean => kind === 'Namespace' || kind === 'AppProject';
 
-/** An Application that two files of a folder declare is most likely one per cluster. The later ones are judged alone. */
-function withoutTwins(resources: readonly Resource[]): (readonly Resource[])[] {
-  const isLater = (resource: Resource): boolean =>
-    resource.object.kind === 'Application' &&
-    fileOf(resources.find((other) => identify(other) === identify(resource)) ?? resource) !==
-      fileOf(resource);
-  const later = resources.filter(isLater);
-  return [resources.filter((resource) => !later.includes(resource)), ...groupBy(later, fileOf).values()];
-}
-
-/** The parts that can each be taken for one cluster. Each part also gets the projects that only exist elsewhere. */
-export function probableClusters(resources: readonly Resource[]): Resource[][] {
-  const projects = groupBy(
-    resources.filter(({ object }) => object.kind === 'AppProject'),
-    ({ target }) => target,
+/** Splits by folder, from the top down, until no two folders of a group declare the same object. */
+function splitByFolder(resources: readonly Resource[], depth = 1): (readonly Resource[])[] {
+  const hasClash = [...groupBy(resources, idOf).values()].some(
+    (copies) => !mayRepeat(copies[0]) && unique(copies, folderOf).length > 1,
   );
-  return byFolder(resources)
-    .flatMap(withoutTwins)
-    .map((part) => {
-      const shared = [...projects.values()]
-        .filter(([first, second]) => !second && !part.includes(first))
-        .map(([first]) => first);
-      // Several folders may each bring the namespace or the project that they need.
-      const once = ({ object }: Resource): boolean => /^(Namespace|AppProject)$/.test(object.kind);
-      return unique([...part, ...shared], (resource) => (once(resource) ? identify(resource) : resource));
-    });
+  if (!hasClash) return [resources];
+  const groups = groupBy(resources, (resource) => folderOf(resource).split('/', depth).join('/'));
+  return [...groups.values()].flatMap((group) => splitByFolder(group, depth + 1));
+}
+
+/** If two files of a folder declare the same Application, each is probably for another cluster. */
+function splitRepeatedApplications(resources: readonly Resource[]): (readonly Resource[])[] {
+  const isRepeat = (resource: Resource): boolean =>
+    resource.kind === 'Application' &&
+    fileOf(resources.find((other) => idOf(other) === idOf(resource)) ?? resource) !== fileOf(resource);
+  const repeats = resources.filter(isRepeat);
+  return [resources.filter((resource) => !repeats.includes(resource)), ...groupBy(repeats, fileOf).values()];
+}
+
+/** Splits objects into groups that are each probably one cluster. A project that is declared only once is in all. */
+export function probableClusters(resources: readonly Resource[]): Resource[][] {
+  const projects = resources.filter(({ kind }) => kind === 'AppProject');
+  const byTarget = groupBy(projects, ({ target }) => target);
+  const shared = [...byTarget.values()].filter((copies) => copies.length === 1).flat();
+  return splitByFolder(resources)
+    .flatMap(splitRepeatedApplications)
+    .map((group) => unique([...group, ...shared], (item) => (mayRepeat(item) ? idOf(item) : item)));
 }

@@ -14,6 +14,7 @@ export function parameterPath(name: string): Path {
   );
 }
 
+/** What `--set` makes of a text: a boolean, a null, an integer of up to 64 bits, or else the text. */
 function typed(text: string): unknown {
   const lower = text.toLowerCase();
   if (lower === 'true' || lower === 'false') return lower === 'true';
@@ -22,20 +23,17 @@ function typed(text: string): unknown {
   return Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text);
 }
 
+/** A value in braces, such as `{a,b}`, is a list. A backslash escapes the character after it. */
 export function parameterValue(text: string, forceString: boolean): unknown {
-  const one = (item: string): unknown => {
+  const scalar = (item: string): unknown => {
     const unescaped = item.replace(/\\(.)/g, '$1');
     return forceString ? unescaped : typed(unescaped);
   };
-  return /^\{.*\}$/s.test(text)
-    ? text
-        .slice(1, -1)
-        .split(/(?<!\\),/)
-        .map(one)
-    : one(text);
+  const [, items] = /^\{(.*)\}$/s.exec(text) ?? [];
+  return items?.split(/(?<!\\),/).map(scalar) ?? scalar(text);
 }
 
-/** Throws an InputError. */
+/** Sets a value, and pads the lists on its path with nulls, as Helm does. Throws an InputError. */
 export function withParameter(values: Data, path: Path, value: unknown): Data {
   let result = values;
   path.forEach((step, depth) => {
@@ -44,21 +42,16 @@ export function withParameter(values: Data, path: Path, value: unknown): Data {
       throw new InputError(`A parameter has a list index above ${MAX_INDEX}.`, 'Helm refuses that too.');
     const present = valueAt(result, path.slice(0, depth));
     const items = isList(present) ? present : [];
-    const padded = Array.from(
-      { length: Math.max(items.length, step + 1) },
-      (_, index) => items[index] ?? null,
-    );
+    const length = Math.max(items.length, step + 1);
+    const padded = Array.from({ length }, (_, index) => items[index] ?? null);
     result = withValue(result, path.slice(0, depth), padded);
   });
   return withValue(result, path, value);
 }
 
-/** Only the named parameters change, as other values may hold zeros of their own. */
+/** Swaps the placeholder for the commit id. Only the named parameters change, as other values may hold zeros too. */
 export function withOtherCommit(values: Data, names: readonly string[]): Data {
-  return names
-    .map(parameterPath)
-    .reduce(
-      (result, path) => withValue(result, path, mapTexts(valueAt(result, path), atOtherCommit)),
-      values,
-    );
+  const swap = (result: Data, path: Path): Data =>
+    withValue(result, path, mapTexts(valueAt(result, path), atOtherCommit));
+  return names.map(parameterPath).reduce(swap, values);
 }

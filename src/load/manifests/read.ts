@@ -11,37 +11,38 @@ export const STDIN = '-';
 export const NO_OBJECT = 'The file holds no complete Kubernetes object.';
 
 export interface ManifestFiles {
-  readonly resources: readonly WrittenResource[];
-  readonly findings: readonly Finding[];
-  readonly unchecked: readonly Unchecked[];
-  /** Files that were passed over because they speak of none of the kinds that Stowage reads. */
-  readonly unrelated: readonly string[];
+  readonly resources: WrittenResource[];
+  readonly findings: Finding[];
+  readonly unchecked: Unchecked[];
+  /** The files that were not parsed, because they mention none of the kinds that Stowage reads. */
+  readonly unrelated: string[];
 }
 
 /** A playbook or a workflow may hold an object deep inside, but does not start like one. */
 const MANIFEST_START = /^[ \t]?[ \t]?(apiVersion|kind)\s*:|^[ \t]*"(apiVersion|kind)"|^[{[]/m;
+const TEMPLATE = /(^|\n)[^#"'\n]*\{\{/;
 const DATA_FILE = /\.(ya?ml|json)$/i;
 
 /** An object of one of these kinds is reported when it lacks an apiVersion or a name. */
-const OUR_KINDS =
+const REPORTED_KINDS =
   /\bkind["']?\s*:\s*["']?(Application|ApplicationSet|AppProject|StorageClass|VolumeSnapshotClass|Namespace)(List)?\b/i;
 
 /** A file in a folder is read only if it names one of those kinds, a volume, a cluster Secret or a kind of Flux. */
 const REVIEWED_KINDS = new RegExp(
-  `${OUR_KINDS.source}|\\bkind["']?\\s*:\\s*["']?PersistentVolume(Claim)?(List)?\\b|argoproj\\.io/secret-type|(helm|kustomize)\\.toolkit\\.fluxcd\\.io/`,
+  `${REPORTED_KINDS.source}|\\bkind["']?\\s*:\\s*["']?PersistentVolume(Claim)?(List)?\\b|argoproj\\.io/secret-type|(helm|kustomize)\\.toolkit\\.fluxcd\\.io/`,
   'i',
 );
 
 export interface ReadOptions {
-  /** The top of the checkout, where Git does not tell it. */
+  /** The top of the checkout, for a copy that has no `.git`. */
   readonly top?: string;
-  /** A file's name in the result, where that is not its path from `cwd`. */
+  /** Gives a file's name in the result. By default that is its path from `cwd`. */
   readonly shown?: (path: string) => string;
-  /** Leaves a file of a folder out, by its absolute path. */
+  /** Picks the files of a folder that are left out. It is given absolute paths. */
   readonly ignores?: (path: string) => boolean;
 }
 
-/** A link of a checkout is not trusted. A path that the user names outside any is their own choice. */
+/** A link in a checkout must not lead out of it. A path that is in no checkout is the user's own choice. */
 function leadsOut(path: string, top = findUp(dirname(path), '.git')): boolean {
   return top !== undefined && existsSync(path) && !isInside(realpathSync(top), realpathSync(path));
 }
@@ -67,39 +68,36 @@ async function readStdin(): Promise<string> {
   return decode(Buffer.concat(chunks));
 }
 
-function expand(path: string, cwd: string): { readonly file: string; readonly isNamed: boolean }[] {
-  if (path === STDIN) return [{ file: STDIN, isNamed: true }];
+/** The files at a path. `isNamed` is false for those that were found in a folder. */
+function filesAt(path: string, cwd: string): { readonly path: string; readonly isNamed: boolean }[] {
+  if (path === STDIN) return [{ path, isNamed: true }];
   const stats = statSync(resolve(cwd, path), { throwIfNoEntry: false });
   if (!stats)
     throw new Failure(`${path} does not exist.`, 'Name a file or a folder of manifests, or - for a pipe.');
   const files = stats.isDirectory() ? filesBelow(resolve(cwd, path)) : [resolve(cwd, path)];
-  return files.map((file) => ({ file: toPosix(relative(cwd, file)), isNamed: !stats.isDirectory() }));
+  return files.map((file) => ({ path: toPosix(relative(cwd, file)), isNamed: !stats.isDirectory() }));
 }
 
-/** Reads files, folders and standard input as people have them. File names in the result start at `cwd`. */
+/** Reads the manifests in files, folders and standard input. */
 export async function readManifests(
   paths: readonly string[],
   cwd: string,
   { top, shown, ignores }: ReadOptions = {},
 ): Promise<ManifestFiles> {
-  const result = {
-    resources: [] as WrittenResource[],
-    findings: [] as Finding[],
-    unchecked: [] as Unchecked[],
-    unrelated: [] as string[],
-  };
-  const files = paths.flatMap((path) => expand(path, cwd));
-  for (const [path, mentions] of groupBy(files, (file) => file.file)) {
-    const [file, absolute] = [shown?.(path) ?? path, resolve(cwd, path)];
-    const isNamed = mentions.some((mention) => mention.isNamed);
+  const result: ManifestFiles = { resources: [], findings: [], unchecked: [], unrelated: [] };
+  const files = paths.flatMap((path) => filesAt(path, cwd));
+  for (const [path, occurrences] of groupBy(files, (file) => file.path)) {
+    const file = shown?.(path) ?? path;
+    const absolute = resolve(cwd, path);
+    const isNamed = occurrences.some((occurrence) => occurrence.isNamed);
+    const leaveUnchecked = (reason: string, line?: number): void =>
+      void result.unchecked.push(unchecked(fileSubject(file, '', line), reason));
     if (!isNamed && ignores?.(absolute)) continue;
     if (file !== STDIN && leadsOut(absolute, top)) {
-      result.unchecked.push(
-        unchecked(fileSubject(file), 'The file is a link that leads out of the checkout.'),
-      );
+      leaveUnchecked('The file is a link that leads out of the checkout.');
       continue;
     }
-    let text: string | undefined;
+    let text = '';
     try {
       text = file === STDIN ? await readStdin() : readText(absolute, LIMITS.manifestBytes);
       // A shell's `*` also names READMEs and scripts.
@@ -110,25 +108,15 @@ export async function readManifests(
       }
       const { resources, incomplete } = documentsIn(text, file);
       for (const resource of resources) result.resources.push(resource);
-      const ours = incomplete.filter(({ kind }) => OUR_KINDS.test(`kind: ${kind}`));
-      for (const { kind, line } of ours) {
-        result.unchecked.push(
-          unchecked(fileSubject(file, '', line), `The ${kind} lacks an apiVersion or a name.`),
-        );
-      }
-      if (resources.length + ours.length === 0)
-        result.unchecked.push(unchecked(fileSubject(file), NO_OBJECT));
+      const reported = incomplete.filter(({ kind }) => REPORTED_KINDS.test(`kind: ${kind}`));
+      for (const { kind, line } of reported)
+        leaveUnchecked(`The ${kind} lacks an apiVersion or a name.`, line);
+      if (resources.length + reported.length === 0) leaveUnchecked(NO_OBJECT);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (text !== undefined && /(^|\n)[^#"'\n]*\{\{/.test(text)) {
-        result.unchecked.push(
-          unchecked(fileSubject(file), 'The file is a template. Render it and pipe the result in.'),
-        );
-      } else if (!isNamed && (text === undefined || !MANIFEST_START.test(text))) {
-        result.unchecked.push(unchecked(fileSubject(file), error.message));
-      } else {
-        result.findings.push(unreadableFile(file, error));
-      }
+      if (TEMPLATE.test(text)) leaveUnchecked('The file is a template. Render it and pipe the result in.');
+      else if (!isNamed && !MANIFEST_START.test(text)) leaveUnchecked(error.message);
+      else result.findings.push(unreadableFile(file, error));
     }
   }
   return result;

@@ -2,58 +2,55 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Source } from '../../../core/argocd/application';
 import { withVariables } from '../../../core/argocd/variables';
-import { compareText, unique } from '../../../core/data';
+import { compareText, unique, type Data } from '../../../core/data';
 import type { ApplicationResource } from '../../../core/model/resource';
+import type { Place } from '../kustomize/places';
 import type { Snapshot } from '../tree/snapshot';
-import type { Node } from '../yaml/nodes';
+import { toData } from '../yaml/nodes';
+import { parseMap } from '../yaml/parse';
+import type { WrittenNode } from './documents';
 
-/** A part of a file that is written like a source. */
-export interface WrittenSource {
-  readonly file: string;
-  readonly text: string;
-  readonly node: Node;
-}
-
-/** What a source can read beyond its Application. */
-export interface SourceFiles {
-  /** The repository of one of the Application's sources, where it is at hand. */
-  snapshotOf(source: Source): Snapshot | undefined;
-
+/** One source of an Application, with the files that it can read. */
+export interface SourceContext {
+  readonly application: ApplicationResource;
+  readonly source: Source;
+  /** The files of the repository that one of the Application's sources names, if they are at hand. */
+  readonly snapshotOf?: (source: Source) => Snapshot | undefined;
   /** The `.argocd-source` files that were merged into the source, the last one first. */
-  readonly overrides?: readonly WrittenSource[];
+  readonly overrides?: readonly WrittenNode[];
 }
 
-export const NO_FILES: SourceFiles = { snapshotOf: () => undefined };
-
-/** A path as Argo CD joins it to the top of a repository. One that leads out starts with `..`. */
+/** Joins a path to the top of a repository, as Argo CD does. A result that leaves the repository starts with `..`. */
 export const pathIn = (...parts: string[]): string => posix.join('.', ...parts).replace(/\/$/, '');
 
 export const isBelow = (folder: string, path: string): boolean =>
   folder === '.' || (path.startsWith(folder) && (path[folder.length] ?? '/') === '/');
 
-/** The helm-secrets plugin decrypts such a file, and passes one that is not encrypted as it is. */
+/** Reads a YAML file that holds one map. Throws an InputError. */
+export function readMapFile(snapshot: Snapshot, path: string): WrittenNode & { readonly data: Data } {
+  const text = snapshot.read(path);
+  const node = parseMap(text, { allowDuplicateKeys: true });
+  return { file: snapshot.shown?.(path) ?? path, text, node, data: toData(node) as Data };
+}
+
+/** The helm-secrets plugin decrypts a `secrets://` file, and passes it on unchanged if it is not encrypted. */
 export const withoutSecretsScheme = (file: string): string =>
   file.replace(/^secrets(\+[\w-]+)?:\/\/(.*\?)?/, '');
 
-/** Through which source, and at which path of its repository, a values file is read. Undefined for a URL. */
-export function placeOfValues(
-  given: string,
-  application: ApplicationResource,
-  source: Source,
-): { readonly lender: Source; readonly path: string } | undefined {
-  const file = withoutSecretsScheme(given);
-  const [, ref, rest = ''] = /^\$([^/]+)\/(.*)$/.exec(file) ?? [];
-  const lender = ref === undefined ? undefined : application.sources.find((one) => one.ref === ref);
-  if (lender) return { lender, path: pathIn(withVariables(rest, application, source)) };
-  if (file.includes('://') || source.path === undefined || source.chart !== '') return undefined;
-  const filled = withVariables(file, application, source);
-  return { lender: source, path: pathIn(filled.startsWith('/') ? '' : source.path, filled) };
+/** Where an entry of `valueFiles` lies. Undefined for a URL, and if its repository is not at hand. */
+export function findValuesFile(entry: string, context: SourceContext): Place | undefined {
+  const { application, source, snapshotOf } = context;
+  const file = withoutSecretsScheme(entry);
+  const [, ref, belowRef = ''] = /^\$([^/]+)\/(.*)$/.exec(file) ?? [];
+  const refSource = application.sources.find((other) => other.ref === ref);
+  if (!refSource && (file.includes('://') || source.path === undefined || source.chart)) return undefined;
+  const snapshot = snapshotOf?.(refSource ?? source);
+  const path = withVariables(refSource ? belowRef : file, application, source);
+  const folder = refSource || path.startsWith('/') ? '' : source.path;
+  return snapshot && { snapshot, path: pathIn(folder ?? '', path) };
 }
 
-export const isGlob = (entry: string): boolean => /[*?[]/.test(entry) && !entry.includes('://');
-
-/** The folder that holds all that a pattern can match. */
-const folderOfGlob = (pattern: string): string => picomatch.scan(pattern).base;
+export const isValuesGlob = (entry: string): boolean => /[*?[]/.test(entry) && !entry.includes('://');
 
 /** A folder's files come before those of its subfolders. */
 const inFolderOrder = (a: string, b: string): number =>
@@ -61,20 +58,20 @@ const inFolderOrder = (a: string, b: string): number =>
   compareText(a, b);
 
 /**
- * The entries of `valueFiles` with their globs expanded, as Argo CD does from 3.4 on. A file that is also named by
- * itself counts at that place. A glob stays as it is when it matches nothing, or when `filesBelow` cannot tell.
+ * Expands the globs in `valueFiles`, as Argo CD does from 3.4 on. A file that also has an entry of its own keeps the
+ * position of that entry. A glob stays as it is if it matches none of the files that `filesBelow` knows.
  */
 export function expandValueFiles(
   entries: readonly string[],
   filesBelow: (folder: string) => readonly string[],
 ): string[] {
-  const named = entries.filter((entry) => !isGlob(entry)).map((entry) => posix.normalize(entry));
+  const named = entries.filter((entry) => !isValuesGlob(entry)).map((entry) => posix.normalize(entry));
   const expanded = entries.flatMap((entry) => {
-    if (!isGlob(entry)) return entry;
+    if (!isValuesGlob(entry)) return entry;
     const pattern = posix.normalize(entry);
     const isMatch = picomatch(pattern, { dot: true, noextglob: true, posix: true });
-    const found = filesBelow(folderOfGlob(pattern)).filter((file) => isMatch(file));
-    return found.length === 0 ? entry : found.filter((file) => !named.includes(file)).sort(inFolderOrder);
+    const matches = filesBelow(picomatch.scan(pattern).base).filter((file) => isMatch(file));
+    return matches.length === 0 ? entry : matches.filter((file) => !named.includes(file)).sort(inFolderOrder);
   });
   return unique(expanded);
 }

@@ -1,93 +1,81 @@
-import { isMap, mapsAt, getOwn, textAt, type Data } from '../../../core/data';
-import { InputError } from '../../../core/errors';
+import { isMap, mapsAt, textAt, unlessEmpty, type Data } from '../../../core/data';
+import { unlessInputError } from '../../../core/errors';
 import { fileLayer, type Layer } from '../config/layers';
 import type { Snapshot } from '../tree/snapshot';
-import { toData } from '../yaml/nodes';
-import { parseMap } from '../yaml/parse';
-import { pathIn } from './source-files';
+import { pathIn, readMapFile } from './source-files';
 
 export interface Dependency {
   readonly name: string;
-  /** That of the lock file, if there is one. */
+  /** The version in the lock file, if there is one. */
   readonly version?: string;
   readonly repository: string;
   /** The path of the value that switches it on. */
   readonly condition?: string;
 }
 
-/** A chart of the repository that installs others. What its values.yaml hands to them is the user's input. */
+/** A chart of the repository that installs other charts. The values that it hands to them count as the user's input. */
 export interface Umbrella {
-  /** By the key of their values. */
+  /** The dependencies, by the key that their values lie under. */
   readonly dependencies: ReadonlyMap<string, Dependency>;
+  /** The part of its values.yaml that is meant for the dependencies. `defaults` is the rest. */
   readonly values: Data;
-  /** The rest of its values.yaml. */
   readonly defaults?: Data;
   readonly layer?: Layer;
 }
 
-/** A null stays in the chart, as Helm treats one there and one from outside differently. */
-function partOf(data: Data, isNull: boolean): Data {
+/** Keeps either only the nulls, or all but the nulls, at any depth. */
+function filterNulls(data: Data, keepsNulls: boolean): Data {
   const entries = Object.entries(data).flatMap(([key, value]): [string, unknown][] => {
-    if (!isMap(value) || Object.keys(value).length === 0)
-      return (value === null) === isNull ? [[key, value]] : [];
-    const part = partOf(value, isNull);
-    return Object.keys(part).length > 0 ? [[key, part]] : [];
+    if (!isMap(value) || !unlessEmpty(value)) return (value === null) === keepsNulls ? [[key, value]] : [];
+    const kept = filterNulls(value, keepsNulls);
+    return unlessEmpty(kept) ? [[key, kept]] : [];
   });
   return Object.fromEntries(entries);
 }
 
-function read(snapshot: Snapshot, folder: string): Umbrella | undefined {
-  const parse = (text: string): ReturnType<typeof parseMap> => parseMap(text, { allowDuplicateKeys: true });
-  const listedIn = (...names: string[]): Data[] =>
+function readUmbrella(snapshot: Snapshot, folder: string): Umbrella | undefined {
+  const dependenciesIn = (...names: string[]): Data[] =>
     names
       .map((name) => pathIn(folder, name))
       .flatMap((path) =>
-        snapshot.has(path) ? mapsAt(toData(parse(snapshot.read(path))), 'dependencies') : [],
+        snapshot.has(path) ? mapsAt(readMapFile(snapshot, path).data, 'dependencies') : [],
       );
-  const [listed, locked] = [
-    listedIn('Chart.yaml', 'requirements.yaml'),
-    listedIn('Chart.lock', 'requirements.lock'),
-  ];
-  const dependencies = new Map(
-    listed.map((one): [string, Dependency] => {
-      const [name = '', repository = '', condition] = ['name', 'repository', 'condition'].map((key) =>
-        textAt(one, key),
-      );
-      const version = textAt(locked.find((entry) => entry.name === name) ?? one, 'version');
-      return [textAt(one, 'alias') ?? name, { name, version, repository, condition }];
-    }),
-  );
-  const path = pathIn(folder, 'values.yaml');
+  const listed = dependenciesIn('Chart.yaml', 'requirements.yaml');
   if (listed.length === 0) return undefined;
-  // Helm imports values before it looks at those from outside.
-  if (!snapshot.shown || !snapshot.has(path) || listed.some((one) => getOwn(one, 'import-values')))
+  const locked = dependenciesIn('Chart.lock', 'requirements.lock');
+  const dependencies = new Map<string, Dependency>();
+  for (const entry of listed) {
+    const name = textAt(entry, 'name') ?? '';
+    dependencies.set(textAt(entry, 'alias') ?? name, {
+      name,
+      version: textAt(locked.find((lock) => lock.name === name) ?? entry, 'version'),
+      repository: textAt(entry, 'repository') ?? '',
+      condition: textAt(entry, 'condition'),
+    });
+  }
+  const path = pathIn(folder, 'values.yaml');
+  // Helm applies `import-values` before it reads the values from outside, so such a chart must keep its own.
+  if (!snapshot.shown || !snapshot.has(path) || listed.some((entry) => entry['import-values']))
     return { dependencies, values: {} };
-  const text = snapshot.read(path);
-  const node = parse(text);
-  const all = Object.entries(toData(node) as Data);
-  // A key that no template of its own names is meant for a dependency, however it is spelt.
-  const templates = snapshot
-    .below(pathIn(folder, 'templates'))
-    .map((one) => snapshot.read(one))
-    .join('\n');
+  const { file, text, node, data } = readMapFile(snapshot, path);
+  const templates = snapshot.below(pathIn(folder, 'templates')).map((template) => snapshot.read(template));
   const mayHoldAnchors = /\s&\w/.test(text);
-  const isHandedOn = ([key]: [string, unknown]): boolean =>
-    dependencies.has(key) || (key !== 'global' && !mayHoldAnchors && !templates.includes(key));
-  const handed = Object.fromEntries(all.filter(isHandedOn));
+  // A key that none of the chart's own templates names is meant for a dependency, even if it is misspelt.
+  const isForDependency = ([key]: [string, unknown]): boolean =>
+    dependencies.has(key) ||
+    (key !== 'global' && !mayHoldAnchors && !templates.some((template) => template.includes(key)));
+  const forDependencies = Object.fromEntries(Object.entries(data).filter(isForDependency));
+  const forItself = Object.fromEntries(Object.entries(data).filter((entry) => !isForDependency(entry)));
+  // A null stays in the chart, because Helm treats a null there differently from one that comes from outside.
   return {
     dependencies,
-    values: partOf(handed, false),
-    defaults: { ...Object.fromEntries(all.filter((one) => !isHandedOn(one))), ...partOf(handed, true) },
-    layer: fileLayer(snapshot.shown(path), text, node, ['values']),
+    values: filterNulls(forDependencies, false),
+    defaults: { ...forItself, ...filterNulls(forDependencies, true) },
+    layer: fileLayer(file, text, node, ['values']),
   };
 }
 
-/** Undefined for a chart without dependencies, and for one that Helm will refuse in its own words. */
+/** Undefined for a chart without dependencies, and for a broken one, which Helm reports in its own words. */
 export function umbrellaAt(snapshot: Snapshot, folder: string): Umbrella | undefined {
-  try {
-    return read(snapshot, folder);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  return unlessInputError(() => readUmbrella(snapshot, folder));
 }

@@ -4,19 +4,18 @@ import { withVariables } from '../../../core/argocd/variables';
 import { isList, isMap, mergeValues, textAt, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import type { Release } from '../../../core/model/release';
-import type { ApplicationResource } from '../../../core/model/resource';
 import { fileLayer, type Layer } from '../config/layers';
-import type { Snapshot } from '../tree/snapshot';
+import type { Place } from '../kustomize/places';
 import { follow, lineAt, toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
-import { asTyped, isWritten } from './documents';
+import { asTyped, isWritten, type WrittenNode } from './documents';
 import { parameterPath, parameterValue, withParameter } from './parameters';
 import {
   expandValueFiles,
-  placeOfValues,
+  findValuesFile,
+  readMapFile,
   withoutSecretsScheme,
-  type SourceFiles,
-  type WrittenSource,
+  type SourceContext,
 } from './source-files';
 import type { Umbrella } from './umbrella';
 
@@ -33,7 +32,7 @@ function assertShapes({ written }: Source): void {
 /** Collects the values of one Helm source in Argo CD's order: files, then inline values, then parameters. */
 export class SourceValues {
   public values: Data = {};
-  /** Most specific first. */
+  /** Where the values are written, the one that wins first. */
   public readonly layers: Layer[] = [];
   public readonly chartValueFiles: string[] = [];
   public readonly integerParameters: Release['integerParameters'][number][] = [];
@@ -41,69 +40,60 @@ export class SourceValues {
   public isBroken = false;
 
   public constructor(
-    private readonly application: ApplicationResource,
-    private readonly source: Source,
-    private readonly files: SourceFiles,
+    private readonly context: SourceContext,
     umbrella?: Umbrella,
   ) {
+    const { source } = context;
     this.values = umbrella?.values ?? {};
     if (umbrella?.layer) this.layers.push(umbrella.layer);
     const { valueFiles, parameters, fileParameters } = source.helm;
     for (const file of expandValueFiles(valueFiles, (folder) => this.filesBelow(folder)))
-      this.attempt(file, () => this.addFile(file));
+      this.attempt(file, () => this.addFile(file), { readsFile: true });
     this.attempt('helm', () => assertShapes(source));
     this.attempt('helm.values', () => this.addInline());
     this.attempt('helm.parameters', () =>
       parameters.forEach((parameter, index) => this.addParameter(parameter, index)),
     );
     for (const fileParameter of fileParameters)
-      this.attempt('fileParameters', () => this.addFileParameter(fileParameter));
+      this.attempt('fileParameters', () => this.addFileParameter(fileParameter), { readsFile: true });
   }
 
-  private attempt(what: string, step: () => void): void {
+  /** Runs one step, and keeps the reason of the first that fails. One at which Argo CD fails too takes precedence. */
+  private attempt(what: string, step: () => void, { readsFile = false } = {}): void {
     try {
       step();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      // A file that is past a limit of ours may be fine for Helm.
-      const isBroken = what.startsWith('helm') || error.line !== undefined;
+      // An error in a file that has no line is about one of Stowage's limits, so Helm may still read the file.
+      const isBroken = !readsFile || error.line !== undefined;
       if (isBroken && !this.isBroken) [this.isBroken, this.uncheckedReason] = [true, undefined];
       this.uncheckedReason ??= `${what}${error.line ? `, line ${error.line}` : ''}: ${error.message}`;
     }
   }
 
-  /** Where a key of `helm` is written. A generated Application has no file of its own to point into. */
-  private placesOf(key: string): WrittenSource[] {
-    const { application, source, files } = this;
-    const own = isWritten(application)
-      ? [{ ...application, node: follow(application.node, source.at).node }]
+  /** The written forms of the source that have this key of `helm`. A generated Application has none. */
+  private nodesWith(key: string): WrittenNode[] {
+    const { application, source, overrides = [] } = this.context;
+    const inApplication = isWritten(application)
+      ? { file: application.file, text: application.text, node: follow(application.node, source.at).node }
       : [];
-    return [...(files.overrides ?? []), ...own]
-      .filter(({ node }) => follow(node, ['helm', key]).depth === 2)
-      .map(({ file, text, node }) => ({ file, text, node }));
+    return overrides.concat(inApplication).filter(({ node }) => follow(node, ['helm', key]).depth === 2);
   }
 
-  private addLayer(key: string, make: (place: WrittenSource) => Layer): void {
-    this.layers.unshift(...this.placesOf(key).map(make));
-  }
-
-  /** Undefined where its repository is not at hand. */
-  private findFile(file: string): { readonly snapshot: Snapshot; readonly path: string } | undefined {
-    const place = placeOfValues(file, this.application, this.source);
-    const snapshot = place && this.files.snapshotOf(place.lender);
-    return snapshot && { snapshot, path: place.path };
+  private addLayer(key: string, toLayer: (written: WrittenNode) => Layer): void {
+    this.layers.unshift(...this.nodesWith(key).map(toLayer));
   }
 
   private filesBelow(folder: string): string[] {
-    const { snapshot, path = '' } = this.findFile(posix.join(folder, '/')) ?? {};
+    const { snapshot, path = '' } = findValuesFile(posix.join(folder, '/'), this.context) ?? {};
     const below = snapshot?.below(path) ?? [];
-    return below.map((one) => posix.join(folder, posix.relative(`/${path}`, `/${one}`)));
+    return below.map((file) => posix.join(folder, posix.relative(`/${path}`, `/${file}`)));
   }
 
   private addFile(file: string): void {
-    const found = this.findFile(file);
-    if (found) {
-      this.addFound(withoutSecretsScheme(file), found.snapshot, found.path);
+    const place = findValuesFile(file, this.context);
+    if (place) {
+      this.addFileAt(place, withoutSecretsScheme(file));
     } else if (file.startsWith('$') || file.includes('://')) {
       this.uncheckedReason ??= `The values file ${file.replace(/\?.*/, '')} is not in this checkout.`;
     } else if (Object.keys(this.values).length > 0) {
@@ -113,34 +103,32 @@ export class SourceValues {
     }
   }
 
-  private addFound(file: string, snapshot: Snapshot, path: string): void {
+  private addFileAt({ snapshot, path }: Place, name: string): void {
     if (!path.startsWith('..') && !snapshot.has(path)) {
-      if (this.source.helm.ignoreMissingValueFiles) return;
+      if (this.context.source.helm.ignoreMissingValueFiles) return;
       this.isBroken = true;
-      this.uncheckedReason = `The values file ${file} is not in ${snapshot.shown ? 'this checkout' : 'its repository'}.`;
+      this.uncheckedReason = `The values file ${name} is not in ${snapshot.shown ? 'this checkout' : 'its repository'}.`;
       return;
     }
-    const text = snapshot.read(path);
-    const node = parseMap(text, { allowDuplicateKeys: true });
-    const data = toData(node) as Data;
+    const { file, text, node, data } = readMapFile(snapshot, path);
     if (valueAt(data, 'sops.mac') !== undefined) {
-      this.uncheckedReason ??= `The values file ${file} is encrypted with SOPS, and Stowage has no key.`;
+      this.uncheckedReason ??= `The values file ${name} is encrypted with SOPS, and Stowage has no key.`;
       return;
     }
     this.values = mergeValues(this.values, data);
-    if (snapshot.shown) this.layers.unshift(fileLayer(snapshot.shown(path), text, node, VALUES));
+    if (snapshot.shown) this.layers.unshift(fileLayer(file, text, node, VALUES));
   }
 
   private addFileParameter(parameter: unknown): void {
-    const [name = '', file = ''] = [textAt(parameter, 'name'), textAt(parameter, 'path')];
-    const found = this.findFile(file);
-    if (found) this.values = withParameter(this.values, parameterPath(name), found.snapshot.read(found.path));
+    const name = textAt(parameter, 'name') ?? '';
+    const place = findValuesFile(textAt(parameter, 'path') ?? '', this.context);
+    if (place) this.values = withParameter(this.values, parameterPath(name), place.snapshot.read(place.path));
     else this.uncheckedReason ??= `The file of the parameter ${name} is not in this checkout.`;
   }
 
-  /** `valuesObject` replaces `values` wholly. */
+  /** If there is a `valuesObject`, Argo CD ignores `values`. */
   private addInline(): void {
-    const { valuesObject, values: inline } = this.source.helm;
+    const { valuesObject, values: inline } = this.context.source.helm;
     if (isMap(valuesObject)) {
       this.values = mergeValues(this.values, valuesObject);
       return this.addLayer('valuesObject', ({ file, text, node }) =>
@@ -163,24 +151,22 @@ export class SourceValues {
   }
 
   private addParameter({ name, forceString }: Source['helm']['parameters'][number], index: number): void {
-    const { application, source } = this;
+    const { application, source } = this.context;
     const at = ['helm', 'parameters', index];
-    const [place] = this.placesOf('parameters');
-    const written = place ? asTyped(place.node, [...at, 'value']) : textAt(source.written, [...at, 'value']);
+    const [written] = this.nodesWith('parameters');
+    const typed = written
+      ? asTyped(written.node, [...at, 'value'])
+      : textAt(source.written, [...at, 'value']);
     const path = parameterPath(name);
-    const value = parameterValue(withVariables(written ?? '', application, source), forceString);
+    const value = parameterValue(withVariables(typed ?? '', application, source), forceString);
     if (path.length === 0) return;
     this.values = withParameter(this.values, path, value);
     if (typeof value === 'number' || typeof value === 'bigint') this.integerParameters.push({ name, path });
     this.addLayer('parameters', ({ file, text, node }) => ({
       find([section, ...wanted]) {
-        const isOurs =
-          section === 'values' &&
-          wanted.length > 0 &&
-          path.every((step, depth) => (wanted[depth] ?? step) === step);
-        return isOurs
-          ? { file, line: lineAt(text, follow(node, at).offset), depth: wanted.length + 1 }
-          : { depth: -1 };
+        const overlaps = wanted.length > 0 && path.every((step, depth) => (wanted[depth] ?? step) === step);
+        if (section !== 'values' || !overlaps) return { depth: -1 };
+        return { file, line: lineAt(text, follow(node, at).offset), depth: wanted.length + 1 };
       },
     }));
   }

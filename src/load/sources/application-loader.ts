@@ -42,8 +42,8 @@ export class ApplicationLoader {
     revision: string,
     paths: readonly string[],
   ): Promise<Snapshot | undefined> {
-    const found = await this.rootSet.repositories.findLocal(url, revision, paths);
-    return found === 'reviewed' ? this.rootSet.tree() : found;
+    const files = await this.rootSet.repositories.findLocal(url, revision, paths);
+    return files === 'reviewed' ? this.rootSet.tree() : files;
   }
 
   /** Adds a node whose sources are resolved, and not yet loaded. */

@@ -7,13 +7,12 @@ import { matchesGlob } from '../../../core/glob';
 import { LIMITS } from '../../../core/limits';
 import type { Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
-import { linkTargets } from '../kustomize/places';
+import { errorInFile, linkTargets } from '../kustomize/places';
 import { documentsIn, isMeantAsManifest } from '../manifests/documents';
 import { isBelow } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import {
-  APPLICATION_KINDS,
-  mentions,
+  mayDeclareApplications,
   uncheckedInputOf,
   type FolderRequest,
   type ResolvedSource,
@@ -35,15 +34,10 @@ export function readManifest(snapshot: Snapshot, path: string): readonly Resourc
   try {
     text = snapshot.read(path, LIMITS.manifestBytes);
     if (text.includes(SKIP_MARKER)) return [];
-    const { resources, listLine } = documentsIn(text, snapshot.shown?.(path) ?? path, {
-      allowDuplicateKeys: true,
-    });
-    if (listLine !== undefined)
-      throw new InputError(
-        'Argo CD does not read a bare list.',
-        'Put the objects into `kind: List`, or exclude the file.',
-        listLine,
-      );
+    const file = snapshot.shown?.(path) ?? path;
+    const { resources, listLine } = documentsIn(text, file, { allowDuplicateKeys: true });
+    const hint = 'Put the objects into `kind: List`, or exclude the file.';
+    if (listLine !== undefined) throw new InputError('Argo CD does not read a bare list.', hint, listLine);
     if (resources.some(({ object }) => valueAt(object, 'sops.mac') !== undefined))
       throw new UncheckedError(`${path} is encrypted with SOPS, and Stowage has no key.`);
     return resources;
@@ -51,20 +45,13 @@ export function readManifest(snapshot: Snapshot, path: string): readonly Resourc
     if (!(error instanceof InputError)) throw error;
     if (text === undefined) throw new UncheckedError(`${path} cannot be read. ${error.message}`);
     if (!isMeantAsManifest(path, text)) return [];
-    // An error without a line is about one of Stowage's limits.
-    if (error.line === undefined) throw new UncheckedError(`${path}: ${error.message}`);
-    throw new InputError(`${path}, line ${error.line}: ${error.message}`, error.hint);
+    throw errorInFile(path, error);
   }
 }
 
 /** A folder of plain manifests. */
-export function directorySource({
-  snapshot,
-  folder,
-  source,
-  application,
-  rootSet,
-}: FolderRequest): ResolvedSource {
+export function directorySource(request: FolderRequest): ResolvedSource {
+  const { snapshot, folder, source, application, loader } = request;
   const isSelected = (path: string): boolean =>
     MANIFEST.test(path) &&
     isBelow(folder, path) &&
@@ -77,14 +64,14 @@ export function directorySource({
 
   const resourcesOf = (path: string): readonly Resource[] => {
     const parse = (): readonly Resource[] => readManifest(snapshot, path);
-    if (snapshot.shown) return rootSet.sourceMap?.resourcesOf(path, parse) ?? parse();
+    if (snapshot.shown) return loader.rootSet.sourceMap?.resourcesOf(path, parse) ?? parse();
     // The user cannot open a file of another repository, so findings point at the Application.
     return parse().map((resource) => ({ ...resource, locate: () => application.locate([]) }));
   };
   return {
     type: 'directory',
     reads: (path) => isSelected(path) || linked.includes(path) || (hasJsonnet && mayBeImported(path)),
-    mayHoldApplications: paths.some((path) => mentions(snapshot, path, APPLICATION_KINDS)),
+    mayHoldApplications: mayDeclareApplications(snapshot, paths),
     load() {
       const uncheckedInputs: UncheckedInput[] = [];
       const resources = paths.flatMap((path) => {

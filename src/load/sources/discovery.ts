@@ -7,22 +7,18 @@ import {
   type Location,
   type Unchecked,
 } from '../../../core/finding';
-import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import { isProject, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
-import { hasKustomization } from '../kustomize/kustomizer';
 import type { Checkout } from '../manifests/checkout';
-import { isJudgedKind, obstacleOf } from '../manifests/clusters';
 import { probableClusters } from '../manifests/grouping';
 import { STDIN } from '../manifests/read';
-import { pathIn } from '../manifests/source-files';
 import { ApplicationLoader, isApplicationOrSet } from './application-loader';
 import type { ApplicationNode } from './application-node';
 import { ArgocdInstance } from './argocd-instance';
 import { uncheckedFluxObject } from './flux';
 import { isClusterSecret, type Renderers } from './resolved-source';
 import type { RootFiles, RootSet } from './root-set';
-import { withBuiltFolders } from './roots';
+import { isJudgedKind, whyIncomplete, withBuiltFolders } from './roots';
 
 /** Every Application that the roots of one revision lead to. Only those that make further Applications are loaded. */
 export interface ApplicationGraph {
@@ -32,25 +28,11 @@ export interface ApplicationGraph {
   readonly instances: readonly ArgocdInstance[];
   /** Objects of the root files that are in no cluster's model: patches, templates, and kinds that no rule judges alone. */
   readonly unmodelled: readonly Resource[];
-  /** These two are about the root files that no Application reads. */
+  /** `findings` and `unchecked` are about the root files that no Application reads. */
   readonly findings: readonly Finding[];
   readonly unchecked: readonly Unchecked[];
   /** The files among those that may be meant as roots and cannot be used. A change to one of them is not judged. */
   readonly unusableFiles: readonly UncheckedInput[];
-}
-
-/** Why an object of a root file is not what gets applied. Undefined if it is. */
-function whyIncomplete(resource: Resource, { tree, repositories }: RootSet): string | undefined {
-  const reason = obstacleOf(resource);
-  if (reason !== undefined || NAME_FORMS.object.test(resource.name)) return reason;
-  // A name that Kubernetes would refuse is a placeholder, if a kustomization lies beside or above the file.
-  const { file } = resource.locate([]);
-  const folder = file && pathIn(repositories.checkout.pathOf(file), '..');
-  const isPlaceholder =
-    folder && [folder, pathIn(folder, '..')].some((path) => hasKustomization(tree(), path));
-  return isPlaceholder
-    ? `The name of ${resource.target} seems to be replaced by Kustomize. Name what builds it.`
-    : undefined;
 }
 
 function unusableFile(result: Finding | Unchecked, checkout: Checkout): UncheckedInput {
@@ -58,13 +40,6 @@ function unusableFile(result: Finding | Unchecked, checkout: Checkout): Unchecke
   const reason = isFinding(result) ? result.message : result.reason;
   return { subject: fileSubject(file, '', line), reason, reads: (path) => path === checkout.pathOf(file) };
 }
-
-const isChildOfAny = (parents: readonly ApplicationNode[], { key, resource }: ApplicationNode): boolean =>
-  parents.some(({ children }) =>
-    children.some(
-      (child) => child.key === key && child.resource.locate([]).file === resource.locate([]).file,
-    ),
-  );
 
 /**
  * An Application whose file another Application reads is not a root. In a cycle, the Application that covers more
@@ -74,22 +49,23 @@ function trueRoots(
   candidates: readonly ApplicationNode[],
   isReadBy: (reader: ApplicationNode, place: Location) => boolean,
 ): ApplicationNode[] {
+  const covers = (reader: ApplicationNode, { key, resource }: ApplicationNode): boolean => {
+    const place = resource.locate([]);
+    return (
+      (reader.uncheckedInputs.length === 0 && isReadBy(reader, place)) ||
+      reader.children.some((child) => child.key === key && child.resource.locate([]).file === place.file)
+    );
+  };
   const coverage = candidates.map((root) => {
-    const coveredBy = (readers: readonly ApplicationNode[]): ApplicationNode[] =>
-      candidates.filter(
-        (other) =>
-          other !== root &&
-          (readers.some(
-            (reader) => reader.uncheckedInputs.length === 0 && isReadBy(reader, other.resource.locate([])),
-          ) ||
-            isChildOfAny(readers, other)),
-      );
-    return { root, others: coveredBy(root.all), directly: coveredBy([root]).length };
+    const readers = root.all;
+    const others = candidates.filter(
+      (other) => other !== root && readers.some((node) => covers(node, other)),
+    );
+    return { root, others, directly: others.filter((other) => covers(root, other)).length };
   });
+  coverage.sort((a, b) => b.others.length - a.others.length || b.directly - a.directly);
   const covered = new Set<ApplicationNode>();
-  for (const { root, others } of coverage.sort(
-    (a, b) => b.others.length - a.others.length || b.directly - a.directly,
-  ))
+  for (const { root, others } of coverage)
     if (!covered.has(root)) for (const other of others) covered.add(other);
   return candidates.filter((candidate) => !covered.has(candidate));
 }
@@ -99,11 +75,8 @@ function groupByInstance(roots: readonly ApplicationNode[]): ApplicationNode[][]
   const clash = (a: ApplicationNode, b: ApplicationNode): boolean =>
     [...b.family].some(([key, node]) => {
       const namesake = a.family.get(key);
-      return (
-        namesake &&
-        (node !== b || namesake !== a) &&
-        !sameData(namesake.resource.object, node.resource.object)
-      );
+      const areBothRoots = node === b && namesake === a;
+      return namesake && !areBothRoots && !sameData(namesake.resource.object, node.resource.object);
     });
   const groups: ApplicationNode[][] = [[]];
   for (const root of roots) {
@@ -163,18 +136,15 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
   const notApplied = (resource: Resource): Unchecked =>
     unchecked(resource, whyIncomplete(resource, rootSet) ?? 'No Application syncs this file.');
 
-  const [first = new ArgocdInstance(loader), ...others] = instancesOf(
-    loader,
-    roots,
-    leftOver.filter(isUnowned),
-  );
+  const unowned = leftOver.filter(isUnowned);
+  const [first = new ArgocdInstance(loader), ...others] = instancesOf(loader, roots, unowned);
   first.uncheckedInputs.push(
     ...(files.uncheckedInputs ?? []),
     ...leftOver.flatMap((resource) => uncheckedFluxObject(resource, checkout)),
   );
   const findings = files.findings.filter(isReadByNone);
   const uncheckedFiles = files.unchecked.filter(isReadByNone);
-  const patches = leftOver.filter(isApplicationOrSet).map(notApplied);
+  const unusable = [...findings, ...uncheckedFiles, ...leftOver.filter(isApplicationOrSet).map(notApplied)];
   return {
     loader,
     files,
@@ -187,9 +157,7 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
       ...uncheckedFiles,
       ...leftOver.filter((resource) => isJudgedKind(resource) && !isUnowned(resource)).map(notApplied),
     ],
-    unusableFiles: [...findings, ...uncheckedFiles, ...patches].map((result) =>
-      unusableFile(result, checkout),
-    ),
+    unusableFiles: unusable.map((result) => unusableFile(result, checkout)),
   };
 }
 
@@ -197,12 +165,10 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
 export async function loadApplications(
   rootSet: RootSet,
   renderers: Renderers,
-  isWanted: Parameters<ApplicationLoader['load']>[1] = () => true,
+  isWanted: (node: ApplicationNode) => boolean = () => true,
 ): Promise<ApplicationGraph> {
   const graph = await discoverApplications(new ApplicationLoader(rootSet, renderers));
-  await graph.loader.load(
-    graph.instances.flatMap(({ roots }) => roots),
-    isWanted,
-  );
+  const roots = graph.instances.flatMap((instance) => instance.roots);
+  await graph.loader.load(roots, isWanted);
   return graph;
 }

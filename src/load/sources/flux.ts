@@ -12,16 +12,15 @@ export function uncheckedFluxObject(subject: Resource, checkout: Checkout): Unch
   const { object, kind } = subject;
   if (!FLUX.includes(`${groupKindOf(object).group}/${kind}`)) return [];
   const { file } = subject.locate([]);
-  const own = file === undefined ? [] : [checkout.pathOf(file)];
+  const ownFile = file === undefined ? [] : [checkout.pathOf(file)];
   const chart = textAt(object, 'spec.chart.spec.chart') ?? '';
+  const valuesFiles = textsAt(object, 'spec.chart.spec.valuesFiles');
   const folders = [
-    ...own,
+    ...ownFile,
     ...(kind === 'Kustomization' ? [pathIn(textAt(object, 'spec.path') ?? '')] : []),
-    ...(chart.includes('/')
-      ? [pathIn(chart), ...textsAt(object, 'spec.chart.spec.valuesFiles').map((one) => pathIn(one))]
-      : []),
+    ...(chart.includes('/') ? [chart, ...valuesFiles].map((path) => pathIn(path)) : []),
     // The ConfigMap with its values is usually generated from a file in the same folder.
-    ...(mapsAt(object, 'spec.valuesFrom').length > 0 ? own.map((path) => pathIn(path, '..')) : []),
+    ...(mapsAt(object, 'spec.valuesFrom').length > 0 ? ownFile.map((path) => pathIn(path, '..')) : []),
   ];
   const reason = `A ${kind} belongs to Flux, and Stowage follows only Argo CD.`;
   return [{ subject, reason, reads: (path) => folders.some((folder) => isBelow(folder, path)) }];

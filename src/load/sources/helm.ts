@@ -6,12 +6,14 @@ import type { Release } from '../../../core/model/release';
 import { once } from '../../../core/read';
 import type { LoadedChart } from '../helm/chart-files';
 import { linkTargets } from '../kustomize/places';
-import { isBelow, isGlob, pathIn, placeOfValues } from '../manifests/source-files';
+import { findValuesFile, isBelow, isValuesGlob, pathIn } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import {
   APPLICATION_KINDS,
   isClusterSecret,
+  mayDeclareApplications,
   mentions,
+  type ReadsFile,
   type ResolvedSource,
   type SourceRequest,
 } from './resolved-source';
@@ -29,15 +31,15 @@ function foldersOfChart(snapshot: Snapshot, folder: string, folders = new Set<st
 }
 
 /** Tells the files of the checkout that a source reads for its values. */
-export function readsValues({ application, source, files }: SourceRequest): ResolvedSource['reads'] {
-  const { valueFiles, fileParameters } = source.helm;
+export function readsValues(request: SourceRequest): ReadsFile {
+  const { valueFiles, fileParameters } = request.source.helm;
   const parameterFiles = fileParameters.map((parameter) => textAt(parameter, 'path') ?? '');
   const matchers = [...valueFiles, ...parameterFiles].flatMap((file) => {
-    const place = placeOfValues(file, application, source);
-    const snapshot = place && files.snapshotOf(place.lender);
-    if (!place || !snapshot?.shown) return [];
-    const paths = [place.path, ...linkTargets({ snapshot, path: place.path })];
-    return isGlob(place.path) ? picomatch(place.path, { dot: true }) : (path: string) => paths.includes(path);
+    const place = findValuesFile(file, request);
+    if (!place?.snapshot.shown) return [];
+    if (isValuesGlob(place.path)) return picomatch(place.path, { dot: true });
+    const paths = [place.path, ...linkTargets(place)];
+    return (path: string) => paths.includes(path);
   });
   return (path) => matchers.some((matches) => matches(path));
 }
@@ -57,30 +59,25 @@ const hasApplicationTemplates = once(({ files }: LoadedChart): boolean =>
 
 /** A chart is rendered here only for the Applications that it makes. Its other objects come with its cluster. */
 export function helmSource(request: SourceRequest, declared: Release): ResolvedSource {
-  const {
-    source,
-    files,
-    rootSet,
-    renderers: { helm },
-  } = request;
-  const snapshot = declared.localChart === undefined ? undefined : files.snapshotOf(source);
+  const { source, snapshotOf, loader } = request;
+  const { rootSet, renderers } = loader;
+  const snapshot = declared.localChart === undefined ? undefined : snapshotOf?.(source);
   const folders = snapshot?.shown ? [...foldersOfChart(snapshot, pathIn(source.path ?? ''))] : [];
   const isValuesFile = readsValues(request);
   const withChart = rootSet.withChartAtBase?.(declared) ?? declared;
   const reads = (path: string): boolean =>
     isValuesFile(path) || folders.some((folder) => isBelow(folder, path)) || withChart.reads?.(path) === true;
   const release = { ...withChart, reads };
-  const isLocalAppOfApps = folders
+  const templates = folders
     .flatMap((folder) => snapshot?.below(folder) ?? [])
-    .some(
-      (path) =>
-        posix.dirname(path).includes('templates') && snapshot && mentions(snapshot, path, APPLICATION_KINDS),
-    );
+    .filter((path) => posix.dirname(path).includes('templates'));
+  const isLocalAppOfApps = snapshot !== undefined && mayDeclareApplications(snapshot, templates);
   const mayHoldApplications = isLocalAppOfApps || valuesSuggestApplications(release.values);
 
   // A chart that cannot be fetched counts as an ordinary one. Rendering its cluster reports the cause.
   const isFetchedAppOfApps = async (): Promise<boolean> =>
-    !release.uncheckedReason && helm.store.chartOf(release).then(hasApplicationTemplates, () => false);
+    !release.uncheckedReason &&
+    renderers.helm.store.chartOf(release).then(hasApplicationTemplates, () => false);
   return {
     type: 'helm',
     reads,
@@ -89,15 +86,13 @@ export function helmSource(request: SourceRequest, declared: Release): ResolvedS
     async load() {
       const isAppOfApps = isLocalAppOfApps || (await isFetchedAppOfApps());
       if (!mayHoldApplications && !isAppOfApps) return { releases: [release] };
-      const render = await helm.releases.render(release, rootSet.facts, []);
+      const render = await renderers.helm.releases.render(release, rootSet.facts, []);
       if (render.state !== 'rendered') {
         // Any other chart may just lack a CRD, so it is rendered again with its cluster.
         if (!isAppOfApps) return { releases: [release] };
         const { state, reason, failure } = render;
-        const isBroken = state === 'failed';
-        return {
-          uncheckedInputs: [{ subject: release, reason: failure?.message ?? reason, failure, isBroken }],
-        };
+        const input = { subject: release, reason: failure?.message ?? reason, failure };
+        return { uncheckedInputs: [{ ...input, isBroken: state === 'failed' }] };
       }
       const resources = render.resources.filter(({ object }) => isArgocdObject(object));
       const followed = { ...release, isFollowed: resources.length > 0 };

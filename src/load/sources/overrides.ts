@@ -1,10 +1,9 @@
 import { asSource, type Source } from '../../../core/argocd/application';
 import { getOwn, isMap, put, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import { pathIn, type WrittenSource } from '../manifests/source-files';
+import type { WrittenNode } from '../manifests/documents';
+import { pathIn, readMapFile } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
-import { toData } from '../yaml/nodes';
-import { parseMap } from '../yaml/parse';
 
 /** The files beside a source that change it, in the order in which Argo CD applies them. */
 export function overrideFiles(folder: string, application: string): string[] {
@@ -22,10 +21,9 @@ function patched(lower: unknown, upper: unknown): unknown {
   return result;
 }
 
-function readOverride(snapshot: Snapshot, path: string): WrittenSource {
+function readOverride(snapshot: Snapshot, path: string): ReturnType<typeof readMapFile> {
   try {
-    const text = snapshot.read(path);
-    return { file: snapshot.shown?.(path) ?? path, text, node: parseMap(text, { allowDuplicateKeys: true }) };
+    return readMapFile(snapshot, path);
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${path}: ${error.message}`, error.hint) : error;
   }
@@ -36,13 +34,13 @@ export function withOverrides(
   source: Source,
   snapshot: Snapshot,
   paths: readonly string[],
-): { readonly source: Source; readonly overrides: readonly WrittenSource[] } {
-  const found = paths.filter((path) => snapshot.has(path)).map((path) => readOverride(snapshot, path));
-  if (found.length === 0) return { source, overrides: [] };
+): { readonly source: Source; readonly overrides: readonly WrittenNode[] } {
+  const files = paths.filter((path) => snapshot.has(path)).map((path) => readOverride(snapshot, path));
+  if (files.length === 0) return { source, overrides: [] };
   const { repoURL, targetRevision, chart, path } = source.written;
-  const merged = found.reduce((lower, { node }) => patched(lower, toData(node)) as Data, source.written);
+  const merged = files.reduce((lower, { data }) => patched(lower, data) as Data, source.written);
   return {
     source: asSource({ ...merged, repoURL, targetRevision, chart, path }, source.at),
-    overrides: snapshot.shown ? found.toReversed() : [],
+    overrides: snapshot.shown ? files.toReversed() : [],
   };
 }

@@ -6,8 +6,58 @@ import { FetchFailure, fetchRepository } from '../helm/download';
 import type { Toolbox } from '../helm/toolbox';
 import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
+import { askGit, listGit, objectId, tryGit } from '../tree/git';
 import { Snapshot } from '../tree/snapshot';
-import { GitBranches } from './git-branches';
+
+const REMOTE = 'refs/remotes/origin/';
+
+/** What the clone knows of the repository's branches. */
+export class GitBranches {
+  private readonly compared = new Map<string, Promise<string[] | undefined>>();
+  private readonly tips = new Map<string, Promise<string | undefined>>();
+  private defaultBranch?: Promise<string>;
+
+  public constructor(private readonly checkout: Checkout) {}
+
+  /** The short name of a branch. `HEAD` means the remote's default branch, and so does a `master` that no longer exists. */
+  public async named(revision: string): Promise<string> {
+    const name = revision.replace(/^refs\/heads\//, '');
+    const isDefault = name === '' || name === 'HEAD' || (name === 'master' && !(await this.tipOf(name)));
+    return isDefault ? (this.defaultBranch ??= this.findDefault()) : name;
+  }
+
+  public tipOf(branch: string): Promise<string | undefined> {
+    const find = async (): Promise<string | undefined> =>
+      (await this.commitOf(REMOTE + branch)) ?? this.commitOf(`refs/heads/${branch}`);
+    return cached(this.tips, branch, find);
+  }
+
+  public async commitOf(name: string): Promise<string | undefined> {
+    return this.checkout.isGit ? objectId(this.checkout.top, `${name}^{commit}`) : undefined;
+  }
+
+  public async isMerged(branch: string, commit: string): Promise<boolean> {
+    const tip = await this.tipOf(branch);
+    if (tip === undefined) return false;
+    return (await tryGit(this.checkout.top, ['merge-base', '--is-ancestor', tip, commit])).ok;
+  }
+
+  /** The files in which a branch differs from another, or from a commit. Undefined if the clone lacks one. */
+  public differences(from: string, to: string): Promise<string[] | undefined> {
+    return cached(this.compared, `${from} ${to}`, async () => {
+      const oldCommit = isCommit(from) ? from : await this.tipOf(from);
+      const newCommit = await this.tipOf(to);
+      if (!oldCommit || !newCommit) return undefined;
+      return listGit(this.checkout.top, ['diff', '-z', '--name-only', '--no-renames', oldCommit, newCommit]);
+    });
+  }
+
+  private async findDefault(): Promise<string> {
+    const named = await askGit(this.checkout.top, ['symbolic-ref', '-q', `${REMOTE}HEAD`]);
+    if (named) return named.slice(REMOTE.length);
+    return !(await this.tipOf('main')) && (await this.tipOf('master')) ? 'master' : 'main';
+  }
+}
 
 type LocalFiles = Snapshot | 'reviewed' | undefined;
 
@@ -45,8 +95,7 @@ export class Repositories {
       } catch (error) {
         if (!(error instanceof FetchFailure)) throw error;
         const url = withoutUrlCredentials(repoURL);
-        const isOurs = this.checkout.isNamedBy(repoURL, []);
-        const what = isOurs
+        const what = this.checkout.isNamedBy(repoURL, [])
           ? `This clone lacks ${revision}.`
           : `${url} is another repository; if it is this one, pass --repo-url.`;
         throw new UncheckedError(`${what} ${error.message}`);
@@ -56,8 +105,7 @@ export class Repositories {
 
   private async ofThisCheckout(revision: string): Promise<LocalFiles> {
     const { top, isGit } = this.checkout;
-    if (revision === '' || revision === 'HEAD') return 'reviewed';
-    if (await this.branches.tipOf(revision)) return 'reviewed';
+    if (revision === '' || revision === 'HEAD' || (await this.branches.tipOf(revision))) return 'reviewed';
     const tag = revision.startsWith('refs/tags/') ? revision : `refs/tags/${revision}`;
     const commit = await this.branches.commitOf(/^[0-9a-f]{7,}$/.test(revision) ? revision : tag);
     if (commit !== undefined) return snapshotOfCommit(await CommitTree.open(top, commit));

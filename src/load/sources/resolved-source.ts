@@ -1,14 +1,13 @@
-import type { Source } from '../../../core/argocd/application';
-import { Failure, InputError, UncheckedError } from '../../../core/errors';
+import { Failure, InputError, UncheckedError, unlessInputError } from '../../../core/errors';
 import type { Subject } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
-import type { ApplicationResource, Resource } from '../../../core/model/resource';
+import type { Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { ClusterRenderer } from '../helm/cluster-renderer';
 import type { Kustomizer } from '../kustomize/kustomizer';
-import type { SourceFiles } from '../manifests/source-files';
+import type { SourceContext } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
-import type { RootSet } from './root-set';
+import type { ApplicationLoader } from './application-loader';
 
 /** Helm and Kustomize, with their caches. One run has one of each. */
 export interface Renderers {
@@ -25,12 +24,14 @@ export interface SourceContent {
   readonly clusterSecrets?: readonly Resource[];
 }
 
+/** Tells whether a change to this file of the checkout can change the objects of a source. */
+export type ReadsFile = (path: string) => boolean;
+
 /** One source of an Application. Enough is known of it to tell whether it has to be loaded. */
 export interface ResolvedSource {
   /** Absent for the generators of a set, and for a source that cannot be read. */
   readonly type?: 'helm' | 'kustomize' | 'directory';
-  /** Whether a change to this file of the checkout can change its objects. */
-  readonly reads: (path: string) => boolean;
+  readonly reads: ReadsFile;
   /** Whether it may hold Applications, projects or cluster Secrets. If so, it is always loaded. */
   readonly mayHoldApplications: boolean;
   /** Its folder, if that is in the checkout under review. */
@@ -42,12 +43,8 @@ export interface ResolvedSource {
 }
 
 /** A source as it is written, with all that it takes to resolve it. */
-export interface SourceRequest {
-  readonly application: ApplicationResource;
-  readonly source: Source;
-  readonly files: SourceFiles;
-  readonly rootSet: RootSet;
-  readonly renderers: Renderers;
+export interface SourceRequest extends SourceContext {
+  readonly loader: ApplicationLoader;
 }
 
 /** The same for a folder of a Git repository whose files are at hand. */
@@ -56,14 +53,13 @@ export interface FolderRequest extends SourceRequest {
   readonly folder: string;
 }
 
-/** What a source needs from the loader to open a Git repository. */
-export interface GitAccess extends Pick<SourceRequest, 'rootSet' | 'renderers'> {
-  snapshotOf(url: string, revision: string, paths: readonly string[]): Promise<Snapshot | undefined>;
-}
-
 /** Matches a file that may declare an Application, a set, a project or a cluster Secret. */
 export const APPLICATION_KINDS =
   /\bkind["']?\s*:\s*["']?(Application(Set)?|AppProject)\b|argoproj\.io\/secret-type/;
+
+export function mayDeclareApplications(snapshot: Snapshot, paths: readonly string[]): boolean {
+  return paths.some((path) => mentions(snapshot, path, APPLICATION_KINDS));
+}
 
 /** Whether it is a Secret that registers a cluster with Argo CD. */
 export function isClusterSecret({ kind, object }: Resource): boolean {
@@ -72,20 +68,11 @@ export function isClusterSecret({ kind, object }: Resource): boolean {
 
 /** False for a file that cannot be read. That is reported when its source is loaded. */
 export function mentions(snapshot: Pick<Snapshot, 'read'>, path: string, pattern: RegExp): boolean {
-  try {
-    return pattern.test(snapshot.read(path));
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  return unlessInputError(() => pattern.test(snapshot.read(path))) ?? false;
 }
 
 /** An InputError would stop Argo CD too, an UncheckedError stops only Stowage, and a Failure only this machine. */
-export function uncheckedInputOf(
-  subject: Subject,
-  error: unknown,
-  reads?: ResolvedSource['reads'],
-): UncheckedInput {
+export function uncheckedInputOf(subject: Subject, error: unknown, reads?: ReadsFile): UncheckedInput {
   if (error instanceof InputError) return { subject, reason: error.message, isBroken: true, reads };
   if (error instanceof UncheckedError) return { subject, reason: error.message, reads };
   if (error instanceof Failure) return { subject, reason: error.message, failure: error, reads };

@@ -4,12 +4,13 @@ import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import type { Place } from '../kustomize/places';
 import { Checkout, pathsReadThrough, topOf, type CheckoutUrls } from '../manifests/checkout';
 import type { Snapshot } from '../tree/snapshot';
 import { Repositories } from './repositories';
 import type { Renderers } from './resolved-source';
 
-/** What the files hold that a load starts from. */
+/** The content of the files at which the loader starts. */
 export interface RootFiles {
   readonly resources: readonly Resource[];
   readonly findings: readonly Finding[];
@@ -19,8 +20,8 @@ export interface RootFiles {
 
 /** How a generator ties the files that it wrote to the user's input. */
 export interface SourceMap {
-  /** Where the files are of a source that reads generated files, whatever URL, branch and folder it names for them. */
-  filesOf(application: ApplicationResource, source: Source): { snapshot: Snapshot; path: string } | undefined;
+  /** If a source reads generated files, where they are, whatever URL, branch and folder it names for them. */
+  filesOf(application: ApplicationResource, source: Source): Place | undefined;
   /** The objects of a file, each with its place in the input. `parse` reads the file itself. */
   resourcesOf(path: string, parse: () => readonly Resource[]): readonly Resource[];
 }
@@ -45,18 +46,14 @@ export interface RootSet {
 /** The roots that the user has named in the working tree. `files` are what was read from `paths`, which start at `cwd`. */
 export function workingTreeRoots(
   files: RootFiles,
-  {
-    paths,
-    cwd,
-    facts,
-    ...urls
-  }: CheckoutUrls & { paths: readonly string[]; cwd: string; facts: ClusterFacts },
+  options: CheckoutUrls & { paths: readonly string[]; cwd: string; facts: ClusterFacts },
   { helm }: Renderers,
 ): RootSet {
+  const { paths, cwd, facts } = options;
   const sourcePaths = files.resources
     .filter(isApplication)
     .flatMap(({ sources }) => sources.flatMap((source) => pathsReadThrough(source, sources)));
-  const checkout = new Checkout(topOf(paths, cwd, sourcePaths), cwd, urls);
+  const checkout = new Checkout(topOf(paths, cwd, sourcePaths), cwd, options);
   return {
     files,
     paths: paths.map((path) => checkout.pathOf(path)),

@@ -1,12 +1,45 @@
 import { basename } from 'node:path';
-import type { Application } from '../../../core/argocd/application';
+import { isArgocd, isArgocdObject, type Application } from '../../../core/argocd/application';
+import { valueAt } from '../../../core/data';
 import { fileSubject, type Location } from '../../../core/finding';
-import { toResource, type ApplicationResource, type Resource } from '../../../core/model/resource';
+import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
+import { DATA_KINDS } from '../../../core/kubernetes/object';
+import {
+  isApplication,
+  isStorageClass,
+  toResource,
+  type ApplicationResource,
+  type Resource,
+} from '../../../core/model/resource';
 import { hasKustomization } from '../kustomize/kustomizer';
 import { pathIn } from '../manifests/source-files';
-import { uncheckedInputOf, type GitAccess } from './resolved-source';
-import type { RootFiles } from './root-set';
+import type { ApplicationLoader } from './application-loader';
+import { uncheckedInputOf } from './resolved-source';
+import type { RootFiles, RootSet } from './root-set';
 import { folderSource } from './source';
+
+export function isJudgedKind({ kind, object }: Resource): boolean {
+  return DATA_KINDS.includes(kind) || kind === 'CSIDriver' || isArgocdObject(object);
+}
+
+/** Why an object of a root file is not applied as it is written. Undefined if it is. */
+export function whyIncomplete(resource: Resource, { tree, repositories }: RootSet): string | undefined {
+  const { object, target, name } = resource;
+  if (/\{\{|\$\{/.test(name)) return `${target} is a template. Render it and pipe the result in.`;
+  const lacks = (path: string): boolean => !valueAt(object, path);
+  const isPatch = isApplication(resource)
+    ? lacks('spec.destination') || !resource.sources.some(({ repoURL }) => repoURL)
+    : (isStorageClass(resource) && lacks('provisioner')) ||
+      (isArgocd(object, 'ApplicationSet') && (lacks('spec.generators') || lacks('spec.template')));
+  if (isPatch) return `${target} is incomplete, as a Kustomize patch is. Build it and pipe the result in.`;
+  // A name that Kubernetes would refuse is a placeholder, if a kustomization lies beside or above the file.
+  const file = NAME_FORMS.object.test(name) ? undefined : resource.locate([]).file;
+  if (!file) return undefined;
+  const path = repositories.checkout.pathOf(file);
+  return ['..', '../..'].some((up) => hasKustomization(tree(), pathIn(path, up)))
+    ? `The name of ${target} seems to be replaced by Kustomize. Name what builds it.`
+    : undefined;
+}
 
 /** An Application that stands in for the `kubectl apply -k` or `helm install` by which people bootstrap a folder. */
 function bootstrapOf(folder: string, file: string): ApplicationResource {
@@ -19,20 +52,15 @@ function bootstrapOf(folder: string, file: string): ApplicationResource {
   return toResource(object, fileSubject(file)) as Resource & Application;
 }
 
-/** Puts what a folder builds in the place of the files that it is built from. */
-async function withBuilt(
-  files: RootFiles,
-  folder: string,
-  { rootSet, renderers }: GitAccess,
-): Promise<RootFiles> {
-  const { checkout } = rootSet.repositories;
-  const application = bootstrapOf(folder, checkout.shown(folder) || '.');
+/** Replaces the files that a folder is built from by the objects that it builds. */
+async function withBuilt(files: RootFiles, folder: string, loader: ApplicationLoader): Promise<RootFiles> {
+  const { repositories, tree } = loader.rootSet;
+  const application = bootstrapOf(folder, repositories.checkout.shown(folder) || '.');
   const [source] = application.sources;
-  const request = { application, files: { snapshotOf: rootSet.tree }, rootSet, renderers };
-  const resolved = source && folderSource({ ...request, source }, rootSet.tree());
+  const resolved = source && folderSource({ application, source, snapshotOf: tree, loader }, tree());
   if (!resolved?.mayHoldApplications) return files;
   const isKept = ({ file }: Location): boolean =>
-    file === undefined || !resolved.reads(checkout.pathOf(file));
+    file === undefined || !resolved.reads(repositories.checkout.pathOf(file));
   try {
     const { resources = [] } = await resolved.load();
     if (resources.length === 0) return files;
@@ -50,7 +78,7 @@ async function withBuilt(
 }
 
 /** Builds each named folder that is a kustomization or a chart of Applications. If that fails, its files count as they are. */
-export async function withBuiltFolders(loader: GitAccess): Promise<RootFiles> {
+export async function withBuiltFolders(loader: ApplicationLoader): Promise<RootFiles> {
   const { paths, tree } = loader.rootSet;
   let { files } = loader.rootSet;
   for (const folder of paths.filter((path) => !path.startsWith('..')))

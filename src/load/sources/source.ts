@@ -6,38 +6,38 @@ import type { ApplicationResource } from '../../../core/model/resource';
 import { isPinned } from '../../../core/versions';
 import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
 import { hasKustomization } from '../kustomize/kustomizer';
-import { isInSubmodule, lookUp, submoduleError } from '../kustomize/places';
+import { assertNotInSubmodule, lookUp, type Place } from '../kustomize/places';
 import { pathsReadThrough } from '../manifests/checkout';
 import { releaseOf, revisionOf } from '../manifests/releases';
-import { isBelow, pathIn, type SourceFiles } from '../manifests/source-files';
+import { isBelow, pathIn } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
+import type { ApplicationLoader } from './application-loader';
 import { directorySource } from './directory';
 import { helmSource, readsValues } from './helm';
 import { kustomizeSource } from './kustomize';
 import { overrideFiles, withOverrides } from './overrides';
-import type { FolderRequest, GitAccess, ResolvedSource, SourceRequest } from './resolved-source';
+import type { FolderRequest, ReadsFile, ResolvedSource, SourceRequest } from './resolved-source';
 
 const isInGit = ({ chart, repoURL }: Source): boolean => chart === '' && !repoURL.startsWith('oci://');
 
-function unreadableSource(error: Error, reads: ResolvedSource['reads']): ResolvedSource {
+function unreadableSource(error: Error, reads: ReadsFile): ResolvedSource {
   return { reads, mayHoldApplications: false, load: () => Promise.reject(error) };
 }
 
 function pluginError({ written }: Source): UncheckedError {
   const name = textAt(written, 'plugin.name');
-  return new UncheckedError(
-    `The source is made by ${name ? `the plugin ${name}` : 'a plugin'}, which Stowage does not run.`,
-  );
+  const plugin = name ? `the plugin ${name}` : 'a plugin';
+  return new UncheckedError(`The source is made by ${plugin}, which Stowage does not run.`);
 }
 
 /** A key of the source, such as `helm`, decides its type. Without one, a kustomization wins over a chart. */
 function sourceOfType(request: FolderRequest): ResolvedSource {
-  const { application, source, snapshot, folder, files } = request;
+  const { source, snapshot, folder, loader } = request;
   const { plugin, kustomize, helm, directory } = source.written;
   if (plugin) throw pluginError(source);
   if (kustomize ?? (!helm && !directory && hasKustomization(snapshot, folder)))
     return kustomizeSource(request);
-  const release = releaseOf(application, source, files, driversOf(request.rootSet.facts));
+  const release = releaseOf(request, driversOf(loader.rootSet.facts));
   if (release?.localChart !== undefined) return helmSource(request, release);
   if (helm) throw new InputError(`The source has helm settings, and ${folder} has no Chart.yaml.`, '');
   return directorySource(request);
@@ -55,23 +55,19 @@ export function folderSource(
   let folder = pathIn(path ?? '');
   try {
     const place = lookUp({ snapshot, path: '.' }, folder, (link) => decisive.add(link));
-    if (place && isInSubmodule(snapshot, place.path)) throw submoduleError(place.path);
+    if (place) assertNotInSubmodule(place);
+    const repository = isUnderReview ? 'this checkout' : 'its repository';
     // Git does not store an empty folder.
     if (!place || snapshot.below(place.path).length === 0)
-      throw new InputError(
-        `The path ${folder} does not exist in ${isUnderReview ? 'this checkout' : 'its repository'}.`,
-        '',
-      );
+      throw new InputError(`The path ${folder} does not exist in ${repository}.`, '');
     folder = place.path;
     const overridePaths = overrideFiles(folder, request.application.name);
     for (const file of overridePaths) decisive.add(file);
     for (const name of ['Chart.yaml', ...KUSTOMIZATION_NAMES]) decisive.add(pathIn(folder, name));
     const { source, overrides } = withOverrides(withoutBlankTools(request.source), snapshot, overridePaths);
-    const files = {
-      snapshotOf: (other: Source) => (other === source ? snapshot : request.files.snapshotOf(other)),
-      overrides,
-    };
-    const resolved = sourceOfType({ ...request, source, files, snapshot, folder });
+    const snapshotOf: SourceRequest['snapshotOf'] = (other) =>
+      other === source ? snapshot : request.snapshotOf?.(other);
+    const resolved = sourceOfType({ ...request, source, snapshotOf, overrides, snapshot, folder });
     return isUnderReview
       ? { ...resolved, folder, reads: (file) => decisive.has(file) || resolved.reads(file) }
       : { ...resolved, reads: readsValues(request) };
@@ -79,32 +75,28 @@ export function folderSource(
     if (!(error instanceof InputError || error instanceof UncheckedError)) throw error;
     // A plugin may read any file. Only its own folder and the values files that it names can be known.
     const isValuesFile = readsValues(request);
-    return unreadableSource(
-      error,
-      (file) => isValuesFile(file) || (isUnderReview && (decisive.has(file) || isBelow(folder, file))),
-    );
+    const isInFolder = (file: string): boolean => decisive.has(file) || isBelow(folder, file);
+    return unreadableSource(error, (file) => isValuesFile(file) || (isUnderReview && isInFolder(file)));
   }
 }
 
 function resolveSource(request: SourceRequest): ResolvedSource {
-  const { application, source, files } = request;
-  const snapshot = isInGit(source) ? files.snapshotOf(source) : undefined;
+  const { source, snapshotOf, loader } = request;
+  const snapshot = snapshotOf?.(source);
   if (snapshot) return folderSource(request, snapshot);
   if (source.written.plugin) return unreadableSource(pluginError(source), readsValues(request));
-  const release = releaseOf(application, source, files, driversOf(request.rootSet.facts));
+  const release = releaseOf(request, driversOf(loader.rootSet.facts));
   if (release) return helmSource(request, release);
-  return unreadableSource(
-    new UncheckedError('The source is neither a chart nor a folder of a Git repository.'),
-    () => false,
-  );
+  const error = new UncheckedError('The source is neither a chart nor a folder of a Git repository.');
+  return unreadableSource(error, () => false);
 }
 
 /** The sources of an Application. Another repository is fetched only when a source that needs it is loaded. */
 export async function resolveSources(
   application: ApplicationResource,
-  git: GitAccess,
+  loader: ApplicationLoader,
 ): Promise<ResolvedSource[]> {
-  const { rootSet, renderers } = git;
+  const { rootSet, renderers } = loader;
   const { sources, component } = application;
   const dryPath = textAt(application.object, 'spec.sourceHydrator.drySource.path');
   if (dryPath !== undefined) {
@@ -112,33 +104,38 @@ export async function resolveSources(
     return [unreadableSource(error, (path) => isBelow(pathIn(dryPath), path))];
   }
 
-  const generated = new Map(
-    sources.map((source) => [source, rootSet.sourceMap?.filesOf(application, source)]),
-  );
+  const generatedFiles = (source: Source): Place | undefined =>
+    rootSet.sourceMap?.filesOf(application, source);
   const snapshots = new Map<Source, Snapshot | undefined>();
-  for (const source of sources.filter((source) => isInGit(source) && !generated.get(source))) {
+  for (const source of sources.filter((source) => isInGit(source) && !generatedFiles(source))) {
     const revision = revisionOf(application, source);
     // The pinned chart of a component is fetched in the form that stowage.lock has the digest of.
     if (component && isPinned(revision, true)) continue;
-    snapshots.set(source, await git.snapshotOf(source.repoURL, revision, pathsReadThrough(source, sources)));
-  }
-  const files: SourceFiles = { snapshotOf: (source) => snapshots.get(source) };
-  const fetch = async (source: Source): Promise<void> =>
-    void snapshots.set(
+    snapshots.set(
       source,
-      await rootSet.repositories.fetch(source.repoURL, revisionOf(application, source)),
+      await loader.snapshotOf(source.repoURL, revision, pathsReadThrough(source, sources)),
     );
+  }
+  const fetch = async (source: Source): Promise<void> => {
+    snapshots.set(source, await rootSet.repositories.fetch(source.repoURL, revisionOf(application, source)));
+  };
 
   const givesObjects = ({ chart, path, ref }: Source): boolean => chart !== '' || Boolean(path) || ref === '';
   return sources.filter(givesObjects).map((source) => {
-    const request = { application, source, files, rootSet, renderers };
-    const place = generated.get(source);
-    if (place) return folderSource(request, place.snapshot, place.path);
+    const request: SourceRequest = {
+      application,
+      source,
+      snapshotOf: (other) => snapshots.get(other),
+      loader,
+    };
+    const generated = generatedFiles(source);
+    if (generated) return folderSource(request, generated.snapshot, generated.path);
     const resolved = resolveSource(request);
-    const lenders = sources.filter(({ ref }) =>
-      source.helm.valueFiles.some((file) => file.startsWith(`$${ref}/`)),
+    const givesValues = ({ ref }: Source): boolean =>
+      source.helm.valueFiles.some((file) => file.startsWith(`$${ref}/`));
+    const unfetched = [source, ...sources.filter(givesValues)].filter(
+      (other) => isInGit(other) && !snapshots.get(other),
     );
-    const unfetched = [source, ...lenders].filter((other) => isInGit(other) && !snapshots.get(other));
     // The chart store gets a component's chart from Git by itself, and `--charts` may supply any chart.
     const isFromStore =
       resolved.type === 'helm' && (component ?? renderers.helm.tools.options.charts) !== undefined;

@@ -3,15 +3,20 @@ import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
 import { Failure, InputError } from '../../../core/errors';
 import { scratchFolder } from './cleanup';
-import { decode, findUp, isInside, toPosix } from './files';
+import { decode, isInside, toPosix } from './files';
 import { gitEnv, isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './git';
 import type { Tree } from './tree';
 import { WorkingTree } from './working-tree';
 
+/** The folders from this one upwards that have a node_modules. */
+function foldersWithPackages(folder: string): string[] {
+  const above = dirname(folder) === folder ? [] : foldersWithPackages(dirname(folder));
+  return existsSync(join(folder, 'node_modules')) ? [folder, ...above] : above;
+}
+
 /** A commit, read from Git's objects. Neither the checkout nor the index is touched. */
 export class CommitTree implements Tree {
   private readonly contents = new Map<string, Buffer | undefined>();
-
   private copy?: string;
 
   private constructor(
@@ -93,27 +98,18 @@ export class CommitTree implements Tree {
     mkdirSync(copy);
     this.git(['read-tree', '--no-sparse-checkout', this.commit], { env });
     this.git(['checkout-index', '--all', `--prefix=${copy}/`], { env });
-    for (
-      let packages = findUp(realpathSync(this.root), 'node_modules');
-      packages;
-      packages = packages === dirname(packages) ? undefined : findUp(dirname(packages), 'node_modules')
-    ) {
-      const home = isInside(this.top, packages) ? join(copy, relative(this.top, packages)) : scratch;
+    for (const folder of foldersWithPackages(realpathSync(this.root))) {
+      const home = isInside(this.top, folder) ? join(copy, relative(this.top, folder)) : scratch;
       const link = join(existsSync(home) ? home : join(copy, this.folder), 'node_modules');
       if (existsSync(dirname(link)) && !existsSync(link))
-        symlinkSync(join(packages, 'node_modules'), link, 'junction');
+        symlinkSync(join(folder, 'node_modules'), link, 'junction');
     }
     return (this.copy = copy);
   }
 
   private git(args: readonly string[], options: object): Buffer {
-    const settings = {
-      cwd: this.top,
-      env: gitEnv(this.top),
-      maxBuffer: MAX_GIT_BYTES,
-      stdio: 'pipe',
-    } as const;
-    return execFileSync('git', args, { ...settings, ...options });
+    const settings = { cwd: this.top, env: gitEnv(this.top), maxBuffer: MAX_GIT_BYTES };
+    return execFileSync('git', args, { ...settings, stdio: 'pipe', ...options });
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { cached, compareText } from '../../../core/data';
+import { unlessThrows } from '../../../core/errors';
 import { WorkingTree } from './working-tree';
 
 /** One revision of a whole repository, on disk. Paths start at its top, and nothing outside it is read. */
@@ -40,11 +41,7 @@ export class Snapshot extends WorkingTree {
 
   /** What is at a path, without following a link there. */
   public entryAt(path: string): 'link' | 'other' | undefined {
-    try {
-      return lstatSync(join(this.root, path)).isSymbolicLink() ? 'link' : 'other';
-    } catch {
-      return undefined;
-    }
+    return unlessThrows(() => (lstatSync(join(this.root, path)).isSymbolicLink() ? 'link' : 'other'));
   }
 }
 
