@@ -126,12 +126,9 @@ export class ApplicationLoader {
 
 async function loadSource({ resource }: ApplicationNode, source: ResolvedSource): Promise<SourceContent> {
   try {
-    const content = await source.load();
-    const uncheckedInputs = content.uncheckedInputs?.map((input) => ({
-      ...input,
-      reads: input.reads ?? source.reads,
-    }));
-    return { ...content, uncheckedInputs };
+    const { uncheckedInputs = [], ...content } = await source.load();
+    const withReads = uncheckedInputs.map((input) => ({ ...input, reads: input.reads ?? source.reads }));
+    return { ...content, uncheckedInputs: withReads };
   } catch (error) {
     return { uncheckedInputs: [uncheckedInputOf(resource, error, source.reads)] };
   }

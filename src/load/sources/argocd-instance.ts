@@ -1,8 +1,9 @@
 import { isArgocdObject } from '../../../core/argocd/application';
-import { unique } from '../../../core/data';
+import { groupBy, sameData, unique } from '../../../core/data';
 import { Cluster } from '../../../core/model/cluster';
 import { isProject, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import { throughLast } from '../../../core/text';
 import type { ApplicationLoader } from './application-loader';
 import type { ApplicationNode } from './application-node';
 
@@ -72,4 +73,74 @@ export class ArgocdInstance {
       isComplete,
     });
   }
+}
+
+/* Manifests that are written by hand may be for several clusters. Judged as one cluster, they would seem to clash. */
+
+const fileOf = (resource: Resource): string => resource.locate([]).file ?? '';
+const folderOf = (resource: Resource): string => throughLast(fileOf(resource), '/');
+const idOf = ({ target, object }: Resource): string => `${target}/${object.metadata.namespace}`;
+
+/** Several folders of one cluster may each declare the namespace or the project that they need. */
+const mayRepeat = ({ kind }: Resource): boolean => kind === 'Namespace' || kind === 'AppProject';
+
+/** Splits by folder, from the top down, until no two folders of a group declare the same object. */
+function splitByFolder(resources: readonly Resource[], depth = 1): (readonly Resource[])[] {
+  const hasClash = [...groupBy(resources, idOf).values()].some(
+    (copies) => !mayRepeat(copies[0]) && unique(copies, folderOf).length > 1,
+  );
+  if (!hasClash) return [resources];
+  const groups = groupBy(resources, (resource) => folderOf(resource).split('/', depth).join('/'));
+  return [...groups.values()].flatMap((group) => splitByFolder(group, depth + 1));
+}
+
+/** If two files of a folder declare the same Application, each is probably for another cluster. */
+function splitRepeatedApplications(resources: readonly Resource[]): (readonly Resource[])[] {
+  const isRepeat = (resource: Resource): boolean =>
+    resource.kind === 'Application' &&
+    fileOf(resources.find((other) => idOf(other) === idOf(resource)) ?? resource) !== fileOf(resource);
+  const repeats = resources.filter(isRepeat);
+  return [resources.filter((resource) => !repeats.includes(resource)), ...groupBy(repeats, fileOf).values()];
+}
+
+/** Splits objects into groups that are each probably one cluster. A project that is declared only once is in all. */
+function probableClusters(resources: readonly Resource[]): Resource[][] {
+  const projects = resources.filter(({ kind }) => kind === 'AppProject');
+  const byTarget = groupBy(projects, ({ target }) => target);
+  const shared = [...byTarget.values()].filter((copies) => copies.length === 1).flat();
+  return splitByFolder(resources)
+    .flatMap(splitRepeatedApplications)
+    .map((group) => unique([...group, ...shared], (item) => (mayRepeat(item) ? idOf(item) : item)));
+}
+
+/** Roots that make different Applications of one name must belong to different Argo CDs. */
+function groupByInstance(roots: readonly ApplicationNode[]): ApplicationNode[][] {
+  const clash = (a: ApplicationNode, b: ApplicationNode): boolean =>
+    [...b.family].some(([key, node]) => {
+      const namesake = a.family.get(key);
+      const areBothRoots = node === b && namesake === a;
+      return namesake && !areBothRoots && !sameData(namesake.resource.object, node.resource.object);
+    });
+  const groups: ApplicationNode[][] = [[]];
+  for (const root of roots) {
+    const group = groups.find((members) => !members.some((member) => clash(member, root)));
+    if (group) group.push(root);
+    else groups.push([root]);
+  }
+  return groups;
+}
+
+/** Splits the roots and the unowned objects into the Argo CDs that they probably belong to. */
+export function instancesOf(
+  loader: ApplicationLoader,
+  roots: readonly ApplicationNode[],
+  unowned: readonly Resource[],
+): ArgocdInstance[] {
+  const byResource = new Map(roots.map((root) => [root.resource, root]));
+  return probableClusters([...byResource.keys(), ...unowned]).flatMap((resources) => {
+    const others = resources.filter((resource) => !byResource.has(resource));
+    const groups = groupByInstance(resources.flatMap((resource) => byResource.get(resource) ?? []));
+    const projects = others.filter(isProject);
+    return groups.map((group, index) => new ArgocdInstance(loader, group, index === 0 ? others : projects));
+  });
 }

@@ -1,24 +1,20 @@
-import { sameData } from '../../../core/data';
-import {
-  fileSubject,
-  isFinding,
-  unchecked,
-  type Finding,
-  type Location,
-  type Unchecked,
-} from '../../../core/finding';
+import { unchecked, type Finding, type Location, type Unchecked } from '../../../core/finding';
 import { isProject, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
-import type { Checkout } from '../manifests/checkout';
-import { probableClusters } from '../manifests/grouping';
 import { STDIN } from '../manifests/read';
 import { ApplicationLoader, isApplicationOrSet } from './application-loader';
 import type { ApplicationNode } from './application-node';
-import { ArgocdInstance } from './argocd-instance';
+import { ArgocdInstance, instancesOf } from './argocd-instance';
 import { uncheckedFluxObject } from './flux';
 import { isClusterSecret, type Renderers } from './resolved-source';
-import type { RootFiles, RootSet } from './root-set';
-import { isJudgedKind, whyIncomplete, withBuiltFolders } from './roots';
+import {
+  isJudgedKind,
+  unusableFile,
+  whyIncomplete,
+  withBuiltFolders,
+  type RootFiles,
+  type RootSet,
+} from './root-set';
 
 /** Every Application that the roots of one revision lead to. Only those that make further Applications are loaded. */
 export interface ApplicationGraph {
@@ -33,12 +29,6 @@ export interface ApplicationGraph {
   readonly unchecked: readonly Unchecked[];
   /** The files among those that may be meant as roots and cannot be used. A change to one of them is not judged. */
   readonly unusableFiles: readonly UncheckedInput[];
-}
-
-function unusableFile(result: Finding | Unchecked, checkout: Checkout): UncheckedInput {
-  const { file = '', line } = result;
-  const reason = isFinding(result) ? result.message : result.reason;
-  return { subject: fileSubject(file, '', line), reason, reads: (path) => path === checkout.pathOf(file) };
 }
 
 /**
@@ -68,38 +58,6 @@ function trueRoots(
   for (const { root, others } of coverage)
     if (!covered.has(root)) for (const other of others) covered.add(other);
   return candidates.filter((candidate) => !covered.has(candidate));
-}
-
-/** Roots that make different Applications of one name must belong to different Argo CDs. */
-function groupByInstance(roots: readonly ApplicationNode[]): ApplicationNode[][] {
-  const clash = (a: ApplicationNode, b: ApplicationNode): boolean =>
-    [...b.family].some(([key, node]) => {
-      const namesake = a.family.get(key);
-      const areBothRoots = node === b && namesake === a;
-      return namesake && !areBothRoots && !sameData(namesake.resource.object, node.resource.object);
-    });
-  const groups: ApplicationNode[][] = [[]];
-  for (const root of roots) {
-    const group = groups.find((members) => !members.some((member) => clash(member, root)));
-    if (group) group.push(root);
-    else groups.push([root]);
-  }
-  return groups;
-}
-
-function instancesOf(
-  loader: ApplicationLoader,
-  roots: readonly ApplicationNode[],
-  unowned: readonly Resource[],
-): ArgocdInstance[] {
-  const byResource = new Map(roots.map((root) => [root.resource, root]));
-  return probableClusters([...byResource.keys(), ...unowned]).flatMap((resources) => {
-    const others = resources.filter((resource) => !byResource.has(resource));
-    return groupByInstance(resources.flatMap((resource) => byResource.get(resource) ?? [])).map(
-      (members, index) =>
-        new ArgocdInstance(loader, members, index === 0 ? others : others.filter(isProject)),
-    );
-  });
 }
 
 /** Follows the roots as far as it takes to know every Application. */

@@ -23,7 +23,8 @@ function releaseOf(chart: InflatedChart, { application, source, snapshot, loader
   return {
     cluster: application.cluster,
     target: application.target,
-    locate: (path) => (snapshot.shown ? (locateValue(layers, path) ?? locationOf(entry)) : application.locate([])),
+    locate: (path) =>
+      snapshot.shown ? (locateValue(layers, path) ?? locationOf(entry)) : application.locate([]),
     application,
     source: asSource({ repoURL: address.repo, chart: chartName, targetRevision: version }, source.at),
     address,

@@ -1,6 +1,6 @@
 import { driversOf } from '../../../charts/drivers/lookup';
-import { withoutBlankTools, type Source } from '../../../core/argocd/application';
-import { textAt } from '../../../core/data';
+import { asSource, withoutBlankTools, type Source } from '../../../core/argocd/application';
+import { getOwn, isMap, put, textAt, type Data } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import type { ApplicationResource } from '../../../core/model/resource';
 import { isPinned } from '../../../core/versions';
@@ -8,15 +8,55 @@ import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
 import { hasKustomization } from '../kustomize/kustomizer';
 import { assertNotInSubmodule, lookUp, type Place } from '../kustomize/places';
 import { pathsReadThrough } from '../manifests/checkout';
+import type { WrittenNode } from '../manifests/documents';
 import { releaseOf, revisionOf } from '../manifests/releases';
-import { isBelow, pathIn } from '../manifests/source-files';
+import { isBelow, pathIn, readMapFile } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import type { ApplicationLoader } from './application-loader';
 import { directorySource } from './directory';
 import { helmSource, readsValues } from './helm';
 import { kustomizeSource } from './kustomize';
-import { overrideFiles, withOverrides } from './overrides';
 import type { FolderRequest, ReadsFile, ResolvedSource, SourceRequest } from './resolved-source';
+
+/** The files beside a source that change it, in the order in which Argo CD applies them. */
+function overrideFiles(folder: string, application: string): string[] {
+  return ['.argocd-source.yaml', `.argocd-source-${application}.yaml`].map((name) => pathIn(folder, name));
+}
+
+/** A JSON merge patch. */
+function patched(lower: unknown, upper: unknown): unknown {
+  if (!isMap(upper)) return upper;
+  const result: Record<string, unknown> = isMap(lower) ? { ...lower } : {};
+  for (const [key, value] of Object.entries(upper)) {
+    if (value === null) Reflect.deleteProperty(result, key);
+    else put(result, key, patched(getOwn(result, key), value));
+  }
+  return result;
+}
+
+function readOverride(snapshot: Snapshot, path: string): ReturnType<typeof readMapFile> {
+  try {
+    return readMapFile(snapshot, path);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`, error.hint) : error;
+  }
+}
+
+/** Applies the override files that exist. They cannot change where the source comes from. Throws an InputError. */
+function withOverrides(
+  source: Source,
+  snapshot: Snapshot,
+  paths: readonly string[],
+): { readonly source: Source; readonly overrides: readonly WrittenNode[] } {
+  const files = paths.filter((path) => snapshot.has(path)).map((path) => readOverride(snapshot, path));
+  if (files.length === 0) return { source, overrides: [] };
+  const { repoURL, targetRevision, chart, path } = source.written;
+  const merged = files.reduce((lower, { data }) => patched(lower, data) as Data, source.written);
+  return {
+    source: asSource({ ...merged, repoURL, targetRevision, chart, path }, source.at),
+    overrides: snapshot.shown ? files.toReversed() : [],
+  };
+}
 
 const isInGit = ({ chart, repoURL }: Source): boolean => chart === '' && !repoURL.startsWith('oci://');
 
@@ -111,10 +151,8 @@ export async function resolveSources(
     const revision = revisionOf(application, source);
     // The pinned chart of a component is fetched in the form that stowage.lock has the digest of.
     if (component && isPinned(revision, true)) continue;
-    snapshots.set(
-      source,
-      await loader.snapshotOf(source.repoURL, revision, pathsReadThrough(source, sources)),
-    );
+    const paths = pathsReadThrough(source, sources);
+    snapshots.set(source, await loader.snapshotOf(source.repoURL, revision, paths));
   }
   const fetch = async (source: Source): Promise<void> => {
     snapshots.set(source, await rootSet.repositories.fetch(source.repoURL, revisionOf(application, source)));
@@ -122,20 +160,14 @@ export async function resolveSources(
 
   const givesObjects = ({ chart, path, ref }: Source): boolean => chart !== '' || Boolean(path) || ref === '';
   return sources.filter(givesObjects).map((source) => {
-    const request: SourceRequest = {
-      application,
-      source,
-      snapshotOf: (other) => snapshots.get(other),
-      loader,
-    };
+    const request = { application, source, snapshotOf: snapshots.get.bind(snapshots), loader };
     const generated = generatedFiles(source);
     if (generated) return folderSource(request, generated.snapshot, generated.path);
     const resolved = resolveSource(request);
     const givesValues = ({ ref }: Source): boolean =>
       source.helm.valueFiles.some((file) => file.startsWith(`$${ref}/`));
-    const unfetched = [source, ...sources.filter(givesValues)].filter(
-      (other) => isInGit(other) && !snapshots.get(other),
-    );
+    const needed = [source, ...sources.filter(givesValues)];
+    const unfetched = needed.filter((other) => isInGit(other) && !snapshots.get(other));
     // The chart store gets a component's chart from Git by itself, and `--charts` may supply any chart.
     const isFromStore =
       resolved.type === 'helm' && (component ?? renderers.helm.tools.options.charts) !== undefined;
