@@ -108,9 +108,11 @@ function validPart(schema: JsonSchema, value: unknown, at: Path, reject: Reject)
   const items = value
     .map((item, index) => validPart(schema.items ?? {}, item, [...at, index], reject))
     .filter((item) => item !== undefined);
-  if (schema.uniqueItems && unique(value).length < value.length)
-    return reject(invalid(at, ['has the same item twice', 'Remove one.']));
-  return items.length < (schema.minItems ?? 0) ? undefined : items;
+  const repeats = (list: readonly unknown[]): boolean =>
+    schema.uniqueItems === true && unique(list).length < list.length;
+  if (repeats(value)) return reject(invalid(at, ['has the same item twice', 'Remove one.']));
+  // Items can become equal when they lose their invalid parts.
+  return repeats(items) || items.length < (schema.minItems ?? 0) ? undefined : items;
 }
 
 /**
