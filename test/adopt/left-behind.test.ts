@@ -127,6 +127,16 @@ test('every file beside the manifests is accounted for', async () => {
 });
 
 test.each([
+  'kind: PersistentVolumeClaim',
+  'kind: PersistentVolume',
+  'apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease',
+])('a broken file with only %j is listed, and does not stop the adoption', async (head) => {
+  const { said, text } = await adopt([kept], { files: { 'old/bad.yaml': `${head}\n\ta: b\n` } });
+  expect(text).toContain('kept');
+  expect(said('not-adopted', 'File/old/bad.yaml')).toMatch(/^warning.*indented with a tab/);
+});
+
+test.each([
   ['a manifest is broken', [kept], { 'old/bad.yaml': 'kind: StorageClass\n\ta: b\n' }, 'unreadable-file'],
   ['nothing can be adopted', [storageClass('gp3', 'ebs.csi.aws.com')], {}, 'nothing-adopted'],
   ['stowage.yaml is broken', [kept], { 'stowage.yaml': 'repo: {}\n' }, 'invalid-value'],

@@ -2,26 +2,32 @@ import type { Drivers } from '../../../charts/drivers';
 import type { Driver } from '../../../charts/drivers/driver';
 import { allProvidedBy, driverOf, driversOf } from '../../../charts/drivers/lookup';
 import { classOptions } from '../../../charts/objects/classes';
+import { keptAnnotations } from '../../../charts/objects/metadata';
 import { parameterKey, planClass, type AnyDriverClasses } from '../../../charts/plan/classes';
 import { snapshotProps } from '../../../charts/props/component';
 import { classProps, driverClassDefaults } from '../../../charts/props/storage-class';
-import { syncOptionsOf } from '../../../core/argocd/names';
-import { findPath, getOwn, type Data } from '../../../core/data';
+import { COMPARE_OPTIONS, KEEP, SYNC_OPTIONS, syncOptionsOf } from '../../../core/argocd/names';
+import { cached, findPath, getOwn, mapValues, type Data } from '../../../core/data';
 import type { Finding } from '../../../core/finding';
 import { DEFAULT_CLASS } from '../../../core/kubernetes/object';
 import type { SnapshotClass, StorageClass } from '../../../core/kubernetes/storage-class';
 import type { Release } from '../../../core/model/release';
-import { isSnapshotClass, isStorageClass, type Resource } from '../../../core/model/resource';
+import {
+  isSnapshotClass,
+  isStorageClass,
+  type ClassResource,
+  type Resource,
+} from '../../../core/model/resource';
 import type { JsonSchema } from '../../load/config/coerce';
-import { compact, defined, fits, mapValues, omit, pickBy, withoutBlanks } from './cluster-file';
-import { annotationsConfig, userMetadata } from './effective-form';
+import { compact, defined, fits, missingFrom, omit, pickBy, withoutBlanks } from './cluster-file';
+import { optionsIn, userMetadata } from './effective-form';
 import { cannotAdopt, report } from './findings';
 import { isGenerated } from './input';
 import type { Selection } from './select';
 
 /* Decides which component a class joins, and how it is written there. */
 
-export type AnyClass = Resource & (StorageClass | SnapshotClass);
+type AnyClass = Resource & (StorageClass | SnapshotClass);
 
 /** These words say nothing about which driver a name stands for. */
 const FILLER =
@@ -43,12 +49,13 @@ function isNamedLike({ chartName }: Release, provisioner: string, drivers: Drive
  * The releases that may run the class's provisioner, the likeliest first.
  * The generated class is the same under any component, so a guess by name risks nothing.
  */
-export function likelyProviders(resource: AnyClass, { releases, provisioners, facts }: Selection): Release[] {
+function likelyProviders(resource: AnyClass, { releases, input, facts }: Selection): Release[] {
+  const { provisioner: pairs = [] } = input.options;
   const { provisioner } = resource;
   const providers = releases.filter((release) => allProvidedBy(release).includes(provisioner));
   const unknown = releases.filter((release) => !driverOf(release) || release.valuesKey !== undefined);
   return [
-    ...releases.filter(({ application }) => provisioners.includes(`${provisioner}=${application.name}`)),
+    ...releases.filter(({ application }) => pairs.includes(`${provisioner}=${application.name}`)),
     ...providers.filter(({ application }) => application.name.endsWith(resource.name)),
     ...providers,
     ...unknown.filter(({ values }) => findPath(values, (scalar) => scalar === provisioner)),
@@ -58,7 +65,7 @@ export function likelyProviders(resource: AnyClass, { releases, provisioners, fa
   ];
 }
 
-export function withoutProvider(resource: AnyClass, drivers: Drivers): Finding {
+function withoutProvider(resource: AnyClass, drivers: Drivers): Finding {
   const { provisioner } = resource;
   if (provisioner === '') return cannotAdopt(resource, 'has no provisioner, so the API server refuses it.');
   const hint = drivers.ofProvisioner(provisioner)
@@ -66,6 +73,39 @@ export function withoutProvider(resource: AnyClass, drivers: Drivers): Finding {
     : `Keep its manifest. If an adopted Application runs the driver, add --provisioner ${provisioner}=APPLICATION.`;
   const message = `No adopted Application is known to run ${provisioner}, and a class belongs to its driver.`;
   return report('not-adopted', resource, { message, hint });
+}
+
+/** The classes of each release, and of each type that has no chart, such as `static`. */
+export type ClassHomes = Map<Release | Driver, AnyClass[]>;
+
+/** Adds a class to its home, or says why it has none. */
+export function placeClass(resource: AnyClass, homes: ClassHomes, selection: Selection): Finding | undefined {
+  const drivers = driversOf(selection.facts);
+  const isSnapshot = isSnapshotClass(resource);
+  const driver = isSnapshot ? undefined : drivers.ofProvisioner(resource.provisioner);
+  const likely = driver && !driver.chart ? [driver] : likelyProviders(resource, selection);
+  if (likely.length === 0) return withoutProvider(resource, drivers);
+  const home = likely.find((candidate) => !isSnapshot || !homes.get(candidate)?.some(isSnapshotClass));
+  if (!home)
+    return cannotAdopt(resource, "is its driver's second snapshot class, and a component has only one.");
+  cached(homes, home, () => []).push(resource);
+  return undefined;
+}
+
+/** The annotations of a class or namespace, without the options that Stowage adds: its guards, and `syncOptions`. */
+export function annotationsConfig(resource: Resource, syncOptions: readonly string[] = []): Data {
+  const { annotations } = userMetadata(resource.object);
+  const without = (key: string, derived: readonly string[]): string | undefined => {
+    const rest = missingFrom(optionsIn(resource.object, key), derived).join(',') || undefined;
+    const comesBack = keptAnnotations(rest ? { [key]: rest } : {}, syncOptions)[key] === annotations[key];
+    // In Stowage's own output even the order of the options has to stay.
+    return comesBack || !isGenerated(resource) ? rest : annotations[key];
+  };
+  return defined({
+    ...annotations,
+    [SYNC_OPTIONS]: without(SYNC_OPTIONS, [...KEEP, ...syncOptions]),
+    [COMPARE_OPTIONS]: without(COMPARE_OPTIONS, ['IgnoreExtraneous']),
+  });
 }
 
 /** The typed props that give exactly the class's parameters. A parameter that no prop can hold is left out. */
@@ -79,7 +119,7 @@ function typedProps({ provisioner, parameters }: StorageClass, classes: AnyDrive
   return defined({ ...('provisioner' in classes.props && { provisioner }), ...props });
 }
 
-function classConfig(resource: Resource & StorageClass, classes: AnyDriverClasses, type: string, shared: Data): Data {
+function classConfig(resource: ClassResource, classes: AnyDriverClasses, type: string, shared: Data): Data {
   const { object, parameters, reclaimPolicy, volumeBindingMode } = resource;
   const props = typedProps(resource, classes);
   const derived = planClass('', props, classes, { type }).parameters;
@@ -122,10 +162,8 @@ export function classesConfig(component: string, driver: Driver, resources: read
   const storage = resources.filter(isStorageClass);
   const snapshot = resources.find(isSnapshotClass);
   const [first = {}, ...others] = storage.map((resource) => typedProps(resource, classes));
-  const shared = pickBy(
-    first,
-    (value, key) => key in driver.props && others.every((props) => props[key] === value),
-  );
+  const isShared = (value: unknown, key: string): boolean => others.every((props) => props[key] === value);
+  const shared = pickBy(first, (value, key) => key in driver.props && isShared(value, key));
   // A snapshot class has no provisioner of its own: it takes the component's.
   if (snapshot && 'provisioner' in classes.props) shared.provisioner = snapshot.provisioner;
   const storageClasses = Object.fromEntries(

@@ -4,16 +4,30 @@ import {
   isList,
   isMap,
   mapAt,
+  mapValues,
   sameData,
   unlessEmpty,
   type Data,
 } from '../../../core/data';
 import { toYaml } from '../../../core/yaml-text';
+import { clusterFromText, configureCluster, type ConfiguredCluster } from '../../load/config/cluster';
 import type { JsonSchema } from '../../load/config/coerce';
+import type { Repository } from '../../load/config/repository';
 
 /* Helpers that write data into a cluster file, and leave out what is empty or a default. */
 
 const SCHEMA_LINE = '# yaml-language-server: $schema=../node_modules/cdk8s-stowage/schema/cluster.json';
+
+export const fileOf = (cluster: string): string => `clusters/${cluster}.yaml`;
+
+/** Reads a text as the cluster's file, merged over the repository's defaults. */
+export function configure(
+  { defaults, tree, drivers }: Repository,
+  cluster: string,
+  text: string,
+): ConfiguredCluster {
+  return configureCluster(clusterFromText(cluster, fileOf(cluster), text), defaults, tree, drivers);
+}
 
 /** Whether a typed prop can hold the value. A value that does not fit stays in `values` or `parameters`. */
 export function fits(field: object, value: unknown): boolean {
@@ -29,10 +43,6 @@ type Entries<T> = Readonly<Record<string, T>>;
 
 export function pickBy<T>(map: Entries<T>, keep: (value: T, key: string) => boolean): Record<string, T> {
   return Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(value, key)));
-}
-
-export function mapValues<T, U>(map: Entries<T>, change: (value: T, key: string) => U): Record<string, U> {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }
 
 export function omit<T>(map: Entries<T>, ...keys: string[]): Record<string, T> {

@@ -1,7 +1,7 @@
 import type { Driver, Setting } from '../../../charts/drivers/driver';
 import { driverOf } from '../../../charts/drivers/lookup';
-import { canRefreshRetries } from '../../../charts/objects/sync-policy';
 import { WAVES } from '../../../charts/objects/metadata';
+import { canRefreshRetries } from '../../../charts/objects/sync-policy';
 import { isSystemNamespace } from '../../../charts/plan/namespaces';
 import { planRelease } from '../../../charts/plan/release';
 import type { ComponentConfig } from '../../../charts/props/component';
@@ -11,6 +11,7 @@ import { permitsKind, type Project } from '../../../core/argocd/project';
 import {
   isMap,
   mapAt,
+  mapValues,
   mergeValues,
   sameData,
   toPath,
@@ -26,7 +27,7 @@ import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 import type { JsonSchema } from '../../load/config/coerce';
 import { classesConfig } from './classes';
-import { compact, defined, fits, mapValues, missingFrom, omit, withoutBlanks } from './cluster-file';
+import { compact, defined, fits, missingFrom, omit, withoutBlanks } from './cluster-file';
 import { KEEP_NAMESPACE, knownDefaults, metadataConfig, rightsOf, syncOf } from './effective-form';
 import { sourceFlags } from './extraction';
 import { isGenerated } from './input';

@@ -1,6 +1,6 @@
 import type { Driver } from '../../../charts/drivers/driver';
 import { helm } from '../../../charts/drivers/generic';
-import { allProvidedBy, driverOf, driversOf } from '../../../charts/drivers/lookup';
+import { allProvidedBy, driverOf } from '../../../charts/drivers/lookup';
 import {
   IMPLIED_CONTROLLER_VERSION,
   isSnapshotController,
@@ -23,19 +23,13 @@ import {
 import type { Finding, Subject } from '../../../core/finding';
 import { KINDS, POD_SECURITY, SNAPSHOT_API } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/model/release';
-import {
-  isApplication,
-  isClass,
-  isProject,
-  isSnapshotClass,
-  type Resource,
-} from '../../../core/model/resource';
+import { isApplication, isClass, isProject, type Resource } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
-import { classesConfig, likelyProviders, withoutProvider, type AnyClass } from './classes';
+import { annotationsConfig, classesConfig, placeClass, type ClassHomes } from './classes';
 import { compact, omit } from './cluster-file';
 import { componentConfig, projectConfig, type ComponentParts } from './component';
-import { annotationsConfig, userMetadata } from './effective-form';
-import { cannotAdopt, leave } from './findings';
+import { userMetadata } from './effective-form';
+import { about, leave, report } from './findings';
 import { isGenerated } from './input';
 import { Candidates, type Selection } from './select';
 
@@ -159,9 +153,16 @@ function withSameController(config: Data, parts: readonly ComponentParts[], { fa
   return paths.reduce((rest, at) => withValue(rest, [...at, 'controller'], false), config);
 }
 
+function helmNotice(release: Release, { type }: Driver, reasons?: readonly string[]): Finding {
+  const why = reasons?.join('; ') ?? 'it could not hold a class with another provisioner';
+  const message = about(release, `is \`type: helm\`, because as ${type}: ${why}.`);
+  const hint = 'Nothing to do: it renders as before.';
+  return report('adopted-as-helm', release.application, { message, hint });
+}
+
 export function draftCluster(selected: Selection, ruledOut: RuledOut): Draft {
   const { facts, stowageApplications } = selected;
-  const drivers = driversOf(facts);
+
   const remains = ({ target }: Subject): boolean => !ruledOut.objects.has(target);
   const releases = selected.releases.filter(remains).sort((a, b) => compareText(a.target, b.target));
   const selection = { ...selected, releases };
@@ -169,36 +170,27 @@ export function draftCluster(selected: Selection, ruledOut: RuledOut): Draft {
   candidates.exclude((resource) => isProject(resource) && checkProject(resource, selection));
   candidates.exclude((resource) => resource.kind === 'Namespace' && checkNamespace(resource, selection));
 
-  // A class joins a release, or else a type that has no chart, such as `static`.
-  const classesOf = new Map(releases.map((release): [Release, AnyClass[]] => [release, []]));
-  const chartless = new Map<Driver, AnyClass[]>();
-  candidates.exclude((resource) => {
-    if (!isClass(resource)) return undefined;
-    const isSnapshot = isSnapshotClass(resource);
-    const driver = isSnapshot ? undefined : drivers.ofProvisioner(resource.provisioner);
-    if (driver && !driver.chart)
-      return void chartless.set(driver, [...(chartless.get(driver) ?? []), resource]);
-    const lists = likelyProviders(resource, selection).map((release) => classesOf.get(release) ?? []);
-    const withRoom = lists.find((list) => !isSnapshot || !list.some(isSnapshotClass));
-    if (withRoom) return void withRoom.push(resource);
-    if (lists.length === 0) return withoutProvider(resource, drivers);
-    return cannotAdopt(resource, "is its driver's second snapshot class, and a component has only one.");
-  });
+  const homes: ClassHomes = new Map();
+  candidates.exclude((resource) => isClass(resource) && placeClass(resource, homes, selection));
 
-  const { resources, findings } = candidates;
+  const { resources } = candidates;
   const namespaces = resources.filter(({ kind }) => kind === 'Namespace');
   // The root got PruneLast in the release of Stowage that made `refresh` the default.
   const root = stowageApplications.find(({ role }) => role === 'root');
   const isOutdated = root !== undefined && !root.syncOptions.includes('PruneLast=true');
   const order = orderOf(releases, facts.argocd.namePrefix);
-  const components = Array.from(classesOf, ([release, classes]): ComponentParts => {
+  const notices: Finding[] = [];
+  const components = releases.map((release): ComponentParts => {
+    const classes = homes.get(release) ?? [];
     const { application, target } = release;
     const known = driverOf(release);
+    const reasons = ruledOut.typedForms.get(target);
     const runsAll = classes.every(({ provisioner }) => allProvidedBy(release).includes(provisioner));
     // The typed form must not add a companion Application that does not run today.
     const [, companion] = known?.companion?.('', { type: '', version: release.revision }) ?? [];
     const hasCompanion = !companion || releases.some((other) => driverOf(other)?.type === companion.type);
-    const isTyped = known && runsAll && hasCompanion && !ruledOut.typedForms.has(target);
+    const isTyped = known && runsAll && hasCompanion && !reasons;
+    if (known && !isTyped) notices.push(helmNotice(release, known, reasons));
     return {
       name: application.name.slice(facts.argocd.namePrefix.length),
       facts,
@@ -213,19 +205,19 @@ export function draftCluster(selected: Selection, ruledOut: RuledOut): Draft {
   });
 
   const entries = new Map(components.map((parts) => [parts.name, componentConfig(parts)]));
-  for (const [driver, classes] of chartless) {
+  for (const [driver, classes] of homes) {
+    if ('application' in driver) continue;
     // A component without a chart makes no Application, so any free name will do.
     let name = driver.type;
     while (entries.has(name)) name += '-classes';
-    entries.set(name, {
-      type: driver.type,
-      storageClasses: classesConfig(name, driver, classes).storageClasses,
-    });
+    const { storageClasses } = classesConfig(name, driver, classes);
+    entries.set(name, { type: driver.type, storageClasses });
   }
   const config = {
     namespaces: namespacesConfig(namespaces, components, selection),
     components: Object.fromEntries(entries),
   };
   const adopted = [...releases.map(({ application }) => application), ...resources];
+  const findings = [...candidates.findings, ...ruledOut.objects.values(), ...notices];
   return { config: withSameController(config, components, selection), components, adopted, findings };
 }

@@ -1,20 +1,13 @@
 import { driverOf } from '../../../charts/drivers/lookup';
-import { keptAnnotations } from '../../../charts/objects/metadata';
 import { IMPLIED_ANNOTATIONS } from '../../../charts/objects/sync-policy';
-import {
-  COMPARE_OPTIONS,
-  KEEP,
-  splitOptions,
-  SYNC_OPTIONS,
-  SYNC_WAVE,
-  waveOf,
-} from '../../../core/argocd/names';
+import { COMPARE_OPTIONS, splitOptions, SYNC_OPTIONS, SYNC_WAVE, waveOf } from '../../../core/argocd/names';
 import type { Project } from '../../../core/argocd/project';
 import { INSTANCE_LABEL, isLive, trackerNameOf } from '../../../core/argocd/tracking';
 import {
   forEachScalar,
   formatPath,
   mapAt,
+  mapValues,
   mergeValues,
   sameData,
   textsAt,
@@ -33,9 +26,8 @@ import {
   isStorageClass,
   type Resource,
 } from '../../../core/model/resource';
-import { defined, mapValues, missingFrom, omit, pickBy, withoutBlanks } from './cluster-file';
+import { defined, omit, pickBy, withoutBlanks } from './cluster-file';
 import { sourceFlags } from './extraction';
-import { isGenerated } from './input';
 import { clusterKey } from './placement';
 
 /** An object as it takes effect, so that two ways of writing one thing compare equal. */
@@ -85,24 +77,8 @@ export function metadataConfig({ object }: Resource, keepsWave = false): Data {
   return { labels, annotations: keepsWave ? annotations : omit(annotations, SYNC_WAVE) };
 }
 
-const optionsIn = (object: KubeObject, key: string): string[] =>
+export const optionsIn = (object: KubeObject, key: string): string[] =>
   splitOptions(annotationOf(object, key)).filter(Boolean);
-
-/** The annotations of a class or namespace, without the options that Stowage adds: its guards, and `syncOptions`. */
-export function annotationsConfig(resource: Resource, syncOptions: readonly string[] = []): Data {
-  const { annotations } = userMetadata(resource.object);
-  const without = (key: string, derived: readonly string[]): string | undefined => {
-    const rest = missingFrom(optionsIn(resource.object, key), derived).join(',') || undefined;
-    const comesBack = keptAnnotations(rest ? { [key]: rest } : {}, syncOptions)[key] === annotations[key];
-    // In Stowage's own output even the order of the options has to stay.
-    return comesBack || !isGenerated(resource) ? rest : annotations[key];
-  };
-  return defined({
-    ...annotations,
-    [SYNC_OPTIONS]: without(SYNC_OPTIONS, [...KEEP, ...syncOptions]),
-    [COMPARE_OPTIONS]: without(COMPARE_OPTIONS, ['IgnoreExtraneous']),
-  });
-}
 
 /** The paths of the fields that are not `known`. A path is cut off before it can show the user's own data. */
 function fieldsBesides(data: Data, known: readonly string[]): string[] {

@@ -17,7 +17,7 @@ import { clusterKey, isReserved, isTemplate, type Placement } from './placement'
 /* The reasons to leave an object behind that show before any draft is made. Each check gives a finding, or nothing. */
 
 /** From this size on, a template prints a number from a values file as 1e+06, and one from a parameter in full. */
-const EXPONENT_FORM = 1_000_000;
+const MILLION = 1_000_000;
 
 /** The labels and annotations that controllers put on the classes that they reconcile. */
 const CONTROLLER_MARKS =
@@ -50,9 +50,7 @@ function checkValues(release: Release): Finding | undefined {
   const filled = parameters.find(({ value }) => /\$[{\w]/.test(String(value).replaceAll('$$', '')));
   if (filled)
     return refuse(`has a variable in the parameter ${String(filled.name)}, which Argo CD fills in.`);
-  const large = integerParameters.find(
-    ({ path }) => Math.abs(Number(valueAt(values, path))) >= EXPONENT_FORM,
-  );
+  const large = integerParameters.find(({ path }) => Math.abs(Number(valueAt(values, path))) >= MILLION);
   if (large)
     return refuse(`sets ${large.name} to an integer that a value may print like 1e+06.`, HINTS.forceString);
   const unsupported = ['kubeVersion', 'apiVersions', 'fileParameters'] as const;
@@ -90,20 +88,16 @@ function checkSpec({ application, address, revision, namespace }: Release): Find
 export function checkSet(set: Resource, { loaded }: Input): Finding {
   const node = loaded.nodes.find(({ resource }) => resource.target === set.target);
   const reason = node?.uncheckedInputs.find(({ isOnlyListed }) => !isOnlyListed)?.reason;
-  return node && reason === undefined
-    ? leave(set, 'makes Applications, of which those with a driver are adopted.')
-    : cannotAdopt(
-        set,
-        `makes Applications. Only Argo CD can tell which. ${reason ?? ''}`.trim(),
-        HINTS.orphan,
-      );
+  if (node && reason === undefined)
+    return leave(set, 'makes Applications, of which those with a driver are adopted.');
+  const predicate = `makes Applications. Only Argo CD can tell which. ${reason ?? ''}`;
+  return cannotAdopt(set, predicate.trim(), HINTS.orphan);
 }
 
 /** Says why no component can replace the Application. */
 export function checkApplication(resource: Resource, input: Input): Finding | undefined {
-  const set = mapsAt(resource.object.metadata, 'ownerReferences').find(
-    ({ kind }) => kind === 'ApplicationSet',
-  );
+  const owners = mapsAt(resource.object.metadata, 'ownerReferences');
+  const set = owners.find(({ kind }) => kind === 'ApplicationSet');
   if (set)
     return cannotAdopt(resource, `is kept as it is by ApplicationSet ${textAt(set, 'name')}.`, HINTS.orphan);
   const release = input.releaseOf(resource);
@@ -187,10 +181,8 @@ export function checkSecrets(resource: Resource, release?: Release): Finding[] {
     ...(release ? secretsInRelease(release) : []),
     ...secretsInSettings({ ...resource, object }),
   ];
-  return secrets.map(({ subject, message, ...detail }) =>
-    finding(literalSecret, subject, {
-      ...detail,
-      message: `${message} The ${resource.kind} is not adopted.`,
-    }),
+  const effect = `The ${resource.kind} is not adopted.`;
+  return secrets.map((secret) =>
+    finding(literalSecret, secret.subject, { ...secret, message: `${secret.message} ${effect}` }),
   );
 }

@@ -1,11 +1,12 @@
 import type { Drivers } from '../../../charts/drivers';
-import { SYSTEMS } from '../../../systems';
 import { mapAt, mergeValues, unlessEmpty, valueAt, withValue, type Data } from '../../../core/data';
 import type { Release } from '../../../core/model/release';
 import { toResource, type ApplicationResource } from '../../../core/model/resource';
 import { isPinned } from '../../../core/versions';
+import { SYSTEMS } from '../../../systems';
 import { pathIn } from '../../load/manifests/source-files';
 import { umbrellaAt } from '../../load/manifests/umbrella';
+import type { ApplicationNode } from '../../load/sources/application-node';
 import { mentions, type ResolvedSource } from '../../load/sources/resolved-source';
 import type { Snapshot } from '../../load/tree/snapshot';
 
@@ -41,7 +42,7 @@ export function sourceFlags({ source: { helm } }: Release): Data {
 }
 
 /** An alias is part of the objects' names, so a dependency that has one stays where it is. */
-function inUmbrella(release: Release, folder: string, tree: Snapshot, drivers: Drivers): NestedChart[] {
+function inUmbrella(release: Release, folder: string, tree: Snapshot): NestedChart[] {
   const umbrella = umbrellaAt(tree, folder);
   const hasKnownValues = umbrella?.defaults !== undefined || !tree.has(pathIn(folder, 'values.yaml'));
   if (!umbrella || !hasKnownValues || release.uncheckedReason !== undefined) return [];
@@ -53,49 +54,38 @@ function inUmbrella(release: Release, folder: string, tree: Snapshot, drivers: D
   return [...umbrella.dependencies].flatMap(([key, { name, version = '', repository: repo, condition }]) => {
     const isOff = condition !== undefined && valueAt(merged, condition) === false;
     const isPublished = isPinned(version, false) && /^(https?|oci):/.test(repo);
-    if (key !== name || isOff || !isStorageChart(name, drivers) || !isPublished) return [];
+    if (key !== name || isOff || !isPublished) return [];
     const passed = condition === `${key}.enabled` ? withValue(merged, [key, 'enabled'], undefined) : merged;
     const values = mergeValues(mapAt(passed, [key]), globals);
     return { from: 'umbrella chart', release, leavesRest, repo, chart: name, version, values } as const;
   });
 }
 
-function inKustomization(
-  release: Release,
-  source: ResolvedSource,
-  tree: Snapshot,
-  drivers: Drivers,
-): NestedChart[] {
+function inKustomization(release: Release, source: ResolvedSource, tree: Snapshot): NestedChart[] {
   const { address, chartName: chart, revision: version, values, localChart } = release;
   const kustomizations = tree.paths.filter(
     (path) => /(^|\/)kustomization(\.ya?ml)?$/i.test(path) && source.reads(path),
   );
   const has = (pattern: RegExp): boolean => kustomizations.some((path) => mentions(tree, path, pattern));
-  if (localChart !== undefined || !isStorageChart(chart, drivers) || has(RENAMES)) return [];
+  if (localChart !== undefined || has(RENAMES)) return [];
   const leavesRest = has(MORE_OBJECTS) || (source.releases?.length ?? 0) > 1;
   return [{ from: 'kustomization', release, leavesRest, repo: address.repo, chart, version, values }];
 }
 
 /** The drivers that the sources of one Application install through an umbrella chart or a kustomization. */
-export function extractDrivers(
-  sources: readonly ResolvedSource[],
-  tree: Snapshot,
-  drivers: Drivers,
-): Extraction[] {
+export function extractDrivers({ sources }: ApplicationNode, tree: Snapshot, drivers: Drivers): Extraction[] {
   const charts = sources.flatMap((source) =>
     (source.releases ?? []).flatMap((release) => {
-      if (release.isInflated) return inKustomization(release, source, tree, drivers);
-      return source.folder === undefined ? [] : inUmbrella(release, source.folder, tree, drivers);
+      if (release.isInflated) return inKustomization(release, source, tree);
+      return source.folder === undefined ? [] : inUmbrella(release, source.folder, tree);
     }),
   );
-  return charts.map(({ from, release, repo, chart, version, values, ...nested }) => {
+  const storageCharts = charts.filter(({ chart }) => isStorageChart(chart, drivers));
+  return storageCharts.map(({ from, release, repo, chart, version, values, ...nested }) => {
     const { object, name, owner, generatedBy } = release.application;
     const leavesRest = nested.leavesRest || sources.length > 1;
-    const helm = {
-      releaseName: release.releaseName,
-      valuesObject: unlessEmpty(values),
-      ...sourceFlags(release),
-    };
+    const { releaseName } = release;
+    const helm = { releaseName, valuesObject: unlessEmpty(values), ...sourceFlags(release) };
     // Argo CD names a registry without its scheme.
     const source = { repoURL: repo.replace(/^oci:\/\//, ''), chart, targetRevision: version, helm };
     const destination = { ...mapAt(object, 'spec.destination'), namespace: release.namespace };

@@ -5,7 +5,7 @@ import { matchesGlob } from '../../../core/glob';
 import type { Resource } from '../../../core/model/resource';
 import { suggestion } from '../../../core/suggest';
 import { afterLast } from '../../../core/text';
-import { CLUSTER_NAME } from '../../load/config/repository';
+import { checkClusterName } from '../../load/config/repository';
 import type { HelmOptions } from '../../load/helm/toolbox';
 import { fits } from './cluster-file';
 
@@ -25,18 +25,17 @@ export interface AdoptOptions extends Partial<HelmOptions> {
   readonly dryRun?: boolean;
 }
 
+/** The options, and the paths that are named from the folder `cwd`. */
+export type AdoptArguments = AdoptOptions & { readonly paths: string[]; readonly cwd: string };
+
 export function checkOptions({ cluster, kubernetes, provisioner = [] }: AdoptOptions): void {
-  if (!CLUSTER_NAME.test(cluster)) {
-    const hint = 'Use up to 63 lower-case letters, digits, dots and hyphens.';
-    throw new Failure(`${JSON.stringify(cluster)} cannot be the name of a cluster.`, hint);
-  }
+  checkClusterName(cluster);
   if (kubernetes !== undefined && !fits(clusterProps.kubernetes, kubernetes))
     throw new Failure(`${kubernetes} is not a Kubernetes version.`, 'Write it as 1.30 or 1.30.3.');
   const malformed = provisioner.find((pair) => !/^[^=]+=[^=]+$/.test(pair));
-  if (malformed !== undefined) {
-    const hint = 'Write it as PROVISIONER=APPLICATION, such as driver.longhorn.io=longhorn.';
+  const hint = 'Write it as PROVISIONER=APPLICATION, such as driver.longhorn.io=longhorn.';
+  if (malformed !== undefined)
     throw new Failure(`--provisioner ${malformed} does not name both sides.`, hint);
-  }
 }
 
 /** Throws a Failure for a flag that matches nothing, since a typo in `--skip` would adopt what was meant to stay. */
@@ -50,10 +49,7 @@ export function checkNames(options: AdoptOptions, input: readonly Resource[]): v
   ] as const;
   for (const [flag, globs, names] of flags) {
     const unknown = globs.find((glob) => !names.some((name) => matchesGlob(glob, name)));
-    if (unknown !== undefined)
-      throw new Failure(
-        `${flag} names ${unknown}, which the input does not have.`,
-        suggestion(unknown, names),
-      );
+    if (unknown === undefined) continue;
+    throw new Failure(`${flag} names ${unknown}, which the input does not have.`, suggestion(unknown, names));
   }
 }

@@ -20,6 +20,7 @@ interface ChosenCluster extends Pick<Input, 'stowageApplications'> {
   readonly placement: Placement;
   /** Its `clusterKey`, or undefined when no Application names a destination. */
   readonly key?: string;
+  readonly isHere: (application: ApplicationResource) => boolean;
 }
 
 /** Identifies a cluster. Except for the built-in one, only Argo CD knows which name goes with which URL. */
@@ -57,22 +58,17 @@ function chooseKey(applications: readonly ApplicationResource[], wanted?: string
 }
 
 /** `deploying` are the Applications that deploy a chart or a class. Throws a Failure when the user has to choose. */
-export function chooseCluster(
-  deploying: ApplicationResource[],
-  input: Input,
-  wanted?: string,
-): ChosenCluster {
+export function chooseCluster(deploying: ApplicationResource[], input: Input): ChosenCluster {
   const { name: cluster, argocd } = input.facts;
   // The root always deploys to Argo CD's own cluster, so it says nothing about the destination.
   const children = input.stowageApplications.filter(({ role }) => role !== 'root');
   const applications = [...deploying, ...children];
-  const key = chooseKey(applications, wanted);
-  const here = applications.filter(({ destination }) => clusterKey(destination) === key);
-  const prefixes = children.filter((child) => here.includes(child)).map(({ prefix }) => prefix);
-  const isOnlyCluster = here.length === applications.length;
-  const stowages = input.stowageApplications.filter(
-    ({ prefix }) => isOnlyCluster || prefixes.includes(prefix),
-  );
+  const key = chooseKey(applications, input.options.destination);
+  const isHere = ({ destination }: ApplicationResource): boolean => clusterKey(destination) === key;
+  const here = applications.filter(isHere);
+  const prefixes = children.filter(isHere).map(({ prefix }) => prefix);
+  const isAlone = applications.every(isHere);
+  const stowages = input.stowageApplications.filter(({ prefix }) => isAlone || prefixes.includes(prefix));
   const roots = stowages.filter(({ role }) => role === 'root');
   const paths = unique(roots.map(({ sources }) => sources[0]?.path));
   if (paths.length > 1)
@@ -88,7 +84,7 @@ export function chooseCluster(
   const hasUsual = here.every(({ name }) => name.startsWith(usual) && !isReserved(name.slice(usual.length)));
   const namePrefix = stowages[0]?.prefix ?? (hasUsual ? usual : '');
   const placement = { namespace: commonest(namespaces) ?? argocd.namespace, destination, namePrefix };
-  return { key, placement, stowageApplications: unique(stowages, ({ role }) => role) };
+  return { key, isHere, placement, stowageApplications: unique(stowages, ({ role }) => role) };
 }
 
 /** The kubelet directory, if every driver that takes one is given the same. */
@@ -104,11 +100,8 @@ function sharedKubeletDir(releases: readonly Release[]): string | undefined {
 }
 
 /** The assumed facts, corrected by what the input shows. */
-export function observedFacts(
-  { facts, resources }: Input,
-  releases: Release[],
-  placement: Placement,
-): ClusterFacts {
+export function observedFacts(input: Input, releases: Release[], placement: Placement): ClusterFacts {
+  const { facts, resources } = input;
   const builtinClasses = facts.builtinClasses.map((builtin) => {
     const actual = resources.filter(isStorageClass).find(({ name }) => name === builtin.name);
     const isChanged = actual && actual.isDefault !== (builtin.default ?? false);

@@ -6,15 +6,14 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
 import { generateCluster, type GeneratedCluster } from '../../generate/generate';
-import { clusterFromText, configureCluster } from '../../load/config/cluster';
 import type { Repository } from '../../load/config/repository';
 import { isMalformed } from '../../rules';
 import { literalSecret } from '../../rules/input/literal-secret';
-import { cancelDefaults, clusterText, missingFrom } from './cluster-file';
+import { cancelDefaults, clusterText, configure, missingFrom } from './cluster-file';
 import type { ComponentParts } from './component';
 import { draftCluster, type Draft, type RuledOut } from './draft';
 import { effectiveForm, knownDefaults, PROJECT_RIGHTS } from './effective-form';
-import { about, cannotAdopt, report } from './findings';
+import { about, cannotAdopt } from './findings';
 import { isGenerated } from './input';
 import type { Selection } from './select';
 
@@ -131,15 +130,6 @@ function refusal({ input, mismatches, holdsSecret }: ComparedObject): Finding {
   return cannotAdopt(input, predicate, hint);
 }
 
-function helmNotice({ release, driver }: ComponentParts, { typedForms }: RuledOut): Finding[] {
-  const known = driverOf(release);
-  if (known === undefined || known === driver) return [];
-  const reasons = typedForms.get(release.target) ?? ['it could not hold a class with another provisioner'];
-  const message = about(release, `is \`type: helm\`, because as ${known.type}: ${reasons.join('; ')}.`);
-  const hint = 'Nothing to do: it renders as before.';
-  return [report('adopted-as-helm', release.application, { message, hint })];
-}
-
 /** Keeps the repository's defaults from adding anything to what runs. */
 function withoutInherited(defaults: Data, config: Data): Data {
   const paths = ['namespaces', 'components'];
@@ -153,20 +143,14 @@ function withoutInherited(defaults: Data, config: Data): Data {
  * Drafts, synthesizes and compares until a draft reproduces its objects. Each round rules out a typed form or an
  * object, so the loop ends. `head` holds the keys of the cluster file that do not depend on what is adopted.
  */
-export function findProvenDraft(
-  selection: Selection,
-  head: Data,
-  file: string,
-  repository: Repository,
-): Adoption {
-  const { defaults, tree, settings, drivers } = repository;
+export function findProvenDraft(selection: Selection, head: Data, repository: Repository): Adoption {
+  const { defaults, settings } = repository;
   const ruledOut: RuledOut = { objects: new Map(), typedForms: new Map() };
   for (;;) {
     const draft = draftCluster(selection, ruledOut);
     const config = withoutInherited(defaults.data, { ...head, ...draft.config });
     const text = clusterText(config);
-    const source = clusterFromText(selection.facts.name, file, text);
-    const synthesized = generateCluster(configureCluster(source, defaults, tree, drivers), settings.repo);
+    const synthesized = generateCluster(configure(repository, selection.facts.name, text), settings.repo);
     const compared = compareDraft(draft, synthesized);
 
     const mistyped = draft.components.filter((parts) => typedFormMismatches(parts, compared).length > 0);
@@ -181,10 +165,9 @@ export function findProvenDraft(
     if (failed.length > 0) continue;
 
     const generated = synthesized.cluster;
-    const notices = draft.components.flatMap((parts) => helmNotice(parts, ruledOut));
-    const findings = [...draft.findings, ...ruledOut.objects.values(), ...notices];
+
     for (const application of selection.stowageApplications)
       compared.push(compareObject(application, generated));
-    return { ...draft, config, text, generated, compared, findings };
+    return { ...draft, config, text, generated, compared };
   }
 }

@@ -15,7 +15,7 @@ import { chartClasses, madeByChart } from './exclusions';
 import { cannotAdopt, KEEP_MANIFEST, report } from './findings';
 import type { Input } from './input';
 import { describeDifference, type Adoption, type ComparedObject } from './prove';
-import { hasAdoptableKind } from './select';
+import { hasAdoptableKind, type Selection } from './select';
 
 /* Reports what the cluster file leaves out of the input, and what it changes. */
 
@@ -33,7 +33,7 @@ const HINTS = {
 };
 
 /** Gives one finding for each file that has objects of kinds that `adopt` does not take. */
-export function otherKinds({ resources }: Input): Finding[] {
+function otherKinds({ resources }: Input): Finding[] {
   const others = resources.filter(isWritten).filter((resource) => !hasAdoptableKind(resource));
   return Array.from(groupBy(others, ({ file }) => file).values(), (objects) => {
     const [first] = objects;
@@ -48,13 +48,12 @@ function unappliedKustomization(file: string, cwd: string): Finding[] {
   const [, key] = TRANSFORMS.exec(readText(resolve(cwd, file), LIMITS.manifestBytes)) ?? [];
   const message = `The kustomization has ${key}, which adopt does not apply: what runs may differ from the files.`;
   const hint = 'Pipe in what `kubectl kustomize` builds instead.';
-  return key
-    ? [report('adoption-difference', fileSubject(file), { severity: 'warning', message, hint })]
-    : [];
+  if (key === undefined) return [];
+  return [report('adoption-difference', fileSubject(file), { severity: 'warning', message, hint })];
 }
 
 /** Lists the files that gave no object, so that none is passed over in silence. */
-export function unusedFiles({ loaded: { unchecked, unrelated } }: Input, cwd: string): Finding[] {
+function unusedFiles({ loaded: { unchecked, unrelated }, options: { cwd } }: Input): Finding[] {
   const findings: Finding[] = [];
   const others = [...unrelated];
   for (const { file = '', line, reason } of unchecked) {
@@ -70,6 +69,10 @@ export function unusedFiles({ loaded: { unchecked, unrelated } }: Input, cwd: st
   return [...findings, ...others.flatMap((file) => unappliedKustomization(file, cwd)), summary];
 }
 
+export function leftBehind({ input, findings }: Selection, adoption: Adoption): Finding[] {
+  return [...unusedFiles(input), ...otherKinds(input), ...findings, ...adoption.findings];
+}
+
 function isReordering({ before, after }: Difference): boolean {
   const changed = [...missingFrom(before, after), ...missingFrom(after, before)];
   return isList(before) && isList(after) && changed.length === 0;
@@ -77,10 +80,8 @@ function isReordering({ before, after }: Difference): boolean {
 
 /** Whether a project gains a right, a label changes, or a list loses an item. */
 function deservesWarning({ path: [key], before, after }: Difference): boolean {
-  const items = PROJECT_RIGHTS.includes(String(key))
-    ? missingFrom(after, before)
-    : missingFrom(before, after);
-  return key === 'labels' || items.length > 0;
+  if (PROJECT_RIGHTS.includes(String(key))) return missingFrom(after, before).length > 0;
+  return key === 'labels' || missingFrom(before, after).length > 0;
 }
 
 /** Stowage writes one source with one `valuesObject`. This says what that means for an Application's values. */

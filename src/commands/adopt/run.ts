@@ -1,28 +1,27 @@
-import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { clusterFacts } from '../../../charts/plan/facts';
 import { isLocal } from '../../../core/argocd/names';
 import { mapAt, textAt } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { fileSubject, hasErrors, type Finding } from '../../../core/finding';
 import { judge, synthesize } from '../../generate/synthesize';
-import { clusterFromText, listClusterFiles, configureCluster } from '../../load/config/cluster';
+import { clusterFromText, listClusterFiles } from '../../load/config/cluster';
 import { loadDrivers } from '../../load/config/entry';
 import { ADD_REPO, findRoot, type Repository } from '../../load/config/repository';
 import { isOnlyReviewed, loadSettings } from '../../load/config/settings';
-import { toPosix } from '../../load/tree/files';
+import { createFile, toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { isMalformed } from '../../rules';
 import type { Verdict } from '../../rules/waivers';
-import { clusterText, defined, pickBy } from './cluster-file';
+import { clusterText, configure, defined, fileOf, pickBy } from './cluster-file';
 import { report } from './findings';
 import { handoverSteps, takenNames } from './handover';
-import { Input } from './input';
-import { loadInput } from './load';
+import { loadInput } from './input';
 import { checkNames, checkOptions, type AdoptOptions } from './options';
 import { factsConfig } from './placement';
 import { findProvenDraft, type Adoption } from './prove';
-import { adoptionDifferences, otherKinds, unusedFiles } from './report';
+import { adoptionDifferences, leftBehind } from './report';
 import { select } from './select';
 
 /* The steps are load, select, draft, prove and report. Each imports only from those before it. */
@@ -94,58 +93,47 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
   checkOptions(options);
   const { cluster, distribution, kubernetes, dryRun = false } = options;
   const root = findRoot(cwd);
-  const file = `clusters/${cluster}.yaml`;
+  const file = fileOf(cluster);
   const repository = await openRepository(root, file, options);
-  const { defaults, tree, drivers } = repository;
-  const shown = (path: string): string => toPosix(relative(cwd, join(root, path)));
-  const fromCwd = <T extends Finding>(finding: T): T => ({
-    ...finding,
-    file: finding.file && shown(finding.file),
-  });
 
-  const loaded = await loadInput(paths, cwd, options, drivers);
-  const data = { cluster, file: shown(file), written: false, components: [], unrelated: loaded.unrelated };
+  const shown = (path: string): string => toPosix(relative(cwd, join(root, path)));
+  const fromCwd = <T extends Finding>(item: T): T => ({ ...item, file: item.file && shown(item.file) });
+
+  const flags = defined({ distribution, kubernetes });
+  const { config: assumed } = configure(repository, cluster, clusterText(flags));
+  const facts = clusterFacts(cluster, assumed, repository.drivers);
+  const input = await loadInput({ ...options, paths, cwd }, facts);
+  const { unrelated } = input.loaded;
+  const data = { cluster, file: shown(file), written: false, components: [], unrelated };
   const resultOf = (...findings: (readonly Finding[])[]): AdoptResult => ({
     findings: findings.flat().map((finding) => ({ ...finding, cluster })),
     waived: [],
     data,
   });
   // A cluster file that is made from half of the input would stand in the way of the next run.
-  const unreadable = [...repository.findings.map(fromCwd), ...loaded.findings];
+  const unreadable = [...repository.findings.map(fromCwd), ...input.loaded.findings];
   if (hasErrors(unreadable)) return resultOf(unreadable);
 
-  const flags = defined({ distribution, kubernetes });
-  const bare = clusterFromText(cluster, file, clusterText(flags));
-  const { config: assumed } = configureCluster(bare, defaults, tree, drivers);
-  const input = new Input(loaded, clusterFacts(cluster, assumed, drivers), options.only);
   checkNames(options, input.resources);
-  const selection = select(input, options);
+  const selection = select(input);
 
-  const head = { ...flags, ...factsConfig(selection.facts, input.facts, assumed.argocd?.namePrefix) };
-  const adoption = findProvenDraft(selection, head, file, repository);
+  const head = { ...flags, ...factsConfig(selection.facts, facts, assumed.argocd?.namePrefix) };
+  const adoption = findProvenDraft(selection, head, repository);
   const { text, adopted } = adoption;
-  const leftBehind = [
-    unusedFiles(input, cwd),
-    otherKinds(input),
-    selection.findings,
-    adoption.findings,
-  ].flat();
+  const left = leftBehind(selection, adoption);
   if (adopted.length + selection.stowageApplications.length === 0) {
     const message = 'The input has no Helm Application or class that can be adopted.';
     const hint = 'Name the files that hold them.';
-    return resultOf(leftBehind, [report('nothing-adopted', fileSubject(data.file), { message, hint })]);
+    return resultOf(left, [report('nothing-adopted', fileSubject(data.file), { message, hint })]);
   }
   const verdict = synthVerdict(adoption, file, repository);
-  if (verdict.findings.some(isMalformed)) return resultOf(leftBehind, verdict.findings.map(fromCwd));
+  if (verdict.findings.some(isMalformed)) return resultOf(left, verdict.findings.map(fromCwd));
 
-  if (!dryRun) {
-    mkdirSync(dirname(join(root, file)), { recursive: true });
-    writeFileSync(join(root, file), text, { flag: 'wx' });
-  }
+  if (!dryRun) createFile(join(root, file), text);
   const changes = adoptionDifferences(adoption, input, data.file);
   const handover = [...handoverSteps(adoption, input, data.file), ...takenNames(adoption, input)];
   return {
-    ...resultOf(leftBehind, changes, handover, verdict.findings.map(fromCwd)),
+    ...resultOf(left, changes, handover, verdict.findings.map(fromCwd)),
     waived: verdict.waived.map(fromCwd),
     provenObjects: adopted.length,
     data: { ...data, written: !dryRun, components: adoptedComponents(adoption), ...(dryRun && { text }) },

@@ -4,27 +4,20 @@ import { matchesGlob } from '../../../core/glob';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
-import {
-  isApplication,
-  isClass,
-  isProject,
-  type ApplicationResource,
-  type Resource,
-} from '../../../core/model/resource';
+import { isApplication, isClass, isProject, type Resource } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
 import { effectiveForm, rightsOf } from './effective-form';
 import { checkApplication, checkClass, checkName, checkOwner, checkSecrets, checkSet } from './exclusions';
 import { cannotAdopt, leave } from './findings';
 import type { Input } from './input';
 import type { AdoptOptions } from './options';
-import { chooseCluster, clusterKey, observedFacts } from './placement';
+import { chooseCluster, observedFacts } from './placement';
 
 /** The part of the input that may go into the cluster file. The proof can still rule some of it out. */
 export interface Selection extends Pick<Input, 'stowageApplications'> {
   readonly input: Input;
   readonly facts: ClusterFacts;
-  /** The values of `--provisioner`, as `PROVISIONER=APPLICATION`. */
-  readonly provisioners: readonly string[];
+
   readonly releases: readonly Release[];
   /** The projects, classes and namespaces. */
   readonly others: readonly Resource[];
@@ -78,20 +71,18 @@ function checkFlags(resource: Resource, { only, skip = [] }: AdoptOptions): Find
 }
 
 /** Throws a Failure when the input is for several clusters. */
-export function select(input: Input, options: AdoptOptions): Selection {
-  const isUsers = (resource: Resource): boolean => !input.belongsToStowage(resource);
-  const candidates = new Candidates(input.resources.filter(hasAdoptableKind).filter(isUsers));
-  candidates.exclude((resource) => checkFlags(resource, options));
+export function select(input: Input): Selection {
+  const adoptable = input.resources.filter(hasAdoptableKind);
+  const candidates = new Candidates(adoptable.filter((resource) => !input.belongsToStowage(resource)));
+  candidates.exclude((resource) => checkFlags(resource, input.options));
   candidates.exclude((resource) => resource.kind === 'ApplicationSet' && checkSet(resource, input));
   candidates.exclude((resource) => isApplication(resource) && checkApplication(resource, input));
 
-  const deployedBy = (resource: Resource): ApplicationResource[] =>
-    isApplication(resource) ? [resource] : input.applicationsSyncing(resource).filter(isUsers);
-  const deploying = new Set(candidates.resources.filter(isStorage).flatMap(deployedBy));
-  const { key, placement, stowageApplications } = chooseCluster([...deploying], input, options.destination);
-  const isHere = ({ destination }: ApplicationResource): boolean => clusterKey(destination) === key;
+  const deploying = candidates.resources.filter(isStorage).flatMap((resource) => input.deployersOf(resource));
+  const { key, isHere, placement, stowageApplications } = chooseCluster([...new Set(deploying)], input);
+
   candidates.exclude((resource) => {
-    const owners = key === undefined || isProject(resource) ? [] : deployedBy(resource);
+    const owners = key === undefined || isProject(resource) ? [] : input.deployersOf(resource);
     const isElsewhere = owners.length > 0 && !owners.some(isHere);
     return isElsewhere && leave(resource, `is for another cluster than ${key}.`);
   });
@@ -109,7 +100,7 @@ export function select(input: Input, options: AdoptOptions): Selection {
   return {
     input,
     facts: observedFacts(input, releases, placement),
-    provisioners: options.provisioner ?? [],
+
     stowageApplications,
     releases,
     others: candidates.resources.filter((resource) => !isApplication(resource)),

@@ -3,7 +3,7 @@ import { withoutZeros } from '../../../core/argocd/live-application';
 import { trackerOf } from '../../../core/argocd/tracking';
 import { mapsAt, sameData, unique, valueAt, type Data } from '../../../core/data';
 import { applyModeOf } from '../../../core/fate/applying';
-import { finding, hasErrors, type Detail, type Finding } from '../../../core/finding';
+import { hasErrors, type Finding } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import {
   classDrift,
@@ -14,22 +14,17 @@ import {
   specDrift,
 } from '../../../core/model/live-cluster';
 import { isClass, type Resource } from '../../../core/model/resource';
-import type { Rule } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
 import { livesWithArgocd } from '../../generate/files';
 import { APPLICATION, FIELD_MANAGER, reference, type KubeApi } from '../../load/live/api';
 import type { Clusters } from '../../load/live/connect';
 import { isAboutObject, isRefusal, type Refused } from '../../load/live/errors';
-import { APPLY_RULES } from '../../rules/tables/apply';
 import { homeOf, type Manifest } from '../synth/desired';
 import { redactText } from './redact';
+import { applyFinding } from './state';
 
-/** `tracked`, `recreate` and `hook` are left to Argo CD. `later` cannot be judged before its CRD or namespace is there. */
-export type Action =
-  'create' | 'update' | 'unchanged' | 'tracked' | 'recreate' | 'hook' | 'later' | 'conflict';
-
-/** How the report words an action. */
-export const DONE: Readonly<Record<Action, string>> = {
+/** Each action, as the report words it once it is done. `later` cannot be judged before its CRD or namespace is there. */
+export const DONE = {
   create: 'created',
   update: 'updated',
   unchanged: 'unchanged',
@@ -41,7 +36,8 @@ export const DONE: Readonly<Record<Action, string>> = {
 };
 
 export interface Examination {
-  readonly action: Action;
+  readonly manifest: Manifest;
+  readonly action: keyof typeof DONE;
   readonly findings?: readonly Finding[];
   readonly live?: KubeObject;
   /** The object as it will be once the file is applied, by this command or by Argo CD. */
@@ -76,7 +72,7 @@ async function liveTracker(argocd: KubeApi, syncer: Resource, live: KubeObject):
 export function rejection(resource: Resource, { status, reason, causes }: Refused): Finding {
   // The server quotes the values that it objects to.
   const fields = [`HTTP ${status}`, ...causes.map(({ field }) => field)].join(' ');
-  return finding(APPLY_RULES['apply-rejected'], resource, {
+  return applyFinding('apply-rejected', resource, {
     message: `The server refuses ${resource.target}: ${resource.kind === 'Secret' ? fields : redactText(reason, resource)}`,
     hint: "Correct the input, or the cluster's admission policy. For an unknown field, check argocd.version.",
   });
@@ -91,7 +87,7 @@ async function dryRun(api: KubeApi, manifest: Manifest): Promise<[KubeObject, Fi
     if (!isRefusal(error, 409)) throw error;
     const managers = unique(error.causes.flatMap(({ message }) => /"([^"]+)"/.exec(message)?.[1] ?? []));
     const fields = error.causes.map(({ field }) => field.replace(/^\./, ''));
-    const overwritten = finding(APPLY_RULES['foreign-fields'], manifest, {
+    const overwritten = applyFinding('foreign-fields', manifest, {
       message: `Applying ${manifest.target} overwrites what ${listed(managers) || 'another manager'} set: ${listed(fields)}.`,
       hint: 'Argo CD would do the same at its first sync. Make sure that the other tool no longer writes the object.',
     });
@@ -106,63 +102,60 @@ function leftovers(resource: Manifest, expected: KubeObject): Finding[] {
   const fields = isOfClass
     ? describeDrift(classDrift(resource.object, expected))
     : driftPaths(specDrift(resource.object, expected));
-  const rule = APPLY_RULES[isOfClass ? 'class-conflict' : 'foreign-fields'];
+  const rule = isOfClass ? 'class-conflict' : 'foreign-fields';
   const message = `${resource.target} would still differ from dist/, by what another manager set: ${fields}.`;
   const hint = 'Add it to the cluster file, or remove it from the object in the cluster.';
-  return fields === '' ? [] : [finding(rule, resource, { message, hint })];
+  return fields === '' ? [] : [applyFinding(rule, resource, { message, hint })];
 }
 
 /** What applying a file would do. Writes nothing. */
 export async function examine(clusters: Clusters, manifest: Manifest): Promise<Examination> {
   const { object, target, folder } = manifest;
   const api = homeOf(clusters, manifest);
-  if (hookOf(object)) return { action: 'hook' };
-  if (!(await api.serves(object))) return { action: 'later', lacks: `the CRD of ${object.kind}` };
+  if (hookOf(object)) return { manifest, action: 'hook' };
+  if (!(await api.serves(object))) return { manifest, action: 'later', lacks: `the CRD of ${object.kind}` };
   const live = await api.get(object);
-  const conflict = (rule: Rule, detail: Detail): Examination => ({
+  const conflict = (...findings: Finding[]): Examination => ({
+    manifest,
     action: 'conflict',
-    findings: [finding(rule, manifest, detail)],
+    findings,
     live,
   });
   const tracker = live && (await liveTracker(clusters.argocd, syncerOf(manifest), live));
   if (tracker !== undefined && tracker !== syncerOf(manifest).name) {
     const orLeave = folder === 'namespaces' ? ' Or leave it there, with `managed: false`.' : '';
-    return conflict(APPLY_RULES['tracked-by-argocd'], {
-      message: `The Application ${tracker} already syncs ${target}. Two owners would undo each other.`,
-      hint: `Take it out of ${tracker} without pruning it, then remove its tracking annotation or label.${orLeave}`,
-    });
+    const message = `The Application ${tracker} already syncs ${target}. Two owners would undo each other.`;
+    const hint = `Take it out of ${tracker} without pruning it, then remove its tracking annotation or label.${orLeave}`;
+    return conflict(applyFinding('tracked-by-argocd', manifest, { message, hint }));
   }
   if (valueAt(live, 'metadata.deletionTimestamp')) {
+    const message = `${target} is being deleted in the cluster.`;
     const hint = 'Wait until it is gone. If it stays, look at its finalizers.';
-    return conflict(APPLY_RULES['apply-rejected'], {
-      message: `${target} is being deleted in the cluster.`,
-      hint,
-    });
+    return conflict(applyFinding('apply-rejected', manifest, { message, hint }));
   }
   // The dry run cannot find this: it merges the maps, and so accepts a class that has an extra parameter.
   const immutable = live ? immutableDrift(object, live) : [];
   if (immutable.length > 0) {
-    if (applyModeOf(manifest).isForced) return { action: 'recreate', live };
-    return conflict(APPLY_RULES['class-conflict'], {
-      at: immutable[0]?.path,
-      message: `${target} exists and differs in what cannot change: ${describeDrift(immutable)}.`,
-      hint: 'Match the cluster, choose another name, or set `recreate: true` to have Argo CD replace the class.',
-    });
+    if (applyModeOf(manifest).isForced) return { manifest, action: 'recreate', live };
+    const message = `${target} exists and differs in what cannot change: ${describeDrift(immutable)}.`;
+    const hint =
+      'Match the cluster, choose another name, or set `recreate: true` to have Argo CD replace the class.';
+    return conflict(applyFinding('class-conflict', manifest, { at: immutable[0]?.path, message, hint }));
   }
   try {
     const [expected, overwritten] = await dryRun(api, manifest);
-    if (live === undefined) return { action: 'create', expected };
-    if (tracker !== undefined) return { action: 'tracked', live, expected };
+    if (live === undefined) return { manifest, action: 'create', expected };
+    if (tracker !== undefined) return { manifest, action: 'tracked', live, expected };
     const findings = [...overwritten, ...leftovers(manifest, expected)];
-    if (hasErrors(findings)) return { action: 'conflict', findings, live };
+    if (hasErrors(findings)) return conflict(...findings);
     const isDone = isOurs(live) && sameData(contentOf(live), contentOf(expected));
-    return { action: isDone ? 'unchanged' : 'update', findings, live, expected };
+    return { manifest, action: isDone ? 'unchanged' : 'update', findings, live, expected };
   } catch (error) {
     if (!isAboutObject(error)) throw error;
     const namespace = /^namespaces "(.*)" not found/.exec(error.reason)?.[1];
     if (namespace && (folder === 'extras' || folder === 'manifests'))
-      return { action: 'later', lacks: `the namespace ${namespace}` };
-    return { action: 'conflict', findings: [rejection(manifest, error)], live };
+      return { manifest, action: 'later', lacks: `the namespace ${namespace}` };
+    return conflict(rejection(manifest, error));
   }
 }
 

@@ -2,15 +2,12 @@ import { posix } from 'node:path';
 import pLimit from 'p-limit';
 import { asApplication } from '../../../core/argocd/application';
 import { Failure } from '../../../core/errors';
-import { finding, type Finding } from '../../../core/finding';
 import { liveSubject } from '../../../core/model/live-cluster';
 import { isApplication } from '../../../core/model/resource';
 import { APP_PROJECT, APPLICATION, NAMESPACE, reference } from '../../load/live/api';
-import { APPLY_RULES } from '../../rules/tables/apply';
 import { configOf, type Manifest } from '../synth/desired';
-import { DONE, examine, awaitsSync } from './examine';
-import type { Rollout } from './state';
-import type { JournalEntry } from './journal';
+import { awaitsSync, DONE, examine, type Examination } from './examine';
+import { applyFinding, type Rollout } from './state';
 
 const AT_ONCE = 4;
 const PLANNED = { ...DONE, create: 'would create', update: 'would update', later: 'not checked' };
@@ -37,34 +34,27 @@ async function checkRoot({ cluster, clusters, journal }: Rollout): Promise<void>
   if (!root || path === undefined || posix.basename(path) === cluster.facts.name) return;
   const message = `The Application ${root.name} there syncs ${path}, so this is not the cluster ${cluster.facts.name}.`;
   const hint = `Check the context. If the cluster was renamed, change the path of ${root.name} by hand first.`;
-  journal.findings.push(finding(APPLY_RULES['wrong-cluster'], liveSubject(cluster), { message, hint }));
+  journal.findings.push(applyFinding('wrong-cluster', liveSubject(cluster), { message, hint }));
 }
 
-async function checkManifest(
-  rollout: Rollout,
-  manifest: Manifest,
-): Promise<[Partial<JournalEntry>, Finding[]]> {
+/** Examines an object, and adds the findings that only matter before the first write. */
+async function checkManifest(rollout: Rollout, manifest: Manifest): Promise<Examination> {
   const { clusters, options } = rollout;
   const examination = await examine(clusters, manifest);
-  const { action, live, lacks } = examination;
+
   const findings = [...(examination.findings ?? [])];
   if (options.unpushed && awaitsSync(examination)) {
     const message = `Argo CD already syncs ${manifest.target} from Git, and would undo the change.`;
     const hint = 'Push the change, and run without --unpushed.';
-    findings.push(finding(APPLY_RULES['tracked-by-argocd'], manifest, { message, hint }));
+    findings.push(applyFinding('tracked-by-argocd', manifest, { message, hint }));
   }
   const project = isApplication(manifest) && configOf(rollout, manifest)?.project?.existing;
   if (project && !(await clusters.argocd.get(reference(APP_PROJECT, project, manifest.namespace)))) {
     const message = `The cluster has no AppProject ${project}.`;
     const hint = 'Create it, or remove project.existing to have one generated.';
-    findings.push(
-      finding(APPLY_RULES['missing-project'], manifest, { at: ['project', 'existing'], message, hint }),
-    );
+    findings.push(applyFinding('missing-project', manifest, { at: ['project', 'existing'], message, hint }));
   }
-  const uncheckedReason =
-    lacks && `The dry run could not try the object, because the cluster lacks ${lacks} so far.`;
-  const isFinal = options.dryRun || action === 'conflict';
-  return [{ seen: live, uncheckedReason, ...(isFinal && { action: PLANNED[action] }) }, findings];
+  return { ...examination, findings };
 }
 
 /** Checks everything that can be known before the first write. */
@@ -72,9 +62,12 @@ export async function preflight(rollout: Rollout, manifests: readonly Manifest[]
   await requireArgocd(rollout);
   await checkRoot(rollout);
   const limit = pLimit(AT_ONCE);
-  const checks = manifests.map((manifest) =>
-    limit(async () => [manifest, ...(await checkManifest(rollout, manifest))] as const),
-  );
-  const results = await Promise.all(checks).finally(() => limit.clearQueue());
-  for (const [manifest, change, findings] of results) rollout.journal.note(manifest, change, ...findings);
+  const checks = Promise.all(manifests.map((manifest) => limit(checkManifest, rollout, manifest)));
+  for (const { manifest, action, live, lacks, findings = [] } of await checks.finally(limit.clearQueue)) {
+    const uncheckedReason =
+      lacks && `The dry run could not try the object, because the cluster lacks ${lacks} so far.`;
+    rollout.journal.note(manifest, { seen: live, uncheckedReason }, ...findings);
+    if (rollout.options.dryRun || action === 'conflict')
+      rollout.journal.note(manifest, { action: PLANNED[action] });
+  }
 }

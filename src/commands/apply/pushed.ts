@@ -27,16 +27,11 @@ export function isSameRepo(a: string, b: string): boolean {
   return plain(a) === plain(b);
 }
 
-/** Each remote's URL by its name. Undefined outside a repository that Git will read. */
-async function remotesOf(root: string): Promise<Map<string, string> | undefined> {
-  const lines = (await askGit(root, ['remote', '-v']))?.matchAll(/^(\S+)\t(.*) \(fetch\)/gm);
-  return lines && new Map([...lines].map(([, name = '', url = '']) => [name, url]));
-}
-
-/** Argo CD may know the repository by an address that only the cluster can reach. */
-function chooseRemote(remotes: ReadonlyMap<string, string>, url: string): string {
-  const matching = [...remotes.keys()].filter((name) => isSameRepo(remotes.get(name) ?? '', url));
-  const candidates = matching.length > 0 ? matching : [...remotes.keys()];
+/** Argo CD may know the repository by an address that only the cluster can reach, so no remote needs to match. */
+function chooseRemote(listing: string, url: string): string {
+  const remotes = [...listing.matchAll(/^(\S+)\t(.*) \(fetch\)/gm)];
+  const matching = remotes.filter(([, , address = '']) => isSameRepo(address, url));
+  const candidates = (matching.length > 0 ? matching : remotes).map(([, name]) => name);
   return candidates.includes('origin') ? 'origin' : (candidates[0] ?? 'origin');
 }
 
@@ -47,7 +42,7 @@ function refsFor(revision: string, remote: string): string[] {
 
 function fileFindings(
   { root, cluster, manifests }: Desired,
-  blobs: ReadonlyMap<string, string>,
+  blobs: Map<string, string>,
   ref: string,
 ): Finding[] {
   const { name } = cluster.facts;
@@ -71,13 +66,12 @@ function fileFindings(
 /** Compares the cluster's files with those that Argo CD will read, as far as this clone knows them. */
 export async function comparePushed(desired: Desired): Promise<Pushed> {
   const { root, repo, cluster } = desired;
+  const subject = liveSubject(cluster);
   const unknown = (message: string, hint: string): Pushed => ({
-    findings: [
-      finding(APPLY_RULES.unpushed, liveSubject(cluster), { message, hint: `${hint} ${OR_UNPUSHED}` }),
-    ],
+    findings: [finding(APPLY_RULES.unpushed, subject, { message, hint: `${hint} ${OR_UNPUSHED}` })],
     holdsOurFiles: () => Promise.resolve(false),
   });
-  const remotes = await remotesOf(root);
+  const remotes = await askGit(root, ['remote', '-v']);
   if (remotes === undefined)
     return unknown('Git finds no repository here that it will read.', `Run this in a clone of ${repo.url}.`);
   const remote = chooseRemote(remotes, repo.url);
@@ -97,8 +91,6 @@ export async function comparePushed(desired: Desired): Promise<Pushed> {
     };
   }
   const command = repo.revision === 'HEAD' ? `git remote set-head ${remote} --auto` : `git fetch ${remote}`;
-  return unknown(
-    `This clone does not know ${repo.revision} of the remote ${remote}, which is what Argo CD syncs.`,
-    `Push it, or run \`${command}\`.`,
-  );
+  const message = `This clone does not know ${repo.revision} of the remote ${remote}, which is what Argo CD syncs.`;
+  return unknown(message, `Push it, or run \`${command}\`.`);
 }

@@ -6,9 +6,8 @@ import { inDist } from '../../generate/files';
 import type { Verdict } from '../../rules/waivers';
 import type { Report } from '../report';
 import type { Manifest } from '../synth/desired';
-import type { ApplyOptions } from './state';
-import type { JournalEntry } from './journal';
 import { redactObject } from './redact';
+import type { ApplyOptions, Journal, JournalEntry } from './state';
 
 /** An object that is safe to save, and the file of `dist/` that it stands for. */
 export interface SavedObject {
@@ -42,7 +41,7 @@ function saved(manifest: Manifest, object = manifest.object): SavedObject {
 export function applyReport(
   cluster: string,
   { context, dryRun = false }: ApplyOptions,
-  entries: readonly JournalEntry[],
+  { entries }: Journal,
   outcome: Verdict & Pick<Report, 'failures'>,
 ): ApplyReport {
   const applied = entries.filter(({ isWritten }) => isWritten).map(({ manifest }) => saved(manifest));

@@ -1,23 +1,21 @@
-import { livesWithArgocd } from '../../generate/files';
 import { setMaxListeners } from 'node:events';
 import { canonical } from '../../../core/data';
-import { finding } from '../../../core/finding';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { asStorageClass } from '../../../core/kubernetes/storage-class';
 import { classDrift, describeDrift } from '../../../core/model/live-cluster';
 import { isApplication, isClass } from '../../../core/model/resource';
+import { livesWithArgocd } from '../../generate/files';
 import type { KubeApi } from '../../load/live/api';
 import type { Clusters } from '../../load/live/connect';
 import { isAboutObject } from '../../load/live/errors';
-import { APPLY_RULES } from '../../rules/tables/apply';
 import { homeOf, type Manifest } from '../synth/desired';
-import { DONE, examine, awaitsSync, rejection, syncerOf, type Examination } from './examine';
-import type { Rollout } from './state';
+import { awaitsSync, DONE, examine, rejection, syncerOf, type Examination } from './examine';
 import { inStages } from './order';
-import { poll } from './poll';
-import { reportTimeout, requestRefresh, waitForApplication } from './wait';
+import type { Rollout } from './state';
+import { poll, reportTimeout, requestRefresh, waitForApplication } from './wait';
 
-type Applied = readonly [Manifest, Examination];
+const NOT_AUTOMATED = 'The Application has no automated sync, so nobody waited for it.';
+const WAIT_CUT_SHORT = 'The wait ended when another Application failed.';
 
 const isWrite = ({ action }: Examination): boolean => action === 'create' || action === 'update';
 
@@ -52,52 +50,43 @@ async function write(clusters: Clusters, manifest: Manifest): Promise<Examinatio
 }
 
 /** Waits for a CRD or a namespace that is not there yet. */
-async function applyManifest(rollout: Rollout, manifest: Manifest): Promise<Applied> {
-  const { examination, waitingFor } = await poll(rollout, manifest, async (clusters) => {
+async function applyManifest(rollout: Rollout, manifest: Manifest): Promise<Examination> {
+  const { waitingFor, examination } = await poll(rollout, manifest, async (clusters) => {
     const tried = await write(clusters, manifest);
     return { examination: tried, waitingFor: tried.lacks && `the cluster lacks ${tried.lacks}` };
   });
   const { action, live, expected, findings = [] } = examination;
   const isWritten = isWrite(examination);
-  const change = {
-    action: DONE[action],
-    isWritten,
-    seen: isWritten ? expected : live,
-    uncheckedReason: undefined,
-  };
+  const seen = isWritten ? expected : live;
+  const change = { action: DONE[action], isWritten, seen, uncheckedReason: undefined };
   rollout.journal.announce(manifest, change, ...findings);
   if (waitingFor) reportTimeout(rollout, manifest, waitingFor);
-  return [manifest, examination];
+  return examination;
 }
 
 /** Waits for all Applications of a stage at once, since none depends on another. The first failure ends all waits. */
-async function waitForStage(rollout: Rollout, stage: readonly Applied[]): Promise<void> {
+async function waitForStage(rollout: Rollout, stage: readonly Examination[]): Promise<void> {
   const failure = new AbortController();
   const signal = AbortSignal.any([rollout.signal, failure.signal]);
   setMaxListeners(0, signal);
   const errors: unknown[] = [];
-  const wait = async ([manifest, examination]: Applied): Promise<void> => {
+  const wait = async (examination: Examination): Promise<void> => {
+    const { manifest } = examination;
     if (!livesWithArgocd(manifest) || !isApplication(manifest)) return;
-    if (!manifest.automated)
-      return reportUnchecked(
-        rollout,
-        manifest,
-        'The Application has no automated sync, so nobody waited for it.',
-      );
+    if (!manifest.automated) return reportUnchecked(rollout, manifest, NOT_AUTOMATED);
     try {
-      if (!(await waitForApplication({ ...rollout, signal }, manifest, examination))) failure.abort();
+      if (await waitForApplication({ ...rollout, signal }, examination)) return;
     } catch (error) {
       if (!failure.signal.aborted) errors.push(error);
-      else if (errors.length === 0)
-        reportUnchecked(rollout, manifest, 'The wait ended when another Application failed.');
-      failure.abort();
+      else if (errors.length === 0) reportUnchecked(rollout, manifest, WAIT_CUT_SHORT);
     }
+    failure.abort();
   };
   await Promise.all(stage.map(wait));
   if (errors.length > 0) throw errors[0];
 }
 
-async function readBack(rollout: Rollout, manifest: Manifest, action: Examination['action']): Promise<void> {
+async function readBack(rollout: Rollout, { manifest, action }: Examination): Promise<void> {
   const { object, target } = manifest;
   if (action === 'recreate' && rollout.options.unpushed)
     return reportUnchecked(rollout, manifest, 'Argo CD replaces the class once the change is pushed.');
@@ -105,30 +94,27 @@ async function readBack(rollout: Rollout, manifest: Manifest, action: Examinatio
     live: await destination.get(object),
   }));
   const drift = live && classDrift(object, live);
-  if (drift?.length === 0) return rollout.journal.announce(manifest, { seen: live, result: 'in step' });
-  const mismatch = finding(APPLY_RULES['class-mismatch'], manifest, {
+  rollout.journal.note(manifest, { seen: live });
+  if (drift?.length === 0) return rollout.journal.announce(manifest, { result: 'in step' });
+  rollout.journal.fail(manifest, drift ? 'drifted' : 'missing', 'class-mismatch', {
     message: `Read back, ${target} ${drift ? `differs: ${describeDrift(drift)}` : 'is not there'}.`,
     hint: 'Find what else writes the class, such as an admission webhook or a chart, and stop it.',
   });
-  rollout.journal.announce(manifest, { seen: live, result: drift ? 'drifted' : 'missing' }, mismatch);
 }
 
 /** Stops at the first error: what comes later may depend on what failed. */
 export async function rollOut(rollout: Rollout, manifests: readonly Manifest[]): Promise<void> {
-  const applyStage = async (stage: readonly Manifest[]): Promise<Applied[]> => {
-    const applied: Applied[] = [];
+  const applied: Examination[] = [];
+  const applyStage = async (stage: readonly Manifest[]): Promise<void> => {
     for (const manifest of stage)
       if (!rollout.journal.hasFailed) applied.push(await applyManifest(rollout, manifest));
-    if (!rollout.journal.hasFailed) await waitForStage(rollout, applied);
-    return applied;
+    const ofStage = applied.filter(({ manifest }) => stage.includes(manifest));
+    if (!rollout.journal.hasFailed) await waitForStage(rollout, ofStage);
   };
-  const applied: Applied[] = [];
-  for (const stage of inStages(manifests.filter(({ owner }) => owner)))
-    applied.push(...(await applyStage(stage)));
+  for (const stage of inStages(manifests.filter(({ owner }) => owner))) await applyStage(stage);
   if (rollout.journal.hasFailed) return;
   // Only now has Argo CD had its turn with the classes that were left to it.
-  for (const [manifest, { action }] of applied)
-    if (isClass(manifest)) await readBack(rollout, manifest, action);
+  for (const examination of applied) if (isClass(examination.manifest)) await readBack(rollout, examination);
   // The root, which nothing else owns, takes over.
   await applyStage(manifests.filter(({ owner }) => !owner));
 }

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { syncProps } from '../../../charts/props/sync';
 import {
   isAtPinnedRevision,
   readinessOf,
@@ -6,23 +8,97 @@ import {
   type Readiness,
 } from '../../../core/argocd/live-application';
 import { textAt } from '../../../core/data';
-import { formatDuration } from '../../../core/duration';
-import { finding } from '../../../core/finding';
+import { formatDuration, parseDuration } from '../../../core/duration';
+import { messageOf } from '../../../core/errors';
+import { fill } from '../../../core/fields';
 import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
 import { driftPaths, specDrift } from '../../../core/model/live-cluster';
 import type { KubeApi, Reference } from '../../load/live/api';
 import { readLiveApplication } from '../../load/live/application';
 import type { Clusters } from '../../load/live/connect';
-import { ignoring } from '../../load/live/errors';
-import { APPLY_RULES } from '../../rules/tables/apply';
-import type { Manifest } from '../synth/desired';
+import { ignoring, isRefusal, Unavailable } from '../../load/live/errors';
+import { configOf, homeOf, type Manifest } from '../synth/desired';
 import type { Examination } from './examine';
-import { timeLimit, type Rollout } from './state';
-import { poll, type PollResult } from './poll';
 import { redactText } from './redact';
+import type { Rollout } from './state';
+
+interface PollResult {
+  /** The reason to poll again. Without one, polling ends. */
+  readonly waitingFor?: string;
+  /** This object is watched, and a change of it ends the pause early. */
+  readonly live?: KubeObject;
+}
+
+/** Every request gets this long, even the last one before the time limit. */
+const MIN_REQUEST_MS = 10_000;
+const RECONNECT_MS = 2000;
+/** A server that is starting refuses everybody until it has read its roles. */
+const DENIAL_GRACE_MS = 15_000;
 
 const REFRESH = 'argocd.argoproj.io/refresh';
 const PROJECT_UNKNOWN = /^InvalidSpecError: .*project .* does not exist/;
+
+function timeLimit(rollout: Rollout, manifest: Manifest): number {
+  const { timeout } = fill(syncProps, configOf(rollout, manifest)?.sync);
+  return rollout.options.timeout ?? parseDuration(timeout) ?? 0;
+}
+
+/** The signal that `work` gets ends after `ms`, with `outer`, and once the work is done. */
+async function within<T>(ms: number, outer: AbortSignal, work: (end: AbortSignal) => Promise<T>): Promise<T> {
+  outer.throwIfAborted();
+  const inner = new AbortController();
+  const timer = setTimeout(() => inner.abort(), ms);
+  outer.addEventListener('abort', () => inner.abort(), { signal: inner.signal });
+  return work(inner.signal).finally(() => {
+    clearTimeout(timer);
+    inner.abort();
+  });
+}
+
+/**
+ * Calls `look` until there is nothing to wait for or the object's time is up, and returns the last result. It retries
+ * while the server is unreachable, and throws if the server is still unreachable at the end.
+ */
+export async function poll<T extends PollResult>(
+  rollout: Rollout,
+  resource: Manifest,
+  look: (clusters: Clusters) => Promise<T>,
+): Promise<T> {
+  const { clusters, journal, signal, options } = rollout;
+  const limit = timeLimit(rollout, resource);
+  const deadline = performance.now() + limit;
+  const left = (): number => Math.max(0, Math.ceil(deadline - performance.now()));
+  let deniedSince: number | undefined;
+  try {
+    for (;;) {
+      let last: T | undefined;
+      try {
+        last = await within(Math.max(left(), MIN_REQUEST_MS), signal, (limited) =>
+          look({ destination: clusters.destination.until(limited), argocd: clusters.argocd.until(limited) }),
+        );
+        if (last.waitingFor === undefined || left() === 0) return last;
+        deniedSince = undefined;
+        journal.progress.waiting(resource.target, last.waitingFor, limit);
+      } catch (error) {
+        signal.throwIfAborted();
+        deniedSince = isRefusal(error, 401, 403) ? (deniedSince ?? performance.now()) : undefined;
+        const mayPass =
+          deniedSince === undefined
+            ? error instanceof Unavailable
+            : performance.now() - deniedSince < DENIAL_GRACE_MS;
+        if (!mayPass || left() === 0) throw error;
+        journal.progress.waiting(resource.target, messageOf(error), limit);
+      }
+      const pause = Math.min(options.interval, left(), last ? Infinity : RECONNECT_MS);
+      await within(pause, signal, async (limited) => {
+        const hasChanged = last?.live && (await homeOf(clusters, resource).until(limited).changes(last.live));
+        if (!hasChanged) await sleep(pause, undefined, { signal: limited }).catch(() => undefined);
+      });
+    }
+  } finally {
+    journal.progress.endWait(resource.target);
+  }
+}
 
 /** Has Argo CD look now, and not at its next poll. It removes the annotation when it has. */
 export function requestRefresh(api: KubeApi, application: Reference): Promise<KubeObject | undefined> {
@@ -40,20 +116,12 @@ export function reportTimeout(rollout: Rollout, manifest: Manifest, reason: stri
   const message = `${manifest.target} is not ready after ${formatDuration(timeLimit(rollout, manifest))}: ${reason.replace(/\.$/, '')}.`;
   const hint =
     '`stowage status` looks for the usual causes. Run again to go on waiting, or raise sync.timeout or --timeout.';
-  rollout.journal.announce(
-    manifest,
-    { result: 'timed out' },
-    finding(APPLY_RULES['timed-out'], manifest, { message, hint }),
-  );
+  rollout.journal.fail(manifest, 'timed out', 'timed-out', { message, hint });
 }
 
 /** Waits until an Application is Synced and Healthy for the spec in its file. False when it will not be. */
-export async function waitForApplication(
-  rollout: Rollout,
-  manifest: Manifest,
-  examination: Examination,
-): Promise<boolean> {
-  const { expected = manifest.object } = examination;
+export async function waitForApplication(rollout: Rollout, examination: Examination): Promise<boolean> {
+  const { manifest, expected = manifest.object } = examination;
   // A component follows its chart's version, and the other Applications follow this repository.
   const pushed = manifest.component ? undefined : rollout.pushed;
   const advice =
@@ -63,7 +131,7 @@ export async function waitForApplication(
   // Argo CD may learn of an Application a moment before it learns of its project.
   let mayLackProject = true;
 
-  const look = async (clusters: Clusters): Promise<PollResult & { verdict?: Readiness }> => {
+  const look = async (clusters: Clusters): Promise<PollResult & Partial<Readiness>> => {
     const application = await readLiveApplication(clusters, manifest.object);
     if (application === undefined) return { waitingFor: 'the Application is not in the cluster' };
     let live = application.object;
@@ -85,23 +153,15 @@ export async function waitForApplication(
     if (lacksProject) mayLackProject = false;
     if (state === 'failed' && annotationOf(live, REFRESH) !== undefined)
       return { waitingFor: `Argo CD is yet to look again at an earlier failure: ${reason}`, live };
-    return state === 'pending' ? { waitingFor: reason, live } : { verdict: { state, reason } };
+    return state === 'pending' ? { waitingFor: reason, live } : { state, reason };
   };
 
-  const { verdict, waitingFor = '' } = await poll(rollout, manifest, look);
-  if (verdict === undefined) {
-    reportTimeout(rollout, manifest, waitingFor);
-  } else if (verdict.state === 'ready') {
-    rollout.journal.announce(manifest, { result: verdict.reason });
-  } else {
-    const message = `Argo CD cannot bring ${manifest.target} up: ${verdict.reason}`;
-    const hint =
-      'Remove the cause and run again. Argo CD repeats a failed sync only for a new revision, or when told to.';
-    rollout.journal.announce(
-      manifest,
-      { result: 'failed' },
-      finding(APPLY_RULES['sync-failed'], manifest, { message, hint }),
-    );
-  }
-  return verdict?.state === 'ready';
+  const { state, reason, waitingFor } = await poll(rollout, manifest, look);
+  const message = `Argo CD cannot bring ${manifest.target} up: ${reason}`;
+  const hint =
+    'Remove the cause and run again. Argo CD repeats a failed sync only for a new revision, or when told to.';
+  if (waitingFor !== undefined) reportTimeout(rollout, manifest, waitingFor);
+  else if (state === 'ready') rollout.journal.announce(manifest, { result: reason });
+  else rollout.journal.fail(manifest, 'failed', 'sync-failed', { message, hint });
+  return state === 'ready';
 }

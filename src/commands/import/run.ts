@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareText, groupBy, unique } from '../../../core/data';
 import { Failure, InputError, messageOf } from '../../../core/errors';
@@ -6,18 +6,17 @@ import { hasErrors } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
 import { count } from '../../../core/text';
 import { compareVersions } from '../../../core/versions';
+import { fileName, HEADER } from '../../generate/files';
+import { judge, synthesize } from '../../generate/synthesize';
 import { clusterEditorSchema, type ValuesSchema } from '../../load/config/editor-schema';
 import { load } from '../../load/config/repository';
-import { fileName, HEADER } from '../../generate/files';
-import { KeysOfChart } from '../../load/helm/chart-keys';
 import { ChartStore } from '../../load/helm/chart-store';
 import { Toolbox, type HelmOptions } from '../../load/helm/toolbox';
+import { writeTree } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { isMalformed } from '../../rules';
 import type { Report } from '../report';
-import { judge, synthesize } from '../../generate/synthesize';
-import { toTypeScript, typeNameOf, withNulls } from './typescript';
-import { valuesSchemaOf, type ValueSchema } from './values-schema';
+import { toTypeScript, valuesSchemaOf, withNulls, type ValueSchema } from './values-schema';
 
 const FOLDER = 'imports';
 const EDITOR_SCHEMA = 'cluster.schema.json';
@@ -39,14 +38,11 @@ function componentsOf({ application: { component }, address, knownChart }: Relea
 
 async function schemaOf(release: Release, store: ChartStore): Promise<ValueSchema> {
   try {
-    const { files } = await store.chartOf(release);
-    return valuesSchemaOf(files, new KeysOfChart(files));
+    return valuesSchemaOf((await store.chartOf(release)).files);
   } catch (error) {
     if (!(error instanceof InputError || error instanceof SyntaxError)) throw error;
-    throw new Failure(
-      `The values of ${release.chartName} ${release.revision} cannot be read. ${messageOf(error)}`,
-      'Check the chart with helm lint.',
-    );
+    const message = `The values of ${release.chartName} ${release.revision} cannot be read. ${messageOf(error)}`;
+    throw new Failure(message, 'Check the chart with helm lint.');
   }
 }
 
@@ -57,8 +53,7 @@ function publish(root: string, files: ReadonlyMap<string, string>): void {
   const ours = present.filter((name) => readFileSync(join(folder, name), 'utf8').startsWith(MARK));
   const taken = present.find((name) => files.has(name) && !ours.includes(name));
   if (taken) throw new Failure(`${FOLDER}/${taken} exists, and Stowage did not write it.`, 'Move it away.');
-  mkdirSync(folder, { recursive: true });
-  for (const [name, text] of files) writeFileSync(join(folder, name), text);
+  writeTree(folder, files);
   for (const name of ours.filter((file) => !files.has(file))) rmSync(join(folder, name));
 }
 
@@ -66,12 +61,10 @@ function publish(root: string, files: ReadonlyMap<string, string>): void {
 export async function runImport(root: string, options: HelmOptions): Promise<Report> {
   const releases: Release[] = [];
   const repository = await load(new WorkingTree(root));
-  const verdict = judge(
-    synthesize(repository, {
-      onCluster: ({ cluster }) => releases.push(...cluster.releases),
-    }),
-  );
-  const findings = verdict.findings.filter(isMalformed);
+  const synthesis = synthesize(repository, {
+    onCluster: ({ cluster }) => releases.push(...cluster.releases),
+  });
+  const findings = judge(synthesis).findings.filter(isMalformed);
   if (hasErrors(findings))
     return { findings, waived: [], summary: 'Nothing is imported until the input is valid.' };
 
@@ -89,12 +82,9 @@ export async function runImport(root: string, options: HelmOptions): Promise<Rep
       application.component?.knownChart === chartName &&
       !releases.some((other) => other.knownChart === chartName && other.valuesKey);
     const header = `${MARK} from ${`${chartName} ${revision}`.replace(/[^ -~]/g, '?')}. Do not edit.`;
-    files.set(
-      file,
-      await toTypeScript(schema, typeNameOf(chartName), header, isPlain ? chartName : undefined),
-    );
+    files.set(file, `${header}\n\n${await toTypeScript(schema, chartName, isPlain)}`);
     const wanted = unique(ofChart.filter(({ valuesKey }) => valuesKey === undefined).map(componentsOf));
-    if (wanted.length > 0) forEditors.push({ when: { anyOf: wanted }, schema: withNulls(schema, false) });
+    if (wanted.length > 0) forEditors.push({ when: { anyOf: wanted }, schema: withNulls(schema) });
   }
   files.set(EDITOR_SCHEMA, `${JSON.stringify(clusterEditorSchema(forEditors, repository.drivers))}\n`);
   publish(root, files);

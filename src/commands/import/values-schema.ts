@@ -1,8 +1,17 @@
-import { isList, isMap, getOwn, sortedEntries, textAt, type Data, type Path } from '../../../core/data';
+import {
+  getOwn,
+  isList,
+  isMap,
+  mapValues,
+  sortedEntries,
+  textAt,
+  valueAt,
+  type Path,
+} from '../../../core/data';
 import type { ChartFiles } from '../../load/helm/chart-files';
+import { KeysOfChart } from '../../load/helm/chart-keys';
 import { follow, lineAt } from '../../load/yaml/nodes';
 import { parseMap } from '../../load/yaml/parse';
-import type { KeysOfChart } from '../../load/helm/chart-keys';
 
 /** The keywords that a type is made from. All others are dropped, so that a chart's schema cannot inject code. */
 export interface ValueSchema {
@@ -44,12 +53,7 @@ function commentsIn(text: string): (path: Path) => string | undefined {
 function fromSchema(schema: unknown, root: unknown, depth = 0): ValueSchema {
   if (!isMap(schema) || depth > MAX_DEPTH) return {};
   const reference = textAt(schema, '$ref');
-  const target = reference?.startsWith('#/')
-    ? reference
-        .slice(2)
-        .split('/')
-        .reduce<unknown>((at, key) => (isMap(at) ? getOwn(at, key) : undefined), root)
-    : undefined;
+  const target = reference?.startsWith('#/') ? valueAt(root, reference.slice(2).split('/')) : undefined;
   const description = textAt(schema, 'description');
   if (target !== undefined)
     return { ...fromSchema(target, root, depth + 1), ...(description && { description }) };
@@ -62,13 +66,11 @@ function fromSchema(schema: unknown, root: unknown, depth = 0): ValueSchema {
     ? Object.fromEntries(sortedEntries(schema.properties).map(([key, item]) => [key, inner(item)]))
     : undefined;
   const rest = schema.additionalProperties;
+  const isScalar = (item: unknown): boolean => item === null || typeof item !== 'object';
   return {
     description,
     type,
-    enum:
-      isList(schema.enum) && schema.enum.every((item) => item === null || typeof item !== 'object')
-        ? schema.enum
-        : undefined,
+    enum: isList(schema.enum) && schema.enum.every(isScalar) ? schema.enum : undefined,
     properties,
     additionalProperties: isMap(rest) ? (!properties && inner(rest)) || true : (rest as boolean | undefined),
     items: type.includes('array') ? inner(schema.items) : undefined,
@@ -76,39 +78,31 @@ function fromSchema(schema: unknown, root: unknown, depth = 0): ValueSchema {
 }
 
 /** The type of a chart's values: its schema, filled up from its values.yaml, its templates and its subcharts. */
-export function valuesSchemaOf(files: ChartFiles, keys: KeysOfChart): ValueSchema {
+export function valuesSchemaOf(files: ChartFiles): ValueSchema {
+  const keys = new KeysOfChart(files);
   const commentAt = commentsIn(textOf(files, 'values.yaml'));
   const written = textOf(files, 'values.schema.json');
   const declaredSchema: unknown = written ? JSON.parse(written) : {};
 
   const build = (value: unknown, declared: ValueSchema | undefined, path: Path): ValueSchema => {
     const description = declared?.description ?? (path.length > 0 ? commentAt(path) : undefined);
-    const defaults: Data = isMap(value) ? value : {};
+    const defaults = isMap(value) ? value : {};
     if (declared?.type && !declared.type.includes('object')) return { ...declared, description };
     if (!declared?.type && !isMap(value)) return { description, type: typesLike(value) };
     const read = keys.keysBelow(path);
-    const names = [...Object.keys(defaults), ...Object.keys(declared?.properties ?? {})];
+    const names = new Set(Object.keys({ ...defaults, ...declared?.properties }));
     const isOpen =
       declared?.additionalProperties ??
-      (read === 'any' || names.length === 0 || path.some((key) => OPEN_KEY.test(String(key))));
-    const allNames = [
-      ...new Set([
-        ...names,
-        ...(read === 'any' || declared?.additionalProperties === false ? [] : read),
-        ...(path.length === 0 ? ['global'] : []),
-      ]),
-    ].sort();
-    const properties = Object.fromEntries(
-      allNames.map((key) => [
-        key,
-        build(getOwn(defaults, key), getOwn(declared?.properties, key), [...path, key]),
-      ]),
-    );
+      (read === 'any' || names.size === 0 || path.some((key) => OPEN_KEY.test(String(key))));
+    if (read !== 'any' && declared?.additionalProperties !== false) for (const key of read) names.add(key);
+    if (path.length === 0) names.add('global');
+    const child = (key: string): ValueSchema =>
+      build(getOwn(defaults, key), getOwn(declared?.properties, key), [...path, key]);
     return {
       description,
       type: declared?.type ?? ['object'],
-      properties,
-      additionalProperties: allNames.length > 0 ? Boolean(isOpen) : isOpen,
+      properties: Object.fromEntries([...names].sort().map((key) => [key, child(key)])),
+      additionalProperties: names.size > 0 ? Boolean(isOpen) : isOpen,
     };
   };
   return build(keys.defaults, fromSchema(declaredSchema, declaredSchema), []);
@@ -119,4 +113,40 @@ function typesLike(value: unknown): string[] | undefined {
   if (typeof value === 'boolean') return ['boolean'];
   if (isList(value)) return value.length > 0 ? ['array'] : undefined;
   return value === null || value === undefined || value === '' ? undefined : ['string', 'number'];
+}
+
+/** Null removes a default, so every value may be one. */
+export function withNulls(schema: ValueSchema): object {
+  const { type, properties, additionalProperties: rest, items, enum: values, description } = schema;
+  return {
+    // The generator puts it between /** and */ as it is.
+    ...(description && {
+      description: description.replace(/\*\//g, '* /').replace(/[^\P{C}\n]|[\u2028\u2029]/gu, ' '),
+    }),
+    ...(type && !values && { type: [...type, 'null'] }),
+    // The generator takes a schema without a type for a map.
+    ...(!type && { tsType: 'unknown' }),
+    ...(values && { enum: [...new Set([...values, null])] }),
+    ...(properties && { properties: mapValues(properties, withNulls) }),
+    ...(rest !== undefined && { additionalProperties: typeof rest === 'boolean' ? rest : withNulls(rest) }),
+    ...(items && { items: withNulls(items) }),
+  };
+}
+
+const typeNameOf = (chart: string): string =>
+  `${chart.replace(/(?:^|[^A-Za-z\d]+)(.?)/g, (_, first: string) => first.toUpperCase()).replace(/^(?=\d|$)/, 'Chart')}Values`;
+
+/** `isPlain` says that the chart has a construct and no wrapper. The type is then that of the construct's `values` too. */
+export async function toTypeScript(schema: ValueSchema, chart: string, isPlain: boolean): Promise<string> {
+  const name = typeNameOf(chart);
+  const { compile } = await import('json-schema-to-typescript');
+  const text = await compile({ ...withNulls(schema), type: 'object' }, name, {
+    bannerComment: '',
+    unknownAny: true,
+    style: { singleQuote: true, endOfLine: 'lf' },
+  });
+  // An interface does not count as a map, which `values` of any other component is.
+  const alias = text.replace(/^export interface (\w+) \{/m, 'export type $1 = {');
+  const global = `declare global {\n  interface StowageChartValues {\n    ${JSON.stringify(chart)}: ${name};\n  }\n}\n`;
+  return isPlain ? `${alias}\n${global}` : alias;
 }

@@ -9,21 +9,25 @@ import { SCHEMAS } from './starter';
 
 const COMPILER = { target: 'es2022', module: 'nodenext', strict: true, noEmit: true, skipLibCheck: true };
 
+/** The steps of a generated repository that come before the review, and need its package.json and its dist/. */
+const GENERATOR_STEPS = /^ {8}run: npm ci\n[^]*?(?=^ {6}- name: The change loses no data)/m;
+
+function workflowIn(path = '.'): string {
+  const template = readFileSync(join(packageRoot(), 'templates/workflow.yaml'), 'utf8');
+  return template.replace('working-directory: .\n', () => toYaml({ 'working-directory': path }));
+}
+
 /** The files that every repository gets, whatever its clusters. */
 export function commonFiles(repo: RepoProps, typescript: boolean): Record<string, string> {
-  const workflow = readFileSync(join(packageRoot(), 'templates/workflow.yaml'), 'utf8');
-
   return {
     'stowage.yaml': [
       `# yaml-language-server: $schema=${SCHEMAS}/stowage.json`,
       '# The Git repository that Argo CD reads dist/ from.',
       toYaml({ repo }, { sort: false }),
-      typescript ? '# The cdk8s app that declares the clusters.\nentry: main.ts\n' : '',
+      ...(typescript ? ['# The cdk8s app that declares the clusters.\nentry: main.ts\n'] : []),
       '# Any key of a cluster file. Each cluster is merged over it.',
       toYaml({ defaults: { argocd: { namespace: 'argocd' } } }),
-    ]
-      .filter(Boolean)
-      .join('\n'),
+    ].join('\n'),
     'cdk8s.yaml': [
       'language: typescript',
       `app: node node_modules/${name}/bin/stowage.js cdk8s-app`,
@@ -31,10 +35,24 @@ export function commonFiles(repo: RepoProps, typescript: boolean): Record<string
       'output: .cdk8s-staging\n',
     ].join('\n'),
     '.gitignore': 'node_modules/\n.cdk8s-staging/\ndist/.stowage-*/\n',
-    '.github/workflows/stowage.yaml': workflow.replace('working-directory: .\n', () =>
-      toYaml({ 'working-directory': repo.path ?? '.' }),
-    ),
+    '.github/workflows/stowage.yaml': workflowIn(repo.path),
     'renovate.json': renovateConfig(repo.path),
     ...(typescript && { 'tsconfig.json': jsonText({ compilerOptions: COMPILER }) }),
+  };
+}
+
+/** All that a repository needs to have its pull requests reviewed where it lies. `spec` is where npm gets Stowage. */
+export function reviewFiles(roots: readonly string[], spec: string, path?: string): Record<string, string> {
+  const install = [
+    '        env:',
+    `          ${toYaml({ STOWAGE: spec }).trimEnd()}`,
+    '        # The runner brings Kustomize.',
+    '        run: npm install --global "$STOWAGE"\n',
+  ];
+  return {
+    'stowage.yaml': `# The files or folders that hold the root Applications or ApplicationSets.\n${toYaml({ roots })}`,
+    '.github/workflows/stowage.yaml': workflowIn(path)
+      .replace(GENERATOR_STEPS, () => install.join('\n'))
+      .replace('npx --no stowage diff', 'stowage diff'),
   };
 }

@@ -14,7 +14,7 @@ export function jsonText(value: unknown, spacing: string | number = 2): string {
   return `${JSON.stringify(value, null, spacing)}\n`;
 }
 
-export function readJson(path: string): unknown {
+function readJson(path: string): unknown {
   try {
     return existsSync(path) ? JSON.parse(readText(path)) : undefined;
   } catch {
@@ -22,9 +22,13 @@ export function readJson(path: string): unknown {
   }
 }
 
-export function specIn(manifest: unknown, dependency: string): string | undefined {
+function specIn(manifest: unknown, dependency: string): string | undefined {
   return textAt(manifest, ['dependencies', dependency]) ?? textAt(manifest, ['devDependencies', dependency]);
 }
+
+/** The npm spec with which the package.json in `folder` asks for Stowage. */
+export const specOfProject = (folder: string): string | undefined =>
+  specIn(readJson(join(folder, 'package.json')), packageName);
 
 /**
  * The npm spec by which a new repository in `folder` gets this same package. It repeats the spec of the project that
@@ -32,32 +36,25 @@ export function specIn(manifest: unknown, dependency: string): string | undefine
  */
 export function dependencySpec(folder: string, root = packageRoot()): string {
   const project = dirname(dirname(root));
-  const asked =
-    basename(dirname(root)) === 'node_modules'
-      ? specIn(readJson(join(project, 'package.json')), packageName)
-      : undefined;
+  const asked = basename(dirname(root)) === 'node_modules' ? specOfProject(project) : undefined;
   if (asked !== undefined && !asked.startsWith('file:')) return asked;
   const path = asked === undefined ? root : resolve(project, asked.slice('file:'.length));
   return `file:${toPosix(relative(folder, path))}`;
 }
 
-/** The versions are those that Stowage is tested with. */
+/** The tools that a repository needs, at the versions that Stowage is tested with. */
 export function dependenciesFor(spec: string, typescript: boolean): Record<string, string> {
   const { cdk8s, 'cdk8s-cli': cli, constructs } = devDependencies;
   const always = { cdk8s, 'cdk8s-cli': cli, [packageName]: spec, constructs };
   return typescript ? { ...always, typescript: devDependencies.typescript } : always;
 }
 
-export function packageFile(dependencies: Record<string, string>): string {
-  const scripts = { synth: 'stowage synth', check: 'stowage check' };
-  return jsonText({ private: true, scripts, devDependencies: dependencies });
-}
-
 /**
  * Adds the missing tools to a package.json that already depends on Stowage, and changes nothing else in it. Any other
  * package.json is left alone, and the result lists the packages that the user has to install.
  */
-export function completePackage(path: string, wanted: Readonly<Record<string, string>>): string[] {
+export function completePackage(folder: string, wanted: Readonly<Record<string, string>>): string[] {
+  const path = join(folder, 'package.json');
   const manifest = readJson(path);
   const lacking = Object.entries(wanted).filter(([name]) => specIn(manifest, name) === undefined);
   if (specIn(manifest, packageName) === undefined) return lacking.map(([name, spec]) => `${name}@${spec}`);

@@ -1,30 +1,22 @@
-import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { existsSync, lstatSync, mkdirSync } from 'node:fs';
+import { isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import { DRIVERS } from '../../../charts/drivers';
-import { csiDriverNfs } from '../../../charts/drivers/csi-driver-nfs';
 import { clusterProps } from '../../../charts/props/cluster';
 import type { DistributionName } from '../../../charts/props/distributions';
-import { fill } from '../../../core/fields';
 import { Failure } from '../../../core/errors';
+import { fill } from '../../../core/fields';
 import { hasUrlCredentials } from '../../../core/secrets';
-import { shellWord } from '../../../core/text';
+import { shellWord, withoutTrailingSlash } from '../../../core/text';
 import { name as packageName } from '../../../package.json';
 import { listClusterFiles } from '../../load/config/cluster';
-import { CLUSTER_NAME } from '../../load/config/repository';
+import { checkClusterName } from '../../load/config/repository';
 import { PLACEHOLDER_URL } from '../../load/config/settings';
+import { createFile, toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
-import { commonFiles } from './files';
+import { commonFiles, reviewFiles } from './files';
 import { isIgnored, repoOf } from './git';
-import {
-  completePackage,
-  dependenciesFor,
-  dependencySpec,
-  packageFile,
-  readJson,
-  specIn,
-} from './package-file';
+import { completePackage, dependenciesFor, dependencySpec, jsonText, specOfProject } from './package-file';
 import { clusterFile, mainFile } from './starter';
-import { reviewFiles } from './review';
 
 export interface InitOptions {
   /** The first cluster's name, or false for none. */
@@ -59,19 +51,14 @@ function firstCluster(folder: string, options: InitOptions): Record<string, stri
   const settings = { kubernetes: options.kubernetes ?? defaults.kubernetes, distribution };
   if (typescript) return { 'main.ts': mainFile(name, settings, drivers) };
   const extension = existsSync(join(folder, `clusters/${name}.yml`)) ? 'yml' : 'yaml';
-  return { [`clusters/${name}.${extension}`]: clusterFile(settings, drivers, csiDriverNfs) };
+  return { [`clusters/${name}.${extension}`]: clusterFile(settings, drivers) };
 }
 
 function checkOptions({ cluster, typescript, driver, repo = '' }: InitOptions): void {
-  if (cluster && !CLUSTER_NAME.test(cluster)) {
-    const hint = 'Use lower-case letters, digits, dots and hyphens.';
-    throw new Failure(`${cluster} cannot be the name of a cluster.`, hint);
-  }
+  if (cluster) checkClusterName(cluster);
+  const hint = 'Drop one of them.';
   if (cluster === false && (typescript || driver))
-    throw new Failure(
-      '--no-cluster leaves nothing for --driver or --typescript to make.',
-      'Drop one of them.',
-    );
+    throw new Failure('--no-cluster leaves nothing for --driver or --typescript to make.', hint);
   if (hasUrlCredentials(repo))
     throw new Failure('--repo holds credentials.', "Put them in Argo CD's repository Secret.");
 }
@@ -79,27 +66,26 @@ function checkOptions({ cluster, typescript, driver, repo = '' }: InitOptions): 
 function writeMissing(folder: string, files: Record<string, string>): Record<'created' | 'kept', string[]> {
   const kept = Object.keys(files).filter((file) => lstatSync(join(folder, file), { throwIfNoEntry: false }));
   const created = Object.entries(files).filter(([file]) => !kept.includes(file));
-  for (const [file, text] of created) {
-    mkdirSync(dirname(join(folder, file)), { recursive: true });
-    writeFileSync(join(folder, file), text, { flag: 'wx' });
-  }
+  for (const [file, text] of created) createFile(join(folder, file), text);
   return { created: created.map(([file]) => file), kept };
 }
 
 const isLocalSpec = (spec: string): boolean => /^(git\+file:|file:(\.\.|\/))/.test(spec);
 
-async function initReview(
-  folder: string,
-  roots: readonly string[],
-  options: InitOptions,
-): Promise<InitResult> {
+/** The keys are what the user may have to do next, and the values say whether that applies. */
+const due = (steps: Record<string, boolean>): string[] => Object.keys(steps).filter((step) => steps[step]);
+
+async function initReview(folder: string, options: InitOptions): Promise<InitResult> {
+  const conflict = '--roots adds a review to a repository, and makes no cluster.';
   if (options.driver ?? options.typescript ?? options.cluster)
-    throw new Failure(
-      '--roots adds a review to a repository, and makes no cluster.',
-      'Drop the other flags.',
-    );
-  const [{ path }, spec] = [await repoOf(folder), options.package ?? dependencySpec(folder)];
-  const { created, kept } = writeMissing(folder, reviewFiles(folder, roots, spec, path));
+    throw new Failure(conflict, 'Drop the other flags.');
+  const roots = (options.roots ?? []).map((root) => withoutTrailingSlash(toPosix(normalize(root))));
+  const missing = roots.find((root) => isAbsolute(root) || !existsSync(join(folder, root)));
+  const hint = 'Name the files or folders that hold the root Applications.';
+  if (missing !== undefined) throw new Failure(`${missing} is not a path in ${folder}.`, hint);
+  const { path } = await repoOf(folder);
+  const spec = options.package ?? dependencySpec(folder);
+  const { created, kept } = writeMissing(folder, reviewFiles(roots, spec, path));
   const steps = {
     'Add `roots` to stowage.yaml.': kept.includes('stowage.yaml'),
     'Add node_modules/ to .gitignore.':
@@ -108,15 +94,14 @@ async function initReview(
     [`${packageName} comes from a path on this machine. In the workflow, give STOWAGE a Git URL or a committed archive.`]:
       isLocalSpec(spec),
   };
-  const next = [...Object.keys(steps).filter((step) => steps[step]), 'Run: stowage render'];
-  return { data: { created, kept, next }, isPackageComplete: true };
+  return { data: { created, kept, next: [...due(steps), 'Run: stowage render'] }, isPackageComplete: true };
 }
 
 /** Starts a repository. A file that exists stays as it is. */
 export async function runInit(dir: string, options: InitOptions): Promise<InitResult> {
   checkOptions(options);
   const folder = resolve(dir);
-  if (options.roots) return initReview(folder, options.roots, options);
+  if (options.roots) return initReview(folder, options);
   mkdirSync(folder, { recursive: true });
   const fromGit = await repoOf(folder);
   const repo = {
@@ -125,19 +110,15 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
     path: fromGit.path,
   };
   const typescript = options.typescript ?? false;
-  const spec =
-    options.package ?? specIn(readJson(join(folder, 'package.json')), packageName) ?? dependencySpec(folder);
-  const dependencies = dependenciesFor(spec, typescript);
-  const files = {
+  const spec = options.package ?? specOfProject(folder) ?? dependencySpec(folder);
+  const devDependencies = dependenciesFor(spec, typescript);
+  const scripts = { synth: 'stowage synth', check: 'stowage check' };
+  const { created, kept } = writeMissing(folder, {
     ...commonFiles(repo, typescript),
     ...firstCluster(folder, options),
-    'package.json': packageFile(dependencies),
-  };
-
-  const { created, kept } = writeMissing(folder, files);
-  const toInstall = kept.includes('package.json')
-    ? completePackage(join(folder, 'package.json'), dependencies)
-    : [];
+    'package.json': jsonText({ private: true, scripts, devDependencies }),
+  });
+  const toInstall = kept.includes('package.json') ? completePackage(folder, devDependencies) : [];
 
   const steps = {
     'Set repo.url in stowage.yaml: Git has no remote here to take it from.':
@@ -159,10 +140,6 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
     toInstall.length > 0 ? `npm install --save-dev ${toInstall.map(shellWord).join(' ')}` : 'npm install',
     options.cluster === false ? 'npx stowage adopt --cluster NAME PATH' : 'npx cdk8s synth',
   ];
-  const due = Object.keys(steps).filter((step) => steps[step]);
-  const next = [...due, `Run: ${commands.filter(Boolean).join(' && ')}`];
-  return {
-    data: { created, kept, next },
-    isPackageComplete: toInstall.length === 0,
-  };
+  const next = [...due(steps), `Run: ${commands.filter(Boolean).join(' && ')}`];
+  return { data: { created, kept, next }, isPackageComplete: toInstall.length === 0 };
 }

@@ -1,5 +1,6 @@
+import { csiDriverNfs } from '../../../charts/drivers/csi-driver-nfs';
 import type { Driver } from '../../../charts/drivers/driver';
-import { isList, isMap, getOwn, type Data } from '../../../core/data';
+import { getOwn, isList, isMap, type Data } from '../../../core/data';
 import { indent } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
 import type { JsonSchema } from '../../load/config/coerce';
@@ -29,13 +30,13 @@ function commented(data: Data, schema: JsonSchema): string {
   return blocks.join('');
 }
 
-export function clusterFile(settings: Data, drivers: readonly Driver[], example: Driver): string {
+export function clusterFile(settings: Data, drivers: readonly Driver[]): string {
   const component = (driver: Driver): string =>
     `${nameOf(driver)}:\n${indent(commented({ type: driver.type, ...propsOf(driver) }, componentSchema(driver) ?? {}))}`;
   const components =
     drivers.length > 0
       ? drivers.map(component).join('\n')
-      : indent(component(example).replace(/^ *#.*\n/gm, ''), '# ');
+      : indent(component(csiDriverNfs).replace(/^ *#.*\n/gm, ''), '# ');
   return `# yaml-language-server: $schema=../${SCHEMAS}/cluster.json\n${commented(settings, CLUSTER_SCHEMA)}\ncomponents:\n${indent(components)}`;
 }
 

@@ -18,13 +18,18 @@ type Fetched = Pick<RenderedRelease, 'release' | 'chart'>;
 
 const canBeLocked = ({ revision, address }: Release): boolean => isPinned(revision, isInGit(address));
 const keyOf = (release: Release): string => lockKey(refOf(release));
+const nameOf = (release: Release): string => describeChart(refOf(release));
 
-function changed({ release, chart }: Fetched, { entries }: Lock): Finding[] {
+function unverifiable(release: Release, message: string, hint: string): Finding {
+  return finding(CHECK_RULES['not-locked'], release, { at: ['version'], severity: 'warning', message, hint });
+}
+
+function changed({ release, chart }: Fetched, { entries }: Lock, advice?: Partial<Finding>): Finding[] {
   const locked = entries?.get(keyOf(release))?.digest;
   if (locked === undefined || locked === chart.digest) return [];
-  const message = `The content of ${describeChart(refOf(release))} has changed since it was locked: it was ${locked.slice(0, 19)} and is ${chart.digest.slice(0, 19)}.`;
+  const message = `The content of ${nameOf(release)} has changed since it was locked: it was ${locked.slice(0, 19)} and is ${chart.digest.slice(0, 19)}.`;
   const rule = CHECK_RULES['chart-changed'];
-  return [finding(rule, release, { at: ['version'], message, hint: rule.fix })];
+  return [finding(rule, release, { at: ['version'], message, hint: rule.fix, ...advice })];
 }
 
 export function lockFindings(lock: Lock, charts: readonly Fetched[]): readonly Finding[] {
@@ -36,69 +41,46 @@ export function lockFindings(lock: Lock, charts: readonly Fetched[]): readonly F
     return [finding(CHECK_RULES['not-locked'], withoutLine(fileSubject(LOCK_FILE)), { message, hint })];
   }
   const unverified = unique(pinned, ({ release }) => keyOf(release)).flatMap(({ release, chart }) => {
-    const name = describeChart(refOf(release));
-    if (!lock.entries?.has(keyOf(release)))
-      return finding(CHECK_RULES['not-locked'], release, {
-        at: ['version'],
-        message: `${name} is not in ${LOCK_FILE}.`,
-        hint,
-      });
-    const message = `The repository of ${name} did not answer. The cached copy was checked, and not what is published now.`;
+    const absent = { at: ['version'], message: `${nameOf(release)} is not in ${LOCK_FILE}.`, hint };
+    if (!lock.entries?.has(keyOf(release))) return finding(CHECK_RULES['not-locked'], release, absent);
+    const message = `The repository of ${nameOf(release)} did not answer. The cached copy was checked, and not what is published now.`;
     return chart.origin === 'stale' ? unverifiable(release, message, 'Run again when it answers.') : [];
   });
   return [...pinned.flatMap((fetched) => changed(fetched, lock)), ...unverified];
 }
 
-function unverifiable(release: Release, message: string, hint: string): Finding {
-  return finding(CHECK_RULES['not-locked'], release, { at: ['version'], severity: 'warning', message, hint });
+/** What the user should know of a digest that has just been recorded. */
+function warningsFor(fetched: Fetched, previous: Lock): Finding[] {
+  const { release, chart } = fetched;
+  const hint = 'The new digest is recorded. Find out what changed before you commit it.';
+  const relocked = changed(fetched, previous, { severity: 'warning', hint });
+  if (chart.origin !== 'folder' || isInGit(release.address)) return relocked;
+  const message = `The digest of ${nameOf(release)} is that of a folder, which may differ from the published archive.`;
+  return [...relocked, unverifiable(release, message, 'Lock the archive before you commit.')];
 }
 
 /** Fetches every pinned chart anew and records its digest. */
 export async function runLock(root: string, options: HelmOptions): Promise<Report> {
+  const tree = new WorkingTree(root);
   const releases: Release[] = [];
-  const synthesis = synthesize(await load(new WorkingTree(root)), {
+  const synthesis = synthesize(await load(tree), {
     onCluster: ({ cluster }) => releases.push(...cluster.releases),
   });
-  const lock = openLock(new WorkingTree(root));
+  const lock = openLock(tree);
   const verdict = judge(synthesis, lock.findings);
   if (hasErrors(verdict.findings)) return { ...verdict, summary: `${LOCK_FILE} is untouched.` };
 
   const store = new ChartStore(new Toolbox(options), () => true);
-  const distinct = unique(releases.filter(canBeLocked), keyOf);
-  const charts = await Promise.all(
-    distinct.map(async (release) => ({ release, chart: await store.chartOf(release) })),
-  );
+  const pinned = unique(releases.filter(canBeLocked), keyOf);
+  const fetching = pinned.map(async (release) => ({ release, chart: await store.chartOf(release) }));
+  const charts = await Promise.all(fetching);
   const stale = charts.find(({ chart }) => chart.origin === 'stale');
-  if (stale)
-    throw new Failure(
-      `The repository of ${describeChart(refOf(stale.release))} did not answer.`,
-      'Check the network, and run again.',
-    );
+  const hint = 'Check the network, and run again.';
+  if (stale) throw new Failure(`The repository of ${nameOf(stale.release)} did not answer.`, hint);
   const entries = charts.map(({ release, chart }) => ({ ...refOf(release), digest: chart.digest }));
   writeLock(root, entries);
 
-  const relocked = charts
-    .flatMap((chart) => changed(chart, lock))
-    .map((finding): Finding => ({
-      ...finding,
-      severity: 'warning',
-      hint: 'The new digest is recorded. Find out what changed before you commit it.',
-    }));
-  const unpacked = charts.filter(
-    ({ chart, release }) => chart.origin === 'folder' && !isInGit(release.address),
-  );
-  const fromFolders = unpacked.map(({ release }) =>
-    unverifiable(
-      release,
-      `The digest of ${describeChart(refOf(release))} is that of a folder, which may differ from the published archive.`,
-      'Lock the archive before you commit.',
-    ),
-  );
-  const findings = [...verdict.findings, ...relocked, ...fromFolders];
-  return {
-    ...verdict,
-    findings,
-    summary: `${count(entries.length, 'chart')} in ${LOCK_FILE}.`,
-    data: { charts: entries },
-  };
+  const findings = [...verdict.findings, ...charts.flatMap((fetched) => warningsFor(fetched, lock))];
+  const summary = `${count(entries.length, 'chart')} in ${LOCK_FILE}.`;
+  return { ...verdict, findings, summary, data: { charts: entries } };
 }

@@ -2,7 +2,14 @@ import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import type { Settings } from '../../../charts/props/settings';
 import { groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import { fileSubject, inputFinding, unreadableFile, type Finding, type Waiver } from '../../../core/finding';
+import {
+  fileSubject,
+  inputFinding,
+  unreadableFile,
+  type Detail,
+  type Finding,
+  type Waiver,
+} from '../../../core/finding';
 import { suggestion } from '../../../core/suggest';
 import { findUp } from '../tree/files';
 import type { Tree } from '../tree/tree';
@@ -32,7 +39,18 @@ const NO_CLUSTERS = { clusters: [], drivers: BUILT_IN_DRIVERS };
 
 export const ADD_REPO = 'Add repo.url, the URL that Argo CD reads this repository from.';
 
-export const CLUSTER_NAME = /^[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?$/;
+const CLUSTER_NAME = /^[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?$/;
+
+const invalidName = (name: string): Detail => ({
+  message: `${JSON.stringify(name)} cannot be the name of a cluster.`,
+  hint: 'Use up to 63 lower-case letters, digits, dots and hyphens.',
+});
+
+/** Throws a Failure if a flag gives a new cluster an invalid name. */
+export function checkClusterName(name: string): void {
+  const { message, hint } = invalidName(name);
+  if (!CLUSTER_NAME.test(name)) throw new Failure(message, hint);
+}
 
 /** The repository that `start` is in. */
 export function findRoot(start: string): string {
@@ -54,12 +72,7 @@ function nameFindings(clusters: readonly ClusterHandle[]): Finding[] {
   );
   const invalid = clusters
     .filter(({ name }) => !CLUSTER_NAME.test(name))
-    .map(({ name, file }) =>
-      inputFinding('invalid-name', fileSubject(file, name), {
-        message: `${JSON.stringify(name)} cannot be the name of a cluster.`,
-        hint: 'Use up to 63 lower-case letters, digits, dots and hyphens.',
-      }),
-    );
+    .map(({ name, file }) => inputFinding('invalid-name', fileSubject(file, name), invalidName(name)));
   return [...duplicates, ...invalid];
 }
 

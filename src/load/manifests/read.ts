@@ -40,6 +40,8 @@ export interface ReadOptions {
   readonly shown?: (path: string) => string;
   /** Picks the files of a folder that are left out. It is given absolute paths. */
   readonly ignores?: (path: string) => boolean;
+  /** If set, a broken file in a folder is an error only if it names an Application, project, class or namespace. */
+  readonly toleratesOtherKinds?: boolean;
 }
 
 /** A link in a checkout must not lead out of it. A path that is in no checkout is the user's own choice. */
@@ -82,7 +84,7 @@ function filesAt(path: string, cwd: string): { readonly path: string; readonly i
 export async function readManifests(
   paths: readonly string[],
   cwd: string,
-  { top, shown, ignores }: ReadOptions = {},
+  { top, shown, ignores, toleratesOtherKinds }: ReadOptions = {},
 ): Promise<ManifestFiles> {
   const result: ManifestFiles = { resources: [], findings: [], unchecked: [], unrelated: [] };
   const files = paths.flatMap((path) => filesAt(path, cwd));
@@ -114,8 +116,9 @@ export async function readManifests(
       if (resources.length + reported.length === 0) leaveUnchecked(NO_OBJECT);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
+      const isNeeded = MANIFEST_START.test(text) && (!toleratesOtherKinds || REPORTED_KINDS.test(text));
       if (TEMPLATE.test(text)) leaveUnchecked('The file is a template. Render it and pipe the result in.');
-      else if (!isNamed && !MANIFEST_START.test(text)) leaveUnchecked(error.message);
+      else if (!isNamed && !isNeeded) leaveUnchecked(error.message);
       else result.findings.push(unreadableFile(file, error));
     }
   }

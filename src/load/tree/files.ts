@@ -58,6 +58,12 @@ export function toPosix(path: string): string {
   return path.split(sep).join('/');
 }
 
+/** Writes a new file and its folders. It never overwrites a file, nor follows a link in its place. */
+export function createFile(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text, { flag: 'wx' });
+}
+
 export function writeTree(
   folder: string,
   files: Iterable<readonly [path: string, text: string | Buffer]>,
