@@ -36,7 +36,7 @@ const rook: Program = {
       safeWay: 'Keep the version or go forward.',
     },
     {
-      when: inOperator(skipsMinor()),
+      when: inOperator(skipsMinor),
       effect:
         'Rook takes one minor version at a time, and each migrates what the next relies on. Volumes may no longer mount.',
       safeWay: 'Go through each minor version in a pull request of its own.',

@@ -45,13 +45,14 @@ function withPools(kind: string, fields: readonly [string, ...string[]], text: s
   return {
     group: ROOK_GROUP,
     kind,
-    loss: (object) =>
-      keeper(object)
-        ? {
-            text: `With ${keeper(object)} its pools and their data stay, but Rook stops serving them.`,
-            isKept: true,
-          }
-        : { text, safeWay: `Keep it, or ${firstMerge(`sets ${fields[0]}`)}.` },
+    loss(object) {
+      const field = keeper(object);
+      if (!field) return { text, safeWay: `Keep it, or ${firstMerge(`sets ${fields[0]}`)}.` };
+      return {
+        text: `With ${field} its pools and their data stay, but Rook stops serving them.`,
+        isKept: true,
+      };
+    },
     exposures: (object) => ({ [`it loses ${fields[0]}`]: !keeper(object), ...copies(object) }),
   };
 }

@@ -30,30 +30,20 @@ const FEATURES = new Map([
   ['fast-diff', 'object-map'],
 ]);
 
-function featurePitfalls(list: string): Pitfall[] {
-  const features = list.split(',');
-  return features.flatMap((feature) => {
-    const needed = FEATURES.get(feature);
-    if (FEATURES.has(feature) && (needed === undefined || features.includes(needed))) return [];
-    return badParameter(
-      'imageFeatures',
-      `The driver refuses ${JSON.stringify(feature)} in imageFeatures${needed ? ` without ${needed}` : ''}, so every claim would stay Pending.`,
-      needed
-        ? `Add ${needed}.`
-        : `Use only these, with commas and no spaces: ${[...FEATURES.keys()].join(', ')}.`,
-    );
-  });
-}
-
-export function classPitfalls({ provisioner, parameters }: ClassResource): Pitfall[] {
-  const { imageFeatures, topologyConstrainedPools } = parameters;
+export function* classPitfalls({ provisioner, parameters }: ClassResource): Iterable<Pitfall> {
   if (provisioner.endsWith('cephfs.csi.ceph.com'))
-    return parametersToProvision(parameters, ['clusterID', 'fsName']);
-  if (!provisioner.endsWith('rbd.csi.ceph.com')) return [];
-  return [
-    ...parametersToProvision(parameters, topologyConstrainedPools ? ['clusterID'] : ['clusterID', 'pool']),
-    ...(imageFeatures === undefined ? [] : featurePitfalls(imageFeatures)),
-  ];
+    yield* parametersToProvision(parameters, ['clusterID', 'fsName']);
+  if (!provisioner.endsWith('rbd.csi.ceph.com')) return;
+  const { imageFeatures, topologyConstrainedPools } = parameters;
+  yield* parametersToProvision(parameters, topologyConstrainedPools ? ['clusterID'] : ['clusterID', 'pool']);
+  const features = imageFeatures?.split(',') ?? [];
+  for (const feature of features) {
+    const needed = FEATURES.get(feature);
+    if (FEATURES.has(feature) && (needed === undefined || features.includes(needed))) continue;
+    const message = `The driver refuses ${JSON.stringify(feature)} in imageFeatures${needed ? ` without ${needed}` : ''}, so every claim would stay Pending.`;
+    const choices = `Use only these, with commas and no spaces: ${[...FEATURES.keys()].join(', ')}.`;
+    yield badParameter('imageFeatures', message, needed ? `Add ${needed}.` : choices);
+  }
 }
 
 /** A setup from an object has a version only if that object runs the operator. */
@@ -96,26 +86,24 @@ function unprefixedDrivers({ chart, values }: Setup, provisioners: readonly stri
   });
 }
 
-function confirmedCleanup({ values }: Setup): Pitfall[] {
-  if (!textAt(values, 'cephClusterSpec.cleanupPolicy.confirmation')) return [];
-  const message =
-    'With cleanupPolicy.confirmation, Rook no longer looks after the cluster, and wipes its disks when the CephCluster goes.';
-  const hint = 'Leave it empty until the cluster is to be destroyed.';
-  return [driverPitfall(['values', 'cephClusterSpec', 'cleanupPolicy'], message, hint, 'warning')];
-}
-
-function corruptingReads(setup: Setup): Pitfall[] {
+function* riskySettings(setup: Setup): Iterable<Pitfall> {
+  if (textAt(setup.values, 'cephClusterSpec.cleanupPolicy.confirmation')) {
+    const message =
+      'With cleanupPolicy.confirmation, Rook no longer looks after the cluster, and wipes its disks when the CephCluster goes.';
+    const hint = 'Leave it empty until the cluster is to be destroyed.';
+    yield driverPitfall(['values', 'cephClusterSpec', 'cleanupPolicy'], message, hint, 'warning');
+  }
   const hasAffinity = valueAt(setup.values, 'cephClusterSpec.csi.readAffinity.enabled') === true;
-  if (!hasAffinity || !/^v?20\.2\.0$/.test(cephVersion(setup) ?? '')) return [];
-  const message = 'Ceph 20.2.0 can corrupt data while csi.readAffinity is enabled.';
-  return [driverPitfall(['values'], message, 'Use a later Ceph, or turn it off.')];
+  if (hasAffinity && /^v?20\.2\.0$/.test(cephVersion(setup) ?? '')) {
+    const message = 'Ceph 20.2.0 can corrupt data while csi.readAffinity is enabled.';
+    yield driverPitfall(['values'], message, 'Use a later Ceph, or turn it off.');
+  }
 }
 
 export function pitfalls(setup: Setup, setups: readonly Setup[], provisioners: readonly string[]): Pitfall[] {
   return [
     ...unsupportedMajor(setup, rookVersion(setups)),
     ...unprefixedDrivers(setup, provisioners),
-    ...confirmedCleanup(setup),
-    ...corruptingReads(setup),
+    ...riskySettings(setup),
   ];
 }

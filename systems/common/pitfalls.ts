@@ -1,5 +1,6 @@
 import type { TSchema } from '@sinclair/typebox';
 import { getOwn, type Path } from '../../core/data';
+import type { Severity } from '../../core/finding';
 import type { StringMap } from '../../core/kubernetes/object';
 import { suggestion } from '../../core/suggest';
 
@@ -7,7 +8,7 @@ import { suggestion } from '../../core/suggest';
 export interface Pitfall {
   readonly rule:
     'class-parameter' | 'delete-keeps-data' | 'delete-only-archives' | 'driver-pitfall' | 'unsafe-path';
-  readonly severity?: 'error' | 'warning' | 'info';
+  readonly severity?: Severity;
   readonly message: string;
   readonly hint: string;
   readonly at: Path;
@@ -25,12 +26,7 @@ const SIDECAR_PARAMETERS = [
   ),
 ];
 
-export function driverPitfall(
-  at: Path,
-  message: string,
-  hint: string,
-  severity?: Pitfall['severity'],
-): Pitfall {
+export function driverPitfall(at: Path, message: string, hint: string, severity?: Severity): Pitfall {
   return { rule: 'driver-pitfall', severity, message, hint, at };
 }
 
@@ -38,43 +34,30 @@ export function badParameter(key: string, message: string, hint: string, severit
   return { rule: 'class-parameter', severity, message, hint, at: ['parameters', key] };
 }
 
-function missingParameters(parameters: StringMap, needed: readonly string[]): Pitfall[] {
-  return needed
-    .filter((key) => !getOwn(parameters, key))
-    .map((key) => badParameter(key, `The driver needs the parameter ${key}.`, `Set ${key}.`));
-}
-
 /** A class whose volumes are all made by hand needs no parameters, so these are warnings. */
 export function parametersToProvision(parameters: StringMap, needed: readonly string[]): Pitfall[] {
-  return missingParameters(parameters, needed).map((pitfall) => ({
+  return checkParameters(parameters, { required: needed }).map((pitfall) => ({
     ...pitfall,
     severity: 'warning',
     message: `${pitfall.message} Without it, only volumes that are made by hand can have this class.`,
   }));
 }
 
-function unknownParameters(
-  parameters: StringMap,
-  known: readonly string[],
-  outcome: 'rejects' | 'ignores',
-): Pitfall[] {
-  const unknown = Object.keys(parameters).filter((key) => ![...known, ...SIDECAR_PARAMETERS].includes(key));
-  return unknown.map((key) => {
-    const isSidecars = key.startsWith('csi.storage.k8s.io/');
-    const hint =
-      key === 'mountOptions'
-        ? 'Move it out of parameters: mountOptions is a list on the class itself.'
-        : suggestion(key, isSidecars ? SIDECAR_PARAMETERS : known);
-    return isSidecars || outcome === 'rejects'
-      ? badParameter(key, `The driver rejects the parameter ${key}, so every claim would stay Pending.`, hint)
-      : badParameter(key, `The driver ignores the parameter ${key}.`, hint, 'warning');
-  });
+function unknownParameter(key: string, known: readonly string[], outcome: 'rejects' | 'ignores'): Pitfall {
+  const isForSidecar = key.startsWith('csi.storage.k8s.io/');
+  const hint =
+    key === 'mountOptions'
+      ? 'Move it out of parameters: mountOptions is a list on the class itself.'
+      : suggestion(key, isForSidecar ? SIDECAR_PARAMETERS : known);
+  return isForSidecar || outcome === 'rejects'
+    ? badParameter(key, `The driver rejects the parameter ${key}, so every claim would stay Pending.`, hint)
+    : badParameter(key, `The driver ignores the parameter ${key}.`, hint, 'warning');
 }
 
 /** The parameters that the classes of a driver take. */
 interface ParameterSchema {
   /** The parameters whose values are checked, each as a typed prop. */
-  readonly fields: Readonly<Record<string, TSchema>>;
+  readonly fields?: Readonly<Record<string, TSchema>>;
   /** The parameters that take any value. */
   readonly others?: readonly string[];
   readonly required?: readonly string[];
@@ -83,20 +66,22 @@ interface ParameterSchema {
 }
 
 export function checkParameters(parameters: StringMap, schema: ParameterSchema): Pitfall[] {
-  const { fields, others = [], required = [], unknown } = schema;
+  const { fields = {}, others = [], required = [], unknown } = schema;
   const known = [...Object.keys(fields).filter((key) => key !== FS_TYPE), ...others];
-  const invalid = Object.entries(fields).flatMap(([key, field]) => {
+  const pitfalls = required
+    .filter((key) => !getOwn(parameters, key))
+    .map((key) => badParameter(key, `The driver needs the parameter ${key}.`, `Set ${key}.`));
+  for (const key of Object.keys(parameters))
+    if (unknown && !known.includes(key) && !SIDECAR_PARAMETERS.includes(key))
+      pitfalls.push(unknownParameter(key, known, unknown));
+  for (const [key, field] of Object.entries(fields)) {
     const value = getOwn(parameters, key);
     const expected = value === undefined ? undefined : unmetExpectation(field, value);
-    if (expected === undefined) return [];
-    return badParameter(
-      key,
-      `The driver does not take ${JSON.stringify(value)} for ${key}.`,
-      `Use ${expected}.`,
-    );
-  });
-  const unknowns = unknown ? unknownParameters(parameters, known, unknown) : [];
-  return [...missingParameters(parameters, required), ...unknowns, ...invalid];
+    if (expected === undefined) continue;
+    const message = `The driver does not take ${JSON.stringify(value)} for ${key}.`;
+    pitfalls.push(badParameter(key, message, `Use ${expected}.`));
+  }
+  return pitfalls;
 }
 
 function unmetExpectation(field: TSchema, value: string): string | undefined {
@@ -128,20 +113,15 @@ export function spelledAs(known: readonly string[], parameters: StringMap): Stri
 }
 
 /** Checks the `subDir` of the NFS and SMB drivers. `removesFolder` says whether a folder is deleted with its volume. */
-export function subDirPitfalls(subDir: string, removesFolder: boolean): Pitfall[] {
+export function* subDirPitfalls(subDir: string, removesFolder: boolean): Iterable<Pitfall> {
   const examples = '${pvc.metadata.name}, ${pvc.metadata.namespace} or ${pv.metadata.name}';
-  const pitfalls = unknownTokens(
-    'subDir',
-    subDir,
-    /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/,
-    examples,
-  );
+  yield* unknownTokens('subDir', subDir, /^(pvc\.metadata\.(name|namespace)|pv\.metadata\.name)$/, examples);
   const has = (token: string): boolean => subDir.includes(`\${${token}}`);
   const isUnique = has('pv.metadata.name') || (has('pvc.metadata.name') && has('pvc.metadata.namespace'));
-  if (!subDir || !removesFolder || isUnique) return pitfalls;
+  if (!subDir || !removesFolder || isUnique) return;
   const message =
     'Different claims can get the same subDir, and deleting one of them removes the data of all.';
   const hint =
     'Add ${pv.metadata.name}, or both ${pvc.metadata.namespace} and ${pvc.metadata.name}, or set onDelete: retain.';
-  return [...pitfalls, unsafePath('subDir', true, message, hint)];
+  yield unsafePath('subDir', true, message, hint);
 }

@@ -57,8 +57,8 @@ export function isBitnami({ repository, tag }: Image): boolean {
 }
 
 /** Bitnami keeps the data in `/bitnami/NAME/data`, and has two variables to move it. */
-export function bitnamiFolder(launch: Launch, name: string, prefix = name.toUpperCase()): DataDirectory {
-  const movedBy = `${prefix}_DATA_DIR`;
-  const volume = launch.setting(`${prefix}_VOLUME_DIR`) ?? `/bitnami/${name}`;
+export function bitnamiFolder(launch: Launch, name: string): DataDirectory {
+  const movedBy = `${name.toUpperCase()}_DATA_DIR`;
+  const volume = launch.setting(`${name.toUpperCase()}_VOLUME_DIR`) ?? `/bitnami/${name}`;
   return { path: launch.setting(movedBy) ?? `${volume}/data`, movedBy };
 }

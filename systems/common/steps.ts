@@ -56,13 +56,11 @@ export function skipsMajor(most = 1): StepTest {
   return ({ from, to }) => order(to, from, 'major') > most;
 }
 
-/** The version rises by more than `most` minors of one major, or lands that far into a later major. */
-export function skipsMinor(most = 1): StepTest {
-  return ({ from, to }) => {
-    const majors = order(to, from, 'major');
-    if (majors === 0) return order(to, from, 'minor') > most;
-    return majors > 1 || (majors === 1 && (numbersOf(to)[1] ?? 0) >= most);
-  };
+/** The version jumps over a minor. The first minor of the next major is no jump. */
+export function skipsMinor({ from, to }: Step): boolean {
+  const majors = order(to, from, 'major');
+  if (majors === 0) return order(to, from, 'minor') > 1;
+  return majors > 1 || (majors === 1 && (numbersOf(to)[1] ?? 0) > 0);
 }
 
 /** The version reaches `target` or a later one, and had not reached `stop`: `misses('1.19.5', '1.20')`. */

@@ -16,7 +16,7 @@ export interface System {
   /** Only a system that provides volumes has this. */
   readonly storage?: Storage;
   /** What is wrong with a release of its driver's chart. The values are the user's, without the chart's defaults. */
-  chartPitfalls?(installation: Installation): Pitfall[];
+  chartPitfalls?(installation: Installation): Iterable<Pitfall>;
 }
 
 /** What is known of a system that provides volumes. */
@@ -49,10 +49,10 @@ export interface Storage {
     storageClass: ClassResource,
     installation: Installation | undefined,
     setups: readonly Setup[],
-  ): Pitfall[];
+  ): Iterable<Pitfall>;
   snapshotPitfalls?(parameters: StringMap): Pitfall[];
   /** `setups` are all that the system has in the cluster, and `provisioners` are those of the cluster's classes. */
-  pitfalls?(setup: Setup, setups: readonly Setup[], provisioners: readonly string[]): Pitfall[];
+  pitfalls?(setup: Setup, setups: readonly Setup[], provisioners: readonly string[]): Iterable<Pitfall>;
 }
 
 /** How a storage system is set up, as far as the values of one chart or one object tell. */

@@ -19,19 +19,14 @@ const OTHERS = [
   ...['numberOfInodes', 'ext4BigAlloc', 'ext4ClusterSize', 'ext4EncryptionSupport'],
 ];
 
-function classPitfalls({ parameters: written }: ClassResource): Pitfall[] {
+function* classPitfalls({ parameters: written }: ClassResource): Iterable<Pitfall> {
   const parameters = spelledAs([...Object.keys(FIELDS), ...OTHERS], written);
   const tags = Object.keys(parameters).filter((key) => key.startsWith('tagSpecification'));
-  const pitfalls = checkParameters(parameters, {
-    fields: FIELDS,
-    others: [...OTHERS, ...tags],
-    unknown: 'rejects',
-  });
+  yield* checkParameters(parameters, { fields: FIELDS, others: [...OTHERS, ...tags], unknown: 'rejects' });
   if (parameters.iops && parameters.iopsPerGB) {
     const message = 'The driver refuses iops beside iopsPerGB, so every claim would stay Pending.';
-    pitfalls.push(badParameter('iopsPerGB', message, 'Keep one of the two.'));
+    yield badParameter('iopsPerGB', message, 'Keep one of the two.');
   }
-  return pitfalls;
 }
 
 export const ebs: System = {

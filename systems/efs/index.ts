@@ -18,6 +18,7 @@ const REFERENCE_KEYS = ['fileSystemIdConfigRef', 'fileSystemIdSecretRef'];
 export const FILE_SYSTEM_KEYS = ['fileSystemId', ...REFERENCE_KEYS];
 
 const REQUIRED = ['provisioningMode', 'directoryPerms'];
+const DELETES_ROOT = 'controller.deleteAccessPointRootDir';
 const S3_FILES = 's3files-ap';
 const S3_FILES_SINCE = '4.0.0';
 
@@ -60,27 +61,25 @@ export const PARAMETERS = {
 
 /** The value becomes a flag, which Go reads in many spellings. */
 function removesFiles(values: unknown): boolean {
-  return /^(true|t|1)$/i.test(String(valueAt(values, 'controller.deleteAccessPointRootDir')));
+  return /^(true|t|1)$/i.test(String(valueAt(values, DELETES_ROOT)));
 }
 
-function fileSystemPitfalls(parameters: StringMap): Pitfall[] {
+function* combinationPitfalls(parameters: StringMap): Iterable<Pitfall> {
   const stated = FILE_SYSTEM_KEYS.filter((key) => parameters[key]);
-  if (stated.length === 1) return [];
-  const message = `The driver needs exactly one file system, and the class has ${stated.join(' and ') || 'none'}.`;
-  return [badParameter(stated[1] ?? 'fileSystemId', message, `Set one of: ${FILE_SYSTEM_KEYS.join(', ')}.`)];
-}
-
-function rangePitfalls({ gidRangeStart: start, gidRangeEnd: end }: StringMap): Pitfall[] {
-  if ((start === undefined && end === undefined) || Number(end) > Number(start)) return [];
+  if (stated.length !== 1) {
+    const message = `The driver needs exactly one file system, and the class has ${stated.join(' and ') || 'none'}.`;
+    yield badParameter(stated[1] ?? 'fileSystemId', message, `Set one of: ${FILE_SYSTEM_KEYS.join(', ')}.`);
+  }
+  const { gidRangeStart: start, gidRangeEnd: end } = parameters;
+  if ((start === undefined && end === undefined) || Number(end) > Number(start)) return;
   const message = 'The driver needs both gidRangeStart and gidRangeEnd, with the end above the start.';
-  return [badParameter(end ? 'gidRangeEnd' : 'gidRangeStart', message, 'Set both, or neither.')];
+  yield badParameter(end ? 'gidRangeEnd' : 'gidRangeStart', message, 'Set both, or neither.');
 }
 
-function pathPitfalls(parameters: StringMap, isAtRisk: boolean): Pitfall[] {
+function* pathPitfalls(parameters: StringMap, isAtRisk: boolean): Iterable<Pitfall> {
   const { basePath = '', subPathPattern: pattern = '${.PV.name}', ensureUniqueDirectory } = parameters;
   const examples = '${.PVC.name}, ${.PVC.namespace} or ${.PV.name}';
-  const tokens = /^\.(PVC\.name|PVC\.namespace|PV\.name)$/;
-  const pitfalls = unknownTokens('subPathPattern', pattern, tokens, examples);
+  yield* unknownTokens('subPathPattern', pattern, /^\.(PVC\.name|PVC\.namespace|PV\.name)$/, examples);
   const appendsId = parameters.subPathPattern !== undefined && ensureUniqueDirectory !== 'false';
   // This is the shortest path that it can give: a volume's name has 40 characters, and the appended id 37.
   const shortest = `/${basePath}/${pattern}${appendsId ? '-'.repeat(37) : ''}`
@@ -90,17 +89,14 @@ function pathPitfalls(parameters: StringMap, isAtRisk: boolean): Pitfall[] {
   if (shortest.length > 100 || shortest.split('/').filter(Boolean).length > 4) {
     const message =
       'An access point takes a path of at most 100 characters and 4 levels, and this one has more.';
-    pitfalls.push(badParameter(basePath ? 'basePath' : 'subPathPattern', message, 'Shorten the path.'));
+    yield badParameter(basePath ? 'basePath' : 'subPathPattern', message, 'Shorten the path.');
   }
   const has = (token: string): boolean => pattern.includes(`\${${token}}`);
   if (isAtRisk && !appendsId && !has('.PV.name') && !(has('.PVC.name') && has('.PVC.namespace'))) {
     const message =
       'Different claims can get the same directory, and deleting one of them removes the data of all.';
-    pitfalls.push(
-      unsafePath('subPathPattern', true, message, 'Add ${.PV.name}, or drop ensureUniqueDirectory.'),
-    );
+    yield unsafePath('subPathPattern', true, message, 'Add ${.PV.name}, or drop ensureUniqueDirectory.');
   }
-  return pitfalls;
 }
 
 /** The chart's version tells the driver's only while the image is the chart's own. */
@@ -119,81 +115,66 @@ function needsRight(key: string, message: string, hint: string): Pitfall {
   return driverPitfall(['parameters', key], message, hint, 'info');
 }
 
-function s3FilesPitfalls(parameters: StringMap, installation?: Installation): Pitfall[] {
-  if (parameters.provisioningMode !== S3_FILES) return [];
-  if (predates(installation, S3_FILES_SINCE)) return [tooOld('provisioningMode', S3_FILES, S3_FILES_SINCE)];
-  const refused = ['az', 'reuseAccessPoint']
-    .filter((key) => key in parameters)
-    .map((key) => {
-      const message = `With S3 Files the driver rejects ${key}, whatever its value, so every claim would stay Pending.`;
-      return badParameter(key, message, `Remove ${key}.`);
-    });
-  return [
-    ...refused,
-    needsRight(
-      'provisioningMode',
-      'S3 Files needs IAM rights that those for EFS do not include, for the controller and for the nodes.',
-      'With infra/aws-efs, list the file system in s3_file_system_arns. The nodes need s3files:ClientMount and ClientWrite from a role of your own.',
-    ),
-  ];
+function* s3FilesPitfalls(parameters: StringMap, installation?: Installation): Iterable<Pitfall> {
+  if (predates(installation, S3_FILES_SINCE)) {
+    yield tooOld('provisioningMode', S3_FILES, S3_FILES_SINCE);
+    return;
+  }
+  for (const key of ['az', 'reuseAccessPoint']) {
+    const message = `With S3 Files the driver rejects ${key}, whatever its value, so every claim would stay Pending.`;
+    if (key in parameters) yield badParameter(key, message, `Remove ${key}.`);
+  }
+  yield needsRight(
+    'provisioningMode',
+    'S3 Files needs IAM rights that those for EFS do not include, for the controller and for the nodes.',
+    'With infra/aws-efs, list the file system in s3_file_system_arns. The nodes need s3files:ClientMount and ClientWrite from a role of your own.',
+  );
 }
 
-function taggingPitfalls({ parameters, deletes }: ClassView, installation?: Installation): Pitfall[] {
-  const isOff = /^(false|f|0)$/i.test(parameters.enableTagging ?? '');
-  if (!isOff || predates(installation, PARAMETERS_SINCE.enableTagging)) return [];
+function untaggedPitfall(deletes: boolean, installation?: Installation): Pitfall {
   if (Object.values(mapAt(installation?.values, 'controller.tags')).some((tag) => tag !== null)) {
     const message =
       'With controller.tags the driver rejects enableTagging: false, so every claim would stay Pending.';
-    return [badParameter('enableTagging', message, 'Remove one of the two.')];
+    return badParameter('enableTagging', message, 'Remove one of the two.');
   }
-  return [
-    needsRight(
-      'enableTagging',
-      `The controller needs the IAM right to create ${deletes ? 'and delete ' : ''}access points without tags, which AWS's managed policies do not give.`,
-      `With infra/aws-efs, set allow_untagged_create${deletes ? ' and allow_untagged_delete' : ''}.`,
-    ),
-  ];
+  return needsRight(
+    'enableTagging',
+    `The controller needs the IAM right to create ${deletes ? 'and delete ' : ''}access points without tags, which AWS's managed policies do not give.`,
+    `With infra/aws-efs, set allow_untagged_create${deletes ? ' and allow_untagged_delete' : ''}.`,
+  );
 }
 
-function referencePitfalls(parameters: StringMap, installation?: Installation): Pitfall[] {
+function* referencePitfalls(parameters: StringMap, installation?: Installation): Iterable<Pitfall> {
   const key = REFERENCE_KEYS.find((referenceKey) => parameters[referenceKey]);
-  if (!key || !installation || predates(installation, PARAMETERS_SINCE.fileSystemIdConfigRef)) return [];
-  if (valueAt(installation.values, 'controller.fileSystemIdRefs.enabled')) return [];
-  return [
-    needsRight(
-      key,
-      `The controller needs the right to get the object in ${key}, which the chart does not give by default.`,
-      'Bind a Role for that object to its service account, or set controller.fileSystemIdRefs.enabled, which lets it get every Secret and ConfigMap.',
-    ),
-  ];
+  if (!key || !installation || predates(installation, PARAMETERS_SINCE.fileSystemIdConfigRef)) return;
+  if (valueAt(installation.values, 'controller.fileSystemIdRefs.enabled')) return;
+  yield needsRight(
+    key,
+    `The controller needs the right to get the object in ${key}, which the chart does not give by default.`,
+    'Bind a Role for that object to its service account, or set controller.fileSystemIdRefs.enabled, which lets it get every Secret and ConfigMap.',
+  );
 }
 
-function classPitfalls(storageClass: ClassView, installation?: Installation): Pitfall[] {
-  const { parameters, deletes } = storageClass;
+function* classPitfalls({ parameters, deletes }: ClassView, installation?: Installation): Iterable<Pitfall> {
   // A class without parameters is the usual way to group volumes that are made by hand.
-  if (Object.keys(parameters).length === 0) return [];
-  const isStated = valueAt(installation?.values, 'controller.deleteAccessPointRootDir') !== undefined;
-  const pitfalls = [
-    ...checkParameters(parameters, { fields: PARAMETERS, required: REQUIRED, unknown: 'ignores' }),
-    ...fileSystemPitfalls(parameters),
-    ...rangePitfalls(parameters),
-    ...pathPitfalls(parameters, deletes && removesFiles(installation?.values)),
-    ...Object.entries(PARAMETERS_SINCE)
-      .filter(([key, since]) => key in parameters && predates(installation, since))
-      .map(([key, since]) => tooOld(key, key, since)),
-    ...s3FilesPitfalls(parameters, installation),
-    ...taggingPitfalls(storageClass, installation),
-    ...referencePitfalls(parameters, installation),
-  ];
-  if (deletes && installation && !isStated) {
-    pitfalls.push({
+  if (Object.keys(parameters).length === 0) return;
+  yield* checkParameters(parameters, { fields: PARAMETERS, required: REQUIRED, unknown: 'ignores' });
+  yield* combinationPitfalls(parameters);
+  yield* pathPitfalls(parameters, deletes && removesFiles(installation?.values));
+  for (const [key, since] of Object.entries(PARAMETERS_SINCE))
+    if (key in parameters && predates(installation, since)) yield tooOld(key, key, since);
+  if (parameters.provisioningMode === S3_FILES) yield* s3FilesPitfalls(parameters, installation);
+  const isUntagged = /^(false|f|0)$/i.test(parameters.enableTagging ?? '');
+  if (isUntagged && !predates(installation, PARAMETERS_SINCE.enableTagging))
+    yield untaggedPitfall(deletes, installation);
+  yield* referencePitfalls(parameters, installation);
+  if (deletes && installation && valueAt(installation.values, DELETES_ROOT) === undefined)
+    yield {
       rule: 'delete-keeps-data',
       message: 'Delete removes only the access point: the files stay on the file system, and are billed.',
       hint: 'Set deleteAccessPointRootDir to true to remove them, or to false to say that this is meant.',
       at: ['reclaimPolicy'],
-    });
-  }
-  return pitfalls;
+    };
 }
 
 export const efs: System = {

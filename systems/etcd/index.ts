@@ -15,7 +15,7 @@ const program: Program = {
   },
   steps: [
     {
-      when: skipsMinor(),
+      when: skipsMinor,
       effect:
         'etcd upgrades only from the minor before, so a member cannot rejoin its cluster or read its data.',
       safeWay: 'Take a snapshot, and go one minor at a time, one merge for each.',

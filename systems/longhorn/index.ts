@@ -1,4 +1,4 @@
-import { valueAt, type Data } from '../../core/data';
+import { mapAt, valueAt, type Data } from '../../core/data';
 import { flag, integer, oneOf, optional, text } from '../../core/fields';
 import { configFile } from '../../core/kubernetes/config-file';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
@@ -7,8 +7,6 @@ import type { ClassResource } from '../../core/model/resource';
 import { badParameter, checkParameters, driverPitfall, type Pitfall } from '../common/pitfalls';
 import { goesBack, skipsMinor } from '../common/steps';
 import type { StorageSetting, System } from '../common/system';
-
-import * as read from '../../core/read';
 
 const GROUP = 'longhorn.io';
 const MANAGER = /(^|[/-])longhorn-manager$/;
@@ -37,33 +35,25 @@ const FIELDS = {
   disableRevisionCounter: flag('Whether writes go uncounted.'),
 };
 
-function classPitfalls({ parameters: written }: ClassResource): Pitfall[] {
+function* classPitfalls({ parameters: written }: ClassResource): Iterable<Pitfall> {
   const parameters = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== ''));
-  const { dataLocality, numberOfReplicas = '1' } = parameters;
-  const pitfalls = checkParameters(parameters, { fields: FIELDS });
-  if (dataLocality === 'strict-local' && Number(numberOfReplicas) > 1) {
+  yield* checkParameters(parameters, { fields: FIELDS });
+  if (parameters.dataLocality === 'strict-local' && Number(parameters.numberOfReplicas) > 1) {
     const message =
       'Longhorn refuses dataLocality strict-local with more than one replica, so every claim would stay Pending.';
-    pitfalls.push(badParameter('numberOfReplicas', message, 'Set numberOfReplicas to "1".'));
+    yield badParameter('numberOfReplicas', message, 'Set numberOfReplicas to "1".');
   }
-  return pitfalls;
 }
 
-function chartPitfalls({ values, version = '' }: Installation): Pitfall[] {
-  const pitfalls: Pitfall[] = [];
+function* chartPitfalls({ values, version = '' }: Installation): Iterable<Pitfall> {
   if (REGRESSIONS.includes(version)) {
     const message = `Longhorn has announced a regression in ${version}.`;
-    pitfalls.push(
-      driverPitfall(['version'], message, 'Use the latest patch of that minor version.', 'warning'),
-    );
+    yield driverPitfall(['version'], message, 'Use the latest patch of that minor version.', 'warning');
   }
   if (valueAt(values, 'preUpgradeChecker.upgradeVersionCheck') === false) {
     const message = 'Without upgradeVersionCheck, Longhorn starts on data that it cannot read.';
-    pitfalls.push(
-      driverPitfall(['values', 'preUpgradeChecker'], message, 'Switch off only jobEnabled.', 'warning'),
-    );
+    yield driverPitfall(['values', 'preUpgradeChecker'], message, 'Switch off only jobEnabled.', 'warning');
   }
-  return pitfalls;
 }
 
 /** Longhorn's own names for its settings are the chart's, with dashes. */
@@ -75,7 +65,7 @@ function valuesIn(object: KubeObject): Data | undefined {
   if (settings === undefined) return undefined;
   const inChart = (name: string): string =>
     name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-  const entries = Object.entries(read.map(settings)).map(([name, value]) => [inChart(name), value] as const);
+  const entries = Object.entries(mapAt(settings, [])).map(([name, value]) => [inChart(name), value] as const);
   return { defaultSettings: Object.fromEntries(entries) };
 }
 
@@ -107,7 +97,7 @@ export const longhorn: System = {
           safeWay: 'Keep the version or go forward. If the higher one never started, waive this.',
         },
         {
-          when: skipsMinor(),
+          when: skipsMinor,
           effect:
             'Longhorn takes one minor version at a time. Its managers refuse to start, so the data stays and no volume can be attached.',
           safeWay:

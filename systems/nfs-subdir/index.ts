@@ -16,44 +16,36 @@ export const PARAMETERS = {
   ),
 };
 
-function patternPitfalls(pattern: string, deletes: boolean): Pitfall[] {
-  const flat = 'Use a flat pattern with both ${.PVC.namespace} and ${.PVC.name}, or set onDelete: retain.';
-  const unsafe = (message: string): Pitfall[] => [unsafePath('pathPattern', deletes, message, flat)];
-  if (/^[/.]*$/.test(pattern.replace(/\$\{\.PVC\.(labels|annotations)\.[^}]*\}/g, ''))) {
-    return unsafe('For a claim without that label or annotation, pathPattern gives the root of the export.');
-  }
+/** Why deleting a volume with this `pathPattern` can remove the wrong directory. */
+function patternRisk(pattern: string, deletes: boolean): string | undefined {
+  if (/^[/.]*$/.test(pattern.replace(/\$\{\.PVC\.(labels|annotations)\.[^}]*\}/g, '')))
+    return 'For a claim without that label or annotation, pathPattern gives the root of the export.';
   const segments = pattern.replace(/\$\{[^}]*\}/g, 'token').split('/');
-  if (segments.filter(Boolean).length > 1) {
-    return unsafe(
-      'Deletion uses only the last segment of a nested pathPattern: it misses the volume, ' +
-        'or hits a top-level directory of that name.',
-    );
-  }
+  if (segments.filter(Boolean).length > 1)
+    return 'Deletion uses only the last segment of a nested pathPattern: it misses the volume, or hits a top-level directory of that name.';
   const isUnique = pattern.includes('${.PVC.name}') && pattern.includes('${.PVC.namespace}');
-  if (isUnique || !deletes) return [];
-  return unsafe(
-    'Different claims can get the same directory, and deleting one of them takes the data of all.',
-  );
+  if (isUnique || !deletes) return undefined;
+  return 'Different claims can get the same directory, and deleting one of them takes the data of all.';
 }
 
-function classPitfalls({ parameters, deletes }: ClassView): Pitfall[] {
+function* classPitfalls({ parameters, deletes }: ClassView): Iterable<Pitfall> {
   const { onDelete, archiveOnDelete, pathPattern } = parameters;
-  const pitfalls = checkParameters(parameters, { fields: PARAMETERS, unknown: 'ignores' });
+  yield* checkParameters(parameters, { fields: PARAMETERS, unknown: 'ignores' });
   if (pathPattern) {
     const tokens = /^\.PVC\.(name|namespace|(labels|annotations)\..+)$/;
     const examples = '${.PVC.name}, ${.PVC.namespace}, ${.PVC.labels.KEY} or ${.PVC.annotations.KEY}';
-    pitfalls.push(...unknownTokens('pathPattern', pathPattern, tokens, examples));
-    if (onDelete !== 'retain') pitfalls.push(...patternPitfalls(pathPattern, deletes));
+    yield* unknownTokens('pathPattern', pathPattern, tokens, examples);
+    const risk = patternRisk(pathPattern, deletes);
+    const hint = 'Use a flat pattern with both ${.PVC.namespace} and ${.PVC.name}, or set onDelete: retain.';
+    if (risk && onDelete !== 'retain') yield unsafePath('pathPattern', deletes, risk, hint);
   }
-  if (deletes && onDelete === undefined && archiveOnDelete === undefined) {
-    pitfalls.push({
+  if (deletes && onDelete === undefined && archiveOnDelete === undefined)
+    yield {
       rule: 'delete-only-archives',
       message: 'Delete frees no space here: the provisioner only renames the directory to archived-NAME.',
       hint: 'Set archiveOnDelete: false to remove the data, or archiveOnDelete: true to say that this is meant.',
       at: ['reclaimPolicy'],
-    });
-  }
-  return pitfalls;
+    };
 }
 
 export const nfsSubdirProvisioner: System = {

@@ -33,34 +33,19 @@ export const PARAMETERS = {
   mountPermissions: optional(text('The mode that the directory gets when it is mounted.', OCTAL_MODE)),
 };
 
-function chartPitfalls({ version, fromGit, values }: Installation): Pitfall[] {
-  const pitfalls: Pitfall[] = [];
+function* chartPitfalls({ version, fromGit, values }: Installation): Iterable<Pitfall> {
   if (version !== undefined && !fromGit && version.startsWith('v') !== isBefore(version, '4.11.0')) {
     const message = `The chart's versions carry a v up to v4.10.0 and none after. Helm still finds ${version}, but a mirror in a registry may not.`;
     const hint = `Write ${version.startsWith('v') ? version.slice(1) : `v${version}`}.`;
-    pitfalls.push(driverPitfall(['version'], message, hint, 'info'));
+    yield driverPitfall(['version'], message, hint, 'info');
   }
   if (isBefore(version, '4.1.0') && valueAt(values, 'controller.affinity')) {
     const message = `Chart ${version} cannot place its controllers: it reads no affinity.`;
-    pitfalls.push(driverPitfall(['version'], message, 'Use v4.1.0 or later.'));
+    yield driverPitfall(['version'], message, 'Use v4.1.0 or later.');
   }
-  return pitfalls;
 }
 
-function nestingPitfalls(subDir: string, deletes: boolean, version: string | undefined): Pitfall[] {
-  const pitfalls: Pitfall[] = [];
-  const segments = subDir.split('/').filter(Boolean);
-  if (segments.includes('..'))
-    pitfalls.push(unsafePath('subDir', true, 'subDir leads out of the share.', 'Remove the "..".'));
-  if (segments.length > 1 && version !== undefined && compareVersions(version, '4.10.0') === 0) {
-    const message =
-      'In 4.10.0, deleting a volume with a nested subDir removes the whole top directory, other volumes included.';
-    pitfalls.push(unsafePath('subDir', deletes, message, 'Use 4.11.0 or later.'));
-  }
-  return pitfalls;
-}
-
-function classPitfalls(storageClass: ClassView, installation?: Installation): Pitfall[] {
+function* classPitfalls(storageClass: ClassView, installation?: Installation): Iterable<Pitfall> {
   const { deletes, mountOptions } = storageClass;
   const parameters = spelledAs(Object.keys(PARAMETERS), storageClass.parameters);
   const { subDir = '' } = parameters;
@@ -68,21 +53,25 @@ function classPitfalls(storageClass: ClassView, installation?: Installation): Pi
   const onDelete = (parameters.onDelete || fallback || 'delete').toLowerCase();
   const { server, share, ...fields } = PARAMETERS;
   const schema = { fields, others: ADDRESS, required: ADDRESS, unknown: 'rejects' } as const;
-  const pitfalls = [
-    ...checkParameters({ ...parameters, onDelete }, schema),
-    ...subDirPitfalls(subDir, deletes && onDelete !== 'retain'),
-  ];
-  if (onDelete === 'retain') return pitfalls;
-  pitfalls.push(...nestingPitfalls(subDir, deletes, installation?.version));
+  yield* checkParameters({ ...parameters, onDelete }, schema);
+  yield* subDirPitfalls(subDir, deletes && onDelete !== 'retain');
+  if (onDelete === 'retain') return;
+  const segments = subDir.split('/').filter(Boolean);
+  if (segments.includes('..'))
+    yield unsafePath('subDir', true, 'subDir leads out of the share.', 'Remove the "..".');
+  if (segments.length > 1 && compareVersions(installation?.version ?? '', '4.10.0') === 0) {
+    const message =
+      'In 4.10.0, deleting a volume with a nested subDir removes the whole top directory, other volumes included.';
+    yield unsafePath('subDir', deletes, message, 'Use 4.11.0 or later.');
+  }
   // A mount negotiates all other options by itself.
   const needed = mountOptions.find((option) => /^((mount)?port=(?!2049$)|xprtsec=|sec=krb)/.test(option));
   if (deletes && needed && !parameters['csi.storage.k8s.io/provisioner-secret-name']) {
     const message = `To delete a volume the driver mounts the share without the class's options, so without ${needed}.`;
     const hint =
       'Put mountOptions in a Secret and name it in csi.storage.k8s.io/provisioner-secret-name and -namespace.';
-    pitfalls.push(driverPitfall(['mountOptions'], message, hint, 'warning'));
+    yield driverPitfall(['mountOptions'], message, hint, 'warning');
   }
-  return pitfalls;
 }
 
 export const nfs: System = {
@@ -95,7 +84,7 @@ export const nfs: System = {
     classPitfalls,
     snapshotPitfalls(parameters) {
       const others = [...ADDRESS, 'mountOptions'];
-      return checkParameters(spelledAs(others, parameters), { fields: {}, others, unknown: 'rejects' });
+      return checkParameters(spelledAs(others, parameters), { others, unknown: 'rejects' });
     },
   },
 };

@@ -14,7 +14,7 @@ function nodeName(launch: Launch): string {
 
 function skips(step: Step): boolean {
   const isAllowed = order(step.from, '3.13') >= 0 && order(step.to, '4.2') <= 0;
-  return !isAllowed && (skipsMinor()(step) || misses('3.13', '4')(step));
+  return !isAllowed && (skipsMinor(step) || misses('3.13', '4')(step));
 }
 
 const program: Program = {

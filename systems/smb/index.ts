@@ -19,20 +19,17 @@ export const FIELDS = {
   onDelete: oneOf('What deleting a volume does to its folder.', ['delete', 'retain', 'archive']),
 };
 
-function classPitfalls({ parameters: written, deletes, mountOptions }: ClassResource): Pitfall[] {
+function* classPitfalls({ parameters: written, deletes, mountOptions }: ClassResource): Iterable<Pitfall> {
   const parameters = spelledAs(Object.keys(FIELDS), written);
   const { source, subDir } = parameters;
   const onDelete = (parameters.onDelete || 'delete').toLowerCase();
   const canMount = Boolean(parameters[SECRET]) || mountOptions.includes('guest');
-  const noFolder = `Without ${SECRET} or subDir the driver makes no folder, so all volumes share the root of the share.`;
-  return [
-    ...parametersToProvision(parameters, ['source']),
-    ...checkParameters({ ...parameters, onDelete }, { fields: FIELDS, unknown: 'rejects' }),
-    ...subDirPitfalls(subDir ?? '', deletes && canMount && onDelete !== 'retain'),
-    ...(source && !subDir && !canMount
-      ? [unsafePath('source', false, noFolder, `Set ${SECRET} and -namespace.`)]
-      : []),
-  ];
+  yield* parametersToProvision(parameters, ['source']);
+  yield* checkParameters({ ...parameters, onDelete }, { fields: FIELDS, unknown: 'rejects' });
+  yield* subDirPitfalls(subDir ?? '', deletes && canMount && onDelete !== 'retain');
+  if (!source || subDir || canMount) return;
+  const message = `Without ${SECRET} or subDir the driver makes no folder, so all volumes share the root of the share.`;
+  yield unsafePath('source', false, message, `Set ${SECRET} and -namespace.`);
 }
 
 export const smb: System = {

@@ -60,23 +60,19 @@ const exposures: DataKind['exposures'] = (object) => ({
     policyOf(object) !== 'Retain',
 });
 
-function chartPitfalls({ values, fromGit }: Installation): Pitfall[] {
-  const pitfalls: Pitfall[] = [];
+function* chartPitfalls({ values, fromGit }: Installation): Iterable<Pitfall> {
   if (fromGit && valueAt(values, 'installCRDs') !== false) {
     const message = 'The chart as it is in Git has no CRDs: they are added when it is released.';
-    pitfalls.push(driverPitfall(['source'], message, 'Use the published chart.'));
+    yield driverPitfall(['source'], message, 'Use the published chart.');
   }
   const tls = mapAt(values, 'webhook.tls');
-  if (
-    valueAt(values, 'webhook.enabled') &&
-    !(tls.certManagerIssuerRef || tls.certificate || tls.certificateSecret)
-  ) {
+  const hasCertificate = tls.certManagerIssuerRef || tls.certificate || tls.certificateSecret;
+  if (valueAt(values, 'webhook.enabled') && !hasCertificate) {
     const message =
       "Under Argo CD the webhook's certificate is generated anew at every render, so it is never in sync.";
     const hint = 'Leave the webhook off, or set webhook.tls.certManagerIssuerRef.';
-    pitfalls.push(driverPitfall(['values', 'webhook', 'enabled'], message, hint, 'warning'));
+    yield driverPitfall(['values', 'webhook', 'enabled'], message, hint, 'warning');
   }
-  return pitfalls;
 }
 
 export const snapshots: System = {

@@ -12,7 +12,7 @@ type ObservedPitfall = Pitfall & Observation;
 
 function inReleases({ releases }: Cluster): ObservedPitfall[] {
   return releases.filter(hasAllValues).flatMap((subject) =>
-    (driverOf(subject)?.system?.chartPitfalls?.(subject.installation) ?? []).map((pitfall) => {
+    Array.from(driverOf(subject)?.system?.chartPitfalls?.(subject.installation) ?? [], (pitfall) => {
       const at = pitfall.at[0] === 'values' ? valuesPath(subject, pitfall.at.slice(1)) : pitfall.at;
       return { ...pitfall, subject, at };
     }),
@@ -25,7 +25,7 @@ function inSetups(cluster: Cluster): ObservedPitfall[] {
   const pitfalls = setups.flatMap((setup) => {
     const { storage, subject, release, prefix = [] } = setup;
     const siblings = setups.filter((other) => other.storage === storage);
-    return (storage.pitfalls?.(setup, siblings, provisioners) ?? []).map((pitfall) => ({
+    return Array.from(storage.pitfalls?.(setup, siblings, provisioners) ?? [], (pitfall) => ({
       ...pitfall,
       subject,
       at: ['values', ...prefix, ...pitfall.at.slice(1)],
@@ -41,7 +41,7 @@ function inClasses(cluster: Cluster): ObservedPitfall[] {
     const { driver, release } = driverBehind(subject, cluster);
     const { storage, setups } = storageOfProvisioner(subject.provisioner, cluster);
     return [...new Set([driver?.system?.storage, storage])]
-      .flatMap((known) => known?.classPitfalls?.(subject, release?.installation, setups) ?? [])
+      .flatMap((known) => [...(known?.classPitfalls?.(subject, release?.installation, setups) ?? [])])
       .map((pitfall) => ({ ...pitfall, subject }));
   });
   const inSnapshotClasses = cluster.written.filter(isSnapshotClass).flatMap((subject) => {
