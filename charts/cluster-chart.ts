@@ -55,17 +55,16 @@ const hasClaims = (object: KubeObject): boolean =>
 
 /** Every object of one cluster. Cluster files and TypeScript apps both end here. */
 export class ClusterChart extends Chart {
+  public readonly plan: ClusterPlan;
+  private readonly repo?: RepoProps;
   private readonly generated: PlacedObject[] = [];
   /** The user's own objects, which do not go through cdk8s. */
   private readonly copied: PlacedObject[] = [];
 
-  public constructor(
-    scope: Construct,
-    id: string,
-    private readonly props: ClusterChartProps,
-  ) {
+  public constructor(scope: Construct, id: string, { repo, plan, ...props }: ClusterChartProps) {
     super(scope, id);
-    const { plan } = props;
+    this.plan = plan;
+    this.repo = repo;
     const extras = (props.extras ?? []).map(asExtra);
 
     const edges = dependenciesOf(plan.components);
@@ -98,14 +97,13 @@ export class ClusterChart extends Chart {
   }
 
   private addComponent(component: ComponentPlan, wave: number): void {
-    const { plan } = this.props;
     const { name, release, classes, snapshotClasses, impliedBy, config } = component;
     const origin = ['components', ...(impliedBy ?? [name])];
     const add = (object: KubeObject, folder: DistFolder, ...at: Path): void =>
       this.place(object, folder, [...origin, ...at], component);
-    if (release) add(chartApplication(this, plan, { ...component, release }, wave), 'apps');
+    if (release) add(chartApplication(this, { ...component, release }, wave), 'apps');
     if (release && config.project?.existing === undefined)
-      add(chartProject(this, plan, { ...component, release }), 'apps', 'project');
+      add(chartProject(this, { ...component, release }), 'apps', 'project');
     for (const storageClass of classes)
       add(storageClassObject(this, storageClass), 'classes', 'storageClasses', storageClass.name);
     for (const snapshotClass of snapshotClasses) {
@@ -118,18 +116,18 @@ export class ClusterChart extends Chart {
       const at = [...origin, 'objects', index];
       this.copied.push({ object, folder: 'manifests', target: targetOf(object), origin: at, component });
     }
-    if (objects.length > 0) this.addFolder(manifestsSync(plan, component, objects, wave), 'apps', component);
+    if (objects.length > 0)
+      this.addFolder(manifestsSync(this.plan, component, objects, wave), 'apps', component);
   }
 
   private addFolder(sync: FolderSync, folder: DistFolder, component?: ComponentPlan): void {
-    const { repo, plan } = this.props;
-    if (!repo) return;
-    for (const object of folderApplication(this, plan.facts, repo, sync))
+    if (!this.repo) return;
+    for (const object of folderApplication(this, this.repo, sync))
       this.place(object, folder, component ? ['components', component.name] : ['argocd'], component);
   }
 
   private place(object: KubeObject, folder: DistFolder, origin: Path, component?: ComponentPlan): void {
-    const prefix = folder === 'root' || folder === 'apps' ? this.props.plan.facts.argocd.namePrefix : '';
+    const prefix = folder === 'root' || folder === 'apps' ? this.plan.facts.argocd.namePrefix : '';
     const target = `${object.kind}/${object.metadata.name.slice(prefix.length)}`;
     this.generated.push({ object, folder, target, origin, component });
   }

@@ -1,6 +1,6 @@
 import { ApiObject, App, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { forEachScalar, formatPath, type Data, type Path } from '../core/data';
+import { forEachScalar, formatPath, groupBy, type Data, type Path } from '../core/data';
 import { messageOf } from '../core/errors';
 import type { KubeObject } from '../core/kubernetes/object';
 import type { ClusterFileProps, RepoProps } from '../imports/props';
@@ -47,19 +47,13 @@ export class Cluster extends Chart implements ObjectMaker {
   /** The cluster as a cluster file would hold it. */
   public declaration(): Data {
     const { repo, ...props } = this.props;
-    const components = new Map<string, Component<object>>();
-    for (const component of this.components) {
-      const duplicate = components.get(component.node.id);
-      if (duplicate)
-        throw new Error(
-          `${duplicate.node.path} and ${component.node.path} have the same name. Rename one of them.`,
-        );
-      components.set(component.node.id, component);
-    }
-    return {
-      ...props,
-      components: Object.fromEntries([...components].map(([id, component]) => [id, component.declaration()])),
-    };
+    const byName = groupBy(this.components, ({ node }) => node.id);
+    const components = [...byName].map(([name, [first, second]]): [string, Data] => {
+      if (second)
+        throw new Error(`${first.node.path} and ${second.node.path} have the same name. Rename one of them.`);
+      return [name, first.declaration()];
+    });
+    return { ...props, components: Object.fromEntries(components) };
   }
 
   /** The other cdk8s objects in it. */
@@ -111,15 +105,14 @@ export class Cluster extends Chart implements ObjectMaker {
       );
     });
     const drivers = BUILT_IN_DRIVERS.with(this.components.flatMap(({ driver }) => driver ?? []));
-    const props = {
+    const plan = planCluster(this.node.id, config, drivers);
+    const chart = new ClusterChart(new App(), 'cluster', {
       repo: this.props.repo,
-      plan: planCluster(this.node.id, config, drivers),
+      plan,
       extras: this.extras(),
-    };
+    });
     const { edited } = this;
-    return new ClusterChart(new App(), 'cluster', props)
-      .placedObjects()
-      .map((placed) => withEdits(placed, edited));
+    return chart.placedObjects().map((placed) => withEdits(placed, edited));
   }
 }
 
@@ -127,14 +120,9 @@ export class Cluster extends Chart implements ObjectMaker {
 function needsFile(path: Path): boolean {
   const [section, , key] = path;
   if (section === 'components' && (key === 'values' || key === 'objects')) return false;
-  const isOutput =
-    path.at(-1) === 'output' && !/^(parameters|.*[lL]abels|annotations)$/.test(String(path.at(-2)));
-  return (
-    isOutput ||
-    section === 'infraOutputs' ||
-    section === 'extends' ||
-    (section === 'components' && (key === 'valuesFiles' || key === 'files'))
-  );
+  if (section === 'components' && (key === 'valuesFiles' || key === 'files')) return true;
+  if (section === 'infraOutputs' || section === 'extends') return true;
+  return path.at(-1) === 'output' && !/^(parameters|.*[lL]abels|annotations)$/.test(String(path.at(-2)));
 }
 
 /** Throws if a patch does not apply. */

@@ -18,10 +18,8 @@ import { efs, FILE_SYSTEM_KEYS, PARAMETERS } from '../../systems/efs';
 import {
   csiKinds,
   fromProps,
-  kindsIf,
   MANY_NODES,
   ONE_NODE,
-  RBAC_KINDS,
   sameNames,
   shareModes,
   type Driver,
@@ -101,15 +99,11 @@ export const awsEbs: Driver<typeof ebsProps, typeof classProps> = {
     ],
     firstSyncValues: [FORCE_SNAPSHOTTER],
     defaults: { sidecars: { snapshotter: { forceEnable: false } } },
-    clusterKinds: (values) => [
-      ...RBAC_KINDS,
-      KINDS.csiDriver,
-      ...kindsIf(
-        valueAt(values, 'storageClasses.0') ?? valueAt(values, 'defaultStorageClass.enabled'),
-        KINDS.storageClass,
-      ),
-      ...kindsIf(valueAt(values, 'volumeSnapshotClasses.0'), KINDS.volumeSnapshotClass),
-    ],
+    clusterKinds: (values) =>
+      csiKinds(values, {
+        'defaultStorageClass.enabled': KINDS.storageClass,
+        'volumeSnapshotClasses.0': KINDS.volumeSnapshotClass,
+      }),
     // The chart names an optional Secret, which a role makes needless.
     secrets: () => [],
   },

@@ -11,8 +11,6 @@ export interface ObjectMaker {
   objectFor(child: ComponentObject): KubeObject;
 }
 
-const isMaker = (scope: object): scope is ObjectMaker => 'objectFor' in scope;
-
 /**
  * An object of a component. Its content depends on the whole cluster, so it is made last, and then gets the metadata and
  * the patches that were added here.
@@ -22,18 +20,15 @@ export class ComponentObject extends ApiObject {
     return typeof value === 'object' && value !== null && OBJECT in value;
   }
 
+  /** Its kind and name, without the cluster's prefix. */
+  public readonly target: string;
   private readonly jsonPatches: JsonPatch[] = [];
   /** The metadata that a chart gives all its objects, which does not count as an edit. */
   private readonly initialMetadata = this.metadata.toJson() as Data;
 
-  /** `target` is its kind and name, without the cluster's prefix. */
-  public constructor(
-    scope: Construct,
-    id: string,
-    props: ApiObjectProps,
-    public readonly target: string,
-  ) {
+  public constructor(scope: Construct, id: string, props: ApiObjectProps, nameWithoutPrefix: string) {
     super(scope, id, props);
+    this.target = `${props.kind}/${nameWithoutPrefix}`;
     Object.defineProperty(this, OBJECT, { value: true });
   }
 
@@ -52,13 +47,13 @@ export class ComponentObject extends ApiObject {
       added.finalizers &&
       unique([object.metadata, added].flatMap((metadata) => textsAt(metadata, 'finalizers')));
     const merged = mergeValues(object, { metadata: { ...added, ...(finalizers ? { finalizers } : {}) } });
-    return (
-      this.jsonPatches.length > 0 ? JsonPatch.apply(merged, ...this.jsonPatches) : merged
-    ) as KubeObject;
+    return JsonPatch.apply(merged, ...this.jsonPatches) as KubeObject;
   }
 
   public override toJson(): KubeObject {
-    const maker = this.node.scopes.findLast((scope): scope is Construct & ObjectMaker => isMaker(scope));
+    const maker = this.node.scopes.findLast(
+      (scope): scope is Construct & ObjectMaker => 'objectFor' in scope,
+    );
     if (!maker)
       throw new Error(`${this.node.path} belongs to no Cluster. Make its component a descendant of one.`);
     return maker.objectFor(this);

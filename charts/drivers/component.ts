@@ -50,21 +50,18 @@ export abstract class Component<P extends object> extends Construct {
 
   /** Its Argo CD Application. A component that has only classes has none. */
   public get application(): ApiObject {
-    return this.child('Application', 'has only classes, and so no Application');
+    return this.child('Application', 'has only classes, and so no Application.');
   }
 
   /** The AppProject of that Application, unless it uses an `existing` one. */
   public get project(): ApiObject {
-    return this.child('AppProject', 'has no AppProject of its own');
+    return this.child('AppProject', 'has no AppProject of its own.');
   }
 
   /** One of its `storageClasses`. A claim takes its `name`. */
   public storageClass(name: string): ApiObject {
     const names = Object.keys(mapAt(this.props, 'storageClasses'));
-    return this.child(
-      `StorageClass-${name}`,
-      `has no class ${name}. ${suggestion(name, names)}`.replace(/\.$/, ''),
-    );
+    return this.child(`StorageClass-${name}`, `has no class ${name}. ${suggestion(name, names)}`);
   }
 
   /** The component as a cluster file would hold it. */
@@ -77,25 +74,22 @@ export abstract class Component<P extends object> extends Construct {
   private child(id: string, otherwise: string): ApiObject {
     const child = this.node.tryFindChild(id);
     if (ComponentObject.isComponentObject(child)) return child;
-    throw new Error(`The component ${this.node.id} ${otherwise}${otherwise.endsWith('?') ? '' : '.'}`);
+    throw new Error(`The component ${this.node.id} ${otherwise}`);
   }
 
   private addChildren(): void {
     const { props, node } = this;
-    const add = (id: string, apiVersion: string, kind: string, name: string, prefix = ''): unknown =>
-      new ComponentObject(
-        this,
-        id,
-        { apiVersion, kind, metadata: { name: prefix + name } },
-        `${kind}/${name}`,
-      );
     if (['version', 'files', 'objects'].some((key) => key in props)) {
       const prefix = node.scopes.map((scope) => textAt({ ...scope }, 'namePrefix')).findLast(Boolean);
       const kinds = ['Application', ...(textAt(props, 'project.existing') ? [] : ['AppProject'])];
-      for (const kind of kinds) add(kind, 'argoproj.io/v1alpha1', kind, node.id, prefix);
+      const metadata = { name: (prefix ?? '') + node.id };
+      for (const kind of kinds)
+        new ComponentObject(this, kind, { apiVersion: 'argoproj.io/v1alpha1', kind, metadata }, node.id);
     }
-    for (const name of Object.keys(mapAt(props, 'storageClasses')))
-      add(`StorageClass-${name}`, 'storage.k8s.io/v1', 'StorageClass', name);
+    for (const name of Object.keys(mapAt(props, 'storageClasses'))) {
+      const head = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass', metadata: { name } };
+      new ComponentObject(this, `StorageClass-${name}`, head, name);
+    }
   }
 }
 

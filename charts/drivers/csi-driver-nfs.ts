@@ -3,7 +3,7 @@ import { defaulted, flag, integer, optional, type Filled } from '../../core/fiel
 import { KINDS } from '../../core/kubernetes/object';
 import { isBefore } from '../../core/versions';
 import { EXPORT, nfs, PARAMETERS } from '../../systems/nfs';
-import { kindsIf, RBAC_KINDS, sameNames, shareModes, type Driver, type Setting } from './driver';
+import { csiKinds, sameNames, shareModes, type Driver, type Setting } from './driver';
 
 const PROVISIONER = 'nfs.csi.k8s.io';
 const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
@@ -25,9 +25,10 @@ function affinity(
   const avoid = { key: CONTROL_PLANE, operator: 'DoesNotExist' };
   // The chart drops an affinity without nodeSelectorTerms, so there is always one, if only the chart's own selector.
   const anywhere = { key: 'kubernetes.io/os', operator: 'In', values: ['linux'] };
-  const otherwise = valueAt(values, 'controller.runOnControlPlane')
-    ? { ...avoid, operator: 'Exists' }
-    : anywhere;
+  const onControlPlane = { key: CONTROL_PLANE, operator: 'Exists' };
+  const otherwise = valueAt(values, 'controller.runOnControlPlane') ? onControlPlane : anywhere;
+  const avoids = (term: Data): boolean =>
+    listAt(term, 'matchExpressions').some((entry) => sameData(entry, avoid));
   const apart = {
     labelSelector: { matchLabels: { app: textAt(values, 'controller.name') ?? 'csi-nfs-controller' } },
     topologyKey: 'kubernetes.io/hostname',
@@ -37,13 +38,7 @@ function affinity(
       path: `controller.affinity.nodeAffinity.${REQUIRED}.nodeSelectorTerms`,
       value: [{ matchExpressions: [avoidControlPlane ? avoid : otherwise] }],
       prop: avoidControlPlane ? 'avoidControlPlane' : 'controllerReplicas',
-      accepts: (terms) =>
-        terms !== undefined &&
-        mapsAt(terms, []).every(
-          (term) =>
-            !avoidControlPlane ||
-            listAt(term, 'matchExpressions').some((expression) => sameData(expression, avoid)),
-        ),
+      accepts: (terms) => terms !== undefined && (!avoidControlPlane || mapsAt(terms, []).every(avoids)),
     },
     {
       path: `controller.affinity.podAntiAffinity.${REQUIRED}`,
@@ -81,28 +76,21 @@ export const csiDriverNfs: Driver<typeof props, typeof PARAMETERS> = {
       ...affinity(config, values),
     ],
     defaults: { storageClass: { create: false }, volumeSnapshotClass: { create: false } },
-    clusterKinds: (values) => [
-      ...RBAC_KINDS,
-      KINDS.csiDriver,
-      ...kindsIf(
-        valueAt(values, 'storageClass.create') || valueAt(values, 'storageClasses.0'),
-        KINDS.storageClass,
-      ),
-      ...kindsIf(valueAt(values, 'externalSnapshotter.enabled'), KINDS.crd),
-      ...kindsIf(valueAt(values, 'volumeSnapshotClass.create'), KINDS.volumeSnapshotClass),
-    ],
+    clusterKinds: (values) =>
+      csiKinds(values, {
+        'storageClass.create': KINDS.storageClass,
+        'externalSnapshotter.enabled': KINDS.crd,
+        'volumeSnapshotClass.create': KINDS.volumeSnapshotClass,
+      }),
     runsSnapshotController: (values) => valueAt(values, 'externalSnapshotter.enabled') === true,
     deadValueCause: (path, values) => {
       const key = path.join('.');
-      if (key.startsWith('controller.affinity.')) {
+      if (key.startsWith('controller.affinity.'))
         return 'The chart drops an affinity without required nodeSelectorTerms. Add some, or use controllerReplicas.';
-      }
-      if (/^controller\.runOn(ControlPlane|Master)$/.test(key) && valueAt(values, 'controller.affinity')) {
-        return 'controller.affinity overrides it. Remove one of the two.';
-      }
-      return key === 'externalSnapshotter.deletionPolicy'
-        ? 'Set snapshots.deletionPolicy instead.'
-        : undefined;
+      if (key === 'externalSnapshotter.deletionPolicy') return 'Set snapshots.deletionPolicy instead.';
+      const isPlacement = /^controller\.runOn(ControlPlane|Master)$/.test(key);
+      if (!isPlacement || !valueAt(values, 'controller.affinity')) return undefined;
+      return 'controller.affinity overrides it. Remove one of the two.';
     },
   },
   classes: {

@@ -1,7 +1,7 @@
 import { textAt, valueAt } from '../../core/data';
 import { group, HOST, optional, text } from '../../core/fields';
 import { FIELDS, PROVISIONER, smb } from '../../systems/smb';
-import { csiKinds, fault, secretParameters, shareModes, type Driver } from './driver';
+import { csiKinds, fault, SECRET_REFERENCE, secretParameters, shareModes, type Driver } from './driver';
 
 const INHERITED = 'On the component it is the default for its classes.';
 
@@ -9,10 +9,10 @@ const props = {
   server: optional(text(`The SMB server. ${INHERITED}`, HOST)),
   share: optional(text(`The share's name, with a folder in it if you like. ${INHERITED}`)),
   credentialsSecret: optional(
-    group(`The Secret with \`username\`, \`password\` and perhaps \`domain\`. ${INHERITED}`, {
-      name: text('Name of the Secret.'),
-      namespace: text('Its namespace.'),
-    }),
+    group(
+      `The Secret with \`username\`, \`password\` and perhaps \`domain\`. ${INHERITED}`,
+      SECRET_REFERENCE,
+    ),
   ),
 };
 
@@ -34,22 +34,14 @@ export const csiDriverSmb: Driver<typeof props, typeof classProps> = {
   },
   faults: (config) =>
     Object.entries(config.storageClasses ?? {}).flatMap(([name, storageClass]) => {
-      const hasAccess =
-        storageClass.mountOptions?.includes('guest') === true ||
-        Object.keys(storageClass.parameters ?? {}).some((key) => key.endsWith('-secret-name'));
-      const needed = [
-        ...(storageClass.parameters?.source ? [] : ['server', 'share']),
-        ...(hasAccess ? [] : ['credentialsSecret']),
-      ];
+      const { mountOptions = [], parameters = {} } = storageClass;
+      const hasSecret = Object.keys(parameters).some((key) => key.endsWith('-secret-name'));
+      const needed = parameters.source ? [] : ['server', 'share'];
+      if (!hasSecret && !mountOptions.includes('guest')) needed.push('credentialsSecret');
+      const hint = 'Set it on the class or on its component.';
       return needed
         .filter((key) => valueAt({ ...config, ...storageClass }, key) === undefined)
-        .flatMap((key) =>
-          fault(
-            ['storageClasses', name],
-            `The class ${name} lacks ${key}.`,
-            'Set it on the class or on its component.',
-          ),
-        );
+        .flatMap((key) => fault(['storageClasses', name], `The class ${name} lacks ${key}.`, hint));
     }),
   chart: {
     upstream: {

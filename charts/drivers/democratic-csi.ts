@@ -1,9 +1,9 @@
-import { mapAt, textAt, valueAt } from '../../core/data';
+import { mapAt, textAt } from '../../core/data';
 import { oneOf, optional, text } from '../../core/fields';
 import { KINDS } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import { COPY_PARAMETERS, democraticCsi as democraticSystem } from '../../systems/democratic-csi';
-import { csiKinds, fromProps, kindsIf, sameNames, type Driver } from './driver';
+import { csiKinds, fromProps, sameNames, type Driver } from './driver';
 
 const props = {
   imageTag: text("The driver's version. The chart's own default is `latest`.", {
@@ -58,16 +58,12 @@ export const democraticCsi: Driver<typeof props, typeof classProps> = {
     kubeletDir: { path: 'node.kubeletHostPath', since: '0.8.0' },
     settings: (config) => [
       ...fromProps(config, { provisioner: 'csiDriver.name', configSecret: 'driver.existingConfigSecret' }),
-      ...['controller', 'node'].flatMap((part) =>
-        fromProps(config, { imageTag: `${part}.driver.image.tag` }),
-      ),
+      ...fromProps(config, { imageTag: 'controller.driver.image.tag' }),
+      ...fromProps(config, { imageTag: 'node.driver.image.tag' }),
       // The chart picks its containers by it, and does not render without it.
       ...fromProps(config, { driver: 'driver.config.driver' }),
     ],
-    clusterKinds: (values) => [
-      ...csiKinds(values),
-      ...kindsIf(valueAt(values, 'volumeSnapshotClasses.0'), KINDS.volumeSnapshotClass),
-    ],
+    clusterKinds: (values) => csiKinds(values, { 'volumeSnapshotClasses.0': KINDS.volumeSnapshotClass }),
     secrets: (values) => {
       const name = textAt(values, 'driver.existingConfigSecret');
       return name ? [{ name, key: 'driver-config-file.yaml' }] : [];

@@ -1,6 +1,6 @@
 import type { TProperties } from '@sinclair/typebox';
 import { valueAt, type Data, type Path } from '../../core/data';
-import type { Filled, Props } from '../../core/fields';
+import { text, type Filled, type Props } from '../../core/fields';
 import { KINDS, type GroupKind, type StringMap } from '../../core/kubernetes/object';
 import type { ClassView } from '../../core/kubernetes/storage-class';
 import type { BuiltinClass, ClusterFacts } from '../../core/model/facts';
@@ -22,7 +22,7 @@ export interface Setting {
   readonly accepts?: (actual: unknown) => boolean;
 }
 
-export interface DriverChart<P extends TProperties> {
+export interface DriverChart<P extends TProperties = TProperties> {
   /** Absent for `helm`, where the user names the chart. */
   readonly upstream?: { readonly repo: string; readonly name: string; readonly version: string };
   /** The default is the component's name. */
@@ -66,7 +66,7 @@ export const MANY_NODES: readonly string[] = [...ONE_NODE, 'ReadWriteMany', 'Rea
 export const shareModes = (): Modes => ({ Filesystem: MANY_NODES });
 export const diskModes = (): Modes => ({ Filesystem: ONE_NODE, Block: ONE_NODE });
 
-export interface DriverClasses<C extends TProperties> extends ClassDefaults {
+export interface DriverClasses<C extends TProperties = TProperties> extends ClassDefaults {
   readonly props: C;
   /** The classes' provisioner, unless `provisioner` computes one. Then it is a part that the name always has. */
   readonly knownAs?: string;
@@ -149,13 +149,11 @@ export function kindsIf(condition: unknown, ...kinds: GroupKind[]): GroupKind[] 
   return condition ? kinds : [];
 }
 
-/** The kinds of a CSI driver whose chart can also make the classes that `storageClasses` lists. */
-export function csiKinds(values: Data): GroupKind[] {
-  return [
-    ...RBAC_KINDS,
-    KINDS.csiDriver,
-    ...kindsIf(valueAt(values, 'storageClasses.0'), KINDS.storageClass),
-  ];
+/** The kinds of a CSI driver's chart. `more` has the values, beside `storageClasses`, that make it render a kind. */
+export function csiKinds(values: Data, more: Readonly<Record<string, GroupKind>> = {}): GroupKind[] {
+  const switches = Object.entries({ 'storageClasses.0': KINDS.storageClass, ...more });
+  const turnedOn = switches.flatMap(([path, kind]) => kindsIf(valueAt(values, path), kind));
+  return [...RBAC_KINDS, KINDS.csiDriver, ...new Set(turnedOn)];
 }
 
 /** The settings for props that go into the values as they are. `paths` has the path of the value for each prop. */
@@ -168,13 +166,12 @@ export function sameNames(props: object): StringMap {
   return Object.fromEntries(Object.keys(props).map((name) => [name, name]));
 }
 
-export function kubeletKeyOf(
-  chart: Driver['chart'],
-  version?: string,
-): DriverChart<TProperties>['kubeletDir'] {
+export function kubeletKeyOf(chart: DriverChart | undefined, version?: string): DriverChart['kubeletDir'] {
   const key = chart?.kubeletDir;
   return key?.before !== undefined && atLeast(version, key.before) ? undefined : key;
 }
+
+export const SECRET_REFERENCE = { name: text('Name of the Secret.'), namespace: text('Its namespace.') };
 
 /** The name and namespace of a Secret, as parameters for each of these uses. */
 export function secretParameters(uses: readonly string[], name: string, namespace: string): StringMap {

@@ -3,7 +3,7 @@ import { defaulted, fill, group, oneOf, optional, stringMap, text } from '../../
 import { KINDS } from '../../core/kubernetes/object';
 import { FS_TYPE } from '../../systems/common/pitfalls';
 import { hetzner } from '../../systems/hetzner';
-import { diskModes, kindsIf, RBAC_KINDS, secretParameters, type Driver } from './driver';
+import { diskModes, kindsIf, RBAC_KINDS, SECRET_REFERENCE, secretParameters, type Driver } from './driver';
 
 const TOKEN = 'controller.hcloudToken';
 
@@ -21,10 +21,7 @@ const classProps = {
   fsFormatOptions: optional(text('Options for mkfs.')),
   volumeLabels: optional(stringMap('Labels that the volumes get in Hetzner Cloud.')),
   encryptionSecret: optional(
-    group('Encrypts volumes with LUKS, with the `encryption-passphrase` of this Secret.', {
-      name: text('Name of the Secret.'),
-      namespace: text('Its namespace.'),
-    }),
+    group('Encrypts volumes with LUKS, with the `encryption-passphrase` of this Secret.', SECRET_REFERENCE),
   ),
 };
 

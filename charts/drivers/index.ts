@@ -80,14 +80,8 @@ export class Drivers {
 export const BUILT_IN_DRIVERS = new Drivers(DRIVERS);
 
 /** Every key that a component of this type takes. */
-export function componentProps({
-  type,
-  summary,
-  props,
-  chart,
-  classes,
-  isInstalledElsewhere,
-}: Driver): TProperties {
+export function componentProps(driver: Driver): TProperties {
+  const { type, summary, props, chart, classes, isInstalledElsewhere } = driver;
   const storageClass = classes && { ...classProps, ...driverClassDefaults(classes), ...classes.props };
   return {
     type: oneOf(summary, [type]),

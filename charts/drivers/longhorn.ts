@@ -18,6 +18,7 @@ import {
 
 const NAMESPACE = 'longhorn-system';
 const PROVISIONER = 'driver.longhorn.io';
+const KEY_USES = ['provisioner', 'node-publish', 'node-stage', 'node-expand'];
 
 const props = {
   dataPath: optional(
@@ -106,11 +107,7 @@ export const longhorn: Driver<typeof props, typeof classProps> = {
       ...(nodeSelector && { nodeSelector: nodeSelector.join(',') }),
       ...(encryptionSecret && {
         encrypted: 'true',
-        ...secretParameters(
-          ['provisioner', 'node-publish', 'node-stage', 'node-expand'],
-          encryptionSecret,
-          NAMESPACE,
-        ),
+        ...secretParameters(KEY_USES, encryptionSecret, NAMESPACE),
       }),
     }),
     // Without a type, every snapshot is a backup, and fails where there is no target.

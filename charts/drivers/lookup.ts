@@ -26,15 +26,11 @@ export function allProvidedBy(release: Release): string[] {
 }
 
 /** The classes that the releases' drivers make by themselves. */
-export function hiddenClassesOf(
-  releases: readonly Release[],
-): (HiddenClass & { readonly release: Release })[] {
-  return releases.filter(hasAllValues).flatMap((release) =>
-    (driverOf(release)?.chart?.hiddenClasses?.(release.installation) ?? []).map((hiddenClass) => ({
-      ...hiddenClass,
-      release,
-    })),
-  );
+export function hiddenClassesOf(releases: readonly Release[]): (HiddenClass & { release: Release })[] {
+  return releases.filter(hasAllValues).flatMap((release) => {
+    const classes = driverOf(release)?.chart?.hiddenClasses?.(release.installation) ?? [];
+    return classes.map((hiddenClass) => ({ ...hiddenClass, release }));
+  });
 }
 
 /** The known driver behind a class, and its release where the cluster has it. */

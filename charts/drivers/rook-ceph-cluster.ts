@@ -35,6 +35,7 @@ import {
 import { cephCsiDrivers, ROOK_REPO, rookCeph } from './rook-ceph';
 
 const STORAGE = 'cephClusterSpec.storage';
+const CONTROLLER_USES = ['provisioner', 'controller-expand', 'controller-publish'];
 
 const poolProps = {
   replicas: defaulted(integer('How many copies the data has.', 1), 3),
@@ -112,6 +113,7 @@ const makesClasses = (values: Data): boolean =>
       mapsAt(values, key).some((entry) => valueAt(entry, 'storageClass.enabled')),
   );
 
+const provisionerSecret = (type: string): string => `rook-csi-${type}-provisioner`;
 const isCephFs = (provisioner: string): boolean => provisioner.endsWith('cephfs.csi.ceph.com');
 
 type Config = Partial<DriverProps<typeof props, typeof classProps>>;
@@ -222,21 +224,13 @@ export const rookCephCluster: Driver<typeof props, typeof classProps> = {
         ...(filesystem
           ? { fsName: filesystem, pool: `${filesystem}-data0` }
           : pool && { pool, imageFormat: '2', imageFeatures: imageFeatures.join(','), [FS_TYPE]: fsType }),
-        ...secretParameters(
-          ['provisioner', 'controller-expand', 'controller-publish'],
-          `rook-csi-${type}-provisioner`,
-          namespace,
-        ),
+        ...secretParameters(CONTROLLER_USES, provisionerSecret(type), namespace),
         ...secretParameters(['node-stage'], `rook-csi-${type}-node`, namespace),
       };
     },
-    snapshotParameters: ({ namespace }, provisioner) => ({
-      clusterID: namespace,
-      ...secretParameters(
-        ['snapshotter'],
-        `rook-csi-${isCephFs(provisioner) ? 'cephfs' : 'rbd'}-provisioner`,
-        namespace,
-      ),
-    }),
+    snapshotParameters: ({ namespace }, provisioner) => {
+      const secret = provisionerSecret(isCephFs(provisioner) ? 'cephfs' : 'rbd');
+      return { clusterID: namespace, ...secretParameters(['snapshotter'], secret, namespace) };
+    },
   },
 };

@@ -1,37 +1,46 @@
-import type { Construct } from 'constructs';
-import { CREATE_NAMESPACE, FINALIZER, SYNC_WAVE } from '../../core/argocd/names';
+import type { ApiObjectMetadata, Chart } from 'cdk8s';
+import { CREATE_NAMESPACE, FINALIZER } from '../../core/argocd/names';
 import { findPath, unique, unlessEmpty, type Data } from '../../core/data';
 import { fill } from '../../core/fields';
-import { KINDS, type KubeObject } from '../../core/kubernetes/object';
-import type { ClusterFacts } from '../../core/model/facts';
+import { KINDS, type KubeObject, type StringMap } from '../../core/kubernetes/object';
 import { toYaml } from '../../core/yaml-text';
 import { Application } from '../../imports/application-argoproj.io';
 import { AppProject, type AppProjectSpec } from '../../imports/appproject-argoproj.io';
+
 import type { ClusterPlan } from '../plan';
 import type { ComponentPlan } from '../plan/components';
 import { clusterKindsOf, isSystemNamespace } from '../plan/namespaces';
 import type { ReleasePlan } from '../plan/release';
 import { repoProps, type RepoProps } from '../props/settings';
 import type { FolderSync } from './folders';
-import { combineOptions, render, WAVES } from './metadata';
+import { combineOptions, inWave, render, WAVES } from './metadata';
 import { syncPolicy } from './sync-policy';
 
 type ChartComponent = ComponentPlan & { readonly release: ReleasePlan };
 
-/** `name` lacks the cluster's prefix. The finalizer makes the project outlive the Applications that refer to it. */
-function appProject(
-  scope: Construct,
-  { argocd }: ClusterFacts,
+/** The cdk8s chart in which a cluster's objects are made. */
+type PlannedChart = Chart & { readonly plan: ClusterPlan };
+
+/** `name` lacks the cluster's prefix. */
+function metadata(
+  { plan }: PlannedChart,
   name: string,
-  spec: AppProjectSpec,
-): AppProject {
-  return new AppProject(scope, 'project', {
-    metadata: {
-      name: argocd.namePrefix + name,
-      namespace: argocd.namespace,
-      annotations: { [SYNC_WAVE]: String(WAVES.projects) },
-      finalizers: [FINALIZER],
-    },
+  annotations: StringMap,
+  hasFinalizer = false,
+): ApiObjectMetadata {
+  const { namePrefix, namespace } = plan.facts.argocd;
+  return {
+    name: namePrefix + name,
+    namespace,
+    annotations,
+    finalizers: hasFinalizer ? [FINALIZER] : undefined,
+  };
+}
+
+/** The finalizer makes the project outlive the Applications that refer to it. */
+function appProject(chart: PlannedChart, name: string, spec: AppProjectSpec): AppProject {
+  return new AppProject(chart, 'project', {
+    metadata: metadata(chart, name, inWave(WAVES.projects), true),
     spec: {
       ...spec,
       sourceRepos: unique(spec.sourceRepos ?? []),
@@ -48,13 +57,13 @@ function derivedOptions({ namespaces }: ClusterPlan, { driver, release }: ChartC
 }
 
 /** The AppProject that allows exactly what a component's chart needs. */
-export function chartProject(scope: Construct, plan: ClusterPlan, component: ChartComponent): KubeObject {
-  const { facts } = plan;
+export function chartProject(chart: PlannedChart, component: ChartComponent): KubeObject {
+  const { facts } = chart.plan;
   const { name, driver, release, config } = component;
   const { project = {}, sync } = config;
   const { description, sourceRepos = [], destinations = [], orphanedResources: orphans } = project;
   const writesNamespace =
-    combineOptions(derivedOptions(plan, component), sync?.options).includes(CREATE_NAMESPACE) &&
+    combineOptions(derivedOptions(chart.plan, component), sync?.options).includes(CREATE_NAMESPACE) &&
     (!isSystemNamespace(release.namespace, facts) || sync?.managedNamespaceMetadata !== undefined);
   const namespaces = [release.namespace, ...(driver.chart?.otherNamespaces?.(release.installation) ?? [])];
   const spec: AppProjectSpec = {
@@ -70,7 +79,7 @@ export function chartProject(scope: Construct, plan: ClusterPlan, component: Cha
       ignore: unlessEmpty(orphans.ignore?.map((entry) => ({ ...entry, group: entry.group || undefined }))),
     },
   };
-  return render(appProject(scope, facts, name, spec), project);
+  return render(appProject(chart, name, spec), project);
 }
 
 /** A client-side apply strips nulls from `valuesObject`, so values that hold a null are written as text. */
@@ -80,25 +89,15 @@ function inlineValues(values: Data): Data {
 }
 
 /** The Application that installs a component's chart. */
-export function chartApplication(
-  scope: Construct,
-  plan: ClusterPlan,
-  component: ChartComponent,
-  wave: number,
-): KubeObject {
+export function chartApplication(chart: PlannedChart, component: ChartComponent, wave: number): KubeObject {
+  const { plan } = chart;
   const { argocd } = plan.facts;
-  const { driver, release, config } = component;
+  const { name, driver, release, config } = component;
   const { source = {}, sync, version, ignoreDifferences = [] } = config;
-  const name = argocd.namePrefix + component.name;
-  const application = new Application(scope, 'application', {
-    metadata: {
-      name,
-      namespace: argocd.namespace,
-      annotations: { [SYNC_WAVE]: String(wave) },
-      finalizers: sync?.cascade ? [FINALIZER] : undefined,
-    },
+  const application = new Application(chart, 'application', {
+    metadata: metadata(chart, name, inWave(wave), sync?.cascade),
     spec: {
-      project: config.project?.existing ?? name,
+      project: config.project?.existing ?? argocd.namePrefix + name,
       source: {
         repoUrl: release.address.repo,
         chart: release.address.chart,
@@ -129,27 +128,18 @@ export function chartApplication(
 }
 
 /** The Application that syncs a folder of this repository's `dist/`, and its AppProject. */
-export function folderApplication(
-  scope: Construct,
-  facts: ClusterFacts,
-  repo: RepoProps,
-  props: FolderSync,
-): KubeObject[] {
-  const { name, destination, namespaces, sync } = props;
+export function folderApplication(chart: PlannedChart, repo: RepoProps, props: FolderSync): KubeObject[] {
+  const { facts } = chart.plan;
+  const { name, destination = facts.argocd.destination, namespaces = ['kube-system'], sync } = props;
   const { url, revision, path = '' } = fill(repoProps, repo);
   const segments = [...path.split('/'), 'dist', facts.name, props.folder ?? ''];
-  const project = appProject(scope, facts, name, {
+  const project = appProject(chart, name, {
     sourceRepos: [url],
     destinations: namespaces.map((namespace) => ({ ...destination, namespace })),
     ...props.kinds,
   });
-  const application = new Application(scope, 'application', {
-    metadata: {
-      name: project.name,
-      namespace: facts.argocd.namespace,
-      annotations: props.annotations,
-      finalizers: sync.cascade ? [FINALIZER] : undefined,
-    },
+  const application = new Application(chart, 'application', {
+    metadata: metadata(chart, name, props.annotations, sync.cascade),
     spec: {
       project: project.name,
       source: {

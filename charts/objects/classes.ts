@@ -2,22 +2,20 @@ import { ApiObject } from 'cdk8s';
 // Only the plain objects: the rest of cdk8s-plus would slow every start.
 import * as k8s from 'cdk8s-plus-30/lib/imports/k8s';
 import type { Construct } from 'constructs';
-import { CLIENT_SIDE, FORCE, SYNC_WAVE } from '../../core/argocd/names';
+import { CLIENT_SIDE, FORCE } from '../../core/argocd/names';
 import { unlessEmpty } from '../../core/data';
 import { DEFAULT_CLASS, SNAPSHOT_API, type KubeObject } from '../../core/kubernetes/object';
 import { DEFAULT_SNAPSHOT_CLASS } from '../../core/kubernetes/storage-class';
 import type { ClassPlan } from '../plan/classes';
 import type { SnapshotPlan } from '../plan/components';
 import type { NamespacePlan } from '../plan/namespaces';
-import { keptAnnotations, render } from './metadata';
+import { inWave, keptAnnotations, render } from './metadata';
 
 export const classOptions = (recreate: boolean): string[] => [...(recreate ? [FORCE] : []), CLIENT_SIDE];
 
 /** A StorageClass that Argo CD never deletes, unless `recreate` asks for it. */
-export function storageClassObject(
-  scope: Construct,
-  { name, provisioner, parameters, props }: ClassPlan,
-): KubeObject {
+export function storageClassObject(scope: Construct, plan: ClassPlan): KubeObject {
+  const { name, provisioner, parameters, props } = plan;
   const storageClass = new k8s.KubeStorageClass(scope, 'class', {
     metadata: { name },
     provisioner,
@@ -45,7 +43,7 @@ export function snapshotClassObject(scope: Construct, plan: SnapshotPlan): KubeO
     deletionPolicy,
   });
   const annotations = {
-    ...keptAnnotations({ [SYNC_WAVE]: '1' }, ['SkipDryRunOnMissingResource=true', CLIENT_SIDE]),
+    ...keptAnnotations(inWave(1), ['SkipDryRunOnMissingResource=true', CLIENT_SIDE]),
     ...(plan.default && { [DEFAULT_SNAPSHOT_CLASS]: 'true' }),
   };
   return render(snapshotClass, { annotations }, { parameters: unlessEmpty(parameters) });

@@ -1,11 +1,4 @@
-import {
-  IN_CLUSTER,
-  isLocal,
-  KEEP,
-  SYNC_OPTIONS,
-  SYNC_WAVE,
-  type Destination,
-} from '../../core/argocd/names';
+import { IN_CLUSTER, isLocal, KEEP, SYNC_OPTIONS, type Destination } from '../../core/argocd/names';
 import { canonical, compareText, unique, unlessEmpty } from '../../core/data';
 import { knownScope } from '../../core/kubernetes/builtin-apis';
 import { groupKindOf, KINDS, type KubeObject, type StringMap } from '../../core/kubernetes/object';
@@ -14,7 +7,7 @@ import type { AppProjectSpec } from '../../imports/appproject-argoproj.io';
 import type { ClusterPlan } from '../plan';
 import type { ComponentPlan } from '../plan/components';
 import type { SyncProps } from '../props/sync';
-import { combineOptions, WAVES } from './metadata';
+import { combineOptions, inWave, WAVES } from './metadata';
 import { canRefreshRetries } from './sync-policy';
 
 /** How an Application syncs one folder of `dist/`. */
@@ -24,9 +17,10 @@ export interface FolderSync {
   /** The folder below `dist/<cluster>`. The default is that folder itself. */
   readonly folder?: string;
   readonly directory?: ApplicationSpecSourceDirectory;
-  readonly destination: Destination;
-  /** The namespaces that objects may go to. Objects that name none go to the first. */
-  readonly namespaces: readonly [string, ...string[]];
+  /** The default is the cluster. */
+  readonly destination?: Destination;
+  /** The namespaces that objects may go to, by default kube-system. Objects that name none go to the first. */
+  readonly namespaces?: readonly string[];
   readonly kinds: AppProjectSpec;
   readonly annotations: StringMap;
   readonly projectAnnotations?: StringMap;
@@ -58,9 +52,7 @@ export function rootSync(plan: ClusterPlan): FolderSync {
     directory: { recurse: true, include: '{root/*.yaml,apps/*.yaml}' },
     destination: isLocal(argocd.destination) ? argocd.destination : { name: IN_CLUSTER.name },
     namespaces: [argocd.namespace],
-    kinds: {
-      namespaceResourceWhitelist: ARGOCD_KINDS,
-    },
+    kinds: { namespaceResourceWhitelist: ARGOCD_KINDS },
     annotations: kept,
     projectAnnotations: kept,
     // A project that is pruned in its own wave waits for an Application that only a later wave takes out of it.
@@ -68,17 +60,8 @@ export function rootSync(plan: ClusterPlan): FolderSync {
   };
 }
 
-function childSync(
-  { facts }: ClusterPlan,
-  folder: 'namespaces' | 'extras' | 'classes',
-): Omit<FolderSync, 'kinds' | 'sync'> {
-  return {
-    name: `storage-${folder}`,
-    folder,
-    destination: facts.argocd.destination,
-    namespaces: ['kube-system'],
-    annotations: { [SYNC_WAVE]: String(WAVES[folder]) },
-  };
+function childSync(folder: 'namespaces' | 'extras' | 'classes'): Omit<FolderSync, 'kinds' | 'sync'> {
+  return { name: `storage-${folder}`, folder, annotations: inWave(WAVES[folder]) };
 }
 
 export function namespacesSync(plan: ClusterPlan): FolderSync {
@@ -94,7 +77,7 @@ export function namespacesSync(plan: ClusterPlan): FolderSync {
       })),
   );
   return {
-    ...childSync(plan, 'namespaces'),
+    ...childSync('namespaces'),
     kinds: { clusterResourceWhitelist: [KINDS.namespace], ...NOTHING_NAMESPACED },
     ignoreDifferences,
     sync: {
@@ -112,26 +95,21 @@ export function classesSync(plan: ClusterPlan): FolderSync {
     ...(hasSnapshots ? [KINDS.volumeSnapshotClass] : []),
   ];
   return {
-    ...childSync(plan, 'classes'),
+    ...childSync('classes'),
     kinds: { clusterResourceWhitelist: kinds, ...NOTHING_NAMESPACED },
     sync: { retry: retries(plan, hasSnapshots) },
   };
 }
 
-export function extrasSync(
-  plan: ClusterPlan,
-  extras: readonly KubeObject[],
-  defaultNamespace?: string,
-): FolderSync {
+/** `namespace` is where objects go that name none. */
+export function extrasSync(plan: ClusterPlan, extras: readonly KubeObject[], namespace?: string): FolderSync {
   const unplaced = extras.filter(({ metadata }) => metadata.namespace === undefined).map(groupKindOf);
   const named = unique(extras.flatMap(({ metadata }) => metadata.namespace ?? [])).sort(compareText);
-  const needsDefault =
-    defaultNamespace !== undefined || unplaced.some((kind) => knownScope(kind) !== 'cluster');
-  const [first = 'default', ...rest] = needsDefault ? [defaultNamespace ?? 'default', ...named] : named;
+  const needsDefault = named.length === 0 || unplaced.some((kind) => knownScope(kind) !== 'cluster');
   const clusterKinds = unplaced.filter((kind) => knownScope(kind) !== 'namespaced');
   return {
-    ...childSync(plan, 'extras'),
-    namespaces: [first, ...rest],
+    ...childSync('extras'),
+    namespaces: namespace !== undefined || needsDefault ? [namespace ?? 'default', ...named] : named,
     kinds: { clusterResourceWhitelist: clusterKinds.sort((a, b) => compareText(canonical(a), canonical(b))) },
     sync: { options: [SERVER_SIDE], retry: retries(plan, true) },
   };
@@ -150,7 +128,7 @@ export function manifestsSync(
     ...shared,
     name,
     folder: `manifests/${name}`,
-    annotations: { [SYNC_WAVE]: String(wave), ...config.annotations },
+    annotations: { ...inWave(wave), ...config.annotations },
     sync: { ...shared.sync, ...config.sync, options: combineOptions(options, config.sync?.options) },
   };
 }

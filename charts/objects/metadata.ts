@@ -1,12 +1,15 @@
 import type { ApiObject } from 'cdk8s';
-import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS } from '../../core/argocd/names';
+import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS, SYNC_WAVE } from '../../core/argocd/names';
 import { mergeValues, unique, unlessEmpty, type Data } from '../../core/data';
 import type { KubeObject, StringMap } from '../../core/kubernetes/object';
+
 /**
  * The sync waves under the root. Components lie between `namespaces` and `extras`, by their depth in `dependsOn`.
  * Manifests with claims come last.
  */
 export const WAVES = { projects: -2, namespaces: -1, extras: 90, classes: 100, claims: 110 } as const;
+
+export const inWave = (wave: number): StringMap => ({ [SYNC_WAVE]: String(wave) });
 
 export interface Labelled {
   readonly labels?: StringMap;

@@ -6,8 +6,6 @@ import type { ComponentConfig } from '../props/component';
 import { fill, type Filled } from '../../core/fields';
 import { classProps, driverClassDefaults, type StorageClassProps } from '../props/storage-class';
 
-export type AnyDriverClasses = DriverClasses<Driver['props']>;
-
 export interface ClassPlan {
   readonly name: string;
   readonly provisioner: string;
@@ -17,7 +15,7 @@ export interface ClassPlan {
 
 /** Empty when a `helm` component names none, which a rule reports. */
 export function provisionerOf(
-  classes: AnyDriverClasses,
+  classes: DriverClasses,
   config: ComponentConfig,
   installation?: Installation,
   props?: Filled<Driver['props']>,
@@ -27,18 +25,14 @@ export function provisionerOf(
 }
 
 /** The key under which `parameters` holds `name`, in the spelling that it has there. */
-export function parameterKey(
-  classes: AnyDriverClasses,
-  parameters: object,
-  name: string,
-): string | undefined {
+export function parameterKey(classes: DriverClasses, parameters: object, name: string): string | undefined {
   const fold = (key: string): string => (classes.ignoresCase ? key.toLowerCase() : key);
   return Object.keys(parameters).find((key) => fold(key) === fold(name));
 }
 
 /** The parameters that come from typed props alone. */
 export function typedParameters(
-  classes: AnyDriverClasses,
+  classes: DriverClasses,
   props: object,
   installation?: Installation,
 ): Record<string, string> {
@@ -55,7 +49,7 @@ export function typedParameters(
 export function planClass(
   name: string,
   stated: StorageClassProps,
-  classes: AnyDriverClasses,
+  classes: DriverClasses,
   config: ComponentConfig,
   installation?: Installation,
 ): ClassPlan {

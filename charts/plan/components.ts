@@ -15,7 +15,8 @@ import { snapshotProps, type ComponentConfig } from '../props/component';
 import { planClass, provisionerOf, type ClassPlan } from './classes';
 import { planRelease, type ReleasePlan } from './release';
 
-export type SnapshotPlan = Filled<typeof snapshotProps> & { readonly name: string; readonly driver: string };
+type SnapshotSettings = Filled<typeof snapshotProps>;
+export type SnapshotPlan = SnapshotSettings & { readonly name: string; readonly driver: string };
 
 export interface ComponentPlan {
   readonly name: string;
@@ -48,11 +49,7 @@ function planComponent(name: string, config: ComponentConfig, facts: ClusterFact
       ? unique(classes.map(({ provisioner }) => provisioner))
       : [provisionerOf(spec, config, release?.installation) || (classes[0]?.provisioner ?? '')];
   const snapshots = fill(snapshotProps, config.snapshots);
-  const snapshotClass = (
-    className: string,
-    props: Filled<typeof snapshotProps>,
-    provisioner = '',
-  ): SnapshotPlan => {
+  const snapshotClass = (className: string, props: SnapshotSettings, provisioner = ''): SnapshotPlan => {
     const needed = release && spec.snapshotParameters?.(release.installation, provisioner);
     const parameters = { ...needed, ...props.parameters };
     return { ...props, name: className, driver: provisioner, controller: snapshots.controller, parameters };
@@ -92,13 +89,10 @@ function runsSnapshotController({ driver, release }: ComponentPlan): boolean {
 export function planComponents(config: ClusterConfig, facts: ClusterFacts): ComponentPlan[] {
   const enabled = sortedEntries(config.components).filter(([, component]) => component.enabled !== false);
   const configs = enabled.map(([, component]) => component);
-  const declared = enabled.map(([name, component]) =>
-    planComponent(
-      name,
-      { ...driversOf(facts).ofType(component.type)?.inherited?.(configs), ...component },
-      facts,
-    ),
-  );
+  const declared = enabled.map(([name, component]) => {
+    const inherited = driversOf(facts).ofType(component.type)?.inherited?.(configs);
+    return planComponent(name, { ...inherited, ...component }, facts);
+  });
   const components = [...declared, ...companionsOf(declared, facts)];
 
   const { type } = snapshotController;

@@ -7,13 +7,8 @@ import { DISTRIBUTIONS } from '../props/distributions';
 import { fill } from '../../core/fields';
 
 export function clusterFacts(name: string, config: ClusterConfig, drivers = BUILT_IN_DRIVERS): ClusterFacts {
-  const {
-    kubernetes,
-    apiVersions = [],
-    distribution: key,
-    kubeletDir,
-    builtinClasses,
-  } = fill(clusterProps, config);
+  const { kubernetes, apiVersions = [], distribution: key } = fill(clusterProps, config);
+  const { kubeletDir, builtinClasses } = config;
   const distribution = DISTRIBUTIONS[key];
   const shipped = [
     ...(distribution.classes?.(kubernetes) ?? []),

@@ -21,9 +21,7 @@ export interface ReleasePlan {
   readonly addedKey?: string;
 }
 
-type AnyDriverChart = DriverChart<Driver['props']>;
-
-function chartAddress(source: SourceProps, chart: AnyDriverChart, argocdVersion: string): ChartAddress {
+function chartAddress(source: SourceProps, chart: DriverChart, argocdVersion: string): ChartAddress {
   const { repo = chart.upstream?.repo ?? '', path } = source;
   const isOci = repo.startsWith('oci://');
   const registry = withoutTrailingSlash(repo.slice('oci://'.length));
@@ -35,7 +33,7 @@ function chartAddress(source: SourceProps, chart: AnyDriverChart, argocdVersion:
   return { repo: registry.slice(0, split), chart: registry.slice(split + 1) };
 }
 
-function kubeletSettings(chart: AnyDriverChart, { kubeletDir }: ClusterFacts, version?: string): Setting[] {
+function kubeletSettings(chart: DriverChart, { kubeletDir }: ClusterFacts, version?: string): Setting[] {
   const key = kubeletKeyOf(chart, version);
   if (key === undefined || kubeletDir === DEFAULT_KUBELET_DIR) return [];
   const accepts = (actual: unknown): boolean => actual === `${kubeletDir}/`;

@@ -17,13 +17,10 @@ import type { StorageClassProps } from './storage-class';
 import { ignoreDifferences, syncProps } from './sync';
 import type { Data } from '../../core/data';
 
+export const REPO_URL = { pattern: '^[^\\s-]\\S*$', expects: 'a URL without spaces' };
+
 const sourceProps = {
-  repo: optional(
-    text('A Helm repository, an OCI registry or a Git repository.', {
-      pattern: '^[^\\s-]\\S*$',
-      expects: 'a URL without spaces',
-    }),
-  ),
+  repo: optional(text('A Helm repository, an OCI registry or a Git repository.', REPO_URL)),
   chart: optional(
     text("The chart's name in a Helm repository or OCI registry.", {
       pattern: '^\\w[\\w./-]*$',

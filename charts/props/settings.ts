@@ -1,8 +1,9 @@
 import { waiverProps } from './cluster';
+import { REPO_URL } from './component';
 import { defaulted, freeForm, group, list, optional, text, texts, type Props } from '../../core/fields';
 
 export const repoProps = {
-  url: text('Its URL, as Argo CD knows it.', { pattern: '^[^\\s-]\\S*$', expects: 'a URL without spaces' }),
+  url: text('Its URL, as Argo CD knows it.', REPO_URL),
   revision: defaulted(
     text('The branch, tag or commit that Argo CD follows.', {
       pattern: '^[^\\s-]\\S*$',

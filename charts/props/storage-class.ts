@@ -63,16 +63,12 @@ export const classProps = {
 export type StorageClassProps = Props<typeof classProps>;
 
 /** The two props whose defaults differ from driver to driver. */
-export function driverClassDefaults({
-  binding = 'Immediate',
-  canExpand,
-  expansion = canExpand,
-}: ClassDefaults): {
+export function driverClassDefaults({ binding = 'Immediate', canExpand, expansion }: ClassDefaults): {
   volumeBindingMode: Defaulted<BindingMode>;
   allowVolumeExpansion: Defaulted<boolean>;
 } {
   return {
     volumeBindingMode: defaulted<BindingMode>(classProps.volumeBindingMode, binding),
-    allowVolumeExpansion: defaulted<boolean>(classProps.allowVolumeExpansion, expansion),
+    allowVolumeExpansion: defaulted<boolean>(classProps.allowVolumeExpansion, expansion ?? canExpand),
   };
 }

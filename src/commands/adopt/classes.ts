@@ -1,9 +1,9 @@
 import type { Drivers } from '../../../charts/drivers';
-import type { Driver } from '../../../charts/drivers/driver';
+import type { Driver, DriverClasses } from '../../../charts/drivers/driver';
 import { allProvidedBy, driverOf, driversOf } from '../../../charts/drivers/lookup';
 import { classOptions } from '../../../charts/objects/classes';
 import { keptAnnotations } from '../../../charts/objects/metadata';
-import { parameterKey, planClass, type AnyDriverClasses } from '../../../charts/plan/classes';
+import { parameterKey, planClass } from '../../../charts/plan/classes';
 import { snapshotProps } from '../../../charts/props/component';
 import { classProps, driverClassDefaults } from '../../../charts/props/storage-class';
 import { COMPARE_OPTIONS, KEEP, SYNC_OPTIONS, syncOptionsOf } from '../../../core/argocd/names';
@@ -109,7 +109,7 @@ export function annotationsConfig(resource: Resource, syncOptions: readonly stri
 }
 
 /** The typed props that give exactly the class's parameters. A parameter that no prop can hold is left out. */
-function typedProps({ provisioner, parameters }: StorageClass, classes: AnyDriverClasses): Data {
+function typedProps({ provisioner, parameters }: StorageClass, classes: DriverClasses): Data {
   const props = mapValues(classes.parameters ?? {}, (key = '', prop) => {
     const field = classes.props[prop] as JsonSchema;
     const text = getOwn(parameters, key);
@@ -119,7 +119,7 @@ function typedProps({ provisioner, parameters }: StorageClass, classes: AnyDrive
   return defined({ ...('provisioner' in classes.props && { provisioner }), ...props });
 }
 
-function classConfig(resource: ClassResource, classes: AnyDriverClasses, type: string, shared: Data): Data {
+function classConfig(resource: ClassResource, classes: DriverClasses, type: string, shared: Data): Data {
   const { object, parameters, reclaimPolicy, volumeBindingMode } = resource;
   const props = typedProps(resource, classes);
   const derived = planClass('', props, classes, { type }).parameters;
