@@ -1,4 +1,3 @@
-import type { Data } from '../../core/data';
 import type { Severity } from '../../core/finding';
 import type { Launch } from '../../core/kubernetes/launch';
 
@@ -12,8 +11,6 @@ export interface Step {
   readonly upgradesInPlace?: boolean;
   /** The container after the step, where an image makes it. */
   readonly launch?: Launch;
-  /** The values after the step, where it is in a chart. */
-  readonly values?: Data;
 }
 
 export type StepTest = (step: Step) => boolean;

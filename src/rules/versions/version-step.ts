@@ -1,5 +1,5 @@
 import { WAIT_BETWEEN_MERGES } from '../../../core/advice';
-import { mapAt, unique, type Data, type Path } from '../../../core/data';
+import { unique, type Path } from '../../../core/data';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import type { Subject } from '../../../core/finding';
 import type { Image } from '../../../core/kubernetes/image';
@@ -114,8 +114,8 @@ interface ChartStep extends RiskyStep {
   readonly chart: string;
 }
 
-/** The version and the values of a chart that a release installs, be it by itself, behind a wrapper or as a subchart. */
-function installed(chart: string, release: Release, cluster: Cluster): { version?: string; values: Data } {
+/** The version of a chart that a release installs, be it by itself, behind a wrapper or as a subchart. */
+function installedVersion(chart: string, release: Release, cluster: Cluster): string | undefined {
   const { knownChart, chartName, installation, revision, localChart, values } = release;
   const isTopChart = knownChart === chart;
   const packed = renderOf(release, cluster)?.keys.versions.get(chart);
@@ -126,10 +126,7 @@ function installed(chart: string, release: Release, cluster: Cluster): { version
   const stated = isTopChart ? (installation.version ?? tag) : undefined;
   // A version range tells only the least version, so that of the downloaded chart is better.
   const version = stated !== undefined && isPinned(stated, true) ? stated : (inside ?? stated);
-  return {
-    version: leadingVersion(version ?? ''),
-    values: isTopChart ? installation.values : mapAt(values, [chart]),
-  };
+  return leadingVersion(version ?? '');
 }
 
 /** The steps of the programs whose version is their chart's. */
@@ -137,9 +134,9 @@ const chartSteps = once((comparison: Comparison): ChartStep[] =>
   inBoth(comparison.releases).flatMap(({ before, after }) => {
     const steps = PROGRAMS.flatMap((program) =>
       (program.charts ?? []).flatMap((chart) => {
-        const from = installed(chart, before, comparison.before).version;
-        const { version: to, values } = installed(chart, after, comparison.after);
-        const risky = from && to && judgeStep(program, { from, to, values });
+        const from = installedVersion(chart, before, comparison.before);
+        const to = installedVersion(chart, after, comparison.after);
+        const risky = from && to && judgeStep(program, { from, to });
         return risky ? { ...risky, release: after, chart } : [];
       }),
     );
