@@ -203,8 +203,11 @@ export function planFindings(plan: ClusterPlan, { layers, dropped }: ConfiguredC
     ...namespaceFindings(plan),
     ...plan.components.flatMap((component) => [
       ...reservedName(component),
-      ...(component.driver.faults?.(component.config, plan.facts) ?? []).map(({ at, message, hint }) =>
-        invalidValue(['components', component.name, ...at], message, hint),
+      ...(component.driver.faults?.(component.config, plan.facts) ?? []).map(
+        ({ at, message, hint, severity }) => ({
+          ...invalidValue(['components', component.name, ...at], message, hint),
+          severity,
+        }),
       ),
       ...sourceFindings(component),
       ...projectFindings(component),
