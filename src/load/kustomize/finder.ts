@@ -4,8 +4,8 @@ import { withoutUrlCredentials } from '../../../core/secrets';
 import { FetchFailure, fetchFile, fetchRepository } from '../helm/download';
 import type { Toolbox } from '../helm/toolbox';
 import { scratchFolder } from '../tree/cleanup';
-import { Snapshot } from '../tree/snapshot';
-import { isFolder, linkTargets, lookUp, type Place } from './places';
+import { Snapshot, type Place } from '../tree/snapshot';
+import { isFolder, linkTargets, lookUp } from './places';
 
 export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 

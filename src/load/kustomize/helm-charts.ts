@@ -19,11 +19,12 @@ import type { ChartStore } from '../helm/chart-store';
 import { chartInVariant, valuesInVariant, type Variant } from '../helm/random-output';
 import { capabilitiesFor } from '../helm/renderer';
 import { withLocalSchemas } from '../helm/schemas';
+import type { Place } from '../tree/snapshot';
 import { follow } from '../yaml/nodes';
 import { spelledAs } from './fields';
 import type { Finder } from './finder';
 import { optionsOf, type KustomizeJob } from './options';
-import { absolute, dataOf, readDocuments, type Place, type Written } from './places';
+import { absolute, dataOf, readDocuments, type Written } from './places';
 
 /** One entry of helmCharts, at any depth of bases and components. */
 export interface InflatedChart {

@@ -15,13 +15,13 @@ import type { Toolbox } from '../helm/toolbox';
 import { resourcesIn } from '../manifests/documents';
 import { scratchFolder } from '../tree/cleanup';
 import { errorOutput, isMachineTrouble } from '../tree/process';
-import type { Snapshot } from '../tree/snapshot';
+import type { Place, Snapshot } from '../tree/snapshot';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { fetchRemote, KUSTOMIZATION_NAMES } from './finder';
 import { filesOf, loadChart, type InflatedChart } from './helm-charts';
 import type { KustomizeJob } from './options';
-import { absolute, type Place } from './places';
+import { absolute } from './places';
 import { Plan } from './plan';
 
 export interface BuiltObject extends StableObject {

@@ -5,15 +5,9 @@ import { InputError, UncheckedError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { toPosix } from '../tree/files';
-import type { Snapshot } from '../tree/snapshot';
+import type { Place } from '../tree/snapshot';
 import { lineAt, toData, type Node } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
-
-/** A file or a folder, with no link on the way to it. */
-export interface Place {
-  readonly snapshot: Snapshot;
-  readonly path: string;
-}
 
 /** A node of a YAML file. */
 export interface Written extends Place {
@@ -54,7 +48,10 @@ export function assertNotInSubmodule({ snapshot, path }: Place): void {
       throw new UncheckedError(`${path} lies in a Git submodule, which Stowage does not fetch.`);
 }
 
-/** Follows a name, link by link, and never out of its repository. `note` is called with each path that decides the answer. */
+/**
+ * Follows a name, link by link, and never out of its repository, so the path of the result has no link in it.
+ * `note` is called with each path that decides the answer.
+ */
 export function lookUp(from: Place, name: string, note: (path: string) => void): Place | undefined {
   const { snapshot } = from;
   const outside = (): Error =>

@@ -2,12 +2,13 @@ import { posix } from 'node:path';
 import { forEachScalar, isMap, listAt, mapAt, textAt, textsAt, type Data } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
+import type { Place } from '../tree/snapshot';
 import { follow } from '../yaml/nodes';
 import { pluginWithCopiedFiles, spelledAs, withCopiedFiles, type Copier } from './fields';
 import { Finder } from './finder';
 import { assertChartFields, planChart, type InflatedChart } from './helm-charts';
 import { withOptions, type KustomizeJob } from './options';
-import { dataOf, isFolder, readDocuments, type Place, type Written } from './places';
+import { dataOf, isFolder, readDocuments, type Written } from './places';
 
 /** A kustomization's folder, the folder of its copy, and the namespace that its charts get. */
 interface BaseFolder {

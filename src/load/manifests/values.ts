@@ -5,7 +5,7 @@ import { isList, isMap, mergeValues, textAt, valueAt, type Data, type Path } fro
 import { InputError } from '../../../core/errors';
 import type { Release } from '../../../core/model/release';
 import { fileLayer, type Layer } from '../config/layers';
-import type { Place } from '../kustomize/places';
+import type { Place } from '../tree/snapshot';
 import { follow, lineAt, toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { asTyped, isWritten, type WrittenNode } from './documents';

@@ -15,10 +15,9 @@ import {
 } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { hasKustomization } from '../kustomize/kustomizer';
-import type { Place } from '../kustomize/places';
 import { Checkout, pathsReadThrough, topOf, type CheckoutUrls } from '../manifests/checkout';
 import { pathIn } from '../manifests/source-files';
-import type { Snapshot } from '../tree/snapshot';
+import type { Place, Snapshot } from '../tree/snapshot';
 import type { ApplicationLoader } from './application-loader';
 import { Repositories } from './repositories';
 import { uncheckedInputOf, type Renderers } from './resolved-source';

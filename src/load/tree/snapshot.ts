@@ -64,3 +64,9 @@ export class MemorySnapshot extends Snapshot {
     return this.has(path) ? 'other' : undefined;
   }
 }
+
+/** A file or a folder of a snapshot. */
+export interface Place {
+  readonly snapshot: Snapshot;
+  readonly path: string;
+}
