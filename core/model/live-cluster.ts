@@ -177,7 +177,7 @@ export function describeDrift(drift: readonly Difference[]): string {
   const show = (value: unknown, path: Path): string =>
     value === undefined ? 'not set' : new Masker().show(value, path);
   const describe = ({ path, before, after }: Difference): string =>
-    `${formatPath(path)} is ${show(after, path)} in the cluster and ${show(before, path)} in dist/`;
+    `${formatPath(path)} is ${show(after, path)} in the cluster and ${show(before, path)} in the repository`;
   return listed(drift.map(describe), 5, '; ');
 }
 

@@ -45,6 +45,8 @@ export interface Resource extends Subject, ManagedObject {
   readonly syncsItself?: boolean;
   /** A key from the source map that pairs the object across a change, even if a new prefix or namespace has renamed it. */
   readonly stableKey?: string;
+  /** From the source map: it is a project that allows just the objects of one folder, which are judged themselves. */
+  readonly hasDerivedRights?: boolean;
   /** Set by the source map if the user declares the object directly. A report does not list it below its Application. */
   readonly isListedAlone?: boolean;
   readonly component?: ComponentNote;

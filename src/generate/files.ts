@@ -43,14 +43,14 @@ export interface GeneratedFile {
   readonly resource: Resource;
 }
 
-type Placement = Pick<GeneratedFile, 'folder' | 'resource'>;
+type PlacedResource = Pick<GeneratedFile, 'folder' | 'resource'>;
 
 /** Whether it is one of the Applications and projects that go to the cluster of Argo CD, and not to the destination. */
 export const livesWithArgocd = ({ folder }: { readonly folder?: string }): boolean =>
   folder === 'root' || folder === 'apps';
 
 /** Whether the user wrote the whole object. Stowage derives the others from props. */
-export const isWrittenByUser = ({ folder }: Placement): boolean =>
+export const isWrittenByUser = ({ folder }: PlacedResource): boolean =>
   folder === 'extras' || folder === 'manifests';
 
 /** Keeps only the characters that every file system takes, so that no name can lead out of its folder. */
@@ -61,11 +61,15 @@ export function fileName(...parts: string[]): string {
     .replace(/[^a-z0-9.-]/g, '_')}.yaml`;
 }
 
-const folderOf = ({ folder, resource: { component } }: Placement): string =>
+const folderOf = ({ folder, resource: { component } }: PlacedResource): string =>
   folder === 'manifests' ? `${folder}/${component?.name.replace(/[^a-z0-9.-]|^\./g, '_')}` : `${folder}`;
 
 /** One file per object. Extras of one kind and name are told apart by their namespace. */
-export function filesOf(cluster: string, placements: readonly Placement[], source: string): GeneratedFile[] {
+export function filesOf(
+  cluster: string,
+  placements: readonly PlacedResource[],
+  source: string,
+): GeneratedFile[] {
   const header = `${HEADER} from ${source.replace(/[^ -~\u00a0-\u2027]/g, '?')}. Do not edit.\n`;
   const byName = groupBy(
     placements,

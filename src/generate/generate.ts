@@ -128,6 +128,7 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
       target,
       stableKey: livesWithArgocd(placed) ? target : undefined,
       isListedAlone: true,
+      hasDerivedRights: /^AppProject\/storage-(root|classes|namespaces)$/.test(target),
       component: component && noteOn(component),
       locate,
     });

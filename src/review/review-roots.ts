@@ -7,13 +7,14 @@ import { ApplicationLoader } from '../load/sources/application-loader';
 import type { ApplicationNode } from '../load/sources/application-node';
 import { discoverApplications, type ApplicationGraph } from '../load/sources/discovery';
 import { nodesOf, whyUnrendered } from '../load/sources/rendering';
-import { mentions, type Renderers } from '../load/sources/resolved-source';
+import { mentions } from '../load/sources/resolved-source';
+import type { Renderers } from '../load/sources/root-set';
 import { AffectedApplications, pairInstances, type Graphs } from './affected-applications';
 import { compareAffected } from './compare';
 import { compareInterims } from './interim-states';
 import { judgeComparison } from './new-findings';
 import type { Review } from './review';
-import { includesDist, leadsIntoCluster, nothingToFollow } from './scope';
+import { namesClusters, leadsIntoCluster, nothingToFollow } from './scope';
 import type { RootPair } from './select';
 import { uncheckedSwitch } from './switched-sources';
 
@@ -66,7 +67,8 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
   const graphs = await discoverBoth(roots, renderers);
   const { isComplete, repositories } = roots.after;
   const hasNothing = isEmpty(graphs.before) && isEmpty(graphs.after) && !hasErrors(graphs.after.findings);
-  if (hasNothing && !isComplete && !includesDist(scope)) throw nothingToFollow(scope, graphs.after.unchecked);
+  if (hasNothing && !isComplete && !namesClusters(scope))
+    throw nothingToFollow(scope, graphs.after.unchecked);
   for (const { instances, unusableFiles } of [graphs.before, graphs.after])
     instances[0]?.uncheckedInputs.push(
       ...unusableFiles.filter(({ reads }) => changedFiles.files.some(({ path }) => reads?.(path))),

@@ -64,9 +64,9 @@ function clusterAt(path: string, root: string): string | undefined {
 const reachesDist = (paths: readonly string[], root: string): boolean =>
   paths.some((path) => path !== STDIN && isInside(resolve(root, path), join(root, DIST)));
 
-/** Whether the scope was named by a folder above `dist/`, such as `.`. That need not hold any other root. */
-export const includesDist = ({ generated, paths, cwd }: Scope): boolean =>
-  generated !== undefined && reachesDist(paths, cwd);
+/** Whether the user's paths lead to generated clusters, as `.` does. Then they need not hold any other root. */
+export const namesClusters = ({ generated, paths, cwd }: Scope): boolean =>
+  generated !== undefined && (generated.only !== undefined || reachesDist(paths, cwd));
 
 /** Whether a path leads into a cluster that the scope loads as a generated one. `root` is the folder of `stowage.yaml`. */
 export const leadsIntoCluster = ({ generated, cwd }: Scope, path: string, root = cwd): boolean =>

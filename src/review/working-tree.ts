@@ -3,8 +3,7 @@ import { load } from '../load/config/repository';
 import { readManifests } from '../load/manifests/read';
 import type { ApplicationNode } from '../load/sources/application-node';
 import { loadApplications, type ApplicationGraph } from '../load/sources/discovery';
-import type { Renderers } from '../load/sources/resolved-source';
-import { workingTreeRoots, type RootSet } from '../load/sources/root-set';
+import { workingTreeRoots, type Renderers, type RootSet } from '../load/sources/root-set';
 import { WorkingTree } from '../load/tree/working-tree';
 import { ignoredFiles, type LoadFlags, type Scope } from './scope';
 

@@ -213,6 +213,12 @@ describe('with paths', () => {
     await expectSettled(workspace, 'apps/db.yaml');
   });
 
+  test('a waiver holds for a plugin that may read stowage.yaml', async () => {
+    const workspace = removed({ 'apps/db.yaml': folderApp('db', '.', { plugin: { name: 'own' } }) });
+    expect((await acceptAll(workspace, 'root.yaml')).json.accepted).toMatchObject([{ rule: 'not-judged' }]);
+    await expectSettled(workspace, 'root.yaml');
+  });
+
   test('an error without a digest is waived too, and one error leaves the others', async () => {
     const stray = folderApp('stray', 'stray', {}, { spec: { project: 'closed' } });
     const project = {

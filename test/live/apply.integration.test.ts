@@ -141,7 +141,7 @@ describeWith(API_SERVER_NEEDS, 'stowage apply', () => {
         'error tracked-by-argocd StorageClass/foreign',
       ],
     ]);
-    expect(result.stdout).toContain('reclaimPolicy is Delete in the cluster and Retain in dist/');
+    expect(result.stdout).toContain('reclaimPolicy is Delete in the cluster and Retain in the repository');
     expect(await cluster.versions()).toEqual(before);
   });
 

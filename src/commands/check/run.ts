@@ -24,7 +24,7 @@ import {
 } from '../../load/sources/rendering';
 import { askGit } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
-import { includesDist, nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
+import { namesClusters, nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
 import { loadWorkingTree } from '../../review/working-tree';
 import { invalidValue, misspeltKind, unknownFields, unknownKey } from '../../rules/input/fields';
 import { judgeCluster, withoutSuperseded } from '../../rules/judge';
@@ -89,7 +89,7 @@ function nothingJudged(
     unchecked.length === 0 || !/^(AppProject|Namespace)$/.test(kind);
   const hasUnowned = graph.instances.some(({ unowned }) => unowned.some(isWorthJudging));
   if (hasUnowned || applications.some(({ rendered }) => rendered)) return [];
-  if (applications.length === 0) return includesDist(scope) ? [] : [nothingToFollow(scope, unchecked)];
+  if (applications.length === 0) return namesClusters(scope) ? [] : [nothingToFollow(scope, unchecked)];
   const message = 'No Application could be rendered, so nothing was judged.';
   return [new Failure(message, 'Each is listed with its reason.')];
 }

@@ -17,8 +17,8 @@ import {
 } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import { withFloats, type Params } from './context';
-import { templatesIn, withResults, type Engine } from './engine';
+import { withFloats } from './context';
+import { templatesIn, withResults, type Engine, type Params } from './engine';
 import { readEmbedded } from './list';
 
 type FieldType = 'text' | 'a boolean' | 'a number' | 'a list' | 'a map' | 'a map of texts';

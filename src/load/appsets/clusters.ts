@@ -4,15 +4,8 @@ import { dataEntry } from '../../../core/kubernetes/config-file';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { textMap } from '../../../core/read';
-import {
-  asStringMap,
-  flattened,
-  normalized,
-  selectorOf,
-  withValues,
-  type Params,
-  type SetRun,
-} from './context';
+import { asStringMap, flattened, normalized, selectorOf, withValues, type SetRun } from './context';
+import type { Params } from './engine';
 
 const entryOf = (secret: KubeObject, key: string): string => dataEntry(secret, key) ?? '';
 

@@ -19,10 +19,7 @@ import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { Toolbox } from '../helm/toolbox';
 import type { Snapshot } from '../tree/snapshot';
 import { goFloat } from '../yaml/nodes';
-import type { Engine } from './engine';
-
-/** What a generator gives for one Application. */
-export type Params = Record<string, unknown>;
+import type { Engine, Params } from './engine';
 
 const stringMaps = new WeakSet<object>();
 

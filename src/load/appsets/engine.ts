@@ -1,6 +1,8 @@
 import { formatPath, getOwn, isList, isMap, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
-import type { Params } from './context';
+
+/** What a generator gives for one Application. */
+export type Params = Record<string, unknown>;
 
 /** A text in an ApplicationSet that may be a template, with its path. */
 export interface SetText {

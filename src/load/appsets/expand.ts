@@ -28,11 +28,10 @@ import {
   selectorOf,
   TooMany,
   type ExpansionContext,
-  type Params,
   type SetRun,
   type UncheckedGenerator,
 } from './context';
-import { PLAIN_ENGINE, templatesIn, withResults, type SetText } from './engine';
+import { PLAIN_ENGINE, templatesIn, withResults, type Params, type SetText } from './engine';
 import { gitParameters } from './git';
 import { GoEngine } from './go-engine';
 import { listParameters } from './list';

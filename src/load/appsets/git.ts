@@ -5,8 +5,8 @@ import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import * as read from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
-import { checkCount, flattened, normalized, withValues, type Params, type SetRun } from './context';
-import { isTemplate } from './engine';
+import { checkCount, flattened, normalized, withValues, type SetRun } from './context';
+import { isTemplate, type Params } from './engine';
 import { asElements, readEmbedded } from './list';
 
 const patterns = read.list(read.shape({ path: read.text, exclude: read.flag }));

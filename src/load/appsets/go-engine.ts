@@ -7,8 +7,8 @@ import { sha256 } from '../helm/cache';
 import type { Toolbox } from '../helm/toolbox';
 import { scratchFolder } from '../tree/cleanup';
 import { errorOutput } from '../tree/process';
-import { isStringMap, type Params } from './context';
-import { isTemplate, templateError, type Engine, type SetText } from './engine';
+import { isStringMap } from './context';
+import { isTemplate, templateError, type Engine, type Params, type SetText } from './engine';
 import { HELPERS, MISSING_KEY } from './go-functions';
 import { Translator, type Translation } from './go-translation';
 

@@ -2,7 +2,8 @@ import { formatPath, isList, isMap, listAt, textAt, type Data, type Path } from 
 import { InputError } from '../../../core/errors';
 import { toData } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
-import { withFloats, type Params, type SetRun } from './context';
+import { withFloats, type SetRun } from './context';
+import type { Params } from './engine';
 
 /** Reads YAML from outside the ApplicationSet's file. An error gets no `line`, which would point into that file. */
 export function readEmbedded(what: string, read: () => string): unknown {

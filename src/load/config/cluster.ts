@@ -11,16 +11,11 @@ import { parseMap } from '../yaml/parse';
 import { coerce, coerceText } from './coerce';
 import { readComponent } from './component';
 import { invalidValue, located, unreadableItem, type ConfigFinding } from './findings';
-import { fileLayer, mergeLayers, toConfig, type Layer } from './layers';
+import { fileLayer, mergeLayers, toConfig, type Declared, type Layer } from './layers';
 import { outputResolver } from './outputs';
 import { CLUSTER_SCHEMA, CLUSTER_WAIVER_SCHEMA } from './schemas';
 import { validate } from './validate';
 import { readWaivers } from './waivers';
-
-export interface Declared {
-  readonly data: Data;
-  readonly layer: Layer;
-}
 
 /** A cluster as its file or its `Cluster` construct declares it. */
 export interface ClusterSource extends Declared {

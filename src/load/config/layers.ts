@@ -65,3 +65,8 @@ export function mergeLayers(lower: Data, upper: Data): Data {
   }
   return merged;
 }
+
+export interface Declared {
+  readonly data: Data;
+  readonly layer: Layer;
+}

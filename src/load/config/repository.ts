@@ -13,14 +13,9 @@ import {
 import { suggestion } from '../../../core/suggest';
 import { findUp } from '../tree/files';
 import type { Tree } from '../tree/tree';
-import {
-  listClusterFiles,
-  type ClusterHandle,
-  configureCluster,
-  type ConfiguredCluster,
-  type Declared,
-} from './cluster';
+import { configureCluster, listClusterFiles, type ClusterHandle, type ConfiguredCluster } from './cluster';
 import { EntryError, loadDrivers, loadEntry } from './entry';
+import type { Declared } from './layers';
 import { isOnlyReviewed, loadSettings, SETTINGS_FILE } from './settings';
 
 /** The input of a repository. Clusters are read one at a time, so that a fleet needs no more memory than one. */

@@ -7,10 +7,9 @@ import { isCommit } from '../../../core/versions';
 import type { Tree } from '../tree/tree';
 import type { MapNode } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
-import type { Declared } from './cluster';
 import { coerce, coerceText } from './coerce';
 import { invalidValue, located, type ConfigFinding } from './findings';
-import { fileLayer, toConfig } from './layers';
+import { fileLayer, toConfig, type Declared } from './layers';
 import {
   CLUSTER_WAIVER_SCHEMA,
   REVIEW_SETTINGS_SCHEMA,

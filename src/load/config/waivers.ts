@@ -1,10 +1,9 @@
 import type { WaiverProps } from '../../../charts/props/cluster';
 import { isList } from '../../../core/data';
 import type { Finding, Subject, Waiver } from '../../../core/finding';
-import type { Declared } from './cluster';
 import { coerce, type JsonSchema } from './coerce';
 import { invalidValue, located, type ConfigFinding } from './findings';
-import { locateIn } from './layers';
+import { locateIn, type Declared } from './layers';
 import { validate } from './validate';
 
 /** The waivers of one layer. Other lists replace each other, but waivers add up, so they are read before the merge. */

@@ -8,11 +8,10 @@ import { uncheckedFluxObject } from './flux';
 import {
   isClusterSecret,
   uncheckedInputOf,
-  type Renderers,
   type ResolvedSource,
   type SourceContent,
 } from './resolved-source';
-import type { RootSet } from './root-set';
+import type { Renderers, RootSet } from './root-set';
 import { setSource } from './set';
 import { resolveSources } from './source';
 

@@ -6,15 +6,9 @@ import { ApplicationLoader, isApplicationOrSet } from './application-loader';
 import type { ApplicationNode } from './application-node';
 import { ArgocdInstance, instancesOf } from './argocd-instance';
 import { uncheckedFluxObject } from './flux';
-import { isClusterSecret, type Renderers } from './resolved-source';
-import {
-  isJudgedKind,
-  unusableFile,
-  whyIncomplete,
-  withBuiltFolders,
-  type RootFiles,
-  type RootSet,
-} from './root-set';
+import { isClusterSecret } from './resolved-source';
+import { isJudgedKind, unusableFile, whyIncomplete, withBuiltFolders } from './root-files';
+import type { Renderers, RootFiles, RootSet } from './root-set';
 
 /** Every Application that the roots of one revision lead to. Only those that make further Applications are loaded. */
 export interface ApplicationGraph {

@@ -10,7 +10,7 @@ import type { HelmOptions } from '../helm/toolbox';
 import { Kustomizer } from '../kustomize/kustomizer';
 import type { ApplicationNode } from './application-node';
 import type { ApplicationGraph } from './discovery';
-import type { Renderers } from './resolved-source';
+import type { Renderers } from './root-set';
 
 /**
  * With `--offline`, what is not in the cache is only listed as unchecked, since any repository may name charts that are

@@ -3,17 +3,9 @@ import type { Subject } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
-import type { ClusterRenderer } from '../helm/cluster-renderer';
-import type { Kustomizer } from '../kustomize/kustomizer';
 import type { SourceContext } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
-import type { ApplicationLoader } from './application-loader';
-
-/** Helm and Kustomize, with their caches. One run has one of each. */
-export interface Renderers {
-  readonly helm: ClusterRenderer;
-  readonly kustomize: Kustomizer;
-}
+import type { Renderers, RootSet } from './root-set';
 
 /** What loading one source gives. The objects of a chart come later, when its cluster is rendered. */
 export interface SourceContent {
@@ -42,9 +34,19 @@ export interface ResolvedSource {
   load(): Promise<SourceContent>;
 }
 
+/** What a source needs from the loader that has found it. */
+export interface SourceLoader {
+  readonly rootSet: RootSet;
+  readonly renderers: Renderers;
+  /** The cluster Secrets that are known so far, on this side of a change and at its base. */
+  readonly clusterSecrets: readonly Resource[];
+  readonly base: { readonly clusterSecrets?: readonly Resource[] };
+  snapshotOf(url: string, revision: string, paths: readonly string[]): Promise<Snapshot | undefined>;
+}
+
 /** A source as it is written, with all that it takes to resolve it. */
 export interface SourceRequest extends SourceContext {
-  readonly loader: ApplicationLoader;
+  readonly loader: SourceLoader;
 }
 
 /** The same for a folder of a Git repository whose files are at hand. */

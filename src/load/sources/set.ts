@@ -2,11 +2,10 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import { expandSet } from '../appsets/expand';
 import { foldersReadBy, setReads } from '../appsets/git';
 import type { Snapshot } from '../tree/snapshot';
-import type { ApplicationLoader } from './application-loader';
-import type { ResolvedSource } from './resolved-source';
+import type { ResolvedSource, SourceLoader } from './resolved-source';
 
 /** The generators of an ApplicationSet, as the source of its Applications. */
-export function setSource(set: Resource, loader: ApplicationLoader): ResolvedSource {
+export function setSource(set: Resource, loader: SourceLoader): ResolvedSource {
   const folders = foldersReadBy(set.object);
   const open = async (url: string, revision: string): Promise<Snapshot> =>
     (await loader.snapshotOf(url, revision, folders)) ?? loader.rootSet.repositories.fetch(url, revision);

@@ -12,11 +12,10 @@ import type { WrittenNode } from '../manifests/documents';
 import { releaseOf, revisionOf } from '../manifests/releases';
 import { isBelow, pathIn, readMapFile } from '../manifests/source-files';
 import type { Place, Snapshot } from '../tree/snapshot';
-import type { ApplicationLoader } from './application-loader';
 import { directorySource } from './directory';
 import { helmSource, readsValues } from './helm';
 import { kustomizeSource } from './kustomize';
-import type { FolderRequest, ReadsFile, ResolvedSource, SourceRequest } from './resolved-source';
+import type { FolderRequest, ReadsFile, ResolvedSource, SourceLoader, SourceRequest } from './resolved-source';
 
 /** The files beside a source that change it, in the order in which Argo CD applies them. */
 function overrideFiles(folder: string, application: string): string[] {
@@ -134,7 +133,7 @@ function resolveSource(request: SourceRequest): ResolvedSource {
 /** The sources of an Application. Another repository is fetched only when a source that needs it is loaded. */
 export async function resolveSources(
   application: ApplicationResource,
-  loader: ApplicationLoader,
+  loader: SourceLoader,
 ): Promise<ResolvedSource[]> {
   const { rootSet, renderers } = loader;
   const { sources, component } = application;

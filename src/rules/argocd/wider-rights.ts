@@ -9,9 +9,6 @@ import { defineRule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { listed } from '../../../core/text';
 
-/** The rights of these projects follow from the objects in their folders, and those are judged by themselves. */
-const DERIVED_PROJECTS = /^AppProject\/storage-(root|classes|namespaces)$/;
-
 function projectGains(before: Project, after: Project): string[] {
   const added = <T>(read: (project: Project) => readonly T[]): T[] =>
     read(after).filter((entry) => !read(before).some((old) => sameData(old, entry)));
@@ -72,7 +69,7 @@ function bindingGains(before: Resource | undefined, after: Resource, comparison:
 
 function gainsOf(before: Resource | undefined, after: Resource, comparison: Comparison): string[] {
   if (before && isProject(before) && isProject(after))
-    return DERIVED_PROJECTS.test(after.target) ? [] : projectGains(before, after);
+    return after.hasDerivedRights ? [] : projectGains(before, after);
   if (before && isApplication(before) && isApplication(after) && before.project !== after.project) {
     const isKnown = comparison.after.projects.some(({ name }) => name === after.project);
     return isKnown ? [] : [`whatever the project ${after.project} allows`];

@@ -7,8 +7,12 @@ import { asUnchecked, type UncheckedInput } from '../../../core/model/unchecked-
 
 const HINT = 'Make it readable, or review what it does to the cluster by hand and waive this.';
 
+const WAIVER_FILE = /(^|\/)stowage\.yaml$/;
+
 function fileDigests(pair: Pair<Pick<UncheckedInput, 'reads'>>, comparison: Comparison): string[] {
-  return comparison.filesReadBy(pair).map((file) => `${file.path} ${file.digest()}`);
+  // A digest must not depend on a file that its waiver may be written to.
+  const files = comparison.filesReadBy(pair).filter(({ path }) => !WAIVER_FILE.test(path));
+  return files.map((file) => `${file.path} ${file.digest()}`);
 }
 
 function ofInput(pair: Pair<UncheckedInput>, comparison: Comparison): Risk | Unchecked | [] {
