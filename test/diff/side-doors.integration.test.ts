@@ -52,6 +52,11 @@ const ownChart = (version) => {
     ...components({ own }, { allow }),
   };
 };
+const FLUX_RELEASE = {
+  apiVersion: 'helm.toolkit.fluxcd.io/v2',
+  kind: 'HelmRelease',
+  metadata: { name: 'nfs' },
+};
 const NOT_JUDGED = ['error not-judged Application/child'];
 
 describeWith(HELM_NEEDS, 'side doors of a generated repository', () => {
@@ -83,6 +88,12 @@ describeWith(HELM_NEEDS, 'side doors of a generated repository', () => {
       ['error sync-race StatefulSet/db'],
     ],
     ['one that retains them is', ...handedOver(database('Retain')), []],
+    [
+      'a cluster file changes beside an object of Flux',
+      components({ a: manifests([FLUX_RELEASE]) }),
+      components({ a: manifests([FLUX_RELEASE, settings('b')]) }),
+      [],
+    ],
     [
       'a chart on a branch of this repository loses a template',
       ownChart('main'),

@@ -121,7 +121,12 @@ describeWith(NEEDS, 'changes that lose data by a side door', () => {
         { 'db/namespace.yaml': undefined },
         ['object-removed Namespace/db'],
       ],
-      ['one leaves in which no pod does', inNamespace([]), { 'db/namespace.yaml': undefined }, []],
+      [
+        'one leaves in which no pod does',
+        inNamespace([]),
+        { 'db/namespace.yaml': undefined },
+        ['object-removed Namespace/db'],
+      ],
       [
         'a claim is named after the commit',
         { 'apps/a.yaml': settings('a') },
@@ -209,7 +214,7 @@ describeWith(NEEDS, 'changes that lose data by a side door', () => {
           'db/namespace.yaml': undefined,
           'db/sub/a.yaml': namespace('db'),
         },
-        [],
+        ['sync-race Namespace/db'],
       ],
       [
         'inline values move to a file, on another branch than the root',

@@ -11,7 +11,8 @@ const FLUX = ['helm.toolkit.fluxcd.io/HelmRelease', 'kustomize.toolkit.fluxcd.io
 export function uncheckedFluxObject(subject: Resource, checkout: Checkout): UncheckedInput[] {
   const { object, kind } = subject;
   if (!FLUX.includes(`${groupKindOf(object).group}/${kind}`)) return [];
-  const { file } = subject.locate([]);
+  // The source map points into a cluster file, of which other parts may change freely.
+  const file = subject.isListedAlone ? undefined : subject.locate([]).file;
   const ownFile = file === undefined ? [] : [checkout.pathOf(file)];
   const chart = textAt(object, 'spec.chart.spec.chart') ?? '';
   const valuesFiles = textsAt(object, 'spec.chart.spec.valuesFiles');
