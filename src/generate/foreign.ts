@@ -15,7 +15,7 @@ function disruption(root: string, path: string, generated: ReadonlyMap<string, s
   let text = '';
   try {
     text = new WorkingTree(root).read(inDist(path), LIMITS.manifestBytes);
-    const objects = resourcesIn(text, path, { allowDuplicateKeys: true });
+    const objects = resourcesIn(text, path, { lenient: true });
     if (objects.length === 0 && path.endsWith('.json'))
       return 'is JSON but no manifest, which fails the sync';
     const folders = [

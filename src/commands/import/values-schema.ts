@@ -38,7 +38,7 @@ const textOf = (files: ChartFiles, path: string): string =>
 
 /** The comment right above a key, or else the one after it. */
 function commentsIn(text: string): (path: Path) => string | undefined {
-  const [root, lines] = [parseMap(text, { allowDuplicateKeys: true }), text.split('\n')];
+  const [root, lines] = [parseMap(text, { lenient: true }), text.split('\n')];
   return (path) => {
     const { offset, depth } = follow(root, path);
     if (depth < path.length) return undefined;

@@ -8,7 +8,7 @@ import type { Params } from './engine';
 /** Reads YAML from outside the ApplicationSet's file. An error gets no `line`, which would point into that file. */
 export function readEmbedded(what: string, read: () => string): unknown {
   try {
-    const [first] = parseYaml(read(), { allowDuplicateKeys: true });
+    const [first] = parseYaml(read(), { lenient: true });
     return first ? toData(first) : null;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

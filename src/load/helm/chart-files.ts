@@ -119,7 +119,7 @@ export function toChart(files: ChartFiles, origin: LoadedChart['origin']): Loade
 /** A YAML file of a chart. It reads as empty if it is missing or broken, as Helm will say what is wrong with it. */
 export function yamlFile(files: ChartFiles, path: string): Data {
   try {
-    return toData(parseMap(files.get(path)?.toString() ?? '', { allowDuplicateKeys: true })) as Data;
+    return toData(parseMap(files.get(path)?.toString() ?? '', { lenient: true })) as Data;
   } catch (error) {
     if (error instanceof InputError) return {};
     throw error;

@@ -184,8 +184,6 @@ export class ReleaseRenderer {
   }
 
   private parse(output: string): WrittenResource[] {
-    return cached(this.parsed, output, () =>
-      resourcesIn(output, '', { allowDuplicateKeys: true }).filter(isSynced),
-    );
+    return cached(this.parsed, output, () => resourcesIn(output, '', { lenient: true }).filter(isSynced));
   }
 }

@@ -203,7 +203,7 @@ export class Kustomizer {
   private objectsOf(key: string, run: () => Promise<string>): Promise<KubeObject[]> {
     return this.tools.once(`build ${key}`, async () => {
       const output = await this.tools.cache<string>('builds').remember(key, run);
-      return resourcesIn(output, '', { allowDuplicateKeys: true }).map(({ object }) => object);
+      return resourcesIn(output, '', { lenient: true }).map(({ object }) => object);
     });
   }
 }

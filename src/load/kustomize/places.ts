@@ -35,7 +35,7 @@ export function errorInFile(path: string, { message, hint, line }: InputError, s
 export function readDocuments(place: Place, inline?: string): Written[] {
   try {
     const text = inline ?? place.snapshot.read(place.path);
-    return parseYaml(text, { allowDuplicateKeys: true }).map((node) => ({ ...place, text, node }));
+    return parseYaml(text, { lenient: true }).map((node) => ({ ...place, text, node }));
   } catch (error) {
     throw error instanceof InputError ? errorInFile(place.path, error, !inline) : error;
   }

@@ -30,7 +30,7 @@ export const kubeconfigFailure = (message: string): Failure =>
 /** The messages never quote the file, which holds credentials. */
 function readConfig(path: string, isRequired: boolean): ConfigFile[] {
   try {
-    const content = toData(parseMap(readFileSync(path, 'utf8'), { allowDuplicateKeys: true }));
+    const content = toData(parseMap(readFileSync(path, 'utf8'), { lenient: true }));
     return [{ folder: dirname(resolve(path)), content }];
   } catch (error) {
     if (codeOf(error) === 'ENOENT' && !isRequired) return [];

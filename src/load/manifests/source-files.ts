@@ -28,7 +28,7 @@ export const isBelow = (folder: string, path: string): boolean =>
 /** Reads a YAML file that holds one map. Throws an InputError. */
 export function readMapFile(snapshot: Snapshot, path: string): WrittenNode & { readonly data: Data } {
   const text = snapshot.read(path);
-  const node = parseMap(text, { allowDuplicateKeys: true });
+  const node = parseMap(text, { lenient: true });
   return { file: snapshot.shown?.(path) ?? path, text, node, data: toData(node) as Data };
 }
 

@@ -138,7 +138,7 @@ export class SourceValues {
     if (inline === undefined) return;
     if (typeof inline !== 'string')
       throw new InputError('The value must be a string. A map belongs under valuesObject.', '');
-    const parsed = parseMap(inline, { allowDuplicateKeys: true });
+    const parsed = parseMap(inline, { lenient: true });
     this.values = mergeValues(this.values, toData(parsed) as Data);
     this.addLayer('values', ({ file, text, node }) => ({
       find(path) {

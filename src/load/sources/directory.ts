@@ -35,7 +35,7 @@ export function readManifest(snapshot: Snapshot, path: string): readonly Resourc
     text = snapshot.read(path, LIMITS.manifestBytes);
     if (text.includes(SKIP_MARKER)) return [];
     const file = snapshot.shown?.(path) ?? path;
-    const { resources, listLine } = documentsIn(text, file, { allowDuplicateKeys: true });
+    const { resources, listLine } = documentsIn(text, file, { lenient: true });
     const hint = 'Put the objects into `kind: List`, or exclude the file.';
     if (listLine !== undefined) throw new InputError('Argo CD does not read a bare list.', hint, listLine);
     if (resources.some(({ object }) => valueAt(object, 'sops.mac') !== undefined))

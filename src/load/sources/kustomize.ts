@@ -52,7 +52,7 @@ function locator(
   if (file === undefined || !snapshot.shown) return () => application.locate([]);
   const shown = snapshot.shown(file);
   const parse = (): Resource[] =>
-    resourcesIn(snapshot.read(file, LIMITS.manifestBytes), shown, { allowDuplicateKeys: true });
+    resourcesIn(snapshot.read(file, LIMITS.manifestBytes), shown, { lenient: true });
   let sameKind: Resource[] | undefined;
   return (at) => {
     sameKind ??= unlessInputError(parse)?.filter(({ kind }) => kind === object.kind) ?? [];

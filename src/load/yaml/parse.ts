@@ -18,7 +18,7 @@ import { startsLine, syntaxError } from './syntax-error';
 
 export interface ParseOptions {
   /** Lets the last of two equal keys win, as Helm and Argo CD do. The output of charts has such keys. */
-  readonly allowDuplicateKeys?: boolean;
+  readonly lenient?: boolean;
 }
 
 type NodeEvent = Extract<Event, { anchorStart: number }>;
@@ -116,7 +116,7 @@ class Composer {
     }
     // With a no-break space, `key: value` is one text. A chart's output is not checked, as the user cannot correct it.
     const hasNoBreakSpace = isPlain && /^[\w./-]+:\u00a0/.test(text) && startsLine(this.source, this.offset);
-    if (hasNoBreakSpace && !this.options.allowDuplicateKeys)
+    if (hasNoBreakSpace && !this.options.lenient)
       this.fail('The key is followed by a no-break space, which YAML takes for text.', 'Type a plain space.');
     let value = isPlain || /^!!(int|float|bool|null)$/.test(tag) ? resolvePlain(text) : text;
     if (tag === '!!binary') value = Buffer.from(text, 'base64').toString();
@@ -148,9 +148,9 @@ class Composer {
         this.merge(map, value, key.offset);
         continue;
       }
-      if (!this.options.allowDuplicateKeys) this.refuseJoined(key, value);
+      if (!this.options.lenient) this.refuseJoined(key, value);
       const first = keyOffsets.get(key.text);
-      if (first !== undefined && !this.options.allowDuplicateKeys) {
+      if (first !== undefined && !this.options.lenient) {
         const message = `The key ${key.text} is a duplicate of the one on line ${lineAt(this.source, first)}.`;
         this.fail(message, 'Join the two, or remove one.', key.offset);
       }
