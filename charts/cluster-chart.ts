@@ -31,7 +31,7 @@ export interface ClusterChartProps {
   readonly extras?: readonly KubeObject[];
 }
 
-/** One object of a cluster, with where it goes and where it came from. */
+/** One object of a cluster, with its folder in `dist/` and its origin in the input. */
 export interface PlacedObject {
   readonly object: KubeObject;
   readonly folder: DistFolder;
@@ -42,7 +42,7 @@ export interface PlacedObject {
   readonly component?: ComponentPlan;
 }
 
-/** Undoes the namespace that a chart stamps on everything, and keeps what holds data from being pruned. */
+/** Removes the namespace that a cdk8s chart sets on every object, and protects objects that hold data from pruning. */
 function asExtra(object: KubeObject): KubeObject {
   const isClusterScoped = knownScope(groupKindOf(object)) === 'cluster';
   const placed = isClusterScoped ? withValue(object, 'metadata.namespace', undefined) : object;
@@ -53,7 +53,7 @@ function asExtra(object: KubeObject): KubeObject {
 const hasClaims = (object: KubeObject): boolean =>
   object.kind === 'PersistentVolumeClaim' || asStatefulSet(object)?.hasClaims === true;
 
-/** Every object of one cluster. Cluster files and TypeScript apps both end here. */
+/** Every object of one cluster. Cluster files and TypeScript apps are both turned into this chart. */
 export class ClusterChart extends Chart {
   public readonly plan: ClusterPlan;
   private readonly repo?: RepoProps;
@@ -91,7 +91,7 @@ export class ClusterChart extends Chart {
     this.addFolder(rootSync(plan), 'root');
   }
 
-  /** Each object is rendered by itself, which unlike `App.synth()` takes linear time. The user's own come last. */
+  /** Each object is rendered separately, which takes linear time, unlike `App.synth()`. The user's own objects come last. */
   public placedObjects(): PlacedObject[] {
     return [...this.generated, ...this.copied];
   }

@@ -28,7 +28,7 @@ export class Cluster extends Chart implements ObjectMaker {
 
   /** The stack at construction, so that findings can point at the user's line. */
   public readonly createdAt: string;
-  /** What its props put before the names of Applications and projects. */
+  /** The prefix that the props set for the names of Applications and projects. */
   public readonly namePrefix?: unknown;
   private readonly props: ClusterProps;
 
@@ -56,7 +56,7 @@ export class Cluster extends Chart implements ObjectMaker {
     return { ...props, components: Object.fromEntries(components) };
   }
 
-  /** The other cdk8s objects in it. */
+  /** The cdk8s objects in the cluster that belong to no component. */
   public extras(): KubeObject[] {
     const objects = this.node.findAll().filter((child): child is ApiObject => ApiObject.isApiObject(child));
     return objects
@@ -116,7 +116,7 @@ export class Cluster extends Chart implements ObjectMaker {
   }
 }
 
-/** Whether a prop names a file or an `{ output }`. In Helm values, objects and free maps, `output` is an ordinary key. */
+/** Whether a prop refers to a file or an `{ output }`. In Helm values, objects and free maps, `output` is an ordinary key. */
 function needsFile(path: Path): boolean {
   const [section, , key] = path;
   if (section === 'components' && (key === 'values' || key === 'objects')) return false;

@@ -20,7 +20,6 @@ export function isList(value: unknown): value is readonly unknown[] {
   return Array.isArray(value);
 }
 
-/** Sets a key, even one that is named `__proto__`. */
 export function put(map: Record<string, unknown>, key: string, value: unknown): void {
   if (key !== '__proto__') map[key] = value;
   else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
@@ -119,7 +118,6 @@ export function findPath(value: unknown, test: (scalar: unknown, path: Path) => 
   return first;
 }
 
-/** A copy of the map with each value replaced. */
 export function mapValues<T, U>(
   map: Readonly<Record<string, T>>,
   change: (value: T, key: string) => U,
@@ -146,7 +144,7 @@ export function sortedEntries<T>(map: Readonly<Record<string, T>> | undefined): 
   return Object.entries(map ?? {}).sort(([a], [b]) => compareText(a, b));
 }
 
-/** JSON with sorted keys, so that equal data gives equal text. */
+/** Serializes a value as JSON with sorted keys. Equal data gives an equal string, which can serve as a map key. */
 export function canonical(value: unknown): string {
   if (isList(value)) return `[${value.map(canonical).join(',')}]`;
   if (!isMap(value)) return typeof value === 'bigint' ? String(value) : (JSON.stringify(value) ?? 'null');

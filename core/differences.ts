@@ -63,7 +63,7 @@ function itemDifferences(before: readonly unknown[], after: readonly unknown[], 
     );
 }
 
-/** Shows values and their differences with no secret among them. */
+/** Prints values and their differences, with secrets hidden. */
 export class Masker {
   /** `secrets` (in lower case) are hidden inside any value, and `possibleSecrets` only as a whole value. */
   public constructor(
@@ -79,7 +79,7 @@ export class Masker {
     return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
   }
 
-  /** The differences for a report, which compares lists item by item, and texts line by line. */
+  /** Lists the differences for a report. Lists are compared item by item, and strings line by line. */
   public compare(before: unknown, after: unknown, path: Path = []): FieldDiff[] {
     return differences(before, after, path).flatMap((difference) => this.itemize(difference));
   }
@@ -108,7 +108,7 @@ export class Masker {
   }
 
   private holdsSecret(value: unknown, path: Path): boolean {
-    // The end of the path is enough to tell a secret, as the name of a list item has become part of the path.
+    // The end of the path is enough to recognize a secret, because the name of a list item has become part of the path.
     const root = path.slice(-3).reduceRight((inner, key) => ({ [key]: inner }), value);
     const secretAt = findPath(root, (scalar, at) => {
       const text = joinedAt(at, scalar)?.value ?? String(scalar);
@@ -120,7 +120,7 @@ export class Masker {
   }
 }
 
-/** Whether a text, such as "true" or "1.30", must keep its quotes so that a change of type shows. */
+/** Whether a string, such as "true" or "1.30", must keep its quotes so that a change of type shows. */
 function looksLikeOtherType(text: string): boolean {
   return /^[-+.~\w]{1,40}$/.test(text) && toYaml(text).trimEnd() !== text;
 }

@@ -8,7 +8,7 @@ const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h
 /** Node fires a timer at once if it is much longer than this. */
 const LONGEST_MS = 2 ** 30;
 
-/** Milliseconds, or undefined for what is no duration. A bare number is seconds, as in Argo CD. */
+/** Parses a duration into milliseconds. Undefined if it is invalid. A bare number is in seconds, as in Argo CD. */
 export function parseDuration(text: string): number | undefined {
   if (!new RegExp(DURATION.pattern).test(text)) return undefined;
   let total = 0;

@@ -28,7 +28,6 @@ export function messageOf(error: unknown): string {
     : String(error);
 }
 
-/** The result of `step`, or undefined if it throws. */
 export function unlessThrows<T>(step: () => T): T | undefined {
   try {
     return step();
@@ -37,7 +36,6 @@ export function unlessThrows<T>(step: () => T): T | undefined {
   }
 }
 
-/** The result of `step`, or undefined if it throws an InputError. */
 export function unlessInputError<T>(step: () => T): T | undefined {
   try {
     return step();

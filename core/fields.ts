@@ -13,7 +13,7 @@ export type Optional<T> = Type.TReadonlyOptional<Field<T>>;
 export type Defaulted<T> = Optional<T> & { readonly default: T };
 export type Props<P extends TProperties> = Readonly<Static<TObject<P>>>;
 
-/** Props after `fill`: those with a default are always there. */
+/** The props after `fill`. A prop that has a default is always set. */
 export type Filled<P extends TProperties> = Props<P> & {
   readonly [K in keyof P as P[K] extends { readonly default: unknown } ? K : never]: Static<P[K]>;
 };
@@ -94,7 +94,7 @@ export function defaulted<T>(field: Field<T>, value: NoInfer<T>): Defaulted<T> {
   return optional({ ...field, default: value }) as Defaulted<T>;
 }
 
-/** Adds the declared defaults, one level deep. A switch in place of a group has only defaults. */
+/** Adds the declared defaults, one level deep. A boolean in place of a group gives only the defaults. */
 export function fill<P extends TProperties>(
   properties: P,
   given: NoInfer<Props<P>> | boolean | undefined,

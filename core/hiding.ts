@@ -10,8 +10,8 @@ const json = (text: string): string => JSON.stringify(text).slice(1, -1);
 const HTML: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': '#34', "'": '#39' };
 
 /**
- * The base64 of a text inside a longer one, such as `user:password`, depends on its offset. This gives the part that is
- * certain for each of the three offsets.
+ * The base64 of a string inside a longer string, such as `user:password`, depends on its offset. This gives the part that
+ * is certain for each of the three offsets.
  */
 function base64Cores(text: string): string[] {
   return [0, 1, 2].map((offset) => {
@@ -26,7 +26,7 @@ function base32(text: string): string {
   return (bits.match(/.{5}/g) ?? []).map(letter).join('');
 }
 
-/** The encodings that Helm's template functions and error messages apply to a text. */
+/** The encodings that Helm's template functions and error messages apply to a string. */
 const ENCODERS: readonly Encoder[] = [
   (text) => text,
   (text) => text.replace(/[^\w.~ -]+/g, percent).replaceAll(' ', '+'),
@@ -43,10 +43,10 @@ const ENCODERS: readonly Encoder[] = [
   hexOf,
 ];
 
-/** A longer text, such as a whole file, is recognized by its beginning. */
+/** A longer string, such as a whole file, is recognized by its beginning. */
 const MAX_ENCODED = 1024;
 
-/** A text as it is, encoded once and encoded twice. The results are in lower case, to be searched for in lower case. */
+/** A string as it is, encoded once and encoded twice. The results are in lower case, to be searched for in lower case. */
 export function encodingsOf(text: string): string[] {
   const encode = (texts: Iterable<string>): Set<string> =>
     new Set([...texts].flatMap((plain) => ENCODERS.flatMap((encoder) => encoder(plain))));
@@ -73,7 +73,7 @@ const ODD_WORD = /\b(?=\w*(\d[a-z]|[a-z]\d))\w{4,}/gi;
 const ANCHOR = /(?<=anchor \\?')[^'\\]+/g;
 
 function withoutForms(text: string, forms: readonly string[]): string {
-  // Each letter is lowered by itself and keeps its length, so that the positions in both texts agree.
+  // Each letter is lowered by itself and keeps its length, so that the positions in both strings agree.
   const lower = text.replace(/\p{Lu}/gu, (letter) => letter.toLowerCase().slice(0, letter.length));
   const isHidden = new Uint8Array(text.length);
   for (const form of forms) {
@@ -83,7 +83,7 @@ function withoutForms(text: string, forms: readonly string[]): string {
   return text.replace(/./gs, (unit, at: number) => (!isHidden[at] ? unit : isHidden[at - 1] ? '' : HIDDEN));
 }
 
-/** Cleans another program's message of the secrets in `data` and of `otherSecrets`, be they whole, encoded or cut short. */
+/** Removes the secrets in `data` and `otherSecrets` from another program's message, even if they are encoded or truncated. */
 export function hideSecrets(text: string, data: unknown, otherSecrets: readonly string[] = []): string {
   const secrets = [...findSecrets(data).map((secret) => secret.text), ...otherSecrets];
   const lines = secrets.flatMap((secret) => secret.split('\n').map((line) => line.trim()));

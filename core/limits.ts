@@ -12,12 +12,12 @@ export const LIMITS = {
   /** What aliases may add to one file. */
   aliasNodes: 100_000,
   aliasBytes: 8 * MIB,
-  /** One generated object. etcd takes no more. */
+  /** One generated object. etcd accepts nothing larger. */
   objectBytes: 1.5 * MIB,
   chartBytes: 64 * MIB,
   chartFiles: 10_000,
   renderedBytes: 64 * MIB,
-  /** The booleans that are tested in one release. Each takes a render of its own to tell whether it has any effect. */
+  /** The booleans that are tested in one release. Each needs a separate render to show whether it has any effect. */
   probedSwitches: 64,
   cacheBytes: 1024 * MIB,
   /** The Applications of one ApplicationSet, and of each of its generators. */

@@ -2,7 +2,7 @@ import { forEachScalar, textAt, valueAt, type Path } from './data';
 import { isStandIn } from './stand-ins';
 import { HIDDEN, splitJoinedKey } from './text';
 
-/** Shorter texts turn up everywhere by chance. */
+/** Shorter strings occur everywhere by coincidence. */
 export const MIN_SECRET_LENGTH = 4;
 
 /** The formats of well-known tokens and keys, except for the examples in manuals, with `xxx`, `EXAMPLE` or dots. */
@@ -11,7 +11,7 @@ const KNOWN_FORMS =
 const SECRET_WORD = /pass|token|key|secret|credential/i;
 const SECRET_KEY =
   /(pass(word|wd|phrase)|(^|_|auth|api|access)token|api_?key|(^|_)private_?key|secret_?access_?key|(client|chap|shared|consumer)_?secret)$/;
-/** These hold a secret in one chart, and the name of a Secret or of one of its keys in the next. */
+/** These keys hold a secret in some charts. In other charts they hold the name of a Secret or of one of its keys. */
 const AMBIGUOUS_KEY =
   /(^|_)(secret_?key|access_?key|secret|credentials?|(encryption|admin|user|account)_key|pass)$/;
 /** The values below such a key are the names of Secrets and of their keys, and not their content. */
@@ -47,7 +47,7 @@ export function hasUrlCredentials(text: string): boolean {
     : !isStandIn(password) && !/^(\{|pass(word)?$|\*+$)/i.test(password);
 }
 
-/** Whether a text that has no key to judge it by is better left out of a message. */
+/** Whether a string that has no key may be a secret, and should be left out of a message. */
 export function mayBeSecret(text: string): boolean {
   return KNOWN_FORMS.test(text) || hasUrlCredentials(text) || looksRandom(text);
 }
@@ -59,17 +59,17 @@ function isSecretUnder(key: string, text: string): boolean {
   return SECRET_KEY.test(words) || (AMBIGUOUS_KEY.test(words) && looksRandom(text));
 }
 
-/** The name that a scalar goes by: its key, or for `value` the `name` beside it or the key above it. */
+/** The name of a scalar is its key. If that key is `value`, it is the `name` beside it, or else the parent key. */
 function nameOf(root: unknown, path: Path): string {
   const key = String(path.at(-1));
   return key === 'value' ? (textAt(valueAt(root, path.slice(0, -1)), 'name') ?? String(path.at(-2))) : key;
 }
 
-/** Whether a text shows a secret by itself, under whatever key. */
+/** Whether a string contains a secret, regardless of its key. */
 function showsSecret(text: string): boolean {
   if (KNOWN_FORMS.test(text) || HTTP_CREDENTIAL.test(text) || (text.includes('@') && hasUrlCredentials(text)))
     return true;
-  // Configuration files, arguments and mount options are secrets' usual hiding places.
+  // Secrets are often embedded in configuration files, arguments and mount options.
   if (!SECRET_WORD.test(text)) return false;
   const assignments = ASSIGNMENTS.flatMap((pattern) => [...text.matchAll(pattern)]);
   return assignments.some(([, key = '', value = '']) => isSecretUnder(key, value));
@@ -110,7 +110,7 @@ const SETTING_MAP = /^(resources|tolerations|affinity|nodeSelector|mountOptions)
 /** A quantity or duration, a version, or an address. */
 const SETTING_VALUE = /^(\d{1,5}(\.\d+)?([KMGTP]i?|[mshd%]|ms)?|v?\d+(\.\d+){2,3}(\/\d+)?|true|false)$/;
 
-/** Whether a value may be a secret, which is so unless its key or its form shows it to be a plain setting. */
+/** Whether a value may be a secret. Any value may be, unless its key or its form shows that it is a plain setting. */
 export function mayHoldSecret(path: Path, scalar: unknown): boolean {
   if (!isText(scalar)) return false;
   const text = String(scalar);
@@ -121,7 +121,6 @@ export function mayHoldSecret(path: Path, scalar: unknown): boolean {
   return !SETTING_KEY.test(toWords(key)) && !keys.some((step) => SETTING_MAP.test(step));
 }
 
-/** Takes the credentials out of every URL in a text. */
 export function withoutUrlCredentials(text: string): string {
   return text.replace(/:\/\/[^\s/@]+@/g, (match) => (hasUrlCredentials(match) ? `://${HIDDEN}@` : match));
 }

@@ -1,7 +1,7 @@
 import type { Path } from './data';
 
 const REFERENCES = [
-  // A variable or a template. One that is cut off at a space still starts like one.
+  // A variable or a template. Only the start is matched, because the string may be cut off at a space.
   /^(\$(__\w+)?[{(]|\{[{%]|<%|<path:|\(\()|\$(__\w+)?\{.{1,200}\}|\$\(.{1,200}\)|\{\{.{1,200}\}\}|<path:/,
   /^(<.*>|<[a-z]+|\[\[.*\]\]|\{\$?[\w./]*\}|%\(?\w*\)?s|[%#]\{[\w.:-]+\}#?|(__|%|@@?)[A-Z][A-Z\d_]*\2)$/,
   // A variable by its name, or Argo CD's `$secret:key`.
@@ -15,7 +15,7 @@ const REFERENCES = [
   /^[\w-]+\.(key|pem|txt|json)$/,
 ];
 
-/** By SOPS, Jasypt, EJSON, Spring, Sealed Secrets, Ansible Vault, age and PGP. */
+/** Matches values that are encrypted by SOPS, Jasypt, EJSON, Spring, Sealed Secrets, Ansible Vault, age or PGP. */
 const ENCRYPTED =
   /^(ENC[[(]|EJ\[1:|\{cipher\}|Ag[A-Za-z\d+/]{200}|\$ANSIBLE_VAULT;|-----BEGIN (AGE ENCRYPTED FILE|PGP MESSAGE))/;
 
@@ -32,7 +32,7 @@ const PLACEHOLDERS = [
   'to ?be ?(changed|replaced|set|filled)',
   `([a-z]+ )?(your|insert|enter|(replace|change) (me )?(with|to))( [a-z]+){0,3} ?${NOUN}( here)?`,
   `([a-z]+ ){0,2}${NOUN} (goes )?here`,
-  // A text that says it is not the real one.
+  // A string that says that it is not the real secret.
   `(placeholder|dummy|example|fake|sample)(( [a-z]+){0,2} ?${NOUN})?`,
   '((set|overridden|injected|provided) (by|via|from)|from) ([a-z]+ )?(secret|vault|env)',
 ].map((form) => new RegExp(`^${form}$`));
@@ -43,13 +43,13 @@ function isPlaceholder(text: string): boolean {
   return PLACEHOLDERS.some((form) => form.test(spaced.trim().toLowerCase()));
 }
 
-/** Whether a text is the path of a file. Base64 can start with a slash too. */
+/** Whether a string is the path of a file. Base64 can start with a slash too. */
 function isFile(text: string): boolean {
   const isBase64 = /^[A-Za-z\d+/=]{20,}$/.test(text) && /[A-Z]/.test(text) && /[\d+=]/.test(text);
   return /^\/[\w.-]+\//.test(text) && !isBase64;
 }
 
-/** Whether a text is a reference to a secret, a placeholder for one, or one that is encrypted. */
+/** Whether a string is a reference to a secret, a placeholder for a secret, or an encrypted secret. */
 export function isStandIn(written: string, path: Path = []): boolean {
   const text = written.trim();
   // The default in `${NAME:-default}` is a literal value like any other.

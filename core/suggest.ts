@@ -21,7 +21,7 @@ export function nearest(
   return best?.candidate;
 }
 
-/** A hint that names the nearest candidate, or else all of them. */
+/** A hint that suggests the nearest candidate, or else lists all candidates. */
 export function suggestion(word: string, candidates: readonly string[]): string {
   const match = nearest(word, candidates);
   if (match !== undefined) return `Did you mean ${match}?`;

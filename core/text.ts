@@ -3,12 +3,12 @@ export function withoutTrailingSlash(path: string): string {
   return path.replace(/(?<=[^/])\/+$/, '').replace(/^\/+$/, '/');
 }
 
-/** What follows the last `mark`, or all of the text. */
+/** The part after the last `mark`, or the whole string if it has no `mark`. */
 export function afterLast(text: string, mark: string): string {
   return text.slice(text.lastIndexOf(mark) + 1);
 }
 
-/** The text up to and with the last `mark`, or nothing. */
+/** The part up to and including the last `mark`, or an empty string. */
 export function throughLast(text: string, mark: string): string {
   return text.slice(0, text.lastIndexOf(mark) + 1);
 }
@@ -35,7 +35,6 @@ export function splitJoinedKey(text: string): { readonly key: string; readonly v
   return key === undefined || value === undefined ? undefined : { key, value };
 }
 
-/** Quotes a word for a POSIX shell, unless it needs no quotes. */
 export function shellWord(word: string): string {
   return /^[\w@./:,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -14,14 +14,14 @@ const STRING_TAG = 'tag:yaml.org,2002:str';
 const LEADING_KEYS = ['apiVersion', 'group', 'kind', 'metadata', 'name', 'namespace'];
 const RANKS = new Map(LEADING_KEYS.map((key, rank) => [key, rank]));
 
-/** Go's parser drops underscores and takes upper-case prefixes, so it sees numbers where js-yaml sees text. */
+/** Go's parser drops underscores and takes upper-case prefixes, so it sees numbers where js-yaml sees strings. */
 const GO_NUMBER = /^[-+]?(0[xob][-+]?[\da-f]+|(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?)$/i;
 /** Matches what is a line break only in YAML 1.1, and white space that an editor or Go would drop from a block scalar. */
 const NEEDS_ESCAPES = /[\u0085\u2028\u2029]|^\s[^]*\n|^\n|[ \t]\n|\n\n$/;
 
 /** js-yaml tests a scalar with patterns that overflow the stack at about 1.6 million characters. */
 const LONG_TEXT = 500_000;
-/** What YAML wants escaped and JSON does not. */
+/** The characters that must be escaped in YAML but not in JSON. */
 const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 const integerTag = DUMP_SCHEMA.lookupScalarTag(INTEGER_TAG) as ScalarTagDefinition;
@@ -82,7 +82,7 @@ function compareKeys(a: string, b: string): number {
   return (RANKS.get(a) ?? RANKS.size) - (RANKS.get(b) ?? RANKS.size) || compareText(a, b);
 }
 
-/** Writes a map or a list, and indents every line but the first. A scalar, `{}` and `[]` give empty text. */
+/** Writes a map or a list, and indents every line but the first. A scalar, `{}` and `[]` give an empty string. */
 function blockText(value: unknown, indent: string, sort: boolean): string {
   if (typeof value !== 'object' || value === null) return '';
   const inner = `${indent}  `;

@@ -104,7 +104,7 @@ export const awsEbs: Driver<typeof ebsProps, typeof classProps> = {
         'defaultStorageClass.enabled': KINDS.storageClass,
         'volumeSnapshotClasses.0': KINDS.volumeSnapshotClass,
       }),
-    // The chart names an optional Secret, which a role makes needless.
+    // The chart refers to an optional Secret, which is not needed with an IAM role.
     secrets: () => [],
   },
   classes: {
@@ -122,7 +122,7 @@ export const awsEbs: Driver<typeof ebsProps, typeof classProps> = {
   },
 };
 
-/** The chart's name for it, whatever the release is called. The role of infra/aws-efs trusts this account. */
+/** The chart gives the account this name, whatever the release is called. The role of infra/aws-efs trusts this account. */
 export const EFS_CONTROLLER_ACCOUNT = 'efs-csi-controller-sa';
 
 const efsProps = {

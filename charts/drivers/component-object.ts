@@ -6,13 +6,13 @@ import type { KubeObject } from '../../core/kubernetes/object';
 
 const OBJECT = Symbol.for('cdk8s-stowage.ComponentObject');
 
-/** A cluster, which alone knows enough to make the objects of its components. */
+/** The cluster. Only the cluster has enough information to create the objects of its components. */
 export interface ObjectMaker {
   objectFor(child: ComponentObject): KubeObject;
 }
 
 /**
- * An object of a component. Its content depends on the whole cluster, so it is made last, and then gets the metadata and
+ * An object of a component. Its content depends on the whole cluster, so it is created last, and then gets the metadata and
  * the patches that were added here.
  */
 export class ComponentObject extends ApiObject {

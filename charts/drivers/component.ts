@@ -48,12 +48,12 @@ export abstract class Component<P extends object> extends Construct {
     if (this.node.scopes.some((construct) => Chart.isChart(construct))) this.addChildren();
   }
 
-  /** Its Argo CD Application. A component that has only classes has none. */
+  /** The component's Argo CD Application. A component that has only classes has no Application. */
   public get application(): ApiObject {
     return this.child('Application', 'has only classes, and so no Application.');
   }
 
-  /** The AppProject of that Application, unless it uses an `existing` one. */
+  /** The AppProject of that Application, unless the component uses an `existing` project. */
   public get project(): ApiObject {
     return this.child('AppProject', 'has no AppProject of its own.');
   }

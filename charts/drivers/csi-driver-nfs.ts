@@ -23,7 +23,7 @@ function affinity(
 ): Setting[] {
   if (controllerReplicas === 1 && !avoidControlPlane) return [];
   const avoid = { key: CONTROL_PLANE, operator: 'DoesNotExist' };
-  // The chart drops an affinity without nodeSelectorTerms, so there is always one, if only the chart's own selector.
+  // The chart drops an affinity without nodeSelectorTerms. So a term is always set, by default the chart's own selector.
   const anywhere = { key: 'kubernetes.io/os', operator: 'In', values: ['linux'] };
   const onControlPlane = { key: CONTROL_PLANE, operator: 'Exists' };
   const otherwise = valueAt(values, 'controller.runOnControlPlane') ? onControlPlane : anywhere;

@@ -62,7 +62,7 @@ export const csiDriverSmb: Driver<typeof props, typeof classProps> = {
     ignoresCase: true,
     modes: shareModes,
     parameters: { subDir: 'subDir', onDelete: 'onDelete' },
-    // Without the provisioner's Secret no folder is made, and all volumes share the root.
+    // Without the provisioner's Secret no folder is created, and all volumes share the root.
     moreParameters: ({ server, share, credentialsSecret: secret }) => ({
       ...(server && share && { source: `//${server}/${share.replace(/^\/+/, '')}` }),
       ...(secret && secretParameters(['provisioner', 'node-stage'], secret.name, secret.namespace)),

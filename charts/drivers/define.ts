@@ -9,7 +9,7 @@ export interface DefinedDriver<
   P extends TProperties = TProperties,
   C extends TProperties = TProperties,
 > extends Driver<P, C> {
-  /** Makes a component of this type in a TypeScript app. */
+  /** Creates a component of this type in a TypeScript app. */
   readonly construct: ComponentClass<DriverProps<P, C>>;
 }
 
@@ -30,7 +30,7 @@ function systemOf({ chart, classes }: Driver): System {
   };
 }
 
-/** Makes a component type. Export it from a module that `drivers` in stowage.yaml names, or use its `construct`. */
+/** Defines a component type. Export it from a module that `drivers` in stowage.yaml names, or use its `construct`. */
 export function defineDriver<P extends TProperties, C extends TProperties = Record<never, never>>(
   driver: Omit<Driver<P, C>, 'example' | 'system'> & Partial<Pick<Driver, 'example'>>,
 ): DefinedDriver<P, C> {

@@ -60,7 +60,7 @@ export const democraticCsi: Driver<typeof props, typeof classProps> = {
       ...fromProps(config, { provisioner: 'csiDriver.name', configSecret: 'driver.existingConfigSecret' }),
       ...fromProps(config, { imageTag: 'controller.driver.image.tag' }),
       ...fromProps(config, { imageTag: 'node.driver.image.tag' }),
-      // The chart picks its containers by it, and does not render without it.
+      // The chart selects its containers by this value, and does not render without it.
       ...fromProps(config, { driver: 'driver.config.driver' }),
     ],
     clusterKinds: (values) => csiKinds(values, { 'volumeSnapshotClasses.0': KINDS.volumeSnapshotClass }),

@@ -23,15 +23,15 @@ export interface Setting {
 }
 
 export interface DriverChart<P extends TProperties = TProperties> {
-  /** Absent for `helm`, where the user names the chart. */
+  /** Absent for `helm`, where the user sets the chart. */
   readonly upstream?: { readonly repo: string; readonly name: string; readonly version: string };
   /** The default is the component's name. */
   readonly namespace?: string;
-  /** Where the chart takes the kubelet directory, from which version on, and up to which. */
+  /** The path of the value for the kubelet directory, and the range of chart versions that have that value. */
   readonly kubeletDir?: { readonly path: string; readonly since: string; readonly before?: string };
-  /** The namespaces beside its own that it has objects in. */
+  /** The other namespaces that the chart has objects in. */
   otherNamespaces?(installation: Installation): string[];
-  /** The fields that would keep it OutOfSync in this cluster. */
+  /** The fields that would keep the Application OutOfSync in this cluster. */
   ignoreDifferences?(facts: ClusterFacts): ComponentConfig['ignoreDifferences'];
   /** Sync options without which the chart does not sync. */
   readonly syncOptions?: readonly string[];
@@ -39,16 +39,16 @@ export interface DriverChart<P extends TProperties = TProperties> {
   readonly isPrivileged?: boolean;
   /** Values that count only in the first sync, before other components' CRDs are there. They are never called dead. */
   readonly firstSyncValues?: readonly string[];
-  /** The classes that the driver makes by itself once it runs, and that are in no render. */
+  /** The classes that the driver creates at run time. No render contains them. */
   hiddenClasses?(installation: Installation): HiddenClass[];
-  /** Values that say where the data is. Changing one cuts off existing volumes. */
+  /** Values that say where the data is. Changing such a value cuts off existing volumes. */
   readonly backend?: readonly string[];
   /** `installation.values` holds only what the user gave. */
   settings?(props: Filled<P>, installation: Installation): Setting[];
-  /** The chart's own defaults for what `settings` sets and for the classes that it makes. Adoption keeps them. */
+  /** The chart's own defaults for what `settings` sets and for the classes that the chart creates. Adoption keeps these defaults. */
   readonly defaults?: Data;
   clusterKinds(values: Data): GroupKind[];
-  /** The API groups of the CRDs that it brings. Manifests that use one wait for it. */
+  /** The API groups of the chart's CRDs. Manifests that use one of these groups wait for the component. */
   readonly apiGroups?: readonly string[];
   runsSnapshotController?(values: Data): boolean;
   /** Whether deleting a volume removes its files, where that is up to the installation. */
@@ -68,7 +68,7 @@ export const diskModes = (): Modes => ({ Filesystem: ONE_NODE, Block: ONE_NODE }
 
 export interface DriverClasses<C extends TProperties = TProperties> extends ClassDefaults {
   readonly props: C;
-  /** The classes' provisioner, unless `provisioner` computes one. Then it is a part that the name always has. */
+  /** The provisioner of the classes. If `provisioner` computes the name, this is the part that every such name contains. */
   readonly knownAs?: string;
   readonly canSnapshot: boolean;
   /** The access modes that its volumes can have, in each volume mode. Absent when they are not known. */
@@ -79,18 +79,21 @@ export interface DriverClasses<C extends TProperties = TProperties> extends Clas
   readonly ignoresCase?: boolean;
   /** The parameter that each class prop sets. A component prop of the same name is its default. */
   readonly parameters?: Readonly<Partial<Record<keyof C, string>>>;
-  /** Props of which a class has exactly one. */
+  /** A class must set exactly one of these props. */
   readonly alternatives?: readonly string[];
   /** Parameters that do not come one to one from a prop. */
   moreParameters?(props: Filled<C>, installation?: Installation): StringMap;
   /** For drivers whose name depends on how they are installed. */
   provisioner?(installation: Installation, props?: Filled<C>): string;
-  /** The provisioners that it runs beside the one that `provisioner` gives without props. */
+  /** The provisioners that the driver runs in addition to the result of `provisioner` without props. */
   moreProvisioners?(installation: Installation): string[];
   /** The parameters that a snapshot class needs. */
   snapshotParameters?(installation: Installation, provisioner: string): StringMap;
   pitfalls?(storageClass: ClassView, installation?: Installation): Pitfall[];
-  /** Whether deleting a volume removes its files, for a driver that reads the class when it deletes a volume and not when it makes one. */
+  /**
+   * Whether deleting a volume removes its files, for a driver that reads the class when it deletes a volume and not when it
+   * creates the volume.
+   */
   removesFiles?(parameters: StringMap): boolean;
   snapshotPitfalls?(parameters: StringMap): Pitfall[];
 }
@@ -103,14 +106,14 @@ export interface Fault {
   readonly severity?: 'warning';
 }
 
-/** All that Stowage knows about a component type. */
+/** Everything that Stowage knows about a component type. */
 export interface Driver<P extends TProperties = TProperties, C extends TProperties = TProperties> {
   readonly type: string;
   readonly summary: string;
   readonly props: P;
   /** What `stowage init` starts from: the construct's name, and props other than `type` and the chart's version. */
   readonly example: { readonly construct: string; readonly props: Data };
-  /** For a driver that a distribution runs: which one, and the classes that its clusters have from the start. */
+  /** For a driver that comes with a distribution: that distribution, and the classes that its clusters start with. */
   readonly shippedWith?: {
     readonly distribution: DistributionName;
     readonly classes: readonly BuiltinClass[];
@@ -119,7 +122,7 @@ export interface Driver<P extends TProperties = TProperties, C extends TProperti
   readonly needs?: readonly string[];
   /** Defaults for its props that follow from the cluster's other components. */
   inherited?(others: readonly ComponentConfig[]): Data;
-  /** A component that it cannot do without. It is added unless the cluster has one of that chart. */
+  /** A component that the driver requires. It is added unless the cluster already has a component with that chart. */
   companion?(
     name: string,
     config: ComponentConfig & Props<P>,
@@ -128,13 +131,13 @@ export interface Driver<P extends TProperties = TProperties, C extends TProperti
   faults?(config: Partial<DriverProps<P, C>> & ComponentConfig, facts: ClusterFacts): Fault[];
   /** Whether something else installs the driver, so that no release has to provide its classes. */
   readonly isInstalledElsewhere?: boolean;
-  /** What the rules know of it. `defineDriver` makes this from the keys of `chart` and `classes`. */
+  /** What the rules know about the driver. `defineDriver` derives it from the keys of `chart` and `classes`. */
   readonly system?: System;
   readonly chart?: DriverChart<P>;
   readonly classes?: DriverClasses<C>;
 }
 
-/** The props of a component of a driver. Those of the built-in ones are generated with their documentation. */
+/** The props of a component of a driver. The props of the built-in drivers are generated with their documentation. */
 export type DriverProps<P extends TProperties, C extends TProperties> = Props<
   typeof baseProps & typeof chartProps & typeof snapshotsProps & P
 > & { readonly storageClasses?: Readonly<Record<string, Props<typeof classProps & C>>> };
@@ -184,6 +187,6 @@ export function secretParameters(uses: readonly string[], name: string, namespac
 }
 
 export interface HiddenClass extends BuiltinClass {
-  /** The value that keeps it from being the default when it is false. */
+  /** The Helm value that, when false, keeps the class from being the default class. */
   readonly defaultSwitch?: string;
 }

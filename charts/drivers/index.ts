@@ -38,7 +38,7 @@ export const DRIVERS = [
   manifests,
 ] as readonly Driver[];
 
-/** The drivers that a repository knows. The list is private, so comparing the facts of two clusters passes over it. */
+/** The drivers that a repository knows. The list is private, so comparing the facts of two clusters skips it. */
 export class Drivers {
   readonly #all: readonly Driver[];
 

@@ -49,7 +49,7 @@ export const localPath: Driver<typeof props, typeof classProps> = {
   chart: {
     upstream: { repo: 'oci://ghcr.io/rancher/local-path-provisioner/charts', name: CHART, version: '0.0.37' },
     namespace: 'local-path-storage',
-    // The helper pods that it starts mount the node's folder.
+    // The helper pods that the provisioner starts mount the node's folder.
     isPrivileged: true,
     // The chart always sets the field, and an API server without user namespaces drops it.
     ignoreDifferences: ({ kubernetes }) =>

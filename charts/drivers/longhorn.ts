@@ -47,7 +47,7 @@ const classProps = {
 const backupKey = (version?: string): string =>
   isBefore(version, '1.8') ? 'defaultSettings' : 'defaultBackupStore';
 
-/** The manager makes a class from the text of a ConfigMap, which only 1.12 and later can leave out. */
+/** The manager creates a class from the text of a ConfigMap, which only 1.12 and later can leave out. */
 function hiddenClasses({ values, version }: Installation): HiddenClass[] {
   if (!isBefore(version, '1.12') && valueAt(values, 'persistence.createStorageClass') === false) return [];
   const defaultSwitch = 'persistence.defaultClass';
@@ -72,7 +72,7 @@ export const longhorn: Driver<typeof props, typeof classProps> = {
     isPrivileged: true,
     apiGroups: ['longhorn.io'],
     settings: (config, { version }) => [
-      // Argo CD would run it before the first sync, when its service account is not there yet.
+      // Argo CD would run this job before the first sync, when the job's service account does not exist yet.
       { path: 'preUpgradeChecker.jobEnabled', value: false },
       {
         path: `persistence.${atLeast(version, '1.12') ? 'createStorageClass' : 'defaultClass'}`,

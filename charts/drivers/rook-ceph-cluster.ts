@@ -80,7 +80,7 @@ const classProps = {
 
 function poolSpec(pool: Props<typeof poolProps>): Data {
   const { replicas, failureDomain, deviceClass } = fill(poolProps, pool);
-  // Rook refuses a single copy unless it is told that this is meant.
+  // Rook refuses a pool with one replica unless its safety check is turned off.
   const replicated = { size: replicas, ...(replicas === 1 && { requireSafeReplicaSize: false }) };
   return { failureDomain, replicated, ...(deviceClass && { deviceClass }) };
 }
@@ -105,7 +105,7 @@ function provisionerOf({ values }: Installation, type: string): string {
   return `${driverPrefix(values)}.${type}.csi.ceph.com`;
 }
 
-/** The chart makes a class for each entry of its default lists. */
+/** The chart creates a class for each entry of its default lists. */
 const makesClasses = (values: Data): boolean =>
   ['cephBlockPools', 'cephFileSystems', 'cephObjectStores'].some(
     (key) =>

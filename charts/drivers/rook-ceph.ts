@@ -29,7 +29,7 @@ export const rookCeph: Driver = {
         namespace,
         sync,
         dependsOn: sync?.automated === false ? [] : [name],
-        // A mirror of Rook's charts is taken to have this one too.
+        // A mirror of Rook's charts is assumed to have this chart too.
         source: source?.repo && source.repo !== ROOK_REPO && !source.path ? { repo: source.repo } : undefined,
         values: named ? { drivers: named } : undefined,
       },

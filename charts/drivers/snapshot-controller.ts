@@ -30,7 +30,7 @@ export const snapshotController: Driver<typeof props> = {
   },
 };
 
-/** A chart without a driver counts by its name, since only a render could tell more. */
+/** A chart without a driver is recognized by its name, because only a render could show more. */
 export function isSnapshotController(driver: Driver | undefined, chart: string, values: object): boolean {
   return driver?.chart?.runsSnapshotController?.({ ...values }) ?? /snapshot-controller$/.test(chart);
 }

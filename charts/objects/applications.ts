@@ -18,7 +18,7 @@ import { syncPolicy } from './sync-policy';
 
 type ChartComponent = ComponentPlan & { readonly release: ReleasePlan };
 
-/** The cdk8s chart in which a cluster's objects are made. */
+/** The cdk8s chart in which a cluster's objects are created. */
 type PlannedChart = Chart & { readonly plan: ClusterPlan };
 
 /** `name` lacks the cluster's prefix. */
@@ -88,7 +88,6 @@ function inlineValues(values: Data): Data {
   return hasNull ? { values: toYaml(values) } : { valuesObject: unlessEmpty(values) };
 }
 
-/** The Application that installs a component's chart. */
 export function chartApplication(chart: PlannedChart, component: ChartComponent, wave: number): KubeObject {
   const { plan } = chart;
   const { argocd } = plan.facts;

@@ -49,7 +49,7 @@ export function snapshotClassObject(scope: Construct, plan: SnapshotPlan): KubeO
   return render(snapshotClass, { annotations }, { parameters: unlessEmpty(parameters) });
 }
 
-/** A Namespace that Argo CD never deletes, since its claims would go with it. */
+/** A Namespace that Argo CD never deletes, because that would delete its claims too. */
 export function namespaceObject(scope: Construct, { name, labels, annotations }: NamespacePlan): KubeObject {
   const namespace = new k8s.KubeNamespace(scope, 'namespace', { metadata: { name } });
   return render(namespace, { labels, annotations: keptAnnotations(annotations) });

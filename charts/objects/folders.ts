@@ -19,7 +19,7 @@ export interface FolderSync {
   readonly directory?: ApplicationSpecSourceDirectory;
   /** The default is the cluster. */
   readonly destination?: Destination;
-  /** The namespaces that objects may go to, by default kube-system. Objects that name none go to the first. */
+  /** The namespaces that objects may go to, by default kube-system. The first is the default for objects that set no namespace. */
   readonly namespaces?: readonly string[];
   readonly kinds: AppProjectSpec;
   readonly annotations: StringMap;
@@ -35,8 +35,9 @@ const ARGOCD_KINDS = ['Application', 'AppProject'].map((kind) => ({ group: 'argo
 const SERVER_SIDE = 'ServerSideApply=true';
 
 /**
- * After its last retry Argo CD never tries a revision again, so an Application that may wait for a CRD or a namespace
- * gets many retries. Before 3.2 a retry does not take the newest commit, so a fix has to wait and there are fewer.
+ * After its last retry Argo CD never tries a revision again, so an Application that may wait for a CRD or a namespace gets
+ * many retries. Before 3.2 a retry does not take the newest commit, so a fix has to wait for the last retry. Those versions
+ * get fewer retries.
  */
 function retries({ facts }: ClusterPlan, mayWait = false): SyncProps['retry'] {
   const limits = canRefreshRetries(facts.argocd.version) ? { usual: 20, many: 1000 } : { usual: 3, many: 10 };
@@ -101,7 +102,7 @@ export function classesSync(plan: ClusterPlan): FolderSync {
   };
 }
 
-/** `namespace` is where objects go that name none. */
+/** `namespace` is the default for objects that set no namespace. */
 export function extrasSync(plan: ClusterPlan, extras: readonly KubeObject[], namespace?: string): FolderSync {
   const unplaced = extras.filter(({ metadata }) => metadata.namespace === undefined).map(groupKindOf);
   const named = unique(extras.flatMap(({ metadata }) => metadata.namespace ?? [])).sort(compareText);

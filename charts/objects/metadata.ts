@@ -17,7 +17,7 @@ export interface Labelled {
 }
 
 /**
- * Renders a cdk8s object, and takes it out of its chart so that the next one can have the same id. The user's own maps
+ * Renders a cdk8s object, and takes it out of its chart so that the next object can have the same id. The user's own maps
  * are added afterwards: on the way through cdk8s they would lose their nulls, and a key named `constructor` would throw.
  */
 export function render(
@@ -32,14 +32,14 @@ export function render(
 
 const optionName = (option: string): string => option.replace(/=.*/, '');
 
-/** Stowage's options and the user's together. Where both set one, the user's counts. */
+/** Merges Stowage's sync options with the user's. If both set an option, the user's value wins. */
 export function combineOptions(derived: readonly string[], stated: readonly string[] = []): string[] {
   const overridden = stated.map(optionName);
   return unique([...derived.filter((option) => !overridden.includes(optionName(option))), ...stated]);
 }
 
 /**
- * Annotations for an object that Argo CD must never delete. `IgnoreExtraneous` keeps one that has left Git from
+ * Annotations for an object that Argo CD must never delete. `IgnoreExtraneous` keeps an object that has left Git from
  * holding its Application out of sync for ever.
  */
 export function keptAnnotations(annotations: StringMap = {}, moreOptions: readonly string[] = []): StringMap {

@@ -12,8 +12,8 @@ const unlessOff = <T>(value: T): T | undefined => value || undefined;
 export const canRefreshRetries = (argocdVersion: string): boolean => !isBefore(argocdVersion, '3.2');
 
 /*
- * No block may be empty: the root's server-side apply turns one that loses its last field into null, which the API
- * server refuses. So an empty one gets a field that changes nothing and that Argo CD does not drop.
+ * No block may be empty: the root's server-side apply turns a block that loses its last field into null, which the API
+ * server refuses. So an empty block gets a field that changes nothing and that Argo CD does not drop.
  */
 
 function automated(props: SyncProps['automated'], argocdVersion: string): Policy['automated'] {

@@ -13,7 +13,7 @@ export interface ClassPlan {
   readonly props: Filled<typeof classProps & ReturnType<typeof driverClassDefaults>>;
 }
 
-/** Empty when a `helm` component names none, which a rule reports. */
+/** Empty if a `helm` component sets no provisioner. A rule reports that. */
 export function provisionerOf(
   classes: DriverClasses,
   config: ComponentConfig,

@@ -66,7 +66,7 @@ function planComponent(name: string, config: ComponentConfig, facts: ClusterFact
   return { name, driver, config, release, objects, classes, snapshotClasses };
 }
 
-/** The components that others need. One is left out if the cluster already has its chart or its name. */
+/** The components that other components require. A companion is left out if the cluster already has its chart or its name. */
 function companionsOf(components: readonly ComponentPlan[], facts: ClusterFacts): ComponentPlan[] {
   return components.flatMap(({ name, driver, config }) => {
     const wanted = driver.companion?.(name, config);

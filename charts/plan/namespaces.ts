@@ -17,18 +17,18 @@ export interface NamespacePlan {
   readonly labels: StringMap;
   readonly annotations?: StringMap;
   readonly ignoreLabels: readonly string[];
-  /** The first component in it, if any. */
+  /** The first component that is installed in the namespace, if any. */
   readonly firstUser?: string;
 }
 
-/** Whether a namespace is there before Stowage and must outlive it. Argo CD's counts only in the cluster that it runs in. */
+/** Whether a namespace exists before Stowage and must outlive it. Argo CD's namespace counts only in Argo CD's own cluster. */
 export function isSystemNamespace(name: string, facts: ClusterFacts): boolean {
   return (
     SYSTEM_NAMESPACES.includes(name) || (name === facts.argocd.namespace && isLocal(facts.argocd.destination))
   );
 }
 
-/** The cluster-scoped kinds of the driver, and those that the user added. */
+/** The cluster-scoped kinds of the driver, and the kinds that the user added. */
 export function clusterKindsOf({ driver, config, release }: ComponentPlan): GroupKind[] {
   const derived = release ? (driver.chart?.clusterKinds(release.installation.values) ?? []) : [];
   const added = (config.project?.clusterResources ?? []).map((entry) => ({

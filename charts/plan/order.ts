@@ -10,7 +10,7 @@ function bringsGroup({ driver, objects = [] }: ComponentPlan, group: string): bo
   return defines || (driver.chart?.apiGroups?.includes(group) ?? false);
 }
 
-/** The components that bring the CRDs of its manifests. If none is known to bring a group, any unknown chart may. */
+/** The components that install the CRDs for a component's manifests. If no provider of a group is known, any unknown chart counts. */
 function providersFor(component: ComponentPlan, components: readonly ComponentPlan[]): ComponentPlan[] {
   const custom = (component.objects ?? []).map(groupKindOf).filter((kind) => knownScope(kind) === undefined);
   return [...new Set(custom.map(({ group }) => group))].flatMap((group) => {
@@ -20,7 +20,7 @@ function providersFor(component: ComponentPlan, components: readonly ComponentPl
   });
 }
 
-/** What each component waits for: its `dependsOn`, and what it needs by itself, unless that waits for it in turn. */
+/** What each component waits for: its `dependsOn`, and its implicit dependencies unless they would form a cycle. */
 export function dependenciesOf(components: readonly ComponentPlan[]): Map<string, readonly string[]> {
   const edges = new Map(components.map(({ name, config }) => [name, config.dependsOn ?? []]));
   const reaches = (from: string, to: string, seen = new Set<string>()): boolean =>

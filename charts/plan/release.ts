@@ -13,7 +13,7 @@ export interface ReleasePlan {
   readonly address: ChartAddress;
   /** What the Application hands to the chart. */
   readonly values: Data;
-  /** The same for the driver's own chart, which a wrapper has one level down. */
+  /** The installation of the driver's own chart. In a wrapper chart, its values are one level down. */
   readonly installation: Installation;
   /** What the driver contributed to `installation.values`. */
   readonly settings: readonly Setting[];

@@ -105,7 +105,7 @@ export type ComponentConfig = Props<typeof baseProps> &
     readonly snapshots?: boolean | SnapshotProps;
     readonly snapshotClasses?: Readonly<Record<string, Props<typeof snapshotClassProps>>>;
     readonly files?: readonly string[];
-    /** Once the cluster is loaded, with those of `files` after them. */
+    /** Once the cluster is loaded, this list also holds the objects of `files`, at its end. */
     readonly objects?: readonly Data[];
     readonly storageClasses?: Readonly<Record<string, StorageClassProps>>;
   };

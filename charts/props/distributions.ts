@@ -3,7 +3,7 @@ import { isBefore } from '../../core/versions';
 
 export interface Distribution {
   readonly kubeletDir?: string;
-  /** Its classes, but for those of a driver that is `shippedWith` it. */
+  /** The distribution's classes, except the classes of a driver that is `shippedWith` it. */
   readonly classes?: (kubernetes: string) => readonly BuiltinClass[];
   readonly hasSnapshotController?: boolean;
   /** The level enforced outside kube-system on namespaces that have no label of their own. */

@@ -68,12 +68,13 @@ const spec = read.shape({
 });
 
 export interface Source extends ReturnType<typeof source> {
-  /** `at` is the path of the source in its Application, and `written` is its YAML as it was written. */
+  /** The path of the source in its Application. */
   readonly at: Path;
+  /** The source's raw data from the manifest, with every key and without defaults. */
   readonly written: Data;
 }
 
-/** Whether an object is of this kind of Argo CD. Other projects have a kind named Application too. */
+/** Whether an object is an Argo CD resource of this kind. Other projects have a kind named Application too. */
 export function isArgocd({ apiVersion, kind }: KubeObject, wanted: string): boolean {
   return kind === wanted && apiVersion.startsWith('argoproj.io/');
 }
@@ -83,7 +84,7 @@ export function isArgocdObject(object: KubeObject): boolean {
   return ['Application', 'ApplicationSet', 'AppProject'].some((kind) => isArgocd(object, kind));
 }
 
-/** Whether an ApplicationSet leaves an Application that it no longer generates. */
+/** Whether an ApplicationSet keeps an Application in the cluster after it stops generating it. */
 export function keepsApplications(set: KubeObject): boolean {
   return ['create-only', 'create-update'].includes(textAt(set, 'spec.syncPolicy.applicationsSync') ?? '');
 }
@@ -117,7 +118,7 @@ export const asApplication = read.once((object: KubeObject) => {
     name: object.metadata.name,
     project: project || 'default',
     destination: cluster,
-    /** The namespace of the objects that name none. */
+    /** The default namespace for objects that set no namespace. */
     destinationNamespace: namespace,
     // `sources` replaces `source`.
     sources:

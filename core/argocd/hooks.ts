@@ -19,13 +19,13 @@ const HELM_TYPES: Readonly<Record<string, SyncPhase>> = {
   'post-upgrade': 'PostSync',
 };
 
-/** Argo CD's annotation and Helm's each take only their own name for a policy. */
+/** Argo CD's annotation and Helm's annotation spell each delete policy differently, and accept only their own spelling. */
 function hasDeletePolicy(object: KubeObject, argocdName: string, helmName: string): boolean {
   const policies = (hook: string): string[] => splitOptions(annotationOf(object, `${hook}-delete-policy`));
   return policies(ARGOCD_HOOK).includes(argocdName) || policies(HELM_HOOK).includes(helmName);
 }
 
-/** Argo CD reads Helm's hook annotation only if its own annotation names no phase of a sync. */
+/** Argo CD reads Helm's hook annotation only if its own annotation lists no sync phase. */
 const asHook = once((object: KubeObject) => {
   const [argocd, helm] = [annotationOf(object, ARGOCD_HOOK), annotationOf(object, HELM_HOOK)];
   const [argocdNames, helmNames] = [splitOptions(argocd), splitOptions(helm)];
@@ -38,17 +38,17 @@ const asHook = once((object: KubeObject) => {
   return {
     /** Argo CD neither applies nor prunes a skipped hook, so an object that an earlier sync created stays. */
     isSkipped: types.length > 0 && types.every((type) => type === 'Skip'),
-    /** The first phase of a sync in which it runs. */
+    /** The first sync phase in which the hook runs. */
     phase,
     runsAtSync: phase !== undefined,
-    /** The phases in which it runs as its Application is deleted. */
+    /** The phases in which the hook runs when its Application is deleted. */
     deletePhases: (['pre-delete', 'post-delete'] as const).filter(
       (name) =>
         helmNames.includes(name) || argocdNames.includes(name === 'pre-delete' ? 'PreDelete' : 'PostDelete'),
     ),
-    /** Whether post-delete is its whole annotation. Argo CD before 3.3 runs no other hook on deletion. */
+    /** Whether post-delete is the only phase in the annotation. Argo CD before 3.3 runs no other hook on deletion. */
     isPlainPostDelete: argocd === 'PostDelete' || helm === 'post-delete',
-    // This is the default, where Argo CD finds no policy that it knows.
+    // This policy is the default when Argo CD finds no policy that it knows.
     isDeletedBeforeCreation:
       hasDeletePolicy(object, 'BeforeHookCreation', 'before-hook-creation') ||
       !(isDeletedOnSuccess || isDeletedOnFailure),
@@ -69,7 +69,7 @@ export function hookOf(object: KubeObject): Hook | undefined {
 /** Whether the object is a hook that is not skipped. Argo CD neither compares nor prunes it. */
 export const isActiveHook = (object: KubeObject): boolean => hookOf(object)?.isSkipped === false;
 
-/** Whether the object is in the cluster between two syncs. A skipped hook may be, from the time before it was skipped. */
+/** Whether the object exists between two syncs. A skipped hook may still exist from before it was skipped. */
 export function staysAfterSync(object: KubeObject): boolean {
   const hook = hookOf(object);
   return hook === undefined || hook.isSkipped || (hook.runsAtSync && !hook.isDeletedOnSuccess);

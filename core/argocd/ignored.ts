@@ -20,7 +20,7 @@ const PLAIN_JQ = /^(\.\w+\??|\[\d*\]\??)+$/;
 const pointerSteps = (pointer: string): Path =>
   (pointer.match(/(?<=\/)[^/]*/g) ?? []).map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
 
-/** `wanted`, with the value that `live` has at the path. A step `[]` stands for every item of a list. */
+/** Copies the value at the path from the live object into the desired object. A step `[]` stands for every list item. */
 function withLiveValue(live: KubeObject, wanted: KubeObject, path: Path): KubeObject {
   const each = path.indexOf(EACH);
   if (each === -1) {

@@ -35,13 +35,13 @@ export type SyncedResource = ReturnType<typeof resource>;
 /** An Application in a cluster, with the status that Argo CD has written. */
 export interface LiveApplication extends Application, ReturnType<typeof status> {
   readonly object: KubeObject;
-  /** Whether the status is about the present spec. Argo CD has no observedGeneration, so `comparedTo` must tell. */
+  /** Whether the status describes the current spec. Argo CD has no observedGeneration, so `comparedTo` is checked. */
   readonly describesSpec: boolean;
-  /** Whether the last operation was for the present spec and commit. An older one stays in the status for ever. */
+  /** Whether the last operation was for the current spec and commit. An older operation stays in the status for ever. */
   readonly isOperationCurrent: boolean;
 }
 
-/** Drops `false`, `0` and empty values, as Argo CD does when it writes a spec back. Helm values keep theirs. */
+/** Drops `false`, `0` and empty values, as Argo CD does when it writes a spec back. Helm values are left as they are. */
 export function withoutZeros(value: unknown): unknown {
   if (isList(value)) return value.length > 0 ? value.map(withoutZeros) : undefined;
   if (!isMap(value)) return value || undefined;
@@ -67,14 +67,14 @@ export function asLiveApplication(object: KubeObject): LiveApplication {
     describesSpec:
       same(spec.source, comparedTo.source) &&
       same(spec.sources, comparedTo.sources) &&
-      // Some versions add the server that a name stands for.
+      // Some versions of Argo CD add `server` to a destination that has only a cluster name.
       Object.entries(spec.destination).every(([key, value]) => same(value, comparedTo.destination[key])),
     isOperationCurrent: last?.revision === revision && same(last.source, spec.source),
   };
 }
 
 export interface Readiness {
-  /** `failed` is final: Argo CD will not get there by itself. */
+  /** `failed` is final: Argo CD will not recover by itself. */
   readonly state: 'ready' | 'pending' | 'failed';
   readonly reason: string;
 }

@@ -15,9 +15,9 @@ export function isLive({ metadata }: KubeObject): boolean {
 }
 
 /**
- * The name of the Application that tracks an object, or `namespace_name` if it is outside Argo CD's own namespace. Helm
- * sets INSTANCE_LABEL too, so that label counts only if it equals `expected`. Without `expected`, it counts only on an
- * object that was read from a cluster.
+ * The name of the Application that tracks an object, or `namespace_name` if the Application is outside Argo CD's own
+ * namespace. Helm sets INSTANCE_LABEL too, so that label counts only if it equals `expected`. Without `expected`, it counts
+ * only on an object that was read from a cluster.
  */
 export function trackerOf(object: KubeObject, expected?: string): string | undefined {
   const [, application, groupKind, name] =

@@ -10,7 +10,7 @@ export function commitParameters({ written, targetRevision }: Source): string[] 
     .map((parameter) => textAt(parameter, 'name') ?? '');
 }
 
-/** Turns a text that `withVariables` has filled in into what it would be at another commit. */
+/** Turns a string that `withVariables` has filled in into the string that another commit would give. */
 export const atOtherCommit = (text: string): string =>
   text.replace(/0{7,}/g, (zeros) => 'f'.repeat(zeros.length));
 

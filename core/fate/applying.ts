@@ -43,7 +43,7 @@ function annotationBytes(object: KubeObject): number {
   return Buffer.byteLength(copy + annotations.join('')) + escapes + TRACKING_BYTES;
 }
 
-/** The keys of maps that `before` has and `after` lacks. Lists are replaced whole. */
+/** The map keys that `before` has and `after` lacks. Lists are replaced whole. */
 export function removedFields(before: KubeObject, after: KubeObject): Path[] {
   const removed: Path[] = [];
   forEachScalar(before, (scalar, path) => {
@@ -54,7 +54,7 @@ export function removedFields(before: KubeObject, after: KubeObject): Path[] {
   return removed;
 }
 
-/** The refusal, if Argo CD cannot apply the object whatever is in the cluster. */
+/** The outcome if Argo CD cannot apply the object, regardless of what is in the cluster. */
 export function applyRefusal(
   after: ManagedObject,
   argocd: string,
@@ -66,7 +66,7 @@ export function applyRefusal(
   return isTooLarge ? because('too-large') : undefined;
 }
 
-/** Replace=true sends an object without the fields that Kubernetes has filled in. In these kinds, those are immutable. */
+/** Replace=true sends an object without the fields that Kubernetes has filled in. In these kinds, such fields are immutable. */
 function refusesReplace(object: KubeObject): boolean {
   return (
     object.kind === 'Job' || (object.kind === 'PersistentVolumeClaim' && !valueAt(object, 'spec.volumeName'))
@@ -113,7 +113,8 @@ export function fateWhenApplied(
     if (isReplaced && refusesReplace(object)) return because('replace-refused');
     return hasChanged ? because('changed') : undefined;
   }
-  // Force=true recreates an object only if the API server calls the change invalid. These two are not.
+  // Force=true recreates an object only if the API server calls the change invalid. It reports these two causes
+  // differently.
   if (blocked.cause === 'not-expandable' || blocked.cause === 'stays-headless') return because(blocked.cause);
   const recreatesBinding = !isFrom33(argocd) || (!isReplaced && !isServerSide);
   if (recreatesBinding && blocked.changes.every(({ path }) => path === 'roleRef')) return because('rebound');
@@ -125,7 +126,7 @@ const ownersOf = (object: KubeObject): unknown[] =>
 
 export const hasOwners = (object: KubeObject): boolean => ownersOf(object).length > 0;
 
-/** The claim that a volume is bound to, as `namespace/name`, if the change points the volume at another. */
+/** The claim that a volume is bound to, as `namespace/name`, if the change points the volume at another claim. */
 export function displacedClaim(
   before: ManagedObject,
   after: ManagedObject,

@@ -50,7 +50,7 @@ function fateOfHook(
     if (live) return fateOfLeaving(live, transition);
     return isChanged({ before, after }) ? because(before ? 'changed' : 'delete-hook') : undefined;
   }
-  // A hook that changes starts no sync, but the next one runs it.
+  // A hook that changes starts no sync, but the next sync runs it.
   if (after.owner && !transition.isSyncing(after.owner) && !isChanged({ before, after })) return undefined;
   if (!live) return fateWhenApplied(undefined, after, transition);
   // If the live object is not a hook yet, Argo CD prunes it like any other object that has left.
@@ -132,7 +132,7 @@ export function fate({ before, after }: Pair<ManagedObject>, transition: Transit
   return because(before.owner ? 'cascade' : 'with-set');
 }
 
-/** The fate of the claims that Kubernetes made for a StatefulSet's last replica. Undefined while they stay in use. */
+/** The fate of the claims that Kubernetes created for a StatefulSet's last replica. Undefined while they stay in use. */
 export function fateOfClaims(pair: Pair<ManagedObject>, transition: Transition): Outcome | undefined {
   const [oldSet, newSet] = [pair.before, pair.after && asSent(pair.before, pair.after)].map(
     (resource) => resource && asStatefulSet(resource.object),

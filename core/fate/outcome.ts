@@ -85,6 +85,7 @@ export interface Outcome {
   readonly keptBy?: keyof typeof KEPT_BY;
 }
 
+/** Builds the outcome for a cause, with the fate that CAUSES lists for it. `because('pruned')` is a deletion. */
 export function because(cause: Cause): Outcome {
   return { fate: CAUSES[cause][0], cause };
 }
@@ -104,7 +105,7 @@ export function describeOutcome({ fate, cause, keptBy }: Outcome): string {
   return `${PHRASES[fate]}, because ${keptBy ? KEPT_BY[keptBy] : CAUSES[cause][1]}`;
 }
 
-/** Whether the object is deleted, for good or to be made again. Either way, what it holds is lost. */
+/** Whether the object is deleted, permanently or to be recreated. Either way, its data is lost. */
 export function isDestroyed(outcome: Outcome | undefined): boolean {
   return outcome?.fate === 'deleted' || outcome?.fate === 'recreated';
 }

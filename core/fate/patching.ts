@@ -23,7 +23,7 @@ export interface BlockedChanges {
   readonly changes: readonly FieldChange[];
 }
 
-/** The class of a live claim, which Kubernetes has filled in if none was named. Empty for a claim with no class. */
+/** The class of a live claim. Kubernetes fills in the default class if the claim sets none. Empty if it has no class. */
 function classOf(claim: KubeObject, transition: Transition): string | undefined {
   return asClaim(claim).className || (textAt(claim, CLASS) ?? transition.oldDefaultClass());
 }
@@ -35,7 +35,7 @@ function refusedGrowth(current: KubeObject, wanted: KubeObject, transition: Tran
   return name === '' || (known && !asStorageClass(known).allowVolumeExpansion) ? growth : [];
 }
 
-/** A new `volumeName` that Git cannot confirm. A wrong one fails the sync, and under Force deletes the claim. */
+/** A new `volumeName` that Git cannot confirm. A wrong name fails the sync, and under Force deletes the claim. */
 function guessedVolume(current: KubeObject, wanted: KubeObject, transition: Transition): FieldChange[] {
   const name = asClaim(current).volumeName ? '' : asClaim(wanted).volumeName;
   const volume = name && transition.find(KINDS.persistentVolume, name)?.before?.object;
@@ -52,7 +52,7 @@ function refusedStrategy(current: KubeObject, wanted: KubeObject, mode: ApplyMod
   const [before, after] = [current, wanted].map((object) => textAt(object, path));
   const isFilledIn = before !== type && !valueAt(current, `${at}.rollingUpdate`);
   const isSetToNull = !mode.isServerSide && valueAt(wanted, `${at}.rollingUpdate`) === null;
-  // A client-side apply clears a Deployment's rollingUpdate. A StatefulSet that named its type was never given one.
+  // A client-side apply clears a Deployment's rollingUpdate. A StatefulSet that set its type got no default rollingUpdate.
   const isCleared = isDeployment
     ? !mode.isServerSide
     : before !== undefined || mode.isReplaced || isSetToNull;

@@ -20,7 +20,7 @@ function optionValue(
   return option?.slice(name.length + 1);
 }
 
-/** Argo CD tracks a CRD only by accident: if the CRD names a namespace, or before 3.0 if it has Helm's instance label. */
+/** Argo CD tracks a CRD only by accident: if the CRD sets a namespace, or before 3.0 if it has Helm's instance label. */
 function isTracked({ object }: ManagedObject, owner: ManagedObject, argocd: string): boolean {
   if (object.kind !== KINDS.crd.kind) return true;
   return isBefore(argocd, '3.0')

@@ -6,20 +6,18 @@ import { compareText, sameData } from '../data';
 import { asCrd } from '../kubernetes/crd';
 import { groupKindOf, isDefaultClass, KINDS, type GroupKind, type KubeObject } from '../kubernetes/object';
 
-/** An object, with the namespace that it goes to and with what manages it. */
+/** An object, with its effective namespace and the Application or ApplicationSet that manages it. */
 export interface ManagedObject {
   readonly object: KubeObject;
-  /** The namespace that it ends up in. Undefined for a cluster-scoped object. */
+  /** Undefined for a cluster-scoped object. */
   readonly namespace?: string;
-  /** The Application that syncs it. */
   readonly owner?: ManagedObject;
-  /** The ApplicationSet that makes it. */
   readonly generatedBy?: ManagedObject;
   /** True for a root if Git does not show what applies it. It counts as deleted when it leaves Git. */
   readonly hasUnseenOwner?: boolean;
 }
 
-/** The same thing before and after. At least one of the two is there. */
+/** The versions of something before and after a change. At least one of the two is set. */
 export interface Pair<T> {
   readonly before?: T;
   readonly after?: T;
@@ -61,8 +59,8 @@ const identityWithOwner = (resource: ManagedObject): string =>
 
 /**
  * Pairs each object before the change with itself after it. If several Applications sync one object, Git does not show
- * which of them tracks it, so the copy that the change removes counts, or else the one that it alters. If one
- * Application has several copies, the last counts, as in Argo CD.
+ * which of them tracks it, so the copy that the change removes counts, or else the copy that it alters. If one Application
+ * has several copies, the last copy counts, as in Argo CD.
  */
 export function pairObjects<T extends ManagedObject>(
   before: readonly T[],
@@ -103,7 +101,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
   private readonly roots: readonly ManagedObject[];
   private readonly crds = new Map<string, Pair<T>>();
   private readonly projects = new Map<string, Pair<T>>();
-  /** The Applications that lose their last object, and those that the change makes sync. */
+  /** The Applications that lose their last object, and the Applications that sync because of the change. */
   private readonly emptied: ReadonlySet<string>;
   private readonly changed: ReadonlySet<string>;
 
@@ -133,7 +131,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     return this.byIdentity.get(identityOf(placed));
   }
 
-  /** The Application after the change. A renamed root stays in the cluster, and behaves as the new one does. */
+  /** The Application after the change. A renamed root stays in the cluster, and behaves as the root with the new name does. */
   public successorOf(application: ManagedObject): ManagedObject | undefined {
     const folderOf = ({ object }: ManagedObject): unknown =>
       asApplication(object).sources.map(({ path }) => path);
@@ -142,7 +140,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     return this.pairOf(application)?.after ?? this.roots.find(isRenamed);
   }
 
-  /** Whether another Application than before syncs the object. */
+  /** Whether the change moves the object to another Application. */
   public changesOwner(before: ManagedObject | undefined, { owner }: ManagedObject): boolean {
     if (!before?.owner || !owner) return false;
     return identityOf(this.successorOf(before.owner) ?? before.owner) !== identityOf(owner);

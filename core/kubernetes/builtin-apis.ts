@@ -6,7 +6,7 @@ interface Api {
   readonly version: string;
   readonly namespaced?: string;
   readonly cluster?: string;
-  /** The first release that serves it by default, and the first that does not. */
+  /** The first release that serves the API by default, and the first release that stops serving it. */
   readonly since?: string;
   readonly until?: string;
 }
@@ -119,7 +119,7 @@ for (const api of [...APIS, ...COMMON_CUSTOM_APIS]) {
   }
 }
 
-/** Undefined for a custom kind that only its CRD can tell about. */
+/** Undefined for a custom kind, whose scope only its CRD shows. */
 export function knownScope({ group, kind }: GroupKind): ApiScope | undefined {
   return SCOPES.get(kind)?.get(group);
 }
@@ -146,7 +146,7 @@ export function helmApiVersions(
   return [...new Set(stated.length > 0 ? stated : [...builtinApiVersions(kubernetes), ...withGroups])].sort();
 }
 
-/** The release that dropped the object's API version, if `kubernetes` is that one or later. */
+/** The release that dropped the object's API version, if `kubernetes` is that release or a later one. */
 export function removedIn({ apiVersion, kind }: KubeObject, kubernetes: string): string | undefined {
   const until =
     APIS.find((api) => api.version === apiVersion && allKindsOf(api).includes(kind))?.until ??

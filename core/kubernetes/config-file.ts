@@ -10,7 +10,7 @@ export function dataEntry(object: KubeObject, name: string): string | undefined 
   return textAt(object, ['stringData', name]) ?? (data && Buffer.from(data, 'base64').toString());
 }
 
-/** A YAML or JSON file in a ConfigMap or Secret. Undefined where the object has none that parses. */
+/** A YAML or JSON file in a ConfigMap or Secret. Undefined if the file is missing or does not parse. */
 export function configFile(object: KubeObject, name: string): unknown {
   const text = dataEntry(object, name);
   return text === undefined ? undefined : unlessThrows(() => load(text, { json: true }));

@@ -24,7 +24,7 @@ const validations = read.list(
   read.shape({ rule: read.text, message: read.text, optionalOldSelf: read.flag }),
 );
 
-/** Reads one level of a CRD's schema. Deeper levels are read only when an object reaches them, as most are never used. */
+/** Reads one level of a CRD's schema. Deeper levels are read only when an object reaches them. Most are never used. */
 export const asSchema = read.once((written: Data) => ({
   ...fields(written),
   keepsUnknownFields: read.flag(written['x-kubernetes-preserve-unknown-fields']),
@@ -94,14 +94,13 @@ export const asCrd = read.once((object: KubeObject) => {
     defines: { group, kind: names.kind },
     scope: scope === 'Cluster' ? ('cluster' as const) : ('namespaced' as const),
     versions,
-    /** Each `group/version` and `group/version/Kind` that it serves. */
+    /** Each `group/version` and `group/version/Kind` that the CRD serves. */
     apis: served.flatMap((version) => [version, `${version}/${names.kind}`]),
   };
 });
 
 export type Crd = Readonly<ReturnType<typeof asCrd>>;
 
-/** The schema that a CRD has for an object's version, if it has one. */
 export function schemaFor(crd: KubeObject, { apiVersion }: KubeObject): CrdSchema | undefined {
   const { defines, versions } = asCrd(crd);
   const version = versions.find(({ name }) => `${defines.group}/${name}` === apiVersion);

@@ -1,7 +1,7 @@
 export interface Image {
   /** Without the registry, such as `bitnami/postgresql`. */
   readonly repository: string;
-  /** Empty where only a digest names the image. */
+  /** Empty if the image has only a digest. */
   readonly tag: string;
   readonly digest?: string;
 }

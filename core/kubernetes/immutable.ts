@@ -7,9 +7,9 @@ import { asStorageClass } from './storage-class';
 
 interface ImmutableField {
   readonly path: string;
-  /** What the server fills in when it is absent. */
+  /** The default that the API server fills in. */
   readonly fallback?: unknown;
-  /** The first Kubernetes release that lets it change. */
+  /** The first Kubernetes release in which the field is mutable. */
   readonly until?: string;
   readonly read?: (object: KubeObject) => unknown;
   /** Decides which changes are refused, for a field that allows some. */
@@ -35,7 +35,7 @@ export function claimGrowth(current: KubeObject, wanted: KubeObject): FieldChang
 
 const DATA_SOURCE = 'spec.dataSourceRef';
 
-/** The API server copies dataSource and dataSourceRef into each other, so it restores one that is removed alone. */
+/** The API server copies dataSource and dataSourceRef into each other, so removing only one of them has no effect. */
 const dataSource: ImmutableField = {
   path: DATA_SOURCE,
   read: (object) => asStored(valueAt(object, DATA_SOURCE)) ?? valueAt(object, 'spec.dataSource'),
@@ -87,7 +87,7 @@ const IMMUTABLE: Readonly<Record<string, readonly ImmutableField[]>> = {
     { path: 'spec.volumeName', refuses: onceSet },
     { path: 'spec.accessModes' },
     { path: 'spec.resources.limits' },
-    // A smaller size is refused, and so is one that is not a valid quantity.
+    // A smaller size is refused, and so is a size that is not a valid quantity.
     {
       path: CLAIM_SIZE,
       refuses: (before, after) => bytesOf(before) > 0 && !(bytesOf(after) >= bytesOf(before)),

@@ -7,22 +7,22 @@ import { asWorkload, type Container } from './workload';
 /** How a container starts its program. A value that only the running pod knows stays in the text as `$(NAME)`. */
 export interface Launch {
   readonly image: Image;
-  /** The version of the program, as far as the image tag tells. */
+  /** The version of the program, if the image tag shows it. */
   readonly version?: string;
   readonly hostname: string;
   readonly workingDir: string;
-  /** Its command and arguments, with shell scripts split into words. */
+  /** The command and arguments, with shell scripts split into words. */
   readonly words: readonly string[];
   readonly variables: ReadonlyMap<string, string>;
-  /** The texts of the ConfigMaps that it mounts. */
+  /** The contents of the ConfigMaps that the container mounts. */
   readonly files: readonly string[];
-  /** Whether it reads a ConfigMap that Git does not have. */
+  /** Whether the container reads a ConfigMap that is not in Git. */
   readonly hasUnseenSettings: boolean;
   /** The value of the first name that is set. A name is a variable, or an option such as `--datadir`. */
   setting(...names: string[]): string | undefined;
-  /** The value of a key in one of its files, be it `key = value`, `key: value` or `key value`. */
+  /** The value of a key in one of `files`, written as `key = value`, `key: value` or `key value`. */
   configured(key: string): string | undefined;
-  /** Fills in its variables. */
+  /** Replaces references to the container's environment variables with their values. */
   expand(text: string): string;
 }
 

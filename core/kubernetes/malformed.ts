@@ -17,7 +17,7 @@ function environments(object: KubeObject): Path[][] {
 }
 
 /**
- * The paths at which a number or a boolean stands where Kubernetes wants text. Only the places that a chart's values
+ * The paths at which a number or a boolean is used where Kubernetes expects a string. Only the places that a chart's values
  * often reach are searched.
  */
 export function unquotedFields(object: KubeObject): Path[] {

@@ -34,7 +34,7 @@ export interface Mount extends StorePath {
 const NODE_PATH =
   /^\/((dev|proc|sys|run|etc|boot|tmp|s?bin|lib(64)?|usr(?!\/local\/(?!s?bin|lib|share))|opt\/(cni|bin)|var\/(run|log|tmp|lock|cache)|var\/lib\/(docker(?!\/volumes\/.)|containerd|containers|cni|calico|iscsi))(\/|$)|(var|var\/lib)?$)|\/(kubelet|plugins_registry)(\/|$)|\/plugins\/[^/]*(csi|\.)|\.(sock|socket|conf|ya?ml)$/;
 
-/** For each type of volume that names remote storage directly in the pod, the fields that identify that storage. */
+/** For each type of volume that refers to remote storage directly in the pod, the fields that identify that storage. */
 const REMOTE_FIELDS: Readonly<Record<string, readonly string[]>> = {
   awsElasticBlockStore: ['volumeID'],
   azureDisk: ['diskName'],
@@ -75,7 +75,7 @@ function rootOf(volume: PodVolume, namespace: string, find: FindObject): StorePa
     const isData = /^(Directory|$)/.test(hostPath.type) && !NODE_PATH.test(path);
     return { store: storeOf(isData ? 'host' : 'other', 'the node'), path };
   }
-  // Kubernetes makes an emptyDir of a volume without a source.
+  // Kubernetes treats a volume without a source as an emptyDir.
   const type = volume.types.find((key) => written[key] !== null) ?? 'emptyDir';
   const [source, fields] = [mapAt(written, [type]), getOwn(REMOTE_FIELDS, type)];
   if (fields) {

@@ -37,10 +37,10 @@ export function needsOf({ pod, containers }: PodTemplate): Need[] {
   ]);
 }
 
-/** Where the resources of controllers name the Secret that is made from them. */
+/** The fields in which a custom resource sets the name of the Secret that its controller creates. */
 const SECRET_NAMES = ['spec.target.name', 'spec.destination.name', 'spec.secretName', 'metadata.name'];
 
-/** What an object provides: itself, a StatefulSet's first claims, or the Secret that a controller makes from it. */
+/** What an object provides: itself, a StatefulSet's first claims, or the Secret that a controller creates from it. */
 export function needsMetBy(object: KubeObject): Need[] {
   if (knownScope(groupKindOf(object)) !== undefined) {
     const claims = asStatefulSet(object)?.claimsOf(0) ?? [];

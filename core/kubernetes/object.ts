@@ -60,7 +60,7 @@ export function groupKindOf({ apiVersion, kind }: KubeObject): GroupKind {
   return { group: apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0)), kind };
 }
 
-/** `Kind/name`, as findings and waivers name an object. */
+/** `Kind/name`, which is how findings and waivers refer to an object. */
 export function targetOf(object: KubeObject): string {
   return `${object.kind}/${object.metadata.name}`;
 }

@@ -9,7 +9,7 @@ const RESTRICTED_VOLUMES =
 
 type Context = Container['securityContext'];
 
-/** What a pod does that a Pod Security level forbids. Only the controls that storage charts run into are checked. */
+/** What a pod does that a Pod Security level forbids. Only the controls that storage charts often violate are checked. */
 export function violations({ pod, containers }: PodTemplate, level: string): string[] {
   const settings = <K extends keyof Context>(key: K): Context[K][] =>
     containers.map(({ securityContext }) => securityContext[key] ?? pod.securityContext[key]);

@@ -1,9 +1,9 @@
 const QUANTITY = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:[eE]([+-]?\d+)|([KMGTPE])i|([numkMGTPE]))?$/;
 
-/** Each is a thousand times the one before it. Case matters: `m` is a thousandth, and `M` a million. */
+/** Each suffix is a thousand times the previous suffix. Case matters: `m` is a thousandth, and `M` a million. */
 const DECIMAL = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 
-/** A Kubernetes quantity such as `10Gi`, in bytes. NaN for what the API server would not take as one. */
+/** A Kubernetes quantity such as `10Gi`, in bytes. NaN if the API server would reject it. */
 export function bytesOf(quantity: unknown): number {
   const [, amount, exponent, binary, decimal = ''] = QUANTITY.exec(String(quantity).trim()) ?? [];
   if (binary) return Number(amount) * 1024 ** ('KMGTPE'.indexOf(binary) + 1);

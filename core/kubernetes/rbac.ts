@@ -2,7 +2,7 @@ import { groupBy, unique } from '../data';
 import * as read from '../read';
 import type { KubeObject } from './object';
 
-/** One verb on one resource. `name` is `*` for all of them. */
+/** One verb on one resource. `name` is `*` for all objects of the resource. */
 export interface Grant {
   readonly verb: string;
   readonly group: string;
@@ -76,12 +76,12 @@ export function asBinding(object: KubeObject): { role: string; subjects: string[
   };
 }
 
-/** Adds the binding's namespace to a ServiceAccount that names none. */
+/** Adds the binding's namespace to a ServiceAccount subject that sets no namespace. */
 export function qualifiedSubject(subject: string, namespace: string | undefined): string {
   return subject.replace(/^ServiceAccount (?!.*\/)/, `$&${namespace}/`);
 }
 
-/** Two API groups serve the same Events, so a grant in one gives all that a grant in the other would. */
+/** Two API groups serve the same Events, so a grant in either group also applies to the other group. */
 export function withAliases(grants: readonly Grant[]): Grant[] {
   const groups = ['', 'events.k8s.io'];
   return grants.flatMap((grant) =>

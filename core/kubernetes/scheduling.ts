@@ -19,7 +19,7 @@ export const asNode = read.once((object: KubeObject) => {
   return {
     name: object.metadata.name,
     labels: object.metadata.labels ?? {},
-    // The taints for a node's condition come and go. `isReady` and `isCordoned` cover those that matter.
+    // Taints for node conditions are temporary. `isReady` and `isCordoned` cover the conditions that matter.
     taints: spec.taints.filter(
       ({ key, effect }) => effect !== 'PreferNoSchedule' && !key.startsWith('node.kubernetes.io/'),
     ),
@@ -43,7 +43,6 @@ function tolerates({ key, operator, value, effect }: PodSpec['tolerations'][numb
   return operator === 'Exists' ? !key || key === taint.key : key === taint.key && value === taint.value;
 }
 
-/** Whether a pod of this template may run on the node. */
 export function admits(node: KubeNode, { pod }: PodTemplate): boolean {
   const terms = pod.affinity.nodeAffinity.nodeSelectorTerms;
   return (
@@ -110,7 +109,7 @@ export function canShareNode(a: PodInNamespace, b: PodInNamespace): boolean {
   return fitsBoth && !repels(a, b) && !repels(b, a);
 }
 
-/** The labels, other than OS and architecture, that a workload's nodes need. Git does not show which have them. */
+/** The labels, other than OS and architecture, that a workload's nodes need. Git does not show which nodes have them. */
 export function poolLabels(template: PodTemplate): string[] {
   return alternatives(template)
     .flat()

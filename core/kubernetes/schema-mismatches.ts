@@ -5,7 +5,7 @@ import { brokenValidations } from './validations';
 
 /** A place where an object and its schema disagree. */
 export interface SchemaMismatch {
-  /** The API server silently removes a `dropped` field. It refuses the object for one that is `missing` or `invalid`. */
+  /** The API server silently removes a `dropped` field. It refuses the object for a field that is `missing` or `invalid`. */
   readonly kind: 'dropped' | 'missing' | 'invalid';
   readonly path: Path;
   readonly value?: unknown;
@@ -23,7 +23,7 @@ const TYPES: Readonly<Record<string, readonly [name: string, is: (value: unknown
   number: ['a number', (value) => typeof value === 'bigint' || typeof value === 'number'],
 };
 
-/** A CRD's patterns are Go's and may hang in JavaScript, so none is run. This text marks the one for quantities. */
+/** A CRD's patterns are Go's and may hang in JavaScript, so none is run. This substring identifies the pattern for quantities. */
 const QUANTITY_MARK = '(([KMGTPE]i)|[numkMGTPE]|';
 const QUANTITY = /^[+-]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[\d.]+)?$/;
 

@@ -4,7 +4,7 @@ import type { StringMap } from './object';
 
 export const requirement = read.shape({ key: read.text, operator: read.text, values: read.texts });
 
-/** An empty selector matches everything, and an absent one nothing. */
+/** An empty selector matches everything. An absent selector matches nothing. */
 export const labelSelector = read.optional(
   read.shape({ matchLabels: read.textMap, matchExpressions: read.list(requirement) }),
 );

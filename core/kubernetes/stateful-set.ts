@@ -19,7 +19,7 @@ export const asStatefulSet = read.once((object: KubeObject) => {
     hasClaims: volumeClaimTemplates.length > 0,
     deletesClaimsWhenDeleted: whenDeleted === 'Delete',
     deletesClaimsWhenScaled: whenScaled === 'Delete',
-    /** The claims that Kubernetes makes for one replica. */
+    /** The claims that Kubernetes creates for one replica. */
     claimsOf: (replica: number) =>
       volumeClaimTemplates.map((template) => {
         const name = `${template.metadata.name}-${object.metadata.name}-${ordinals.start + replica}`;
@@ -31,7 +31,7 @@ export const asStatefulSet = read.once((object: KubeObject) => {
 
 export type StatefulSet = Readonly<NonNullable<ReturnType<typeof asStatefulSet>>>;
 
-/** Whether a replica goes away, because there are fewer replicas or their ordinals shift. */
+/** Whether a replica is removed, because there are fewer replicas or their ordinals shift. */
 export function dropsReplicas(before: StatefulSet, after: StatefulSet): boolean {
   const endOf = ({ firstOrdinal, replicas }: StatefulSet): number => firstOrdinal + replicas;
   return before.replicas > 0 && (after.firstOrdinal > before.firstOrdinal || endOf(after) < endOf(before));

@@ -27,7 +27,7 @@ export const asStorageClass = read.once((object: KubeObject) => {
 export type SnapshotClass = Readonly<ReturnType<typeof asSnapshotClass>>;
 
 export const asSnapshotClass = read.once((object: KubeObject) => ({
-  /** Its `driver`, under the name that a StorageClass has for it. */
+  /** A snapshot class has `driver` where a StorageClass has `provisioner`. */
   provisioner: read.text(object.driver),
   parameters: read.textMap(object.parameters),
   deletionPolicy: read.text(object.deletionPolicy),

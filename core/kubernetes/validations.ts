@@ -48,7 +48,7 @@ export function brokenValidations(schema: CrdSchema, value: unknown): Validation
   );
 }
 
-/** The changes that a broken rule is about: the changed fields that it names, or else the whole value. */
+/** The changes that a broken rule is about: the changed fields that the rule refers to, or else the whole value. */
 function changesUnder({ rule }: Validation, before: unknown, after: unknown, path: Path): FieldChange[] {
   const named = [...rule.matchAll(/[sS]elf\.\??(\w+)/g)].flatMap(([, key = '']) =>
     isMap(before) && isMap(after) && !sameData(getOwn(before, key), getOwn(after, key))
@@ -79,7 +79,7 @@ function refusedBelow(
     for (const [key, value] of Object.entries(after))
       refused.push(...refusedBelow(fieldOf(schema, key), getOwn(before, key), value, [...path, key]));
   }
-  // A list item can be paired with its old self only by the keys of the list.
+  // A list item can be paired with its previous version only by the keys of the list.
   if (isList(before) && isList(after) && schema.listKeys.length > 0) {
     const keyOf = (item: unknown): string => canonical(itemKey(schema, item));
     const oldItems = new Map(before.map((item) => [keyOf(item), item]));

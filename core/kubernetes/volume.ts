@@ -40,7 +40,7 @@ export const asVolume = read.once((object: KubeObject) => {
     attributes: spec.csi.volumeAttributes,
     accessModes: spec.accessModes,
     claimRef: spec.claimRef,
-    /** Undefined for a volume that was made by hand. */
+    /** Undefined for a volume that was created by hand. */
     provisionedBy: annotationOf(object, 'pv.kubernetes.io/provisioned-by'),
   };
 });

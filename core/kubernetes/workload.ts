@@ -149,7 +149,6 @@ const TEMPLATES: Readonly<Record<string, readonly [group: string, Path]>> = {
   Pod: ['', []],
 };
 
-/** Where an object has its pod template, if it has one. */
 export function podTemplatePath(object: KubeObject): Path | undefined {
   const [group, path] = getOwn(TEMPLATES, object.kind) ?? [];
   return path && group === groupKindOf(object).group ? path : undefined;
@@ -172,5 +171,5 @@ export const asWorkload = read.once((object: KubeObject) => {
   };
 });
 
-/** An object that makes pods. */
+/** An object that creates pods. */
 export type Workload = Readonly<ReturnType<typeof asWorkload>>;

@@ -24,20 +24,20 @@ import type { UncheckedInput } from './unchecked-input';
 
 export interface ClusterParts {
   readonly facts: ClusterFacts;
-  /** What is in files, generated or written by hand. */
+  /** The objects that are in files, generated or written by hand, as opposed to rendered by a chart. */
   readonly written: readonly Resource[];
   readonly releases: readonly Release[];
   /** A release has a render only if the command needed one. */
   readonly renders?: readonly Render[];
-  /** The releases among `renders` that a change does not affect. They are rendered only to judge those that it does. */
+  /** The releases among `renders` that a change does not affect. They are rendered only to judge the affected releases. */
   readonly context?: readonly Release[];
   /** What could not be read, with the reason. */
   readonly uncheckedInputs?: readonly UncheckedInput[];
-  /** Whether this is all that the cluster has. If not, an object that is missing here may still exist there. */
+  /** Whether these are all the objects of the cluster. If not, an object that is missing here may still exist there. */
   readonly isComplete: boolean;
 }
 
-/** All that Argo CD would put into one cluster. Every command looks at this. */
+/** Everything that Argo CD would deploy to one cluster. Every command works on this model. */
 export class Cluster implements ClusterParts {
   public readonly facts: ClusterFacts;
   public readonly releases: readonly Release[];
@@ -46,7 +46,7 @@ export class Cluster implements ClusterParts {
   public readonly uncheckedInputs: readonly UncheckedInput[];
   public readonly isComplete: boolean;
   public readonly written: readonly Resource[];
-  /** `written`, and then what the charts render. Each has its real namespace. */
+  /** `written`, followed by the objects that the charts render. Each has its effective namespace. */
   public readonly resources: readonly Resource[];
   public readonly rendered: readonly RenderedRelease[];
   public readonly applications: readonly ApplicationResource[];
@@ -90,14 +90,14 @@ export class Cluster implements ClusterParts {
     return this.resources.filter((resource) => resource.kind === kind);
   }
 
-  /** Undefined for a custom kind whose CRD is nowhere to be seen. */
+  /** Undefined for a custom kind whose CRD is not in the model. */
   public scopeOf({ object }: Resource): ApiScope | undefined {
     const { group, kind } = groupKindOf(object);
     const stated = object.metadata.namespace ? 'namespaced' : undefined;
     return knownScope({ group, kind }) ?? this.scopes.get(`${group}/${kind}`) ?? stated;
   }
 
-  /** Whether it comes from a release that the change does not reach. */
+  /** Whether the object's release is unaffected by the change, and is rendered only as context for the affected releases. */
   public isContext({ renderedBy }: Resource): boolean {
     return renderedBy !== undefined && this.context.includes(renderedBy);
   }

@@ -18,7 +18,7 @@ const sameChart: Match = (a, b) => a.chartName === b.chartName;
 const sameChartAndName: Match = (a, b) => sameChart(a, b) && a.releaseName === b.releaseName;
 const sameChartAndNamespace: Match = (a, b) => sameChart(a, b) && a.namespace === b.namespace;
 
-/** Takes out of the two sets the pairs that pass the first test, then those that pass the next, and so on. */
+/** Removes from the two sets, and returns, the pairs that pass the first test, then the pairs that pass the next, and so on. */
 function takePairs(olds: Set<Release>, news: Set<Release>, tests: Match[]): Required<Pair<Release>>[] {
   return tests.flatMap((matches) =>
     [...olds].flatMap((before) => {
@@ -46,7 +46,7 @@ function pairReleases(before: Cluster, after: Cluster): Pair<Release>[] {
   });
 }
 
-/** A chart that leaves one Application and arrives in a new one has most likely been renamed. */
+/** A chart that leaves one Application and arrives in a new Application has most likely been renamed. */
 function renamedReleases(releases: readonly Pair<Release>[]): Required<Pair<Release>>[] {
   const removed = new Set(releases.filter(({ after }) => !after).map(latest));
   const added = new Set(releases.filter(({ before }) => !before).map(latest));
@@ -55,10 +55,10 @@ function renamedReleases(releases: readonly Pair<Release>[]): Required<Pair<Rele
 
 /** One cluster before and after a change. */
 export class Comparison {
-  /** The objects in files, and those of the releases that could be rendered on both sides. */
+  /** The objects in files, and the objects of the releases that could be rendered on both sides. */
   public readonly objects: readonly Pair<Resource>[];
   public readonly releases: readonly Pair<Release>[];
-  /** The releases that go on under another Application's name. In `releases`, each is one removed and one added. */
+  /** The releases that move to an Application with another name. In `releases`, each is a removal and an addition. */
   public readonly renamed: readonly Required<Pair<Release>>[];
   public readonly renders: readonly Pair<Render>[];
   public readonly transition: Transition<Resource>;
@@ -72,7 +72,7 @@ export class Comparison {
     public readonly before: Cluster,
     public readonly after: Cluster,
     public readonly changedFiles: readonly ChangedFile[] = [],
-    /** From the base to each state that the cluster may pass through, while only a part of the change has arrived. */
+    /** The comparisons of the base with each state that the cluster may pass through while the change is partly synced. */
     public readonly interims: readonly Comparison[] = [],
   ) {
     this.releases = pairReleases(before, after);
@@ -82,7 +82,7 @@ export class Comparison {
     this.renders = this.releases
       .map((pair) => ({ before: renderOf(pair.before), after: renderOf(pair.after) }))
       .filter((pair) => pair.before ?? pair.after);
-    // If only one side has rendered, every object of the release would seem to come or go.
+    // If only one side has rendered, every object of the release would seem to be added or removed.
     const comparable = new Set(
       this.renders
         .filter((pair) => [pair.before, pair.after].every((render) => !render || render.state === 'rendered'))
@@ -106,7 +106,6 @@ export class Comparison {
     return (resource && this.byKey.get(keyOf(resource))) ?? {};
   }
 
-  /** The objects of a kind that both sides have. */
   public inBoth<T extends Resource>(is: (resource: Resource) => resource is T): Required<Pair<T>>[] {
     return inBoth(this.objects).flatMap(({ before, after }) =>
       is(before) && is(after) ? { before, after } : [],
@@ -132,7 +131,7 @@ export class Comparison {
     return this.changedFiles.filter(({ path }) => before?.reads?.(path) || after?.reads?.(path));
   }
 
-  /** Whether the change can alter what Argo CD makes of an unchecked input. The labels of its Application cannot. */
+  /** Whether the change can alter what Argo CD renders from an unchecked input. The labels of its Application cannot. */
   public touches(pair: Pair<UncheckedInput>): boolean {
     if (!pair.before || !pair.after || this.filesReadBy(pair).length > 0) return true;
     const { before, after } = this.objectOf(pair);

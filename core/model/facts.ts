@@ -15,7 +15,10 @@ export interface ClusterFacts {
   readonly apiVersions: readonly string[];
   readonly kubeletDir: string;
   readonly builtinClasses: readonly BuiltinClass[];
-  /** The provisioners of the built-in classes and of the distribution. The latter may run even without their classes. */
+  /**
+   * The provisioners of the built-in classes and of the distribution. A distribution's provisioners may run even without
+   * their classes.
+   */
   readonly builtinProvisioners: readonly string[];
   readonly hasSnapshotController: boolean;
   /** The Pod Security level of a namespace without a label. */

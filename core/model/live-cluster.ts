@@ -52,7 +52,7 @@ export interface LiveSecret {
   readonly keys?: readonly string[];
 }
 
-/** A provisioner that a release runs or a class names. */
+/** A provisioner that a release runs or a class refers to. */
 export interface LiveDriver {
   readonly name: string;
   readonly subject: Subject;
@@ -65,11 +65,11 @@ export interface LiveDriver {
 
 export type LiveWorkload = Workload & Pick<Resource, 'kind' | 'name'>;
 
-/** What was read from a cluster's API server. What may not be read is listed in `unchecked`, with the reason. */
+/** What was read from a cluster's API server. Anything that the user may not read is listed in `unchecked`, with the reason. */
 export interface LiveCluster {
   readonly desired: Cluster;
   readonly applications: readonly Counterpart<LiveApplication>[];
-  /** StorageClasses and then snapshot classes. Of each kind, those of `dist/` come first. */
+  /** StorageClasses and then snapshot classes. Of each kind, the classes of `dist/` come first. */
   readonly classes: readonly Counterpart<Resource>[];
   readonly areClassesListed: boolean;
   readonly volumes?: readonly (Volume & { readonly name: string })[];
@@ -134,7 +134,7 @@ export function findStorageClass({ classes }: LiveCluster, name: string): Counte
   return classes.find((storageClass) => storageClass.kind === 'StorageClass' && storageClass.name === name);
 }
 
-/* In the differences below, `before` is the wanted object, and `after` is the one in the cluster. */
+/* In the differences below, `before` is the wanted object, and `after` is the live object. */
 
 const DEFAULT_ANNOTATIONS = [DEFAULT_CLASS, BETA_DEFAULT_CLASS, DEFAULT_SNAPSHOT_CLASS];
 
@@ -158,7 +158,7 @@ function classFields(object: KubeObject): Data {
   return { ...fields, driver: provisioner, default: isDefault };
 }
 
-/** Compares the labels and annotations that `wanted` has. Those that others have added are not drift. */
+/** Compares the labels and annotations that `wanted` has. Extra keys on the live object are not drift. */
 export function metadataDrift(wanted: KubeObject, live: KubeObject): Difference[] {
   const { labels = {}, annotations = {} } = wanted.metadata;
   return Object.entries({ labels, annotations })

@@ -74,7 +74,7 @@ export interface ChartKeys {
   /** The version of the chart and of each chart in it, by name. */
   readonly versions: ReadonlyMap<string, string>;
   knows(path: Path): boolean;
-  /** How many steps of `path` it knows. */
+  /** How many steps of `path` the chart knows. */
   knownDepth(path: Path): number;
   /** The real key that `path` was most likely meant to be. */
   suggest(path: Path): Path | undefined;
@@ -90,9 +90,9 @@ export interface RenderedRelease {
     readonly origin: 'published' | 'cache' | 'stale' | 'archive' | 'folder';
   };
   readonly keys: ChartKeys;
-  /** The numbers in exponent form that its objects hold as text. */
+  /** The numbers in exponent form that its objects hold as strings. */
   readonly exponents: () => { readonly text: string; readonly target: string }[];
-  /** The values that have no effect, once they have been searched for. `unknown` if the output is too random to tell. */
+  /** The values that have no effect, once they have been searched for. `unknown` if the output is too random to compare. */
   readonly deadValues?: readonly Path[] | 'unknown';
   /** How many booleans that search left out, because of LIMITS.probedSwitches. */
   readonly untriedSwitches?: number;

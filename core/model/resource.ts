@@ -15,7 +15,7 @@ import { asClaim, asVolume, type Claim, type Volume } from '../kubernetes/volume
 import { asWorkload, podTemplatePath, type Workload } from '../kubernetes/workload';
 import type { Release } from './release';
 
-/** In a rendered object, stands for text that differs from render to render. */
+/** The placeholder for a part of a rendered object that differs between renders, such as a generated password. */
 export const RANDOM = '(random)';
 
 /** What only a cluster file knows about an object. A rule may use it to word its hint, but must work without it. */
@@ -31,7 +31,7 @@ export interface ComponentNote {
   readonly valuesKey?: string;
 }
 
-/** An object, generated, written by hand or rendered by a chart, with the way back to the user's input. */
+/** An object, generated, written by hand or rendered by a chart, with its location in the user's input. */
 export interface Resource extends Subject, ManagedObject {
   readonly kind: string;
   readonly name: string;
@@ -45,7 +45,7 @@ export interface Resource extends Subject, ManagedObject {
   readonly syncsItself?: boolean;
   /** A key from the source map that pairs the object across a change, even if a new prefix or namespace has renamed it. */
   readonly stableKey?: string;
-  /** From the source map: it is a project that allows just the objects of one folder, which are judged themselves. */
+  /** From the source map: the project allows only the objects of one folder. Those objects are judged instead. */
   readonly hasDerivedRights?: boolean;
   /** Set by the source map if the user declares the object directly. A report does not list it below its Application. */
   readonly isListedAlone?: boolean;
@@ -94,7 +94,7 @@ export function toResource<T extends Omit<Subject, 'target'>>(object: KubeObject
   return Object.assign(known, origin, TYPES.find(([is]) => is(known as Resource))?.[1](object));
 }
 
-/** Where an object goes, unless it is cluster-scoped. */
+/** The object's effective namespace, unless it is cluster-scoped. */
 export function namespaceOf({ metadata }: KubeObject, owner?: Application): string {
   return metadata.namespace || owner?.destinationNamespace || 'default';
 }

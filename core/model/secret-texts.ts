@@ -17,10 +17,7 @@ function contentsOf({ object }: Resource): string[] {
   return [...Object.values(mapAt(object, 'stringData')).map(String), ...encoded, ...decoded];
 }
 
-/**
- * The values that look secret, and those that a chart puts into a Secret, whatever they look like. Each comes in all
- * its encodings, in lower case.
- */
+/** Lists the values that look secret, and every value that a chart puts into a Secret. Each is in all encodings, in lower case. */
 function secretTexts(resources: readonly Resource[], releases: readonly Release[]): string[] {
   const stored = resources.filter(({ kind }) => kind === 'Secret').flatMap(contentsOf);
   const everything = stored.join('\n').toLowerCase();
@@ -62,7 +59,7 @@ function unrenderedInputs(before: Cluster, after: Cluster): string[] {
     .filter((text) => !rendered.has(text));
 }
 
-/** Hides what is known to be secret, and the changed values of a release that is not rendered, which may be. */
+/** Hides known secrets. It also hides the changed values of a release that is not rendered, because they may be secrets. */
 export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pair<Release>[]): Masker {
   const rendered = new Set([...before.rendered, ...after.rendered].map(({ release }) => release));
   const unrendered = releases

@@ -12,13 +12,13 @@ export interface ChangedFile {
 export interface UncheckedInput {
   readonly subject: Subject;
   readonly reason: string;
-  /** Whether Argo CD would fail at it too. */
+  /** Whether Argo CD would fail to read the input too. */
   readonly isBroken?: boolean;
-  /** Whether it is only a possibility. It is then listed in the report, and blocks nothing. */
+  /** True if the input only may be something that Argo CD deploys. The report then lists it, but it does not fail the run. */
   readonly isOnlyListed?: boolean;
   /** Set when the cause is this machine or its network. */
   readonly failure?: Failure;
-  /** Whether a change to this file can alter what Argo CD makes of the input. */
+  /** Whether a change to this file can alter what Argo CD renders from the input. */
   readonly reads?: (path: string) => boolean;
 }
 

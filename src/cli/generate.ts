@@ -65,7 +65,7 @@ async function synthInto(staging: string): Promise<boolean> {
   return true;
 }
 
-/** This is the `app` of cdk8s.yaml. It runs `synth`, and copies the files to the folder that cdk8s names. */
+/** This is the `app` of cdk8s.yaml. It runs `synth`, and copies the files to the folder that cdk8s specifies. */
 export function cdk8sAppCommand(): Command {
   return new Command('cdk8s-app').action(async () => {
     const outdir = process.env.CDK8S_OUTDIR;
@@ -76,7 +76,8 @@ export function cdk8sAppCommand(): Command {
       (error: unknown) => void process.stderr.write(failureText(error)),
     );
     if (succeeded) return;
-    // cdk8s answers a failing app with a stack trace, and a missing output folder with one line. Both exit 1.
+    // cdk8s prints a stack trace if the app fails, but only one line if the output folder is missing. It exits with 1
+    // either way.
     if (existsSync(staging) && readdirSync(staging).length === 0) rmdirSync(staging);
     if (existsSync(staging)) process.exitCode = 1;
   });

@@ -14,7 +14,7 @@ const CLUSTER_ACCESS = [
   option('--kubeconfig <file>', 'the kubeconfig (default: KUBECONFIG, or ~/.kube/config)'),
 ];
 
-/** The first Ctrl-C lets the report be saved. A second one ends the process. */
+/** The first Ctrl-C lets the report be saved. A second Ctrl-C ends the process. */
 function interruption(): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());

@@ -3,10 +3,8 @@ import { InvalidArgumentError, Option } from 'commander';
 import { DISTRIBUTIONS } from '../../charts/props/distributions';
 import { DURATION, parseDuration } from '../../core/duration';
 
-/** Collects the values of a flag that may be repeated. */
 export const repeated = (value: string, values: string[] = []): string[] => [...values, value];
 
-/** A flag. `parse` checks and converts its value. */
 export function option<T>(
   flags: string,
   description: string,
@@ -27,7 +25,6 @@ export function matching({ pattern, expects }: TSchema): (text: string) => strin
   };
 }
 
-/** Parses the value of a flag into milliseconds. */
 export function duration(text: string): number {
   const ms = parseDuration(text);
   if (!ms) throw new InvalidArgumentError(`Use ${DURATION.expects}, above zero.`);

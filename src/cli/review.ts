@@ -16,7 +16,7 @@ import type { Subcommand } from './subcommand';
 
 const ROOTS = 'files or folders with the root Applications or ApplicationSets (default: roots)';
 
-/** The flags that say what a cluster file would say. */
+/** The flags that give hand-written roots the facts that a cluster file would hold. */
 const FOR_PATHS = [
   REPO_URL,
   option(
@@ -43,7 +43,7 @@ const DIFF_OPTIONS = [
   ...HELM_OPTIONS,
 ];
 
-/** What the command looks at. Flags that do not fit it are refused. */
+/** Works out the scope of the command, and refuses flags that do not apply to that scope. */
 async function scopeFor(command: Command, paths: readonly string[]): Promise<Scope> {
   const flags = command.opts<LoadFlags>();
   const { scopeOf } = await import('../review/scope.js');

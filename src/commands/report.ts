@@ -3,7 +3,7 @@ import type { Failure } from '../../core/errors';
 import type { Unchecked } from '../../core/finding';
 import type { Verdict } from '../rules/waivers';
 
-/** What a command has to say, before it has a format. */
+/** The result of a command, before it is formatted. */
 export interface Report extends Verdict {
   readonly skipped?: readonly Unchecked[];
   /** Why a part of the job could not be done. The rest is still reported, and the exit code is 2. */

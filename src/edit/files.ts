@@ -16,7 +16,7 @@ function instructions([file, edits]: [string, YamlEdit[]]): string[] {
   return append ? [...steps, `Add to ${file}:`, editYaml('', append).trimEnd()] : steps;
 }
 
-/** Edits all files or none, and makes those that are missing. Their names start at `root`. Throws a Failure. */
+/** Edits all files or none, and creates missing files. File names are relative to `root`. Throws a Failure. */
 export function applyEdits(root: string, edits: readonly YamlEdit[]): void {
   const byFile = [...groupBy(edits, ({ file }) => file)];
   const originals = new Map<string, string | undefined>();

@@ -24,7 +24,7 @@ function parse(text: string): YAML.Document {
   return document;
 }
 
-/** Each scalar stays on one line. A text is quoted unless every parser reads it as that text. */
+/** Each scalar stays on one line. A string is quoted unless every parser reads it as that string. */
 function print(value: unknown, options: YAML.ToStringOptions): string {
   const document = new YAML.Document(value, { aliasDuplicateObjects: false });
   YAML.visit(document, (_, node) => {
@@ -63,7 +63,7 @@ function linesBelow(
   return [end, end, `\n${lines}`.replaceAll('\n', `\n${' '.repeat(column)}`)];
 }
 
-/** Adds the entries of a map, or the items of a list, after the last one and in its style. */
+/** Adds the entries of a map, or the items of a list, after the last entry and in the same style. */
 function extend(text: string, collection: Collection, added: object, style: YAML.ToStringOptions): Splice[] {
   const last = collection.items.at(-1);
   const start = startOf(collection);
@@ -147,7 +147,7 @@ export function editYaml(original: string, edits: readonly YamlEdit[]): string {
       ? (group.at(-1) ?? group[0])
       : { ...group[0], value: group.map(({ value }) => value) },
   );
-  // Parsing is slow, so all values that exist are replaced in one pass. Each addition has to see the ones before it.
+  // Parsing is slow, so all values that exist are replaced in one pass. Each addition has to see the earlier additions.
   const document = parse(before);
   const replacements = merged.filter(({ action, path }) => action === 'set' && document.hasIn(path));
   const additions = merged.filter((edit) => !replacements.includes(edit));

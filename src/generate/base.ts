@@ -25,7 +25,7 @@ export class Base {
 
   private constructor(
     public readonly tree: CommitTree,
-    /** If the repository has moved and it is unclear from where: the folders that it may have been in. */
+    /** The folders that the repository may have been in, if it has moved and its old folder is unclear. */
     private readonly candidates: readonly string[] = [],
   ) {
     const inDistFolder = tree.below(DIST).map((path) => path.slice(DIST.length + 1));
@@ -33,7 +33,7 @@ export class Base {
     this.clusters = [...this.paths].filter(([, paths]) => paths.some(roleOf)).map(([name]) => name);
   }
 
-  /** A repository that has moved is compared with where it was. */
+  /** A repository that has moved is compared with its old folder. */
   public static async open(top: string, commit: string, root: string): Promise<Base> {
     const here = new Base(await CommitTree.open(top, commit, root));
     if (here.clusters.length > 0) return here;

@@ -15,7 +15,7 @@ import { clusterOf, DIST, inDist, isWrittenByUser, roleOf } from './files';
 import type { GeneratedCluster } from './generate';
 import type { Generation } from './generation';
 
-/** Whether any file of the input has the name of one of these files, and so may read it as a layer or for values. */
+/** Whether any input file mentions the name of one of these files, and so may read it as a layer or for values. */
 async function areNamed(files: readonly string[], root: string): Promise<boolean> {
   const patterns = files.flatMap((file) => ['-e', posix.basename(file)]);
   const excluded = [`:!${DIST}`, ':!*.md'];
@@ -26,7 +26,7 @@ async function areNamed(files: readonly string[], root: string): Promise<boolean
 const MAX_EDITED = 200;
 
 /**
- * If a change edits only cluster files and their folders of `dist/`, these are their clusters, and no other has to be
+ * The clusters whose files or `dist/` folders a change edits, if it edits nothing else. No other cluster then has to be
  * generated. Undefined if the change may affect any cluster.
  */
 export async function editedClusters(
@@ -75,7 +75,7 @@ function mayReadOtherFiles({ files, cluster }: GeneratedCluster, ownUrl: string)
   );
 }
 
-/** Makes a test of whether the settings, and a cluster's file, layers and outputs, are as they were at the base. */
+/** Returns a function that tests whether the settings, and a cluster's file, layers and outputs, are as they were at the base. */
 function sameInputTest({ repository, clusters }: Generation, base: Base): (name: string) => boolean {
   const isUnchanged = (file: string | undefined): boolean =>
     file === undefined ||
@@ -91,13 +91,13 @@ function sameInputTest({ repository, clusters }: Generation, base: Base): (name:
 
 /** A cluster that a change may alter. */
 interface ChangedCluster {
-  /** The plan of the base. If the base has no usable input for the cluster, it is that of the working tree. */
+  /** The plan of the base, or the plan of the working tree if the base has no usable input for the cluster. */
   readonly planAtBase: ClusterPlan;
   /** Why the base may not be what runs, and why the working tree may not be what Argo CD gets. */
   readonly uncheckedReasons: Pair<string>;
 }
 
-/** The clusters whose files, facts or charts differ from the base. Nothing is read from Git for the others. */
+/** The clusters whose files, facts or charts differ from the base. Nothing is read from Git for other clusters. */
 export async function changedClusters(
   generation: Generation,
   base: Base,
@@ -131,7 +131,7 @@ export async function changedClusters(
   });
 }
 
-/** Pairs each removed cluster with the new one that shares most charts and classes with it, as it may be its new name. */
+/** Finds likely renames. Each removed cluster is paired with the added cluster that shares most charts and classes with it. */
 export function renamedClusters(
   removed: readonly ClusterPlan[],
   added: readonly ClusterPlan[],

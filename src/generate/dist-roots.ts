@@ -19,7 +19,7 @@ const ROOT_NAME = 'storage-root';
 export interface DistAccess {
   readonly repositories: Repositories;
   readonly drivers: Drivers;
-  /** They take the place of what the cluster files say. */
+  /** These facts override the cluster files. */
   readonly overrides?: FactOverrides;
 }
 
@@ -81,7 +81,7 @@ export function distRoots(
   // The prefix is taken from the root's name, so it is known even if the input that set it cannot be read.
   const prefix = root?.name.slice(0, -ROOT_NAME.length) ?? '';
 
-  /** Gives a parsed object what the generator gives its own. */
+  /** Adds to a parsed object the source map fields that a generated object has. */
   const mapped = (resource: Resource, subfolder?: string): Resource => {
     if (resource.isListedAlone) return resource;
     if (!livesWithArgocd({ folder: subfolder }) || !resource.name.startsWith(prefix))

@@ -34,7 +34,7 @@ function disruption(root: string, path: string, generated: ReadonlyMap<string, s
   }
 }
 
-/** Reports the files that people have added to `dist/`, if they keep their folder from syncing as Stowage wrote it. */
+/** Reports each file that people have added to `dist/` and that keeps its folder from syncing as generated. */
 export function disruptiveFiles(
   root: string,
   { foreign }: DistChanges,

@@ -30,7 +30,7 @@ import { strictFindings } from './strict-findings';
 export interface GeneratedCluster {
   readonly cluster: Cluster;
   readonly plan: ClusterPlan;
-  /** The layers that it extends. */
+  /** The layers that the cluster extends. */
   readonly inputs: readonly string[];
   readonly files: readonly GeneratedFile[];
   readonly waivers: readonly Waiver[];
@@ -68,7 +68,7 @@ export function noteOn({ name, driver, config: { project, source } }: ComponentP
   };
 }
 
-/** The model that `synth` judges. It is made from the files in memory, and renders and follows nothing. */
+/** The model that `synth` judges. It is built from the files in memory, without rendering charts or following Applications. */
 function clusterOfFiles(facts: ClusterFacts, files: readonly GeneratedFile[], isComplete: boolean): Cluster {
   const written = withOwners(files, facts.name);
   const releases = written
@@ -78,7 +78,7 @@ function clusterOfFiles(facts: ClusterFacts, files: readonly GeneratedFile[], is
   return new Cluster({ facts, written, releases, isComplete });
 }
 
-/** The root syncs the Applications and projects. Each other folder is synced by the Application whose path names it. */
+/** The root syncs the Applications and projects. Each other folder is synced by the Application whose path refers to it. */
 function withOwners(files: readonly GeneratedFile[], cluster: string): Resource[] {
   const applications = files
     .filter(livesWithArgocd)

@@ -22,13 +22,13 @@ import { judge, synthesize, type Synthesis } from './synthesize';
 /** The clusters that the input of the working tree generates, in memory, and how `dist/` compares with them. */
 export class Generation {
   public readonly synthesis: Synthesis;
-  /** Only those whose input is well-formed. */
+  /** Holds only the clusters whose input is well-formed. */
   public readonly clusters = new Map<string, GeneratedCluster>();
   public readonly dist: DistChanges;
   /** The paths below `dist/` of the files that people have added, by cluster. */
   public readonly foreignFiles: ReadonlyMap<string, readonly string[]>;
 
-  /** `only` limits it to some clusters. Those in `removed` may be among them, though they have no input any more. */
+  /** `only` selects the clusters. It may include clusters in `removed`, although they have no input any more. */
   public constructor(
     public readonly repository: Repository,
     public readonly only?: readonly string[],
@@ -42,12 +42,11 @@ export class Generation {
     this.foreignFiles = groupBy(this.dist.foreign, clusterOf);
   }
 
-  /** The findings for files that people have added, and that keep Argo CD from syncing `dist/` as it was generated. */
   public disruptiveFiles(): Finding[] {
     return disruptiveFiles(this.repository.tree.root, this.dist, this.synthesis.files);
   }
 
-  /** The findings that stop a command which takes `dist/` for what Argo CD syncs. Undefined if it is valid and current. */
+  /** The findings that stop a command which relies on `dist/`. Undefined if `dist/` is valid and current. */
   public refusal(): Verdict | undefined {
     const verdict = judge(this.synthesis);
     if (hasErrors(verdict.findings)) return verdict;
@@ -58,13 +57,13 @@ export class Generation {
   public access({ helm }: Renderers, repoUrl?: readonly string[], overrides?: FactOverrides): DistAccess {
     const { tree, settings, drivers } = this.repository;
     const root = realpathSync(tree.root);
-    // The URL of a generated repository is known, so no other is guessed to be this one.
+    // The URL of a generated repository is known, so no other URL is assumed to refer to it.
     const urls = { repoUrl, ownUrl: settings.repo.url, isExact: true };
     const checkout = new Checkout(topOf([], root), root, urls);
     return { repositories: new Repositories(checkout, helm.tools), drivers, overrides };
   }
 
-  /** A cluster as the loader's input. One that is not generated has only the files that people have added. */
+  /** A cluster as the loader's input. A cluster that is not generated has only the files that people have added. */
   public rootsOf(plan: ClusterPlan, access: DistAccess, uncheckedReason?: string): RootSet {
     const { name } = plan.facts;
     const { checkout } = access.repositories;

@@ -8,8 +8,8 @@ import { nullsWrittenAsText, nullValues } from '../rules/releases/values';
 import { isWrittenByUser, type GeneratedFile } from './files';
 
 /**
- * What Stowage refuses to write. In a repository that already runs, the rules only warn of these or pass over them,
- * since they may have been there for years.
+ * The errors that keep Stowage from writing an object. In an existing repository the rules only warn of the same mistakes
+ * or ignore them, because they may have been there for years.
  */
 export function strictFindings(files: readonly GeneratedFile[], { releases }: Cluster): Finding[] {
   const resources = files.map(({ resource }) => resource);

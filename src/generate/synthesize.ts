@@ -39,8 +39,8 @@ function mayMakeClasses({ releases, projects }: Cluster): boolean {
 }
 
 /**
- * Clusters with a remote destination share one Argo CD, where names and destinations must differ. This enters those of
- * a cluster in `claimants`, and reports the first that an earlier cluster has.
+ * Clusters with a remote destination share one Argo CD, where names and destinations must differ. This records a cluster's
+ * names and destination in `claimants`, and reports the first clash with an earlier cluster.
  */
 function claimInArgocd(
   { plan: { facts }, files }: GeneratedCluster,
@@ -69,7 +69,7 @@ export function synthesize(repository: Repository, { only, onCluster }: Synthesi
   const unjudged = new Set(repository.clusters.map(({ name }) => name));
   const withChartClasses: string[] = [];
   const claimants = new Map<string, string>();
-  /** Keeps the valid waivers, and returns a finding for each of the others. */
+  /** Keeps the valid waivers, and returns a finding for each invalid waiver. */
   const addWaivers = (declared: readonly Waiver[]): Finding[] => {
     const errors = declared.map(faultOfWaiver);
     waivers.push(...declared.filter((_, index) => !errors[index]));
@@ -105,7 +105,7 @@ export function synthesize(repository: Repository, { only, onCluster }: Synthesi
   };
 }
 
-/** Applies the waivers to the findings of a synthesis and to `more`, which the rules of `stages` have made. */
+/** Applies the waivers to the findings of a synthesis and to `more`. `more` comes from the rules of `stages`. */
 export function judge(
   synthesis: Synthesis,
   more: readonly Finding[] = [],

@@ -34,7 +34,7 @@ function foldAlike(findings: readonly Finding[]): Finding[] {
   const kindOf = ({ target }: Finding): string => target.replace(/\/.*/s, '');
   const generalMessage = ({ target, message }: Finding): string =>
     message.replace(`${target.replace('/', ' ')} `, 'Each ');
-  // There is only one cluster, so no finding needs to name it.
+  // There is only one cluster, so no finding needs to mention it.
   const unnamed = findings.map((finding) => ({ ...finding, cluster: '' }));
   const alike = groupBy(unnamed, (finding) =>
     [finding.rule, finding.severity, kindOf(finding), generalMessage(finding), finding.hint].join('\n'),

@@ -34,7 +34,6 @@ export function changeLines(change: Change): string[] {
   return lines.map(oneLine);
 }
 
-/** Groups the changes by the list of clusters that have them. */
 export function byClusters(changes: readonly Change[]): [clusters: string, changes: Change[]][] {
   return [...groupBy(changes, ({ clusters }) => clusters.join(', '))];
 }

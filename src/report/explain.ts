@@ -32,7 +32,6 @@ function listRules(colors: Colors): string {
     .join('\n\n');
 }
 
-/** Explains the rule, or lists all rules. */
 export function explainReport(rule: Rule | undefined): Printable {
   const rules = (rule ? [rule] : [...RULES.values()]).map((listed) => ({
     ...listed,

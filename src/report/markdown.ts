@@ -85,7 +85,7 @@ export function toMarkdown(report: DiffReport & Printable): string {
   const risks = ['error', 'warning', 'info']
     .flatMap((severity) => foldClusters(report.findings.filter((finding) => finding.severity === severity)))
     .map(riskBlock);
-  // Risks are shown in full for as long as there is room left to name all the others.
+  // Risks are shown in full for as long as there is room left to list all other risks briefly.
   let spare = room - sizeOf(risks.map(({ brief }) => brief));
   section(
     'Risks',

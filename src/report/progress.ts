@@ -2,7 +2,7 @@ import { formatDuration } from '../../core/duration';
 import type { Progress } from '../commands/apply/state';
 import { printable } from './style';
 
-/** Shows one line on stderr that says what is going on. Only a terminal gets it, and an empty text clears it. */
+/** Shows one line on stderr that says what is going on. Only a terminal gets it, and an empty string clears it. */
 function showProgress(text: string): void {
   const { stderr } = process;
   if (stderr.isTTY) stderr.write(`\r\x1b[K${printable(text).slice(0, (stderr.columns || 80) - 1)}`);

@@ -13,9 +13,9 @@ export interface Suggestion {
 
 /** A report, with its command's choices of how to show it. */
 export interface Printable extends Report {
-  /** The folder at which its file names start. */
+  /** The folder that the file names in the report are relative to. */
   readonly root?: string;
-  /** Writes it as a pull request comment. */
+  /** Formats the report as a pull request comment. */
   readonly markdown?: () => string;
   /** Text that comes before the findings. */
   readonly body?: (colors: Colors) => string;
@@ -68,7 +68,7 @@ export function toJson({ findings, waived, skipped, failures = [], data }: Repor
   });
 }
 
-/** `##[` is escaped, so that a CI runner does not take it for a command. */
+/** `##[` is escaped, so that a CI runner does not treat it as a command. */
 export function jsonText(data: unknown): string {
   const text = JSON.stringify(
     data,

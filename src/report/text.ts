@@ -10,7 +10,7 @@ function place({ file, line, cluster }: Location & { readonly cluster: string })
   return `${file}${line === undefined ? '' : `:${line}`}${isShared ? ` (${cluster})` : ''}`;
 }
 
-/** The target is left out when it is the file, which the place names already. */
+/** The target is left out if it is the file, because the location already shows the file. */
 const targetOf = ({ target, file }: Unchecked | Finding): string =>
   file && target.startsWith('File/') ? '' : target;
 

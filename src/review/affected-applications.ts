@@ -9,7 +9,7 @@ import type { ChangedFileIndex } from './review';
 
 export type Graphs = Required<Pair<ApplicationGraph>>;
 
-/** Pairs each Argo CD of the base with the one of the working tree that has most objects in common with it. */
+/** Pairs each Argo CD instance of the base with the instance of the working tree that shares most objects with it. */
 export function pairInstances({ before, after }: Graphs): Required<Pair<ArgocdInstance>>[] {
   // An object counts twice if it is also in the same file.
   const marksOf = ({ nodes, unowned }: ArgocdInstance): string[] =>
@@ -47,7 +47,7 @@ const projectsOf = ({ unowned, nodes }: ArgocdInstance): Resource[] =>
 const isPlainFolder = ({ sources }: ApplicationNode): boolean =>
   sources.every(({ type, folder }) => type === 'directory' && folder !== undefined);
 
-/** What decides the objects of its charts, apart from its own spec and the files that it reads. */
+/** The inputs of an Application's charts, apart from its spec and the files that it reads. */
 function renderInputsOf({ sources }: ApplicationNode, { loader }: ArgocdInstance): unknown {
   const { kubernetes, apiVersions } = loader.rootSet.facts;
   return sources
@@ -64,13 +64,12 @@ export class AffectedApplications {
   public constructor(
     public readonly instances: Required<Pair<ArgocdInstance>>,
     public readonly changedFiles: ChangedFileIndex,
-    /** Whether charts are rendered. */
     public readonly render: boolean,
   ) {}
 
   /**
-   * Loads the affected Applications, or all. A model of the whole cluster also gets all plain manifests, which cost
-   * little. Whatever one side loads, the other does too.
+   * Loads the affected Applications, or all of them, on both sides alike. A model of the whole cluster also gets all plain
+   * manifests, because they are cheap to load.
    */
   public async load(which: 'affected' | 'all'): Promise<void> {
     const { before, after } = this.instances;
@@ -83,7 +82,7 @@ export class AffectedApplications {
       const isWanted = (node: ApplicationNode): boolean =>
         (which === 'all' || keys.has(node.key) || (isComplete && isPlainFolder(node))) &&
         (this.render || !node.hasOnlyCharts);
-      // The base goes first, because it tells the other side which cluster each Application was in.
+      // The base is loaded first, because the working tree needs to know which cluster each Application was in.
       const hasLoadedBase = await before.loader.load(before.roots, isWanted);
       hasLoaded = (await after.loader.load(after.roots, isWanted)) || hasLoadedBase;
     }

@@ -105,7 +105,7 @@ function summaries(before: Resource, after: Resource): FieldDiff[] {
     .map(({ name }) => ({ path: `spec.versions.${name}.schema`, before: '(old)', after: '(new)' }));
 }
 
-/** The entry of an object in which nothing differs. */
+/** The entry for an object that has no differing fields. */
 function plainChange({ target, namespace }: Resource): ObjectChange {
   return { action: 'changed', target, namespace, fate: 'updated', restarts: false, fields: [] };
 }
@@ -141,13 +141,13 @@ function describe(pair: Pair<Resource>, comparison: Comparison): ObjectChange[] 
   return fields.length > 0 || restarts || !isRoutine ? [{ ...change, restarts, fields }] : [];
 }
 
-/** Whether it has an entry of its own: an object of a file in `dist/`, a root, an Application, a set or a project. */
+/** Whether the object has its own entry in the report: an object of a file in `dist/`, a root, an Application, a set or a project. */
 function standsAlone({ object, isListedAlone, owner, renderedBy }: Resource): boolean {
   if (renderedBy && !renderedBy.isFollowed && !renderedBy.isInflated) return false;
   return isListedAlone === true || !owner || isArgocdObject(object);
 }
 
-/** What changes in one cluster: each object that stands alone, with those that it syncs. */
+/** Lists the changes in one cluster. Each object with its own entry comes with the objects that it syncs. */
 export function changesOf(comparison: Comparison): Change[] {
   const { name } = comparison.after.facts;
   const synced = comparison.objects.filter((pair) => !latest(pair).isListedAlone);
@@ -173,7 +173,7 @@ export function changesOf(comparison: Comparison): Change[] {
   });
 }
 
-/** Merges the changes that are the same in several clusters into one, which names them all. */
+/** Merges the changes that are identical in several clusters into one change that lists those clusters. */
 export function foldChanges(changes: readonly Change[]): Change[] {
   const groups = groupBy(changes, ({ clusters, ...change }) => canonical(change));
   return [...groups.values()].map((group) => ({

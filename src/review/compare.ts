@@ -17,13 +17,13 @@ import { excuseOffline } from '../load/sources/rendering';
 import { dataAtRiskOf } from '../rules/data/data-at-risk';
 import type { AffectedApplications } from './affected-applications';
 
-/** The kinds whose objects refer to an object of another Application, or are referred to by one. */
+/** The kinds whose objects refer to an object of another Application, or are referred to by such an object. */
 const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|ServiceAccount)$/;
 
 /** Labels change with every version of a chart, so metadata does not count. */
 const contentOf = (resource?: Resource): unknown => resource && { ...resource.object, metadata: undefined };
 
-/** Whether judging this object may take a CRD, a class or a user that an unaffected Application has. */
+/** Whether judging this object may need a CRD, a class or a dependent object from an unaffected Application. */
 function dependsOnOthers(pair: Pair<Resource>, comparison: Comparison): boolean {
   const { before, after } = pair;
   const resource = latest(pair);
@@ -32,7 +32,7 @@ function dependsOnOthers(pair: Pair<Resource>, comparison: Comparison): boolean 
   if (kind === 'Namespace' && isDestroyed(comparison.fateOf(pair))) return true;
   const lacksCrd =
     after && knownScope(groupKindOf(object)) === undefined && !comparison.transition.crdOf(object);
-  // A new volume may take another's handle. For data that leaves, its class has the reclaim policy.
+  // A new volume may reuse the handle of another volume. For removed data, the class has the reclaim policy.
   const isStorage = after ? isVolume(resource) : dataAtRiskOf(resource)?.holdsData === true;
   const isLinked =
     isCrd(resource) ||
@@ -84,7 +84,7 @@ async function compareClusters(
   const { instances, changedFiles, render } = applications;
   const { before, after } = instances;
   const { helm } = after.loader.renderers;
-  // If a source is unchecked on one side only, all objects of the other side would seem to come or go.
+  // If a source is unchecked on one side only, all objects of the other side would seem to be added or removed.
   const uncheckedOnOneSide = new Set(
     inBoth(applications.pairs)
       .filter((pair) => pair.before.uncheckedSources.length !== pair.after.uncheckedSources.length)
@@ -114,7 +114,7 @@ async function compareClusters(
 
   const compare = async (name: string): Promise<Comparison> => {
     const sides = await Promise.all([renderedSide(before, name), renderedSide(after, name)]);
-    // An unaffected Application that does not render on one side is left out of both.
+    // An unaffected Application that does not render on one side is left out of both sides.
     const failed = sides
       .flatMap(({ renders }) => renders)
       .filter(({ state, release }) => state !== 'rendered' && !isAffected(release));

@@ -19,8 +19,9 @@ function relockedCharts(base: Tree, workingTree: Tree): Map<string, string> {
 }
 
 /**
- * A chart can change under the same version: in a `--charts` folder that Git has, or as `stowage.lock` tells. The result
- * gives a release of the base its old chart, or the reason why that cannot be had. It returns any other release as it is.
+ * A chart can change without a new version: in a committed `--charts` folder, or upstream if its digest in `stowage.lock`
+ * changes. The returned function gives a release of the base its old chart, or the reason why that chart is unavailable. It
+ * leaves other releases as they are.
  */
 export function chartsAtBase(
   base: CommitTree,

@@ -48,7 +48,7 @@ async function statesByFiles(
   return states.filter(({ spec }) => !isSyncedByHand(spec));
 }
 
-/** Gives the states in which a set sees other cluster Secrets than it does before or after the change. */
+/** Returns the states in which a set sees other cluster Secrets than it does before or after the change. */
 function statesBySecrets(loaders: Loaders): (pair: Pair<ApplicationNode>) => InterimState[] {
   const oldSecrets = loaders.before.clusterSecrets;
   const newSecrets = loaders.after.clusterSecrets;
@@ -66,7 +66,7 @@ function statesBySecrets(loaders: Loaders): (pair: Pair<ApplicationNode>) => Int
   };
 }
 
-/** An Argo CD that has only this Application or set, and what it makes. */
+/** An Argo CD instance that has only this Application or set, and the objects that it generates. */
 async function instanceOf(
   { spec, files, clusterSecrets }: InterimState,
   knownSecrets: readonly Resource[],

@@ -8,7 +8,7 @@ import type { ClusterRenderer } from '../load/helm/cluster-renderer';
 import { RULES } from '../rules';
 import { judgeChange, judgeCluster } from '../rules/judge';
 
-/** A finding stays the same one at another line, and under another version of its chart. */
+/** A finding keeps its identity when its line or the version of its chart changes. */
 const identify = ({ rule, target, message, severity }: Finding): string =>
   [rule, severity, target, message.replace(/\bv?\d+(\.\d+)+\S*/g, '')].join(' ');
 
@@ -23,7 +23,7 @@ function unknownValuesOf({ release, keys }: RenderedRelease): string[] {
   return unknown;
 }
 
-/** Finding dead values takes many renders. A new version of a chart that knows the same keys is not worth them. */
+/** Finding dead values takes many renders. The search is skipped for a new chart version that knows the same keys. */
 function mayHaveNewDeadValues({ before, after }: Pair<Render>): boolean {
   if (before?.state !== 'rendered' || after?.state !== 'rendered' || after.release.localChart) return true;
   return (
@@ -32,7 +32,7 @@ function mayHaveNewDeadValues({ before, after }: Pair<Render>): boolean {
   );
 }
 
-/** What the rules of `check` say of the working tree, and did not say of the base. */
+/** The findings of the rules of `check` that the working tree has and the base does not. */
 async function newCheckFindings(comparison: Comparison, helm: ClusterRenderer): Promise<Finding[]> {
   const probed = new Set(
     comparison.renders
@@ -43,21 +43,21 @@ async function newCheckFindings(comparison: Comparison, helm: ClusterRenderer): 
   const findingsOf = async (cluster: Cluster): Promise<Finding[]> =>
     judgeCluster(await helm.probe(cluster, (release) => probed.has(release)), 'check')
       .filter(isFinding)
-      // The rules of a change report this one, whether its cause is old or new.
+      // The rules for changes report a failed render, whether its cause is old or new.
       .filter(({ rule }) => rule !== 'render-failed');
   const findings = await findingsOf(comparison.after);
   const known = new Set(findings.length > 0 ? (await findingsOf(comparison.before)).map(identify) : []);
   return findings.filter((finding) => !known.has(identify(finding)));
 }
 
-/** All that the rules say of a change to one cluster: its risks, and what `check` would newly find. */
+/** All findings for a change to one cluster: its risks, and the new findings of `check`. */
 export async function judgeComparison(
   comparison: Comparison,
   helm: ClusterRenderer,
 ): Promise<(Finding | Unchecked)[]> {
   const newFindings = await newCheckFindings(comparison, helm);
   const keyOf = ({ rule, target }: Finding): string => `${rule} ${target}`;
-  // What a rule says of the change to an object replaces what it says of the result, even if another rule supersedes it.
+  // A rule's finding on the change to an object replaces its finding on the result, even if another rule supersedes it.
   const rules = new Set(newFindings.flatMap(({ rule }) => RULES.get(rule) ?? []));
   const ofChange = [...rules].flatMap((rule) => judgeChange(comparison, [rule]));
   const reported = new Set(ofChange.filter(isFinding).map(keyOf));

@@ -16,8 +16,8 @@ import { changedFilesSince } from '../load/tree/git';
 import type { LoadFlags, Scope } from './scope';
 
 /**
- * Tells which changed files the Applications read. A source may read any file, but nearly all that it reads is in its
- * own folder. Looking there first spares a large change from trying every file on every Application.
+ * Finds which changed files the Applications read. A source may read any file, but nearly all its files are in its own
+ * folder. Looking there first spares a large change from trying every file on every Application.
  */
 export class ChangedFileIndex {
   private readonly byFolder = new Map<string | undefined, ChangedFile[]>();
@@ -63,7 +63,6 @@ export interface Review {
   readonly scope: Scope;
   readonly flags: ReviewFlags;
   readonly renderers: Renderers;
-  /** The top folder of the checkout. */
   readonly top: string;
   /** The base, which the working tree is compared with. */
   readonly commit: string;

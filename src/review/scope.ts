@@ -23,15 +23,15 @@ export interface LoadFlags extends HelmOptions, FactOverrides {
 
 /** What a command looks at: generated clusters, roots that are written by hand, or both. */
 export interface Scope {
-  /** The folder at which `paths` and the file names in findings start. */
+  /** The folder that `paths` and the file names in findings are relative to. */
   readonly cwd: string;
   /** The files and folders with roots that are written by hand. */
   readonly paths: readonly string[];
-  /** The generated clusters. Without `only`, all of them. Absent if there are none to look at. */
+  /** The generated clusters. Without `only`, all are selected. Absent if the scope has no generated cluster. */
   readonly generated?: { readonly only?: readonly string[]; readonly overrides?: FactOverrides };
   /** Whether `paths` are all the `roots` of `stowage.yaml`. Only then can a waiver for them be called unused. */
   readonly hasAllRoots: boolean;
-  /** The rest is from `stowage.yaml`, for `paths`. */
+  /** This field and the following fields come from `stowage.yaml`, and apply to `paths`. */
   readonly facts: ClusterFacts;
   readonly ownUrl?: string;
   readonly waivers: readonly Waiver[];
@@ -43,7 +43,7 @@ export function defaultsOf({ defaults }: LoadedSettings, tree: Tree): ClusterCon
   return configureCluster(clusterFromText('roots', SETTINGS_FILE, ''), defaults, tree).config;
 }
 
-/** The folder of the `stowage.yaml` that applies to these paths. One above their checkout belongs to another repository. */
+/** The folder of the `stowage.yaml` that applies to these paths. A file above their checkout belongs to another repository. */
 export function settingsFolderFor(paths: readonly string[], cwd: string): string | undefined {
   if (paths.length === 0) return findRoot(cwd);
   const start = resolve(cwd, paths.find((path) => path !== STDIN) ?? '.');
@@ -52,7 +52,7 @@ export function settingsFolderFor(paths: readonly string[], cwd: string): string
   return root !== undefined && (isInside(top, root) || root === cwd) ? root : undefined;
 }
 
-/** The generated cluster whose folder a path leads into. The folder of one that has been removed is gone. */
+/** The generated cluster whose folder a path leads into. The folder does not exist if the cluster has been removed. */
 function clusterAt(path: string, root: string): string | undefined {
   const [top, name] = path.split('/');
   if (top !== DIST || name === undefined) return undefined;
@@ -72,7 +72,7 @@ export const namesClusters = ({ generated, paths, cwd }: Scope): boolean =>
 export const leadsIntoCluster = ({ generated, cwd }: Scope, path: string, root = cwd): boolean =>
   generated !== undefined && clusterAt(toPosix(relative(root, resolve(root, path))), root) !== undefined;
 
-/** Without paths, the scope is all that `stowage.yaml` has, and a missing one is a Failure. */
+/** Without paths, the scope is everything in `stowage.yaml`. It is then a Failure if that file is missing. */
 export async function scopeOf(named: readonly string[], cwd: string, flags: LoadFlags): Promise<Scope> {
   const root = settingsFolderFor(named, cwd);
   const plain = {
@@ -129,7 +129,7 @@ export async function scopeOf(named: readonly string[], cwd: string, flags: Load
   };
 }
 
-/** The scope that has one cluster: the generated one of that name, or else the roots, of which it is a destination. */
+/** The scope for one cluster: the generated cluster of that name, or else the roots that have it as a destination. */
 export async function scopeOfCluster(
   name: string | undefined,
   paths: readonly string[],
@@ -145,7 +145,7 @@ export async function scopeOfCluster(
   return { ...scope, paths: [], generated: { only } };
 }
 
-/** Makes a test for the files that are no roots, though they lie below one of the paths. */
+/** Returns a function that tests whether a file below one of the paths must not be treated as a root. */
 export function ignoredFiles(scope: Scope, root: string): ReadOptions['ignores'] {
   return (path) => isChartTemplate(path) || leadsIntoCluster(scope, path, root);
 }

@@ -29,8 +29,8 @@ import { defaultsOf, ignoredFiles, leadsIntoCluster } from './scope';
 export type RootPair = Required<Pair<RootSet>>;
 
 /**
- * The generated clusters that a change alters. Only those that it can reach are generated at all. Each of the `renames`
- * pairs a removed cluster with the new one that may be its new name.
+ * The generated clusters that a change alters. Only the clusters that it may affect are generated. Each of the `renames`
+ * pairs a removed cluster with an added cluster that may be its new name.
  */
 export async function selectGenerated(
   review: Review,
@@ -69,7 +69,7 @@ export async function selectGenerated(
   return { generation, pairs, renames };
 }
 
-/** The roots that are written by hand. One that the change moves, or takes out of `roots`, is followed too. */
+/** The roots that are written by hand. A root that the change moves, or takes out of `roots`, is followed too. */
 export async function selectHandWritten(review: Review): Promise<RootPair> {
   const { scope, flags, top, commit, changedFiles } = review;
   const cwd = realpathSync(scope.cwd);

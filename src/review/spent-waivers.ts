@@ -19,7 +19,10 @@ type IsSpent = (digest: string, cluster: string) => Promise<boolean>;
 
 const WAIVER_FILES = ['*.yaml', '*.yml', '*.json', '*.ts', ':(exclude,glob)**/dist/**'];
 
-/** A waiver is spent if the commit that added its digest to the base also made a change, which is taken for the waived one. */
+/**
+ * A waiver is spent if the commit that added its digest to the base also made a change. That change is treated as the
+ * waived change.
+ */
 async function spentDigests({ top, commit }: Review, isChange: IsChange): Promise<IsSpent> {
   const digests = await askGit(top, ['grep', '-IhowE', '[0-9a-f]{12}', commit, '--', ...WAIVER_FILES]);
   const inBase = new Set(digests?.split('\n'));
@@ -30,7 +33,7 @@ async function spentDigests({ top, commit }: Review, isChange: IsChange): Promis
   return async (digest, cluster) => inBase.has(digest) && isChange(await filesAddedWith(digest), cluster);
 }
 
-/** When a risk comes again after its waiver is spent, as when a name is reused, it gets another digest and needs a new waiver. */
+/** A risk can recur after its waiver is spent, for example if a name is reused. It then gets another digest and needs a new waiver. */
 async function withUnspentDigest(finding: Finding, isSpent: IsSpent): Promise<Finding> {
   if (finding.change === undefined || !(await isSpent(finding.change, finding.cluster))) return finding;
   const change = sha256(finding.change).slice(0, 12);

@@ -56,9 +56,9 @@ export async function followsOtherBranch(node: ApplicationNode, rootSet: RootSet
 }
 
 /**
- * Every branch of the repository, and every repository of its name, is read from the one revision under review. So a
- * switch to another would seem to change nothing. This says why such a switch is not judged, unless Git shows that it
- * is harmless.
+ * Every branch of the repository, and every repository of its name, is read from the one revision under review. So a switch
+ * to another branch or repository would seem to change nothing. This says why such a switch is not judged, unless Git shows
+ * that it is harmless.
  */
 export async function uncheckedSwitch(
   { before, after }: Required<Pair<ApplicationNode>>,

@@ -26,7 +26,7 @@ export interface AcceptReport extends Report {
 const nameOf = ({ rule, target }: FindingName): string => `${rule} ${target}`;
 const escapeGlob = (name: string): string => name.replace(/[\\*?[{]/g, '\\$&');
 
-/** The findings that the user has named. There are none if they are waived already. */
+/** The findings that the user has selected. The list is empty if they are already waived. */
 function findingsNamed(name: FindingName, { findings, waived }: Report): Finding[] {
   const broad = waived.filter(({ outdatedWaiver }) => outdatedWaiver?.target === name.target);
   if (name.rule === BROAD_WAIVER) return broad;

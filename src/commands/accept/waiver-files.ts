@@ -7,7 +7,7 @@ import { findUp, toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { settingsFolderFor, type Scope } from '../../review/scope';
 
-/** The stowage.yaml that the review reads. If there is none, it belongs at the top of the checkout. */
+/** The stowage.yaml that the review reads. If the file does not exist, it belongs at the top of the checkout. */
 export function settingsFileOf({ cwd, paths, generated, hasAllRoots }: Scope): string {
   if (generated || hasAllRoots) return SETTINGS_FILE;
   const folder = settingsFolderFor(paths, cwd) ?? findUp(resolve(cwd, paths[0] ?? '.'), '.git') ?? cwd;

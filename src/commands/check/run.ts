@@ -32,7 +32,7 @@ import { applyWaivers } from '../../rules/waivers';
 import { lockFindings } from '../lock/run';
 import type { Report } from '../report';
 
-/** What the loader finds beside the rules. */
+/** The findings that come from the loader and not from the rules. */
 function loaderResults({
   findings,
   unchecked,
@@ -43,21 +43,21 @@ function loaderResults({
   return [
     ...findings,
     ...unchecked,
-    // A patch or a template is in no cluster's model, and can have a misspelt field all the same.
+    // A patch or a template is in no cluster's model, but can still have a misspelt field.
     ...unmodelled.flatMap(unknownFields).map((observed) => finding(unknownKey, observed.subject, observed)),
     ...unmodelled.flatMap(misspeltKind).map((observed) => finding(invalidValue, observed.subject, observed)),
     ...(instances.length > 1 ? [{ cluster: '', target: '', reason }] : []),
   ];
 }
 
-/** What the generator finds beside the rules. */
+/** The findings that come from the generator and not from the rules. */
 async function generatorResults(
   generation: Generation,
   clusters: readonly Cluster[],
   lock: Lock,
 ): Promise<(Finding | Unchecked)[]> {
   const { synthesis, repository } = generation;
-  // With the charts rendered, a rule may word the same finding differently. So what it said without them is dropped.
+  // A rule may word a finding differently once the charts are rendered, so its earlier findings are dropped.
   const judgedAgain = new Set(
     [...generation.clusters.values()].flatMap(({ ruleFindings }) => ruleFindings).map(canonical),
   );
@@ -94,10 +94,10 @@ function nothingJudged(
   return [new Failure(message, 'Each is listed with its reason.')];
 }
 
-/** Renders all that the roots lead to, and runs every rule on it. */
+/** Renders everything that the roots lead to, and runs every rule on it. */
 export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> {
   const lock = scope.generated ? openLock(new WorkingTree(scope.cwd)) : { findings: [] };
-  // A cached copy of a chart would hide exactly what the lock is there to show.
+  // A cached copy of a chart would hide a change upstream, which the lock file exists to detect.
   const renderers = createRenderers(flags, (ref) => lock.entries?.has(lockKey(ref)) ?? false);
   const { helm } = renderers;
   flags.onProgress?.('Fetching charts');
@@ -126,7 +126,7 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> 
   if (handWritten && failures.length === 0 && !hasErrors(findings))
     failures.push(...nothingJudged(scope, handWritten, applications, skipped));
 
-  // A waiver is called unused only where all that it may be for was judged.
+  // A waiver is reported as unused only if everything that it may apply to was judged.
   const { length: judged } = applications.filter(({ rendered }) => rendered);
   const hasJudgedRoots = scope.hasAllRoots && judged === applications.length;
   const unrendered = generated

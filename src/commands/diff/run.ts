@@ -98,7 +98,6 @@ async function reviewChange(review: Review): Promise<DiffReport> {
   };
 }
 
-/** Reviews the change from a commit to the working tree. */
 export async function runDiff(scope: Scope, flags: ReviewFlags): Promise<DiffReport> {
   const report = await reviewChange(await openReview(scope, flags));
   if (!hasErrors(report.findings)) return report;

@@ -43,7 +43,7 @@ export interface StatusReport extends Report {
 
 function applicationRow({ name, state, live }: Counterpart<LiveApplication>): ApplicationRow {
   if (live === undefined) return { name, state };
-  // The status of an earlier spec must not show as good news.
+  // The status of an earlier spec must not be shown as synced or healthy.
   const [sync, health] = [live.sync, live.health].map(
     ({ status }) => (live.describesSpec && status) || 'Unknown',
   );
@@ -58,7 +58,7 @@ function classRows({ classes, volumes }: LiveCluster): ClassRow[] {
   });
 }
 
-/** The cluster of this name: a generated one, or a destination of the roots. */
+/** Finds the cluster of this name among the generated clusters and the destinations of the roots. */
 function desiredCluster(scope: Scope, graphs: readonly ApplicationGraph[], name: string): Cluster {
   const clusters = graphs.flatMap(({ instances }) =>
     instances.flatMap((instance) => instance.clusterNames.map((each) => instance.clusterOf(each))),
@@ -71,7 +71,7 @@ function desiredCluster(scope: Scope, graphs: readonly ApplicationGraph[], name:
   const unchecked = graphs.flatMap((graph) => graph.unchecked);
   if (cluster.written.length === 0) throw nothingToFollow(scope, unchecked);
   if (scope.generated) return cluster;
-  // The Applications tell where Argo CD is, and whether it is in another cluster.
+  // The Applications show where Argo CD is, and whether it is in another cluster.
   const { facts, applications } = cluster;
   const syncing = applications.find((application) => application.cluster === facts.name);
   const argocd = {
@@ -93,7 +93,7 @@ export async function runStatus(
   const data = { cluster, context: options.context, applications: [], classes: [] };
   const notRead = { waived: [], summary: `${cluster}: the cluster was not read.`, data };
   if (hasErrors(scope.findings)) return { ...notRead, findings: scope.findings };
-  // A chart is rendered only if it may make Applications.
+  // A chart is rendered only if it may contain Applications.
   const isWanted = (node: ApplicationNode): boolean => !node.hasOnlyCharts;
   const { generation, graphs } = await loadWorkingTree(scope, options, createRenderers(options), isWanted);
   const refusal = generation?.refusal();

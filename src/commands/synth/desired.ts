@@ -23,7 +23,7 @@ export interface Desired extends Pick<GeneratedCluster, 'cluster' | 'plan'> {
   readonly synthesis: Synthesis;
 }
 
-/** Gives a verdict instead when the input has errors, or `dist/` is not what the input makes. */
+/** Loads a cluster. Returns a verdict instead if the input has errors or `dist/` is out of date. */
 export async function loadDesired(root: string, name: string): Promise<Desired | Verdict> {
   const generation = new Generation(await load(new WorkingTree(root)), [name]);
   const { repository, synthesis } = generation;
@@ -31,7 +31,7 @@ export async function loadDesired(root: string, name: string): Promise<Desired |
   const refusal = generation.refusal();
   if (refusal || !generated) return refusal ?? judge(synthesis);
   const { cluster, plan, files } = generated;
-  // The resources of the model know their owner, and those of the files do not.
+  // The resources of the model have their owner set. The resources of the files do not.
   const placed = new Map(cluster.written.map((resource) => [resource.object, resource]));
   const manifests = files.map(({ resource, ...file }) => ({
     ...resource,

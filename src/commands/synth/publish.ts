@@ -25,7 +25,7 @@ function removeAbandonedStaging(dist: string): void {
   }
 }
 
-/** Runs a step, and tells whether it worked. The `expected` errors come from a parallel run, or from a file of the user's. */
+/** Runs a step, and returns whether it worked. The `expected` errors come from a parallel run, or from a file of the user's. */
 function attempt(step: () => void, ...expected: string[]): boolean {
   try {
     step();

@@ -19,7 +19,7 @@ export interface SynthResult extends Report {
   readonly files: ReadonlyMap<string, string>;
 }
 
-/** Validates, and only then publishes. */
+/** Generates and validates the files, and writes them to `dist/` only if there are no errors. */
 export async function runSynth(
   root: string,
   { check = false, cluster }: SynthOptions = {},
