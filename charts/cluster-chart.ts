@@ -20,7 +20,6 @@ import type { ComponentPlan } from './plan/components';
 import { dependenciesOf, syncWaves } from './plan/order';
 import type { RepoProps } from './props/settings';
 
-/** The folders of a cluster in `dist/`. */
 export type DistFolder = 'root' | 'apps' | 'namespaces' | 'extras' | 'classes' | 'manifests';
 
 export interface ClusterChartProps {

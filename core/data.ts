@@ -111,7 +111,6 @@ export function forEachScalar(
   }
 }
 
-/** The path of the first scalar that passes the test. */
 export function findPath(value: unknown, test: (scalar: unknown, path: Path) => boolean): Path | undefined {
   let first: Path | undefined;
   forEachScalar(value, (scalar, path) => (first ??= test(scalar, path) ? [...path] : undefined));
@@ -125,7 +124,6 @@ export function mapValues<T, U>(
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }
 
-/** A copy with each scalar replaced, at any depth. */
 export function mapScalars(value: unknown, change: (scalar: unknown) => unknown): unknown {
   if (isList(value)) return value.map((item) => mapScalars(item, change));
   return isMap(value) ? mapValues(value, (item) => mapScalars(item, change)) : change(value);

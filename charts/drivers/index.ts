@@ -79,7 +79,6 @@ export class Drivers {
 
 export const BUILT_IN_DRIVERS = new Drivers(DRIVERS);
 
-/** Every key that a component of this type takes. */
 export function componentProps(driver: Driver): TProperties {
   const { type, summary, props, chart, classes, isInstalledElsewhere } = driver;
   const storageClass = classes && { ...classProps, ...driverClassDefaults(classes), ...classes.props };

@@ -14,7 +14,6 @@ export function driverOf(release: Release | undefined): Driver | undefined {
   return release?.driver as Driver | undefined;
 }
 
-/** The provisioner that a release of a known driver runs. */
 export function providedBy(release: Release): string | undefined {
   const classes = driverOf(release)?.classes;
   return classes?.provisioner?.(release.installation) || classes?.knownAs;

@@ -7,7 +7,6 @@ import { kubeletKeyOf, type Driver, type DriverChart, type Setting } from '../dr
 import type { ComponentConfig, SourceProps } from '../props/component';
 import { fill } from '../../core/fields';
 
-/** A component's Helm release. */
 export interface ReleasePlan {
   readonly namespace: string;
   readonly address: ChartAddress;

@@ -9,7 +9,6 @@ export const INSTANCE_LABEL = 'app.kubernetes.io/instance';
 const labelOf = (object: KubeObject, key: string): string | undefined =>
   textAt(object, ['metadata', 'labels', key]);
 
-/** Whether the object was read from a cluster. */
 export function isLive({ metadata }: KubeObject): boolean {
   return ['uid', 'resourceVersion', 'managedFields'].some((key) => getOwn<unknown>(metadata, key));
 }

@@ -38,7 +38,6 @@ function fateOfLeaving(before: ManagedObject, transition: Transition): Outcome {
   return because(ownerFate === 'waits' && isDestroyed(cascade) ? 'unconfirmed' : 'owner-stays');
 }
 
-/** The fate of an object that is a hook after the change, and is not skipped. */
 function fateOfHook(
   before: ManagedObject | undefined,
   after: ManagedObject,
@@ -88,7 +87,6 @@ export function mayGoWhileInGit(object: KubeObject): boolean {
   return syncOptionsOf(object).includes(FORCE) || hookOf(object) !== undefined || hasOwners(object);
 }
 
-/** The fate of an object that is in Git after the change. */
 function fateOfStaying(
   before: ManagedObject | undefined,
   after: ManagedObject,

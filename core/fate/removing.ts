@@ -51,7 +51,6 @@ export function fateWhenPruned(live: ManagedObject, owner: ManagedObject, transi
   return because(option === 'confirm' ? 'unconfirmed' : 'pruned');
 }
 
-/** The fate of a live object whose Application is deleted. */
 export function fateInCascade(live: ManagedObject, owner: ManagedObject, transition: Transition): Outcome {
   const { argocd } = transition.versions;
   const option = optionValue('Delete', live, owner, argocd);

@@ -7,7 +7,6 @@ const itemsOf = (object: KubeObject, list: Path): Path[] =>
 
 const metadataMaps = (at: Path): Path[] => ['labels', 'annotations'].map((key) => [...at, 'metadata', key]);
 
-/** For each container, the paths of its variables. */
 function environments(object: KubeObject): Path[][] {
   const pod = podTemplatePath(object);
   if (!pod) return [];
@@ -32,7 +31,6 @@ export function unquotedFields(object: KubeObject): Path[] {
   ].filter((path) => ['number', 'bigint', 'boolean'].includes(typeof valueAt(object, path)));
 }
 
-/** The names that one container's `env` has more than once. */
 export function repeatedVariables(object: KubeObject): string[] {
   return environments(object).flatMap((variables) =>
     variables

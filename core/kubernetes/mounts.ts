@@ -18,7 +18,6 @@ export interface Store {
   readonly claimName?: string;
 }
 
-/** A folder of a store. */
 export interface StorePath {
   readonly store: Store;
   readonly path: string;

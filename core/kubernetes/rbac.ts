@@ -46,7 +46,6 @@ export function allows(role: KubeObject, verb: string, resource: string): boolea
   return rules(role.rules).some(({ verbs, resources }) => has(verbs, verb) && has(resources, resource));
 }
 
-/** The grants that `held` does not already cover. */
 export function ungranted(grants: readonly Grant[], held: readonly Grant[]): Grant[] {
   const keys = ['verb', 'group', 'resource', 'name'] as const;
   return grants.filter(

@@ -34,7 +34,6 @@ export const asSnapshotClass = read.once((object: KubeObject) => ({
   isDefault: annotationOf(object, DEFAULT_SNAPSHOT_CLASS) === 'true',
 }));
 
-/** The fields of a StorageClass that cannot change. */
 export function immutableClassFields(object: KubeObject): Readonly<Record<string, string | StringMap>> {
   const { provisioner, parameters, reclaimPolicy, volumeBindingMode } = asStorageClass(object);
   return { provisioner, parameters, reclaimPolicy, volumeBindingMode };

@@ -121,7 +121,6 @@ export class Comparison {
     );
   }
 
-  /** Both sides of the object that an unchecked input belongs to. */
   public objectOf(pair: Pair<UncheckedInput>): Pair<Resource> {
     return this.objects.find((object) => latest(object).target === latest(pair).subject.target) ?? {};
   }

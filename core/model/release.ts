@@ -57,7 +57,7 @@ export interface Release extends Subject {
   /** Why Stowage cannot render the release as Argo CD would. `isBroken` says that Argo CD would fail too. */
   readonly uncheckedReason?: string;
   readonly isBroken?: boolean;
-  /** The upstream chart that it installs. */
+  /** The upstream chart that the release installs. */
   readonly knownChart?: string;
   /** The driver of `knownChart`. Read it with `driverOf` from charts/drivers, which has its type. */
   readonly driver?: object;

@@ -14,7 +14,7 @@ export interface UncheckedInput {
   readonly reason: string;
   /** Whether Argo CD would fail to read the input too. */
   readonly isBroken?: boolean;
-  /** True if the input only may be something that Argo CD deploys. The report then lists it, but it does not fail the run. */
+  /** True if the report only lists the input as unchecked. A change to it then raises no finding, and blocks nothing. */
   readonly isOnlyListed?: boolean;
   /** Set when the cause is this machine or its network. */
   readonly failure?: Failure;

@@ -43,7 +43,6 @@ export const CACHE_DIR = option(
   'where charts and renders are cached (default: stowage in $XDG_CACHE_HOME or ~/.cache)',
 );
 
-/** The flags of every command that needs charts. */
 export const HELM_OPTIONS = [
   option('--charts <dir>', 'take charts from NAME-VERSION.tgz or NAME-VERSION/ here, not from the network'),
   option('--offline', 'use no network at all, only the cache (--charts implies it)'),

@@ -56,7 +56,6 @@ async function scopeFor(command: Command, paths: readonly string[]): Promise<Sco
   return scope;
 }
 
-/** The review that `diff` and `accept` share. */
 async function reviewChange(scope: Scope, flags: ReviewFlags): Promise<DiffReport> {
   const { runDiff } = await import('../commands/diff/run.js');
   return withProgress((onProgress) => runDiff(scope, { ...flags, onProgress }));

@@ -89,7 +89,6 @@ function sameInputTest({ repository, clusters }: Generation, base: Base): (name:
   };
 }
 
-/** A cluster that a change may alter. */
 interface ChangedCluster {
   /** The plan of the base, or the plan of the working tree if the base has no usable input for the cluster. */
   readonly planAtBase: ClusterPlan;

@@ -32,7 +32,6 @@ const MAX_FILE_NAME = 255;
 
 export const inDist = (path: string): string => (path === '' ? DIST : `${DIST}/${path}`);
 
-/** The cluster that a path below `dist/` belongs to. */
 export const clusterOf = (path: string): string => path.split('/', 1)[0] ?? '';
 
 export interface GeneratedFile {

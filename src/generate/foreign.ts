@@ -35,7 +35,7 @@ function disruption(root: string, path: string, generated: ReadonlyMap<string, s
 }
 
 /** Reports each file that people have added to `dist/` and that keeps its folder from syncing as generated. */
-export function disruptiveFiles(
+export function foreignFileFindings(
   root: string,
   { foreign }: DistChanges,
   generated: ReadonlyMap<string, string>,

@@ -14,7 +14,7 @@ import { CHECK_RULES } from '../rules/tables/input';
 import type { Verdict } from '../rules/waivers';
 import { distRoots, type DistAccess } from './dist-roots';
 import { clusterOf, DIST } from './files';
-import { disruptiveFiles } from './foreign';
+import { foreignFileFindings } from './foreign';
 import type { GeneratedCluster } from './generate';
 import { compareWithDist, staleFindings, type DistChanges } from './staleness';
 import { judge, synthesize, type Synthesis } from './synthesize';
@@ -42,8 +42,8 @@ export class Generation {
     this.foreignFiles = groupBy(this.dist.foreign, clusterOf);
   }
 
-  public disruptiveFiles(): Finding[] {
-    return disruptiveFiles(this.repository.tree.root, this.dist, this.synthesis.files);
+  public foreignFileFindings(): Finding[] {
+    return foreignFileFindings(this.repository.tree.root, this.dist, this.synthesis.files);
   }
 
   /** The findings that stop a command which relies on `dist/`. Undefined if `dist/` is valid and current. */

@@ -94,7 +94,7 @@ export function distFinding(rule: InputRule, path: string, predicate: string, hi
   return inputFinding(rule, fileSubject(file, clusterOf(path)), { message: `${file} ${predicate}.`, hint });
 }
 
-export function blockedFindings({ blocked }: DistChanges): Finding[] {
+export function blockedPathFindings({ blocked }: DistChanges): Finding[] {
   const predicate = 'is in the way: it is a link, or Stowage did not write it';
   return blocked.map((path) => distFinding('foreign-file', path, predicate, 'Move or delete it.'));
 }
@@ -106,6 +106,6 @@ export function staleFindings(changes: DistChanges): Finding[] {
     ...changes.added.map(stale('is missing')),
     ...changes.changed.map(stale('is out of date')),
     ...changes.removed.map(stale('is no longer generated')),
-    ...blockedFindings(changes),
+    ...blockedPathFindings(changes),
   ];
 }

@@ -30,7 +30,7 @@ export interface ObjectChange {
   readonly target: string;
   readonly namespace?: string;
   readonly fate: Fate;
-  /** Whether its pods are replaced. */
+  /** Whether the change replaces the object's pods. */
   readonly restarts: boolean;
   readonly fields: readonly FieldDiff[];
 }

@@ -18,7 +18,6 @@ import { namesClusters, leadsIntoCluster, nothingToFollow } from './scope';
 import type { RootPair } from './select';
 import { uncheckedSwitch } from './switched-sources';
 
-/** What a change does below one pair of roots. */
 export interface RootReview {
   readonly comparisons: readonly Comparison[];
   readonly results: readonly (Finding | Unchecked)[];

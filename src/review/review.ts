@@ -58,7 +58,6 @@ export interface ReviewFlags extends LoadFlags {
   readonly kubeconfig?: string;
 }
 
-/** What every step of a review reads. */
 export interface Review {
   readonly scope: Scope;
   readonly flags: ReviewFlags;

@@ -9,7 +9,6 @@ import type { RootSet } from '../load/sources/root-set';
 import type { Review } from './review';
 import type { RootPair } from './select';
 
-/** A Git repository that an Application or a git generator reads. */
 interface GitSource {
   readonly url: string;
   readonly revision: string;

@@ -41,7 +41,6 @@ function findingsNamed(name: FindingName, { findings, waived }: Report): Finding
   throw new Failure(`This change has no error ${nameOf(name)}.`, hint);
 }
 
-/** The waiver for each finding, with the edit that writes it. */
 function planWaivers(
   findings: readonly Finding[],
   scope: Scope,

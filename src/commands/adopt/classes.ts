@@ -60,7 +60,7 @@ function likelyProviders(resource: AnyClass, { releases, input, facts }: Selecti
     ...providers,
     ...unknown.filter(({ values }) => findPath(values, (scalar) => scalar === provisioner)),
     ...unknown.filter((release) => isNamedLike(release, provisioner, driversOf(facts))),
-    // Stowage's own output does not say which `helm` component had the class, but one did.
+    // Stowage's own output does not say which `helm` component had the class, but some `helm` component did.
     ...(isGenerated(resource) ? [...unknown, ...releases] : []),
   ];
 }
@@ -78,7 +78,7 @@ function withoutProvider(resource: AnyClass, drivers: Drivers): Finding {
 /** The classes of each release, and of each type that has no chart, such as `static`. */
 export type ClassHomes = Map<Release | Driver, AnyClass[]>;
 
-/** Adds a class to its home, or says why it has none. */
+/** Assigns a class to its release or type, or reports why it belongs to neither. */
 export function placeClass(resource: AnyClass, homes: ClassHomes, selection: Selection): Finding | undefined {
   const drivers = driversOf(selection.facts);
   const isSnapshot = isSnapshotClass(resource);
@@ -126,7 +126,7 @@ function classConfig(resource: ClassResource, classes: DriverClasses, type: stri
   const unwanted = pickBy(derived, (_, key) => parameterKey(classes, parameters, key) === undefined);
   const hasOption = (option: string): boolean => syncOptionsOf(object).includes(option);
   const recreate = classOptions(true).every(hasOption);
-  // A class may have only some of Stowage's options. Those are still derived, and are not written out.
+  // A class may have only some of Stowage's options. Those options are still derived, and are not written out.
   const annotations = annotationsConfig(resource, classOptions(recreate).filter(hasOption));
   const isDefault = annotations[DEFAULT_CLASS] === 'true';
   const config = {

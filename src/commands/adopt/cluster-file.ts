@@ -20,7 +20,7 @@ const SCHEMA_LINE = '# yaml-language-server: $schema=../node_modules/cdk8s-stowa
 
 export const fileOf = (cluster: string): string => `clusters/${cluster}.yaml`;
 
-/** Reads a text as the cluster's file, merged over the repository's defaults. */
+/** Reads a string as the cluster's file, merged over the repository's defaults. */
 export function configure(
   { defaults, tree, drivers }: Repository,
   cluster: string,
@@ -51,7 +51,6 @@ export function omit<T>(map: Entries<T>, ...keys: string[]): Record<string, T> {
 
 export const defined = (data: Data): Data => pickBy(data, (value) => value !== undefined);
 
-/** The items of the first list that the second does not have. */
 export function missingFrom(items: unknown, others: unknown): unknown[] {
   const known = isList(others) ? others.map(canonical) : [];
   return isList(items) ? items.filter((item) => !known.includes(canonical(item))) : [];
@@ -67,7 +66,7 @@ export function compact(data: Data, props: Entries<object> = {}): Data | undefin
   return unlessEmpty(pickBy(defined(data), isNeeded));
 }
 
-/** The value as the API server stores it: without nulls, empty texts, `false`, and empty maps and lists. */
+/** The value as the API server stores it: without nulls, empty strings, `false`, and empty maps and lists. */
 export function withoutBlanks(value: unknown): unknown {
   if (isList(value)) return unlessEmpty(value.map((item) => withoutBlanks(item) ?? item));
   if (!isMap(value)) return value === null || value === '' || value === false ? undefined : value;

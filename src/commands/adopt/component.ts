@@ -32,20 +32,19 @@ import { KEEP_NAMESPACE, knownDefaults, metadataConfig, rightsOf, syncOf } from 
 import { sourceFlags } from './extraction';
 import { isGenerated } from './input';
 
-/** Everything that goes into one component with a chart. */
 export interface ComponentParts {
   readonly facts: ClusterFacts;
   readonly name: string;
   readonly release: Release;
   readonly driver: Driver;
   readonly classes: readonly Resource[];
-  /** It is absent when the project stays `existing`. */
+  /** Absent if the project stays `existing`. */
   readonly project?: Resource & Project;
   readonly ownsNamespace: boolean;
   readonly dependsOn?: readonly string[];
   /** Whether the wave stays an annotation, because it overrode the wave that Stowage derives. */
   readonly keepsWave?: boolean;
-  /** Whether Stowage generated it before retries had `refresh` by default, so that nobody chose to leave that off. */
+  /** Whether Stowage generated the Application before retries had `refresh` by default. If so, nobody chose to turn it off. */
   readonly predatesRefresh: boolean;
 }
 
@@ -140,7 +139,7 @@ function syncConfig(parts: ComponentParts): Data | undefined {
   return unlessEmpty(defined({ ...compact(sync, syncProps), managedNamespaceMetadata }));
 }
 
-/** The `project` of a component: all that the input's project allows beyond what Stowage derives. */
+/** The `project` of a component: everything that the input's project allows beyond what Stowage derives. */
 export function projectConfig({ project, release, driver, facts }: ComponentParts): Data | undefined {
   const { application, namespace, installation } = release;
   if (project === undefined) return { existing: application.project };

@@ -42,7 +42,7 @@ export interface RuledOut {
 
 /** One attempt at the cluster file. */
 export interface Draft {
-  /** It has `namespaces`, `components`, and `apiVersions` if they need it. */
+  /** Holds `namespaces`, `components`, and `apiVersions` if the components need it. */
   readonly config: Data;
   readonly components: readonly ComponentParts[];
   /** The objects that the file has to generate. */
@@ -116,7 +116,7 @@ function namespacesConfig(owned: Resource[], components: ComponentParts[], selec
   return Object.fromEntries(entries);
 }
 
-/** Turns sync waves into `dependsOn`: each component waits for those of the wave before. */
+/** Turns sync waves into `dependsOn`: each component waits for the components of the previous wave. */
 function orderOf(releases: readonly Release[], prefix: string): Map<Resource, Partial<ComponentParts>> {
   const waves = groupBy(releases, ({ application }) => waveOf(application.object));
   const order = new Map<Resource, Partial<ComponentParts>>();
@@ -134,7 +134,10 @@ function orderOf(releases: readonly Release[], prefix: string): Map<Resource, Pa
   return order;
 }
 
-/** `snapshots` adds a snapshot controller unless the cluster has one. Adoption must neither add one nor repeat that one. */
+/**
+ * `snapshots` adds a snapshot controller unless the cluster has one. Adoption must neither add a controller nor duplicate
+ * the existing controller.
+ */
 function withSameController(config: Data, parts: readonly ComponentParts[], { facts }: Selection): Data {
   const paths = parts
     .map(({ name }) => ['components', name, 'snapshots'])
@@ -207,7 +210,7 @@ export function draftCluster(selected: Selection, ruledOut: RuledOut): Draft {
   const entries = new Map(components.map((parts) => [parts.name, componentConfig(parts)]));
   for (const [driver, classes] of homes) {
     if ('application' in driver) continue;
-    // A component without a chart makes no Application, so any free name will do.
+    // A component without a chart creates no Application, so any free name will do.
     let name = driver.type;
     while (entries.has(name)) name += '-classes';
     const { storageClasses } = classesConfig(name, driver, classes);

@@ -61,7 +61,7 @@ const SOURCE_FIELDS = [
 const BOOKKEEPING =
   /^(kubectl\.kubernetes\.io\/last-applied-configuration|kubernetes\.io\/metadata\.name|argocd\.argoproj\.io\/(instance|tracking-id|installation-id|refresh|hydrate)|notified\.notifications\.argoproj\.io)$/;
 
-/** The labels and annotations that people set. Values are as written, so they need not be text. */
+/** The labels and annotations that people set. Values are as written, so they need not be strings. */
 export function userMetadata(object: KubeObject): { labels: StringMap; annotations: StringMap } {
   const isUsers = (value: unknown, name: string): boolean =>
     !BOOKKEEPING.test(name) &&
@@ -71,7 +71,7 @@ export function userMetadata(object: KubeObject): { labels: StringMap; annotatio
   return { labels: read('labels'), annotations: read('annotations') };
 }
 
-/** The same without the sync wave, which Stowage derives, unless `keepsWave` is set. */
+/** The user's labels and annotations without the sync wave, which Stowage derives. `keepsWave` keeps the wave. */
 export function metadataConfig({ object }: Resource, keepsWave = false): Data {
   const { labels, annotations } = userMetadata(object);
   return { labels, annotations: keepsWave ? annotations : omit(annotations, SYNC_WAVE) };
@@ -91,7 +91,7 @@ function fieldsBesides(data: Data, known: readonly string[]): string[] {
   return unique(paths);
 }
 
-/** The defaults of a published chart. Those of a wrapper, or of a copy in Git, are not known. */
+/** The defaults of a published chart. The defaults of a wrapper, or of a copy in Git, are not known. */
 export function knownDefaults(release: Release): Data {
   const { installation, valuesKey, localChart } = release;
   if (valuesKey !== undefined || localChart !== undefined || installation.fromGit) return {};

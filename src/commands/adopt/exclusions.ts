@@ -14,9 +14,9 @@ import { cannotAdopt, leave, report } from './findings';
 import { isGenerated, tracks, type Input } from './input';
 import { clusterKey, isReserved, isTemplate, type Placement } from './placement';
 
-/* The reasons to leave an object behind that show before any draft is made. Each check gives a finding, or nothing. */
+/* The checks that exclude an object from adoption before any draft is written. Each returns a finding, or nothing. */
 
-/** From this size on, a template prints a number from a values file as 1e+06, and one from a parameter in full. */
+/** From this size on, a template prints a number from a values file as 1e+06, but a number from a parameter in full. */
 const MILLION = 1_000_000;
 
 /** The labels and annotations that controllers put on the classes that they reconcile. */
@@ -42,7 +42,7 @@ function checkValues(release: Release): Finding | undefined {
   const refuse = cannotAdopt.bind(undefined, release);
   if (reason !== undefined)
     return refuse(`has values that are not known. ${withoutUrlCredentials(reason)}`, HINTS.checkout);
-  // Helm reads the chart's values.yaml whether it is named or not.
+  // Helm reads the chart's values.yaml whether the Application lists it or not.
   const file = chartValueFiles.find((name, index) => index > 0 || !/^(\.\/)?values\.yaml$/.test(name));
   if (file !== undefined)
     return refuse(`takes ${file} from its chart, and a component has only inline values.`, HINTS.inline);
@@ -136,7 +136,7 @@ export function madeByChart(subject: Subject, release: Release): Finding {
   return leave(subject, `is made by the chart of ${release.target}.`, HINTS.inChart);
 }
 
-/** Says why a class, namespace or project stays with the chart or controller that makes it. */
+/** Says why a class, namespace or project stays with the chart or controller that creates it. */
 export function checkOwner(resource: Resource, releases: Release[], input: Input): Finding | undefined {
   if (isApplication(resource) || isGenerated(resource)) return undefined;
   const { object, target } = resource;

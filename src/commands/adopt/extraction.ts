@@ -12,7 +12,7 @@ import type { Snapshot } from '../../load/tree/snapshot';
 
 /** A driver's chart that moves out of an umbrella chart or a kustomization, into an Application of its own. */
 export interface Extraction {
-  /** The new Application. It has the owner of the old one. */
+  /** The new Application. It has the same owner as the old Application. */
   readonly application: ApplicationResource;
   readonly from: 'umbrella chart' | 'kustomization';
   /** The release of the old Application. */
@@ -41,7 +41,7 @@ export function sourceFlags({ source: { helm } }: Release): Data {
   return Object.fromEntries(flags.filter((flag) => helm[flag]).map((flag) => [flag, true]));
 }
 
-/** An alias is part of the objects' names, so a dependency that has one stays where it is. */
+/** An alias is part of the objects' names, so a dependency with an alias stays where it is. */
 function inUmbrella(release: Release, folder: string, tree: Snapshot): NestedChart[] {
   const umbrella = umbrellaAt(tree, folder);
   const hasKnownValues = umbrella?.defaults !== undefined || !tree.has(pathIn(folder, 'values.yaml'));
@@ -86,11 +86,11 @@ export function extractDrivers({ sources }: ApplicationNode, tree: Snapshot, dri
     const leavesRest = nested.leavesRest || sources.length > 1;
     const { releaseName } = release;
     const helm = { releaseName, valuesObject: unlessEmpty(values), ...sourceFlags(release) };
-    // Argo CD names a registry without its scheme.
+    // Argo CD refers to a registry without its scheme.
     const source = { repoURL: repo.replace(/^oci:\/\//, ''), chart, targetRevision: version, helm };
     const destination = { ...mapAt(object, 'spec.destination'), namespace: release.namespace };
     const spec = { ...mapAt(object, 'spec'), source, sources: undefined, destination };
-    // An old Application that stays keeps its name, so the new one needs another.
+    // An old Application that stays keeps its name, so the new Application needs another name.
     const otherName = chart === name ? `${name}-driver` : chart;
     const metadata = { ...object.metadata, name: leavesRest ? otherName : name };
     const origin = { cluster: '', owner, generatedBy, locate: release.locate.bind(release) };

@@ -35,7 +35,7 @@ interface LoadedInput extends Omit<ManifestFiles, 'resources'> {
 
 const CLASS_KINDS = /\bkind["']?\s*:\s*["']?(Storage|VolumeSnapshot)Class\b/;
 
-/** Equal for a manifest and for the object that Argo CD makes of it. */
+/** Equal for a manifest and for the object that Argo CD renders from it. */
 const manifestKey = (resource: Resource): string => `${resource.target} ${resource.locate([]).file}`;
 
 /** Follows the paths, and loads the Applications that read a file with a class. */
@@ -94,17 +94,17 @@ export function tracks(application: Resource, { object, kind, name }: Resource):
   );
 }
 
-/** The objects that `adopt` considers: those in the paths, and the drivers and classes that they lead to. */
+/** The objects that `adopt` considers: the objects in the paths, and the drivers and classes that they lead to. */
 export class Input {
   public readonly resources: readonly Resource[];
   public readonly releases: Release[] = [];
   public readonly extractions: Extraction[] = [];
   public readonly stowageApplications: readonly StowageApplication[];
-  /** Every Application that was followed, also those that are not among `resources`. */
+  /** Every Application that was followed, even if it is not among `resources`. */
   public readonly applications: readonly ApplicationResource[];
   private readonly nodes: ReadonlyMap<KubeObject, ApplicationNode>;
 
-  /** `facts` are those of the flags and the repository's defaults. */
+  /** `facts` come from the flags and the repository's defaults. */
   public constructor(
     public readonly loaded: LoadedInput,
     public readonly facts: ClusterFacts,
@@ -114,7 +114,7 @@ export class Input {
     this.nodes = new Map(loaded.nodes.map((node) => [node.resource.object, node]));
     this.applications = loaded.nodes.map(({ resource }) => resource).filter(isApplication);
     const named = new Set(loaded.resources.map(({ target }) => target));
-    // What Argo CD makes of a manifest replaces the manifest, in the same position.
+    // The objects that Argo CD renders from a manifest replace the manifest, in the same position.
     const replacements = new Map<string, Resource[]>();
     const replace = (manifest: Resource, ...resources: Resource[]): number =>
       cached(replacements, manifestKey(manifest), () => []).push(...resources);
@@ -146,7 +146,7 @@ export class Input {
     this.stowageApplications = this.resources.filter(isApplication).flatMap(asStowageApplication);
   }
 
-  /** Whether it is one of Stowage's `storage-*` Applications, or the project of one. */
+  /** Whether the object is one of Stowage's `storage-*` Applications, or the project of such an Application. */
   public belongsToStowage({ kind, name }: Resource): boolean {
     return kind.startsWith('App') && this.stowageApplications.some((known) => known.name === name);
   }
@@ -161,7 +161,7 @@ export class Input {
     return hasFile ? this.loaded.checkout.pathOf(resource.file) : undefined;
   }
 
-  /** Whether the Application makes the object, tracks it or reads its file. */
+  /** Whether the Application renders the object, tracks it or reads its file. */
   public syncs(application: Resource, resource: Resource): boolean {
     if (resource.owner?.object === application.object || tracks(application, resource)) return true;
     const path = this.pathOf(resource);

@@ -25,7 +25,7 @@ export interface AdoptOptions extends Partial<HelmOptions> {
   readonly dryRun?: boolean;
 }
 
-/** The options, and the paths that are named from the folder `cwd`. */
+/** The options, and the paths, which are relative to `cwd`. */
 export type AdoptArguments = AdoptOptions & { readonly paths: string[]; readonly cwd: string };
 
 export function checkOptions({ cluster, kubernetes, provisioner = [] }: AdoptOptions): void {

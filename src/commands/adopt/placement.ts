@@ -18,12 +18,12 @@ export type Placement = Omit<ClusterFacts['argocd'], 'version'>;
 
 interface ChosenCluster extends Pick<Input, 'stowageApplications'> {
   readonly placement: Placement;
-  /** Its `clusterKey`, or undefined when no Application names a destination. */
+  /** Its `clusterKey`, or undefined when no Application sets a destination. */
   readonly key?: string;
   readonly isHere: (application: ApplicationResource) => boolean;
 }
 
-/** Identifies a cluster. Except for the built-in one, only Argo CD knows which name goes with which URL. */
+/** Identifies a cluster. Except for the in-cluster destination, only Argo CD knows which name goes with which URL. */
 export function clusterKey(destination: Destination): string {
   if (isLocal(destination)) return IN_CLUSTER.name;
   return destination.server?.replace(/\/$/, '') ?? destination.name ?? '';
@@ -31,7 +31,7 @@ export function clusterKey(destination: Destination): string {
 
 export const isTemplate = (text: string): boolean => /\{\{|\$\{/.test(text);
 
-/** No component can have one of Stowage's own names, or one that a cluster file ignores. */
+/** No component can have one of Stowage's own names, or a name that a cluster file ignores. */
 export const isReserved = (name: string): boolean => /^(default$|storage-|x-)/.test(name);
 
 const asDestination = (text: string): Destination =>
@@ -79,7 +79,7 @@ export function chooseCluster(deploying: ApplicationResource[], input: Input): C
   const namespaces = [...here, ...stowages].flatMap(
     ({ object }) => textAt(object.metadata, 'namespace') || [],
   );
-  // The usual prefix is kept where the names have it already. Any other would rename them.
+  // The usual prefix is kept where the names have it already. Any other prefix would rename them.
   const usual = argocd.namePrefix || defaultPrefix(cluster, destination);
   const hasUsual = here.every(({ name }) => name.startsWith(usual) && !isReserved(name.slice(usual.length)));
   const namePrefix = stowages[0]?.prefix ?? (hasUsual ? usual : '');
@@ -87,7 +87,7 @@ export function chooseCluster(deploying: ApplicationResource[], input: Input): C
   return { key, isHere, placement, stowageApplications: unique(stowages, ({ role }) => role) };
 }
 
-/** The kubelet directory, if every driver that takes one is given the same. */
+/** The kubelet directory, if all drivers that need it are given the same directory. */
 function sharedKubeletDir(releases: readonly Release[]): string | undefined {
   const directories = releases.flatMap((release) => {
     const { version, values } = release.installation;

@@ -29,7 +29,7 @@ export interface ComparedObject {
   readonly dropped: readonly string[];
 }
 
-/** A proven draft, its text, and what `stowage synth` makes of that. */
+/** A proven draft, its text, and what `stowage synth` generates from it. */
 export interface Adoption extends Draft {
   readonly text: string;
   readonly generated: Cluster;
@@ -107,7 +107,6 @@ function compareDraft(draft: Draft, { cluster: generated, findings }: GeneratedC
   });
 }
 
-/** Says why a component cannot have the type of its chart. */
 function typedFormMismatches(parts: ComponentParts, compared: readonly ComparedObject[]): string[] {
   const { release, project, driver } = parts;
   if (driver !== driverOf(release)) return [];

@@ -52,7 +52,7 @@ function unappliedKustomization(file: string, cwd: string): Finding[] {
   return [report('adoption-difference', fileSubject(file), { severity: 'warning', message, hint })];
 }
 
-/** Lists the files that gave no object, so that none is passed over in silence. */
+/** Lists the files that gave no object, so that none is skipped silently. */
 function unusedFiles({ loaded: { unchecked, unrelated }, options: { cwd } }: Input): Finding[] {
   const findings: Finding[] = [];
   const others = [...unrelated];

@@ -24,7 +24,7 @@ import { findProvenDraft, type Adoption } from './prove';
 import { adoptionDifferences, leftBehind } from './report';
 import { select } from './select';
 
-/* The steps are load, select, draft, prove and report. Each imports only from those before it. */
+/* The steps are load, select, draft, prove and report. Each imports only from the earlier steps. */
 
 interface AdoptedComponent {
   readonly name: string;
@@ -70,7 +70,7 @@ async function openRepository(root: string, file: string, options: AdoptOptions)
   return { ...loaded, tree, settings, drivers, clusters: clusters.filter((other) => other !== existing) };
 }
 
-/** What `stowage synth` will say of the new cluster. A remote one may clash with others in their shared Argo CD. */
+/** What `stowage synth` will say of the new cluster. A remote cluster may clash with other clusters in their shared Argo CD. */
 function synthVerdict({ text, generated }: Adoption, file: string, repository: Repository): Verdict {
   const { name, argocd } = generated.facts;
   const others = isLocal(argocd.destination) ? [] : repository.clusters;

@@ -21,7 +21,7 @@ export interface Selection extends Pick<Input, 'stowageApplications'> {
   readonly releases: readonly Release[];
   /** The projects, classes and namespaces. */
   readonly others: readonly Resource[];
-  /** They say why the rest stays out. */
+  /** The reasons why the rest of the input is not adopted. */
   readonly findings: readonly Finding[];
 }
 
@@ -33,7 +33,7 @@ export const hasAdoptableKind = ({ object, kind }: Resource): boolean =>
 
 const isStorage = (resource: Resource): boolean => isApplication(resource) || isClass(resource);
 
-/** The objects that no check has excluded so far, and the findings for the others. */
+/** The objects that no check has excluded so far, and the findings for the excluded objects. */
 export class Candidates {
   public readonly findings: Finding[] = [];
 
@@ -48,7 +48,7 @@ export class Candidates {
   }
 }
 
-/** Keeps one of several equal copies. When the copies differ, nothing says which one runs, so none is kept. */
+/** Keeps one of several equal copies. When the copies differ, nothing says which copy runs, so none is kept. */
 function excludeCopies(candidates: Candidates, input: Input): void {
   const byTarget = groupBy(candidates.resources, ({ target }) => target);
   const formOf = (copy: Resource): string =>

@@ -62,7 +62,7 @@ function isOurs(live: KubeObject): boolean {
   return managers.some(({ manager, operation }) => manager === FIELD_MANAGER && operation === 'Apply');
 }
 
-/** A mark that outlived its Application means nothing: nobody syncs that object. */
+/** A tracking annotation or label is ignored if its Application is gone, because nothing syncs that object. */
 async function liveTracker(argocd: KubeApi, syncer: Resource, live: KubeObject): Promise<string | undefined> {
   const tracker = trackerOf(live, syncer.name);
   const [name, namespace = syncer.namespace] = tracker?.split('_').reverse() ?? [];
@@ -159,7 +159,7 @@ export async function examine(clusters: Clusters, manifest: Manifest): Promise<E
   }
 }
 
-/** Whether a tracked object still has to change. The dry run drops Argo CD's mark, which is no change. */
+/** Whether a tracked object still has to change. The dry run drops Argo CD's tracking annotation, which does not count as a change. */
 export function awaitsSync({ action, live, expected }: Examination): boolean {
   if (action !== 'tracked' || !live || !expected) return false;
   const hasSameBody = sameData(withoutZeros(bodyOf(live)), withoutZeros(bodyOf(expected)));

@@ -26,7 +26,7 @@ export function inStages(manifests: readonly Manifest[]): Manifest[][] {
   return [...groupBy(sorted, (manifest) => String(stageOf(manifest))).values()];
 }
 
-/** The Applications that read this repository, those that depend on them, and the projects of both. */
+/** The Applications that read this repository, the Applications that depend on them, and the projects of both. */
 export function needingPush(desired: Desired): Manifest[] {
   const ofArgocd = inStages(desired.manifests.filter(livesWithArgocd)).flat();
   const held: Manifest[] = [];

@@ -20,7 +20,7 @@ async function requireArgocd({ cluster, clusters: { argocd } }: Rollout): Promis
       throw new Failure(`The cluster lacks Argo CD's CRD for ${kind.kind}.`, hint);
   }
   const { namespace } = cluster.facts.argocd;
-  // For a user who may not read the namespace, the dry run of the first project tells.
+  // If the user may not read the namespace, the dry run of the first project shows whether it exists.
   if (await argocd.mayHave(reference(NAMESPACE, namespace))) return;
   const message = `The cluster lacks Argo CD's namespace ${namespace}.`;
   throw new Failure(message, 'Install Argo CD first, or correct argocd.namespace.');
@@ -57,7 +57,6 @@ async function checkManifest(rollout: Rollout, manifest: Manifest): Promise<Exam
   return { ...examination, findings };
 }
 
-/** Checks everything that can be known before the first write. */
 export async function preflight(rollout: Rollout, manifests: readonly Manifest[]): Promise<void> {
   await requireArgocd(rollout);
   await checkRoot(rollout);

@@ -14,7 +14,7 @@ export interface Pushed {
   readonly findings: readonly Finding[];
   /** What Argo CD should be reading. */
   readonly commit?: string;
-  /** Whether this clone knows the revision, and it has the same files for the cluster. */
+  /** Whether this clone knows the revision, and the revision has the same files for the cluster. */
   readonly holdsOurFiles: (revision: string) => Promise<boolean>;
 }
 

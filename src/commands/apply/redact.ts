@@ -12,7 +12,6 @@ export function redactText(text: string, resource: Resource, live?: KubeObject):
   return hideSecrets(text, [resource.object, values, live?.spec], possibleSecrets(values));
 }
 
-/** A copy that is safe to save. */
 export function redactObject(object: KubeObject, resource: Resource): KubeObject {
   const { managedFields, annotations, ...metadata } = mapAt(object, 'metadata');
   // That annotation repeats the whole object in one string.

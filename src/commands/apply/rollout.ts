@@ -23,7 +23,7 @@ function reportUnchecked({ journal }: Rollout, manifest: Manifest, uncheckedReas
   journal.announce(manifest, { result: 'not checked', uncheckedReason });
 }
 
-/** A client-side apply removes only what an earlier one has recorded, and another tool's class has no such record. */
+/** A client-side apply removes only what an earlier client-side apply has recorded, and another tool's class has no such record. */
 async function recordParameters(api: KubeApi, wanted: KubeObject, live: KubeObject): Promise<boolean> {
   const parameters = asStorageClass(live).parameters;
   if (Object.keys(parameters).every((key) => Object.hasOwn(asStorageClass(wanted).parameters, key)))
@@ -32,7 +32,7 @@ async function recordParameters(api: KubeApi, wanted: KubeObject, live: KubeObje
   return true;
 }
 
-/** Examines afresh, because Argo CD may have taken the object over since the dry run. */
+/** Examines the object again, because Argo CD may have taken it over since the dry run. */
 async function write(clusters: Clusters, manifest: Manifest): Promise<Examination> {
   const api = homeOf(clusters, manifest);
   const examination = await examine(clusters, manifest);
@@ -113,7 +113,7 @@ export async function rollOut(rollout: Rollout, manifests: readonly Manifest[]):
   };
   for (const stage of inStages(manifests.filter(({ owner }) => owner))) await applyStage(stage);
   if (rollout.journal.hasFailed) return;
-  // Only now has Argo CD had its turn with the classes that were left to it.
+  // Argo CD has synced the classes that were left to it only at this point.
   for (const examination of applied) if (isClass(examination.manifest)) await readBack(rollout, examination);
   // The root, which nothing else owns, takes over.
   await applyStage(manifests.filter(({ owner }) => !owner));

@@ -10,7 +10,6 @@ export type ApplyRule = keyof typeof APPLY_RULES;
 export const applyFinding = (rule: ApplyRule, subject: Subject, detail: Detail): Finding =>
   finding(APPLY_RULES[rule], subject, detail);
 
-/** Where a run says what it is doing. */
 export interface Progress {
   say(text: string): void;
   waiting(target: string, reason: string, limit: number): void;
@@ -25,7 +24,7 @@ export interface JournalEntry {
   /** How a wait or a read-back ended. */
   readonly result?: string;
   readonly seen?: KubeObject;
-  /** Why something about it was not checked. */
+  /** Why a part of the object was not checked. */
   readonly uncheckedReason?: string;
 }
 
@@ -55,7 +54,7 @@ export class Journal {
     });
   }
 
-  /** Notes an action or a result, and says it too. */
+  /** Records an action or a result, and prints it as progress. */
   public announce(manifest: Manifest, change: Partial<JournalEntry>, ...findings: Finding[]): void {
     this.note(manifest, change, ...findings);
     this.progress.say(`${manifest.target} ${change.result ?? change.action}`);
@@ -74,7 +73,6 @@ export interface ApplyOptions extends AccessOptions {
   readonly interval: number;
 }
 
-/** What every step of one run works with. */
 export interface Rollout extends Desired {
   readonly clusters: Clusters;
   readonly options: ApplyOptions;

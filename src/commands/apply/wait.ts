@@ -23,7 +23,7 @@ import { redactText } from './redact';
 import type { Rollout } from './state';
 
 interface PollResult {
-  /** The reason to poll again. Without one, polling ends. */
+  /** The reason to poll again. Without a reason, polling ends. */
   readonly waitingFor?: string;
   /** This object is watched, and a change of it ends the pause early. */
   readonly live?: KubeObject;
@@ -100,7 +100,7 @@ export async function poll<T extends PollResult>(
   }
 }
 
-/** Has Argo CD look now, and not at its next poll. It removes the annotation when it has. */
+/** Asks Argo CD to refresh at once, and not at its next poll. Argo CD removes the annotation after the refresh. */
 export function requestRefresh(api: KubeApi, application: Reference): Promise<KubeObject | undefined> {
   return api.annotate(application, REFRESH, 'normal').catch(ignoring(403, 404));
 }

@@ -71,7 +71,7 @@ async function generatorResults(
     ...synthesis.findings.filter((result) => !judgedAgain.has(canonical(result))),
     ...lockFindings(lock, ofComponents),
     ...(isCommitted ? await repoPathFindings(repository) : []),
-    ...generation.disruptiveFiles(),
+    ...generation.foreignFileFindings(),
     ...synthesis.clusters
       .filter((cluster) => !generation.clusters.has(cluster))
       .map((cluster) => ({ cluster, target: `Cluster/${cluster}`, reason })),

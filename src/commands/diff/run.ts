@@ -64,7 +64,7 @@ async function reviewChange(review: Review): Promise<DiffReport> {
   const changes = [...clusterChanges, ...changesIn(ofRoots)];
   const results = unique([
     ...(generation
-      ? [...(await repoPathFindings(generation.repository)), ...generation.disruptiveFiles()]
+      ? [...(await repoPathFindings(generation.repository)), ...generation.foreignFileFindings()]
       : []),
     ...reviews.flatMap((part) => part.results),
   ]);

@@ -46,8 +46,8 @@ async function schemaOf(release: Release, store: ChartStore): Promise<ValueSchem
   }
 }
 
-/** Replaces what an earlier run wrote, and no other file. */
-function publish(root: string, files: ReadonlyMap<string, string>): void {
+/** Replaces the files that an earlier run wrote, and no other file. */
+function writeImports(root: string, files: ReadonlyMap<string, string>): void {
   const folder = join(root, FOLDER);
   const present = new WorkingTree(root).list(FOLDER).filter((name) => name.endsWith('.ts'));
   const ours = present.filter((name) => readFileSync(join(folder, name), 'utf8').startsWith(MARK));
@@ -87,7 +87,7 @@ export async function runImport(root: string, options: HelmOptions): Promise<Rep
     if (wanted.length > 0) forEditors.push({ when: { anyOf: wanted }, schema: withNulls(schema) });
   }
   files.set(EDITOR_SCHEMA, `${JSON.stringify(clusterEditorSchema(forEditors, repository.drivers))}\n`);
-  publish(root, files);
+  writeImports(root, files);
   return {
     findings: [],
     waived: [],

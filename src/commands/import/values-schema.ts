@@ -36,7 +36,7 @@ const textOf = (files: ChartFiles, path: string): string =>
     .replace(/^\ufeff/, '')
     .replaceAll('\r\n', '\n') ?? '';
 
-/** The comment right above a key, or else the one after it. */
+/** The comment right above a key, or else the comment after it. */
 function commentsIn(text: string): (path: Path) => string | undefined {
   const [root, lines] = [parseMap(text, { lenient: true }), text.split('\n')];
   return (path) => {
@@ -115,7 +115,7 @@ function typesLike(value: unknown): string[] | undefined {
   return value === null || value === undefined || value === '' ? undefined : ['string', 'number'];
 }
 
-/** Null removes a default, so every value may be one. */
+/** A null removes a default, so every value may be null. */
 export function withNulls(schema: ValueSchema): object {
   const { type, properties, additionalProperties: rest, items, enum: values, description } = schema;
   return {
@@ -124,7 +124,7 @@ export function withNulls(schema: ValueSchema): object {
       description: description.replace(/\*\//g, '* /').replace(/[^\P{C}\n]|[\u2028\u2029]/gu, ' '),
     }),
     ...(type && !values && { type: [...type, 'null'] }),
-    // The generator takes a schema without a type for a map.
+    // The generator treats a schema without a type as a map.
     ...(!type && { tsType: 'unknown' }),
     ...(values && { enum: [...new Set([...values, null])] }),
     ...(properties && { properties: mapValues(properties, withNulls) }),
@@ -136,7 +136,7 @@ export function withNulls(schema: ValueSchema): object {
 const typeNameOf = (chart: string): string =>
   `${chart.replace(/(?:^|[^A-Za-z\d]+)(.?)/g, (_, first: string) => first.toUpperCase()).replace(/^(?=\d|$)/, 'Chart')}Values`;
 
-/** `isPlain` says that the chart has a construct and no wrapper. The type is then that of the construct's `values` too. */
+/** `isPlain` says that the chart has a construct and no wrapper. The construct's `values` then get this type too. */
 export async function toTypeScript(schema: ValueSchema, chart: string, isPlain: boolean): Promise<string> {
   const name = typeNameOf(chart);
   const { compile } = await import('json-schema-to-typescript');
@@ -145,7 +145,7 @@ export async function toTypeScript(schema: ValueSchema, chart: string, isPlain: 
     unknownAny: true,
     style: { singleQuote: true, endOfLine: 'lf' },
   });
-  // An interface does not count as a map, which `values` of any other component is.
+  // TypeScript does not accept an interface as a map, and the `values` of any other component must be a map.
   const alias = text.replace(/^export interface (\w+) \{/m, 'export type $1 = {');
   const global = `declare global {\n  interface StowageChartValues {\n    ${JSON.stringify(chart)}: ${name};\n  }\n}\n`;
   return isPlain ? `${alias}\n${global}` : alias;

@@ -17,7 +17,6 @@ function workflowIn(path = '.'): string {
   return template.replace('working-directory: .\n', () => toYaml({ 'working-directory': path }));
 }
 
-/** The files that every repository gets, whatever its clusters. */
 export function commonFiles(repo: RepoProps, typescript: boolean): Record<string, string> {
   return {
     'stowage.yaml': [
@@ -41,7 +40,7 @@ export function commonFiles(repo: RepoProps, typescript: boolean): Record<string
   };
 }
 
-/** All that a repository needs to have its pull requests reviewed where it lies. `spec` is where npm gets Stowage. */
+/** The files that an existing repository needs to have its pull requests reviewed. `spec` is where npm gets Stowage. */
 export function reviewFiles(roots: readonly string[], spec: string, path?: string): Record<string, string> {
   const install = [
     '        env:',

@@ -2,7 +2,7 @@ import type { RepoProps } from '../../../charts/props/settings';
 import { hasUrlCredentials } from '../../../core/secrets';
 import { askGit, tryGit } from '../../load/tree/git';
 
-/** What Git knows about the repository that `folder` is in. All of it may be missing. */
+/** What Git knows about the repository that `folder` is in. Any field may be missing. */
 export async function repoOf(folder: string): Promise<Partial<RepoProps>> {
   const ask = async (...args: string[]): Promise<string | undefined> =>
     (await askGit(folder, args).catch(() => undefined)) || undefined;

@@ -5,7 +5,6 @@ import { Failure } from '../../../core/errors';
 import { devDependencies, name as packageName } from '../../../package.json';
 import { findUp, readText, toPosix } from '../../load/tree/files';
 
-/** The folder of the running package. */
 export function packageRoot(): string {
   return findUp(__dirname, 'templates/workflow.yaml') ?? __dirname;
 }

@@ -45,8 +45,8 @@ export function renovateConfig(repoPath = ''): string {
         automerge: false,
         postUpgradeTasks: {
           commands: ['npm ci', 'npx --no stowage synth'],
-          // Renovate's default image has no npm, and Node.js brings one. Naming npm too would install its
-          // latest release, which refuses the Git dependency that Stowage may be.
+          // Renovate's default image has no npm, and Node.js brings npm with it. Listing npm too would install its latest
+          // release, which refuses the Git dependency that Stowage may be.
           installTools: { node: {} },
           ...(repoPath && { workingDirTemplate: repoPath }),
           fileFilters: [`${prefix}dist/**`],

@@ -33,7 +33,7 @@ export interface InitOptions {
 
 export interface InitResult {
   readonly data: Readonly<Record<'created' | 'kept' | 'next', readonly string[]>>;
-  /** Whether package.json names all the tools. */
+  /** Whether package.json lists all the tools. */
   readonly isPackageComplete: boolean;
 }
 

@@ -59,7 +59,7 @@ function warningsFor(fetched: Fetched, previous: Lock): Finding[] {
   return [...relocked, unverifiable(release, message, 'Lock the archive before you commit.')];
 }
 
-/** Fetches every pinned chart anew and records its digest. */
+/** Fetches every pinned chart again and records its digest. */
 export async function runLock(root: string, options: HelmOptions): Promise<Report> {
   const tree = new WorkingTree(root);
   const releases: Release[] = [];

@@ -26,7 +26,6 @@ export interface RenderOptions extends LoadFlags {
   readonly output?: string;
 }
 
-/** One line of the tree of Applications. */
 export interface TreeLine {
   readonly name: string;
   readonly depth: number;

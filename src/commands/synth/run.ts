@@ -1,13 +1,13 @@
 import { hasErrors } from '../../../core/finding';
 import { count } from '../../../core/text';
 import { inDist } from '../../generate/files';
-import { disruptiveFiles } from '../../generate/foreign';
-import { blockedFindings, compareWithDist, staleFindings } from '../../generate/staleness';
+import { foreignFileFindings } from '../../generate/foreign';
+import { blockedPathFindings, compareWithDist, staleFindings } from '../../generate/staleness';
 import { judge, synthesize } from '../../generate/synthesize';
 import { load } from '../../load/config/repository';
 import { WorkingTree } from '../../load/tree/working-tree';
 import type { Report } from '../report';
-import { publish } from './publish';
+import { writeDist } from './write-dist';
 
 export interface SynthOptions {
   /** Only say whether `dist/` is current. */
@@ -31,12 +31,12 @@ export async function runSynth(
   if (hasErrors(verdict.findings)) return { ...verdict, ...untouched };
 
   const changes = compareWithDist(root, synthesis);
-  const errors = check ? staleFindings(changes) : blockedFindings(changes);
+  const errors = check ? staleFindings(changes) : blockedPathFindings(changes);
   if (errors.length > 0) {
     const summary = check ? 'dist/ is out of date.' : untouched.summary;
     return { ...verdict, ...untouched, findings: [...verdict.findings, ...errors], summary };
   }
-  if (!check) publish(root, files, changes);
+  if (!check) writeDist(root, files, changes);
   const written = [...changes.added, ...changes.changed].sort().map(inDist);
   const removed = changes.removed.toSorted().map(inDist);
   const outcome =
@@ -44,6 +44,6 @@ export async function runSynth(
       ? `${written.length} written, ${removed.length} removed`
       : 'dist/ is current';
   const summary = `${count(clusters.length, 'cluster')}, ${count(files.size, 'file')}: ${outcome}.`;
-  const findings = [...verdict.findings, ...disruptiveFiles(root, changes, files, 'warning')];
+  const findings = [...verdict.findings, ...foreignFileFindings(root, changes, files, 'warning')];
   return { ...verdict, findings, files, summary, data: { clusters, written, removed } };
 }

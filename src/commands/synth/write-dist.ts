@@ -36,7 +36,6 @@ function attempt(step: () => void, ...expected: string[]): boolean {
   }
 }
 
-/** Sorts the Applications after the files that they read. */
 function applicationsLast(paths: readonly string[]): string[] {
   const rank = (path: string): number => Number(/\/(apps|root)\//.test(path));
   return paths.toSorted((a, b) => rank(a) - rank(b));
@@ -68,7 +67,7 @@ function removeStale(dist: string, paths: readonly string[]): void {
  * anything removed. So a run that is killed, or finds the disk full, leaves every file whole, old or new. Two runs
  * need no lock: each step is atomic, and both write the same bytes.
  */
-export function publish(root: string, files: ReadonlyMap<string, string>, changes: DistChanges): void {
+export function writeDist(root: string, files: ReadonlyMap<string, string>, changes: DistChanges): void {
   const dist = join(root, DIST);
   const paths = [...changes.added, ...changes.changed];
   try {
