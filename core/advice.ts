@@ -11,10 +11,10 @@ export function firstMerge(change: string): string {
 export const WAIT_BETWEEN_MERGES = 'After each merge, wait until Argo CD has synced it and all is healthy.';
 
 /**
- * Prune=false keeps an object that leaves Git. Delete=false keeps it when its Application is deleted later, which no
- * review can see any more. Without IgnoreExtraneous, what is left behind keeps its Application OutOfSync.
+ * Prune=false keeps an object that leaves Git. Delete=false keeps it if its Application is deleted later, when it is
+ * too late for a review. Without IgnoreExtraneous, the leftover object keeps its Application OutOfSync.
  */
-export const GUARDS =
+export const PROTECTIONS =
   'the annotations argocd.argoproj.io/sync-options: Prune=false,Delete=false and argocd.argoproj.io/compare-options: IgnoreExtraneous';
 
 /** Argo CD also reads sync options from the live object, and editing that object starts an automated sync. */

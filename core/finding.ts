@@ -10,7 +10,7 @@ export interface Location {
 
 /** A change to one of the user's YAML files. */
 export interface YamlEdit {
-  /** The path starts where the `file` of a finding does. */
+  /** The path is relative to the same folder as the `file` of a finding. */
   readonly file: string;
   /** The keys and indexes from the top of the file. Keys that are missing are added. */
   readonly path: Path;
@@ -31,13 +31,13 @@ export interface Finding extends Location {
   readonly edit?: YamlEdit;
   /** The digest of the change that a finding of `diff` is about. A waiver with this digest covers no other change. */
   readonly change?: string;
-  /** The YAML of the waiver that accepts this change. Only an error has it. */
+  /** The YAML of the waiver that accepts this change. It is set only for errors. */
   readonly waiver?: string;
   /** A waiver for this finding that has another digest or none. `stowage accept` renews it. */
   readonly outdatedWaiver?: Omit<Waiver, 'subject'> & Location;
 }
 
-/** What a finding can be about. */
+/** The object, release or file that a finding is about. */
 export interface Subject {
   readonly cluster: string;
   readonly target: string;
@@ -79,8 +79,8 @@ export const isUnchecked = (result: Finding | Unchecked): result is Unchecked =>
 export function finding(rule: { id: string; severity: Severity }, subject: Subject, detail: Detail): Finding {
   const { message, hint, edit, at = [], severity = rule.severity } = detail;
   const { cluster, target } = subject;
-  const plain = { rule: rule.id, severity, cluster, target, message, hint, ...subject.locate(at) };
-  return edit ? { ...plain, edit } : plain;
+  const result = { rule: rule.id, severity, cluster, target, message, hint, ...subject.locate(at) };
+  return edit ? { ...result, edit } : result;
 }
 
 /** The loader and the generator make the findings of these rules as they work, since no model would show them. */
@@ -114,7 +114,7 @@ export function fileSubject(file: string, cluster = '', line?: number): Subject 
   return { cluster, target: `File/${file}`, locate: () => ({ file, line }) };
 }
 
-/** Makes a subject of something that has no line in the input, because it has left or is only in the cluster. */
+/** Creates the subject for something that has no line in the input: it was removed, or exists only in the cluster. */
 export function withoutLine(subject: Omit<Subject, 'locate'>): Subject {
   return { ...subject, locate: () => ({}) };
 }

@@ -1,4 +1,3 @@
-/* Each system has one line here. */
 export { ceph } from './ceph';
 export { clickhouseOperator } from './clickhouse-operator';
 export { cnpg } from './cnpg';

@@ -4,42 +4,43 @@ import type { Cluster } from './cluster';
 import type { Comparison } from './comparison';
 import type { LiveCluster } from './live-cluster';
 
-/** The first command that runs a rule. `input` and `synth` rules run in all that read the input. */
+/** The first command that runs a rule. Every command that reads the input runs the `input` and `synth` rules. */
 export type Stage = 'input' | 'synth' | 'check' | 'diff' | 'adopt' | 'apply' | 'status';
 
-/** Names the findings of a rule: by its id alone those about the same object, or else those about `subject`. */
+/** Refers to the findings of a rule. A bare rule id means its findings about the same object. */
 export type FindingReference = string | { readonly rule: string; readonly subject: Subject };
 
 /**
- * What a rule saw. The rule's id and usual severity make a finding of it.
+ * What a rule reports. It becomes a finding once the rule's id and default severity are added.
  *
- * A rule reports all that it sees. Where two findings would tell of one event, either of them declares which one gives
- * way. That one is dropped only if the other is really there, and at least as severe.
+ * A rule reports everything it sees. If two findings describe the same event, either may declare which is dropped.
+ * A finding is dropped only if the other finding was really reported and is at least as severe.
  */
 export interface Observation extends Detail {
   readonly subject: Subject;
-  /** The findings that this one makes needless. `all` stands for every other one of its cluster except `not-judged`. */
+  /** The findings that this finding replaces. `all` means every other finding in its cluster, except `not-judged`. */
   readonly supersedes?: readonly FindingReference[] | 'all';
-  /** The findings that make this one needless. */
+  /** The findings that replace this finding. */
   readonly supersededBy?: readonly FindingReference[];
 }
 
+/** An observation about a change, which a waiver can accept. */
 export interface Risk extends Observation {
   /**
-   * The data that tells this change from any other change to the same object, such as the old and the new value. The
-   * digest in a waiver is made of it, so it holds ids and values from the input, and never wording.
+   * The values that are hashed into the waiver's digest, such as the old and the new value. They must distinguish
+   * this change from any other change to the object. Use ids and values from the input, never message text.
    */
   readonly states?: readonly unknown[];
 }
 
 /**
- * A rule has a pure function for each model that it judges. One without any names something that a step runs into as
- * it works, such as a file that does not parse or a wait that times out.
+ * A rule has a pure function for each model that it judges. A rule with no function only documents a finding that a
+ * command reports directly, such as a file that does not parse or a wait that times out.
  */
 export interface Rule {
   readonly id: string;
   readonly stage: Stage;
-  /** The usual severity of its findings. `why` says when it differs. */
+  /** The default severity of its findings. `why` describes the exceptions. */
   readonly severity: Severity;
   /** The rule's explanation, which `stowage explain` and the reference both print. */
   readonly why: string;
@@ -62,12 +63,12 @@ export function newlySeen<T>(
 
 export type RuleBody = Omit<Rule, 'id' | 'stage' | 'severity'> & Partial<Pick<Rule, 'severity'>>;
 
-/** A rule is an error unless its body has a severity. */
+/** The severity defaults to `error`. */
 export function defineRule(id: string, stage: Stage, body: RuleBody): Rule {
   return { id, stage, severity: 'error', ...body };
 }
 
-/** Declares rules without a function. The step that runs into one looks it up by its id. */
+/** Declares rules that have no function. The code that reports such a finding looks its rule up by id. */
 export function ruleTable<Id extends string>(stage: Stage, rows: Record<Id, RuleBody>): Record<Id, Rule> {
   return mapValues<RuleBody, Rule>(rows, (body, id) => defineRule(id, stage, body));
 }

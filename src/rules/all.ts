@@ -1,4 +1,4 @@
-/* Every rule. A file that exports helpers too has its rules named. The rules in tables/ have no function. */
+/* Every rule. Files that also export helpers have their rules listed by name. The rules in tables/ have no function. */
 export { argocdVersion, syncOption } from './argocd/ignored-settings';
 export * from './argocd/immutable-field';
 export * from './argocd/moves';

@@ -6,7 +6,6 @@ import * as declared from './all';
 
 const STAGES: readonly Stage[] = ['input', 'synth', 'check', 'diff', 'adopt', 'apply', 'status'];
 
-/** All rules by their ids, in the order of their stages. */
 export const RULES: ReadonlyMap<string, Rule> = new Map(
   Object.values(declared)
     .flatMap((entry) => ('id' in entry ? entry : Object.values<Rule>(entry)))

@@ -18,8 +18,8 @@ const keyOf = (rule: string, { cluster, namespace, target }: Partial<Resource>):
   [rule, cluster, namespace, target].join(' ');
 
 /**
- * Drops each finding that repeats another, or that another supersedes as their observations declare. The other one
- * must be among the results, and at least as severe. Of two that supersede each other, one stays.
+ * Drops each finding that repeats another or is superseded by another. The superseding finding
+ * must be among the results, and at least as severe. If two findings supersede each other, one stays.
  */
 export function withoutSuperseded<T extends Finding | Unchecked>(
   results: readonly T[],
@@ -72,13 +72,13 @@ export function digestOf(ruleId: string, { subject, states }: Risk): string {
 
 /** A risk gets its digest, and an error also the waiver that accepts it. */
 function toFinding(rule: Rule, risk: Risk): Finding {
-  const plain = finding(rule, risk.subject, risk);
-  if (risk.states === undefined) return plain;
+  const withoutDigest = finding(rule, risk.subject, risk);
+  if (risk.states === undefined) return withoutDigest;
   const change = digestOf(rule.id, risk);
-  if (plain.severity !== 'error') return { ...plain, change };
-  const entry = { rule: rule.id, target: plain.target, change, reason: '' };
+  if (withoutDigest.severity !== 'error') return { ...withoutDigest, change };
+  const entry = { rule: rule.id, target: withoutDigest.target, change, reason: '' };
   const waiver = `${toYaml({ allow: [entry] }, { sort: false }).trimEnd()} # say why this is safe`;
-  return { ...plain, change, waiver };
+  return { ...withoutDigest, change, waiver };
 }
 
 function runRules(
@@ -99,7 +99,6 @@ function runRules(
   return withoutSuperseded(results, observations);
 }
 
-/** Runs some of the rules on a cluster. */
 export function judgeWith(cluster: Cluster, rules: readonly Rule[]): (Finding | Unchecked)[] {
   return [
     ...cluster.uncheckedInputs.filter(({ isBroken }) => !isBroken).map(asUnchecked),
@@ -107,13 +106,12 @@ export function judgeWith(cluster: Cluster, rules: readonly Rule[]): (Finding | 
   ];
 }
 
-/** Runs the rules on a cluster. Those of `check` need its charts rendered. */
+/** The `check` rules need the cluster's charts to be rendered. */
 export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Unchecked)[] {
   const rules = ALL_RULES.filter((rule) => stage === 'check' || rule.stage !== 'check');
   return judgeWith(cluster, rules);
 }
 
-/** Runs the rules on a change, or only some of them. */
 export function judgeChange(comparison: Comparison, rules = ALL_RULES): (Finding | Unchecked)[] {
   // A new cluster has nothing to lose.
   const isNew = comparison.before.isComplete && comparison.before.written.length === 0;
@@ -121,7 +119,6 @@ export function judgeChange(comparison: Comparison, rules = ALL_RULES): (Finding
   return runRules(applicable, (rule) => rule.change?.(comparison), toFinding);
 }
 
-/** Runs the rules on what an API server has. */
 export function judgeLive(live: LiveCluster): (Finding | Unchecked)[] {
   return [...live.unchecked, ...runRules(ALL_RULES, (rule) => rule.live?.(live))];
 }

@@ -26,13 +26,12 @@ export const BROAD_WAIVER = 'broad-waiver';
 export const needsWaiver = ({ severity, outdatedWaiver }: Finding): boolean =>
   severity === 'error' || outdatedWaiver !== undefined;
 
-/** Whether a finding is an error that no waiver can accept. */
 export function isUnwaivable({ rule: id, severity }: Finding): boolean {
   const rule = RULES.get(id);
   return severity === 'error' && !(rule && isWaivable(rule));
 }
 
-/** The error for a waiver whose rule does not exist or cannot be waived. */
+/** Reports a waiver whose rule does not exist or cannot be waived. */
 export function faultOfWaiver({ rule: id, subject }: Waiver): Finding | undefined {
   const rule = RULES.get(id);
   if (rule && isWaivable(rule)) return undefined;
@@ -43,7 +42,7 @@ export function faultOfWaiver({ rule: id, subject }: Waiver): Finding | undefine
   return finding(invalidValue, { ...subject, target }, { at: ['rule'], ...detail });
 }
 
-/** Looks up the waivers that name a finding's rule, cluster and target, whatever their digest. The most specific come first. */
+/** Looks up the waivers that match a finding's rule, cluster and target, ignoring digests. The most specific is first. */
 export function indexWaivers(waivers: readonly Waiver[]): (finding: Finding) => Waiver[] {
   const index = groupBy(
     waivers,

@@ -61,8 +61,9 @@ const cephDaemons: Program = {
     },
     {
       when: skipsMajor(2),
-      effect: 'Ceph upgrades by at most two majors at a time. Its daemons refuse to start on older data.',
-      safeWay: 'Go through the majors in between, and wait for a healthy cluster after each.',
+      effect:
+        'Ceph upgrades by at most two major versions at a time. Its daemons refuse to start on older data.',
+      safeWay: 'Go through the major versions in between, and wait for a healthy cluster after each.',
     },
     {
       when: goesUp('major'),
@@ -92,7 +93,7 @@ function ofClusters(pick: (cluster: Data) => string[]): StorageSetting['items'] 
   return ({ values }) => (isList(values.csiConfig) ? mapsAt(values, 'csiConfig').flatMap(pick) : undefined);
 }
 
-/** The nodes, devices and members of device sets that are named. With `useAllNodes` Rook ignores the nodes. */
+/** The nodes, devices and members of device sets that the values list. With `useAllNodes` Rook ignores the nodes. */
 function disks({ values }: Setup): string[] | undefined {
   const storage = valueAt(values, `${SPEC}.storage`);
   if (!storage || valueAt(storage, 'useAllNodes') === true) return undefined;
@@ -148,13 +149,13 @@ function inChart(name: string, key: string, read: (setup: Setup) => string | und
   return { key, items, ...RENAMED };
 }
 
-/** What the cluster chart puts before the names of its provisioners. */
+/** The prefix that the cluster chart adds to the names of its provisioners. */
 export function driverPrefix(values: Data): string {
   return textAt(values, 'csiDriverNamePrefix') || textAt(values, 'operatorNamespace') || ROOK_NAMESPACE;
 }
 
 const names: StorageSetting[] = [
-  // From 1.20 the drivers' own chart names them.
+  // From 1.20, the drivers' own chart sets their names.
   inChart(OPERATOR_CHART, 'csi.csiDriverNamePrefix', ({ values, chart, version }) =>
     atLeast(version, '1.20') ? undefined : textAt(values, 'csi.csiDriverNamePrefix') || chart?.namespace,
   ),
@@ -207,7 +208,7 @@ export const ceph: System = {
     erasers: [
       cleanup(
         'confirmation',
-        'Rook stops looking after the cluster at once, and wipes its disks and host folders when the CephCluster goes.',
+        'Rook stops reconciling the cluster at once, and wipes its disks and host folders when the CephCluster is deleted.',
       ),
       cleanup(
         'allowUninstallWithVolumes',

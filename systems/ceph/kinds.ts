@@ -22,7 +22,7 @@ function copies({ spec }: KubeObject): Record<string, boolean> {
   };
 }
 
-/** Rook deletes one of these only when it is empty, unless it is told to empty it. */
+/** A kind that Rook deletes only when it is empty, unless Rook is told to empty it. */
 function container(kind: string, noun: string, contents: string): DataKind {
   return {
     group: ROOK_GROUP,
@@ -39,7 +39,7 @@ function container(kind: string, noun: string, contents: string): DataKind {
   };
 }
 
-/** The pools of one of these go with it, unless a field says otherwise. */
+/** A kind whose pools are deleted with it, unless one of `fields` preserves them. */
 function withPools(kind: string, fields: readonly [string, ...string[]], text: string): DataKind {
   const keeper = (object: KubeObject): string | undefined => fields.find((field) => isSet(object, field));
   return {
@@ -109,7 +109,7 @@ export const FIXED_FIELDS: readonly StorageSetting[] = [
     items: ({ values }) =>
       mapsAt(values, 'CephFilesystem.dataPools').map((pool, index) => textAt(pool, 'name') ?? `data${index}`),
     effect:
-      'No file moves: existing ones stay in the old pool, which Rook no longer looks after, and a new pool starts empty.',
+      'No file moves: existing ones stay in the old pool, which Rook no longer reconciles, and a new pool starts empty.',
     safeWay: 'Keep the names of the pools, and add a new one at the end.',
   },
   ...['dataChunks', 'codingChunks'].map((field) => ({

@@ -5,7 +5,7 @@ import type { DataKind } from '../common/data-kind';
 import type { System } from '../common/system';
 import * as read from '../../core/read';
 
-/** A claim template counts once something names it, which a shared template may do out of sight. */
+/** A claim template counts only if something refers to it. A shared template that Git does not show may do so. */
 function isUsed(object: KubeObject, template: string): boolean {
   let isNamed = listAt(object, 'spec.useTemplates').length > 0;
   forEachScalar(object.spec, (scalar, path) => {

@@ -36,5 +36,4 @@ const database: DataKind = {
   }),
 };
 
-/** CloudNativePG. */
 export const cnpg: System = { kinds: [cluster, database] };

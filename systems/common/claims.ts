@@ -44,7 +44,7 @@ function layersOf(value: unknown): Data[] {
 
 export const claimMetadata = read.shape({ labels: read.textMap, annotations: read.textMap });
 
-/** Reads the storage at `path`, be it a claim template, a claim's spec or a short form such as `{ size, class }`. */
+/** Reads the storage at `path`: a claim template, a claim's spec or a short form such as `{ size, class }`. */
 export function claimsAt(object: KubeObject, path: PathLike, name: string, retention: Retention): ClaimSet {
   const layers = layersOf(valueAt(object, path));
   const valuesOf = (...keys: string[]): unknown[] =>
@@ -68,12 +68,12 @@ export function claimsAt(object: KubeObject, path: PathLike, name: string, reten
   };
 }
 
-/** Those of the paths at which the object has a map. */
+/** Returns the paths at which the object has a map. */
 export function present<T extends PathLike>(object: KubeObject, ...paths: T[]): T[] {
   return paths.filter((path) => isMap(valueAt(object, path)));
 }
 
-/** The items of a list, each with its path. One without a name goes by its position. */
+/** The items of a list, each with its path. An item without a name is identified by its index. */
 export function itemsAt(object: KubeObject, path: PathLike): { at: Path; name: string }[] {
   return listAt(object, path).map((item, index) => ({
     at: [...toPath(path), index],

@@ -5,7 +5,7 @@ import type { GroupKind, KubeObject, StringMap } from '../../core/kubernetes/obj
 /** The other objects of a kind in the same cluster, as far as Git has them. */
 export type FindObjects = (kind: string) => readonly KubeObject[];
 
-/** What deleting an object does, where it is the storage itself. */
+/** The effect of deleting an object that is itself the storage, such as a pool. */
 export interface DataLoss {
   /** Whole sentences, such as `Ceph deletes the pool and every image in it.` */
   readonly text: string;
@@ -21,29 +21,29 @@ interface ProgramVersion {
   readonly version: string;
   /** Such as `spec.imageName`. */
   readonly field: string;
-  /** Whether the operator itself takes the data to a higher major. */
+  /** Whether the operator itself migrates the data to a higher major version. */
   readonly upgradesInPlace?: boolean;
 }
 
 /**
- * What an operator does when claims leave the spec. `drained` claims are deleted once their data has moved, and those
- * that are `handed-over` stay in use or are no longer needed.
+ * What an operator does when claims leave the spec. `drained` claims are deleted once their data has moved.
+ * `handed-over` claims stay in use or are no longer needed.
  */
 export type Dropping = 'deleted' | 'left' | 'refused' | 'drained' | 'handed-over' | 'unknown';
 
-/** A custom resource for which an operator keeps data. `loss` counts where it has no claims. */
+/** A custom resource for which an operator keeps data. `loss` applies if the resource has no claims. */
 export interface DataKind extends GroupKind {
-  /** The claims that the operator makes for it. None where its storage is ephemeral. */
+  /** The claims that the operator creates for the object. Empty if its storage is ephemeral. */
   claims?(object: KubeObject, find: FindObjects): ClaimSet[];
-  /** For claims that `object` no longer has. By default they are `left`. */
+  /** What happens to claims that `object` no longer declares. By default they are `left`. */
   whenDropped?(claims: ClaimSet, object: KubeObject, find: FindObjects): Dropping;
   /** How to replace its claims safely, if the operator has a way of its own. */
   readonly replacing?: string;
   /** Whether the operator rejects a change that claims cannot follow, instead of ignoring it. */
   readonly refusesChanges?: boolean;
-  /** Whether it can be deleted and made again with no harm, as long as its claims stay. */
+  /** Whether the object can be deleted and recreated without harm, as long as its claims stay. */
   readonly survivesRecreation?: boolean;
-  /** For a kind that is the storage itself, such as a pool or a bucket. Undefined where this one holds no data. */
+  /** For a kind that is the storage itself, such as a pool or a bucket. Undefined if the object holds no data. */
   loss?(object: KubeObject, find: FindObjects): DataLoss | undefined;
   /**
    * Each way in which a setting of its own exposes data, such as `its pools go with it`, and whether that way is open.
@@ -53,14 +53,13 @@ export interface DataKind extends GroupKind {
   versions?(object: KubeObject): ProgramVersion[];
 }
 
-/** The version in a field, if it is set. */
 export function versionAt(object: KubeObject, field: string, program: string): ProgramVersion[] {
   const value = valueAt(object, field);
   const isSet = typeof value === 'number' || (typeof value === 'string' && value !== '');
   return isSet ? [{ program, version: String(value), field }] : [];
 }
 
-/** The same for a field that names an image. */
+/** Reads the version from the image reference in a field. */
 export function imageVersionAt(object: KubeObject, field: string, program: string): ProgramVersion[] {
   return versionAt(object, field, program).map((programVersion) => ({
     ...programVersion,
@@ -76,18 +75,18 @@ export interface Retention {
   readonly because: string;
 }
 
-/** Claims that an operator makes from one place in a spec. */
+/** Claims that an operator creates from one place in a spec. */
 export interface ClaimSet extends Retention {
-  /** Tells it apart from the object's other claim sets. A new name means new claims. */
+  /** Identifies the set among the object's claim sets. A new name means new claims. */
   readonly name: string;
   readonly field: string;
   readonly size?: string;
   /** Undefined means the cluster's default class. */
   readonly className?: string;
-  /** The other settings that a claim cannot follow once it exists. */
+  /** The other settings that cannot change on an existing claim. */
   readonly fixed: Data;
   /** Into how many parts the data is split. Replicas hold copies, and do not count. */
   readonly shards?: number;
-  /** Set where the claims may have no owner, not even a StatefulSet. Argo CD then goes by their labels. */
+  /** Set if the claims may have no owner, not even a StatefulSet. Argo CD then tracks them by their labels. */
   readonly unowned?: { readonly labels: StringMap; readonly annotations: StringMap };
 }

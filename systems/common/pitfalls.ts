@@ -18,7 +18,7 @@ export const FS_TYPE = 'csi.storage.k8s.io/fstype';
 
 const SECRET_USES = ['provisioner', 'controller-publish', 'controller-expand', 'controller-modify'];
 
-/** The CSI provisioner sidecar takes these for itself, and refuses any other key with their prefix. */
+/** The CSI provisioner sidecar consumes these parameters, and refuses any other key with their prefix. */
 const SIDECAR_PARAMETERS = [
   FS_TYPE,
   ...[...SECRET_USES, 'node-stage', 'node-publish', 'node-expand', 'snapshotter', 'snapshotter-list'].flatMap(
@@ -34,8 +34,8 @@ export function badParameter(key: string, message: string, hint: string, severit
   return { rule: 'class-parameter', severity, message, hint, at: ['parameters', key] };
 }
 
-/** A class whose volumes are all made by hand needs no parameters, so these are warnings. */
-export function parametersToProvision(parameters: StringMap, needed: readonly string[]): Pitfall[] {
+/** A class that only has static volumes needs no parameters, so these findings are warnings. */
+export function missingParameterPitfalls(parameters: StringMap, needed: readonly string[]): Pitfall[] {
   return checkParameters(parameters, { required: needed }).map((pitfall) => ({
     ...pitfall,
     severity: 'warning',
@@ -54,7 +54,6 @@ function unknownParameter(key: string, known: readonly string[], outcome: 'rejec
     : badParameter(key, `The driver ignores the parameter ${key}.`, hint, 'warning');
 }
 
-/** The parameters that the classes of a driver take. */
 interface ParameterSchema {
   /** The parameters whose values are checked, each as a typed prop. */
   readonly fields?: Readonly<Record<string, TSchema>>;

@@ -4,9 +4,9 @@ import type { StepLimit } from './steps';
 
 /** A directory in which a program keeps data. */
 export interface DataDirectory {
-  /** Undefined where Git does not tell. */
+  /** Undefined if Git does not show the path. */
   readonly path: string | undefined;
-  /** Where other builds of the image have it. The first that is on a persistent volume counts. */
+  /** The paths that other builds of the image use. The first path that is on a persistent volume counts. */
   readonly alternatives?: readonly string[];
   /** The variable or option that moves it. */
   readonly movedBy?: string;
@@ -20,32 +20,32 @@ export interface DataDirectory {
 
 /** A program that keeps data, and so cares about where that is mounted and which version wrote it. */
 export interface Program {
-  /** In lower case, it is what `DataKind.versions` calls the program. */
+  /** `DataKind.versions` refers to the program by this name in lower case. */
   readonly name: string;
   /** Matches the repository of its images, without registry and tag, such as `bitnami/postgresql`. */
   readonly images?: RegExp;
   /** The charts whose own version is the program's. A step shows in them without a render. */
   readonly charts?: readonly string[];
-  /** The steps that its data cannot follow. The first that applies is reported. */
+  /** The version changes that endanger its data. The first that applies is reported. */
   readonly steps: readonly StepLimit[];
   /** Its version in an image's tag, where that is not the number with which the tag begins. */
   versionIn?(image: Image): string | undefined;
-  /** The last series of some majors. A tag such as `8` stands for that series. */
+  /** The last release series of some major versions. A tag such as `8` stands for that series. */
   readonly lastSeries?: readonly string[];
   /** A version that the tag `latest` is known to have reached. */
   readonly latest?: string;
   /**
    * Where a container keeps the data, the main folder first. Version steps count only if that is on a persistent volume.
-   * For a program without this, such as a driver's manager, they count wherever its image runs.
+   * If a program lacks this method, as a driver's manager does, steps count wherever its image runs.
    */
   folders?(launch: Launch): readonly DataDirectory[];
-  /** Matches the names of the commands that start the server. A container with another is a client, or a script that Git hides. */
+  /** Matches the commands that start the server. Any other command is a client, or a script that Git does not show. */
   readonly server?: RegExp;
   /** Whether it stores the passwords of its first start with its data, or reads them at each start. */
   readonly passwords?: 'stored' | 'read';
-  /** The programs, by name, whose images people put in the place of its own. */
+  /** The names of the programs whose images are used interchangeably with this program's image. */
   readonly replaces?: readonly string[];
-  /** For a program that stores its data under the name of its node: that name. */
+  /** The node name, for a program that stores its data under that name. */
   nodeName?(launch: Launch): string;
   /** Why it does not start with a persistent volume at this path. */
   refusesMount?(path: string, launch: Launch): string | undefined;

@@ -5,11 +5,11 @@ import type { Launch } from '../../core/kubernetes/launch';
 export interface Step {
   readonly from: string;
   readonly to: string;
-  /** The name of the program that wrote the data, where it is another. */
+  /** The name of the program that wrote the data, if it is a different program. */
   readonly replaced?: string;
   /** Whether an operator converts the data by itself. */
   readonly upgradesInPlace?: boolean;
-  /** The container after the step, where an image makes it. */
+  /** The container after the step. It is set if a change of image causes the step. */
   readonly launch?: Launch;
 }
 
@@ -48,12 +48,12 @@ export function goesUp(level: Level): StepTest {
   return ({ from, to }) => order(to, from, level) > 0;
 }
 
-/** The version rises by more than `most` majors. */
+/** The version rises by more than `most` major versions. */
 export function skipsMajor(most = 1): StepTest {
   return ({ from, to }) => order(to, from, 'major') > most;
 }
 
-/** The version jumps over a minor. The first minor of the next major is no jump. */
+/** The version skips a minor version. A step to the first minor version of the next major version skips nothing. */
 export function skipsMinor({ from, to }: Step): boolean {
   const majors = order(to, from, 'major');
   if (majors === 0) return order(to, from, 'minor') > 1;

@@ -7,7 +7,7 @@ import type { DataKind } from './data-kind';
 import type { Pitfall } from './pitfalls';
 import type { Program } from './program';
 
-/** All that the rules know of one system. They find it by chart, image, provisioner or API group, never by component type. */
+/** What the rules know about one system. They match it by chart, image, provisioner or API group, never by component. */
 export interface System {
   /** Its programs that keep data. */
   readonly programs?: readonly Program[];
@@ -19,7 +19,6 @@ export interface System {
   chartPitfalls?(installation: Installation): Iterable<Pitfall>;
 }
 
-/** What is known of a system that provides volumes. */
 export interface Storage {
   /** The names of its charts. */
   readonly charts: readonly string[];
@@ -31,33 +30,33 @@ export interface Storage {
   valuesIn?(object: KubeObject): Data | undefined;
   /** The values that say where the data is. One that is a list may gain items, but not lose any. */
   readonly backend?: readonly StorageSetting[];
-  /** Whether its own pods mount the `backend`, so that their volumes tell nothing more. */
+  /** Whether the system's own pods mount the `backend`. Their volumes then only repeat that setting. */
   readonly mountsBackend?: boolean;
   /** The parameters of a class that say where the data is. */
   readonly classBackend?: readonly string[];
-  /** The values that name its provisioners. */
+  /** The values that set the names of its provisioners. */
   readonly names?: readonly StorageSetting[];
   /** The values that let it erase data. Each has items only while it is on. */
   readonly erasers?: readonly StorageSetting[];
   /** Whether deleting a volume removes its files, where the chart's values decide that. */
   removesFiles?(values: Data): boolean;
-  /** The same, for a driver that reads the class when it deletes a volume and not when it makes one. */
+  /** Like `removesFiles`, for a driver that reads the class when it deletes a volume and not when it creates it. */
   classRemovesFiles?(parameters: StringMap): boolean;
   readonly accounts?: readonly OperatorAccount[];
-  /** `setups` may run the class's provisioner. Those found in objects come before those found in values. */
+  /** `setups` may run the class's provisioner. Setups from objects come before setups from values. */
   classPitfalls?(
     storageClass: ClassResource,
     installation: Installation | undefined,
     setups: readonly Setup[],
   ): Iterable<Pitfall>;
   snapshotPitfalls?(parameters: StringMap): Pitfall[];
-  /** `setups` are all that the system has in the cluster, and `provisioners` are those of the cluster's classes. */
+  /** `setups` lists the system's setups in the cluster, and `provisioners` the provisioners of the cluster's classes. */
   pitfalls?(setup: Setup, setups: readonly Setup[], provisioners: readonly string[]): Iterable<Pitfall>;
 }
 
-/** How a storage system is set up, as far as the values of one chart or one object tell. */
+/** The configuration of a storage system, as far as one chart's values or one object show it. */
 export interface Setup {
-  /** They have the keys of the chart's values, even if they were read from an object. */
+  /** These use the keys of the chart's values, even if they were read from an object. */
   readonly values: Data;
   /** Absent if the values were read from an object. */
   readonly chart?: { readonly name: string; readonly releaseName: string; readonly namespace: string };
@@ -77,9 +76,8 @@ export interface StorageSetting {
   readonly fallback?: string;
   /** The option or variable of the system's containers that holds the same value. */
   readonly option?: string;
-  /** Reads it, where it is more than a text or a list of texts. Gives undefined if the setup does not tell. */
+  /** Reads a setting that is not just a string or a list of strings. Returns undefined if the setup does not show it. */
   items?(setup: Setup): readonly string[] | undefined;
-  /** Puts an item into words for a message. */
   describe?(item: string): string;
   /** What happens to the data, and how sure that is, in full sentences. */
   readonly effect: string;
@@ -122,7 +120,7 @@ export function isShell(command = ''): boolean {
   return /(^|\/)((ba)?sh|tini|sleep)$/.test(command);
 }
 
-/** The provisioner of a chart that derives it from the full name of Helm's usual helpers, unless a value names it. */
+/** The provisioner's name, for a chart that derives it from Helm's usual `fullname` helper unless a value sets it. */
 export function provisionerName(chart: string, releaseName: string, values: Data): string {
   const name = textAt(values, 'nameOverride') || chart;
   const derived = releaseName.includes(name) ? releaseName : `${releaseName}-${name}`;

@@ -57,7 +57,7 @@ function search(object: KubeObject, path: Path, names: readonly string[]): Claim
 
 const claimsOf = (object: KubeObject): ClaimSet[] => search(object, ['spec'], []);
 
-/** A custom resource of no known system counts by the storage that its spec asks for, and never by its name. */
+/** An unknown custom resource holds data if its spec asks for storage. The name of its kind is never considered. */
 export function unknownKind(object: KubeObject): DataKind | undefined {
   const { group, kind } = groupKindOf(object);
   if (!group.includes('.') || knownScope({ group, kind }) || HOLDS_NOTHING.test(group)) return undefined;

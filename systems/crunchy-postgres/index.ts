@@ -3,7 +3,7 @@ import { claimsAt, itemsAt, OWNED, present } from '../common/claims';
 import { versionAt, type ClaimSet, type DataKind, type Retention } from '../common/data-kind';
 import type { System } from '../common/system';
 
-/** Also for Percona's operator, which is built on this one. */
+/** Percona's operator is built on Crunchy's, so it uses this too. */
 export function postgresClusterKind(
   group: string,
   kind: string,

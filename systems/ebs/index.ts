@@ -46,7 +46,7 @@ export const ebs: System = {
         option: '--k8s-tag-cluster-id',
         severity: 'warning',
         effect:
-          "Existing volumes keep the old tag. If the driver's role goes by it, they can no longer be attached.",
+          "Existing volumes keep the old tag. If the driver's role depends on that tag, they can no longer be attached.",
         safeWay: 'Give existing volumes the new tag first.',
       },
     ],

@@ -17,7 +17,7 @@ function claimsOf(object: KubeObject, { at, name }: { at: Path; name: string }):
   );
   const volumes = mapsAt(object, [...at, 'podTemplate', 'spec', 'volumes']);
   if (templates.length > 0 || volumes.some((volume) => volume.name === DATA)) return templates;
-  // The claim that the operator makes when it is told nothing.
+  // The operator creates this claim by default.
   return [{ ...claimsAt(object, list, `${name}/${DATA}`, retention), size: '1Gi' }];
 }
 
@@ -32,7 +32,7 @@ const elasticsearch: DataKind = {
   kind: 'Elasticsearch',
   claims: (object) => itemsAt(object, 'spec.nodeSets').flatMap((nodes) => claimsOf(object, nodes)),
   refusesChanges: true,
-  // A node set under a new name is the documented way to other storage.
+  // The documented way to change storage is to rename the node set.
   whenDropped({ name }, object) {
     const running = itemsAt(object, 'spec.nodeSets').filter(
       ({ at }) => valueAt(object, [...at, 'count']) !== 0,

@@ -99,7 +99,7 @@ function* pathPitfalls(parameters: StringMap, isAtRisk: boolean): Iterable<Pitfa
   }
 }
 
-/** The chart's version tells the driver's only while the image is the chart's own. */
+/** The chart's version implies the driver's version only if the image is not overridden. */
 function predates(installation: Installation | undefined, since: string): boolean {
   return valueAt(installation?.values, 'image.tag') === undefined && isBefore(installation?.version, since);
 }
@@ -156,7 +156,7 @@ function* referencePitfalls(parameters: StringMap, installation?: Installation):
 }
 
 function* classPitfalls({ parameters, deletes }: ClassView, installation?: Installation): Iterable<Pitfall> {
-  // A class without parameters is the usual way to group volumes that are made by hand.
+  // A class without parameters is the usual way to group static volumes.
   if (Object.keys(parameters).length === 0) return;
   yield* checkParameters(parameters, { fields: PARAMETERS, required: REQUIRED, unknown: 'ignores' });
   yield* combinationPitfalls(parameters);

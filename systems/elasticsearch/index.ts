@@ -27,7 +27,7 @@ const program: Program = {
     },
     oneWay(
       goesUp('major'),
-      'A node does not start with an index that was made two majors ago, which Git cannot tell.',
+      'A node does not start with an index that was created two major versions ago. Git does not show whether there is such an index.',
     ),
   ],
 };

@@ -26,7 +26,7 @@ const dataVolume: DataKind = {
   refusesChanges: true,
 };
 
-/** A machine owns the disks that it has templates for, and not those that it only names. */
+/** A virtual machine owns the disks that it has templates for. It does not own disks that it only refers to. */
 const virtualMachine: DataKind = {
   group: 'kubevirt.io',
   kind: 'VirtualMachine',

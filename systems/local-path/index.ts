@@ -34,12 +34,12 @@ function provisioner({ values, chart }: Setup): string[] | undefined {
 function refusedPattern({ parameters, object }: ClassResource, pattern: string, version?: string): Pitfall[] {
   const canOptOut = atLeast(version, '0.0.34');
   const optsOut = /^(true|t|1)$/i.test(parameters[OPT_OUT] ?? annotationOf(object, OPT_OUT) ?? '');
-  const plain = pattern.replace(/\{\{-?\s*([\w.]+)\s*-?\}\}/g, '{{ $1 }}').replaceAll('.ObjectMeta', '');
-  if (!atLeast(version, '0.0.33') || plain.startsWith(PREFIX) || (canOptOut && optsOut)) return [];
+  const normalized = pattern.replace(/\{\{-?\s*([\w.]+)\s*-?\}\}/g, '{{ $1 }}').replaceAll('.ObjectMeta', '');
+  if (!atLeast(version, '0.0.33') || normalized.startsWith(PREFIX) || (canOptOut && optsOut)) return [];
   const message = `local-path ${version} refuses a ${PATTERN} that does not begin with ${PREFIX}. Existing volumes keep their data, and every new claim stays Pending.`;
   const hint = `Use a class with such a pattern, or ${canOptOut ? '' : 'go to 0.0.34 or later and '}give this one the annotation ${OPT_OUT}: "true".`;
   // A function in the template may well produce the prefix.
-  const firstTwoFolders = plain.replace(/\{\{ [\w.]+ \}\}/g, '').split('/', 2);
+  const firstTwoFolders = normalized.replace(/\{\{ [\w.]+ \}\}/g, '').split('/', 2);
   const isComputed = firstTwoFolders.some((folder) => folder.includes('{{'));
   return [badParameter(PATTERN, message, hint, isComputed ? 'warning' : undefined)];
 }

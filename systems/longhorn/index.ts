@@ -56,7 +56,7 @@ function* chartPitfalls({ values, version = '' }: Installation): Iterable<Pitfal
   }
 }
 
-/** Longhorn's own names for its settings are the chart's, with dashes. */
+/** Longhorn's settings have the same names as the chart's values, but with dashes. */
 function valuesIn(object: KubeObject): Data | undefined {
   const isSetting = object.kind === 'Setting' && groupKindOf(object).group === GROUP;
   const settings = isSetting
@@ -126,7 +126,7 @@ export const longhorn: System = {
         severity: 'warning',
         effect:
           'No data moves: nodes that have a disk keep the old folder, and only new nodes use the new one.',
-        safeWay: 'Add the new disk to each node in Longhorn, and evict the old one before it goes.',
+        safeWay: 'Add the new disk to each node in Longhorn, and evict the old disk before you remove it.',
       },
       ...['defaultSettings', 'defaultBackupStore'].map((parent): StorageSetting => ({
         key: `${parent}.backupTarget`,

@@ -37,7 +37,7 @@ const program: Program = {
   folders(launch) {
     if (isBitnami(launch.image))
       return [{ ...bitnamiFolder(launch, 'minio'), alternatives: ['/data'], isAssumed: true }];
-    // Of a range such as `/data{1...4}`, the first stands for all.
+    // The first drive of a range such as `/data{1...4}` represents the whole range.
     return drivesOf(launch).map((drive) => ({
       path: drive.replace(/^https?:\/\/[^/]*/, '').replace(/\{(\d+)\.\.\.\d+\}/g, '$1'),
     }));

@@ -6,7 +6,7 @@ import type { System } from '../common/system';
 const HOME = '/var/lib/postgresql';
 const OLD_FOLDER = `${HOME}/data`;
 
-/** From 18 on, the official image has a folder for each major. */
+/** From 18 on, the official image has a folder for each major version. */
 const hasFolderPerMajor = ({ version }: Launch): boolean =>
   version !== undefined && order(version, '18') >= 0;
 
@@ -27,7 +27,7 @@ function folderOf(launch: Launch): DataDirectory {
   return { ...usual, path: path ?? usual.path, movedBy: 'PGDATA' };
 }
 
-/** Before 10, a major had two numbers. */
+/** Before 10, a major version had two numbers. */
 const levelOf = ({ from, to }: Step): 'major' | 'minor' =>
   order(from, '10') < 0 && order(to, '10') < 0 ? 'minor' : 'major';
 const rises = (step: Step): boolean => goesUp(levelOf(step))(step);

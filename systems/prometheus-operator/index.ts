@@ -19,7 +19,7 @@ function kindOf(kind: string, defaultName: (name: string) => string): DataKind {
       const shards = read.number(valueAt(object, 'spec.shards')) || 1;
       return present(object, TEMPLATE).map((at) => ({ ...claimsAt(object, at, name, retention), shards }));
     },
-    // The operator deletes a StatefulSet whose template changes, and that of a shard that goes.
+    // The operator deletes a StatefulSet when its template changes or its shard is removed.
     whenDropped: ({ areDeleted }) => (areDeleted ? 'deleted' : 'left'),
     survivesRecreation: true,
     exposures: (object) => ({

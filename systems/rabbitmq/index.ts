@@ -28,7 +28,7 @@ const program: Program = {
     const movedBy = 'RABBITMQ_MNESIA_BASE';
     const path = launch.setting('RABBITMQ_MNESIA_DIR', movedBy);
     if (!isBitnami(launch.image)) return [{ path: path ?? `${HOME}/mnesia`, movedBy, imageVolume: HOME }];
-    // Bitnami's chart has had the same files at both of these.
+    // Bitnami's chart has mounted the same files at both paths.
     const alternatives = ['/opt/bitnami/rabbitmq/.rabbitmq/mnesia'];
     return [{ path: '/bitnami/rabbitmq/mnesia', alternatives, isAssumed: true }];
   },

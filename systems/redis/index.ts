@@ -3,7 +3,7 @@ import { isBitnami, type DataDirectory, type Program } from '../common/program';
 import { goesBack, order, type StepLimit } from '../common/steps';
 import type { System } from '../common/system';
 
-/** The versions of Redis that brought a new dump format. Valkey parted from it at 7.2, and has its own from 9 on. */
+/** The Redis versions that introduced a new dump format. Valkey forked at 7.2, and has its own format from 9 on. */
 const FORMATS = ['5.0', '7.0', '7.2', '7.4'];
 
 function foldersOf(launch: Launch, name: string): DataDirectory[] {

@@ -2,7 +2,7 @@ import { oneOf, text } from '../../core/fields';
 import type { ClassResource } from '../../core/model/resource';
 import {
   checkParameters,
-  parametersToProvision,
+  missingParameterPitfalls,
   spelledAs,
   subDirPitfalls,
   unsafePath,
@@ -24,7 +24,7 @@ function* classPitfalls({ parameters: written, deletes, mountOptions }: ClassRes
   const { source, subDir } = parameters;
   const onDelete = (parameters.onDelete || 'delete').toLowerCase();
   const canMount = Boolean(parameters[SECRET]) || mountOptions.includes('guest');
-  yield* parametersToProvision(parameters, ['source']);
+  yield* missingParameterPitfalls(parameters, ['source']);
   yield* checkParameters({ ...parameters, onDelete }, { fields: FIELDS, unknown: 'rejects' });
   yield* subDirPitfalls(subDir ?? '', deletes && canMount && onDelete !== 'retain');
   if (!source || subDir || canMount) return;

@@ -18,7 +18,7 @@ const policyOf = (object: KubeObject): string | undefined =>
 function lossBy(holder: KubeObject | undefined): DataLoss {
   if (!holder)
     return {
-      text: 'With deletionPolicy Delete, which Git does not tell, the snapshot itself goes too.',
+      text: 'Git does not show the deletionPolicy. With Delete, the snapshot itself is deleted too.',
       safeWay,
     };
   const isKept = policyOf(holder) === 'Retain';
@@ -44,7 +44,7 @@ function holderOf(snapshot: KubeObject, find: FindObjects): KubeObject | undefin
 const snapshot: DataKind = {
   group,
   kind: 'VolumeSnapshot',
-  // A hook is meant to be taken anew before each sync.
+  // A snapshot that is a hook is meant to be retaken before each sync.
   loss: (object, find) => (hookOf(object)?.runsAtSync ? undefined : lossBy(holderOf(object, find))),
 };
 
@@ -69,7 +69,7 @@ function* chartPitfalls({ values, fromGit }: Installation): Iterable<Pitfall> {
   const hasCertificate = tls.certManagerIssuerRef || tls.certificate || tls.certificateSecret;
   if (valueAt(values, 'webhook.enabled') && !hasCertificate) {
     const message =
-      "Under Argo CD the webhook's certificate is generated anew at every render, so it is never in sync.";
+      "Under Argo CD the webhook's certificate is regenerated at every render, so it is never in sync.";
     const hint = 'Leave the webhook off, or set webhook.tls.certManagerIssuerRef.';
     yield driverPitfall(['values', 'webhook', 'enabled'], message, hint, 'warning');
   }

@@ -47,7 +47,7 @@ const kafka: DataKind = {
     ['kafka', 'zookeeper'].flatMap((nodes) => claimsOf(object, ['spec', nodes], `${nodes}/`)),
   whenDropped(claims, object, find) {
     const [nodes = '', volume] = claims.name.split('/');
-    // The migration to node pools goes through one named kafka, which keeps the names of the claims.
+    // The migration to node pools uses a pool named kafka, which keeps the names of the claims.
     const poolClaims = poolsOf(object, find)
       .filter(({ metadata }) => metadata.name === nodes)
       .flatMap((pool) => claimsOf(pool, ['spec'], ''));

@@ -9,7 +9,6 @@ const SWITCHES =
   'ApplyOutOfSyncOnly ClientSideApplyMigration CreateNamespace FailOnSharedResource PruneLast Replace ' +
   'RespectIgnoreDifferences ServerSideApply SkipDryRunOnMissingResource Validate';
 
-/** The values of each option. */
 const OPTIONS = new Map([
   ...SWITCHES.split(' ').map((name): [string, string[]] => [name, ['true', 'false']]),
   ['PrunePropagationPolicy', ['background', 'foreground', 'orphan']],
@@ -21,7 +20,7 @@ const spellingsOf = (name = ''): string[] => (OPTIONS.get(name) ?? []).map((valu
 
 const nameOf = (option: string): string => option.replace(/=.*/, '');
 
-/** Finds the real option that an unknown one resembles. An option that resembles none may be newer than this list. */
+/** Finds the real option that an unknown option resembles. If there is none, the option may be newer than this list. */
 const meantBy = (option: string): string | undefined =>
   /^(Force=|ServerSideDiff)/.test(option)
     ? undefined
@@ -55,7 +54,6 @@ const UPGRADE = 'Remove it, or upgrade Argo CD and raise `argocd.version`.';
 
 type NewerField = [what: string, since: string, at: Path];
 
-/** Lists the fields of an object that only newer versions of Argo CD know. */
 function newerFields(resource: Resource): NewerField[] {
   if (isProject(resource) && resource.clusterResourceWhitelist.some(({ name }) => name))
     return [['A name in clusterResources', '3.3', ['clusterResources']]];

@@ -19,7 +19,7 @@ const HINTS: Partial<Record<Cause, string>> = {
   'stays-headless': 'Keep clusterIP: None, or give the Service a new name.',
 };
 
-/** Deleting a StatefulSet plainly can delete its claims, and a renamed claim template starts empty. */
+/** A cascading delete of a StatefulSet can delete its claims, and a renamed claim template starts empty. */
 function statefulSetHint(before: Resource, after: Resource): string | undefined {
   const [oldClaims = [], newClaims = []] = [before, after].map(({ object }) =>
     asStatefulSet(object)
@@ -41,7 +41,7 @@ function generalHint(
     return isRecreated
       ? 'Once this has synced, remove recreate: true from its cluster file, or else Force=true from its sync options. Existing volumes keep their settings.'
       : `Add a class under a new name${renderedBy ? '' : ', or in a cluster file set recreate: true, which leaves existing volumes as they are'}.`;
-  // It is not always known whether an operator keeps data for a custom resource, so nobody is told to delete one.
+  // An operator may keep data for any custom resource, so the hint never advises deleting such a resource.
   const mayHoldData = DATA_KINDS.includes(kind) || comparison.transition.crdOf(object) !== undefined;
   return `Keep the old value${mayHoldData ? ', and move the data to a new object' : `, or delete the ${kind} by hand after the merge`}.`;
 }

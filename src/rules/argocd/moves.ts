@@ -13,7 +13,7 @@ const clusterOf = ({ destination }: ApplicationResource): string | undefined =>
 /** Whether the move may strand data that no object of the comparison shows. */
 function leavesData(before: ApplicationResource, after: ApplicationResource, cluster: Cluster): boolean {
   if (clusterOf(before) !== clusterOf(after)) return cluster.isComplete || syncsData(before, cluster);
-  // A driver makes claims and needs Secrets that are not in Git. Where the whole cluster is known, any chart counts as one.
+  // A driver creates claims and needs Secrets outside Git. If the whole cluster is known, any chart counts as a driver.
   const hasChart = cluster.releases.some(({ target }) => target === before.target);
   return cluster.isComplete && hasChart && before.destinationNamespace !== after.destinationNamespace;
 }
@@ -35,7 +35,7 @@ export const destinationChanged = defineRule('destination-changed', 'diff', {
       if (!leavesData(before, after, comparison.before)) return [];
       const from = { cluster: clusterOf(before), namespace: before.destinationNamespace };
       const to = { cluster: clusterOf(after), namespace: after.destinationNamespace };
-      // A made-up claim stands for all that the Application has there, since its chart may not be rendered.
+      // The chart may not be rendered, so a placeholder claim represents the Application's objects there.
       const object = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '' } };
       const claim = { object, namespace: from.namespace, owner: before };
       const outcome = describeOutcome(fateWhenPruned(claim, after, comparison.transition));

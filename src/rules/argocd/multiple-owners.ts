@@ -1,4 +1,4 @@
-import { firstMerge, GUARDS } from '../../../core/advice';
+import { firstMerge, PROTECTIONS } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
 import { defineRule } from '../../../core/model/rule';
@@ -24,7 +24,7 @@ export const multipleOwners = defineRule('multiple-owners', 'check', {
         'Switch it off in one of them. Under another name it would be a new, empty object.';
       const holdsData = dataAtRiskOf(subject)?.holdsData === true;
       // The Application that gives it up prunes it, if the live object has that Application's tracking mark.
-      const guard = holdsData ? ` If it already runs, ${firstMerge(`gives every copy ${GUARDS}`)}.` : '';
+      const guard = holdsData ? ` If it already runs, ${firstMerge(`gives every copy ${PROTECTIONS}`)}.` : '';
       // Copies that agree do not undo each other. Unless they hold data themselves, they are only untidy.
       const agree = unique(copies.map(({ object }) => ({ ...object, metadata: undefined }))).length === 1;
       const isUntidy = !isComplete && agree && (!holdsData || REMEDIES.has(subject.kind));

@@ -29,7 +29,7 @@ function refusal(subject: Resource, outcome: Outcome | undefined): Risk[] {
   return [{ subject, states: [outcome.cause], message, hint }];
 }
 
-/** Finds what the API server refuses in the object itself. A message names fields, and never their values. */
+/** Finds what the API server refuses in the object itself. Messages show field names, never values. */
 function* malformedFields(
   subject: Resource,
   { kubernetes, apiVersions }: ClusterFacts,
@@ -64,7 +64,7 @@ function fieldsThatStay({ before, after }: Required<Pair<Resource>>): Risk {
   return { subject: after, states: [fields, 'fields-stay'], message, hint };
 }
 
-/** A project's finalizer holds it while an Application names it, and a sync waits for what it has pruned. */
+/** A finalizer blocks a project's deletion while an Application refers to it, and a sync waits for that deletion. */
 function stuckProject(project: Resource, comparison: Comparison): Risk[] {
   const { name, object, owner } = project;
   const user = comparison.after.applications.find((application) => application.project === name);

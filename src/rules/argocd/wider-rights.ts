@@ -38,7 +38,7 @@ function roleGains(before: Resource | undefined, after: Resource, comparison: Co
 const subjectsOf = ({ object, namespace }: Resource): string[] =>
   rbac.asBinding(object).subjects.map((subject) => rbac.qualifiedSubject(subject, namespace));
 
-/** Whether the binding's only new subjects are new accounts of its Application, each in the place of one that goes. */
+/** Whether each new subject of the binding is a new account of its Application that replaces a removed account. */
 function followsRename(before: Resource, after: Resource, { objects }: Comparison): boolean {
   const isAccount = (resource: Resource | undefined, subject: string): boolean =>
     resource?.owner?.target === after.owner?.target &&

@@ -13,7 +13,7 @@ import { nearest } from '../../../core/suggest';
 import { listed } from '../../../core/text';
 import { classNamed } from '../data/reclaim';
 
-/** A claim, or a StatefulSet's template of one, that a provisioner has to serve. */
+/** A claim or a StatefulSet's claim template that a provisioner has to serve. */
 interface VolumeRequest {
   readonly subject: Resource;
   /** Such as `PersistentVolumeClaim/data`, or `The claim template of StatefulSet/db`. */
@@ -30,7 +30,7 @@ function claimsOf(resource: Resource): readonly KubeObject[] {
   return isClaim(resource) ? [resource.object] : (asStatefulSet(resource.object)?.claimsOf(0) ?? []);
 }
 
-/** A claim that a volume of the cluster can bind needs no class, whatever it names. */
+/** A claim that can bind an existing volume needs no class, whatever class it asks for. */
 const requestsOf = once((cluster: Cluster): VolumeRequest[] => {
   const volumeClasses = cluster.resources.filter(isVolume).map(({ className }) => className);
   return cluster.resources.flatMap((subject) =>
@@ -56,7 +56,7 @@ function undeclaredClasses({ facts, releases }: Cluster): BuiltinClass[] {
   return [...facts.builtinClasses, ...hiddenClassesOf(releases)];
 }
 
-/** Whether Git shows every class. It does not if a class may come from what is not rendered, or from an operator that may make classes. */
+/** Whether Git shows every class. An unrendered source or an operator may create classes that Git does not show. */
 function holdsAllClasses(cluster: Cluster): boolean {
   return (
     cluster.isComplete &&
@@ -75,7 +75,7 @@ export const unknownClass = defineRule('unknown-class', 'check', {
       if (className === '' || names.includes(className)) return [];
       const meant = nearest(className, names, className.length > 5 ? 2 : 1);
       if (!cluster.isComplete && meant === undefined) return [];
-      // A name unlike all others is as likely that of a class which is managed elsewhere.
+      // A name that resembles no known class may well belong to a class that is managed elsewhere.
       const isSure = meant !== undefined && holdsAllClasses(cluster);
       return {
         subject,

@@ -88,7 +88,7 @@ const isDefault = (resource: Resource | undefined): boolean =>
 
 export const defaultClassChanged = defineRule('default-class-changed', 'diff', {
   severity: 'warning',
-  why: 'New claims that name no class get another one, and so do those that are still waiting for one.',
+  why: 'New claims that set no class get a different class. So do existing claims that are still waiting for a class.',
   fix: 'Make sure that this suits the workloads that rely on the default.',
   change({ objects }) {
     const changed = objects.filter(({ before, after }) => isDefault(before) !== isDefault(after));

@@ -18,7 +18,7 @@ function configuredWords(cluster: Cluster): string[] {
   return [...settings, ...files].flatMap((text) => text.split(/[\s="',]+/));
 }
 
-/** An operator registers its drivers at run time, and some provisioners have their name compiled in. */
+/** An operator registers its drivers at run time, and some provisioners have a hard-coded name. */
 function hidesItsProvisioners(render: Render): boolean {
   if (render.state !== 'rendered' || render.release.isInflated) return true;
   const { release, resources } = render;

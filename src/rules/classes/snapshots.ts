@@ -11,7 +11,7 @@ function snapshotControllers(releases: readonly Release[]): Release[] {
   );
 }
 
-/** `snapshots: true` is a prop of the component, so that is what a waiver names. */
+/** `snapshots: true` is a prop of the component, so a waiver targets the component. */
 function requesterOf(snapshotClass: Resource): Subject {
   const { component } = snapshotClass;
   return component ? { ...snapshotClass, target: `Application/${component.name}` } : snapshotClass;

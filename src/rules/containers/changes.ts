@@ -7,7 +7,7 @@ import { once } from '../../../core/read';
 import { afterLast } from '../../../core/text';
 import { dataMountsOf, instancesOf, isInit, isJob, type Instance } from './instance';
 
-/** A container, and the one that does its work after the change. */
+/** A container before the change, and the container that does its work afterwards. */
 export interface ContainerChange extends Required<Pair<Instance>> {
   /** All the containers of the pod after the change. */
   readonly pod: readonly Instance[];
@@ -48,7 +48,7 @@ const CONTAINER_MATCHERS: readonly IsLike<Instance>[] = [
 
 type PodInstances = readonly Instance[];
 
-/** Matches two pods if a container of the old one that keeps data matches a container of the new one. */
+/** Matches two pods if a container that keeps data in the old pod matches a container in the new pod. */
 function byContainer(isLike: IsLike<Instance>): IsLike<PodInstances> {
   return (oldPod, newPod) =>
     oldPod.some(
@@ -59,7 +59,7 @@ function byContainer(isLike: IsLike<Instance>): IsLike<PodInstances> {
     );
 }
 
-/** The ways to recognize a removed workload in an added one. */
+/** The ways to recognize that an added workload replaces a removed workload. */
 const POD_MATCHERS: readonly IsLike<PodInstances>[] = [
   byContainer((a, b) => sameData(a, b) && sameSoftware(a, b)),
   byContainer((a, b) => a.workload.name === b.workload.name && sameSoftware(a, b)),

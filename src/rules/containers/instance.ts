@@ -19,7 +19,7 @@ import type { DataDirectory, Program } from '../../../systems/common/program';
 
 export interface DataFolder extends DataDirectory {
   readonly path: string;
-  /** Undefined where no volume holds it. */
+  /** Undefined if the directory is not on a volume. */
   readonly place?: Mount;
 }
 
@@ -31,11 +31,11 @@ export interface Instance {
   /** The volumes of the whole pod. */
   readonly volumes: ReadonlyMap<string, StorePath>;
   readonly mounts: readonly Mount[];
-  /** Undefined for an unknown image, and for a known one that runs as a client. */
+  /** Undefined if the image is unknown, or if the container runs it as a client. */
   readonly program?: Program;
-  /** Whether a script starts the program, and may tell it anything. */
+  /** Whether a script starts the program. A script may pass settings that Git does not show. */
   readonly isScripted: boolean;
-  /** Its data directories, the main one first. Empty if Git does not tell where they are. */
+  /** The data directories, with the main directory first. Empty if Git does not show where they are. */
   readonly folders: readonly DataFolder[];
 }
 
@@ -43,7 +43,7 @@ const DISPOSABLE = /^(caches?|tmp|temp|scratch|logs?|transcodes?|sockets?)$/;
 const SIDE_USE =
   /^(backups?|dumps?|snapshots?|archives?|restore|imports?|exports?|initdb|scripts|etc|conf|config|certs?|tls|plugins)$/;
 
-/** Whether the first or the last step of the mount's path names this use, as in `/etc/mysql`. */
+/** Whether the first or the last segment of the mount's path matches `use`, as `etc` does in `/etc/mysql`. */
 function isNamedFor(use: RegExp, { mountPath }: Mount): boolean {
   const steps = mountPath.replace(/^\/(var\/)?/, '').split('/');
   return [steps[0], steps.at(-1)].some((step) => step?.split(/[-_.]/).some((word) => use.test(word)));
@@ -63,7 +63,7 @@ export function likelyDataOf(instance: Instance): Mount[] {
   return dataMountsOf(instance).filter((mount) => !isDisposable(mount) && !isNamedFor(SIDE_USE, mount));
 }
 
-/** Whether the mount's path suggests files that can be made again. */
+/** Whether the mount's path suggests files that can be regenerated. */
 export function isDisposable(mount: Mount): boolean {
   return isNamedFor(DISPOSABLE, mount);
 }
@@ -76,7 +76,7 @@ type Role = 'server' | 'script' | 'client';
 function roleOf(program: Program, workload: WorkloadResource, container: Container, { words }: Launch): Role {
   if (!program.folders || (container.command.length === 0 && (words[0] ?? '-').startsWith('-')))
     return 'server';
-  // A program's name is often that of its user, host or database too, so it counts only where a command stands.
+  // A program's name is often also a user, host or database name, so it counts only in the position of a command.
   const script = [...container.command, ...container.args].join(' ');
   const commands = Array.from(script.matchAll(COMMAND_IN_SCRIPT), ([, command = '']) => command);
   const names = [...commands, container.args[0] ?? ''].map((command) => afterLast(command, '/'));
@@ -111,7 +111,7 @@ function toInstance(workload: WorkloadResource, container: Container, find: Find
   const volumes = volumesOf(object, namespace, find);
   const mounts = mountsOf(container, volumes, launch);
   const located = (program?.folders?.(launch) ?? []).map((folder) => locate(folder, mounts, launch));
-  // A start script may move the data. So the folder counts as known only if a volume is mounted at the usual one.
+  // A start script may move the data. So the folder counts as known only if a volume is mounted at the usual path.
   const isKnown = located[0] && (role === 'server' || located[0].place);
   const folders = isKnown ? located.filter((folder) => folder !== undefined) : [];
   return { workload, container, launch, volumes, mounts, program, isScripted: role === 'script', folders };

@@ -20,7 +20,7 @@ const UNRELATED_VALUE = /ingress|image|probe|metrics|monitor\b|log|proxy/i;
 
 const IN_CLASS = {
   fallback: '',
-  effect: 'No data moves: existing volumes keep the old one, and are cut off if it goes.',
+  effect: 'No data moves: existing volumes keep the old one, and are cut off if it is removed.',
   safeWay:
     'Add a class for the new backend, move the claims one by one, and keep the old backend until then.',
 };
@@ -42,7 +42,6 @@ const VOLUMES: StorageSetting = {
   safeWay: 'Copy the data first, or keep the old volume.',
 };
 
-/** Compares the settings in the values that `valuesOf` reads from each side. */
 function compare<T extends Release | Resource>(
   { before, after }: Required<Pair<T>>,
   settings: readonly StorageSetting[],
@@ -60,7 +59,7 @@ function classParameters(pair: Required<Pair<ClassResource>>, cluster: Cluster):
 }
 
 /** The claims and NFS exports of a pod or a PersistentVolume, by the names of the volumes. */
-export function lastingVolumes({ object: { spec } }: Resource): Record<string, string> {
+export function persistentVolumesOf({ object: { spec } }: Resource): Record<string, string> {
   // Any kind counts, since an operator's own kinds have pod templates too.
   const volumes = [...podTemplate(valueAt(spec, 'template')).pod.volumes, podVolume(spec)];
   return Object.fromEntries(
@@ -73,7 +72,7 @@ export function lastingVolumes({ object: { spec } }: Resource): Record<string, s
 
 function volumes(pair: Required<Pair<Resource>>): ComparedSettings | [] {
   const mountsBackend = driverOf(pair.after.renderedBy)?.system?.storage?.mountsBackend;
-  return mountsBackend ? [] : compare(pair, [VOLUMES], lastingVolumes);
+  return mountsBackend ? [] : compare(pair, [VOLUMES], persistentVolumesOf);
 }
 
 /** The values with a usual name, in a release that has storage but no known driver. */
@@ -115,11 +114,11 @@ export const backendChanged = defineRule('backend-changed', 'diff', {
 const OF_CLASS = {
   key: 'provisioner',
   label: 'the provisioner',
-  effect: 'Existing volumes keep the old one, and are cut off if it goes.',
+  effect: 'Existing volumes keep the old one, and are cut off if it is removed.',
   safeWay: 'Add a class under a new name, and keep the old driver.',
 };
 
-/** The provisioner that a release runs, for a system that does not say which of its values name it. */
+/** The provisioner that a release runs. This is for systems that do not declare which value sets the name. */
 function provisionerRunBy(release: Release, rendered: readonly Resource[]): string | undefined {
   if (driverOf(release)?.system?.storage?.names) return undefined;
   const named = rendered

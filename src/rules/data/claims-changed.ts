@@ -12,7 +12,7 @@ import type { ClaimSet, DataKind, Dropping } from '../../../systems/common/data-
 import { REFUSING_RULES } from './data-at-risk';
 import { claimSetsOf, classNamed, defaultClassOf, finderIn, reclaimOfClasses } from './reclaim';
 
-/** One change to a set of claims that those claims cannot follow. */
+/** A change in a custom resource that cannot be applied to its existing claims. */
 interface ClaimChange {
   /** What the custom resource does, such as `shrinks spec.storage from 2Gi to 1Gi`. */
   readonly event: string;
@@ -77,7 +77,7 @@ function changedSettings(
   const [oldClass, newClass] = [before, after].map(
     ({ className }) => className ?? defaultClassOf(comparison.before),
   );
-  // If Git does not tell the default class, it may be the very one that the other side names.
+  // If Git does not show the default class, it may be the same class that the other side sets.
   const isHarmful = kind.refusesChanges === true || (oldClass !== undefined && newClass !== undefined);
   if (oldClass !== newClass)
     changes.push({ ...change('class', oldClass, newClass, 'the default'), isHarmful });
@@ -125,7 +125,7 @@ function changedClaims({ before, after }: Required<Pair<Resource>>, comparison: 
 }
 
 export const claimsChanged = defineRule('claims-changed', 'diff', {
-  why: 'A custom resource changes the claims that its operator makes, in a way that they cannot follow: a claim template, node set, instance set, pool or shard is renamed, removed or made ephemeral, or it gets a smaller size or another class. It is a warning where the operator moves the data first, where the old class is a default that Git does not tell, and where claims grow in a class that does not allow it.',
+  why: 'A custom resource changes the claims that its operator makes, in a way that they cannot follow: a claim template, node set, instance set, pool or shard is renamed, removed or made ephemeral, or it gets a smaller size or another class. It is a warning where the operator moves the data first, where the old class is a default that Git does not show, and where claims grow in a class that does not allow it.',
   fix: 'Keep the names and settings of the claims. Add new ones beside them, and move the data first.',
   change: (comparison) => inBoth(comparison.objects).flatMap((pair) => changedClaims(pair, comparison)),
 });

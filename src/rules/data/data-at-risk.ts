@@ -1,4 +1,4 @@
-import { firstMerge, GUARDS } from '../../../core/advice';
+import { firstMerge, PROTECTIONS } from '../../../core/advice';
 import { KEEP, syncOptionsOf } from '../../../core/argocd/names';
 import { getOwn } from '../../../core/data';
 import { fate } from '../../../core/fate';
@@ -13,18 +13,18 @@ import { claimSetsOf, describeRetention, finderIn, reclaimOfClaim, reclaimOfRepl
 
 /** What is lost when an object is deleted, and how to avoid that. */
 export interface DataAtRisk {
-  /** False for an object that volumes need, but that can be made again without harm to them, such as a class. */
+  /** False for an object that volumes need but that can be recreated without harm, such as a class. */
   readonly holdsData: boolean;
   readonly loss: string;
-  /** True where a setting of the object keeps its data after it has gone. */
+  /** True if a setting keeps the data after the object is deleted. */
   readonly isKept?: boolean;
   readonly safeWay: string;
-  /** True where the safe way is to give the object `GUARDS`. */
-  readonly canBeGuarded?: boolean;
+  /** True where the safe way is to give the object `PROTECTIONS`. */
+  readonly canBeProtected?: boolean;
 }
 
-const ADD_GUARDS = firstMerge(`gives it ${GUARDS}`);
-const GUARDABLE = { holdsData: true, safeWay: `Keep it, or ${ADD_GUARDS}.`, canBeGuarded: true };
+const ADD_PROTECTIONS = firstMerge(`gives it ${PROTECTIONS}`);
+const PROTECTABLE = { holdsData: true, safeWay: `Keep it, or ${ADD_PROTECTIONS}.`, canBeProtected: true };
 
 const BY_KIND: Readonly<Record<string, DataAtRisk>> = {
   StorageClass: {
@@ -47,8 +47,8 @@ const BY_KIND: Readonly<Record<string, DataAtRisk>> = {
     loss: 'Every claim in it goes with it.',
     safeWay: 'Keep it until it is empty.',
   },
-  CustomResourceDefinition: { ...GUARDABLE, loss: 'Every object of its kind goes with it.' },
-  PersistentVolume: { ...GUARDABLE, loss: 'Its claim is cut off from the data.' },
+  CustomResourceDefinition: { ...PROTECTABLE, loss: 'Every object of its kind goes with it.' },
+  PersistentVolume: { ...PROTECTABLE, loss: 'Its claim is cut off from the data.' },
 };
 
 const unguardedNamespaces = once((cluster: Cluster) => {
@@ -62,26 +62,26 @@ const unguardedNamespaces = once((cluster: Cluster) => {
 function dataOfCustomResource(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
   const kind = dataKindOf(resource.object);
   const sets = claimSetsOf(resource, cluster);
-  const safeWay = `Keep it under its name and namespace, or move its data first. To let go of it and keep it running, ${ADD_GUARDS}.`;
+  const safeWay = `Keep it under its name and namespace, or move its data first. To let go of it and keep it running, ${ADD_PROTECTIONS}.`;
   if (sets.length > 0) {
     const holdsData = !kind?.survivesRecreation || sets.some(({ areDeleted }) => areDeleted);
-    return { holdsData, loss: describeRetention(sets, cluster), safeWay, canBeGuarded: true };
+    return { holdsData, loss: describeRetention(sets, cluster), safeWay, canBeProtected: true };
   }
   const loss = kind?.loss?.(resource.object, finderIn(cluster));
   if (!loss) return undefined;
-  const advice = loss.safeWay ? { safeWay: loss.safeWay } : { safeWay, canBeGuarded: true };
+  const advice = loss.safeWay ? { safeWay: loss.safeWay } : { safeWay, canBeProtected: true };
   return { holdsData: true, loss: loss.text, isKept: loss.isKept, ...advice };
 }
 
-/** Undefined for an object that can go with no harm to data. The cluster is needed to name the reclaim policy. */
+/** Undefined if deleting the object harms no data. The cluster is needed to look up the reclaim policy. */
 export function dataAtRiskOf(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
   const { object, kind, namespace } = resource;
   if (isClaim(resource)) {
     // No annotation keeps a claim when its namespace is deleted.
     const isExposed = cluster && unguardedNamespaces(cluster).has(namespace ?? '');
     const safeWay =
-      GUARDABLE.safeWay + (isExposed ? ` Give Namespace/${namespace} the same annotations.` : '');
-    return { ...GUARDABLE, safeWay, loss: reclaimOfClaim(object, namespace, cluster) };
+      PROTECTABLE.safeWay + (isExposed ? ` Give Namespace/${namespace} the same annotations.` : '');
+    return { ...PROTECTABLE, safeWay, loss: reclaimOfClaim(object, namespace, cluster) };
   }
   const statefulSet = asStatefulSet(object);
   if (!statefulSet?.hasClaims) return dataOfCustomResource(resource, cluster) ?? getOwn(BY_KIND, kind);
@@ -102,8 +102,8 @@ export function syncsData(application: Resource, { resources }: Cluster): boolea
 /** These rules report that the cluster refuses a change. What the change would have done then needs no finding. */
 export const REFUSING_RULES = ['immutable-field', 'sync-refused', 'project-denied'];
 
-/** Whether the object goes together with the Application of its chart, in a cluster that is known as a whole. */
-export function goesWithItsDriver({ renderedBy, owner }: Resource, comparison: Comparison): boolean {
+/** Whether the object is removed together with its chart's Application. The whole cluster must be known. */
+export function isRemovedWithItsDriver({ renderedBy, owner }: Resource, comparison: Comparison): boolean {
   return renderedBy !== undefined && comparison.before.isComplete && !comparison.pairOf(owner).after;
 }
 

@@ -42,7 +42,7 @@ function addedHook({ before, after }: Pair<Resource>, comparison: Comparison): R
     subject: after,
     states: ['added', phasesOf(after), isErasing],
     severity: isErasing ? 'error' : 'warning',
-    message: `From now on, removing or renaming ${after.owner?.target} runs the ${phasesOf(after).join(' and ')} hook ${after.target}, with or without a cascade. ${isErasing ? 'Its command deletes claims or volumes, and Delete=false does not hold it back.' : 'Git does not tell what the hook removes.'}`,
+    message: `From now on, removing or renaming ${after.owner?.target} runs the ${phasesOf(after).join(' and ')} hook ${after.target}, with or without a cascade. ${isErasing ? 'Its command deletes claims or volumes, and Delete=false does not hold it back.' : 'Git does not show what the hook removes.'}`,
     hint: 'Switch the hook off if the data must outlive the Application.',
   };
 }
@@ -58,7 +58,7 @@ function formerHook({ before, after }: Pair<Resource>): Risk | [] {
 }
 
 export const deleteHook = defineRule('delete-hook', 'diff', {
-  why: "Deleting an Application runs its chart's post-delete hooks, and from Argo CD 3.3 its pre-delete hooks, even without a cascade. A rename is a deletion. Longhorn's hook erases every volume. Such a hook that loses its annotation runs at the next sync. One that an Application gains is a warning, unless its command deletes claims or volumes.",
+  why: "Deleting an Application runs its chart's post-delete hooks, and from Argo CD 3.3 its pre-delete hooks, even without a cascade. A rename is a deletion. Longhorn's hook erases every volume. Such a hook that loses its annotation runs at the next sync. Adding a delete hook to an Application is a warning, unless its command deletes claims or volumes.",
   fix: `Keep the Application under its name, or ${firstMerge('switches the hook off')}.`,
   change: (comparison) => [
     ...deleteHooksThatRun(comparison).filter(mayAct).map(runningHook),

@@ -1,4 +1,4 @@
-import { firstMerge, GUARDS, TAKE_FORCE_OFF } from '../../../core/advice';
+import { firstMerge, PROTECTIONS, TAKE_FORCE_OFF } from '../../../core/advice';
 import { COMPARE_OPTIONS, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { describeOutcome, isDestroyed, type Cause, type Outcome } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
@@ -7,7 +7,7 @@ import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-
 import type { Comparison } from '../../../core/model/comparison';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
-import { dataAtRiskOf, goesWithItsDriver, severityOfLoss, type DataAtRisk } from './data-at-risk';
+import { dataAtRiskOf, isRemovedWithItsDriver, severityOfLoss, type DataAtRisk } from './data-at-risk';
 import { reclaimOfReplicas } from './reclaim';
 
 const LET_GO =
@@ -17,7 +17,7 @@ function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, compari
   const { object, target, renderedBy } = resource;
   const owner = comparison.pairOf(resource.owner).after;
   const risk: Risk = {
-    // An object that has left has no line of its own, so the finding points at its Application.
+    // A removed object has no line of its own, so the finding points at its Application.
     subject: { ...resource, locate: () => owner?.locate([]) ?? {} },
     severity: severityOfLoss(data),
     message: `${target} leaves Git and ${describeOutcome(outcome)}.`,
@@ -40,7 +40,7 @@ function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, compari
   // With Prune=false alone, deleting its Application would still delete it.
   const options = syncOptionsOf(object);
   const outlivesOwner = !owner || options.includes('Delete=false') || isKeptByHelm(object);
-  const isGuarded = data.canBeGuarded && options.includes('Prune=false') && outlivesOwner;
+  const isGuarded = data.canBeProtected && options.includes('Prune=false') && outlivesOwner;
   return { ...risk, message, hint: isGuarded ? LET_GO : data.safeWay };
 }
 
@@ -50,7 +50,7 @@ function removedOrMoved({ before, after }: Pair<Resource>, comparison: Compariso
   if (after && outcome.cause !== 'pruned-by-old-owner') return [];
   const data = dataAtRiskOf(before, comparison.before);
   if (!data) return [];
-  const release = goesWithItsDriver(before, comparison) ? before.renderedBy : undefined;
+  const release = isRemovedWithItsDriver(before, comparison) ? before.renderedBy : undefined;
   const supersededBy = release && [{ rule: 'driver-removed', subject: release }];
   if (!after) return { ...leftGit(before, outcome, data, comparison), states: [outcome.cause], supersededBy };
   const losesData = data.holdsData && isDestroyed(comparison.fateOfData({ before, after }));
@@ -60,7 +60,7 @@ function removedOrMoved({ before, after }: Pair<Resource>, comparison: Compariso
     supersededBy,
     severity: losesData ? severityOfLoss(data) : 'warning',
     message: `${after.target} moves from ${before.owner?.target} to ${after.owner?.target}. At worst it ${describeOutcome(outcome)}. ${losesData ? data.loss : 'Volumes are not affected.'}`,
-    hint: `To rule that out, ${firstMerge(`gives it ${GUARDS}`)}.`,
+    hint: `To rule that out, ${firstMerge(`gives it ${PROTECTIONS}`)}.`,
   };
 }
 
@@ -85,7 +85,7 @@ function removedReplicas(pair: Required<Pair<Resource>>, comparison: Comparison)
   return {
     subject: pair.after,
     states: [before.replicas, after.replicas, before.firstOrdinal, after.firstOrdinal],
-    message: `${pair.after.target} ${step}. The claim of each that goes ${describeOutcome(outcome)}. ${reclaimOfReplicas(pair.before, comparison.before)}`,
+    message: `${pair.after.target} ${step}. The claim of each removed replica ${describeOutcome(outcome)}. ${reclaimOfReplicas(pair.before, comparison.before)}`,
     hint: `Move the data, or ${firstMerge('sets whenScaled to Retain')}.`,
   };
 }

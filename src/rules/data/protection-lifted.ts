@@ -45,16 +45,16 @@ function lowerAutoscaling(after: Resource, comparison: Comparison): Risk | [] {
   const setsReplicas = newReplicas !== undefined && (newReplicas !== oldReplicas || !newScaler);
   const oldFloor = oldScaler?.floor ?? asStatefulSet(before.object)?.replicas ?? 0;
   const limits = [newScaler, setsReplicas ? { subject: after, floor: set.replicas } : undefined];
-  const lower = limits.find((limit) => limit && limit.floor < oldFloor);
-  if (!lower) return [];
-  const message = `${before.target} had at least ${oldFloor} replicas, and may now be scaled down to ${lower.floor}. The claim of each that goes is deleted. ${reclaimOfReplicas(before, comparison.before)}`;
+  const loweredLimit = limits.find((limit) => limit && limit.floor < oldFloor);
+  if (!loweredLimit) return [];
+  const message = `${before.target} had at least ${oldFloor} replicas, and may now be scaled down to ${loweredLimit.floor}. The claim of each removed replica is deleted. ${reclaimOfReplicas(before, comparison.before)}`;
   const hint = `Keep the number of replicas that hold data, or ${firstMerge('sets whenScaled to Retain')}.`;
-  return { subject: lower.subject, states: [oldFloor, lower.floor], message, hint };
+  return { subject: loweredLimit.subject, states: [oldFloor, loweredLimit.floor], message, hint };
 }
 
 const HINT = 'Keep the protection, unless this is the first step of a planned removal.';
 
-/** A way in which data can be lost through an object: its id in a digest, its wording, and whether it is open. */
+/** A way to lose data through an object: its id for the digest, its message text, and whether it applies. */
 type Exposure = readonly [id: string, text: string, isOpen: boolean, supersedes?: string];
 
 function exposuresOf(resource: Resource, syncOptions: readonly string[]): Exposure[] {
@@ -65,7 +65,7 @@ function exposuresOf(resource: Resource, syncOptions: readonly string[]): Exposu
   const holdsPruningBack = application?.syncOptions.some((option) => /^Prune=(false|confirm)$/.test(option));
   const statefulSet = asStatefulSet(object);
   const isHook = DATA_KINDS.includes(kind) && hookOf(object)?.isSkipped === false;
-  // A class holds no data, and making it again is the only way to change it.
+  // A class holds no data, and recreating it is the only way to change it.
   const isForced = DATA_KINDS.includes(kind) && !kind.endsWith('Class') && has(FORCE);
   const reclaims = isVolume(resource) && resource.reclaimPolicy !== 'Retain';
   const deletesApplications = isArgocd(object, 'ApplicationSet') && !keepsApplications(object);
@@ -88,7 +88,7 @@ function exposuresOf(resource: Resource, syncOptions: readonly string[]): Exposu
   ];
 }
 
-/** An Application's annotation guards the Application, and its `syncOptions` guard its objects, so both are compared. */
+/** An Application's annotation protects the Application, and its `syncOptions` protect its objects. Both count. */
 function allExposuresOf(resource: Resource): Exposure[] {
   const annotated = exposuresOf(resource, syncOptionsOf(resource.object));
   return isApplication(resource) ? [...annotated, ...exposuresOf(resource, resource.syncOptions)] : annotated;
@@ -139,7 +139,7 @@ function exposedByClass(pair: Required<Pair<ClassResource>>, comparison: Compari
   const states = [pair.before.parameters, pair.after.parameters] as const;
   const [removedFiles, removesFiles] = states.map((parameters) => storage?.classRemovesFiles?.(parameters));
   if (removedFiles || !removesFiles || !pair.before.deletes) return [];
-  // The parameters of a class are immutable, so the new ones count only if the class is made again.
+  // The parameters of a class are immutable, so new parameters count only if the class is recreated.
   if (comparison.fateOf(pair)?.fate !== 'recreated') return [];
   const message =
     'The driver reads the class when it deletes a volume, so the files of existing volumes can now be deleted too.';

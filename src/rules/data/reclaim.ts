@@ -16,7 +16,7 @@ function describePolicy(holder: { target: string; reclaimPolicy: string } | unde
   return `${holder.target} has reclaim policy ${holder.reclaimPolicy}, so ${holder.reclaimPolicy === 'Retain' ? 'the data stays on a released volume, which no new claim binds by itself' : 'the data goes too'}.`;
 }
 
-/** The class that a claim gets when it names none. Undefined unless the cluster has exactly one default. */
+/** The class of a claim that sets no class. Undefined unless the cluster has exactly one default. */
 export function defaultClassOf({ storageClasses, facts }: Cluster): string | undefined {
   const defaults = [
     ...storageClasses.filter(({ isDefault }) => isDefault),
@@ -27,8 +27,8 @@ export function defaultClassOf({ storageClasses, facts }: Cluster): string | und
 
 /** Without a name, this is the default class. */
 export function classNamed(name: string | undefined, cluster: Cluster): ClassResource | undefined {
-  const wanted = name ?? defaultClassOf(cluster);
-  return cluster.storageClasses.find((storageClass) => storageClass.name === wanted);
+  const className = name ?? defaultClassOf(cluster);
+  return cluster.storageClasses.find((storageClass) => storageClass.name === className);
 }
 
 /** Says what becomes of the data when claims of these classes are deleted. */
@@ -36,7 +36,7 @@ export function reclaimOfClasses(names: readonly (string | undefined)[], cluster
   return unique(names.map((name) => describePolicy(cluster && classNamed(name, cluster)))).join(' ');
 }
 
-/** Says the same for one claim. A volume that was made for it by hand has a policy of its own. */
+/** Says what becomes of the data when one claim is deleted. A static volume has its own reclaim policy. */
 export function reclaimOfClaim(claim: KubeObject, namespace?: string, cluster?: Cluster): string {
   const { className, volumeName } = asClaim(claim);
   const volumes = cluster?.resources.filter(isVolume) ?? [];
@@ -49,7 +49,7 @@ export function reclaimOfClaim(claim: KubeObject, namespace?: string, cluster?: 
   return reclaimOfClasses([className || undefined], cluster);
 }
 
-/** Says the same for the claims of a StatefulSet. */
+/** Says what becomes of the data when the claims of a StatefulSet are deleted. */
 export function reclaimOfReplicas({ object, namespace }: Resource, cluster?: Cluster): string {
   const claims = asStatefulSet(object)?.claimsOf(0) ?? [];
   return unique(claims.map((claim) => reclaimOfClaim(claim, namespace, cluster))).join(' ');
@@ -62,7 +62,7 @@ export function finderIn(cluster?: Cluster): FindObjects {
   return (kind) => ((cluster && byKind(cluster).get(kind)) ?? []).map(({ object }) => object);
 }
 
-/** The claims that an operator makes for a custom resource. */
+/** The claims that an operator creates for a custom resource. */
 export function claimSetsOf({ object }: Resource, cluster?: Cluster): ClaimSet[] {
   return dataKindOf(object)?.claims?.(object, finderIn(cluster)) ?? [];
 }

@@ -17,7 +17,7 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
   if (!before || !oldApplication || (after && oldApplication.name === newApplication?.name)) return [];
   if (!comparison.before.isComplete && !isStorageRelease(before, comparison.before)) return [];
   const { name, cascades } = before.application;
-  // A made-up workload stands for the driver, since its chart may not be rendered.
+  // The chart may not be rendered, so a placeholder workload represents the driver.
   const object = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: '' } };
   const driver = { object, namespace: before.namespace, owner: oldApplication };
   const outcome = fate({ before: driver }, comparison.transition);
@@ -34,11 +34,11 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
     subject: after ?? withoutLine(before),
     states: [name, before.address, before.revision, cascades, after?.application.name, lost],
     message: `The Application ${name} ${event}. Its driver ${outcome && describeOutcome(outcome)}. ${isDestroyed(outcome) ? ifLost : ifKept}`,
-    hint: `${cascades ? `To keep its objects, ${firstMerge('turns its cascade off')}. ` : ''}${after ? 'Under the same releaseName and namespace it stays the same driver. Waive this to confirm the rename.' : 'Move its volumes before it goes. For a rename, keep releaseName and namespace, and waive this.'}`,
+    hint: `${cascades ? `To keep its objects, ${firstMerge('turns its cascade off')}. ` : ''}${after ? 'Under the same releaseName and namespace it stays the same driver. Waive this to confirm the rename.' : 'Move its volumes before you remove it. For a rename, keep releaseName and namespace, and waive this.'}`,
   };
 }
 
-/** Tells by its sidecar which part of a CSI driver a workload is: `provisioner`, or the OS of a node plugin. */
+/** Infers from its sidecar which part of a CSI driver a workload is: `provisioner`, or the OS of a node plugin. */
 function driverPartOf(resource: Resource | undefined): string | undefined {
   if (!resource || !isWorkload(resource) || resource.replicas === 0) return undefined;
   const { containers, pod } = resource;
@@ -73,7 +73,7 @@ export const driverRemoved = defineRule('driver-removed', 'diff', {
 });
 
 export const clusterRemoved = defineRule('cluster-removed', 'diff', {
-  why: "A cluster's root Application leaves Git, as when the cluster's folder leaves `dist/`. The root in the cluster fails to sync from then on, and all that it made is orphaned.",
+  why: "A cluster's root Application leaves Git, as when the cluster's folder leaves `dist/`. The root in the cluster fails to sync from then on, and everything that it created is orphaned.",
   fix: 'Waive it in `stowage.yaml`. After a rename, run `stowage apply` for the new name.',
   change({ before, after, objects }) {
     const hasRoot = ({ applications }: Cluster): boolean =>

@@ -46,7 +46,7 @@ function inGit(comparison: Comparison): AccountUser[] {
   });
 }
 
-/** Whether a system's driver has classes. Undefined where some may be out of sight. */
+/** Whether a system's driver has classes. Undefined if it may have classes that Git does not show. */
 function hasClasses(provisioner: RegExp, storage: Storage, cluster: Cluster): boolean | undefined {
   const names = cluster.storageClasses.map((storageClass) => storageClass.provisioner);
   const ofSystem = names.filter((name) => storage.provisioners?.test(name));
@@ -68,7 +68,7 @@ function ofOperator(account: OperatorAccount, storage: Storage, comparison: Comp
   const isUsed = provisioner ? hasClasses(provisioner, storage, comparison.after) : true;
   if (isUsed === false || (chart && unrenderedCharts(storage, comparison.after).includes(chart.name)))
     return [];
-  // Where another driver keeps its accounts, this one may have been switched off on purpose.
+  // If another driver keeps its accounts, this driver may have been switched off on purpose.
   const mayBeOff =
     !isUsed &&
     storage.accounts?.some(
@@ -95,7 +95,7 @@ function ofOperator(account: OperatorAccount, storage: Storage, comparison: Comp
     });
 }
 
-/** If an account has a driver's rights and no pod in Git uses it, it is taken to serve the pods of an operator. */
+/** Assumes that an account serves an operator's pods if it has a driver's rights and no pod in Git uses it. */
 function ofUnknownOperator(comparison: Comparison, known: readonly OperatorAccount[]): AccountUser[] {
   const { oldAccounts, newAccounts } = accountsOf(comparison);
   const isTaken = ({ name }: Resource): boolean => known.some((account) => account.name.test(name));

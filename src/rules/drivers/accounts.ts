@@ -17,11 +17,11 @@ export const accountId = ({ namespace, name }: Pick<Resource, 'namespace' | 'nam
   `${namespace}/${name}`;
 
 export interface Rights {
-  /** Its bindings, and those of their roles that Git has. */
+  /** The account's bindings, and their roles as far as Git has them. */
   readonly sources: readonly Resource[];
   readonly hasRoles: boolean;
   readonly grants: readonly Grant[];
-  /** The roles that it is bound to, and whose rules Git does not have. */
+  /** The roles that the account is bound to but that Git does not have. */
   readonly unseenRoles: readonly string[];
 }
 
@@ -67,7 +67,7 @@ class Accounts {
   }
 }
 
-/** The new accounts include what leaves Git but stays in the cluster, and what could not be compared. */
+/** The accounts after the change include objects that leave Git but stay live, and objects that were not compared. */
 export const accountsOf = once((comparison: Comparison) => {
   const { before, after } = comparison;
   const staying = before.resources.filter((resource) => {
@@ -85,7 +85,7 @@ const boundRoleId = ({ object, namespace }: Resource): string => roleId(asBindin
 
 /** One task of a storage driver, and the rights that it needs. */
 export interface DriverTask {
-  /** Matches the images that do it. */
+  /** Matches the images that perform the task. */
   readonly images: RegExp;
   readonly needs: readonly Grant[];
   /** What it does to a volume, such as `attached`. */
@@ -98,7 +98,7 @@ function grants(verbs: string, resource: string, group = ''): Grant[] {
 
 const STORAGE = 'storage.k8s.io';
 
-/** The tasks of every driver: to make volumes and to attach them. */
+/** The tasks of every driver: to create volumes and to attach them. */
 export const MAIN_TASKS: readonly DriverTask[] = [
   {
     images: /provisioner|longhorn-manager/,
@@ -137,7 +137,7 @@ export const DRIVER_TASKS: readonly DriverTask[] = [
   },
 ];
 
-/** Whether these rights are those of a driver: nothing else makes or attaches volumes. */
+/** Whether these are a driver's rights. Only a driver creates or attaches volumes. */
 export function servesVolumes(held: readonly Grant[]): boolean {
   const signs = [...grants('create', 'persistentvolumes'), ...grants('patch', 'volumeattachments', STORAGE)];
   const explicit = held.filter(({ resource }) => resource !== '*');

@@ -52,14 +52,13 @@ function inClasses(cluster: Cluster): ObservedPitfall[] {
   return [...inStorageClasses, ...inSnapshotClasses];
 }
 
-/** All the rules below pick from these, so the systems are asked once. */
+/** All the rules below filter this list, so it is computed once. */
 const pitfallsOf = once((cluster: Cluster) => [
   ...inReleases(cluster),
   ...inSetups(cluster),
   ...inClasses(cluster),
 ]);
 
-/** A rule that reports the pitfalls with its id. */
 function pitfallRule(id: Pitfall['rule'], body: RuleBody): Rule {
   const observe = (cluster: Cluster): ObservedPitfall[] =>
     pitfallsOf(cluster).filter(({ rule }) => rule === id);
@@ -68,7 +67,7 @@ function pitfallRule(id: Pitfall['rule'], body: RuleBody): Rule {
   const keyOf = ({ subject, at, hint }: ObservedPitfall): string => [subject.target, ...at, hint].join(' ');
   const rule = defineRule(id, 'synth', { ...body, cluster: observe });
   if (rule.severity !== 'error') return rule;
-  // `diff` reports the errors that a change brings. Many show only in a render, as with the version of an image.
+  // `diff` reports the errors that a change introduces. Many need a render, for example to see an image's version.
   return { ...rule, change: (comparison) => newlySeen(comparison, errorsOf, keyOf) };
 }
 

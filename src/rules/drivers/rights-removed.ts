@@ -1,4 +1,4 @@
-import { firstMerge, GUARDS } from '../../../core/advice';
+import { firstMerge, PROTECTIONS } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { isChanged, latest } from '../../../core/fate/transition';
@@ -14,13 +14,13 @@ import { accountsOf } from './accounts';
 /** What the pods of a driver lose. */
 interface LostAccess {
   readonly user: AccountUser;
-  /** The object whose removal or change does it. */
+  /** The object whose removal or change causes the loss. */
   readonly cause: Resource;
   /** What follows the name of the account in a sentence. */
   readonly event: string;
-  /** The same as data, for the digest. */
+  /** The event as structured data, for the digest. */
   readonly lost: 'account' | 'cloud-role' | 'all-rights' | readonly Grant[];
-  /** The bindings and roles that go. */
+  /** The bindings and roles that are removed. */
   readonly gone?: readonly Resource[];
   readonly failure: string;
   /** Why Git cannot be sure that the loss matters. */
@@ -93,7 +93,7 @@ function lostRights(user: AccountUser, comparison: Comparison): LostAccess | und
 const uncertaintyOf = ({ uncertainty, user }: LostAccess): string | undefined =>
   uncertainty ?? user.uncertainty;
 
-/** One switch in a chart's values can take many accounts at once. If any of those losses is certain, the others are left out. */
+/** One chart value can remove many accounts at once. If any loss is certain, the uncertain losses are left out. */
 function toRisk(candidates: readonly [LostAccess, ...LostAccess[]]): Risk {
   const first = candidates.find((loss) => !uncertaintyOf(loss)) ?? candidates[0];
   const { user, cause, failure } = first;
@@ -122,7 +122,7 @@ function toRisk(candidates: readonly [LostAccess, ...LostAccess[]]): Risk {
     ].join(' '),
     hint:
       user.advice ??
-      `Keep the account and its rights. To move them out of Git, ${firstMerge(`gives them ${GUARDS}`)}.`,
+      `Keep the account and its rights. To move them out of Git, ${firstMerge(`gives them ${PROTECTIONS}`)}.`,
   };
 }
 

@@ -28,7 +28,7 @@ interface SettingChange extends Omit<ComparedSettings, 'before' | 'settings'> {
   readonly event: string;
 }
 
-/** Each setup of a storage system after a change, with the one that it had before. */
+/** Pairs each setup of a storage system after a change with the matching setup before it. */
 const setupPairs = once((comparison: Comparison): { before?: ClusterSetup; after: ClusterSetup }[] => {
   const newSetups = setupsOf(comparison.after);
   return newSetups.map((after) => {
@@ -43,7 +43,7 @@ const setupPairs = once((comparison: Comparison): { before?: ClusterSetup; after
       (setup) => isLike(setup) && setup.subject === oldSubject,
     );
     const siblings = newSetups.filter((setup) => isLike(setup) && setup.subject === subject);
-    // The values of a chart that goes into a wrapper move under a key.
+    // When a chart becomes a dependency of a wrapper chart, its values move under a key.
     const isOnly = candidates.length === 1 && siblings.length === 1;
     return { before: candidates.find((candidate) => isOnly || candidate.prefix?.[0] === prefix?.[0]), after };
   });
@@ -60,12 +60,12 @@ export function systemSettings(comparison: Comparison, group: 'backend' | 'names
 
 function nameOf({ setting, after: { subject, prefix = [] } }: SettingChange): string {
   const name = formatPath([...prefix, ...toPath(setting.key)]);
-  // An object does not have the keys that the chart's values put above its own.
+  // In an object, the setting lacks the parent keys that it has in the chart's values.
   const nameInObject = setting.option ?? name.replace(/^(driver\.config|\w+)\./, '');
   return setting.label ?? ('object' in subject ? nameInObject : name);
 }
 
-/** Makes one finding of the settings of a release or object that change with the same effect. */
+/** Combines into one finding the settings of a release or object that change with the same effect. */
 function toRisks(changes: readonly SettingChange[]): Risk[] {
   // A value and the objects that are rendered from it show the same change. The value comes first.
   const copies = groupBy(changes, ({ after: { release, subject }, setting, newItems }) => {

@@ -11,7 +11,7 @@ import { withoutTrailingSlash } from '../../../core/text';
 import { SYSTEMS } from '../../../systems';
 import { isShell, type Setup, type Storage, type StorageSetting } from '../../../systems/common/system';
 
-/** Values, and the release or object that has them. */
+/** A setup together with the release or object that it was read from. */
 export interface LocatedSetup extends Setup {
   readonly subject: Release | Resource;
   /** The release that has these values, or that renders the object. */
@@ -22,12 +22,11 @@ export interface LocatedSetup extends Setup {
   readonly isPartial?: boolean;
 }
 
-/** The setup of a known storage system. */
 export interface ClusterSetup extends LocatedSetup {
   readonly storage: Storage;
 }
 
-/** The built-in storage systems, and those of the repository's own drivers. */
+/** The built-in storage systems, and the systems that the repository's own drivers declare. */
 const storagesOf = once((drivers: Drivers): Storage[] => [
   ...new Set(
     [...SYSTEMS, ...drivers.all.map(({ system }) => system)].flatMap((system) => system?.storage ?? []),
@@ -107,7 +106,7 @@ export function renderOf(release: Release, { rendered }: Cluster): RenderedRelea
   return rendered.find((render) => render.release === release);
 }
 
-/** Every setup of a known storage system: first those in the values of charts, then those in objects. */
+/** Every setup of a known storage system. Setups from chart values come before setups from objects. */
 export const setupsOf = once((cluster: Cluster): ClusterSetup[] => {
   const storages = storagesOf(driversOf(cluster.facts));
   const inReleases = cluster.releases.flatMap((release) => {
@@ -121,7 +120,7 @@ export const setupsOf = once((cluster: Cluster): ClusterSetup[] => {
   return [...inReleases, ...inObjects];
 });
 
-/** What a setting holds in a setup. Undefined where the setup does not tell. */
+/** The items of a setting in a setup. Undefined if the setup does not show them. */
 export function itemsOf(setting: StorageSetting, setup: LocatedSetup): readonly string[] | undefined {
   if (setting.items) return setup.isPartial ? undefined : setting.items(setup);
   const fallback = setup.isPartial ? undefined : setting.fallback;

@@ -1,4 +1,4 @@
-import { firstMerge, GUARDS } from '../../../core/advice';
+import { firstMerge, PROTECTIONS } from '../../../core/advice';
 import { hookOf, type Hook } from '../../../core/argocd/hooks';
 import { isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { sameData } from '../../../core/data';
@@ -16,7 +16,7 @@ const mountedClaims = (resource: Resource): string[] =>
     ? resource.pod.volumes.flatMap((volume) => volume.persistentVolumeClaim?.claimName ?? [])
     : [];
 
-/** Whether it is a claim that only hook Jobs and Pods mount, so that it may be meant to last no longer than they do. */
+/** Whether only hook Jobs and Pods mount this claim. Such a claim may be meant to be deleted with them. */
 function isScratch(claim: Resource, { workloads }: Cluster): boolean {
   if (!isClaim(claim)) return false;
   const users = workloads.filter(
@@ -28,12 +28,14 @@ function isScratch(claim: Resource, { workloads }: Cluster): boolean {
 /** Says what is lost with the object. Undefined if it neither holds data nor serves any. */
 function lossOf(resource: Resource, cluster: Cluster): string | undefined {
   if (isApplication(resource))
-    return resource.cascades ? 'The deletion cascades to all that the Application has made.' : undefined;
+    return resource.cascades
+      ? 'The deletion cascades to every object that the Application manages.'
+      : undefined;
   const data = dataAtRiskOf(resource, cluster);
   const isServer = isWorkload(resource) && /^(Deployment|StatefulSet)$/.test(resource.kind);
   const servesData = isServer && (data !== undefined || mountedClaims(resource).length > 0);
   if (servesData && !asStatefulSet(resource.object)?.deletesClaimsWhenDeleted)
-    return 'Its claims stay, but what serves their data goes down with it.';
+    return 'Its claims stay, but their data is unavailable while it is deleted.';
   return data?.holdsData ? data.loss : undefined;
 }
 
@@ -44,8 +46,9 @@ function causeOf({ isDeletedOnSuccess, isDeletedBeforeCreation }: Hook): Cause |
 
 function hookWithData(subject: Resource, cluster: Cluster): Risk | undefined {
   const hook = hookOf(subject.object);
-  const loss = hook?.runsAtSync && subject.owner && lossOf(subject, cluster);
-  if (!hook || !loss) return undefined;
+  if (!hook?.runsAtSync || !subject.owner) return undefined;
+  const loss = lossOf(subject, cluster);
+  if (!loss) return undefined;
   const mayBeScratch = isScratch(subject, cluster);
   if (mayBeScratch && hook.isDeletedOnSuccess) return undefined;
   const cause = causeOf(hook);
@@ -54,7 +57,7 @@ function hookWithData(subject: Resource, cluster: Cluster): Risk | undefined {
     : 'is a hook that Argo CD deletes whenever a sync of its Application fails, for whatever reason';
   return {
     subject,
-    states: [subject.owner?.target, cause, mayBeScratch],
+    states: [subject.owner.target, cause, mayBeScratch],
     supersededBy: ['object-destroyed'],
     severity: cause && !mayBeScratch ? 'error' : 'warning',
     message: `${subject.target} ${event}. ${loss}${mayBeScratch ? ' Only hooks mount it, so it may be meant as scratch space.' : ''}`,
@@ -63,7 +66,7 @@ function hookWithData(subject: Resource, cluster: Cluster): Risk | undefined {
 }
 
 export const dataHook = defineRule('data-hook', 'check', {
-  why: "A claim, a database or something else that holds data is a hook, Argo CD's or Helm's. Argo CD runs even a pre-install hook at every sync, and by default deletes it first. One that is deleted only when a sync fails, and a claim that only hooks mount, are warnings. `diff` reports what a change brings.",
+  why: "A claim, a database or something else that holds data is a hook, Argo CD's or Helm's. Argo CD runs even a pre-install hook at every sync, and by default deletes it first. It is a warning if the hook is deleted only when a sync fails, or if it is a claim that only hooks mount. `diff` reports the cases that a change introduces.",
   fix: 'Take the hook annotations off, and use a sync wave for the order.',
   cluster: (cluster) => cluster.resources.flatMap((resource) => hookWithData(resource, cluster) ?? []),
   change: (comparison) =>
@@ -74,7 +77,7 @@ export const dataHook = defineRule('data-hook', 'check', {
     }),
 });
 
-/** Lists the settings that protect an object, as YAML spells them. Only those of the live object have any effect. */
+/** Lists the settings that protect an object, as YAML spells them. They take effect only on the live object. */
 function protectionsOf(resource: Resource): string[] {
   const statefulSet = asStatefulSet(resource.object);
   return [
@@ -98,14 +101,14 @@ function skippedChange({ before, after }: Required<Pair<Resource>>): Risk | [] {
   }
   const edits = differences(before.object, after.object).filter(({ path }) => path[0] !== 'metadata');
   if (hookOf(before.object)?.isSkipped && edits.length === 0) return [];
-  const message = `${after.target} has hook: Skip, so ${edits.length > 0 ? 'this change to it never reaches' : 'no later change to it reaches'} the cluster. Its data stays for now, but Skip protects it neither from a cascade nor from pruning once it leaves Git.`;
-  const hint = `Take Skip off for changes to land. To keep the object, ${firstMerge(`gives it ${GUARDS}`)}.`;
+  const message = `${after.target} has hook: Skip, so ${edits.length > 0 ? 'this change to it never reaches' : 'no later change to it reaches'} the cluster. Its data stays for now, but Skip does not protect it: a cascade still deletes it, and so does pruning once it leaves Git.`;
+  const hint = `Take Skip off for changes to land. To keep the object, ${firstMerge(`gives it ${PROTECTIONS}`)}.`;
   return { subject: after, states: edits, message, hint };
 }
 
 export const hookSkipped = defineRule('hook-skipped', 'diff', {
   severity: 'warning',
-  why: 'Argo CD does not apply an object with `argocd.argoproj.io/hook: Skip`, so a change to a claim, a class or a database that has it does not land. A protection that it gains in this way is an error, as only Git has it.',
-  fix: `Take Skip off, or ${firstMerge('has the other edits without it')}.`,
+  why: 'Argo CD does not apply an object with `argocd.argoproj.io/hook: Skip`, so a change to a claim, a class or a database that has it does not land. Adding a protection to such an object is an error, because the protection never reaches the live object.',
+  fix: `Take Skip off, or ${firstMerge('makes the other edits and does not add Skip')}.`,
   change: ({ objects }) => inBoth(objects).flatMap(skippedChange),
 });

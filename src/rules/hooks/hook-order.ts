@@ -27,7 +27,7 @@ const isLater = (a: Moment, b: Moment): boolean =>
 const describe = ({ phase, wave }: Moment): string =>
   `the ${phase} phase${wave === 0 ? '' : `, wave ${wave}`}`;
 
-/** A made-up kind of need, which any binding of the account meets. */
+/** A pseudo-kind for a workload's need of RBAC rights. Any binding of its account meets that need. */
 const RIGHTS = 'rights';
 
 const keyOf = ({ kind, name }: Need, namespace: string | undefined): string =>
@@ -63,7 +63,7 @@ function tooLate(user: Resource, moment: Moment, need: Need, provider: Resource,
   return { subject: user, message, hint };
 }
 
-/** Says why the provider is not there when the workload needs it. Undefined if it is there. */
+/** Says why the object that meets a need is missing when the workload starts. Undefined if it exists by then. */
 function whyMissing(user: WorkloadResource, need: Need, provider: Resource): Observation | undefined {
   const [moment, made] = [user, provider].map(momentOf);
   // Another Application syncs by itself, and may well be first.
@@ -110,11 +110,11 @@ export const hookOrder = defineRule('hook-order', 'check', {
   change(comparison) {
     const { before, after } = comparison;
     const idOf = ({ subject, key }: UnmetNeed): string => `${identityOf(subject)} ${key}`;
-    const lasts = (key: string, cluster: Cluster): boolean =>
+    const persists = (key: string, cluster: Cluster): boolean =>
       providersOf(key, cluster).some(({ object }) => staysAfterSync(object));
     return newlySeen(comparison, unmetNeedsIn, idOf)
       .filter(({ subject }) => comparison.pairOf(subject).after)
-      .filter(({ key }) => !lasts(key, before) || !lasts(key, after))
+      .filter(({ key }) => !persists(key, before) || !persists(key, after))
       .map((need) => ({ ...need, states: [need.key] }));
   },
 });

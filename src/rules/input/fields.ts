@@ -41,7 +41,7 @@ export const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> 
   },
 };
 
-/** The API server drops such a field: with `reclaimpolicy: Retain`, a class deletes. */
+/** The API server drops an unknown field. A class with the typo `reclaimpolicy: Retain` deletes its volumes. */
 export function unknownFields(subject: Resource): Observation[] {
   if (!isApplication(subject) && !isProject(subject) && !isStorageClass(subject)) return [];
   const places = getOwn(FIELDS, subject.kind);
@@ -89,7 +89,7 @@ function* invalidClassFields(subject: ClassResource): Generator<Observation> {
     const message = `The API server refuses ${value} for ${key}.`;
     yield { subject, at: [key], message, hint: suggestion(value, allowed) };
   }
-  // The typed parameters are all text, so these are read as they are written.
+  // The typed model turns every parameter into a string, so the parameters are read from the raw object.
   const parameters = Object.entries(read.map(subject.object.parameters));
   for (const [key, value] of parameters) {
     const at = ['parameters', key];

@@ -8,7 +8,7 @@ import { findSecrets, hasUrlCredentials, mayHoldSecret } from '../../../core/sec
 import { isStandIn } from '../../../core/stand-ins';
 import { afterLast } from '../../../core/text';
 
-/** Every entry of a Secret counts as a secret. If a tool fills some of them in, plain settings may stand beside those. */
+/** Every entry of a Secret counts as a secret. If a tool fills some entries in, the others may be plain settings. */
 function literalContent({ object }: Resource): Path[] {
   const entries = ['data', 'stringData'].flatMap((field) =>
     Object.entries(read.map(object[field]))

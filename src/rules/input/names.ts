@@ -11,7 +11,7 @@ import * as read from '../../../core/read';
 import { mayBeSecret } from '../../../core/secrets';
 import { isBefore } from '../../../core/versions';
 
-/** A text that Kubernetes, Helm or Argo CD takes as a name. `source` is another object from which it has that name. */
+/** A string that Kubernetes, Helm or Argo CD uses as a name. `source` is the object that the name is derived from. */
 type Name = [text: string, form: keyof typeof NAME_FORMS, what: string, at: Path, source?: Subject];
 
 const NAMED_KINDS = ['Application', 'AppProject', 'StorageClass', 'VolumeSnapshotClass'];

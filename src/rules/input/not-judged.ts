@@ -18,11 +18,11 @@ function fileDigests(pair: Pair<Pick<UncheckedInput, 'reads'>>, comparison: Comp
 function ofInput(pair: Pair<UncheckedInput>, comparison: Comparison): Risk | Unchecked | [] {
   const { subject, reason, failure, isOnlyListed } = latest(pair);
   if (isOnlyListed || !comparison.touches(pair)) return pair.after ? asUnchecked(pair.after) : [];
-  // A reason that names a version differs between the sides. The finding for the working tree is enough.
+  // A reason that contains a version differs between the sides. The finding for the working tree is enough.
   const isNewForSubject = ({ before, after }: Pair<UncheckedInput>): boolean =>
     !before && after?.subject.target === subject.target && !after.isOnlyListed;
   if (!pair.after && comparison.uncheckedInputs.some(isNewForSubject)) return [];
-  // What Argo CD cannot read either is a failed render. A failure of this machine ends the run with exit code 2.
+  // Input that Argo CD cannot read either is a failed render. A failure of this machine ends the run with exit code 2.
   if (pair.after?.isBroken) return [];
   if (failure) return asUnchecked(latest(pair));
   const { before, after } = comparison.objectOf(pair);
@@ -33,7 +33,7 @@ function ofInput(pair: Pair<UncheckedInput>, comparison: Comparison): Risk | Unc
 
 function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk | [] {
   const unrendered = [after, before].find((render) => render && render.state !== 'rendered');
-  // The same two exceptions hold here.
+  // Here too, a failed render and a failure of this machine are reported elsewhere.
   if (!unrendered || unrendered.state === 'rendered' || unrendered.failure || after?.state === 'failed')
     return [];
   const releases = { before: before?.release, after: after?.release };

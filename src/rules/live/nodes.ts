@@ -6,7 +6,7 @@ import type { Release } from '../../../core/model/release';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { count, listed } from '../../../core/text';
 
-/** Without a DaemonSet to go by, a driver is expected wherever an ordinary Linux pod may run. */
+/** If no DaemonSet is known, a driver is expected on every node where an ordinary Linux pod may run. */
 function isExpectedOn(node: KubeNode, daemonSets: readonly Workload[]): boolean {
   if (daemonSets.length > 0) return daemonSets.some((daemonSet) => admits(node, daemonSet));
   return node.taints.length === 0 && node.labels['kubernetes.io/os'] !== 'windows';

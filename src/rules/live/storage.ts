@@ -32,7 +32,7 @@ export const orphanedVolumes = defineRule('orphaned-volumes', 'status', {
     if (!cluster.areClassesListed)
       return [unchecked(liveSubject(desired), 'Volumes of removed classes: the classes may not be listed.')];
     const provisioners = desired.storageClasses.map(({ provisioner }) => provisioner);
-    // Hand-made volumes often name a class that never existed, only to be matched with their claims.
+    // Static volumes often refer to a class that never existed, only to be matched with their claims.
     const hadClass = (volume: Volume): boolean =>
       volume.provisionedBy !== undefined || provisioners.includes(volume.csiDriver);
     return [...groupBy(volumes, ({ className }) => className)].flatMap(([name, ofClass]) => {

@@ -8,12 +8,11 @@ import { isWorkload, type WorkloadResource } from '../../../core/model/resource'
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { containerChangesOf } from '../containers/changes';
 import { dataMountsOf, instancesOf, isInit, likelyDataOf, type Instance } from '../containers/instance';
-import { pathsNamed } from './moved-mounts';
+import { referencedPaths } from './moved-mounts';
 
-/** Following a hint replaces the pod, and with it goes all that is not on a volume. */
+/** Following a hint replaces the pod, which loses every file that is not on a volume. */
 const COPY_FIRST = 'If the pod already runs, copy its data out first.';
 
-/** A claim of the pod that no container mounts. */
 function unmountedClaim({ workload, volumes }: Instance): StorePath | undefined {
   const used = workload.containers
     .flatMap((container) => [...container.volumeMounts, ...container.volumeDevices])
@@ -42,7 +41,7 @@ function offVolume(instance: Instance): Detail | undefined {
   if (!volume) return undefined;
   const isHidden = stray && !folder.place && below(stray.mountPath, folder.path) !== undefined;
   const hasOtherUse =
-    stray && !isHidden && (folder.place !== undefined || pathsNamed(launch, stray.mountPath).length > 0);
+    stray && !isHidden && (folder.place !== undefined || referencedPaths(launch, stray.mountPath).length > 0);
   const isSure = !folder.isAssumed && !hasOtherUse && !mayBeConfigured(instance);
   const where = stray ? `at ${stray.mountPath}` : 'nowhere';
   const { imageVolume = '', path } = folder;

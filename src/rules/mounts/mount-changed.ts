@@ -15,8 +15,8 @@ import type { Resource } from '../../../core/model/resource';
 import { defineRule, type FindingReference, type Risk } from '../../../core/model/rule';
 import { containerChangesOf, type ContainerChange } from '../containers/changes';
 import { dataMountsOf, isDisposable, isInit, isJob, type Instance } from '../containers/instance';
-import { lastingVolumes } from '../data/backend-changed';
-import { goesWithItsDriver } from '../data/data-at-risk';
+import { persistentVolumesOf } from '../data/backend-changed';
+import { isRemovedWithItsDriver } from '../data/data-at-risk';
 import { movedMountsOf, type MovedMount } from './moved-mounts';
 
 /** `volume` is missing where the risk is to the whole workload. */
@@ -24,7 +24,7 @@ type WorkloadRisk = Risk & { readonly subject: Resource; readonly volume?: strin
 
 const HOSTNAME = 'kubernetes.io/hostname';
 
-/** The node that a pod is tied to by name, if that is exactly one. */
+/** The node that a pod is pinned to by name. Undefined unless there is exactly one. */
 function nodeOf({ nodeName, nodeSelector, affinity }: PodSpec): string | undefined {
   const [term, other] = affinity.nodeAffinity.nodeSelectorTerms;
   const named = [...(term?.matchExpressions ?? []), ...(term?.matchFields ?? [])].find(
@@ -52,7 +52,7 @@ function movedNode({ before, after }: ContainerChange): WorkloadRisk | [] {
   };
 }
 
-/** What a mount stands for, as the manifest says it. */
+/** The storage behind a mount, as the manifest describes it. */
 function stateOf(mount: Mount | undefined, { workload }: Instance): unknown {
   const volume = workload.pod.volumes.find(({ name }) => name === mount?.volume);
   return mount && [mount.store.claimName ?? volume?.written, mount.path];
@@ -71,14 +71,14 @@ function supersedingFindings(
   const { from, to, isInferred, comesWithVersion } = moved;
   const { workload } = before;
   const references: FindingReference[] = comesWithVersion ? ['version-step'] : [];
-  const oldVolume = getOwn(lastingVolumes(workload), from.volume);
-  if (oldVolume && !Object.values(lastingVolumes(after.workload)).includes(oldVolume))
+  const oldVolume = getOwn(persistentVolumesOf(workload), from.volume);
+  if (oldVolume && !Object.values(persistentVolumesOf(after.workload)).includes(oldVolume))
     references.push('backend-changed');
   if (from.store.type !== 'claim' || !(to ? isPersistent(to) : isInferred)) return references;
-  // A claim that no volume of the pod names comes from a template, and goes with its StatefulSet.
+  // If no volume of the pod refers to a claim, the claim comes from a template and belongs to the StatefulSet.
   const isFromTemplate = !workload.pod.volumes.some(({ name }) => name === from.volume);
   const holder = isFromTemplate ? workload : claimOf(from, before, comparison.before);
-  if (holder && !goesWithItsDriver(holder, comparison))
+  if (holder && !isRemovedWithItsDriver(holder, comparison))
     references.push({ rule: 'object-removed', subject: holder });
   return references;
 }
@@ -161,7 +161,7 @@ export const mountChanged = defineRule('mount-changed', 'diff', {
         ...movedMountsOf(change).map((moved) => movedMountRisk(moved, change, comparison)),
         ...[renamedNode(change), movedNode(change)].flat(),
       ]);
-    // Each volume of a workload gets one finding: one that stands by itself if there is any, and else the most severe.
+    // Each volume of a workload gets one finding. A finding that nothing supersedes is preferred, then the most severe.
     const rankOf = ({ supersededBy = [], severity }: Risk): number =>
       (supersededBy.length > 0 ? 2 : 0) + Number(severity === 'warning');
     const ranked = risks.toSorted((a, b) => rankOf(a) - rankOf(b));

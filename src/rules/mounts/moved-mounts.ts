@@ -14,7 +14,7 @@ import type { ContainerChange } from '../containers/changes';
 import { dataMountsOf, isDisposable, isJob, type DataFolder } from '../containers/instance';
 import { imageStep, type RiskyStep } from '../versions/version-step';
 
-/** The names by which an unknown program is told its data directory, such as `DATA_DIR`, `--data-path` or `--storage.tsdb.path`. */
+/** Settings that give an unknown program its data directory, such as `DATA_DIR` or `--storage.tsdb.path`. */
 const DATA_SETTING =
   /(^|[-_.])(data|db|database|storage([-_.]tsdb)?)[-_.]?(dir|directory|path|folder|root|home)$/i;
 
@@ -22,8 +22,8 @@ function settingsOf({ variables, words, files }: Launch): string[] {
   return [...variables.values(), ...words, ...files];
 }
 
-/** The paths in or below a folder that its variables, arguments and files name. */
-export function pathsNamed(launch: Launch, folder: string): string[] {
+/** The paths in or below a folder that a container's variables, arguments and files refer to. */
+export function referencedPaths(launch: Launch, folder: string): string[] {
   return settingsOf(launch)
     .flatMap((text) => text.match(/(?<![\w./-])\/[\w./-]+/g) ?? [])
     .map((path) => joinPath(path))
@@ -43,7 +43,7 @@ export interface MovedMount {
   readonly to: Mount | undefined;
   /** The setting by which the program can be pointed at the data. */
   readonly movedBy?: string;
-  /** Whether only the mount tells that the container keeps data there. */
+  /** Whether the mount is the only sign that the container keeps data there. */
   readonly isInferred?: boolean;
   /** Whether the folder moves with a new version of the image. */
   readonly comesWithVersion?: boolean;
@@ -91,16 +91,16 @@ function movedFolders(change: ContainerChange): MovedMount[] {
   });
 }
 
-/** Whether the container's settings name the new paths of the mount's files. */
+/** Whether the container's settings refer to the new paths of the mount's files. */
 function settingsFollow({ before, after }: ContainerChange, from: Mount): boolean {
-  const named = pathsNamed(before.launch, from.mountPath);
+  const named = referencedPaths(before.launch, from.mountPath);
   const newPath = pathTo(after.mounts, from);
   if (named.length === 0)
     return (
       newPath !== undefined &&
-      pathsNamed(after.launch, newPath).length > pathsNamed(before.launch, newPath).length
+      referencedPaths(after.launch, newPath).length > referencedPaths(before.launch, newPath).length
     );
-  const places = pathsNamed(after.launch, '/').map((path) => placeOf(after.mounts, path));
+  const places = referencedPaths(after.launch, '/').map((path) => placeOf(after.mounts, path));
   return named.some((path) => places.some((place) => isSamePlace(place, placeOf(before.mounts, path))));
 }
 
@@ -122,7 +122,7 @@ function whyHarmless(
     launch.workingDir,
     settingsOf(launch),
   ]);
-  const isStale = pathsNamed(after.launch, from.mountPath).some(
+  const isStale = referencedPaths(after.launch, from.mountPath).some(
     (path) => !isSameStore(placeOf(after.mounts, path), from),
   );
   return isStale || sameData(oldStart, newStart)
@@ -130,7 +130,7 @@ function whyHarmless(
     : `Its image or its settings change too, and Git cannot tell whether it now looks in ${newPath}.`;
 }
 
-/** A helper beside the program, such as an exporter, may come and go from the program's volume. */
+/** A sidecar such as an exporter may mount or unmount the program's volume without harm. */
 function isSidecar({ after, pod }: ContainerChange, from: Mount): boolean {
   const sharers = pod.filter((other) => other !== after && pathTo(other.mounts, from) !== undefined);
   return !after.program && sharers.some((other) => other === pod[0] || other.program !== undefined);
@@ -172,12 +172,12 @@ function coveredFolders({ before, after }: ContainerChange): MovedMount[] {
     const from = placeOf(before.mounts, to.mountPath);
     const isCovered = from && from.mountPath !== to.mountPath && isPersistent(from) && !from.isReadOnly;
     if (!isCovered || isSamePlace(from, to) || isDisposable(to) || isDisposable(from)) return [];
-    const mayBeHarmless = 'Git does not tell whether that folder holds any.';
+    const mayBeHarmless = 'Git does not show whether that folder holds any.';
     return { path: to.mountPath, from, to, isInferred: true, mayBeHarmless };
   });
 }
 
-/** The most certain ones come first. */
+/** The most certain moves come first. */
 export function movedMountsOf(change: ContainerChange): MovedMount[] {
   return [
     ...movedFolders(change),

@@ -45,7 +45,7 @@ function replicaClash(workload: WorkloadResource): Observation | [] {
   };
 }
 
-/** A probe may go to a sidecar's port, so within a pod only what containers are told to listen on counts. */
+/** A probe may target a sidecar's port. So within a pod, only the ports that containers are set to listen on count. */
 function containerClash(subject: WorkloadResource): Observation[] {
   const port = subject.pod.containers
     .flatMap(listenPorts)
@@ -56,12 +56,12 @@ function containerClash(subject: WorkloadResource): Observation[] {
 }
 
 function pairClash(first: WorkloadResource, second: WorkloadResource): Observation | [] {
-  const taken = new Map(hostPortsOf(first).map(({ port, isDeclared }) => [port, isDeclared]));
-  const shared = hostPortsOf(second).filter(({ port }) => taken.has(port));
-  // Where both declare a port the scheduler finds another host, unless a DaemonSet has them all.
+  const usedPorts = new Map(hostPortsOf(first).map(({ port, isDeclared }) => [port, isDeclared]));
+  const shared = hostPortsOf(second).filter(({ port }) => usedPorts.has(port));
+  // If both pods declare the port, the scheduler picks another host. It cannot when a DaemonSet runs on every host.
   const isSeparated =
     ![first.kind, second.kind].includes('DaemonSet') &&
-    shared.some(({ port, isDeclared }) => isDeclared && taken.get(port));
+    shared.some(({ port, isDeclared }) => isDeclared && usedPorts.get(port));
   if (shared.length === 0 || isSeparated || !canShareNode(first, second)) return [];
   const [left, right] = [poolLabels(first), poolLabels(second)];
   const mayBeDisjoint = left.some((key) => !right.includes(key)) && right.some((key) => !left.includes(key));

@@ -23,7 +23,7 @@ export const floatingVersion = defineRule('floating-version', 'synth', {
     }),
 });
 
-/** The releases that keep their chart. Those at a commit are left out, since commits have no order. */
+/** The releases that keep their chart. Releases pinned to a commit are left out, since commits have no order. */
 function orderedReleases({ releases }: Comparison): Required<Pair<Release>>[] {
   return inBoth(releases).filter(
     ({ before, after }) =>
@@ -85,7 +85,7 @@ export const releaseRenamed = defineRule('release-renamed', 'diff', {
         'Objects named after it give way to new ones, and where it is in a selector the sync will fail.',
       hint: 'Keep the old name with releaseName.',
     }).map((risk) => {
-      // For a chart that is no driver, the findings about its renamed objects show what is lost.
+      // If the chart is not a driver, the findings about its renamed objects show what is lost.
       const mayBeDriver = comparison.after.isComplete || isStorageRelease(risk.subject, comparison.after);
       return mayBeDriver ? risk : { ...risk, severity: 'warning' };
     }),

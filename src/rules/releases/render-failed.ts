@@ -24,7 +24,7 @@ export const renderFailed = defineRule('render-failed', 'check', {
     ...uncheckedInputs.filter(({ isBroken }) => isBroken).map(brokenSource),
   ],
   change: (comparison) => [
-    // A change reports a chart that Argo CD would fail at too, and one that this machine failed to render.
+    // `diff` reports a failed render whether Argo CD would fail too or only this machine did.
     ...comparison.renders.flatMap(({ before, after }) => {
       if (after?.state === 'skipped') return after.failure ? unrendered(after) : [];
       return [before?.state === 'skipped' && before.failure ? before : undefined, after].flatMap(unrendered);

@@ -47,7 +47,7 @@ function firstNull(subject: Release, values: unknown, effect: string, hint: stri
   return { subject, at: ['values', ...path], message: `${formatPath(path)} is null, ${effect}`, hint };
 }
 
-/** The generator tells why it writes these values as a string, since a cluster file has no say in that. */
+/** Explains why the generator writes these values as a string. A cluster file cannot choose that. */
 export function nullsWrittenAsText(release: Release): Observation | [] {
   const effect = 'so the values go out as a helm.values string instead of valuesObject.';
   return firstNull(
@@ -72,7 +72,7 @@ export const nullValues = defineRule('null-values', 'synth', {
 });
 
 interface Diagnosis extends Pick<Detail, 'severity' | 'hint'> {
-  /** Dead values with the same cause make one finding. */
+  /** Values that have no effect for the same cause share one finding. */
   readonly cause: string;
 }
 

@@ -39,7 +39,7 @@ function mismatchesIn({ resources }: Cluster): Mismatch[] {
   const crds = groupBy(resources.filter(isCrd), ({ defines }) => canonical(defines));
   return resources.flatMap((subject) => {
     const { object } = subject;
-    // Applications and projects go to Argo CD's own cluster, whose CRDs may be others than these.
+    // Applications and projects are applied to Argo CD's own cluster, which may have different CRDs.
     if (isArgocd(object, 'Application') || isArgocd(object, 'AppProject') || hookOf(object)?.isSkipped)
       return [];
     // Of two copies of a CRD, either may be the one in the cluster.

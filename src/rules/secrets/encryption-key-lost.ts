@@ -7,9 +7,17 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { RANDOM, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
-import { encryptedWith, entriesOf, isBesideData, isKey, keepsData, purposeOf, readingsOf } from './uses';
+import {
+  encryptedWith,
+  entriesOf,
+  sharesApplicationWithData,
+  isEncryptionKey,
+  keepsData,
+  purposeOf,
+  readingsOf,
+} from './uses';
 
-/** The name of the Secret that an object is, or that a controller makes of it. */
+/** The name of the Secret: either the object itself, or the Secret that a controller creates from it. */
 const secretOf = ({ kind, object }: Resource): string | undefined =>
   kind.endsWith('Secret') ? needsMetBy(object).find((need) => need.kind === 'Secret')?.name : undefined;
 
@@ -47,7 +55,7 @@ function keyUseOf(holder: Resource, name: string, cluster: Cluster): KeyUse | un
     const variables = readings.flatMap((reading) => (reading.key === key && reading.variable) || []);
     return purposeOf(key, `${name} ${key}`, ...variables);
   });
-  const keys = entries.filter((_, index) => isKey(purposes[index]));
+  const keys = entries.filter((_, index) => isEncryptionKey(purposes[index]));
   const encrypted = encryptedWith(secret, cluster);
   if (encrypted) {
     const loss = `The volumes of ${encrypted.target} are encrypted with it, and cannot be opened without the same key.`;
@@ -60,9 +68,9 @@ function keyUseOf(holder: Resource, name: string, cluster: Cluster): KeyUse | un
   const isSure =
     purposes.includes('storage-key') ||
     readers.some(keepsData) ||
-    (readers.length > 0 && isBesideData(holder, cluster));
+    (readers.length > 0 && sharesApplicationWithData(holder, cluster));
   const user = readers[0] ? `${readers[0].workload.target} has` : 'has been';
-  const loss = `What ${user} encrypted with ${keys.join(', ')} cannot be read without the same key.${isSure ? '' : ' Git does not tell whether there is any such data.'}`;
+  const loss = `What ${user} encrypted with ${keys.join(', ')} cannot be read without the same key.${isSure ? '' : ' Git does not show whether there is any such data.'}`;
   return { keys, loss, isSure, readers: readers.map(({ workload }) => workload) };
 }
 
@@ -80,7 +88,7 @@ function removal(before: Resource, comparison: Comparison): KeyChange | undefine
     textAt(before.object, 'spec.target.creationPolicy') ?? '',
   );
   const isGone = (isDestroyed(outcome) || outcome.fate === 'waits') && !leavesSecret;
-  const rest = isGone ? '' : ' The Secret stays, but a cluster that is built anew will lack it.';
+  const rest = isGone ? '' : ' The Secret stays, but a cluster that is rebuilt will lack it.';
   return { text: `leaves Git and ${describeOutcome(outcome)}.${rest}`, isGone, state: outcome.fate };
 }
 
@@ -91,7 +99,7 @@ function replacement(before: Resource, after: Resource, keys: readonly string[])
   const newKeys = changed.map((key) => getOwn(newValues, key));
   const state = [after.target, changed, newKeys];
   if (before.kind !== after.kind) {
-    const text = `gives way to ${after.target}, and Git cannot tell whether that has the same key.`;
+    const text = `is replaced by ${after.target}, and Git cannot tell whether that has the same key.`;
     return { text, isGone: false, state };
   }
   // A value that differs at every render cannot be compared.
@@ -112,7 +120,7 @@ function lostKey(before: Resource, comparison: Comparison): Risk | [] {
   const after = comparison.pairOf(before).after ?? comparison.after.resources.find(makesSameSecret);
   const change = after ? replacement(before, after, use.keys) : removal(before, comparison);
   if (!change) return [];
-  // When an ExternalSecret goes with all its readers, the key stays in the vault and nothing in the cluster needs it.
+  // If an ExternalSecret is removed with all its readers, the key stays in the vault and the cluster does not need it.
   const isRetired =
     before.kind === 'ExternalSecret' &&
     use.readers.length > 0 &&
@@ -128,7 +136,7 @@ function lostKey(before: Resource, comparison: Comparison): Risk | [] {
 }
 
 export const encryptionKeyLost = defineRule('encryption-key-lost', 'diff', {
-  why: 'A Secret with an encryption key is removed or renamed, or the key changes. The same holds for a SealedSecret or an ExternalSecret that makes one. A key is known by the encrypted class or volume that names its Secret, or by its own name. It is a warning where the Secret stays in the cluster, where an ExternalSecret goes together with all that reads it, or where Git cannot tell that the key differs or that data depends on it.',
+  why: 'A Secret with an encryption key is removed or renamed, or the key changes. The same holds for a SealedSecret or an ExternalSecret that creates such a Secret. A key is recognized by the encrypted class or volume that refers to its Secret, or by its own name. It is a warning where the Secret stays in the cluster, where an ExternalSecret is removed together with its readers, or where Git cannot tell that the key differs or that data depends on it.',
   fix: 'Keep the key until nothing is encrypted with it. To change it, copy the data to volumes of a class with the new key.',
   change: (comparison) =>
     comparison.objects.flatMap(({ before }) => (before ? lostKey(before, comparison) : [])),

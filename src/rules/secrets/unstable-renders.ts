@@ -8,26 +8,33 @@ import { isWorkload, RANDOM, type Resource } from '../../../core/model/resource'
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { instancesOf, type Instance } from '../containers/instance';
 import { claimSetsOf } from '../data/reclaim';
-import { encryptedWith, entriesOf, isBesideData, isKey, keepsData, purposeOf, readingsOf } from './uses';
+import {
+  encryptedWith,
+  entriesOf,
+  sharesApplicationWithData,
+  isEncryptionKey,
+  keepsData,
+  purposeOf,
+  readingsOf,
+} from './uses';
 
-/** A value that differs from render to render. */
 interface UnstableValue {
   readonly key: string;
-  /** The variables that get it. */
+  /** The environment variables that are set from this value. */
   readonly variables: readonly string[];
   readonly readers: readonly Instance[];
 }
 
 const isRandom = (value: unknown): boolean => typeof value === 'string' && value.includes(RANDOM);
 
-/** Under RespectIgnoreDifferences, Argo CD leaves an ignored entry as the first sync made it. */
+/** Under RespectIgnoreDifferences, an ignored entry keeps its value from the first sync. */
 function overwrittenKeys({ object, namespace, owner }: Resource): string[] {
   const entries = entriesOf(object);
   const keys = Object.keys(entries).filter((key) => isRandom(entries[key]));
   if (keys.length === 0 || !owner) return keys;
-  const first = Object.fromEntries(keys.map((key) => [key, '']));
-  const sent = withIgnoredFields({ ...object, data: first }, object, namespace, owner.object);
-  return keys.filter((key) => isRandom(entriesOf(sent)[key]));
+  const liveData = Object.fromEntries(keys.map((key) => [key, '']));
+  const applied = withIgnoredFields({ ...object, data: liveData }, object, namespace, owner.object);
+  return keys.filter((key) => isRandom(entriesOf(applied)[key]));
 }
 
 function unstableValues(resource: Resource, cluster: Cluster): UnstableValue[] {
@@ -43,19 +50,21 @@ function unstableValues(resource: Resource, cluster: Cluster): UnstableValue[] {
     );
   if (resource.kind !== 'Secret' && resource.kind !== 'ConfigMap') return [];
   return overwrittenKeys(resource).map((key) => {
-    const readings = readingsOf(resource, cluster).filter((reading) => (reading.key ?? key) === key);
+    const readings = readingsOf(resource, cluster).filter(
+      (reading) => reading.key === undefined || reading.key === key,
+    );
     const variables = readings.flatMap(({ variable }) => variable ?? []);
     return { key, variables, readers: readings.map(({ instance }) => instance) };
   });
 }
 
-/** Finds a custom resource that has claims and names the Secret in its spec. */
-function operatedUser({ kind, name, namespace }: Resource, cluster: Cluster): Resource | undefined {
-  const namesIt = ({ object }: Resource): boolean =>
+/** Finds a custom resource that has claims and refers to the Secret in its spec. */
+function customResourceUsing({ kind, name, namespace }: Resource, cluster: Cluster): Resource | undefined {
+  const refersToSecret = ({ object }: Resource): boolean =>
     findPath(object.spec, (scalar) => scalar === name)?.some((step) => /secret/i.test(String(step))) ?? false;
   if (kind !== 'Secret') return undefined;
   return cluster.resources.find(
-    (user) => user.namespace === namespace && claimSetsOf(user, cluster).length > 0 && namesIt(user),
+    (user) => user.namespace === namespace && claimSetsOf(user, cluster).length > 0 && refersToSecret(user),
   );
 }
 
@@ -65,36 +74,39 @@ function harmOf(value: UnstableValue, holder: Resource, cluster: Cluster): [Seve
   if (encrypted)
     return [
       'error',
-      `The volumes of ${encrypted.target} are encrypted with the old one, and can never be opened again.`,
+      `The volumes of ${encrypted.target} are encrypted with the old value, and can never be opened again.`,
     ];
   const purpose = purposeOf(key, `${holder.name} ${key}`, ...variables);
   if (purpose === undefined) return undefined;
-  const keepers = readers.filter(keepsData);
-  if (isKey(purpose)) {
-    const user = readers[0] ? `${readers[0].workload.target} has` : 'has been';
-    if (purpose === 'storage-key' || keepers.length > 0 || isBesideData(holder, cluster))
-      return ['error', `What ${user} encrypted with the old one can never be read again.`];
-    const harm =
-      'If anything that lasts is encrypted with it, which Git does not tell, that can never be read again.';
-    return ['warning', harm];
+  const statefulReaders = readers.filter(keepsData);
+  if (isEncryptionKey(purpose)) {
+    const harm = readers[0]
+      ? `What ${readers[0].workload.target} has encrypted with the old value can never be read again.`
+      : 'Data that was encrypted with the old value can never be read again.';
+    if (purpose === 'storage-key' || statefulReaders.length > 0 || sharesApplicationWithData(holder, cluster))
+      return ['error', harm];
+    return ['warning', `Git does not show whether any persistent data is encrypted with it. ${harm}`];
   }
-  const database = keepers.find(({ program }) => program?.passwords === 'stored');
+  const database = statefulReaders.find(({ program }) => program?.passwords === 'stored');
   if (database && purpose === 'password') {
     const harm = `${database.program?.name} in ${database.workload.target} keeps the first password with its data, so the data stays and its clients are locked out.`;
     return ['error', harm];
   }
-  const user = keepers.find(({ program }) => !program?.passwords)?.workload ?? operatedUser(holder, cluster);
-  const harm = `If ${user?.target} keeps the first one with its data or encrypts with it, which Git does not tell, that data is then out of reach.`;
-  return user && ['warning', harm];
+  const user =
+    statefulReaders.find(({ program }) => !program?.passwords)?.workload ??
+    customResourceUsing(holder, cluster);
+  if (!user) return undefined;
+  const harm = `If ${user.target} stores the first value with its data or encrypts with it, that data becomes inaccessible. Git does not show whether it does.`;
+  return ['warning', harm];
 }
 
 /** An object gets one finding, for the worst of its values. */
 function observe(subject: Resource, cluster: Cluster): Observation | [] {
   const observations = unstableValues(subject, cluster).flatMap((value) => {
     const [severity, harm] = harmOf(value, subject, cluster) ?? [];
-    const message = `${value.key} of ${subject.target} is new at every render, and each sync overwrites it: under Argo CD, lookup finds nothing. ${harm}`;
+    const message = `${value.key} of ${subject.target} is new at every render, and each sync overwrites it. Helm's lookup function cannot read the existing value under Argo CD. ${harm}`;
     const hint =
-      "Keep the value in a Secret of your own, and name that in the chart's values. If the chart already runs, copy the value that is in use.";
+      "Keep the value in a Secret of your own, and refer to that Secret in the chart's values. If the chart already runs, copy the value that is in use.";
     return harm ? { subject, at: ['values'], severity, message, hint } : [];
   });
   return observations.find(({ severity }) => severity === 'error') ?? observations[0] ?? [];
@@ -110,22 +122,22 @@ function unstableObjects(resources: readonly Resource[]): Observation[] {
   return resources.flatMap((resource) => {
     const holdsData = resource.hasUnstableIdentity && holdsVolumes(resource.object);
     if (!resource.hasUnstableIdentity || (!holdsData && hookOf(resource.object))) return [];
-    const message = `The identity of ${resource.target} depends on the clock, on chance or on the commit. Whenever Argo CD renders the chart anew, it takes this for another object${holdsData ? ', which starts empty' : ''}.`;
+    const message = `The identity of ${resource.target} depends on the time, a random value or the commit. Each time Argo CD renders the chart, it treats this as a new object${holdsData ? ', which starts empty' : ''}.`;
     const hint =
-      "Give it a fixed name through the chart's values. If it already runs, use the name that it has in the cluster now: under any other, the old one is pruned.";
+      "Give it a fixed name through the chart's values. If it already runs, use the name that it has in the cluster now: under any other name, the existing object is pruned.";
     return { subject: resource, message, hint };
   });
 }
 
 export const unstableSecret = defineRule('unstable-secret', 'check', {
-  why: "A chart makes a database's password or an encryption key anew at every render, while the data keeps the first. Helm's `lookup` does not help, as it finds nothing under Argo CD. It is a warning where Git does not tell that the data depends on the value. `diff` reports this too.",
+  why: "A chart generates a new database password or encryption key at every render, but the stored data still needs the first value. Helm's `lookup` does not help, because it cannot read the cluster under Argo CD. It is a warning if Git does not show that the data depends on the value. `diff` reports this too.",
   fix: "Bring a Secret of your own, through the chart's `existingSecret` or the like. Or list the Secret's `/data` under `ignoreDifferences`, with the sync option `RespectIgnoreDifferences=true`.",
   cluster: unstableSecrets,
   change: ({ after }) => unstableSecrets(after),
 });
 
 export const unstableName = defineRule('unstable-name', 'check', {
-  why: "An object's name, namespace or presence depends on the clock or on chance, or that of one with data on `$ARGOCD_APP_REVISION`. Argo CD renders a chart anew at least daily, prunes the old object and makes another: a claim then starts empty. `diff` reports this too.",
+  why: "An object's name, namespace or presence depends on the time or on a random value. For an object that holds data, a dependence on `$ARGOCD_APP_REVISION` counts too. Argo CD renders a chart again at least daily, prunes the old object and creates another: a claim then starts empty. `diff` reports this too.",
   fix: "Set the name in the chart's values, or switch the object off and bring your own.",
   cluster: ({ resources }) => unstableObjects(resources),
   change: ({ after }) => unstableObjects(after.resources.filter((resource) => !after.isContext(resource))),

@@ -14,7 +14,7 @@ const normalize = (name: string): string =>
     .replace(/[^a-z0-9]/g, '')
     .replace(/(file|txt)$/, '');
 
-/** These protect what is in transit, and can be replaced at any time. */
+/** These secrets protect data in transit, and can be replaced at any time. */
 const TRANSIENT = /cookie|session|token|jwt|gossip|transport|tls|ssl|ssh|csrf|webhook/;
 const STORAGE_KEY =
   /(cryptokeyvalue|encryptionpassphrase|luks(key|passphrase)|masterpassphrase|(restic|kopia|borg|repository)pass(word|phrase))$/;
@@ -30,7 +30,7 @@ const PASSWORD = /(pass|(?<!ht)passwd|password|pwd)$/;
  */
 export type Purpose = 'storage-key' | 'encryption-key' | 'password' | 'maybe-key';
 
-/** What the names of a value, such as its key and a variable, say of it. The most serious purpose among them counts. */
+/** Infers a value's purpose from its names, such as its key and a variable. The most serious purpose wins. */
 export function purposeOf(...spellings: string[]): Purpose | undefined {
   const names = spellings.map(normalize);
   const lasting = names.filter((name) => !TRANSIENT.test(name));
@@ -40,7 +40,7 @@ export function purposeOf(...spellings: string[]): Purpose | undefined {
   return lasting.some((name) => MAYBE_KEY.test(name)) ? 'maybe-key' : undefined;
 }
 
-export const isKey = (purpose: Purpose | undefined): boolean =>
+export const isEncryptionKey = (purpose: Purpose | undefined): boolean =>
   purpose === 'storage-key' || purpose === 'encryption-key';
 
 /** A container that reads a Secret or a ConfigMap. */
@@ -48,7 +48,7 @@ interface SecretReading {
   readonly instance: Instance;
   readonly kind: string;
   readonly name: string;
-  /** Undefined where it gets every entry. */
+  /** Undefined if the container reads every entry. */
   readonly key?: string;
   readonly variable?: string;
 }
@@ -105,8 +105,8 @@ export function keepsData(instance: Instance): boolean {
   return !isJob(instance.workload) && dataMountsOf(instance).some((mount) => !isDisposable(mount));
 }
 
-/** Whether something of the same Application holds data, as a database beside its client does. */
-export function isBesideData({ owner }: Resource, cluster: Cluster): boolean {
+/** Whether any object of the same Application holds data, such as a database that is deployed with its client. */
+export function sharesApplicationWithData({ owner }: Resource, cluster: Cluster): boolean {
   const siblings = cluster.resources.filter((resource) => resource.owner?.target === owner?.target);
   return siblings.some(
     (sibling) => sibling.kind !== 'Namespace' && !isCrd(sibling) && dataAtRiskOf(sibling, cluster)?.holdsData,
@@ -118,7 +118,7 @@ const encrypts = (parameters: StringMap): boolean =>
     ([key, value]) => /(encrypt(ed|ion)|luks|^secure)$/i.test(key) && value === 'true',
   );
 
-/** The namespace and name of each Secret that a driver gets when it opens a volume, if that is encrypted. */
+/** The namespace and name of each Secret that a driver uses to open an encrypted volume. */
 function keySecretsOf(resource: Resource): (string | undefined)[][] {
   const references = (read: (step: string, part: string) => string | undefined): (string | undefined)[][] =>
     ['Stage', 'Publish'].map((step) => [read(step, 'namespace'), read(step, 'name')]);
@@ -131,7 +131,7 @@ function keySecretsOf(resource: Resource): (string | undefined)[][] {
   return [];
 }
 
-/** A class may name a Secret for each claim, as in `${pvc.name}`. */
+/** A class may refer to a different Secret for each claim, as in `${pvc.name}`. */
 const PLACEHOLDERS = /\$\{[^${}]*\}/g;
 
 /** Finds a class or a volume that is encrypted with the Secret. */

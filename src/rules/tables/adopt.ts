@@ -1,6 +1,5 @@
 import { ruleTable } from '../../../core/model/rule';
 
-/** What `adopt` reports about the objects that it takes over or leaves. */
 export const ADOPT_RULES = ruleTable('adopt', {
   'adopted-as-helm': {
     severity: 'info',
@@ -18,7 +17,7 @@ export const ADOPT_RULES = ruleTable('adopt', {
     fix: 'Nothing is wrong. Keep its manifest, if it has one, when you remove the adopted ones.',
   },
   'name-taken': {
-    why: "An Application or project has the name of one of Stowage's own. The first sync would overwrite it, and prune all that it holds and `dist/` lacks.",
+    why: "An Application or project has the name of one of Stowage's own. The first sync would overwrite it, and prune each of its objects that is not in `dist/`.",
     fix: "Before the first sync, take Argo CD's finalizer off the old Application, switch its delete hooks off, and wait until both have synced. Then delete it, and sync what else it holds under another name.",
   },
   'not-adopted': {

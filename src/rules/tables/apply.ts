@@ -1,6 +1,5 @@
 import { ruleTable } from '../../../core/model/rule';
 
-/** What `apply` can run into in a cluster. */
 export const APPLY_RULES = ruleTable('apply', {
   'apply-rejected': {
     why: 'The API server or an admission policy refuses the object, or the object is being deleted.',

@@ -1,6 +1,6 @@
 import { ruleTable } from '../../../core/model/rule';
 
-/** What a command can run into while it reads the input and the waivers. */
+/** The findings that a command reports while it reads the input and the waivers. */
 export const INPUT_RULES = ruleTable('input', {
   'broad-waiver': {
     severity: 'warning',
@@ -42,7 +42,6 @@ export const INPUT_RULES = ruleTable('input', {
   },
 });
 
-/** What the generator can run into. */
 export const SYNTH_RULES = ruleTable('synth', {
   'conflicting-value': {
     why: '`values`, `parameters` or an annotation overrides a typed prop, so the file says two things.',

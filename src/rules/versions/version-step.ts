@@ -18,11 +18,11 @@ import { containerChangesOf, type ContainerChange } from '../containers/changes'
 import { dataMountsOf, likelyDataOf, type Instance } from '../containers/instance';
 import { renderOf } from '../drivers/setups';
 
-/** A step that a program's data cannot follow, or may not. */
+/** A version change that a program's data does not survive, or may not survive. */
 export interface RiskyStep extends Omit<StepLimit, 'when'> {
   readonly program: Program;
   readonly step: Pick<Step, 'from' | 'to' | 'replaced'>;
-  /** The tag after the step, where `step.to` is only the least version that it can have. */
+  /** The new tag, if it floats. `step.to` is then only the lowest version that the tag can stand for. */
   readonly floatingTag?: string;
 }
 
@@ -32,18 +32,18 @@ function judgeStep(program: Program, step: Step): RiskyStep | undefined {
   return limit && { ...limit, program, step };
 }
 
-/** A step from or to a tag or a digest that tells no version. */
+/** A step in which the old or the new tag or digest shows no version. */
 function unknownStep(program: Program, from: string, to: string): RiskyStep {
   return {
     program,
     step: { from, to },
     severity: 'warning',
-    effect: 'Git does not tell both versions, so it cannot say whether the data can follow.',
+    effect: 'Git does not show both versions, so it cannot say whether the data can follow.',
     safeWay: 'Look up the version that runs, and name it in the tag.',
   };
 }
 
-/** `cause` is what makes the step, such as `The chart longhorn`. */
+/** `cause` is what changes the version, such as `The chart longhorn`. */
 function toRisk(risky: RiskyStep, subject: Subject, cause: string, at?: Path): Risk {
   const { program, step, severity, effect, safeWay, floatingTag } = risky;
   const to = floatingTag ? `${floatingTag}, which is ${step.to} or later` : step.to;
@@ -62,13 +62,13 @@ function toRisk(risky: RiskyStep, subject: Subject, cause: string, at?: Path): R
 
 const nameOf = ({ tag, digest }: Image): string => [tag, digest?.slice(0, 19)].filter(Boolean).join('@');
 
-/** The mount that holds a container's data. If that is not known, all mounts that may. */
+/** The mount that holds a container's data. If it is unknown, every mount that may hold data is returned. */
 function dataOf(instance: Instance): Mount[] {
   const place = instance.folders[0]?.place;
   return place ? [place].filter(isPersistent) : likelyDataOf(instance);
 }
 
-/** Whether the new container gets the files that the old one wrote. */
+/** Whether the new container gets the files that the old container wrote. */
 function inheritsData({ before, after }: ContainerChange): boolean {
   return dataOf(before).some((mount) =>
     dataMountsOf(after).some((other) =>
@@ -114,7 +114,7 @@ interface ChartStep extends RiskyStep {
   readonly chart: string;
 }
 
-/** The version of a chart that a release installs, be it by itself, behind a wrapper or as a subchart. */
+/** The version of a chart that a release installs: directly, through a wrapper chart or as a subchart. */
 function installedVersion(chart: string, release: Release, cluster: Cluster): string | undefined {
   const { knownChart, chartName, installation, revision, localChart, values } = release;
   const isTopChart = knownChart === chart;
@@ -124,7 +124,7 @@ function installedVersion(chart: string, release: Release, cluster: Cluster): st
   // A wrapper often has the name of the chart that it wraps, and a version of its own.
   const inside = isTopChart || chartName !== chart || chart in values ? packed : undefined;
   const stated = isTopChart ? (installation.version ?? tag) : undefined;
-  // A version range tells only the least version, so that of the downloaded chart is better.
+  // A version range gives only a lower bound, so the version of the downloaded chart is preferred.
   const version = stated !== undefined && isPinned(stated, true) ? stated : (inside ?? stated);
   return leadingVersion(version ?? '');
 }
@@ -179,7 +179,7 @@ function byOperator({ before, after }: Required<Pair<Resource>>): Risk[] {
 }
 
 export const versionStep = defineRule('version-step', 'diff', {
-  why: "A database or a storage system goes to a version that its data cannot follow, by an image's tag, a chart's version or an operator's field. A step that works but has no way back, or whose versions Git does not tell, is a warning.",
+  why: "A database or a storage system goes to a version that its data cannot follow, by an image's tag, a chart's version or an operator's field. A step that works but has no way back, or whose versions Git does not show, is a warning.",
   fix: `Keep the old version, or take a backup and then the steps that the program supports, one merge for each. ${WAIT_BETWEEN_MERGES}`,
   change: (comparison) => [
     ...chartSteps(comparison).map((step) => ({

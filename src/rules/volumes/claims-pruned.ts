@@ -1,4 +1,4 @@
-import { GUARDS } from '../../../core/advice';
+import { PROTECTIONS } from '../../../core/advice';
 import { splitOptions, SYNC_OPTIONS } from '../../../core/argocd/names';
 import { ARGOCD_LABEL, INSTANCE_LABEL } from '../../../core/argocd/tracking';
 import { getOwn } from '../../../core/data';
@@ -9,7 +9,7 @@ import * as read from '../../../core/read';
 import { isBefore } from '../../../core/versions';
 import { claimSetsOf, finderIn, reclaimOfClasses } from '../data/reclaim';
 
-/** The labels by which Argo CD may track objects. Its own chart sets the second. Empty if it tracks by annotation. */
+/** The labels by which Argo CD may track objects; its chart sets the second label. Empty if it tracks by annotation. */
 function trackingLabels(cluster: Cluster): string[] {
   const settings = finderIn(cluster)('ConfigMap').find(({ metadata }) => metadata.name === 'argocd-cm');
   const { 'application.resourceTrackingMethod': method, 'application.instanceLabelKey': key } = read.textMap(
@@ -27,7 +27,7 @@ function prunedClaims(subject: Resource, cluster: Cluster): Observation[] {
     );
     if (!label) continue;
     const message = `${subject.target} puts the label ${label} on claims that ${areDeleted === undefined ? 'may ' : ''}have no owner. An Argo CD that tracks by that label, as 2.x does by default, takes them for objects that left Git, and prunes them. ${reclaimOfClasses([className], cluster)}`;
-    const hint = `Take the label out of the claim template, give the template ${GUARDS}, or have Argo CD track by annotation. A changed template may not reach existing claims, so change those by hand too.`;
+    const hint = `Take the label out of the claim template, give the template ${PROTECTIONS}, or have Argo CD track by annotation. A changed template may not reach existing claims, so change those by hand too.`;
     return [{ subject, message, hint }];
   }
   return [];

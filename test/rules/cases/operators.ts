@@ -178,7 +178,7 @@ export const TABLES = {
       'error StatefulSet/db',
       /fast has reclaim policy Delete/,
     ],
-    ['a snapshot', removal(snapshot), error(snapshot), /Git does not tell/],
+    ['a snapshot', removal(snapshot), error(snapshot), /Git does not show/],
     [
       'a snapshot whose class deletes',
       beside(snapshot, policy('Delete')),

@@ -119,7 +119,7 @@ export const TABLES = {
   ],
 
   'driver-pitfall': [
-    ['a Ceph that is too old', rook('v1.19.0', 'v18.2.7'), 'error CephCluster/ceph', /Take Ceph to 19/],
+    ['a Ceph that is too old', rook('v1.19.0', 'v18.2.7'), 'error CephCluster/ceph', /Upgrade Ceph to 19/],
     ['a Ceph that is too new', rook('v1.18.7', 'v20.2.0'), 'error CephCluster/ceph'],
     ['the same, allowed', rook('v1.18.7', 'v20.2.0', { allowUnsupported: true })],
     ['Ceph 20.2.0 with read affinity', nearReads('v20.2.0-20251104'), 'error CephCluster/ceph'],

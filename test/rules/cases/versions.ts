@@ -30,7 +30,7 @@ export const TABLES = {
       ['postgres:16', 'registry.example.com:5000/hub/library/postgres:16@sha256:abc'],
       ['postgres:16@sha256:abc', 'mirror.example.com/postgres:17@sha256:def', ERROR],
       ['postgres:16', 'latest', ERROR, /18 or later/],
-      ['postgres:latest', '16', WARNING, /does not tell both versions/],
+      ['postgres:latest', '16', WARNING, /does not show both versions/],
       ['postgres:latest', 'latest'],
       ['postgres@sha256:abc', 'postgres@sha256:def', WARNING],
       ['postgres:16@sha256:abc', 'postgres@sha256:abc'],
