@@ -91,9 +91,9 @@ function runRules(
   const results = rules.flatMap((rule) =>
     (observe(rule) ?? []).map((result) => {
       if (!('subject' in result)) return result;
-      const made = makeFinding(rule, result);
-      observations.set(made, result);
-      return made;
+      const reported = makeFinding(rule, result);
+      observations.set(reported, result);
+      return reported;
     }),
   );
   return withoutSuperseded(results, observations);

@@ -31,7 +31,6 @@ export function isUnwaivable({ rule: id, severity }: Finding): boolean {
   return severity === 'error' && !(rule && isWaivable(rule));
 }
 
-/** Reports a waiver whose rule does not exist or cannot be waived. */
 export function faultOfWaiver({ rule: id, subject }: Waiver): Finding | undefined {
   const rule = RULES.get(id);
   if (rule && isWaivable(rule)) return undefined;

@@ -61,8 +61,7 @@ const cephDaemons: Program = {
     },
     {
       when: skipsMajor(2),
-      effect:
-        'Ceph upgrades by at most two major versions at a time. Its daemons refuse to start on older data.',
+      effect: 'Ceph upgrades by at most two major versions at once. Its daemons do not start on older data.',
       safeWay: 'Go through the major versions in between, and wait for a healthy cluster after each.',
     },
     {
@@ -149,7 +148,6 @@ function inChart(name: string, key: string, read: (setup: Setup) => string | und
   return { key, items, ...RENAMED };
 }
 
-/** The prefix that the cluster chart adds to the names of its provisioners. */
 export function driverPrefix(values: Data): string {
   return textAt(values, 'csiDriverNamePrefix') || textAt(values, 'operatorNamespace') || ROOK_NAMESPACE;
 }

@@ -35,10 +35,8 @@ export function* classPitfalls({ provisioner, parameters }: ClassResource): Iter
     yield* missingParameterPitfalls(parameters, ['clusterID', 'fsName']);
   if (!provisioner.endsWith('rbd.csi.ceph.com')) return;
   const { imageFeatures, topologyConstrainedPools } = parameters;
-  yield* missingParameterPitfalls(
-    parameters,
-    topologyConstrainedPools ? ['clusterID'] : ['clusterID', 'pool'],
-  );
+  const required = topologyConstrainedPools ? ['clusterID'] : ['clusterID', 'pool'];
+  yield* missingParameterPitfalls(parameters, required);
   const features = imageFeatures?.split(',') ?? [];
   for (const feature of features) {
     const needed = FEATURES.get(feature);
@@ -85,11 +83,8 @@ function unprefixedDrivers({ chart, values }: Setup, provisioners: readonly stri
     if (chart?.name !== DRIVERS_CHART || textAt(values, ['drivers', type, 'name']) !== name) return [];
     if (!prefixedName || provisioners.includes(name)) return [];
     const message = `The driver is named ${name}, but the classes and their volumes refer to ${prefixedName}. The data stays, but no driver mounts it.`;
-    return driverPitfall(
-      ['values', 'drivers', type],
-      message,
-      `Set drivers.${type}.name to ${prefixedName}.`,
-    );
+    const hint = `Set drivers.${type}.name to ${prefixedName}.`;
+    return driverPitfall(['values', 'drivers', type], message, hint);
   });
 }
 

@@ -67,7 +67,6 @@ export function imageVersionAt(object: KubeObject, field: string, program: strin
   }));
 }
 
-/** What becomes of claims when their object is deleted. */
 export interface Retention {
   /** Undefined for an operator that is not known. */
   readonly areDeleted?: boolean;

@@ -2,7 +2,6 @@ import type { Image } from '../../core/kubernetes/image';
 import type { Launch } from '../../core/kubernetes/launch';
 import type { StepLimit } from './steps';
 
-/** A directory in which a program keeps data. */
 export interface DataDirectory {
   /** Undefined if Git does not show the path. */
   readonly path: string | undefined;

@@ -48,7 +48,6 @@ export function goesUp(level: Level): StepTest {
   return ({ from, to }) => order(to, from, level) > 0;
 }
 
-/** The version rises by more than `most` major versions. */
 export function skipsMajor(most = 1): StepTest {
   return ({ from, to }) => order(to, from, 'major') > most;
 }

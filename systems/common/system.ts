@@ -32,7 +32,6 @@ export interface Storage {
   readonly backend?: readonly StorageSetting[];
   /** Whether the system's own pods mount the `backend`. Their volumes then only repeat that setting. */
   readonly mountsBackend?: boolean;
-  /** The parameters of a class that say where the data is. */
   readonly classBackend?: readonly string[];
   /** The values that set the names of its provisioners. */
   readonly names?: readonly StorageSetting[];
@@ -98,7 +97,6 @@ export interface OperatorAccount {
   readonly chart?: { readonly name: string; readonly advice: string };
 }
 
-/** What to say when the name of a provisioner changes. */
 export const RENAMED = {
   effect: 'Existing volumes name the old one, and are left without a driver.',
   safeWay: 'Keep the old name, or install the driver a second time and move the claims.',

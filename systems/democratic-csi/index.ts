@@ -23,8 +23,8 @@ const FIXED_ADDRESS =
 
 /** A portal may move between the two keys, and may spell out the default port. */
 function portals({ values }: Setup): string[] | undefined {
-  const first = textAt(values, `${CONFIG}.iscsi.targetPortal`);
-  const listed = [...(first ? [first] : []), ...textsAt(values, `${CONFIG}.iscsi.targetPortals`)];
+  const portal = textAt(values, `${CONFIG}.iscsi.targetPortal`);
+  const listed = [...(portal ? [portal] : []), ...textsAt(values, `${CONFIG}.iscsi.targetPortals`)];
   return listed.length > 0
     ? listed.map((portal) => (/:\d+$/.test(portal) ? portal : `${portal}:3260`))
     : undefined;

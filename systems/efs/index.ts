@@ -22,7 +22,7 @@ const DELETES_ROOT = 'controller.deleteAccessPointRootDir';
 const S3_FILES = 's3files-ap';
 const S3_FILES_SINCE = '4.0.0';
 
-/** The first chart whose driver reads each parameter. */
+/** The first chart version whose driver reads each parameter. */
 const PARAMETERS_SINCE = {
   fileSystemIdConfigRef: '3.2.6',
   fileSystemIdSecretRef: '3.2.6',

@@ -16,7 +16,6 @@ export const PARAMETERS = {
   ),
 };
 
-/** Why deleting a volume with this `pathPattern` can remove the wrong directory. */
 function patternRisk(pattern: string, deletes: boolean): string | undefined {
   if (/^[/.]*$/.test(pattern.replace(/\$\{\.PVC\.(labels|annotations)\.[^}]*\}/g, '')))
     return 'For a claim without that label or annotation, pathPattern gives the root of the export.';

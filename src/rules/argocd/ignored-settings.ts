@@ -66,13 +66,13 @@ function newerFields(resource: Resource): NewerField[] {
 }
 
 export const syncOption = defineRule('sync-option', 'synth', {
-  why: 'Argo CD accepts any text as a sync option and ignores what it does not know. That is a warning. In a cluster file, a misspelt option is an error, and so is one that conflicts with what Stowage generates.',
+  why: 'Argo CD accepts any string as a sync option and ignores what it does not know. That is a warning. In a cluster file, a misspelt option is an error, and so is one that conflicts with what Stowage generates.',
   fix: 'Use the suggested option, or remove it.',
   cluster: ({ written }) => written.flatMap((resource) => observe(resource, unknownOptions(resource))),
 });
 
 export const argocdVersion = defineRule('argocd-version', 'synth', {
-  why: "The cluster's Argo CD does not know this field or option, and would drop it in silence.",
+  why: "The cluster's Argo CD does not know this field or option, and would silently drop it.",
   fix: UPGRADE,
   cluster: ({ written, facts: { argocd } }) =>
     written.flatMap((subject) =>

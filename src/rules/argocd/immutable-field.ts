@@ -10,7 +10,6 @@ import type { Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
 import { dataAtRiskOf } from '../data/data-at-risk';
 
-/** The hints for fields that can change, but not in this way. */
 const HINTS: Partial<Record<Cause, string>> = {
   'not-expandable':
     'Keep the old size, or give its class allowVolumeExpansion: true if the driver can grow volumes.',
@@ -47,7 +46,7 @@ function generalHint(
 }
 
 export const immutableField = defineRule('immutable-field', 'diff', {
-  why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. It is a warning for an object without data that Argo CD makes again, such as a class with `recreate: true`.',
+  why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. It is a warning for an object without data that Argo CD recreates, such as a class with `recreate: true`.',
   fix: 'Add a class under a new name, or set `recreate: true` in its cluster file. Delete a StatefulSet only with `--cascade=orphan`, and never delete a claim or a volume to get a change through.',
   change: (comparison) =>
     inBoth(comparison.objects).flatMap(({ before, after }) => {

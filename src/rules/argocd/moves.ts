@@ -28,7 +28,7 @@ const ADD_APPLICATION =
 const APPLY_AGAIN = 'After the merge, apply the root again. For a generated cluster, run `stowage apply`.';
 
 export const destinationChanged = defineRule('destination-changed', 'diff', {
-  why: 'The Application moves to another namespace or cluster. What it made in the old one is pruned or orphaned.',
+  why: 'The Application moves to another namespace or cluster. Its objects in the old destination are pruned or orphaned.',
   fix: ADD_APPLICATION,
   change: (comparison) =>
     comparison.inBoth(isApplication).flatMap(({ before, after }) => {

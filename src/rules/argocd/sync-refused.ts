@@ -84,7 +84,7 @@ function stuckProject(project: Resource, comparison: Comparison): Risk[] {
 }
 
 export const syncRefused = defineRule('sync-refused', 'check', {
-  why: 'Argo CD cannot apply the object, so the change does not land: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. `diff` reports this too. `check` also finds an API version that Kubernetes has dropped, a number or a boolean in the place of text, and a variable that is set twice under server-side apply.',
+  why: 'Argo CD cannot apply the object, so the change does not land: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. `diff` reports this too. `check` also finds an API version that Kubernetes has dropped, a number or a boolean in place of a string, and a variable that is set twice under server-side apply.',
   fix: 'The finding names the field, the sync option, or the change to merge first.',
   cluster: ({ resources, facts }) =>
     resources

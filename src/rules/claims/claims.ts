@@ -67,7 +67,7 @@ function holdsAllClasses(cluster: Cluster): boolean {
 }
 
 export const unknownClass = defineRule('unknown-class', 'check', {
-  why: "A claim names a class that the cluster lacks, so it stays Pending, and its class cannot be changed afterwards. It is an error for a near miss of a class in Git, if the model holds all. Otherwise it is a warning, and in somebody's repository only a near miss is.",
+  why: "A claim refers to a class that the cluster lacks, so it stays Pending, and its class cannot be changed afterwards. It is an error if the name resembles a class in Git and every class is known. Otherwise it is a warning. In somebody's repository, only a name that resembles a class is reported.",
   fix: 'Correct the name, or add the class. List one that the cluster already has under `builtinClasses`.',
   cluster(cluster) {
     const names = [...cluster.storageClasses, ...undeclaredClasses(cluster)].map(({ name }) => name);
@@ -92,7 +92,7 @@ export const unknownClass = defineRule('unknown-class', 'check', {
 
 export const noDefaultClass = defineRule('no-default-class', 'check', {
   severity: 'warning',
-  why: "A claim names no class, and Git shows no default. Unless the cluster brings one, or a volume without a class, the claim stays Pending until a default comes. Somebody's repository is not judged, as its default most often comes with the cluster.",
+  why: "A claim sets no class, and Git shows no default. Unless the cluster brings one, or a volume without a class, the claim stays Pending until a default comes. Somebody's repository is not judged, as its default most often comes with the cluster.",
   fix: 'Name a class in the claim, or set `default: true` on one. Say in `builtinClasses` if the cluster brings a default.',
   cluster(cluster) {
     const { storageClasses, isComplete } = cluster;

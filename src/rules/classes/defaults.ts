@@ -17,6 +17,9 @@ function severityOfHidden({ application }: Release, { renders }: Cluster): Sever
   return application.component?.type === 'helm' && renders.length === 0 ? 'warning' : 'error';
 }
 
+const isDefault = (resource: Resource | undefined): boolean =>
+  resource !== undefined && isStorageClass(resource) && resource.isDefault;
+
 export const builtinClassConflict = defineRule('builtin-class-conflict', 'synth', {
   why: 'The distribution, or a driver such as Longhorn, already manages a class of this name. The two owners would undo each other.',
   fix: 'Choose another name, or take the class out of `builtinClasses` if the cluster does not have it.',
@@ -42,8 +45,7 @@ export const multipleDefaultClasses = defineRule('multiple-default-classes', 'sy
   fix: "Keep one. If the distribution's class is gone or no longer the default, say so in `builtinClasses`.",
   cluster(cluster) {
     const { storageClasses, facts, releases } = cluster;
-    const defaults = storageClasses.filter(({ isDefault }) => isDefault);
-    const inGit = unique(defaults, ({ name }) => name);
+    const inGit = unique(storageClasses.filter(isDefault), ({ name }) => name);
     const builtin = facts.builtinClasses.filter(
       (builtinClass) =>
         builtinClass.default && !storageClasses.some(({ name }) => name === builtinClass.name),
@@ -73,23 +75,21 @@ export const multipleDefaultClasses = defineRule('multiple-default-classes', 'sy
       }));
   },
   live({ classes }) {
-    const defaults = classes.filter(({ live }) => live && isStorageClass(live) && live.isDefault);
+    const defaults = classes.filter(({ live }) => isDefault(live));
     const { subject } = defaults.findLast(({ wanted }) => wanted) ?? defaults.at(-1) ?? {};
     if (subject === undefined || defaults.length < 2) return [];
     const message = `The cluster has ${defaults.length} default classes: ${listed(defaults.map(({ name }) => name))}. The newest gets the claims.`;
-    return [
-      { subject, at: ['default'], message, hint: 'Remove the is-default-class annotation from all but one.' },
-    ];
+    const hint = 'Remove the is-default-class annotation from all but one.';
+    return [{ subject, at: ['default'], message, hint }];
   },
 });
 
-const isDefault = (resource: Resource | undefined): boolean =>
-  resource !== undefined && isStorageClass(resource) && resource.isDefault;
+const CHECK_WORKLOADS = 'Make sure that this suits the workloads that rely on the default.';
 
 export const defaultClassChanged = defineRule('default-class-changed', 'diff', {
   severity: 'warning',
   why: 'New claims that set no class get a different class. So do existing claims that are still waiting for a class.',
-  fix: 'Make sure that this suits the workloads that rely on the default.',
+  fix: CHECK_WORKLOADS,
   change({ objects }) {
     const changed = objects.filter(({ before, after }) => isDefault(before) !== isDefault(after));
     const lost = changed.filter(({ before }) => isDefault(before)).map(latest);
@@ -101,14 +101,7 @@ export const defaultClassChanged = defineRule('default-class-changed', 'diff', {
       oldNames && `${oldNames} stops being the default class`,
       newNames && `${newNames} becomes the default class`,
     ];
-    return [
-      {
-        subject,
-        states: [oldNames, newNames],
-        at: ['default'],
-        message: `${steps.filter(Boolean).join(', and ')}. That decides where claims go that name none, waiting ones included.`,
-        hint: 'Make sure that this suits the workloads that rely on the default.',
-      },
-    ];
+    const message = `${steps.filter(Boolean).join(', and ')}. That affects every claim that sets no class, including claims that are still waiting.`;
+    return [{ subject, states: [oldNames, newNames], at: ['default'], message, hint: CHECK_WORKLOADS }];
   },
 });

@@ -59,7 +59,6 @@ function byContainer(isLike: IsLike<Instance>): IsLike<PodInstances> {
     );
 }
 
-/** The ways to recognize that an added workload replaces a removed workload. */
 const POD_MATCHERS: readonly IsLike<PodInstances>[] = [
   byContainer((a, b) => sameData(a, b) && sameSoftware(a, b)),
   byContainer((a, b) => a.workload.name === b.workload.name && sameSoftware(a, b)),

@@ -53,7 +53,6 @@ export const isInit = ({ workload, container }: Pick<Instance, 'workload' | 'con
   workload.pod.initContainers.includes(container);
 export const isJob = ({ kind }: WorkloadResource): boolean => kind === 'Job' || kind === 'CronJob';
 
-/** The mounts on which a container can keep data. */
 export function dataMountsOf({ mounts }: Instance): Mount[] {
   return mounts.filter((mount) => isPersistent(mount) && !mount.isReadOnly);
 }

@@ -97,7 +97,7 @@ function unknownValues({ before, after }: Required<Pair<Release>>, cluster: Clus
 }
 
 export const backendChanged = defineRule('backend-changed', 'diff', {
-  why: 'The server, path, dataset, portal or cluster id changes, in a class, a volume, the values of a chart or the configuration of a driver. Existing volumes keep the old one, and no data moves. It is a warning when only the name of a value suggests it, or when existing volumes may go on working.',
+  why: 'The server, path, dataset, portal or cluster id changes, in a class, a volume, the values of a chart or the configuration of a driver. Existing volumes keep the old value, and no data moves. It is a warning when only the name of a value suggests it, or when existing volumes may go on working.',
   fix: 'Add a second class or component for the new backend, and move the claims one by one.',
   change(comparison) {
     const { after, objects, releases, renamed } = comparison;
@@ -129,7 +129,7 @@ function provisionerRunBy(release: Release, rendered: readonly Resource[]): stri
 }
 
 export const provisionerChanged = defineRule('provisioner-changed', 'diff', {
-  why: 'Existing volumes name the old provisioner. With that gone, they cannot be deleted or grown, and for CSI not mounted.',
+  why: 'Existing volumes refer to the old provisioner. Without it they cannot be deleted or expanded, and CSI volumes cannot be mounted.',
   fix: 'Keep the name, or run both until the old volumes are gone.',
   change(comparison) {
     const classes = comparison

@@ -19,7 +19,7 @@ export interface DataAtRisk {
   /** True if a setting keeps the data after the object is deleted. */
   readonly isKept?: boolean;
   readonly safeWay: string;
-  /** True where the safe way is to give the object `PROTECTIONS`. */
+  /** True if the safe way is to give the object `PROTECTIONS`. */
   readonly canBeProtected?: boolean;
 }
 
@@ -35,7 +35,7 @@ const BY_KIND: Readonly<Record<string, DataAtRisk>> = {
   VolumeSnapshotClass: {
     holdsData: false,
     loss: 'New snapshots for it fail.',
-    safeWay: 'Keep it until no snapshot or schedule names it.',
+    safeWay: 'Keep it until no snapshot or schedule refers to it.',
   },
   CSIDriver: {
     holdsData: false,
@@ -51,12 +51,11 @@ const BY_KIND: Readonly<Record<string, DataAtRisk>> = {
   PersistentVolume: { ...PROTECTABLE, loss: 'Its claim is cut off from the data.' },
 };
 
-const unguardedNamespaces = once((cluster: Cluster) => {
-  const isGuarded = ({ object }: Resource): boolean =>
+const unprotectedNamespaces = once((cluster: Cluster) => {
+  const isProtected = ({ object }: Resource): boolean =>
     KEEP.every((option) => syncOptionsOf(object).includes(option));
-  return new Set(
-    cluster.ofKind('Namespace').flatMap((namespace) => (isGuarded(namespace) ? [] : namespace.name)),
-  );
+  const unprotected = cluster.ofKind('Namespace').filter((namespace) => !isProtected(namespace));
+  return new Set(unprotected.map(({ name }) => name));
 });
 
 function dataOfCustomResource(resource: Resource, cluster?: Cluster): DataAtRisk | undefined {
@@ -78,7 +77,7 @@ export function dataAtRiskOf(resource: Resource, cluster?: Cluster): DataAtRisk 
   const { object, kind, namespace } = resource;
   if (isClaim(resource)) {
     // No annotation keeps a claim when its namespace is deleted.
-    const isExposed = cluster && unguardedNamespaces(cluster).has(namespace ?? '');
+    const isExposed = cluster && unprotectedNamespaces(cluster).has(namespace ?? '');
     const safeWay =
       PROTECTABLE.safeWay + (isExposed ? ` Give Namespace/${namespace} the same annotations.` : '');
     return { ...PROTECTABLE, safeWay, loss: reclaimOfClaim(object, namespace, cluster) };
@@ -96,6 +95,14 @@ export function syncsData(application: Resource, { resources }: Cluster): boolea
   const owned = resources.filter(({ owner }) => owner?.object === application.object);
   return owned.some(
     (resource) => resource.kind !== 'Namespace' && !isCrd(resource) && dataAtRiskOf(resource),
+  );
+}
+
+/** Whether any object of the same Application holds data, such as a database that is deployed with its client. */
+export function sharesApplicationWithData({ owner }: Resource, cluster: Cluster): boolean {
+  const siblings = cluster.resources.filter((resource) => resource.owner?.target === owner?.target);
+  return siblings.some(
+    (sibling) => sibling.kind !== 'Namespace' && !isCrd(sibling) && dataAtRiskOf(sibling, cluster)?.holdsData,
   );
 }
 

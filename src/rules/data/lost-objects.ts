@@ -90,7 +90,6 @@ function removedReplicas(pair: Required<Pair<Resource>>, comparison: Comparison)
   };
 }
 
-/** The rules that explain a cause in more detail. */
 const SPECIFIC_RULES: Partial<Record<Cause, readonly string[]>> = {
   'pruned-by-old-owner': ['object-removed'],
   released: ['volume-released'],

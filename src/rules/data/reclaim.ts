@@ -9,10 +9,8 @@ import { once } from '../../../core/read';
 import { dataKindOf } from '../../../systems';
 import type { ClaimSet, FindObjects } from '../../../systems/common/data-kind';
 
-const UNKNOWN_POLICY = 'With reclaim policy Delete, the data goes too.';
-
 function describePolicy(holder: { target: string; reclaimPolicy: string } | undefined): string {
-  if (!holder) return UNKNOWN_POLICY;
+  if (!holder) return 'With reclaim policy Delete, the data goes too.';
   return `${holder.target} has reclaim policy ${holder.reclaimPolicy}, so ${holder.reclaimPolicy === 'Retain' ? 'the data stays on a released volume, which no new claim binds by itself' : 'the data goes too'}.`;
 }
 
@@ -31,7 +29,6 @@ export function classNamed(name: string | undefined, cluster: Cluster): ClassRes
   return cluster.storageClasses.find((storageClass) => storageClass.name === className);
 }
 
-/** Says what becomes of the data when claims of these classes are deleted. */
 export function reclaimOfClasses(names: readonly (string | undefined)[], cluster?: Cluster): string {
   return unique(names.map((name) => describePolicy(cluster && classNamed(name, cluster)))).join(' ');
 }
@@ -49,7 +46,6 @@ export function reclaimOfClaim(claim: KubeObject, namespace?: string, cluster?: 
   return reclaimOfClasses([className || undefined], cluster);
 }
 
-/** Says what becomes of the data when the claims of a StatefulSet are deleted. */
 export function reclaimOfReplicas({ object, namespace }: Resource, cluster?: Cluster): string {
   const claims = asStatefulSet(object)?.claimsOf(0) ?? [];
   return unique(claims.map((claim) => reclaimOfClaim(claim, namespace, cluster))).join(' ');

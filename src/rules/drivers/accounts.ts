@@ -25,7 +25,6 @@ export interface Rights {
   readonly unseenRoles: readonly string[];
 }
 
-/** The service accounts on one side of a change, and what they may do. */
 class Accounts {
   public readonly byId: ReadonlyMap<string, Resource>;
   private readonly roles: ReadonlyMap<string, Resource>;
@@ -83,7 +82,6 @@ const roleId = (role: string, namespace?: string): string =>
   role.startsWith('Role/') ? `${role} in ${namespace}` : role;
 const boundRoleId = ({ object, namespace }: Resource): string => roleId(asBinding(object).role, namespace);
 
-/** One task of a storage driver, and the rights that it needs. */
 export interface DriverTask {
   /** Matches the images that perform the task. */
   readonly images: RegExp;

@@ -72,7 +72,7 @@ function pitfallRule(id: Pitfall['rule'], body: RuleBody): Rule {
 }
 
 export const classParameter = pitfallRule('class-parameter', {
-  why: 'The API server accepts any parameter, and the driver fails at the first claim. Parameters are immutable by then, and a new version of a driver may refuse one that the old one took. It is a warning when the driver only ignores the parameter, or when volumes that are made by hand still work.',
+  why: 'The API server accepts any parameter, and the driver fails at the first claim. Parameters are immutable by then, and a new version of a driver may refuse a parameter that the old version accepted. It is a warning when the driver only ignores the parameter, or when volumes that are made by hand still work.',
   fix: "Use the driver's typed props.",
 });
 

@@ -11,7 +11,6 @@ import { listed } from '../../../core/text';
 import { accountUsers, type AccountUser } from './account-users';
 import { accountsOf } from './accounts';
 
-/** What the pods of a driver lose. */
 interface LostAccess {
   readonly user: AccountUser;
   /** The object whose removal or change causes the loss. */
@@ -20,7 +19,6 @@ interface LostAccess {
   readonly event: string;
   /** The event as structured data, for the digest. */
   readonly lost: 'account' | 'cloud-role' | 'all-rights' | readonly Grant[];
-  /** The bindings and roles that are removed. */
   readonly gone?: readonly Resource[];
   readonly failure: string;
   /** Why Git cannot be sure that the loss matters. */
@@ -95,9 +93,9 @@ const uncertaintyOf = ({ uncertainty, user }: LostAccess): string | undefined =>
 
 /** One chart value can remove many accounts at once. If any loss is certain, the uncertain losses are left out. */
 function toRisk(candidates: readonly [LostAccess, ...LostAccess[]]): Risk {
-  const first = candidates.find((loss) => !uncertaintyOf(loss)) ?? candidates[0];
-  const { user, cause, failure } = first;
-  const uncertainty = uncertaintyOf(first);
+  const mainLoss = candidates.find((loss) => !uncertaintyOf(loss)) ?? candidates[0];
+  const { user, cause, failure } = mainLoss;
+  const uncertainty = uncertaintyOf(mainLoss);
   const losses = candidates.filter((loss) => uncertainty ?? !uncertaintyOf(loss));
   const names = (of: (loss: LostAccess) => string | string[], among = losses): string[] =>
     unique(among.flatMap(of));

@@ -26,7 +26,6 @@ export interface ClusterSetup extends LocatedSetup {
   readonly storage: Storage;
 }
 
-/** The built-in storage systems, and the systems that the repository's own drivers declare. */
 const storagesOf = once((drivers: Drivers): Storage[] => [
   ...new Set(
     [...SYSTEMS, ...drivers.all.map(({ system }) => system)].flatMap((system) => system?.storage ?? []),
@@ -39,7 +38,6 @@ const settingsOf = ({ backend = [], names = [], erasers = [] }: Storage): Storag
   ...erasers,
 ];
 
-/** The containers in which an object runs a system's driver or operator. */
 function containersOf(resource: Resource, { images }: Storage): Container[] {
   if (!images || !isWorkload(resource) || resource.kind.endsWith('Job')) return [];
   return resource.pod.containers.filter(

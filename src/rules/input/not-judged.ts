@@ -51,7 +51,7 @@ function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk
 }
 
 export const notJudged = defineRule('not-judged', 'diff', {
-  why: 'The change touches something that Stowage cannot read or render, before it or after it. A green gate means that all was judged, so this is an error.',
+  why: 'The change touches something that Stowage cannot read or render, before it or after it. A green gate means that everything was judged, so this is an error.',
   fix: 'Remove the cause that the finding names, or review that part by hand and waive it.',
   change: (comparison) => [
     ...comparison.uncheckedInputs.flatMap((pair) => ofInput(pair, comparison)),

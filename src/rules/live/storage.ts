@@ -24,7 +24,7 @@ const DESCRIBE_CLAIM = '`kubectl describe pvc` shows what the provisioner says.'
 
 export const orphanedVolumes = defineRule('orphaned-volumes', 'status', {
   severity: 'warning',
-  why: 'Volumes name a class that has left the repository. Without the class they cannot be expanded, and some provisioners cannot delete them.',
+  why: 'Volumes refer to a class that has left the repository. Without the class they cannot be expanded, and some provisioners cannot delete them.',
   fix: PUT_CLASS_BACK,
   live(cluster) {
     const { desired, volumes } = cluster;

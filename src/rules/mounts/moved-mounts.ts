@@ -30,7 +30,6 @@ export function referencedPaths(launch: Launch, folder: string): string[] {
     .filter((path) => below(folder, path) !== undefined);
 }
 
-/** The variables and options whose names say that they set the data directory. */
 function dataSettingsOf({ variables, words }: Launch): string[] {
   const options = words.filter((word) => word.startsWith('-')).map((word) => word.replace(/=.*/, ''));
   return [...variables.keys(), ...options].filter((name) => DATA_SETTING.test(name));
@@ -136,7 +135,6 @@ function isSidecar({ after, pod }: ContainerChange, from: Mount): boolean {
   return !after.program && sharers.some((other) => other === pod[0] || other.program !== undefined);
 }
 
-/** Finds the moves of mounts without a known data directory. */
 function movedPlainMounts(change: ContainerChange): MovedMount[] {
   const { before, after } = change;
   const hasKnownFolder = (mount: Mount): boolean =>

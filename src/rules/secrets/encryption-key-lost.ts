@@ -7,15 +7,8 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { RANDOM, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
-import {
-  encryptedWith,
-  entriesOf,
-  sharesApplicationWithData,
-  isEncryptionKey,
-  keepsData,
-  purposeOf,
-  readingsOf,
-} from './uses';
+import { sharesApplicationWithData } from '../data/data-at-risk';
+import { encryptedWith, entriesOf, isEncryptionKey, keepsData, purposeOf, readingsOf } from './uses';
 
 /** The name of the Secret: either the object itself, or the Secret that a controller creates from it. */
 const secretOf = ({ kind, object }: Resource): string | undefined =>
@@ -69,14 +62,13 @@ function keyUseOf(holder: Resource, name: string, cluster: Cluster): KeyUse | un
     purposes.includes('storage-key') ||
     readers.some(keepsData) ||
     (readers.length > 0 && sharesApplicationWithData(holder, cluster));
-  const user = readers[0] ? `${readers[0].workload.target} has` : 'has been';
-  const loss = `What ${user} encrypted with ${keys.join(', ')} cannot be read without the same key.${isSure ? '' : ' Git does not show whether there is any such data.'}`;
+  const data = readers[0] ? `What ${readers[0].workload.target} has encrypted` : 'What has been encrypted';
+  const loss = `${data} with ${keys.join(', ')} cannot be read without the same key.${isSure ? '' : ' Git does not show whether there is any such data.'}`;
   return { keys, loss, isSure, readers: readers.map(({ workload }) => workload) };
 }
 
 interface KeyChange {
   readonly text: string;
-  /** Whether the key is certainly gone from the cluster. */
   readonly isGone: boolean;
   readonly state: unknown;
 }

@@ -7,16 +7,9 @@ import type { Cluster } from '../../../core/model/cluster';
 import { isWorkload, RANDOM, type Resource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { instancesOf, type Instance } from '../containers/instance';
+import { sharesApplicationWithData } from '../data/data-at-risk';
 import { claimSetsOf } from '../data/reclaim';
-import {
-  encryptedWith,
-  entriesOf,
-  sharesApplicationWithData,
-  isEncryptionKey,
-  keepsData,
-  purposeOf,
-  readingsOf,
-} from './uses';
+import { encryptedWith, entriesOf, isEncryptionKey, keepsData, purposeOf, readingsOf } from './uses';
 
 interface UnstableValue {
   readonly key: string;
@@ -72,10 +65,7 @@ function harmOf(value: UnstableValue, holder: Resource, cluster: Cluster): [Seve
   const { key, variables, readers } = value;
   const encrypted = encryptedWith(holder, cluster);
   if (encrypted)
-    return [
-      'error',
-      `The volumes of ${encrypted.target} are encrypted with the old value, and can never be opened again.`,
-    ];
+    return ['error', `The volumes of ${encrypted.target} need the old value, and can never be opened again.`];
   const purpose = purposeOf(key, `${holder.name} ${key}`, ...variables);
   if (purpose === undefined) return undefined;
   const statefulReaders = readers.filter(keepsData);
@@ -92,9 +82,8 @@ function harmOf(value: UnstableValue, holder: Resource, cluster: Cluster): [Seve
     const harm = `${database.program?.name} in ${database.workload.target} keeps the first password with its data, so the data stays and its clients are locked out.`;
     return ['error', harm];
   }
-  const user =
-    statefulReaders.find(({ program }) => !program?.passwords)?.workload ??
-    customResourceUsing(holder, cluster);
+  const unknownReader = statefulReaders.find(({ program }) => !program?.passwords);
+  const user = unknownReader?.workload ?? customResourceUsing(holder, cluster);
   if (!user) return undefined;
   const harm = `If ${user.target} stores the first value with its data or encrypts with it, that data becomes inaccessible. Git does not show whether it does.`;
   return ['warning', harm];
@@ -120,8 +109,9 @@ const unstableSecrets = (cluster: Cluster): Observation[] =>
 /** A hook with a new name for each run is a known idiom, and harmless unless it holds data. */
 function unstableObjects(resources: readonly Resource[]): Observation[] {
   return resources.flatMap((resource) => {
-    const holdsData = resource.hasUnstableIdentity && holdsVolumes(resource.object);
-    if (!resource.hasUnstableIdentity || (!holdsData && hookOf(resource.object))) return [];
+    if (!resource.hasUnstableIdentity) return [];
+    const holdsData = holdsVolumes(resource.object);
+    if (!holdsData && hookOf(resource.object)) return [];
     const message = `The identity of ${resource.target} depends on the time, a random value or the commit. Each time Argo CD renders the chart, it treats this as a new object${holdsData ? ', which starts empty' : ''}.`;
     const hint =
       "Give it a fixed name through the chart's values. If it already runs, use the name that it has in the cluster now: under any other name, the existing object is pruned.";

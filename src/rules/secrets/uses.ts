@@ -2,10 +2,9 @@ import { mapAt, textAt, type Data } from '../../../core/data';
 import { matchesGlob } from '../../../core/glob';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
-import { isCrd, isStorageClass, isVolume, type Resource } from '../../../core/model/resource';
+import { isStorageClass, isVolume, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { dataMountsOf, instancesOf, isDisposable, isJob, type Instance } from '../containers/instance';
-import { dataAtRiskOf } from '../data/data-at-risk';
 
 /** Puts a name in lower case, and removes its separators and an ending such as `_FILE`. */
 const normalize = (name: string): string =>
@@ -43,7 +42,6 @@ export function purposeOf(...spellings: string[]): Purpose | undefined {
 export const isEncryptionKey = (purpose: Purpose | undefined): boolean =>
   purpose === 'storage-key' || purpose === 'encryption-key';
 
-/** A container that reads a Secret or a ConfigMap. */
 interface SecretReading {
   readonly instance: Instance;
   readonly kind: string;
@@ -103,14 +101,6 @@ export function readingsOf({ kind, name, namespace }: Named, cluster: Cluster): 
 /** Whether the container writes to a volume that outlasts its pod. */
 export function keepsData(instance: Instance): boolean {
   return !isJob(instance.workload) && dataMountsOf(instance).some((mount) => !isDisposable(mount));
-}
-
-/** Whether any object of the same Application holds data, such as a database that is deployed with its client. */
-export function sharesApplicationWithData({ owner }: Resource, cluster: Cluster): boolean {
-  const siblings = cluster.resources.filter((resource) => resource.owner?.target === owner?.target);
-  return siblings.some(
-    (sibling) => sibling.kind !== 'Namespace' && !isCrd(sibling) && dataAtRiskOf(sibling, cluster)?.holdsData,
-  );
 }
 
 const encrypts = (parameters: StringMap): boolean =>

@@ -31,7 +31,7 @@ export const ADOPT_RULES = ruleTable('adopt', {
   },
   'old-owner': {
     severity: 'warning',
-    why: 'Whatever syncs the adopted objects today prunes them when their files go, and an Application with a finalizer takes its driver along. It is an info when no such owner or finalizer shows in the input.',
+    why: 'Whatever syncs the adopted objects today prunes them when their files are removed, and deleting an Application with a finalizer deletes its driver. It is an info when no such owner or finalizer shows in the input.',
     fix: 'Turn its automated sync off, let Stowage sync, and only then remove the old files.',
   },
 });

@@ -19,7 +19,7 @@ export const APPLY_RULES = ruleTable('apply', {
     fix: 'Retire the other tool, and declare or remove what it set.',
   },
   'missing-project': {
-    why: '`project.existing` names an AppProject that is not in the cluster, so Argo CD would refuse the Application.',
+    why: '`project.existing` refers to an AppProject that is not in the cluster, so Argo CD would refuse the Application.',
     fix: 'Create the project, or remove `project.existing`.',
   },
   'sync-failed': {

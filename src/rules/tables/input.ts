@@ -48,7 +48,7 @@ export const SYNTH_RULES = ruleTable('synth', {
     fix: 'Remove one of the two.',
   },
   'invalid-dependency': {
-    why: '`dependsOn` names a component that is unknown, disabled, without a chart or synced by hand, or forms a cycle.',
+    why: '`dependsOn` refers to a component that is unknown, disabled, without a chart or synced by hand, or forms a cycle.',
     fix: 'Depend only on components that Argo CD brings up by itself.',
   },
   'kubelet-dir-unsupported': {

@@ -38,7 +38,7 @@ function riskOf(group: Volumes): Risk {
 }
 
 export const sharedVolumeHandle = defineRule('shared-volume-handle', 'check', {
-  why: 'Two PersistentVolumes have the same CSI driver and `volumeHandle`, and Kubernetes takes them for one. It is a warning where both name the same retained share, for many readers or writers. `diff` reports the change that brings this about.',
+  why: 'Two PersistentVolumes have the same CSI driver and `volumeHandle`, and Kubernetes treats them as one volume. It is a warning where both refer to the same retained share, for many readers or writers. `diff` reports the change that brings this about.',
   fix: 'Give each volume a handle of its own.',
   cluster: (cluster) => groupsOf(cluster).map(riskOf),
   change({ before, after }) {

@@ -5,7 +5,7 @@ import { isVolume } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
 
 export const volumeReleased = defineRule('volume-released', 'diff', {
-  why: 'The `claimRef` of a bound volume comes to name another claim. Kubernetes releases the volume, and erases it unless its reclaim policy is Retain. With Retain this is a warning.',
+  why: 'The `claimRef` of a bound volume is changed to another claim. Kubernetes releases the volume, and erases it unless its reclaim policy is Retain. With Retain this is a warning.',
   fix: `Keep the \`claimRef\`. To hand a volume over, ${firstMerge('sets its reclaim policy to Retain')}.`,
   change: (comparison) =>
     comparison.inBoth(isVolume).flatMap((pair) => {
