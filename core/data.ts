@@ -87,11 +87,11 @@ export function withValue<T>(root: T, path: PathLike, value: unknown): T {
 }
 
 /** Merges as Helm merges values files: maps merge; lists, scalars and nulls replace. */
-export function mergeValues(lower: Data, upper: Data): Data {
-  const merged = { ...lower };
-  for (const [key, value] of Object.entries(upper)) {
+export function mergeValues(defaults: Data, overrides: Data): Data {
+  const merged = { ...defaults };
+  for (const [key, value] of Object.entries(overrides)) {
     if (value === undefined) continue;
-    const below = getOwn(lower, key);
+    const below = getOwn(defaults, key);
     put(merged, key, isMap(below) && isMap(value) ? mergeValues(below, value) : value);
   }
   return merged;
@@ -112,9 +112,9 @@ export function forEachScalar(
 }
 
 export function findPath(value: unknown, test: (scalar: unknown, path: Path) => boolean): Path | undefined {
-  let first: Path | undefined;
-  forEachScalar(value, (scalar, path) => (first ??= test(scalar, path) ? [...path] : undefined));
-  return first;
+  let firstMatch: Path | undefined;
+  forEachScalar(value, (scalar, path) => (firstMatch ??= test(scalar, path) ? [...path] : undefined));
+  return firstMatch;
 }
 
 export function mapValues<T, U>(

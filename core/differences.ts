@@ -112,8 +112,9 @@ export class Masker {
     const root = path.slice(-3).reduceRight((inner, key) => ({ [key]: inner }), value);
     const secretAt = findPath(root, (scalar, at) => {
       const text = joinedAt(at, scalar)?.value ?? String(scalar);
-      const lower = text.toLowerCase();
-      const isKnown = this.possibleSecrets.has(text) || this.secrets.some((secret) => lower.includes(secret));
+      const lowerCase = text.toLowerCase();
+      const isKnown =
+        this.possibleSecrets.has(text) || this.secrets.some((secret) => lowerCase.includes(secret));
       return isKnown || isSecret(root, at, scalar);
     });
     return secretAt !== undefined;

@@ -97,9 +97,9 @@ export function defaulted<T>(field: Field<T>, value: NoInfer<T>): Defaulted<T> {
 /** Adds the declared defaults, one level deep. A boolean in place of a group gives only the defaults. */
 export function fill<P extends TProperties>(
   properties: P,
-  given: NoInfer<Props<P>> | boolean | undefined,
+  userProps: NoInfer<Props<P>> | boolean | undefined,
 ): Filled<P> {
-  const filled: Record<string, unknown> = typeof given === 'object' ? { ...given } : {};
+  const filled: Record<string, unknown> = typeof userProps === 'object' ? { ...userProps } : {};
   for (const [key, field] of Object.entries<TSchema>(properties)) {
     if (field.default !== undefined) filled[key] ??= field.default;
   }

@@ -49,7 +49,7 @@ const MAX_ENCODED = 1024;
 /** A string as it is, encoded once and encoded twice. The results are in lower case, to be searched for in lower case. */
 export function encodingsOf(text: string): string[] {
   const encode = (texts: Iterable<string>): Set<string> =>
-    new Set([...texts].flatMap((plain) => ENCODERS.flatMap((encoder) => encoder(plain))));
+    new Set([...texts].flatMap((unencoded) => ENCODERS.flatMap((encoder) => encoder(unencoded))));
   const forms = [text, ...encode(encode([text.trim().slice(0, MAX_ENCODED)]))];
   return [...new Set(forms.map((form) => form.toLowerCase()))];
 }
@@ -74,10 +74,10 @@ const ANCHOR = /(?<=anchor \\?')[^'\\]+/g;
 
 function withoutForms(text: string, forms: readonly string[]): string {
   // Each letter is lowered by itself and keeps its length, so that the positions in both strings agree.
-  const lower = text.replace(/\p{Lu}/gu, (letter) => letter.toLowerCase().slice(0, letter.length));
+  const lowerCase = text.replace(/\p{Lu}/gu, (letter) => letter.toLowerCase().slice(0, letter.length));
   const isHidden = new Uint8Array(text.length);
   for (const form of forms) {
-    for (let at = lower.indexOf(form); at !== -1; at = lower.indexOf(form, at + form.length))
+    for (let at = lowerCase.indexOf(form); at !== -1; at = lowerCase.indexOf(form, at + form.length))
       isHidden.fill(1, at, at + form.length);
   }
   return text.replace(/./gs, (unit, at: number) => (!isHidden[at] ? unit : isHidden[at - 1] ? '' : HIDDEN));

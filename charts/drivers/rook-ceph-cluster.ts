@@ -130,11 +130,11 @@ function classFaults(name: string, storageClass: Props<typeof classProps>, confi
   const { key, listKey, valuesKey } = pool
     ? { key: 'pool', listKey: 'blockPools', valuesKey: 'cephBlockPools' }
     : { key: 'filesystem', listKey: 'filesystems', valuesKey: 'cephFileSystems' };
-  const wanted = pool ?? filesystem ?? '';
+  const storeName = pool ?? filesystem ?? '';
   const known = Object.keys(mapAt(config, listKey));
-  if (known.includes(wanted) || valueAt(config.values, valuesKey)) return [];
-  const message = `The class ${name} names the ${key} ${wanted}, which ${listKey} lacks.`;
-  return fault([...at, key], message, suggestion(wanted, known));
+  if (known.includes(storeName) || valueAt(config.values, valuesKey)) return [];
+  const message = `The class ${name} names the ${key} ${storeName}, which ${listKey} lacks.`;
+  return fault([...at, key], message, suggestion(storeName, known));
 }
 
 function diskFaults({ deviceFilter, useAllDevices, nodes, values }: Config): Fault[] {

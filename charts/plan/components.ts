@@ -69,8 +69,8 @@ function planComponent(name: string, config: ComponentConfig, facts: ClusterFact
 /** The components that other components require. A companion is left out if the cluster already has its chart or its name. */
 function companionsOf(components: readonly ComponentPlan[], facts: ClusterFacts): ComponentPlan[] {
   return components.flatMap(({ name, driver, config }) => {
-    const wanted = driver.companion?.(name, config);
-    const plan = wanted && planComponent(...wanted, facts);
+    const companionEntry = driver.companion?.(name, config);
+    const plan = companionEntry && planComponent(...companionEntry, facts);
     const isThere = components.some(
       (component) =>
         component.name === plan?.name || component.release?.address.chart === plan?.release?.address.chart,

@@ -28,8 +28,8 @@ export function dependenciesOf(components: readonly ComponentPlan[]): Map<string
     (!seen.has(from) && (edges.get(from) ?? []).some((next) => reaches(next, to, seen.add(from))));
   for (const component of components) {
     const { name } = component;
-    const wanted = components.filter(({ driver }) => component.driver.needs?.includes(driver.type));
-    for (const needed of [...wanted, ...providersFor(component, components)])
+    const required = components.filter(({ driver }) => component.driver.needs?.includes(driver.type));
+    for (const needed of [...required, ...providersFor(component, components)])
       if (!reaches(needed.name, name)) edges.set(name, [...(edges.get(name) ?? []), needed.name]);
   }
   return edges;

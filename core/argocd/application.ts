@@ -75,8 +75,8 @@ export interface Source extends ReturnType<typeof source> {
 }
 
 /** Whether an object is an Argo CD resource of this kind. Other projects have a kind named Application too. */
-export function isArgocd({ apiVersion, kind }: KubeObject, wanted: string): boolean {
-  return kind === wanted && apiVersion.startsWith('argoproj.io/');
+export function isArgocd({ apiVersion, kind }: KubeObject, expectedKind: string): boolean {
+  return kind === expectedKind && apiVersion.startsWith('argoproj.io/');
 }
 
 /** Whether an object is an Application, an ApplicationSet or an AppProject. These live in Argo CD's own cluster. */

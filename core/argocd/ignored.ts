@@ -21,35 +21,36 @@ const pointerSteps = (pointer: string): Path =>
   (pointer.match(/(?<=\/)[^/]*/g) ?? []).map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
 
 /** Copies the value at the path from the live object into the desired object. A step `[]` stands for every list item. */
-function withLiveValue(live: KubeObject, wanted: KubeObject, path: Path): KubeObject {
+function withLiveValue(live: KubeObject, desired: KubeObject, path: Path): KubeObject {
   const each = path.indexOf(EACH);
   if (each === -1) {
     const value = valueAt(live, path);
-    return path.length === 0 || sameData(value, valueAt(wanted, path))
-      ? wanted
-      : withValue(wanted, path, value);
+    return path.length === 0 || sameData(value, valueAt(desired, path))
+      ? desired
+      : withValue(desired, path, value);
   }
-  const itemPaths = listAt(wanted, path.slice(0, each)).map((_, index) => path.with(each, index));
-  return itemPaths.reduce((object, itemPath) => withLiveValue(live, object, itemPath), wanted);
+  const itemPaths = listAt(desired, path.slice(0, each)).map((_, index) => path.with(each, index));
+  return itemPaths.reduce((object, itemPath) => withLiveValue(live, object, itemPath), desired);
 }
 
 /** The object that Argo CD applies. Under RespectIgnoreDifferences=true, each ignored field keeps its live value. */
 export function withIgnoredFields(
   live: KubeObject,
-  wanted: KubeObject,
+  desired: KubeObject,
   namespace: string | undefined,
   application: KubeObject,
 ): KubeObject {
-  if (!asApplication(application).syncOptions.includes('RespectIgnoreDifferences=true')) return wanted;
-  const { group, kind } = groupKindOf(wanted);
+  if (!asApplication(application).syncOptions.includes('RespectIgnoreDifferences=true')) return desired;
+  const { group, kind } = groupKindOf(desired);
   return ignoreDifferences(valueAt(application, 'spec.ignoreDifferences'))
     .filter((entry) => ['*', group].includes(entry.group) && ['*', kind].includes(entry.kind))
     .filter(
-      (entry) => ['', wanted.metadata.name].includes(entry.name) && ['', namespace].includes(entry.namespace),
+      (entry) =>
+        ['', desired.metadata.name].includes(entry.name) && ['', namespace].includes(entry.namespace),
     )
     .flatMap(({ jsonPointers, jqPathExpressions }) => [
       ...jsonPointers.map(pointerSteps),
       ...jqPathExpressions.filter((jq) => PLAIN_JQ.test(jq)).map((jq) => jq.match(/\w+|\[\]/g) ?? []),
     ])
-    .reduce((object, path) => withLiveValue(live, object, path), wanted);
+    .reduce((object, path) => withLiveValue(live, object, path), desired);
 }

@@ -94,8 +94,8 @@ export function shortRevision(revision: string): string {
 export function isAtPinnedRevision({ sources, sync }: LiveApplication): boolean {
   const { targetRevision = '', chart } = sources.find(({ at }) => at.includes('source')) ?? {};
   const isComparable = isCommit(targetRevision) || (isPinned(targetRevision, false) && chart);
-  const plain = (revision: string): string => revision.toLowerCase().replace(/^v|[+_].*/g, '');
-  return !isComparable || plain(sync.revision) === plain(targetRevision);
+  const bareVersion = (revision: string): string => revision.toLowerCase().replace(/^v|[+_].*/g, '');
+  return !isComparable || bareVersion(sync.revision) === bareVersion(targetRevision);
 }
 
 /** Whether Argo CD still retries an older sync. A sync keeps its source, and without `retry.refresh` its commit too. */

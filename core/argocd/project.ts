@@ -25,13 +25,13 @@ export const asProject = read.once((object: KubeObject): Project => ({
 
 /** A repository's URL as Argo CD compares it. A trailing slash stays, because it makes a difference to Argo CD. */
 export function normalizeRepo(url: string): string {
-  const lower = url
+  const lowerCaseUrl = url
     .trim()
     .toLowerCase()
     .replace(/\.git$/, '');
-  return /^[^/@]+@[^/]+:/.test(lower) && !lower.includes('://')
-    ? lower.replace(':', '/')
-    : lower.replace(/^ssh:\/\//, '');
+  return /^[^/@]+@[^/]+:/.test(lowerCaseUrl) && !lowerCaseUrl.includes('://')
+    ? lowerCaseUrl.replace(':', '/')
+    : lowerCaseUrl.replace(/^ssh:\/\//, '');
 }
 
 const isDenial = (pattern: string): boolean => pattern.startsWith('!');

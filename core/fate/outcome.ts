@@ -34,7 +34,7 @@ const CAUSES = {
     'deleted',
     'it gains an ownerReference, and the garbage collector deletes it unless an object with that uid exists',
   ],
-  released: ['deleted', 'its claimRef names another claim, and its reclaim policy is not Retain'],
+  released: ['deleted', 'its claimRef refers to another claim, and its reclaim policy is not Retain'],
   'hook-succeeded': ['deleted', 'it is a hook that Argo CD deletes when the sync succeeds'],
   'hook-not-remade': ['deleted', 'it is a hook that Argo CD deletes first, and then cannot apply'],
   'never-synced': ['deleted', 'it is a hook that no sync creates'],

@@ -28,8 +28,8 @@ const whenMarkedImmutable = (path: string): ImmutableField => ({
 const CLAIM_SIZE = 'spec.resources.requests.storage';
 const NO_PARAMETERS = 'an empty map';
 
-export function claimGrowth(current: KubeObject, wanted: KubeObject): FieldChange[] {
-  const [before, after] = [current, wanted].map((object) => valueAt(object, CLAIM_SIZE));
+export function claimGrowth(current: KubeObject, desired: KubeObject): FieldChange[] {
+  const [before, after] = [current, desired].map((object) => valueAt(object, CLAIM_SIZE));
   return bytesOf(after) > bytesOf(before) ? [{ path: CLAIM_SIZE, before, after }] : [];
 }
 
@@ -130,11 +130,15 @@ function asStored(value: unknown): unknown {
 }
 
 /** The changes that the API server of that version would refuse. */
-export function immutableChanges(current: KubeObject, wanted: KubeObject, kubernetes: string): FieldChange[] {
+export function immutableChanges(
+  current: KubeObject,
+  desired: KubeObject,
+  kubernetes: string,
+): FieldChange[] {
   const isBuiltIn = !/\./.test(current.apiVersion) || /\.k8s\.io\//.test(current.apiVersion);
   const fields = isBuiltIn ? (getOwn(IMMUTABLE, current.kind) ?? []) : [];
   return fields.flatMap(({ path, fallback, until, read, refuses = () => true }) => {
-    const [before, after] = [current, wanted].map(
+    const [before, after] = [current, desired].map(
       (object) => asStored(read ? read(object) : valueAt(object, path)) ?? fallback,
     );
     const isImmutable = until === undefined || isBefore(kubernetes, until);

@@ -41,8 +41,7 @@ export function grantsOf(role: KubeObject): Grant[] {
 
 /** Whether a role allows the verb on the resource, in any API group and for any name. */
 export function allows(role: KubeObject, verb: string, resource: string): boolean {
-  const has = (list: readonly string[], wanted: string): boolean =>
-    list.includes(wanted) || list.includes('*');
+  const has = (list: readonly string[], entry: string): boolean => list.includes(entry) || list.includes('*');
   return rules(role.rules).some(({ verbs, resources }) => has(verbs, verb) && has(resources, resource));
 }
 

@@ -31,11 +31,11 @@ type Explanation = readonly [description: string, hint: string];
 
 function wrongType({ type, isIntOrString, nullable }: CrdSchema, value: unknown): Explanation | undefined {
   const types = isIntOrString ? ['integer', 'string'] : [type];
-  const wanted = types.map((name) => getOwn(TYPES, name)).filter((known) => known !== undefined);
-  if (wanted.length === 0 || wanted.some(([, is]) => is(value)) || (value === null && nullable))
+  const allowedTypes = types.map((name) => getOwn(TYPES, name)).filter((known) => known !== undefined);
+  if (allowedTypes.length === 0 || allowedTypes.some(([, is]) => is(value)) || (value === null && nullable))
     return undefined;
   const [actual = 'null'] = Object.values(TYPES).find(([, is]) => is(value)) ?? [];
-  const names = wanted.map(([name]) => name).join(' or ');
+  const names = allowedTypes.map(([name]) => name).join(' or ');
   const needsQuotes = type === 'string' && typeof value !== 'object';
   return [`is ${actual}, and must be ${names}`, needsQuotes ? 'Quote it.' : `Give it ${names}.`];
 }
@@ -91,7 +91,7 @@ function mismatchesOfField(schema: CrdSchema, key: string, visit: VisitedValue):
   const { written: value, path } = visit;
   const field = fieldOf(schema, key);
   if (field && visit.stored !== undefined) return mismatchesIn(field, visit);
-  const description = 'is null, which a server-side apply does not take for absent';
+  const description = 'is null, which a server-side apply does not treat as absent';
   if (field)
     return visit.isServerSide && wrongType(field, null)
       ? [{ kind: 'invalid', path, description, hint: 'Leave the key out.' }]

@@ -26,8 +26,8 @@ export function meets({ key, operator, values }: Requirement, labels: StringMap)
   return getOwn(results, operator) ?? false;
 }
 
-export function hasAll(wanted: StringMap, labels: StringMap): boolean {
-  return Object.entries(wanted).every(([key, value]) => getOwn(labels, key) === value);
+export function hasAll(required: StringMap, labels: StringMap): boolean {
+  return Object.entries(required).every(([key, value]) => getOwn(labels, key) === value);
 }
 
 export function selects(selector: LabelSelector, labels: StringMap): boolean {

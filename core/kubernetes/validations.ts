@@ -65,7 +65,8 @@ function refusedBelow(
   path: Path,
 ): FieldChange[] {
   // Kubernetes runs no transition rule on a field that is added or removed.
-  if (!schema || (before ?? null) === null || (after ?? null) === null || sameData(before, after)) return [];
+  const isAbsent = (value: unknown): boolean => value === undefined || value === null;
+  if (!schema || isAbsent(before) || isAbsent(after) || sameData(before, after)) return [];
   const isRefusedBy = (validation: Validation): boolean => {
     if (!OLD_SELF.test(validation.rule)) return false;
     const oldValue = toCel(schema, before);

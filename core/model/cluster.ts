@@ -63,9 +63,9 @@ export class Cluster implements ClusterParts {
     this.rendered = this.renders.filter((render) => render.state === 'rendered');
     this.uncheckedInputs = parts.uncheckedInputs ?? [];
     this.context = parts.context ?? [];
-    const all = [...parts.written, ...this.rendered.flatMap(({ resources }) => resources)];
+    const unplaced = [...parts.written, ...this.rendered.flatMap(({ resources }) => resources)];
     this.scopes = new Map(
-      all.filter(isCrd).map(({ defines, scope }) => [`${defines.group}/${defines.kind}`, scope]),
+      unplaced.filter(isCrd).map(({ defines, scope }) => [`${defines.group}/${defines.kind}`, scope]),
     );
     const place: (resource: Resource) => Resource = once((resource) => {
       const namespace =
@@ -76,7 +76,7 @@ export class Cluster implements ClusterParts {
         ? resource
         : { ...resource, namespace, owner };
     });
-    this.resources = all.map(place);
+    this.resources = unplaced.map(place);
     this.written = this.resources.slice(0, parts.written.length);
     this.applications = this.resources.filter(isApplication);
     this.projects = this.resources.filter(isProject);

@@ -87,7 +87,7 @@ export const check: Subcommand<LoadFlags> = {
   name: 'check',
   summary: 'render every chart with Helm and run all rules',
   description:
-    'Render every chart as Argo CD would, and run all rules. With paths, do so for all that their Applications lead to.',
+    'Render every chart as Argo CD would, and run all rules. With paths, do so for everything that their Applications lead to.',
   argument: new Argument('[path...]', `${ROOTS}, or with classes and volumes; - reads a pipe`),
   options: [CLUSTER, ...FOR_PATHS, ...HELM_OPTIONS],
   formats: ['github'],
@@ -108,7 +108,7 @@ export const diff: Subcommand<ReviewFlags> = {
   name: 'diff',
   summary: 'what a change does to each cluster, and its risks',
   description:
-    "Compare the dist/ committed at a Git ref with the working tree's, object by object, charts included. With paths, compare all that their Applications lead to.",
+    "Compare the dist/ committed at a Git ref with the working tree's, object by object, charts included. With paths, compare everything that their Applications lead to.",
   argument: new Argument('[path...]', ROOTS),
   options: DIFF_OPTIONS,
   formats: ['markdown', 'github'],

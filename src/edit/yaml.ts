@@ -18,7 +18,7 @@ function parse(text: string): YAML.Document {
   const [error] = document.errors;
   if (error)
     throw refusal(
-      'Its indentation or its line breaks are not those of strict YAML 1.2.',
+      'Its indentation or its line breaks do not follow strict YAML 1.2.',
       lineAt(text, error.pos[0]),
     );
   return document;

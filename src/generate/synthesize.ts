@@ -53,11 +53,13 @@ function claimInArgocd(
     `the destination ${destination.name ?? destination.server}`,
     ...files.filter(livesWithArgocd).map(({ resource: { kind, name } }) => `the ${kind} ${name}`),
   ].map((claim) => `${claim} of the Argo CD in ${namespace}`);
-  const taken = claims.find((claim) => (claimants.get(claim) ?? facts.name) !== facts.name);
-  const message = `The clusters ${claimants.get(taken ?? '')} and ${facts.name} both claim ${taken}.`;
+  const clash = claims.find((claim) => claimants.has(claim) && claimants.get(claim) !== facts.name);
+  const otherCluster = clash && claimants.get(clash);
   for (const claim of claims) claimants.set(claim, facts.name);
+  if (clash === undefined) return [];
+  const message = `The clusters ${otherCluster} and ${facts.name} both claim ${clash}.`;
   const hint = 'Give each cluster its own argocd.destination and argocd.namePrefix.';
-  return taken === undefined ? [] : [finding(duplicateName, root.resource, { message, hint })];
+  return [finding(duplicateName, root.resource, { message, hint })];
 }
 
 /** Turns the input into the files of `dist/`, in memory, one cluster at a time. */

@@ -36,10 +36,10 @@ function foldAlike(findings: readonly Finding[]): Finding[] {
     message.replace(`${target.replace('/', ' ')} `, 'Each ');
   // There is only one cluster, so no finding needs to mention it.
   const unnamed = findings.map((finding) => ({ ...finding, cluster: '' }));
-  const alike = groupBy(unnamed, (finding) =>
+  const byReason = groupBy(unnamed, (finding) =>
     [finding.rule, finding.severity, kindOf(finding), generalMessage(finding), finding.hint].join('\n'),
   );
-  return [...alike.values()].flatMap((group): Finding[] => {
+  return [...byReason.values()].flatMap((group): Finding[] => {
     const [first] = group;
     if (group.length < 3 || first.severity !== 'info') return group;
     const names = group.map(({ target }) => target.slice(kindOf(first).length + 1)).join(', ');

@@ -50,13 +50,13 @@ export class WaitProgress implements Progress {
   }
 
   private draw(): void {
-    const [first] = this.waits;
-    if (first === undefined) {
+    const [oldestWait] = this.waits;
+    if (oldestWait === undefined) {
       clearInterval(this.ticker);
       this.ticker = undefined;
       return showProgress('');
     }
-    const [target, { reason, since, limit }] = first;
+    const [target, { reason, since, limit }] = oldestWait;
     const elapsed = formatDuration(Math.floor((performance.now() - since) / 1000) * 1000);
     const others = this.waits.size > 1 ? ` (+${this.waits.size - 1})` : '';
     showProgress(`[${elapsed}/${formatDuration(limit)}] ${target}${others}: ${reason}`);

@@ -101,8 +101,8 @@ async function compareClusters(
 
   const renderedSide = (instance: ArgocdInstance, name: string): Promise<Cluster> => {
     const cluster = instance.clusterOf(name, ({ key }) => uncheckedOnOneSide.has(key));
-    const wanted = cluster.releases.filter((release) => render && (withContext || isAffected(release)));
-    return helm.render(cluster, wanted);
+    const toRender = cluster.releases.filter((release) => render && (withContext || isAffected(release)));
+    return helm.render(cluster, toRender);
   };
   const relevantInputs = ({ uncheckedInputs, isComplete }: Cluster): UncheckedInput[] =>
     uncheckedInputs.flatMap((input) => {

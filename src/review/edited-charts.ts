@@ -44,7 +44,7 @@ export function chartsAtBase(
       return { ...release, suppliedFrom };
     const digest = relocked?.get(lockKey(ref));
     if (digest === undefined) return release;
-    const uncheckedReason = `Version ${ref.version} is locked again, as ${digest.slice(0, 19)}, and its old content is not at hand.`;
+    const uncheckedReason = `Version ${ref.version} is locked again, as ${digest.slice(0, 19)}, and its old content is not available.`;
     return { ...release, uncheckedReason, reads: (path) => path === posix.join(base.folder, LOCK_FILE) };
   };
 }

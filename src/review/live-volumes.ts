@@ -69,7 +69,7 @@ export async function withLiveVolumes(
   if (context === undefined) return { findings };
   const risks = findings.filter(({ change }) => change !== undefined);
   if (new Set(risks.map(({ cluster }) => cluster)).size > 1) {
-    const reason = `The risks are in several clusters, and ${context} is one. Choose it with --cluster to see its volumes.`;
+    const reason = `The risks are in several clusters, and ${context} is only one cluster. Choose that cluster with --cluster to see its volumes.`;
     return { findings, reason };
   }
   try {

@@ -75,7 +75,7 @@ export const leadsIntoCluster = ({ generated, cwd }: Scope, path: string, root =
 /** Without paths, the scope is everything in `stowage.yaml`. It is then a Failure if that file is missing. */
 export async function scopeOf(named: readonly string[], cwd: string, flags: LoadFlags): Promise<Scope> {
   const root = settingsFolderFor(named, cwd);
-  const plain = {
+  const baseScope = {
     cwd,
     paths: named,
     hasAllRoots: false,
@@ -83,7 +83,7 @@ export async function scopeOf(named: readonly string[], cwd: string, flags: Load
     waivers: [],
     findings: [],
   };
-  if (root === undefined) return plain;
+  if (root === undefined) return baseScope;
 
   const tree = new WorkingTree(root);
   const loaded = loadSettings(tree);
@@ -98,17 +98,17 @@ export async function scopeOf(named: readonly string[], cwd: string, flags: Load
   // A path into dist/ stands for the cluster that it leads to.
   const byHand = paths.filter((path) => path !== DIST && clusterAt(path, root) === undefined);
 
-  let scope: Scope = plain;
+  let scope: Scope = baseScope;
   if (hasPaths) {
     const only = reachesDist(paths, root) ? undefined : paths.flatMap((path) => clusterAt(path, root) ?? []);
     if (only?.length !== 0 && generates())
-      scope = { ...plain, cwd: root, paths: byHand, generated: { only, overrides: flags } };
+      scope = { ...baseScope, cwd: root, paths: byHand, generated: { only, overrides: flags } };
   } else if (settings?.roots && !generates()) {
-    scope = { ...plain, cwd: root, paths, hasAllRoots: true };
+    scope = { ...baseScope, cwd: root, paths, hasAllRoots: true };
   } else {
     const isNarrowed = flags.cluster !== undefined && byHand.length > 0;
     const generated = { only: flags.cluster };
-    scope = { ...plain, cwd: root, paths: isNarrowed ? [] : byHand, generated, hasAllRoots: !isNarrowed };
+    scope = { ...baseScope, cwd: root, paths: isNarrowed ? [] : byHand, generated, hasAllRoots: !isNarrowed };
   }
   if (scope.paths.length === 0) return scope;
 

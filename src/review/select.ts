@@ -101,8 +101,8 @@ export async function selectHandWritten(review: Review): Promise<RootPair> {
     .filter((path) => mentions(baseFiles, path, APPLICATION_KINDS));
 
   const repositories = new Repositories(checkout, review.renderers.helm.tools);
-  const rootsIn = async (snapshot: Snapshot, wanted: string[], facts: ClusterFacts): Promise<RootSet> => {
-    const present = wanted.filter((path) => snapshot.has(path));
+  const rootsIn = async (snapshot: Snapshot, rootPaths: string[], facts: ClusterFacts): Promise<RootSet> => {
+    const present = rootPaths.filter((path) => snapshot.has(path));
     const ignores = ignoredFiles(scope, homeIn(snapshot));
     const { root } = snapshot;
     const files = await readManifests(present, root, { top: root, shown: checkout.shown, ignores });

@@ -93,7 +93,9 @@ export function runAccept(
   const unwaivable = findings.filter(isUnwaivable);
   if (failures.length + unwaivable.length > 0) {
     const rules = listed(unique(unwaivable.map(({ rule }) => rule)));
-    const summary = `Nothing is written, because ${rules ? `${rules} cannot be waived` : 'the review could not be finished'}.`;
+    const summary = rules
+      ? `Nothing is written, because ${rules} cannot be waived.`
+      : 'Nothing is written, because the review could not be finished.';
     return { findings: unwaivable, waived: [], failures, summary, data: { accepted: [] } };
   }
   const selected = name ? findingsNamed(name, review) : findings.filter(needsWaiver);

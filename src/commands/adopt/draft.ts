@@ -29,7 +29,7 @@ import { annotationsConfig, classesConfig, placeClass, type ClassHomes } from '.
 import { compact, omit } from './cluster-file';
 import { componentConfig, projectConfig, type ComponentParts } from './component';
 import { userMetadata } from './effective-form';
-import { about, leave, report } from './findings';
+import { sentenceAbout, leave, report } from './findings';
 import { isGenerated } from './input';
 import { Candidates, type Selection } from './select';
 
@@ -158,7 +158,7 @@ function withSameController(config: Data, parts: readonly ComponentParts[], { fa
 
 function helmNotice(release: Release, { type }: Driver, reasons?: readonly string[]): Finding {
   const why = reasons?.join('; ') ?? 'it could not hold a class with another provisioner';
-  const message = about(release, `is \`type: helm\`, because as ${type}: ${why}.`);
+  const message = sentenceAbout(release, `is \`type: helm\`, because as ${type}: ${why}.`);
   const hint = 'Nothing to do: it renders as before.';
   return report('adopted-as-helm', release.application, { message, hint });
 }

@@ -55,7 +55,7 @@ function checkValues(release: Release): Finding | undefined {
     return refuse(`sets ${large.name} to an integer that a value may print like 1e+06.`, HINTS.forceString);
   const unsupported = ['kubeVersion', 'apiVersions', 'fileParameters'] as const;
   const field = unsupported.find((key) => source.helm[key].length > 0);
-  return field && refuse(`sets helm.${field}, which changes the render and no component has.`);
+  return field && refuse(`sets helm.${field}, which changes the render. A component has no such setting.`);
 }
 
 /** Finds a field such as `prune: "true"`, which is parsed as another value than was meant. */
@@ -73,14 +73,14 @@ function checkSpec({ application, address, revision, namespace }: Release): Find
   const refuse = cannotAdopt.bind(undefined, application);
   // A source with only a `ref` provides values files, and deploys nothing.
   const deploying = sources.filter(({ ref, path, chart }) => !ref || path || chart).length;
-  const effect = 'A component has one, so the objects of the others would be pruned.';
+  const effect = 'A component has only one source, so the objects of the other sources would be pruned.';
   if (deploying > 1) return refuse(`deploys ${deploying} sources. ${effect}`, HINTS.split);
   if ([name, address.repo, revision, destinationNamespace, clusterKey(destination)].some(isTemplate))
     return refuse('is a template.', HINTS.render);
   if (clusterKey(destination) === '' || destinationNamespace === '')
     return refuse('lacks the cluster or the namespace of its destination.', HINTS.destination);
   if (namespace !== destinationNamespace)
-    return refuse('has a second namespace in helm.namespace, and a component has one.');
+    return refuse('has a second namespace in helm.namespace, and a component has only one namespace.');
   const field = mistypedSyncField(application);
   return field ? refuse(`has a ${field} of the wrong type.`, 'Correct it, and adopt again.') : undefined;
 }
@@ -89,7 +89,7 @@ export function checkSet(set: Resource, { loaded }: Input): Finding {
   const node = loaded.nodes.find(({ resource }) => resource.target === set.target);
   const reason = node?.uncheckedInputs.find(({ isOnlyListed }) => !isOnlyListed)?.reason;
   if (node && reason === undefined)
-    return leave(set, 'makes Applications, of which those with a driver are adopted.');
+    return leave(set, 'makes Applications. Only the Applications with a driver are adopted.');
   const predicate = `makes Applications. Only Argo CD can tell which. ${reason ?? ''}`;
   return cannotAdopt(set, predicate.trim(), HINTS.orphan);
 }
@@ -101,7 +101,7 @@ export function checkApplication(resource: Resource, input: Input): Finding | un
   if (set)
     return cannotAdopt(resource, `is kept as it is by ApplicationSet ${textAt(set, 'name')}.`, HINTS.orphan);
   const release = input.releaseOf(resource);
-  if (release === undefined) return leave(resource, 'names no Helm chart, and a component is one chart.');
+  if (release === undefined) return leave(resource, 'refers to no Helm chart, and a component is one chart.');
   const isChild = (other: Resource): boolean =>
     other.target !== resource.target && input.syncs(resource, other);
   const isParent =

@@ -8,15 +8,15 @@ export function report(rule: keyof typeof ADOPT_RULES, subject: Subject, detail:
 }
 
 /** A sentence that opens with the object, such as "StorageClass nas has no provisioner." */
-export const about = ({ target }: Subject, predicate: string): string =>
+export const sentenceAbout = ({ target }: Subject, predicate: string): string =>
   `${target.replace('/', ' ')} ${predicate}`;
 
 /** Reports an object that a cluster file should hold, and cannot. */
 export function cannotAdopt(subject: Subject, predicate: string, hint = KEEP_MANIFEST): Finding {
-  return report('not-adopted', subject, { message: about(subject, predicate), hint });
+  return report('not-adopted', subject, { message: sentenceAbout(subject, predicate), hint });
 }
 
 /** Reports an object that Stowage should not own. */
 export function leave(subject: Subject, predicate: string, hint = KEEP_MANIFEST): Finding {
-  return report('left-in-place', subject, { message: about(subject, predicate), hint });
+  return report('left-in-place', subject, { message: sentenceAbout(subject, predicate), hint });
 }

@@ -5,7 +5,7 @@ import { isApplication, isProject, type Resource } from '../../../core/model/res
 import { listed } from '../../../core/text';
 import type { Extraction } from './extraction';
 import { isGenerated, type Input } from './input';
-import { about, report } from './findings';
+import { sentenceAbout, report } from './findings';
 import { counterpart, type Adoption } from './prove';
 
 /* Whatever syncs the adopted objects today has to let go of them, and must not delete them. */
@@ -66,7 +66,7 @@ function fromSet({ name, object }: Resource, set: Resource): Finding {
 function fromRemainingApplication({ application, release, from }: Extraction): Finding {
   const old = release.application;
   return report('old-owner', old, {
-    message: `${old.target} installs the driver through its ${from}, and has more. The driver's objects keep their names, and move to ${application.target}. ${old.name} prunes them if the chart leaves it before they have moved.`,
+    message: `${old.target} installs the driver through its ${from}, and deploys other objects too. The driver's objects keep their names, and move to ${application.target}. ${old.name} prunes them if the chart leaves it before they have moved.`,
     hint: [
       `1. Turn the automated sync of ${old.name} off${old.generatedBy ? ` (in ${old.generatedBy.target})` : ''}.`,
       `2. Run \`stowage apply\`. The tracking marks move to ${application.name}.`,
@@ -105,7 +105,7 @@ export function handoverSteps({ adopted }: Adoption, input: Input, file: string)
 }
 
 /** The user's own Applications and projects with a name such as `storage-classes`, which the first sync would overwrite. */
-export function takenNames({ adopted, generated }: Adoption, input: Input): Finding[] {
+export function nameClashFindings({ adopted, generated }: Adoption, input: Input): Finding[] {
   return input.resources.flatMap((resource) => {
     const isTaken = (isApplication(resource) || isProject(resource)) && counterpart(resource, generated);
     const isAdopted = adopted.some(({ target }) => target === resource.target);
@@ -117,6 +117,6 @@ export function takenNames({ adopted, generated }: Adoption, input: Input): Find
       ? 'Move its Applications to a project of another name before the first sync.'
       : 'Before the first sync, delete it with `argocd app delete --cascade=false` and sync the rest under another name.';
     const predicate = `has the name of one of Stowage's. The first sync would overwrite it, and ${effect}.`;
-    return report('name-taken', resource, { message: about(resource, predicate), hint });
+    return report('name-taken', resource, { message: sentenceAbout(resource, predicate), hint });
   });
 }

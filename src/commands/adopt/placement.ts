@@ -42,18 +42,21 @@ function commonest<T>(items: readonly T[]): T | undefined {
   return [...groupBy(items, canonical).values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }
 
-function chooseKey(applications: readonly ApplicationResource[], wanted?: string): string | undefined {
+function chooseKey(applications: readonly ApplicationResource[], requested?: string): string | undefined {
   const written = unique(applications.map(({ destination }) => clusterKey(destination)));
   const keys = written.filter((key) => key !== '' && !isTemplate(key));
-  if (wanted !== undefined) {
-    const key = clusterKey(asDestination(wanted));
+  if (requested !== undefined) {
+    const key = clusterKey(asDestination(requested));
     if (keys.length === 0 || keys.includes(key)) return key;
-    throw new Failure(`No Application to adopt has the destination ${wanted}.`, suggestion(wanted, keys));
+    throw new Failure(
+      `No Application to adopt has the destination ${requested}.`,
+      suggestion(requested, keys),
+    );
   }
   if (keys.length <= 1) return keys[0];
   throw new Failure(
     `The input has Applications for ${keys.length} destinations: ${keys.join(', ')}.`,
-    'A cluster file is for one. Choose it with --destination, and name only the classes and namespaces that it has.',
+    'A cluster file is for one cluster. Choose it with --destination, and name only the classes and namespaces that it has.',
   );
 }
 

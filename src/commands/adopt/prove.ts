@@ -13,7 +13,7 @@ import { cancelDefaults, clusterText, configure, missingFrom } from './cluster-f
 import type { ComponentParts } from './component';
 import { draftCluster, type Draft, type RuledOut } from './draft';
 import { effectiveForm, knownDefaults, PROJECT_RIGHTS } from './effective-form';
-import { about, cannotAdopt } from './findings';
+import { sentenceAbout, cannotAdopt } from './findings';
 import { isGenerated } from './input';
 import type { Selection } from './select';
 
@@ -124,8 +124,8 @@ function refusal({ input, mismatches, holdsSecret }: ComparedObject): Finding {
   const predicate = `would not come out of a cluster file unchanged: ${mismatches.join('; ')}.`;
   const secretHint = 'Put it in a Secret, refer to that by name, and adopt again.';
   if (holdsSecret)
-    return finding(literalSecret, input, { message: about(input, predicate), hint: secretHint });
-  const hint = isProject(input) ? 'Keep its manifest: its component names it as `existing`.' : undefined;
+    return finding(literalSecret, input, { message: sentenceAbout(input, predicate), hint: secretHint });
+  const hint = isProject(input) ? 'Keep its manifest: its component refers to it as `existing`.' : undefined;
   return cannotAdopt(input, predicate, hint);
 }
 

@@ -33,7 +33,7 @@ const HINTS = {
 };
 
 /** Gives one finding for each file that has objects of kinds that `adopt` does not take. */
-function otherKinds({ resources }: Input): Finding[] {
+function otherKindFindings({ resources }: Input): Finding[] {
   const others = resources.filter(isWritten).filter((resource) => !hasAdoptableKind(resource));
   return Array.from(groupBy(others, ({ file }) => file).values(), (objects) => {
     const [first] = objects;
@@ -43,7 +43,7 @@ function otherKinds({ resources }: Input): Finding[] {
   });
 }
 
-function unappliedKustomization(file: string, cwd: string): Finding[] {
+function kustomizationFindings(file: string, cwd: string): Finding[] {
   if (!/^kustomization\.ya?ml$/.test(basename(file))) return [];
   const [, key] = TRANSFORMS.exec(readText(resolve(cwd, file), LIMITS.manifestBytes)) ?? [];
   const message = `The kustomization has ${key}, which adopt does not apply: what runs may differ from the files.`;
@@ -53,7 +53,7 @@ function unappliedKustomization(file: string, cwd: string): Finding[] {
 }
 
 /** Lists the files that gave no object, so that none is skipped silently. */
-function unusedFiles({ loaded: { unchecked, unrelated }, options: { cwd } }: Input): Finding[] {
+function unusedFileFindings({ loaded: { unchecked, unrelated }, options: { cwd } }: Input): Finding[] {
   const findings: Finding[] = [];
   const others = [...unrelated];
   for (const { file = '', line, reason } of unchecked) {
@@ -64,13 +64,13 @@ function unusedFiles({ loaded: { unchecked, unrelated }, options: { cwd } }: Inp
   if (others.length === 0) return findings;
   const summary = report('left-in-place', withoutLine({ cluster: '', target: 'File/*' }), {
     message: `No Application, project, class or namespace is in ${count(others.length, 'file')}: ${listed(others)}.`,
-    hint: 'Keep those that something else still reads.',
+    hint: 'Keep the files that something else still reads.',
   });
-  return [...findings, ...others.flatMap((file) => unappliedKustomization(file, cwd)), summary];
+  return [...findings, ...others.flatMap((file) => kustomizationFindings(file, cwd)), summary];
 }
 
 export function leftBehind({ input, findings }: Selection, adoption: Adoption): Finding[] {
-  return [...unusedFiles(input), ...otherKinds(input), ...findings, ...adoption.findings];
+  return [...unusedFileFindings(input), ...otherKindFindings(input), ...findings, ...adoption.findings];
 }
 
 function isReordering({ before, after }: Difference): boolean {
@@ -119,7 +119,7 @@ function changesOf(compared: ComparedObject): Finding[] {
 }
 
 /** Lists what the repository's defaults would have added to the cluster. */
-function cancelledDefaults({ config }: Adoption, file: string): Finding[] {
+function cancelledDefaultFindings({ config }: Adoption, file: string): Finding[] {
   const keys = ['components', 'namespaces'].flatMap((section) =>
     Object.entries(mapAt(config, section)).flatMap(([name, value]) => (value ? [] : `${section}.${name}`)),
   );
@@ -135,5 +135,5 @@ export function adoptionDifferences(adoption: Adoption, input: Input, file: stri
       .filter((target) => !input.resources.some((resource) => resource.target === target))
       .map((target) => madeByChart({ ...release, target }, release)),
   );
-  return [...inCharts, ...adoption.compared.flatMap(changesOf), ...cancelledDefaults(adoption, file)];
+  return [...inCharts, ...adoption.compared.flatMap(changesOf), ...cancelledDefaultFindings(adoption, file)];
 }

@@ -16,7 +16,7 @@ import { isMalformed } from '../../rules';
 import type { Verdict } from '../../rules/waivers';
 import { clusterText, configure, defined, fileOf, pickBy } from './cluster-file';
 import { report } from './findings';
-import { handoverSteps, takenNames } from './handover';
+import { handoverSteps, nameClashFindings } from './handover';
 import { loadInput } from './input';
 import { checkNames, checkOptions, type AdoptOptions } from './options';
 import { factsConfig } from './placement';
@@ -54,7 +54,7 @@ async function openRepository(root: string, file: string, options: AdoptOptions)
   const clusters = listClusterFiles(tree);
   const existing = clusters.find(({ name }) => name.toLowerCase() === options.cluster);
   if (!options.dryRun) {
-    if (isOnlyReviewed(settings)) throw new Failure('stowage.yaml names no repo to generate for.', ADD_REPO);
+    if (isOnlyReviewed(settings)) throw new Failure('stowage.yaml sets no repo to generate for.', ADD_REPO);
     if (existing ?? lstatSync(join(root, file), { throwIfNoEntry: false })) {
       const hint = 'Choose another name, move the file away, or see what would be written with --dry-run.';
       throw new Failure(`${existing?.file ?? file} exists, and adopt overwrites nothing.`, hint);
@@ -131,7 +131,7 @@ export async function runAdopt(paths: string[], cwd: string, options: AdoptOptio
 
   if (!dryRun) createFile(join(root, file), text);
   const changes = adoptionDifferences(adoption, input, data.file);
-  const handover = [...handoverSteps(adoption, input, data.file), ...takenNames(adoption, input)];
+  const handover = [...handoverSteps(adoption, input, data.file), ...nameClashFindings(adoption, input)];
   return {
     ...resultOf(left, changes, handover, verdict.findings.map(fromCwd)),
     waived: verdict.waived.map(fromCwd),

@@ -58,7 +58,7 @@ function excludeCopies(candidates: Candidates, input: Input): void {
     const copies = byTarget.get(first.target) ?? [];
     if (copies.length === 1 || unique(copies, formOf).length === 1) return undefined;
     const places = copies.map((copy) => copy.locate([])).map(({ file, line }) => `${file}:${line}`);
-    const hint = 'Name only the one that runs, or pipe in what Kustomize builds.';
+    const hint = 'Pass only the copy that runs, or pipe in what Kustomize builds.';
     return cannotAdopt(first, `comes in ${places.length} forms that differ: ${listed(places)}.`, hint);
   });
 }

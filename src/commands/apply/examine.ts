@@ -96,7 +96,7 @@ async function dryRun(api: KubeApi, manifest: Manifest): Promise<[KubeObject, Fi
 }
 
 /** Server-side apply leaves the fields of other managers in place, so the result can be more than the file. */
-function leftovers(resource: Manifest, expected: KubeObject): Finding[] {
+function leftoverFindings(resource: Manifest, expected: KubeObject): Finding[] {
   const isOfClass = isClass(resource);
   if (!isOfClass && !livesWithArgocd(resource)) return [];
   const fields = isOfClass
@@ -146,7 +146,7 @@ export async function examine(clusters: Clusters, manifest: Manifest): Promise<E
     const [expected, overwritten] = await dryRun(api, manifest);
     if (live === undefined) return { manifest, action: 'create', expected };
     if (tracker !== undefined) return { manifest, action: 'tracked', live, expected };
-    const findings = [...overwritten, ...leftovers(manifest, expected)];
+    const findings = [...overwritten, ...leftoverFindings(manifest, expected)];
     if (hasErrors(findings)) return conflict(...findings);
     const isDone = isOurs(live) && sameData(contentOf(live), contentOf(expected));
     return { manifest, action: isDone ? 'unchanged' : 'update', findings, live, expected };

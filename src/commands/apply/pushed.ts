@@ -22,9 +22,9 @@ const OR_UNPUSHED = 'Or pass --unpushed, to go on without the Applications that 
 
 /** People clone over SSH what Argo CD reads over HTTPS. */
 export function isSameRepo(a: string, b: string): boolean {
-  const plain = (url: string): string =>
+  const bareUrl = (url: string): string =>
     normalizeRepo(withoutTrailingSlash(url)).replace(/^(\w+:\/\/)?([^/]*@)?([^/:]+)(:\d+)?/, '$3');
-  return plain(a) === plain(b);
+  return bareUrl(a) === bareUrl(b);
 }
 
 /** Argo CD may know the repository by an address that only the cluster can reach, so no remote needs to match. */

@@ -16,11 +16,11 @@ export function redactObject(object: KubeObject, resource: Resource): KubeObject
   const { managedFields, annotations, ...metadata } = mapAt(object, 'metadata');
   // That annotation repeats the whole object in one string.
   const kept = annotations && withValue(annotations, [LAST_APPLIED], undefined);
-  const plain = withValue(object, 'metadata', { ...metadata, ...(kept ? { annotations: kept } : {}) });
-  let copy = plain;
-  forEachScalar(plain, (scalar, path) => {
+  const original = withValue(object, 'metadata', { ...metadata, ...(kept ? { annotations: kept } : {}) });
+  let copy = original;
+  forEachScalar(original, (scalar, path) => {
     const isContent = object.kind === 'Secret' && (path[0] === 'data' || path[0] === 'stringData');
-    if (isContent || isSecret(plain, path, scalar)) copy = withValue(copy, path, HIDDEN);
+    if (isContent || isSecret(original, path, scalar)) copy = withValue(copy, path, HIDDEN);
     else if (typeof scalar === 'string' && path.at(-1) === 'message')
       copy = withValue(copy, path, redactText(scalar, resource, object));
   });

@@ -24,11 +24,11 @@ function reportUnchecked({ journal }: Rollout, manifest: Manifest, uncheckedReas
 }
 
 /** A client-side apply removes only what an earlier client-side apply has recorded, and another tool's class has no such record. */
-async function recordParameters(api: KubeApi, wanted: KubeObject, live: KubeObject): Promise<boolean> {
+async function recordParameters(api: KubeApi, desired: KubeObject, live: KubeObject): Promise<boolean> {
   const parameters = asStorageClass(live).parameters;
-  if (Object.keys(parameters).every((key) => Object.hasOwn(asStorageClass(wanted).parameters, key)))
+  if (Object.keys(parameters).every((key) => Object.hasOwn(asStorageClass(desired).parameters, key)))
     return false;
-  await api.annotate(wanted, LAST_APPLIED, canonical({ ...wanted, parameters }));
+  await api.annotate(desired, LAST_APPLIED, canonical({ ...desired, parameters }));
   return true;
 }
 
@@ -97,7 +97,9 @@ async function readBack(rollout: Rollout, { manifest, action }: Examination): Pr
   rollout.journal.note(manifest, { seen: live });
   if (drift?.length === 0) return rollout.journal.announce(manifest, { result: 'in step' });
   rollout.journal.fail(manifest, drift ? 'drifted' : 'missing', 'class-mismatch', {
-    message: `Read back, ${target} ${drift ? `differs: ${describeDrift(drift)}` : 'is not there'}.`,
+    message: drift
+      ? `Read back, ${target} differs: ${describeDrift(drift)}.`
+      : `Read back, ${target} is not there.`,
     hint: 'Find what else writes the class, such as an admission webhook or a chart, and stop it.',
   });
 }

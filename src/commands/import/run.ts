@@ -51,8 +51,9 @@ function writeImports(root: string, files: ReadonlyMap<string, string>): void {
   const folder = join(root, FOLDER);
   const present = new WorkingTree(root).list(FOLDER).filter((name) => name.endsWith('.ts'));
   const ours = present.filter((name) => readFileSync(join(folder, name), 'utf8').startsWith(MARK));
-  const taken = present.find((name) => files.has(name) && !ours.includes(name));
-  if (taken) throw new Failure(`${FOLDER}/${taken} exists, and Stowage did not write it.`, 'Move it away.');
+  const foreignFile = present.find((name) => files.has(name) && !ours.includes(name));
+  if (foreignFile)
+    throw new Failure(`${FOLDER}/${foreignFile} exists, and Stowage did not write it.`, 'Move it away.');
   writeTree(folder, files);
   for (const name of ours.filter((file) => !files.has(file))) rmSync(join(folder, name));
 }
@@ -83,8 +84,11 @@ export async function runImport(root: string, options: HelmOptions): Promise<Rep
       !releases.some((other) => other.knownChart === chartName && other.valuesKey);
     const header = `${MARK} from ${`${chartName} ${revision}`.replace(/[^ -~]/g, '?')}. Do not edit.`;
     files.set(file, `${header}\n\n${await toTypeScript(schema, chartName, isPlain)}`);
-    const wanted = unique(ofChart.filter(({ valuesKey }) => valuesKey === undefined).map(componentsOf));
-    if (wanted.length > 0) forEditors.push({ when: { anyOf: wanted }, schema: withNulls(schema) });
+    const componentSchemas = unique(
+      ofChart.filter(({ valuesKey }) => valuesKey === undefined).map(componentsOf),
+    );
+    if (componentSchemas.length > 0)
+      forEditors.push({ when: { anyOf: componentSchemas }, schema: withNulls(schema) });
   }
   files.set(EDITOR_SCHEMA, `${JSON.stringify(clusterEditorSchema(forEditors, repository.drivers))}\n`);
   writeImports(root, files);

@@ -52,10 +52,10 @@ export function dependenciesFor(spec: string, typescript: boolean): Record<strin
  * Adds the missing tools to a package.json that already depends on Stowage, and changes nothing else in it. Any other
  * package.json is left alone, and the result lists the packages that the user has to install.
  */
-export function completePackage(folder: string, wanted: Readonly<Record<string, string>>): string[] {
+export function completePackage(folder: string, dependencies: Readonly<Record<string, string>>): string[] {
   const path = join(folder, 'package.json');
   const manifest = readJson(path);
-  const lacking = Object.entries(wanted).filter(([name]) => specIn(manifest, name) === undefined);
+  const lacking = Object.entries(dependencies).filter(([name]) => specIn(manifest, name) === undefined);
   if (specIn(manifest, packageName) === undefined) return lacking.map(([name, spec]) => `${name}@${spec}`);
   const merged = { ...mapAt(manifest, 'devDependencies'), ...Object.fromEntries(lacking) };
   const spacing = /^[ \t]+/m.exec(readFileSync(path, 'utf8'))?.[0] ?? 2;

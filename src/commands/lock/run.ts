@@ -55,7 +55,7 @@ function warningsFor(fetched: Fetched, previous: Lock): Finding[] {
   const hint = 'The new digest is recorded. Find out what changed before you commit it.';
   const relocked = changed(fetched, previous, { severity: 'warning', hint });
   if (chart.origin !== 'folder' || isInGit(release.address)) return relocked;
-  const message = `The digest of ${nameOf(release)} is that of a folder, which may differ from the published archive.`;
+  const message = `The digest of ${nameOf(release)} is computed from a folder, which may differ from the published archive.`;
   return [...relocked, unverifiable(release, message, 'Lock the archive before you commit.')];
 }
 
