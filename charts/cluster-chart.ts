@@ -26,7 +26,6 @@ export interface ClusterChartProps {
   /** Without it, the Applications that read `dist/` are left out. */
   readonly repo?: RepoProps;
   readonly plan: ClusterPlan;
-  /** Other objects, to be synced from `extras/`. */
   readonly extras?: readonly KubeObject[];
 }
 

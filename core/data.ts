@@ -185,7 +185,6 @@ export function formatPath(path: Path): string {
   return steps.join('').replace(/^\./, '');
 }
 
-/** Runs `step` on each half of the items, and joins the results. */
 export async function inHalves<T, U>(items: readonly T[], step: (half: T[]) => Promise<U[]>): Promise<U[]> {
   const middle = Math.ceil(items.length / 2);
   return (await Promise.all([step(items.slice(0, middle)), step(items.slice(middle))])).flat();

@@ -45,7 +45,6 @@ export function unlessInputError<T>(step: () => T): T | undefined {
   }
 }
 
-/** The code of a system error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : undefined;
 }

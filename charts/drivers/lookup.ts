@@ -24,7 +24,6 @@ export function allProvidedBy(release: Release): string[] {
   return [providedBy(release) ?? [], more].flat();
 }
 
-/** The classes that the releases' drivers create at run time. */
 export function hiddenClassesOf(releases: readonly Release[]): (HiddenClass & { release: Release })[] {
   return releases.filter(hasAllValues).flatMap((release) => {
     const classes = driverOf(release)?.chart?.hiddenClasses?.(release.installation) ?? [];

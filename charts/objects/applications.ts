@@ -18,7 +18,6 @@ import { syncPolicy } from './sync-policy';
 
 type ChartComponent = ComponentPlan & { readonly release: ReleasePlan };
 
-/** The cdk8s chart in which a cluster's objects are created. */
 type PlannedChart = Chart & { readonly plan: ClusterPlan };
 
 /** `name` lacks the cluster's prefix. */

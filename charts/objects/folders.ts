@@ -10,7 +10,6 @@ import type { SyncProps } from '../props/sync';
 import { combineOptions, inWave, WAVES } from './metadata';
 import { canRefreshRetries } from './sync-policy';
 
-/** How an Application syncs one folder of `dist/`. */
 export interface FolderSync {
   /** The name of the Application and of its project, without the cluster's prefix. */
   readonly name: string;

@@ -30,7 +30,6 @@ export function parameterKey(classes: DriverClasses, parameters: object, name: s
   return Object.keys(parameters).find((key) => fold(key) === fold(name));
 }
 
-/** The parameters that come from typed props alone. */
 export function typedParameters(
   classes: DriverClasses,
   props: object,

@@ -140,7 +140,6 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     return this.pairOf(application)?.after ?? this.roots.find(isRenamed);
   }
 
-  /** Whether the change moves the object to another Application. */
   public changesOwner(before: ManagedObject | undefined, { owner }: ManagedObject): boolean {
     if (!before?.owner || !owner) return false;
     return identityOf(this.successorOf(before.owner) ?? before.owner) !== identityOf(owner);

@@ -15,11 +15,9 @@ import { DIST, inDist, livesWithArgocd, roleOf, type GeneratedFile } from './fil
 
 const ROOT_NAME = 'storage-root';
 
-/** What all generated clusters of one run share. */
 export interface DistAccess {
   readonly repositories: Repositories;
   readonly drivers: Drivers;
-  /** These facts override the cluster files. */
   readonly overrides?: FactOverrides;
 }
 

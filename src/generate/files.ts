@@ -85,7 +85,6 @@ export function filesOf(
   );
 }
 
-/** Reports what would keep a file from reaching the cluster. */
 export function fileFindings(files: readonly GeneratedFile[]): Finding[] {
   const findings: Finding[] = [];
   for (const [{ path, text, resource }, second] of groupBy(files, (file) => file.path).values()) {

@@ -3,7 +3,6 @@ import { withoutUrlCredentials } from '../../core/secrets';
 import { indent } from '../../core/text';
 import { printable } from './style';
 
-/** Why a command could not do its job, and what to do about it. */
 export function describeFailure(error: unknown): { readonly message: string; readonly hint: string } {
   const message = withoutUrlCredentials(messageOf(error));
   if (error instanceof Failure) return { message, hint: withoutUrlCredentials(error.hint) };

@@ -15,7 +15,6 @@ export interface Suggestion {
 export interface Printable extends Report {
   /** The folder that the file names in the report are relative to. */
   readonly root?: string;
-  /** Formats the report as a pull request comment. */
   readonly markdown?: () => string;
   /** Text that comes before the findings. */
   readonly body?: (colors: Colors) => string;

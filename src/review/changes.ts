@@ -105,7 +105,6 @@ function summaries(before: Resource, after: Resource): FieldDiff[] {
     .map(({ name }) => ({ path: `spec.versions.${name}.schema`, before: '(old)', after: '(new)' }));
 }
 
-/** The entry for an object that has no differing fields. */
 function plainChange({ target, namespace }: Resource): ObjectChange {
   return { action: 'changed', target, namespace, fate: 'updated', restarts: false, fields: [] };
 }

@@ -12,7 +12,6 @@ import { judgeChange, judgeCluster } from '../rules/judge';
 const identify = ({ rule, target, message, severity }: Finding): string =>
   [rule, severity, target, message.replace(/\bv?\d+(\.\d+)+\S*/g, '')].join(' ');
 
-/** The values of a release whose keys its chart does not know. */
 function unknownValuesOf({ release, keys }: RenderedRelease): string[] {
   const unknown: string[] = [];
   forEachScalar(release.values, (_, path) => {

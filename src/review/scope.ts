@@ -15,7 +15,6 @@ import { findUp, isInside, toPosix } from '../load/tree/files';
 import type { Tree } from '../load/tree/tree';
 import { WorkingTree } from '../load/tree/working-tree';
 
-/** The flags of every command that loads Applications. */
 export interface LoadFlags extends HelmOptions, FactOverrides {
   readonly repoUrl?: readonly string[];
   readonly cluster?: readonly string[];
@@ -38,7 +37,6 @@ export interface Scope {
   readonly findings: readonly Finding[];
 }
 
-/** What the `defaults` of `stowage.yaml` say about a cluster. */
 export function defaultsOf({ defaults }: LoadedSettings, tree: Tree): ClusterConfig {
   return configureCluster(clusterFromText('roots', SETTINGS_FILE, ''), defaults, tree).config;
 }

@@ -56,7 +56,6 @@ function projectOf(resource: Resource): string | undefined {
   return isApplication(resource) ? resource.project : undefined;
 }
 
-/** Says why a project cannot become a component's own. */
 function checkProject(project: Resource, { releases, input }: Selection): Finding | undefined {
   const uses = (resource: Resource): boolean => projectOf(resource) === project.name;
   const users = unique(input.resources.filter(uses).map(({ target }) => target));
@@ -67,7 +66,6 @@ function checkProject(project: Resource, { releases, input }: Selection): Findin
   return leave(project, 'has another name than its Application, so it stays `existing`.');
 }
 
-/** Says why Stowage does not take over a namespace. */
 function checkNamespace(resource: Resource, { releases, facts }: Selection): Finding | undefined {
   if (isSystemNamespace(resource.name, facts))
     return leave(resource, 'is a system namespace, which Stowage never owns.');

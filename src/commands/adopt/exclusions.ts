@@ -27,7 +27,7 @@ const CLASS_VALUES = { StorageClass: 'storageClass', VolumeSnapshotClass: 'volum
 const HINTS = {
   split: 'Give the other sources an Application of their own, and adopt again.',
   render: 'Render it and pipe the result in.',
-  destination: 'Name those that it runs in, and adopt again.',
+  destination: 'Set the cluster and the namespace that it runs in, and adopt again.',
   checkout: 'Run adopt on a checkout that has its values files, or move the values inline.',
   inline: "Copy that file's values into the Application, and adopt again.",
   forceString: 'Give it forceString: true, or move it to the values, and adopt again.',
@@ -94,7 +94,6 @@ export function checkSet(set: Resource, { loaded }: Input): Finding {
   return cannotAdopt(set, predicate.trim(), HINTS.orphan);
 }
 
-/** Says why no component can replace the Application. */
 export function checkApplication(resource: Resource, input: Input): Finding | undefined {
   const owners = mapsAt(resource.object.metadata, 'ownerReferences');
   const set = owners.find(({ kind }) => kind === 'ApplicationSet');

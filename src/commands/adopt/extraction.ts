@@ -15,7 +15,6 @@ export interface Extraction {
   /** The new Application. It has the same owner as the old Application. */
   readonly application: ApplicationResource;
   readonly from: 'umbrella chart' | 'kustomization';
-  /** The release of the old Application. */
   readonly release: Release;
   /** Whether the old Application deploys more than the driver, and so has to stay. */
   readonly leavesRest: boolean;

@@ -42,16 +42,13 @@ function commonest<T>(items: readonly T[]): T | undefined {
   return [...groupBy(items, canonical).values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }
 
-function chooseKey(applications: readonly ApplicationResource[], requested?: string): string | undefined {
+function chooseKey(applications: readonly ApplicationResource[], chosen?: string): string | undefined {
   const written = unique(applications.map(({ destination }) => clusterKey(destination)));
   const keys = written.filter((key) => key !== '' && !isTemplate(key));
-  if (requested !== undefined) {
-    const key = clusterKey(asDestination(requested));
+  if (chosen !== undefined) {
+    const key = clusterKey(asDestination(chosen));
     if (keys.length === 0 || keys.includes(key)) return key;
-    throw new Failure(
-      `No Application to adopt has the destination ${requested}.`,
-      suggestion(requested, keys),
-    );
+    throw new Failure(`No Application to adopt has the destination ${chosen}.`, suggestion(chosen, keys));
   }
   if (keys.length <= 1) return keys[0];
   throw new Failure(

@@ -24,7 +24,6 @@ export interface JournalEntry {
   /** How a wait or a read-back ended. */
   readonly result?: string;
   readonly seen?: KubeObject;
-  /** Why a part of the object was not checked. */
   readonly uncheckedReason?: string;
 }
 

@@ -32,7 +32,6 @@ import { applyWaivers } from '../../rules/waivers';
 import { lockFindings } from '../lock/run';
 import type { Report } from '../report';
 
-/** The findings that come from the loader and not from the rules. */
 function loaderResults({
   findings,
   unchecked,
@@ -50,7 +49,6 @@ function loaderResults({
   ];
 }
 
-/** The findings that come from the generator and not from the rules. */
 async function generatorResults(
   generation: Generation,
   clusters: readonly Cluster[],

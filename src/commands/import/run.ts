@@ -84,11 +84,8 @@ export async function runImport(root: string, options: HelmOptions): Promise<Rep
       !releases.some((other) => other.knownChart === chartName && other.valuesKey);
     const header = `${MARK} from ${`${chartName} ${revision}`.replace(/[^ -~]/g, '?')}. Do not edit.`;
     files.set(file, `${header}\n\n${await toTypeScript(schema, chartName, isPlain)}`);
-    const componentSchemas = unique(
-      ofChart.filter(({ valuesKey }) => valuesKey === undefined).map(componentsOf),
-    );
-    if (componentSchemas.length > 0)
-      forEditors.push({ when: { anyOf: componentSchemas }, schema: withNulls(schema) });
+    const matchers = unique(ofChart.filter(({ valuesKey }) => valuesKey === undefined).map(componentsOf));
+    if (matchers.length > 0) forEditors.push({ when: { anyOf: matchers }, schema: withNulls(schema) });
   }
   files.set(EDITOR_SCHEMA, `${JSON.stringify(clusterEditorSchema(forEditors, repository.drivers))}\n`);
   writeImports(root, files);

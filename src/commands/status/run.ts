@@ -67,10 +67,7 @@ function desiredCluster(scope: Scope, graphs: readonly ApplicationGraph[], name:
   const [cluster, other] = clusters.filter((candidate) => nameOf(candidate) === name);
   if (!cluster) throw new Failure(`There is no cluster ${name}.`, suggestion(name, clusters.map(nameOf)));
   if (other)
-    throw new Failure(
-      'The roots seem to belong to several Argo CDs.',
-      'Choose the root of one Argo CD with --root.',
-    );
+    throw new Failure('The roots seem to belong to several Argo CDs.', 'Choose one root with --root.');
   const unchecked = graphs.flatMap((graph) => graph.unchecked);
   if (cluster.written.length === 0) throw nothingToFollow(scope, unchecked);
   if (scope.generated) return cluster;

@@ -41,12 +41,10 @@ export async function loadDesired(root: string, name: string): Promise<Desired |
   return { cluster, plan, manifests, root, repo: fill(repoProps, repository.settings.repo), synthesis };
 }
 
-/** What the cluster file says of an object's component. */
 export function configOf({ plan }: Desired, { component }: Resource): ComponentConfig | undefined {
   return plan.components.find(({ name }) => name === component?.name)?.config;
 }
 
-/** The cluster that an object belongs in. */
 export function homeOf(clusters: Clusters, manifest: Manifest): KubeApi {
   return livesWithArgocd(manifest) ? clusters.argocd : clusters.destination;
 }
