@@ -1,5 +1,11 @@
 import { forEachScalar } from './data';
-import { findSecrets, joinedAt, mayHoldSecret, MIN_SECRET_LENGTH, withoutUrlCredentials } from './secrets';
+import {
+  findSecrets,
+  splitValuelessKey,
+  mayHoldSecret,
+  MIN_SECRET_LENGTH,
+  withoutUrlCredentials,
+} from './secrets';
 import { HIDDEN } from './text';
 
 type Encoder = (text: string) => string | string[];
@@ -58,7 +64,7 @@ export function encodingsOf(text: string): string[] {
 export function possibleSecrets(values: unknown): string[] {
   const texts: string[] = [];
   forEachScalar(values, (scalar, path) => {
-    const joined = joinedAt(path, scalar);
+    const joined = splitValuelessKey(path, scalar);
     const value = joined?.value ?? scalar;
     if (mayHoldSecret(joined ? [joined.key] : path, value)) texts.push(String(value));
   });

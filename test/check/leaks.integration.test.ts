@@ -78,11 +78,11 @@ describeWith(HELM_NEEDS, 'secrets', () => {
     for (const text of [MARK, form]) expect(stdout).not.toContain(text);
   });
 
-  test('a key that runs into its value is an error, which does not quote it', async () => {
+  test('a key that is not separated from its value is an error, which does not quote it', async () => {
     const workspace = await changed({ STORES }, { phrase: OLD }, { auth: 'TYPO' });
     workspace.edit('clusters/test.yaml', /TYPO/, `{password:${MARK}}`);
-    await expectHidden(workspace, ['check'], 'runs into its value');
-    await expectHidden(workspace, DIFF, 'runs into its value');
+    await expectHidden(workspace, ['check'], 'is not separated from its value');
+    await expectHidden(workspace, DIFF, 'is not separated from its value');
   });
 
   test("the same in an Application's text of values is a literal secret", async () => {

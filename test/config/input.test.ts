@@ -72,7 +72,12 @@ test.each([
   ['a list', '- a\n', 1, /must hold a map/],
   ['an open quote', 'kubernetes: "1.30\n', 2, /not valid YAML/],
   ['a template', 'components:\n  a: {{ x }}\n', 2, /used as a key/],
-  ['an alias of itself', 'x-a: &a [*a]\n', 1, /no complete anchor/],
+  [
+    'an alias of itself',
+    'x-a: &a [*a]\n',
+    1,
+    /anchor that is not defined above it, or that contains the alias/,
+  ],
   ['infinity', 'x-a: .inf\n', 1, /cannot hold/],
   ['UTF-16', Buffer.from('\uFEFFkubernetes: 1.30', 'utf16le'), undefined, /not UTF-8/],
 ])('%s is reported with its line', async (_, text, line, message) => {

@@ -84,7 +84,7 @@ function withoutEmptyFields(value: unknown, path: Path = []): unknown {
   return Object.fromEntries(entries.filter(([name, item]) => !isOmitted(item, [...path, name])));
 }
 
-/** What the controller does to a spec before it stores it. */
+/** Normalizes a spec as the controller does before it stores the spec. */
 function normalizedSpec(spec: Data): Data {
   const tools = getOwn(spec, 'sources') ? [] : ['source.helm', 'source.kustomize', 'source.directory'];
   return ['syncPolicy', ...tools]
@@ -121,7 +121,7 @@ function patched(application: Data, text: string): Data {
   throw new InputError('The templatePatch does not give a map.', 'Start it with metadata: or spec:.');
 }
 
-/** Lays a generator's template over the ApplicationSet's. It wins wherever it is not empty, and `false` counts as empty. */
+/** Merges a generator's template over the ApplicationSet's. Empty values, `false` included, override nothing. */
 function withOverrides(lower: unknown, upper: unknown, key = ''): unknown {
   if (!upper || (isList(upper) && upper.length === 0)) return lower ?? upper;
   if (!isMap(lower) || !isMap(upper) || key === 'valuesObject') return upper;
@@ -134,7 +134,7 @@ function metadataOf(object: unknown): Data {
   return { name, labels, annotations, finalizers };
 }
 
-/** Returns a function that makes an Application from one set of a generator's parameters. */
+/** Returns a function that creates an Application from one set of a generator's parameters. */
 export function applicationMaker(
   set: KubeObject,
   generatorTemplate: Data,
@@ -149,7 +149,7 @@ export function applicationMaker(
   const { namespace } = set.metadata;
 
   return async (parameters) => {
-    // With no parameter at all, the controller takes the template as it is, and adds no finalizer.
+    // Without any parameter, the controller uses the template unchanged and adds no finalizer.
     const isFilled = Object.keys(parameters).length > 0;
     const texts = await engine.fill([...(isFilled ? fields : []), ...patchFields], parameters);
     let application = withoutEmptyFields(isFilled ? withResults(template, texts) : template) as Data;

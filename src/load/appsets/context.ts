@@ -23,7 +23,7 @@ import type { Engine, Params } from './engine';
 
 const stringMaps = new WeakSet<object>();
 
-/** A copy that Go holds as `map[string]string`, where `index` gives empty text for a missing key and `hasKey` fails. */
+/** A copy that Go holds as `map[string]string`. In such a map, `index` gives "" for a missing key and `hasKey` fails. */
 export function asStringMap(map: StringMap): StringMap {
   const copy = { ...map };
   stringMaps.add(copy);
@@ -49,7 +49,7 @@ export function printed(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** Each scalar as text, under its path with dots. */
+/** Converts each scalar to a string, and stores it under its dotted path. */
 export function flattened(data: Data): Record<string, string> {
   const flat: Record<string, string> = {};
   forEachScalar(data, (scalar, path) => put(flat, path.join('.'), printed(scalar)));
@@ -57,19 +57,19 @@ export function flattened(data: Data): Record<string, string> {
 }
 
 /**
- * Changes `lower` in place, as the controller does. So a map that the rows of a matrix share changes for all of them
- * when a merge overrides it in one.
+ * Merges `overrides` into `target` in place, as the controller does. The rows of a matrix may share a nested map. If a
+ * merge generator overrides that map in one row, it changes in all of them.
  */
-export function override(lower: Params, upper: Data): Params {
-  for (const [key, value] of Object.entries(upper)) {
-    const below = getOwn(lower, key);
-    if (isMap(below) && isMap(value) && Object.keys(below).length > 0) override(below, value);
-    else put(lower, key, value);
+export function mergeInPlace(target: Params, overrides: Data): Params {
+  for (const [key, value] of Object.entries(overrides)) {
+    const current = getOwn(target, key);
+    if (isMap(current) && isMap(value) && Object.keys(current).length > 0) mergeInPlace(current, value);
+    else put(target, key, value);
   }
-  return lower;
+  return target;
 }
 
-/** Makes a valid name of any text, as the controller's `normalize` function does. */
+/** Turns any string into a valid name, as the controller's `normalize` function does. */
 export function normalized(name: string): string {
   const safe = name.toLowerCase().replace(/[^-a-z0-9.]/gu, '-');
   return /[a-z0-9](?:.*[a-z0-9])?/.exec(safe.slice(0, 253))?.[0] ?? '';
@@ -80,17 +80,17 @@ export interface ExpansionContext {
   open(repoURL: string, revision: string): Promise<Snapshot>;
   /** The Secrets of the input that have the label argocd.argoproj.io/secret-type: cluster. */
   readonly clusterSecrets: readonly KubeObject[];
-  /** The same on the other side of the change. A selector that matches one is known to select clusters in Git. */
+  /** The cluster Secrets at the base of the change. A selector that matches one of them selects clusters from Git. */
   readonly otherSecrets?: readonly KubeObject[];
   readonly tools: Toolbox;
 }
 
-/** Why a generator may make more Applications. With `isOnlyListed`, nothing in the input suggests that it does. */
+/** Why a generator may create unseen Applications. `isOnlyListed` is set if nothing in the input suggests any. */
 export type UncheckedGenerator = Pick<UncheckedInput, 'reason' | 'isOnlyListed'>;
 
 /** What the generators share while one ApplicationSet is expanded. */
-export interface SetRun extends ExpansionContext {
-  readonly isGo: boolean;
+export interface SetExpansion extends ExpansionContext {
+  readonly usesGoTemplate: boolean;
   readonly engine: Engine;
   readonly unchecked: UncheckedGenerator[];
 }
@@ -100,23 +100,28 @@ export async function withValues(
   parameters: Params,
   values: StringMap,
   path: Path,
-  { engine, isGo }: SetRun,
+  { engine, usesGoTemplate }: SetExpansion,
 ): Promise<Params> {
   const keys = Object.keys(values);
   if (keys.length === 0) return parameters;
   const fields = Object.entries(values).map(([key, text]) => ({ text, path: [...path, 'values', key] }));
   const texts = await engine.fill(fields, parameters);
   const filled = mapValues(values, (text, key) => texts[keys.indexOf(key)] ?? text);
-  return { ...parameters, ...(isGo ? { values: asStringMap(filled) } : flattened({ values: filled })) };
+  return {
+    ...parameters,
+    ...(usesGoTemplate ? { values: asStringMap(filled) } : flattened({ values: filled })),
+  };
 }
 
-/** This leaves the whole ApplicationSet unchecked, while any other UncheckedError affects only one generator. */
-export class TooMany extends UncheckedError {}
+/** Leaves the whole ApplicationSet unchecked. Any other UncheckedError affects only one generator. */
+export class TooManyApplicationsError extends UncheckedError {}
 
-export function checkCount(count: number): void {
+export function assertWithinApplicationLimit(count: number): void {
   if (count <= LIMITS.setApplications) return;
   const limit = LIMITS.setApplications.toLocaleString('en');
-  throw new TooMany(`The ApplicationSet generates more than the limit of ${limit} Applications.`);
+  throw new TooManyApplicationsError(
+    `The ApplicationSet generates more than the limit of ${limit} Applications.`,
+  );
 }
 
 /** Reads a selector, and gives undefined for an empty one. Throws an InputError if the controller would refuse it. */

@@ -1,10 +1,10 @@
 import { formatPath, getOwn, isList, isMap, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 
-/** What a generator gives for one Application. */
+/** The parameters that a generator produces for one Application. */
 export type Params = Record<string, unknown>;
 
-/** A text in an ApplicationSet that may be a template, with its path. */
+/** A string in an ApplicationSet that may be a template, with its path. */
 export interface SetText {
   readonly text: string;
   readonly path: Path;
@@ -13,7 +13,7 @@ export interface SetText {
 /** Fills in plain `{{name}}` templates, or Go templates. It throws an InputError where the controller would fail. */
 export interface Engine {
   fill(fields: readonly SetText[], parameters: Params): Promise<readonly string[]>;
-  /** Leaves a text as it is if it needs a parameter that is not there yet. */
+  /** Leaves a string unchanged if it needs a parameter that is not known yet. */
   fillIfKnown(field: SetText, parameters: Params): Promise<string>;
   /** Announces work that will lead to more templates, so that the engine can wait and run them in one batch. */
   expect(work: Promise<unknown>): void;
@@ -26,7 +26,7 @@ export function templateError(field: SetText | undefined, reason: string, hint: 
   return new InputError(`${where} fails: ${reason}.`, hint);
 }
 
-/** A copy with each text and key replaced. As in the controller, a key whose value is null is lost. */
+/** A copy with each string and key replaced. As in the controller, a key whose value is null is dropped. */
 function mapFields(value: unknown, path: Path, replace: (field: SetText) => string): unknown {
   if (typeof value === 'string') return replace({ text: value, path });
   if (isList(value)) return value.map((item, index) => mapFields(item, [...path, index], replace));

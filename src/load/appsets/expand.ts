@@ -21,14 +21,14 @@ import { selects } from '../../../core/kubernetes/selectors';
 import { applicationMaker } from './application';
 import { clusterParameters } from './clusters';
 import {
-  checkCount,
+  assertWithinApplicationLimit,
   flattened,
-  override,
+  mergeInPlace,
   printed,
   selectorOf,
-  TooMany,
+  TooManyApplicationsError,
   type ExpansionContext,
-  type SetRun,
+  type SetExpansion,
   type UncheckedGenerator,
 } from './context';
 import { PLAIN_ENGINE, templatesIn, withResults, type Params, type SetText } from './engine';
@@ -36,7 +36,7 @@ import { gitParameters } from './git';
 import { GoEngine } from './go-engine';
 import { listParameters } from './list';
 
-type Generate = (spec: Data, path: Path, run: SetRun) => Params[] | Promise<Params[]>;
+type Generate = (spec: Data, path: Path, run: SetExpansion) => Params[] | Promise<Params[]>;
 
 type Generator = readonly [kind: string, generate: Generate];
 
@@ -71,22 +71,27 @@ function notOneGenerator(path: Path): InputError {
   return new InputError(`${formatPath(path)} must name one generator.`, `Use one of ${kinds}.`);
 }
 
-/** Runs one generator of an entry. Its selector is used as it was written, even if the rest has been `filled` in. */
+/** Runs one generator of an entry. The selector comes from the entry as written, and the rest from `filled`. */
 async function parametersOf(
   entry: unknown,
   [kind, generate]: Generator,
   path: Path,
-  run: SetRun,
+  run: SetExpansion,
   filled = entry,
 ): Promise<Params[]> {
   const selector = selectorOf(valueAt(entry, 'selector'), path);
   const rows = await generate(mapAt(filled, [kind]), [...path, kind], run);
-  checkCount(rows.length);
+  assertWithinApplicationLimit(rows.length);
   return selector ? rows.filter((parameters) => selects(selector, flattened(parameters))) : rows;
 }
 
-/** Runs an entry of a matrix or a merge, which must name exactly one generator. */
-async function childParameters(entry: unknown, path: Path, run: SetRun, filled = entry): Promise<Params[]> {
+/** Runs an entry of a matrix or a merge. The entry must hold exactly one generator. */
+async function childParameters(
+  entry: unknown,
+  path: Path,
+  run: SetExpansion,
+  filled = entry,
+): Promise<Params[]> {
   const [generator, another] = generatorsIn(entry, path);
   if (another !== undefined) throw notOneGenerator(path);
   const [kind] = generator;
@@ -95,10 +100,10 @@ async function childParameters(entry: unknown, path: Path, run: SetRun, filled =
   return parametersOf(entry, generator, path, run, filled);
 }
 
-/** A matrix is multiplied out this many rows at a time, so that one past the limit is refused early. */
+/** A matrix is expanded this many rows at a time, so that a matrix that exceeds the limit is refused early. */
 const ROWS_AT_ONCE = 100;
 
-/** Whether a text is in a generator's `values`, which may use that generator's own, not yet known, parameters. */
+/** Whether a string is in a generator's `values`. These may use parameters that the generator has yet to produce. */
 const isGeneratorValue = ({ path }: SetText): boolean =>
   path.at(-2) === 'values' && typeof path.at(-4) === 'number' && path.at(-5) === 'generators';
 
@@ -113,7 +118,7 @@ function joinPlain(first: Params, second: Params, path: Path): Params {
   );
 }
 
-async function matrixParameters(matrix: Data, path: Path, run: SetRun): Promise<Params[]> {
+async function matrixParameters(matrix: Data, path: Path, run: SetExpansion): Promise<Params[]> {
   const children = listAt(matrix, 'generators');
   if (children.length !== 2) {
     throw new InputError(
@@ -126,7 +131,7 @@ async function matrixParameters(matrix: Data, path: Path, run: SetRun): Promise<
   const fields = templatesIn(second, secondPath);
   const rows = await childParameters(first, [...path, 'generators', 0], run);
   if (rows.length > 0 && fields.length === 0)
-    checkCount(rows.length * (await childParameters(second, secondPath, run)).length);
+    assertWithinApplicationLimit(rows.length * (await childParameters(second, secondPath, run)).length);
   let count = 0;
   const multiply = async (row: Params): Promise<Params[]> => {
     const fill = async (field: SetText): Promise<string> =>
@@ -136,8 +141,10 @@ async function matrixParameters(matrix: Data, path: Path, run: SetRun): Promise<
     const filled =
       Object.keys(row).length === 0 ? second : withResults(second, await Promise.all(fields.map(fill)));
     const columns = await childParameters(second, secondPath, run, filled);
-    checkCount((count += columns.length));
-    return columns.map((column) => (run.isGo ? override({ ...column }, row) : joinPlain(row, column, path)));
+    assertWithinApplicationLimit((count += columns.length));
+    return columns.map((column) =>
+      run.usesGoTemplate ? mergeInPlace({ ...column }, row) : joinPlain(row, column, path),
+    );
   };
   const product: Params[][] = [];
   for (let start = 0; start < rows.length; start += ROWS_AT_ONCE)
@@ -145,7 +152,7 @@ async function matrixParameters(matrix: Data, path: Path, run: SetRun): Promise<
   return product.flat();
 }
 
-async function mergeParameters(merge: Data, path: Path, run: SetRun): Promise<Params[]> {
+async function mergeParameters(merge: Data, path: Path, run: SetExpansion): Promise<Params[]> {
   const [children, keys] = [listAt(merge, 'generators'), textsAt(merge, 'mergeKeys')];
   if (children.length < 2 || keys.length === 0) {
     throw new InputError(`${formatPath(path)} needs mergeKeys and at least two generators.`, 'Give it both.');
@@ -165,7 +172,7 @@ async function mergeParameters(merge: Data, path: Path, run: SetRun): Promise<Pa
   const [base = new Map<string, Params>(), ...overrides] = await Promise.all(children.map(byKey));
   for (const [key, upper] of overrides.flatMap((keyed) => [...keyed])) {
     const lower = base.get(key);
-    if (lower) base.set(key, run.isGo ? override(lower, upper) : { ...lower, ...upper });
+    if (lower) base.set(key, run.usesGoTemplate ? mergeInPlace(lower, upper) : { ...lower, ...upper });
   }
   return [...base.values()];
 }
@@ -197,15 +204,17 @@ function checkNames(applications: readonly KubeObject[]): void {
  * UncheckedError if none of them can be worked out, and a Failure if the cause lies in this machine.
  */
 export async function expandSet(set: KubeObject, context: ExpansionContext): Promise<Expansion> {
-  const isGo = valueAt(set, 'spec.goTemplate') === true;
-  const engine = isGo ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools) : PLAIN_ENGINE;
-  const run: SetRun = { ...context, isGo, engine, unchecked: [] };
+  const usesGoTemplate = valueAt(set, 'spec.goTemplate') === true;
+  const engine = usesGoTemplate
+    ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools)
+    : PLAIN_ENGINE;
+  const run: SetExpansion = { ...context, usesGoTemplate, engine, unchecked: [] };
   const generators = listAt(set, 'spec.generators').flatMap((entry, index) => {
     const path = ['spec', 'generators', index];
     return generatorsIn(entry, path).map((generator) => ({ entry, generator, path }));
   });
   const noteUnchecked = (error: unknown): Params[] => {
-    if (!(error instanceof UncheckedError) || error instanceof TooMany) throw error;
+    if (!(error instanceof UncheckedError) || error instanceof TooManyApplicationsError) throw error;
     run.unchecked.push({ reason: error.message });
     return [];
   };
@@ -215,7 +224,7 @@ export async function expandSet(set: KubeObject, context: ExpansionContext): Pro
       rows: await parametersOf(entry, generator, path, run).catch(noteUnchecked),
     })),
   );
-  checkCount(generated.reduce((count, { rows }) => count + rows.length, 0));
+  assertWithinApplicationLimit(generated.reduce((count, { rows }) => count + rows.length, 0));
   const applications = await Promise.all(
     generated.flatMap(({ template, rows }) => rows.map(applicationMaker(set, template, engine))),
   );

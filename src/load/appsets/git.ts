@@ -5,7 +5,13 @@ import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import * as read from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
-import { checkCount, flattened, normalized, withValues, type SetRun } from './context';
+import {
+  assertWithinApplicationLimit,
+  flattened,
+  normalized,
+  withValues,
+  type SetExpansion,
+} from './context';
 import { isTemplate, type Params } from './engine';
 import { asElements, readEmbedded } from './list';
 
@@ -30,12 +36,12 @@ const literalBraces = (pattern: string): string =>
 
 /** Go's `path.Match`: `**` is no more than `*`, and only `^` negates a class. */
 const matchesFolder: PathMatcher = (pattern, folder) => {
-  // The NUL keeps `!` from negating the class, and matches nothing as no name holds one.
+  // The NUL keeps `!` from negating the class. It matches nothing, because no file name contains a NUL.
   const glob = literalBraces(pattern).replace(/\*+/g, '*').replaceAll('[!', '[\0!');
   return matchesGlob(glob, folder, { stopAtSlash: true });
 };
 
-/** A pathspec of `git ls-files`: `*` crosses slashes, and a folder's name stands for all below it. */
+/** A pathspec of `git ls-files`: `*` crosses slashes, and a folder's name matches every file below the folder. */
 const matchesFile: PathMatcher = (pattern, file) => {
   const spec = posix.normalize(pattern);
   const folder = spec.replace(/\/$/, '');
@@ -61,7 +67,12 @@ function foldersAbove(file: string): string[] {
 
 const foldersOf = read.once((snapshot: Snapshot) => [...new Set(snapshot.paths.flatMap(foldersAbove))]);
 
-function pathParameters(folder: string, file: string | undefined, prefix: string, isGo: boolean): Params {
+function pathParameters(
+  folder: string,
+  file: string | undefined,
+  prefix: string,
+  usesGoTemplate: boolean,
+): Params {
   const [basename, segments] = [posix.basename(folder), folder.split('/')];
   const filename = file && posix.basename(file);
   const names = {
@@ -69,7 +80,7 @@ function pathParameters(folder: string, file: string | undefined, prefix: string
     basenameNormalized: normalized(basename),
     ...(filename && { filename, filenameNormalized: normalized(filename) }),
   };
-  if (isGo) {
+  if (usesGoTemplate) {
     const path = { path: folder, segments, ...names };
     return prefix ? { [prefix]: { path } } : { path };
   }
@@ -99,7 +110,7 @@ function elementsIn(snapshot: Snapshot, file: string): Params[] {
   return asElements(isList(content) ? content : [content], `${file} must hold a map, or it`);
 }
 
-export async function gitParameters(git: Data, path: Path, run: SetRun): Promise<Params[]> {
+export async function gitParameters(git: Data, path: Path, run: SetExpansion): Promise<Params[]> {
   const { repoURL, revision, directories, files, pathParamPrefix, values } = gitGenerator(git);
   const where = formatPath(path);
   if (directories.length + files.length === 0)
@@ -111,14 +122,14 @@ export async function gitParameters(git: Data, path: Path, run: SetRun): Promise
     directories.length > 0
       ? foldersOf(snapshot)
           .filter((folder) => isChosen(directories, folder, matchesFolder))
-          .map((folder) => pathParameters(folder, undefined, pathParamPrefix, run.isGo))
+          .map((folder) => pathParameters(folder, undefined, pathParamPrefix, run.usesGoTemplate))
       : chosenFiles(snapshot, files, where).flatMap((file) =>
           elementsIn(snapshot, file).map((element) => ({
-            ...(run.isGo ? element : flattened(element)),
-            ...pathParameters(posix.dirname(file), file, pathParamPrefix, run.isGo),
+            ...(run.usesGoTemplate ? element : flattened(element)),
+            ...pathParameters(posix.dirname(file), file, pathParamPrefix, run.usesGoTemplate),
           })),
         );
-  checkCount(rows.length);
+  assertWithinApplicationLimit(rows.length);
   return Promise.all(rows.map((parameters) => withValues(parameters, values, path, run)));
 }
 
@@ -138,7 +149,6 @@ function gitGeneratorsIn(parent: unknown): GitGenerator[] {
   ]);
 }
 
-/** The folders in which the git generators of an ApplicationSet look. */
 export function foldersReadBy(set: KubeObject): string[] {
   return gitGeneratorsIn(set.spec)
     .flatMap(({ directories, files }) => [...directories, ...files])

@@ -16,7 +16,7 @@ import { Translator, type Translation } from './go-translation';
 interface TemplateJob {
   readonly templates: readonly string[];
   readonly parameters: Params;
-  /** The texts of the ApplicationSet from which the templates were translated. */
+  /** The strings of the ApplicationSet from which the templates were translated. */
   readonly fields: readonly SetText[];
   /** Whether a missing parameter gives no result, instead of an error. */
   readonly mayLackKeys?: boolean;
@@ -27,7 +27,7 @@ type Results = (readonly string[])[];
 
 type HelmAnswer =
   | { readonly texts: Results }
-  /** Go's error message, and the template that failed if the message names it. */
+  /** Go's error message, and the template that failed if the message identifies it. */
   | { readonly error: string; readonly template?: string };
 
 /** The chart's main template. Its results pass through `toJson`, or Helm would erase each `<no value>`. */
@@ -180,7 +180,7 @@ export class GoEngine implements Engine {
     const answer = await runJobs(jobs, this.tools);
     if ('texts' in answer) return answer.texts;
     const lacksKey = answer.error.includes(MISSING_KEY) || answer.error.includes("can't evaluate field");
-    // Helm stops at the first error and does not say which job caused it, so the halves are run apart.
+    // Helm stops at the first error and does not say which job caused it, so each half of the jobs is run separately.
     if (lacksKey && jobs.some((job) => job.mayLackKeys))
       return jobs.length === 1 ? [[]] : inHalves(jobs, (half) => this.run(half));
     const [blamed] = jobs.flatMap(({ fields, templates }) =>

@@ -2,7 +2,7 @@ const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/
 
 export const KEYWORDS = words('block break continue define else end if range template with');
 
-/** The names that mean the same to the controller and to Helm: Go's own, and Sprig's. No other reaches Helm. */
+/** The functions of Go and Sprig that work alike in the controller and in Helm. No other function reaches Helm. */
 export const SHARED_NAMES = words(`
   true false nil and call eq ge gt html index js le len lt ne not or print printf println urlquery
 
@@ -23,7 +23,7 @@ export const SHARED_NAMES = words(`
   urlJoin urlParse values without wrap wrapWith
 `);
 
-/** These functions read the clock or return random values. */
+/** These functions return the current time or a random value. */
 export const UNSTABLE_NAMES = words(`
   ago bcrypt encryptAES genCA genCAWithKey genPrivateKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert
   genSignedCertWithKey htpasswd now randAlpha randAlphaNum randAscii randBytes randInt randNumeric shuffle uuidv4

@@ -4,7 +4,7 @@ import { LIMITS } from '../../../core/limits';
 import { KEYWORDS, SHARED_NAMES, STAND_INS, UNSTABLE_NAMES } from './go-functions';
 
 export interface Translation {
-  /** The template for Helm, where it does what the original does in the ApplicationSet controller. */
+  /** A template that does in Helm what the original does in the ApplicationSet controller. */
   readonly text: string;
   /** The paths of the parameters that the template always reads, whichever branches it takes. */
   readonly needs: readonly (readonly string[])[];
@@ -27,8 +27,8 @@ const SPACE = /(?:[ \t\r\n](?!-\}\}))*/y;
 const NEXT_IS_END = new RegExp(String.raw`[ \t\r\n]*(?:${COMMAND_END.source})`, 'y');
 
 /**
- * Translates an ApplicationSet's Go template for Helm. It rewrites function names and fields, and leaves the rest, with
- * most syntax errors, to Go.
+ * Translates an ApplicationSet's Go template for Helm. It rewrites only function names and fields. Most syntax errors
+ * are left for Go to report.
  */
 export class Translator {
   private readonly needs: string[][] = [];
@@ -39,7 +39,7 @@ export class Translator {
     private readonly source: string,
     /** The entry of `goTemplateOptions` that says what a missing key gives. */
     private readonly option: string,
-    /** Goes before the name of each template that the source defines, to keep it apart from those of other sources. */
+    /** A prefix for the templates that the source defines, so that their names differ from other sources' names. */
     private readonly prefix: string,
   ) {}
 

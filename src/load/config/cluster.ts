@@ -31,13 +31,13 @@ export interface ClusterSource extends Declared {
 export interface ConfiguredCluster {
   readonly source: ClusterSource;
   readonly drivers: Drivers;
-  /** All of it that is valid, with outputs and values files filled in. */
+  /** The valid part of the configuration, with outputs and values files filled in. */
   readonly config: ClusterConfig;
-  /** Most specific first. */
+  /** The most specific layer comes first. */
   readonly layers: readonly Layer[];
-  /** The files that it is made of, beside its own and `stowage.yaml`. */
+  /** The files that the cluster reads, besides its own file and `stowage.yaml`. */
   readonly inputs: readonly string[];
-  /** Components that were declared, but too wrong to go on with. */
+  /** The components that were declared, but are too invalid to be used. */
   readonly dropped: readonly string[];
   readonly waivers: readonly Waiver[];
   readonly findings: readonly Finding[];
@@ -100,7 +100,6 @@ export function extendedLayers(cluster: ClusterSource, files: Tree, findings: Fi
   return layers;
 }
 
-/** Merges a cluster over the defaults and validates it. */
 export function configureCluster(
   source: ClusterSource,
   defaults: Declared,

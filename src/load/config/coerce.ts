@@ -20,7 +20,7 @@ export interface JsonSchema {
   readonly freeForm?: boolean;
 }
 
-/** Gives the value of `{ output: NAME }`, or reports why it cannot. */
+/** Returns the value of `{ output: NAME }`, or reports why there is none. */
 export type OutputResolver = (name: string, path: Path) => string | undefined;
 
 export function allowsType({ type }: JsonSchema, name: string): boolean {
@@ -42,8 +42,8 @@ export function coerceText(value: unknown): string | undefined {
 }
 
 /**
- * Reads data the way its schema means it. A scalar is text where text is wanted, empty sections and `x-` keys are
- * dropped, and outputs are filled in. An invalid value stays, for validation to report.
+ * Reads data the way its schema means it. A scalar becomes a string where the schema expects a string, empty sections
+ * and `x-` keys are dropped, and outputs are filled in. An invalid value stays, for validation to report.
  */
 export function coerce(
   schema: JsonSchema,

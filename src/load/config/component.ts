@@ -21,7 +21,7 @@ interface ComponentContext {
   readonly files: Tree;
   readonly drivers: Drivers;
   readonly output: OutputResolver;
-  /** Reading a component adds to these two: what is wrong with it, and a layer for each file that it names. */
+  /** Reading a component adds its findings to `mistakes`, and a layer for each file that it refers to. */
   readonly mistakes: ConfigFinding[];
   readonly fileLayers: Layer[];
 }
@@ -30,7 +30,7 @@ function filesMatching(pattern: string, tree: Tree): string[] {
   const normal = posix.normalize(pattern);
   const { base, isGlob } = picomatch.scan(normal);
   if (!isGlob) return [normal];
-  // What Stowage writes is not its input.
+  // Stowage never reads its own output as input.
   return tree
     .below(base || '.')
     .filter((path) => !path.startsWith('dist/'))
@@ -91,7 +91,7 @@ function valuesOf(name: string, component: ComponentConfig, context: ComponentCo
   return [...fromFiles, component.values ?? {}].reduce(mergeValues);
 }
 
-/** The valid part of a component, with the content of the files that it names. Undefined if it is too wrong to use. */
+/** The valid part of a component, with the content of the files that it refers to. Undefined if it is unusable. */
 export function readComponent(
   name: string,
   written: unknown,

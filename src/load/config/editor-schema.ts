@@ -15,8 +15,8 @@ const output = {
 };
 
 /**
- * An editor sees one file, before defaults are merged and scalars are read as text. So it must take what Stowage
- * takes at that point: nothing is required, sections may be empty, and a number or an output may stand for a string.
+ * An editor sees one file, before defaults are merged and scalars become strings. So its schema is looser: nothing is
+ * required, sections may be empty, and a number or an output may stand for a string.
  */
 function forEditors(schema: JsonSchema): object {
   const { expects, freeForm, required, properties, additionalProperties: rest, items, ...kept } = schema;

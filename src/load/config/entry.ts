@@ -59,7 +59,6 @@ async function run(path: string): Promise<unknown> {
   }
 }
 
-/** Throws if a TypeScript app passes a value that YAML cannot hold. */
 function assertPlain(value: unknown, path: Path): void {
   if (path.length > LIMITS.nesting)
     throw new Error(`${formatPath(path.slice(0, 4))} is circular or nested too deeply.`);
@@ -124,7 +123,7 @@ export function loadEntry(
   });
 }
 
-/** The built-in drivers, and those of the modules that `drivers` in stowage.yaml names. Throws an EntryError. */
+/** The built-in drivers, and the drivers of the modules listed under `drivers` in stowage.yaml. Throws an EntryError. */
 export async function loadDrivers(modules: readonly string[] = [], files: Tree): Promise<Drivers> {
   let drivers = BUILT_IN_DRIVERS;
   for (const file of modules) {
@@ -153,7 +152,7 @@ async function withModule<T>(
   } catch (error) {
     if (error instanceof InputError) throw new EntryError(error.message, error.hint, { file: entry });
     const location = userFrame(error instanceof Error ? (error.stack ?? '') : '', root) ?? { file: entry };
-    // Node goes on to list the files that led to a missing module, Stowage's own among them.
+    // Node's message also lists the files that led to a missing module, including Stowage's own files.
     const [message] =
       codeOf(error) === 'MODULE_NOT_FOUND' ? messageOf(error).split('\n') : [messageOf(error)];
     const hint = `Run it by itself for the full trace: npx tsx ${entry}`;

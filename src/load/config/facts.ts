@@ -4,7 +4,6 @@ import type { ClusterConfig } from '../../../charts/props/cluster';
 import type { DistributionName } from '../../../charts/props/distributions';
 import type { ClusterFacts } from '../../../core/model/facts';
 
-/** The flags that say what a cluster is like. */
 export interface FactOverrides {
   readonly kubeVersion?: string;
   readonly apiVersions?: readonly string[];
@@ -13,7 +12,7 @@ export interface FactOverrides {
   readonly argocdVersion?: string;
 }
 
-/** The facts of a cluster, where a flag wins over its configuration. */
+/** The facts of a cluster. A flag overrides the cluster's configuration. */
 export function factsWith(
   name: string,
   config: ClusterConfig,

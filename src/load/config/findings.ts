@@ -16,7 +16,7 @@ export const WHERE_PATHS_START = 'Paths start at the folder of stowage.yaml.';
 export interface ConfigFinding extends Detail {
   readonly rule: InputRule;
   readonly at: Path;
-  /** Set if the mistake lies in another file, which the configuration names at `at`. */
+  /** Set if the mistake is in another file. The configuration refers to that file at `at`. */
   readonly subject?: Subject;
 }
 
@@ -24,7 +24,7 @@ export function invalidValue(at: Path, message: string, hint: string): ConfigFin
   return { rule: 'invalid-value', at, message, hint };
 }
 
-/** The finding about a file that the list item `at` names. It points into that file if the error has a line. */
+/** The finding about a file that the list item `at` refers to. It points into that file if the error has a line. */
 export function unreadableItem(at: Path, file: string, error: unknown, cluster = ''): ConfigFinding {
   if (!(error instanceof InputError)) throw error;
   const { message, hint, line } = error;
@@ -34,7 +34,7 @@ export function unreadableItem(at: Path, file: string, error: unknown, cluster =
     : { rule, at, message, hint, subject: fileSubject(file, cluster, line) };
 }
 
-/** What a place in the configuration is about, in the terms of the objects that it makes. */
+/** The target of a finding at this path of the configuration: the object that is generated from that path. */
 function targetAt(cluster: string, [section, name, key, className]: Path): string {
   if (cluster === '') return 'File/stowage.yaml';
   if (section === 'namespaces' && name !== undefined) return `Namespace/${name}`;

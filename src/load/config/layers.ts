@@ -2,7 +2,7 @@ import { getOwn, isMap, put, type Data, type Path } from '../../../core/data';
 import type { Location } from '../../../core/finding';
 import { follow, lineAt, toData, type Node, type ScalarNode } from '../yaml/nodes';
 
-/** An unquoted scalar that YAML would not read as text. Only the schema can say whether `1.30` is a number or a text. */
+/** An unquoted scalar that YAML would not read as a string. Only the schema says whether `1.30` is a number. */
 export class Untyped {
   public constructor(public readonly scalar: ScalarNode) {}
 }

@@ -5,7 +5,7 @@ import type { Tree } from '../tree/tree';
 import type { OutputResolver } from './coerce';
 import type { ConfigFinding } from './findings';
 
-/** The outputs, or the reason why the file cannot be used. The parser's own message is left out, as it quotes the file. */
+/** The outputs, or the reason why the file cannot be used. The parser's message is omitted because it quotes the file. */
 function readOutputs(files: Tree, file: string): Data | string {
   try {
     const outputs: unknown = JSON.parse(files.read(file));

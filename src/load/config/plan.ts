@@ -103,7 +103,8 @@ function valueConflicts(
     const actual = valueAt(values, path);
     return sameData(actual, value) || accepts?.(actual) ? [] : [report(toPath(path), prop)];
   });
-  // Stowage never writes the default directory into the values, but they can still contradict a cluster that states it.
+  // Stowage never writes the default directory into the values. The user's values can still contradict a cluster that
+  // sets it.
   const kubeletKey = driver.chart?.kubeletDir?.path;
   const kubeletDir = kubeletKey === undefined ? undefined : valueAt(values, kubeletKey);
   const statesDefault = plan.config.kubeletDir !== undefined && plan.facts.kubeletDir === DEFAULT_KUBELET_DIR;
@@ -132,7 +133,7 @@ function classConflicts({ name, config, driver: { classes } }: ComponentPlan): C
   });
 }
 
-/** Finds a chart that is too old to be told the cluster's kubelet directory. */
+/** Finds a chart that is too old to have a value for the cluster's kubelet directory. */
 function kubeletDirFindings(
   { name, driver, release, config }: ComponentPlan,
   { facts }: ClusterPlan,

@@ -41,13 +41,11 @@ const invalidName = (name: string): Detail => ({
   hint: 'Use up to 63 lower-case letters, digits, dots and hyphens.',
 });
 
-/** Throws a Failure if a flag gives a new cluster an invalid name. */
 export function checkClusterName(name: string): void {
   const { message, hint } = invalidName(name);
   if (!CLUSTER_NAME.test(name)) throw new Failure(message, hint);
 }
 
-/** The repository that `start` is in. */
 export function findRoot(start: string): string {
   const root = findUp(start, SETTINGS_FILE);
   if (root !== undefined) return root;
@@ -77,7 +75,7 @@ function entryFinding(error: unknown): Finding {
   return inputFinding('entry-failed', fileSubject(file, '', line), error);
 }
 
-/** The drivers that `stowage.yaml` gives, for a review of `roots`. If a module fails, they are the built-in ones. */
+/** The drivers that `stowage.yaml` configures, for a review of `roots`. If a module fails, only the built-in drivers. */
 export async function readDrivers(
   settings: Settings | undefined,
   tree: Tree,
@@ -123,7 +121,7 @@ export async function load(root: Tree): Promise<Repository> {
   return { tree, settings, defaults, waivers, ...listed, findings: [...findings, ...listed.findings] };
 }
 
-/** The clusters that `--cluster` names, or all. `alsoKnown` are names that are valid though they have no input. */
+/** The clusters that `--cluster` selects, or all clusters. `alsoKnown` are valid names that have no input. */
 export function selectClusters(
   { clusters }: Repository,
   names: readonly string[] | undefined,
@@ -137,14 +135,14 @@ export function selectClusters(
   return names ? clusters.filter(({ name }) => names.includes(name)) : clusters;
 }
 
-/** Gives a finding instead when the cluster's file cannot be read at all. */
+/** Returns a finding instead of the cluster when the cluster's file cannot be read at all. */
 export function readCluster(
   { defaults, tree, drivers }: Repository,
   handle: ClusterHandle,
 ): ConfiguredCluster | Finding {
   try {
     const source = handle.read();
-    // A file that has lost its content would take every driver out of dist/.
+    // A file that was emptied by accident would remove every driver from dist/.
     if (source.isBlank && defaults.data.components === undefined)
       throw new InputError(
         'The cluster file is empty.',

@@ -8,7 +8,7 @@ import type { JsonSchema } from './coerce';
 
 export const SETTINGS_SCHEMA = group('The settings of a Stowage repository.', settingsProps) as JsonSchema;
 
-/** `repo` is optional in a file with `roots`. Editors use this schema too, as they cannot tell which kind a file is. */
+/** `repo` is optional in a file with `roots`. Editors use this schema too, as they cannot see which kind a file is. */
 export const REVIEW_SETTINGS_SCHEMA: JsonSchema = { ...SETTINGS_SCHEMA, required: [] };
 
 /** Components are checked one by one, each against the schema of its type. */

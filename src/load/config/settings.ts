@@ -34,11 +34,11 @@ export interface LoadedSettings {
 
 /** Stands in for a broken `repo`, so that the clusters can still be judged in the same run. */
 const NO_REPO: Settings['repo'] = { url: 'https://repo.invalid' };
-/** Stands in for the `repo` of a file that has only waivers, as `accept` makes for a review of paths. */
+/** Stands in for the `repo` of a file that has only waivers. `accept` creates such a file for a review of paths. */
 const ONLY_WAIVERS: Settings['repo'] = { ...NO_REPO };
 const NO_DEFAULTS: Declared = { data: {}, layer: { find: () => ({ depth: -1 }) } };
 
-/** Whether the file is only for reviews, and names no repository to generate for. */
+/** Whether the file is only for reviews, and sets no repository to generate for. */
 export const isOnlyReviewed = ({ roots, repo }: Settings): boolean =>
   repo === ONLY_WAIVERS || (roots !== undefined && repo === NO_REPO);
 

@@ -70,12 +70,12 @@ function invalid(at: Path, [predicate, hint]: Mistake): ConfigFinding {
 
 function unknownKey(at: Path, key: string, known: readonly string[]): ConfigFinding {
   const [cause, hint] = key.includes('\u00a0')
-    ? [': it holds a no-break space, which YAML takes for text', 'Type a plain space.']
+    ? [': it holds a no-break space, which YAML does not treat as a space', 'Type a plain space.']
     : ['', suggestion(key, known)];
   return { rule: 'unknown-key', at, message: `${formatPath(at)} is not a known key${cause}.`, hint };
 }
 
-/** Reports a finding, unless `about` already has one, and gives undefined in place of the rejected value. */
+/** Reports a finding, unless `faultyPath` already has a finding. Returns undefined in place of the rejected value. */
 type Reject = (finding: ConfigFinding, about?: Path) => undefined;
 
 function validMap(schema: JsonSchema, map: Data, at: Path, reject: Reject): Data | undefined {
@@ -116,7 +116,7 @@ function validPart(schema: JsonSchema, value: unknown, at: Path, reject: Reject)
 }
 
 /**
- * Adds a finding for every mistake in `data`, and returns the valid part of it, so that one run can report on that too.
+ * Adds a finding for every mistake in `data`. Returns the valid part, so that the same run can check that part too.
  * `base` is the path of `data` in its file.
  */
 export function validate<T>(

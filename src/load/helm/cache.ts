@@ -39,7 +39,6 @@ export class Cache<T> {
     });
   }
 
-  /** The cached value, or else the result of `compute`, which is then cached. */
   public async remember(key: string, compute: () => Promise<T>): Promise<T> {
     return this.get(key) ?? this.set(key, await compute());
   }
@@ -62,7 +61,7 @@ const trimsAtExit = new Map<string, unknown>();
 export function addEntry(path: string, write: (draft: string) => void): void {
   const draft = join(dirname(path), `.${randomUUID()}`);
   unlessThrows(() => {
-    // Only the user may read the cache, as a render can hold the Secrets that a chart makes.
+    // Only the user may read the cache, because a render can hold the Secrets that a chart creates.
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     write(draft);
     renameSync(draft, path);
@@ -90,7 +89,7 @@ function bytesAt(path: string): number {
     : stats.size;
 }
 
-/** Another run may remove an entry at any time, so one that cannot be read is left out. */
+/** Another run may remove an entry at any time, so an entry that cannot be read is left out. */
 export function entriesIn(cacheDir: string): CacheEntry[] {
   return PARTS.map((part) => join(cacheDir, part))
     .filter((folder) => existsSync(folder))
@@ -115,7 +114,7 @@ export function markUsed(path: string): void {
   unlessThrows(() => utimesSync(path, new Date(), new Date()));
 }
 
-/** Removes what was used longest ago, until the rest fits. */
+/** Removes the least recently used entries, until the rest fits within the limit. */
 export function trim(cacheDir: string, limit: number = LIMITS.cacheBytes): void {
   let kept = 0;
   for (const entry of entriesIn(cacheDir).sort((a, b) => b.usedAt - a.usedAt))

@@ -13,7 +13,6 @@ import { sha256 } from './cache';
 /** A chart's content, by the path of each file below its top. Charts in `charts/` are unpacked too. */
 export type ChartFiles = ReadonlyMap<string, Buffer>;
 
-/** Collects one chart's files within the limits. */
 class Collector {
   public readonly files = new Map<string, Buffer>();
   private bytes = 0;
@@ -109,14 +108,14 @@ export async function readFolder(folder: string, boundary: string, name: string)
 
 export type LoadedChart = RenderedRelease['chart'] & { readonly files: ChartFiles };
 
-/** The digest is that of the files and not of their archive, so that packing the same files again changes nothing. */
+/** The digest covers the files and not their archive, so packing the same files again does not change it. */
 export function toChart(files: ChartFiles, origin: LoadedChart['origin']): LoadedChart {
   const sorted = [...files].sort(([a], [b]) => compareText(a, b));
   const lines = sorted.map(([path, content]) => `${sha256(content)}  ${path}\n`);
   return { files, digest: `sha256:${sha256(...lines)}`, origin };
 }
 
-/** A YAML file of a chart. It reads as empty if it is missing or broken, as Helm will say what is wrong with it. */
+/** A YAML file of a chart. A missing or broken file reads as empty, because Helm reports the error later. */
 export function yamlFile(files: ChartFiles, path: string): Data {
   try {
     return toData(parseMap(files.get(path)?.toString() ?? '', { lenient: true })) as Data;
@@ -135,7 +134,6 @@ export function subchartsOf(files: ChartFiles): ChartFiles[] {
   });
 }
 
-/** The entries of `dependencies` in these files of a chart. */
 export function dependenciesIn(files: ChartFiles, paths = ['Chart.yaml', 'requirements.yaml']): Data[] {
   return paths.flatMap((path) => mapsAt(yamlFile(files, path), 'dependencies'));
 }

@@ -90,7 +90,7 @@ export class KeysOfChart implements ChartKeys {
     ]);
   }
 
-  /** Whether any template, a subchart's too, matches. */
+  /** Whether any template of the chart or of a subchart matches. */
   public uses(pattern: RegExp): boolean {
     return (
       this.templates.some((text) => pattern.test(text)) ||
@@ -112,14 +112,14 @@ export class KeysOfChart implements ChartKeys {
     ));
   }
 
-  /** Whether the value may go into random text, such as a generated certificate, where no effect can be seen. */
+  /** Whether the value may feed random output, such as a generated certificate. Its effect cannot be seen there. */
   public mayFeedRandom(path: Path): boolean {
     const pattern = new RegExp(referenceTo(path));
     const inSubchart = this.subcharts.get(String(path[0]))?.mayFeedRandom(path.slice(1)) ?? false;
     return inSubchart || this.templates.some((text) => RANDOM_FUNCTION.test(text) && pattern.test(text));
   }
 
-  /** The keys that its templates and switches name below a map, or `any` if a template takes the map whole. */
+  /** The keys below a map that templates and switches refer to, or `any` if a template uses the whole map. */
   public keysBelow(path: Path): readonly string[] | 'any' {
     const inSubchart = this.subcharts.get(String(path[0]))?.keysBelow(path.slice(1)) ?? [];
     const usesWhole =
@@ -224,7 +224,7 @@ export class KeysOfChart implements ChartKeys {
     );
   }
 
-  /** Whether a template names the path, or prints a map above it whole. Many charts list optional keys only in comments. */
+  /** Whether a template uses the path, or prints a whole map above it. Many charts list optional keys only in comments. */
   private isInTemplates(path: Path): boolean {
     const patterns = path.slice(1).flatMap((key, index) => {
       const parent = `${referenceTo(path.slice(0, index + 1))}(?![.\\w])`;

@@ -31,7 +31,7 @@ import type { Toolbox } from './toolbox';
 
 type Subchart = ChartRef & { readonly chart: string };
 
-/** Helm's ranges may have commas, and an empty one takes any release. */
+/** Helm's ranges may have commas, and an empty range matches any release. */
 const toRange = (range: string): string => range.replaceAll(',', ' ');
 
 function newestIn(range: string, versions: readonly string[]): string | undefined {
@@ -86,7 +86,7 @@ const MAX_DEPENDENCY_DEPTH = 8;
 
 /** Finds charts: in `--charts`, in the cache, or where they are published. Each is looked for once. */
 export class ChartStore {
-  /** `mustRefetch` picks the charts that are fetched again although cached, as long as their repository answers. */
+  /** `mustRefetch` picks the cached charts that are fetched again if their repository answers. */
   public constructor(
     private readonly tools: Toolbox,
     private readonly mustRefetch: (ref: ChartRef) => boolean = () => false,
@@ -166,7 +166,7 @@ export class ChartStore {
       }),
     );
     for (const [index, [chart, dependency]] of added.entries()) {
-      // Aliases may name two versions of one chart.
+      // Two aliases may refer to different versions of one chart.
       const place = files.has(`charts/${chart}/Chart.yaml`) ? `${chart}-${index}` : chart;
       for (const [path, content] of dependency) files.set(`charts/${place}/${path}`, content);
     }

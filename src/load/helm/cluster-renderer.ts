@@ -34,14 +34,14 @@ export class ClusterRenderer {
     this.releases = new ReleaseRenderer(this.store, this.tools);
   }
 
-  /** The other releases are rendered only for their CRDs, and only when a wanted chart looks for some. */
+  /** Renders the `selected` releases. Other releases are rendered only if a selected chart looks for CRDs. */
   public async render(cluster: Cluster, wanted: readonly Release[]): Promise<Cluster> {
     const asksForCrds = await Promise.all(wanted.map((release) => this.releases.asksForCrds(release)));
     const renders = await this.inRounds(cluster, asksForCrds.includes(true) ? cluster.releases : wanted);
     return cluster.with({ renders: renders.filter(({ release }) => wanted.includes(release)) });
   }
 
-  /** Finds the values that have no effect, in the releases that are rendered and wanted. */
+  /** Finds the values that have no effect, in the selected releases that were rendered. */
   public async probe(
     cluster: Cluster,
     isWanted: (release: Release) => boolean = () => true,
@@ -51,7 +51,7 @@ export class ClusterRenderer {
     return cluster.with({ renders: await Promise.all(cluster.renders.map(probed)) });
   }
 
-  /** From its second sync on, each release sees all the CRDs of the cluster, its own too. It may need one to render. */
+  /** From its second sync on, a release sees all CRDs of the cluster, including its own. It may need them to render. */
   private async inRounds(cluster: Cluster, releases: readonly Release[]): Promise<HelmRender[]> {
     const { facts, written } = cluster;
     const served = new Set(apisOf(written));
@@ -66,7 +66,7 @@ export class ClusterRenderer {
     }
     const isPartial = cluster.uncheckedInputs.length > 0 || renders.some(({ state }) => state === 'skipped');
     if (cluster.isComplete || !isPartial) return renders;
-    // What could not be rendered may bring the CRD that a chart insists on.
+    // A release that could not be rendered may install the CRD that this chart requires.
     const withAsked = async (failed: HelmRender): Promise<HelmRender> => {
       const asked = failed.state === 'failed' ? await this.releases.apisAskedBy(failed.release) : [];
       const again =

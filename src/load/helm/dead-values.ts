@@ -25,7 +25,7 @@ type ValueEntry = readonly [path: Path, value: unknown];
 interface Leaf {
   readonly path: Path;
   readonly value: unknown;
-  /** `mutant` is another value of the same shape, and `marker` is the text by which a render shows that it was printed. */
+  /** `mutant` is another value of the same shape. If a render contains `marker`, the chart has printed the mutant. */
   readonly mutant: unknown;
   readonly marker?: string;
 }
@@ -67,7 +67,7 @@ function leavesOf(entries: readonly ValueEntry[], baseline: string): Leaf[] {
   });
 }
 
-/** Everything in a text that may be a marker. The marker of a number may stand among other digits. */
+/** Every part of a string that may be a marker. The marker of a number may stand among other digits. */
 function markersIn(text: string): Set<string> {
   const matches = [...text.matchAll(/zq\d+qz/g), ...text.matchAll(/(?=([4-9]\d{4}))/g)];
   return new Set(matches.map(([whole, digits]) => digits ?? whole));
@@ -91,7 +91,7 @@ function withAll(root: Data, changes: readonly ValueEntry[]): Data {
   return mapAt(apply(root, changes, 0), []);
 }
 
-/** A map inside a list, with some keys that the chart names and some that it does not. */
+/** A map inside a list, in which the chart refers to some keys (`named`) and not to others (`unnamed`). */
 type MixedMap = Record<'named' | 'unnamed', readonly ValueEntry[]>;
 
 /** The mixed maps in a value. A map without any named key is free-form, and nothing below an unnamed key is searched. */
@@ -144,13 +144,13 @@ export class DeadValueFinder {
     return { deadValues: reported.map(({ path }) => path), untriedSwitches: this.untried };
   }
 
-  /** The dead ones among `leaves`. `unprinted` are the leaves whose markers the chart does not print. */
+  /** The dead values among `leaves`. `unprinted` are the leaves whose markers the chart does not print. */
   private async deadOf(leaves: readonly Leaf[], unprinted: readonly Leaf[]): Promise<Leaf[]> {
     const groups = await this.groupsOfSwitches(leaves.filter((leaf) => !hasMarker(leaf)));
     return (await Promise.all([unprinted, ...groups].map((group) => this.deadAmong(group)))).flat();
   }
 
-  /** One group for each switch. Past the limit, printed ones are ruled out first, and unknown ones share a group. */
+  /** One group per switch. Past the limit, printed switches are ruled out first, and unknown switches share a group. */
   private async groupsOfSwitches(switches: readonly Leaf[]): Promise<Leaf[][]> {
     if (switches.length <= LIMITS.probedSwitches) return switches.map((leaf) => [leaf]);
     const asTexts = switches.map((leaf, index) => ({ ...leaf, mutant: `zq${index}qz` }));
@@ -163,8 +163,8 @@ export class DeadValueFinder {
   }
 
   /**
-   * The dead keys inside list items. An item has no defaults to tell a mistake from a feature that is off, so a key
-   * counts only if the chart names it nowhere, and yet prints another key of the same item.
+   * The dead keys inside list items. An item has no defaults that distinguish a mistake from a disabled feature. So a
+   * key counts only if the chart never refers to it, but prints another key of the same item.
    */
   private async deadInItems(lists: readonly Leaf[]): Promise<Leaf[]> {
     const maps = lists.flatMap(({ path, value }) => mixedMapsIn([path, value], this.keys.names));
@@ -219,7 +219,7 @@ export class DeadValueFinder {
     });
   }
 
-  /** Whether a render equals the baseline. A failed one does not, as something has read the value and refused it. */
+  /** Whether a render equals the baseline. A failed render differs, because the chart has read and refused the value. */
   private isSame({ output }: Rendered): boolean {
     if (output === undefined || this.random.size === 0) return output === this.baseline;
     const lines = output.split('\n');

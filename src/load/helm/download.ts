@@ -17,7 +17,7 @@ import type { Toolbox } from './toolbox';
 /** A chart, a repository or a file cannot be fetched. */
 export class FetchFailure extends Failure {}
 
-/** The repository did not answer or was not asked, so it may well have what is wanted. */
+/** The repository did not answer or was not asked, so the chart or file may still exist there. */
 export class Unreachable extends FetchFailure {}
 
 function assertOnline(tools: Toolbox, what: string): void {
@@ -41,7 +41,6 @@ function fetchFailure(what: string, repo: string, stderr: string, login: string)
   return new Unreachable(message('cannot be fetched from'), hint);
 }
 
-/** One version of one chart. */
 export interface ChartRef extends ChartAddress {
   readonly version: string;
 }
@@ -150,7 +149,7 @@ export async function checkOut(tools: Toolbox, repo: string, version: string, wh
   const needsHistory =
     /shallow|unadvertised|not our ref/.test(outcome.stderr) || /^[\da-f]{7,39}$/.test(version);
   if (!outcome.ok && needsHistory) {
-    // Not every server hands out a single commit, and none does for a short commit id.
+    // Not every server serves a single commit, and no server accepts a short commit id.
     const allRefs = ['+refs/heads/*:refs/remotes/*', '+refs/tags/*:refs/tags/*'];
     outcome = await git('fetch', '--quiet', '--', repo, ...(version === 'HEAD' ? [version] : allRefs));
     if (version !== 'HEAD') revision = version;
@@ -171,7 +170,7 @@ function copyOf(entry: string): string | undefined {
   });
 }
 
-/** The folder of a Git repository that the repository under review names. Throws a FetchFailure. */
+/** Fetches a Git repository that the reviewed repository refers to, and returns its folder. Throws a FetchFailure. */
 export function fetchRepository(tools: Toolbox, repoURL: string, revision: string): Promise<string> {
   const version = revision || 'HEAD';
   const key = sha256(`${repoURL}\n${version}`);

@@ -51,7 +51,7 @@ export function writeLock(root: string, entries: readonly LockEntry[]): void {
 }
 
 export interface Lock {
-  /** The entries by `lockKey`. Undefined when there is no lock file, or a broken one. */
+  /** The entries by `lockKey`. Undefined when the lock file is missing or broken. */
   readonly entries?: ReadonlyMap<string, LockEntry>;
   readonly findings: readonly Finding[];
 }

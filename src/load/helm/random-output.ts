@@ -18,8 +18,8 @@ import { keysOf } from './chart-keys';
 
 /*
  * Finds what is random in a chart's output. Two plain renders can agree by luck: within one second, or on one random
- * letter. So the chart is rendered in two variants instead. In each, every function that reads the clock or is random
- * is replaced by a constant, and the constants of the two variants differ.
+ * letter. So the chart is rendered in two variants instead. In each variant, every function that returns the time or a
+ * random value is replaced by a constant. The constants of the two variants differ.
  */
 
 export type Variant = 0 | 1;
@@ -65,7 +65,7 @@ function inTemplate(text: string, variant: Variant): string {
   return parts.join('{{');
 }
 
-/** The values in one variant. A chart may run any text of its values as a template, through `tpl`. */
+/** The values in one variant. A chart may run any string of its values as a template, through `tpl`. */
 export function valuesInVariant<T>(values: T, variant: Variant): T {
   return mapTexts(values, (text) => inTemplate(text, variant));
 }
@@ -82,7 +82,7 @@ export function mayRenderRandomly(chart: LoadedChart, values: Data): boolean {
   return keysOf(chart).mayBeRandom || !sameData(values, valuesInVariant(values, 0));
 }
 
-/** `value`, with what differs in another render of the same replaced by a constant. */
+/** Replaces by a constant each part of `value` that differs in `other`, which is a second render of it. */
 function withoutRandom(value: unknown, other: unknown): unknown {
   if (isList(value) && isList(other)) return value.map((item, index) => withoutRandom(item, other[index]));
   if (isMap(value) && isMap(other))
@@ -108,7 +108,7 @@ export interface StableObject {
   readonly hasUnstableIdentity?: boolean;
 }
 
-/** The objects of a release as they are in every render, from two renders that share no random text. */
+/** The stable form of a release's objects. It is derived from two renders that share no random string. */
 export function stableObjects(first: readonly KubeObject[], second: readonly KubeObject[]): StableObject[] {
   const firstKeys = new Set(first.map(keyOf));
   const twins = new Map(second.map((object) => [keyOf(object), object]));
@@ -128,7 +128,7 @@ export function stableObjects(first: readonly KubeObject[], second: readonly Kub
   return [...stable, ...unmatched.map((object) => ({ object, hasUnstableIdentity: true }))];
 }
 
-/** Marks the objects that hold data and are named after the commit. A Job or a ConfigMap may be so on purpose. */
+/** Marks the objects that hold data and are named after the commit. A Job or a ConfigMap may be named so on purpose. */
 export function withCommitNames(
   objects: readonly StableObject[],
   other: readonly StableObject[],

@@ -28,7 +28,7 @@ import {
 import { capabilitiesFor, renderChart, renderKey, safeReason, type RenderRequest } from './renderer';
 import type { Toolbox } from './toolbox';
 
-/** A render, with what it takes to render the release again with other values. */
+/** A render, with the inputs that are needed to render the release again with other values. */
 export type HelmRender =
   | Exclude<Render, RenderedRelease>
   | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
@@ -37,7 +37,7 @@ function notRendered(state: 'failed' | 'skipped', release: Release, reason: stri
   return { state, release, reason };
 }
 
-/** Kubernetes wants text in these fields, so even an unquoted exponent is wrong. Elsewhere that reads as a number. */
+/** These fields must be strings, so even an unquoted exponent is wrong. In other fields it is read as a number. */
 const TEXT_FIELDS = /(^|\.)(data|stringData|env|args|command|labels|annotations|parameters|mountOptions)\./;
 /** A quantity may have an exponent. */
 const QUANTITIES = /\.(requests|limits|capacity|hard)\.[^.]+$|\.sizeLimit$/;
@@ -93,7 +93,7 @@ export class ReleaseRenderer {
     return chart !== undefined && keysOf(chart).asksForCrds;
   }
 
-  /** The APIs of CRDs that the chart tests for by name, except OpenShift's, which imply another kind of cluster. */
+  /** The APIs of CRDs that the chart tests for by name. OpenShift's are omitted: they imply another kind of cluster. */
   public async apisAskedBy(release: Release): Promise<string[]> {
     const chart = await this.store.chartOf(release).catch(() => undefined);
     const templates = [...(chart?.files ?? [])].filter(([path]) => path.includes('templates/'));
@@ -173,8 +173,7 @@ export class ReleaseRenderer {
       chart: this.tools.once(`variant ${variant} ${chart.digest}`, () => chartInVariant(chart, variant)),
       values: valuesInVariant(values, variant),
     });
-    // A chart may refuse a constant, as one that checks a password's strength does. It is then rendered with real
-    // randomness.
+    // A chart may refuse a constant, for example as a weak password. It is then rendered with real random values.
     const { output } = fixed.output === undefined ? await renderChart(this.tools, again) : fixed;
     if (output !== undefined) return this.parse(output).map(({ object }) => object);
     throw new Failure(

@@ -14,14 +14,14 @@ import { keysOf } from './chart-keys';
 import { withLocalSchemas } from './schemas';
 import type { Toolbox } from './toolbox';
 
-/** All that decides what `helm template` prints. */
+/** The inputs that decide what `helm template` prints. */
 export interface RenderRequest {
   readonly chart: LoadedChart;
   readonly release: Release;
   readonly values: Data;
   readonly kubeVersion: string;
   readonly apiVersions: readonly string[];
-  /** Set in the search for dead values, which needs the answer of the templates and not of the schema. */
+  /** Set in the search for dead values. That search tests the templates, so the schema must not refuse a value first. */
   readonly skipSchema?: boolean;
   /** Asks for a second render of the same input, to find random text. */
   readonly again?: boolean;
@@ -35,7 +35,7 @@ export type Rendered =
 /** This is part of each cache key. Entries of format 1 may hold a crash of Helm as if it were the chart's answer. */
 const CACHE_FORMAT = 2;
 
-/** Whether an error is about this machine. A chart's own error may use the same words, but starts as FROM_TEMPLATE. */
+/** Whether an error is about this machine. A chart's error may use the same words, but it matches FROM_TEMPLATE. */
 const isAboutMachine = (error: string): boolean =>
   isMachineTrouble(error) || /no such file|dial tcp/i.test(error);
 const FROM_TEMPLATE = /^(execution error|parse error|template:|YAML parse error)/;
@@ -58,7 +58,7 @@ function flagsOf({ release, values, kubeVersion, apiVersions }: RenderRequest): 
   ];
 }
 
-/** What Argo CD tells Helm of the cluster. A chart that never tests for an API is given none, so that clusters share its render. */
+/** The capabilities that Argo CD passes to Helm. A chart that tests for no API gets none, so clusters share its render. */
 export function capabilitiesFor(
   chart: LoadedChart,
   stated: { readonly kubeVersion: string; readonly apiVersions: readonly string[] },
@@ -73,13 +73,13 @@ export function capabilitiesFor(
   };
 }
 
-/** Equal for requests that render the same. */
+/** Requests that render the same output have the same key. */
 export function renderKey(request: RenderRequest): string {
   const { chart, release, values, skipSchema = false, again = false } = request;
   return canonical([chart.digest, flagsOf(request), release.chartValueFiles, values, skipSchema, again]);
 }
 
-/** Hides the values in an error, as any might have gone into a Secret. Text that is in the chart is public. */
+/** Hides the values in an error, because any value may be a secret. Strings that are in the chart are public. */
 export function safeReason(reason: string, { files }: LoadedChart, values: Data): string {
   const isPublic = (text: string): boolean => [...files.values()].some((content) => content.includes(text));
   const candidates = possibleSecrets(values).filter((text) => !isPublic(text));
@@ -115,7 +115,7 @@ async function runTemplate(tools: Toolbox, request: RenderRequest, helm: string)
   const error = reason.replaceAll(folder, release.chartName);
   const isAboutChart = /^Error: /m.test(stderr) && (FROM_TEMPLATE.test(error) || !isAboutMachine(error));
   if (isAboutChart) return { error };
-  // This error is thrown and not returned, as a result would look like a value that the chart has read and refused.
+  // This error is thrown. If it were returned, it would look as if the chart had read a value and refused it.
   throw new Failure(
     `Helm could not render ${release.chartName} on this machine: ${safeReason(error, chart, values).slice(0, 500) || 'it gave no reason.'}`,
     'Check the free space and memory, the permissions and the network, and run again.',

@@ -2,7 +2,7 @@ import { canonical, isList, isMap, sameData } from '../../../core/data';
 import type { ChartFiles } from './chart-files';
 
 const REFERENCE = /^\$(ref|dynamicRef|recursiveRef)$/;
-/** Helm has these built in, and fetches any other. */
+/** Helm has these drafts built in, and fetches any other draft. */
 const KNOWN_DRAFT = /^https?:\/\/json-schema\.org\/(draft-0[467]\/|draft\/(2019-09|2020-12)\/)?schema#?$/;
 
 function refersOutside(key: string, value: unknown): boolean {

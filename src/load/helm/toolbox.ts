@@ -7,11 +7,10 @@ import { scratchFolder } from '../tree/cleanup';
 import { run, type RunResult } from '../tree/process';
 import { Cache, defaultCacheDir, type CachePart } from './cache';
 
-/** The flags of every command that needs charts. */
 export interface HelmOptions {
   /** A folder that supplies the charts, in place of the network. */
   readonly charts?: string;
-  /** No network at all, which `charts` implies. */
+  /** Forbids all use of the network. `charts` implies this. */
   readonly offline?: boolean;
   readonly cacheDir?: string;
   /** Milliseconds that one call of Helm, Kustomize or Git may take. */
@@ -22,7 +21,7 @@ export interface HelmOptions {
 /** What one command shares: it runs Helm and Kustomize, limits how many run at once, and keeps their results. */
 export class Toolbox {
   public readonly cacheDir: string;
-  /** How many renders Helm has made, and how many came from the cache. */
+  /** How many renders Helm has run, and how many came from the cache. */
   public readonly counts = { rendered: 0, cached: 0 };
   private readonly limit = pLimit(availableParallelism() + 1);
   private readonly results = new Map<string, unknown>();
@@ -51,7 +50,7 @@ export class Toolbox {
 
   /** Helm and Kustomize refuse their input with exit code 1. A higher code is a crash, and throws a Failure. */
   public async run(program: string, args: readonly string[], input?: string): Promise<RunResult> {
-    // In an empty working directory, Helm cannot take a folder of the user's for a chart of the same name.
+    // In an empty working directory, Helm cannot mistake a folder of the user's for a chart of the same name.
     const cwd = this.once('cwd', scratchFolder);
     const options = { input, cwd, timeoutMs: this.options.timeout, asGroup: true };
     const outcome = await this.limit(() => run(program, args, options));

@@ -5,11 +5,11 @@ import { getOwn, isList, isMap, mapValues, type Data } from '../../../core/data'
 type Rewrite = (value: unknown) => unknown;
 type Fields = Readonly<Record<string, Rewrite>>;
 
-/** Each function copies what a kustomization names into the scratch folder, and returns the name of the copy. */
+/** Each function copies a file or folder of a kustomization to the scratch folder, and returns the copy's name. */
 export interface Copier {
   readonly file: (name: string) => string;
   readonly fileOrBase: (name: string) => string;
-  /** For a text that is either a file's name or its content. */
+  /** Handles a string that is either a file's name or its content. */
   readonly fileOrInline: (text: string) => string;
 }
 
@@ -52,7 +52,7 @@ function generatorFields({ file }: Copier): Fields {
   return { files: list(text(withKey)), envs: list(text(file)), env: text(file) };
 }
 
-/** A kustomization that names the copies of its files. Charts and plugins are left as they are. */
+/** Rewrites a kustomization to refer to the copies of its files. Charts and plugins are left as they are. */
 export function withCopiedFiles(kustomization: Data, copier: Copier): Data {
   const [file, bases] = [text(copier.file), list(text(copier.fileOrBase))];
   const [withPaths, generators] = [list(map({ path: file })), list(map(generatorFields(copier)))];
@@ -72,7 +72,7 @@ export function withCopiedFiles(kustomization: Data, copier: Copier): Data {
   });
 }
 
-/** The configuration of a built-in generator or transformer, naming the copies of its files. */
+/** Rewrites the configuration of a built-in generator or transformer to refer to the copies of its files. */
 export function pluginWithCopiedFiles(config: Data, copier: Copier): Data {
   const file = text(copier.file);
   return rewritten(config, {

@@ -9,7 +9,7 @@ import { isFolder, linkTargets, lookUp } from './places';
 
 export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
-/** Finds what kustomizations name, and remembers all that it looked for. */
+/** Finds the files that kustomizations refer to, and records every path that it looks for. */
 export class Finder {
   /** The paths that it has looked for in the repository under review. */
   public readonly inputs = new Set<string>();
@@ -80,7 +80,7 @@ function mayBeRepository(name: string): boolean {
   return /^(git::|[a-z]+:\/\/|github\.com[/:]|[a-z][a-z\d-]*@[\w.-]+[/:])/i.test(name);
 }
 
-/** Kustomize's ways to find the end of the repository in a URL, in its order. The last takes two segments. */
+/** The patterns by which Kustomize finds the end of the repository in a URL, in order. The last matches two segments. */
 const REPOSITORY_ENDS = [/^.*?_git\/[^/]*/, /^.*?(?=\/\/)/, /^.*?\.git/, /^[^/]*\/[^/]*/];
 
 export function parseRemoteBase(name: string): { repo: string; path: string; ref: string } {
@@ -96,13 +96,13 @@ export function parseRemoteBase(name: string): { repo: string; path: string; ref
   };
 }
 
-/** Fetches what a kustomization names by URL, so that Kustomize itself need not. */
+/** Fetches a URL that a kustomization refers to, so that Kustomize itself does not have to. */
 export async function fetchRemote(tools: Toolbox, name: string, mayBeBase: boolean): Promise<Place> {
   if (isHttp(name) && (!mayBeBase || /\.(ya?ml|json)(\?|$)/i.test(name))) return remoteFile(tools, name);
   try {
     return await remoteBase(tools, name);
   } catch (error) {
-    // Nothing in such a URL says whether it is a file's or a repository's.
+    // Such a URL does not show whether it points at a file or at a repository.
     const mayBeFile = isHttp(name) && !/\.git\b|[^:]\/\/|[?&]ref=/.test(name);
     if (!mayBeFile || !(error instanceof FetchFailure)) throw error;
     const file = await remoteFile(tools, name).catch(() => undefined);

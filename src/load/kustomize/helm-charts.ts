@@ -32,7 +32,7 @@ export interface InflatedChart {
   readonly version: string;
   readonly releaseName: string;
   readonly namespace: string;
-  /** What the user hands over, merged as Kustomize does. */
+  /** The user's values, merged as Kustomize merges them. */
   readonly values: Data;
   /** Where the values are written, the most specific layer first. */
   readonly layers: readonly Layer[];
@@ -40,14 +40,14 @@ export interface InflatedChart {
   readonly entry: Written;
   /** Where the chart lies in a repository, unless it is fetched. */
   readonly folder?: Place;
-  /** Its folder in the scratch copy, and the texts of its values files by their names in that folder. */
+  /** Its folder in the scratch copy, and the contents of its values files by their names in that folder. */
   readonly copy: string;
   readonly valuesFiles: Readonly<Record<string, string>>;
-  /** The configuration of its HelmChartInflationGenerator. It names no repo, so Kustomize has nothing to pull. */
+  /** The configuration of its HelmChartInflationGenerator. It sets no repo, so Kustomize has nothing to pull. */
   readonly generator: Data & { readonly name: string };
 }
 
-/** What a chart takes from the kustomization in `place`, which names it. */
+/** What a chart inherits from the kustomization in `place`, which lists the chart. */
 interface ChartContext {
   readonly place: Place;
   readonly finder: Finder;
@@ -96,7 +96,7 @@ export function assertChartFields(entry: Written): void {
   }
 }
 
-/** Kustomize's merge is Helm's, except that a null takes its key away, and so leaves the chart's default. */
+/** Kustomize merges as Helm does, except that a null removes its key. The chart's default then applies. */
 function overlaid(lower: Data, upper: Data): Data {
   const entries = Object.entries({ ...lower, ...upper }).filter(([key]) => getOwn(upper, key) !== null);
   return Object.fromEntries(
@@ -135,7 +135,7 @@ export function planChart(entry: Written, context: ChartContext): InflatedChart 
   const text = (key: string): string => textAt(data, key) ?? '';
   const [name, version, repo] = [text('name'), text('version'), text('repo')];
   if (name === '') throw new InputError(`${entry.path}: A chart in helmCharts has no name.`, 'Name it.');
-  // Helm would take such a release name for a flag, and would run such a template with access to the environment.
+  // Helm would treat such a release name as a flag, and would run such a template with access to the environment.
   if (text('releaseName').startsWith('-') || text('nameTemplate').includes('{{'))
     throw new UncheckedError(
       `The release name of the chart ${name} in ${entry.path} is a flag or a template, which Stowage does not hand to Helm.`,
@@ -154,7 +154,7 @@ export function planChart(entry: Written, context: ChartContext): InflatedChart 
     const found = finder.find(place, file, false);
     return found ? [readDocuments(found)[0] ?? { ...found, ...empty }] : [];
   };
-  // `valuesFile` may name the chart's own values.yaml, at the place to which Kustomize would pull the chart.
+  // `valuesFile` may refer to the chart's own values.yaml, at the place to which Kustomize would pull the chart.
   const isInsideChart =
     !folder && posix.normalize(text('valuesFile')) === posix.join(chartPath, 'values.yaml');
   const [valuesFile] = text('valuesFile') && !isInsideChart ? read(text('valuesFile')) : [];
@@ -190,10 +190,9 @@ export function planChart(entry: Written, context: ChartContext): InflatedChart 
   };
 }
 
-/** A planned chart with its content. */
 export type ChartCopy = InflatedChart & { readonly content: LoadedChart };
 
-/** Kustomize takes a chart in the repository as it lies, and fetches none of its dependencies. */
+/** Kustomize uses a chart in the repository unchanged, and fetches none of its dependencies. */
 async function contentOf(
   { folder, name, address, version }: InflatedChart,
   store: ChartStore,

@@ -27,7 +27,7 @@ import { Plan } from './plan';
 export interface BuiltObject extends StableObject {
   /** The file of the snapshot that it came from. */
   readonly file?: string;
-  /** The index of the chart that rendered it, among those of `surveyKustomization`. */
+  /** The index of the chart that rendered it, in the charts that `surveyKustomization` returns. */
   readonly chart?: number;
 }
 
@@ -55,7 +55,7 @@ function contentOf(place: Place): Buffer {
   );
 }
 
-/** Kustomize says in an annotation which file or generator made each object. */
+/** Kustomize records in an annotation which file or generator produced each object. */
 function withOrigin(built: StableObject, plan: Plan, snapshot: Snapshot): BuiltObject {
   const annotation = textAt(built.object, ORIGIN);
   if (annotation === undefined) return built;
@@ -72,7 +72,6 @@ function withOrigin(built: StableObject, plan: Plan, snapshot: Snapshot): BuiltO
   return { ...built, object, file: place.path, chart: chart && surveyed.indexOf(chart) };
 }
 
-/** The way to call Kustomize on this machine. */
 interface KustomizeCli {
   readonly name: string;
   readonly verb: string;
@@ -120,7 +119,7 @@ function causeIn(stderr: string, top: string): string {
     .trim();
 }
 
-/** The error for a failed build. `cause` holds no secrets. */
+/** The error for a failed build. The caller must have removed any secrets from `cause`. */
 function buildError(cause: string): Error {
   if ((isMachineTrouble(cause) || WRONG_HELM.test(cause)) && !cause.includes('execution error'))
     return new Failure(
@@ -167,8 +166,7 @@ export class Kustomizer {
       this.tools.options.onProgress?.(`Building ${job.folder}`);
       return stdout.toString();
     };
-    // A chart may refuse a constant, as one that checks a password's strength does. It is then built with real
-    // randomness.
+    // A chart may refuse a constant, for example as a weak password. It is then built with real random values.
     const inVariant = (variant: Variant): Promise<KubeObject[]> =>
       this.objectsOf(`${digest} ${variant}`, () =>
         run(variant).catch((error: unknown) => {
@@ -182,7 +180,7 @@ export class Kustomizer {
     return objects.map((object) => withOrigin(object, plan, job.snapshot));
   }
 
-  /** Plans the build in rounds. Each round fetches the URLs that the last one found, as a remote base may name more. */
+  /** Plans in rounds. Each round fetches the URLs that the previous round found, as a remote base may refer to more. */
   private async plan(job: KustomizeJob): Promise<Plan> {
     const fetched = new Map<string, Place>();
     for (let round = 0; round <= MAX_REMOTE_DEPTH; round += 1) {

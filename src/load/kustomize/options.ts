@@ -50,31 +50,32 @@ export const optionsOf = ({ source }: KustomizeJob): Options => readOptions(sour
 
 /** An entry of `images`, from `[name=]image[:tag][@digest]`. A `*` keeps what the kustomization has. */
 function toImage(text: string, present: readonly Data[]): Data {
-  const [, key, image = '', newTag, digest] =
+  const [, oldName, image = '', newTag, digest] =
     /^(?:([^=]*)=)?((?:[^/@]*\/)?[^:@]*)(?::([^@]*))?(?:@(.*))?$/s.exec(text) ?? [];
-  if (image === text)
+  const isOnlyName = image === text;
+  if (isOnlyName)
     throw new InputError(
-      `kustomize.images names ${image} without a new name, tag or digest.`,
+      `kustomize.images lists ${image} without a new name, tag or digest.`,
       'Write it as name=image:tag.',
     );
-  const name = key || image;
+  const name = oldName || image;
   const before = present.find((entry) => entry.name === name);
-  const fields = { newName: key ? image : undefined, newTag, digest };
+  const fields = { newName: oldName ? image : undefined, newTag, digest };
   return { name, ...mapValues(fields, (value, field) => (value === '*' ? before?.[field] : value)) };
 }
 
-function replacedByName(present: readonly Data[], added: readonly Data[]): Data[] {
+function mergeAndSortByName(present: readonly Data[], added: readonly Data[]): Data[] {
   const byName = new Map([...present, ...added].map((entry) => [textAt(entry, 'name') ?? '', entry]));
   return [...byName].sort(([a], [b]) => compareText(a, b)).map(([, entry]) => entry);
 }
 
-/** Adds labels or annotations. Argo CD refuses a key that is already there, unless the option `force` is set. */
-function withPairs(present: Data, added: Data, options: Options, force: keyof Options): Data {
-  const taken = Object.keys(added).find((key) => Object.hasOwn(present, key));
-  if (taken === undefined || options[force]) return { ...present, ...added };
+/** Adds labels or annotations. Argo CD refuses a key that exists, unless the source sets the option `forceOption`. */
+function withPairs(present: Data, added: Data, options: Options, forceOption: keyof Options): Data {
+  const duplicateKey = Object.keys(added).find((key) => Object.hasOwn(present, key));
+  if (duplicateKey === undefined || options[forceOption]) return { ...present, ...added };
   throw new InputError(
-    `Both the Application and its kustomization set ${taken}.`,
-    `Remove one of them, or set kustomize.${force}.`,
+    `Both the Application and its kustomization set ${duplicateKey}.`,
+    `Remove one of them, or set kustomize.${forceOption}.`,
   );
 }
 
@@ -85,18 +86,18 @@ function labelFields(kustomization: Data, added: Data, options: Options): Data {
     throw new InputError('kustomize.labelIncludeTemplates needs labelWithoutSelector.', 'Set both.');
   if (!labelWithoutSelector) return { commonLabels: withLabels(mapAt(kustomization, 'commonLabels')) };
   const labels = mapsAt(kustomization, 'labels');
-  const alike = labels.find(
+  const index = labels.findIndex(
     (label) => !label.includeSelectors && Boolean(label.includeTemplates) === includeTemplates,
   );
-  const pairs = withLabels(mapAt(alike, 'pairs'));
-  return {
-    labels: alike
-      ? labels.with(labels.indexOf(alike), { ...alike, pairs })
-      : [...labels, { pairs, includeTemplates }],
-  };
+  const pairs = withLabels(mapAt(labels[index], 'pairs'));
+  if (index === -1) return { labels: [...labels, { pairs, includeTemplates }] };
+  return { labels: labels.with(index, { ...labels[index], pairs }) };
 }
 
-/** Applies a source's options as Argo CD does with `kustomize edit`, which kubectl lacks. Throws an InputError. */
+/**
+ * Applies a source's options, or throws an InputError. Argo CD runs `kustomize edit`; `kubectl kustomize` has no
+ * `edit`.
+ */
 export function withOptions(kustomization: Data, job: KustomizeJob, exists: (name: string) => boolean): Data {
   const options = optionsOf(job);
   const expand = (text: string): string => withVariables(text, job.application, job.source);
@@ -106,11 +107,11 @@ export function withOptions(kustomization: Data, job: KustomizeJob, exists: (nam
   if (options.images.length > 0) {
     const present = mapsAt(edited, 'images');
     const added = options.images.map((image) => toImage(expand(image), present));
-    edited.images = replacedByName(present, added);
+    edited.images = mergeAndSortByName(present, added);
   }
   if (options.replicas.length > 0) {
     const added = options.replicas.map(({ name, count }) => ({ name, count: Number(count) }));
-    edited.replicas = replacedByName(mapsAt(edited, 'replicas'), added);
+    edited.replicas = mergeAndSortByName(mapsAt(edited, 'replicas'), added);
   }
   if (Object.keys(options.commonLabels).length > 0)
     Object.assign(edited, labelFields(edited, mapValues(options.commonLabels, expand), options));

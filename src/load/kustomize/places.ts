@@ -9,7 +9,6 @@ import type { Place } from '../tree/snapshot';
 import { lineAt, toData, type Node } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
 
-/** A node of a YAML file. */
 export interface Written extends Place {
   readonly text: string;
   readonly node: Node;
@@ -25,13 +24,13 @@ export function locationOf({ snapshot, path, text, node }: Written): Location {
   return snapshot.shown ? { file: snapshot.shown(path), line: lineAt(text, node.offset) } : {};
 }
 
-/** Names the file in an error. An error without a line is about one of Stowage's limits, which Argo CD does not have. */
+/** Adds the file's path to an error. An error without a line is about a limit that only Stowage has. */
 export function errorInFile(path: string, { message, hint, line }: InputError, showsLine = true): Error {
   if (line === undefined) return new UncheckedError(`${path}: ${message}`);
   return new InputError(`${path}${showsLine ? `, line ${line}` : ''}: ${message}`, hint);
 }
 
-/** The YAML documents of a file, or of an `inline` text in that file. */
+/** The YAML documents of a file, or of an `inline` string in that file. */
 export function readDocuments(place: Place, inline?: string): Written[] {
   try {
     const text = inline ?? place.snapshot.read(place.path);
@@ -49,8 +48,8 @@ export function assertNotInSubmodule({ snapshot, path }: Place): void {
 }
 
 /**
- * Follows a name, link by link, and never out of its repository, so the path of the result has no link in it.
- * `note` is called with each path that decides the answer.
+ * Resolves a path link by link, without leaving its repository. The resulting path contains no link. `note` is called
+ * with each path that decides the answer.
  */
 export function lookUp(from: Place, name: string, note: (path: string) => void): Place | undefined {
   const { snapshot } = from;
@@ -81,7 +80,7 @@ export function lookUp(from: Place, name: string, note: (path: string) => void):
   return { snapshot, path };
 }
 
-/** What the links below a folder lead to, as far as it is in the repository. */
+/** The targets of the links below a folder, if they are in the repository. */
 export function linkTargets({ snapshot, path }: Place): string[] {
   return snapshot
     .below(path)

@@ -31,9 +31,9 @@ const KEYS = [
 const isInline = (text: string): boolean => /\n|^\s*\{/.test(text);
 
 /**
- * Plans the scratch copy that Kustomize will build. Each kustomization is rewritten to name only copies, so Kustomize
- * can read nothing that was not found here first. Each chart becomes a generator of its own, which shows which objects
- * came from it.
+ * Plans the scratch copy that Kustomize will build. Each kustomization is rewritten to refer only to copies, so
+ * Kustomize can read nothing that was not found here first. Each chart becomes a generator of its own, which shows
+ * which objects came from it.
  */
 export class Plan {
   public readonly finder: Finder;
@@ -107,7 +107,7 @@ export class Plan {
     const data = this.attempt(() => withOptions(original, this.job, exists)) ?? original;
     const metadata = textsAt(data, 'buildMetadata');
     this.keepsOrigins = metadata.includes('originAnnotations');
-    // Kustomize refuses an empty kustomization, so nothing is added to one.
+    // Kustomize refuses an empty kustomization, so an empty kustomization must stay empty.
     const isEmpty = Object.entries(data).every(
       ([key, value]) => value === null || /^(apiVersion|kind)$/.test(key),
     );
@@ -163,7 +163,7 @@ export class Plan {
     return result;
   }
 
-  /** The configurations of plugins in a text, in a file, or in a folder whose kustomization only lists them. */
+  /** The configurations of plugins in a string, in a file, or in a folder whose kustomization only lists them. */
   private configsIn(name: string, namedIn: Place, folder: Place, depth: number): Written[] {
     if (isInline(name)) return readDocuments(namedIn, name);
     const target = this.finder.find(folder, name, true);
@@ -183,7 +183,7 @@ export class Plan {
     const data = dataOf(config);
     const kind = textAt(data, 'kind') ?? 'without a kind';
     if (data.apiVersion !== 'builtin' || !/(Generator|Transformer)$/.test(kind)) {
-      // The files that a plugin names count as inputs, so that a change to them affects the Application.
+      // The files that a plugin refers to count as inputs, so that a change to them affects the Application.
       forEachScalar(
         data,
         (name) => /\.\w+$/.test(String(name)) && this.finder.note(base.place, String(name)),
@@ -204,7 +204,7 @@ export class Plan {
   }
 }
 
-/** A relative path. It starts with a dot, so that Kustomize cannot take it for a URL. */
+/** A relative path. It starts with a dot, so that Kustomize cannot treat it as a URL. */
 function wayTo(path: string, from: string): string {
   return `./${posix.relative(`/${from}`, `/${path}`)}`;
 }

@@ -28,12 +28,11 @@ export interface Kind {
   readonly kind: string;
 }
 
-/** Enough of an object to find it. */
 export interface Reference extends Kind {
   readonly metadata: { readonly name: string; readonly namespace?: string };
 }
 
-/** Argo CD's own name. Under any other, a field that Git drops later would keep an owner and stay in the cluster. */
+/** Argo CD's own field manager. With another manager, a field that is later removed from Git would stay in the cluster. */
 export const FIELD_MANAGER = 'argocd-controller';
 
 const PAGE_SIZE = 500;
@@ -42,12 +41,12 @@ export function reference(kind: Kind, name: string, namespace?: string): Referen
   return { apiVersion: kind.apiVersion, kind: kind.kind, metadata: { name, namespace } };
 }
 
-/** Objects of any kind on one cluster. There is no way to delete one. */
+/** Reads and applies objects of any kind on one cluster. It cannot delete an object. */
 export class KubeApi {
   private constructor(
     private readonly connection: Connection,
     private readonly signal?: AbortSignal,
-    /** The API resources that the server is known to serve. A missing one is asked for again, as a CRD may arrive. */
+    /** The API resources that the server is known to serve. A missing resource is looked up again: its CRD may arrive. */
     private readonly resources = new Map<string, Data>(),
   ) {}
 
@@ -58,7 +57,7 @@ export class KubeApi {
     return api;
   }
 
-  /** The same cluster, with requests that end when `signal` does. */
+  /** A client for the same cluster whose requests are aborted by `signal`. */
   public until(signal: AbortSignal): KubeApi {
     return new KubeApi(this.connection, signal, this.resources);
   }
@@ -74,12 +73,12 @@ export class KubeApi {
     return isKubeObject(answer) ? answer : undefined;
   }
 
-  /** Whether the object is there, or the user may not look. */
+  /** True if the object exists, and also if the user is not allowed to read it. */
   public mayHave(object: Reference): Promise<boolean> {
     return this.get(object).then(Boolean, (error) => ignoring(403)(error) ?? true);
   }
 
-  /** Reads page by page, and keeps only what `pick` makes of each object. */
+  /** Reads page by page, and keeps only what `pick` returns for each object. */
   public async list<T>(kind: Kind, pick: (object: KubeObject) => T, namespace?: string): Promise<T[]> {
     const path = await this.collection(kind, namespace);
     if (path === undefined) return [];

@@ -32,7 +32,7 @@ async function withHealth(api: KubeApi, resource: SyncedResource): Promise<Synce
   return message ? { ...resource, health: { status: 'Degraded', message } } : resource;
 }
 
-/** Argo CD 3 does not store the health of each resource, so those of a Degraded Application are read to find the cause. */
+/** Argo CD 3 does not store the health of each resource. So the resources of a Degraded Application are read too. */
 export async function readLiveApplication(
   { argocd, destination }: Clusters,
   wanted: Reference,

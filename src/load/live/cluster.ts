@@ -34,7 +34,7 @@ import { readDrivers } from './drivers';
 import { ClusterReader } from './reader';
 import { readSecrets } from './secrets';
 
-/** The older form of the setting has all customizations in one YAML text, under keys that may be globs. */
+/** The older form of the setting has all customizations in one YAML string, under keys that may be globs. */
 function hasCombinedHealthCheck(customizations = ''): boolean {
   const byKind = unlessInputError(() => toData(parseMap(customizations)) as Data) ?? {};
   return Object.entries(byKind).some(
@@ -53,7 +53,7 @@ async function readHealthCheck(api: KubeApi, desired: Cluster): Promise<LiveClus
   return { script, isSet: script !== '' || hasCombinedHealthCheck(combined) };
 }
 
-/** The Applications in Argo CD's own cluster that sync to this cluster, and those that make them, with the roots last. */
+/** The Applications in Argo CD's own cluster that sync to this cluster, and their ancestors. The roots come last. */
 function applicationsOf({ applications, facts }: Cluster): ApplicationResource[] {
   const lineageOf = (resource?: Resource): Resource[] =>
     resource ? [resource, ...lineageOf(resource.owner ?? resource.generatedBy)] : [];
@@ -68,7 +68,7 @@ function applicationsOf({ applications, facts }: Cluster): ApplicationResource[]
     .toSorted((a, b) => Number(a.hasUnseenOwner ?? false) - Number(b.hasUnseenOwner ?? false));
 }
 
-/** Makes no write. Of volumes, claims and nodes only a few fields are kept, since there may be many thousands. */
+/** Only reads. It keeps just a few fields of volumes, claims and nodes, because there may be many thousands. */
 export async function readLiveCluster(desired: Cluster, options: AccessOptions): Promise<LiveCluster> {
   const clusters = await connect(desired.facts, options);
   const reader = new ClusterReader(clusters.destination, desired);

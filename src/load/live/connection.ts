@@ -15,7 +15,7 @@ import { kubeconfigFailure, requestOptionsFor, type KubeContext } from './kubeco
 export interface Request {
   readonly path: string;
   readonly query?: Readonly<Record<string, string>>;
-  /** With it the request is a PATCH, which is the only write that Stowage makes. Without it the request is a GET. */
+  /** With a patch, the request is a PATCH, the only kind of write that Stowage sends. Otherwise it is a GET. */
   readonly patch?: { readonly type: string; readonly body: string };
   readonly signal?: AbortSignal;
 }
@@ -45,7 +45,7 @@ export class Connection {
       try {
         return await this.once(request);
       } catch (error) {
-        // A plugin's token, or one in a file, may have expired since it was read.
+        // A token from a plugin or a file may have expired since it was read.
         if (isRefusal(error, 401) && !isRenewed) {
           [isRenewed, this.options] = [true, undefined];
           continue;
@@ -119,7 +119,7 @@ export class Connection {
     return new Unavailable(`${this.label} does not answer: ${cause}.`);
   }
 
-  /** A proxy in front of the server may quote the request in its complaint. */
+  /** A proxy in front of the server may quote the request in its error message. */
   private async withoutToken(text: string): Promise<string> {
     const token = textAt(await this.options, 'headers.Authorization')?.replace(/^Bearer /, '');
     return token ? text.replaceAll(token, HIDDEN) : text;

@@ -14,7 +14,7 @@ const PURPOSE = 'Controller replicas and driver registration';
 
 type Provisioner = Omit<LiveDriver, 'registeredOn'>;
 
-/** The provisioners that releases run or that classes name, except those that are known not to be CSI drivers. */
+/** The provisioners that releases run or that classes refer to. Known non-CSI provisioners are left out. */
 function provisionersOf({ storageClasses, releases, facts }: Cluster): Provisioner[] {
   const installed = releases.flatMap((release) => {
     const name = providedBy(release);
@@ -25,7 +25,7 @@ function provisionersOf({ storageClasses, releases, facts }: Cluster): Provision
     const release = releases.find(
       ({ application }) => application.component?.name === storageClass.component?.name,
     );
-    // The name of a CSI driver has no slash. A known type without a chart is one that the distribution runs.
+    // The name of a CSI driver has no slash. If a known driver has no chart, the distribution runs it.
     const isCsi = storageClass.provisioner.includes('/')
       ? false
       : driverBehind(storageClass, { releases, facts }).driver && true;

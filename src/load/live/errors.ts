@@ -14,7 +14,7 @@ export class Unavailable extends Failure {
   }
 }
 
-/** The server understood the request and said no. */
+/** The server understood the request and refused it. */
 export class Refused extends Failure {
   /** The fields that it objects to, each with its reason. */
   public readonly causes: ReturnType<typeof causesOf>;

@@ -40,7 +40,10 @@ function readConfig(path: string, isRequired: boolean): ConfigFile[] {
   }
 }
 
-/** Finds the files as kubectl does. The client library would fall back on localhost, and refuse a name in two files. */
+/**
+ * Finds the files as kubectl does. The client library would fall back on localhost if there is no file. It would also
+ * fail if two files define a context, cluster or user of the same name.
+ */
 function readConfigs(kubeconfig: string | undefined): ConfigFile[] {
   if (kubeconfig !== undefined) return readConfig(kubeconfig, true);
   const listed = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
@@ -88,9 +91,10 @@ export function findContext(kubeconfig: string | undefined, name: string): KubeC
   const address = textAt(cluster, 'server') ?? '';
   const server = withoutTrailingSlash(address.includes('://') ? address : `https://${address}`);
   if (!/^https?:/.test(server) || !URL.canParse(server))
-    throw kubeconfigFailure(`The context ${name} names no cluster with a valid server.`);
+    throw kubeconfigFailure(`The context ${name} does not refer to a cluster with a valid server URL.`);
   const user = context.user ? entryOf(files, 'user', context.user) : {};
-  if (user === undefined) throw kubeconfigFailure(`The context ${name} names a user that is not defined.`);
+  if (user === undefined)
+    throw kubeconfigFailure(`The context ${name} refers to a user that is not defined.`);
   return { name, server, cluster, user };
 }
 
@@ -98,8 +102,8 @@ export function findContext(kubeconfig: string | undefined, name: string): KubeC
 function withExecInfo({ user, cluster, server }: KubeContext): Data | undefined {
   if (textAt(user, 'exec.command') === undefined) return undefined;
   const exec = mapAt(user, 'exec');
-  const about = { server, 'certificate-authority-data': cluster['certificate-authority-data'] };
-  const spec = { interactive: false, cluster: exec.provideClusterInfo === true ? about : undefined };
+  const clusterInfo = { server, 'certificate-authority-data': cluster['certificate-authority-data'] };
+  const spec = { interactive: false, cluster: exec.provideClusterInfo === true ? clusterInfo : undefined };
   const value = canonical({ apiVersion: exec.apiVersion, kind: 'ExecCredential', spec });
   return { ...exec, env: [...listAt(exec, 'env'), { name: 'KUBERNETES_EXEC_INFO', value }] };
 }
@@ -108,12 +112,12 @@ function libraryConfig(context: KubeContext): string {
   const { name, server, cluster, user } = context;
   const tokenFile = textAt(user, 'tokenFile');
   const token = (tokenFile ? readFileSync(tokenFile, 'utf8') : textAt(user, 'token'))?.trim();
-  // The library takes plain HTTP, as `kubectl proxy` serves it, only together with this switch.
-  const plain = server.startsWith('http:') && { 'insecure-skip-tls-verify': true };
+  // `kubectl proxy` serves plain HTTP. The client library refuses an http: server unless this key is set.
+  const allowHttp = server.startsWith('http:') && { 'insecure-skip-tls-verify': true };
   return canonical({
     'current-context': name,
     contexts: [{ name, context: { cluster: name, user: name } }],
-    clusters: [{ name, cluster: { ...cluster, server, ...plain } }],
+    clusters: [{ name, cluster: { ...cluster, server, ...allowHttp } }],
     users: [{ name, user: { ...user, token, exec: withExecInfo(context) } }],
   });
 }
@@ -139,7 +143,7 @@ function credentialFailure({ name, user }: KubeContext, error: unknown): Failure
 /** The agent and headers for a context. Runs its credential plugin, if it has one. */
 export async function requestOptionsFor(context: KubeContext): Promise<RequestOptions> {
   const { KubeConfig } = await import('@kubernetes/client-node');
-  // This is set explicitly, so that only the kubeconfig can turn verification off, and no environment variable.
+  // Without this, NODE_TLS_REJECT_UNAUTHORIZED=0 would turn verification off. Only the kubeconfig may do that.
   const options: RequestOptions = { rejectUnauthorized: true };
   try {
     const config = new KubeConfig();

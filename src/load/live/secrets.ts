@@ -12,7 +12,7 @@ import type { ClusterReader } from './reader';
 const EXISTING = /^existingSecret(Name)?$/;
 const KUBERNETES_REFERENCE = /^(secretKeyRef|secretRef)$/;
 
-/** The Secrets that the user's values name, except in a part that is switched off. */
+/** The Secrets that the user's values refer to, except in a section that is disabled. */
 function namedInValues(release: Release, value: unknown, path: Path): SecretUse[] {
   if (typeof value !== 'object' || value === null || valueAt(value, 'enabled') === false) return [];
   return Object.entries(value).flatMap(([key, item]: [string, unknown]) => {
@@ -23,7 +23,7 @@ function namedInValues(release: Release, value: unknown, path: Path): SecretUse[
       return namedInValues(release, item, here);
     const name = typeof item === 'string' ? item : textAt(item, 'name');
     const isOff = valueAt(item, 'optional') === true || valueAt(item, 'enabled') === false;
-    // With `create`, the chart makes the Secret or names it as it likes.
+    // With `create`, the chart creates the Secret or chooses its name.
     if (!name || isOff || valueAt(value, 'create') === true) return [];
     const namespace = textAt(item, 'namespace') || release.namespace;
     return { subject: release, at: valuesPath(release, here), namespace, name, key: textAt(item, 'key') };

@@ -28,8 +28,8 @@ function gitLines(top: string, args: readonly string[]): string[] {
 }
 
 /**
- * The top of the checkout that the first of the paths lies in. In a copy without `.git`, it is taken to be the
- * nearest folder that has one of the `sourcePaths` that Applications name.
+ * The top of the checkout that contains the first path. In a copy without `.git`, the top is the nearest folder that
+ * has one of the Applications' `sourcePaths`.
  */
 export function topOf(paths: readonly string[], cwd: string, sourcePaths: readonly string[] = []): string {
   const first = resolve(cwd, paths.find((path) => path !== STDIN) ?? '.');
@@ -41,7 +41,7 @@ export function topOf(paths: readonly string[], cwd: string, sourcePaths: readon
   return findUp(start, '.git') ?? guess ?? (isInside(cwd, start) ? cwd : start);
 }
 
-/** The URLs by which Applications may name the checkout. */
+/** The URLs by which Applications may refer to the checkout. */
 export interface CheckoutUrls {
   /** The URLs from `--repo-url`, which replace the Git remotes. */
   readonly repoUrl?: readonly string[];
@@ -51,13 +51,13 @@ export interface CheckoutUrls {
   readonly isExact?: boolean;
 }
 
-/** The repository under review, and the URLs by which its Applications name it. */
+/** The repository under review, and the URLs by which its Applications refer to it. */
 export class Checkout {
   public readonly snapshot: Snapshot;
   public readonly isGit: boolean;
   private readonly stated: ReadonlySet<string>;
   private readonly isExact: boolean;
-  /** The stated URLs, and those that have since been taken for a fork or a mirror. */
+  /** The configured URLs, and the URLs that have since been recognized as a fork or a mirror. */
   private readonly known: Set<string>;
   private readonly remotes: readonly string[];
 
@@ -93,8 +93,8 @@ export class Checkout {
   }
 
   /**
-   * A fork or a mirror keeps the repository's name, and a copy has no remote to compare with. Such a URL is taken to
-   * name this checkout once one of the `paths` that are read through it exists here.
+   * A fork or a mirror keeps the repository's name, and a copy has no remote to compare with. Such a URL is treated as
+   * this checkout once one of the `paths` that are read through it exists here.
    */
   public isNamedBy(repoURL: string, paths: readonly string[]): boolean {
     const key = repoKey(repoURL);
@@ -109,7 +109,6 @@ export class Checkout {
   }
 }
 
-/** The paths that an Application reads through one of its sources. */
 export function pathsReadThrough(source: Source, sources: readonly Source[]): string[] {
   if (source.chart !== '') return [];
   const valuesFolders = sources

@@ -13,7 +13,6 @@ export interface WrittenNode {
   readonly node: Node;
 }
 
-/** An object that was parsed from a text. */
 export type WrittenResource = Resource & WrittenNode;
 
 /** For each key of a cluster file, the path of the same setting in a manifest. */
@@ -40,7 +39,7 @@ function itemsOf(node: Node): Node[] {
     return [node];
   return items.items.flatMap((item) => {
     if (item.kind !== 'map' || item.entries.has('kind')) return itemsOf(item);
-    // The items of a typed list take its apiVersion and its kind.
+    // The items of a typed list inherit its apiVersion and its kind.
     const name = kind.text.replace(/List$/, '');
     const inherited = new Map([...node.entries].filter(([key]) => key === 'apiVersion'));
     inherited.set('kind', {
@@ -51,7 +50,10 @@ function itemsOf(node: Node): Node[] {
   });
 }
 
-/** Argo CD and kubectl split a file at `---` and read only the first document of each piece. One after `...` is lost. */
+/**
+ * Argo CD and kubectl split a file at `---` and read the first document of each piece. They drop a document after
+ * `...`.
+ */
 function appliedDocuments(text: string, options?: ParseOptions): Node[] {
   return parseYaml(text, options).filter((node, index, nodes) => {
     const previous = nodes[index - 1];
@@ -61,7 +63,7 @@ function appliedDocuments(text: string, options?: ParseOptions): Node[] {
 
 export interface Documents {
   readonly resources: WrittenResource[];
-  /** Documents that name a kind, but lack an apiVersion or a name. */
+  /** Documents that have a kind, but lack an apiVersion or a name. */
   readonly incomplete: { readonly kind: string; readonly line: number }[];
   /** The line of the first document that is a bare list. */
   readonly listLine?: number;
@@ -85,7 +87,7 @@ export function documentsIn(text: string, file: string, options?: ParseOptions):
   return documents;
 }
 
-/** The Kubernetes objects in a YAML or JSON text. Throws an InputError. */
+/** The Kubernetes objects in a YAML or JSON string. Throws an InputError. */
 export function resourcesIn(text: string, file: string, options?: ParseOptions): WrittenResource[] {
   return documentsIn(text, file, options).resources;
 }

@@ -14,7 +14,7 @@ export function parameterPath(name: string): Path {
   );
 }
 
-/** What `--set` makes of a text: a boolean, a null, an integer of up to 64 bits, or else the text. */
+/** Converts a string as `--set` does: to a boolean, a null or an integer of up to 64 bits. Other strings stay. */
 function typed(text: string): unknown {
   const lower = text.toLowerCase();
   if (lower === 'true' || lower === 'false') return lower === 'true';

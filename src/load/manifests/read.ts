@@ -18,7 +18,7 @@ export interface ManifestFiles {
   readonly unrelated: string[];
 }
 
-/** A playbook or a workflow may hold an object deep inside, but does not start like one. */
+/** A playbook or a workflow may hold an object deep inside, but does not start like a manifest. */
 const MANIFEST_START = /^[ \t]?[ \t]?(apiVersion|kind)\s*:|^[ \t]*"(apiVersion|kind)"|^[{[]/m;
 const TEMPLATE = /(^|\n)[^#"'\n]*\{\{/;
 const DATA_FILE = /\.(ya?ml|json)$/i;
@@ -27,7 +27,7 @@ const DATA_FILE = /\.(ya?ml|json)$/i;
 const REPORTED_KINDS =
   /\bkind["']?\s*:\s*["']?(Application|ApplicationSet|AppProject|StorageClass|VolumeSnapshotClass|Namespace)(List)?\b/i;
 
-/** A file in a folder is read only if it names one of those kinds, a volume, a cluster Secret or a kind of Flux. */
+/** A file in a folder is read only if it mentions one of REPORTED_KINDS, a volume, a cluster Secret or a kind of Flux. */
 const REVIEWED_KINDS = new RegExp(
   `${REPORTED_KINDS.source}|\\bkind["']?\\s*:\\s*["']?PersistentVolume(Claim)?(List)?\\b|argoproj\\.io/secret-type|(helm|kustomize)\\.toolkit\\.fluxcd\\.io/`,
   'i',
@@ -40,7 +40,7 @@ export interface ReadOptions {
   readonly shown?: (path: string) => string;
   /** Picks the files of a folder that are left out. It is given absolute paths. */
   readonly ignores?: (path: string) => boolean;
-  /** If set, a broken file in a folder is an error only if it names an Application, project, class or namespace. */
+  /** If set, a broken file in a folder is an error only if it mentions an Application, project, class or namespace. */
   readonly toleratesOtherKinds?: boolean;
 }
 
@@ -70,7 +70,7 @@ async function readStdin(): Promise<string> {
   return decode(Buffer.concat(chunks));
 }
 
-/** The files at a path. `isNamed` is false for those that were found in a folder. */
+/** The files at a path. `isNamed` is false for the files that were found in a folder. */
 function filesAt(path: string, cwd: string): { readonly path: string; readonly isNamed: boolean }[] {
   if (path === STDIN) return [{ path, isNamed: true }];
   const stats = statSync(resolve(cwd, path), { throwIfNoEntry: false });
@@ -102,7 +102,7 @@ export async function readManifests(
     let text = '';
     try {
       text = file === STDIN ? await readStdin() : readText(absolute, LIMITS.manifestBytes);
-      // A shell's `*` also names READMEs and scripts.
+      // A shell's `*` also matches READMEs and scripts.
       const isMeant = isNamed && (file === STDIN || DATA_FILE.test(file));
       if (!isMeant && !REVIEWED_KINDS.test(text)) {
         result.unrelated.push(file);

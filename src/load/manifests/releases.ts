@@ -20,7 +20,7 @@ const SOURCE_PATHS: Readonly<Record<string, Path>> = {
   values: ['helm'],
 };
 
-/** Where a value of a release is written. Undefined if the path is not that of a value which the layers have. */
+/** Where a value of a release is written. Undefined if no layer has a value at this path. */
 export function locateValue(layers: readonly Layer[], path: Path): Location | undefined {
   const isInLayers = path[0] === 'values' && layers.some((layer) => layer.find(path).depth > 0);
   return isInLayers ? locateIn(layers, path) : undefined;
@@ -38,8 +38,8 @@ export function revisionOf(application: ApplicationResource, { at, targetRevisio
 }
 
 /**
- * If the chart wraps that of a driver, the key that the driver's values lie under. A published chart with a driver's
- * name is the driver, but a folder in Git with such a name is just as often a wrapper.
+ * If the chart wraps a driver's chart, returns the key that holds the driver's values. A published chart with a
+ * driver's name is the driver, but a folder in Git with such a name is just as often a wrapper.
  */
 function wrapperKey(chart: string, values: Data, drivers: Drivers, umbrella?: Umbrella): string | undefined {
   if (chart && drivers.ofChart(afterLast(chart, '/'))) return undefined;

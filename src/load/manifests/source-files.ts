@@ -13,9 +13,9 @@ import type { WrittenNode } from './documents';
 export interface SourceContext {
   readonly application: ApplicationResource;
   readonly source: Source;
-  /** The files of the repository that one of the Application's sources names, if they are at hand. */
+  /** The files of the repository that a source of the Application refers to, if they are available. */
   readonly snapshotOf?: (source: Source) => Snapshot | undefined;
-  /** The `.argocd-source` files that were merged into the source, the last one first. */
+  /** The `.argocd-source` files that were merged into the source, in reverse order. */
   readonly overrides?: readonly WrittenNode[];
 }
 
@@ -36,7 +36,7 @@ export function readMapFile(snapshot: Snapshot, path: string): WrittenNode & { r
 export const withoutSecretsScheme = (file: string): string =>
   file.replace(/^secrets(\+[\w-]+)?:\/\/(.*\?)?/, '');
 
-/** Where an entry of `valueFiles` lies. Undefined for a URL, and if its repository is not at hand. */
+/** Finds an entry of `valueFiles`. Undefined for a URL, and if the entry's repository is not available. */
 export function findValuesFile(entry: string, context: SourceContext): Place | undefined {
   const { application, source, snapshotOf } = context;
   const file = withoutSecretsScheme(entry);

@@ -9,13 +9,13 @@ export interface Dependency {
   /** The version in the lock file, if there is one. */
   readonly version?: string;
   readonly repository: string;
-  /** The path of the value that switches it on. */
+  /** The path of the value that enables the dependency. */
   readonly condition?: string;
 }
 
 /** A chart of the repository that installs other charts. The values that it hands to them count as the user's input. */
 export interface Umbrella {
-  /** The dependencies, by the key that their values lie under. */
+  /** The dependencies, by the key that holds their values. */
   readonly dependencies: ReadonlyMap<string, Dependency>;
   /** The part of its values.yaml that is meant for the dependencies. `defaults` is the rest. */
   readonly values: Data;
@@ -54,19 +54,19 @@ function readUmbrella(snapshot: Snapshot, folder: string): Umbrella | undefined 
     });
   }
   const path = pathIn(folder, 'values.yaml');
-  // Helm applies `import-values` before it reads the values from outside, so such a chart must keep its own.
+  // Helm applies `import-values` before it reads the values from outside, so such a chart must keep its values.yaml.
   if (!snapshot.shown || !snapshot.has(path) || listed.some((entry) => entry['import-values']))
     return { dependencies, values: {} };
   const { file, text, node, data } = readMapFile(snapshot, path);
   const templates = snapshot.below(pathIn(folder, 'templates')).map((template) => snapshot.read(template));
   const mayHoldAnchors = /\s&\w/.test(text);
-  // A key that none of the chart's own templates names is meant for a dependency, even if it is misspelt.
+  // A key that the chart's own templates never use is meant for a dependency, even if it is misspelt.
   const isForDependency = ([key]: [string, unknown]): boolean =>
     dependencies.has(key) ||
     (key !== 'global' && !mayHoldAnchors && !templates.some((template) => template.includes(key)));
   const forDependencies = Object.fromEntries(Object.entries(data).filter(isForDependency));
   const forItself = Object.fromEntries(Object.entries(data).filter((entry) => !isForDependency(entry)));
-  // A null stays in the chart, because Helm treats a null there differently from one that comes from outside.
+  // A null stays in the chart, because Helm treats a null there differently from a null that comes from outside.
   return {
     dependencies,
     values: filterNulls(forDependencies, false),
@@ -75,7 +75,7 @@ function readUmbrella(snapshot: Snapshot, folder: string): Umbrella | undefined 
   };
 }
 
-/** Undefined for a chart without dependencies, and for a broken one, which Helm reports in its own words. */
+/** Undefined for a chart without dependencies. Also undefined for a broken chart, which Helm reports later. */
 export function umbrellaAt(snapshot: Snapshot, folder: string): Umbrella | undefined {
   return unlessInputError(() => readUmbrella(snapshot, folder));
 }

@@ -32,7 +32,7 @@ function assertShapes({ written }: Source): void {
 /** Collects the values of one Helm source in Argo CD's order: files, then inline values, then parameters. */
 export class SourceValues {
   public values: Data = {};
-  /** Where the values are written, the one that wins first. */
+  /** Where the values are written. The layer with the highest precedence comes first. */
   public readonly layers: Layer[] = [];
   public readonly chartValueFiles: string[] = [];
   public readonly integerParameters: Release['integerParameters'][number][] = [];
@@ -58,7 +58,7 @@ export class SourceValues {
       this.attempt('fileParameters', () => this.addFileParameter(fileParameter), { readsFile: true });
   }
 
-  /** Runs one step, and keeps the reason of the first that fails. One at which Argo CD fails too takes precedence. */
+  /** Runs a step, and keeps the reason of the first failure. A failure that Argo CD would share takes precedence. */
   private attempt(what: string, step: () => void, { readsFile = false } = {}): void {
     try {
       step();

@@ -18,9 +18,9 @@ import { resolveSources } from './source';
 export const isApplicationOrSet = ({ object }: Resource): boolean =>
   isArgocd(object, 'Application') || isArgocd(object, 'ApplicationSet');
 
-/** What the loader of a change's base has found. The loader of the other side is told, so that the two agree. */
+/** What the loader of a change's base has found. It is passed to the loader of the head, so that the two agree. */
 export interface BaseKnowledge {
-  /** The cluster that an Application synced to. One that moves is compared with itself in the cluster that it leaves. */
+  /** The cluster that an Application synced to. A moved Application is compared in the cluster that it leaves. */
   readonly clusterOf?: (key: string) => string | undefined;
   readonly clusterSecrets?: readonly Resource[];
 }
@@ -35,7 +35,7 @@ export class ApplicationLoader {
     public readonly base: BaseKnowledge = {},
   ) {}
 
-  /** The files of a Git source, if they can be had without the network. `paths` are those that will be read. */
+  /** The files of a Git source, if they are available offline. `paths` are the paths that will be read. */
   public async snapshotOf(
     url: string,
     revision: string,
@@ -59,7 +59,7 @@ export class ApplicationLoader {
     return node;
   }
 
-  /** Loads the wanted nodes below the roots, and all that may hold more Applications. False if none was left to load. */
+  /** Loads the wanted nodes, and every node that may hold more Applications. False if no node was left to load. */
   public async load(
     roots: readonly ApplicationNode[],
     isWanted: (node: ApplicationNode) => boolean,
@@ -133,7 +133,7 @@ async function loadSource({ resource }: ApplicationNode, source: ResolvedSource)
   }
 }
 
-/** If several sources of an Application have the same object, Argo CD takes that of the last source. */
+/** If several sources of an Application have the same object, Argo CD applies the last source's copy. */
 function lastOfEach(contents: readonly SourceContent[]): Resource[] {
   const idOf = ({ target, object }: Resource): string => `${target} ${object.metadata.namespace}`;
   return contents.flatMap(({ resources = [] }, index) => {

@@ -13,13 +13,12 @@ export function keyOf({ target, object, owner, generatedBy }: Resource, home: st
   return [home, object.metadata.namespace || inherited || USUAL_NAMESPACE, target].join(' ');
 }
 
-/** The name of the cluster that an Application syncs to. */
 export function destinationOf(resource: Resource, home: string): string {
   if (!isApplication(resource) || isLocal(resource.destination)) return home;
   return resource.destination.name ?? resource.destination.server ?? home;
 }
 
-/** An Application or an ApplicationSet, with the objects and the further Applications that it makes. */
+/** An Application or an ApplicationSet, with the objects and the child Applications that it creates. */
 export class ApplicationNode {
   public readonly key: string;
   public readonly depth: number;
@@ -55,7 +54,6 @@ export class ApplicationNode {
     return this.sources.every(({ type }) => type === 'helm');
   }
 
-  /** This node and its ancestors, up to the root. */
   public get lineage(): ApplicationNode[] {
     return [this, ...(this.parent?.lineage ?? [])];
   }

@@ -7,7 +7,7 @@ import { throughLast } from '../../../core/text';
 import type { ApplicationLoader } from './application-loader';
 import type { ApplicationNode } from './application-node';
 
-/** All that one Argo CD syncs, at one revision of the repository. */
+/** Everything that one Argo CD syncs, at one revision of the repository. */
 export class ArgocdInstance {
   /** `unowned` are the objects among the root files that no Application syncs, such as projects applied by hand. */
   public constructor(
@@ -17,7 +17,7 @@ export class ArgocdInstance {
     public readonly uncheckedInputs: UncheckedInput[] = [],
   ) {}
 
-  /** Every Application and set. One that two roots both lead to is listed once. */
+  /** Every Application and set. A node that two roots lead to is listed once. */
   public get nodes(): ApplicationNode[] {
     const nodes = this.roots.flatMap((root) => root.all);
     const firstByKey = new Map(nodes.toReversed().map((node) => [node.key, node]));
@@ -29,7 +29,7 @@ export class ArgocdInstance {
     return this.loader.rootSet.facts.name;
   }
 
-  /** The cluster that the unowned objects are meant for. If all Applications sync to one cluster, it is that one. */
+  /** The cluster that the unowned objects are meant for. If all Applications sync to one cluster, this is that cluster. */
   public get clusterOfUnowned(): string {
     const destinations = this.nodes.filter(({ isSet }) => !isSet).map(({ resource }) => resource.cluster);
     const [only = this.home, other] = unique(destinations, String);
@@ -103,7 +103,7 @@ function splitRepeatedApplications(resources: readonly Resource[]): (readonly Re
   return [resources.filter((resource) => !repeats.includes(resource)), ...groupBy(repeats, fileOf).values()];
 }
 
-/** Splits objects into groups that are each probably one cluster. A project that is declared only once is in all. */
+/** Splits objects into groups that are each probably one cluster. A project that is declared once is in every group. */
 function probableClusters(resources: readonly Resource[]): Resource[][] {
   const projects = resources.filter(({ kind }) => kind === 'AppProject');
   const byTarget = groupBy(projects, ({ target }) => target);
@@ -113,7 +113,7 @@ function probableClusters(resources: readonly Resource[]): Resource[][] {
     .map((group) => unique([...group, ...shared], (item) => (mayRepeat(item) ? idOf(item) : item)));
 }
 
-/** Roots that make different Applications of one name must belong to different Argo CDs. */
+/** Roots that create different Applications of the same name must belong to different Argo CDs. */
 function groupByInstance(roots: readonly ApplicationNode[]): ApplicationNode[][] {
   const clash = (a: ApplicationNode, b: ApplicationNode): boolean =>
     [...b.family].some(([key, node]) => {

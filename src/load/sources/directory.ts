@@ -21,7 +21,6 @@ import {
 const MANIFEST = /\.(ya?ml|json|jsonnet)$/;
 const JSONNET = /\.(jsonnet|libsonnet)$/;
 
-/** Whether a directory source takes the file at this path below its folder. */
 function directoryReads({ directory: { recurse, include, exclude } }: Source, inner: string): boolean {
   if (!recurse && inner.includes('/')) return false;
   return (include === '' || matchesGlob(include, inner)) && !matchesGlob(exclude, inner);
@@ -49,7 +48,6 @@ export function readManifest(snapshot: Snapshot, path: string): readonly Resourc
   }
 }
 
-/** A folder of plain manifests. */
 export function directorySource(request: FolderRequest): ResolvedSource {
   const { snapshot, folder, source, application, loader } = request;
   const isSelected = (path: string): boolean =>

@@ -10,7 +10,7 @@ import { isClusterSecret } from './resolved-source';
 import { isJudgedKind, unusableFile, whyIncomplete, withBuiltFolders } from './root-files';
 import type { Renderers, RootFiles, RootSet } from './root-set';
 
-/** Every Application that the roots of one revision lead to. Only those that make further Applications are loaded. */
+/** Every Application that the roots of one revision lead to. Only the parents of other Applications are loaded. */
 export interface ApplicationGraph {
   readonly loader: ApplicationLoader;
   /** The root files, after the folders among them have been built. */
@@ -21,7 +21,7 @@ export interface ApplicationGraph {
   /** `findings` and `unchecked` are about the root files that no Application reads. */
   readonly findings: readonly Finding[];
   readonly unchecked: readonly Unchecked[];
-  /** The files among those that may be meant as roots and cannot be used. A change to one of them is not judged. */
+  /** The unread root files that may be meant as roots but cannot be used. A change to such a file is not judged. */
   readonly unusableFiles: readonly UncheckedInput[];
 }
 
@@ -54,7 +54,7 @@ function trueRoots(
   return candidates.filter((candidate) => !covered.has(candidate));
 }
 
-/** Follows the roots as far as it takes to know every Application. */
+/** Follows the roots until every Application is known. */
 export async function discoverApplications(loader: ApplicationLoader): Promise<ApplicationGraph> {
   const { rootSet } = loader;
   const { checkout } = rootSet.repositories;
@@ -113,7 +113,6 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
   };
 }
 
-/** Finds every Application below the roots, and loads those that are wanted. */
 export async function loadApplications(
   rootSet: RootSet,
   renderers: Renderers,

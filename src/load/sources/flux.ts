@@ -7,7 +7,7 @@ import { isBelow, pathIn } from '../manifests/source-files';
 
 const FLUX = ['helm.toolkit.fluxcd.io/HelmRelease', 'kustomize.toolkit.fluxcd.io/Kustomization'];
 
-/** Flux installs what such an object names, so no Application shows it. */
+/** Flux installs the chart or folder that such an object refers to, so no Application shows it. */
 export function uncheckedFluxObject(subject: Resource, checkout: Checkout): UncheckedInput[] {
   const { object, kind } = subject;
   if (!FLUX.includes(`${groupKindOf(object).group}/${kind}`)) return [];

@@ -18,7 +18,7 @@ import {
   type SourceRequest,
 } from './resolved-source';
 
-/** A chart's folder, the targets of its links, and the same for each of its dependencies that is in the repository. */
+/** A chart's folder and the targets of its links. Dependencies that are in the repository are included recursively. */
 function foldersOfChart(snapshot: Snapshot, folder: string, folders = new Set<string>()): Set<string> {
   if (folders.has(folder) || folder.startsWith('..')) return folders;
   for (const path of [folder, ...linkTargets({ snapshot, path: folder })]) folders.add(path);
@@ -30,7 +30,7 @@ function foldersOfChart(snapshot: Snapshot, folder: string, folders = new Set<st
   return folders;
 }
 
-/** Tells the files of the checkout that a source reads for its values. */
+/** Returns a test for whether a source reads a file of the checkout for its values. */
 export function readsValues(request: SourceRequest): ReadsFile {
   const { valueFiles, fileParameters } = request.source.helm;
   const parameterFiles = fileParameters.map((parameter) => textAt(parameter, 'path') ?? '');
@@ -57,7 +57,7 @@ const hasApplicationTemplates = once(({ files }: LoadedChart): boolean =>
   ),
 );
 
-/** A chart is rendered here only for the Applications that it makes. Its other objects come with its cluster. */
+/** A chart is rendered here only to find its Applications. Its other objects are rendered with its cluster. */
 export function helmSource(request: SourceRequest, declared: Release): ResolvedSource {
   const { source, snapshotOf, loader } = request;
   const { rootSet, renderers } = loader;
@@ -74,7 +74,7 @@ export function helmSource(request: SourceRequest, declared: Release): ResolvedS
   const isLocalAppOfApps = snapshot !== undefined && mayDeclareApplications(snapshot, templates);
   const mayHoldApplications = isLocalAppOfApps || valuesSuggestApplications(release.values);
 
-  // A chart that cannot be fetched counts as an ordinary one. Rendering its cluster reports the cause.
+  // A chart that cannot be fetched is not treated as an app of apps. Rendering its cluster reports the cause.
   const isFetchedAppOfApps = async (): Promise<boolean> =>
     !release.uncheckedReason &&
     renderers.helm.store.chartOf(release).then(hasApplicationTemplates, () => false);

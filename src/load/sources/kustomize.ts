@@ -14,7 +14,6 @@ import { isBelow } from '../manifests/source-files';
 import { valuesSuggestApplications } from './helm';
 import { mayDeclareApplications, type FolderRequest, type ResolvedSource } from './resolved-source';
 
-/** One entry of a kustomization's `helmCharts`, as a release. */
 function releaseOf(chart: InflatedChart, { application, source, snapshot, loader }: FolderRequest): Release {
   const { address, version, releaseName, values, layers, entry, folder } = chart;
   const localChart = folder && absolute(folder);

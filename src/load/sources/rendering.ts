@@ -13,8 +13,8 @@ import type { ApplicationGraph } from './discovery';
 import type { Renderers } from './root-set';
 
 /**
- * With `--offline`, what is not in the cache is only listed as unchecked, since any repository may name charts that are
- * out of reach. For a model that must hold the whole cluster, it stays a failure.
+ * With `--offline`, a chart that is not cached is only listed as unchecked, because any repository may refer to
+ * unreachable charts. If the model must hold the whole cluster, the missing chart stays a failure.
  */
 export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Cluster {
   if (!offline || cluster.isComplete) return cluster;
@@ -28,7 +28,6 @@ export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Clust
   return cluster.with({ renders, uncheckedInputs: cluster.uncheckedInputs.map(excuse) });
 }
 
-/** Every cluster of a graph, with all its charts rendered. */
 export function renderClusters({ instances, loader }: ApplicationGraph): Promise<Cluster[]> {
   const { helm } = loader.renderers;
   const clusters = instances.flatMap((instance) =>
@@ -48,7 +47,7 @@ const failedRenders = once((clusters: readonly Cluster[]) =>
   ),
 );
 
-/** Why some objects of an Application are not known. Undefined if all are. */
+/** Why some objects of an Application are not known. Undefined if all its objects are known. */
 export function whyUnrendered(node: ApplicationNode, clusters: readonly Cluster[]): string | undefined {
   const failed = node.releases.flatMap((release) =>
     release.isInflated ? [] : (failedRenders(clusters).get(release) ?? []),
@@ -92,7 +91,7 @@ export function createRenderers(...options: ConstructorParameters<typeof Cluster
   return { helm, kustomize: new Kustomizer(helm.tools, helm.store) };
 }
 
-/** What kept this machine from rendering, each cause once. */
+/** The failures that kept this machine from rendering. Each cause is listed once. */
 export function failuresOf(clusters: readonly Cluster[]): Failure[] {
   const failures = clusters.flatMap(({ renders, uncheckedInputs }) =>
     [...renders.filter((render) => render.state !== 'rendered'), ...uncheckedInputs].flatMap(

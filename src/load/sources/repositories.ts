@@ -11,7 +11,6 @@ import { Snapshot } from '../tree/snapshot';
 
 const REMOTE = 'refs/remotes/origin/';
 
-/** What the clone knows of the repository's branches. */
 export class GitBranches {
   private readonly compared = new Map<string, Promise<string[] | undefined>>();
   private readonly tips = new Map<string, Promise<string | undefined>>();
@@ -42,7 +41,7 @@ export class GitBranches {
     return (await tryGit(this.checkout.top, ['merge-base', '--is-ancestor', tip, commit])).ok;
   }
 
-  /** The files in which a branch differs from another, or from a commit. Undefined if the clone lacks one. */
+  /** The files in which a branch differs from another branch or a commit. Undefined if the clone lacks either. */
   public differences(from: string, to: string): Promise<string[] | undefined> {
     return cached(this.compared, `${from} ${to}`, async () => {
       const oldCommit = isCommit(from) ? from : await this.tipOf(from);
@@ -65,7 +64,7 @@ export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): S
   return new Snapshot(tree.onDisk(), shown, () => tree.paths);
 }
 
-/** The Git repositories that sources name: the one under review, its pinned commits, and others. */
+/** The Git repositories that sources refer to: the repository under review, its pinned commits, and others. */
 export class Repositories {
   public readonly branches: GitBranches;
   private readonly pinned = new Map<string, Promise<LocalFiles>>();
@@ -79,8 +78,8 @@ export class Repositories {
   }
 
   /**
-   * The files of a source, if they can be had without the network. Every branch of this checkout is read from the
-   * revision that is being `reviewed`. `paths` are those that will be read.
+   * The files of a source, if they are available offline. Every branch of this checkout is read from the revision that
+   * is being `reviewed`. `paths` are the paths that will be read.
    */
   public async findLocal(repoURL: string, revision: string, paths: readonly string[]): Promise<LocalFiles> {
     if (!this.checkout.isNamedBy(repoURL, paths)) return undefined;

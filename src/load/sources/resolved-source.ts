@@ -7,7 +7,7 @@ import type { SourceContext } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import type { Renderers, RootSet } from './root-set';
 
-/** What loading one source gives. The objects of a chart come later, when its cluster is rendered. */
+/** The result of loading one source. The objects of a chart are added later, when its cluster is rendered. */
 export interface SourceContent {
   readonly resources?: readonly Resource[];
   readonly releases?: readonly Release[];
@@ -16,10 +16,10 @@ export interface SourceContent {
   readonly clusterSecrets?: readonly Resource[];
 }
 
-/** Tells whether a change to this file of the checkout can change the objects of a source. */
+/** Whether a change to this file of the checkout can change the objects of a source. */
 export type ReadsFile = (path: string) => boolean;
 
-/** One source of an Application. Enough is known of it to tell whether it has to be loaded. */
+/** One source of an Application, with enough information to decide whether it has to be loaded. */
 export interface ResolvedSource {
   /** Absent for the generators of a set, and for a source that cannot be read. */
   readonly type?: 'helm' | 'kustomize' | 'directory';
@@ -34,7 +34,6 @@ export interface ResolvedSource {
   load(): Promise<SourceContent>;
 }
 
-/** What a source needs from the loader that has found it. */
 export interface SourceLoader {
   readonly rootSet: RootSet;
   readonly renderers: Renderers;
@@ -44,12 +43,12 @@ export interface SourceLoader {
   snapshotOf(url: string, revision: string, paths: readonly string[]): Promise<Snapshot | undefined>;
 }
 
-/** A source as it is written, with all that it takes to resolve it. */
+/** A source as it is written, with everything that is needed to resolve it. */
 export interface SourceRequest extends SourceContext {
   readonly loader: SourceLoader;
 }
 
-/** The same for a folder of a Git repository whose files are at hand. */
+/** A request for a folder of a Git repository whose files are available. */
 export interface FolderRequest extends SourceRequest {
   readonly snapshot: Snapshot;
   readonly folder: string;
@@ -63,7 +62,6 @@ export function mayDeclareApplications(snapshot: Snapshot, paths: readonly strin
   return paths.some((path) => mentions(snapshot, path, APPLICATION_KINDS));
 }
 
-/** Whether it is a Secret that registers a cluster with Argo CD. */
 export function isClusterSecret({ kind, object }: Resource): boolean {
   return kind === 'Secret' && object.metadata.labels?.['argocd.argoproj.io/secret-type'] === 'cluster';
 }

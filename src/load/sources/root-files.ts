@@ -4,7 +4,13 @@ import { valueAt } from '../../../core/data';
 import { fileSubject, isFinding, type Finding, type Location, type Unchecked } from '../../../core/finding';
 import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
-import { isApplication, isStorageClass, toResource, type ApplicationResource, type Resource } from '../../../core/model/resource';
+import {
+  isApplication,
+  isStorageClass,
+  toResource,
+  type ApplicationResource,
+  type Resource,
+} from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { hasKustomization } from '../kustomize/kustomizer';
 import type { Checkout } from '../manifests/checkout';
@@ -17,7 +23,7 @@ export function isJudgedKind({ kind, object }: Resource): boolean {
   return DATA_KINDS.includes(kind) || kind === 'CSIDriver' || isArgocdObject(object);
 }
 
-/** Why an object of a root file is not applied as it is written. Undefined if it is. */
+/** Why an object of a root file is not applied as it is written. Undefined if it is applied unchanged. */
 export function whyIncomplete(resource: Resource, { tree, repositories }: RootSet): string | undefined {
   const { object, target, name } = resource;
   if (/\{\{|\$\{/.test(name)) return `${target} is a template. Render it and pipe the result in.`;
@@ -72,7 +78,10 @@ async function withBuilt(files: RootFiles, folder: string, loader: SourceLoader)
   }
 }
 
-/** Builds each named folder that is a kustomization or a chart of Applications. If that fails, its files count as they are. */
+/**
+ * Builds each root folder that is a kustomization or a chart of Applications. If that fails, its files are used
+ * unbuilt.
+ */
 export async function withBuiltFolders(loader: SourceLoader): Promise<RootFiles> {
   const { paths, tree } = loader.rootSet;
   let { files } = loader.rootSet;

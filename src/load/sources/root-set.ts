@@ -10,7 +10,7 @@ import { Checkout, pathsReadThrough, topOf, type CheckoutUrls } from '../manifes
 import type { Place, Snapshot } from '../tree/snapshot';
 import { Repositories } from './repositories';
 
-/** Helm and Kustomize, with their caches. One run has one of each. */
+/** Helm and Kustomize, with their caches. A run shares them among all its loaders. */
 export interface Renderers {
   readonly helm: ClusterRenderer;
   readonly kustomize: Kustomizer;
@@ -26,26 +26,26 @@ export interface RootFiles {
 
 /** How a generator ties the files that it wrote to the user's input. */
 export interface SourceMap {
-  /** If a source reads generated files, where they are, whatever URL, branch and folder it names for them. */
+  /** Where the generated files of a source are, whatever URL, branch and folder the source sets. */
   filesOf(application: ApplicationResource, source: Source): Place | undefined;
   /** The objects of a file, each with its place in the input. `parse` reads the file itself. */
   resourcesOf(path: string, parse: () => readonly Resource[]): readonly Resource[];
 }
 
-/** All that the loader is given: the roots of one revision of a repository, and what is known beside the files. */
+/** The input of the loader: the roots of one revision of a repository, and what is known besides the files. */
 export interface RootSet {
   readonly files: RootFiles;
   /** The files and folders that the user named, from the top of the checkout. */
   readonly paths: readonly string[];
-  /** With a name, all that the roots lead to is that one cluster. Without, each destination is a cluster. */
+  /** If the facts have a name, everything below the roots is that one cluster. Otherwise each destination is a cluster. */
   readonly facts: ClusterFacts;
-  /** Whether the roots lead to all that the cluster has. */
+  /** Whether the roots lead to every object of the cluster. */
   readonly isComplete: boolean;
   readonly repositories: Repositories;
   /** The files of this revision. A commit is written to disk only once a source needs it. */
   readonly tree: () => Snapshot;
   readonly sourceMap?: SourceMap;
-  /** For the base of a change: gives a release the chart that it had then, where that has been replaced since. */
+  /** For the base of a change: restores the chart that a release had at the base, if the chart was replaced since. */
   readonly withChartAtBase?: (release: Release) => Release;
 }
 

@@ -16,7 +16,7 @@ export function setSource(set: Resource, loader: SourceLoader): ResolvedSource {
       const { applications, unchecked } = await expandSet(set.object, {
         open,
         tools: loader.renderers.helm.tools,
-        // These include the Secrets that other Applications have brought since the set was found.
+        // These include the Secrets that other Applications have added since the set was found.
         clusterSecrets: loader.clusterSecrets.map(({ object }) => object),
         otherSecrets: loader.base.clusterSecrets?.map(({ object }) => object),
       });

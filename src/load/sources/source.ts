@@ -15,7 +15,13 @@ import type { Place, Snapshot } from '../tree/snapshot';
 import { directorySource } from './directory';
 import { helmSource, readsValues } from './helm';
 import { kustomizeSource } from './kustomize';
-import type { FolderRequest, ReadsFile, ResolvedSource, SourceLoader, SourceRequest } from './resolved-source';
+import type {
+  FolderRequest,
+  ReadsFile,
+  ResolvedSource,
+  SourceLoader,
+  SourceRequest,
+} from './resolved-source';
 
 /** The files beside a source that change it, in the order in which Argo CD applies them. */
 function overrideFiles(folder: string, application: string): string[] {
@@ -82,7 +88,6 @@ function sourceOfType(request: FolderRequest): ResolvedSource {
   return directorySource(request);
 }
 
-/** Resolves a source that names a folder of a Git repository. */
 export function folderSource(
   request: SourceRequest,
   snapshot: Snapshot,
@@ -112,7 +117,7 @@ export function folderSource(
       : { ...resolved, reads: readsValues(request) };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof UncheckedError)) throw error;
-    // A plugin may read any file. Only its own folder and the values files that it names can be known.
+    // A plugin may read any file. Only its own folder and the values files that it refers to can be known.
     const isValuesFile = readsValues(request);
     const isInFolder = (file: string): boolean => decisive.has(file) || isBelow(folder, file);
     return unreadableSource(error, (file) => isValuesFile(file) || (isUnderReview && isInFolder(file)));
@@ -148,7 +153,7 @@ export async function resolveSources(
   const snapshots = new Map<Source, Snapshot | undefined>();
   for (const source of sources.filter((source) => isInGit(source) && !generatedFiles(source))) {
     const revision = revisionOf(application, source);
-    // The pinned chart of a component is fetched in the form that stowage.lock has the digest of.
+    // The pinned chart of a component is fetched in the same form as for its digest in stowage.lock.
     if (component && isPinned(revision, true)) continue;
     const paths = pathsReadThrough(source, sources);
     snapshots.set(source, await loader.snapshotOf(source.repoURL, revision, paths));

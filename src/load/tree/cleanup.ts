@@ -28,7 +28,7 @@ export function atExit(cleanup: () => void): () => void {
 
 let top: string | undefined;
 
-/** A new folder with these files, which lasts as long as this run. */
+/** Creates a folder with these files. It is deleted when this process ends. */
 export function scratchFolder(files: Parameters<typeof writeTree>[1] = []): string {
   if (top === undefined) {
     const folder = (top = realpathSync(mkdtempSync(join(tmpdir(), 'stowage-'))));

@@ -8,7 +8,6 @@ import { gitEnv, isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './
 import type { Tree } from './tree';
 import { WorkingTree } from './working-tree';
 
-/** The folders from this one upwards that have a node_modules. */
 function foldersWithPackages(folder: string): string[] {
   const above = dirname(folder) === folder ? [] : foldersWithPackages(dirname(folder));
   return existsSync(join(folder, 'node_modules')) ? [folder, ...above] : above;
@@ -35,12 +34,11 @@ export class CommitTree implements Tree {
     return new CommitTree(root, top, start, commit, id ? await listBlobs(top, [id]) : new Map());
   }
 
-  /** Every file below the root. */
   public get paths(): string[] {
     return [...this.blobs.keys()];
   }
 
-  /** Whether the file had this text, told without reading it. */
+  /** Whether the file had this content. It compares blob ids, and does not read the file. */
   public had(file: string, text: string): boolean {
     return isBlobOf(text, this.blobs.get(file) ?? '');
   }

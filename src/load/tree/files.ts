@@ -41,12 +41,11 @@ export function isInside(folder: string, path: string): boolean {
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
-/** Whether a real path belongs to the repository at `top`, which its `.git` folder does not. */
+/** Whether a real path belongs to the repository at `top`. The `.git` folder does not belong to it. */
 export function isInRepository(top: string, path: string): boolean {
   return isInside(top, path) && !relative(top, path).split(sep).includes('.git');
 }
 
-/** The nearest folder from `start` upwards that holds `name`. */
 export function findUp(start: string, name: string): string | undefined {
   for (let folder = resolve(start); ; folder = dirname(folder)) {
     if (existsSync(join(folder, name))) return folder;

@@ -14,7 +14,7 @@ export const NO_HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined,
 
 /**
  * The environment for Git, in which it never prompts and takes no optional lock. The variables of a Git hook are
- * dropped, as they would make Git take a subfolder for the top of the checkout.
+ * dropped, because with them Git would treat a subfolder as the top of the checkout.
  */
 export function gitEnv(cwd: string): NodeJS.ProcessEnv {
   const quiet = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
@@ -43,7 +43,7 @@ export function objectId(cwd: string, name: string): Promise<string | undefined>
   return askGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', name]);
 }
 
-/** The id of every file that `git ls-tree` lists, by its path. A link has none. */
+/** The id of every file that `git ls-tree` lists, by its path. A link has no id. */
 export async function listBlobs(cwd: string, args: readonly string[]): Promise<Map<string, string>> {
   const listing = await listGit(cwd, ['ls-tree', '-r', '-z', ...args]);
   const entries = listing
@@ -52,7 +52,7 @@ export async function listBlobs(cwd: string, args: readonly string[]): Promise<M
   return new Map(Array.from(entries, ([, mode, id = '', path = '']) => [path, mode === '120000' ? '' : id]));
 }
 
-/** `otherId` is any id of the same repository, and shows which hash that uses. */
+/** `otherId` is any id of the same repository. It shows which hash function the repository uses. */
 function blobId(content: string | Buffer, otherId: string): string {
   return createHash(otherId.length === 40 ? 'sha1' : 'sha256')
     .update(`blob ${Buffer.byteLength(content)}\0`)
@@ -60,7 +60,7 @@ function blobId(content: string | Buffer, otherId: string): string {
     .digest('hex');
 }
 
-/** Whether `id` is that of this text, also if the text was committed with Windows line ends. */
+/** Whether `id` is the blob id of this content, even if it was committed with Windows line ends. */
 export function isBlobOf(text: string, id: string): boolean {
   return blobId(text, id) === id || blobId(text.replaceAll('\n', '\r\n'), id) === id;
 }
@@ -75,7 +75,7 @@ function idOnDisk(path: string, commit: string): string {
   return blobId(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'), commit);
 }
 
-/** The files in which the checkout at `top` differs from a commit, new ones included. The index is not refreshed. */
+/** The files in which the checkout at `top` differs from a commit, including new files. The index is not refreshed. */
 export async function changedFilesSince(top: string, commit: string): Promise<ChangedFile[]> {
   const [raw, untracked] = await Promise.all([
     listGit(top, ['diff-index', '-z', '--no-renames', commit, '--']),

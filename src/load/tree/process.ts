@@ -10,7 +10,7 @@ export interface RunOptions {
   readonly env?: NodeJS.ProcessEnv;
   readonly timeoutMs?: number;
   readonly maxBytes?: number;
-  /** Kills the program's children too, as the shim of a version manager needs. The program then has no terminal. */
+  /** Also kills the program's children, which a version manager's shim needs. The program then has no terminal. */
   readonly asGroup?: boolean;
 }
 

@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors';
 import { findUp, isInRepository, readText, unreadable } from './files';
 import type { Tree } from './tree';
 
-/** The files on disk. It reads only those inside `boundary`, so that no link can bring another file into a manifest. */
+/** The files on disk. Only files inside `boundary` are read, so that no link can bring another file into a manifest. */
 export class WorkingTree implements Tree {
   public constructor(
     public readonly root: string,

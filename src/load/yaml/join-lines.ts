@@ -1,10 +1,9 @@
 /*
- * Go's parser accepts the later lines of a quoted text, a [list] or a {map} at any indentation, and people do put the
- * closing bracket under its key. js-yaml refuses that and has no option for it, so such lines are joined before it sees
- * them.
+ * Go's parser accepts the later lines of a quoted string, a [list] or a {map} at any indentation, and people do put the
+ * closing bracket under its key. js-yaml always refuses that, so such lines are joined first.
  */
 
-/** Any token but an unquoted text: white space, a comment, a quoted text, an anchor or a tag, an indicator. */
+/** Any token but an unquoted scalar: white space, a comment, a quoted string, an anchor or a tag, an indicator. */
 const TOKEN =
   /[ \t\r\n]+|#[^\r\n]*|"[^"\\]*(?:\\[^][^"\\]*)*"?|'[^']*'?|[&*!][^\s,[\]{}]*|(?:(?<![^\r\n\uFEFF])---|[-?:])(?=[ \t\r\n])|[,[\]{}]/y;
 const TEXT_END = /[\r\n]|:[ \t\r\n]|[ \t]#/g;
@@ -16,7 +15,7 @@ function matchFrom(pattern: RegExp, source: string, start: number): RegExpExecAr
   return pattern.exec(source);
 }
 
-/** An unquoted text, or one that starts with | or >, takes the lines that are indented more than its key or dash. */
+/** An unquoted scalar or a block scalar (| or >) spans the lines that are indented more than its key or dash. */
 function endOfLines(source: string, start: number, parentColumn: number): number {
   let line = matchFrom(NEXT_LINE, source, start);
   while (line && (line[1] ?? '').length > parentColumn) line = NEXT_LINE.exec(source);
@@ -39,7 +38,7 @@ export function joinLines(source: string): string {
     const isBlank = ' \t\r\n#'.includes(first);
 
     if (depth > 0 || first === '"' || first === "'") {
-      // Only a comment separates these two unquoted texts. Joining them into one would hide the syntax error.
+      // Only a comment separates these two unquoted scalars. Joining them would hide the syntax error.
       if (isAfterText && !token) return source;
       const joined = text.replace(first === '#' ? /[^]+/ : /[\r\n][ \t]*/g, ({ length }) =>
         ' '.repeat(length),

@@ -24,7 +24,6 @@ export interface MapNode {
   readonly entries: Map<string, { readonly key: ScalarNode; readonly value: Node }>;
 }
 
-/** The data as Helm would read it. */
 export function toData(node: Node): unknown {
   if (node.kind === 'scalar') return node.value;
   if (node.kind === 'list') return node.items.map(toData);
@@ -34,8 +33,8 @@ export function toData(node: Node): unknown {
 }
 
 /**
- * Follows `path` as far as it leads. `depth` is how many of its steps exist, and `offset` is that of the last node's key,
- * or of the node itself if it has no key.
+ * Follows `path` as far as it leads. `depth` is how many of its steps exist. `offset` points at the last node's key, or
+ * at the node itself if it has no key.
  */
 export function follow(root: Node, path: Path): { node: Node; offset: number; depth: number } {
   let match = { node: root, offset: root.offset, depth: 0 };
@@ -50,7 +49,7 @@ export function follow(root: Node, path: Path): { node: Node; offset: number; de
   return match;
 }
 
-/** Findings come file by file, so the ends of lines are kept for the last few texts. */
+/** Findings come file by file, so the line ends of the last few files are cached. */
 const lineEnds = new Map<string, number[]>();
 
 export function lineAt(text: string, offset: number): number {
@@ -107,7 +106,7 @@ export function resolvePlain(text: string): Scalar {
   );
 }
 
-/** The string that Helm makes of a map key. Helm converts a fraction to a 32-bit float first. */
+/** Converts a map key to a string as Helm does. Helm converts a fraction to a 32-bit float first. */
 function keyText({ value, text: source }: ScalarNode): string {
   if (typeof value !== 'number' || INTEGER.test(source.replaceAll('_', ''))) return String(value);
   const single = Math.fround(value);

@@ -11,15 +11,20 @@ import {
 } from 'js-yaml';
 import { InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import { joinedAt, mayHoldSecret } from '../../../core/secrets';
+import { splitValuelessKey, mayHoldSecret } from '../../../core/secrets';
 import { joinLines } from './join-lines';
 import { lineAt, resolvePlain, type MapNode, type Node, type ScalarNode } from './nodes';
 import { startsLine, syntaxError } from './syntax-error';
 
 export interface ParseOptions {
-  /** Lets the last of two equal keys win, as Helm and Argo CD do. The output of charts has such keys. */
+  /**
+   * For YAML that other tools accept, such as a chart's output. The last of two equal keys wins, as in Helm and Argo
+   * CD. A no-break space after a key is allowed, and so is a secret joined to its key, as in `{password:abc}`.
+   */
   readonly lenient?: boolean;
 }
+
+const LOOKAHEAD_CHARACTERS = 200;
 
 type NodeEvent = Extract<Event, { anchorStart: number }>;
 
@@ -30,12 +35,15 @@ interface Anchor {
   readonly height: number;
 }
 
-/** Builds nodes from js-yaml's events. Its own builder keeps no lines, and merges in another order than Helm's. */
+/**
+ * Builds nodes from js-yaml's events. js-yaml's own builder records no line numbers, and gives the keys of a `<<` merge
+ * a different precedence than Helm does.
+ */
 class Composer {
   private readonly anchors = new Map<string, Anchor>();
   private readonly mergeKeys = new WeakSet<Node>();
-  private position = 0;
-  private offset = 0;
+  private eventIndex = 0;
+  private sourceOffset = 0;
   private deepest = 0;
   /** `size` is the size so far with aliases expanded, and `aliased` is the part of it that aliases add. */
   private readonly size = { nodes: 0, bytes: 0 };
@@ -49,24 +57,24 @@ class Composer {
 
   public documents(): Node[] {
     const documents: Node[] = [];
-    while (this.events[this.position++] !== undefined) {
-      while (!this.closes()) documents.push(this.node(0));
+    while (this.events[this.eventIndex++] !== undefined) {
+      while (!this.consumeEnd()) documents.push(this.node(0));
     }
     return documents.filter((node) => node.kind !== 'scalar' || node.value !== null);
   }
 
-  private closes(): boolean {
-    const isEnd = this.events[this.position]?.type === EVENT_ID.POP;
-    if (isEnd) this.position += 1;
+  private consumeEnd(): boolean {
+    const isEnd = this.events[this.eventIndex]?.type === EVENT_ID.POP;
+    if (isEnd) this.eventIndex += 1;
     return isEnd;
   }
 
-  private fail(message: string, hint: string, offset = this.offset): never {
+  private fail(message: string, hint: string, offset = this.sourceOffset): never {
     throw new InputError(message, hint, lineAt(this.source, offset));
   }
 
   private node(depth: number): Node {
-    const event = this.events[this.position++] as NodeEvent;
+    const event = this.events[this.eventIndex++] as NodeEvent;
     const anchor =
       event.anchorStart === -1 ? undefined : this.source.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) return this.alias(anchor ?? '', event.anchorStart, depth);
@@ -85,12 +93,12 @@ class Composer {
   }
 
   private alias(name: string, offset: number, depth: number): Node {
-    this.offset = offset;
+    this.sourceOffset = offset;
     const anchor =
       this.anchors.get(name) ??
       this.fail(
-        'This alias has no complete anchor before it.',
-        'Define the anchor first. To mean a *, quote it.',
+        'This alias refers to an anchor that is not defined above it, or that contains the alias.',
+        'Define the anchor first. If the value is a string that starts with *, quote it.',
       );
     for (const total of [this.size, this.aliased]) {
       total.nodes += anchor.nodes;
@@ -109,36 +117,40 @@ class Composer {
     const text = getScalarValue(this.source, event);
     const tag = event.tagStart === -1 ? '' : this.source.slice(event.tagStart, event.tagEnd);
     const isPlain = tag === '' && event.style === SCALAR_STYLE.PLAIN;
-    if (event.valueStart !== -1) this.offset = event.valueStart;
+    if (event.valueStart !== -1) this.sourceOffset = event.valueStart;
     if (text.length > LIMITS.textBytes) {
       const limit = inMebibytes(LIMITS.textBytes);
-      this.fail(`This text is longer than the limit of ${limit}.`, 'Kubernetes would refuse it too.');
+      this.fail(`This string is longer than the limit of ${limit}.`, 'Kubernetes would refuse it too.');
     }
-    // With a no-break space, `key: value` is one text. A chart's output is not checked, as the user cannot correct it.
-    const hasNoBreakSpace = isPlain && /^[\w./-]+:\u00a0/.test(text) && startsLine(this.source, this.offset);
+    // With a no-break space after the colon, YAML reads `key: value` as one string.
+    const hasNoBreakSpace =
+      isPlain && /^[\w./-]+:\u00a0/.test(text) && startsLine(this.source, this.sourceOffset);
     if (hasNoBreakSpace && !this.options.lenient)
-      this.fail('The key is followed by a no-break space, which YAML takes for text.', 'Type a plain space.');
+      this.fail(
+        'The key is followed by a no-break space, which YAML does not treat as a space.',
+        'Type a plain space.',
+      );
     let value = isPlain || /^!!(int|float|bool|null)$/.test(tag) ? resolvePlain(text) : text;
     if (tag === '!!binary') value = Buffer.from(text, 'base64').toString();
     if (typeof value === 'number' && !Number.isFinite(value)) {
-      this.fail(`Helm and Kubernetes cannot hold the number ${text}.`, 'Quote it to mean text.');
+      this.fail(`Helm and Kubernetes cannot hold the number ${text}.`, 'Quote it if it is a string.');
     }
     this.size.bytes += text.length;
-    const node: ScalarNode = { kind: 'scalar', offset: this.offset, text, value };
+    const node: ScalarNode = { kind: 'scalar', offset: this.sourceOffset, text, value };
     if (isPlain && text === '<<') this.mergeKeys.add(node);
     return node;
   }
 
   private collection(event: SequenceEvent | MappingEvent, depth: number): Node {
-    const offset = (this.offset = event.start);
+    const offset = (this.sourceOffset = event.start);
     if (event.type === EVENT_ID.SEQUENCE) {
       const items: Node[] = [];
-      while (!this.closes()) items.push(this.node(depth));
+      while (!this.consumeEnd()) items.push(this.node(depth));
       return { kind: 'list', offset, items };
     }
     const map: MapNode = { kind: 'map', offset, entries: new Map() };
     const keyOffsets = new Map<string, number>();
-    while (!this.closes()) {
+    while (!this.consumeEnd()) {
       const key = this.node(depth);
       if (key.kind !== 'scalar') {
         this.fail('A map or a list is used as a key.', 'Quote a value that starts with {{ or [.', key.offset);
@@ -148,11 +160,11 @@ class Composer {
         this.merge(map, value, key.offset);
         continue;
       }
-      if (!this.options.lenient) this.refuseJoined(key, value);
-      const first = keyOffsets.get(key.text);
-      if (first !== undefined && !this.options.lenient) {
-        const message = `The key ${key.text} is a duplicate of the one on line ${lineAt(this.source, first)}.`;
-        this.fail(message, 'Join the two, or remove one.', key.offset);
+      if (!this.options.lenient) this.refuseSecretInKey(key, value);
+      const earlierOffset = keyOffsets.get(key.text);
+      if (earlierOffset !== undefined && !this.options.lenient) {
+        const message = `The key ${key.text} is a duplicate of the one on line ${lineAt(this.source, earlierOffset)}.`;
+        this.fail(message, 'Merge the two entries, or remove one of them.', key.offset);
       }
       keyOffsets.set(key.text, key.offset);
       map.entries.set(key.text, { key, value });
@@ -161,12 +173,15 @@ class Composer {
   }
 
   /** Refuses `{password:abc}`. YAML reads that as one key, and every finding about the key would print the secret. */
-  private refuseJoined({ text, offset }: ScalarNode, value: Node): void {
-    const joined = value.kind === 'scalar' && value.text === '' ? joinedAt([text], value.value) : undefined;
-    const isInBraces =
-      joined && /^\s*[,}]/.test(this.source.slice(offset + text.length, offset + text.length + 200));
-    if (!isInBraces || !mayHoldSecret([joined.key], joined.value)) return;
-    this.fail(`The key ${joined.key} runs into its value.`, 'Put a colon and a space between them.', offset);
+  private refuseSecretInKey({ text, offset }: ScalarNode, value: Node): void {
+    if (value.kind !== 'scalar' || value.text !== '') return;
+    const intended = splitValuelessKey([text], value.value);
+    if (!intended || !mayHoldSecret([intended.key], intended.value)) return;
+    const keyEnd = offset + text.length;
+    const isInBraces = /^\s*[,}]/.test(this.source.slice(keyEnd, keyEnd + LOOKAHEAD_CHARACTERS));
+    if (!isInBraces) return;
+    const message = `The key ${intended.key} is not separated from its value.`;
+    this.fail(message, 'Put a colon and a space between them.', offset);
   }
 
   /** As in Helm, a merge overrides the keys above it, and the first of several merged maps wins. */
@@ -187,6 +202,7 @@ const TOO_DEEP = [
 /** Composer enforces the limit on nesting, because only it counts the depth that aliases add. */
 const eventsOf = (source: string): Event[] => parseEvents(source, { maxDepth: Infinity });
 
+/** Go accepts any indentation within quotes and brackets, but js-yaml does not. So a retry joins such lines. */
 function eventsAsInGo(source: string): Event[] {
   try {
     return eventsOf(source);
@@ -197,13 +213,13 @@ function eventsAsInGo(source: string): Event[] {
         'fast' in event ? { ...event, fast: false } : event,
       );
     } catch {
-      // An unclosed bracket is best reported where it first shows.
+      // The first error points at the line where an unclosed bracket breaks the syntax. Joining the lines hides that.
       throw error;
     }
   }
 }
 
-/** The documents of a YAML or JSON text, without the empty ones. Throws an InputError. */
+/** The non-empty documents of a YAML or JSON string. Throws an InputError. */
 export function parseYaml(source: string, options: ParseOptions = {}): Node[] {
   try {
     return new Composer(source, eventsAsInGo(source), options).documents();
@@ -214,7 +230,7 @@ export function parseYaml(source: string, options: ParseOptions = {}): Node[] {
   }
 }
 
-/** The one map that a settings or values file holds. A file without content holds an empty one. */
+/** The single map that a settings or values file holds. A file without content gives an empty map. */
 export function parseMap(source: string, options?: ParseOptions): MapNode {
   const [first = { kind: 'map', offset: 0, entries: new Map() }, second] = parseYaml(source, options);
   const refuse = (message: string, hint: string, { offset }: Node): never => {
