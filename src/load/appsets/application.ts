@@ -73,7 +73,7 @@ function withoutEmptyFields(value: unknown, path: Path = []): unknown {
   if (type && value !== null && value !== undefined && !FITS[type](value)) {
     throw new InputError(
       `${formatPath(path)} of a generated Application must be ${type}.`,
-      'Quote what is text. Only templatePatch can fill in a boolean, a number or a list.',
+      'Quote each string. Only templatePatch can fill in a boolean, a number or a list.',
     );
   }
   if (isList(value)) return value.map((item, index) => withoutEmptyFields(item, [...path, index]));
@@ -92,21 +92,21 @@ function normalizedSpec(spec: Data): Data {
     .reduce<Data>((rest, path) => withValue(rest, path, undefined), { project: 'default', ...spec });
 }
 
-function strategicMerge(lower: unknown, upper: unknown, path: Path): unknown {
-  const isMaps = isMap(lower) && isMap(upper);
-  const isLists = isList(lower) && isList(upper);
+function strategicMerge(base: unknown, patch: unknown, path: Path): unknown {
+  const isMaps = isMap(base) && isMap(patch);
+  const isLists = isList(base) && isList(patch);
   if ((isMaps || isLists) && path.at(-2) === 'valuesObject') {
     throw new InputError(
       `The templatePatch and the template both set ${formatPath(path)}, and Argo CD cannot merge maps or lists there.`,
       'Set that key in only one of them.',
     );
   }
-  if (isLists && path.join('.') === 'metadata.finalizers') return unique([...upper, ...lower]);
-  if (!isMap(upper)) return upper;
-  const directive = getOwn(upper, '$patch');
-  if (directive === 'delete') return isMap(lower) ? {} : undefined;
-  const result: Record<string, unknown> = isMap(lower) && directive !== 'replace' ? { ...lower } : {};
-  for (const [key, value] of Object.entries(upper)) {
+  if (isLists && path.join('.') === 'metadata.finalizers') return unique([...patch, ...base]);
+  if (!isMap(patch)) return patch;
+  const directive = getOwn(patch, '$patch');
+  if (directive === 'delete') return isMap(base) ? {} : undefined;
+  const result: Record<string, unknown> = isMap(base) && directive !== 'replace' ? { ...base } : {};
+  for (const [key, value] of Object.entries(patch)) {
     const next = key === '$patch' ? undefined : strategicMerge(getOwn(result, key), value, [...path, key]);
     if (next === null || next === undefined) Reflect.deleteProperty(result, key);
     else put(result, key, next);
@@ -118,14 +118,14 @@ function strategicMerge(lower: unknown, upper: unknown, path: Path): unknown {
 function patched(application: Data, text: string): Data {
   const patch = readEmbedded('the filled-in templatePatch', () => text) ?? {};
   if (isMap(patch)) return strategicMerge(application, patch, []) as Data;
-  throw new InputError('The templatePatch does not give a map.', 'Start it with metadata: or spec:.');
+  throw new InputError('The templatePatch does not produce a map.', 'Start it with metadata: or spec:.');
 }
 
 /** Merges a generator's template over the ApplicationSet's. Empty values, `false` included, override nothing. */
-function withOverrides(lower: unknown, upper: unknown, key = ''): unknown {
-  if (!upper || (isList(upper) && upper.length === 0)) return lower ?? upper;
-  if (!isMap(lower) || !isMap(upper) || key === 'valuesObject') return upper;
-  return { ...lower, ...mapValues(upper, (value, name) => withOverrides(getOwn(lower, name), value, name)) };
+function withOverrides(base: unknown, patch: unknown, key = ''): unknown {
+  if (!patch || (isList(patch) && patch.length === 0)) return base ?? patch;
+  if (!isMap(base) || !isMap(patch) || key === 'valuesObject') return patch;
+  return { ...base, ...mapValues(patch, (value, name) => withOverrides(getOwn(base, name), value, name)) };
 }
 
 /** The fields of the metadata that reach the Application. */

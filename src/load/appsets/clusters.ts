@@ -4,12 +4,12 @@ import { dataEntry } from '../../../core/kubernetes/config-file';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { textMap } from '../../../core/read';
-import { asStringMap, flattened, normalized, selectorOf, withValues, type SetExpansion } from './context';
+import { asStringMap, flattened, normalized, selectorOf, withValues, type Expansion } from './context';
 import type { Params } from './engine';
 
 const entryOf = (secret: KubeObject, key: string): string => dataEntry(secret, key) ?? '';
 
-function parametersOf(secret: KubeObject, usesGoTemplate: boolean): Params {
+function parametersOf(secret: KubeObject, goTemplate: boolean): Params {
   const maps = (['labels', 'annotations'] as const).flatMap((field) => {
     // The last-applied annotation repeats the whole Secret, credentials included.
     const entries = Object.entries(textMap(secret.metadata[field])).filter(([key]) => key !== LAST_APPLIED);
@@ -23,11 +23,11 @@ function parametersOf(secret: KubeObject, usesGoTemplate: boolean): Params {
     nameNormalized: normalized(name),
     server: entryOf(secret, 'server'),
     project: entryOf(secret, 'project'),
-    ...(usesGoTemplate ? { metadata } : flattened({ metadata })),
+    ...(goTemplate ? { metadata } : flattened({ metadata })),
   };
 }
 
-export async function clusterParameters(clusters: Data, path: Path, run: SetExpansion): Promise<Params[]> {
+export async function clusterParameters(clusters: Data, path: Path, run: Expansion): Promise<Params[]> {
   const selector = selectorOf(valueAt(clusters, 'selector'), path);
   const secrets = run.clusterSecrets.filter((secret) => valueAt(secret, 'sops') === undefined);
   const isChosen = ({ metadata }: KubeObject): boolean =>
@@ -35,7 +35,7 @@ export async function clusterParameters(clusters: Data, path: Path, run: SetExpa
   const chosen = secrets.filter(isChosen);
   const findsNone = chosen.length === 0 && !run.otherSecrets?.some(isChosen);
   const byName = new Map(
-    chosen.map((secret) => [entryOf(secret, 'name'), parametersOf(secret, run.usesGoTemplate)]),
+    chosen.map((secret) => [entryOf(secret, 'name'), parametersOf(secret, run.goTemplate)]),
   );
   const selected = [...byName.values()];
   if (!selector && !selected.some(({ server }) => server === IN_CLUSTER.server))

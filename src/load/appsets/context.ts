@@ -89,8 +89,8 @@ export interface ExpansionContext {
 export type UncheckedGenerator = Pick<UncheckedInput, 'reason' | 'isOnlyListed'>;
 
 /** What the generators share while one ApplicationSet is expanded. */
-export interface SetExpansion extends ExpansionContext {
-  readonly usesGoTemplate: boolean;
+export interface Expansion extends ExpansionContext {
+  readonly goTemplate: boolean;
   readonly engine: Engine;
   readonly unchecked: UncheckedGenerator[];
 }
@@ -100,28 +100,24 @@ export async function withValues(
   parameters: Params,
   values: StringMap,
   path: Path,
-  { engine, usesGoTemplate }: SetExpansion,
+  { engine, goTemplate }: Expansion,
 ): Promise<Params> {
   const keys = Object.keys(values);
   if (keys.length === 0) return parameters;
   const fields = Object.entries(values).map(([key, text]) => ({ text, path: [...path, 'values', key] }));
   const texts = await engine.fill(fields, parameters);
   const filled = mapValues(values, (text, key) => texts[keys.indexOf(key)] ?? text);
-  return {
-    ...parameters,
-    ...(usesGoTemplate ? { values: asStringMap(filled) } : flattened({ values: filled })),
-  };
+  if (goTemplate) return { ...parameters, values: asStringMap(filled) };
+  return { ...parameters, ...flattened({ values: filled }) };
 }
 
 /** Leaves the whole ApplicationSet unchecked. Any other UncheckedError affects only one generator. */
-export class TooManyApplicationsError extends UncheckedError {}
+export class SetTooLargeError extends UncheckedError {}
 
-export function assertWithinApplicationLimit(count: number): void {
+export function assertWithinLimit(count: number): void {
   if (count <= LIMITS.setApplications) return;
   const limit = LIMITS.setApplications.toLocaleString('en');
-  throw new TooManyApplicationsError(
-    `The ApplicationSet generates more than the limit of ${limit} Applications.`,
-  );
+  throw new SetTooLargeError(`The ApplicationSet generates more than the limit of ${limit} Applications.`);
 }
 
 /** Reads a selector, and gives undefined for an empty one. Throws an InputError if the controller would refuse it. */

@@ -21,14 +21,14 @@ import { selects } from '../../../core/kubernetes/selectors';
 import { applicationMaker } from './application';
 import { clusterParameters } from './clusters';
 import {
-  assertWithinApplicationLimit,
+  assertWithinLimit,
   flattened,
   mergeInPlace,
   printed,
   selectorOf,
-  TooManyApplicationsError,
+  SetTooLargeError,
   type ExpansionContext,
-  type SetExpansion,
+  type Expansion,
   type UncheckedGenerator,
 } from './context';
 import { PLAIN_ENGINE, templatesIn, withResults, type Params, type SetText } from './engine';
@@ -36,7 +36,7 @@ import { gitParameters } from './git';
 import { GoEngine } from './go-engine';
 import { listParameters } from './list';
 
-type Generate = (spec: Data, path: Path, run: SetExpansion) => Params[] | Promise<Params[]>;
+type Generate = (spec: Data, path: Path, run: Expansion) => Params[] | Promise<Params[]>;
 
 type Generator = readonly [kind: string, generate: Generate];
 
@@ -68,7 +68,7 @@ function generatorsIn(entry: unknown, path: Path): [Generator, ...Generator[]] {
 
 function notOneGenerator(path: Path): InputError {
   const kinds = Object.keys(GENERATORS).join(', ');
-  return new InputError(`${formatPath(path)} must name one generator.`, `Use one of ${kinds}.`);
+  return new InputError(`${formatPath(path)} must hold exactly one generator.`, `Use one of ${kinds}.`);
 }
 
 /** Runs one generator of an entry. The selector comes from the entry as written, and the rest from `filled`. */
@@ -76,12 +76,12 @@ async function parametersOf(
   entry: unknown,
   [kind, generate]: Generator,
   path: Path,
-  run: SetExpansion,
+  run: Expansion,
   filled = entry,
 ): Promise<Params[]> {
   const selector = selectorOf(valueAt(entry, 'selector'), path);
   const rows = await generate(mapAt(filled, [kind]), [...path, kind], run);
-  assertWithinApplicationLimit(rows.length);
+  assertWithinLimit(rows.length);
   return selector ? rows.filter((parameters) => selects(selector, flattened(parameters))) : rows;
 }
 
@@ -89,7 +89,7 @@ async function parametersOf(
 async function childParameters(
   entry: unknown,
   path: Path,
-  run: SetExpansion,
+  run: Expansion,
   filled = entry,
 ): Promise<Params[]> {
   const [generator, another] = generatorsIn(entry, path);
@@ -118,7 +118,7 @@ function joinPlain(first: Params, second: Params, path: Path): Params {
   );
 }
 
-async function matrixParameters(matrix: Data, path: Path, run: SetExpansion): Promise<Params[]> {
+async function matrixParameters(matrix: Data, path: Path, run: Expansion): Promise<Params[]> {
   const children = listAt(matrix, 'generators');
   if (children.length !== 2) {
     throw new InputError(
@@ -131,7 +131,7 @@ async function matrixParameters(matrix: Data, path: Path, run: SetExpansion): Pr
   const fields = templatesIn(second, secondPath);
   const rows = await childParameters(first, [...path, 'generators', 0], run);
   if (rows.length > 0 && fields.length === 0)
-    assertWithinApplicationLimit(rows.length * (await childParameters(second, secondPath, run)).length);
+    assertWithinLimit(rows.length * (await childParameters(second, secondPath, run)).length);
   let count = 0;
   const multiply = async (row: Params): Promise<Params[]> => {
     const fill = async (field: SetText): Promise<string> =>
@@ -141,9 +141,9 @@ async function matrixParameters(matrix: Data, path: Path, run: SetExpansion): Pr
     const filled =
       Object.keys(row).length === 0 ? second : withResults(second, await Promise.all(fields.map(fill)));
     const columns = await childParameters(second, secondPath, run, filled);
-    assertWithinApplicationLimit((count += columns.length));
+    assertWithinLimit((count += columns.length));
     return columns.map((column) =>
-      run.usesGoTemplate ? mergeInPlace({ ...column }, row) : joinPlain(row, column, path),
+      run.goTemplate ? mergeInPlace({ ...column }, row) : joinPlain(row, column, path),
     );
   };
   const product: Params[][] = [];
@@ -152,7 +152,7 @@ async function matrixParameters(matrix: Data, path: Path, run: SetExpansion): Pr
   return product.flat();
 }
 
-async function mergeParameters(merge: Data, path: Path, run: SetExpansion): Promise<Params[]> {
+async function mergeParameters(merge: Data, path: Path, run: Expansion): Promise<Params[]> {
   const [children, keys] = [listAt(merge, 'generators'), textsAt(merge, 'mergeKeys')];
   if (children.length < 2 || keys.length === 0) {
     throw new InputError(`${formatPath(path)} needs mergeKeys and at least two generators.`, 'Give it both.');
@@ -170,9 +170,9 @@ async function mergeParameters(merge: Data, path: Path, run: SetExpansion): Prom
     );
   };
   const [base = new Map<string, Params>(), ...overrides] = await Promise.all(children.map(byKey));
-  for (const [key, upper] of overrides.flatMap((keyed) => [...keyed])) {
-    const lower = base.get(key);
-    if (lower) base.set(key, run.usesGoTemplate ? mergeInPlace(lower, upper) : { ...lower, ...upper });
+  for (const [key, patch] of overrides.flatMap((keyed) => [...keyed])) {
+    const row = base.get(key);
+    if (row) base.set(key, run.goTemplate ? mergeInPlace(row, patch) : { ...row, ...patch });
   }
   return [...base.values()];
 }
@@ -204,17 +204,17 @@ function checkNames(applications: readonly KubeObject[]): void {
  * UncheckedError if none of them can be worked out, and a Failure if the cause lies in this machine.
  */
 export async function expandSet(set: KubeObject, context: ExpansionContext): Promise<Expansion> {
-  const usesGoTemplate = valueAt(set, 'spec.goTemplate') === true;
-  const engine = usesGoTemplate
+  const goTemplate = valueAt(set, 'spec.goTemplate') === true;
+  const engine = goTemplate
     ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools)
     : PLAIN_ENGINE;
-  const run: SetExpansion = { ...context, usesGoTemplate, engine, unchecked: [] };
+  const run: Expansion = { ...context, goTemplate, engine, unchecked: [] };
   const generators = listAt(set, 'spec.generators').flatMap((entry, index) => {
     const path = ['spec', 'generators', index];
     return generatorsIn(entry, path).map((generator) => ({ entry, generator, path }));
   });
   const noteUnchecked = (error: unknown): Params[] => {
-    if (!(error instanceof UncheckedError) || error instanceof TooManyApplicationsError) throw error;
+    if (!(error instanceof UncheckedError) || error instanceof SetTooLargeError) throw error;
     run.unchecked.push({ reason: error.message });
     return [];
   };
@@ -224,7 +224,7 @@ export async function expandSet(set: KubeObject, context: ExpansionContext): Pro
       rows: await parametersOf(entry, generator, path, run).catch(noteUnchecked),
     })),
   );
-  assertWithinApplicationLimit(generated.reduce((count, { rows }) => count + rows.length, 0));
+  assertWithinLimit(generated.reduce((count, { rows }) => count + rows.length, 0));
   const applications = await Promise.all(
     generated.flatMap(({ template, rows }) => rows.map(applicationMaker(set, template, engine))),
   );

@@ -5,13 +5,7 @@ import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import * as read from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
-import {
-  assertWithinApplicationLimit,
-  flattened,
-  normalized,
-  withValues,
-  type SetExpansion,
-} from './context';
+import { assertWithinLimit, flattened, normalized, withValues, type Expansion } from './context';
 import { isTemplate, type Params } from './engine';
 import { asElements, readEmbedded } from './list';
 
@@ -71,7 +65,7 @@ function pathParameters(
   folder: string,
   file: string | undefined,
   prefix: string,
-  usesGoTemplate: boolean,
+  goTemplate: boolean,
 ): Params {
   const [basename, segments] = [posix.basename(folder), folder.split('/')];
   const filename = file && posix.basename(file);
@@ -80,7 +74,7 @@ function pathParameters(
     basenameNormalized: normalized(basename),
     ...(filename && { filename, filenameNormalized: normalized(filename) }),
   };
-  if (usesGoTemplate) {
+  if (goTemplate) {
     const path = { path: folder, segments, ...names };
     return prefix ? { [prefix]: { path } } : { path };
   }
@@ -110,7 +104,7 @@ function elementsIn(snapshot: Snapshot, file: string): Params[] {
   return asElements(isList(content) ? content : [content], `${file} must hold a map, or it`);
 }
 
-export async function gitParameters(git: Data, path: Path, run: SetExpansion): Promise<Params[]> {
+export async function gitParameters(git: Data, path: Path, run: Expansion): Promise<Params[]> {
   const { repoURL, revision, directories, files, pathParamPrefix, values } = gitGenerator(git);
   const where = formatPath(path);
   if (directories.length + files.length === 0)
@@ -122,14 +116,14 @@ export async function gitParameters(git: Data, path: Path, run: SetExpansion): P
     directories.length > 0
       ? foldersOf(snapshot)
           .filter((folder) => isChosen(directories, folder, matchesFolder))
-          .map((folder) => pathParameters(folder, undefined, pathParamPrefix, run.usesGoTemplate))
+          .map((folder) => pathParameters(folder, undefined, pathParamPrefix, run.goTemplate))
       : chosenFiles(snapshot, files, where).flatMap((file) =>
           elementsIn(snapshot, file).map((element) => ({
-            ...(run.usesGoTemplate ? element : flattened(element)),
-            ...pathParameters(posix.dirname(file), file, pathParamPrefix, run.usesGoTemplate),
+            ...(run.goTemplate ? element : flattened(element)),
+            ...pathParameters(posix.dirname(file), file, pathParamPrefix, run.goTemplate),
           })),
         );
-  assertWithinApplicationLimit(rows.length);
+  assertWithinLimit(rows.length);
   return Promise.all(rows.map((parameters) => withValues(parameters, values, path, run)));
 }
 

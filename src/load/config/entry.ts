@@ -130,7 +130,7 @@ export async function loadDrivers(modules: readonly string[] = [], files: Tree):
     drivers = await withModule(file, files, (exported) => {
       const defined = exported.flat().filter(isDriver);
       if (defined.length === 0)
-        throw new InputError('The module exports no driver.', 'Export what defineDriver gives.');
+        throw new InputError('The module exports no driver.', 'Export what defineDriver returns.');
       return drivers.with(defined);
     });
   }

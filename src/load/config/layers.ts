@@ -53,14 +53,14 @@ export function toConfig(node: Node, path: Path = []): unknown {
 }
 
 /** Merges as Helm does, except that a key with no value changes nothing, and an explicit `null` removes the lower value. */
-export function mergeLayers(lower: Data, upper: Data): Data {
-  const merged = { ...lower };
-  for (const [key, value] of Object.entries(upper)) {
-    const below = getOwn(lower, key);
-    if (below !== undefined && value instanceof Untyped && value.scalar.value === null) {
+export function mergeLayers(base: Data, overlay: Data): Data {
+  const merged = { ...base };
+  for (const [key, value] of Object.entries(overlay)) {
+    const inherited = getOwn(base, key);
+    if (inherited !== undefined && value instanceof Untyped && value.scalar.value === null) {
       if (value.scalar.text !== '') Reflect.deleteProperty(merged, key);
     } else if (value !== undefined) {
-      put(merged, key, isMap(below) && isMap(value) ? mergeLayers(below, value) : value);
+      put(merged, key, isMap(inherited) && isMap(value) ? mergeLayers(inherited, value) : value);
     }
   }
   return merged;

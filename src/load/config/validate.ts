@@ -35,15 +35,15 @@ function hasType(schema: JsonSchema, value: unknown): boolean {
 }
 
 function wrongType({ type, properties = {} }: JsonSchema, value: unknown): Mistake {
-  const wanted = [type ?? []]
+  const expected = [type ?? []]
     .flat()
     .map((name) => TYPE_NAMES[name] ?? `a ${name}`)
     .join(', or ');
   const keys = Object.keys(properties);
   const shape = keys.length > 0 ? ` Its keys are: ${keys.join(', ')}.` : '';
   const hint =
-    type === 'array' ? 'Write it as [a, b], or as lines that start with "- ".' : `Write ${wanted}.`;
-  return [`must be ${wanted}, not ${typeName(value)}`, hint + shape];
+    type === 'array' ? 'Write it as [a, b], or as lines that start with "- ".' : `Write ${expected}.`;
+  return [`must be ${expected}, not ${typeName(value)}`, hint + shape];
 }
 
 function wrongValue(schema: JsonSchema, value: unknown, at: Path): Mistake | undefined {
@@ -70,13 +70,13 @@ function invalid(at: Path, [predicate, hint]: Mistake): ConfigFinding {
 
 function unknownKey(at: Path, key: string, known: readonly string[]): ConfigFinding {
   const [cause, hint] = key.includes('\u00a0')
-    ? [': it holds a no-break space, which YAML does not treat as a space', 'Type a plain space.']
+    ? [': it holds a no-break space, which YAML reads as a letter', 'Type a plain space.']
     : ['', suggestion(key, known)];
   return { rule: 'unknown-key', at, message: `${formatPath(at)} is not a known key${cause}.`, hint };
 }
 
 /** Reports a finding, unless `faultyPath` already has a finding. Returns undefined in place of the rejected value. */
-type Reject = (finding: ConfigFinding, about?: Path) => undefined;
+type Reject = (finding: ConfigFinding, faultyPath?: Path) => undefined;
 
 function validMap(schema: JsonSchema, map: Data, at: Path, reject: Reject): Data | undefined {
   const { properties = {}, required = [], additionalProperties: rest } = schema;
@@ -126,7 +126,7 @@ export function validate<T>(
   findings: ConfigFinding[],
 ): T | undefined {
   const reported = new Set(findings.map(({ at }) => formatPath(at)));
-  return validPart(schema, data, base, (finding, about = finding.at) => {
-    if (!reported.has(formatPath(about))) findings.push(finding);
+  return validPart(schema, data, base, (finding, faultyPath = finding.at) => {
+    if (!reported.has(formatPath(faultyPath))) findings.push(finding);
   }) as T | undefined;
 }

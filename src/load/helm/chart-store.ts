@@ -50,20 +50,22 @@ function missingDependencies(files: ChartFiles, name: string): Subchart[] {
   const missing = dependenciesIn(files)
     .map(toDependency)
     .filter(({ chart, repo }) => !present.includes(chart) && repo !== '' && /^\w[\w.-]*$/.test(chart))
-    .map((wanted) => {
-      const versions = locked.filter(({ chart }) => chart === wanted.chart).map(({ version }) => version);
+    .map((subchart) => {
+      const versions = locked.filter(({ chart }) => chart === subchart.chart).map(({ version }) => version);
       // Helm is more lenient with pre-releases than the semver package, so semver's answer counts only without them.
       const trustsSemver =
-        validRange(toRange(wanted.version)) !== null && !/\d-\w/.test(wanted.version + versions.join());
+        validRange(toRange(subchart.version)) !== null && !/\d-\w/.test(subchart.version + versions.join());
       const version =
-        newestIn(wanted.version, versions) ??
+        newestIn(subchart.version, versions) ??
         (trustsSemver
           ? undefined
-          : versions.find((candidate) => candidate === wanted.version || !isPinned(wanted.version, false)));
+          : versions.find(
+              (candidate) => candidate === subchart.version || !isPinned(subchart.version, false),
+            ));
       if (locked.length === 0 || version !== undefined)
-        return { ...wanted, version: version ?? wanted.version };
+        return { ...subchart, version: version ?? subchart.version };
       throw new InputError(
-        `The lock file of the chart ${name} does not have ${wanted.chart} ${wanted.version}, so Helm refuses to fetch its dependencies.`,
+        `The lock file of the chart ${name} does not have ${subchart.chart} ${subchart.version}, so Helm refuses to fetch its dependencies.`,
         'Run helm dependency update, and commit the lock file.',
       );
     });

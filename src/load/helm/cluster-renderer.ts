@@ -35,10 +35,10 @@ export class ClusterRenderer {
   }
 
   /** Renders the `selected` releases. Other releases are rendered only if a selected chart looks for CRDs. */
-  public async render(cluster: Cluster, wanted: readonly Release[]): Promise<Cluster> {
-    const asksForCrds = await Promise.all(wanted.map((release) => this.releases.asksForCrds(release)));
-    const renders = await this.inRounds(cluster, asksForCrds.includes(true) ? cluster.releases : wanted);
-    return cluster.with({ renders: renders.filter(({ release }) => wanted.includes(release)) });
+  public async render(cluster: Cluster, selected: readonly Release[]): Promise<Cluster> {
+    const asksForCrds = await Promise.all(selected.map((release) => this.releases.asksForCrds(release)));
+    const renders = await this.inRounds(cluster, asksForCrds.includes(true) ? cluster.releases : selected);
+    return cluster.with({ renders: renders.filter(({ release }) => selected.includes(release)) });
   }
 
   /** Finds the values that have no effect, in the selected releases that were rendered. */

@@ -52,7 +52,7 @@ function mark(value: unknown, text: string, number: number): unknown {
 function leavesOf(entries: readonly ValueEntry[], baseline: string): Leaf[] {
   // A number with five digits is a valid port, and is too small to be printed with an exponent.
   let number = 41_000;
-  const taken = markersIn(baseline);
+  const usedMarkers = markersIn(baseline);
   return entries.map(([path, value], index) => {
     const text = `zq${index}qz`;
     if (typeof value !== 'number' && typeof value !== 'bigint') {
@@ -62,7 +62,7 @@ function leavesOf(entries: readonly ValueEntry[], baseline: string): Leaf[] {
       return { path, value, mutant: mark(value, text, 40_999), marker: isSilent ? undefined : text };
     }
     do number += 1;
-    while (number === value || taken.has(String(number)));
+    while (number === value || usedMarkers.has(String(number)));
     return { path, value, mutant: number, marker: String(number) };
   });
 }

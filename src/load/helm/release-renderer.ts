@@ -178,7 +178,7 @@ export class ReleaseRenderer {
     if (output !== undefined) return this.parse(output).map(({ object }) => object);
     throw new Failure(
       `${release.chartName} ${release.revision} renders on one try and fails on the next.`,
-      'Set the values for which it makes random text, or pass --no-render.',
+      'Set the values for which it generates random strings, or pass --no-render.',
     );
   }
 

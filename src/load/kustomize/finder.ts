@@ -14,7 +14,7 @@ export class Finder {
   /** The paths that it has looked for in the repository under review. */
   public readonly inputs = new Set<string>();
   /** URLs that are yet to be fetched, each with whether it may be a base. */
-  public readonly wanted = new Map<string, boolean>();
+  public readonly pendingUrls = new Map<string, boolean>();
 
   public constructor(
     private readonly snapshot: Snapshot,
@@ -48,7 +48,7 @@ export class Finder {
     const isRepository =
       mayBeBase && mayBeRepository(name) && !from.snapshot.has(posix.join(from.path, name));
     if (isHttp(name) || isRepository) {
-      if (!this.fetched.has(name)) this.wanted.set(name, mayBeBase);
+      if (!this.fetched.has(name)) this.pendingUrls.set(name, mayBeBase);
       return this.fetched.get(name);
     }
     const place = this.local(from, name);

@@ -91,18 +91,18 @@ export function assertChartFields(entry: Written): void {
     if (fits === undefined || (value !== null && !fits(value)))
       throw new InputError(
         `${entry.path}: ${key} in helmCharts ${fits ? 'has the wrong type' : 'is not a field that Kustomize knows'}.`,
-        fits ? 'Quote it, if it is a text.' : 'Check its spelling.',
+        fits ? 'Quote it, if it is a string.' : 'Check its spelling.',
       );
   }
 }
 
 /** Kustomize merges as Helm does, except that a null removes its key. The chart's default then applies. */
-function overlaid(lower: Data, upper: Data): Data {
-  const entries = Object.entries({ ...lower, ...upper }).filter(([key]) => getOwn(upper, key) !== null);
+function overlaid(base: Data, overlay: Data): Data {
+  const entries = Object.entries({ ...base, ...overlay }).filter(([key]) => getOwn(overlay, key) !== null);
   return Object.fromEntries(
     entries.map(([key, value]) => [
       key,
-      isMap(getOwn(upper, key)) ? overlaid(mapAt(lower, [key]), mapAt(upper, [key])) : value,
+      isMap(getOwn(overlay, key)) ? overlaid(mapAt(base, [key]), mapAt(overlay, [key])) : value,
     ]),
   );
 }
@@ -114,12 +114,12 @@ function valuesOf(
   more: readonly Written[],
 ): Pick<InflatedChart, 'values' | 'layers'> {
   const hasInline = Object.keys(dataOf(inline)).length > 0;
-  let [lower, upper] = hasInline ? [file, inline] : [file];
-  if (hasInline && mode === 'merge') [lower, upper] = [inline, file];
-  if (hasInline && mode === 'replace') [lower, upper] = [inline, undefined];
+  let [base, overlay] = hasInline ? [file, inline] : [file];
+  if (hasInline && mode === 'merge') [base, overlay] = [inline, file];
+  if (hasInline && mode === 'replace') [base, overlay] = [inline, undefined];
   return {
-    values: more.map(dataOf).reduce(mergeValues, overlaid(dataOf(lower), dataOf(upper))),
-    layers: [lower, upper, ...more]
+    values: more.map(dataOf).reduce(mergeValues, overlaid(dataOf(base), dataOf(overlay))),
+    layers: [base, overlay, ...more]
       .toReversed()
       .flatMap((written) =>
         written?.snapshot.shown
@@ -151,8 +151,8 @@ export function planChart(entry: Written, context: ChartContext): InflatedChart 
     );
   const empty = { text: '', node: { kind: 'map', offset: 0, entries: new Map() } } as const;
   const read = (file: string): Written[] => {
-    const found = finder.find(place, file, false);
-    return found ? [readDocuments(found)[0] ?? { ...found, ...empty }] : [];
+    const valuesFile = finder.find(place, file, false);
+    return valuesFile ? [readDocuments(valuesFile)[0] ?? { ...valuesFile, ...empty }] : [];
   };
   // `valuesFile` may refer to the chart's own values.yaml, at the place to which Kustomize would pull the chart.
   const isInsideChart =

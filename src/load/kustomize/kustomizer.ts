@@ -187,9 +187,9 @@ export class Kustomizer {
       const plan = new Plan(job, fetched);
       const [error] = plan.errors;
       if (error) throw error;
-      if (plan.finder.wanted.size === 0) return plan;
+      if (plan.finder.pendingUrls.size === 0) return plan;
       await Promise.all(
-        Array.from(plan.finder.wanted, async ([url, mayBeBase]) =>
+        Array.from(plan.finder.pendingUrls, async ([url, mayBeBase]) =>
           fetched.set(url, await fetchRemote(this.tools, url, mayBeBase)),
         ),
       );

@@ -94,10 +94,7 @@ function labelFields(kustomization: Data, added: Data, options: Options): Data {
   return { labels: labels.with(index, { ...labels[index], pairs }) };
 }
 
-/**
- * Applies a source's options, or throws an InputError. Argo CD runs `kustomize edit`; `kubectl kustomize` has no
- * `edit`.
- */
+/** Applies a source's options like Argo CD's `kustomize edit`. `kubectl kustomize` has no `edit`. Throws an InputError. */
 export function withOptions(kustomization: Data, job: KustomizeJob, exists: (name: string) => boolean): Data {
   const options = optionsOf(job);
   const expand = (text: string): string => withVariables(text, job.application, job.source);

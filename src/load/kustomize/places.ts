@@ -55,7 +55,7 @@ export function lookUp(from: Place, name: string, note: (path: string) => void):
   const { snapshot } = from;
   const outside = (): Error =>
     new UncheckedError(
-      `${withoutUrlCredentials(name)}, which ${from.path} names, leads out of the repository.`,
+      `${withoutUrlCredentials(name)}, which ${from.path} refers to, leads out of the repository.`,
     );
   if (posix.isAbsolute(name)) throw outside();
   let [path, steps] = ['.', posix.join(from.path, name).split('/')];

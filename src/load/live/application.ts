@@ -35,9 +35,9 @@ async function withHealth(api: KubeApi, resource: SyncedResource): Promise<Synce
 /** Argo CD 3 does not store the health of each resource. So the resources of a Degraded Application are read too. */
 export async function readLiveApplication(
   { argocd, destination }: Clusters,
-  wanted: Reference,
+  reference: Reference,
 ): Promise<LiveApplication | undefined> {
-  const object = await argocd.get(wanted);
+  const object = await argocd.get(reference);
   const live = object && asLiveApplication(object);
   if (live?.health.status !== 'Degraded' || live.resources.some(({ health }) => health)) return live;
   const resources = await Promise.all(live.resources.map((resource) => withHealth(destination, resource)));

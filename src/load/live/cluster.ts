@@ -57,14 +57,14 @@ async function readHealthCheck(api: KubeApi, desired: Cluster): Promise<LiveClus
 function applicationsOf({ applications, facts }: Cluster): ApplicationResource[] {
   const lineageOf = (resource?: Resource): Resource[] =>
     resource ? [resource, ...lineageOf(resource.owner ?? resource.generatedBy)] : [];
-  const wanted = new Set(
+  const relevant = new Set(
     applications
       .filter(({ cluster }) => cluster === facts.name)
       .flatMap(lineageOf)
       .map(({ object }) => object),
   );
   return applications
-    .filter(({ object, owner }) => wanted.has(object) && (!owner || isLocal(owner.destination)))
+    .filter(({ object, owner }) => relevant.has(object) && (!owner || isLocal(owner.destination)))
     .toSorted((a, b) => Number(a.hasUnseenOwner ?? false) - Number(b.hasUnseenOwner ?? false));
 }
 
@@ -76,14 +76,14 @@ export async function readLiveCluster(desired: Cluster, options: AccessOptions):
     reader.unlessForbidden(purpose, reader.api.list(kind, pick));
 
   const applications: Counterpart<LiveApplication>[] = [];
-  for (const wanted of applicationsOf(desired)) {
-    const { object, name, owner } = wanted;
+  for (const declared of applicationsOf(desired)) {
+    const { object, name, owner } = declared;
     const namespace =
       object.metadata.namespace ?? (owner?.destinationNamespace || desired.facts.argocd.namespace);
     const request = readLiveApplication(clusters, reference(object, name, namespace));
-    const paired = request.then((live) => counterpart(wanted, live));
+    const paired = request.then((live) => counterpart(declared, live));
     applications.push(
-      (await reader.unlessForbidden('Sync and health', paired, wanted)) ?? notChecked(wanted),
+      (await reader.unlessForbidden('Sync and health', paired, declared)) ?? notChecked(declared),
     );
   }
   const storageClasses = await list('Each StorageClass', STORAGE_CLASS, (object) => object);

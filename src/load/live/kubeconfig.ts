@@ -91,7 +91,7 @@ export function findContext(kubeconfig: string | undefined, name: string): KubeC
   const address = textAt(cluster, 'server') ?? '';
   const server = withoutTrailingSlash(address.includes('://') ? address : `https://${address}`);
   if (!/^https?:/.test(server) || !URL.canParse(server))
-    throw kubeconfigFailure(`The context ${name} does not refer to a cluster with a valid server URL.`);
+    throw kubeconfigFailure(`The context ${name} refers to no cluster with a valid server URL.`);
   const user = context.user ? entryOf(files, 'user', context.user) : {};
   if (user === undefined)
     throw kubeconfigFailure(`The context ${name} refers to a user that is not defined.`);

@@ -32,8 +32,10 @@ function gitLines(top: string, args: readonly string[]): string[] {
  * has one of the Applications' `sourcePaths`.
  */
 export function topOf(paths: readonly string[], cwd: string, sourcePaths: readonly string[] = []): string {
-  const first = resolve(cwd, paths.find((path) => path !== STDIN) ?? '.');
-  const start = statSync(first, { throwIfNoEntry: false })?.isDirectory() ? first : dirname(first);
+  const firstPath = resolve(cwd, paths.find((path) => path !== STDIN) ?? '.');
+  const start = statSync(firstPath, { throwIfNoEntry: false })?.isDirectory()
+    ? firstPath
+    : dirname(firstPath);
   const guess = sourcePaths
     .filter((path) => /\w/.test(path) && !path.includes('..'))
     .map((path) => findUp(start, path))

@@ -50,10 +50,7 @@ function itemsOf(node: Node): Node[] {
   });
 }
 
-/**
- * Argo CD and kubectl split a file at `---` and read the first document of each piece. They drop a document after
- * `...`.
- */
+/** Argo CD and kubectl split a file at `---` and read only each piece's first document. A document after `...` is lost. */
 function appliedDocuments(text: string, options?: ParseOptions): Node[] {
   return parseYaml(text, options).filter((node, index, nodes) => {
     const previous = nodes[index - 1];

@@ -16,9 +16,9 @@ export function parameterPath(name: string): Path {
 
 /** Converts a string as `--set` does: to a boolean, a null or an integer of up to 64 bits. Other strings stay. */
 function typed(text: string): unknown {
-  const lower = text.toLowerCase();
-  if (lower === 'true' || lower === 'false') return lower === 'true';
-  if (lower === 'null') return null;
+  const lowerCase = text.toLowerCase();
+  if (lowerCase === 'true' || lowerCase === 'false') return lowerCase === 'true';
+  if (lowerCase === 'null') return null;
   if (!/^(0|[1-9]\d*|[-+]\d+)$/.test(text) || BigInt(text) >= 2n ** 63n) return text;
   return Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text);
 }

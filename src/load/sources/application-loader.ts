@@ -67,11 +67,11 @@ export class ApplicationLoader {
     const isDue = (node: ApplicationNode): boolean =>
       !node.isLoaded && (node.sources.some((source) => source.mayHoldApplications) || isWanted(node));
     for (let hasLoaded = false; ; hasLoaded = true) {
-      const due = roots.flatMap((root) => root.all).filter(isDue);
-      if (due.length === 0) return hasLoaded;
+      const pending = roots.flatMap((root) => root.all).filter(isDue);
+      if (pending.length === 0) return hasLoaded;
       // Sets come last, because any Application may bring the Secret of a cluster that a set selects.
-      const applications = due.filter(({ isSet }) => !isSet);
-      const batch = applications.length > 0 ? applications : due;
+      const applications = pending.filter(({ isSet }) => !isSet);
+      const batch = applications.length > 0 ? applications : pending;
       const contents = await Promise.all(
         batch.map((node) => Promise.all(node.sources.map((source) => loadSource(node, source)))),
       );

@@ -78,10 +78,7 @@ async function withBuilt(files: RootFiles, folder: string, loader: SourceLoader)
   }
 }
 
-/**
- * Builds each root folder that is a kustomization or a chart of Applications. If that fails, its files are used
- * unbuilt.
- */
+/** Builds each root folder that is a kustomization or a chart of Applications. If that fails, its raw files count. */
 export async function withBuiltFolders(loader: SourceLoader): Promise<RootFiles> {
   const { paths, tree } = loader.rootSet;
   let { files } = loader.rootSet;

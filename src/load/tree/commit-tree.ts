@@ -45,14 +45,14 @@ export class CommitTree implements Tree {
 
   /** Reads many files in one call of Git. */
   public prefetch(files: readonly string[]): void {
-    const wanted = files.filter((file) => !this.contents.has(file) && !file.includes('\n'));
-    if (wanted.length === 0) return;
-    const input = wanted
+    const unread = files.filter((file) => !this.contents.has(file) && !file.includes('\n'));
+    if (unread.length === 0) return;
+    const input = unread
       .map((file) => `${this.blobs.get(file) || `${this.commit}:${posix.join(this.folder, file)}`}\n`)
       .join('');
     const output = this.git(['cat-file', '--batch', '--follow-symlinks'], { input });
     let offset = 0;
-    for (const file of wanted) {
+    for (const file of unread) {
       const start = output.indexOf('\n', offset) + 1;
       const [, type, size] = /\b(\w+) (\d+)\n$/.exec(output.toString('latin1', offset, start)) ?? [];
       if (type !== 'blob' && this.blobs.get(file) && size === undefined)

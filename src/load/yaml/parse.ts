@@ -11,7 +11,7 @@ import {
 } from 'js-yaml';
 import { InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import { splitValuelessKey, mayHoldSecret } from '../../../core/secrets';
+import { mayHoldSecret, splitValuelessKey } from '../../../core/secrets';
 import { joinLines } from './join-lines';
 import { lineAt, resolvePlain, type MapNode, type Node, type ScalarNode } from './nodes';
 import { startsLine, syntaxError } from './syntax-error';
@@ -43,7 +43,7 @@ class Composer {
   private readonly anchors = new Map<string, Anchor>();
   private readonly mergeKeys = new WeakSet<Node>();
   private eventIndex = 0;
-  private sourceOffset = 0;
+  private lastOffset = 0;
   private deepest = 0;
   /** `size` is the size so far with aliases expanded, and `aliased` is the part of it that aliases add. */
   private readonly size = { nodes: 0, bytes: 0 };
@@ -69,7 +69,7 @@ class Composer {
     return isEnd;
   }
 
-  private fail(message: string, hint: string, offset = this.sourceOffset): never {
+  private fail(message: string, hint: string, offset = this.lastOffset): never {
     throw new InputError(message, hint, lineAt(this.source, offset));
   }
 
@@ -93,7 +93,7 @@ class Composer {
   }
 
   private alias(name: string, offset: number, depth: number): Node {
-    this.sourceOffset = offset;
+    this.lastOffset = offset;
     const anchor =
       this.anchors.get(name) ??
       this.fail(
@@ -117,17 +117,17 @@ class Composer {
     const text = getScalarValue(this.source, event);
     const tag = event.tagStart === -1 ? '' : this.source.slice(event.tagStart, event.tagEnd);
     const isPlain = tag === '' && event.style === SCALAR_STYLE.PLAIN;
-    if (event.valueStart !== -1) this.sourceOffset = event.valueStart;
+    if (event.valueStart !== -1) this.lastOffset = event.valueStart;
     if (text.length > LIMITS.textBytes) {
       const limit = inMebibytes(LIMITS.textBytes);
       this.fail(`This string is longer than the limit of ${limit}.`, 'Kubernetes would refuse it too.');
     }
     // With a no-break space after the colon, YAML reads `key: value` as one string.
     const hasNoBreakSpace =
-      isPlain && /^[\w./-]+:\u00a0/.test(text) && startsLine(this.source, this.sourceOffset);
+      isPlain && /^[\w./-]+:\u00a0/.test(text) && startsLine(this.source, this.lastOffset);
     if (hasNoBreakSpace && !this.options.lenient)
       this.fail(
-        'The key is followed by a no-break space, which YAML does not treat as a space.',
+        'The key is followed by a no-break space, which YAML reads as a letter.',
         'Type a plain space.',
       );
     let value = isPlain || /^!!(int|float|bool|null)$/.test(tag) ? resolvePlain(text) : text;
@@ -136,13 +136,13 @@ class Composer {
       this.fail(`Helm and Kubernetes cannot hold the number ${text}.`, 'Quote it if it is a string.');
     }
     this.size.bytes += text.length;
-    const node: ScalarNode = { kind: 'scalar', offset: this.sourceOffset, text, value };
+    const node: ScalarNode = { kind: 'scalar', offset: this.lastOffset, text, value };
     if (isPlain && text === '<<') this.mergeKeys.add(node);
     return node;
   }
 
   private collection(event: SequenceEvent | MappingEvent, depth: number): Node {
-    const offset = (this.sourceOffset = event.start);
+    const offset = (this.lastOffset = event.start);
     if (event.type === EVENT_ID.SEQUENCE) {
       const items: Node[] = [];
       while (!this.consumeEnd()) items.push(this.node(depth));
