@@ -12,7 +12,7 @@ import {
   unique,
   type Path,
 } from './data';
-import { isSecret, splitValuelessKey } from './secrets';
+import { isSecret, splitBareKey } from './secrets';
 import { HIDDEN, throughLast } from './text';
 import { toYaml } from './yaml-text';
 
@@ -111,7 +111,7 @@ export class Masker {
     // The end of the path is enough to recognize a secret, because the name of a list item has become part of the path.
     const root = path.slice(-3).reduceRight((inner, key) => ({ [key]: inner }), value);
     const secretAt = findPath(root, (scalar, at) => {
-      const text = splitValuelessKey(at, scalar)?.value ?? String(scalar);
+      const text = splitBareKey(at, scalar)?.value ?? String(scalar);
       const lowerCase = text.toLowerCase();
       const isKnown =
         this.possibleSecrets.has(text) || this.secrets.some((secret) => lowerCase.includes(secret));

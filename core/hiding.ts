@@ -1,7 +1,7 @@
 import { forEachScalar } from './data';
 import {
   findSecrets,
-  splitValuelessKey,
+  splitBareKey,
   mayHoldSecret,
   MIN_SECRET_LENGTH,
   withoutUrlCredentials,
@@ -64,7 +64,7 @@ export function encodingsOf(text: string): string[] {
 export function possibleSecrets(values: unknown): string[] {
   const texts: string[] = [];
   forEachScalar(values, (scalar, path) => {
-    const joined = splitValuelessKey(path, scalar);
+    const joined = splitBareKey(path, scalar);
     const value = joined?.value ?? scalar;
     if (mayHoldSecret(joined ? [joined.key] : path, value)) texts.push(String(value));
   });

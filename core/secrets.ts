@@ -79,13 +79,13 @@ export const isText = (scalar: unknown): scalar is string | number | bigint =>
   ['string', 'number', 'bigint'].includes(typeof scalar);
 
 /** Splits a key that has no value, such as `password:abc`, into the key and the value that were meant. */
-export function splitValuelessKey(path: Path, scalar: unknown): ReturnType<typeof splitJoinedKey> {
+export function splitBareKey(path: Path, scalar: unknown): ReturnType<typeof splitJoinedKey> {
   return scalar === null ? splitJoinedKey(String(path.at(-1))) : undefined;
 }
 
 /** Whether the scalar at `path` is a literal token, password or private key. */
 export function isSecret(root: unknown, path: Path, scalar: unknown): boolean {
-  const joined = splitValuelessKey(path, scalar);
+  const joined = splitBareKey(path, scalar);
   if (joined) return isSecretUnder(joined.key, joined.value) || showsSecret(joined.value);
   if (!isText(scalar)) return false;
   const text = String(scalar);
@@ -98,7 +98,7 @@ export function findSecrets(root: unknown): { readonly path: Path; readonly text
   const secrets: { path: Path; text: string }[] = [];
   forEachScalar(root, (scalar, path) => {
     if (isSecret(root, path, scalar))
-      secrets.push({ path: [...path], text: splitValuelessKey(path, scalar)?.value ?? String(scalar) });
+      secrets.push({ path: [...path], text: splitBareKey(path, scalar)?.value ?? String(scalar) });
   });
   return secrets;
 }

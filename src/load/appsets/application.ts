@@ -21,7 +21,7 @@ import { withFloats } from './context';
 import { templatesIn, withResults, type Engine, type Params } from './engine';
 import { readEmbedded } from './list';
 
-type FieldType = 'text' | 'a boolean' | 'a number' | 'a list' | 'a map' | 'a map of texts';
+type FieldType = 'text' | 'a boolean' | 'a number' | 'a list' | 'a map' | 'a map of strings';
 
 const typed = (type: FieldType, keys: string): [string, FieldType][] =>
   keys.split(/\s+/).map((key) => [key, type]);
@@ -42,7 +42,7 @@ const TYPES = new Map([
   ...typed('a list', 'components finalizers ignoreDifferences images info parameters patches sources'),
   ...typed('a list', 'syncOptions valueFiles'),
   ...typed('a map', 'automated destination directory helm kustomize metadata retry source spec syncPolicy'),
-  ...typed('a map of texts', 'annotations commonAnnotations commonLabels labels'),
+  ...typed('a map of strings', 'annotations commonAnnotations commonLabels labels'),
 ]);
 
 const FITS: Readonly<Record<FieldType, (value: unknown) => boolean>> = {
@@ -51,7 +51,7 @@ const FITS: Readonly<Record<FieldType, (value: unknown) => boolean>> = {
   'a number': (value) => typeof value === 'number',
   'a list': isList,
   'a map': isMap,
-  'a map of texts': (value) =>
+  'a map of strings': (value) =>
     isMap(value) && Object.values(value).every((item) => item === null || typeof item === 'string'),
 };
 
@@ -62,7 +62,7 @@ const KEPT_WHEN_EMPTY =
 function isOmitted(value: unknown, path: Path): boolean {
   if (value === null || value === undefined) return true;
   if (KEPT_WHEN_EMPTY.test(path.join('.'))) return false;
-  const isEmptiable = isList(value) || TYPES.get(String(path.at(-1))) === 'a map of texts';
+  const isEmptiable = isList(value) || TYPES.get(String(path.at(-1))) === 'a map of strings';
   return isEmptiable ? Object.keys(value).length === 0 : value === '' || value === false || value === 0;
 }
 
@@ -77,7 +77,7 @@ function withoutEmptyFields(value: unknown, path: Path = []): unknown {
     );
   }
   if (isList(value)) return value.map((item, index) => withoutEmptyFields(item, [...path, index]));
-  if (!isMap(value) || type === 'a map of texts' || key === 'valuesObject' || key === 'map') return value;
+  if (!isMap(value) || type === 'a map of strings' || key === 'valuesObject' || key === 'map') return value;
   const entries = Object.entries(value).map(
     ([name, item]) => [name, withoutEmptyFields(item, [...path, name])] as const,
   );
@@ -128,7 +128,6 @@ function withOverrides(base: unknown, patch: unknown, key = ''): unknown {
   return { ...base, ...mapValues(patch, (value, name) => withOverrides(getOwn(base, name), value, name)) };
 }
 
-/** The fields of the metadata that reach the Application. */
 function metadataOf(object: unknown): Data {
   const { name, labels, annotations, finalizers } = mapAt(object, 'metadata');
   return { name, labels, annotations, finalizers };

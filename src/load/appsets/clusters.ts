@@ -4,7 +4,7 @@ import { dataEntry } from '../../../core/kubernetes/config-file';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
 import { textMap } from '../../../core/read';
-import { asStringMap, flattened, normalized, selectorOf, withValues, type Expansion } from './context';
+import { asStringMap, flattened, normalized, selectorOf, withValues, type SetContext } from './context';
 import type { Params } from './engine';
 
 const entryOf = (secret: KubeObject, key: string): string => dataEntry(secret, key) ?? '';
@@ -27,17 +27,15 @@ function parametersOf(secret: KubeObject, goTemplate: boolean): Params {
   };
 }
 
-export async function clusterParameters(clusters: Data, path: Path, run: Expansion): Promise<Params[]> {
+export async function clusterParameters(clusters: Data, path: Path, run: SetContext): Promise<Params[]> {
   const selector = selectorOf(valueAt(clusters, 'selector'), path);
   const secrets = run.clusterSecrets.filter((secret) => valueAt(secret, 'sops') === undefined);
   const isChosen = ({ metadata }: KubeObject): boolean =>
     !selector || selects(selector, textMap(metadata.labels));
   const chosen = secrets.filter(isChosen);
   const findsNone = chosen.length === 0 && !run.otherSecrets?.some(isChosen);
-  const byName = new Map(
-    chosen.map((secret) => [entryOf(secret, 'name'), parametersOf(secret, run.goTemplate)]),
-  );
-  const selected = [...byName.values()];
+  const byName = new Map(chosen.map((secret) => [entryOf(secret, 'name'), secret]));
+  const selected = [...byName.values()].map((secret) => parametersOf(secret, run.goTemplate));
   if (!selector && !selected.some(({ server }) => server === IN_CLUSTER.server))
     selected.push({ ...IN_CLUSTER, nameNormalized: IN_CLUSTER.name, project: '' });
 

@@ -89,7 +89,7 @@ export interface ExpansionContext {
 export type UncheckedGenerator = Pick<UncheckedInput, 'reason' | 'isOnlyListed'>;
 
 /** What the generators share while one ApplicationSet is expanded. */
-export interface Expansion extends ExpansionContext {
+export interface SetContext extends ExpansionContext {
   readonly goTemplate: boolean;
   readonly engine: Engine;
   readonly unchecked: UncheckedGenerator[];
@@ -100,7 +100,7 @@ export async function withValues(
   parameters: Params,
   values: StringMap,
   path: Path,
-  { engine, goTemplate }: Expansion,
+  { engine, goTemplate }: SetContext,
 ): Promise<Params> {
   const keys = Object.keys(values);
   if (keys.length === 0) return parameters;

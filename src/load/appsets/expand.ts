@@ -28,7 +28,7 @@ import {
   selectorOf,
   SetTooLargeError,
   type ExpansionContext,
-  type Expansion,
+  type SetContext,
   type UncheckedGenerator,
 } from './context';
 import { PLAIN_ENGINE, templatesIn, withResults, type Params, type SetText } from './engine';
@@ -36,7 +36,7 @@ import { gitParameters } from './git';
 import { GoEngine } from './go-engine';
 import { listParameters } from './list';
 
-type Generate = (spec: Data, path: Path, run: Expansion) => Params[] | Promise<Params[]>;
+type Generate = (spec: Data, path: Path, run: SetContext) => Params[] | Promise<Params[]>;
 
 type Generator = readonly [kind: string, generate: Generate];
 
@@ -68,7 +68,7 @@ function generatorsIn(entry: unknown, path: Path): [Generator, ...Generator[]] {
 
 function notOneGenerator(path: Path): InputError {
   const kinds = Object.keys(GENERATORS).join(', ');
-  return new InputError(`${formatPath(path)} must hold exactly one generator.`, `Use one of ${kinds}.`);
+  return new InputError(`${formatPath(path)} must hold one generator.`, `Use one of ${kinds}.`);
 }
 
 /** Runs one generator of an entry. The selector comes from the entry as written, and the rest from `filled`. */
@@ -76,7 +76,7 @@ async function parametersOf(
   entry: unknown,
   [kind, generate]: Generator,
   path: Path,
-  run: Expansion,
+  run: SetContext,
   filled = entry,
 ): Promise<Params[]> {
   const selector = selectorOf(valueAt(entry, 'selector'), path);
@@ -89,7 +89,7 @@ async function parametersOf(
 async function childParameters(
   entry: unknown,
   path: Path,
-  run: Expansion,
+  run: SetContext,
   filled = entry,
 ): Promise<Params[]> {
   const [generator, another] = generatorsIn(entry, path);
@@ -118,7 +118,7 @@ function joinPlain(first: Params, second: Params, path: Path): Params {
   );
 }
 
-async function matrixParameters(matrix: Data, path: Path, run: Expansion): Promise<Params[]> {
+async function matrixParameters(matrix: Data, path: Path, run: SetContext): Promise<Params[]> {
   const children = listAt(matrix, 'generators');
   if (children.length !== 2) {
     throw new InputError(
@@ -152,7 +152,7 @@ async function matrixParameters(matrix: Data, path: Path, run: Expansion): Promi
   return product.flat();
 }
 
-async function mergeParameters(merge: Data, path: Path, run: Expansion): Promise<Params[]> {
+async function mergeParameters(merge: Data, path: Path, run: SetContext): Promise<Params[]> {
   const [children, keys] = [listAt(merge, 'generators'), textsAt(merge, 'mergeKeys')];
   if (children.length < 2 || keys.length === 0) {
     throw new InputError(`${formatPath(path)} needs mergeKeys and at least two generators.`, 'Give it both.');
@@ -208,7 +208,7 @@ export async function expandSet(set: KubeObject, context: ExpansionContext): Pro
   const engine = goTemplate
     ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools)
     : PLAIN_ENGINE;
-  const run: Expansion = { ...context, goTemplate, engine, unchecked: [] };
+  const run: SetContext = { ...context, goTemplate, engine, unchecked: [] };
   const generators = listAt(set, 'spec.generators').flatMap((entry, index) => {
     const path = ['spec', 'generators', index];
     return generatorsIn(entry, path).map((generator) => ({ entry, generator, path }));

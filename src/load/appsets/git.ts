@@ -5,7 +5,7 @@ import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import * as read from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
-import { assertWithinLimit, flattened, normalized, withValues, type Expansion } from './context';
+import { assertWithinLimit, flattened, normalized, withValues, type SetContext } from './context';
 import { isTemplate, type Params } from './engine';
 import { asElements, readEmbedded } from './list';
 
@@ -104,7 +104,7 @@ function elementsIn(snapshot: Snapshot, file: string): Params[] {
   return asElements(isList(content) ? content : [content], `${file} must hold a map, or it`);
 }
 
-export async function gitParameters(git: Data, path: Path, run: Expansion): Promise<Params[]> {
+export async function gitParameters(git: Data, path: Path, run: SetContext): Promise<Params[]> {
   const { repoURL, revision, directories, files, pathParamPrefix, values } = gitGenerator(git);
   const where = formatPath(path);
   if (directories.length + files.length === 0)
@@ -135,7 +135,6 @@ function withWildcard(pattern: string): string {
   return posix.normalize(`${start}*${/^[\w./*-]*\.\w+$/.test(after) ? posix.basename(after) : ''}`);
 }
 
-/** The git generators below `generators`, at any depth of matrix and merge. */
 function gitGeneratorsIn(parent: unknown): GitGenerator[] {
   return listAt(parent, 'generators').flatMap((entry) => [
     gitGenerator(valueAt(entry, 'git')),

@@ -22,7 +22,6 @@ interface TemplateJob {
   readonly mayLackKeys?: boolean;
 }
 
-/** The filled-in templates of each job. */
 type Results = (readonly string[])[];
 
 type HelmAnswer =

@@ -2,7 +2,7 @@ import { formatPath, isList, isMap, listAt, textAt, type Data, type Path } from 
 import { InputError } from '../../../core/errors';
 import { toData } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
-import { withFloats, type Expansion } from './context';
+import { withFloats, type SetContext } from './context';
 import type { Params } from './engine';
 
 /** Reads YAML from outside the ApplicationSet's file. An error gets no `line`, which would point into that file. */
@@ -38,14 +38,11 @@ function asPlain(element: Data, path: Path): Params {
   );
 }
 
-export function listParameters(list: Data, path: Path, { goTemplate }: Expansion): Params[] {
+export function listParameters(list: Data, path: Path, { goTemplate }: SetContext): Params[] {
   const [inline, embedded] = [formatPath([...path, 'elements']), formatPath([...path, 'elementsYaml'])];
   const elements = asElements(listAt(list, 'elements'), inline);
   const more = readEmbedded(embedded, () => textAt(list, 'elementsYaml') ?? '');
-  return [
-    ...(goTemplate
-      ? elements
-      : elements.map((element, index) => asPlain(element, [...path, 'elements', index]))),
-    ...asElements(more, embedded),
-  ];
+  if (goTemplate) return [...elements, ...asElements(more, embedded)];
+  const flatElements = elements.map((element, index) => asPlain(element, [...path, 'elements', index]));
+  return [...flatElements, ...asElements(more, embedded)];
 }

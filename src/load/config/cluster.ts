@@ -17,11 +17,9 @@ import { CLUSTER_SCHEMA, CLUSTER_WAIVER_SCHEMA } from './schemas';
 import { validate } from './validate';
 import { readWaivers } from './waivers';
 
-/** A cluster as its file or its `Cluster` construct declares it. */
 export interface ClusterSource extends Declared {
   readonly name: string;
   readonly file: string;
-  /** Whether its file has nothing but comments. */
   readonly isBlank?: boolean;
   readonly extras?: readonly KubeObject[];
   /** The objects of its components that an app has patched. */

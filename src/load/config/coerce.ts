@@ -1,7 +1,6 @@
 import { getOwn, isList, isMap, put, type Path } from '../../../core/data';
 import { Untyped } from './layers';
 
-/** The part of JSON Schema that props are declared in. */
 export interface JsonSchema {
   readonly type?: string | readonly string[];
   readonly properties?: Readonly<Record<string, JsonSchema>>;

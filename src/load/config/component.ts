@@ -38,7 +38,6 @@ function filesMatching(pattern: string, tree: Tree): string[] {
     .sort(compareText);
 }
 
-/** The objects of a manifests component: those in its `objects`, and then those in its `files`. */
 function objectsOf(name: string, component: ComponentConfig, context: ComponentContext): Data[] {
   const { files: tree, mistakes, fileLayers } = context;
   const at = ['components', name];
@@ -74,7 +73,6 @@ function objectsOf(name: string, component: ComponentConfig, context: ComponentC
   return objects.filter(isKubeObject);
 }
 
-/** A component's `values`, merged over those of its `valuesFiles`. */
 function valuesOf(name: string, component: ComponentConfig, context: ComponentContext): Data {
   const fromFiles = (component.valuesFiles ?? []).map((file, index) => {
     try {

@@ -37,7 +37,6 @@ function forEditors(schema: JsonSchema): object {
   return { description: loose.description, default: schema.default, anyOf: [loose, ...others] };
 }
 
-/** The schema of the values of the components that `when` picks. */
 export interface ValuesSchema {
   readonly when: object;
   readonly schema: object;

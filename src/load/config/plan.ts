@@ -151,7 +151,6 @@ function kubeletDirFindings(
   return [{ rule: 'kubelet-dir-unsupported', at: ['components', name, ...key], message, hint }];
 }
 
-/** The path from one component to another along `dependsOn`, if there is one. */
 function route(plan: ClusterPlan, from: string, to: string, seen = new Set<string>()): string[] | undefined {
   if (from === to) return [to];
   if (seen.has(from)) return undefined;

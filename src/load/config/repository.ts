@@ -22,7 +22,6 @@ import { isOnlyReviewed, loadSettings, SETTINGS_FILE } from './settings';
 export interface Repository {
   readonly tree: Tree;
   readonly settings: Settings;
-  /** The built-in drivers and the repository's own. */
   readonly drivers: Drivers;
   readonly defaults: Declared;
   readonly clusters: readonly ClusterHandle[];

@@ -125,7 +125,6 @@ export function yamlFile(files: ChartFiles, path: string): Data {
   }
 }
 
-/** The charts directly in `charts/`. */
 export function subchartsOf(files: ChartFiles): ChartFiles[] {
   const prefixes = [...files.keys()].flatMap((path) => /^charts\/[^/]+\/(?=Chart\.yaml$)/.exec(path) ?? []);
   return prefixes.map((prefix) => {

@@ -150,7 +150,6 @@ export class KeysOfChart implements ChartKeys {
     return this.isInDefaults(path) || this.isInSchema(this.schema, path) || this.isInTemplates(path);
   }
 
-  /** The real key that `path` was most likely meant to be. */
   public suggest(path: Path): Path | undefined {
     const wrapper = [...this.subcharts].find(
       ([, keys]) => valueAt(keys.defaults, path.slice(0, 1)) !== undefined && keys.knows(path),
@@ -169,7 +168,6 @@ export class KeysOfChart implements ChartKeys {
     return respell(2) ?? this.atOtherLevel(path.slice(depth), parent) ?? respell();
   }
 
-  /** How many steps of `path` are known. */
   public knownDepth(path: Path): number {
     const unknown = path.findIndex((_, index) => !this.knows(path.slice(0, index + 1)));
     return unknown === -1 ? path.length : unknown;

@@ -76,7 +76,6 @@ export function refOf({ address, revision }: Release): ChartRef {
   return { ...address, version: revision };
 }
 
-/** The names that the chart may have in the folder of `--charts`. */
 export function suppliedNames(ref: ChartRef): string[] {
   const version = ref.version.replace(/^v/, '');
   return [ref.version, version, `v${version}`].map((spelling) =>

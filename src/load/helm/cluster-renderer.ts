@@ -26,7 +26,6 @@ export class ClusterRenderer {
   public readonly store: ChartStore;
   public readonly releases: ReleaseRenderer;
 
-  /** `mustRefetch` picks the charts that are taken from the cache only if their repository does not answer. */
   public constructor(options: HelmOptions, mustRefetch?: (ref: ChartRef) => boolean) {
     this.tools = new Toolbox(options);
     this.counts = this.tools.counts;

@@ -30,7 +30,6 @@ interface Leaf {
   readonly marker?: string;
 }
 
-/** The scalars, whole lists and empty maps in the values, each with its path. */
 function entriesIn(values: Data, prefix: Path = []): ValueEntry[] {
   return sortedEntries(values).flatMap(([key, value]): ValueEntry[] => {
     const path = [...prefix, key];

@@ -14,7 +14,6 @@ import { addEntry, markUsed, sha256 } from './cache';
 import { readArchive, type ChartFiles } from './chart-files';
 import type { Toolbox } from './toolbox';
 
-/** A chart, a repository or a file cannot be fetched. */
 export class FetchFailure extends Failure {}
 
 /** The repository did not answer or was not asked, so the chart or file may still exist there. */
@@ -132,7 +131,6 @@ export async function fetchFile(tools: Toolbox, url: string): Promise<Buffer> {
 const AS_IT_IS = { recursive: true, verbatimSymlinks: true };
 const SETTINGS = ['core.autocrlf=false', 'core.hooksPath=/dev/null', 'protocol.ext.allow=never'];
 
-/** Writes the files of a revision into scratch space. */
 export async function checkOut(tools: Toolbox, repo: string, version: string, what: string): Promise<string> {
   if (!/^\w[\w./+@-]*$/.test(version))
     throw new FetchFailure(`${what} names no single revision of its repository.`, 'Use a tag or a commit.');

@@ -42,7 +42,6 @@ const TEXT_FIELDS = /(^|\.)(data|stringData|env|args|command|labels|annotations|
 /** A quantity may have an exponent. */
 const QUANTITIES = /\.(requests|limits|capacity|hard)\.[^.]+$|\.sizeLimit$/;
 
-/** The numbers in exponent form that Helm's output holds as text. */
 function exponentsIn(resources: readonly WrittenResource[]): { text: string; target: string }[] {
   const exponents: { text: string; target: string }[] = [];
   for (const resource of resources) {

@@ -27,7 +27,6 @@ export interface RenderRequest {
   readonly again?: boolean;
 }
 
-/** What Helm prints, or the error with which the chart refuses. */
 export type Rendered =
   | { readonly output: string; readonly error?: undefined }
   | { readonly output?: undefined; readonly error: string };

@@ -39,7 +39,6 @@ export class Toolbox {
     return cached(this.results, key, compute) as T;
   }
 
-  /** Keeps results on disk, for later commands. */
   public cache<T>(part: CachePart): Cache<T> {
     return new Cache(join(this.cacheDir, part));
   }

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { getOwn, isList, isMap, mapValues, type Data } from '../../../core/data';
 
-/** Gives a field's value as it is in the scratch copy. */
 type Rewrite = (value: unknown) => unknown;
 type Fields = Readonly<Record<string, Rewrite>>;
 

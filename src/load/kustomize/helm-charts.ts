@@ -60,7 +60,6 @@ interface ChartContext {
 
 const isText = (value: unknown): boolean => typeof value === 'string';
 const isFlag = (value: unknown): boolean => typeof value === 'boolean';
-/** The fields of an entry that go into its generator unchanged. */
 const PASSED_ON = {
   releaseName: isText,
   nameTemplate: isText,

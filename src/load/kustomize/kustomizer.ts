@@ -25,7 +25,6 @@ import { absolute } from './places';
 import { Plan } from './plan';
 
 export interface BuiltObject extends StableObject {
-  /** The file of the snapshot that it came from. */
   readonly file?: string;
   /** The index of the chart that rendered it, in the charts that `surveyKustomization` returns. */
   readonly chart?: number;

@@ -65,7 +65,6 @@ async function readWorkloads(reader: ClusterReader): Promise<LiveCluster['worklo
   return workloads;
 }
 
-/** The nodes, what each release runs on them, and where each driver has registered. */
 export async function readDrivers(
   reader: ClusterReader,
 ): Promise<Pick<LiveCluster, 'nodes' | 'workloads' | 'drivers'>> {

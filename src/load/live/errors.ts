@@ -16,7 +16,6 @@ export class Unavailable extends Failure {
 
 /** The server understood the request and refused it. */
 export class Refused extends Failure {
-  /** The fields that it objects to, each with its reason. */
   public readonly causes: ReturnType<typeof causesOf>;
 
   public constructor(

@@ -85,7 +85,6 @@ export class Checkout {
 
   public readonly shown = (path: string): string => toPosix(relative(this.cwd, join(this.top, path)));
 
-  /** The reverse of `shown`. */
   public pathOf(file: string): string {
     return toPosix(relative(this.top, resolve(this.cwd, file))) || '.';
   }

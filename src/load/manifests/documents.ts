@@ -6,7 +6,6 @@ import { fileLayer, locateIn } from '../config/layers';
 import { follow, lineAt, toData, type Node } from '../yaml/nodes';
 import { parseYaml, type ParseOptions } from '../yaml/parse';
 
-/** A YAML node, with the name and the whole text of its file. */
 export interface WrittenNode {
   readonly file: string;
   readonly text: string;

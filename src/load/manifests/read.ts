@@ -23,7 +23,6 @@ const MANIFEST_START = /^[ \t]?[ \t]?(apiVersion|kind)\s*:|^[ \t]*"(apiVersion|k
 const TEMPLATE = /(^|\n)[^#"'\n]*\{\{/;
 const DATA_FILE = /\.(ya?ml|json)$/i;
 
-/** An object of one of these kinds is reported when it lacks an apiVersion or a name. */
 const REPORTED_KINDS =
   /\bkind["']?\s*:\s*["']?(Application|ApplicationSet|AppProject|StorageClass|VolumeSnapshotClass|Namespace)(List)?\b/i;
 

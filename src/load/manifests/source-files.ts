@@ -9,7 +9,6 @@ import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import type { WrittenNode } from './documents';
 
-/** One source of an Application, with the files that it can read. */
 export interface SourceContext {
   readonly application: ApplicationResource;
   readonly source: Source;

@@ -24,7 +24,6 @@ export class ArgocdInstance {
     return nodes.filter((node) => !node.parent || firstByKey.get(node.key) === node);
   }
 
-  /** The name of the cluster that Argo CD runs in. */
   public get home(): string {
     return this.loader.rootSet.facts.name;
   }

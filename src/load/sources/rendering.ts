@@ -68,7 +68,6 @@ export interface ApplicationCoverage {
 export const nodesOf = (graphs: readonly ApplicationGraph[]): ApplicationNode[] =>
   graphs.flatMap(({ instances }) => instances.flatMap(({ nodes }) => nodes));
 
-/** Each Application, and whether all its objects are known. */
 export function coverageOf(
   graphs: readonly ApplicationGraph[],
   clusters: readonly Cluster[],

@@ -54,7 +54,6 @@ export interface FolderRequest extends SourceRequest {
   readonly folder: string;
 }
 
-/** Matches a file that may declare an Application, a set, a project or a cluster Secret. */
 export const APPLICATION_KINDS =
   /\bkind["']?\s*:\s*["']?(Application(Set)?|AppProject)\b|argoproj\.io\/secret-type/;
 

@@ -16,7 +16,6 @@ export interface Renderers {
   readonly kustomize: Kustomizer;
 }
 
-/** The content of the files at which the loader starts. */
 export interface RootFiles {
   readonly resources: readonly Resource[];
   readonly findings: readonly Finding[];

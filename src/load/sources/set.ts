@@ -4,7 +4,6 @@ import { foldersReadBy, setReads } from '../appsets/git';
 import type { Snapshot } from '../tree/snapshot';
 import type { ResolvedSource, SourceLoader } from './resolved-source';
 
-/** The generators of an ApplicationSet, as the source of its Applications. */
 export function setSource(set: Resource, loader: SourceLoader): ResolvedSource {
   const folders = foldersReadBy(set.object);
   const open = async (url: string, revision: string): Promise<Snapshot> =>

@@ -43,7 +43,6 @@ export class CommitTree implements Tree {
     return isBlobOf(text, this.blobs.get(file) ?? '');
   }
 
-  /** Reads many files in one call of Git. */
   public prefetch(files: readonly string[]): void {
     const unread = files.filter((file) => !this.contents.has(file) && !file.includes('\n'));
     if (unread.length === 0) return;

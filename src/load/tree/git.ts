@@ -38,7 +38,6 @@ export async function askGit(cwd: string, args: readonly string[]): Promise<stri
   return ok ? stdout.toString().trim() : undefined;
 }
 
-/** The id of a commit or tree, if this clone has it. */
 export function objectId(cwd: string, name: string): Promise<string | undefined> {
   return askGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', name]);
 }

@@ -65,7 +65,6 @@ export class MemorySnapshot extends Snapshot {
   }
 }
 
-/** A file or a folder of a snapshot. */
 export interface Place {
   readonly snapshot: Snapshot;
   readonly path: string;

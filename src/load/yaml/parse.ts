@@ -11,7 +11,7 @@ import {
 } from 'js-yaml';
 import { InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
-import { mayHoldSecret, splitValuelessKey } from '../../../core/secrets';
+import { mayHoldSecret, splitBareKey } from '../../../core/secrets';
 import { joinLines } from './join-lines';
 import { lineAt, resolvePlain, type MapNode, type Node, type ScalarNode } from './nodes';
 import { startsLine, syntaxError } from './syntax-error';
@@ -175,7 +175,7 @@ class Composer {
   /** Refuses `{password:abc}`. YAML reads that as one key, and every finding about the key would print the secret. */
   private refuseSecretInKey({ text, offset }: ScalarNode, value: Node): void {
     if (value.kind !== 'scalar' || value.text !== '') return;
-    const intended = splitValuelessKey([text], value.value);
+    const intended = splitBareKey([text], value.value);
     if (!intended || !mayHoldSecret([intended.key], intended.value)) return;
     const keyEnd = offset + text.length;
     const isInBraces = /^\s*[,}]/.test(this.source.slice(keyEnd, keyEnd + LOOKAHEAD_CHARACTERS));
