@@ -4,7 +4,6 @@ import { InputError } from '../../../core/errors';
 /** The parameters that a generator produces for one Application. */
 export type Params = Record<string, unknown>;
 
-/** A string in an ApplicationSet that may be a template, with its path. */
 export interface SetText {
   readonly text: string;
   readonly path: Path;

@@ -93,7 +93,6 @@ function errorIn(stderr: string, files: ReadonlyMap<string, string>): HelmAnswer
   return { error: cause.replace(/\s+/g, ' ').trim(), template };
 }
 
-/** Runs the jobs in one call of Helm, unless the cache has the answer. */
 async function runJobs(jobs: readonly TemplateJob[], tools: Toolbox): Promise<HelmAnswer> {
   const { files, input } = chartFor(jobs);
   // The key leaves out Helm's version, as asking for it would start a process.

@@ -19,7 +19,6 @@ export interface JsonSchema {
   readonly freeForm?: boolean;
 }
 
-/** Returns the value of `{ output: NAME }`, or reports why there is none. */
 export type OutputResolver = (name: string, path: Path) => string | undefined;
 
 export function allowsType({ type }: JsonSchema, name: string): boolean {

@@ -7,7 +7,6 @@ export class Untyped {
   public constructor(public readonly scalar: ScalarNode) {}
 }
 
-/** One source of a cluster's configuration. */
 export interface Layer {
   /** The file and line of `path`, and how many of its steps this layer has. */
   find(path: Path): Location & { readonly depth: number };

@@ -70,7 +70,7 @@ function invalid(at: Path, [predicate, hint]: Mistake): ConfigFinding {
 
 function unknownKey(at: Path, key: string, known: readonly string[]): ConfigFinding {
   const [cause, hint] = key.includes('\u00a0')
-    ? [': it holds a no-break space, which YAML reads as a letter', 'Type a plain space.']
+    ? [': it holds a no-break space, which YAML does not treat as a space', 'Type a plain space.']
     : ['', suggestion(key, known)];
   return { rule: 'unknown-key', at, message: `${formatPath(at)} is not a known key${cause}.`, hint };
 }

@@ -21,7 +21,6 @@ export interface HelmOptions {
 /** What one command shares: it runs Helm and Kustomize, limits how many run at once, and keeps their results. */
 export class Toolbox {
   public readonly cacheDir: string;
-  /** How many renders Helm has run, and how many came from the cache. */
   public readonly counts = { rendered: 0, cached: 0 };
   private readonly limit = pLimit(availableParallelism() + 1);
   private readonly results = new Map<string, unknown>();

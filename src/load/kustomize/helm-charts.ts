@@ -47,7 +47,6 @@ export interface InflatedChart {
   readonly generator: Data & { readonly name: string };
 }
 
-/** What a chart inherits from the kustomization in `place`, which lists the chart. */
 interface ChartContext {
   readonly place: Place;
   readonly finder: Finder;

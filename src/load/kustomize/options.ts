@@ -15,7 +15,6 @@ import type { ClusterFacts } from '../../../core/model/facts';
 import * as read from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
 
-/** One Kustomize source of an Application. */
 export interface KustomizeJob {
   readonly snapshot: Snapshot;
   readonly folder: string;

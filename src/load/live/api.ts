@@ -57,7 +57,6 @@ export class KubeApi {
     return api;
   }
 
-  /** A client for the same cluster whose requests are aborted by `signal`. */
   public until(signal: AbortSignal): KubeApi {
     return new KubeApi(this.connection, signal, this.resources);
   }

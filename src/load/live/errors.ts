@@ -14,7 +14,6 @@ export class Unavailable extends Failure {
   }
 }
 
-/** The server understood the request and refused it. */
 export class Refused extends Failure {
   public readonly causes: ReturnType<typeof causesOf>;
 

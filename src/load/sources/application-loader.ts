@@ -35,7 +35,6 @@ export class ApplicationLoader {
     public readonly base: BaseKnowledge = {},
   ) {}
 
-  /** The files of a Git source, if they are available offline. `paths` are the paths that will be read. */
   public async snapshotOf(
     url: string,
     revision: string,

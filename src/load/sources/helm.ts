@@ -30,7 +30,6 @@ function foldersOfChart(snapshot: Snapshot, folder: string, folders = new Set<st
   return folders;
 }
 
-/** Returns a test for whether a source reads a file of the checkout for its values. */
 export function readsValues(request: SourceRequest): ReadsFile {
   const { valueFiles, fileParameters } = request.source.helm;
   const parameterFiles = fileParameters.map((parameter) => textAt(parameter, 'path') ?? '');

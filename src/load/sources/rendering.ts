@@ -59,7 +59,6 @@ export function whyUnrendered(node: ApplicationNode, clusters: readonly Cluster[
 /** An entry of `applications` in the JSON report. */
 export interface ApplicationCoverage {
   readonly name: string;
-  /** The Application or ApplicationSet that it comes from. */
   readonly parent: string | null;
   readonly rendered: boolean;
   readonly reason?: string;

@@ -48,7 +48,6 @@ export interface SourceRequest extends SourceContext {
   readonly loader: SourceLoader;
 }
 
-/** A request for a folder of a Git repository whose files are available. */
 export interface FolderRequest extends SourceRequest {
   readonly snapshot: Snapshot;
   readonly folder: string;

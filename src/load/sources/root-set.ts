@@ -10,7 +10,6 @@ import { Checkout, pathsReadThrough, topOf, type CheckoutUrls } from '../manifes
 import type { Place, Snapshot } from '../tree/snapshot';
 import { Repositories } from './repositories';
 
-/** Helm and Kustomize, with their caches. A run shares them among all its loaders. */
 export interface Renderers {
   readonly helm: ClusterRenderer;
   readonly kustomize: Kustomizer;

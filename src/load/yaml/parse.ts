@@ -126,10 +126,7 @@ class Composer {
     const hasNoBreakSpace =
       isPlain && /^[\w./-]+:\u00a0/.test(text) && startsLine(this.source, this.lastOffset);
     if (hasNoBreakSpace && !this.options.lenient)
-      this.fail(
-        'The key is followed by a no-break space, which YAML reads as a letter.',
-        'Type a plain space.',
-      );
+      this.fail('The key is followed by a no-break space instead of a plain space.', 'Type a plain space.');
     let value = isPlain || /^!!(int|float|bool|null)$/.test(tag) ? resolvePlain(text) : text;
     if (tag === '!!binary') value = Buffer.from(text, 'base64').toString();
     if (typeof value === 'number' && !Number.isFinite(value)) {

@@ -18,7 +18,7 @@ export function syntaxError(source: string, { reason, mark }: YAMLException): In
   );
   const spaceLine = lines.findIndex((content, index) => index >= previous && /^[^#"']*\u00a0/.test(content));
   if (spaceLine !== -1) {
-    const message = 'The line has a no-break space, which YAML reads as a letter.';
+    const message = 'The line has a no-break space, which YAML does not treat as a space.';
     return new InputError(message, 'Type a plain space.', spaceLine + 1);
   }
   if (text.startsWith('```'))
