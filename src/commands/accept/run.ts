@@ -41,16 +41,16 @@ function findingsNamed(name: FindingName, { findings, waived }: Report): Finding
   throw new Failure(`This change has no error ${nameOf(name)}.`, hint);
 }
 
-function planWaivers(
-  findings: readonly Finding[],
-  scope: Scope,
-  newReason: string,
-): [WrittenWaiver, YamlEdit][] {
+/** A finding with the edit that writes its waiver. */
+type AcceptedFinding = Finding & { readonly edit: YamlEdit; readonly reason: string };
+
+function withWaiverEdits(findings: readonly Finding[], scope: Scope, newReason: string): AcceptedFinding[] {
   const clusterFiles = unsharedClusterFiles(scope);
   const settingsFile = settingsFileOf(scope);
   const newDigests = new Map<string, string | undefined>();
-  return findings.map(({ rule, cluster, target, change, outdatedWaiver: old }) => {
-    const waiver = { rule, cluster, target, change, reason: old?.reason ?? newReason };
+  return findings.map((finding) => {
+    const { rule, cluster, target, change, outdatedWaiver: old } = finding;
+    const reason = old?.reason ?? newReason;
     const clusterFile = clusterFiles.get(cluster);
     if (old?.file && !/\.[cm]?[jt]sx?$/.test(old.file)) {
       const { file, path } = old;
@@ -59,10 +59,11 @@ function planWaivers(
       const mayBeInUse = isShared && old.change !== undefined && scope.generated?.only !== undefined;
       // A waiver holds one digest. Each further change that it served gets a new waiver with the same reason.
       if (!mayBeInUse && cached(newDigests, canonical([file, path]), () => change) === change)
-        return [
-          { action: 'renewed', file, ...waiver },
-          { file, path: [...path, 'change'], action: 'set', value: change },
-        ];
+        return {
+          ...finding,
+          reason,
+          edit: { file, path: [...path, 'change'], action: 'set', value: change },
+        };
     } else if (old && !old.change) {
       throw new Failure(
         `The waiver in ${old.file} is not in YAML.`,
@@ -70,16 +71,15 @@ function planWaivers(
       );
     }
     const file = clusterFile ?? settingsFile;
-    const value = {
-      ...waiver,
-      cluster: clusterFile || !cluster ? undefined : escapeGlob(cluster),
-      target: escapeGlob(target),
-    };
-    return [
-      { action: 'added', file, ...waiver },
-      { file, path: ['allow'], action: 'append', value },
-    ];
+    const forCluster = clusterFile || !cluster ? undefined : escapeGlob(cluster);
+    const value = { rule, cluster: forCluster, target: escapeGlob(target), change, reason };
+    return { ...finding, reason, edit: { file, path: ['allow'], action: 'append', value } };
   });
+}
+
+function waiverOf({ rule, cluster, target, change, reason, edit }: AcceptedFinding): WrittenWaiver {
+  const action = edit.action === 'set' ? 'renewed' : 'added';
+  return { action, file: edit.file, rule, cluster, target, change, reason };
 }
 
 /** Writes the waivers for the named error of a review, or for all its errors. */
@@ -99,12 +99,12 @@ export function runAccept(
     return { findings: unwaivable, waived: [], failures, summary, data: { accepted: [] } };
   }
   const selected = name ? findingsNamed(name, review) : findings.filter(needsWaiver);
-  const planned = planWaivers(selected, scope, reason);
-  const accepted = unique(planned.map(([waiver]) => waiver));
+  const withEdits = withWaiverEdits(selected, scope, reason);
+  const accepted = unique(withEdits.map(waiverOf));
   const unexplained = listed(unique(accepted.filter((waiver) => !waiver.reason).map(nameOf)));
   if (unexplained)
     throw new Failure(`A new waiver needs a reason: ${unexplained}.`, 'Give it with --reason.');
-  const edits = unique(planned.map(([, edit]) => edit));
+  const edits = unique(withEdits.map(({ edit }) => edit));
   applyEdits(scope.cwd, edits);
 
   const left = findings.filter((finding) => finding.severity === 'error' && !selected.includes(finding));
