@@ -10,8 +10,7 @@ const IMMUTABLE = `error immutable-field ${CLASS}`;
 
 const committed = async (cluster, files = {}) =>
   (await Workspace.withCluster(cluster, files).mustSynth()).commit();
-const diffAfter = async (workspace, files) =>
-  diffUnrendered(await workspace.write(files).mustSynth());
+const diffAfter = async (workspace, files) => diffUnrendered(await workspace.write(files).mustSynth());
 
 test('a tree does not differ from itself, also when its files are written in another way', async () => {
   const property = fc.asyncProperty(arbitraryCluster, async (cluster) => {
