@@ -341,7 +341,7 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
         new Workspace({ 'base/kustomization.yaml': { resources }, 'base/a.yaml': settings('a') }),
       );
       const [repo, cacheDir] = [app({ resources: [`${url}//base?ref=v1.0.0`] }), temporaryFolder()];
-      expect(new Plan(jobFor(repo)).finder.wanted.size > 0).toBe(true);
+      expect(new Plan(jobFor(repo)).finder.pendingUrls.size > 0).toBe(true);
       await expect(newRun({ cacheDir, offline: true }).build(repo)).rejects.toBeInstanceOf(FetchFailure);
       expect(site.requests).toEqual([]);
       expect(await newRun({ cacheDir }).build(repo)).toEqual([
