@@ -109,7 +109,7 @@ export const setupsOf = once((cluster: Cluster): ClusterSetup[] => {
   const storages = storagesOf(driversOf(cluster.facts));
   const inReleases = cluster.releases.flatMap((release) => {
     const render = renderOf(release, cluster);
-    const values = mergeValues(render?.keys.defaults ?? {}, release.values);
+    const values = render ? mergeValues(render.keys.defaults, release.values) : release.values;
     return storages.flatMap((storage) => inRelease(release, values, storage, render));
   });
   const inObjects = storages

@@ -47,8 +47,9 @@ export function unknownFields(subject: Resource): Observation[] {
   const places = getOwn(FIELDS, subject.kind);
   const visit = (value: unknown, path: Path): Observation[] => {
     if (isList(value)) return value.flatMap((item, index) => visit(item, [...path, index]));
+    if (!isMap(value)) return [];
     const known = getOwn(places, path.filter((step) => typeof step === 'string').join('.'))?.split(' ');
-    if (!isMap(value) || (!known && path.length > 0)) return [];
+    if (!known && path.length > 0) return [];
     return Object.entries(value).flatMap(([key, item]) => {
       const at = [...path, key];
       if (!known || known.includes(key) || /^(x-|\$)/.test(key)) return visit(item, at);

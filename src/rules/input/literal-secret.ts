@@ -1,6 +1,7 @@
 import { formatPath, unique, type Path } from '../../../core/data';
 import type { Severity, Subject } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
+import { once } from '../../../core/read';
 import { isProject, type Resource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
@@ -58,7 +59,7 @@ function isSample(text: string, path: Path, { chartName }: Release): boolean {
   return words.every((word) => known.includes(word));
 }
 
-export function secretsInRelease(release: Release): Observation[] {
+export const secretsInRelease = once((release: Release): Observation[] => {
   const inValues = findSecrets(release.values).flatMap(({ path, text }) => {
     if (CRYPT_HASH.test(text) || LIFETIME.test(text)) return [];
     const severity = isSample(afterLast(text, '='), path, release) ? 'warning' : 'error';
@@ -68,7 +69,7 @@ export function secretsInRelease(release: Release): Observation[] {
     ...inValues,
     ...observe(release, hasUrlCredentials(release.address.repo) ? [['source', 'repo']] : []),
   ];
-}
+});
 
 function observe(subject: Subject, paths: readonly Path[], severity?: Severity): Observation[] {
   const hint = 'Put it in a Secret and refer to that by name. Replace it if it has been pushed.';
