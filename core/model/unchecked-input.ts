@@ -20,6 +20,8 @@ export interface UncheckedInput {
   readonly failure?: Failure;
   /** Whether a change to this file can alter what Argo CD renders from the input. */
   readonly reads?: (path: string) => boolean;
+  /** Whether it may also read files that `reads` does not know of, as a plugin or an Application that it hides may. */
+  readonly mayReadAnyFile?: boolean;
 }
 
 export function asUnchecked({ subject, reason }: UncheckedInput): Unchecked {
