@@ -1,6 +1,18 @@
 import { waiverProps } from './cluster';
 import { REPO_URL } from './component';
-import { defaulted, freeForm, group, list, optional, text, texts, type Props } from '../../core/fields';
+import {
+  defaulted,
+  freeForm,
+  group,
+  list,
+  optional,
+  text,
+  texts,
+  type Props,
+  byName,
+  oneOf,
+} from '../../core/fields';
+import { PLUGIN_TOOLS } from '../../core/model/facts';
 
 export const repoProps = {
   url: text('Its URL, as Argo CD knows it.', REPO_URL),
@@ -33,6 +45,12 @@ export const settingsProps = {
     list(
       'Files or folders with the root Applications or ApplicationSets that `check`, `diff` and `render` follow.',
       text('', { pattern: '^[^-]', expects: 'a path that starts at `stowage.yaml`' }),
+    ),
+  ),
+  plugins: optional(
+    byName(
+      "Argo CD's config management plugins, by name, where a folder does not show how to read it. No plugin ever runs.",
+      group('', { as: oneOf("The tool that reads the plugin's input.", PLUGIN_TOOLS) }),
     ),
   ),
   defaults: optional(freeForm('Any keys of a cluster file. Each cluster is merged over them.')),

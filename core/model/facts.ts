@@ -8,6 +8,10 @@ export interface BuiltinClass {
   readonly default?: boolean;
 }
 
+/** The tools with which the input of a config management plugin can be read. */
+export const PLUGIN_TOOLS = ['kustomize', 'helm', 'directory'] as const;
+export type PluginTool = (typeof PLUGIN_TOOLS)[number];
+
 /** What is true of a cluster before Stowage adds anything to it. */
 export interface ClusterFacts {
   readonly name: string;
@@ -25,6 +29,8 @@ export interface ClusterFacts {
   readonly podSecurity?: string;
   /** The drivers that the repository knows. Read them with `driversOf` from charts/drivers, which has their type. */
   readonly drivers: object;
+  /** `plugins` of `stowage.yaml`. Both sides of a change are read with that of the working tree. */
+  readonly plugins?: Readonly<Record<string, { readonly as: PluginTool }>>;
   readonly argocd: {
     readonly namespace: string;
     readonly version: string;

@@ -57,6 +57,8 @@ export interface Release extends Subject {
   /** Why Stowage cannot render the release as Argo CD would. `isBroken` says that Argo CD would fail too. */
   readonly uncheckedReason?: string;
   readonly isBroken?: boolean;
+  /** Set if a plugin renders the chart, and says so. The plugin may supply what the chart lacks here. */
+  readonly pluginNote?: string;
   /** The upstream chart that the release installs. */
   readonly knownChart?: string;
   /** The driver of `knownChart`. Read it with `driverOf` from charts/drivers, which has its type. */

@@ -19,6 +19,7 @@ export interface DistAccess {
   readonly repositories: Repositories;
   readonly drivers: Drivers;
   readonly overrides?: FactOverrides;
+  readonly plugins?: RootSet['facts']['plugins'];
 }
 
 /** The folder of one cluster in `dist/`, at one revision. */
@@ -38,7 +39,7 @@ interface ClusterFolder extends Pick<RootSet, 'tree'> {
 /** Hands a cluster's folder to the loader: its root, and the source map that leads from its files to the input. */
 export function distRoots(
   { facts: { name }, config }: ClusterPlan,
-  { repositories, drivers, overrides = {} }: DistAccess,
+  { repositories, drivers, overrides = {}, plugins }: DistAccess,
   folder: ClusterFolder,
 ): RootSet {
   const { home, input, tree, components = [], uncheckedReason } = folder;
@@ -104,6 +105,6 @@ export function distRoots(
   };
   const resources = root ? [{ ...mapped(root, 'root'), syncsItself: true }] : [];
   const files = { resources, findings: [], unchecked: [], uncheckedInputs };
-  const facts = factsWith(name, config, overrides, drivers);
+  const facts = { ...factsWith(name, config, overrides, drivers), plugins };
   return { files, paths: [], facts, isComplete: true, repositories, tree, sourceMap };
 }

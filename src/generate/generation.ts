@@ -60,7 +60,12 @@ export class Generation {
     // The URL of a generated repository is known, so no other URL is assumed to refer to it.
     const urls = { repoUrl, ownUrl: settings.repo.url, isExact: true };
     const checkout = new Checkout(topOf([], root), root, urls);
-    return { repositories: new Repositories(checkout, helm.tools), drivers, overrides };
+    return {
+      repositories: new Repositories(checkout, helm.tools),
+      drivers,
+      overrides,
+      plugins: settings.plugins,
+    };
   }
 
   /** A cluster as the loader's input. A cluster that is not generated has only the files that people have added. */

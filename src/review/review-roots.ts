@@ -13,6 +13,7 @@ import { AffectedApplications, pairInstances, type Graphs } from './affected-app
 import { compareAffected } from './compare';
 import { compareInterims } from './interim-states';
 import { judgeComparison } from './new-findings';
+import { addPluginChanges } from './plugin-changes';
 import type { Review } from './review';
 import { namesClusters, leadsIntoCluster, nothingToFollow } from './scope';
 import type { RootPair } from './select';
@@ -79,6 +80,7 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
   for (const applications of instances) {
     await applications.load('affected');
     for (const pair of inBoth(applications.affected)) {
+      addPluginChanges(pair, changedFiles.files);
       const reason = await uncheckedSwitch(pair, roots, review);
       if (reason) pair.after.uncheckedInputs.push({ subject: pair.after.resource, reason });
     }

@@ -117,7 +117,7 @@ export async function scopeOf(named: readonly string[], cwd: string, flags: Load
   });
   return {
     ...scope,
-    facts: factsOfRoots(defaultsOf(loaded, tree), flags, drivers),
+    facts: { ...factsOfRoots(defaultsOf(loaded, tree), flags, drivers), plugins: settings?.plugins },
     ownUrl,
     waivers: loaded.waivers.map((waiver) => ({
       ...waiver,

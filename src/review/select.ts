@@ -108,7 +108,10 @@ export async function selectHandWritten(review: Review): Promise<RootPair> {
     const files = await readManifests(present, root, { top: root, shown: checkout.shown, ignores });
     return { files, paths: present, facts, isComplete: false, repositories, tree: () => snapshot };
   };
-  const before = await rootsIn(baseFiles, [...paths, ...movedFrom], factsAtBase);
+  const before = await rootsIn(baseFiles, [...paths, ...movedFrom], {
+    ...factsAtBase,
+    plugins: scope.facts.plugins,
+  });
   return {
     before: { ...before, withChartAtBase: chartsAtBase(baseTree, review) },
     after: await rootsIn(checkout.snapshot, paths, scope.facts),

@@ -34,7 +34,10 @@ export type HelmRender =
   | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
 
 function notRendered(state: 'failed' | 'skipped', release: Release, reason: string): HelmRender {
-  return { state, release, reason };
+  const { pluginNote } = release;
+  return pluginNote
+    ? { state: 'skipped', release, reason: `${pluginNote} ${reason}` }
+    : { state, release, reason };
 }
 
 /** These fields must be strings, so even an unquoted exponent is wrong. In other fields it is read as a number. */

@@ -39,9 +39,13 @@ export function hasKustomization(snapshot: Snapshot, folder: string): boolean {
 }
 
 /** Finds the charts of a build, and the paths that it can read, even those that do not exist. It never throws. */
-export function surveyKustomization(job: KustomizeJob): { inputs: string[]; charts: InflatedChart[] } {
-  const { finder, charts } = new Plan(job);
-  return { inputs: [...finder.inputs].sort(compareText), charts };
+export function surveyKustomization(job: KustomizeJob): {
+  inputs: string[];
+  charts: InflatedChart[];
+  skippedFiles: string[];
+} {
+  const { finder, charts, skippedFiles } = new Plan(job);
+  return { inputs: [...finder.inputs].sort(compareText), charts, skippedFiles };
 }
 
 const asText = (content: Data | string): string => (typeof content === 'string' ? content : toYaml(content));

@@ -42,6 +42,8 @@ export class Plan {
   public readonly generated = new Map<string, Data | string>();
   public readonly charts: InflatedChart[] = [];
   public readonly errors: Error[] = [];
+  /** The files of the generators, such as KSOPS, that only the source's plugin can run. The build leaves them out. */
+  public readonly skippedFiles: string[] = [];
   public readonly root: string;
   /** Whether the user wants the annotation that says where each object is from. */
   public keepsOrigins = false;
@@ -154,7 +156,7 @@ export class Plan {
       );
       const paths = [
         ...(list === 'generators' ? charts : []),
-        ...configs.flatMap((config) => this.attempt(() => this.addPlugin(config, base)) ?? []),
+        ...configs.flatMap((config) => this.attempt(() => this.addPlugin(config, base, list)) ?? []),
       ];
       // A value of the wrong type stays, for Kustomize to refuse.
       if (paths.length > 0 || textsAt(data, list).length > 0)
@@ -179,15 +181,19 @@ export class Plan {
     );
   }
 
-  private addPlugin(config: Written, base: BaseFolder): string {
+  private addPlugin(config: Written, base: BaseFolder, list: string): string | undefined {
     const data = dataOf(config);
     const kind = textAt(data, 'kind') ?? 'without a kind';
     if (data.apiVersion !== 'builtin' || !/(Generator|Transformer)$/.test(kind)) {
       // The files that a plugin refers to count as inputs, so that a change to them affects the Application.
-      forEachScalar(
-        data,
-        (name) => /\.\w+$/.test(String(name)) && this.finder.note(base.place, String(name)),
-      );
+      const files: string[] = [];
+      forEachScalar(data, (name) => /\.\w+$/.test(String(name)) && files.push(String(name)));
+      for (const name of files) this.finder.note(base.place, name);
+      if (list === 'generators' && this.job.source.written.plugin) {
+        const paths = files.map((name) => posix.join(base.place.path, name));
+        this.skippedFiles.push(config.path, ...paths);
+        return undefined;
+      }
       throw new UncheckedError(
         `${config.path} calls the Kustomize plugin ${kind}, and Stowage runs no plugin.`,
       );

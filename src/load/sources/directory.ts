@@ -1,7 +1,7 @@
 import type { Source } from '../../../core/argocd/application';
 import { isSynced } from '../../../core/argocd/hooks';
 import { SKIP_MARKER } from '../../../core/argocd/names';
-import { valueAt } from '../../../core/data';
+import { textsAt, valueAt } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { matchesGlob } from '../../../core/glob';
 import { LIMITS } from '../../../core/limits';
@@ -9,8 +9,9 @@ import type { Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { errorInFile, linkTargets } from '../kustomize/places';
 import { documentsIn, isMeantAsManifest } from '../manifests/documents';
-import { isBelow } from '../manifests/source-files';
+import { isBelow, pathIn } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
+import { referencedFiles } from './referenced-files';
 import {
   mayDeclareApplications,
   uncheckedInputOf,
@@ -56,8 +57,11 @@ export function directorySource(request: FolderRequest): ResolvedSource {
     directoryReads(source, folder === '.' ? path : path.slice(folder.length + 1));
   const paths = snapshot.below(folder).filter(isSelected);
   const linked = linkTargets({ snapshot, path: folder });
-  // Jsonnet may import any other Jsonnet, and any file of its folder.
-  const mayBeImported = (path: string): boolean => JSONNET.test(path) || isBelow(folder, path);
+
+  const libs = textsAt(source.written, 'directory.jsonnet.libs').map((path) => pathIn(path));
+  let imported: ReadonlySet<string> | undefined;
+  const mayBeImported = (path: string): boolean =>
+    (imported ??= referencedFiles(snapshot, [folder, ...libs], libs)).has(path);
   const hasJsonnet = paths.some((path) => JSONNET.test(path));
 
   const resourcesOf = (path: string): readonly Resource[] => {
@@ -78,7 +82,8 @@ export function directorySource(request: FolderRequest): ResolvedSource {
         } catch (error) {
           const reads = (file: string): boolean =>
             file === path || (JSONNET.test(path) && mayBeImported(file));
-          uncheckedInputs.push(uncheckedInputOf(application, error, snapshot.shown && reads));
+          const input = uncheckedInputOf(application, error, snapshot.shown && reads);
+          uncheckedInputs.push(JSONNET.test(path) ? { ...input, mayReadAnyFile: true } : input);
           return [];
         }
       });

@@ -67,12 +67,13 @@ function locator(
 export function kustomizeSource(request: FolderRequest): ResolvedSource {
   const { snapshot, application, loader } = request;
   const build = { ...request, facts: loader.rootSet.facts };
-  const { inputs, charts } = surveyKustomization(build);
+  const { inputs, charts, skippedFiles } = surveyKustomization(build);
   const reads = (path: string): boolean => inputs.some((input) => isBelow(input, path));
   const releases = charts.map((chart) => releaseOf(chart, request));
   const files = inputs.flatMap((input) => snapshot.below(input));
   return {
     type: 'kustomize',
+    skippedFiles,
     reads,
     releases,
     mayHoldApplications:

@@ -30,6 +30,14 @@ export interface ResolvedSource {
   readonly folder?: string;
   /** The charts that it installs, as far as they are known without loading it. */
   readonly releases?: readonly Release[];
+  /** For a plugin's input that is read with another tool: the settings and the files that only the plugin reads. */
+  readonly plugin?: {
+    readonly name: string;
+    readonly settings: readonly unknown[];
+    readonly mayRead: ReadsFile;
+  };
+  /** For a plugin's kustomization: the files of the generators that it is built without. */
+  readonly skippedFiles?: readonly string[];
   /** Throws one of the errors that `uncheckedInputOf` takes. */
   load(): Promise<SourceContent>;
 }

@@ -1,0 +1,38 @@
+import { sameData } from '../../core/data';
+import type { ChangedFile, UncheckedInput } from '../../core/model/unchecked-input';
+import type { Pair } from '../../core/fate/transition';
+import { listed } from '../../core/text';
+import type { ApplicationNode } from '../load/sources/application-node';
+
+/**
+ * A plugin's input is judged as a kustomization, a chart or plain manifests. If a change alters what only the plugin
+ * reads, this adds that to the unchecked inputs. Both sides get it, so that their objects are still compared.
+ */
+export function addPluginChanges(
+  { before, after }: Required<Pair<ApplicationNode>>,
+  changedFiles: readonly ChangedFile[],
+): void {
+  const nodes = [before, after];
+  const plugins = nodes.flatMap(({ sources }) => sources.flatMap(({ plugin }) => plugin ?? []));
+  const name = plugins.at(-1)?.name;
+  // A source that is unchecked on one side only has its finding already.
+  if (name === undefined || before.uncheckedSources.length !== after.uncheckedSources.length) return;
+  const add = (reason: string, reads: UncheckedInput['reads']): void => {
+    for (const node of nodes) node.uncheckedInputs.push({ subject: node.resource, reason, reads });
+  };
+  const readsAny = (path: string): boolean => nodes.some((node) => node.reads(path));
+  const settingsOf = ({ sources }: ApplicationNode): unknown[] =>
+    sources.flatMap(({ plugin }) => plugin?.settings ?? []);
+  if (!sameData(settingsOf(before), settingsOf(after)))
+    add(
+      `The env, the parameters or the generators of ${name} change, and Stowage does not run it.`,
+      readsAny,
+    );
+  const paths = changedFiles
+    .map(({ path }) => path)
+    .filter((path) => plugins.some(({ mayRead }) => mayRead(path)));
+  if (paths.length > 0)
+    add(`Only ${name} may read ${listed(paths)}, and Stowage does not run it.`, (path) =>
+      paths.includes(path),
+    );
+}
