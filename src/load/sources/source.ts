@@ -1,6 +1,6 @@
 import { driversOf } from '../../../charts/drivers/lookup';
 import { asSource, withoutBlankTools, type Source } from '../../../core/argocd/application';
-import { getOwn, isMap, put, type Data } from '../../../core/data';
+import { getOwn, isMap, put, textAt, type Data } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import type { ApplicationResource } from '../../../core/model/resource';
 import { isPinned } from '../../../core/versions';
