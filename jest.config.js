@@ -8,11 +8,12 @@ const tier = (displayName, settings) => ({
   ...settings,
 });
 const globalSetup = '<rootDir>/test/support/install-tools.ts';
+const setupFiles = ['<rootDir>/test/support/local-git-only.ts'];
 
 module.exports = {
   projects: [
-    tier('unit', { testMatch: ['**/*.test.ts', '!**/*.{integration,long}.test.ts'] }),
-    tier('integration', { testMatch: ['**/*.integration.test.ts'], globalSetup }),
+    tier('unit', { testMatch: ['**/*.test.ts', '!**/*.{integration,long}.test.ts'], setupFiles }),
+    tier('integration', { testMatch: ['**/*.integration.test.ts'], globalSetup, setupFiles }),
     tier('long', { testMatch: ['**/*.long.test.ts'], globalSetup }),
   ],
   reporters: ['default', '<rootDir>/test/support/tally-reporter.js'],

@@ -46,6 +46,11 @@ export class Base {
       : new Base(here.tree, vacated);
   }
 
+  /** The clusters of any commit, which has `stowage.yaml` in `folder`. */
+  public static async at(top: string, commit: string, root: string, folder: string): Promise<Base> {
+    return new Base(await CommitTree.open(top, commit, root, folder));
+  }
+
   /** The files of a cluster that Argo CD reads. */
   private pathsOf(name: string): string[] {
     return this.paths.get(name)?.filter(roleOf) ?? [];

@@ -5,10 +5,11 @@ import { isApplication, type Resource } from '../../core/model/resource';
 import { ApplicationLoader } from '../load/sources/application-loader';
 import { keyOf, type ApplicationNode } from '../load/sources/application-node';
 import { ArgocdInstance } from '../load/sources/argocd-instance';
+import type { Snapshot } from '../load/tree/snapshot';
 import { AffectedApplications } from './affected-applications';
 import { compareAffected } from './compare';
-import type { ChangedFileIndex } from './review';
-import { followsOtherBranch } from './switched-sources';
+import type { ChangedFileIndex, Review } from './review';
+import { BranchSources } from './switched-sources';
 
 /*
  * An Application or a set gets its spec from its owner, reads Git by itself, and takes its clusters from Secrets that
@@ -21,6 +22,8 @@ interface InterimState {
   /** The loader of the revision whose files it reads. */
   readonly files: ApplicationLoader;
   readonly clusterSecrets: readonly Resource[];
+  /** The files of the other branches that it follows, which do not have the change yet. */
+  readonly followed?: ReadonlyMap<string, Snapshot>;
 }
 
 type Loaders = Required<Pair<ApplicationLoader>>;
@@ -37,14 +40,20 @@ async function statesByFiles(
   pair: Pair<ApplicationNode>,
   loaders: Loaders,
   changedFiles: ChangedFileIndex,
+  branchSources: BranchSources,
 ): Promise<InterimState[]> {
   const { before, after } = pair;
   if (!before || !hasNewSpec(pair)) return [];
   const { clusterSecrets } = loaders.before;
-  const states = changedFiles.touches(before) ? [{ spec: before, files: loaders.after, clusterSecrets }] : [];
+  const states: InterimState[] = changedFiles.touches(before)
+    ? [{ spec: before, files: loaders.after, clusterSecrets }]
+    : [];
   // An Application that follows another branch than its root gets the files only when they are merged there.
-  if (after && changedFiles.touches(after) && (await followsOtherBranch(after, loaders.after.rootSet)))
-    states.push({ spec: after, files: loaders.before, clusterSecrets });
+  if (after && !isSyncedByHand(after)) {
+    const followed = await branchSources.filesOfFollowed({ before, after });
+    if (followed.size > 0 || (changedFiles.touches(after) && (await branchSources.followsOtherBranch(after))))
+      states.push({ spec: after, files: loaders.before, clusterSecrets, followed });
+  }
   return states.filter(({ spec }) => !isSyncedByHand(spec));
 }
 
@@ -68,30 +77,45 @@ function statesBySecrets(loaders: Loaders): (pair: Pair<ApplicationNode>) => Int
 
 /** An Argo CD instance that has only this Application or set, and the objects that it generates. */
 async function instanceOf(
-  { spec, files, clusterSecrets }: InterimState,
+  { spec, files, clusterSecrets, followed }: InterimState,
   knownSecrets: readonly Resource[],
 ): Promise<ArgocdInstance> {
   const root = { ...spec.resource, owner: undefined, generatedBy: undefined, hasUnseenOwner: true };
-  const loader = new ApplicationLoader({ ...files.rootSet, isComplete: false }, files.renderers, {
-    clusterOf: (key) => (key === keyOf(root, '') ? root.cluster : undefined),
-    clusterSecrets: knownSecrets,
-  });
+  const branchFiles = new Map([...(files.rootSet.branchFiles ?? []), ...(followed ?? [])]);
+  const loader = new ApplicationLoader(
+    { ...files.rootSet, branchFiles, isComplete: false },
+    files.renderers,
+    {
+      clusterOf: (key) => (key === keyOf(root, '') ? root.cluster : undefined),
+      clusterSecrets: knownSecrets,
+    },
+  );
   loader.clusterSecrets.push(...clusterSecrets);
   return new ArgocdInstance(loader, [await loader.add(root)]);
 }
 
 /** Compares the base with each state that an Application or a set may pass through. */
-export async function compareInterims(applications: AffectedApplications): Promise<Comparison[]> {
+export async function compareInterims(
+  applications: AffectedApplications,
+  review: Review,
+): Promise<Comparison[]> {
   const { pairs, instances, changedFiles, render } = applications;
   const loaders = { before: instances.before.loader, after: instances.after.loader };
   const knownSecrets = [...loaders.before.clusterSecrets, ...loaders.after.clusterSecrets];
   const bySecrets = statesBySecrets(loaders);
+  const branchSources = new BranchSources(applications, review);
   const changes: AffectedApplications[] = [];
   for (const pair of pairs) {
     if (!pair.before) continue;
     const base = { spec: pair.before, files: loaders.before, clusterSecrets: loaders.before.clusterSecrets };
-    for (const state of [...(await statesByFiles(pair, loaders, changedFiles)), ...bySecrets(pair)]) {
-      const sides = { before: await instanceOf(base, []), after: await instanceOf(state, knownSecrets) };
+    for (const state of [
+      ...(await statesByFiles(pair, loaders, changedFiles, branchSources)),
+      ...bySecrets(pair),
+    ]) {
+      const sides = {
+        before: await instanceOf({ ...base, followed: state.followed }, []),
+        after: await instanceOf(state, knownSecrets),
+      };
       changes.push(new AffectedApplications(sides, changedFiles, render));
     }
   }

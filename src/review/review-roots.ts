@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/data';
-import { inBoth, latest, type Pair } from '../../core/fate/transition';
+import { latest, type Pair } from '../../core/fate/transition';
 import { fileSubject, hasErrors, unchecked, type Finding, type Unchecked } from '../../core/finding';
 import type { Comparison } from '../../core/model/comparison';
 import { ApplicationLoader } from '../load/sources/application-loader';
@@ -17,7 +17,7 @@ import { addPluginChanges } from './plugin-changes';
 import type { Review } from './review';
 import { namesClusters, leadsIntoCluster, nothingToFollow } from './scope';
 import type { RootPair } from './select';
-import { uncheckedSwitch } from './switched-sources';
+import { withSwitchedSources } from './switched-sources';
 
 export interface RootReview {
   readonly comparisons: readonly Comparison[];
@@ -77,19 +77,14 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
   // When a whole cluster leaves Git, nothing syncs there any more, so its charts do not matter.
   const render = flags.render && !(isComplete && isEmpty(graphs.after));
   const instances = pairInstances(graphs).map((pair) => new AffectedApplications(pair, changedFiles, render));
-  for (const applications of instances) {
-    await applications.load('affected');
-    for (const pair of inBoth(applications.affected)) {
-      addPluginChanges(pair, changedFiles.files);
-      const reason = await uncheckedSwitch(pair, roots, review);
-      if (reason) pair.after.uncheckedInputs.push({ subject: pair.after.resource, reason });
-    }
-  }
+  for (const applications of instances) await applications.load('affected');
+  const switched = await withSwitchedSources(instances, roots, review);
+  if (switched) return reviewRoots(switched, review);
   // If the roots lead to the whole cluster, a file that no Application reads is known not to be deployed there.
   const strayFiles = isComplete ? [] : strayFilesOf(graphs, review);
 
   const compare = async (applications: AffectedApplications): Promise<Comparison[]> => {
-    const interims = groupBy(await compareInterims(applications), ({ after }) => after.facts.name);
+    const interims = groupBy(await compareInterims(applications, review), ({ after }) => after.facts.name);
     return compareAffected(applications, { strayFiles, interims });
   };
   const comparisons = (await Promise.all(instances.map(compare))).flat();

@@ -24,6 +24,7 @@ import type { Verdict } from '../rules/waivers';
 import { chartsAtBase } from './edited-charts';
 import type { Review } from './review';
 import { defaultsOf, ignoredFiles, leadsIntoCluster } from './scope';
+import { withSwitchedDist } from './switched-dist';
 
 /** The same roots at the base and in the working tree. */
 export type RootPair = Required<Pair<RootSet>>;
@@ -52,10 +53,14 @@ export async function selectGenerated(
   const access = generation.access(review.renderers, flags.repoUrl, scope.generated?.overrides);
   const currentPlan = ({ facts }: ClusterPlan): ClusterPlan | undefined =>
     generation.clusters.get(facts.name)?.plan;
-  const pairs = changed.map(({ planAtBase, uncheckedReasons }) => ({
-    before: { ...base.rootsOf(planAtBase, access, uncheckedReasons.before), withChartAtBase },
-    after: generation.rootsOf(currentPlan(planAtBase) ?? planAtBase, access, uncheckedReasons.after),
-  }));
+  const places = await Promise.all(
+    changed.map(({ planAtBase, uncheckedReasons }) => {
+      const before = { ...base.rootsOf(planAtBase, access, uncheckedReasons.before), withChartAtBase };
+      const after = generation.rootsOf(currentPlan(planAtBase) ?? planAtBase, access, uncheckedReasons.after);
+      return withSwitchedDist({ before, after }, planAtBase, access, review);
+    }),
+  );
+  const pairs = places.flatMap(({ pair, switched }) => (switched ? [pair, switched] : [pair]));
 
   const removed = plans.filter((plan) => !currentPlan(plan));
   const added = plans.filter(({ facts }) => !base.clusters.includes(facts.name));

@@ -1,98 +1,249 @@
-import { forEachScalar, sameData, textAt, valueAt } from '../../core/data';
-import type { Pair } from '../../core/fate/transition';
-import { isApplication } from '../../core/model/resource';
+import { sameData } from '../../core/data';
+import { latest, type Pair } from '../../core/fate/transition';
 import { withoutUrlCredentials } from '../../core/secrets';
-import { pathsReadThrough, repoKey } from '../load/manifests/checkout';
-import { revisionOf } from '../load/manifests/releases';
+import { repoKey } from '../load/manifests/checkout';
+import { pathIn } from '../load/manifests/source-files';
 import type { ApplicationNode } from '../load/sources/application-node';
-import type { RootSet } from '../load/sources/root-set';
+import { sourceKey, type GitSource } from '../load/sources/git-source';
+import type { Repositories } from '../load/sources/repositories';
+import type { Snapshot } from '../load/tree/snapshot';
+import type { AffectedApplications } from './affected-applications';
+import {
+  findDeletedBranch,
+  notFetched,
+  reviewedBranches,
+  takenAsMerged,
+  type ReviewedBranches,
+} from './branch-history';
 import type { Review } from './review';
 import type { RootPair } from './select';
 
-interface GitSource {
-  readonly url: string;
-  readonly revision: string;
-  readonly paths: readonly string[];
+/*
+ * The loader reads every branch of the repository from the revision under review. That is wrong for a source that the
+ * change moves to or from a branch, so such a source is loaded again, from the files that its branch really has.
+ */
+
+interface BranchSource extends GitSource {
+  readonly branch: string;
+  readonly node: ApplicationNode;
 }
 
-/** Generated files are left out: they are read from this change, wherever their Application says they are. */
-function gitSourcesOf({ resource }: ApplicationNode, { sourceMap }: RootSet): GitSource[] {
-  if (isApplication(resource))
-    return resource.sources
-      .filter((source) => source.chart === '' && !sourceMap?.filesOf(resource, source))
-      .map((source) => ({
-        url: source.repoURL,
-        revision: revisionOf(resource, source),
-        paths: pathsReadThrough(source, resource.sources),
-      }));
-  const generators = valueAt(resource.object, 'spec.generators');
-  const sources: GitSource[] = [];
-  forEachScalar(generators, (url, path) => {
-    if (path.slice(-2).join('.') !== 'git.repoURL') return;
-    const revision = textAt(generators, [...path.slice(0, -1), 'revision']) ?? '';
-    sources.push({ url: String(url), revision, paths: [] });
+/** The sources that have no counterpart on the same branch. A source that only changes its path has one. */
+function withoutCounterpart(
+  sources: readonly BranchSource[],
+  others: readonly BranchSource[],
+): BranchSource[] {
+  return sources.filter(({ branch, paths }) => {
+    const withSamePaths = others.filter((other) => sameData(other.paths, paths));
+    const unmatched = others.filter(
+      (other) => !sources.some((source) => sameData(source.paths, other.paths)),
+    );
+    return !(withSamePaths.length > 0 ? withSamePaths : unmatched).some((other) => other.branch === branch);
   });
-  return sources;
 }
 
-/** The sources that are read from the revision under review, each with the short name of its branch. */
-async function reviewedSourcesOf(node: ApplicationNode, rootSet: RootSet): Promise<GitSource[]> {
-  const { repositories } = rootSet;
-  const sources = gitSourcesOf(node, rootSet).map(async ({ url, revision, paths }) =>
-    (await repositories.findLocal(url, revision, paths)) === 'reviewed'
-      ? { url, paths, revision: await repositories.branches.named(revision) }
-      : [],
+const hasPaths = (files: Snapshot, { paths }: GitSource): boolean =>
+  paths.every((path) => files.has(pathIn(path)));
+
+/** Why a switch to a URL that only looks like this repository's is not judged. */
+function switchToNamesake(
+  { before, after }: Pair<ApplicationNode>,
+  { checkout }: Repositories,
+): string | undefined {
+  const oldUrls = before?.gitSources.map(({ url }) => repoKey(url)) ?? [];
+  const namesake = after?.gitSources.find(
+    ({ url, isBranch }) => isBranch && !oldUrls.includes(repoKey(url)) && !checkout.isSurelyNamedBy(url),
   );
-  return (await Promise.all(sources)).flat();
+  return namesake && oldUrls.length > 0
+    ? `It switches to ${withoutUrlCredentials(namesake.url)}, which may be another repository. If it is this one, name both with --repo-url.`
+    : undefined;
 }
 
-/** Whether an Application follows another branch of this repository than its root does. */
-export async function followsOtherBranch(node: ApplicationNode, rootSet: RootSet): Promise<boolean> {
-  const branchesOf = async (reader: ApplicationNode): Promise<string[]> =>
-    (await reviewedSourcesOf(reader, rootSet)).map(({ revision }) => revision);
-  const ofRoot = await branchesOf(node.lineage.at(-1) ?? node);
-  return ofRoot.length > 0 && (await branchesOf(node)).some((branch) => !ofRoot.includes(branch));
+/** The sources of one Argo CD that read branches of this repository, and the files that each really gets. */
+export class BranchSources {
+  private readonly repositories: Repositories;
+  private reviewed?: Promise<ReviewedBranches>;
+
+  public constructor(
+    private readonly applications: AffectedApplications,
+    private readonly review: Review,
+  ) {
+    this.repositories = applications.instances.after.loader.rootSet.repositories;
+  }
+
+  /** Finds the files for the sources that switch, come or go. A source whose files cannot be had becomes unchecked. */
+  public async filesOfSwitched(): Promise<Map<string, Snapshot>> {
+    const found = new Map<string, Snapshot>();
+    // What lies below a node that is loaded again, or is not judged, may not be what Argo CD gets.
+    const unsettled = new Set<ApplicationNode | undefined>();
+    const depthOf = (pair: Pair<ApplicationNode>): number => latest(pair).depth;
+    for (const pair of this.applications.affected.toSorted((a, b) => depthOf(a) - depthOf(b))) {
+      const { before, after } = pair;
+      if ([before, after].some((node) => node?.lineage.some((owner) => unsettled.has(owner)))) continue;
+      const namesake = switchToNamesake(pair, this.repositories);
+      if (namesake) latest(pair).uncheckedInputs.push({ subject: latest(pair).resource, reason: namesake });
+      if (namesake || sameData(before?.gitSources, after?.gitSources)) continue;
+      const [oldSources, newSources] = [await this.of(before), await this.of(after)];
+      const left = withoutCounterpart(oldSources, newSources).filter(
+        (source) => !this.isLoadedFromTip(source),
+      );
+      const joined = withoutCounterpart(newSources, oldSources).filter(
+        (source) => !this.isLoadedFromTip(source),
+      );
+      for (const source of [...left, ...joined]) {
+        const files = await (left.includes(source)
+          ? this.oldFiles(source, pair)
+          : this.newFiles(source, pair));
+        if (files === 'reviewed') continue;
+        if (files) found.set(sourceKey(source.node.resource, source), files);
+        else leaveUnchecked(source, latest(pair));
+        unsettled.add(source.node).add(latest(pair));
+      }
+    }
+    return found;
+  }
+
+  /** The files that an Application gets until the change is merged into the other branches that it keeps following. */
+  public async filesOfFollowed({
+    before,
+    after,
+  }: Required<Pair<ApplicationNode>>): Promise<Map<string, Snapshot>> {
+    const found = new Map<string, Snapshot>();
+    const [oldSources, newSources] = [await this.of(before), await this.of(after)];
+    const switched = [
+      ...withoutCounterpart(oldSources, newSources),
+      ...withoutCounterpart(newSources, oldSources),
+    ];
+    for (const source of [...oldSources, ...newSources].filter((kept) => !switched.includes(kept))) {
+      if ((await this.hasChange(source)) || (await this.isBranchOfOwner(source))) continue;
+      const files = await this.repositories.filesOfBranch(source.url, source.branch);
+      if (files) found.set(sourceKey(source.node.resource, source), files);
+    }
+    return found;
+  }
+
+  /** Whether an Application follows another branch of this repository than its root does. */
+  public async followsOtherBranch(node: ApplicationNode): Promise<boolean> {
+    const ofRoot = (await this.of(node.lineage.at(-1))).map(({ branch }) => branch);
+    const sources = (await this.of(node)).filter((source) => !this.isLoadedFromTip(source));
+    return ofRoot.length > 0 && sources.some(({ branch }) => !ofRoot.includes(branch));
+  }
+
+  private async oldFiles(
+    source: BranchSource,
+    pair: Pair<ApplicationNode>,
+  ): Promise<Snapshot | 'reviewed' | undefined> {
+    const { repositories, review } = this;
+    if (source.branch === (await this.branches()).target) return 'reviewed';
+    if (!pair.after && (await this.isBranchOfOwner(source))) return 'reviewed';
+    const files = await repositories.filesOfBranch(source.url, source.branch);
+    // The removal of an Application is judged by the base if nothing better is known.
+    if (!pair.after) return files && hasPaths(files, source) ? files : 'reviewed';
+    if (files) return files;
+    const deleted = await findDeletedBranch(source, repositories, review);
+    if (!deleted) return undefined;
+    if (deleted.lastCommit) return repositories.filesOfCommit(deleted.lastCommit);
+    const reason = takenAsMerged(source.branch);
+    pair.after.uncheckedInputs.push({ subject: pair.after.resource, reason, isOnlyListed: true });
+    return 'reviewed';
+  }
+
+  private async newFiles(
+    source: BranchSource,
+    pair: Pair<ApplicationNode>,
+  ): Promise<Snapshot | 'reviewed' | undefined> {
+    const { branches } = this.repositories;
+    if (await this.hasChange(source)) return 'reviewed';
+    if (await this.isBranchOfOwner(source)) {
+      // The new spec only arrives once this branch has the change. It may have commits of its own too.
+      const tip = await branches.tipOf(source.branch);
+      if (!pair.before || !tip || (await branches.isAncestor(tip, 'HEAD'))) return 'reviewed';
+    }
+    const files = await this.repositories.filesOfBranch(source.url, source.branch);
+    if (pair.before || (files && hasPaths(files, source))) return files;
+    // A new Application whose folder comes with the change syncs nothing until the change reaches its branch.
+    const { before, after } = this.applications.instances;
+    const [base, workingTree] = [before.loader.rootSet.tree(), after.loader.rootSet.tree()];
+    const awaitsChange = hasPaths(workingTree, source) && (files !== undefined || !hasPaths(base, source));
+    return awaitsChange || (!files && (await this.replacesFollower(source))) ? 'reviewed' : files;
+  }
+
+  /** Whether the change removes an Application that read the same files, as a rename does. */
+  private async replacesFollower({ branch, paths }: BranchSource): Promise<boolean> {
+    const removed = this.applications.affected.filter(({ after }) => !after);
+    const sources = (await Promise.all(removed.map(({ before }) => this.of(before)))).flat();
+    return sources.some((source) => source.branch === branch && sameData(source.paths, paths));
+  }
+
+  private async hasChange({ branch }: BranchSource): Promise<boolean> {
+    const { target, current } = await this.branches();
+    return branch === target || branch === current;
+  }
+
+  /** Whether the Application's own spec comes from this branch, which is then judged as if it had the change. */
+  private async isBranchOfOwner({ node, branch }: BranchSource): Promise<boolean> {
+    const sources = (await Promise.all(node.lineage.slice(1).map((owner) => this.of(owner)))).flat();
+    return sources.some((source) => source.branch === branch && !this.isLoadedFromTip(source));
+  }
+
+  private isLoadedFromTip(source: BranchSource): boolean {
+    const { branchFiles } = this.applications.instances.after.loader.rootSet;
+    return branchFiles?.has(sourceKey(source.node.resource, source)) === true;
+  }
+
+  private async of(node: ApplicationNode | undefined): Promise<BranchSource[]> {
+    const sources = (node?.gitSources ?? []).filter(({ isBranch }) => isBranch);
+    if (!node || sources.length === 0) return [];
+    const { named } = await this.branches();
+    return Promise.all(
+      sources.map(async (source) => ({ ...source, node, branch: await named(source.revision) })),
+    );
+  }
+
+  private branches(): Promise<ReviewedBranches> {
+    const revisionsOf = (node?: ApplicationNode): string[] =>
+      node && !node.parent
+        ? node.gitSources.flatMap(({ isBranch, revision }) => (isBranch ? revision : []))
+        : [];
+    const ofRoots = ({ before, after }: Pair<ApplicationNode>): string[] =>
+      revisionsOf(before).filter((revision) => revisionsOf(after).includes(revision));
+    this.reviewed ??= reviewedBranches(
+      this.repositories,
+      this.review,
+      this.applications.pairs.flatMap(ofRoots),
+    );
+    return this.reviewed;
+  }
+}
+
+/** `subject` is the side of the Application that the finding points at. */
+function leaveUnchecked({ node, branch }: BranchSource, subject: ApplicationNode): void {
+  // A file that is missing or broken here may be fine on the branch.
+  const stillTrue = node.uncheckedInputs.filter(({ isBroken }) => !isBroken);
+  const isUnknown = stillTrue.length < node.uncheckedInputs.length || node.children.length > 0;
+  node.uncheckedInputs.splice(0, Infinity, ...stillTrue);
+  subject.uncheckedInputs.push({
+    subject: subject.resource,
+    reason: notFetched(branch),
+    reads: (path) => node.reads(path),
+    mayReadAnyFile: isUnknown,
+  });
 }
 
 /**
- * Every branch of the repository, and every repository of its name, is read from the one revision under review. So a switch
- * to another branch or repository would seem to change nothing. This says why such a switch is not judged, unless Git shows
- * that it is harmless.
+ * The roots to load again, if a source has to be read from the tip of its branch. Otherwise the loaded Applications
+ * stand, and those whose branch cannot be had are marked as unchecked.
  */
-export async function uncheckedSwitch(
-  { before, after }: Required<Pair<ApplicationNode>>,
-  roots: RootPair,
-  { commit, changedFiles }: Review,
-): Promise<string | undefined> {
-  const { checkout, branches } = roots.after.repositories;
-  const oldSources = await reviewedSourcesOf(before, roots.before);
-  const newSources = await reviewedSourcesOf(after, roots.after);
-
-  const oldUrls = gitSourcesOf(before, roots.before).map(({ url }) => repoKey(url));
-  const namesake = newSources.find(
-    ({ url }) => !oldUrls.includes(repoKey(url)) && !checkout.isSurelyNamedBy(url),
+export async function withSwitchedSources(
+  instances: readonly AffectedApplications[],
+  { before, after }: RootPair,
+  review: Review,
+): Promise<RootPair | undefined> {
+  const found = await Promise.all(
+    instances.map((applications) => new BranchSources(applications, review).filesOfSwitched()),
   );
-  if (namesake && oldUrls.length > 0)
-    return `It switches to ${withoutUrlCredentials(namesake.url)}, which may be another repository. If it is this one, name both with --repo-url.`;
-
-  for (const { revision: to, paths } of newSources) {
-    const samePaths = oldSources.filter((source) => sameData(source.paths, paths));
-    const oldBranches = (samePaths.length > 0 ? samePaths : oldSources).map(({ revision }) => revision);
-    if (oldBranches.includes(to)) continue;
-    // There is no old branch if the source was pinned, or is new.
-    const [from] = oldBranches;
-    const isToDefault = to === (await branches.named('HEAD'));
-    if (isToDefault && (from === undefined || (await branches.isMerged(from, commit)))) continue;
-    const switches = `It switches ${from ? `from ${from} ` : ''}to the branch ${to}.`;
-    const differing = await branches.differences(from ?? commit, to);
-    if (differing === undefined) {
-      const missing = from && (await branches.tipOf(to)) ? from : to;
-      return `${switches} The branch ${missing} is not fetched. Run \`git fetch origin\`, or name a tag or a commit.`;
-    }
-    const readsOtherFiles = (node: ApplicationNode): boolean =>
-      differing.some((path) => node.reads(path)) || (from !== undefined && changedFiles.touches(node));
-    if (readsOtherFiles(before) || readsOtherFiles(after))
-      return `${switches} The files that it reads differ there. A tag or a commit would be judged.`;
-  }
-  return undefined;
+  const added = found.flatMap((files) => [...files]);
+  if (added.length === 0) return undefined;
+  const branchFiles = new Map([...(after.branchFiles ?? []), ...added]);
+  return { before: { ...before, branchFiles }, after: { ...after, branchFiles } };
 }

@@ -162,5 +162,11 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> 
     renders: helm.counts,
     applications: handWritten && applications,
   };
-  return { ...verdict, skipped, failures, summary: summaries.join(' '), data };
+  return {
+    ...verdict,
+    skipped: [...skipped, ...helm.tools.notes],
+    failures,
+    summary: summaries.join(' '),
+    data,
+  };
 }

@@ -89,6 +89,7 @@ async function reviewChange(review: Review): Promise<DiffReport> {
     findings: live.findings,
     skipped: [
       ...results.filter(isUnchecked),
+      ...renderers.helm.tools.notes,
       ...notes.map((reason) => ({ cluster: '', target: '', reason })),
     ],
     failures: failuresOf(comparisons.flatMap(({ before, after }) => [before, after])),

@@ -110,7 +110,7 @@ export async function runRender(scope: Scope, flags: RenderOptions): Promise<Ren
   return {
     findings: results.filter(isFinding),
     waived: [],
-    skipped: results.filter(isUnchecked),
+    skipped: [...results.filter(isUnchecked), ...renderers.helm.tools.notes],
     failures: failuresOf(clusters),
     tree: nodes.map(lineOf),
     summary: `${rendered} of ${count(applications.length, 'Application')} rendered${files ? `, ${count(files.length, 'file')} written` : ''}.`,

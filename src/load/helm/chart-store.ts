@@ -27,6 +27,7 @@ import {
   Unreachable,
   type ChartRef,
 } from './download';
+import { noteLastCopy, resolveRevision } from './git-remote';
 import type { Toolbox } from './toolbox';
 
 type Subchart = ChartRef & { readonly chart: string };
@@ -83,6 +84,17 @@ export function suppliedNames(ref: ChartRef): string[] {
   );
 }
 
+interface StoredChart {
+  readonly files: readonly (readonly [path: string, base64: string])[];
+  /** The commit that a chart from Git was read from. */
+  readonly commit?: string;
+}
+
+/** Argo CD keeps a Helm chart by its exact version. For an `oci://` source, it asks what the tag refers to each time. */
+function isPublishedOnce({ chart, version }: ChartRef): boolean {
+  return chart === undefined ? version.startsWith('sha256:') : isPinned(version, false);
+}
+
 const MAX_DEPENDENCY_DEPTH = 8;
 
 /** Finds charts: in `--charts`, in the cache, or where they are published. Each is looked for once. */
@@ -129,29 +141,37 @@ export class ChartStore {
   }
 
   private async fetch(ref: ChartRef): Promise<LoadedChart> {
-    const cache = this.tools.cache<(readonly [path: string, base64: string])[]>('charts');
-    const key = canonical(ref);
-    const isFixed = isPinned(ref.version, isInGit(ref));
-    const entry = isFixed || this.tools.isOffline ? cache.get(key) : undefined;
-    const stored = entry && new Map(entry.map(([path, content]) => [path, Buffer.from(content, 'base64')]));
+    const cache = this.tools.cache<StoredChart>('charts');
+    const key = canonical(['chart', ref]);
+    const entry = cache.get(key);
+    const stored = entry && new Map(entry.files.map(([path, text]) => [path, Buffer.from(text, 'base64')]));
+    const inGit =
+      stored && isInGit(ref) ? await resolveRevision(this.tools, ref.repo, ref.version) : undefined;
+    const isCurrent = inGit ? inGit.commit === entry?.commit : isPublishedOnce(ref);
     // A commit cannot change.
-    if (stored && isFixed && (isCommit(ref.version) || !this.mustRefetch(ref)))
+    if (stored && (isCommit(ref.version) || (isCurrent && !this.mustRefetch(ref))))
       return toChart(stored, 'cache');
+    const lastCopy = (files: ChartFiles): LoadedChart => {
+      noteLastCopy(this.tools, `The chart ${describeChart(ref)}`, ref.repo);
+      return toChart(files, 'stale');
+    };
+    if (stored && inGit?.isUnknown) return lastCopy(stored);
     try {
-      const files = await this.download(ref);
+      const { files, commit } = await this.download(ref);
       const encoded = [...files].map(([path, content]) => [path, content.toString('base64')] as const);
-      cache.set(key, encoded);
+      cache.set(key, { files: encoded, commit });
       return toChart(files, 'published');
     } catch (error) {
-      if (stored && error instanceof Unreachable) return toChart(stored, 'stale');
+      // A copy of which the repository has just said that it is out of date is never used.
+      if (stored && error instanceof Unreachable && (isCurrent || !inGit)) return lastCopy(stored);
       throw error;
     }
   }
 
-  private async download(ref: ChartRef): Promise<ChartFiles> {
-    if (!isInGit(ref)) return pullChart(this.tools, ref);
-    const top = await checkOut(this.tools, ref.repo, ref.version, describeChart(ref));
-    return this.withDependencies(join(top, ref.path ?? ''), top, describeChart(ref));
+  private async download(ref: ChartRef): Promise<{ files: ChartFiles; commit?: string }> {
+    if (!isInGit(ref)) return { files: await pullChart(this.tools, ref) };
+    const { top, commit } = await checkOut(this.tools, ref.repo, ref.version || 'HEAD', describeChart(ref));
+    return { files: await this.withDependencies(join(top, ref.path ?? ''), top, describeChart(ref)), commit };
   }
 
   /** Reads a chart's folder, and adds the subcharts that Argo CD would fetch with `helm dependency build`. */

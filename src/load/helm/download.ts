@@ -6,12 +6,12 @@ import { inMebibytes, LIMITS } from '../../../core/limits';
 import { chartNameOf, type ChartAddress } from '../../../core/model/release';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
-import { isPinned } from '../../../core/versions';
+import { isCommit } from '../../../core/versions';
 import { scratchFolder } from '../tree/cleanup';
-import { NO_HOOK_VARIABLES, tryGit } from '../tree/git';
 import type { RunResult } from '../tree/process';
 import { addEntry, markUsed, sha256 } from './cache';
 import { readArchive, type ChartFiles } from './chart-files';
+import { isGitServer, isRange, noteLastCopy, remoteGit, resolveRevision } from './git-remote';
 import type { Toolbox } from './toolbox';
 
 export class FetchFailure extends Failure {}
@@ -109,37 +109,51 @@ async function bodyOf(url: string, timeout: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** Downloads a file, or throws a FetchFailure. The cache answers offline, and for a URL with a version or commit. */
+/** Downloads a file, or throws a FetchFailure. The cache answers for a URL with a commit, and if the server does not. */
 export async function fetchFile(tools: Toolbox, url: string): Promise<Buffer> {
   const cache = tools.cache<string>('files');
   const bare = url.replace(/\?.*/s, '');
-  const segments = bare.split('/').slice(3);
-  const isFixed = segments.some((segment) => isPinned(segment, false));
-  const stored = isFixed || tools.isOffline ? cache.get(url) : undefined;
-  if (stored !== undefined) return Buffer.from(stored, 'base64');
-  assertOnline(tools, bare);
-  const body = await bodyOf(url, tools.options.timeout).catch((error: unknown) => {
+  const stored = cache.get(url);
+  if (stored !== undefined && bare.split('/').some(isCommit)) return Buffer.from(stored, 'base64');
+  try {
+    assertOnline(tools, bare);
+    const body = await bodyOf(url, tools.options.timeout);
+    if (body.toString('base64') !== stored) cache.set(url, body.toString('base64'));
+    return body;
+  } catch (error) {
+    if (stored !== undefined) {
+      noteLastCopy(tools, 'A file', bare);
+      return Buffer.from(stored, 'base64');
+    }
+    if (error instanceof Unreachable) throw error;
     throw new Unreachable(
       withoutUrlCredentials(`${bare} cannot be fetched: ${messageOf(error).replaceAll(url, bare)}`),
       'Check the URL and the network.',
     );
-  });
-  cache.set(url, body.toString('base64'));
-  return body;
+  }
 }
 
 const AS_IT_IS = { recursive: true, verbatimSymlinks: true };
-const SETTINGS = ['core.autocrlf=false', 'core.hooksPath=/dev/null', 'protocol.ext.allow=never'];
 
-export async function checkOut(tools: Toolbox, repo: string, version: string, what: string): Promise<string> {
+/** Writes a revision of a repository to a scratch folder. Throws a FetchFailure. */
+export async function checkOut(
+  tools: Toolbox,
+  repo: string,
+  wanted: string,
+  what: string,
+): Promise<{ top: string; commit: string }> {
+  const { name: version, isUnknown } = await resolveRevision(tools, repo, wanted);
+  if (isUnknown && isRange(version))
+    throw new Unreachable(
+      withoutUrlCredentials(`${what} is a range, and the tags of ${repo} could not be listed.`),
+      'Run once with the network and your Git credentials.',
+    );
   if (!/^\w[\w./+@-]*$/.test(version))
     throw new FetchFailure(`${what} names no single revision of its repository.`, 'Use a tag or a commit.');
   assertOnline(tools, `${what} of ${repo}`);
   const top = scratchFolder();
-  const env = { ...NO_HOOK_VARIABLES, GIT_LFS_SKIP_SMUDGE: '1' };
-  const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
   const git = (...args: string[]): Promise<RunResult> =>
-    tryGit(top, [...settings, ...args], { env, timeoutMs: tools.options.timeout });
+    remoteGit(top, args, { timeoutMs: tools.options.timeout });
 
   await git('init', '--quiet');
   let outcome = await git('fetch', '--quiet', '--depth=1', '--', repo, version);
@@ -150,12 +164,13 @@ export async function checkOut(tools: Toolbox, repo: string, version: string, wh
     // Not every server serves a single commit, and no server accepts a short commit id.
     const allRefs = ['+refs/heads/*:refs/remotes/*', '+refs/tags/*:refs/tags/*'];
     outcome = await git('fetch', '--quiet', '--', repo, ...(version === 'HEAD' ? [version] : allRefs));
-    if (version !== 'HEAD') revision = version;
+    if (version !== 'HEAD') revision = version.replace(/^refs\/heads\//, 'refs/remotes/');
   }
   if (outcome.ok) outcome = await git('checkout', '--quiet', revision, '--');
   if (!outcome.ok) throw fetchFailure(what, repo, outcome.stderr, 'your Git credentials');
+  const commit = (await git('rev-parse', 'HEAD')).stdout.toString().trim();
   rmSync(join(top, '.git'), { recursive: true, force: true });
-  return top;
+  return { top, commit };
 }
 
 /** Copies a cached folder for this run, as another run may remove the entry. Undefined if there is none. */
@@ -168,21 +183,34 @@ function copyOf(entry: string): string | undefined {
   });
 }
 
-/** Fetches a Git repository that the reviewed repository refers to, and returns its folder. Throws a FetchFailure. */
+/**
+ * Fetches a Git repository that the reviewed repository refers to, and returns its folder. The cache keeps commits, and
+ * which commit each name last referred to. Throws a FetchFailure.
+ */
 export function fetchRepository(tools: Toolbox, repoURL: string, revision: string): Promise<string> {
   const version = revision || 'HEAD';
-  const key = sha256(`${repoURL}\n${version}`);
+  const key = `${repoURL}\n${version}`;
+  const entryOf = (commit: string): string =>
+    join(tools.cacheDir, 'repositories', sha256(`${repoURL}\n${commit}`));
   return tools.once(`repository ${key}`, async () => {
-    if (!/^((https?|ssh|git):\/\/\w|\w[\w.-]*@\w[\w.-]*:)/i.test(repoURL))
+    if (!isGitServer(repoURL))
       throw new FetchFailure(
         `${withoutUrlCredentials(repoURL)} is not the URL of a Git server, and Stowage reads no other folder of this machine.`,
         'Use an https or ssh URL.',
       );
-    const entry = isPinned(version, true) ? join(tools.cacheDir, 'repositories', key) : undefined;
-    const copy = entry && copyOf(entry);
-    if (copy) return copy;
-    const top = await checkOut(tools, repoURL, version, `The revision ${version}`);
-    if (entry !== undefined) addEntry(entry, (draft) => cpSync(top, draft, AS_IT_IS));
+    const lastCommits = tools.cache<string>('revisions');
+    const last = lastCommits.get(key);
+    const current = await resolveRevision(tools, repoURL, version);
+    const isShortCommit = last?.startsWith(version) === true;
+    let commit = current.commit ?? (current.isUnknown || isShortCommit ? last : undefined);
+    let top = commit && copyOf(entryOf(commit));
+    if (top && current.isUnknown && !isShortCommit) noteLastCopy(tools, `The revision ${version}`, repoURL);
+    if (!top || !commit) {
+      const fetched = await checkOut(tools, repoURL, version, `The revision ${version}`);
+      addEntry(entryOf(fetched.commit), (draft) => cpSync(fetched.top, draft, AS_IT_IS));
+      ({ top, commit } = fetched);
+    }
+    if (commit !== last) lastCommits.set(key, commit);
     return top;
   });
 }

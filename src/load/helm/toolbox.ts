@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { cached } from '../../../core/data';
 import { Failure } from '../../../core/errors';
+import type { Unchecked } from '../../../core/finding';
 import { scratchFolder } from '../tree/cleanup';
 import { run, type RunResult } from '../tree/process';
 import { Cache, defaultCacheDir, type CachePart } from './cache';
@@ -22,6 +23,8 @@ export interface HelmOptions {
 export class Toolbox {
   public readonly cacheDir: string;
   public readonly counts = { rendered: 0, cached: 0 };
+  /** What the report must say about the whole run, such as that a cached copy may be out of date. */
+  public readonly notes: Unchecked[] = [];
   private readonly limit = pLimit(availableParallelism() + 1);
   private readonly results = new Map<string, unknown>();
 

@@ -5,6 +5,7 @@ import { isApplication, type Resource } from '../../../core/model/resource';
 import type { Snapshot } from '../tree/snapshot';
 import { ApplicationNode, destinationOf, keyOf } from './application-node';
 import { uncheckedFluxObject } from './flux';
+import { sourceKey, type GitSource } from './git-source';
 import {
   isClusterSecret,
   uncheckedInputOf,
@@ -28,6 +29,7 @@ export interface BaseKnowledge {
 /** Follows Applications and ApplicationSets through one revision of a repository, as far as it is asked to. */
 export class ApplicationLoader {
   public readonly clusterSecrets: Resource[] = [];
+  private readonly gitSources = new Map<Resource, GitSource[]>();
 
   public constructor(
     public readonly rootSet: RootSet,
@@ -39,9 +41,14 @@ export class ApplicationLoader {
     url: string,
     revision: string,
     paths: readonly string[],
+    reader: Resource,
   ): Promise<Snapshot | undefined> {
-    const files = await this.rootSet.repositories.findLocal(url, revision, paths);
-    return files === 'reviewed' ? this.rootSet.tree() : files;
+    const { repositories, branchFiles, tree } = this.rootSet;
+    const files = await repositories.findLocal(url, revision, paths);
+    const source = { url, revision, paths, isBranch: files === 'reviewed' };
+    const known = this.gitSources.get(reader);
+    if (!known?.some((other) => sameData(other, source))) known?.push(source);
+    return files === 'reviewed' ? (branchFiles?.get(sourceKey(reader, source)) ?? tree()) : files;
   }
 
   /** Adds a node whose sources are resolved, and not yet loaded. */
@@ -51,6 +58,7 @@ export class ApplicationLoader {
     const cluster = name || (this.base.clusterOf?.(keyOf(declared, home)) ?? destinationOf(declared, home));
     const resource = { ...declared, cluster };
     const node = new ApplicationNode(resource, home, parent);
+    this.gitSources.set(resource, node.gitSources);
     node.sources = isApplication(resource)
       ? await resolveSources(resource, this)
       : [setSource(resource, this)];

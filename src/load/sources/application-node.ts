@@ -2,6 +2,7 @@ import { isLocal } from '../../../core/argocd/names';
 import type { Release } from '../../../core/model/release';
 import { isApplication, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import type { GitSource } from './git-source';
 import type { ResolvedSource } from './resolved-source';
 
 /** Where Argo CD usually runs. It is assumed for an Application that gets no namespace from anywhere. */
@@ -25,6 +26,8 @@ export class ApplicationNode {
   /** Every node below the same root, by its key. */
   public readonly family: Map<string, ApplicationNode>;
   public sources: readonly ResolvedSource[] = [];
+  /** What it reads from Git. For a set, this is known once the set is loaded. */
+  public readonly gitSources: GitSource[] = [];
   public isLoaded = false;
   public readonly children: ApplicationNode[] = [];
   /** The objects that it syncs, other than its children and what its charts render. */

@@ -3,60 +3,12 @@ import { UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { isCommit, isPinned } from '../../../core/versions';
 import { FetchFailure, fetchRepository } from '../helm/download';
+import { isGitServer, isRange, resolveRevision, type RemoteRevision } from '../helm/git-remote';
 import type { Toolbox } from '../helm/toolbox';
 import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
-import { askGit, listGit, objectId, tryGit } from '../tree/git';
 import { Snapshot } from '../tree/snapshot';
-
-const REMOTE = 'refs/remotes/origin/';
-
-export class GitBranches {
-  private readonly compared = new Map<string, Promise<string[] | undefined>>();
-  private readonly tips = new Map<string, Promise<string | undefined>>();
-  private defaultBranch?: Promise<string>;
-
-  public constructor(private readonly checkout: Checkout) {}
-
-  /** The short name of a branch. `HEAD` means the remote's default branch, and so does a `master` that no longer exists. */
-  public async named(revision: string): Promise<string> {
-    const name = revision.replace(/^refs\/heads\//, '');
-    const isDefault = name === '' || name === 'HEAD' || (name === 'master' && !(await this.tipOf(name)));
-    return isDefault ? (this.defaultBranch ??= this.findDefault()) : name;
-  }
-
-  public tipOf(branch: string): Promise<string | undefined> {
-    const find = async (): Promise<string | undefined> =>
-      (await this.commitOf(REMOTE + branch)) ?? this.commitOf(`refs/heads/${branch}`);
-    return cached(this.tips, branch, find);
-  }
-
-  public async commitOf(name: string): Promise<string | undefined> {
-    return this.checkout.isGit ? objectId(this.checkout.top, `${name}^{commit}`) : undefined;
-  }
-
-  public async isMerged(branch: string, commit: string): Promise<boolean> {
-    const tip = await this.tipOf(branch);
-    if (tip === undefined) return false;
-    return (await tryGit(this.checkout.top, ['merge-base', '--is-ancestor', tip, commit])).ok;
-  }
-
-  /** The files in which a branch differs from another branch or a commit. Undefined if the clone lacks either. */
-  public differences(from: string, to: string): Promise<string[] | undefined> {
-    return cached(this.compared, `${from} ${to}`, async () => {
-      const oldCommit = isCommit(from) ? from : await this.tipOf(from);
-      const newCommit = await this.tipOf(to);
-      if (!oldCommit || !newCommit) return undefined;
-      return listGit(this.checkout.top, ['diff', '-z', '--name-only', '--no-renames', oldCommit, newCommit]);
-    });
-  }
-
-  private async findDefault(): Promise<string> {
-    const named = await askGit(this.checkout.top, ['symbolic-ref', '-q', `${REMOTE}HEAD`]);
-    if (named) return named.slice(REMOTE.length);
-    return !(await this.tipOf('main')) && (await this.tipOf('master')) ? 'master' : 'main';
-  }
-}
+import { GitBranches } from './branches';
 
 type LocalFiles = Snapshot | 'reviewed' | undefined;
 
@@ -68,6 +20,7 @@ export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): S
 export class Repositories {
   public readonly branches: GitBranches;
   private readonly pinned = new Map<string, Promise<LocalFiles>>();
+  private readonly commits = new Map<string, Promise<Snapshot>>();
   private readonly others = new Map<string, Promise<Snapshot>>();
 
   public constructor(
@@ -83,7 +36,7 @@ export class Repositories {
    */
   public async findLocal(repoURL: string, revision: string, paths: readonly string[]): Promise<LocalFiles> {
     if (!this.checkout.isNamedBy(repoURL, paths)) return undefined;
-    return cached(this.pinned, revision, () => this.ofThisCheckout(revision));
+    return cached(this.pinned, `${repoURL} ${revision}`, () => this.ofThisCheckout(repoURL, revision));
   }
 
   /** Throws an UncheckedError. */
@@ -95,21 +48,61 @@ export class Repositories {
         if (!(error instanceof FetchFailure)) throw error;
         const url = withoutUrlCredentials(repoURL);
         const what = this.checkout.isNamedBy(repoURL, [])
-          ? `This clone lacks ${revision}.`
+          ? `This clone lacks ${revision}. Run \`git fetch --tags --force origin\`.`
           : `${url} is another repository; if it is this one, pass --repo-url.`;
         throw new UncheckedError(`${what} ${error.message}`);
       }
     });
   }
 
-  private async ofThisCheckout(revision: string): Promise<LocalFiles> {
+  /** What a name refers to on the server now. A folder of this machine is never asked. */
+  public onServer(repoURL: string, revision: string): Promise<RemoteRevision> {
+    if (isGitServer(repoURL)) return resolveRevision(this.tools, repoURL, revision);
+    return Promise.resolve({ name: revision, isUnknown: true });
+  }
+
+  /**
+   * The commit that a branch or a tag of this repository refers to. The server knows best, because the clone may be
+   * behind. Undefined if the clone lacks that commit.
+   */
+  public async commitOf(repoURL: string, revision: string): Promise<string | undefined> {
+    const { commit } = await this.onServer(repoURL, revision);
+    return commit === undefined ? this.branches.resolve(revision) : this.branches.commitOf(commit);
+  }
+
+  /** The files that a branch of this repository really has, from the clone or from the server. */
+  public async filesOfBranch(repoURL: string, branch: string): Promise<Snapshot | undefined> {
+    const commit = await this.commitOf(repoURL, branch);
+    if (commit !== undefined) return this.filesOfCommit(commit);
+    try {
+      return new Snapshot(await fetchRepository(this.tools, repoURL, branch), this.checkout.shown);
+    } catch (error) {
+      if (error instanceof FetchFailure) return undefined;
+      throw error;
+    }
+  }
+
+  /** The files of a commit of the clone, under the names that they have in the checkout. */
+  public filesOfCommit(commit: string): Promise<Snapshot> {
+    const { top, shown } = this.checkout;
+    return cached(this.commits, commit, async () =>
+      snapshotOfCommit(await CommitTree.open(top, commit), shown),
+    );
+  }
+
+  private async ofThisCheckout(repoURL: string, revision: string): Promise<LocalFiles> {
     const { top, isGit } = this.checkout;
-    if (revision === '' || revision === 'HEAD' || (await this.branches.tipOf(revision))) return 'reviewed';
-    const tag = revision.startsWith('refs/tags/') ? revision : `refs/tags/${revision}`;
-    const commit = await this.branches.commitOf(/^[0-9a-f]{7,}$/.test(revision) ? revision : tag);
-    if (commit !== undefined) return snapshotOfCommit(await CommitTree.open(top, commit));
+    const branch = revision.replace(/^refs\/heads\//, '');
+    if (branch === '' || branch === 'HEAD' || (await this.branches.tipOf(branch))) return 'reviewed';
+    if (await this.branches.resolve(revision)) {
+      const commit = await this.commitOf(repoURL, revision);
+      return commit === undefined ? undefined : snapshotOfCommit(await CommitTree.open(top, commit));
+    }
     const isFixed =
-      isCommit(revision) || isPinned(revision, true) || tag === revision || /[*<>=~^]/.test(revision);
+      isCommit(revision) ||
+      isPinned(revision, true) ||
+      revision.startsWith('refs/tags/') ||
+      isRange(revision);
     return isFixed && isGit ? undefined : 'reviewed';
   }
 }

@@ -48,7 +48,12 @@ export interface SourceLoader {
   /** The cluster Secrets that are known so far, on this side of a change and at its base. */
   readonly clusterSecrets: readonly Resource[];
   readonly base: { readonly clusterSecrets?: readonly Resource[] };
-  snapshotOf(url: string, revision: string, paths: readonly string[]): Promise<Snapshot | undefined>;
+  snapshotOf(
+    url: string,
+    revision: string,
+    paths: readonly string[],
+    reader: Resource,
+  ): Promise<Snapshot | undefined>;
 }
 
 /** A source as it is written, with everything that is needed to resolve it. */

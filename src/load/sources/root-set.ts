@@ -42,6 +42,8 @@ export interface RootSet {
   readonly repositories: Repositories;
   /** The files of this revision. A commit is written to disk only once a source needs it. */
   readonly tree: () => Snapshot;
+  /** The files of the sources that are read from the tip of their branch instead of `tree`, by `sourceKey`. */
+  readonly branchFiles?: ReadonlyMap<string, Snapshot>;
   readonly sourceMap?: SourceMap;
   /** For the base of a change: restores the chart that a release had at the base, if the chart was replaced since. */
   readonly withChartAtBase?: (release: Release) => Release;

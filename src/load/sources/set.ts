@@ -7,7 +7,8 @@ import type { ResolvedSource, SourceLoader } from './resolved-source';
 export function setSource(set: Resource, loader: SourceLoader): ResolvedSource {
   const folders = foldersReadBy(set.object);
   const open = async (url: string, revision: string): Promise<Snapshot> =>
-    (await loader.snapshotOf(url, revision, folders)) ?? loader.rootSet.repositories.fetch(url, revision);
+    (await loader.snapshotOf(url, revision, folders, set)) ??
+    loader.rootSet.repositories.fetch(url, revision);
   return {
     reads: (path) => setReads(set.object, path),
     mayHoldApplications: true,

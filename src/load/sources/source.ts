@@ -150,7 +150,7 @@ export async function resolveSources(
     // The pinned chart of a component is fetched in the same form as for its digest in stowage.lock.
     if (component && isPinned(revision, true)) continue;
     const paths = pathsReadThrough(source, sources);
-    snapshots.set(source, await loader.snapshotOf(source.repoURL, revision, paths));
+    snapshots.set(source, await loader.snapshotOf(source.repoURL, revision, paths, application));
   }
   const fetch = async (source: Source): Promise<void> => {
     snapshots.set(source, await rootSet.repositories.fetch(source.repoURL, revisionOf(application, source)));

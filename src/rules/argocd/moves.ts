@@ -57,7 +57,7 @@ export const needsApply = defineRule('needs-apply', 'diff', {
       const from = addressOf(before).filter((part, index) => part !== addressOf(after)[index]);
       const to = addressOf(after).filter((part, index) => part !== addressOf(before)[index]);
       if (from.length === 0) return [];
-      const message = `The root moves from ${from.join(', ')} to ${to.join(', ')}. The one in the cluster may not follow by itself, and would then fail to sync. It is judged as if the new place had these files.`;
+      const message = `The root moves from ${from.join(', ')} to ${to.join(', ')}. The one in the cluster may not follow by itself, and would then fail to sync.`;
       return { subject: after, states: [from, to], message, hint: APPLY_AGAIN };
     }),
 });
