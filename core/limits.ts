@@ -25,6 +25,10 @@ export const LIMITS = {
   /** The Applications that are found from the roots, and how many levels they may lie below a root. */
   applications: 10_000,
   applicationDepth: 20,
+  /** The commits whose changed files are listed, the commits that are loaded, and the states of one Application. */
+  loggedCommits: 10_000,
+  pastCommits: 40,
+  pastStates: 16,
 } as const;
 
 export function inMebibytes(bytes: number): string {

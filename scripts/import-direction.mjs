@@ -32,6 +32,7 @@ const ORDER = [
     'src/rules',
   ],
   'src/generate',
+  'src/review/history',
   'src/review',
   'src/edit',
   ...['src/commands', 'src/commands/synth', 'src/commands/lock', 'src/commands/*'],

@@ -1,5 +1,7 @@
-import { listAt, mapAt, textAt, valueAt, type Path } from '../data';
+import { listAt, mapAt, textAt, textsAt, valueAt, type Path } from '../data';
+import { NAME_FORMS } from './name-forms';
 import type { KubeObject } from './object';
+import { bytesOf } from './quantity';
 import { podTemplatePath } from './workload';
 
 const itemsOf = (object: KubeObject, list: Path): Path[] =>
@@ -36,5 +38,19 @@ export function repeatedVariables(object: KubeObject): string[] {
     variables
       .flatMap((variable) => textAt(object, [...variable, 'name']) ?? [])
       .filter((name, index, names) => names.indexOf(name) < index),
+  );
+}
+
+const ACCESS_MODES = ['ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany', 'ReadWriteOncePod'];
+
+/** Whether the API server refuses to create a claim, because of its name, its modes or its size. */
+export function isInvalidClaim(claim: KubeObject): boolean {
+  const accessModes = textsAt(claim, 'spec.accessModes');
+  return (
+    !NAME_FORMS.object.test(claim.metadata.name) ||
+    accessModes.length === 0 ||
+    accessModes.some((mode) => !ACCESS_MODES.includes(mode)) ||
+    !['Filesystem', 'Block'].includes(textAt(claim, 'spec.volumeMode') ?? 'Filesystem') ||
+    !(bytesOf(valueAt(claim, 'spec.resources.requests.storage')) > 0)
   );
 }

@@ -11,6 +11,7 @@ import { mentions } from '../load/sources/resolved-source';
 import type { Renderers } from '../load/sources/root-set';
 import { AffectedApplications, pairInstances, type Graphs } from './affected-applications';
 import { compareAffected } from './compare';
+import { compareWithHistory } from './history';
 import { compareInterims } from './interim-states';
 import { judgeComparison } from './new-findings';
 import { addPluginChanges } from './plugin-changes';
@@ -87,7 +88,10 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
     const interims = groupBy(await compareInterims(applications, review), ({ after }) => after.facts.name);
     return compareAffected(applications, { strayFiles, interims });
   };
-  const comparisons = (await Promise.all(instances.map(compare))).flat();
+  const compared = await Promise.all(
+    instances.map((applications) => compareWithHistory(applications, review, () => compare(applications))),
+  );
+  const comparisons = compared.flatMap((part) => part.comparisons);
   const judged = await Promise.all(comparisons.map((pair) => judgeComparison(pair, renderers.helm)));
   const strays = strayFiles.map((path) => unchecked(fileSubject(repositories.checkout.shown(path)), STRAY));
 
@@ -101,5 +105,9 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
     affected: affected.length,
     judged: affected.filter(({ before, after }) => isRendered(before) && isRendered(after)).length,
   };
-  return { comparisons, results: [...judged.flat(), ...strays], counts };
+  return {
+    comparisons,
+    results: [...judged.flat(), ...compared.flatMap((part) => part.results), ...strays],
+    counts,
+  };
 }

@@ -22,6 +22,7 @@ import type { Snapshot } from '../load/tree/snapshot';
 import { WorkingTree } from '../load/tree/working-tree';
 import type { Verdict } from '../rules/waivers';
 import { chartsAtBase } from './edited-charts';
+import { generatedRootsAt, handWrittenRootsAt } from './history/past-roots';
 import type { Review } from './review';
 import { defaultsOf, ignoredFiles, leadsIntoCluster } from './scope';
 import { withSwitchedDist } from './switched-dist';
@@ -55,7 +56,12 @@ export async function selectGenerated(
     generation.clusters.get(facts.name)?.plan;
   const places = await Promise.all(
     changed.map(({ planAtBase, uncheckedReasons }) => {
-      const before = { ...base.rootsOf(planAtBase, access, uncheckedReasons.before), withChartAtBase };
+      const before = {
+        ...base.rootsOf(planAtBase, access, uncheckedReasons.before),
+        withChartAtBase,
+        atCommit: (id: string) => generatedRootsAt(id, planAtBase, access, review),
+        waivers: generation.synthesis.waivers,
+      };
       const after = generation.rootsOf(currentPlan(planAtBase) ?? planAtBase, access, uncheckedReasons.after);
       return withSwitchedDist({ before, after }, planAtBase, access, review);
     }),
@@ -117,8 +123,11 @@ export async function selectHandWritten(review: Review): Promise<RootPair> {
     ...factsAtBase,
     plugins: scope.facts.plugins,
   });
+  const atCommit = (id: string): Promise<RootSet> =>
+    handWrittenRootsAt(id, before, (snapshot, found) => rootsIn(snapshot, found, before.facts));
+  const waivers = [...scope.waivers, ...(former?.waivers ?? [])];
   return {
-    before: { ...before, withChartAtBase: chartsAtBase(baseTree, review) },
+    before: { ...before, withChartAtBase: chartsAtBase(baseTree, review), atCommit, waivers },
     after: await rootsIn(checkout.snapshot, paths, scope.facts),
   };
 }

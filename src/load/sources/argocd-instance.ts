@@ -12,7 +12,7 @@ export class ArgocdInstance {
   /** `unowned` are the objects among the root files that no Application syncs, such as projects applied by hand. */
   public constructor(
     public readonly loader: ApplicationLoader,
-    public readonly roots: readonly ApplicationNode[] = [],
+    public roots: readonly ApplicationNode[] = [],
     public readonly unowned: readonly Resource[] = [],
     public readonly uncheckedInputs: UncheckedInput[] = [],
   ) {}

@@ -1,5 +1,5 @@
 import type { Source } from '../../../core/argocd/application';
-import type { Finding, Unchecked } from '../../../core/finding';
+import type { Finding, Unchecked, Waiver } from '../../../core/finding';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
 import { isApplication, type ApplicationResource, type Resource } from '../../../core/model/resource';
@@ -47,6 +47,9 @@ export interface RootSet {
   readonly sourceMap?: SourceMap;
   /** For the base of a change: restores the chart that a release had at the base, if the chart was replaced since. */
   readonly withChartAtBase?: (release: Release) => Release;
+  /** For the base of a change: the same roots at an earlier commit, and the waivers that tell of earlier changes. */
+  readonly atCommit?: (commit: string) => Promise<RootSet>;
+  readonly waivers?: readonly Waiver[];
 }
 
 /** The roots that the user has named in the working tree. `files` are what was read from `paths`, which start at `cwd`. */

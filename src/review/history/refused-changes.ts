@@ -1,0 +1,179 @@
+import { groupBy } from '../../../core/data';
+import { applyModeOf, applyRefusal, fateWhenApplied } from '../../../core/fate/applying';
+import { blockedChanges } from '../../../core/fate/patching';
+import { identityOf, isChanged, Transition, type Pair } from '../../../core/fate/transition';
+import { finding, unchecked, type Finding, type Unchecked } from '../../../core/finding';
+import { isInvalidClaim, unquotedFields } from '../../../core/kubernetes/malformed';
+import type { Cluster } from '../../../core/model/cluster';
+import { Comparison } from '../../../core/model/comparison';
+import { isClaim, isWorkload, type Resource } from '../../../core/model/resource';
+import { once } from '../../../core/read';
+import type { ApplicationNode } from '../../load/sources/application-node';
+import { describeNeverSynced, neverSynced } from '../../rules/argocd/never-synced';
+import { dataAtRiskOf } from '../../rules/data/data-at-risk';
+import { shortId } from './commits';
+import type { History, PastState } from './history';
+
+/* A change that Argo CD or the API server refused is in the base, and not in the cluster. */
+
+/** An object as one commit had it. `resource` is undefined if the commit lacked it. */
+interface Version {
+  readonly commit: string;
+  readonly resource?: Resource;
+  readonly cluster?: Cluster;
+}
+
+/** A cluster compared with itself, for its classes, CRDs and projects. */
+const unchanged = once(
+  ({ resources, facts }: Cluster) =>
+    new Transition(resources, resources, { argocd: facts.argocd.version, kubernetes: facts.kubernetes }),
+);
+
+/** The Applications of which Argo CD syncs nothing, because their project denies one of their objects. */
+const deniedApplications = once(({ resources, projects, facts }: Cluster) => {
+  const transition = new Transition([], projects, {
+    argocd: facts.argocd.version,
+    kubernetes: facts.kubernetes,
+  });
+  const denied = resources.filter(
+    (resource) => resource.owner && !transition.permits(resource.owner, resource),
+  );
+  return new Set(denied.map(({ owner }) => owner?.object));
+});
+
+const isDenied = ({ owner }: Resource, cluster: Cluster): boolean =>
+  deniedApplications(cluster).has(owner?.object);
+
+const isInvalid = (resource: Resource, { facts }: Cluster): boolean =>
+  (isClaim(resource) && isInvalidClaim(resource.object)) ||
+  unquotedFields(resource.object).length > 0 ||
+  applyRefusal(resource, facts.argocd.version) !== undefined;
+
+/** Whether a sync of this version leaves the live object as it is. A removal is never refused. */
+function isRefused(live: Resource | undefined, { resource, cluster }: Omit<Version, 'commit'>): boolean {
+  if (!resource || !cluster) return false;
+  if (isDenied(resource, cluster) || isInvalid(resource, cluster)) return true;
+  return live !== undefined && fateWhenApplied(live, resource, unchanged(cluster))?.fate === 'refused';
+}
+
+/** The version that is live once these versions, newest first, have been synced in turn from the oldest on. */
+const liveAfter = (versions: readonly Version[]): Version =>
+  versions.reduceRight((live, next) => (isRefused(live.resource, next) ? live : next));
+
+/** Whether the verdict on a changed object may rest on a version of it that was refused. It reads no history. */
+function isSuspect({ before, after }: Pair<Resource>, comparison: Comparison): boolean {
+  if (!before?.owner || (after && identityOf(before) !== identityOf(after))) return false;
+  const matters = isWorkload(before) || dataAtRiskOf(before) !== undefined;
+  if ((!after && !matters) || !isChanged({ before, after })) return false;
+  const isBlocked = after && blockedChanges(before, after, applyModeOf(after), comparison.transition);
+  if (isBlocked && comparison.fateOf({ before, after })?.fate !== 'updated') return true;
+  return matters && (isInvalid(before, comparison.before) || isDenied(before, comparison.before));
+}
+
+/**
+ * The earlier version that the cluster still runs, if the change fits onto it. Someone may have recreated the object by
+ * hand long ago, so any version counts after which all were refused, and not only the one that the oldest leads to.
+ */
+function liveVersion(
+  pair: Required<Pick<Pair<Resource>, 'before'>> & Pair<Resource>,
+  states: readonly PastState[],
+  comparison: Comparison,
+): Version | undefined {
+  const { before, after } = pair;
+  const base: Version = { commit: '', resource: before, cluster: comparison.before };
+  const versions = [base];
+  for (const state of states) {
+    if (state.state === 'rendered') {
+      const resource = state.objects.find((object) => identityOf(object) === identityOf(before));
+      versions.push({ commit: state.commit, resource, cluster: state.cluster });
+      if (!resource) break;
+    }
+    // The first commit of a repository, or a project that has always denied it, may describe what was running already.
+    if (state.state === 'absent' && state.commit !== '' && !isDenied(before, comparison.before))
+      versions.push({ commit: state.commit });
+  }
+  if (!isChanged({ before, after: liveAfter(versions).resource })) return undefined;
+  return versions.find(
+    (version, index) =>
+      index > 0 &&
+      !isRefused(undefined, version) &&
+      liveAfter(versions.slice(0, index + 1)) === version &&
+      (after
+        ? !isRefused(version.resource, { resource: after, cluster: comparison.after })
+        : !version.resource),
+  );
+}
+
+/** The cluster with some objects replaced by earlier versions, or left out if they were never created. */
+function withVersions(cluster: Cluster, versions: ReadonlyMap<string, Version>): Cluster {
+  // Only `resources` have their effective namespace. Releases that render alike share their objects, so the owner counts too.
+  const placed = groupBy(cluster.resources, ({ object }) => object);
+  const replaced = (resource: Resource): Resource | [] => {
+    const copy = placed.get(resource.object)?.find(({ owner }) => owner?.object === resource.owner?.object);
+    const version = copy && versions.get(identityOf(copy));
+    if (!version) return resource;
+    const { owner, renderedBy, stableKey, cluster: name } = resource;
+    return version.resource ? { ...version.resource, owner, renderedBy, stableKey, cluster: name } : [];
+  };
+  const renders = cluster.renders.map((render) =>
+    render.state === 'rendered' ? { ...render, resources: render.resources.flatMap(replaced) } : render,
+  );
+  return cluster.with({ written: cluster.written.flatMap(replaced), renders });
+}
+
+/** Compares each object whose version at the base was refused with the last version that could be applied. */
+export async function withoutRefusedChanges(
+  comparison: Comparison,
+  nodes: readonly ApplicationNode[],
+  history: History,
+): Promise<{ comparison: Comparison; results: (Finding | Unchecked)[] }> {
+  const suspects = comparison.objects
+    .filter((pair) => isSuspect(pair, comparison))
+    .flatMap(({ before, after }) =>
+      before?.cluster === comparison.before.facts.name ? { before, after } : [],
+    );
+  const versions = new Map<string, Version>();
+  const results: (Finding | Unchecked)[] = [];
+  for (const [owner, pairs] of groupBy(suspects, ({ before }) => before.owner?.object)) {
+    const node = nodes.find(({ resource }) => resource.object === owner);
+    if (!node) continue;
+    const identities = new Set(pairs.map(({ before }) => identityOf(before)));
+    const states: PastState[] = [];
+    for await (const state of history.statesOf(node)) {
+      states.push(state);
+      if (state.state === 'rendered' && !state.objects.some((object) => identities.has(identityOf(object))))
+        break;
+    }
+    const oldest = states.at(-1);
+    for (const pair of pairs) {
+      const subject = pair.after ?? { ...pair.before, locate: () => ({}) };
+      const live = liveVersion(pair, states, comparison);
+      if (live) {
+        versions.set(identityOf(pair.before), live);
+        results.push(
+          finding(
+            neverSynced,
+            subject,
+            describeNeverSynced(pair.before, live.resource && shortId(live.commit)),
+          ),
+        );
+      } else if (oldest?.state === 'unknown') {
+        results.push(
+          unchecked(
+            subject,
+            `Whether its version at the base ever reached the cluster is not known. ${oldest.reason}`,
+          ),
+        );
+      }
+    }
+  }
+  if (versions.size === 0) return { comparison, results };
+  const { before, after, changedFiles, interims } = comparison;
+  const rewound = interims.map(
+    (interim) => new Comparison(withVersions(interim.before, versions), interim.after, changedFiles),
+  );
+  return {
+    comparison: new Comparison(withVersions(before, versions), after, changedFiles, rewound),
+    results,
+  };
+}

@@ -1,0 +1,22 @@
+import type { Detail } from '../../../core/finding';
+import type { Resource } from '../../../core/model/resource';
+import { defineRule } from '../../../core/model/rule';
+
+/** `commit` has the last version of the object that could be applied. It is undefined if there is none. */
+export function describeNeverSynced({ target }: Resource, commit: string | undefined): Detail {
+  if (commit === undefined)
+    return {
+      message: `${target} could not be created as any commit had it, so the cluster is taken not to have it.`,
+      hint: 'Check that nobody has created it by hand. If it exists, keep it in Git as it is in the cluster.',
+    };
+  return {
+    message: `The version of ${target} at the base could not be applied, so the change is judged against the version of commit ${commit}.`,
+    hint: 'Check that the cluster still has that version. If someone has recreated the object by hand since, keep it as it is at the base.',
+  };
+}
+
+export const neverSynced = defineRule('never-synced', 'diff', {
+  severity: 'warning',
+  why: "Git's history shows that the object got its version at the base by a change that Argo CD or the API server refused. The change is judged against the last version that could be applied, so a revert passes. Git cannot show whether someone has recreated the object by hand.",
+  fix: 'Look at the live object before you merge. Its Application is OutOfSync if the refused change never arrived.',
+});
