@@ -2,7 +2,6 @@ import { diffArrays } from 'diff';
 import {
   canonical,
   compareText,
-  findPath,
   formatPath,
   getOwn,
   isList,
@@ -10,9 +9,11 @@ import {
   sameData,
   textAt,
   unique,
+  valueAt,
   type Path,
 } from './data';
-import { isSecret, splitBareKey } from './secrets';
+import { mask, maskKey, type MaskOptions } from './masking';
+import { FIELD, placeAt, placeIn, type Place } from './place';
 import { HIDDEN, throughLast } from './text';
 import { toYaml } from './yaml-text';
 
@@ -47,77 +48,120 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
   return isSame ? [] : [{ path, before, after }];
 }
 
-function byName(list: readonly unknown[]): Map<string | undefined, unknown> | undefined {
-  const named = new Map(list.map((item) => [textAt(item, 'name'), item]));
+/** The position of each item by its name, if all items have distinct names. */
+function byName(list: readonly unknown[]): Map<string | undefined, number> | undefined {
+  const named = new Map(list.map((item, index) => [textAt(item, 'name'), index]));
   return named.has(undefined) || named.size < list.length ? undefined : named;
 }
 
-function itemDifferences(before: readonly unknown[], after: readonly unknown[], path: Path): Difference[] {
-  const parts = diffArrays([...before], [...after], { comparator: sameData, maxEditLength: MAX_EDITS });
-  if (parts === undefined)
-    return [{ path, before: `${before.length} items`, after: `${after.length} other items` }];
-  return parts
-    .filter(({ added, removed }) => added || removed)
-    .flatMap(({ value, added }) =>
-      value.map((item) => ({ path, before: added ? undefined : item, after: added ? item : undefined })),
-    );
+/** A value on one side of a change, and its place there. */
+interface Side {
+  readonly value: unknown;
+  readonly place: Place;
 }
 
-/** Prints values and their differences, with secrets hidden. */
+const ABSENT: Side = { value: undefined, place: FIELD };
+
+const below = ({ value, place }: Side, step: string | number): Side => ({
+  value: valueAt(value, [step]),
+  place: placeIn(value, place, step),
+});
+
+/** Prints a masked value on one line, cut short if it is long. */
+function printed(masked: unknown): string {
+  if (typeof masked === 'string' && masked.includes(HIDDEN) && masked.replaceAll(HIDDEN, '').trim() === '')
+    return HIDDEN;
+  const isBare = typeof masked === 'string' && /^\S(.*\S)?$/.test(masked) && !looksLikeOtherType(masked);
+  const text = isBare ? masked : canonical(masked);
+  return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
+}
+
+const itemsOf = (value: unknown): readonly unknown[] =>
+  typeof value === 'string' ? value.split('\n') : isList(value) ? value : [];
+
+const printedPath = (path: Path): string =>
+  formatPath(path.map((step) => (typeof step === 'string' ? maskKey(step) : step)));
+
+/** Prints values and their differences. It shows only what is evidently harmless. */
 export class Masker {
-  /** `secrets` (in lower case) are hidden inside any value, and `possibleSecrets` only as a whole value. */
-  public constructor(
-    private readonly secrets: readonly string[] = [],
-    private readonly possibleSecrets: ReadonlySet<string> = new Set(),
-  ) {}
+  public constructor(private readonly options: MaskOptions = {}) {}
 
-  /** Prints a value on one line, cut short if it is long. Its `path` shows whether it is a password. */
+  /** Prints the value of the field at `path` on one line. */
   public show(value: unknown, path: Path): string {
-    if (this.holdsSecret(value, path)) return HIDDEN;
-    const isBare = typeof value === 'string' && /^\S(.*\S)?$/.test(value) && !looksLikeOtherType(value);
-    const text = isBare ? value : canonical(value);
-    return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
+    return printed(mask(value, placeAt(undefined, path), this.options));
   }
 
-  /** Lists the differences for a report. Lists are compared item by item, and strings line by line. */
-  public compare(before: unknown, after: unknown, path: Path = []): FieldDiff[] {
-    return differences(before, after, path).flatMap((difference) => this.itemize(difference));
+  /**
+   * Lists the differences for a report. Lists are compared item by item, and strings line by line.
+   * To compare one field of an object, give its `path` and the `object`.
+   */
+  public compare(before: unknown, after: unknown, path: Path = [], object?: unknown): FieldDiff[] {
+    const place = placeAt(object, path);
+    return this.compareSides({ value: before, place }, { value: after, place }, path);
   }
 
-  private itemize({ path, before, after }: Difference): FieldDiff[] {
-    const shown = (difference: Difference): FieldDiff => ({
-      path: formatPath(difference.path),
-      ...(difference.before !== undefined && { before: this.show(difference.before, difference.path) }),
-      ...(difference.after !== undefined && { after: this.show(difference.after, difference.path) }),
-    });
-    if (typeof before === 'string' && typeof after === 'string' && `${before}${after}`.includes('\n')) {
-      if (this.holdsSecret(before, path) || this.holdsSecret(after, path))
-        return [{ path: formatPath(path), before: HIDDEN, after: HIDDEN }];
-      return itemDifferences(before.split('\n'), after.split('\n'), path).map(shown);
-    }
-    const [oldList, newList] = [before ?? [], after ?? []];
+  private compareSides(before: Side, after: Side, path: Path): FieldDiff[] {
+    return differences(before.value, after.value).flatMap((difference) =>
+      this.itemize(difference.path.reduce(below, before), difference.path.reduce(below, after), [
+        ...path,
+        ...difference.path,
+      ]),
+    );
+  }
+
+  private itemize(before: Side, after: Side, path: Path): FieldDiff[] {
+    const [oldValue, newValue] = [before.value, after.value];
+    if (
+      typeof oldValue === 'string' &&
+      typeof newValue === 'string' &&
+      `${oldValue}${newValue}`.includes('\n')
+    )
+      return this.changedItems(before, after, path);
+    const [oldList, newList] = [oldValue ?? [], newValue ?? []];
     if (!isList(oldList) || !isList(newList) || oldList.length + newList.length === 0)
-      return [shown({ path, before, after })];
+      return [this.whole(before, after, path)];
     // Items with distinct names are compared by name, so that one insertion is one change.
     const [left, right] = [byName(oldList), byName(newList)];
-    if (!left || !right) return itemDifferences(oldList, newList, path).map(shown);
+    if (!left || !right) return this.changedItems(before, after, path);
     return unique([...left.keys(), ...right.keys()]).flatMap((name = '') => {
-      const item = { path: [...path, name], before: left.get(name), after: right.get(name) };
-      return item.before && item.after ? this.compare(item.before, item.after, item.path) : shown(item);
+      const [oldIndex, newIndex] = [left.get(name), right.get(name)];
+      const oldItem = oldIndex === undefined ? ABSENT : below(before, oldIndex);
+      const newItem = newIndex === undefined ? ABSENT : below(after, newIndex);
+      return oldItem === ABSENT || newItem === ABSENT
+        ? this.whole(oldItem, newItem, [...path, name])
+        : this.compareSides(oldItem, newItem, [...path, name]);
     });
   }
 
-  private holdsSecret(value: unknown, path: Path): boolean {
-    // The end of the path is enough to recognize a secret, because the name of a list item has become part of the path.
-    const root = path.slice(-3).reduceRight((inner, key) => ({ [key]: inner }), value);
-    const secretAt = findPath(root, (scalar, at) => {
-      const text = splitBareKey(at, scalar)?.value ?? String(scalar);
-      const lowerCase = text.toLowerCase();
-      const isKnown =
-        this.possibleSecrets.has(text) || this.secrets.some((secret) => lowerCase.includes(secret));
-      return isKnown || isSecret(root, at, scalar);
+  private masked({ value, place }: Side): unknown {
+    return mask(value, place, this.options);
+  }
+
+  private whole(before: Side, after: Side, path: Path): FieldDiff {
+    return {
+      path: printedPath(path),
+      ...(before.value !== undefined && { before: printed(this.masked(before)) }),
+      ...(after.value !== undefined && { after: printed(this.masked(after)) }),
+    };
+  }
+
+  /** The items or lines that are removed and added. They are masked together, because one may name the next. */
+  private changedItems(before: Side, after: Side, path: Path): FieldDiff[] {
+    const [oldItems, newItems] = [itemsOf(before.value), itemsOf(after.value)];
+    const parts = diffArrays([...oldItems], [...newItems], {
+      comparator: sameData,
+      maxEditLength: MAX_EDITS,
     });
-    return secretAt !== undefined;
+    const field = { path: printedPath(path) };
+    if (parts === undefined)
+      return [{ ...field, before: `${oldItems.length} items`, after: `${newItems.length} other items` }];
+    const [oldShown, newShown] = [[...itemsOf(this.masked(before))], [...itemsOf(this.masked(after))]];
+    return parts.flatMap(({ count, added, removed }): FieldDiff[] => {
+      const olds = oldShown.splice(0, added ? 0 : count);
+      const news = newShown.splice(0, removed ? 0 : count);
+      if (added) return news.map((item) => ({ ...field, after: printed(item) }));
+      return removed ? olds.map((item) => ({ ...field, before: printed(item) })) : [];
+    });
   }
 }
 

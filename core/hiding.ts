@@ -1,11 +1,7 @@
 import { forEachScalar } from './data';
-import {
-  findSecrets,
-  splitBareKey,
-  mayHoldSecret,
-  MIN_SECRET_LENGTH,
-  withoutUrlCredentials,
-} from './secrets';
+import { mask } from './masking';
+import { FREE_TEXT, placeAt } from './place';
+import { findSecrets, splitBareKey, MIN_SECRET_LENGTH, withoutUrlCredentials } from './secrets';
 import { HIDDEN } from './text';
 
 type Encoder = (text: string) => string | string[];
@@ -66,7 +62,8 @@ export function possibleSecrets(values: unknown): string[] {
   forEachScalar(values, (scalar, path) => {
     const joined = splitBareKey(path, scalar);
     const value = joined?.value ?? scalar;
-    if (mayHoldSecret(joined ? [joined.key] : path, value)) texts.push(String(value));
+    const place = joined ? { ...FREE_TEXT, key: joined.key } : placeAt(values, path, FREE_TEXT);
+    if (mask(value, place) !== value && String(value).length >= MIN_SECRET_LENGTH) texts.push(String(value));
   });
   return texts;
 }

@@ -1,4 +1,5 @@
 import { forEachScalar, textAt, valueAt, type Path } from './data';
+import { isName, suggestsSecret } from './harmless';
 import { isStandIn } from './stand-ins';
 import { HIDDEN, splitJoinedKey } from './text';
 
@@ -8,20 +9,28 @@ export const MIN_SECRET_LENGTH = 4;
 /** The formats of well-known tokens and keys, except for the examples in manuals, with `xxx`, `EXAMPLE` or dots. */
 const KNOWN_FORMS =
   /-----BEGIN [A-Z ]*PRIVATE KEY(?!-----\s{0,80}(\.{3}|[<{$]))|\b(AKIA|ASIA)(?!X{8}|\w{9}EXAMPLE)[0-9A-Z]{16}\b|\b(gh[pousr]|github_pat)_(?![xX]{8})\w{30}|\bglpat-(?![xX]{8})[\w-]{20}|\bxox[abprs]-(?![xX]{4}|your)[\w-]{10}|AGE-SECRET-KEY-1|LS0tLS1CRUdJTi(BQUklWQVRF|BSU0EgUFJJVkFURS|BFQyBQUklWQVRF)/;
-const SECRET_WORD = /pass|token|key|secret|credential/i;
+const SECRET_WORD = /pass|pwd|token|key|secret|credential/i;
 const SECRET_KEY =
-  /(pass(word|wd|phrase)|(^|_|auth|api|access)token|api_?key|(^|_)private_?key|secret_?access_?key|(client|chap|shared|consumer)_?secret)$/;
+  /(pass(word|wd|phrase)|(mysql|db|database|admin|root|user|smtp)_(pwd|pass)|(^|_|auth|api|access)token|api_?key|(^|_)private_?key|secret_?access_?key|(client|chap|shared|consumer)_?secret)$/;
 /** These keys hold a secret in some charts. In other charts they hold the name of a Secret or of one of its keys. */
 const AMBIGUOUS_KEY =
   /(^|_)(secret_?key|access_?key|secret|credentials?|(encryption|admin|user|account)_key|pass)$/;
 /** The values below such a key are the names of Secrets and of their keys, and not their content. */
-const REFERENCE_KEY = /existing|(^|_)(ref|keys|from|key_mapping|secret_name)$|^(use|create|enable|auto\w*)_/;
+const REFERENCE_KEY =
+  /existing|(^|_)(refs?|keys|from(_secrets?)?|key_mapping|secret_names?)$|^(use|create|enable|auto\w*)_/;
+const SECRET_NAME = /^[a-z][a-z\d-]*-(secrets?|credentials|creds)$/;
 /** These match `key: value` as a line of its own, and `key=value` and `"key": "value"` anywhere. */
 const ASSIGNMENTS = [
-  /^[ \t"-]*([A-Za-z][\w.-]{0,80})"?[ \t]*[:=][ \t]*["']?([^\s"'|>{[#][^\s"']*)["']?,?[ \t]*$/gm,
-  /(?<![\w.])([A-Za-z][\w.-]{0,80})=([^\s"',;&()[\]]+)(?=$|[\s,;&])/g,
-  /"([\w.-]{1,80})":\s*"([^"]+)"/g,
+  /^[ \t"-]*(?<key>[A-Za-z][\w.-]{0,80})"?[ \t]*[:=][ \t]*(?<quote>["']?)(?<value>[^\s"'|>{[#][^\s"']*)["']?[,;]?[ \t]*$/gm,
+  /(?<![\w.])(?<key>[A-Za-z][\w.-]{0,80})=(?<value>[^\s"',;&()[\]]+)(?=$|[\s,;&])/g,
+  /"(?<key>[\w.-]{1,80})":\s*(?<quote>")(?<value>[^"]+)"/g,
 ];
+/** A declaration, an import or a call shows that a text is a program, where a word without quotes is a variable. */
+const PROGRAM =
+  /\b(const|let|var|local) \w+ = |\b(def|func|function) \w*\(|^[ \t]*import \w|\w\([^\n]{0,200}(\);?|[({,])$/m;
+/** What a shell expands, a pattern, a call or a lookup, or the field of an object. */
+const EXPRESSION =
+  /^[$`\\]|^(\.[*+]|\?|%\w)|^[A-Za-z_][\w.]*[([]|^[A-Za-z_]+(\??\.[A-Za-z_]+)*\??\.\w*(pass|token|key|secret)[a-z_]*[,;]?$/i;
 const HTTP_CREDENTIAL = /\b(Bearer|Basic) (?=[\w.+/=-]*[\d=])[\w.+/=-]{12,}/;
 
 const toWords = (key: string): string =>
@@ -47,6 +56,9 @@ export function hasUrlCredentials(text: string): boolean {
     : !isStandIn(password) && !/^(\{|pass(word)?$|\*+$)/i.test(password);
 }
 
+/** Whether a string contains a token or a key in a well-known format. */
+export const hasSecretForm = (text: string): boolean => KNOWN_FORMS.test(text) || HTTP_CREDENTIAL.test(text);
+
 /** Whether a string that has no key may be a secret, and should be left out of a message. */
 export function mayBeSecret(text: string): boolean {
   return KNOWN_FORMS.test(text) || hasUrlCredentials(text) || looksRandom(text);
@@ -56,6 +68,9 @@ function isSecretUnder(key: string, text: string): boolean {
   if (!SECRET_WORD.test(key) || text === '' || isStandIn(text)) return false;
   const words = toWords(key);
   if (REFERENCE_KEY.test(words) || words.startsWith('checksum')) return false;
+  // An annotation such as `vault.hashicorp.com/agent-inject-secret-password` says where a secret is.
+  if (/\/.*[-._]/.test(key) && isName(text)) return false;
+  if (words.endsWith('secret') && SECRET_NAME.test(text)) return false;
   return SECRET_KEY.test(words) || (AMBIGUOUS_KEY.test(words) && looksRandom(text));
 }
 
@@ -67,12 +82,23 @@ function nameOf(root: unknown, path: Path): string {
 
 /** Whether a string contains a secret, regardless of its key. */
 function showsSecret(text: string): boolean {
-  if (KNOWN_FORMS.test(text) || HTTP_CREDENTIAL.test(text) || (text.includes('@') && hasUrlCredentials(text)))
-    return true;
+  if (hasSecretForm(text) || (text.includes('@') && hasUrlCredentials(text))) return true;
   // Secrets are often embedded in configuration files, arguments and mount options.
   if (!SECRET_WORD.test(text)) return false;
   const assignments = ASSIGNMENTS.flatMap((pattern) => [...text.matchAll(pattern)]);
-  return assignments.some(([, key = '', value = '']) => isSecretUnder(key, value));
+  const isProgram = PROGRAM.test(text);
+  return assignments.some(({ groups: { key = '', quote, value = '' } = {}, index }) => {
+    // A shell's variables and flags take literal values without quotes.
+    const isForShell = /^[A-Z\d_]+$/.test(key) || text[index - 1] === '-';
+    const isVariable = !quote && isProgram && !isForShell && /^[A-Za-z_][\w.]*[,;]?$/.test(value);
+    const isExpression = quote
+      ? /^\$\{?[\w@]+\}?$/.test(value) && !looksRandom(value.slice(1))
+      : EXPRESSION.test(value);
+    // The default in `${NAME:-default}` is a literal.
+    return (
+      !isVariable && (!isExpression || value.includes(':-')) && isSecretUnder(key, value.replace(/[,;]$/, ''))
+    );
+  });
 }
 
 export const isText = (scalar: unknown): scalar is string | number | bigint =>
@@ -121,6 +147,15 @@ export function mayHoldSecret(path: Path, scalar: unknown): boolean {
   return !SETTING_KEY.test(toWords(key)) && !keys.some((step) => SETTING_MAP.test(step));
 }
 
+/** Hides the password or token in each URL of a text, in the place of the user or in the query. */
 export function withoutUrlCredentials(text: string): string {
-  return text.replace(/:\/\/[^\s/@]+@/g, (match) => (hasUrlCredentials(match) ? `://${HIDDEN}@` : match));
+  if (!text.includes('://')) return text;
+  const isPublicUser = (match: string): boolean => /^:\/\/([a-z][a-z._-]{0,19}\d?|\(hidden\))@$/i.test(match);
+  return text
+    .replace(/:\/\/([^\s/"]{1,2000}|[\w.-]{1,200}:(?!\d+\/)[^\s@"]{1,200})@/g, (match) =>
+      isPublicUser(match) ? match : `://${HIDDEN}@`,
+    )
+    .replace(/(?<=[?&;])([\w.-]+)=(?!\(hidden\))[^\s&"'`]+/g, (match, key: string) =>
+      suggestsSecret(key) ? `${key}=${HIDDEN}` : match,
+    );
 }

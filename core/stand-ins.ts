@@ -6,13 +6,15 @@ const REFERENCES = [
   /^(<.*>|<[a-z]+|\[\[.*\]\]|\{\$?[\w./]*\}|%\(?\w*\)?s|[%#]\{[\w.:-]+\}#?|(__|%|@@?)[A-Z][A-Z\d_]*\2)$/,
   // A variable by its name, or Argo CD's `$secret:key`.
   /^\$\$?([A-Z_][A-Z\d_]*|[a-z_]+|[a-z]+(Password|Token|Key|Secret)|[\w-]+[.:][\w.:-]+)$|^[A-Z]+(_[A-Z]+){1,99}$/,
+  // A key of the Secret of Argo CD's notifications.
+  /^\$[a-z]+(-[a-z]+([A-Z][a-z]+)*)+$/,
   // A program's own way to read its environment.
   /^(%?env[([]["']?[\w:]+["']?[)\]]%?|(process\.)?env[.:][a-z_]+|os\.environ\/\w+)$|^!(secret|env|env_var) /i,
   // An address in a secret store.
   /^((secret)?ref\+|(>>)?(vault|bao):|arn:|file:[./]|gcp:secretmanager:|projects\/[\w-]+\/secrets\/|@Microsoft\.KeyVault\()/i,
   /^(op|awssm|gcpsm|sm|ssm|azurekeyvault|berglas|doppler|infisical|secret|k8s|env):\/\/|^[\w-]+@azurekeyvault/,
   // A key of a Secret.
-  /^[\w-]+\.(key|pem|txt|json)$/,
+  /^[\w-]+\.(key|pem|txt|json)$|^[a-z][a-z\d-]*\/[A-Z]+(_[A-Z]+)+$|^[a-z][\w-]*(\/[\w-]+)+#[a-zA-Z_-]+$/,
 ];
 
 /** Matches values that are encrypted by SOPS, Jasypt, EJSON, Spring, Sealed Secrets, Ansible Vault, age or PGP. */
@@ -25,7 +27,7 @@ const NOUN = '(pass(word)?|token|(api ?)?key|secret|value)';
 /** These patterns are matched against the text as lower-case words with one space between them. */
 const PLACEHOLDERS = [
   // A switch, or a mark that the value is left out.
-  '(true|false|yes|no|none|null|disabled|n/a|todo|tbd|fixme|(un|not ?)(set|used)|redacted|[*?.…]*)',
+  '(true|false|yes|no|none|null|disabled|n/a|todo|tbd|fixme|(un|not ?)(set|used|needed|required)|no ?auth|([a-z]+ ){0,2}no key required|redacted|[*?.…]*)',
   '([a-z]{2,6} )?x{3,}( x{3,}){0,9}',
   // A request to fill it in.
   '(please ?)?(change|replace|fill|set|override) ?(me|it|this)( (in|please|later|in prod(uction)?)| ?123)?!?',
@@ -46,7 +48,7 @@ function isPlaceholder(text: string): boolean {
 /** Whether a string is the path of a file. Base64 can start with a slash too. */
 function isFile(text: string): boolean {
   const isBase64 = /^[A-Za-z\d+/=]{20,}$/.test(text) && /[A-Z]/.test(text) && /[\d+=]/.test(text);
-  return /^\/[\w.-]+\//.test(text) && !isBase64;
+  return /^(\/[\w.-]+|\.\.?|~|secret\/data)\//.test(text) && !isBase64;
 }
 
 /** Whether a string is a reference to a secret, a placeholder for a secret, or an encrypted secret. */

@@ -1,5 +1,5 @@
 import { groupBy, sameData, withValue } from '../data';
-import type { Masker } from '../differences';
+import { Masker } from '../differences';
 import { fate, fateOfClaims } from '../fate';
 import type { Outcome } from '../fate/outcome';
 import { identityOf, inBoth, latest, pairObjects, pairUp, Transition, type Pair } from '../fate/transition';
@@ -7,7 +7,7 @@ import { once } from '../read';
 import type { Cluster } from './cluster';
 import type { Release, Render } from './release';
 import type { Resource } from './resource';
-import { maskerFor } from './secret-texts';
+import { maskOptionsFor } from './secret-texts';
 import type { ChangedFile, UncheckedInput } from './unchecked-input';
 
 const keyOf = (resource: Resource): string => resource.stableKey ?? identityOf(resource);
@@ -98,7 +98,7 @@ export class Comparison {
     this.transition = new Transition(oldObjects, newObjects, { argocd: argocd.version, kubernetes });
     this.objects = pairObjects(oldObjects, newObjects, keyOf);
     this.byKey = new Map(this.objects.map((pair) => [keyOf(latest(pair)), pair]));
-    this.masker = maskerFor(before, after, this.releases);
+    this.masker = new Masker(maskOptionsFor([before, after]));
   }
 
   /** Both sides of an object. It is empty for an object that neither side has. */

@@ -1,25 +1,36 @@
-import { asApplication, isArgocd, isArgocdObject } from '../argocd/application';
-import { forEachScalar, mapAt, sameData } from '../data';
-import { Masker } from '../differences';
-import type { Pair } from '../fate/transition';
-import { encodingsOf, possibleSecrets } from '../hiding';
+import { forEachScalar, groupBy, mapAt } from '../data';
+import { suggestsSecret } from '../harmless';
+import { encodingsOf } from '../hiding';
+import { mask, type MaskOptions } from '../masking';
+import { FREE_TEXT } from '../place';
 import { findSecrets, isText, MIN_SECRET_LENGTH } from '../secrets';
 import type { Cluster } from './cluster';
 import type { Release } from './release';
-import { isApplication, type Resource } from './resource';
+import { RANDOM, type Resource } from './resource';
 
 const formsOf = (text: string): string[] =>
   encodingsOf(text).filter((form) => form.length >= MIN_SECRET_LENGTH);
 
-function contentsOf({ object }: Resource): string[] {
-  const encoded = Object.values(mapAt(object, 'data')).map(String);
-  const decoded = encoded.map((data) => Buffer.from(data, 'base64').toString());
-  return [...Object.values(mapAt(object, 'stringData')).map(String), ...encoded, ...decoded];
+function entriesOf({ object }: Resource): [key: string, text: string][] {
+  const textsAt = (field: string): [string, string][] =>
+    Object.entries(mapAt(object, field)).map(([key, value]) => [key, String(value)]);
+  const decoded = textsAt('data').map(([key, data]): [string, string] => [
+    key,
+    Buffer.from(data, 'base64').toString(),
+  ]);
+  return [...textsAt('stringData'), ...decoded];
 }
 
-/** Lists the values that look secret, and every value that a chart puts into a Secret. Each is in all encodings, in lower case. */
+/** Secrets also hold settings, such as a host or a user, which may be shown elsewhere. */
+const isConfidential = (key: string, text: string): boolean =>
+  suggestsSecret(key) || (!/user(name)?$/i.test(key) && mask(text, { ...FREE_TEXT, key }) !== text);
+
+/** Lists what Secrets hold, the values that look secret, and every value that a chart puts into a Secret. Each is in all encodings, in lower case. */
 function secretTexts(resources: readonly Resource[], releases: readonly Release[]): string[] {
-  const stored = resources.filter(({ kind }) => kind === 'Secret').flatMap(contentsOf);
+  const secretObjects = resources.filter(({ kind }) => kind === 'Secret');
+  const entries = secretObjects.flatMap(entriesOf);
+  const encoded = secretObjects.flatMap(({ object }) => Object.values(mapAt(object, 'data')).map(String));
+  const stored = [...entries.map(([, text]) => text), ...encoded];
   const everything = stored.join('\n').toLowerCase();
   const isStored = (text: string): boolean => {
     // The text is searched for word by word, because the chart may have indented it or taken it apart.
@@ -32,41 +43,34 @@ function secretTexts(resources: readonly Resource[], releases: readonly Release[
   const texts = new Set<string>();
   for (const { values } of stored.length > 0 ? releases : [])
     forEachScalar(values, (scalar) => isText(scalar) && texts.add(String(scalar)));
-  const secrets = [
+  const names = resources.map(({ name }) => name).join('\n');
+  const contents = entries.filter(([key, text]) => isConfidential(key, text)).map(([, text]) => text);
+  const secrets = new Set([
     ...releases.flatMap(({ values }) => findSecrets(values).map(({ text }) => text)),
-    ...[...texts].filter((text) => !resources.some(({ name }) => name.includes(text)) && isStored(text)),
-  ];
-  return secrets.filter((text) => text.length >= MIN_SECRET_LENGTH).flatMap(formsOf);
+    ...contents.filter((text) => !names.includes(text) && !/^(true|false)$/.test(text) && text !== RANDOM),
+    ...[...texts].filter((text) => !names.includes(text) && isStored(text)),
+  ]);
+  return [...secrets].filter((text) => text.length >= MIN_SECRET_LENGTH).flatMap(formsOf);
 }
 
-/** The possible secrets that ApplicationSets and Applications hand to a plugin, or to a chart that is not rendered. */
-function unrenderedInputs(before: Cluster, after: Cluster): string[] {
-  const rendered = new Set(
-    [...before.rendered, ...after.rendered].flatMap(({ release }) => possibleSecrets(release.values)),
-  );
-  const inputsOf = (resource: Resource): unknown => {
-    const { generators, template, templatePatch } = isArgocd(resource.object, 'ApplicationSet')
-      ? mapAt(resource.object, 'spec')
-      : {};
-    const { sources } = asApplication(
-      isApplication(resource) ? resource.object : { ...resource.object, spec: mapAt(template, 'spec') },
-    );
-    return [generators, templatePatch, sources.map(({ written: { helm, plugin } }) => [helm, plugin])];
+/** What the clusters tell about a value. It is worked out when the first value is printed. */
+export function maskOptionsFor(clusters: readonly Cluster[]): MaskOptions {
+  const resources = (): Resource[] => clusters.flatMap((cluster) => cluster.resources);
+  const releases = (): Release[] => clusters.flatMap((cluster) => cluster.releases);
+  let names: ReadonlySet<string> | undefined;
+  let byStart: ReadonlyMap<string, readonly string[]> | undefined;
+  return {
+    isObjectName: (text) => (names ??= new Set(resources().map(({ name }) => name))).has(text),
+    containsSecret(text) {
+      byStart ??= groupBy(new Set(secretTexts(resources(), releases())), (form) =>
+        form.slice(0, MIN_SECRET_LENGTH),
+      );
+      const lowerCase = byStart.size > 0 ? text.toLowerCase() : '';
+      for (let at = 0; at < lowerCase.length; at += 1) {
+        const candidates = byStart.get(lowerCase.slice(at, at + MIN_SECRET_LENGTH));
+        if (candidates?.some((form) => lowerCase.startsWith(form, at))) return true;
+      }
+      return false;
+    },
   };
-  return [...before.written, ...after.written]
-    .filter(({ object }) => isArgocdObject(object))
-    .flatMap((resource) => possibleSecrets({ inputs: inputsOf(resource) }))
-    .filter((text) => !rendered.has(text));
-}
-
-/** Hides known secrets. It also hides the changed values of a release that is not rendered, because they may be secrets. */
-export function maskerFor(before: Cluster, after: Cluster, releases: readonly Pair<Release>[]): Masker {
-  const rendered = new Set([...before.rendered, ...after.rendered].map(({ release }) => release));
-  const unrendered = releases
-    .filter((pair) => !sameData(pair.before?.values, pair.after?.values))
-    .flatMap((pair) => [pair.before, pair.after])
-    .flatMap((release) => (release && !rendered.has(release) ? possibleSecrets(release.values) : []));
-  const resources = [...before.resources, ...after.resources];
-  const secrets = secretTexts(resources, [...before.releases, ...after.releases]);
-  return new Masker([...new Set(secrets)], new Set([...unrendered, ...unrenderedInputs(before, after)]));
 }

@@ -1,8 +1,10 @@
 import type { Location } from '../../core/finding';
+import { withoutUrlCredentials } from '../../core/secrets';
 import { inReadingOrder, tally, type Printable } from './report';
 import { PLAIN, printable, withoutControls } from './style';
 
-const escapeData = (text: string): string => withoutControls(text).replace(/[%\n]/g, encodeURIComponent);
+const escapeData = (text: string): string =>
+  withoutControls(withoutUrlCredentials(text)).replace(/[%\n]/g, encodeURIComponent);
 const escapeProperty = (text: string): string => escapeData(text).replace(/[:,]/g, encodeURIComponent);
 
 /** Workflow commands, which GitHub shows on the lines of a pull request. `prefix` leads from the checkout to the files. */

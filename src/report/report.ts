@@ -1,5 +1,6 @@
 import { canonical, compareText, groupBy, unique } from '../../core/data';
 import type { Finding } from '../../core/finding';
+import { withoutUrlCredentials } from '../../core/secrets';
 import { count } from '../../core/text';
 import type { Report } from '../commands/report';
 import { describeFailure } from './failure';
@@ -67,11 +68,12 @@ export function toJson({ findings, waived, skipped, failures = [], data }: Repor
   });
 }
 
-/** `##[` is escaped, so that a CI runner does not treat it as a command. */
+/** Credentials in URLs are hidden. `##[` is escaped, so that a CI runner does not treat it as a command. */
 export function jsonText(data: unknown): string {
   const text = JSON.stringify(
     data,
-    (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value),
+    (_, value: unknown) =>
+      typeof value === 'bigint' || typeof value === 'string' ? withoutUrlCredentials(String(value)) : value,
     2,
   );
   return `${text.replace(/(##(?:vso)?)\[/gi, '$1\\u005b')}\n`;

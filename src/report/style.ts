@@ -1,4 +1,5 @@
 import picocolors from 'picocolors';
+import { withoutUrlCredentials } from '../../core/secrets';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -19,9 +20,9 @@ export function withoutControls(text: string): string {
 
 export const oneLine = (text: string): string => printable(text).replaceAll('\n', '\\n');
 
-/** Also keeps the text from giving commands to a CI runner, which obeys `::name` after any indent and `##[name` anywhere. */
+/** Also hides credentials in URLs, and keeps the text from giving commands to a CI runner, which obeys `::name` after any indent and `##[name` anywhere. */
 export function printable(text: string): string {
-  return withoutControls(text)
+  return withoutControls(withoutUrlCredentials(text))
     .replace(/^([^\S\n\r\u2028\u2029]*)(?=::[a-z])/gim, '$1\\')
     .replace(/(##(?:vso)?)\[/gi, '$1\\[');
 }

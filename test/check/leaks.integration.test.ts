@@ -70,11 +70,11 @@ describeWith(HELM_NEEDS, 'secrets', () => {
     const templates = { s: secret(encoded), c: configMap('c', `a: ${encoded}\nb: {{ .Values.motto }}`) };
     const workspace = await changed(
       templates,
-      { phrase: OLD, motto: 'hello' },
-      { phrase: NEW, motto: 'howdy' },
+      { phrase: OLD, motto: 'info' },
+      { phrase: NEW, motto: 'debug' },
     );
     const { stdout } = await workspace.run([...DIFF, '--charts', 'charts'], { env });
-    expect(stdout).toContain('data.a: (hidden) → (hidden)\n        data.b: hello → howdy');
+    expect(stdout).toContain('data.a: (hidden) → (hidden)\n        data.b: info → debug');
     for (const text of [MARK, form]) expect(stdout).not.toContain(text);
   });
 

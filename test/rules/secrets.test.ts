@@ -38,6 +38,14 @@ test.each([
   { password: 'xxx-7Hq2' },
   { note: `ghp_${RANDOM}${RANDOM}` },
   { note: `AKIA${RANDOM.slice(0, 16).toUpperCase()}` },
+  { env: [{ name: 'MYSQL_PWD', value: 'abc' }] },
+  { DB_PASS: 'abc' },
+  { annotations: { 'example.com/password': 'hunter2' } },
+  { annotations: { 'example.com/api-token': RANDOM } },
+  { script: 'const db = connect({\n  password: "hunter2",\n});' },
+  { script: 'function run() {\n  PGPASSWORD=hunter2 psql\n}' },
+  { script: 'function run() {\n  login --password=hunter2\n}' },
+  { script: 'PASSWORD=${GIVEN:-hunter2}\n' },
 ])('%j holds a secret', (values) => expect(findSecrets(values)).toHaveLength(1));
 
 test.each([
@@ -57,6 +65,28 @@ test.each([
   { python: 'f"postgresql://{user}:{password}@{host}"' },
   { ca: '-----BEGIN CERTIFICATE-----\nabc' },
   { 'system:masters': null },
+  ...[
+    'const login = load();\npost({\n  api_token: login.apiToken,\n  password: given,\n});',
+    'class Client:\n  def __init__(self, key):\n    self.private_key = key\n    self.token = self.fetch(key)\n',
+    'connect(\n  password=entered,\n)',
+    'password = settings.db_password',
+    'TOKEN=$1\nPASSWORD=`cat /run/pw`\nAPI_KEY="$key2"\ncurl "https://example.com?token=$token2&a=b"',
+    'sed -i s/password=.*/password=$NEW/ app.ini',
+    'kubectl create secret generic a --from-file=password=./pw',
+    'token: $chat-token\nprivateKey: $forge-privateKey',
+  ].map((script) => ({ script })),
+  {
+    annotations: {
+      'vault.hashicorp.com/agent-inject-secret-password': 'database/creds/app',
+      'vault.hashicorp.com/agent-inject-file-token': 'app-login',
+      'nginx.ingress.kubernetes.io/auth-secret': 'basic-auth',
+      'secret.reloader.stakater.com/reload': 'db-password',
+      'cert-manager.io/private-key-algorithm': 'ECDSA',
+      'example.com/requests-build-token': '1',
+    },
+  },
+  { clientSecret: 'portal-oidc-secret', envFromSecret: { DB_PASSWORD: 'db-login' }, apiKey: 'not-needed' },
+  { password: 'db-login/DB_PASSWORD', token: 'kv/apps/web#token' },
   { config: 'client_secret = $__file{/etc/secrets/oauth}\npassword = {{ .password }}' },
   { url: 'postgres://app:$__env{PASSWORD}@db/app' },
   { encryptedData: { password: `AgB${RANDOM}`, secret: RANDOM + RANDOM } },

@@ -1,9 +1,9 @@
 import { forEachScalar, mapAt, withValue } from '../../../core/data';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import { LAST_APPLIED, type KubeObject } from '../../../core/kubernetes/object';
+import { mask } from '../../../core/masking';
 import { isApplication, type Resource } from '../../../core/model/resource';
-import { isSecret } from '../../../core/secrets';
-import { HIDDEN } from '../../../core/text';
+import { placeAt } from '../../../core/place';
 import { releasesOf } from '../../load/manifests/releases';
 
 /** Hides the secrets in a message of the server or of Argo CD, which may quote the object. */
@@ -19,10 +19,9 @@ export function redactObject(object: KubeObject, resource: Resource): KubeObject
   const original = withValue(object, 'metadata', { ...metadata, ...(kept ? { annotations: kept } : {}) });
   let copy = original;
   forEachScalar(original, (scalar, path) => {
-    const isContent = object.kind === 'Secret' && (path[0] === 'data' || path[0] === 'stringData');
-    if (isContent || isSecret(original, path, scalar)) copy = withValue(copy, path, HIDDEN);
-    else if (typeof scalar === 'string' && path.at(-1) === 'message')
-      copy = withValue(copy, path, redactText(scalar, resource, object));
+    const isMessage = typeof scalar === 'string' && path.at(-1) === 'message';
+    const shown = isMessage ? redactText(scalar, resource, object) : mask(scalar, placeAt(original, path));
+    if (shown !== scalar) copy = withValue(copy, path, shown);
   });
   return copy;
 }

@@ -1,10 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { mapAt, mapValues, unique } from '../../../core/data';
+import { unique, withValue } from '../../../core/data';
 import { isFinding, isUnchecked } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
+import { mask, type MaskOptions } from '../../../core/masking';
 import type { Cluster } from '../../../core/model/cluster';
-import { count, HIDDEN } from '../../../core/text';
+import { maskOptionsFor } from '../../../core/model/secret-texts';
+import { FIELD } from '../../../core/place';
+import { count } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import {
@@ -55,10 +58,11 @@ function objectsOf(
   ].map(({ object }) => object);
 }
 
-function withoutSecretData(object: KubeObject): KubeObject {
-  const keys = object.kind === 'Secret' ? ['data', 'stringData'].filter((key) => object[key]) : [];
-  const hidden = keys.map((key) => [key, mapValues(mapAt(object, key), () => HIDDEN)] as const);
-  return { ...object, ...Object.fromEntries(hidden) };
+/** A ConfigMap is mostly words, and would say nothing without them. The schema of a CRD holds no values. */
+function masked(object: KubeObject, options: MaskOptions): unknown {
+  if (object.kind === 'CustomResourceDefinition')
+    return withValue(mask(withValue(object, 'spec', undefined), FIELD, options), 'spec', object.spec);
+  return mask(object, FIELD, { ...options, showsProse: object.kind === 'ConfigMap' });
 }
 
 /** Writes one file for each Application that has objects. If its name is taken, a number is added. */
@@ -68,6 +72,7 @@ function writeObjects(
   clusters: readonly Cluster[],
 ): string[] {
   const files: string[] = [];
+  const options = maskOptionsFor(clusters);
   mkdirSync(folder, { recursive: true });
   for (const node of nodes) {
     const objects = objectsOf(node, clusters);
@@ -76,7 +81,7 @@ function writeObjects(
     let file = `${stem}.yaml`;
     for (let number = 2; files.includes(file); number += 1) file = `${stem}.${number}.yaml`;
     files.push(file);
-    const documents = objects.map((object) => `---\n${toYaml(withoutSecretData(object))}`);
+    const documents = objects.map((object) => `---\n${toYaml(masked(object, options))}`);
     writeFileSync(join(folder, file), documents.join(''));
   }
   return files;

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { cached, canonical, inHalves, isList, isMap, valueAt, type Path } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
-import { hideSecrets } from '../../../core/hiding';
+import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import { toYaml } from '../../../core/yaml-text';
 import { sha256 } from '../helm/cache';
 import type { Toolbox } from '../helm/toolbox';
@@ -185,7 +185,7 @@ export class GoEngine implements Engine {
       fields.filter((_, index) => templates[index] === answer.template),
     );
     const allParameters = jobs.map(({ parameters }) => parameters);
-    const reason = hideSecrets(answer.error, allParameters).slice(0, 300);
+    const reason = hideSecrets(answer.error, allParameters, possibleSecrets(allParameters)).slice(0, 300);
     throw templateError(blamed, reason, 'Correct the template, or the parameters that it is given.');
   }
 }

@@ -78,11 +78,12 @@ export function renderKey(request: RenderRequest): string {
   return canonical([chart.digest, flagsOf(request), release.chartValueFiles, values, skipSchema, again]);
 }
 
-/** Hides the values in an error, because any value may be a secret. Strings that are in the chart are public. */
-export function safeReason(reason: string, { files }: LoadedChart, values: Data): string {
+/** Hides the values in an error, because any value may be a secret. Strings that are in the chart are public, except for its default passwords. */
+export function safeReason(reason: string, chart: LoadedChart, values: Data): string {
+  const { files } = chart;
   const isPublic = (text: string): boolean => [...files.values()].some((content) => content.includes(text));
   const candidates = possibleSecrets(values).filter((text) => !isPublic(text));
-  return hideSecrets(reason, values, candidates);
+  return hideSecrets(reason, [values, keysOf(chart).defaults], candidates);
 }
 
 /** Runs `helm template`. Each request is rendered once, and later commands take the result from the cache. */

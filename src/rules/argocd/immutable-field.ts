@@ -62,7 +62,7 @@ export const immutableField = defineRule('immutable-field', 'diff', {
         kind === 'Secret'
           ? change.path
           : comparison.masker
-              .compare(change.before, change.after, change.path.split('.'))
+              .compare(change.before, change.after, change.path.split('.'), after.object)
               .slice(0, 4)
               .map(fieldLine),
       );

@@ -13,7 +13,8 @@ import { unchecked, type Detail, type Unchecked } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
 import type { Release, RenderedRelease } from '../../../core/model/release';
 import { defineRule, type Observation } from '../../../core/model/rule';
-import { isSecret } from '../../../core/secrets';
+import { suggestsSecret } from '../../../core/harmless';
+import { placeAt } from '../../../core/place';
 import { nearest } from '../../../core/suggest';
 import { listed } from '../../../core/text';
 
@@ -30,7 +31,7 @@ function exponentNumbers({ release, keys, exponents }: RenderedRelease): Observa
   return large.flatMap(([path, number]) => {
     const place = printed.find(({ text }) => text === asGoPrints(Math.abs(Number(number))));
     if (place === undefined) return [];
-    const isHidden = isSecret(values, path, Number(number));
+    const isHidden = suggestsSecret(placeAt(values, path).key);
     return {
       subject: release,
       at: ['values', ...path],
