@@ -125,7 +125,7 @@ function maskLines(text: string, top: Place, options: MaskOptions): string {
     const place = assignments[index] ? parent : placeAfter(parent, previous);
     previous =
       line
-        .replace(/["',\\]/g, '')
+        .replace(/["',<>\\]/g, '')
         .trim()
         .split(/\s/)
         .at(-1) ?? '';

@@ -27,7 +27,7 @@ const ASSIGNMENTS = [
 ];
 /** A declaration, an import or a call shows that a text is a program, where a word without quotes is a variable. */
 const PROGRAM =
-  /\b(const|let|var|local) \w+ = |\b(def|func|function) \w*\(|^[ \t]*import \w|\w\([^\n]{0,200}(\);?|[({,])$/m;
+  /\b(const|let|var|local) \w+ = |\b(def|func|function) \w*\(|^[ \t]*import \w|\w\(([^\n]{0,200}(\);?|[({,]))?$/m;
 /** What a shell expands, a pattern, a call or a lookup, or the field of an object. */
 const EXPRESSION =
   /^[$`\\]|^(\.[*+]|\?|%\w)|^[A-Za-z_][\w.]*[([]|^[A-Za-z_]+(\??\.[A-Za-z_]+)*\??\.\w*(pass|token|key|secret)[a-z_]*[,;]?$/i;

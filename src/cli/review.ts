@@ -173,7 +173,7 @@ export const render: Subcommand<RenderOptions> = {
   options: [
     option(
       '--output <dir>',
-      "write each Application's objects to NAME.yaml here, without the data of Secrets",
+      "write each Application's objects to NAME.yaml here, with what may be a secret hidden",
     ),
     ...FOR_PATHS,
     ...HELM_OPTIONS,
