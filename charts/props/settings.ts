@@ -6,6 +6,7 @@ import {
   group,
   list,
   optional,
+  stringMap,
   text,
   texts,
   type Props,
@@ -45,6 +46,20 @@ export const settingsProps = {
     list(
       'Files or folders with the root Applications or ApplicationSets that `check`, `diff` and `render` follow.',
       text('', { pattern: '^[^-]', expects: 'a path that starts at `stowage.yaml`' }),
+    ),
+  ),
+  destinations: optional(
+    list(
+      'The clusters whose Secrets are not in Git, for the ApplicationSets that select clusters. Without it, such a set is judged for stand-in clusters.',
+      group('', {
+        name: text("The cluster's name in Argo CD.", { pattern: '^\\S', expects: 'a name' }),
+        server: text('The URL of its API server.', {
+          pattern: '^https?://[^\\s@]+$',
+          expects: 'a URL without credentials',
+        }),
+        labels: optional(stringMap('The labels of its Secret.')),
+        annotations: optional(stringMap('The annotations of its Secret.')),
+      }),
     ),
   ),
   plugins: optional(

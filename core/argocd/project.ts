@@ -2,6 +2,7 @@ import { matchesGlob } from '../glob';
 import type { GroupKind, KubeObject } from '../kubernetes/object';
 import * as read from '../read';
 import { IN_CLUSTER, type Destination } from './names';
+import { isGuessed, STAND_IN, type StandInMark } from './stand-in';
 
 /* What an AppProject permits, by Argo CD's own rules of matching. */
 
@@ -56,7 +57,12 @@ export function permitsDestination(
   { destinations }: Project,
   destination: Destination,
   namespace: string,
+  standIn?: StandInMark,
 ): boolean | undefined {
+  // A stand-in is taken to be a cluster that the project allows.
+  if (standIn && [standIn.name, STAND_IN].some((guess) => namespace.includes(guess))) return true;
+  if (isGuessed(destination, standIn))
+    return destinations.some((entry) => matches(entry.namespace, namespace));
   const isBuiltIn = destination.name === IN_CLUSTER.name || destination.server === IN_CLUSTER.server;
   const cluster: Destination = isBuiltIn ? IN_CLUSTER : destination;
   let [isAllowed, mayBeAllowed, mayBeDenied] = [false, false, false];

@@ -1,6 +1,7 @@
 import { asApplication } from '../argocd/application';
 import { isActiveHook } from '../argocd/hooks';
 import { isKeptByHelm, isLocal, syncOptionsOf } from '../argocd/names';
+import { isGuessed } from '../argocd/stand-in';
 import { INSTANCE_LABEL } from '../argocd/tracking';
 import { sameData } from '../data';
 import { KINDS } from '../kubernetes/object';
@@ -31,6 +32,9 @@ function isTracked({ object }: ManagedObject, owner: ManagedObject, argocd: stri
 export function movesToOtherCluster(before: ManagedObject, after: ManagedObject): boolean {
   const oldCluster = asApplication(before.object).destination;
   const newCluster = asApplication(after.object).destination;
+  // A stand-in may be any cluster but the local one.
+  if (isGuessed(oldCluster, before.standIn) || isGuessed(newCluster, after.standIn))
+    return isLocal(oldCluster) !== isLocal(newCluster);
   return !sameData(oldCluster, newCluster) && !(isLocal(oldCluster) && isLocal(newCluster));
 }
 

@@ -2,6 +2,7 @@ import { asApplication, isArgocd } from '../argocd/application';
 import { hookOf, isActiveHook } from '../argocd/hooks';
 import { syncOptionsOf } from '../argocd/names';
 import { asProject, permitsDestination, permitsKind, type Project } from '../argocd/project';
+import type { StandInMark } from '../argocd/stand-in';
 import { compareText, sameData } from '../data';
 import { asCrd } from '../kubernetes/crd';
 import { groupKindOf, isDefaultClass, KINDS, type GroupKind, type KubeObject } from '../kubernetes/object';
@@ -13,6 +14,8 @@ export interface ManagedObject {
   readonly namespace?: string;
   readonly owner?: ManagedObject;
   readonly generatedBy?: ManagedObject;
+  /** Set on an Application for a cluster that Git does not show. */
+  readonly standIn?: StandInMark;
   /** True for a root if Git does not show what applies it. It counts as deleted when it leaves Git. */
   readonly hasUnseenOwner?: boolean;
 }
@@ -168,7 +171,8 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     const { destination } = asApplication(application.object);
     return (
       permitsKind(project, groupKindOf(object), object.metadata.name, namespace !== undefined) &&
-      (namespace === undefined || permitsDestination(project, destination, namespace) !== false)
+      (namespace === undefined ||
+        permitsDestination(project, destination, namespace, application.standIn) !== false)
     );
   }
 

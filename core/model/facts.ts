@@ -12,6 +12,14 @@ export interface BuiltinClass {
 export const PLUGIN_TOOLS = ['kustomize', 'helm', 'directory'] as const;
 export type PluginTool = (typeof PLUGIN_TOOLS)[number];
 
+/** A cluster whose Secret is not in Git. */
+export interface ListedCluster {
+  readonly name: string;
+  readonly server: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+}
+
 /** What is true of a cluster before Stowage adds anything to it. */
 export interface ClusterFacts {
   readonly name: string;
@@ -31,6 +39,8 @@ export interface ClusterFacts {
   readonly drivers: object;
   /** `plugins` of `stowage.yaml`. Both sides of a change are read with that of the working tree. */
   readonly plugins?: Readonly<Record<string, { readonly as: PluginTool }>>;
+  /** `destinations` of `stowage.yaml`, unless the list is empty. */
+  readonly destinations?: readonly ListedCluster[];
   readonly argocd: {
     readonly namespace: string;
     readonly version: string;

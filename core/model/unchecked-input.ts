@@ -16,6 +16,8 @@ export interface UncheckedInput {
   readonly isBroken?: boolean;
   /** True if the report only lists the input as unchecked. A change to it then raises no finding, and blocks nothing. */
   readonly isOnlyListed?: boolean;
+  /** True if no data can be lost, whatever the input holds. A change to it is then only a warning. */
+  readonly losesNothing?: boolean;
   /** Set when the cause is this machine or its network. */
   readonly failure?: Failure;
   /** Whether a change to this file can alter what Argo CD renders from the input. */

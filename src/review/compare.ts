@@ -14,6 +14,7 @@ import type { UncheckedInput } from '../../core/model/unchecked-input';
 import type { ApplicationNode } from '../load/sources/application-node';
 import type { ArgocdInstance } from '../load/sources/argocd-instance';
 import { excuseOffline } from '../load/sources/rendering';
+import { excuseGuesses } from '../load/sources/stand-ins';
 import { dataAtRiskOf } from '../rules/data/data-at-risk';
 import type { AffectedApplications } from './affected-applications';
 
@@ -127,7 +128,13 @@ async function compareClusters(
       const uncheckedInputs = [...relevantInputs(cluster), ...leftOut.values()];
       return excuseOffline(cluster.with({ renders, context, uncheckedInputs }), helm.tools.options);
     };
-    return new Comparison(finished(sides[0]), finished(sides[1]), changedFiles.files, interims?.get(name));
+    const old = excuseGuesses(finished(sides[0]));
+    return new Comparison(
+      old,
+      excuseGuesses(finished(sides[1]), old),
+      changedFiles.files,
+      interims?.get(name),
+    );
   };
   const destinations = withContext
     ? [...before.clusterNames, ...after.clusterNames]

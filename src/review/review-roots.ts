@@ -3,14 +3,13 @@ import { groupBy } from '../../core/data';
 import { latest, type Pair } from '../../core/fate/transition';
 import { fileSubject, hasErrors, unchecked, type Finding, type Unchecked } from '../../core/finding';
 import type { Comparison } from '../../core/model/comparison';
-import { ApplicationLoader } from '../load/sources/application-loader';
 import type { ApplicationNode } from '../load/sources/application-node';
-import { discoverApplications, type ApplicationGraph } from '../load/sources/discovery';
+import type { ApplicationGraph } from '../load/sources/discovery';
 import { nodesOf, whyUnrendered } from '../load/sources/rendering';
 import { mentions } from '../load/sources/resolved-source';
-import type { Renderers } from '../load/sources/root-set';
 import { AffectedApplications, pairInstances, type Graphs } from './affected-applications';
 import { compareAffected } from './compare';
+import { discoverBoth } from './discover-both';
 import { compareWithHistory } from './history';
 import { compareInterims } from './interim-states';
 import { judgeComparison } from './new-findings';
@@ -18,6 +17,7 @@ import { addPluginChanges } from './plugin-changes';
 import type { Review } from './review';
 import { namesClusters, leadsIntoCluster, nothingToFollow } from './scope';
 import type { RootPair } from './select';
+import { mergeStandInResults } from './stand-in-findings';
 import { withSwitchedSources } from './switched-sources';
 
 export interface RootReview {
@@ -28,16 +28,6 @@ export interface RootReview {
 }
 
 const STRAY = 'No Application that is known reads this file.';
-
-async function discoverBoth({ before, after }: RootPair, renderers: Renderers): Promise<Graphs> {
-  const base = await discoverApplications(new ApplicationLoader(before, renderers));
-  const [only, other] = base.instances;
-  const clusterOf = (key: string): string | undefined =>
-    other ? undefined : only?.roots.map((root) => root.family.get(key)).find(Boolean)?.resource.cluster;
-  const { clusterSecrets } = base.loader;
-  const loader = new ApplicationLoader(after, renderers, { clusterOf, clusterSecrets });
-  return { before: base, after: await discoverApplications(loader) };
-}
 
 /** The changed manifests and values files that no Application reads, on either side. */
 function strayFilesOf({ before, after }: Graphs, { scope, changedFiles }: Review): string[] {
@@ -107,7 +97,7 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
   };
   return {
     comparisons,
-    results: [...judged.flat(), ...compared.flatMap((part) => part.results), ...strays],
+    results: [...mergeStandInResults(judged.flat()), ...compared.flatMap((part) => part.results), ...strays],
     counts,
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { ClusterConfig } from '../../charts/props/cluster';
+import { unlessEmpty } from '../../core/data';
 import { Failure } from '../../core/errors';
 import type { Finding, Location, Unchecked, Waiver } from '../../core/finding';
 import type { ClusterFacts } from '../../core/model/facts';
@@ -117,7 +118,11 @@ export async function scopeOf(named: readonly string[], cwd: string, flags: Load
   });
   return {
     ...scope,
-    facts: { ...factsOfRoots(defaultsOf(loaded, tree), flags, drivers), plugins: settings?.plugins },
+    facts: {
+      ...factsOfRoots(defaultsOf(loaded, tree), flags, drivers),
+      plugins: settings?.plugins,
+      destinations: unlessEmpty(settings?.destinations),
+    },
     ownUrl,
     waivers: loaded.waivers.map((waiver) => ({
       ...waiver,

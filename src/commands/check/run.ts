@@ -25,6 +25,7 @@ import {
 import { askGit } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { namesClusters, nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
+import { mergeStandInResults } from '../../review/stand-in-findings';
 import { loadWorkingTree } from '../../review/working-tree';
 import { invalidValue, misspeltKind, unknownFields, unknownKey } from '../../rules/input/fields';
 import { judgeCluster, withoutSuperseded } from '../../rules/judge';
@@ -112,8 +113,10 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> 
       ...scope.findings,
       ...(generation ? await generatorResults(generation, generated, lock) : []),
       ...graphs.flatMap(loaderResults),
-      ...clusters.flatMap((cluster) =>
-        judgeCluster(cluster, 'check').filter((result) => result.cluster === cluster.facts.name),
+      ...mergeStandInResults(
+        clusters.flatMap((cluster) =>
+          judgeCluster(cluster, 'check').filter((result) => result.cluster === cluster.facts.name),
+        ),
       ),
     ]),
   );

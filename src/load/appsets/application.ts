@@ -2,6 +2,7 @@ import { FINALIZER } from '../../../core/argocd/names';
 import {
   formatPath,
   getOwn,
+  groupBy,
   isList,
   isMap,
   listAt,
@@ -16,6 +17,7 @@ import {
   type Path,
 } from '../../../core/data';
 import { InputError } from '../../../core/errors';
+import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { withFloats } from './context';
 import { templatesIn, withResults, type Engine, type Params } from './engine';
@@ -167,4 +169,22 @@ export function applicationMaker(
       spec: normalizedSpec(mapAt(stored, 'spec')),
     };
   };
+}
+
+/** Throws an InputError for a name that the controller would refuse. */
+export function checkNames(applications: readonly KubeObject[]): void {
+  for (const [name, { length }] of groupBy(applications, ({ metadata }) => metadata.name)) {
+    if (!NAME_FORMS.object.test(name)) {
+      throw new InputError(
+        `The ApplicationSet generates an Application named "${name.slice(0, 253)}", which Kubernetes refuses.`,
+        `Check the parameters in the name. It takes ${NAME_FORMS.object.allowed}.`,
+      );
+    }
+    if (length > 1) {
+      throw new InputError(
+        `The ApplicationSet generates ${length} Applications named ${name}.`,
+        'Put a parameter into the name that tells them apart.',
+      );
+    }
+  }
 }

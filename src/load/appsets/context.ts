@@ -13,13 +13,14 @@ import {
 } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
-import { labelSelector, type LabelSelector } from '../../../core/kubernetes/selectors';
+import { labelSelector, type LabelSelector, type Requirement } from '../../../core/kubernetes/selectors';
 import { LIMITS } from '../../../core/limits';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import type { Toolbox } from '../helm/toolbox';
 import type { Snapshot } from '../tree/snapshot';
 import { goFloat } from '../yaml/nodes';
 import type { Engine, Params } from './engine';
+import type { SourcePath } from './source-paths';
 
 const stringMaps = new WeakSet<object>();
 
@@ -75,6 +76,15 @@ export function normalized(name: string): string {
   return /[a-z0-9](?:.*[a-z0-9])?/.exec(safe.slice(0, 253))?.[0] ?? '';
 }
 
+/** What one clusters generator asks for. */
+export interface ClusterQuery {
+  readonly path: Path;
+  /** Those of its selector, and of the post-selectors that apply to it. */
+  readonly requirements: readonly Requirement[];
+  /** Whether Git or `destinations` shows the clusters that it is about. */
+  readonly isExact: boolean;
+}
+
 export interface ExpansionContext {
   /** Opens a repository at a revision. Throws an UncheckedError if it cannot. */
   open(repoURL: string, revision: string): Promise<Snapshot>;
@@ -82,6 +92,16 @@ export interface ExpansionContext {
   readonly clusterSecrets: readonly KubeObject[];
   /** The cluster Secrets at the base of the change. A selector that matches one of them selects clusters from Git. */
   readonly otherSecrets?: readonly KubeObject[];
+  /** Whether the user has listed the clusters whose Secrets are not in Git. They are among `clusterSecrets`. */
+  readonly hasDestinations?: boolean;
+  /** The parameters of the stand-in clusters that a generator selects, by their dotted keys. */
+  readonly standIns?: (query: ClusterQuery) => readonly StringMap[];
+  /** This field and the next two serve the search for the clusters that a repository names. */
+  readonly ignoresPostSelectors?: boolean;
+  /** Is told each pattern of a git generator. */
+  readonly onPath?: (path: SourcePath) => void;
+  /** Is told the values by which a merge generator joins each row. */
+  readonly onMergeKeys?: (merge: Path, values: Data) => void;
   readonly tools: Toolbox;
 }
 
@@ -93,6 +113,8 @@ export interface SetContext extends ExpansionContext {
   readonly goTemplate: boolean;
   readonly engine: Engine;
   readonly unchecked: UncheckedGenerator[];
+  /** What the generators around the present one ask of a cluster. */
+  readonly requirements: readonly Requirement[];
 }
 
 /** Adds a generator's `values`, which may use its other parameters. */

@@ -3,7 +3,6 @@ import {
   compareText,
   formatPath,
   getOwn,
-  groupBy,
   isMap,
   listAt,
   mapAt,
@@ -15,10 +14,9 @@ import {
   type Path,
 } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
-import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
-import { applicationMaker } from './application';
+import { applicationMaker, checkNames } from './application';
 import { clusterParameters } from './clusters';
 import {
   assertWithinLimit,
@@ -35,6 +33,7 @@ import { PLAIN_ENGINE, templatesIn, withResults, type Params, type SetText } fro
 import { gitParameters } from './git';
 import { GoEngine } from './go-engine';
 import { listParameters } from './list';
+import { LABELS, requirementsOf, STAND_IN_PARAMETER } from './stand-in';
 
 type Generate = (spec: Data, path: Path, run: SetContext) => Params[] | Promise<Params[]>;
 
@@ -59,17 +58,19 @@ const GENERATORS: Readonly<Record<string, Generate>> = {
   plugin: needsLiveData('a service'),
 };
 
-/** The generators in one entry of `generators`, which may have several. Throws an InputError if it has none. */
-function generatorsIn(entry: unknown, path: Path): [Generator, ...Generator[]] {
-  const [first, ...others] = Object.entries(GENERATORS).filter(([kind]) => isMap(valueAt(entry, [kind])));
-  if (first === undefined) throw notOneGenerator(path);
-  return [first, ...others];
-}
+/** The generators in one entry of `generators`. The controller skips an entry that has none, such as `{}`. */
+const generatorsIn = (entry: unknown): Generator[] =>
+  Object.entries(GENERATORS).filter(([kind]) => isMap(valueAt(entry, [kind])));
 
 function notOneGenerator(path: Path): InputError {
   const kinds = Object.keys(GENERATORS).join(', ');
   return new InputError(`${formatPath(path)} must hold one generator.`, `Use one of ${kinds}.`);
 }
+
+const asking = (run: SetContext, more: SetContext['requirements']): SetContext => ({
+  ...run,
+  requirements: [...run.requirements, ...more],
+});
 
 /** Runs one generator of an entry. The selector comes from the entry as written, and the rest from `filled`. */
 async function parametersOf(
@@ -80,9 +81,11 @@ async function parametersOf(
   filled = entry,
 ): Promise<Params[]> {
   const selector = selectorOf(valueAt(entry, 'selector'), path);
-  const rows = await generate(mapAt(filled, [kind]), [...path, kind], run);
+  const rows = await generate(mapAt(filled, [kind]), [...path, kind], asking(run, requirementsOf(selector)));
   assertWithinLimit(rows.length);
-  return selector ? rows.filter((parameters) => selects(selector, flattened(parameters))) : rows;
+  return selector && !run.ignoresPostSelectors
+    ? rows.filter((parameters) => selects(selector, flattened(parameters)))
+    : rows;
 }
 
 /** Runs an entry of a matrix or a merge. The entry must hold exactly one generator. */
@@ -92,8 +95,8 @@ async function childParameters(
   run: SetContext,
   filled = entry,
 ): Promise<Params[]> {
-  const [generator, another] = generatorsIn(entry, path);
-  if (another !== undefined) throw notOneGenerator(path);
+  const [generator, another] = generatorsIn(entry);
+  if (generator === undefined || another !== undefined) throw notOneGenerator(path);
   const [kind] = generator;
   if ((kind === 'matrix' || kind === 'merge') && path.filter((step) => step === 'generators').length > 2)
     throw new InputError(`${formatPath(path)} nests a ${kind} too deep.`, 'Nest matrix and merge only once.');
@@ -159,11 +162,16 @@ async function mergeParameters(merge: Data, path: Path, run: SetContext): Promis
   }
   const byKey = async (generator: unknown, index: number): Promise<Map<string, Params>> => {
     const at = [...path, 'generators', index];
-    const rows = await childParameters(generator, at, run);
+    // An override applies only to the clusters that the first generator selects.
+    const first = index === 0 ? undefined : selectorOf(valueAt(children[0], 'clusters.selector'), path);
+    const rows = await childParameters(generator, at, asking(run, requirementsOf(first, LABELS)));
+    for (const row of rows)
+      run.onMergeKeys?.(path, Object.fromEntries(keys.map((key) => [key, getOwn(row, key)])));
     const keyed = new Map(
       rows.map((parameters) => [canonical(keys.map((key) => getOwn(parameters, key))), parameters]),
     );
-    if (keyed.size === rows.length) return keyed;
+    // Two stand-ins may have the same guess for a key.
+    if (keyed.size === rows.length || rows.some((row) => STAND_IN_PARAMETER in row)) return keyed;
     throw new InputError(
       `${formatPath(at)} gives two sets of parameters that agree in the mergeKeys ${keys.join(', ')}.`,
       'Choose keys that tell them apart. With goTemplate, a key cannot be nested.',
@@ -177,26 +185,11 @@ async function mergeParameters(merge: Data, path: Path, run: SetContext): Promis
   return [...base.values()];
 }
 
-interface Expansion {
+export interface Expansion {
   readonly applications: readonly KubeObject[];
-  readonly unchecked: readonly UncheckedGenerator[];
-}
-
-function checkNames(applications: readonly KubeObject[]): void {
-  for (const [name, { length }] of groupBy(applications, ({ metadata }) => metadata.name)) {
-    if (!NAME_FORMS.object.test(name)) {
-      throw new InputError(
-        `The ApplicationSet generates an Application named "${name.slice(0, 253)}", which Kubernetes refuses.`,
-        `Check the parameters in the name. It takes ${NAME_FORMS.object.allowed}.`,
-      );
-    }
-    if (length > 1) {
-      throw new InputError(
-        `The ApplicationSet generates ${length} Applications named ${name}.`,
-        'Put a parameter into the name that tells them apart.',
-      );
-    }
-  }
+  /** The stand-in cluster of each Application that has one. Two such Applications may have the same name. */
+  readonly standInOf: ReadonlyMap<KubeObject, unknown>;
+  readonly unchecked: UncheckedGenerator[];
 }
 
 /**
@@ -208,10 +201,10 @@ export async function expandSet(set: KubeObject, context: ExpansionContext): Pro
   const engine = goTemplate
     ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools)
     : PLAIN_ENGINE;
-  const run: SetContext = { ...context, goTemplate, engine, unchecked: [] };
+  const run: SetContext = { ...context, goTemplate, engine, unchecked: [], requirements: [] };
   const generators = listAt(set, 'spec.generators').flatMap((entry, index) => {
     const path = ['spec', 'generators', index];
-    return generatorsIn(entry, path).map((generator) => ({ entry, generator, path }));
+    return generatorsIn(entry).map((generator) => ({ entry, generator, path }));
   });
   const noteUnchecked = (error: unknown): Params[] => {
     if (!(error instanceof UncheckedError) || error instanceof SetTooLargeError) throw error;
@@ -228,6 +221,14 @@ export async function expandSet(set: KubeObject, context: ExpansionContext): Pro
   const applications = await Promise.all(
     generated.flatMap(({ template, rows }) => rows.map(applicationMaker(set, template, engine))),
   );
-  checkNames(applications);
-  return { applications, unchecked: unique(run.unchecked).sort((a, b) => compareText(a.reason, b.reason)) };
+  const standIns = generated.flatMap(({ rows }) => rows.map((row) => row[STAND_IN_PARAMETER]));
+  const standInOf = new Map(
+    applications.flatMap((application, index) => (standIns[index] ? [[application, standIns[index]]] : [])),
+  );
+  checkNames(applications.filter((application) => !standInOf.has(application)));
+  return {
+    applications,
+    standInOf,
+    unchecked: unique(run.unchecked).sort((a, b) => compareText(a.reason, b.reason)),
+  };
 }

@@ -59,7 +59,9 @@ function foldersAbove(file: string): string[] {
     .map((_, last) => steps.slice(0, last + 1).join('/'));
 }
 
-const foldersOf = read.once((snapshot: Snapshot) => [...new Set(snapshot.paths.flatMap(foldersAbove))]);
+export const foldersOf = read.once((snapshot: Snapshot) => [
+  ...new Set(snapshot.paths.flatMap(foldersAbove)),
+]);
 
 function pathParameters(
   folder: string,
@@ -109,20 +111,22 @@ export async function gitParameters(git: Data, path: Path, run: SetContext): Pro
   const where = formatPath(path);
   if (directories.length + files.length === 0)
     throw new InputError(`${where} has neither directories nor files.`, 'Give it one of them.');
+  const isFolder = directories.length > 0;
+  for (const pattern of (isFolder ? directories : files).filter(({ exclude }) => !exclude))
+    run.onPath?.({ repoURL, revision, path: pattern.path, isFolder, isOptional: true });
   const opening = run.open(repoURL, revision);
   run.engine.expect(opening);
   const snapshot = await opening;
-  const rows =
-    directories.length > 0
-      ? foldersOf(snapshot)
-          .filter((folder) => isChosen(directories, folder, matchesFolder))
-          .map((folder) => pathParameters(folder, undefined, pathParamPrefix, run.goTemplate))
-      : chosenFiles(snapshot, files, where).flatMap((file) =>
-          elementsIn(snapshot, file).map((element) => ({
-            ...(run.goTemplate ? element : flattened(element)),
-            ...pathParameters(posix.dirname(file), file, pathParamPrefix, run.goTemplate),
-          })),
-        );
+  const rows = isFolder
+    ? foldersOf(snapshot)
+        .filter((folder) => isChosen(directories, folder, matchesFolder))
+        .map((folder) => pathParameters(folder, undefined, pathParamPrefix, run.goTemplate))
+    : chosenFiles(snapshot, files, where).flatMap((file) =>
+        elementsIn(snapshot, file).map((element) => ({
+          ...(run.goTemplate ? element : flattened(element)),
+          ...pathParameters(posix.dirname(file), file, pathParamPrefix, run.goTemplate),
+        })),
+      );
   assertWithinLimit(rows.length);
   return Promise.all(rows.map((parameters) => withValues(parameters, values, path, run)));
 }

@@ -9,12 +9,14 @@ import { sourceKey, type GitSource } from './git-source';
 import {
   isClusterSecret,
   uncheckedInputOf,
+  type ClustersOfSet,
   type ResolvedSource,
   type SourceContent,
 } from './resolved-source';
 import type { Renderers, RootSet } from './root-set';
 import { setSource } from './set';
 import { resolveSources } from './source';
+import { missingSource, standInNotices, standInOf } from './stand-ins';
 
 export const isApplicationOrSet = ({ object }: Resource): boolean =>
   isArgocd(object, 'Application') || isArgocd(object, 'ApplicationSet');
@@ -24,11 +26,13 @@ export interface BaseKnowledge {
   /** The cluster that an Application synced to. A moved Application is compared in the cluster that it leaves. */
   readonly clusterOf?: (key: string) => string | undefined;
   readonly clusterSecrets?: readonly Resource[];
+  readonly setClusters?: readonly ClustersOfSet[];
 }
 
 /** Follows Applications and ApplicationSets through one revision of a repository, as far as it is asked to. */
 export class ApplicationLoader {
   public readonly clusterSecrets: Resource[] = [];
+  public readonly setClusters: ClustersOfSet[] = [];
   private readonly gitSources = new Map<Resource, GitSource[]>();
 
   public constructor(
@@ -55,13 +59,18 @@ export class ApplicationLoader {
   public async add(declared: Resource, parent?: ApplicationNode): Promise<ApplicationNode> {
     const { name } = this.rootSet.facts;
     const home = parent?.resource.cluster ?? name;
-    const cluster = name || (this.base.clusterOf?.(keyOf(declared, home)) ?? destinationOf(declared, home));
-    const resource = { ...declared, cluster };
+    const standIn = standInOf(declared, parent?.resource);
+    const cluster =
+      name ||
+      (this.base.clusterOf?.(keyOf(declared, home)) ?? standIn?.cluster ?? destinationOf(declared, home));
+    const resource = { ...declared, cluster, standIn };
     const node = new ApplicationNode(resource, home, parent);
     this.gitSources.set(resource, node.gitSources);
-    node.sources = isApplication(resource)
-      ? await resolveSources(resource, this)
-      : [setSource(resource, this)];
+    if (standIn?.missingPath !== undefined) node.sources = [missingSource(resource, standIn.missingPath)];
+    else
+      node.sources = isApplication(resource)
+        ? await resolveSources(resource, this)
+        : [setSource(resource, this)];
     if (node.hasOnlyCharts) node.releases = node.sources.flatMap(({ releases = [] }) => releases);
     return node;
   }
@@ -90,6 +99,7 @@ export class ApplicationLoader {
     node.isLoaded = true;
     node.releases = contents.flatMap(({ releases = [] }) => releases);
     node.uncheckedInputs.push(...contents.flatMap(({ uncheckedInputs = [] }) => uncheckedInputs));
+    node.uncheckedInputs.push(...standInNotices(node.resource));
     const { cluster } = node.resource;
     const origin = isApplication(node.resource) ? { owner: node.resource } : { generatedBy: node.resource };
     const resources = lastOfEach(contents).map((resource) => ({ ...resource, ...origin, cluster }));

@@ -9,6 +9,7 @@ import { uncheckedFluxObject } from './flux';
 import { isClusterSecret } from './resolved-source';
 import { isJudgedKind, unusableFile, whyIncomplete, withBuiltFolders } from './root-files';
 import type { Renderers, RootFiles, RootSet } from './root-set';
+import { destinationSecrets } from './stand-ins';
 
 /** Every Application that the roots of one revision lead to. Only the parents of other Applications are loaded. */
 export interface ApplicationGraph {
@@ -63,7 +64,7 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
   const usable = new Set<Resource>(
     declared.filter((resource) => isJudgedKind(resource) && !whyIncomplete(resource, rootSet)),
   );
-  loader.clusterSecrets.push(...declared.filter(isClusterSecret));
+  loader.clusterSecrets.push(...destinationSecrets(rootSet), ...declared.filter(isClusterSecret));
   const candidates: ApplicationNode[] = [];
   for (const resource of [...usable].filter(isApplicationOrSet)) candidates.push(await loader.add(resource));
   await loader.load(candidates, () => false);

@@ -11,6 +11,7 @@ import { Kustomizer } from '../kustomize/kustomizer';
 import type { ApplicationNode } from './application-node';
 import type { ApplicationGraph } from './discovery';
 import type { Renderers } from './root-set';
+import { excuseGuesses } from './stand-ins';
 
 /**
  * With `--offline`, a chart that is not cached is only listed as unchecked, because any repository may refer to
@@ -35,7 +36,7 @@ export function renderClusters({ instances, loader }: ApplicationGraph): Promise
   );
   return Promise.all(
     clusters.map(async (cluster) =>
-      excuseOffline(await helm.render(cluster, cluster.releases), helm.tools.options),
+      excuseOffline(excuseGuesses(await helm.render(cluster, cluster.releases)), helm.tools.options),
     ),
   );
 }

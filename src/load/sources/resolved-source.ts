@@ -3,6 +3,8 @@ import type { Subject } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import { declaresCluster } from '../appsets/cluster-secrets';
+import type { SetClusters } from '../appsets/stand-in-expansion';
 import type { SourceContext } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import type { Renderers, RootSet } from './root-set';
@@ -42,17 +44,27 @@ export interface ResolvedSource {
   load(): Promise<SourceContent>;
 }
 
+export interface ClustersOfSet {
+  readonly set: Resource;
+  readonly clusters: SetClusters;
+}
+
 export interface SourceLoader {
   readonly rootSet: RootSet;
   readonly renderers: Renderers;
   /** The cluster Secrets that are known so far, on this side of a change and at its base. */
   readonly clusterSecrets: readonly Resource[];
-  readonly base: { readonly clusterSecrets?: readonly Resource[] };
+  /** The clusters of each set that has a clusters generator. A set adds its own when it is loaded. */
+  readonly setClusters: ClustersOfSet[];
+  readonly base: {
+    readonly clusterSecrets?: readonly Resource[];
+    readonly setClusters?: readonly ClustersOfSet[];
+  };
   snapshotOf(
     url: string,
     revision: string,
     paths: readonly string[],
-    reader: Resource,
+    reader?: Resource,
   ): Promise<Snapshot | undefined>;
 }
 
@@ -73,9 +85,7 @@ export function mayDeclareApplications(snapshot: Snapshot, paths: readonly strin
   return paths.some((path) => mentions(snapshot, path, APPLICATION_KINDS));
 }
 
-export function isClusterSecret({ kind, object }: Resource): boolean {
-  return kind === 'Secret' && object.metadata.labels?.['argocd.argoproj.io/secret-type'] === 'cluster';
-}
+export const isClusterSecret = ({ object }: Resource): boolean => declaresCluster(object);
 
 /** False for a file that cannot be read. That is reported when its source is loaded. */
 export function mentions(snapshot: Pick<Snapshot, 'read'>, path: string, pattern: RegExp): boolean {

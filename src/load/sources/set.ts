@@ -1,31 +1,90 @@
+import { sameData } from '../../../core/data';
 import { toResource, type Resource } from '../../../core/model/resource';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { expandSet } from '../appsets/expand';
 import { foldersReadBy, setReads } from '../appsets/git';
-import type { Snapshot } from '../tree/snapshot';
-import type { ResolvedSource, SourceLoader } from './resolved-source';
+import { expandWithStandIns, type SetResult, type StandInContext } from '../appsets/stand-in-expansion';
+import { isBelow } from '../manifests/source-files';
+import {
+  uncheckedInputOf,
+  type ClustersOfSet,
+  type ResolvedSource,
+  type SourceContent,
+  type SourceLoader,
+} from './resolved-source';
+import { templateReads } from './template-reads';
+
+/** The same set at the base. Several Argo CDs may each have a set of this name. */
+export function counterpartOf(set: Resource, others: readonly ClustersOfSet[]): ClustersOfSet | undefined {
+  const likeness = ({ set: other }: ClustersOfSet): number =>
+    Number(sameData(other.object, set.object)) * 4 +
+    Number(other.object.metadata.namespace === set.object.metadata.namespace) * 2 +
+    Number(other.locate([]).file === set.locate([]).file);
+  const namesakes = others.filter((other) => other.set.target === set.target);
+  return namesakes.length > 1 ? namesakes.toSorted((a, b) => likeness(b) - likeness(a))[0] : namesakes[0];
+}
+
+async function expand(set: Resource, loader: SourceLoader): Promise<SetResult> {
+  const { rootSet, base } = loader;
+  const folders = foldersReadBy(set.object);
+  const context: StandInContext = {
+    open: async (url, revision) =>
+      (await loader.snapshotOf(url, revision, folders, set)) ?? rootSet.repositories.fetch(url, revision),
+    snapshotOf: ({ repoURL, revision, path }) =>
+      loader.snapshotOf(repoURL, revision, [path.split('/')[0] ?? '.']),
+    tools: loader.renderers.helm.tools,
+    // These include the Secrets that other Applications have added since the set was found.
+    clusterSecrets: loader.clusterSecrets.map(({ object }) => object),
+    otherSecrets: base.clusterSecrets?.map(({ object }) => object),
+    hasDestinations: rootSet.facts.destinations !== undefined,
+    base: counterpartOf(set, base.setClusters ?? [])?.clusters,
+    ownUrl: set.owner?.sources.find(({ chart }) => chart === '')?.repoURL,
+  };
+  // Everything below the roots of a generated cluster is that one cluster, so there is no room for a stand-in.
+  if (rootSet.facts.name === '') return expandWithStandIns(set.object, context);
+  const { applications, unchecked } = await expandSet(set.object, context);
+  return { applications: applications.map((object) => ({ object })), unchecked };
+}
+
+const UNREAD = 'It seems to be for a cluster that Git does not show, and no stand-in cluster reads it.';
 
 export function setSource(set: Resource, loader: SourceLoader): ResolvedSource {
-  const folders = foldersReadBy(set.object);
-  const open = async (url: string, revision: string): Promise<Snapshot> =>
-    (await loader.snapshotOf(url, revision, folders, set)) ??
-    loader.rootSet.repositories.fetch(url, revision);
+  const generatorsRead = (path: string): boolean => setReads(set.object, path);
+  let inputs: readonly UncheckedInput[] = [];
+
+  /** The Applications that were not generated may read whatever the template's sources could. */
+  const withReads = async (input: UncheckedInput): Promise<UncheckedInput> => {
+    if (input.isOnlyListed || input.isBroken) return input;
+    const { reads, mayReadAnyFile } = await templateReads(set, loader);
+    return { ...input, mayReadAnyFile, reads: (path) => generatorsRead(path) || reads(path) };
+  };
+  const load = async (): Promise<SourceContent> => {
+    const { applications, unchecked, clusters, unreadPaths = [] } = await expand(set, loader);
+    if (clusters) loader.setClusters.push({ set, clusters });
+    const { cluster } = set;
+    const locate: Resource['locate'] = (at) =>
+      set.locate(['spec', 'template', ...(at[0] === 'spec' ? at : [])]);
+    return {
+      resources: applications.map(({ object, standIn }) => toResource(object, { cluster, locate, standIn })),
+      uncheckedInputs: [
+        ...(await Promise.all(unchecked.map((generator) => withReads({ subject: set, ...generator })))),
+        ...unreadPaths.map((unread) => ({
+          subject: { cluster, target: unread, locate },
+          reason: UNREAD,
+          reads: (path: string) => isBelow(unread, path),
+        })),
+      ],
+    };
+  };
   return {
-    reads: (path) => setReads(set.object, path),
+    reads: (path) => generatorsRead(path) || inputs.some(({ reads }) => reads?.(path)),
     mayHoldApplications: true,
     async load() {
-      const { applications, unchecked } = await expandSet(set.object, {
-        open,
-        tools: loader.renderers.helm.tools,
-        // These include the Secrets that other Applications have added since the set was found.
-        clusterSecrets: loader.clusterSecrets.map(({ object }) => object),
-        otherSecrets: loader.base.clusterSecrets?.map(({ object }) => object),
-      });
-      const locate: Resource['locate'] = (at) =>
-        set.locate(['spec', 'template', ...(at[0] === 'spec' ? at : [])]);
-      return {
-        resources: applications.map((object) => toResource(object, { cluster: set.cluster, locate })),
-        uncheckedInputs: unchecked.map((generator) => ({ subject: set, ...generator })),
-      };
+      const content = await load().catch(async (error: unknown) => ({
+        uncheckedInputs: [await withReads(uncheckedInputOf(set, error))],
+      }));
+      inputs = content.uncheckedInputs ?? [];
+      return content;
     },
   };
 }

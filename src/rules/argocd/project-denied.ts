@@ -83,7 +83,9 @@ function judgeApplication(application: ApplicationResource, cluster: Cluster): (
     .map(({ repoURL }) => withoutUrlCredentials(repoURL));
   const placed = owned.filter((resource) => cluster.scopeOf(resource) === 'namespaced');
   const namespaces = unique([destinationNamespace, ...placed.map(({ namespace = '' }) => namespace)]);
-  const verdicts = namespaces.map((namespace) => permitsDestination(project, destination, namespace));
+  const verdicts = namespaces.map((namespace) =>
+    permitsDestination(project, destination, namespace, application.standIn),
+  );
   const denied = namespaces.filter((_, index) => verdicts[index] === false);
   const denials: Denial[] = [
     { field: 'sourceRepos', what: `the repository ${unique(repos).join(', ')}`, entries: repos },

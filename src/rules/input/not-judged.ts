@@ -28,7 +28,7 @@ function ofInput(pair: Pair<UncheckedInput>, comparison: Comparison): Risk | Unc
   const { before, after } = comparison.objectOf(pair);
   const message = `What the change does to ${subject.target} is not judged. ${pair.after ? '' : 'At the base: '}${reason}`;
   const states = [before?.object, [after?.object, fileDigests(pair, comparison)]];
-  return { subject, states, message, hint: HINT };
+  return { subject, states, message, hint: HINT, severity: pair.after?.losesNothing ? 'warning' : undefined };
 }
 
 function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk | [] {
