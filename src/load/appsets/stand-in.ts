@@ -88,7 +88,7 @@ export function variantsOf(known: StringMap, requirements: readonly Requirement[
   const nameFirst = lists.toSorted((a, b) => Number(b.key === 'name') - Number(a.key === 'name'));
   return nameFirst.reduce<StringMap[]>(
     (variants, { key, values }) =>
-      variants.flatMap((variant): StringMap | StringMap[] => {
+      variants.flatMap<StringMap>((variant) => {
         const isOpen = variant.name !== undefined || variants.length > MAX_VARIANTS;
         if (Object.hasOwn(variant, key) || (isOpen && values.length > 1)) return variant;
         return values.map((value) => ({ ...variant, [key]: value }));

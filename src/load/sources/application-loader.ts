@@ -45,10 +45,11 @@ export class ApplicationLoader {
     url: string,
     revision: string,
     paths: readonly string[],
-    reader: Resource,
+    reader?: Resource,
   ): Promise<Snapshot | undefined> {
     const { repositories, branchFiles, tree } = this.rootSet;
     const files = await repositories.findLocal(url, revision, paths);
+    if (!reader) return files === 'reviewed' ? tree() : files;
     const source = { url, revision, paths, isBranch: files === 'reviewed' };
     const known = this.gitSources.get(reader);
     if (!known?.some((other) => sameData(other, source))) known?.push(source);
