@@ -46,11 +46,14 @@ test('a waiver without a digest works, and says what it lets through', async () 
   ]);
 });
 
-test('a new repository needs an apply', async () => {
+test('a new repository is not judged, and needs an apply', async () => {
   const { findings } = await diffAfter(await committed(withClass(NFS)), {
     'stowage.yaml': SETTINGS.replace(REPO_URL, 'https://git.example.com/new.git'),
   });
-  expect(brief(findings)).toEqual(['warning needs-apply Application/storage-root']);
+  expect(brief(findings)).toEqual([
+    'error not-judged Cluster/test',
+    'warning needs-apply Application/storage-root',
+  ]);
 });
 
 test('a pasted waiver covers its change and no later one, and is never unused', async () => {

@@ -86,7 +86,7 @@ describeWith({ ...KUSTOMIZE_NEEDS, helm3: tool('helm3') }, 'without the network'
     expect(server.requests).toEqual([]);
   });
 
-  test('a repository is fetched once in a run, and kept only when it is pinned', async () => {
+  test('a repository is fetched once in a run, and kept for a run that is offline', async () => {
     const repo = new Workspace({ 'a.txt': 'a' });
     const [url, cacheDir] = [site.publish(repo), temporaryFolder()];
     const { tools } = newRun({ cacheDir });
@@ -98,7 +98,7 @@ describeWith({ ...KUSTOMIZE_NEEDS, helm3: tool('helm3') }, 'without the network'
     site.requests.length = 0;
     const offline = newRun({ cacheDir, offline: true }).tools;
     expect(new Workspace({}, await fetchRepository(offline, url, 'v1.0.0')).read('a.txt')).toBe('a');
-    await expect(fetchRepository(offline, url, 'main')).rejects.toBeInstanceOf(FetchFailure);
+    await expect(fetchRepository(offline, url, 'other')).rejects.toBeInstanceOf(FetchFailure);
     expect(site.requests).toEqual([]);
     for (const local of [repo.root, `file://${repo.root}`])
       await expect(fetchRepository(tools, local, 'main')).rejects.toBeInstanceOf(FetchFailure);

@@ -17,6 +17,7 @@ import {
 
 const DB = { 'apps/db.yaml': folderApp('db', 'db'), 'db/claim.yaml': claim(), 'db/a.yaml': settings('a') };
 const source = (fields) => ({ 'apps/db.yaml': folderApp('db', 'db', fields) });
+const REMOVED = ['object-removed PersistentVolumeClaim/data'];
 const NOT_JUDGED = ['not-judged Application/db'];
 
 const mounting = (volumes, image = 'example/app:1') =>
@@ -260,12 +261,12 @@ describeWith(NEEDS, 'changes that lose data by a side door', () => {
   const on = (targetRevision) => source({ targetRevision });
 
   test.concurrent.each([
-    ['from main to a branch that lacks the claim', on('main'), on('next'), 'db/claim.yaml', NOT_JUDGED],
+    ['from main to a branch that lacks the claim', on('main'), on('next'), 'db/claim.yaml', REMOVED],
     ['from main to one that lacks another file', on('main'), on('next'), 'notes.txt', []],
-    ['from a tag to one that lacks the claim', on('v1.0.0'), on('next'), 'db/claim.yaml', NOT_JUDGED],
+    ['from a tag to one that lacks the claim', on('v1.0.0'), on('next'), 'db/claim.yaml', REMOVED],
     ['from a tag to main', on('v1.0.0'), on('main'), 'db/claim.yaml', []],
-    ['of one source of two', twoSources('main'), twoSources('next'), 'db/claim.yaml', NOT_JUDGED],
-    ['to main from a branch that is not merged', on('next'), on('main'), 'db/a.yaml', NOT_JUDGED],
+    ['of one source of two', twoSources('main'), twoSources('next'), 'db/claim.yaml', REMOVED],
+    ['to main from a branch that is not merged', on('next'), on('main'), 'db/a.yaml', []],
     [
       'to main from one that is',
       on('merged'),
