@@ -49,7 +49,8 @@ async function scopeFor(command: Command, paths: readonly string[]): Promise<Sco
   const { scopeOf } = await import('../review/scope.js');
   const scope = await scopeOf(paths, process.cwd(), flags);
   const hasRoots = paths.length > 0 || scope.paths.length > 0 || !scope.hasAllRoots;
-  if (!hasRoots && command.name() !== 'render' && FOR_PATHS.some((flag) => flag.attributeName() in flags))
+  const hasClusterFlag = FOR_PATHS.some((flag) => flag !== REPO_URL && flag.attributeName() in flags);
+  if (!hasRoots && command.name() !== 'render' && hasClusterFlag)
     command.error('error: without paths, the cluster files say what the cluster is like');
   if (flags.cluster && (paths.length > 0 || !scope.generated))
     command.error('error: --cluster names a cluster of a Stowage repository, and takes no paths');
