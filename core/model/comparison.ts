@@ -1,4 +1,4 @@
-import { groupBy, sameData, withValue } from '../data';
+import { groupBy, sameData, valueAt, withValue } from '../data';
 import { Masker } from '../differences';
 import { fate, fateOfClaims } from '../fate';
 import type { Outcome } from '../fate/outcome';
@@ -51,6 +51,18 @@ function renamedReleases(releases: readonly Pair<Release>[]): Required<Pair<Rele
   const removed = new Set(releases.filter(({ after }) => !after).map(latest));
   const added = new Set(releases.filter(({ before }) => !before).map(latest));
   return takePairs(removed, added, [sameChartAndName, sameChartAndNamespace, sameChart]);
+}
+
+/** The fields of an Application that neither change its objects nor what happens to them. */
+const WITHOUT_EFFECT = ['spec.info', 'spec.revisionHistoryLimit', 'spec.syncPolicy.retry'];
+
+function effectiveSettings(resource: Resource | undefined): unknown {
+  if (!resource) return undefined;
+  const { metadata, ...content } = WITHOUT_EFFECT.reduce(
+    (object, path) => (valueAt(object, path) === undefined ? object : withValue(object, path, undefined)),
+    resource.object,
+  );
+  return [content, valueAt(metadata, 'finalizers')];
 }
 
 /** One cluster before and after a change. */
@@ -130,13 +142,11 @@ export class Comparison {
     return this.changedFiles.filter(({ path }) => before?.reads?.(path) || after?.reads?.(path));
   }
 
-  /** Whether the change can alter what Argo CD renders from an unchecked input. The labels of its Application cannot. */
+  /** Whether the change can alter what Argo CD renders from an unchecked input, or what it does with the result. */
   public touches(pair: Pair<UncheckedInput>): boolean {
     if (!pair.before || !pair.after || this.filesReadBy(pair).length > 0) return true;
     const { before, after } = this.objectOf(pair);
-    const withoutLabels = (resource?: Resource): unknown =>
-      resource && withValue(resource.object, 'metadata.labels', undefined);
-    return !sameData(withoutLabels(before), withoutLabels(after));
+    return !sameData(effectiveSettings(before), effectiveSettings(after));
   }
 
   public fateOf(pair: Pair<Resource>): Outcome | undefined {

@@ -41,6 +41,8 @@ export interface Resource extends Subject, ManagedObject {
   readonly renderedBy?: Release;
   /** Whether its name, its namespace or its presence differs from render to render. */
   readonly hasUnstableIdentity?: boolean;
+  /** For a root that a kustomization or a chart builds: the kustomization or the Chart.yaml, as findings name files. */
+  readonly builtFrom?: string;
   /** True for a root Application that syncs its own file, as that of a generated cluster does. */
   readonly syncsItself?: boolean;
   /** A key from the source map that pairs the object across a change, even if a new prefix or namespace has renamed it. */

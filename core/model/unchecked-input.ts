@@ -1,5 +1,5 @@
 import type { Failure } from '../errors';
-import { unchecked, type Unchecked, type Subject } from '../finding';
+import { unchecked, type Subject, type Unchecked } from '../finding';
 
 /** A file of the repository that a change adds, alters or removes. Its path starts at the top of the checkout. */
 export interface ChangedFile {
@@ -24,6 +24,8 @@ export interface UncheckedInput {
   readonly reads?: (path: string) => boolean;
   /** Whether it may also read files that `reads` does not know of, as a plugin or an Application that it hides may. */
   readonly mayReadAnyFile?: boolean;
+  /** Whether data may be at stake in what the change does to it. Without this test, data is assumed to be. */
+  readonly isDataAtStake?: () => boolean;
 }
 
 export function asUnchecked({ subject, reason }: UncheckedInput): Unchecked {

@@ -14,7 +14,8 @@ import { RULES } from '../rules';
 import { CLUSTER, distributionOption, HELM_OPTIONS, matching, option, REPO_URL } from './options';
 import type { Subcommand } from './subcommand';
 
-const ROOTS = 'files or folders with the root Applications or ApplicationSets (default: roots)';
+const ROOTS =
+  'files or folders with the root Applications or ApplicationSets (default: roots, or those found below .)';
 
 /** The flags that give hand-written roots the facts that a cluster file would hold. */
 const FOR_PATHS = [

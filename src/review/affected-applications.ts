@@ -68,10 +68,10 @@ export class AffectedApplications {
   ) {}
 
   /**
-   * Loads the affected Applications, or all of them, on both sides alike. A model of the whole cluster also gets all plain
+   * Loads the affected Applications, and all others or those that a test picks, on both sides alike. A model of the whole cluster also gets all plain
    * manifests, because they are cheap to load.
    */
-  public async load(which: 'affected' | 'all'): Promise<void> {
+  public async load(which: 'affected' | 'all' | ((node: ApplicationNode) => boolean)): Promise<void> {
     const { before, after } = this.instances;
     const { isComplete } = after.loader.rootSet;
     for (let hasLoaded = true; hasLoaded;) {
@@ -80,7 +80,10 @@ export class AffectedApplications {
       const loaded = this.pairs.filter((pair) => pair.before?.isLoaded === true || pair.after?.isLoaded);
       const keys = new Set([...this.affected, ...loaded].map((pair) => latest(pair).key));
       const isWanted = (node: ApplicationNode): boolean =>
-        (which === 'all' || keys.has(node.key) || (isComplete && isPlainFolder(node))) &&
+        (which === 'all' ||
+          (which !== 'affected' && which(node)) ||
+          keys.has(node.key) ||
+          (isComplete && isPlainFolder(node))) &&
         (this.render || !node.hasOnlyCharts);
       // The base is loaded first, because the working tree needs to know which cluster each Application was in.
       const hasLoadedBase = await before.loader.load(before.roots, isWanted);

@@ -17,6 +17,7 @@ import { excuseOffline } from '../load/sources/rendering';
 import { excuseGuesses } from '../load/sources/stand-ins';
 import { dataAtRiskOf } from '../rules/data/data-at-risk';
 import type { AffectedApplications } from './affected-applications';
+import { isDataAtStake } from './data-at-stake';
 
 /** The kinds whose objects refer to an object of another Application, or are referred to by such an object. */
 const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|ServiceAccount)$/;
@@ -58,17 +59,10 @@ const needsContext = (comparison: Comparison): boolean =>
     (pair) => dependsOnOthers(pair, comparison) || (!comparison.after.isComplete && mayClash(pair)),
   );
 
-interface CompareOptions {
-  /** Changed manifests that no known Application reads. An Application that could not be discovered may read them. */
-  readonly strayFiles?: readonly string[];
-  /** The comparisons for the states that each cluster may pass through, by the cluster's name. */
-  readonly interims?: ReadonlyMap<string, readonly Comparison[]>;
-}
+/** The comparisons for the states that each cluster may pass through, by the cluster's name. */
+type Interims = ReadonlyMap<string, readonly Comparison[]>;
 
 const UNAFFECTED = 'It is unchanged and does not render here, so the change is judged without its objects.';
-
-const mayHideApplications = (node: ApplicationNode): boolean =>
-  node.sources.some((source) => source.mayHoldApplications) && node.uncheckedSources.length > 0;
 
 const onlyListed = (subject: Subject): UncheckedInput => ({
   subject,
@@ -76,10 +70,30 @@ const onlyListed = (subject: Subject): UncheckedInput => ({
   isOnlyListed: true,
 });
 
+/** The unchecked inputs that the change may reach, each with the test for whether data is then at stake. */
+function affectedInputsOf({
+  instances,
+  affected,
+  changedFiles,
+}: AffectedApplications): Map<UncheckedInput, UncheckedInput> {
+  const rootSets = { before: instances.before.loader.rootSet, after: instances.after.loader.rootSet };
+  const weighed = (
+    pair: Pair<ApplicationNode>,
+    holders: Pair<Pick<ApplicationNode, 'uncheckedInputs'>>,
+  ): [UncheckedInput, UncheckedInput][] =>
+    [holders.before, holders.after]
+      .flatMap((holder) => holder?.uncheckedInputs ?? [])
+      .map((input) => [
+        input,
+        { isDataAtStake: () => isDataAtStake(input, pair, rootSets, changedFiles.files), ...input },
+      ]);
+  return new Map([...weighed({}, instances), ...affected.flatMap((pair) => weighed(pair, pair))]);
+}
+
 /** With `withContext`, the Applications that the change does not affect are rendered too. They block nothing. */
 async function compareClusters(
   applications: AffectedApplications,
-  { strayFiles = [], interims }: CompareOptions,
+  interims: Interims | undefined,
   withContext: boolean,
 ): Promise<Comparison[]> {
   const { instances, changedFiles, render } = applications;
@@ -91,27 +105,28 @@ async function compareClusters(
       .filter((pair) => pair.before.uncheckedSources.length !== pair.after.uncheckedSources.length)
       .map((pair) => pair.after.key),
   );
+  const onBothSides = new Set(inBoth(applications.pairs).map((pair) => pair.after.key));
+  const isLeftEmpty = (node?: ApplicationNode): boolean =>
+    node !== undefined && uncheckedOnOneSide.has(node.key);
+  const isLeftOut = ({ key, parent }: ApplicationNode): boolean =>
+    isLeftEmpty(parent) && !onBothSides.has(key);
   const affected = applications.affected.flatMap((pair) => [pair.before ?? [], pair.after ?? []].flat());
-  const hiding = strayFiles.length > 0 ? [...before.nodes, ...after.nodes].filter(mayHideApplications) : [];
-  const mayReadStrays = new Set(hiding.flatMap(({ uncheckedInputs }) => uncheckedInputs));
-  const affectedInputs = new Set(
-    [before, after, ...affected, ...hiding].flatMap(({ uncheckedInputs }) => uncheckedInputs),
-  );
+  const affectedInputs = affectedInputsOf(applications);
   const affectedReleases = new Set(affected.flatMap(({ releases }) => releases));
   const isAffected = (release: Release): boolean => affectedReleases.has(release);
 
   const renderedSide = (instance: ArgocdInstance, name: string): Promise<Cluster> => {
-    const cluster = instance.clusterOf(name, ({ key }) => uncheckedOnOneSide.has(key));
+    const cluster = instance.clusterOf(name, isLeftEmpty, isLeftOut);
     const toRender = cluster.releases.filter((release) => render && (withContext || isAffected(release)));
     return helm.render(cluster, toRender);
   };
+
   const relevantInputs = ({ uncheckedInputs, isComplete }: Cluster): UncheckedInput[] =>
-    uncheckedInputs.flatMap((input) => {
-      const reads = (path: string): boolean => strayFiles.includes(path) || input.reads?.(path) === true;
-      if (mayReadStrays.has(input)) return { ...input, reads };
-      if (affectedInputs.has(input)) return input;
-      return (withContext || isComplete) && !input.isOnlyListed ? onlyListed(input.subject) : [];
-    });
+    uncheckedInputs.flatMap(
+      (input) =>
+        affectedInputs.get(input) ??
+        ((withContext || isComplete) && !input.isOnlyListed ? onlyListed(input.subject) : []),
+    );
 
   const compare = async (name: string): Promise<Comparison> => {
     const sides = await Promise.all([renderedSide(before, name), renderedSide(after, name)]);
@@ -138,7 +153,7 @@ async function compareClusters(
   };
   const destinations = withContext
     ? [...before.clusterNames, ...after.clusterNames]
-    : [...affected, ...hiding].map(({ resource }) => resource.cluster);
+    : affected.map(({ resource }) => resource.cluster);
   const names = new Set([after.home, ...destinations, before.clusterOfUnowned, after.clusterOfUnowned]);
   return Promise.all([...names].map(compare));
 }
@@ -152,17 +167,17 @@ const isAllRendered = ({ after }: Comparison): boolean =>
  */
 export async function compareAffected(
   applications: AffectedApplications,
-  options: CompareOptions = {},
+  interims?: Interims,
 ): Promise<Comparison[]> {
-  if (!applications.render) return compareClusters(applications, options, false);
+  if (!applications.render) return compareClusters(applications, interims, false);
   const { after } = applications.instances;
   const { helm } = after.loader.renderers;
   const releases = applications.affected.flatMap((pair) => latest(pair).releases);
   const asksForCrds = await Promise.all(releases.map((release) => helm.releases.asksForCrds(release)));
   if (asksForCrds.includes(true)) await applications.load('all');
-  const comparisons = await compareClusters(applications, options, false);
+  const comparisons = await compareClusters(applications, interims, false);
   const hasAll = after.nodes.every(({ isLoaded }) => isLoaded) && comparisons.every(isAllRendered);
   if ((hasAll && comparisons.length === 1) || !comparisons.some(needsContext)) return comparisons;
   await applications.load('all');
-  return compareClusters(applications, options, true);
+  return compareClusters(applications, interims, true);
 }

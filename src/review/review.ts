@@ -1,19 +1,22 @@
 import { realpathSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { cached } from '../../core/data';
+import { cached, unique } from '../../core/data';
 import { Failure } from '../../core/errors';
 import type { ChangedFile } from '../../core/model/unchecked-input';
 import { once } from '../../core/read';
+import { DIST } from '../generate/files';
+import { loadSettings } from '../load/config/settings';
 import { topOf } from '../load/manifests/checkout';
 import { STDIN } from '../load/manifests/read';
+import { isBelow, pathIn } from '../load/manifests/source-files';
 import type { ApplicationNode } from '../load/sources/application-node';
 import { createRenderers } from '../load/sources/rendering';
 import type { ResolvedSource } from '../load/sources/resolved-source';
 import type { Renderers } from '../load/sources/root-set';
-import { resolveCommit } from '../load/tree/commit-tree';
+import { CommitTree, resolveCommit } from '../load/tree/commit-tree';
 import { isInside } from '../load/tree/files';
 import { changedFilesSince } from '../load/tree/git';
-import type { LoadFlags, Scope } from './scope';
+import { scopeOf, type LoadFlags, type Scope } from './scope';
 
 /**
  * Finds which changed files the Applications read. A source may read any file, but nearly all its files are in its own
@@ -68,13 +71,42 @@ export interface Review {
   readonly changedFiles: ChangedFileIndex;
 }
 
-export async function openReview(scope: Scope, flags: ReviewFlags): Promise<Review> {
-  const cwd = realpathSync(scope.cwd);
-  const top = topOf(scope.paths, cwd);
-  const outside = scope.paths.find((path) => path === STDIN || !isInside(top, resolve(cwd, path)));
+/**
+ * The hand-written roots that a review of the base had, from the folder of `stowage.yaml`. If the working tree generates no
+ * cluster any more, the generated clusters of the base are among them.
+ */
+export function rootsAtBase(tree: CommitTree, { generated }: Scope): string[] {
+  const { settings } = loadSettings(tree);
+  const ofClusters = unique(
+    tree.below(DIST).flatMap((path) => /^[^/]+\/[^/]+\/root(?=\/)/.exec(path)?.[0] ?? []),
+  );
+  const roots = settings?.roots ?? (ofClusters.length > 0 || generated ? [] : ['.']);
+  return generated ? roots.filter((path) => !isBelow(DIST, pathIn(path))) : [...roots, ...ofClusters];
+}
+
+/** A change that takes the last roots out of `stowage.yaml` is still judged below them. */
+async function withDroppedRoots(
+  scope: Scope,
+  flags: ReviewFlags,
+  top: string,
+  commit: string,
+): Promise<Scope> {
+  if (!scope.hasAllRoots || scope.paths.length > 0) return scope;
+  const tree = await CommitTree.open(top, commit, realpathSync(scope.cwd));
+  const dropped = rootsAtBase(tree, scope).filter(
+    (path) => tree.below(pathIn(path)).length > 0 || tree.paths.includes(pathIn(path)),
+  );
+  return dropped.length > 0 ? scopeOf([], scope.cwd, flags, dropped) : scope;
+}
+
+export async function openReview(named: Scope, flags: ReviewFlags): Promise<Review> {
+  const cwd = realpathSync(named.cwd);
+  const top = topOf(named.paths, cwd);
+  const outside = named.paths.find((path) => path === STDIN || !isInside(top, resolve(cwd, path)));
   const hint = 'Name files or folders of one Git repository.';
   if (outside !== undefined) throw new Failure(`${outside} is not in the checkout that is compared.`, hint);
   const commit = await resolveCommit(top, flags.base);
   const changedFiles = new ChangedFileIndex(await changedFilesSince(top, commit));
+  const scope = await withDroppedRoots(named, flags, top, commit);
   return { scope, flags, renderers: createRenderers(flags), top, commit, changedFiles };
 }

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { ClusterConfig } from '../../charts/props/cluster';
-import { unlessEmpty } from '../../core/data';
+import { unique, unlessEmpty } from '../../core/data';
 import { Failure } from '../../core/errors';
 import type { Finding, Location, Unchecked, Waiver } from '../../core/finding';
 import type { ClusterFacts } from '../../core/model/facts';
+import { listed } from '../../core/text';
 import { DIST } from '../generate/files';
-import { clusterFromText, listClusterFiles, configureCluster } from '../load/config/cluster';
+import { clusterFromText, configureCluster, listClusterFiles } from '../load/config/cluster';
 import { factsOfRoots, type FactOverrides } from '../load/config/facts';
-import { findRoot, readDrivers } from '../load/config/repository';
+import { readDrivers } from '../load/config/repository';
 import { isOnlyReviewed, loadSettings, SETTINGS_FILE, type LoadedSettings } from '../load/config/settings';
 import type { HelmOptions } from '../load/helm/toolbox';
 import { isChartTemplate, STDIN, type ReadOptions } from '../load/manifests/read';
@@ -31,6 +32,8 @@ export interface Scope {
   readonly generated?: { readonly only?: readonly string[]; readonly overrides?: FactOverrides };
   /** Whether `paths` are all the `roots` of `stowage.yaml`. Only then can a waiver for them be called unused. */
   readonly hasAllRoots: boolean;
+  /** Whether nothing names any roots, so that they are looked for below `cwd`. */
+  readonly isDefault?: boolean;
   /** This field and the following fields come from `stowage.yaml`, and apply to `paths`. */
   readonly facts: ClusterFacts;
   readonly ownUrl?: string;
@@ -44,7 +47,7 @@ export function defaultsOf({ defaults }: LoadedSettings, tree: Tree): ClusterCon
 
 /** The folder of the `stowage.yaml` that applies to these paths. A file above their checkout belongs to another repository. */
 export function settingsFolderFor(paths: readonly string[], cwd: string): string | undefined {
-  if (paths.length === 0) return findRoot(cwd);
+  if (paths.length === 0) return findUp(cwd, SETTINGS_FILE);
   const start = resolve(cwd, paths.find((path) => path !== STDIN) ?? '.');
   const root = findUp(start, SETTINGS_FILE);
   const top = findUp(start, '.git') ?? dirname(start);
@@ -71,8 +74,16 @@ export const namesClusters = ({ generated, paths, cwd }: Scope): boolean =>
 export const leadsIntoCluster = ({ generated, cwd }: Scope, path: string, root = cwd): boolean =>
   generated !== undefined && clusterAt(toPosix(relative(root, resolve(root, path))), root) !== undefined;
 
-/** Without paths, the scope is everything in `stowage.yaml`. It is then a Failure if that file is missing. */
-export async function scopeOf(named: readonly string[], cwd: string, flags: LoadFlags): Promise<Scope> {
+/**
+ * Without paths, the scope is everything in `stowage.yaml`. If that has neither roots nor clusters, or does not exist,
+ * the scope is the whole folder. `formerRoots` are added to the roots of `stowage.yaml`.
+ */
+export async function scopeOf(
+  named: readonly string[],
+  cwd: string,
+  flags: LoadFlags,
+  formerRoots: readonly string[] = [],
+): Promise<Scope> {
   const root = settingsFolderFor(named, cwd);
   const baseScope = {
     cwd,
@@ -82,7 +93,8 @@ export async function scopeOf(named: readonly string[], cwd: string, flags: Load
     waivers: [],
     findings: [],
   };
-  if (root === undefined) return baseScope;
+  const wholeFolder = { paths: ['.'], hasAllRoots: true, isDefault: true };
+  if (root === undefined) return named.length > 0 ? baseScope : { ...baseScope, ...wholeFolder };
 
   const tree = new WorkingTree(root);
   const loaded = loadSettings(tree);
@@ -91,7 +103,7 @@ export async function scopeOf(named: readonly string[], cwd: string, flags: Load
   const generates = (): boolean =>
     ownUrl !== undefined && (settings?.entry !== undefined || listClusterFiles(tree).length > 0);
   const hasPaths = named.length > 0;
-  const paths = (hasPaths ? named : (settings?.roots ?? [])).map((path) =>
+  const paths = (hasPaths ? named : unique([...(settings?.roots ?? []), ...formerRoots])).map((path) =>
     path === STDIN ? path : toPosix(relative(root, resolve(hasPaths ? cwd : root, path))) || '.',
   );
   // A path into dist/ stands for the cluster that it leads to.
@@ -104,6 +116,8 @@ export async function scopeOf(named: readonly string[], cwd: string, flags: Load
       scope = { ...baseScope, cwd: root, paths: byHand, generated: { only, overrides: flags } };
   } else if (settings?.roots && !generates()) {
     scope = { ...baseScope, cwd: root, paths, hasAllRoots: true };
+  } else if (settings && !generates() && !existsSync(join(root, DIST))) {
+    scope = { ...baseScope, cwd: root, ...wholeFolder };
   } else {
     const isNarrowed = flags.cluster !== undefined && byHand.length > 0;
     const generated = { only: flags.cluster };
@@ -153,10 +167,20 @@ export function ignoredFiles(scope: Scope, root: string): ReadOptions['ignores']
   return (path) => isChartTemplate(path) || leadsIntoCluster(scope, path, root);
 }
 
-export function nothingToFollow({ paths }: Scope, [first]: readonly Unchecked[]): Failure {
+export function nothingToFollow({ paths, isDefault }: Scope, [first]: readonly Unchecked[]): Failure {
   const why = first ? ` ${first.file ?? first.target}: ${first.reason}` : '';
+  if (isDefault)
+    return new Failure(
+      `There is no cluster file and no Application in this folder.${why}`,
+      'Name the files or folders that hold your Applications, or run `stowage init` to start a repository.',
+    );
   return new Failure(
-    `There is no Application, AppProject or StorageClass in ${paths.join(', ')}.${why}`,
+    `There is no Application in ${paths.join(', ')}.${why}`,
     'Name the files or folders that hold them.',
   );
+}
+
+/** The sentence that says which roots were found, if the user has not named any. */
+export function describeRoots({ isDefault }: Scope, roots: readonly string[] = []): string[] {
+  return isDefault && roots.length > 0 ? [`Found the roots in ${listed(roots, 5)}.`] : [];
 }

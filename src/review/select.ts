@@ -23,8 +23,8 @@ import { WorkingTree } from '../load/tree/working-tree';
 import type { Verdict } from '../rules/waivers';
 import { chartsAtBase } from './edited-charts';
 import { generatedRootsAt, handWrittenRootsAt } from './history/past-roots';
-import type { Review } from './review';
-import { defaultsOf, ignoredFiles, leadsIntoCluster } from './scope';
+import { rootsAtBase, type Review } from './review';
+import { defaultsOf, ignoredFiles } from './scope';
 import { withSwitchedDist } from './switched-dist';
 
 /** The same roots at the base and in the working tree. */
@@ -84,9 +84,13 @@ export async function selectGenerated(
 export async function selectHandWritten(review: Review): Promise<RootPair> {
   const { scope, flags, top, commit, changedFiles } = review;
   const cwd = realpathSync(scope.cwd);
-  const checkout = new Checkout(top, cwd, { repoUrl: flags.repoUrl, ownUrl: scope.ownUrl });
+  const checkout = new Checkout(top, cwd, {
+    repoUrl: flags.repoUrl,
+    ownUrl: scope.ownUrl,
+    hadPath: (path) => baseFiles.has(path),
+  });
   const baseTree = await CommitTree.open(top, commit);
-  const baseFiles = snapshotOfCommit(baseTree, checkout.shown);
+  const baseFiles: Snapshot = snapshotOfCommit(baseTree, checkout.shown);
   const isNew = (path: string): boolean => !baseFiles.has(checkout.pathOf(path));
   const missing = scope.paths.find((path) => isNew(path) && !existsSync(resolve(cwd, path)));
   if (missing !== undefined)
@@ -95,9 +99,7 @@ export async function selectHandWritten(review: Review): Promise<RootPair> {
   const settingsTree = scope.hasAllRoots ? await CommitTree.open(top, commit, cwd) : undefined;
   const former = settingsTree && loadSettings(settingsTree);
   const homeIn = ({ root }: Snapshot): string => join(root, checkout.pathOf('.'));
-  const formerRoots = (former?.settings?.roots ?? []).filter(
-    (path) => !leadsIntoCluster(scope, path, homeIn(baseFiles)),
-  );
+  const formerRoots = settingsTree ? rootsAtBase(settingsTree, scope) : [];
   const factsAtBase =
     settingsTree && former?.settings
       ? factsOfRoots(defaultsOf(former, settingsTree), flags, driversOf(scope.facts))

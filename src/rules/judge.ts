@@ -71,7 +71,7 @@ export function digestOf(ruleId: string, { subject, states }: Risk): string {
 }
 
 /** A risk gets its digest, and an error also the waiver that accepts it. */
-function toFinding(rule: Rule, risk: Risk): Finding {
+export function toFinding(rule: Rule, risk: Risk): Finding {
   const withoutDigest = finding(rule, risk.subject, risk);
   if (risk.states === undefined) return withoutDigest;
   const change = digestOf(rule.id, risk);

@@ -14,7 +14,7 @@ import { count } from '../../../core/text';
 import { repoPathFindings, type Generation } from '../../generate/generation';
 import { SETTINGS_FILE } from '../../load/config/settings';
 import { lockKey, openLock, type Lock } from '../../load/helm/lock-file';
-import type { ApplicationGraph } from '../../load/sources/discovery';
+import { mirrorNotes, rootFilesOf, type ApplicationGraph } from '../../load/sources/discovery';
 import {
   coverageOf,
   createRenderers,
@@ -24,7 +24,13 @@ import {
 } from '../../load/sources/rendering';
 import { askGit } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
-import { namesClusters, nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
+import {
+  describeRoots,
+  namesClusters,
+  nothingToFollow,
+  type LoadFlags,
+  type Scope,
+} from '../../review/scope';
 import { mergeStandInResults } from '../../review/stand-in-findings';
 import { loadWorkingTree } from '../../review/working-tree';
 import { invalidValue, misspeltKind, unknownFields, unknownKey } from '../../rules/input/fields';
@@ -33,16 +39,13 @@ import { applyWaivers } from '../../rules/waivers';
 import { lockFindings } from '../lock/run';
 import type { Report } from '../report';
 
-function loaderResults({
-  findings,
-  unchecked,
-  unmodelled,
-  instances,
-}: ApplicationGraph): (Finding | Unchecked)[] {
+function loaderResults(graph: ApplicationGraph): (Finding | Unchecked)[] {
+  const { findings, unchecked, unmodelled, instances } = graph;
   const reason = `The input seems to be for several clusters, so it was judged in ${instances.length} parts, and clashes between them were not looked for.`;
   return [
     ...findings,
     ...unchecked,
+    ...mirrorNotes(graph),
     // A patch or a template is in no cluster's model, but can still have a misspelt field.
     ...unmodelled.flatMap(unknownFields).map((observed) => finding(unknownKey, observed.subject, observed)),
     ...unmodelled.flatMap(misspeltKind).map((observed) => finding(invalidValue, observed.subject, observed)),
@@ -87,7 +90,7 @@ function nothingJudged(
   const isWorthJudging = ({ kind }: Resource): boolean =>
     unchecked.length === 0 || !/^(AppProject|Namespace)$/.test(kind);
   const hasUnowned = graph.instances.some(({ unowned }) => unowned.some(isWorthJudging));
-  if (hasUnowned || applications.some(({ rendered }) => rendered)) return [];
+  if ((hasUnowned && !scope.isDefault) || applications.some(({ rendered }) => rendered)) return [];
   if (applications.length === 0) return namesClusters(scope) ? [] : [nothingToFollow(scope, unchecked)];
   const message = 'No Application could be rendered, so nothing was judged.';
   return [new Failure(message, 'Each is listed with its reason.')];
@@ -159,7 +162,10 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> 
       `${judged} of ${count(applications.length, 'Application')} judged: ${count(size, 'object')} for Kubernetes ${scope.facts.kubernetes}${withHelm && `,${withHelm}`}.`,
     );
   }
+  const roots = handWritten && rootFilesOf(handWritten);
+  summaries.unshift(...describeRoots(scope, roots));
   const data = {
+    roots,
     clusters: generation?.synthesis.clusters,
     helm: helmVersion,
     renders: helm.counts,

@@ -1,17 +1,22 @@
 import { posix } from 'node:path';
 import { unique } from '../../../core/data';
+import type { Failure } from '../../../core/errors';
+import { latest } from '../../../core/fate/transition';
 import { hasErrors, isFinding, isUnchecked } from '../../../core/finding';
+import type { Comparison } from '../../../core/model/comparison';
 import { count } from '../../../core/text';
 import { DIST } from '../../generate/files';
 import { repoPathFindings } from '../../generate/generation';
 import { SETTINGS_FILE } from '../../load/config/settings';
+import { isApplicationOrSet } from '../../load/sources/application-loader';
 import { failuresOf } from '../../load/sources/rendering';
 import { tryGit } from '../../load/tree/git';
+import { accountFor, generatorInputs } from '../../review/changed-files';
 import { changesOf, foldChanges, type Change } from '../../review/changes';
 import { withLiveVolumes } from '../../review/live-volumes';
 import { openReview, type Review, type ReviewFlags } from '../../review/review';
 import { reviewRoots, type RootReview } from '../../review/review-roots';
-import type { Scope } from '../../review/scope';
+import { describeRoots, nothingToFollow, type Scope } from '../../review/scope';
 import { selectGenerated, selectHandWritten } from '../../review/select';
 import { applyWaiversToChange } from '../../review/spent-waivers';
 import { notJudged } from '../../rules/input/not-judged';
@@ -36,9 +41,28 @@ function summaryOfClusters(changes: readonly Change[], reviews: readonly RootRev
   return `${size > 0 ? count(size, 'cluster changes', 'clusters change') : 'Nothing changes'} against ${base}.`;
 }
 
-function summaryOfApplications({ counts: { all, affected, judged } }: RootReview, base: string): string {
+function summaryOfApplications(
+  { counts: { all, affected, judged, unfollowed } }: RootReview,
+  base: string,
+): string {
   const others = affected > judged ? `${affected - judged} more` : judged === 0 ? 'none' : 'no other';
-  return `${judged} of ${count(all, 'Application')} judged against ${base}; the change reaches ${others}.`;
+  const summary = `${judged} of ${count(all, 'Application')} judged against ${base}; the change reaches ${others}.`;
+  if (unfollowed === 0) return summary;
+  return `${summary} ${count(unfollowed, 'source', 'sources')} that may hold more Applications could not be read.`;
+}
+
+/** The failures of this machine in what the change reaches. A source that it leaves alone is only listed. */
+function failuresIn(comparisons: readonly Comparison[]): Failure[] {
+  return failuresOf(
+    comparisons.flatMap((comparison) => {
+      const touched = comparison.uncheckedInputs.filter((pair) => comparison.touches(pair));
+      const renders = [...comparison.before.renders, ...comparison.after.renders];
+      return {
+        renders,
+        uncheckedInputs: touched.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
+      };
+    }),
+  );
 }
 
 /** The steps are: select, render, compare, rules, waivers. */
@@ -53,7 +77,8 @@ async function reviewChange(review: Review): Promise<DiffReport> {
   if (refusal) {
     const isStale = refusal.findings.some(({ rule }) => rule === 'stale-dist' || rule === 'foreign-file');
     const summary = `Nothing is compared ${isStale ? 'while dist/ is out of date' : 'until the input is valid'}.`;
-    return { ...refusal, summary, changes: [], data: { base: commit, changes: [] } };
+    const files = review.changedFiles.files.map(({ path }) => ({ path, status: 'unseen' }));
+    return { ...refusal, summary, changes: [], data: { base: commit, files, changes: [] } };
   }
 
   const ofClusters = await Promise.all([...pairs, ...renames].map((pair) => reviewRoots(pair, review)));
@@ -80,10 +105,20 @@ async function reviewChange(review: Review): Promise<DiffReport> {
   const live = await withLiveVolumes(unique([...scope.findings, ...verdict.findings]), comparisons, flags);
 
   const notes = [flags.render ? [] : NOT_RENDERED, live.reason ?? []].flat();
+  const roots = ofRoots[0]?.roots;
   const summaries = [
     ...(generation ? [summaryOfClusters(clusterChanges, ofClusters, flags.base)] : []),
+    ...describeRoots(scope, roots),
     ...ofRoots.map((part) => summaryOfApplications(part, flags.base)),
   ];
+  const hasNoApplication =
+    !generation &&
+    ofRoots.every(({ counts }) => counts.all === 0) &&
+    comparisons.every(({ objects }) => !objects.some((pair) => isApplicationOrSet(latest(pair))));
+  const files = accountFor(review, [
+    ...reviews.map((part) => part.files),
+    ...(generation ? [generatorInputs(generation, review)] : []),
+  ]);
   return {
     ...verdict,
     findings: live.findings,
@@ -92,10 +127,13 @@ async function reviewChange(review: Review): Promise<DiffReport> {
       ...renderers.helm.tools.notes,
       ...notes.map((reason) => ({ cluster: '', target: '', reason })),
     ],
-    failures: failuresOf(comparisons.flatMap(({ before, after }) => [before, after])),
+    failures: [
+      ...failuresIn(comparisons),
+      ...(hasNoApplication && !hasErrors(live.findings) ? [nothingToFollow(scope, [])] : []),
+    ],
     changes,
     summary: summaries.join(' '),
-    data: { base: commit, rendered: flags.render, renders: renderers.helm.counts, changes },
+    data: { base: commit, rendered: flags.render, renders: renderers.helm.counts, roots, files, changes },
   };
 }
 

@@ -10,6 +10,7 @@ import { FIELD } from '../../../core/place';
 import { count } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
 import type { ApplicationNode } from '../../load/sources/application-node';
+import { rootFilesOf } from '../../load/sources/discovery';
 import {
   coverageOf,
   createRenderers,
@@ -18,7 +19,7 @@ import {
   renderClusters,
   whyUnrendered,
 } from '../../load/sources/rendering';
-import { nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
+import { describeRoots, nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
 import { loadWorkingTree } from '../../review/working-tree';
 import { isMalformed } from '../../rules';
 import { judgeWith } from '../../rules/judge';
@@ -90,7 +91,8 @@ function writeObjects(
 /** Follows and renders every Application, and judges nothing. */
 export async function runRender(scope: Scope, flags: RenderOptions): Promise<RenderReport> {
   const renderers = createRenderers(flags);
-  const { generation, graphs } = await loadWorkingTree(scope, flags, renderers);
+  const { generation, graphs, handWritten } = await loadWorkingTree(scope, flags, renderers);
+  const roots = handWritten && rootFilesOf(handWritten);
   const clusters = (await Promise.all(graphs.map(renderClusters))).flat();
   const nodes = nodesOf(graphs);
   const results = unique([
@@ -118,7 +120,10 @@ export async function runRender(scope: Scope, flags: RenderOptions): Promise<Ren
     skipped: [...results.filter(isUnchecked), ...renderers.helm.tools.notes],
     failures: failuresOf(clusters),
     tree: nodes.map(lineOf),
-    summary: `${rendered} of ${count(applications.length, 'Application')} rendered${files ? `, ${count(files.length, 'file')} written` : ''}.`,
-    data: { applications, files, renders: renderers.helm.counts },
+    summary: [
+      ...describeRoots(scope, roots),
+      `${rendered} of ${count(applications.length, 'Application')} rendered${files ? `, ${count(files.length, 'file')} written` : ''}.`,
+    ].join(' '),
+    data: { roots, applications, files, renders: renderers.helm.counts },
   };
 }

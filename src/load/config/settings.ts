@@ -7,6 +7,7 @@ import { isCommit } from '../../../core/versions';
 import type { Tree } from '../tree/tree';
 import type { MapNode } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
+import { listClusterFiles } from './cluster';
 import { coerce, coerceText } from './coerce';
 import { invalidValue, located, type ConfigFinding } from './findings';
 import { fileLayer, toConfig, type Declared } from './layers';
@@ -34,15 +35,16 @@ export interface LoadedSettings {
 
 /** Stands in for a broken `repo`, so that the clusters can still be judged in the same run. */
 const NO_REPO: Settings['repo'] = { url: 'https://repo.invalid' };
-/** Stands in for the `repo` of a file that has only waivers. `accept` creates such a file for a review of paths. */
-const ONLY_WAIVERS: Settings['repo'] = { ...NO_REPO };
+/** Stands in for the `repo` of a file that has only settings for reviews, such as the waivers that `accept` writes. */
+const ONLY_REVIEWED: Settings['repo'] = { ...NO_REPO };
+const REVIEW_KEYS = ['allow', 'destinations', 'plugins'];
 const NO_DEFAULTS: Declared = { data: {}, layer: { find: () => ({ depth: -1 }) } };
 
 /** Whether the file is only for reviews, and sets no repository to generate for. */
 export const isOnlyReviewed = ({ roots, repo }: Settings): boolean =>
-  repo === ONLY_WAIVERS || (roots !== undefined && repo === NO_REPO);
+  repo === ONLY_REVIEWED || (roots !== undefined && repo === NO_REPO);
 
-function interpret(text: string, node: MapNode): LoadedSettings {
+function interpret(text: string, node: MapNode, hasClusters: () => boolean): LoadedSettings {
   const layer = fileLayer(SETTINGS_FILE, text, node);
   const data = toConfig(node) as Data;
   const findings: Finding[] = [];
@@ -50,12 +52,15 @@ function interpret(text: string, node: MapNode): LoadedSettings {
   const waivers = readWaivers(SETTINGS_WAIVER_SCHEMA, { data, layer }, '', findings);
   const { allow, ...coerced } = coerce(SETTINGS_SCHEMA, data, []) as Data;
   const entry = coerceText(coerced.entry);
-  const hasOnlyWaivers = node.entries.size === 1 && node.entries.has('allow');
-  const schema = coerced.roots === undefined && !hasOnlyWaivers ? SETTINGS_SCHEMA : REVIEW_SETTINGS_SCHEMA;
+  const keys = [...node.entries.keys()];
+  const isForReviews =
+    keys.length > 0 &&
+    keys.every((key) => REVIEW_KEYS.includes(key) || (key === 'defaults' && !hasClusters()));
+  const schema = coerced.roots === undefined && !isForReviews ? SETTINGS_SCHEMA : REVIEW_SETTINGS_SCHEMA;
   const valid = validate<Partial<Settings>>(schema, coerced, [], mistakes);
   const roots = coerced.roots === undefined ? undefined : textsAt(coerced, 'roots');
   let settings: Settings = {
-    repo: hasOnlyWaivers ? ONLY_WAIVERS : NO_REPO,
+    repo: isForReviews ? ONLY_REVIEWED : NO_REPO,
     ...(valid ?? { entry, roots, drivers: textsAt(coerced, 'drivers') }),
   };
   if (hasUrlCredentials(settings.repo.url)) {
@@ -92,7 +97,7 @@ function interpret(text: string, node: MapNode): LoadedSettings {
 export function loadSettings(tree: Tree): LoadedSettings {
   try {
     const text = tree.read(SETTINGS_FILE);
-    return interpret(text, parseMap(text));
+    return interpret(text, parseMap(text), () => listClusterFiles(tree).length > 0);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { defaults: NO_DEFAULTS, waivers: [], findings: [unreadableFile(SETTINGS_FILE, error)] };

@@ -51,6 +51,8 @@ export interface CheckoutUrls {
   readonly ownUrl?: string;
   /** Turns off the guess that another URL is a fork or a mirror of the checkout. So does `repoUrl`. */
   readonly isExact?: boolean;
+  /** Whether the base of a change has a path, which the change may have deleted. */
+  readonly hadPath?: (path: string) => boolean;
 }
 
 /** The repository under review, and the URLs by which its Applications refer to it. */
@@ -58,17 +60,20 @@ export class Checkout {
   public readonly snapshot: Snapshot;
   public readonly isGit: boolean;
   private readonly stated: ReadonlySet<string>;
-  private readonly isExact: boolean;
+  public readonly isExact: boolean;
   /** The configured URLs, and the URLs that have since been recognized as a fork or a mirror. */
   private readonly known: Set<string>;
-  private readonly remotes: readonly string[];
+  /** The Git remotes, as `repoKey` gives them. */
+  public readonly remotes: readonly string[];
+  private readonly hadPath: CheckoutUrls['hadPath'];
 
   /** File names in findings start at `cwd`. */
   public constructor(
     public readonly top: string,
     private readonly cwd: string,
-    { repoUrl: urls = [], ownUrl, isExact }: CheckoutUrls = {},
+    { repoUrl: urls = [], ownUrl, isExact, hadPath }: CheckoutUrls = {},
   ) {
+    this.hadPath = hadPath;
     this.isExact = isExact ?? urls.length > 0;
     this.isGit = existsSync(join(top, '.git'));
     const listing = this.isGit ? gitLines(top, ['config', '-z', '--get-regexp', '^remote\\..*url$']) : [];
@@ -89,6 +94,15 @@ export class Checkout {
     return toPosix(relative(this.top, resolve(this.cwd, file))) || '.';
   }
 
+  public hasOrHad(path: string): boolean {
+    return this.snapshot.has(path) || this.hadPath?.(path) === true;
+  }
+
+  /** Treats a URL as this checkout from now on. */
+  public recognize(repoURL: string): void {
+    this.known.add(repoKey(repoURL));
+  }
+
   public isSurelyNamedBy(repoURL: string): boolean {
     return this.stated.has(repoKey(repoURL));
   }
@@ -103,7 +117,7 @@ export class Checkout {
     if (this.isExact || key === '' || repoURL.startsWith('oci://')) return false;
     const hasSameName = (remote: string): boolean => afterLast(remote, '/') === afterLast(key, '/');
     if (this.remotes.length > 0 && !this.remotes.some(hasSameName)) return false;
-    const present = paths.map((path) => posix.join('/', path)).filter((path) => this.snapshot.has(path));
+    const present = paths.map((path) => posix.join('/', path)).filter((path) => this.hasOrHad(path));
     // Every repository has the path `.`, so finding only that does not settle the URL for other sources.
     if (present.some((path) => path !== '/')) this.known.add(key);
     return present.length > 0;

@@ -6,13 +6,8 @@ import type { Snapshot } from '../tree/snapshot';
 import { ApplicationNode, destinationOf, keyOf } from './application-node';
 import { uncheckedFluxObject } from './flux';
 import { sourceKey, type GitSource } from './git-source';
-import {
-  isClusterSecret,
-  uncheckedInputOf,
-  type ClustersOfSet,
-  type ResolvedSource,
-  type SourceContent,
-} from './resolved-source';
+import { loadSource } from './load-source';
+import { isClusterSecret, type ClustersOfSet, type SourceContent } from './resolved-source';
 import type { Renderers, RootSet } from './root-set';
 import { setSource } from './set';
 import { resolveSources } from './source';
@@ -90,7 +85,9 @@ export class ApplicationLoader {
       const applications = pending.filter(({ isSet }) => !isSet);
       const batch = applications.length > 0 ? applications : pending;
       const contents = await Promise.all(
-        batch.map((node) => Promise.all(node.sources.map((source) => loadSource(node, source)))),
+        batch.map((node) =>
+          Promise.all(node.sources.map((source) => loadSource(node.resource, source, this.rootSet))),
+        ),
       );
       for (const [index, node] of batch.entries()) await this.fill(node, contents[index] ?? []);
     }
@@ -138,16 +135,6 @@ export class ApplicationLoader {
     } else {
       await this.add(child, parent);
     }
-  }
-}
-
-async function loadSource({ resource }: ApplicationNode, source: ResolvedSource): Promise<SourceContent> {
-  try {
-    const { uncheckedInputs = [], ...content } = await source.load();
-    const withReads = uncheckedInputs.map((input) => ({ ...input, reads: input.reads ?? source.reads }));
-    return { ...content, uncheckedInputs: withReads };
-  } catch (error) {
-    return { uncheckedInputs: [uncheckedInputOf(resource, error, source.reads)] };
   }
 }
 

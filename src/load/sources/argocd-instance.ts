@@ -7,6 +7,8 @@ import { throughLast } from '../../../core/text';
 import type { ApplicationLoader } from './application-loader';
 import type { ApplicationNode } from './application-node';
 
+type NodeTest = (node: ApplicationNode) => boolean;
+
 /** Everything that one Argo CD syncs, at one revision of the repository. */
 export class ArgocdInstance {
   /** `unowned` are the objects among the root files that no Application syncs, such as projects applied by hand. */
@@ -41,11 +43,15 @@ export class ArgocdInstance {
 
   /**
    * The model of one destination. It includes the Applications and projects from the clusters above it, because they
-   * decide what happens to its objects. The content of a node that `isLeftEmpty` picks is left out.
+   * decide what happens to its objects. It leaves out the objects of a node that `isLeftEmpty` picks, and a node that `isLeftOut` picks with its descendants.
    */
-  public clusterOf(name: string, isLeftEmpty: (node: ApplicationNode) => boolean = () => false): Cluster {
+  public clusterOf(
+    name: string,
+    isLeftEmpty: NodeTest = () => false,
+    isLeftOut: NodeTest = () => false,
+  ): Cluster {
     const { facts, isComplete } = this.loader.rootSet;
-    const nodes = this.nodes.filter(({ parent }) => !parent?.lineage.some(isLeftEmpty));
+    const nodes = this.nodes.filter(({ lineage }) => !lineage.some(isLeftOut));
     const syncingHere = nodes.filter(({ resource }) => resource.cluster === name);
     const above = syncingHere.flatMap(({ lineage }) => lineage.map(({ home }) => home));
     const homes = new Set([this.home, name, ...above]);
@@ -76,7 +82,7 @@ export class ArgocdInstance {
 
 /* Manifests that are written by hand may be for several clusters. Judged as one cluster, they would seem to clash. */
 
-const fileOf = (resource: Resource): string => resource.locate([]).file ?? '';
+const fileOf = (resource: Resource): string => resource.builtFrom ?? resource.locate([]).file ?? '';
 const folderOf = (resource: Resource): string => throughLast(fileOf(resource), '/');
 const idOf = ({ target, object }: Resource): string => `${target}/${object.metadata.namespace}`;
 

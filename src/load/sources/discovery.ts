@@ -1,3 +1,4 @@
+import { unique } from '../../../core/data';
 import { unchecked, type Finding, type Location, type Unchecked } from '../../../core/finding';
 import { isProject, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
@@ -6,16 +7,24 @@ import { ApplicationLoader, isApplicationOrSet } from './application-loader';
 import type { ApplicationNode } from './application-node';
 import { ArgocdInstance, instancesOf } from './argocd-instance';
 import { uncheckedFluxObject } from './flux';
+import { Kustomizations } from './kustomizations';
 import { isClusterSecret } from './resolved-source';
-import { isJudgedKind, unusableFile, whyIncomplete, withBuiltFolders } from './root-files';
+import { buildRoots, withBuilds, type RootBuild } from './root-builds';
+import { isJudgedKind, unusableFile, whyIncomplete } from './root-files';
 import type { Renderers, RootFiles, RootSet } from './root-set';
 import { destinationSecrets } from './stand-ins';
+import { originOf, trueRoots } from './true-roots';
 
 /** Every Application that the roots of one revision lead to. Only the parents of other Applications are loaded. */
 export interface ApplicationGraph {
   readonly loader: ApplicationLoader;
   /** The root files, after the folders among them have been built. */
   readonly files: RootFiles;
+  /** The kustomizations and charts among the roots that no Application reads. */
+  readonly builds: readonly RootBuild[];
+  readonly kustomizations: Kustomizations;
+  /** The Applications that lie among the roots, and that the kustomization of their folder does not list. */
+  readonly retired: readonly ApplicationNode[];
   readonly instances: readonly ArgocdInstance[];
   /** Objects of the root files that are in no cluster's model: patches, templates, and kinds that no rule judges alone. */
   readonly unmodelled: readonly Resource[];
@@ -26,40 +35,18 @@ export interface ApplicationGraph {
   readonly unusableFiles: readonly UncheckedInput[];
 }
 
-/**
- * An Application whose file another Application reads is not a root. In a cycle, the Application that covers more
- * Applications is the root.
- */
-function trueRoots(
-  candidates: readonly ApplicationNode[],
-  isReadBy: (reader: ApplicationNode, place: Location) => boolean,
-): ApplicationNode[] {
-  const covers = (reader: ApplicationNode, { key, resource }: ApplicationNode): boolean => {
-    const place = resource.locate([]);
-    return (
-      (reader.uncheckedInputs.length === 0 && isReadBy(reader, place)) ||
-      reader.children.some((child) => child.key === key && child.resource.locate([]).file === place.file)
-    );
-  };
-  const coverage = candidates.map((root) => {
-    const readers = root.all;
-    const others = candidates.filter(
-      (other) => other !== root && readers.some((node) => covers(node, other)),
-    );
-    return { root, others, directly: others.filter((other) => covers(root, other)).length };
-  });
-  coverage.sort((a, b) => b.others.length - a.others.length || b.directly - a.directly);
-  const covered = new Set<ApplicationNode>();
-  for (const { root, others } of coverage)
-    if (!covered.has(root)) for (const other of others) covered.add(other);
-  return candidates.filter((candidate) => !covered.has(candidate));
-}
+export const UNLISTED =
+  'The kustomization of its folder does not list it, so it counts as not deployed. If you apply it by hand, name its file as a root.';
 
-/** Follows the roots until every Application is known. */
-export async function discoverApplications(loader: ApplicationLoader): Promise<ApplicationGraph> {
+/** Follows the roots until every Application is known. `base` is the graph at the base of a change. */
+export async function discoverApplications(
+  loader: ApplicationLoader,
+  base?: ApplicationGraph,
+): Promise<ApplicationGraph> {
   const { rootSet } = loader;
   const { checkout } = rootSet.repositories;
-  const files = await withBuiltFolders(loader);
+  const allBuilds = await buildRoots(loader);
+  const files = withBuilds(rootSet.files, allBuilds, checkout);
   const declared = files.resources.map((resource) => ({ ...resource, hasUnseenOwner: true }));
   const usable = new Set<Resource>(
     declared.filter((resource) => isJudgedKind(resource) && !whyIncomplete(resource, rootSet)),
@@ -69,19 +56,37 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
   for (const resource of [...usable].filter(isApplicationOrSet)) candidates.push(await loader.add(resource));
   await loader.load(candidates, () => false);
 
-  const isReadBy = (reader: ApplicationNode, { file }: Location): boolean =>
-    file !== undefined && !reader.isSet && reader.reads(checkout.pathOf(file));
-  const roots = trueRoots(candidates, isReadBy);
-  const nodes = roots.flatMap((root) => root.all);
-  const isReadByNone = (place: Location): boolean => !nodes.some((node) => isReadBy(node, place));
+  const uncovered = trueRoots(candidates, checkout);
+  const kustomizations = new Kustomizations(
+    uncovered.flatMap((root) => root.all),
+    allBuilds,
+    rootSet,
+  );
+  const isDropped = (path?: string): boolean =>
+    path !== undefined && kustomizations.haveDropped(path, base?.kustomizations);
+  const isUnlisted = (path?: string): boolean =>
+    path !== undefined && (isDropped(path) || kustomizations.leaveOut(path));
+  // An app of apps often lies beside the kustomization that installs Argo CD, and is applied by hand.
+  const isRetired = ({ resource, isSet, children }: ApplicationNode): boolean =>
+    (!isSet && children.length > 0 ? isDropped : isUnlisted)(originOf(resource, checkout));
+  const retired = uncovered.filter(isRetired);
+  const roots = uncovered.filter((root) => !retired.includes(root));
+
+  const readers = uncovered.flatMap((root) => root.all).filter(({ isSet }) => !isSet);
+  const isLeftOver = (path?: string): boolean =>
+    path === undefined || !(readers.some((node) => node.reads(path)) || isUnlisted(path));
+  const isInLeftOverFile = ({ file }: Location): boolean => isLeftOver(file && checkout.pathOf(file));
   const leftOver = declared.filter(
     (resource) =>
-      !(isApplicationOrSet(resource) && usable.has(resource)) && isReadByNone(resource.locate([])),
+      !(isApplicationOrSet(resource) && usable.has(resource)) &&
+      isLeftOver(originOf(resource, checkout)) &&
+      (resource.builtFrom === undefined || isInLeftOverFile(resource.locate([]))),
   );
+  const builds = allBuilds.filter(({ file }) => isLeftOver(file));
 
   // If Applications read this checkout, a file that none of them reads is not in the cluster. The exceptions are
   // projects, which people apply by hand, and files that the user has named.
-  const readsCheckout = nodes.some(({ sources }) => sources.some(({ folder }) => folder !== undefined));
+  const readsCheckout = readers.some(({ sources }) => sources.some(({ folder }) => folder !== undefined));
   const named = [STDIN, ...rootSet.paths.map(checkout.shown)];
   const isApplied = (resource: Resource): boolean =>
     !readsCheckout || isProject(resource) || named.includes(resource.locate([]).file ?? '');
@@ -93,15 +98,19 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
   const [first = new ArgocdInstance(loader), ...others] = instancesOf(loader, roots, unowned);
   first.uncheckedInputs.push(
     ...(files.uncheckedInputs ?? []),
+    ...builds.flatMap(({ failure }) => failure ?? []),
     ...leftOver.flatMap((resource) => uncheckedFluxObject(resource, checkout)),
   );
-  const findings = files.findings.filter(isReadByNone);
-  const uncheckedFiles = files.unchecked.filter(isReadByNone);
+  const findings = files.findings.filter(isInLeftOverFile);
+  const uncheckedFiles = files.unchecked.filter(isInLeftOverFile);
   const unusable = [...findings, ...uncheckedFiles, ...leftOver.filter(isApplicationOrSet).map(notApplied)];
   return {
     loader,
     files,
+    builds,
+    kustomizations,
     instances: [first, ...others],
+    retired,
     unmodelled: leftOver.filter(
       (resource) => !usable.has(resource) && (isApplied(resource) || isApplicationOrSet(resource)),
     ),
@@ -109,9 +118,25 @@ export async function discoverApplications(loader: ApplicationLoader): Promise<A
     unchecked: [
       ...uncheckedFiles,
       ...leftOver.filter((resource) => isJudgedKind(resource) && !isUnowned(resource)).map(notApplied),
+      ...retired.map(({ resource }) => unchecked(resource, UNLISTED)),
     ],
-    unusableFiles: unusable.map((result) => unusableFile(result, checkout)),
+    unusableFiles: unusable.map((result) => unusableFile(result, rootSet)),
   };
+}
+
+/** The files that deploy the roots, as findings name them. */
+export function rootFilesOf({ instances }: ApplicationGraph): string[] {
+  const roots = instances.flatMap((instance) => instance.roots);
+  return unique(roots.flatMap(({ resource }) => resource.builtFrom ?? resource.locate([]).file ?? []));
+}
+
+/** Says which URLs were assumed to be mirrors of the checkout. */
+export function mirrorNotes({ loader }: ApplicationGraph): Unchecked[] {
+  return Array.from(loader.rootSet.repositories.mirrors.assumed, (url) => ({
+    cluster: '',
+    target: '',
+    reason: `${url} is assumed to be a mirror of this repository, because its paths exist here. --repo-url names the URLs of this repository exactly.`,
+  }));
 }
 
 export async function loadApplications(

@@ -91,7 +91,7 @@ export function createRenderers(...options: ConstructorParameters<typeof Cluster
 }
 
 /** The failures that kept this machine from rendering. Each cause is listed once. */
-export function failuresOf(clusters: readonly Cluster[]): Failure[] {
+export function failuresOf(clusters: readonly Pick<Cluster, 'renders' | 'uncheckedInputs'>[]): Failure[] {
   const failures = clusters.flatMap(({ renders, uncheckedInputs }) =>
     [...renders.filter((render) => render.state !== 'rendered'), ...uncheckedInputs].flatMap(
       ({ failure }) => failure ?? [],

@@ -9,6 +9,7 @@ import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
 import { Snapshot } from '../tree/snapshot';
 import { GitBranches } from './branches';
+import { Mirrors } from './mirrors';
 
 type LocalFiles = Snapshot | 'reviewed' | undefined;
 
@@ -19,6 +20,7 @@ export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): S
 /** The Git repositories that sources refer to: the repository under review, its pinned commits, and others. */
 export class Repositories {
   public readonly branches: GitBranches;
+  public readonly mirrors: Mirrors;
   private readonly pinned = new Map<string, Promise<LocalFiles>>();
   private readonly commits = new Map<string, Promise<Snapshot>>();
   private readonly others = new Map<string, Promise<Snapshot>>();
@@ -28,6 +30,7 @@ export class Repositories {
     private readonly tools: Toolbox,
   ) {
     this.branches = new GitBranches(checkout);
+    this.mirrors = new Mirrors(checkout, (repoURL, revision) => this.fetch(repoURL, revision));
   }
 
   /**
@@ -35,7 +38,9 @@ export class Repositories {
    * is being `reviewed`. `paths` are the paths that will be read.
    */
   public async findLocal(repoURL: string, revision: string, paths: readonly string[]): Promise<LocalFiles> {
-    if (!this.checkout.isNamedBy(repoURL, paths)) return undefined;
+    const isThis =
+      this.checkout.isNamedBy(repoURL, paths) || (await this.mirrors.include(repoURL, revision, paths));
+    if (!isThis) return undefined;
     return cached(this.pinned, `${repoURL} ${revision}`, () => this.ofThisCheckout(repoURL, revision));
   }
 

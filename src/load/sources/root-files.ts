@@ -1,23 +1,14 @@
-import { basename } from 'node:path';
-import { isArgocd, isArgocdObject, type Application } from '../../../core/argocd/application';
+import { isArgocd, isArgocdObject } from '../../../core/argocd/application';
 import { valueAt } from '../../../core/data';
-import { fileSubject, isFinding, type Finding, type Location, type Unchecked } from '../../../core/finding';
+import { fileSubject, isFinding, type Finding, type Unchecked } from '../../../core/finding';
 import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
-import {
-  isApplication,
-  isStorageClass,
-  toResource,
-  type ApplicationResource,
-  type Resource,
-} from '../../../core/model/resource';
+import { isApplication, isStorageClass, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { hasKustomization } from '../kustomize/kustomizer';
-import type { Checkout } from '../manifests/checkout';
 import { pathIn } from '../manifests/source-files';
-import { uncheckedInputOf, type SourceLoader } from './resolved-source';
-import type { RootFiles, RootSet } from './root-set';
-import { folderSource } from './source';
+import { mayDeclareApplications } from './resolved-source';
+import type { RootSet } from './root-set';
 
 export function isJudgedKind({ kind, object }: Resource): boolean {
   return DATA_KINDS.includes(kind) || kind === 'CSIDriver' || isArgocdObject(object);
@@ -42,54 +33,14 @@ export function whyIncomplete(resource: Resource, { tree, repositories }: RootSe
     : undefined;
 }
 
-/** An Application that stands in for the `kubectl apply -k` or `helm install` by which people bootstrap a folder. */
-function bootstrapOf(folder: string, file: string): ApplicationResource {
-  const object = {
-    apiVersion: 'argoproj.io/v1alpha1',
-    kind: 'Application',
-    metadata: { name: basename(folder).replace(/^\.$/, 'root') },
-    spec: { destination: { namespace: 'argocd' }, source: { repoURL: '.', path: folder } },
-  };
-  return toResource(object, fileSubject(file)) as Resource & Application;
-}
-
-/** Replaces the files that a folder is built from by the objects that it builds. */
-async function withBuilt(files: RootFiles, folder: string, loader: SourceLoader): Promise<RootFiles> {
-  const { repositories, tree } = loader.rootSet;
-  const application = bootstrapOf(folder, repositories.checkout.shown(folder) || '.');
-  const [source] = application.sources;
-  const resolved = source && folderSource({ application, source, snapshotOf: tree, loader }, tree());
-  if (!resolved?.mayHoldApplications) return files;
-  const isKept = ({ file }: Location): boolean =>
-    file === undefined || !resolved.reads(repositories.checkout.pathOf(file));
-  try {
-    const { resources = [] } = await resolved.load();
-    if (resources.length === 0) return files;
-    const built = resources.map((resource) => ({ ...resource, owner: undefined, renderedBy: undefined }));
-    return {
-      ...files,
-      resources: [...files.resources.filter((resource) => isKept(resource.locate([]))), ...built],
-      findings: files.findings.filter(isKept),
-      unchecked: files.unchecked.filter(isKept),
-    };
-  } catch (error) {
-    const failed = uncheckedInputOf(application, error, resolved.reads);
-    return { ...files, uncheckedInputs: [...(files.uncheckedInputs ?? []), failed] };
-  }
-}
-
-/** Builds each root folder that is a kustomization or a chart of Applications. If that fails, its raw files count. */
-export async function withBuiltFolders(loader: SourceLoader): Promise<RootFiles> {
-  const { paths, tree } = loader.rootSet;
-  let { files } = loader.rootSet;
-  for (const folder of paths.filter((path) => !path.startsWith('..')))
-    if (hasKustomization(tree(), folder) || tree().has(pathIn(folder, 'Chart.yaml')))
-      files = await withBuilt(files, folder, loader);
-  return files;
-}
-
-export function unusableFile(result: Finding | Unchecked, checkout: Checkout): UncheckedInput {
+export function unusableFile(result: Finding | Unchecked, { repositories, tree }: RootSet): UncheckedInput {
   const { file = '', line } = result;
-  const reason = isFinding(result) ? result.message : result.reason;
-  return { subject: fileSubject(file, '', line), reason, reads: (path) => path === checkout.pathOf(file) };
+  const ownPath = repositories.checkout.pathOf(file);
+  return {
+    subject: fileSubject(file, '', line),
+    reason: isFinding(result) ? result.message : result.reason,
+    reads: (path) => path === ownPath,
+    // The Applications of a file that no longer parses still run.
+    mayReadAnyFile: isFinding(result) && mayDeclareApplications(tree(), [ownPath]),
+  };
 }

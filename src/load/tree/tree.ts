@@ -12,4 +12,6 @@ export interface Tree {
   inMonorepo(repoPath: string | undefined): Tree;
   /** A file's real path on disk, with the rest of the tree around it, for running a TypeScript app. Throws an InputError. */
   resolve(file: string): string;
+  /** Whether a file has been read through this tree, if the tree keeps track. */
+  wasRead?(file: string): boolean;
 }

@@ -1,11 +1,13 @@
 import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
-import { InputError } from '../../../core/errors';
+import { InputError, unlessThrows } from '../../../core/errors';
 import { findUp, isInRepository, readText, unreadable } from './files';
 import type { Tree } from './tree';
 
 /** The files on disk. Only files inside `boundary` are read, so that no link can bring another file into a manifest. */
 export class WorkingTree implements Tree {
+  private readonly resolved = new Set<string>();
+
   public constructor(
     public readonly root: string,
     private readonly boundary = realpathSync(root),
@@ -44,7 +46,12 @@ export class WorkingTree implements Tree {
         'Move it into the repository, and link to nothing outside.',
       );
     }
+    this.resolved.add(real);
     return real;
+  }
+
+  public wasRead(file: string): boolean {
+    return this.resolved.has(unlessThrows(() => realpathSync(resolve(this.root, file))) ?? '');
   }
 
   public read(file: string, maxBytes?: number): string {

@@ -1,12 +1,15 @@
+import { isArgocdObject } from '../../../core/argocd/application';
 import { latest, type Pair } from '../../../core/fate/transition';
 import type { Unchecked } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Render } from '../../../core/model/release';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { asUnchecked, type UncheckedInput } from '../../../core/model/unchecked-input';
+import { dataAtRiskOf } from '../data/data-at-risk';
 
 const HINT = 'Make it readable, or review what it does to the cluster by hand and waive this.';
 
+const NO_DATA = 'Nothing shows that data is at stake, so this does not block. Review it by hand.';
 const WAIVER_FILE = /(^|\/)stowage\.yaml$/;
 
 function fileDigests(pair: Pair<Pick<UncheckedInput, 'reads'>>, comparison: Comparison): string[] {
@@ -28,7 +31,15 @@ function ofInput(pair: Pair<UncheckedInput>, comparison: Comparison): Risk | Unc
   const { before, after } = comparison.objectOf(pair);
   const message = `What the change does to ${subject.target} is not judged. ${pair.after ? '' : 'At the base: '}${reason}`;
   const states = [before?.object, [after?.object, fileDigests(pair, comparison)]];
-  return { subject, states, message, hint: HINT, severity: pair.after?.losesNothing ? 'warning' : undefined };
+  // A new Application has no data yet.
+  const isNew = !pair.before && !before && after !== undefined && isArgocdObject(after.object);
+  const isAtStake =
+    !isNew &&
+    !pair.after?.losesNothing &&
+    [pair.before, pair.after].some((input) => input && (input.isDataAtStake?.() ?? true));
+  return isAtStake
+    ? { subject, states, message, hint: HINT }
+    : { subject, states, message, hint: NO_DATA, severity: 'warning' };
 }
 
 function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk | [] {
@@ -39,19 +50,27 @@ function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk
   const releases = { before: before?.release, after: after?.release };
   const { chartName, target } = unrendered.release;
   const isAtBase = unrendered === before;
+  // A new release has no data yet. If the base does not render, the working tree shows whether the chart has any.
+  const isHarmless =
+    !before ||
+    (before.state === 'failed' &&
+      after?.state === 'rendered' &&
+      !after.resources.some((resource) => dataAtRiskOf(resource)));
+  const hint = isAtBase ? 'Compare what it renders now with what runs in the cluster, and waive this.' : HINT;
   return {
+    severity: isHarmless ? 'warning' : 'error',
     subject: latest(releases),
     states: [
       releases.before?.source.written,
       [releases.after?.source.written, fileDigests(releases, comparison)],
     ],
     message: `What the change does to the objects of ${target} is not judged, as ${chartName} does not render${isAtBase ? ' at the base' : ''}: ${unrendered.reason.slice(0, 2000)}`,
-    hint: isAtBase ? 'Compare what it renders now with what runs in the cluster, and waive this.' : HINT,
+    hint: isHarmless ? NO_DATA : hint,
   };
 }
 
 export const notJudged = defineRule('not-judged', 'diff', {
-  why: 'The change touches something that Stowage cannot read or render, before it or after it. A green gate means that everything was judged, so this is an error.',
+  why: 'The change touches something that Stowage cannot read or render, before it or after it. That is an error if it holds or mounts data, or if nothing is known of what it holds, and a warning otherwise. A root that cannot be read is always an error.',
   fix: 'Remove the cause that the finding names, or review that part by hand and waive it.',
   change: (comparison) => [
     ...comparison.uncheckedInputs.flatMap((pair) => ofInput(pair, comparison)),

@@ -1,0 +1,47 @@
+import { sameData } from '../../../core/data';
+import type { Resource } from '../../../core/model/resource';
+import { once } from '../../../core/read';
+import type { Checkout } from '../manifests/checkout';
+import type { ApplicationNode } from './application-node';
+
+/** The file that deploys a root object, from the top of the checkout: the kustomization or chart that builds it, or its own file. */
+export function originOf(resource: Resource, checkout: Checkout): string | undefined {
+  const file = resource.builtFrom ?? resource.locate([]).file;
+  return file === undefined ? undefined : checkout.pathOf(file);
+}
+
+/**
+ * An Application that another Application syncs is not a root. In a cycle, the Application that covers more
+ * Applications is the root.
+ */
+export function trueRoots(candidates: readonly ApplicationNode[], checkout: Checkout): ApplicationNode[] {
+  const placesOf = once(({ resource }: ApplicationNode) => ({
+    origin: originOf(resource, checkout),
+    file: resource.locate([]).file,
+  }));
+  const covers = (reader: ApplicationNode, candidate: ApplicationNode): boolean => {
+    const { origin, file } = placesOf(candidate);
+    const { target, builtFrom, object } = candidate.resource;
+    // Two overlays may build different Applications from one file.
+    const isCopy = (child: ApplicationNode): boolean =>
+      child.resource.target === target &&
+      (builtFrom === undefined
+        ? placesOf(child).file === file
+        : sameData(child.resource.object.spec, object.spec));
+    const isRead =
+      origin !== undefined && !reader.isSet && reader.uncheckedSources.length === 0 && reader.reads(origin);
+    return isRead || reader.children.some(isCopy);
+  };
+  const coverage = candidates.map((root) => {
+    const readers = root.all;
+    const others = candidates.filter(
+      (other) => other !== root && readers.some((node) => covers(node, other)),
+    );
+    return { root, others, directly: others.filter((other) => covers(root, other)).length };
+  });
+  coverage.sort((a, b) => b.others.length - a.others.length || b.directly - a.directly);
+  const covered = new Set<ApplicationNode>();
+  for (const { root, others } of coverage)
+    if (!covered.has(root)) for (const other of others) covered.add(other);
+  return candidates.filter((candidate) => !covered.has(candidate));
+}

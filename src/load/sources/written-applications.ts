@@ -1,0 +1,36 @@
+import { isArgocdObject } from '../../../core/argocd/application';
+import { unique } from '../../../core/data';
+import { unlessThrows } from '../../../core/errors';
+import type { Resource } from '../../../core/model/resource';
+import { isKustomization } from '../kustomize/listing';
+import { readManifest } from './directory';
+import { valuesSuggestApplications } from './helm';
+import { APPLICATION_KINDS, mentions, type ResolvedSource } from './resolved-source';
+import { whyIncomplete } from './root-files';
+import type { RootSet } from './root-set';
+
+const RENAMES = /^name(Prefix|Suffix):/m;
+
+/**
+ * The Applications, sets and projects that a kustomization lists, for a kustomization that cannot be built. They still run
+ * in the cluster, and sync their own files. Undefined if the build would alter them or make others.
+ */
+export function writtenApplications(source: ResolvedSource, rootSet: RootSet): Resource[] | undefined {
+  if (source.type !== 'kustomize' || source.folder === undefined) return undefined;
+  if (source.releases?.some(({ values }) => valuesSuggestApplications(values))) return undefined;
+  const snapshot = rootSet.tree();
+  const inputs = snapshot.paths.filter(source.reads);
+  const files = inputs.filter((path) => mentions(snapshot, path, APPLICATION_KINDS));
+  // A kustomization that mentions the kind has it as the target of a patch or a replacement.
+  const isAltered =
+    files.some(isKustomization) ||
+    inputs.some((path) => isKustomization(path) && mentions(snapshot, path, RENAMES));
+  const written = unlessThrows(() => files.flatMap((path) => readManifest(snapshot, path)))?.filter(
+    ({ object }) => isArgocdObject(object),
+  );
+  if (isAltered || written === undefined) return undefined;
+  const hasPatches =
+    written.some((resource) => whyIncomplete(resource, rootSet)) ||
+    unique(written, ({ target }) => target).length < written.length;
+  return hasPatches ? undefined : written;
+}

@@ -1,0 +1,46 @@
+import { unlessInputError } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import { SYSTEMS } from '../../systems';
+import type { Snapshot } from '../load/tree/snapshot';
+
+/*
+ * Where a file cannot be rendered, its text still shows whether data may be at stake. The patterns cover manifests,
+ * Helm values, Jsonnet and the like, and would rather match too often than too seldom.
+ */
+
+const STORAGE_KEYS =
+  /\b(PersistentVolume\w*|volumeClaimTemplates?|(existing)?ClaimName|existingClaim|accessModes?|storageClass\w*|persistence|hostPath|pvc)\b|\b(nfs|iscsi|storage)["']?\s*[:=]/i;
+
+/** A chart or a base from elsewhere may hold anything. */
+const REMOTE_PARTS =
+  /^(helmCharts|dependencies|releases):|^\s*chart:|^\s*- ["']?(https?:\/\/|oci:\/\/|git@|github\.com\/)/m;
+
+const kindPattern = (kinds: readonly string[]): RegExp =>
+  new RegExp(`\\bkind["']?\\s*:\\s*["']?(${kinds.join('|')})\\b`);
+
+const DATA_KINDS = kindPattern(SYSTEMS.flatMap(({ kinds = [] }) => kinds).map(({ kind }) => kind));
+
+/** Data may go with such an object. Most folders have one, so only a change to the object itself counts. */
+const OWNER_KINDS = kindPattern(['Namespace', 'CustomResourceDefinition', 'Application', 'ApplicationSet']);
+
+const DOCUMENT = /\.(md|txt|rst|adoc|png|jpe?g|svg|gif|webp|pdf)$|(^|\/)(LICENSE|OWNERS|CODEOWNERS)$/i;
+
+/** A file that cannot be read, as when it is too large, may hold anything. */
+function matchesAny(snapshot: Snapshot, paths: readonly string[], patterns: readonly RegExp[]): boolean {
+  return paths
+    .filter((path) => !DOCUMENT.test(path) && snapshot.below(path)[0] === path)
+    .some((path) => {
+      const text = unlessInputError(() => snapshot.read(path, LIMITS.manifestBytes));
+      return text === undefined || patterns.some((pattern) => pattern.test(text));
+    });
+}
+
+/** Whether one of the files holds or mounts data, or pulls in something that may. */
+export function mayHoldData(snapshot: Snapshot, paths: readonly string[]): boolean {
+  return matchesAny(snapshot, paths, [STORAGE_KEYS, DATA_KINDS, REMOTE_PARTS]);
+}
+
+/** Whether one of the files declares an object whose deletion takes data with it. */
+export function mayOwnData(snapshot: Snapshot, paths: readonly string[]): boolean {
+  return matchesAny(snapshot, paths, [OWNER_KINDS]);
+}
