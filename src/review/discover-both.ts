@@ -44,6 +44,7 @@ export async function discoverBoth(roots: RootPair, renderers: Renderers): Promi
   const { clusterSecrets, setClusters } = base.loader;
   const head = await discoverApplications(
     new ApplicationLoader(after, renderers, { clusterOf, clusterSecrets, setClusters }),
+    base,
   );
   // A cluster that the change names for the first time may have had Applications before, from the set's defaults.
   const completed = withAddedStandIns(setClusters, head.loader.setClusters);
