@@ -303,6 +303,16 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
     (user) => mergeInSteps(user, { 'new/data.yaml': claim() }, app({ path: 'new' }), { [DATA]: undefined }),
   ],
   [
+    'leftover-deleted: a claim that was left behind comes back with its guards, and then pruning is turned on',
+    { ...holding(claim()), ...syncing({ prune: false }) },
+    async (user) => {
+      await user.merge({ [DATA]: undefined }, 'object-removed');
+      const hint = await user.blocked(HEALING, 'leftover-deleted', first('back into Git'));
+      await user.merge({ [DATA]: guarded(claim(), hint) });
+      await user.merge(HEALING);
+    },
+  ],
+  [
     'sync-race: a claim moves to a subfolder as its Application starts to recurse',
     holding(claim()),
     (user) =>
@@ -331,6 +341,19 @@ describeWithArgocd('hints that are followed to the letter', () => {
       await user.begin(files, claimName);
       await follow(user);
       expect(await user.hasFile()).toBe(true);
+    },
+    400_000,
+  );
+
+  test.concurrent(
+    'leftover-deleted: pruning that is turned on deletes the claim that was left behind',
+    async () => {
+      const user = new Reader(cluster);
+      await user.begin({ ...holding(claim()), ...syncing({ prune: false }) }, 'data');
+      await user.merge({ [DATA]: undefined }, 'object-removed');
+      expect(await user.hasFile()).toBe(true);
+      await user.merge(HEALING, 'leftover-deleted');
+      await until('the claim is pruned', async () => !(await user.hasFile()), 120);
     },
     400_000,
   );

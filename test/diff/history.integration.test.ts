@@ -258,6 +258,40 @@ describeWith(NEEDS, 'history', () => {
     ]);
   });
 
+  test.concurrent.each([
+    ['never existed', [], [`warning never-synced ${CLAIM}`]],
+    ['existed once', ['fest'], [`error object-removed ${CLAIM}`]],
+  ])('a claim is removed whose class %s', async (...[, formerClasses, expected]) => {
+    const cluster = (classNames, ...objects) => ({
+      'clusters/test.yaml': {
+        allow: [
+          { rule: 'missing-provisioner', target: 'StorageClass/*', reason: 'It is installed elsewhere.' },
+        ],
+        components: {
+          db: {
+            type: 'manifests',
+            namespace: 'db',
+            objects: [
+              ...classNames.map((name) => ({
+                apiVersion: 'storage.k8s.io/v1',
+                kind: 'StorageClass',
+                metadata: { name },
+                provisioner: 'example.com/disk',
+              })),
+              ...objects,
+            ],
+          },
+        },
+      },
+    });
+    const workspace = new Workspace({ 'stowage.yaml': SETTINGS });
+    const all = ['fast', ...formerClasses];
+    for (const files of [cluster(all), cluster(all, ofClass('fest')), cluster(['fast'], ofClass('fest'))])
+      (await workspace.write(files).mustSynth()).commit();
+    await workspace.write(cluster(['fast'])).mustSynth();
+    expect(brief(await review(workspace, []))).toEqual(expected);
+  });
+
   describe('data that was left behind', () => {
     const [DELETED, MAY_BE_DELETED] = ['error', 'warning'].map((severity) => [
       `${severity} leftover-deleted ${CLAIM}`,
@@ -270,6 +304,9 @@ describeWith(NEEDS, 'history', () => {
       },
     };
     const set = applicationSet('set', [folders('sets/*')], '{{path.basename}}', '{{path}}');
+    const root = (prune) => ({
+      'root.yaml': folderApp('root', 'apps', {}, { spec: { syncPolicy: { automated: { prune } } } }),
+    });
     const onlyIf = `{{- if .Values.on }}\n${documents(claim())}{{- end }}`;
     const helm = (prune, on) => app({ automated: { prune } }, CASCADING, { helm: { valuesObject: { on } } });
     table(
@@ -359,6 +396,21 @@ describeWith(NEEDS, 'history', () => {
           [holding(database('postgres:16.1'), KEEPING), LEAVES],
           PRUNING,
           ['warning leftover-deleted StatefulSet/db'],
+        ],
+        [
+          'belongs to a child Application that was left behind',
+          [
+            { ...holding(claim()), ...root(false) },
+            { ...REMOVED, db: undefined },
+          ],
+          root(true),
+          DELETED,
+        ],
+        [
+          'belongs to such a child, which has no cascade',
+          [{ ...holding(claim(), app(undefined, {})), ...root(false) }, REMOVED],
+          root(true),
+          [],
         ],
         ['was pruned at the time', [holding(claim()), LEAVES, KEEPING], PRUNING, []],
         ['was pruned later', [...LEFT, PRUNING, KEEPING], PRUNING, []],

@@ -6,6 +6,7 @@ export interface Commit {
   readonly id: string;
   /** The files in which it differs from its first parent. */
   readonly files: readonly string[];
+  readonly deletedFiles: readonly string[];
   readonly onlyAddsFiles: boolean;
 }
 
@@ -21,7 +22,8 @@ function parseCommit(entry: string): Commit {
   const [id = '', ...fields] = entry.split('\0');
   const statuses = fields.filter((_, index) => index % 2 === 0).map((status) => status.trim());
   const files = fields.filter((_, index) => index % 2 === 1);
-  return { id, files, onlyAddsFiles: statuses.every((status) => status === 'A' || status === '') };
+  const deletedFiles = files.filter((_, index) => statuses[index] === 'D');
+  return { id, files, deletedFiles, onlyAddsFiles: files.every((_, index) => statuses[index] === 'A') };
 }
 
 /** The first parents of the base, newest first. These are the commits that Argo CD has seen on its branch. */

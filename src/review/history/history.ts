@@ -3,6 +3,7 @@ import { LIMITS } from '../../../core/limits';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release, Render } from '../../../core/model/release';
 import { isProject, type Resource } from '../../../core/model/resource';
+import { once } from '../../../core/read';
 import { ApplicationLoader } from '../../load/sources/application-loader';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import type { ArgocdInstance } from '../../load/sources/argocd-instance';
@@ -33,6 +34,11 @@ export const TOO_MANY_STATES = `Only ${LIMITS.pastStates} earlier states of an A
 export const isBroken = (node: ApplicationNode, renders: readonly Render[] = []): boolean =>
   node.uncheckedSources.some((input) => input.isBroken) ||
   renders.some(({ state, release }) => state === 'failed' && node.releases.includes(release));
+
+const knownReaders = once<object, Map<string, ApplicationNode[]>>(() => new Map());
+
+const readersOf = (family: ApplicationNode['family'], path: string): ApplicationNode[] =>
+  cached(knownReaders(family), path, () => [...family.values()].filter((node) => node.reads(path)));
 
 /**
  * What the Applications of one Argo CD were before the base. Nothing is read until it is asked for, and whatever
@@ -67,7 +73,7 @@ export class History {
     const feedsSpec = (path: string): boolean =>
       builders.some((source) => source.reads(path)) &&
       !otherSpecFiles.has(path) &&
-      !others.some((other) => other.reads(path));
+      readersOf(node.family, path).every((reader) => node.lineage.includes(reader));
     const known = new Map<string, boolean>();
     return (path) => cached(known, path, () => specFiles.has(path) || node.reads(path) || feedsSpec(path));
   }
@@ -135,7 +141,7 @@ export class History {
     return objects;
   }
 
-  private fileOf(resource: Resource): string {
+  public fileOf(resource: Resource): string {
     return this.base.loader.rootSet.repositories.checkout.pathOf(resource.locate([]).file ?? '');
   }
 

@@ -3,11 +3,12 @@ import { fate } from '../../../core/fate';
 import { isDestroyed } from '../../../core/fate/outcome';
 import { fateInCascade } from '../../../core/fate/removing';
 import { identityOf, Transition } from '../../../core/fate/transition';
-import { unchecked, type Unchecked } from '../../../core/finding';
+import { unchecked, withoutLine, type Unchecked } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
 import type { ApplicationResource, Resource } from '../../../core/model/resource';
 import type { Risk } from '../../../core/model/rule';
 import type { ApplicationNode } from '../../load/sources/application-node';
+import { dataAtRiskOf } from '../../rules/data/data-at-risk';
 import { riskToLeftover, type Leftover } from '../../rules/data/leftover-deleted';
 import { shortId } from './commits';
 import type { History, PastState, RenderedState } from './history';
@@ -39,25 +40,45 @@ function outlives(leftover: Resource, from: RenderedState, to: PastState): 'yes'
   return outcome?.cause === 'other-cluster' ? 'no' : 'yes';
 }
 
+/** `lastState` is the last state of its Application that had it. */
+type Tracked = Leftover & { readonly lastState: RenderedState };
+
 /** Follows each object with data from the commit that took it out of Git to the base. */
-function leftoversAfter(steps: readonly Step[]): Leftover[] {
-  let leftovers: Leftover[] = [];
-  for (const [index, { state: to, commit }] of steps.entries()) {
+function leftoversAfter(steps: readonly Step[]): Tracked[] {
+  let leftovers: Tracked[] = [];
+  for (const [index, { state: to, commit, followsUnseenPruning }] of steps.entries()) {
     const from = steps[index - 1]?.state;
     const inGit = new Set(to.state === 'rendered' ? to.objects.map(identityOf) : []);
     leftovers = leftovers.filter(({ resource }) => !inGit.has(identityOf(resource)));
     if (from?.state !== 'rendered') continue;
-    const leaving = dataThatLeft(from, to).map((resource) => ({
-      resource,
-      commit: commit?.id ?? '',
-      isCertain: true,
-    }));
+    const departure = { commit: commit?.id ?? '', isCertain: true, lastState: from };
+    const leaving = dataThatLeft(from, to).map((resource) => ({ ...departure, resource }));
     leftovers = [...leftovers, ...leaving].flatMap((leftover) => {
       const answer = outlives(leftover.resource, from, to);
-      return answer === 'no' ? [] : { ...leftover, isCertain: leftover.isCertain && answer === 'yes' };
+      const isCertain = leftover.isCertain && answer === 'yes' && !followsUnseenPruning;
+      return answer === 'no' ? [] : { ...leftover, isCertain };
     });
   }
   return leftovers;
+}
+
+/** The object itself, or for an Application or a set that was left behind, the data that it had then. */
+async function dataOf(leftover: Tracked, history: History): Promise<(Leftover | Unchecked)[]> {
+  const { resource, lastState } = leftover;
+  const child = lastState.node.children.find((node) => node.resource.object === resource.object);
+  if (!child) return [leftover];
+  const data: (Leftover | Unchecked)[] = [];
+  for (const node of child.all.filter(({ isSet }) => !isSet)) {
+    const state = await history.stateAt(lastState.commit, node);
+    if (state.state !== 'rendered') {
+      const reason = `It left Git in commit ${shortId(leftover.commit)} and may still run. Its objects are not known, as it does not render at the commit before.`;
+      data.push(unchecked(withoutLine(node.resource), reason));
+      continue;
+    }
+    const objects = state.objects.filter((object) => dataAtRiskOf(object, state.cluster)?.holdsData);
+    data.push(...objects.map((object) => ({ ...leftover, resource: object })));
+  }
+  return data;
 }
 
 /** Whether another Application synced the object when it left, or does so at the base. It then bears that one's mark. */
@@ -75,6 +96,21 @@ async function wasTakenOver({ resource, commit }: Leftover, history: History): P
   return false;
 }
 
+/** Puts the Application of the base in the place of its earlier version, above an object and its owners. */
+function withAncestor<T extends Resource>(
+  resource: T,
+  earlier: Resource | undefined,
+  application: ApplicationResource,
+): T {
+  const { owner, generatedBy } = resource;
+  if (generatedBy) return { ...resource, generatedBy: withAncestor(generatedBy, earlier, application) };
+  if (!owner) return resource;
+  return {
+    ...resource,
+    owner: owner.object === earlier?.object ? application : withAncestor(owner, earlier, application),
+  };
+}
+
 /** What the change does to the data that an Application has left behind. `seen` are the targets that history shows it had. */
 export async function risksToLeftovers(
   node: ApplicationNode,
@@ -84,9 +120,21 @@ export async function risksToLeftovers(
 ): Promise<{ results: (Risk | Unchecked)[]; seen: string[] }> {
   const { steps, whyIncomplete } = await stepsWithData(node, history);
   const results: (Risk | Unchecked)[] = [];
-  for (const leftover of leftoversAfter(steps)) {
-    const risk = riskToLeftover({ ...leftover, commit: shortId(leftover.commit) }, application, comparison);
-    if (risk && !(await wasTakenOver(leftover, history))) results.push(risk);
+  for (const tracked of leftoversAfter(steps)) {
+    const tracker = tracked.resource.owner;
+    for (const leftover of await dataOf(tracked, history)) {
+      if (!('resource' in leftover)) {
+        results.push(leftover);
+        continue;
+      }
+      const resource = withAncestor(leftover.resource, tracker, application);
+      const risk = riskToLeftover(
+        { ...leftover, resource, commit: shortId(leftover.commit) },
+        application,
+        comparison,
+      );
+      if (risk && !(await wasTakenOver(leftover, history))) results.push(risk);
+    }
   }
   if (whyIncomplete)
     results.push(

@@ -1,7 +1,10 @@
+import { posix } from 'node:path';
 import { unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
 import { LIMITS } from '../../../core/limits';
 import type { Resource } from '../../../core/model/resource';
+import { KUSTOMIZATION_NAMES } from '../../load/kustomize/finder';
+import { isApplicationOrSet } from '../../load/sources/application-loader';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import { dataAtRiskOf } from '../../rules/data/data-at-risk';
 import { prunesByItself } from '../../rules/data/leftover-deleted';
@@ -13,6 +16,7 @@ import { TOO_MANY_STATES, type History, type PastState } from './history';
 /** Patterns for `git log -G`, for the lines of a commit that matter most. */
 const GUARDS = 'Prune=(false|confirm)';
 const SOURCES = '(^|[ {,"])(path|valueFiles)"?:';
+const LIST_ENTRY = '^ *- [^:]*$|^(resources|components|bases):';
 const PRUNING = '[Pp]rune|automated|finalizer';
 const DATA = 'PersistentVolume|StatefulSet|kind"?: *"?Namespace|[Pp]ersistence|[Ss]torage|[Cc]laim|pvc';
 
@@ -20,33 +24,48 @@ const DATA = 'PersistentVolume|StatefulSet|kind"?: *"?Namespace|[Pp]ersistence|[
 export interface Step {
   readonly state: PastState;
   readonly commit?: Commit;
+  /** Whether the settings for pruning changed since the state before, to a state that was not seen. */
+  readonly followsUnseenPruning: boolean;
 }
 
-/** The objects with data that an Application had in one state and lacked in a later one. */
+/** The objects with data, and the Applications, that an Application had in one state and lacked in a later one. */
 export function dataThatLeft(from: PastState, to: PastState): Resource[] {
   if (from.state !== 'rendered') return [];
   const staying = new Set(to.state === 'rendered' ? to.objects.map(identityOf) : []);
-  return from.objects.filter(
-    (object) => !staying.has(identityOf(object)) && dataAtRiskOf(object, from.cluster)?.holdsData,
-  );
+  return from.objects
+    .filter((object) => !staying.has(identityOf(object)))
+    .filter((object) => isApplicationOrSet(object) || dataAtRiskOf(object, from.cluster)?.holdsData);
 }
 
-/** The commits to look at, the most telling first. */
+/** The commits to look at, the most telling first. `pruning` are those that may change whether the Application prunes. */
 async function rankCommits(
   commits: readonly Commit[],
   paths: readonly string[],
   node: ApplicationNode,
   history: History,
-): Promise<Commit[]> {
+): Promise<{ ranked: Commit[]; pruning: Commit[] }> {
   const log = await history.log;
-  const changing = (pattern: string): Promise<Commit[]> => log.changing(pattern, commits, paths);
-  // Before its oldest commit, the Application may have been in other files.
-  const oldest = commits.slice(-1).filter(({ onlyAddsFiles }) => !onlyAddsFiles);
-  const guards = await changing(GUARDS);
-  const moves = [...(await changing(SOURCES)).filter((commit) => commit !== commits.at(-1)), ...oldest];
+  const changing = async (pattern: string, files = paths): Promise<Commit[]> =>
+    files.length > 0 ? log.changing(pattern, commits, files) : [];
+  const kustomizations = paths.filter((path) => KUSTOMIZATION_NAMES.includes(posix.basename(path)));
+  const specFiles = paths.filter((path) => !node.reads(path) || path === history.fileOf(node.resource));
+  const [guards, sources, entries, pruning] = await Promise.all([
+    changing(GUARDS),
+    changing(SOURCES, specFiles),
+    changing(LIST_ENTRY, kustomizations),
+    changing(PRUNING, specFiles),
+  ]);
+  const oldest = commits.at(-1);
+  const later = (found: readonly Commit[]): Commit[] => found.filter((commit) => commit !== oldest);
+  // These commits change which files it reads. Before the oldest, it may have come from other files altogether.
+  const moves = [...later(sources), ...later(entries), ...(oldest && !oldest.onlyAddsFiles ? [oldest] : [])];
   // An Application that prunes has deleted all that left it, except for what was guarded.
-  if (prunesByItself(node.resource)) return [...guards, ...moves];
-  return [...guards, ...(await changing(PRUNING)), ...(await changing(DATA)), ...moves, ...commits];
+  if (prunesByItself(node.resource)) return { ranked: [...guards, ...moves], pruning: [] };
+  const deleting = commits.filter(({ deletedFiles }) => deletedFiles.some((path) => paths.includes(path)));
+  return {
+    ranked: [...pruning, ...guards, ...deleting, ...(await changing(DATA)), ...moves, ...commits],
+    pruning,
+  };
 }
 
 /**
@@ -67,7 +86,7 @@ export async function stepsWithData(
 
   const visit = async (end: Commit | undefined): Promise<void> => {
     if (states.has(end)) return;
-    if (states.size > LIMITS.pastStates) return void (whyIncomplete ??= TOO_MANY_STATES);
+
     const state = await (end
       ? history.stateBefore(end, node)
       : history.stateAt(log.commits[0]?.id ?? '', node));
@@ -75,12 +94,10 @@ export async function stepsWithData(
     if (state.state === 'unknown') whyIncomplete ??= state.reason;
     if (state.node) inputs.push(history.inputsOf(state.node));
   };
-  const knownSteps = (commits: readonly Commit[]): (Step & { index: number })[] =>
+  const knownSteps = (commits: readonly Commit[]): { state: PastState; index: number }[] =>
     [undefined, ...commits].flatMap((end, index) => {
       const state = states.get(end);
-      return state?.state === 'rendered' || state?.state === 'absent'
-        ? { state, commit: commits[index], index }
-        : [];
+      return state?.state === 'rendered' || state?.state === 'absent' ? { state, index } : [];
     });
   /** Halves each gap between two known states across which data has left, until the commit is found. */
   const bisect = async (commits: readonly Commit[]): Promise<void> => {
@@ -98,16 +115,34 @@ export async function stepsWithData(
 
   // An earlier state may read other files, which brings more commits.
   let commits: Commit[] = [];
+  let pruning: Commit[] = [];
   for (let found = touching(); found.length > commits.length; found = touching()) {
     commits = found;
     const paths = unique(
       commits.flatMap(({ files }) => files.filter(isInput)),
       String,
     );
-    for (const commit of new Set(await rankCommits(commits, paths, node, history))) {
-      for (const end of [undefined, commit, commits[commits.indexOf(commit) - 1]]) await visit(end);
+    const ranking = await rankCommits(commits, paths, node, history);
+    ({ pruning } = ranking);
+    for (const commit of new Set(ranking.ranked)) {
+      const ends = [undefined, commit, commits[commits.indexOf(commit) - 1]].filter(
+        (end) => !states.has(end),
+      );
+      if (ends.length === 0) continue;
+      if (states.size > LIMITS.pastStates) {
+        whyIncomplete ??= TOO_MANY_STATES;
+        break;
+      }
+      for (const end of ends) await visit(end);
       await bisect(commits);
     }
   }
-  return { steps: knownSteps(commits).toReversed(), whyIncomplete };
+  const steps = knownSteps(commits).map(({ state, index }, position, all) => {
+    const skipped = commits.slice(index + 1, all[position + 1]?.index);
+    const isUnseen = (commit: Commit): boolean =>
+      states.get(commits[commits.indexOf(commit) - 1])?.state !== 'broken';
+    const followsUnseenPruning = skipped.some((commit) => pruning.includes(commit) && isUnseen(commit));
+    return { state, commit: commits[index], followsUnseenPruning };
+  });
+  return { steps: steps.toReversed(), whyIncomplete };
 }

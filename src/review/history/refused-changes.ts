@@ -2,17 +2,18 @@ import { groupBy } from '../../../core/data';
 import { applyModeOf, applyRefusal, fateWhenApplied } from '../../../core/fate/applying';
 import { blockedChanges } from '../../../core/fate/patching';
 import { identityOf, isChanged, Transition, type Pair } from '../../../core/fate/transition';
-import { finding, unchecked, type Finding, type Unchecked } from '../../../core/finding';
+import { finding, unchecked, withoutLine, type Finding, type Unchecked } from '../../../core/finding';
 import { isInvalidClaim, unquotedFields } from '../../../core/kubernetes/malformed';
 import type { Cluster } from '../../../core/model/cluster';
 import { Comparison } from '../../../core/model/comparison';
 import { isClaim, isWorkload, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import type { ApplicationNode } from '../../load/sources/application-node';
-import { describeNeverSynced, neverSynced } from '../../rules/argocd/never-synced';
+import { describeNeverBound, describeNeverSynced, neverSynced } from '../../rules/argocd/never-synced';
 import { dataAtRiskOf } from '../../rules/data/data-at-risk';
 import { shortId } from './commits';
 import type { History, PastState } from './history';
+import { claimsNeverBound } from './unbound-claims';
 
 /* A change that Argo CD or the API server refused is in the base, and not in the cluster. */
 
@@ -146,7 +147,7 @@ export async function withoutRefusedChanges(
     }
     const oldest = states.at(-1);
     for (const pair of pairs) {
-      const subject = pair.after ?? { ...pair.before, locate: () => ({}) };
+      const subject = pair.after ?? withoutLine(pair.before);
       const live = liveVersion(pair, states, comparison);
       if (live) {
         versions.set(identityOf(pair.before), live);
@@ -166,6 +167,10 @@ export async function withoutRefusedChanges(
         );
       }
     }
+  }
+  for (const claim of await claimsNeverBound(comparison, nodes, history)) {
+    versions.set(identityOf(claim), { commit: '' });
+    results.push(finding(neverSynced, withoutLine(claim), describeNeverBound(claim)));
   }
   if (versions.size === 0) return { comparison, results };
   const { before, after, changedFiles, interims } = comparison;

@@ -1,4 +1,5 @@
 import type { Detail } from '../../../core/finding';
+import type { Claim } from '../../../core/kubernetes/volume';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
 
@@ -12,6 +13,13 @@ export function describeNeverSynced({ target }: Resource, commit: string | undef
   return {
     message: `The version of ${target} at the base could not be applied, so the change is judged against the version of commit ${commit}.`,
     hint: 'Check that the cluster still has that version. If someone has recreated the object by hand since, keep it as it is at the base.',
+  };
+}
+
+export function describeNeverBound({ target, className }: Resource & Claim): Detail {
+  return {
+    message: `${target} has always named the class ${className}, which no commit had, so it is taken to be Pending and without data.`,
+    hint: 'Check that it is Pending. If it is Bound, keep it in Git.',
   };
 }
 

@@ -48,18 +48,26 @@ export function applicationsThatSweep(comparison: Comparison): ApplicationResour
 
 const KEEP_IT = `To keep it, ${firstMerge(`brings it back into Git as it is in the cluster, with ${PROTECTIONS}`)}.`;
 
-/** The risk, if the change deletes an object that this Application of the base has left behind. */
+const KEEP_APPLICATION = `To keep it, ${firstMerge('brings its Application and all its objects back into Git as they are in the cluster')}.`;
+
+/** An object, and the Applications and sets between it and `ancestor`. */
+function chainBelow(ancestor: Resource, resource: Resource | undefined): Resource[] {
+  if (!resource || resource === ancestor) return [];
+  return [resource, ...chainBelow(ancestor, resource.owner ?? resource.generatedBy)];
+}
+
+/** The risk, if the change deletes an object that this Application of the base has left behind, alone or with a child Application. */
 export function riskToLeftover(
-  { resource, commit, isCertain }: Leftover,
+  { resource: before, commit, isCertain }: Leftover,
   owner: ApplicationResource,
   comparison: Comparison,
 ): Risk | undefined {
   const { pairs, versions } = comparison.transition;
-  const { before: inBase, after } = comparison.transition.pairOf(resource) ?? {};
-  if (inBase) return undefined;
-  const before = { ...resource, owner };
+  const chain = chainBelow(owner, before);
+  if (chain.some((resource) => comparison.transition.pairOf(resource)?.before)) return undefined;
+  const { after } = comparison.transition.pairOf(before) ?? {};
   const transition = new Transition(
-    [...pairs.flatMap((pair) => pair.before ?? []), before],
+    [...pairs.flatMap((pair) => pair.before ?? []), ...chain],
     pairs.flatMap((pair) => pair.after ?? []),
     versions,
   );
@@ -71,15 +79,17 @@ export function riskToLeftover(
   const successor = transition.pairOf(owner)?.after;
   const needsSyncByHand =
     outcome.cause === 'pruned' && successor && !asApplication(successor.object).automated;
+  const tracker = (before.owner ?? owner).target;
   const past = isCertain
-    ? `${before.target} left Git in commit ${commit} and stayed in the cluster, where ${owner.target} still tracks it.`
-    : `${before.target} left Git in commit ${commit}. Unless a sync by hand has pruned it, ${owner.target} still tracks it.`;
+    ? `${before.target} left Git in commit ${commit} and stayed in the cluster, where ${tracker} still tracks it.`
+    : `${before.target} left Git in commit ${commit}. Unless a sync has pruned it since, ${tracker} still tracks it.`;
+  const hint = chain.length > 1 ? KEEP_APPLICATION : KEEP_IT;
   return {
     subject: { ...before, locate: () => successor?.locate(['sync']) ?? {} },
     states: [outcome.cause],
     severity: isCertain && !keepsClaims && !needsSyncByHand ? severityOfLoss(data) : 'warning',
     message: `${past} It ${describeOutcome(outcome)}. ${data.loss}`,
-    hint: `${KEEP_IT} If it has been deleted by hand, or is meant to go, waive this.`,
+    hint: `${hint} If it has been deleted by hand, or is meant to go, waive this.`,
   };
 }
 
