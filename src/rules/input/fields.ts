@@ -1,8 +1,8 @@
+import { isArgocdObject } from '../../../core/argocd/application';
 import { formatPath, getOwn, isList, isMap, unique, type Path } from '../../../core/data';
 import {
   isApplication,
   isClass,
-  isProject,
   isStorageClass,
   type ClassResource,
   type Resource,
@@ -30,6 +30,13 @@ export const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> 
     'spec.syncPolicy.automated': 'allowEmpty enabled prune selfHeal',
     'spec.syncPolicy.retry': 'backoff limit refresh',
   },
+  ApplicationSet: {
+    spec:
+      'applyNestedSelectors generators goTemplate goTemplateOptions ignoreApplicationDifferences preservedFields ' +
+      'strategy syncPolicy template templatePatch',
+    'spec.generators':
+      'clusterDecisionResource clusters git list matrix merge plugin pullRequest scmProvider selector',
+  },
   AppProject: {
     spec:
       'clusterResourceBlacklist clusterResourceWhitelist description destinationServiceAccounts destinations ' +
@@ -43,7 +50,7 @@ export const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> 
 
 /** The API server drops an unknown field. A class with the typo `reclaimpolicy: Retain` deletes its volumes. */
 export function unknownFields(subject: Resource): Observation[] {
-  if (!isApplication(subject) && !isProject(subject) && !isStorageClass(subject)) return [];
+  if (!isArgocdObject(subject.object) && !isStorageClass(subject)) return [];
   const places = getOwn(FIELDS, subject.kind);
   const visit = (value: unknown, path: Path): Observation[] => {
     if (isList(value)) return value.flatMap((item, index) => visit(item, [...path, index]));
@@ -64,7 +71,7 @@ export function unknownFields(subject: Resource): Observation[] {
 }
 
 export const unknownKey = defineRule('unknown-key', 'input', {
-  why: 'An unknown key in a cluster file, an Application, an AppProject or a StorageClass has no effect, and is most often a misspelling of one that matters.',
+  why: 'An unknown key in a cluster file, an Application, an ApplicationSet, an AppProject or a StorageClass has no effect, and is most often a misspelling of one that matters.',
   fix: 'Use the suggested key. A key that only holds anchors starts with `x-`.',
   cluster: ({ written }) => written.flatMap(unknownFields),
 });
