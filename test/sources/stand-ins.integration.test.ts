@@ -59,6 +59,12 @@ const fromVault = (labels, name = '{{ .name }}') => ({
     },
   },
 });
+const encrypted = (labels) => ({
+  'apps/cluster.yaml': {
+    ...clusterSecret('oslo', { name: 'ENC[a]', server: 'ENC[b]' }, labels),
+    sops: { mac: 'ENC[c]' },
+  },
+});
 const PROJECT = {
   'apps/project.yaml': {
     apiVersion: 'argoproj.io/v1alpha1',
@@ -156,6 +162,32 @@ describeWith(NEEDS, 'a set over clusters whose Secrets are not in Git', () => {
         { ...set(overriding(), '{{values.folder}}'), ...data('shop') },
         { ...set(overriding(OSLO_APART), '{{values.folder}}'), ...data('oslo') },
         [],
+      ],
+      [
+        'a claim leaves a folder that the template picks by a label',
+        {
+          ...set(
+            EDGE,
+            '{{ if eq (index .metadata.labels "stage") "live" }}live{{ else }}shop{{ end }}',
+            STRICT,
+          ),
+          ...data('shop'),
+          ...data('live'),
+        },
+        withoutClaim('live'),
+        LOST,
+      ],
+      [
+        'a Secret that is encrypted loses the label',
+        { ...SHOP, ...encrypted({ tier: 'edge' }) },
+        encrypted({}),
+        expect.arrayContaining(LOST),
+      ],
+      [
+        'an ExternalSecret for one of the folders loses the label',
+        { ...set(EDGE, 'sites/{{name}}'), ...data('sites/rome'), ...fromVault({ tier: 'edge' }) },
+        fromVault({}),
+        LOST,
       ],
       ['the selector gains a label', SHOP, set(clusters({ tier: 'edge', big: 'yes' })), LOST],
       [

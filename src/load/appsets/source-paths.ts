@@ -1,7 +1,12 @@
+import { posix } from 'node:path';
 import { asApplication } from '../../../core/argocd/application';
+import { STAND_IN } from '../../../core/argocd/stand-in';
 import { valueAt } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { isValuesGlob, pathIn, withoutSecretsScheme } from '../manifests/source-files';
+
+/** Takes the place of a parameter in a path. It survives the joining of paths, and no real path has it. */
+export const ANY = '\u{E000}';
 
 /** A folder or a file that a source or a git generator reads. */
 export interface SourcePath {
@@ -34,4 +39,10 @@ export function sourcePathsOf(application: KubeObject): SourcePath[] {
     const { repoURL, targetRevision: revision } = source;
     return [{ repoURL, revision, path: pathIn(source.path), isFolder: true, isOptional: false }, ...files];
   });
+}
+
+/** The part of a path that is the same whatever its parameters are. It tells whether a URL means this checkout. */
+export function fixedPartOf({ path, isFolder }: SourcePath): string {
+  const fixed = path.replace(new RegExp(`(${STAND_IN}|[*?[${ANY}]).*`, 'u'), '_');
+  return isFolder && fixed === path ? path : posix.dirname(fixed);
 }

@@ -25,12 +25,18 @@ function completed(named: readonly NamedCluster[]): StringMap[] {
   );
 }
 
+const isIdentified = ({ name, known }: StandIn, named: readonly NamedCluster[]): boolean =>
+  known.name !== undefined || named.some((cluster) => cluster.known.name === name);
+
 /** The stand-ins of one ApplicationSet. Each of its generators selects from them, as it would from real clusters. */
 export class StandInChoice {
   /** Those that are not made from a Secret. The stand-ins of the base come first. */
   public readonly invented: StandIn[];
+  /** The selected Secrets that hide which of the named clusters they are for. */
+  public readonly unidentified = new Set<string>();
   private readonly ofSecrets: StandIn[];
   private readonly ofAllSecrets: StandIn[];
+  private hasDroppedNamed = false;
 
   public constructor(
     private readonly inherited: readonly StandIn[],
@@ -51,15 +57,18 @@ export class StandInChoice {
 
   /** Adds the stand-ins that a generator needs: the clusters that the repository names, and one for any other cluster. */
   public addFor({ requirements }: ClusterQuery, named: readonly NamedCluster[]): void {
+    for (const standIn of this.ofSecrets)
+      if (!isIdentified(standIn, named) && isSelected(standIn, requirements))
+        this.unidentified.add(standIn.name);
     const shown = this.ofAllSecrets.filter(({ hasAllLabels }) => hasAllLabels);
     const areSecretsShown = isAbout(
       requirements,
       shown.map(({ known }) => known),
     );
-    const isIdentified = ({ name, known }: StandIn): boolean =>
-      known.name !== undefined || named.some((cluster) => cluster.known.name === name);
+
     // A Secret that hides its name may be any of the clusters that the folders name.
-    const fromFiles = areSecretsShown && shown.every(isIdentified) ? [] : completed(named);
+    const fromFiles =
+      areSecretsShown && shown.every((standIn) => isIdentified(standIn, named)) ? [] : completed(named);
     const candidates = areSecretsShown ? fromFiles.filter((known) => 'name' in known) : [...fromFiles, {}];
     for (const known of candidates.flatMap((candidate) => variantsOf(candidate, requirements))) {
       const standIn = standInWith(known, requirements);
@@ -72,6 +81,12 @@ export class StandInChoice {
     }
   }
 
+  /** If such a Secret of the base is no longer selected, any of the named clusters may be the one that has left. */
+  public dropNamedIfLeft(unidentifiedAtBase: readonly string[], queries: readonly ClusterQuery[]): void {
+    const selected = queries.flatMap((query) => this.selectedBy(query)).map(({ name }) => name);
+    this.hasDroppedNamed = unidentifiedAtBase.some((name) => !selected.includes(name));
+  }
+
   public selectedBy({ requirements }: ClusterQuery): StandIn[] {
     // If a Secret shows all but the value of a label, the cluster is taken to have the value that is asked for.
     const narrowed = this.ofSecrets.map((standIn) => {
@@ -79,7 +94,9 @@ export class StandInChoice {
       const assumed = requirements.filter(({ key }) => isHidden(key));
       return { ...standIn, requirements: [...standIn.requirements, ...assumed] };
     });
-    const selected = [...narrowed, ...this.invented].filter((standIn) => isSelected(standIn, requirements));
+    const selected = [...narrowed, ...(this.hasDroppedNamed ? [] : this.invented)].filter((standIn) =>
+      isSelected(standIn, requirements),
+    );
     return unique(selected, ({ name }) => name);
   }
 }

@@ -1,11 +1,13 @@
 import { asApplication } from '../../../core/argocd/application';
-import { STAND_IN, type StandInMark } from '../../../core/argocd/stand-in';
+import { STAND_IN, STAND_IN_NOTICE, type StandInMark } from '../../../core/argocd/stand-in';
 import { canonical, listAt, mapAt, sameData, textAt, unique, valueAt } from '../../../core/data';
-import { InputError, UncheckedError } from '../../../core/errors';
+import { InputError, UncheckedError, unlessThrows } from '../../../core/errors';
 import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import type { KubeObject } from '../../../core/kubernetes/object';
+import { lookUp } from '../kustomize/places';
 import type { Snapshot } from '../tree/snapshot';
 import type { ClusterQuery, ExpansionContext, UncheckedGenerator } from './context';
+import { isTemplate } from './engine';
 import { expandSet, type Expansion } from './expand';
 import { NamedClusterSearch } from './named-clusters';
 import { sourcePathsOf, type SourcePath } from './source-paths';
@@ -15,6 +17,7 @@ import {
   STAND_IN_PARAMETER,
   standInWith,
   valuesOf,
+  valuesTestedBy,
   type StandIn,
 } from './stand-in';
 import { StandInChoice } from './stand-in-choice';
@@ -24,6 +27,8 @@ export interface SetClusters {
   /** Whether Git or `destinations` showed all the clusters. */
   readonly isExact: boolean;
   readonly standIns: readonly StandIn[];
+  /** The selected Secrets that hide the name of their cluster. */
+  readonly unidentified: readonly string[];
   /** The stand-in, if any, and the folders and values files of each Application, by its name. */
   readonly applications: ReadonlyMap<
     string,
@@ -72,9 +77,18 @@ function guesser(set: KubeObject, ownUrl?: string): (key: string) => string | un
 
 /** Whether a template's sources may be different for each cluster. */
 function dependsOnCluster(set: KubeObject): boolean {
+  const generators = canonical(valueAt(set, 'spec.generators'));
   const texts = canonical([sourcesOf(mapAt(set, 'spec.template')), textAt(set, 'spec.templatePatch') ?? '']);
   const parameter = /\{\{(?:(?!\}\}).)*?\b(name|nameNormalized|server|metadata|values)\b/;
-  return parameter.test(texts) || canonical(valueAt(set, 'spec.generators')).includes('"template":');
+  // A merge, or a generator that has parameters itself, may pass the cluster on to any other parameter.
+  const passesItOn = generators.includes('"merge":') || parameter.test(generators);
+  return parameter.test(texts) || (passesItOn && isTemplate(texts)) || generators.includes('"template":');
+}
+
+/** Git does not store an empty folder. */
+function exists(snapshot: Snapshot, path: string): boolean {
+  const place = unlessThrows(() => lookUp({ snapshot, path: '.' }, path));
+  return place !== undefined && snapshot.below(place.path).length > 0;
 }
 
 /** What the sources of an Application lack. An invented address counts, so that it is never fetched. */
@@ -86,7 +100,7 @@ async function missingPathOf(object: KubeObject, context: StandInContext): Promi
   for (const sourcePath of sourcePathsOf(object).filter(({ isOptional }) => !isOptional)) {
     const { path } = sourcePath;
     const snapshot = await context.snapshotOf(sourcePath);
-    if (snapshot ? !snapshot.has(path) : path.includes(STAND_IN)) return path;
+    if (snapshot ? !exists(snapshot, path) : path.includes(STAND_IN)) return path;
   }
   return undefined;
 }
@@ -149,11 +163,21 @@ export async function expandWithStandIns(set: KubeObject, context: StandInContex
       ({ object, standIn }) =>
         [object.metadata.name, { cluster: standIn?.cluster, paths: pathsOf(object) }] as const,
     );
-    const clusters = { isExact, standIns: choice.invented, applications: new Map(entries) };
+    const clusters = {
+      isExact,
+      standIns: choice.invented,
+      unidentified: [...choice.unidentified],
+      applications: new Map(entries),
+    };
     return { applications, unchecked, clusters: queries.length > 0 ? clusters : undefined };
   };
   const onlyReal = real.applications.map((object) => ({ object }));
   if (queries.length === 0 || (isExact && choice.all.length === 0)) return resultOf(onlyReal, real.unchecked);
+
+  // The local cluster can stand for all others if they get the same sources, which then are rendered only once.
+  const isEveryCluster = queries.every(({ requirements }) => requirements.length === 0);
+  if (isEveryCluster && choice.all.length === 0 && !dependsOnCluster(set))
+    return resultOf(onlyReal, [...real.unchecked, { reason: STAND_IN_NOTICE, isOnlyListed: true }]);
 
   const open: ExpansionContext['open'] = (url, revision) =>
     `${url} ${revision}`.includes(STAND_IN)
@@ -168,11 +192,13 @@ export async function expandWithStandIns(set: KubeObject, context: StandInContex
     const probed = await expandSet(set, probing).catch(unlessGuessFails);
     await search.search(probed?.applications ?? [], (path) => context.snapshotOf(path));
   }
+  const tested = valuesTestedBy(set.spec).map((known) => ({ known }));
   const addFor = (query: ClusterQuery): void => {
-    if (isOpen(query)) choice.addFor(query, search.clustersFor(query));
+    if (isOpen(query)) choice.addFor(query, [...search.clustersFor(query), ...tested]);
   };
   // The generators of a merge have to see each other's stand-ins, and must find them in the same order on each run.
   queries.sort((a, b) => canonical(a).localeCompare(canonical(b), 'en')).forEach(addFor);
+  choice.dropNamedIfLeft(base?.unidentified ?? [], queries);
   const standIns: ExpansionContext['standIns'] = (query) =>
     choice
       .selectedBy(query)

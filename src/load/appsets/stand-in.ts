@@ -111,6 +111,19 @@ export function keysReadBy(value: unknown): string[] {
   return unique(matches.map(([, field, key]) => `metadata.${field}.${key}`));
 }
 
+/** The names and labels that the templates in a value test for, as in `if eq .metadata.labels.env "prod"`. */
+export function valuesTestedBy(value: unknown): StringMap[] {
+  const tests = [...canonical(value).matchAll(/\b(?:eq|ne) ((?:\([^()]*\)|[^()}|])*)/g)];
+  return tests.flatMap(([, operands = '']) => {
+    const plain = operands.replaceAll('\\"', '"');
+    const [key = /(^| )\$?\.name(Normalized)?\b/.test(plain) ? 'name' : undefined] = keysReadBy(
+      `{{${plain}}}`,
+    );
+    const texts = [...plain.replace(/\([^()]*\)/g, '').matchAll(/"([\w.-]+)"/g)];
+    return key === undefined ? [] : texts.map(([, text = '']) => ({ [key]: text }));
+  });
+}
+
 /** Values for the labels and annotations whose key tells their form. */
 const PLAUSIBLE: readonly (readonly [RegExp, string])[] = [
   [/base[-_]?path$/i, ''],

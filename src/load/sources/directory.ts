@@ -13,6 +13,7 @@ import { isBelow, pathIn } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import { referencedFiles } from './referenced-files';
 import {
+  encryptedClusterSecrets,
   mayDeclareApplications,
   uncheckedInputOf,
   type FolderRequest,
@@ -87,7 +88,8 @@ export function directorySource(request: FolderRequest): ResolvedSource {
           return [];
         }
       });
-      return Promise.resolve({ resources, uncheckedInputs });
+      const clusterSecrets = uncheckedInputs.length > 0 ? encryptedClusterSecrets(snapshot, paths) : [];
+      return Promise.resolve({ resources, uncheckedInputs, clusterSecrets });
     },
   };
 }

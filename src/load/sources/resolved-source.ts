@@ -5,6 +5,7 @@ import type { Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { declaresCluster } from '../appsets/cluster-secrets';
 import type { SetClusters } from '../appsets/stand-in-expansion';
+import { resourcesIn } from '../manifests/documents';
 import type { SourceContext } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import type { Renderers, RootSet } from './root-set';
@@ -14,7 +15,7 @@ export interface SourceContent {
   readonly resources?: readonly Resource[];
   readonly releases?: readonly Release[];
   readonly uncheckedInputs?: readonly UncheckedInput[];
-  /** The cluster Secrets that a chart renders. They are not among `resources`. */
+  /** The cluster Secrets that a chart renders, or that are encrypted. They are not among `resources`. */
   readonly clusterSecrets?: readonly Resource[];
 }
 
@@ -98,4 +99,14 @@ export function uncheckedInputOf(subject: Subject, error: unknown, reads?: Reads
   if (error instanceof UncheckedError) return { subject, reason: error.message, reads };
   if (error instanceof Failure) return { subject, reason: error.message, failure: error, reads };
   throw error;
+}
+
+/** The cluster Secrets in files that are encrypted with SOPS. Their labels are usually readable. */
+export function encryptedClusterSecrets(snapshot: Snapshot, paths: readonly string[]): Resource[] {
+  return paths
+    .filter((path) => mentions(snapshot, path, /^sops:/m) && mentions(snapshot, path, APPLICATION_KINDS))
+    .flatMap(
+      (path) => unlessInputError(() => resourcesIn(snapshot.read(path), path, { lenient: true })) ?? [],
+    )
+    .filter(isClusterSecret);
 }

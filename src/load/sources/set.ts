@@ -3,6 +3,7 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { expandSet } from '../appsets/expand';
 import { foldersReadBy, setReads } from '../appsets/git';
+import { fixedPartOf } from '../appsets/source-paths';
 import { expandWithStandIns, type SetResult, type StandInContext } from '../appsets/stand-in-expansion';
 import { isBelow } from '../manifests/source-files';
 import {
@@ -30,8 +31,7 @@ async function expand(set: Resource, loader: SourceLoader): Promise<SetResult> {
   const context: StandInContext = {
     open: async (url, revision) =>
       (await loader.snapshotOf(url, revision, folders, set)) ?? rootSet.repositories.fetch(url, revision),
-    snapshotOf: ({ repoURL, revision, path }) =>
-      loader.snapshotOf(repoURL, revision, [path.split('/')[0] ?? '.']),
+    snapshotOf: (path) => loader.snapshotOf(path.repoURL, path.revision, [fixedPartOf(path)]),
     tools: loader.renderers.helm.tools,
     // These include the Secrets that other Applications have added since the set was found.
     clusterSecrets: loader.clusterSecrets.map(({ object }) => object),

@@ -3,14 +3,12 @@ import type { KubeObject } from '../../../core/kubernetes/object';
 import { isApplication, toResource, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { foldersOf } from '../appsets/git';
-import { sourcePathsOf, type SourcePath } from '../appsets/source-paths';
+import { ANY, fixedPartOf, sourcePathsOf, type SourcePath } from '../appsets/source-paths';
+import { pathIn } from '../manifests/source-files';
 import type { ReadsFile, SourceLoader } from './resolved-source';
 import { folderSource } from './source';
 
 type TemplateReads = Required<Pick<UncheckedInput, 'reads' | 'mayReadAnyFile'>>;
-
-/** Takes the place of a parameter. It survives the joining of paths, and no real path has it. */
-const ANY = '\u{E000}';
 
 /** Everything between the first and the last action counts, as a condition may leave out the text between them. */
 const withWildcards = (text: string): string =>
@@ -41,9 +39,9 @@ export async function templateReads(set: Resource, loader: SourceLoader): Promis
   const snapshot = loader.rootSet.tree();
   const readers: ReadsFile[] = [];
   let mayReadAnyFile = /\b(sources?|path|valueFiles):/.test(textAt(set.object, 'spec.templatePatch') ?? '');
-  const mayBeHere = async ({ repoURL, path }: SourcePath): Promise<boolean> =>
-    repoURL.includes(ANY) ||
-    (await loader.snapshotOf(repoURL, 'HEAD', [path.split('/')[0] ?? '.'])) !== undefined;
+  const mayBeHere = async (path: SourcePath): Promise<boolean> =>
+    path.repoURL.includes(ANY) ||
+    (await loader.snapshotOf(path.repoURL, 'HEAD', [fixedPartOf(path)])) !== undefined;
 
   for (const spec of specsOf(set.object)) {
     const object = { ...set.object, kind: 'Application', spec: mapTexts(spec, withWildcards) };
@@ -55,14 +53,12 @@ export async function templateReads(set: Resource, loader: SourceLoader): Promis
       if (sourcePath.path.replaceAll(ANY, '').replaceAll('/', '') === '') mayReadAnyFile = true;
       else if (!sourcePath.isFolder) readers.push((path) => pattern.test(path));
       else {
-        const source = application.sources.find(
-          ({ repoURL, path }) => repoURL === sourcePath.repoURL && path,
-        );
-        const folders = sourcePath.path.includes(ANY) ? foldersOf(snapshot) : [sourcePath.path];
-        const matching = folders.filter((folder) => pattern.test(folder));
-        for (const path of source ? matching : []) {
-          const written = { ...source, path } as NonNullable<typeof source>;
-          const resolved = folderSource({ application, source: written, loader }, snapshot);
+        const folders = sourcePath.path.includes(ANY)
+          ? foldersOf(snapshot).filter((folder) => pattern.test(folder))
+          : [sourcePath.path];
+        const sources = application.sources.filter(({ path }) => path && pathIn(path) === sourcePath.path);
+        for (const source of sources.flatMap((each) => folders.map((path) => ({ ...each, path })))) {
+          const resolved = folderSource({ application, source, loader }, snapshot);
           readers.push(resolved.reads);
           mayReadAnyFile ||= resolved.mayHoldApplications;
         }

@@ -1,7 +1,7 @@
 import { IN_CLUSTER, isLocal } from '../../../core/argocd/names';
 import type { Cluster } from '../../../core/model/cluster';
 import { describeOutcome } from '../../../core/fate/outcome';
-import { fateWhenPruned } from '../../../core/fate/removing';
+import { fateWhenPruned, movesToOtherCluster } from '../../../core/fate/removing';
 import { isApplication, type ApplicationResource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
@@ -12,7 +12,7 @@ const clusterOf = ({ destination }: ApplicationResource): string | undefined =>
 
 /** Whether the move may strand data that no object of the comparison shows. */
 function leavesData(before: ApplicationResource, after: ApplicationResource, cluster: Cluster): boolean {
-  if (clusterOf(before) !== clusterOf(after)) return cluster.isComplete || syncsData(before, cluster);
+  if (movesToOtherCluster(before, after)) return cluster.isComplete || syncsData(before, cluster);
   // A driver creates claims and needs Secrets outside Git. If the whole cluster is known, any chart counts as a driver.
   const hasChart = cluster.releases.some(({ target }) => target === before.target);
   return cluster.isComplete && hasChart && before.destinationNamespace !== after.destinationNamespace;
