@@ -87,7 +87,7 @@ function dependsOnCluster(set: KubeObject): boolean {
 
 /** Git does not store an empty folder. */
 function exists(snapshot: Snapshot, path: string): boolean {
-  const place = unlessThrows(() => lookUp({ snapshot, path: '.' }, path));
+  const place = unlessThrows(() => lookUp({ snapshot, path: '.' }, path, () => undefined));
   return place !== undefined && snapshot.below(place.path).length > 0;
 }
 
