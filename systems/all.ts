@@ -1,3 +1,4 @@
+export { argocd } from './argocd';
 export { ceph } from './ceph';
 export { clickhouseOperator } from './clickhouse-operator';
 export { cnpg } from './cnpg';

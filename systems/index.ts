@@ -3,7 +3,7 @@ import { groupKindOf, type KubeObject } from '../core/kubernetes/object';
 import * as systems from './all';
 import type { DataKind } from './common/data-kind';
 import type { Program } from './common/program';
-import type { System } from './common/system';
+import type { EssentialPart, System } from './common/system';
 import { unknownKind } from './common/unknown-kind';
 
 export const SYSTEMS: readonly System[] = Object.values(systems);
@@ -31,4 +31,10 @@ export function leadingVersion(text: string): string | undefined {
 export function versionOf(program: Program, image: Image): string | undefined {
   const series = program.lastSeries?.find((last) => last.startsWith(`${image.tag.split('-')[0]}.`));
   return program.versionIn?.(image) ?? series ?? leadingVersion(image.tag);
+}
+
+const WITH_ESSENTIAL_PARTS = SYSTEMS.filter((system) => 'essentialPart' in system);
+
+export function essentialPartOf(object: KubeObject): EssentialPart | undefined {
+  return WITH_ESSENTIAL_PARTS.map((system) => system.essentialPart?.(object)).find(Boolean);
 }

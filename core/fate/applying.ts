@@ -92,7 +92,9 @@ export function fateWhenApplied(
   const { argocd } = transition.versions;
   const live = isFrom33(argocd) ? before : undefined;
   const refusal = applyRefusal(after, argocd, live);
-  if (refusal || !before) return refusal ?? because('new');
+  if (!before) return refusal ?? because('new');
+  // The base was refused in the same way, so the object reaches the cluster by other means, and is judged as if applied.
+  if (refusal && refusal.cause !== applyRefusal(before, argocd)?.cause) return refusal;
 
   const mode = applyModeOf(after, live);
   const { isReplaced, isForced, isServerSide } = mode;

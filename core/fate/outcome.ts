@@ -51,6 +51,10 @@ const CAUSES = {
   'not-permitted': ['orphaned', 'the AppProject no longer allows Argo CD to touch it'],
   'other-cluster': ['orphaned', 'its Application now syncs to another cluster'],
   untracked: ['orphaned', 'Argo CD does not track CRDs, and so never prunes one'],
+  'managed-namespace': [
+    'orphaned',
+    'Argo CD does not prune the namespace of an Application with managedNamespaceMetadata',
+  ],
   'left-hook': ['orphaned', 'it is a hook, and Argo CD never prunes hooks'],
   retained: ['orphaned', 'a StatefulSet leaves its claims behind'],
   denied: ['refused', 'the AppProject does not allow it'],

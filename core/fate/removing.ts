@@ -41,13 +41,16 @@ export function movesToOtherCluster(before: ManagedObject, after: ManagedObject)
 /** The fate of a live object that has left its Application. `owner` is that Application after the change. */
 export function fateWhenPruned(live: ManagedObject, owner: ManagedObject, transition: Transition): Outcome {
   const { argocd } = transition.versions;
-  const { automated } = asApplication(owner.object);
+  const { automated, destinationNamespace, managedNamespaceMetadata } = asApplication(owner.object);
   const option = optionValue('Prune', live, owner, argocd);
   if (live.owner && movesToOtherCluster(live.owner, owner)) return because('other-cluster');
   if (isActiveHook(live.object)) return because('left-hook');
   if (!isTracked(live, owner, argocd)) return because('untracked');
   if (!transition.permits(owner, live)) return because('not-permitted');
   if (option === 'false') return because('prune-false');
+  const isDestination =
+    live.object.kind === KINDS.namespace.kind && live.object.metadata.name === destinationNamespace;
+  if (isDestination && managedNamespaceMetadata) return because('managed-namespace');
   // The sync asks for the confirmation before it sees that it would not prune.
   if (automated && !automated.prune)
     return because(option === 'confirm' ? 'unconfirmed' : 'no-automated-pruning');

@@ -3,8 +3,9 @@ import { hookOf, isActiveHook } from '../argocd/hooks';
 import { syncOptionsOf } from '../argocd/names';
 import { asProject, permitsDestination, permitsKind, type Project } from '../argocd/project';
 import type { StandInMark } from '../argocd/stand-in';
-import { compareText, sameData } from '../data';
+import { cached, canonical, compareText, sameData } from '../data';
 import { asCrd } from '../kubernetes/crd';
+import { normalPath } from '../kubernetes/normal-form';
 import { groupKindOf, isDefaultClass, KINDS, type GroupKind, type KubeObject } from '../kubernetes/object';
 
 /** An object, with its effective namespace and the Application or ApplicationSet that manages it. */
@@ -97,6 +98,26 @@ function startsSync(pair: Pair<ManagedObject>): boolean {
   return (isManual || (isCompared && !isSkipped)) && isChanged(pair);
 }
 
+/** What a project denies about an object: its kind, its destination, both or neither. */
+function denialsOf(
+  project: Project | undefined,
+  application: ManagedObject,
+  resource: ManagedObject,
+): string[] {
+  if (!project) return [];
+  const { object, namespace } = resource;
+  const { destination } = asApplication(application.object);
+  const kind = groupKindOf(object);
+  const allowsKind = permitsKind(project, kind, object.metadata.name, namespace !== undefined);
+  const allowsPlace =
+    namespace === undefined ||
+    permitsDestination(project, destination, namespace, application.standIn) !== false;
+  return [
+    ...(allowsKind ? [] : [canonical(kind)]),
+    ...(allowsPlace ? [] : [canonical([destination, namespace])]),
+  ];
+}
+
 /** All the objects of a cluster before and after a change, and how they depend on each other. */
 export class Transition<T extends ManagedObject = ManagedObject> {
   public readonly pairs: readonly Pair<T>[];
@@ -104,6 +125,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
   private readonly roots: readonly ManagedObject[];
   private readonly crds = new Map<string, Pair<T>>();
   private readonly projects = new Map<string, Pair<T>>();
+  private readonly oldDenials = new Map<string, string[]>();
   /** The Applications that lose their last object, and the Applications that sync because of the change. */
   private readonly emptied: ReadonlySet<string>;
   private readonly changed: ReadonlySet<string>;
@@ -137,7 +159,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
   /** The Application after the change. A renamed root stays in the cluster, and behaves as the root with the new name does. */
   public successorOf(application: ManagedObject): ManagedObject | undefined {
     const folderOf = ({ object }: ManagedObject): unknown =>
-      asApplication(object).sources.map(({ path }) => path);
+      asApplication(object).sources.map(({ path }) => path && normalPath(path));
     const isRenamed = (resource: ManagedObject): boolean =>
       isUnprunedRoot(application) && sameData(folderOf(resource), folderOf(application));
     return this.pairOf(application)?.after ?? this.roots.find(isRenamed);
@@ -164,16 +186,24 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     return pair && asProject(latest(pair).object);
   }
 
-  /** Whether the AppProject allows the object. Unknown counts as allowed, so that no deletion is overlooked. */
-  public permits(application: ManagedObject, { object, namespace }: ManagedObject): boolean {
-    const project = this.projectOf(application);
-    if (project === undefined) return true;
-    const { destination } = asApplication(application.object);
-    return (
-      permitsKind(project, groupKindOf(object), object.metadata.name, namespace !== undefined) &&
-      (namespace === undefined ||
-        permitsDestination(project, destination, namespace, application.standIn) !== false)
-    );
+  /**
+   * Whether the AppProject allows the object. Unknown counts as allowed, so that no deletion is overlooked. So does what
+   * the Application was denied before the change: either the project in the cluster differs, or it will be repaired.
+   */
+  public permits(application: ManagedObject, resource: ManagedObject): boolean {
+    const denials = denialsOf(this.projectOf(application), application, resource);
+    if (denials.length === 0) return true;
+    const oldOwner = this.pairOf(resource)?.before?.owner ?? application;
+    const oldDenials = cached(this.oldDenials, identityOf(oldOwner), () => this.oldDenialsOf(oldOwner));
+    return denials.every((denial) => oldDenials.includes(denial));
+  }
+
+  private oldDenialsOf(application: ManagedObject): string[] {
+    return this.pairs.flatMap(({ before }) => {
+      if (!before?.owner || identityOf(before.owner) !== identityOf(application)) return [];
+      const project = this.projects.get(asApplication(before.owner.object).project)?.before;
+      return denialsOf(project && asProject(project.object), before.owner, before);
+    });
   }
 
   /** A cluster-scoped object. Undefined if it is managed elsewhere. */

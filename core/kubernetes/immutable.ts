@@ -1,5 +1,7 @@
 import { getOwn, mapsAt, sameData, valueAt } from '../data';
+import { afterLast } from '../text';
 import { isBefore } from '../versions';
+import { isSameWhenStored, withoutEmpty } from './normal-form';
 import type { KubeObject } from './object';
 import { bytesOf } from './quantity';
 import { asBinding } from './rbac';
@@ -38,9 +40,10 @@ const DATA_SOURCE = 'spec.dataSourceRef';
 /** The API server copies dataSource and dataSourceRef into each other, so removing only one of them has no effect. */
 const dataSource: ImmutableField = {
   path: DATA_SOURCE,
-  read: (object) => asStored(valueAt(object, DATA_SOURCE)) ?? valueAt(object, 'spec.dataSource'),
+  read: (object) => withoutEmpty(valueAt(object, DATA_SOURCE)) ?? valueAt(object, 'spec.dataSource'),
   refuses: (_before, after, current) =>
-    after !== undefined || [DATA_SOURCE, 'spec.dataSource'].every((path) => asStored(valueAt(current, path))),
+    after !== undefined ||
+    [DATA_SOURCE, 'spec.dataSource'].every((path) => withoutEmpty(valueAt(current, path))),
 };
 
 const claimTemplates = (object: KubeObject): unknown =>
@@ -119,16 +122,6 @@ export interface FieldChange {
   readonly after: unknown;
 }
 
-/** A value as the API server stores it: nulls, empty maps and empty lists are all absent. */
-function asStored(value: unknown): unknown {
-  if (typeof value !== 'object') return value;
-  const entries = Object.entries(value ?? {})
-    .map(([key, item]) => [key, asStored(item)] as const)
-    .filter(([, item]) => item !== undefined);
-  if (entries.length === 0) return undefined;
-  return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
-}
-
 /** The changes that the API server of that version would refuse. */
 export function immutableChanges(
   current: KubeObject,
@@ -139,10 +132,11 @@ export function immutableChanges(
   const fields = isBuiltIn ? (getOwn(IMMUTABLE, current.kind) ?? []) : [];
   return fields.flatMap(({ path, fallback, until, read, refuses = () => true }) => {
     const [before, after] = [current, desired].map(
-      (object) => asStored(read ? read(object) : valueAt(object, path)) ?? fallback,
+      (object) => withoutEmpty(read ? read(object) : valueAt(object, path)) ?? fallback,
     );
     const isImmutable = until === undefined || isBefore(kubernetes, until);
-    const isRefused = isImmutable && !sameData(before, after) && refuses(before, after, current);
+    const isSame = isSameWhenStored(afterLast(path, '.'), before, after);
+    const isRefused = isImmutable && !isSame && refuses(before, after, current);
     return isRefused ? { path, before, after } : [];
   });
 }

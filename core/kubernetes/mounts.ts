@@ -29,9 +29,16 @@ export interface Mount extends StorePath {
   readonly isReadOnly: boolean;
 }
 
-/** The host paths that agents and node plugins mount to reach the node itself. They hold no data of the pod. */
+/** The host paths by which any pod reaches the node itself. They hold no data of the pod. */
 const NODE_PATH =
-  /^\/((dev|proc|sys|run|etc|boot|tmp|s?bin|lib(64)?|usr(?!\/local\/(?!s?bin|lib|share))|opt\/(cni|bin)|var\/(run|log|tmp|lock|cache)|var\/lib\/(docker(?!\/volumes\/.)|containerd|containers|cni|calico|iscsi))(\/|$)|(var|var\/lib)?$)|\/(kubelet|plugins_registry)(\/|$)|\/plugins\/[^/]*(csi|\.)|\.(sock|socket|conf|ya?ml)$/;
+  /^\/((dev|proc|sys|run|boot|tmp|s?bin|lib(64)?|usr\/(local\/)?(s?bin|lib(64|exec)?|src)|opt\/(cni|bin)|var\/(run|log|tmp|lock|cache)|var\/lib\/(docker(?!\/volumes\/.)|containerd|containers|cni|calico|iscsi))(\/|$)|(etc|usr|usr\/share|var|var\/lib)?$)|\/(kubelet|plugins_registry)(\/|$)|\/plugins\/[^/]*(csi|\.)|\.(sock|socket|conf|ya?ml)$/;
+
+/** The settings and shared files of the node's operating system. */
+const SYSTEM_FILES =
+  /^\/(etc|usr\/(local\/)?share)\/(localtime|timezone|zoneinfo|fonts|hosts|hostname|machine-id|os-release|passwd|group|ssl|pki|ca-certificates|kubernetes|cni|containerd|docker|rancher|systemd|udev|iscsi|lvm|multipath|modprobe\.d|sysctl\.d)(\/|$)/;
+
+/** An application may keep its data in these folders, as Pi-hole does in /etc/pihole. A node agent does not. */
+const SYSTEM_FOLDERS = /^\/(etc|usr(?!\/local\/(?!share)))(\/|$)/;
 
 /** For each type of volume that refers to remote storage directly in the pod, the fields that identify that storage. */
 const REMOTE_FIELDS: Readonly<Record<string, readonly string[]>> = {
@@ -66,12 +73,26 @@ function claimRoot(claimName: string, namespace: string, find: FindObject): Stor
   return { store: { type: 'claim', label, ids, claimName }, path: '/' };
 }
 
-function rootOf(volume: PodVolume, namespace: string, find: FindObject): StorePath {
+/** Whether a workload looks after the node: it sees the node's processes, or runs on every node and reaches into it. */
+function isNodeAgent(workload: KubeObject): boolean {
+  const { pod, containers } = asWorkload(workload);
+  const reachesNode =
+    containers.some(({ securityContext }) => securityContext.privileged) ||
+    pod.volumes.some(({ hostPath }) => hostPath && NODE_PATH.test(joinPath(hostPath.path)));
+  return pod.hostPID || (workload.kind === 'DaemonSet' && reachesNode);
+}
+
+function isHostData(path: string, type: string, workload: KubeObject): boolean {
+  if (!/^(Directory|File|$)/.test(type) || NODE_PATH.test(path) || SYSTEM_FILES.test(path)) return false;
+  return !(type.startsWith('File') || SYSTEM_FOLDERS.test(path)) || !isNodeAgent(workload);
+}
+
+function rootOf(volume: PodVolume, workload: KubeObject, namespace: string, find: FindObject): StorePath {
   const { hostPath, persistentVolumeClaim: claim, written } = volume;
   if (claim) return claimRoot(claim.claimName ?? '', namespace, find);
   if (hostPath) {
     const path = joinPath(hostPath.path);
-    const isData = /^(Directory|$)/.test(hostPath.type) && !NODE_PATH.test(path);
+    const isData = isHostData(path, hostPath.type, workload);
     return { store: storeOf(isData ? 'host' : 'other', 'the node'), path };
   }
   // Kubernetes treats a volume without a source as an emptyDir.
@@ -90,7 +111,7 @@ function rootOf(volume: PodVolume, namespace: string, find: FindObject): StorePa
 /** A pod's volumes by name. A claim template overrides a volume of its name, and stands for its first claim. */
 export function volumesOf(workload: KubeObject, namespace: string, find: FindObject): Map<string, StorePath> {
   const { volumes } = asWorkload(workload).pod;
-  const roots = new Map(volumes.map((volume) => [volume.name, rootOf(volume, namespace, find)]));
+  const roots = new Map(volumes.map((volume) => [volume.name, rootOf(volume, workload, namespace, find)]));
   for (const { metadata } of asStatefulSet(workload)?.claimsOf(0) ?? []) {
     const template = metadata.name.slice(0, metadata.name.lastIndexOf(`-${workload.metadata.name}-`));
     roots.set(template, claimRoot(metadata.name, namespace, find));

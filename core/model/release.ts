@@ -96,6 +96,8 @@ export interface RenderedRelease {
   readonly exponents: () => { readonly text: string; readonly target: string }[];
   /** The values that have no effect, once they have been searched for. `unknown` if the output is too random to compare. */
   readonly deadValues?: readonly Path[] | 'unknown';
+  /** In `diff`, the keys of the chart that the release had before the change. */
+  readonly formerKeys?: ChartKeys;
   /** How many booleans that search left out, because of LIMITS.probedSwitches. */
   readonly untriedSwitches?: number;
 }

@@ -20,6 +20,11 @@ export interface Observation extends Detail {
   readonly subject: Subject;
   /** The findings that this finding replaces. `all` means every other finding in its cluster, except `not-judged`. */
   readonly supersedes?: readonly FindingReference[] | 'all';
+  /**
+   * The separate faults that a finding of `check` lists. `diff` reports the finding only if the base lacks one of them.
+   * By default, the message is the one fault.
+   */
+  readonly faults?: readonly unknown[];
   /** The findings that replace this finding. */
   readonly supersededBy?: readonly FindingReference[];
 }

@@ -16,6 +16,7 @@ import type { ArgocdInstance } from '../load/sources/argocd-instance';
 import { excuseOffline } from '../load/sources/rendering';
 import { excuseGuesses } from '../load/sources/stand-ins';
 import { dataAtRiskOf } from '../rules/data/data-at-risk';
+import { exposesOtherApplications } from '../rules/data/protection-lifted';
 import type { AffectedApplications } from './affected-applications';
 import { isDataAtStake } from './data-at-stake';
 
@@ -30,7 +31,7 @@ function dependsOnOthers(pair: Pair<Resource>, comparison: Comparison): boolean 
   const { before, after } = pair;
   const resource = latest(pair);
   const { object, kind } = resource;
-  if (isArgocdObject(object)) return false;
+  if (isArgocdObject(object)) return exposesOtherApplications(pair);
   if (kind === 'Namespace' && isDestroyed(comparison.fateOf(pair))) return true;
   const lacksCrd =
     after && knownScope(groupKindOf(object)) === undefined && !comparison.transition.crdOf(object);

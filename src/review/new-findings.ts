@@ -6,11 +6,8 @@ import type { Comparison } from '../../core/model/comparison';
 import type { Render, RenderedRelease } from '../../core/model/release';
 import type { ClusterRenderer } from '../load/helm/cluster-renderer';
 import { RULES } from '../rules';
-import { judgeChange, judgeCluster } from '../rules/judge';
-
-/** A finding keeps its identity when its line or the version of its chart changes. */
-const identify = ({ rule, target, message, severity }: Finding): string =>
-  [rule, severity, target, message.replace(/\bv?\d+(\.\d+)+\S*/g, '')].join(' ');
+import { judgeChange, judgeNewFaults } from '../rules/judge';
+import { withNewDeadValues } from './new-dead-values';
 
 function unknownValuesOf({ release, keys }: RenderedRelease): string[] {
   const unknown: string[] = [];
@@ -39,14 +36,16 @@ async function newCheckFindings(comparison: Comparison, helm: ClusterRenderer): 
       .filter(mayHaveNewDeadValues)
       .flatMap(({ before, after }) => [before?.release, after?.release]),
   );
-  const findingsOf = async (cluster: Cluster): Promise<Finding[]> =>
-    judgeCluster(await helm.probe(cluster, (release) => probed.has(release)), 'check')
-      .filter(isFinding)
-      // The rules for changes report a failed render, whether its cause is old or new.
-      .filter(({ rule }) => rule !== 'render-failed');
-  const findings = await findingsOf(comparison.after);
-  const known = new Set(findings.length > 0 ? (await findingsOf(comparison.before)).map(identify) : []);
-  return findings.filter((finding) => !known.has(identify(finding)));
+  const probe = (cluster: Cluster): Promise<Cluster> => helm.probe(cluster, (release) => probed.has(release));
+  const after = await probe(comparison.after);
+  const hasDeadValues = after.rendered.some(({ deadValues = [] }) => deadValues.length > 0);
+  const before = hasDeadValues ? await probe(comparison.before) : comparison.before;
+  const findings = judgeNewFaults(
+    comparison.before,
+    hasDeadValues ? withNewDeadValues(before, after, comparison) : after,
+  );
+  // The rules for changes report a failed render, whether its cause is old or new.
+  return findings.filter(({ rule }) => rule !== 'render-failed');
 }
 
 /** All findings for a change to one cluster: its risks, and the new findings of `check`. */

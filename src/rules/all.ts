@@ -18,7 +18,7 @@ export * from './data/claims-changed';
 export * from './data/delete-hook';
 export { leftoverDeleted } from './data/leftover-deleted';
 export * from './data/lost-objects';
-export * from './data/protection-lifted';
+export { protectionLifted } from './data/protection-lifted';
 export * from './data/removed-applications';
 export * from './data/unsafe-sync-option';
 export * from './drivers/pitfalls';

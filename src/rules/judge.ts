@@ -10,6 +10,7 @@ import { asUnchecked } from '../../core/model/unchecked-input';
 import { toYaml } from '../../core/yaml-text';
 import { RULES } from '.';
 import { notJudged } from './input/not-judged';
+import { withNewFaults, type Sighting } from './new-faults';
 
 const ALL_RULES = [...RULES.values()];
 const RANKS: Readonly<Record<Severity, number>> = { info: 0, warning: 1, error: 2 };
@@ -110,6 +111,20 @@ export function judgeWith(cluster: Cluster, rules: readonly Rule[]): (Finding | 
 export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Finding | Unchecked)[] {
   const rules = ALL_RULES.filter((rule) => stage === 'check' || rule.stage !== 'check');
   return judgeWith(cluster, rules);
+}
+
+/** The findings of `check` after a change whose faults the base did not have. An old fault supersedes nothing. */
+export function judgeNewFaults(before: Cluster, after: Cluster): Finding[] {
+  const sightingsIn = (cluster: Cluster, rules: readonly Rule[]): Sighting[] =>
+    rules.flatMap((rule) =>
+      (rule.cluster?.(cluster) ?? []).flatMap((observation) =>
+        'subject' in observation ? { rule, observation } : [],
+      ),
+    );
+  const sightings = sightingsIn(after, ALL_RULES);
+  const rules = [...new Set(sightings.map(({ rule }) => rule))];
+  const added = groupBy(withNewFaults(sightingsIn(before, rules), sightings), ({ rule }) => rule);
+  return runRules(rules, (rule) => added.get(rule)?.map(({ observation }) => observation)).filter(isFinding);
 }
 
 export function judgeChange(comparison: Comparison, rules = ALL_RULES): (Finding | Unchecked)[] {

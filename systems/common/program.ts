@@ -38,6 +38,8 @@ export interface Program {
    * If a program lacks this method, as a driver's manager does, steps count wherever its image runs.
    */
   folders?(launch: Launch): readonly DataDirectory[];
+  /** Matches the paths within a data folder that hold data. Without it, any subfolder may, as one for each database does. */
+  readonly dataSubfolders?: RegExp;
   /** Matches the commands that start the server. Any other command is a client, or a script that Git does not show. */
   readonly server?: RegExp;
   /** Whether it stores the passwords of its first start with its data, or reads them at each start. */

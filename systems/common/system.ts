@@ -13,10 +13,21 @@ export interface System {
   readonly programs?: readonly Program[];
   /** Its custom resources that hold data. */
   readonly kinds?: readonly DataKind[];
+  /** What an object is to the system, if the system stops without it. Only Argo CD, which syncs all others, has this. */
+  essentialPart?(object: KubeObject): EssentialPart | undefined;
   /** Only a system that provides volumes has this. */
   readonly storage?: Storage;
   /** What is wrong with a release of its driver's chart. The values are the user's, without the chart's defaults. */
   chartPitfalls?(installation: Installation): Iterable<Pitfall>;
+}
+
+export interface EssentialPart {
+  /** Such as `Argo CD's repo server`. */
+  readonly name: string;
+  /** What stops without it, in whole sentences. */
+  readonly loss: string;
+  /** Whether the sync that deletes it can still bring up a successor under another name. */
+  readonly isReplaceable?: boolean;
 }
 
 export interface Storage {

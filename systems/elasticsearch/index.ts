@@ -6,6 +6,7 @@ const program: Program = {
   name: 'Elasticsearch',
   images: /(^|\/)elasticsearch(-oss|-wolfi)?$/,
   server: /^(elasticsearch|eswrapper)$/,
+  dataSubfolders: /^(nodes|indices|_state)(\/|$)/,
   folders(launch) {
     if (isBitnami(launch.image)) return [bitnamiFolder(launch, 'elasticsearch')];
     const path =

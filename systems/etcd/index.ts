@@ -7,6 +7,7 @@ const program: Program = {
   images: /(^|\/)etcd$/,
   server: /^etcd$/,
   passwords: 'stored',
+  dataSubfolders: /^member(\/|$)/,
   folders(launch) {
     if (isBitnami(launch.image)) return [bitnamiFolder(launch, 'etcd')];
     const path = launch.setting('--data-dir', 'ETCD_DATA_DIR') ?? launch.configured('data-dir');

@@ -41,6 +41,8 @@ const program: Program = {
   latest: '18',
   server: /^(postgres|postmaster)$/,
   passwords: 'stored',
+  dataSubfolders:
+    /^(base|global|pg_(wal|xlog|xact|clog|multixact|commit_ts|logical|replslot|tblspc|twophase))(\/|$)/,
   folders: (launch) => [folderOf(launch)],
   refusesMount: (path, launch) =>
     path === OLD_FOLDER && hasFolderPerMajor(launch) && folderOf(launch).path === defaultFolder(launch).path

@@ -6,6 +6,8 @@ import type { System } from '../common/system';
 /** The Redis versions that introduced a new dump format. Valkey forked at 7.2, and has its own format from 9 on. */
 const FORMATS = ['5.0', '7.0', '7.2', '7.4'];
 
+const DATA_FILES = /^appendonlydir(\/|$)|\.(rdb|aof)$/;
+
 function foldersOf(launch: Launch, name: string): DataDirectory[] {
   const path = launch.setting('--dir') ?? launch.configured('dir');
   if (path === undefined && isBitnami(launch.image))
@@ -28,6 +30,7 @@ const redisServer: Program = {
   server: /^redis-server$/,
   passwords: 'read',
   replaces: ['Valkey'],
+  dataSubfolders: DATA_FILES,
   folders: (launch) => foldersOf(launch, 'redis'),
   steps: [
     unreadable(({ from, to, replaced }) =>
@@ -51,6 +54,7 @@ const valkeyServer: Program = {
   server: /^(valkey|redis)-server$/,
   passwords: 'read',
   replaces: ['Redis'],
+  dataSubfolders: DATA_FILES,
   folders: (launch) => foldersOf(launch, 'valkey'),
   steps: [
     unreadable(({ from, to, replaced }) =>

@@ -5,17 +5,22 @@ import { fateWhenPruned, movesToOtherCluster } from '../../../core/fate/removing
 import { isApplication, type ApplicationResource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import { syncsData } from '../data/data-at-risk';
+import { mayBeDriver, syncsData } from '../data/data-at-risk';
 
 const clusterOf = ({ destination }: ApplicationResource): string | undefined =>
   isLocal(destination) ? IN_CLUSTER.name : (destination.name ?? destination.server);
 
 /** Whether the move may strand data that no object of the comparison shows. */
 function leavesData(before: ApplicationResource, after: ApplicationResource, cluster: Cluster): boolean {
-  if (movesToOtherCluster(before, after)) return cluster.isComplete || syncsData(before, cluster);
-  // A driver creates claims and needs Secrets outside Git. If the whole cluster is known, any chart counts as a driver.
-  const hasChart = cluster.releases.some(({ target }) => target === before.target);
-  return cluster.isComplete && hasChart && before.destinationNamespace !== after.destinationNamespace;
+  const hasDriver =
+    cluster.isComplete &&
+    cluster.releases.some((release) => release.target === before.target && mayBeDriver(release, cluster));
+  // A driver creates claims and needs Secrets outside Git.
+  if (!movesToOtherCluster(before, after))
+    return hasDriver && before.destinationNamespace !== after.destinationNamespace;
+  const hasOnlyCharts =
+    before.sources.length === cluster.releases.filter(({ target }) => target === before.target).length;
+  return hasDriver || syncsData(before, cluster) || (cluster.isComplete && !hasOnlyCharts);
 }
 
 function addressOf({ sources: [source], namespace = '', name }: ApplicationResource): string[] {

@@ -29,6 +29,8 @@ export const multipleOwners = defineRule('multiple-owners', 'check', {
       const agree = unique(copies.map(({ object }) => ({ ...object, metadata: undefined }))).length === 1;
       const isUntidy = !isComplete && agree && (!holdsData || REMEDIES.has(subject.kind));
       const message = `${subject.target} is synced by ${owners.join(' and by ')}.`;
-      return { subject, severity: isUntidy ? 'warning' : 'error', message, hint: remedy + guard };
+      // Each further owner is a fault, whatever its name.
+      const faults = [...owners.keys()];
+      return { subject, faults, severity: isUntidy ? 'warning' : 'error', message, hint: remedy + guard };
     }),
 });

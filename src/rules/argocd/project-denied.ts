@@ -69,7 +69,14 @@ function observe(subject: ApplicationResource, { field, what, entries, severity 
     : `the AppProject, and lift any denial of it:\n  spec:\n    ${FIELDS[field]}`;
   const lines = unique(entries).map((entry) => `\n      - ${toFlowYaml(entry)}`);
   const message = `The AppProject ${subject.project} does not allow ${what}.`;
-  return { subject, at: ['project'], severity, message, hint: `Add to ${place}:${lines.join('')}` };
+  return {
+    subject,
+    at: ['project'],
+    severity,
+    faults: entries,
+    message,
+    hint: `Add to ${place}:${lines.join('')}`,
+  };
 }
 
 function judgeApplication(application: ApplicationResource, cluster: Cluster): (Observation | Unchecked)[] {

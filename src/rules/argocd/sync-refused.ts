@@ -48,12 +48,18 @@ function* malformedFields(
   if (unquoted.length > 0) {
     const message = `${target} has a number or a boolean where Kubernetes wants text: ${unquoted.join(', ')}.`;
     const hint = 'Quote it. If a chart drops the quotes, put a second pair inside the first.';
-    yield { subject, message, hint };
+    // An index changes when an item is added above it, so the fields are counted instead.
+    yield { subject, faults: unquoted.map((_, index) => ['unquoted', index]), message, hint };
   }
   const repeated = applyModeOf(subject).isServerSide ? unique(repeatedVariables(object)) : [];
   if (repeated.length > 0) {
     const message = `${target} has ${repeated.join(', ')} twice in one container's env, which a server-side apply refuses.`;
-    yield { subject, message, hint: 'Set each variable once, or do without ServerSideApply=true.' };
+    yield {
+      subject,
+      faults: repeated,
+      message,
+      hint: 'Set each variable once, or do without ServerSideApply=true.',
+    };
   }
 }
 

@@ -126,6 +126,7 @@ export const unsupportedClaim = defineRule('unsupported-claim', 'check', {
         subject,
         at,
         severity: cluster.isComplete ? 'error' : 'warning',
+        faults: lacking.map((mode) => [storageClass.name, mode]),
         message: `${label} asks for ${lacking.join(' and ')}, which ${storageClass.provisioner} lacks. The claim stays Pending.`,
         hint: `Use ${(offered ?? Object.keys(modes)).join(' or ')}, or another class than ${storageClass.name}.`,
       };

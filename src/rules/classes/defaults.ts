@@ -70,6 +70,7 @@ export const multipleDefaultClasses = defineRule('multiple-default-classes', 'sy
         subject,
         severity: 'application' in subject ? severityOfHidden(subject, cluster) : undefined,
         at: ['default'],
+        faults: [...names.keys()],
         message: `The cluster has ${names.length} default classes: ${names.join(', ')}. The newest gets the claims.`,
         hint: `Keep one default.${switches.join('')}${builtin.length > 0 ? " If the cluster's own class is not its default, say so in builtinClasses." : ''}`,
       }));

@@ -53,6 +53,7 @@ export const multipleSnapshotControllers = defineRule('multiple-snapshot-control
     const names = [...builtin, ...controllers.map(({ target }) => target)];
     return controllers.slice(builtin.length > 0 ? 0 : 1).map((subject) => ({
       subject,
+      faults: [...names.keys()],
       message: `The cluster would run ${names.length} snapshot controllers: ${names.join(', ')}.`,
       hint: 'Keep one.',
     }));

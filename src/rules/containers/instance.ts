@@ -41,7 +41,7 @@ export interface Instance {
 
 const DISPOSABLE = /^(caches?|tmp|temp|scratch|logs?|transcodes?|sockets?)$/;
 const SIDE_USE =
-  /^(backups?|dumps?|snapshots?|archives?|restore|imports?|exports?|initdb|scripts|etc|conf|config|certs?|tls|plugins)$/;
+  /^(backups?|dumps?|snapshots?|archives?|restore|imports?|exports?|initdb|scripts|etc|conf|configs?|certs?|tls|plugins|dashboards)$/;
 
 /** Whether the first or the last segment of the mount's path matches `use`, as `etc` does in `/etc/mysql`. */
 function isNamedFor(use: RegExp, { mountPath }: Mount): boolean {
@@ -59,8 +59,10 @@ export function dataMountsOf({ mounts }: Instance): Mount[] {
 
 /** The data mounts whose paths do not suggest another use, such as backups or logs. */
 export function likelyDataOf(instance: Instance): Mount[] {
-  return dataMountsOf(instance).filter((mount) => !isDisposable(mount) && !isNamedFor(SIDE_USE, mount));
+  return dataMountsOf(instance).filter((mount) => !isDisposable(mount) && !isNamedForSideUse(mount));
 }
+
+export const isNamedForSideUse = (mount: Mount): boolean => isNamedFor(SIDE_USE, mount);
 
 /** Whether the mount's path suggests files that can be regenerated. */
 export function isDisposable(mount: Mount): boolean {

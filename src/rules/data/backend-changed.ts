@@ -1,6 +1,7 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { forEachScalar, formatPath, toPath, unique, valueAt, type Data } from '../../../core/data';
 import { inBoth, type Pair } from '../../../core/fate/transition';
+import { joinPath } from '../../../core/kubernetes/mounts';
 import { podTemplate, podVolume } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
@@ -64,7 +65,7 @@ export function persistentVolumesOf({ object: { spec } }: Resource): Record<stri
   const volumes = [...podTemplate(valueAt(spec, 'template')).pod.volumes, podVolume(spec)];
   return Object.fromEntries(
     volumes.flatMap(({ name, nfs, persistentVolumeClaim: claim }) => {
-      if (nfs) return [[name, `${nfs.server}:${nfs.path}`]];
+      if (nfs) return [[name, `${nfs.server}:${joinPath(nfs.path ?? '')}`]];
       return claim ? [[name, `PersistentVolumeClaim/${claim.claimName}`]] : [];
     }),
   );

@@ -1,7 +1,8 @@
-import { canonical, sameData, unique } from '../../../core/data';
+import { canonical, unique } from '../../../core/data';
 import { applyModeOf } from '../../../core/fate/applying';
 import { asSent } from '../../../core/fate/patching';
 import { inBoth, type Pair } from '../../../core/fate/transition';
+import { isSameWhenStored } from '../../../core/kubernetes/normal-form';
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
@@ -71,7 +72,7 @@ function changedSettings(
     };
   };
   const changes = Object.keys(after.fixed)
-    .filter((key) => !sameData(before.fixed[key], after.fixed[key]))
+    .filter((key) => !isSameWhenStored(key, before.fixed[key], after.fixed[key]))
     .map((key) => change(key, before.fixed[key], after.fixed[key]));
 
   const [oldClass, newClass] = [before, after].map(

@@ -1,14 +1,17 @@
+import { driverOf } from '../../../charts/drivers/lookup';
 import { firstMerge, PROTECTIONS } from '../../../core/advice';
 import { KEEP, syncOptionsOf } from '../../../core/argocd/names';
-import { getOwn } from '../../../core/data';
+import { findPath, getOwn } from '../../../core/data';
 import { fate } from '../../../core/fate';
 import type { Severity } from '../../../core/finding';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
+import type { Release } from '../../../core/model/release';
 import { isClaim, isCrd, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { dataKindOf } from '../../../systems';
+import { isStorageRelease } from '../drivers/setups';
 import { claimSetsOf, describeRetention, finderIn, reclaimOfClaim, reclaimOfReplicas } from './reclaim';
 
 /** What is lost when an object is deleted, and how to avoid that. */
@@ -95,6 +98,39 @@ export function syncsData(application: Resource, { resources }: Cluster): boolea
   const owned = resources.filter(({ owner }) => owner?.object === application.object);
   return owned.some(
     (resource) => resource.kind !== 'Namespace' && !isCrd(resource) && dataAtRiskOf(resource),
+  );
+}
+
+/** Whether the model lacks some objects of an Application or a set: they are not rendered, or go to another cluster. */
+export function hasUnseenObjects({ target, cluster: name }: Resource, cluster: Cluster): boolean {
+  const rendered = cluster.rendered.map(({ release }) => release);
+  return (
+    name !== cluster.facts.name ||
+    cluster.uncheckedInputs.some(({ subject }) => subject.target === target) ||
+    cluster.releases.some(
+      (release) => release.target === target && !release.isInflated && !rendered.includes(release),
+    )
+  );
+}
+
+/** Where the whole cluster is known, a chart counts as a driver unless its render shows that it has nothing to do with storage. */
+export function mayBeDriver(release: Release, cluster: Cluster): boolean {
+  if (isStorageRelease(release, cluster)) return true;
+  if (!cluster.isComplete) return false;
+  const { application } = release;
+  const hasClasses = cluster.storageClasses.some(
+    ({ component }) => component !== undefined && component.name === application.component?.name,
+  );
+  // Operators and provisioners that are not known show in their CRDs, or in their rights over volumes.
+  const mayServeVolumes = (resource: Resource): boolean =>
+    isCrd(resource) ||
+    dataAtRiskOf(resource) !== undefined ||
+    findPath(resource.object.rules, (scalar) => scalar === 'persistentvolumes') !== undefined;
+  return (
+    hasClasses ||
+    driverOf(release) !== undefined ||
+    hasUnseenObjects(application, cluster) ||
+    cluster.resources.some((resource) => resource.renderedBy === release && mayServeVolumes(resource))
   );
 }
 

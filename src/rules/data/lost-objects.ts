@@ -5,13 +5,18 @@ import { inBoth, type Pair } from '../../../core/fate/transition';
 import { annotationOf } from '../../../core/kubernetes/object';
 import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
-import { isCrd, type Resource } from '../../../core/model/resource';
+import { isClaim, isCrd, isVolume, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { dataAtRiskOf, isRemovedWithItsDriver, severityOfLoss, type DataAtRisk } from './data-at-risk';
+import { deletedEssentialPart } from './essential-parts';
+import { deletedManagedNamespace } from './managed-namespaces';
 import { reclaimOfReplicas } from './reclaim';
+import { isStillNeeded } from './still-needed';
 
 const LET_GO =
   'Its data stays. If that is the plan, waive this, and delete it by hand once nothing needs it.';
+
+const DELETE_BY_HAND = 'Its data stays. Delete it by hand once nothing needs it.';
 
 function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, comparison: Comparison): Risk {
   const { object, target, renderedBy } = resource;
@@ -41,6 +46,12 @@ function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, compari
   const options = syncOptionsOf(object);
   const outlivesOwner = !owner || options.includes('Delete=false') || isKeptByHelm(object);
   const isGuarded = data.canBeProtected && options.includes('Prune=false') && outlivesOwner;
+  if (isGuarded && (isClaim(resource) || isVolume(resource)) && !isStillNeeded(resource, comparison))
+    return { ...risk, severity: 'warning', message, hint: DELETE_BY_HAND };
+  // Where the whole cluster is known, a namespace is in Git for the claims that others put into it.
+  const staysForGood = outcome.cause !== 'no-automated-pruning' && !comparison.after.isComplete;
+  if (resource.kind === 'Namespace' && staysForGood)
+    return { ...risk, severity: 'warning', message, hint: DELETE_BY_HAND };
   return { ...risk, message, hint: isGuarded ? LET_GO : data.safeWay };
 }
 
@@ -97,10 +108,12 @@ const SPECIFIC_RULES: Partial<Record<Cause, readonly string[]>> = {
 };
 
 export const objectRemoved = defineRule('object-removed', 'diff', {
-  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. Where its own setting keeps a pool or a snapshot, this is a warning.',
+  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. The deletion of a part that Argo CD itself needs counts too. It is a warning where a setting keeps a pool or a snapshot, and for a claim or volume with both guards that nothing uses or replaces.',
   fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
   change: (comparison) => [
     ...comparison.objects.flatMap((pair) => removedOrMoved(pair, comparison)),
+    ...comparison.objects.flatMap((pair) => deletedEssentialPart(pair, comparison)),
+    ...comparison.objects.flatMap((pair) => deletedManagedNamespace(pair, comparison)),
     ...inBoth(comparison.objects).flatMap(removedStorageVersion),
     ...inBoth(comparison.objects).flatMap((pair) => removedReplicas(pair, comparison)),
   ],

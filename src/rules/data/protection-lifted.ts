@@ -1,6 +1,6 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { firstMerge } from '../../../core/advice';
-import { isArgocd, keepsApplications } from '../../../core/argocd/application';
+import { isArgocd, isArgocdObject, keepsApplications } from '../../../core/argocd/application';
 import { hookOf } from '../../../core/argocd/hooks';
 import { FORCE, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { unique, valueAt } from '../../../core/data';
@@ -16,7 +16,8 @@ import type { ClassResource, Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
 import { dataKindOf } from '../../../systems';
-import { dataAtRiskOf, syncsData } from './data-at-risk';
+import { dataAtRiskOf } from './data-at-risk';
+import { severityOfExposure, worstOf, type Deletion } from './exposed-data';
 import { claimSetsOf, reclaimOfReplicas } from './reclaim';
 
 /** Each autoscaler with the fewest replicas that it allows, by the namespace and name of its StatefulSet. */
@@ -57,6 +58,9 @@ const HINT = 'Keep the protection, unless this is the first step of a planned re
 /** A way to lose data through an object: its id for the digest, its message text, and whether it applies. */
 type Exposure = readonly [id: string, text: string, isOpen: boolean, supersedes?: string];
 
+const OF_SPEC = ['cascade', 'automated-prune', 'allow-empty'];
+const OF_PRUNING = ['prune', 'confirm-prune', 'automated-prune', 'allow-empty'];
+
 function exposuresOf(resource: Resource, syncOptions: readonly string[]): Exposure[] {
   const { object, kind } = resource;
   const has = (option: string): boolean => syncOptions.includes(option);
@@ -94,23 +98,38 @@ function allExposuresOf(resource: Resource): Exposure[] {
   return isApplication(resource) ? [...annotated, ...exposuresOf(resource, resource.syncOptions)] : annotated;
 }
 
-function exposedObject({ before, after }: Required<Pair<Resource>>, cluster: Cluster): Risk | [] {
+/** The exposures that the change opens, each with the kind of deletion that it makes possible. */
+function openedExposures({ before, after }: Required<Pair<Resource>>): [Exposure, Deletion][] {
   const exposuresBefore = allExposuresOf(before);
-  const opened = allExposuresOf(after).filter(
-    ([, , isOpen], index) => isOpen && !exposuresBefore[index]?.[2],
-  );
-  if (opened.length === 0) return [];
-  // Where only a part of the cluster is known, most objects hold no data, but child Applications may not be loaded.
-  const guardsData = cluster.isComplete || dataAtRiskOf(after) !== undefined || syncsData(after, cluster);
-  const isParent = cluster.applications.some(
-    (child) => (child.owner ?? child.generatedBy)?.object === after.object,
-  );
-  if (!guardsData && !isParent) return [];
+  const exposures = allExposuresOf(after);
+  return exposures.flatMap((exposure, index): [Exposure, Deletion][] => {
+    const [id, , isOpen] = exposure;
+    if (!isOpen || exposuresBefore[index]?.[2]) return [];
+    const isOfSyncOptions = isApplication(after) && index >= exposures.length / 2;
+    if (!isOfSyncOptions && !OF_SPEC.includes(id)) return [[exposure, 'removal']];
+    return [[exposure, OF_PRUNING.includes(id) ? 'pruning' : 'cascade']];
+  });
+}
+
+/** Whether the change lifts a protection that may reach the objects of other Applications. */
+export function exposesOtherApplications({ before, after }: Pair<Resource>): boolean {
+  return !!before && !!after && isArgocdObject(after.object) && openedExposures({ before, after }).length > 0;
+}
+
+function exposedObject(pair: Required<Pair<Resource>>, comparison: Comparison): Risk | [] {
+  const { after } = pair;
+  const exposures = openedExposures(pair);
+  if (exposures.length === 0) return [];
+  const opened = exposures.map(([exposure]) => exposure);
+  const severity = dataAtRiskOf(after)
+    ? 'error'
+    : worstOf(exposures.map(([, deletion]) => severityOfExposure(after, deletion, comparison)));
+  if (!severity) return [];
   return {
     subject: after,
     states: unique(opened.map(([id]) => id)),
     at: [isApplication(after) ? 'sync' : 'annotations'],
-    severity: guardsData ? 'error' : 'warning',
+    severity,
     supersedes: opened.flatMap(([, , , rule]) => rule ?? []),
     message: `${after.target} loses a protection: ${unique(opened.map(([, text]) => text)).join('; ')}. From now on ${isApplication(after) ? 'what it made' : 'it, or its data,'} can be deleted.`,
     hint: HINT,
@@ -160,11 +179,11 @@ function exposedByDriver({ before, after }: Required<Pair<Release>>, cluster: Cl
 }
 
 export const protectionLifted = defineRule('protection-lifted', 'diff', {
-  why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, by an autoscaler, or with its volume, snapshot or custom resource.',
+  why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, by an autoscaler, or with its volume, snapshot or custom resource. Pruning or a cascade is no finding if all the data that it could reach, in child Applications and namespaces too, has a guard against it. It is a warning if it reaches only a StatefulSet that leaves its claims behind, or a namespace in which Git shows no data.',
   fix: 'Keep the protection, or waive this as the first step of a planned removal.',
   change: (comparison) => [
     ...inBoth(comparison.objects).flatMap((pair) =>
-      [exposedObject(pair, comparison.after), exposedByOperator(pair, comparison)].flat(),
+      [exposedObject(pair, comparison), exposedByOperator(pair, comparison)].flat(),
     ),
     ...comparison.after.workloads.flatMap((workload) => lowerAutoscaling(workload, comparison)),
     ...comparison.inBoth(isStorageClass).flatMap((pair) => exposedByClass(pair, comparison)),

@@ -9,13 +9,12 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
-import { isStorageRelease } from '../drivers/setups';
-import { dataAtRiskOf, deleteHooksThatRun } from './data-at-risk';
+import { dataAtRiskOf, deleteHooksThatRun, mayBeDriver } from './data-at-risk';
 
 function removedRelease({ before, after }: Pair<Release>, comparison: Comparison): Risk | [] {
   const { before: oldApplication, after: newApplication } = comparison.pairOf(before?.application);
   if (!before || !oldApplication || (after && oldApplication.name === newApplication?.name)) return [];
-  if (!comparison.before.isComplete && !isStorageRelease(before, comparison.before)) return [];
+  if (!mayBeDriver(before, comparison.before)) return [];
   const { name, cascades } = before.application;
   // The chart may not be rendered, so a placeholder workload represents the driver.
   const object = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: '' } };

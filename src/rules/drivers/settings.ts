@@ -1,6 +1,7 @@
 import { formatPath, groupBy, toPath } from '../../../core/data';
 import { inBoth } from '../../../core/fate/transition';
 import type { Detail } from '../../../core/finding';
+import { normalPath } from '../../../core/kubernetes/normal-form';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
@@ -102,7 +103,8 @@ export function lostItems(compared: readonly ComparedSettings[], { masker }: Com
     settings.flatMap((setting) => {
       const oldItems = before && itemsOf(setting, before);
       const newItems = itemsOf(setting, after);
-      if (!oldItems || !newItems || oldItems.every((item) => newItems.includes(item))) return [];
+      if (!oldItems || !newItems) return [];
+      if (oldItems.every((item) => newItems.map(normalPath).includes(normalPath(item)))) return [];
       const showItem = (item: string): string =>
         masker.show(setting.describe?.(item) ?? item, toPath(setting.key));
       const [from, to] = [oldItems, newItems].map(

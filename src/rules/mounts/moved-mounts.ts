@@ -13,6 +13,7 @@ import {
 import type { ContainerChange } from '../containers/changes';
 import { dataMountsOf, isDisposable, isJob, type DataFolder } from '../containers/instance';
 import { imageStep, type RiskyStep } from '../versions/version-step';
+import { coveredFolders } from './covered-folders';
 
 /** Settings that give an unknown program its data directory, such as `DATA_DIR` or `--storage.tsdb.path`. */
 const DATA_SETTING =
@@ -163,24 +164,16 @@ function movedBySettings({ before, after }: ContainerChange): MovedMount[] {
   });
 }
 
-/** A new mount hides what the container has written below its path. */
-function coveredFolders({ before, after }: ContainerChange): MovedMount[] {
-  if (after.folders.length > 0 || isJob(after.workload)) return [];
-  return dataMountsOf(after).flatMap((to) => {
-    const from = placeOf(before.mounts, to.mountPath);
-    const isCovered = from && from.mountPath !== to.mountPath && isPersistent(from) && !from.isReadOnly;
-    if (!isCovered || isSamePlace(from, to) || isDisposable(to) || isDisposable(from)) return [];
-    const mayBeHarmless = 'Git does not show whether that folder holds any.';
-    return { path: to.mountPath, from, to, isInferred: true, mayBeHarmless };
-  });
-}
-
 /** The most certain moves come first. */
 export function movedMountsOf(change: ContainerChange): MovedMount[] {
   return [
     ...movedFolders(change),
     ...movedBySettings(change),
     ...movedPlainMounts(change),
-    ...coveredFolders(change),
+    ...coveredFolders(change).map((covered) => ({
+      ...covered,
+      path: covered.to.mountPath,
+      isInferred: true,
+    })),
   ];
 }

@@ -32,6 +32,7 @@ export const podSecurity = defineRule('pod-security', 'check', {
         subject: workload,
         at: ['namespace'],
         severity: isSure ? 'error' : 'warning',
+        faults: broken,
         message: `The namespace ${namespace} enforces ${level}${isSure ? '' : ' unless it has a label of its own'}, which forbids ${broken.join(', ')}. No pod would be created.`,
         hint: `Give the namespace the label ${POD_SECURITY}: ${violations(workload, 'baseline').length > 0 ? 'privileged' : 'baseline'}.`,
       };

@@ -1,13 +1,14 @@
 import { normalizeRepo } from '../../../core/argocd/project';
 import { inBoth, type Pair } from '../../../core/fate/transition';
+import { normalPath } from '../../../core/kubernetes/normal-form';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { defineRule } from '../../../core/model/rule';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { withoutTrailingSlash } from '../../../core/text';
 import { isBefore, isCommit, isPinned, majorOf } from '../../../core/versions';
+import { mayBeDriver } from '../data/data-at-risk';
 import { changedProperty } from '../drivers/settings';
-import { isStorageRelease } from '../drivers/setups';
 
 export const floatingVersion = defineRule('floating-version', 'synth', {
   why: 'With `latest`, a range or a branch, the chart changes without a pull request.',
@@ -19,7 +20,7 @@ export const floatingVersion = defineRule('floating-version', 'synth', {
       if (localChart || isPinned(revision, isInGit)) return [];
       const message = `${JSON.stringify(revision)} is not one exact version, so ${chartName} can change unreviewed.`;
       const hint = `Write a version such as 1.2.3${isInGit ? ', or a 40-digit commit' : ''}.`;
-      return { subject, at: ['version'], message, hint };
+      return { subject, at: ['version'], faults: [chartName], message, hint };
     }),
 });
 
@@ -66,7 +67,7 @@ export const sourceChanged = defineRule('source-changed', 'diff', {
     changedProperty(comparison, {
       name: 'chart',
       of: ({ address: { repo, chart, path } }) =>
-        `${withoutUrlCredentials(normalizeRepo(withoutTrailingSlash(repo)))} ${chart ?? path}`,
+        `${withoutUrlCredentials(normalizeRepo(withoutTrailingSlash(repo)))} ${chart ?? normalPath(path ?? '')}`,
       at: ['source'],
       effect: 'The same version may be other content there.',
       hint: 'Make sure that Argo CD can read it, and run `stowage lock`.',
@@ -86,7 +87,6 @@ export const releaseRenamed = defineRule('release-renamed', 'diff', {
       hint: 'Keep the old name with releaseName.',
     }).map((risk) => {
       // If the chart is not a driver, the findings about its renamed objects show what is lost.
-      const mayBeDriver = comparison.after.isComplete || isStorageRelease(risk.subject, comparison.after);
-      return mayBeDriver ? risk : { ...risk, severity: 'warning' };
+      return mayBeDriver(risk.subject, comparison.after) ? risk : { ...risk, severity: 'warning' };
     }),
 });

@@ -11,12 +11,14 @@ import {
 } from '../../../core/data';
 import { unchecked, type Detail, type Unchecked } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Release, RenderedRelease } from '../../../core/model/release';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { suggestsSecret } from '../../../core/harmless';
 import { placeAt } from '../../../core/place';
 import { nearest } from '../../../core/suggest';
 import { listed } from '../../../core/text';
+import { mayBeForOtherReader } from './shared-values';
 
 const asGoPrints = (number: number): string => number.toExponential().replace(/e\+(\d)$/, 'e+0$1');
 
@@ -36,6 +38,7 @@ function exponentNumbers({ release, keys, exponents }: RenderedRelease): Observa
       subject: release,
       at: ['values', ...path],
       severity: valueAt(release.values, path) === undefined ? 'warning' : 'error',
+      faults: [path],
       message: `${formatPath(path)} comes out ${isHidden ? 'in exponent form' : `as ${place.text}`} in ${place.target}.`,
       hint: isHidden ? 'Quote it.' : `Quote it: "${number}".`,
     };
@@ -77,7 +80,8 @@ interface Diagnosis extends Pick<Detail, 'severity' | 'hint'> {
   readonly cause: string;
 }
 
-function diagnose(path: Path, { release, keys }: RenderedRelease): Diagnosis {
+function diagnose(path: Path, rendered: RenderedRelease, cluster: Cluster): Diagnosis {
+  const { release, keys } = rendered;
   const { valuesKey, installation } = release;
   const inner = valuesKey === undefined ? path : path[0] === valuesKey ? path.slice(1) : [];
   const pitfall = driverOf(release)?.chart?.deadValueCause?.(inner, installation.values);
@@ -87,7 +91,8 @@ function diagnose(path: Path, { release, keys }: RenderedRelease): Diagnosis {
     const key = String(path.at(-1));
     const meant = nearest(key, [...keys.names], 2);
     const hint = meant ? `Did you mean ${meant}?` : `The chart reads no key ${key}. Remove it.`;
-    return { hint, cause: `item ${key}` };
+    const isShared = !meant && mayBeForOtherReader(rendered, path, cluster);
+    return { severity: isShared ? 'warning' : 'error', hint, cause: `item ${key}` };
   }
   if (keys.knows(path)) {
     const feature = formatPath(path.slice(0, path.length > 2 ? 2 : 1));
@@ -96,13 +101,17 @@ function diagnose(path: Path, { release, keys }: RenderedRelease): Diagnosis {
     return { severity: 'warning', hint, cause: `known ${feature}` };
   }
   const [cause, meant] = [formatPath(path.slice(0, keys.knownDepth(path) + 1)), keys.suggest(path)];
+  if (mayBeForOtherReader(rendered, path, cluster)) {
+    const hint = `The chart has no key ${cause}. Remove it, unless something else reads it from this file.`;
+    return { severity: 'warning', hint, cause: `shared ${cause}` };
+  }
   const hint = meant ? `Did you mean ${formatPath(meant)}?` : `The chart has no key ${cause}. Remove it.`;
   return { hint, cause };
 }
 
 const UNSTABLE_RENDER = 'Two renders of the same values differ in length, so dead values cannot be found.';
 
-function probedValues(rendered: RenderedRelease): (Observation | Unchecked)[] {
+function probedValues(rendered: RenderedRelease, cluster: Cluster): (Observation | Unchecked)[] {
   const { release: subject, deadValues = [] } = rendered;
   if (deadValues === 'unknown') return [unchecked(subject, UNSTABLE_RENDER)];
   const firstSyncValues = driverOf(subject)?.chart?.firstSyncValues ?? [];
@@ -110,7 +119,7 @@ function probedValues(rendered: RenderedRelease): (Observation | Unchecked)[] {
     firstSyncValues.some((key) => `.${path.join('.')}`.endsWith(`.${key}`));
   const diagnoses = deadValues
     .filter((path) => !isForFirstSync(path))
-    .map((path) => ({ path, ...diagnose(path, rendered) }));
+    .map((path) => ({ path, ...diagnose(path, rendered, cluster) }));
   return [...groupBy(diagnoses, ({ cause }) => cause).values()].map((group) => {
     const [{ path, severity, hint }] = group;
     const names = group.map((diagnosis) => formatPath(diagnosis.path));
@@ -139,11 +148,11 @@ export const exponentNumber = defineRule('exponent-number', 'check', {
 });
 
 export const deadValue = defineRule('dead-value', 'check', {
-  why: "The chart renders the same when the value is removed and when it is changed, so the value does nothing. It is an error when the chart does not know the key, or for a driver's known pitfall. Otherwise, as for a key of a feature that is switched off, it is a warning.",
+  why: "The chart renders the same when the value is removed and when it is changed, so the value does nothing. It is an error when the chart does not know the key, or for a driver's known pitfall. It is a warning for a key of a feature that is switched off. It is also a warning for a key in one of an Application's `valueFiles`, which other tools may read, unless that key is a near miss of one that the chart has, is at the wrong depth, or was read by the chart before the change.",
   fix: 'Use the suggested key, switch the feature on, or remove the value.',
-  cluster: ({ rendered, releases }) => [
-    ...rendered.flatMap(probedValues),
-    ...rendered.flatMap(untriedValues),
-    ...releases.flatMap(shadowedValues),
+  cluster: (cluster) => [
+    ...cluster.rendered.flatMap((rendered) => probedValues(rendered, cluster)),
+    ...cluster.rendered.flatMap(untriedValues),
+    ...cluster.releases.flatMap(shadowedValues),
   ],
 });

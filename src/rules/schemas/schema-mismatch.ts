@@ -82,7 +82,8 @@ function describe(mismatch: Mismatch, cluster: Cluster): Risk {
   const [severity, effect] = effectOf(mismatch, cluster);
   const message = `${field} ${description}, according to the CRD ${crd.name}. ${effect}`;
   const at = subject.renderedBy ? ['values'] : path;
-  return { subject, states: statesOf(mismatch), at, severity, message, hint };
+  const states = statesOf(mismatch);
+  return { subject, states, faults: [[description, states]], at, severity, message, hint };
 }
 
 /** The indexes are left out, so a mismatch stays the same when its item moves in a list. */
@@ -99,6 +100,16 @@ export const schemaMismatch = defineRule('schema-mismatch', 'check', {
   why: "A custom resource does not fit the CRD that is rendered or written for the same cluster. The API server drops an unknown field, so a misspelt `storage` leaves the data without a volume. A missing field, a wrong type or value, a broken validation rule or a version that is not served fails the sync. `diff` reports what a change to either side brings. It is a warning where the operator's webhook may fill the field in.",
   fix: 'The finding names the field, and the nearest one that the CRD knows.',
   cluster: (cluster) => mismatchesIn(cluster).map((mismatch) => describe(mismatch, cluster)),
-  change: (comparison) =>
-    newlySeen(comparison, mismatchesIn, keyOf).map((mismatch) => describe(mismatch, comparison.after)),
+  change(comparison) {
+    const added = newlySeen(comparison, mismatchesIn, keyOf);
+    const ofLeaving = (added.length > 0 ? mismatchesIn(comparison.before) : []).filter(
+      ({ subject }) => !comparison.pairOf(subject).after,
+    );
+    const isFromRename = (mismatch: Mismatch): boolean =>
+      !comparison.pairOf(mismatch.subject).before &&
+      ofLeaving.some(
+        (old) => old.crd.name === mismatch.crd.name && sameData(statesOf(old), statesOf(mismatch)),
+      );
+    return added.flatMap((mismatch) => (isFromRename(mismatch) ? [] : describe(mismatch, comparison.after)));
+  },
 });

@@ -1,10 +1,11 @@
 import { hookOf } from '../../../core/argocd/hooks';
 import { withIgnoredFields } from '../../../core/argocd/ignored';
-import { findPath } from '../../../core/data';
+import { findPath, sameData } from '../../../core/data';
 import type { Severity } from '../../../core/finding';
 import { holdsVolumes } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
-import { isWorkload, RANDOM, type Resource } from '../../../core/model/resource';
+import type { Comparison } from '../../../core/model/comparison';
+import { isApplication, isWorkload, RANDOM, type Resource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
 import { instancesOf, type Instance } from '../containers/instance';
 import { sharesApplicationWithData } from '../data/data-at-risk';
@@ -119,11 +120,47 @@ function unstableObjects(resources: readonly Resource[]): Observation[] {
   });
 }
 
+/** Whether the change makes Argo CD sync an Application whose random values have stood still so far. */
+function startsSync({ owner }: Resource, comparison: Comparison): boolean {
+  const { before, after } = comparison.pairOf(owner);
+  if (!before || !after || !isApplication(before) || !isApplication(after)) return true;
+  // Self-healing syncs whenever the cached render expires, which it does daily.
+  if (before.automated?.selfHeal) return false;
+  if (comparison.transition.isSyncing(after)) return true;
+  // A new source is rendered anew, and automated sync acts on the random values that then differ.
+  const [oldSources, newSources] = [before, after].map(({ sources }) =>
+    sources.map(({ written }) => written),
+  );
+  const { automated } = after;
+  return (
+    automated !== undefined && (automated.selfHeal || !before.automated || !sameData(oldSources, newSources))
+  );
+}
+
+/** An error that the base had too stays one only if this change starts the sync that does the harm. */
+function blamedOnChange(
+  observations: readonly Observation[],
+  comparison: Comparison,
+  observeOld: (resource: Resource) => Observation[],
+): Observation[] {
+  return observations.map((observation) => {
+    const subject = observation.subject as Resource;
+    const { before } = comparison.pairOf(subject);
+    const isOld = before && observeOld(before).some(({ severity }) => severity !== 'warning');
+    if (!isOld || startsSync(subject, comparison)) return observation;
+    const message = `${observation.message} That was so before this change.`;
+    return { ...observation, severity: 'warning', message };
+  });
+}
+
 export const unstableSecret = defineRule('unstable-secret', 'check', {
-  why: "A chart generates a new database password or encryption key at every render, but the stored data still needs the first value. Helm's `lookup` does not help, because it cannot read the cluster under Argo CD. It is a warning if Git does not show that the data depends on the value. `diff` reports this too.",
+  why: "A chart generates a new database password or encryption key at every render, but the stored data still needs the first value. Helm's `lookup` does not help, because it cannot read the cluster under Argo CD. It is a warning if Git does not show that the data depends on the value. In `diff` it is an error when the change brings the random value or starts the sync that replaces it, and a warning when nothing syncs or self-healing has been replacing it all along.",
   fix: "Bring a Secret of your own, through the chart's `existingSecret` or the like. Or list the Secret's `/data` under `ignoreDifferences`, with the sync option `RespectIgnoreDifferences=true`.",
   cluster: unstableSecrets,
-  change: ({ after }) => unstableSecrets(after),
+  change: (comparison) =>
+    blamedOnChange(unstableSecrets(comparison.after), comparison, (old) =>
+      [observe(old, comparison.before)].flat(),
+    ),
 });
 
 export const unstableName = defineRule('unstable-name', 'check', {

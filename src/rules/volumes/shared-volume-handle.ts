@@ -1,5 +1,6 @@
 import { firstMerge } from '../../../core/advice';
-import { groupBy, sameData, unique } from '../../../core/data';
+import { groupBy, mapValues, unique } from '../../../core/data';
+import { normalPath } from '../../../core/kubernetes/normal-form';
 import type { Volume } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import { isVolume, type Resource } from '../../../core/model/resource';
@@ -9,7 +10,7 @@ type Volumes = readonly [Resource & Volume, ...(Resource & Volume)[]];
 
 /** Says what harm the shared handle does. Undefined for one share that is offered to several claims on purpose. */
 function harmOf(volumes: Volumes): string | undefined {
-  if (volumes.some(({ attributes }) => !sameData(attributes, volumes[0].attributes)))
+  if (unique(volumes.map(({ attributes }) => mapValues(attributes, normalPath))).length > 1)
     return 'Their volumeAttributes differ, but a node mounts a handle only once, so pods can read and write the wrong data.';
   if (volumes.some(({ accessModes }) => accessModes.some((mode) => mode.startsWith('ReadWriteOnce'))))
     return 'The volume is meant for one writer, and two claims now hand it out, so pods wait for it or overwrite the same files.';
@@ -40,7 +41,8 @@ function riskOf(group: Volumes): Risk {
 export const sharedVolumeHandle = defineRule('shared-volume-handle', 'check', {
   why: 'Two PersistentVolumes have the same CSI driver and `volumeHandle`, and Kubernetes treats them as one volume. It is a warning where both refer to the same retained share, for many readers or writers. `diff` reports the change that brings this about.',
   fix: 'Give each volume a handle of its own.',
-  cluster: (cluster) => groupsOf(cluster).map(riskOf),
+  // In `diff`, only `change` decides what is new.
+  cluster: (cluster) => groupsOf(cluster).map((group) => ({ ...riskOf(group), faults: [] })),
   change({ before, after }) {
     const oldGroups = groupsOf(before);
     const covers = (oldGroup: Volumes, group: Volumes): boolean =>
