@@ -142,12 +142,13 @@ function blamedOnChange(
   observations: readonly Observation[],
   comparison: Comparison,
   observeOld: (resource: Resource) => Observation[],
+  isSetOff: (resource: Resource) => boolean,
 ): Observation[] {
   return observations.map((observation) => {
     const subject = observation.subject as Resource;
     const { before } = comparison.pairOf(subject);
     const isOld = before && observeOld(before).some(({ severity }) => severity !== 'warning');
-    if (!isOld || startsSync(subject, comparison)) return observation;
+    if (!isOld || isSetOff(subject)) return observation;
     const message = `${observation.message} That was so before this change.`;
     return { ...observation, severity: 'warning', message };
   });
@@ -158,14 +159,25 @@ export const unstableSecret = defineRule('unstable-secret', 'check', {
   fix: "Bring a Secret of your own, through the chart's `existingSecret` or the like. Or list the Secret's `/data` under `ignoreDifferences`, with the sync option `RespectIgnoreDifferences=true`.",
   cluster: unstableSecrets,
   change: (comparison) =>
-    blamedOnChange(unstableSecrets(comparison.after), comparison, (old) =>
-      [observe(old, comparison.before)].flat(),
+    blamedOnChange(
+      unstableSecrets(comparison.after),
+      comparison,
+      (old) => [observe(old, comparison.before)].flat(),
+      (holder) => startsSync(holder, comparison),
     ),
 });
 
 export const unstableName = defineRule('unstable-name', 'check', {
-  why: "An object's name, namespace or presence depends on the time or on a random value. For an object that holds data, a dependence on `$ARGOCD_APP_REVISION` counts too. Argo CD renders a chart again at least daily, prunes the old object and creates another: a claim then starts empty. `diff` reports this too.",
+  why: "An object's name, namespace or presence depends on the time or on a random value. For an object that holds data, a dependence on `$ARGOCD_APP_REVISION` counts too. Argo CD renders a chart again at least daily, prunes the old object and creates another: a claim then starts empty. In `diff`, such a name that the base had too is an error only if the object holds data and the change starts a sync.",
   fix: "Set the name in the chart's values, or switch the object off and bring your own.",
   cluster: ({ resources }) => unstableObjects(resources),
-  change: ({ after }) => unstableObjects(after.resources.filter((resource) => !after.isContext(resource))),
+  change(comparison) {
+    const { after, transition } = comparison;
+    const observations = unstableObjects(after.resources.filter((resource) => !after.isContext(resource)));
+    const replacesData = (resource: Resource): boolean =>
+      holdsVolumes(resource.object) &&
+      (startsSync(resource, comparison) ||
+        (resource.owner !== undefined && transition.isSyncing(resource.owner)));
+    return blamedOnChange(observations, comparison, (old) => unstableObjects([old]), replacesData);
+  },
 });
