@@ -190,7 +190,13 @@ export const TABLES = {
       FAST,
       /cannot go with server-side/,
     ],
-    ['Force that is still on the live copy', edit(forced(classA), classA, SERVER_SIDE), FAST],
+    [
+      'Force that is still on the live copy',
+      edit(option(classA, 'Force=true,ServerSideApply=false'), classA, SERVER_SIDE),
+      FAST,
+    ],
+    ['the repair of Force under server-side apply', edit(forced(classA), classA, SERVER_SIDE)],
+    ['a CRD that was too large before', edit(hugeCrd, labelled(hugeCrd))],
     ['Force under server-side apply on 2.14', edit(classA, forced(classA), onArgocd('2.14', SERVER_SIDE))],
     ['Force under client-side apply', edit(classA, forced(classA))],
     [

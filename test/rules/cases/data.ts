@@ -211,7 +211,12 @@ export const TABLES = {
       CLAIM,
       /OutOfSync.*Keep it, or first merge .* Prune=false,Delete=false/,
     ],
-    ['a claim with both guards', removal(option(claim, 'Prune=false,Delete=false')), CLAIM, /Its data stays/],
+    [
+      'a claim with both guards',
+      removal(option(claim, 'Prune=false,Delete=false')),
+      'warning PersistentVolumeClaim/data',
+      /Its data stays/,
+    ],
     [
       "a claim that leaves with its project's right",
       removal(claim, {}, NO_CLAIMS),
