@@ -19,8 +19,14 @@ export class InputError extends Error {
   }
 }
 
+/** YAML is past a limit on its aliases, its nesting or the length of a string. */
+export class LimitError extends InputError {}
+
 /** Stowage cannot read something that Argo CD may well read. The message is a sentence that says what, and why. */
 export class UncheckedError extends Error {}
+
+/** A LimitError in a file that an Application reads. The message names the file and the limit. */
+export class PastLimitError extends UncheckedError {}
 
 export function messageOf(error: unknown): string {
   return typeof error === 'object' && error !== null && 'message' in error

@@ -17,6 +17,9 @@ export const LIMITS = {
   chartBytes: 64 * MIB,
   chartFiles: 10_000,
   renderedBytes: 64 * MIB,
+  /** The memory of one render. A build of Kustomize also gets `memoryPerInputByte` for each byte of its files. */
+  renderMemoryBytes: 1024 * MIB,
+  memoryPerInputByte: 100,
   /** The booleans that are tested in one release. Each needs a separate render to show whether it has any effect. */
   probedSwitches: 64,
   cacheBytes: 1024 * MIB,
@@ -32,5 +35,5 @@ export const LIMITS = {
 } as const;
 
 export function inMebibytes(bytes: number): string {
-  return `${bytes / MIB} MiB`;
+  return `${Math.round((10 * bytes) / MIB) / 10} MiB`;
 }

@@ -63,6 +63,8 @@ export function permitsDestination(
   if (standIn && [standIn.name, STAND_IN].some((guess) => namespace.includes(guess))) return true;
   if (isGuessed(destination, standIn))
     return destinations.some((entry) => matches(entry.namespace, namespace));
+  // A plugin may fill in the namespace.
+  if (/[$<]/.test(namespace)) return undefined;
   const isBuiltIn = destination.name === IN_CLUSTER.name || destination.server === IN_CLUSTER.server;
   const cluster: Destination = isBuiltIn ? IN_CLUSTER : destination;
   let [isAllowed, mayBeAllowed, mayBeDenied] = [false, false, false];

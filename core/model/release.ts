@@ -57,6 +57,7 @@ export interface Release extends Subject {
   /** Why Stowage cannot render the release as Argo CD would. `isBroken` says that Argo CD would fail too. */
   readonly uncheckedReason?: string;
   readonly isBroken?: boolean;
+  readonly isPastLimit?: boolean;
   /** Set if a plugin renders the chart, and says so. The plugin may supply what the chart lacks here. */
   readonly pluginNote?: string;
   /** The upstream chart that the release installs. */
@@ -110,6 +111,7 @@ export type Render =
       readonly release: Release;
       readonly reason: string;
       readonly failure?: Failure;
+      readonly isPastLimit?: boolean;
     };
 
 /** Turns a path in the driver's own values into the path in the release, which may wrap the driver's chart. */

@@ -14,6 +14,10 @@ export interface UncheckedInput {
   readonly reason: string;
   /** Whether Argo CD would fail to read the input too. */
   readonly isBroken?: boolean;
+  /** Whether the input's YAML is past a limit. That is always an error, because it may expand to anything. */
+  readonly isPastLimit?: boolean;
+  /** For a plugin's input that does not build: true if nothing suggests that the plugin supplies what is lacking. */
+  readonly seemsBroken?: boolean;
   /** True if the report only lists the input as unchecked. A change to it then raises no finding, and blocks nothing. */
   readonly isOnlyListed?: boolean;
   /** True if no data can be lost, whatever the input holds. A change to it is then only a warning. */

@@ -4,6 +4,14 @@ import type { Pair } from '../../core/fate/transition';
 import { listed } from '../../core/text';
 import type { ApplicationNode } from '../load/sources/application-node';
 
+/** If one side builds without the plugin, a plain fault on the other side is real: the change breaks or repairs it. */
+function markBroken(...nodes: ApplicationNode[]): void {
+  if (nodes.every(({ uncheckedSources }) => uncheckedSources.length > 0)) return;
+  for (const { uncheckedInputs } of nodes)
+    for (const [index, input] of uncheckedInputs.entries())
+      if (input.seemsBroken) uncheckedInputs[index] = { ...input, isBroken: true, mayReadAnyFile: false };
+}
+
 /**
  * A plugin's input is judged as a kustomization, a chart or plain manifests. If a change alters what only the plugin
  * reads, this adds that to the unchecked inputs. Both sides get it, so that their objects are still compared.
@@ -15,8 +23,9 @@ export function addPluginChanges(
   const nodes = [before, after];
   const plugins = nodes.flatMap(({ sources }) => sources.flatMap(({ plugin }) => plugin ?? []));
   const name = plugins.at(-1)?.name;
+  if (name === undefined) return;
   // A source that is unchecked on one side only has its finding already.
-  if (name === undefined || before.uncheckedSources.length !== after.uncheckedSources.length) return;
+  if (before.uncheckedSources.length !== after.uncheckedSources.length) return markBroken(before, after);
   const add = (reason: string, reads: UncheckedInput['reads']): void => {
     for (const node of nodes) node.uncheckedInputs.push({ subject: node.resource, reason, reads });
   };

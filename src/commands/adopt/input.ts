@@ -121,7 +121,9 @@ export class Input {
     for (const node of loaded.nodes) {
       const { resource, sources, resources } = node;
       if (!isApplication(resource)) continue;
-      const charts = sources.flatMap(({ releases = [] }) => releases).filter(({ isInflated }) => !isInflated);
+      const charts = sources
+        .flatMap(({ releases = [] }) => releases)
+        .filter(({ isInflated, pluginNote }) => !isInflated && !pluginNote);
       const extractions = extractDrivers(node, loaded.checkout.snapshot, drivers);
       // --only also selects an Application that the paths merely lead to.
       const isWanted =

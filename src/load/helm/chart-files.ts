@@ -1,11 +1,13 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { compareText, mapsAt, type Data } from '../../../core/data';
-import { codeOf, Failure, InputError } from '../../../core/errors';
+import { compareText, mapsAt, textAt, type Data } from '../../../core/data';
+import { codeOf, Failure, InputError, PastLimitError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import type { RenderedRelease } from '../../../core/model/release';
-import { isInRepository, isInside } from '../tree/files';
+import { once } from '../../../core/read';
+import { isInRepository, isInside, tooLarge } from '../tree/files';
+import { assertWithinLimits } from '../yaml/limits';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { sha256 } from './cache';
@@ -124,6 +126,17 @@ export function yamlFile(files: ChartFiles, path: string): Data {
     throw error;
   }
 }
+
+/** Throws a PastLimitError for a file of the chart, or of a subchart, that must not be handed to Helm. */
+export const assertChartWithinLimits = once(({ files }: LoadedChart): void => {
+  const chart = textAt(yamlFile(files, 'Chart.yaml'), 'name');
+  for (const [path, content] of files) {
+    const name = chart === undefined ? path : `${chart}/${path}`;
+    if (/^(charts\/[^/]+\/)*values\.yaml$/.test(path) && content.length > LIMITS.inputBytes)
+      throw new PastLimitError(`${name}: ${tooLarge(LIMITS.inputBytes).message}`);
+    if (/\.(ya?ml|json|lock)$|(^|\/)(templates|crds)\//.test(path)) assertWithinLimits(name, content);
+  }
+});
 
 export function subchartsOf(files: ChartFiles): ChartFiles[] {
   const prefixes = [...files.keys()].flatMap((path) => /^charts\/[^/]+\/(?=Chart\.yaml$)/.exec(path) ?? []);

@@ -3,7 +3,7 @@ import { isArgocdObject } from '../../../core/argocd/application';
 import { isSynced } from '../../../core/argocd/hooks';
 import { commitParameters } from '../../../core/argocd/variables';
 import { cached, forEachScalar } from '../../../core/data';
-import { Failure, InputError } from '../../../core/errors';
+import { Failure, InputError, LimitError, PastLimitError } from '../../../core/errors';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
@@ -12,7 +12,7 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import { asTyped, resourcesIn, type WrittenResource } from '../manifests/documents';
 import { withOtherCommit } from '../manifests/parameters';
 import { expandValueFiles } from '../manifests/source-files';
-import type { LoadedChart } from './chart-files';
+import { assertChartWithinLimits, type LoadedChart } from './chart-files';
 import { keysOf } from './chart-keys';
 import type { ChartStore } from './chart-store';
 import { DeadValueFinder, type Probed } from './dead-values';
@@ -34,10 +34,22 @@ export type HelmRender =
   | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
 
 function notRendered(state: 'failed' | 'skipped', release: Release, reason: string): HelmRender {
-  const { pluginNote } = release;
-  return pluginNote
-    ? { state: 'skipped', release, reason: `${pluginNote} ${reason}` }
-    : { state, release, reason };
+  const { pluginNote, isPastLimit } = release;
+  if (pluginNote === undefined) return { state, release, reason, isPastLimit };
+  return { state: 'skipped', release, reason: `${pluginNote} ${reason}`, isPastLimit };
+}
+
+/** Helm puts the name of its template above each document that it prints. */
+function parseOutput(output: string): WrittenResource[] {
+  try {
+    return resourcesIn(output, '', { lenient: true });
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    const above = output.split('\n', error.line).findLast((line) => line.startsWith('# Source: '));
+    throw new PastLimitError(
+      `The output of ${above?.slice('# Source: '.length) ?? 'the chart'}: ${error.message}`,
+    );
+  }
 }
 
 /** These fields must be strings, so even an unquoted exponent is wrong. In other fields it is read as a number. */
@@ -82,6 +94,8 @@ export class ReleaseRenderer {
     } catch (error) {
       if (error instanceof Failure)
         return { state: 'skipped', release, reason: 'The chart could not be rendered.', failure: error };
+      if (error instanceof PastLimitError)
+        return { state: 'skipped', release, reason: error.message, isPastLimit: true };
       if (!(error instanceof InputError)) throw error;
       const reason = hideSecrets(error.message, release.values, possibleSecrets(release.values));
       const place = error.line === undefined ? '' : `In its output, line ${error.line}: `;
@@ -120,6 +134,7 @@ export class ReleaseRenderer {
     facts: ClusterFacts,
     crds: readonly string[],
   ): Promise<HelmRender> {
+    assertChartWithinLimits(chart);
     const { values, application, cluster } = release;
     const { helm } = release.source;
     const has = (file: string): boolean => chart.files.has(posix.normalize(file));
@@ -185,6 +200,6 @@ export class ReleaseRenderer {
   }
 
   private parse(output: string): WrittenResource[] {
-    return cached(this.parsed, output, () => resourcesIn(output, '', { lenient: true }).filter(isSynced));
+    return cached(this.parsed, output, () => parseOutput(output).filter(isSynced));
   }
 }

@@ -108,7 +108,10 @@ async function runTemplate(tools: Toolbox, request: RenderRequest, helm: string)
     ...release.chartValueFiles.map((file) => `--values="${join(folder, file).replaceAll('"', '""')}"`),
     '--values=-',
   ];
-  const { ok, stdout, stderr } = await tools.helm(['template', folder, ...args], toYaml(values));
+  const { ok, stdout, stderr } = await tools.render('helm', ['template', folder, ...args], {
+    name: release.chartName,
+    input: toYaml(values),
+  });
   tools.options.onProgress?.(`Rendering ${release.chartName} (${tools.counts.rendered} renders)`);
   if (ok) return { output: stdout.toString() };
   const reason = errorOutput(stderr).replace(/^Error: |\n\n?Use --debug flag.*/g, '');

@@ -4,8 +4,9 @@ import pLimit from 'p-limit';
 import { cached } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import type { Unchecked } from '../../../core/finding';
+import { LIMITS } from '../../../core/limits';
 import { scratchFolder } from '../tree/cleanup';
-import { run, type RunResult } from '../tree/process';
+import { run, type RunOptions, type RunResult } from '../tree/process';
 import { Cache, defaultCacheDir, type CachePart } from './cache';
 
 export interface HelmOptions {
@@ -46,14 +47,31 @@ export class Toolbox {
   }
 
   public helm(args: readonly string[], input?: string): Promise<RunResult> {
-    return this.run('helm', args, input);
+    return this.run('helm', args, { input });
+  }
+
+  /** Runs a program that needs no network, to render the chart or the folder `name`. Its memory is limited. */
+  public render(
+    program: string,
+    args: readonly string[],
+    { name, input, inputBytes = 0 }: { name: string; input?: string; inputBytes?: number },
+  ): Promise<RunResult> {
+    const maxMemory = LIMITS.renderMemoryBytes + LIMITS.memoryPerInputByte * inputBytes;
+    const timeoutHint =
+      'Look for a loop or a repeated base in the input. If it is only large, raise --timeout.';
+    return this.run(program, args, {
+      input,
+      maxMemory,
+      timeoutHint,
+      label: `${program} ${args[0]} of ${name}`,
+    });
   }
 
   /** Helm and Kustomize refuse their input with exit code 1. A higher code is a crash, and throws a Failure. */
-  public async run(program: string, args: readonly string[], input?: string): Promise<RunResult> {
+  public async run(program: string, args: readonly string[], more: RunOptions = {}): Promise<RunResult> {
     // In an empty working directory, Helm cannot mistake a folder of the user's for a chart of the same name.
     const cwd = this.once('cwd', scratchFolder);
-    const options = { input, cwd, timeoutMs: this.options.timeout, asGroup: true };
+    const options = { ...more, cwd, timeoutMs: this.options.timeout, asGroup: true };
     const outcome = await this.limit(() => run(program, args, options));
     if (outcome.code <= 1) return outcome;
     // A panic may quote any value, so only the words of Go's runtime are passed on.

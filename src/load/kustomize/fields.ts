@@ -10,6 +10,8 @@ export interface Copier {
   readonly fileOrBase: (name: string) => string;
   /** Handles a string that is either a file's name or its content. */
   readonly fileOrInline: (text: string) => string;
+  /** Checks an inline patch, which stays where it is. */
+  readonly patch: (text: string) => string;
 }
 
 const fold = (key: string): string => key.toUpperCase().toLowerCase();
@@ -55,6 +57,7 @@ function generatorFields({ file }: Copier): Fields {
 export function withCopiedFiles(kustomization: Data, copier: Copier): Data {
   const [file, bases] = [text(copier.file), list(text(copier.fileOrBase))];
   const [withPaths, generators] = [list(map({ path: file })), list(map(generatorFields(copier)))];
+  const patches = list(map({ path: file, patch: text(copier.patch) }));
   return rewritten(kustomization, {
     resources: bases,
     bases,
@@ -62,8 +65,8 @@ export function withCopiedFiles(kustomization: Data, copier: Copier): Data {
     crds: list(file),
     configurations: list(file),
     openapi: map({ path: file }),
-    patches: withPaths,
-    patchesJson6902: withPaths,
+    patches,
+    patchesJson6902: patches,
     patchesStrategicMerge: list(text(copier.fileOrInline)),
     replacements: withPaths,
     configMapGenerator: generators,
@@ -78,6 +81,9 @@ export function pluginWithCopiedFiles(config: Data, copier: Copier): Data {
     ...generatorFields(copier),
     path: file,
     paths: list(text(copier.fileOrInline)),
+    patch: text(copier.patch),
+    patches: text(copier.patch),
+    jsonOp: text(copier.patch),
     replacements: list(map({ path: file })),
     targetFilePath: file,
   });

@@ -14,7 +14,7 @@ import { Failure, InputError, UncheckedError } from '../../../core/errors';
 import type { ChartAddress } from '../../../core/model/release';
 import { toYaml } from '../../../core/yaml-text';
 import { fileLayer, type Layer } from '../config/layers';
-import { readFolder, toChart, type LoadedChart } from '../helm/chart-files';
+import { assertChartWithinLimits, readFolder, toChart, type LoadedChart } from '../helm/chart-files';
 import type { ChartStore } from '../helm/chart-store';
 import { chartInVariant, valuesInVariant, type Variant } from '../helm/random-output';
 import { capabilitiesFor } from '../helm/renderer';
@@ -210,6 +210,7 @@ export async function loadChart(
   store: ChartStore,
 ): Promise<ChartCopy> {
   const content = await contentOf(chart, store);
+  assertChartWithinLimits(content);
   const capabilities = capabilitiesFor(content, optionsOf(job), job.facts);
   return { ...chart, content, generator: { ...chart.generator, ...capabilities } };
 }

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { canonical, compareText, mapAt, textAt, unlessEmpty, withValue, type Data } from '../../../core/data';
-import { Failure, InputError, UncheckedError } from '../../../core/errors';
+import { Failure, InputError, LimitError, UncheckedError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { inMebibytes, LIMITS } from '../../../core/limits';
@@ -16,12 +16,13 @@ import { resourcesIn } from '../manifests/documents';
 import { scratchFolder } from '../tree/cleanup';
 import { errorOutput, isMachineTrouble } from '../tree/process';
 import type { Place, Snapshot } from '../tree/snapshot';
+import { assertWithinLimits } from '../yaml/limits';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { fetchRemote, KUSTOMIZATION_NAMES } from './finder';
 import { filesOf, loadChart, type InflatedChart } from './helm-charts';
 import type { KustomizeJob } from './options';
-import { absolute } from './places';
+import { absolute, errorInFile } from './places';
 import { Plan } from './plan';
 
 export interface BuiltObject extends StableObject {
@@ -82,6 +83,8 @@ interface KustomizeCli {
 }
 
 const INSTALL = 'Install Kustomize 5.8 or later, as Argo CD has, and put it on PATH.';
+/** Helm refuses its input with exit code 1. Kustomize reports any other end of Helm in the same way. */
+const HELM_ENDED = /installed\?\): (signal: [a-z ]+|exit status (?!1\b)\d+)/;
 const WRONG_HELM = /requires helm V3/i;
 
 async function findProgram(tools: Toolbox): Promise<KustomizeCli> {
@@ -148,8 +151,9 @@ export class Kustomizer {
     const program = await this.tools.once('kustomize-program', () => findProgram(this.tools));
     const charts = await Promise.all(plan.charts.map((chart) => loadChart(chart, job, this.store)));
     const helm = charts.length > 0 ? await this.tools.helmVersion() : '';
+    const copies = Array.from(plan.copies, ([path, place]) => ({ path, place, content: contentOf(place) }));
     const files = [
-      ...Array.from(plan.copies, ([path, place]) => [path, contentOf(place)] as const),
+      ...copies.map(({ path, content }) => [path, content] as const),
       ...Array.from(plan.generated, ([path, content]) => [path, asText(content)] as const),
     ];
     const digests = files.map(([path, content]) => [path, sha256(content)]);
@@ -157,10 +161,22 @@ export class Kustomizer {
     const digest = sha256(canonical([program.version, helm, plan.root, digests, chartKeys]));
 
     const run = async (variant?: Variant): Promise<string> => {
-      const top = scratchFolder([...files, ...charts.flatMap((chart) => filesOf(chart, variant))]);
+      for (const { place, content } of copies) assertWithinLimits(place.path, content);
+      const input = [...files, ...charts.flatMap((chart) => filesOf(chart, variant))];
+      const top = scratchFolder(input);
+      const inputBytes = input.reduce((bytes, [, content]) => bytes + content.length, 0);
       const args = [program.verb, `${top}/${plan.root}`, ...BUILD_FLAGS];
-      const { ok, stdout, stderr } = await this.tools.run(program.name, args);
+      const { ok, stdout, stderr } = await this.tools.render(program.name, args, {
+        name: job.folder,
+        inputBytes,
+      });
       if (!ok) {
+        const [, ending] = HELM_ENDED.exec(stderr) ?? [];
+        if (ending !== undefined)
+          throw new Failure(
+            `Helm was killed or crashed (${ending}) while Kustomize built ${job.folder}.`,
+            'Check the free memory, and run again.',
+          );
         let cause = hideSecrets(causeIn(stderr, top), [...plan.generated.values()]);
         for (const { content, values } of charts) cause = safeReason(cause, content, values);
         throw buildError(cause.slice(0, 1000));
@@ -171,7 +187,7 @@ export class Kustomizer {
     };
     // A chart may refuse a constant, for example as a weak password. It is then built with real random values.
     const inVariant = (variant: Variant): Promise<KubeObject[]> =>
-      this.objectsOf(`${digest} ${variant}`, () =>
+      this.objectsOf(`${digest} ${variant}`, job, () =>
         run(variant).catch((error: unknown) => {
           if (error instanceof InputError) return run();
           throw error;
@@ -179,7 +195,7 @@ export class Kustomizer {
       );
     const objects = charts.some(({ content, values }) => mayRenderRandomly(content, values))
       ? stableObjects(...(await Promise.all([inVariant(0), inVariant(1)])))
-      : (await this.objectsOf(digest, run)).map((object) => ({ object }));
+      : (await this.objectsOf(digest, job, run)).map((object) => ({ object }));
     return objects.map((object) => withOrigin(object, plan, job.snapshot));
   }
 
@@ -201,10 +217,18 @@ export class Kustomizer {
   }
 
   /** The objects of a build. `run` is called only if neither this command nor the cache has them. */
-  private objectsOf(key: string, run: () => Promise<string>): Promise<KubeObject[]> {
+  private objectsOf(
+    key: string,
+    { folder }: KustomizeJob,
+    run: () => Promise<string>,
+  ): Promise<KubeObject[]> {
     return this.tools.once(`build ${key}`, async () => {
       const output = await this.tools.cache<string>('builds').remember(key, run);
-      return resourcesIn(output, '', { lenient: true }).map(({ object }) => object);
+      try {
+        return resourcesIn(output, '', { lenient: true }).map(({ object }) => object);
+      } catch (error) {
+        throw error instanceof LimitError ? errorInFile(`The output of ${folder}`, error) : error;
+      }
     });
   }
 }

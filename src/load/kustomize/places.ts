@@ -1,7 +1,7 @@
 import { readlinkSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { mapAt, type Data } from '../../../core/data';
-import { InputError, UncheckedError } from '../../../core/errors';
+import { InputError, LimitError, PastLimitError, UncheckedError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { toPosix } from '../tree/files';
@@ -25,7 +25,9 @@ export function locationOf({ snapshot, path, text, node }: Written): Location {
 }
 
 /** Adds the file's path to an error. An error without a line is about a limit that only Stowage has. */
-export function errorInFile(path: string, { message, hint, line }: InputError, showsLine = true): Error {
+export function errorInFile(path: string, error: InputError, showsLine = true): Error {
+  const { message, hint, line } = error;
+  if (error instanceof LimitError) return new PastLimitError(`${path}: ${message}`);
   if (line === undefined) return new UncheckedError(`${path}: ${message}`);
   return new InputError(`${path}${showsLine ? `, line ${line}` : ''}: ${message}`, hint);
 }

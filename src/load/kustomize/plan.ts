@@ -3,6 +3,7 @@ import { forEachScalar, isMap, listAt, mapAt, textAt, textsAt, type Data } from 
 import { InputError, UncheckedError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import type { Place } from '../tree/snapshot';
+import { assertWithinLimits } from '../yaml/limits';
 import { follow } from '../yaml/nodes';
 import { pluginWithCopiedFiles, spelledAs, withCopiedFiles, type Copier } from './fields';
 import { Finder } from './finder';
@@ -127,10 +128,15 @@ export class Plan {
         this.copies.set(this.copyOf(target), target);
         return wayTo(this.copyOf(target), copy);
       }) ?? name;
+    const patch = (text: string): string => {
+      this.attempt(() => assertWithinLimits(`An inline patch for ${place.path}`, text));
+      return text;
+    };
     return {
+      patch,
       file: (name) => add(name, false),
       fileOrBase: (name) => add(name, true),
-      fileOrInline: (text) => (isInline(text) ? wayTo(this.generate(text), copy) : add(text, false)),
+      fileOrInline: (text) => (isInline(text) ? wayTo(this.generate(patch(text)), copy) : add(text, false)),
     };
   }
 

@@ -99,6 +99,7 @@ export function releaseOf(
     integerParameters: merged.integerParameters,
     uncheckedReason: merged.uncheckedReason,
     isBroken: merged.isBroken,
+    isPastLimit: merged.isPastLimit,
     localChart,
     localTop: snapshot?.resolve('.'),
     chartDefaults: chartValues?.defaults,

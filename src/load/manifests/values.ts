@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Source } from '../../../core/argocd/application';
 import { withVariables } from '../../../core/argocd/variables';
 import { isList, isMap, mergeValues, textAt, valueAt, type Data, type Path } from '../../../core/data';
-import { InputError } from '../../../core/errors';
+import { InputError, LimitError } from '../../../core/errors';
 import type { Release } from '../../../core/model/release';
 import { fileLayer, type Layer } from '../config/layers';
 import type { Place } from '../tree/snapshot';
@@ -38,6 +38,7 @@ export class SourceValues {
   public readonly integerParameters: Release['integerParameters'][number][] = [];
   public uncheckedReason?: string;
   public isBroken = false;
+  public isPastLimit = false;
 
   public constructor(
     private readonly context: SourceContext,
@@ -65,7 +66,8 @@ export class SourceValues {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       // An error in a file that has no line is about one of Stowage's limits, so Helm may still read the file.
-      const isBroken = !readsFile || error.line !== undefined;
+      const isBroken = !(error instanceof LimitError) && (!readsFile || error.line !== undefined);
+      this.isPastLimit ||= error instanceof LimitError;
       if (isBroken && !this.isBroken) [this.isBroken, this.uncheckedReason] = [true, undefined];
       this.uncheckedReason ??= `${what}${error.line ? `, line ${error.line}` : ''}: ${error.message}`;
     }

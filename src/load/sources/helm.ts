@@ -88,9 +88,9 @@ export function helmSource(request: SourceRequest, declared: Release): ResolvedS
       const render = await renderers.helm.releases.render(release, rootSet.facts, []);
       if (render.state !== 'rendered') {
         // Any other chart may just lack a CRD, so it is rendered again with its cluster.
-        if (!isAppOfApps && !render.failure) return { releases: [release] };
-        const { state, reason, failure } = render;
-        const input = { subject: release, reason: failure?.message ?? reason, failure };
+if (!isAppOfApps && !render.failure) return { releases: [release] };
+        const { state, reason, failure, isPastLimit } = render;
+        const input = { subject: release, reason: failure?.message ?? reason, failure, isPastLimit };
         return { uncheckedInputs: [{ ...input, isBroken: state === 'failed' }] };
       }
       const resources = render.resources.filter(({ object }) => isArgocdObject(object));

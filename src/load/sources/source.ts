@@ -2,6 +2,7 @@ import { driversOf } from '../../../charts/drivers/lookup';
 import { asSource, withoutBlankTools, type Source } from '../../../core/argocd/application';
 import { getOwn, isMap, put, textAt, type Data } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
+import { isFilledInByPlugin } from '../../../core/model/placeholders';
 import type { ApplicationResource } from '../../../core/model/resource';
 import { isPinned } from '../../../core/versions';
 import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
@@ -142,6 +143,18 @@ export async function resolveSources(
     return [unreadableSource(error, (path) => isBelow(pathIn(dryPath), path))];
   }
 
+  const places = sources.map(({ repoURL, path, chart, targetRevision }) => [
+    repoURL,
+    path,
+    chart,
+    targetRevision,
+  ]);
+  if (isFilledInByPlugin(application, places)) {
+    const error = new UncheckedError(
+      'A plugin fills in where the source comes from, and Stowage runs no plugin.',
+    );
+    return [unreadableSource(error, () => false)];
+  }
   const generatedFiles = (source: Source): Place | undefined =>
     rootSet.sourceMap?.filesOf(application, source);
   const snapshots = new Map<Source, Snapshot | undefined>();

@@ -3,13 +3,21 @@ import { formatDuration } from '../../../core/duration';
 import { codeOf, Failure } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import { atExit } from './cleanup';
+import { memoryOf } from './memory';
+
+const MEMORY_CHECK_MS = 200;
 
 export interface RunOptions {
   readonly cwd?: string;
   readonly input?: string;
   readonly env?: NodeJS.ProcessEnv;
   readonly timeoutMs?: number;
+  readonly timeoutHint?: string;
   readonly maxBytes?: number;
+  /** The most memory that the program and its children may hold, in bytes. */
+  readonly maxMemory?: number;
+  /** What messages call the command. The default is the program and its verb. */
+  readonly label?: string;
   /** Also kills the program's children, which a version manager's shim needs. The program then has no terminal. */
   readonly asGroup?: boolean;
 }
@@ -37,7 +45,9 @@ function kill(child: ChildProcess, isGroup: boolean): void {
  */
 export function run(program: string, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
   const { cwd, env, input = '', timeoutMs = 0, maxBytes = LIMITS.renderedBytes, asGroup = false } = options;
-  const command = `${program} ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'))}`;
+  const { maxMemory, timeoutHint = 'Check the network, or raise --timeout.' } = options;
+  const command =
+    options.label ?? `${program} ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'))}`;
   const detached = asGroup && process.platform !== 'win32';
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, { cwd, env, detached });
@@ -47,10 +57,13 @@ export function run(program: string, args: readonly string[], options: RunOption
       reject(new Failure(message, hint));
     };
     const tooSlow = `${command} timed out after ${formatDuration(timeoutMs)}.`;
-    const timer =
-      timeoutMs > 0
-        ? setTimeout(fail, timeoutMs, tooSlow, 'Check the network, or raise --timeout.')
-        : undefined;
+    const timer = timeoutMs > 0 ? setTimeout(fail, timeoutMs, tooSlow, timeoutHint) : undefined;
+    const checkMemory = (limit: number): void => {
+      if (child.pid === undefined || memoryOf(child.pid) <= limit) return;
+      const message = `${command} needs more memory than the limit of ${inMebibytes(limit)}.`;
+      fail(message, 'Look for a loop, or for YAML aliases, in what the templates print.');
+    };
+    const watch = maxMemory === undefined ? undefined : setInterval(checkMemory, MEMORY_CHECK_MS, maxMemory);
     const [stdout = [], stderr = []] = [child.stdout, child.stderr].map((stream) => {
       const chunks: Buffer[] = [];
       let bytes = 0;
@@ -69,6 +82,7 @@ export function run(program: string, args: readonly string[], options: RunOption
     });
     child.on('close', (code) => {
       clearTimeout(timer);
+      clearInterval(watch);
       forget();
       if (code === null) return;
       const text = Buffer.concat(stderr).toString().trim();

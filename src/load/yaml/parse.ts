@@ -9,7 +9,7 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from 'js-yaml';
-import { InputError } from '../../../core/errors';
+import { InputError, LimitError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import { mayHoldSecret, splitBareKey } from '../../../core/secrets';
 import { joinLines } from './join-lines';
@@ -73,6 +73,10 @@ class Composer {
     throw new InputError(message, hint, lineAt(this.source, offset));
   }
 
+  private refuse(message: string, hint: string): never {
+    throw new LimitError(message, hint, lineAt(this.source, this.lastOffset));
+  }
+
   private node(depth: number): Node {
     const event = this.events[this.eventIndex++] as NodeEvent;
     const anchor =
@@ -82,7 +86,7 @@ class Composer {
     const { deepest } = this;
     this.size.nodes += 1;
     this.deepest = depth;
-    if (depth > LIMITS.nesting) this.fail(...TOO_DEEP);
+    if (depth > LIMITS.nesting) this.refuse(...TOO_DEEP);
     const node = event.type === EVENT_ID.SCALAR ? this.scalar(event) : this.collection(event, depth + 1);
     if (anchor !== undefined) {
       const added = { nodes: this.size.nodes - nodes, bytes: this.size.bytes - bytes };
@@ -107,9 +111,9 @@ class Composer {
     this.deepest = Math.max(this.deepest, depth + anchor.height);
     if (this.aliased.nodes > LIMITS.aliasNodes || this.aliased.bytes > LIMITS.aliasBytes) {
       const limit = `${LIMITS.aliasNodes} values or ${inMebibytes(LIMITS.aliasBytes)}`;
-      this.fail(`Aliases expand to more than the limit of ${limit}.`, 'Use fewer or smaller aliases.');
+      this.refuse(`Aliases expand to more than the limit of ${limit}.`, 'Use fewer or smaller aliases.');
     }
-    if (this.deepest > LIMITS.nesting) this.fail(...TOO_DEEP);
+    if (this.deepest > LIMITS.nesting) this.refuse(...TOO_DEEP);
     return anchor.node;
   }
 
@@ -120,7 +124,7 @@ class Composer {
     if (event.valueStart !== -1) this.lastOffset = event.valueStart;
     if (text.length > LIMITS.textBytes) {
       const limit = inMebibytes(LIMITS.textBytes);
-      this.fail(`This string is longer than the limit of ${limit}.`, 'Kubernetes would refuse it too.');
+      this.refuse(`This string is longer than the limit of ${limit}.`, 'Kubernetes would refuse it too.');
     }
     // With a no-break space after the colon, YAML reads `key: value` as one string.
     const hasNoBreakSpace =
@@ -222,7 +226,7 @@ export function parseYaml(source: string, options: ParseOptions = {}): Node[] {
     return new Composer(source, eventsAsInGo(source), options).documents();
   } catch (error) {
     // Thousands of levels overflow the parser's stack before the composer sees them.
-    if (error instanceof RangeError) throw new InputError(...TOO_DEEP);
+    if (error instanceof RangeError) throw new LimitError(...TOO_DEEP);
     throw error instanceof YAMLException ? syntaxError(source, error) : error;
   }
 }

@@ -4,6 +4,7 @@ import type { Subject } from '../../../core/finding';
 import { NAME_FORMS } from '../../../core/kubernetes/name-forms';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
+import { isFilledInByPlugin } from '../../../core/model/placeholders';
 import type { Release } from '../../../core/model/release';
 import { isClass, isStorageClass, type Resource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
@@ -49,9 +50,9 @@ function* namesInRelease(
   if (namespace) yield [namespace, 'namespace', 'a namespace', ['namespace'], declared];
 }
 
-function invalid(subject: Subject, names: Iterable<Name>): Observation[] {
+function invalid(subject: Subject, names: Iterable<Name>, origin: Resource): Observation[] {
   return [...names].flatMap(([text, form, what, at, source]) => {
-    if (NAME_FORMS[form].test(text)) return [];
+    if (NAME_FORMS[form].test(text) || isFilledInByPlugin(origin, text)) return [];
     const shown = mayBeSecret(text) || text.length > 300 ? 'This' : JSON.stringify(text);
     const supersededBy = source && [{ rule: 'invalid-name', subject: source }];
     const hint = `Use ${NAME_FORMS[form].allowed}.`;
@@ -63,8 +64,10 @@ export const invalidName = defineRule('invalid-name', 'input', {
   why: 'Kubernetes, Helm or Argo CD would refuse the name or label, or a cluster file uses a name that Stowage reserves (`default`, `storage-*`).',
   fix: 'Rename it. Most names take lower-case letters, digits and hyphens.',
   cluster: (cluster) => [
-    ...cluster.written.flatMap((resource) => invalid(resource, namesInObject(resource, cluster))),
-    ...cluster.releases.flatMap((release) => invalid(release, namesInRelease(release, cluster))),
+    ...cluster.written.flatMap((resource) => invalid(resource, namesInObject(resource, cluster), resource)),
+    ...cluster.releases.flatMap((release) =>
+      invalid(release, namesInRelease(release, cluster), release.application),
+    ),
   ],
 });
 

@@ -8,6 +8,7 @@ import { schemaFor, type Crd } from '../../../core/kubernetes/crd';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import { schemaMismatches, type SchemaMismatch } from '../../../core/kubernetes/schema-mismatches';
 import type { Cluster } from '../../../core/model/cluster';
+import { isFilledInByPlugin } from '../../../core/model/placeholders';
 import { isCrd, RANDOM, type Resource } from '../../../core/model/resource';
 import { defineRule, newlySeen, type Risk } from '../../../core/model/rule';
 
@@ -32,7 +33,10 @@ function mismatchesWith(crd: Resource & Crd, resource: Resource): SchemaMismatch
   }
   const schema = schemaFor(crd.object, object);
   const mismatches = schema ? schemaMismatches(schema, object, applyModeOf(resource).isServerSide) : [];
-  return mismatches.filter(({ kind, value }) => !(kind === 'dropped' ? isEmpty(value) : isRandom(value)));
+  return mismatches.filter(
+    ({ kind, value }) =>
+      !(kind === 'dropped' ? isEmpty(value) : isRandom(value) || isFilledInByPlugin(resource, value)),
+  );
 }
 
 function mismatchesIn({ resources }: Cluster): Mismatch[] {
