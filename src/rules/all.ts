@@ -30,6 +30,7 @@ export { invalidValue, unknownKey } from './input/fields';
 export { literalSecret } from './input/literal-secret';
 export { duplicateName, invalidName } from './input/names';
 export * from './input/not-judged';
+export * from './input/past-limit';
 export * from './live/nodes';
 export * from './live/objects';
 export * from './live/storage';

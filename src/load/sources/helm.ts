@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { isArgocdObject } from '../../../core/argocd/application';
 import { canonical, textAt, type Data } from '../../../core/data';
+import { isFilledInByPlugin } from '../../../core/model/placeholders';
 import type { Release } from '../../../core/model/release';
 import { once } from '../../../core/read';
 import type { LoadedChart } from '../helm/chart-files';
@@ -66,7 +67,9 @@ export function helmSource(request: SourceRequest, declared: Release): ResolvedS
   const withChart = rootSet.withChartAtBase?.(declared) ?? declared;
   const reads = (path: string): boolean =>
     isValuesFile(path) || folders.some((folder) => isBelow(folder, path)) || withChart.reads?.(path) === true;
-  const release = { ...withChart, reads };
+  const hasPlaceholders = isFilledInByPlugin(declared.application, declared.values);
+  const pluginNote = hasPlaceholders ? 'A plugin fills in some of its values.' : declared.pluginNote;
+  const release = { ...withChart, reads, pluginNote };
   const templates = folders
     .flatMap((folder) => snapshot?.below(folder) ?? [])
     .filter((path) => posix.dirname(path).includes('templates'));
