@@ -88,6 +88,15 @@ export const TABLES = {
     ['a quoted one', renderOf({ size: '1048576' }, { exponents })],
   ],
 
+  'past-limit': [
+    ['a chart that is out of reach', renderOf({}, { state: 'skipped', reason: 'The registry is down.' })],
+    [
+      'one with too many aliases',
+      renderOf({}, { state: 'skipped', reason: 'values.yaml: Aliases expand.', isPastLimit: true }),
+      ONE,
+      /is not checked\. values\.yaml/,
+    ],
+  ],
   'render-failed': [
     ['a chart that renders', renderOf({})],
     [
