@@ -15,7 +15,7 @@ import {
 import { chartFiles, under, workload } from '../support/charts';
 import { documents, namespace } from '../support/manifests';
 import { describeWith } from '../support/tools';
-import { REPO_URL, SETTINGS, temporaryFolder, Workspace } from '../support/workspace';
+import { REPO_URL, SETTINGS, Workspace } from '../support/workspace';
 
 /* A row is `[title, commits, change, findings]`. The last of the commits is the base. */
 
@@ -67,6 +67,12 @@ describeWith(NEEDS, 'history', () => {
     const workspace = repository(first);
     for (const files of later) workspace.write(files).commit();
     return workspace;
+  }
+  function shallowClone(origin) {
+    const clone = new Workspace();
+    clone.git('clone', '-q', '--depth=1', `file://${origin.root}`, '.');
+    clone.git('remote', 'set-url', 'origin', REPO_URL);
+    return clone;
   }
   async function review(workspace, paths = ['root.yaml']) {
     const { json, stderr } = await workspace.run(['diff', '--base', 'HEAD', '--format', 'json', ...paths], {
@@ -158,10 +164,7 @@ describeWith(NEEDS, 'history', () => {
     ]);
 
     test.concurrent('is not judged in a shallow clone, which says why', async () => {
-      const origin = committed([SOUND, TYPO]);
-      const clone = new Workspace({}, temporaryFolder());
-      clone.git('clone', '-q', '--depth=1', `file://${origin.root}`, '.');
-      clone.git('remote', 'set-url', 'origin', REPO_URL);
+      const clone = shallowClone(committed([SOUND, TYPO]));
       const report = await review(clone.write({ ...REPAIR, [DATA]: claim('new') }));
       expect(brief(report)).toEqual(['error not-judged Application/db']);
       expect(reasons(report)).toMatch(/shallow/);
@@ -256,6 +259,20 @@ describeWith(NEEDS, 'history', () => {
         [`error object-removed ${CLAIM}`],
       ],
     ]);
+  });
+
+  test.concurrent('a refused change of a generated cluster is reverted', async () => {
+    const cluster = (object) => ({
+      'clusters/test.yaml': { components: { db: { type: 'manifests', namespace: 'db', objects: [object] } } },
+    });
+    const workspace = new Workspace({ 'stowage.yaml': SETTINGS });
+    for (const object of [claim(), ofClass('b')])
+      (await workspace.write(cluster(object)).mustSynth()).commit();
+    await workspace.write(cluster(claim())).mustSynth();
+    const findings = brief(await review(workspace, [])).filter(
+      (finding) => !finding.includes('unknown-class'),
+    );
+    expect(findings).toEqual([`warning never-synced ${CLAIM}`]);
   });
 
   test.concurrent.each([
@@ -442,6 +459,12 @@ describeWith(NEEDS, 'history', () => {
       (finding) => finding.includes('leftover-deleted'),
     );
 
+    test.concurrent('cannot be looked up in a shallow clone, which says so', async () => {
+      const report = await review(shallowClone(committed(LEFT)).write(PRUNING));
+      expect(brief(report)).toEqual([]);
+      expect(reasons(report)).toMatch(/left behind.*shallow/);
+    });
+
     test.concurrent('is reported with its commit, and can be waived', async () => {
       const workspace = committed(LEFT).write(PRUNING);
       const [{ message, hint, waiver }] = (await review(workspace)).findings;
@@ -467,10 +490,17 @@ describeWith(NEEDS, 'history', () => {
         },
       });
       const workspace = new Workspace({ 'stowage.yaml': SETTINGS });
-      for (const files of [cluster(false, claim()), cluster(false)])
+      // A generated claim has both guards, and a StatefulSet has none.
+      const deleting = mergeValues(database('postgres:16.1'), {
+        spec: { persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } },
+      });
+      for (const files of [cluster(false, claim(), deleting), cluster(false)])
         (await workspace.write(files).mustSynth()).commit();
       await workspace.write(cluster(true)).mustSynth();
-      expect(brief(await review(workspace, []))).toContain(DELETED[0]);
+      const findings = brief(await review(workspace, []));
+      expect(findings.filter((finding) => finding.includes('leftover-deleted'))).toEqual([
+        'error leftover-deleted StatefulSet/db',
+      ]);
     });
   });
 });

@@ -1,9 +1,10 @@
+import { posix } from 'node:path';
 import { cached } from '../../../core/data';
 import { LIMITS } from '../../../core/limits';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release, Render } from '../../../core/model/release';
 import { isProject, type Resource } from '../../../core/model/resource';
-import { once } from '../../../core/read';
+import { isBelow } from '../../load/manifests/source-files';
 import { ApplicationLoader } from '../../load/sources/application-loader';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import type { ArgocdInstance } from '../../load/sources/argocd-instance';
@@ -35,17 +36,14 @@ export const isBroken = (node: ApplicationNode, renders: readonly Render[] = [])
   node.uncheckedSources.some((input) => input.isBroken) ||
   renders.some(({ state, release }) => state === 'failed' && node.releases.includes(release));
 
-const knownReaders = once<object, Map<string, ApplicationNode[]>>(() => new Map());
-
-const readersOf = (family: ApplicationNode['family'], path: string): ApplicationNode[] =>
-  cached(knownReaders(family), path, () => [...family.values()].filter((node) => node.reads(path)));
-
 /**
  * What the Applications of one Argo CD were before the base. Nothing is read until it is asked for, and whatever
  * cannot be read becomes an `unknown` state with its reason.
  */
 export class History {
   private readonly graphs = new Map<string, Promise<ApplicationGraph | string>>();
+  private readonly readers = new Map<string, ApplicationNode[]>();
+  private nodesOfBase?: ApplicationNode[];
 
   public constructor(
     private readonly base: ArgocdInstance,
@@ -59,21 +57,26 @@ export class History {
 
   /** Tells which files can alter an Application: those that it reads, and those that its spec and its project come from. */
   public inputsOf(node: ApplicationNode): (path: string) => boolean {
-    const others = [...node.family.values()].filter((other) => !node.lineage.includes(other));
+    const others = this.base.nodes.filter(
+      ({ key }) => !node.lineage.some((ancestor) => ancestor.key === key),
+    );
     const projects = [...this.base.unowned, ...this.base.nodes.flatMap(({ resources }) => resources)]
       .filter(isProject)
       .filter(({ name }) => 'project' in node.resource && name === node.resource.project);
     const specs = [...node.lineage.map(({ resource }) => resource), ...projects];
-    const specFiles = new Set(specs.map((resource) => this.fileOf(resource)));
+    const { checkout } = this.base.loader.rootSet.repositories;
+    const rootBuilds = specs.flatMap(({ builtFrom }) => (builtFrom ? checkout.pathOf(builtFrom) : []));
+    const specFiles = new Set([...specs.map((resource) => this.fileOf(resource)), ...rootBuilds]);
     const otherSpecFiles = new Set(others.map(({ resource }) => this.fileOf(resource)));
     // A chart, a kustomization or a generator may take a part of the spec from any file that it reads.
     const builders = node.lineage
       .slice(1)
       .flatMap(({ sources }) => sources.filter(({ type }) => type !== 'directory'));
     const feedsSpec = (path: string): boolean =>
-      builders.some((source) => source.reads(path)) &&
+      (builders.some((source) => source.reads(path)) ||
+        rootBuilds.some((file) => isBelow(posix.dirname(file), path))) &&
       !otherSpecFiles.has(path) &&
-      readersOf(node.family, path).every((reader) => node.lineage.includes(reader));
+      this.readersOf(path).every((reader) => node.lineage.some(({ key }) => key === reader.key));
     const known = new Map<string, boolean>();
     return (path) => cached(known, path, () => specFiles.has(path) || node.reads(path) || feedsSpec(path));
   }
@@ -111,8 +114,8 @@ export class History {
     const specFiles = node.lineage.map(({ resource }) => this.fileOf(resource));
     const [hiding] = [
       ...parents.flatMap(({ uncheckedSources }) => uncheckedSources),
-      ...[...(graph.files.uncheckedInputs ?? []), ...graph.unusableFiles].filter(({ reads }) =>
-        specFiles.some((path) => reads?.(path)),
+      ...[...(graph.files.uncheckedInputs ?? []), ...graph.unusableFiles].filter(
+        ({ reads, mayReadAnyFile }) => mayReadAnyFile === true || specFiles.some((path) => reads?.(path)),
       ),
     ];
     return hiding ? unknown(`At commit ${shortId(commit)}: ${hiding.reason}`) : { state: 'absent', commit };
@@ -143,6 +146,11 @@ export class History {
 
   public fileOf(resource: Resource): string {
     return this.base.loader.rootSet.repositories.checkout.pathOf(resource.locate([]).file ?? '');
+  }
+
+  private readersOf(path: string): ApplicationNode[] {
+    const nodes = (this.nodesOfBase ??= this.base.nodes);
+    return cached(this.readers, path, () => nodes.filter((node) => node.reads(path)));
   }
 
   /** The Applications of a commit, or the reason why they are not known. */
