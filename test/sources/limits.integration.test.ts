@@ -17,7 +17,11 @@ const kustomized = (kustomization, files = {}, source = {}) => ({
     ...files,
   }),
 });
-const chart = (files) => ({ ...chartFiles('db', '1.0.0', { a: settings('a') }), ...files });
+const chart = (files) => ({
+  ...chartFiles('db', '1.0.0', { a: settings('a') }),
+  'values.yaml': '{}',
+  ...files,
+});
 const released = (files, helm = {}) => ({
   'apps/db.yaml': folderApp('db', 'db', { helm }),
   ...under('db', chart(files)),

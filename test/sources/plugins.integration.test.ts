@@ -219,7 +219,7 @@ describeWith(NEEDS, 'a source with a plugin', () => {
   test('the report says how the source is judged, if the change reaches it', async () => {
     const notes = async (change) => {
       const { json } = await run(repository(OVERLAY).write(change), 'diff', '--base', 'HEAD');
-      return json.unchecked.map(({ reason }) => reason).filter((reason) => reason.includes('plugin'));
+      return json.skipped.map(({ reason }) => reason).filter((reason) => reason.includes('plugin'));
     };
     expect(await notes({ 'base/a.yaml': EDITED })).toEqual([
       'The source is judged as a kustomization. What the plugin vault does beyond that is not checked.',
@@ -228,7 +228,7 @@ describeWith(NEEDS, 'a source with a plugin', () => {
   });
 
   test('check calls no build broken that the plugin may complete', async () => {
-    const { json } = await run(repository({ ...OVERLAY, 'base/a.yaml': undefined }), 'check');
+    const { json } = await run(repository(OVERLAY).write({ 'base/a.yaml': undefined }), 'check');
     expect(namesOf(json)).toEqual([]);
     expect(json.applications).toContainEqual(expect.objectContaining({ name: 'db', rendered: false }));
   });
