@@ -51,8 +51,8 @@ test('a new repository is not judged, and needs an apply', async () => {
     'stowage.yaml': SETTINGS.replace(REPO_URL, 'https://git.example.com/new.git'),
   });
   expect(brief(findings)).toEqual([
-    'error not-judged Cluster/test',
     'warning needs-apply Application/storage-root',
+    'error not-judged Cluster/test',
   ]);
 });
 

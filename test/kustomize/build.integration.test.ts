@@ -334,7 +334,7 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
     beforeEach(async () => (site = await new Site().start()));
     afterEach(() => site.stop());
 
-    test('fetches bases and files, and keeps the pinned ones', async () => {
+    test('fetches bases and files, and clones no commit twice', async () => {
       site.files.write({ 'v1.2.3/file.yaml': settings('file') });
       const resources = ['a.yaml', `${site.url}/v1.2.3/file.yaml`];
       const url = site.publish(
@@ -350,7 +350,7 @@ describeWith(KUSTOMIZE_NEEDS, 'a Kustomize build', () => {
       ]);
       site.requests.length = 0;
       expect(namesOf(await newRun({ cacheDir }).build(repo, { namePrefix: 'x' }))).toEqual(['xa', 'xfile']);
-      expect(site.requests).toEqual([]);
+      expect(site.requests).toEqual(['/team/bases.git/info/refs', '/v1.2.3/file.yaml']);
       expect(await newRun({ cacheDir }).build(app({ resources: [`${url}/base`] }))).toHaveLength(2);
     });
 

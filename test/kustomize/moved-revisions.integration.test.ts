@@ -1,5 +1,6 @@
 import { fetchFile, fetchRepository } from '../../src/load/helm/download';
-import { chartFiles } from '../support/charts';
+import { chartFiles, ChartServer } from '../support/charts';
+import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
 import { newRun, Site } from './support';
 
@@ -60,4 +61,21 @@ test('a file below a version is downloaded again, as the version may be a tag th
     site.files.write({ 'v1.0.0/a.yaml': text });
     expect(String(await fetchFile(newRun({ cacheDir }).tools, url))).toBe(text);
   }
+  site.files.write({ 'v1.0.0/a.yaml': undefined });
+  await expect(fetchFile(newRun({ cacheDir }).tools, url)).rejects.toThrow('404');
+});
+
+describeWith({ helm: tool('helm') }, 'an oci:// source', () => {
+  const registry = new ChartServer();
+  beforeAll(() => registry.start());
+  afterAll(() => registry.stop());
+
+  test('follows a tag that is pushed again', async () => {
+    const ref = { repo: `${registry.url.replace('http', 'oci')}/charts/app`, path: '.', version: '1.0.0' };
+    const cacheDir = temporaryFolder();
+    for (const text of ['old', 'new']) {
+      registry.publish({ ...chartFiles('app', '1.0.0', {}), 'a.txt': text });
+      expect(String((await newRun({ cacheDir }).store.get(ref)).files.get('a.txt'))).toBe(text);
+    }
+  });
 });

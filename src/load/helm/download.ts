@@ -98,7 +98,7 @@ export async function pullChart(tools: Toolbox, ref: ChartRef): Promise<ChartFil
 
 async function bodyOf(url: string, timeout: number): Promise<Buffer> {
   const { ok, status, body } = await fetch(url, { signal: AbortSignal.timeout(timeout) });
-  if (!ok) throw new Error(`The server answers ${status}.`);
+  if (!ok) throw new Error(`The server answers ${status}.`, { cause: status });
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
@@ -121,7 +121,8 @@ export async function fetchFile(tools: Toolbox, url: string): Promise<Buffer> {
     if (body.toString('base64') !== stored) cache.set(url, body.toString('base64'));
     return body;
   } catch (error) {
-    if (stored !== undefined) {
+    const isGone = error instanceof Error && error.cause === 404;
+    if (stored !== undefined && !isGone) {
       noteLastCopy(tools, 'A file', bare);
       return Buffer.from(stored, 'base64');
     }
