@@ -134,6 +134,11 @@ describeWith(NEEDS, 'a switch of revision', () => {
     );
   });
 
+  test('to a branch that the clone lacks is only a warning for an Application without data', async () => {
+    const workspace = repository({ 'db/a.yaml': settings('a'), ...app('main') }).write(app('production'));
+    expect((await diff(workspace)).findings).toMatchObject([{ rule: 'not-judged', severity: 'warning' }]);
+  });
+
   describe('back from a branch that was deleted', () => {
     const afterTrial = () =>
       repository({ ...FILES, ...app('main') })
