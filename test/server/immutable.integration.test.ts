@@ -93,13 +93,23 @@ const CASES = [
       'spec.revisionHistoryLimit': 3,
       'spec.volumeClaimTemplates.0.spec.resources.requests.storage': '3Gi',
       'spec.volumeClaimTemplates.0.spec.volumeMode': 'Filesystem',
+      'spec.volumeClaimTemplates.0.spec.resources.requests': { storage: '2048Mi' },
+      'spec.volumeClaimTemplates.0.spec.storageClassName': '',
+      'spec.volumeClaimTemplates.0.kind': 'PersistentVolumeClaim',
+      'spec.volumeClaimTemplates.0.status': { phase: 'Pending' },
+      'spec.volumeClaimTemplates.0.metadata.labels': {},
     },
   ],
   [
     object('batch/v1', 'Job', {
       spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'a', image: 'a' }] } } },
     }),
-    { 'spec.template.spec.containers.0.image': 'b', 'spec.parallelism': 2 },
+    {
+      'spec.template.spec.containers.0.image': 'b',
+      'spec.parallelism': 2,
+      'spec.template.spec.dnsPolicy': 'ClusterFirst',
+      'spec.template.spec.hostNetwork': false,
+    },
   ],
   ...['RoleBinding', 'ClusterRoleBinding'].map((kind) => [
     object('rbac.authorization.k8s.io/v1', kind, { roleRef }),
@@ -142,6 +152,8 @@ const CASES = [
     volume({ nfs: { server: 'a', path: '/a' } }),
     {
       'spec.nfs.server': 'b',
+      'spec.nfs.path': '/a/',
+      'spec.nfs.readOnly': false,
       'spec.capacity.storage': '2Gi',
       'spec.mountOptions': ['soft'],
       'spec.nodeAffinity': nodeAffinity('a'),
@@ -156,6 +168,7 @@ const CASES = [
       'spec.persistentVolumeReclaimPolicy': 'Delete',
     },
   ],
+  [volume({ hostPath: { path: '/a' } }), { 'spec.hostPath.type': '', 'spec.hostPath.path': '/a/' }],
   [object('v1', 'Secret', { data: { a: 'YQ==' } }), { type: 'example.com/a', 'data.a': 'Yg==' }],
   ...['Secret', 'ConfigMap'].map((kind) => [
     object('v1', kind, { data: { a: 'YQ==' }, immutable: true }),

@@ -32,13 +32,13 @@ function hasOtherReader(release: Release, path: Path, { rendered }: Cluster): bo
   );
 }
 
-/** Whether the key is a near miss of one that the chart has and that is not set, or is such a key at the wrong depth. */
+/** Whether the key is a near miss of one of the chart's, or is at the wrong depth while the right one is not set. */
 function isNearMiss({ release, keys }: RenderedRelease, path: Path): boolean {
   const meant = keys.suggest(path);
   if (!meant) return false;
   const depth = keys.knownDepth(path);
   const [key, meantKey] = [String(path[depth]), String(meant[depth])];
-  if (meant.includes(key)) return valueAt(release.values, meant) === undefined;
+  if (meant.includes(key) || keys.names.has(key)) return valueAt(release.values, meant) === undefined;
   const lettersOf = (word: string): string => word.split('').sort().join('');
   return (
     lettersOf(key) === lettersOf(meantKey) || nearest(key, [meantKey], key.length > 5 ? 2.5 : 1) !== undefined
