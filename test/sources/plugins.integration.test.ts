@@ -216,6 +216,28 @@ describeWith(NEEDS, 'a source with a plugin', () => {
     expect(namesOf(json)).toEqual(expected);
   });
 
+  test.concurrent.each([
+    ['the env of a source with a claim', PLAIN, app(withEnv({ MODE: 'b' })), 1],
+    [
+      'the env of a source without data',
+      { ...app(), 'db/a.yaml': settings('a') },
+      app(withEnv({ MODE: 'b' })),
+      0,
+    ],
+    ['another values file of a chart with a claim', FROM_FILE, { 'db/values-prod.yaml': { keep: false } }, 1],
+    ['the variables of a claim', { ...PLAIN, 'db/vars.env': 'SIZE=2Gi' }, { 'db/vars.env': 'SIZE=1Gi' }, 1],
+    ['a secret of KSOPS', KSOPS, { 'db/login.yaml': 'a: ENC[b]\nsops: {mac: b}\n' }, 0],
+    [
+      'a manifest that no kustomization lists',
+      { ...OVERLAY, 'db/old.yaml': settings('a') },
+      { 'db/old.yaml': EDITED },
+      0,
+    ],
+  ])('a change to %s blocks only if data is at stake', async (_, before, change, expected) => {
+    const { code } = await run(repository(before).write(change), 'diff', '--base', 'HEAD');
+    expect(code).toBe(expected);
+  });
+
   test('the report says how the source is judged, if the change reaches it', async () => {
     const notes = async (change) => {
       const { json } = await run(repository(OVERLAY).write(change), 'diff', '--base', 'HEAD');

@@ -63,7 +63,7 @@ describeWith(NEEDS, 'render', () => {
       await reasons({
         ...under('echo', ECHO),
         'apps/all.yaml': documents(
-          folderApp('plugin', 'echo', { plugin: { name: 'vault' } }),
+          folderApp('plugin', 'echo', { plugin: { name: 'helmfile' } }),
           folderApp('jsonnet', 'jsonnet'),
           folderApp('sops', 'echo', { helm: { valueFiles: ['secrets://../secret.yaml'] } }),
           folderApp('clear', 'echo', { helm: { valueFiles: ['secrets://values.yaml'] } }),
@@ -78,7 +78,7 @@ describeWith(NEEDS, 'render', () => {
         'secret.yaml': sops,
       }),
     ).toEqual({
-      plugin: expect.stringContaining('the plugin vault'),
+      plugin: expect.stringContaining('the plugin helmfile'),
       jsonnet: expect.stringContaining('is Jsonnet'),
       sops: expect.stringContaining('SOPS'),
       clear: undefined,

@@ -35,7 +35,8 @@ export function toolShownBy(snapshot: Snapshot, folder: string, plugin: string):
   const isKustomization = KUSTOMIZATION_NAMES.some((name) => names.includes(name));
   if (isChart && isKustomization) return undefined;
   if (isChart || isKustomization) return isChart ? 'helm' : 'kustomize';
-  if (names.some((name) => GENERATOR_FILE.test(name))) return undefined;
+  // The top of a repository has manifests of every purpose below it, and a plugin there picks among them.
+  if (folder === '.' || names.some((name) => GENERATOR_FILE.test(name))) return undefined;
   const files = snapshot.below(folder).filter((path) => /\.(ya?ml|json)$/.test(path));
   const isPlain = !files.some((path) => mentions(snapshot, path, TEMPLATE_LINE));
   return isPlain && files.some((path) => isManifestFile(snapshot, path)) ? 'directory' : undefined;
