@@ -40,8 +40,10 @@ export function addPluginChanges(
   const paths = changedFiles
     .map(({ path }) => path)
     .filter((path) => plugins.some(({ mayRead }) => mayRead(path)));
-  if (paths.length > 0)
-    add(`Only ${name} may read ${listed(paths)}, and Stowage does not run it.`, (path) =>
-      paths.includes(path),
-    );
+  if (paths.length === 0) return;
+  const areSelfContained = paths.every((path) =>
+    plugins.some(({ isSelfContained }) => isSelfContained?.(path)),
+  );
+  const reason = `Only ${name} may read ${listed(paths)}, and Stowage does not run it.`;
+  add(reason, areSelfContained ? (path) => paths.includes(path) : readsAny);
 }

@@ -140,10 +140,18 @@ function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
       (isUnlisted(path) || (tool === 'kustomize' && isReadAsIs(path))) &&
       isBeside(path));
   const reason = `The source is judged as ${JUDGED_AS[tool]}. What ${describe(source)} does beyond that is not checked.`;
+  const isSelfContained = (path: string): boolean =>
+    hasFolder(request) &&
+    (isManifestFile(request.snapshot, path) || resolved.skippedFiles?.includes(path) === true);
   const withPlugin: ResolvedSource = {
     ...resolved,
     reads: (path) => resolved.reads(path) || mayRead(path),
-    plugin: { name: describe(source), settings: [...unread, ...(resolved.skippedFiles ?? [])], mayRead },
+    plugin: {
+      name: describe(source),
+      settings: [...unread, ...(resolved.skippedFiles ?? [])],
+      mayRead,
+      isSelfContained,
+    },
   };
   return {
     ...withPlugin,

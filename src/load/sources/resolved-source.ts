@@ -38,6 +38,8 @@ export interface ResolvedSource {
     readonly name: string;
     readonly settings: readonly unknown[];
     readonly mayRead: ReadsFile;
+    /** Whether such a file gives only objects of its own. Any other, such as a script, may alter every object. */
+    readonly isSelfContained?: (path: string) => boolean;
   };
   /** For a plugin's kustomization: the files of the generators that it is built without. */
   readonly skippedFiles?: readonly string[];
