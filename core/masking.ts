@@ -10,14 +10,14 @@ import {
   maskUrl,
   suggestsSecret,
 } from './harmless';
-import { placeAfter, placeBelow, placeIn, type Place } from './place';
+import { FIELD, placeAfter, placeBelow, placeIn, type Place } from './place';
 import { hasSecretForm, isText, withoutUrlCredentials } from './secrets';
 import { HIDDEN, splitJoinedKey } from './text';
 
 /** What is known beyond the value and its place. */
 export interface MaskOptions {
   /** Whether a text contains something that is a secret elsewhere, such as the content of a Secret. */
-  readonly containsSecret?: (text: string) => boolean;
+  readonly containsSecret?: (text: string, place: Place) => boolean;
   /** Whether a text is the name of an object. */
   readonly isObjectName?: (text: string) => boolean;
   /** Also shows ordinary words whose key suggests no secret. */
@@ -132,7 +132,7 @@ function maskLines(text: string, top: Place, options: MaskOptions): string {
     const { key, value } = assignments[index] ?? {};
     const label = labelOf(index);
     if (key !== undefined) parents.push({ depth, place: placeBelow(place, key, label) });
-    if (options.containsSecret?.(line)) return line.slice(0, depth) + HIDDEN;
+    if (options.containsSecret?.(line, place)) return line.slice(0, depth) + HIDDEN;
     // Below `auth:` there are settings too. Below `password: |` there is only the password.
     const isNested = key !== undefined && parents.length > 1 && place.holds !== 'secret';
     if (key !== undefined && /^[|>]/.test(value ?? '') && suggestsSecret(key))
@@ -148,11 +148,8 @@ function maskText(text: string, place: Place, options: MaskOptions): string {
   if (place.holds === 'secret') return text.replace(/.+/g, HIDDEN);
   if (text.includes('\n'))
     return maskLines(text, place.holds === 'field' ? { ...place, holds: 'free' } : place, options);
-  if (
-    options.containsSecret?.(text) &&
-    !(isImageKey(place.key) && /^[\w.-]+[/:]/.test(text) && isImage(text))
-  )
-    return HIDDEN;
+  const isImageField = isImageKey(place.key) && isImage(text);
+  if (options.containsSecret?.(text, isImageField ? FIELD : place)) return HIDDEN;
   if (place.holds !== 'field') return maskLine(text, place, options);
   return text.length > MAX_LINE ? HIDDEN : /^(true|false)$/.test(text) ? text : maskField(text, place);
 }

@@ -25,33 +25,42 @@ function entriesOf({ object }: Resource): [key: string, text: string][] {
 const isConfidential = (key: string, text: string): boolean =>
   suggestsSecret(key) || (!/user(name)?$/i.test(key) && mask(text, { ...FREE_TEXT, key }) !== text);
 
-/** Lists what Secrets hold, the values that look secret, and every value that a chart puts into a Secret. Each is in all encodings, in lower case. */
-function secretTexts(resources: readonly Resource[], releases: readonly Release[]): string[] {
-  const secretObjects = resources.filter(({ kind }) => kind === 'Secret');
-  const entries = secretObjects.flatMap(entriesOf);
-  const encoded = secretObjects.flatMap(({ object }) => Object.values(mapAt(object, 'data')).map(String));
-  const stored = [...entries.map(([, text]) => text), ...encoded];
+/** The values of a release that its chart puts into one of `secrets`. */
+function storedValues({ values }: Release, secrets: readonly Resource[]): string[] {
+  if (secrets.length === 0) return [];
+  const encoded = secrets.flatMap(({ object }) => Object.values(mapAt(object, 'data')).map(String));
+  const stored = [...secrets.flatMap(entriesOf).map(([, text]) => text), ...encoded];
   const everything = stored.join('\n').toLowerCase();
-  const isStored = (text: string): boolean => {
+  const texts = new Set<string>();
+  forEachScalar(values, (scalar) => isText(scalar) && texts.add(String(scalar)));
+  return [...texts].filter((text) => {
     // The text is searched for word by word, because the chart may have indented it or taken it apart.
     const words = text.match(/[^\W_]+/g) ?? [text];
     return (
       stored.some((data) => words.every((word) => data.includes(word))) ||
       formsOf(text).some((form) => everything.includes(form))
     );
-  };
-  const texts = new Set<string>();
-  for (const { values } of stored.length > 0 ? releases : [])
-    forEachScalar(values, (scalar) => isText(scalar) && texts.add(String(scalar)));
-  const names = resources.map(({ name }) => name).join('\n');
-  const contents = entries.filter(([key, text]) => isConfidential(key, text)).map(([, text]) => text);
-  const secrets = new Set([
-    ...releases.flatMap(({ values }) => findSecrets(values).map(({ text }) => text)),
-    ...contents.filter((text) => !names.includes(text) && !/^(true|false)$/.test(text) && text !== RANDOM),
-    ...[...texts].filter((text) => !names.includes(text) && isStored(text)),
-  ]);
-  return [...secrets].filter((text) => text.length >= MIN_SECRET_LENGTH).flatMap(formsOf);
+  });
 }
+
+/** Lists what Secrets hold, the values that look secret, and the values that a chart puts into a Secret. */
+function secretTexts(resources: readonly Resource[], releases: readonly Release[]): string[] {
+  const secrets = resources.filter(({ kind }) => kind === 'Secret');
+  const byOwner = groupBy(secrets, ({ owner }) => owner?.target);
+  const names = resources.map(({ name }) => name).join('\n');
+  const stored = [
+    ...secrets.flatMap(entriesOf).flatMap(([key, text]) => (isConfidential(key, text) ? text : [])),
+    ...releases.flatMap((release) => storedValues(release, byOwner.get(release.application.target) ?? [])),
+  ];
+  const texts = new Set([
+    ...releases.flatMap(({ values }) => findSecrets(values).map(({ text }) => text)),
+    ...stored.filter((text) => !names.includes(text) && !/^(true|false)$/.test(text) && text !== RANDOM),
+  ]);
+  return [...texts].filter((text) => text.length >= MIN_SECRET_LENGTH);
+}
+
+/** In a field such as `image` or `kind`, a short word that is also a password is a coincidence. */
+const SHORT_WORD = /^[a-z]{1,11}$/;
 
 /** What the clusters tell about a value. It is worked out when the first value is printed. */
 export function maskOptionsFor(clusters: readonly Cluster[]): MaskOptions {
@@ -61,14 +70,19 @@ export function maskOptionsFor(clusters: readonly Cluster[]): MaskOptions {
   let byStart: ReadonlyMap<string, readonly string[]> | undefined;
   return {
     isObjectName: (text) => (names ??= new Set(resources().map(({ name }) => name))).has(text),
-    containsSecret(text) {
-      byStart ??= groupBy(new Set(secretTexts(resources(), releases())), (form) =>
+    containsSecret(text, { holds }) {
+      byStart ??= groupBy(new Set(secretTexts(resources(), releases()).flatMap(formsOf)), (form) =>
         form.slice(0, MIN_SECRET_LENGTH),
       );
       const lowerCase = byStart.size > 0 ? text.toLowerCase() : '';
       for (let at = 0; at < lowerCase.length; at += 1) {
-        const candidates = byStart.get(lowerCase.slice(at, at + MIN_SECRET_LENGTH));
-        if (candidates?.some((form) => lowerCase.startsWith(form, at))) return true;
+        const forms = byStart.get(lowerCase.slice(at, at + MIN_SECRET_LENGTH));
+        if (
+          forms?.some(
+            (form) => lowerCase.startsWith(form, at) && !(holds === 'field' && SHORT_WORD.test(form)),
+          )
+        )
+          return true;
       }
       return false;
     },

@@ -1,5 +1,6 @@
 import { fieldLine, Masker } from '../../core/differences';
 import { mask } from '../../core/masking';
+import { maskOptionsFor } from '../../core/model/secret-texts';
 import { FIELD, FREE_TEXT } from '../../core/place';
 import { withoutUrlCredentials } from '../../core/secrets';
 
@@ -96,3 +97,12 @@ test.each([
   ['ssh://git@example.com/a', 'ssh://git@example.com/a'],
   ['oci://example.com:5000/a@sha256:ab', 'oci://example.com:5000/a@sha256:ab'],
 ])('%s is printed as %s', (text, expected) => expect(withoutUrlCredentials(text)).toBe(expected));
+
+test('a password that is an ordinary word is hidden in an argument, and not in an image', () => {
+  const secret = { kind: 'Secret', name: 'login', object: { stringData: { password: 'postgres' } } };
+  const options = maskOptionsFor([{ resources: [secret], releases: [] } as never]);
+  expect(mask({ image: 'postgres:16.4', args: ['--name=postgres'] }, FIELD, options)).toEqual({
+    image: 'postgres:16.4',
+    args: ['(hidden)'],
+  });
+});
