@@ -58,9 +58,9 @@ function maskWord(text: string, place: Place, options: MaskOptions): string {
     return text;
 
   const words = text.replace(/^\[(.*)\]$/, '$1').split(/[\s,]+/);
-  if (words.length > 1) {
+  if (words[0] !== text) {
     const isShown = (word: string, index: number): boolean =>
-      maskLine(word, placeAfter(place, words[index - 1]), options) === word;
+      maskLine(word, placeAfter(place, words[index - 1]?.replace(/["']/g, '')), options) === word;
     // What follows a word such as `password` may be the password, however far behind it is.
     if (!words.some((word) => suggestsSecret(word.replaceAll('/', '_'))) && words.every(isShown)) return text;
   }

@@ -112,6 +112,8 @@ describeWith(NEEDS, 'a repository with secrets in many places', () => {
       'json',
     );
     expect(leaksIn(text)).toEqual([]);
-    expect(text).toContain('"applications"');
+    expect(JSON.parse(text).applications).toContainEqual(
+      expect.objectContaining({ name: expect.stringMatching(/^(patched|plain|text)$/), rendered: false }),
+    );
   });
 });

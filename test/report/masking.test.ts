@@ -48,6 +48,7 @@ test.each([
     },
   },
   { tolerations: [{ key: 'dedicated', value: 'storage', effect: 'NoSchedule' }] },
+  { config: 'accessModes: ["ReadWriteOnce"]\n' },
   { valueFiles: ['$values/{{path}}/values.yaml'], password: '<path:kv/data/db#password>' },
   { config: 'server:\n  port: 80\n  root: /srv/www\nauth:\n  method: oidc\n' },
 ])('%j is shown', (values) => expect(mask(values, FREE_TEXT)).toEqual(values));
@@ -61,6 +62,7 @@ test.each([
   [{ secrets: { db: { data: { host: 'a.example.com' } } } }, 'a.example.com'],
   [{ webhookUrl: 'https://example.com/sesame' }, 'sesame'],
   [{ args: ['-p4821'] }, '4821'],
+  [{ config: 'args: ["-p", "4821"]\n' }, '4821'],
   [{ args: ['--password', '--sesame'] }, 'sesame'],
   [{ args: ['--set', 'db.password=4821'] }, '4821'],
   [{ command: 'echo 4821 | passwd' }, '4821'],
