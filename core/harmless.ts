@@ -41,7 +41,7 @@ export const isImageKey = (key: string): boolean => IMAGE_KEY.test(toWords(key))
 
 /** Whether a word is one that people write, such as `cache`, `ReadWriteOnce`, `k8s` or `2024`. A token falls into short pieces. */
 function isPlainWord(word: string): boolean {
-  const pieces = word.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
+  const pieces = word.match(/[A-Z]{1,30}(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
   const numbers = pieces.filter((piece) => /\d/.test(piece));
   if (numbers.length > 1 || /\d{5}|[a-z]{25}|[A-Z]{16}/.test(word)) return false;
   return pieces.length <= 3 || word.length / pieces.length >= 3.5;

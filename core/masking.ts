@@ -28,7 +28,7 @@ export interface MaskOptions {
 const MAX_LINE = 2000;
 /** `key: value`, `key = value`, `"key": value`, `export KEY=value` or `--flag=value`, also as an item of a list. */
 const ASSIGNMENT =
-  /^(\s*(?:- +)?(?:export |--?)?["']?([A-Za-z_][\w./-]{0,120})["']?(?::(?: +|$)|(?<=")\s*:\s*| *= *))(.*)$/;
+  /^(\s*(?:- +)?(?:export |--?)?["']?([A-Za-z_][\w./-]{0,120})["']?(?::(?: +|$)|(?<=")\s*:\s*| *= *))(\S.*)?$/;
 const FLAG = /^(--[a-z][a-z\d.-]*|-[A-Za-z]|-[b-oq-tvx-z][a-z]*([.-][a-z]+)+)$/;
 const PUNCTUATION = /^([\s{}[\](),;\\]*|[|>][-+]?|---|-|\*|&&)$/;
 
@@ -37,7 +37,7 @@ function maskField(text: string, { key }: Place): string {
   if (key !== 'key' && suggestsSecret(key)) return HIDDEN;
   const url = /[@?]/.test(text) ? maskUrl(text) : undefined;
   const assignedKeys = [...text.matchAll(/(?<![\w.-])([\w.-]+)=/g)].map(([, name = '']) => name);
-  const isSecret = assignedKeys.some(suggestsSecret) || /:[^\s/]*@(?!sha\d)/.test(text);
+  const isSecret = assignedKeys.some(suggestsSecret) || /:[^\s/:]*@(?!sha\d)/.test(text);
   return url ?? (isSecret || hasSecretForm(text) ? HIDDEN : text);
 }
 
@@ -69,8 +69,11 @@ function maskWord(text: string, place: Place, options: MaskOptions): string {
 
 /** Masks a value, and keeps its quotes and a comma or semicolon after it. */
 function maskQuoted(text: string, place: Place, options: MaskOptions): string {
-  const [, start = '', quote = '', value = '', end = ''] =
-    /^(\s*(?:- +)?)(["']?)(.*?)\2([,;]?\s*)$/s.exec(text) ?? [];
+  const start = /^\s*(?:- +)?/.exec(text)?.[0] ?? '';
+  const quoted = text.slice(start.length).trimEnd().replace(/[,;]$/, '');
+  const end = text.slice(start.length + quoted.length);
+  const quote = /^(["']).*\1$/s.exec(quoted)?.[1] ?? '';
+  const value = quote ? quoted.slice(1, -1) : quoted;
   const masked =
     quote && ASSIGNMENT.test(value) ? maskLine(value, place, options) : maskWord(value, place, options);
   return masked === HIDDEN && !quote ? start + HIDDEN : start + quote + masked + quote + end;

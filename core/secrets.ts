@@ -69,7 +69,7 @@ function isSecretUnder(key: string, text: string): boolean {
   const words = toWords(key);
   if (REFERENCE_KEY.test(words) || words.startsWith('checksum')) return false;
   // An annotation such as `vault.hashicorp.com/agent-inject-secret-password` says where a secret is.
-  if (/\/.*[-._]/.test(key) && isName(text)) return false;
+  if (/\/[^-._/]*[-._]/.test(key) && isName(text)) return false;
   if (words.endsWith('secret') && SECRET_NAME.test(text)) return false;
   return SECRET_KEY.test(words) || (AMBIGUOUS_KEY.test(words) && looksRandom(text));
 }

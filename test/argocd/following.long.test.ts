@@ -1,6 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { mapScalars } from '../../core/data';
+import { HIDDEN } from '../../core/text';
 import { CONFIG_MAPS, dataByName, ECHO, everyKind } from '../sources/every-kind';
 import {
   applicationSet,
@@ -73,7 +75,9 @@ describeWithArgocd('following Applications', () => {
     expect(generated).toHaveLength(12);
     for (const { metadata, spec } of generated) {
       const made = live.find((one) => one.metadata.name === metadata.name);
-      expect([made.spec, made.metadata.finalizers]).toEqual([spec, metadata.finalizers]);
+      // The values that are hidden here reach the ConfigMaps, which are compared below.
+      const shown = mapScalars(spec, (value) => (String(value).includes(HIDDEN) ? expect.anything() : value));
+      expect([made.spec, made.metadata.finalizers]).toEqual([shown, metadata.finalizers]);
     }
     const maps = (await server.list({ apiVersion: 'v1', kind: 'ConfigMap' })).map((one) => ({
       ...one,

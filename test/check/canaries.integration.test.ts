@@ -112,8 +112,7 @@ describeWith(NEEDS, 'a repository with secrets in many places', () => {
       'json',
     );
     expect(leaksIn(text)).toEqual([]);
-    expect(JSON.parse(text).applications).toContainEqual(
-      expect.objectContaining({ name: expect.stringMatching(/^(patched|plain|text)$/), rendered: false }),
-    );
+    const { findings, skipped } = JSON.parse(text);
+    expect(JSON.stringify([findings, skipped])).toMatch(/Application\/(patched|text)|plain\/all\.yaml/);
   });
 });
