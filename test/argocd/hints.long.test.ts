@@ -113,7 +113,7 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
     async (user) => {
       const hint = await user.blocked({ [DATA]: undefined }, 'object-removed', GUARD_FIRST);
       await user.merge({ [DATA]: guarded(claim(), hint) });
-      await user.merge({ [DATA]: undefined }, 'object-removed');
+      await user.merge({ [DATA]: undefined });
       expect((await user.cluster.server.get(application(user.name))).status.sync.status).toBe('Synced');
       await user.merge({ [APP]: undefined });
     },
@@ -131,8 +131,8 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
         [DATA]: guarded(claim(), hint),
         'db/namespace.yaml': guarded(namespace('SELF'), hint),
       });
-      await user.merge({ [DATA]: undefined }, 'object-removed');
-      await user.merge({ [APP]: undefined }, 'object-removed');
+      await user.merge({ [DATA]: undefined });
+      await user.merge({ [APP]: undefined });
     },
   ],
   [
@@ -141,7 +141,7 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
     async (user) => {
       const hint = await user.blocked({ [APP]: undefined }, 'object-removed', GUARD_FIRST);
       await user.merge({ [DATA]: guarded(claim(), hint) });
-      await user.merge({ [APP]: undefined }, 'object-removed');
+      await user.merge({ [APP]: undefined });
     },
   ],
   [
@@ -270,7 +270,7 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
       await user.blocked({ [DATA]: skipped(kept) }, 'hook-skipped', first('protection'));
       await user.merge({ [DATA]: kept });
       await user.merge({ [DATA]: skipped(kept) });
-      await user.merge({ [DATA]: undefined }, 'object-removed');
+      await user.merge({ [DATA]: undefined });
       await user.merge({ [APP]: undefined });
     },
   ],
@@ -282,7 +282,7 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
       await user.merge({ [DATA]: skipped(claim()) });
       await user.blocked({ [DATA]: skipped(kept) }, 'hook-skipped', first('protection'));
       await user.merge({ [DATA]: kept });
-      await user.merge({ [APP]: undefined }, 'object-removed');
+      await user.merge({ [APP]: undefined });
     },
   ],
   [

@@ -104,7 +104,7 @@ export default app;
     await s.merge();
     await s.store('data');
     write([config({ a: 'b' })]);
-    await s.merge(undefined, { waiving: ['error object-removed PersistentVolumeClaim/data'] });
+    await s.merge();
     expect((await s.get(CONFIG_MAP, 'config', 'SELF')).data).toEqual({ a: 'b' });
     write([]);
     await s.merge();

@@ -114,8 +114,8 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
     ],
     [
       "an Application's own Prune=false becomes an option for what it makes",
-      { ...DB, 'apps/db.yaml': folderApp('db', 'db', {}, { metadata: UNPRUNED }) },
-      { 'apps/db.yaml': folderApp('db', 'db', {}, { spec: UNPRUNING }) },
+      { ...DB, 'apps/db.yaml': folderApp('db', 'db', {}, { metadata: { ...UNPRUNED, ...CASCADING } }) },
+      { 'apps/db.yaml': folderApp('db', 'db', {}, { metadata: CASCADING, spec: UNPRUNING }) },
       ['protection-lifted Application/db'],
     ],
     [
