@@ -92,7 +92,9 @@ describeWith(NEEDS, 'a repository with secrets in many places', () => {
     ['a resource without a kind', { 'base/secret.yaml': `stringData:\n  a: ${word()}\n` }],
     [
       'a manifest that does not parse',
-      { 'plain/all.yaml': `kind: Secret\nstringData:\n  a: "${word()}\\q\n b: ${word()}` },
+      {
+        'plain/all.yaml': `apiVersion: v1\nmetadata: {name: a}\nkind: Secret\nstringData:\n  a: "${word()}\\q\n b: ${word()}`,
+      },
     ],
     ["a chart's defaults that do not parse", { 'chart/values.yaml': `fallback: *${word()}\n` }],
     [
