@@ -24,6 +24,8 @@ const app = (source = {}, spec = {}) => ({
 const syncing = (automated) => app({}, { syncPolicy: { automated, syncOptions: ['CreateNamespace=true'] } });
 const [HEALING, BY_HAND] = [syncing({ prune: true, selfHeal: true }), syncing(undefined)];
 const holding = (object) => ({ ...HEALING, 'db/stays.yaml': settings('a'), [DATA]: object });
+/** Without pruning, a removal alone starts no sync, so another object changes with it. */
+const LEFT_BEHIND = { [DATA]: undefined, 'db/stays.yaml': settings('a', { edited: 'yes' }) };
 const SECOND_APP = {
   'apps/b.yaml': folderApp(
     'SELF-b',
@@ -306,7 +308,7 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
     'leftover-deleted: a claim that was left behind comes back with its guards, and then pruning is turned on',
     { ...holding(claim()), ...syncing({ prune: false }) },
     async (user) => {
-      await user.merge({ [DATA]: undefined }, 'object-removed');
+      await user.merge(LEFT_BEHIND, 'object-removed');
       const hint = await user.blocked(HEALING, 'leftover-deleted', first('back into Git'));
       await user.merge({ [DATA]: guarded(claim(), hint) });
       await user.merge(HEALING);
@@ -350,7 +352,7 @@ describeWithArgocd('hints that are followed to the letter', () => {
     async () => {
       const user = new Reader(cluster);
       await user.begin({ ...holding(claim()), ...syncing({ prune: false }) }, 'data');
-      await user.merge({ [DATA]: undefined }, 'object-removed');
+      await user.merge(LEFT_BEHIND, 'object-removed');
       expect(await user.hasFile()).toBe(true);
       await user.merge(HEALING, 'leftover-deleted');
       await until('the claim is pruned', async () => !(await user.hasFile()), 120);

@@ -84,9 +84,11 @@ describeWith(NEEDS, 'history', () => {
   const brief = ({ findings }) =>
     findings.map(({ severity, rule, target }) => `${severity} ${rule} ${target}`).sort();
   const reasons = ({ skipped }) => skipped.map(({ reason }) => reason).join('\n');
-  const table = (rows: [string, object[], object, string[]][], isRelevant = (_: string) => true) =>
+  const table = (rows: [string, object[], object, string[]][], only = /./) =>
     test.concurrent.each(rows)('%s', async (...[, commits, change, expected]) => {
-      expect(brief(await review(committed(commits).write(change))).filter(isRelevant)).toEqual(expected);
+      expect(
+        brief(await review(committed(commits).write(change))).filter((finding) => only.test(finding)),
+      ).toEqual(expected);
     });
 
   describe('an Application that does not render at the base', () => {
@@ -456,7 +458,7 @@ describeWith(NEEDS, 'history', () => {
           [],
         ],
       ],
-      (finding) => finding.includes('leftover-deleted'),
+      /leftover-deleted/,
     );
 
     test.concurrent('cannot be looked up in a shallow clone, which says so', async () => {
