@@ -14,7 +14,7 @@ const OTHER_TOOL_FILE =
 const GENERATOR_FILE =
   /\.(jsonnet|libsonnet|cue|pkl|k|dhall|nix|star|j2|jinja2?|tpl|tmpl|gotmpl)$|(^|\/)(Chart\.yaml|kustomization\.ya?ml|Kustomization)$/;
 /** A line that only ytt, Go templates or Jinja can read. */
-const TEMPLATE_LINE = /^\s*#@|^(\{\{-? ?|\{%-? ?)(if|range|for|with)\b/m;
+const TEMPLATE_LINE = /^ *#@|^(\{\{-? ?|\{%-? ?)(if|range|for|with)\b/m;
 /** The files of a chart that Helm reads by itself. */
 const CHART_FILE =
   /^((Chart|requirements)\.(yaml|lock)|values\.(yaml|schema\.json)|\.helmignore|(templates|crds|charts)\/.*)$/;
@@ -23,7 +23,7 @@ const pathsInside = (snapshot: Snapshot, folder: string): string[] =>
   snapshot.below(folder).map((path) => posix.relative(`/${folder}`, `/${path}`));
 
 export function isManifestFile(snapshot: Snapshot, path: string): boolean {
-  const keys = [/^(apiVersion| *\{? *"apiVersion" *):/m, /^kind:|"kind" *:/m];
+  const keys = [/^(apiVersion|[ {]*"apiVersion" *):/m, /^kind:|"kind" *:/m];
   return /\.(ya?ml|json)$/.test(path) && keys.every((key) => mentions(snapshot, path, key));
 }
 

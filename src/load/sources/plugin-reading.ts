@@ -116,6 +116,6 @@ export function readAsManifests(
   const isUnderstood = (path: string): boolean =>
     tool === 'kustomize'
       ? !resolved.skippedFiles?.includes(path) && !mentions(snapshot, path, /^sops:/m)
-      : isManifestFile(snapshot, path) || !mentions(snapshot, path, /^\s*[^\s#-]/m);
+      : isManifestFile(snapshot, path) || !mentions(snapshot, path, /^ *[^\s#-]/m);
   return { resolved, unread, isBeside: (path) => !resolved.reads(path) || !isUnderstood(path) };
 }

@@ -57,7 +57,7 @@ interface HelmSettings {
 const unquoted = (word: string): string => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2');
 
 function parametersIn(text: string, forceString: boolean): HelmSettings | undefined {
-  const pairs = text.split(/(?<!\\),(?![^{]*\})/).map((pair) => /^([^=]+)=(.*)$/s.exec(pair));
+  const pairs = text.split(/(?<!\\),(?![^{]{0,1000}\})/).map((pair) => /^([^=]+)=(.*)$/s.exec(pair));
   if (pairs.includes(null)) return undefined;
   return { parameters: pairs.map((pair) => ({ name: pair?.[1], value: pair?.[2], forceString })) };
 }

@@ -78,7 +78,7 @@ function seemsBroken({ reason }: UncheckedInput, resolved: ResolvedSource, reque
   const { snapshot } = request;
   const files = snapshot.paths.filter(resolved.reads);
   if (files.some((path) => resolved.plugin?.mayRead(path) && !isManifestFile(snapshot, path))) return false;
-  const missing = /([^\s/]+), which the kustomization needs, does not exist/.exec(reason)?.[1];
+  const missing = /([^\s/]{1,255}), which the kustomization needs, does not exist/.exec(reason)?.[1];
   if (missing === undefined) return !files.some((path) => mentions(snapshot, path, PLACEHOLDER));
   const stem = missing.replace(/\.\w+$/, '.');
   const isEncryptedCopy = (path: string): boolean =>
