@@ -13,8 +13,8 @@ const among = (...values) => clusters({}, expression('zone', 'In', ...values));
 const list = (...elements) => ({ list: { elements } });
 
 /** The set `name`, with one Application for each cluster. */
-function set(generators, path = 'shop', { name = 'shop', template = {}, ...more } = {} as any) {
-  const dot = more.goTemplate ? '.' : '';
+function set(generators, path = 'shop', { name = 'shop', template = {}, ...more } = {}) {
+  const dot = 'goTemplate' in more ? '.' : '';
   const destination = { server: `{{${dot}server}}`, namespace: 'shop' };
   return {
     [`apps/${name}.yaml`]: applicationSet(name, [generators].flat(), `${name}-{{${dot}name}}`, path, {

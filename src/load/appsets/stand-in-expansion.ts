@@ -79,7 +79,7 @@ function guesser(set: KubeObject, ownUrl?: string): (key: string) => string | un
 function dependsOnCluster(set: KubeObject): boolean {
   const generators = canonical(valueAt(set, 'spec.generators'));
   const texts = canonical([sourcesOf(mapAt(set, 'spec.template')), textAt(set, 'spec.templatePatch') ?? '']);
-  const parameter = /\{\{(?:(?!\}\}).)*?\b(name|nameNormalized|server|metadata|values)\b/;
+  const parameter = /\{\{[^{}]*\b(name|nameNormalized|server|metadata|values)\b/;
   // A merge, or a generator that has parameters itself, may pass the cluster on to any other parameter.
   const passesItOn = generators.includes('"merge":') || parameter.test(generators);
   return parameter.test(texts) || (passesItOn && isTemplate(texts)) || generators.includes('"template":');

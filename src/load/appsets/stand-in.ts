@@ -106,7 +106,7 @@ const READ_KEYS = [
 
 /** The labels and annotations of a cluster that the templates in a value read. */
 export function keysReadBy(value: unknown): string[] {
-  const actions = (canonical(value ?? null).match(/\{\{.*?\}\}/g) ?? []).join('\n');
+  const actions = (canonical(value ?? null).match(/\{\{[^{}]*\}\}/g) ?? []).join('\n');
   const matches = READ_KEYS.flatMap((pattern) => [...actions.matchAll(pattern)]);
   return unique(matches.map(([, field, key]) => `metadata.${field}.${key}`));
 }

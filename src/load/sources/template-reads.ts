@@ -10,9 +10,9 @@ import { folderSource } from './source';
 
 type TemplateReads = Required<Pick<UncheckedInput, 'reads' | 'mayReadAnyFile'>>;
 
-/** Everything between the first and the last action counts, as a condition may leave out the text between them. */
+/** A condition or a loop may leave out the text after it, so all of that text becomes one wildcard. */
 const withWildcards = (text: string): string =>
-  text.replace(/\{\{-?\s*(if|range|with)\b.*\}\}|\{\{.*?\}\}/gs, ANY);
+  text.replace(/\{\{(?!-?\s*(?:if|range|with)\b)[^{}]*\}\}|\{\{.*/gs, ANY);
 
 function patternOf({ path }: SourcePath): RegExp {
   const source = path
