@@ -48,6 +48,8 @@ describeWith(HELM_NEEDS, 'a stored repository', () => {
     expect(errorsOf(await repository.json('check', ...CHARTS))).not.toEqual([]);
   });
 
+  // These render only a ConfigMap, so their changes need no waiver. The stored waivers for them must do no harm.
+  const WITHOUT_DATA = ['Application/cascading', 'Application/moved', 'Application/removed'];
   const inputOf = (repository) => ({
     ...repository.tree('clusters'),
     settings: repository.read('stowage.yaml'),
@@ -74,7 +76,7 @@ describeWith(HELM_NEEDS, 'a stored repository', () => {
       const review = await repository.json(...DIFF);
       expect({ errors: errorsOf(review), waived: brief(review.waived) }).toEqual({
         errors: [],
-        waived: brief(waiversOf(repository)),
+        waived: brief(waiversOf(repository).filter(({ target }) => !WITHOUT_DATA.includes(target))),
       });
     });
 
