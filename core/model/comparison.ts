@@ -1,7 +1,7 @@
 import { groupBy, sameData, valueAt, withValue } from '../data';
 import { Masker } from '../differences';
 import { fate, fateOfClaims } from '../fate';
-import type { Outcome } from '../fate/outcome';
+import { isDestroyed, type Outcome } from '../fate/outcome';
 import { identityOf, inBoth, latest, pairObjects, pairUp, Transition, type Pair } from '../fate/transition';
 import { once } from '../read';
 import type { Cluster } from './cluster';
@@ -145,8 +145,31 @@ export class Comparison {
   /** Whether the change can alter what Argo CD renders from an unchecked input, or what it does with the result. */
   public touches(pair: Pair<UncheckedInput>): boolean {
     if (!pair.before || !pair.after || this.filesReadBy(pair).length > 0) return true;
-    const { before, after } = this.objectOf(pair);
-    return !sameData(effectiveSettings(before), effectiveSettings(after));
+    return this.altersOrDeletes(this.objectOf(pair));
+  }
+
+  /** The same for a release. One that has only got another owner or project renders as before. */
+  public touchesRelease(pair: Pair<Release>): boolean {
+    const { before, after } = pair;
+    if (!before || !after || this.filesReadBy(pair).length > 0) return true;
+    const inputsOf = ({ values, uncheckedReason, suppliedFrom }: Release, { facts }: Cluster): unknown => [
+      values,
+      uncheckedReason,
+      suppliedFrom,
+      facts.kubernetes,
+      facts.apiVersions,
+    ];
+    return (
+      !sameData(inputsOf(before, this.before), inputsOf(after, this.after)) ||
+      this.altersOrDeletes(this.pairOf(after.application))
+    );
+  }
+
+  private altersOrDeletes(pair: Pair<Resource>): boolean {
+    return (
+      !sameData(effectiveSettings(pair.before), effectiveSettings(pair.after)) ||
+      isDestroyed(this.fateOf(pair))
+    );
   }
 
   public fateOf(pair: Pair<Resource>): Outcome | undefined {

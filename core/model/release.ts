@@ -58,8 +58,10 @@ export interface Release extends Subject {
   readonly uncheckedReason?: string;
   readonly isBroken?: boolean;
   readonly isPastLimit?: boolean;
-  /** Set if a plugin renders the chart, and says so. The plugin may supply what the chart lacks here. */
-  readonly pluginNote?: string;
+  /** Set if a plugin or SOPS may supply what the chart lacks here, and says so. A render that fails is then unchecked. */
+  readonly guessNote?: string;
+  /** The values files that SOPS has encrypted, from the top of their repository. */
+  readonly encryptedFiles?: readonly string[];
   /** The upstream chart that the release installs. */
   readonly knownChart?: string;
   /** The driver of `knownChart`. Read it with `driverOf` from charts/drivers, which has its type. */

@@ -113,6 +113,12 @@ async function compareClusters(
     isLeftEmpty(parent) && !onBothSides.has(key);
   const affected = applications.affected.flatMap((pair) => [pair.before ?? [], pair.after ?? []].flat());
   const affectedInputs = affectedInputsOf(applications);
+  const oldTargets = new Set(
+    [
+      ...before.nodes.map(({ resource }) => resource),
+      ...before.uncheckedInputs.map(({ subject }) => subject),
+    ].map(({ target }) => target),
+  );
   const affectedReleases = new Set(affected.flatMap(({ releases }) => releases));
   const isAffected = (release: Release): boolean => affectedReleases.has(release);
 
@@ -142,7 +148,11 @@ async function compareClusters(
       );
       const context = renders.map(({ release }) => release).filter((release) => !isAffected(release));
       const uncheckedInputs = [...relevantInputs(cluster), ...leftOut.values()];
-      return excuseOffline(cluster.with({ renders, context, uncheckedInputs }), helm.tools.options);
+      return excuseOffline(
+        cluster.with({ renders, context, uncheckedInputs }),
+        helm.tools.options,
+        ({ target }) => !oldTargets.has(target),
+      );
     };
     const old = excuseGuesses(finished(sides[0]));
     return new Comparison(

@@ -1,6 +1,6 @@
 import { sameData } from '../../core/data';
-import type { ChangedFile, UncheckedInput } from '../../core/model/unchecked-input';
 import type { Pair } from '../../core/fate/transition';
+import type { ChangedFile, UncheckedInput } from '../../core/model/unchecked-input';
 import { listed } from '../../core/text';
 import type { ApplicationNode } from '../load/sources/application-node';
 
@@ -26,8 +26,10 @@ export function addPluginChanges(
   if (name === undefined) return;
   // A source that is unchecked on one side only has its finding already.
   if (before.uncheckedSources.length !== after.uncheckedSources.length) return markBroken(before, after);
+  const losesNothing = plugins.every(({ onlyFillsInSecrets }) => onlyFillsInSecrets);
   const add = (reason: string, reads: UncheckedInput['reads']): void => {
-    for (const node of nodes) node.uncheckedInputs.push({ subject: node.resource, reason, reads });
+    for (const node of nodes)
+      node.uncheckedInputs.push({ subject: node.resource, reason, reads, losesNothing });
   };
   const readsAny = (path: string): boolean => nodes.some((node) => node.reads(path));
   const settingsOf = ({ sources }: ApplicationNode): unknown[] =>

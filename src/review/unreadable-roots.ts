@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Finding } from '../../core/finding';
 import type { UncheckedInput } from '../../core/model/unchecked-input';
 import { SETTINGS_FILE } from '../load/config/settings';
+import { hasKustomization } from '../load/kustomize/kustomizer';
 import { isBelow } from '../load/manifests/source-files';
 import type { ApplicationNode } from '../load/sources/application-node';
 import type { ApplicationGraph } from '../load/sources/discovery';
@@ -13,15 +14,21 @@ import type { Review } from './review';
 /** Why the first root cannot be followed, if none can. They are loaded one by one, until one can. */
 async function firstFailure(
   roots: readonly ApplicationNode[],
+  path: string,
   { loader }: ApplicationGraph,
 ): Promise<UncheckedInput | undefined> {
+  const { tree, repositories } = loader.rootSet;
   for (const root of roots) {
     // A chart's failure is reported when a change reaches the chart, which then leads to no other Application.
     if (root.sources.length > 0 && root.hasOnlyCharts && root.uncheckedSources.length === 0) return undefined;
     await loader.load([root], (node) => node === root);
     const failures = root.uncheckedSources;
-    const isFollowed = root.children.length > 0 && !failures.some(({ isBroken }) => isBroken);
-    if (failures.length === 0 || isFollowed) return undefined;
+    // The files of a root folder count as they are written, even if the Application that syncs them is broken.
+    const isInRootFolder = ({ resource }: ApplicationNode): boolean =>
+      !hasKustomization(tree(), path) && isBelow(path, originOf(resource, repositories.checkout) ?? '');
+    const isBroken = failures.some((failure) => failure.isBroken);
+    if (failures.length === 0 || root.children.some((child) => !isBroken || isInRootFolder(child)))
+      return undefined;
   }
   return roots[0]?.uncheckedSources[0];
 }
@@ -35,7 +42,7 @@ async function failureAt(path: string, graph: ApplicationGraph): Promise<Uncheck
   const roots = graph.instances
     .flatMap((instance) => instance.roots)
     .filter(({ resource }) => isBelow(path, originOf(resource, checkout) ?? ''));
-  if (roots.length > 0) return firstFailure(roots, graph);
+  if (roots.length > 0) return firstFailure(roots, path, graph);
   const isAt = ({ subject }: UncheckedInput): boolean =>
     isBelow(path, checkout.pathOf(subject.locate([]).file ?? ''));
   const unusable = graph.unusableFiles.filter(

@@ -123,7 +123,7 @@ export class Input {
       if (!isApplication(resource)) continue;
       const charts = sources
         .flatMap(({ releases = [] }) => releases)
-        .filter(({ isInflated, pluginNote }) => !isInflated && !pluginNote);
+        .filter(({ isInflated, guessNote }) => !isInflated && !guessNote);
       const extractions = extractDrivers(node, loaded.checkout.snapshot, drivers);
       // --only also selects an Application that the paths merely lead to.
       const isWanted =

@@ -56,7 +56,11 @@ function failuresIn(comparisons: readonly Comparison[]): Failure[] {
   return failuresOf(
     comparisons.flatMap((comparison) => {
       const touched = comparison.uncheckedInputs.filter((pair) => comparison.touches(pair));
-      const renders = [...comparison.before.renders, ...comparison.after.renders];
+      const renders = comparison.renders
+        .filter(({ before, after }) =>
+          comparison.touchesRelease({ before: before?.release, after: after?.release }),
+        )
+        .flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
       return {
         renders,
         uncheckedInputs: touched.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),

@@ -34,9 +34,9 @@ export type HelmRender =
   | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
 
 function notRendered(state: 'failed' | 'skipped', release: Release, reason: string): HelmRender {
-  const { pluginNote, isPastLimit } = release;
-  if (pluginNote === undefined) return { state, release, reason, isPastLimit };
-  return { state: 'skipped', release, reason: `${pluginNote} ${reason}`, isPastLimit };
+  const { guessNote, isPastLimit } = release;
+  if (guessNote === undefined) return { state, release, reason, isPastLimit };
+  return { state: 'skipped', release, reason: `${guessNote} ${reason}`, isPastLimit };
 }
 
 /** Helm puts the name of its template above each document that it prints. */

@@ -20,6 +20,8 @@ const SOURCE_PATHS: Readonly<Record<string, Path>> = {
   values: ['helm'],
 };
 
+export const SOPS_NOTE = 'The chart is rendered with placeholders for the values that SOPS has encrypted.';
+
 /** Where a value of a release is written. Undefined if no layer has a value at this path. */
 export function locateValue(layers: readonly Layer[], path: Path): Location | undefined {
   const isInLayers = path[0] === 'values' && layers.some((layer) => layer.find(path).depth > 0);
@@ -100,6 +102,8 @@ export function releaseOf(
     uncheckedReason: merged.uncheckedReason,
     isBroken: merged.isBroken,
     isPastLimit: merged.isPastLimit,
+    encryptedFiles: merged.encryptedFiles,
+    guessNote: merged.encryptedFiles.length > 0 ? SOPS_NOTE : undefined,
     localChart,
     localTop: snapshot?.resolve('.'),
     chartDefaults: chartValues?.defaults,

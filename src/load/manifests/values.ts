@@ -10,6 +10,7 @@ import { follow, lineAt, toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { asTyped, isWritten, type WrittenNode } from './documents';
 import { parameterPath, parameterValue, withParameter } from './parameters';
+import { isEncrypted, withPlaceholders } from './sops-values';
 import {
   expandValueFiles,
   findValuesFile,
@@ -36,6 +37,8 @@ export class SourceValues {
   public readonly layers: Layer[] = [];
   public readonly chartValueFiles: string[] = [];
   public readonly integerParameters: Release['integerParameters'][number][] = [];
+  /** The values files that SOPS has encrypted. */
+  public readonly encryptedFiles: string[] = [];
   public uncheckedReason?: string;
   public isBroken = false;
   public isPastLimit = false;
@@ -113,11 +116,13 @@ export class SourceValues {
       return;
     }
     const { file, text, node, data } = readMapFile(snapshot, path);
-    if (valueAt(data, 'sops.mac') !== undefined) {
+    const values = isEncrypted(data) ? withPlaceholders(data) : data;
+    if (values !== data) this.encryptedFiles.push(path);
+    if (values === undefined) {
       this.uncheckedReason ??= `The values file ${name} is encrypted with SOPS, and Stowage has no key.`;
       return;
     }
-    this.values = mergeValues(this.values, data);
+    this.values = mergeValues(this.values, values);
     if (snapshot.shown) this.layers.unshift(fileLayer(file, text, node, VALUES));
   }
 

@@ -7,6 +7,7 @@ import type { Release } from '../../../core/model/release';
 import { once } from '../../../core/read';
 import type { LoadedChart } from '../helm/chart-files';
 import { linkTargets } from '../kustomize/places';
+import { SOPS_NOTE } from '../manifests/releases';
 import { findValuesFile, isBelow, isValuesGlob, pathIn } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import {
@@ -68,8 +69,8 @@ export function helmSource(request: SourceRequest, declared: Release): ResolvedS
   const reads = (path: string): boolean =>
     isValuesFile(path) || folders.some((folder) => isBelow(folder, path)) || withChart.reads?.(path) === true;
   const hasPlaceholders = isFilledInByPlugin(declared.application, declared.values);
-  const pluginNote = hasPlaceholders ? 'A plugin fills in some of its values.' : declared.pluginNote;
-  const release = { ...withChart, reads, pluginNote };
+  const guessNote = hasPlaceholders ? 'A plugin fills in some of its values.' : declared.guessNote;
+  const release = { ...withChart, reads, guessNote };
   const templates = folders
     .flatMap((folder) => snapshot?.below(folder) ?? [])
     .filter((path) => posix.dirname(path).includes('templates'));
@@ -80,18 +81,25 @@ export function helmSource(request: SourceRequest, declared: Release): ResolvedS
   const isFetchedAppOfApps = async (): Promise<boolean> =>
     !release.uncheckedReason &&
     renderers.helm.store.chartOf(release).then(hasApplicationTemplates, () => false);
+  const { encryptedFiles = [] } = release;
+  const hasPlaceholders = encryptedFiles.length > 0 && release.uncheckedReason === undefined;
+  const mayRead = (path: string): boolean => encryptedFiles.includes(path);
+  const uncheckedInputs = hasPlaceholders
+    ? [{ subject: release, reason: SOPS_NOTE, isOnlyListed: true }]
+    : [];
   return {
     type: 'helm',
     reads,
     releases: [release],
     mayHoldApplications,
+    plugin: hasPlaceholders ? { name: 'SOPS', settings: [], mayRead, onlyFillsInSecrets: true } : undefined,
     async load() {
       const isAppOfApps = isLocalAppOfApps || (await isFetchedAppOfApps());
-      if (!mayHoldApplications && !isAppOfApps) return { releases: [release] };
+      if (!mayHoldApplications && !isAppOfApps) return { releases: [release], uncheckedInputs };
       const render = await renderers.helm.releases.render(release, rootSet.facts, []);
       if (render.state !== 'rendered') {
         // Any other chart may just lack a CRD, so it is rendered again with its cluster.
-if (!isAppOfApps && !render.failure) return { releases: [release] };
+        if (!isAppOfApps && !render.failure) return { releases: [release] };
         const { state, reason, failure, isPastLimit } = render;
         const input = { subject: release, reason: failure?.message ?? reason, failure, isPastLimit };
         return { uncheckedInputs: [{ ...input, isBroken: state === 'failed' }] };
@@ -100,6 +108,7 @@ if (!isAppOfApps && !render.failure) return { releases: [release] };
       const followed = { ...release, isFollowed: resources.length > 0 };
       return {
         releases: [followed],
+        uncheckedInputs,
         resources: resources.map((resource) => ({ ...resource, renderedBy: followed })),
         clusterSecrets: render.resources.filter(isClusterSecret),
       };

@@ -89,7 +89,7 @@ export function readAsChart(request: PluginRequest, settings: readonly PluginSet
     );
   const doubtful = unread.find(mayChangeValues);
   if (doubtful) throw changesOutput(doubtful);
-  const resolved = helmSource(helmRequest, { ...release, pluginNote: notRun(request.source) });
+  const resolved = helmSource(helmRequest, { ...release, guessNote: notRun(request.source) });
   const isBeside: ReadsFile = (path) =>
     !resolved.reads(path) || (beside.includes(path) && !isValuesFile(path));
   return { resolved, unread, isBeside };

@@ -1,11 +1,12 @@
 import { groupBy, unique } from '../../../core/data';
 import type { Failure } from '../../../core/errors';
+import type { Subject } from '../../../core/finding';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Render } from '../../../core/model/release';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { once } from '../../../core/read';
 import { ClusterRenderer } from '../helm/cluster-renderer';
-import { FetchFailure } from '../helm/download';
+import { FetchFailure, Unreachable } from '../helm/download';
 import type { HelmOptions } from '../helm/toolbox';
 import { Kustomizer } from '../kustomize/kustomizer';
 import type { ApplicationNode } from './application-node';
@@ -15,18 +16,30 @@ import { excuseGuesses } from './stand-ins';
 
 /**
  * With `--offline`, a chart that is not cached is only listed as unchecked, because any repository may refer to
- * unreachable charts. If the model must hold the whole cluster, the missing chart stays a failure.
+ * unreachable charts. If the model must hold the whole cluster, the missing chart stays a failure. An Application that `isNew`
+ * has no data yet, so its chart is also excused if it is out of reach. A chart that does not exist is never excused for that.
  */
-export function excuseOffline(cluster: Cluster, { offline }: HelmOptions): Cluster {
-  if (!offline || cluster.isComplete) return cluster;
-  const excuse = <T extends Pick<UncheckedInput, 'reason' | 'failure'>>(input: T): T =>
-    input.failure instanceof FetchFailure
-      ? { ...input, reason: input.failure.message, failure: undefined }
+export function excuseOffline(
+  cluster: Cluster,
+  { offline, charts }: HelmOptions,
+  isNew?: (subject: Subject) => boolean,
+): Cluster {
+  if ((!offline && !isNew) || cluster.isComplete) return cluster;
+  const isExcused = (subject: Subject, failure?: Failure): boolean =>
+    failure instanceof FetchFailure &&
+    (offline === true ||
+      (isNew?.(subject) === true && (charts !== undefined || failure instanceof Unreachable)));
+  const excuse = <T extends Pick<UncheckedInput, 'reason' | 'failure'>>(subject: Subject, input: T): T =>
+    isExcused(subject, input.failure)
+      ? { ...input, reason: input.failure?.message, failure: undefined }
       : input;
   const renders = cluster.renders.map((render): Render =>
-    render.state === 'rendered' ? render : excuse(render),
+    render.state === 'rendered' ? render : excuse(render.release, render),
   );
-  return cluster.with({ renders, uncheckedInputs: cluster.uncheckedInputs.map(excuse) });
+  return cluster.with({
+    renders,
+    uncheckedInputs: cluster.uncheckedInputs.map((input) => excuse(input.subject, input)),
+  });
 }
 
 export function renderClusters({ instances, loader }: ApplicationGraph): Promise<Cluster[]> {

@@ -1,6 +1,6 @@
 import { isArgocdObject } from '../../../core/argocd/application';
 import { latest, type Pair } from '../../../core/fate/transition';
-import type { Unchecked } from '../../../core/finding';
+import { unchecked, type Unchecked } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Render } from '../../../core/model/release';
 import { defineRule, type Risk } from '../../../core/model/rule';
@@ -42,12 +42,14 @@ function ofInput(pair: Pair<UncheckedInput>, comparison: Comparison): Risk | Unc
     : { subject, states, message, hint: NO_DATA, severity: 'warning' };
 }
 
-function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk | [] {
+function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk | Unchecked | [] {
   const unrendered = [after, before].find((render) => render && render.state !== 'rendered');
   // Here too, a failed render and a failure of this machine are reported elsewhere.
   if (!unrendered || unrendered.state === 'rendered' || unrendered.failure || after?.state === 'failed')
     return [];
   const releases = { before: before?.release, after: after?.release };
+  if (after?.state === 'skipped' && !comparison.touchesRelease(releases))
+    return unchecked(after.release, after.reason);
   const { chartName, target } = unrendered.release;
   const isAtBase = unrendered === before;
   // A new release has no data yet. If the base does not render, the working tree shows whether the chart has any.
