@@ -7,6 +7,7 @@ import { hasKustomization } from '../load/kustomize/kustomizer';
 import { isKustomization, listingOf } from '../load/kustomize/listing';
 import { pathIn } from '../load/manifests/source-files';
 import type { ApplicationNode } from '../load/sources/application-node';
+import { mayDeclareApplications } from '../load/sources/resolved-source';
 import type { RootSet } from '../load/sources/root-set';
 import type { Snapshot } from '../load/tree/snapshot';
 import { mayHoldData, mayOwnData } from './data-marks';
@@ -41,12 +42,13 @@ export function isDataAtStake(
   if (inEither(rootSets, (tree) => mayHoldData(tree, changed) || mayOwnData(tree, changed))) return true;
   // A source that Argo CD cannot render either syncs nothing, so the rest of its files matter only if it is removed.
   if (isBroken && pair.after) return false;
-  if (!reads || mayReadAnyFile || (node && readsElsewhere(node, rootSets.after))) return true;
+  if (!reads || (node && readsElsewhere(node, rootSets.after))) return true;
   // A file that one side reads and the other does not comes or goes with all its objects.
   const isOneSided = (path: string): boolean =>
     node !== undefined && pair.before?.reads(path) !== pair.after?.reads(path);
   return inEither(rootSets, (tree) => {
     const files = tree.paths.filter(reads);
+    if (mayReadAnyFile && mayDeclareApplications(tree, files)) return true;
     return mayHoldData(tree, files) || mayOwnData(tree, hasSameSpec ? files.filter(isOneSided) : files);
   });
 }

@@ -27,6 +27,9 @@ export function addPluginChanges(
   // A source that is unchecked on one side only has its finding already.
   if (before.uncheckedSources.length !== after.uncheckedSources.length) return markBroken(before, after);
   const losesNothing = plugins.every(({ onlyFillsInSecrets }) => onlyFillsInSecrets);
+  // An encrypted file that has come to hold more than secrets keeps its chart from being rendered, which has its own finding.
+  if (losesNothing && nodes.some(({ releases }) => releases.some(({ uncheckedReason }) => uncheckedReason)))
+    return;
   const add = (reason: string, reads: UncheckedInput['reads']): void => {
     for (const node of nodes)
       node.uncheckedInputs.push({ subject: node.resource, reason, reads, losesNothing });

@@ -14,7 +14,7 @@ import { count } from '../../../core/text';
 import { repoPathFindings, type Generation } from '../../generate/generation';
 import { SETTINGS_FILE } from '../../load/config/settings';
 import { lockKey, openLock, type Lock } from '../../load/helm/lock-file';
-import { mirrorNotes, rootFilesOf, type ApplicationGraph } from '../../load/sources/discovery';
+import { rootFilesOf, type ApplicationGraph } from '../../load/sources/discovery';
 import {
   coverageOf,
   createRenderers,
@@ -45,7 +45,7 @@ function loaderResults(graph: ApplicationGraph): (Finding | Unchecked)[] {
   return [
     ...findings,
     ...unchecked,
-    ...mirrorNotes(graph),
+
     // A patch or a template is in no cluster's model, but can still have a misspelt field.
     ...unmodelled.flatMap(unknownFields).map((observed) => finding(unknownKey, observed.subject, observed)),
     ...unmodelled.flatMap(misspeltKind).map((observed) => finding(invalidValue, observed.subject, observed)),

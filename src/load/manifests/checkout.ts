@@ -65,7 +65,7 @@ export class Checkout {
   private readonly known: Set<string>;
   /** The Git remotes, as `repoKey` gives them. */
   public readonly remotes: readonly string[];
-  private readonly hadPath: CheckoutUrls['hadPath'];
+  public readonly hadPath: CheckoutUrls['hadPath'];
 
   /** File names in findings start at `cwd`. */
   public constructor(

@@ -82,9 +82,9 @@ export function helmSource(request: SourceRequest, declared: Release): ResolvedS
     !release.uncheckedReason &&
     renderers.helm.store.chartOf(release).then(hasApplicationTemplates, () => false);
   const { encryptedFiles = [] } = release;
-  const hasPlaceholders = encryptedFiles.length > 0 && release.uncheckedReason === undefined;
+  const hasSopsPlaceholders = encryptedFiles.length > 0 && release.uncheckedReason === undefined;
   const mayRead = (path: string): boolean => encryptedFiles.includes(path);
-  const uncheckedInputs = hasPlaceholders
+  const uncheckedInputs = hasSopsPlaceholders
     ? [{ subject: release, reason: SOPS_NOTE, isOnlyListed: true }]
     : [];
   return {
@@ -92,7 +92,9 @@ export function helmSource(request: SourceRequest, declared: Release): ResolvedS
     reads,
     releases: [release],
     mayHoldApplications,
-    plugin: hasPlaceholders ? { name: 'SOPS', settings: [], mayRead, onlyFillsInSecrets: true } : undefined,
+    plugin: hasSopsPlaceholders
+      ? { name: 'SOPS', settings: [], mayRead, onlyFillsInSecrets: true }
+      : undefined,
     async load() {
       const isAppOfApps = isLocalAppOfApps || (await isFetchedAppOfApps());
       if (!mayHoldApplications && !isAppOfApps) return { releases: [release], uncheckedInputs };

@@ -10,7 +10,8 @@ const MAX_COMPARED = 10;
 
 /**
  * Recognizes a mirror of the checkout that has another name, such as a Gitea in the cluster. Without that, a change to
- * the files that Applications read through the mirror would seem to reach none of them.
+ * the files that Applications read through the mirror would seem to reach none of them. Only a review
+ * of a change makes this guess.
  */
 export class Mirrors {
   /** The URLs that are treated as the checkout by this guess, without credentials. */
@@ -24,7 +25,8 @@ export class Mirrors {
   /** A URL counts if a path that is read through it exists here, unless fetching it shows other files there. */
   public async include(repoURL: string, revision: string, paths: readonly string[]): Promise<boolean> {
     const { checkout } = this;
-    if (checkout.isExact || repoKey(repoURL) === '' || repoURL.startsWith('oci://')) return false;
+    if (!checkout.hadPath || checkout.isExact || repoKey(repoURL) === '' || repoURL.startsWith('oci://'))
+      return false;
     // Every repository has the path `.`.
     const present = paths
       .map((path) => pathIn(path))
@@ -35,7 +37,8 @@ export class Mirrors {
       throw error;
     });
     if (fetched && !(await this.hasSameFiles(fetched, present))) return false;
-    checkout.recognize(repoURL);
+    // Without that proof, the guess holds only for this source.
+    if (fetched) checkout.recognize(repoURL);
     this.assumed.add(withoutUrlCredentials(repoURL));
     return true;
   }
