@@ -85,7 +85,7 @@ describeWith(NEEDS, "check on somebody's repository", () => {
     ['a bad class that no Application syncs', { ...PLAIN, 'old/class.yaml': BAD_CLASS }, []],
     [
       "a chart's template without {{",
-      { ...PLAIN, ...under('unused', chartFiles('unused', '1.0.0', { app: folderApp('old', 'gone') })) },
+      { ...PLAIN, ...under('unused', chartFiles('unused', '1.0.0', { app: folderApp('b', 'plain') })) },
       [],
     ],
     [
@@ -152,7 +152,9 @@ describeWith(NEEDS, "check on somebody's repository", () => {
   });
 
   test('a run that renders no Application is no pass', async () => {
-    expect((await check({ 'root.yaml': folderApp('root', '.', { plugin: {} }) })).code).toBe(2);
+    expect(
+      (await check({ 'root.yaml': folderApp('root', '.', { plugin: { name: 'helmfile' } }) })).code,
+    ).toBe(2);
   });
 
   test('roots, defaults and waivers come from stowage.yaml', async () => {

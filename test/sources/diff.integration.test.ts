@@ -192,10 +192,10 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
       ['render-failed Application/db'],
     ],
     [
-      'a kustomization was broken',
+      'a kustomization that never built is repaired',
       { ...KUSTOMIZED, ...overlay({ resources: ['absent.yaml'] }) },
       KUSTOMIZED,
-      ['not-judged Application/db'],
+      [],
     ],
     [
       'an .argocd-source file renames a claim',

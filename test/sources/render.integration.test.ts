@@ -58,7 +58,7 @@ describeWith(NEEDS, 'render', () => {
   });
 
   test('what cannot be followed is named with its reason', async () => {
-    const sops = { a: 'ENC[AES256_GCM,data:x]', sops: { mac: 'ENC[x]' } };
+    const sops = { storageClass: 'ENC[AES256_GCM,data:x,type:str]', sops: { mac: 'ENC[x]' } };
     expect(
       await reasons({
         ...under('echo', ECHO),
