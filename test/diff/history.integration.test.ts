@@ -279,7 +279,7 @@ describeWith(NEEDS, 'history', () => {
 
   test.concurrent.each([
     ['never existed', [], [`warning never-synced ${CLAIM}`]],
-    ['existed once', ['fest'], [`error object-removed ${CLAIM}`]],
+    ['existed once', ['fest'], [`warning object-removed ${CLAIM}`]],
   ])('a claim is removed whose class %s', async (...[, formerClasses, expected]) => {
     const cluster = (classNames, ...objects) => ({
       'clusters/test.yaml': {
