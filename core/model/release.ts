@@ -79,6 +79,8 @@ export interface ChartKeys {
   /** The version of the chart and of each chart in it, by name. */
   readonly versions: ReadonlyMap<string, string>;
   knows(path: Path): boolean;
+  /** Whether the chart, or the subchart that `path` leads into, reads any value at all. */
+  takesValues(path: Path): boolean;
   /** How many steps of `path` the chart knows. */
   knownDepth(path: Path): number;
   /** The real key that `path` was most likely meant to be. */

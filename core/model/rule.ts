@@ -47,6 +47,8 @@ export interface Rule {
   readonly stage: Stage;
   /** The default severity of its findings. `why` describes the exceptions. */
   readonly severity: Severity;
+  /** Set for a rule about good practice. It risks no data and fails no sync, so `diff` reports it as a warning. */
+  readonly isAdvice?: boolean;
   /** The rule's explanation, which `stowage explain` and the reference both print. */
   readonly why: string;
   readonly fix: string;

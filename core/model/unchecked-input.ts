@@ -28,6 +28,8 @@ export interface UncheckedInput {
   readonly reads?: (path: string) => boolean;
   /** Whether it may also read files that `reads` does not know of, as a plugin or an Application that it hides may. */
   readonly mayReadAnyFile?: boolean;
+  /** Whether the files that it `reads` are all that is unknown, as the rest of its Application is judged. */
+  readonly isSelfContained?: boolean;
   /** Whether data may be at stake in what the change does to it. Without this test, data is assumed to be. */
   readonly isDataAtStake?: () => boolean;
 }

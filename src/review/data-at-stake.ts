@@ -31,7 +31,7 @@ function readsElsewhere({ resource }: ApplicationNode, { repositories }: RootSet
  * set that it belongs to.
  */
 export function isDataAtStake(
-  { reads, isBroken, mayReadAnyFile }: UncheckedInput,
+  { reads, isBroken, mayReadAnyFile, isSelfContained }: UncheckedInput,
   pair: Pair<ApplicationNode>,
   rootSets: Trees,
   changedFiles: readonly ChangedFile[],
@@ -41,7 +41,7 @@ export function isDataAtStake(
   const hasSameSpec = sameData(pair.before?.resource.object.spec, pair.after?.resource.object.spec);
   if (inEither(rootSets, (tree) => mayHoldData(tree, changed) || mayOwnData(tree, changed))) return true;
   // A source that Argo CD cannot render either syncs nothing, so the rest of its files matter only if it is removed.
-  if (isBroken && pair.after) return false;
+  if (isSelfContained || (isBroken && pair.after)) return false;
   if (!reads || (node && readsElsewhere(node, rootSets.after))) return true;
   // A file that one side reads and the other does not comes or goes with all its objects.
   const isOneSided = (path: string): boolean =>

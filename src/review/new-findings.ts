@@ -45,7 +45,9 @@ async function newCheckFindings(comparison: Comparison, helm: ClusterRenderer): 
     hasDeadValues ? withNewDeadValues(before, after, comparison) : after,
   );
   // The rules for changes report a failed render, whether its cause is old or new.
-  return findings.filter(({ rule }) => rule !== 'render-failed');
+  return findings
+    .filter(({ rule }) => rule !== 'render-failed')
+    .map((finding) => (RULES.get(finding.rule)?.isAdvice ? { ...finding, severity: 'warning' } : finding));
 }
 
 /** All findings for a change to one cluster: its risks, and the new findings of `check`. */

@@ -26,13 +26,11 @@ export function addPluginChanges(
   if (name === undefined) return;
   // A source that is unchecked on one side only has its finding already.
   if (before.uncheckedSources.length !== after.uncheckedSources.length) return markBroken(before, after);
-  const losesNothing = plugins.every(({ onlyFillsInSecrets }) => onlyFillsInSecrets);
-  // An encrypted file that has come to hold more than secrets keeps its chart from being rendered, which has its own finding.
-  if (losesNothing && nodes.some(({ releases }) => releases.some(({ uncheckedReason }) => uncheckedReason)))
-    return;
-  const add = (reason: string, reads: UncheckedInput['reads']): void => {
+  // A chart that is not rendered at all has a finding of its own.
+  if (nodes.some(({ releases }) => releases.some(({ uncheckedReason }) => uncheckedReason))) return;
+  const add = (reason: string, reads: UncheckedInput['reads'], isSelfContained = false): void => {
     for (const node of nodes)
-      node.uncheckedInputs.push({ subject: node.resource, reason, reads, losesNothing });
+      node.uncheckedInputs.push({ subject: node.resource, reason, reads, isSelfContained });
   };
   const readsAny = (path: string): boolean => nodes.some((node) => node.reads(path));
   const settingsOf = ({ sources }: ApplicationNode): unknown[] =>
@@ -50,5 +48,5 @@ export function addPluginChanges(
     plugins.some(({ isSelfContained }) => isSelfContained?.(path)),
   );
   const reason = `Only ${name} may read ${listed(paths)}, and Stowage does not run it.`;
-  add(reason, areSelfContained ? (path) => paths.includes(path) : readsAny);
+  add(reason, areSelfContained ? (path) => paths.includes(path) : readsAny, areSelfContained);
 }

@@ -168,6 +168,10 @@ export class KeysOfChart implements ChartKeys {
     return respell(2) ?? this.atOtherLevel(path.slice(depth), parent) ?? respell();
   }
 
+  public takesValues([first, ...rest]: Path): boolean {
+    return this.subcharts.get(String(first))?.takesValues(rest) ?? this.uses(/Values/);
+  }
+
   public knownDepth(path: Path): number {
     const unknown = path.findIndex((_, index) => !this.knows(path.slice(0, index + 1)));
     return unknown === -1 ? path.length : unknown;

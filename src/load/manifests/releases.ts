@@ -103,7 +103,7 @@ export function releaseOf(
     isBroken: merged.isBroken,
     isPastLimit: merged.isPastLimit,
     encryptedFiles: merged.encryptedFiles,
-    guessNote: merged.encryptedFiles.length > 0 ? SOPS_NOTE : undefined,
+    guessNote: merged.encryptedFiles.length > 0 && !merged.uncheckedReason ? SOPS_NOTE : undefined,
     localChart,
     localTop: snapshot?.resolve('.'),
     chartDefaults: chartValues?.defaults,

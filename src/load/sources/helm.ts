@@ -93,7 +93,7 @@ export function helmSource(request: SourceRequest, declared: Release): ResolvedS
     releases: [release],
     mayHoldApplications,
     plugin: hasSopsPlaceholders
-      ? { name: 'SOPS', settings: [], mayRead, onlyFillsInSecrets: true }
+      ? { name: 'SOPS', settings: [], mayRead, isSelfContained: mayRead }
       : undefined,
     async load() {
       const isAppOfApps = isLocalAppOfApps || (await isFetchedAppOfApps());

@@ -40,8 +40,6 @@ export interface ResolvedSource {
     readonly mayRead: ReadsFile;
     /** Whether such a file gives only objects of its own. Any other, such as a script, may alter every object. */
     readonly isSelfContained?: (path: string) => boolean;
-    /** Whether those files are known to hold nothing that decides where data is. */
-    readonly onlyFillsInSecrets?: boolean;
   };
   /** For a plugin's kustomization: the files of the generators that it is built without. */
   readonly skippedFiles?: readonly string[];

@@ -3,6 +3,7 @@ import { firstMerge, PROTECTIONS } from '../../../core/advice';
 import { KEEP, syncOptionsOf } from '../../../core/argocd/names';
 import { findPath, getOwn } from '../../../core/data';
 import { fate } from '../../../core/fate';
+import type { Cause, Outcome } from '../../../core/fate/outcome';
 import type { Severity } from '../../../core/finding';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
@@ -156,6 +157,21 @@ export function deleteHooksThatRun({ objects, transition }: Comparison): Resourc
     before && fate({ before }, transition)?.cause === 'delete-hook' ? before : [],
   );
 }
+
+const LET_GO: readonly Cause[] = [
+  'no-cascade',
+  'kept-from-cascade',
+  'owner-stays',
+  'set-stays',
+  'kept-by-set',
+];
+
+/**
+ * Whether an object stays as it is while its Application leaves Git. That is how people retire an Application and keep its
+ * data. Where Git is meant to hold the whole cluster, it still takes a waiver.
+ */
+export const isLetGo = (outcome: Outcome | undefined, { after }: Comparison): boolean =>
+  outcome !== undefined && LET_GO.includes(outcome.cause) && !after.isComplete;
 
 /** A loss is an error, unless a setting keeps the data. A namespace counts even if Git shows no claim in it. */
 export const severityOfLoss = ({ isKept }: DataAtRisk): Severity => (isKept ? 'warning' : 'error');

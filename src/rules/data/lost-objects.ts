@@ -7,11 +7,17 @@ import { asStatefulSet, dropsReplicas } from '../../../core/kubernetes/stateful-
 import type { Comparison } from '../../../core/model/comparison';
 import { isClaim, isCrd, isVolume, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
-import { dataAtRiskOf, isRemovedWithItsDriver, severityOfLoss, type DataAtRisk } from './data-at-risk';
+import {
+  dataAtRiskOf,
+  isLetGo,
+  isRemovedWithItsDriver,
+  severityOfLoss,
+  type DataAtRisk,
+} from './data-at-risk';
 import { deletedEssentialPart } from './essential-parts';
 import { deletedManagedNamespace } from './managed-namespaces';
 import { reclaimOfReplicas } from './reclaim';
-import { isStillNeeded } from './still-needed';
+import { isReplaced, isStillNeeded, isUsedFromGit } from './still-needed';
 
 const LET_GO =
   'Its data stays. If that is the plan, waive this, and delete it by hand once nothing needs it.';
@@ -47,6 +53,13 @@ function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, compari
   const outlivesOwner = !owner || options.includes('Delete=false') || isKeptByHelm(object);
   const isGuarded = data.canBeProtected && options.includes('Prune=false') && outlivesOwner;
   if (isGuarded && (isClaim(resource) || isVolume(resource)) && !isStillNeeded(resource, comparison))
+    return { ...risk, severity: 'warning', message, hint: DELETE_BY_HAND };
+  if (
+    !owner &&
+    isLetGo(outcome, comparison) &&
+    !isReplaced(resource, comparison) &&
+    !isUsedFromGit(resource, comparison)
+  )
     return { ...risk, severity: 'warning', message, hint: DELETE_BY_HAND };
   // Where the whole cluster is known, a namespace is in Git for the claims that others put into it.
   const staysForGood = outcome.cause !== 'no-automated-pruning' && !comparison.after.isComplete;
@@ -108,7 +121,7 @@ const SPECIFIC_RULES: Partial<Record<Cause, readonly string[]>> = {
 };
 
 export const objectRemoved = defineRule('object-removed', 'diff', {
-  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. The deletion of a part that Argo CD itself needs counts too. It is a warning where a setting keeps a pool or a snapshot, and for a claim or volume with both guards that nothing uses or replaces.',
+  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is deleted, or left behind with no owner. A custom resource of an unknown kind counts by the storage in its spec. The deletion of a part that Argo CD itself needs counts too. It is a warning where a setting keeps a pool or a snapshot, and for a claim or volume with both guards that nothing uses or replaces. In a hand-written repository it is also a warning for what stays behind, and is not replaced, when its Application leaves Git.',
   fix: 'Keep it until no volume needs it. A rename is a removal: volumes keep the old name.',
   change: (comparison) => [
     ...comparison.objects.flatMap((pair) => removedOrMoved(pair, comparison)),

@@ -9,7 +9,7 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { isWorkload, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
-import { dataAtRiskOf, deleteHooksThatRun, mayBeDriver } from './data-at-risk';
+import { dataAtRiskOf, deleteHooksThatRun, isLetGo, mayBeDriver } from './data-at-risk';
 
 function removedRelease({ before, after }: Pair<Release>, comparison: Comparison): Risk | [] {
   const { before: oldApplication, after: newApplication } = comparison.pairOf(before?.application);
@@ -23,7 +23,9 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
   const lost = comparison.objects
     .filter((pair) => pair.before?.renderedBy === before && dataAtRiskOf(pair.before))
     .flatMap((pair) => (isDestroyed(comparison.fateOf(pair)) ? latest(pair).target : []));
-  const ifKept = deleteHooksThatRun(comparison).some(({ renderedBy }) => renderedBy === before)
+  const hasDeleteHook = deleteHooksThatRun(comparison).some(({ renderedBy }) => renderedBy === before);
+  const isReleased = !newApplication && !after && !hasDeleteHook && isLetGo(outcome, comparison);
+  const ifKept = hasDeleteHook
     ? 'Its delete hook runs first, and may remove it.'
     : `It keeps running, and ${after ? 'the new Application takes it over' : 'nothing manages it'}.`;
   const ifLost = `Its volumes may no longer mount${lost.length > 0 ? `, and it is deleted with ${lost.join(', ')}` : ''}.`;
@@ -31,6 +33,7 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
   const event = after ? `is renamed to ${after.application.name}` : removal;
   return {
     subject: after ?? withoutLine(before),
+    severity: isReleased ? 'warning' : 'error',
     states: [name, before.address, before.revision, cascades, after?.application.name, lost],
     message: `The Application ${name} ${event}. Its driver ${outcome && describeOutcome(outcome)}. ${isDestroyed(outcome) ? ifLost : ifKept}`,
     hint: `${cascades ? `To keep its objects, ${firstMerge('turns its cascade off')}. ` : ''}${after ? 'Under the same releaseName and namespace it stays the same driver. Waive this to confirm the rename.' : 'Move its volumes before you remove it. For a rename, keep releaseName and namespace, and waive this.'}`,

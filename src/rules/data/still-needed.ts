@@ -1,5 +1,6 @@
 import { findPath, type Path } from '../../../core/data';
 import { isDestroyed } from '../../../core/fate/outcome';
+import type { Pair } from '../../../core/fate/transition';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
 import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
@@ -27,18 +28,39 @@ function uses(user: Resource, storage: Resource): boolean {
   );
 }
 
-/** Whether a claim or a volume that leaves Git is still in use, or gives way to a new one, which starts empty. */
+/** Whether the change adds an object that may be meant to take the place of one that leaves Git. The new one starts empty. */
+export function isReplaced(removed: Resource, { objects }: Comparison): boolean {
+  return objects.some(
+    ({ before, after: added }) =>
+      !before &&
+      added !== undefined &&
+      (added.name === removed.name ||
+        added.owner?.target === removed.owner?.target ||
+        (added.namespace !== undefined && added.namespace === removed.namespace)) &&
+      added.kind !== 'Namespace' &&
+      dataAtRiskOf(added)?.holdsData === true,
+  );
+}
+
+/** Whether an object that stays in Git uses a claim or a volume. */
+export function isUsedFromGit(storage: Resource, { objects }: Comparison): boolean {
+  return (
+    (isClaim(storage) || isVolume(storage)) && objects.some(({ after }) => after && uses(after, storage))
+  );
+}
+
+/** Whether a claim or a volume that leaves Git is still in use, or is replaced. */
 export function isStillNeeded(storage: Resource, comparison: Comparison): boolean {
-  const mayReplace = (added: Resource): boolean =>
-    (added.name === storage.name ||
-      added.owner?.target === storage.owner?.target ||
-      (added.namespace !== undefined && added.namespace === storage.namespace)) &&
-    added.kind !== 'Namespace' &&
-    dataAtRiskOf(added)?.holdsData === true;
-  return comparison.objects.some((pair) => {
-    const { before, after } = pair;
-    if (after) return uses(after, storage) || (!before && mayReplace(after));
-    // A workload that leaves Git and is not deleted goes on running. A claim that leaves has a finding of its own.
-    return before && !isClaim(before) && uses(before, storage) && !isDestroyed(comparison.fateOf(pair));
-  });
+  // A workload that leaves Git and is not deleted goes on running. A claim that leaves has a finding of its own.
+  const isUsedByOrphan = (pair: Pair<Resource>): boolean =>
+    pair.before !== undefined &&
+    !pair.after &&
+    !isClaim(pair.before) &&
+    uses(pair.before, storage) &&
+    !isDestroyed(comparison.fateOf(pair));
+  return (
+    isReplaced(storage, comparison) ||
+    isUsedFromGit(storage, comparison) ||
+    comparison.objects.some(isUsedByOrphan)
+  );
 }

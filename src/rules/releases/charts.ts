@@ -11,7 +11,8 @@ import { mayBeDriver } from '../data/data-at-risk';
 import { changedProperty } from '../drivers/settings';
 
 export const floatingVersion = defineRule('floating-version', 'synth', {
-  why: 'With `latest`, a range or a branch, the chart changes without a pull request.',
+  isAdvice: true,
+  why: 'With `latest`, a range or a branch, the chart changes without a pull request. In `diff` it is a warning.',
   fix: 'Name one version, `X.Y.Z`, or a 40-digit commit, and let Renovate propose upgrades.',
   cluster: ({ releases }) =>
     releases.flatMap((subject) => {

@@ -86,6 +86,13 @@ function diagnose(path: Path, rendered: RenderedRelease, cluster: Cluster): Diag
   const inner = valuesKey === undefined ? path : path[0] === valuesKey ? path.slice(1) : [];
   const pitfall = driverOf(release)?.chart?.deadValueCause?.(inner, installation.values);
   if (pitfall !== undefined) return { hint: pitfall, cause: pitfall };
+  // No key of such a chart can be misspelt, and none can put data elsewhere.
+  if (!release.application.component && !keys.takesValues(path) && !rendered.formerKeys?.takesValues(path))
+    return {
+      severity: 'warning',
+      hint: 'The chart reads no values at all. Remove them.',
+      cause: 'no values',
+    };
   const isInList = path.some((step) => typeof step === 'number');
   if (isInList) {
     const key = String(path.at(-1));
@@ -148,7 +155,7 @@ export const exponentNumber = defineRule('exponent-number', 'check', {
 });
 
 export const deadValue = defineRule('dead-value', 'check', {
-  why: "The chart renders the same when the value is removed and when it is changed, so the value does nothing. It is an error when the chart does not know the key, or for a driver's known pitfall. It is a warning for a key of a feature that is switched off. It is also a warning for a key in one of an Application's `valueFiles`, which other tools may read, unless that key is a near miss of one that the chart has, is at the wrong depth, or was read by the chart before the change.",
+  why: "The chart renders the same when the value is removed and when it is changed, so the value does nothing. It is an error when the chart does not know the key, or for a driver's known pitfall. It is a warning for a key of a feature that is switched off, and for a hand-written Application whose chart reads no values at all. It is also a warning for a key in one of an Application's `valueFiles`, which other tools may read, unless that key is a near miss of one that the chart has, is at the wrong depth, or was read by the chart before the change.",
   fix: 'Use the suggested key, switch the feature on, or remove the value.',
   cluster: (cluster) => [
     ...cluster.rendered.flatMap((rendered) => probedValues(rendered, cluster)),
