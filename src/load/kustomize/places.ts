@@ -1,8 +1,9 @@
 import { readlinkSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
-import { mapAt, type Data } from '../../../core/data';
+import { cached, mapAt, type Data } from '../../../core/data';
 import { InputError, LimitError, PastLimitError, UncheckedError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
+import { once } from '../../../core/read';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { toPosix } from '../tree/files';
 import type { Place } from '../tree/snapshot';
@@ -32,8 +33,15 @@ export function errorInFile(path: string, error: InputError, showsLine = true): 
   return new InputError(`${path}${showsLine ? `, line ${line}` : ''}: ${message}`, hint);
 }
 
-/** The YAML documents of a file, or of an `inline` string in that file. */
+const parsedFiles = once<Place['snapshot'], Map<string, Written[]>>(() => new Map());
+
+/** The YAML documents of a file, or of an `inline` string in that file. A file is parsed once. */
 export function readDocuments(place: Place, inline?: string): Written[] {
+  const parse = (): Written[] => parseDocuments(place, inline);
+  return inline === undefined ? cached(parsedFiles(place.snapshot), place.path, parse) : parse();
+}
+
+function parseDocuments(place: Place, inline?: string): Written[] {
   try {
     const text = inline ?? place.snapshot.read(place.path);
     return parseYaml(text, { lenient: true }).map((node) => ({ ...place, text, node }));

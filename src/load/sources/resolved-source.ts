@@ -1,8 +1,10 @@
+import { cached } from '../../../core/data';
 import { Failure, InputError, PastLimitError, UncheckedError, unlessInputError } from '../../../core/errors';
 import type { Subject } from '../../../core/finding';
 import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
+import { once } from '../../../core/read';
 import { declaresCluster } from '../appsets/cluster-secrets';
 import type { SetClusters } from '../appsets/stand-in-expansion';
 import { resourcesIn } from '../manifests/documents';
@@ -84,8 +86,13 @@ export interface FolderRequest extends SourceRequest {
 export const APPLICATION_KINDS =
   /\bkind["']?\s*:\s*["']?(Application(Set)?|AppProject)\b|argoproj\.io\/secret-type/;
 
+/** Overlays share their bases, so the same file is asked about many times. */
+const answersFor = once<Snapshot, Map<string, boolean>>(() => new Map());
+
 export function mayDeclareApplications(snapshot: Snapshot, paths: readonly string[]): boolean {
-  return paths.some((path) => mentions(snapshot, path, APPLICATION_KINDS));
+  return paths.some((path) =>
+    cached(answersFor(snapshot), path, () => mentions(snapshot, path, APPLICATION_KINDS)),
+  );
 }
 
 export const isClusterSecret = ({ object }: Resource): boolean => declaresCluster(object);

@@ -8,6 +8,7 @@ import { WorkingTree } from './working-tree';
 export class Snapshot extends WorkingTree {
   private listed?: readonly string[];
   private byFolder?: Map<string, string[]>;
+  private readonly entries = new Map<string, 'link' | 'other' | undefined>();
 
   public constructor(
     top: string,
@@ -41,7 +42,10 @@ export class Snapshot extends WorkingTree {
 
   /** What is at a path, without following a link there. */
   public entryAt(path: string): 'link' | 'other' | undefined {
-    return unlessThrows(() => (lstatSync(join(this.root, path)).isSymbolicLink() ? 'link' : 'other'));
+    return cached(this.entries, path, () => {
+      const stats = unlessThrows(() => lstatSync(join(this.root, path), { throwIfNoEntry: false }));
+      return stats && (stats.isSymbolicLink() ? 'link' : 'other');
+    });
   }
 }
 
