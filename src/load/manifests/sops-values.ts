@@ -5,7 +5,7 @@ import { findPath, mapScalars, valueAt, type Data, type Path } from '../../../co
  * not decide where data is, so its chart can be rendered with a placeholder for each encrypted string.
  */
 
-const PLACEHOLDER = 'encrypted';
+const PLACEHOLDER = 'placeholder';
 
 const ENCRYPTED = /^ENC\[AES256_GCM,data:([^,]*),(?:[^\]]*,)?type:(\w+)\]$/;
 
