@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { compareText, groupBy, unique } from '../../core/data';
-import type { Pair } from '../../core/fate/transition';
 import { fileSubject, unchecked, type Unchecked } from '../../core/finding';
 import type { UncheckedInput } from '../../core/model/unchecked-input';
 import { listed } from '../../core/text';
@@ -13,7 +12,7 @@ import type { ApplicationNode } from '../load/sources/application-node';
 import type { ApplicationGraph } from '../load/sources/discovery';
 import { nodesOf } from '../load/sources/rendering';
 import { isClusterSecret, mentions } from '../load/sources/resolved-source';
-import type { RootSet } from '../load/sources/root-set';
+import type { RootPair } from '../load/sources/root-set';
 import { originOf } from '../load/sources/true-roots';
 import { toPosix } from '../load/tree/files';
 import type { Graphs } from './affected-applications';
@@ -66,7 +65,7 @@ export class ChangedFileAccount {
   /** Those of `unread` that an Application could read, if there were one that is not known. */
   public readonly strays: readonly string[];
   private readonly sides: readonly ApplicationGraph[];
-  private readonly rootSets: Required<Pair<RootSet>>;
+  private readonly rootSets: RootPair;
 
   public constructor(
     { before, after }: Graphs,

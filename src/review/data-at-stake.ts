@@ -8,14 +8,11 @@ import { isKustomization, listingOf } from '../load/kustomize/listing';
 import { pathIn } from '../load/manifests/source-files';
 import type { ApplicationNode } from '../load/sources/application-node';
 import { mayDeclareApplications } from '../load/sources/resolved-source';
-import type { RootSet } from '../load/sources/root-set';
+import type { RootPair, RootSet } from '../load/sources/root-set';
 import type { Snapshot } from '../load/tree/snapshot';
 import { mayHoldData, mayOwnData } from './data-marks';
 
-/** The files of the base and of the working tree. */
-type Trees = Required<Pair<RootSet>>;
-
-const inEither = ({ before, after }: Trees, test: (snapshot: Snapshot) => boolean): boolean =>
+const inEither = ({ before, after }: RootPair, test: (snapshot: Snapshot) => boolean): boolean =>
   test(after.tree()) || test(before.tree());
 
 /** Whether the Application has a source whose files are not in the checkout. */
@@ -33,7 +30,7 @@ function readsElsewhere({ resource }: ApplicationNode, { repositories }: RootSet
 export function isDataAtStake(
   { reads, isBroken, mayReadAnyFile, isSelfContained }: UncheckedInput,
   pair: Pair<ApplicationNode>,
-  rootSets: Trees,
+  rootSets: RootPair,
   changedFiles: readonly ChangedFile[],
 ): boolean {
   const node = pair.after ?? pair.before;
@@ -74,7 +71,7 @@ function builtWith(path: string, snapshot: Snapshot): readonly string[] {
 }
 
 /** Whether a file that no known Application reads, or what it may feed, holds or mounts data. */
-export function mayFeedData(path: string, rootSets: Trees): boolean {
+export function mayFeedData(path: string, rootSets: RootPair): boolean {
   return inEither(rootSets, (tree) => {
     if (!tree.has(path)) return false;
     const files = builtWith(path, tree);

@@ -3,11 +3,10 @@ import type { ClusterFacts } from '../../core/model/facts';
 import { loadSettings, SETTINGS_FILE } from '../load/config/settings';
 import { ApplicationLoader } from '../load/sources/application-loader';
 import { discoverApplications } from '../load/sources/discovery';
-import type { Renderers, RootSet } from '../load/sources/root-set';
+import type { Renderers, RootPair, RootSet } from '../load/sources/root-set';
 import { withAddedStandIns } from '../load/sources/stand-ins';
 import { WorkingTree } from '../load/tree/working-tree';
 import type { Graphs } from './affected-applications';
-import type { RootPair } from './select';
 
 type Destinations = ClusterFacts['destinations'];
 

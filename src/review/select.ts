@@ -4,7 +4,6 @@ import { driversOf } from '../../charts/drivers/lookup';
 import type { ClusterPlan } from '../../charts/plan';
 import { unique } from '../../core/data';
 import { Failure } from '../../core/errors';
-import type { Pair } from '../../core/fate/transition';
 import type { ClusterFacts } from '../../core/model/facts';
 import { Base } from '../generate/base';
 import { changedClusters, editedClusters, renamedClusters } from '../generate/changed-clusters';
@@ -16,7 +15,7 @@ import { Checkout } from '../load/manifests/checkout';
 import { readManifests } from '../load/manifests/read';
 import { Repositories, snapshotOfCommit } from '../load/sources/repositories';
 import { APPLICATION_KINDS, mentions } from '../load/sources/resolved-source';
-import type { RootSet } from '../load/sources/root-set';
+import type { RootPair, RootSet } from '../load/sources/root-set';
 import { CommitTree } from '../load/tree/commit-tree';
 import type { Snapshot } from '../load/tree/snapshot';
 import { WorkingTree } from '../load/tree/working-tree';
@@ -26,9 +25,6 @@ import { generatedRootsAt, handWrittenRootsAt } from './history/past-roots';
 import { rootsAtBase, type Review } from './review';
 import { defaultsOf, ignoredFiles } from './scope';
 import { withSwitchedDist } from './switched-dist';
-
-/** The same roots at the base and in the working tree. */
-export type RootPair = Required<Pair<RootSet>>;
 
 /**
  * The generated clusters that a change alters. Only the clusters that it may affect are generated. Each of the `renames`

@@ -7,10 +7,9 @@ import { Base } from '../generate/base';
 import type { DistAccess } from '../generate/dist-roots';
 import { inDist } from '../generate/files';
 import { Checkout, repoKey } from '../load/manifests/checkout';
-import type { RootSet } from '../load/sources/root-set';
+import type { RootPair, RootSet } from '../load/sources/root-set';
 import { findDeletedBranch, notFetched, reviewedBranches, takenAsMerged } from './branch-history';
 import type { Review } from './review';
-import type { RootPair } from './select';
 
 /** Where the root of a generated cluster gets its `dist/`. */
 interface DistPlace {

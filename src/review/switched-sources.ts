@@ -6,6 +6,7 @@ import { pathIn } from '../load/manifests/source-files';
 import type { ApplicationNode } from '../load/sources/application-node';
 import { sourceKey, type GitSource } from '../load/sources/git-source';
 import type { Repositories } from '../load/sources/repositories';
+import type { RootPair } from '../load/sources/root-set';
 import type { Snapshot } from '../load/tree/snapshot';
 import type { AffectedApplications } from './affected-applications';
 import {
@@ -16,7 +17,6 @@ import {
   type ReviewedBranches,
 } from './branch-history';
 import type { Review } from './review';
-import type { RootPair } from './select';
 
 /*
  * The loader reads every branch of the repository from the revision under review. That is wrong for a source that the

@@ -18,6 +18,7 @@ const NO_KEYS = {
   versions: new Map(),
   knows: () => false,
   knownDepth: () => 0,
+  takesValues: () => true,
   suggest: () => undefined,
 };
 

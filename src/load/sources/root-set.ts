@@ -1,4 +1,5 @@
 import type { Source } from '../../../core/argocd/application';
+import type { Pair } from '../../../core/fate/transition';
 import type { Finding, Unchecked, Waiver } from '../../../core/finding';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release } from '../../../core/model/release';
@@ -51,6 +52,9 @@ export interface RootSet {
   readonly atCommit?: (commit: string) => Promise<RootSet>;
   readonly waivers?: readonly Waiver[];
 }
+
+/** The same roots at the base and in the working tree. */
+export type RootPair = Required<Pair<RootSet>>;
 
 /** The roots that the user has named in the working tree. `files` are what was read from `paths`, which start at `cwd`. */
 export function workingTreeRoots(

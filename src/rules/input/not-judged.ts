@@ -48,7 +48,7 @@ function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk
   if (!unrendered || unrendered.state === 'rendered' || unrendered.failure || after?.state === 'failed')
     return [];
   const releases = { before: before?.release, after: after?.release };
-  if (after?.state === 'skipped' && !comparison.touchesRelease(releases))
+  if (before?.state === 'skipped' && after?.state === 'skipped' && !comparison.touchesRelease(releases))
     return unchecked(after.release, after.reason);
   const { chartName, target } = unrendered.release;
   const isAtBase = unrendered === before;

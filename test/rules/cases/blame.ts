@@ -97,7 +97,12 @@ export const TABLES = {
       'warning PersistentVolumeClaim/data',
     ],
     ['one that is renamed', edit(guard(claim), guard(named(claim, 'other'))), CLAIM],
-    ['one whose workload is left running', partial(deletion([guard(claim), app(claimed('data'))])), CLAIM],
+    [
+      'one that is left running with its workload',
+      partial(deletion([claim, app(claimed('data'))])),
+      'warning PersistentVolumeClaim/data',
+    ],
+    ['the same where Git holds the whole cluster', deletion([claim, app(claimed('data'))]), CLAIM],
     ['one whose namespace goes', removal([guard(claim), namespace('one')]), CLAIM, 'error Namespace/one'],
     ['a guarded volume', removal(guard(share('/a'))), 'warning PersistentVolume/share'],
     [

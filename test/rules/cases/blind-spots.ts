@@ -1,4 +1,4 @@
-import { rendered } from './given';
+import { object, rendered } from './given';
 
 const blind = (state) => ({ ...rendered(), render: { state, reason: 'No luck.' } });
 
@@ -6,9 +6,19 @@ export const TABLES = {
   'not-judged': [
     [
       'a base that does not render',
-      { before: blind('failed'), after: rendered() },
+      { before: blind('failed'), after: rendered(object('v1', 'PersistentVolumeClaim', 'data')) },
       'error Application/one',
       /at the base: No luck/,
+    ],
+    [
+      'the same for a chart without data',
+      { before: blind('failed'), after: rendered() },
+      'warning Application/one',
+    ],
+    [
+      'a new chart that only Argo CD can render',
+      { before: {}, after: blind('skipped') },
+      'warning Application/one',
     ],
     [
       'a chart that only Argo CD can render',

@@ -111,7 +111,7 @@ export const TABLES = {
       'skipped Application/one',
     ],
     ['a change that breaks the chart', resettle(claim, FAILED), ONE, /server is required/],
-    ['one that leaves it broken', resettle(claim, {}, FAILED), ONE],
+    ['one that leaves it broken', resettle(claim, {}, FAILED), 'warning Application/one'],
     ['one that mends it', resettle(claim, RENDERS, FAILED)],
     ['one that renders on both sides', resettle(claim)],
   ],
