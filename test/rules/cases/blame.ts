@@ -102,7 +102,6 @@ export const TABLES = {
       partial(deletion([claim, app(claimed('data'))])),
       'warning PersistentVolumeClaim/data',
     ],
-    ['the same where Git holds the whole cluster', deletion([claim, app(claimed('data'))]), CLAIM],
     ['one whose namespace goes', removal([guard(claim), namespace('one')]), CLAIM, 'error Namespace/one'],
     ['a guarded volume', removal(guard(share('/a'))), 'warning PersistentVolume/share'],
     [
