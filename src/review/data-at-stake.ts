@@ -7,7 +7,7 @@ import { hasKustomization } from '../load/kustomize/kustomizer';
 import { isKustomization, listingOf } from '../load/kustomize/listing';
 import { pathIn } from '../load/manifests/source-files';
 import type { ApplicationNode } from '../load/sources/application-node';
-import { mayDeclareApplications } from '../load/sources/resolved-source';
+import { mayDeclareApplications, mentions } from '../load/sources/resolved-source';
 import type { RootPair, RootSet } from '../load/sources/root-set';
 import type { Snapshot } from '../load/tree/snapshot';
 import { mayHoldData, mayOwnData } from './data-marks';
@@ -28,13 +28,19 @@ function readsElsewhere({ resource }: ApplicationNode, { repositories }: RootSet
  * set that it belongs to.
  */
 export function isDataAtStake(
-  { reads, isBroken, mayReadAnyFile, isSelfContained }: UncheckedInput,
+  { reads, isBroken, seemsBroken, mayReadAnyFile, isSelfContained }: UncheckedInput,
   pair: Pair<ApplicationNode>,
   rootSets: RootPair,
   changedFiles: readonly ChangedFile[],
 ): boolean {
   const node = pair.after ?? pair.before;
   const changed = changedFiles.map(({ path }) => path).filter((path) => reads?.(path));
+  // Such a build most likely fails under its plugin too. In case it does not, a change to a manifest with data still counts.
+  if (seemsBroken && pair.after) {
+    const manifestsIn = (tree: Snapshot): string[] =>
+      changed.filter((path) => !isKustomization(path) && mentions(tree, path, /^kind:/m));
+    return inEither(rootSets, (tree) => mayHoldData(tree, manifestsIn(tree)));
+  }
   const hasSameSpec = sameData(pair.before?.resource.object.spec, pair.after?.resource.object.spec);
   if (inEither(rootSets, (tree) => mayHoldData(tree, changed) || mayOwnData(tree, changed))) return true;
   // A source that Argo CD cannot render either syncs nothing, so the rest of its files matter only if it is removed.

@@ -295,6 +295,20 @@ describeWith(NEEDS, 'what a review cannot see', () => {
         ['apps'],
         [],
       ],
+      [
+        'a claim leaves below a kustomization whose parent has lost its file',
+        {
+          ...RETIRED,
+          ...listing('web.yaml', 'parent.yaml'),
+          'apps/data/kustomization.yaml': { resources: ['db.yaml'] },
+          'apps/data/db.yaml': cascading('db'),
+          'apps/db.yaml': 'a: b',
+          'top.yaml': folderApp('root', 'apps'),
+        },
+        NO_CLAIM,
+        [],
+        [CLAIM],
+      ],
       ['that file is named as a root', RETIRED, NO_CLAIM, ['apps', 'apps/db.yaml'], [CLAIM]],
       [
         'an overlay drops its base',
@@ -357,7 +371,7 @@ describeWith(NEEDS, 'what a review cannot see', () => {
     test.concurrent('the last generated cluster cannot leave unseen', async () => {
       const workspace = (await both()).write({ clusters: undefined, dist: undefined });
       workspace.git('remote', 'add', 'origin', REPO_URL);
-      expect(said((await diff(workspace)).json)).toContain('error object-removed StorageClass/host');
+      expect(said((await diff(workspace)).json)).toContain('warning object-removed StorageClass/host');
     });
   });
 });

@@ -76,7 +76,7 @@ export class Finder {
 
 const isHttp = (name: string): boolean => /^https?:/i.test(name);
 
-function mayBeRepository(name: string): boolean {
+export function mayBeRepository(name: string): boolean {
   return /^(git::|[a-z]+:\/\/|github\.com[/:]|[a-z][a-z\d-]*@[\w.-]+[/:])/i.test(name);
 }
 

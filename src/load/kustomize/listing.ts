@@ -4,7 +4,7 @@ import { unlessThrows } from '../../../core/errors';
 import { once } from '../../../core/read';
 import { pathIn } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
-import { KUSTOMIZATION_NAMES } from './finder';
+import { KUSTOMIZATION_NAMES, mayBeRepository } from './finder';
 import { dataOf, readDocuments } from './places';
 
 const LISTS = ['resources', 'bases', 'components'];
@@ -27,15 +27,26 @@ export class KustomizeListing {
 
   /** The manifests and the kustomizations that a kustomization lists itself. */
   public listedIn(kustomization: string): string[] {
-    return cached(this.direct, kustomization, () => {
-      const [document] =
-        unlessThrows(() => readDocuments({ snapshot: this.snapshot, path: kustomization })) ?? [];
-      const data = unlessThrows(() => dataOf(document));
-      return LISTS.flatMap((list) => textsAt(data, list))
-        .map((name) => pathIn(posix.dirname(kustomization), name))
+    return cached(this.direct, kustomization, () =>
+      this.entriesOf(kustomization)
         .flatMap((path) => [path, ...KUSTOMIZATION_NAMES.map((name) => pathIn(path, name))])
-        .filter((path) => this.snapshot.below(path)[0] === path);
-    });
+        .filter((path) => this.snapshot.below(path)[0] === path),
+    );
+  }
+
+  /** Whether a kustomization lists a file or a folder that does not exist. */
+  public listsMissingFile(kustomization: string): boolean {
+    return this.entriesOf(kustomization).some((path) => !this.snapshot.has(path));
+  }
+
+  /** The paths in a kustomization's lists, without the URLs. */
+  private entriesOf(kustomization: string): string[] {
+    const data = unlessThrows(() =>
+      dataOf(readDocuments({ snapshot: this.snapshot, path: kustomization })[0]),
+    );
+    return LISTS.flatMap((list) => textsAt(data, list))
+      .filter((name) => !mayBeRepository(name))
+      .map((name) => pathIn(posix.dirname(kustomization), name));
   }
 
   /** A kustomization, and every file that it lists, directly or through its bases. */

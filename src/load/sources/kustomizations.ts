@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
 import { hasKustomization } from '../kustomize/kustomizer';
-import { isKustomization, listingOf } from '../kustomize/listing';
+import { isKustomization, listingOf, type KustomizeListing } from '../kustomize/listing';
 import { isBelow, pathIn } from '../manifests/source-files';
 import type { ApplicationNode } from './application-node';
 import { mentions, type ResolvedSource } from './resolved-source';
@@ -38,7 +38,15 @@ export class Kustomizations {
 
   /** Whether a file lies in the folder of one of the kustomizations, and none lists it. People retire an Application that way. */
   public leaveOut(path: string): boolean {
-    return this.isUnlisted(path) && this.othersThan(path).some(({ folder }) => isBelow(folder, path));
+    const listing = (): KustomizeListing => listingOf(this.rootSet.tree());
+    // A missing file may have held the parent of another kustomization or chart, and that parent still runs.
+    const isIntact = (folder: string): boolean =>
+      !isBuildFile(path) ||
+      !KUSTOMIZATION_NAMES.some((name) => listing().listsMissingFile(pathIn(folder, name)));
+    return (
+      this.isUnlisted(path) &&
+      this.othersThan(path).some(({ folder }) => isBelow(folder, path) && isIntact(folder))
+    );
   }
 
   /** Whether a kustomization listed the file at the base, and is still there without it. */

@@ -79,6 +79,7 @@ function seemsBroken({ reason }: UncheckedInput, resolved: ResolvedSource, reque
   const files = snapshot.paths.filter(resolved.reads);
   if (files.some((path) => resolved.plugin?.mayRead(path) && !isManifestFile(snapshot, path))) return false;
   const missing = /([^\s/]{1,255}), which the kustomization needs, does not exist/.exec(reason)?.[1];
+  if (reason.includes('no matches for Id')) return true;
   if (missing === undefined) return !files.some((path) => mentions(snapshot, path, PLACEHOLDER));
   const stem = missing.replace(/\.\w+$/, '.');
   const isEncryptedCopy = (path: string): boolean =>
@@ -113,7 +114,10 @@ async function loadWithoutPlugin(resolved: ResolvedSource, request: PluginReques
     const { resources, uncheckedInputs = [], ...content } = await resolved.load();
     return { ...content, resources: resources?.map(filledIn), uncheckedInputs: uncheckedInputs.map(excused) };
   } catch (error) {
-    return { uncheckedInputs: [{ ...excused(uncheckedInputOf(application, error)), mayReadAnyFile: true }] };
+    const input = excused(uncheckedInputOf(application, error));
+    return {
+      uncheckedInputs: [{ ...input, mayReadAnyFile: !input.seemsBroken || resolved.mayHoldApplications }],
+    };
   }
 }
 
@@ -133,11 +137,14 @@ function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
     (path) => !isBeside(path) || isUnlisted(path),
   );
   const isReadAsIs = (path: string): boolean => resolved.reads(path) && request.snapshot?.has(path) === true;
+  // A kustomization says which manifests are deployed. A plugin may add only those that it has to decrypt.
+  const isUnlistedSecret = (path: string): boolean =>
+    hasFolder(request) && isUnlisted(path) && mentions(request.snapshot, path, /^sops:/m);
   const mayRead: ReadsFile = (path) =>
     isNamed(path) ||
     (request.snapshot?.shown !== undefined &&
       !isDocument(path) &&
-      (isUnlisted(path) || (tool === 'kustomize' && isReadAsIs(path))) &&
+      (tool === 'kustomize' ? isReadAsIs(path) || isUnlistedSecret(path) : isUnlisted(path)) &&
       isBeside(path));
   const reason = `The source is judged as ${JUDGED_AS[tool]}. What ${describe(source)} does beyond that is not checked.`;
   const isSelfContained = (path: string): boolean =>
