@@ -3,6 +3,7 @@ import { applyModeOf } from '../../../core/fate/applying';
 import { describeOutcome, type Cause } from '../../../core/fate/outcome';
 import { blockedChanges } from '../../../core/fate/patching';
 import { inBoth } from '../../../core/fate/transition';
+import type { FieldChange } from '../../../core/kubernetes/immutable';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
@@ -45,8 +46,12 @@ function generalHint(
   return `Keep the old value${mayHoldData ? ', and move the data to a new object' : `, or delete the ${kind} by hand after the merge`}.`;
 }
 
+/** People write a Service's address into Git to keep it. Git does not show whether the cluster has assigned the same one. */
+const mayPinLiveValue = ({ path, before, after }: FieldChange): boolean =>
+  path === 'spec.clusterIP' && !before && after !== 'None';
+
 export const immutableField = defineRule('immutable-field', 'diff', {
-  why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. It is a warning for an object without data that Argo CD recreates, such as a class with `recreate: true`.',
+  why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. It is a warning for an object without data that Argo CD recreates, such as a class with `recreate: true`, and for a first `clusterIP`, which may be the one that the cluster has assigned.',
   fix: 'Add a class under a new name, or set `recreate: true` in its cluster file. Delete a StatefulSet only with `--cascade=orphan`, and never delete a claim or a volume to get a change through.',
   change: (comparison) =>
     inBoth(comparison.objects).flatMap(({ before, after }) => {
@@ -66,12 +71,18 @@ export const immutableField = defineRule('immutable-field', 'diff', {
               .slice(0, 4)
               .map(fieldLine),
       );
+      const states = changes.map((change) => [change.path, change.before, change.after]);
+      if (outcome.fate === 'refused' && changes.every(mayPinLiveValue)) {
+        const message = `${target} gets a value that the cluster has assigned so far (${lines.join('; ')}). The sync will fail unless the cluster has the same value.`;
+        const hint = 'Compare it with the object in the cluster before you merge.';
+        return { subject: after, states, at: [changes[0].path], severity: 'warning', message, hint };
+      }
       const isRecreated = outcome.fate === 'recreated';
       const holdsData = DATA_KINDS.includes(kind) && kind !== 'StorageClass';
       const loss = isRecreated && holdsData ? dataAtRiskOf(before, comparison.before)?.loss : undefined;
       return {
         subject: after,
-        states: changes.map((change) => [change.path, change.before, change.after]),
+        states,
         at: [changes[0].path],
         severity: isRecreated && !holdsData ? 'warning' : 'error',
         message: `${hint ? 'A field cannot change in this way' : 'An immutable field changes'} (${lines.join('; ')}). ${target} ${describeOutcome(outcome)}.${loss ? ` ${loss}` : ''}`,

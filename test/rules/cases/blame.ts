@@ -69,6 +69,9 @@ const login = [
 ];
 const HEALING = { automated: { selfHeal: true } };
 
+const service = (clusterIP?) =>
+  object('v1', 'Service', 'web', { spec: { ports: [{ port: 80 }], ...(clusterIP && { clusterIP }) } });
+
 export const TABLES = {
   'protection-lifted': [
     ['pruning over a claim', pruningOn(claim), ONE],
@@ -164,6 +167,9 @@ export const TABLES = {
       edit(templated(sized('1Gi')), templated(sized('1Gi', { storageClassName: '' }))),
       'error StatefulSet/db',
     ],
+    ['a first clusterIP', edit(service(), service('10.96.0.9')), 'warning Service/web'],
+    ['another clusterIP', edit(service('10.96.0.8'), service('10.96.0.9')), 'error Service/web'],
+    ['a Service that becomes headless', edit(service(), service('None')), 'error Service/web'],
     ["a slash in a volume's path", edit(share('/a/'), share('/a')), 'error PersistentVolume/share'],
   ],
 
