@@ -159,9 +159,12 @@ export class Comparison {
       facts.kubernetes,
       facts.apiVersions,
     ];
+    // Only the cluster's copy of the Application has the namespace by which it is paired.
+    const application = this.after.applications.find(({ object }) => object === after.application.object);
     return (
+      !application ||
       !sameData(inputsOf(before, this.before), inputsOf(after, this.after)) ||
-      this.altersOrDeletes(this.pairOf(after.application))
+      this.altersOrDeletes(this.pairOf(application))
     );
   }
 
