@@ -27,7 +27,7 @@ const NOUN = '(pass(word)?|token|(api ?)?key|secret|value)';
 /** These patterns are matched against the text as lower-case words with one space between them. */
 const PLACEHOLDERS = [
   // A switch, or a mark that the value is left out.
-  '(true|false|yes|no|none|null|disabled|n/a|todo|tbd|fixme|(un|not ?)(set|used|needed|required)|no ?auth|([a-z]+ ){0,2}no key required|redacted|[*?.…]*)',
+  '(true|false|yes|no|none|null|on|off|enabled|disabled|required|optional|n/a|todo|tbd|fixme|(un|not ?)(set|used|needed|required)|no ?auth|([a-z]+ ){0,2}no key required|redacted|[*?.…]*)',
   '([a-z]{2,6} )?x{3,}( x{3,}){0,9}',
   // A request to fill it in.
   '(please ?)?(change|replace|fill|set|override) ?(me|it|this)( (in|please|later|in prod(uction)?)| ?123)?!?',

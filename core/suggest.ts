@@ -28,3 +28,19 @@ export function suggestion(word: string, candidates: readonly string[]): string 
   const listed = candidates.length > 30 ? [...candidates.slice(0, 30), '…'] : candidates;
   return listed.length > 0 ? `Use one of: ${listed.join(', ')}.` : 'Remove it.';
 }
+
+/**
+ * Whether `word` is `meant` with a slip of the finger: letters that are swapped, doubled, left out or in the other case.
+ * Names that differ in a digit or a suffix are usually different on purpose.
+ */
+export function isMisspelling(word: string, meant: string): boolean {
+  const [typed, wanted] = [word.toLowerCase(), meant.toLowerCase()];
+  const swapped = (at: number): string =>
+    wanted.slice(0, at) + wanted.charAt(at + 1) + wanted.charAt(at) + wanted.slice(at + 2);
+  const slips = [...wanted.matchAll(/[a-z](?=[a-z])/g)].flatMap(({ index }) => [
+    swapped(index),
+    wanted.slice(0, index + 1) + wanted.slice(index),
+    ...(/[a-z]/.test(wanted.charAt(index - 1)) ? [wanted.slice(0, index) + wanted.slice(index + 1)] : []),
+  ]);
+  return word !== meant && wanted.length > 3 && [wanted, ...slips].includes(typed);
+}

@@ -5,6 +5,7 @@ import { isGuessed } from '../argocd/stand-in';
 import { INSTANCE_LABEL } from '../argocd/tracking';
 import { sameData } from '../data';
 import { KINDS } from '../kubernetes/object';
+import { withoutTrailingSlash } from '../text';
 import { isBefore } from '../versions';
 import { because, type Outcome } from './outcome';
 import type { ManagedObject, Transition } from './transition';
@@ -35,6 +36,9 @@ export function movesToOtherCluster(before: ManagedObject, after: ManagedObject)
   // A stand-in may be any cluster but the local one.
   if (isGuessed(oldCluster, before.standIn) || isGuessed(newCluster, after.standIn))
     return isLocal(oldCluster) !== isLocal(newCluster);
+  const oldServer = withoutTrailingSlash(oldCluster.server ?? before.namedServer ?? '');
+  const newServer = withoutTrailingSlash(newCluster.server ?? after.namedServer ?? '');
+  if (oldServer !== '' && oldServer === newServer) return false;
   return !sameData(oldCluster, newCluster) && !(isLocal(oldCluster) && isLocal(newCluster));
 }
 

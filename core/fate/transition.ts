@@ -17,6 +17,8 @@ export interface ManagedObject {
   readonly generatedBy?: ManagedObject;
   /** Set on an Application for a cluster that Git does not show. */
   readonly standIn?: StandInMark;
+  /** For an Application that names its cluster: the server of that cluster, if Git shows it. */
+  readonly namedServer?: string;
   /** True for a root if Git does not show what applies it. It counts as deleted when it leaves Git. */
   readonly hasUnseenOwner?: boolean;
 }

@@ -75,6 +75,8 @@ export class Comparison {
   public readonly renders: readonly Pair<Render>[];
   public readonly transition: Transition<Resource>;
   public readonly masker: Masker;
+  /** The comparisons of the clusters that the same Argo CD syncs to, as far as they were made. */
+  public destinations: readonly Comparison[] = [];
   private readonly byKey: ReadonlyMap<string, Pair<Resource>>;
   private readonly fates = once((resource: Resource) =>
     fate(this.transition.pairOf(resource) ?? {}, this.transition),

@@ -20,6 +20,8 @@ export interface UncheckedInput {
   readonly seemsBroken?: boolean;
   /** True if the report only lists the input as unchecked. A change to it then raises no finding, and blocks nothing. */
   readonly isOnlyListed?: boolean;
+  /** For an input that is only listed: true if the model lacks objects of its subject, and false for a mere note. */
+  readonly hidesObjects?: boolean;
   /** True if no data can be lost, whatever the input holds. A change to it is then only a warning. */
   readonly losesNothing?: boolean;
   /** Set when the cause is this machine or its network. */

@@ -1,4 +1,7 @@
+import { isMisspelling } from '../../core/suggest';
 import { shellWord } from '../../core/text';
+import { pathIn } from '../load/manifests/source-files';
+import type { GitSource } from '../load/sources/git-source';
 import type { Repositories } from '../load/sources/repositories';
 import { askGit } from '../load/tree/git';
 import type { Review } from './review';
@@ -77,24 +80,41 @@ async function hasAllBranches(top: string): Promise<boolean> {
 const TRIAL_SECONDS = 90 * 24 * 3600;
 const MAX_SEARCHED_FILES = 200;
 
-/** Whether the changed files came to name the branch only lately, as for a trial. A long-lived branch is rarely deleted. */
-async function wasNamedLately(branch: string, { top, commit, changedFiles }: Review): Promise<boolean> {
+/** The parent of the last commit at which the changed files came to name the branch. `limits` narrow the search. */
+async function commitBeforeNamed(
+  branch: string,
+  { top, commit, changedFiles }: Review,
+  ...limits: string[]
+): Promise<string | undefined> {
   const paths = changedFiles.files.slice(0, MAX_SEARCHED_FILES).map(({ path }) => `:(literal)${path}`);
-  const since = Number(await askGit(top, ['log', '-1', '--format=%ct', commit, '--'])) - TRIAL_SECONDS;
-  const search = ['log', '-1', '--min-parents=1', `--max-age=${since}`, `-S${branch}`, '--format=%H'];
-  return Boolean(await askGit(top, [...search, commit, '--', ...paths]));
+  const search = ['log', '-1', '--min-parents=1', ...limits, `-S${branch}`, '--format=%P'];
+  return (await askGit(top, [...search, commit, '--', ...paths]))?.split(' ')[0] || undefined;
+}
+
+/** Whether the changed files came to name the branch only lately, as for a trial. A long-lived branch is rarely deleted. */
+async function wasNamedLately(branch: string, review: Review): Promise<boolean> {
+  const since =
+    Number(await askGit(review.top, ['log', '-1', '--format=%ct', review.commit, '--'])) - TRIAL_SECONDS;
+  return (await commitBeforeNamed(branch, review, `--max-age=${since}`)) !== undefined;
 }
 
 /**
- * Undefined unless a branch that the clone lacks has been deleted. Its `lastCommit` is known if a merge commit names
- * it, and not after a squash or a rebase.
+ * Undefined unless a branch that the clone lacks has been deleted, or is a misspelling of `target`. Its `lastCommit` is
+ * known if a merge commit names it, and not after a squash or a rebase.
  */
 export async function findDeletedBranch(
-  { url, branch }: { readonly url: string; readonly branch: string },
+  { url, branch, paths }: Pick<GitSource, 'url' | 'paths'> & { readonly branch: string },
+  target: string,
   repositories: Repositories,
   review: Review,
 ): Promise<{ readonly lastCommit?: string } | undefined> {
   const { commit, isUnknown } = await repositories.onServer(url, branch);
+  if (commit === undefined && [target, 'HEAD'].some((meant) => isMisspelling(branch, meant))) {
+    // Nothing has been synced since the typo was made.
+    const lastCommit = await commitBeforeNamed(branch, review);
+    const files = lastCommit ? await repositories.filesOfCommit(lastCommit) : undefined;
+    return paths.every((path) => files?.has(pathIn(path))) ? { lastCommit } : {};
+  }
   if (commit !== undefined || (isUnknown && !(await hasAllBranches(review.top)))) return undefined;
   const lastCommit = await mergedTipOf(branch, review.top);
   return !isUnknown || lastCommit || (await wasNamedLately(branch, review)) ? { lastCommit } : undefined;
@@ -104,4 +124,4 @@ export const notFetched = (branch: string): string =>
   `The branch ${branch} is not fetched. Run \`git fetch origin ${shellWord(`${branch}:refs/remotes/origin/${branch}`)}\`.`;
 
 export const takenAsMerged = (branch: string): string =>
-  `The branch ${branch} has been deleted, so the cluster is taken to run the files of the base.`;
+  `The branch ${branch} does not exist, so the cluster is taken to run the files of the base.`;

@@ -19,6 +19,7 @@ import { dataAtRiskOf } from '../rules/data/data-at-risk';
 import { exposesOtherApplications } from '../rules/data/protection-lifted';
 import type { AffectedApplications } from './affected-applications';
 import { isDataAtStake } from './data-at-stake';
+import { withMissingCharts } from './missing-charts';
 
 /** The kinds whose objects refer to an object of another Application, or are referred to by such an object. */
 const LINKED_KINDS = /^(PersistentVolume(Claim)?|(Sealed|External)?Secret|ServiceAccount)$/;
@@ -69,6 +70,7 @@ const onlyListed = (subject: Subject): UncheckedInput => ({
   subject,
   reason: UNAFFECTED,
   isOnlyListed: true,
+  hidesObjects: true,
 });
 
 /** The unchecked inputs that the change may reach, each with the test for whether data is then at stake. */
@@ -154,7 +156,7 @@ async function compareClusters(
         ({ target }) => !oldTargets.has(target),
       );
     };
-    const old = excuseGuesses(finished(sides[0]));
+    const old = excuseGuesses(withMissingCharts(finished(sides[0]), sides[1]));
     return new Comparison(
       old,
       excuseGuesses(finished(sides[1]), old),
@@ -166,7 +168,9 @@ async function compareClusters(
     ? [...before.clusterNames, ...after.clusterNames]
     : affected.map(({ resource }) => resource.cluster);
   const names = new Set([after.home, ...destinations, before.clusterOfUnowned, after.clusterOfUnowned]);
-  return Promise.all([...names].map(compare));
+  const comparisons = await Promise.all([...names].map(compare));
+  for (const comparison of comparisons) comparison.destinations = comparisons;
+  return comparisons;
 }
 
 const isAllRendered = ({ after }: Comparison): boolean =>
@@ -188,7 +192,11 @@ export async function compareAffected(
   if (asksForCrds.includes(true)) await applications.load('all');
   const comparisons = await compareClusters(applications, interims, false);
   const hasAll = after.nodes.every(({ isLoaded }) => isLoaded) && comparisons.every(isAllRendered);
-  if ((hasAll && comparisons.length === 1) || !comparisons.some(needsContext)) return comparisons;
+  if (
+    (hasAll && comparisons.length === 1 && after.clusterNames.length === 1) ||
+    !comparisons.some(needsContext)
+  )
+    return comparisons;
   await applications.load('all');
   return compareClusters(applications, interims, true);
 }

@@ -13,6 +13,7 @@ import { compareAffected } from './compare';
 import { discoverBoth } from './discover-both';
 import { loadHiddenReaders } from './hidden-readers';
 import { compareWithHistory } from './history';
+import { withRepairedRoot } from './history/repaired-roots';
 import { compareInterims } from './interim-states';
 import { judgeComparison } from './new-findings';
 import { addPluginChanges } from './plugin-changes';
@@ -47,6 +48,8 @@ const isEmpty = ({ instances }: ApplicationGraph): boolean =>
 export async function reviewRoots(roots: RootPair, review: Review): Promise<RootReview> {
   const { scope, flags, changedFiles, renderers } = review;
   const graphs = await discoverBoth(roots, renderers);
+  const repaired = await withRepairedRoot(graphs, review);
+  if (repaired) return reviewRoots({ ...roots, before: repaired }, review);
   const { isComplete } = roots.after;
   const hasNothing = isEmpty(graphs.before) && isEmpty(graphs.after) && !hasErrors(graphs.after.findings);
   if (hasNothing && !isComplete && !namesClusters(scope))

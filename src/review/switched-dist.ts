@@ -73,7 +73,7 @@ export async function withSwitchedDist(
     const tip = await repositories.commitOf(from.url, oldBranch);
     const deleted = tip
       ? undefined
-      : await findDeletedBranch({ ...from, branch: oldBranch }, repositories, review);
+      : await findDeletedBranch({ ...from, branch: oldBranch, paths: [] }, target, repositories, review);
     const commit = tip ?? deleted?.lastCommit;
     if (commit) before = (await rootsAt(commit, from)) ?? before;
     else if (deleted) after = withUnchecked(after, takenAsMerged(oldBranch), true);

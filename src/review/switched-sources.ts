@@ -134,13 +134,14 @@ export class BranchSources {
     pair: Pair<ApplicationNode>,
   ): Promise<Snapshot | 'reviewed' | undefined> {
     const { repositories, review } = this;
-    if (source.branch === (await this.branches()).target) return 'reviewed';
+    const { target } = await this.branches();
+    if (source.branch === target) return 'reviewed';
     if (!pair.after && (await this.isBranchOfOwner(source))) return 'reviewed';
     const files = await repositories.filesOfBranch(source.url, source.branch);
     // The removal of an Application is judged by the base if nothing better is known.
     if (!pair.after) return files && hasPaths(files, source) ? files : 'reviewed';
     if (files) return files;
-    const deleted = await findDeletedBranch(source, repositories, review);
+    const deleted = await findDeletedBranch(source, target, repositories, review);
     if (!deleted) return undefined;
     if (deleted.lastCommit) return repositories.filesOfCommit(deleted.lastCommit);
     const reason = takenAsMerged(source.branch);

@@ -106,7 +106,7 @@ export interface ExpansionContext {
 }
 
 /** Why a generator may create unseen Applications. `isOnlyListed` is set if nothing in the input suggests any. */
-export type UncheckedGenerator = Pick<UncheckedInput, 'reason' | 'isOnlyListed'>;
+export type UncheckedGenerator = Pick<UncheckedInput, 'reason' | 'isOnlyListed' | 'hidesObjects'>;
 
 /** What the generators share while one ApplicationSet is expanded. */
 export interface SetContext extends ExpansionContext {

@@ -211,7 +211,11 @@ export async function expandWithStandIns(set: KubeObject, context: StandInContex
     // Next to the local cluster, nothing suggests that there are others.
     const isOnlyListed = applications.length > 0 || (base?.applications.size ?? 0) > 0;
 
-    expansion.unchecked.push({ reason: NOT_EVALUATED, isOnlyListed: isOnlyListed || undefined });
+    expansion.unchecked.push({
+      reason: NOT_EVALUATED,
+      isOnlyListed: isOnlyListed || undefined,
+      hidesObjects: true,
+    });
   }
   const readPaths = new Set([
     ...applications.flatMap(({ object }) => pathsOf(object)),

@@ -19,6 +19,9 @@ export class FetchFailure extends Failure {}
 /** The repository did not answer or was not asked, so the chart or file may still exist there. */
 export class Unreachable extends FetchFailure {}
 
+/** The repository has answered that it lacks what was asked for. */
+export class Missing extends FetchFailure {}
+
 function assertOnline(tools: Toolbox, what: string): void {
   if (tools.isOffline)
     throw new Unreachable(
@@ -35,7 +38,7 @@ function fetchFailure(what: string, repo: string, stderr: string, login: string)
   const message = (verb: string): string =>
     withoutUrlCredentials(`${what} ${verb} ${repo}: ${stderr.replace(/^Error: /, '')}`);
   if (MISSING.test(stderr))
-    return new FetchFailure(message('does not exist in'), 'Check the name and the version.');
+    return new Missing(message('does not exist in'), 'Check the name and the version.');
   const hint = `Check the URL, the network and, for a private repository, ${login}. Offline, supply a chart with --charts DIR.`;
   return new Unreachable(message('cannot be fetched from'), hint);
 }

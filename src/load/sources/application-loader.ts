@@ -2,6 +2,7 @@ import { isArgocd } from '../../../core/argocd/application';
 import { sameData } from '../../../core/data';
 import { LIMITS } from '../../../core/limits';
 import { isApplication, type Resource } from '../../../core/model/resource';
+import { shownParameters } from '../appsets/cluster-secrets';
 import type { Snapshot } from '../tree/snapshot';
 import { ApplicationNode, destinationOf, keyOf } from './application-node';
 import { uncheckedFluxObject } from './flux';
@@ -11,7 +12,7 @@ import { isClusterSecret, type ClustersOfSet, type SourceContent } from './resol
 import type { Renderers, RootSet } from './root-set';
 import { setSource } from './set';
 import { resolveSources } from './source';
-import { missingSource, standInNotices, standInOf } from './stand-ins';
+import { destinationSecrets, missingSource, standInNotices, standInOf } from './stand-ins';
 
 export const isApplicationOrSet = ({ object }: Resource): boolean =>
   isArgocd(object, 'Application') || isArgocd(object, 'ApplicationSet');
@@ -59,7 +60,7 @@ export class ApplicationLoader {
     const cluster =
       name ||
       (this.base.clusterOf?.(keyOf(declared, home)) ?? standIn?.cluster ?? destinationOf(declared, home));
-    const resource = { ...declared, cluster, standIn };
+    const resource = { ...declared, cluster, standIn, namedServer: this.serverNamedBy(declared) };
     const node = new ApplicationNode(resource, home, parent);
     this.gitSources.set(resource, node.gitSources);
     if (standIn?.missingPath !== undefined) node.sources = [missingSource(resource, standIn.missingPath)];
@@ -91,6 +92,14 @@ export class ApplicationLoader {
       );
       for (const [index, node] of batch.entries()) await this.fill(node, contents[index] ?? []);
     }
+  }
+
+  private serverNamedBy(resource: Resource): string | undefined {
+    const name = isApplication(resource) ? resource.destination.name : undefined;
+    if (name === undefined) return undefined;
+    return [...this.clusterSecrets, ...destinationSecrets(this.rootSet), ...(this.base.clusterSecrets ?? [])]
+      .map(({ object }) => shownParameters(object))
+      .find((cluster) => cluster.name === name)?.server;
   }
 
   private async fill(node: ApplicationNode, contents: readonly SourceContent[]): Promise<void> {

@@ -74,6 +74,8 @@ async function build(file: string, loader: SourceLoader): Promise<RootBuild | un
   const source = written && folderSource({ application, source: written, snapshotOf: tree, loader }, tree());
   const isNamed = paths.includes(folder);
   if (!source || !(source.mayHoldApplications || (isNamed && source.type === undefined))) return undefined;
+  const applied = rootSet.appliedBuilds?.get(file);
+  if (applied) return { file, source, resources: applied };
   const { resources = [], uncheckedInputs = [] } = await loadSource(application, source, rootSet);
   const builtFrom = repositories.checkout.shown(file);
   const built = resources.map((resource) => ({

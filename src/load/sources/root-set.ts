@@ -45,6 +45,8 @@ export interface RootSet {
   readonly tree: () => Snapshot;
   /** The files of the sources that are read from the tip of their branch instead of `tree`, by `sourceKey`. */
   readonly branchFiles?: ReadonlyMap<string, Snapshot>;
+  /** For the base of a change: what a root that does not build there last gave, by its kustomization or Chart.yaml. */
+  readonly appliedBuilds?: ReadonlyMap<string, readonly Resource[]>;
   readonly sourceMap?: SourceMap;
   /** For the base of a change: restores the chart that a release had at the base, if the chart was replaced since. */
   readonly withChartAtBase?: (release: Release) => Release;

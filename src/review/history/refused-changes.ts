@@ -90,7 +90,15 @@ function liveVersion(
       if (!resource) break;
     }
     // The first commit of a repository, or a project that has always denied it, may describe what was running already.
-    if (state.state === 'absent' && state.commit !== '' && !isDenied(before, comparison.before))
+    // An invalid object cannot have been running, though, so it may be corrected.
+    const isCorrected =
+      after !== undefined &&
+      versions.every(({ resource }) => !resource || isInvalid(resource, comparison.before));
+    if (
+      state.state === 'absent' &&
+      (state.commit !== '' || isCorrected) &&
+      !isDenied(before, comparison.before)
+    )
       versions.push({ commit: state.commit });
   }
   if (!isChanged({ before, after: liveAfter(versions).resource })) return undefined;

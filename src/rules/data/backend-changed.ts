@@ -7,6 +7,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Release } from '../../../core/model/release';
 import { isStorageClass, isWorkload, type ClassResource, type Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
+import { isMisspelling } from '../../../core/suggest';
 import { spelledAs } from '../../../systems/common/pitfalls';
 import { RENAMED, type StorageSetting } from '../../../systems/common/system';
 import { changedProperty, lostItems, systemSettings, type ComparedSettings } from '../drivers/settings';
@@ -71,9 +72,36 @@ export function persistentVolumesOf({ object: { spec } }: Resource): Record<stri
   );
 }
 
-function volumes(pair: Required<Pair<Resource>>): ComparedSettings | [] {
-  const mountsBackend = driverOf(pair.after.renderedBy)?.system?.storage?.mountsBackend;
-  return mountsBackend ? [] : compare(pair, [VOLUMES], persistentVolumesOf);
+const MISSPELT_CLAIM: StorageSetting = {
+  ...VOLUMES,
+  severity: 'warning',
+  effect: 'Git has no claim of the old name, so this looks like the repair of a typo.',
+  safeWay: 'If a claim of that name was made by hand, copy its data first.',
+};
+
+/** Whether a workload only gets the right spelling of a claim that the base already had. */
+export function repairsClaimName(
+  oldName: string | undefined,
+  newName: string | undefined,
+  workload: Resource,
+  { claims }: Cluster,
+): boolean {
+  const isDeclared = (wanted: string): boolean =>
+    claims.some(({ name, namespace }) => name === wanted && namespace === workload.namespace);
+  return (
+    !!oldName && !!newName && isMisspelling(oldName, newName) && isDeclared(newName) && !isDeclared(oldName)
+  );
+}
+
+function volumes(pair: Required<Pair<Resource>>, base: Cluster): ComparedSettings | [] {
+  if (driverOf(pair.after.renderedBy)?.system?.storage?.mountsBackend) return [];
+  const claimIn = (volume = ''): string | undefined => /^PersistentVolumeClaim\/(.+)/.exec(volume)?.[1];
+  const current = persistentVolumesOf(pair.after);
+  const isRepair = Object.entries(persistentVolumesOf(pair.before)).every(
+    ([name, old]) =>
+      old === current[name] || repairsClaimName(claimIn(old), claimIn(current[name]), pair.after, base),
+  );
+  return compare(pair, [isRepair ? MISSPELT_CLAIM : VOLUMES], persistentVolumesOf);
 }
 
 /** The values with a usual name, in a release that has storage but no known driver. */
@@ -105,7 +133,7 @@ export const backendChanged = defineRule('backend-changed', 'diff', {
     const compared = [
       ...comparison.inBoth(isStorageClass).map((pair) => classParameters(pair, after)),
       ...systemSettings(comparison, 'backend'),
-      ...inBoth(objects).flatMap(volumes),
+      ...inBoth(objects).flatMap((pair) => volumes(pair, comparison.before)),
       ...[...inBoth(releases), ...renamed].flatMap((pair) => unknownValues(pair, after)),
     ];
     return lostItems(compared, comparison);

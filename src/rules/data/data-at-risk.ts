@@ -107,7 +107,10 @@ export function hasUnseenObjects({ target, cluster: name }: Resource, cluster: C
   const rendered = cluster.rendered.map(({ release }) => release);
   return (
     name !== cluster.facts.name ||
-    cluster.uncheckedInputs.some(({ subject }) => subject.target === target) ||
+    cluster.uncheckedInputs.some(
+      ({ subject, isOnlyListed, hidesObjects }) =>
+        subject.target === target && (!isOnlyListed || hidesObjects),
+    ) ||
     cluster.releases.some(
       (release) => release.target === target && !release.isInflated && !rendered.includes(release),
     )

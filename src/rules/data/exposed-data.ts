@@ -50,6 +50,14 @@ function severityOfNamespace({ name }: Resource, cluster: Cluster): Severity {
   return holdsData || cluster.isComplete ? 'error' : 'warning';
 }
 
+/** An Application in the comparison that has its objects, if it syncs to another cluster and that was compared. */
+function atDestination(resource: Resource, comparison: Comparison): [Resource, Comparison] {
+  if (resource.cluster === comparison.after.facts.name) return [resource, comparison];
+  const there = comparison.destinations.find(({ after }) => after.facts.name === resource.cluster);
+  const copy = there?.after.resources.find(({ object }) => object === resource.object);
+  return there && copy ? [copy, there] : [resource, comparison];
+}
+
 function severityOfRemoval(
   resource: Resource,
   comparison: Comparison,
@@ -67,7 +75,11 @@ function severityOfRemoval(
   }
   if (isArgocd(object, 'ApplicationSet')) {
     if (hasUnseenObjects(resource, cluster)) return 'error';
-    return worstOf(childrenOf(resource, cluster).map((child) => severityOfRemoval(child, comparison, path)));
+    return worstOf(
+      childrenOf(resource, cluster).map((child) =>
+        severityOfRemoval(...atDestination(child, comparison), path),
+      ),
+    );
   }
   if (resource.kind === 'Namespace') return severityOfNamespace(resource, cluster);
   if (isWorkload(resource) && renderedBy && isStorageRelease(renderedBy, cluster)) return 'error';
@@ -87,7 +99,7 @@ export function severityOfExposure(
   path: Resource[] = [],
 ): Severity | undefined {
   const { after: cluster, transition } = comparison;
-  if (path.includes(resource)) return undefined;
+  if (path.some(({ object }) => object === resource.object)) return undefined;
   if (deletion === 'removal') return severityOfRemoval(resource, comparison, path);
   if (hasUnseenObjects(resource, cluster)) return 'error';
   const isReached = (child: Resource): boolean =>
@@ -95,5 +107,7 @@ export function severityOfExposure(
       ? fateInCascade(child, resource, transition).fate === 'deleted'
       : !NEVER_PRUNED.includes(fateWhenPruned(child, resource, transition).cause);
   const reached = childrenOf(resource, cluster).filter(isReached);
-  return worstOf(reached.map((child) => severityOfRemoval(child, comparison, [...path, resource])));
+  return worstOf(
+    reached.map((child) => severityOfRemoval(...atDestination(child, comparison), [...path, resource])),
+  );
 }

@@ -15,7 +15,7 @@ import type { Resource } from '../../../core/model/resource';
 import { defineRule, type FindingReference, type Risk } from '../../../core/model/rule';
 import { containerChangesOf, type ContainerChange } from '../containers/changes';
 import { dataMountsOf, isDisposable, isInit, isJob, type Instance } from '../containers/instance';
-import { persistentVolumesOf } from '../data/backend-changed';
+import { persistentVolumesOf, repairsClaimName } from '../data/backend-changed';
 import { isRemovedWithItsDriver } from '../data/data-at-risk';
 import { movedMountsOf, type MovedMount } from './moved-mounts';
 
@@ -98,6 +98,11 @@ function signOfHandover(
     return writer && `${writer.after.workload.target} still writes there, so the data may be its own.`;
   }
   if (!to || !isPersistent(to) || isSameStore(from, to)) return undefined;
+  if (
+    from.path === to.path &&
+    repairsClaimName(from.store.claimName, to.store.claimName, after.workload, comparison.before)
+  )
+    return 'Git has no claim of the old name, so this looks like the repair of a typo.';
   const claim = claimOf(to, after, comparison.after)?.object;
   if (textAt(claim, 'spec.dataSource.name') ?? textAt(claim, 'spec.dataSourceRef.name'))
     return 'The new claim is filled from a source, and Git cannot tell how recent that is.';
