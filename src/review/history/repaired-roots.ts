@@ -1,5 +1,7 @@
+import { UncheckedError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
+import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { ApplicationLoader } from '../../load/sources/application-loader';
 import type { ApplicationGraph } from '../../load/sources/discovery';
 import { buildRoots } from '../../load/sources/root-builds';
@@ -22,9 +24,12 @@ async function lastSound<T>(
   const { commits, whyIncomplete } = await commitLogOf(review);
   const edits = commits.filter(({ files }) => files.some(root.reads));
   for (const { id } of edits.slice(1, LIMITS.pastCommits)) {
-    const past = await atCommit?.(id).catch(() => undefined);
-    const version = past && (await root.ifSound(past));
-    if (!past || version) return version;
+    try {
+      const version = atCommit && (await root.ifSound(await atCommit(id)));
+      if (!atCommit || version) return version;
+    } catch {
+      return undefined;
+    }
   }
   return whyIncomplete === undefined && edits.length <= LIMITS.pastCommits ? root.repaired : undefined;
 }
@@ -48,6 +53,10 @@ async function withRepairedFile(path: string, graphs: Graphs, review: Review): P
   return { ...base, files: { ...base.files, resources, findings } };
 }
 
+/** A chart that was only found may render with values that Git lacks, but not if a template does not parse. */
+const isSurelyBroken = (failure?: UncheckedInput): boolean =>
+  failure !== undefined && (failure.isBroken === true || failure.reason.startsWith('parse error'));
+
 async function withRepairedBuild(
   { file, source, resources, failure }: ApplicationGraph['builds'][number],
   { before, after }: Graphs,
@@ -55,7 +64,7 @@ async function withRepairedBuild(
 ): Promise<RootSet | undefined> {
   const { rootSet: base, renderers } = before.loader;
   const repaired = after.builds.find((build) => build.file === file && !build.failure);
-  if (!failure || failure.failure || resources.length > 0 || !repaired) return undefined;
+  if (!isSurelyBroken(failure) || resources.length > 0 || !repaired) return undefined;
   const applied = await lastSound(base, review, {
     reads: source.reads,
     repaired: repaired.resources,
@@ -63,6 +72,7 @@ async function withRepairedBuild(
       const build = (await buildRoots(new ApplicationLoader(past, renderers))).find(
         (old) => old.file === file,
       );
+      if (build?.failure && !isSurelyBroken(build.failure)) throw new UncheckedError(build.failure.reason);
       return build?.failure ? undefined : build?.resources;
     },
   });
