@@ -148,7 +148,7 @@ describeWith(NEEDS, 'a switch of revision', () => {
     test('passes in a full clone, and says what is assumed', async () => {
       const report = await diff(cloneOf(afterTrial()).write(app('HEAD')));
       expect(errorsIn(report)).toEqual([]);
-      expect(JSON.stringify(report.skipped)).toContain('The branch trial has been deleted');
+      expect(JSON.stringify(report.skipped)).toContain('The branch trial does not exist');
     });
 
     test('is not judged in a clone of one branch', async () => {
