@@ -1,14 +1,14 @@
-import { UncheckedError } from '../../../core/errors';
-import type { Location } from '../../../core/finding';
-import { LIMITS } from '../../../core/limits';
-import type { UncheckedInput } from '../../../core/model/unchecked-input';
-import { ApplicationLoader } from '../../load/sources/application-loader';
-import type { ApplicationGraph } from '../../load/sources/discovery';
-import { buildRoots } from '../../load/sources/root-builds';
-import type { RootFiles, RootSet } from '../../load/sources/root-set';
-import type { Graphs } from '../affected-applications';
-import type { Review } from '../review';
-import { commitLogOf } from './commits';
+import { UncheckedError } from '../../core/errors';
+import type { Location } from '../../core/finding';
+import { LIMITS } from '../../core/limits';
+import type { UncheckedInput } from '../../core/model/unchecked-input';
+import { ApplicationLoader } from '../load/sources/application-loader';
+import type { ApplicationGraph } from '../load/sources/discovery';
+import { buildRoots } from '../load/sources/root-builds';
+import type { RootFiles, RootSet } from '../load/sources/root-set';
+import type { Graphs } from './affected-applications';
+import type { Review } from './review';
+import { commitLogOf } from './history/commits';
 
 /* Nobody can apply a root that does not parse or render, so the cluster has its last version that did. */
 
