@@ -116,7 +116,7 @@ export async function scopeOf(
       scope = { ...baseScope, cwd: root, paths: byHand, generated: { only, overrides: flags } };
   } else if (settings?.roots && !generates()) {
     scope = { ...baseScope, cwd: root, paths, hasAllRoots: true };
-  } else if (settings && !generates() && !existsSync(join(root, DIST))) {
+  } else if (settings && !generates() && (ownUrl === undefined || !existsSync(join(root, DIST)))) {
     scope = { ...baseScope, cwd: root, ...wholeFolder };
   } else {
     const isNarrowed = flags.cluster !== undefined && byHand.length > 0;
