@@ -12,6 +12,8 @@ import type { RootPair, RootSet } from '../load/sources/root-set';
 import type { Snapshot } from '../load/tree/snapshot';
 import { mayHoldData, mayOwnData } from './data-marks';
 
+const PROGRAM = /\.(jsonnet|libsonnet|cue|pkl|k)$/;
+
 const inEither = ({ before, after }: RootPair, test: (snapshot: Snapshot) => boolean): boolean =>
   test(after.tree()) || test(before.tree());
 
@@ -52,7 +54,9 @@ export function isDataAtStake(
   return inEither(rootSets, (tree) => {
     const files = tree.paths.filter(reads);
     if (mayReadAnyFile && mayDeclareApplications(tree, files)) return true;
-    return mayHoldData(tree, files) || mayOwnData(tree, hasSameSpec ? files.filter(isOneSided) : files);
+    // The objects that a program declares may come and go with any of its other files.
+    const mayChange = (path: string): boolean => !hasSameSpec || isOneSided(path) || PROGRAM.test(path);
+    return mayHoldData(tree, files) || mayOwnData(tree, files.filter(mayChange));
   });
 }
 

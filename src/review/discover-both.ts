@@ -33,6 +33,12 @@ function withDestinations({ before, after }: RootPair): RootPair {
   };
 }
 
+/** The roots as they would be if the change did not add `destinations`. Undefined if it does not. */
+export function withoutNewDestinations({ before, after }: RootPair): RootPair | undefined {
+  if (!after.facts.destinations || destinationsIn(before)) return undefined;
+  return { before, after: { ...after, facts: { ...after.facts, destinations: undefined } } };
+}
+
 /** Finds the Applications of both sides of a change, so that the two agree on the clusters. */
 export async function discoverBoth(roots: RootPair, renderers: Renderers): Promise<Graphs> {
   const { before, after } = withDestinations(roots);

@@ -10,7 +10,7 @@ import { notJudged } from '../rules/input/not-judged';
 import { AffectedApplications, pairInstances } from './affected-applications';
 import { ChangedFileAccount, type FileStatuses } from './changed-files';
 import { compareAffected } from './compare';
-import { discoverBoth } from './discover-both';
+import { discoverBoth, withoutNewDestinations } from './discover-both';
 import { loadHiddenReaders } from './hidden-readers';
 import { compareWithHistory } from './history';
 import { compareInterims } from './interim-states';
@@ -70,8 +70,11 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
   if (switched) return reviewRoots(switched, review);
   for (const pair of inBoth(instances.flatMap(({ affected }) => affected)))
     addPluginChanges(pair, changedFiles.files);
-  if (new ChangedFileAccount(graphs, review).strays.length > 0)
-    for (const applications of instances) await loadHiddenReaders(applications);
+  const hasStrays = new ChangedFileAccount(graphs, review).strays.length > 0;
+  // A list of clusters that is new in this change may omit the cluster whose files change with it.
+  const withStandIns = hasStrays && withoutNewDestinations(roots);
+  if (withStandIns) return reviewRoots(withStandIns, review);
+  if (hasStrays) for (const applications of instances) await loadHiddenReaders(applications);
   const account = new ChangedFileAccount(graphs, review);
   // A root that cannot be read already says that nothing below it is judged.
   const unseenStrays = account

@@ -19,6 +19,7 @@ export class Finder {
   public constructor(
     private readonly snapshot: Snapshot,
     private readonly fetched: ReadonlyMap<string, Place>,
+    private readonly isOwnUrl?: (url: string) => boolean,
   ) {}
 
   public note(from: Place, name: string): void {
@@ -48,6 +49,11 @@ export class Finder {
     const isRepository =
       mayBeBase && mayBeRepository(name) && !from.snapshot.has(posix.join(from.path, name));
     if (isHttp(name) || isRepository) {
+      // The server's copy of the default branch lacks the change that is being reviewed.
+      const { repo, path, ref } = parseRawFile(name) ?? parseRemoteBase(name);
+      const isOwn = DEFAULT_BRANCH.test(ref) && this.isOwnUrl?.(repo);
+      const own = isOwn && this.lookUp({ snapshot: this.snapshot, path: '.' }, `./${path}`);
+      if (own && (mayBeBase || !isFolder(own))) return own;
       if (!this.fetched.has(name)) this.pendingUrls.set(name, mayBeBase);
       return this.fetched.get(name);
     }
@@ -75,6 +81,15 @@ export class Finder {
 }
 
 const isHttp = (name: string): boolean => /^https?:/i.test(name);
+
+const DEFAULT_BRANCH = /^(HEAD|(refs\/heads\/)?(main|master))$/;
+
+function parseRawFile(url: string): ReturnType<typeof parseRemoteBase> | undefined {
+  const [, repo, ref = '', path = ''] =
+    /^https:\/\/raw\.githubusercontent\.com\/([^/]+\/[^/]+)\/(?:refs\/heads\/)?([^/]+)\/([^?]+)/.exec(url) ??
+    [];
+  return repo === undefined ? undefined : { repo: `https://github.com/${repo}`, path, ref };
+}
 
 export function mayBeRepository(name: string): boolean {
   return /^(git::|[a-z]+:\/\/|github\.com[/:]|[a-z][a-z\d-]*@[\w.-]+[/:])/i.test(name);

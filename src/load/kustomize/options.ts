@@ -21,6 +21,8 @@ export interface KustomizeJob {
   readonly source: Source;
   readonly application: Application;
   readonly facts: ClusterFacts;
+  /** Whether a Git URL names the repository of `snapshot`. */
+  readonly isOwnUrl?: (url: string) => boolean;
 }
 
 const readOptions = read.shape({

@@ -57,7 +57,7 @@ export class Plan {
   ) {
     const { snapshot, folder } = job;
     const top = { snapshot, path: '.' };
-    this.finder = new Finder(snapshot, fetched);
+    this.finder = new Finder(snapshot, fetched, job.isOwnUrl);
     this.repositories = [snapshot];
     this.root = this.attempt(() => this.addBase(this.finder.local(top, `./${folder}`), '', 0)) ?? '';
   }

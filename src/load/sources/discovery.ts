@@ -13,7 +13,7 @@ import { buildRoots, withBuilds, type RootBuild } from './root-builds';
 import { isJudgedKind, unusableFile, whyIncomplete } from './root-files';
 import type { Renderers, RootFiles, RootSet } from './root-set';
 import { destinationSecrets } from './stand-ins';
-import { originOf, trueRoots } from './true-roots';
+import { originOf, releasedSince, trueRoots } from './true-roots';
 
 /** Every Application that the roots of one revision lead to. Only the parents of other Applications are loaded. */
 export interface ApplicationGraph {
@@ -23,7 +23,7 @@ export interface ApplicationGraph {
   /** The kustomizations and charts among the roots that no Application reads. */
   readonly builds: readonly RootBuild[];
   readonly kustomizations: Kustomizations;
-  /** The Applications that lie among the roots, and that the kustomization of their folder does not list. */
+  /** The Applications that lie among the roots, and that the kustomization of their folder or their former parent leaves out. */
   readonly retired: readonly ApplicationNode[];
   readonly instances: readonly ArgocdInstance[];
   /** Objects of the root files that are in no cluster's model: patches, templates, and kinds that no rule judges alone. */
@@ -37,6 +37,8 @@ export interface ApplicationGraph {
 
 export const UNLISTED =
   'The kustomization of its folder does not list it, so it counts as not deployed. If you apply it by hand, name its file as a root.';
+
+const RELEASED = 'Its parent no longer syncs it, so it counts as removed, although its file is still there.';
 
 /** Follows the roots until every Application is known. `base` is the graph at the base of a change. */
 export async function discoverApplications(
@@ -69,7 +71,8 @@ export async function discoverApplications(
   // An app of apps often lies beside the kustomization that installs Argo CD, and is applied by hand.
   const isRetired = ({ resource, isSet, children }: ApplicationNode): boolean =>
     (!isSet && children.length > 0 ? isDropped : isUnlisted)(originOf(resource, checkout));
-  const retired = uncovered.filter(isRetired);
+  const isReleased = releasedSince(base?.instances.flatMap(({ nodes }) => nodes) ?? [], uncovered);
+  const retired = uncovered.filter((root) => isRetired(root) || isReleased(root));
   const roots = uncovered.filter((root) => !retired.includes(root));
 
   const readers = uncovered.flatMap((root) => root.all).filter(({ isSet }) => !isSet);
@@ -118,7 +121,7 @@ export async function discoverApplications(
     unchecked: [
       ...uncheckedFiles,
       ...leftOver.filter((resource) => isJudgedKind(resource) && !isUnowned(resource)).map(notApplied),
-      ...retired.map(({ resource }) => unchecked(resource, UNLISTED)),
+      ...retired.map((root) => unchecked(root.resource, isRetired(root) ? UNLISTED : RELEASED)),
     ],
     unusableFiles: unusable.map((result) => unusableFile(result, rootSet)),
   };

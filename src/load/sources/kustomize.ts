@@ -66,7 +66,10 @@ function locator(
 
 export function kustomizeSource(request: FolderRequest): ResolvedSource {
   const { snapshot, application, loader } = request;
-  const build = { ...request, facts: loader.rootSet.facts };
+  const { facts, repositories } = loader.rootSet;
+  const isOwnUrl = (url: string): boolean =>
+    snapshot.shown !== undefined && repositories.checkout.isSurelyNamedBy(url);
+  const build = { ...request, facts, isOwnUrl };
   const { inputs, charts, skippedFiles } = surveyKustomization(build);
   const reads = (path: string): boolean => inputs.some((input) => isBelow(input, path));
   const releases = charts.map((chart) => releaseOf(chart, request));

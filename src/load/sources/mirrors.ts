@@ -27,10 +27,11 @@ export class Mirrors {
     const { checkout } = this;
     if (!checkout.hadPath || checkout.isExact || repoKey(repoURL) === '' || repoURL.startsWith('oci://'))
       return false;
-    // Every repository has the path `.`.
+    // Every repository has the path `.`, so that counts only for a URL which another path has shown to be a mirror.
+    const isAssumed = this.assumed.has(withoutUrlCredentials(repoURL));
     const present = paths
       .map((path) => pathIn(path))
-      .filter((path) => path !== '.' && checkout.hasOrHad(path));
+      .filter((path) => (path === '.' ? isAssumed : checkout.hasOrHad(path)));
     if (present.length === 0) return false;
     const fetched = await this.fetch(repoURL, revision).catch((error: unknown) => {
       if (error instanceof UncheckedError) return undefined;

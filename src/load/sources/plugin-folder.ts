@@ -27,6 +27,14 @@ export function isManifestFile(snapshot: Snapshot, path: string): boolean {
   return /\.(ya?ml|json)$/.test(path) && keys.every((key) => mentions(snapshot, path, key));
 }
 
+/** Whether a folder has another tool's input and nothing that Argo CD reads by itself. A plugin then discovers it. */
+export function needsPlugin(snapshot: Snapshot, folder: string): boolean {
+  const names = pathsInside(snapshot, folder);
+  const isReadByArgocd = (name: string): boolean =>
+    !name.includes('/') && (name.endsWith('.jsonnet') || isManifestFile(snapshot, pathIn(folder, name)));
+  return names.some((name) => OTHER_TOOL_FILE.test(name)) && !names.some(isReadByArgocd);
+}
+
 /** The tool whose input a plugin's folder is. Undefined if it shows another tool, several tools, or none. */
 export function toolShownBy(snapshot: Snapshot, folder: string, plugin: string): PluginTool | undefined {
   const names = pathsInside(snapshot, folder);

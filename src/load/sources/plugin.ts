@@ -121,6 +121,15 @@ async function loadWithoutPlugin(resolved: ResolvedSource, request: PluginReques
   }
 }
 
+/** A plugin that is given no values file often finds one by the Application's name, as in `values/prod/NAME.yaml`. */
+function isValuesFileFor(application: string, path: string): boolean {
+  const { dir, name, ext } = posix.parse(path);
+  const isNamedAfter =
+    (dir.split('/').includes('values') && name === application) ||
+    [`values-${application}`, `${application}-values`, `${application}.values`].includes(name);
+  return isNamedAfter && /^\.ya?ml$/.test(ext);
+}
+
 function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
   const { application, source } = request;
   const settings = settingsOf(source, application);
@@ -142,6 +151,7 @@ function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
     hasFolder(request) && isUnlisted(path) && mentions(request.snapshot, path, /^sops:/m);
   const mayRead: ReadsFile = (path) =>
     isNamed(path) ||
+    (tool === 'helm' && settings.length === 0 && isValuesFileFor(application.name, path) && isBeside(path)) ||
     (request.snapshot?.shown !== undefined &&
       !isDocument(path) &&
       (tool === 'kustomize' ? isReadAsIs(path) || isUnlistedSecret(path) : isUnlisted(path)) &&

@@ -17,13 +17,17 @@ const IMPORT_BY_NAME = [JSONNET, /\.cue$/];
 /** Whether a file is only for people, such as a README, a picture or a licence. */
 export const isDocument = (path: string): boolean => DOCUMENT.test(path);
 
-/** The files and folders that a text names, as seen from any of `folders`. A path with a variable names its folder. */
+/**
+ * The files and folders that a text names, as seen from any of `folders`. A path with a variable names its folder. An
+ * import in a program leaves out the extension.
+ */
 export function pathsNamedIn(text: string, snapshot: Snapshot, folders: readonly string[]): string[] {
   const names = Array.from(text.matchAll(WRITTEN_PATH), ([, name = '', variable]) =>
     variable ? name.slice(0, name.lastIndexOf('/') + 1) : name,
   );
   return [...new Set(names)]
     .filter((name) => /\w|\.\./.test(name))
+    .flatMap((name) => (/^\.\.?\//.test(name) ? [name, `${name}.ts`, `${name}.js`] : name))
     .flatMap((name) => folders.map((folder) => pathIn(folder, name)))
     .filter((path) => path !== '.' && snapshot.below(path).length > 0);
 }

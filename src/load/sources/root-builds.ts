@@ -2,7 +2,12 @@ import { posix } from 'node:path';
 import type { Application } from '../../../core/argocd/application';
 import { cached, unique } from '../../../core/data';
 import { fileSubject, type Location } from '../../../core/finding';
-import { toResource, type ApplicationResource, type Resource } from '../../../core/model/resource';
+import {
+  isApplication,
+  toResource,
+  type ApplicationResource,
+  type Resource,
+} from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
 import { hasKustomization } from '../kustomize/kustomizer';
@@ -12,12 +17,12 @@ import { pathIn } from '../manifests/source-files';
 import type { Snapshot } from '../tree/snapshot';
 import { loadSource } from './load-source';
 import { APPLICATION_KINDS, mentions, type ResolvedSource, type SourceLoader } from './resolved-source';
-import type { RootFiles } from './root-set';
+import type { RootFiles, RootSet } from './root-set';
 import { folderSource } from './source';
 
 /** A kustomization or a chart of Applications among the roots. People bootstrap it with `kubectl apply -k` or `helm install`. */
 export interface RootBuild {
-  /** Its kustomization or its Chart.yaml, from the top of the checkout. */
+  /** Its kustomization, its Chart.yaml, or the values file that its chart is built with, from the top of the checkout. */
   readonly file: string;
   readonly source: ResolvedSource;
   readonly resources: readonly Resource[];
@@ -54,12 +59,29 @@ function chartsBelow(folder: string, snapshot: Snapshot): string[] {
   return snapshot.below(folder).filter((file) => posix.basename(file) === 'Chart.yaml' && !isSubchart(file));
 }
 
-function bootstrapOf(folder: string, file: string): ApplicationResource {
+const ENVIRONMENT_VALUES = /^(values[-._][^/]+|[^/]+[-._]values)\.ya?ml$/;
+
+/**
+ * The values files beside a chart, such as `values-prod.yaml`. Whoever installs the chart by hand may pass any of them.
+ * An Application that syncs the chart says which it takes.
+ */
+function environmentsOf(chartFolder: string, { tree, files }: RootSet): string[] {
+  const isSynced = files.resources
+    .filter(isApplication)
+    .some(({ sources }) => sources.some(({ path }) => path !== undefined && pathIn(path) === chartFolder));
+  const isValuesFile = (path: string): boolean =>
+    ENVIRONMENT_VALUES.test(posix.relative(`/${chartFolder}`, `/${path}`)) &&
+    !/example|sample|test/.test(posix.basename(path));
+  return isSynced ? [] : tree().below(chartFolder).filter(isValuesFile);
+}
+
+function bootstrapOf(folder: string, file: string, valuesFile?: string): ApplicationResource {
+  const helm = valuesFile === undefined ? {} : { helm: { valueFiles: [valuesFile] } };
   const object = {
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
     metadata: { name: posix.basename(folder).replace(/^\.$/, 'root') },
-    spec: { destination: { namespace: 'argocd' }, source: { repoURL: '.', path: folder } },
+    spec: { destination: { namespace: 'argocd' }, source: { repoURL: '.', path: folder, ...helm } },
   };
   return toResource(object, fileSubject(file)) as Resource & Application;
 }
@@ -69,7 +91,8 @@ async function build(file: string, loader: SourceLoader): Promise<RootBuild | un
   const { rootSet } = loader;
   const { repositories, tree, paths } = rootSet;
   const folder = posix.dirname(file);
-  const application = bootstrapOf(folder, repositories.checkout.shown(folder) || '.');
+  const valuesFile = ENVIRONMENT_VALUES.exec(posix.basename(file))?.[0];
+  const application = bootstrapOf(folder, repositories.checkout.shown(folder) || '.', valuesFile);
   const [written] = application.sources;
   const source = written && folderSource({ application, source: written, snapshotOf: tree, loader }, tree());
   const isNamed = paths.includes(folder);
@@ -86,8 +109,8 @@ async function build(file: string, loader: SourceLoader): Promise<RootBuild | un
   }));
   const failure = uncheckedInputs.find(({ isOnlyListed }) => !isOnlyListed);
   if (!failure) return built.length > 0 ? { file, source, resources: built } : undefined;
-  // A chart that was only found may need values that Git does not have.
-  const isBroken = failure.isBroken && (isNamed || source.type !== 'helm');
+  // A chart that was only found may need values that Git does not have, and one values file may need another.
+  const isBroken = failure.isBroken && valuesFile === undefined && (isNamed || source.type !== 'helm');
   return { file, source, resources: built, failure: { ...failure, isBroken } };
 }
 
@@ -105,7 +128,11 @@ export async function buildRoots(loader: SourceLoader): Promise<RootBuild[]> {
         ...found.filter((file) => !isHidden(posix.relative(`/${folder}`, `/${file}`))),
       ];
     });
-  const builds = unique(files, (file) => posix.dirname(file)).map((file) => build(file, loader));
+  const builds = unique(files, (file) => posix.dirname(file))
+    .flatMap((file) =>
+      isKustomization(file) ? file : [file, ...environmentsOf(posix.dirname(file), loader.rootSet)],
+    )
+    .map((file) => build(file, loader));
   return (await Promise.all(builds)).filter((result) => result !== undefined);
 }
 

@@ -17,6 +17,7 @@ import { directorySource } from './directory';
 import { helmSource, readsValues } from './helm';
 import { kustomizeSource } from './kustomize';
 import { pluginSource } from './plugin';
+import { needsPlugin } from './plugin-folder';
 import type {
   FolderRequest,
   ReadsFile,
@@ -80,7 +81,7 @@ function sourceOfType(request: FolderRequest): ResolvedSource {
   const release = releaseOf(request, driversOf(loader.rootSet.facts));
   if (release?.localChart !== undefined) return helmSource(request, release);
   if (helm) throw new InputError(`The source has helm settings, and ${folder} has no Chart.yaml.`, '');
-  return directorySource(request);
+  return !directory && needsPlugin(snapshot, folder) ? pluginSource(request) : directorySource(request);
 }
 
 export function folderSource(

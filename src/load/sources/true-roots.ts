@@ -1,4 +1,4 @@
-import { sameData } from '../../../core/data';
+import { groupBy, sameData } from '../../../core/data';
 import type { Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import type { Checkout } from '../manifests/checkout';
@@ -44,4 +44,26 @@ export function trueRoots(candidates: readonly ApplicationNode[], checkout: Chec
   for (const { root, others } of coverage)
     if (!covered.has(root)) for (const other of others) covered.add(other);
   return candidates.filter((candidate) => !covered.has(candidate));
+}
+
+/**
+ * An Application that its parent stops syncing would look like a new root, as long as its file lies below a root folder.
+ * Returns a test for such a root. `before` are all Applications of the base, and `roots` those of the working tree.
+ */
+export function releasedSince(
+  before: readonly ApplicationNode[],
+  roots: readonly ApplicationNode[],
+): (root: ApplicationNode) => boolean {
+  const formerByKey = groupBy(before, ({ key }) => key);
+  const currentByKey = groupBy(
+    roots.flatMap((root) => root.all),
+    ({ key }) => key,
+  );
+  // Git does not show what becomes of a root that leaves it, and a parent that cannot be read may still sync its children.
+  const isReleased = ({ lineage: [, ...parents] }: ApplicationNode): boolean =>
+    currentByKey.has(parents.at(-1)?.key ?? '') &&
+    parents
+      .flatMap(({ key }) => currentByKey.get(key) ?? [])
+      .every((node) => node.uncheckedSources.length === 0);
+  return ({ key }) => formerByKey.get(key)?.every(isReleased) ?? false;
 }
