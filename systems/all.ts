@@ -22,6 +22,7 @@ export { mysql } from './mysql';
 export { nextcloud } from './nextcloud';
 export { nfs } from './nfs';
 export { nfsSubdirProvisioner } from './nfs-subdir';
+export { openshift } from './openshift';
 export { percona } from './percona';
 export { postgres } from './postgres';
 export { prometheusOperator } from './prometheus-operator';

@@ -79,7 +79,7 @@ export class ChangedFileAccount {
     this.unread = new Set(readByNone.filter((path) => !isRoot(path)));
     const mayBeSource = (path: string): boolean =>
       SOURCE_FILE.test(path) &&
-      !/(^|\/)\./.test(path) &&
+      !/(^|\/)\.(?!argocd)/.test(path) &&
       !leadsIntoCluster(review.scope, repositories.checkout.shown(path)) &&
       (path.includes('/') ? posix.basename(path) !== SETTINGS_FILE : this.isManifest(path));
     // If the roots lead to the whole cluster, a file that no Application reads is known not to be deployed there.

@@ -9,7 +9,7 @@ import type { Snapshot } from '../load/tree/snapshot';
  */
 
 const STORAGE_KEYS =
-  /\b(PersistentVolume\w*|volumeClaimTemplates?|(existing)?ClaimName|existingClaim|accessModes?|storageClass\w*|persistence|hostPath|pvc)\b|\b(nfs|iscsi|storage)["']?\s*[:=]/i;
+  /PersistentVolume|\b(volumeClaimTemplates?|(existing)?ClaimName|existingClaim|accessModes?|storageClass\w*|persistence|hostPath|pvc)\b|\b(nfs|iscsi|storage)["']?\s*[:=]/i;
 
 /** A chart or a base from elsewhere may hold anything. */
 const REMOTE_PARTS =
@@ -21,7 +21,13 @@ const kindPattern = (kinds: readonly string[]): RegExp =>
 const DATA_KINDS = kindPattern(SYSTEMS.flatMap(({ kinds = [] }) => kinds).map(({ kind }) => kind));
 
 /** Data may go with such an object. Most folders have one, so only a change to the object itself counts. */
-const OWNER_KINDS = kindPattern(['Namespace', 'CustomResourceDefinition', 'Application', 'ApplicationSet']);
+const OWNER_KINDS = kindPattern([
+  'Namespace',
+  'CustomResourceDefinition',
+  'Application',
+  'ApplicationSet',
+  'ArgoCD',
+]);
 
 const DOCUMENT = /\.(md|txt|rst|adoc|png|jpe?g|svg|gif|webp|pdf)$|(^|\/)(LICENSE|OWNERS|CODEOWNERS)$/i;
 

@@ -179,6 +179,11 @@ export async function expandWithStandIns(set: KubeObject, context: StandInContex
   if (isEveryCluster && choice.all.length === 0 && !dependsOnCluster(set))
     return resultOf(onlyReal, [...real.unchecked, { reason: STAND_IN_NOTICE, isOnlyListed: true }]);
 
+  // If the local cluster stood for all others at the base, it may be the only one that a narrower set still selects.
+  const [firstQuery] = queries;
+  if (firstQuery && base?.isExact === false && choice.all.length === 0)
+    choice.addFor({ ...firstQuery, requirements: [] }, []);
+
   const open: ExpansionContext['open'] = (url, revision) =>
     `${url} ${revision}`.includes(STAND_IN)
       ? Promise.reject(new UncheckedError(NOT_EVALUATED))

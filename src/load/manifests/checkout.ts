@@ -129,6 +129,8 @@ export function pathsReadThrough(source: Source, sources: readonly Source[]): st
   const valuesFolders = sources
     .flatMap(({ helm }) => helm.valueFiles)
     .filter((file) => source.ref !== '' && file.startsWith(`$${source.ref}/`))
-    .map((file) => posix.dirname(file.slice(source.ref.length + 2).replace(/[*?[].*/, '_')));
+    .map((file) => file.slice(source.ref.length + 2).replace(/[*?[].*/, '_'))
+    // Every repository has the folder `.`, so there the file itself has to tell.
+    .flatMap((file) => (file.includes('/') ? posix.dirname(file) : ['.', file]));
   return source.path === undefined ? valuesFolders : [source.path, ...valuesFolders];
 }

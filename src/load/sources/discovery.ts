@@ -38,7 +38,8 @@ export interface ApplicationGraph {
 export const UNLISTED =
   'The kustomization of its folder does not list it, so it counts as not deployed. If you apply it by hand, name its file as a root.';
 
-const RELEASED = 'Its parent no longer syncs it, so it counts as removed, although its file is still there.';
+const RELEASED =
+  'The Application that synced it no longer does, so it counts as removed, although its file is still there.';
 
 /** Follows the roots until every Application is known. `base` is the graph at the base of a change. */
 export async function discoverApplications(
@@ -71,7 +72,7 @@ export async function discoverApplications(
   // An app of apps often lies beside the kustomization that installs Argo CD, and is applied by hand.
   const isRetired = ({ resource, isSet, children }: ApplicationNode): boolean =>
     (!isSet && children.length > 0 ? isDropped : isUnlisted)(originOf(resource, checkout));
-  const isReleased = releasedSince(base?.instances.flatMap(({ nodes }) => nodes) ?? [], uncovered);
+  const isReleased = releasedSince(base?.instances.flatMap(({ nodes }) => nodes) ?? [], uncovered, rootSet);
   const retired = uncovered.filter((root) => isRetired(root) || isReleased(root));
   const roots = uncovered.filter((root) => !retired.includes(root));
 

@@ -8,6 +8,7 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import type { InflatedChart } from '../kustomize/helm-charts';
 import { surveyKustomization, type BuiltObject } from '../kustomize/kustomizer';
 import { absolute, locationOf } from '../kustomize/places';
+import { repoKey } from '../manifests/checkout';
 import { resourcesIn } from '../manifests/documents';
 import { locateValue } from '../manifests/releases';
 import { isBelow } from '../manifests/source-files';
@@ -68,7 +69,8 @@ export function kustomizeSource(request: FolderRequest): ResolvedSource {
   const { snapshot, application, loader } = request;
   const { facts, repositories } = loader.rootSet;
   const isOwnUrl = (url: string): boolean =>
-    snapshot.shown !== undefined && repositories.checkout.isSurelyNamedBy(url);
+    snapshot.shown !== undefined &&
+    (repositories.checkout.isSurelyNamedBy(url) || repoKey(url) === repoKey(request.source.repoURL));
   const build = { ...request, facts, isOwnUrl };
   const { inputs, charts, skippedFiles } = surveyKustomization(build);
   const reads = (path: string): boolean => inputs.some((input) => isBelow(input, path));

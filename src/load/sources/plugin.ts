@@ -6,6 +6,7 @@ import { hasPlaceholder, PLACEHOLDER } from '../../../core/model/placeholders';
 import { toResource, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { once } from '../../../core/read';
+import { hasKustomization } from '../kustomize/kustomizer';
 import { isBelow } from '../manifests/source-files';
 import { readsValues } from './helm';
 import { isManifestFile, toolShownBy } from './plugin-folder';
@@ -122,12 +123,15 @@ async function loadWithoutPlugin(resolved: ResolvedSource, request: PluginReques
 }
 
 /** A plugin that is given no values file often finds one by the Application's name, as in `values/prod/NAME.yaml`. */
-function isValuesFileFor(application: string, path: string): boolean {
-  const { dir, name, ext } = posix.parse(path);
+function isValuesFileFor({ application: { name }, snapshot }: PluginRequest, path: string): boolean {
+  const { dir, base } = posix.parse(path);
+  if (!snapshot?.shown || !path.includes(name) || !/\.ya?ml$/.test(base)) return false;
+  const stem = base.replace(/\.ya?ml$/, '');
   const isNamedAfter =
-    (dir.split('/').includes('values') && name === application) ||
-    [`values-${application}`, `${application}-values`, `${application}.values`].includes(name);
-  return isNamedAfter && /^\.ya?ml$/.test(ext);
+    [`values-${name}`, `${name}-values`, `${name}.values`].includes(stem) ||
+    (stem === name && dir.split('/').includes('values')) ||
+    (stem === 'values' && posix.basename(dir) === name);
+  return isNamedAfter && !snapshot.has(posix.join(dir, 'Chart.yaml')) && !hasKustomization(snapshot, dir);
 }
 
 function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
@@ -149,9 +153,10 @@ function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
   // A kustomization says which manifests are deployed. A plugin may add only those that it has to decrypt.
   const isUnlistedSecret = (path: string): boolean =>
     hasFolder(request) && isUnlisted(path) && mentions(request.snapshot, path, /^sops:/m);
+  const lacksValuesFile = tool === 'helm' && resolved.releases?.[0]?.source.helm.valueFiles.length === 0;
   const mayRead: ReadsFile = (path) =>
     isNamed(path) ||
-    (tool === 'helm' && settings.length === 0 && isValuesFileFor(application.name, path) && isBeside(path)) ||
+    (lacksValuesFile && isValuesFileFor(request, path)) ||
     (request.snapshot?.shown !== undefined &&
       !isDocument(path) &&
       (tool === 'kustomize' ? isReadAsIs(path) || isUnlistedSecret(path) : isUnlisted(path)) &&

@@ -59,7 +59,8 @@ function chartsBelow(folder: string, snapshot: Snapshot): string[] {
   return snapshot.below(folder).filter((file) => posix.basename(file) === 'Chart.yaml' && !isSubchart(file));
 }
 
-const ENVIRONMENT_VALUES = /^(values[-._][^/]+|[^/]+[-._]values)\.ya?ml$/;
+const ENVIRONMENT_VALUES =
+  /^(values[-._][^/]+|[^/]+[-._]values|(values|envs?|environments|clusters)\/.+)\.ya?ml$/;
 
 /**
  * The values files beside a chart, such as `values-prod.yaml`. Whoever installs the chart by hand may pass any of them.
@@ -87,11 +88,10 @@ function bootstrapOf(folder: string, file: string, valuesFile?: string): Applica
 }
 
 /** Undefined if the folder makes no Applications. */
-async function build(file: string, loader: SourceLoader): Promise<RootBuild | undefined> {
+async function build(folder: string, file: string, loader: SourceLoader): Promise<RootBuild | undefined> {
   const { rootSet } = loader;
   const { repositories, tree, paths } = rootSet;
-  const folder = posix.dirname(file);
-  const valuesFile = ENVIRONMENT_VALUES.exec(posix.basename(file))?.[0];
+  const valuesFile = ENVIRONMENT_VALUES.exec(posix.relative(`/${folder}`, `/${file}`))?.[0];
   const application = bootstrapOf(folder, repositories.checkout.shown(folder) || '.', valuesFile);
   const [written] = application.sources;
   const source = written && folderSource({ application, source: written, snapshotOf: tree, loader }, tree());
@@ -128,11 +128,11 @@ export async function buildRoots(loader: SourceLoader): Promise<RootBuild[]> {
         ...found.filter((file) => !isHidden(posix.relative(`/${folder}`, `/${file}`))),
       ];
     });
-  const builds = unique(files, (file) => posix.dirname(file))
-    .flatMap((file) =>
-      isKustomization(file) ? file : [file, ...environmentsOf(posix.dirname(file), loader.rootSet)],
-    )
-    .map((file) => build(file, loader));
+  const builds = unique(files, (file) => posix.dirname(file)).flatMap((file) => {
+    const folder = posix.dirname(file);
+    const environments = isKustomization(file) ? [] : environmentsOf(folder, loader.rootSet);
+    return [file, ...environments].map((input) => build(folder, input, loader));
+  });
   return (await Promise.all(builds)).filter((result) => result !== undefined);
 }
 

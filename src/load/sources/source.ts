@@ -150,11 +150,15 @@ export async function resolveSources(
     chart,
     targetRevision,
   ]);
-  if (isFilledInByPlugin(application, places)) {
+  // A folder that exists here is most likely read from here, whatever URL and branch the plugin fills in.
+  const isLocalFolder = ({ chart, path = '' }: Source): boolean =>
+    chart === '' && pathIn(path) !== '.' && rootSet.repositories.checkout.hasOrHad(pathIn(path));
+  if (isFilledInByPlugin(application, places) && !sources.every(isLocalFolder)) {
     const error = new UncheckedError(
       'A plugin fills in where the source comes from, and Stowage runs no plugin.',
     );
-    return [unreadableSource(error, () => false)];
+    const starts = sources.map(({ path = '' }) => path.replace(/[$<].*|^\.\//g, '')).filter(Boolean);
+    return [unreadableSource(error, (path) => starts.some((start) => path.startsWith(start)))];
   }
   const generatedFiles = (source: Source): Place | undefined =>
     rootSet.sourceMap?.filesOf(application, source);

@@ -1,9 +1,11 @@
-import { findPath, type Path } from '../../../core/data';
+import { findPath, sameData, unique, type Path } from '../../../core/data';
 import { isDestroyed } from '../../../core/fate/outcome';
 import type { Pair } from '../../../core/fate/transition';
+import { parseImage } from '../../../core/kubernetes/image';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
-import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
+import { isClaim, isVolume, isWorkload, type Resource } from '../../../core/model/resource';
 import { dataAtRiskOf } from './data-at-risk';
 
 /** Such as a pod's `claimName`, an operator's `existingClaim` or a backup's `sourcePVC`. */
@@ -28,17 +30,35 @@ function uses(user: Resource, storage: Resource): boolean {
   );
 }
 
+/** Whether a new Application runs just the programs of a removed one, as after a rename that changes every name. */
+function isRenamedTo(added: Resource, removed: Resource, comparison: Comparison): boolean {
+  const imagesBeside = ({ owner }: Resource, { resources }: Cluster): string[] =>
+    unique(
+      resources
+        .filter((resource) => resource.owner?.target === owner?.target)
+        .filter(isWorkload)
+        .flatMap(({ containers }) => containers.map(({ image }) => parseImage(image).repository)),
+    ).toSorted();
+  return (
+    added.kind === removed.kind &&
+    !comparison.pairOf(added.owner).before &&
+    !comparison.pairOf(removed.owner).after &&
+    sameData(imagesBeside(removed, comparison.before), imagesBeside(added, comparison.after))
+  );
+}
+
 /** Whether the change adds an object that may be meant to take the place of one that leaves Git. The new one starts empty. */
-export function isReplaced(removed: Resource, { objects }: Comparison): boolean {
-  return objects.some(
+export function isReplaced(removed: Resource, comparison: Comparison): boolean {
+  return comparison.objects.some(
     ({ before, after: added }) =>
       !before &&
       added !== undefined &&
+      added.kind !== 'Namespace' &&
+      dataAtRiskOf(added)?.holdsData === true &&
       (added.name === removed.name ||
         added.owner?.target === removed.owner?.target ||
-        (added.namespace !== undefined && added.namespace === removed.namespace)) &&
-      added.kind !== 'Namespace' &&
-      dataAtRiskOf(added)?.holdsData === true,
+        (added.namespace !== undefined && added.namespace === removed.namespace) ||
+        isRenamedTo(added, removed, comparison)),
   );
 }
 

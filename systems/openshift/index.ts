@@ -1,0 +1,14 @@
+import type { System } from '../common/system';
+
+export const openshift: System = {
+  kinds: [
+    {
+      group: 'project.openshift.io',
+      kind: 'Project',
+      loss: () => ({
+        text: 'A project is its namespace, and every claim in it goes with it.',
+        safeWay: 'Keep it until it is empty.',
+      }),
+    },
+  ],
+};
