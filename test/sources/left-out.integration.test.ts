@@ -98,10 +98,10 @@ const CDK8S = {
 };
 const TEAMS = (kind) => ({
   'apps/db.yaml': cascading('db'),
-  'db/main.jsonnet': `[{ kind: '${kind}', metadata: { name: name } } for name in import 'teams.json']`,
-  'db/teams.json': '["red", "blue"]',
+  'db/main.jsonnet': `[{ kind: '${kind}', metadata: { name: name } } for name in import 'teams.libsonnet']`,
+  'db/teams.libsonnet': '["red", "blue"]',
 });
-const NO_BLUE = { 'db/teams.json': '["red"]' };
+const NO_BLUE = { 'db/teams.libsonnet': '["red"]' };
 /** An Application without a cascade, whose claim is named after it. */
 const running = (name, image) => ({
   [`apps/${name}.yaml`]: folderApp(name, name),
