@@ -60,6 +60,8 @@ export function distRoots(
     uncheckedInputs.push({
       subject: withoutLine({ cluster: name, target: `Cluster/${name}` }),
       reason: uncheckedReason,
+      // The files that could show data are the ones that are missing.
+      isDataAtStake: () => true,
       reads: (path) => `/${path}`.includes(`/${inDist(name)}/`),
     });
   const readRootFile = (path: string): readonly Resource[] => {
