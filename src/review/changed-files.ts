@@ -1,12 +1,9 @@
-import { realpathSync } from 'node:fs';
-import { join, posix, relative } from 'node:path';
-import { compareText, groupBy, unique } from '../../core/data';
+import { posix } from 'node:path';
+import { groupBy, unique } from '../../core/data';
 import { fileSubject, unchecked, type Unchecked } from '../../core/finding';
 import type { UncheckedInput } from '../../core/model/unchecked-input';
 import { listed } from '../../core/text';
-import type { Generation } from '../generate/generation';
 import { SETTINGS_FILE } from '../load/config/settings';
-import { LOCK_FILE } from '../load/helm/lock-file';
 import type { Checkout } from '../load/manifests/checkout';
 import type { ApplicationNode } from '../load/sources/application-node';
 import type { ApplicationGraph } from '../load/sources/discovery';
@@ -14,25 +11,11 @@ import { nodesOf } from '../load/sources/rendering';
 import { isClusterSecret, mentions } from '../load/sources/resolved-source';
 import type { RootPair } from '../load/sources/root-set';
 import { originOf } from '../load/sources/true-roots';
-import { toPosix } from '../load/tree/files';
 import type { Graphs } from './affected-applications';
 import { mayFeedData } from './data-at-stake';
+import type { FileStatus, FileStatuses } from './file-statuses';
 import type { Review } from './review';
 import { leadsIntoCluster } from './scope';
-
-/**
- * What became of a changed file in the review. It is `judged` if only Applications that were rendered read it, `unseen`
- * if something that could not be rendered reads it or may read it, and `unused` if nothing deploys it.
- */
-export type FileStatus = 'judged' | 'unused' | 'unseen';
-
-export interface FileAccount {
-  readonly path: string;
-  readonly status: FileStatus;
-}
-
-/** The status of each changed file that the roots have something to do with, by its path from the top of the checkout. */
-export type FileStatuses = ReadonlyMap<string, FileStatus>;
 
 const STRAY = 'No Application that is known reads this file.';
 
@@ -162,43 +145,4 @@ export class ChangedFileAccount {
       [/^apiVersion:/m, /^kind:/m].every((key) => mentions(tree(), path, key)),
     );
   }
-}
-
-/**
- * The changed files that the generator reads or writes. They are judged through `dist/`, which is known to be current,
- * unless they belong to a cluster that the user has left out of the review.
- */
-export function generatorInputs(
-  { repository }: Generation,
-  { scope, top, changedFiles }: Review,
-): FileStatuses {
-  const home = toPosix(relative(top, realpathSync(scope.cwd)));
-  const { tree, settings } = repository;
-  const isCode = (path: string): boolean =>
-    Boolean(settings.entry ?? settings.drivers) && /\.[cm]?[jt]s$/.test(path);
-  const selected = scope.generated?.only;
-  return new Map(
-    changedFiles.files.flatMap(({ path: fromTop }): [string, FileStatus][] => {
-      const path = posix.relative(`/${home}`, `/${fromTop}`);
-      const [, inDist, withFile] = /^dist\/([^/]+)\/|^clusters\/([^/]+)\.ya?ml$/.exec(path) ?? [];
-      const cluster = inDist ?? withFile;
-      if (cluster !== undefined)
-        return [[fromTop, selected && !selected.includes(cluster) ? 'unseen' : 'judged']];
-      return path === LOCK_FILE || isCode(path) || tree.wasRead?.(path) ? [[fromTop, 'judged']] : [];
-    }),
-  );
-}
-
-/** Every changed file with its status. A file that is unseen below any roots is unseen. */
-export function accountFor(
-  { scope, top, changedFiles }: Review,
-  parts: readonly FileStatuses[],
-): FileAccount[] {
-  const settingsFile = toPosix(relative(top, join(realpathSync(scope.cwd), SETTINGS_FILE)));
-  const statusOf = (path: string): FileStatus =>
-    (['unseen', 'judged'] as const).find((status) => parts.some((part) => part.get(path) === status)) ??
-    (path === settingsFile ? 'judged' : 'unused');
-  return changedFiles.files
-    .map(({ path }) => ({ path, status: statusOf(path) }))
-    .sort((a, b) => compareText(a.path, b.path));
 }

@@ -4,13 +4,14 @@ import { hasErrors, isFinding, type Finding, type Unchecked } from '../../core/f
 import type { Comparison } from '../../core/model/comparison';
 import type { ApplicationNode } from '../load/sources/application-node';
 import { mirrorNotes, rootFilesOf, type ApplicationGraph } from '../load/sources/discovery';
-import { nodesOf, whyUnrendered } from '../load/sources/rendering';
+import { whyUnrendered } from '../load/sources/rendering';
 import type { RootPair } from '../load/sources/root-set';
 import { notJudged } from '../rules/input/not-judged';
-import { AffectedApplications, pairInstances } from './affected-applications';
-import { ChangedFileAccount, type FileStatuses } from './changed-files';
+import { AffectedApplications, pairInstances, type Graphs } from './affected-applications';
+import { ChangedFileAccount } from './changed-files';
 import { compareAffected } from './compare';
 import { discoverBoth, withoutNewDestinations } from './discover-both';
+import type { FileStatuses } from './file-statuses';
 import { loadHiddenReaders } from './hidden-readers';
 import { compareWithHistory } from './history';
 import { compareInterims } from './interim-states';
@@ -44,7 +45,37 @@ const isEmpty = ({ instances }: ApplicationGraph): boolean =>
     ({ roots, unowned, uncheckedInputs }) => roots.length + unowned.length + uncheckedInputs.length === 0,
   );
 
-/** Loads, renders, compares and judges what a change affects below one pair of roots. */
+/** A root file that cannot be used is an unchecked input if it has changed, or if it hides Applications. */
+function addUnusableFiles(graphs: Graphs, { changedFiles }: Review): void {
+  for (const { instances, unusableFiles } of [graphs.before, graphs.after])
+    instances[0]?.uncheckedInputs.push(
+      ...unusableFiles.filter(
+        ({ reads, mayReadAnyFile }) => mayReadAnyFile || changedFiles.files.some(({ path }) => reads?.(path)),
+      ),
+    );
+}
+
+function countApplications(
+  instances: readonly AffectedApplications[],
+  isRendered: (node?: ApplicationNode) => boolean,
+): RootReview['counts'] {
+  const isNoSet = (pair: Pair<ApplicationNode>): boolean => !latest(pair).isSet;
+  const hidesApplications = ({ isSet, uncheckedSources }: ApplicationNode): boolean =>
+    uncheckedSources.some(({ mayReadAnyFile }) => isSet || mayReadAnyFile);
+  const pairs = instances.flatMap((applications) => applications.pairs);
+  const affected = instances.flatMap((applications) => applications.affected).filter(isNoSet);
+  return {
+    all: pairs.filter(isNoSet).length,
+    affected: affected.length,
+    judged: affected.filter(({ before, after }) => isRendered(before) && isRendered(after)).length,
+    unfollowed: pairs.filter(({ after }) => after && hidesApplications(after)).length,
+  };
+}
+
+/**
+ * Loads, renders, compares and judges what a change affects below one pair of roots. It starts again with other roots when
+ * loading shows that a side has to be read from another commit, or for other clusters.
+ */
 export async function reviewRoots(roots: RootPair, review: Review): Promise<RootReview> {
   const { scope, flags, changedFiles, renderers } = review;
   const graphs = await discoverBoth(roots, renderers);
@@ -55,12 +86,7 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
   if (hasNothing && !isComplete && !namesClusters(scope))
     throw nothingToFollow(scope, graphs.after.unchecked);
   const ofUnreadableRoots = isComplete ? [] : await unreadableRoots(graphs.after, review);
-  for (const { instances, unusableFiles } of [graphs.before, graphs.after])
-    instances[0]?.uncheckedInputs.push(
-      ...unusableFiles.filter(
-        ({ reads, mayReadAnyFile }) => mayReadAnyFile || changedFiles.files.some(({ path }) => reads?.(path)),
-      ),
-    );
+  addUnusableFiles(graphs, review);
 
   // When a whole cluster leaves Git, nothing syncs there any more, so its charts do not matter.
   const render = flags.render && !(isComplete && isEmpty(graphs.after));
@@ -93,22 +119,12 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
   const judged = await Promise.all(comparisons.map((pair) => judgeComparison(pair, renderers.helm)));
 
   const clusters = comparisons.flatMap(({ before, after }) => [before, after]);
-  const isNoSet = (pair: Pair<ApplicationNode>): boolean => !latest(pair).isSet;
   const isRendered = (node?: ApplicationNode): boolean =>
     !node || whyUnrendered(node, clusters) === undefined;
   const files = account.statuses(
     (node) => isRendered(node) && (flags.render || node.releases.every(({ isInflated }) => isInflated)),
     unseenStrays,
   );
-  const hidesApplications = ({ isSet, uncheckedSources }: ApplicationNode): boolean =>
-    uncheckedSources.some(({ mayReadAnyFile }) => isSet || mayReadAnyFile);
-  const affected = instances.flatMap((applications) => applications.affected).filter(isNoSet);
-  const counts = {
-    all: instances.flatMap(({ pairs }) => pairs).filter(isNoSet).length,
-    affected: affected.length,
-    judged: affected.filter(({ before, after }) => isRendered(before) && isRendered(after)).length,
-    unfollowed: nodesOf([graphs.after]).filter(hidesApplications).length,
-  };
   const isRepeated = (result: Finding | Unchecked): boolean =>
     isFinding(result) &&
     result.rule === notJudged.id &&
@@ -120,5 +136,11 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
     ...account.notes(files),
     ...mirrorNotes(graphs.after),
   ];
-  return { comparisons, results, files, roots: rootFilesOf(graphs.after), counts };
+  return {
+    comparisons,
+    results,
+    files,
+    roots: rootFilesOf(graphs.after),
+    counts: countApplications(instances, isRendered),
+  };
 }

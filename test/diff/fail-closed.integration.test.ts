@@ -52,8 +52,13 @@ describeWith(HELM_NEEDS, 'the gate fails closed', () => {
   const allowing = (...allow) => ({ 'stowage.yaml': { ...(load(SETTINGS) as object), allow } });
 
   describe('on a base that does not render', () => {
+    /** The clone lacks the commits before the base, which would show what the cluster runs. */
+    function shallow(workspace) {
+      return workspace.write({ '.git/shallow': `${workspace.commit().git('rev-parse', 'HEAD')}\n` });
+    }
+
     test('for a broken value, until that is waived', async () => {
-      const workspace = (await committed(apps({ one: { broken: true } }))).write(apps({ one: {} }));
+      const workspace = shallow(await committed(apps({ one: { broken: true } }))).write(apps({ one: {} }));
       const { findings } = await review(workspace);
       expect(brief(findings)).toEqual(NOT_JUDGED('Application/one'));
       expect(await errors(workspace.write(allowing(waiverOf(findings[0]))))).toEqual([]);
@@ -69,7 +74,7 @@ describeWith(HELM_NEEDS, 'the gate fails closed', () => {
 
     test('for conflict markers in dist/', async () => {
       const [workspace, file] = [await prepare(), 'dist/test/apps/application-one.yaml'];
-      workspace.edit(file, 'spec:', '<<<<<<< ours\nspec:').commit();
+      shallow(workspace.edit(file, 'spec:', '<<<<<<< ours\nspec:').commit());
       expect((await review(workspace)).findings).toMatchObject([
         { rule: 'not-judged', target: 'Application/storage-root', message: expect.stringContaining(file) },
       ]);

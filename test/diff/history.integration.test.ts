@@ -231,9 +231,36 @@ describeWith(NEEDS, 'history', () => {
         ['warning never-synced StatefulSet/db'],
       ],
       [
-        'is not one, as the version step was applied',
+        'is an upgrade that the data could not follow',
         [holding(database('postgres:16.1')), { [DATA]: database('postgres:17.1') }],
         { [DATA]: database('postgres:16.1') },
+        ['warning never-synced StatefulSet/db'],
+      ],
+      [
+        'is not one, as a waiver shows that the data was migrated',
+        [
+          holding(database('postgres:16.1')),
+          {
+            [DATA]: database('postgres:17.1'),
+            'stowage.yaml': {
+              allow: [
+                {
+                  rule: 'version-step',
+                  target: 'StatefulSet/db',
+                  change: '0123456789ab',
+                  reason: 'Restored from a dump.',
+                },
+              ],
+            },
+          },
+        ],
+        { [DATA]: database('postgres:16.1') },
+        ['error version-step StatefulSet/db'],
+      ],
+      [
+        'does not excuse a third version',
+        [holding(database('postgres:16.1')), { [DATA]: database('postgres:17.1') }],
+        { [DATA]: database('postgres:15.1') },
         ['error version-step StatefulSet/db'],
       ],
       [

@@ -253,7 +253,7 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
     [
       "a plugin's input changes",
       { ...WEB, ...PLUGIN },
-      { 'odd/in.txt': 'b' },
+      { 'odd/in.txt': 'persistence = off' },
       ['not-judged Application/odd'],
     ],
     ['something beside a plugin changes', { ...DB, ...PLUGIN }, { 'db/more.yaml': claim('more') }, []],
@@ -288,7 +288,7 @@ describeWith(NEEDS, "diff on somebody's repository", () => {
       'the root breaks',
       DB,
       { 'root.yaml': 'apiVersion: v1\nkind: Application\nmetadata: [' },
-      ['not-judged File/root.yaml', CLAIM],
+      ['not-judged File/root.yaml'],
     ],
     ['a README changes', { ...DB, ...PLUGIN }, { 'README.md': 'Storage' }, []],
   ])('%s', async (_, before, change, expected) => {

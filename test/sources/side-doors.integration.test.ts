@@ -149,7 +149,7 @@ describeWith(NEEDS, 'changes that lose data by a side door', () => {
       ],
       [
         'a chart renders at one commit and fails at another',
-        { 'apps/a.yaml': settings('a') },
+        namedByCommit(claim('data'), digitsOnly('bytes'), { valuesObject: { bytes: '1' } }),
         namedByCommit(claim('NAME'), digitsOnly('commit')),
         NOT_JUDGED,
       ],

@@ -4,24 +4,23 @@ import type { Failure } from '../../../core/errors';
 import { latest } from '../../../core/fate/transition';
 import { hasErrors, isFinding, isUnchecked } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
-import { count } from '../../../core/text';
 import { DIST } from '../../generate/files';
 import { repoPathFindings } from '../../generate/generation';
 import { SETTINGS_FILE } from '../../load/config/settings';
 import { isApplicationOrSet } from '../../load/sources/application-loader';
 import { failuresOf } from '../../load/sources/rendering';
 import { tryGit } from '../../load/tree/git';
-import { accountFor, generatorInputs } from '../../review/changed-files';
 import { changesOf, foldChanges, type Change } from '../../review/changes';
+import { accountFor, generatorInputs } from '../../review/file-statuses';
 import { withLiveVolumes } from '../../review/live-volumes';
 import { openReview, type Review, type ReviewFlags } from '../../review/review';
 import { reviewRoots, type RootReview } from '../../review/review-roots';
 import { describeRoots, nothingToFollow, type Scope } from '../../review/scope';
 import { selectGenerated, selectHandWritten } from '../../review/select';
 import { applyWaiversToChange } from '../../review/spent-waivers';
-import { notJudged } from '../../rules/input/not-judged';
 import type { Coverage } from '../../rules/waivers';
 import type { Report } from '../report';
+import { summaryOfApplications, summaryOfClusters } from './summary';
 
 export interface DiffReport extends Report {
   readonly changes: readonly Change[];
@@ -31,25 +30,6 @@ const NOT_RENDERED = 'Charts are not rendered (--no-render), so what changes ins
 
 const changesIn = (reviews: readonly RootReview[]): Change[] =>
   foldChanges(reviews.flatMap(({ comparisons }) => comparisons).flatMap(changesOf));
-
-function summaryOfClusters(changes: readonly Change[], reviews: readonly RootReview[], base: string): string {
-  const findings = reviews.flatMap(({ results }) => results).filter(isFinding);
-  const { size } = new Set([
-    ...changes.flatMap(({ clusters }) => clusters),
-    ...findings.filter(({ rule }) => rule === notJudged.id).map(({ cluster }) => cluster),
-  ]);
-  return `${size > 0 ? count(size, 'cluster changes', 'clusters change') : 'Nothing changes'} against ${base}.`;
-}
-
-function summaryOfApplications(
-  { counts: { all, affected, judged, unfollowed } }: RootReview,
-  base: string,
-): string {
-  const others = affected > judged ? `${affected - judged} more` : judged === 0 ? 'none' : 'no other';
-  const summary = `${judged} of ${count(all, 'Application')} judged against ${base}; the change reaches ${others}.`;
-  if (unfollowed === 0) return summary;
-  return `${summary} ${count(unfollowed, 'source', 'sources')} that may hold more Applications could not be read.`;
-}
 
 /** The failures of this machine in what the change reaches. A source that it leaves alone is only listed. */
 function failuresIn(comparisons: readonly Comparison[]): Failure[] {

@@ -70,7 +70,7 @@ export async function compareWithHistory(
   for (const original of withBase) {
     const { comparison, results: refusals } = await withoutRefusedChanges(
       original,
-      instances.before.nodes,
+      instances.before,
       history,
     );
     comparisons.push(comparison);

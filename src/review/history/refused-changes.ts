@@ -8,21 +8,21 @@ import type { Cluster } from '../../../core/model/cluster';
 import { Comparison } from '../../../core/model/comparison';
 import { isClaim, isWorkload, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
-import type { ApplicationNode } from '../../load/sources/application-node';
-import { describeNeverBound, describeNeverSynced, neverSynced } from '../../rules/argocd/never-synced';
+import type { ArgocdInstance } from '../../load/sources/argocd-instance';
+import {
+  describeFailedUpgrade,
+  describeNeverBound,
+  describeNeverSynced,
+  neverSynced,
+} from '../../rules/argocd/never-synced';
 import { dataAtRiskOf } from '../../rules/data/data-at-risk';
 import { shortId } from './commits';
+import { failedUpgrades } from './failed-upgrades';
 import type { History, PastState } from './history';
 import { claimsNeverBound } from './unbound-claims';
+import { withVersions, type Version } from './versions';
 
 /* A change that Argo CD or the API server refused is in the base, and not in the cluster. */
-
-/** An object as one commit had it. `resource` is undefined if the commit lacked it. */
-interface Version {
-  readonly commit: string;
-  readonly resource?: Resource;
-  readonly cluster?: Cluster;
-}
 
 /** A cluster compared with itself, for its classes, CRDs and projects. */
 const unchanged = once(
@@ -113,29 +113,13 @@ function liveVersion(
   );
 }
 
-/** The cluster with some objects replaced by earlier versions, or left out if they were never created. */
-function withVersions(cluster: Cluster, versions: ReadonlyMap<string, Version>): Cluster {
-  // Only `resources` have their effective namespace. Releases that render alike share their objects, so the owner counts too.
-  const placed = groupBy(cluster.resources, ({ object }) => object);
-  const replaced = (resource: Resource): Resource | [] => {
-    const copy = placed.get(resource.object)?.find(({ owner }) => owner?.object === resource.owner?.object);
-    const version = copy && versions.get(identityOf(copy));
-    if (!version) return resource;
-    const { owner, renderedBy, stableKey, cluster: name } = resource;
-    return version.resource ? { ...version.resource, owner, renderedBy, stableKey, cluster: name } : [];
-  };
-  const renders = cluster.renders.map((render) =>
-    render.state === 'rendered' ? { ...render, resources: render.resources.flatMap(replaced) } : render,
-  );
-  return cluster.with({ written: cluster.written.flatMap(replaced), renders });
-}
-
 /** Compares each object whose version at the base was refused with the last version that could be applied. */
 export async function withoutRefusedChanges(
   comparison: Comparison,
-  nodes: readonly ApplicationNode[],
+  { nodes, loader }: ArgocdInstance,
   history: History,
 ): Promise<{ comparison: Comparison; results: (Finding | Unchecked)[] }> {
+  const { waivers = [] } = loader.rootSet;
   const suspects = comparison.objects
     .filter((pair) => isSuspect(pair, comparison))
     .flatMap(({ before, after }) =>
@@ -179,6 +163,10 @@ export async function withoutRefusedChanges(
   for (const claim of await claimsNeverBound(comparison, nodes, history)) {
     versions.set(identityOf(claim), { commit: '' });
     results.push(finding(neverSynced, withoutLine(claim), describeNeverBound(claim)));
+  }
+  for (const { workload, version } of await failedUpgrades(comparison, nodes, waivers, history)) {
+    versions.set(identityOf(workload), version);
+    results.push(finding(neverSynced, workload, describeFailedUpgrade(workload, shortId(version.commit))));
   }
   if (versions.size === 0) return { comparison, results };
   const { before, after, changedFiles, interims } = comparison;

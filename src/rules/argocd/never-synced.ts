@@ -16,6 +16,13 @@ export function describeNeverSynced({ target }: Resource, commit: string | undef
   };
 }
 
+export function describeFailedUpgrade({ target }: Resource, commit: string): Detail {
+  return {
+    message: `${target} goes back to the image of commit ${commit}. Its data could not follow the upgrade since then, so it is taken to be at the old version still.`,
+    hint: 'Check that the new version has never started on the data. If someone has migrated the data, keep the new version.',
+  };
+}
+
 export function describeNeverBound({ target, className }: Resource & Claim): Detail {
   return {
     message: `${target} has always named the class ${className}, which no commit had, so it is taken to be Pending and without data.`,
@@ -25,6 +32,6 @@ export function describeNeverBound({ target, className }: Resource & Claim): Det
 
 export const neverSynced = defineRule('never-synced', 'diff', {
   severity: 'warning',
-  why: "Git's history shows that the object got its version at the base by a change that Argo CD or the API server refused. The change is judged against the last version that could be applied, so a revert passes. Git cannot show whether someone has recreated the object by hand.",
+  why: "Git's history shows that the object got its version at the base by a change that Argo CD or the API server refused. The change is judged against the last version that could be applied, so a revert passes. The same holds for the revert of an upgrade that a database's data could not follow. Git cannot show whether someone has recreated the object by hand.",
   fix: 'Look at the live object before you merge. Its Application is OutOfSync if the refused change never arrived.',
 });
