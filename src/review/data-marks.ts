@@ -13,7 +13,7 @@ const STORAGE_KEYS =
 
 /** A chart or a base from elsewhere may hold anything. */
 const REMOTE_PARTS =
-  /^(helmCharts|dependencies|releases):|^\s*chart:|^\s*- ["']?(https?:\/\/|oci:\/\/|git@|github\.com\/)/m;
+  /^(helmCharts|dependencies|releases):|^[ \t]*chart:|^[ \t]*- ["']?(https?:\/\/|oci:\/\/|git@|github\.com\/)/m;
 
 const kindPattern = (kinds: readonly string[]): RegExp =>
   new RegExp(`\\bkind["']?\\s*:\\s*["']?(${kinds.join('|')})\\b`);

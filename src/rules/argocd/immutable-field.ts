@@ -1,3 +1,4 @@
+import { valueAt } from '../../../core/data';
 import { fieldLine } from '../../../core/differences';
 import { applyModeOf } from '../../../core/fate/applying';
 import { describeOutcome, type Cause } from '../../../core/fate/outcome';
@@ -50,8 +51,12 @@ function generalHint(
 const mayPinLiveValue = ({ path, before, after }: FieldChange): boolean =>
   path === 'spec.clusterIP' && !before && after !== 'None';
 
+/** Such a Job blocks the sync only until Kubernetes has cleaned it up. */
+const deletesItself = ({ kind, object }: Resource): boolean =>
+  kind === 'Job' && valueAt(object, 'spec.ttlSecondsAfterFinished') !== undefined;
+
 export const immutableField = defineRule('immutable-field', 'diff', {
-  why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. It is a warning for an object without data that Argo CD recreates, such as a class with `recreate: true`, and for a first `clusterIP`, which may be the one that the cluster has assigned.',
+  why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. It is a warning for an object without data that Argo CD recreates, such as a class with `recreate: true`, for a Job with `ttlSecondsAfterFinished`, and for a first `clusterIP`, which may be the one that the cluster has assigned.',
   fix: 'Add a class under a new name, or set `recreate: true` in its cluster file. Delete a StatefulSet only with `--cascade=orphan`, and never delete a claim or a volume to get a change through.',
   change: (comparison) =>
     inBoth(comparison.objects).flatMap(({ before, after }) => {
@@ -84,7 +89,7 @@ export const immutableField = defineRule('immutable-field', 'diff', {
         subject: after,
         states,
         at: [changes[0].path],
-        severity: isRecreated && !holdsData ? 'warning' : 'error',
+        severity: (isRecreated && !holdsData) || deletesItself(before) ? 'warning' : 'error',
         message: `${hint ? 'A field cannot change in this way' : 'An immutable field changes'} (${lines.join('; ')}). ${target} ${describeOutcome(outcome)}.${loss ? ` ${loss}` : ''}`,
         hint: hint ?? statefulSetHint(before, after) ?? generalHint(after, isRecreated, comparison),
       };

@@ -72,6 +72,14 @@ const HEALING = { automated: { selfHeal: true } };
 const service = (clusterIP?) =>
   object('v1', 'Service', 'web', { spec: { ports: [{ port: 80 }], ...(clusterIP && { clusterIP }) } });
 
+const job = (image, ttl?) =>
+  object('batch/v1', 'Job', 'setup', {
+    spec: {
+      ...(ttl && { ttlSecondsAfterFinished: ttl }),
+      template: { spec: { restartPolicy: 'Never', containers: [{ name: 'a', image }] } },
+    },
+  });
+
 export const TABLES = {
   'protection-lifted': [
     ['pruning over a claim', pruningOn(claim), ONE],
@@ -167,6 +175,8 @@ export const TABLES = {
       edit(templated(sized('1Gi')), templated(sized('1Gi', { storageClassName: '' }))),
       'error StatefulSet/db',
     ],
+    ["a Job's image", edit(job('a:1'), job('a:2')), 'error Job/setup'],
+    ['the same for a Job that deletes itself', edit(job('a:1', 60), job('a:2', 60)), 'warning Job/setup'],
     ['a first clusterIP', edit(service(), service('10.96.0.9')), 'warning Service/web'],
     ['another clusterIP', edit(service('10.96.0.8'), service('10.96.0.9')), 'error Service/web'],
     ['a Service that becomes headless', edit(service(), service('None')), 'error Service/web'],
