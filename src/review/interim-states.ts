@@ -88,7 +88,7 @@ async function instanceOf(
     {
       clusterOf: (key) => (key === keyOf(root, '') ? root.cluster : undefined),
       clusterSecrets: knownSecrets,
- setClusters: files.base.setClusters ?? files.setClusters,
+      setClusters: files.base.setClusters ?? files.setClusters,
     },
   );
   loader.clusterSecrets.push(...clusterSecrets);
