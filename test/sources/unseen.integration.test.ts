@@ -105,6 +105,22 @@ describeWith(NEEDS, 'what a review cannot see', () => {
       ['warning not-judged Application/odd'],
     ],
     [
+      'an Application without a cascade is removed',
+      { ...DB, ...WEB, 'apps/db.yaml': folderApp('db', 'db') },
+      { 'apps/db.yaml': undefined },
+      ['warning object-removed PersistentVolumeClaim/data'],
+    ],
+    [
+      'one that prunes leaves a parent that does not, and so runs on unseen',
+      {
+        ...DB,
+        ...WEB,
+        'root.yaml': folderApp('root', 'apps', {}, { spec: { syncPolicy: { automated: {} } } }),
+      },
+      { 'apps/db.yaml': undefined },
+      [CLAIM],
+    ],
+    [
       'a plugin with data is added',
       WEB,
       OPAQUE({ 'main.jsonnet': "{ kind: 'PersistentVolumeClaim' }" }),

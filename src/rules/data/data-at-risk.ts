@@ -9,7 +9,7 @@ import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
-import { isClaim, isCrd, type Resource } from '../../../core/model/resource';
+import { isClaim, isCrd, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { dataKindOf } from '../../../systems';
 import { isStorageRelease } from '../drivers/setups';
@@ -161,20 +161,25 @@ export function deleteHooksThatRun({ objects, transition }: Comparison): Resourc
   );
 }
 
-const LET_GO: readonly Cause[] = [
-  'no-cascade',
-  'kept-from-cascade',
-  'owner-stays',
-  'set-stays',
-  'kept-by-set',
-];
+const OWNER_IS_DELETED: readonly Cause[] = ['no-cascade', 'kept-from-cascade'];
+const OWNER_STAYS: readonly Cause[] = ['owner-stays', 'set-stays', 'kept-by-set'];
 
 /**
  * Whether an object stays as it is while its Application leaves Git. That is how people retire an Application and keep its
  * data. Where Git is meant to hold the whole cluster, it still takes a waiver.
  */
-export const isLetGo = (outcome: Outcome | undefined, { after }: Comparison): boolean =>
-  outcome !== undefined && LET_GO.includes(outcome.cause) && !after.isComplete;
+export function isLetGo(
+  outcome: Outcome | undefined,
+  owner: ApplicationResource | undefined,
+  { after }: Comparison,
+): boolean {
+  if (outcome === undefined || after.isComplete) return false;
+  // An Application that stays in the cluster goes on syncing its folder, where no review sees it any more.
+  return (
+    OWNER_IS_DELETED.includes(outcome.cause) ||
+    (OWNER_STAYS.includes(outcome.cause) && !owner?.automated?.prune)
+  );
+}
 
 /** A loss is an error, unless a setting keeps the data. A namespace counts even if Git shows no claim in it. */
 export const severityOfLoss = ({ isKept }: DataAtRisk): Severity => (isKept ? 'warning' : 'error');

@@ -56,7 +56,7 @@ function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, compari
     return { ...risk, severity: 'warning', message, hint: DELETE_BY_HAND };
   if (
     !owner &&
-    isLetGo(outcome, comparison) &&
+    isLetGo(outcome, resource.owner, comparison) &&
     !isReplaced(resource, comparison) &&
     !isUsedFromGit(resource, comparison)
   )

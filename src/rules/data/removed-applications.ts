@@ -24,7 +24,8 @@ function removedRelease({ before, after }: Pair<Release>, comparison: Comparison
     .filter((pair) => pair.before?.renderedBy === before && dataAtRiskOf(pair.before))
     .flatMap((pair) => (isDestroyed(comparison.fateOf(pair)) ? latest(pair).target : []));
   const hasDeleteHook = deleteHooksThatRun(comparison).some(({ renderedBy }) => renderedBy === before);
-  const isReleased = !newApplication && !after && !hasDeleteHook && isLetGo(outcome, comparison);
+  const isReleased =
+    !newApplication && !after && !hasDeleteHook && isLetGo(outcome, before.application, comparison);
   const ifKept = hasDeleteHook
     ? 'Its delete hook runs first, and may remove it.'
     : `It keeps running, and ${after ? 'the new Application takes it over' : 'nothing manages it'}.`;
