@@ -29,7 +29,7 @@ const OWNER_KINDS = kindPattern([
   'ArgoCD',
 ]);
 
-const DOCUMENT = /\.(md|txt|rst|adoc|png|jpe?g|svg|gif|webp|pdf)$|(^|\/)(LICENSE|OWNERS|CODEOWNERS)$/i;
+const DOCUMENT = /\.(md|rst|adoc|png|jpe?g|svg|gif|webp|pdf)$|(^|\/)(LICENSE|OWNERS|CODEOWNERS)$/i;
 
 /** A file that cannot be read, as when it is too large, may hold anything. */
 function matchesAny(snapshot: Snapshot, paths: readonly string[], patterns: readonly RegExp[]): boolean {

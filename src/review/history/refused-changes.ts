@@ -165,6 +165,7 @@ export async function withoutRefusedChanges(
     results.push(finding(neverSynced, withoutLine(claim), describeNeverBound(claim)));
   }
   for (const { workload, version } of await failedUpgrades(comparison, nodes, waivers, history)) {
+    if (versions.has(identityOf(workload))) continue;
     versions.set(identityOf(workload), version);
     results.push(finding(neverSynced, workload, describeFailedUpgrade(workload, shortId(version.commit))));
   }
