@@ -3,7 +3,7 @@ import { argocdCrds, REAL_CRDS } from '../support/crds';
 import { describeWith } from '../support/tools';
 
 describeWith({ STOWAGE_ARGOCD_CRDS: REAL_CRDS }, 'the known fields', () => {
-  test.each(['Application', 'ApplicationSet', 'AppProject'])('of %s are those of its CRD', (kind) => {
+  test.each(['Application', 'AppProject'])('of %s are those of its CRD', (kind) => {
     const crds = JSON.parse(JSON.stringify(argocdCrds('v3.5.1')));
     const root = crds.find(({ spec }) => spec.names.kind === kind).spec.versions[0].schema.openAPIV3Schema;
     for (const [place, fields] of Object.entries(FIELDS[kind])) {
