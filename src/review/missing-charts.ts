@@ -2,7 +2,7 @@ import validRange from 'semver/ranges/valid';
 import type { Cluster } from '../../core/model/cluster';
 import type { Release, Render } from '../../core/model/release';
 import { compareVersions } from '../../core/versions';
-import { FetchFailure, Missing } from '../load/helm/download';
+import { FetchFailure, Missing } from '../load/helm/fetch-failure';
 
 /** Argo CD cannot resolve such a version in a Helm repository. A registry's tags and Git's may be any word. */
 const hasInvalidVersion = ({ address: { repo, chart }, revision }: Release): boolean =>

@@ -10,7 +10,7 @@ import { chartFiles, ChartServer, configMap, under, workload } from '../support/
 import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
 import { jobFor, KUSTOMIZE_NEEDS, newRun, settings, Site, TOOLS_PATH } from './support';
-import { FetchFailure } from '../../src/load/helm/download';
+import { FetchFailure } from '../../src/load/helm/fetch-failure';
 
 const app = (kustomization, files = {}) =>
   new Workspace({ 'app/kustomization.yaml': kustomization, ...files });

@@ -1,4 +1,5 @@
-import { fetchFile, fetchRepository } from '../../src/load/helm/download';
+import { fetchFile } from '../../src/load/helm/file-download';
+import { fetchRepository } from '../../src/load/helm/git-download';
 import { chartFiles, ChartServer } from '../support/charts';
 import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';

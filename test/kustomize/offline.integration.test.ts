@@ -7,7 +7,8 @@ import { chartFiles, ChartServer, component, configMap, helmEnv, under } from '.
 import { describeWith, tool } from '../support/tools';
 import { temporaryFolder, Workspace } from '../support/workspace';
 import { KUSTOMIZE_NEEDS, newRun, Site } from './support';
-import { FetchFailure, fetchRepository } from '../../src/load/helm/download';
+import { FetchFailure } from '../../src/load/helm/fetch-failure';
+import { fetchRepository } from '../../src/load/helm/git-download';
 
 const chart = (name, version = '1.0.0', more = {}) =>
   chartFiles(

@@ -6,15 +6,9 @@ import { isCommit, isPinned } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
 import { readArchive, toChart, type ChartFiles, type LoadedChart } from './chart-files';
 import { newestIn, withDependencies } from './dependencies';
-import {
-  checkOut,
-  describeChart,
-  FetchFailure,
-  isInGit,
-  pullChart,
-  Unreachable,
-  type ChartRef,
-} from './download';
+import { describeChart, isInGit, pullChart, type ChartRef } from './download';
+import { FetchFailure, Unreachable } from './fetch-failure';
+import { checkOut } from './git-download';
 import { noteLastCopy, resolveRevision } from './git-remote';
 import type { Toolbox } from './toolbox';
 

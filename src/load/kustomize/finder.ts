@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import { FetchFailure, fetchFile, fetchRepository } from '../helm/download';
+import { FetchFailure } from '../helm/fetch-failure';
+import { fetchFile } from '../helm/file-download';
+import { fetchRepository } from '../helm/git-download';
 import type { Toolbox } from '../helm/toolbox';
 import { scratchFolder } from '../tree/cleanup';
 import { Snapshot, type Place } from '../tree/snapshot';

@@ -6,7 +6,7 @@ import type { Render } from '../../../core/model/release';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { once } from '../../../core/read';
 import { ClusterRenderer } from '../helm/cluster-renderer';
-import { FetchFailure, Unreachable } from '../helm/download';
+import { FetchFailure, Unreachable } from '../helm/fetch-failure';
 import type { HelmOptions } from '../helm/toolbox';
 import { Kustomizer } from '../kustomize/kustomizer';
 import type { ApplicationNode } from './application-node';
