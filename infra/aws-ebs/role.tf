@@ -1,5 +1,4 @@
 locals {
-  partition = split(":", var.oidc_provider_arn)[1]
   issuer    = split(":oidc-provider/", var.oidc_provider_arn)[1]
   full_name = "ebs-csi-driver-${var.cluster_name}"
 }
@@ -28,9 +27,14 @@ resource "aws_iam_role" "controller" {
 }
 
 # AWS keeps this policy in step with the driver. It reaches only volumes and snapshots with the driver's tags.
+# The ARN of a managed policy has a path that its name does not show, so IAM is asked for it.
+data "aws_iam_policy" "driver" {
+  name = "AmazonEBSCSIDriverPolicyV2"
+}
+
 resource "aws_iam_role_policy_attachment" "driver" {
   role       = aws_iam_role.controller.name
-  policy_arn = "arn:${local.partition}:iam::aws:policy/service-role/AmazonEBSCSIDriverPolicyV2"
+  policy_arn = data.aws_iam_policy.driver.arn
 }
 
 resource "aws_iam_role_policy" "kms" {

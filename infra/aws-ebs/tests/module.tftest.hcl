@@ -1,4 +1,9 @@
-mock_provider "aws" {}
+mock_provider "aws" {
+  # The provider's own checks still run on mocks, and refuse a random string as an ARN.
+  mock_data "aws_iam_policy" {
+    defaults = { arn = "arn:aws:iam::aws:policy/any-path/Mocked" }
+  }
+}
 
 variables {
   cluster_name      = "aws"
@@ -27,6 +32,11 @@ run "defaults" {
     condition     = output.role_name == "ebs-csi-driver-aws" && length(aws_iam_role_policy.kms) == 0
     error_message = "The role must have the cluster's name, and no right to a key."
   }
+
+  assert {
+    condition     = data.aws_iam_policy.driver.name == "AmazonEBSCSIDriverPolicyV2" && aws_iam_role_policy_attachment.driver.policy_arn == "arn:aws:iam::aws:policy/any-path/Mocked"
+    error_message = "The role must get the ARN that IAM gives for the policy's name."
+  }
 }
 
 run "key_in_another_partition_with_a_long_name" {
@@ -36,11 +46,6 @@ run "key_in_another_partition_with_a_long_name" {
     cluster_name      = "a-cluster-whose-name-is-much-longer-than-the-name-of-a-role-may-be"
     oidc_provider_arn = "arn:aws-cn:iam::111122223333:oidc-provider/oidc.example.com/id/0A"
     kms_key_arn       = "arn:aws-cn:kms:cn-north-1:111122223333:key/0a1b"
-  }
-
-  assert {
-    condition     = aws_iam_role_policy_attachment.driver.policy_arn == "arn:aws-cn:iam::aws:policy/service-role/AmazonEBSCSIDriverPolicyV2"
-    error_message = "The managed policy must be that of the provider's partition."
   }
 
   assert {
