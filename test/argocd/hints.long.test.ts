@@ -207,7 +207,7 @@ const STORIES: [string, object, (user: Reader) => Promise<unknown>, string?][] =
     async (user) => {
       await user.blocked({ [APP]: undefined }, 'delete-hook', first('hook off'));
       await user.merge({ 'db/own.yaml': { uninstall: false } });
-      await user.merge({ [APP]: undefined }, 'object-removed');
+      await user.merge({ [APP]: undefined });
       // No container runs here, so a hook that ran stands for the loss.
       expect(user.cluster.kubelet.finishedJobs).not.toContain(`${user.name}/task`);
     },
