@@ -31,6 +31,14 @@ export interface ComponentNote {
   readonly valuesKey?: string;
 }
 
+/** Why an Application differs from what its set generates. */
+export interface PartialUpdate {
+  /** The setting of the set. */
+  readonly cause: string;
+  /** The fields that differ. Absent if that cannot be told, and the Application is then as it is generated. */
+  readonly fields?: readonly string[];
+}
+
 /** An object, generated, written by hand or rendered by a chart, with its location in the user's input. */
 export interface Resource extends Subject, ManagedObject {
   readonly kind: string;
@@ -38,6 +46,9 @@ export interface Resource extends Subject, ManagedObject {
   /** A Cluster fills in the owner, and the namespace. An Application that is `generatedBy` a set has no owner. */
   readonly owner?: Resource & Application;
   readonly generatedBy?: Resource;
+  readonly partialUpdate?: PartialUpdate;
+  /** True for a set that is taken to update its Applications in full, whatever its settings say. */
+  readonly updatesEveryField?: boolean;
   readonly renderedBy?: Release;
   /** Whether its name, its namespace or its presence differs from render to render. */
   readonly hasUnstableIdentity?: boolean;

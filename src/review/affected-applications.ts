@@ -104,6 +104,7 @@ export class AffectedApplications {
         !before ||
         !after ||
         !sameData(before.resource.object, after.resource.object) ||
+        after.resource.partialUpdate !== undefined ||
         (isApplication(after.resource) && changedProjects.has(after.resource.project)) ||
         ownersOf(before) !== ownersOf(after) ||
         after.lineage.some(({ resource }) => mayGoWhileInGit(resource.object)) ||

@@ -46,9 +46,9 @@ export async function discoverBoth(roots: RootPair, renderers: Renderers): Promi
   const [only, other] = base.instances;
   const clusterOf = (key: string): string | undefined =>
     other ? undefined : only?.roots.map((root) => root.family.get(key)).find(Boolean)?.resource.cluster;
-  const { clusterSecrets, setClusters } = base.loader;
+  const { clusterSecrets, setClusters, setApplications } = base.loader;
   const head = await discoverApplications(
-    new ApplicationLoader(after, renderers, { clusterOf, clusterSecrets, setClusters }),
+    new ApplicationLoader(after, renderers, { clusterOf, clusterSecrets, setClusters, setApplications }),
     base,
   );
   // A cluster that the change names for the first time may have had Applications before, from the set's defaults.

@@ -24,6 +24,7 @@ interface InterimState {
   readonly clusterSecrets: readonly Resource[];
   /** The files of the other branches that it follows, which do not have the change yet. */
   readonly followed?: ReadonlyMap<string, Snapshot>;
+  readonly updatesEveryField?: boolean;
 }
 
 type Loaders = Required<Pair<ApplicationLoader>>;
@@ -75,12 +76,26 @@ function statesBySecrets(loaders: Loaders): (pair: Pair<ApplicationNode>) => Int
   };
 }
 
+/** What a set withholds from its Applications reaches them later, with a change that shows nothing of it. */
+function statesByPolicy({ after }: Pair<ApplicationNode>, files: ApplicationLoader): InterimState[] {
+  if (!after?.children.some(({ resource }) => resource.partialUpdate?.fields)) return [];
+  return [{ spec: after, files, clusterSecrets: files.clusterSecrets, updatesEveryField: true }];
+}
+
 /** An Argo CD instance that has only this Application or set, and the objects that it generates. */
 async function instanceOf(
-  { spec, files, clusterSecrets, followed }: InterimState,
+  { spec, files, clusterSecrets, followed, updatesEveryField }: InterimState,
   knownSecrets: readonly Resource[],
+  setApplications?: ApplicationLoader['setApplications'],
 ): Promise<ArgocdInstance> {
-  const root = { ...spec.resource, owner: undefined, generatedBy: undefined, hasUnseenOwner: true };
+  const root = {
+    ...spec.resource,
+    owner: undefined,
+    generatedBy: undefined,
+    hasUnseenOwner: true,
+    updatesEveryField,
+    partialUpdate: undefined,
+  };
   const branchFiles = new Map([...(files.rootSet.branchFiles ?? []), ...(followed ?? [])]);
   const loader = new ApplicationLoader(
     { ...files.rootSet, branchFiles, isComplete: false },
@@ -89,6 +104,7 @@ async function instanceOf(
       clusterOf: (key) => (key === keyOf(root, '') ? root.cluster : undefined),
       clusterSecrets: knownSecrets,
       setClusters: files.base.setClusters ?? files.setClusters,
+      setApplications,
     },
   );
   loader.clusterSecrets.push(...clusterSecrets);
@@ -112,10 +128,11 @@ export async function compareInterims(
     for (const state of [
       ...(await statesByFiles(pair, loaders, changedFiles, branchSources)),
       ...bySecrets(pair),
+      ...statesByPolicy(pair, loaders.after),
     ]) {
       const sides = {
         before: await instanceOf({ ...base, followed: state.followed }, []),
-        after: await instanceOf(state, knownSecrets),
+        after: await instanceOf(state, knownSecrets, loaders.before.setApplications),
       };
       changes.push(new AffectedApplications(sides, changedFiles, render));
     }

@@ -4,6 +4,7 @@ export * from './argocd/immutable-field';
 export * from './argocd/moves';
 export * from './argocd/multiple-owners';
 export { neverSynced } from './argocd/never-synced';
+export { applicationNotUpdated } from './argocd/not-updated';
 export * from './argocd/project-denied';
 export * from './argocd/sync-race';
 export * from './argocd/sync-refused';

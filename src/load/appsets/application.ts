@@ -69,7 +69,7 @@ function isOmitted(value: unknown, path: Path): boolean {
 }
 
 /** Drops the empty fields of an Application, as the controller does. Throws an InputError for a wrong type. */
-function withoutEmptyFields(value: unknown, path: Path = []): unknown {
+export function withoutEmptyFields(value: unknown, path: Path = []): unknown {
   const key = String(path.at(-1));
   const type = TYPES.get(key);
   if (type && value !== null && value !== undefined && !FITS[type](value)) {
@@ -135,6 +135,17 @@ function metadataOf(object: unknown): Data {
   return { name, labels, annotations, finalizers };
 }
 
+/** An Application as the controller stores it. */
+export function storedApplication(metadata: Data, spec: unknown, namespace?: string): KubeObject {
+  const stored = withoutEmptyFields({ metadata: { ...metadata, namespace }, spec });
+  return {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name: '', ...mapAt(stored, 'metadata') },
+    spec: normalizedSpec(mapAt(stored, 'spec')),
+  };
+}
+
 /** Returns a function that creates an Application from one set of a generator's parameters. */
 export function applicationMaker(
   set: KubeObject,
@@ -160,19 +171,16 @@ export function applicationMaker(
     const project = valueAt(application, 'spec.project');
     if (patch !== undefined)
       application = withValue(patched(application, texts.at(-1) ?? ''), 'spec.project', project);
-    const metadata = { ...metadataOf(application), namespace };
-    const stored = withoutEmptyFields({ metadata, spec: application.spec });
-    return {
-      apiVersion: 'argoproj.io/v1alpha1',
-      kind: 'Application',
-      metadata: { name: '', ...mapAt(stored, 'metadata') },
-      spec: normalizedSpec(mapAt(stored, 'spec')),
-    };
+    return storedApplication(metadataOf(application), application.spec, namespace);
   };
 }
 
-/** Throws an InputError for a name that the controller would refuse. */
-export function checkNames(applications: readonly KubeObject[]): void {
+/**
+ * Throws an InputError for a name that Kubernetes refuses, after which the controller deletes nothing. A repeated name
+ * stops only its own Applications, so the reason is returned.
+ */
+export function checkNames(applications: readonly KubeObject[]): string | undefined {
+  let repeated: string | undefined;
   for (const [name, { length }] of groupBy(applications, ({ metadata }) => metadata.name)) {
     if (!NAME_FORMS.object.test(name)) {
       throw new InputError(
@@ -180,11 +188,7 @@ export function checkNames(applications: readonly KubeObject[]): void {
         `Check the parameters in the name. It takes ${NAME_FORMS.object.allowed}.`,
       );
     }
-    if (length > 1) {
-      throw new InputError(
-        `The ApplicationSet generates ${length} Applications named ${name}.`,
-        'Put a parameter into the name that tells them apart.',
-      );
-    }
+    if (length > 1) repeated ??= `The ApplicationSet generates ${length} Applications named ${name}.`;
   }
+  return repeated;
 }

@@ -4,7 +4,7 @@ import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
 import { meets, type Requirement } from '../../../core/kubernetes/selectors';
 import { textMap } from '../../../core/read';
 import { shownParameters, standInOfSecret } from './cluster-secrets';
-import { asStringMap, normalized, selectorOf, withValues, type SetContext } from './context';
+import { asStringMap, asTypedList, normalized, selectorOf, withValues, type SetContext } from './context';
 import type { Params } from './engine';
 import { LABELS, requirementsOf } from './stand-in';
 
@@ -72,5 +72,5 @@ export async function clusterParameters(clusters: Data, path: Path, run: SetCont
 
   const values = textMap(valueAt(clusters, 'values'));
   const rows = await Promise.all(selected.map((parameters) => withValues(parameters, values, path, run)));
-  return isFlat ? [{ clusters: rows }] : rows;
+  return isFlat ? [{ clusters: asTypedList(rows) }] : rows;
 }

@@ -1,5 +1,4 @@
 import {
-  forEachScalar,
   formatPath,
   getOwn,
   isList,
@@ -12,6 +11,7 @@ import {
   type Path,
 } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
+import { NAME_FORMS, type NameForm } from '../../../core/kubernetes/name-forms';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
 import { labelSelector, type LabelSelector, type Requirement } from '../../../core/kubernetes/selectors';
 import { LIMITS } from '../../../core/limits';
@@ -33,6 +33,14 @@ export function asStringMap(map: StringMap): StringMap {
 
 export const isStringMap = (value: unknown): value is StringMap => isMap(value) && stringMaps.has(value);
 
+const typedLists = new WeakSet<object>();
+
+/** Marks a list that Go holds with a type of its own, as `[]string`. A selector sees it as one value, such as `[a b]`. */
+export function asTypedList<T extends readonly unknown[]>(list: T): T {
+  typedLists.add(list);
+  return list;
+}
+
 /** A copy in which every number is a float, as when Go reads JSON. */
 export function withFloats(value: unknown): unknown {
   return mapScalars(value, (scalar) => (typeof scalar === 'bigint' ? Number(scalar) : scalar));
@@ -53,7 +61,11 @@ export function printed(value: unknown): string {
 /** Converts each scalar to a string, and stores it under its dotted path. */
 export function flattened(data: Data): Record<string, string> {
   const flat: Record<string, string> = {};
-  forEachScalar(data, (scalar, path) => put(flat, path.join('.'), printed(scalar)));
+  const visit = (value: unknown, key: string): void => {
+    if (!isMap(value) && (!isList(value) || typedLists.has(value))) return put(flat, key, printed(value));
+    for (const [step, item] of Object.entries(value)) visit(item, `${key}.${step}`);
+  };
+  for (const [key, value] of Object.entries(data)) visit(value, key);
   return flat;
 }
 
@@ -102,15 +114,21 @@ export interface ExpansionContext {
   readonly onPath?: (path: SourcePath) => void;
   /** Is told the values by which a merge generator joins each row. */
   readonly onMergeKeys?: (merge: Path, values: Data) => void;
+  readonly argocdVersion: string;
   readonly tools: Toolbox;
 }
 
 /** Why a generator may create unseen Applications. `isOnlyListed` is set if nothing in the input suggests any. */
-export type UncheckedGenerator = Pick<UncheckedInput, 'reason' | 'isOnlyListed' | 'hidesObjects'>;
+export type UncheckedGenerator = Pick<
+  UncheckedInput,
+  'reason' | 'isOnlyListed' | 'hidesObjects' | 'isBroken'
+>;
 
 /** What the generators share while one ApplicationSet is expanded. */
 export interface SetContext extends ExpansionContext {
   readonly goTemplate: boolean;
+  /** Before 3.0, the selectors inside a nested matrix or merge count only with `applyNestedSelectors`. */
+  readonly ignoresNestedSelectors: boolean;
   readonly engine: Engine;
   readonly unchecked: UncheckedGenerator[];
   /** What the generators around the present one ask of a cluster. */
@@ -142,11 +160,30 @@ export function assertWithinLimit(count: number): void {
   throw new SetTooLargeError(`The ApplicationSet generates more than the limit of ${limit} Applications.`);
 }
 
-/** Reads a selector, and gives undefined for an empty one. Throws an InputError if the controller would refuse it. */
+function assertForm(texts: readonly string[], what: string, form: NameForm, path: Path): void {
+  const wrong = texts.find((text) => !form.test(text));
+  if (wrong === undefined) return;
+  throw new InputError(
+    `${formatPath([...path, 'selector'])} has the ${what} "${wrong.slice(0, 100)}", which no label can have.`,
+    `It takes ${form.allowed}.`,
+  );
+}
+
+/**
+ * Reads a selector, and gives undefined for an empty one. Throws an InputError if the controller would refuse it.
+ * A post selector may ask for any value, and a selector of clusters only for that of a label.
+ */
 export function selectorOf(value: unknown, path: Path): LabelSelector {
   const selector = labelSelector(value);
   if (!selector) return undefined;
-  for (const [index, { operator, values }] of selector.matchExpressions.entries()) {
+  const { matchLabels, matchExpressions } = selector;
+  const keys = [...Object.keys(matchLabels), ...matchExpressions.map(({ key }) => key)];
+  assertForm(keys, 'key', NAME_FORMS.labelKey, path);
+  if (path.at(-1) === 'clusters') {
+    const values = [...Object.values(matchLabels), ...matchExpressions.flatMap(({ values }) => values)];
+    assertForm(values, 'value', NAME_FORMS.labelValue, path);
+  }
+  for (const [index, { operator, values }] of matchExpressions.entries()) {
     const allowed = values.length > 0 ? ['In', 'NotIn'] : ['Exists', 'DoesNotExist'];
     if (allowed.includes(operator)) continue;
     throw new InputError(
@@ -154,6 +191,5 @@ export function selectorOf(value: unknown, path: Path): LabelSelector {
       'Use In or NotIn with values, or Exists or DoesNotExist without.',
     );
   }
-  const isEmpty = selector.matchExpressions.length + Object.keys(selector.matchLabels).length === 0;
-  return isEmpty ? undefined : selector;
+  return keys.length === 0 ? undefined : selector;
 }

@@ -16,6 +16,7 @@ import {
 import { InputError, UncheckedError } from '../../../core/errors';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { selects } from '../../../core/kubernetes/selectors';
+import { isBefore } from '../../../core/versions';
 import { applicationMaker, checkNames } from './application';
 import { clusterParameters } from './clusters';
 import {
@@ -67,6 +68,8 @@ function notOneGenerator(path: Path): InputError {
   return new InputError(`${formatPath(path)} must hold one generator.`, `Use one of ${kinds}.`);
 }
 
+const depthOf = (path: Path): number => path.filter((step) => step === 'generators').length;
+
 const asking = (run: SetContext, more: SetContext['requirements']): SetContext => ({
   ...run,
   requirements: [...run.requirements, ...more],
@@ -80,7 +83,8 @@ async function parametersOf(
   run: SetContext,
   filled = entry,
 ): Promise<Params[]> {
-  const selector = selectorOf(valueAt(entry, 'selector'), path);
+  const isIgnored = run.ignoresNestedSelectors && depthOf(path) > 2;
+  const selector = isIgnored ? undefined : selectorOf(valueAt(entry, 'selector'), path);
   const rows = await generate(mapAt(filled, [kind]), [...path, kind], asking(run, requirementsOf(selector)));
   assertWithinLimit(rows.length);
   return selector && !run.ignoresPostSelectors
@@ -98,7 +102,7 @@ async function childParameters(
   const [generator, another] = generatorsIn(entry);
   if (generator === undefined || another !== undefined) throw notOneGenerator(path);
   const [kind] = generator;
-  if ((kind === 'matrix' || kind === 'merge') && path.filter((step) => step === 'generators').length > 2)
+  if ((kind === 'matrix' || kind === 'merge') && depthOf(path) > 2)
     throw new InputError(`${formatPath(path)} nests a ${kind} too deep.`, 'Nest matrix and merge only once.');
   return parametersOf(entry, generator, path, run, filled);
 }
@@ -201,7 +205,16 @@ export async function expandSet(set: KubeObject, context: ExpansionContext): Pro
   const engine = goTemplate
     ? new GoEngine(textsAt(set, 'spec.goTemplateOptions'), context.tools)
     : PLAIN_ENGINE;
-  const run: SetContext = { ...context, goTemplate, engine, unchecked: [], requirements: [] };
+  const ignoresNestedSelectors =
+    isBefore(context.argocdVersion, '3.0') && valueAt(set, 'spec.applyNestedSelectors') !== true;
+  const run: SetContext = {
+    ...context,
+    goTemplate,
+    engine,
+    ignoresNestedSelectors,
+    unchecked: [],
+    requirements: [],
+  };
   const generators = listAt(set, 'spec.generators').flatMap((entry, index) => {
     const path = ['spec', 'generators', index];
     return generatorsIn(entry).map((generator) => ({ entry, generator, path }));
@@ -225,9 +238,10 @@ export async function expandSet(set: KubeObject, context: ExpansionContext): Pro
   const standInOf = new Map(
     applications.flatMap((application, index) => (standIns[index] ? [[application, standIns[index]]] : [])),
   );
-  checkNames(applications.filter((application) => !standInOf.has(application)));
+  const reason = checkNames(applications.filter((application) => !standInOf.has(application)));
+  if (reason !== undefined) run.unchecked.push({ reason, isBroken: true });
   return {
-    applications,
+    applications: unique(applications, (object) => (standInOf.has(object) ? object : object.metadata.name)),
     standInOf,
     unchecked: unique(run.unchecked).sort((a, b) => compareText(a.reason, b.reason)),
   };

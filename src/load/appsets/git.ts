@@ -5,7 +5,14 @@ import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import * as read from '../../../core/read';
 import type { Snapshot } from '../tree/snapshot';
-import { assertWithinLimit, flattened, normalized, withValues, type SetContext } from './context';
+import {
+  assertWithinLimit,
+  asTypedList,
+  flattened,
+  normalized,
+  withValues,
+  type SetContext,
+} from './context';
 import { isTemplate, type Params } from './engine';
 import { asElements, readEmbedded } from './list';
 
@@ -77,7 +84,7 @@ function pathParameters(
     ...(filename && { filename, filenameNormalized: normalized(filename) }),
   };
   if (goTemplate) {
-    const path = { path: folder, segments, ...names };
+    const path = { path: folder, segments: asTypedList(segments), ...names };
     return prefix ? { [prefix]: { path } } : { path };
   }
   const key = prefix ? `${prefix}.path` : 'path';

@@ -8,7 +8,12 @@ import { ApplicationNode, destinationOf, keyOf } from './application-node';
 import { uncheckedFluxObject } from './flux';
 import { sourceKey, type GitSource } from './git-source';
 import { loadSource } from './load-source';
-import { isClusterSecret, type ClustersOfSet, type SourceContent } from './resolved-source';
+import {
+  isClusterSecret,
+  type ApplicationsOfSet,
+  type ClustersOfSet,
+  type SourceContent,
+} from './resolved-source';
 import type { Renderers, RootSet } from './root-set';
 import { setSource } from './set';
 import { resolveSources } from './source';
@@ -23,12 +28,14 @@ export interface BaseKnowledge {
   readonly clusterOf?: (key: string) => string | undefined;
   readonly clusterSecrets?: readonly Resource[];
   readonly setClusters?: readonly ClustersOfSet[];
+  readonly setApplications?: readonly ApplicationsOfSet[];
 }
 
 /** Follows Applications and ApplicationSets through one revision of a repository, as far as it is asked to. */
 export class ApplicationLoader {
   public readonly clusterSecrets: Resource[] = [];
   public readonly setClusters: ClustersOfSet[] = [];
+  public readonly setApplications: ApplicationsOfSet[] = [];
   private readonly gitSources = new Map<Resource, GitSource[]>();
 
   public constructor(
@@ -112,7 +119,9 @@ export class ApplicationLoader {
     const resources = lastOfEach(contents).map((resource) => ({ ...resource, ...origin, cluster }));
     this.clusterSecrets.push(
       ...resources.filter(isClusterSecret),
-      ...contents.flatMap(({ clusterSecrets = [] }) => clusterSecrets),
+      ...contents
+        .flatMap(({ clusterSecrets = [] }) => clusterSecrets)
+        .map((secret) => ({ ...secret, ...origin })),
     );
     // If an Application has the same child twice, Argo CD applies the last copy.
     const lastCopies = new Map(

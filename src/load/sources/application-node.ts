@@ -6,7 +6,7 @@ import type { GitSource } from './git-source';
 import type { ResolvedSource } from './resolved-source';
 
 /** Where Argo CD usually runs. It is assumed for an Application that gets no namespace from anywhere. */
-const USUAL_NAMESPACE = 'argocd';
+export const USUAL_NAMESPACE = 'argocd';
 
 /** Identifies an Application or a set within one Argo CD. `home` is the cluster that the object itself is in. */
 export function keyOf({ target, object, owner, generatedBy }: Resource, home: string): string {

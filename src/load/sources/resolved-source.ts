@@ -1,6 +1,7 @@
 import { cached } from '../../../core/data';
 import { Failure, InputError, PastLimitError, UncheckedError, unlessInputError } from '../../../core/errors';
 import type { Subject } from '../../../core/finding';
+import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/model/release';
 import type { Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
@@ -54,6 +55,11 @@ export interface ClustersOfSet {
   readonly clusters: SetClusters;
 }
 
+export interface ApplicationsOfSet {
+  readonly set: Resource;
+  readonly applications: readonly KubeObject[];
+}
+
 export interface SourceLoader {
   readonly rootSet: RootSet;
   readonly renderers: Renderers;
@@ -61,7 +67,10 @@ export interface SourceLoader {
   readonly clusterSecrets: readonly Resource[];
   /** The clusters of each set that has a clusters generator. A set adds its own when it is loaded. */
   readonly setClusters: ClustersOfSet[];
+  /** What each loaded set generates. */
+  readonly setApplications: ApplicationsOfSet[];
   readonly base: {
+    readonly setApplications?: readonly ApplicationsOfSet[];
     readonly clusterSecrets?: readonly Resource[];
     readonly setClusters?: readonly ClustersOfSet[];
   };

@@ -5,10 +5,11 @@ import { expandSet } from '../appsets/expand';
 import { foldersReadBy, setReads } from '../appsets/git';
 import { fixedPartOf } from '../appsets/source-paths';
 import { expandWithStandIns, type SetResult, type StandInContext } from '../appsets/stand-in-expansion';
+import { updatedApplication } from '../appsets/update';
 import { isBelow } from '../manifests/source-files';
+import { isReadFor } from './cluster-namespace';
 import {
   uncheckedInputOf,
-  type ClustersOfSet,
   type ResolvedSource,
   type SourceContent,
   type SourceLoader,
@@ -16,8 +17,11 @@ import {
 import { templateReads } from './template-reads';
 
 /** The same set at the base. Several Argo CDs may each have a set of this name. */
-export function counterpartOf(set: Resource, others: readonly ClustersOfSet[]): ClustersOfSet | undefined {
-  const likeness = ({ set: other }: ClustersOfSet): number =>
+export function counterpartOf<T extends { readonly set: Resource }>(
+  set: Resource,
+  others: readonly T[],
+): T | undefined {
+  const likeness = ({ set: other }: T): number =>
     Number(sameData(other.object, set.object)) * 4 +
     Number(other.object.metadata.namespace === set.object.metadata.namespace) * 2 +
     Number(other.locate([]).file === set.locate([]).file);
@@ -28,14 +32,16 @@ export function counterpartOf(set: Resource, others: readonly ClustersOfSet[]): 
 async function expand(set: Resource, loader: SourceLoader): Promise<SetResult> {
   const { rootSet, base } = loader;
   const folders = foldersReadBy(set.object);
+  const isRead = isReadFor(set, [base.clusterSecrets ?? [], loader.clusterSecrets]);
   const context: StandInContext = {
     open: async (url, revision) =>
       (await loader.snapshotOf(url, revision, folders, set)) ?? rootSet.repositories.fetch(url, revision),
     snapshotOf: (path) => loader.snapshotOf(path.repoURL, path.revision, [fixedPartOf(path)]),
     tools: loader.renderers.helm.tools,
     // These include the Secrets that other Applications have added since the set was found.
-    clusterSecrets: loader.clusterSecrets.map(({ object }) => object),
-    otherSecrets: base.clusterSecrets?.map(({ object }) => object),
+    clusterSecrets: loader.clusterSecrets.filter(isRead).map(({ object }) => object),
+    otherSecrets: base.clusterSecrets?.filter(isRead).map(({ object }) => object),
+    argocdVersion: rootSet.facts.argocd.version,
     hasDestinations: rootSet.facts.destinations !== undefined,
     base: counterpartOf(set, base.setClusters ?? [])?.clusters,
     ownUrl: set.owner?.sources.find(({ chart }) => chart === '')?.repoURL,
@@ -61,11 +67,18 @@ export function setSource(set: Resource, loader: SourceLoader): ResolvedSource {
   const load = async (): Promise<SourceContent> => {
     const { applications, unchecked, clusters, unreadPaths = [] } = await expand(set, loader);
     if (clusters) loader.setClusters.push({ set, clusters });
+    loader.setApplications.push({ set, applications: applications.map(({ object }) => object) });
+    const atBase = set.updatesEveryField ? undefined : counterpartOf(set, loader.base.setApplications ?? []);
+    const live = new Map(atBase?.applications.map((object) => [object.metadata.name, object]));
     const { cluster } = set;
     const locate: Resource['locate'] = (at) =>
       set.locate(['spec', 'template', ...(at[0] === 'spec' ? at : [])]);
     return {
-      resources: applications.map(({ object, standIn }) => toResource(object, { cluster, locate, standIn })),
+      resources: applications.map(({ object: generated, standIn }) => {
+        const old = live.get(generated.metadata.name) ?? generated;
+        const { object, partialUpdate } = updatedApplication(set.object, old, generated);
+        return toResource(object, { cluster, locate, standIn, partialUpdate });
+      }),
       uncheckedInputs: [
         ...(await Promise.all(unchecked.map((generator) => withReads({ subject: set, ...generator })))),
         ...unreadPaths.map((unread) => ({

@@ -5,6 +5,7 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Render } from '../../../core/model/release';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { asUnchecked, type UncheckedInput } from '../../../core/model/unchecked-input';
+import { unknownUpdates } from '../argocd/not-updated';
 import { dataAtRiskOf } from '../data/data-at-risk';
 
 const HINT = 'Make it readable, or review what it does to the cluster by hand and waive this.';
@@ -77,5 +78,6 @@ export const notJudged = defineRule('not-judged', 'diff', {
   change: (comparison) => [
     ...comparison.uncheckedInputs.flatMap((pair) => ofInput(pair, comparison)),
     ...comparison.renders.flatMap((pair) => ofRender(pair, comparison)),
+    ...unknownUpdates(comparison),
   ],
 });

@@ -27,7 +27,7 @@ import {
   synced,
   withSpec,
 } from './changes';
-import { component, componentClass, csiDriver, object } from './given';
+import { component, componentClass, csiDriver, object, rendered } from './given';
 
 const ONE = 'error Application/one';
 const FAST = 'error StorageClass/fast';
@@ -155,6 +155,29 @@ export const TABLES = {
       { ...removal(claim), interim: removal(claim).after },
     ],
     ['a Job that is away for a while', { ...resync(job), interim: removal(job).after }],
+  ],
+
+  'application-not-updated': [
+    [
+      'a field that the set does not update',
+      change(rendered(claim), {
+        ...rendered(claim),
+        origin: { partialUpdate: { cause: 'applicationsSync: create-only', fields: ['spec.source.path'] } },
+      }),
+      'warning Application/one',
+      /will not get spec\.source\.path .* create-only/,
+    ],
+    [
+      'a withheld change that deletes a claim',
+      { ...resync(claim), interim: { ...removal(claim).after, origin: { updatesEveryField: true } } },
+      CLAIM,
+      /withholds a part of this change/,
+    ],
+    [
+      'one that leaves it behind',
+      { ...resync(guarded), interim: { ...removal(guarded).after, origin: { updatesEveryField: true } } },
+    ],
+    ['a race, which sync-race reports', { ...resync(claim), interim: removal(claim).after }],
   ],
 
   'volume-released': [
