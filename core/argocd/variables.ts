@@ -1,11 +1,17 @@
 import { canonical, mapsAt, getOwn, textAt } from '../data';
-import { isCommit } from '../versions';
+import { isCommit, isPinned } from '../versions';
 import type { Application, Source } from './application';
 
+/** The commit, or the version of a chart from a Helm repository, if the source names exactly one. */
+function fixedRevision({ chart, targetRevision }: Source): string | undefined {
+  const isFixed = chart ? isPinned(targetRevision, false) : isCommit(targetRevision);
+  return isFixed ? targetRevision : undefined;
+}
+
 /** The names of the Helm parameters that differ with each commit. */
-export function commitParameters({ written, targetRevision }: Source): string[] {
-  if (isCommit(targetRevision)) return [];
-  return mapsAt(written, 'helm.parameters')
+export function commitParameters(source: Source): string[] {
+  if (fixedRevision(source) !== undefined) return [];
+  return mapsAt(source.written, 'helm.parameters')
     .filter((parameter) => /\$\{?ARGOCD_APP_REVISION/.test(canonical(parameter)))
     .map((parameter) => textAt(parameter, 'name') ?? '');
 }
@@ -19,7 +25,7 @@ export const atOtherCommit = (text: string): string =>
  * zeros, because otherwise every commit would seem to change the objects.
  */
 export function withVariables(text: string, application: Application, source: Source): string {
-  const revision = isCommit(source.targetRevision) ? source.targetRevision : '0'.repeat(40);
+  const revision = fixedRevision(source) ?? '0'.repeat(40);
   const variables = {
     $: '$',
     ARGOCD_APP_NAME: application.name,
@@ -32,8 +38,9 @@ export function withVariables(text: string, application: Application, source: So
     ARGOCD_APP_SOURCE_PATH: source.path,
     ARGOCD_APP_SOURCE_TARGET_REVISION: source.targetRevision,
   };
+  // As in a shell, a digit or one of a few signs is a name of its own.
   return text.replace(
-    /\$(?:\{([^{}]*)\}|(\$|\w+))/g,
+    /\$(?:\{([^{}]*)\}|([\d$*#@!?-]|\w+)|\{)/g,
     (_, braced?: string, bare?: string) => getOwn(variables, braced ?? bare ?? '') ?? '',
   );
 }

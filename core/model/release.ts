@@ -22,6 +22,20 @@ export interface Installation {
   readonly fromGit?: boolean;
 }
 
+/** A values file: its text, data that is to be written as YAML, or the path of a file in the chart. */
+export type ValuesInput = { readonly text: string } | { readonly data: Data } | { readonly inChart: string };
+
+/** The values of a release in the form in which Argo CD hands them to Helm. */
+export interface HelmInput {
+  readonly files: readonly ValuesInput[];
+  /** The variables in a `value` are filled in. For `set-file`, it is the content of the file. */
+  readonly parameters: readonly {
+    readonly flag: 'set' | 'set-string' | 'set-file';
+    readonly name: string;
+    readonly value: string;
+  }[];
+}
+
 /** One Helm source of an Application. */
 export interface Release extends Subject {
   readonly application: ApplicationResource;
@@ -32,9 +46,11 @@ export interface Release extends Subject {
   readonly chartName: string;
   readonly releaseName: string;
   readonly namespace: string;
-  /** Everything that the user hands to the chart, merged in Argo CD's order. */
+  /** Stowage's reading of all that the user hands to the chart, merged in Argo CD's order. Rules go by it. */
   readonly values: Data;
-  /** Values files that lie in the chart's own repository. `values` overrides them. */
+  /** What Helm gets. If Kustomize runs Helm, there are only `values`. */
+  readonly input?: HelmInput;
+  /** Values files that lie in the chart's own repository, and so are not part of `values`. */
   readonly chartValueFiles: readonly string[];
   /** Parameters that Helm reads as integers, where a values file would give floats. */
   readonly integerParameters: readonly { readonly name: string; readonly path: Path }[];
@@ -42,7 +58,7 @@ export interface Release extends Subject {
   readonly localChart?: string;
   /** The top of that checkout, which no link or dependency of the chart may leave. */
   readonly localTop?: string;
-  /** The values.yaml of an umbrella chart, without the values for its dependencies, which are in `values`. */
+  /** The values.yaml of an umbrella chart, without the values for its dependencies, which are in `values`. It tells which keys the chart knows. */
   readonly chartDefaults?: Data;
   /** For an umbrella chart: the same release with only the values that the Application gives. */
   readonly withoutChartValues?: () => Release | undefined;

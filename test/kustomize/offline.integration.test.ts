@@ -2,6 +2,7 @@ import { cpSync, symlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../core/errors';
 import type { Release } from '../../core/model/release';
+import { sha256 } from '../../src/load/helm/cache';
 import { subchartsOf, yamlFile } from '../../src/load/helm/chart-files';
 import { chartFiles, ChartServer, component, configMap, helmEnv, under } from '../support/charts';
 import { describeWith, tool } from '../support/tools';
@@ -133,7 +134,10 @@ describeWith({ ...KUSTOMIZE_NEEDS, helm3: tool('helm3') }, 'without the network'
       const { files: all } = await newRun({ charts: outer.path('supply') }).store.chartOf(release);
       return subchartsOf(all).map((one) => yamlFile(one, 'Chart.yaml').version);
     }
-    const lock = (version) => ({ 'Chart.lock': { dependencies: [db(version)] } });
+    const lock = (version) => {
+      const digest = `sha256:${sha256(JSON.stringify([[db('1.x')], [db(version)]]))}`;
+      return { 'Chart.lock': { dependencies: [db(version)], digest } };
+    };
 
     test.each([
       ['a range', [db('>=1.0.0, <2')], {}, ['1.10.0']],

@@ -1,19 +1,32 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { compareText, mapsAt, textAt, type Data } from '../../../core/data';
+import { compareText, mapsAt, textAt, valueAt, type Data } from '../../../core/data';
 import { codeOf, Failure, InputError, PastLimitError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import type { RenderedRelease } from '../../../core/model/release';
 import { once } from '../../../core/read';
 import { isInRepository, isInside, tooLarge } from '../tree/files';
+import type { IsIgnored } from '../tree/ignored';
 import { assertWithinLimits } from '../yaml/limits';
-import { toData } from '../yaml/nodes';
-import { parseMap } from '../yaml/parse';
+import { parseValues } from '../yaml/values-file';
 import { sha256 } from './cache';
 
-/** A chart's content, by the path of each file below its top. Charts in `charts/` are unpacked too. */
+/**
+ * A chart's content, by the path of each file below its top. Archives in `charts/` are unpacked too. The folder of such
+ * an archive has an entry of its own, such as `charts/db/`, which holds an ArchiveNote.
+ */
 export type ChartFiles = ReadonlyMap<string, Buffer>;
+
+export interface ArchiveNote {
+  /** The archive's file name. */
+  readonly name: string;
+  /** The files of the folder that are not in the archive. */
+  readonly leftOut?: readonly string[];
+}
+
+export const archiveNote = (note: ArchiveNote): Buffer => Buffer.from(JSON.stringify(note));
+export const isArchiveNote = (path: string): boolean => path.endsWith('/');
 
 class Collector {
   public readonly files = new Map<string, Buffer>();
@@ -35,8 +48,13 @@ class Collector {
 
   public async add(path: string, content: Buffer): Promise<void> {
     this.reserve(0);
-    if (/(^|\/)charts\/[^/_.][^/]*\.tgz$/.test(path)) await this.unpack(content, `${path.slice(0, -4)}/`);
-    else this.files.set(path, content);
+    if (/(^|\/)charts\/[^/_.][^/]*\.tgz$/.test(path)) {
+      const folder = `${path.slice(0, -'.tgz'.length)}/`;
+      this.files.set(folder, archiveNote({ name: posix.basename(path) }));
+      await this.unpack(content, folder);
+    } else if (!isArchiveNote(path)) {
+      this.files.set(path, content);
+    }
   }
 
   /** Unpacks an archive in memory, so that none of its entries, links or paths reaches the disk unchecked. */
@@ -85,13 +103,19 @@ export async function readArchive(path: string, name: string): Promise<ChartFile
 }
 
 /** Reads a chart's folder. Links are followed as far as `boundary`, as Argo CD follows them within a repository. */
-export async function readFolder(folder: string, boundary: string, name: string): Promise<ChartFiles> {
+export async function readFolder(
+  folder: string,
+  boundary: string,
+  name: string,
+  isIgnored?: IsIgnored,
+): Promise<ChartFiles> {
   const collector = new Collector(name);
   const top = realpathSync(boundary);
   const visit = async (prefix: string): Promise<void> => {
     for (const entry of readdirSync(join(folder, prefix)).filter((child) => child !== '.git')) {
       const path = join(folder, prefix, entry);
       const stats = existsSync(path) ? statSync(path) : undefined;
+      if (isIgnored?.(path) || (stats && isIgnored?.(realpathSync(path)))) continue;
       if (stats && !isInRepository(top, realpathSync(path)))
         collector.refuse(`links out of its repository at ${prefix}${entry}`);
       if (stats?.isDirectory() && isInside(realpathSync(path), realpathSync(join(folder, prefix))))
@@ -108,24 +132,48 @@ export async function readFolder(folder: string, boundary: string, name: string)
   return collector.result();
 }
 
-export type LoadedChart = RenderedRelease['chart'] & { readonly files: ChartFiles };
+export type LoadedChart = RenderedRelease['chart'] & {
+  readonly files: ChartFiles;
+  /** Charts that Helm gets in the same form have the same key. Unlike the digest, it covers which subcharts are archives. */
+  readonly key: string;
+};
+
+const hashOf = once((content: Buffer): string => sha256(content));
 
 /** The digest covers the files and not their archive, so packing the same files again does not change it. */
 export function toChart(files: ChartFiles, origin: LoadedChart['origin']): LoadedChart {
-  const sorted = [...files].sort(([a], [b]) => compareText(a, b));
-  const lines = sorted.map(([path, content]) => `${sha256(content)}  ${path}\n`);
-  return { files, digest: `sha256:${sha256(...lines)}`, origin };
+  const paths = [...files].sort(([a], [b]) => compareText(a, b));
+  const hash = (entries: typeof paths): string =>
+    sha256(...entries.map(([path, content]) => `${hashOf(content)}  ${path}\n`));
+  const digest = `sha256:${hash(paths.filter(([path]) => !isArchiveNote(path)))}`;
+  return { files, digest, key: hash(paths), origin };
 }
 
-/** A YAML file of a chart. A missing or broken file reads as empty, because Helm reports the error later. */
-export function yamlFile(files: ChartFiles, path: string): Data {
+const dataIn = once((content: Buffer): Data => {
   try {
-    return toData(parseMap(files.get(path)?.toString() ?? '', { lenient: true })) as Data;
+    return parseValues(content.toString()).data;
   } catch (error) {
     if (error instanceof InputError) return {};
     throw error;
   }
+});
+
+/** A YAML file of a chart. A missing or broken file reads as empty, because Helm reports the error later. */
+export function yamlFile(files: ChartFiles, path: string): Data {
+  const content = files.get(path);
+  return content ? dataIn(content) : {};
 }
+
+/** Helm reads a number or a boolean as a string where it expects one. */
+export function fieldOf(entry: unknown, key: string | number): string {
+  const value = valueAt(entry, [key]);
+  return typeof value === 'number' || typeof value === 'boolean'
+    ? String(value)
+    : (textAt(entry, [key]) ?? '');
+}
+
+export const metadataOf = (files: ChartFiles, key: string): string =>
+  fieldOf(yamlFile(files, 'Chart.yaml'), key);
 
 /** Throws a PastLimitError for a file of the chart, or of a subchart, that must not be handed to Helm. */
 export const assertChartWithinLimits = once(({ files }: LoadedChart): void => {
@@ -138,14 +186,22 @@ export const assertChartWithinLimits = once(({ files }: LoadedChart): void => {
   }
 });
 
-export function subchartsOf(files: ChartFiles): ChartFiles[] {
-  const prefixes = [...files.keys()].flatMap((path) => /^charts\/[^/]+\/(?=Chart\.yaml$)/.exec(path) ?? []);
-  return prefixes.map((prefix) => {
-    const inside = [...files].filter(([path]) => path.startsWith(prefix));
-    return new Map(inside.map(([path, content]) => [path.slice(prefix.length), content]));
-  });
+/** The files in a folder, whose path ends with a slash. */
+export function below(files: ChartFiles, folder: string): ChartFiles {
+  const inside = [...files].filter(([path]) => path.startsWith(folder) && path !== folder);
+  return new Map(inside.map(([path, content]) => [path.slice(folder.length), content]));
 }
 
-export function dependenciesIn(files: ChartFiles, paths = ['Chart.yaml', 'requirements.yaml']): Data[] {
-  return paths.flatMap((path) => mapsAt(yamlFile(files, path), 'dependencies'));
+/** Helm skips a folder whose name starts with a dot or an underscore. */
+export function subchartsOf(files: ChartFiles): ChartFiles[] {
+  const folders = [...files.keys()].flatMap(
+    (path) => /^charts\/[^/_.][^/]*\/(?=Chart\.yaml$)/.exec(path) ?? [],
+  );
+  return folders.map((folder) => below(files, folder));
+}
+
+/** The dependencies in requirements.yaml replace those in Chart.yaml. */
+export function dependenciesIn(files: ChartFiles): Data[] {
+  const old = yamlFile(files, 'requirements.yaml');
+  return mapsAt('dependencies' in old ? old : yamlFile(files, 'Chart.yaml'), 'dependencies');
 }

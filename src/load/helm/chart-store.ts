@@ -3,9 +3,8 @@ import { join, resolve } from 'node:path';
 import { canonical } from '../../../core/data';
 import { chartNameOf, type Release } from '../../../core/model/release';
 import { isCommit, isPinned } from '../../../core/versions';
-import { toYaml } from '../../../core/yaml-text';
 import { readArchive, toChart, type ChartFiles, type LoadedChart } from './chart-files';
-import { newestIn, withDependencies } from './dependencies';
+import { Dependencies, newestIn } from './dependencies';
 import { describeChart, isInGit, pullChart, type ChartRef } from './download';
 import { FetchFailure, Unreachable } from './fetch-failure';
 import { checkOut } from './git-download';
@@ -43,13 +42,11 @@ export class ChartStore {
   ) {}
 
   public chartOf(release: Release): Promise<LoadedChart> {
-    const { localChart: folder, localTop, chartName, chartDefaults, suppliedFrom } = release;
+    const { localChart: folder, localTop, chartName, suppliedFrom } = release;
     if (folder === undefined) return this.get(refOf(release), suppliedFrom);
-    return this.tools.once(`local-chart ${String(chartDefaults !== undefined)} ${folder}`, async () => {
-      const files = new Map(await this.withDependencies(folder, localTop ?? folder, chartName));
-      if (chartDefaults) files.set('values.yaml', Buffer.from(toYaml(chartDefaults)));
-      return toChart(files, 'folder');
-    });
+    return this.tools.once(`local-chart ${folder}`, async () =>
+      toChart(await this.withDependencies(folder, localTop ?? folder, chartName), 'folder'),
+    );
   }
 
   /** `charts` is a folder that supplies the chart, in place of the network. */
@@ -112,6 +109,6 @@ export class ChartStore {
   }
 
   private withDependencies(folder: string, top: string, name: string): Promise<ChartFiles> {
-    return withDependencies(this, folder, top, name);
+    return new Dependencies(this, this.tools).chartIn({ folder, top }, name);
   }
 }

@@ -1,91 +1,145 @@
-import { resolve } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
 import maxSatisfying from 'semver/ranges/max-satisfying';
-import validRange from 'semver/ranges/valid';
 import { unique, type Data } from '../../../core/data';
-import { Failure, InputError } from '../../../core/errors';
-import * as read from '../../../core/read';
-import { isPinned } from '../../../core/versions';
+import { InputError } from '../../../core/errors';
+import { isInside } from '../tree/files';
+import { ignoredIn, type IsIgnored } from '../tree/ignored';
 import {
+  archiveNote,
+  below,
   dependenciesIn,
+  fieldOf,
+  metadataOf,
   readFolder,
   subchartsOf,
-  yamlFile,
   type ChartFiles,
   type LoadedChart,
 } from './chart-files';
+import { lockOf } from './chart-lock';
 import type { ChartRef } from './download';
+import { pack, type Dependency, type Packed } from './packing';
+import type { Toolbox } from './toolbox';
 
 interface Store {
   get(ref: ChartRef): Promise<LoadedChart>;
 }
 
-type Subchart = ChartRef & { readonly chart: string };
+/** A chart's folder, and the top of its repository, which no link or dependency may leave. */
+export interface ChartFolder {
+  readonly folder: string;
+  readonly top: string;
+}
 
 /** Helm's ranges may have commas, and an empty range matches any release. */
-const toRange = (range: string): string => range.replaceAll(',', ' ');
-
 export function newestIn(range: string, versions: readonly string[]): string | undefined {
-  return maxSatisfying(versions, toRange(range)) ?? undefined;
+  return maxSatisfying(versions, range.replaceAll(',', ' ')) ?? undefined;
 }
 
-function toDependency(entry: Data): Subchart {
-  const version = typeof entry.version === 'number' ? String(entry.version) : read.text(entry.version);
-  return { chart: read.text(entry.name), repo: read.text(entry.repository), version };
+function toDependency(entry: Data): Dependency {
+  return {
+    chart: fieldOf(entry, 'name'),
+    repo: fieldOf(entry, 'repository'),
+    version: fieldOf(entry, 'version'),
+  };
 }
 
-/** What `helm dependency build` would fetch, at the versions of the lock file. Throws an InputError where it refuses. */
-function missingDependencies(files: ChartFiles, name: string): Subchart[] {
-  const present = subchartsOf(files).map((chartFiles) => yamlFile(chartFiles, 'Chart.yaml').name);
-  const locked = dependenciesIn(files, ['Chart.lock', 'requirements.lock']).map(toDependency);
-  const missing = dependenciesIn(files)
-    .map(toDependency)
-    .filter(({ chart, repo }) => !present.includes(chart) && repo !== '' && /^\w[\w.-]*$/.test(chart))
-    .map((subchart) => {
-      const versions = locked.filter(({ chart }) => chart === subchart.chart).map(({ version }) => version);
-      // Helm is more lenient with pre-releases than the semver package, so semver's answer counts only without them.
-      const trustsSemver =
-        validRange(toRange(subchart.version)) !== null && !/\d-\w/.test(subchart.version + versions.join());
-      const version =
-        newestIn(subchart.version, versions) ??
-        (trustsSemver
-          ? undefined
-          : versions.find(
-              (candidate) => candidate === subchart.version || !isPinned(subchart.version, false),
-            ));
-      if (locked.length === 0 || version !== undefined)
-        return { ...subchart, version: version ?? subchart.version };
-      throw new InputError(
-        `The lock file of the chart ${name} does not have ${subchart.chart} ${subchart.version}, so Helm refuses to fetch its dependencies.`,
-        'Run helm dependency update, and commit the lock file.',
-      );
-    });
-  return unique(missing);
+/** Helm looks only at the names. So a subchart of another version than Chart.yaml asks for is not missing. */
+function lacksDependency(files: ChartFiles): boolean {
+  const present = subchartsOf(files).map((subchart) => metadataOf(subchart, 'name'));
+  return dependenciesIn(files).some((entry) => !present.includes(fieldOf(entry, 'name')));
 }
 
-const MAX_DEPENDENCY_DEPTH = 8;
-
-/** Reads a chart's folder, and adds the subcharts that Argo CD would fetch with `helm dependency build`. */
-export async function withDependencies(
-  store: Store,
-  folder: string,
-  top: string,
-  name: string,
-  depth = 0,
-): Promise<ChartFiles> {
-  if (depth > MAX_DEPENDENCY_DEPTH)
-    throw new Failure(`The chart ${name} depends on itself.`, 'Check its Chart.yaml.');
-  const files = new Map(await readFolder(folder, top, name));
-  const added = await Promise.all(
-    missingDependencies(files, name).map(async (ref) => {
-      if (!ref.repo.startsWith('file://')) return [ref.chart, (await store.get(ref)).files] as const;
-      const local = resolve(folder, ref.repo.slice('file://'.length));
-      return [ref.chart, await withDependencies(store, local, top, ref.chart, depth + 1)] as const;
-    }),
-  );
-  for (const [index, [chart, dependency]] of added.entries()) {
-    // Two aliases may refer to different versions of one chart.
-    const place = files.has(`charts/${chart}/Chart.yaml`) ? `${chart}-${index}` : chart;
-    for (const [path, content] of dependency) files.set(`charts/${place}/${path}`, content);
+/** What `helm dependency build` goes by. Throws an InputError where it refuses the chart. */
+function dependenciesToBuild(files: ChartFiles, name: string): Dependency[] {
+  const lock = lockOf(files);
+  if (lock && !lock.isInSync)
+    throw new InputError(
+      `The lock file ${lock.file} of the chart ${name} is out of sync with its dependencies, so Helm refuses to fetch them.`,
+      'Run helm dependency update, and commit the lock file.',
+    );
+  const dependencies = unique((lock?.dependencies ?? dependenciesIn(files)).map(toDependency));
+  const refuse = (chart: string, fault: string): never => {
+    throw new InputError(
+      `The dependency ${chart} of the chart ${name} ${fault}, so Helm refuses to fetch any.`,
+      '',
+    );
+  };
+  for (const { chart, repo, version } of dependencies) {
+    if (!/^\w[\w.-]*$/.test(chart)) refuse(chart, 'has no valid name');
+    if (version === '') refuse(chart, 'has no version');
+    if (repo === '' && (!files.has(`charts/${chart}/Chart.yaml`) || files.has(`charts/${chart}/`)))
+      refuse(chart, `has neither a repository nor the folder charts/${chart}`);
   }
-  return files;
+  return dependencies;
+}
+
+/** Gives a chart the subcharts that it has under Argo CD, which runs `helm dependency build` if one is missing. */
+export class Dependencies {
+  public constructor(
+    private readonly store: Store,
+    private readonly tools: Toolbox,
+  ) {}
+
+  public async chartIn(place: ChartFolder, name: string): Promise<ChartFiles> {
+    const files = await readFolder(place.folder, place.top, name, this.ignoredIn(place.top));
+    return lacksDependency(files) ? this.build(files, name, place) : files;
+  }
+
+  /** Fetches every dependency as an archive. These replace the archives in `charts/`, whose folders stay. */
+  public async build(chart: ChartFiles, name: string, place?: ChartFolder): Promise<ChartFiles> {
+    const dependencies = dependenciesToBuild(chart, name);
+    const vendored = dependencies.filter(({ repo }) => repo === '');
+    await Promise.all(vendored.map((ref) => pack(this.tools, below(chart, `charts/${ref.chart}/`), ref)));
+    const fetched = await Promise.all(
+      dependencies.filter(({ repo }) => repo !== '').map((ref) => this.fetch(ref, chart, place)),
+    );
+    const outdated = [...chart.keys()].filter(
+      (path) =>
+        /^charts\/[^/]+\/$/.test(path) &&
+        !vendored.some((ref) => ref.chart === metadataOf(below(chart, path), 'name')),
+    );
+    const files = new Map([...chart].filter(([path]) => !outdated.some((folder) => path.startsWith(folder))));
+    const stemOf = (packed: Packed): string =>
+      `${metadataOf(packed.files, 'name')}-${metadataOf(packed.files, 'version')}`.replace(/[^\w.+-]/g, '_');
+    for (const [index, packed] of unique(fetched, stemOf).entries()) {
+      // These folders decide the digest in stowage.lock. Two aliases may refer to different versions of one chart.
+      const plain = `charts/${metadataOf(packed.files, 'name').replace(/^\W|[^\w.-]/g, '-')}`;
+      const folder =
+        outdated.find((path) => path === `charts/${stemOf(packed)}/`) ??
+        (files.has(`${plain}/Chart.yaml`) ? `${plain}-${index}/` : `${plain}/`);
+      files.set(folder, archiveNote({ name: `${stemOf(packed)}.tgz`, leftOut: packed.leftOut }));
+      for (const [path, content] of packed.files) files.set(folder + path, content);
+    }
+    return files;
+  }
+
+  private ignoredIn(top: string): IsIgnored {
+    return this.tools.once(`ignored ${top}`, () => ignoredIn(top));
+  }
+
+  /** Helm does not fetch the dependencies of a dependency. */
+  private async fetch(ref: Dependency, chart: ChartFiles, place?: ChartFolder): Promise<Packed> {
+    if (!ref.repo.startsWith('file://')) {
+      const { files, origin } = await this.store.get(ref);
+      // A folder in `--charts` stands for the archive that was made of it.
+      return origin === 'folder'
+        ? pack(this.tools, files, { ...ref, version: metadataOf(files, 'version') })
+        : { files };
+    }
+    const path = ref.repo.slice('file://'.length);
+    const missing = new InputError(`The dependency ${ref.chart} is not at ${ref.repo}.`, 'Check the path.');
+    if (place === undefined) {
+      const inside = below(chart, posix.join(path, '/'));
+      if (!inside.has('Chart.yaml')) throw missing;
+      return pack(this.tools, inside, ref);
+    }
+    const [folder, isIgnored] = [resolve(place.folder, path), this.ignoredIn(place.top)];
+    const manifest = join(folder, 'Chart.yaml');
+    // A Git submodule that is not checked out is an empty folder, which readFolder reports.
+    const isEmpty = (): boolean => existsSync(join(folder, './')) && readdirSync(folder).length === 0;
+    if (isInside(place.top, folder) && (isIgnored(manifest) || (!existsSync(manifest) && !isEmpty())))
+      throw missing;
+    return pack(this.tools, await readFolder(folder, place.top, ref.chart, isIgnored), ref);
+  }
 }

@@ -11,11 +11,12 @@ import type { Release, Render, RenderedRelease } from '../../../core/model/relea
 import { toResource, type Resource } from '../../../core/model/resource';
 import { asTyped, resourcesIn, type WrittenResource } from '../manifests/documents';
 import { withOtherCommit } from '../manifests/parameters';
-import { expandValueFiles } from '../manifests/source-files';
-import { assertChartWithinLimits, type LoadedChart } from './chart-files';
+import type { LoadedChart } from './chart-files';
 import { keysOf } from './chart-keys';
 import type { ChartStore } from './chart-store';
 import { DeadValueFinder, type Probed } from './dead-values';
+import { renderAsArgocd } from './first-render';
+import { inputOf, pathsInChart, withExpandedGlobs, withoutHandedValues } from './helm-input';
 import {
   chartInVariant,
   mayRenderRandomly,
@@ -25,7 +26,7 @@ import {
   type StableObject,
   type Variant,
 } from './random-output';
-import { capabilitiesFor, renderChart, renderKey, safeReason, type RenderRequest } from './renderer';
+import { renderChart, renderKey, safeError, type RenderRequest } from './renderer';
 import type { Toolbox } from './toolbox';
 
 /** A render, with the inputs that are needed to render the release again with other values. */
@@ -124,8 +125,14 @@ export class ReleaseRenderer {
   public async withDeadValues(render: HelmRender): Promise<Render> {
     if (render.state !== 'rendered') return render;
     const { request, output } = render;
-    const probe = (): Promise<Probed> => new DeadValueFinder(this.tools, request, output).run();
-    return { ...render, ...(await this.tools.once(`probe ${renderKey(request)}`, probe)) };
+    const chart = this.chartForValues(request);
+    const probe = (): Promise<Probed> => new DeadValueFinder(this.tools, request, output, chart).run();
+    return { ...render, ...(await this.tools.once(`probe ${chart.key} ${renderKey(request)}`, probe)) };
+  }
+
+  private chartForValues({ chart, release }: RenderRequest): LoadedChart {
+    const key = `for-values ${release.chartDefaults !== undefined} ${chart.key}`;
+    return this.tools.once(key, () => withoutHandedValues(chart, release));
   }
 
   private async template(
@@ -134,36 +141,38 @@ export class ReleaseRenderer {
     facts: ClusterFacts,
     crds: readonly string[],
   ): Promise<HelmRender> {
-    assertChartWithinLimits(chart);
     const { values, application, cluster } = release;
     const { helm } = release.source;
     const has = (file: string): boolean => chart.files.has(posix.normalize(file));
     const isOutside = (file: string): boolean => /^\/|\.\./.test(file);
-    const valueFiles = expandValueFiles(release.chartValueFiles, () => [...chart.files.keys()]);
-    const missing = valueFiles.find(
+    const named = withExpandedGlobs(release.input ?? inputOf(values, release), chart);
+    const missing = pathsInChart(named).find(
       (file) => !has(file) && (isOutside(file) || !helm.ignoreMissingValueFiles),
     );
     if (missing !== undefined) {
       const reason = `The values file ${missing} is not in the chart.`;
       return notRendered(isOutside(missing) ? 'skipped' : 'failed', release, reason);
     }
-    const withFiles = { ...release, chartValueFiles: valueFiles.filter(has) };
-    const request = { chart, release: withFiles, values, ...capabilitiesFor(chart, helm, facts, crds) };
-    const { output, error } = await renderChart(this.tools, request);
+    const input = {
+      ...named,
+      files: named.files.filter((file) => !('inChart' in file) || has(file.inChart)),
+    };
+    const job = { release, input, facts, crds };
+    const { request, output, error } = await renderAsArgocd(this.tools, this.store, chart, job);
     const failedState = release.isInflated ? 'skipped' : 'failed';
-    if (output === undefined) return notRendered(failedState, release, safeReason(error, chart, values));
+    if (output === undefined) return notRendered(failedState, release, safeError(error, request));
     const printed = this.parse(output);
-    let objects: readonly StableObject[] = mayRenderRandomly(chart, values)
+    let objects: readonly StableObject[] = mayRenderRandomly(request.chart, values)
       ? stableObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
       : printed;
     const parameters = commitParameters(release.source);
     if (parameters.length > 0) {
       const other = await renderChart(this.tools, {
         ...request,
-        values: withOtherCommit(values, parameters),
+        input: withOtherCommit(request.input, parameters),
       });
       if (other.output === undefined) {
-        const reason = `It fails with another commit in $ARGOCD_APP_REVISION: ${safeReason(other.error, chart, values)}`;
+        const reason = `It fails with another commit in $ARGOCD_APP_REVISION: ${safeError(other.error, request)}`;
         return notRendered('skipped', release, reason);
       }
       objects = withCommitNames(objects, this.parse(other.output));
@@ -179,16 +188,17 @@ export class ReleaseRenderer {
         toResource(object, { cluster, locate, owner: application, renderedBy: release, hasUnstableIdentity }),
       );
     const exponents: RenderedRelease['exponents'] = () => exponentsIn(printed);
-    return { state: 'rendered', release, resources, chart, keys: keysOf(chart), exponents, request, output };
+    const keys = keysOf(this.chartForValues(request));
+    return { state: 'rendered', release, resources, chart, keys, exponents, request, output };
   }
 
   private async renderIn(variant: Variant, request: RenderRequest): Promise<KubeObject[]> {
-    const { chart, values, release } = request;
+    const { chart, input, release } = request;
     const again = { ...request, again: variant === 1 };
     const fixed = await renderChart(this.tools, {
       ...again,
-      chart: this.tools.once(`variant ${variant} ${chart.digest}`, () => chartInVariant(chart, variant)),
-      values: valuesInVariant(values, variant),
+      chart: this.tools.once(`variant ${variant} ${chart.key}`, () => chartInVariant(chart, variant)),
+      input: valuesInVariant(input, variant),
     });
     // A chart may refuse a constant, for example as a weak password. It is then rendered with real random values.
     const { output } = fixed.output === undefined ? await renderChart(this.tools, again) : fixed;

@@ -14,11 +14,11 @@ import { Failure, InputError, UncheckedError } from '../../../core/errors';
 import type { ChartAddress } from '../../../core/model/release';
 import { toYaml } from '../../../core/yaml-text';
 import { fileLayer, type Layer } from '../config/layers';
+import { filesForHelm } from '../helm/archives';
 import { assertChartWithinLimits, readFolder, toChart, type LoadedChart } from '../helm/chart-files';
 import type { ChartStore } from '../helm/chart-store';
 import { chartInVariant, valuesInVariant, type Variant } from '../helm/random-output';
 import { capabilitiesFor } from '../helm/renderer';
-import { withLocalSchemas } from '../helm/schemas';
 import type { Place } from '../tree/snapshot';
 import { follow } from '../yaml/nodes';
 import { spelledAs } from './fields';
@@ -197,7 +197,10 @@ async function contentOf(
 ): Promise<LoadedChart> {
   if (folder === undefined) return store.get({ ...address, version });
   try {
-    return toChart(await readFolder(absolute(folder), folder.snapshot.root, name), 'folder');
+    return toChart(
+      await readFolder(absolute(folder), folder.snapshot.root, name, folder.snapshot.isIgnored),
+      'folder',
+    );
   } catch (error) {
     throw error instanceof Failure ? new UncheckedError(error.message) : error;
   }
@@ -219,7 +222,7 @@ export async function loadChart(
 export function filesOf(chart: ChartCopy, variant?: Variant): (readonly [string, string | Buffer])[] {
   const { copy, content, generator, valuesFiles } = chart;
   const fixed = <T>(values: T): T => (variant === undefined ? values : valuesInVariant(values, variant));
-  const files = withLocalSchemas((variant === undefined ? content : chartInVariant(content, variant)).files);
+  const files = filesForHelm((variant === undefined ? content : chartInVariant(content, variant)).files);
   return [
     [`${copy}/generator.yaml`, toYaml(fixed(generator))],
     ...Object.entries(valuesFiles).map(([name, text]) => [`${copy}/${name}`, fixed(text)] as const),

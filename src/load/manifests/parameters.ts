@@ -1,6 +1,7 @@
 import { atOtherCommit } from '../../../core/argocd/variables';
-import { isList, mapTexts, valueAt, withValue, type Data, type Path } from '../../../core/data';
+import { isList, valueAt, withValue, type Data, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
+import type { HelmInput } from '../../../core/model/release';
 
 /* An Application's `helm.parameters`, which Argo CD hands to Helm as `--set`. */
 
@@ -26,7 +27,7 @@ function typed(text: string): unknown {
 /** A value in braces, such as `{a,b}`, is a list. A backslash escapes the character after it. */
 export function parameterValue(text: string, forceString: boolean): unknown {
   const scalar = (item: string): unknown => {
-    const unescaped = item.replace(/\\(.)/g, '$1');
+    const unescaped = item.replace(/\\(.?)/gs, '$1');
     return forceString ? unescaped : typed(unescaped);
   };
   const [, items] = /^\{(.*)\}$/s.exec(text) ?? [];
@@ -50,8 +51,16 @@ export function withParameter(values: Data, path: Path, value: unknown): Data {
 }
 
 /** Swaps the placeholder for the commit id. Only the named parameters change, as other values may hold zeros too. */
-export function withOtherCommit(values: Data, names: readonly string[]): Data {
-  const swap = (result: Data, path: Path): Data =>
-    withValue(result, path, mapTexts(valueAt(result, path), atOtherCommit));
-  return names.map(parameterPath).reduce(swap, values);
+export function withOtherCommit({ files, parameters }: HelmInput, names: readonly string[]): HelmInput {
+  return {
+    files,
+    parameters: parameters.map((parameter) =>
+      names.includes(parameter.name) ? { ...parameter, value: atOtherCommit(parameter.value) } : parameter,
+    ),
+  };
+}
+
+/** Argo CD escapes each comma that is not escaped yet, unless the value is a list in braces. */
+export function withEscapedCommas(value: string): string {
+  return value.startsWith('{') && value.endsWith('}') ? value : value.replace(/(?<!\\),/g, '\\,');
 }

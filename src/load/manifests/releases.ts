@@ -7,8 +7,9 @@ import { chartNameOf, type Release } from '../../../core/model/release';
 import type { ApplicationResource } from '../../../core/model/resource';
 import { afterLast } from '../../../core/text';
 import { fileLayer, locateIn, type Layer } from '../config/layers';
+import { hasHelm4 } from '../yaml/values-file';
 import { asTyped, isWritten } from './documents';
-import { pathIn, type SourceContext } from './source-files';
+import { argocdVersionOf, pathIn, type SourceContext } from './source-files';
 import { umbrellaAt, type Umbrella } from './umbrella';
 import { SourceValues } from './values';
 
@@ -70,7 +71,8 @@ export function releaseOf(
   const isHelm = chart || localChart || ((isOci || 'helm' in written) && address.path !== undefined);
   if (repo === '' || !isHelm || written.plugin || written.kustomize || written.directory) return undefined;
 
-  const umbrella = snapshot && localChart ? umbrellaAt(snapshot, folder) : undefined;
+  const umbrella =
+    snapshot && localChart ? umbrellaAt(snapshot, folder, hasHelm4(argocdVersionOf(context))) : undefined;
   const chartValues = withChartValues ? umbrella : undefined;
   const merged = new SourceValues(context, chartValues);
   const { values, layers } = merged;
@@ -97,6 +99,7 @@ export function releaseOf(
     releaseName,
     namespace,
     values,
+    input: merged.input,
     chartValueFiles: merged.chartValueFiles,
     integerParameters: merged.integerParameters,
     uncheckedReason: merged.uncheckedReason,

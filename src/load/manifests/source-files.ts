@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Source } from '../../../core/argocd/application';
 import { withVariables } from '../../../core/argocd/variables';
-import { compareText, unique, type Data } from '../../../core/data';
+import { compareText, type Data } from '../../../core/data';
+import type { ClusterFacts } from '../../../core/model/facts';
 import type { ApplicationResource } from '../../../core/model/resource';
 import type { Place, Snapshot } from '../tree/snapshot';
 import { toData } from '../yaml/nodes';
@@ -16,7 +17,12 @@ export interface SourceContext {
   readonly snapshotOf?: (source: Source) => Snapshot | undefined;
   /** The `.argocd-source` files that were merged into the source, in reverse order. */
   readonly overrides?: readonly WrittenNode[];
+  /** Argo CD's version decides how values files are read. */
+  readonly loader?: { readonly rootSet: { readonly facts: ClusterFacts } };
 }
+
+export const argocdVersionOf = ({ loader }: SourceContext): string | undefined =>
+  loader?.rootSet.facts.argocd.version;
 
 /** Joins a path to the top of a repository, as Argo CD does. A result that leaves the repository starts with `..`. */
 export const pathIn = (...parts: string[]): string => posix.join('.', ...parts).replace(/\/$/, '');
@@ -63,13 +69,16 @@ export function expandValueFiles(
   entries: readonly string[],
   filesBelow: (folder: string) => readonly string[],
 ): string[] {
-  const named = entries.filter((entry) => !isValuesGlob(entry)).map((entry) => posix.normalize(entry));
-  const expanded = entries.flatMap((entry) => {
+  const placed = new Set(
+    entries.filter((entry) => !isValuesGlob(entry)).map((entry) => posix.normalize(entry)),
+  );
+  return entries.flatMap((entry) => {
     if (!isValuesGlob(entry)) return entry;
     const pattern = posix.normalize(entry);
     const isMatch = picomatch(pattern, { dot: true, noextglob: true, posix: true });
     const matches = filesBelow(picomatch.scan(pattern).base).filter((file) => isMatch(file));
-    return matches.length === 0 ? entry : matches.filter((file) => !named.includes(file)).sort(inFolderOrder);
+    const added = matches.filter((file) => !placed.has(file)).sort(inFolderOrder);
+    for (const file of added) placed.add(file);
+    return matches.length === 0 ? entry : added;
   });
-  return unique(expanded);
 }

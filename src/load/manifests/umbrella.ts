@@ -2,6 +2,7 @@ import { isMap, mapsAt, textAt, unlessEmpty, type Data } from '../../../core/dat
 import { unlessInputError } from '../../../core/errors';
 import { fileLayer, type Layer } from '../config/layers';
 import type { Snapshot } from '../tree/snapshot';
+import { parseValues } from '../yaml/values-file';
 import { pathIn, readMapFile } from './source-files';
 
 export interface Dependency {
@@ -20,7 +21,7 @@ export interface Umbrella {
   /** The part of its values.yaml that is meant for the dependencies. `defaults` is the rest. */
   readonly values: Data;
   readonly defaults?: Data;
-  readonly layer?: Layer;
+  readonly layers?: readonly Layer[];
 }
 
 /** Keeps either only the nulls, or all but the nulls, at any depth. */
@@ -33,7 +34,7 @@ function filterNulls(data: Data, keepsNulls: boolean): Data {
   return Object.fromEntries(entries);
 }
 
-function readUmbrella(snapshot: Snapshot, folder: string): Umbrella | undefined {
+function readUmbrella(snapshot: Snapshot, folder: string, isHelm4: boolean): Umbrella | undefined {
   const dependenciesIn = (...names: string[]): Data[] =>
     names
       .map((name) => pathIn(folder, name))
@@ -57,7 +58,8 @@ function readUmbrella(snapshot: Snapshot, folder: string): Umbrella | undefined 
   // Helm applies `import-values` before it reads the values from outside, so such a chart must keep its values.yaml.
   if (!snapshot.shown || !snapshot.has(path) || listed.some((entry) => entry['import-values']))
     return { dependencies, values: {} };
-  const { file, text, node, data } = readMapFile(snapshot, path);
+  const [file, text] = [snapshot.shown(path), snapshot.read(path)];
+  const { nodes, data } = parseValues(text, isHelm4);
   const templates = snapshot.below(pathIn(folder, 'templates')).map((template) => snapshot.read(template));
   const mayHoldAnchors = /\s&\w/.test(text);
   // A key that the chart's own templates never use is meant for a dependency, even if it is misspelt.
@@ -71,11 +73,11 @@ function readUmbrella(snapshot: Snapshot, folder: string): Umbrella | undefined 
     dependencies,
     values: filterNulls(forDependencies, false),
     defaults: { ...forItself, ...filterNulls(forDependencies, true) },
-    layer: fileLayer(file, text, node, ['values']),
+    layers: nodes.toReversed().map((node) => fileLayer(file, text, node, ['values'])),
   };
 }
 
 /** Undefined for a chart without dependencies. Also undefined for a broken chart, which Helm reports later. */
-export function umbrellaAt(snapshot: Snapshot, folder: string): Umbrella | undefined {
-  return unlessInputError(() => readUmbrella(snapshot, folder));
+export function umbrellaAt(snapshot: Snapshot, folder: string, isHelm4 = true): Umbrella | undefined {
+  return unlessInputError(() => readUmbrella(snapshot, folder, isHelm4));
 }

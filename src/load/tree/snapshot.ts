@@ -2,10 +2,12 @@ import { existsSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { cached, compareText } from '../../../core/data';
 import { unlessThrows } from '../../../core/errors';
+import { ignoredIn } from './ignored';
 import { WorkingTree } from './working-tree';
 
-/** One revision of a whole repository, on disk. Paths start at its top, and nothing outside it is read. */
+/** One revision of a whole repository, on disk. Paths start at its top. Nothing outside it is read, nor what Git ignores. */
 export class Snapshot extends WorkingTree {
+  public readonly isIgnored = ignoredIn(this.root);
   private listed?: readonly string[];
   private byFolder?: Map<string, string[]>;
   private readonly entries = new Map<string, 'link' | 'other' | undefined>();
@@ -37,13 +39,14 @@ export class Snapshot extends WorkingTree {
   }
 
   public has(path: string): boolean {
-    return existsSync(join(this.root, path));
+    return existsSync(join(this.root, path)) && !this.isIgnored(join(this.root, path));
   }
 
   /** What is at a path, without following a link there. */
   public entryAt(path: string): 'link' | 'other' | undefined {
     return cached(this.entries, path, () => {
       const stats = unlessThrows(() => lstatSync(join(this.root, path), { throwIfNoEntry: false }));
+      if (stats && this.isIgnored(join(this.root, path))) return undefined;
       return stats && (stats.isSymbolicLink() ? 'link' : 'other');
     });
   }

@@ -1,0 +1,57 @@
+import type { ClusterFacts } from '../../../core/model/facts';
+import type { HelmInput, Release } from '../../../core/model/release';
+import { atLeast } from '../../../core/versions';
+import { hasHelm4 } from '../yaml/values-file';
+import { assertChartWithinLimits, toChart, type LoadedChart } from './chart-files';
+import type { ChartStore } from './chart-store';
+import { Dependencies } from './dependencies';
+import { chartForOtherHelm, inputForOtherHelm, pathsInChart } from './helm-input';
+import { capabilitiesFor, renderChart, type Rendered, type RenderRequest } from './renderer';
+import type { Toolbox } from './toolbox';
+
+interface Job {
+  readonly release: Release;
+  readonly input: HelmInput;
+  readonly facts: ClusterFacts;
+  readonly crds: readonly string[];
+}
+
+async function requestFor(tools: Toolbox, chart: LoadedChart, job: Job): Promise<RenderRequest> {
+  const { release, input, facts, crds } = job;
+  assertChartWithinLimits(chart);
+  const request = { chart, release, input, ...capabilitiesFor(chart, release.source.helm, facts, crds) };
+  const isHelm4 = hasHelm4(facts.argocd.version);
+  if (isHelm4 === atLeast(await tools.helmVersion(), '4')) return request;
+  const valueFiles = pathsInChart(input);
+  const key = `other-helm ${isHelm4} ${chart.key} ${valueFiles.join()}`;
+  return {
+    ...request,
+    chart: tools.once(key, () => chartForOtherHelm(chart, valueFiles, isHelm4)),
+    input: inputForOtherHelm(input, isHelm4),
+  };
+}
+
+/**
+ * Runs Helm as the repo-server does: if it misses a dependency, they are built and it runs again. The store has done that
+ * for a folder that plainly lacks one. This is for a published chart, and for a subchart that `.helmignore` hides.
+ */
+export async function renderAsArgocd(
+  tools: Toolbox,
+  store: ChartStore,
+  chart: LoadedChart,
+  job: Job,
+): Promise<Rendered & { readonly request: RenderRequest }> {
+  const attempt = async (content: LoadedChart): Promise<Rendered & { request: RenderRequest }> => {
+    const request = await requestFor(tools, content, job);
+    return { ...(await renderChart(tools, request)), request };
+  };
+  const first = await attempt(chart);
+  const { localChart: folder, localTop: top, chartName, isInflated, address } = job.release;
+  // The folder of a chart from another Git repository is gone by now, so its `file://` dependencies cannot be read again.
+  const canBuild = !isInflated && (folder !== undefined || address.path === undefined);
+  if (!canBuild || !first.error?.includes('but missing in charts/ directory')) return first;
+  const place = folder === undefined ? undefined : { folder, top: top ?? folder };
+  const build = async (): Promise<LoadedChart> =>
+    toChart(await new Dependencies(store, tools).build(chart.files, chartName, place), chart.origin);
+  return attempt(await tools.once(`built ${chart.key} ${folder}`, build));
+}

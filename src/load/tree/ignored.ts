@@ -1,0 +1,29 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gitEnv, MAX_GIT_BYTES } from './git';
+
+/** Takes an absolute path that starts at the top of the checkout, or at the real path of that top. */
+export type IsIgnored = (path: string) => boolean;
+
+function listIgnored(top: string): Set<string> {
+  if (!existsSync(join(top, '.git'))) return new Set();
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const options = { cwd: top, env: gitEnv(top), encoding: 'utf8', maxBuffer: MAX_GIT_BYTES } as const;
+  const listing = (spawnSync('git', args, options).stdout as string | null) ?? '';
+  const paths = listing.split('\0').map((path) => path.replace(/\/$/, ''));
+  const below = paths.filter((path) => path !== '' && path !== '.');
+  return new Set([top, realpathSync(top)].flatMap((start) => below.map((path) => join(start, path))));
+}
+
+/** Finds what Git ignores and does not track, which Argo CD never sees. In a folder without Git, that is nothing. */
+export function ignoredIn(top: string): IsIgnored {
+  let ignored: ReadonlySet<string> | undefined;
+  return (path) => {
+    ignored ??= listIgnored(top);
+    if (ignored.size === 0) return false;
+    for (let above = join(path, '.'); above !== dirname(above); above = dirname(above))
+      if (ignored.has(above)) return true;
+    return false;
+  };
+}
