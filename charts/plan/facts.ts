@@ -37,6 +37,7 @@ export function clusterFacts(name: string, config: ClusterConfig, drivers = BUIL
     argocd: {
       namespace: argocd.namespace,
       version: argocd.version,
+      isVersionStated: config.argocd?.version !== undefined,
       destination,
       namePrefix: argocd.namePrefix ?? (isLocal(destination) ? '' : `${name}-`),
     },

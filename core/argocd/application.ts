@@ -1,4 +1,4 @@
-import { isMap, textAt, type Data, type Path } from '../data';
+import { isMap, type Data, type Path } from '../data';
 import type { KubeObject } from '../kubernetes/object';
 import * as read from '../read';
 import { FINALIZER, type Destination } from './names';
@@ -82,11 +82,6 @@ export function isArgocd({ apiVersion, kind }: KubeObject, expectedKind: string)
 /** Whether an object is an Application, an ApplicationSet or an AppProject. These live in Argo CD's own cluster. */
 export function isArgocdObject(object: KubeObject): boolean {
   return ['Application', 'ApplicationSet', 'AppProject'].some((kind) => isArgocd(object, kind));
-}
-
-/** Whether an ApplicationSet keeps an Application in the cluster after it stops generating it. */
-export function keepsApplications(set: KubeObject): boolean {
-  return ['create-only', 'create-update'].includes(textAt(set, 'spec.syncPolicy.applicationsSync') ?? '');
 }
 
 export const asSource = (written: Data, at: Path): Source => ({ ...source(written), at, written });

@@ -1,12 +1,14 @@
-import { asApplication, keepsApplications } from '../argocd/application';
+import { asApplication } from '../argocd/application';
 import { hookOf, isActiveHook, runsOnDeletion, staysAfterSync, type Hook } from '../argocd/hooks';
 import { FORCE, syncOptionsOf } from '../argocd/names';
+import { keepsApplications } from '../argocd/settings';
 import type { KubeObject } from '../kubernetes/object';
 import { asStatefulSet, dropsReplicas } from '../kubernetes/stateful-set';
 import { applyRefusal, fateAfterApply, fateWhenApplied, hasOwners } from './applying';
 import { because, isDestroyed, type Outcome } from './outcome';
 import { asSent } from './patching';
 import { fateInCascade, fateWhenPruned, movesToOtherCluster } from './removing';
+import { claimantsOf } from './settings';
 import { identityOf, isChanged, latest, type ManagedObject, type Pair, type Transition } from './transition';
 
 const isInCluster = ({ object }: ManagedObject): boolean => staysAfterSync(object);
@@ -16,7 +18,11 @@ function fateOfLeavingSet(set: ManagedObject, transition: Transition): Outcome {
   const successor = transition.pairOf(set)?.after;
   if (!successor)
     return because(fateOfLeaving(set, transition).fate === 'deleted' ? 'with-set' : 'set-stays');
-  return because(keepsApplications(successor.object) ? 'kept-by-set' : 'not-generated');
+  // The set may be synced before or after the controller has its new policy.
+  const isKept = Object.values(transition.settings).every((side) =>
+    keepsApplications(successor.object, side),
+  );
+  return because(isKept ? 'kept-by-set' : 'not-generated');
 }
 
 /** The fate of an object that leaves its Application, or whose Application leaves Git. */
@@ -87,6 +93,13 @@ export function mayGoWhileInGit(object: KubeObject): boolean {
   return syncOptionsOf(object).includes(FORCE) || hookOf(object) !== undefined || hasOwners(object);
 }
 
+/** The Application that prunes another Application's object, once Argo CD tracks by a new label. */
+export function pruningClaimantOf(live: ManagedObject, transition: Transition): ManagedObject | undefined {
+  return claimantsOf(live, transition).find(
+    (claimant) => isInCluster(live) && isDestroyed(fateWhenPruned(live, claimant, transition)),
+  );
+}
+
 function fateOfStaying(
   before: ManagedObject | undefined,
   after: ManagedObject,
@@ -94,6 +107,8 @@ function fateOfStaying(
 ): Outcome | undefined {
   const [oldOwner, newOwner] = [before?.owner, after.owner];
   if (before && isLostInHandover(before, after, transition)) return because('pruned-by-old-owner');
+  if (before && transition.settings.before.tracking && pruningClaimantOf(before, transition))
+    return because('pruned-by-label');
   if (oldOwner && newOwner && movesToOtherCluster(oldOwner, newOwner))
     return fateWhenApplied(undefined, after, transition);
   const cascade = before && fateWithParent(before, transition);

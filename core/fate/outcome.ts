@@ -19,6 +19,7 @@ const CAUSES = {
     'it is a hook that cannot be applied, and that Argo CD deletes when the sync fails',
   ],
   'pruned-by-old-owner': ['recreated', 'its old Application may prune it before the new one takes it over'],
+  'pruned-by-label': ['recreated', 'its new tracking label names another Application, which may prune it'],
   'with-new-application': ['recreated', 'its Application is recreated, and that deletion cascades'],
   'with-new-set': ['recreated', 'its ApplicationSet is recreated'],
   'with-new-stateful-set': ['recreated', 'its StatefulSet is recreated, and has the retention policy Delete'],
@@ -49,6 +50,7 @@ const CAUSES = {
   'set-stays': ['orphaned', 'its ApplicationSet is not deleted'],
   'kept-by-set': ['orphaned', 'the applicationsSync policy of its ApplicationSet forbids deletions'],
   'not-permitted': ['orphaned', 'the AppProject no longer allows Argo CD to touch it'],
+  excluded: ['orphaned', "Argo CD's settings leave out its kind"],
   'other-cluster': ['orphaned', 'its Application now syncs to another cluster'],
   untracked: ['orphaned', 'Argo CD does not track CRDs, and so never prunes one'],
   'managed-namespace': [

@@ -8,6 +8,7 @@ import { KINDS } from '../kubernetes/object';
 import { withoutTrailingSlash } from '../text';
 import { isBefore } from '../versions';
 import { because, type Outcome } from './outcome';
+import { isExcluded } from './settings';
 import type { ManagedObject, Transition } from './transition';
 
 /** The value of a sync option on the live object. From Argo CD 3.4 on, an object without it inherits its Application's. */
@@ -49,6 +50,7 @@ export function fateWhenPruned(live: ManagedObject, owner: ManagedObject, transi
   const option = optionValue('Prune', live, owner, argocd);
   if (live.owner && movesToOtherCluster(live.owner, owner)) return because('other-cluster');
   if (isActiveHook(live.object)) return because('left-hook');
+  if (isExcluded(live, transition)) return because('excluded');
   if (!isTracked(live, owner, argocd)) return because('untracked');
   if (!transition.permits(owner, live)) return because('not-permitted');
   if (option === 'false') return because('prune-false');
@@ -67,6 +69,7 @@ export function fateInCascade(live: ManagedObject, owner: ManagedObject, transit
   const option = optionValue('Delete', live, owner, argocd);
   if (!asApplication(owner.object).cascades) return because('no-cascade');
   if (!transition.permits(owner, live)) return because('not-permitted');
+  if (isExcluded(live, transition)) return because('excluded');
   const kept = because('kept-from-cascade');
   if (option === 'false')
     return syncOptionsOf(live.object).includes('Delete=false') ? kept : { ...kept, keptBy: 'application' };

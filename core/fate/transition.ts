@@ -2,6 +2,7 @@ import { asApplication, isArgocd } from '../argocd/application';
 import { hookOf, isActiveHook } from '../argocd/hooks';
 import { syncOptionsOf } from '../argocd/names';
 import { asProject, permitsDestination, permitsKind, type Project } from '../argocd/project';
+import type { ArgocdSettings } from '../argocd/settings';
 import type { StandInMark } from '../argocd/stand-in';
 import { cached, canonical, compareText, sameData } from '../data';
 import { asCrd } from '../kubernetes/crd';
@@ -136,6 +137,7 @@ export class Transition<T extends ManagedObject = ManagedObject> {
     before: readonly T[],
     after: readonly T[],
     public readonly versions: Versions,
+    public readonly settings: Required<Pair<ArgocdSettings>> = { before: {}, after: {} },
   ) {
     this.pairs = pairObjects(before, after);
     this.byIdentity = new Map(this.pairs.map((pair) => [identityOf(latest(pair)), pair]));

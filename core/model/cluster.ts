@@ -1,4 +1,8 @@
+import { CHART_NAME, installationOfChart, installationOfObject } from '../argocd/installation';
+import { isLocal } from '../argocd/names';
 import type { Project } from '../argocd/project';
+import type { Requirement } from '../argocd/requirements';
+import { settingsOf, withDefaultTracking, type ArgocdSettings } from '../argocd/settings';
 import { knownScope, type ApiScope } from '../kubernetes/builtin-apis';
 import { groupKindOf } from '../kubernetes/object';
 import type { SnapshotClass } from '../kubernetes/storage-class';
@@ -22,6 +26,22 @@ import {
 } from './resource';
 import type { UncheckedInput } from './unchecked-input';
 
+export type RequiredSetting = Requirement & { readonly subject: Resource };
+
+/** The settings that a cluster shows itself, for a model whose loader has not looked for them. */
+function ownSettings({ facts: { argocd }, written, releases }: ClusterParts): ArgocdSettings {
+  const installations = [
+    ...written.flatMap(({ object }) => installationOfObject(object) ?? []),
+    ...releases
+      .filter(({ chartName, isInflated }) => chartName === CHART_NAME && !isInflated)
+      .map(({ values, revision, namespace }) =>
+        installationOfChart(values, { version: revision, namespace }),
+      ),
+  ].filter(({ namespace }) => (namespace ?? argocd.namespace) === argocd.namespace);
+  const settings = settingsOf(isLocal(argocd.destination) ? installations : []);
+  return argocd.isVersionStated ? { ...settings, version: argocd.version } : settings;
+}
+
 export interface ClusterParts {
   readonly facts: ClusterFacts;
   /** The objects that are in files, generated or written by hand, as opposed to rendered by a chart. */
@@ -33,6 +53,8 @@ export interface ClusterParts {
   readonly context?: readonly Release[];
   /** What could not be read, with the reason. */
   readonly uncheckedInputs?: readonly UncheckedInput[];
+  /** What the Applications of its Argo CD need of the settings, also those that sync to other clusters. */
+  readonly requirements?: readonly RequiredSetting[];
   /** Whether these are all the objects of the cluster. If not, an object that is missing here may still exist there. */
   readonly isComplete: boolean;
 }
@@ -44,6 +66,7 @@ export class Cluster implements ClusterParts {
   public readonly renders: readonly Render[];
   public readonly context: readonly Release[];
   public readonly uncheckedInputs: readonly UncheckedInput[];
+  public readonly requirements: readonly RequiredSetting[];
   public readonly isComplete: boolean;
   public readonly written: readonly Resource[];
   /** `written`, followed by the objects that the charts render. Each has its effective namespace. */
@@ -56,6 +79,7 @@ export class Cluster implements ClusterParts {
   public readonly snapshotClasses: readonly (Resource & SnapshotClass)[];
   public readonly claims: readonly (Resource & Claim)[];
   private readonly scopes: ReadonlyMap<string, ApiScope>;
+  private knownSettings?: ArgocdSettings;
 
   public constructor(private readonly parts: ClusterParts) {
     ({ facts: this.facts, releases: this.releases, isComplete: this.isComplete } = parts);
@@ -63,6 +87,7 @@ export class Cluster implements ClusterParts {
     this.rendered = this.renders.filter((render) => render.state === 'rendered');
     this.uncheckedInputs = parts.uncheckedInputs ?? [];
     this.context = parts.context ?? [];
+    this.requirements = parts.requirements ?? [];
     const unplaced = [...parts.written, ...this.rendered.flatMap(({ resources }) => resources)];
     this.scopes = new Map(
       unplaced.filter(isCrd).map(({ defines, scope }) => [`${defines.group}/${defines.kind}`, scope]),
@@ -84,6 +109,13 @@ export class Cluster implements ClusterParts {
     this.storageClasses = this.resources.filter(isStorageClass);
     this.snapshotClasses = this.resources.filter(isSnapshotClass);
     this.claims = this.resources.filter(isClaim);
+  }
+
+  /** The settings of the Argo CD that syncs to this cluster. */
+  public get settings(): ArgocdSettings {
+    if (this.knownSettings) return this.knownSettings;
+    const { settings = ownSettings(this.parts), version } = this.facts.argocd;
+    return (this.knownSettings = withDefaultTracking(settings, settings.version ?? version));
   }
 
   public ofKind(kind: string): Resource[] {

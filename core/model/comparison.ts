@@ -109,7 +109,12 @@ export class Comparison {
     ];
     const [oldObjects, newObjects] = [objectsOf(before), objectsOf(after)];
     const { argocd, kubernetes } = after.facts;
-    this.transition = new Transition(oldObjects, newObjects, { argocd: argocd.version, kubernetes });
+    this.transition = new Transition(
+      oldObjects,
+      newObjects,
+      { argocd: argocd.version, kubernetes },
+      { before: before.settings, after: after.settings },
+    );
     this.objects = pairObjects(oldObjects, newObjects, keyOf);
     this.byKey = new Map(this.objects.map((pair) => [keyOf(latest(pair)), pair]));
     this.masker = new Masker(maskOptionsFor([before, after]));

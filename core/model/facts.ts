@@ -1,4 +1,5 @@
 import type { Destination } from '../argocd/names';
+import type { ArgocdSettings } from '../argocd/settings';
 
 export const DEFAULT_KUBELET_DIR = '/var/lib/kubelet';
 
@@ -44,6 +45,10 @@ export interface ClusterFacts {
   readonly argocd: {
     readonly namespace: string;
     readonly version: string;
+    /** False if `version` is not from the user's configuration or a flag. */
+    readonly isVersionStated?: boolean;
+    /** What the loader has found in the repository. Read `Cluster.settings`, which is always set. */
+    readonly settings?: ArgocdSettings;
     readonly destination: Destination;
     readonly namePrefix: string;
   };

@@ -64,6 +64,8 @@ export interface Release extends Subject {
   readonly withoutChartValues?: () => Release | undefined;
   /** True for an entry of a kustomization's `helmCharts`. Kustomize builds its objects, and Helm only checks its values. */
   readonly isInflated?: boolean;
+  /** For such an entry: the `namespace` of the outermost kustomization that has one. */
+  readonly kustomizationNamespace?: string;
   /** Whether the loader has already taken the Applications and AppProjects that it renders, and follows them itself. */
   readonly isFollowed?: boolean;
   /** Whether it reads a file of the repository under review. */

@@ -1,3 +1,4 @@
+import { shortfallOf } from '../../core/argocd/requirements';
 import { sameData } from '../../core/data';
 import { mayGoWhileInGit } from '../../core/fate';
 import { latest, pairUp, type Pair } from '../../core/fate/transition';
@@ -5,6 +6,7 @@ import { isApplication, isProject, type Resource } from '../../core/model/resour
 import type { ApplicationNode } from '../load/sources/application-node';
 import { ArgocdInstance } from '../load/sources/argocd-instance';
 import type { ApplicationGraph } from '../load/sources/discovery';
+import { requirementsOf } from '../load/sources/requirements';
 import type { ChangedFileIndex } from './review';
 
 export type Graphs = Required<Pair<ApplicationGraph>>;
@@ -55,6 +57,14 @@ function renderInputsOf({ sources }: ApplicationNode, { loader }: ArgocdInstance
     .map(({ suppliedFrom, uncheckedReason }) => [kubernetes, apiVersions, suppliedFrom, uncheckedReason]);
 }
 
+/** What Argo CD's settings do to an Application: how it is built, and which of its requirements they certainly do not meet. */
+function effectsOfSettings(node: ApplicationNode): unknown {
+  const unmet = requirementsOf(node).filter(
+    (requirement) => shortfallOf(requirement, node.settings ?? {})?.isCertain,
+  );
+  return [node.buildVariant, unmet.map(({ value }) => value)];
+}
+
 /** The Applications of one Argo CD before and after a change, and which of them the change can affect. */
 export class AffectedApplications {
   /** Every Application and set, affected or not. `load` keeps this and `affected` current. */
@@ -98,6 +108,7 @@ export class AffectedApplications {
         .filter(({ before, after }) => !sameData(before?.object.spec, after?.object.spec))
         .map((pair) => latest(pair).name),
     );
+    const hasNewSettings = !sameData(instances.before.argocd.settings, instances.after.argocd.settings);
     const ownersOf = ({ lineage }: ApplicationNode): string => lineage.map(({ key }) => key).join();
     return this.pairs.filter(
       ({ before, after }) =>
@@ -110,6 +121,7 @@ export class AffectedApplications {
         after.lineage.some(({ resource }) => mayGoWhileInGit(resource.object)) ||
         (before.isLoaded && after.uncheckedSources.length > before.uncheckedSources.length) ||
         !sameData(renderInputsOf(before, instances.before), renderInputsOf(after, instances.after)) ||
+        (hasNewSettings && !sameData(effectsOfSettings(before), effectsOfSettings(after))) ||
         this.changedFiles.touches(before) ||
         this.changedFiles.touches(after),
     );

@@ -1,6 +1,7 @@
 import { isArgocdObject } from '../../core/argocd/application';
 import { sameData } from '../../core/data';
 import { isDestroyed } from '../../core/fate/outcome';
+import { newTrackingLabel } from '../../core/fate/settings';
 import { inBoth, isChanged, latest, type Pair } from '../../core/fate/transition';
 import type { Subject } from '../../core/finding';
 import { knownScope } from '../../core/kubernetes/builtin-apis';
@@ -52,11 +53,17 @@ function dependsOnOthers(pair: Pair<Resource>, comparison: Comparison): boolean 
 const mayClash = (pair: Pair<Resource>): boolean =>
   pair.after !== undefined && (isClass(pair.after) || isClaim(pair.after)) && isChanged(pair);
 
+/** Whether Argo CD's new settings may reach the objects of any Application. */
+const changesSettings = ({ before, after, transition }: Comparison): boolean =>
+  newTrackingLabel(transition.settings) !== undefined ||
+  (after.settings.filters !== undefined && !sameData(before.settings.filters, after.settings.filters));
+
 /**
  * Whether the unaffected Applications have to be loaded and rendered too. A model of the whole cluster has all plain
  * manifests already, so a possible clash alone is not worth rendering every chart.
  */
 const needsContext = (comparison: Comparison): boolean =>
+  changesSettings(comparison) ||
   comparison.objects.some(
     (pair) => dependsOnOthers(pair, comparison) || (!comparison.after.isComplete && mayClash(pair)),
   );

@@ -86,6 +86,7 @@ function statesByPolicy({ after }: Pair<ApplicationNode>, files: ApplicationLoad
 async function instanceOf(
   { spec, files, clusterSecrets, followed, updatesEveryField }: InterimState,
   knownSecrets: readonly Resource[],
+  argocd: ArgocdInstance['argocd'],
   setApplications?: ApplicationLoader['setApplications'],
 ): Promise<ArgocdInstance> {
   const root = {
@@ -98,7 +99,7 @@ async function instanceOf(
   };
   const branchFiles = new Map([...(files.rootSet.branchFiles ?? []), ...(followed ?? [])]);
   const loader = new ApplicationLoader(
-    { ...files.rootSet, branchFiles, isComplete: false },
+    { ...files.rootSet, facts: { ...files.rootSet.facts, argocd }, branchFiles, isComplete: false },
     files.renderers,
     {
       clusterOf: (key) => (key === keyOf(root, '') ? root.cluster : undefined),
@@ -131,8 +132,8 @@ export async function compareInterims(
       ...statesByPolicy(pair, loaders.after),
     ]) {
       const sides = {
-        before: await instanceOf({ ...base, followed: state.followed }, []),
-        after: await instanceOf(state, knownSecrets, loaders.before.setApplications),
+        before: await instanceOf({ ...base, followed: state.followed }, [], instances.before.argocd),
+        after: await instanceOf(state, knownSecrets, instances.before.argocd, loaders.before.setApplications),
       };
       changes.push(new AffectedApplications(sides, changedFiles, render));
     }

@@ -1,11 +1,14 @@
 /* Every rule. Files that also export helpers have their rules listed by name. The rules in tables/ have no function. */
 export { argocdVersion, syncOption } from './argocd/ignored-settings';
 export * from './argocd/immutable-field';
+export * from './argocd/kustomize-version';
 export * from './argocd/moves';
 export * from './argocd/multiple-owners';
 export { neverSynced } from './argocd/never-synced';
 export { applicationNotUpdated } from './argocd/not-updated';
 export * from './argocd/project-denied';
+export * from './argocd/setting-changes';
+export * from './argocd/settings';
 export * from './argocd/sync-race';
 export * from './argocd/sync-refused';
 export * from './argocd/wider-rights';

@@ -32,6 +32,10 @@ export interface InflatedChart {
   readonly version: string;
   readonly releaseName: string;
   readonly namespace: string;
+  /** The namespace of the outermost kustomization that has one. */
+  readonly outerNamespace?: string;
+  /** The values files that Kustomize reads through its load restrictor. */
+  readonly restrictedFiles: readonly Place[];
   /** The user's values, merged as Kustomize merges them. */
   readonly values: Data;
   /** Where the values are written, the most specific layer first. */
@@ -51,6 +55,7 @@ interface ChartContext {
   readonly place: Place;
   readonly finder: Finder;
   readonly chartHome?: string;
+  readonly outerNamespace?: string;
   readonly namespace: string;
   /** The chart's folder in the scratch copy, and the relative path to it from the copy of the kustomization. */
   readonly copy: string;
@@ -163,7 +168,15 @@ export function planChart(entry: Written, context: ChartContext): InflatedChart 
   const additional = Object.fromEntries(
     additionalValuesFiles.map(({ text }, at) => [`values-${at}.yaml`, text]),
   );
+  // Without a file of the user's, Kustomize reads the chart's own values.yaml, unless the inline values replace it.
+  const readsOwnValues = !text('valuesFile') && text('valuesMerge') !== 'replace';
+  const ownValues = {
+    ...place,
+    path: posix.join(folder?.path ?? posix.join(place.path, chartPath), 'values.yaml'),
+  };
   return {
+    outerNamespace: context.outerNamespace,
+    restrictedFiles: [readsOwnValues ? ownValues : [], valuesFile ?? [], additionalValuesFiles].flat(),
     address: folder && repo === '' ? { repo, path: folder.path } : { repo, chart: name },
     version,
     releaseName: text('releaseName') || text('nameTemplate') || 'release-name',

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
+import type { Requirement } from '../../../core/argocd/requirements';
 import { canonical, compareText, mapAt, textAt, unlessEmpty, withValue, type Data } from '../../../core/data';
 import { Failure, InputError, LimitError, UncheckedError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
@@ -21,7 +22,7 @@ import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { fetchRemote, KUSTOMIZATION_NAMES } from './finder';
 import { filesOf, loadChart, type InflatedChart } from './helm-charts';
-import type { KustomizeJob } from './options';
+import { optionsOf, type KustomizeJob } from './options';
 import { absolute, errorInFile } from './places';
 import { Plan } from './plan';
 
@@ -44,9 +45,15 @@ export function surveyKustomization(job: KustomizeJob): {
   inputs: string[];
   charts: InflatedChart[];
   skippedFiles: string[];
+  requirements: Requirement[];
 } {
-  const { finder, charts, skippedFiles } = new Plan(job);
-  return { inputs: [...finder.inputs].sort(compareText), charts, skippedFiles };
+  const { finder, charts, skippedFiles, requirements } = new Plan(job);
+  return {
+    inputs: [...finder.inputs].sort(compareText),
+    charts,
+    skippedFiles,
+    requirements: requirements.list(optionsOf(job).version),
+  };
 }
 
 const asText = (content: Data | string): string => (typeof content === 'string' ? content : toYaml(content));

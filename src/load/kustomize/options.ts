@@ -21,11 +21,14 @@ export interface KustomizeJob {
   readonly source: Source;
   readonly application: Application;
   readonly facts: ClusterFacts;
+  /** Builds as Kustomize does before 5.8, where a kustomization's namespace also moves the objects of its charts. */
+  readonly overridesChartNamespaces?: boolean;
   /** Whether a Git URL names the repository of `snapshot`. */
   readonly isOwnUrl?: (url: string) => boolean;
 }
 
 const readOptions = read.shape({
+  version: read.text,
   namePrefix: read.text,
   nameSuffix: read.text,
   namespace: read.text,

@@ -8,15 +8,24 @@ import { follow } from '../yaml/nodes';
 import { pluginWithCopiedFiles, spelledAs, withCopiedFiles, type Copier } from './fields';
 import { Finder } from './finder';
 import { assertChartFields, planChart, type InflatedChart } from './helm-charts';
+import { MOVABLE_CHART } from './movable-chart';
 import { withOptions, type KustomizeJob } from './options';
 import { dataOf, isFolder, readDocuments, type Written } from './places';
+import { BuildRequirements } from './requirements';
 
-/** A kustomization's folder, the folder of its copy, and the namespace that its charts get. */
-interface BaseFolder {
+/** The namespaces of the nearest and of the outermost kustomization that have one. */
+interface Namespaces {
+  readonly namespace: string;
+  readonly outerNamespace: string;
+}
+
+/** A kustomization's folder, and the folder of its copy. */
+interface BaseFolder extends Namespaces {
   readonly place: Place;
   readonly copy: string;
-  readonly namespace: string;
   readonly depth: number;
+  /** The charts that it gets as bases instead of generators. */
+  readonly chartBases: string[];
 }
 
 const PLUGIN_LISTS = ['generators', 'transformers', 'validators'];
@@ -45,6 +54,7 @@ export class Plan {
   public readonly errors: Error[] = [];
   /** The files of the generators, such as KSOPS, that only the source's plugin can run. The build leaves them out. */
   public readonly skippedFiles: string[] = [];
+  public readonly requirements = new BuildRequirements();
   public readonly root: string;
   /** Whether the user wants the annotation that says where each object is from. */
   public keepsOrigins = false;
@@ -59,7 +69,10 @@ export class Plan {
     const top = { snapshot, path: '.' };
     this.finder = new Finder(snapshot, fetched, job.isOwnUrl);
     this.repositories = [snapshot];
-    this.root = this.attempt(() => this.addBase(this.finder.local(top, `./${folder}`), '', 0)) ?? '';
+    this.root =
+      this.attempt(() =>
+        this.addBase(this.finder.local(top, `./${folder}`), { namespace: '', outerNamespace: '' }, 0),
+      ) ?? '';
   }
 
   /** Records an error and goes on, so that the list of inputs is complete. */
@@ -83,8 +96,8 @@ export class Plan {
     return path;
   }
 
-  private addBase(place: Place, inherited: string, depth: number): string {
-    const key = `${this.copyOf(place)}\n${inherited}`;
+  private addBase(place: Place, inherited: Namespaces, depth: number): string {
+    const key = `${this.copyOf(place)}\n${inherited.namespace}\n${inherited.outerNamespace}`;
     const known = this.bases.get(key);
     if (known !== undefined) return known;
     if (depth > LIMITS.nesting)
@@ -97,7 +110,15 @@ export class Plan {
     const [written] = readDocuments(file);
     const original = spelledAs(KEYS, dataOf(written));
     const data = depth === 0 ? this.asRoot(original, place) : original;
-    const base = { place, copy, depth, namespace: textAt(data, 'namespace') || inherited };
+    const own = textAt(data, 'namespace') ?? '';
+    const base = {
+      place,
+      copy,
+      depth,
+      chartBases: [],
+      namespace: own || inherited.namespace,
+      outerNamespace: inherited.outerNamespace || own,
+    };
     const path = posix.join(copy, 'kustomization.yaml');
     this.copies.set(path, file);
     const rewritten = written && this.withPlugins(withCopiedFiles(data, this.copier(base)), written, base);
@@ -119,12 +140,14 @@ export class Plan {
       : { ...data, buildMetadata: [...metadata, 'originAnnotations'] };
   }
 
-  private copier({ place, copy, namespace, depth }: BaseFolder): Copier {
+  private copier(base: BaseFolder): Copier {
+    const { place, copy, depth } = base;
     const add = (name: string, mayBeBase: boolean): string =>
       this.attempt(() => {
         const target = this.finder.find(place, name, mayBeBase);
         if (target === undefined) return name;
-        if (isFolder(target)) return wayTo(this.addBase(target, namespace, depth + 1), copy);
+        if (isFolder(target)) return wayTo(this.addBase(target, base, depth + 1), copy);
+        this.requirements.noteFile(place, target, name);
         this.copies.set(this.copyOf(target), target);
         return wayTo(this.copyOf(target), copy);
       }) ?? name;
@@ -168,6 +191,7 @@ export class Plan {
       if (paths.length > 0 || textsAt(data, list).length > 0)
         result[list] = paths.map((path) => wayTo(path, base.copy));
     }
+    if (base.chartBases.length > 0) result.resources = [...listAt(rest, 'resources'), ...base.chartBases];
     return result;
   }
 
@@ -175,6 +199,7 @@ export class Plan {
   private configsIn(name: string, namedIn: Place, folder: Place, depth: number): Written[] {
     if (isInline(name)) return readDocuments(namedIn, name);
     const target = this.finder.find(folder, name, true);
+    if (target && !isFolder(target)) this.requirements.noteFile(folder, target, name);
     if (target === undefined || !isFolder(target)) return target ? readDocuments(target) : [];
     const file = this.finder.kustomization(target);
     const data = dataOf(readDocuments(file)[0]);
@@ -195,6 +220,7 @@ export class Plan {
       const files: string[] = [];
       forEachScalar(data, (name) => /\.\w+$/.test(String(name)) && files.push(String(name)));
       for (const name of files) this.finder.note(base.place, name);
+      this.requirements.notePlugin(kind, config);
       if (list === 'generators' && this.job.source.written.plugin) {
         const paths = files.map((name) => posix.join(base.place.path, name));
         this.skippedFiles.push(config.path, ...paths);
@@ -208,11 +234,17 @@ export class Plan {
     return this.generate(pluginWithCopiedFiles(data, this.copier(base)));
   }
 
-  private addChart(entry: Written, base: BaseFolder, chartHome?: string): string {
+  private addChart(entry: Written, base: BaseFolder, chartHome?: string): string | undefined {
     const copy = `charts/${this.charts.length}`;
-    const wayToCopy = wayTo(copy, base.copy);
-    this.charts.push(planChart(entry, { ...base, finder: this.finder, chartHome, copy, wayToCopy }));
-    return `${copy}/generator.yaml`;
+    const isBase = this.job.overridesChartNamespaces;
+    const [wayToCopy, namespace] = isBase ? ['.', ''] : [wayTo(copy, base.copy), base.namespace];
+    const chart = planChart(entry, { ...base, namespace, finder: this.finder, chartHome, copy, wayToCopy });
+    this.charts.push(chart);
+    this.requirements.noteChart(base.place, chart);
+    if (!isBase) return `${copy}/generator.yaml`;
+    this.generated.set(`${copy}/kustomization.yaml`, MOVABLE_CHART);
+    base.chartBases.push(wayTo(copy, base.copy));
+    return undefined;
   }
 }
 

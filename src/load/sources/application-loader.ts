@@ -1,4 +1,5 @@
 import { isArgocd } from '../../../core/argocd/application';
+import type { ArgocdSettings } from '../../../core/argocd/settings';
 import { sameData } from '../../../core/data';
 import { LIMITS } from '../../../core/limits';
 import { isApplication, type Resource } from '../../../core/model/resource';
@@ -6,7 +7,7 @@ import { shownParameters } from '../appsets/cluster-secrets';
 import type { Snapshot } from '../tree/snapshot';
 import { ApplicationNode, destinationOf, keyOf } from './application-node';
 import { uncheckedFluxObject } from './flux';
-import { sourceKey, type GitSource } from './git-source';
+import { sourceKey } from './git-source';
 import { loadSource } from './load-source';
 import {
   isClusterSecret,
@@ -36,7 +37,7 @@ export class ApplicationLoader {
   public readonly clusterSecrets: Resource[] = [];
   public readonly setClusters: ClustersOfSet[] = [];
   public readonly setApplications: ApplicationsOfSet[] = [];
-  private readonly gitSources = new Map<Resource, GitSource[]>();
+  private readonly nodes = new Map<Resource, ApplicationNode>();
 
   public constructor(
     public readonly rootSet: RootSet,
@@ -54,9 +55,26 @@ export class ApplicationLoader {
     const files = await repositories.findLocal(url, revision, paths);
     if (!reader) return files === 'reviewed' ? tree() : files;
     const source = { url, revision, paths, isBranch: files === 'reviewed' };
-    const known = this.gitSources.get(reader);
+    const known = this.nodes.get(reader)?.gitSources;
     if (!known?.some((other) => sameData(other, source))) known?.push(source);
     return files === 'reviewed' ? (branchFiles?.get(sourceKey(reader, source)) ?? tree()) : files;
+  }
+
+  public settingsOf(application?: Resource): ArgocdSettings {
+    const { settings = {}, isVersionStated, version } = this.rootSet.facts.argocd;
+    const found = (application && this.nodes.get(application)?.settings) ?? settings;
+    return isVersionStated ? { ...found, version } : found;
+  }
+
+  /** Builds the objects of a loaded node again, for other settings. Its Applications stay as they are. */
+  public async rebuild({ resource, sources, resources }: ApplicationNode): Promise<void> {
+    const contents = await Promise.all(sources.map((source) => loadSource(resource, source, this.rootSet)));
+    if (!isApplication(resource) || contents.some((content) => !content.resources && !content.releases))
+      return;
+    const built = lastOfEach(contents)
+      .filter((object) => !isApplicationOrSet(object))
+      .map((object) => ({ ...object, owner: resource, cluster: resource.cluster }));
+    resources.splice(0, resources.length, ...resources.filter(isApplicationOrSet), ...built);
   }
 
   /** Adds a node whose sources are resolved, and not yet loaded. */
@@ -69,7 +87,7 @@ export class ApplicationLoader {
       (this.base.clusterOf?.(keyOf(declared, home)) ?? standIn?.cluster ?? destinationOf(declared, home));
     const resource = { ...declared, cluster, standIn, namedServer: this.serverNamedBy(declared) };
     const node = new ApplicationNode(resource, home, parent);
-    this.gitSources.set(resource, node.gitSources);
+    this.nodes.set(resource, node);
     if (standIn?.missingPath !== undefined) node.sources = [missingSource(resource, standIn.missingPath)];
     else
       node.sources = isApplication(resource)

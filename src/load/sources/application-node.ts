@@ -1,4 +1,5 @@
 import { isLocal } from '../../../core/argocd/names';
+import type { ArgocdSettings } from '../../../core/argocd/settings';
 import type { Release } from '../../../core/model/release';
 import { isApplication, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
@@ -9,9 +10,12 @@ import type { ResolvedSource } from './resolved-source';
 export const USUAL_NAMESPACE = 'argocd';
 
 /** Identifies an Application or a set within one Argo CD. `home` is the cluster that the object itself is in. */
-export function keyOf({ target, object, owner, generatedBy }: Resource, home: string): string {
-  const inherited = (owner ?? generatedBy?.owner)?.destinationNamespace;
-  return [home, object.metadata.namespace || inherited || USUAL_NAMESPACE, target].join(' ');
+export function keyOf(resource: Resource, home: string): string {
+  return [home, statedNamespaceOf(resource) ?? USUAL_NAMESPACE, resource.target].join(' ');
+}
+
+function statedNamespaceOf({ object, owner, generatedBy }: Resource): string | undefined {
+  return object.metadata.namespace || (owner ?? generatedBy?.owner)?.destinationNamespace || undefined;
 }
 
 export function destinationOf(resource: Resource, home: string): string {
@@ -29,6 +33,8 @@ export class ApplicationNode {
   /** What it reads from Git. For a set, this is known once the set is loaded. */
   public readonly gitSources: GitSource[] = [];
   public isLoaded = false;
+  /** For a root: the settings of its Argo CD, once they have been looked for. */
+  public rootSettings?: ArgocdSettings;
   public readonly children: ApplicationNode[] = [];
   /** The objects that it syncs, other than its children and what its charts render. */
   public readonly resources: Resource[] = [];
@@ -46,6 +52,22 @@ export class ApplicationNode {
     this.family = parent?.family ?? new Map<string, ApplicationNode>();
     this.family.set(this.key, this);
     parent?.children.push(this);
+  }
+
+  /** The namespace of the object itself, if Git shows it. A set makes its Applications in its own namespace. */
+  public get namespace(): string | undefined {
+    return this.parent?.isSet ? this.parent.namespace : statedNamespaceOf(this.resource);
+  }
+
+  /** Undefined for an Application in another cluster than its root, as another Argo CD runs it. */
+  public get settings(): ArgocdSettings | undefined {
+    const root = this.lineage.at(-1);
+    return root?.home === this.home ? root.rootSettings : undefined;
+  }
+
+  /** What its objects depend on, of the settings. */
+  public get buildVariant(): string {
+    return this.sources.map((source) => source.isBuiltAsBefore58?.() === true).join();
   }
 
   public get isSet(): boolean {

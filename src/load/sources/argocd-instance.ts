@@ -1,16 +1,21 @@
 import { isArgocdObject } from '../../../core/argocd/application';
+import type { ArgocdSettings } from '../../../core/argocd/settings';
 import { groupBy, sameData, unique } from '../../../core/data';
 import { Cluster } from '../../../core/model/cluster';
+import type { ClusterFacts } from '../../../core/model/facts';
 import { isProject, type Resource } from '../../../core/model/resource';
 import type { UncheckedInput } from '../../../core/model/unchecked-input';
 import { throughLast } from '../../../core/text';
 import type { ApplicationLoader } from './application-loader';
 import type { ApplicationNode } from './application-node';
+import { requirementsOf } from './requirements';
 
 type NodeTest = (node: ApplicationNode) => boolean;
 
 /** Everything that one Argo CD syncs, at one revision of the repository. */
 export class ArgocdInstance {
+  private settings?: ArgocdSettings;
+
   /** `unowned` are the objects among the root files that no Application syncs, such as projects applied by hand. */
   public constructor(
     public readonly loader: ApplicationLoader,
@@ -24,6 +29,25 @@ export class ArgocdInstance {
     const nodes = this.roots.flatMap((root) => root.all);
     const firstByKey = new Map(nodes.toReversed().map((node) => [node.key, node]));
     return nodes.filter((node) => !node.parent || firstByKey.get(node.key) === node);
+  }
+
+  /** The facts of its Argo CD. A version that the user states wins over the one that the repository shows. */
+  public get argocd(): ClusterFacts['argocd'] {
+    const { argocd } = this.loader.rootSet.facts;
+    if (!this.settings) return argocd;
+    const version = argocd.isVersionStated ? argocd.version : this.settings.version;
+    return { ...argocd, version: version ?? argocd.version, settings: { ...this.settings, version } };
+  }
+
+  /** Takes on the settings that were found, and builds again what was loaded without them and depends on them. */
+  public async adopt(settings: ArgocdSettings): Promise<void> {
+    const variants = this.nodes
+      .filter(({ isLoaded }) => isLoaded)
+      .map((node) => [node, node.buildVariant] as const);
+    this.settings = settings;
+    for (const root of this.roots) root.rootSettings = this.argocd.settings;
+    for (const [node, variant] of variants)
+      if (node.buildVariant !== variant) await this.loader.rebuild(node);
   }
 
   public get home(): string {
@@ -67,8 +91,17 @@ export class ArgocdInstance {
         .flatMap((node) => node.resources.filter((resource) => isIncluded(resource, node.resource.cluster))),
       ...nodes.filter(({ home }) => homes.has(home)).map(({ resource }) => resource),
     ];
+    // Applications that lie in another cluster are run by an Argo CD there, whose settings are not known.
+    const isOwn = ({ home }: ApplicationNode): boolean => home === this.home;
+    const isRunByOther = name !== this.home && !syncingHere.every(isOwn);
+    const argocd = isRunByOther ? { ...facts.argocd, settings: this.loader.settingsOf() } : this.argocd;
     return new Cluster({
-      facts: { ...facts, name },
+      facts: { ...facts, name, argocd },
+      requirements: nodes
+        .filter((node) => isOwn(node) !== isRunByOther)
+        .flatMap((node) =>
+          requirementsOf(node).map((requirement) => ({ ...requirement, subject: node.resource })),
+        ),
       written,
       releases: syncingHere.filter((node) => !isLeftEmpty(node)).flatMap(({ releases }) => releases),
       uncheckedInputs: [

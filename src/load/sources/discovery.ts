@@ -6,6 +6,7 @@ import { STDIN } from '../manifests/read';
 import { ApplicationLoader, isApplicationOrSet } from './application-loader';
 import type { ApplicationNode } from './application-node';
 import { ArgocdInstance, instancesOf } from './argocd-instance';
+import { readSettings } from './argocd-settings';
 import { uncheckedFluxObject } from './flux';
 import { Kustomizations } from './kustomizations';
 import { isClusterSecret } from './resolved-source';
@@ -100,6 +101,7 @@ export async function discoverApplications(
 
   const unowned = leftOver.filter(isUnowned);
   const [first = new ArgocdInstance(loader), ...others] = instancesOf(loader, roots, unowned);
+  await readSettings([first, ...others]);
   first.uncheckedInputs.push(
     ...(files.uncheckedInputs ?? []),
     ...builds.flatMap(({ failure }) => failure ?? []),

@@ -1,6 +1,8 @@
 import { driversOf } from '../../../charts/drivers/lookup';
 import { asSource } from '../../../core/argocd/application';
 import { isSynced } from '../../../core/argocd/hooks';
+import { overridesChartNamespaces } from '../../../core/argocd/settings';
+import { textAt } from '../../../core/data';
 import { unlessInputError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import { chartNameOf, type Release } from '../../../core/model/release';
@@ -38,6 +40,7 @@ function releaseOf(chart: InflatedChart, { application, source, snapshot, loader
     localChart,
     localTop: snapshot.resolve('.'),
     isInflated: true,
+    kustomizationNamespace: chart.outerNamespace || undefined,
     knownChart: localChart ? undefined : chartName,
     driver: localChart ? undefined : driversOf(loader.rootSet.facts).ofChart(chartName),
     installation: { values, releaseName, namespace, version: version || undefined },
@@ -72,20 +75,29 @@ export function kustomizeSource(request: FolderRequest): ResolvedSource {
     snapshot.shown !== undefined &&
     (repositories.checkout.isSurelyNamedBy(url) || repoKey(url) === repoKey(request.source.repoURL));
   const build = { ...request, facts, isOwnUrl };
-  const { inputs, charts, skippedFiles } = surveyKustomization(build);
+  const { inputs, charts, skippedFiles, requirements } = surveyKustomization(build);
   const reads = (path: string): boolean => inputs.some((input) => isBelow(input, path));
   const releases = charts.map((chart) => releaseOf(chart, request));
   const files = inputs.flatMap((input) => snapshot.below(input));
+  const isBuiltAsBefore58 = (): boolean =>
+    charts.some(({ outerNamespace }) => outerNamespace) &&
+    overridesChartNamespaces(
+      loader.settingsOf(application),
+      textAt(request.source.written, 'kustomize.version'),
+    ) === true;
   return {
     type: 'kustomize',
     skippedFiles,
+    requirements,
+    isBuiltAsBefore58,
     reads,
     releases,
     mayHoldApplications:
       mayDeclareApplications(snapshot, files) ||
       charts.some(({ values }) => valuesSuggestApplications(values)),
     async load() {
-      const resources = (await loader.renderers.kustomize.build(build)).filter(isSynced).map((built) => {
+      const job = { ...build, overridesChartNamespaces: isBuiltAsBefore58() };
+      const resources = (await loader.renderers.kustomize.build(job)).filter(isSynced).map((built) => {
         const { object, hasUnstableIdentity, chart } = built;
         const renderedBy = chart === undefined ? undefined : releases[chart];
         const locate: Resource['locate'] = renderedBy

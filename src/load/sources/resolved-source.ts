@@ -1,3 +1,5 @@
+import type { Requirement } from '../../../core/argocd/requirements';
+import type { ArgocdSettings } from '../../../core/argocd/settings';
 import { cached } from '../../../core/data';
 import { Failure, InputError, PastLimitError, UncheckedError, unlessInputError } from '../../../core/errors';
 import type { Subject } from '../../../core/finding';
@@ -46,6 +48,10 @@ export interface ResolvedSource {
   };
   /** For a plugin's kustomization: the files of the generators that it is built without. */
   readonly skippedFiles?: readonly string[];
+  /** For a kustomization: what it needs of Argo CD's settings. */
+  readonly requirements?: readonly Requirement[];
+  /** Whether it is built as by a Kustomize before 5.8, and that matters. The answer changes when the settings are found. */
+  readonly isBuiltAsBefore58?: () => boolean;
   /** Throws one of the errors that `uncheckedInputOf` takes. */
   load(): Promise<SourceContent>;
 }
@@ -74,6 +80,8 @@ export interface SourceLoader {
     readonly clusterSecrets?: readonly Resource[];
     readonly setClusters?: readonly ClustersOfSet[];
   };
+  /** The settings of the Argo CD that runs an Application, as far as they are known by now. */
+  settingsOf(application: Resource): ArgocdSettings;
   snapshotOf(
     url: string,
     revision: string,

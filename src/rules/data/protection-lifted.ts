@@ -1,6 +1,7 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { firstMerge } from '../../../core/advice';
-import { isArgocd, isArgocdObject, keepsApplications } from '../../../core/argocd/application';
+import { isArgocd, isArgocdObject } from '../../../core/argocd/application';
+import { keepsApplications } from '../../../core/argocd/settings';
 import { hookOf } from '../../../core/argocd/hooks';
 import { FORCE, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
 import { unique, valueAt } from '../../../core/data';

@@ -5,18 +5,13 @@ import { getOwn } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule, type Observation } from '../../../core/model/rule';
-import * as read from '../../../core/read';
 import { isBefore } from '../../../core/versions';
-import { claimSetsOf, finderIn, reclaimOfClasses } from '../data/reclaim';
+import { claimSetsOf, reclaimOfClasses } from '../data/reclaim';
 
 /** The labels by which Argo CD may track objects; its chart sets the second label. Empty if it tracks by annotation. */
-function trackingLabels(cluster: Cluster): string[] {
-  const settings = finderIn(cluster)('ConfigMap').find(({ metadata }) => metadata.name === 'argocd-cm');
-  const { 'application.resourceTrackingMethod': method, 'application.instanceLabelKey': key } = read.textMap(
-    settings?.data,
-  );
-  if (method ? method !== 'label' : !isBefore(cluster.facts.argocd.version, '3.0')) return [];
-  return key ? [key] : [INSTANCE_LABEL, ARGOCD_LABEL];
+function trackingLabels({ settings: { tracking }, facts }: Cluster): string[] {
+  if (tracking) return tracking.method === 'label' ? [tracking.label] : [];
+  return isBefore(facts.argocd.version, '3.0') ? [INSTANCE_LABEL, ARGOCD_LABEL] : [];
 }
 
 function prunedClaims(subject: Resource, cluster: Cluster): Observation[] {

@@ -1,0 +1,50 @@
+import type { Installation } from '../../../core/argocd/installation';
+import { settingsOf, type ArgocdSettings } from '../../../core/argocd/settings';
+import type { ArgocdInstance } from './argocd-instance';
+import { evidenceIn, installedBy, installedByHand } from './installations';
+
+/** What the repository shows of the Argo CD that runs an instance's Applications. */
+function settingsInGit(instance: ArgocdInstance, byHand: () => Installation[]): ArgocdSettings {
+  const { home, clusterOfUnowned, loader } = instance;
+  const snapshot = loader.rootSet.tree();
+  const nodes = instance.nodes.filter((node) => node.home === home);
+  const namespaces = new Set(nodes.map(({ namespace }) => namespace));
+  // An Argo CD in a namespace without any of the Applications is another one, as is one on another cluster.
+  const isOwn = ({ namespace }: Installation): boolean =>
+    namespace === undefined || namespaces.has(namespace) || instance.roots.some((root) => !root.namespace);
+  const deployed = nodes
+    .filter(({ resource }) => [home, clusterOfUnowned].includes(resource.cluster))
+    .flatMap((node) => installedBy(node, snapshot))
+    .filter(isOwn);
+  // Once Argo CD manages all of itself, the files that it was bootstrapped from may be out of date.
+  const isWhole = deployed.some(({ config }) => config) && deployed.some(({ parameters }) => parameters);
+  const settings = settingsOf(deployed, isWhole ? [] : byHand().filter(isOwn));
+  return evidenceIn(snapshot).hasDiscoveringPlugin ? { ...settings, kustomize: undefined } : settings;
+}
+
+/** Gives each Argo CD of hand-written roots its settings. A generated cluster has them among its own objects. */
+export async function readSettings(instances: readonly ArgocdInstance[]): Promise<void> {
+  const nodes = instances.flatMap((instance) => instance.nodes).filter(({ isSet }) => !isSet);
+  let byHand: Installation[] | undefined;
+  for (const instance of instances) {
+    const { sourceMap, repositories, tree } = instance.loader.rootSet;
+    if (sourceMap) continue;
+    // Outside a repository, the folder around the roots may be anything, such as a home folder.
+    const isInRepository =
+      repositories.checkout.isGit || nodes.some(({ sources }) => sources.some(({ folder }) => folder));
+    const findByHand = (): Installation[] =>
+      (byHand ??= installedByHand(tree(), (path) => nodes.some((node) => node.reads(path))));
+    await instance.adopt(
+      isInRepository && instance.roots.length > 0 ? settingsInGit(instance, findByHand) : {},
+    );
+  }
+}
+
+/** A version that only one side of a change shows is no upgrade, so the other side gets it too. */
+export async function shareVersion(sides: readonly ArgocdInstance[]): Promise<void> {
+  const version = sides.map(({ argocd }) => argocd.settings?.version).find(Boolean);
+  for (const instance of sides) {
+    const { settings } = instance.argocd;
+    if (version && settings && !settings.version) await instance.adopt({ ...settings, version });
+  }
+}

@@ -1,0 +1,242 @@
+import { posix } from 'node:path';
+import {
+  CHART_NAME,
+  CONFIG_NAME,
+  installationOfChart,
+  installationOfObject,
+  isArgocdImage,
+  PARAMETERS_NAME,
+  shippedConfig,
+  versionInTag,
+  type Installation,
+} from '../../../core/argocd/installation';
+import {
+  isList,
+  mapAt,
+  mapsAt,
+  mergeValues,
+  sameData,
+  textAt,
+  textsAt,
+  withValue,
+  type Data,
+} from '../../../core/data';
+import { unlessThrows } from '../../../core/errors';
+import { isKubeObject, type KubeObject } from '../../../core/kubernetes/object';
+import { parseImage } from '../../../core/kubernetes/image';
+import { LIMITS } from '../../../core/limits';
+import { Finder, mayBeRepository } from '../kustomize/finder';
+import { planChart } from '../kustomize/helm-charts';
+import { isFolder, readDocuments, type Written } from '../kustomize/places';
+import type { Place, Snapshot } from '../tree/snapshot';
+import { follow, toData } from '../yaml/nodes';
+
+/*
+ * Kustomize cannot build an installation whose remote base is out of reach, and a build is too slow for a mere look at the
+ * settings. So this follows a kustomization only as far as it concerns Argo CD's ConfigMaps, its ArgoCD resource and its image.
+ */
+
+/** The objects that tell of Argo CD, and the version and namespace where those do not show them. */
+export interface InstalledObjects {
+  readonly objects: readonly KubeObject[];
+  readonly version?: string;
+  readonly namespace?: string;
+}
+
+const NOTHING: InstalledObjects = { objects: [] };
+const UPSTREAM = /[/:]argoproj\/argo-cd\b.*\bmanifests\/(?!crds)/;
+
+const configMap = (name: string, data: unknown): KubeObject => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name },
+  data,
+});
+
+function asObjects({ config, parameters, version, namespace }: Installation): InstalledObjects {
+  const objects = [
+    config && configMap(CONFIG_NAME, config),
+    parameters && configMap(PARAMETERS_NAME, parameters),
+  ];
+  return { objects: objects.filter((object) => object !== undefined), version, namespace };
+}
+
+/** The manifests that Argo CD publishes, if this is their URL. */
+export function upstreamManifests(url: string): InstalledObjects | undefined {
+  if (url.length > 500 || !UPSTREAM.test(url)) return undefined;
+  const version = url.split(/[/=&]/).map(versionInTag).find(Boolean);
+  return asObjects({ version, config: shippedConfig(version), parameters: {} });
+}
+
+const joined = (first: InstalledObjects, second: InstalledObjects): InstalledObjects => ({
+  objects: [...first.objects, ...second.objects],
+  version: second.version ?? first.version,
+  namespace: second.namespace ?? first.namespace,
+});
+
+/** Undefined for an operation whose result is not followed. */
+function withOperation(object: KubeObject | undefined, operation: unknown): KubeObject | undefined {
+  const [op = '', pointer = ''] = [textAt(operation, 'op'), textAt(operation, 'path')];
+  if (!object || op === 'test') return object;
+  const path = pointer
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  // Of the lists in these objects, only the operator's namespaces matter.
+  if (path.some((step) => /^(-|\d+)$/.test(step)))
+    return path.includes('sourceNamespaces') ? undefined : object;
+  if (path.length === 0 || !['add', 'replace', 'remove'].includes(op)) return undefined;
+  return withValue(object, path, op === 'remove' ? undefined : mapAt(operation, []).value);
+}
+
+/** The object with a strategic merge patch or a JSON patch applied, if the patch is meant for it. */
+function patched(object: KubeObject, patch: unknown, target: Data | undefined): KubeObject | undefined {
+  const kind = textAt(target ?? patch, 'kind');
+  const name = target ? textAt(target, 'name') : textAt(patch, 'metadata.name');
+  // A pattern or a selector is not evaluated, so a patch with one may or may not change the settings.
+  const isPattern = /[^\w-]/.test(name ?? '') || target?.labelSelector !== undefined;
+  if ((kind && kind !== object.kind) || (name && !isPattern && name !== object.metadata.name)) return object;
+  const result = isList(patch) ? patch.reduce(withOperation, object) : mergedInto(object, mapAt(patch, []));
+  const isSame = sameData([result?.data, result?.spec], [object.data, object.spec]);
+  return isPattern && !isSame ? undefined : result;
+}
+
+function mergedInto(object: KubeObject, { data, spec, $patch }: Data): KubeObject | undefined {
+  if ($patch === 'delete') return undefined;
+  const content = { data: mapAt(data, []), spec: mapAt(spec, []) };
+  const key = object.kind === 'ConfigMap' ? 'data' : 'spec';
+  const isReplaced = $patch === 'replace' || content[key].$patch === 'replace';
+  return { ...object, [key]: mergeValues(isReplaced ? {} : mapAt(object, key), content[key]) };
+}
+
+export class KustomizationReader {
+  private readonly finder: Finder;
+  private visits = 0;
+
+  /** `mayTell` says whether a manifest is worth parsing. */
+  public constructor(
+    private readonly snapshot: Snapshot,
+    private readonly mayTell: (path: string) => boolean,
+  ) {
+    this.finder = new Finder(snapshot, new Map());
+  }
+
+  /** `options` are the `kustomize` options of the Application. A kustomization that is broken tells nothing. */
+  public installationsOf(folder: string, options: Data, start = NOTHING): Installation[] {
+    const place = { snapshot: this.snapshot, path: folder };
+    const read = (): InstalledObjects =>
+      this.edited(start === NOTHING ? this.read(place, NOTHING, 0) : start, options, place, 0);
+    const { objects, version, namespace } = unlessThrows(read) ?? NOTHING;
+    return objects
+      .flatMap((object) => installationOfObject(object) ?? [])
+      .map((found) => ({
+        ...found,
+        version: version ?? found.version,
+        namespace: namespace ?? found.namespace,
+      }));
+  }
+
+  /** A component works on the objects so far, which are `inherited`. */
+  private read(folder: Place, inherited: InstalledObjects, depth: number): InstalledObjects {
+    if (depth > LIMITS.nesting || (this.visits += 1) > 1000) throw new RangeError('It has too many bases.');
+    const [written] = readDocuments(this.finder.kustomization(folder));
+    if (!written) return inherited;
+    const data = mapAt(toData(written.node), []);
+    const parts = [
+      ...['resources', 'bases']
+        .flatMap((key) => textsAt(data, key))
+        .map((name) => this.resource(name, folder, depth)),
+      ...this.charts(written, data, folder),
+    ];
+    const generated = mapsAt(data, 'configMapGenerator').reduce(
+      (state, generator) => this.generated(state, generator, folder),
+      parts.reduce(joined, inherited),
+    );
+    return this.edited(generated, data, folder, depth);
+  }
+
+  private resource(name: string, folder: Place, depth: number): InstalledObjects {
+    if (mayBeRepository(name)) return upstreamManifests(name) ?? NOTHING;
+    const place = this.finder.local(folder, name);
+    if (isFolder(place)) return this.read(place, NOTHING, depth + 1);
+    const documents = this.mayTell(place.path) ? readDocuments(place).map(({ node }) => toData(node)) : [];
+    return { objects: documents.filter(isKubeObject).filter(installationOfObject) };
+  }
+
+  private charts(written: Written, data: Data, place: Place): InstalledObjects[] {
+    return mapsAt(data, 'helmCharts').flatMap(({ name }, index) => {
+      if (name !== CHART_NAME) return [];
+      const entry = { ...written, node: follow(written.node, ['helmCharts', index]).node };
+      const chartHome = textAt(data, 'helmGlobals.chartHome');
+      const context = { place, finder: this.finder, chartHome, namespace: '', copy: '', wayToCopy: '' };
+      const chart = planChart(entry, context);
+      return asObjects(installationOfChart(chart.values, chart));
+    });
+  }
+
+  private generated(state: InstalledObjects, generator: Data, folder: Place): InstalledObjects {
+    const { name, behavior } = generator;
+    if (name !== CONFIG_NAME && name !== PARAMETERS_NAME) return state;
+    const contentOf = (file: string): string => this.snapshot.read(this.finder.local(folder, file).path);
+    const lines = [
+      ...textsAt(generator, 'envs').flatMap((file) => contentOf(file).split(/\r?\n/)),
+      ...textsAt(generator, 'literals'),
+    ];
+    const entries = [
+      ...lines.map(splitAtEquals).map(([key, value]) => [key, value.replace(/^(["'])(.*)\1$/s, '$2')]),
+      ...textsAt(generator, 'files')
+        .map((file) => splitAtEquals(file.includes('=') ? file : `${posix.basename(file)}=${file}`))
+        .map(([key, file]) => [key, contentOf(file)]),
+    ];
+    const isSame = ({ metadata }: KubeObject): boolean => metadata.name === name;
+    const old = state.objects.find(isSame);
+    if (behavior === 'merge' && !old) return state;
+    const data = { ...(behavior === 'merge' && mapAt(old, 'data')), ...Object.fromEntries(entries) } as Data;
+    return {
+      ...state,
+      objects: [...state.objects.filter((object) => !isSame(object)), configMap(name, data)],
+    };
+  }
+
+  /** Applies components, patches, images and the namespace, in Kustomize's order. */
+  private edited(start: InstalledObjects, data: Data, folder: Place, depth: number): InstalledObjects {
+    const state = textsAt(data, 'components')
+      .filter((name) => !mayBeRepository(name))
+      .reduce((sofar, name) => this.read(this.finder.local(folder, name), sofar, depth + 1), start);
+    if (state.objects.length === 0) return state;
+    const patches: Data[] = [
+      ...textsAt(data, 'patchesStrategicMerge').map((text) =>
+        text.includes('\n') ? { patch: text } : { path: text },
+      ),
+      ...mapsAt(data, 'patches'),
+      ...mapsAt(data, 'patchesJson6902'),
+    ];
+    let { objects } = state;
+    for (const entry of patches) {
+      const [path, target] = [textAt(entry, 'path'), entry.target ? mapAt(entry, 'target') : undefined];
+      const documents = path
+        ? readDocuments(this.finder.local(folder, path))
+        : readDocuments(folder, textAt(entry, 'patch') ?? '');
+      for (const patch of documents.map(({ node }) => toData(node)))
+        objects = objects.flatMap((object) => patched(object, patch, target) ?? []);
+    }
+    const tag = imageTagIn(data);
+    return {
+      objects,
+      version: tag === undefined ? state.version : versionInTag(tag),
+      namespace: textAt(data, 'namespace') || state.namespace,
+    };
+  }
+}
+
+function splitAtEquals(text: string): [key: string, value: string] {
+  const [key = '', ...rest] = text.split('=');
+  return [key.trim(), rest.join('=')];
+}
+
+/** A kustomization lists its images as maps, and an Application as `[name=]image:tag`. */
+function imageTagIn(data: Data): string | undefined {
+  const entry = mapsAt(data, 'images').find((image) => isArgocdImage(textAt(image, 'name') ?? ''));
+  const text = textsAt(data, 'images').find((image) => isArgocdImage(splitAtEquals(image)[0]));
+  return text === undefined ? textAt(entry, 'newTag') : parseImage(text.replace(/^.*=/, '')).tag;
+}
