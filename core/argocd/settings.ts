@@ -1,4 +1,4 @@
-import { load } from 'js-yaml';
+import { loadAll } from 'js-yaml';
 import { getOwn, isList, isMap, textAt, unique } from '../data';
 import { unlessThrows } from '../errors';
 import { matchesGlob } from '../glob';
@@ -40,11 +40,10 @@ const wordsOf = (text = ''): string[] => text.split(/\s+/).filter(Boolean);
 
 /** Undefined if Argo CD cannot parse the text. */
 function parseFilters(text = ''): readonly ResourceFilter[] | undefined {
-  const entries = unlessThrows(() => load(text, { json: true }) ?? []);
+  const entries = unlessThrows(() => loadAll(text, null, { json: true })[0] ?? []);
   const isValid = (entry: unknown): boolean =>
     entry === null ||
     (isMap(entry) && ['apiGroups', 'kinds', 'clusters'].every((key) => isList(entry[key] ?? [])));
-  if (text.trim() === '') return [];
   return isList(entries) && entries.every(isValid) ? entries.map(readFilter) : undefined;
 }
 

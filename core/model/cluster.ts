@@ -28,12 +28,18 @@ import type { UncheckedInput } from './unchecked-input';
 
 export type RequiredSetting = Requirement & { readonly subject: Resource };
 
+const isArgocdChart = ({ chartName, isInflated, localChart }: Release): boolean =>
+  chartName === CHART_NAME && !isInflated && localChart === undefined;
+
 /** The settings that a cluster shows itself, for a model whose loader has not looked for them. */
-function ownSettings({ facts: { argocd }, written, releases }: ClusterParts): ArgocdSettings {
+function ownSettings({ facts: { argocd }, resources, releases }: Cluster): ArgocdSettings {
   const installations = [
-    ...written.flatMap(({ object }) => installationOfObject(object) ?? []),
+    // The argo-cd chart is read from its values, whether or not it is rendered.
+    ...resources
+      .filter(({ renderedBy }) => !renderedBy || !isArgocdChart(renderedBy))
+      .flatMap(({ object }) => installationOfObject(object) ?? []),
     ...releases
-      .filter(({ chartName, isInflated }) => chartName === CHART_NAME && !isInflated)
+      .filter(isArgocdChart)
       .map(({ values, revision, namespace }) =>
         installationOfChart(values, { version: revision, namespace }),
       ),
@@ -114,7 +120,7 @@ export class Cluster implements ClusterParts {
   /** The settings of the Argo CD that syncs to this cluster. */
   public get settings(): ArgocdSettings {
     if (this.knownSettings) return this.knownSettings;
-    const { settings = ownSettings(this.parts), version } = this.facts.argocd;
+    const { settings = ownSettings(this), version } = this.facts.argocd;
     return (this.knownSettings = withDefaultTracking(settings, settings.version ?? version));
   }
 

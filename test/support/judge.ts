@@ -34,9 +34,19 @@ const withPrefix = ({ metadata, spec, ...object }, prefix) => ({
  * - `written` is what files hold, and `origin` goes into each of their resources.
  * - `root` is an Application that syncs what is written, as in `dist/`. All of these then take `argocd.namePrefix`.
  * - `rendered` has the objects that a chart renders, by the name of its Application. One that is not written is added.
+ * - `requirements` are what Applications need of Argo CD's settings, each with the name that it is `of`.
  * - `render` goes into each render, and `facts` are in a cluster file's terms.
  */
-export function clusterOf({ written = [], root, rendered = {}, origin, render, facts, isComplete = true }) {
+export function clusterOf({
+  written = [],
+  root,
+  rendered = {},
+  origin,
+  render,
+  facts,
+  requirements = [],
+  isComplete = true,
+}) {
   const place = { cluster: 'test', locate: () => ({ file: 'objects.yaml' }) };
   const added = Object.keys(rendered)
     .filter((name) => !written.some(({ kind, metadata }) => kind === 'Application' && metadata.name === name))
@@ -72,6 +82,10 @@ export function clusterOf({ written = [], root, rendered = {}, origin, render, f
     written: owner ? [owner, ...resources] : resources,
     releases,
     renders,
+    requirements: requirements.map((one) => ({
+      ...one,
+      subject: resources.find(({ name }) => name === one.of),
+    })),
     isComplete,
   });
 }

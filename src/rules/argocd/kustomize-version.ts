@@ -21,10 +21,7 @@ function ambiguousObjects({
     const askedFor = resource.owner?.sources
       .map(({ written: source }) => textAt(source, 'kustomize.version'))
       .find(Boolean);
-    return (
-      
-      overridesChartNamespaces(settings, askedFor) === undefined
-    );
+    return overridesChartNamespaces(settings, askedFor) === undefined;
   };
   return groupBy(written.filter(isAmbiguous), ({ owner }) => owner?.target);
 }
@@ -76,7 +73,9 @@ function movedByUpgrade({ before, after, objects }: Comparison): Risk[] {
   return Array.from(groupBy(moved, ({ owner }) => owner?.target).values(), (resources) => ({
     subject: resources[0].owner ?? resources[0],
     message: `Argo CD ${after.settings.version} has another version of Kustomize, which moves objects of the helmCharts of ${resources[0].owner?.target}. They are ${listed(namespacesOf(resources), 2, '; ')}.`,
-    hint: 'Set their namespace with a patch in the kustomization, which holds for every version.',
+    hint: overrides
+      ? 'To keep them where they are, take `namespace` out of the kustomization, and set it in its other manifests.'
+      : "To keep them where they are, give them the kustomization's namespace with a patch.",
   }));
 }
 
