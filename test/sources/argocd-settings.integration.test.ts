@@ -226,6 +226,14 @@ describeWith(NEEDS, "a review under Argo CD's settings", () => {
     ...(tag && { 'setup/run.yaml': controller(tag) }),
   });
   const ELSEWHERE = photos({ namespace: 'media' });
+  async function findingsOf(base, change) {
+    const workspace = repository(base).write(change);
+    const { json } = await workspace.run(
+      ['diff', 'root.yaml', '--base', 'HEAD', '--offline', '--format', 'json'],
+      { env },
+    );
+    return json.findings;
+  }
   const teams = (policy) => ({
     'apps/teams.yaml': applicationSet(
       'teams',
@@ -293,25 +301,21 @@ describeWith(NEEDS, "a review under Argo CD's settings", () => {
       byHand({ 'application.resourceTrackingMethod': 'label' }),
       new RegExp(`^error tracking-changed ${DATA}$`),
     ],
-    [
-      "a set's policy that the controller allows",
-      teams(''),
-      { 'teams/a/claim.yaml': undefined },
-      /^(?!.*error)/s,
-    ],
-    [
-      "a set's policy that the controller ignores",
-      teams('sync'),
-      { 'teams/a/claim.yaml': undefined },
-      /^error object-removed PersistentVolumeClaim/m,
-    ],
   ])('%s', async (_, base, change, expected) => {
-    const workspace = repository(base).write(change);
-    const { json } = await workspace.run(
-      ['diff', 'root.yaml', '--base', 'HEAD', '--offline', '--format', 'json'],
-      { env },
+    const said = (await findingsOf(base, change)).map(
+      ({ severity, rule, target }) => `${severity} ${rule} ${target}`,
     );
-    const said = json.findings.map(({ severity, rule, target }) => `${severity} ${rule} ${target}`);
     expect(said.sort().join('\n')).toMatch(expected);
   });
+
+  test.each([
+    ['', /will be orphaned/],
+    ['sync', /will be deleted/],
+  ])(
+    "under the controller's policy '%s', the claim of a set with its own policy %s",
+    async (policy, fate) => {
+      const findings = await findingsOf(teams(policy), { 'teams/a/claim.yaml': undefined });
+      expect(findings.find(({ target }) => target === DATA).message).toMatch(fate);
+    },
+  );
 });
