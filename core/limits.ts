@@ -16,6 +16,8 @@ export const LIMITS = {
   objectBytes: 1.5 * MIB,
   chartBytes: 64 * MIB,
   chartFiles: 10_000,
+  /** A manifest, a page of tags or a token of an OCI registry. */
+  registryAnswerBytes: 4 * MIB,
   renderedBytes: 64 * MIB,
   /** The memory of one render. A build of Kustomize also gets `memoryPerInputByte` for each byte of its files. */
   renderMemoryBytes: 1024 * MIB,

@@ -9,7 +9,7 @@ buildSync({
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  external: ['tsx', '@kubernetes/client-node', 'tar', 'json-schema-to-typescript'],
+  external: ['tsx', '@kubernetes/client-node', 'tar', 'undici', 'json-schema-to-typescript'],
   // cdk8s carries its own copy of this package, and one is enough.
   alias: { yaml: 'yaml' },
   // `require` throughout: tsx must hook the loader that then reads the user's entry.

@@ -10,7 +10,7 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  # Runs the pull request's code, so it gets no secret and no right to write.
+  # Runs the pull request's code, so it gets no right to write, and no secret but the logins below.
   review:
     runs-on: ubuntu-latest
     timeout-minutes: 20
@@ -30,6 +30,30 @@ jobs:
       - uses: azure/setup-helm@v4
         with:
           version: v4.2.0
+      # For private charts and repositories, set the secret STOWAGE_LOGINS. Its accounts must only be able to read,
+      # because the pull request's code can see them. It has one line for each host:
+      #   helm https://charts.example.com USER PASSWORD
+      #   registry registry.example.com USER PASSWORD
+      #   git https://git.example.com USER PASSWORD
+      - name: Log in to private repositories
+        env:
+          LOGINS: ${{ secrets.STOWAGE_LOGINS }}
+        run: |
+          line=0
+          tr -d '\r' <<< "$LOGINS" | while read -r kind url user password; do
+            line=$((line + 1))
+            [ -z "$password" ] || echo "::add-mask::$password"
+            case "$kind" in
+              '') ;;
+              helm) helm repo add "private-$line" "$url" --username "$user" --password-stdin <<< "$password" ;;
+              registry) helm registry login "$url" --username "$user" --password-stdin <<< "$password" ;;
+              git)
+                git config --global "credential.$url.helper" store
+                printf 'url=%s\nusername=%s\npassword=%s\n' "$url" "$user" "$password" | git credential approve
+                ;;
+              *) echo "Line $line of STOWAGE_LOGINS must start with helm, registry or git." && exit 1 ;;
+            esac
+          done
       - id: install
         run: npm ci
       - name: dist/ is current

@@ -123,6 +123,10 @@ export interface RenderedRelease {
   readonly formerKeys?: ChartKeys;
   /** How many booleans that search left out, because of LIMITS.probedSwitches. */
   readonly untriedSwitches?: number;
+  /** At the base of a change: why the working tree's chart was rendered in place of the release's own. */
+  readonly whySubstituted?: string;
+  /** At the base of a change: true if no data is at stake in what is not known of the release. */
+  readonly losesNothing?: boolean;
 }
 
 /** `failed` would fail under Argo CD too, and `skipped` is unchecked. `failure` is set if this machine is the cause. */
@@ -134,6 +138,7 @@ export type Render =
       readonly reason: string;
       readonly failure?: Failure;
       readonly isPastLimit?: boolean;
+      readonly losesNothing?: RenderedRelease['losesNothing'];
     };
 
 /** Turns a path in the driver's own values into the path in the release, which may wrap the driver's chart. */

@@ -163,13 +163,14 @@ async function compareClusters(
         ({ target }) => !oldTargets.has(target),
       );
     };
-    const old = excuseGuesses(withMissingCharts(finished(sides[0]), sides[1]));
-    return new Comparison(
-      old,
-      excuseGuesses(finished(sides[1]), old),
-      changedFiles.files,
-      interims?.get(name),
-    );
+    const { base, head } = await withMissingCharts({
+      base: finished(sides[0]),
+      head: finished(sides[1]),
+      changedFiles: changedFiles.files,
+      helm,
+    });
+    const old = excuseGuesses(base);
+    return new Comparison(old, excuseGuesses(head, old), changedFiles.files, interims?.get(name));
   };
   const destinations = withContext
     ? [...before.clusterNames, ...after.clusterNames]

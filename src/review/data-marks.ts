@@ -1,7 +1,10 @@
+import { isList, isMap, valueAt } from '../../core/data';
 import { unlessInputError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
+import { isWorkload, type Resource } from '../../core/model/resource';
 import { SYSTEMS } from '../../systems';
 import type { Snapshot } from '../load/tree/snapshot';
+import { dataAtRiskOf } from '../rules/data/data-at-risk';
 
 /*
  * Where a file cannot be rendered, its text still shows whether data may be at stake. The patterns cover manifests,
@@ -44,6 +47,23 @@ function matchesAny(snapshot: Snapshot, paths: readonly string[], patterns: read
 /** Whether one of the files holds or mounts data, or pulls in something that may. */
 export function mayHoldData(snapshot: Snapshot, paths: readonly string[]): boolean {
   return matchesAny(snapshot, paths, [STORAGE_KEYS, DATA_KINDS, REMOTE_PARTS]);
+}
+
+/** Whether a chart's values set something about storage, in a part that they do not turn off. */
+export function valuesAskForStorage(values: unknown): boolean {
+  if (isList(values)) return values.some(valuesAskForStorage);
+  if (!isMap(values)) return typeof values === 'string' && STORAGE_KEYS.test(values);
+  return Object.entries(values).some(
+    ([key, value]) =>
+      valueAt(value, 'enabled') !== false && (STORAGE_KEYS.test(`${key}:`) || valuesAskForStorage(value)),
+  );
+}
+
+export function holdsOrMountsData(resource: Resource): boolean {
+  const volumes = isWorkload(resource)
+    ? JSON.stringify(resource.pod.volumes.map(({ written }) => written))
+    : '';
+  return dataAtRiskOf(resource) !== undefined || STORAGE_KEYS.test(volumes);
 }
 
 /** Whether one of the files declares an object whose deletion takes data with it. */

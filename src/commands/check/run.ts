@@ -13,6 +13,7 @@ import type { Resource } from '../../../core/model/resource';
 import { count } from '../../../core/text';
 import { repoPathFindings, type Generation } from '../../generate/generation';
 import { SETTINGS_FILE } from '../../load/config/settings';
+import { ChartStore } from '../../load/helm/chart-store';
 import { lockKey, openLock, type Lock } from '../../load/helm/lock-file';
 import { rootFilesOf, type ApplicationGraph } from '../../load/sources/discovery';
 import {
@@ -100,7 +101,10 @@ function nothingJudged(
 export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> {
   const lock = scope.generated ? openLock(new WorkingTree(scope.cwd)) : { findings: [] };
   // A cached copy of a chart would hide a change upstream, which the lock file exists to detect.
-  const renderers = createRenderers(flags, (ref) => lock.entries?.has(lockKey(ref)) ?? false);
+  const renderers = createRenderers(
+    flags,
+    (tools) => new ChartStore(tools, (ref) => lock.entries?.has(lockKey(ref)) ?? false),
+  );
   const { helm } = renderers;
   flags.onProgress?.('Fetching charts');
   const { generation, graphs, handWritten } = await loadWorkingTree(scope, flags, renderers);

@@ -72,7 +72,16 @@ export function addEntry(path: string, write: (draft: string) => void): void {
 }
 
 /** `--cache-dir` may be any folder, so only entries with Stowage's names in these parts are ever removed. */
-const PARTS = ['charts', 'renders', 'builds', 'appsets', 'files', 'repositories', 'revisions'] as const;
+const PARTS = [
+  'charts',
+  'artifacts',
+  'renders',
+  'builds',
+  'appsets',
+  'files',
+  'repositories',
+  'revisions',
+] as const;
 export type CachePart = (typeof PARTS)[number];
 const ENTRY = /^([0-9a-f]{64}(-\w{6})?|\.[0-9a-f-]{36})$/;
 

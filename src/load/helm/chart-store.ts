@@ -1,11 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { canonical } from '../../../core/data';
+import { cached, canonical } from '../../../core/data';
 import { chartNameOf, type Release } from '../../../core/model/release';
 import { isCommit, isPinned } from '../../../core/versions';
+import { scratchFolder } from '../tree/cleanup';
+import { CHART_LAYER, pullArtifact } from './artifact';
+import { unpackArtifact } from './artifact-files';
 import { readArchive, toChart, type ChartFiles, type LoadedChart } from './chart-files';
 import { Dependencies, newestIn } from './dependencies';
-import { describeChart, isInGit, pullChart, type ChartRef } from './download';
+import { describeChart, isArtifact, isInGit, pullChart, type ChartRef } from './download';
 import { FetchFailure, Unreachable } from './fetch-failure';
 import { checkOut } from './git-download';
 import { noteLastCopy, resolveRevision } from './git-remote';
@@ -22,29 +25,45 @@ export function suppliedNames(ref: ChartRef): string[] {
   );
 }
 
+/** The archive or the folder in `charts` that supplies a version, or the newest version in a range. */
+export function suppliedPath(ref: ChartRef, charts: string): string | undefined {
+  const prefix = `${chartNameOf(ref)}-`;
+  const offered = (existsSync(charts) ? readdirSync(charts) : []).filter((name) => name.startsWith(prefix));
+  const versions = offered.map((name) => name.slice(prefix.length).replace(/\.tgz$/, ''));
+  return [ref, { ...ref, version: newestIn(ref.version, versions) ?? ref.version }]
+    .flatMap(suppliedNames)
+    .flatMap((name) => [resolve(charts, `${name}.tgz`), resolve(charts, name)])
+    .find((path) => existsSync(path));
+}
+
 interface StoredChart {
   readonly files: readonly (readonly [path: string, base64: string])[];
   /** The commit that a chart from Git was read from. */
   readonly commit?: string;
 }
 
+const filesOf = ({ files }: StoredChart): ChartFiles =>
+  new Map(files.map(([path, text]) => [path, Buffer.from(text, 'base64')]));
+
 /** Argo CD keeps a Helm chart by its exact version. For an `oci://` source, it asks what the tag refers to each time. */
 function isPublishedOnce({ chart, version }: ChartRef): boolean {
-  return chart === undefined ? version.startsWith('sha256:') : isPinned(version, false);
+  return chart === undefined ? /(^|@)sha256:/.test(version) : isPinned(version, false);
 }
 
 /** Finds charts: in `--charts`, in the cache, or where they are published. Each is looked for once. */
 export class ChartStore {
+  private readonly localCharts = new Map<string, Promise<LoadedChart>>();
+
   /** `mustRefetch` picks the cached charts that are fetched again if their repository answers. */
   public constructor(
-    private readonly tools: Toolbox,
+    protected readonly tools: Toolbox,
     private readonly mustRefetch: (ref: ChartRef) => boolean = () => false,
   ) {}
 
   public chartOf(release: Release): Promise<LoadedChart> {
     const { localChart: folder, localTop, chartName, suppliedFrom } = release;
     if (folder === undefined) return this.get(refOf(release), suppliedFrom);
-    return this.tools.once(`local-chart ${folder}`, async () =>
+    return cached(this.localCharts, folder, async () =>
       toChart(await this.withDependencies(folder, localTop ?? folder, chartName), 'folder'),
     );
   }
@@ -57,28 +76,24 @@ export class ChartStore {
   }
 
   private async supplied(ref: ChartRef, charts: string): Promise<LoadedChart> {
-    const prefix = `${chartNameOf(ref)}-`;
-    const offered = (existsSync(charts) ? readdirSync(charts) : []).filter((name) => name.startsWith(prefix));
-    const versions = offered.map((name) => name.slice(prefix.length).replace(/\.tgz$/, ''));
-    const newest = newestIn(ref.version, versions);
-    const [stem = '', ...others] = [ref, { ...ref, version: newest ?? ref.version }].flatMap(suppliedNames);
-    for (const path of [stem, ...others].map((name) => resolve(charts, name))) {
-      if (existsSync(`${path}.tgz`))
-        return toChart(await readArchive(`${path}.tgz`, describeChart(ref)), 'archive');
-      if (existsSync(path))
-        return toChart(await this.withDependencies(path, path, describeChart(ref)), 'folder');
-    }
-    throw new FetchFailure(
-      `${describeChart(ref)} is not in ${charts}.`,
-      `Put it there as ${stem}.tgz or ${stem}/.`,
-    );
+    const [path, name] = [suppliedPath(ref, charts), describeChart(ref)];
+    if (path?.endsWith('.tgz')) return toChart(await readArchive(path, name), 'archive');
+    if (path !== undefined) return toChart(await this.withDependencies(path, path, name), 'folder');
+    const [stem] = suppliedNames(ref);
+    throw new FetchFailure(`${name} is not in ${charts}.`, `Put it there as ${stem}.tgz or ${stem}/.`);
+  }
+
+  /** What the cache last had for a chart, whatever its repository has now. */
+  protected lastCopyOf(ref: ChartRef): LoadedChart | undefined {
+    const entry = this.tools.cache<StoredChart>('charts').get(canonical(['chart', ref]));
+    return entry && toChart(filesOf(entry), 'stale');
   }
 
   private async fetch(ref: ChartRef): Promise<LoadedChart> {
     const cache = this.tools.cache<StoredChart>('charts');
     const key = canonical(['chart', ref]);
     const entry = cache.get(key);
-    const stored = entry && new Map(entry.files.map(([path, text]) => [path, Buffer.from(text, 'base64')]));
+    const stored = entry && filesOf(entry);
     const inGit =
       stored && isInGit(ref) ? await resolveRevision(this.tools, ref.repo, ref.version) : undefined;
     const isCurrent = inGit ? inGit.commit === entry?.commit : isPublishedOnce(ref);
@@ -103,9 +118,18 @@ export class ChartStore {
   }
 
   private async download(ref: ChartRef): Promise<{ files: ChartFiles; commit?: string }> {
+    if (isArtifact(ref)) return { files: await this.fromArtifact(ref) };
     if (!isInGit(ref)) return { files: await pullChart(this.tools, ref) };
     const { top, commit } = await checkOut(this.tools, ref.repo, ref.version || 'HEAD', describeChart(ref));
     return { files: await this.withDependencies(join(top, ref.path ?? ''), top, describeChart(ref)), commit };
+  }
+
+  private async fromArtifact(ref: ChartRef): Promise<ChartFiles> {
+    const artifact = await pullArtifact(this.tools, ref.repo, ref.version);
+    if (artifact.mediaType === CHART_LAYER)
+      return readArchive(join(scratchFolder([['chart.tgz', artifact.content]]), 'chart.tgz'), artifact.name);
+    const top = await unpackArtifact(artifact);
+    return this.withDependencies(join(top, ref.path ?? ''), top, artifact.name);
   }
 
   private withDependencies(folder: string, top: string, name: string): Promise<ChartFiles> {

@@ -2,7 +2,6 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Release, Render } from '../../../core/model/release';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import { ChartStore } from './chart-store';
-import type { ChartRef } from './download';
 import { ReleaseRenderer, type HelmRender } from './release-renderer';
 import { Toolbox, type HelmOptions } from './toolbox';
 
@@ -26,10 +25,10 @@ export class ClusterRenderer {
   public readonly store: ChartStore;
   public readonly releases: ReleaseRenderer;
 
-  public constructor(options: HelmOptions, mustRefetch?: (ref: ChartRef) => boolean) {
+  public constructor(options: HelmOptions, storeFor = (tools: Toolbox): ChartStore => new ChartStore(tools)) {
     this.tools = new Toolbox(options);
     this.counts = this.tools.counts;
-    this.store = new ChartStore(this.tools, mustRefetch);
+    this.store = storeFor(this.tools);
     this.releases = new ReleaseRenderer(this.store, this.tools);
   }
 

@@ -5,7 +5,7 @@ import { withoutUrlCredentials } from '../../../core/secrets';
 import { scratchFolder } from '../tree/cleanup';
 import type { RunResult } from '../tree/process';
 import { addEntry, markUsed, sha256 } from './cache';
-import { assertOnline, FetchFailure, fetchFailure, Unreachable } from './fetch-failure';
+import { assertOnline, FetchFailure, fetchFailure, orUnreachable, Unreachable } from './fetch-failure';
 import { isGitServer, isRange, noteLastCopy, remoteGit, resolveRevision } from './git-remote';
 import type { Toolbox } from './toolbox';
 
@@ -29,7 +29,7 @@ export async function checkOut(
   assertOnline(tools, `${what} of ${repo}`);
   const top = scratchFolder();
   const git = (...args: string[]): Promise<RunResult> =>
-    remoteGit(top, args, { timeoutMs: tools.options.timeout });
+    orUnreachable(remoteGit(top, args, { timeoutMs: tools.options.timeout }), repo);
 
   await git('init', '--quiet');
   let outcome = await git('fetch', '--quiet', '--depth=1', '--', repo, version);

@@ -5,6 +5,7 @@ import { isCommit } from '../../../core/versions';
 import { scratchFolder } from '../tree/cleanup';
 import { NO_HOOK_VARIABLES, tryGit } from '../tree/git';
 import type { RunOptions, RunResult } from '../tree/process';
+import { runWithRetries } from './retry';
 import type { Toolbox } from './toolbox';
 
 const SETTINGS = ['core.autocrlf=false', 'core.hooksPath=/dev/null', 'protocol.ext.allow=never'];
@@ -19,7 +20,8 @@ export const isRange = (revision: string): boolean => /[*<>=~^|]|^v?\d+(\.\d+)?\
 /** Runs Git for another repository, in a folder that is not the user's. */
 export function remoteGit(folder: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
   const env = { ...NO_HOOK_VARIABLES, GIT_LFS_SKIP_SMUDGE: '1' };
-  return tryGit(folder, [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], { ...options, env });
+  const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
+  return runWithRetries(() => tryGit(folder, [...settings, ...args], { ...options, env }));
 }
 
 /** The commit of each ref that a repository has now. It is asked once in a run. Undefined if it cannot be asked. */
@@ -66,7 +68,7 @@ export async function resolveRevision(
 
 /** Makes the report say that a cached copy stands in for something that may have changed since. */
 export function noteLastCopy(tools: Toolbox, what: string, url: string): void {
-  const note = `${what} is read from the cache, because ${url} was not reached. It may have changed there since.`;
+  const note = `${what} is read from the cache, because it could not be fetched from ${url}. It may have changed there since.`;
   tools.once(`note ${note}`, () =>
     tools.notes.push({ cluster: '', target: '', reason: withoutUrlCredentials(note) }),
   );

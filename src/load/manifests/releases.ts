@@ -3,7 +3,7 @@ import type { Source } from '../../../core/argocd/application';
 import { getOwn, mapAt, valueAt, type Data, type Path } from '../../../core/data';
 import { unlessInputError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
-import { chartNameOf, type Release } from '../../../core/model/release';
+import { chartNameOf, type ChartAddress, type Release } from '../../../core/model/release';
 import type { ApplicationResource } from '../../../core/model/resource';
 import { afterLast } from '../../../core/text';
 import { fileLayer, locateIn, type Layer } from '../config/layers';
@@ -61,8 +61,11 @@ export function releaseOf(
   const { application, source } = context;
   const { cluster, target, component } = application;
   const { repoURL: repo, chart, helm, written } = source;
-  const address = { repo, chart: chart || undefined, path: chart ? undefined : source.path };
   const isOci = repo.startsWith('oci://');
+  // Argo CD pulls an `oci://` URL as it is, and ignores `chart`.
+  const address: ChartAddress = isOci
+    ? { repo, path: source.path || '.' }
+    : { repo, chart: chart || undefined, path: chart ? undefined : source.path };
   const snapshot = address.path === undefined ? undefined : context.snapshotOf?.(source);
   const folder = pathIn(source.path ?? '');
   const localChart = snapshot?.has(pathIn(folder, 'Chart.yaml'))

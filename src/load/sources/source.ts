@@ -13,6 +13,7 @@ import type { WrittenNode } from '../manifests/documents';
 import { releaseOf, revisionOf } from '../manifests/releases';
 import { isBelow, pathIn, readMapFile } from '../manifests/source-files';
 import type { Place, Snapshot } from '../tree/snapshot';
+import { artifactSource } from './artifact';
 import { directorySource } from './directory';
 import { helmSource, readsValues } from './helm';
 import { kustomizeSource } from './kustomize';
@@ -126,7 +127,9 @@ function resolveSource(request: SourceRequest): ResolvedSource {
   if (snapshot) return folderSource(request, snapshot);
   if (source.written.plugin) return pluginSource(request);
   const release = releaseOf(request, driversOf(loader.rootSet.facts));
-  if (release) return helmSource(request, release);
+  const chart = release && helmSource(request, release);
+  if (source.repoURL.startsWith('oci://')) return artifactSource(request, chart, folderSource);
+  if (chart) return chart;
   const error = new UncheckedError('The source is neither a chart nor a folder of a Git repository.');
   return unreadableSource(error, () => false);
 }

@@ -29,6 +29,8 @@ export interface RunResult {
   readonly stderr: string;
 }
 
+export class TimedOut extends Failure {}
+
 function kill(child: ChildProcess, isGroup: boolean): void {
   try {
     if (isGroup && child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
@@ -52,12 +54,12 @@ export function run(program: string, args: readonly string[], options: RunOption
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, { cwd, env, detached });
     const forget = atExit(() => kill(child, detached));
-    const fail = (message: string, hint: string): void => {
+    const fail = (message: string, hint: string, Kind = Failure): void => {
       kill(child, detached);
-      reject(new Failure(message, hint));
+      reject(new Kind(message, hint));
     };
     const tooSlow = `${command} timed out after ${formatDuration(timeoutMs)}.`;
-    const timer = timeoutMs > 0 ? setTimeout(fail, timeoutMs, tooSlow, timeoutHint) : undefined;
+    const timer = timeoutMs > 0 ? setTimeout(fail, timeoutMs, tooSlow, timeoutHint, TimedOut) : undefined;
     const checkMemory = (limit: number): void => {
       if (child.pid === undefined || memoryOf(child.pid) <= limit) return;
       const message = `${command} needs more memory than the limit of ${inMebibytes(limit)}.`;

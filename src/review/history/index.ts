@@ -11,6 +11,7 @@ import { rewindBroken } from './last-rendered';
 import { risksToLeftovers } from './left-behind';
 import { withoutRefusedChanges } from './refused-changes';
 import { untracedRemovals } from './waived-removals';
+import { reloadWithdrawn } from './withdrawn-sources';
 
 /** The Applications of one Argo CD, before and after a change. */
 interface Applications {
@@ -54,6 +55,8 @@ export async function compareWithHistory(
   const { instances } = applications;
   const history = new History(instances.before, review, applications.render);
   const results: (Finding | Unchecked)[] = [];
+  if (applications.render && (await reloadWithdrawn(applications.affected, instances.before)))
+    await applications.load('affected');
   let withBase = await compare();
   // A parent that is put back may bring children that do not render either.
   for (const tried = new Set<ApplicationNode | undefined>(); ;) {

@@ -28,7 +28,7 @@ async function lastRendered(node: ApplicationNode, history: History): Promise<Pa
 }
 
 /** Gives a node the objects, charts and children of an earlier one, or none. Its own spec stays, as its parent syncs that. */
-async function replaceContent(
+export async function replaceContent(
   node: ApplicationNode,
   past: ApplicationNode | undefined,
   instance: ArgocdInstance,

@@ -2,14 +2,14 @@ import { isArgocdObject } from '../../../core/argocd/application';
 import { latest, type Pair } from '../../../core/fate/transition';
 import { unchecked, type Unchecked } from '../../../core/finding';
 import type { Comparison } from '../../../core/model/comparison';
-import type { Render } from '../../../core/model/release';
+import type { Release, Render, RenderedRelease } from '../../../core/model/release';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { asUnchecked, type UncheckedInput } from '../../../core/model/unchecked-input';
 import { unknownUpdates } from '../argocd/not-updated';
 import { dataAtRiskOf } from '../data/data-at-risk';
 
 const HINT = 'Make it readable, or review what it does to the cluster by hand and waive this.';
-
+const COMPARE_BY_HAND = 'Compare what it renders now with what runs in the cluster, and waive this.';
 const NO_DATA = 'Nothing shows that data is at stake, so this does not block. Review it by hand.';
 const WAIVER_FILE = /(^|\/)stowage\.yaml$/;
 
@@ -43,7 +43,26 @@ function ofInput(pair: Pair<UncheckedInput>, comparison: Comparison): Risk | Unc
     : { subject, states, message, hint: NO_DATA, severity: 'warning' };
 }
 
+const statesOf = (releases: Pair<Release>, comparison: Comparison): Risk['states'] => [
+  releases.before?.source.written,
+  [releases.after?.source.written, fileDigests(releases, comparison)],
+];
+
+/** The values of the base were rendered with the new chart, so only the difference between the charts is unknown. */
+function ofSubstitute(before: RenderedRelease, after: Release | undefined, comparison: Comparison): Risk {
+  const { release, whySubstituted = '', losesNothing } = before;
+  return {
+    severity: losesNothing ? 'warning' : 'error',
+    subject: after ?? release,
+    states: statesOf({ before: release, after }, comparison),
+    message: `What the new chart itself changes in ${release.target} is not judged, such as the name of a claim. The old and the new values were compared with the new chart, as the old one is not available: ${whySubstituted.slice(0, 2000)}`,
+    hint: losesNothing ? NO_DATA : COMPARE_BY_HAND,
+  };
+}
+
 function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk | Unchecked | [] {
+  if (before?.state === 'rendered' && before.whySubstituted !== undefined)
+    return ofSubstitute(before, after?.release, comparison);
   const unrendered = [after, before].find((render) => render && render.state !== 'rendered');
   // Here too, a failed render and a failure of this machine are reported elsewhere.
   if (!unrendered || unrendered.state === 'rendered' || unrendered.failure || after?.state === 'failed')
@@ -56,17 +75,15 @@ function ofRender({ before, after }: Pair<Render>, comparison: Comparison): Risk
   // A new release has no data yet. If the base does not render, the working tree shows whether the chart has any.
   const isHarmless =
     !before ||
+    before.losesNothing === true ||
     (before.state === 'failed' &&
       after?.state === 'rendered' &&
       !after.resources.some((resource) => dataAtRiskOf(resource)));
-  const hint = isAtBase ? 'Compare what it renders now with what runs in the cluster, and waive this.' : HINT;
+  const hint = isAtBase ? COMPARE_BY_HAND : HINT;
   return {
     severity: isHarmless ? 'warning' : 'error',
     subject: latest(releases),
-    states: [
-      releases.before?.source.written,
-      [releases.after?.source.written, fileDigests(releases, comparison)],
-    ],
+    states: statesOf(releases, comparison),
     message: `What the change does to the objects of ${target} is not judged, as ${chartName} does not render${isAtBase ? ' at the base' : ''}: ${unrendered.reason.slice(0, 2000)}`,
     hint: isHarmless ? NO_DATA : hint,
   };
