@@ -59,6 +59,7 @@ for (const helm of ['helm', 'helm3']) {
       return {
         release,
         tools,
+        store,
         outcome:
           result.state === 'rendered'
             ? resources.map(({ name }) => name).sort()
@@ -237,6 +238,29 @@ for (const helm of ['helm', 'helm3']) {
         repo.write(wrapper(dependencies, { '.helmignore': 'main.yaml', 'charts/.keep': '' }));
         runHelm(repo, 'package', 'supply/db-1.0.0', '--destination', 'app/charts');
         expect((await render(repo)).outcome).toEqual(expected);
+      });
+
+      test('a folder with the content of a dependency is its only copy', async () => {
+        const lib = named('lib', '1.0.0');
+        const repo = new Workspace({
+          ...SUPPLY,
+          ...wrapper([library, web], under('charts/lib', lib)),
+          ...under('lib', lib),
+        });
+        const { outcome, release, store } = await render(repo);
+        expect(outcome).toEqual(['lib-1.0.0', 'web-1.0.0']);
+        const flat = new Workspace(
+          wrapper([library, web], {
+            ...under('charts/lib', lib),
+            ...under('charts/web', named('web', '1.0.0')),
+          }),
+        );
+        const vendored = await store.chartOf({
+          ...release,
+          localChart: flat.path('app'),
+          localTop: flat.root,
+        });
+        expect((await store.chartOf(release)).digest).toBe(vendored.digest);
       });
 
       test.each(['v1', 'v2'])(

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import maxSatisfying from 'semver/ranges/max-satisfying';
-import { unique, type Data } from '../../../core/data';
+import { mapsAt, unique, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { isInside } from '../tree/files';
 import { ignoredIn, type IsIgnored } from '../tree/ignored';
@@ -13,6 +13,8 @@ import {
   metadataOf,
   readFolder,
   subchartsOf,
+  toChart,
+  yamlFile,
   type ChartFiles,
   type LoadedChart,
 } from './chart-files';
@@ -65,13 +67,54 @@ function dependenciesToBuild(files: ChartFiles, name: string): Dependency[] {
       '',
     );
   };
+  const inChartYaml = mapsAt(yamlFile(files, 'Chart.yaml'), 'dependencies').map((entry) =>
+    fieldOf(entry, 'repository'),
+  );
   for (const { chart, repo, version } of dependencies) {
+    // With a lock file, Helm uses only repositories that were added. Argo CD adds those of Chart.yaml that have HTTPS or a name.
+    const isAdded = inChartYaml.some(
+      (url) => /^(@|alias:)/.test(url) || (repo.startsWith('https:') && url.startsWith('https:')),
+    );
+    if (lock && /^https?:/.test(repo) && !isAdded)
+      refuse(
+        chart,
+        `is locked to a repository that Argo CD does not add, as Chart.yaml does not name it with https://`,
+      );
     if (!/^\w[\w.-]*$/.test(chart)) refuse(chart, 'has no valid name');
     if (version === '') refuse(chart, 'has no version');
     if (repo === '' && (!files.has(`charts/${chart}/Chart.yaml`) || files.has(`charts/${chart}/`)))
       refuse(chart, `has neither a repository nor the folder charts/${chart}`);
   }
   return dependencies;
+}
+
+const stemOf = ({ files }: Packed): string =>
+  `${metadataOf(files, 'name')}-${metadataOf(files, 'version')}`.replace(/[^\w.+-]/g, '_');
+
+/** Replaces the archives in `charts/`, except for those of `vendored` dependencies, which have no repository. */
+function withArchives(
+  chart: ChartFiles,
+  archives: readonly Packed[],
+  vendored: readonly Dependency[],
+): ChartFiles {
+  const outdated = [...chart.keys()].filter(
+    (path) =>
+      /^charts\/[^/]+\/$/.test(path) &&
+      !vendored.some((ref) => ref.chart === metadataOf(below(chart, path), 'name')),
+  );
+  const files = new Map([...chart].filter(([path]) => !outdated.some((folder) => path.startsWith(folder))));
+  // The names of these folders go into the digest in stowage.lock, so they must stay as they are.
+  let added = 0;
+  for (const packed of archives) {
+    const plain = `charts/${metadataOf(packed.files, 'name').replace(/^\W|[^\w.-]/g, '-')}`;
+    const replaced = outdated.find((path) => path === `charts/${stemOf(packed)}/`);
+    // Two aliases may refer to different versions of one chart.
+    const folder = replaced ?? (files.has(`${plain}/Chart.yaml`) ? `${plain}-${added}/` : `${plain}/`);
+    if (replaced === undefined) added += 1;
+    files.set(folder, archiveNote({ name: `${stemOf(packed)}.tgz`, leftOut: packed.leftOut }));
+    for (const [path, content] of packed.files) files.set(folder + path, content);
+  }
+  return files;
 }
 
 /** Gives a chart the subcharts that it has under Argo CD, which runs `helm dependency build` if one is missing. */
@@ -83,35 +126,32 @@ export class Dependencies {
 
   public async chartIn(place: ChartFolder, name: string): Promise<ChartFiles> {
     const files = await readFolder(place.folder, place.top, name, this.ignoredIn(place.top));
-    return lacksDependency(files) ? this.build(files, name, place) : files;
+    if (!lacksDependency(files)) return files;
+    // An archive adds nothing to a folder in `charts/` with the same content, such as a link to the dependency.
+    const isNeeded = (packed: Packed): boolean => {
+      const folder = `charts/${metadataOf(packed.files, 'name')}/`;
+      return (
+        files.has(folder) ||
+        toChart(below(files, folder), 'folder').digest !== toChart(packed.files, 'folder').digest
+      );
+    };
+    return this.build(files, name, place, isNeeded);
   }
 
   /** Fetches every dependency as an archive. These replace the archives in `charts/`, whose folders stay. */
-  public async build(chart: ChartFiles, name: string, place?: ChartFolder): Promise<ChartFiles> {
+  public async build(
+    chart: ChartFiles,
+    name: string,
+    place?: ChartFolder,
+    isNeeded: (packed: Packed) => boolean = () => true,
+  ): Promise<ChartFiles> {
     const dependencies = dependenciesToBuild(chart, name);
     const vendored = dependencies.filter(({ repo }) => repo === '');
     await Promise.all(vendored.map((ref) => pack(this.tools, below(chart, `charts/${ref.chart}/`), ref)));
     const fetched = await Promise.all(
       dependencies.filter(({ repo }) => repo !== '').map((ref) => this.fetch(ref, chart, place)),
     );
-    const outdated = [...chart.keys()].filter(
-      (path) =>
-        /^charts\/[^/]+\/$/.test(path) &&
-        !vendored.some((ref) => ref.chart === metadataOf(below(chart, path), 'name')),
-    );
-    const files = new Map([...chart].filter(([path]) => !outdated.some((folder) => path.startsWith(folder))));
-    const stemOf = (packed: Packed): string =>
-      `${metadataOf(packed.files, 'name')}-${metadataOf(packed.files, 'version')}`.replace(/[^\w.+-]/g, '_');
-    for (const [index, packed] of unique(fetched, stemOf).entries()) {
-      // These folders decide the digest in stowage.lock. Two aliases may refer to different versions of one chart.
-      const plain = `charts/${metadataOf(packed.files, 'name').replace(/^\W|[^\w.-]/g, '-')}`;
-      const folder =
-        outdated.find((path) => path === `charts/${stemOf(packed)}/`) ??
-        (files.has(`${plain}/Chart.yaml`) ? `${plain}-${index}/` : `${plain}/`);
-      files.set(folder, archiveNote({ name: `${stemOf(packed)}.tgz`, leftOut: packed.leftOut }));
-      for (const [path, content] of packed.files) files.set(folder + path, content);
-    }
-    return files;
+    return withArchives(chart, fetched.filter(isNeeded), vendored);
   }
 
   private ignoredIn(top: string): IsIgnored {

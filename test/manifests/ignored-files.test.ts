@@ -1,0 +1,26 @@
+import { lookUp } from '../../src/load/kustomize/places';
+import { Checkout } from '../../src/load/manifests/checkout';
+import { Workspace } from '../support/workspace';
+
+const FILES = { '.gitignore': '*.env\nbuilt/\n', 'built/tracked.yaml': '', 'built/left.yaml': '' };
+const LATER = { 'new/a.yaml': '', 'new/a.env': '', 'only/b.env': '' };
+const PATHS = ['built/tracked.yaml', 'built/left.yaml', ...Object.keys(LATER)];
+
+function found(root) {
+  const { snapshot } = new Checkout(root, root);
+  const byKustomize = PATHS.filter((path) => lookUp({ snapshot, path: '.' }, path, () => undefined));
+  expect(PATHS.filter((path) => snapshot.has(path))).toEqual(byKustomize);
+  expect(PATHS.filter((path) => snapshot.paths.includes(path))).toEqual(byKustomize);
+  return byKustomize;
+}
+
+test('a checkout has what Git tracks or would add', () => {
+  const workspace = new Workspace(FILES).commit();
+  workspace.git('add', '--force', 'built/tracked.yaml');
+  workspace.write(LATER);
+  expect(found(workspace.root)).toEqual(['built/tracked.yaml', 'new/a.yaml']);
+});
+
+test('a copy without Git has every file', () => {
+  expect(found(new Workspace({ ...FILES, ...LATER }).root)).toEqual(PATHS);
+});
