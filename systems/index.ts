@@ -1,7 +1,11 @@
+import { findPath } from '../core/data';
+import { knownScope } from '../core/kubernetes/builtin-apis';
 import type { Image } from '../core/kubernetes/image';
 import { groupKindOf, type KubeObject } from '../core/kubernetes/object';
+import { asStatefulSet } from '../core/kubernetes/stateful-set';
 import * as systems from './all';
 import type { DataKind } from './common/data-kind';
+import { madeByUnknownKind, type MadeObject } from './common/maker';
 import type { Program } from './common/program';
 import type { EssentialPart, System } from './common/system';
 import { unknownKind } from './common/unknown-kind';
@@ -15,6 +19,28 @@ const DATA_KINDS = new Map(
 export function dataKindOf(object: KubeObject): DataKind | undefined {
   const { group, kind } = groupKindOf(object);
   return DATA_KINDS.get(`${group}/${kind}`) ?? unknownKind(object);
+}
+
+const MAKERS = new Map(
+  SYSTEMS.flatMap(({ makers = [] }) => makers).map((maker) => [`${maker.group}/${maker.kind}`, maker]),
+);
+
+/** What an object provides: itself, a StatefulSet's first claims, or what a controller creates from it. */
+export function objectsProvidedBy(object: KubeObject): MadeObject[] {
+  const { group, kind } = groupKindOf(object);
+  if (knownScope({ group, kind }) === undefined)
+    return MAKERS.get(`${group}/${kind}`)?.makes(object) ?? madeByUnknownKind(object);
+  const claims = asStatefulSet(object)?.claimsOf(0) ?? [];
+  return [object, ...claims].map((provided) => ({ kind: provided.kind, name: provided.metadata.name }));
+}
+
+const COPY_ANNOTATIONS = new Set<unknown>(SYSTEMS.flatMap(({ copyAnnotations = [] }) => copyAnnotations));
+
+/** Whether a Secret, or the template of one, asks a controller for copies in other namespaces. */
+export function asksForCopies(object: KubeObject): boolean {
+  return (
+    findPath(object, (value, path) => COPY_ANNOTATIONS.has(path.at(-1)) && value !== 'false') !== undefined
+  );
 }
 
 export const PROGRAMS: readonly Program[] = SYSTEMS.flatMap(({ programs = [] }) => programs);

@@ -1,7 +1,4 @@
-import { textAt, unique } from '../data';
-import { knownScope } from './builtin-apis';
-import { groupKindOf, type KubeObject } from './object';
-import { asStatefulSet } from './stateful-set';
+import { unique } from '../data';
 import type { PodTemplate } from './workload';
 
 /** An object without which a pod is refused, or does not start. */
@@ -35,17 +32,4 @@ export function needsOf({ pod, containers }: PodTemplate): Need[] {
     ...sources.flatMap(({ configMapRef }) => needOf('ConfigMap', configMapRef)),
     ...[...pod.volumes, ...projections].flatMap(({ configMap }) => needOf('ConfigMap', configMap)),
   ]);
-}
-
-/** The fields in which a custom resource sets the name of the Secret that its controller creates. */
-const SECRET_NAMES = ['spec.target.name', 'spec.destination.name', 'spec.secretName', 'metadata.name'];
-
-/** What an object provides: itself, a StatefulSet's first claims, or the Secret that a controller creates from it. */
-export function needsMetBy(object: KubeObject): Need[] {
-  if (knownScope(groupKindOf(object)) !== undefined) {
-    const claims = asStatefulSet(object)?.claimsOf(0) ?? [];
-    return [object, ...claims].map(({ kind, metadata }) => ({ kind, name: metadata.name }));
-  }
-  if (!/Secret$|^Certificate$/.test(object.kind)) return [];
-  return needOf('Secret', { name: SECRET_NAMES.map((at) => textAt(object, at)).find(Boolean) });
 }

@@ -63,6 +63,8 @@ export interface ClusterParts {
   readonly requirements?: readonly RequiredSetting[];
   /** Whether these are all the objects of the cluster. If not, an object that is missing here may still exist there. */
   readonly isComplete: boolean;
+  /** Set if some of its Applications were not loaded, because the change does not reach them. */
+  readonly isPartlyLoaded?: boolean;
 }
 
 /** Everything that Argo CD would deploy to one cluster. Every command works on this model. */
@@ -74,6 +76,7 @@ export class Cluster implements ClusterParts {
   public readonly uncheckedInputs: readonly UncheckedInput[];
   public readonly requirements: readonly RequiredSetting[];
   public readonly isComplete: boolean;
+  public readonly isPartlyLoaded: boolean;
   public readonly written: readonly Resource[];
   /** `written`, followed by the objects that the charts render. Each has its effective namespace. */
   public readonly resources: readonly Resource[];
@@ -92,6 +95,7 @@ export class Cluster implements ClusterParts {
     this.renders = parts.renders ?? [];
     this.rendered = this.renders.filter((render) => render.state === 'rendered');
     this.uncheckedInputs = parts.uncheckedInputs ?? [];
+    this.isPartlyLoaded = parts.isPartlyLoaded ?? false;
     this.context = parts.context ?? [];
     this.requirements = parts.requirements ?? [];
     const unplaced = [...parts.written, ...this.rendered.flatMap(({ resources }) => resources)];

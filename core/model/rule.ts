@@ -49,6 +49,8 @@ export interface Rule {
   readonly severity: Severity;
   /** Set for a rule about good practice. It risks no data and fails no sync, so `diff` reports it as a warning. */
   readonly isAdvice?: boolean;
+  /** Set if `change` finds all that a change brings, so that `diff` does not compare the findings of `cluster`. */
+  readonly isChangeEnough?: boolean;
   /** The rule's explanation, which `stowage explain` and the reference both print. */
   readonly why: string;
   readonly fix: string;

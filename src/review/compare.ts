@@ -18,6 +18,7 @@ import { excuseOffline } from '../load/sources/rendering';
 import { excuseGuesses } from '../load/sources/stand-ins';
 import { dataAtRiskOf } from '../rules/data/data-at-risk';
 import { exposesOtherApplications } from '../rules/data/protection-lifted';
+import { mayReferToOthers } from '../rules/references/broken';
 import type { AffectedApplications } from './affected-applications';
 import { isDataAtStake } from './data-at-stake';
 import { withMissingCharts } from './missing-charts';
@@ -66,7 +67,7 @@ const needsContext = (comparison: Comparison): boolean =>
   changesSettings(comparison) ||
   comparison.objects.some(
     (pair) => dependsOnOthers(pair, comparison) || (!comparison.after.isComplete && mayClash(pair)),
-  );
+  ) || mayReferToOthers(comparison);
 
 /** The comparisons for the states that each cluster may pass through, by the cluster's name. */
 type Interims = ReadonlyMap<string, readonly Comparison[]>;
@@ -131,6 +132,8 @@ async function compareClusters(
   const affectedReleases = new Set(affected.flatMap(({ releases }) => releases));
   const isAffected = (release: Release): boolean => affectedReleases.has(release);
 
+  const isPartlyLoaded = after.nodes.some(({ isLoaded, hasOnlyCharts }) => !isLoaded && !hasOnlyCharts);
+
   const renderedSide = (instance: ArgocdInstance, name: string): Promise<Cluster> => {
     const cluster = instance.clusterOf(name, isLeftEmpty, isLeftOut);
     const toRender = cluster.releases.filter((release) => render && (withContext || isAffected(release)));
@@ -158,7 +161,7 @@ async function compareClusters(
       const context = renders.map(({ release }) => release).filter((release) => !isAffected(release));
       const uncheckedInputs = [...relevantInputs(cluster), ...leftOut.values()];
       return excuseOffline(
-        cluster.with({ renders, context, uncheckedInputs }),
+        cluster.with({ renders, context, uncheckedInputs, isPartlyLoaded }),
         helm.tools.options,
         ({ target }) => !oldTargets.has(target),
       );

@@ -121,7 +121,10 @@ export function judgeNewFaults(before: Cluster, after: Cluster): Finding[] {
         'subject' in observation ? { rule, observation } : [],
       ),
     );
-  const sightings = sightingsIn(after, ALL_RULES);
+  const sightings = sightingsIn(
+    after,
+    ALL_RULES.filter(({ isChangeEnough }) => !isChangeEnough),
+  );
   const rules = [...new Set(sightings.map(({ rule }) => rule))];
   const added = groupBy(withNewFaults(sightingsIn(before, rules), sightings), ({ rule }) => rule);
   return runRules(rules, (rule) => added.get(rule)?.map(({ observation }) => observation)).filter(isFinding);

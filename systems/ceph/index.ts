@@ -195,6 +195,22 @@ const accounts: OperatorAccount[] = [
 export const ceph: System = {
   programs: [rook, cephDaemons],
   kinds: CEPH_KINDS,
+  makers: [
+    {
+      group: 'ceph.rook.io',
+      kind: 'CephCluster',
+      makes: () =>
+        ['rbd-provisioner', 'rbd-node', 'cephfs-provisioner', 'cephfs-node'].map((user) => ({
+          kind: 'Secret',
+          name: `rook-csi-${user}`,
+        })),
+    },
+    {
+      group: 'objectbucket.io',
+      kind: 'ObjectBucketClaim',
+      makes: ({ metadata }) => [{ kind: 'Secret', name: metadata.name }],
+    },
+  ],
   storage: {
     charts: [OPERATOR_CHART, CLUSTER_CHART, DRIVERS_CHART, 'ceph-csi-rbd', 'ceph-csi-cephfs'],
     images: OPERATOR,

@@ -36,4 +36,13 @@ const database: DataKind = {
   }),
 };
 
-export const cnpg: System = { kinds: [cluster, database] };
+export const cnpg: System = {
+  kinds: [cluster, database],
+  makers: [
+    {
+      group,
+      kind: 'Cluster',
+      makes: ({ metadata }) => [{ kind: 'PersistentVolumeClaim', name: `${metadata.name}-[0-9]*` }],
+    },
+  ],
+};

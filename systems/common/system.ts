@@ -4,6 +4,7 @@ import type { KubeObject, StringMap } from '../../core/kubernetes/object';
 import type { Installation } from '../../core/model/release';
 import type { ClassResource } from '../../core/model/resource';
 import type { DataKind } from './data-kind';
+import type { Maker } from './maker';
 import type { Pitfall } from './pitfalls';
 import type { Program } from './program';
 
@@ -13,6 +14,10 @@ export interface System {
   readonly programs?: readonly Program[];
   /** Its custom resources that hold data. */
   readonly kinds?: readonly DataKind[];
+  /** Its custom resources from which it creates Secrets, claims or namespaces. */
+  readonly makers?: readonly Maker[];
+  /** The annotations with which a Secret asks to be copied into other namespaces. */
+  readonly copyAnnotations?: readonly string[];
   /** What an object is to the system, if the system stops without it. Only Argo CD, which syncs all others, has this. */
   essentialPart?(object: KubeObject): EssentialPart | undefined;
   /** Only a system that provides volumes has this. */
@@ -52,6 +57,8 @@ export interface Storage {
   removesFiles?(values: Data): boolean;
   /** Like `removesFiles`, for a driver that reads the class when it deletes a volume and not when it creates it. */
   classRemovesFiles?(parameters: StringMap): boolean;
+  /** The values that name a Secret in the release's namespace, which only an optional feature reads. */
+  readonly optionalSecrets?: readonly string[];
   readonly accounts?: readonly OperatorAccount[];
   /** `setups` may run the class's provisioner. Setups from objects come before setups from values. */
   classPitfalls?(

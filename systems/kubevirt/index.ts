@@ -34,4 +34,17 @@ const virtualMachine: DataKind = {
     itemsAt(object, 'spec.dataVolumeTemplates').flatMap(({ at, name }) => diskAt(object, at, name)),
 };
 
-export const kubevirt: System = { kinds: [dataVolume, virtualMachine] };
+export const kubevirt: System = {
+  kinds: [dataVolume, virtualMachine],
+  makers: [
+    { ...dataVolume, makes: ({ metadata }) => [{ kind: 'PersistentVolumeClaim', name: metadata.name }] },
+    {
+      ...virtualMachine,
+      makes: (object) =>
+        itemsAt(object, 'spec.dataVolumeTemplates').map(({ name }) => ({
+          kind: 'PersistentVolumeClaim',
+          name,
+        })),
+    },
+  ],
+};

@@ -116,6 +116,9 @@ export const longhorn: System = {
     },
   ],
   storage: {
+    optionalSecrets: ['defaultBackupStore', 'defaultSettings'].map(
+      (key) => `${key}.backupTargetCredentialSecret`,
+    ),
     charts: ['longhorn'],
     images: MANAGER,
     valuesIn,

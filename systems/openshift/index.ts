@@ -1,6 +1,11 @@
 import type { System } from '../common/system';
 
 export const openshift: System = {
+  makers: ['Project', 'ProjectRequest'].map((kind) => ({
+    group: 'project.openshift.io',
+    kind,
+    makes: ({ metadata }) => [{ kind: 'Namespace', name: metadata.name }],
+  })),
   kinds: [
     {
       group: 'project.openshift.io',

@@ -2,7 +2,7 @@ import { toResource } from '../../core/model/resource';
 import { redactObject } from '../../src/commands/apply/redact';
 import { loadDesired } from '../../src/commands/synth/desired';
 import type { Desired } from '../../src/commands/synth/desired';
-import { secretUses } from '../../src/load/live/secrets';
+import { secretUses } from '../../charts/drivers/secret-uses';
 import { EFS, HELM, HETZNER, withClass } from '../support/components';
 import { Workspace } from '../support/workspace';
 

@@ -2,7 +2,7 @@ import { withValue } from '../../core/data';
 import { immutableChanges } from '../../core/kubernetes/immutable';
 import { podTemplate } from '../../core/kubernetes/workload';
 import { violations } from '../../core/kubernetes/pod-security';
-import { API_SERVER_NEEDS, ApiServer } from '../support/api-server';
+import { API_SERVER_NEEDS, ApiServer, until } from '../support/api-server';
 import { workload } from '../support/charts';
 import { minimalCrd } from '../support/crds';
 import { describeWith } from '../support/tools';
@@ -135,6 +135,9 @@ const CASES = [
       'spec.selector': { matchLabels: { a: 'b' } },
     },
   ],
+  [claimFrom({ storageClassName: '' }), { 'spec.storageClassName': undefined }],
+  [claimFrom({ storageClassName: '' }), { 'spec.storageClassName': 'a' }],
+  [claimFrom({}), { 'spec.storageClassName': 'a' }],
   [claimFrom({}), { 'spec.dataSource': snapshot, 'spec.dataSourceRef': snapshot }],
   [
     claimFrom({ dataSource: snapshot }),
@@ -209,6 +212,30 @@ describeWith(API_SERVER_NEEDS, 'what the API server refuses', () => {
   )('diff calls immutable exactly that, for a $before.kind ($#)', async ({ before, changes }) => {
     await server.mustApply(before);
     await agree(before, changes);
+  });
+
+  test('the class of a claim that got the default can be named, but not changed or left out again', async () => {
+    const annotations = { 'storageclass.kubernetes.io/is-default-class': 'true' };
+    const usual = { ...storageClass, metadata: { name: 'usual', annotations } };
+    const claim = (storageClassName) => ({
+      ...claimFrom({ storageClassName }),
+      metadata: { name: 'defaulted' },
+    });
+    const accepts = async (name) => (await server.apply(claim(name), { dryRun: true })).ok;
+    await server.mustApply(usual);
+    await until('the default is filled in', async () => {
+      const { body } = await server.apply(claim(undefined), { dryRun: true });
+      return body.spec?.storageClassName === 'usual';
+    });
+    await server.mustApply(claim(undefined));
+    expect([await accepts('usual'), await accepts('other'), await accepts('')]).toEqual([true, false, false]);
+
+    await server.mustApply(claim('usual'));
+    await agree(claim('usual'), { 'spec.storageClassName': undefined });
+    // This is the patch of a client-side apply.
+    const removal = server.patch(claim('usual'), { spec: { storageClassName: null } });
+    await expect(removal).rejects.toThrow(/immutable/);
+    await server.remove(usual);
   });
 
   test('the same for a CRD', async () => {

@@ -3,7 +3,8 @@ import type { Claim } from '../../../core/kubernetes/volume';
 import type { Comparison } from '../../../core/model/comparison';
 import { isClaim, type Resource } from '../../../core/model/resource';
 import type { ApplicationNode } from '../../load/sources/application-node';
-import { unknownClass } from '../../rules/claims/claims';
+import { holdsAllClasses } from '../../rules/references/kinds';
+import { unknownClass } from '../../rules/references/rules';
 import type { History } from './history';
 
 type ClaimResource = Resource & Claim;
@@ -40,7 +41,7 @@ export async function claimsNeverBound(
   const removed = comparison.objects.flatMap(({ before, after }) =>
     before && !after && isClaim(before) ? before : [],
   );
-  if (removed.length === 0) return [];
+  if (removed.length === 0 || !holdsAllClasses(comparison.before)) return [];
   const pending = (unknownClass.cluster?.(comparison.before) ?? []).flatMap((result) =>
     'subject' in result && result.severity === 'error' ? result.subject : [],
   );

@@ -1,94 +1,19 @@
-import { driverBehind, hiddenClassesOf } from '../../../charts/drivers/lookup';
-import { getOwn, textAt, textsAt, valueAt, type Path } from '../../../core/data';
-import type { KubeObject } from '../../../core/kubernetes/object';
-import { allows } from '../../../core/kubernetes/rbac';
-import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import { asClaim } from '../../../core/kubernetes/volume';
+import { driverBehind } from '../../../charts/drivers/lookup';
+import { getOwn } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
-import type { BuiltinClass } from '../../../core/model/facts';
-import { isClaim, isVolume, type Resource } from '../../../core/model/resource';
+import { isVolume } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
-import { once } from '../../../core/read';
-import { nearest } from '../../../core/suggest';
-import { listed } from '../../../core/text';
-import { classNamed } from '../data/reclaim';
+import { classNamed, undeclaredClasses } from '../data/reclaim';
+import { volumeRequestsOf, type VolumeRequest } from '../data/volume-requests';
 
-/** A claim or a StatefulSet's claim template that a provisioner has to serve. */
-interface VolumeRequest {
-  readonly subject: Resource;
-  /** Such as `PersistentVolumeClaim/data`, or `The claim template of StatefulSet/db`. */
-  readonly label: string;
-  /** Empty for the default class. */
-  readonly className: string;
-  readonly accessModes: readonly string[];
-  readonly volumeMode: string;
-  /** The place in a cluster file that a finding points to. */
-  readonly at: Path;
-}
-
-function claimsOf(resource: Resource): readonly KubeObject[] {
-  return isClaim(resource) ? [resource.object] : (asStatefulSet(resource.object)?.claimsOf(0) ?? []);
-}
-
-/** A claim that can bind an existing volume needs no class, whatever class it asks for. */
-const requestsOf = once((cluster: Cluster): VolumeRequest[] => {
+/** The claims and claim templates that a provisioner has to serve. One that can bind an existing volume needs none. */
+function requestsOf(cluster: Cluster): VolumeRequest[] {
   const volumeClasses = cluster.resources.filter(isVolume).map(({ className }) => className);
-  return cluster.resources.flatMap((subject) =>
-    claimsOf(subject).flatMap((claim) => {
-      const { className, volumeName } = asClaim(claim);
-      const wantsNone = className === '' && valueAt(claim, 'spec.storageClassName') === '';
-      const mayBind = volumeName || valueAt(claim, 'spec.selector') || volumeClasses.includes(className);
-      if (wantsNone || mayBind || cluster.isContext(subject)) return [];
-      return {
-        subject,
-        label: isClaim(subject) ? subject.target : `The claim template of ${subject.target}`,
-        className,
-        accessModes: textsAt(claim, 'spec.accessModes'),
-        volumeMode: textAt(claim, 'spec.volumeMode') ?? 'Filesystem',
-        at: subject.renderedBy ? ['values'] : ['spec'],
-      };
-    }),
-  );
-});
-
-/** The classes that the cluster has although Git does not declare them. */
-function undeclaredClasses({ facts, releases }: Cluster): BuiltinClass[] {
-  return [...facts.builtinClasses, ...hiddenClassesOf(releases)];
-}
-
-/** Whether Git shows every class. An unrendered source or an operator may create classes that Git does not show. */
-function holdsAllClasses(cluster: Cluster): boolean {
-  return (
-    cluster.isComplete &&
-    cluster.uncheckedInputs.length === 0 &&
-    cluster.rendered.length === cluster.releases.length &&
-    !cluster.ofKind('ClusterRole').some(({ object }) => allows(object, 'create', 'storageclasses'))
+  return volumeRequestsOf(cluster).filter(
+    ({ subject, className, isStatic, isOfOperator }) =>
+      !isStatic && !isOfOperator && !volumeClasses.includes(className) && !cluster.isContext(subject),
   );
 }
-
-export const unknownClass = defineRule('unknown-class', 'check', {
-  why: "A claim refers to a class that the cluster lacks, so it stays Pending, and its class cannot be changed afterwards. It is an error if the name resembles a class in Git and every class is known. Otherwise it is a warning. In somebody's repository, only a name that resembles a class is reported.",
-  fix: 'Correct the name, or add the class. List one that the cluster already has under `builtinClasses`.',
-  cluster(cluster) {
-    const names = [...cluster.storageClasses, ...undeclaredClasses(cluster)].map(({ name }) => name);
-    return requestsOf(cluster).flatMap(({ subject, at, label, className }) => {
-      if (className === '' || names.includes(className)) return [];
-      const meant = nearest(className, names, className.length > 5 ? 2 : 1);
-      if (!cluster.isComplete && meant === undefined) return [];
-      // A name that resembles no known class may well belong to a class that is managed elsewhere.
-      const isSure = meant !== undefined && holdsAllClasses(cluster);
-      return {
-        subject,
-        at,
-        severity: isSure ? 'error' : 'warning',
-        message: `${label} names the class ${className}, which ${isSure ? 'the cluster lacks. The claim stays' : 'is not in Git. Unless something else makes it, the claim stays'} Pending.`,
-        hint: meant
-          ? `Did you mean ${meant}?`
-          : `Add the class, or list it under builtinClasses.${names.length > 0 ? ` There are: ${listed(names)}.` : ''}`,
-      };
-    });
-  },
-});
 
 export const noDefaultClass = defineRule('no-default-class', 'check', {
   severity: 'warning',

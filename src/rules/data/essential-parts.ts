@@ -1,11 +1,10 @@
 import { firstMerge, PROTECTIONS } from '../../../core/advice';
 import { describeOutcome, type Cause } from '../../../core/fate/outcome';
 import type { Pair } from '../../../core/fate/transition';
-import { needsMetBy } from '../../../core/kubernetes/needs';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import type { Risk } from '../../../core/model/rule';
-import { essentialPartOf } from '../../../systems';
+import { essentialPartOf, objectsProvidedBy } from '../../../systems';
 import type { EssentialPart } from '../../../systems/common/system';
 
 /** With these causes, an object is gone until a later sync, which may need that very object. */
@@ -15,7 +14,7 @@ const GONE_BETWEEN_SYNCS: readonly Cause[] = ['pruned-by-old-owner', 'with-new-a
 function hasReplacement(before: Resource, part: EssentialPart, comparison: Comparison): boolean {
   const replaces = ({ object }: Resource): boolean =>
     essentialPartOf(object) === part ||
-    needsMetBy(object).some(({ kind, name }) => kind === before.kind && name === before.name);
+    objectsProvidedBy(object).some(({ kind, name }) => kind === before.kind && name === before.name);
   return (
     comparison.pairOf(before.owner).after !== undefined &&
     comparison.after.resources.some((other) => other.namespace === before.namespace && replaces(other))

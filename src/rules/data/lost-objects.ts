@@ -17,7 +17,7 @@ import {
 import { deletedEssentialPart } from './essential-parts';
 import { deletedManagedNamespace } from './managed-namespaces';
 import { reclaimOfReplicas } from './reclaim';
-import { isReplaced, isStillNeeded, isUsedFromGit } from './still-needed';
+import { describeClassUsers, isReplaced, isStillNeeded, isUsedFromGit } from './still-needed';
 
 const LET_GO =
   'Its data stays. If that is the plan, waive this, and delete it by hand once nothing needs it.';
@@ -76,7 +76,11 @@ function removedOrMoved({ before, after }: Pair<Resource>, comparison: Compariso
   if (!data) return [];
   const release = isRemovedWithItsDriver(before, comparison) ? before.renderedBy : undefined;
   const supersededBy = release && [{ rule: 'driver-removed', subject: release }];
-  if (!after) return { ...leftGit(before, outcome, data, comparison), states: [outcome.cause], supersededBy };
+  if (!after) {
+    const risk = leftGit(before, outcome, data, comparison);
+    const message = risk.message + describeClassUsers(before, comparison.after);
+    return { ...risk, message, states: [outcome.cause], supersededBy };
+  }
   const losesData = data.holdsData && isDestroyed(comparison.fateOfData({ before, after }));
   return {
     subject: after,

@@ -1,9 +1,11 @@
 /* What becomes of the data in a claim when the claim, its StatefulSet or its custom resource is deleted. */
+import { hiddenClassesOf } from '../../../charts/drivers/lookup';
 import { groupBy, textAt, unique } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { asClaim } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
+import type { BuiltinClass } from '../../../core/model/facts';
 import { isVolume, type ClassResource, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { dataKindOf } from '../../../systems';
@@ -14,13 +16,19 @@ function describePolicy(holder: { target: string; reclaimPolicy: string } | unde
   return `${holder.target} has reclaim policy ${holder.reclaimPolicy}, so ${holder.reclaimPolicy === 'Retain' ? 'the data stays on a released volume, which no new claim binds by itself' : 'the data goes too'}.`;
 }
 
+/** The classes that the cluster has although Git does not declare them. */
+export function undeclaredClasses({ facts, releases }: Cluster): BuiltinClass[] {
+  return [...facts.builtinClasses, ...hiddenClassesOf(releases)];
+}
+
 /** The class of a claim that sets no class. Undefined unless the cluster has exactly one default. */
-export function defaultClassOf({ storageClasses, facts }: Cluster): string | undefined {
+export function defaultClassOf(cluster: Cluster): string | undefined {
   const defaults = [
-    ...storageClasses.filter(({ isDefault }) => isDefault),
-    ...facts.builtinClasses.filter((builtinClass) => builtinClass.default),
+    ...cluster.storageClasses.filter(({ isDefault }) => isDefault),
+    ...undeclaredClasses(cluster).filter((undeclared) => undeclared.default),
   ];
-  return defaults.length === 1 ? defaults[0]?.name : undefined;
+  const [only, other] = unique(defaults.map(({ name }) => name));
+  return other === undefined ? only : undefined;
 }
 
 /** Without a name, this is the default class. */

@@ -5,8 +5,11 @@ import { parseImage } from '../../../core/kubernetes/image';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
-import { isClaim, isVolume, isWorkload, type Resource } from '../../../core/model/resource';
+import { isClaim, isStorageClass, isVolume, isWorkload, type Resource } from '../../../core/model/resource';
+import { listed } from '../../../core/text';
 import { dataAtRiskOf } from './data-at-risk';
+import { defaultClassOf } from './reclaim';
+import { volumeRequestsOf } from './volume-requests';
 
 /** Such as a pod's `claimName`, an operator's `existingClaim` or a backup's `sourcePVC`. */
 const isClaimField = (path: Path): boolean => path.slice(-2).some((step) => /claim|pvc/i.test(String(step)));
@@ -83,4 +86,16 @@ export function isStillNeeded(storage: Resource, comparison: Comparison): boolea
     isUsedFromGit(storage, comparison) ||
     comparison.objects.some(isUsedByOrphan)
   );
+}
+
+/** Says who in Git still uses a class that leaves it. The text starts with a space, and is empty if nobody does. */
+export function describeClassUsers(removed: Resource, cluster: Cluster): string {
+  if (!isStorageClass(removed)) return '';
+  const isLastDefault = removed.isDefault && defaultClassOf(cluster) === undefined;
+  const users = volumeRequestsOf(cluster)
+    .filter(
+      ({ className, isStatic }) => className === removed.name || (isLastDefault && !className && !isStatic),
+    )
+    .map(({ subject }) => `${subject.target}${subject.namespace ? ` in ${subject.namespace}` : ''}`);
+  return users.length > 0 ? ` It is still used by ${listed(unique(users))}.` : '';
 }

@@ -2,12 +2,13 @@ import { hookOf, staysAfterSync, SYNC_PHASES, type SyncPhase } from '../../../co
 import { waveOf } from '../../../core/argocd/names';
 import { groupBy } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
-import { needsMetBy, needsOf, type Need } from '../../../core/kubernetes/needs';
+import { needsOf, type Need } from '../../../core/kubernetes/needs';
 import { asBinding, qualifiedSubject } from '../../../core/kubernetes/rbac';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource, WorkloadResource } from '../../../core/model/resource';
 import { defineRule, newlySeen, type Observation } from '../../../core/model/rule';
 import { once } from '../../../core/read';
+import { objectsProvidedBy } from '../../../systems';
 
 /** When a sync applies an object. */
 interface Moment {
@@ -34,7 +35,8 @@ const keyOf = ({ kind, name }: Need, namespace: string | undefined): string =>
   [kind, kind === 'PriorityClass' ? '' : namespace, name].join('/');
 
 function keysMetBy({ object, kind, namespace }: Resource): string[] {
-  if (!/^(Cluster)?RoleBinding$/.test(kind)) return needsMetBy(object).map((need) => keyOf(need, namespace));
+  if (!/^(Cluster)?RoleBinding$/.test(kind))
+    return objectsProvidedBy(object).map((need) => keyOf(need, namespace));
   return asBinding(object).subjects.map((subject) =>
     qualifiedSubject(subject, namespace).replace(/^ServiceAccount /, `${RIGHTS}/`),
   );

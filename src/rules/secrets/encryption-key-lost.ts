@@ -1,18 +1,20 @@
 import { getOwn, mapsAt, sameData, textAt, unique, type Data } from '../../../core/data';
 import { describeOutcome, isDestroyed } from '../../../core/fate/outcome';
 import { asSent } from '../../../core/fate/patching';
-import { needsMetBy } from '../../../core/kubernetes/needs';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { RANDOM, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
+import { objectsProvidedBy } from '../../../systems';
 import { sharesApplicationWithData } from '../data/data-at-risk';
 import { encryptedWith, entriesOf, isEncryptionKey, keepsData, purposeOf, readingsOf } from './uses';
 
 /** The name of the Secret: either the object itself, or the Secret that a controller creates from it. */
 const secretOf = ({ kind, object }: Resource): string | undefined =>
-  kind.endsWith('Secret') ? needsMetBy(object).find((need) => need.kind === 'Secret')?.name : undefined;
+  kind.endsWith('Secret')
+    ? objectsProvidedBy(object).find((need) => need.kind === 'Secret')?.name
+    : undefined;
 
 /** Maps each entry to its value, or to the reference by which a controller fetches it. */
 function valuesOf(object: KubeObject): Data {

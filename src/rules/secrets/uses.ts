@@ -1,7 +1,9 @@
-import { mapAt, textAt, type Data } from '../../../core/data';
+import { secretsOfStorage } from '../../../charts/drivers/secret-uses';
+import { mapAt, type Data } from '../../../core/data';
 import { matchesGlob } from '../../../core/glob';
 import type { KubeObject, StringMap } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
+import type { SecretUse } from '../../../core/model/live-cluster';
 import { isStorageClass, isVolume, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { dataMountsOf, instancesOf, isDisposable, isJob, type Instance } from '../containers/instance';
@@ -108,17 +110,13 @@ const encrypts = (parameters: StringMap): boolean =>
     ([key, value]) => /(encrypt(ed|ion)|luks|^secure)$/i.test(key) && value === 'true',
   );
 
-/** The namespace and name of each Secret that a driver uses to open an encrypted volume. */
-function keySecretsOf(resource: Resource): (string | undefined)[][] {
-  const references = (read: (step: string, part: string) => string | undefined): (string | undefined)[][] =>
-    ['Stage', 'Publish'].map((step) => [read(step, 'namespace'), read(step, 'name')]);
-  if (isStorageClass(resource) && encrypts(resource.parameters))
-    return references(
-      (step, part) => resource.parameters[`csi.storage.k8s.io/node-${step.toLowerCase()}-secret-${part}`],
-    );
-  if (isVolume(resource) && encrypts(resource.attributes))
-    return references((step, part) => textAt(resource.object, `spec.csi.node${step}SecretRef.${part}`));
-  return [];
+/** The Secrets that a driver uses to open an encrypted volume. */
+function keySecretsOf(resource: Resource): SecretUse[] {
+  const isEncrypted =
+    (isStorageClass(resource) && encrypts(resource.parameters)) ||
+    (isVolume(resource) && encrypts(resource.attributes));
+  const opensVolume = ({ at }: SecretUse): boolean => /node-?(stage|publish)/i.test(String(at.at(-1)));
+  return isEncrypted ? secretsOfStorage(resource).filter(opensVolume) : [];
 }
 
 /** A class may refer to a different Secret for each claim, as in `${pvc.name}`. */
@@ -127,17 +125,17 @@ const PLACEHOLDERS = /\$\{[^${}]*\}/g;
 /** Finds a class or a volume that is encrypted with the Secret. */
 export function encryptedWith({ kind, name, namespace = '' }: Named, cluster: Cluster): Resource | undefined {
   if (kind !== 'Secret') return undefined;
-  const fits = (template: string | undefined, text: string): boolean =>
-    template !== undefined && matchesGlob(template.replace(PLACEHOLDERS, '*'), text);
+  const fits = (template: string, text: string): boolean =>
+    matchesGlob(template.replace(PLACEHOLDERS, '*'), text);
   // A name that is only a placeholder would fit every Secret, so a claim of that class must have this name.
-  const isMeant = (template: string | undefined, { name: className }: Resource): boolean =>
-    template?.replace(PLACEHOLDERS, '') !== '' ||
+  const isMeant = (template: string, { name: className }: Resource): boolean =>
+    template.replace(PLACEHOLDERS, '') !== '' ||
     cluster.claims.some(
       (claim) => claim.name === name && claim.namespace === namespace && claim.className === className,
     );
   return cluster.resources.find((resource) =>
     keySecretsOf(resource).some(
-      ([space, secret]) => fits(space, namespace) && fits(secret, name) && isMeant(secret, resource),
+      (use) => fits(use.namespace, namespace) && fits(use.name, name) && isMeant(use.name, resource),
     ),
   );
 }

@@ -34,7 +34,7 @@ export const TABLES = {
     [
       "a near miss in somebody's repository",
       beside(DISKS, [named('hcloud-volume')], FOREIGN),
-      `warning ${DATA}`,
+      `error ${DATA}`,
     ],
     ['another name there', beside(DISKS, [named('gp3')], FOREIGN)],
     ['a class of the cluster', beside(DISKS, [named('hcloud-volumes')])],

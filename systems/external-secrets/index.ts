@@ -1,0 +1,30 @@
+import { textAt } from '../../core/data';
+import { secretNamedBy } from '../common/maker';
+import type { System } from '../common/system';
+
+const group = 'external-secrets.io';
+
+export const externalSecrets: System = {
+  makers: [
+    {
+      group,
+      kind: 'ExternalSecret',
+      makes: (object) => [
+        {
+          ...secretNamedBy(object, 'spec.target.name'),
+          outlivesMaker: (textAt(object, 'spec.target.creationPolicy') ?? 'Owner') !== 'Owner',
+        },
+      ],
+    },
+    {
+      group,
+      kind: 'ClusterExternalSecret',
+      makes: (object) => [
+        {
+          ...secretNamedBy(object, 'spec.externalSecretSpec.target.name', 'spec.externalSecretName'),
+          namespace: '*',
+        },
+      ],
+    },
+  ],
+};
