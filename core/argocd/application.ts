@@ -23,6 +23,7 @@ const helm = read.shape({
 const source = read.shape({
   repoURL: read.text,
   targetRevision: read.text,
+  tagPrefix: read.text,
   chart: read.text,
   path: read.optional(read.text),
   ref: read.text,

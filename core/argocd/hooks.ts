@@ -1,4 +1,5 @@
 import { getOwn } from '../data';
+import { hasGeneratedName } from '../kubernetes/generated-name';
 import { annotationOf, type KubeObject } from '../kubernetes/object';
 import { once } from '../read';
 import { isBefore } from '../versions';
@@ -49,7 +50,9 @@ const asHook = once((object: KubeObject) => {
     /** Whether post-delete is the only phase in the annotation. Argo CD before 3.3 runs no other hook on deletion. */
     isPlainPostDelete: argocd === 'PostDelete' || helm === 'post-delete',
     // This policy is the default when Argo CD finds no policy that it knows.
+    // A hook with a generated name is a new object at each sync anyway.
     isDeletedBeforeCreation:
+      hasGeneratedName(object) ||
       hasDeletePolicy(object, 'BeforeHookCreation', 'before-hook-creation') ||
       !(isDeletedOnSuccess || isDeletedOnFailure),
     isDeletedOnSuccess,

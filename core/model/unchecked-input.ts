@@ -14,6 +14,8 @@ export interface UncheckedInput {
   readonly reason: string;
   /** Whether Argo CD would fail to read the input too. */
   readonly isBroken?: boolean;
+  /** For a broken input: how to correct it. */
+  readonly hint?: string;
   /** Whether the input's YAML is past a limit. That is always an error, because it may expand to anything. */
   readonly isPastLimit?: boolean;
   /** For a plugin's input that does not build: true if nothing suggests that the plugin supplies what is lacking. */

@@ -22,7 +22,8 @@ async function firstFailure(
     // A chart's failure is reported when a change reaches the chart, which then leads to no other Application.
     if (root.sources.length > 0 && root.hasOnlyCharts && root.uncheckedSources.length === 0) return undefined;
     await loader.load([root], (node) => node === root);
-    const failures = root.uncheckedSources;
+    // A document that Argo CD refuses hides none of the others.
+    const failures = root.uncheckedSources.filter(({ isSelfContained }) => !isSelfContained);
     // The files of a root folder count as they are written, even if the Application that syncs them is broken.
     const isInRootFolder = ({ resource }: ApplicationNode): boolean =>
       !hasKustomization(tree(), path) && isBelow(path, originOf(resource, repositories.checkout) ?? '');

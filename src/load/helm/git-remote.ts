@@ -1,4 +1,4 @@
-import maxSatisfying from 'semver/ranges/max-satisfying';
+import { refNameOf } from '../../../core/argocd/revisions';
 import { Failure } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { isCommit } from '../../../core/versions';
@@ -14,8 +14,6 @@ const LISTING_TIMEOUT_MS = 15_000;
 
 export const isGitServer = (url: string): boolean =>
   /^((https?|ssh|git):\/\/\w|\w[\w.-]*@\w[\w.-]*:)/i.test(url);
-
-export const isRange = (revision: string): boolean => /[*<>=~^|]|^v?\d+(\.\d+)?\.x\b/.test(revision);
 
 /** Runs Git for another repository, in a folder that is not the user's. */
 export function remoteGit(folder: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
@@ -61,8 +59,8 @@ export async function resolveRevision(
   const refs = await listRefs(tools, url);
   if (!refs) return { name: revision, isUnknown: true };
   const tags = [...refs.keys()].flatMap((ref) => /^refs\/tags\/(.*)/.exec(ref)?.[1] ?? []);
-  const short = (isRange(revision) && maxSatisfying(tags, revision.replaceAll(',', ' '))) || revision;
-  const name = [short, `refs/tags/${short}`, `refs/heads/${short}`].find((ref) => refs.has(ref)) ?? revision;
+  const short = refNameOf(revision, tags);
+  const name = [short, `refs/heads/${short}`, `refs/tags/${short}`].find((ref) => refs.has(ref)) ?? revision;
   return { name, commit: refs.get(name) };
 }
 

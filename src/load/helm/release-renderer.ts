@@ -9,7 +9,8 @@ import type { KubeObject } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release, Render, RenderedRelease } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
-import { asTyped, resourcesIn, type WrittenResource } from '../manifests/documents';
+import { asTyped, type WrittenResource } from '../manifests/documents';
+import { syncedOutput } from '../manifests/synced-documents';
 import { withOtherCommit } from '../manifests/parameters';
 import type { LoadedChart } from './chart-files';
 import { keysOf } from './chart-keys';
@@ -43,7 +44,7 @@ function notRendered(state: 'failed' | 'skipped', release: Release, reason: stri
 /** Helm puts the name of its template above each document that it prints. */
 function parseOutput(output: string): WrittenResource[] {
   try {
-    return resourcesIn(output, '', { lenient: true });
+    return syncedOutput(output);
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     const above = output.split('\n', error.line).findLast((line) => line.startsWith('# Source: '));

@@ -13,7 +13,7 @@ import type { ChartStore } from '../helm/chart-store';
 import { mayRenderRandomly, stableObjects, type StableObject, type Variant } from '../helm/random-output';
 import { safeReason } from '../helm/renderer';
 import type { Toolbox } from '../helm/toolbox';
-import { resourcesIn } from '../manifests/documents';
+import { syncedOutput } from '../manifests/synced-documents';
 import { scratchFolder } from '../tree/cleanup';
 import { errorOutput, isMachineTrouble } from '../tree/process';
 import type { Place, Snapshot } from '../tree/snapshot';
@@ -232,7 +232,7 @@ export class Kustomizer {
     return this.tools.once(`build ${key}`, async () => {
       const output = await this.tools.cache<string>('builds').remember(key, run);
       try {
-        return resourcesIn(output, '', { lenient: true }).map(({ object }) => object);
+        return syncedOutput(output).map(({ object }) => object);
       } catch (error) {
         throw error instanceof LimitError ? errorInFile(`The output of ${folder}`, error) : error;
       }

@@ -1,6 +1,6 @@
 import { getOwn, textAt, type Path } from '../../../core/data';
 import type { Location } from '../../../core/finding';
-import { isKubeObject } from '../../../core/kubernetes/object';
+import { isKubeObject, type KubeObject } from '../../../core/kubernetes/object';
 import { toResource, type Resource } from '../../../core/model/resource';
 import { fileLayer, locateIn } from '../config/layers';
 import { follow, lineAt, toData, type Node } from '../yaml/nodes';
@@ -50,7 +50,7 @@ function itemsOf(node: Node): Node[] {
 }
 
 /** Argo CD and kubectl split a file at `---` and read only each piece's first document. A document after `...` is lost. */
-function appliedDocuments(text: string, options?: ParseOptions): Node[] {
+export function appliedDocuments(text: string, options?: ParseOptions): Node[] {
   return parseYaml(text, options).filter((node, index, nodes) => {
     const previous = nodes[index - 1];
     return !previous || /^---/m.test(text.slice(previous.offset, node.offset));
@@ -61,24 +61,21 @@ export interface Documents {
   readonly resources: WrittenResource[];
   /** Documents that have a kind, but lack an apiVersion or a name. */
   readonly incomplete: { readonly kind: string; readonly line: number }[];
-  /** The line of the first document that is a bare list. */
-  readonly listLine?: number;
+}
+
+export function toWritten(object: KubeObject, { file, text, node }: WrittenNode): WrittenResource {
+  const locate = (at: Path): Location => locateIn([fileLayer(file, text, node)], toManifestPath(at));
+  return toResource(object, { file, text, node, cluster: '', locate });
 }
 
 /** Throws an InputError. */
 export function documentsIn(text: string, file: string, options?: ParseOptions): Documents {
-  const nodes = appliedDocuments(text, options);
-  const list = nodes.find(({ kind }) => kind === 'list');
-  const documents: Documents = { resources: [], incomplete: [], listLine: list && lineAt(text, list.offset) };
-  for (const node of nodes.flatMap(itemsOf)) {
+  const documents: Documents = { resources: [], incomplete: [] };
+  for (const node of appliedDocuments(text, options).flatMap(itemsOf)) {
     const object = toData(node);
     const kind = textAt(object, 'kind');
-    if (isKubeObject(object)) {
-      const locate = (at: Path): Location => locateIn([fileLayer(file, text, node)], toManifestPath(at));
-      documents.resources.push(toResource(object, { file, text, node, cluster: '', locate }));
-    } else if (kind !== undefined) {
-      documents.incomplete.push({ kind, line: lineAt(text, node.offset) });
-    }
+    if (isKubeObject(object)) documents.resources.push(toWritten(object, { file, text, node }));
+    else if (kind !== undefined) documents.incomplete.push({ kind, line: lineAt(text, node.offset) });
   }
   return documents;
 }

@@ -1,5 +1,6 @@
 import { BUILT_IN_DRIVERS, type Drivers } from '../../../charts/drivers';
 import type { Source } from '../../../core/argocd/application';
+import { withTagPrefix } from '../../../core/argocd/revisions';
 import { getOwn, mapAt, valueAt, type Data, type Path } from '../../../core/data';
 import { unlessInputError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
@@ -36,8 +37,13 @@ function locateInSource({ application, source }: SourceContext, path: Path): Loc
   return locateIn([fileLayer(file, text, node)], [...source.at, ...inSource]);
 }
 
-export function revisionOf(application: ApplicationResource, { at, targetRevision }: Source): string {
-  return isWritten(application) ? asTyped(application.node, [...at, 'targetRevision']) : targetRevision;
+/** What a source asks its repository for. Argo CD does not apply `tagPrefix` to a source that only gives values. */
+export function revisionOf(application: ApplicationResource, source: Source): string {
+  const { at, targetRevision, tagPrefix, chart, path, repoURL } = source;
+  const typed = isWritten(application)
+    ? asTyped(application.node, [...at, 'targetRevision'])
+    : targetRevision;
+  return path && chart === '' && !repoURL.startsWith('oci://') ? withTagPrefix(typed, tagPrefix) : typed;
 }
 
 /**

@@ -35,6 +35,11 @@ export class GitBranches {
     return tip ?? this.commitOf(isFullName ? revision : `refs/tags/${revision}`);
   }
 
+  public async tags(): Promise<string[]> {
+    const args = ['for-each-ref', '--format=%(refname:strip=2)', 'refs/tags'];
+    return (await askGit(this.checkout.top, args))?.split('\n') ?? [];
+  }
+
   public async isAncestor(commit: string, of: string): Promise<boolean> {
     return (await tryGit(this.checkout.top, ['merge-base', '--is-ancestor', commit, of])).ok;
   }

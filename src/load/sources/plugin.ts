@@ -188,9 +188,6 @@ function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
 /** A source with `plugin`. `plugins` in `stowage.yaml` says how to read it, or else its folder does. */
 export function pluginSource(request: PluginRequest): ResolvedSource {
   const { source, loader } = request;
-  const { helm, kustomize, directory } = source.written;
-  if (helm ?? kustomize ?? directory)
-    return uncheckedPlugin(request, 'It has the settings of another tool too.');
   const name = nameOf(source);
   const stated = getOwn(loader.rootSet.facts.plugins, name)?.as;
   const tool = hasFolder(request)

@@ -1,10 +1,11 @@
+import { isTagRange, refNameOf } from '../../../core/argocd/revisions';
 import { cached } from '../../../core/data';
-import { UncheckedError } from '../../../core/errors';
+import { InputError, UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { isCommit, isPinned } from '../../../core/versions';
 import { FetchFailure } from '../helm/fetch-failure';
 import { fetchRepository } from '../helm/git-download';
-import { isGitServer, isRange, resolveRevision, type RemoteRevision } from '../helm/git-remote';
+import { isGitServer, resolveRevision, type RemoteRevision } from '../helm/git-remote';
 import type { Toolbox } from '../helm/toolbox';
 import type { Checkout } from '../manifests/checkout';
 import { CommitTree } from '../tree/commit-tree';
@@ -16,6 +17,14 @@ type LocalFiles = Snapshot | 'reviewed' | undefined;
 
 export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): Snapshot {
   return new Snapshot(tree.onDisk(), shown, () => tree.paths);
+}
+
+export function missingRevision(repoURL: string, revision: string): InputError {
+  const what = isTagRange(revision) ? 'no tag in the range' : 'no branch or tag';
+  return new InputError(
+    `${withoutUrlCredentials(repoURL)} has ${what} ${revision}.`,
+    'Correct the revision, or push that branch or tag first.',
+  );
 }
 
 /** The Git repositories that sources refer to: the repository under review, its pinned commits, and others. */
@@ -45,13 +54,14 @@ export class Repositories {
     return cached(this.pinned, `${repoURL} ${revision}`, () => this.ofThisCheckout(repoURL, revision));
   }
 
-  /** Throws an UncheckedError. */
+  /** Throws an InputError if the repository has no such revision, and an UncheckedError if it cannot be fetched. */
   public fetch(repoURL: string, revision: string): Promise<Snapshot> {
     return cached(this.others, `${repoURL} ${revision}`, async () => {
       try {
         return new Snapshot(await fetchRepository(this.tools, repoURL, revision));
       } catch (error) {
         if (!(error instanceof FetchFailure)) throw error;
+        if (await this.lacks(repoURL, revision)) throw missingRevision(repoURL, revision);
         const url = withoutUrlCredentials(repoURL);
         const what = this.checkout.isNamedBy(repoURL, [])
           ? `This clone lacks ${revision}. Run \`git fetch --tags --force origin\`.`
@@ -65,6 +75,12 @@ export class Repositories {
   public onServer(repoURL: string, revision: string): Promise<RemoteRevision> {
     if (isGitServer(repoURL)) return resolveRevision(this.tools, repoURL, revision);
     return Promise.resolve({ name: revision, isUnknown: true });
+  }
+
+  /** Whether the server says that it has no such branch or tag. It does not list commits. */
+  public async lacks(repoURL: string, revision: string): Promise<boolean> {
+    const { commit, isUnknown } = await this.onServer(repoURL, revision || 'HEAD');
+    return commit === undefined && !isUnknown && !/^[\da-f]{7,}$/i.test(revision);
   }
 
   /**
@@ -96,8 +112,15 @@ export class Repositories {
     );
   }
 
-  private async ofThisCheckout(repoURL: string, revision: string): Promise<LocalFiles> {
+  /** The tag that a range refers to. The tags of the clone count if the server cannot be asked. */
+  private async newestTag(repoURL: string, range: string): Promise<string> {
+    const { name, isUnknown } = await this.onServer(repoURL, range);
+    return isUnknown ? refNameOf(range, await this.branches.tags()) : name;
+  }
+
+  private async ofThisCheckout(repoURL: string, wanted: string): Promise<LocalFiles> {
     const { top, isGit } = this.checkout;
+    const revision = isGit && isTagRange(wanted) ? await this.newestTag(repoURL, wanted) : wanted;
     const branch = revision.replace(/^refs\/heads\//, '');
     if (branch === '' || branch === 'HEAD' || (await this.branches.tipOf(branch))) return 'reviewed';
     if (await this.branches.resolve(revision)) {
@@ -108,7 +131,7 @@ export class Repositories {
       isCommit(revision) ||
       isPinned(revision, true) ||
       revision.startsWith('refs/tags/') ||
-      isRange(revision);
+      isTagRange(wanted);
     return isFixed && isGit ? undefined : 'reviewed';
   }
 }

@@ -121,7 +121,8 @@ export function mentions(snapshot: Pick<Snapshot, 'read'>, path: string, pattern
 
 /** An InputError would stop Argo CD too, an UncheckedError stops only Stowage, and a Failure only this machine. */
 export function uncheckedInputOf(subject: Subject, error: unknown, reads?: ReadsFile): UncheckedInput {
-  if (error instanceof InputError) return { subject, reason: error.message, isBroken: true, reads };
+  if (error instanceof InputError)
+    return { subject, reason: error.message, hint: error.hint, isBroken: true, reads };
   if (error instanceof PastLimitError) return { subject, reason: error.message, isPastLimit: true, reads };
   if (error instanceof UncheckedError) return { subject, reason: error.message, reads };
   if (error instanceof Failure) return { subject, reason: error.message, failure: error, reads };

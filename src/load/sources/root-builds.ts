@@ -94,7 +94,8 @@ async function build(folder: string, file: string, loader: SourceLoader): Promis
   const valuesFile = ENVIRONMENT_VALUES.exec(posix.relative(`/${folder}`, `/${file}`))?.[0];
   const application = bootstrapOf(folder, repositories.checkout.shown(folder) || '.', valuesFile);
   const [written] = application.sources;
-  const source = written && folderSource({ application, source: written, snapshotOf: tree, loader }, tree());
+  const source =
+    written && folderSource({ application, source: written, snapshotOf: tree, loader }, tree(), folder);
   const isNamed = paths.includes(folder);
   if (!source || !(source.mayHoldApplications || (isNamed && source.type === undefined))) return undefined;
   const applied = rootSet.appliedBuilds?.get(file);

@@ -1,12 +1,11 @@
 import { driversOf } from '../../../charts/drivers/lookup';
 import { asSource, withoutBlankTools, type Source } from '../../../core/argocd/application';
+import { faultOfSources, faultOfTools } from '../../../core/argocd/invalid-sources';
 import { getOwn, isMap, put, textAt, type Data } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { isFilledInByPlugin } from '../../../core/model/placeholders';
 import type { ApplicationResource } from '../../../core/model/resource';
 import { isPinned } from '../../../core/versions';
-import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
-import { hasKustomization } from '../kustomize/kustomizer';
 import { assertNotInSubmodule, lookUp } from '../kustomize/places';
 import { pathsReadThrough } from '../manifests/checkout';
 import type { WrittenNode } from '../manifests/documents';
@@ -14,18 +13,11 @@ import { releaseOf, revisionOf } from '../manifests/releases';
 import { isBelow, pathIn, readMapFile } from '../manifests/source-files';
 import type { Place, Snapshot } from '../tree/snapshot';
 import { artifactSource } from './artifact';
-import { directorySource } from './directory';
 import { helmSource, readsValues } from './helm';
-import { kustomizeSource } from './kustomize';
 import { pluginSource } from './plugin';
-import { needsPlugin } from './plugin-folder';
-import type {
-  FolderRequest,
-  ReadsFile,
-  ResolvedSource,
-  SourceLoader,
-  SourceRequest,
-} from './resolved-source';
+import type { ReadsFile, ResolvedSource, SourceLoader, SourceRequest } from './resolved-source';
+import { faultOfRevisions } from './revision-faults';
+import { decidesType, sourceOfType } from './source-type';
 
 /** The files beside a source that change it, in the order in which Argo CD applies them. */
 function overrideFiles(folder: string, application: string): string[] {
@@ -72,28 +64,12 @@ function unreadableSource(error: Error, reads: ReadsFile): ResolvedSource {
   return { reads, mayHoldApplications: false, load: () => Promise.reject(error) };
 }
 
-/** A key of the source, such as `helm`, decides its type. Without one, a kustomization wins over a chart. */
-function sourceOfType(request: FolderRequest): ResolvedSource {
-  const { source, snapshot, folder, loader } = request;
-  const { plugin, kustomize, helm, directory } = source.written;
-  if (plugin) return pluginSource(request);
-  if (kustomize ?? (!helm && !directory && hasKustomization(snapshot, folder)))
-    return kustomizeSource(request);
-  const release = releaseOf(request, driversOf(loader.rootSet.facts));
-  if (release?.localChart !== undefined) return helmSource(request, release);
-  if (helm) throw new InputError(`The source has helm settings, and ${folder} has no Chart.yaml.`, '');
-  return !directory && needsPlugin(snapshot, folder) ? pluginSource(request) : directorySource(request);
-}
-
-export function folderSource(
-  request: SourceRequest,
-  snapshot: Snapshot,
-  path = request.source.path,
-): ResolvedSource {
+/** `ownFolder` is read in place of the source's path, for a folder that Argo CD does not come to by that path. */
+export function folderSource(request: SourceRequest, snapshot: Snapshot, ownFolder?: string): ResolvedSource {
   const isUnderReview = snapshot.shown !== undefined;
   // The links on the way to the folder, and the files in it that decide how it is read.
   const decisive = new Set<string>();
-  let folder = pathIn(path ?? '');
+  let folder = pathIn(ownFolder ?? request.source.path ?? '');
   try {
     const place = lookUp({ snapshot, path: '.' }, folder, (link) => decisive.add(link));
     if (place) assertNotInSubmodule(place);
@@ -101,16 +77,22 @@ export function folderSource(
     // Git does not store an empty folder.
     if (!place || snapshot.below(place.path).length === 0)
       throw new InputError(`The path ${folder} does not exist in ${repository}.`, '');
+    if (snapshot.below(place.path)[0] === place.path)
+      throw new InputError(
+        `The path ${folder} is a file, and Argo CD needs a folder.`,
+        'Name its folder as the path, and the file in directory.include.',
+      );
+    const isLink = ownFolder === undefined && snapshot.entryAt(folder) === 'link';
     folder = place.path;
     const overridePaths = overrideFiles(folder, request.application.name);
     for (const file of overridePaths) decisive.add(file);
-    for (const name of ['Chart.yaml', ...KUSTOMIZATION_NAMES]) decisive.add(pathIn(folder, name));
     const { source, overrides } = withOverrides(withoutBlankTools(request.source), snapshot, overridePaths);
     const snapshotOf: SourceRequest['snapshotOf'] = (other) =>
       other === source ? snapshot : request.snapshotOf?.(other);
-    const resolved = sourceOfType({ ...request, source, snapshotOf, overrides, snapshot, folder });
+    const resolved = sourceOfType({ ...request, source, snapshotOf, overrides, snapshot, folder }, isLink);
+    const isDecisive = (file: string): boolean => decisive.has(file) || decidesType(folder, file);
     return isUnderReview
-      ? { ...resolved, folder, reads: (file) => decisive.has(file) || resolved.reads(file) }
+      ? { ...resolved, folder, reads: (file) => isDecisive(file) || resolved.reads(file) }
       : { ...resolved, reads: readsValues(request) };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof UncheckedError)) throw error;
@@ -121,10 +103,15 @@ export function folderSource(
   }
 }
 
-function resolveSource(request: SourceRequest): ResolvedSource {
-  const { source, snapshotOf, loader } = request;
-  const snapshot = snapshotOf?.(source);
-  if (snapshot) return folderSource(request, snapshot);
+function resolveSource(written: SourceRequest): ResolvedSource {
+  const { snapshotOf, loader } = written;
+  const snapshot = snapshotOf?.(written.source);
+  if (snapshot) return folderSource(written, snapshot);
+  const source = withoutBlankTools(written.source);
+  const request = { ...written, source };
+  // In Git, an override file may still remove the settings of a tool.
+  const fault = isInGit(source) ? undefined : faultOfTools(source);
+  if (fault) return unreadableSource(fault, readsValues(request));
   if (source.written.plugin) return pluginSource(request);
   const release = releaseOf(request, driversOf(loader.rootSet.facts));
   const chart = release && helmSource(request, release);
@@ -177,8 +164,8 @@ export async function resolveSources(
     snapshots.set(source, await rootSet.repositories.fetch(source.repoURL, revisionOf(application, source)));
   };
 
-  const givesObjects = ({ chart, path, ref }: Source): boolean => chart !== '' || Boolean(path) || ref === '';
-  return sources.filter(givesObjects).map((source) => {
+  const givesObjects = ({ chart, path }: Source): boolean => chart !== '' || Boolean(path);
+  const all = sources.filter(givesObjects).map((source): ResolvedSource => {
     const request = { application, source, snapshotOf: snapshots.get.bind(snapshots), loader };
     const generated = generatedFiles(source);
     if (generated) return folderSource(request, generated.snapshot, generated.path);
@@ -199,4 +186,8 @@ export async function resolveSources(
       },
     };
   });
+  const fault = faultOfSources(sources) ?? (await faultOfRevisions(application, rootSet.repositories));
+  if (!fault) return all;
+  const refused = unreadableSource(fault, (path) => all.some((source) => source.reads(path)));
+  return [{ ...refused, mayHoldApplications: all.some((source) => source.mayHoldApplications) }];
 }

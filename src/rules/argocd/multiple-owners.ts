@@ -1,6 +1,7 @@
 import { firstMerge, PROTECTIONS } from '../../../core/advice';
 import { groupBy, unique } from '../../../core/data';
 import { identityOf } from '../../../core/fate/transition';
+import { hasGeneratedName } from '../../../core/kubernetes/generated-name';
 import { defineRule } from '../../../core/model/rule';
 import { dataAtRiskOf } from '../data/data-at-risk';
 
@@ -18,7 +19,7 @@ export const multipleOwners = defineRule('multiple-owners', 'check', {
         copies.map((copy) => copy.owner?.target ?? `the manifest in ${copy.locate([]).file}`),
       );
       const subject = copies.findLast(({ owner }) => owner);
-      if (owners.length < 2 || subject === undefined) return [];
+      if (owners.length < 2 || subject === undefined || hasGeneratedName(subject.object)) return [];
       const remedy =
         REMEDIES.get(subject.kind) ??
         'Switch it off in one of them. Under another name it would be a new, empty object.';

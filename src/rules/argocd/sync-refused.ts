@@ -6,6 +6,7 @@ import { applyModeOf, applyRefusal, removedFields } from '../../../core/fate/app
 import { describeOutcome, type Cause, type Outcome } from '../../../core/fate/outcome';
 import { identityOf, latest, type Pair } from '../../../core/fate/transition';
 import { removedIn } from '../../../core/kubernetes/builtin-apis';
+import { hasGeneratedName } from '../../../core/kubernetes/generated-name';
 import { repeatedVariables, unquotedFields } from '../../../core/kubernetes/malformed';
 import type { Comparison } from '../../../core/model/comparison';
 import type { ClusterFacts } from '../../../core/model/facts';
@@ -63,6 +64,14 @@ function* malformedFields(
   }
 }
 
+/** Argo CD names a hook by itself. Any other object is applied, which takes a name, unless it is replaced. */
+function missingName(subject: Resource): Observation[] {
+  if (!hasGeneratedName(subject.object) || hookOf(subject.object) || applyModeOf(subject).isReplaced)
+    return [];
+  const message = `${subject.target} has generateName and no name, and is no hook. Argo CD cannot apply it.`;
+  return [{ subject, message, hint: 'Give it a name. If it is meant to run at every sync, make it a hook.' }];
+}
+
 function fieldsThatStay({ before, after }: Required<Pair<Resource>>): Risk {
   const fields = unique(removedFields(before.object, after.object).map(formatPath));
   const message = `${after.target} keeps ${fields.join(', ')} in the cluster: a client-side apply removes only what an earlier one has recorded, and this is the first.`;
@@ -97,6 +106,7 @@ export const syncRefused = defineRule('sync-refused', 'check', {
       .filter(({ owner, object }) => owner && hookOf(object)?.runsAtSync !== false)
       .flatMap((resource) => [
         ...refusal(resource, applyRefusal(resource, facts.argocd.version)),
+        ...missingName(resource),
         ...malformedFields(resource, facts),
       ]),
   change(comparison) {

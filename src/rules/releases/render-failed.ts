@@ -11,9 +11,9 @@ function unrendered(render: Render | undefined): (Observation | Unchecked)[] {
   return [{ subject: release, at: ['values'], message, hint: 'Correct the values that Helm names.' }];
 }
 
-function brokenSource({ subject, reason }: UncheckedInput): Observation {
+function brokenSource({ subject, reason, hint }: UncheckedInput): Observation {
   const message = `${subject.target} does not render: ${reason.slice(0, 2000)}`;
-  return { subject, message, hint: 'Correct it. Until then, Argo CD syncs nothing of it.' };
+  return { subject, message, hint: `${hint || 'Correct it.'} Until then, Argo CD syncs nothing of it.` };
 }
 
 /** Argo CD syncs nothing of an Application that does not render, so a change to it has no effect until it is repaired. */
