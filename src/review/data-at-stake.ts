@@ -48,6 +48,13 @@ export function isDataAtStake(
   // A source that Argo CD cannot render either syncs nothing, so the rest of its files matter only if it is removed.
   if (isSelfContained || (isBroken && pair.after)) return false;
   if (!reads || (node && readsElsewhere(node, rootSets.after))) return true;
+  // The files of a tag or a commit that could not be had are taken to be like those of the same folders here.
+  const pinnedFolders = [pair.before, pair.after]
+    .flatMap((side) => side?.gitSources ?? [])
+    .flatMap(({ isBranch, paths }) => (isBranch ? [] : paths.map((path) => pathIn(path))));
+  const mayHaveData = (tree: Snapshot): boolean =>
+    pinnedFolders.some((folder) => tree.below(folder).length === 0 || mayHoldData(tree, tree.below(folder)));
+  if (inEither(rootSets, mayHaveData)) return true;
   // A file that one side reads and the other does not comes or goes with all its objects.
   const isOneSided = (path: string): boolean =>
     node !== undefined && pair.before?.reads(path) !== pair.after?.reads(path);

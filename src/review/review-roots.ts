@@ -17,6 +17,7 @@ import { loadHiddenReaders } from './hidden-readers';
 import { compareWithHistory } from './history';
 import { compareInterims } from './interim-states';
 import { judgeComparison } from './new-findings';
+import { readsCheckout } from './outside-links';
 import { addPluginChanges } from './plugin-changes';
 import { withRepairedRoot } from './repaired-roots';
 import type { Review } from './review';
@@ -31,6 +32,8 @@ export interface RootReview {
   readonly files: FileStatuses;
   /** The files that deploy the roots of the working tree: their own files, or the kustomizations and charts that build them. */
   readonly roots: readonly string[];
+  /** Whether an Application of the working tree reads a branch of this repository. */
+  readonly readsCheckout: boolean;
   readonly counts: {
     /** How many Applications there are, how many the change affects, and how many of those could be judged. */
     readonly all: number;
@@ -143,6 +146,7 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
     results,
     files,
     roots: rootFilesOf(graphs.after),
+    readsCheckout: readsCheckout(graphs.after),
     counts: countApplications(instances, isRendered),
   };
 }

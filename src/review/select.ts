@@ -20,6 +20,7 @@ import { CommitTree } from '../load/tree/commit-tree';
 import type { Snapshot } from '../load/tree/snapshot';
 import { WorkingTree } from '../load/tree/working-tree';
 import type { Verdict } from '../rules/waivers';
+import { reviewedBranches } from './branch-history';
 import { chartsAtBase } from './edited-charts';
 import { generatedRootsAt, handWrittenRootsAt } from './history/past-roots';
 import { rootsAtBase, type Review } from './review';
@@ -110,6 +111,8 @@ export async function selectHandWritten(review: Review): Promise<RootPair> {
     .filter((path) => mentions(baseFiles, path, APPLICATION_KINDS));
 
   const repositories = new Repositories(checkout, review.renderers.helm.tools);
+  const { target, current = target } = await reviewedBranches(repositories, review, []);
+  repositories.branches.reviewed.add(target).add(current);
   const rootsIn = async (snapshot: Snapshot, rootPaths: string[], facts: ClusterFacts): Promise<RootSet> => {
     const present = rootPaths.filter((path) => snapshot.has(path));
     const ignores = ignoredFiles(scope, homeIn(snapshot));

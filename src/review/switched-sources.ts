@@ -1,63 +1,26 @@
 import { sameData } from '../../core/data';
 import { latest, type Pair } from '../../core/fate/transition';
-import { withoutUrlCredentials } from '../../core/secrets';
-import { repoKey } from '../load/manifests/checkout';
-import { pathIn } from '../load/manifests/source-files';
 import type { ApplicationNode } from '../load/sources/application-node';
 import { sourceKey, type GitSource } from '../load/sources/git-source';
 import type { Repositories } from '../load/sources/repositories';
 import type { RootPair } from '../load/sources/root-set';
 import type { Snapshot } from '../load/tree/snapshot';
 import type { AffectedApplications } from './affected-applications';
+import { findDeletedBranch, reviewedBranches, takenAsMerged, type ReviewedBranches } from './branch-history';
 import {
-  findDeletedBranch,
-  notFetched,
-  reviewedBranches,
-  takenAsMerged,
-  type ReviewedBranches,
-} from './branch-history';
+  hasPaths,
+  leaveUnchecked,
+  markMissing,
+  switchToNamesake,
+  withoutCounterpart,
+  type BranchSource,
+} from './branch-sources';
 import type { Review } from './review';
 
 /*
  * The loader reads every branch of the repository from the revision under review. That is wrong for a source that the
  * change moves to or from a branch, so such a source is loaded again, from the files that its branch really has.
  */
-
-interface BranchSource extends GitSource {
-  readonly branch: string;
-  readonly node: ApplicationNode;
-}
-
-/** The sources that have no counterpart on the same branch. A source that only changes its path has one. */
-function withoutCounterpart(
-  sources: readonly BranchSource[],
-  others: readonly BranchSource[],
-): BranchSource[] {
-  return sources.filter(({ branch, paths }) => {
-    const withSamePaths = others.filter((other) => sameData(other.paths, paths));
-    const unmatched = others.filter(
-      (other) => !sources.some((source) => sameData(source.paths, other.paths)),
-    );
-    return !(withSamePaths.length > 0 ? withSamePaths : unmatched).some((other) => other.branch === branch);
-  });
-}
-
-const hasPaths = (files: Snapshot, { paths }: GitSource): boolean =>
-  paths.every((path) => files.has(pathIn(path)));
-
-/** Why a switch to a URL that only looks like this repository's is not judged. */
-function switchToNamesake(
-  { before, after }: Pair<ApplicationNode>,
-  { checkout }: Repositories,
-): string | undefined {
-  const oldUrls = before?.gitSources.map(({ url }) => repoKey(url)) ?? [];
-  const namesake = after?.gitSources.find(
-    ({ url, isBranch }) => isBranch && !oldUrls.includes(repoKey(url)) && !checkout.isSurelyNamedBy(url),
-  );
-  return namesake && oldUrls.length > 0
-    ? `It switches to ${withoutUrlCredentials(namesake.url)}, which may be another repository. If it is this one, name both with --repo-url.`
-    : undefined;
-}
 
 /** The sources of one Argo CD that read branches of this repository, and the files that each really gets. */
 export class BranchSources {
@@ -91,6 +54,11 @@ export class BranchSources {
         (source) => !this.isLoadedFromTip(source),
       );
       for (const source of [...left, ...joined]) {
+        if (joined.includes(source) && (await this.isMissing(source))) {
+          markMissing(source);
+          unsettled.add(source.node);
+          continue;
+        }
         const files = await (left.includes(source)
           ? this.oldFiles(source, pair)
           : this.newFiles(source, pair));
@@ -169,6 +137,14 @@ export class BranchSources {
     return awaitsChange || (!files && (await this.replacesFollower(source))) ? 'reviewed' : files;
   }
 
+  /** Whether the server lacks a branch that the change comes to follow. The branch of the change may not be pushed yet. */
+  private async isMissing(source: BranchSource): Promise<boolean> {
+    if ((await this.hasChange(source)) || (await this.isBranchOfOwner(source))) return false;
+    return (
+      (await this.repositories.lacks(source.url, source.branch)) && !(await this.replacesFollower(source))
+    );
+  }
+
   /** Whether the change removes an Application that read the same files, as a rename does. */
   private async replacesFollower({ branch, paths }: BranchSource): Promise<boolean> {
     const removed = this.applications.affected.filter(({ after }) => !after);
@@ -196,8 +172,19 @@ export class BranchSources {
     const sources = (node?.gitSources ?? []).filter(({ isBranch }) => isBranch);
     if (!node || sources.length === 0) return [];
     const { named } = await this.branches();
+    // A master that is gone stands for the default branch only if the base follows it, as it did before a rename.
+    const isMaster = ({ revision }: GitSource): boolean => /^(refs\/heads\/)?master$/.test(revision);
+    const isNewMaster = (source: GitSource): boolean =>
+      isMaster(source) &&
+      !this.applications.pairs.some(({ before }) =>
+        before?.gitSources.some((old) => old.isBranch && isMaster(old)),
+      );
     return Promise.all(
-      sources.map(async (source) => ({ ...source, node, branch: await named(source.revision) })),
+      sources.map(async (source) => ({
+        ...source,
+        node,
+        branch: isNewMaster(source) ? 'master' : await named(source.revision),
+      })),
     );
   }
 
@@ -215,20 +202,6 @@ export class BranchSources {
     );
     return this.reviewed;
   }
-}
-
-/** `subject` is the side of the Application that the finding points at. */
-function leaveUnchecked({ node, branch }: BranchSource, subject: ApplicationNode): void {
-  // A file that is missing or broken here may be fine on the branch.
-  const stillTrue = node.uncheckedInputs.filter(({ isBroken }) => !isBroken);
-  const isUnknown = stillTrue.length < node.uncheckedInputs.length || node.children.length > 0;
-  node.uncheckedInputs.splice(0, Infinity, ...stillTrue);
-  subject.uncheckedInputs.push({
-    subject: subject.resource,
-    reason: notFetched(branch),
-    reads: (path) => node.reads(path),
-    mayReadAnyFile: isUnknown,
-  });
 }
 
 /**

@@ -2,6 +2,7 @@
 export { argocdVersion, syncOption } from './argocd/ignored-settings';
 export * from './argocd/immutable-field';
 export * from './argocd/kustomize-version';
+export * from './argocd/invalid-spec';
 export * from './argocd/moves';
 export * from './argocd/multiple-owners';
 export { neverSynced } from './argocd/never-synced';

@@ -25,6 +25,7 @@ import {
 } from '../../load/sources/rendering';
 import { askGit } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
+import { outsideLinks } from '../../review/outside-links';
 import {
   describeRoots,
   namesClusters,
@@ -120,6 +121,7 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<Report> 
       ...scope.findings,
       ...(generation ? await generatorResults(generation, generated, lock) : []),
       ...graphs.flatMap(loaderResults),
+      ...outsideLinks(graphs),
       ...mergeStandInResults(
         clusters.flatMap((cluster) =>
           judgeCluster(cluster, 'check').filter((result) => result.cluster === cluster.facts.name),

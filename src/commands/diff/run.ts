@@ -13,6 +13,7 @@ import { tryGit } from '../../load/tree/git';
 import { changesOf, foldChanges, type Change } from '../../review/changes';
 import { accountFor, generatorInputs } from '../../review/file-statuses';
 import { withLiveVolumes } from '../../review/live-volumes';
+import { newOutsideLinks } from '../../review/outside-links';
 import { openReview, type Review, type ReviewFlags } from '../../review/review';
 import { reviewRoots, type RootReview } from '../../review/review-roots';
 import { describeRoots, nothingToFollow, type Scope } from '../../review/scope';
@@ -75,6 +76,7 @@ async function reviewChange(review: Review): Promise<DiffReport> {
     ...(generation
       ? [...(await repoPathFindings(generation.repository)), ...generation.foreignFileFindings()]
       : []),
+    ...(generation || ofRoots.some((part) => part.readsCheckout) ? await newOutsideLinks(review) : []),
     ...reviews.flatMap((part) => part.results),
   ]);
 

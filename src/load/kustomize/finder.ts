@@ -21,7 +21,7 @@ export class Finder {
   public constructor(
     private readonly snapshot: Snapshot,
     private readonly fetched: ReadonlyMap<string, Place>,
-    private readonly isOwnUrl?: (url: string) => boolean,
+    private readonly isOwnUrl?: (url: string, ref: string) => boolean,
   ) {}
 
   public note(from: Place, name: string): void {
@@ -51,9 +51,9 @@ export class Finder {
     const isRepository =
       mayBeBase && mayBeRepository(name) && !from.snapshot.has(posix.join(from.path, name));
     if (isHttp(name) || isRepository) {
-      // The server's copy of the default branch lacks the change that is being reviewed.
+      // The server's copy of the branch lacks the change that is being reviewed.
       const { repo, path, ref } = parseRawFile(name) ?? parseRemoteBase(name);
-      const isOwn = DEFAULT_BRANCH.test(ref) && this.isOwnUrl?.(repo);
+      const isOwn = this.isOwnUrl?.(repo, ref.replace(/^refs\/heads\//, ''));
       const own = isOwn && this.lookUp({ snapshot: this.snapshot, path: '.' }, `./${path}`);
       if (own && (mayBeBase || !isFolder(own))) return own;
       if (!this.fetched.has(name)) this.pendingUrls.set(name, mayBeBase);
@@ -83,8 +83,6 @@ export class Finder {
 }
 
 const isHttp = (name: string): boolean => /^https?:/i.test(name);
-
-const DEFAULT_BRANCH = /^(HEAD|(refs\/heads\/)?(main|master))$/;
 
 function parseRawFile(url: string): ReturnType<typeof parseRemoteBase> | undefined {
   const [, repo, ref = '', path = ''] =

@@ -6,6 +6,8 @@ const REMOTE = 'refs/remotes/origin/';
 
 /** The branches and tags of the repository under review, as far as the clone knows them. */
 export class GitBranches {
+  /** The branches that are known to get the files under review. A review adds the one that the change is merged into. */
+  public readonly reviewed = new Set(['HEAD', 'main', 'master']);
   private readonly tips = new Map<string, Promise<string | undefined>>();
   private defaultBranch?: Promise<string>;
 

@@ -71,8 +71,9 @@ function locator(
 export function kustomizeSource(request: FolderRequest): ResolvedSource {
   const { snapshot, application, loader } = request;
   const { facts, repositories } = loader.rootSet;
-  const isOwnUrl = (url: string): boolean =>
+  const isOwnUrl = (url: string, ref: string): boolean =>
     snapshot.shown !== undefined &&
+    repositories.branches.reviewed.has(ref) &&
     (repositories.checkout.isSurelyNamedBy(url) || repoKey(url) === repoKey(request.source.repoURL));
   const build = { ...request, facts, isOwnUrl };
   const { inputs, charts, skippedFiles, requirements } = surveyKustomization(build);

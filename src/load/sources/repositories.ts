@@ -94,7 +94,8 @@ export class Repositories {
 
   /** The files that a branch of this repository really has, from the clone or from the server. */
   public async filesOfBranch(repoURL: string, branch: string): Promise<Snapshot | undefined> {
-    const commit = await this.commitOf(repoURL, branch);
+    const { commit: onServer } = await this.onServer(repoURL, branch);
+    const commit = await (onServer ? this.branches.commitOf(onServer) : this.branches.tipOf(branch));
     if (commit !== undefined) return this.filesOfCommit(commit);
     try {
       return new Snapshot(await fetchRepository(this.tools, repoURL, branch), this.checkout.shown);
@@ -121,8 +122,8 @@ export class Repositories {
   private async ofThisCheckout(repoURL: string, wanted: string): Promise<LocalFiles> {
     const { top, isGit } = this.checkout;
     const revision = isGit && isTagRange(wanted) ? await this.newestTag(repoURL, wanted) : wanted;
-    const branch = revision.replace(/^refs\/heads\//, '');
-    if (branch === '' || branch === 'HEAD' || (await this.branches.tipOf(branch))) return 'reviewed';
+    if (['', 'HEAD'].includes(revision) || (await this.branches.tipOf(await this.branches.named(revision))))
+      return 'reviewed';
     if (await this.branches.resolve(revision)) {
       const commit = await this.commitOf(repoURL, revision);
       return commit === undefined ? undefined : snapshotOfCommit(await CommitTree.open(top, commit));

@@ -15,6 +15,7 @@ import type { Place, Snapshot } from '../tree/snapshot';
 import { artifactSource } from './artifact';
 import { helmSource, readsValues } from './helm';
 import { pluginSource } from './plugin';
+import { unlessRegistryFolder } from './registry-folder';
 import type { ReadsFile, ResolvedSource, SourceLoader, SourceRequest } from './resolved-source';
 import { faultOfRevisions } from './revision-faults';
 import { decidesType, sourceOfType } from './source-type';
@@ -169,7 +170,7 @@ export async function resolveSources(
     const request = { application, source, snapshotOf: snapshots.get.bind(snapshots), loader };
     const generated = generatedFiles(source);
     if (generated) return folderSource(request, generated.snapshot, generated.path);
-    const resolved = resolveSource(request);
+    const resolved = unlessRegistryFolder(resolveSource(request), request);
     const givesValues = ({ ref }: Source): boolean =>
       source.helm.valueFiles.some((file) => file.startsWith(`$${ref}/`));
     const needed = [source, ...sources.filter(givesValues)];
