@@ -15,6 +15,7 @@ import {
   toolsEnv,
 } from './support';
 
+const SSH_URL = 'git@git.example.com:platform/storage.git';
 const FILES = { 'db/claim.yaml': claim(), 'db/a.yaml': settings('a'), 'apps/a.yaml': settings('a') };
 const RENAMED = { 'db/claim.yaml': claim('other') };
 const EDITED = { 'db/a.yaml': settings('a', { key: 'value' }) };
@@ -60,7 +61,8 @@ describeWith(NEEDS, 'a switch of revision', () => {
           targetRevision: 'main',
           helm: { valueFiles: ['$values/db/values.yaml'] },
         },
-        { repoURL: REPO_URL, targetRevision, ref: 'values' },
+        // Under one URL, Argo CD would refuse two commits.
+        { repoURL: SSH_URL, targetRevision, ref: 'values' },
       ],
     }),
   });

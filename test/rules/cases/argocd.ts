@@ -228,6 +228,22 @@ export const TABLES = {
     ['the same with PruneLast', projectEdit([memberOf('default')], ['PruneLast=true'])],
   ],
 
+  'invalid-spec': [
+    [
+      'a name and a server',
+      written(application('one', CHARTS.other, { destination: { name: 'a' } })),
+      ONE,
+      /both/,
+    ],
+    ['neither', written(application('one', CHARTS.other, { destination: { server: '' } })), ONE, /neither/],
+    ['only a name', written(application('one', CHARTS.other, { destination: { name: 'a', server: '' } }))],
+    [
+      'source beside sources',
+      written(application('one', CHARTS.other, { sources: [CHARTS.other] })),
+      'warning Application/one',
+    ],
+  ],
+
   'multiple-owners': [
     [
       'two charts',
