@@ -2,9 +2,9 @@ import { mapsAt, textAt } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { chartNameOf } from '../../../core/model/release';
 import { withoutUrlCredentials } from '../../../core/secrets';
+import { isVersionRange } from '../../../core/version-ranges';
 import { newestIn } from './dependencies';
 import { assertOnline, Missing, missing } from './fetch-failure';
-import { isRange } from './git-remote';
 import { digestOf, isDigest, Registry } from './registry';
 import { parseJson } from './registry-credentials';
 import type { Toolbox } from './toolbox';
@@ -42,9 +42,9 @@ async function manifestOf(registry: Registry, repo: string, revision: string): P
   try {
     if (reference !== undefined) return await registry.manifest(reference, what);
   } catch (error) {
-    if (!(error instanceof Missing) || !isRange(revision)) throw error;
+    if (!(error instanceof Missing) || !isVersionRange(revision)) throw error;
   }
-  if (!isRange(revision) && !/ /.test(revision))
+  if (!isVersionRange(revision) && !/ /.test(revision))
     throw missing(what, repo, 'That is no tag, digest or range. A tag has _ where a version has +.');
   const versions = (await registry.tags(what)).map((tag) => tag.replaceAll('_', '+'));
   const newest = newestIn(revision, versions);

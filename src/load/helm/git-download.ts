@@ -1,12 +1,13 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isTagRange } from '../../../core/argocd/revisions';
 import { unlessThrows } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { scratchFolder } from '../tree/cleanup';
 import type { RunResult } from '../tree/process';
 import { addEntry, markUsed, sha256 } from './cache';
 import { assertOnline, FetchFailure, fetchFailure, orUnreachable, Unreachable } from './fetch-failure';
-import { isGitServer, isRange, noteLastCopy, remoteGit, resolveRevision } from './git-remote';
+import { isGitServer, noteLastCopy, remoteGit, resolveRevision } from './git-remote';
 import type { Toolbox } from './toolbox';
 
 const AS_IT_IS = { recursive: true, verbatimSymlinks: true };
@@ -19,7 +20,7 @@ export async function checkOut(
   what: string,
 ): Promise<{ top: string; commit: string }> {
   const { name: version, isUnknown } = await resolveRevision(tools, repo, wanted);
-  if (isUnknown && isRange(version))
+  if (isUnknown && isTagRange(version))
     throw new Unreachable(
       withoutUrlCredentials(`${what} is a range, and the tags of ${repo} could not be listed.`),
       'Run once with the network and your Git credentials.',

@@ -15,8 +15,6 @@ const LISTING_TIMEOUT_MS = 15_000;
 export const isGitServer = (url: string): boolean =>
   /^((https?|ssh|git):\/\/\w|\w[\w.-]*@\w[\w.-]*:)/i.test(url);
 
-export { isTagRange as isRange } from '../../../core/argocd/revisions';
-
 /** Runs Git for another repository, in a folder that is not the user's. */
 export function remoteGit(folder: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
   const env = { ...NO_HOOK_VARIABLES, GIT_LFS_SKIP_SMUDGE: '1' };

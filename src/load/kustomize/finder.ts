@@ -13,20 +13,24 @@ export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', '
 
 /** Finds the files that kustomizations refer to, and records every path that it looks for. */
 export class Finder {
-  /** The paths that it has looked for in the repository under review. */
+  /** The paths that it has looked for in the files of the source. */
   public readonly inputs = new Set<string>();
+  /** For a source at a tag or a commit: the paths under review that its remote bases lead to. */
+  public readonly remoteInputs = new Set<string>();
   /** URLs that are yet to be fetched, each with whether it may be a base. */
   public readonly pendingUrls = new Map<string, boolean>();
 
   public constructor(
     private readonly snapshot: Snapshot,
     private readonly fetched: ReadonlyMap<string, Place>,
-    private readonly isOwnUrl?: (url: string, ref: string) => boolean,
+    private readonly reviewedFiles?: (url: string, ref: string) => Snapshot | undefined,
   ) {}
 
   public note(from: Place, name: string): void {
     const path = posix.join(from.path, name).replace(/\/$/, '');
-    if (from.snapshot === this.snapshot && !path.startsWith('../')) this.inputs.add(path);
+    if (path.startsWith('../')) return;
+    if (from.snapshot === this.snapshot) this.inputs.add(path);
+    else if (from.snapshot.shown) this.remoteInputs.add(path);
   }
 
   /** Finds a file or a folder. A folder is not recorded as an input: only the files that are read in it are. */
@@ -53,8 +57,8 @@ export class Finder {
     if (isHttp(name) || isRepository) {
       // The server's copy of the branch lacks the change that is being reviewed.
       const { repo, path, ref } = parseRawFile(name) ?? parseRemoteBase(name);
-      const isOwn = this.isOwnUrl?.(repo, ref.replace(/^refs\/heads\//, ''));
-      const own = isOwn && this.lookUp({ snapshot: this.snapshot, path: '.' }, `./${path}`);
+      const snapshot = this.reviewedFiles?.(repo, ref.replace(/^refs\/heads\//, ''));
+      const own = snapshot && this.lookUp({ snapshot, path: '.' }, `./${path}`);
       if (own && (mayBeBase || !isFolder(own))) return own;
       if (!this.fetched.has(name)) this.pendingUrls.set(name, mayBeBase);
       return this.fetched.get(name);

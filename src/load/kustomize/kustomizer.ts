@@ -43,6 +43,7 @@ export function hasKustomization(snapshot: Snapshot, folder: string): boolean {
 /** Finds the charts of a build, and the paths that it can read, even those that do not exist. It never throws. */
 export function surveyKustomization(job: KustomizeJob): {
   inputs: string[];
+  remoteInputs: string[];
   charts: InflatedChart[];
   skippedFiles: string[];
   requirements: Requirement[];
@@ -50,6 +51,7 @@ export function surveyKustomization(job: KustomizeJob): {
   const { finder, charts, skippedFiles, requirements } = new Plan(job);
   return {
     inputs: [...finder.inputs].sort(compareText),
+    remoteInputs: [...finder.remoteInputs],
     charts,
     skippedFiles,
     requirements: requirements.list(optionsOf(job).version),

@@ -23,8 +23,8 @@ export interface KustomizeJob {
   readonly facts: ClusterFacts;
   /** Builds as Kustomize does before 5.8, where a kustomization's namespace also moves the objects of its charts. */
   readonly overridesChartNamespaces?: boolean;
-  /** Whether a Git URL and a branch name the files of `snapshot`. */
-  readonly isOwnUrl?: (url: string, ref: string) => boolean;
+  /** The files under review, if a Git URL and a ref lead to them. */
+  readonly reviewedFiles?: (url: string, ref: string) => Snapshot | undefined;
 }
 
 const readOptions = read.shape({

@@ -67,7 +67,7 @@ export class Plan {
   ) {
     const { snapshot, folder } = job;
     const top = { snapshot, path: '.' };
-    this.finder = new Finder(snapshot, fetched, job.isOwnUrl);
+    this.finder = new Finder(snapshot, fetched, job.reviewedFiles);
     this.repositories = [snapshot];
     this.root =
       this.attempt(() =>

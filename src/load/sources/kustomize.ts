@@ -9,6 +9,7 @@ import { chartNameOf, type Release } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
 import type { InflatedChart } from '../kustomize/helm-charts';
 import { surveyKustomization, type BuiltObject } from '../kustomize/kustomizer';
+import type { KustomizeJob } from '../kustomize/options';
 import { absolute, locationOf } from '../kustomize/places';
 import { repoKey } from '../manifests/checkout';
 import { resourcesIn } from '../manifests/documents';
@@ -70,13 +71,16 @@ function locator(
 
 export function kustomizeSource(request: FolderRequest): ResolvedSource {
   const { snapshot, application, loader } = request;
-  const { facts, repositories } = loader.rootSet;
-  const isOwnUrl = (url: string, ref: string): boolean =>
-    snapshot.shown !== undefined &&
-    repositories.branches.reviewed.has(ref) &&
-    (repositories.checkout.isSurelyNamedBy(url) || repoKey(url) === repoKey(request.source.repoURL));
-  const build = { ...request, facts, isOwnUrl };
-  const { inputs, charts, skippedFiles, requirements } = surveyKustomization(build);
+  const { facts, repositories, tree } = loader.rootSet;
+  const isThisRepository = (url: string): boolean =>
+    repositories.checkout.isSurelyNamedBy(url) ||
+    (snapshot.shown !== undefined && repoKey(url) === repoKey(request.source.repoURL));
+  const reviewedFiles: KustomizeJob['reviewedFiles'] = (url, ref) => {
+    if (!repositories.branches.reviewed.has(ref) || !isThisRepository(url)) return undefined;
+    return snapshot.shown ? snapshot : tree();
+  };
+  const build = { ...request, facts, reviewedFiles };
+  const { inputs, remoteInputs, charts, skippedFiles, requirements } = surveyKustomization(build);
   const reads = (path: string): boolean => inputs.some((input) => isBelow(input, path));
   const releases = charts.map((chart) => releaseOf(chart, request));
   const files = inputs.flatMap((input) => snapshot.below(input));
@@ -92,6 +96,7 @@ export function kustomizeSource(request: FolderRequest): ResolvedSource {
     requirements,
     isBuiltAsBefore58,
     reads,
+    readsByUrl: (path) => remoteInputs.some((input) => isBelow(input, path)),
     releases,
     mayHoldApplications:
       mayDeclareApplications(snapshot, files) ||

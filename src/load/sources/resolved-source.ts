@@ -32,6 +32,8 @@ export interface ResolvedSource {
   /** Absent for the generators of a set, and for a source that cannot be read. */
   readonly type?: 'helm' | 'kustomize' | 'directory';
   readonly reads: ReadsFile;
+  /** For a kustomization at a tag or a commit: the files under review that its remote bases read. */
+  readonly readsByUrl?: ReadsFile;
   /** Whether it may hold Applications, projects or cluster Secrets. If so, it is always loaded. */
   readonly mayHoldApplications: boolean;
   /** Its folder, if that is in the checkout under review. */

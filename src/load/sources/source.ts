@@ -92,9 +92,10 @@ export function folderSource(request: SourceRequest, snapshot: Snapshot, ownFold
       other === source ? snapshot : request.snapshotOf?.(other);
     const resolved = sourceOfType({ ...request, source, snapshotOf, overrides, snapshot, folder }, isLink);
     const isDecisive = (file: string): boolean => decisive.has(file) || decidesType(folder, file);
-    return isUnderReview
-      ? { ...resolved, folder, reads: (file) => isDecisive(file) || resolved.reads(file) }
-      : { ...resolved, reads: readsValues(request) };
+    if (isUnderReview)
+      return { ...resolved, folder, reads: (file) => isDecisive(file) || resolved.reads(file) };
+    const isValuesFile = readsValues(request);
+    return { ...resolved, reads: (file) => isValuesFile(file) || resolved.readsByUrl?.(file) === true };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof UncheckedError)) throw error;
 
