@@ -98,3 +98,8 @@ export function linkTargets({ snapshot, path }: Place): string[] {
     .map((link) => toPosix(relative(realpathSync(snapshot.root), realpathSync(join(snapshot.root, link)))))
     .filter((target) => !target.startsWith('../'));
 }
+
+/** A relative path. It starts with a dot, so that Kustomize cannot treat it as a URL. */
+export function wayTo(path: string, from: string): string {
+  return `./${posix.relative(`/${from}`, `/${path}`)}`;
+}

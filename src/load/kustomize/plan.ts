@@ -10,7 +10,7 @@ import { Finder } from './finder';
 import { assertChartFields, planChart, type InflatedChart } from './helm-charts';
 import { MOVABLE_CHART } from './movable-chart';
 import { withOptions, type KustomizeJob } from './options';
-import { dataOf, isFolder, readDocuments, type Written } from './places';
+import { dataOf, isFolder, readDocuments, wayTo, type Written } from './places';
 import { BuildRequirements } from './requirements';
 
 /** The namespaces of the nearest and of the outermost kustomization that have one. */
@@ -246,9 +246,4 @@ export class Plan {
     base.chartBases.push(wayTo(copy, base.copy));
     return undefined;
   }
-}
-
-/** A relative path. It starts with a dot, so that Kustomize cannot treat it as a URL. */
-function wayTo(path: string, from: string): string {
-  return `./${posix.relative(`/${from}`, `/${path}`)}`;
 }

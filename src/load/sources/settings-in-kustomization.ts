@@ -121,7 +121,7 @@ export class KustomizationReader {
     this.finder = new Finder(snapshot, new Map());
   }
 
-  /** `options` are the `kustomize` options of the Application. A kustomization that is broken tells nothing. */
+  /** `options` are the `kustomize` options of the Application. A kustomization that cannot be read tells nothing. */
   public installationsOf(folder: string, options: Data, start = NOTHING): Installation[] {
     const place = { snapshot: this.snapshot, path: folder };
     const read = (): InstalledObjects =>
@@ -157,7 +157,9 @@ export class KustomizationReader {
 
   private resource(name: string, folder: Place, depth: number): InstalledObjects {
     if (mayBeRepository(name)) return upstreamManifests(name) ?? NOTHING;
-    const place = this.finder.local(folder, name);
+    // A missing file stops the sync, and the settings stay as they were.
+    const place = this.finder.lookUp(folder, name);
+    if (!place) return NOTHING;
     if (isFolder(place)) return this.read(place, NOTHING, depth + 1);
     const documents = this.mayTell(place.path) ? readDocuments(place).map(({ node }) => toData(node)) : [];
     return { objects: documents.filter(isKubeObject).filter(installationOfObject) };
