@@ -8,7 +8,7 @@ const { join } = require('node:path');
 const STAMP = 'lib/source.sha256';
 const sources = ['core', 'systems', 'charts', 'imports', 'scripts', 'src']
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
-  .filter((file) => /\.[jt]s$/.test(file));
+  .filter((file) => /\.([jt]s|json)$/.test(file));
 const hash = createHash('sha256').update(process.version);
 for (const file of [...sources.sort(), 'package.json', 'tsconfig.json'])
   hash.update(file).update(readFileSync(file));

@@ -6,7 +6,7 @@ import { dirname, join, relative, sep } from 'node:path';
  * not listed takes the place of its parent's `*`, where it may not import its siblings.
  */
 const ORDER = [
-  ...['core', 'core/kubernetes', 'core/argocd', 'core/fate', 'core/model'],
+  ...['core', 'core/kubernetes', 'core/kubernetes/api', 'core/argocd', 'core/fate', 'core/model'],
   ...[
     'imports',
     'charts/props',
@@ -28,6 +28,7 @@ const ORDER = [
     'src/rules/containers',
     'src/rules/versions',
     'src/rules/mounts',
+    'src/rules/schemas',
     'src/rules/*',
     'src/rules',
   ],

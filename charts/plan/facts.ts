@@ -25,6 +25,7 @@ export function clusterFacts(name: string, config: ClusterConfig, drivers = BUIL
   return {
     name,
     kubernetes: kubernetes.replace(/^v|[-+].*/g, ''),
+    isKubernetesStated: config.kubernetes !== undefined,
     apiVersions,
     kubeletDir: withoutTrailingSlash(kubeletDir ?? distribution.kubeletDir ?? DEFAULT_KUBELET_DIR),
     builtinClasses: classes,

@@ -110,10 +110,25 @@ export type ApiScope = 'namespaced' | 'cluster';
 const kindsOf = (api: Api, scope: ApiScope): string[] => api[scope]?.split(' ') ?? [];
 const allKindsOf = (api: Api): string[] => [...kindsOf(api, 'namespaced'), ...kindsOf(api, 'cluster')];
 
+const groupOf = (apiVersion: string): string => apiVersion.replace(/\/?v\d\w*$/, '');
+
+export interface BuiltinKind extends GroupKind, Pick<Api, 'since' | 'until'> {
+  readonly apiVersion: string;
+}
+
+/** Each version of each built-in kind, also those that were removed. */
+export const BUILTIN_KINDS: readonly BuiltinKind[] = [
+  ...APIS,
+  ...OLD_APIS.map(([until, version, namespaced]): Api => ({ until, version, namespaced })),
+].flatMap((api) => {
+  const { version: apiVersion, since, until } = api;
+  return allKindsOf(api).map((kind) => ({ apiVersion, group: groupOf(apiVersion), kind, since, until }));
+});
+
 /** The scope of each known kind, by kind and then by group. */
 const SCOPES = new Map<string, Map<string, ApiScope>>();
 for (const api of [...APIS, ...COMMON_CUSTOM_APIS]) {
-  const group = api.version.replace(/\/?v\d\w*$/, '');
+  const group = groupOf(api.version);
   for (const scope of ['namespaced', 'cluster'] as const) {
     for (const kind of kindsOf(api, scope)) cached(SCOPES, kind, () => new Map()).set(group, scope);
   }
@@ -148,8 +163,6 @@ export function helmApiVersions(
 
 /** The release that dropped the object's API version, if `kubernetes` is that release or a later one. */
 export function removedIn({ apiVersion, kind }: KubeObject, kubernetes: string): string | undefined {
-  const until =
-    APIS.find((api) => api.version === apiVersion && allKindsOf(api).includes(kind))?.until ??
-    OLD_APIS.find(([, version, kinds]) => version === apiVersion && kinds.split(' ').includes(kind))?.[0];
+  const until = BUILTIN_KINDS.find((known) => known.apiVersion === apiVersion && known.kind === kind)?.until;
   return until && atLeast(kubernetes, until) ? until : undefined;
 }

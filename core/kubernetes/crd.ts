@@ -1,4 +1,4 @@
-import { getOwn, isList, isMap, valueAt, withValue, type Data } from '../data';
+import { getOwn, isList, isMap, put, valueAt, withValue, type Data } from '../data';
 import * as read from '../read';
 import type { KubeObject } from './object';
 
@@ -13,6 +13,7 @@ const fields = read.shape({
   additionalProperties: read.anything,
   items: read.map,
   pattern: read.text,
+  format: read.text,
   minimum: limit,
   maximum: limit,
   minItems: limit,
@@ -38,7 +39,7 @@ export const asSchema = read.once((written: Data) => ({
 
 export type CrdSchema = ReturnType<typeof asSchema>;
 
-const ANYTHING = asSchema({ nullable: true, 'x-kubernetes-preserve-unknown-fields': true });
+export const ANYTHING = asSchema({ nullable: true, 'x-kubernetes-preserve-unknown-fields': true });
 const RESOURCE_FIELDS = ['apiVersion', 'kind', 'metadata'];
 
 /** Undefined for a field that the schema does not know. */
@@ -60,17 +61,27 @@ export function itemKey({ listKeys }: CrdSchema, item: unknown): unknown {
   return listKeys.length > 0 ? listKeys.map((key) => valueAt(item, [key])) : item;
 }
 
+const defaultedKeys = read.once(({ properties }: CrdSchema) =>
+  Object.keys(properties).filter((key) => valueAt(properties, [key, 'default']) !== undefined),
+);
+
 /** A value as the API server validates and stores it: without unknown fields and nulls, and with the defaults. */
 export function asStored(schema: CrdSchema, written: unknown): unknown {
   const isAbsent = written === undefined || (written === null && !schema.nullable);
   const value = isAbsent ? schema.default : written;
+  if (schema === ANYTHING) return value;
   if (isList(value)) return value.map((item) => asStored(itemOf(schema), item) ?? null);
   if (!isMap(value)) return value;
-  const entries = Object.keys({ ...schema.properties, ...value }).map((key) => {
+  const stored = {};
+  for (const key of [
+    ...defaultedKeys(schema).filter((name) => !Object.hasOwn(value, name)),
+    ...Object.keys(value),
+  ]) {
     const field = fieldOf(schema, key);
-    return [key, field && asStored(field, getOwn(value, key))];
-  });
-  return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+    const item = field && asStored(field, getOwn(value, key));
+    if (item !== undefined) put(stored, key, item);
+  }
+  return stored;
 }
 
 const version = read.shape({

@@ -27,6 +27,27 @@ export const NAME_FORMS = {
   /** Before 3.0, Argo CD tracks objects with a label that holds the Application's name. */
   trackedApplication: subdomain(63),
   namespace: form(LABEL, 63, `up to 63 lower-case letters, digits and hyphens, ${ENDS}`),
+  label: form(LABEL, 63, `up to 63 lower-case letters, digits and hyphens, ${ENDS}`),
+  service: form(
+    `(?=[a-z])${LABEL}`,
+    63,
+    'up to 63 lower-case letters, digits and hyphens, starting with a letter',
+  ),
+  port: form(
+    '(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*',
+    15,
+    'up to 15 lower-case letters, digits and single hyphens',
+  ),
+  csiDriver: form(SUBDOMAIN, 63, `up to 63 letters, digits, dots and hyphens, ${ENDS}`, 'i'),
+  dataKey: form('(?!\\.\\.|\\.$)[-.\\w]+', 253, 'letters, digits, dots, hyphens and underscores'),
+  header: form('[-A-Za-z0-9]+', Infinity, 'letters, digits and hyphens'),
+  variable: form('[ -<>-~]+', Infinity, 'printable ASCII without =, and put the value under value'),
+  /** Before Kubernetes 1.32. */
+  strictVariable: form(
+    '(?!\\d)[-.\\w]+',
+    Infinity,
+    'letters, digits, dots, hyphens and underscores, with no digit first',
+  ),
   labelKey: qualified(),
   anyCaseKey: qualified('i'),
   labelValue: form(`(${WORD})?`, 63, `${WORDS}. Other text belongs in an annotation`),

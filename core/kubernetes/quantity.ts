@@ -9,3 +9,8 @@ export function bytesOf(quantity: unknown): number {
   if (binary) return Number(amount) * 1024 ** ('KMGTPE'.indexOf(binary) + 1);
   return Number(`${amount}e${exponent ?? 3 * (DECIMAL.indexOf(decimal) - DECIMAL.indexOf(''))}`);
 }
+
+/** Whether a built-in kind can decode the text. It reads a suffix alone, such as `Gi`, as zero. */
+export function isQuantity(text: string): boolean {
+  return text.trim() !== '' && !Number.isNaN(bytesOf(text.trim().replace(/^[+-]?\.?(?![\d.+-])/, '0')));
+}

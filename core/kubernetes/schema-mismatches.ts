@@ -1,6 +1,8 @@
-import { canonical, getOwn, isList, isMap, sameData, valueAt, type Path } from '../data';
+import { canonical, getOwn, groupBy, isList, isMap, sameData, valueAt, type Path } from '../data';
 import { nearest, suggestion } from '../suggest';
-import { asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './crd';
+import { ANYTHING, asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './crd';
+import { isQuantity } from './quantity';
+import { explainUnknownField, type Level } from './unknown-field';
 import { brokenValidations } from './validations';
 
 /** A place where an object and its schema disagree. */
@@ -12,6 +14,18 @@ export interface SchemaMismatch {
   /** The rest of a sentence that begins with the field's name. It never quotes the value. */
   readonly description: string;
   readonly hint: string;
+  /** Whether the value is a name, a choice or an amount, which a message may show. */
+  readonly isShown?: boolean;
+  /** Whether the value cannot even be read as its type. */
+  readonly isUnreadable?: boolean;
+  /** Whether it breaks a rule of a built-in kind that no schema states. */
+  readonly isRule?: boolean;
+  /** Whether it is a choice that resembles none of the schema's. */
+  readonly isUnheardChoice?: boolean;
+  /** Whether the schema lacks the field. */
+  readonly isUnknown?: boolean;
+  /** Whether it resembles nothing that the schema has, so that a later release may have added it. */
+  readonly mayBeNew?: boolean;
 }
 
 const TYPES: Readonly<Record<string, readonly [name: string, is: (value: unknown) => boolean]>> = {
@@ -27,17 +41,26 @@ const TYPES: Readonly<Record<string, readonly [name: string, is: (value: unknown
 const QUANTITY_MARK = '(([KMGTPE]i)|[numkMGTPE]|';
 const QUANTITY = /^[+-]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[\d.]+)?$/;
 
-type Explanation = readonly [description: string, hint: string];
+const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 
-function wrongType({ type, isIntOrString, nullable }: CrdSchema, value: unknown): Explanation | undefined {
-  const types = isIntOrString ? ['integer', 'string'] : [type];
+type Explanation = readonly [description: string, hint: string, isShown?: boolean];
+
+function wrongType(
+  { type, format, isIntOrString, nullable }: CrdSchema,
+  value: unknown,
+): Explanation | undefined {
+  if (getOwn(TYPES, type)?.[1](value)) return undefined;
+  const types = isIntOrString ? ['integer', 'string'] : format === 'quantity' ? ['number', 'string'] : [type];
   const allowedTypes = types.map((name) => getOwn(TYPES, name)).filter((known) => known !== undefined);
   if (allowedTypes.length === 0 || allowedTypes.some(([, is]) => is(value)) || (value === null && nullable))
     return undefined;
   const [actual = 'null'] = Object.values(TYPES).find(([, is]) => is(value)) ?? [];
   const names = allowedTypes.map(([name]) => name).join(' or ');
   const needsQuotes = type === 'string' && typeof value !== 'object';
-  return [`is ${actual}, and must be ${names}`, needsQuotes ? 'Quote it.' : `Give it ${names}.`];
+  const isQuoted =
+    typeof value === 'string' && /^(-?\d+|true|false)$/.test(value) && !/^(object|array)$/.test(type);
+  const hint = needsQuotes ? 'Quote it.' : isQuoted ? 'Remove the quotes.' : `Give it ${names}.`;
+  return [`is ${actual}, and must be ${names}`, hint];
 }
 
 function outOfBounds(schema: CrdSchema, value: unknown): Explanation | undefined {
@@ -48,32 +71,69 @@ function outOfBounds(schema: CrdSchema, value: unknown): Explanation | undefined
       : undefined;
   };
   if (isList(value)) return check(value.length, ' in length', schema.minItems, schema.maxItems);
-  if (typeof value === 'string')
+  if (typeof value === 'string' && (schema.minLength ?? schema.maxLength) !== undefined)
     return check(Array.from(value).length, ' in length', schema.minLength, schema.maxLength);
   return typeof value === 'number' ? check(value, '', schema.minimum, schema.maximum) : undefined;
 }
 
-function wrongValue(schema: CrdSchema, value: unknown): Explanation | undefined {
+function isBase64(text: string): boolean {
+  const joined = text.replace(/[\r\n]/g, '');
+  return joined.length % 4 === 0 && BASE64.test(joined);
+}
+
+function wrongFormat(
+  { format, pattern }: CrdSchema,
+  { stored, isBuiltin }: VisitedValue,
+): Explanation | undefined {
+  if (typeof stored !== 'string') return undefined;
+  if (format === 'quantity' ? !isQuantity(stored) : pattern.includes(QUANTITY_MARK) && !QUANTITY.test(stored))
+    return ['is no quantity', 'Write it like 10Gi or 500M.', true];
+  return isBuiltin && format === 'byte' && !isBase64(stored)
+    ? ['is not base64', 'Encode it, or use the field that takes plain text.']
+    : undefined;
+}
+
+function wrongValue(schema: CrdSchema, { stored: value, isBuiltin }: VisitedValue): Explanation | undefined {
   if (schema.enum?.some((allowed) => sameData(allowed, value)) === false) {
-    const allowed = schema.enum.map((item) => (typeof item === 'string' && item ? item : canonical(item)));
+    const allowed = schema.enum
+      .filter((item) => !isBuiltin || item !== '')
+      .map((item) => (typeof item === 'string' && item ? item : canonical(item)));
     const hint = suggestion(canonical(value).replaceAll('"', ''), allowed);
-    return ['is none of the values that are allowed', hint];
+    return ['is none of the values that are allowed', hint, true];
   }
-  if (typeof value === 'string' && schema.pattern.includes(QUANTITY_MARK) && !QUANTITY.test(value))
-    return ['is no quantity', 'Write it like 10Gi or 500M.'];
-  const keys =
-    isList(value) && schema.isUnordered ? value.map((item) => canonical(itemKey(schema, item))) : [];
-  const identity = schema.listKeys.join(' and ') || 'value';
-  if (new Set(keys).size < keys.length)
-    return [`has two items with the same ${identity}`, 'Give each item once.'];
   return outOfBounds(schema, value);
 }
 
-function missingFields(schema: CrdSchema, value: unknown, path: Path): SchemaMismatch[] {
-  const required = new Set([...schema.required, ...(schema.isResource ? ['apiVersion', 'kind'] : [])]);
+const isUnheardChoice = ({ enum: choices }: CrdSchema, value: unknown): boolean =>
+  choices !== undefined && typeof value === 'string' && nearest(value, choices.map(String).filter(Boolean), 2) === undefined;
+
+/** A built-in kind may repeat an item, except in a server-side apply. */
+function repeatedItems(
+  schema: CrdSchema,
+  { stored, path, isBuiltin, isServerSide }: VisitedValue,
+): SchemaMismatch[] {
+  if (!isList(stored) || !schema.isUnordered || (isBuiltin && !isServerSide)) return [];
+  const [, repeated] =
+    [...groupBy(stored, (item) => canonical(itemKey(schema, item))).values()].find(
+      ({ length }) => length > 1,
+    ) ?? [];
+  if (repeated === undefined) return [];
+  const description = `has two items with the same ${schema.listKeys.join(' and ') || 'value'}`;
+  if (!isBuiltin)
+    return [{ kind: 'invalid', path, value: stored, description, hint: 'Give each item once.' }];
+  const value = [itemKey(schema, repeated)].flat()[0];
+  const hint = 'Give each item once. A server-side apply takes no repeats.';
+  return [{ kind: 'invalid', path, value, description, hint, isShown: true }];
+}
+
+/** A built-in kind does not tell an empty string or list from an absent one. */
+function missingFields(schema: CrdSchema, { stored, path, isBuiltin }: VisitedValue): SchemaMismatch[] {
+  const required = schema.isResource ? new Set([...schema.required, 'apiVersion', 'kind']) : schema.required;
+  const isAbsent = (value: unknown): boolean =>
+    value === undefined || (isBuiltin && (value === '' || (isList(value) && value.length === 0)));
   const description = 'is required, and missing';
   return [...required]
-    .filter((key) => isMap(value) && getOwn(value, key) === undefined)
+    .filter((key) => isMap(stored) && isAbsent(getOwn(stored, key)))
     .map((key) => ({ kind: 'missing', path: [...path, key], description, hint: 'Set it.' }));
 }
 
@@ -82,7 +142,11 @@ interface VisitedValue {
   readonly written: unknown;
   readonly stored: unknown;
   readonly path: Path;
+  /** The schemas of the maps that hold the value, the innermost first. */
+  readonly above?: Level;
   readonly isServerSide: boolean;
+  /** A built-in kind is decoded into Go's types, where a null is an empty value. */
+  readonly isBuiltin: boolean;
   /** True below x-kubernetes-preserve-unknown-fields, where even a server-side apply just drops unknown fields. */
   readonly isOpen: boolean;
 }
@@ -93,36 +157,42 @@ function mismatchesOfField(schema: CrdSchema, key: string, visit: VisitedValue):
   if (field && visit.stored !== undefined) return mismatchesIn(field, visit);
   const description = 'is null, which a server-side apply does not treat as absent';
   if (field)
-    return visit.isServerSide && wrongType(field, null)
+    return visit.isServerSide && !visit.isBuiltin && wrongType(field, null)
       ? [{ kind: 'invalid', path, description, hint: 'Leave the key out.' }]
       : [];
   const known = Object.keys(schema.properties);
   const kind = visit.isServerSide && !visit.isOpen && known.length > 0 ? 'invalid' : 'dropped';
-  const match = nearest(key, known);
-  const hint = match
-    ? `Did you mean ${match}?`
-    : 'Check its place and its spelling, and the version of the CRD.';
-  return [{ kind, path, value, description: 'is no field of its kind', hint }];
+  const explanation = explainUnknownField(key, visit.above);
+  return [{ kind, path, value, description: 'is no field of its kind', isUnknown: true, ...explanation }];
 }
 
 function mismatchesIn(schema: CrdSchema, visit: VisitedValue): SchemaMismatch[] {
-  const { written, stored, path } = visit;
-  const invalid = ([description, hint]: Explanation): SchemaMismatch => {
-    return { kind: 'invalid', path, value: stored, description, hint };
+  const { written, stored, path, isBuiltin, isServerSide } = visit;
+  if (schema === ANYTHING) return [];
+  if (isBuiltin && stored === null && !(isServerSide && schema.type === 'object'))
+    return missingFields(schema, { ...visit, stored: {} });
+  const invalid = ([description, hint, isShown]: Explanation): SchemaMismatch => {
+    return { kind: 'invalid', path, value: stored, description, hint, isShown };
   };
-  const explanation = wrongType(schema, stored) ?? wrongValue(schema, stored);
-  if (explanation) return [invalid(explanation)];
+  const unreadable = wrongType(schema, stored) ?? wrongFormat(schema, visit);
+  if (unreadable) return [{ ...invalid(unreadable), isUnreadable: true }];
+  const explanation = wrongValue(schema, visit);
+  if (explanation) return [{ ...invalid(explanation), isUnheardChoice: isUnheardChoice(schema, stored) }];
+  const above = isMap(written) ? { schema, path, above: visit.above } : visit.above;
+  const isOpen = visit.isOpen || schema.keepsUnknownFields;
   const into = (step: string | number): VisitedValue => ({
-    ...visit,
     written: valueAt(written, [step]),
     stored: valueAt(stored, [step]),
     path: [...path, step],
-    isOpen: visit.isOpen || schema.keepsUnknownFields,
+    above,
+    isServerSide,
+    isBuiltin,
+    isOpen,
   });
   const below = isList(written)
     ? written.flatMap((_, index) => mismatchesIn(itemOf(schema), into(index)))
     : Object.keys(isMap(written) ? written : {}).flatMap((key) => mismatchesOfField(schema, key, into(key)));
-  const mismatches = [...below, ...missingFields(schema, stored, path)];
+  const mismatches = [...repeatedItems(schema, visit), ...below, ...missingFields(schema, visit)];
   if (stored === null || mismatches.some(({ kind }) => kind !== 'dropped')) return mismatches;
   const broken = brokenValidations(schema, stored).map(({ rule, message }) => {
     const wording = (message || rule).trim().replace(/\.$/, '');
@@ -136,7 +206,9 @@ export function schemaMismatches(
   schema: CrdSchema,
   written: unknown,
   isServerSide: boolean,
+  isBuiltin = false,
+  path: Path = [],
 ): SchemaMismatch[] {
   const stored = asStored(schema, written);
-  return mismatchesIn(schema, { written, stored, path: [], isServerSide, isOpen: false });
+  return mismatchesIn(schema, { written, stored, path, isServerSide, isBuiltin, isOpen: false });
 }

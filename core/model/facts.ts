@@ -25,6 +25,8 @@ export interface ListedCluster {
 export interface ClusterFacts {
   readonly name: string;
   readonly kubernetes: string;
+  /** False if `kubernetes` is only the default. */
+  readonly isKubernetesStated: boolean;
   readonly apiVersions: readonly string[];
   readonly kubeletDir: string;
   readonly builtinClasses: readonly BuiltinClass[];

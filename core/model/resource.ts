@@ -50,6 +50,8 @@ export interface Resource extends Subject, ManagedObject {
   /** True for a set that is taken to update its Applications in full, whatever its settings say. */
   readonly updatesEveryField?: boolean;
   readonly renderedBy?: Release;
+  /** Whether a template of this repository prints it, and not a chart or a dependency from elsewhere. */
+  readonly isFromOwnTemplate?: boolean;
   /** Whether its name, its namespace or its presence differs from render to render. */
   readonly hasUnstableIdentity?: boolean;
   /** For a root that a kustomization or a chart builds: the kustomization or the Chart.yaml, as findings name files. */

@@ -51,6 +51,8 @@ export interface Rule {
   readonly isAdvice?: boolean;
   /** Set if `change` finds all that a change brings, so that `diff` does not compare the findings of `cluster`. */
   readonly isChangeEnough?: boolean;
+  /** Set for a `synth` rule that also judges what charts render, so that `synth` cannot call its waivers unused. */
+  readonly judgesRenders?: boolean;
   /** The rule's explanation, which `stowage explain` and the reference both print. */
   readonly why: string;
   readonly fix: string;

@@ -53,6 +53,7 @@ export * from './releases/render-failed';
 export { deadValue, exponentNumber, nullValues } from './releases/values';
 export * from './schemas/crd-version-dropped';
 export * from './schemas/schema-mismatch';
+export * from './schemas/unknown-field';
 export * from './secrets/encryption-key-lost';
 export * from './secrets/unstable-renders';
 export * from './tables/adopt';

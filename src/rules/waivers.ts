@@ -66,7 +66,8 @@ function unusedFindings(waiver: Waiver, { stages, unjudged, withChartClasses = [
   const mayBeRendered =
     !stages.includes('check') && matchesGlob(waiver.target.replace(/\/.*/, ''), 'StorageClass');
   const unseen = mayBeRendered ? [...unjudged, ...withChartClasses] : unjudged;
-  const stage = RULES.get(waiver.rule)?.stage;
+  const rule = RULES.get(waiver.rule);
+  const stage = rule?.judgesRenders ? 'check' : rule?.stage;
   const isJudged =
     stage && stages.includes(stage) && !unseen.some((name) => matchesGlob(waiver.cluster ?? '*', name));
   if (!isJudged || waiver.change !== undefined) return [];

@@ -57,6 +57,8 @@ export class ApiServer {
   private server;
   private readonly resources = new Map();
 
+  constructor(private readonly program = API_SERVER_NEEDS['kube-apiserver']) {}
+
   get url() {
     return `https://127.0.0.1:${this.port}`;
   }
@@ -78,7 +80,7 @@ export class ApiServer {
       'initial-cluster': `default=${peer}`,
       'unsafe-no-fsync': true,
     };
-    this.etcd = this.launch('etcd', etcdFlags);
+    this.etcd = this.launch(API_SERVER_NEEDS.etcd, etcdFlags);
     const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
     writeFileSync(join(this.folder, 'sa.key'), privateKey.export({ type: 'sec1', format: 'pem' }));
     const users = Object.entries(this.tokens).map(
@@ -100,7 +102,7 @@ export class ApiServer {
   }
 
   async startServer() {
-    this.server = this.launch('kube-apiserver', {
+    this.server = this.launch(this.program, {
       'etcd-servers': this.etcdUrl,
       'bind-address': '127.0.0.1',
       'advertise-address': '127.0.0.1',
@@ -245,8 +247,8 @@ export class ApiServer {
     }
   }
 
-  private launch(name, flags) {
+  private launch(program, flags) {
     const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    return spawn(API_SERVER_NEEDS[name], args, { stdio: 'ignore' });
+    return spawn(program, args, { stdio: 'ignore' });
   }
 }

@@ -3,10 +3,9 @@ import { applyModeOf, applyRefusal, fateWhenApplied } from '../../../core/fate/a
 import { blockedChanges } from '../../../core/fate/patching';
 import { identityOf, isChanged, Transition, type Pair } from '../../../core/fate/transition';
 import { finding, unchecked, withoutLine, type Finding, type Unchecked } from '../../../core/finding';
-import { isInvalidClaim, unquotedFields } from '../../../core/kubernetes/malformed';
 import type { Cluster } from '../../../core/model/cluster';
 import { Comparison } from '../../../core/model/comparison';
-import { isClaim, isWorkload, type Resource } from '../../../core/model/resource';
+import { isWorkload, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import type { ArgocdInstance } from '../../load/sources/argocd-instance';
 import {
@@ -16,6 +15,7 @@ import {
   neverSynced,
 } from '../../rules/argocd/never-synced';
 import { dataAtRiskOf } from '../../rules/data/data-at-risk';
+import { isRefusedByApi } from '../../rules/schemas/api-refusals';
 import { shortId } from './commits';
 import { failedUpgrades } from './failed-upgrades';
 import type { History, PastState } from './history';
@@ -45,10 +45,8 @@ const deniedApplications = once(({ resources, projects, facts }: Cluster) => {
 const isDenied = ({ owner }: Resource, cluster: Cluster): boolean =>
   deniedApplications(cluster).has(owner?.object);
 
-const isInvalid = (resource: Resource, { facts }: Cluster): boolean =>
-  (isClaim(resource) && isInvalidClaim(resource.object)) ||
-  unquotedFields(resource.object).length > 0 ||
-  applyRefusal(resource, facts.argocd.version) !== undefined;
+const isInvalid = (resource: Resource, cluster: Cluster): boolean =>
+  isRefusedByApi(resource, cluster) || applyRefusal(resource, cluster.facts.argocd.version) !== undefined;
 
 /** Whether a sync of this version leaves the live object as it is. A removal is never refused. */
 function isRefused(live: Resource | undefined, { resource, cluster }: Omit<Version, 'commit'>): boolean {

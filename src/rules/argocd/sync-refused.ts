@@ -5,13 +5,11 @@ import { formatPath, unique } from '../../../core/data';
 import { applyModeOf, applyRefusal, removedFields } from '../../../core/fate/applying';
 import { describeOutcome, type Cause, type Outcome } from '../../../core/fate/outcome';
 import { identityOf, latest, type Pair } from '../../../core/fate/transition';
-import { removedIn } from '../../../core/kubernetes/builtin-apis';
 import { hasGeneratedName } from '../../../core/kubernetes/generated-name';
-import { repeatedVariables, unquotedFields } from '../../../core/kubernetes/malformed';
 import type { Comparison } from '../../../core/model/comparison';
-import type { ClusterFacts } from '../../../core/model/facts';
 import { isProject, type Resource } from '../../../core/model/resource';
 import { defineRule, type Observation, type Risk } from '../../../core/model/rule';
+import { refusedObjects } from '../schemas/api-refusals';
 
 const HINTS: Partial<Record<Cause, string>> = {
   'too-large':
@@ -28,40 +26,6 @@ function refusal(subject: Resource, outcome: Outcome | undefined): Risk[] {
   if (!hint) return [];
   const message = `${subject.target} ${describeOutcome(outcome)}.`;
   return [{ subject, states: [outcome.cause], message, hint }];
-}
-
-/** Finds what the API server refuses in the object itself. Messages show field names, never values. */
-function* malformedFields(
-  subject: Resource,
-  { kubernetes, apiVersions }: ClusterFacts,
-): Generator<Observation> {
-  const { object, target, kind } = subject;
-  const isDeclared =
-    apiVersions.includes(object.apiVersion) || apiVersions.includes(`${object.apiVersion}/${kind}`);
-  const removed = !isDeclared && removedIn(object, kubernetes);
-  if (removed) {
-    const message = `${target} is ${object.apiVersion}, which Kubernetes dropped in ${removed}. The cluster has ${kubernetes}.`;
-    const hint =
-      'Use a newer API version or chart, turn the object off, or state the Kubernetes version if it is another.';
-    yield { subject, message, hint };
-  }
-  const unquoted = unquotedFields(object).map(formatPath);
-  if (unquoted.length > 0) {
-    const message = `${target} has a number or a boolean where Kubernetes wants text: ${unquoted.join(', ')}.`;
-    const hint = 'Quote it. If a chart drops the quotes, put a second pair inside the first.';
-    // An index changes when an item is added above it, so the fields are counted instead.
-    yield { subject, faults: unquoted.map((_, index) => ['unquoted', index]), message, hint };
-  }
-  const repeated = applyModeOf(subject).isServerSide ? unique(repeatedVariables(object)) : [];
-  if (repeated.length > 0) {
-    const message = `${target} has ${repeated.join(', ')} twice in one container's env, which a server-side apply refuses.`;
-    yield {
-      subject,
-      faults: repeated,
-      message,
-      hint: 'Set each variable once, or do without ServerSideApply=true.',
-    };
-  }
 }
 
 /** Argo CD names a hook by itself. Any other object is applied, which takes a name, unless it is replaced. */
@@ -98,17 +62,16 @@ function stuckProject(project: Resource, comparison: Comparison): Risk[] {
   return [{ subject: leaver, states: [name, 'project-first'], at: ['project'], message, hint }];
 }
 
-export const syncRefused = defineRule('sync-refused', 'check', {
-  why: 'Argo CD cannot apply the object, so the change does not land: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. `diff` reports this too. `check` also finds an API version that Kubernetes has dropped, a number or a boolean in place of a string, and a variable that is set twice under server-side apply.',
+export const syncRefused = defineRule('sync-refused', 'synth', {
+  judgesRenders: true,
+  why: "The object cannot be applied, so the change does not land. Either the API server refuses it: for its kind or API version, a missing field, a wrong type or value, a mount without its volume, or an unknown field in a server-side apply. Or Argo CD cannot apply it: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. It is a warning for what may be newer than Stowage's schemas, and for what seems to be a partial object under `ServerSideApply=true`.",
   fix: 'The finding names the field, the sync option, or the change to merge first.',
-  cluster: ({ resources, facts }) =>
-    resources
+  cluster: (cluster) => [
+    ...cluster.resources
       .filter(({ owner, object }) => owner && hookOf(object)?.runsAtSync !== false)
-      .flatMap((resource) => [
-        ...refusal(resource, applyRefusal(resource, facts.argocd.version)),
-        ...missingName(resource),
-        ...malformedFields(resource, facts),
-      ]),
+      .flatMap((resource) => [...refusal(resource, applyRefusal(resource, cluster.facts.argocd.version)), ...missingName(resource)]),
+    ...refusedObjects(cluster),
+  ],
   change(comparison) {
     const risks = comparison.objects.flatMap(({ before, after }) => {
       const outcome = comparison.fateOf({ before, after });

@@ -1,5 +1,8 @@
-import { isArgocdObject } from '../../../core/argocd/application';
-import { formatPath, getOwn, isList, isMap, unique, type Path } from '../../../core/data';
+import { isArgocd } from '../../../core/argocd/application';
+import { formatPath, listAt, mapAt, unique, type Path } from '../../../core/data';
+import { applyModeOf } from '../../../core/fate/applying';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import type { ClusterFacts } from '../../../core/model/facts';
 import {
   isApplication,
   isClass,
@@ -10,70 +13,54 @@ import {
 import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { nearest, suggestion } from '../../../core/suggest';
+import { doubtAbout, hasKeysOfInput, holdsAnchors, mismatchesOf, type ApiMismatch } from '../schemas/api-mismatches';
 
-const SOURCE = 'chart directory helm kustomize name path plugin ref repoURL tagPrefix targetRevision';
-const HELM =
-  'apiVersions fileParameters ignoreMissingValueFiles kubeVersion namespace parameters passCredentials releaseName ' +
-  'skipCrds skipSchemaValidation skipTests valueFiles values valuesObject version';
+/** The fields of an ApplicationSet's spec and of its generators. */
+const SET_FIELDS = (
+  'applyNestedSelectors generators goTemplate goTemplateOptions ignoreApplicationDifferences preservedFields ' +
+  'strategy syncPolicy template templatePatch'
+).split(' ');
+const GENERATOR_FIELDS =
+  'clusterDecisionResource clusters git list matrix merge plugin pullRequest scmProvider selector'.split(' ');
 
-/** The fields of each kind, by the path of the map that has them. A test compares Argo CD's with its CRDs. */
-export const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
-  Application: {
-    '': 'apiVersion kind metadata operation spec status',
-    spec: 'destination ignoreDifferences info project revisionHistoryLimit source sourceHydrator sources syncPolicy',
-    'spec.destination': 'name namespace server',
-    'spec.source': SOURCE,
-    'spec.source.helm': HELM,
-    'spec.sources': SOURCE,
-    'spec.sources.helm': HELM,
-    'spec.syncPolicy': 'automated managedNamespaceMetadata retry syncOptions',
-    'spec.syncPolicy.automated': 'allowEmpty enabled prune selfHeal',
-    'spec.syncPolicy.retry': 'backoff limit refresh',
-  },
-  ApplicationSet: {
-    spec:
-      'applyNestedSelectors generators goTemplate goTemplateOptions ignoreApplicationDifferences preservedFields ' +
-      'strategy syncPolicy template templatePatch',
-    'spec.generators':
-      'clusterDecisionResource clusters git list matrix merge plugin pullRequest scmProvider selector',
-  },
-  AppProject: {
-    spec:
-      'clusterResourceBlacklist clusterResourceWhitelist description destinationServiceAccounts destinations ' +
-      'namespaceResourceBlacklist namespaceResourceWhitelist orphanedResources permitOnlyProjectScopedClusters roles ' +
-      'signatureKeys sourceIntegrity sourceNamespaces sourceRepos syncWindows',
-  },
-  StorageClass: {
-    '': 'allowVolumeExpansion allowedTopologies apiVersion kind metadata mountOptions parameters provisioner reclaimPolicy volumeBindingMode',
-  },
-};
+type UnknownKey = Pick<ApiMismatch, 'path' | 'hint' | 'mayBeNew'>;
+
+function unknownKeysAt(object: KubeObject, path: Path, known: readonly string[]): UnknownKey[] {
+  return Object.keys(mapAt(object, path))
+    .filter((key) => !known.includes(key))
+    .map((key) => {
+      const match = nearest(key, known, 2);
+      const hint = match ? `Did you mean ${match}?` : 'Check its place and its spelling.';
+      return { path: [...path, key], hint, mayBeNew: !match };
+    });
+}
+
+/** A set's template is judged in the Applications that the set generates. */
+function unknownKeysOf({ object }: Resource): UnknownKey[] {
+  if (!isArgocd(object, 'ApplicationSet')) return mismatchesOf(object, { isServerSide: false }).filter(({ isUnknown }) => isUnknown);
+  return [
+    ...unknownKeysAt(object, ['spec'], SET_FIELDS),
+    ...listAt(object, 'spec.generators').flatMap((_, index) => unknownKeysAt(object, ['spec', 'generators', index], GENERATOR_FIELDS)),
+  ];
+}
 
 /** The API server drops an unknown field. A class with the typo `reclaimpolicy: Retain` deletes its volumes. */
-export function unknownFields(subject: Resource): Observation[] {
-  if (!isArgocdObject(subject.object) && !isStorageClass(subject)) return [];
-  const places = getOwn(FIELDS, subject.kind);
-  const visit = (value: unknown, path: Path): Observation[] => {
-    if (isList(value)) return value.flatMap((item, index) => visit(item, [...path, index]));
-    if (!isMap(value)) return [];
-    const known = getOwn(places, path.filter((step) => typeof step === 'string').join('.'))?.split(' ');
-    if (!known && path.length > 0) return [];
-    return Object.entries(value).flatMap(([key, item]) => {
-      const at = [...path, key];
-      if (!known || known.includes(key) || /^(x-|\$)/.test(key)) return visit(item, at);
-      const match = nearest(key, known, 2);
-      const message = `${formatPath(at)} is no field of its kind, so it has no effect.`;
-      const hint = match ? `Did you mean ${match}?` : 'Check its place and its spelling.';
-      // A key that resembles no field may be newer than this list.
-      return { subject, at, severity: match ? 'error' : 'warning', message, hint };
+export function unknownFields(subject: Resource, facts?: ClusterFacts): Observation[] {
+  // A server-side apply refuses the field, which is sync-refused.
+  if (!hasKeysOfInput(subject) || (applyModeOf(subject).isServerSide && subject.kind !== 'ApplicationSet')) return [];
+  return unknownKeysOf(subject)
+    .filter(({ path }) => !holdsAnchors(path))
+    .map((key) => {
+      const isDoubtful = facts ? doubtAbout(key, subject, facts) : key.mayBeNew;
+      const message = `${formatPath(key.path)} is no field of its kind, so it has no effect.`;
+      return { subject, at: key.path, severity: isDoubtful ? 'warning' : 'error', message, hint: key.hint };
     });
-  };
-  return visit(subject.object, []);
 }
 
 export const unknownKey = defineRule('unknown-key', 'input', {
   why: 'An unknown key in a cluster file, an Application, an ApplicationSet, an AppProject or a StorageClass has no effect, and is most often a misspelling of one that matters.',
   fix: 'Use the suggested key. A key that only holds anchors starts with `x-`.',
-  cluster: ({ written }) => written.flatMap(unknownFields),
+  cluster: ({ written, facts }) => written.flatMap((resource) => unknownFields(resource, facts)),
 });
 
 const MAX_PARAMETERS = 512;
@@ -117,7 +104,9 @@ function* invalidWrittenFields(subject: Resource): Generator<Observation> {
     const message = `An object takes at most ${MAX_BYTES} bytes of annotations.`;
     yield { subject, at: ['annotations'], message, hint: 'Shorten them.' };
   }
-  if (isClass(subject) && !subject.provisioner) {
+  // A server-side apply may only annotate a class that the cluster has, which sync-refused tells apart.
+  const mayBePatch = isStorageClass(subject) && !subject.component && applyModeOf(subject).isServerSide;
+  if (isClass(subject) && !subject.provisioner && !mayBePatch) {
     const hint = `Set provisioner to the driver's name${subject.component ? ', on the class or on its component' : ''}.`;
     yield { subject, message: 'The class has no provisioner.', hint };
   }

@@ -1,6 +1,6 @@
 import { isArgocd } from '../../../core/argocd/application';
 import { hookOf } from '../../../core/argocd/hooks';
-import { canonical, findPath, formatPath, groupBy, mapsAt, sameData, textsAt } from '../../../core/data';
+import { canonical, formatPath, groupBy, mapsAt, sameData, textsAt } from '../../../core/data';
 import { applyModeOf } from '../../../core/fate/applying';
 import { identityOf } from '../../../core/fate/transition';
 import type { Severity } from '../../../core/finding';
@@ -8,19 +8,14 @@ import { schemaFor, type Crd } from '../../../core/kubernetes/crd';
 import { groupKindOf } from '../../../core/kubernetes/object';
 import { schemaMismatches, type SchemaMismatch } from '../../../core/kubernetes/schema-mismatches';
 import type { Cluster } from '../../../core/model/cluster';
-import { isFilledInByPlugin } from '../../../core/model/placeholders';
-import { isCrd, RANDOM, type Resource } from '../../../core/model/resource';
+import { isCrd, type Resource } from '../../../core/model/resource';
 import { defineRule, newlySeen, type Risk } from '../../../core/model/rule';
+import { isEmpty, isUnknowable } from './api-mismatches';
 
 interface Mismatch extends SchemaMismatch {
   readonly subject: Resource;
   readonly crd: Resource;
 }
-
-/** Templates leave keys with empty values behind, and nothing is lost when those are dropped. */
-const isEmpty = (value: unknown): boolean => [null, '', [], {}].some((empty) => sameData(value, empty));
-const isRandom = (value: unknown): boolean =>
-  findPath(value, (scalar) => String(scalar).includes(RANDOM)) !== undefined;
 
 function mismatchesWith(crd: Resource & Crd, resource: Resource): SchemaMismatch[] {
   const { object } = resource;
@@ -34,8 +29,7 @@ function mismatchesWith(crd: Resource & Crd, resource: Resource): SchemaMismatch
   const schema = schemaFor(crd.object, object);
   const mismatches = schema ? schemaMismatches(schema, object, applyModeOf(resource).isServerSide) : [];
   return mismatches.filter(
-    ({ kind, value }) =>
-      !(kind === 'dropped' ? isEmpty(value) : isRandom(value) || isFilledInByPlugin(resource, value)),
+    ({ kind, value }) => !(kind === 'dropped' ? isEmpty(value) : isUnknowable(resource, value)),
   );
 }
 

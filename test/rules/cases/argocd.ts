@@ -49,12 +49,6 @@ const permitted = (rights, spec, ...objects) => ({
 });
 const creating = (more) => ({ syncPolicy: { syncOptions: ['CreateNamespace=true'], ...more } });
 
-const budget = (apiVersion) => rendered(object(apiVersion, 'PodDisruptionBudget', 'a'));
-const running = (spec, metadata = {}) =>
-  rendered(object('apps/v1', 'Deployment', 'a', { spec: { template: { metadata, spec } } }));
-const logging = (...values) => ({ name: 'main', env: values.map((value) => ({ name: 'LOG', value })) });
-const DEPLOYMENT = 'error Deployment/a';
-const appliedServerSide = written(syncing('ServerSideApply=true'));
 
 const hugeCrd = crd('a'.repeat(300_000));
 const forced = (one) => option(one, 'Force=true');
@@ -140,41 +134,6 @@ export const TABLES = {
   ],
 
   'sync-refused': [
-    [
-      'an API version that is gone',
-      budget('policy/v1beta1'),
-      'error PodDisruptionBudget/a',
-      /dropped in 1\.25/,
-    ],
-    ['its successor', budget('policy/v1')],
-    ['a custom kind of that name', budget('example.com/v1beta1')],
-    [
-      'a beta version that is newer than its group',
-      rendered(object('storage.k8s.io/v1beta1', 'VolumeAttributesClass', 'a')),
-    ],
-    [
-      'a number in env',
-      running({ containers: [logging(4711)] }),
-      DEPLOYMENT,
-      /text: [^4]*containers\[0\]\.env\[0\]\.value\. Quote/,
-    ],
-    ['text and null in env', running({ containers: [logging('1'), logging(null)] })],
-    ["a boolean in a pod's annotations", running({}, { annotations: { a: true } }), DEPLOYMENT],
-    ['one in a nodeSelector', running({ nodeSelector: { a: true } }), DEPLOYMENT],
-    ['a number in a label', rendered(configMap({ labels: { a: 1 } })), 'error ConfigMap/a'],
-    ['one in a ConfigMap', rendered(configMap({}, { a: 1 })), 'error ConfigMap/a', /data\.a/],
-    ["one in a custom kind's data", rendered(object('example.com/v1', 'ConfigMap', 'a', { data: { a: 1 } }))],
-    [
-      'a variable twice, server-side',
-      { ...appliedServerSide, ...running({ containers: [logging('a', 'b')] }) },
-      DEPLOYMENT,
-      /LOG twice/,
-    ],
-    ['the same, client-side', running({ containers: [logging('a', 'b')] })],
-    [
-      'once in each of two containers',
-      { ...appliedServerSide, ...running({ containers: [logging('a'), logging('b')] }) },
-    ],
     ['a large object, applied client-side', rendered(huge), 'error ConfigMap/a'],
     ['the same, server-side', { ...written(syncing('ServerSideApply=true')), ...rendered(huge) }],
     [

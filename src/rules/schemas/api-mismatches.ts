@@ -1,0 +1,145 @@
+import { isArgocdObject } from '../../../core/argocd/application';
+import { hookOf } from '../../../core/argocd/hooks';
+import { syncOptionsOf } from '../../../core/argocd/names';
+import { cached, canonical, findPath, formatPath, sameData, type Path } from '../../../core/data';
+import { applyModeOf } from '../../../core/fate/applying';
+import { apiMismatches, type ApiRequest } from '../../../core/kubernetes/api';
+import { schemasVersion } from '../../../core/kubernetes/api/schemas';
+import { unservedApi } from '../../../core/kubernetes/api/served';
+import type { KubeObject } from '../../../core/kubernetes/object';
+import type { SchemaMismatch } from '../../../core/kubernetes/schema-mismatches';
+import type { Cluster } from '../../../core/model/cluster';
+import type { ClusterFacts } from '../../../core/model/facts';
+import { isFilledInByPlugin } from '../../../core/model/placeholders';
+import { isCrd, isStorageClass, RANDOM, type Resource } from '../../../core/model/resource';
+import type { Observation } from '../../../core/model/rule';
+import { once } from '../../../core/read';
+import { mayBeSecret } from '../../../core/secrets';
+import { isBefore } from '../../../core/versions';
+
+/** A mismatch with a built-in schema. A `doubt` is a sentence that says why it may be none. */
+export interface ApiMismatch extends SchemaMismatch {
+  readonly doubt?: string;
+}
+
+const MAX_SHOWN_LENGTH = 100;
+
+/** Templates leave keys with empty values behind, and nothing is lost when those are dropped. */
+export const isEmpty = (value: unknown): boolean =>
+  [null, '', [], {}].some((empty) => sameData(value, empty));
+
+/** Whether the cluster gets another value than the one that was rendered here. */
+export const isUnknowable = (resource: Resource, value: unknown): boolean =>
+  findPath(value, (scalar) => String(scalar).includes(RANDOM)) !== undefined ||
+  isFilledInByPlugin(resource, value);
+
+/** Clusters share the objects of a render, and a review looks at each several times. */
+const checked = once<KubeObject, Map<string, SchemaMismatch[]>>(() => new Map());
+
+export const mismatchesOf = (object: KubeObject, request: ApiRequest): SchemaMismatch[] =>
+  cached(checked(object), `${request.isServerSide} ${request.kubernetes}`, () => apiMismatches(object, request));
+
+/** Whether `unknown-key` reports the object's unknown fields, as faults of the input. */
+export const hasKeysOfInput = (resource: Resource): boolean =>
+  !resource.renderedBy && (isArgocdObject(resource.object) || isStorageClass(resource));
+
+export const holdsAnchors = (path: Path): boolean => /^(x-|\$)/.test(String(path.at(-1)));
+
+const declaredApis = once(
+  ({ resources, facts }: Cluster) =>
+    new Set([...facts.apiVersions, ...resources.filter(isCrd).flatMap(({ apis }) => apis)]),
+);
+
+function unserved({ object }: Resource, cluster: Cluster): SchemaMismatch | undefined {
+  const mismatch = unservedApi(object, cluster.facts.kubernetes);
+  const names = [
+    `${object.apiVersion}/${object.kind}`,
+    ...(mismatch?.path[0] === 'kind' ? [] : [object.apiVersion]),
+  ];
+  return mismatch && !names.some((name) => declaredApis(cluster).has(name)) ? mismatch : undefined;
+}
+
+/** Whether the object lacks so much that it seems meant to be merged into one that the cluster has. */
+function seemsPartial(mismatches: readonly SchemaMismatch[]): boolean {
+  const missing = mismatches.filter(({ kind }) => kind === 'missing');
+  return missing.length > 1 || missing.some(({ path }) => path.length === 1);
+}
+
+/** Argo CD documents these two options together as the way to patch an object. */
+function mayBePatch(resource: Resource): boolean {
+  const options = [...syncOptionsOf(resource.object), ...(resource.owner?.syncOptions ?? [])];
+  return options.includes('Validate=false') && applyModeOf(resource).isServerSide;
+}
+
+/** Says why a field, a kind or a choice that resembles no known one may still exist. */
+export function doubtAbout({ mayBeNew, isUnheardChoice }: Partial<SchemaMismatch>, { object }: Resource, facts: ClusterFacts): string | undefined {
+  if (isArgocdObject(object)) return mayBeNew ? 'It may be newer than the Argo CD that Stowage knows.' : undefined;
+  // Kubernetes adds fields in every release, but hardly ever a choice to an old field.
+  const isDoubtful = facts.isKubernetesStated
+    ? (mayBeNew ?? isUnheardChoice) && isBefore(schemasVersion(), facts.kubernetes.split('.', 2).join('.'))
+    : mayBeNew;
+  return isDoubtful ? `It may be newer than Kubernetes ${schemasVersion()}, which Stowage knows.` : undefined;
+}
+
+/** What the API server would drop from an object or refuse it for, when Argo CD applies it. */
+export function apiMismatchesOf(resource: Resource, cluster: Cluster): ApiMismatch[] {
+  const { object, generatedBy } = resource;
+  // A set's controller sends only the fields that it knows, and the set's template is checked instead.
+  if (generatedBy || hookOf(object)?.runsAtSync === false) return [];
+  const { isServerSide } = applyModeOf(resource);
+  const { facts } = cluster;
+  const kubernetes = facts.isKubernetesStated && !isArgocdObject(object) ? facts.kubernetes : undefined;
+  const wrongApi = unserved(resource, cluster);
+  const found = wrongApi ? [wrongApi] : mismatchesOf(object, { isServerSide, kubernetes });
+  if (found.length === 0) return [];
+
+  const isPatch = mayBePatch(resource) && found.some(({ kind }) => kind === 'missing');
+  const partial = isServerSide && seemsPartial(found);
+  return found.flatMap((mismatch) => {
+    if (!mismatch.isUnknown && isUnknowable(resource, mismatch.value)) return [];
+    if (mismatch.kind !== 'missing' && !mismatch.isRule)
+      return { ...mismatch, doubt: doubtAbout(mismatch, resource, cluster.facts) };
+    if (isPatch) return [];
+    const doubt =
+      'It may be meant as a patch of an object that the cluster has. Say so with the sync option Validate=false.';
+    return partial ? { ...mismatch, doubt } : mismatch;
+  });
+}
+
+/** Such as `spec.replicas of Deployment/web (-1) must be at least 0`. Of a Secret, only the type and names are shown. */
+export function describeMismatch(
+  { target, kind }: Resource,
+  { path, value, isShown, description }: SchemaMismatch,
+): string {
+  const text = isShown && typeof value !== 'object' ? canonical(value) : '';
+  const isHidden =
+    (kind === 'Secret' && !['apiVersion', 'kind'].includes(String(path[0])) && path[1] !== 'name') ||
+    text.length > MAX_SHOWN_LENGTH ||
+    (path.includes('env') && /[=: ]/.test(text)) ||
+    mayBeSecret(text.replaceAll('"', ''));
+  return `${formatPath(path)} of ${target}${text && !isHidden ? ` (${text})` : ''} ${description}`;
+}
+
+/**
+ * Where a mismatch is, and what tells it from the others of its object. An index changes when an item is added above it,
+ * and what a chart prints may change with its version, so those mismatches are counted instead.
+ */
+export function placeOf(
+  subject: Resource,
+  mismatch: SchemaMismatch,
+  all: readonly SchemaMismatch[],
+): Pick<Observation, 'subject' | 'at' | 'faults'> {
+  const identityOf = ({ description, path, value, isShown }: SchemaMismatch): string =>
+    canonical([
+      description,
+      path.filter((step) => typeof step === 'string'),
+      isShown && !subject.renderedBy ? value : '',
+    ]);
+  const identity = identityOf(mismatch);
+  const earlier = all.slice(0, all.indexOf(mismatch)).filter((other) => identityOf(other) === identity);
+  return {
+    subject,
+    at: subject.renderedBy ? ['values'] : mismatch.path,
+    faults: [[identity, earlier.length]],
+  };
+}

@@ -1,0 +1,47 @@
+import type { Cluster } from '../../../core/model/cluster';
+import type { Resource } from '../../../core/model/resource';
+import type { Observation } from '../../../core/model/rule';
+import { apiMismatchesOf, describeMismatch, placeOf, type ApiMismatch } from './api-mismatches';
+
+/** These rules know the user's own terms for some of the same faults. */
+const INPUT_RULES = ['invalid-name', 'invalid-value'];
+
+/** Before Kubernetes 1.34, the API server only reads a StatefulSet's templates, and checks what is made from them. */
+function isCheckedLater({ kind }: Resource, { path, isUnreadable, isUnknown }: ApiMismatch): boolean {
+  const isInTemplate =
+    path[1] === 'template'
+      ? path[2] === 'spec'
+      : ['volumeClaimTemplates', 'serviceName'].includes(String(path[1]));
+  return kind === 'StatefulSet' && isInTemplate && !isUnreadable && !isUnknown;
+}
+
+const refusalsOf = (resource: Resource, cluster: Cluster): ApiMismatch[] =>
+  apiMismatchesOf(resource, cluster).filter(({ kind }) => kind !== 'dropped');
+
+/** Whether this version of an object cannot have reached the cluster. */
+export const isRefusedByApi = (resource: Resource, cluster: Cluster): boolean =>
+  refusalsOf(resource, cluster).some((refusal) => !refusal.doubt && !isCheckedLater(resource, refusal));
+
+function effectOf(subject: Resource, refusal: ApiMismatch): string {
+  if (refusal.doubt) return `${refusal.doubt} Otherwise the sync fails.`;
+  if (refusal.isUnknown) return 'A server-side apply refuses it, so the sync fails.';
+  return isCheckedLater(subject, refusal)
+    ? 'The API server refuses the StatefulSet, or the pods and claims that are made from it.'
+    : 'The API server refuses the object, so the sync fails.';
+}
+
+/** One observation for each reason for which the API server refuses an object. */
+export function refusedObjects(cluster: Cluster): Observation[] {
+  return cluster.resources.flatMap((subject) =>
+    refusalsOf(subject, cluster).map((refusal, _, all) => ({
+      ...placeOf(subject, refusal, all),
+      severity: refusal.doubt ? 'warning' : 'error',
+      supersededBy: INPUT_RULES,
+      message: `${describeMismatch(subject, refusal)}. ${effectOf(subject, refusal)}`,
+      hint:
+        subject.renderedBy && refusal.hint === 'Quote it.'
+          ? 'Quote it. If a chart drops the quotes, put a second pair inside the first.'
+          : refusal.hint,
+    })),
+  );
+}
