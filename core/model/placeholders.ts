@@ -8,11 +8,16 @@ export function hasPlaceholder(value: unknown): boolean {
   return findPath(value, (scalar) => typeof scalar === 'string' && PLACEHOLDER.test(scalar)) !== undefined;
 }
 
+/** What a chart is rendered with in place of a string that SOPS has encrypted. */
+export const SOPS_PLACEHOLDER = 'placeholder';
+
+type Origin = Pick<Resource, 'owner' | 'generatedBy'>;
+
+export function hasPlugin({ owner, generatedBy }: Origin): boolean {
+  return ((owner ?? generatedBy?.owner)?.sources ?? []).some(({ written }) => written.plugin);
+}
+
 /** Whether a value of an object has a placeholder, and a plugin generates the object. The real value is then unknown. */
-export function isFilledInByPlugin(
-  { owner, generatedBy }: Pick<Resource, 'owner' | 'generatedBy'>,
-  value: unknown,
-): boolean {
-  const sources = (owner ?? generatedBy?.owner)?.sources ?? [];
-  return sources.some(({ written }) => written.plugin) && hasPlaceholder(value);
+export function isFilledInByPlugin(origin: Origin, value: unknown): boolean {
+  return hasPlugin(origin) && hasPlaceholder(value);
 }

@@ -77,6 +77,7 @@ function brokenRules(
   const metadata = root.at('metadata');
   checkMetadata(metadata);
   if (!schema) return refusals;
+  metadata.at('name').require();
   if (DNS_NAMED.test(object.kind)) metadata.at('name').hasForm('object');
   if (knownScope(groupKindOf(object)) === 'namespaced') metadata.at('namespace').hasForm('namespace');
   getOwn(CHECKS, object.kind)?.(root, (release) => isBefore(kubernetes, release));

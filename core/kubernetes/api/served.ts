@@ -58,7 +58,7 @@ export function unservedApi(object: KubeObject, kubernetes: string): SchemaMisma
     /\/v\d(alpha|beta)\d$/.test(apiVersion) &&
     (inGroup?.since !== undefined || !atLeast(kubernetes, WITHOUT_OLD_BETAS));
   if (inGroup && mayBeServed) return undefined;
-  if (inGroup || sameKind.some((known) => isSlipOf(group, known.group)))
+  if (sameKind.some((known) => GROUPS.has(group) || isSlipOf(group, known.group)))
     return refusal('apiVersion', apiVersion, `has no kind ${kind}`, `Use ${successors}.`);
   if (!GROUPS.has(group) && group.includes('.')) return undefined;
   const meant = nearest(

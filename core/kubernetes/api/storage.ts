@@ -103,6 +103,7 @@ function checkProjection(projection: Field): void {
     if (source.key === 'secret' || source.key === 'configMap') source.at('name').require();
     checkFiles(source);
   }
+  projection.at('serviceAccountToken', 'path').isRelativePath();
   projection.at('serviceAccountToken', 'expirationSeconds').isWithin(600, 2 ** 32);
 }
 

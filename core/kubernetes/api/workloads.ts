@@ -141,6 +141,10 @@ export function checkJob(job: Field, isBefore: IsBefore): void {
   const spec = job.at('spec');
   checkJobSpec(spec, isBefore);
   if (spec.at('manualSelector').value === true) return checkSelectorMatches(spec);
+  const ownLabels = spec
+    .at('selector', 'matchLabels')
+    .entries.filter(({ key }) => !/(job-name|controller-uid)$/.test(key));
+  if (ownLabels.length > 0) spec.at('selector').forbid('without manualSelector: true');
   // The name becomes the value of a label.
   checkNameLength(job, MAX_JOB_NAME);
 }

@@ -5,7 +5,7 @@ import { commitParameters } from '../../../core/argocd/variables';
 import { cached, forEachScalar } from '../../../core/data';
 import { Failure, InputError, LimitError, PastLimitError } from '../../../core/errors';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
-import type { KubeObject } from '../../../core/kubernetes/object';
+import { targetOf, type KubeObject } from '../../../core/kubernetes/object';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release, Render, RenderedRelease } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
@@ -52,6 +52,12 @@ function parseOutput(output: string): WrittenResource[] {
       `The output of ${above?.slice('# Source: '.length) ?? 'the chart'}: ${error.message}`,
     );
   }
+}
+
+/** Whether a template of the chart itself printed the object, and not one of a dependency. */
+function isFromTopChart({ text, node }: WrittenResource): boolean {
+  const start = text.lastIndexOf('# Source: ', node.offset);
+  return !text.slice(start, text.indexOf('\n', start)).includes('/charts/');
 }
 
 /** These fields must be strings, so even an unquoted exponent is wrong. In other fields it is read as a number. */
@@ -183,10 +189,18 @@ export class ReleaseRenderer {
       release.locate(at[0] === 'values' || at[0] === 'namespace' ? at : []);
     const isFromHelm = ({ object }: StableObject): boolean =>
       !release.isInflated && !(release.isFollowed && isArgocdObject(object));
+    const own = new Set(release.localChart ? printed.filter(isFromTopChart).map(({ target }) => target) : []);
     const resources = objects
       .filter(isFromHelm)
       .map(({ object, hasUnstableIdentity }) =>
-        toResource(object, { cluster, locate, owner: application, renderedBy: release, hasUnstableIdentity }),
+        toResource(object, {
+          cluster,
+          locate,
+          owner: application,
+          renderedBy: release,
+          hasUnstableIdentity,
+          isFromOwnTemplate: own.has(targetOf(object)),
+        }),
       );
     const exponents: RenderedRelease['exponents'] = () => exponentsIn(printed);
     const keys = keysOf(this.chartForValues(request));

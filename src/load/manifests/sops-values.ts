@@ -1,11 +1,10 @@
 import { findPath, mapScalars, valueAt, type Data, type Path } from '../../../core/data';
+import { SOPS_PLACEHOLDER } from '../../../core/model/placeholders';
 
 /*
  * SOPS encrypts the values of a file and leaves its keys readable. A file that holds only credentials and the like does
  * not decide where data is, so its chart can be rendered with a placeholder for each encrypted string.
  */
-
-const PLACEHOLDER = 'placeholder';
 
 const ENCRYPTED = /^ENC\[AES256_GCM,data:([^,]*),(?:[^\]]*,)?type:(\w+)\]$/;
 
@@ -20,7 +19,7 @@ function placeholderFor(scalar: unknown): unknown {
   if (type === undefined) return scalar;
   // The ciphertext is as long as the word that it stands for.
   if (type === 'bool') return Buffer.from(ciphertext, 'base64').length === 'true'.length;
-  return type === 'int' || type === 'float' ? 1 : PLACEHOLDER;
+  return type === 'int' || type === 'float' ? 1 : SOPS_PLACEHOLDER;
 }
 
 /** The values of an encrypted file, with placeholders. Undefined if an encrypted value may matter to data. */

@@ -1,16 +1,22 @@
 import { isArgocdObject } from '../../../core/argocd/application';
 import { hookOf } from '../../../core/argocd/hooks';
 import { syncOptionsOf } from '../../../core/argocd/names';
+import { STAND_IN } from '../../../core/argocd/stand-in';
 import { cached, canonical, findPath, formatPath, sameData, type Path } from '../../../core/data';
 import { applyModeOf } from '../../../core/fate/applying';
 import { apiMismatches, type ApiRequest } from '../../../core/kubernetes/api';
 import { schemasVersion } from '../../../core/kubernetes/api/schemas';
 import { unservedApi } from '../../../core/kubernetes/api/served';
-import type { KubeObject } from '../../../core/kubernetes/object';
+import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
 import type { SchemaMismatch } from '../../../core/kubernetes/schema-mismatches';
 import type { Cluster } from '../../../core/model/cluster';
 import type { ClusterFacts } from '../../../core/model/facts';
-import { isFilledInByPlugin } from '../../../core/model/placeholders';
+import {
+  hasPlaceholder,
+  hasPlugin,
+  isFilledInByPlugin,
+  SOPS_PLACEHOLDER,
+} from '../../../core/model/placeholders';
 import { isCrd, isStorageClass, RANDOM, type Resource } from '../../../core/model/resource';
 import type { Observation } from '../../../core/model/rule';
 import { once } from '../../../core/read';
@@ -28,10 +34,24 @@ const MAX_SHOWN_LENGTH = 100;
 export const isEmpty = (value: unknown): boolean =>
   [null, '', [], {}].some((empty) => sameData(value, empty));
 
+/** A plugin that Argo CD discovers by itself is not named in the source, but its placeholders give it away. */
+const PLUGIN_MARKS = ['<path:', 'ENC[AES256_GCM'];
+
 /** Whether the cluster gets another value than the one that was rendered here. */
-export const isUnknowable = (resource: Resource, value: unknown): boolean =>
-  findPath(value, (scalar) => String(scalar).includes(RANDOM)) !== undefined ||
-  isFilledInByPlugin(resource, value);
+export function isUnknowable(resource: Resource, value: unknown): boolean {
+  const { renderedBy, object } = resource;
+  const marks = [
+    RANDOM,
+    STAND_IN,
+    ...PLUGIN_MARKS,
+    ...(renderedBy?.encryptedFiles?.length ? [SOPS_PLACEHOLDER] : []),
+  ];
+  return (
+    findPath(value, (scalar) => marks.some((mark) => String(scalar).includes(mark))) !== undefined ||
+    isFilledInByPlugin(resource, value) ||
+    (annotationOf(object, 'avp.kubernetes.io/path') !== undefined && hasPlaceholder(value))
+  );
+}
 
 /** Clusters share the objects of a render, and a review looks at each several times. */
 const checked = once<KubeObject, Map<string, SchemaMismatch[]>>(() => new Map());
@@ -60,10 +80,13 @@ function unserved({ object }: Resource, cluster: Cluster): SchemaMismatch | unde
 }
 
 /** Whether the object lacks so much that it seems meant to be merged into one that the cluster has. */
-function seemsPartial(mismatches: readonly SchemaMismatch[]): boolean {
-  const missing = mismatches.filter(({ kind }) => kind === 'missing');
-  return missing.length > 1 || missing.some(({ path }) => path.length === 1);
+function seemsPartial({ spec }: KubeObject, mismatches: readonly SchemaMismatch[]): boolean {
+  const depths = mismatches.filter(({ kind }) => kind === 'missing').map(({ path }) => path.length);
+  return spec === undefined ? depths.some((depth) => depth <= 2) : depths.length > 1 && depths.includes(2);
 }
+
+/** Whether a plugin may add what the object lacks, as KSOPS does with the keys of a Secret. */
+const mayBeCompleted = (resource: Resource): boolean => resource.kind === 'Secret' && hasPlugin(resource);
 
 /** Argo CD documents these two options together as the way to patch an object. */
 function mayBePatch(resource: Resource): boolean {
@@ -93,10 +116,12 @@ export function apiMismatchesOf(resource: Resource, cluster: Cluster): ApiMismat
   const found = wrongApi ? [wrongApi] : mismatchesOf(object, { isServerSide, kubernetes });
   if (found.length === 0) return [];
 
-  const isPatch = mayBePatch(resource) && found.some(({ kind }) => kind === 'missing');
-  const partial = isServerSide && seemsPartial(found);
+  const isPatch =
+    (mayBePatch(resource) || mayBeCompleted(resource)) && found.some(({ kind }) => kind === 'missing');
+  const partial = isServerSide && seemsPartial(object, found);
   return found.flatMap((mismatch) => {
-    if (!mismatch.isUnknown && isUnknowable(resource, mismatch.value)) return [];
+    // SOPS removes its own key when it decrypts a file.
+    if (mismatch.isUnknown ? mismatch.path[0] === 'sops' : isUnknowable(resource, mismatch.value)) return [];
     if (mismatch.kind !== 'missing' && !mismatch.isRule)
       return { ...mismatch, doubt: doubtAbout(mismatch, resource, cluster.facts) };
     if (isPatch) return [];

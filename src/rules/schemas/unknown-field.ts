@@ -24,9 +24,11 @@ function isUpstream(subject: Resource, { path, value }: ApiMismatch): boolean {
   return !isListedAlone && owner !== undefined && sameData(subject.locate([]), owner.locate([]));
 }
 
-/** A key that holds nothing loses nothing. In a file, though, `emptydir: {}` is as much a slip as any other. */
-function isHarmless({ renderedBy }: Resource, { path, value, mayBeNew }: ApiMismatch): boolean {
-  const holdsNothing = value === null || (isEmpty(value) && (mayBeNew === true || renderedBy !== undefined));
+/** A key that holds nothing loses nothing. From the user, though, `emptydir: {}` is as much a slip as any other. */
+function isHarmless(subject: Resource, mismatch: ApiMismatch): boolean {
+  const { path, value, mayBeNew } = mismatch;
+  const holdsNothing =
+    value === null || (isEmpty(value) && (mayBeNew === true || isUpstream(subject, mismatch)));
   return holdsAnchors(path) || holdsNothing;
 }
 
