@@ -3,10 +3,12 @@ import { sameData } from '../../core/data';
 import { mayGoWhileInGit } from '../../core/fate';
 import { latest, pairUp, type Pair } from '../../core/fate/transition';
 import { isApplication, isProject, type Resource } from '../../core/model/resource';
+import { hasSeveralDocuments } from '../load/helm/helm-input';
 import type { ApplicationNode } from '../load/sources/application-node';
 import { ArgocdInstance } from '../load/sources/argocd-instance';
 import type { ApplicationGraph } from '../load/sources/discovery';
 import { requirementsOf } from '../load/sources/requirements';
+import { hasHelm4 } from '../load/yaml/values-file';
 import type { ChangedFileIndex } from './review';
 
 export type Graphs = Required<Pair<ApplicationGraph>>;
@@ -50,11 +52,17 @@ const isPlainFolder = ({ sources }: ApplicationNode): boolean =>
   sources.every(({ type, folder }) => type === 'directory' && folder !== undefined);
 
 /** The inputs of an Application's charts, apart from its spec and the files that it reads. */
-function renderInputsOf({ sources }: ApplicationNode, { loader }: ArgocdInstance): unknown {
+function renderInputsOf({ sources }: ApplicationNode, { loader, argocd }: ArgocdInstance): unknown {
   const { kubernetes, apiVersions } = loader.rootSet.facts;
   return sources
     .flatMap(({ releases = [] }) => releases)
-    .map(({ suppliedFrom, uncheckedReason }) => [kubernetes, apiVersions, suppliedFrom, uncheckedReason]);
+    .map(({ suppliedFrom, uncheckedReason, input }) => [
+      kubernetes,
+      apiVersions,
+      suppliedFrom,
+      uncheckedReason,
+      hasSeveralDocuments(input) && hasHelm4(argocd.version),
+    ]);
 }
 
 /** What Argo CD's settings do to an Application: how it is built, and which of its requirements they certainly do not meet. */

@@ -40,6 +40,10 @@ export function inputOf(
   };
 }
 
+export function hasSeveralDocuments(input: HelmInput | undefined): boolean {
+  return input?.files.some((file) => 'text' in file && firstDocumentOf(file.text) !== file.text) ?? false;
+}
+
 /** A values file of several documents, rewritten so that any Helm reads it as Helm 4 does, or as Helm 3 does. */
 function asOneDocument(text: string, isHelm4: boolean): string {
   const first = firstDocumentOf(text);
