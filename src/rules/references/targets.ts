@@ -78,7 +78,7 @@ export class Links {
   }
 }
 
-const linksByKind = once((_cluster: Cluster) => new Map<ReferenceKind, Links>());
+const linksByKind = once<Cluster, Map<ReferenceKind, Links>>(() => new Map());
 
 export const linksOf = (kind: ReferenceKind, cluster: Cluster): Links =>
   cached(linksByKind(cluster), kind, () => new Links(kind, cluster));
