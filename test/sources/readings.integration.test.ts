@@ -159,6 +159,16 @@ describeWith(NEEDS, 'reading a source as Argo CD does', () => {
     expect(await verdictOf(workspace, '--repo-url', repoURL)).toEqual(BROKEN);
   });
 
+  test('a tag that the server has lost may have been synced, so the way off it is not judged', async () => {
+    const repoURL = site.publish(new Workspace({ 'db/a.yaml': settings('a') }), 'other.git');
+    const workspace = repository(db({ targetRevision: 'v0.9.0' }, { repoURL }));
+    const labelled = db({ targetRevision: 'v0.9.0' }, { repoURL, metadata: { labels: { a: 'b' } } });
+    expect(await verdictOf(workspace.write(labelled))).toEqual([]);
+    expect(await verdictOf(workspace.write(db({ targetRevision: 'v1.0.0' }, { repoURL })))).toEqual(
+      NOT_JUDGED,
+    );
+  });
+
   test.each([
     [{ prune: true, allowEmpty: true }, REMOVED],
     [{ prune: true }, ['sync-refused Application/db']],

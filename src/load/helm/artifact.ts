@@ -2,8 +2,7 @@ import { mapsAt, textAt } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { chartNameOf } from '../../../core/model/release';
 import { withoutUrlCredentials } from '../../../core/secrets';
-import { isVersionRange } from '../../../core/version-ranges';
-import { newestIn } from './dependencies';
+import { isVersionRange, newestInRange } from '../../../core/version-ranges';
 import { assertOnline, Missing, missing } from './fetch-failure';
 import { digestOf, isDigest, Registry } from './registry';
 import { parseJson } from './registry-credentials';
@@ -47,7 +46,7 @@ async function manifestOf(registry: Registry, repo: string, revision: string): P
   if (!isVersionRange(revision) && !/ /.test(revision))
     throw missing(what, repo, 'That is no tag, digest or range. A tag has _ where a version has +.');
   const versions = (await registry.tags(what)).map((tag) => tag.replaceAll('_', '+'));
-  const newest = newestIn(revision, versions);
+  const newest = newestInRange(revision, versions);
   if (newest === undefined) throw missing(what, repo, 'No tag is in that range.');
   return registry.manifest(newest.replaceAll('+', '_'), what);
 }

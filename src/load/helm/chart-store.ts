@@ -2,12 +2,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { cached, canonical } from '../../../core/data';
 import { chartNameOf, type Release } from '../../../core/model/release';
+import { newestInRange } from '../../../core/version-ranges';
 import { isCommit, isPinned } from '../../../core/versions';
 import { scratchFolder } from '../tree/cleanup';
 import { CHART_LAYER, pullArtifact } from './artifact';
 import { unpackArtifact } from './artifact-files';
 import { readArchive, toChart, type ChartFiles, type LoadedChart } from './chart-files';
-import { Dependencies, newestIn } from './dependencies';
+import { Dependencies } from './dependencies';
 import { describeChart, isArtifact, isInGit, pullChart, type ChartRef } from './download';
 import { FetchFailure, Unreachable } from './fetch-failure';
 import { checkOut } from './git-download';
@@ -30,7 +31,7 @@ export function suppliedPath(ref: ChartRef, charts: string): string | undefined 
   const prefix = `${chartNameOf(ref)}-`;
   const offered = (existsSync(charts) ? readdirSync(charts) : []).filter((name) => name.startsWith(prefix));
   const versions = offered.map((name) => name.slice(prefix.length).replace(/\.tgz$/, ''));
-  return [ref, { ...ref, version: newestIn(ref.version, versions) ?? ref.version }]
+  return [ref, { ...ref, version: newestInRange(ref.version || '*', versions) ?? ref.version }]
     .flatMap(suppliedNames)
     .flatMap((name) => [resolve(charts, `${name}.tgz`), resolve(charts, name)])
     .find((path) => existsSync(path));

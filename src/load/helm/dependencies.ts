@@ -1,6 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
-import maxSatisfying from 'semver/ranges/max-satisfying';
 import { mapsAt, unique, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { isInside } from '../tree/files';
@@ -31,11 +30,6 @@ interface Store {
 export interface ChartFolder {
   readonly folder: string;
   readonly top: string;
-}
-
-/** Helm's ranges may have commas, and an empty range matches any release. */
-export function newestIn(range: string, versions: readonly string[]): string | undefined {
-  return maxSatisfying(versions, range.replaceAll(',', ' ')) ?? undefined;
 }
 
 function toDependency(entry: Data): Dependency {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { InputError, UncheckedError } from '../../../core/errors';
+import { UncheckedError } from '../../../core/errors';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { repoKey, type Checkout } from '../manifests/checkout';
 import { pathIn } from '../manifests/source-files';
@@ -34,7 +34,7 @@ export class Mirrors {
       .filter((path) => (path === '.' ? isAssumed : checkout.hasOrHad(path)));
     if (present.length === 0) return false;
     const fetched = await this.fetch(repoURL, revision).catch((error: unknown) => {
-      if (error instanceof UncheckedError || error instanceof InputError) return undefined;
+      if (error instanceof UncheckedError) return undefined;
       throw error;
     });
     if (fetched && !(await this.hasSameFiles(fetched, present))) return false;

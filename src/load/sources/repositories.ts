@@ -54,14 +54,15 @@ export class Repositories {
     return cached(this.pinned, `${repoURL} ${revision}`, () => this.ofThisCheckout(repoURL, revision));
   }
 
-  /** Throws an InputError if the repository has no such revision, and an UncheckedError if it cannot be fetched. */
+  /** Throws an UncheckedError. */
   public fetch(repoURL: string, revision: string): Promise<Snapshot> {
     return cached(this.others, `${repoURL} ${revision}`, async () => {
       try {
         return new Snapshot(await fetchRepository(this.tools, repoURL, revision));
       } catch (error) {
         if (!(error instanceof FetchFailure)) throw error;
-        if (await this.lacks(repoURL, revision)) throw missingRevision(repoURL, revision);
+        if (await this.lacks(repoURL, revision))
+          throw new UncheckedError(missingRevision(repoURL, revision).message);
         const url = withoutUrlCredentials(repoURL);
         const what = this.checkout.isNamedBy(repoURL, [])
           ? `This clone lacks ${revision}. Run \`git fetch --tags --force origin\`.`
@@ -69,6 +70,19 @@ export class Repositories {
         throw new UncheckedError(`${what} ${error.message}`);
       }
     });
+  }
+
+  /**
+   * Fetches for an Application that is declared in `tree`. A revision that the server lacks is an InputError in the working tree. At an
+   * earlier commit it is not, because the cluster may have synced it before it was deleted.
+   */
+  public async fetchFor(tree: Snapshot, repoURL: string, revision: string): Promise<Snapshot> {
+    try {
+      return await this.fetch(repoURL, revision);
+    } catch (error) {
+      const isMissing = tree === this.checkout.snapshot && (await this.lacks(repoURL, revision));
+      throw isMissing ? missingRevision(repoURL, revision) : error;
+    }
   }
 
   /** What a name refers to on the server now. A folder of this machine is never asked. */

@@ -35,7 +35,8 @@ async function expand(set: Resource, loader: SourceLoader): Promise<SetResult> {
   const isRead = isReadFor(set, [base.clusterSecrets ?? [], loader.clusterSecrets]);
   const context: StandInContext = {
     open: async (url, revision) =>
-      (await loader.snapshotOf(url, revision, folders, set)) ?? rootSet.repositories.fetch(url, revision),
+      (await loader.snapshotOf(url, revision, folders, set)) ??
+      rootSet.repositories.fetchFor(rootSet.tree(), url, revision),
     snapshotOf: (path) => loader.snapshotOf(path.repoURL, path.revision, [fixedPartOf(path)]),
     tools: loader.renderers.helm.tools,
     // These include the Secrets that other Applications have added since the set was found.

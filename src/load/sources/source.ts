@@ -163,7 +163,8 @@ export async function resolveSources(
     snapshots.set(source, await loader.snapshotOf(source.repoURL, revision, paths, application));
   }
   const fetch = async (source: Source): Promise<void> => {
-    snapshots.set(source, await rootSet.repositories.fetch(source.repoURL, revisionOf(application, source)));
+    const revision = revisionOf(application, source);
+    snapshots.set(source, await rootSet.repositories.fetchFor(rootSet.tree(), source.repoURL, revision));
   };
 
   const givesObjects = ({ chart, path }: Source): boolean => chart !== '' || Boolean(path);

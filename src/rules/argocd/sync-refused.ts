@@ -28,10 +28,9 @@ function refusal(subject: Resource, outcome: Outcome | undefined): Risk[] {
   return [{ subject, states: [outcome.cause], message, hint }];
 }
 
-/** Argo CD names a hook by itself. Any other object is applied, which takes a name, unless it is replaced. */
+/** Argo CD names a hook by itself. Any other object needs a name, even with Replace=true. */
 function missingName(subject: Resource): Observation[] {
-  if (!hasGeneratedName(subject.object) || hookOf(subject.object) || applyModeOf(subject).isReplaced)
-    return [];
+  if (!hasGeneratedName(subject.object) || hookOf(subject.object)) return [];
   const message = `${subject.target} has generateName and no name, and is no hook. Argo CD cannot apply it.`;
   return [{ subject, message, hint: 'Give it a name. If it is meant to run at every sync, make it a hook.' }];
 }

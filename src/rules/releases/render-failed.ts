@@ -44,7 +44,9 @@ export const renderFailed = defineRule('render-failed', 'check', {
       if (!pair.after?.isBroken || !comparison.touches(pair)) return [];
       const observation = brokenSource(pair.after);
       const wasBroken = comparison.before.uncheckedInputs.some(
-        ({ subject, isBroken }) => isBroken && subject.target === observation.subject.target,
+        ({ subject, isBroken, reason }) =>
+          (isBroken === true || reason === pair.after?.reason) &&
+          subject.target === observation.subject.target,
       );
       return wasBroken ? asOldFault(observation) : observation;
     }),
