@@ -219,6 +219,7 @@ describeWith(NEEDS, "a review under Argo CD's settings", () => {
       ...kustomization,
     },
     'photos/a.yaml': settings('a'),
+    'apps/media.yaml': { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'media' } },
     ...under('photos/charts/db', { ...chartFiles('db', '1.0.0', { claim: claim() }), 'values.yaml': {} }),
   });
   const byHand = (data, tag?) => ({
