@@ -80,13 +80,10 @@ describeWithArgocd('charts under Argo CD', () => {
     await s.begin(site(app));
     await s.store('data');
     const { findings } = await s.merge(site({ ...app, namespace: 'SELF-new' }), {
-      waiving: [
-        'error destination-changed Application/app',
-        'error object-removed Namespace/SELF',
-        'error object-removed PersistentVolumeClaim/data',
-      ],
+      waiving: ['error object-removed Namespace/SELF', 'error object-removed PersistentVolumeClaim/data'],
     });
-    expect(findings.find(({ rule }) => rule === 'destination-changed').message).toContain('will be orphaned');
+    const { message } = findings.find(({ target }) => target === 'PersistentVolumeClaim/data');
+    expect(message).toContain('will be orphaned');
   });
 
   story(
@@ -95,12 +92,7 @@ describeWithArgocd('charts under Argo CD', () => {
       const app = s.chart('1.0.0', [config]);
       await s.begin(site(app));
       const moved = { ...app, namespace: 'SELF-new', project: { destinations: [{ namespace: 'SELF' }] } };
-      const { findings } = await s.merge(site(moved, { namespaces: { SELF: {} } }), {
-        waiving: ['error destination-changed Application/app'],
-      });
-      expect(findings.find(({ rule }) => rule === 'destination-changed').message).toContain(
-        'will be deleted',
-      );
+      await s.merge(site(moved, { namespaces: { SELF: {} } }));
     },
   );
 
