@@ -5,12 +5,12 @@ import { fetchFile } from '../../src/load/helm/file-download';
 import { fetchRepository } from '../../src/load/helm/git-download';
 import { proxyFor } from '../../src/load/helm/network-settings';
 import { newRun, Site } from '../kustomize/support';
-import { folderApp, NEEDS, repository, settings, toolsEnv } from '../sources/support';
+import { claim, folderApp, NEEDS, repository, settings, toolsEnv } from '../sources/support';
 import { freePort } from '../support/api-server';
-import { chartFiles, ChartServer } from '../support/charts';
+import { chartFiles, ChartServer, under } from '../support/charts';
 import { describeWith, tool } from '../support/tools';
 import { Workspace } from '../support/workspace';
-import { certificate, flaky, registry, serve, verdictOf } from './support';
+import { certificate, DIFF, flaky, registry, serve, verdictOf } from './support';
 
 describeWith({ ...NEEDS, helm3: tool('helm3') }, 'a download', () => {
   const [site, charts] = [new Site(), new ChartServer()];
@@ -55,6 +55,12 @@ describeWith({ ...NEEDS, helm3: tool('helm3') }, 'a download', () => {
       await expect(download(url)).rejects.toThrow(/cannot be fetched|does not exist/);
       expect(requests.filter((request) => path.test(request.url!))).toHaveLength(1);
     });
+  });
+
+  test.concurrent('of a chart from a registry outlasts a 503 and a dropped connection', async () => {
+    const faults: Parameters<typeof flaky>[2] = [503, 'drop'];
+    await chart(`${(await flaky(charts.url, /blobs/, faults)).host}/charts`);
+    expect(faults).toEqual([]);
   });
 
   test.concurrent('gives up after four tries', async () => {
@@ -112,6 +118,26 @@ describeWith(NEEDS, 'a file URL', () => {
     const folder = new Workspace({ 'ca.pem': tls.cert });
     const settings = [{}, { SSL_CERT_FILE: folder.path('ca.pem') }, { SSL_CERT_DIR: folder.root }];
     expect(await Promise.all(settings.map((env) => check(url, env)))).toEqual([['exit 2'], [], []]);
+  });
+
+  test.concurrent('gives values to a chart, unless it is gone or may be a file of the checkout', async () => {
+    const { url } = await serve(({ url: path = '' }, response) =>
+      response.writeHead(path.includes('gone') ? 404 : 200).end(`name: ${/(\w+)\.yaml/.exec(path)![1]}`),
+    );
+    const using = (path) => ({
+      'apps/db.yaml': folderApp('db', 'db', { helm: { valueFiles: [`${url}/${path}.yaml`] } }),
+    });
+    const chart = under('db', chartFiles('db', '1.0.0', { claim: claim('{{ .Values.name }}') }));
+    const base = { ...chart, ...using('v1/data'), 'values/data.yaml': {} };
+    const changes = ['v2/data', 'v2/other', 'gone', 'main/values/data'].map(
+      async (path) => (await verdictOf(repository(base).write(using(path)), DIFF)).verdict,
+    );
+    expect(await Promise.all(changes)).toEqual([
+      [],
+      ['error object-removed PersistentVolumeClaim/data'],
+      ['error not-judged Application/db'],
+      ['error not-judged Application/db'],
+    ]);
   });
 
   // Only the proxy gets the made-up name, and it never looks it up.

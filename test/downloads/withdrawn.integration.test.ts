@@ -11,7 +11,7 @@ import {
   toolsEnv,
 } from '../sources/support';
 import { freePort } from '../support/api-server';
-import { chartFiles, ChartServer, under } from '../support/charts';
+import { chartFiles, ChartServer, component, under } from '../support/charts';
 import { application } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { Workspace } from '../support/workspace';
@@ -88,6 +88,20 @@ describeWith(NEEDS, 'a base whose source is gone', () => {
       env: toolsEnv(),
     });
     expect((await verdictOf(workspace, ['diff', ...flags])).code).toBe(0);
+  });
+
+  test.concurrent('is judged alike in a generated cluster', async () => {
+    const source = { repo: server.url, chart: 'db' };
+    const cluster = (version, claim) => ({
+      components: { db: component('db', { source, version, values: { claim } }) },
+    });
+    const workspace = (await Workspace.withCluster(cluster('1.0.0', 'data')).mustSynth()).commit();
+    await workspace.write({ 'clusters/test.yaml': cluster('2.0.0', 'other') }).mustSynth();
+    const { code, json } = await workspace.run([...DIFF, '--format', 'json'], { env: toolsEnv() });
+    expect([code, json.findings.map(({ rule }) => rule)]).toEqual([
+      1,
+      expect.arrayContaining(['not-judged', 'object-removed']),
+    ]);
   });
 
   test.concurrent('is told from an outage of a repository that is still in use', async () => {

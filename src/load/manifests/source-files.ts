@@ -15,6 +15,8 @@ export interface SourceContext {
   readonly source: Source;
   /** The files of the repository that a source of the Application refers to, if they are available. */
   readonly snapshotOf?: (source: Source) => Snapshot | undefined;
+  /** The values files that have been downloaded, by their URLs. */
+  readonly fetchedFiles?: ReadonlyMap<string, Place>;
   /** The `.argocd-source` files that were merged into the source, in reverse order. */
   readonly overrides?: readonly WrittenNode[];
   /** Argo CD's version decides how values files are read. */
@@ -41,13 +43,14 @@ export function readMapFile(snapshot: Snapshot, path: string): WrittenNode & { r
 export const withoutSecretsScheme = (file: string): string =>
   file.replace(/^secrets(\+[\w-]+)?:\/\/(.*\?)?/, '');
 
-/** Finds an entry of `valueFiles`. Undefined for a URL, and if the entry's repository is not available. */
+/** Finds an entry of `valueFiles`. Undefined if its URL or its repository is not available. */
 export function findValuesFile(entry: string, context: SourceContext): Place | undefined {
   const { application, source, snapshotOf } = context;
   const file = withoutSecretsScheme(entry);
   const [, ref, belowRef = ''] = /^\$([^/]+)\/(.*)$/.exec(file) ?? [];
   const refSource = application.sources.find((other) => other.ref === ref);
-  if (!refSource && (file.includes('://') || source.path === undefined || source.chart)) return undefined;
+  if (!refSource && (file.includes('://') || source.path === undefined || source.chart))
+    return context.fetchedFiles?.get(file);
   const snapshot = snapshotOf?.(refSource ?? source);
   const path = withVariables(refSource ? belowRef : file, application, source);
   const folder = refSource || path.startsWith('/') ? '' : source.path;

@@ -4,6 +4,7 @@ import { withVariables } from '../../../core/argocd/variables';
 import { isList, isMap, mergeValues, textAt, valueAt, type Data, type Path } from '../../../core/data';
 import { InputError, LimitError } from '../../../core/errors';
 import type { HelmInput, Release, ValuesInput } from '../../../core/model/release';
+import { withoutUrlCredentials } from '../../../core/secrets';
 import { isBefore } from '../../../core/versions';
 import { fileLayer, type Layer } from '../config/layers';
 import type { Place } from '../tree/snapshot';
@@ -61,7 +62,7 @@ export class SourceValues {
     this.layers.push(...(umbrella?.layers ?? []));
     const { valueFiles, parameters, fileParameters } = source.helm;
     for (const file of expandValueFiles(valueFiles, (folder) => this.filesBelow(folder)))
-      this.attempt(file, () => this.addFile(file), { readsFile: true });
+      this.attempt(withoutUrlCredentials(file), () => this.addFile(file), { readsFile: true });
     this.attempt('helm', () => assertShapes(source));
     this.attempt('helm.values', () => this.addInline());
     // Argo CD keeps the last parameter of a name, and Helm applies `--set-string` after `--set`.
@@ -114,7 +115,7 @@ export class SourceValues {
     if (place) {
       this.addFileAt(place, withoutSecretsScheme(file));
     } else if (/^\$(?!\{?ARGOCD_)/.test(file) || file.includes('://')) {
-      this.uncheckedReason ??= `The values file ${file.replace(/\?.*/, '')} is not in this checkout.`;
+      this.uncheckedReason ??= `The values file ${withoutUrlCredentials(file.replace(/\?.*/, ''))} is not in this checkout.`;
     } else {
       const inChart = withVariables(file, this.context.application, this.context.source);
       this.chartValueFiles.push(inChart);

@@ -15,6 +15,7 @@ import type { Place, Snapshot } from '../tree/snapshot';
 import { artifactSource } from './artifact';
 import { helmSource, readsValues } from './helm';
 import { pluginSource } from './plugin';
+import { fetchValues, valuesUrlsOf } from './remote-values';
 import { unlessRegistryFolder } from './registry-folder';
 import type { ReadsFile, ResolvedSource, SourceLoader, SourceRequest } from './resolved-source';
 import { faultOfRevisions } from './revision-faults';
@@ -180,12 +181,13 @@ export async function resolveSources(
     // The chart store gets a component's chart from Git by itself, and `--charts` may supply any chart.
     const isFromStore =
       resolved.type === 'helm' && (component ?? renderers.helm.tools.options.charts) !== undefined;
-    if (unfetched.length === 0 || isFromStore) return resolved;
+    const urls = valuesUrlsOf(source, loader);
+    if (unfetched.length + urls.length === 0 || isFromStore) return resolved;
     return {
       ...resolved,
       async load() {
         await Promise.all(unfetched.map(fetch));
-        return resolveSource(request).load();
+        return resolveSource({ ...request, fetchedFiles: await fetchValues(urls, loader) }).load();
       },
     };
   });
