@@ -146,12 +146,16 @@ export function excludingKey(
 
 export const forbidsDeletion = (policy: string): boolean => ['create-only', 'create-update'].includes(policy);
 
-/** Whether an ApplicationSet keeps an Application in the cluster after it stops generating it. */
-export function keepsApplications(set: KubeObject, { setPolicy }: ArgocdSettings = {}): boolean {
+/** The `applicationsSync` that the controller follows for an ApplicationSet. */
+export function policyOf(set: KubeObject, { setPolicy }: ArgocdSettings = {}): string {
   const ownPolicy = textAt(set, 'spec.syncPolicy.applicationsSync');
   const { policy = 'sync', allowsOverride = true } = setPolicy ?? {};
-  return forbidsDeletion((allowsOverride && ownPolicy) || policy);
+  return (allowsOverride && ownPolicy) || policy;
 }
+
+/** Whether an ApplicationSet keeps an Application in the cluster after it stops generating it. */
+export const keepsApplications = (set: KubeObject, settings?: ArgocdSettings): boolean =>
+  forbidsDeletion(policyOf(set, settings));
 
 /** The build options for a source that asks for this version of Kustomize. Some releases take those of the version, and some the general ones. */
 export function buildOptionsFor(

@@ -2,7 +2,7 @@ import { expandSet } from '../../src/load/appsets/expand';
 import { jqPaths } from '../../src/load/appsets/jq-paths';
 import { updatedApplication } from '../../src/load/appsets/update';
 import { diffUnrendered } from '../support/judge';
-import { clusterSecret, LOCAL } from '../support/manifests';
+import { clusterSecret, documents, LOCAL, namespace } from '../support/manifests';
 import { SET_UPDATES, setWith } from './set-updates';
 import { applicationSet, claim, folders, repository, settings } from './support';
 
@@ -50,16 +50,26 @@ describe('diff of a set', () => {
     'old/claim.yaml': claim(),
     'new/a.yaml': settings('a'),
     'copy/claim.yaml': claim(),
+    'apps/namespaces.yaml': documents(namespace('other'), namespace('team')),
   };
   const set = (path, options, generators: object[] = [{ list: { elements: [{ name: 'db' }] } }]) => ({
     'apps/set.yaml': applicationSet('db', generators, 'db', path, options),
   });
   const ignoring = (expression) => ({ ignoreApplicationDifferences: [{ jqPathExpressions: [expression] }] });
   const PATH = ignoring('.spec.source.path');
+  const CREATING = { syncPolicy: { applicationsSync: 'create-only' } };
+  const FIXED_POLICY = {
+    'apps/parameters.yaml': settings('argocd-cmd-params-cm', { 'applicationsetcontroller.policy': 'sync' }),
+  };
   const ODD = ignoring('.spec.source | getpath(["path"])');
   const ELSEWHERE = ignoring('.spec.info[] | select(.name | test("a"))');
-  const secret = (namespace?) => ({
-    'apps/cluster.yaml': clusterSecret('home', { name: 'home', server: LOCAL }, { db: 'yes' }, { namespace }),
+  const secret = (name?) => ({
+    'apps/cluster.yaml': clusterSecret(
+      'home',
+      { name: 'home', server: LOCAL },
+      { db: 'yes' },
+      { namespace: name },
+    ),
   });
   const selecting = set('old', {}, [{ clusters: { selector: { matchLabels: { db: 'yes' } } } }]);
   const inTeam = {
@@ -90,6 +100,13 @@ describe('diff of a set', () => {
       set('old', PATH),
       set('new', PATH),
       [`error application-not-updated ${CLAIM}`, WITHHELD],
+    ],
+    ['create-only withholds a path', set('old', CREATING), set('copy', CREATING), [WITHHELD]],
+    [
+      'a controller that allows no policy of a set does not',
+      { ...set('old', CREATING), ...FIXED_POLICY },
+      set('copy', CREATING),
+      [],
     ],
     ['a file changes, and the set does not', set('old', PATH), { 'old/b.yaml': settings('b') }, []],
     [

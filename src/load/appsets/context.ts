@@ -76,6 +76,12 @@ export function flattened(data: Data): Record<string, string> {
 export function mergeInPlace(target: Params, overrides: Data): Params {
   for (const [key, value] of Object.entries(overrides)) {
     const current = getOwn(target, key);
+    if (isStringMap(current) && isMap(value) && !isStringMap(value) && Object.keys(value).length > 0) {
+      throw new InputError(
+        `A matrix or a merge puts the ${key} of a list or a file over those of a clusters or git generator. The ApplicationSet controller crashes on that.`,
+        `Give the parameter another name than ${key} in the list or the file.`,
+      );
+    }
     if (isMap(current) && isMap(value) && Object.keys(current).length > 0) mergeInPlace(current, value);
     else put(target, key, value);
   }

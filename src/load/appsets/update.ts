@@ -1,3 +1,4 @@
+import { policyOf, type ArgocdSettings } from '../../../core/argocd/settings';
 import {
   formatPath,
   getOwn,
@@ -80,6 +81,7 @@ export function updatedApplication(
   set: KubeObject,
   live: KubeObject,
   generated: KubeObject,
+  settings?: ArgocdSettings,
 ): { object: KubeObject; partialUpdate?: PartialUpdate } {
   if (sameData(live, generated)) return { object: generated };
   const resultOf = (object: KubeObject, cause: string): ReturnType<typeof updatedApplication> => {
@@ -88,7 +90,7 @@ export function updatedApplication(
     );
     return fields.length > 0 ? { object, partialUpdate: { cause, fields: unique(fields) } } : { object };
   };
-  const policy = textAt(set, 'spec.syncPolicy.applicationsSync');
+  const policy = policyOf(set, settings);
   if (policy === 'create-only' || policy === 'create-delete')
     return resultOf(live, `applicationsSync: ${policy}`);
 

@@ -66,6 +66,8 @@ export interface ClustersOfSet {
 export interface ApplicationsOfSet {
   readonly set: Resource;
   readonly applications: readonly KubeObject[];
+  /** Those of its Argo CD, which are read only after the set is loaded. */
+  readonly settings: () => ArgocdSettings;
 }
 
 export interface SourceLoader {

@@ -68,7 +68,11 @@ export function setSource(set: Resource, loader: SourceLoader): ResolvedSource {
   const load = async (): Promise<SourceContent> => {
     const { applications, unchecked, clusters, unreadPaths = [] } = await expand(set, loader);
     if (clusters) loader.setClusters.push({ set, clusters });
-    loader.setApplications.push({ set, applications: applications.map(({ object }) => object) });
+    loader.setApplications.push({
+      set,
+      applications: applications.map(({ object }) => object),
+      settings: () => loader.settingsOf(set),
+    });
     const atBase = set.updatesEveryField ? undefined : counterpartOf(set, loader.base.setApplications ?? []);
     const live = new Map(atBase?.applications.map((object) => [object.metadata.name, object]));
     const { cluster } = set;
@@ -77,7 +81,7 @@ export function setSource(set: Resource, loader: SourceLoader): ResolvedSource {
     return {
       resources: applications.map(({ object: generated, standIn }) => {
         const old = live.get(generated.metadata.name) ?? generated;
-        const { object, partialUpdate } = updatedApplication(set.object, old, generated);
+        const { object, partialUpdate } = updatedApplication(set.object, old, generated, atBase?.settings());
         return toResource(object, { cluster, locate, standIn, partialUpdate });
       }),
       uncheckedInputs: [
