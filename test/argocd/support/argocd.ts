@@ -2,6 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { toYaml } from '../../../core/yaml-text';
 import { API_SERVER_NEEDS, ApiServer, end, freePort, until } from '../../support/api-server';
 import { ChartServer } from '../../support/charts';
@@ -56,6 +57,7 @@ export class ArgocdCluster {
   private readonly processes: unknown[] = [];
   private gitPort = 0;
   private repoPort = 0;
+  private redisPort = 0;
 
   async start(settings = {}) {
     const { server } = this;
@@ -119,12 +121,26 @@ export class ArgocdCluster {
     await this.server.patch(application(name), { metadata: { annotations } }).catch(() => undefined);
   }
 
+  /** The objects that an Application would sync, from the controller's cache. Undefined until it has compared them. */
+  targetObjects(name) {
+    const client = join(dirname(tool('redis-server')!), 'redis-cli');
+    const redis = (...args) => execFileSync(client, ['-p', String(this.redisPort), ...args]).subarray(0, -1);
+    const key = redis('keys', `app|managed-resources|${name}|*`).toString();
+    if (!key) return undefined;
+    const resources = JSON.parse(gunzipSync(redis('get', key)).toString());
+    return resources.flatMap(({ targetState }) => JSON.parse(targetState) ?? []);
+  }
+
   /** The folder on this machine that holds a claim's files. */
   async folderOf(claim) {
     const volumeName = async () => (await this.server.get(claim)).spec.volumeName;
     await until(`${claim.metadata.name} is bound`, volumeName);
     const volume = named({ apiVersion: 'v1', kind: 'PersistentVolume' }, await volumeName());
     return (await this.server.get(volume)).spec.hostPath.path;
+  }
+
+  logFile(program) {
+    return join(process.env.STOWAGE_ARGOCD_LOGS ?? this.server.folder, `${program}.log`);
   }
 
   private applySetting(kind, name, content) {
@@ -139,7 +155,7 @@ export class ArgocdCluster {
     const [redisPort, repoPort] = [await freePort(), await freePort()];
     const redis = `--redis=127.0.0.1:${redisPort}`;
     const isCurrent = !argocdVersion().startsWith('2.');
-    [this.gitPort, this.repoPort] = [await freePort(), repoPort];
+    [this.gitPort, this.repoPort, this.redisPort] = [await freePort(), repoPort, redisPort];
     this.launch('redis', tool('redis-server'), ['--bind', '127.0.0.1', '--port', redisPort, '--save', '']);
     this.launch('git', `${execFileSync('git', ['--exec-path']).toString().trim()}/git-daemon`, [
       '--listen=127.0.0.1',
@@ -171,7 +187,7 @@ export class ArgocdCluster {
   }
 
   private launch(name, program, args) {
-    const log = openSync(join(process.env.STOWAGE_ARGOCD_LOGS ?? this.server.folder, `${name}.log`), 'w');
+    const log = openSync(this.logFile(name), 'w');
     const env = {
       ...GIT_ENV,
       PATH: [
