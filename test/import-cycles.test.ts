@@ -30,5 +30,6 @@ test('no source files import each other in a cycle', () => {
   };
   for (const file of FILES) visit(file, []);
   // The types of a release and of the objects that it renders refer to each other.
-  expect(cycles).toEqual(['core/model/release.ts → core/model/resource.ts → core/model/release.ts']);
+  const filesIn = (cycle) => [...new Set(cycle.split(' → '))].sort();
+  expect(cycles.map(filesIn)).toEqual([['core/model/release.ts', 'core/model/resource.ts']]);
 });
