@@ -53,17 +53,6 @@ export const READINGS = [
   ['generated-hook', { ...A, 'b.yaml': unnamed({ generateName: 'b-', annotations: HOOK }) }, {}, ['a']],
   ['nameless-hook', { ...A, 'b.yaml': unnamed({ annotations: HOOK }) }, {}, ['a']],
   ['generated-object', { ...A, 'b.yaml': unnamed({ generateName: 'b-' }) }, {}, /generateName/],
-  [
-    'generated-and-replaced',
-    {
-      'b.yaml': unnamed({
-        generateName: 'b-',
-        annotations: { 'argocd.argoproj.io/sync-options': 'Replace=true' },
-      }),
-    },
-    {},
-    /generateName/,
-  ],
   ['chart-without-kind', chart({ apiVersion: 'v1' }), {}, /has no kind.*templates\/a.yaml/],
   ['chart-without-name', chart(unnamed()), {}, /has no name/],
   ['chart-with-test', chart(unnamed({ annotations: { 'helm.sh/hook': 'test' } })), {}, ['a']],

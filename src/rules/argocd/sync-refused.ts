@@ -28,9 +28,10 @@ function refusal(subject: Resource, outcome: Outcome | undefined): Risk[] {
   return [{ subject, states: [outcome.cause], message, hint }];
 }
 
-/** Argo CD names a hook by itself. Any other object needs a name, even with Replace=true. */
+/** Argo CD names a hook by itself. Any other object needs a name to be applied. With Replace=true it is created instead. */
 function missingName(subject: Resource): Observation[] {
-  if (!hasGeneratedName(subject.object) || hookOf(subject.object)) return [];
+  if (!hasGeneratedName(subject.object) || hookOf(subject.object) || applyModeOf(subject).isReplaced)
+    return [];
   const message = `${subject.target} has generateName and no name, and is no hook. Argo CD cannot apply it.`;
   return [{ subject, message, hint: 'Give it a name. If it is meant to run at every sync, make it a hook.' }];
 }
@@ -68,7 +69,10 @@ export const syncRefused = defineRule('sync-refused', 'synth', {
   cluster: (cluster) => [
     ...cluster.resources
       .filter(({ owner, object }) => owner && hookOf(object)?.runsAtSync !== false)
-      .flatMap((resource) => [...refusal(resource, applyRefusal(resource, cluster.facts.argocd.version)), ...missingName(resource)]),
+      .flatMap((resource) => [
+        ...refusal(resource, applyRefusal(resource, cluster.facts.argocd.version)),
+        ...missingName(resource),
+      ]),
     ...refusedObjects(cluster),
   ],
   change(comparison) {
