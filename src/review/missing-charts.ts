@@ -1,9 +1,9 @@
-import validRange from 'semver/ranges/valid';
 import { sameData } from '../../core/data';
 import type { Cluster } from '../../core/model/cluster';
 import type { Release, Render, RenderedRelease } from '../../core/model/release';
 import { isCrd, type ApplicationResource, type Resource } from '../../core/model/resource';
 import type { ChangedFile, UncheckedInput } from '../../core/model/unchecked-input';
+import { isVersion, isVersionRange } from '../../core/version-ranges';
 import { compareVersions } from '../../core/versions';
 import type { ClusterRenderer } from '../load/helm/cluster-renderer';
 import { FetchFailure, Missing, Unreachable } from '../load/helm/fetch-failure';
@@ -27,8 +27,9 @@ interface Change {
 const hasInvalidVersion = ({ address: { repo, chart }, revision }: Release): boolean =>
   chart !== undefined &&
   /^https?:/.test(repo) &&
-  !revision.includes('!=') &&
-  validRange(revision.replaceAll(',', ' '), { loose: true }) === null;
+  revision !== '' &&
+  !isVersion(revision) &&
+  !isVersionRange(revision);
 
 const applicationIn = ({ applications }: Cluster, target: string): ApplicationResource | undefined =>
   applications.find((application) => application.target === target);
@@ -91,7 +92,6 @@ async function explained(render: Render, change: Change): Promise<Render> {
   // A repository that the working tree still uses is not gone, so the next run may get the chart from it.
   const outage = failure instanceof Unreachable ? failure.outageOf : undefined;
   const isOutage = next && nextChart && repositoriesOf(next.release, nextChart).some((url) => url === outage);
-  if (hasInvalidVersion(release)) return { ...skipped, state: 'failed' };
   if (isOutage) return render;
   if (successor && !next) return { ...skipped, losesNothing: onlyDropsCascade(release, change) };
 

@@ -43,7 +43,7 @@ async function manifestOf(registry: Registry, repo: string, revision: string): P
   } catch (error) {
     if (!(error instanceof Missing) || !isVersionRange(revision)) throw error;
   }
-  if (!isVersionRange(revision) && !/ /.test(revision))
+  if (!isVersionRange(revision))
     throw missing(what, repo, 'That is no tag, digest or range. A tag has _ where a version has +.');
   const versions = (await registry.tags(what)).map((tag) => tag.replaceAll('_', '+'));
   const newest = newestInRange(revision, versions);
