@@ -80,6 +80,8 @@ export interface Release extends Subject {
   readonly guessNote?: string;
   /** The values files that SOPS has encrypted, from the top of their repository. */
   readonly encryptedFiles?: readonly string[];
+  /** The encrypted values of those files, by their paths. */
+  readonly ciphertexts?: ReadonlyMap<string, string>;
   /** The upstream chart that the release installs. */
   readonly knownChart?: string;
   /** The driver of `knownChart`. Read it with `driverOf` from charts/drivers, which has its type. */

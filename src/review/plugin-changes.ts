@@ -1,8 +1,9 @@
-import { sameData } from '../../core/data';
+import { sameData, unique } from '../../core/data';
 import type { Pair } from '../../core/fate/transition';
 import type { ChangedFile, UncheckedInput } from '../../core/model/unchecked-input';
-import { listed } from '../../core/text';
+import { afterLast, listed } from '../../core/text';
 import type { ApplicationNode } from '../load/sources/application-node';
+import { isEncryptionKey, purposeOf } from '../rules/secrets/uses';
 
 /** If one side builds without the plugin, a plain fault on the other side is real: the change breaks or repairs it. */
 function markBroken(...nodes: ApplicationNode[]): void {
@@ -11,6 +12,21 @@ function markBroken(...nodes: ApplicationNode[]): void {
     for (const [index, input] of uncheckedInputs.entries())
       if (input.seemsBroken) uncheckedInputs[index] = { ...input, isBroken: true, mayReadAnyFile: false };
 }
+
+/** The paths of the values that SOPS has encrypted, and that differ between the two sides. */
+function changedCiphertexts(before: ApplicationNode, after: ApplicationNode): string[] {
+  const [old, present] = [before, after].map(
+    ({ releases }) => new Map(releases.flatMap(({ ciphertexts }) => [...(ciphertexts ?? [])])),
+  );
+  const keys = unique([...(old?.keys() ?? []), ...(present?.keys() ?? [])], String);
+  return keys.filter((key) => old?.get(key) !== present?.get(key));
+}
+
+/** A login can be rotated and put back. An encryption key cannot, and any other value may name where the data is. */
+const isLogin = (path: string): boolean =>
+  /pass(word|wd)|token|(access|api|secret).?key|client.?(id|secret)/i.test(afterLast(path, '.')) &&
+  !/encrypt/i.test(path) &&
+  !isEncryptionKey(purposeOf(path));
 
 /**
  * A plugin's input is judged as a kustomization, a chart or plain manifests. If a change alters what only the plugin
@@ -28,25 +44,34 @@ export function addPluginChanges(
   if (before.uncheckedSources.length !== after.uncheckedSources.length) return markBroken(before, after);
   // A chart that is not rendered at all has a finding of its own.
   if (nodes.some(({ releases }) => releases.some(({ uncheckedReason }) => uncheckedReason))) return;
-  const add = (reason: string, reads: UncheckedInput['reads'], isSelfContained = false): void => {
-    for (const node of nodes)
-      node.uncheckedInputs.push({ subject: node.resource, reason, reads, isSelfContained });
+  const add = (input: Omit<UncheckedInput, 'subject'>): void => {
+    for (const node of nodes) node.uncheckedInputs.push({ subject: node.resource, ...input });
   };
   const readsAny = (path: string): boolean => nodes.some((node) => node.reads(path));
   const settingsOf = ({ sources }: ApplicationNode): unknown[] =>
     sources.flatMap(({ plugin }) => plugin?.settings ?? []);
   if (!sameData(settingsOf(before), settingsOf(after)))
-    add(
-      `The env, the parameters or the generators of ${name} change, and Stowage does not run it.`,
-      readsAny,
-    );
+    add({
+      reason: `The env, the parameters or the generators of ${name} change, and Stowage does not run it.`,
+      reads: readsAny,
+    });
   const paths = changedFiles
     .map(({ path }) => path)
     .filter((path) => plugins.some(({ mayRead }) => mayRead(path)));
-  if (paths.length === 0) return;
+  const valuesFiles = nodes
+    .flatMap(({ releases }) => releases)
+    .flatMap(({ encryptedFiles = [] }) => encryptedFiles);
+  const keys = paths.every((path) => valuesFiles.includes(path))
+    ? changedCiphertexts(before, after)
+    : undefined;
+  if (paths.length === 0 || keys?.length === 0) return;
   const areSelfContained = paths.every((path) =>
     plugins.some(({ isSelfContained }) => isSelfContained?.(path)),
   );
-  const reason = `Only ${name} may read ${listed(paths)}, and Stowage does not run it.`;
-  add(reason, areSelfContained ? (path) => paths.includes(path) : readsAny, areSelfContained);
+  add({
+    reason: `Only ${name} may read ${listed(paths)}, and Stowage does not run it.`,
+    reads: areSelfContained ? (path) => paths.includes(path) : readsAny,
+    isSelfContained: areSelfContained,
+    losesNothing: keys?.every(isLogin),
+  });
 }

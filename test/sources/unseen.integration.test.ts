@@ -38,6 +38,12 @@ const SOPS = {
   'db/values.yaml': { claim: 'data' },
   'db/secrets.yaml': encrypted({ password: CIPHER('b25l') }),
 };
+const withBucket = (s3) => ({
+  'db/secrets.yaml': encrypted({
+    password: CIPHER('b25l'),
+    persistence: { s3: { bucket: CIPHER('b25l'), accessKey: CIPHER('b25l'), ...s3 } },
+  }),
+});
 
 describeWith(NEEDS, 'what a review cannot see', () => {
   const env = toolsEnv();
@@ -183,6 +189,24 @@ describeWith(NEEDS, 'what a review cannot see', () => {
       SOPS,
       { 'db/secrets.yaml': encrypted({ password: CIPHER('dHdv') }) },
       ['warning not-judged Application/db'],
+    ],
+    [
+      'the login of a bucket changes in such a file',
+      { ...SOPS, ...withBucket({}) },
+      withBucket({ accessKey: CIPHER('dHdv') }),
+      ['warning not-judged Application/db'],
+    ],
+    [
+      'the bucket changes',
+      { ...SOPS, ...withBucket({}) },
+      withBucket({ bucket: CIPHER('dHdv') }),
+      ['error not-judged Application/db'],
+    ],
+    [
+      'only the recipients of that file change',
+      { ...SOPS, ...withBucket({}) },
+      { 'db/secrets.yaml': { ...withBucket({})['db/secrets.yaml'], sops: { mac: CIPHER('bmV3'), age: [] } } },
+      [],
     ],
     [
       "that file gains the claim's name",
@@ -387,7 +411,7 @@ describeWith(NEEDS, 'what a review cannot see', () => {
     test.concurrent('the last generated cluster cannot leave unseen', async () => {
       const workspace = (await both()).write({ clusters: undefined, dist: undefined });
       workspace.git('remote', 'add', 'origin', REPO_URL);
-      expect(said((await diff(workspace)).json)).toContain('warning object-removed StorageClass/host');
+      expect(said((await diff(workspace)).json)).toContain('error object-removed StorageClass/host');
     });
   });
 });

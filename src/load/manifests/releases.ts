@@ -115,6 +115,7 @@ export function releaseOf(
     isBroken: merged.isBroken,
     isPastLimit: merged.isPastLimit,
     encryptedFiles: merged.encryptedFiles,
+    ciphertexts: merged.ciphertexts,
     guessNote: merged.encryptedFiles.length > 0 && !merged.uncheckedReason ? SOPS_NOTE : undefined,
     localChart,
     localTop: snapshot?.resolve('.'),

@@ -1,4 +1,12 @@
-import { findPath, mapScalars, valueAt, type Data, type Path } from '../../../core/data';
+import {
+  findPath,
+  forEachScalar,
+  formatPath,
+  mapScalars,
+  valueAt,
+  type Data,
+  type Path,
+} from '../../../core/data';
 import { SOPS_PLACEHOLDER } from '../../../core/model/placeholders';
 
 /*
@@ -13,6 +21,15 @@ const DECISIVE_KEY =
   /storageclass|volume|claim|pvc|mount|(host|sub)path|nameoverride|replica|^(size|tag|version|kind)$/i;
 
 export const isEncrypted = (data: Data): boolean => valueAt(data, 'sops.mac') !== undefined;
+
+/** The ciphertext of each encrypted value, by its path. SOPS keeps a ciphertext for as long as its value stays. */
+export function ciphertextsIn({ sops, ...values }: Data): [path: string, ciphertext: string][] {
+  const ciphertexts: [string, string][] = [];
+  forEachScalar(values, (scalar, path) => {
+    if (ENCRYPTED.test(String(scalar))) ciphertexts.push([formatPath(path), String(scalar)]);
+  });
+  return ciphertexts;
+}
 
 function placeholderFor(scalar: unknown): unknown {
   const [, ciphertext = '', type] = ENCRYPTED.exec(String(scalar)) ?? [];

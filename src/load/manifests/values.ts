@@ -12,7 +12,7 @@ import { follow, lineAt } from '../yaml/nodes';
 import { hasHelm4, parseValues } from '../yaml/values-file';
 import { asTyped, isWritten, type WrittenNode } from './documents';
 import { parameterPath, parameterValue, withEscapedCommas, withParameter } from './parameters';
-import { isEncrypted, withPlaceholders } from './sops-values';
+import { ciphertextsIn, isEncrypted, withPlaceholders } from './sops-values';
 import {
   argocdVersionOf,
   expandValueFiles,
@@ -47,6 +47,7 @@ export class SourceValues {
   public readonly integerParameters: Release['integerParameters'][number][] = [];
   /** The values files that SOPS has encrypted. */
   public readonly encryptedFiles: string[] = [];
+  public readonly ciphertexts = new Map<string, string>();
   public uncheckedReason?: string;
   public isBroken = false;
   public isPastLimit = false;
@@ -143,7 +144,10 @@ export class SourceValues {
     const text = snapshot.read(path);
     const { nodes, data } = parseValues(text, this.isHelm4);
     const values = isEncrypted(data) ? withPlaceholders(data) : data;
-    if (values !== data) this.encryptedFiles.push(path);
+    if (values !== data) {
+      this.encryptedFiles.push(path);
+      for (const [key, ciphertext] of ciphertextsIn(data)) this.ciphertexts.set(key, ciphertext);
+    }
     if (values === undefined) {
       this.uncheckedReason ??= `The values file ${name} is encrypted with SOPS, and Stowage has no key.`;
       return;
