@@ -1,8 +1,8 @@
 import type { Source } from '../../../core/argocd/application';
-import { comparableUrl, refsUsedBy } from '../../../core/argocd/invalid-sources';
 import { InputError } from '../../../core/errors';
 import type { ApplicationResource } from '../../../core/model/resource';
 import { revisionOf } from '../manifests/releases';
+import { comparableUrl, refsUsedBy } from './invalid-sources';
 import type { Repositories } from './repositories';
 
 /** Whether two revisions of a repository are known to be two commits. */

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { driversOf } from '../../../charts/drivers/lookup';
-import { faultOfTools } from '../../../core/argocd/invalid-sources';
 import { InputError } from '../../../core/errors';
 import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
 import { releaseOf } from '../manifests/releases';
 import { directorySource } from './directory';
 import { helmSource } from './helm';
+import { faultOfTools } from './invalid-sources';
 import { kustomizeSource } from './kustomize';
 import { pluginSource } from './plugin';
 import { needsPlugin } from './plugin-folder';

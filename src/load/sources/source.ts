@@ -1,6 +1,5 @@
 import { driversOf } from '../../../charts/drivers/lookup';
 import { asSource, withoutBlankTools, type Source } from '../../../core/argocd/application';
-import { faultOfSources, faultOfTools } from '../../../core/argocd/invalid-sources';
 import { getOwn, isMap, put, textAt, type Data } from '../../../core/data';
 import { InputError, UncheckedError } from '../../../core/errors';
 import { isFilledInByPlugin } from '../../../core/model/placeholders';
@@ -14,6 +13,7 @@ import { isBelow, pathIn, readMapFile } from '../manifests/source-files';
 import type { Place, Snapshot } from '../tree/snapshot';
 import { artifactSource } from './artifact';
 import { helmSource, readsValues } from './helm';
+import { faultOfSources, faultOfTools } from './invalid-sources';
 import { pluginSource } from './plugin';
 import { fetchValues, valuesUrlsOf } from './remote-values';
 import { unlessRegistryFolder } from './registry-folder';

@@ -1,8 +1,8 @@
-import { formatPath, textAt } from '../data';
-import { InputError } from '../errors';
-import { hasPlaceholder } from '../model/placeholders';
-import { isVersion, isVersionRange } from '../version-ranges';
-import type { Source } from './application';
+import { formatPath, textAt } from '../../../core/data';
+import { InputError } from '../../../core/errors';
+import { hasPlaceholder } from '../../../core/model/placeholders';
+import { isVersion, isVersionRange } from '../../../core/version-ranges';
+import type { Source } from '../../../core/argocd/application';
 
 /* What Argo CD refuses in the sources of an Application, whatever their repositories hold. */
 
