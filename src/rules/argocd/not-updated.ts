@@ -1,9 +1,7 @@
-import { isArgocdObject } from '../../../core/argocd/application';
 import { groupBy, unique } from '../../../core/data';
 import type { Comparison } from '../../../core/model/comparison';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { listed } from '../../../core/text';
-import { dataAtRiskOf, hasUnseenObjects } from '../data/data-at-risk';
 import { isWholeUpdate, risksOnTheWay } from './interim-risks';
 
 const HINT =
@@ -20,29 +18,6 @@ function withheldFields({ after }: Comparison): Risk[] {
     const targets = group.map(({ target }) => target);
     const message = `${listed(targets, 3)} will not get ${listed(fields, 5)} as generated, because the set has ${first.partialUpdate?.cause}. The change is judged with what Argo CD leaves there.`;
     return { subject, severity: 'warning', states: [fields], message, hint: HINT };
-  });
-}
-
-/** The changed Applications of which it is not known which fields their set updates. `not-judged` reports them. */
-export function unknownUpdates(comparison: Comparison): Risk[] {
-  const { before, after } = comparison;
-  return after.applications.flatMap((subject) => {
-    const { partialUpdate, cluster, target } = subject;
-    if (!partialUpdate || partialUpdate.fields || cluster !== after.facts.name) return [];
-    const isAtStake =
-      hasUnseenObjects(subject, before) ||
-      before.resources.some(
-        (resource) =>
-          resource.owner?.target === target &&
-          (isArgocdObject(resource.object) || dataAtRiskOf(resource, before)?.holdsData),
-      );
-    return {
-      subject,
-      severity: isAtStake ? 'error' : 'warning',
-      states: [comparison.pairOf(subject).before?.object, subject.object],
-      message: `Which parts of the change reach ${target} is not judged. Its set has ${partialUpdate.cause} with a jq expression that Stowage cannot evaluate.`,
-      hint: 'Write it with only keys, [] and select(… == …), or review the change by hand and waive this.',
-    };
   });
 }
 

@@ -5,8 +5,8 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Release, Render, RenderedRelease } from '../../../core/model/release';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { asUnchecked, type UncheckedInput } from '../../../core/model/unchecked-input';
-import { unknownUpdates } from '../argocd/not-updated';
 import { dataAtRiskOf } from '../data/data-at-risk';
+import { unknownUpdates } from './unknown-updates';
 
 const HINT = 'Make it readable, or review what it does to the cluster by hand and waive this.';
 const COMPARE_BY_HAND = 'Compare what it renders now with what runs in the cluster, and waive this.';
