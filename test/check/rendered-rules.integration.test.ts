@@ -108,7 +108,11 @@ const CASES = [
     title: 'two containers on one port',
     one: [
       workload('DaemonSet', 'a', {
-        containers: ['a', 'b'].map((name) => ({ name, args: ['--http-endpoint=:9000'] })),
+        containers: ['a', 'b'].map((name) => ({
+          name,
+          image: 'example/main:1',
+          args: ['--http-endpoint=:9000'],
+        })),
       }),
     ],
     finds: 'error host-port-clash DaemonSet/a',

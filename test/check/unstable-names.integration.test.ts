@@ -1,19 +1,20 @@
 import { chartFiles, component, configMap, HELM_NEEDS, helmEnv, under, workload } from '../support/charts';
 import { brief } from '../support/components';
+import { CLAIM_SPEC } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { Workspace } from '../support/workspace';
 
 const claim = (metadata) =>
-  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n${metadata.replace(/^/gm, '  ')}\n`;
+  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n${metadata.replace(/^/gm, '  ')}\nspec: ${JSON.stringify(CLAIM_SPEC)}\n`;
 const named = (expression) => claim(`name: data-{{ ${expression} }}`);
 const job = (annotations) =>
-  `apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: migrate-{{ randAlphaNum 5 | lower }}\n  annotations: ${annotations}\n`;
+  `apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: migrate-{{ randAlphaNum 5 | lower }}\n  annotations: ${annotations}\nspec: { template: { spec: { restartPolicy: Never, containers: [{ name: a, image: a }] } } }\n`;
 const CLAIM = 'PersistentVolumeClaim/data-(random)';
 const database = workload(
   'StatefulSet',
   'db',
   {},
-  { volumeClaimTemplates: [{ metadata: { name: 'NAME' } }] },
+  { volumeClaimTemplates: [{ metadata: { name: 'NAME' }, spec: CLAIM_SPEC }] },
 );
 
 describeWith(HELM_NEEDS, 'an identity that depends on the clock or on chance', () => {

@@ -1,6 +1,7 @@
 import { App, Testing } from 'cdk8s';
 import { Cluster, CsiDriverNfs } from '../../charts';
 import { brief, HELM, NFS } from '../support/components';
+import { VOLUME_SPEC } from '../support/manifests';
 import { REPO_URL, SETTINGS, Workspace } from '../support/workspace';
 
 const { type, ...nfsProps } = NFS;
@@ -46,7 +47,7 @@ test('other objects go to extras/, with a project that allows exactly them', asy
   const workspace = withApp(`new ConfigMap(cluster, 'notes', { metadata: { namespace: 'a' } });
 const b = new Chart(cluster, 'b', { namespace: 'b' });
 new ConfigMap(b, 'notes', { metadata: { name: 'test-notes' } });
-new ApiObject(b, 'volume', { apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name: 'archive' } });`);
+new ApiObject(b, 'volume', { apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name: 'archive' }, spec: ${JSON.stringify(VOLUME_SPEC)} });`);
   expect((await synth(workspace)).json.findings).toEqual([]);
   expect(Object.keys(workspace.tree('dist/test/extras'))).toEqual([
     'configmap-test-notes.a.yaml',

@@ -11,6 +11,7 @@ import {
 } from '../support/charts';
 import { brief, NFS, withClass } from '../support/components';
 import { minimalCrd } from '../support/crds';
+import { CLAIM_SPEC, VOLUME_SPEC } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { SETTINGS, Workspace } from '../support/workspace';
 
@@ -94,6 +95,7 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
     apiVersion: 'v1',
     kind: 'PersistentVolumeClaim',
     metadata: { name: 'data', ...more },
+    spec: CLAIM_SPEC,
   });
 
   /** Argo CD refuses to prune an Application's last object. */
@@ -178,7 +180,7 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
     apiVersion: 'v1',
     kind: 'PersistentVolume',
     metadata: { name: 'a' },
-    spec: { persistentVolumeReclaimPolicy },
+    spec: { ...VOLUME_SPEC, persistentVolumeReclaimPolicy },
   });
   const stateful = (name, replicas = 1) =>
     workload(
@@ -191,7 +193,7 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
       },
       {
         replicas,
-        volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: { storageClassName: '' } }],
+        volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: { ...CLAIM_SPEC, storageClassName: '' } }],
         persistentVolumeClaimRetentionPolicy: { whenScaled: 'Delete' },
       },
     );

@@ -1,9 +1,11 @@
 import { chartFiles, component, configMap, HELM_NEEDS, helmEnv, under } from '../support/charts';
 import { brief, NFS, withClass } from '../support/components';
+import { CLAIM_SPEC } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { SETTINGS, Workspace } from '../support/workspace';
 
-const claim = (name) => `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: ${name} }\n`;
+const claim = (name) =>
+  `apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: ${name} }\nspec: ${JSON.stringify(CLAIM_SPEC)}\n`;
 const CHARTS = under(
   'charts/app-1.0.0',
   chartFiles('app', '1.0.0', {

@@ -1,5 +1,6 @@
 import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { LocalRegistry } from '../support/npm-registry';
+import { CLAIM_SPEC } from '../support/manifests';
 import { PROJECT, start, temporaryFolder, Workspace } from '../support/workspace';
 
 const MINUTES = 60_000;
@@ -90,7 +91,7 @@ describe.each(Object.keys(ROUTES))('installed through %s', (route) => {
         apiVersion: 'v1',
         kind: 'PersistentVolumeClaim',
         metadata: { name: 'old' },
-        spec: {},
+        spec: CLAIM_SPEC,
       },
     })
       .commit()

@@ -70,6 +70,14 @@ export function storageClass(name, provisioner, fields = {}, metadata = {}) {
   };
 }
 
+/** The least that the API server takes. */
+export const CLAIM_SPEC = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+export const VOLUME_SPEC = {
+  accessModes: ['ReadWriteOnce'],
+  capacity: { storage: '1Gi' },
+  hostPath: { path: '/srv' },
+};
+
 export function namespace(name, metadata = {}) {
   return { apiVersion: 'v1', kind: 'Namespace', metadata: { name, ...metadata } };
 }
