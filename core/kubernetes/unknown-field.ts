@@ -1,4 +1,5 @@
 import { formatPath, type Path } from '../data';
+import { once } from '../read';
 import { isMisspelling, nearest } from '../suggest';
 import { fieldOf, itemOf, type CrdSchema } from './crd';
 
@@ -12,28 +13,42 @@ export interface Level {
 /** How far down a misplaced field is looked for. It is enough to get from a CronJob's spec to its pod's. */
 const MAX_DEPTH = 4;
 const FIELD_NAME = /^[a-z][A-Za-z\d]*$/;
+const METADATA = ['annotations', 'finalizers', 'labels', 'namespace'];
 const AMOUNTS = ['cpu', 'memory', 'storage'];
 
 const has = ({ schema }: Level, key: string): boolean => Object.hasOwn(schema.properties, key);
 
-function levelsBelow({ schema, path }: Level): Level[] {
-  return Object.keys(schema.properties).flatMap((key) => {
-    const field = fieldOf(schema, key);
-    if (!field) return [];
-    return { schema: field.type === 'array' ? itemOf(field) : field, path: [...path, key] };
-  });
-}
+/** For each field in the maps below a schema, the shortest way to the map that has it. */
+const homesBelow = once((top: CrdSchema): ReadonlyMap<string, Path> => {
+  const homes = new Map<string, Path>();
+  let levels: Level[] = [{ schema: top, path: [] }];
+  for (let depth = 0; depth < MAX_DEPTH; depth++) {
+    levels = levels.flatMap(({ schema, path }) =>
+      Object.keys(schema.properties).flatMap((key) => {
+        const field = fieldOf(schema, key);
+        return field ? { schema: field.type === 'array' ? itemOf(field) : field, path: [...path, key] } : [];
+      }),
+    );
+    for (const { schema, path } of levels)
+      for (const key of Object.keys(schema.properties)) if (!homes.has(key)) homes.set(key, path);
+  }
+  return homes;
+});
 
 /** The nearest map that has a field of this name: one that holds the level, or lies below or beside it. */
 function homeOf(key: string, level: Level): Path | undefined {
   if (AMOUNTS.includes(key) && has(level, 'requests')) return [...level.path, 'requests'];
-  const candidates: Level[][] = [];
-  let [below, above] = [[level], level.above];
-  for (let depth = 0; depth < MAX_DEPTH; depth++, above = above?.above) {
-    below = below.flatMap(levelsBelow);
-    candidates.push(above ? [above] : [], below, above && depth === 0 ? levelsBelow(above) : []);
-  }
-  return candidates.flat().find((candidate) => has(candidate, key))?.path;
+  if (level.schema.isResource && METADATA.includes(key)) return [...level.path, 'metadata'];
+  const below = homesBelow(level.schema).get(key);
+  for (
+    let [above, depth] = [level.above, 1];
+    above && depth <= (below?.length ?? MAX_DEPTH);
+    above = above.above, depth++
+  )
+    if (has(above, key)) return above.path;
+  if (below) return [...level.path, ...below];
+  const beside = level.above && homesBelow(level.above.schema).get(key);
+  return level.above && beside?.length === 1 ? [...level.above.path, ...beside] : undefined;
 }
 
 /** What a key that the schema lacks was meant to be. `mayBeNew` says that nothing shows it to be a slip. */

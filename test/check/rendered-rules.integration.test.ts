@@ -39,7 +39,7 @@ const operator = {
   apiVersion: 'rbac.authorization.k8s.io/v1',
   kind: 'ClusterRole',
   metadata: { name: 'a' },
-  rules: [{ resources: ['csidrivers'], verbs: ['create'] }],
+  rules: [{ apiGroups: ['storage.k8s.io'], resources: ['csidrivers'], verbs: ['create'] }],
 };
 const privileged = workload('DaemonSet', 'node', container({ securityContext: { privileged: true } }));
 const level = (enforce) => ({

@@ -10,6 +10,7 @@ import { extractSchemas } from '../../scripts/api-schemas/extract';
 import { resourcesIn } from '../../src/load/manifests/documents';
 import { API_SERVER_NEEDS, ApiServer } from '../support/api-server';
 import { helmEnv } from '../support/charts';
+import { REAL_CRDS } from '../support/crds';
 import { describeWith } from '../support/tools';
 import { edited, mistype, randomOf } from './mistypes/mistype';
 import {
@@ -23,6 +24,9 @@ import {
 } from './mistypes/verdicts';
 
 const { STOWAGE_SEED = 1, STOWAGE_RUNS = 600, STOWAGE_RECORD, STOWAGE_UPSTREAM_CHARTS: CHARTS } = process.env;
+
+/** Without Argo CD's real CRDs, the server takes any Application. */
+const isChecked = (name) => Boolean(REAL_CRDS) || !/argoproj|^Application/.test(name);
 
 /** The workloads and claims of those upstream charts that render with their defaults. */
 function upstreamSeeds() {
@@ -75,13 +79,15 @@ function record(rows) {
 
 describeWith(API_SERVER_NEEDS, 'against a real API server', () => {
   const server = new ApiServer(process.env.STOWAGE_KUBE_APISERVER);
-  beforeAll(() => server.start({ argocd: false }));
+  beforeAll(() => server.start());
   afterAll(() => server.stop());
 
   test('the schemas accept all that its OpenAPI has, and require only what it enforces', async () => {
     const { kinds, types } = widenSchemas(committed, await extractSchemas(server));
     expect(kinds).toEqual(committed.kinds);
-    expect(Object.keys(types).filter((name) => !sameData(types[name], committed.types[name]))).toEqual([]);
+    expect(
+      Object.keys(types).filter((name) => isChecked(name) && !sameData(types[name], committed.types[name])),
+    ).toEqual([]);
   });
 
   test('no mistyped object that it accepts is an error, and 95% of those that it refuses are', async () => {
@@ -90,7 +96,7 @@ describeWith(API_SERVER_NEEDS, 'against a real API server', () => {
     for (const seed of upstreamSeeds()) if (!(await refusalOf(server, seed, true))) upstream.push(seed);
     for (const seed of SEEDS) expect(await refusalOf(server, seed, false)).toBeUndefined();
     // Half of the slips are made in the five workloads, and in those of the upstream charts.
-    const pools = [SEEDS, [...SEEDS.slice(0, 5), ...upstream]];
+    const pools = [SEEDS.filter(({ kind }) => isChecked(kind)), [...SEEDS.slice(0, 5), ...upstream]];
     const random = randomOf(Number(STOWAGE_SEED));
     const rows: { refusal?: string; errors: string[]; [detail: string]: unknown }[] = [];
     while (rows.length < Number(STOWAGE_RUNS)) {
@@ -98,7 +104,8 @@ describeWith(API_SERVER_NEEDS, 'against a real API server', () => {
       const { slip, edits } = mistype(seed, SEEDS, random);
       const object = edited(seed, edits);
       // The loader reports a document without a kind or a name, and a namespace would have to exist.
-      if (!isKubeObject(object) || object.metadata.namespace || sameData(object, seed)) continue;
+      if (!isKubeObject(object) || !object.kind || object.metadata.namespace || sameData(object, seed))
+        continue;
       const refusal = await refusalOf(server, object, isServerSide);
       const errors = errorsAbout(object, optionsFor(isServerSide), `${major}.${minor}`);
       rows.push({ seed: targetOf(seed), isServerSide, slip, refusal, errors, edits });
@@ -121,7 +128,7 @@ describeWith(API_SERVER_NEEDS, 'against a real API server', () => {
   // The table is that of the release which the tests install.
   (process.env.STOWAGE_KUBE_APISERVER ? test.skip : test)('the table of verdicts is current', async () => {
     const stale: unknown[] = [];
-    for (const row of readTable()) {
+    for (const row of readTable().filter(({ seed }) => isChecked(seed))) {
       const refusal = await refusalOf(server, edited(seedNamed(row.seed), row.edits), row.isServerSide);
       if (Boolean(refusal) !== Boolean(row.refusal)) stale.push(row);
     }

@@ -4,7 +4,7 @@ import { refuseRepeats, type Field } from './field';
 
 /** What the checks of a container need to know of its pod and its cluster. */
 export interface PodContext {
-  readonly volumeNames: readonly string[];
+  readonly volumeNames: ReadonlySet<string>;
   readonly hasHostNetwork: boolean;
   /** Whether the cluster is known to be older than a release. */
   readonly isBefore: (release: string) => boolean;
@@ -24,6 +24,7 @@ const POD_FIELDS = [
   ...['status.hostIP', 'status.hostIPs', 'status.podIP', 'status.podIPs'],
 ];
 const RESOURCES = ['cpu', 'memory', 'ephemeral-storage'];
+const MAX_SUGGESTED = 100;
 const MAX_ID = 2 ** 31 - 1;
 
 function checkPorts(ports: readonly Field[], { hasHostNetwork }: PodContext): void {
@@ -70,9 +71,10 @@ function checkMounts(container: Field, { volumeNames }: PodContext): void {
   const mounts = container.at('volumeMounts').items;
   const devices = container.at('volumeDevices').items;
   for (const name of [...mounts, ...devices].map((mount) => mount.at('name'))) {
-    if (name.text === '' || volumeNames.includes(name.text)) continue;
-    const others = volumeNames.length > 0 ? ` ${suggestion(name.text, volumeNames)}` : '';
-    name.refuseValue('names no volume of the pod', `Add the volume, or correct the name.${others}`);
+    if (name.text === '' || volumeNames.has(name.text)) continue;
+    const isFew = volumeNames.size > 0 && volumeNames.size <= MAX_SUGGESTED;
+    const hint = isFew ? `${suggestion(name.text, [...volumeNames])} Or add the volume.` : 'Add the volume.';
+    name.refuseValue('names no volume of the pod', hint);
   }
   refuseRepeats([
     ...mounts.map((mount) => mount.at('mountPath')),
@@ -110,12 +112,17 @@ function checkProbe(probe: Field): void {
   if (threshold.number > 1) threshold.refuseValue('must be 1 in this probe', 'Remove it.');
 }
 
+/** A resource of a device plugin, such as a GPU. */
+const isExtended = ({ key }: Field): boolean => key.includes('/') && !key.includes('kubernetes.io/');
+
 function checkResources(resources: Field): void {
   const [requests, limits] = [resources.at('requests'), resources.at('limits')];
   for (const amount of [...requests.entries, ...limits.entries]) {
     if (amount.key.includes('/')) amount.keyHasForm('labelKey');
     else if (!RESOURCES.includes(amount.key) && !amount.key.startsWith('hugepages-'))
       amount.refuse('is no resource of a container', suggestion(amount.key, RESOURCES));
+    if (isExtended(amount) && bytesOf(amount.value) % 1 > 0)
+      amount.refuseValue('must be a whole number', 'Round it.');
     if (bytesOf(amount.value) < 0) amount.refuseValue('must not be negative', 'Correct it.');
   }
   for (const request of requests.entries) {
@@ -124,13 +131,12 @@ function checkResources(resources: Field): void {
     const [requested = NaN, allowed = NaN] = [request, limit].map(({ value }) =>
       Math.ceil(bytesOf(value) * 1000 - 1e-6),
     );
-    const isExtended = request.key.includes('/') && !request.key.includes('kubernetes.io/');
     if (requested > allowed)
       request.refuseValue(
         'is above its limit',
         'Lower the request, or raise the limit. Mind that m is a thousandth.',
       );
-    else if (isExtended && (limit.value === undefined || requested < allowed))
+    else if (isExtended(request) && (limit.value === undefined || requested < allowed))
       request.refuseValue('needs a limit of the same amount', 'Set the limit alone.');
   }
 }

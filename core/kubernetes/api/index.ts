@@ -63,6 +63,17 @@ const CHECKS: Readonly<Record<string, (object: Field, isBefore: PodContext['isBe
 const DNS_NAMED =
   /^(App|ConfigMap|CronJob|DaemonSet|Deployment|Horizontal|Ingress|Job|NetworkPolicy|Persistent|Pod$|ReplicaSet|Secret|ServiceAccount|StorageClass)/;
 
+/** The kinds whose finalizers need a domain and a slash. Argo CD's finalizer has none, and is only for its own kinds. */
+const STRICT_FINALIZERS =
+  /^(ConfigMap|DaemonSet|Deployment|Job|Namespace|Persistent|Secret|Service$|StatefulSet|StorageClass)/;
+
+function checkFinalizer(finalizer: Field): void {
+  if (!/\/|^(kubernetes|orphan|foregroundDeletion)$/.test(finalizer.text))
+    finalizer.refuseValue('is no finalizer for a built-in kind', 'Remove it, or write it as domain/name.');
+}
+
+/** More mismatches in one object would tell the reader nothing new. */
+const MAX_MISMATCHES = 100;
 const TEMPLATE_SPEC = ['spec', 'template', 'spec'];
 
 const isBelow = (path: Path, parent: Path): boolean => parent.every((step, index) => path[index] === step);
@@ -79,6 +90,7 @@ function brokenRules(
   if (!schema) return refusals;
   metadata.at('name').require();
   if (DNS_NAMED.test(object.kind)) metadata.at('name').hasForm('object');
+  if (STRICT_FINALIZERS.test(object.kind)) metadata.at('finalizers').items.forEach(checkFinalizer);
   if (knownScope(groupKindOf(object)) === 'namespaced') metadata.at('namespace').hasForm('namespace');
   getOwn(CHECKS, object.kind)?.(root, (release) => isBefore(kubernetes, release));
   // Argo CD makes the name of such an object.
@@ -98,17 +110,22 @@ export function apiMismatches(
   const schema = builtinSchemaFor(object);
   const isBuiltin = schema !== undefined && !isArgocdApi(object);
   const isSet = isArgocdApi(object) && object.kind === 'ApplicationSet';
-  const mismatches = schema ? schemaMismatches(schema, object, isServerSide, isBuiltin) : [];
-  if (!isBuiltin)
-    mismatches.push(...schemaMismatches(metadataSchema(), object.metadata, isServerSide, true, ['metadata']));
   const template = isSet && valueAt(object, TEMPLATE_SPEC);
-  if (template)
-    mismatches.push(
-      ...schemaMismatches(applicationSpecSchema(), template, isServerSide, false, TEMPLATE_SPEC),
-    );
+  const mismatches = [
+    ...(schema ? schemaMismatches(schema, object, isServerSide, isBuiltin) : []),
+    ...(isBuiltin
+      ? []
+      : schemaMismatches(metadataSchema(), object.metadata, isServerSide, true, ['metadata'])),
+    ...(template
+      ? schemaMismatches(applicationSpecSchema(), template, isServerSide, false, TEMPLATE_SPEC)
+      : []),
+  ]
+    // If there are too many, those that refuse the object are kept.
+    .sort((a, b) => Number(a.kind === 'dropped') - Number(b.kind === 'dropped'))
+    .slice(0, MAX_MISMATCHES);
   // A field that is missing or has the wrong type breaks other rules too, which adds nothing.
   const refused = mismatches.filter(({ isUnknown }) => !isUnknown).map(({ path }) => path);
-  for (const broken of brokenRules(object, schema, kubernetes)) {
+  for (const broken of brokenRules(object, schema, kubernetes).slice(0, MAX_MISMATCHES)) {
     if (refused.some((path) => isBelow(broken.path, path))) continue;
     mismatches.push({ ...broken, isRule: true });
     if (broken.kind === 'missing') refused.push(broken.path);

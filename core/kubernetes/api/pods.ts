@@ -59,7 +59,7 @@ export function checkPodSpec(
   refuseRepeats(names);
 
   const pod: PodContext = {
-    volumeNames: [...names.map(({ text }) => text), ...claimNames].filter(Boolean),
+    volumeNames: new Set([...names.map(({ text }) => text), ...claimNames].filter(Boolean)),
     hasHostNetwork: spec.at('hostNetwork').value === true,
     isBefore,
   };

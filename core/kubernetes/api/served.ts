@@ -31,7 +31,11 @@ function refusal(
 /** Whether a group was meant to be a known one. The group of a CRD has a dot, and no upper case. */
 function isSlipOf(group: string, known: string): boolean {
   const isCutShort = known.startsWith(`${group}.`) || group === `${known.split('.')[0] || 'core'}.k8s.io`;
-  return !group.includes('.') || isCutShort || distance(group.toLowerCase(), known) <= 1;
+  return (
+    !group.includes('.') ||
+    isCutShort ||
+    (distance(group.toLowerCase(), known) <= 2 && !group.endsWith('.x-k8s.io'))
+  );
 }
 
 /** Why no cluster of this release serves the object's API. A version that a cluster may turn on passes. */

@@ -2,7 +2,6 @@ import { bytesOf } from '../quantity';
 import { refuseRepeats, type Field } from './field';
 import { checkMetadata, checkNodeTerm, checkSelector } from './labels';
 
-const ACCESS_MODES = ['ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany', 'ReadWriteOncePod'];
 const VOLUME_SOURCES = (
   'csi nfs local hostPath iscsi fc cephfs rbd awsElasticBlockStore azureDisk azureFile cinder flexVolume flocker ' +
   'gcePersistentDisk glusterfs photonPersistentDisk portworxVolume quobyte scaleIO storageos vsphereVolume'
@@ -15,7 +14,7 @@ const MAX_FILE_MODE = 0o777;
 
 function checkAccessModes(accessModes: Field): void {
   const { items } = accessModes.require('Set it, for example to [ReadWriteOnce].');
-  for (const mode of items) mode.isOneOf(ACCESS_MODES);
+  for (const mode of items) if (mode.text === '') mode.refuse('is empty', 'Remove the item.');
   const isSinglePod = ({ text }: Field): boolean => text === 'ReadWriteOncePod';
   if (items.some(isSinglePod) && !items.every(isSinglePod))
     accessModes.refuse('has ReadWriteOncePod beside another mode', 'Keep one of them.');

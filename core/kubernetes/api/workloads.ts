@@ -37,7 +37,7 @@ function checkSelectorMatches(spec: Field): void {
   const matchLabels = asTexts(selector.at('matchLabels'));
   const wanted = labelSelector({ ...read.map(selector.value), matchLabels });
   if (Object.keys(matchLabels).length === 0 && !selector.at('matchExpressions').isSet)
-    selector.at('matchLabels').require('Select the labels of the template.');
+    selector.refuse('is empty', 'Put the labels of the template under matchLabels.');
   else if (!selects(wanted, asTexts(labels)))
     labels.refuse(
       'does not match the selector',

@@ -2,8 +2,9 @@ import { isArgocdObject } from '../../../core/argocd/application';
 import { hookOf } from '../../../core/argocd/hooks';
 import { syncOptionsOf } from '../../../core/argocd/names';
 import { STAND_IN } from '../../../core/argocd/stand-in';
-import { cached, canonical, findPath, formatPath, sameData, type Path } from '../../../core/data';
+import { cached, canonical, findPath, formatPath, groupBy, sameData, type Path } from '../../../core/data';
 import { applyModeOf } from '../../../core/fate/applying';
+import { identityOf } from '../../../core/fate/transition';
 import { apiMismatches, type ApiRequest } from '../../../core/kubernetes/api';
 import { schemasVersion } from '../../../core/kubernetes/api/schemas';
 import { unservedApi } from '../../../core/kubernetes/api/served';
@@ -57,7 +58,9 @@ export function isUnknowable(resource: Resource, value: unknown): boolean {
 const checked = once<KubeObject, Map<string, SchemaMismatch[]>>(() => new Map());
 
 export const mismatchesOf = (object: KubeObject, request: ApiRequest): SchemaMismatch[] =>
-  cached(checked(object), `${request.isServerSide} ${request.kubernetes}`, () => apiMismatches(object, request));
+  cached(checked(object), `${request.isServerSide} ${request.kubernetes}`, () =>
+    apiMismatches(object, request),
+  );
 
 /** Whether `unknown-key` reports the object's unknown fields, as faults of the input. */
 export const hasKeysOfInput = (resource: Resource): boolean =>
@@ -79,10 +82,25 @@ function unserved({ object }: Resource, cluster: Cluster): SchemaMismatch | unde
   return mismatch && !names.some((name) => declaredApis(cluster).has(name)) ? mismatch : undefined;
 }
 
+const copiesIn = once(({ resources }: Cluster) => groupBy(resources, identityOf));
+
+/** A later source of an Application may replace an object, which is a way to mend what a chart prints. */
+function hasValidCopy(resource: Resource, cluster: Cluster, request: ApiRequest): boolean {
+  const { owner } = resource;
+  if (!owner || owner.sources.length < 2) return false;
+  return (copiesIn(cluster).get(identityOf(resource)) ?? []).some(
+    (copy) =>
+      copy.owner?.object === owner.object &&
+      copy.renderedBy !== resource.renderedBy &&
+      mismatchesOf(copy.object, request).length === 0,
+  );
+}
+
 /** Whether the object lacks so much that it seems meant to be merged into one that the cluster has. */
 function seemsPartial({ spec }: KubeObject, mismatches: readonly SchemaMismatch[]): boolean {
-  const depths = mismatches.filter(({ kind }) => kind === 'missing').map(({ path }) => path.length);
-  return spec === undefined ? depths.some((depth) => depth <= 2) : depths.length > 1 && depths.includes(2);
+  const missing = mismatches.filter(({ kind }) => kind === 'missing');
+  const lacksMainField = missing.some(({ path }) => path.length <= (path[0] === 'spec' ? 2 : 1));
+  return lacksMainField && (spec === undefined || missing.length > 1);
 }
 
 /** Whether a plugin may add what the object lacks, as KSOPS does with the keys of a Secret. */
@@ -95,8 +113,13 @@ function mayBePatch(resource: Resource): boolean {
 }
 
 /** Says why a field, a kind or a choice that resembles no known one may still exist. */
-export function doubtAbout({ mayBeNew, isUnheardChoice }: Partial<SchemaMismatch>, { object }: Resource, facts: ClusterFacts): string | undefined {
-  if (isArgocdObject(object)) return mayBeNew ? 'It may be newer than the Argo CD that Stowage knows.' : undefined;
+export function doubtAbout(
+  { mayBeNew, isUnheardChoice }: Partial<SchemaMismatch>,
+  { object }: Resource,
+  facts: ClusterFacts,
+): string | undefined {
+  if (isArgocdObject(object))
+    return mayBeNew ? 'It may be newer than the Argo CD that Stowage knows.' : undefined;
   // Kubernetes adds fields in every release, but hardly ever a choice to an old field.
   const isDoubtful = facts.isKubernetesStated
     ? (mayBeNew ?? isUnheardChoice) && isBefore(schemasVersion(), facts.kubernetes.split('.', 2).join('.'))
@@ -112,9 +135,10 @@ export function apiMismatchesOf(resource: Resource, cluster: Cluster): ApiMismat
   const { isServerSide } = applyModeOf(resource);
   const { facts } = cluster;
   const kubernetes = facts.isKubernetesStated && !isArgocdObject(object) ? facts.kubernetes : undefined;
+  const request = { isServerSide, kubernetes };
   const wrongApi = unserved(resource, cluster);
-  const found = wrongApi ? [wrongApi] : mismatchesOf(object, { isServerSide, kubernetes });
-  if (found.length === 0) return [];
+  const found = wrongApi ? [wrongApi] : mismatchesOf(object, request);
+  if (found.length === 0 || hasValidCopy(resource, cluster, request)) return [];
 
   const isPatch =
     (mayBePatch(resource) || mayBeCompleted(resource)) && found.some(({ kind }) => kind === 'missing');
@@ -154,17 +178,17 @@ export function placeOf(
   mismatch: SchemaMismatch,
   all: readonly SchemaMismatch[],
 ): Pick<Observation, 'subject' | 'at' | 'faults'> {
-  const identityOf = ({ description, path, value, isShown }: SchemaMismatch): string =>
+  const faultOf = ({ description, path, value, isShown }: SchemaMismatch): string =>
     canonical([
       description,
       path.filter((step) => typeof step === 'string'),
       isShown && !subject.renderedBy ? value : '',
     ]);
-  const identity = identityOf(mismatch);
-  const earlier = all.slice(0, all.indexOf(mismatch)).filter((other) => identityOf(other) === identity);
+  const fault = faultOf(mismatch);
+  const earlier = all.slice(0, all.indexOf(mismatch)).filter((other) => faultOf(other) === fault);
   return {
     subject,
     at: subject.renderedBy ? ['values'] : mismatch.path,
-    faults: [[identity, earlier.length]],
+    faults: [[fault, earlier.length]],
   };
 }

@@ -1,6 +1,7 @@
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource } from '../../../core/model/resource';
 import type { Observation } from '../../../core/model/rule';
+import { atLeast } from '../../../core/versions';
 import { apiMismatchesOf, describeMismatch, placeOf, type ApiMismatch } from './api-mismatches';
 
 /** These rules know the user's own terms for some of the same faults. */
@@ -18,9 +19,15 @@ function isCheckedLater({ kind }: Resource, { path, isUnreadable, isUnknown }: A
 const refusalsOf = (resource: Resource, cluster: Cluster): ApiMismatch[] =>
   apiMismatchesOf(resource, cluster).filter(({ kind }) => kind !== 'dropped');
 
-/** Whether this version of an object cannot have reached the cluster. */
-export const isRefusedByApi = (resource: Resource, cluster: Cluster): boolean =>
-  refusalsOf(resource, cluster).some((refusal) => !refusal.doubt && !isCheckedLater(resource, refusal));
+/** Whether this version of an object cannot have reached the cluster, which may have been an older release then. */
+export function isRefusedByApi(resource: Resource, cluster: Cluster): boolean {
+  const { kubernetes, isKubernetesStated } = cluster.facts;
+  const mayHaveBeenTaken = (refusal: ApiMismatch): boolean =>
+    refusal.path[0] === 'apiVersion'
+      ? /\d(alpha|beta)\d$/.test(resource.object.apiVersion)
+      : isCheckedLater(resource, refusal) && !(isKubernetesStated && atLeast(kubernetes, '1.34'));
+  return refusalsOf(resource, cluster).some((refusal) => !refusal.doubt && !mayHaveBeenTaken(refusal));
+}
 
 function effectOf(subject: Resource, refusal: ApiMismatch): string {
   if (refusal.doubt) return `${refusal.doubt} Otherwise the sync fails.`;

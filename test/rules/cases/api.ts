@@ -222,6 +222,12 @@ export const TABLES = {
       'warning Deployment/web',
     ],
     ['the same on a known release', on('1.34.3', written(web({ quantumPolicy: 'None' }))), WEB],
+    [
+      'an Application that a chart prints, with finalizers at its top',
+      rendered({ ...release(CHARTS.other), finalizers: ['a'] }),
+      'warning Application/one',
+      /drops it, so/,
+    ],
     ['a holder of anchors', written({ ...web(), 'x-common': { a: 'b' } })],
     ['a key without a value', written(web({}, { replcas: null }))],
     [

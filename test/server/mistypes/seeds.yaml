@@ -291,3 +291,25 @@ kind: ClusterRoleBinding
 metadata: { name: disk-agent }
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: disk-agent }
 subjects: [{ kind: ServiceAccount, name: disk-agent, namespace: storage }]
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: { name: photos, finalizers: [resources-finalizer.argocd.argoproj.io] }
+spec:
+  project: media
+  destination: { name: in-cluster, namespace: photos }
+  source:
+    repoURL: https://charts.example.com
+    chart: photos
+    targetRevision: '2'
+    helm:
+      {
+        valueFiles: [values-large.yaml],
+        parameters: [{ name: replicas, value: '2' }],
+        valuesObject: { debug: true },
+      }
+  ignoreDifferences: [{ group: apps, kind: Deployment, jsonPointers: [/spec/replicas] }]
+  syncPolicy:
+    automated: { prune: true, selfHeal: true }
+    syncOptions: [CreateNamespace=true]
+    retry: { limit: 5, backoff: { duration: 10s, factor: 2 } }
