@@ -51,7 +51,11 @@ describeWith(HELM_NEEDS, "anybody's manifests", () => {
       ['dead-value apps/a.yaml:11'],
     ],
     ['values that are no YAML', 'values: "port: ["', ['render-failed apps/a.yaml:11']],
-    ['parameters as a map', 'parameters: { port: 2 }', ['render-failed apps/a.yaml:11']],
+    [
+      'parameters as a map',
+      'parameters: { port: 2 }',
+      ['render-failed apps/a.yaml:11', 'sync-refused apps/a.yaml:12'],
+    ],
     ['a misspelt field', 'valueObject: { port: 2 }', ['unknown-key apps/a.yaml:12']],
     ['clean values', 'valuesObject: { port: 2 }', []],
   ])('%s', async (_, helm, expected) => {

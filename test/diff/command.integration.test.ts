@@ -169,7 +169,7 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
     rbac('ClusterRole', { rules: [{ apiGroups: [''], resources: ['secrets'], verbs }] });
   const admin = rbac('ClusterRoleBinding', {
     roleRef: { kind: 'ClusterRole', name: 'cluster-admin' },
-    subjects: [{ kind: 'ServiceAccount', name: 'a' }],
+    subjects: [{ kind: 'ServiceAccount', name: 'a', namespace: 'one' }],
   });
   const crd = (version) => minimalCrd('example.com', version, 'Pool', 'pools');
   const selecting = (app, annotations = {}) => ({

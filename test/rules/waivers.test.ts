@@ -39,6 +39,7 @@ findingsTable([
     { components: { one: SUBDIR }, allow: [archives] },
     'warning unused-waiver StorageClass/nfs-client',
   ],
+  ['a rule that judges renders too', { allow: [waiver({ rule: 'sync-refused' })] }],
   ['a rule of another command', { allow: [waiver({ rule: 'dead-value' })] }],
 ]);
 

@@ -88,7 +88,9 @@ export function checkIngress(ingress: Field): void {
   const spec = ingress.at('spec');
   if (!spec.at('defaultBackend').isSet) spec.at('rules').require();
   checkBackend(spec.at('defaultBackend'));
-  spec.at('ingressClassName').hasForm('object');
+  const className = spec.at('ingressClassName');
+  className.hasForm('object');
+  if (className.value === '') className.refuse('is empty', 'Name a class, or leave the key out.');
   for (const tls of spec.at('tls').items) {
     tls.at('hosts').items.forEach(checkHost);
     tls.at('secretName').hasForm('object');
