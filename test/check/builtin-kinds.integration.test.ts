@@ -40,6 +40,13 @@ describeWith(NEEDS, 'built-in kinds', () => {
     ]);
   });
 
+  test('a size that is no quantity is one finding, and no change to an immutable field', async () => {
+    const workspace = repository({ ...APP, 'web/data.yaml': sized('1Gi') }).write({
+      'web/data.yaml': sized('20GB'),
+    });
+    expect(brief(await diff(workspace))).toEqual(['error sync-refused PersistentVolumeClaim/data']);
+  });
+
   test('a fault of the base blocks neither another change nor its repair', async () => {
     const workspace = repository({ ...APP, 'web/web.yaml': misspelt('web'), 'web/data.yaml': sized('20GB') });
     workspace.edit('web/web.yaml', 'main:1', 'main:2').write({ 'web/data.yaml': sized('20Gi') });

@@ -10,6 +10,7 @@ import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
+import { apiMismatchesOf } from '../schemas/api-mismatches';
 import { dataAtRiskOf } from '../data/data-at-risk';
 
 const HINTS: Partial<Record<Cause, string>> = {
@@ -55,6 +56,14 @@ const mayPinLiveValue = ({ path, before, after }: FieldChange): boolean =>
 const deletesItself = ({ kind, object }: Resource): boolean =>
   kind === 'Job' && valueAt(object, 'spec.ttlSecondsAfterFinished') !== undefined;
 
+/** Whether the API server cannot even read the new values. That is `sync-refused`, whose hint mends them. */
+function areInvalid(changes: readonly FieldChange[], after: Resource, comparison: Comparison): boolean {
+  const unreadable = apiMismatchesOf(after, comparison.after).filter(
+    ({ isUnreadable, isShown }) => isUnreadable && isShown,
+  );
+  return changes.every((change) => unreadable.some(({ path }) => path.join('.') === change.path));
+}
+
 export const immutableField = defineRule('immutable-field', 'diff', {
   why: 'The API server refuses the change, so the sync fails, or it keeps the old value. For a custom resource, the rules of its CRD such as `self == oldSelf` decide. It is a warning for an object without data that Argo CD recreates, such as a class with `recreate: true`, for a Job with `ttlSecondsAfterFinished`, and for a first `clusterIP`, which may be the one that the cluster has assigned.',
   fix: 'Add a class under a new name, or set `recreate: true` in its cluster file. Delete a StatefulSet only with `--cascade=orphan`, and never delete a claim or a volume to get a change through.',
@@ -66,6 +75,7 @@ export const immutableField = defineRule('immutable-field', 'diff', {
         blockedChanges(before, after, applyModeOf(after), comparison.transition) ?? {};
       const isForced = outcome.cause === 'forced' || (outcome.cause === 'replaced' && cause === 'immutable');
       if (changes[0] === undefined || (cause !== outcome.cause && !isForced)) return [];
+      if (outcome.fate === 'refused' && areInvalid(changes, after, comparison)) return [];
       const hint = HINTS[outcome.cause];
       const { kind, target } = after;
       const lines = changes.flatMap((change) =>
