@@ -49,7 +49,6 @@ const permitted = (rights, spec, ...objects) => ({
 });
 const creating = (more) => ({ syncPolicy: { syncOptions: ['CreateNamespace=true'], ...more } });
 
-
 const hugeCrd = crd('a'.repeat(300_000));
 const forced = (one) => option(one, 'Force=true');
 const [classA, classB, classAB] = [{ a: '1' }, { a: '2' }, { a: '1', b: '1' }].map(fastClass);
@@ -297,7 +296,7 @@ export const TABLES = {
     ['the same for another name', ignoring({ name: 'b', jsonPointers: ['/spec'] }), 'error StatefulSet/db'],
     ['another field that is ignored', ignoring({ jsonPointers: ['/spec/replicas'] }), 'error StatefulSet/db'],
     ['a claim that shrinks to millibytes', edit(sized('400M'), sized('500m')), CLAIM],
-    ['a size that is no quantity', edit(sized('10Gi'), sized('5gi')), CLAIM],
+    ['a size that is no quantity, which is sync-refused', edit(sized('10Gi'), sized('5gi'))],
     ['the same size in millibytes', edit(sized('1Gi'), sized('1073741824000m'))],
     ['growth in a class without expansion', growing(inClass('fast'), classA), CLAIM, /allowVolumeExpansion/],
     ['the same in the default class', growing(claim, defaultClass), CLAIM],
