@@ -29,6 +29,7 @@ const ORDER = [
     'src/rules/versions',
     'src/rules/mounts',
     'src/rules/schemas',
+    'src/rules/argocd',
     'src/rules/*',
     'src/rules',
   ],

@@ -16,6 +16,7 @@ import type { ApplicationNode } from '../load/sources/application-node';
 import type { ArgocdInstance } from '../load/sources/argocd-instance';
 import { excuseOffline } from '../load/sources/rendering';
 import { excuseGuesses } from '../load/sources/stand-ins';
+import { originOf } from '../load/sources/true-roots';
 import { dataAtRiskOf } from '../rules/data/data-at-risk';
 import { exposesOtherApplications } from '../rules/data/protection-lifted';
 import { mayReferToOthers } from '../rules/references/broken';
@@ -67,7 +68,8 @@ const needsContext = (comparison: Comparison): boolean =>
   changesSettings(comparison) ||
   comparison.objects.some(
     (pair) => dependsOnOthers(pair, comparison) || (!comparison.after.isComplete && mayClash(pair)),
-  ) || mayReferToOthers(comparison);
+  ) ||
+  mayReferToOthers(comparison);
 
 /** The comparisons for the states that each cluster may pass through, by the cluster's name. */
 type Interims = ReadonlyMap<string, readonly Comparison[]>;
@@ -119,8 +121,13 @@ async function compareClusters(
   const onBothSides = new Set(inBoth(applications.pairs).map((pair) => pair.after.key));
   const isLeftEmpty = (node?: ApplicationNode): boolean =>
     node !== undefined && uncheckedOnOneSide.has(node.key);
-  const isLeftOut = ({ key, parent }: ApplicationNode): boolean =>
-    isLeftEmpty(parent) && !onBothSides.has(key);
+  // A root whose file no longer parses is not removed by that.
+  const isInBrokenFile = (root: Resource): boolean => {
+    const path = originOf(root, before.loader.rootSet.repositories.checkout) ?? '';
+    return after.uncheckedInputs.some(({ mayReadAnyFile, reads }) => mayReadAnyFile && reads?.(path));
+  };
+  const isLeftOut = ({ key, parent, resource }: ApplicationNode): boolean =>
+    !onBothSides.has(key) && (parent ? isLeftEmpty(parent) : isInBrokenFile(resource));
   const affected = applications.affected.flatMap((pair) => [pair.before ?? [], pair.after ?? []].flat());
   const affectedInputs = affectedInputsOf(applications);
   const oldTargets = new Set(

@@ -59,7 +59,7 @@ function newerFields(resource: Resource): NewerField[] {
     return [['A name in clusterResources', '3.3', ['clusterResources']]];
   if (!isApplication(resource)) return [];
   const fields = resource.syncOptions
-    .filter((option) => /^(Prune|Delete)=/.test(option))
+    .filter((option) => /^(Prune|Delete)=(false|confirm)$/.test(option))
     .map((option): NewerField => [`${option} on an Application`, '3.4', ['sync', 'options']]);
   if (resource.retry?.refresh) fields.push(['retry.refresh', '3.2', ['sync', 'retry', 'refresh']]);
   return fields;

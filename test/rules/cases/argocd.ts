@@ -98,6 +98,7 @@ export const TABLES = {
     ['retry.refresh on 2.14', component({ ...NFS, sync: { retry: { refresh: true } } }, OLD), ONE],
     ['retry.refresh on 3.5', component({ ...NFS, sync: { retry: { refresh: true } } })],
     ['Prune=confirm on 2.14', component({ ...NFS, sync: { options: ['Prune=confirm'] } }, OLD), ONE],
+    ['Prune=true, the default, on 2.14', component({ ...NFS, sync: { options: ['Prune=true'] } }, OLD)],
     [
       'a named kind on 2.14',
       component({ ...NFS, project: { clusterResources: [{ kind: 'Node', name: 'a' }] } }, OLD),
