@@ -216,26 +216,27 @@ describeWith(API_SERVER_NEEDS, 'stowage apply', () => {
   });
 
   test('applies the extras of a TypeScript app, and reports what the server refuses', async () => {
-    const entry = (data) => `
+    const entry = (finalizers) => `
       import { ApiObject, App } from 'cdk8s';
       import { Cluster } from 'cdk8s-stowage';
       const app = new App();
       const cluster = new Cluster(app, 'test', { kubernetes: '1.30' });
       new ApiObject(cluster, 'a', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'notes', namespace: 'tools' } });
       new ApiObject(cluster, 'b', { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'tools' } });
-      new ApiObject(cluster, 'c', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'plain' }, ${data} });
+      new ApiObject(cluster, 'c', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'plain', finalizers: [${finalizers}] } });
       export default app;`;
     const workspace = new Workspace({
       'stowage.yaml': `${SETTINGS}entry: main.ts\n`,
       '.gitignore': 'node_modules',
     }).linkPackage();
-    const publish = async (data) => {
-      expect((await workspace.write({ 'main.ts': entry(data) }).run(['synth'])).code).toBe(0);
+    const publish = async (finalizers) => {
+      expect((await workspace.write({ 'main.ts': entry(finalizers) }).run(['synth'])).code).toBe(0);
       workspace.commit().git('update-ref', 'refs/remotes/origin/main', 'HEAD');
     };
-    await publish('dta: {}');
+    // Only the server checks the form of a finalizer.
+    await publish("'a/b/c'");
     expect(errorsOf(await apply(workspace))).toEqual(['error apply-rejected ConfigMap/plain']);
-    await publish("data: { a: 'b' }");
+    await publish('');
     cluster.argocd(workspace);
     const result = await apply(workspace);
     expect([result.code, result.json.skipped]).toEqual([0, []]);
