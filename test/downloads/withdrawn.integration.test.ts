@@ -1,4 +1,7 @@
+import { join } from 'node:path';
+import { canonical } from '../../core/data';
 import { toYaml } from '../../core/yaml-text';
+import { Cache } from '../../src/load/helm/cache';
 import { Site } from '../kustomize/support';
 import {
   AUTOMATED,
@@ -14,7 +17,7 @@ import { freePort } from '../support/api-server';
 import { chartFiles, ChartServer, component, under } from '../support/charts';
 import { application } from '../support/manifests';
 import { describeWith } from '../support/tools';
-import { Workspace } from '../support/workspace';
+import { temporaryFolder, Workspace } from '../support/workspace';
 import { DIFF, flaky, registry, verdictOf } from './support';
 
 const APP = 'apps/db.yaml';
@@ -120,6 +123,19 @@ describeWith(NEEDS, 'a base whose source is gone', () => {
     const url = `http://127.0.0.1:${await freePort()}`;
     const base = { ...direct('2.0.0', {}, url, metadata), 'apps/other.yaml': settings('other') };
     expect(await verdict(base, change(url))).toEqual(expected);
+  });
+
+  test.concurrent('is not read from a cache entry of an earlier release', async () => {
+    const [cacheDir, workspace] = [temporaryFolder(), repository(direct('2.0.0', {}))];
+    const key = canonical(['chart', { repo: server.url, chart: 'db', version: '2.0.0' }]);
+    new Cache(join(cacheDir, 'charts')).set(key, {
+      files: [['Chart.yaml', btoa(toYaml(CHART['Chart.yaml']))]],
+    });
+    const render = (...flags) =>
+      workspace.run(['render', 'root.yaml', '--cache-dir', cacheDir, ...flags], { env: toolsEnv() });
+    const { stdout, stderr } = await render('--offline');
+    expect(stdout + stderr).toContain('db 2.0.0 is not in the cache');
+    expect((await render()).stdout).toContain('db  1 object');
   });
 
   /** The verdicts with a cache that has the old tag, and with an empty one. */

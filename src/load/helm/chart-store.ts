@@ -43,6 +43,9 @@ interface StoredChart {
   readonly commit?: string;
 }
 
+/** The number goes up whenever a chart is stored in another form, so that older entries are fetched anew. */
+const cacheKeyOf = (ref: ChartRef): string => canonical(['chart', 2, ref]);
+
 const filesOf = ({ files }: StoredChart): ChartFiles =>
   new Map(files.map(([path, text]) => [path, Buffer.from(text, 'base64')]));
 
@@ -86,13 +89,13 @@ export class ChartStore {
 
   /** What the cache last had for a chart, whatever its repository has now. */
   protected lastCopyOf(ref: ChartRef): LoadedChart | undefined {
-    const entry = this.tools.cache<StoredChart>('charts').get(canonical(['chart', ref]));
+    const entry = this.tools.cache<StoredChart>('charts').get(cacheKeyOf(ref));
     return entry && toChart(filesOf(entry), 'stale');
   }
 
   private async fetch(ref: ChartRef): Promise<LoadedChart> {
     const cache = this.tools.cache<StoredChart>('charts');
-    const key = canonical(['chart', ref]);
+    const key = cacheKeyOf(ref);
     const entry = cache.get(key);
     const stored = entry && filesOf(entry);
     const inGit =
