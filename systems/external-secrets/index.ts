@@ -4,6 +4,9 @@ import type { System } from '../common/system';
 
 const group = 'external-secrets.io';
 
+const ownsSecret = (object: unknown, spec: string): boolean =>
+  (textAt(object, `${spec}.target.creationPolicy`) ?? 'Owner') === 'Owner';
+
 export const externalSecrets: System = {
   makers: [
     {
@@ -12,7 +15,7 @@ export const externalSecrets: System = {
       makes: (object) => [
         {
           ...secretNamedBy(object, 'spec.target.name'),
-          outlivesMaker: (textAt(object, 'spec.target.creationPolicy') ?? 'Owner') !== 'Owner',
+          outlivesMaker: !ownsSecret(object, 'spec'),
         },
       ],
     },
@@ -23,6 +26,7 @@ export const externalSecrets: System = {
         {
           ...secretNamedBy(object, 'spec.externalSecretSpec.target.name', 'spec.externalSecretName'),
           namespace: '*',
+          outlivesMaker: !ownsSecret(object, 'spec.externalSecretSpec'),
         },
       ],
     },

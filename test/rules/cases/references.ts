@@ -238,6 +238,37 @@ export const TABLES = {
       `warning ${SHARE}`,
     ],
     [
+      'a sealed Secret without an owner',
+      change(
+        [
+          {
+            ...sealed('nas'),
+            spec: {
+              template: {
+                metadata: { annotations: { 'sealedsecrets.bitnami.com/skip-set-owner-references': 'true' } },
+              },
+            },
+          },
+          share('nas'),
+        ],
+        [share('nas')],
+      ),
+      `warning ${SHARE}`,
+    ],
+    [
+      'an orphaned Secret of every namespace',
+      change(
+        [
+          object('external-secrets.io/v1', 'ClusterExternalSecret', 'nas', {
+            spec: { externalSecretSpec: { target: { creationPolicy: 'Orphan' } } },
+          }),
+          share('nas'),
+        ],
+        [share('nas')],
+      ),
+      `warning ${SHARE}`,
+    ],
+    [
       'another maker of the same Secret',
       change([sealed('nas'), share('nas')], [external('nas'), share('nas')]),
     ],
