@@ -186,7 +186,41 @@ describeWith(NEEDS, 'history', () => {
     const PASSES = [`warning never-synced ${CLAIM}`];
     const REFUSED = [`error immutable-field ${CLAIM}`];
     const INVALID = mergeValues(claim(), { spec: { accessModes: ['ReadWriteOnly'] } });
+    const classless = (data = claim()) => ({ ...data, spec: { ...data.spec, storageClassName: undefined } });
+    const FORCED = withOptions('Force=true');
+    const DEFAULT_CLASS = {
+      'db/class.yaml': {
+        apiVersion: 'storage.k8s.io/v1',
+        kind: 'StorageClass',
+        metadata: { name: 'host', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
+        provisioner: 'example.com/host',
+      },
+    };
     table([
+      [
+        'loses a class name that came later',
+        [holding(classless()), { [DATA]: claim() }],
+        { [DATA]: classless() },
+        PASSES,
+      ],
+      [
+        'loses a class name that it always had',
+        [holding(claim()), ...edits(1)],
+        { [DATA]: classless() },
+        REFUSED,
+      ],
+      [
+        'loses a class name that is the default',
+        [{ ...holding(classless()), ...DEFAULT_CLASS }, { [DATA]: claim() }],
+        { [DATA]: classless() },
+        REFUSED,
+      ],
+      [
+        'loses a class name under Force=true',
+        [holding(classless(FORCED)), { [DATA]: FORCED }],
+        { [DATA]: classless(FORCED) },
+        REFUSED,
+      ],
       ['is reverted', [holding(claim()), { [DATA]: ofClass('b') }], { [DATA]: claim() }, PASSES],
       [
         'is reverted after more commits',

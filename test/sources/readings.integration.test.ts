@@ -159,6 +159,22 @@ describeWith(NEEDS, 'reading a source as Argo CD does', () => {
     expect(await verdictOf(workspace, '--repo-url', repoURL)).toEqual(BROKEN);
   });
 
+  test.each([
+    ['v1.10.0', 'v1.0.0', []],
+    ['1.0.0', 'v1.0.0', []],
+    ['satble', 'stable', REMOVED],
+    ['trial', 'stable', NOT_JUDGED],
+  ])('the way from the missing revision %s to %s', async (typo, targetRevision, expected) => {
+    const other = new Workspace({ 'db/a.yaml': settings('a'), 'db/claim.yaml': claim() });
+    const repoURL = site.publish(other, `${typo}.git`);
+    other.write({ 'db/claim.yaml': undefined }).commit();
+    other.git('push', '-q', site.files.path(`${typo}.git`), 'HEAD:refs/heads/stable');
+    const workspace = repository(db({ targetRevision: 'v1.0.0' }, { repoURL }));
+    for (const attempt of ['first', 'second'])
+      workspace.write(db({ targetRevision: typo }, { repoURL, metadata: { labels: { attempt } } })).commit();
+    expect(await verdictOf(workspace.write(db({ targetRevision }, { repoURL })))).toEqual(expected);
+  });
+
   test('a tag that the server has lost may have been synced, so the way off it is not judged', async () => {
     const repoURL = site.publish(new Workspace({ 'db/a.yaml': settings('a') }), 'other.git');
     const workspace = repository(db({ targetRevision: 'v0.9.0' }, { repoURL }));

@@ -11,6 +11,7 @@ import type { ArgocdInstance } from '../../load/sources/argocd-instance';
 import { discoverApplications, type ApplicationGraph } from '../../load/sources/discovery';
 import { nodesOf } from '../../load/sources/rendering';
 import { commitLogOf, shortId, type Commit, type CommitLog } from './commits';
+import { markTypos } from './mistyped-revisions';
 
 /** An Application or a set as one commit had it. */
 export interface RenderedState {
@@ -41,6 +42,8 @@ export const isBroken = (node: ApplicationNode, renders: readonly Render[] = [])
  * cannot be read becomes an `unknown` state with its reason.
  */
 export class History {
+  /** The reasons of the sources whose revision is a typo. They are broken at every commit. */
+  public readonly typos: string[] = [];
   private readonly graphs = new Map<string, Promise<ApplicationGraph | string>>();
   private readonly readers = new Map<string, ApplicationNode[]>();
   private nodesOfBase?: ApplicationNode[];
@@ -189,6 +192,7 @@ export class History {
     } catch {
       return unknown(unreadable(commit));
     }
+    markTypos(node, this.typos);
     if (isBroken(node, renders)) return { state: 'broken', commit, node };
     const [unread] = [...node.uncheckedSources, ...renders.filter((render) => render.state !== 'rendered')];
     if (unread) return unknown(`At commit ${shortId(commit)}: ${unread.failure?.message ?? unread.reason}`);

@@ -9,6 +9,7 @@ import { judgeChange } from '../../rules/judge';
 import { History } from './history';
 import { rewindBroken } from './last-rendered';
 import { risksToLeftovers } from './left-behind';
+import { markTypos, typosCorrectedIn } from './mistyped-revisions';
 import { withoutRefusedChanges } from './refused-changes';
 import { untracedRemovals } from './waived-removals';
 import { reloadWithdrawn } from './withdrawn-sources';
@@ -57,6 +58,11 @@ export async function compareWithHistory(
   const results: (Finding | Unchecked)[] = [];
   if (applications.render && (await reloadWithdrawn(applications.affected, instances.before)))
     await applications.load('affected');
+  for (const pair of applications.affected) {
+    const typos = typosCorrectedIn(pair);
+    history.typos.push(...typos);
+    if (pair.before) markTypos(pair.before, typos);
+  }
   let withBase = await compare();
   // A parent that is put back may bring children that do not render either.
   for (const tried = new Set<ApplicationNode | undefined>(); ;) {

@@ -9,6 +9,7 @@ import { isWorkload, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import type { ArgocdInstance } from '../../load/sources/argocd-instance';
 import {
+  describeClassTakenOut,
   describeFailedUpgrade,
   describeNeverBound,
   describeNeverSynced,
@@ -19,6 +20,7 @@ import { isRefusedByApi } from '../../rules/schemas/api-refusals';
 import { shortId } from './commits';
 import { failedUpgrades } from './failed-upgrades';
 import type { History, PastState } from './history';
+import { versionBeforeClassNamed } from './named-classes';
 import { claimsNeverBound } from './unbound-claims';
 import { withVersions, type Version } from './versions';
 
@@ -139,6 +141,7 @@ export async function withoutRefusedChanges(
     for (const pair of pairs) {
       const subject = pair.after ?? withoutLine(pair.before);
       const live = liveVersion(pair, states, comparison);
+      const unnamed = versionBeforeClassNamed(pair, states, comparison);
       if (live) {
         versions.set(identityOf(pair.before), live);
         results.push(
@@ -147,6 +150,11 @@ export async function withoutRefusedChanges(
             subject,
             describeNeverSynced(pair.before, live.resource && shortId(live.commit)),
           ),
+        );
+      } else if (unnamed) {
+        versions.set(identityOf(pair.before), unnamed);
+        results.push(
+          finding(neverSynced, subject, describeClassTakenOut(pair.before, shortId(unnamed.commit))),
         );
       } else if (oldest?.state === 'unknown') {
         results.push(

@@ -23,6 +23,13 @@ export function describeFailedUpgrade({ target }: Resource, commit: string): Det
   };
 }
 
+export function describeClassTakenOut({ target, name, namespace }: Resource, commit: string): Detail {
+  return {
+    message: `${target} names no class again, as at commit ${commit}. If the class that it has named since is not the one in the cluster, the name was refused, and this change repairs the sync. If it is that one, the name cannot be taken out, and the sync will fail.`,
+    hint: `Name the class that \`kubectl get pvc ${name} --namespace ${namespace}\` shows. That syncs in both cases.`,
+  };
+}
+
 export function describeNeverBound({ target, className }: Resource & Claim): Detail {
   return {
     message: `${target} has always named the class ${className}, which no commit had, so it is taken to be Pending and without data.`,
