@@ -24,11 +24,15 @@ export const atOtherCommit = (text: string): string =>
  * Fills in Argo CD's build environment, in which an unknown variable is empty. The commit of a branch is written as
  * zeros, because otherwise every commit would seem to change the objects.
  */
-export function withVariables(text: string, application: Application, source: Source): string {
+export function withVariables(
+  text: string,
+  application: Application & { readonly instanceName?: string },
+  source: Source,
+): string {
   const revision = fixedRevision(source) ?? '0'.repeat(40);
   const variables = {
     $: '$',
-    ARGOCD_APP_NAME: application.name,
+    ARGOCD_APP_NAME: application.instanceName ?? application.name,
     ARGOCD_APP_NAMESPACE: application.destinationNamespace,
     ARGOCD_APP_PROJECT_NAME: application.project,
     ARGOCD_APP_REVISION: revision,

@@ -58,6 +58,8 @@ export interface Resource extends Subject, ManagedObject {
   readonly builtFrom?: string;
   /** True for a root Application that syncs its own file, as that of a generated cluster does. */
   readonly syncsItself?: boolean;
+  /** `namespace_name`, for an Application that is known to lie outside the namespace of its Argo CD. */
+  readonly instanceName?: string;
   /** A key from the source map that pairs the object across a change, even if a new prefix or namespace has renamed it. */
   readonly stableKey?: string;
   /** From the source map: the project allows only the objects of one folder. Those objects are judged instead. */

@@ -61,6 +61,7 @@ function renderInputsOf({ sources }: ApplicationNode, { loader, argocd }: Argocd
       apiVersions,
       suppliedFrom,
       uncheckedReason,
+      input?.files.length,
       hasSeveralDocuments(input) && hasHelm4(argocd.version),
     ]);
 }
@@ -70,7 +71,7 @@ function effectsOfSettings(node: ApplicationNode): unknown {
   const unmet = requirementsOf(node).filter(
     (requirement) => shortfallOf(requirement, node.settings ?? {})?.isCertain,
   );
-  return [node.buildVariant, unmet.map(({ value }) => value)];
+  return [node.buildVariant, node.instanceName, unmet.map(({ value }) => value)];
 }
 
 /** The Applications of one Argo CD before and after a change, and which of them the change can affect. */

@@ -3,7 +3,7 @@ import { inBoth, latest, type Pair } from '../../core/fate/transition';
 import { hasErrors, isFinding, type Finding, type Unchecked } from '../../core/finding';
 import type { Comparison } from '../../core/model/comparison';
 import type { ApplicationNode } from '../load/sources/application-node';
-import { shareVersion } from '../load/sources/argocd-settings';
+import { shareInstallation } from '../load/sources/argocd-settings';
 import { mirrorNotes, rootFilesOf, type ApplicationGraph } from '../load/sources/discovery';
 import { whyUnrendered } from '../load/sources/rendering';
 import type { RootPair } from '../load/sources/root-set';
@@ -95,7 +95,7 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
   // When a whole cluster leaves Git, nothing syncs there any more, so its charts do not matter.
   const render = flags.render && !(isComplete && isEmpty(graphs.after));
   const instances = pairInstances(graphs).map((pair) => new AffectedApplications(pair, changedFiles, render));
-  for (const { instances: sides } of instances) await shareVersion([sides.before, sides.after]);
+  for (const { instances: sides } of instances) await shareInstallation([sides.before, sides.after]);
   for (const applications of instances) await applications.load('affected');
   const switched = await withSwitchedSources(instances, roots, review);
   if (switched) return reviewRoots(switched, review);

@@ -49,7 +49,7 @@ for (const helm of ['helm', 'helm3']) {
         application: owner,
         source: owner.sources[0]!,
         snapshotOf: ({ chart }) => (chart ? undefined : snapshot),
-        loader: { rootSet: { facts } },
+        loader: { rootSet: { facts }, settingsOf: () => ({}) },
       })!;
       const { tools, store } = newRun({ charts: repo.path('supply') }, { helm: tool(helm) });
       const renderer = new ReleaseRenderer(store, tools);

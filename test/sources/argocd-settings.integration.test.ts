@@ -233,6 +233,7 @@ describeWith(NEEDS, "a review under Argo CD's settings", () => {
       ['diff', 'root.yaml', '--base', 'HEAD', '--offline', '--format', 'json'],
       { env },
     );
+    expect(json.error).toBeUndefined();
     return json.findings;
   }
   const teams = (policy) => ({
@@ -307,6 +308,59 @@ describeWith(NEEDS, "a review under Argo CD's settings", () => {
       ({ severity, rule, target }) => `${severity} ${rule} ${target}`,
     );
     expect(said.sort().join('\n')).toMatch(expected);
+  });
+
+  async function rendered(files) {
+    const workspace = repository(files);
+    await workspace.run(['render', 'root.yaml', '--offline', '--output', 'out'], { env });
+    return Object.values(workspace.tree('out')).join('');
+  }
+  const echo = (helm, metadata = {}) => ({
+    'apps/db.yaml': folderApp('db', 'db', { helm }, { metadata }),
+    ...under(
+      'db',
+      chartFiles('db', '1.0.0', { a: settings('{{ .Release.Name }}', { said: 'is {{ .Values.word }}' }) }),
+    ),
+    'db/first.yaml': { word: 'first' },
+    'db/second.yaml': { word: 'second' },
+  });
+
+  test.each([
+    ['v3.3.1', 'first'],
+    ['v3.4.0', 'second'],
+  ])('%s in Git decides whether a repeated values file counts', async (tag, word) => {
+    const helm = { valueFiles: ['first.yaml', 'second.yaml', 'first.yaml'] };
+    expect(await rendered({ ...echo(helm), ...byHand({}, tag) })).toContain(`said: is ${word}`);
+  });
+
+  test.each([
+    ['argocd', 'db'],
+    ['team', 'team_db'],
+  ])('an Application in the namespace %s is known as %s', async (namespace, name) => {
+    const helm = { parameters: [{ name: 'word', value: '$ARGOCD_APP_NAME' }] };
+    const output = await rendered({
+      ...echo({}, { namespace }),
+      [`db/.argocd-source-${name}.yaml`]: { helm },
+      'setup/cm.yaml': { ...config(), metadata: { name: 'argocd-cm', namespace: 'argocd' } },
+    });
+    expect(output).toContain(`said: is ${name}`);
+    expect(output).not.toContain('name: team_db');
+  });
+
+  test.each([
+    ['a manifest', {}],
+    ['a patch', under('setup', overInstall({ patches: [{ path: 'cm.yaml' }] }))],
+  ])('%s with settings that is applied by hand is a judged file', async (_, more) => {
+    const change = { ...byHand(HELM), 'setup/other.yaml': settings('other') };
+    const workspace = repository({ ...echo({}), ...byHand({}), ...more }).write(change);
+    const { json } = await workspace.run(
+      ['diff', 'root.yaml', '--base', 'HEAD', '--offline', '--format', 'json'],
+      { env },
+    );
+    expect(json.files).toEqual([
+      { path: 'setup/cm.yaml', status: 'judged' },
+      { path: 'setup/other.yaml', status: 'unused' },
+    ]);
   });
 
   test.each([

@@ -108,6 +108,17 @@ describe('diff of a set', () => {
       set('copy', CREATING),
       [],
     ],
+    [
+      'a controller that allows no updates does',
+      {
+        ...set('old', {}),
+        'apps/parameters.yaml': settings('argocd-cmd-params-cm', {
+          'applicationsetcontroller.policy': 'create-only',
+        }),
+      },
+      set('copy', {}),
+      [WITHHELD],
+    ],
     ['a file changes, and the set does not', set('old', PATH), { 'old/b.yaml': settings('b') }, []],
     [
       'an unknown expression may concern the change',

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Source } from '../../../core/argocd/application';
+import type { ArgocdSettings } from '../../../core/argocd/settings';
 import { withVariables } from '../../../core/argocd/variables';
 import { compareText, type Data } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/model/facts';
@@ -20,11 +21,14 @@ export interface SourceContext {
   /** The `.argocd-source` files that were merged into the source, in reverse order. */
   readonly overrides?: readonly WrittenNode[];
   /** Argo CD's version decides how values files are read. */
-  readonly loader?: { readonly rootSet: { readonly facts: ClusterFacts } };
+  readonly loader?: {
+    readonly rootSet: { readonly facts: ClusterFacts };
+    settingsOf(application: ApplicationResource): ArgocdSettings;
+  };
 }
 
-export const argocdVersionOf = ({ loader }: SourceContext): string | undefined =>
-  loader?.rootSet.facts.argocd.version;
+export const argocdVersionOf = ({ loader, application }: SourceContext): string | undefined =>
+  loader?.settingsOf(application).version ?? loader?.rootSet.facts.argocd.version;
 
 /** Joins a path to the top of a repository, as Argo CD does. A result that leaves the repository starts with `..`. */
 export const pathIn = (...parts: string[]): string => posix.join('.', ...parts).replace(/\/$/, '');

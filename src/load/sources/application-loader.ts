@@ -3,8 +3,10 @@ import type { ArgocdSettings } from '../../../core/argocd/settings';
 import { sameData } from '../../../core/data';
 import { LIMITS } from '../../../core/limits';
 import { isApplication, type Resource } from '../../../core/model/resource';
+import { isBefore } from '../../../core/versions';
 import { shownParameters } from '../appsets/cluster-secrets';
 import type { Snapshot } from '../tree/snapshot';
+import { hasHelm4 } from '../yaml/values-file';
 import { ApplicationNode, destinationOf, keyOf } from './application-node';
 import { uncheckedFluxObject } from './flux';
 import { sourceKey } from './git-source';
@@ -88,13 +90,28 @@ export class ApplicationLoader {
     const resource = { ...declared, cluster, standIn, namedServer: this.serverNamedBy(declared) };
     const node = new ApplicationNode(resource, home, parent);
     this.nodes.set(resource, node);
+    await this.resolve(node);
+    return node;
+  }
+
+  /** What `resolve` takes from the settings for a node: its name, and how the values files of its charts are read. */
+  public readingOf({ resource, sources, instanceName }: ApplicationNode): string {
+    const { version } = this.settingsOf(resource);
+    const hasChart = sources.some(({ type }) => type === 'helm');
+    return [instanceName, hasChart && hasHelm4(version), hasChart && isBefore(version, '3.4')].join();
+  }
+
+  /** Resolves the sources of a node that is not loaded, under the settings that are known by now. */
+  public async resolve(node: ApplicationNode): Promise<void> {
+    const { resource, instanceName } = node;
+    const { standIn } = resource;
+    if (instanceName !== undefined) Object.assign(resource, { instanceName });
     if (standIn?.missingPath !== undefined) node.sources = [missingSource(resource, standIn.missingPath)];
     else
       node.sources = isApplication(resource)
         ? await resolveSources(resource, this)
         : [setSource(resource, this)];
-    if (node.hasOnlyCharts) node.releases = node.sources.flatMap(({ releases = [] }) => releases);
-    return node;
+    node.releases = node.hasOnlyCharts ? node.sources.flatMap(({ releases = [] }) => releases) : [];
   }
 
   /** Loads the wanted nodes, and every node that may hold more Applications. False if no node was left to load. */

@@ -65,6 +65,12 @@ export class ApplicationNode {
     return root?.home === this.home ? root.rootSettings : undefined;
   }
 
+  /** How Argo CD names an Application outside its own namespace, if both namespaces are known. */
+  public get instanceName(): string | undefined {
+    const [namespace, ofArgocd] = [this.namespace, this.settings?.namespace];
+    return namespace && ofArgocd && namespace !== ofArgocd ? `${namespace}_${this.resource.name}` : undefined;
+  }
+
   /** What its objects depend on, of the settings. */
   public get buildVariant(): string {
     return this.sources.map((source) => source.isBuiltAsBefore58?.() === true).join();

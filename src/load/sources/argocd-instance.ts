@@ -14,6 +14,8 @@ type NodeTest = (node: ApplicationNode) => boolean;
 
 /** Everything that one Argo CD syncs, at one revision of the repository. */
 export class ArgocdInstance {
+  /** The files that its settings come from, and that no Application syncs. */
+  public settingsFiles: readonly string[] = [];
   private settings?: ArgocdSettings;
 
   /** `unowned` are the objects among the root files that no Application syncs, such as projects applied by hand. */
@@ -39,15 +41,20 @@ export class ArgocdInstance {
     return { ...argocd, version: version ?? argocd.version, settings: { ...this.settings, version } };
   }
 
-  /** Takes on the settings that were found, and builds again what was loaded without them and depends on them. */
+  /** Takes on the settings that were found, and reads again what was read without them and depends on them. */
   public async adopt(settings: ArgocdSettings): Promise<void> {
     const variants = this.nodes
       .filter(({ isLoaded }) => isLoaded)
       .map((node) => [node, node.buildVariant] as const);
+    const readings = this.nodes
+      .filter(({ isLoaded }) => !isLoaded)
+      .map((node) => [node, this.loader.readingOf(node)] as const);
     this.settings = settings;
     for (const root of this.roots) root.rootSettings = this.argocd.settings;
     for (const [node, variant] of variants)
       if (node.buildVariant !== variant) await this.loader.rebuild(node);
+    for (const [node, reading] of readings)
+      if (this.loader.readingOf(node) !== reading) await this.loader.resolve(node);
   }
 
   public get home(): string {

@@ -1,10 +1,10 @@
 import type { Installation } from '../../../core/argocd/installation';
 import { settingsOf, type ArgocdSettings } from '../../../core/argocd/settings';
 import type { ArgocdInstance } from './argocd-instance';
-import { evidenceIn, installedBy, installedByHand } from './installations';
+import { evidenceIn, installedBy, installedByHand, type InstalledByHand } from './installations';
 
 /** What the repository shows of the Argo CD that runs an instance's Applications. */
-function settingsInGit(instance: ArgocdInstance, byHand: () => Installation[]): ArgocdSettings {
+function settingsInGit(instance: ArgocdInstance, byHand: () => InstalledByHand[]): ArgocdSettings {
   const { home, clusterOfUnowned, loader } = instance;
   const snapshot = loader.rootSet.tree();
   const nodes = instance.nodes.filter((node) => node.home === home);
@@ -18,21 +18,23 @@ function settingsInGit(instance: ArgocdInstance, byHand: () => Installation[]): 
     .filter(isOwn);
   // Once Argo CD manages all of itself, the files that it was bootstrapped from may be out of date.
   const isWhole = deployed.some(({ config }) => config) && deployed.some(({ parameters }) => parameters);
-  const settings = settingsOf(deployed, isWhole ? [] : byHand().filter(isOwn));
+  const fallbacks = isWhole ? [] : byHand().filter(isOwn);
+  instance.settingsFiles = fallbacks.flatMap(({ files }) => files);
+  const settings = settingsOf(deployed, fallbacks);
   return evidenceIn(snapshot).hasDiscoveringPlugin ? { ...settings, kustomize: undefined } : settings;
 }
 
 /** Gives each Argo CD of hand-written roots its settings. A generated cluster has them among its own objects. */
 export async function readSettings(instances: readonly ArgocdInstance[]): Promise<void> {
   const nodes = instances.flatMap((instance) => instance.nodes).filter(({ isSet }) => !isSet);
-  let byHand: Installation[] | undefined;
+  let byHand: InstalledByHand[] | undefined;
   for (const instance of instances) {
     const { sourceMap, repositories, tree } = instance.loader.rootSet;
     if (sourceMap) continue;
     // Outside a repository, the folder around the roots may be anything, such as a home folder.
     const isInRepository =
       repositories.checkout.isGit || nodes.some(({ sources }) => sources.some(({ folder }) => folder));
-    const findByHand = (): Installation[] =>
+    const findByHand = (): InstalledByHand[] =>
       (byHand ??= installedByHand(tree(), (path) => nodes.some((node) => node.reads(path))));
     await instance.adopt(
       isInRepository && instance.roots.length > 0 ? settingsInGit(instance, findByHand) : {},
@@ -40,11 +42,16 @@ export async function readSettings(instances: readonly ArgocdInstance[]): Promis
   }
 }
 
-/** A version that only one side of a change shows is no upgrade, so the other side gets it too. */
-export async function shareVersion(sides: readonly ArgocdInstance[]): Promise<void> {
-  const version = sides.map(({ argocd }) => argocd.settings?.version).find(Boolean);
+/** A version or a namespace that only one side of a change shows has not changed, so the other side gets it too. */
+export async function shareInstallation(sides: readonly ArgocdInstance[]): Promise<void> {
+  const [version, namespace] = (['version', 'namespace'] as const).map((key) =>
+    sides.map(({ argocd }) => argocd.settings?.[key]).find(Boolean),
+  );
   for (const instance of sides) {
     const { settings } = instance.argocd;
-    if (version && settings && !settings.version) await instance.adopt({ ...settings, version });
+    if (!settings) continue;
+    const shared = { version: settings.version ?? version, namespace: settings.namespace ?? namespace };
+    if (shared.version !== settings.version || shared.namespace !== settings.namespace)
+      await instance.adopt({ ...settings, ...shared });
   }
 }

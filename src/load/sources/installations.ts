@@ -128,8 +128,16 @@ export function installedBy({ resource, sources }: ApplicationNode, snapshot: Sn
   }));
 }
 
+export interface InstalledByHand extends Installation {
+  /** The files that show it. */
+  readonly files: readonly string[];
+}
+
+const shownBy = (files: readonly string[], found: readonly Installation[]): InstalledByHand[] =>
+  found.map((installation) => ({ ...installation, files }));
+
 /** What the files that no Application reads show of Argo CD, which people often install by hand. */
-export function installedByHand(snapshot: Snapshot, isSynced: (path: string) => boolean): Installation[] {
+export function installedByHand(snapshot: Snapshot, isSynced: (path: string) => boolean): InstalledByHand[] {
   const { files } = evidenceIn(snapshot);
   const left = new Set([...files].filter((path) => !NOT_INSTALLED.test(path) && !isSynced(path)));
   if (left.size === 0) return [];
@@ -141,8 +149,9 @@ export function installedByHand(snapshot: Snapshot, isSynced: (path: string) => 
     .filter((file) => !NOT_INSTALLED.test(file) && !isSynced(file))
     .flatMap((file) => {
       const folder = posix.dirname(file);
-      const found = new KustomizationReader(snapshot, (path) => files.has(path)).installationsOf(folder, {});
-      return unlessOverridden(found, snapshot, snapshot.below(folder));
+      const reader = new KustomizationReader(snapshot, (path) => files.has(path));
+      const found = unlessOverridden(reader.installationsOf(folder, {}), snapshot, snapshot.below(folder));
+      return shownBy([...reader.usedFiles], found);
     });
   // A file that a kustomization of its folder, or of one above, refers to is a patch, a resource or a chart's values.
   const isPartOfKustomization = (path: string): boolean =>
@@ -162,5 +171,9 @@ export function installedByHand(snapshot: Snapshot, isSynced: (path: string) => 
     return unlessOverridden(inManifest(snapshot, path), snapshot, [path]);
   };
   const loose = [...left].filter((path) => !isKustomization(path) && !isPartOfKustomization(path));
-  return [...ofKustomizations, ...loose.flatMap(inFile)];
+  const filesOf = (path: string): string[] =>
+    posix.basename(path) === 'Chart.yaml'
+      ? ['Chart.yaml', 'Chart.lock', 'values.yaml'].map((name) => pathIn(posix.dirname(path), name))
+      : [path];
+  return [...ofKustomizations, ...loose.flatMap((path) => shownBy(filesOf(path), inFile(path)))];
 }

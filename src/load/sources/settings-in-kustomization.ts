@@ -110,6 +110,8 @@ function mergedInto(object: KubeObject, { data, spec, $patch }: Data): KubeObjec
 }
 
 export class KustomizationReader {
+  /** The files that the settings have been read from so far. */
+  public readonly usedFiles = new Set<string>();
   private readonly finder: Finder;
   private visits = 0;
 
@@ -136,10 +138,15 @@ export class KustomizationReader {
       }));
   }
 
+  private used(file: Place): Place {
+    this.usedFiles.add(file.path);
+    return file;
+  }
+
   /** A component works on the objects so far, which are `inherited`. */
   private read(folder: Place, inherited: InstalledObjects, depth: number): InstalledObjects {
     if (depth > LIMITS.nesting || (this.visits += 1) > 1000) throw new RangeError('It has too many bases.');
-    const [written] = readDocuments(this.finder.kustomization(folder));
+    const [written] = readDocuments(this.used(this.finder.kustomization(folder)));
     if (!written) return inherited;
     const data = mapAt(toData(written.node), []);
     const parts = [
@@ -161,13 +168,20 @@ export class KustomizationReader {
     const place = this.finder.lookUp(folder, name);
     if (!place) return NOTHING;
     if (isFolder(place)) return this.read(place, NOTHING, depth + 1);
-    const documents = this.mayTell(place.path) ? readDocuments(place).map(({ node }) => toData(node)) : [];
+    const documents = this.mayTell(place.path)
+      ? readDocuments(this.used(place)).map(({ node }) => toData(node))
+      : [];
     return { objects: documents.filter(isKubeObject).filter(installationOfObject) };
   }
 
   private charts(written: Written, data: Data, place: Place): InstalledObjects[] {
-    return mapsAt(data, 'helmCharts').flatMap(({ name }, index) => {
-      if (name !== CHART_NAME) return [];
+    return mapsAt(data, 'helmCharts').flatMap((listed, index) => {
+      if (listed.name !== CHART_NAME) return [];
+      for (const file of [
+        textAt(listed, 'valuesFile') ?? [],
+        textsAt(listed, 'additionalValuesFiles'),
+      ].flat())
+        this.usedFiles.add(posix.join(place.path, file));
       const entry = { ...written, node: follow(written.node, ['helmCharts', index]).node };
       const chartHome = textAt(data, 'helmGlobals.chartHome');
       const context = { place, finder: this.finder, chartHome, namespace: '', copy: '', wayToCopy: '' };
@@ -179,7 +193,8 @@ export class KustomizationReader {
   private generated(state: InstalledObjects, generator: Data, folder: Place): InstalledObjects {
     const { name, behavior } = generator;
     if (name !== CONFIG_NAME && name !== PARAMETERS_NAME) return state;
-    const contentOf = (file: string): string => this.snapshot.read(this.finder.local(folder, file).path);
+    const contentOf = (file: string): string =>
+      this.snapshot.read(this.used(this.finder.local(folder, file)).path);
     const lines = [
       ...textsAt(generator, 'envs').flatMap((file) => contentOf(file).split(/\r?\n/)),
       ...textsAt(generator, 'literals'),
@@ -217,7 +232,7 @@ export class KustomizationReader {
     for (const entry of patches) {
       const [path, target] = [textAt(entry, 'path'), entry.target ? mapAt(entry, 'target') : undefined];
       const documents = path
-        ? readDocuments(this.finder.local(folder, path))
+        ? readDocuments(this.used(this.finder.local(folder, path)))
         : readDocuments(folder, textAt(entry, 'patch') ?? '');
       for (const patch of documents.map(({ node }) => toData(node)))
         objects = objects.flatMap((object) => patched(object, patch, target) ?? []);

@@ -86,7 +86,8 @@ export function folderSource(request: SourceRequest, snapshot: Snapshot, ownFold
       );
     const isLink = ownFolder === undefined && snapshot.entryAt(folder) === 'link';
     folder = place.path;
-    const overridePaths = overrideFiles(folder, request.application.name);
+    const { name, instanceName = name } = request.application;
+    const overridePaths = overrideFiles(folder, instanceName);
     for (const file of overridePaths) decisive.add(file);
     const { source, overrides } = withOverrides(withoutBlankTools(request.source), snapshot, overridePaths);
     const snapshotOf: SourceRequest['snapshotOf'] = (other) =>
