@@ -138,6 +138,8 @@ export type Render =
       readonly state: 'failed' | 'skipped';
       readonly release: Release;
       readonly reason: string;
+      /** How to repair it, if the cause is not in the values. */
+      readonly hint?: string;
       readonly failure?: Failure;
       readonly isPastLimit?: boolean;
       readonly losesNothing?: RenderedRelease['losesNothing'];

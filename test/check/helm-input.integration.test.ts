@@ -60,6 +60,7 @@ for (const helm of ['helm', 'helm3']) {
         release,
         tools,
         store,
+        hint: result.state === 'rendered' ? undefined : result.hint,
         outcome:
           result.state === 'rendered'
             ? resources.map(({ name }) => name).sort()
@@ -227,6 +228,20 @@ for (const helm of ['helm', 'helm3']) {
       ])('%s', async (_, files, expected) => {
         const { outcome } = await render(new Workspace({ ...SUPPLY, ...files }));
         expect(outcome).toEqual(expected instanceof RegExp ? expect.stringMatching(expected) : expected);
+      });
+
+      test.each([
+        ['a hidden archive', { '.helmignore': '*.tgz' }, {}, /\.helmignore/],
+        [
+          'a stale lock file',
+          { 'Chart.lock': { dependencies: [web], digest: 'sha256:0' } },
+          {},
+          /helm dependency update/,
+        ],
+        ['a missing values file', {}, { helm: { valueFiles: ['prod.yaml'] } }, /not committed/],
+      ])('the hint for %s says what to repair', async (_, files, source, expected) => {
+        const { hint } = await render(new Workspace({ ...SUPPLY, ...wrapper([db], files) }), source);
+        expect(hint).toMatch(expected);
       });
 
       test.each([

@@ -310,6 +310,24 @@ describeWith(NEEDS, 'history', () => {
         PASSES,
       ],
       [
+        'gave a claim an invalid name from the start',
+        [holding(claim('my_data'))],
+        { [DATA]: claim() },
+        ['warning never-synced PersistentVolumeClaim/my_data'],
+      ],
+      [
+        'gave a claim a wrong group from the start',
+        [holding({ ...claim(), apiVersion: 'core/v1' })],
+        { [DATA]: claim() },
+        PASSES,
+      ],
+      [
+        'may describe a running claim from the start',
+        [holding(INVALID)],
+        LEAVES,
+        [`error object-removed ${CLAIM}`],
+      ],
+      [
         'made a claim invalid, which is removed',
         [holding(claim()), { [DATA]: INVALID }],
         LEAVES,

@@ -47,6 +47,8 @@ describeWith(NEEDS, 'the repair of', () => {
     }),
   });
   const withMode = (mode) => ({ [DATA]: mergeValues(claim(), { spec: { accessModes: [mode] } }) });
+  const pruning = (prune) => ({ [APP]: db({}, { syncPolicy: { automated: { prune } } }) });
+  const NOWHERE = { [APP]: { ...db(), spec: { ...db().spec, destination: { namespace: 'db' } } } };
   const MOVED = ['backend-changed Deployment/web'];
   table([
     ['a root file', [SOUND, BROKEN_ROOT], ROOT, []],
@@ -79,6 +81,15 @@ describeWith(NEEDS, 'the repair of', () => {
       MOVED,
     ],
     ['a name that may be meant', [{ ...SOUND, ...mounting('data0') }], mounting('data'), MOVED],
+    ['a quoted prune', [{ ...SOUND, ...pruning('true') }], pruning(true), []],
+    [
+      'a quoted prune that was off',
+      [{ ...SOUND, ...pruning('false') }],
+      pruning(true),
+      ['protection-lifted Application/db'],
+    ],
+    ['a destination without a server', [{ ...SOUND, ...NOWHERE }], SOUND, []],
+    ['nothing, as a destination loses its server', [SOUND], NOWHERE, ['invalid-spec Application/db']],
     ['an access mode', [{ ...SOUND, ...withMode('ReadWrite') }], SOUND, []],
     [
       'an access mode that was valid',

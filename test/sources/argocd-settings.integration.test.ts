@@ -251,7 +251,23 @@ describeWith(NEEDS, "a review under Argo CD's settings", () => {
     'setup/cm.yaml': settings('argocd-cmd-params-cm', { 'applicationsetcontroller.policy': policy }),
   });
 
+  const template =
+    'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: argocd-cm\ndata: {{ toJson .Values.cm }}\n';
+  const inOwnChart = (cm) => synced({ ...chartFiles('cd', '1.0.0', { template }), 'values.yaml': { cm } });
+
   test.each([
+    [
+      "an option that goes from a chart of one's own",
+      { ...photos({}), ...inOwnChart(HELM) },
+      inOwnChart({}),
+      /^error argocd-setting Application\/photos$/,
+    ],
+    [
+      'an option that stays in it',
+      { ...photos({}), ...inOwnChart(HELM) },
+      inOwnChart({ ...HELM, url: 'a' }),
+      /^$/,
+    ],
     [
       'an option that goes',
       { ...photos({}), ...byHand(HELM) },

@@ -31,6 +31,8 @@ async function requestFor(tools: Toolbox, chart: LoadedChart, job: Job): Promise
   };
 }
 
+export const missesDependency = (error = ''): boolean => error.includes('but missing in charts/ directory');
+
 /**
  * Runs Helm as the repo-server does: if it misses a dependency, they are built and it runs again. The store has done that
  * for a folder that plainly lacks one. This is for a published chart, and for a subchart that `.helmignore` hides.
@@ -49,7 +51,7 @@ export async function renderAsArgocd(
   const { localChart: folder, localTop: top, chartName, isInflated, address } = job.release;
   // The folder of a chart from another Git repository is gone by now, so its `file://` dependencies cannot be read again.
   const canBuild = !isInflated && (folder !== undefined || address.path === undefined);
-  if (!canBuild || !first.error?.includes('but missing in charts/ directory')) return first;
+  if (!canBuild || !missesDependency(first.error)) return first;
   const place = folder === undefined ? undefined : { folder, top: top ?? folder };
   const build = async (): Promise<LoadedChart> =>
     toChart(await new Dependencies(store, tools).build(chart.files, chartName, place), chart.origin);

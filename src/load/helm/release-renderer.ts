@@ -16,7 +16,7 @@ import type { LoadedChart } from './chart-files';
 import { keysOf } from './chart-keys';
 import type { ChartStore } from './chart-store';
 import { DeadValueFinder, type Probed } from './dead-values';
-import { renderAsArgocd } from './first-render';
+import { missesDependency, renderAsArgocd } from './first-render';
 import { inputOf, pathsInChart, withExpandedGlobs, withoutHandedValues } from './helm-input';
 import {
   chartInVariant,
@@ -35,9 +35,18 @@ export type HelmRender =
   | Exclude<Render, RenderedRelease>
   | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
 
-function notRendered(state: 'failed' | 'skipped', release: Release, reason: string): HelmRender {
+const BROKEN_SOURCE =
+  'Correct the helm settings of the source. Argo CD lacks any file that is not committed, or that Git ignores.';
+const HIDDEN_DEPENDENCY = 'Take out of .helmignore what hides the archives in charts/, such as *.tgz.';
+
+function notRendered(
+  state: 'failed' | 'skipped',
+  release: Release,
+  reason: string,
+  hint?: string,
+): HelmRender {
   const { guessNote, isPastLimit } = release;
-  if (guessNote === undefined) return { state, release, reason, isPastLimit };
+  if (guessNote === undefined) return { state, release, reason, hint, isPastLimit };
   return { state: 'skipped', release, reason: `${guessNote} ${reason}`, isPastLimit };
 }
 
@@ -93,7 +102,7 @@ export class ReleaseRenderer {
   public async render(release: Release, facts: ClusterFacts, crds: readonly string[]): Promise<HelmRender> {
     const { uncheckedReason, isBroken } = release;
     if (uncheckedReason !== undefined)
-      return notRendered(isBroken ? 'failed' : 'skipped', release, uncheckedReason);
+      return notRendered(isBroken ? 'failed' : 'skipped', release, uncheckedReason, BROKEN_SOURCE);
     // Helm would run such a template with access to this machine's environment.
     if (release.releaseName.includes('{{'))
       return notRendered('skipped', release, 'The release name is a template, which Stowage does not run.');
@@ -107,7 +116,7 @@ export class ReleaseRenderer {
       if (!(error instanceof InputError)) throw error;
       const reason = hideSecrets(error.message, release.values, possibleSecrets(release.values));
       const place = error.line === undefined ? '' : `In its output, line ${error.line}: `;
-      return notRendered('failed', release, place + reason);
+      return notRendered('failed', release, place + reason, error.hint);
     }
   }
 
@@ -167,7 +176,15 @@ export class ReleaseRenderer {
     const job = { release, input, facts, crds };
     const { request, output, error } = await renderAsArgocd(this.tools, this.store, chart, job);
     const failedState = release.isInflated ? 'skipped' : 'failed';
-    if (output === undefined) return notRendered(failedState, release, safeError(error, request));
+    if (output === undefined) {
+      const isHidden = missesDependency(error) && chart.files.has('.helmignore');
+      return notRendered(
+        failedState,
+        release,
+        safeError(error, request),
+        isHidden ? HIDDEN_DEPENDENCY : undefined,
+      );
+    }
     const printed = this.parse(output);
     let objects: readonly StableObject[] = mayRenderRandomly(request.chart, values)
       ? stableObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
@@ -190,18 +207,16 @@ export class ReleaseRenderer {
     const isFromHelm = ({ object }: StableObject): boolean =>
       !release.isInflated && !(release.isFollowed && isArgocdObject(object));
     const own = new Set(release.localChart ? printed.filter(isFromTopChart).map(({ target }) => target) : []);
-    const resources = objects
-      .filter(isFromHelm)
-      .map(({ object, hasUnstableIdentity }) =>
-        toResource(object, {
-          cluster,
-          locate,
-          owner: application,
-          renderedBy: release,
-          hasUnstableIdentity,
-          isFromOwnTemplate: own.has(targetOf(object)),
-        }),
-      );
+    const resources = objects.filter(isFromHelm).map(({ object, hasUnstableIdentity }) =>
+      toResource(object, {
+        cluster,
+        locate,
+        owner: application,
+        renderedBy: release,
+        hasUnstableIdentity,
+        isFromOwnTemplate: own.has(targetOf(object)),
+      }),
+    );
     const exponents: RenderedRelease['exponents'] = () => exponentsIn(printed);
     const keys = keysOf(this.chartForValues(request));
     return { state: 'rendered', release, resources, chart, keys, exponents, request, output };

@@ -2,9 +2,13 @@ import type { Installation } from '../../../core/argocd/installation';
 import { settingsOf, type ArgocdSettings } from '../../../core/argocd/settings';
 import type { ArgocdInstance } from './argocd-instance';
 import { evidenceIn, installedBy, installedByHand, type InstalledByHand } from './installations';
+import { installedByTemplates } from './settings-in-templates';
 
 /** What the repository shows of the Argo CD that runs an instance's Applications. */
-function settingsInGit(instance: ArgocdInstance, byHand: () => InstalledByHand[]): ArgocdSettings {
+async function settingsInGit(
+  instance: ArgocdInstance,
+  byHand: () => InstalledByHand[],
+): Promise<ArgocdSettings> {
   const { home, clusterOfUnowned, loader } = instance;
   const snapshot = loader.rootSet.tree();
   const nodes = instance.nodes.filter((node) => node.home === home);
@@ -12,10 +16,11 @@ function settingsInGit(instance: ArgocdInstance, byHand: () => InstalledByHand[]
   // An Argo CD in a namespace without any of the Applications is another one, as is one on another cluster.
   const isOwn = ({ namespace }: Installation): boolean =>
     namespace === undefined || namespaces.has(namespace) || instance.roots.some((root) => !root.namespace);
-  const deployed = nodes
-    .filter(({ resource }) => [home, clusterOfUnowned].includes(resource.cluster))
-    .flatMap((node) => installedBy(node, snapshot))
-    .filter(isOwn);
+  const local = nodes.filter(({ resource }) => [home, clusterOfUnowned].includes(resource.cluster));
+  const rendered = await Promise.all(local.map((node) => installedByTemplates(node, loader)));
+  const deployed = [...local.flatMap((node) => installedBy(node, snapshot)), ...rendered.flat()].filter(
+    isOwn,
+  );
   // Once Argo CD manages all of itself, the files that it was bootstrapped from may be out of date.
   const isWhole = deployed.some(({ config }) => config) && deployed.some(({ parameters }) => parameters);
   const fallbacks = isWhole ? [] : byHand().filter(isOwn);
@@ -37,7 +42,7 @@ export async function readSettings(instances: readonly ArgocdInstance[]): Promis
     const findByHand = (): InstalledByHand[] =>
       (byHand ??= installedByHand(tree(), (path) => nodes.some((node) => node.reads(path))));
     await instance.adopt(
-      isInRepository && instance.roots.length > 0 ? settingsInGit(instance, findByHand) : {},
+      isInRepository && instance.roots.length > 0 ? await settingsInGit(instance, findByHand) : {},
     );
   }
 }

@@ -16,6 +16,7 @@ import {
   neverSynced,
 } from '../../rules/argocd/never-synced';
 import { dataAtRiskOf } from '../../rules/data/data-at-risk';
+import { hasImpossibleIdentity } from '../../rules/data/impossible-identity';
 import { isRefusedByApi } from '../../rules/schemas/api-refusals';
 import { shortId } from './commits';
 import { failedUpgrades } from './failed-upgrades';
@@ -92,7 +93,7 @@ function liveVersion(
     // The first commit of a repository, or a project that has always denied it, may describe what was running already.
     // An invalid object cannot have been running, though, so it may be corrected.
     const isCorrected =
-      after !== undefined &&
+      (after !== undefined || hasImpossibleIdentity(before, comparison.before)) &&
       versions.every(({ resource }) => !resource || isInvalid(resource, comparison.before));
     if (
       state.state === 'absent' &&

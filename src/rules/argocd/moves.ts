@@ -37,7 +37,8 @@ export const destinationChanged = defineRule('destination-changed', 'diff', {
   fix: ADD_APPLICATION,
   change: (comparison) =>
     comparison.inBoth(isApplication).flatMap(({ before, after }) => {
-      if (!leavesData(before, after, comparison.before)) return [];
+      // Without a name or a server, the Application is invalid, and goes nowhere.
+      if (!clusterOf(before) || !clusterOf(after) || !leavesData(before, after, comparison.before)) return [];
       const from = { cluster: clusterOf(before), namespace: before.destinationNamespace };
       const to = { cluster: clusterOf(after), namespace: after.destinationNamespace };
       // The chart may not be rendered, so a placeholder claim represents the Application's objects there.

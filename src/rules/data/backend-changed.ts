@@ -4,6 +4,7 @@ import { inBoth, type Pair } from '../../../core/fate/transition';
 import { joinPath } from '../../../core/kubernetes/mounts';
 import { podTemplate, podVolume } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
+import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
 import { isStorageClass, isWorkload, type ClassResource, type Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
@@ -79,6 +80,12 @@ const MISSPELT_CLAIM: StorageSetting = {
   safeWay: 'If a claim of that name was made by hand, copy its data first.',
 };
 
+const NEW_TYPO: StorageSetting = {
+  ...VOLUMES,
+  effect: 'Git has no claim of the new name, so this looks like a typo, and the pod stays Pending.',
+  safeWay: 'Keep the old name.',
+};
+
 /** Whether a workload only gets the right spelling of a claim that the base already had. */
 export function repairsClaimName(
   oldName: string | undefined,
@@ -93,15 +100,17 @@ export function repairsClaimName(
   );
 }
 
-function volumes(pair: Required<Pair<Resource>>, base: Cluster): ComparedSettings | [] {
+function volumes(pair: Required<Pair<Resource>>, { before, after }: Comparison): ComparedSettings | [] {
   if (driverOf(pair.after.renderedBy)?.system?.storage?.mountsBackend) return [];
   const claimIn = (volume = ''): string | undefined => /^PersistentVolumeClaim\/(.+)/.exec(volume)?.[1];
   const current = persistentVolumesOf(pair.after);
-  const isRepair = Object.entries(persistentVolumesOf(pair.before)).every(
-    ([name, old]) =>
-      old === current[name] || repairsClaimName(claimIn(old), claimIn(current[name]), pair.after, base),
-  );
-  return compare(pair, [isRepair ? MISSPELT_CLAIM : VOLUMES], persistentVolumesOf);
+  const changes = Object.entries(persistentVolumesOf(pair.before))
+    .filter(([name, old]) => old !== current[name])
+    .map(([name, old]) => ({ from: claimIn(old), to: claimIn(current[name]) }));
+  const isRepair = changes.every(({ from, to }) => repairsClaimName(from, to, pair.after, before));
+  const isTypo = changes.every(({ from, to }) => repairsClaimName(to, from, pair.after, after));
+  const setting = isTypo ? NEW_TYPO : VOLUMES;
+  return compare(pair, [isRepair ? MISSPELT_CLAIM : setting], persistentVolumesOf);
 }
 
 /** The values with a usual name, in a release that has storage but no known driver. */
@@ -133,7 +142,7 @@ export const backendChanged = defineRule('backend-changed', 'diff', {
     const compared = [
       ...comparison.inBoth(isStorageClass).map((pair) => classParameters(pair, after)),
       ...systemSettings(comparison, 'backend'),
-      ...inBoth(objects).flatMap((pair) => volumes(pair, comparison.before)),
+      ...inBoth(objects).flatMap((pair) => volumes(pair, comparison)),
       ...[...inBoth(releases), ...renamed].flatMap((pair) => unknownValues(pair, after)),
     ];
     return lostItems(compared, comparison);

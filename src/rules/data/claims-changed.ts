@@ -10,6 +10,7 @@ import type { Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { dataKindOf } from '../../../systems';
 import type { ClaimSet, DataKind, Dropping } from '../../../systems/common/data-kind';
+import { isTypo } from '../references/near-miss';
 import { REFUSING_RULES } from './data-at-risk';
 import { claimSetsOf, classNamed, defaultClassOf, finderIn, reclaimOfClasses } from './reclaim';
 
@@ -54,6 +55,16 @@ function droppedClaims(
   };
 }
 
+const MISSPELT_CLASS = {
+  effect: 'Git has no class of the old name, so this looks like the repair of a typo.',
+  safeWay:
+    'If the claims are Pending, delete them after the merge, so that the operator makes them again. If they are Bound, keep the old class.',
+  isHarmful: false,
+};
+
+const repairsClassName = (from = '', to = '', base: Cluster): boolean =>
+  isTypo(from, to) && classNamed(to, base) !== undefined && classNamed(from, base) === undefined;
+
 function changedSettings(
   before: ClaimSet,
   after: ClaimSet,
@@ -80,8 +91,13 @@ function changedSettings(
   );
   // If Git does not show the default class, it may be the same class that the other side sets.
   const isHarmful = kind.refusesChanges === true || (oldClass !== undefined && newClass !== undefined);
+  const isRepair = !kind.refusesChanges && repairsClassName(oldClass, newClass, comparison.before);
   if (oldClass !== newClass)
-    changes.push({ ...change('class', oldClass, newClass, 'the default'), isHarmful });
+    changes.push({
+      ...change('class', oldClass, newClass, 'the default'),
+      isHarmful,
+      ...(isRepair && MISSPELT_CLASS),
+    });
 
   const growth = bytesOf(after.size) - bytesOf(before.size);
   const resize = change('size', before.size, after.size);
@@ -126,7 +142,7 @@ function changedClaims({ before, after }: Required<Pair<Resource>>, comparison: 
 }
 
 export const claimsChanged = defineRule('claims-changed', 'diff', {
-  why: 'A custom resource changes the claims that its operator makes, in a way that they cannot follow: a claim template, node set, instance set, pool or shard is renamed, removed or made ephemeral, or it gets a smaller size or another class. It is a warning where the operator moves the data first, where the old class is a default that Git does not show, and where claims grow in a class that does not allow it.',
+  why: 'A custom resource changes the claims that its operator makes, in a way that they cannot follow: a claim template, node set, instance set, pool or shard is renamed, removed or made ephemeral, or it gets a smaller size or another class. It is a warning where the operator moves the data first, where the old class is a default that Git does not show or a misspelling of the new one, and where claims grow in a class that does not allow it.',
   fix: 'Keep the names and settings of the claims. Add new ones beside them, and move the data first.',
   change: (comparison) => inBoth(comparison.objects).flatMap((pair) => changedClaims(pair, comparison)),
 });

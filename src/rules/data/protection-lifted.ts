@@ -66,7 +66,9 @@ function exposuresOf(resource: Resource, syncOptions: readonly string[]): Exposu
   const { object, kind } = resource;
   const has = (option: string): boolean => syncOptions.includes(option);
   const application = isApplication(resource) ? resource : undefined;
-  const prunes = application?.automated?.prune === true;
+  // The API server refuses a quoted "true". It counts where it is written, so that taking the quotes off is a repair.
+  const isQuoted = valueAt(object, 'spec.syncPolicy.automated.prune') === 'true';
+  const prunes = application?.automated !== undefined && (application.automated.prune || isQuoted);
   const holdsPruningBack = application?.syncOptions.some((option) => /^Prune=(false|confirm)$/.test(option));
   const statefulSet = asStatefulSet(object);
   const isHook = DATA_KINDS.includes(kind) && hookOf(object)?.isSkipped === false;

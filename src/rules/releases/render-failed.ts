@@ -8,7 +8,9 @@ function unrendered(render: Render | undefined): (Observation | Unchecked)[] {
   const { release, reason } = render;
   if (render.state === 'skipped') return [unchecked(release, reason)];
   const message = `${release.chartName} ${release.revision} does not render: ${reason.slice(0, 2000)}`;
-  return [{ subject: release, at: ['values'], message, hint: 'Correct the values that Helm names.' }];
+  return [
+    { subject: release, at: ['values'], message, hint: render.hint || 'Correct the values that Helm names.' },
+  ];
 }
 
 function brokenSource({ subject, reason, hint }: UncheckedInput): Observation {

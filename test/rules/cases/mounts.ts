@@ -275,6 +275,17 @@ export const TABLES = {
   'backend-changed': [
     ['a claim that becomes an emptyDir', edit(on(claim('db')), on(EMPTY)), ERROR],
     ['another claim', edit(on(claim('db')), on(claim('new'))), ERROR],
+    [
+      'a slip in the name',
+      edit(
+        ...['photos', 'phtoos'].map((name) => [
+          on(claim(name)),
+          object('v1', 'PersistentVolumeClaim', 'photos'),
+        ]),
+      ),
+      ERROR,
+      /looks like a typo/,
+    ],
     ['another export', edit(...['/a', '/b'].map((path) => on({ nfs: { server: 'nas', path } }))), ERROR],
     ['an emptyDir that becomes a claim', edit(on(EMPTY), on(claim('db')))],
   ],

@@ -226,6 +226,14 @@ export const TABLES = {
       'slow',
       /class of spec.storage from fast to slow/,
     ),
+    [
+      'a misspelt class that is corrected',
+      setting(withValue(cnpg, 'spec.storage.storageClass', 'fsat'), 'spec.storage.storageClass', 'fast', [
+        fast(),
+      ]),
+      warning(cnpg),
+      /repair of a typo/,
+    ],
     ['the default class by name', setting(zalando, 'spec.volume.storageClass', 'fast', [DEFAULT])],
     [
       'a class that may be the default',
