@@ -16,12 +16,12 @@ import {
   neverSynced,
 } from '../../rules/argocd/never-synced';
 import { dataAtRiskOf } from '../../rules/data/data-at-risk';
-import { hasImpossibleIdentity } from '../../rules/data/impossible-identity';
 import { isRefusedByApi } from '../../rules/schemas/api-refusals';
 import { shortId } from './commits';
 import { failedUpgrades } from './failed-upgrades';
 import type { History, PastState } from './history';
 import { versionBeforeClassNamed } from './named-classes';
+import { hasImpossibleIdentity } from './impossible-identity';
 import { claimsNeverBound } from './unbound-claims';
 import { withVersions, type Version } from './versions';
 

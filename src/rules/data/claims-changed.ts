@@ -8,9 +8,9 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
+import { isMisspelling } from '../../../core/suggest';
 import { dataKindOf } from '../../../systems';
 import type { ClaimSet, DataKind, Dropping } from '../../../systems/common/data-kind';
-import { isTypo } from '../references/near-miss';
 import { REFUSING_RULES } from './data-at-risk';
 import { claimSetsOf, classNamed, defaultClassOf, finderIn, reclaimOfClasses } from './reclaim';
 
@@ -63,7 +63,7 @@ const MISSPELT_CLASS = {
 };
 
 const repairsClassName = (from = '', to = '', base: Cluster): boolean =>
-  isTypo(from, to) && classNamed(to, base) !== undefined && classNamed(from, base) === undefined;
+  isMisspelling(from, to) && classNamed(to, base) !== undefined && classNamed(from, base) === undefined;
 
 function changedSettings(
   before: ClaimSet,
