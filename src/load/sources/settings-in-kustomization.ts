@@ -10,17 +10,7 @@ import {
   versionInTag,
   type Installation,
 } from '../../../core/argocd/installation';
-import {
-  isList,
-  mapAt,
-  mapsAt,
-  mergeValues,
-  sameData,
-  textAt,
-  textsAt,
-  withValue,
-  type Data,
-} from '../../../core/data';
+import { mapAt, mapsAt, mergeValues, textAt, textsAt, type Data } from '../../../core/data';
 import { unlessThrows } from '../../../core/errors';
 import { isKubeObject, type KubeObject } from '../../../core/kubernetes/object';
 import { parseImage } from '../../../core/kubernetes/image';
@@ -30,6 +20,7 @@ import { planChart } from '../kustomize/helm-charts';
 import { isFolder, readDocuments, type Written } from '../kustomize/places';
 import type { Place, Snapshot } from '../tree/snapshot';
 import { follow, toData } from '../yaml/nodes';
+import { patched } from './settings-patches';
 
 /*
  * Kustomize cannot build an installation whose remote base is out of reach, and a build is too slow for a mere look at the
@@ -73,41 +64,6 @@ const joined = (first: InstalledObjects, second: InstalledObjects): InstalledObj
   version: second.version ?? first.version,
   namespace: second.namespace ?? first.namespace,
 });
-
-/** Undefined for an operation whose result is not followed. */
-function withOperation(object: KubeObject | undefined, operation: unknown): KubeObject | undefined {
-  const [op = '', pointer = ''] = [textAt(operation, 'op'), textAt(operation, 'path')];
-  if (!object || op === 'test') return object;
-  const path = pointer
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-  // Of the lists in these objects, only the operator's namespaces matter.
-  if (path.some((step) => /^(-|\d+)$/.test(step)))
-    return path.includes('sourceNamespaces') ? undefined : object;
-  if (path.length === 0 || !['add', 'replace', 'remove'].includes(op)) return undefined;
-  return withValue(object, path, op === 'remove' ? undefined : mapAt(operation, []).value);
-}
-
-/** The object with a strategic merge patch or a JSON patch applied, if the patch is meant for it. */
-function patched(object: KubeObject, patch: unknown, target: Data | undefined): KubeObject | undefined {
-  const kind = textAt(target ?? patch, 'kind');
-  const name = target ? textAt(target, 'name') : textAt(patch, 'metadata.name');
-  // A pattern or a selector is not evaluated, so a patch with one may or may not change the settings.
-  const isPattern = /[^\w-]/.test(name ?? '') || target?.labelSelector !== undefined;
-  if ((kind && kind !== object.kind) || (name && !isPattern && name !== object.metadata.name)) return object;
-  const result = isList(patch) ? patch.reduce(withOperation, object) : mergedInto(object, mapAt(patch, []));
-  const isSame = sameData([result?.data, result?.spec], [object.data, object.spec]);
-  return isPattern && !isSame ? undefined : result;
-}
-
-function mergedInto(object: KubeObject, { data, spec, $patch }: Data): KubeObject | undefined {
-  if ($patch === 'delete') return undefined;
-  const content = { data: mapAt(data, []), spec: mapAt(spec, []) };
-  const key = object.kind === 'ConfigMap' ? 'data' : 'spec';
-  const isReplaced = $patch === 'replace' || content[key].$patch === 'replace';
-  return { ...object, [key]: mergeValues(isReplaced ? {} : mapAt(object, key), content[key]) };
-}
 
 export class KustomizationReader {
   /** The files that the settings have been read from so far. */
