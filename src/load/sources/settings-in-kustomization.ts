@@ -10,7 +10,7 @@ import {
   versionInTag,
   type Installation,
 } from '../../../core/argocd/installation';
-import { mapAt, mapsAt, mergeValues, textAt, textsAt, type Data } from '../../../core/data';
+import { mapAt, mapsAt, textAt, textsAt, type Data } from '../../../core/data';
 import { unlessThrows } from '../../../core/errors';
 import { isKubeObject, type KubeObject } from '../../../core/kubernetes/object';
 import { parseImage } from '../../../core/kubernetes/image';
