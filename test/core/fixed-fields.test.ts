@@ -32,3 +32,18 @@ describe('a field that a CRD fixes', () => {
     (rule) => expect(findings(rule, { pool: '1' }, { pool: '2' })).toEqual([]),
   );
 });
+
+test('a claim that names another volume is to be deleted only while it is Pending', () => {
+  const bound = (volumeName) =>
+    rendered({
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata: { name: 'data' },
+      spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } }, volumeName },
+    });
+  expect(
+    judgeChangedObjects(immutableField, { before: bound('phtoos'), after: bound('photos') }),
+  ).toMatchObject([
+    { severity: 'error', hint: expect.stringContaining('Only if the claim is still Pending') },
+  ]);
+});

@@ -34,6 +34,12 @@ function statefulSetHint(before: Resource, after: Resource): string | undefined 
   return `Keep the old value. Or merge, and then run \`kubectl delete statefulset ${after.name} --namespace ${after.namespace} --cascade=orphan\` and sync again. Without --cascade=orphan, its claims can be deleted with it. If the selector changes, then delete its old pods too. Existing claims keep their size and class, so grow each of them by hand.`;
 }
 
+/** A claim that names a volume which does not exist never binds, and then only a new claim can name the right one. */
+const volumeNameHint = (changes: readonly FieldChange[]): string | undefined =>
+  changes.every(({ path }) => path === 'spec.volumeName')
+    ? 'Keep the old value. Only if the claim is still Pending, and so has no data, waive this and delete the claim by hand after the merge.'
+    : undefined;
+
 function generalHint(
   { kind, object, renderedBy }: Resource,
   isRecreated: boolean,
@@ -101,7 +107,11 @@ export const immutableField = defineRule('immutable-field', 'diff', {
         at: [changes[0].path],
         severity: (isRecreated && !holdsData) || deletesItself(before) ? 'warning' : 'error',
         message: `${hint ? 'A field cannot change in this way' : 'An immutable field changes'} (${lines.join('; ')}). ${target} ${describeOutcome(outcome)}.${loss ? ` ${loss}` : ''}`,
-        hint: hint ?? statefulSetHint(before, after) ?? generalHint(after, isRecreated, comparison),
+        hint:
+          hint ??
+          statefulSetHint(before, after) ??
+          volumeNameHint(changes) ??
+          generalHint(after, isRecreated, comparison),
       };
     }),
 });
