@@ -80,10 +80,13 @@ describeWithArgocd('charts under Argo CD', () => {
     await s.begin(site(app));
     await s.store('data');
     const { findings } = await s.merge(site({ ...app, namespace: 'SELF-new' }), {
-      waiving: ['error object-removed Namespace/SELF', 'error object-removed PersistentVolumeClaim/data'],
+      waiving: [
+        'error destination-changed Application/app',
+        'error object-removed Namespace/SELF',
+        'error object-removed PersistentVolumeClaim/data',
+      ],
     });
-    const { message } = findings.find(({ target }) => target === 'PersistentVolumeClaim/data');
-    expect(message).toContain('will be orphaned');
+    expect(findings.find(({ rule }) => rule === 'destination-changed').message).toContain('will be orphaned');
   });
 
   story(
