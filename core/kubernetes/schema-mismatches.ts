@@ -105,7 +105,9 @@ function wrongValue(schema: CrdSchema, { stored: value, isBuiltin }: VisitedValu
 }
 
 const isUnheardChoice = ({ enum: choices }: CrdSchema, value: unknown): boolean =>
-  choices !== undefined && typeof value === 'string' && nearest(value, choices.map(String).filter(Boolean), 2) === undefined;
+  choices !== undefined &&
+  typeof value === 'string' &&
+  nearest(value, choices.map(String).filter(Boolean), 2) === undefined;
 
 /** A built-in kind may repeat an item, except in a server-side apply. */
 function repeatedItems(

@@ -69,8 +69,7 @@ export class Field {
 
   public hasForm(form: keyof typeof NAME_FORMS, text = this.text): void {
     const { test, allowed } = NAME_FORMS[form];
-    if (text !== '' && !test(text))
-      this.refuseValue('has the wrong form', `Use ${allowed}.`, text);
+    if (text !== '' && !test(text)) this.refuseValue('has the wrong form', `Use ${allowed}.`, text);
   }
 
   public keyHasForm(form: keyof typeof NAME_FORMS): void {

@@ -49,7 +49,9 @@ function loaderResults(graph: ApplicationGraph): (Finding | Unchecked)[] {
     ...unchecked,
 
     // A patch or a template is in no cluster's model, but can still have a misspelt field.
-    ...unmodelled.flatMap((resource) => unknownFields(resource)).map((observed) => finding(unknownKey, observed.subject, observed)),
+    ...unmodelled
+      .flatMap((resource) => unknownFields(resource))
+      .map((observed) => finding(unknownKey, observed.subject, observed)),
     ...unmodelled.flatMap(misspeltKind).map((observed) => finding(invalidValue, observed.subject, observed)),
     ...(instances.length > 1 ? [{ cluster: '', target: '', reason }] : []),
   ];

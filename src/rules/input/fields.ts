@@ -13,7 +13,13 @@ import {
 import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { nearest, suggestion } from '../../../core/suggest';
-import { doubtAbout, hasKeysOfInput, holdsAnchors, mismatchesOf, type ApiMismatch } from '../schemas/api-mismatches';
+import {
+  doubtAbout,
+  hasKeysOfInput,
+  holdsAnchors,
+  mismatchesOf,
+  type ApiMismatch,
+} from '../schemas/api-mismatches';
 
 /** The fields of an ApplicationSet's spec and of its generators. */
 const SET_FIELDS = (
@@ -37,17 +43,21 @@ function unknownKeysAt(object: KubeObject, path: Path, known: readonly string[])
 
 /** A set's template is judged in the Applications that the set generates. */
 function unknownKeysOf({ object }: Resource): UnknownKey[] {
-  if (!isArgocd(object, 'ApplicationSet')) return mismatchesOf(object, { isServerSide: false }).filter(({ isUnknown }) => isUnknown);
+  if (!isArgocd(object, 'ApplicationSet'))
+    return mismatchesOf(object, { isServerSide: false }).filter(({ isUnknown }) => isUnknown);
   return [
     ...unknownKeysAt(object, ['spec'], SET_FIELDS),
-    ...listAt(object, 'spec.generators').flatMap((_, index) => unknownKeysAt(object, ['spec', 'generators', index], GENERATOR_FIELDS)),
+    ...listAt(object, 'spec.generators').flatMap((_, index) =>
+      unknownKeysAt(object, ['spec', 'generators', index], GENERATOR_FIELDS),
+    ),
   ];
 }
 
 /** The API server drops an unknown field. A class with the typo `reclaimpolicy: Retain` deletes its volumes. */
 export function unknownFields(subject: Resource, facts?: ClusterFacts): Observation[] {
   // A server-side apply refuses the field, which is sync-refused.
-  if (!hasKeysOfInput(subject) || (applyModeOf(subject).isServerSide && subject.kind !== 'ApplicationSet')) return [];
+  if (!hasKeysOfInput(subject) || (applyModeOf(subject).isServerSide && subject.kind !== 'ApplicationSet'))
+    return [];
   return unknownKeysOf(subject)
     .filter(({ path }) => !holdsAnchors(path))
     .map((key) => {

@@ -1,7 +1,15 @@
 import { isList, isMap, sameData } from '../../../core/data';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
-import { apiMismatchesOf, describeMismatch, hasKeysOfInput, holdsAnchors, isEmpty, placeOf, type ApiMismatch } from './api-mismatches';
+import {
+  apiMismatchesOf,
+  describeMismatch,
+  hasKeysOfInput,
+  holdsAnchors,
+  isEmpty,
+  placeOf,
+  type ApiMismatch,
+} from './api-mismatches';
 
 /** Whether the values have this key with this value at any depth, or as a line of text that the chart may parse. */
 function isAmong(values: unknown, key: string, value: unknown): boolean {
@@ -37,22 +45,24 @@ export const unknownField = defineRule('unknown-field', 'synth', {
   why: "The API server drops a field that a built-in kind lacks, and the sync succeeds without it: `replcas: 2` leaves one replica. It is an error if the field is misspelt or belongs at another depth, or if `kubernetes` is stated and is no newer than Stowage's schemas. Otherwise it is a warning, as it is for a field that somebody else's chart prints by itself. Under server-side apply the sync fails instead, which is `sync-refused`.",
   fix: 'Correct the name or the indentation, as the finding suggests, or remove the field.',
   cluster: (cluster) =>
-    cluster.resources.filter((resource) => !hasKeysOfInput(resource)).flatMap((subject) =>
-      apiMismatchesOf(subject, cluster)
-        .filter((mismatch) => mismatch.kind === 'dropped' && !isHarmless(subject, mismatch))
-        .map((mismatch, _, all) => {
-          const isOutOfReach = isUpstream(subject, mismatch);
-          const effect = mismatch.doubt
-            ? `${mismatch.doubt} Otherwise the API server drops it.`
-            : 'The API server drops it, so it has no effect.';
-          return {
-            ...placeOf(subject, mismatch, all),
-            severity: isOutOfReach || mismatch.doubt ? 'warning' : 'error',
-            message: `${describeMismatch(subject, mismatch)}. ${effect}`,
-            hint: isOutOfReach
-              ? 'It is not from this repository. Report it to the authors of the chart or manifest.'
-              : mismatch.hint,
-          };
-        }),
-    ),
+    cluster.resources
+      .filter((resource) => !hasKeysOfInput(resource))
+      .flatMap((subject) =>
+        apiMismatchesOf(subject, cluster)
+          .filter((mismatch) => mismatch.kind === 'dropped' && !isHarmless(subject, mismatch))
+          .map((mismatch, _, all) => {
+            const isOutOfReach = isUpstream(subject, mismatch);
+            const effect = mismatch.doubt
+              ? `${mismatch.doubt} Otherwise the API server drops it.`
+              : 'The API server drops it, so it has no effect.';
+            return {
+              ...placeOf(subject, mismatch, all),
+              severity: isOutOfReach || mismatch.doubt ? 'warning' : 'error',
+              message: `${describeMismatch(subject, mismatch)}. ${effect}`,
+              hint: isOutOfReach
+                ? 'It is not from this repository. Report it to the authors of the chart or manifest.'
+                : mismatch.hint,
+            };
+          }),
+      ),
 });
