@@ -56,6 +56,11 @@ const database = (image, serviceName = 'db') =>
     },
     { serviceName, volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim().spec }] },
   );
+const withSidecar = (image, sidecar) => {
+  const set = structuredClone(database(image));
+  set.spec.template.spec.containers.push({ name: 'exporter', image: sidecar });
+  return set;
+};
 const LEAVES = { [DATA]: undefined };
 const REMOVED = { [APP]: undefined };
 const CLAIM = 'PersistentVolumeClaim/data';
@@ -268,6 +273,16 @@ describeWith(NEEDS, 'history', () => {
         'is an upgrade that the data could not follow',
         [holding(database('postgres:16.1')), { [DATA]: database('postgres:17.1') }],
         { [DATA]: database('postgres:16.1') },
+        ['warning never-synced StatefulSet/db'],
+      ],
+      [
+        'is such an upgrade, after which a sidecar was updated',
+        [
+          holding(withSidecar('postgres:16.1', 'exporter:1.0')),
+          { [DATA]: withSidecar('postgres:17.1', 'exporter:1.0') },
+          { [DATA]: withSidecar('postgres:17.1', 'exporter:1.1') },
+        ],
+        { [DATA]: withSidecar('postgres:16.1', 'exporter:1.1') },
         ['warning never-synced StatefulSet/db'],
       ],
       [

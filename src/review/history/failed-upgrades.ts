@@ -15,8 +15,17 @@ import { withVersions, type Version } from './versions';
  * go back to that version, which looks like a downgrade.
  */
 
-const imagesOf = (resource?: Resource): string[] =>
-  resource && isWorkload(resource) ? resource.containers.map(({ image }) => image) : [];
+const containersOf = (resource?: Resource): readonly { name: string; image: string }[] =>
+  resource && isWorkload(resource) ? resource.containers : [];
+
+const imagesOf = (resource: Resource | undefined, names: readonly string[]): (string | undefined)[] =>
+  names.map((name) => containersOf(resource).find((container) => container.name === name)?.image);
+
+/** The names of the containers that get another image. A sidecar may have been updated since the upgrade, and stay so. */
+const retagged = (before: Resource, after: Resource): string[] =>
+  containersOf(after)
+    .filter(({ name, image }) => imagesOf(before, [name])[0] !== image)
+    .map(({ name }) => name);
 
 const volumesOf = (resource?: Resource): unknown =>
   resource &&
@@ -27,16 +36,17 @@ const blockedTargets = (comparison: Comparison): string[] =>
     .filter(isFinding)
     .flatMap(({ severity, target }) => (severity === 'error' ? target : []));
 
-/** The last version of a workload that had other images than it has at the base. */
+/** The last version of a workload in which these containers had other images than they have at the base. */
 async function versionBeforeUpgrade(
   workload: Resource,
+  containers: readonly string[],
   node: ApplicationNode,
   history: History,
 ): Promise<Version | undefined> {
   for await (const state of history.statesOf(node)) {
     if (state.state !== 'rendered') continue;
     const resource = state.objects.find((object) => identityOf(object) === identityOf(workload));
-    if (!sameData(imagesOf(resource), imagesOf(workload)))
+    if (!sameData(imagesOf(resource, containers), imagesOf(workload, containers)))
       return resource && { commit: state.commit, resource };
   }
   return undefined;
@@ -54,7 +64,7 @@ export async function failedUpgrades(
 ): Promise<{ workload: Resource; version: Version }[]> {
   const changed = comparison
     .inBoth(isWorkload)
-    .filter(({ before, after }) => !sameData(imagesOf(before), imagesOf(after)));
+    .filter(({ before, after }) => retagged(before, after).length > 0);
   const blocked = changed.length > 0 ? blockedTargets(comparison) : [];
   const failed: { workload: Resource; version: Version }[] = [];
   for (const { before, after } of changed.filter((pair) => blocked.includes(pair.after.target))) {
@@ -62,8 +72,10 @@ export async function failedUpgrades(
       ({ rule, target }) => rule === versionStep.id && matchesGlob(target, after.target),
     );
     const node = nodes.find(({ resource }) => resource.object === before.owner?.object);
-    const version = node && !isWaived ? await versionBeforeUpgrade(before, node, history) : undefined;
-    if (!version || !sameData(imagesOf(version.resource), imagesOf(after))) continue;
+    const containers = retagged(before, after);
+    const version =
+      node && !isWaived ? await versionBeforeUpgrade(before, containers, node, history) : undefined;
+    if (!version || !sameData(imagesOf(version.resource, containers), imagesOf(after, containers))) continue;
     // With other volumes, the new version may have data of its own.
     if (!sameData(volumesOf(version.resource), volumesOf(before))) continue;
     const earlier = withVersions(comparison.before, new Map([[identityOf(before), version]]));
