@@ -30,6 +30,12 @@ export function getOwn<T>(map: Readonly<Record<string, T>> | undefined, key: str
   return map !== undefined && Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
+/** The keys that a JSON pointer names. The index of a list stays a string. */
+export function pointerSteps(pointer: string): string[] {
+  const steps = pointer.split('/').slice(1);
+  return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 /** Dotted paths are split once: the code has few of them, and reads them millions of times. */
 const splitPaths = new Map<string, Path>();
 

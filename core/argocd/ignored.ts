@@ -1,4 +1,4 @@
-import { listAt, sameData, valueAt, withValue, type Path } from '../data';
+import { listAt, pointerSteps, sameData, valueAt, withValue, type Path } from '../data';
 import { groupKindOf, type KubeObject } from '../kubernetes/object';
 import * as read from '../read';
 import { asApplication } from './application';
@@ -16,9 +16,6 @@ const ignoreDifferences = read.list(
 
 const EACH = '[]';
 const PLAIN_JQ = /^(\.\w+\??|\[\d*\]\??)+$/;
-
-const pointerSteps = (pointer: string): Path =>
-  (pointer.match(/(?<=\/)[^/]*/g) ?? []).map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
 
 /** Copies the value at the path from the live object into the desired object. A step `[]` stands for every list item. */
 function withLiveValue(live: KubeObject, desired: KubeObject, path: Path): KubeObject {

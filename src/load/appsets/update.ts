@@ -6,6 +6,7 @@ import {
   isMap,
   listAt,
   mapAt,
+  pointerSteps,
   sameData,
   textAt,
   textsAt,
@@ -23,10 +24,10 @@ import { jqPaths, jqScope } from './jq-paths';
 
 function pointerPath(pointer: string, object: unknown): Path {
   const path: (string | number)[] = [];
-  for (const step of pointer.split('/').slice(1)) {
+  for (const step of pointerSteps(pointer)) {
     const parent = valueAt(object, path);
     const index = isList(parent) && /^-?\d+$/.test(step) ? Number(step) : undefined;
-    if (index === undefined) path.push(step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    if (index === undefined) path.push(step);
     else path.push(index < 0 ? listAt(object, path).length + index : index);
   }
   return path;

@@ -1,14 +1,20 @@
-import { isList, mapAt, mergeValues, sameData, textAt, withValue, type Data } from '../../../core/data';
+import {
+  isList,
+  mapAt,
+  mergeValues,
+  pointerSteps,
+  sameData,
+  textAt,
+  withValue,
+  type Data,
+} from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 
 /** Undefined for an operation whose result is not followed. */
 function withOperation(object: KubeObject | undefined, operation: unknown): KubeObject | undefined {
   const [op = '', pointer = ''] = [textAt(operation, 'op'), textAt(operation, 'path')];
   if (!object || op === 'test') return object;
-  const path = pointer
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const path = pointerSteps(pointer);
   // Of the lists in these objects, only the operator's namespaces matter.
   if (path.some((step) => /^(-|\d+)$/.test(step)))
     return path.includes('sourceNamespaces') ? undefined : object;
