@@ -10,7 +10,7 @@ import type { ClusterFacts } from '../../../core/model/facts';
 import type { Release, Render, RenderedRelease } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
 import { asTyped, type WrittenResource } from '../manifests/documents';
-import { syncedOutput } from '../manifests/synced-documents';
+import { syncedOutput, templateAt } from '../manifests/synced-documents';
 import { withOtherCommit } from '../manifests/parameters';
 import type { LoadedChart } from './chart-files';
 import { keysOf } from './chart-keys';
@@ -50,15 +50,13 @@ function notRendered(
   return { state: 'skipped', release, reason: `${guessNote} ${reason}`, isPastLimit };
 }
 
-/** Helm puts the name of its template above each document that it prints. */
 function parseOutput(output: string): WrittenResource[] {
   try {
     return syncedOutput(output);
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
-    const above = output.split('\n', error.line).findLast((line) => line.startsWith('# Source: '));
     throw new PastLimitError(
-      `The output of ${above?.slice('# Source: '.length) ?? 'the chart'}: ${error.message}`,
+      `The output of ${templateAt(output, error.line) ?? 'the chart'}: ${error.message}`,
     );
   }
 }

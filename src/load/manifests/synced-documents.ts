@@ -95,13 +95,18 @@ export function syncedDocumentsIn(text: string, file: string, names = new Genera
   return toDocuments(nodes, text, file, names);
 }
 
+/** The template that printed a line of the output. Helm puts its name above each document. */
+export function templateAt(output: string, line: number | undefined): string | undefined {
+  const comment = output.split('\n', line).findLast((above) => above.startsWith('# Source: '));
+  return comment?.slice('# Source: '.length);
+}
+
 /** The objects that Argo CD takes from the output of Helm or Kustomize. Throws an InputError. */
 export function syncedOutput(output: string): WrittenResource[] {
   const { resources, refusal } = toDocuments(documentsOf(output), output, '', new GeneratedNames());
   if (!refusal) return resources;
   const { message, hint, line } = refusal;
-  // Helm puts the name of its template above each document that it prints.
-  const comment = output.split('\n', line).findLast((above) => above.startsWith('# Source: '));
-  const origin = comment === undefined ? '' : ` It comes from ${comment.slice('# Source: '.length)}.`;
+  const template = templateAt(output, line);
+  const origin = template === undefined ? '' : ` It comes from ${template}.`;
   throw new InputError(message + origin, hint, line);
 }
