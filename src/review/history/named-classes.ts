@@ -1,18 +1,11 @@
-import { textAt } from '../../../core/data';
 import { identityOf, type Pair } from '../../../core/fate/transition';
 import type { Comparison } from '../../../core/model/comparison';
 import { isClaim, type Resource } from '../../../core/model/resource';
-import { defaultClassOf } from '../../rules/data/reclaim';
+import { defaultClassOf, namesNoClass } from '../../rules/data/reclaim';
 import type { PastState } from './history';
 import type { Version } from './versions';
 
 /* A claim that named its class later was refused, unless that class was the default which it had got. */
-
-const namesNoClass = (claim?: Resource): boolean =>
-  claim !== undefined &&
-  isClaim(claim) &&
-  !claim.className &&
-  textAt(claim.object, 'spec.storageClassName') === undefined;
 
 /**
  * The last version of a claim that named no class, if the change takes the name out again. If the name did reach the

@@ -3,7 +3,7 @@ import { applyModeOf } from '../../../core/fate/applying';
 import { asSent } from '../../../core/fate/patching';
 import { isClaim, isVolume } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
-import { defaultClassOf } from '../data/reclaim';
+import { defaultClassOf, namesNoClass } from '../data/reclaim';
 
 const CLASS = 'spec.storageClassName';
 
@@ -13,7 +13,7 @@ export const defaultClassNamed = defineRule('default-class-named', 'diff', {
   change: (comparison) =>
     comparison.inBoth(isClaim).flatMap(({ before, after }) => {
       const named = textAt(asSent(before, after).object, CLASS);
-      if (named === undefined || before.className || textAt(before.object, CLASS) !== undefined) return [];
+      if (named === undefined || !namesNoClass(before)) return [];
       const filledIn = defaultClassOf(comparison.before);
       // A claim that has bound a volume without a claimRef has that volume's class.
       const volume = comparison.before.resources

@@ -6,7 +6,7 @@ import type { Cluster } from '../../../core/model/cluster';
 import { hasPlaceholder } from '../../../core/model/placeholders';
 import { isVolume, type Resource } from '../../../core/model/resource';
 import { defineRule, newlySeen, type Observation } from '../../../core/model/rule';
-import { classNamed, defaultClassOf } from '../data/reclaim';
+import { classNamed, defaultClassOf, namesNoClass } from '../data/reclaim';
 
 type ClaimResource = Resource & Claim;
 type VolumeResource = Resource & Volume;
@@ -23,7 +23,7 @@ const describeClass = (name: string): string => (name ? `the class ${name}` : 'n
 /** The checks that Kubernetes makes of a volume that has no `claimRef`. */
 function* mismatchesOf(claim: ClaimResource, volume: VolumeResource, cluster: Cluster): Iterable<Mismatch> {
   const hint = 'Make the claim and the volume agree.';
-  const getsDefault = !claim.className && textAt(claim.object, 'spec.storageClassName') === undefined;
+  const getsDefault = namesNoClass(claim);
   const className = getsDefault ? defaultClassOf(cluster) : claim.className;
   if (className !== undefined && className !== volume.className)
     yield {

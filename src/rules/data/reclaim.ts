@@ -6,7 +6,7 @@ import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { asClaim } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import type { BuiltinClass } from '../../../core/model/facts';
-import { isVolume, type ClassResource, type Resource } from '../../../core/model/resource';
+import { isClaim, isVolume, type ClassResource, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { dataKindOf } from '../../../systems';
 import type { ClaimSet, FindObjects } from '../../../systems/common/data-kind';
@@ -19,6 +19,16 @@ function describePolicy(holder: { target: string; reclaimPolicy: string } | unde
 /** The classes that the cluster has although Git does not declare them. */
 export function undeclaredClasses({ facts, releases }: Cluster): BuiltinClass[] {
   return [...facts.builtinClasses, ...hiddenClassesOf(releases)];
+}
+
+/** Whether it is a claim that gets the default class. One with `storageClassName: ""` asks for no class at all. */
+export function namesNoClass(claim: Resource | undefined): boolean {
+  return (
+    claim !== undefined &&
+    isClaim(claim) &&
+    !claim.className &&
+    textAt(claim.object, 'spec.storageClassName') === undefined
+  );
 }
 
 /** The class of a claim that sets no class. Undefined unless the cluster has exactly one default. */
