@@ -1,5 +1,6 @@
 import { Argument } from 'commander';
 import type { InventoryOptions } from '../commands/inventory/run';
+import { findingsMarkdown } from '../report/findings-markdown';
 import { withProgress } from '../report/progress';
 import { HELM_OPTIONS, option, repeated } from './options';
 import { FOR_PATHS, ROOTS, scopeFor } from './review';
@@ -22,7 +23,12 @@ export const inventory: Subcommand<InventoryOptions> = {
     ...FOR_PATHS,
     ...HELM_OPTIONS,
   ],
-  formats: ['markdown', 'github'],
+  formats: ['markdown', 'html', 'github'],
+  failed: (report) => ({
+    ...report,
+    markdown: () => findingsMarkdown('inventory', report),
+    html: async () => (await import('../report/html/index.js')).toHtml(report),
+  }),
   examples: [
     'stowage inventory',
     'stowage inventory apps/root.yaml --format markdown',
@@ -42,6 +48,7 @@ export const inventory: Subcommand<InventoryOptions> = {
       root: scope.cwd,
       body: (colors) => inventoryText(report.data, colors),
       markdown: () => inventoryMarkdown(report),
+      html: async () => (await import('../report/html/index.js')).toHtml(report),
       notices: inventoryNotices(report.data.datasets),
       hidesTally: report.findings.length + report.waived.length === 0,
     };

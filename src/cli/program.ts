@@ -8,9 +8,9 @@ import { apply, status } from './live';
 import { grow, move } from './move';
 import { accept, check, diff, render } from './review';
 import { adopt, init } from './start';
-import { examplesText, toCommand } from './subcommand';
+import { examplesText, toCommand, type Subcommand } from './subcommand';
 
-const COMMANDS = [
+export const COMMANDS: readonly Subcommand[] = [
   init,
   adopt,
   synth,

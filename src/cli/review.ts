@@ -6,9 +6,11 @@ import type { RenderOptions } from '../commands/render/run';
 import { acceptCommands, acceptText } from '../report/accept';
 import { changesText } from '../report/changes';
 import { fixesShown } from '../report/fixes';
+import { findingsMarkdown } from '../report/findings-markdown';
 import { toMarkdown } from '../report/markdown';
 import { withProgress } from '../report/progress';
 import { treeText } from '../report/render';
+import type { Printable } from '../report/report';
 import type { ReviewFlags } from '../review/review';
 import type { LoadFlags, Scope } from '../review/scope';
 import { RULES } from '../rules';
@@ -66,7 +68,7 @@ async function reviewChange(scope: Scope, flags: ReviewFlags): Promise<DiffRepor
 }
 
 /** These flags of `diff` change no finding. */
-const WITHOUT_EFFECT = ['base', 'format', 'context', 'kubeconfig', 'timeout'];
+const WITHOUT_EFFECT = ['base', 'format', 'report', 'context', 'kubeconfig', 'timeout'];
 
 /** The flags with which another run gets the same findings. */
 function flagArguments(command: Command): string[] {
@@ -92,6 +94,23 @@ function reviewArguments(command: Command): string[] {
   return ['--base', branch ? `origin/${branch}` : base, ...flagArguments(command), ...pathArguments(command)];
 }
 
+function shownCheck(report: Printable): Printable {
+  return {
+    ...report,
+    markdown: () => findingsMarkdown('check', report),
+    html: async () => (await import('../report/html/index.js')).toHtml(report),
+  };
+}
+
+function shownDiff(report: DiffReport & Printable): Printable {
+  return {
+    ...report,
+    body: (colors) => changesText(report.changes, colors),
+    markdown: () => toMarkdown(report),
+    html: async () => (await import('../report/html/index.js')).toHtml(report),
+  };
+}
+
 export const check: Subcommand<LoadFlags & { fix?: boolean }> = {
   name: 'check',
   summary: 'render every chart with Helm and run all rules',
@@ -104,7 +123,8 @@ export const check: Subcommand<LoadFlags & { fix?: boolean }> = {
     ...FOR_PATHS,
     ...HELM_OPTIONS,
   ],
-  formats: ['github'],
+  formats: ['markdown', 'html', 'github'],
+  failed: shownCheck,
   examples: [
     'stowage check',
     'stowage check --fix',
@@ -117,11 +137,11 @@ export const check: Subcommand<LoadFlags & { fix?: boolean }> = {
     const scope = await scopeFor(command, command.args);
     const { runCheckWithFixes } = await import('../commands/check/fix.js');
     const report = await withProgress((onProgress) => runCheckWithFixes(scope, { ...flags, onProgress }));
-    return {
+    return shownCheck({
       ...report,
       ...fixesShown(report, flagArguments(command).concat(pathArguments(command))),
       root: scope.cwd,
-    };
+    });
   },
 };
 
@@ -132,23 +152,20 @@ export const diff: Subcommand<ReviewFlags> = {
     "Compare the dist/ committed at a Git ref with the working tree's, object by object, charts included. With paths, compare everything that their Applications lead to.",
   argument: new Argument('[path...]', ROOTS),
   options: DIFF_OPTIONS,
-  formats: ['markdown', 'github'],
+  formats: ['markdown', 'html', 'github'],
+  failed: (report) => shownDiff({ ...report, changes: [] }),
   examples: [
     'stowage diff --base origin/main',
     'stowage diff --base origin/main apps/root.yaml',
     'stowage diff --base HEAD --no-render',
     'stowage diff --base origin/main --format markdown',
+    'stowage diff --base origin/main --report review.md --report review.html',
   ],
   async run(flags, command) {
     const scope = await scopeFor(command, command.args);
     const review = await reviewChange(scope, flags);
-    const report = { ...review, suggestions: acceptCommands(review, reviewArguments(command)) };
-    return {
-      ...report,
-      root: scope.cwd,
-      body: (colors) => changesText(report.changes, colors),
-      markdown: () => toMarkdown(report),
-    };
+    const suggestions = acceptCommands(review, reviewArguments(command));
+    return shownDiff({ ...review, suggestions, root: scope.cwd });
   },
 };
 

@@ -1,14 +1,16 @@
 import { relative } from 'node:path';
 import { Command, Option, type Argument } from 'commander';
 import { hasErrors } from '../../core/finding';
+import type { Report } from '../commands/report';
 import { findUp, toPosix } from '../load/tree/files';
 import { failureText } from '../report/failure';
 import { toGithub } from '../report/github';
 import { toJson, type Printable } from '../report/report';
 import { colorsFor } from '../report/style';
 import { toText } from '../report/text';
+import { removeOldReports, REPORT, writeReports } from './report-files';
 
-type Format = 'text' | 'json' | 'github' | 'markdown';
+type Format = 'text' | 'json' | 'github' | 'markdown' | 'html';
 
 /** A command of `stowage`. Its `run` imports what does the work, so that no command pays for loading the others. */
 export interface Subcommand<Flags = unknown> {
@@ -21,6 +23,8 @@ export interface Subcommand<Flags = unknown> {
   /** The formats that it has beside text and JSON. */
   readonly formats?: readonly Format[];
   readonly examples: readonly string[];
+  /** Shows a run that ended early. A command that has this takes `--report`. */
+  readonly failed?: (report: Report) => Printable;
   run(flags: Flags & { readonly format: Format }, command: Command): Printable | Promise<Printable>;
 }
 
@@ -28,9 +32,10 @@ export function examplesText(lines: readonly string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
 
-function formatted(report: Printable, format: Format): string {
+export async function formatted(report: Printable, format: Format): Promise<string> {
   if (format === 'json') return toJson(report);
   if (format === 'markdown' && report.markdown) return report.markdown();
+  if (format === 'html' && report.html) return report.html();
   if (format !== 'github') return toText(report, colorsFor(process.stdout));
   const { root = process.cwd() } = report;
   const prefix = toPosix(relative(findUp(root, '.git') ?? root, root));
@@ -44,17 +49,22 @@ export function toCommand(subcommand: Subcommand): Command {
   if (usage) command.usage(usage);
   if (argument) command.addArgument(argument);
   for (const option of options) command.addOption(option);
+  if (subcommand.failed) command.addOption(REPORT);
   return command
     .addOption(
       new Option('--format <format>', 'how to report').choices(['text', 'json', ...formats]).default('text'),
     )
     .addHelpText('after', examplesText(examples))
     .action(async () => {
-      const flags = command.opts<{ format: Format }>();
+      const flags = command.opts<{ format: Format; report?: string[] }>();
+      const files = (subcommand.failed && flags.report) ?? [];
+      await removeOldReports(files);
       const report = await subcommand.run(flags, command);
-      process.stdout.write(formatted(report, flags.format));
-      for (const failure of report.failures ?? []) process.stderr.write(failureText(failure));
-      process.exitCode = report.failures?.length ? 2 : Number(hasErrors(report.findings));
+      const unwritten = await writeReports(files, (format) => formatted(report, format));
+      const failures = [...(report.failures ?? []), ...unwritten];
+      process.stdout.write(await formatted(report, flags.format));
+      for (const failure of failures) process.stderr.write(failureText(failure));
+      process.exitCode = failures.length > 0 ? 2 : Number(hasErrors(report.findings));
     });
 }
 

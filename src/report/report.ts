@@ -23,6 +23,7 @@ export interface Printable extends Report {
   /** The folder that the file names in the report are relative to. */
   readonly root?: string;
   readonly markdown?: () => string;
+  readonly html?: () => Promise<string>;
   /** Text that comes before the findings. */
   readonly body?: (colors: Colors) => string;
   /** The annotations that stand for the body on GitHub. */
