@@ -106,9 +106,14 @@ const PHRASES: Readonly<Record<Fate, string>> = {
   waits: 'waits to be deleted',
 };
 
+/** Gives, for example, `Argo CD prunes it`. */
+export function describeCause({ cause, keptBy }: Outcome): string {
+  return keptBy ? KEPT_BY[keptBy] : CAUSES[cause][1];
+}
+
 /** Gives, for example, `will be deleted, because Argo CD prunes it`. Every message takes its words for a fate from here. */
-export function describeOutcome({ fate, cause, keptBy }: Outcome): string {
-  return `${PHRASES[fate]}, because ${keptBy ? KEPT_BY[keptBy] : CAUSES[cause][1]}`;
+export function describeOutcome(outcome: Outcome): string {
+  return `${PHRASES[outcome.fate]}, because ${describeCause(outcome)}`;
 }
 
 /** Whether the object is deleted, permanently or to be recreated. Either way, its data is lost. */

@@ -173,7 +173,7 @@ export function changesOf(comparison: Comparison): Change[] {
 }
 
 /** Merges the changes that are identical in several clusters into one change that lists those clusters. */
-export function foldChanges(changes: readonly Change[]): Change[] {
+export function foldChanges<T extends Pick<Change, 'clusters'>>(changes: readonly T[]): T[] {
   const groups = groupBy(changes, ({ clusters, ...change }) => canonical(change));
   return [...groups.values()].map((group) => ({
     ...group[0],

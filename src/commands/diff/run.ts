@@ -11,6 +11,8 @@ import { isApplicationOrSet } from '../../load/sources/application-loader';
 import { failuresOf } from '../../load/sources/rendering';
 import { tryGit } from '../../load/tree/git';
 import { changesOf, foldChanges, type Change } from '../../review/changes';
+import { chartChangesOf, type ChartChange } from '../../review/chart-changes';
+import { dataChangesOf, type DataChange } from '../../review/data-changes';
 import { accountFor, generatorInputs } from '../../review/file-statuses';
 import { withLiveVolumes } from '../../review/live-volumes';
 import { newOutsideLinks } from '../../review/outside-links';
@@ -26,6 +28,9 @@ import { summaryOfApplications, summaryOfClusters } from './summary';
 
 export interface DiffReport extends Report {
   readonly changes: readonly Change[];
+  /** These two are absent if nothing was compared. */
+  readonly dataChanges?: readonly DataChange[];
+  readonly chartChanges?: readonly ChartChange[];
 }
 
 const NOT_RENDERED = 'Charts are not rendered (--no-render), so what changes inside them is not judged.';
@@ -73,7 +78,12 @@ async function reviewChange(review: Review): Promise<DiffReport> {
   const reviews = [...ofClusters, ...ofRoots];
   const comparisons = reviews.flatMap((part) => part.comparisons);
   const clusterChanges = changesIn(ofClusters.slice(0, pairs.length));
-  const changes = [...clusterChanges, ...changesIn(ofRoots)];
+  const shown = [...ofClusters.slice(0, pairs.length), ...ofRoots].flatMap((part) => part.comparisons);
+  const listed = {
+    changes: [...clusterChanges, ...changesIn(ofRoots)],
+    dataChanges: foldChanges(shown.flatMap(dataChangesOf)),
+    chartChanges: foldChanges(shown.flatMap(chartChangesOf)),
+  };
   const own =
     base && generation && (await reviewOwnManifests({ base, generation, ofClusters, ofRoots }, review));
   const results = unique([
@@ -123,10 +133,10 @@ async function reviewChange(review: Review): Promise<DiffReport> {
       ...failuresIn(comparisons),
       ...(hasNoApplication && !hasErrors(live.findings) ? [nothingToFollow(scope, [])] : []),
     ],
-    changes,
+    ...listed,
     namePrefixes: generation?.synthesis.namePrefixes,
     summary: summaries.join(' '),
-    data: { base: commit, rendered: flags.render, renders: renderers.helm.counts, roots, files, changes },
+    data: { base: commit, rendered: flags.render, renders: renderers.helm.counts, roots, files, ...listed },
   };
 }
 
