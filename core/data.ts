@@ -46,6 +46,10 @@ export function toPath(path: PathLike): Path {
   return steps;
 }
 
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.every((step, index) => path[index] === step);
+}
+
 export function valueAt(root: unknown, path: PathLike): unknown {
   let value = root;
   for (const step of toPath(path)) {

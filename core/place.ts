@@ -27,7 +27,7 @@ const COMMON_FIELDS =
 /** These keys say nothing, so the value is named by what is around it. */
 const NAMELESS_KEYS = /^(value|values|string|array|default|content|literal)$/;
 
-export const isSecretKind = (kind: unknown): boolean =>
+const isSecretKind = (kind: unknown): boolean =>
   typeof kind === 'string' && /^(Sealed|Sops)?Secret$/.test(kind);
 
 /** The place of the value under a key. `label` is the `name` or the `path` beside that key. */

@@ -22,7 +22,7 @@ const ORDER = [
     'charts',
   ],
   ...['tree', 'yaml', 'config', 'manifests', 'helm', 'kustomize', 'appsets', 'sources', 'live'].map(
-    (one) => `src/load/${one}`,
+    (folder) => `src/load/${folder}`,
   ),
   ...[
     'src/rules/drivers',

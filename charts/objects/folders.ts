@@ -1,4 +1,11 @@
-import { IN_CLUSTER, isLocal, KEEP, SYNC_OPTIONS, type Destination } from '../../core/argocd/names';
+import {
+  IN_CLUSTER,
+  isLocal,
+  KEEP,
+  SERVER_SIDE,
+  SYNC_OPTIONS,
+  type Destination,
+} from '../../core/argocd/names';
 import { canonical, compareText, mapsAt, unique, unlessEmpty } from '../../core/data';
 import { groupKindOf, KINDS, type KubeObject, type StringMap } from '../../core/kubernetes/object';
 import type { ApplicationSpecSourceDirectory } from '../../imports/application-argoproj.io';
@@ -35,7 +42,6 @@ export interface FolderSync {
 const NOTHING_NAMESPACED = { namespaceResourceBlacklist: [{ group: '*', kind: '*' }] };
 
 const ARGOCD_KINDS = ['Application', 'AppProject'].map((kind) => ({ group: 'argoproj.io', kind }));
-const SERVER_SIDE = 'ServerSideApply=true';
 
 /**
  * After its last retry Argo CD never tries a revision again, so an Application that may wait for a CRD or a namespace gets

@@ -1,4 +1,11 @@
-import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS, SYNC_WAVE } from '../../core/argocd/names';
+import {
+  COMPARE_OPTIONS,
+  KEEP,
+  optionName,
+  splitOptions,
+  SYNC_OPTIONS,
+  SYNC_WAVE,
+} from '../../core/argocd/names';
 import { mergeValues, unique, unlessEmpty, type Data } from '../../core/data';
 import type { KubeObject, StringMap } from '../../core/kubernetes/object';
 import { FIRST_WAVES } from '../plan/order';
@@ -31,8 +38,6 @@ export function withUserMaps(
   const metadata = { labels: unlessEmpty(labels), annotations: unlessEmpty(annotations) };
   return mergeValues(object, { ...more, metadata }) as KubeObject;
 }
-
-const optionName = (option: string): string => option.replace(/=.*/, '');
 
 /** Merges Stowage's sync options with the user's. If both set an option, the user's value wins. */
 export function combineOptions(derived: readonly string[], stated: readonly string[] = []): string[] {

@@ -2,6 +2,7 @@ import {
   getOwn,
   mapAt,
   sameData,
+  startsWith,
   toPath,
   valueAt,
   withValue,
@@ -10,7 +11,7 @@ import {
 } from '../../core/data';
 import { DEFAULT_CLASS, type KubeObject } from '../../core/kubernetes/object';
 import { DEFAULT_SNAPSHOT_CLASS } from '../../core/kubernetes/storage-class';
-import { startsWith, VALUES } from '../patches/apply';
+import { VALUES } from '../patches/apply';
 import type { PatchFinding } from '../patches/patch-error';
 import {
   lastChangeIn,

@@ -1,5 +1,5 @@
 import { SYNC_OPTIONS } from '../../core/argocd/names';
-import { formatPath, isMap, valueAt, withValue, type Data, type Path } from '../../core/data';
+import { formatPath, isMap, startsWith, valueAt, withValue, type Data, type Path } from '../../core/data';
 import { isKubeObject, type KubeObject } from '../../core/kubernetes/object';
 import type { Patch } from '../props/patches';
 import { applyOperation } from './json';
@@ -9,9 +9,6 @@ import type { Traced } from './traced';
 
 export const VALUES: Path = ['spec', 'source', 'helm', 'valuesObject'];
 const ANNOTATIONS: Path = ['metadata', 'annotations'];
-
-export const startsWith = (path: Path, prefix: Path): boolean =>
-  prefix.every((step, index) => path[index] === step);
 
 export const GUARD_HINT = `Stowage keeps Prune=false and Delete=false on what holds data. To lift them, set ${SYNC_OPTIONS} to Prune=true,Delete=true, which \`stowage diff\` then judges.`;
 

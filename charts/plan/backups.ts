@@ -1,5 +1,5 @@
+import { sumDuration } from '../../core/duration';
 import { hoursOfRuns, runsPerDay, toFiveFields } from '../../core/kubernetes/api/schedule';
-import { durationHours } from '../../systems/common/backup-times';
 import type { BackupProps } from '../props/storage-class';
 import { backupName, isLonghorn } from './backup-names';
 import type { ClassPlan } from './classes';
@@ -20,7 +20,7 @@ export interface BackupPlan {
 
 /** How many backups `retain` stands for. */
 export function retainedCount({ schedule, retain }: BackupProps): number {
-  const hours = durationHours(String(retain), RETAIN_UNITS);
+  const hours = sumDuration(String(retain), RETAIN_UNITS);
   if (hours === undefined) return Number(retain);
   const runs = (hours / 24) * (runsPerDay(toFiveFields(schedule)) ?? 1);
   return Math.max(1, Math.ceil(Number(runs.toFixed(6))));
@@ -28,7 +28,7 @@ export function retainedCount({ schedule, retain }: BackupProps): number {
 
 /** For how many hours `retain` keeps a backup. A count lasts through the schedule's longest pause. */
 export function retainedHours({ schedule, retain }: BackupProps): number {
-  return durationHours(String(retain), RETAIN_UNITS) ?? Math.ceil(hoursOfRuns(schedule, Number(retain)) ?? 0);
+  return sumDuration(String(retain), RETAIN_UNITS) ?? Math.ceil(hoursOfRuns(schedule, Number(retain)) ?? 0);
 }
 
 function installs({ driver, release, config }: ComponentPlan, chart: string): boolean {

@@ -3,6 +3,7 @@ import {
   getOwn,
   mapAt,
   pointerSteps,
+  startsWith,
   textAt,
   toPath,
   valueAt,
@@ -14,7 +15,7 @@ import { differences } from '../../core/differences';
 import type { KubeObject } from '../../core/kubernetes/object';
 import type { ClusterFacts } from '../../core/model/facts';
 import type { Driver } from '../drivers/driver';
-import { applyPatch, startsWith, VALUES } from '../patches/apply';
+import { applyPatch, VALUES } from '../patches/apply';
 import { addressOf, isTarget, parseTarget } from '../patches/targets';
 import { lastChangeIn, originAt, unpatched, type Origin, type Traced } from '../patches/traced';
 import type { ComponentConfig } from '../props/component';

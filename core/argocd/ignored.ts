@@ -1,7 +1,8 @@
-import { listAt, pointerSteps, sameData, valueAt, withValue, type Path } from '../data';
+import { pointerSteps, sameData, valueAt, withValue, type Path } from '../data';
 import { groupKindOf, type KubeObject } from '../kubernetes/object';
 import * as read from '../read';
 import { asApplication } from './application';
+import { jqPaths } from './jq-paths';
 
 const ignoreDifferences = read.list(
   read.shape({
@@ -14,23 +15,15 @@ const ignoreDifferences = read.list(
   }),
 );
 
-const EACH = '[]';
-const PLAIN_JQ = /^(\.\w+\??|\[\d*\]\??)+$/;
-
-/** Copies the value at the path from the live object into the desired object. A step `[]` stands for every list item. */
+/** Copies the value at the path from the live object into the desired object. */
 function withLiveValue(live: KubeObject, desired: KubeObject, path: Path): KubeObject {
-  const each = path.indexOf(EACH);
-  if (each === -1) {
-    const value = valueAt(live, path);
-    return path.length === 0 || sameData(value, valueAt(desired, path))
-      ? desired
-      : withValue(desired, path, value);
-  }
-  const itemPaths = listAt(desired, path.slice(0, each)).map((_, index) => path.with(each, index));
-  return itemPaths.reduce((object, itemPath) => withLiveValue(live, object, itemPath), desired);
+  const value = valueAt(live, path);
+  return path.length === 0 || sameData(value, valueAt(desired, path))
+    ? desired
+    : withValue(desired, path, value);
 }
 
-/** The fields of an object in which its Application ignores differences. */
+/** The fields of an object in which its Application ignores differences. A jq expression that cannot be evaluated names none. */
 export function ignoredPaths(
   desired: KubeObject,
   namespace: string | undefined,
@@ -45,7 +38,7 @@ export function ignoredPaths(
     )
     .flatMap(({ jsonPointers, jqPathExpressions }) => [
       ...jsonPointers.map(pointerSteps),
-      ...jqPathExpressions.filter((jq) => PLAIN_JQ.test(jq)).map((jq) => jq.match(/\w+|\[\]/g) ?? []),
+      ...jqPathExpressions.flatMap((expression) => jqPaths(expression, desired) ?? []),
     ]);
 }
 

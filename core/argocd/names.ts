@@ -16,6 +16,7 @@ export const KEEP: readonly string[] = ['Prune=false', 'Delete=false'];
  * has it, and a client-side apply can remove only the fields that an earlier client-side apply has recorded.
  */
 export const CLIENT_SIDE = 'ServerSideApply=false';
+export const SERVER_SIDE = 'ServerSideApply=true';
 
 /** Recreates an object when patching it fails. `Replace` would do so at every sync. */
 export const FORCE = 'Force=true';
@@ -34,8 +35,16 @@ export function splitOptions(annotation: string | undefined): string[] {
   return annotation?.split(',').map((option) => option.trim()) ?? [];
 }
 
+/** `Prune` for `Prune=false`. */
+export const optionName = (option: string): string => option.replace(/=.*/, '');
+
 export function syncOptionsOf(object: KubeObject): string[] {
   return splitOptions(annotationOf(object, SYNC_OPTIONS));
+}
+
+/** Whether Argo CD neither prunes the object nor deletes it with its Application. */
+export function isGuarded(object: KubeObject): boolean {
+  return KEEP.every((option) => syncOptionsOf(object).includes(option));
 }
 
 /** The sync wave. Without one, Argo CD takes Helm's hook weight, even on an object that is not a hook. */

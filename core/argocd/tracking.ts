@@ -1,7 +1,7 @@
 import { getOwn, textAt } from '../data';
 import { annotationOf, groupKindOf, type KubeObject } from '../kubernetes/object';
 
-const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+export const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 export const ARGOCD_LABEL = 'argocd.argoproj.io/instance';
 /** The label by which Argo CD tracked objects before 3.0. Most charts also set it, to their release name. */
 export const INSTANCE_LABEL = 'app.kubernetes.io/instance';

@@ -1,6 +1,7 @@
 import { asApplication } from '../argocd/application';
 import { FORCE, syncOptionsOf } from '../argocd/names';
 import { forEachScalar, mapsAt, textAt, valueAt, withValue, type Path } from '../data';
+import { MAX_ANNOTATION_BYTES } from '../kubernetes/api/labels';
 import { KINDS, type KubeObject } from '../kubernetes/object';
 import { asClaim, asVolume } from '../kubernetes/volume';
 import { isBefore } from '../versions';
@@ -8,7 +9,6 @@ import { because, type Outcome } from './outcome';
 import { asSent, blockedChanges, type ApplyMode } from './patching';
 import { isChanged, type ManagedObject, type Transition } from './transition';
 
-const MAX_ANNOTATION_BYTES = 262_144;
 /** Room for Argo CD's tracking annotation, which is also part of the last-applied copy. */
 const TRACKING_BYTES = 300;
 

@@ -6,6 +6,7 @@ import type { KubeObject } from './object';
 import { bytesOf } from './quantity';
 import { asBinding } from './rbac';
 import { asStorageClass } from './storage-class';
+import { CLAIM_SIZE, requestedSize } from './volume';
 
 interface ImmutableField {
   readonly path: string;
@@ -27,12 +28,12 @@ const whenMarkedImmutable = (path: string): ImmutableField => ({
   refuses: (_before, _after, current) => current.immutable === true,
 });
 
-const CLAIM_SIZE = 'spec.resources.requests.storage';
+const SIZE_FIELD = CLAIM_SIZE.join('.');
 const NO_PARAMETERS = 'an empty map';
 
 export function claimGrowth(current: KubeObject, desired: KubeObject): FieldChange[] {
-  const [before, after] = [current, desired].map((object) => valueAt(object, CLAIM_SIZE));
-  return bytesOf(after) > bytesOf(before) ? [{ path: CLAIM_SIZE, before, after }] : [];
+  const [before, after] = [current, desired].map(requestedSize);
+  return bytesOf(after) > bytesOf(before) ? [{ path: SIZE_FIELD, before, after }] : [];
 }
 
 const DATA_SOURCE = 'spec.dataSourceRef';
@@ -92,7 +93,7 @@ const IMMUTABLE: Readonly<Record<string, readonly ImmutableField[]>> = {
     { path: 'spec.resources.limits' },
     // A smaller size is refused, and so is a size that is not a valid quantity.
     {
-      path: CLAIM_SIZE,
+      path: SIZE_FIELD,
       refuses: (before, after) => bytesOf(before) > 0 && !(bytesOf(after) >= bytesOf(before)),
     },
     selector,

@@ -1,4 +1,5 @@
 import * as read from '../read';
+import { valueAt } from '../data';
 import { annotationOf, type KubeObject } from './object';
 
 const fields = read.shape({
@@ -15,6 +16,11 @@ const fields = read.shape({
 
 /** Kubernetes still prefers this deprecated annotation to `storageClassName`. */
 const BETA_CLASS = 'volume.beta.kubernetes.io/storage-class';
+
+export const CLAIM_SIZE = ['spec', 'resources', 'requests', 'storage'] as const;
+
+/** The size that a claim or a claim template asks for, as it is written. */
+export const requestedSize = (claim: unknown): unknown => valueAt(claim, CLAIM_SIZE);
 
 export const asClaim = read.once((object: KubeObject) => {
   const { spec, status } = fields(object);

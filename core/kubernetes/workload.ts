@@ -175,3 +175,7 @@ export const asWorkload = read.once((object: KubeObject) => {
 
 /** An object that creates pods. */
 export type Workload = Readonly<ReturnType<typeof asWorkload>>;
+
+export function mountedClaims({ pod }: Workload): string[] {
+  return pod.volumes.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? []);
+}

@@ -3,10 +3,10 @@ import { isLocal } from '../argocd/names';
 import type { Project } from '../argocd/project';
 import type { Requirement } from '../argocd/requirements';
 import { settingsOf, withDefaultTracking, type ArgocdSettings } from '../argocd/settings';
+import { groupBy } from '../data';
 import { knownScope, type ApiScope } from '../kubernetes/builtin-apis';
 import { groupKindOf } from '../kubernetes/object';
 import type { SnapshotClass } from '../kubernetes/storage-class';
-import type { Claim } from '../kubernetes/volume';
 import { once } from '../read';
 import type { ClusterFacts } from './facts';
 import type { Release, Render, RenderedRelease } from './release';
@@ -20,6 +20,7 @@ import {
   isWorkload,
   namespaceOf,
   type ApplicationResource,
+  type ClaimResource,
   type ClassResource,
   type Resource,
   type WorkloadResource,
@@ -86,8 +87,9 @@ export class Cluster implements ClusterParts {
   public readonly workloads: readonly WorkloadResource[];
   public readonly storageClasses: readonly ClassResource[];
   public readonly snapshotClasses: readonly (Resource & SnapshotClass)[];
-  public readonly claims: readonly (Resource & Claim)[];
+  public readonly claims: readonly ClaimResource[];
   private readonly scopes: ReadonlyMap<string, ApiScope>;
+  private byKind?: ReadonlyMap<string, readonly Resource[]>;
   private knownSettings?: ArgocdSettings;
 
   public constructor(private readonly parts: ClusterParts) {
@@ -128,8 +130,9 @@ export class Cluster implements ClusterParts {
     return (this.knownSettings = withDefaultTracking(settings, settings.version ?? version));
   }
 
-  public ofKind(kind: string): Resource[] {
-    return this.resources.filter((resource) => resource.kind === kind);
+  public ofKind(kind: string): readonly Resource[] {
+    this.byKind ??= groupBy(this.resources, (resource) => resource.kind);
+    return this.byKind.get(kind) ?? [];
   }
 
   /** Undefined for a custom kind whose CRD is not in the model. */

@@ -1,5 +1,5 @@
 import { withoutZeros, type LiveApplication } from '../argocd/live-application';
-import { COMPARE_OPTIONS, KEEP, splitOptions, syncOptionsOf } from '../argocd/names';
+import { COMPARE_OPTIONS, isGuarded, splitOptions } from '../argocd/names';
 import { trackerOf } from '../argocd/tracking';
 import { formatPath, sameData, valueAt, type Data, type Path } from '../data';
 import { differences, Masker, type Difference } from '../differences';
@@ -118,7 +118,7 @@ function wasGenerated({ facts }: Cluster, live: KubeObject): boolean {
   const owner = `${facts.argocd.namePrefix}storage-classes`;
   const tracker = trackerOf(live, owner);
   if (tracker !== undefined) return tracker === owner;
-  const isKept = KEEP.every((option) => syncOptionsOf(live).includes(option));
+  const isKept = isGuarded(live);
   return isKept && splitOptions(annotationOf(live, COMPARE_OPTIONS)).includes('IgnoreExtraneous');
 }
 

@@ -85,6 +85,7 @@ export interface Resource extends Subject, ManagedObject {
 
 export type ApplicationResource = Resource & Application;
 export type WorkloadResource = Resource & Workload;
+export type ClaimResource = Resource & Claim;
 export type ClassResource = Resource & StorageClass;
 
 export const isApplication = <T extends Resource>(resource: T): resource is T & Application =>

@@ -1,5 +1,5 @@
-import { COMPARE_OPTIONS, KEEP, splitOptions, SYNC_OPTIONS, syncOptionsOf } from '../../core/argocd/names';
-import { annotationOf, type KubeObject } from '../../core/kubernetes/object';
+import { COMPARE_OPTIONS, isGuarded, KEEP, splitOptions, SYNC_OPTIONS } from '../../core/argocd/names';
+import { annotationOf } from '../../core/kubernetes/object';
 import type { Resource } from '../../core/model/resource';
 import { reference, type KubeApi } from '../load/live/api';
 import type { Due } from './move';
@@ -18,11 +18,6 @@ export function lackingGuards(resource: Resource): Override[] {
     const others = options.filter((option) => !guards.map(nameOf).includes(nameOf(option)));
     return override(resource, ['metadata', 'annotations', key], [...others, ...guards].join(','));
   });
-}
-
-/** Whether Argo CD neither prunes the object nor deletes it with its Application. */
-export function isGuarded(object: KubeObject): boolean {
-  return KEEP.every((guard) => syncOptionsOf(object).includes(guard));
 }
 
 /** Argo CD reads the guards from the live object, so those that Git had from the start must be seen there too. */

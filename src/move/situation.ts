@@ -21,8 +21,8 @@ import type { Move, Situation } from './move';
 interface Candidate {
   readonly instance: ArgocdInstance;
   readonly cluster: Cluster;
-  /** Set if the context lacks half of its Applications or more. */
-  readonly doubt?: string;
+  /** A sentence on why the context may be another cluster. Set if it lacks half of the Applications or more. */
+  readonly whyUnlikely?: string;
 }
 
 export type FoundSituation = Situation & Omit<Candidate, 'cluster'>;
@@ -78,8 +78,8 @@ async function bestMatches(candidates: readonly Candidate[], argocd: KubeApi): P
     const declared = applicationsOf(candidate).map(sourcesOf);
     const found = declared.filter((sources) => live.has(sources));
     const score = 2 * found.length - declared.length;
-    const doubt = `It has only ${found.length} of the ${declared.length} Applications of ${nameOf(candidate)}.`;
-    return { candidate: { ...candidate, doubt: score > 0 ? undefined : doubt }, found, score };
+    const whyUnlikely = `It has only ${found.length} of the ${declared.length} Applications of ${nameOf(candidate)}.`;
+    return { candidate: { ...candidate, whyUnlikely: score > 0 ? undefined : whyUnlikely }, found, score };
   });
   return scored.flatMap(({ candidate, found, score }) => {
     // A central Argo CD has the Applications of all its destinations.
@@ -166,8 +166,8 @@ export async function findSituation(
       `The context ${context} may be any of several clusters of this repository: ${listed(concerned.map(nameOf))}.`,
       'Say which it is with --cluster, or give only its roots with --root.',
     );
-  const { instance, cluster: desired, doubt } = chosen;
+  const { instance, cluster: desired, whyUnlikely } = chosen;
   const home = desired.facts.name === instance.home ? desired : instance.clusterOf(instance.home);
   const hasFile = (path: string): boolean => instance.loader.rootSet.tree().has(path);
-  return { desired, home, live, instance, hasFile, doubt };
+  return { desired, home, live, instance, hasFile, whyUnlikely };
 }

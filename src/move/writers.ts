@@ -1,17 +1,16 @@
 import { ignoredPaths } from '../../core/argocd/ignored';
-import { mapsAt, textAt, type Path } from '../../core/data';
+import { mapsAt, startsWith, textAt, type Path } from '../../core/data';
 import { Failure } from '../../core/errors';
 import { isBeingDeleted, type KubeObject } from '../../core/kubernetes/object';
 import { asStatefulSet, scalingOf } from '../../core/kubernetes/stateful-set';
-import { asWorkload, type Workload } from '../../core/kubernetes/workload';
+import { asWorkload, mountedClaims } from '../../core/kubernetes/workload';
 import type { Cluster } from '../../core/model/cluster';
 import type { Resource, WorkloadResource } from '../../core/model/resource';
 import { listed } from '../../core/text';
-import type { KubeApi } from '../load/live/api';
+import { POD, type KubeApi } from '../load/live/api';
 import type { Due } from './move';
 import { override, type Override } from './overrides';
 
-const POD = { apiVersion: 'v1', kind: 'Pod' };
 const REPLICAS = ['spec', 'replicas'];
 const KEDA_PAUSE = ['metadata', 'annotations', 'autoscaling.keda.sh/paused-replicas'];
 
@@ -23,10 +22,6 @@ const STOPS: Readonly<Record<string, readonly [Path, unknown]>> = {
   StatefulSet: [REPLICAS, 0],
   CronJob: [['spec', 'suspend'], true],
 };
-
-export function mountedClaims({ pod }: Workload): string[] {
-  return pod.volumes.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? []);
-}
 
 /** Whether a StatefulSet gives a claim of this name to one of its replicas, also to one that it does not have now. */
 export function isFromTemplateOf(object: KubeObject, claimName: string): boolean {
@@ -57,7 +52,7 @@ export function writersOf(
 function stoppingField(resource: Resource, path: Path, value: unknown): Override[] {
   const { object, namespace, owner, target } = resource;
   const ignored = owner ? ignoredPaths(object, namespace, owner.object) : [];
-  if (ignored.some((steps) => steps.length > 0 && steps.every((step, index) => step === path[index])))
+  if (ignored.some((steps) => steps.length > 0 && startsWith(path, steps)))
     throw new Failure(
       `${owner?.target} ignores differences in ${path.join('.')} of ${target}, so a change in Git would not stop its pods.`,
       'Take that entry out of ignoreDifferences until the move is done. Merge that, and run this command again.',

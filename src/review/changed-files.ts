@@ -105,7 +105,9 @@ export class ChangedFileAccount {
       (node) => node.uncheckedSources.length === 0 && changedFiles.touches(node) && !isRendered(node),
     );
     const blind = [...this.uncheckedInputs(), ...unseenStrays, ...unrendered];
-    const ofSettings = this.sides.flatMap(({ instances }) => instances.flatMap((one) => one.settingsFiles));
+    const ofSettings = this.sides.flatMap(({ instances }) =>
+      instances.flatMap(({ settingsFiles }) => settingsFiles),
+    );
     const statusOf = (path: string): FileStatus => {
       if (blind.some((reader) => reader.reads?.(path))) return 'unseen';
       return this.unread.has(path) && !ofSettings.includes(path) ? 'unused' : 'judged';

@@ -45,7 +45,7 @@ function successorOf(release: Release, { base, head }: Change): Render | undefin
 }
 
 /** Old versions are withdrawn, so a version above the one that replaces it is taken for a typo. */
-const isTypo = (release: Release, failure: FetchFailure, successor?: Release): boolean =>
+const isMistypedVersion = (release: Release, failure: FetchFailure, successor?: Release): boolean =>
   hasInvalidVersion(release) ||
   (failure instanceof Missing &&
     successor?.address.repo === release.address.repo &&
@@ -102,7 +102,7 @@ async function explained(render: Render, change: Change): Promise<Render> {
   if (fromCache.state === 'rendered') return fromCache;
   // As a broken chart, it makes history tell what runs.
   const staysBehind = !successor && isLeftBehind(release, change);
-  if (isTypo(release, failure, next?.release) || (staysBehind && failure instanceof Missing))
+  if (isMistypedVersion(release, failure, next?.release) || (staysBehind && failure instanceof Missing))
     return { ...skipped, state: 'failed' };
   if (staysBehind) return { ...skipped, losesNothing: !base.isComplete };
 

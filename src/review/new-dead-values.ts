@@ -2,12 +2,11 @@ import { sameData, valueAt, type Path } from '../../core/data';
 import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
 import type { Release, Render } from '../../core/model/release';
-
-const fileOf = (release: Release, path: Path): string | undefined => release.locate(['values', ...path]).file;
+import { fileOfValue } from '../rules/releases/shared-values';
 
 /** Whether the base has this value in the file from which a new release reads it. */
 function isInherited(release: Release, path: Path, { before, changedFiles }: Comparison): boolean {
-  const file = fileOf(release, path);
+  const file = fileOfValue(release, path);
   if (file === undefined || release.application.component) return false;
   // A finding's file is relative to the working directory, and a changed file to the top of the checkout.
   const tail = `/${file.replace(/^(\.\.\/)+/, '')}`;
@@ -16,7 +15,7 @@ function isInherited(release: Release, path: Path, { before, changedFiles }: Com
   );
   return (
     !isChanged ||
-    before.releases.some((old) => valueAt(old.values, path) !== undefined && fileOf(old, path) === file)
+    before.releases.some((old) => valueAt(old.values, path) !== undefined && fileOfValue(old, path) === file)
   );
 }
 

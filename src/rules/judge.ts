@@ -12,7 +12,7 @@ import { RULES } from '.';
 import { DATA_RULES, declaredBackups } from './backups/declared';
 import { notJudged } from './input/not-judged';
 import { hintWithWayOut } from './moves/way-out';
-import { withNewFaults, type Sighting } from './new-faults';
+import { withNewFaults, type RuleResult } from './new-faults';
 import { locateInPatch } from './patched-values';
 
 const ALL_RULES = [...RULES.values()];
@@ -120,18 +120,18 @@ export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Findi
 
 /** The findings of `check` after a change whose faults the base did not have. An old fault supersedes nothing. */
 export function judgeNewFaults(before: Cluster, after: Cluster): Finding[] {
-  const sightingsIn = (cluster: Cluster, rules: readonly Rule[]): Sighting[] =>
+  const resultsIn = (cluster: Cluster, rules: readonly Rule[]): RuleResult[] =>
     rules.flatMap((rule) =>
       (rule.cluster?.(cluster) ?? []).flatMap((observation) =>
         'subject' in observation ? { rule, observation } : [],
       ),
     );
-  const sightings = sightingsIn(
+  const results = resultsIn(
     after,
     ALL_RULES.filter(({ isChangeEnough }) => !isChangeEnough),
   );
-  const rules = [...new Set(sightings.map(({ rule }) => rule))];
-  const added = groupBy(withNewFaults(sightingsIn(before, rules), sightings), ({ rule }) => rule);
+  const rules = [...new Set(results.map(({ rule }) => rule))];
+  const added = groupBy(withNewFaults(resultsIn(before, rules), results), ({ rule }) => rule);
   return runRules(rules, (rule) => added.get(rule)?.map(({ observation }) => observation)).filter(isFinding);
 }
 

@@ -1,13 +1,14 @@
 import { isMap, mapsAt, textAt, unique, valueAt } from '../../core/data';
+import { sumDuration } from '../../core/duration';
 import { annotationOf } from '../../core/kubernetes/object';
 import type { Cluster } from '../../core/model/cluster';
 import type { Dataset } from '../../core/model/dataset';
 import type { Resource } from '../../core/model/resource';
 import type { Archive, Backup, BackupReference, BackupTool, Coverage } from '../common/backup';
 import { isOfKind, objectNamed, objectsOfKind } from '../common/backup-objects';
-import { durationHours, isBadSchedule } from '../common/backup-times';
+import { isBadSchedule } from '../common/backup-times';
 import { BARMAN_PLUGIN, builtInStore, enabledPlugins, OBJECT_STORE, pluginStore, type Store } from './stores';
-import { rebuildObstacle } from './rebuild';
+import { startFailureAfterRebuild } from './rebuild';
 import { lastBackup } from './records';
 
 const group = 'postgresql.cnpg.io';
@@ -83,7 +84,7 @@ function toBackup(subject: Resource, cluster: Cluster): Backup {
   return {
     subject,
     schedule: textAt(object, 'spec.schedule'),
-    retention: policy ? { text: policy, hours: durationHours(policy, RETENTION_UNITS) } : undefined,
+    retention: policy ? { text: policy, hours: sumDuration(policy, RETENTION_UNITS) } : undefined,
     destination: store?.address,
     secrets: store?.secrets,
     stoppedBecause: fault ?? whyStopped(subject, database),
@@ -124,7 +125,7 @@ function restoredFrom({ subject }: Dataset, cluster: Cluster): Resource | undefi
 export const cnpgBackups: BackupTool = {
   name: 'cnpg',
   lastBackup,
-  rebuildObstacle,
+  startFailureAfterRebuild,
   isPart: (resource) =>
     isOfKind(resource, group, 'Cluster', 'ScheduledBackup') ||
     isOfKind(resource, OBJECT_STORE.group, OBJECT_STORE.kind),

@@ -4,7 +4,7 @@ import { annotationOf } from '../../core/kubernetes/object';
 import type { Cluster } from '../../core/model/cluster';
 import type { Dataset } from '../../core/model/dataset';
 import type { Resource } from '../../core/model/resource';
-import type { RebuildObstacle } from '../common/backup';
+import type { StartFailure } from '../common/backup';
 import { isOfKind } from '../common/backup-objects';
 import { builtInStore, pluginStore, type Store } from './stores';
 
@@ -18,7 +18,7 @@ function recoveryStore(database: Resource, cluster: Cluster): Store | undefined 
   return builtInStore(reader) ?? pluginStore(reader, cluster);
 }
 
-export function rebuildObstacle({ subject }: Dataset, cluster: Cluster): RebuildObstacle | undefined {
+export function startFailureAfterRebuild({ subject }: Dataset, cluster: Cluster): StartFailure | undefined {
   if (!isOfKind(subject, 'postgresql.cnpg.io', 'Cluster')) return undefined;
   const store = builtInStore(subject) ?? pluginStore(subject, cluster);
   if (!store || annotationOf(subject.object, 'cnpg.io/skipEmptyWalArchiveCheck') === 'enabled')

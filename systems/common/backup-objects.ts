@@ -1,10 +1,9 @@
 /* How a backup tool finds its objects. Several tools have kinds of one name, so the API group always counts. */
-import { forEachScalar, groupBy, mapAt, textAt, valueAt, type Path } from '../../core/data';
+import { forEachScalar, mapAt, textAt, valueAt, type Path } from '../../core/data';
 import { groupKindOf, type GroupKind, type KubeObject } from '../../core/kubernetes/object';
 import type { Cluster } from '../../core/model/cluster';
 import type { Dataset, DatasetClaim } from '../../core/model/dataset';
 import type { Resource, WorkloadResource } from '../../core/model/resource';
-import { once } from '../../core/read';
 import { withoutUrlCredentials } from '../../core/secrets';
 import { withoutTrailingSlash } from '../../core/text';
 import type { BackupReference, SecretName } from './backup';
@@ -13,10 +12,8 @@ export function isOfKind({ object }: { object: KubeObject }, group: string, ...k
   return kinds.includes(object.kind) && groupKindOf(object).group === group;
 }
 
-const byKind = once(({ resources }: Cluster) => groupBy(resources, ({ kind }) => kind));
-
 export function objectsOfKind(cluster: Cluster, { group, kind }: GroupKind): Resource[] {
-  return (byKind(cluster).get(kind) ?? []).filter((resource) => isOfKind(resource, group, kind));
+  return cluster.ofKind(kind).filter((resource) => isOfKind(resource, group, kind));
 }
 
 /** Without a namespace, it looks in all of them. */

@@ -1,32 +1,24 @@
 /* When a backup runs, and how far back its copies reach. */
 import { getOwn } from '../../core/data';
+import { sumDuration } from '../../core/duration';
 import { runsPerDay, scheduleHint } from '../../core/kubernetes/api/schedule';
 import { count } from '../../core/text';
 import type { BackupRetention } from './backup';
 
 const PERIOD_HOURS = { hourly: 1, daily: 24, weekly: 7 * 24, monthly: 31 * 24, yearly: 366 * 24 };
 const DESCRIPTOR_HOURS = { ...PERIOD_HOURS, midnight: PERIOD_HOURS.daily, annually: PERIOD_HOURS.yearly };
-const UNIT_HOURS = { s: 1 / 3600, m: 1 / 60, h: 1 };
+const UNIT_HOURS = { ns: 0, us: 0, µs: 0, ms: 0, s: 1 / 3600, m: 1 / 60, h: 1 };
 
 /** How many backups are kept: the last ones, and the newest of each hour, day and so on. */
 export type KeepCounts = Readonly<Partial<Record<'last' | keyof typeof PERIOD_HOURS, unknown>>>;
 
-/** The hours in a duration such as `1h30m`. Undefined if it has another unit. */
-export function durationHours(
-  text: string,
-  units: Readonly<Record<string, number>> = UNIT_HOURS,
-): number | undefined {
-  if (!/^(\d{1,9}(\.\d{1,9})?[a-z]){1,6}$/.test(text)) return undefined;
-  let hours = 0;
-  for (const [, amount, unit = ''] of text.matchAll(/([\d.]{1,19})([a-z])/g))
-    hours += Number(amount) * (getOwn(units, unit) ?? NaN);
-  return Number.isNaN(hours) ? undefined : hours;
-}
+/** The hours in one of Go's durations, such as `1h30m`. Undefined if it is invalid, as with a unit for days. */
+export const durationHours = (text: string): number | undefined => sumDuration(text, UNIT_HOURS);
 
 const withoutTimeZone = (schedule: string): string => schedule.trim().replace(/^(CRON_)?TZ=\S+\s+/, '');
 
 /** The average time between two runs. Undefined if the schedule cannot be read. */
-export function hoursBetweenRuns(schedule: string | undefined): number | undefined {
+function hoursBetweenRuns(schedule: string | undefined): number | undefined {
   const line = withoutTimeZone(schedule ?? '');
   if (line.startsWith('@every ')) return durationHours(line.slice('@every '.length));
   if (line.startsWith('@')) return getOwn(DESCRIPTOR_HOURS, line.slice(1));

@@ -80,14 +80,14 @@ export interface Archive {
   readonly safeWay: string;
 }
 
-/** What keeps a new cluster from starting the data. One that is not certain is only mentioned. */
-export interface RebuildObstacle {
+/** Why a database would not start in a rebuilt cluster. A reason that is not certain is only mentioned. */
+export interface StartFailure {
   readonly because: string;
   readonly isCertain: boolean;
 }
 
 /** Volumes of a class that a change leaves without a backup, although the class's new volumes get one. */
-export interface BackupGap {
+export interface UnprotectedVolumes {
   readonly subject: Resource;
   readonly message: string;
   readonly hint: string;
@@ -99,11 +99,11 @@ export interface BackupTool {
   /** Whether a change to the object can change what the tool takes. Claims, classes and workloads always can. */
   isPart(resource: Resource): boolean;
   backups(cluster: Cluster, datasets: readonly Dataset[]): Backup[];
-  olderVolumes?(before: Cluster, after: Cluster): BackupGap[];
+  olderVolumes?(before: Cluster, after: Cluster): UnprotectedVolumes[];
   archives?(cluster: Cluster): Archive[];
   /** The object from which a new cluster fills this data, if Git declares that. */
   restoredFrom?(dataset: Dataset, cluster: Cluster): Resource | undefined;
-  rebuildObstacle?(dataset: Dataset, cluster: Cluster): RebuildObstacle | undefined;
+  startFailureAfterRebuild?(dataset: Dataset, cluster: Cluster): StartFailure | undefined;
   /** Reads from a live cluster when a backup last copied the data. */
   readonly lastBackup?: LastBackupReader;
 }

@@ -1,5 +1,6 @@
 import { loadAll } from 'js-yaml';
-import { getOwn, isMap, mapAt, valueAt, type Data, type PathLike } from '../../core/data';
+import { isMap, mapAt, valueAt, type Data, type PathLike } from '../../core/data';
+import { sumDuration } from '../../core/duration';
 import { unlessThrows } from '../../core/errors';
 import type { Launch } from '../../core/kubernetes/launch';
 import type { KubeObject } from '../../core/kubernetes/object';
@@ -44,17 +45,10 @@ export interface ExpiringStore {
 export const HOUR = 3_600_000;
 export const DAY = 24 * HOUR;
 const TIME_UNITS = { ms: 1, s: 1000, m: 60_000, h: HOUR, d: DAY, w: 7 * DAY, y: 365 * DAY };
-const LONGEST_TEXT = 40;
 
 /** A duration as Prometheus and Go write it, such as `1d12h`, in milliseconds. Zero means no limit. */
 export function durationOf(text: string): number {
-  if (text === '0') return Infinity;
-  if (text.length > LONGEST_TEXT || !/^([\d.]+[a-z]+)+$/.test(text)) return NaN;
-  const parts = Array.from(
-    text.matchAll(/([\d.]+)([a-z]+)/gy),
-    ([, amount, unit = '']) => Number(amount) * (getOwn(TIME_UNITS, unit) ?? NaN),
-  );
-  const total = parts.reduce((sum, part) => sum + part, 0);
+  const total = text === '0' ? 0 : (sumDuration(text, TIME_UNITS) ?? NaN);
   return total === 0 ? Infinity : total;
 }
 

@@ -10,7 +10,7 @@ const ownsSecret = (object: unknown, spec: string): boolean =>
 export const externalSecrets: System = {
   apis: [
     {
-      group: group,
+      group,
       charts: ['external-secrets'],
       namespaced: 'ExternalSecret PushSecret SecretStore',
       cluster: 'ClusterExternalSecret ClusterPushSecret ClusterSecretStore',

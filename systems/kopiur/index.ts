@@ -49,7 +49,7 @@ function secretsOf(repository: Resource | undefined): SecretName[] {
 /** The policy is the subject, because it has the claims, the repository and the retention. */
 function toBackup(policy: Resource, cluster: Cluster, datasets: readonly Dataset[]): Backup {
   const schedules = objectsOfKind(cluster, SCHEDULE).filter((schedule) => runs(schedule, policy));
-  const schedule = schedules.find((one) => !isSuspended(one)) ?? schedules[0];
+  const schedule = schedules.find((candidate) => !isSuspended(candidate)) ?? schedules[0];
   const cron = textAt(schedule?.object, 'spec.schedule.cron');
   const repositories = repositoriesOf(policy, cluster);
   const kept = mapAt(policy.object, 'spec.retention');

@@ -52,7 +52,7 @@ function isSourceOf(source: Data, policy: Resource, dataset: Dataset, claim: Dat
   if (!source.pvcSelector) return false;
   const namespaces = textsAt(source, 'pvcSelector.namespaceSelector.matchNames');
   return (
-    (namespaces.length > 0 ? namespaces : [policy.namespace]).some((one) => one === namespace) &&
+    (namespaces.length > 0 ? namespaces : [policy.namespace]).some((selected) => selected === namespace) &&
     selects(labelSelector(mapAt(source, 'pvcSelector.labelSelector')), claim.object.metadata.labels ?? {})
   );
 }

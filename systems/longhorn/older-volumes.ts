@@ -2,7 +2,7 @@
 import { textAt, textsAt } from '../../core/data';
 import type { Cluster } from '../../core/model/cluster';
 import type { Resource } from '../../core/model/resource';
-import type { BackupGap } from '../common/backup';
+import type { UnprotectedVolumes } from '../common/backup';
 import { objectsOfKind } from '../common/backup-objects';
 import { GROUP } from './settings';
 import { asksFor, JOB, labelsOfSelector, PROVISIONER } from './volumes';
@@ -19,7 +19,7 @@ function jobsOf(selector: string | undefined, cluster: Cluster): Resource[] {
   );
 }
 
-export function olderVolumes(before: Cluster, after: Cluster): BackupGap[] {
+export function olderVolumes(before: Cluster, after: Cluster): UnprotectedVolumes[] {
   return after.storageClasses.flatMap((subject) => {
     const old = before.storageClasses.find(({ name }) => name === subject.name);
     if (!old || subject.provisioner !== PROVISIONER) return [];

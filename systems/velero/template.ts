@@ -1,6 +1,7 @@
 import { labelSelector } from '../../core/kubernetes/selectors';
 import * as read from '../../core/read';
 import type { BackupRetention } from '../common/backup';
+import { durationHours } from '../common/backup-times';
 
 const toggle = read.optional(read.flag);
 
@@ -29,18 +30,12 @@ export const readTemplate = read.shape({
 
 export type Template = ReturnType<typeof readTemplate>;
 
-const HOURS: Readonly<Record<string, number>> = { h: 1, m: 1 / 60, s: 1 / 3600 };
-const DURATION_PART = /(\d{1,20}(?:\.\d{0,20})?|\.\d{1,20})(h|[mnuµ]?s|m)/g;
-
-/** Reads one of Go's durations, which have no unit for days. Undefined if it is invalid. */
-export function hoursIn(duration: string): number | undefined {
-  if (duration !== '0' && duration.replace(/^\+/, '').replace(DURATION_PART, '') !== '') return undefined;
-  const parts = [...duration.matchAll(DURATION_PART)];
-  return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (HOURS[unit] ?? 0), 0);
-}
+/** Velero takes a ttl that is absent or zero for its default. */
+const ttlHours = (ttl: string): number | undefined =>
+  ttl === '' || ttl === '0' ? 0 : durationHours(ttl.replace(/^\+/, ''));
 
 export function retentionOf({ ttl }: Template, defaultTtl: string): BackupRetention | undefined {
-  const hours = hoursIn(ttl) === 0 ? hoursIn(defaultTtl) : hoursIn(ttl);
+  const hours = ttlHours(ttl) === 0 ? ttlHours(defaultTtl) : ttlHours(ttl);
   if (hours === undefined) return undefined;
   return { hours, text: hours % 24 === 0 ? `${hours / 24}d` : `${Number(hours.toFixed(2))}h` };
 }
@@ -70,7 +65,7 @@ function isNamespacePattern(pattern: string): boolean {
 
 /** Why Velero fails every Backup with this template. */
 export function templateFault(template: Template): string | undefined {
-  if (hoursIn(template.ttl) === undefined) return `the ttl ${template.ttl} is no duration such as 720h`;
+  if (ttlHours(template.ttl) === undefined) return `the ttl ${template.ttl} is no duration such as 720h`;
   if (template.labelSelector && template.orLabelSelectors.length > 0)
     return 'it has both labelSelector and orLabelSelectors';
   const usesScopedFilters = FILTERS.filter((filter) => filter.includes('Scoped')).some(

@@ -1,5 +1,6 @@
 import { mapAt, textAt, valueAt } from '../../core/data';
 import { annotationOf } from '../../core/kubernetes/object';
+import { requestedSize } from '../../core/kubernetes/volume';
 import type { DatasetClaim } from '../../core/model/dataset';
 
 /** The keys of a PersistentVolume's spec that are not its type. */
@@ -59,9 +60,7 @@ export function cloudOf(claim: DatasetClaim): string | undefined {
 }
 
 export function capacityOf({ object, volume }: DatasetClaim): unknown {
-  return (
-    valueAt(volume?.object, 'spec.capacity.storage') ?? valueAt(object, 'spec.resources.requests.storage')
-  );
+  return valueAt(volume?.object, 'spec.capacity.storage') ?? requestedSize(object);
 }
 
 export const isBlock = ({ object }: DatasetClaim): boolean => textAt(object, 'spec.volumeMode') === 'Block';

@@ -1,4 +1,5 @@
 import { isMap, mapAt, textAt, valueAt, type Data } from '../../core/data';
+import { sumDuration } from '../../core/duration';
 import type { KubeObject } from '../../core/kubernetes/object';
 import type { Cluster } from '../../core/model/cluster';
 import type { Dataset, DatasetClaim } from '../../core/model/dataset';
@@ -6,7 +7,7 @@ import type { Resource } from '../../core/model/resource';
 import type { Backup, BackupRetention, Coverage } from '../common/backup';
 import { isClaimNamed, isOfKind, missingClaim, objectsOfKind, populatorOf } from '../common/backup-objects';
 import { afterSnapshot } from '../common/backup-snapshots';
-import { durationHours, isBadSchedule, retentionOfCounts } from '../common/backup-times';
+import { isBadSchedule, retentionOfCounts } from '../common/backup-times';
 import type { System } from '../common/system';
 import { describeRepository, holdsAddress, resticArchives } from './repositories';
 import { lastBackup } from './records';
@@ -35,7 +36,7 @@ function retentionOf(
     return counts ?? (mover === 'restic' ? retentionOfCounts({ last: 1 }, schedule) : undefined);
   return {
     text: [counts?.text ?? [], `all within ${within}`].flat().join(', '),
-    hours: Math.max(counts?.hours ?? 0, durationHours(within, RESTIC_UNITS) ?? 0) || undefined,
+    hours: Math.max(counts?.hours ?? 0, sumDuration(within, RESTIC_UNITS) ?? 0) || undefined,
   };
 }
 

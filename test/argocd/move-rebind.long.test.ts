@@ -2,28 +2,18 @@ import { mergeValues } from '../../core/data';
 import { namespace, VOLUME_SPEC } from '../support/manifests';
 import { Workspace } from '../support/workspace';
 import { describeWithArgocd, useArgocd } from './support/argocd';
-import { deployment, FORMS, MoveStory, VOLUME } from './support/moves';
+import { deployment, FORMS, MoveStory, statefulSet, VOLUME } from './support/moves';
 import { CLAIM, claim, NAMESPACE } from './support/story';
 
 const RENAME = ['move', 'SELF/data', '--to', 'pages'];
 const RELOCATE = ['move', 'Application/SELF-wiki', '--namespace', 'SELF-new'];
 const TIMEOUT = 900_000;
 
-function statefulSet() {
-  const { selector, template } = deployment('db').spec;
-  const { spec } = claim('files');
-  return {
-    apiVersion: 'apps/v1',
-    kind: 'StatefulSet',
-    metadata: { name: 'db' },
-    spec: {
-      replicas: 1,
-      serviceName: 'db',
-      selector,
-      template: { ...template, spec: { containers: template.spec.containers } },
-      volumeClaimTemplates: [{ ...CLAIM, metadata: { name: 'files' }, spec }],
-    },
-  };
+function statefulSetOfOne() {
+  const { spec, ...rest } = statefulSet();
+  const { persistentVolumeClaimRetentionPolicy, ...retaining } = spec;
+  const volumeClaimTemplates = [{ ...CLAIM, metadata: { name: 'files' }, spec: claim('files').spec }];
+  return { ...rest, spec: { ...retaining, replicas: 1, volumeClaimTemplates } };
 }
 
 const inWave = (object, wave) =>
@@ -48,7 +38,7 @@ describeWithArgocd('a volume is given to another claim', () => {
     'an Application changes its namespace in a repository that is %s',
     async (form) => {
       const story = await MoveStory.of(cluster, form, {
-        objects: [claim('data'), deployment(), statefulSet()],
+        objects: [claim('data'), deployment(), statefulSetOfOne()],
       });
       await story.store('files-db-0');
       const { metadata } = await story.volumeOf('files-db-0', 'SELF');

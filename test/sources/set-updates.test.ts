@@ -1,5 +1,5 @@
 import { expandSet } from '../../src/load/appsets/expand';
-import { jqPaths } from '../../src/load/appsets/jq-paths';
+import { jqPaths } from '../../core/argocd/jq-paths';
 import { updatedApplication } from '../../src/load/appsets/update';
 import { diffUnrendered } from '../support/judge';
 import { clusterSecret, documents, LOCAL, namespace } from '../support/manifests';

@@ -1,4 +1,4 @@
-import { getOwn, valueAt, type Path } from '../../data';
+import { getOwn, startsWith, valueAt } from '../../data';
 import { isBefore } from '../../versions';
 import { knownScope } from '../builtin-apis';
 import { asStored, type CrdSchema } from '../crd';
@@ -76,8 +76,6 @@ function checkFinalizer(finalizer: Field): void {
 const MAX_MISMATCHES = 100;
 const TEMPLATE_SPEC = ['spec', 'template', 'spec'];
 
-const isBelow = (path: Path, parent: Path): boolean => parent.every((step, index) => path[index] === step);
-
 function brokenRules(
   object: KubeObject,
   schema: CrdSchema | undefined,
@@ -95,7 +93,7 @@ function brokenRules(
   getOwn(CHECKS, object.kind)?.(root, (release) => isBefore(kubernetes, release));
   // Argo CD makes the name of such an object.
   return metadata.at('generateName').isSet
-    ? refusals.filter(({ path }) => !isBelow(path, ['metadata', 'name']))
+    ? refusals.filter(({ path }) => !startsWith(path, ['metadata', 'name']))
     : refusals;
 }
 
@@ -126,7 +124,7 @@ export function apiMismatches(
   // A field that is missing or has the wrong type breaks other rules too, which adds nothing.
   const refused = mismatches.filter(({ isUnknown }) => !isUnknown).map(({ path }) => path);
   for (const broken of brokenRules(object, schema, kubernetes).slice(0, MAX_MISMATCHES)) {
-    if (refused.some((path) => isBelow(broken.path, path))) continue;
+    if (refused.some((path) => startsWith(broken.path, path))) continue;
     mismatches.push({ ...broken, isRule: true });
     if (broken.kind === 'missing') refused.push(broken.path);
   }

@@ -1,6 +1,6 @@
 import type { Field } from './field';
 
-const MAX_ANNOTATION_BYTES = 262_144;
+export const MAX_ANNOTATION_BYTES = 262_144;
 
 export function checkLabels(labels: Field): void {
   for (const label of labels.entries) {
@@ -23,7 +23,7 @@ export function checkMetadata(metadata: Field): void {
 }
 
 /** An expression of a label selector or a node selector. */
-export function checkRequirement(requirement: Field): void {
+function checkRequirement(requirement: Field): void {
   const [operator, values] = [requirement.at('operator').text, requirement.at('values')];
   requirement.at('key').hasForm('labelKey');
   if (['In', 'NotIn', 'Gt', 'Lt'].includes(operator)) values.require();

@@ -77,13 +77,13 @@ export async function runCheckWithFixes(
   const isStale = generation !== undefined && staleFindings(generation.dist).length > 0;
   const synth = isStale ? await runSynth(scope.cwd, { cluster: generation.only }) : undefined;
   const known = new Set(report.findings.map(({ rule, target }) => `${rule} ${target}`));
-  const obstacles = (synth?.findings ?? []).filter(
+  const synthErrors = (synth?.findings ?? []).filter(
     ({ rule, target, severity }) => severity === 'error' && !known.has(`${rule} ${target}`),
   );
   const { written, removed } = synth?.data ?? {};
   return {
     ...report,
-    findings: [...report.findings.map((finding) => withRefusal(finding, plan.refused)), ...obstacles],
+    findings: [...report.findings.map((finding) => withRefusal(finding, plan.refused)), ...synthErrors],
     summary: [synth?.summary, report.summary].filter(Boolean).join('\n'),
     data: { ...report.data, fixed: fixed.map(listed), written, removed },
   };

@@ -3,6 +3,7 @@ import { driverBehind } from '../../../charts/drivers/lookup';
 import { groupBy, textAt, textsAt, valueAt } from '../../../core/data';
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import { labelSelector, selects } from '../../../core/kubernetes/selectors';
+import { requestedSize } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Dataset, DatasetClaim } from '../../../core/model/dataset';
 import { isVolume, type Resource } from '../../../core/model/resource';
@@ -61,7 +62,7 @@ export const matchedVolumes = once((cluster: Cluster): Map<DatasetClaim, Resourc
     const index = free.findIndex(
       (volume) =>
         volume.className === className &&
-        sizeOf(volume) >= bytesOf(valueAt(object, 'spec.resources.requests.storage')) &&
+        sizeOf(volume) >= bytesOf(requestedSize(object)) &&
         textsAt(object, 'spec.accessModes').every((mode) => volume.accessModes.includes(mode)) &&
         selects(labelSelector(valueAt(object, 'spec.selector') ?? {}), volume.object.metadata.labels ?? {}),
     );
@@ -142,9 +143,9 @@ export function rebuildOf(dataset: Dataset, cluster: Cluster): Rebuild {
   const [worst = rebuildOfExternal(dataset, cluster)] = dataset.claims
     .map((claim) => rebuildOfClaim(claim, dataset, cluster))
     .sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome));
-  const obstacle = BACKUP_TOOLS.map((tool) => tool.rebuildObstacle?.(dataset, cluster)).find(Boolean);
-  if (!obstacle || worst.outcome === 'stuck') return worst;
-  return obstacle.isCertain
-    ? stuck(obstacle.because)
-    : { ...worst, reason: `${worst.reason}; ${obstacle.because}` };
+  const failure = BACKUP_TOOLS.map((tool) => tool.startFailureAfterRebuild?.(dataset, cluster)).find(Boolean);
+  if (!failure || worst.outcome === 'stuck') return worst;
+  return failure.isCertain
+    ? stuck(failure.because)
+    : { ...worst, reason: `${worst.reason}; ${failure.because}` };
 }

@@ -1,8 +1,8 @@
 /* The inventory as plain data. Every format is made from these rows alone. */
 import { IN_CLUSTER } from '../../../core/argocd/names';
-import { valueAt } from '../../../core/data';
 import type { Location } from '../../../core/finding';
 import { bytesOf } from '../../../core/kubernetes/quantity';
+import { requestedSize } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Dataset } from '../../../core/model/dataset';
 import type { Resource } from '../../../core/model/resource';
@@ -105,10 +105,7 @@ export function datasetRow(dataset: Dataset, cluster: Cluster, lastBackups?: Las
     size: dataset.size ?? null,
     class: dataset.className ?? null,
     replicas: form === 'template' ? claims.length : undefined,
-    bytes: claims.reduce(
-      (sum, { object }) => sum + (bytesOf(valueAt(object, 'spec.resources.requests.storage')) || 0),
-      0,
-    ),
+    bytes: claims.reduce((sum, { object }) => sum + (bytesOf(requestedSize(object)) || 0), 0),
     guarded: dataset.isGuarded,
     reclaimPolicy: dataset.reclaimPolicy,
     protection: backups.length > 0 ? withBackup : withoutBackup,

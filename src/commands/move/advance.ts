@@ -24,7 +24,7 @@ export interface Journal {
   readonly written: string[];
 }
 
-export interface Conduct {
+export interface AdvanceOptions {
   readonly dryRun?: boolean;
   /** The limit of each wait, in milliseconds. */
   readonly wait: number;
@@ -48,7 +48,7 @@ export class Advance {
   public constructor(
     private readonly move: Move,
     private readonly situation: FoundSituation,
-    private readonly conduct: Conduct & { readonly isStale: boolean },
+    private readonly options: AdvanceOptions & { readonly isStale: boolean },
     private readonly journal: Journal,
   ) {
     this.sync = new SyncCheck(situation);
@@ -65,11 +65,11 @@ export class Advance {
   private async plan(): Promise<Plan> {
     const plan = await this.move.plan(this.situation).catch(async (error: unknown) => {
       if (!(error instanceof Failure) || error instanceof Refused) throw error;
-      const { desired, doubt } = this.situation;
+      const { desired, whyUnlikely } = this.situation;
       // What a move says of a stale checkout may mislead, so that cause comes first.
       await this.sync.unmergedFiles(desired.applications);
-      throw doubt
-        ? new Failure(`${error.message} This may be the wrong cluster. ${doubt}`, error.hint)
+      throw whyUnlikely
+        ? new Failure(`${error.message} This may be the wrong cluster. ${whyUnlikely}`, error.hint)
         : error;
     });
     this.journal.first ??= plan;
@@ -88,11 +88,11 @@ export class Advance {
     const unmerged = await this.sync.unmergedFiles(applications);
     const lag = await this.sync.lagOf(applications);
     if (due.needs === 'merge') {
-      const obstacle = lag?.state === 'stuck' ? ` ${lag.message}` : '';
-      return { at: 'merge', because: due.because + obstacle };
+      const whyStuck = lag?.state === 'stuck' ? ` ${lag.message}` : '';
+      return { at: 'merge', because: due.because + whyStuck };
     }
     this.sync.requireRendered(applications);
-    if (due.needs === 'write' && this.conduct.isStale)
+    if (due.needs === 'write' && this.options.isStale)
       return { at: 'merge', because: 'Argo CD has not seen the changes to the input of dist/ yet.' };
     // A change that is on its way, such as a revert, could undo what the write relies on.
     if (due.needs === 'write' && unmerged.length > 0)
@@ -107,7 +107,7 @@ export class Advance {
     if (!this.hasRights) await requireRights(this.situation.live, plan.permissions);
     this.hasRights = true;
     if (due.needs === 'edit') return { at: 'edit', changes: due.changes };
-    if (this.conduct.dryRun) return { at: 'write', description: due.description };
+    if (this.options.dryRun) return { at: 'write', description: due.description };
     await this.write(plan, due);
     return undefined;
   }
@@ -117,7 +117,7 @@ export class Advance {
     const attempts = this.attempts.get(description);
     this.attempts.set(description, attempts === undefined ? 0 : attempts + 1);
     // The answer may take minutes, so the write is made only if a new plan still asks for it.
-    if (attempts === undefined) return this.conduct.confirm(description, plan);
+    if (attempts === undefined) return this.options.confirm(description, plan);
     if (attempts >= MAX_ATTEMPTS)
       throw new Failure(
         `This write was tried ${MAX_ATTEMPTS} times, and is still due: ${description}`,
@@ -135,7 +135,7 @@ export class Advance {
 
   /** Waits for one poll. False if the time is up, and in a dry run. */
   private async pause(target: string, reason: string, most = Infinity): Promise<boolean> {
-    const { dryRun, wait, progress } = this.conduct;
+    const { dryRun, wait, progress } = this.options;
     if (this.waiting?.target !== target) this.endWait();
     const { since } = (this.waiting ??= { target, since: performance.now() });
     const limit = Math.min(wait, most);
@@ -146,12 +146,12 @@ export class Advance {
   }
 
   private endWait(): void {
-    if (this.waiting) this.conduct.progress.endWait(this.waiting.target);
+    if (this.waiting) this.options.progress.endWait(this.waiting.target);
     this.waiting = undefined;
   }
 
   private timeIsUp(because: string): Stop {
-    const { dryRun, wait } = this.conduct;
+    const { dryRun, wait } = this.options;
     return {
       at: 'time',
       because: dryRun ? because : `${because} This run has waited for ${formatDuration(wait)}.`,

@@ -13,11 +13,11 @@ import { findSituation } from '../../move/situation';
 import { nothingToFollow, type LoadFlags, type Scope } from '../../review/scope';
 import { loadWorkingTree } from '../../review/working-tree';
 import { runSynth } from '../synth/run';
-import { Advance, type Conduct, type Journal } from './advance';
+import { Advance, type AdvanceOptions, type Journal } from './advance';
 import { moveReport, type MoveReport, type Outcome } from './report';
 import { tooFewRights } from './rights';
 
-export interface MoveOptions extends AccessOptions, Omit<LoadFlags, 'cluster'>, Conduct {
+export interface MoveOptions extends AccessOptions, Omit<LoadFlags, 'cluster'>, AdvanceOptions {
   readonly cluster?: string;
   /** The flags to repeat when the command is run again. */
   readonly again: readonly string[];

@@ -1,3 +1,4 @@
+import { jqPaths, jqScope } from '../../../core/argocd/jq-paths';
 import { policyOf, type ArgocdSettings } from '../../../core/argocd/settings';
 import {
   formatPath,
@@ -20,7 +21,6 @@ import type { KubeObject } from '../../../core/kubernetes/object';
 import { maskKey } from '../../../core/masking';
 import type { PartialUpdate } from '../../../core/model/resource';
 import { storedApplication, withoutEmptyFields } from './application';
-import { jqPaths, jqScope } from './jq-paths';
 
 function pointerPath(pointer: string, object: unknown): Path {
   const path: (string | number)[] = [];

@@ -205,3 +205,6 @@ export function dependenciesIn(files: ChartFiles): Data[] {
   const old = yamlFile(files, 'requirements.yaml');
   return mapsAt('dependencies' in old ? old : yamlFile(files, 'Chart.yaml'), 'dependencies');
 }
+
+/** Whether a repository is given by its name in Helm's or Argo CD's settings, as in `@bitnami`, instead of by its URL. */
+export const isRepositoryAlias = (repository: string): boolean => /^(@|alias:)/.test(repository);

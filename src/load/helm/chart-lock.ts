@@ -1,6 +1,6 @@
 import { canonical, listAt, mapsAt, textAt, type Data } from '../../../core/data';
 import { sha256 } from './cache';
-import { dependenciesIn, fieldOf, yamlFile, type ChartFiles } from './chart-files';
+import { dependenciesIn, fieldOf, isRepositoryAlias, yamlFile, type ChartFiles } from './chart-files';
 
 /** A dependency as Helm writes it into the digest: these fields in this order, and the optional ones only if set. */
 function toJson(entry: Data): string {
@@ -40,7 +40,7 @@ export function lockOf(files: ChartFiles): ChartLock | undefined {
   const [listed, dependencies] = [dependenciesIn(files), mapsAt(lock, 'dependencies')];
   // Helm replaces the name of a repository by its URL, which the lock has at the same position.
   const withUrls = listed.map((entry, index) =>
-    /^(@|alias:)/.test(fieldOf(entry, 'repository'))
+    isRepositoryAlias(fieldOf(entry, 'repository'))
       ? { ...entry, repository: dependencies[index]?.repository }
       : entry,
   );

@@ -9,6 +9,7 @@ import {
   below,
   dependenciesIn,
   fieldOf,
+  isRepositoryAlias,
   metadataOf,
   readFolder,
   subchartsOf,
@@ -67,7 +68,7 @@ function dependenciesToBuild(files: ChartFiles, name: string): Dependency[] {
   for (const { chart, repo, version } of dependencies) {
     // With a lock file, Helm uses only repositories that were added. Argo CD adds those of Chart.yaml that have HTTPS or a name.
     const isAdded = inChartYaml.some(
-      (url) => /^(@|alias:)/.test(url) || (repo.startsWith('https:') && url.startsWith('https:')),
+      (url) => isRepositoryAlias(url) || (repo.startsWith('https:') && url.startsWith('https:')),
     );
     if (lock && /^https?:/.test(repo) && !isAdded)
       refuse(

@@ -4,8 +4,9 @@ import { chartNameOf, type ChartAddress } from '../../../core/model/release';
 import { withoutTrailingSlash } from '../../../core/text';
 import { scratchFolder } from '../tree/cleanup';
 import type { RunResult } from '../tree/process';
-import { readArchive, type ChartFiles } from './chart-files';
+import { isRepositoryAlias, readArchive, type ChartFiles } from './chart-files';
 import { assertOnline, FetchFailure, fetchFailure, orUnreachable } from './fetch-failure';
+import { isLoopback } from './network-settings';
 import { indexOf } from './repository-index';
 import { runWithRetries } from './retry';
 import type { Toolbox } from './toolbox';
@@ -42,13 +43,13 @@ async function pullFromRegistry(tools: Toolbox, ref: ChartRef, flags: string[]):
   const outcome = await pull(tools, flags, url);
   // As with container tools, only a registry on this machine may do without TLS.
   const isPlainLocal =
-    /^oci:\/\/(localhost|127\.0\.0\.1)[:/]/.test(url) && outcome.stderr.includes('HTTP response to HTTPS');
+    outcome.stderr.includes('HTTP response to HTTPS') && URL.canParse(url) && isLoopback(new URL(url));
   return isPlainLocal ? pull(tools, [...flags, '--plain-http'], url) : outcome;
 }
 
 export async function pullChart(tools: Toolbox, ref: ChartRef): Promise<ChartFiles> {
   assertOnline(tools, describeChart(ref));
-  if (/^(@|alias:)/.test(ref.repo))
+  if (isRepositoryAlias(ref.repo))
     throw new FetchFailure(
       `${describeChart(ref)} comes from ${ref.repo}, a name that only Argo CD's settings know.`,
       "Give the repository's URL, or supply the chart with --charts DIR.",

@@ -14,6 +14,7 @@ export const CSI_DRIVER = { apiVersion: 'storage.k8s.io/v1', kind: 'CSIDriver' }
 export const CSI_NODE = { apiVersion: 'storage.k8s.io/v1', kind: 'CSINode' };
 export const NAMESPACE = { apiVersion: 'v1', kind: 'Namespace' };
 export const NODE = { apiVersion: 'v1', kind: 'Node' };
+export const POD = { apiVersion: 'v1', kind: 'Pod' };
 export const SECRET = { apiVersion: 'v1', kind: 'Secret' };
 export const SNAPSHOT_CLASS = { apiVersion: SNAPSHOT_API, kind: 'VolumeSnapshotClass' };
 export const STORAGE_CLASS = { apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass' };

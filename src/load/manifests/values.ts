@@ -72,7 +72,9 @@ export class SourceValues {
       for (const [index, parameter] of new Map(ofKind.map((entry) => [entry[1].name, entry])).values())
         this.attempt('helm.parameters', () => this.addParameter(parameter, index));
     }
-    for (const fileParameter of new Map(fileParameters.map((one) => [textAt(one, 'name'), one])).values())
+    for (const fileParameter of new Map(
+      fileParameters.map((entry) => [textAt(entry, 'name'), entry]),
+    ).values())
       this.attempt('fileParameters', () => this.addFileParameter(fileParameter), { readsFile: true });
     // The chart's values come in last. So a parameter with an index makes a new list, which replaces the chart's.
     if (umbrella) this.values = mergeValues(umbrella.values, this.values);

@@ -36,7 +36,7 @@ export interface ApplicationGraph {
   readonly unusableFiles: readonly UncheckedInput[];
 }
 
-export const UNLISTED =
+const UNLISTED =
   'The kustomization of its folder does not list it, so it counts as not deployed. If you apply it by hand, name its file as a root.';
 
 const RELEASED =

@@ -27,7 +27,7 @@ export type PluginRequest = SourceRequest & Partial<FolderRequest>;
 interface ToolReading {
   readonly resolved: ResolvedSource;
   /** The entries of `env` and `parameters` that the tool is not given. */
-  readonly unread: readonly PluginSetting[];
+  readonly unusedSettings: readonly PluginSetting[];
   /** The files that the tool leaves alone, and that the plugin may read. */
   readonly isBeside: ReadsFile;
 }
@@ -73,7 +73,7 @@ const changesOutput = ({ name }: PluginSetting): UncheckedError =>
   new UncheckedError(`Its setting ${name} may change what is rendered.`);
 
 export function readAsChart(request: PluginRequest, settings: readonly PluginSetting[]): ToolReading {
-  const { source, unread } = asHelmSource(request.source, settings);
+  const { source, unusedSettings } = asHelmSource(request.source, settings);
   const helmRequest = withSource(request, source);
   const release = releaseOf(helmRequest, driversOf(request.loader.rootSet.facts));
   if (!release || (hasFolder(request) && release.localChart === undefined))
@@ -87,18 +87,18 @@ export function readAsChart(request: PluginRequest, settings: readonly PluginSet
     beside.some(
       (path) => isUnreadYaml(path) && picksFile(setting, posix.relative(request.folder ?? '', path)),
     );
-  const doubtful = unread.find(mayChangeValues);
-  if (doubtful) throw changesOutput(doubtful);
+  const decisiveSetting = unusedSettings.find(mayChangeValues);
+  if (decisiveSetting) throw changesOutput(decisiveSetting);
   const resolved = helmSource(helmRequest, { ...release, guessNote: notRun(request.source) });
   const isBeside: ReadsFile = (path) =>
     !resolved.reads(path) || (beside.includes(path) && !isValuesFile(path));
-  return { resolved, unread, isBeside };
+  return { resolved, unusedSettings, isBeside };
 }
 
 export function readAsManifests(
   request: FolderRequest,
   tool: PluginTool,
-  unread: readonly PluginSetting[],
+  unusedSettings: readonly PluginSetting[],
 ): ToolReading {
   const { snapshot, folder, source } = request;
   const written = { ...source.written, plugin: undefined, directory: { recurse: true } };
@@ -107,15 +107,15 @@ export function readAsManifests(
       ? kustomizeSource(request)
       : directorySource(withSource(request, asSource(written, source.at)));
   const isOtherKustomization = (path: string): boolean => path !== folder && hasKustomization(snapshot, path);
-  const doubtful = unread.find(
+  const decisiveSetting = unusedSettings.find(
     (setting) =>
       pathsNamedBy([setting], request).some(isOtherKustomization) ||
       (/kustomize|helm/i.test(setting.name) && /(^|_)(patch|merge|values|path)/i.test(setting.name)),
   );
-  if (doubtful) throw changesOutput(doubtful);
+  if (decisiveSetting) throw changesOutput(decisiveSetting);
   const isUnderstood = (path: string): boolean =>
     tool === 'kustomize'
       ? !resolved.skippedFiles?.includes(path) && !mentions(snapshot, path, /^sops:/m)
       : isManifestFile(snapshot, path) || !mentions(snapshot, path, /^ *[^\s#-]/m);
-  return { resolved, unread, isBeside: (path) => !resolved.reads(path) || !isUnderstood(path) };
+  return { resolved, unusedSettings, isBeside: (path) => !resolved.reads(path) || !isUnderstood(path) };
 }

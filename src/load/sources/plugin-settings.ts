@@ -118,14 +118,14 @@ function asHelmSettings({ name, value }: PluginSetting): HelmSettings[] | undefi
 export function asHelmSource(
   source: Source,
   settings: readonly PluginSetting[],
-): { readonly source: Source; readonly unread: readonly PluginSetting[] } {
+): { readonly source: Source; readonly unusedSettings: readonly PluginSetting[] } {
   const passed: HelmSettings[] = [];
-  const unread: PluginSetting[] = [];
+  const unusedSettings: PluginSetting[] = [];
   for (const setting of settings) {
     const parts = asHelmSettings(setting);
     const repeatsValues = [parts ?? [], passed].every((list) => list.some(({ values }) => values));
     if (parts && !repeatsValues) passed.push(...parts);
-    else unread.push(setting);
+    else unusedSettings.push(setting);
   }
   const helm = {
     ...passed.reduce((merged, part) => ({ ...merged, ...part }), {}),
@@ -133,7 +133,7 @@ export function asHelmSource(
     parameters: passed.flatMap(({ parameters = [] }) => parameters),
     apiVersions: passed.flatMap(({ apiVersions = [] }) => apiVersions),
   };
-  return { source: asSource({ ...source.written, plugin: undefined, helm }, source.at), unread };
+  return { source: asSource({ ...source.written, plugin: undefined, helm }, source.at), unusedSettings };
 }
 
 /** Whether a setting that was not passed on to Helm is meant for it, by its name or by a flag in it. */

@@ -137,7 +137,7 @@ function isValuesFileFor({ application: { name }, snapshot }: PluginRequest, pat
 function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
   const { application, source } = request;
   const settings = settingsOf(source, application);
-  const { resolved, unread, isBeside } =
+  const { resolved, unusedSettings, isBeside } =
     tool !== 'helm' && hasFolder(request)
       ? readAsManifests(request, tool, settings)
       : readAsChart(request, settings);
@@ -146,7 +146,7 @@ function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
     hasFolder(request) && isBelow(request.folder, path) && isManifestFile(request.snapshot, path);
   const isNamed = readsFrom(
     request,
-    (place) => [place.folder, ...(resolved.skippedFiles ?? []), ...pathsNamedBy(unread, place)],
+    (place) => [place.folder, ...(resolved.skippedFiles ?? []), ...pathsNamedBy(unusedSettings, place)],
     (path) => !isBeside(path) || isUnlisted(path),
   );
   const isReadAsIs = (path: string): boolean => resolved.reads(path) && request.snapshot?.has(path) === true;
@@ -170,7 +170,7 @@ function judgedAs(tool: PluginTool, request: PluginRequest): ResolvedSource {
     reads: (path) => resolved.reads(path) || mayRead(path),
     plugin: {
       name: describe(source),
-      settings: [...unread, ...(resolved.skippedFiles ?? [])],
+      settings: [...unusedSettings, ...(resolved.skippedFiles ?? [])],
       mayRead,
       isSelfContained,
     },

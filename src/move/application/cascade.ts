@@ -1,6 +1,13 @@
 import { isArgocd } from '../../../core/argocd/application';
 import type { LiveApplication } from '../../../core/argocd/live-application';
-import { FINALIZER, isKeptByHelm, KEEP, SYNC_OPTIONS, syncOptionsOf } from '../../../core/argocd/names';
+import {
+  FINALIZER,
+  isGuarded,
+  isKeptByHelm,
+  KEEP,
+  SYNC_OPTIONS,
+  syncOptionsOf,
+} from '../../../core/argocd/names';
 import { policyOf } from '../../../core/argocd/settings';
 import { isMap, textAt, textsAt, unlessEmpty, valueAt, type Path } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
@@ -8,7 +15,6 @@ import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import { isApplication, isCrd, type Resource } from '../../../core/model/resource';
 import { dataAtRiskOf } from '../../rules/data/data-at-risk';
-import { isGuarded } from '../guards';
 import type { Due, ObjectChange } from '../move';
 import { override, type Override } from '../overrides';
 import type { Subject } from './subject';

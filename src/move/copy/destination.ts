@@ -5,7 +5,7 @@ import { Failure } from '../../../core/errors';
 import { POD_SECURITY, type KubeObject } from '../../../core/kubernetes/object';
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import { asStorageClass } from '../../../core/kubernetes/storage-class';
-import { asClaim } from '../../../core/kubernetes/volume';
+import { asClaim, CLAIM_SIZE, requestedSize } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Resource, WorkloadResource } from '../../../core/model/resource';
 import { suggestion } from '../../../core/suggest';
@@ -13,8 +13,6 @@ import { NAMESPACE, reference, STORAGE_CLASS, type KubeApi } from '../../load/li
 import { classNamed } from '../../rules/data/reclaim';
 import type { Override } from '../overrides';
 import type { Copy } from './request';
-
-const SIZE = 'spec.resources.requests.storage';
 
 /** What ties a claim to its class, its volume or its first contents. */
 const OF_THE_SOURCE = [
@@ -100,7 +98,7 @@ export function destinationOf(
     if (valueAt(claim, path) !== undefined) claim = withValue(claim, path, undefined);
   // A volume may be larger than its claim asks for, and be full.
   const capacity = valueAt(live, 'status.capacity.storage');
-  if (bytesOf(capacity) > bytesOf(valueAt(claim, SIZE))) claim = withValue(claim, SIZE, capacity);
+  if (bytesOf(capacity) > bytesOf(requestedSize(claim))) claim = withValue(claim, CLAIM_SIZE, capacity);
   claim = withValue(claim, 'spec.accessModes', modes);
   // A Pending claim holds up all later waves, and with them the stop of the writers.
   const wave = Math.max(...[source, ...writers].map(({ object }) => waveOf(object)));

@@ -4,14 +4,13 @@ import { Failure } from '../../../core/errors';
 import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
 import { podTemplatePath } from '../../../core/kubernetes/workload';
 import type { Resource } from '../../../core/model/resource';
-import { reference, type KubeApi, type Reference } from '../../load/live/api';
+import { POD, reference, type KubeApi, type Reference } from '../../load/live/api';
 import type { Copy } from './request';
 import { IN_USE, SCRIPT } from './script';
 
 export const DEFAULT_IMAGE = 'debian:12.11-slim';
 
 const JOB = { apiVersion: 'batch/v1', kind: 'Job' };
-const POD = { apiVersion: 'v1', kind: 'Pod' };
 /** The state of the destination and the writers when the Job was made. */
 const STATE = 'stowage/copy-of';
 /** What it takes to read every file, and to give it its owner and mode. The baseline Pod Security level allows them. */
@@ -95,11 +94,9 @@ export async function progressOf(api: KubeApi, job: KubeObject): Promise<string>
   const unscheduled = mapsAt(pod, 'status.conditions').find(
     ({ type, status }) => type === 'PodScheduled' && status === 'False',
   );
-  const obstacle =
+  const reason =
     textAt(unscheduled, 'message') ?? textAt(pod, 'status.containerStatuses.0.state.waiting.reason');
-  return obstacle
-    ? `The pod of the Job ${name} has not started (${obstacle}).`
-    : `The Job ${name} is copying.`;
+  return reason ? `The pod of the Job ${name} has not started (${reason}).` : `The Job ${name} is copying.`;
 }
 
 export async function failureOf(api: KubeApi, job: KubeObject, copy: Copy): Promise<Failure> {

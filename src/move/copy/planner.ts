@@ -1,25 +1,19 @@
+import { isGuarded } from '../../../core/argocd/names';
 import { unique } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { isBeingDeleted, type KubeObject } from '../../../core/kubernetes/object';
-import { asClaim, type Claim } from '../../../core/kubernetes/volume';
-import { asWorkload } from '../../../core/kubernetes/workload';
+import { asClaim } from '../../../core/kubernetes/volume';
+import { asWorkload, mountedClaims } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
-import type { Resource, WorkloadResource } from '../../../core/model/resource';
+import type { ClaimResource, WorkloadResource } from '../../../core/model/resource';
 import { reference, type KubeApi } from '../../load/live/api';
-import { awaitGuards, isGuarded, lackingGuards } from '../guards';
+import { awaitGuards, lackingGuards } from '../guards';
 import type { Due, ObjectChange, Plan, Situation } from '../move';
 import { mergeOverrides, overridesIn, setOverrides, undoOverrides } from '../overrides';
 import { recordOn, type MoveRecord } from '../record';
 import { followClaim } from '../references';
 import { refuseOtherMove, restorePolicy, retain } from '../retain';
-import {
-  awaitPods,
-  lackingStops,
-  mountedClaims,
-  podsMounting,
-  refuseUnknownPods,
-  writersOf,
-} from '../writers';
+import { awaitPods, lackingStops, podsMounting, refuseUnknownPods, writersOf } from '../writers';
 import { copyFiles, deleteJob, hasCopy, isFresh, type Attempts } from './copying';
 import { destinationOf, modesFor, requireCopyable } from './destination';
 import { isPodOfJob, jobReference } from './job';
@@ -33,7 +27,7 @@ interface Claims {
   readonly destination?: KubeObject;
 }
 
-export function claimIn(cluster: Cluster, namespace: string, name: string): (Resource & Claim) | undefined {
+export function claimIn(cluster: Cluster, namespace: string, name: string): ClaimResource | undefined {
   return cluster.claims.find((claim) => claim.namespace === namespace && claim.name === name);
 }
 
@@ -45,8 +39,8 @@ export class CopyPlanner {
   private readonly api: KubeApi;
   private readonly desired: Cluster;
   private readonly record?: MoveRecord;
-  private readonly source?: Resource & Claim;
-  private readonly destination?: Resource & Claim;
+  private readonly source?: ClaimResource;
+  private readonly destination?: ClaimResource;
   private readonly writers: readonly WorkloadResource[];
 
   public constructor(
@@ -75,7 +69,7 @@ export class CopyPlanner {
     );
   }
 
-  private async prepare(source: Resource & Claim): Promise<Plan> {
+  private async prepare(source: ClaimResource): Promise<Plan> {
     const { api, copy, desired, live, record, writers } = this;
     const storageClass = await requireCopyable(api, copy, live.source);
     this.requireFreeName(source);
@@ -120,7 +114,7 @@ export class CopyPlanner {
     return this.at(STEP.switch, { needs: 'edit', changes: await this.switchingChanges() });
   }
 
-  private requireFreeName(source: Resource & Claim): void {
+  private requireFreeName(source: ClaimResource): void {
     const { copy, destination, live, record } = this;
     if (source.className === copy.className)
       throw new Failure(

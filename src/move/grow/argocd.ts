@@ -4,16 +4,16 @@ import { ignoredPaths } from '../../../core/argocd/ignored';
 import { asLiveApplication, type LiveApplication } from '../../../core/argocd/live-application';
 import { mapsAt, textAt } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
+import { CLAIM_SIZE } from '../../../core/kubernetes/volume';
 import type { Resource } from '../../../core/model/resource';
 import type { KubeApi } from '../../load/live/api';
 import type { Due, Situation } from '../move';
 import { applicationReference } from '../situation';
-import { SIZE } from './resize';
 
 /** The API server's words, and those that Argo CD puts in their place. */
 const REFUSAL = /updates to statefulset spec|attempting to change immutable fields/;
 
-const TEMPLATE_SIZE = ['spec', 'volumeClaimTemplates', 0, ...SIZE];
+const TEMPLATE_SIZE = ['spec', 'volumeClaimTemplates', 0, ...CLAIM_SIZE];
 
 export interface SyncState {
   readonly application?: LiveApplication;
@@ -30,7 +30,7 @@ export function ignoresTemplates({ object, namespace }: Resource, application?: 
     application !== undefined &&
     asApplication(application).syncOptions.includes('RespectIgnoreDifferences=true') &&
     ignoredPaths(object, namespace, application).some(
-      // The third step is the position of a template, or stands for all of them.
+      // The third step is the position of a template.
       (path) => path.length > 1 && path.every((step, index) => index === 2 || step === TEMPLATE_SIZE[index]),
     )
   );

@@ -1,5 +1,5 @@
-import { valueAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
+import { CLAIM_SIZE, requestedSize } from '../../../core/kubernetes/volume';
 import type { Resource } from '../../../core/model/resource';
 import { CLAIM, reference } from '../../load/live/api';
 import type { Due, Plan, Situation, Step } from '../move';
@@ -11,7 +11,6 @@ import {
   refuseShrinking,
   requestSize,
   requireGrowable,
-  SIZE,
   type Growth,
 } from './resize';
 
@@ -29,7 +28,7 @@ export async function planClaim(growth: Growth, subject: Resource, { live }: Sit
       'Only a claim that is bound to its volume can grow. Let its Application sync first.',
     );
   for (const object of isInGit ? [subject.object, claim] : [claim])
-    refuseShrinking(`The claim ${namespace}/${name}`, valueAt(object, SIZE), size);
+    refuseShrinking(`The claim ${namespace}/${name}`, requestedSize(object), size);
   await requireGrowable(api, claim, growth);
 
   const steps: Step[] = [
@@ -46,7 +45,7 @@ export async function planClaim(growth: Growth, subject: Resource, { live }: Sit
     permissions: isInGit ? [] : [{ verb: 'patch', resource: 'persistentvolumeclaims', namespace }],
   });
   if (isInGit && !asksFor(subject.object, size)) {
-    const fields = [{ path: SIZE, value: size }];
+    const fields = [{ path: CLAIM_SIZE, value: size }];
     return at(0, {
       needs: 'edit',
       changes: [{ action: 'edit', resource: subject, fields, hint: SIZE_HINT }],

@@ -1,9 +1,9 @@
-import { mapsAt, textAt, valueAt, type Data, type Path } from '../../../core/data';
+import { mapsAt, textAt, valueAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import { asStorageClass } from '../../../core/kubernetes/storage-class';
-import { asClaim, asVolume } from '../../../core/kubernetes/volume';
+import { asClaim, asVolume, requestedSize } from '../../../core/kubernetes/volume';
 import { reference, STORAGE_CLASS, type KubeApi } from '../../load/live/api';
 import type { Due } from '../move';
 import { boundVolumeOf, refuseOtherMove } from '../retain';
@@ -18,7 +18,6 @@ export interface Growth {
   readonly template?: string;
 }
 
-export const SIZE: Path = ['spec', 'resources', 'requests', 'storage'];
 export const NO_WAY_BACK = 'None: a volume cannot shrink. Its data stays as it is.';
 
 export function commandOf({ namespace, name, size, template }: Growth): string {
@@ -26,7 +25,7 @@ export function commandOf({ namespace, name, size, template }: Growth): string {
 }
 
 export const asksFor = (claim: unknown, size: string): boolean =>
-  bytesOf(valueAt(claim, SIZE)) >= bytesOf(size);
+  bytesOf(requestedSize(claim)) >= bytesOf(size);
 
 const holds = (claim: KubeObject, size: string): boolean =>
   bytesOf(valueAt(claim, 'status.capacity.storage')) >= bytesOf(size);

@@ -13,6 +13,7 @@ import { Failure } from '../../../core/errors';
 import { isBeingDeleted, type KubeObject } from '../../../core/kubernetes/object';
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { CLAIM_SIZE } from '../../../core/kubernetes/volume';
 import type { Resource } from '../../../core/model/resource';
 import { CLAIM, reference, type KubeApi } from '../../load/live/api';
 import type { Due, FieldChange, ObjectChange, Permission, Plan, Situation, Step } from '../move';
@@ -29,7 +30,6 @@ import {
   refuseShrinking,
   requestSize,
   requireGrowable,
-  SIZE,
   type Growth,
 } from './resize';
 
@@ -40,7 +40,7 @@ function sizePath(statefulSet: KubeObject | undefined, template: string): Path {
   const index = mapsAt(statefulSet, 'spec.volumeClaimTemplates').findIndex(
     (entry) => textAt(entry, 'metadata.name') === template,
   );
-  return ['spec', 'volumeClaimTemplates', index, ...SIZE];
+  return ['spec', 'volumeClaimTemplates', index, ...CLAIM_SIZE];
 }
 
 function stepsOf(size: string): Step[] {
@@ -160,7 +160,7 @@ export async function planStatefulSet(
   const changes = [
     ...edit(subject, fields, CHART_HINT),
     ...declared.flatMap((claim) =>
-      edit(claim, asksFor(claim.object, size) ? [] : [{ path: SIZE, value: size }]),
+      edit(claim, asksFor(claim.object, size) ? [] : [{ path: CLAIM_SIZE, value: size }]),
     ),
   ];
   if (changes.length > 0) return at(0, { needs: 'edit', changes });

@@ -5,6 +5,7 @@ import { Failure } from '../../../core/errors';
 import { annotationOf, type KubeObject } from '../../../core/kubernetes/object';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { asVolume } from '../../../core/kubernetes/volume';
+import { mountedClaims } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import { isClaim, isWorkload, type ApplicationResource, type Resource } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
@@ -12,7 +13,7 @@ import { holdsOperatorData } from '../../../systems/custom-resources';
 import { CLAIM } from '../../load/live/api';
 import type { Situation } from '../move';
 import { recordOn } from '../record';
-import { isFromTemplateOf, mountedClaims, writersOf } from '../writers';
+import { isFromTemplateOf, writersOf } from '../writers';
 import { claimInGit, liveClaim, newClaimLike, shown, type ClaimName, type Rebinding } from './rebinding';
 import { adoptRebinding, nameTaken, ofOperator, startRebinding } from './refusals';
 

@@ -8,7 +8,7 @@ import { apiMismatchesOf } from '../../rules/schemas/api-mismatches';
 export function hasImpossibleIdentity(resource: Resource, cluster: Cluster): boolean {
   const isInItsGroup = knownScope(groupKindOf(resource.object)) !== undefined;
   return apiMismatchesOf(resource, cluster).some(
-    ({ path, doubt }) =>
-      !doubt && (path.join('.') === 'metadata.name' || (path[0] === 'apiVersion' && !isInItsGroup)),
+    ({ path, whyUncertain }) =>
+      !whyUncertain && (path.join('.') === 'metadata.name' || (path[0] === 'apiVersion' && !isInItsGroup)),
   );
 }

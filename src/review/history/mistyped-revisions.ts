@@ -9,7 +9,7 @@ import { missingRevision } from '../../load/sources/repositories';
 /* A server does not tell a branch or a tag that it never had from one that was deleted. What replaces it often does. */
 
 /** Old tags are deleted, so a version below the one that replaces it may have been synced. */
-function isTypo(revision: string, successor: string): boolean {
+function isMistypedRevision(revision: string, successor: string): boolean {
   if (!isVersion(successor)) return isMisspelling(revision, successor);
   if (!isVersion(revision)) return nearest(revision, [successor], 2) !== undefined;
   return compareVersions(revision, successor) > 0 || [`v${revision}`, revision.slice(1)].includes(successor);
@@ -22,7 +22,8 @@ export function typosCorrectedIn({ before, after }: Pair<ApplicationNode>): stri
     const successors = after.gitSources
       .filter((source) => repoKey(source.url) === repoKey(url))
       .map((source) => source.revision);
-    const isCorrected = !successors.includes(revision) && successors.some((next) => isTypo(revision, next));
+    const isCorrected =
+      !successors.includes(revision) && successors.some((next) => isMistypedRevision(revision, next));
     return isCorrected ? missingRevision(url, revision).message : [];
   });
 }

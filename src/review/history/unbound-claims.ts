@@ -1,13 +1,10 @@
 import { identityOf } from '../../../core/fate/transition';
-import type { Claim } from '../../../core/kubernetes/volume';
 import type { Comparison } from '../../../core/model/comparison';
-import { isClaim, type Resource } from '../../../core/model/resource';
+import { isClaim, type ClaimResource } from '../../../core/model/resource';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import { holdsAllClasses } from '../../rules/references/kinds';
 import { unknownClass } from '../../rules/references/rules';
 import type { History } from './history';
-
-type ClaimResource = Resource & Claim;
 
 /** Whether a commit added the claim with this class, and it has kept the class since. */
 async function alwaysHadClass(

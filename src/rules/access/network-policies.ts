@@ -49,7 +49,8 @@ function opensPort({ ports: listed }: ReturnType<typeof rule>, { ports }: Connec
   if (listed.length === 0 || ports.length === 0) return true;
   return listed.some(
     ({ port: first, endPort, protocol }) =>
-      protocol === 'TCP' && (first === 0 || ports.some((one) => one >= first && one <= (endPort || first))),
+      protocol === 'TCP' &&
+      (first === 0 || ports.some((number) => number >= first && number <= (endPort || first))),
   );
 }
 

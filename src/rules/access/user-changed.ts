@@ -32,7 +32,7 @@ function lossBetween(before: Identity, after: Identity): Loss | undefined {
 }
 
 /** Why the files stay out of reach. Undefined if they do not. */
-function obstacleOf({ of }: Loss, ownership: Ownership, change: ContainerChange): string | undefined {
+function whyInaccessible({ of }: Loss, ownership: Ownership, change: ContainerChange): string | undefined {
   const [before, after] = [identityOf(change.before), identityOf(change.after)];
   if (ownership === 'open') return undefined;
   if (ownership === 'share' || (ownership === 'folder' && of === 'user'))
@@ -94,8 +94,8 @@ export const userChanged = defineRule('user-changed', 'diff', {
       );
       const helpers = [...change.pod.filter(isInit), ...jobs.flatMap((job) => instancesOf(job, cluster))];
       return mounts.flatMap((mount) => {
-        const obstacle = obstacleOf(loss, ownershipOf(mount, workload.namespace, cluster), change);
-        if (!obstacle || helpers.some((helper) => handsOver(helper, mount, identity))) return [];
+        const reason = whyInaccessible(loss, ownershipOf(mount, workload.namespace, cluster), change);
+        if (!reason || helpers.some((helper) => handsOver(helper, mount, identity))) return [];
         return {
           subject: workload,
           states: [identityOf(change.before), identity].map(({ uid, groups, overridesModes }) => [
@@ -103,7 +103,7 @@ export const userChanged = defineRule('user-changed', 'diff', {
             groups,
             overridesModes,
           ]),
-          message: `In ${workload.target}, the container ${container.name} ${loss.event}, and may no longer be able to open or write its files in ${describePlace(mount)}. ${obstacle}`,
+          message: `In ${workload.target}, the container ${container.name} ${loss.event}, and may no longer be able to open or write its files in ${describePlace(mount)}. ${reason}`,
           hint: 'Keep the earlier user, groups and capabilities in the securityContext. Or, if no other workload uses these files, change their owner in an init container that runs as root.',
         };
       });

@@ -1,3 +1,4 @@
+import { optionName } from '../../../core/argocd/names';
 import type { Path } from '../../../core/data';
 import type { Detail } from '../../../core/finding';
 import { isApplication, isProject, type Resource } from '../../../core/model/resource';
@@ -18,13 +19,11 @@ const OPTIONS = new Map([
 
 const spellingsOf = (name = ''): string[] => (OPTIONS.get(name) ?? []).map((value) => `${name}=${value}`);
 
-const nameOf = (option: string): string => option.replace(/=.*/, '');
-
 /** Finds the real option that an unknown option resembles. If there is none, the option may be newer than this list. */
 const meantBy = (option: string): string | undefined =>
   /^(Force=|ServerSideDiff)/.test(option)
     ? undefined
-    : nearest(option, spellingsOf(nearest(nameOf(option), OPTIONS.keys())));
+    : nearest(option, spellingsOf(nearest(optionName(option), OPTIONS.keys())));
 
 function describe(option: string): Detail {
   if (option.startsWith('Force='))
@@ -41,7 +40,7 @@ function describe(option: string): Detail {
 
 function unknownOptions(resource: Resource): string[] {
   const options = isApplication(resource) ? resource.syncOptions : [];
-  return options.filter((option) => !spellingsOf(nameOf(option)).includes(option));
+  return options.filter((option) => !spellingsOf(optionName(option)).includes(option));
 }
 
 const observe = (subject: Resource, options: readonly string[]): Observation[] =>

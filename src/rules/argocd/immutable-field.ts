@@ -9,6 +9,7 @@ import type { FieldChange } from '../../../core/kubernetes/immutable';
 import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { requestedSize } from '../../../core/kubernetes/volume';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
@@ -73,7 +74,7 @@ const deletesItself = ({ kind, object }: Resource): boolean =>
 function revertsSkippedGrowth(changes: readonly FieldChange[], before: Resource, after: Resource): boolean {
   const [oldBytes = 0, newBytes = 0] = [before, after].map(({ object }) =>
     mapsAt(object, 'spec.volumeClaimTemplates').reduce(
-      (sum, template) => sum + bytesOf(valueAt(template, 'spec.resources.requests.storage')),
+      (sum, template) => sum + bytesOf(requestedSize(template)),
       0,
     ),
   );

@@ -1,6 +1,5 @@
 import type { Detail } from '../../../core/finding';
-import type { Claim } from '../../../core/kubernetes/volume';
-import type { Resource } from '../../../core/model/resource';
+import type { ClaimResource, Resource } from '../../../core/model/resource';
 import { defineRule } from '../../../core/model/rule';
 
 /** `commit` has the last version of the object that could be applied. It is undefined if there is none. */
@@ -30,7 +29,7 @@ export function describeClassTakenOut({ target, name, namespace }: Resource, com
   };
 }
 
-export function describeNeverBound({ target, className }: Resource & Claim): Detail {
+export function describeNeverBound({ target, className }: ClaimResource): Detail {
   return {
     message: `${target} has always named the class ${className}, which no commit had, so it is taken to be Pending and without data.`,
     hint: 'Check that it is Pending. If it is Bound, keep it in Git.',

@@ -18,13 +18,13 @@ function takenByLabel({ before, after }: Required<Pair<Resource>>, comparison: C
   const label = newTrackingLabel(comparison.transition.settings);
   const data = dataAtRiskOf(before, comparison.before);
   const wasKnown = comparison.before.settings.tracking !== undefined;
-  const doubt = wasKnown ? '' : ' Git does not show how Argo CD has tracked so far.';
+  const whyUncertain = wasKnown ? '' : ' Git does not show how Argo CD has tracked so far.';
   return {
     subject: after,
     states: [label, claimant],
     severity: wasKnown && data?.holdsData ? severityOfLoss(data) : 'warning',
     supersedes: ['object-destroyed'],
-    message: `Argo CD will track by the label ${label}, which is ${claimant} on ${after.target}. Application/${claimant} takes the object for its own, and may prune it before ${before.owner?.target} has synced it.${doubt}${data ? ` ${data.loss}` : ''}`,
+    message: `Argo CD will track by the label ${label}, which is ${claimant} on ${after.target}. Application/${claimant} takes the object for its own, and may prune it before ${before.owner?.target} has synced it.${whyUncertain}${data ? ` ${data.loss}` : ''}`,
     hint: `Keep the tracking as it is, or ${firstMerge(`gives the object ${PROTECTIONS}`)}.`,
   };
 }

@@ -1,6 +1,6 @@
 import { firstMerge, TAKE_REPLACE_OFF } from '../../../core/advice';
 import { hookOf } from '../../../core/argocd/hooks';
-import { syncOptionsOf, waveOf } from '../../../core/argocd/names';
+import { SERVER_SIDE, syncOptionsOf, waveOf } from '../../../core/argocd/names';
 import { formatPath, unique } from '../../../core/data';
 import { applyModeOf, applyRefusal, removedFields } from '../../../core/fate/applying';
 import { describeOutcome, type Cause, type Outcome } from '../../../core/fate/outcome';
@@ -12,8 +12,6 @@ import { isProject, type Resource } from '../../../core/model/resource';
 import { defineRule, type Observation, type Risk } from '../../../core/model/rule';
 import { refusedObjects } from '../schemas/api-refusals';
 import { isInTypeScript, propsToPaste, referenceTo } from './additions';
-
-const SERVER_SIDE = 'ServerSideApply=true';
 
 const HINTS: Partial<Record<Cause, string>> = {
   'too-large':

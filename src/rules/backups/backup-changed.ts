@@ -63,9 +63,9 @@ function otherDestination(olds: DeclaredBackup[], news: DeclaredBackup[]): Diffe
 /** For data that had a copy without any caveat, and now has none. */
 function newCaveat(olds: readonly Protection[], news: readonly Protection[]): Difference | [] {
   const isSound = ({ takes, caveat }: Protection): boolean => takes === 'copy' && caveat === undefined;
-  const doubtful = news.find(({ caveat }) => caveat !== undefined);
-  return doubtful?.caveat && olds.some(isSound) && !news.some(isSound)
-    ? { backup: doubtful.backup, aspect: 'caveat', from: '', to: doubtful.caveat }
+  const withCaveat = news.find(({ caveat }) => caveat !== undefined);
+  return withCaveat?.caveat && olds.some(isSound) && !news.some(isSound)
+    ? { backup: withCaveat.backup, aspect: 'caveat', from: '', to: withCaveat.caveat }
     : [];
 }
 

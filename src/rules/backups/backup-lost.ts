@@ -45,8 +45,8 @@ function explain(loss: Loss, comparison: Comparison): ExplainedLoss {
   const [first, ...others] = loss.lost;
   const cause = causeOf(loss, first.backup, comparison);
   const causes = [cause, ...others.map(({ backup }) => causeOf(loss, backup, comparison))];
-  const excused = causes.find(({ excuse }) => excuse);
-  return { loss, cause: excused ?? { ...cause, excuse: whyUnsure(loss, comparison) } };
+  const uncertain = causes.find(({ whyUncertain }) => whyUncertain);
+  return { loss, cause: uncertain ?? { ...cause, whyUncertain: whyUnsure(loss, comparison) } };
 }
 
 function toRisk(group: readonly [ExplainedLoss, ...ExplainedLoss[]], { after }: Comparison): Risk {
@@ -61,9 +61,9 @@ function toRisk(group: readonly [ExplainedLoss, ...ExplainedLoss[]], { after }: 
   const subject = { target, namespace, owner, cluster: after.facts.name, locate: () => location };
   return {
     subject,
-    severity: hadCopy && !cause.excuse ? 'error' : 'warning',
+    severity: hadCopy && !cause.whyUncertain ? 'error' : 'warning',
     states: [first.lost[0].takes, ...losses.map((loss) => [loss.after.key, loss.claims])],
-    message: [cause.text, ending, cause.excuse].filter(Boolean).join(' '),
+    message: [cause.text, ending, cause.whyUncertain].filter(Boolean).join(' '),
     hint: [cause.hint, HINT].filter(Boolean).join(' '),
     supersedes: ['empty-backup'],
     supersededBy: ['driver-removed'],
@@ -75,9 +75,9 @@ export const backupLost = defineRule('backup-lost', 'diff', {
   fix: HINT,
   change(comparison) {
     const explained = lossesIn(comparison).map((loss) => explain(loss, comparison));
-    const groups = groupBy(explained, ({ loss, cause: { subject, text, excuse } }) => {
+    const groups = groupBy(explained, ({ loss, cause: { subject, text, whyUncertain } }) => {
       const { namespace }: Partial<Resource> = subject;
-      return [subject.target, namespace, text, excuse, loss.lost[0].takes].join('\n');
+      return [subject.target, namespace, text, whyUncertain, loss.lost[0].takes].join('\n');
     });
     return [...groups.values()].map((group) => toRisk(group, comparison));
   },

@@ -24,7 +24,7 @@ export interface Cause {
   locate(): Location;
   readonly hint?: string;
   /** A sentence on why it is only a warning. */
-  readonly excuse?: string;
+  readonly whyUncertain?: string;
 }
 
 const STILL_RUNS = 'Backups go on until it is deleted, but a rebuilt cluster has none.';
@@ -36,14 +36,19 @@ function removal(subject: Resource, comparison: Comparison): Cause {
   const outcome =
     comparison.fateOf(pair) ?? fate({ before: { ...subject, owner: owner.before } }, comparison.transition);
   const end = outcome ? describeOutcome(outcome) : 'may be deleted';
-  const excuse = outcome?.fate === 'orphaned' ? STILL_RUNS : undefined;
+  const whyUncertain = outcome?.fate === 'orphaned' ? STILL_RUNS : undefined;
   if (owner.before && !owner.after) {
     const text = `${owner.before.target} leaves Git, and what it schedules ${end}.`;
-    return { subject: owner.before, text, excuse, locate: () => ({ file: owner.before?.locate([]).file }) };
+    return {
+      subject: owner.before,
+      text,
+      whyUncertain,
+      locate: () => ({ file: owner.before?.locate([]).file }),
+    };
   }
   const text = `${subject.target} ${pair.after ? 'stays in Git, but' : 'leaves Git and'} ${end}.`;
   // A removed object has no line of its own, so the finding points at its Application.
-  return { subject, text, excuse, locate: () => (pair.after ?? owner.after)?.locate([]) ?? {} };
+  return { subject, text, whyUncertain, locate: () => (pair.after ?? owner.after)?.locate([]) ?? {} };
 }
 
 function isScaledToZero({ claims }: Dataset): boolean {
@@ -53,7 +58,7 @@ function isScaledToZero({ claims }: Dataset): boolean {
   return workloads.length > 0 && workloads.every(isStopped);
 }
 
-function excuseOf(loss: Loss, current: DeclaredBackup, comparison: Comparison): string | undefined {
+function whyMayGoOn(loss: Loss, current: DeclaredBackup, comparison: Comparison): string | undefined {
   const { before, after, lost } = loss;
   const [{ backup, assumes }] = lost;
   if (isChanged({ before: backup.subject, after: current.subject }))
@@ -87,7 +92,7 @@ function narrowing(loss: Loss, current: DeclaredBackup, comparison: Comparison):
     subject,
     text: `${subject.target} ${remaining ? effect + because : unselected}.`,
     hint: meant && `Did you mean ${meant}?`,
-    excuse: excuseOf(loss, current, comparison),
+    whyUncertain: whyMayGoOn(loss, current, comparison),
     locate: () => locateCause(loss, comparison),
   };
 }
@@ -110,7 +115,7 @@ export function causeOf(loss: Loss, backup: DeclaredBackup, comparison: Comparis
     return {
       subject: installer,
       text: `${installer.target} no longer installs ${tool.name}.`,
-      excuse: isDeleted ? undefined : STILL_RUNS,
+      whyUncertain: isDeleted ? undefined : STILL_RUNS,
       locate: () => ({ file: installer.locate([]).file }),
     };
   }
@@ -119,7 +124,7 @@ export function causeOf(loss: Loss, backup: DeclaredBackup, comparison: Comparis
     // A schedule that stays behind in the old namespace runs on, but without the data.
     const { namespace } = loss.before.subject;
     const isLeftBehind = subject.namespace === namespace && loss.after.subject.namespace !== namespace;
-    return isLeftBehind ? { ...cause, excuse: undefined } : cause;
+    return isLeftBehind ? { ...cause, whyUncertain: undefined } : cause;
   }
   if (!current)
     return {
@@ -144,6 +149,6 @@ export function causeOf(loss: Loss, backup: DeclaredBackup, comparison: Comparis
       removed.map((part) => latest(part).target),
       3,
     )}.`,
-    excuse: stays ? 'What leaves Git stays in the cluster, so backups may go on.' : cause.excuse,
+    whyUncertain: stays ? 'What leaves Git stays in the cluster, so backups may go on.' : cause.whyUncertain,
   };
 }

@@ -10,7 +10,7 @@ import { once } from '../../../core/read';
 import { listed } from '../../../core/text';
 import { datasetsOf } from '../data/datasets';
 import { copiedClaims, protectionsOf, type Protection } from '../data/protections';
-import { unreadApplications } from '../references/unseen';
+import { unrenderedApplications } from '../references/unseen';
 
 /** The rules whose findings are about the data of their subject. */
 export const DATA_RULES: readonly string[] = [
@@ -33,7 +33,7 @@ export const DATA_RULES: readonly string[] = [
 
 /** Whether the model has the objects of every Application. */
 export const isAllRead = (cluster: Cluster): boolean =>
-  !cluster.isPartlyLoaded && unreadApplications(cluster).length === 0;
+  !cluster.isPartlyLoaded && unrenderedApplications(cluster).length === 0;
 
 /** The data by what holds, mounts, binds or contains it. */
 const datasetsByHolder = once((cluster: Cluster) => {

@@ -17,7 +17,7 @@ const CLAIM = 'PersistentVolumeClaim';
 
 type Named = Pick<Resource, 'name' | 'namespace'>;
 
-function objectsOfKind(kind: string, cluster: Cluster): Named[] {
+function objectsOfKind(kind: string, cluster: Cluster): readonly Named[] {
   if (kind === 'Namespace')
     return cluster.resources.flatMap(({ namespace }) => (namespace ? { name: namespace } : []));
   if (kind !== CLAIM) return cluster.ofKind(kind);

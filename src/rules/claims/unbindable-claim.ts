@@ -1,14 +1,13 @@
 import { isSynced } from '../../../core/argocd/hooks';
 import { textAt, textsAt, valueAt } from '../../../core/data';
 import { bytesOf } from '../../../core/kubernetes/quantity';
-import type { Claim, Volume } from '../../../core/kubernetes/volume';
+import { requestedSize, type Volume } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import { hasPlaceholder } from '../../../core/model/placeholders';
-import { isVolume, type Resource } from '../../../core/model/resource';
+import { isVolume, type ClaimResource, type Resource } from '../../../core/model/resource';
 import { defineRule, newlySeen, type Observation } from '../../../core/model/rule';
 import { classNamed, defaultClassOf, namesNoClass } from '../data/reclaim';
 
-type ClaimResource = Resource & Claim;
 type VolumeResource = Resource & Volume;
 
 interface Mismatch {
@@ -31,7 +30,7 @@ function* mismatchesOf(claim: ClaimResource, volume: VolumeResource, cluster: Cl
       hint: `Give a new claim storageClassName: "${volume.className}", or give the volume the claim's class.`,
       mayBeBound: getsDefault,
     };
-  const size = valueAt(claim.object, 'spec.resources.requests.storage');
+  const size = requestedSize(claim.object);
   const capacity = valueAt(volume.object, 'spec.capacity.storage');
   if (bytesOf(size) > bytesOf(capacity))
     yield {
@@ -52,7 +51,11 @@ function* mismatchesOf(claim: ClaimResource, volume: VolumeResource, cluster: Cl
   }
 }
 
-function obstacleTo(claim: ClaimResource, volume: VolumeResource, cluster: Cluster): Mismatch | undefined {
+function mainMismatchOf(
+  claim: ClaimResource,
+  volume: VolumeResource,
+  cluster: Cluster,
+): Mismatch | undefined {
   const { name, namespace } = volume.claimRef;
   const hint = 'A volume binds one claim. Add another volume, or correct the name.';
   // Kubernetes binds a claim and a volume that name each other without any check.
@@ -79,8 +82,8 @@ function unbindableIn(cluster: Cluster): Unbindable[] {
   return cluster.claims.filter(isSynced).flatMap((claim) => {
     const volume = volumes.get(claim.volumeName);
     if (!volume || hasPlaceholder([claim.object.spec, volume.className, volume.claimRef])) return [];
-    const obstacle = obstacleTo(claim, volume, cluster);
-    return obstacle ? { ...obstacle, claim } : [];
+    const mismatch = mainMismatchOf(claim, volume, cluster);
+    return mismatch ? { ...mismatch, claim } : [];
   });
 }
 

@@ -126,8 +126,8 @@ function volumes(pair: Required<Pair<Resource>>, comparison: Comparison): Compar
   if (changes.every(({ from, to }) => switchesToCopy(from, to, pair.after, comparison)))
     return compare(pair, [COPIED_CLAIM], persistentVolumesOf);
   const isRepair = changes.every(({ from, to }) => repairsClaimName(from, to, pair.after, before));
-  const isTypo = changes.every(({ from, to }) => repairsClaimName(to, from, pair.after, after));
-  const setting = isTypo ? NEW_TYPO : VOLUMES;
+  const repairsTypo = changes.every(({ from, to }) => repairsClaimName(to, from, pair.after, after));
+  const setting = repairsTypo ? NEW_TYPO : VOLUMES;
   return compare(pair, [isRepair ? MISSPELT_CLAIM : setting], persistentVolumesOf);
 }
 

@@ -4,7 +4,7 @@ import { identityOf } from '../../../core/fate/transition';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import { asStatefulSet, type StatefulSet } from '../../../core/kubernetes/stateful-set';
-import { asClaim } from '../../../core/kubernetes/volume';
+import { asClaim, CLAIM_SIZE, requestedSize } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import type { ClaimUser, Dataset, DatasetClaim } from '../../../core/model/dataset';
 import { isClaim, isVolume, isWorkload, type Resource } from '../../../core/model/resource';
@@ -54,7 +54,7 @@ function describeClaim(
   return { object, isFullyKnown: true, className, storageClass, volume, provisioner, users };
 }
 
-function isGuarded({ object }: Resource): boolean {
+function isGuardedOrConfirmed({ object }: Resource): boolean {
   const options = syncOptionsOf(object);
   return KEEP.every(
     (option) => options.includes(option) || options.includes(option.replace('false', 'confirm')),
@@ -63,17 +63,17 @@ function isGuarded({ object }: Resource): boolean {
 
 function toDataset(form: Dataset['form'], subject: Resource, claims: readonly DatasetClaim[]): Dataset {
   const [first] = claims;
-  const size = valueAt(first?.object, 'spec.resources.requests.storage');
+  const size = requestedSize(first?.object);
   return {
     form,
     subject,
     label: subject.target,
     key: identityOf(subject),
     claims,
-    size: typeof size === 'number' ? String(size) : textAt(first?.object, 'spec.resources.requests.storage'),
+    size: typeof size === 'number' ? String(size) : textAt(first?.object, CLAIM_SIZE),
     className: first?.className,
     reclaimPolicy: (first?.volume ?? first?.storageClass)?.reclaimPolicy,
-    isGuarded: isGuarded(subject),
+    isGuarded: isGuardedOrConfirmed(subject),
   };
 }
 
@@ -99,7 +99,7 @@ function datasetsOfTemplates(subject: Resource, statefulSet: StatefulSet, cluste
       template,
       label: `the claim template ${template} of ${subject.target}`,
       key: `${identityOf(subject)} ${template}`,
-      isGuarded: isGuarded(subject) || !statefulSet.deletesClaimsWhenDeleted,
+      isGuarded: isGuardedOrConfirmed(subject) || !statefulSet.deletesClaimsWhenDeleted,
     };
   });
 }
@@ -125,10 +125,15 @@ function datasetsOfCustomResource(subject: Resource, cluster: Cluster): Dataset[
   const areKept = sets.every(({ areDeleted }) => areDeleted === false);
   // A known operator lists its main claim first. Of another, the largest is taken for it.
   const isUnknown = sets.every(({ areDeleted }) => areDeleted === undefined);
-  const bytesIn = ({ object }: DatasetClaim): number =>
-    bytesOf(valueAt(object, 'spec.resources.requests.storage')) || 0;
+  const bytesIn = ({ object }: DatasetClaim): number => bytesOf(requestedSize(object)) || 0;
   const mainFirst = isUnknown ? claims.toSorted((a, b) => bytesIn(b) - bytesIn(a)) : claims;
-  return [{ ...toDataset('operator', subject, mainFirst), claims, isGuarded: areKept || isGuarded(subject) }];
+  return [
+    {
+      ...toDataset('operator', subject, mainFirst),
+      claims,
+      isGuarded: areKept || isGuardedOrConfirmed(subject),
+    },
+  ];
 }
 
 function datasetsOfResource(resource: Resource, cluster: Cluster): Dataset[] {

@@ -1,4 +1,5 @@
 import { firstMerge } from '../../../core/advice';
+import { TRACKING_ID } from '../../../core/argocd/tracking';
 import { mapAt, textAt } from '../../../core/data';
 import { fate } from '../../../core/fate';
 import { describeOutcome } from '../../../core/fate/outcome';
@@ -8,8 +9,6 @@ import { KINDS, targetOf } from '../../../core/kubernetes/object';
 import type { Comparison } from '../../../core/model/comparison';
 import { isApplication, type Resource } from '../../../core/model/resource';
 import type { Risk } from '../../../core/model/rule';
-
-const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 
 /**
  * Argo CD does not track a namespace that CreateNamespace makes, and so never deletes it. It does if

@@ -5,10 +5,16 @@ import type { Pair } from '../../../core/fate/transition';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
-import { asClaim, type Claim, type Volume } from '../../../core/kubernetes/volume';
+import { asClaim, requestedSize, type Volume } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
-import { isClaim, isVolume, isWorkload, type Resource } from '../../../core/model/resource';
+import {
+  isClaim,
+  isVolume,
+  isWorkload,
+  type ClaimResource,
+  type Resource,
+} from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { dataAtRiskOf } from './data-at-risk';
 import { backupsOf } from './protections';
@@ -26,11 +32,11 @@ export interface OldClaim {
 
 export interface Rebinding {
   readonly from: OldClaim;
-  readonly to: Resource & Claim;
+  readonly to: ClaimResource;
   /** The volume after the change, if Git declares it. */
   readonly volume?: Resource & Volume;
   /** Why the volume cannot be handed over in this way, as the end of a sentence. */
-  readonly obstacle?: string;
+  readonly whyImpossible?: string;
 }
 
 type Named = Pick<OldClaim, 'name' | 'namespace'>;
@@ -90,8 +96,6 @@ export function classOfClaim(claim: KubeObject, cluster: Cluster): string | unde
   return asClaim(claim).className || (textAt(claim, 'spec.storageClassName') ?? defaultClassOf(cluster));
 }
 
-export const sizeOfClaim = (claim: KubeObject): unknown => valueAt(claim, 'spec.resources.requests.storage');
-
 function mismatchOf({ from, to, volume }: Rebinding, { before }: Comparison): string | undefined {
   const [oldClass, newClass] = [from, to].map(({ object }) => classOfClaim(object, before));
   if (oldClass !== undefined && newClass !== undefined && oldClass !== newClass) return 'its class differs';
@@ -100,12 +104,12 @@ function mismatchOf({ from, to, volume }: Rebinding, { before }: Comparison): st
     textAt(object, 'spec.volumeMode') ?? 'Filesystem',
   ]);
   if (!sameData(oldModes, newModes)) return 'its modes differ';
-  const capacity = valueAt(volume?.object, 'spec.capacity.storage') ?? sizeOfClaim(from.object);
-  return bytesOf(sizeOfClaim(to.object)) > bytesOf(capacity) ? 'it is larger' : undefined;
+  const capacity = valueAt(volume?.object, 'spec.capacity.storage') ?? requestedSize(from.object);
+  return bytesOf(requestedSize(to.object)) > bytesOf(capacity) ? 'it is larger' : undefined;
 }
 
 /** Argo CD undoes a live edit of what Git says about a volume, so Git has to say the right thing. */
-function obstacleInVolume({ from, to, volume }: Rebinding, { before }: Comparison): string | undefined {
+function whyVolumeCannotMove({ from, to, volume }: Rebinding, { before }: Comparison): string | undefined {
   const old = volumeNamed(to.volumeName, before);
   const known = knownVolumeOf(from, before);
   if (known !== undefined && known !== to.volumeName) return `the old claim has the volume ${known}`;
@@ -129,7 +133,7 @@ function obstacleInVolume({ from, to, volume }: Rebinding, { before }: Compariso
     : undefined;
 }
 
-function obstacleInOldClaim({ from }: Rebinding, comparison: Comparison): string | undefined {
+function whyOldClaimIsUnsafe({ from }: Rebinding, comparison: Comparison): string | undefined {
   const { holder } = from;
   const outcome = comparison.fateOf(comparison.pairOf(holder));
   const options = syncOptionsOf(holder.object);
@@ -153,7 +157,7 @@ export const attemptedRebindings = once((comparison: Comparison): Rebinding[] =>
   const { before, after } = comparison;
   const olds = new Set(unique(departuresIn(comparison), claimKey));
   const news = new Set(arrivalsIn(comparison));
-  const matchers: ((from: OldClaim, to: Resource & Claim) => boolean)[] = [
+  const matchers: ((from: OldClaim, to: ClaimResource) => boolean)[] = [
     (from, to) => knownVolumeOf(from, before) === to.volumeName,
     (from, to) => placesOf(from, before).some((place) => placesOf(to, after).includes(place)),
     (from, to) => from.name === to.name,
@@ -175,18 +179,18 @@ export const attemptedRebindings = once((comparison: Comparison): Rebinding[] =>
     const rival = after.claims.find(
       (claim) => claim.volumeName === pair.to.volumeName && claimKey(claim) !== claimKey(pair.to),
     );
-    const obstacle =
-      obstacleInOldClaim(pair, comparison) ??
-      obstacleInVolume(pair, comparison) ??
+    const whyImpossible =
+      whyOldClaimIsUnsafe(pair, comparison) ??
+      whyVolumeCannotMove(pair, comparison) ??
       mismatchOf(pair, comparison) ??
       (rival && `${claimKey(rival)} names that volume too`);
-    return { ...pair, obstacle };
+    return { ...pair, whyImpossible };
   });
 });
 
 /** The rebindings that lose no data: the old claim stays in the cluster, and the new one waits for its volume. */
 export const rebindingsOf = once((comparison: Comparison): Rebinding[] =>
-  attemptedRebindings(comparison).filter(({ obstacle }) => obstacle === undefined),
+  attemptedRebindings(comparison).filter(({ whyImpossible }) => whyImpossible === undefined),
 );
 
 export function rebindingFrom(claim: Named, comparison: Comparison): Rebinding | undefined {

@@ -7,7 +7,6 @@ import { asClaim } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import type { BuiltinClass } from '../../../core/model/facts';
 import { isClaim, isVolume, type ClassResource, type Resource } from '../../../core/model/resource';
-import { once } from '../../../core/read';
 import { dataKindOf } from '../../../systems';
 import type { ClaimSet, DataLoss, FindObjects } from '../../../systems/common/data-kind';
 
@@ -69,11 +68,9 @@ export function reclaimOfReplicas({ object, namespace }: Resource, cluster?: Clu
   return unique(claims.map((claim) => reclaimOfClaim(claim, namespace, cluster))).join(' ');
 }
 
-const byKind = once(({ resources }: Cluster) => groupBy(resources, ({ kind }) => kind));
-
 /** Lets the description of a system look up other objects, such as the settings of its operator. */
 export function finderIn(cluster?: Cluster): FindObjects {
-  return (kind) => ((cluster && byKind(cluster).get(kind)) ?? []).map(({ object }) => object);
+  return (kind) => (cluster?.ofKind(kind) ?? []).map(({ object }) => object);
 }
 
 /** The object with the namespace to which it is applied, since the settings of that Namespace may count for it. */

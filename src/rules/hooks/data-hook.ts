@@ -6,21 +6,20 @@ import { differences } from '../../../core/differences';
 import { because, describeOutcome, type Cause } from '../../../core/fate/outcome';
 import { inBoth, type Pair } from '../../../core/fate/transition';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { mountedClaims } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import { isApplication, isClaim, isVolume, isWorkload, type Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { dataAtRiskOf } from '../data/data-at-risk';
 
-const mountedClaims = (resource: Resource): string[] =>
-  isWorkload(resource)
-    ? resource.pod.volumes.flatMap((volume) => volume.persistentVolumeClaim?.claimName ?? [])
-    : [];
+const claimsMountedBy = (resource: Resource): string[] =>
+  isWorkload(resource) ? mountedClaims(resource) : [];
 
 /** Whether only hook Jobs and Pods mount this claim. Such a claim may be meant to be deleted with them. */
 function isScratch(claim: Resource, { workloads }: Cluster): boolean {
   if (!isClaim(claim)) return false;
   const users = workloads.filter(
-    (user) => user.namespace === claim.namespace && mountedClaims(user).includes(claim.name),
+    (user) => user.namespace === claim.namespace && claimsMountedBy(user).includes(claim.name),
   );
   return users.length > 0 && users.every(({ kind, object }) => /^(Job|Pod)$/.test(kind) && hookOf(object));
 }
@@ -33,7 +32,7 @@ function lossOf(resource: Resource, cluster: Cluster): string | undefined {
       : undefined;
   const data = dataAtRiskOf(resource, cluster);
   const isServer = isWorkload(resource) && /^(Deployment|StatefulSet)$/.test(resource.kind);
-  const servesData = isServer && (data !== undefined || mountedClaims(resource).length > 0);
+  const servesData = isServer && (data !== undefined || claimsMountedBy(resource).length > 0);
   if (servesData && !asStatefulSet(resource.object)?.deletesClaimsWhenDeleted)
     return 'Its claims stay, but their data is unavailable while it is deleted.';
   return data?.holdsData ? data.loss : undefined;

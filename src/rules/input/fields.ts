@@ -14,7 +14,7 @@ import { defineRule, type Observation } from '../../../core/model/rule';
 import * as read from '../../../core/read';
 import { nearest, suggestion } from '../../../core/suggest';
 import {
-  doubtAbout,
+  whyMayBeValid,
   hasKeysOfInput,
   holdsAnchors,
   mismatchesOf,
@@ -61,9 +61,9 @@ export function unknownFields(subject: Resource, facts?: ClusterFacts): Observat
   return unknownKeysOf(subject)
     .filter(({ path }) => !holdsAnchors(path))
     .map((key) => {
-      const isDoubtful = facts ? doubtAbout(key, subject, facts) : key.mayBeNew;
+      const mayBeValid = facts ? whyMayBeValid(key, subject, facts) : key.mayBeNew;
       const message = `${formatPath(key.path)} is no field of its kind, so it has no effect.`;
-      return { subject, at: key.path, severity: isDoubtful ? 'warning' : 'error', message, hint: key.hint };
+      return { subject, at: key.path, severity: mayBeValid ? 'warning' : 'error', message, hint: key.hint };
     });
 }
 

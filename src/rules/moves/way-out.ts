@@ -1,11 +1,12 @@
 /* Finds the command that does safely what a blocked change is meant to do. */
 import { hookOf } from '../../../core/argocd/hooks';
-import { mapsAt, sameData, textAt, valueAt, withValue } from '../../../core/data';
+import { mapsAt, sameData, textAt, withValue } from '../../../core/data';
 import { movesToOtherCluster } from '../../../core/fate/removing';
 import type { Pair } from '../../../core/fate/transition';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
+import { CLAIM_SIZE, requestedSize } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import { isApplication, isClaim, isWorkload, type Resource } from '../../../core/model/resource';
@@ -19,7 +20,6 @@ import { usersOf } from '../data/claim-users';
 type Command = readonly string[];
 
 const STOPPABLE = ['Deployment', 'ReplicaSet', 'Rollout', 'StatefulSet', 'CronJob'];
-const SIZE = 'spec.resources.requests.storage';
 
 const canStop = ({ kind, object }: Resource): boolean =>
   STOPPABLE.includes(kind) && !asStatefulSet(object)?.deletesClaimsWhenScaled;
@@ -64,11 +64,11 @@ function growth({ before, after }: Required<Pair<Resource>>, cluster: Cluster): 
   const [grown] = changed;
   const old = grown && olds[news.indexOf(grown)];
   if (!old || changed.length > 1 || olds.length !== news.length) return undefined;
-  const size = valueAt(grown, SIZE);
+  const size = requestedSize(grown);
   const className = textAt(old, 'spec.storageClassName');
   const canGrow = className !== '' && classNamed(className, cluster)?.allowVolumeExpansion !== false;
   const onlyGrows =
-    bytesOf(size) > bytesOf(valueAt(old, SIZE)) && sameData(withValue(old, SIZE, size), grown);
+    bytesOf(size) > bytesOf(requestedSize(old)) && sameData(withValue(old, CLAIM_SIZE, size), grown);
   const template = news.length > 1 ? ['--template', textAt(grown, 'metadata.name') ?? ''] : [];
   return canGrow && onlyGrows ? ['grow', claimKey(after), '--size', String(size), ...template] : undefined;
 }
@@ -149,9 +149,9 @@ function commandFor(ruleId: string, { subject }: Risk, comparison: Comparison): 
 function whyNotRebound({ subject }: Risk, comparison: Comparison): string | undefined {
   const { object }: Partial<Resource> = subject;
   const attempt = attemptedRebindings(comparison).find(
-    ({ from, obstacle }) => from.holder.object === object && obstacle,
+    ({ from, whyImpossible }) => from.holder.object === object && whyImpossible,
   );
-  return attempt && `${attempt.to.target} cannot take over the volume, because ${attempt.obstacle}.`;
+  return attempt && `${attempt.to.target} cannot take over the volume, because ${attempt.whyImpossible}.`;
 }
 
 /** The hint of an error. Where a move serves, its command comes first. */

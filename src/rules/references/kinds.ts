@@ -19,7 +19,7 @@ import { claimSetsOf, undeclaredClasses } from '../data/reclaim';
 import { volumeRequestsOf } from '../data/volume-requests';
 import { isStorageRelease } from '../drivers/setups';
 import type { Reference, ReferenceKind } from './reference';
-import { unreadApplications } from './unseen';
+import { unrenderedApplications } from './unseen';
 
 const from = (subject: Resource): Pick<Reference, 'subject' | 'owner' | 'at'> => ({
   subject,
@@ -117,7 +117,7 @@ export const CLASSES: ReferenceKind = {
   isExpected: (_reference, { isComplete }) => isComplete,
   isExhaustive: holdsAllClasses,
   mayBeHidden: (cluster) =>
-    unreadApplications(cluster).length > 0 || cluster.ofKind('ClusterRole').some(makesUnknownClasses),
+    unrenderedApplications(cluster).length > 0 || cluster.ofKind('ClusterRole').some(makesUnknownClasses),
 };
 
 function secretsInValues(release: Release): SecretUse[] {

@@ -42,7 +42,7 @@ export const isInNamespace = (target: Target, namespace: string | undefined): bo
   target.namespace === '*' || target.namespace === namespace;
 
 /** The references of one kind in a cluster, and what they can lead to. */
-export class Links {
+class Links {
   public readonly references: readonly Reference[];
   public readonly targets: readonly Target[];
   /** The references that lead to nothing. */

@@ -20,7 +20,7 @@ const unseenReleases = once(({ releases, rendered }: Cluster): Release[] => {
 });
 
 /** The Applications of the cluster with a source that was not read or rendered. */
-export const unreadApplications = once((cluster: Cluster): ApplicationResource[] =>
+export const unrenderedApplications = once((cluster: Cluster): ApplicationResource[] =>
   cluster.applications.filter(
     (application) => application.cluster === cluster.facts.name && hasUnseenObjects(application, cluster),
   ),
@@ -34,7 +34,7 @@ export function mayBeUnseen(reference: Reference, kind: string, cluster: Cluster
   const others = unseenReleases(cluster).filter((release) => release !== subject);
   return (
     cluster.isPartlyLoaded ||
-    [...unreadApplications(cluster), ...others.map(({ application }) => application)].some(
+    [...unrenderedApplications(cluster), ...others.map(({ application }) => application)].some(
       ({ target, destinationNamespace }) =>
         target === owner?.target || destinationNamespace === place || destinationNamespace === '',
     ) ||

@@ -3,12 +3,13 @@ import type { Cluster } from '../../../core/model/cluster';
 import type { Release, RenderedRelease } from '../../../core/model/release';
 import { nearest } from '../../../core/suggest';
 
-const fileOf = (release: Release, path: Path): string | undefined => release.locate(['values', ...path]).file;
+export const fileOfValue = (release: Release, path: Path): string | undefined =>
+  release.locate(['values', ...path]).file;
 
 /** Whether the value comes from one of `valueFiles`, which other tools may read too. */
 function isInValuesFile(release: Release, path: Path): boolean {
   const { application, source, localChart } = release;
-  const file = fileOf(release, path);
+  const file = fileOfValue(release, path);
   if (application.component || source.helm.valueFiles.length === 0 || file === undefined) return false;
   const isOfUmbrella = localChart !== undefined && `${localChart}/values.yaml`.endsWith(`/${file}`);
   return file !== application.locate([]).file && !isOfUmbrella;
@@ -27,7 +28,7 @@ function hasOtherReader(release: Release, path: Path, { rendered }: Cluster): bo
       (other) =>
         other.release !== release &&
         other.keys.knows(path) &&
-        fileOf(other.release, path) === fileOf(release, path),
+        fileOfValue(other.release, path) === fileOfValue(release, path),
     )
   );
 }

@@ -24,9 +24,10 @@ import { once } from '../../../core/read';
 import { mayBeSecret } from '../../../core/secrets';
 import { isBefore } from '../../../core/versions';
 
-/** A mismatch with a built-in schema. A `doubt` is a sentence that says why it may be none. */
+/** A mismatch with a built-in schema. */
 export interface ApiMismatch extends SchemaMismatch {
-  readonly doubt?: string;
+  /** A sentence on why the object may be valid after all. */
+  readonly whyUncertain?: string;
 }
 
 const MAX_SHOWN_LENGTH = 100;
@@ -113,7 +114,7 @@ function mayBePatch(resource: Resource): boolean {
 }
 
 /** Says why a field, a kind or a choice that resembles no known one may still exist. */
-export function doubtAbout(
+export function whyMayBeValid(
   { mayBeNew, isUnheardChoice }: Partial<SchemaMismatch>,
   { object }: Resource,
   facts: ClusterFacts,
@@ -121,10 +122,10 @@ export function doubtAbout(
   if (isArgocdObject(object))
     return mayBeNew ? 'It may be newer than the Argo CD that Stowage knows.' : undefined;
   // Kubernetes adds fields in every release, but hardly ever a choice to an old field.
-  const isDoubtful = facts.isKubernetesStated
+  const mayBeNewer = facts.isKubernetesStated
     ? (mayBeNew ?? isUnheardChoice) && isBefore(schemasVersion(), facts.kubernetes.split('.', 2).join('.'))
     : mayBeNew;
-  return isDoubtful ? `It may be newer than Kubernetes ${schemasVersion()}, which Stowage knows.` : undefined;
+  return mayBeNewer ? `It may be newer than Kubernetes ${schemasVersion()}, which Stowage knows.` : undefined;
 }
 
 /** What the API server would drop from an object or refuse it for, when Argo CD applies it. */
@@ -147,11 +148,11 @@ export function apiMismatchesOf(resource: Resource, cluster: Cluster): ApiMismat
     // SOPS removes its own key when it decrypts a file.
     if (mismatch.isUnknown ? mismatch.path[0] === 'sops' : isUnknowable(resource, mismatch.value)) return [];
     if (mismatch.kind !== 'missing' && !mismatch.isRule)
-      return { ...mismatch, doubt: doubtAbout(mismatch, resource, cluster.facts) };
+      return { ...mismatch, whyUncertain: whyMayBeValid(mismatch, resource, cluster.facts) };
     if (isPatch) return [];
-    const doubt =
+    const whyUncertain =
       'It may be meant as a patch of an object that the cluster has. Say so with the sync option Validate=false.';
-    return partial ? { ...mismatch, doubt } : mismatch;
+    return partial ? { ...mismatch, whyUncertain } : mismatch;
   });
 }
 

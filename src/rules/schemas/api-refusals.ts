@@ -26,11 +26,11 @@ export function isRefusedByApi(resource: Resource, cluster: Cluster): boolean {
     refusal.path[0] === 'apiVersion'
       ? /\d(alpha|beta)\d$/.test(resource.object.apiVersion)
       : isCheckedLater(resource, refusal) && !(isKubernetesStated && atLeast(kubernetes, '1.34'));
-  return refusalsOf(resource, cluster).some((refusal) => !refusal.doubt && !mayHaveBeenTaken(refusal));
+  return refusalsOf(resource, cluster).some((refusal) => !refusal.whyUncertain && !mayHaveBeenTaken(refusal));
 }
 
 function effectOf(subject: Resource, refusal: ApiMismatch): string {
-  if (refusal.doubt) return `${refusal.doubt} Otherwise the sync fails.`;
+  if (refusal.whyUncertain) return `${refusal.whyUncertain} Otherwise the sync fails.`;
   if (refusal.isUnknown) return 'A server-side apply refuses it, so the sync fails.';
   return isCheckedLater(subject, refusal)
     ? 'The API server refuses the StatefulSet, or the pods and claims that are made from it.'
@@ -42,7 +42,7 @@ export function refusedObjects(cluster: Cluster): Observation[] {
   return cluster.resources.flatMap((subject) =>
     refusalsOf(subject, cluster).map((refusal, _, all) => ({
       ...placeOf(subject, refusal, all),
-      severity: refusal.doubt ? 'warning' : 'error',
+      severity: refusal.whyUncertain ? 'warning' : 'error',
       supersededBy: INPUT_RULES,
       message: `${describeMismatch(subject, refusal)}. ${effectOf(subject, refusal)}`,
       hint:

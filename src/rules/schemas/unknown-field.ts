@@ -52,12 +52,12 @@ export const unknownField = defineRule('unknown-field', 'synth', {
           .filter((mismatch) => mismatch.kind === 'dropped' && !isHarmless(subject, mismatch))
           .map((mismatch, _, all) => {
             const isOutOfReach = isUpstream(subject, mismatch);
-            const effect = mismatch.doubt
-              ? `${mismatch.doubt} Otherwise the API server drops it.`
+            const effect = mismatch.whyUncertain
+              ? `${mismatch.whyUncertain} Otherwise the API server drops it.`
               : 'The API server drops it, so it has no effect.';
             return {
               ...placeOf(subject, mismatch, all),
-              severity: isOutOfReach || mismatch.doubt ? 'warning' : 'error',
+              severity: isOutOfReach || mismatch.whyUncertain ? 'warning' : 'error',
               message: `${describeMismatch(subject, mismatch)}. ${effect}`,
               hint: isOutOfReach
                 ? 'It is not from this repository. Report it to the authors of the chart or manifest.'

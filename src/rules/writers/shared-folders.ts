@@ -14,23 +14,23 @@ export interface SharedFolder extends Risk {
 }
 
 /** What Git does not show, and what would keep the servers apart. */
-function doubtAbout(a: Writer, b: Writer): string | undefined {
+function whyMayStayApart(a: Writer, b: Writer): string | undefined {
   if (a.isScripted || b.isScripted) return 'A start script may give each pod another folder.';
   return surelyMeet(a, b) ? undefined : 'That happens whenever two of the pods get the same node.';
 }
 
 /** Redis often holds only a cache, and both servers keep running. */
-function toSharedFolder(writer: Writer, event: string, hint: string, doubt?: string): SharedFolder {
+function toSharedFolder(writer: Writer, event: string, hint: string, whyUncertain?: string): SharedFolder {
   const { workload, program, place, secondServer, folderState } = writer;
   return {
     writer,
     subject: workload,
     states: [folderState],
-    severity: doubt || secondServer === 'overwrites' ? 'warning' : 'error',
+    severity: whyUncertain || secondServer === 'overwrites' ? 'warning' : 'error',
     message: [
       `${event}, and each pod keeps the data of ${program?.name} in ${describePlace(place)}.`,
       EFFECTS[secondServer],
-      doubt ?? [],
+      whyUncertain ?? [],
     ]
       .flat()
       .join(' '),
@@ -38,7 +38,7 @@ function toSharedFolder(writer: Writer, event: string, hint: string, doubt?: str
   };
 }
 
-export function byReplicas(writer: Writer, cluster: Cluster): SharedFolder | undefined {
+function byReplicas(writer: Writer, cluster: Cluster): SharedFolder | undefined {
   const { workload, isOnNode, isPerPod } = writer;
   if (isPerPod || isForOnePod(writer)) return undefined;
   const hint =
@@ -58,7 +58,7 @@ export function byReplicas(writer: Writer, cluster: Cluster): SharedFolder | und
     ? `${autoscaler.target} scales ${workload.target} up to ${pods} replicas`
     : `${workload.target} has ${pods} replicas`;
   return {
-    ...toSharedFolder(writer, event, hint, doubtAbout(writer, writer)),
+    ...toSharedFolder(writer, event, hint, whyMayStayApart(writer, writer)),
     states: [writer.folderState, pods],
   };
 }
@@ -81,7 +81,7 @@ export function byCopy(copy: Writer, original: Writer): SharedFolder {
   const hint = `Give each a volume or a subPath of its own. To hand the data over, ${firstMerge(`sets the replicas of ${original.workload.target} to 0`)}.`;
   const volumes = [copy, original].flatMap(({ claim }) => claim?.volume ?? []);
   return {
-    ...toSharedFolder(copy, event, hint, doubtAbout(copy, original)),
+    ...toSharedFolder(copy, event, hint, whyMayStayApart(copy, original)),
     states: [copy.folderState, original.workload.target],
     supersededBy: volumes.map((subject) => ({ rule: 'shared-volume-handle', subject })),
   };

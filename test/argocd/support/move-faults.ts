@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { kubeconfig } from '../../live/setup';
 import type { Ending, MoveStory } from './moves';
 
-export const FAULTS = ['killed', 'twice', 'merged early', 'reverted', 'reverted late'] as const;
+const FAULTS = ['killed', 'twice', 'merged early', 'reverted', 'reverted late'] as const;
 export type Fault = (typeof FAULTS)[number];
 
 /** A run that is killed when the API server has taken this many of its writes, before it hears of the last. */

@@ -22,15 +22,18 @@ const storageClass = (encrypted, name = 'login') =>
     },
   });
 const SAFE = storageClass('true');
-const ignoring = (...syncOptions) => ({
+const ignoringBy = (fields, ...syncOptions) => ({
   written: [
     application('one', CHARTS.other, {
-      ignoreDifferences: [{ kind: 'Secret', jsonPointers: ['/data'] }],
+      ignoreDifferences: [{ kind: 'Secret', ...fields }],
       syncPolicy: { syncOptions },
     }),
   ],
   ...rendered(random('password'), postgres()),
 });
+const ignoring = (...syncOptions) => ignoringBy({ jsonPointers: ['/data'] }, ...syncOptions);
+const ignoringByJq = (expression) =>
+  ignoringBy({ jqPathExpressions: [expression] }, 'RespectIgnoreDifferences=true');
 const sealed = (encryptedData) =>
   object('bitnami.com/v1alpha1', 'SealedSecret', 'login', { spec: { encryptedData } });
 const external = (target = {}) =>
@@ -61,6 +64,8 @@ export const TABLES = {
     ['one of an unknown program', rendered(random('password'), app(reading('ADMIN_PASSWORD'))), WARNING],
     ['the salted hash of one', rendered(random('REGISTRY_HTPASSWD'), app(WHOLE))],
     ['one that Argo CD leaves alone', ignoring('RespectIgnoreDifferences=true')],
+    ['one that a quoted jq key has it leave alone', ignoringByJq('.data["password"]')],
+    ['one beside the key that jq names', ignoringByJq('.data["other"]'), ERROR],
     ['one that it only does not show', ignoring(), ERROR],
     [
       "a program's encryption key",

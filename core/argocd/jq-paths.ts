@@ -1,5 +1,5 @@
-import { isList, isMap, sameData, valueAt, type Path } from '../../../core/data';
-import { LIMITS } from '../../../core/limits';
+import { isList, isMap, sameData, valueAt, type Path } from '../data';
+import { LIMITS } from '../limits';
 
 /*
  * The part of jq with which people name fields: keys, indexes, `[]`, `?`, `|`, `,`, brackets, and `select` with `==`,
