@@ -2,7 +2,7 @@ import { isList, isMap, valueAt } from '../../core/data';
 import { unlessInputError } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { isWorkload, type Resource } from '../../core/model/resource';
-import { SYSTEMS } from '../../systems';
+import { BACKUP_TOOLS, SYSTEMS } from '../../systems';
 import type { Snapshot } from '../load/tree/snapshot';
 import { isToolPart } from '../rules/backups/context';
 import { dataAtRiskOf } from '../rules/data/data-at-risk';
@@ -24,9 +24,7 @@ const kindPattern = (kinds: readonly string[]): RegExp =>
 
 const DATA_KINDS = kindPattern(SYSTEMS.flatMap(({ kinds = [] }) => kinds).map(({ kind }) => kind));
 
-/** The API groups of backup tools, and the kinds and labels by which others schedule a backup. */
-const BACKUPS =
-  /\b(velero\.io|backube|k8up\.io|kopiur\.|barmancloud\.|ScheduledBackup|RecurringJob)|\brecurring-job/;
+const BACKUPS = BACKUP_TOOLS.map(({ mentionedBy }) => mentionedBy);
 
 /** Data may go with such an object. Most folders have one, so only a change to the object itself counts. */
 const OWNER_KINDS = kindPattern([
@@ -51,7 +49,7 @@ function matchesAny(snapshot: Snapshot, paths: readonly string[], patterns: read
 
 /** Whether one of the files holds, mounts or backs up data, or pulls in something that may. */
 export function mayHoldData(snapshot: Snapshot, paths: readonly string[]): boolean {
-  return matchesAny(snapshot, paths, [STORAGE_KEYS, DATA_KINDS, BACKUPS, REMOTE_PARTS]);
+  return matchesAny(snapshot, paths, [STORAGE_KEYS, DATA_KINDS, ...BACKUPS, REMOTE_PARTS]);
 }
 
 /** Whether a chart's values set something about storage, in a part that they do not turn off. */

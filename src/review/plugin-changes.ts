@@ -1,9 +1,9 @@
-import { sameData, unique } from '../../core/data';
+import { sameData } from '../../core/data';
 import type { Pair } from '../../core/fate/transition';
 import type { ChangedFile, UncheckedInput } from '../../core/model/unchecked-input';
-import { afterLast, listed } from '../../core/text';
+import { listed } from '../../core/text';
 import type { ApplicationNode } from '../load/sources/application-node';
-import { isEncryptionKey, purposeOf } from '../rules/secrets/uses';
+import { changedEncryptedValues, isLogin } from './encrypted-values';
 
 /** If one side builds without the plugin, a plain fault on the other side is real: the change breaks or repairs it. */
 function markBroken(...nodes: ApplicationNode[]): void {
@@ -12,21 +12,6 @@ function markBroken(...nodes: ApplicationNode[]): void {
     for (const [index, input] of uncheckedInputs.entries())
       if (input.seemsBroken) uncheckedInputs[index] = { ...input, isBroken: true, mayReadAnyFile: false };
 }
-
-/** The paths of the values that SOPS has encrypted, and that differ between the two sides. */
-function changedCiphertexts(before: ApplicationNode, after: ApplicationNode): string[] {
-  const [old, present] = [before, after].map(
-    ({ releases }) => new Map(releases.flatMap(({ ciphertexts }) => [...(ciphertexts ?? [])])),
-  );
-  const keys = unique([...(old?.keys() ?? []), ...(present?.keys() ?? [])], String);
-  return keys.filter((key) => old?.get(key) !== present?.get(key));
-}
-
-/** A login can be rotated and put back. An encryption key cannot, and any other value may name where the data is. */
-const isLogin = (path: string): boolean =>
-  /pass(word|wd)|token|(access|api|secret).?key|client.?(id|secret)/i.test(afterLast(path, '.')) &&
-  !/encrypt/i.test(path) &&
-  !isEncryptionKey(purposeOf(path));
 
 /**
  * A plugin's input is judged as a kustomization, a chart or plain manifests. If a change alters what only the plugin
@@ -58,12 +43,7 @@ export function addPluginChanges(
   const paths = changedFiles
     .map(({ path }) => path)
     .filter((path) => plugins.some(({ mayRead }) => mayRead(path)));
-  const valuesFiles = nodes
-    .flatMap(({ releases }) => releases)
-    .flatMap(({ encryptedFiles = [] }) => encryptedFiles);
-  const keys = paths.every((path) => valuesFiles.includes(path))
-    ? changedCiphertexts(before, after)
-    : undefined;
+  const keys = changedEncryptedValues([before, after], paths);
   if (paths.length === 0 || keys?.length === 0) return;
   const areSelfContained = paths.every((path) =>
     plugins.some(({ isSelfContained }) => isSelfContained?.(path)),

@@ -124,6 +124,7 @@ function restoredFrom({ subject }: Dataset, cluster: Cluster): Resource | undefi
 
 export const cnpgBackups: BackupTool = {
   name: 'cnpg',
+  mentionedBy: /\b(barmancloud\.|ScheduledBackup)/,
   lastBackup,
   startFailureAfterRebuild,
   isPart: (resource) =>

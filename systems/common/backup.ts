@@ -96,6 +96,8 @@ export interface UnprotectedVolumes {
 export interface BackupTool {
   /** Its name in `inventory`. */
   readonly name: string;
+  /** Matches the text of a file that may declare one of its backups. It serves where the file cannot be rendered. */
+  readonly mentionedBy: RegExp;
   /** Whether a change to the object can change what the tool takes. Claims, classes and workloads always can. */
   isPart(resource: Resource): boolean;
   backups(cluster: Cluster, datasets: readonly Dataset[]): Backup[];

@@ -10,6 +10,8 @@ export interface MadeObject {
   readonly namespace?: string;
   /** Whether it stays when that resource is deleted. */
   readonly outlivesMaker?: boolean;
+  /** Whether it is a copy of what a vault outside the cluster keeps. */
+  readonly isFromVault?: boolean;
 }
 
 /** A custom resource from which a controller creates objects that others refer to by name. */

@@ -33,6 +33,8 @@ export interface System {
   matchKind?(object: KubeObject, dataKindOf: DataKindOf): DataKind | undefined;
   /** For a system in which users define kinds of their own, whose objects stand for other resources. */
   readonly composites?: {
+    /** The API group of the objects that define and compose those kinds. */
+    readonly group: string;
     /** Whether it is worth looking for the definition of the object's kind. */
     mayBeComposite(object: KubeObject): boolean;
     loss(object: KubeObject, find: FindObjects): DataLoss | undefined;
@@ -73,6 +75,8 @@ export interface Storage {
   readonly charts: readonly string[];
   /** Matches the repository of the image that runs its driver or operator. */
   readonly images?: RegExp;
+  /** Matches the image of a program of its own that creates and attaches volumes, as CSI sidecars do. */
+  readonly managerImages?: RegExp;
   /** Matches its usual provisioners, where no driver has them as `knownAs`. `names` finds the others. */
   readonly provisioners?: RegExp;
   /** Translates an object into the chart's values, so that a setting is seen whatever rendered or wrote the object. */

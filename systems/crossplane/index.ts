@@ -61,5 +61,11 @@ function providerKindOf(object: KubeObject, dataKindOf: DataKindOf): DataKind | 
 
 export const crossplane: System = {
   matchKind: providerKindOf,
-  composites: { mayBeComposite, loss: compositeLoss, definitionOf, dropped: droppedByComposition },
+  composites: {
+    group: 'apiextensions.crossplane.io',
+    mayBeComposite,
+    loss: compositeLoss,
+    definitionOf,
+    dropped: droppedByComposition,
+  },
 };

@@ -30,6 +30,7 @@ export const externalSecrets: System = {
         {
           ...secretNamedBy(object, 'spec.target.name'),
           outlivesMaker: !ownsSecret(object, 'spec'),
+          isFromVault: true,
         },
       ],
     },

@@ -58,6 +58,7 @@ export const k8up: System = {
   ],
   backupTool: {
     name: 'k8up',
+    mentionedBy: /\bk8up\.io/,
     lastBackup,
     isPart: (resource) => isOfKind(resource, GROUP, 'Schedule', 'PreBackupPod'),
     backups: (cluster) =>

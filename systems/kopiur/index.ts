@@ -104,6 +104,7 @@ export const kopiur: System = {
   referrers,
   backupTool: {
     name: 'kopiur',
+    mentionedBy: /\bkopiur\./,
     lastBackup,
     isPart: (resource) =>
       isOfKind(resource, GROUP, POLICY.kind, SCHEDULE.kind, 'Repository', 'ClusterRepository', 'Restore'),

@@ -105,6 +105,7 @@ function toBackups(subject: Resource, cluster: Cluster): Backup[] {
 
 export const longhornBackups: BackupTool = {
   name: 'longhorn',
+  mentionedBy: /\b(RecurringJob|recurring-job)/,
   lastBackup,
   olderVolumes,
   isPart: (resource) =>

@@ -128,6 +128,7 @@ export const longhorn: System = {
     ),
     charts: ['longhorn'],
     images: MANAGER,
+    managerImages: /longhorn-manager/,
     valuesIn,
     backend: [
       {

@@ -47,6 +47,7 @@ export const snapscheduler: System = {
   apis: [{ group, charts: ['snapscheduler'], namespaced: kind }],
   backupTool: {
     name: 'snapscheduler',
+    mentionedBy: /\bbackube/,
     isPart: (resource) => isOfKind(resource, group, kind),
     backups: (cluster) =>
       objectsOfKind(cluster, { group, kind }).map((subject) => toBackup(subject, cluster)),

@@ -52,5 +52,5 @@ export const velero: System = {
     },
   ],
   referrers: [schedule],
-  backupTool: { name: 'velero', lastBackup, isPart, backups, archives },
+  backupTool: { name: 'velero', mentionedBy: /\bvelero\.io/, lastBackup, isPart, backups, archives },
 };

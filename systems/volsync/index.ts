@@ -109,6 +109,7 @@ export const volsync: System = {
   ],
   backupTool: {
     name: 'volsync',
+    mentionedBy: /\bbackube/,
     lastBackup,
     isPart: (resource) =>
       isOfKind(resource, group, 'ReplicationSource', 'ReplicationDestination') || holdsAddress(resource),

@@ -91,7 +91,7 @@ export function reachesExternalData(pair: Pair<Resource>): boolean {
   const { before, after } = pair;
   if (!before || !isChanged(pair)) return false;
   if (before.kind === 'Namespace') return !sameData(policiesOf(before), policiesOf(after));
-  if (before.object.apiVersion.startsWith('apiextensions.crossplane.io/')) return true;
+  if (COMPOSITES.some(({ group }) => before.object.apiVersion.startsWith(`${group}/`))) return true;
   // Its own policy may have gone, so that the policy of its Namespace counts.
   return after ? !sameData(policiesOf(before), policiesOf(after)) : mayBeComposite(before.object);
 }

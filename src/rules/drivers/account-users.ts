@@ -39,7 +39,9 @@ function inGit(comparison: Comparison): AccountUser[] {
     const isSame = sameData(imagesOf(before), images);
     let needsRights: AccountUser['needsRights'] = isSame || serves ? 'surely' : 'unknown';
     if (after.containers.some(registrationFlag)) needsRights = isSame ? 'maybe' : 'unknown';
-    const tasksOfImages = DRIVER_TASKS.filter((task) => images.some((image) => task.images.test(image)));
+    const tasksOfImages = DRIVER_TASKS.filter((task) =>
+      task.images.some((pattern) => images.some((image) => pattern.test(image))),
+    );
     const tasks =
       tasksOfImages.length === 0 && serves && isSame && known.has(after) ? MAIN_TASKS : tasksOfImages;
     return [{ pods: after.target, before: accountOf(before), after: accountOf(after), tasks, needsRights }];

@@ -11,6 +11,7 @@ import {
 import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
+import { SYSTEMS } from '../../../systems';
 
 /** Such as `rook-ceph/rook-ceph-osd`. */
 export const accountId = ({ namespace, name }: Pick<Resource, 'namespace' | 'name'>): string =>
@@ -83,8 +84,8 @@ const roleId = (role: string, namespace?: string): string =>
 const boundRoleId = ({ object, namespace }: Resource): string => roleId(asBinding(object).role, namespace);
 
 export interface DriverTask {
-  /** Matches the images that perform the task. */
-  readonly images: RegExp;
+  /** These match the images that perform the task. */
+  readonly images: readonly RegExp[];
   readonly needs: readonly Grant[];
   /** What it does to a volume, such as `attached`. */
   readonly action: string;
@@ -95,11 +96,12 @@ function grants(verbs: string, resource: string, group = ''): Grant[] {
 }
 
 const STORAGE = 'storage.k8s.io';
+const MANAGER_IMAGES = SYSTEMS.flatMap(({ storage }) => storage?.managerImages ?? []);
 
 /** The tasks of every driver: to create volumes and to attach them. */
 export const MAIN_TASKS: readonly DriverTask[] = [
   {
-    images: /provisioner|longhorn-manager/,
+    images: [/provisioner/, ...MANAGER_IMAGES],
     needs: [
       ...grants('list watch create delete', 'persistentvolumes'),
       ...grants('list watch', 'persistentvolumeclaims'),
@@ -108,7 +110,7 @@ export const MAIN_TASKS: readonly DriverTask[] = [
     action: 'made or removed',
   },
   {
-    images: /attacher|longhorn-manager/,
+    images: [/attacher/, ...MANAGER_IMAGES],
     needs: [
       ...grants('list watch', 'persistentvolumes'),
       ...grants('list watch patch', 'volumeattachments', STORAGE),
@@ -121,7 +123,7 @@ export const MAIN_TASKS: readonly DriverTask[] = [
 export const DRIVER_TASKS: readonly DriverTask[] = [
   ...MAIN_TASKS,
   {
-    images: /(csi|external)-resizer/,
+    images: [/(csi|external)-resizer/],
     needs: [
       ...grants('list watch patch', 'persistentvolumes'),
       ...grants('patch', 'persistentvolumeclaims/status'),
@@ -129,7 +131,7 @@ export const DRIVER_TASKS: readonly DriverTask[] = [
     action: 'grown',
   },
   {
-    images: /(csi|external)-snapshotter|snapshot-controller/,
+    images: [/(csi|external)-snapshotter|snapshot-controller/],
     needs: grants('list watch', 'volumesnapshotcontents', 'snapshot.storage.k8s.io'),
     action: 'snapshotted',
   },

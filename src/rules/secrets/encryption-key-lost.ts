@@ -114,9 +114,9 @@ function lostKey(before: Resource, comparison: Comparison): Risk | [] {
   const after = comparison.pairOf(before).after ?? comparison.after.resources.find(makesSameSecret);
   const change = after ? replacement(before, after, use.keys) : removal(before, comparison);
   if (!change) return [];
-  // If an ExternalSecret is removed with all its readers, the key stays in the vault and the cluster does not need it.
+  // If a vault's key leaves together with all its readers, it stays in the vault and the cluster does not need it.
   const isRetired =
-    before.kind === 'ExternalSecret' &&
+    objectsProvidedBy(before.object).some(({ isFromVault }) => isFromVault) &&
     use.readers.length > 0 &&
     use.readers.every((reader) => comparison.fateOf(comparison.pairOf(reader))?.fate === 'deleted');
   const owner = before.renderedBy && comparison.pairOf(before.owner).after;
