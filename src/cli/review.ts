@@ -38,10 +38,7 @@ const DIFF_OPTIONS = [
   option('--base <ref>', 'the branch, tag or commit to compare with').makeOptionMandatory(),
   option('--no-render', 'leave out what the charts render, and say so'),
   CLUSTER,
-  option(
-    '--context <name>',
-    'say which volumes of this cluster each risk touches; only reads, and changes no verdict',
-  ),
+  option('--context <name>', 'say which volumes of this cluster each risk touches; only reads the cluster'),
   option('--kubeconfig <file>', 'with --context: the kubeconfig to use'),
   ...FOR_PATHS,
   ...HELM_OPTIONS,

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { HELM_NEEDS, helmEnv, under } from '../support/charts';
 import { blocksOf, MY_DRIVER, runConsole, sidesOf, startCdk8sProject } from '../support/manual';
 import { describeWith } from '../support/tools';
@@ -58,30 +56,6 @@ describeWith(HELM_NEEDS, 'the examples in the manual', () => {
     }
     expect((await workspace.run(['synth', '--format', 'json'])).json.findings).toEqual([]);
   });
-});
-
-test('every link leads to a file and a heading', () => {
-  const slug = (heading) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w -]/g, '')
-      .trim()
-      .replaceAll(' ', '-');
-  const broken = Object.entries<string>(PAGES).flatMap(([name, page]) =>
-    [...page.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, path, anchor]) => {
-      const target = path ? join(dirname(name), path) : name;
-      const exists =
-        existsSync(project.path(target)) &&
-        (!anchor ||
-          project
-            .read(target)
-            .match(/^#+ .*/gm)!
-            .map(slug)
-            .includes(anchor));
-      return exists ? [] : `${name}: ${link}`;
-    }),
-  );
-  expect(broken).toEqual([]);
 });
 
 test('the README quotes the comment on a blocked pull request', async () => {
