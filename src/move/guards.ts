@@ -11,7 +11,7 @@ const GUARDS = { [SYNC_OPTIONS]: KEEP, [COMPARE_OPTIONS]: ['IgnoreExtraneous'] }
 const nameOf = (option: string): string | undefined => option.split('=')[0];
 
 /** The guards that an object lacks in Git. They replace a weaker option, such as Prune=confirm. */
-export function lackingGuards(resource: Resource): Override[] {
+export function missingGuards(resource: Resource): Override[] {
   return Object.entries(GUARDS).flatMap(([key, guards]) => {
     const options = splitOptions(annotationOf(resource.object, key)).filter(Boolean);
     if (guards.every((guard) => options.includes(guard))) return [];

@@ -1,7 +1,9 @@
 /*
- * A guard that a move puts on data that stays in Git stays there too: Prune=false, Delete=false, a Retain in a volume or
- * in a StatefulSet's retention policy. Taking it off is `protection-lifted`, whoever had added it. An object that the move
- * adds need not have one, and an Application may get its finalizer back once its data is guarded.
+ * A move does its work over several merges, and records its progress in a note: an annotation in the cluster. A guard
+ * is a setting that keeps data from being deleted: Prune=false, Delete=false, or Retain in a volume or in a
+ * StatefulSet's retention policy. The guards that a move adds to data stay afterwards, because removing one is
+ * `protection-lifted`. An object that the move adds need not have one, and an Application may get its finalizer back
+ * once its data is guarded.
  */
 import type { KubeObject } from '../../core/kubernetes/object';
 import type { Cluster } from '../../core/model/cluster';
@@ -37,7 +39,7 @@ export interface Permission {
   readonly group?: string;
   readonly resource: string;
   readonly namespace?: string;
-  /** Set for an object that lies beside the Applications, and is not one of Argo CD's own kinds. */
+  /** Set for an object that is in Argo CD's namespace, and is not one of Argo CD's own kinds. */
   readonly isWithArgocd?: boolean;
 }
 
@@ -81,7 +83,7 @@ export interface Situation {
 
 /** A move keeps no state on this machine, so anybody with the repository and the cluster can go on with it. */
 export interface Move {
-  /** The command that goes on with it, without the flags for access. */
+  /** The command that continues the move, without the flags for cluster access. */
   readonly command: string;
   /** Whether a cluster of the repository has what is moved, under its old or its new name. */
   concerns(cluster: Cluster): boolean;

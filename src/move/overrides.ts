@@ -44,7 +44,10 @@ export function overridesIn(record: Data | undefined, key = 'overrides'): Overri
   );
 }
 
-/** What the note must list, given what Git lacks now. A field that the user has changed since is noted anew. */
+/**
+ * Adds the overrides that Git still needs to those in the note. A field that the user has changed since gets a new
+ * entry.
+ */
 export function mergeOverrides(noted: readonly Override[], lacking: readonly Override[]): Override[] {
   const keyOf = ({ kind, namespace, name, path }: Override): string =>
     canonical([kind, namespace, name, path]);

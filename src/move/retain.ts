@@ -16,7 +16,7 @@ export function volumeInGit(desired: Cluster, volume: KubeObject): Resource | un
   return desired.ofKind(VOLUME.kind).find(({ name }) => name === volume.metadata.name);
 }
 
-/** Self-heal would undo a live change of such a policy. */
+/** Whether Git sets the volume's reclaim policy. Self-heal would then undo a change in the cluster. */
 function hasPolicyInGit(desired: Cluster, volume: KubeObject): boolean {
   return valueAt(volumeInGit(desired, volume)?.object, POLICY) !== undefined;
 }
@@ -69,8 +69,8 @@ export function refuseOtherMove(volume: KubeObject, command: string): void {
     );
 }
 
-/** For a static volume whose policy is in Git, and is not Retain. */
-export function lackingRetention(desired: Cluster, volume: KubeObject): Override[] {
+/** The override that sets Retain on a static volume whose policy in Git is another one. */
+export function missingRetention(desired: Cluster, volume: KubeObject): Override[] {
   const resource = volumeInGit(desired, volume);
   return resource && hasPolicyInGit(desired, volume) ? override(resource, POLICY, 'Retain') : [];
 }

@@ -41,7 +41,7 @@ export function applicationReference(
   return reference(APPLICATION, name, object.metadata.namespace || inherited || home.facts.argocd.namespace);
 }
 
-/** What tells an Application from its namesake in another cluster. No move changes it. */
+/** The fields that tell an Application from one of the same name in another cluster. No move changes them. */
 export function sourcesOf({ sources }: Application): string {
   return canonical(
     sources.map(({ repoURL, chart, path, targetRevision, helm }) => [
@@ -65,7 +65,10 @@ function isRemote({ instance, cluster: { facts } }: Candidate): boolean {
   return facts.name !== instance.home || !isLocal(facts.argocd.destination);
 }
 
-/** The candidates with a live Application that no better match has too. Generated and hand-written roots may share a cluster. */
+/**
+ * The candidates that have a live Application which no better match has. Generated and hand-written roots may share a
+ * cluster.
+ */
 async function bestMatches(candidates: readonly Candidate[], argocd: KubeApi): Promise<Candidate[]> {
   const namespaces = candidates.flatMap((candidate) =>
     applicationsOf(candidate).map((each) => applicationReference(each, candidate.cluster).metadata.namespace),
@@ -131,7 +134,7 @@ function wrongCluster(context: string, reason: string, all: readonly Candidate[]
   return new Failure(`The context ${context} is the wrong cluster: ${reason}`, RIGHT_CONTEXT + elsewhere);
 }
 
-/** Finds the cluster of the repository that the context is, and renders only that. */
+/** Finds out which of the repository's clusters the context points at, and renders only that one. */
 export async function findSituation(
   move: Move,
   instances: readonly ArgocdInstance[],

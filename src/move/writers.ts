@@ -60,8 +60,8 @@ function stoppingField(resource: Resource, path: Path, value: unknown): Override
   return override(resource, path, value);
 }
 
-/** The fields that Git lacks for the writers to stop. Throws for a writer that Git cannot stop safely. */
-export function lackingStops(writers: readonly WorkloadResource[], desired: Cluster): Override[] {
+/** The overrides that Git still needs to stop the writers. Throws for a writer that Git cannot stop safely. */
+export function missingStops(writers: readonly WorkloadResource[], desired: Cluster): Override[] {
   return writers.flatMap((writer) => {
     const stop = STOPS[writer.kind];
     if (!stop)
@@ -123,7 +123,7 @@ export function refuseUnknownPods(pods: readonly KubeObject[], writers: readonly
   );
 }
 
-/** Undefined once no pod is left. */
+/** Waits for the pods to end. Undefined once none is left. */
 export function awaitPods(pods: readonly KubeObject[]): Due | undefined {
   const names = listed(pods.map(({ metadata }) => metadata.name));
   return pods.length > 0

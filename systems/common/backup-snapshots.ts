@@ -2,7 +2,7 @@ import type { Cluster } from '../../core/model/cluster';
 import type { DatasetClaim } from '../../core/model/dataset';
 import type { Coverage } from './backup';
 
-/** No CSI driver has a slash in its name. Kubernetes hands its own former plugins over to CSI drivers. */
+/** The name of a CSI driver has no slash. Kubernetes migrates its in-tree plugins to CSI drivers. */
 function lacksCsiDriver({ provisioner = '', volume }: DatasetClaim): boolean {
   if (volume) return !volume.csiDriver;
   const isMigrated =
@@ -10,7 +10,7 @@ function lacksCsiDriver({ provisioner = '', volume }: DatasetClaim): boolean {
   return provisioner.includes('/') && !isMigrated;
 }
 
-/** What is left of `taken` for a backup that starts with a CSI snapshot or clone. */
+/** Reduces `taken` to what is possible for a backup that starts with a CSI snapshot or clone. */
 export function afterSnapshot(
   taken: Coverage,
   claim: DatasetClaim,

@@ -5,8 +5,8 @@ import type { Resource } from '../../core/model/resource';
 import type { LastBackupReader } from './backup-records';
 
 /**
- * What a backup takes of data that it selects. A `copy` leaves the storage, and a `snapshot` stays on it. `nothing` is
- * for data that is selected, or nearly so, and whose bytes are not taken.
+ * What a backup saves of the data that it selects. A `copy` is stored elsewhere, and a `snapshot` stays on the same
+ * storage. With `nothing`, the data is selected, or nearly so, but its contents are not saved.
  */
 export interface Coverage {
   readonly takes: 'copy' | 'snapshot' | 'nothing';
@@ -64,7 +64,7 @@ export interface Backup {
   readonly uses?: readonly Resource[];
   /** The Secrets without which it cannot reach its destination. */
   readonly secrets?: readonly SecretName[];
-  /** What it names, and the model does not have. */
+  /** The objects that it refers to and that the model does not have. */
   readonly missing?: readonly BackupReference[];
   /** Undefined if it does not select the data. It is asked for each claim, or once for data without claims. */
   covers(dataset: Dataset, claim?: DatasetClaim, earlier?: EarlierClaim): Coverage | undefined;

@@ -61,8 +61,8 @@ export interface DataKind extends GroupKind {
   /** For a kind that is the storage itself, such as a pool or a bucket. Undefined if the object holds no data. */
   loss?(object: KubeObject, find: FindObjects): DataLoss | undefined;
   /**
-   * Each way in which a setting of its own exposes data, such as `its pools go with it`, and whether that way is open.
-   * A way that opens is reported as `protection-lifted`.
+   * Each way in which its own settings can expose data, such as `its pools go with it`, and whether that applies now.
+   * One that starts to apply is reported as `protection-lifted`.
    */
   exposures?(object: KubeObject, find: FindObjects): Readonly<Record<string, boolean>>;
   versions?(object: KubeObject): ProgramVersion[];

@@ -27,7 +27,7 @@ export interface CloudOperator {
   whyNotAdopted?(object: KubeObject): string | undefined;
   /** The flags with which a deletion is refused. */
   readonly protections?: readonly string[];
-  /** The flag with which the operator empties a bucket that the provider would else refuse to delete. */
+  /** The flag with which the operator empties a bucket that the provider would otherwise refuse to delete. */
   readonly force?: { readonly name: string; isOn(object: KubeObject): boolean };
   /** The flag with which a database is deleted without a last snapshot, and the fields that name that snapshot. */
   readonly finalSnapshot?: { readonly skippedBy: string; readonly nameFields: readonly string[] };

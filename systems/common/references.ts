@@ -16,7 +16,7 @@ export interface Rename {
 
 /** An Application's claims go from one namespace to another. */
 export interface NamespaceMove extends Rename {
-  /** Whether the object that is asked goes along. */
+  /** Whether the referring object moves to the new namespace too. */
   readonly isMovedToo: boolean;
   /** Whether anything stays in the old namespace. */
   readonly isOldInUse: boolean;

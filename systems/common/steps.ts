@@ -38,12 +38,12 @@ export function order(a: string, b: string, level: Level = 'patch'): number {
   return differences.slice(0, DEPTH[level]).find((difference) => difference !== 0) ?? 0;
 }
 
-/** The version falls, at this level or a higher one. */
+/** Matches a downgrade, at this level or a higher one. */
 export function goesBack(level: Level): StepTest {
   return ({ from, to }) => order(to, from, level) < 0;
 }
 
-/** The version rises, at this level or a higher one. */
+/** Matches an upgrade, at this level or a higher one. */
 export function goesUp(level: Level): StepTest {
   return ({ from, to }) => order(to, from, level) > 0;
 }

@@ -10,7 +10,7 @@ export type LastBackups = ReadonlyMap<Protection, LastBackup>;
 
 const WORST_FIRST: readonly LastBackup['state'][] = ['none', 'unknown', 'succeeded'];
 
-/** Of several claims, the one that is worst off speaks for all. */
+/** With several claims, the worst result counts. */
 async function lastBackupOf(
   { backup: { tool, subject: schedule }, claims }: Protection,
   dataset: Dataset,

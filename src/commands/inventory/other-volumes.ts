@@ -13,8 +13,8 @@ export interface OtherVolumeRow extends ObjectRow {
   readonly source?: string;
 }
 
-/** The folders in which a pod reaches the node itself, and keeps no data. */
-const OF_THE_NODE =
+/** The host paths that give a pod access to the node itself, and hold no data. */
+const NODE_SYSTEM_PATH =
   /^\/($|(dev|proc|sys|run|etc|lib|usr|boot|tmp|opt\/cni|var\/(run|log|lib\/(kubelet|docker|containerd)))(\/|$))/;
 
 function sourceOf(
@@ -24,7 +24,7 @@ function sourceOf(
   const mounts = containers.flatMap(({ volumeMounts }) => volumeMounts);
   if (!mounts.some((mount) => mount.name === name && !mount.readOnly)) return undefined;
   if (nfs) return { type: 'nfs', source: `${nfs.server ?? ''}:${nfs.path ?? ''}` };
-  const isData = hostPath && /^(Directory|$)/.test(hostPath.type) && !OF_THE_NODE.test(hostPath.path);
+  const isData = hostPath && /^(Directory|$)/.test(hostPath.type) && !NODE_SYSTEM_PATH.test(hostPath.path);
   return isData && kind !== 'DaemonSet' ? { type: 'hostPath', source: hostPath.path } : undefined;
 }
 

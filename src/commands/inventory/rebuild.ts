@@ -138,7 +138,7 @@ function rebuildOfExternal({ subject }: Dataset, cluster: Cluster): Rebuild {
     : { outcome: 'reattached', reason: `it finds ${external.label} again by its name` };
 }
 
-/** Of several claims, the one that is worst off speaks for all. */
+/** With several claims, the worst result counts. */
 export function rebuildOf(dataset: Dataset, cluster: Cluster): Rebuild {
   const [worst = rebuildOfExternal(dataset, cluster)] = dataset.claims
     .map((claim) => rebuildOfClaim(claim, dataset, cluster))

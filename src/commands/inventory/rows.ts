@@ -47,10 +47,10 @@ export interface DatasetRow extends ObjectRow {
   readonly guarded: boolean;
   readonly reclaimPolicy?: string;
   readonly protection: 'backup' | 'partial' | 'snapshot' | 'none';
-  /** What copies the bytes off the storage. */
+  /** The backups that copy the data off the storage. */
   readonly backups: readonly BackupRow[];
   readonly snapshots: readonly BackupRow[];
-  /** What selects the data, and takes nothing of it. */
+  /** The backups that select the data, but copy nothing of it. */
   readonly ineffective: readonly BackupRow[];
   /** With a `partial` protection: the claims that no backup copies. */
   readonly uncovered: readonly string[];

@@ -66,7 +66,7 @@ export class Advance {
     const plan = await this.move.plan(this.situation).catch(async (error: unknown) => {
       if (!(error instanceof Failure) || error instanceof Refused) throw error;
       const { desired, whyUnlikely } = this.situation;
-      // What a move says of a stale checkout may mislead, so that cause comes first.
+      // With a stale checkout, the move's own error may be misleading. So the checkout is checked first.
       await this.sync.unmergedFiles(desired.applications);
       throw whyUnlikely
         ? new Failure(`${error.message} This may be the wrong cluster. ${whyUnlikely}`, error.hint)
@@ -83,7 +83,7 @@ export class Advance {
     if (due.needs === 'time')
       return (await this.pause(step, due.because)) ? undefined : this.timeIsUp(due.because);
     if (due.needs !== 'merge') await this.sync.requireLive(applications);
-    // A step that lets its Applications lag must not start from a stale checkout either.
+    // The checkout must be up to date even for a step that allows its Applications to be out of sync.
     if (applications.length === 0) await this.sync.unmergedFiles(this.situation.desired.applications);
     const unmerged = await this.sync.unmergedFiles(applications);
     const lag = await this.sync.lagOf(applications);
@@ -116,7 +116,7 @@ export class Advance {
     const { description } = due;
     const attempts = this.attempts.get(description);
     this.attempts.set(description, attempts === undefined ? 0 : attempts + 1);
-    // The answer may take minutes, so the write is made only if a new plan still asks for it.
+    // The user may take minutes to confirm, so the write is made only if a new plan still asks for it.
     if (attempts === undefined) return this.options.confirm(description, plan);
     if (attempts >= MAX_ATTEMPTS)
       throw new Failure(

@@ -20,7 +20,7 @@ export interface StepRow extends Step {
 }
 
 export interface Next {
-  /** `edit` is one that the user makes. `run` is a run without `--dry-run`. */
+  /** `edit` means an edit by the user. `run` means a run without `--dry-run`. */
   readonly needs: 'edit' | 'merge' | 'time' | 'run';
   readonly because: string;
   /** What the output of a chart or of TypeScript must become. */

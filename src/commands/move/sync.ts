@@ -10,7 +10,7 @@ import { CheckoutComparison } from './checkout';
 
 /** An Application that is not Synced, or in which an operation runs. */
 export interface Lag {
-  /** `syncing` ends by itself. `due` does if the automated sync starts, and `stuck` needs the user. */
+  /** `syncing` ends by itself. `due` waits for an automated sync to start. `stuck` needs the user. */
   readonly state: 'syncing' | 'due' | 'stuck';
   readonly message: string;
   readonly hint: string;
@@ -61,7 +61,7 @@ export class SyncCheck {
     }
   }
 
-  /** The Application that lags the most. */
+  /** The Application that is furthest from being Synced. */
   public async lagOf(applications: readonly ApplicationResource[]): Promise<Lag | undefined> {
     const lives = await Promise.all(applications.map((application) => this.read(application)));
     const lags = lives.flatMap((live) => (live && this.lagOfOne(live)) ?? []);

@@ -90,7 +90,7 @@ async function restore(subject: Subject, liveNew: LiveApplication, note: Note): 
   };
 }
 
-/** The rename has come before the old Application has lost its finalizer. */
+/** The step that is due when Git has the new name too early, while the old Application still has its finalizer. */
 function stopCascade(subject: Subject, liveOld: LiveApplication): Due {
   const { from, to, liveNew } = subject;
   if (liveNew ?? isBeingDeleted(liveOld.object)) return setLiveFinalizers(subject, liveOld, []);

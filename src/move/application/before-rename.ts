@@ -10,7 +10,7 @@ import {
   FAIL_ON_SHARED,
   followsGit,
   guarding,
-  lackingOverrides,
+  missingOverrides,
   setLiveFinalizers,
 } from './cascade';
 import { hadCascade, overridesCascade, writeNote, type Note, type StoredNote } from './note';
@@ -22,7 +22,7 @@ import { planOf, type StepName } from './steps';
 import type { Subject } from './subject';
 
 function noteFor(subject: Subject, liveOld: LiveApplication, command: string, noted?: Note): Note {
-  const overrides = mergeOverrides(noted?.overrides ?? [], lackingOverrides(subject));
+  const overrides = mergeOverrides(noted?.overrides ?? [], missingOverrides(subject));
   const isLeftToGit = followsGit(subject) && overridesCascade(overrides);
   const present = isLeftToGit ? [] : cascadeFinalizers(liveOld.object);
   const liveFinalizers = present.length > 0 ? present : (noted?.liveFinalizers ?? []);
@@ -42,8 +42,15 @@ function unreachableSetting({ from }: Subject, setting: string): Failure {
   );
 }
 
-/** Undefined once the deletion of the old Application would leave its objects alone, in Git and in the cluster. */
-async function loosen(subject: Subject, liveOld: LiveApplication, note: Note): Promise<Due | undefined> {
+/**
+ * The next step towards deleting the old Application without its objects. Undefined once Git and the cluster are both
+ * ready.
+ */
+async function prepareDeletion(
+  subject: Subject,
+  liveOld: LiveApplication,
+  note: Note,
+): Promise<Due | undefined> {
   const { application, desired, live, from } = subject;
   const { generatedBy: set } = application;
   const data = hadCascade(note) ? dataOf(subject) : [];
@@ -64,7 +71,7 @@ async function loosen(subject: Subject, liveOld: LiveApplication, note: Note): P
   };
 }
 
-/** The wait for a change to the Application, or to its set. */
+/** Waits until the cluster shows a change to the Application, or to its ApplicationSet. */
 export function notMerged({ application }: Subject): Due {
   const holder = application.generatedBy ?? application;
   const byHand =
@@ -96,9 +103,9 @@ export async function planBeforeRename(
   const note = noteFor(subject, liveOld, command, stored?.note);
   const plan = (step: StepName, due: Due): Plan =>
     planOf(subject, note, { step, due, applications: [subject.application] });
-  const loosening = await loosen(subject, liveOld, note);
+  const loosening = await prepareDeletion(subject, liveOld, note);
   if (!sameData(stored?.note, note)) return plan('note', writeNote(subject, stored, note));
   return loosening
-    ? plan('loosen', loosening)
+    ? plan('prepareDeletion', loosening)
     : plan('rename', { needs: 'edit', changes: renaming(subject) });
 }

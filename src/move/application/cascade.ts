@@ -46,8 +46,11 @@ function preserving(set: Resource): Override[] {
     : override(set, policy, { preserveResourcesOnDeletion: true });
 }
 
-/** What Git still has to switch off: whatever would delete the objects, or keep the new Application from taking them. */
-export function lackingOverrides({ application }: Subject): Override[] {
+/**
+ * The settings that Git must still switch off: those that would delete the objects, or keep the new Application from
+ * taking them over.
+ */
+export function missingOverrides({ application }: Subject): Override[] {
   const { generatedBy: set, cascades } = application;
   const [holder, at] = set ? [set, ['spec', 'template']] : [application, []];
   return [
@@ -69,7 +72,10 @@ function reachedFrom(parent: Resource, cluster: Cluster): Resource[] {
   return [...own, ...own.filter(passesOn).flatMap((child) => reachedFrom(child, cluster))];
 }
 
-/** The data that the cascade can delete once it is back. In a set, that includes the data of the siblings. */
+/**
+ * The data that a cascading deletion could reach once the finalizer is back. In an ApplicationSet, that includes the
+ * data of its other Applications.
+ */
 export function dataOf({ application, desired }: Subject): Resource[] {
   return reachedFrom(application.generatedBy ?? application, desired).filter(
     (resource) =>

@@ -7,7 +7,7 @@ import { overridesIn, type Override } from '../overrides';
 import { MOVE_ANNOTATION, recordOn, recordPatch, type MoveRecord } from '../record';
 import type { Subject } from './subject';
 
-/** Neither Application is there from the start to the end, so the note is on a ConfigMap beside them. */
+/** The move keeps its note in a ConfigMap, because neither Application exists from the first step to the last. */
 export interface Note extends MoveRecord {
   readonly to: string;
   /** What is switched off in Git until the old Application is gone. */

@@ -40,7 +40,7 @@ export function variablePins({ application, from }: Subject): FieldChange[] {
   return pins;
 }
 
-/** Has the sync windows and the roles of its project apply to the new name. */
+/** Edits the project, so that its sync windows and roles apply to the new name. */
 export function projectChanges({ application, desired, from, to }: Subject): ObjectChange[] {
   const project = desired.projects.find(({ name }) => name === application.project);
   if (!project) return [];

@@ -62,7 +62,10 @@ export function requireNoDeleteHooks({ object, name }: LiveApplication): void {
   );
 }
 
-/** The move applies a root itself, which is right only if nothing else does. */
+/**
+ * Refuses an Application that looks like a root in Git, but is managed by something else in the cluster. The move would
+ * apply it directly.
+ */
 function requireNoOtherManager({ application, from }: Subject, { object }: LiveApplication): void {
   if (application.owner ?? application.generatedBy ?? application.syncsItself) return;
   const [owner] = listAt(object, 'metadata.ownerReferences');

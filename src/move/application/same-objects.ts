@@ -12,7 +12,7 @@ import { objectsOf, type Subject } from './subject';
 const labelOf = (kind: string, group: string, namespace: string | undefined, name: string): string =>
   `${kind}${group && `.${group}`} ${namespace ? `${namespace}/` : ''}${name}`;
 
-/** It leaves out the guards, which the move adds, and a Secret's values, which a digest would let someone guess. */
+/** The digest leaves out the guards, which the move adds, and a Secret's values, which could be guessed from it. */
 function digestOf({ object, kind }: Resource): string {
   const annotations = Object.entries(object.metadata.annotations ?? {}).filter(
     ([key]) => key !== SYNC_OPTIONS && key !== COMPARE_OPTIONS,
@@ -64,7 +64,10 @@ export function requireSameObjects(subject: Subject, before: Data): void {
   if (differences.length > 0) throw otherObjects(subject, differences);
 }
 
-/** For a rename that was begun by hand. It also keeps the move from deleting an Application that is merely not in Git. */
+/**
+ * Compares the objects when a rename was begun by hand. This also keeps the move from deleting an Application that is
+ * merely missing from Git.
+ */
 export function requireSuccessor(subject: Subject, { resources }: LiveApplication): void {
   const after = digestsOf(subject);
   const lost = resources

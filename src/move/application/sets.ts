@@ -5,7 +5,10 @@ import type { Subject } from './subject';
 
 const TEMPLATE = ['spec', 'template'];
 const NAME = [...TEMPLATE, 'metadata', 'name'];
-/** The key that the elements of a list get, if more than the name follows from the key that they have. */
+/**
+ * The key that is added to the elements of a list generator, if their existing key sets more than the Application's
+ * name.
+ */
 const OWN_KEY = 'applicationName';
 
 /** A template's name with one plain parameter, such as `prod-{{ .name }}`. */
@@ -25,7 +28,10 @@ function patternOf(template: string): NamePattern | undefined {
   return key === undefined ? undefined : { prefix, key, suffix };
 }
 
-/** Undefined unless the set has only lists, and these only elements that are written out. */
+/**
+ * The elements of the set's list generators. Undefined if it has another generator, or elements that are not written
+ * out.
+ */
 function elementsOf({ object }: Resource): Element[] | undefined {
   const generators = mapsAt(object, 'spec.generators');
   const isPlain = (generator: Data): boolean =>
@@ -96,7 +102,10 @@ function hintFor({ from, to }: Subject, set: Resource): string {
   return `${origin} Change ${source}, or leave ${from} out of the generator and add a list with one element and a template of its own. ${keep}`;
 }
 
-/** Edits the set where that is plain, and otherwise says what the generated Application must become. */
+/**
+ * Edits the ApplicationSet if its names come from a simple list. Otherwise it tells the user what the generated
+ * Application must become.
+ */
 export function renameInSet(subject: Subject, set: Resource, pins: readonly FieldChange[]): ObjectChange {
   const { application, from, to } = subject;
   const inTemplate = pins.map(({ path, value }) => ({ path: [...TEMPLATE, ...path], value }));

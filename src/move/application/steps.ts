@@ -5,7 +5,7 @@ import { followsGit } from './cascade';
 import { hadCascade, howToGiveUp, type Note } from './note';
 import type { Subject } from './subject';
 
-export type StepName = 'note' | 'loosen' | 'rename' | 'takeOver' | 'restore' | 'finish';
+export type StepName = 'note' | 'prepareDeletion' | 'rename' | 'takeOver' | 'restore' | 'finish';
 
 /** The step that is due, and the Applications that must be Synced for it. */
 export interface Position {
@@ -35,7 +35,7 @@ function stepsOf(subject: Subject, note: Note | undefined): [StepName, Step][] {
       title: 'Note the move in a ConfigMap beside the Application.',
       wayBack: giveUp,
     },
-    loosen: {
+    prepareDeletion: {
       where,
       title: `Take ${switched} off ${from}, and guard what holds data.${siblings}`,
       wayBack: giveUp,
@@ -54,7 +54,7 @@ function stepsOf(subject: Subject, note: Note | undefined): [StepName, Step][] {
     finish: { where: 'cluster', title: 'Remove the note.', wayBack: renameAgain },
   };
   return (Object.entries(steps) as [StepName, Step][]).filter(
-    ([name]) => switched !== '' || (name !== 'loosen' && name !== 'restore'),
+    ([name]) => switched !== '' || (name !== 'prepareDeletion' && name !== 'restore'),
   );
 }
 
@@ -82,7 +82,7 @@ function permissionsOf(subject: Subject, note: Note | undefined): Permission[] {
   ];
 }
 
-/** Without a position, the move is done. */
+/** Builds the plan. The move is done if there is no position. */
 export function planOf(subject: Subject, note?: Note, position?: Position): Plan {
   const steps = stepsOf(subject, note);
   const index = steps.findIndex(([name]) => name === position?.step);

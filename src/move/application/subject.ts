@@ -23,7 +23,7 @@ export interface Subject extends Situation, Names {
   readonly liveNew?: LiveApplication;
 }
 
-/** Whether Stowage generates it, so that its name is that of a component behind the cluster's prefix. */
+/** Whether Stowage generates it. Its name is then the cluster's prefix followed by the name of a component. */
 export const isNamedByStowage = ({ stableKey }: Resource): boolean => stableKey !== undefined;
 
 export const prefixOf = (application: Resource, { facts }: Cluster): string =>

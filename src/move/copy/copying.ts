@@ -1,4 +1,4 @@
-/* From stopped writers to a verified copy that is noted on the volume. */
+/* The steps between stopping the workloads and noting a verified copy on the volume. */
 import { canonical, mapAt, textAt, valueAt } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Resource } from '../../../core/model/resource';
@@ -22,7 +22,10 @@ export interface Copying {
   readonly job?: KubeObject;
 }
 
-/** A workload that has been started since has another generation, even if it has been stopped again. */
+/**
+ * Identifies the state of the workloads. One that was started in between has a new generation, even if it is stopped
+ * again.
+ */
 async function presentState({ api, destination, writers }: Copying): Promise<string> {
   const generations = writers.map(async ({ object, name, namespace, target }) => {
     const live = await api.get(reference(object, name, namespace));
@@ -31,7 +34,7 @@ async function presentState({ api, destination, writers }: Copying): Promise<str
   return [textAt(destination, 'metadata.uid'), ...(await Promise.all(generations)).sort()].join(' ');
 }
 
-/** Whether the note tells of a verified copy to this very claim. */
+/** Whether the note records a verified copy to this claim, and not to an earlier one of the same name. */
 export function hasCopy(volume: KubeObject, destination: KubeObject | undefined): boolean {
   const uid = textAt(destination, 'metadata.uid');
   return uid !== undefined && textAt(recordOn(volume), 'copied.claim') === uid;
@@ -51,7 +54,7 @@ export function deleteJob(api: KubeApi, job: KubeObject, why: string): Due {
 }
 
 function noteCopy({ api, volume, destination }: Copying, job: KubeObject): Due {
-  // The time is cut off at the second.
+  // Kubernetes rounds the time down to a whole second.
   const at = new Date(Date.parse(textAt(job, 'status.completionTime') ?? '') + 1000).toJSON();
   const copied = { claim: textAt(destination, 'metadata.uid'), state: stateOf(job), at };
   return {
@@ -62,7 +65,7 @@ function noteCopy({ api, volume, destination }: Copying, job: KubeObject): Due {
   };
 }
 
-/** Undefined once there is a verified copy that no writer has outdated, and its Job is gone. */
+/** The next step of the copy. Undefined once a copy is verified, no workload has run since, and its Job is gone. */
 export async function copyFiles(copying: Copying, attempts: Attempts): Promise<Due | undefined> {
   const { api, copy, volume, destination, writers, job } = copying;
   const copied = mapAt(recordOn(volume), 'copied');
@@ -82,7 +85,8 @@ export async function copyFiles(copying: Copying, attempts: Attempts): Promise<D
   }
   if (!stateOf(job)?.startsWith(`${textAt(destination, 'metadata.uid')}`))
     return deleteJob(api, job, 'which was made for an earlier claim');
-  // Even a copy that is outdated is noted, or the next Job would take its files for somebody's data.
+  // An outdated copy is noted too. Otherwise the next Job would mistake its files for other data, and refuse to replace
+  // them.
   if (conditionOf(job, 'Complete'))
     return copied.state === stateOf(job) ? deleteJob(api, job, 'which has ended') : noteCopy(copying, job);
   if (conditionOf(job, 'Failed')) {

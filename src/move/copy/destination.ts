@@ -14,8 +14,8 @@ import { classNamed } from '../../rules/data/reclaim';
 import type { Override } from '../overrides';
 import type { Copy } from './request';
 
-/** What ties a claim to its class, its volume or its first contents. */
-const OF_THE_SOURCE = [
+/** The fields that tie a claim to its class, its volume or its initial contents. */
+const SOURCE_ONLY_FIELDS = [
   ...['volumeName', 'selector', 'dataSource', 'dataSourceRef', 'volumeAttributesClassName'].map((key) => [
     'spec',
     key,
@@ -94,7 +94,7 @@ export function destinationOf(
 ): KubeObject {
   let claim = source.object;
   for (const { path, was } of guards) claim = withValue(claim, path, was);
-  for (const path of OF_THE_SOURCE)
+  for (const path of SOURCE_ONLY_FIELDS)
     if (valueAt(claim, path) !== undefined) claim = withValue(claim, path, undefined);
   // A volume may be larger than its claim asks for, and be full.
   const capacity = valueAt(live, 'status.capacity.storage');

@@ -13,7 +13,10 @@ export const DEFAULT_IMAGE = 'debian:12.11-slim';
 const JOB = { apiVersion: 'batch/v1', kind: 'Job' };
 /** The state of the destination and the writers when the Job was made. */
 const STATE = 'stowage/copy-of';
-/** What it takes to read every file, and to give it its owner and mode. The baseline Pod Security level allows them. */
+/**
+ * The capabilities needed to read every file, and to set its owner and mode. The baseline Pod Security level allows
+ * them.
+ */
 const CAPABILITIES = ['CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'MKNOD', 'SETFCAP'];
 
 export function jobReference({ namespace, name }: Copy): Reference {

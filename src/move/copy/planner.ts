@@ -7,13 +7,13 @@ import { asWorkload, mountedClaims } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import type { ClaimResource, WorkloadResource } from '../../../core/model/resource';
 import { reference, type KubeApi } from '../../load/live/api';
-import { awaitGuards, lackingGuards } from '../guards';
+import { awaitGuards, missingGuards } from '../guards';
 import type { Due, ObjectChange, Plan, Situation } from '../move';
 import { mergeOverrides, overridesIn, setOverrides, undoOverrides } from '../overrides';
 import { recordOn, type MoveRecord } from '../record';
 import { followClaim } from '../references';
 import { refuseOtherMove, restorePolicy, retain } from '../retain';
-import { awaitPods, lackingStops, podsMounting, refuseUnknownPods, writersOf } from '../writers';
+import { awaitPods, missingStops, podsMounting, refuseUnknownPods, writersOf } from '../writers';
 import { copyFiles, deleteJob, hasCopy, isFresh, type Attempts } from './copying';
 import { destinationOf, modesFor, requireCopyable } from './destination';
 import { isPodOfJob, jobReference } from './job';
@@ -77,8 +77,8 @@ export class CopyPlanner {
     const pods = await podsMounting(api, copy.namespace, [copy.name, copy.to]);
     const others = pods.filter((pod) => !isPodOfJob(pod, copy));
     refuseUnknownPods(others, writers);
-    const guards = mergeOverrides(overridesIn(record, 'guards'), lackingGuards(source));
-    const overrides = mergeOverrides(overridesIn(record), lackingStops(writers, desired));
+    const guards = mergeOverrides(overridesIn(record, 'guards'), missingGuards(source));
+    const overrides = mergeOverrides(overridesIn(record), missingStops(writers, desired));
     const noting = retain(api, desired, live.volume, {
       ...record,
       command: commandOf(copy),

@@ -12,7 +12,7 @@ export interface Copy {
 
 export const derivedName = (name: string, className: string): string => `${name}-${className}`;
 
-/** The image is no part of what is moved, so a later run may name another. */
+/** The command leaves out the image, so that a later run may use another one. */
 export function commandOf({ namespace, name, className, to }: Copy, image?: string): string {
   const naming = to === derivedName(name, className) ? '' : ` --to ${to}`;
   return `stowage move ${namespace}/${name} --class ${className}${naming}${image ? ` --image ${shellWord(image)}` : ''}`;

@@ -1,4 +1,4 @@
-/* Writes the outcome for one object into its layers. */
+/* Writes the edit of one object into its declaration and its patches. */
 import {
   listAt,
   pointerSteps,
@@ -15,7 +15,7 @@ import { NotEditable } from '../../edit/draft';
 import { isEmpty, rewriteYaml } from '../../edit/rewrite';
 import { isJson, print, styleOf } from '../../edit/yaml';
 import type { FieldChange } from '../move';
-import { fieldsBetween, withField, type Outcome } from './changes';
+import { fieldsBetween, withField, type ObjectEdit } from './changes';
 import { describeObject } from './instructions';
 import {
   settingIn,
@@ -87,13 +87,13 @@ function withOperation(
   const isNeedless =
     value === undefined && isEmpty(operation.value)
       ? lower === undefined
-      : layer.isScratch && lower !== undefined && sameData(lower, operation.value);
+      : layer.isEditable && lower !== undefined && sameData(lower, operation.value);
   if (isNeedless) return withValue(data, [index], undefined);
   const op = operation.value === undefined ? 'remove' : operation.op === 'remove' ? 'add' : operation.op;
   return withValue(data, [index], { ...operation, op });
 }
 
-function overlayOf({ overlay }: ObjectSource, { resource }: Outcome): Overlay {
+function overlayOf({ overlay }: ObjectSource, { resource }: ObjectEdit): Overlay {
   if (overlay) return overlay;
   throw new NotEditable(
     `The source of ${describeObject(resource)} also serves other Applications or clusters.`,
@@ -109,9 +109,13 @@ function followRename(layers: readonly Layer[], from: string, to: string): void 
   }
 }
 
-export function editFields(source: ObjectSource, outcome: Outcome, fields: readonly FieldChange[]): void {
+export function editFields(
+  source: ObjectSource,
+  objectEdit: ObjectEdit,
+  fields: readonly FieldChange[],
+): void {
   const { layers } = source;
-  const { object } = outcome.resource;
+  const { object } = objectEdit.resource;
   const drafts = new Map(layers.map((layer) => [layer, layer.place.data]));
   const unplaced: FieldChange[] = [];
   let rename: (() => void) | undefined;
@@ -136,7 +140,7 @@ export function editFields(source: ObjectSource, outcome: Outcome, fields: reado
   }
   let operations = unplaced.map((field) => operationFor(object, field, source.overlay));
   const scratch = layers.findLast(({ form }) => form !== 'value');
-  if (scratch?.isScratch) {
+  if (scratch?.isEditable) {
     drafts.set(scratch, [...listAt(drafts.get(scratch), []), ...operations]);
     operations = [];
   }
@@ -146,16 +150,16 @@ export function editFields(source: ObjectSource, outcome: Outcome, fields: reado
     else place.write(data);
   }
   rename?.();
-  if (operations.length > 0) overlayOf(source, outcome).addPatch(operations);
+  if (operations.length > 0) overlayOf(source, objectEdit).addPatch(operations);
 }
 
-function removeObject(source: ObjectSource, outcome: Outcome): void {
+function removeObject(source: ObjectSource, objectEdit: ObjectEdit): void {
   const [declaration] = source.layers;
   if (declaration?.form !== 'object')
-    throw new NotEditable(`Props generate ${describeObject(outcome.resource)}.`);
+    throw new NotEditable(`Props generate ${describeObject(objectEdit.resource)}.`);
   for (const { isOwn, form, place, entry = place } of source.layers)
     if (isOwn && (form !== 'value' || entry !== place)) entry.remove();
-  if (!declaration.isOwn) overlayOf(source, outcome).addDeletion();
+  if (!declaration.isOwn) overlayOf(source, objectEdit).addDeletion();
 }
 
 /** Leaves out the namespace, the labels and the annotations that its neighbor gets without stating them. */
@@ -171,15 +175,15 @@ function asStated(object: KubeObject, { layers }: ObjectSource, neighbor: KubeOb
   }, object);
 }
 
-function addObject(source: ObjectSource, outcome: Outcome, wanted: KubeObject): void {
-  const { resource } = outcome;
+function addObject(source: ObjectSource, objectEdit: ObjectEdit, wanted: KubeObject): void {
+  const { resource } = objectEdit;
   const [declaration] = source.layers;
   if (declaration?.form !== 'object') throw new NotEditable(`Props generate ${describeObject(resource)}.`);
   const { place, isOwn } = declaration;
   const { text, added } = place.document;
   const named = (object: KubeObject, affixes?: Affixes): KubeObject =>
     withValue(object, NAME, bareName(object.metadata.name, affixes));
-  if (!isOwn) return overlayOf(source, outcome).addObject(named(wanted, source.overlay?.affixes));
+  if (!isOwn) return overlayOf(source, objectEdit).addObject(named(wanted, source.overlay?.affixes));
   const object = named(asStated(wanted, source, resource.object), source.affixes);
   if (place.path.length > 0) return place.parent.append(object);
   if (place.file.endsWith('.json') && isJson(text))
@@ -188,9 +192,9 @@ function addObject(source: ObjectSource, outcome: Outcome, wanted: KubeObject): 
   added.push(isAlike ? withoutSeparator(rewriteYaml(text, object)) : `${print(object, styleOf(text))}\n`);
 }
 
-export function applyOutcome(source: ObjectSource, outcome: Outcome): void {
-  const { resource, result, added } = outcome;
-  for (const object of added) addObject(source, outcome, object);
-  if (result) editFields(source, outcome, fieldsBetween(resource.object, result));
-  else removeObject(source, outcome);
+export function applyOutcome(source: ObjectSource, objectEdit: ObjectEdit): void {
+  const { resource, result, added } = objectEdit;
+  for (const object of added) addObject(source, objectEdit, object);
+  if (result) editFields(source, objectEdit, fieldsBetween(resource.object, result));
+  else removeObject(source, objectEdit);
 }

@@ -15,8 +15,8 @@ import { isProject, type Resource } from '../../../core/model/resource';
 import { isEmpty, isOptionalKey } from '../../edit/rewrite';
 import type { FieldChange, ObjectChange } from '../move';
 
-/** All that a step does to one object. `result` is undefined if the object goes. */
-export interface Outcome {
+/** Everything that a step changes in one object. `result` is undefined if the object is removed. */
+export interface ObjectEdit {
   readonly resource: Resource;
   readonly result?: KubeObject;
   readonly added: readonly KubeObject[];
@@ -62,7 +62,7 @@ export function isDerived(resource: Resource): boolean {
   );
 }
 
-function outcomeOf(changes: readonly [ObjectChange, ...ObjectChange[]]): Outcome {
+function objectEditOf(changes: readonly [ObjectChange, ...ObjectChange[]]): ObjectEdit {
   const [{ resource }] = changes;
   const finished = (object: KubeObject): KubeObject => (isGenerated(resource) ? guarded(object) : object);
   const added = changes.flatMap((change) => (change.action === 'add' ? [finished(change.object)] : []));
@@ -74,12 +74,12 @@ function outcomeOf(changes: readonly [ObjectChange, ...ObjectChange[]]): Outcome
   return { resource, result, added: added.filter((object) => object !== result) };
 }
 
-export function outcomesOf(changes: readonly ObjectChange[]): Outcome[] {
+export function objectEditsOf(changes: readonly ObjectChange[]): ObjectEdit[] {
   const byObject = groupBy(changes, ({ resource: { cluster, owner, namespace, kind, name, object } }) =>
     canonical([cluster, owner?.name, namespace, object.apiVersion, kind, name]),
   );
-  const outcomes = [...byObject.values()].map(outcomeOf);
-  const stated = outcomes.filter(({ resource }) => !isDerived(resource) || isProject(resource));
-  // What is derived follows from the other edits. If it does not, the next run asks for it alone.
-  return stated.some(({ resource }) => isGenerated(resource)) ? stated : outcomes;
+  const objectEdits = [...byObject.values()].map(objectEditOf);
+  const stated = objectEdits.filter(({ resource }) => !isDerived(resource) || isProject(resource));
+  // `synth` updates derived objects after the other edits. If it does not, the next run asks for that change separately.
+  return stated.some(({ resource }) => isGenerated(resource)) ? stated : objectEdits;
 }

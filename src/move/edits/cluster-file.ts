@@ -8,7 +8,7 @@ import { extendedLayers, type ClusterHandle } from '../../load/config/cluster';
 import { filesMatching } from '../../load/config/component';
 import type { Repository } from '../../load/config/repository';
 import { SETTINGS_FILE } from '../../load/config/settings';
-import { isOfKind, nameAt, objectAt, objectsIn, theOne } from './declarations';
+import { isOfKind, nameAt, objectAt, objectsIn, pickDeclaration } from './declarations';
 import { describeObject } from './instructions';
 import { nameSetBy, type Layer, type ObjectSource, type Overlay } from './layers';
 
@@ -16,7 +16,7 @@ import { nameSetBy, type Layer, type ObjectSource, type Overlay } from './layers
 export interface ComponentFiles {
   /** Its place in `defaults`, in each layer and in the cluster file, whether or not they mention it. */
   readonly stack: readonly Place[];
-  /** The last of them. */
+  /** Its place in the cluster file, which is the last entry of `stack`. */
   readonly own: Place;
   /** The files that its `files` match. */
   readonly manifests: readonly string[];
@@ -72,7 +72,7 @@ export function componentFilesOf(resource: Resource, repository: Repository, dra
   };
 }
 
-/** The patches of an object that starts with this name, and the name that it ends with. */
+/** The patches of the object that is declared under this name, and its name after those patches. */
 function patched(
   name: string,
   resource: Resource,
@@ -90,7 +90,7 @@ function patched(
       place,
       entry,
       isOwn,
-      isScratch: isOwn && form === 'json',
+      isEditable: isOwn && form === 'json',
       names: [entry.at('target')],
     });
     current = nameSetBy(place.data) ?? textAt(place.data, 'metadata.name') ?? current;
@@ -128,7 +128,7 @@ export function componentSource(resource: Resource, component: ComponentFiles, d
     .filter((place) => isOfKind(place, resource))
     .map((place) => ({ place, ...patched(nameAt(place), resource, component) }))
     .filter(({ name }) => name === resource.name);
-  const declared = theOne(candidates, resource, ({ place }) => objectAt(place).metadata.namespace);
+  const declared = pickDeclaration(candidates, resource, ({ place }) => objectAt(place).metadata.namespace);
   if (!declared) {
     const { layers } = patched(parseTarget(resource.target).name, resource, component);
     return { layers, overlay: overlayIn(component, resource.target, resource.target) };

@@ -50,7 +50,7 @@ function setProp(component: ComponentFiles, path: Path, value: unknown): void {
 const lastValue = ({ stack }: ComponentFiles, path: Path): unknown =>
   stack.map((place) => place.at(...path).data).findLast((data) => data !== undefined);
 
-/** False if an option would go that the component does not state. */
+/** Edits the sync options. Returns false if that would remove an option that the component does not set. */
 function setSyncOptions(
   component: ComponentFiles,
   before: readonly string[],
@@ -69,7 +69,10 @@ function setSyncOptions(
   return true;
 }
 
-/** The release, the namespace and the snapshot class are named after the component unless they are stated, so they now must be. */
+/**
+ * By default the release, the namespace and the snapshot class are named after the component. A rename must set them
+ * explicitly.
+ */
 function renameComponent(component: ComponentFiles, application: Resource, fullName: string): void {
   const { name: oldName } = parseTarget(application.target);
   const prefix = application.name.slice(0, -oldName.length);

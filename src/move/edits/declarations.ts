@@ -19,8 +19,8 @@ export function isOfKind(place: Place, { object }: Resource): boolean {
   return kind === object.kind && group === groupKindOf(object).group;
 }
 
-/** The one that declares the object, of those with its kind and name. Undefined if there is none. */
-export function theOne<T>(
+/** Picks the object's declaration among the candidates with its kind and name. Undefined if there is none. */
+export function pickDeclaration<T>(
   candidates: readonly T[],
   resource: Resource,
   namespaceOf: (candidate: T) => string | undefined,

@@ -9,10 +9,10 @@ import { toPosix } from '../../load/tree/files';
 import type { LoadFlags, Scope } from '../../review/scope';
 import { loadWorkingTree, type LoadedTree } from '../../review/working-tree';
 import type { ObjectChange } from '../move';
-import { isGenerated, outcomesOf } from './changes';
+import { isGenerated, objectEditsOf } from './changes';
 import { instructionFor } from './instructions';
 import { editorFor } from './sources';
-import { faultOf, outputOf } from './verify';
+import { outputOf, whyEditIsWrong } from './verify';
 
 export interface EditOptions extends LoadFlags {
   /** Only say which files would change. */
@@ -47,28 +47,28 @@ async function edit(
   const checkout = tree.graphs.at(-1)?.loader.rootSet.repositories.checkout;
   if (!checkout) throw new NotEditable('The working tree has no Application.');
   const draft = new Draft(realpathSync(checkout.top), realpathSync(scope.cwd));
-  const outcomes = outcomesOf(changes);
-  // Every object is found before any is renamed.
-  const editors = outcomes.map((outcome) =>
-    editorFor(outcome, { ...tree, draft, snapshot: checkout.snapshot }),
+  const objectEdits = objectEditsOf(changes);
+  // All sources are looked up first, because a rename would hide the object from later lookups.
+  const editors = objectEdits.map((objectEdit) =>
+    editorFor(objectEdit, { ...tree, draft, snapshot: checkout.snapshot }),
   );
   for (const editor of editors) editor();
   const texts = draft.finish();
   const files = [...texts.keys()];
   for (const file of files) assertWrittenByHand(file, draft);
-  const needsSynth = files.length > 0 && outcomes.some(({ resource }) => isGenerated(resource));
+  const needsSynth = files.length > 0 && objectEdits.some(({ resource }) => isGenerated(resource));
   const result = { files: files.map((file) => draft.shown(file)).sort(), needsSynth };
   if (options.dryRun || files.length === 0) return result;
 
   const paths = files.map((file) => toPosix(relative(draft.top, file)));
-  const owners = outcomes.map(({ resource }) => resource.owner?.name);
+  const owners = objectEdits.map(({ resource }) => resource.owner?.name);
   const isWanted = (node: ApplicationNode): boolean =>
     paths.some((path) => node.reads(path)) ||
     (!node.hasOnlyCharts && (isGenerated(node.resource) || owners.includes(node.resource.name)));
   const before = await outputOf(await load(isWanted));
   try {
     draft.save(texts);
-    const fault = faultOf(before, await outputOf(await load(isWanted)), outcomes);
+    const fault = whyEditIsWrong(before, await outputOf(await load(isWanted)), objectEdits);
     if (fault !== undefined) throw new NotEditable(fault);
     return result;
   } catch (error) {

@@ -8,7 +8,7 @@ import type { Draft, Place } from '../../edit/draft';
 import { inFlow, print } from '../../edit/yaml';
 import { fileName } from '../../generate/files';
 import { KUSTOMIZATION_NAMES } from '../../load/kustomize/finder';
-import { isOfKind, nameAt, objectAt, objectsIn, theOne } from './declarations';
+import { isOfKind, nameAt, objectAt, objectsIn, pickDeclaration } from './declarations';
 import { nameSetBy, type Affixes, type Layer, type ObjectSource, type Overlay } from './layers';
 
 const MARK = '# Written by stowage move.';
@@ -38,7 +38,7 @@ function kustomizationIn(folder: string, { draft }: Build): Place | undefined {
 const pathOf = ({ file, data }: Place): string => resolve(dirname(file), String(data));
 const isFile = (path: string): boolean => unlessThrows(() => statSync(path).isFile()) ?? false;
 
-/** The documents of a patch, each with what must go when it does. */
+/** The documents of a patch, each with the entry that must be removed together with it. */
 function patchesOf(entry: Place, { draft }: Build): { place: Place; entry?: Place }[] {
   const isText = typeof entry.data === 'string';
   const file = isText ? entry : entry.at('path');
@@ -59,9 +59,9 @@ function applyPatches(entries: readonly Place[], traces: readonly Trace[], build
       const isExact = name !== undefined && /^[\w.:-]+$/.test(name);
       const isOwn = isExact && !build.isShared(place.file) && !build.isShared(item.file);
       const form = isList(place.data) ? 'json' : 'merge';
-      const isScratch = isOwn && form === 'json' && place.document.text.startsWith(MARK);
+      const isEditable = isOwn && form === 'json' && place.document.text.startsWith(MARK);
       for (const trace of traces.filter(({ names }) => !isExact || names.includes(name))) {
-        trace.layers.push({ form, place, entry, isOwn, isScratch, names: [nameField] });
+        trace.layers.push({ form, place, entry, isOwn, isEditable, names: [nameField] });
         const newName = isExact ? nameSetBy(place.data) : undefined;
         if (newName !== undefined) trace.names.push(newName);
       }
@@ -74,7 +74,7 @@ function affixesOf({ data }: Place, options?: Data): Affixes {
   return [affix('namePrefix'), affix('nameSuffix')];
 }
 
-/** In Kustomize's own order. */
+/** The patches and transformers, in the order in which Kustomize applies them. */
 function transform(kustomization: Place, traces: readonly Trace[], build: Build, options?: Data): void {
   const entries = (key: string): Place[] => kustomization.at(key).items;
   const isOwn = !build.isShared(kustomization.file);
@@ -147,6 +147,6 @@ export function kustomizedSource(folder: string, build: Build): ObjectSource | u
   const top = kustomizationIn(folder, build);
   if (!top) return undefined;
   const named = tracesOf(top, build, 0).filter(({ names }) => names.at(-1) === build.resource.name);
-  const trace = theOne(named, build.resource, ({ namespace }) => namespace);
+  const trace = pickDeclaration(named, build.resource, ({ namespace }) => namespace);
   return trace && { ...trace, overlay: build.isShared(top.file) ? undefined : overlayIn(top, trace, build) };
 }

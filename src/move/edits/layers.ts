@@ -1,4 +1,7 @@
-/* An object is what its declaration and the patches above it say together. A field is edited in the last that sets it. */
+/*
+ * The layers of an object are its declaration and the patches applied to it. A field is edited in the last layer that
+ * sets it.
+ */
 import {
   isList,
   listAt,
@@ -21,9 +24,9 @@ export interface Layer {
   readonly field?: Path;
   /** Whether an edit here changes nothing for other objects, Applications and clusters. */
   readonly isOwn: boolean;
-  /** For a JSON patch: whether a move may add to it, and take out what has become needless. */
-  readonly isScratch?: boolean;
-  /** What goes when the layer does, if that is more than `place`. */
+  /** For a JSON patch: whether a move may add operations to it, and remove those that are no longer needed. */
+  readonly isEditable?: boolean;
+  /** What to remove together with the layer, if that is more than `place`, such as its entry in a list of patches. */
   readonly entry?: Place;
   /** The places that name the object, and that follow when it is renamed. */
   readonly names?: readonly Place[];
@@ -33,14 +36,14 @@ export interface Layer {
 export interface ObjectSource {
   /** The declaration comes first, unless props generate the object. */
   readonly layers: readonly Layer[];
-  /** What is put around the name in the declaration. */
+  /** The prefix and the suffix that Kustomize adds to the declared name. */
   readonly affixes?: Affixes;
-  /** What only this Application or cluster reads. */
+  /** A place for new patches and objects that only this Application or cluster reads. */
   readonly overlay?: Overlay;
 }
 
 export interface Overlay {
-  /** What is put around a name that the overlay states. */
+  /** The prefix and the suffix that Kustomize adds to a name in the overlay. */
   readonly affixes?: Affixes;
   addPatch(operations: readonly Data[]): void;
   addDeletion(): void;
@@ -49,14 +52,17 @@ export interface Overlay {
 
 export type Affixes = readonly [prefix: string, suffix: string];
 
-/** Undefined if the name lacks them. */
+/** Strips the prefix and the suffix. Undefined if the name does not have them. */
 export function withoutAffixes(name: string, [prefix, suffix]: Affixes = ['', '']): string | undefined {
   const fits =
     name.length > prefix.length + suffix.length && name.startsWith(prefix) && name.endsWith(suffix);
   return fits ? name.slice(prefix.length, name.length - suffix.length) : undefined;
 }
 
-/** The same field in a part of the object. A patch may reorder a list, so an item is found by its name. */
+/**
+ * Translates a path of the output into the path in one layer. A patch may reorder a list, so an item is found by its
+ * name.
+ */
 function pathIn(data: unknown, output: unknown, [step, ...rest]: Path): Path | undefined {
   if (step === undefined) return [];
   const name = typeof step === 'number' ? textAt(output, [step, 'name']) : undefined;

@@ -12,10 +12,10 @@ import type { Snapshot } from '../../load/tree/snapshot';
 import { toPosix } from '../../load/tree/files';
 import type { LoadedTree } from '../../review/working-tree';
 import { applyOutcome, editFields } from './apply';
-import { fieldsBetween, isGenerated, type Outcome } from './changes';
+import { fieldsBetween, isGenerated, type ObjectEdit } from './changes';
 import { componentFilesOf, componentSource } from './cluster-file';
 import { setByProp } from './component-props';
-import { isOfKind, nameAt, objectAt, objectsIn, theOne } from './declarations';
+import { isOfKind, nameAt, objectAt, objectsIn, pickDeclaration } from './declarations';
 import { describeObject } from './instructions';
 import { kustomizedSource } from './kustomization';
 import type { ObjectSource } from './layers';
@@ -54,7 +54,7 @@ function sourceOf(resource: Resource, workspace: Workspace): ObjectSource | unde
     const named = objectsIn(draft.open(resolve(draft.cwd, resource.file))).filter(
       (place) => isOfKind(place, resource) && nameAt(place) === resource.name,
     );
-    const place = theOne(named, resource, (candidate) => objectAt(candidate).metadata.namespace);
+    const place = pickDeclaration(named, resource, (candidate) => objectAt(candidate).metadata.namespace);
     // If others read the file too, the render after the edit shows that.
     return place && { layers: [{ form: 'object', place, isOwn: true }] };
   }
@@ -71,9 +71,9 @@ function sourceOf(resource: Resource, workspace: Workspace): ObjectSource | unde
   return sources.length === 1 ? sources[0] : undefined;
 }
 
-/** Finds the places for an outcome, and returns the function that edits them. Both throw a NotEditable. */
-export function editorFor(outcome: Outcome, workspace: Workspace): () => void {
-  const { resource, result, added } = outcome;
+/** Finds the places for an object's edit, and returns the function that edits them. Both throw a NotEditable. */
+export function editorFor(objectEdit: ObjectEdit, workspace: Workspace): () => void {
+  const { resource, result, added } = objectEdit;
   const { generation, draft } = workspace;
   const fields = result && fieldsBetween(resource.object, result);
   if (fields?.length === 0 && added.length === 0) return () => undefined;
@@ -84,14 +84,14 @@ export function editorFor(outcome: Outcome, workspace: Workspace): () => void {
   if (!generation || !isGenerated(resource)) {
     const source = sourceOf(resource, workspace);
     if (!source) throw new NotEditable(`No file of the working tree is certain to declare ${subject}.`);
-    return () => applyOutcome(source, outcome);
+    return () => applyOutcome(source, objectEdit);
   }
   const component = componentFilesOf(resource, generation.repository, draft);
   const source = componentSource(resource, component, draft);
   if (source.layers[0]?.form === 'object' || !fields || added.length > 0)
-    return () => applyOutcome(source, outcome);
+    return () => applyOutcome(source, objectEdit);
   return () => {
     const others = fields.filter((field) => !setByProp(component, resource, field));
-    editFields(source, outcome, others);
+    editFields(source, objectEdit, others);
   };
 }

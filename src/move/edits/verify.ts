@@ -1,4 +1,4 @@
-/* Holds the output after an edit against the output before it, plus the changes that were asked for. */
+/* Checks that an edit changes the rendered output as was asked for, and changes nothing else. */
 import { SYNC_WAVE } from '../../../core/argocd/names';
 import { canonical, getOwn, groupBy } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
@@ -6,7 +6,7 @@ import type { Resource } from '../../../core/model/resource';
 import { withoutEmpty } from '../../edit/rewrite';
 import { renderClusters } from '../../load/sources/rendering';
 import type { LoadedTree } from '../../review/working-tree';
-import { changedObject, isDerived, isGenerated, type Outcome } from './changes';
+import { changedObject, isDerived, isGenerated, type ObjectEdit } from './changes';
 import { describeObject } from './instructions';
 
 export interface Output {
@@ -49,15 +49,19 @@ function keyOf(object: KubeObject, origin: Resource): string {
 }
 
 /** What is wrong with the output after the edit, as a sentence. */
-export function faultOf(before: Output, after: Output, outcomes: readonly Outcome[]): string | undefined {
+export function whyEditIsWrong(
+  before: Output,
+  after: Output,
+  objectEdits: readonly ObjectEdit[],
+): string | undefined {
   if (after.errors.length > before.errors.length) {
     const error = after.errors.find((text) => !before.errors.includes(text)) ?? after.errors[0];
     return `The edit would cause an error. ${error}`;
   }
-  const wanted = outcomes.flatMap(({ resource, result, added }) =>
+  const wanted = objectEdits.flatMap(({ resource, result, added }) =>
     [...(result ? [result] : []), ...added].map((object) => ({ object, resource })),
   );
-  // What an Application or a set makes is meant to change with it.
+  // When an Application or an ApplicationSet is edited, the objects that it generates are expected to change too.
   const idOf = ({ kind, metadata }: KubeObject, { cluster }: Resource): string =>
     canonical([cluster, kind, metadata.name]);
   const makers = new Set(
@@ -71,7 +75,7 @@ export function faultOf(before: Output, after: Output, outcomes: readonly Outcom
   const keyOfResource = (resource: Resource): string => keyOf(resource.object, resource);
 
   const unchanged = groupBy(before.resources, keyOfResource);
-  for (const { resource } of outcomes) takeOne(unchanged.get(keyOfResource(resource)), resource);
+  for (const { resource } of objectEdits) takeOne(unchanged.get(keyOfResource(resource)), resource);
   const actual = groupBy(after.resources, keyOfResource);
   for (const { object, resource } of wanted)
     if (!takeOne(actual.get(keyOf(object, resource)), resource))

@@ -10,7 +10,7 @@ import type { KubeApi } from '../../load/live/api';
 import type { Due, Situation } from '../move';
 import { applicationReference } from '../situation';
 
-/** The API server's words, and those that Argo CD puts in their place. */
+/** Matches the API server's error, and the text with which Argo CD replaces it. */
 const REFUSAL = /updates to statefulset spec|attempting to change immutable fields/;
 
 const TEMPLATE_SIZE = ['spec', 'volumeClaimTemplates', 0, ...CLAIM_SIZE];

@@ -40,7 +40,8 @@ export async function planClaim(growth: Growth, subject: Resource, { live }: Sit
     steps,
     position,
     due,
-    // Git that asks for less than the live claim cannot sync, and the edit is what mends that.
+    // A claim that is smaller in Git than in the cluster cannot sync. The edit repairs that, so it does not wait for a
+    // sync.
     applications: subject.owner && !asksFor(claim, size) ? [subject.owner] : [],
     permissions: isInGit ? [] : [{ verb: 'patch', resource: 'persistentvolumeclaims', namespace }],
   });

@@ -13,14 +13,14 @@ import { planOperator } from './operator';
 import { commandOf, type Growth } from './resize';
 import { planStatefulSet } from './stateful-set';
 
-/** What in Git asks for claims in a namespace. */
+/** The objects in Git that request storage in a namespace. */
 function holdersIn(cluster: Cluster, namespace: string): Resource[] {
   return datasetsOf(cluster).flatMap(({ form, subject }) =>
     form !== 'external' && subject.namespace === namespace ? subject : [],
   );
 }
 
-/** A claim goes before a StatefulSet of the same name, unless a template is named. */
+/** A claim is preferred to a StatefulSet of the same name, unless a template is named. */
 function subjectOf(cluster: Cluster, { namespace, name, template }: Growth): Resource | undefined {
   const holders = holdersIn(cluster, namespace);
   const named = holders.filter((holder) => holder.name === name);

@@ -53,7 +53,7 @@ export async function planOperator(
     );
   const isOwned = (claim: unknown): boolean =>
     mapsAt(claim, 'metadata.ownerReferences').some(({ uid }) => uid === textAt(object, 'metadata.uid'));
-  // With several sets of claims, nothing tells which claim is of which.
+  // With several sets of claims, a live claim cannot be matched to its set.
   const isOnlySet = claimSetsOf(subject, desired).length === 1;
   const claims = isOnlySet ? (await api.list(CLAIM, (claim) => claim, namespace)).filter(isOwned) : [];
   for (const claim of claims) await requireGrowable(api, claim, growth);

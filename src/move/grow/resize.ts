@@ -66,7 +66,7 @@ export async function requireGrowable(api: KubeApi, claim: KubeObject, growth: G
   await requireExpandableClass(api, className, hint);
 }
 
-/** The write that has the first claim that is still too small ask for the size. */
+/** The write that raises the request of the first claim that is still too small. */
 export function requestSize(api: KubeApi, claims: readonly KubeObject[], size: string): Due | undefined {
   const claim = claims.find((candidate) => !asksFor(candidate, size));
   if (!claim) return undefined;
@@ -84,7 +84,10 @@ function conditionOf(claim: KubeObject, ...types: string[]): Data | undefined {
   );
 }
 
-/** Undefined once each volume has the size, or lacks only what is done when a pod next mounts it. */
+/**
+ * Waits for the volumes to grow. Undefined once each has the size, or only needs its file system resized at the next
+ * mount.
+ */
 export async function awaitResize(
   api: KubeApi,
   claims: readonly KubeObject[],

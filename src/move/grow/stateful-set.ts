@@ -73,7 +73,10 @@ function permissionsIn(namespace: string): Permission[] {
   ];
 }
 
-/** Also those of replicas that it does not have now, which it would use again. */
+/**
+ * The live claims of the template. They include those of replicas that were scaled away, which a scale-up would use
+ * again.
+ */
 async function claimsOf(api: KubeApi, { namespace, name }: Growth, template: string): Promise<KubeObject[]> {
   const prefix = `${template}-${name}-`;
   const claims = await api.list(CLAIM, (claim) => claim, namespace);
@@ -133,7 +136,8 @@ export async function planStatefulSet(
     );
   if (isOutdated) refuseScaleDown(subject, live);
 
-  // While Git and the live template differ, Argo CD cannot sync the StatefulSet. The steps are what mends that.
+  // Argo CD cannot sync the StatefulSet while Git and the live template differ. The steps repair that, so they do not
+  // wait for a sync.
   const mayLag = sync.isRefused || sync.isRetrying || !live || (!isGrownInGit && !isOutdated);
   const at = (position: number, due?: Due): Plan => ({
     title: `Grow the claims ${template} of the StatefulSet ${namespace}/${name} to ${size}`,

@@ -22,7 +22,7 @@ import { rebindingMove } from './plan';
 import { claimInGit, liveVolumes, notedRebindings, type Route } from './rebinding';
 import { UNDO_THE_EDIT } from './refusals';
 
-/** An Application that syncs to another cluster than its own is there only as the owner of its objects. */
+/** If an Application syncs to a remote cluster, that cluster's model has it only as the owner of its objects. */
 function applicationIn(cluster: Cluster, name: string): ApplicationResource | undefined {
   return cluster.resources.find(({ owner }) => owner?.name === name)?.owner;
 }

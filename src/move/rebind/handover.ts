@@ -8,7 +8,7 @@ import type { Due, Situation } from '../move';
 import { isBoundTo } from '../retain';
 import { awaitPods, podsMounting, writersOf } from '../writers';
 import { isNamed, liveClaim, shown, type Rebinding } from './rebinding';
-import { strayClaim } from './refusals';
+import { claimWithoutVolume } from './refusals';
 
 /** A rebinding with its two claims, as far as the cluster has them. */
 export interface Handover extends Rebinding {
@@ -16,7 +16,7 @@ export interface Handover extends Rebinding {
   readonly newClaim?: KubeObject;
 }
 
-/** Throws if the volume or the new claim has gone another way. */
+/** Reads both claims. Throws if the volume is reserved for a third claim, or the new claim names another volume. */
 export async function readHandover(api: KubeApi, rebinding: Rebinding): Promise<Handover> {
   const { from, to, volume } = rebinding;
   const { claimRef } = asVolume(volume);
@@ -27,7 +27,7 @@ export async function readHandover(api: KubeApi, rebinding: Rebinding): Promise<
     );
   const [oldClaim, newClaim] = await Promise.all([liveClaim(api, from), liveClaim(api, to)]);
   const asked = newClaim && !isBeingDeleted(newClaim) && asClaim(newClaim).volumeName;
-  if (asked && asked !== volume.metadata.name) throw strayClaim(rebinding);
+  if (asked && asked !== volume.metadata.name) throw claimWithoutVolume(rebinding);
   return { ...rebinding, oldClaim, newClaim };
 }
 
@@ -97,7 +97,7 @@ export async function bindNewClaims(
 }
 
 /** The old claim, if it is still to be deleted. Throws if a revert has given it a volume of its own, to which pods may have written. */
-export function spentClaimOf({ from, to, oldClaim, volume }: Handover): KubeObject | undefined {
+export function oldClaimToDelete({ from, to, oldClaim, volume }: Handover): KubeObject | undefined {
   if (!oldClaim || isBeingDeleted(oldClaim)) return undefined;
   const { volumeName } = asClaim(oldClaim);
   if (['', volume.metadata.name].includes(volumeName)) return oldClaim;

@@ -15,7 +15,7 @@ import type { Situation } from '../move';
 import { recordOn } from '../record';
 import { isFromTemplateOf, writersOf } from '../writers';
 import { claimInGit, liveClaim, newClaimLike, shown, type ClaimName, type Rebinding } from './rebinding';
-import { adoptRebinding, nameTaken, ofOperator, startRebinding } from './refusals';
+import { adoptRebinding, nameTaken, ownedByOperator, startRebinding } from './refusals';
 
 export interface NamespaceChange {
   readonly command: string;
@@ -38,7 +38,7 @@ export function namespaceOfClaims(desired: Cluster, application: ApplicationReso
   const operated = objects.find(
     ({ object, namespace }) => namespace && namespace !== to && holdsOperatorData(object),
   );
-  if (operated) throw ofOperator(`Data of ${application.target}`, operated.object);
+  if (operated) throw ownedByOperator(`Data of ${application.target}`, operated.object);
   const holders = objects.filter(
     (each) => claimNamesOf(each).length > 0 || asStatefulSet(each.object)?.hasClaims,
   );
@@ -122,7 +122,10 @@ export async function startRebindings(
   return rebindings;
 }
 
-/** Throws if a StatefulSet has got a fresh claim, while its namesake elsewhere has no workload in Git any more. */
+/**
+ * Throws if a StatefulSet has a new, empty claim, while the claim of the same name in another namespace has no workload
+ * in Git any more.
+ */
 async function refuseFreshClaim({ desired, live }: Situation, from: ClaimName, to: ClaimName): Promise<void> {
   const claim = await liveClaim(live.destination, to);
   const isFresh = claim && annotationOf(claim, 'pv.kubernetes.io/bound-by-controller') !== undefined;

@@ -8,13 +8,13 @@ import { annotationOf } from '../../../core/kubernetes/object';
 import { asVolume } from '../../../core/kubernetes/volume';
 import type { Cluster } from '../../../core/model/cluster';
 import type { ApplicationResource, Resource, WorkloadResource } from '../../../core/model/resource';
-import { awaitGuards, lackingGuards } from '../guards';
+import { awaitGuards, missingGuards } from '../guards';
 import type { Due, Move, ObjectChange, Plan, Situation } from '../move';
 import { mergeOverrides, overridesIn, setOverrides, undoOverrides, type Override } from '../overrides';
 import { recordOn } from '../record';
-import { lackingRetention, restorePolicy, retain, volumeInGit } from '../retain';
-import { awaitPods, lackingStops, podsMounting, refuseUnknownPods, writersOf } from '../writers';
-import { bindNewClaims, deleteOldClaim, readHandover, spentClaimOf, type Handover } from './handover';
+import { missingRetention, restorePolicy, retain, volumeInGit } from '../retain';
+import { awaitPods, missingStops, podsMounting, refuseUnknownPods, writersOf } from '../writers';
+import { bindNewClaims, deleteOldClaim, oldClaimToDelete, readHandover, type Handover } from './handover';
 import { claimInGit, type ClaimName, type Route } from './rebinding';
 import { afterwardsOf, permissionsOf, STEP, stepsOf } from './steps';
 import { switchChanges } from './switch';
@@ -24,7 +24,7 @@ interface Rebinder extends Omit<Move, 'plan'> {
   routeOf(situation: Situation): Promise<Route>;
 }
 
-/** One look at a move. */
+/** The state of a move, as read from Git and the cluster for one plan. */
 interface State extends Situation {
   readonly command: string;
   readonly route: Route;
@@ -72,8 +72,8 @@ async function stateOf(rebinder: Rebinder, situation: Situation): Promise<State>
       handovers.flatMap(({ volume }) => overridesIn(recordOn(volume), key)),
       route.isSwitched ? [] : lacking(),
     );
-  const guards = noted('guards', () => route.leaving.flatMap(lackingGuards));
-  const stops = noted('stops', () => lackingStops(writers, desired));
+  const guards = noted('guards', () => route.leaving.flatMap(missingGuards));
+  const stops = noted('stops', () => missingStops(writers, desired));
   return { ...situation, command: rebinder.command, route, handovers, writers, guards, stops };
 }
 
@@ -86,10 +86,10 @@ function retainAll({ desired, live, command, handovers, guards, stops }: State):
 }
 
 function retentionsOf({ desired, handovers }: State): Override[] {
-  return handovers.flatMap(({ volume }) => lackingRetention(desired, volume));
+  return handovers.flatMap(({ volume }) => missingRetention(desired, volume));
 }
 
-/** Git has Retain for a static volume whose live policy is still another. */
+/** Waits until the cluster shows the Retain policy that Git sets for a static volume. */
 function awaitRetention({ handovers }: State): Due | undefined {
   const name = handovers.find(({ volume }) => asVolume(volume).reclaimPolicy !== 'Retain')?.volume.metadata
     .name;
@@ -134,10 +134,10 @@ async function afterSwitch(state: State): Promise<Position> {
   // A Pending claim holds back the later waves of the sync that creates it.
   if (binding)
     return { position: binding.needs === 'merge' ? STEP.switch : STEP.bind, due: binding, expectsLag: true };
-  const spent = handovers.map(spentClaimOf).find(Boolean);
-  if (spent) {
-    const isIgnored = annotationOf(spent, COMPARE_OPTIONS)?.includes('IgnoreExtraneous');
-    return { position: STEP.bind, due: deleteOldClaim(api, spent), expectsLag: !isIgnored };
+  const obsolete = handovers.map(oldClaimToDelete).find(Boolean);
+  if (obsolete) {
+    const isIgnored = annotationOf(obsolete, COMPARE_OPTIONS)?.includes('IgnoreExtraneous');
+    return { position: STEP.bind, due: deleteOldClaim(api, obsolete), expectsLag: !isIgnored };
   }
   const moved = stops.map((stop) => ({ ...stop, namespace: handovers[0]?.to.namespace }));
   const restoring = handovers.map(
@@ -168,7 +168,7 @@ function applicationsOf({ desired, route, handovers, writers }: State): Applicat
 /** The move that gives the volumes of a route to their new claims. */
 export function rebindingMove(rebinder: Rebinder): Move {
   const { command, title, concerns } = rebinder;
-  // The last write removes the notes, which the closing words of the same run are made from.
+  // The last write removes the notes. The final report needs their contents, so they are remembered here.
   const seen = new Map<string, readonly string[]>();
   let lastSteps: Plan['steps'] | undefined;
   const plan = async (situation: Situation): Promise<Plan> => {

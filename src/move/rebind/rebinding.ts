@@ -1,7 +1,7 @@
 import { isMap, mapAt, textAt, type Data } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
-import type { Resource } from '../../../core/model/resource';
+import type { ClaimResource, Resource } from '../../../core/model/resource';
 import { CLAIM, reference, VOLUME, type KubeApi } from '../../load/live/api';
 import type { ObjectChange } from '../move';
 import { recordOn } from '../record';
@@ -20,16 +20,19 @@ export interface Rebinding {
   readonly manifest?: KubeObject;
 }
 
-/** What differs between the moves that rebind. It describes one look at Git and the cluster. */
+/**
+ * What a rename or a change of namespace must do, as read from Git and the cluster for one plan. The switch is the
+ * merge that replaces the old claims with the new ones.
+ */
 export interface Route {
   readonly rebindings: readonly Rebinding[];
   /** Whether the working tree has the new name or namespace. */
   readonly isSwitched: boolean;
-  /** What would take a claim along when it leaves Git: the old claims, and their Namespace. */
+  /** The objects whose removal from Git would delete a claim: the old claims, and their Namespace. */
   readonly leaving: readonly Resource[];
-  /** What the working tree lacks of the switch, apart from what each rebinding needs. */
+  /** The edits that the switch still needs, apart from those for each rebinding. */
   readonly changes: readonly ObjectChange[];
-  /** What only the switch has needed. It goes in the merge that starts the pods. */
+  /** The edits that remove what only the switch needed. They go into the merge that starts the pods. */
   readonly cleanup?: readonly ObjectChange[];
   /** The title of the step that switches. */
   readonly switchTitle: string;
@@ -45,7 +48,7 @@ export const isNamed = (
   { namespace, name }: ClaimName,
 ): boolean => claim.name === name && claim.namespace === namespace;
 
-export function claimInGit(desired: Cluster, name: ClaimName): Cluster['claims'][number] | undefined {
+export function claimInGit(desired: Cluster, name: ClaimName): ClaimResource | undefined {
   return desired.claims.find((claim) => isNamed(claim, name));
 }
 
@@ -72,8 +75,8 @@ export function notedRebindings(volumes: readonly KubeObject[], command: string)
   });
 }
 
-/** What Kubernetes, kubectl and Argo CD note on a claim is true only of that one. */
-const NOTED_BY_OTHERS =
+/** The annotations that Kubernetes, kubectl and Argo CD add to a claim. They must not be copied to the new claim. */
+const SYSTEM_ANNOTATIONS =
   /^(pv\.kubernetes\.io|volume\.(beta\.)?kubernetes\.io|kubectl\.kubernetes\.io)\/|^argocd\.argoproj\.io\/tracking-id$/;
 
 /** A claim that asks for the volume of `claim`. It has no data source, as the volume is filled already. */
@@ -83,7 +86,7 @@ export function newClaimLike(claim: Data, to: ClaimName, volume: KubeObject): Ku
     'spec',
   );
   const annotations = Object.entries(mapAt(claim, 'metadata.annotations')).filter(
-    ([key]) => !NOTED_BY_OTHERS.test(key),
+    ([key]) => !SYSTEM_ANNOTATIONS.test(key),
   );
   return {
     ...CLAIM,

@@ -11,7 +11,7 @@ export const UNDO_THE_EDIT =
   'The old claim must be guarded and its pods stopped before it leaves Git. Undo that change, and run this command again: it makes the change when it is safe.';
 
 /** An operator finds its claims by their names, and makes empty ones where it finds none. */
-export function ofOperator(subject: string, owner: KubeObject): Failure {
+export function ownedByOperator(subject: string, owner: KubeObject): Failure {
   return new Failure(
     `${subject} belongs to the operator of ${owner.kind}/${owner.metadata.name}, which would not take over a rebound claim.`,
     dataKindOf(owner)?.replacing ??
@@ -27,7 +27,7 @@ export function refuseOwnedClaim(claim: KubeObject): void {
     kind: String(owner.kind),
     metadata: { name: String(owner.name) },
   };
-  throw ofOperator(`The claim ${claim.metadata.namespace}/${claim.metadata.name}`, object);
+  throw ownedByOperator(`The claim ${claim.metadata.namespace}/${claim.metadata.name}`, object);
 }
 
 export function nameTaken(to: ClaimName, where: string): Failure {
@@ -37,8 +37,8 @@ export function nameTaken(to: ClaimName, where: string): Failure {
   );
 }
 
-/** The way back from a new claim that did not ask for the volume. */
-export function strayClaim({ from, to, volume, manifest }: Rebinding): Failure {
+/** The failure for a new claim that was created without the old volume, with the steps to recover. */
+export function claimWithoutVolume({ from, to, volume, manifest }: Rebinding): Failure {
   const { name } = volume.metadata;
   const retain =
     asVolume(volume).reclaimPolicy === 'Retain'
@@ -72,8 +72,8 @@ export async function startRebinding(
 }
 
 /**
- * Takes up a switch that was made by hand, if the new claim asks for the volume. `asked` is its `volumeName` in Git.
- * Without one, it throws with the way back.
+ * Continues a switch that was made by hand. `asked` is the new claim's `volumeName` in Git. If that is not the old
+ * volume, it throws with the steps to recover.
  */
 export async function adoptRebinding(
   api: KubeApi,
@@ -89,6 +89,6 @@ export async function adoptRebinding(
       `The working tree has ${shown(to)} in place of ${shown(from)} already, and the move has not begun.`,
       UNDO_THE_EDIT,
     );
-  if (asked !== volume.metadata.name) throw strayClaim(rebinding);
+  if (asked !== volume.metadata.name) throw claimWithoutVolume(rebinding);
   return rebinding;
 }

@@ -51,7 +51,7 @@ function withoutGuards(desired: Cluster, guards: readonly Override[], route: Rou
   });
 }
 
-/** What the working tree lacks of the merge that replaces the old claims by the new ones, with one edit for each object. */
+/** The edits that are still needed to replace the old claims with the new ones, one for each object. */
 export function switchChanges(desired: Cluster, route: Route, guards: readonly Override[]): ObjectChange[] {
   const changes = [
     ...route.changes,

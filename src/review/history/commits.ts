@@ -35,7 +35,7 @@ export class CommitLog {
     public readonly whyIncomplete?: string,
   ) {}
 
-  /** Those of the commits that add or remove a matching line in these files. All of them if Git cannot tell. */
+  /** The commits that add or remove a matching line in these files. If Git cannot tell, it returns all commits. */
   public async changing(
     pattern: string,
     commits: readonly Commit[],

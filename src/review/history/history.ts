@@ -42,7 +42,7 @@ export const isBroken = (node: ApplicationNode, renders: readonly Render[] = [])
  * cannot be read becomes an `unknown` state with its reason.
  */
 export class History {
-  /** The reasons of the sources whose revision is a typo. They are broken at every commit. */
+  /** The error messages of sources whose revision is a typo. Such sources are broken at every commit. */
   public readonly typos: string[] = [];
   private readonly graphs = new Map<string, Promise<ApplicationGraph | string>>();
   private readonly readers = new Map<string, ApplicationNode[]>();

@@ -4,7 +4,11 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Risk } from '../../../core/model/rule';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import type { ArgocdInstance } from '../../load/sources/argocd-instance';
-import { applicationsThatSweep, leftoverDeleted, riskToWaived } from '../../rules/data/leftover-deleted';
+import {
+  applicationsThatStartDeleting,
+  leftoverDeleted,
+  riskToWaived,
+} from '../../rules/data/leftover-deleted';
 import { judgeChange } from '../../rules/judge';
 import { History } from './history';
 import { rewindBroken } from './last-rendered';
@@ -27,7 +31,7 @@ async function judgeLeftovers(
   base: ArgocdInstance,
   history: History,
 ): Promise<(Finding | Unchecked)[]> {
-  const sweeping = applicationsThatSweep(comparison);
+  const sweeping = applicationsThatStartDeleting(comparison);
   if (sweeping.length === 0) return [];
   const { nodes } = base;
   const risks: (Risk | Unchecked)[] = [];

@@ -14,7 +14,10 @@ import { shortId } from './commits';
 import type { History, PastState, RenderedState } from './history';
 import { dataThatLeft, stepsWithData, type Step } from './past-data';
 
-/* An object that left Git and stayed still bears the mark of its Application, which can delete it at any later time. */
+/*
+ * An object that left Git and stayed in the cluster keeps its Application's tracking mark, so that Application can
+ * still delete it.
+ */
 
 const applicationOf = ({ cluster, node }: RenderedState): ApplicationResource | undefined =>
   cluster.applications.find(({ object }) => object === node.resource.object);
@@ -81,7 +84,10 @@ async function dataOf(leftover: Tracked, history: History): Promise<(Leftover | 
   return data;
 }
 
-/** Whether another Application synced the object when it left, or does so at the base. It then bears that one's mark. */
+/**
+ * Whether another Application synced the object when it left, or does so at the base. It then has that Application's
+ * tracking mark.
+ */
 async function wasTakenOver({ resource, commit }: Leftover, history: History): Promise<boolean> {
   const { commits } = await history.log;
   const { files = [] } = commits.find(({ id }) => id === commit) ?? {};

@@ -6,7 +6,10 @@ import { repoKey } from '../../../core/repo-key';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import { missingRevision } from '../../load/sources/repositories';
 
-/* A server does not tell a branch or a tag that it never had from one that was deleted. What replaces it often does. */
+/*
+ * A Git server gives the same answer for a revision that never existed and for one that was deleted. The revision that
+ * replaces it often shows which of the two it was.
+ */
 
 /** Old tags are deleted, so a version below the one that replaces it may have been synced. */
 function isMistypedRevision(revision: string, successor: string): boolean {
@@ -15,7 +18,7 @@ function isMistypedRevision(revision: string, successor: string): boolean {
   return compareVersions(revision, successor) > 0 || [`v${revision}`, revision.slice(1)].includes(successor);
 }
 
-/** For each revision that the change seems to correct, the reason that a source has if the server lacks it. */
+/** The "missing revision" message for each revision in which the change seems to correct a typo. */
 export function typosCorrectedIn({ before, after }: Pair<ApplicationNode>): string[] {
   if (!before || !after || before.uncheckedSources.length === 0) return [];
   return before.gitSources.flatMap(({ url, revision }) => {
@@ -28,7 +31,7 @@ export function typosCorrectedIn({ before, after }: Pair<ApplicationNode>): stri
   });
 }
 
-/** Argo CD could not render a source with one of these reasons either. */
+/** Marks the sources that fail with one of these messages as broken, since Argo CD could not render them either. */
 export function markTypos({ uncheckedInputs }: ApplicationNode, typos: readonly string[]): void {
   for (const [index, input] of uncheckedInputs.entries())
     if (typos.some((typo) => input.reason.endsWith(typo)))

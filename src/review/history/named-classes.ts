@@ -5,11 +5,14 @@ import { defaultClassOf, namesNoClass } from '../../rules/data/reclaim';
 import type { PastState } from './history';
 import type { Version } from './versions';
 
-/* A claim that named its class later was refused, unless that class was the default which it had got. */
+/*
+ * The API server refuses to add `storageClassName` to an existing claim, unless it is the default class that the claim
+ * already has.
+ */
 
 /**
- * The last version of a claim that named no class, if the change takes the name out again. If the name did reach the
- * cluster, the sync only fails. This does not hold for a claim that would be recreated.
+ * If the change removes `storageClassName` again, the last version of the claim without it. Should the cluster have the
+ * name after all, the sync merely fails. This does not apply to a claim that would be recreated.
  */
 export function versionBeforeClassNamed(
   pair: Pair<Resource>,

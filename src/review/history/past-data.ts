@@ -37,7 +37,7 @@ export function dataThatLeft(from: PastState, to: PastState): Resource[] {
     .filter((object) => isApplicationOrSet(object) || dataAtRiskOf(object, from.cluster)?.holdsData);
 }
 
-/** The commits to look at, the most telling first. `pruning` are those that may change whether the Application prunes. */
+/** The commits to look at, the most relevant first. `pruning` are those that may change whether the Application prunes. */
 async function rankCommits(
   commits: readonly Commit[],
   paths: readonly string[],
@@ -99,7 +99,7 @@ export async function stepsWithData(
       const state = states.get(end);
       return state?.state === 'rendered' || state?.state === 'absent' ? { state, index } : [];
     });
-  /** Halves each gap between two known states across which data has left, until the commit is found. */
+  /** Bisects between two known states that differ in their data, to find the commit that removed it. */
   const bisect = async (commits: readonly Commit[]): Promise<void> => {
     for (let visited = -1; visited < states.size;) {
       visited = states.size;

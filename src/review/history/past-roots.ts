@@ -26,7 +26,10 @@ export async function generatedRootsAt(
   return past.rootsOf(plan, access);
 }
 
-/** The hand-written roots at an earlier commit. If it lacks one, a file with Applications that has gone since may be that root. */
+/**
+ * The hand-written roots at an earlier commit. If one is missing there, it may have been a file with Applications that
+ * was deleted since.
+ */
 export async function handWrittenRootsAt(
   commit: string,
   base: RootSet,

@@ -26,7 +26,7 @@ import { hasImpossibleIdentity } from './impossible-identity';
 import { claimsNeverBound } from './unbound-claims';
 import { withVersions, type Version } from './versions';
 
-/* A change that Argo CD or the API server refused is in the base, and not in the cluster. */
+/* If Argo CD or the API server refused an earlier change, the base has it and the cluster does not. */
 
 /** A cluster compared with itself, for its classes, CRDs and projects. */
 const unchanged = once(
@@ -70,7 +70,7 @@ const liveAfter = (versions: readonly Version[]): Version =>
   versions.reduceRight((live, next) => (isRefused(live.resource, next) ? live : next));
 
 /** Whether the verdict on a changed object may rest on a version of it that was refused. It reads no history. */
-function isSuspect({ before, after }: Pair<Resource>, comparison: Comparison): boolean {
+function mayHaveBeenRefused({ before, after }: Pair<Resource>, comparison: Comparison): boolean {
   if (!before?.owner || (after && identityOf(before) !== identityOf(after))) return false;
   const matters = isWorkload(before) || dataAtRiskOf(before) !== undefined;
   if ((!after && !matters) || !isChanged({ before, after })) return false;
@@ -83,8 +83,8 @@ function isSuspect({ before, after }: Pair<Resource>, comparison: Comparison): b
 }
 
 /**
- * The earlier version that the cluster still runs, if the change fits onto it. Someone may have recreated the object by
- * hand long ago, so any version counts after which all were refused, and not only the one that the oldest leads to.
+ * The earlier version that the cluster still runs, if the change can be applied to it. Someone may have recreated the
+ * object by hand at any time. So any version counts if all later ones were refused.
  */
 function liveVersion(
   pair: Required<Pick<Pair<Resource>, 'before'>> & Pair<Resource>,
@@ -132,7 +132,7 @@ export async function withoutRefusedChanges(
 ): Promise<{ comparison: Comparison; results: (Finding | Unchecked)[] }> {
   const { waivers = [] } = loader.rootSet;
   const suspects = comparison.objects
-    .filter((pair) => isSuspect(pair, comparison))
+    .filter((pair) => mayHaveBeenRefused(pair, comparison))
     .flatMap(({ before, after }) =>
       before?.cluster === comparison.before.facts.name ? { before, after } : [],
     );

@@ -24,7 +24,7 @@ async function alwaysHadClass(
 
 async function wasEverDeclared(className: string, history: History): Promise<boolean> {
   const log = await history.log;
-  // A claim has the class after `storageClassName`. This finds it as a name, a key or an item of a list.
+  // The pattern finds the class as a name, a key or an item of a list, but not after a claim's `storageClassName`.
   const pattern = `(name"?: *|- |[[,] *|^ *)["']?${className.replace(/[^\w-]/g, '.')}([^a-z0-9-]|$)`;
   return log.whyIncomplete !== undefined || (await log.changing(pattern, log.commits, [])).length > 0;
 }

@@ -38,8 +38,8 @@ async function successorsIn(
 }
 
 /**
- * Loads again each Application that lacks a source only at the base: from the cache, and with the working tree's chart
- * in place of one that is not there either. False if that has helped none.
+ * Reloads each Application whose source is missing only at the base. It uses the cache, or else the working tree's
+ * version of the chart. Returns whether any Application could be reloaded.
  */
 export async function reloadWithdrawn(
   pairs: readonly Pair<ApplicationNode>[],

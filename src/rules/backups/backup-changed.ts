@@ -33,7 +33,7 @@ const WORDING = {
   },
 };
 
-/** Those that take the most, with the longest retention first. One without a known limit counts as the longest. */
+/** The protections that save the most, with the longest retention first. One without a known limit counts as the longest. */
 function backupsTaking(dataset: Dataset, cluster: Cluster): DeclaredBackup[] {
   const protections = protectionsOf(dataset, cluster);
   const best = protections.some(({ takes }) => takes === 'copy') ? 'copy' : 'snapshot';
@@ -60,7 +60,7 @@ function otherDestination(olds: DeclaredBackup[], news: DeclaredBackup[]): Diffe
   return from && backup?.destination ? { backup, aspect: 'destination', from, to: backup.destination } : [];
 }
 
-/** For data that had a copy without any caveat, and now has none. */
+/** Reports data that had a backup without a caveat, and now has only backups with one. */
 function newCaveat(olds: readonly Protection[], news: readonly Protection[]): Difference | [] {
   const isSound = ({ takes, caveat }: Protection): boolean => takes === 'copy' && caveat === undefined;
   const withCaveat = news.find(({ caveat }) => caveat !== undefined);

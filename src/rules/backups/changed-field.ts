@@ -9,7 +9,7 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import { once } from '../../../core/read';
 import { datasetsOf } from '../data/datasets';
 import { releasesServing } from './installation';
-import { isMadeUpFor, type Loss } from './losses';
+import { isStillBackedUp, type Loss } from './losses';
 import { sidesOf } from './staying-data';
 
 /** Each try builds a model of the cluster. Past this many in one review, the first changed field is taken. */
@@ -63,7 +63,7 @@ export function locateCause(loss: Loss, comparison: Comparison): Location {
     if (!tries.has(key) && tries.size >= MAX_TRIES) return false;
     const cluster = cached(tries, key, () => withOldValue(after, field));
     const dataset = datasetsOf(cluster).find((candidate) => candidate.key === loss.after.key);
-    return dataset !== undefined && isMadeUpFor(loss, dataset, cluster);
+    return dataset !== undefined && isStillBackedUp(loss, dataset, cluster);
   };
   const fields = changedFields(loss, comparison);
   const cause = fields.find(isCause);

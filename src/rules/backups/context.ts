@@ -24,7 +24,7 @@ const withoutRoutine = (value: unknown): string | undefined =>
 
 export const isToolPart = (resource: Resource): boolean => BACKUP_TOOLS.some((tool) => tool.isPart(resource));
 
-/** What a backup may go by when it selects or copies the object's data. Undefined if it has no data. */
+/** The fields by which a backup may select or copy the object's data. Undefined if it has no data. */
 function traitsOf(resource: Resource): unknown {
   const { object } = resource;
   const { labels, annotations } = object.metadata;

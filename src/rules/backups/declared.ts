@@ -35,7 +35,7 @@ export const DATA_RULES: readonly string[] = [
 export const isAllRead = (cluster: Cluster): boolean =>
   !cluster.isPartlyLoaded && unrenderedApplications(cluster).length === 0;
 
-/** The data by what holds, mounts, binds or contains it. */
+/** Indexes the datasets by each object that holds, mounts, binds or contains them. */
 const datasetsByHolder = once((cluster: Cluster) => {
   const entries = datasetsOf(cluster).flatMap((dataset) => {
     const { subject, claims } = dataset;

@@ -28,7 +28,7 @@ function takesNothing(backup: DeclaredBackup, cluster: Cluster): Risk[] {
   );
   if (selected.length === 0) return selectsNothing(backup, cluster);
   if (selected.some(({ protection }) => protection.takes !== 'nothing')) return [];
-  // A schedule for the objects alone is in order beside another that takes the bytes.
+  // A schedule that saves only the Kubernetes objects is fine if another backup copies the data.
   const exposed = selected.filter(({ dataset }) =>
     protectionsOf(dataset, cluster).every(({ takes }) => takes === 'nothing'),
   );

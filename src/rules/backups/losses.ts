@@ -18,19 +18,19 @@ import { sidesOf, stayingData, type StayingData } from './staying-data';
 
 const RANKS: Readonly<Record<Protection['takes'], number>> = { nothing: 0, snapshot: 1, copy: 2 };
 
-/** Data that stays, and of which less is taken than before. */
+/** Data that stays, and is backed up less fully than before. */
 export interface Loss extends StayingData {
   /** The indexes of the claims that lose it, after the change. */
   readonly claims: readonly number[];
-  /** The best that the base took of them. */
+  /** The best protections that those claims had at the base. */
   readonly lost: readonly [Protection, ...Protection[]];
-  /** What still selects the data. */
+  /** The backups that still select the data. */
   readonly remaining: readonly Protection[];
   /** True if the volumes that exist keep their backup, and only those that are provisioned from now on have none. */
   readonly sparesExisting?: boolean;
 }
 
-/** The protections that take the most of one claim. It is empty if none takes anything. */
+/** The best protections of one claim. Empty if no backup saves anything of it. */
 function bestOf(protections: readonly Protection[], claim: number): Protection[] {
   const taking = protections.filter(({ claims, takes }) => takes !== 'nothing' && claims.includes(claim));
   const copies = taking.filter(({ takes }) => takes === 'copy');
@@ -39,8 +39,8 @@ function bestOf(protections: readonly Protection[], claim: number): Protection[]
 
 const rankOf = ([first]: readonly Protection[]): number => RANKS[first?.takes ?? 'nothing'];
 
-/** Whether a state of the cluster takes as much of the data as the base did. */
-export function isMadeUpFor({ claims, lost }: Loss, dataset: Dataset, cluster: Cluster): boolean {
+/** Whether a state of the cluster backs up the data as fully as the base did. */
+export function isStillBackedUp({ claims, lost }: Loss, dataset: Dataset, cluster: Cluster): boolean {
   return claims.every((claim) => rankOf(bestOf(protectionsOf(dataset, cluster), claim)) >= rankOf(lost));
 }
 

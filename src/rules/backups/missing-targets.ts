@@ -33,7 +33,7 @@ const namesBeside = ({ kind, namespace }: BackupReference, cluster: Cluster): st
     .filter((object) => namespace === undefined || object.namespace === namespace)
     .map(({ name }) => name);
 
-/** The name of which the reference is a near miss. */
+/** The existing name that the reference most likely misspells. */
 export function meantBy(target: BackupReference, cluster: Cluster): string | undefined {
   return namesBeside(target, cluster).find(
     (name) => isTypo(target.name, name) || isVariant(target.name, name),
@@ -48,7 +48,7 @@ function isMadeElsewhere(reference: Reference, cluster: Cluster): boolean {
   );
 }
 
-/** Data of the same kind beside it that has no backup, and so is what it was most likely meant for. */
+/** Data of the same kind nearby that has no backup. The reference was most likely meant for that. */
 function unprotectedBeside({ kind, namespace }: BackupReference, cluster: Cluster): string | undefined {
   const dataset = datasetsOf(cluster).find(
     (candidate) =>

@@ -6,7 +6,7 @@ import { listed } from '../../../core/text';
 import { BACKUP_TOOLS } from '../../../systems';
 import type { Archive } from '../../../systems/common/backup';
 
-/** A Service of this name is another one in each cluster. */
+/** An address inside the cluster leads to a different Service in each cluster. */
 const IN_CLUSTER = /\.svc\b|http:\/\/[\w-]+(\.[\w-]+)?(?![\w.-])/;
 
 const writerKey = ({ writer, address }: Archive): string =>

@@ -12,7 +12,7 @@ import { stoppedSetsThatMove } from '../data/stopped-sets';
 import { withClassVolumes } from './class-volumes';
 
 export interface StayingData extends Required<Pair<Dataset>> {
-  /** True if nothing links the two but that one arrives where the other leaves. */
+  /** True if the only link between the two is that one is added where the other is removed. */
   readonly isGuessed?: boolean;
 }
 

@@ -95,7 +95,7 @@ const NEW_TYPO: StorageSetting = {
   safeWay: 'Keep the old name.',
 };
 
-/** Whether a workload only gets the right spelling of a claim that the base already had. */
+/** Whether the change only corrects a misspelt claim name to that of a claim that the base already had. */
 export function repairsClaimName(
   oldName: string | undefined,
   newName: string | undefined,

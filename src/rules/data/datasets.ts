@@ -11,7 +11,7 @@ import { isClaim, isVolume, isWorkload, type Resource } from '../../../core/mode
 import { once } from '../../../core/read';
 import { classNamed, claimSetsOf, defaultClassOf, lossOf, undeclaredClasses } from './reclaim';
 
-/** More replicas than this are taken to be like the first ones. */
+/** Only this many replicas are modelled. The others are assumed to be like them. */
 const MAX_REPLICAS = 100;
 
 const keyIn = (namespace: string | undefined, name: string | undefined): string => `${namespace}/${name}`;
@@ -123,7 +123,7 @@ function datasetsOfCustomResource(subject: Resource, cluster: Cluster): Dataset[
     return { ...claim, isFullyKnown: false };
   });
   const areKept = sets.every(({ areDeleted }) => areDeleted === false);
-  // A known operator lists its main claim first. Of another, the largest is taken for it.
+  // A known operator lists its main claim first. For an unknown operator, the largest claim counts as the main one.
   const isUnknown = sets.every(({ areDeleted }) => areDeleted === undefined);
   const bytesIn = ({ object }: DatasetClaim): number => bytesOf(requestedSize(object)) || 0;
   const mainFirst = isUnknown ? claims.toSorted((a, b) => bytesIn(b) - bytesIn(a)) : claims;

@@ -22,7 +22,7 @@ export interface OwnObject extends Resource {
   readonly hasKnownNamespace: boolean;
 }
 
-/** Such manifests at one revision. */
+/** The hand-written manifests in `dist/` at one revision. */
 export interface OwnManifests {
   readonly objects: readonly OwnObject[];
   /** The hand-written Applications and sets that may sync them, and those of them that read generated files. */
@@ -164,7 +164,7 @@ export class Handover {
       const message = `${describe(before)} leaves ${file}, and ${describe(successor)} is another object, which starts empty. ${data.loss}`;
       return { ...risk, subject, severity: 'error', message, hint: KEEP_NAME };
     }
-    // Its Application may prune it before that is deleted itself.
+    // The old Application may prune the object before it is deleted itself.
     const isExposed =
       holdsOwnData(before) &&
       !syncOptionsOf(before.object).includes('Prune=false') &&

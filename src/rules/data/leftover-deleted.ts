@@ -33,8 +33,8 @@ function startsPruning(before: Resource, after: Resource): boolean {
   return automated.prune && !prunesByItself(before);
 }
 
-/** The Applications of the base that this change makes delete all that bears their mark: by pruning, or by a cascade. */
-export function applicationsThatSweep(comparison: Comparison): ApplicationResource[] {
+/** The Applications of the base that will now delete everything that they track, by pruning or by a cascade. */
+export function applicationsThatStartDeleting(comparison: Comparison): ApplicationResource[] {
   const { applications, facts } = comparison.before;
   return applications.filter((before) => {
     if (before.cluster !== facts.name) return false;
@@ -93,7 +93,7 @@ export function riskToLeftover(
   };
 }
 
-/** The risk to an object of which only a waiver tells that it left Git. Any of these Applications may have had it. */
+/** The risk to an object whose removal from Git is known only from a waiver. Any of these Applications may have had it. */
 export function riskToWaived(
   target: string,
   applications: readonly ApplicationResource[],

@@ -50,7 +50,10 @@ const protectionsIn = once((cluster: Cluster) =>
 export const protectionsOf = (dataset: Dataset, cluster: Cluster): Protection[] =>
   protectionsIn(cluster)(dataset);
 
-/** The same for volumes that were provisioned before a change. `earlier` has their claims as they were then, by index. */
+/**
+ * Like `protectionsOf`, for volumes that were provisioned before a change. `earlier` has their claims as they were
+ * then, by index.
+ */
 export function protectionsOfExisting(
   dataset: Dataset,
   cluster: Cluster,

@@ -108,7 +108,7 @@ function mismatchOf({ from, to, volume }: Rebinding, { before }: Comparison): st
   return bytesOf(requestedSize(to.object)) > bytesOf(capacity) ? 'it is larger' : undefined;
 }
 
-/** Argo CD undoes a live edit of what Git says about a volume, so Git has to say the right thing. */
+/** Argo CD undoes live edits of a volume that is in Git, so the volume's manifest must allow the handover. */
 function whyVolumeCannotMove({ from, to, volume }: Rebinding, { before }: Comparison): string | undefined {
   const old = volumeNamed(to.volumeName, before);
   const known = knownVolumeOf(from, before);

@@ -56,7 +56,7 @@ function gainedOptions({ before, after }: Pair<Resource>, comparison: Comparison
   const oldOptions = (before && unsafeOptions(before, comparison.before)?.states) ?? [];
   if (risk.states?.every((option) => oldOptions.includes(option))) return [];
   const supersededBy = [...REFUSING_RULES, ...(risk.severity === 'error' ? ['object-destroyed'] : [])];
-  // Force alone is an error when data that is already there gains it.
+  // Force=true without Replace=true is an error when it is added to data that already exists.
   const isNewlyForced = before && !risk.states?.includes('Replace');
   return { ...risk, severity: isNewlyForced ? 'error' : risk.severity, supersededBy };
 }

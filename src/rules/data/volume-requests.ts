@@ -60,7 +60,7 @@ function requestsBy(subject: Resource, cluster: Cluster): VolumeRequest[] {
     className,
     isStatic: fixed.selector !== undefined,
   }));
-  // A bucket, for one, has a class and no claims.
+  // Some resources, such as a bucket, have a class and no claims.
   const className = textAt(object, 'spec.storageClassName');
   return requests.length === 0 && className
     ? [{ ...common, label: target, className, isStatic: false }]
