@@ -22,6 +22,8 @@ export interface MaskOptions {
   readonly isObjectName?: (text: string) => boolean;
   /** Also shows ordinary words whose key suggests no secret. */
   readonly showsProse?: boolean;
+  /** Gives the text to put in for a key or a value of which something is hidden. */
+  readonly onHidden?: (masked: string, original: string) => string;
 }
 
 /** A longer line is no setting, and is not searched. */
@@ -170,8 +172,11 @@ export function mask(value: unknown, place: Place, options: MaskOptions = {}): u
   if (isList(value)) return value.map((item, index) => mask(item, placeIn(value, place, index), options));
   if (isMap(value)) {
     const masked: Record<string, unknown> = {};
-    for (const [key, item] of Object.entries(value))
-      put(masked, maskKey(key, item !== null), mask(item, placeIn(value, place, key), options));
+    for (const [key, item] of Object.entries(value)) {
+      const shownKey = maskKey(key, item !== null);
+      const name = shownKey === key ? key : (options.onHidden?.(shownKey, key) ?? shownKey);
+      put(masked, name, mask(item, placeIn(value, place, key), options));
+    }
     return masked;
   }
   if (!isText(value)) return value;
@@ -180,5 +185,5 @@ export function mask(value: unknown, place: Place, options: MaskOptions = {}): u
     typeof value !== 'string' && /(size|bytes|user|group|[ug]id|seconds|limit|ms)$/i.test(place.key);
   if (isCount && place.holds === 'free' && !suggestsSecret(place.key)) return value;
   const masked = maskText(String(value), place, options);
-  return masked === String(value) ? value : masked;
+  return masked === String(value) ? value : (options.onHidden?.(masked, String(value)) ?? masked);
 }

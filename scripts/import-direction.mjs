@@ -43,7 +43,7 @@ const ORDER = [
   'src/move',
   'src/move/*',
   ...['src/commands', 'src/commands/synth', 'src/commands/lock', 'src/commands/*'],
-  ...['src/report/digest', 'src/report', 'src/cli', 'src'],
+  ...['src/report/digest', 'src/report', 'src/report/html', 'src/cli', 'src'],
 ];
 
 /** Where the order alone would allow too much. */

@@ -27,7 +27,7 @@ export const inventory: Subcommand<InventoryOptions> = {
   failed: (report) => ({
     ...report,
     markdown: () => findingsMarkdown('inventory', report),
-    html: async () => (await import('../report/html/index.js')).toHtml(report),
+    html: async () => (await import('../report/html/index.js')).inventoryPage(report),
   }),
   examples: [
     'stowage inventory',
@@ -48,7 +48,7 @@ export const inventory: Subcommand<InventoryOptions> = {
       root: scope.cwd,
       body: (colors) => inventoryText(report.data, colors),
       markdown: () => inventoryMarkdown(report),
-      html: async () => (await import('../report/html/index.js')).toHtml(report),
+      html: async () => (await import('../report/html/index.js')).inventoryPage(report, report.data),
       notices: inventoryNotices(report.data.datasets),
       hidesTally: report.findings.length + report.waived.length === 0,
     };

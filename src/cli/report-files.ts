@@ -13,7 +13,7 @@ const FORMATS = new Map<string, FileFormat>([
   ['.json', 'json'],
 ]);
 
-const formatOf = (file: string): FileFormat | undefined => FORMATS.get(extname(file).toLowerCase());
+export const formatOf = (file: string): FileFormat | undefined => FORMATS.get(extname(file).toLowerCase());
 
 export const REPORT = option(
   '--report <file>',

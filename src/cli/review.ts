@@ -95,7 +95,7 @@ function shownCheck(report: Printable): Printable {
   return {
     ...report,
     markdown: () => findingsMarkdown('check', report),
-    html: async () => (await import('../report/html/index.js')).toHtml(report),
+    html: async () => (await import('../report/html/index.js')).checkPage(report),
   };
 }
 
@@ -104,7 +104,7 @@ function shownDiff(report: DiffReport & Printable): Printable {
     ...report,
     body: (colors) => changesText(report.changes, colors),
     markdown: () => toMarkdown(report),
-    html: async () => (await import('../report/html/index.js')).toHtml(report),
+    html: async () => (await import('../report/html/index.js')).diffPage(report),
   };
 }
 

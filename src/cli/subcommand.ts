@@ -8,7 +8,7 @@ import { toGithub } from '../report/github';
 import { toJson, type Printable } from '../report/report';
 import { colorsFor } from '../report/style';
 import { toText } from '../report/text';
-import { removeOldReports, REPORT, writeReports } from './report-files';
+import { formatOf, removeOldReports, REPORT, writeReports } from './report-files';
 
 type Format = 'text' | 'json' | 'github' | 'markdown' | 'html';
 
@@ -59,7 +59,8 @@ export function toCommand(subcommand: Subcommand): Command {
       const flags = command.opts<{ format: Format; report?: string[] }>();
       const files = (subcommand.failed && flags.report) ?? [];
       await removeOldReports(files);
-      const report = await subcommand.run(flags, command);
+      const needsDetails = [flags.format, ...files.map(formatOf)].includes('html');
+      const report = await subcommand.run({ ...flags, ...(needsDetails && { detailed: true }) }, command);
       const unwritten = await writeReports(files, (format) => formatted(report, format));
       const failures = [...(report.failures ?? []), ...unwritten];
       process.stdout.write(await formatted(report, flags.format));

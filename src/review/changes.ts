@@ -116,7 +116,8 @@ const shortPath = (path: string): string =>
 const isOnlyNull = ({ before, after }: FieldDiff): boolean =>
   before !== after && (before ?? 'null') === (after ?? 'null');
 
-function describe(pair: Pair<Resource>, comparison: Comparison): ObjectChange[] {
+/** The change to one object, or nothing if there is nothing to tell of it. */
+export function describe(pair: Pair<Resource>, comparison: Comparison): ObjectChange[] {
   const { before, after } = pair;
   const isRenamed = before && after && identityOf(before) !== identityOf(after);
   const predicted = comparison.fateOf(isRenamed ? { before } : pair)?.fate ?? 'updated';

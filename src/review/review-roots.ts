@@ -9,6 +9,7 @@ import { whyUnrendered } from '../load/sources/rendering';
 import type { RootPair } from '../load/sources/root-set';
 import { notJudged } from '../rules/input/not-judged';
 import { AffectedApplications, pairInstances, type Graphs } from './affected-applications';
+import { reviewedApplications, type ApplicationTree } from './application-tree';
 import { ChangedFileAccount } from './changed-files';
 import { compareAffected } from './compare';
 import { discoverBoth, withoutNewDestinations } from './discover-both';
@@ -34,6 +35,8 @@ export interface RootReview {
   readonly roots: readonly string[];
   /** Whether an Application of the working tree reads a branch of this repository. */
   readonly readsCheckout: boolean;
+  /** It is empty unless the review is `detailed`. */
+  readonly applications: readonly ApplicationTree[];
   readonly counts: {
     /** How many Applications there are, how many the change affects, and how many of those could be judged. */
     readonly all: number;
@@ -147,6 +150,7 @@ export async function reviewRoots(roots: RootPair, review: Review): Promise<Root
     files,
     roots: rootFilesOf(graphs.after),
     readsCheckout: readsCheckout(graphs.after),
+    applications: flags.detailed ? reviewedApplications(instances, comparisons) : [],
     counts: countApplications(instances, isRendered),
   };
 }

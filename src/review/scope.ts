@@ -20,6 +20,8 @@ import { WorkingTree } from '../load/tree/working-tree';
 export interface LoadFlags extends HelmOptions, FactOverrides {
   readonly repoUrl?: readonly string[];
   readonly cluster?: readonly string[];
+  /** Adds the tree of Applications and the whole diffs to the report. Only the HTML page shows them. */
+  readonly detailed?: boolean;
 }
 
 /** What a command looks at: generated clusters, roots that are written by hand, or both. */

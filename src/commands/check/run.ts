@@ -17,6 +17,7 @@ import { rootFilesOf, type ApplicationGraph } from '../../load/sources/discovery
 import { coverageOf, createRenderers, failuresOf, renderClusters } from '../../load/sources/rendering';
 import { askGit } from '../../load/tree/git';
 import { WorkingTree } from '../../load/tree/working-tree';
+import { renderedApplications } from '../../review/application-tree';
 import { nothingJudged } from '../../review/nothing-judged';
 import { outsideLinks } from '../../review/outside-links';
 import { describeRoots, type LoadFlags, type Scope } from '../../review/scope';
@@ -160,6 +161,7 @@ export async function runCheck(scope: Scope, flags: LoadFlags): Promise<CheckRep
     failures,
     namePrefixes: generation?.synthesis.namePrefixes,
     summary: summaries.join(' '),
+    applications: flags.detailed ? renderedApplications(graphs, clusters) : undefined,
     data,
     generation,
   };

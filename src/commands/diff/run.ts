@@ -13,8 +13,9 @@ import { tryGit } from '../../load/tree/git';
 import { changesOf, foldChanges, type Change } from '../../review/changes';
 import { chartChangesOf, type ChartChange } from '../../review/chart-changes';
 import { dataChangesOf, type DataChange } from '../../review/data-changes';
-import { accountFor, generatorInputs } from '../../review/file-statuses';
+import { accountFor, generatorInputs, type FileAccount } from '../../review/file-statuses';
 import { withLiveVolumes } from '../../review/live-volumes';
+import { objectDiffsOf, type ObjectDiff } from '../../review/object-diffs';
 import { newOutsideLinks } from '../../review/outside-links';
 import { openReview, type Review, type ReviewFlags } from '../../review/review';
 import { reviewOwnManifests } from '../../review/review-own-manifests';
@@ -31,6 +32,10 @@ export interface DiffReport extends Report {
   /** These two are absent if nothing was compared. */
   readonly dataChanges?: readonly DataChange[];
   readonly chartChanges?: readonly ChartChange[];
+  /** These two are there if the run was `detailed`. */
+  readonly objectDiffs?: readonly ObjectDiff[];
+  readonly unloadedClusters?: readonly string[];
+  readonly data?: Report['data'] & { readonly base: string; readonly files: readonly FileAccount[] };
 }
 
 const NOT_RENDERED = 'Charts are not rendered (--no-render), so what changes inside them is not judged.';
@@ -69,7 +74,7 @@ async function reviewChange(review: Review): Promise<DiffReport> {
   if (refusal) {
     const isStale = refusal.findings.some(({ rule }) => rule === 'stale-dist' || rule === 'foreign-file');
     const summary = `Nothing is compared ${isStale ? 'while dist/ is out of date' : 'until the input is valid'}.`;
-    const files = review.changedFiles.files.map(({ path }) => ({ path, status: 'unseen' }));
+    const files = review.changedFiles.files.map(({ path }) => ({ path, status: 'unseen' as const }));
     return { ...refusal, summary, changes: [], data: { base: commit, files, changes: [] } };
   }
 
@@ -134,6 +139,13 @@ async function reviewChange(review: Review): Promise<DiffReport> {
       ...(hasNoApplication && !hasErrors(live.findings) ? [nothingToFollow(scope, [])] : []),
     ],
     ...listed,
+    ...(flags.detailed && {
+      applications: [...ofClusters.slice(0, pairs.length), ...ofRoots].flatMap((part) => part.applications),
+      objectDiffs: objectDiffsOf(shown),
+      unloadedClusters: base?.clusters.filter(
+        (name) => !pairs.some(({ after }) => after.facts.name === name),
+      ),
+    }),
     namePrefixes: generation?.synthesis.namePrefixes,
     summary: summaries.join(' '),
     data: { base: commit, rendered: flags.render, renders: renderers.helm.counts, roots, files, ...listed },

@@ -14,6 +14,7 @@ import {
   renderClusters,
   type ApplicationCoverage,
 } from '../../load/sources/rendering';
+import { renderedApplications } from '../../review/application-tree';
 import { nothingJudged } from '../../review/nothing-judged';
 import { describeRoots, type LoadFlags, type Scope } from '../../review/scope';
 import { loadWorkingTree } from '../../review/working-tree';
@@ -130,6 +131,7 @@ export async function runInventory(scope: Scope, options: InventoryOptions): Pro
     failures,
     namePrefixes: generation?.synthesis.namePrefixes,
     summary: [...describeRoots(scope, roots), summaryOf(datasets, complete)].join('\n'),
+    applications: options.detailed ? renderedApplications(graphs, loaded) : undefined,
     data: { roots, context, complete, datasets, otherVolumes, unrendered },
   };
 }

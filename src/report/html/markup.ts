@@ -13,10 +13,15 @@ const ENTITIES: Readonly<Record<string, string>> = {
   '>': '&gt;',
   '"': '&quot;',
   "'": '&#39;',
+  '#': '&#35;',
+  ':': '&#58;',
 };
 
-/** The signs of HTML, and the characters that show nothing or reorder the text around them. */
-const UNSAFE = /[&<>"']|[^\P{Cc}\n\t]|[\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
+/**
+ * The signs of HTML, the `##` and `::` with which a CI runner takes a line of output for a command, and the characters that
+ * show nothing or reorder the text around them.
+ */
+const UNSAFE = /[&<>"']|#(?=#)|:(?=:)|[^\P{Cc}\n\t]|[\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
 
 function escaped(character: string): string {
   const code = (character.codePointAt(0) ?? 0).toString(16).padStart(4, '0');
@@ -38,4 +43,9 @@ export function markup(template: TemplateStringsArray, ...values: readonly Conte
   return new Markup(
     template.map((part, index) => part.replace(/\n */g, '') + textOf(values[index])).join(''),
   );
+}
+
+/** A message, in which backticks mark commands and keys. */
+export function sentences(text: string): Markup {
+  return new Markup(textOf(text).replace(/`([^`\n]{1,300})`/g, '<code>$1</code>'));
 }
