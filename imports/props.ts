@@ -60,7 +60,7 @@ export type ClusterFileProps = {
      */
     readonly namespace?: string;
     /**
-     * Argo CD's version. Nothing is emitted that it does not know.
+     * Argo CD's version. Stowage writes no field that this version does not know.
      * @default "3.5"
      */
     readonly version?: string;
@@ -114,7 +114,7 @@ export type StorageClassProps = {
   readonly volumeBindingMode?: "Immediate" | "WaitForFirstConsumer";
   /** Whether claims may grow. */
   readonly allowVolumeExpansion?: boolean;
-  /** Mount options. A change reaches only new volumes. */
+  /** Mount options. A change applies only to new volumes. */
   readonly mountOptions?: ReadonlyArray<string>;
   /** Where volumes may be made. */
   readonly allowedTopologies?: ReadonlyArray<{
@@ -245,7 +245,7 @@ export type CsiDriverNfsProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -422,7 +422,7 @@ export type CsiDriverNfsProps = {
      * @default true
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -479,7 +479,7 @@ export type CsiDriverNfsProps = {
     /** The name of the claim. The default is the volume's. */
     readonly claim?: string;
     /**
-     * The size that the volume and its claim state. It limits nothing. Immutable.
+     * The size that the volume and its claim state. It is not enforced. Immutable.
      * @default "1Gi"
      */
     readonly size?: string;
@@ -490,7 +490,7 @@ export type CsiDriverNfsProps = {
      * @default false
      */
     readonly readOnly?: boolean;
-    /** Mount options, in place of the component's. A change reaches only new mounts. */
+    /** Mount options, in place of the component's. A change applies only to new mounts. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** The class that the volume and its claim name. The default is none. Immutable. */
     readonly storageClassName?: string;
@@ -580,7 +580,7 @@ export type NfsSubdirProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -752,7 +752,7 @@ export type NfsSubdirProps = {
      * @default false
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -805,7 +805,7 @@ export type NfsSubdirProps = {
     /** The name of the claim. The default is the volume's. */
     readonly claim?: string;
     /**
-     * The size that the volume and its claim state. It limits nothing. Immutable.
+     * The size that the volume and its claim state. It is not enforced. Immutable.
      * @default "1Gi"
      */
     readonly size?: string;
@@ -816,7 +816,7 @@ export type NfsSubdirProps = {
      * @default false
      */
     readonly readOnly?: boolean;
-    /** Mount options, in place of the component's. A change reaches only new mounts. */
+    /** Mount options, in place of the component's. A change applies only to new mounts. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** The class that the volume and its claim name. The default is none. Immutable. */
     readonly storageClassName?: string;
@@ -904,7 +904,7 @@ export type HetznerCsiProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -1081,7 +1081,7 @@ export type HetznerCsiProps = {
      * @default true
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -1212,7 +1212,7 @@ export type AwsEfsProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -1384,7 +1384,7 @@ export type AwsEfsProps = {
      * @default false
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -1469,7 +1469,7 @@ export type AwsEfsProps = {
     /** The name of the claim. The default is the volume's. */
     readonly claim?: string;
     /**
-     * The size that the volume and its claim state. It limits nothing. Immutable.
+     * The size that the volume and its claim state. It is not enforced. Immutable.
      * @default "1Gi"
      */
     readonly size?: string;
@@ -1480,7 +1480,7 @@ export type AwsEfsProps = {
      * @default false
      */
     readonly readOnly?: boolean;
-    /** Mount options, in place of the component's. A change reaches only new mounts. */
+    /** Mount options, in place of the component's. A change applies only to new mounts. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** The class that the volume and its claim name. The default is none. Immutable. */
     readonly storageClassName?: string;
@@ -1570,7 +1570,7 @@ export type AwsEbsProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -1738,7 +1738,7 @@ export type AwsEbsProps = {
      * @default true
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -1827,7 +1827,7 @@ export type YandexDiskProps = {
      * @default true
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -1954,7 +1954,7 @@ export type LonghornProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -2127,7 +2127,7 @@ export type LonghornProps = {
      * @default true
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -2268,7 +2268,7 @@ export type RookCephProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -2452,7 +2452,7 @@ export type CephCsiDriversProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -2636,7 +2636,7 @@ export type RookCephClusterProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -2783,7 +2783,7 @@ export type RookCephClusterProps = {
     /** Parameters of the snapshot class. */
     readonly parameters?: Readonly<Record<string, string>>;
   }>>;
-  /** Ceph's exact version. It must fit Rook's, and can never go back. */
+  /** Ceph's exact version. Rook must support it, and it can never be downgraded. */
   readonly cephVersion: string;
   /** Takes the empty disks whose names match this regular expression. */
   readonly deviceFilter?: string;
@@ -2848,7 +2848,7 @@ export type RookCephClusterProps = {
      * @default true
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -2971,7 +2971,7 @@ export type CsiDriverSmbProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -3122,7 +3122,7 @@ export type CsiDriverSmbProps = {
   readonly server?: string;
   /** The share's name, with a folder in it if you like. On the component it is the default for its classes and volumes. */
   readonly share?: string;
-  /** The Secret with `username`, `password` and perhaps `domain`. On the component it is the default for its classes and volumes. */
+  /** The Secret with `username`, `password` and optionally `domain`. On the component it is the default for its classes and volumes. */
   readonly credentialsSecret?: {
     /** Name of the Secret. */
     readonly name: string;
@@ -3148,7 +3148,7 @@ export type CsiDriverSmbProps = {
      * @default true
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -3189,7 +3189,7 @@ export type CsiDriverSmbProps = {
     readonly server?: string;
     /** The share's name, with a folder in it if you like. On the component it is the default for its classes and volumes. */
     readonly share?: string;
-    /** The Secret with `username`, `password` and perhaps `domain`. On the component it is the default for its classes and volumes. */
+    /** The Secret with `username`, `password` and optionally `domain`. On the component it is the default for its classes and volumes. */
     readonly credentialsSecret?: {
       /** Name of the Secret. */
       readonly name: string;
@@ -3210,7 +3210,7 @@ export type CsiDriverSmbProps = {
     /** The name of the claim. The default is the volume's. */
     readonly claim?: string;
     /**
-     * The size that the volume and its claim state. It limits nothing. Immutable.
+     * The size that the volume and its claim state. It is not enforced. Immutable.
      * @default "1Gi"
      */
     readonly size?: string;
@@ -3221,7 +3221,7 @@ export type CsiDriverSmbProps = {
      * @default false
      */
     readonly readOnly?: boolean;
-    /** Mount options, in place of the component's. A change reaches only new mounts. */
+    /** Mount options, in place of the component's. A change applies only to new mounts. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** The class that the volume and its claim name. The default is none. Immutable. */
     readonly storageClassName?: string;
@@ -3233,7 +3233,7 @@ export type CsiDriverSmbProps = {
     readonly server?: string;
     /** The share's name, with a folder in it if you like. On the component it is the default for its classes and volumes. */
     readonly share?: string;
-    /** The Secret with `username`, `password` and perhaps `domain`. On the component it is the default for its classes and volumes. */
+    /** The Secret with `username`, `password` and optionally `domain`. On the component it is the default for its classes and volumes. */
     readonly credentialsSecret?: {
       /** Name of the Secret. */
       readonly name: string;
@@ -3318,7 +3318,7 @@ export type DemocraticCsiProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -3490,7 +3490,7 @@ export type DemocraticCsiProps = {
      * @default true
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -3611,7 +3611,7 @@ export type LocalPathProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -3782,7 +3782,7 @@ export type LocalPathProps = {
      * @default false
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -3852,7 +3852,7 @@ export type StaticVolumesProps = {
      * @default false
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -3899,7 +3899,7 @@ export type StaticVolumesProps = {
     /** The name of the claim. The default is the volume's. */
     readonly claim?: string;
     /**
-     * The size that the volume and its claim state. It limits nothing. Immutable.
+     * The size that the volume and its claim state. It is not enforced. Immutable.
      * @default "1Gi"
      */
     readonly size?: string;
@@ -3910,7 +3910,7 @@ export type StaticVolumesProps = {
      * @default false
      */
     readonly readOnly?: boolean;
-    /** Mount options, in place of the component's. A change reaches only new mounts. */
+    /** Mount options, in place of the component's. A change applies only to new mounts. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** The class that the volume and its claim name. The default is none. Immutable. */
     readonly storageClassName?: string;
@@ -4080,7 +4080,7 @@ export type SnapshotControllerProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -4266,7 +4266,7 @@ export type VeleroProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -4492,7 +4492,7 @@ export type HelmComponentProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;
@@ -4658,7 +4658,7 @@ export type HelmComponentProps = {
      * @default false
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -4768,7 +4768,7 @@ export type ClassesProps = {
      * @default false
      */
     readonly allowVolumeExpansion?: boolean;
-    /** Mount options. A change reaches only new volumes. */
+    /** Mount options. A change applies only to new volumes. */
     readonly mountOptions?: ReadonlyArray<string>;
     /** Where volumes may be made. */
     readonly allowedTopologies?: ReadonlyArray<{
@@ -4860,7 +4860,7 @@ export type ManifestsProps = {
      */
     readonly retry?: boolean | {
       /**
-       * How often a failed sync is tried again; negative is without end.
+       * How often a failed sync is tried again. A negative number means no limit.
        * @default 5
        */
       readonly limit?: number;

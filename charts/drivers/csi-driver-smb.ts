@@ -13,7 +13,7 @@ const shareProps = {
   share: optional(text(`The share's name, with a folder in it if you like. ${INHERITED}`)),
   credentialsSecret: optional(
     group(
-      `The Secret with \`username\`, \`password\` and perhaps \`domain\`. ${INHERITED}`,
+      `The Secret with \`username\`, \`password\` and optionally \`domain\`. ${INHERITED}`,
       SECRET_REFERENCE,
     ),
   ),

@@ -43,7 +43,7 @@ const poolProps = {
 };
 
 const props = {
-  cephVersion: text("Ceph's exact version. It must fit Rook's, and can never go back.", {
+  cephVersion: text("Ceph's exact version. Rook must support it, and it can never be downgraded.", {
     pattern: '^v\\d+\\.\\d+\\.\\d+\\S*$',
     expects: 'a version such as v19.2.6',
   }),

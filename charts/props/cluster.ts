@@ -26,7 +26,7 @@ export const waiverProps = {
 export const argocdProps = {
   namespace: defaulted(text("Argo CD's namespace."), 'argocd'),
   version: defaulted(
-    text("Argo CD's version. Nothing is emitted that it does not know.", {
+    text("Argo CD's version. Stowage writes no field that this version does not know.", {
       pattern: '^v?(2\\.14|3\\.\\d+)(\\.\\d+.*)?$',
       expects: 'a version from 2.14 on, such as 3.5',
     }),

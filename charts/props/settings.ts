@@ -50,7 +50,7 @@ export const settingsProps = {
   ),
   destinations: optional(
     list(
-      'The clusters whose Secrets are not in Git, for the ApplicationSets that select clusters. Without it, such a set is judged for stand-in clusters.',
+      'The clusters whose Secrets are not in Git, for the ApplicationSets that select clusters. Without it, Stowage makes up stand-in clusters for those ApplicationSets.',
       group('', {
         name: text("The cluster's name in Argo CD.", { pattern: '^\\S', expects: 'a name' }),
         server: text('The URL of its API server.', {
@@ -64,7 +64,7 @@ export const settingsProps = {
   ),
   plugins: optional(
     byName(
-      "Argo CD's config management plugins, by name, where a folder does not show how to read it. No plugin ever runs.",
+      "Says which tool reads the sources of a config management plugin, by the plugin's name, if their files do not show it. No plugin ever runs.",
       group('', { as: oneOf("The tool that reads the plugin's input.", PLUGIN_TOOLS) }),
     ),
   ),

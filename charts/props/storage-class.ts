@@ -63,7 +63,7 @@ export const classProps = {
     oneOf('When a claim gets its volume. Immutable.', ['Immediate', 'WaitForFirstConsumer']),
   ),
   allowVolumeExpansion: optional(flag('Whether claims may grow.')),
-  mountOptions: optional(texts('Mount options. A change reaches only new volumes.')),
+  mountOptions: optional(texts('Mount options. A change applies only to new volumes.')),
   allowedTopologies: optional({ ...list('Where volumes may be made.', topologyTerm), uniqueItems: true }),
   default: defaulted(flag('Makes this the class of claims that name none.'), false),
   parameters: optional(

@@ -26,7 +26,7 @@ export const backoffProps = {
 };
 
 export const retryProps = {
-  limit: defaulted(integer('How often a failed sync is tried again; negative is without end.'), 5),
+  limit: defaulted(integer('How often a failed sync is tried again. A negative number means no limit.'), 5),
   backoff: optional(group('The waits between tries.', backoffProps)),
   refresh: optional(flag('Retry with the newest revision. On by default from Argo CD 3.2, which it needs.')),
 };

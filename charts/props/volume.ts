@@ -24,7 +24,7 @@ export const volumeProps = {
   namespace: text('The namespace of the claim.', NAMESPACE),
   claim: optional(text("The name of the claim. The default is the volume's.")),
   size: defaulted(
-    text('The size that the volume and its claim state. It limits nothing. Immutable.', SIZE),
+    text('The size that the volume and its claim state. It is not enforced. Immutable.', SIZE),
     '1Gi',
   ),
   accessModes: optional({
@@ -37,7 +37,7 @@ export const volumeProps = {
   }),
   readOnly: defaulted(flag('Mounts the volume read-only, whatever a pod asks for. Immutable.'), false),
   mountOptions: optional(
-    texts("Mount options, in place of the component's. A change reaches only new mounts."),
+    texts("Mount options, in place of the component's. A change applies only to new mounts."),
   ),
   storageClassName: optional(
     text('The class that the volume and its claim name. The default is none. Immutable.'),

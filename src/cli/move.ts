@@ -22,7 +22,7 @@ const OPTIONS = [
   option('--dry-run', 'show the plan and the step that is due, and change neither the cluster nor a file'),
   option('--yes', 'write to the cluster without asking'),
   option('--wait <duration>', 'the limit of each wait for the cluster', duration).default(600_000, '10m'),
-  option('--cluster <name>', 'the cluster of the repository that the context is, if that cannot be told'),
+  option('--cluster <name>', "which of the repository's clusters the context is, if Stowage cannot tell"),
   ROOT,
   REPO_URL,
   ...HELM_OPTIONS,

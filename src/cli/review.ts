@@ -146,7 +146,7 @@ export const diff: Subcommand<ReviewFlags> = {
   name: 'diff',
   summary: 'what a change does to each cluster, and its risks',
   description:
-    "Compare the dist/ committed at a Git ref with the working tree's, object by object, charts included. With paths, compare everything that their Applications lead to.",
+    'Compare the working tree with a Git ref, object by object, and report what would lose data or fail to sync. It follows the Applications from the generated clusters, the roots or the given paths, and renders their charts.',
   argument: new Argument('[path...]', ROOTS),
   options: DIFF_OPTIONS,
   formats: ['markdown', 'html', 'github'],
@@ -170,7 +170,7 @@ export const accept: Subcommand<ReviewFlags & { all?: boolean; reason?: string }
   name: 'accept',
   summary: 'write the waivers for the errors of a change',
   description:
-    'Review a change as `diff` does, and write waivers for its errors. A waiver whose digest does not fit is renewed.',
+    'Review a change as `diff` does, and write waivers for its errors. An existing waiver with an outdated digest is renewed.',
   usage: '--base <ref> [path...] (--all | <rule> <target>) --reason <text>',
   argument: new Argument(
     '[args...]',

@@ -22,7 +22,7 @@ export const init: Subcommand<InitOptions> = {
   name: 'init',
   summary: 'start a repository',
   description:
-    'Start a repository in which `npm install && npx cdk8s synth` works. No file is overwritten, and a cdk8s.yaml that would delete dist/ is mended.',
+    'Start a repository in which `npm install && npx cdk8s synth` works. No file is overwritten, and a cdk8s.yaml that would delete dist/ is corrected.',
   argument: new Argument('[dir]', 'its folder').default('.'),
   options: [
     option('--driver <type>', `a component to start with; may be repeated: ${TYPES.join(', ')}`, addDrivers),
@@ -40,7 +40,7 @@ export const init: Subcommand<InitOptions> = {
       "the branch that Argo CD follows (default: the remote's)",
       matching(repoProps.revision),
     ),
-    option('--package <spec>', 'where npm gets Stowage from (default: where this copy came from)'),
+    option('--package <spec>', 'where npm gets Stowage from (default: where it was installed from)'),
     option('--typescript', 'start from a main.ts instead of a cluster file'),
     option(
       '--roots <path...>',

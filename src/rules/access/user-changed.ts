@@ -82,7 +82,7 @@ export const changesUserOfClaim = (comparison: Comparison): boolean =>
 
 export const userChanged = defineRule('user-changed', 'diff', {
   severity: 'warning',
-  why: "A container keeps its volume, but gets another user, leaves a group or drops root's right to open any file, and nothing hands the files over. The kubelet applies fsGroup to disks, but not to host paths and most shares. It is a warning, since Git does not show the modes of the files.",
+  why: "A container keeps its volume, but gets another user, leaves a group or drops root's right to open any file, and nothing changes the owner of the files. The kubelet applies fsGroup to disks, but not to host paths and most shares. It is a warning, since Git does not show the modes of the files.",
   fix: 'Keep the user and the groups, or change the owner of the files in an init container that runs as root.',
   change(comparison) {
     const cluster = comparison.after;

@@ -38,6 +38,6 @@ export function describeNeverBound({ target, className }: ClaimResource): Detail
 
 export const neverSynced = defineRule('never-synced', 'diff', {
   severity: 'warning',
-  why: "Git's history shows that the object got its version at the base by a change that Argo CD or the API server refused. The change is judged against the last version that could be applied, so a revert passes. The same holds for the revert of an upgrade that a database's data could not follow. Git cannot show whether someone has recreated the object by hand.",
+  why: "Git's history shows that Argo CD or the API server refused an earlier change to the object, so the cluster does not have what the base says. Your change is compared with the last version that could be applied, so a revert passes. The same holds for the revert of a database upgrade that could not read the stored data. Git cannot show whether someone has recreated the object by hand.",
   fix: 'Look at the live object before you merge. Its Application is OutOfSync if the refused change never arrived.',
 });

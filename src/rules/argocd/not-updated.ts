@@ -22,7 +22,7 @@ function withheldFields({ after }: Comparison): Risk[] {
 }
 
 export const applicationNotUpdated = defineRule('application-not-updated', 'diff', {
-  why: 'An ApplicationSet does not pass a change on to an existing Application, because of `ignoreApplicationDifferences`, `preservedFields` or `applicationsSync`. That is a warning, and the other rules judge the Application as Argo CD leaves it. It is an error if the withheld change would delete data, as it takes effect unseen when that setting is removed.',
+  why: 'An ApplicationSet does not pass a change on to an existing Application, because of `ignoreApplicationDifferences`, `preservedFields` or `applicationsSync`. That is a warning, and the other rules judge the Application as Argo CD leaves it. It is an error if the change would delete data, because it takes effect without a review when that setting is removed.',
   fix: HINT,
   change: (final) => [
     ...withheldFields(final),

@@ -75,7 +75,7 @@ function changedExclusions({ before, after, objects }: Comparison): Risk[] {
 
 export const kindExcluded = defineRule('kind-excluded', 'check', {
   severity: 'warning',
-  why: '`resource.exclusions` or `resource.inclusions` hides the kind of an object in Git from Argo CD, so no change to it lands. `diff` also warns when a kind that holds data comes into view again.',
+  why: '`resource.exclusions` or `resource.inclusions` hides the kind of an object in Git from Argo CD, so no change to it reaches the cluster. `diff` also warns when Argo CD starts to manage an excluded kind that holds data.',
   fix: 'Let Argo CD see the kind, or manage these objects in another way.',
   cluster: (cluster) => excludedKinds(cluster.resources, cluster),
   change: (comparison) =>

@@ -84,7 +84,7 @@ function stuckProject(project: Resource, comparison: Comparison): Risk[] {
 
 export const syncRefused = defineRule('sync-refused', 'synth', {
   judgesRenders: true,
-  why: "The object cannot be applied, so the change does not land. Either the API server refuses it: for its kind or API version, a missing field, a wrong type or value, a mount without its volume, or an unknown field in a server-side apply. Or Argo CD cannot apply it: it is too large for a client-side apply, its sync options exclude each other, or its project is in the way. It is a warning for what may be newer than Stowage's schemas, and for what seems to be a partial object under `ServerSideApply=true`.",
+  why: "The object cannot be applied, so the change does not reach the cluster. Either the API server refuses it: for its kind or API version, a missing field, a wrong type or value, a mount without its volume, or an unknown field in a server-side apply. Or Argo CD cannot apply it: it is too large for a client-side apply, its sync options exclude each other, or its project prevents it. It is a warning for what may be newer than Stowage's schemas, and for what seems to be a partial object under `ServerSideApply=true`.",
   fix: 'The finding names the field, the sync option, or the change to merge first.',
   cluster: (cluster) => [
     ...cluster.resources

@@ -71,7 +71,7 @@ function toRisk(group: readonly [ExplainedLoss, ...ExplainedLoss[]], { after }: 
 }
 
 export const backupLost = defineRule('backup-lost', 'diff', {
-  why: 'Data stays, and loses the last backup that Git declares for it: the schedule or its tool is removed or paused, it no longer selects the data, or it no longer copies the bytes off the storage. A claim that takes the place of another counts as the same data. It is a warning if the schedule leaves Git and keeps running, if the workload is scaled to zero, if only new volumes lose it, if the data had only snapshots, or if another backup may be in what was not read.',
+  why: 'Data that stays in the cluster loses the last backup that Git declares for it: the schedule or its tool is removed or paused, it no longer selects the data, or it no longer copies the data off the storage. A claim that takes the place of another counts as the same data. It is a warning if the schedule leaves Git and keeps running, if the workload is scaled to zero, if only new volumes lose it, if the data had only snapshots, or if something that Stowage could not read may declare another backup.',
   fix: HINT,
   change(comparison) {
     const explained = lossesIn(comparison).map((loss) => explain(loss, comparison));

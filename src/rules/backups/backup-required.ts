@@ -40,7 +40,7 @@ function withoutBackup(
 }
 
 export const backupRequired = defineRule('backup-required', 'check', {
-  why: "With `requireBackups: true`, each claim, claim template and operator's database needs a backup that copies it off the storage. A snapshot is none. `diff` asks that only of the data that a change adds.",
+  why: "With `requireBackups: true`, each claim, claim template and operator's database needs a backup that copies it off the storage. A snapshot does not count. `diff` checks only the data that a change adds.",
   fix: FIX,
   isChangeEnough: true,
   cluster: (cluster) => (cluster.facts.requiresBackups ? withoutBackup(cluster, () => true) : []),

@@ -53,7 +53,7 @@ const keyOf = ({ kind, namespace, name }: BackupReference): string => canonical(
 
 export const emptyBackup = defineRule('empty-backup', 'check', {
   severity: 'warning',
-  why: 'A backup names something that Git does not have, selects no data, or selects claims and copies none of their bytes. In `diff`, a name that newly leads nowhere is an error if the change deletes its target, or if Git shows what was meant. In `check`, it is an error only where that is certain and a cluster file has the whole cluster.',
+  why: 'A backup names something that Git does not have, selects no data, or selects claims and copies none of their contents. In `diff`, a newly missing target is an error if the change deletes it, or if Git has an almost identical name. In `check`, it is an error only if the mistake is certain and the cluster is generated from a cluster file.',
   fix: 'Correct the name or the selector, or turn on what copies the bytes.',
   isChangeEnough: true,
   cluster(given) {

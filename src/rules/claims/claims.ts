@@ -17,7 +17,7 @@ function requestsOf(cluster: Cluster): VolumeRequest[] {
 
 export const noDefaultClass = defineRule('no-default-class', 'check', {
   severity: 'warning',
-  why: "A claim sets no class, and Git shows no default. Unless the cluster brings one, or a volume without a class, the claim stays Pending until a default comes. Somebody's repository is not judged, as its default most often comes with the cluster.",
+  why: 'A claim sets no class, and Git shows no default. Unless the cluster brings one, or a volume without a class, the claim stays Pending until a default comes. This is not checked in a hand-written repository, where the default class usually comes with the cluster.',
   fix: 'Name a class in the claim, or set `default: true` on one. Say in `builtinClasses` if the cluster brings a default.',
   cluster(cluster) {
     const { storageClasses, isComplete } = cluster;
@@ -35,7 +35,7 @@ export const noDefaultClass = defineRule('no-default-class', 'check', {
 });
 
 export const unsupportedClaim = defineRule('unsupported-claim', 'check', {
-  why: "A claim asks for an access mode or a volume mode that its class's driver lacks, so it stays Pending. In somebody's repository it is a warning.",
+  why: "A claim asks for an access mode or a volume mode that its class's driver lacks, so it stays Pending. In a hand-written repository it is a warning.",
   fix: 'Use a mode that the finding lists, or a class of another driver.',
   cluster: (cluster) =>
     requestsOf(cluster).flatMap(({ subject, at, label, className, accessModes, volumeMode }) => {

@@ -37,7 +37,7 @@ function mayHaveUnseenProvisioners({ renders, releases, applications, isComplete
 }
 
 export const missingProvisioner = defineRule('missing-provisioner', 'check', {
-  why: "Nothing in the cluster provides the class's provisioner, so its claims stay Pending. In somebody's manifests it is a warning, since the driver may be installed elsewhere.",
+  why: "Nothing in the cluster provides the class's provisioner, so its claims stay Pending. In a hand-written repository it is a warning, since the driver may be installed elsewhere.",
   fix: 'Correct the name or add the driver. For one that is installed in another way, waive this.',
   cluster(cluster) {
     const { storageClasses, snapshotClasses, releases, facts, isComplete } = cluster;

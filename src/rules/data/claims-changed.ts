@@ -142,7 +142,7 @@ function changedClaims({ before, after }: Required<Pair<Resource>>, comparison: 
 }
 
 export const claimsChanged = defineRule('claims-changed', 'diff', {
-  why: 'A custom resource changes the claims that its operator makes, in a way that they cannot follow: a claim template, node set, instance set, pool or shard is renamed, removed or made ephemeral, or it gets a smaller size or another class. It is a warning where the operator moves the data first, where the old class is a default that Git does not show or a misspelling of the new one, and where claims grow in a class that does not allow it.',
+  why: 'A custom resource changes the claims that its operator makes, in a way that existing claims do not allow: a claim template, node set, instance set, pool or shard is renamed, removed or made ephemeral, or it gets a smaller size or another class. It is a warning where the operator moves the data first, where the old class is a default that Git does not show or a misspelling of the new one, and where claims grow in a class that does not allow it.',
   fix: 'Keep the names and settings of the claims. Add new ones beside them, and move the data first.',
   change: (comparison) => inBoth(comparison.objects).flatMap((pair) => changedClaims(pair, comparison)),
 });

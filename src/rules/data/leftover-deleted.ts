@@ -115,6 +115,6 @@ export function riskToWaived(
 }
 
 export const leftoverDeleted = defineRule('leftover-deleted', 'diff', {
-  why: "An object with data left Git at an earlier commit and stayed in the cluster, where its Application still tracks it. The change deletes it, as it turns pruning on or deletes that Application with a cascade. It is a warning if a sync by hand may have pruned the object already, if a StatefulSet's claims stay, or if only a waiver tells of the object.",
+  why: "An object with data left Git at an earlier commit and stayed in the cluster, where its Application still tracks it. The change deletes it, as it turns pruning on or deletes that Application with a cascade. It is a warning if a sync by hand may have pruned the object already, if a StatefulSet's claims stay, or if the object is known only from a waiver.",
   fix: `${KEEP_IT} If it has been deleted by hand, or is meant to go, waive this.`,
 });

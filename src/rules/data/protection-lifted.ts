@@ -191,7 +191,7 @@ function exposedByDriver({ before, after }: Required<Pair<Release>>, cluster: Cl
 }
 
 export const protectionLifted = defineRule('protection-lifted', 'diff', {
-  why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, by an autoscaler, or with its volume, snapshot or custom resource. Pruning or a cascade is no finding if all the data that it could reach, in child Applications and namespaces too, has a guard against it. It is a warning if it reaches only a StatefulSet that leaves its claims behind, or a namespace in which Git shows no data.',
+  why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, by an autoscaler, or with its volume, snapshot or custom resource. Turning on pruning or a cascade is not reported if all the data that it could reach, in child Applications and namespaces too, has a guard against it. It is a warning if it reaches only a StatefulSet that leaves its claims behind, or a namespace in which Git shows no data.',
   fix: 'Keep the protection, or waive this as the first step of a planned removal.',
   change: (comparison) => [
     ...inBoth(comparison.objects).flatMap((pair) =>

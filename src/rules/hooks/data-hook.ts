@@ -111,7 +111,7 @@ function skippedChange({ before, after }: Required<Pair<Resource>>): Risk | [] {
 
 export const hookSkipped = defineRule('hook-skipped', 'diff', {
   severity: 'warning',
-  why: 'Argo CD does not apply an object with `argocd.argoproj.io/hook: Skip`, so a change to a claim, a class or a database that has it does not land. Adding a protection to such an object is an error, because the protection never reaches the live object.',
+  why: 'Argo CD does not apply an object with `argocd.argoproj.io/hook: Skip`, so a change to a claim, a class or a database with that annotation does not reach the cluster. Adding a protection to such an object is an error, because the protection never reaches the live object.',
   fix: `Take Skip off, or ${firstMerge('makes the other edits and does not add Skip')}.`,
   change: ({ objects }) => inBoth(objects).flatMap(skippedChange),
 });

@@ -141,7 +141,7 @@ export function misspeltKind(subject: Resource): Observation[] {
 }
 
 export const invalidValue = defineRule('invalid-value', 'input', {
-  why: 'A value is missing, has the wrong type or form, or does not fit with its neighbours.',
+  why: 'A value is missing, has the wrong type or form, or conflicts with a related value.',
   fix: 'The finding says what is allowed.',
   cluster: ({ written, storageClasses }) => [
     ...written.flatMap((resource) => [...invalidWrittenFields(resource)]),

@@ -34,7 +34,7 @@ function layoutRisk(change: ContainerChange, today: string): LayoutRisk | undefi
 }
 
 export const layoutChanged = defineRule('layout-changed', 'diff', {
-  why: "A program gets members or settings that its stored data cannot follow: a MinIO pool changes its size, shards or voting members leave, a period of Loki's schema that has begun is rewritten, Redis switches its append-only file, or a setting of the first start changes. It is an error where the server refuses to start, and a warning where the data may have been prepared by hand.",
+  why: "A program gets members or settings that do not fit its stored data: a MinIO pool changes its size, shards or voting members leave, Loki's schema is changed for a period that has already begun, Redis switches its append-only file, or a setting changes that was fixed at the first start. It is an error where the server refuses to start, and a warning where the data may have been prepared by hand.",
   fix: 'Keep the layout, or move the data with the tools of the program before the merge.',
   change(comparison) {
     const today = new Date().toISOString().slice(0, 10);

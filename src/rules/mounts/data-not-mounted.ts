@@ -115,7 +115,7 @@ function unmountedAfter(workload: WorkloadResource, comparison: Comparison): Obs
 }
 
 export const dataNotMounted = defineRule('data-not-mounted', 'check', {
-  why: 'A known program has a volume, but keeps its data beside it or under a name that changes with each pod. Where a setting that Git does not show may move the folder, it is a warning. In `diff` it is also a warning for a workload that was like this before and now gets new pods.',
+  why: 'A known program has a volume, but writes its data outside that volume, or under a name that changes with each pod. Where a setting that Git does not show may move the folder, it is a warning. In `diff` it is also a warning for a workload that was like this before and now gets new pods.',
   fix: `Mount the volume at the image's data folder, or point that folder into the volume. ${COPY_FIRST}`,
   cluster: (cluster) => cluster.workloads.flatMap((workload) => observe(workload, cluster)),
   change: (comparison) =>

@@ -151,7 +151,7 @@ function renamedNode({ before, after }: ContainerChange): WorkloadRisk | [] {
 }
 
 export const mountChanged = defineRule('mount-changed', 'diff', {
-  why: 'A container no longer finds its data where it looks: a mount is moved or dropped, or has another subPath, claim or host path, a new mount hides a subfolder of the data, a pod with a host path moves to another node, or the data folder or the node name changes. The data stays where it was, and the program starts empty. Where the program may have been told, or the data copied, it is a warning. A workload that keeps its name and leaves a claim or an NFS export is `backend-changed`.',
+  why: 'A container no longer finds its data where it looks: a mount is moved or dropped, or has another subPath, claim or host path, a new mount hides a subfolder of the data, a pod with a host path moves to another node, or the data folder or the node name changes. The data stays where it was, and the program starts empty. It is a warning if the program may have been configured for the new place, or the data may have been copied there. A workload that keeps its name and leaves a claim or an NFS export is `backend-changed`.',
   fix: 'Keep the volume and the path, move the data folder together with the mount, or copy the data before the merge.',
   change: (comparison) => {
     const risks = containerChangesOf(comparison)

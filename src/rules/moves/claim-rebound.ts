@@ -70,7 +70,7 @@ function riskOfStoppedSet({ before, after }: Required<Pair<Resource>>): Risk {
 
 export const claimRebound = defineRule('claim-rebound', 'diff', {
   severity: 'warning',
-  why: "A claim that had both guards leaves Git, or a StatefulSet that leaves its claims behind, and a new claim names its volume, with the same class and modes and no larger size. No data is lost, but the new claim is Pending until the volume's `claimRef` is replaced in the cluster. It is also reported for a StatefulSet that moves to another namespace with no replicas, and leaves its claims behind. With `--context` it is an error if the volume is not the old claim's.",
+  why: "A new claim takes over the volume of an old claim, with the same class and modes and no larger size. The old claim is removed from Git but stays in the cluster, because it has `Prune=false,Delete=false` or belongs to a StatefulSet that keeps its claims. No data is lost, but the new claim is Pending until the volume's `claimRef` is replaced in the cluster. It is also reported for a StatefulSet that moves to another namespace with no replicas, and leaves its claims behind. With `--context` it is an error if the volume is not the old claim's.",
   fix: 'After the merge, run `stowage move` again, or run the commands of the finding in their order.',
   change: (comparison) => [
     ...rebindingsOf(comparison).map((rebinding) => riskOfRebinding(rebinding, comparison)),

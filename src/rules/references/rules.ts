@@ -4,7 +4,7 @@ import { CLAIMS, CLASSES, NAMESPACES, SECRETS, VOLUMES } from './kinds';
 import type { ReferenceKind } from './reference';
 
 const VERDICT =
-  'A near miss of something in Git is an error. A target that is merely absent may be made outside Git, and is at most a warning.';
+  'It is an error if Git has an almost identical name. Otherwise the object may have been created outside Git, so it is at most a warning.';
 
 function referenceRule(id: string, kind: ReferenceKind, why: string, fix: string): Rule {
   return defineRule(id, 'check', {
@@ -26,14 +26,14 @@ export const unknownClaim = referenceRule(
 export const unknownVolume = referenceRule(
   'unknown-volume',
   VOLUMES,
-  "A claim's `volumeName` is no volume in Git, so the claim stays Pending, and the name cannot be changed afterwards. The name of a provisioned volume is left alone.",
+  "A claim's `volumeName` names a volume that is not in Git, so the claim stays Pending, and the name cannot be changed afterwards. The name of a provisioned volume is left alone.",
   'Correct the name, or add the volume.',
 );
 
 export const unknownClass = referenceRule(
   'unknown-class',
   CLASSES,
-  "A claim, a claim template or an operator's resource names a class that the cluster lacks, so the claim stays Pending, and its class cannot be changed afterwards. In somebody's repository, only a name that resembles a class is reported.",
+  "A claim, a claim template or an operator's resource names a class that the cluster lacks, so the claim stays Pending, and its class cannot be changed afterwards. In a hand-written repository, only a name that resembles a class is reported.",
   'Correct the name, or add the class. List one that the cluster already has under `builtinClasses`.',
 );
 
@@ -47,6 +47,6 @@ export const unknownSecret = referenceRule(
 export const unknownNamespace = referenceRule(
   'unknown-namespace',
   NAMESPACES,
-  'An Application syncs objects into a namespace that nothing in Git creates, so the sync fails. `CreateNamespace=true` covers only the destination. In `diff`, a namespace that the base syncs into exists.',
+  'An Application syncs objects into a namespace that nothing in Git creates, so the sync fails. `CreateNamespace=true` covers only the destination. `diff` assumes that a namespace exists if the base already syncs into it.',
   'Correct the name, add the Namespace, or give the Application the sync option `CreateNamespace=true`.',
 );

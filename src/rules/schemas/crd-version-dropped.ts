@@ -3,7 +3,7 @@ import { defineRule } from '../../../core/model/rule';
 
 export const crdVersionDropped = defineRule('crd-version-dropped', 'diff', {
   severity: 'warning',
-  why: 'A CRD drops a version in which objects are no longer written. A cluster that ever stored an object in that version still lists it under `status.storedVersions`, and there the API server refuses the CRD. Git cannot tell how old a cluster is. The loss of the version that is written now is `object-removed`.',
+  why: 'A CRD drops a version in which objects are no longer written. A cluster that ever stored an object in that version still lists it under `status.storedVersions`, and there the API server refuses the CRD. Git cannot tell how old a cluster is. Dropping the current storage version is reported as `object-removed`.',
   fix: 'Before the merge, look at `status.storedVersions` of the CRD. If the version is there, write every object again and take it off that list.',
   change: (comparison) =>
     comparison.inBoth(isCrd).flatMap(({ before, after }) => {

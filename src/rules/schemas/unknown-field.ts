@@ -42,7 +42,7 @@ function isHarmless(subject: Resource, mismatch: ApiMismatch): boolean {
 
 export const unknownField = defineRule('unknown-field', 'synth', {
   judgesRenders: true,
-  why: "The API server drops a field that a built-in kind lacks, and the sync succeeds without it: `replcas: 2` leaves one replica. It is an error if the field is misspelt or belongs at another depth, or if `kubernetes` is stated and is no newer than Stowage's schemas. Otherwise it is a warning, as it is for a field that somebody else's chart prints by itself. Under server-side apply the sync fails instead, which is `sync-refused`.",
+  why: "The API server drops a field that a built-in kind lacks, and the sync succeeds without it: `replcas: 2` leaves one replica. It is an error if the field is misspelt or belongs at another depth, or if `kubernetes` is stated and is no newer than Stowage's schemas. Otherwise it is a warning, as it is for a field that a third-party chart prints without your values. Under server-side apply the sync fails instead, which is `sync-refused`.",
   fix: 'Correct the name or the indentation, as the finding suggests, or remove the field.',
   cluster: (cluster) =>
     cluster.resources

@@ -3,7 +3,7 @@ import { ruleTable } from '../../../core/model/rule';
 export const ADOPT_RULES = ruleTable('adopt', {
   'adopted-as-helm': {
     severity: 'info',
-    why: 'Stowage knows the chart, but its typed component would render something else than what runs.',
+    why: "Stowage knows the chart, but the driver's own type would render something different from what runs.",
     fix: 'Nothing is wrong. Change the type in a separate pull request, where `stowage diff` shows the effect.',
   },
   'adoption-difference': {

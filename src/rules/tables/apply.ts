@@ -15,7 +15,7 @@ export const APPLY_RULES = ruleTable('apply', {
   },
   'foreign-fields': {
     severity: 'warning',
-    why: 'Another tool wrote the object. Its fields are overwritten where `dist/` differs, and stay where `dist/` is silent.',
+    why: 'Another tool wrote the object. Its fields are overwritten where `dist/` differs, and stay where `dist/` does not set them.',
     fix: 'Retire the other tool, and declare or remove what it set.',
   },
   'missing-project': {

@@ -8,11 +8,11 @@ export const INPUT_RULES = ruleTable('input', {
     fix: 'Run the `stowage accept` command that `diff` prints, which adds the `change`.',
   },
   'cdk8s-output': {
-    why: '`cdk8s synth` deletes its output folder before every run. In `cdk8s.yaml` that folder is `dist/`, as it is by default, or holds it or lies in it.',
+    why: '`cdk8s synth` deletes its output folder before every run. The `output` in `cdk8s.yaml` is `dist/`, which is the default, or a folder above or inside `dist/`.',
     fix: 'Set `output: .cdk8s-staging`. `stowage init` and `stowage check --fix` do that.',
   },
   'disruptive-file': {
-    why: 'A file that Stowage did not write keeps Argo CD from syncing its folder as it is: it switches the tool, is no manifest, or repeats a generated object. `synth`, which leaves such files alone, only warns.',
+    why: 'A file that Stowage did not write breaks the sync of its folder in `dist/`: it makes Argo CD use another tool, is not a manifest, or repeats a generated object. `synth`, which leaves such files alone, only warns.',
     fix: 'Move it out of the folder.',
   },
   'entry-failed': {
@@ -45,8 +45,8 @@ export const INPUT_RULES = ruleTable('input', {
   },
   'unused-waiver': {
     severity: 'warning',
-    why: 'A waiver that matches nothing is a slip, or is left over and would hide a later finding.',
-    fix: 'Correct its target or remove it. It is judged only by a command that runs its rule.',
+    why: 'A waiver that matches nothing is a mistake, or is left over and would hide a later finding.',
+    fix: 'Correct its target or remove it. Only a command that runs its rule reports it.',
   },
 });
 
@@ -56,7 +56,7 @@ export const SYNTH_RULES = ruleTable('synth', {
     fix: 'Remove one of the two.',
   },
   'invalid-dependency': {
-    why: '`dependsOn` refers to a component that is unknown, disabled, without a chart or synced by hand, or forms a cycle. Or `addDependency` asks for an order that Argo CD cannot keep: in a cycle of objects or Applications, across clusters, against a stated wave or hook phase, or with a pod after a claim that waits for it.',
+    why: '`dependsOn` refers to a component that is unknown, disabled, without a chart or synced by hand, or forms a cycle. Or `addDependency` asks for an order that Argo CD cannot keep: a cycle of objects or Applications, a dependency across clusters, an order that contradicts a wave or hook phase, or a pod after a claim that waits for that pod.',
     fix: 'Depend only on components that Argo CD brings up by itself. The finding says what stands in the way.',
   },
   'kubelet-dir-unsupported': {

@@ -180,7 +180,7 @@ function byOperator({ before, after }: Required<Pair<Resource>>): Risk[] {
 }
 
 export const versionStep = defineRule('version-step', 'diff', {
-  why: "A database or a storage system goes to a version that its data cannot follow, by an image's tag, a chart's version or an operator's field. A step that works but has no way back, or whose versions Git does not show, is a warning.",
+  why: "A database or a storage system gets a version that cannot use its stored data, through an image tag, a chart version or an operator's field. It is a warning if the upgrade works but cannot be undone, or if Git does not show the versions.",
   fix: `Keep the old version, or take a backup and then the steps that the program supports, one merge for each. ${WAIT_BETWEEN_MERGES}`,
   change: (comparison) => [
     ...chartSteps(comparison).map((step) => ({

@@ -30,7 +30,7 @@ function prunedClaims(subject: Resource, cluster: Cluster): Observation[] {
 
 export const claimsPruned = defineRule('claims-pruned', 'check', {
   severity: 'warning',
-  why: "An operator makes claims that have no owner and bear an Application's tracking label. An Argo CD that tracks by label, as 2.x does unless told otherwise, prunes them. The claims of a StatefulSet are safe.",
+  why: "An operator makes claims that have no owner and have an Application's tracking label. An Argo CD that tracks by label, as 2.x does unless told otherwise, prunes them. The claims of a StatefulSet are safe.",
   fix: 'Take the label out of the claim template, give the template `Prune=false,Delete=false`, or track by annotation.',
   cluster: (cluster) =>
     trackingLabels(cluster).length > 0

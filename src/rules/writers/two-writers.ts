@@ -53,7 +53,7 @@ function newlyShared(comparison: Comparison): Risk[] {
 }
 
 export const twoWriters = defineRule('two-writers', 'check', {
-  why: 'Two pods of a database get one data folder: as replicas, through an autoscaler, or as two workloads on one claim, share or host path, also if one has left Git and still runs. They corrupt the files, or the second never starts. It is a warning where the pods may not meet, for Redis and Valkey, and where a change restarts a Deployment whose rolling update starts the new pod first.',
+  why: 'Two pods of a database get one data folder: as replicas, through an autoscaler, or as two workloads on one claim, share or host path, also if one has left Git and still runs. They corrupt the files, or the second never starts. It is a warning where the pods may land on different nodes, for Redis and Valkey, and where a change restarts a Deployment whose rolling update starts the new pod first.',
   fix: 'Run one pod for each data folder, and give its Deployment the strategy Recreate.',
   isChangeEnough: true,
   cluster: (cluster) => sharedFolders(runningWriters(cluster.workloads, cluster), cluster),
