@@ -72,7 +72,7 @@ const stoppingAt =
       isTrue(a) === value ? [{ value }] : right(input).map((b) => ({ value: isTrue(b) })),
     );
 
-/** From the one that binds least. */
+/** Ordered by precedence, the lowest first. */
 const OPERATORS: readonly (readonly [token: string, operator: Operator])[] = [
   ['|', pipe],
   [',', (left, right) => (input) => [...left(input), ...right(input)]],
@@ -177,7 +177,7 @@ export function jqPaths(expression: string, value: unknown): Path[] | undefined 
   }
 }
 
-/** A field of maps that holds all that an expression can name. It is empty if the start of the expression does not tell. */
+/** The path under which all matches of an expression lie. It is empty if the start of the expression does not tell. */
 export function jqScope(expression: string): Path {
   if (expression.includes(',') || expression.includes('//')) return [];
   return /^(?:\.\w+)+(?=\[|\s*\|)/.exec(expression)?.[0].split('.').slice(1) ?? [];

@@ -67,7 +67,7 @@ export type LiveWorkload = Workload & Pick<Resource, 'kind' | 'name'>;
 
 /** A move that is under way, as its notes in the cluster show it. */
 export interface LiveMove {
-  /** The command that goes on with it, without the flags for access. */
+  /** The command that continues the move, without the flags for cluster access. */
   readonly command: string;
   /** The objects that have its note, as `Kind/name`. */
   readonly notedOn: readonly string[];

@@ -9,7 +9,7 @@ import { annotationOf, type KubeObject } from '../kubernetes/object';
 export const MOVE_ANNOTATION = 'stowage/move';
 
 export interface MoveRecord extends Data {
-  /** The command that goes on with the move. */
+  /** The command that continues the move. */
   readonly command: string;
 }
 

@@ -62,7 +62,7 @@ function secretTexts(resources: readonly Resource[], releases: readonly Release[
 /** In a field such as `image` or `kind`, a short word that is also a password is a coincidence. */
 const SHORT_WORD = /^[a-z]{1,11}$/;
 
-/** What the clusters tell about a value. It is worked out when the first value is printed. */
+/** What the clusters reveal about whether a value is secret. It is computed when the first value is printed. */
 export function maskOptionsFor(clusters: readonly Cluster[]): MaskOptions {
   const resources = (): Resource[] => clusters.flatMap((cluster) => cluster.resources);
   const releases = (): Release[] => clusters.flatMap((cluster) => cluster.releases);

@@ -13,7 +13,7 @@ export interface ListExtension {
 
 const dataOf = (text: string): unknown => toData(parseMap(text));
 
-/** What an anchor holds is left alone, since others may use it. The place that refers to it gets a value of its own. */
+/** The value of a YAML anchor is not edited, since other aliases may use it. The alias gets a value of its own instead. */
 function withList(text: string, path: Path, list: readonly unknown[]): string {
   const data = dataOf(text);
   const present = listAt(data, path);

@@ -11,8 +11,6 @@ import type { ApplicationResource, Resource } from '../../core/model/resource';
 import type { FieldChange } from '../../systems/common/references';
 import type { Clusters } from '../load/live/connect';
 
-export type { FieldChange };
-
 /**
  * What one object of the working tree must become. `edit` changes it where it is, also its name. `remove` takes it out.
  * `add` puts a new object beside it, into the same Application. `hint` tells a chart's user which value is likely to do it.

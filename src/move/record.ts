@@ -2,8 +2,6 @@ import { canonical, type Data } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
 import { MOVE_ANNOTATION, type MoveRecord } from '../../core/model/move-record';
 
-export { MOVE_ANNOTATION, recordOn, type MoveRecord } from '../../core/model/move-record';
-
 /** The `metadata` of a merge patch that sets or removes the note, and fails if the object has changed since it was read. */
 export function recordPatch(object: KubeObject, record: MoveRecord | undefined): Data {
   const { resourceVersion } = object.metadata as Data;

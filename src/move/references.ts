@@ -5,8 +5,8 @@ import { groupKindOf } from '../../core/kubernetes/object';
 import type { Cluster } from '../../core/model/cluster';
 import { isApplication, isClaim, isVolume, type Resource } from '../../core/model/resource';
 import { SYSTEMS } from '../../systems';
-import type { Referrer } from '../../systems/common/references';
-import type { FieldChange, ObjectChange } from './move';
+import type { FieldChange, Referrer } from '../../systems/common/references';
+import type { ObjectChange } from './move';
 
 export interface ClaimName {
   readonly namespace?: string;

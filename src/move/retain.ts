@@ -3,11 +3,12 @@ import { Failure } from '../../core/errors';
 import { isBeingDeleted, type KubeObject } from '../../core/kubernetes/object';
 import { asClaim, asVolume } from '../../core/kubernetes/volume';
 import type { Cluster } from '../../core/model/cluster';
+import { recordOn, type MoveRecord } from '../../core/model/move-record';
 import type { Resource } from '../../core/model/resource';
 import { reference, VOLUME, type KubeApi } from '../load/live/api';
 import type { Due } from './move';
 import { override, type Override } from './overrides';
-import { recordOn, recordPatch, type MoveRecord } from './record';
+import { recordPatch } from './record';
 
 const POLICY = ['spec', 'persistentVolumeReclaimPolicy'];
 

@@ -118,7 +118,7 @@ export function judgeCluster(cluster: Cluster, stage: 'synth' | 'check'): (Findi
   return judgeWith(cluster, rules);
 }
 
-/** The findings of `check` after a change whose faults the base did not have. An old fault supersedes nothing. */
+/** The findings of `check` that the change introduces. A finding that the base already had supersedes nothing. */
 export function judgeNewFaults(before: Cluster, after: Cluster): Finding[] {
   const resultsIn = (cluster: Cluster, rules: readonly Rule[]): RuleResult[] =>
     rules.flatMap((rule) =>

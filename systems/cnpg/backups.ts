@@ -15,7 +15,7 @@ const group = 'postgresql.cnpg.io';
 const CLUSTER = { group, kind: 'Cluster' };
 const RETENTION_UNITS = { d: 24, w: 7 * 24, m: 31 * 24 };
 
-/** What the method of a ScheduledBackup comes to on its Cluster. */
+/** What a ScheduledBackup saves of its Cluster, given its method. */
 interface Method {
   readonly coverage: Coverage;
   readonly store?: Store;

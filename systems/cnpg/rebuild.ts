@@ -1,4 +1,4 @@
-/* The running Cluster has filled its archive, and a new Cluster with the same manifest finds it so. */
+/* A rebuilt Cluster with the same manifest finds the WAL archive already filled by the old one. */
 import { mapsAt, textAt, valueAt } from '../../core/data';
 import { annotationOf } from '../../core/kubernetes/object';
 import type { Cluster } from '../../core/model/cluster';

@@ -1,4 +1,4 @@
-/* Claims and composite resources hold what their Composition in Git composes. */
+/* A claim or a composite resource holds the data of the resources that its Composition in Git creates. */
 import { mapAt, mapsAt, textAt, valueAt, withValue, type Data } from '../../core/data';
 import { groupKindOf, isKubeObject, type KubeObject } from '../../core/kubernetes/object';
 import { listed } from '../../core/text';

@@ -49,7 +49,7 @@ function fileBackup(claim: DatasetClaim, users: readonly ClaimUser[], { selectio
   return included.some(isMounted) ? { takes: 'copy' } : nothing('no container of the pod mounts the volume');
 }
 
-/** The one of a driver's snapshot classes that Velero takes. */
+/** The snapshot class that Velero picks among those of a driver. */
 function chosenClass(
   classes: readonly Resource[],
   claim: DatasetClaim,

@@ -1,6 +1,6 @@
 import { mapAt, mergeValues } from '../../core/data';
+import { recordOn } from '../../core/model/move-record';
 import { copyClaim } from '../../src/move/copy';
-import { recordOn } from '../../src/move/record';
 import { claim, pod, Repository, storageClass } from './copy-support';
 
 const CLAIM = 'PersistentVolumeClaim';

@@ -1,6 +1,6 @@
 import { mergeValues } from '../../core/data';
+import { recordOn } from '../../core/model/move-record';
 import { grow } from '../../src/move/grow';
-import { recordOn } from '../../src/move/record';
 import { claim, pod, Repository } from './copy-support';
 
 const CLAIM = 'PersistentVolumeClaim';

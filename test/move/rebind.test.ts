@@ -1,7 +1,7 @@
 import { SYNC_OPTIONS } from '../../core/argocd/names';
+import { MOVE_ANNOTATION } from '../../core/model/move-record';
 import { changeNamespace } from '../../src/move/rebind/change-namespace';
 import { renameClaim } from '../../src/move/rebind/rename-claim';
-import { MOVE_ANNOTATION } from '../../src/move/record';
 import { namespace, project, VOLUME_SPEC } from '../support/manifests';
 import { claim, podSpec, workload, World } from './rebind-world';
 

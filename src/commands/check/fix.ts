@@ -66,7 +66,7 @@ export async function runCheckWithFixes(
 
   const fixed: Fix[] = [];
   const keyOf = ({ file, object, path, added }: Fix): string => canonical([file, object?.name, path, added]);
-  // An edit may bring another within reach. One that is asked for again has not helped.
+  // One edit may make another possible. An edit that is asked for again has not helped.
   while (plan.fixes.length > 0 && !plan.fixes.some((fix) => fixed.map(keyOf).includes(keyOf(fix)))) {
     replaceFiles(scope.cwd, plan.texts);
     fixed.push(...plan.fixes);

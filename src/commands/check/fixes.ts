@@ -17,7 +17,7 @@ export interface FixPlan {
   readonly fixes: readonly Fix[];
   /** The new text of each file. */
   readonly texts: ReadonlyMap<string, string>;
-  /** The fixes that their file does not take without another change. */
+  /** The fixes that cannot be written without changing something else in their file. */
   readonly refused: readonly Fix[];
 }
 

@@ -52,7 +52,8 @@ export async function clusterParameters(clusters: Data, path: Path, run: SetCont
   const isExact =
     run.hasDestinations === true || isAbout(requirements, [...shown, ...fullyShown(run.otherSecrets ?? [])]);
   const isFlat = valueAt(clusters, 'flatList') === true;
-  // One Application for all clusters is in a real cluster, so it cannot be made from guesses.
+  // An Application that is the same for all clusters goes to a real cluster, so it must not be built from guessed
+  // values.
   const standIns = isFlat ? undefined : run.standIns?.({ path, requirements, isExact });
   const names = new Set(selected.map(({ name }) => name));
   for (const cluster of standIns ?? [])

@@ -116,9 +116,9 @@ export interface ExpansionContext {
   readonly standIns?: (query: ClusterQuery) => readonly StringMap[];
   /** This field and the next two serve the search for the clusters that a repository names. */
   readonly ignoresPostSelectors?: boolean;
-  /** Is told each pattern of a git generator. */
+  /** Called with each pattern of a git generator. */
   readonly onPath?: (path: SourcePath) => void;
-  /** Is told the values by which a merge generator joins each row. */
+  /** Called with the values by which a merge generator joins each row. */
   readonly onMergeKeys?: (merge: Path, values: Data) => void;
   readonly argocdVersion: string;
   readonly tools: Toolbox;
@@ -137,7 +137,7 @@ export interface SetContext extends ExpansionContext {
   readonly ignoresNestedSelectors: boolean;
   readonly engine: Engine;
   readonly unchecked: UncheckedGenerator[];
-  /** What the generators around the present one ask of a cluster. */
+  /** The requirements that the enclosing generators have for a cluster. */
   readonly requirements: readonly Requirement[];
 }
 

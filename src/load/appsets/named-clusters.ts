@@ -108,7 +108,7 @@ export class NamedClusterSearch {
     }
   }
 
-  /** The clusters that are named for one generator. Those of which most is known come first. */
+  /** The clusters that the repository names for one generator, with the best known first. */
   public clustersFor(query: ClusterQuery): NamedCluster[] {
     const joined = this.joined.filter(({ merge }) => query.path.join().startsWith(merge));
     const size = ({ known }: NamedCluster): number => Object.keys(known).length;

@@ -30,7 +30,7 @@ const isIdentified = ({ name, known }: StandIn, named: readonly NamedCluster[]):
 
 /** The stand-ins of one ApplicationSet. Each of its generators selects from them, as it would from real clusters. */
 export class StandInChoice {
-  /** Those that are not made from a Secret. The stand-ins of the base come first. */
+  /** The stand-ins that are not made from a Secret. Those of the base come first. */
   public readonly invented: StandIn[];
   /** The selected Secrets that hide which of the named clusters they are for. */
   public readonly unidentified = new Set<string>();

@@ -1,10 +1,11 @@
 import { canonical, mapAt, textsAt, type Data } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import type { KubeObject } from '../../../core/kubernetes/object';
+import { MOVE_ANNOTATION, recordOn, type MoveRecord } from '../../../core/model/move-record';
 import { CONFIG_MAP, reference, type Reference } from '../../load/live/api';
 import type { Due } from '../move';
 import { overridesIn, type Override } from '../overrides';
-import { MOVE_ANNOTATION, recordOn, recordPatch, type MoveRecord } from '../record';
+import { recordPatch } from '../record';
 import type { Subject } from './subject';
 
 /** The move keeps its note in a ConfigMap, because neither Application exists from the first step to the last. */

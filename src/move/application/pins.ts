@@ -1,6 +1,7 @@
 import { forEachScalar, mapsAt, textsAt, valueAt, type Path } from '../../../core/data';
 import { matchesGlob } from '../../../core/glob';
-import type { FieldChange, ObjectChange } from '../move';
+import type { FieldChange } from '../../../systems/common/references';
+import type { ObjectChange } from '../move';
 import type { Subject } from './subject';
 
 /** `$$` is matched too, since it escapes the sign. */

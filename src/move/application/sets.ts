@@ -1,6 +1,7 @@
 import { canonical, mapsAt, textAt, valueAt, withValue, type Data, type Path } from '../../../core/data';
 import type { Resource } from '../../../core/model/resource';
-import type { FieldChange, ObjectChange } from '../move';
+import type { FieldChange } from '../../../systems/common/references';
+import type { ObjectChange } from '../move';
 import type { Subject } from './subject';
 
 const TEMPLATE = ['spec', 'template'];

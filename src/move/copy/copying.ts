@@ -1,10 +1,11 @@
 /* The steps between stopping the workloads and noting a verified copy on the volume. */
 import { canonical, mapAt, textAt, valueAt } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
+import { recordOn } from '../../../core/model/move-record';
 import type { Resource } from '../../../core/model/resource';
 import { reference, type KubeApi } from '../../load/live/api';
 import type { Due } from '../move';
-import { recordOn, recordPatch } from '../record';
+import { recordPatch } from '../record';
 import { conditionOf, copyJob, DEFAULT_IMAGE, failureOf, imageOf, progressOf, stateOf } from './job';
 import type { Copy } from './request';
 

@@ -5,12 +5,12 @@ import { isBeingDeleted, type KubeObject } from '../../../core/kubernetes/object
 import { asClaim } from '../../../core/kubernetes/volume';
 import { asWorkload, mountedClaims } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
+import { recordOn, type MoveRecord } from '../../../core/model/move-record';
 import type { ClaimResource, WorkloadResource } from '../../../core/model/resource';
 import { reference, type KubeApi } from '../../load/live/api';
 import { awaitGuards, missingGuards } from '../guards';
 import type { Due, ObjectChange, Plan, Situation } from '../move';
 import { mergeOverrides, overridesIn, setOverrides, undoOverrides } from '../overrides';
-import { recordOn, type MoveRecord } from '../record';
 import { followClaim } from '../references';
 import { refuseOtherMove, restorePolicy, retain } from '../retain';
 import { awaitPods, missingStops, podsMounting, refuseUnknownPods, writersOf } from '../writers';

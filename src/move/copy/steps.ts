@@ -1,6 +1,6 @@
+import { MOVE_ANNOTATION } from '../../../core/model/move-record';
 import { listed } from '../../../core/text';
 import type { Permission, Step } from '../move';
-import { MOVE_ANNOTATION } from '../record';
 import type { Copy } from './request';
 
 export const STEP = { note: 0, stop: 1, copy: 2, switch: 3, finish: 4, done: 5 };

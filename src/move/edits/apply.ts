@@ -10,11 +10,11 @@ import {
   type Path,
 } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
+import type { FieldChange } from '../../../systems/common/references';
 import { withoutSeparator } from '../../edit/documents';
 import { NotEditable } from '../../edit/draft';
 import { isEmpty, rewriteYaml } from '../../edit/rewrite';
 import { isJson, print, styleOf } from '../../edit/yaml';
-import type { FieldChange } from '../move';
 import { fieldsBetween, withField, type ObjectEdit } from './changes';
 import { describeObject } from './instructions';
 import {

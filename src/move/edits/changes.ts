@@ -12,8 +12,9 @@ import {
 } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import { isProject, type Resource } from '../../../core/model/resource';
+import type { FieldChange } from '../../../systems/common/references';
 import { isEmpty, isOptionalKey } from '../../edit/rewrite';
-import type { FieldChange, ObjectChange } from '../move';
+import type { ObjectChange } from '../move';
 
 /** Everything that a step changes in one object. `result` is undefined if the object is removed. */
 export interface ObjectEdit {

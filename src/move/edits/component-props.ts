@@ -13,8 +13,8 @@ import {
   type Path,
 } from '../../../core/data';
 import { isApplication, isClaim, isProject, isVolume, type Resource } from '../../../core/model/resource';
+import type { FieldChange } from '../../../systems/common/references';
 import { NotEditable } from '../../edit/draft';
-import type { FieldChange } from '../move';
 import type { ComponentFiles } from './cluster-file';
 
 const APPLICATION_PROPS: Readonly<Record<string, Path>> = {

@@ -3,7 +3,8 @@ import { mask } from '../../../core/masking';
 import type { Resource } from '../../../core/model/resource';
 import { FIELD } from '../../../core/place';
 import { toYaml } from '../../../core/yaml-text';
-import type { FieldChange, ObjectChange } from '../move';
+import type { FieldChange } from '../../../systems/common/references';
+import type { ObjectChange } from '../move';
 import { changedObject } from './changes';
 
 export function describeObject({ kind, namespace, name }: Resource): string {

@@ -14,10 +14,12 @@ import { isBeingDeleted, type KubeObject } from '../../../core/kubernetes/object
 import { bytesOf } from '../../../core/kubernetes/quantity';
 import { asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import { CLAIM_SIZE } from '../../../core/kubernetes/volume';
+import { recordOn, type MoveRecord } from '../../../core/model/move-record';
 import type { Resource } from '../../../core/model/resource';
+import type { FieldChange } from '../../../systems/common/references';
 import { CLAIM, reference, type KubeApi } from '../../load/live/api';
-import type { Due, FieldChange, ObjectChange, Permission, Plan, Situation, Step } from '../move';
-import { recordOn, recordPatch, type MoveRecord } from '../record';
+import type { Due, ObjectChange, Permission, Plan, Situation, Step } from '../move';
+import { recordPatch } from '../record';
 import { ignoresTemplates, readSyncState, resumeSync } from './argocd';
 import { SIZE_HINT } from './claim';
 import { replaceStatefulSet, WHEN_DELETED } from './replace';

@@ -1,10 +1,10 @@
 import { isMap, mapAt, textAt, type Data } from '../../../core/data';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Cluster } from '../../../core/model/cluster';
+import { recordOn } from '../../../core/model/move-record';
 import type { ClaimResource, Resource } from '../../../core/model/resource';
 import { CLAIM, reference, VOLUME, type KubeApi } from '../../load/live/api';
 import type { ObjectChange } from '../move';
-import { recordOn } from '../record';
 
 export interface ClaimName extends Data {
   readonly namespace: string;

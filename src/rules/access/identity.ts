@@ -4,7 +4,7 @@ import type { ImageUser } from '../../../systems/common/access';
 import { isBitnami } from '../../../systems/common/program';
 import type { Instance } from '../containers/instance';
 
-/** Who a container is to the file system. An id is undefined if the image decides, and the image is not known. */
+/** The user and groups with which a container opens files. An id is undefined if it is up to an unknown image. */
 export interface Identity {
   /** The user that the container starts as. */
   readonly uid?: number;

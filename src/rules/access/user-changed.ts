@@ -21,7 +21,7 @@ function lossBetween(before: Identity, after: Identity): Loss | undefined {
     const event = "drops DAC_OVERRIDE, with which root opens other users' files";
     return before.overridesModes ? { of: before.owner ? 'user' : 'capability', event } : undefined;
   }
-  // To state the user of an image that was not root usually changes nothing.
+  // Setting the user explicitly usually changes nothing, if the image did not run as root.
   const isOldUserKnown = before.owner !== undefined || before.mayBeRoot;
   if (after.uid !== undefined && isOldUserKnown && after.uid !== before.owner) {
     const oldUser = before.owner === undefined ? "its image's user" : `user ${before.owner}`;

@@ -14,7 +14,7 @@ interface Wording {
   readonly hint: string;
 }
 
-/** Whether a state is that of a set which updates every field of its Applications, though it is told not to. */
+/** Whether this is the state in which an ApplicationSet updates every field of its Applications, despite its settings. */
 export const isWholeUpdate = ({ after }: Comparison): boolean =>
   after.written.some(({ updatesEveryField }) => updatesEveryField);
 

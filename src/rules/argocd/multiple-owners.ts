@@ -24,7 +24,7 @@ export const multipleOwners = defineRule('multiple-owners', 'check', {
         REMEDIES.get(subject.kind) ??
         'Switch it off in one of them. Under another name it would be a new, empty object.';
       const holdsData = dataAtRiskOf(subject)?.holdsData === true;
-      // The Application that gives it up prunes it, if the live object has that Application's tracking mark.
+      // The Application that drops the object prunes it, if the live object has that Application's tracking mark.
       const guard = holdsData ? ` If it already runs, ${firstMerge(`gives every copy ${PROTECTIONS}`)}.` : '';
       // Copies that agree do not undo each other. Unless they hold data themselves, they are only untidy.
       const agree = unique(copies.map(({ object }) => ({ ...object, metadata: undefined }))).length === 1;

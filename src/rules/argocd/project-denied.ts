@@ -24,7 +24,7 @@ interface Denial extends Pick<Detail, 'severity'> {
   readonly field: keyof typeof FIELDS;
   readonly what: string;
   readonly entries: readonly (Data | string)[];
-  /** The entries that allow nothing else, and that go against nothing which the project forbids on purpose. */
+  /** The entries that allow only what is needed, and contradict nothing that the project forbids on purpose. */
   readonly certain: readonly Data[];
 }
 

@@ -38,7 +38,7 @@ function describe(unmet: Unmet, severity: Severity): Risk {
 function newlyUnmet({ before, after }: Comparison): Risk[] {
   const unmet = unmetIn(after).filter((requirement) => isHere(requirement, after));
   const old = unmet.length > 0 ? unmetIn(before) : [];
-  // The base got by, so a setting that it needed is most likely made somewhere that Git does not show.
+  // The base worked, so a setting that it needed is most likely made somewhere outside Git.
   const tolerated = new Set(old.map(keyOf));
   const oldFaults = new Set(old.filter(({ isCertain }) => isCertain).map(keyWithSubject));
   const unknown = unmet.filter((requirement) => !requirement.isCertain && !tolerated.has(keyOf(requirement)));

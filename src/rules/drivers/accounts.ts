@@ -56,7 +56,7 @@ class Accounts {
     const roles = named.flatMap((role) => this.roles.get(role) ?? []);
     const isSeen = (role: string): boolean =>
       this.hasRole(role) && !this.roles.get(role)?.object.aggregationRule;
-    // Volumes are in no namespace, so only what a ClusterRoleBinding grants serves them.
+    // PersistentVolumes are cluster-scoped, so only the rights from a ClusterRoleBinding apply to them.
     const granted = bindings.filter(({ kind }) => kind === 'ClusterRoleBinding').map(boundRoleId);
     return {
       sources: [...bindings, ...roles],

@@ -29,7 +29,7 @@ function inSetups(cluster: Cluster): ObservedPitfall[] {
       ...pitfall,
       subject,
       at: ['values', ...prefix, ...pitfall.at.slice(1)],
-      // A value and the object that is rendered from it are one cause.
+      // A Helm value and the object that is rendered from it get only one finding.
       cause: `${(release ?? subject).target} ${pitfall.message}`,
     }));
   });

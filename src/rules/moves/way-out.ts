@@ -145,7 +145,7 @@ function commandFor(ruleId: string, { subject }: Risk, comparison: Comparison): 
   }
 }
 
-/** Why a claim that names a volume does not take it over from the one that leaves. */
+/** Why a new claim that names a volume cannot take it over from the claim that leaves Git. */
 function whyNotRebound({ subject }: Risk, comparison: Comparison): string | undefined {
   const { object }: Partial<Resource> = subject;
   const attempt = attemptedRebindings(comparison).find(
@@ -154,7 +154,7 @@ function whyNotRebound({ subject }: Risk, comparison: Comparison): string | unde
   return attempt && `${attempt.to.target} cannot take over the volume, because ${attempt.whyImpossible}.`;
 }
 
-/** The hint of an error. Where a move serves, its command comes first. */
+/** The hint of an error. If `stowage move` or `stowage grow` can make the change safely, that command comes first. */
 export function hintWithWayOut(ruleId: string, risk: Risk, comparison: Comparison): string {
   const command = commandFor(ruleId, risk, comparison)?.map(shellWord).join(' ');
   const sentences = [

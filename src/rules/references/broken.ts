@@ -13,7 +13,7 @@ import type { Reference, ReferenceKind, Target } from './reference';
 import { isInNamespace, keyOf, linksOf, targetsProvidedBy } from './targets';
 import { mayBeUnseen } from './unseen';
 
-/** What Git has in place of a missing target. */
+/** Something in Git that may explain a missing target, such as a similar name. */
 interface Clue {
   /** Whether it shows that the reference is a mistake. */
   readonly isSure: boolean;
@@ -89,7 +89,8 @@ function lostTarget(kind: ReferenceKind, lost: Target, provider: Resource, compa
   const outcome = comparison.fateOf(pair);
   const isDeleted = !pair.after && isDestroyed(outcome) && !lost.outlivesMaker;
   if (successor) {
-    // What is kept on purpose may only happen to leave together with the arrival of another.
+    // An object that is kept on purpose may leave Git in the same change that adds another, without being replaced by
+    // it.
     const isKept = outcome?.cause === 'prune-false';
     const hint =
       'Change the reference with it, or keep the old one too. Existing volumes go on naming the old one.';

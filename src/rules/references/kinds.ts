@@ -85,7 +85,10 @@ export function holdsAllClasses(cluster: Cluster): boolean {
   );
 }
 
-/** A role for every resource, as Argo CD has, tells nothing. The classes that a known driver makes are known too. */
+/**
+ * A role for all resources, such as Argo CD's, is no sign of creating classes. Those that a known driver creates are
+ * already known.
+ */
 const makesUnknownClasses = ({ object, renderedBy }: Resource): boolean =>
   !driverOf(renderedBy) &&
   allows(object, 'create', 'storageclasses') &&
@@ -157,7 +160,8 @@ export const SECRETS: ReferenceKind = {
         (resource.name === name || findPath(resource.object.spec, (value) => value === name) !== undefined) &&
         objectsProvidedBy(resource.object).length === 0,
     ),
-  // Many repositories keep no Secrets at all. Those that charts and operators make for themselves do not tell.
+  // Many repositories keep no Secrets in Git. Those that charts and operators create for themselves are no sign that
+  // this one does.
   isExpected: (_reference, _cluster, targets) =>
     targets.some(
       ({ provider, name }) =>

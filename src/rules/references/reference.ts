@@ -35,7 +35,7 @@ export interface ReferenceKind {
   /** The hint for a target that resembles nothing in Git. */
   advice(reference: Reference, targets: readonly Target[]): string;
   references(cluster: Cluster): Reference[];
-  /** The targets that no object provides as `objectsProvidedBy` has it. */
+  /** Further targets, which `objectsProvidedBy` does not find. */
   moreTargets?(cluster: Cluster): Target[];
   /** Whether something in Git may create the target in a way that is not known. */
   mayBeMade?(reference: Reference, cluster: Cluster): boolean;
@@ -45,7 +45,7 @@ export interface ReferenceKind {
   isExpected?(reference: Reference, cluster: Cluster, targets: readonly Target[]): boolean;
   /** Whether Git shows every target that the cluster has. Any resemblance is then a near miss. */
   isExhaustive?(cluster: Cluster): boolean;
-  /** Whether targets may come from where Git does not show, so that even a near miss is only a warning. */
+  /** Whether targets may be created outside Git, so that even a near miss is only a warning. */
   mayBeHidden?(cluster: Cluster): boolean;
   /** The rules whose findings on the same subject say more. */
   readonly supersededBy?: readonly string[];

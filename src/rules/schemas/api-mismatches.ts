@@ -171,8 +171,8 @@ export function describeMismatch(
 }
 
 /**
- * Where a mismatch is, and what tells it from the others of its object. An index changes when an item is added above it,
- * and what a chart prints may change with its version, so those mismatches are counted instead.
+ * The location of a mismatch, and a key that tells it from the object's other mismatches. List indexes and a chart's
+ * output change easily, so the key counts such mismatches instead of quoting them.
  */
 export function placeOf(
   subject: Resource,

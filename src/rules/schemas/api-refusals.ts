@@ -4,7 +4,7 @@ import type { Observation } from '../../../core/model/rule';
 import { atLeast } from '../../../core/versions';
 import { apiMismatchesOf, describeMismatch, placeOf, type ApiMismatch } from './api-mismatches';
 
-/** These rules know the user's own terms for some of the same faults. */
+/** These rules report some of the same errors in the terms of the user's cluster file. */
 const INPUT_RULES = ['invalid-name', 'invalid-value'];
 
 /** Before Kubernetes 1.34, the API server only reads a StatefulSet's templates, and checks what is made from them. */

@@ -32,7 +32,7 @@ function isUpstream(subject: Resource, { path, value }: ApiMismatch): boolean {
   return !isListedAlone && owner !== undefined && sameData(subject.locate([]), owner.locate([]));
 }
 
-/** A key that holds nothing loses nothing. From the user, though, `emptydir: {}` is as much a slip as any other. */
+/** Dropping an empty key loses nothing. In the user's own file, though, `emptydir: {}` is a typo like any other. */
 function isHarmless(subject: Resource, mismatch: ApiMismatch): boolean {
   const { path, value, mayBeNew } = mismatch;
   const holdsNothing =

@@ -120,7 +120,7 @@ function unstableObjects(resources: readonly Resource[]): Observation[] {
   });
 }
 
-/** Whether the change makes Argo CD sync an Application whose random values have stood still so far. */
+/** Whether the change makes Argo CD sync an Application whose random values have not been applied again so far. */
 function startsSync({ owner }: Resource, comparison: Comparison): boolean {
   const { before, after } = comparison.pairOf(owner);
   if (!before || !after || !isApplication(before) || !isApplication(after)) return true;

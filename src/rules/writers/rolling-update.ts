@@ -24,7 +24,7 @@ function podsOf(value: unknown, round: (pods: number) => number): number {
   return round(parseInt(typeof value === 'string' ? value : '25%') / 100);
 }
 
-/** Whether the old pod stays until the new one is ready, which one that is locked out never becomes. */
+/** Whether the old pod stays until the new one is ready. A new pod that cannot lock the data folder never becomes ready. */
 function waitsForReadiness({ workload, container }: Writer): boolean {
   const { maxUnavailable } = deploymentSpec(workload.object.spec).strategy.rollingUpdate;
   const written = mapsAt(workload.object, 'spec.template.spec.containers').find(

@@ -13,7 +13,7 @@ export interface SharedFolder extends Risk {
   readonly severity: 'error' | 'warning';
 }
 
-/** What Git does not show, and what would keep the servers apart. */
+/** Why the two servers may use different folders after all, in a way that Git does not show. */
 function whyMayStayApart(a: Writer, b: Writer): string | undefined {
   if (a.isScripted || b.isScripted) return 'A start script may give each pod another folder.';
   return surelyMeet(a, b) ? undefined : 'That happens whenever two of the pods get the same node.';

@@ -17,7 +17,7 @@ function byPredecessor(old: Writer, writer: Writer, comparison: Comparison): Ris
     const message = `${risk.message} This lasts until the old pod has stopped, which Argo CD does not always wait for.`;
     return writer.secondServer === 'corrupts' ? { ...risk, severity: 'warning', message } : [];
   }
-  // Whoever syncs by hand may also prune.
+  // A manual sync may prune too.
   const mayBePruned = outcome.cause === 'no-automated-pruning' && !old.workload.owner?.automated;
   return {
     ...risk,

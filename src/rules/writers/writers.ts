@@ -44,7 +44,7 @@ const claimsIn = read.once(
     ),
 );
 
-/** Names the storage behind a PersistentVolume as a pod's own volume of that storage is named, and gives its path there. */
+/** The storage behind a PersistentVolume and the path in it, named in the same way as for a pod's inline volume. */
 function storageOf({ object, name }: Resource): readonly [storage: string, path: string] {
   const text = (field: string): string => textAt(object.spec, field) ?? '';
   const server = text('nfs.server') || text('csi.volumeAttributes.server');

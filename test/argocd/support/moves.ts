@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { mergeValues, sameData } from '../../../core/data';
-import { MOVE_ANNOTATION } from '../../../src/move/record';
+import { MOVE_ANNOTATION } from '../../../core/model/move-record';
 import { folderApp } from '../../sources/support';
 import { until } from '../../support/api-server';
 import { DEFAULT_PROJECT } from '../../support/manifests';
