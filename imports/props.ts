@@ -789,7 +789,7 @@ export type NfsSubdirProps = {
      * @default false
      */
     readonly recreate?: boolean;
-    /** What deleting a volume does to its directory. It beats `archiveOnDelete`. */
+    /** What deleting a volume does to its directory. It overrides `archiveOnDelete`. */
     readonly onDelete?: "delete" | "retain";
     /** `false` removes the directory instead of renaming it `archived-…`. */
     readonly archiveOnDelete?: boolean;

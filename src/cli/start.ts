@@ -63,8 +63,8 @@ export const adopt: Subcommand<AdoptOptions> = {
   name: 'adopt',
   summary: 'write a cluster file for what already runs',
   description:
-    'Read Applications, AppProjects, classes and Namespaces, and write clusters/NAME.yaml so that they come out ' +
-    'as they went in. Every difference, and everything that is left behind, is listed.',
+    'Read Applications, AppProjects, classes and Namespaces, and write clusters/NAME.yaml so that it generates ' +
+    'the same objects. Every difference, and everything that is left behind, is listed.',
   argument: new Argument('<path...>', 'files or folders of manifests; - reads a pipe'),
   options: [
     option('--cluster <name>', 'the name of the new cluster file').makeOptionMandatory(),

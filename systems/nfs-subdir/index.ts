@@ -8,7 +8,10 @@ export const CHART = 'nfs-subdir-external-provisioner';
 
 export const PARAMETERS = {
   onDelete: optional(
-    oneOf('What deleting a volume does to its directory. It beats `archiveOnDelete`.', ['delete', 'retain']),
+    oneOf('What deleting a volume does to its directory. It overrides `archiveOnDelete`.', [
+      'delete',
+      'retain',
+    ]),
   ),
   archiveOnDelete: optional(flag('`false` removes the directory instead of renaming it `archived-…`.')),
   pathPattern: optional(
