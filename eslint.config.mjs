@@ -37,6 +37,7 @@ export default defineConfig(
     },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
+  { files: ['templates/*.js'], languageOptions: { globals: { console: false, fetch: false } } },
   {
     files: ['{core,systems,charts,src}/**/*.ts'],
     plugins: { stowage: { rules: { direction } } },

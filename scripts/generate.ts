@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { jobText } from '../src/commands/init/job-text';
 import { renovateConfig } from '../src/commands/init/renovate';
 import { commandsReference } from './reference/commands';
 import { configurationReference } from './reference/configuration';
@@ -17,7 +18,7 @@ const files = {
   'imports/components.ts': componentClasses(),
   'imports/props.ts': propTypings(),
   'renovate.json': renovateConfig(),
-  '.github/workflows/stowage.yaml': readFileSync('templates/workflow.yaml', 'utf8'),
+  '.github/workflows/stowage.yaml': jobText({ forge: 'github' }),
   'docs/reference/commands.md': page(commandsReference()),
   'docs/reference/configuration.md': page(configurationReference()),
   'docs/reference/rules.md': page(rulesReference()),

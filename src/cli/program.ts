@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { cache } from './cache';
+import { ciCommand } from './ci';
 import { explain } from './explain';
 import { cdk8sAppCommand, importTypes, lock, synth } from './generate';
 import { inventory } from './inventory';
@@ -52,5 +53,6 @@ export function createProgram(): Command {
     .addHelpText('after', examplesText(EXAMPLES))
     .addHelpText('after', EXIT_CODES);
   for (const subcommand of COMMANDS) program.addCommand(toCommand(subcommand).copyInheritedSettings(program));
+  program.addCommand(ciCommand().copyInheritedSettings(program));
   return program.addCommand(cdk8sAppCommand().copyInheritedSettings(program), { hidden: true });
 }

@@ -4,7 +4,8 @@ import { clusterProps } from '../../charts/props/cluster';
 import { repoProps } from '../../charts/props/settings';
 import { suggestion } from '../../core/suggest';
 import type { AdoptOptions } from '../commands/adopt/options';
-import type { InitOptions } from '../commands/init/run';
+import { FORGES } from '../commands/init/forge';
+import type { InitOptions } from '../commands/init/options';
 import { adoptReport } from '../report/adopt';
 import { initReport } from '../report/init';
 import { distributionOption, HELM_OPTIONS, matching, option, repeated, REPO_URL } from './options';
@@ -20,7 +21,7 @@ function addDrivers(list: string, chosen: string[] = []): string[] {
 
 export const init: Subcommand<InitOptions> = {
   name: 'init',
-  summary: 'start a repository',
+  summary: 'add the review to a repository, or start a new one',
   description:
     'Start a repository in which `npm install && npx cdk8s synth` works. No file is overwritten, and a cdk8s.yaml that would delete dist/ is corrected.',
   argument: new Argument('[dir]', 'its folder').default('.'),
@@ -44,7 +45,7 @@ export const init: Subcommand<InitOptions> = {
     option('--typescript', 'start from a main.ts instead of a cluster file'),
     option(
       '--roots <path...>',
-      'add only stowage.yaml and the review workflow to a repository with these root Applications',
+      'add only the review, for these root Applications (default: those that `check` finds)',
     ),
   ],
   examples: [
@@ -52,6 +53,7 @@ export const init: Subcommand<InitOptions> = {
     'stowage init --typescript --driver aws-efs --distribution eks',
     'stowage init --no-cluster',
     'stowage init --roots apps/root.yaml',
+    'stowage init --ci gitlab --package git+https://git.example.com/tools/stowage.git#v1',
   ],
   async run(flags, { processedArgs: [dir] }) {
     const { runInit } = await import('../commands/init/run.js');

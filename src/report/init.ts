@@ -1,5 +1,5 @@
-import { count } from '../../core/text';
-import type { InitResult } from '../commands/init/run';
+import { count, listed } from '../../core/text';
+import type { InitResult } from '../commands/init/options';
 import type { Printable } from './report';
 import { printable } from './style';
 
@@ -11,7 +11,10 @@ export function initReport({ data, isPackageComplete }: InitResult): Printable {
     ...data.changed.map((file) => `changed  ${file}, whose output would have deleted dist/`),
     ...data.kept.map((file) => `kept     ${file}${note(file)}`),
   ];
+  const roots = data.roots
+    ? ['', `Found the roots in ${listed(data.roots)}, and wrote them into stowage.yaml.`]
+    : [];
   const body = (): string =>
-    printable([...files, '', 'Next:', ...data.next.map((step) => `  ${step}`)].join('\n'));
+    printable([...files, ...roots, '', 'Next:', ...data.next.map((step) => `  ${step}`)].join('\n'));
   return { findings: [], waived: [], data, body, summary: `${count(data.created.length, 'file')} created.` };
 }

@@ -66,7 +66,7 @@ describe.each(Object.keys(ROUTES))('installed through %s', (route) => {
         'lib/src/index.d.ts',
         'lib/src/generate/validate-app.js',
         'schema/cluster.json',
-        'templates/workflow.yaml',
+        'templates/github.yaml',
         'infra/aws-efs/policy.tf',
       ]),
     );

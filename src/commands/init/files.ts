@@ -1,22 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RepoProps } from '../../../charts/props/settings';
 import { toYaml } from '../../../core/yaml-text';
 import { name } from '../../../package.json';
 import { CDK8S_STAGING } from '../../load/config/cdk8s';
-import { jsonText, packageRoot } from './package-file';
+import { createFile } from '../../load/tree/files';
+import { jsonText } from './package-file';
 import { renovateConfig } from './renovate';
 import { SCHEMAS } from './starter';
 
 const COMPILER = { target: 'es2022', module: 'nodenext', strict: true, noEmit: true, skipLibCheck: true };
-
-/** The steps of a generated repository that come before the review, and need its package.json and its dist/. */
-const GENERATOR_STEPS = /^ {8}run: npm ci\n[^]*?(?=^ {6}- name: The change loses no data)/m;
-
-function workflowIn(path = '.'): string {
-  const template = readFileSync(join(packageRoot(), 'templates/workflow.yaml'), 'utf8');
-  return template.replace('working-directory: .\n', () => toYaml({ 'working-directory': path }));
-}
 
 export const CDK8S_APP = `node node_modules/${name}/bin/stowage.js cdk8s-app`;
 
@@ -38,24 +31,21 @@ export function commonFiles(repo: RepoProps, entry: string | undefined): Record<
       `output: ${CDK8S_STAGING}\n`,
     ].join('\n'),
     '.gitignore': `node_modules/\n${CDK8S_STAGING}/\ndist/.stowage-*/\n`,
-    '.github/workflows/stowage.yaml': workflowIn(repo.path),
     'renovate.json': renovateConfig(repo.path),
     ...(entry && { 'tsconfig.json': jsonText({ compilerOptions: COMPILER }) }),
   };
 }
 
-/** The files that an existing repository needs to have its pull requests reviewed. `spec` is where npm gets Stowage. */
-export function reviewFiles(roots: readonly string[], spec: string, path?: string): Record<string, string> {
-  const install = [
-    '        env:',
-    `          ${toYaml({ STOWAGE: spec }).trimEnd()}`,
-    '        # The runner brings Kustomize.',
-    '        run: npm install --global "$STOWAGE"\n',
-  ];
-  return {
-    'stowage.yaml': `# The files or folders that hold the root Applications or ApplicationSets.\n${toYaml({ roots })}`,
-    '.github/workflows/stowage.yaml': workflowIn(path)
-      .replace(GENERATOR_STEPS, () => install.join('\n'))
-      .replace('npx --no stowage diff', 'stowage diff'),
-  };
+export function writeMissing(
+  folder: string,
+  files: Record<string, string>,
+): Record<'created' | 'kept', string[]> {
+  const kept = Object.keys(files).filter((file) => lstatSync(join(folder, file), { throwIfNoEntry: false }));
+  const created = Object.entries(files).filter(([file]) => !kept.includes(file));
+  for (const [file, text] of created) createFile(join(folder, file), text);
+  return { created: created.map(([file]) => file), kept };
 }
+
+/** The keys are what the user may have to do next, and the values say whether that applies. */
+export const due = (steps: Record<string, boolean>): string[] =>
+  Object.keys(steps).filter((step) => steps[step]);

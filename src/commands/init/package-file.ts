@@ -6,7 +6,7 @@ import { devDependencies, name as packageName } from '../../../package.json';
 import { findUp, readText, toPosix } from '../../load/tree/files';
 
 export function packageRoot(): string {
-  return findUp(__dirname, 'templates/workflow.yaml') ?? __dirname;
+  return findUp(__dirname, 'templates/github.yaml') ?? __dirname;
 }
 
 export function jsonText(value: unknown, spacing: string | number = 2): string {

@@ -1,44 +1,26 @@
-import { existsSync, lstatSync, mkdirSync } from 'node:fs';
-import { isAbsolute, join, normalize, relative, resolve } from 'node:path';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import { DRIVERS } from '../../../charts/drivers';
 import { clusterProps } from '../../../charts/props/cluster';
-import type { DistributionName } from '../../../charts/props/distributions';
 import { Failure } from '../../../core/errors';
 import { fill } from '../../../core/fields';
 import { hasUrlCredentials } from '../../../core/secrets';
-import { shellWord, withoutTrailingSlash } from '../../../core/text';
-import { name as packageName } from '../../../package.json';
+import { shellWord } from '../../../core/text';
 import { DIST, roleOf } from '../../generate/files';
-import { CDK8S_STAGING } from '../../load/config/cdk8s';
+import { CDK8S_FILE, CDK8S_STAGING } from '../../load/config/cdk8s';
 import { listClusterFiles } from '../../load/config/cluster';
 import { checkClusterName } from '../../load/config/repository';
-import { loadSettings, PLACEHOLDER_URL } from '../../load/config/settings';
-import { createFile, toPosix } from '../../load/tree/files';
+import { isOnlyReviewed, loadSettings, PLACEHOLDER_URL, SETTINGS_FILE } from '../../load/config/settings';
 import { WorkingTree } from '../../load/tree/working-tree';
+import { applicationsIn, readersOf, rootsOf } from './applications';
 import { entryOf, mendOutput, ownAppCommand } from './cdk8s-project';
-import { CDK8S_APP, commonFiles, reviewFiles } from './files';
+import { CDK8S_APP, commonFiles, due, writeMissing } from './files';
 import { isIgnored, repoOf } from './git';
+import { planJob } from './job';
+import type { InitOptions, InitResult } from './options';
 import { completePackage, dependenciesFor, dependencySpec, jsonText, specOfProject } from './package-file';
+import { initReview } from './review';
 import { clusterFile, mainFile } from './starter';
-
-export interface InitOptions {
-  /** The first cluster's name, or false for none. */
-  readonly cluster?: string | false;
-  readonly driver?: readonly string[];
-  readonly distribution?: DistributionName;
-  readonly kubernetes?: string;
-  readonly repo?: string;
-  readonly revision?: string;
-  readonly package?: string;
-  readonly typescript?: boolean;
-  readonly roots?: readonly string[];
-}
-
-export interface InitResult {
-  readonly data: Readonly<Record<'created' | 'changed' | 'kept' | 'next', readonly string[]>>;
-  /** Whether package.json lists all the tools. */
-  readonly isPackageComplete: boolean;
-}
 
 function firstCluster(folder: string, options: InitOptions, entry: string): Record<string, string> {
   const { cluster, driver: types = [], typescript } = options;
@@ -66,41 +48,14 @@ function checkOptions({ cluster, typescript, driver, repo = '' }: InitOptions): 
     throw new Failure('--repo holds credentials.', "Put them in Argo CD's repository Secret.");
 }
 
-function writeMissing(folder: string, files: Record<string, string>): Record<'created' | 'kept', string[]> {
-  const kept = Object.keys(files).filter((file) => lstatSync(join(folder, file), { throwIfNoEntry: false }));
-  const created = Object.entries(files).filter(([file]) => !kept.includes(file));
-  for (const [file, text] of created) createFile(join(folder, file), text);
-  return { created: created.map(([file]) => file), kept };
-}
-
-const isLocalSpec = (spec: string): boolean => /^(git\+file:|file:(\.\.|\/))/.test(spec);
-
-/** The keys are what the user may have to do next, and the values say whether that applies. */
-const due = (steps: Record<string, boolean>): string[] => Object.keys(steps).filter((step) => steps[step]);
-
-async function initReview(folder: string, options: InitOptions): Promise<InitResult> {
-  const conflict = '--roots adds a review to a repository, and makes no cluster.';
-  if (options.driver ?? options.typescript ?? options.cluster)
-    throw new Failure(conflict, 'Drop the other flags.');
-  const roots = (options.roots ?? []).map((root) => withoutTrailingSlash(toPosix(normalize(root))));
-  const missing = roots.find((root) => isAbsolute(root) || !existsSync(join(folder, root)));
-  const hint = 'Name the files or folders that hold the root Applications.';
-  if (missing !== undefined) throw new Failure(`${missing} is not a path in ${folder}.`, hint);
-  const { path } = await repoOf(folder);
-  const spec = options.package ?? dependencySpec(folder);
-  const { created, kept } = writeMissing(folder, reviewFiles(roots, spec, path));
-  const steps = {
-    'Add `roots` to stowage.yaml.': kept.includes('stowage.yaml'),
-    'Add node_modules/ to .gitignore.':
-      existsSync(join(folder, 'node_modules')) && !(await isIgnored(folder, 'node_modules/x')),
-    'Move .github/ to the top of the Git repository.': path !== undefined,
-    [`${packageName} comes from a path on this machine. In the workflow, give STOWAGE a Git URL or a committed archive.`]:
-      isLocalSpec(spec),
-  };
-  return {
-    data: { created, changed: [], kept, next: [...due(steps), 'Run: stowage render'] },
-    isPackageComplete: true,
-  };
+/** Whether the flags and the folder allow that the user wants only the review, of Applications that exist. */
+function mayBeReview(folder: string, options: InitOptions): boolean {
+  const { driver, typescript, cluster, repo, revision, ci } = options;
+  if ((driver ?? typescript ?? cluster ?? repo ?? revision) !== undefined) return false;
+  if (!existsSync(join(folder, SETTINGS_FILE)))
+    return ci !== undefined || !existsSync(join(folder, CDK8S_FILE));
+  const { settings } = loadSettings(new WorkingTree(folder));
+  return settings !== undefined && isOnlyReviewed(settings);
 }
 
 /** Starts a repository. A file that exists stays as it is, but for the output in cdk8s.yaml and the tools in package.json. */
@@ -108,6 +63,8 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
   checkOptions(options);
   const folder = resolve(dir);
   if (options.roots) return initReview(folder, options);
+  const existing = await applicationsIn(folder);
+  if (existing && mayBeReview(folder, options)) return initReview(folder, options, rootsOf(existing));
   mkdirSync(folder, { recursive: true });
   const fromGit = await repoOf(folder);
   const repo = {
@@ -116,8 +73,13 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
     path: fromGit.path,
   };
   const typescript = options.typescript ?? false;
-  const spec = options.package ?? specOfProject(folder) ?? dependencySpec(folder);
-  const devDependencies = dependenciesFor(spec, typescript);
+  const job = await planJob(folder, {
+    forge: options.ci,
+    url: options.repo,
+    package: options.package ?? specOfProject(folder) ?? dependencySpec(folder),
+    isGenerated: true,
+  });
+  const devDependencies = dependenciesFor(job.spec, typescript);
   const scripts = { synth: 'stowage synth', check: 'stowage check' };
   const ownApp = ownAppCommand(folder);
   const ownEntry = entryOf(ownApp, folder);
@@ -125,6 +87,7 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
   const changed = mendOutput(folder);
   const { created, kept } = writeMissing(folder, {
     ...commonFiles(repo, typescript ? entry : undefined),
+    ...job.files,
     ...firstCluster(folder, options, entry),
     'package.json': jsonText({ private: true, scripts, devDependencies }),
   });
@@ -154,9 +117,7 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
       new WorkingTree(folder).below(DIST).some((path) => !roleOf(path.slice(DIST.length + 1))),
     [`Add ${notIgnored.join(' and ')} to .gitignore.`]: notIgnored.length > 0,
     'Stop ignoring dist/ in Git: Argo CD reads it from there.': await isIgnored(folder, 'dist/x/root/x.yaml'),
-    'Move .github/ and renovate.json to the top of the Git repository.': repo.path !== undefined,
-    [`${packageName} comes from a path on this machine. For CI, give package.json a Git URL or a committed archive.`]:
-      isLocalSpec(spec),
+    'Move renovate.json to the top of the Git repository.': repo.path !== undefined,
   };
   const relativePath = relative(process.cwd(), folder);
   const commands = [
@@ -166,7 +127,12 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
       ? 'npx stowage adopt --cluster NAME PATH'
       : `npx ${ownApp ? 'stowage' : 'cdk8s'} synth`,
   ];
-  const next = [...due(steps), `Run: ${commands.filter(Boolean).join(' && ')}`];
+  const next = [
+    ...readersOf(existing, created),
+    ...due(steps),
+    ...job.steps,
+    `Run: ${commands.filter(Boolean).join(' && ')}`,
+  ];
   return {
     data: { created, changed, kept: kept.filter((file) => !changed.includes(file)), next },
     isPackageComplete: toInstall.length === 0,

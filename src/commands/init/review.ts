@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, normalize } from 'node:path';
+import { Failure } from '../../../core/errors';
+import { withoutTrailingSlash } from '../../../core/text';
+import { toYaml } from '../../../core/yaml-text';
+import { loadSettings, SETTINGS_FILE } from '../../load/config/settings';
+import { toPosix } from '../../load/tree/files';
+import { WorkingTree } from '../../load/tree/working-tree';
+import { applicationsIn, readersOf } from './applications';
+import { due, writeMissing } from './files';
+import { isIgnored } from './git';
+import { planJob } from './job';
+import type { InitOptions, InitResult } from './options';
+import { dependencySpec } from './package-file';
+
+function namedRoots(folder: string, options: InitOptions): string[] {
+  const conflict = '--roots adds a review to a repository, and makes no cluster.';
+  if (options.driver ?? options.typescript ?? options.cluster)
+    throw new Failure(conflict, 'Drop the other flags.');
+  const roots = (options.roots ?? []).map((root) => withoutTrailingSlash(toPosix(normalize(root))));
+  const missing = roots.find((root) => isAbsolute(root) || !existsSync(join(folder, root)));
+  const hint = 'Name the files or folders that hold the root Applications.';
+  if (missing !== undefined) throw new Failure(`${missing} is not a path in ${folder}.`, hint);
+  return roots;
+}
+
+function settingsText(roots: readonly string[], { kubernetes, distribution }: InitOptions): string {
+  const defaults = { ...(kubernetes && { kubernetes }), ...(distribution && { distribution }) };
+  const settings = { roots, ...((kubernetes ?? distribution) && { defaults }) };
+  return `# The files or folders that hold the root Applications or ApplicationSets.\n${toYaml(settings, { sort: false })}`;
+}
+
+/** Adds stowage.yaml and the job to a repository that has its own Applications. `found` stands in for `--roots`. */
+export async function initReview(
+  folder: string,
+  options: InitOptions,
+  found?: readonly string[],
+): Promise<InitResult> {
+  const roots = found ?? namedRoots(folder, options);
+  const job = await planJob(folder, {
+    forge: options.ci,
+    url: options.repo,
+    package: options.package ?? dependencySpec(folder),
+    isGenerated: false,
+  });
+  const { created, kept } = writeMissing(folder, {
+    [SETTINGS_FILE]: settingsText(roots, options),
+    ...job.files,
+  });
+  const listed = loadSettings(new WorkingTree(folder)).settings?.roots ?? [];
+  const steps = due({
+    'Add `roots` to stowage.yaml.': !found && !roots.every((root) => listed.includes(root)),
+    'Add node_modules/ to .gitignore.':
+      existsSync(join(folder, 'node_modules')) && !(await isIgnored(folder, 'node_modules/x')),
+  });
+  const readers = readersOf(await applicationsIn(folder), created);
+  const next = [...readers, ...steps, ...job.steps, 'Run: stowage render'];
+  return {
+    data: { created, changed: [], kept, next, ...(created.includes(SETTINGS_FILE) && { roots: found }) },
+    isPackageComplete: true,
+  };
+}
