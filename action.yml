@@ -52,7 +52,7 @@ runs:
           npm ci
           echo "command=$PWD/node_modules/cdk8s-stowage/bin/stowage.js" >> "$GITHUB_OUTPUT"
         else
-          (cd "$GITHUB_ACTION_PATH" && npm ci --no-audit --no-fund)
+          (cd "$GITHUB_ACTION_PATH" && npm ci --omit=dev --no-audit --no-fund)
           echo "command=$GITHUB_ACTION_PATH/bin/stowage.js" >> "$GITHUB_OUTPUT"
         fi
     - name: Review the change

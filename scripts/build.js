@@ -9,7 +9,9 @@ const STAMP = 'lib/source.sha256';
 const sources = ['core', 'systems', 'charts', 'imports', 'scripts', 'src']
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
   .filter((file) => /\.([jt]s|json)$/.test(file));
-const hash = createHash('sha256').update(process.version);
+// A job of CI installs with --omit=dev, as it needs the command and no types.
+const hasTypes = existsSync('node_modules/typescript');
+const hash = createHash('sha256').update(`${process.version} ${hasTypes}`);
 for (const file of [...sources.sort(), 'package.json', 'tsconfig.json'])
   hash.update(file).update(readFileSync(file));
 const digest = hash.digest('hex');
@@ -17,7 +19,7 @@ const digest = hash.digest('hex');
 if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== digest) {
   const node = (...args) => execFileSync(process.execPath, args, { stdio: 'inherit' });
   rmSync('lib', { recursive: true, force: true });
-  node(require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json');
   node(require.resolve('tsx/cli'), 'scripts/bundle.ts');
+  if (hasTypes) node(require.resolve('tsx/cli'), 'scripts/declarations.ts');
   writeFileSync(STAMP, digest);
 }

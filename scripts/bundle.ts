@@ -1,4 +1,21 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { buildSync, type BuildOptions } from 'esbuild';
+
+// The library stays one file for each module, so that a stack trace names them.
+const modules = ['core', 'systems', 'charts', 'imports'].flatMap((folder) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
+);
+buildSync({
+  entryPoints: ['src/index.ts', ...modules.filter((file) => /\.(ts|json)$/.test(file))],
+  outdir: 'lib',
+  outbase: '.',
+  format: 'cjs',
+  platform: 'node',
+  target: 'node20',
+  loader: { '.json': 'copy' },
+  logLevel: 'error',
+});
 
 // One file starts several times faster than the hundreds that it is made of. What is large and serves only some
 // commands stays outside, and loads when they run.

@@ -46,9 +46,9 @@ jobs:
           BASE: ${{ github.base_ref || github.event.merge_group.base_ref }}
           # For private charts and repositories. A line is: helm|registry|git ADDRESS USER PASSWORD
           STOWAGE_LOGINS: ${{ secrets.STOWAGE_LOGINS }}
-        run: >-
-          __STOWAGE__ ci --base "origin/${BASE#refs/heads/}" --annotate
-          --output "$RUNNER_TEMP/stowage-review" --cache-dir "$RUNNER_TEMP/stowage-cache"
+        run: |
+          __STOWAGE__ ci --base "origin/${BASE#refs/heads/}" --annotate \
+            --output "$RUNNER_TEMP/stowage-review" --cache-dir "$RUNNER_TEMP/stowage-cache"
       - id: report
         uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -26,9 +26,9 @@ stowage__SUFFIX__-review:
       RUNNER_TEMP=$(mktemp -d)
       cd "./$STOWAGE_FOLDER"
       __INSTALL__
-    - >-
-      __STOWAGE__ ci --base "origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
-      --output "$CI_PROJECT_DIR/.stowage-$CI_PIPELINE_ID" --cache-dir "$CI_PROJECT_DIR/.stowage-cache"
+    - |
+      __STOWAGE__ ci --base "origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME" \
+        --output "$CI_PROJECT_DIR/.stowage-$CI_PIPELINE_ID" --cache-dir "$CI_PROJECT_DIR/.stowage-cache"
   after_script:
     - mkdir -p ".stowage-$CI_PIPELINE_ID"
     - echo "$CI_JOB_STATUS $CI_JOB_ID" > ".stowage-$CI_PIPELINE_ID/job"

@@ -2,20 +2,23 @@ name: Stowage
 
 on:
   pull_request:
+  merge_group:
 
 permissions: {}
 
 concurrency:
-  group: stowage-${{ github.event.pull_request.number }}
+  group: stowage-${{ github.ref }}
   cancel-in-progress: true
 
 jobs:
-  # Runs the pull request's code, so it gets no right to write, and no secret but the logins below.
+  # Make this job a required check. It may run the pull request's code, so it gets no right to write.
   review:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:
       contents: read
+    outputs:
+      report-url: ${{ steps.report.outputs.artifact-url }}
     defaults:
       run:
         working-directory: .
@@ -27,55 +30,38 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+          package-manager-cache: false
       - uses: azure/setup-helm@v4
         with:
           version: v4.2.0
-      # For private charts and repositories, set the secret STOWAGE_LOGINS. Its accounts must only be able to read,
-      # because the pull request's code can see them. It has one line for each host:
-      #   helm https://charts.example.com USER PASSWORD
-      #   registry registry.example.com USER PASSWORD
-      #   git https://git.example.com USER PASSWORD
-      - name: Log in to private repositories
-        env:
-          LOGINS: ${{ secrets.STOWAGE_LOGINS }}
-        run: |
-          line=0
-          tr -d '\r' <<< "$LOGINS" | while read -r kind url user password; do
-            line=$((line + 1))
-            [ -z "$password" ] || echo "::add-mask::$password"
-            case "$kind" in
-              '') ;;
-              helm) helm repo add "private-$line" "$url" --username "$user" --password-stdin <<< "$password" ;;
-              registry) helm registry login "$url" --username "$user" --password-stdin <<< "$password" ;;
-              git)
-                git config --global "credential.$url.helper" store
-                printf 'url=%s\nusername=%s\npassword=%s\n' "$url" "$user" "$password" | git credential approve
-                ;;
-              *) echo "Line $line of STOWAGE_LOGINS must start with helm, registry or git." && exit 1 ;;
-            esac
-          done
-      - id: install
+      - uses: actions/cache/restore@v4
+        with:
+          path: ${{ runner.temp }}/stowage-cache
+          key: stowage-cache-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: stowage-cache-
+      - name: Install Stowage
         run: npm ci
-      - name: dist/ is current
-        run: npx --no stowage synth --check --format github
-      - name: The charts do what the input says
-        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
-        run: npx --no stowage check --format github
-      - name: The change loses no data
-        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
-        # The checkout is the merge into the base branch, so its first parent is that branch as it is now.
+      - name: Review the change
+        env:
+          BASE: ${{ github.base_ref || github.event.merge_group.base_ref }}
+          # For private charts and repositories. A line is: helm|registry|git ADDRESS USER PASSWORD
+          STOWAGE_LOGINS: ${{ secrets.STOWAGE_LOGINS }}
         run: |
-          status=0
-          npx --no stowage diff --base HEAD^1 --format markdown > "$RUNNER_TEMP/review.md" || status=$?
-          cat "$RUNNER_TEMP/review.md" >> "$GITHUB_STEP_SUMMARY"
-          exit "$status"
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+          npx --no stowage ci --base "origin/${BASE#refs/heads/}" --annotate \
+            --output "$RUNNER_TEMP/stowage-review" --cache-dir "$RUNNER_TEMP/stowage-cache"
+      - id: report
+        uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
         with:
           name: stowage-review
-          path: ${{ runner.temp }}/review.md
+          path: ${{ runner.temp }}/stowage-review
           overwrite: true
-          retention-days: 1
+          retention-days: 14
+      - uses: actions/cache/save@v4
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        with:
+          path: ${{ runner.temp }}/stowage-cache
+          key: stowage-cache-${{ github.run_id }}-${{ github.run_attempt }}
 
   # May write a comment, so it runs none of that code. A fork's token cannot write: there the job summary is all.
   comment:
@@ -90,23 +76,61 @@ jobs:
         continue-on-error: true
         with:
           name: stowage-review
+          path: ${{ runner.temp }}/stowage-comment
       - name: Keep one comment up to date
         env:
-          GH_TOKEN: ${{ github.token }}
-          ISSUES: repos/${{ github.repository }}/issues
-          NUMBER: ${{ github.event.pull_request.number }}
           RESULT: ${{ needs.review.result }}
+          REPORT: ${{ runner.temp }}/stowage-comment/review.md
+          REPORT_URL: ${{ needs.review.outputs.report-url }}
+          COMMIT: ${{ github.event.pull_request.head.sha }}
+          MARKER: stowage-diff
+          TOKEN: ${{ github.token }}
+          AUTHOR: github-actions[bot]
+          COMMENTS_URL: ${{ github.api_url }}/repos/${{ github.repository }}/issues/${{ github.event.pull_request.number }}/comments
+          EDIT_URL: ${{ github.api_url }}/repos/${{ github.repository }}/issues/comments
+          EDIT_METHOD: PATCH
         run: |
-          marker='<!-- stowage-diff -->'
-          if [ ! -s review.md ]; then
-            printf '## Stowage: could not review this change\n\nThe log of the review job says why.\n\n%s\n' "$marker" > review.md
-          elif [ "$RESULT" != success ]; then
-            sed -i '1s/no blocking risk.*\|nothing changes/the checks failed, as the log of the review job shows/' review.md
-          fi
-          mine=".[] | select(.user.login == \"github-actions[bot]\" and (.body | contains(\"$marker\"))) | .id"
-          id=$(gh api --paginate "$ISSUES/$NUMBER/comments" --jq "$mine" | sed -n 1p)
-          if [ -n "$id" ]; then
-            gh api --silent --method PATCH "$ISSUES/comments/$id" --field body=@review.md
-          else
-            gh api --silent --method POST "$ISSUES/$NUMBER/comments" --field body=@review.md
-          fi
+          node - <<'SCRIPT'
+          // Keeps one comment up to date. It installs nothing, and takes the report only as text.
+          const fs = require('node:fs');
+          const { env } = process;
+
+          async function call(method, url, body) {
+            const headers = { authorization: `Bearer ${env.TOKEN}`, 'content-type': 'application/json' };
+            const response = await fetch(url, { method, headers, body: body && JSON.stringify({ body }) });
+            if (!response.ok) throw new Error(`${method} ${url} answers ${response.status}.`);
+            return { data: await response.json(), hasMore: /rel="next"/.test(response.headers.get('link')) };
+          }
+
+          function report() {
+            const isWritten = fs.lstatSync(env.REPORT, { throwIfNoEntry: false })?.isFile();
+            const text = isWritten ? fs.readFileSync(env.REPORT, 'utf8') : '';
+            if (!text.startsWith('## Stowage: '))
+              return '## Stowage: could not review this change\n\nThe log of the review job says why.\n';
+            const isHeadlineTrue = env.RESULT === 'success' || /^.*(is blocked|could not review)/.test(text);
+            const shown = isHeadlineTrue
+              ? text
+              : text.replace(/.*/, '## Stowage: the review job failed, as its log shows');
+            // GitLab takes a line that starts with a slash for a command, such as /merge.
+            return shown.replace(/^\//gm, '\\/') + (env.REPORT_URL ? `\n[The full report](${env.REPORT_URL})\n` : '');
+          }
+
+          async function main() {
+            const marker = `<!-- ${env.MARKER} -->`;
+            const body = `${report()}\nThis is about commit ${env.COMMIT}.\n\n${marker}`;
+            const me = env.AUTHOR_URL ? String((await call('GET', env.AUTHOR_URL)).data.id) : env.AUTHOR;
+            const isMine = ({ user, author = user, body }) =>
+              [author?.login, String(author?.id)].includes(me) && body.trimEnd().endsWith(marker);
+            for (let page = 1; ; page += 1) {
+              const { data, hasMore } = await call('GET', `${env.COMMENTS_URL}?per_page=100&page=${page}`);
+              const mine = data.find(isMine);
+              if (mine) return call(env.EDIT_METHOD, `${env.EDIT_URL}/${mine.id}`, body);
+              if (!hasMore) return call('POST', env.COMMENTS_URL, body);
+            }
+          }
+
+          main().catch((error) => {
+            console.error(`The comment was not written. ${error.message}`, error.cause?.code ?? '');
+            process.exitCode = 1;
+          });
+          SCRIPT

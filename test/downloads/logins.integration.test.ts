@@ -1,14 +1,11 @@
-import { load } from 'js-yaml';
 import { Site } from '../kustomize/support';
 import { AUTOMATED, NEEDS, repository, settings, toolsEnv } from '../sources/support';
 import { chartFiles, ChartServer } from '../support/charts';
 import { application } from '../support/manifests';
 import { describeWith } from '../support/tools';
-import { PROJECT, start, Workspace } from '../support/workspace';
+import { Workspace } from '../support/workspace';
 import { certificate, flaky, registry, serve, verdictOf } from './support';
 
-const workflow = JSON.parse(JSON.stringify(load(new Workspace({}, PROJECT).read('templates/workflow.yaml'))));
-const step = workflow.jobs.review.steps.find(({ env }) => env?.LOGINS);
 const PASSWORD = 's3cret $HOME "a"';
 
 /** Answers a request that lacks the login. */
@@ -16,12 +13,15 @@ const guard = ({ headers }, response) =>
   headers.authorization !== `Basic ${btoa(`me:${PASSWORD}`)}` &&
   response.writeHead(401, { 'www-authenticate': 'Basic realm="private"' }).end();
 
-describeWith(NEEDS, "the workflow's logins", () => {
+describeWith(NEEDS, 'STOWAGE_LOGINS', () => {
   const [charts, site] = [new ChartServer(), new Site()];
   beforeAll(() => Promise.all([charts.start(), site.start()]));
   afterAll(() => Promise.all([charts.stop(), site.stop()]));
-  const logIn = (LOGINS, home: Workspace, env = {}) =>
-    start('bash', ['-e', '-c', step.run], { cwd: home.root, env: { ...env, LOGINS } }).done;
+  const review = (workspace, STOWAGE_LOGINS, env) =>
+    workspace.run(
+      ['ci', '--base', 'main', '--annotate', '--output', '.out', '--', '--report', '.out/review.json'],
+      { env: { ...env, STOWAGE_LOGINS } },
+    );
 
   test('open a Helm repository, a registry and a Git repository, and are not shown or cached', async () => {
     charts.publish(chartFiles('app', '1.0.0', { a: settings('a') }));
@@ -37,19 +37,27 @@ describeWith(NEEDS, "the workflow's logins", () => {
       tls,
     );
     artifacts.push('1', { 'c.yaml': settings('c') });
-    const workspace = repository({
-      'apps/a.yaml': application(
-        'a',
-        { repoURL: charts.url, chart: 'app', targetRevision: '1.0.0' },
-        AUTOMATED,
-      ),
-      'apps/b.yaml': application(
-        'b',
-        { repoURL: `${git.url}/b.git`, path: 'b', targetRevision: 'main' },
-        AUTOMATED,
-      ),
-      'apps/c.yaml': application('c', { repoURL: artifacts.repo, path: '.', targetRevision: '1' }, AUTOMATED),
-    });
+    const workspace = repository({ 'apps/z.yaml': settings('z') });
+    workspace.git('checkout', '-q', '-b', 'change');
+    workspace
+      .write({
+        'apps/a.yaml': application(
+          'a',
+          { repoURL: charts.url, chart: 'app', targetRevision: '1.0.0' },
+          AUTOMATED,
+        ),
+        'apps/b.yaml': application(
+          'b',
+          { repoURL: `${git.url}/b.git`, path: 'b', targetRevision: 'main' },
+          AUTOMATED,
+        ),
+        'apps/c.yaml': application(
+          'c',
+          { repoURL: artifacts.repo, path: '.', targetRevision: '1' },
+          AUTOMATED,
+        ),
+      })
+      .commit();
     const home = new Workspace({ 'ca.pem': tls.cert });
     const env = {
       ...toolsEnv(),
@@ -62,19 +70,25 @@ describeWith(NEEDS, "the workflow's logins", () => {
     expect(rendered(await verdictOf(workspace, ['check'], env))).toEqual(['root']);
 
     const hosts = [`helm ${charts.url}`, `registry ${artifacts.host}`, `git ${git.url}`];
-    const login = await logIn(hosts.map((host) => `${host} me ${PASSWORD}\r\n`).join(''), home, env);
-    expect(login).toMatchObject({ code: 0, stdout: expect.stringContaining(`::add-mask::${PASSWORD}\n`) });
-    const result = await verdictOf(workspace, ['check'], env);
-    expect(rendered(result).sort()).toEqual(['a', 'b', 'c', 'root']);
-    const cache = new Workspace({}, env.XDG_CACHE_HOME).tree('.');
-    expect(result.stdout + result.stderr + JSON.stringify(cache)).not.toContain('s3cret');
+    const result = await review(workspace, hosts.map((host) => `${host} me ${PASSWORD}\r\n`).join(''), env);
+    const masks = `::add-mask::${PASSWORD}\n`.repeat(3);
+    expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining(masks) });
+    const json = JSON.parse(workspace.read('.out/review.json'));
+    expect(rendered({ json }).sort()).toEqual(['a', 'b', 'c', 'root']);
+    const kept = [new Workspace({}, env.XDG_CACHE_HOME).tree('.'), home.tree('.'), workspace.tree('.out')];
+    expect(result.stdout.replace(masks, '') + result.stderr + JSON.stringify(kept)).not.toContain('s3cret');
+
+    expect((await review(workspace, `\nhelm ${charts.url} me wrong-s3cret`, env)).code).toBe(2);
+    expect(workspace.read('.out/review.md')).toMatch(/could not review[^]*login on line 2/);
   });
 
-  test('may be absent, and a wrong line is named by its number', async () => {
-    expect(await logIn('', new Workspace())).toMatchObject({ code: 0, stdout: '' });
-    expect(await logIn('\ns3cret', new Workspace())).toMatchObject({
-      code: 1,
-      stdout: 'Line 2 of STOWAGE_LOGINS must start with helm, registry or git.\n',
+  test('a wrong line is named only by its number', async () => {
+    const result = await review(repository({}), '\ns3cret', toolsEnv());
+    expect(result).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('Line 2 of STOWAGE_LOGINS'),
     });
+    expect(result.stderr).not.toContain('s3cret');
   });
 });

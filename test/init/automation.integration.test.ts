@@ -1,57 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { chmodSync } from 'node:fs';
 import { load } from 'js-yaml';
 import jsonata from 'jsonata';
 import { renovateConfig } from '../../src/commands/init/renovate';
 import { HELM, NFS } from '../support/components';
-import { describeWith, tool } from '../support/tools';
-import { PROJECT, start, Workspace } from '../support/workspace';
+import { PROJECT, Workspace } from '../support/workspace';
 
 const project = new Workspace({}, PROJECT);
-const workflow = JSON.parse(JSON.stringify(load(project.read('templates/workflow.yaml'))));
-
-describeWith({ actionlint: tool('actionlint') }, 'the workflow', () => {
-  test('passes actionlint', () => {
-    expect(
-      execFileSync(tool('actionlint')!, ['templates/workflow.yaml'], { cwd: PROJECT, encoding: 'utf8' }),
-    ).toBe('');
-  });
-});
-
-test("the job that runs a pull request's code cannot write, and the one that writes runs none of it", () => {
-  const { review, comment } = workflow.jobs;
-  expect([Object.keys(workflow.on), workflow.permissions, review.permissions]).toEqual([
-    ['pull_request'],
-    {},
-    { contents: 'read' },
-  ]);
-  expect(comment.permissions).toEqual({ 'pull-requests': 'write' });
-  expect(JSON.stringify(comment.steps)).not.toMatch(/checkout|np[mx] /);
-  for (const { run = '' } of [...review.steps, ...comment.steps]) expect(run).not.toContain('${{');
-});
-
-test.each([
-  ['', 'success', 'POST issues/7/comments', 'no blocking risk'],
-  ['42', 'success', 'PATCH issues/comments/42', 'no blocking risk'],
-  ['42', 'failure', 'PATCH issues/comments/42', 'the checks failed'],
-])(
-  'with the earlier comment "%s" and a review that ended in %s, the comment step calls %s',
-  async (found, RESULT, call, verdict) => {
-    // A stand-in for gh, which lists that comment and prints every other call.
-    const workspace = new Workspace({
-      'review.md': '## Stowage: no blocking risk\n',
-      gh: `#!/bin/sh\nif [ "$2" = --paginate ]; then echo ${found}; else echo "$4 $5"; fi\n`,
-    });
-    chmodSync(workspace.path('gh'), 0o755);
-    const env = { PATH: `${workspace.root}:${process.env.PATH}`, ISSUES: 'issues', NUMBER: '7', RESULT };
-    const { stdout } = await start('bash', ['-e', '-c', workflow.jobs.comment.steps.at(-1).run], {
-      cwd: workspace.root,
-      env,
-    }).done;
-    expect(stdout).toBe(`${call}\n`);
-    expect(workspace.read('review.md')).toContain(verdict);
-  },
-);
 
 test.each([
   ['', { fileFilters: ['dist/**'] }],

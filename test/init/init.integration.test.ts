@@ -44,7 +44,7 @@ test('the repository comes from Git, without credentials', async () => {
   expect(load(workspace.read('stowage.yaml'))).toMatchObject({
     repo: { url: 'https://git.example.com/mono.git', revision: 'main', path: 'platform/my storage' },
   });
-  expect(workspace.read('.github/workflows/stowage.yaml')).toContain(
+  expect(top.read('.github/workflows/stowage-platform-my-storage.yaml')).toContain(
     'working-directory: platform/my storage\n',
   );
   expect(stdout).toContain("cd 'platform/my storage' && npm install");
@@ -70,7 +70,7 @@ test('nothing is overwritten', async () => {
   const workspace = new Workspace(mine).commit();
   const { json } = await workspace.run(['init', '--format', 'json']);
   expect(workspace.tree('.')).toMatchObject(mine);
-  expect(json.created).toEqual(['cdk8s.yaml', '.github/workflows/stowage.yaml', 'renovate.json']);
+  expect(json.created).toEqual(['cdk8s.yaml', 'renovate.json', '.github/workflows/stowage.yaml']);
   expect(json.next.join('\n')).toMatch(/Stop ignoring dist[^]*npm install --save-dev .*cdk8s-cli@/);
 });
 

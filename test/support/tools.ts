@@ -20,6 +20,8 @@ export const TOOLS = {
   'redis-server': { program: 'redis-server', spec: 'redis-server', args: ['--version'], accepts: /Redis/ },
   tofu: { program: 'tofu', spec: 'opentofu=1.11.5', args: ['version'], accepts: /OpenTofu v1\.[1-9]\d/ },
   tflint: { program: 'tflint', spec: 'tflint=0.62.1', args: ['--version'], accepts: /TFLint/ },
+  act: { program: 'act', spec: 'act=0.2.87', args: ['--version'], accepts: /act version 0\.2\.[89]/ },
+  gitea: { program: 'gitea', spec: 'gitea=1.25.5', args: ['--version'], accepts: /version 1\.25\./ },
   actionlint: { program: 'actionlint', spec: 'actionlint=1.7', args: ['-version'], accepts: /\d/ },
 };
 

@@ -6,7 +6,7 @@ import { isApplication } from '../../../core/model/resource';
 import { listed } from '../../../core/text';
 import type { ApplicationNode } from '../../load/sources/application-node';
 import { rootFilesOf, type ApplicationGraph } from '../../load/sources/discovery';
-import { createRenderers } from '../../load/sources/root-set';
+import { createRenderers } from '../../load/sources/rendering';
 import { scopeOf } from '../../review/scope';
 import { loadWorkingTree } from '../../review/working-tree';
 

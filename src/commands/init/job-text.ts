@@ -25,6 +25,16 @@ export const suffixOf = (path = ''): string => path && `-${path.toLowerCase().re
 
 function installation(spec: string | undefined): Record<'INSTALL' | 'STOWAGE', string> {
   if (spec === undefined) return { INSTALL: 'npm ci', STOWAGE: 'npx --no stowage' };
+  // npm would install all the tools of Stowage's own tests to build it, which takes several times as long.
+  const [, url, ref] = /^git\+((?:https?|file):[^#]+)(?:#(\w[\w./-]*))?$/.exec(spec) ?? [];
+  if (url !== undefined) {
+    const lines = [
+      `git clone --quiet --filter=blob:none ${shellWord(url)} "$RUNNER_TEMP/stowage"`,
+      ...(ref ? [`git -C "$RUNNER_TEMP/stowage" checkout --quiet ${ref} --`] : []),
+      'npm ci --omit=dev --no-audit --no-fund --prefix "$RUNNER_TEMP/stowage"',
+    ];
+    return { INSTALL: lines.join('\n'), STOWAGE: 'node "$RUNNER_TEMP/stowage/bin/stowage.js"' };
+  }
   return {
     INSTALL: `npm install --no-audit --no-fund --prefix "$RUNNER_TEMP/stowage" -- ${shellWord(spec)}`,
     STOWAGE: '"$RUNNER_TEMP/stowage/node_modules/.bin/stowage"',
