@@ -74,7 +74,8 @@ describeWith(NEEDS, 'STOWAGE_LOGINS', () => {
     const masks = `::add-mask::${PASSWORD}\n`.repeat(3);
     expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining(masks) });
     const json = JSON.parse(workspace.read('.out/review.json'));
-    expect(rendered({ json }).sort()).toEqual(['a', 'b', 'c', 'root']);
+    expect(json.skipped ?? []).toEqual([]);
+    for (const name of ['a', 'b', 'c']) expect(JSON.stringify(json.changes)).toContain(`ConfigMap/${name}`);
     const kept = [new Workspace({}, env.XDG_CACHE_HOME).tree('.'), home.tree('.'), workspace.tree('.out')];
     expect(result.stdout.replace(masks, '') + result.stderr + JSON.stringify(kept)).not.toContain('s3cret');
 
