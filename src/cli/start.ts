@@ -23,7 +23,7 @@ export const init: Subcommand<InitOptions> = {
   name: 'init',
   summary: 'add the review to a repository, or start a new one',
   description:
-    'Start a repository in which `npm install && npx cdk8s synth` works. No file is overwritten, and a cdk8s.yaml that would delete dist/ is corrected.',
+    'In a repository that has Applications, add only stowage.yaml and the job that reviews pull requests. Elsewhere, or with flags for a cluster, start a repository in which `npm install && npx cdk8s synth` works. No file is overwritten, and a cdk8s.yaml that would delete dist/ is corrected.',
   argument: new Argument('[dir]', 'its folder').default('.'),
   options: [
     option('--driver <type>', `a component to start with; may be repeated: ${TYPES.join(', ')}`, addDrivers),
@@ -41,7 +41,11 @@ export const init: Subcommand<InitOptions> = {
       "the branch that Argo CD follows (default: the remote's)",
       matching(repoProps.revision),
     ),
-    option('--package <spec>', 'where npm gets Stowage from (default: where it was installed from)'),
+    option('--ci <forge>', "the forge to write the review job for (default: the remote's)").choices(FORGES),
+    option(
+      '--package <spec>',
+      'where the job gets Stowage: a Git URL, the URL or path of an archive, or OWNER/REPO@REF for the GitHub Action (default: where it was installed from)',
+    ),
     option('--typescript', 'start from a main.ts instead of a cluster file'),
     option(
       '--roots <path...>',
