@@ -4,7 +4,7 @@ import { withoutUrlCredentials } from '../../core/secrets';
 import type { DiffReport } from '../commands/diff/run';
 import type { RenderOptions } from '../commands/render/run';
 import { acceptCommands, acceptText } from '../report/accept';
-import { changesText } from '../report/changes';
+import { diffText } from '../report/diff-text';
 import { fixesShown } from '../report/fixes';
 import { findingsMarkdown } from '../report/findings-markdown';
 import { toMarkdown } from '../report/markdown';
@@ -94,6 +94,7 @@ function reviewArguments(command: Command): string[] {
 function shownCheck(report: Printable): Printable {
   return {
     ...report,
+    listsWaived: true,
     markdown: () => findingsMarkdown('check', report),
     html: async () => (await import('../report/html/index.js')).checkPage(report),
   };
@@ -102,7 +103,8 @@ function shownCheck(report: Printable): Printable {
 function shownDiff(report: DiffReport & Printable): Printable {
   return {
     ...report,
-    body: (colors) => changesText(report.changes, colors),
+    listsWaived: true,
+    body: (colors) => diffText(report, colors),
     markdown: () => toMarkdown(report),
     html: async () => (await import('../report/html/index.js')).diffPage(report),
   };

@@ -11,6 +11,8 @@ export interface Folded<T extends Entry = Finding> {
   readonly entry: T;
   /** One for each cluster, with `entry` first. */
   readonly members: readonly T[];
+  /** The findings on other objects that are shown, and counted, as part of this one. */
+  readonly alike?: readonly Folded<T>[];
 }
 
 export function inReadingOrder<T extends Location>(entries: readonly T[]): T[] {
@@ -95,9 +97,46 @@ export function placesOf({ members }: Folded<Entry>): string {
   return listed(places);
 }
 
-/** The message and the hint, and whose they are if they hold the name of a cluster. */
-export function findingLines({ entry, members }: Folded): string[] {
+/** Fewer warnings than this are shown one by one. */
+const MIN_ALIKE = 3;
+
+/** Joins the warnings of one rule that one line of the input gets for several objects, as for the roles of a chart. Each error needs its own waiver, and stays alone. */
+export function foldAlike(findings: readonly Folded[]): Folded[] {
+  const groups = groupBy(findings, (folded) => {
+    const { rule, severity, hint, file } = folded.entry;
+    const places = folded.members.map((member) => [member.cluster, placeKeyOf(member)]);
+    return severity === 'warning' && file !== undefined ? canonical([rule, hint, places]) : folded;
+  });
+  return [...groups.values()].flatMap(([first, ...alike]) =>
+    unique([first, ...alike], ({ entry }) => entry.target).length >= MIN_ALIKE
+      ? { ...first, alike }
+      : [first, ...alike],
+  );
+}
+
+/** The target of a finding, with those of the findings that are joined to it. */
+export function targetsOf({ entry, alike = [] }: Folded, most = 1): string {
+  return listed(unique([entry.target, ...alike.map((folded) => folded.entry.target)], String), most);
+}
+
+/** The message, and whose it is if it holds the name of a cluster. */
+function messageOf({ entry, members }: Folded): string {
   const differs = members.some((member) => keyOf(member) !== keyOf(entry));
   const note = ` (This is for ${entry.cluster}. The other clusters differ only by their name.)`;
-  return [entry.message + (differs ? note : ''), entry.hint];
+  return entry.message + (differs ? note : '');
+}
+
+/** The messages, and last the hint. Messages that differ only by the target with which they start are said once. */
+export function findingLines(folded: Folded): string[] {
+  const { entry, alike } = folded;
+  if (!alike) return [messageOf(folded), entry.hint];
+  const sentences = [folded, ...alike].map((part) => {
+    const [{ target }, message] = [part.entry, messageOf(part)];
+    return { target, rest: message.startsWith(`${target} `) ? message.slice(target.length) : `: ${message}` };
+  });
+  const lines = [...groupBy(sentences, ({ rest }) => rest)].map(([rest, same]) => {
+    const targets = same.map(({ target }) => target).join(', ');
+    return `${same.length > 1 && rest.startsWith(' ') ? 'Each of ' : ''}${targets}${rest}`;
+  });
+  return [...lines, entry.hint];
 }

@@ -1,7 +1,10 @@
 import type { Finding, Location, Unchecked } from '../../core/finding';
 import { withoutUrlCredentials } from '../../core/secrets';
-import { findingLines, foldClusters, inReadingOrder, placesOf, type Folded } from './fold';
+import { listed } from '../../core/text';
+import { MIN_GROUPED } from './digest/causes';
+import { findingLines, placesOf, targetsOf, type Folded } from './fold';
 import { tally, type Printable } from './report';
+import { shownOf } from './shown';
 import { PLAIN, printable, withoutControls } from './style';
 
 const escapeData = (text: string): string =>
@@ -20,24 +23,34 @@ export function toGithub(report: Printable, prefix: string): string {
     return `::${level} ${[...where, `title=${escapeProperty(title)}`].join(',')}::${escapeData(message)}`;
   };
   const changes = report.notices ? undefined : report.body?.(PLAIN);
+  const { findings, causes } = shownOf(report);
   const lines = [
     // GitHub shows only the first ten notices of a step.
     ...(report.suggestions ?? []).map((next) =>
       command('notice', {}, 'next step', `${next.text}\n${next.command}`),
     ),
-    ...foldClusters(inReadingOrder(report.findings), report).map((folded) => {
-      const { severity, rule, target } = folded.entry;
+    ...findings.map((folded) => {
+      const { severity, rule } = folded.entry;
       const message = [...findingLines(folded), ...sharedBy(folded)].join('\n');
-      return command(severity === 'info' ? 'notice' : severity, folded.entry, `${rule} ${target}`, message);
+      return command(
+        severity === 'info' ? 'notice' : severity,
+        folded.entry,
+        `${rule} ${targetsOf(folded)}`,
+        message,
+      );
     }),
     ...(report.notices ?? []).map((notice) => command('notice', notice, notice.title, notice.message)),
-    ...foldClusters(report.skipped ?? [], report).map((folded) => {
-      const { target, reason } = folded.entry;
-      return command(
-        'notice',
-        folded.entry,
-        `not checked: ${target}`,
-        [reason, ...sharedBy(folded)].join('\n'),
+    ...causes.flatMap(({ reason, items }) => {
+      const targets = listed(items.map(({ item, names }) => [item.entry.target, ...names].join(' ')));
+      if (items.length >= MIN_GROUPED)
+        return command('notice', {}, `not checked: ${items.length} items`, `${reason}\n${targets}`);
+      return items.map(({ item }) =>
+        command(
+          'notice',
+          item.entry,
+          `not checked: ${item.entry.target}`,
+          [reason, ...sharedBy(item)].join('\n'),
+        ),
       );
     }),
     ...(changes ? [command('notice', {}, 'changes', changes)] : []),

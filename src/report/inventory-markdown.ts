@@ -13,11 +13,11 @@ import {
   sizeOf,
   snapshotText,
 } from './inventory-words';
-import { plain } from './markdown';
+import { findingSections } from './findings-markdown';
+import { fit, type Section } from './markdown-fit';
+import { markdownTable, plain, tableLine } from './markdown-text';
 
 const HEAD = ['namespace', 'data', 'size', 'class', 'guarded', 'rebuild', 'backup', 'notes'];
-
-const tableLine = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
 
 function rowLine(row: DatasetRow): string {
   const shortfall = row.protection === 'backup' ? [] : [`**${SHORTFALLS[row.protection]}**`];
@@ -37,25 +37,22 @@ function section(title: string, items: readonly string[]): string[] {
 
 /** A page for a job summary or a wiki. It leaves no row out, so it may be too long for a comment. */
 export function inventoryMarkdown(report: InventoryReport): string {
-  const { data, summary, findings, failures = [], skipped = [] } = report;
+  const { data, summary } = report;
+  const { failures, errors, warnings, notes, notChecked } = findingSections(report);
+  const whole = (...sections: Section[]): string[] =>
+    [...fit(sections, Number.MAX_SAFE_INTEGER).blocks.values()].flat();
   const clusters = [...groupBy(data.datasets, ({ cluster }) => cluster)].flatMap(([name, rows]) => [
     `### Cluster ${plain(name)}`,
-    [tableLine(HEAD), tableLine(HEAD.map(() => '---')), ...rows.map(rowLine)].join('\n'),
+    markdownTable(HEAD, rows.map(rowLine)),
   ]);
   const blocks = [
     '## Stowage: inventory',
     plain(summary),
-    ...section('Errors', [
-      ...failures.map(({ message, hint }) => `${message} ${hint}`),
-      ...findings.map(({ rule, target, message, hint }) => `${rule} ${target}: ${message} ${hint}`),
-    ]),
+    ...whole(failures, errors, warnings, notes),
     ...clusters,
     ...section(ASSUMED, assumptionsOf(data.datasets)),
     ...section(OTHER_VOLUMES, data.otherVolumes.map(otherVolumeText)),
-    ...section(
-      'Not checked',
-      skipped.map(({ target, reason }) => (target ? `${target}: ${reason}` : reason)),
-    ),
+    ...whole(notChecked),
   ];
   return `${blocks.join('\n\n')}\n`;
 }

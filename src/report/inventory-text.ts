@@ -14,26 +14,13 @@ import {
   snapshotText,
   UNRENDERED,
 } from './inventory-words';
-import { oneLine, type Colors } from './style';
+import { oneLine, wrapped, type Colors } from './style';
 
 const WIDTH = 110;
 const HEAD = ['  DATA', 'SIZE', 'CLASS', 'GUARD', 'REBUILD'];
 /** A longer cell does not widen its column. The rest of its row goes on the next line. */
 const WIDEST = [34, 9, 20, 5, 10];
 const GAP = 2;
-
-/** Breaks a text between its words, or between the parts that `separator` divides. */
-function wrapped(text: string, width: number, separator = ' '): string[] {
-  const lines: string[] = [];
-  for (const part of text.split(separator)) {
-    const last = lines.at(-1);
-    if (last === undefined) lines.push(part);
-    else if (last.length + separator.length + part.length <= width)
-      lines.splice(-1, 1, last + separator + part);
-    else lines.splice(-1, 1, last + separator.trimEnd(), `  ${part}`);
-  }
-  return lines;
-}
 
 function cellsOf(row: DatasetRow): string[] {
   const mark = row.protection === 'backup' ? ' ' : '!';

@@ -1,120 +1,96 @@
-import { hasErrors, type Finding, type Unchecked } from '../../core/finding';
+/* A review as the comment on a pull request. */
 import { count, listed } from '../../core/text';
-import type { Change } from '../review/changes';
 import type { DiffReport } from '../commands/diff/run';
-import { byClusters, changeLines } from './changes';
-import { clusterNames, findingLines, foldClusters, inReadingOrder, type Folded } from './fold';
-import { tally, type Printable } from './report';
-import { printable } from './style';
+import { entryLines } from './changes';
+import { digestOf } from './digest';
+import { dataTable, versionTable, type Table } from './digest-tables';
+import type { ClusterChanges } from './digest/changes';
+import { findingSections, header, LIMIT, MAX_CLUSTERS } from './findings-markdown';
+import { fit, leftOut, sizeOf, type Section } from './markdown-fit';
+import { details, fenced, markdownTable, plain, tableLine } from './markdown-text';
+import type { Printable } from './report';
+import { oneLine } from './style';
 
-/** GitHub's limit for a comment. Counted in bytes, which are never fewer than its characters. */
-const LIMIT = 65_536;
-/** Room for the headings and the lines that say what is left out. */
-const RESERVE = 1000;
 /** The workflow finds its earlier comment by this marker. */
 const MARKER = '<!-- stowage-diff -->';
+/** The further rows of a table open on a click. */
+const OPEN_ROWS = 25;
+const MAX_SUGGESTIONS_SIZE = 8000;
+const MAX_LINE = 1000;
+/** Room for the heading of the changes, and for the line that says how many are left out. */
+const CHANGES_FRAME = 200;
+const LOSSES = ['deleted', 'recreated', 'stranded'];
 
-/** Escapes text so that GitHub sees no markup, HTML, link, emoji, reference or mention in it. */
-export function plain(text: string): string {
-  return printable(text.slice(0, 3000))
-    .replace(/\s+/g, ' ')
-    .replace(/[&<>"]/g, (character) => `&${{ '&': 'amp', '<': 'lt', '>': 'gt' }[character] ?? 'quot'};`)
-    .replace(/[\\`*_[\]|~$!]/g, '\\$&')
-    .replace(/[@#:](?=\S)|(?<=www)\./g, '$&\u2060');
-}
-
-function fenced(language: string, text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  return `${'`'.repeat(longest + 1)}${language}\n${text}\n${'`'.repeat(longest + 1)}`;
-}
-
-function details(summary: string, body: string): string {
-  // Markdown is not read inside <summary>, so there its backslashes would show.
-  return `<details><summary>${plain(summary).replace(/\\(.)/g, '$1')}</summary>\n\n${body}\n\n</details>`;
-}
-
-const MAX_CLUSTERS = 20;
-const clusterList = (names: readonly string[]): string => listed(names.filter(Boolean), MAX_CLUSTERS);
-
-function inClusters(members: readonly (Finding | Unchecked)[]): string {
-  const names = clusterNames(members, MAX_CLUSTERS);
-  return names && ` in ${names}`;
-}
-
-function headline({ entry: { rule, target }, members }: Folded): string {
-  return `\`${rule}\` ${plain(target + inClusters(members))}`;
-}
-
-function riskBlock(risk: Folded): { brief: string; full: string } {
-  const [message = '', hint = ''] = findingLines(risk);
-  const brief = `**${risk.entry.severity}** ${headline(risk)}`;
-  return { brief, full: `${brief}<br>\n${plain(message)}<br>\n_${plain(hint)}_` };
-}
-
-function changeBlock(changes: readonly Change[]): string {
-  const clusters = clusterList(changes[0]?.clusters ?? []);
-  const restarts = changes
-    .flatMap(({ rendered }) => rendered)
-    .filter((objectChange) => objectChange.restarts).length;
-  const summary = `${clusters}: ${count(changes.length, 'change')}${restarts > 0 ? `, ${count(restarts, 'workload restarts', 'workloads restart')}` : ''}`;
-  // GitHub colours a line by its first character.
-  const lines = changes.flatMap(changeLines).map((line) => line.replace(/^( *)([+-]) /, '$2$1 '));
-  return details(summary, fenced('diff', lines.join('\n')));
-}
-
-function verdict(report: DiffReport): string {
-  if (report.failures?.length) return 'could not review this change';
-  if (hasErrors(report.findings)) return 'this change is blocked';
-  if (report.skipped?.length) return 'no blocking risk in what was checked';
-  return report.changes.length > 0 ? 'no blocking risk' : 'nothing changes';
-}
-
-/** A pull request comment: the verdict, the risks, and the folded changes. When it is too long, the last parts are left out. */
-export function toMarkdown(report: DiffReport & Printable): string {
-  const suggestions = (report.suggestions ?? [])
-    .slice(0, 20)
-    .map(({ text, command }) => `${plain(text)}\n\n${fenced('sh', printable(command))}`);
-  const blocks = [`## Stowage: ${verdict(report)}`, `${plain(report.summary)} ${tally(report)}.`];
-  let room = LIMIT - RESERVE - Buffer.byteLength([...blocks, ...suggestions].join(''));
-  const sizeOf = (items: readonly string[]): number =>
-    items.reduce((sum, item) => sum + Buffer.byteLength(item) + 2, 0);
-  const section = (title: string, items: readonly string[]): void => {
-    const fitting = items.filter((item) => {
-      const fits = sizeOf([item]) <= room;
-      if (fits) room -= sizeOf([item]);
-      return fits;
-    });
-    const omitted = items.length - fitting.length;
-    if (items.length > 0) blocks.push(`### ${title}`, ...fitting);
-    if (omitted > 0) blocks.push(`${omitted} more did not fit. \`stowage diff\` shows all.`);
+function tableSection(title: string, { head, rows, scope }: Table, lead?: string): Section {
+  const cellOf = (cell: string, column: number): string =>
+    head[column] === 'outcome' && LOSSES.includes(cell) ? `**${cell}**` : plain(cell);
+  const layout = (lines: readonly string[]): string[] => {
+    const rest = lines.slice(OPEN_ROWS);
+    const more = rest.length > 0 ? [details(count(rest.length, 'more row'), markdownTable(head, rest))] : [];
+    return [markdownTable(head, lines.slice(0, OPEN_ROWS)), ...more];
   };
+  const items = rows.map((row) => ({ full: tableLine(row.map(cellOf)) }));
+  return { title: plain(title + scope), lead, items, noun: 'row', layout };
+}
 
-  const findings = foldClusters(inReadingOrder(report.findings), report);
-  const risks = ['error', 'warning', 'info']
-    .flatMap((severity) => findings.filter(({ entry }) => entry.severity === severity))
-    .map(riskBlock);
-  // Risks are shown in full for as long as there is room left to list all other risks briefly.
-  let spare = room - sizeOf(risks.map(({ brief }) => brief));
-  section(
-    'Risks',
-    risks.map(({ brief, full }) => ((spare -= sizeOf([full]) - sizeOf([brief])) >= 0 ? full : brief)),
+/** A forge colours a line by its first character. */
+const asDiff = (line: string): string =>
+  (line.length > MAX_LINE ? `${line.slice(0, MAX_LINE)}…` : line).replace(/^( *)([+-]) /, '$2$1 ');
+
+function summaryOf({ clusters, entries }: ClusterChanges): string {
+  const members = entries.flatMap((entry) => [entry, ...entry.groups]).flatMap((group) => group.members);
+  return `${listed(clusters, MAX_CLUSTERS)}: ${count(new Set(members).size, 'object')}`;
+}
+
+/** One block for each set of clusters, with as many of its lines as there is room for. */
+function changeBlocks(changes: readonly ClusterChanges[], title: string, limit: number): string[] {
+  let [room, omitted] = [limit, 0];
+  const blocks = changes.flatMap((ofClusters) => {
+    const lines = ofClusters.entries.flatMap(entryLines).map(asDiff);
+    const blockOf = (shown: readonly string[]): string =>
+      details(summaryOf(ofClusters), fenced('diff', shown.join('\n')));
+    // All that the block has beside its lines, whose backticks decide the length of its fences.
+    let left = room - (sizeOf(blockOf(lines)) - sizeOf(lines.join('\n')));
+    const shown = lines.filter((line) => (left -= sizeOf(line)) >= 0);
+    omitted += lines.length - shown.length;
+    if (shown.length === 0) return [];
+    const block = blockOf(shown);
+    room -= sizeOf(block);
+    return block;
+  });
+  return changes.length > 0
+    ? [`### ${title}`, ...blocks, ...(omitted > 0 ? [leftOut(omitted, 'line')] : [])]
+    : [];
+}
+
+function suggestionBlocks({ suggestions = [] }: Printable): string[] {
+  let room = MAX_SUGGESTIONS_SIZE;
+  return suggestions
+    .map(({ text, command }) => `${plain(text)}\n\n${fenced('sh', oneLine(command))}`)
+    .filter((block) => (room -= sizeOf(block)) >= 0);
+}
+
+/** The verdict, the data, the errors, the versions, and then the rest. When it is too long, what matters least is left out. */
+export function toMarkdown(report: DiffReport & Printable): string {
+  const digest = digestOf(report);
+  const { failures, errors, warnings, notes, notChecked, accepted } = findingSections(report);
+  const dataSummary = digest.verdict === 'nothing changes' ? undefined : plain(digest.data.summary);
+  const data = tableSection('Data', dataTable(digest.data.rows), dataSummary);
+  const versions = tableSection('Versions', versionTable(digest.versions));
+  const [top, suggestions] = [header(digest.verdict, report), suggestionBlocks(report)];
+  const { blocks, room } = fit(
+    [failures, errors, data, warnings, notChecked, accepted, versions, notes],
+    LIMIT - CHANGES_FRAME - sizeOf([...top, ...suggestions, MARKER].join('\n\n')),
   );
-  blocks.push(...suggestions);
-  section('Not checked', [
-    ...(report.failures ?? []).map(({ message, hint }) => `${plain(message)}<br>\n_${plain(hint)}_`),
-    ...foldClusters(report.skipped ?? [], report).map(({ entry: { target, reason }, members }) =>
-      plain(target ? `${target}${inClusters(members)}: ${reason}` : reason),
-    ),
-  ]);
-  section(
-    'Accepted',
-    foldClusters(inReadingOrder(report.waived), report).map(
-      (folded) => `${headline(folded)}: ${plain(folded.entry.reason)}`,
-    ),
-  );
-  section(
-    'Changes',
-    byClusters(report.changes).map(([, changes]) => changeBlock(changes)),
-  );
-  return `${[...blocks, MARKER].join('\n\n')}\n`;
+  const shown = (...sections: Section[]): string[] =>
+    sections.flatMap((section) => blocks.get(section) ?? []);
+  const all = [
+    ...top,
+    ...shown(failures, data, errors),
+    ...suggestions,
+    ...shown(versions, warnings, notes, notChecked, accepted),
+    ...changeBlocks(digest.changes, digest.versions.length > 0 ? 'Other changes' : 'Changes', room),
+    MARKER,
+  ];
+  return `${all.join('\n\n')}\n`;
 }

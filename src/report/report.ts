@@ -1,9 +1,10 @@
-import type { Finding, Location } from '../../core/finding';
+import type { Finding, Location, Severity } from '../../core/finding';
 import { withoutUrlCredentials } from '../../core/secrets';
 import { count } from '../../core/text';
 import type { Report } from '../commands/report';
 import { describeFailure } from './failure';
-import { foldClusters, inReadingOrder } from './fold';
+import { inReadingOrder } from './fold';
+import { shownOf } from './shown';
 import type { Colors } from './style';
 
 /** A command for the user to run, and the sentence that introduces it. */
@@ -29,20 +30,23 @@ export interface Printable extends Report {
   /** The annotations that stand for the body on GitHub. */
   readonly notices?: readonly Notice[];
   readonly suggestions?: readonly Suggestion[];
+  /** Lists the waived findings in the text, which otherwise only counts them. */
+  readonly listsWaived?: boolean;
   /** Leaves the count of findings out of the text, for a command that does not list them all. */
   readonly hidesTally?: boolean;
 }
 
-/** Counts the findings, as in `2 errors, 1 warning, 3 waived`. What clusters share counts once. */
+/** Counts what the report lists, as in `2 errors, 1 warning, 3 waived`. What is shown as one counts once. */
 export function tally(report: Omit<Report, 'summary'>): string {
-  const findings = foldClusters(report.findings, report);
-  const waived = foldClusters(report.waived, report);
-  const skipped = foldClusters(report.skipped ?? [], report);
-  const parts = ['error', 'warning'].map((level) =>
-    count(findings.filter(({ entry }) => entry.severity === level).length, level),
-  );
+  const { findings, waived, skipped } = shownOf(report);
+  const { failures = [] } = report;
+  const numberOf = (level: Severity): number =>
+    findings.filter(({ entry }) => entry.severity === level).length;
+  const parts = [count(numberOf('error'), 'error'), count(numberOf('warning'), 'warning')];
+  if (numberOf('info') > 0) parts.push(`${numberOf('info')} info`);
   if (waived.length > 0) parts.push(`${waived.length} waived`);
   if (skipped.length > 0) parts.push(`${skipped.length} not checked`);
+  if (failures.length > 0) parts.push(count(failures.length, 'failure'));
   return parts.join(', ');
 }
 

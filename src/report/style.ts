@@ -26,3 +26,16 @@ export function printable(text: string): string {
     .replace(/^([^\S\n\r\u2028\u2029]*)(?=::[a-z])/gim, '$1\\')
     .replace(/(##(?:vso)?)\[/gi, '$1\\[');
 }
+
+/** Breaks a text between its words, or between the parts that `separator` divides. */
+export function wrapped(text: string, width: number, separator = ' '): string[] {
+  const lines: string[] = [];
+  for (const part of text.split(separator)) {
+    const last = lines.at(-1);
+    if (last === undefined) lines.push(part);
+    else if (last.length + separator.length + part.length <= width)
+      lines.splice(-1, 1, last + separator + part);
+    else lines.splice(-1, 1, last + separator.trimEnd(), `  ${part}`);
+  }
+  return lines;
+}

@@ -9,6 +9,9 @@ export interface Cause<T> {
   readonly items: readonly { readonly item: T; readonly names: readonly string[] }[];
 }
 
+/** Fewer items than this keep their own reasons. */
+export const MIN_GROUPED = 3;
+
 /** A word with one of these in it, other than at its end, is taken for a name, a path, an address or a version. */
 const NAME = /[\d/:_@$.-]./;
 
@@ -29,7 +32,10 @@ function shapeOf({ target, reason }: Unchecked): string {
 
 /** Groups the items whose reasons are equal but for the names in them. The largest group comes first. */
 export function byCause<T extends { readonly entry: Unchecked }>(items: readonly T[]): Cause<T>[] {
-  const causes = [...groupBy(items, ({ entry }) => shapeOf(entry)).values()].map((group) => {
+  const groups = [...groupBy(items, ({ entry }) => shapeOf(entry)).values()].flatMap((group) =>
+    group.length >= MIN_GROUPED ? [group] : [...groupBy(group, ({ entry }) => entry.reason).values()],
+  );
+  const causes = groups.map((group) => {
     const sentences = group.map(({ entry }) => entry.reason.split(' '));
     const [first = []] = sentences;
     const differs = first.map((word, index) => sentences.some((words) => words[index] !== word));

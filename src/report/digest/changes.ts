@@ -1,5 +1,5 @@
 /* The changes of a review with what repeats said once. Only what is equal in every respect is folded. */
-import { canonical, groupBy, unique } from '../../../core/data';
+import { groupBy, unique } from '../../../core/data';
 import type { FieldDiff } from '../../../core/differences';
 import { DATA_KINDS, KINDS } from '../../../core/kubernetes/object';
 import type { Change, ObjectChange } from '../../review/changes';
@@ -40,7 +40,6 @@ export const kindOf = ({ target }: { readonly target: string }): string => targe
 const isPlain = ({ action, fate }: Pick<ObjectChange, 'action' | 'fate'>): boolean =>
   action === 'changed' && fate === 'updated';
 const fateKey = ({ action, fate }: Pick<ObjectChange, 'action' | 'fate'>): string => `${action} ${fate}`;
-const fieldKey = ({ path, before, after }: FieldDiff): string => JSON.stringify([path, before, after]);
 
 /** Each object starts as a group of its own. An Application that has an entry is not listed again below its parent. */
 function toEntries(changes: readonly Change[], dataChanges: readonly DataChange[]): ChangeEntry[] {
@@ -75,45 +74,48 @@ const joined = <T extends ChangeGroup>(groups: readonly [T, ...T[]]): T => {
 
 /** Takes the fields that many objects share out of them, and gives one group for each set of such objects. */
 function foldFields(entries: readonly ChangeEntry[]): ChangeEntry[] {
-  const singles = entries.flatMap((entry) => [entry, ...entry.groups]);
-  // A line that one object has twice, as in a script, is a different change from that line once.
-  const uses = singles.flatMap((single, index) =>
-    [...groupBy(single.fields, fieldKey)].map(([key, fields]) => ({
-      key: `${fateKey(single)} ${fields.length} ${key}`,
-      ...{ single, index, fields },
-    })),
+  const singles = entries.flatMap((entry) => [entry, ...entry.groups].map((single) => ({ single, entry })));
+  const uses = singles.flatMap(({ single, entry }, index) =>
+    // The lines of a script or a list are one change, which is folded only as a whole.
+    [...groupBy(single.fields, ({ path }) => path).values()].map((fields) => {
+      const key = JSON.stringify([fateKey(single), fields]);
+      return { key, single, entry, index, fields };
+    }),
   );
-  const repeats = [...groupBy(uses, ({ key }) => key).values()].filter(({ length }) => length >= MIN_REPEATS);
+  // What only two Applications share is said below each of them.
+  const repeats = [...groupBy(uses, ({ key }) => key).values()]
+    .flatMap((same) => {
+      const perEntry = [...groupBy(same, ({ entry }) => entry).values()];
+      return perEntry.length >= MIN_REPEATS ? [same] : perEntry;
+    })
+    .filter(({ length }) => length >= MIN_REPEATS);
   const folded = new Set(repeats.flat().flatMap(({ fields }) => fields));
   const shared = [...groupBy(repeats, (repeat) => repeat.map(({ index }) => index).join()).values()].map(
-    (alike): ChangeGroup => {
+    (alike) => {
       const [[first, ...others]] = alike;
       const { action, fate, members } = joined([first.single, ...others.map(({ single }) => single)]);
-      return { action, fate, members, fields: alike.flatMap(([{ fields }]) => fields) };
+      const isLocal = alike[0].every(({ single, entry }) => entry === first.entry && single !== entry);
+      const group = { action, fate, members, fields: alike.flatMap(([{ fields }]) => fields) };
+      return { group, home: isLocal ? first.entry : undefined };
     },
   );
-  const homeOf = ({ parent, clusters }: Member): string => canonical([parent, clusters]);
-  const byHome = groupBy(shared, ({ members }) =>
-    members.every(
-      ({ parent, clusters, target }) =>
-        parent === members[0].parent && clusters === members[0].clusters && target !== parent,
-    )
-      ? homeOf(members[0])
-      : '',
-  );
+  const byHome = groupBy(shared, ({ home }) => home);
+  const sharedIn = (home?: ChangeEntry): ChangeGroup[] => byHome.get(home)?.map(({ group }) => group) ?? [];
   const ownFields = ({ fields }: ChangeGroup): FieldDiff[] => fields.filter((field) => !folded.has(field));
+  const isTold = (group: ChangeGroup): boolean => group.fields.length > 0 && ownFields(group).length === 0;
   return [
-    ...entries.map((entry) => {
-      const home = homeOf(entry.members[0]);
-      const groups = entry.groups.flatMap((group) => {
-        const fields = ownFields(group);
-        return fields.length === 0 && group.fields.length > 0 ? [] : { ...group, fields };
-      });
-      const ofEntry = byHome.get(home) ?? [];
-      byHome.delete(home);
-      return { ...entry, fields: ownFields(entry), groups: [...groups, ...ofEntry] };
+    ...entries.flatMap((entry) => {
+      const own = entry.groups
+        .filter((group) => !isTold(group))
+        .map((group) => ({ ...group, fields: ownFields(group) }));
+      const groups = [...own, ...sharedIn(entry)];
+      const isEmpty =
+        isTold(entry) || (isPlain(entry) && entry.fields.length === 0 && !entry.members[0].restarts);
+      return isEmpty && groups.length === 0 && !entry.manualSync
+        ? []
+        : { ...entry, fields: ownFields(entry), groups };
     }),
-    ...(byHome.get('') ?? []).map((group) => ({ ...group, groups: [] })),
+    ...sharedIn().map((group) => ({ ...group, groups: [] })),
   ];
 }
 
@@ -126,19 +128,21 @@ function counted<T extends ChangeGroup>(groups: readonly T[], keyOf: (group: T) 
   return [...alike.values()].flatMap((same) => (same.length >= MIN_COUNTED ? [joined(same)] : same));
 }
 
-function countKinds(entries: readonly ChangeEntry[]): ChangeEntry[] {
-  const parents = groupBy(entries, (entry) =>
-    entry.action !== 'changed' && entry.groups.length > 0
-      ? `${fateKey(entry)} ${kindOf(entry.members[0])} ${entry.manualSync}`
-      : entry,
+const isApplication = ({ members }: ChangeGroup): boolean => kindOf(members[0]) === 'Application';
+
+/** Counts the objects of each Application that comes or goes, and all those of a cluster that does. */
+function countKinds(entries: readonly [ChangeEntry, ...ChangeEntry[]]): ChangeEntry[] {
+  const alike = groupBy(entries, (entry) =>
+    entry.action !== 'changed' && isApplication(entry) ? `${fateKey(entry)} ${entry.manualSync}` : entry,
   );
-  const summed = [...parents.values()].flatMap((same) =>
+  const summed = [...alike.values()].flatMap((same) =>
     same.length > MAX_APPLICATIONS
       ? [{ ...joined(same), groups: same.flatMap(({ groups }) => groups) }]
       : same,
   );
-  return counted(summed, ({ groups, members, manualSync }) =>
-    groups.length === 0 ? `${kindOf(members[0])} ${manualSync}` : undefined,
+  const isWhole = entries.some(isApplication) && entries.every(({ action }) => action === entries[0].action);
+  return counted(summed, (entry) =>
+    isWhole && entry.groups.length === 0 ? `${isApplication(entry)} ${entry.manualSync}` : undefined,
   ).map((entry) =>
     entry.action === 'changed' ? entry : { ...entry, groups: counted(entry.groups, () => '') },
   );
@@ -154,13 +158,7 @@ export function changeDigest(
   changes: readonly Change[],
   dataChanges: readonly DataChange[] = [],
 ): ClusterChanges[] {
-  const entries = foldFields(toEntries(changes, dataChanges)).filter(
-    (entry) =>
-      !isPlain(entry) ||
-      entry.fields.length + entry.groups.length > 0 ||
-      entry.members[0].restarts ||
-      entry.manualSync,
-  );
+  const entries = foldFields(toEntries(changes, dataChanges));
   return [...groupBy(entries, (entry) => clustersOf(entry).join(', ')).values()].map((group) => ({
     clusters: clustersOf(group[0]),
     entries: countKinds(group),

@@ -14,7 +14,7 @@ export interface VersionRow {
   readonly after: string;
   /** The targets of the entries of `changes` that it belongs to, which are mostly Applications. */
   readonly applications: readonly string[];
-  /** The workloads that restart. For a chart, only those that no row of an image names. */
+  /** The workloads that restart. For a chart, these are all those of its Application. */
   readonly restarts: readonly string[];
   /** The objects that get the image and restart nothing by themselves, such as a CronJob or a custom resource. */
   readonly others: readonly string[];
@@ -40,17 +40,41 @@ function splitImage(image: string): { name: string; version: string } {
 
 const shortDigest = (version: string): string => version.replace(/(sha256:[\da-f]{12})[\da-f]+$/, '$1…');
 
-/** Undefined for any other field. An image from another repository keeps its old name in `before`. */
-function imageStep({
-  path,
-  before,
-  after,
-}: FieldDiff): Pick<VersionRow, 'name' | 'before' | 'after'> | undefined {
-  if (!IMAGE_FIELD.test(path) || before === undefined || after === undefined) return undefined;
-  if (`${before}${after}`.includes(HIDDEN) || /[\s"{[]/.test(before + after)) return undefined;
-  const [old, next] = [splitImage(before), splitImage(after)];
-  const from = old.name === next.name ? old.version || '(no tag)' : before;
-  return { name: next.name, before: from, after: next.version || '(no tag)' };
+/** An operator is told of other images by its arguments and variables. Only an address with a registry is taken for one. */
+const PASSED_IMAGE = /^(--[\w-]+=)?([\w-]+\.[\w.:-]+\/[\w./-]+)[:@][\w.:@-]+$/;
+
+/** The old and the new image, if the field holds one. */
+function imagesIn({ path, before, after }: FieldDiff): [string, string] | undefined {
+  if (before === undefined || after === undefined || `${before}${after}`.includes(HIDDEN)) return undefined;
+  if (IMAGE_FIELD.test(path)) return /[\s"{[]/.test(before + after) ? undefined : [before, after];
+  if (!/(^|\.)(initC|c)ontainers\./.test(path)) return undefined;
+  const [old, next] = [PASSED_IMAGE.exec(before), PASSED_IMAGE.exec(after)];
+  if (!old || !next || old[1] !== next[1] || old[2] !== next[2]) return undefined;
+  const { length } = old[1] ?? '';
+  return [before.slice(length), after.slice(length)];
+}
+
+interface ImageStep extends Pick<VersionRow, 'name' | 'before' | 'after'> {
+  readonly fields: readonly FieldDiff[];
+}
+
+/** An image from another repository keeps its old name in `before`. */
+function imageSteps(all: readonly FieldDiff[]): ImageStep[] {
+  return all.flatMap((field, index) => {
+    // An argument that changes is two fields, of which one is removed and the next is added.
+    const added = all[index + 1];
+    const isPair = field.after === undefined && added?.path === field.path && added.before === undefined;
+    const images = imagesIn(isPair ? { ...field, after: added.after } : field);
+    if (!images) return [];
+    const [old, next] = [splitImage(images[0]), splitImage(images[1])];
+    const before = old.name === next.name ? old.version || '(no tag)' : images[0];
+    return {
+      name: next.name,
+      before,
+      after: next.version || '(no tag)',
+      fields: isPair ? [field, added] : [field],
+    };
+  });
 }
 
 /** The fields of an Application are values, and an object that the API server refuses does not get its image. */
@@ -62,59 +86,65 @@ const isTold = ({ action, fate, fields }: ObjectChange): boolean =>
 
 function digestOf(change: Change, charts: readonly ChartChange[]): VersionDigest {
   const common = { applications: [change.target], clusters: change.clusters };
-  const images = [change, ...change.rendered].filter(getsImages).flatMap(({ target, restarts, fields }) =>
-    fields.flatMap((field): VersionRow | [] => {
-      const step = imageStep(field);
-      const users = { restarts: restarts ? [target] : [], others: restarts ? [] : [target] };
-      return step ? { type: 'image', ...step, ...common, ...users } : [];
-    }),
-  );
-  const withImage = new Set(images.flatMap(({ restarts }) => restarts));
-  const restarts = change.rendered
-    .filter(({ target, restarts }) => restarts && !withImage.has(target))
-    .map(({ target }) => target);
-  const ofCharts = charts.map(({ chart, before, after, clusters }): VersionRow => ({
-    ...{ type: 'chart', name: chart, before, after },
-    ...{ ...common, clusters, restarts, others: [] },
+  const steps = [change, ...change.rendered]
+    .filter(getsImages)
+    .flatMap((object) => imageSteps(object.fields).map((step) => ({ ...step, object })));
+  const ofImages = steps.map(({ name, before, after, object: { target, restarts } }): VersionRow => {
+    const users = { restarts: restarts ? [target] : [], others: restarts ? [] : [target] };
+    return { type: 'image', name, before, after, ...common, ...users };
+  });
+  const restarts = change.rendered.filter((object) => object.restarts).map(({ target }) => target);
+  const ofCharts = charts.map(({ chart: name, before, after, clusters }): VersionRow => ({
+    type: 'chart',
+    name,
+    before,
+    after,
+    ...common,
+    clusters,
+    restarts,
+    others: [],
   }));
-  const isRevision = ({ path, before, after }: FieldDiff): boolean =>
+  // A version that looks like a number is printed in quotes.
+  const isRevision = ({ path, before = '', after = '' }: FieldDiff): boolean =>
     REVISION_FIELD.test(path) &&
-    charts.some(
-      (chart) => chart.before === before?.replaceAll('"', '') && chart.after === after?.replaceAll('"', ''),
-    );
-  const withoutVersions = <T extends ObjectChange>(object: T): T => ({
+    charts.some((chart) => `${chart.before} ${chart.after}` === `${before} ${after}`.replaceAll('"', ''));
+  const told = new Set([...steps.flatMap(({ fields }) => fields), ...change.fields.filter(isRevision)]);
+  const untold = <T extends ObjectChange>(object: T): T => ({
     ...object,
-    fields: object.fields.filter((field) => !(getsImages(object) ? imageStep(field) : isRevision(field))),
+    fields: object.fields.filter((field) => !told.has(field)),
   });
   const rendered = change.rendered.flatMap((object) => {
-    const left = withoutVersions(object);
-    const isInTable = left.fields.length < object.fields.length || (object.restarts && charts.length > 0);
-    return isInTable && isTold(left) ? [] : left;
+    const left = untold(object);
+    return object.fields.length > 0 && isTold(left) ? [] : left;
   });
-  const left = { ...withoutVersions(change), rendered };
-  const rows = [...ofCharts, ...images];
-  return {
-    rows,
-    rest: rows.length > 0 && isTold(left) && rendered.length === 0 && !left.manualSync ? [] : [left],
-  };
+  const left = { ...untold(change), rendered };
+  const isAllTold = told.size > 0 && isTold(left) && rendered.length === 0 && !left.manualSync;
+  return { rows: [...ofCharts, ...ofImages], rest: isAllTold ? [] : [left] };
 }
 
-function merged(rows: readonly [VersionRow, ...VersionRow[]]): VersionRow {
-  const all = (key: 'applications' | 'restarts' | 'others'): string[] =>
-    unique(
-      rows.flatMap((row) => row[key]),
-      String,
-    );
-  const [first] = rows;
-  // Two digests that start alike keep their whole length.
-  const [before, after] = [shortDigest(first.before), shortDigest(first.after)];
-  return {
-    ...first,
-    ...(before !== after && { before, after }),
-    applications: all('applications'),
-    restarts: all('restarts'),
-    others: all('others'),
-  };
+/** Joins the rows of one step that agree in `key`. */
+function mergedBy(rows: readonly VersionRow[], key: (row: VersionRow) => unknown): VersionRow[] {
+  const groups = groupBy(rows, (row) => canonical([row.type, row.name, row.before, row.after, key(row)]));
+  return [...groups.values()].map((group) => {
+    const all = (list: 'applications' | 'restarts' | 'others' | 'clusters'): string[] =>
+      unique(
+        group.flatMap((row) => row[list]),
+        String,
+      );
+    return {
+      ...group[0],
+      applications: all('applications'),
+      restarts: all('restarts'),
+      others: all('others'),
+      clusters: all('clusters'),
+    };
+  });
+}
+
+/** Two digests that start alike keep their whole length. */
+function withShortDigests(row: VersionRow): VersionRow {
+  const [before, after] = [shortDigest(row.before), shortDigest(row.after)];
+  return before === after ? row : { ...row, before, after };
 }
 
 export function versionDigest({ changes, chartChanges = [] }: DiffReport): VersionDigest {
@@ -128,28 +158,11 @@ export function versionDigest({ changes, chartChanges = [] }: DiffReport): Versi
       .map(({ chart, cluster }) => ({ ...chart, clusters: [cluster] }));
     return digestOf(change, foldChanges(charts));
   });
-  // One step is one row, in however many Applications of the same clusters, or clusters with the same users, it is taken.
-  const mergeBy = (
-    rows: readonly VersionRow[],
-    key: (row: VersionRow) => unknown,
-  ): [VersionRow, ...VersionRow[]][] => [
-    ...groupBy(rows, (row) => canonical([row.type, row.name, row.before, row.after, key(row)])).values(),
-  ];
-  const perClusters = mergeBy(
+  const perClusters = mergedBy(
     digests.flatMap(({ rows }) => rows),
     ({ clusters }) => clusters,
-  ).map((group) => ({
-    ...merged(group),
-    before: group[0].before,
-    after: group[0].after,
-  }));
-  const rows = mergeBy(perClusters, ({ restarts, others }) => [restarts, others]).map((group) => ({
-    ...merged(group),
-    clusters: unique(
-      group.flatMap(({ clusters }) => clusters),
-      String,
-    ),
-  }));
+  );
+  const rows = mergedBy(perClusters, ({ restarts, others }) => [restarts, others]).map(withShortDigests);
   return {
     rows: rows.sort(
       (a, b) =>

@@ -160,8 +160,10 @@ export function hintWithWayOut(ruleId: string, risk: Risk, comparison: Compariso
   const sentences = [
     ruleId === 'object-removed' && whyNotRebound(risk, comparison),
     command &&
-      `Undo this change, and run \`stowage ${command}\` with the cluster's --context. It keeps the data. Otherwise:`,
-    risk.hint,
+      `To keep the data, undo this change and run \`stowage ${command}\` with the cluster's --context.`,
+    command
+      ? `Without that command: ${risk.hint.replace(/^[A-Z](?=[a-z]* )/, (first) => first.toLowerCase())}`
+      : risk.hint,
   ];
   return sentences.filter(Boolean).join(' ');
 }
