@@ -18,75 +18,69 @@ function countOfKind(number: number, kind: string): string {
   return count(number, kind, plural);
 }
 
-/** Says what a group of several objects is, and gives the lines that name or count its members. */
-function describeMembers(
-  { action, members }: ChangeGroup,
-  parent?: string,
-): [title: string, ...lines: string[]] {
-  const kinds = [...groupBy(members, kindOf)].sort(
-    ([a, x], [b, y]) => y.length - x.length || compareText(a, b),
-  );
-  const counts = kinds.map(([kind, { length }]) => countOfKind(length, kind));
-  const differ = (part: (member: Member) => unknown): boolean =>
-    members.some((member) => part(member) !== part(members[0]));
-  const [hasPlaces, hasNamesakes] = [
-    differ(({ clusters }) => clusters.join()),
-    unique(members, ({ target }) => target).length < members.length,
-  ];
-  const nameOf = ({ target, namespace, clusters }: Member): string => {
+/** The most frequent kind comes first. */
+function countsByKind(members: readonly Member[]): string[] {
+  return [...groupBy(members, kindOf)]
+    .sort(([kind, { length }], [otherKind, others]) => others.length - length || compareText(kind, otherKind))
+    .map(([kind, { length }]) => countOfKind(length, kind));
+}
+
+/** Names a member of a group with as much as it takes to tell it from the others. */
+function namerFor(members: readonly Member[]): (member: Member) => string {
+  const distinct = (part: (member: Member) => string): number => new Set(members.map(part)).size;
+  const hasOneKind = distinct(kindOf) === 1;
+  const hasNamesakes = distinct(({ target }) => target) < members.length;
+  const hasPlaces = distinct(({ clusters }) => clusters.join()) > 1;
+  return ({ target, namespace, clusters }) => {
     const place = [hasNamesakes && namespace, hasPlaces && listed(clusters, 3)].filter(Boolean).join(' in ');
-    return (kinds.length > 1 ? target : target.slice(target.indexOf('/') + 1)) + (place && ` (${place})`);
+    return (hasOneKind ? target.slice(target.indexOf('/') + 1) : target) + (place && ` (${place})`);
   };
-  const list = (label: string, named: readonly Member[], most = Infinity): string[] =>
-    named.length > 0 ? wrapped(`${label}: ${listed(named.map(nameOf), most)}`, WIDTH, ', ') : [];
-  const parents = unique(
-    members
-      .filter((member) => member.parent !== member.target && member.parent !== parent)
-      .map((member) => member.parent),
-    String,
+}
+
+/** The lines that name or count the members of a group. `parent` is the entry that it is shown under. */
+function memberLines({ action, members }: ChangeGroup, notes: string, parent?: string): string[] {
+  const [counts, nameOf] = [countsByKind(members), namerFor(members)];
+  const names = (named: readonly Member[], most: number): string => listed(named.map(nameOf), most);
+  const isChanged = action === 'changed';
+  const owners = members.flatMap((member) =>
+    isChanged && ![member.target, parent].includes(member.parent) ? member.parent : [],
   );
-  const owners = action === 'changed' && parents.length > 0 ? ` of ${listed(parents, 3)}` : '';
-  const title = (kinds.length > 1 ? count(members.length, 'object') : counts.join()) + owners;
-  const byKind = kinds.length > 1 ? wrapped(counts.join(', '), WIDTH, ', ') : [];
-  if (action !== 'changed')
-    return [
-      title,
-      ...byKind,
-      ...(parent === undefined
-        ? list(
-            'named',
-            members.filter((member) => kindOf(member) === 'Application'),
-          )
-        : []),
-    ];
-  const isNamed = members.length <= MAX_NAMED;
-  const restarting = members.filter(({ restarts }) => restarts);
+  const whose = owners.length > 0 ? ` of ${listed(unique(owners, String), 3)}` : '';
+  const title = (counts.length > 1 ? count(members.length, 'object') : counts.join()) + whose + notes;
+  const namesAll = isChanged
+    ? members.length <= MAX_NAMED
+    : members.every((member) => kindOf(member) === 'Application');
+  if (namesAll) return [`${title}: ${names(members, Infinity)}`];
+  if (!isChanged) return [counts.length > 1 ? `${title}: ${counts.join(', ')}` : title];
+  const withData = members.filter(({ holdsData }) => holdsData);
   return [
-    isNamed || kinds.length === 1
-      ? `${title}: ${listed(members.map(nameOf), isNamed ? MAX_NAMED : 3)}`
-      : `${title}: ${counts.join(', ')}`,
-    ...(isNamed
-      ? []
-      : list(
-          'with data',
-          members.filter(({ holdsData }) => holdsData),
-        )),
-    ...(restarting.length < members.length ? list('restarts', restarting, MAX_NAMED) : []),
+    `${title}: ${counts.length > 1 ? counts.join(', ') : names(members, 3)}`,
+    ...(withData.length > 0 ? [`with data: ${names(withData, Infinity)}`] : []),
   ];
 }
 
 function groupLines(group: ChangeGroup, parent?: string): string[] {
   const { action, fate, fields, members } = group;
-  const [title, ...names] = members.length > 1 ? describeMembers(group, parent) : [members[0].target];
+  const restarting = members.filter(({ restarts }) => restarts);
+  const allRestart = restarting.length === members.length;
+  // The sign already says that an object is created or updated.
+  const remarks = [
+    ...((fate === 'created' && action === 'added') || fate === 'updated' ? [] : [fate]),
+    ...(allRestart ? [members.length > 1 ? 'all restart' : 'restarts'] : []),
+  ];
+  const notes = remarks.length > 0 ? ` (${remarks.join(', ')})` : '';
+  const someRestart = restarting.length > 0 && !allRestart;
+  const [title, ...names] =
+    members.length === 1
+      ? [members[0].target + notes]
+      : [
+          ...memberLines(group, notes, parent),
+          ...(someRestart ? [`restarts: ${listed(restarting.map(namerFor(members)), MAX_NAMED)}`] : []),
+        ].flatMap((line) => wrapped(line, WIDTH, ', '));
   const more =
     fields.length > MAX_FIELDS ? [`… and ${fields.length - MAX_FIELDS} more, which --format json lists`] : [];
-  // The sign already says that an object is created or updated.
-  const notes = [
-    ...((fate === 'created' && action === 'added') || fate === 'updated' ? [] : [fate]),
-    ...(members.every(({ restarts }) => restarts) ? [members.length > 1 ? 'all restart' : 'restarts'] : []),
-  ];
   return [
-    `${SIGNS[action]} ${title}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`,
+    `${SIGNS[action]} ${title}`,
     ...[...names, ...fields.slice(0, MAX_FIELDS).map(fieldLine), ...more].map((line) => `    ${line}`),
   ];
 }

@@ -154,16 +154,18 @@ function whyNotRebound({ subject }: Risk, comparison: Comparison): string | unde
   return attempt && `${attempt.to.target} cannot take over the volume, because ${attempt.whyImpossible}.`;
 }
 
+/** Makes the first word of a sentence lower case, unless it is a name. */
+const asClause = (sentence: string): string =>
+  sentence.replace(/^(?!Argo|Git|Helm|Kubernetes)[A-Z](?=[a-z]*[ ,])/, (letter) => letter.toLowerCase());
+
 /** The hint of an error. If `stowage move` or `stowage grow` can make the change safely, that command comes first. */
 export function hintWithWayOut(ruleId: string, risk: Risk, comparison: Comparison): string {
   const command = commandFor(ruleId, risk, comparison)?.map(shellWord).join(' ');
   const sentences = [
     ruleId === 'object-removed' && whyNotRebound(risk, comparison),
     command &&
-      `To keep the data, undo this change and run \`stowage ${command}\` with the cluster's --context.`,
-    command
-      ? `Without that command: ${risk.hint.replace(/^[A-Z](?=[a-z]* )/, (first) => first.toLowerCase())}`
-      : risk.hint,
+      `Undo this change, and run \`stowage ${command}\` with the cluster's --context, which keeps the data.`,
+    command ? `Without a move, ${asClause(risk.hint)}` : risk.hint,
   ];
   return sentences.filter(Boolean).join(' ');
 }
