@@ -38,7 +38,7 @@ function namerFor(members: readonly Member[]): (member: Member) => string {
 }
 
 /** The lines that name or count the members of a group. `parent` is the entry that it is shown under. */
-function memberLines({ action, members }: ChangeGroup, notes: string, parent?: string): string[] {
+function memberLines({ action, fate, members }: ChangeGroup, notes: string, parent?: string): string[] {
   const [counts, nameOf] = [countsByKind(members), namerFor(members)];
   const names = (named: readonly Member[], most: number): string => listed(named.map(nameOf), most);
   const isChanged = action === 'changed';
@@ -48,7 +48,7 @@ function memberLines({ action, members }: ChangeGroup, notes: string, parent?: s
   const whose = owners.length > 0 ? ` of ${listed(unique(owners, String), 3)}` : '';
   const title = (counts.length > 1 ? count(members.length, 'object') : counts.join()) + whose + notes;
   const namesAll = isChanged
-    ? members.length <= MAX_NAMED
+    ? members.length <= MAX_NAMED || fate !== 'updated'
     : members.every((member) => kindOf(member) === 'Application');
   if (namesAll) return [`${title}: ${names(members, Infinity)}`];
   if (!isChanged) return [counts.length > 1 ? `${title}: ${counts.join(', ')}` : title];

@@ -24,6 +24,7 @@ import type { Comparison } from '../../core/model/comparison';
 import type { Release } from '../../core/model/release';
 import { isApplication, isCrd, type Resource } from '../../core/model/resource';
 import { HIDDEN } from '../../core/text';
+import { holdsOwnData } from './data-changes';
 
 export interface ObjectChange {
   readonly action: 'added' | 'removed' | 'changed';
@@ -33,6 +34,7 @@ export interface ObjectChange {
   /** Whether the change replaces the object's pods. */
   readonly restarts: boolean;
   readonly fields: readonly FieldDiff[];
+  readonly holdsData?: true;
 }
 
 /** The change to an object that has an entry of its own in the report, with the changes to the objects that it syncs. */
@@ -105,8 +107,17 @@ function summaries(before: Resource, after: Resource): FieldDiff[] {
     .map(({ name }) => ({ path: `spec.versions.${name}.schema`, before: '(old)', after: '(new)' }));
 }
 
-function plainChange({ target, namespace }: Resource): ObjectChange {
-  return { action: 'changed', target, namespace, fate: 'updated', restarts: false, fields: [] };
+function plainChange(resource: Resource): ObjectChange {
+  const { target, namespace } = resource;
+  const change = {
+    action: 'changed',
+    target,
+    namespace,
+    fate: 'updated',
+    restarts: false,
+    fields: [],
+  } as const;
+  return holdsOwnData(resource) ? { ...change, holdsData: true } : change;
 }
 
 const shortPath = (path: string): string =>

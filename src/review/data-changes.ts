@@ -63,6 +63,9 @@ const totalOf = (sizes: readonly string[]): number => sizes.reduce((sum, size) =
 /** A namespace or a CRD holds data only in that its deletion takes other objects along. */
 const isContainer = (resource: Resource): boolean => resource.kind === 'Namespace' || isCrd(resource);
 
+export const holdsOwnData = (resource: Resource): boolean =>
+  !isContainer(resource) && dataAtRiskOf(resource)?.holdsData === true;
+
 function ofDestroyed(before: Resource, outcome: Outcome, data: DataAtRisk, cluster: Cluster): Effect {
   const cause = describeCause(outcome);
   const policies = isVolume(before)
@@ -93,7 +96,7 @@ function ofOrphaned({ before, after }: Pair<Resource>, outcome: Outcome, compari
 }
 
 function ofAdded(after: Resource, comparison: Comparison): Effect | undefined {
-  if (isContainer(after) || !dataAtRiskOf(after)?.holdsData) return undefined;
+  if (!holdsOwnData(after)) return undefined;
   const from = rebindingsOf(comparison).find(({ to }) => to.object === after.object)?.from;
   if (from) return { outcome: 'new', detail: `It takes over the volume of ${from.name}.` };
   if (isClaim(after) && after.volumeName)

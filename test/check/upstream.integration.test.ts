@@ -94,7 +94,7 @@ suite('the upstream charts', () => {
     const workspace = (await Workspace.withExamples().mustSynth()).commit();
     await workspace.edit('clusters/homelab.yaml', '4.13.1', '4.13.2').mustSynth();
     const { stdout } = await run(workspace, 'diff', '--base', 'main');
-    expect(stdout).toContain('(restarts)');
+    expect(stdout).toContain('RESTARTS');
     expect(new Workspace({}, PROJECT).read('docs/reviewing.md')).toContain(stdout);
   });
 

@@ -143,11 +143,14 @@ describeWith(HELM_NEEDS, 'rendered changes', () => {
       { clusters: ['a', 'test'], format: 'text' },
     );
     expect(code).toBe(0);
-    expect(stdout).toBe(`a, test
-  ~ Application/one
-      version: 1.0.0 → 1.1.0
-    ~ DaemonSet/node (restarts)
-        containers.main.image: app:1 → 2
+    expect(stdout).toBe(`Stowage: no blocking risk. 0 errors, 0 warnings.
+
+Data: Nothing happens to data.
+
+Versions in a, test:
+  APPLICATION  CHART OR IMAGE  VERSION        RESTARTS
+  one          chart app       1.0.0 → 1.1.0  1 workload
+               app             1 → 2          DaemonSet/node
 
 2 clusters change against HEAD. 0 errors, 0 warnings.
 `);

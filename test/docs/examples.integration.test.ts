@@ -82,6 +82,10 @@ test('the README quotes the comment on a blocked pull request', async () => {
     .commit()
     .edit('photos/claim.yaml', 'library', 'photo-library');
   const { stdout } = await workspace.run(['diff', '--base', 'main', 'app.yaml', '--format', 'markdown']);
-  const [title, ...lines] = PAGES['README.md'].match(/(?<=^> ).+/gm)!;
-  expect(stdout.split('\n')).toEqual(expect.arrayContaining([`## ${title.replaceAll('**', '')}`, ...lines]));
+  // The README's table is padded by its formatter.
+  const unpadded = (text) => text.replace(/ +/g, ' ').replace(/-{3,}/g, '---');
+  const [title, ...lines] = unpadded(PAGES['README.md']).match(/(?<=^> ).+/gm)!;
+  expect(unpadded(stdout).split('\n')).toEqual(
+    expect.arrayContaining([`## ${title.replaceAll('**', '')}`, ...lines]),
+  );
 });

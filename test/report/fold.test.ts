@@ -117,3 +117,46 @@ test('a waiver for one cluster leaves the finding in the others', async () => {
     /^layers\/base.yaml:\d+ \(prod, staging\) {2}error [^]* 1 error, 0 warnings, 1 waived\.\n$/,
   );
 });
+
+describe('findings of one line on several objects', () => {
+  const onRoles = (severity) =>
+    Object.entries({ a: 'pods', b: 'pods', c: 'pods', d: 'secrets' }).map(([name, gain]) =>
+      found('dev', { severity, target: `Role/${name}`, message: `Role/${name} now allows ${gain}.` }),
+    );
+
+  test('warnings read and count as one, with what differs', () => {
+    const warnings = report(onRoles('warning'));
+    expect(toText(warnings, PLAIN).split('\n')).toEqual([
+      'layers/base.yaml:7 (dev)  warning  class-parameter  Role/a and 3 more',
+      '  Each of Role/a, Role/b, Role/c now allows pods.',
+      '  Role/d now allows secrets.',
+      '  Correct it.',
+      ...['', 'Done. 0 errors, 1 warning.', ''],
+    ]);
+    expect(toMarkdown(warnings).match(/\*\*warning|allows \w+/g)).toEqual([
+      '**warning',
+      'allows pods',
+      'allows secrets',
+    ]);
+    expect(JSON.parse(toJson(warnings)).findings).toHaveLength(4);
+  });
+
+  test('errors stay apart', () => {
+    expect(tally(report(onRoles('error')))).toBe('4 errors, 0 warnings');
+  });
+});
+
+test('what was not checked is grouped by cause, and keeps the names that differ', () => {
+  const reasons = [
+    ...['1.0', '2.0', '3.0'].map((version) => `The chart ${version} is missing.`),
+    ...['It is slow.', 'It is not here.', 'Git fails.'].map((why) => `No history. ${why}`),
+    'SOPS is not run.',
+  ];
+  const skipped = reasons.map((reason, index) => ({ cluster: '', target: `A/${index}`, reason }));
+  expect(toText(report([], { skipped }), PLAIN).split('\n\n').slice(0, -1)).toEqual([
+    'not checked\n  The chart … is missing.\n    A/0  (1.0)\n    A/1  (2.0)\n    A/2  (3.0)',
+    'not checked\n  No history. …\n    A/3  (It is slow.)\n    A/4  (It is not here.)\n    A/5  (Git fails.)',
+    'not checked\n  SOPS is not run.\n    A/6',
+  ]);
+  expect(toGithub(report([], { skipped }), '').match(/^::notice/gm)).toHaveLength(3);
+});

@@ -30,21 +30,42 @@ function shapeOf({ target, reason }: Unchecked): string {
   return shapes.join(' ');
 }
 
-/** Groups the items whose reasons are equal but for the names in them. The largest group comes first. */
-export function byCause<T extends { readonly entry: Unchecked }>(items: readonly T[]): Cause<T>[] {
-  const groups = [...groupBy(items, ({ entry }) => shapeOf(entry)).values()].flatMap((group) =>
-    group.length >= MIN_GROUPED ? [group] : [...groupBy(group, ({ entry }) => entry.reason).values()],
-  );
-  const causes = groups.map((group) => {
-    const sentences = group.map(({ entry }) => entry.reason.split(' '));
-    const [first = []] = sentences;
-    const differs = first.map((word, index) => sentences.some((words) => words[index] !== word));
-    const namesIn = (words: readonly string[] = []): string[] =>
-      words.filter((_, index) => differs[index]).map((word) => partsOf(word)[0]);
-    return {
-      reason: first.map((word, index) => (differs[index] ? `…${partsOf(word)[1]}` : word)).join(' '),
-      items: group.map((item, index) => ({ item, names: namesIn(sentences[index]) })),
-    };
-  });
+type Group<T> = readonly [T, ...T[]];
+type Item = { readonly entry: Unchecked };
+
+function ofSameShape<T extends Item>(group: Group<T>): Cause<T> {
+  const sentences = group.map(({ entry }) => entry.reason.split(' '));
+  const [first = []] = sentences;
+  const differs = first.map((word, index) => sentences.some((words) => words[index] !== word));
+  const namesIn = (words: readonly string[] = []): string[] =>
+    words.filter((_, index) => differs[index]).map((word) => partsOf(word)[0]);
+  return {
+    reason: first.map((word, index) => (differs[index] ? `…${partsOf(word)[1]}` : word)).join(' '),
+    items: group.map((item, index) => ({ item, names: namesIn(sentences[index]) })),
+  };
+}
+
+const firstSentence = ({ entry }: Item): string => entry.reason.split('. ', 1).join();
+
+function ofSameStart<T extends Item>(group: Group<T>): Cause<T> {
+  const start = `${firstSentence(group[0])}. `;
+  const items = group.map((item) => ({ item, names: [item.entry.reason.slice(start.length)] }));
+  return { reason: `${start}…`, items };
+}
+
+/** Groups the items whose reasons are equal but for their names, or else start with the same sentence. The largest group comes first. */
+export function byCause<T extends Item>(items: readonly T[]): Cause<T>[] {
+  const split = (all: readonly T[], key: (item: T) => string): [large: Group<T>[], rest: T[]] => {
+    const groups = [...groupBy(all, key).values()];
+    const isLarge = ({ length }: Group<T>): boolean => length >= MIN_GROUPED;
+    return [groups.filter(isLarge), groups.filter((group) => !isLarge(group)).flat()];
+  };
+  const [sameShape, others] = split(items, ({ entry }) => shapeOf(entry));
+  const [sameStart, rest] = split(others, firstSentence);
+  const causes = [
+    ...sameShape.map(ofSameShape),
+    ...sameStart.map(ofSameStart),
+    ...[...groupBy(rest, ({ entry }) => entry.reason).values()].map(ofSameShape),
+  ];
   return causes.sort((a, b) => b.items.length - a.items.length);
 }

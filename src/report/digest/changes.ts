@@ -1,7 +1,6 @@
 /* The changes of a review with what repeats said once. Only what is equal in every respect is folded. */
 import { groupBy, unique } from '../../../core/data';
 import type { FieldDiff } from '../../../core/differences';
-import { DATA_KINDS, KINDS } from '../../../core/kubernetes/object';
 import type { Change, ObjectChange } from '../../review/changes';
 import type { DataChange } from '../../review/data-changes';
 
@@ -47,11 +46,10 @@ function toEntries(changes: readonly Change[], dataChanges: readonly DataChange[
   const keyOf = (object: ObjectChange): string => `${fateKey(object)} ${object.namespace} ${object.target}`;
   const withEntry = new Set(changes.map(keyOf));
   return changes.map((change) => {
-    const toGroup = ({ action, fate, fields, target, namespace, restarts }: ObjectChange): ChangeGroup => {
-      const kind = kindOf({ target });
+    const toGroup = (object: ObjectChange): ChangeGroup => {
+      const { action, fate, fields, target, namespace, restarts } = object;
       const holdsData =
-        withData.has(`${namespace} ${target}`) ||
-        (DATA_KINDS.includes(kind) && kind !== KINDS.crd.kind && kind !== 'Namespace');
+        object.holdsData ?? (withData.has(`${namespace} ${target}`) || kindOf(object) === 'StorageClass');
       const { target: parent, clusters } = change;
       return {
         action,

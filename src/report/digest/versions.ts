@@ -84,7 +84,7 @@ const getsImages = ({ target, fate }: ObjectChange): boolean =>
 const isTold = ({ action, fate, fields }: ObjectChange): boolean =>
   action === 'changed' && fate === 'updated' && fields.length === 0;
 
-function digestOf(change: Change, charts: readonly ChartChange[]): VersionDigest {
+function versionsIn(change: Change, charts: readonly ChartChange[]): VersionDigest {
   const common = { applications: [change.target], clusters: change.clusters };
   const steps = [change, ...change.rendered]
     .filter(getsImages)
@@ -156,7 +156,7 @@ export function versionDigest({ changes, chartChanges = [] }: DiffReport): Versi
     const charts = change.clusters
       .flatMap((cluster) => chartsByPlace.get(`${cluster} ${change.target}`) ?? [])
       .map(({ chart, cluster }) => ({ ...chart, clusters: [cluster] }));
-    return digestOf(change, foldChanges(charts));
+    return versionsIn(change, foldChanges(charts));
   });
   const perClusters = mergedBy(
     digests.flatMap(({ rows }) => rows),

@@ -1,8 +1,8 @@
 import { compareText, groupBy, unique } from '../../../core/data';
 import type { Finding, Severity, Unchecked } from '../../../core/finding';
-import { byCause } from '../digest/causes';
-import { findingLines, foldClusters, inReadingOrder, type Folded } from '../fold';
+import { findingLines, type Folded } from '../fold';
 import type { Printable } from '../report';
+import { shownOf } from '../shown';
 import { markup, sentences, type Content, type Markup } from './markup';
 import {
   badge,
@@ -40,21 +40,23 @@ function places({ members }: Folded<Finding | Unchecked>): Content {
 
 function findingCard(folded: Folded, findDiff?: DiffFinder, waiverReason?: string): Markup {
   const { severity, rule, target } = folded.entry;
-  const [message = '', hint = ''] = findingLines(folded);
+  const messages = findingLines(folded);
+  const hint = messages.pop();
   const isWaived = waiverReason !== undefined;
   const diff = findDiff?.(folded.entry);
   return markup`<article id="${idOf(folded.entry)}" class="finding ${isWaived ? 'quiet' : TONES[severity]}" data-item="${isWaived ? 'waived' : severity}">
     <h3>${isWaived ? badge(`waived ${severity}`, 'quiet', '✓') : badge(severity, TONES[severity])}<b>${rule}</b> ${targetName(target)}
+    ${folded.alike && dim(`and ${folded.alike.length} more`)}
     ${diff && markup`<a href="#${diff}">diff</a> `}</h3>
     ${places(folded)}
     ${isWaived && markup`<p><b>Reason:</b> ${waiverReason} </p>`}
-    <p>${sentences(message)} </p>
+    ${messages.map((message) => markup`<p>${sentences(message)} </p>`)}
     ${hint && markup`<p class="hint">${sentences(hint)}</p>`}
   </article>`;
 }
 
 const worstFirst = (report: Printable): Folded[] =>
-  foldClusters(inReadingOrder(report.findings), report).sort(
+  shownOf(report).findings.toSorted(
     (a, b) => SEVERITIES.indexOf(a.entry.severity) - SEVERITIES.indexOf(b.entry.severity),
   );
 
@@ -77,8 +79,7 @@ export function errorLinks(report: Printable): Content {
 
 export function findingSections(report: Printable, findDiff?: DiffFinder): Section[] {
   const findings = worstFirst(report);
-  const waived = foldClusters(inReadingOrder(report.waived), report);
-  const causes = byCause(foldClusters(report.skipped ?? [], report));
+  const { waived, causes } = shownOf(report);
   const suggestions = (report.suggestions ?? []).map(
     ({ text, command }) => markup`<p>${text}</p><pre class="command">${command}</pre>`,
   );
