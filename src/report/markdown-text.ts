@@ -9,7 +9,7 @@ const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', 
 /** A forge looks for these after it has read the Markdown, so no escape helps: references, emoji, links and GitLab's inline diffs. */
 const TOKEN_START = /[@#:!$%&~^\\](?=\S)|[{[](?=[+-])|(?<=www)\.|(?<=\bGH)-(?=\d)/gi;
 /** At the start of a line, these begin a heading, a list, a formula of Forgejo or a quick action of GitLab. */
-const BLOCK_START = /^(?=[-+=#/[]|\d+[.)](?: |$))/;
+const BLOCK_START = /^(?=[-+=#/]|\\\[|\d+[.)](?: |$))/;
 
 const COMMAND = /^(stowage|argocd|cdk8s|git|helm|kubectl|kustomize|npm|npx|tofu|velero) /;
 const SETTING = /^[\w.][\w .:,/(){}…-]*$/;
