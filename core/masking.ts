@@ -108,6 +108,12 @@ function maskLine(line: string, place: Place, options: MaskOptions, label?: stri
 /** Masks a file or a manifest in a string, and keeps its lines. The indentation tells which key a line belongs to. */
 function maskLines(text: string, top: Place, options: MaskOptions): string {
   const inSecret = /\bkind["']?: *["']?(Sealed|Sops)?Secret\b/.test(text) || top.inSecret;
+  // A key such as `file` or `env` vouches for one name, and not for each word of a whole text.
+  const outermost = {
+    ...top,
+    inSecret,
+    key: isSettingKey(top.key) && !suggestsSecret(top.key) ? '' : top.key,
+  };
   const parents: { depth: number; place: Place }[] = [];
   const lines = text.split('\n');
   const assignments = lines.map(splitAssignment);
@@ -126,7 +132,7 @@ function maskLines(text: string, top: Place, options: MaskOptions): string {
     if (line.trim() === '') return line;
     const depth = depthOf(line);
     while ((parents.at(-1)?.depth ?? -1) >= depth) parents.pop();
-    const parent = parents.at(-1)?.place ?? { ...top, inSecret };
+    const parent = parents.at(-1)?.place ?? outermost;
     const place = assignments[index] ? parent : placeAfter(parent, previous);
     previous =
       line

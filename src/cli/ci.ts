@@ -22,17 +22,18 @@ async function writeFailure(error: unknown, files: readonly string[]): Promise<v
     process.stderr.write(failureText(failure));
 }
 
-/** The report is that of `diff`, so it has to be told of the commands that failed before it. */
-function withFailedCommands(markdown: string, result: CiResult): string {
+/** The reports are those of `diff`, so they have to be told of the commands that failed before it. */
+async function addFailedCommands(markdown: string, html: string, result: CiResult): Promise<void> {
   const failed = result.slice(0, -1).filter(({ code }) => code !== 0);
-  if (failed.length === 0) return markdown;
-  const [headline, ...rest] = markdown.split('\n');
+  if (failed.length === 0) return;
+  const verdict = result.at(-1)?.code === 0 ? 'this change is blocked' : undefined;
   const commands = failed.map(({ command }) => `\`stowage ${command}\``).join(' and ');
-  return [
-    result.at(-1)?.code === 0 ? '## Stowage: this change is blocked' : headline,
-    `\n**${commands} failed.** The log of the job says why. What follows is the report of \`stowage diff\`.`,
-    ...rest,
-  ].join('\n');
+  const note = 'The log of the job says why. What follows is the report of `stowage diff`.';
+  const [headline, ...rest] = readFileSync(markdown, 'utf8').split('\n');
+  const lines = [verdict ? `## Stowage: ${verdict}` : headline, `\n**${commands} failed.** ${note}`, ...rest];
+  writeFileSync(markdown, lines.join('\n'));
+  const { withFailure } = await import('../report/html/page.js');
+  writeFileSync(html, withFailure(readFileSync(html, 'utf8'), `${commands} failed. ${note}`, verdict));
 }
 
 async function review(options: CiOptions): Promise<number> {
@@ -43,7 +44,7 @@ async function review(options: CiOptions): Promise<number> {
     const result = await runCi(options);
     if (!existsSync(markdown))
       throw new Failure('stowage diff ended without a report.', 'Check the free memory, and run again.');
-    writeFileSync(markdown, withFailedCommands(readFileSync(markdown, 'utf8'), result));
+    await addFailedCommands(markdown, html, result);
     code = Math.min(2, Math.max(...result.map((step) => step.code)));
   } catch (error) {
     await writeFailure(error, [markdown, html]);

@@ -5,6 +5,7 @@ import { describeOutcome } from '../../core/fate/outcome';
 import { isChanged, latest, type Pair } from '../../core/fate/transition';
 import type { Comparison } from '../../core/model/comparison';
 import type { Release } from '../../core/model/release';
+import { isApplication } from '../../core/model/resource';
 import { maskOptionsFor } from '../../core/model/secret-texts';
 import { isApplicationOrSet } from '../load/sources/application-loader';
 import { describe, type ObjectChange } from './changes';
@@ -40,12 +41,14 @@ function objectEntries(comparison: Comparison): Entry[] {
     const outcome = comparison.fateOf(pair);
     const isRoutine = fate === 'updated' || (fate === 'created' && action === 'added');
     const { target, namespace, owner } = resource;
+    const syncer =
+      pair.after && isApplication(pair.after) ? pair.after : isApplicationOrSet(resource) ? undefined : owner;
     return {
       ...{ action, target, namespace, fate, restarts },
       application: isApplicationOrSet(resource) ? target : owner?.target,
       outcome: !isRoutine && outcome?.fate === fate ? describeOutcome(outcome) : undefined,
       isMinor: !change,
-      manualSync: owner !== undefined && !owner.automated,
+      manualSync: syncer !== undefined && !syncer.automated,
       sides: [pair.before?.object, pair.after?.object],
       cluster: name || IN_CLUSTER.name,
     };

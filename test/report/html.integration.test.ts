@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { withFailure } from '../../src/report/html/page';
 import { BROWSER_NEEDS, useBrowser } from '../support/browser';
 import { chartFiles, HELM_NEEDS, helmEnv, under, workload } from '../support/charts';
 import { application, CLAIM_SPEC, documents } from '../support/manifests';
@@ -98,12 +99,20 @@ function files(version: number) {
     }),
     ...under('vault', chart),
     'vault/prod.yaml': { bucket: SECRETS.inValuesFile, replicas: version },
+    'apps/new.yaml':
+      version === 1
+        ? ''
+        : application('new', {
+            repoURL: 'https://charts.example.com',
+            chart: 'absent',
+            targetRevision: '1.0.0',
+          }),
     'idle/map.yaml': object('ConfigMap', 'idle'),
     'comments/map.yaml': `# Version ${version}\n${documents(object('ConfigMap', 'comments'))}`,
     'shop/all.yaml': documents(
       workload('Deployment', 'shop', {
         containers: [container],
-        schedulerName: 'deep-in-context',
+        affinity: { note: 'deep-in-context' },
         subdomain: 'a',
       }),
       object('Secret', 'shop', { stringData: { password: SECRETS.inSecret, token: `rotated-${version}` } }),
@@ -131,7 +140,7 @@ describeWith({ ...HELM_NEEDS, ...BROWSER_NEEDS }, 'the page', () => {
   beforeAll(async () => {
     workspace = new Workspace(files(1)).commit().write(files(2));
     const waiver = { rule: 'object-removed', target: 'PersistentVolumeClaim/cache', reason: MARKUP };
-    workspace.write({ 'stowage.yaml': { roots: ['root.yaml'], waivers: [waiver] } });
+    workspace.write({ 'stowage.yaml': { roots: ['root.yaml'], allow: [waiver] } });
     pages.diff = (await run('diff', '--base', 'HEAD', '--format', 'html')).stdout;
     pages.check = (await run('check', '--format', 'html')).stdout;
     pages.inventory = (await run('inventory', '--format', 'html')).stdout;
@@ -141,11 +150,12 @@ describeWith({ ...HELM_NEEDS, ...BROWSER_NEEDS }, 'the page', () => {
     (await page.locator(selector).allTextContents()).map((text) => text.replace(/\s+/g, ' ').trim());
 
   test('has no secret, plain or encoded, although it has the objects around them', () => {
-    for (const secret of [...Object.values(SECRETS), 'rotated-'])
-      for (const html of Object.values(pages)) {
-        expect(html).not.toContain(secret);
-        expect(html).not.toContain(btoa(secret).replaceAll('=', ''));
-      }
+    const forms = [...Object.values(SECRETS), 'rotated-'].flatMap((text) => [
+      text,
+      btoa(text).replaceAll('=', ''),
+    ]);
+    const pieces = Object.values(pages).flatMap((html) => html.split(/[\n<]/));
+    expect(pieces.filter((piece) => forms.some((form) => piece.includes(form)))).toEqual([]);
     const keys = ['password', 'database', 'bucket', 'copy', 'encoded', 'other'];
     for (const key of keys) expect(pages.diff).toContain(`${key}: (hidden)`);
     expect(pages.diff).toContain('postgres://(hidden)@db/shop');
@@ -157,16 +167,20 @@ describeWith({ ...HELM_NEEDS, ...BROWSER_NEEDS }, 'the page', () => {
     const report = `${new Workspace().root}/r.html`;
     const { json } = await run('diff', '--base', 'HEAD', '--format', 'json', '--report', report);
     expect(readFileSync(report, 'utf8')).toBe(pages.diff);
+    const { json: ofCheck } = await run('check', '--format', 'json');
+    for (const [html, entries] of [
+      [pages.diff, json.findings],
+      [pages.diff, json.waived],
+      [pages.check, ofCheck.skipped],
+    ]) {
+      const text = await (await open(html)).page.locator('main').textContent();
+      const parts = entries
+        .flatMap(({ message, hint, reason, file }) => [message, hint, reason, file])
+        .filter(Boolean);
+      expect(parts).not.toEqual([]);
+      expect(parts.filter((part) => !text!.includes(part.replaceAll('`', '')))).toEqual([]);
+    }
     const { page } = await open(pages.diff);
-    const text = (await page.locator('main').textContent())!;
-    expect([json.findings, json.waived, json.skipped].map(({ length }) => length > 0)).toEqual([
-      true,
-      true,
-      true,
-    ]);
-    for (const { message, hint, reason, file } of [...json.findings, ...json.waived, ...json.skipped])
-      for (const part of [message, hint, reason, file].filter(Boolean))
-        expect(text.replaceAll('`', '')).toContain(part.replaceAll('`', ''));
     for (const { path, status } of json.files)
       expect(await textsOf(page, `#files [data-item=${status}]`)).toContain(path);
   });
@@ -175,16 +189,7 @@ describeWith({ ...HELM_NEEDS, ...BROWSER_NEEDS }, 'the page', () => {
     const { page } = await open(pages.diff, { javaScriptEnabled: false });
     expect(await textsOf(page, 'h1')).toEqual(['This change is blocked']);
     const titles = (await textsOf(page, 'h2')).map((title) => title.replace(/ \d+$/, ''));
-    expect(titles).toEqual([
-      'Data',
-      'Versions',
-      'Findings',
-      'Not checked',
-      'Waived',
-      'Changes',
-      'Applications',
-      'Files',
-    ]);
+    expect(titles).toEqual(['Data', 'Versions', 'Findings', 'Waived', 'Changes', 'Applications', 'Files']);
     expect(await page.locator('#filter').isVisible()).toBe(false);
     await page.locator('.object > summary', { hasText: 'Service/old' }).click();
     expect(await page.locator('del', { hasText: 'name: old' }).innerText()).toMatch(
@@ -203,6 +208,7 @@ describeWith({ ...HELM_NEEDS, ...BROWSER_NEEDS }, 'the page', () => {
       'Application/apps changed',
       'Application/comments unchanged',
       'Application/idle untouched',
+      'Application/new added,not rendered',
       'Application/remote not rendered',
       'Application/shop changed',
       'Application/vault changed',
@@ -237,6 +243,15 @@ describeWith({ ...HELM_NEEDS, ...BROWSER_NEEDS }, 'the page', () => {
     expect(problems).toEqual([expect.stringContaining('Content Security Policy')]);
   });
 
+  test('takes the verdict of another step that has failed', async () => {
+    const { page, problems } = await open(withFailure(pages.inventory, '`stowage check` failed.', 'blocked'));
+    expect([await page.title(), await textsOf(page, 'h1, h1 + div'), problems]).toEqual([
+      'Stowage: blocked',
+      ['Blocked', 'stowage check failed.'],
+      [],
+    ]);
+  });
+
   test('filters by text, opens and counts the matches, and goes back', async () => {
     const { page } = await open(pages.diff);
     const line = page.getByText('deep-in-context');
@@ -250,13 +265,13 @@ describeWith({ ...HELM_NEEDS, ...BROWSER_NEEDS }, 'the page', () => {
     expect(await textsOf(page, 'h2:visible')).toEqual([expect.stringMatching(/^Changes/)]);
     await page.keyboard.press('Escape');
     expect(await line.isVisible()).toBe(false);
-    expect(await page.locator('section:visible').count()).toBe(8);
+    expect(await page.locator('section:visible').count()).toBe(7);
   });
 
   test('filters by severity and kind of change, and a link leads out of the filter', async () => {
     const { page } = await open(pages.diff);
     await page.getByRole('button', { name: /^removed/ }).click();
-    expect(await textsOf(page, '[data-item]:visible:not([data-item^=removed]) > a .name')).toEqual([
+    expect(await textsOf(page, '[data-item]:visible:not([data-item^=removed])  .name')).toEqual([
       'Application/apps',
       'ApplicationSet/tenants',
     ]);
@@ -286,6 +301,9 @@ describeWith({ ...HELM_NEEDS, ...BROWSER_NEEDS }, 'the page', () => {
     expect(await textsOf(page, '#data tbody tr')).toEqual([
       expect.stringMatching(/^stays in shop .*1Gi .*no backup/),
     ]);
-    expect(await textsOf(page, '[data-item="not rendered"] .name')).toEqual(['Application/remote']);
+    expect(await textsOf(page, '[data-item="not rendered"] .name')).toEqual([
+      'Application/new',
+      'Application/remote',
+    ]);
   });
 });

@@ -42,9 +42,25 @@ const anchorOf = ({ title }: Section): string => title.toLowerCase().replaceAll(
 const headingOf = ({ title, count }: Section): Markup =>
   markup`${title}${count !== undefined && markup` <span class="dim">${count}</span>`}`;
 
+function headline(verdict: string, tone: Tone): Markup {
+  return markup`<h1><span class="sign ${tone}" aria-hidden="true" data-sign="${SIGNS[tone]}"></span>${verdict.charAt(0).toUpperCase()}${verdict.slice(1)}</h1>`;
+}
+
+const titleOf = (verdict: string): Markup => markup`<title>Stowage: ${verdict}</title>`;
+
+/** Adds a failure of another step to a page that is already written. It may overrule the page's verdict. */
+export function withFailure(html: string, message: string, verdict?: string): string {
+  const notice = markup`<div class="finding bad"><p>${sentences(message)}</p></div>`;
+  return html
+    .replace(/<title>[^<]*<\/title>/, (title) => (verdict ? titleOf(verdict).text : title))
+    .replace(
+      /<h1><span [^<]*<\/span>[^<]*<\/h1>/,
+      (old) => (verdict ? headline(verdict, 'bad').text : old) + notice.text,
+    );
+}
+
 export function page(content: Page): string {
   const { command, verdict, context, report, sections } = content;
-  const tone = toneOf(content);
   const failures = (report.failures ?? []).map(
     ({ message, hint }) =>
       markup`<div class="finding bad"><p>${sentences(message)}</p><p class="hint">${sentences(hint)}</p></div>`,
@@ -54,12 +70,12 @@ export function page(content: Page): string {
     <meta http-equiv="Content-Security-Policy" content="${new Markup(POLICY)}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <meta name="color-scheme" content="light dark">
-    <title>Stowage: ${verdict}</title>
+    ${titleOf(verdict)}
     <style>${new Markup(STYLES)}</style>
   </head><body>
     <header>
       <p class="dim">stowage ${command}${context && ` · ${context}`}</p>
-      <h1><span class="sign ${tone}" aria-hidden="true" data-sign="${SIGNS[tone]}"></span>${verdict.charAt(0).toUpperCase()}${verdict.slice(1)}</h1>
+      ${headline(verdict, toneOf(content))}
       <p>${sentences(report.summary)} ${!report.hidesTally && markup`<b>${tally(report)}.</b>`}</p>
       ${failures}${errorLinks(report)}
     </header>

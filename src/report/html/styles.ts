@@ -63,7 +63,7 @@ button:hover { border-color: var(--dim); }
 #tags button { padding: .05rem .6rem; border-radius: 1rem; font-size: .9em; }
 #tags span { opacity: .75; }
 #tags [aria-pressed=true] { background: var(--text); color: var(--page); }
-#tags [aria-pressed=true]::before { content: '✓ '; }
+#tags [aria-pressed=true]::before { content: '✓ ' / ''; }
 
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: .35rem 1rem .35rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: baseline; }
