@@ -133,6 +133,7 @@ ENABLED = false
       const first = await runJobs();
       expect(first).toMatchObject({
         code: 0,
+        log: expect.stringContaining('ConfigMap/photos'),
         comments: [quote, expect.stringMatching(/^## Stowage: no blocking risk/)],
       });
       const [, link] = /\[The full report\]\((.*)\)/.exec(first.comments[1])!;

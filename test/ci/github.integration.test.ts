@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { jobText } from '../../src/commands/init/job-text';
 import { claim, NEEDS } from '../sources/support';
@@ -35,8 +36,9 @@ test.each(Object.keys(JOBS))('the review cannot write, and the comment runs none
 describeWith({ ...NEEDS, act: tool('act') }, 'on GitHub', () => {
   async function setUp(asAction: boolean) {
     const stowage = packageRepository();
-    const source = asAction ? 'tools/stowage@v1' : stowage.path('stowage.tgz');
-    const repository = await reviewedRepository(['--ci', 'github', '--package', source]);
+    const source = asAction ? 'tools/stowage@v1' : './stowage.tgz';
+    const archive = { 'stowage.tgz': readFileSync(stowage.path('stowage.tgz')) };
+    const repository = await reviewedRepository(['--ci', 'github', '--package', source], '.', archive);
     const [api, act] = [await commentApi('github', 'job-token'), new Act(stowage)];
     const run = (name, event, CHECKOUT) => {
       const env = { ORIGIN: repository.root, CHECKOUT, GITHUB_REPOSITORY: 'o/r', GITHUB_API_URL: api.url };
@@ -51,7 +53,7 @@ describeWith({ ...NEEDS, act: tool('act') }, 'on GitHub', () => {
         'refs/pull/7/merge',
       );
     };
-    return { stowage, repository, api, act, run, pullRequest };
+    return { repository, api, act, run, pullRequest };
   }
 
   test.each([
@@ -101,9 +103,9 @@ describeWith({ ...NEEDS, act: tool('act') }, 'on GitHub', () => {
   });
 
   test('a job that cannot install Stowage says so in the comment', async () => {
-    const { stowage, repository, api, pullRequest } = await setUp(false);
-    stowage.write({ 'stowage.tgz': undefined });
-    expect(await pullRequest(push(repository, 'change', () => undefined))).toMatchObject({ code: 1 });
+    const { repository, api, pullRequest } = await setUp(false);
+    const change = push(repository, 'change', () => repository.write({ 'stowage.tgz': undefined }));
+    expect(await pullRequest(change)).toMatchObject({ code: 1 });
     expect(api.written()).toEqual([expect.stringMatching(/^## Stowage: could not review this change/)]);
   });
 });

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { serve } from '../downloads/support';
 import { claim, folderApp, settings, toolsEnv } from '../sources/support';
 import { tool } from '../support/tools';
-import { PROJECT, start, Workspace } from '../support/workspace';
+import { PROJECT, REPO_URL, start, Workspace } from '../support/workspace';
 
 /** A legal name of a branch, which would leave a file if a shell took it for code. */
 export const TARGET = 'main$(touch${IFS}pwned)';
@@ -125,13 +125,13 @@ function standIn(run: string, outputs = {}) {
 
 const STAND_INS = {
   'actions/checkout': {
-    'action.yml': standIn(`git init -q && git remote add origin "$ORIGIN"
+    'action.yml': standIn(`git init -q && git remote add origin "$ORIGIN" && git remote add argocd ${REPO_URL}
 git fetch -q origin '+refs/heads/*:refs/remotes/origin/*' "+$CHECKOUT:refs/checkout" && git checkout -q refs/checkout`),
   },
   'actions/setup-node': { 'action.yml': standIn('true') },
   'azure/setup-helm': { 'action.yml': standIn('true') },
   'actions/cache': {
-    'save/action.yml': standIn('cp -r "$FOLDER" "$STORE/caches/$KEY"'),
+    'save/action.yml': standIn('[ ! -d "$FOLDER" ] || cp -r "$FOLDER" "$STORE/caches/$KEY"'),
     'restore/action.yml': standIn(
       'for cache in "$STORE/caches/$RESTORE_KEYS"*; do [ ! -d "$cache" ] || cp -rT "$cache" "$FOLDER"; done',
     ),
@@ -158,7 +158,8 @@ export class Act {
   async run(workflow: string, eventName: string, event: object, env: Record<string, string>, token: string) {
     const { home } = this;
     home.write({ 'artifacts/.keep': '' }).write({ artifacts: undefined });
-    home.write({ 'artifacts/.keep': '', 'event.json': JSON.stringify(event), 'job/workflow.yaml': workflow });
+    home.write({ 'artifacts/.keep': '', 'event.json': JSON.stringify(event) });
+    const job = new Workspace({ 'workflow.yaml': workflow }).commit();
     const variables = { GITHUB_RUN_ID: String((this.runs += 1)), STORE: home.root, ...env };
     const local = this.actions.flatMap(([name, folder]) =>
       [3, 4, 5].map((major) => `${name}@v${major}=${folder}`),
@@ -173,8 +174,8 @@ export class Act {
       ...Object.entries(variables).flatMap(([name, value]) => ['--env', `${name}=${value}`]),
     ];
     const outer = { ...jobEnv(home), ACT_DISABLE_VERSION_CHECK: '1' };
-    const { code, stdout, stderr } = await start(tool('act')!, args, { cwd: home.path('job'), env: outer })
-      .done;
-    return { code, log: stdout + stderr };
+    const { code, stdout, stderr } = await start(tool('act')!, args, { cwd: job.root, env: outer }).done;
+    const lines = (stdout + stderr).split('\n').filter((line) => /\] +(\| |🚧|❗|❌|::)|^Error/.test(line));
+    return { code, log: lines.join('\n') };
   }
 }
