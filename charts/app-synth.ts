@@ -12,19 +12,21 @@ export const ENTRY_VARIABLE = 'STOWAGE_RUNS_ENTRY';
 type SynthesizedCluster = Chart & { readonly repo?: object };
 
 interface SynthState {
-  isWritingFiles: boolean;
+  /** Stands for the call of `app.synth()` that is under way. */
+  run?: object;
   readonly clusters: SynthesizedCluster[];
 }
 
 const states = new WeakMap<App, SynthState>();
 
+/** The call of `app.synth()` that is under way, as a key for what holds until it returns. */
+export const synthRunOf = (construct: IConstruct): object | undefined => states.get(App.of(construct))?.run;
+
 /** Whether `app.synth()` is writing cdk8s's own files. They have none of the folders that Stowage's Applications read. */
-export function isWritingFiles(construct: IConstruct): boolean {
-  return states.get(App.of(construct))?.isWritingFiles ?? false;
-}
+export const isWritingFiles = (construct: IConstruct): boolean => synthRunOf(construct) !== undefined;
 
 function wrapSynth(app: App): SynthState {
-  const state: SynthState = { isWritingFiles: false, clusters: [] };
+  const state: SynthState = { clusters: [] };
   const synth = app.synth.bind(app);
   app.synth = (): void => {
     if (process.env[ENTRY_VARIABLE]) return;
@@ -32,13 +34,13 @@ function wrapSynth(app: App): SynthState {
       process.emitWarning(
         'app.synth() does not write the folders of dist/, so the Applications that read them are left out. Export the app, and run `stowage synth`.',
       );
-    state.isWritingFiles = true;
+    state.run = {};
     try {
       // This fails before a file is written, and completes the tree for the layout that asks each object by itself.
       for (const cluster of state.clusters) cluster.toJson();
       synth();
     } finally {
-      state.isWritingFiles = false;
+      state.run = undefined;
     }
   };
   states.set(app, state);

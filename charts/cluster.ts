@@ -3,10 +3,11 @@ import type { Construct, IConstruct } from 'constructs';
 import { groupBy, unique, type Data } from '../core/data';
 import { messageOf } from '../core/errors';
 import type { KubeObject } from '../core/kubernetes/object';
+import { once } from '../core/read';
 import type { Manifests } from '../imports/components';
 import type { ClusterFileProps, RepoProps } from '../imports/props';
 import { componentForChart, type AddChartProps } from './added-chart';
-import { isWritingFiles, watchSynth } from './app-synth';
+import { isWritingFiles, synthRunOf, watchSynth } from './app-synth';
 import { dependenciesIn } from './dependencies';
 import { CLUSTER, describeCall } from './dependency-calls';
 import { BUILT_IN_DRIVERS } from './drivers';
@@ -59,6 +60,10 @@ export class Cluster extends Chart implements ObjectMaker {
   /** The component of each chart that was added. */
   public readonly addedCharts = new Map<IConstruct, Component<object>>();
   private readonly props: Data;
+  /** cdk8s may ask for each object by itself. Props and patches can change at any time, except during one `app.synth()`. */
+  private readonly objectsOfRun: (run: object) => ReadonlyMap<unknown, KubeObject> = once(
+    () => new Map(this.synthesize().map(({ construct, object }) => [construct, object])),
+  );
 
   public constructor(scope: Construct, id: string, { repo, ...props }: ClusterProps = {}) {
     super(scope, id, { disableResourceNameHashes: true });
@@ -165,8 +170,9 @@ export class Cluster extends Chart implements ObjectMaker {
   }
 
   public objectFor(construct: ComponentObject): KubeObject | undefined {
-    const attached = this.synthesize().find((object) => object.construct === construct);
-    if (attached || isWritingFiles(this)) return attached?.object;
+    const run = synthRunOf(this);
+    const object = this.objectsOfRun(run ?? {}).get(construct);
+    if (object || run) return object;
     throw new Error(
       `${construct.node.path} is not generated: its component is disabled, or the cluster has no repo.`,
     );

@@ -12,8 +12,8 @@ export type PathLike = Path | string;
 export function isMap(value: unknown): value is Data {
   if (typeof value !== 'object' || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
-  // The prototype is not compared with Object.prototype, so that a map from another VM context counts too.
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  // A map from another VM context has another Object.prototype, and counts too.
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 export function isList(value: unknown): value is readonly unknown[] {
@@ -99,7 +99,8 @@ export function withValue<T>(root: T, path: PathLike, value: unknown): T {
 /** Merges as Helm merges values files: maps merge; lists, scalars and nulls replace. */
 export function mergeValues(defaults: Data, overrides: Data): Data {
   const merged = { ...defaults };
-  for (const [key, value] of Object.entries(overrides)) {
+  for (const key of Object.keys(overrides)) {
+    const value = overrides[key];
     if (value === undefined) continue;
     const below = getOwn(defaults, key);
     put(merged, key, isMap(below) && isMap(value) ? mergeValues(below, value) : value);
@@ -134,6 +135,12 @@ export function mapValues<T, U>(
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }
 
+/** A copy of a map and the maps in it, without the keys whose value is undefined. */
+export function withoutUnset(map: Data): Data {
+  const entries = Object.entries(map).filter(([, value]) => value !== undefined);
+  return mapValues(Object.fromEntries(entries), (value) => (isMap(value) ? withoutUnset(value) : value));
+}
+
 export function mapScalars(value: unknown, change: (scalar: unknown) => unknown): unknown {
   if (isList(value)) return value.map((item) => mapScalars(item, change));
   return isMap(value) ? mapValues(value, (item) => mapScalars(item, change)) : change(value);
@@ -165,6 +172,7 @@ export function sameData(a: unknown, b: unknown): boolean {
 }
 
 export function unique<T>(items: readonly T[], key: (item: T) => unknown = canonical): T[] {
+  if (items.length < 2) return [...items];
   const seen = new Set<unknown>();
   return items.filter((item) => seen.size < seen.add(key(item)).size);
 }

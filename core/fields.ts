@@ -1,6 +1,7 @@
 import * as Type from '@sinclair/typebox';
 import type { SchemaOptions, Static, TObject, TProperties, TSchema } from '@sinclair/typebox';
 import type { Data } from './data';
+import { once } from './read';
 
 /*
  * The vocabulary in which props are declared. No field is a union of schemas, so a wrong value has exactly
@@ -94,14 +95,16 @@ export function defaulted<T>(field: Field<T>, value: NoInfer<T>): Defaulted<T> {
   return optional({ ...field, default: value }) as Defaulted<T>;
 }
 
+const defaultedFields = once((properties: TProperties) =>
+  Object.entries<TSchema>(properties).filter(([, field]) => field.default !== undefined),
+);
+
 /** Adds the declared defaults, one level deep. A boolean in place of a group gives only the defaults. */
 export function fill<P extends TProperties>(
   properties: P,
   userProps: NoInfer<Props<P>> | boolean | undefined,
 ): Filled<P> {
   const filled: Record<string, unknown> = typeof userProps === 'object' ? { ...userProps } : {};
-  for (const [key, field] of Object.entries<TSchema>(properties)) {
-    if (field.default !== undefined) filled[key] ??= field.default;
-  }
+  for (const [key, field] of defaultedFields(properties)) filled[key] ??= field.default;
   return filled as Filled<P>;
 }

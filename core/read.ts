@@ -49,7 +49,8 @@ export function shape<F extends Record<string, Reader<unknown>>>(fields: F): Rea
 export function once<K extends object, T>(parse: (object: K) => T): (object: K) => T {
   const known = new WeakMap<K, T>();
   return (object) => {
-    if (!known.has(object)) known.set(object, parse(object));
-    return known.get(object) as T;
+    let parsed = known.get(object);
+    if (parsed === undefined && !known.has(object)) known.set(object, (parsed = parse(object)));
+    return parsed as T;
   };
 }

@@ -19,6 +19,9 @@ const GO_NUMBER = /^[-+]?(0[xob][-+]?[\da-f]+|(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?)$/
 /** Matches what is a line break only in YAML 1.1, and white space that an editor or Go would drop from a block scalar. */
 const NEEDS_ESCAPES = /[\u0085\u2028\u2029]|^\s[^]*\n|^\n|[ \t]\n|\n\n$/;
 
+/** A host, a path or a name with a separator, or an amount of bytes. No parser takes one for a number, a boolean or null. */
+const SURELY_PLAIN = /^([a-z][a-z\d]*[-./][-./a-z\d]*|\d+[KMGT]i)$/;
+
 /** js-yaml tests a scalar with patterns that overflow the stack at about 1.6 million characters. */
 const LONG_TEXT = 500_000;
 /** The characters that must be escaped in YAML but not in JSON. */
@@ -53,14 +56,15 @@ const options = {
  * thousand. Maps and lists are laid out in this file, because `dump` takes three times as long on whole objects.
  */
 function remembered<T>(write: (value: T) => string): (value: T, indent: string) => string {
-  const known = new Map<T, string>();
+  const known = new Map<T, { readonly text: string; readonly hasLines: boolean }>();
   return (value, indent) => {
-    let text = known.get(value);
-    if (text === undefined) {
+    let entry = known.get(value);
+    if (entry === undefined) {
       if (known.size > 20_000) known.clear();
-      known.set(value, (text = write(value)));
+      const text = write(value);
+      known.set(value, (entry = { text, hasLines: text.includes('\n') }));
     }
-    return text.includes('\n') ? text.replace(/\n(?=[^\n])/g, `\n${indent}`) : text;
+    return entry.hasLines ? entry.text.replace(/\n(?=[^\n])/g, `\n${indent}`) : entry.text;
   };
 }
 
@@ -74,9 +78,10 @@ const keyText = remembered((key: string) => {
   const quoted = quotedIfLong(key);
   return quoted ? `? ${quoted}\n:` : dump({ [key]: 0 }, options).slice(0, -' 0\n'.length);
 });
-const scalarText = remembered(
-  (value: unknown) => quotedIfLong(value) ?? dump([value], options).slice('- '.length, -1),
-);
+const scalarText = remembered((value: unknown) => {
+  const isPlain = typeof value === 'string' && value.length < LONG_TEXT && SURELY_PLAIN.test(value);
+  return isPlain ? value : (quotedIfLong(value) ?? dump([value], options).slice('- '.length, -1));
+});
 
 function compareKeys(a: string, b: string): number {
   return (RANKS.get(a) ?? RANKS.size) - (RANKS.get(b) ?? RANKS.size) || compareText(a, b);
@@ -86,16 +91,17 @@ function compareKeys(a: string, b: string): number {
 function blockText(value: unknown, indent: string, sort: boolean): string {
   if (typeof value !== 'object' || value === null) return '';
   const inner = `${indent}  `;
+  const [nextLine, innerLine] = [`\n${indent}`, `\n${inner}`];
   let text = '';
   const add = (lead: string, separator: string, item: unknown): void => {
     const block = blockText(item, inner, sort);
-    text += (text && `\n${indent}`) + lead + (block ? separator + block : ` ${inlineText(item, indent)}`);
+    text += (text && nextLine) + lead + (block ? separator + block : ` ${inlineText(item, indent)}`);
   };
   if (isList(value)) for (const item of value) add('-', ' ', item);
   else {
     for (const key of sort ? Object.keys(value).sort(compareKeys) : Object.keys(value)) {
       const item = (value as Data)[key];
-      if (item !== undefined) add(keyText(key, indent), `\n${inner}`, item);
+      if (item !== undefined) add(keyText(key, indent), innerLine, item);
     }
   }
   return text;

@@ -1,4 +1,4 @@
-import { mapAt, sortedEntries, unique, unlessEmpty, valueAt, type Data } from '../../core/data';
+import { mapAt, sortedEntries, unique, unlessEmpty, valueAt, withoutUnset, type Data } from '../../core/data';
 import { KINDS } from '../../core/kubernetes/object';
 import { DEFAULT_KUBELET_DIR } from '../../core/model/facts';
 import { CHART, GROUP } from '../../systems/velero/names';
@@ -17,9 +17,6 @@ const PROVIDER_OF_PROP = {
   resourceGroup: 'azure',
   subscriptionId: 'azure',
 } as const;
-
-const withoutUnset = (map: Data): Data =>
-  Object.fromEntries(Object.entries(map).filter(([, value]) => value !== undefined));
 
 function defaultLocations({ locations }: Config): string[] {
   const writable = sortedEntries(locations).filter(([, { readOnly }]) => !readOnly);

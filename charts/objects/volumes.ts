@@ -1,4 +1,4 @@
-import { isMap, mapValues, unique, unlessEmpty, type Data, type Path } from '../../core/data';
+import { unique, unlessEmpty, withoutUnset, type Path } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
 import type { ClusterPlan } from '../plan';
 import type { ComponentPlan } from '../plan/components';
@@ -7,11 +7,6 @@ import { backupLabelsOf } from './backups';
 import { keptAnnotations } from './metadata';
 
 const SOURCES_WITH_READ_ONLY = ['nfs', 'csi', 'iscsi'];
-
-function withoutUnset(map: Data): Data {
-  const entries = Object.entries(map).filter(([, value]) => value !== undefined);
-  return mapValues(Object.fromEntries(entries), (value) => (isMap(value) ? withoutUnset(value) : value));
-}
 
 /** The two name each other, and both state their class, so that neither a default class nor a provisioner steps in. */
 function volumeAndClaim({ props, accessModes, source }: VolumePlan, plan: ClusterPlan): KubeObject[] {

@@ -61,7 +61,7 @@ export function itemKey({ listKeys }: CrdSchema, item: unknown): unknown {
   return listKeys.length > 0 ? listKeys.map((key) => valueAt(item, [key])) : item;
 }
 
-const defaultedKeys = read.once(({ properties }: CrdSchema) =>
+export const defaultedKeys = read.once(({ properties }: CrdSchema) =>
   Object.keys(properties).filter((key) => valueAt(properties, [key, 'default']) !== undefined),
 );
 
@@ -69,14 +69,12 @@ const defaultedKeys = read.once(({ properties }: CrdSchema) =>
 export function asStored(schema: CrdSchema, written: unknown): unknown {
   const isAbsent = written === undefined || (written === null && !schema.nullable);
   const value = isAbsent ? schema.default : written;
-  if (schema === ANYTHING) return value;
+  if (schema === ANYTHING || typeof value !== 'object') return value;
   if (isList(value)) return value.map((item) => asStored(itemOf(schema), item) ?? null);
   if (!isMap(value)) return value;
   const stored = {};
-  for (const key of [
-    ...defaultedKeys(schema).filter((name) => !Object.hasOwn(value, name)),
-    ...Object.keys(value),
-  ]) {
+  const absent = defaultedKeys(schema).filter((name) => !Object.hasOwn(value, name));
+  for (const key of absent.concat(Object.keys(value))) {
     const field = fieldOf(schema, key);
     const item = field && asStored(field, getOwn(value, key));
     if (item !== undefined) put(stored, key, item);

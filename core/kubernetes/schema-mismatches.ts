@@ -1,6 +1,17 @@
-import { canonical, getOwn, groupBy, isList, isMap, sameData, valueAt, type Path } from '../data';
+import {
+  canonical,
+  getOwn,
+  groupBy,
+  isList,
+  isMap,
+  sameData,
+  unique,
+  valueAt,
+  type Data,
+  type Path,
+} from '../data';
 import { nearest, suggestion } from '../suggest';
-import { ANYTHING, asStored, fieldOf, itemKey, itemOf, type CrdSchema } from './crd';
+import { ANYTHING, asStored, defaultedKeys, fieldOf, itemKey, itemOf, type CrdSchema } from './crd';
 import { isQuantity } from './quantity';
 import { explainUnknownField, type Level } from './unknown-field';
 import { brokenValidations } from './validations';
@@ -83,7 +94,8 @@ function isBase64(text: string): boolean {
 
 function wrongFormat(
   { format, pattern }: CrdSchema,
-  { stored, isBuiltin }: VisitedValue,
+  stored: unknown,
+  isBuiltin: boolean,
 ): Explanation | undefined {
   if (typeof stored !== 'string') return undefined;
   if (format === 'quantity' ? !isQuantity(stored) : pattern.includes(QUANTITY_MARK) && !QUANTITY.test(stored))
@@ -93,7 +105,7 @@ function wrongFormat(
     : undefined;
 }
 
-function wrongValue(schema: CrdSchema, { stored: value, isBuiltin }: VisitedValue): Explanation | undefined {
+function wrongValue(schema: CrdSchema, value: unknown, isBuiltin: boolean): Explanation | undefined {
   if (schema.enum?.some((allowed) => sameData(allowed, value)) === false) {
     const allowed = schema.enum
       .filter((item) => !isBuiltin || item !== '')
@@ -129,14 +141,35 @@ function repeatedItems(
 }
 
 /** A built-in kind does not tell an empty string or list from an absent one. */
-function missingFields(schema: CrdSchema, { stored, path, isBuiltin }: VisitedValue): SchemaMismatch[] {
-  const required = schema.isResource ? new Set([...schema.required, 'apiVersion', 'kind']) : schema.required;
+function missingKeys(schema: CrdSchema, stored: Data, isBuiltin: boolean): string[] {
+  const required = schema.isResource ? [...schema.required, 'apiVersion', 'kind'] : schema.required;
   const isAbsent = (value: unknown): boolean =>
     value === undefined || (isBuiltin && (value === '' || (isList(value) && value.length === 0)));
+  return unique(required.filter((key) => isAbsent(getOwn(stored, key))));
+}
+
+function missingFields(schema: CrdSchema, { stored, path, isBuiltin }: VisitedValue): SchemaMismatch[] {
   const description = 'is required, and missing';
-  return [...required]
-    .filter((key) => isMap(stored) && isAbsent(getOwn(stored, key)))
-    .map((key) => ({ kind: 'missing', path: [...path, key], description, hint: 'Set it.' }));
+  const keys = isMap(stored) ? missingKeys(schema, stored, isBuiltin) : [];
+  return keys.map((key) => ({ kind: 'missing', path: [...path, key], description, hint: 'Set it.' }));
+}
+
+/** Whether a value is stored just as it is written, and is valid. Most are, and this is much quicker than `mismatchesIn`. */
+function surelyFits(schema: CrdSchema | undefined, value: unknown, isBuiltin: boolean): boolean {
+  if (schema === ANYTHING) return true;
+  if (!schema || value === null || value === undefined || schema.validations.length > 0) return false;
+  if (wrongType(schema, value) ?? wrongFormat(schema, value, isBuiltin)) return false;
+  if (wrongValue(schema, value, isBuiltin)) return false;
+  if (isList(value)) {
+    const mayRepeat = schema.isUnordered && value.length > 1;
+    return !mayRepeat && value.every((item) => surelyFits(itemOf(schema), item, isBuiltin));
+  }
+  return (
+    !isMap(value) ||
+    (defaultedKeys(schema).every((key) => Object.hasOwn(value, key)) &&
+      missingKeys(schema, value, isBuiltin).length === 0 &&
+      Object.keys(value).every((key) => surelyFits(fieldOf(schema, key), value[key], isBuiltin)))
+  );
 }
 
 /** A value at a path, both as it was written and as the API server stores it. */
@@ -176,9 +209,9 @@ function mismatchesIn(schema: CrdSchema, visit: VisitedValue): SchemaMismatch[] 
   const invalid = ([description, hint, isShown]: Explanation): SchemaMismatch => {
     return { kind: 'invalid', path, value: stored, description, hint, isShown };
   };
-  const unreadable = wrongType(schema, stored) ?? wrongFormat(schema, visit);
+  const unreadable = wrongType(schema, stored) ?? wrongFormat(schema, stored, isBuiltin);
   if (unreadable) return [{ ...invalid(unreadable), isUnreadable: true }];
-  const explanation = wrongValue(schema, visit);
+  const explanation = wrongValue(schema, stored, isBuiltin);
   if (explanation) return [{ ...invalid(explanation), isUnheardChoice: isUnheardChoice(schema, stored) }];
   const above = isMap(written) ? { schema, path, above: visit.above } : visit.above;
   const isOpen = visit.isOpen || schema.keepsUnknownFields;
@@ -211,6 +244,7 @@ export function schemaMismatches(
   isBuiltin = false,
   path: Path = [],
 ): SchemaMismatch[] {
+  if (surelyFits(schema, written, isBuiltin)) return [];
   const stored = asStored(schema, written);
   return mismatchesIn(schema, { written, stored, path, isServerSide, isBuiltin, isOpen: false });
 }

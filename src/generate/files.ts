@@ -2,8 +2,10 @@ import type { DistFolder } from '../../charts/objects/placed';
 import { SKIP_MARKER } from '../../core/argocd/names';
 import { groupBy } from '../../core/data';
 import { inputFinding, type Finding, type InputRule } from '../../core/finding';
+import type { KubeObject } from '../../core/kubernetes/object';
 import { inMebibytes, LIMITS } from '../../core/limits';
 import type { Resource } from '../../core/model/resource';
+import { once } from '../../core/read';
 import { afterLast } from '../../core/text';
 import { toYaml } from '../../core/yaml-text';
 
@@ -59,6 +61,8 @@ export function fileName(...parts: string[]): string {
 const folderOf = ({ folder, resource: { component } }: PlacedResource): string =>
   folder === 'manifests' ? `${folder}/${component?.name.replace(/[^a-z0-9.-]|^\./g, '_')}` : `${folder}`;
 
+const yamlOf = once((object: KubeObject) => toYaml(object));
+
 /** One file per object. Extras of one kind and name are told apart by their namespace. */
 export function filesOf(
   cluster: string,
@@ -72,11 +76,12 @@ export function filesOf(
   );
   return [...byName].flatMap(([path, sharing]) =>
     sharing.map((placement) => {
-      const { object } = placement.resource;
+      const { folder, resource } = placement;
+      const { object } = resource;
       const { name, namespace = '' } = object.metadata;
       const distinct =
         sharing.length > 1 ? `${folderOf(placement)}/${fileName(object.kind, `${name}.${namespace}`)}` : path;
-      return { ...placement, path: `${cluster}/${distinct}`, text: header + toYaml(object) };
+      return { folder, resource, path: `${cluster}/${distinct}`, text: header + yamlOf(object) };
     }),
   );
 }

@@ -27,6 +27,7 @@ import { planFindings } from '../../charts/validation/plan';
 import { releasesOf } from '../load/manifests/releases';
 import { judgeCluster, withoutSuperseded } from '../rules/judge';
 import { DIST, fileFindings, filesOf, livesWithArgocd, type GeneratedFile } from './files';
+import { sharingWith } from './shared-objects';
 import { strictFindings } from './strict-findings';
 
 /** A cluster as its input describes it, with the files of `dist/` that hold it. */
@@ -123,7 +124,11 @@ function followsFromInvalidKey({ at }: ConfigFinding, earlier: readonly Finding[
 }
 
 /** Synthesizes one cluster. A cluster file gets a Cluster in an app of its own, so that a fleet takes linear time. */
-export function generateCluster(configured: ConfiguredCluster, repo: RepoProps): GeneratedCluster {
+export function generateCluster(
+  configured: ConfiguredCluster,
+  repo: RepoProps,
+  previous?: GeneratedCluster,
+): GeneratedCluster {
   const { source, layers, config, waivers, dropped } = configured;
   const plan = planCluster(source.name, config, configured.drivers, repo);
   const chart = source.construct ?? new ClusterChart(new App(), source.name);
@@ -134,6 +139,7 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
     const subject = { cluster: source.name, target: dependency.source, locate: () => location };
     return inputFinding('invalid-dependency', subject, { message, hint });
   });
+  const share = sharingWith(previous?.cluster.written ?? []);
   const placements = objects.map((placed) => {
     const { object, target, folder, component, patchError } = placed;
     const locate = (at: Path): ReturnType<typeof locateIn> =>
@@ -142,7 +148,7 @@ export function generateCluster(configured: ConfiguredCluster, repo: RepoProps):
       const detail = { message: patchError, hint: 'Compare its path with the file in dist/.' };
       failedPatches.push(inputFinding('entry-failed', { cluster: source.name, target, locate }, detail));
     }
-    const resource = toResource(object, {
+    const resource = toResource(share(target, object), {
       cluster: source.name,
       target,
       stableKey: livesWithArgocd(placed) ? target : undefined,

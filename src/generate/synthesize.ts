@@ -83,13 +83,16 @@ export function synthesize(repository: Repository, { only, onCluster }: Synthesi
     return errors.filter((error) => error !== undefined);
   };
   findings.push(...addWaivers(repository.waivers));
+  let previous: GeneratedCluster | undefined;
   for (const handle of selected) {
     const configured = readCluster(repository, handle);
     if ('rule' in configured) {
       findings.push(configured);
       continue;
     }
-    const generated = generateCluster(configured, repository.settings.repo);
+    const generated = generateCluster(configured, repository.settings.repo, previous);
+    // A command that keeps the clusters tells their objects apart by identity, so they share none.
+    if (!onCluster) previous = generated;
     namePrefixes.set(handle.name, generated.plan.facts.argocd.namePrefix);
     const ofCluster = [
       ...addWaivers(generated.waivers),

@@ -82,7 +82,8 @@ function brokenRules(
   kubernetes?: string,
 ): SchemaMismatch[] {
   const refusals: SchemaMismatch[] = [];
-  const root = new Field(schema ? asStored(schema, object) : object, [], refusals);
+  // Of Argo CD's kinds only the metadata is checked here, which is stored as it is written.
+  const root = new Field(schema && !isArgocdApi(object) ? asStored(schema, object) : object, [], refusals);
   const metadata = root.at('metadata');
   checkMetadata(metadata);
   if (!schema) return refusals;

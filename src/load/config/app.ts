@@ -3,6 +3,7 @@ import { ApiObject, Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { Cluster } from '../../../charts/cluster';
 import type { Drivers } from '../../../charts/drivers';
+import type { Component } from '../../../charts/drivers/component';
 import { ComponentObject } from '../../../charts/drivers/component-object';
 import { compareText, formatPath, isList, isMap, valueAt, type Path } from '../../../core/data';
 import { InputError } from '../../../core/errors';
@@ -47,10 +48,12 @@ function toHandle(cluster: Cluster, entry: string, root: string): ClusterHandle 
   const name = cluster.node.id;
   const [data, extras] = [cluster.declaration(), cluster.extras()];
   assertPlain(data, []);
+  const components = new Map<unknown, Component<object>>(
+    cluster.components.map((component) => [component.node.id, component]),
+  );
   const layer: Layer = {
     find(path) {
-      const component =
-        path[0] === 'components' ? cluster.components.find(({ node }) => node.id === path[1]) : undefined;
+      const component = path[0] === 'components' ? components.get(path[1]) : undefined;
       const missing = path.findIndex((_, index) => valueAt(data, path.slice(0, index + 1)) === undefined);
       const location = userFrame((component ?? cluster).createdAt, root) ?? { file: entry };
       return { ...location, depth: missing === -1 ? path.length : missing };
