@@ -41,10 +41,11 @@ function targetFindings(
 ): PatchFinding[] {
   const { name, config, patched, objects } = component;
   const generated = placed.filter(({ folder }) => folder !== 'manifests').map(generatedAddress);
+  const byName = groupBy(generated, (address) => address.name);
   return (config.patches ?? []).flatMap((patch, index): PatchFinding[] => {
     const target = parseTarget(patch.target);
     const matches = [
-      ...generated.filter((address) => isTarget(target, address)),
+      ...(byName.get(target.name) ?? []).filter((address) => isTarget(target, address)),
       ...(patched?.matches[index] ?? []),
     ];
     const isLeftOut = !hasRepo && objects && target.name === name && ARGOCD_KINDS.includes(target.kind);

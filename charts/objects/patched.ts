@@ -1,12 +1,24 @@
 import { COMPARE_OPTIONS, splitOptions, SYNC_OPTIONS } from '../../core/argocd/names';
-import { formatPath, mapAt, sameData, textAt, toPath, valueAt, withValue, type Path } from '../../core/data';
+import {
+  formatPath,
+  groupBy,
+  mapAt,
+  sameData,
+  textAt,
+  toPath,
+  valueAt,
+  withValue,
+  type Path,
+} from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
+import { once } from '../../core/read';
 import { applyPatch, GUARD_HINT, VALUES } from '../patches/apply';
 import { PatchError, type PatchFinding } from '../patches/patch-error';
 import { addressOf, isTarget, parseTarget, type Address } from '../patches/targets';
 import { lastChangeIn, originAt, unpatched, type Traced } from '../patches/traced';
 import type { ComponentPlan } from '../plan/components';
 import { PLANNED_FIELDS } from '../plan/patched-release';
+import type { Patch } from '../props/patches';
 import type { PlacedObject } from './placed';
 import { inlineValues } from './applications';
 import { combineOptions } from './metadata';
@@ -105,9 +117,13 @@ function unplannedChanges(placed: PlacedObject, { value, origin }: Traced): Patc
 export const generatedAddress = ({ object, target }: PlacedObject): Address =>
   addressOf(object, object.metadata.namespace, parseTarget(target).name);
 
+const patchesByName = once((patches: readonly Patch[]) =>
+  groupBy(patches.entries(), ([, { target }]) => parseTarget(target).name),
+);
+
 function patchGenerated(placed: PlacedObject, { config, patched }: ComponentPlan): PlacedObject {
   const address = generatedAddress(placed);
-  const patches = [...(config.patches ?? []).entries()].filter(
+  const patches = (patchesByName(config.patches ?? []).get(address.name) ?? []).filter(
     ([index, { target }]) => isTarget(parseTarget(target), address) && !patched?.matches[index]?.length,
   );
   if (patches.length === 0) return placed;

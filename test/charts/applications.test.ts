@@ -147,6 +147,20 @@ describe('plain cdk8s', () => {
     );
   });
 
+  test('app.synth() plans a cluster once for all its objects, and sees what was added since its last run', () => {
+    const outdir = temporaryFolder();
+    const app = new App({ outdir, yamlOutputType: YamlOutputType.FOLDER_PER_CHART_FILE_PER_RESOURCE });
+    const cluster = new Cluster(app, 'test');
+    const nfs = new CsiDriverNfs(cluster, 'nfs', { ...NFS, namespace: 'nfs' });
+    const generate = jest.spyOn(cluster, 'generate');
+    app.synth();
+    // The other call validates the cluster before a file is written.
+    expect(generate).toHaveBeenCalledTimes(2);
+    nfs.application.metadata.addLabel('tier', 'late');
+    app.synth();
+    expect(readFileSync(join(outdir, 'test/Application.nfs.k8s.yaml'), 'utf8')).toContain('tier: late');
+  });
+
   test.each([
     YamlOutputType.FILE_PER_APP,
     YamlOutputType.FILE_PER_CHART,

@@ -1,4 +1,5 @@
 /* A tool is assumed to run if Git does not show it. So only a comparison can tell that a change uninstalls it. */
+import { cached } from '../../../core/data';
 import { fate } from '../../../core/fate';
 import { isDestroyed } from '../../../core/fate/outcome';
 import type { Subject } from '../../../core/finding';
@@ -28,15 +29,22 @@ export function releasesServing(resource: Resource, { releases }: Cluster): Rele
   );
 }
 
+/** The controllers that were looked for, by tool and API group. A cluster may have a backup for each workload. */
+const knownControllers = once<Cluster, Map<string, WorkloadResource[]>>(() => new Map());
+
 /** The releases and the workloads in Git that run the tool. */
 export function installersOf({ subject, tool }: DeclaredBackup, cluster: Cluster): (Release | Resource)[] {
   // A controller's image is usually named as its chart is.
-  const names = chartsOfGroup(groupKindOf(subject.object).group);
+  const { group } = groupKindOf(subject.object);
+  const names = chartsOfGroup(group);
   const isController = (workload: WorkloadResource): boolean =>
     workload.kind === 'Deployment' &&
     (tool.isPart(workload) ||
       workload.containers.some(({ image }) => names.includes(afterLast(parseImage(image).repository, '/'))));
-  return [...releasesServing(subject, cluster), ...cluster.workloads.filter(isController)];
+  const controllers = cached(knownControllers(cluster), `${tool.name} ${group}`, () =>
+    cluster.workloads.filter(isController),
+  );
+  return [...releasesServing(subject, cluster), ...controllers];
 }
 
 /** A chart that was not rendered is taken to have a Deployment without any guard. */
