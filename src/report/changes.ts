@@ -59,7 +59,7 @@ function memberLines({ action, fate, members }: ChangeGroup, notes: string, pare
   ];
 }
 
-function groupLines(group: ChangeGroup, parent?: string): string[] {
+function groupLines(group: ChangeGroup, marks: readonly string[], parent?: string): string[] {
   const { action, fate, fields, members } = group;
   const restarting = members.filter(({ restarts }) => restarts);
   const allRestart = restarting.length === members.length;
@@ -67,6 +67,7 @@ function groupLines(group: ChangeGroup, parent?: string): string[] {
   const remarks = [
     ...((fate === 'created' && action === 'added') || fate === 'updated' ? [] : [fate]),
     ...(allRestart ? [members.length > 1 ? 'all restart' : 'restarts'] : []),
+    ...marks,
   ];
   const notes = remarks.length > 0 ? ` (${remarks.join(', ')})` : '';
   const someRestart = restarting.length > 0 && !allRestart;
@@ -85,13 +86,17 @@ function groupLines(group: ChangeGroup, parent?: string): string[] {
   ];
 }
 
-/** An entry, and then what it syncs. */
-export function entryLines(entry: ChangeEntry): string[] {
-  const { manualSync, groups, members } = entry;
-  const lines = [
-    ...groupLines(entry),
-    ...(manualSync ? [`    ${members.length > 1 ? 'Each' : 'This'} Application ${MANUAL_SYNC}`] : []),
-    ...groups.flatMap((group) => groupLines(group, members[0].target)).map((line) => `  ${line}`),
-  ];
-  return lines.map(oneLine);
+/** Each entry, and then what it syncs. */
+export function changeLines(entries: readonly ChangeEntry[]): string[] {
+  const manual = entries.filter(({ manualSync }) => manualSync).flatMap(({ members }) => members);
+  const isMarked = manual.length > 1;
+  const lines = entries.flatMap((entry) => {
+    const { manualSync, groups, members } = entry;
+    return [
+      ...groupLines(entry, manualSync && isMarked ? ['manual sync'] : []),
+      ...(manualSync && !isMarked ? [`    This Application ${MANUAL_SYNC}`] : []),
+      ...groups.flatMap((group) => groupLines(group, [], members[0].target)).map((line) => `  ${line}`),
+    ];
+  });
+  return [...(isMarked ? [`What is marked "manual sync" ${MANUAL_SYNC}`] : []), ...lines].map(oneLine);
 }

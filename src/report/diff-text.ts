@@ -1,7 +1,7 @@
 /* What the terminal shows of a review before its findings. */
 import { indent, listed } from '../../core/text';
 import type { DiffReport } from '../commands/diff/run';
-import { entryLines } from './changes';
+import { changeLines } from './changes';
 import { digestOf } from './digest';
 import { dataTable, versionTable, type Table } from './digest-tables';
 import type { ClusterChanges } from './digest/changes';
@@ -33,7 +33,7 @@ function tableText({ head, rows }: Table, colors: Colors, paints: Paints = {}): 
 
 function changesText({ clusters, entries }: ClusterChanges, colors: Colors): string {
   const paints: Paints = { '+': colors.green, '-': colors.red, '~': colors.yellow };
-  const lines = entries.flatMap(entryLines).map((line) => paints[line.trimStart().charAt(0)]?.(line) ?? line);
+  const lines = changeLines(entries).map((line) => paints[line.trimStart().charAt(0)]?.(line) ?? line);
   return `${colors.bold(oneLine(listed(clusters, MAX_CLUSTERS)))}\n${indent(lines.join('\n'))}`;
 }
 

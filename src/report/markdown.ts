@@ -1,7 +1,7 @@
 /* A review as the comment on a pull request. */
 import { count, listed } from '../../core/text';
 import type { DiffReport } from '../commands/diff/run';
-import { entryLines } from './changes';
+import { changeLines } from './changes';
 import { digestOf } from './digest';
 import { dataTable, versionTable, type Table } from './digest-tables';
 import type { ClusterChanges } from './digest/changes';
@@ -46,7 +46,7 @@ function summaryOf({ clusters, entries }: ClusterChanges): string {
 function changeBlocks(changes: readonly ClusterChanges[], title: string, limit: number): string[] {
   let [room, omitted] = [limit, 0];
   const blocks = changes.flatMap((ofClusters) => {
-    const lines = ofClusters.entries.flatMap(entryLines).map(asDiff);
+    const lines = changeLines(ofClusters.entries).map(asDiff);
     const blockOf = (shown: readonly string[]): string =>
       details(summaryOf(ofClusters), fenced('diff', shown.join('\n')));
     // All that the block has beside its lines, whose backticks decide the length of its fences.

@@ -1,5 +1,5 @@
 import { Failure } from '../../core/errors';
-import { entryLines } from '../../src/report/changes';
+import { changeLines } from '../../src/report/changes';
 import { digestOf } from '../../src/report/digest';
 
 const object = (target, fields: object[] = [], more = {}) => ({
@@ -10,8 +10,7 @@ const application = (name, rendered, more = {}) =>
   object(`Application/${name}`, [], { rendered, clusters: ['prod'], ...more });
 const digest = (report) =>
   digestOf({ findings: [], waived: [], changes: [], dataChanges: [], summary: '', ...report });
-const lines = (...changes) =>
-  digest({ changes }).changes.flatMap(({ entries }) => entries.flatMap(entryLines));
+const lines = (...changes) => digest({ changes }).changes.flatMap(({ entries }) => changeLines(entries));
 const many = (length, make) => Array.from({ length }, (_, index) => make(index));
 
 const field = (after, path = 'note') => ({ path, before: 'old', after });
@@ -58,6 +57,16 @@ describe('the same change of a field', () => {
     const rendered = ['a', 'b', 'c'].map((name) => object(`ConfigMap/${name}`, script(name)));
     expect(lines(application('a', rendered)).filter((line) => line.includes('cd /'))).toHaveLength(3);
   });
+});
+
+test('that Applications are synced by hand is explained once', () => {
+  const changes = ['a', 'b', 'c'].map((name) =>
+    application(name, [], { fields: [field(name)], manualSync: name !== 'c' || undefined }),
+  );
+  expect(lines(...changes).filter((line) => !line.includes('note'))).toEqual([
+    expect.stringMatching(/^What is marked "manual sync" has no automated sync/),
+    ...['~ Application/a (manual sync)', '~ Application/b (manual sync)', '~ Application/c'],
+  ]);
 });
 
 describe('objects that come or go', () => {
@@ -112,6 +121,7 @@ describe('the table of versions', () => {
       [image(`a:1@${digestOfImage('1')}`, `a:1@${digestOfImage('2')}`)],
       ['a 1@sha256:100000000000… 1@sha256:200000000000…'],
     ],
+    ['a setting', [{ path: 'data.CSI_IMAGE', before: 'r.io/b:1', after: 'r.io/b:2' }], ['r.io/b 1 2']],
     ['an argument', argument('--helper=r.io/b:1', '--helper=r.io/b:2'), ['r.io/b 1 2']],
     [
       'no argument whose flag changes too',

@@ -1,5 +1,6 @@
 /* A review in the order in which it is read, as plain data that every format shows. No text in it is escaped yet. */
 import { hasErrors } from '../../../core/finding';
+import { once } from '../../../core/read';
 import type { DiffReport } from '../../commands/diff/run';
 import { changeDigest, type ClusterChanges } from './changes';
 import { dataDigest, type DataDigest } from './data';
@@ -21,7 +22,7 @@ export function verdictOf(report: DiffReport): string {
   return isQuiet ? 'nothing changes' : 'no blocking risk';
 }
 
-export function digestOf(report: DiffReport): Digest {
+export const digestOf = once((report: DiffReport): Digest => {
   const { rows, rest } = versionDigest(report);
   return {
     verdict: verdictOf(report),
@@ -29,4 +30,4 @@ export function digestOf(report: DiffReport): Digest {
     versions: rows,
     changes: changeDigest(rest, report.dataChanges),
   };
-}
+});

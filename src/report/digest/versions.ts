@@ -40,14 +40,14 @@ function splitImage(image: string): { name: string; version: string } {
 
 const shortDigest = (version: string): string => version.replace(/(sha256:[\da-f]{12})[\da-f]+$/, '$1…');
 
-/** An operator is told of other images by its arguments and variables. Only an address with a registry is taken for one. */
+/** An operator is told of other images by its arguments, variables and settings. Only an address with a registry is taken for one. */
 const PASSED_IMAGE = /^(--[\w-]+=)?([\w-]+\.[\w.:-]+\/[\w./-]+)[:@][\w.:@-]+$/;
 
 /** The old and the new image, if the field holds one. */
 function imagesIn({ path, before, after }: FieldDiff): [string, string] | undefined {
   if (before === undefined || after === undefined || `${before}${after}`.includes(HIDDEN)) return undefined;
   if (IMAGE_FIELD.test(path)) return /[\s"{[]/.test(before + after) ? undefined : [before, after];
-  if (!/(^|\.)(initC|c)ontainers\./.test(path)) return undefined;
+  if (!/containers\.|image/i.test(path)) return undefined;
   const [old, next] = [PASSED_IMAGE.exec(before), PASSED_IMAGE.exec(after)];
   if (!old || !next || old[1] !== next[1] || old[2] !== next[2]) return undefined;
   const { length } = old[1] ?? '';
