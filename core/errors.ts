@@ -8,6 +8,19 @@ export class Failure extends Error {
   }
 }
 
+/** The command that gets every object which a clone lacks. */
+export const FETCH_ALL = 'git fetch --refetch --no-filter';
+
+/** The clone lacks the content of a file of a commit. Such a file must never be taken for an empty or a broken one. */
+export class MissingFile extends Failure {
+  public constructor(path: string, commit: string) {
+    super(
+      `${path} of commit ${commit.slice(0, 9)} cannot be read from this clone. Run \`${FETCH_ALL}\`.`,
+      'The clone lacks the file, and Git could not fetch it. In CI, check out without a filter.',
+    );
+  }
+}
+
 /** A file cannot be used. The reader turns this into a finding. The message never quotes the file. */
 export class InputError extends Error {
   public constructor(
@@ -37,7 +50,8 @@ export function messageOf(error: unknown): string {
 export function unlessThrows<T>(step: () => T): T | undefined {
   try {
     return step();
-  } catch {
+  } catch (error) {
+    if (error instanceof MissingFile) throw error;
     return undefined;
   }
 }

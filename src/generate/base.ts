@@ -7,8 +7,7 @@ import { SETTINGS_FILE } from '../load/config/settings';
 import { mentions } from '../load/sources/resolved-source';
 import type { RootSet } from '../load/sources/root-set';
 import { CommitTree } from '../load/tree/commit-tree';
-import { listGit } from '../load/tree/git';
-import { Snapshot } from '../load/tree/snapshot';
+import type { Snapshot } from '../load/tree/snapshot';
 import { distRoots, type DistAccess } from './dist-roots';
 import { clusterOf, DIST, inDist, roleOf, type GeneratedFile } from './files';
 import { noteOn } from './generate';
@@ -38,7 +37,7 @@ export class Base {
     const here = new Base(await CommitTree.open(top, commit, root));
     if (here.clusters.length > 0) return here;
 
-    const paths = await listGit(top, ['ls-tree', '-r', '-z', '--name-only', commit]);
+    const paths = (await CommitTree.open(top, commit)).paths;
     const folders = paths.flatMap((path) => ROOT_FILE.exec(path)?.[1]?.slice(0, -1) ?? []);
     const vacated = unique(folders).filter((folder) => !existsSync(join(top, folder, SETTINGS_FILE)));
     return vacated.length === 1
@@ -99,7 +98,7 @@ export class Base {
   /** A cluster of the base as the loader's input. */
   public rootsOf(plan: ClusterPlan, access: DistAccess, uncheckedReason?: string): RootSet {
     return distRoots(plan, access, {
-      tree: () => (this.snapshot ??= new Snapshot(this.tree.onDisk(), access.repositories.checkout.shown)),
+      tree: () => (this.snapshot ??= this.tree.snapshot(access.repositories.checkout.shown)),
       home: this.tree.folder,
       input: this.tree,
       paths: this.pathsOf(plan.facts.name),

@@ -39,9 +39,10 @@ export function chartsAtBase(
     if (release.localChart !== undefined) return release;
     const ref = refOf(release);
     const names = suppliedNames(ref).filter((name) => editedNames.has(name));
-    const suppliedFrom = names.length > 0 ? join(base.onDisk(), folder) : '';
-    if (names.flatMap((name) => [name, `${name}.tgz`]).some((file) => existsSync(join(suppliedFrom, file))))
-      return { ...release, suppliedFrom };
+    const snapshot = names.length > 0 ? base.snapshot() : undefined;
+    const files = names.flatMap((name) => [name, `${name}.tgz`]);
+    if (snapshot && files.some((file) => snapshot.has(posix.join(folder, file))))
+      return { ...release, suppliedFrom: join(snapshot.root, folder) };
     const digest = relocked?.get(lockKey(ref));
     if (digest === undefined) return release;
     const uncheckedReason = `Version ${ref.version} is locked again, as ${digest.slice(0, 19)}, and its old content is not available.`;

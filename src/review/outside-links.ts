@@ -1,13 +1,13 @@
-import { readlinkSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { unlessThrows } from '../../core/errors';
 import { fileSubject, type Finding } from '../../core/finding';
 import { Checkout } from '../load/manifests/checkout';
 import type { ApplicationGraph } from '../load/sources/discovery';
 import { nodesOf } from '../load/sources/rendering';
-import { snapshotOfCommit } from '../load/sources/repositories';
 import { mentions } from '../load/sources/resolved-source';
 import { CommitTree } from '../load/tree/commit-tree';
-import { toPosix } from '../load/tree/files';
+import { DISK } from '../load/tree/file-system';
 import type { Snapshot } from '../load/tree/snapshot';
 import { toFinding } from '../rules/judge';
 import { renderFailed } from '../rules/releases/render-failed';
@@ -20,7 +20,7 @@ const ALLOWED = /allow\.oob\.symlinks["']?: *["']?true|ALLOW_OUT_OF_BOUNDS_SYMLI
 
 function leadsOutside(snapshot: Snapshot, path: string): boolean {
   if (snapshot.entryAt(path) !== 'link') return false;
-  const target = toPosix(readlinkSync(join(snapshot.root, path)));
+  const target = snapshot.linkTarget(path);
   return posix.isAbsolute(target) || `${posix.join(posix.dirname(path), target)}/`.startsWith('../');
 }
 
@@ -54,9 +54,10 @@ export function outsideLinks(graphs: readonly ApplicationGraph[]): Finding[] {
 /** If the base has such a link too, Argo CD either allows them or fails already, so a new one is only a warning. */
 export async function newOutsideLinks({ top, commit, scope, changedFiles }: Review): Promise<Finding[]> {
   const paths = changedFiles.files.map(({ path }) => path);
+  if (!paths.some((path) => unlessThrows(() => DISK.lstat(join(top, path)))?.isSymbolicLink())) return [];
   const findings = linkFindings(new Checkout(top, realpathSync(scope.cwd)), paths);
   if (findings.length === 0) return [];
-  const base = snapshotOfCommit(await CommitTree.open(top, commit));
+  const base = (await CommitTree.open(top, commit)).snapshot();
   const hadLink = base.paths.some((path) => leadsOutside(base, path));
   return hadLink ? findings.map((finding) => ({ ...finding, severity: 'warning' })) : findings;
 }

@@ -11,6 +11,7 @@ import { readManifest } from '../load/sources/directory';
 import type { ApplicationGraph } from '../load/sources/discovery';
 import { nodesOf } from '../load/sources/rendering';
 import { uncheckedInputOf } from '../load/sources/resolved-source';
+import { grepCommit } from '../load/tree/commit-search';
 import { toPosix } from '../load/tree/files';
 import { tryGit } from '../load/tree/git';
 import type { OwnManifests, OwnObject } from '../rules/data/handover';
@@ -42,11 +43,16 @@ export function sortDistFiles(home: string, paths: readonly string[]): DistFiles
 
 /** The files that may declare an Application for `dist/`, at the base or in the working tree. */
 async function applicationFiles({ top, commit }: Review): Promise<string[]> {
-  const grep = ['grep', '-lIzE', '--all-match', '-e', `kind["']?: *["']?Application`, '-e', DIST];
-  const pathspecs = ['--', '*.yaml', '*.yml', '*.json', ':(exclude,glob)**/node_modules/**'];
-  const matches = async (where: string): Promise<string[]> =>
-    (await tryGit(top, [...grep, where, ...pathspecs])).stdout.toString().split('\0').slice(0, -1);
-  const [atBase, now] = await Promise.all([matches(commit), matches('--untracked')]);
+  const grep = ['-lIzE', '--all-match', '-e', `kind["']?: *["']?Application`, '-e', DIST];
+  const pathspecs = ['*.yaml', '*.yml', '*.json', ':(exclude,glob)**/node_modules/**'];
+  const [atBase = [], now = []] = (
+    await Promise.all([
+      grepCommit(top, commit, grep, pathspecs),
+      tryGit(top, ['grep', ...grep, '--untracked', '--', ...pathspecs]).then(({ stdout }) =>
+        stdout.toString(),
+      ),
+    ])
+  ).map((listing) => listing.split('\0').slice(0, -1));
   return unique([...atBase.map((match) => match.slice(commit.length + 1)), ...now], String);
 }
 

@@ -13,7 +13,7 @@ import { load } from '../load/config/repository';
 import { loadSettings } from '../load/config/settings';
 import { Checkout } from '../load/manifests/checkout';
 import { readManifests } from '../load/manifests/read';
-import { Repositories, snapshotOfCommit } from '../load/sources/repositories';
+import { Repositories } from '../load/sources/repositories';
 import { APPLICATION_KINDS, mentions } from '../load/sources/resolved-source';
 import type { RootPair, RootSet } from '../load/sources/root-set';
 import { CommitTree } from '../load/tree/commit-tree';
@@ -91,7 +91,7 @@ export async function selectHandWritten(review: Review): Promise<RootPair> {
     hadPath: (path) => baseFiles.has(path),
   });
   const baseTree = await CommitTree.open(top, commit);
-  const baseFiles: Snapshot = snapshotOfCommit(baseTree, checkout.shown);
+  const baseFiles: Snapshot = baseTree.snapshot(checkout.shown);
   const isNew = (path: string): boolean => !baseFiles.has(checkout.pathOf(path));
   const missing = scope.paths.find((path) => isNew(path) && !existsSync(resolve(cwd, path)));
   if (missing !== undefined)

@@ -2,7 +2,8 @@ import { cached, canonical } from '../../core/data';
 import type { Finding, Waiver } from '../../core/finding';
 import { toYaml } from '../../core/yaml-text';
 import { sha256 } from '../load/helm/cache';
-import { askGit, listGit } from '../load/tree/git';
+import { grepCommit } from '../load/tree/commit-search';
+import { listGit } from '../load/tree/git';
 import {
   applyWaivers,
   indexWaivers,
@@ -24,8 +25,8 @@ const WAIVER_FILES = ['*.yaml', '*.yml', '*.json', '*.ts', ':(exclude,glob)**/di
  * waived change.
  */
 async function spentDigests({ top, commit }: Review, isChange: IsChange): Promise<IsSpent> {
-  const digests = await askGit(top, ['grep', '-IhowE', '[0-9a-f]{12}', commit, '--', ...WAIVER_FILES]);
-  const inBase = new Set(digests?.split('\n'));
+  const digests = await grepCommit(top, commit, ['-IhowE', '[0-9a-f]{12}'], WAIVER_FILES);
+  const inBase = new Set(digests.split('\n'));
   const log = ['log', '-1', '--first-parent', '--min-parents=1', '-z', '--format=', '--name-only'];
   const known = new Map<string, Promise<string[]>>();
   const filesAddedWith = (digest: string): Promise<string[]> =>

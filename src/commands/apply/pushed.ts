@@ -6,7 +6,7 @@ import { liveSubject } from '../../../core/model/live-cluster';
 import { withoutTrailingSlash } from '../../../core/text';
 import { isCommit } from '../../../core/versions';
 import { inDist } from '../../generate/files';
-import { askGit, isBlobOf, listBlobs, objectId } from '../../load/tree/git';
+import { askGit, isBlobOf, listEntries, objectId, type GitEntry } from '../../load/tree/git';
 import { APPLY_RULES } from '../../rules/tables/apply';
 import type { Desired } from '../synth/desired';
 
@@ -42,7 +42,7 @@ function refsFor(revision: string, remote: string): string[] {
 
 function fileFindings(
   { root, cluster, manifests }: Desired,
-  blobs: Map<string, string>,
+  blobs: Map<string, GitEntry>,
   ref: string,
 ): Finding[] {
   const { name } = cluster.facts;
@@ -53,7 +53,7 @@ function fileFindings(
       hint: `Commit and push, or fetch and pull.${cause} ${OR_UNPUSHED}`,
     });
   const ours = manifests.flatMap(({ path, text }) => {
-    const id = blobs.get(path.slice(name.length + 1));
+    const id = blobs.get(path.slice(name.length + 1))?.id;
     if (!id) return report(path, 'is not in');
     return isBlobOf(text, id) ? [] : report(path, 'differs from');
   });
@@ -81,7 +81,7 @@ export async function comparePushed(desired: Desired): Promise<Pushed> {
     if (commit === undefined) continue;
     const tree = await objectId(root, `${commit}:${folder}`);
     const blobs =
-      tree === undefined ? new Map<string, string>() : await listBlobs(root, ['--full-tree', tree]);
+      tree === undefined ? new Map<string, GitEntry>() : await listEntries(root, ['--full-tree', tree]);
     return {
       findings: fileFindings(desired, blobs, ref.replace(/^refs\/\w+\//, '')),
       commit,

@@ -1,4 +1,3 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { compareText, mapsAt, textAt, valueAt, type Data } from '../../../core/data';
@@ -6,6 +5,7 @@ import { codeOf, Failure, InputError, PastLimitError } from '../../../core/error
 import { inMebibytes, LIMITS } from '../../../core/limits';
 import type { RenderedRelease } from '../../../core/model/release';
 import { once } from '../../../core/read';
+import { fileSystemOf } from '../tree/file-system';
 import { isInRepository, isInside, tooLarge } from '../tree/files';
 import type { IsIgnored } from '../tree/ignored';
 import { assertWithinLimits } from '../yaml/limits';
@@ -97,8 +97,9 @@ class Collector {
 
 export async function readArchive(path: string, name: string): Promise<ChartFiles> {
   const collector = new Collector(name);
-  if (statSync(path).size > LIMITS.chartBytes) collector.reserve(Infinity);
-  await collector.unpack(readFileSync(path), '');
+  const files = fileSystemOf(path);
+  if ((files.stat(path)?.size ?? 0) > LIMITS.chartBytes) collector.reserve(Infinity);
+  await collector.unpack(files.read(path), '');
   return collector.result();
 }
 
@@ -110,25 +111,30 @@ export async function readFolder(
   isIgnored?: IsIgnored,
 ): Promise<ChartFiles> {
   const collector = new Collector(name);
-  const top = realpathSync(boundary);
+  const files = fileSystemOf(folder);
+  const top = fileSystemOf(boundary).realPath(boundary);
   const visit = async (prefix: string): Promise<void> => {
-    for (const entry of readdirSync(join(folder, prefix)).filter((child) => child !== '.git')) {
+    for (const { name: entry } of files.entriesIn(join(folder, prefix))) {
+      if (entry === '.git') continue;
       const path = join(folder, prefix, entry);
-      const stats = existsSync(path) ? statSync(path) : undefined;
-      if (isIgnored?.(path) || (stats && isIgnored?.(realpathSync(path)))) continue;
-      if (stats && !isInRepository(top, realpathSync(path)))
+      const stats = files.exists(path) ? files.stat(path) : undefined;
+      if (isIgnored?.(path) || (stats && isIgnored?.(files.realPath(path)))) continue;
+      if (stats && !isInRepository(top, files.realPath(path)))
         collector.refuse(`links out of its repository at ${prefix}${entry}`);
-      if (stats?.isDirectory() && isInside(realpathSync(path), realpathSync(join(folder, prefix))))
+      if (stats?.isDirectory() && isInside(files.realPath(path), files.realPath(join(folder, prefix))))
         collector.refuse(`links to itself at ${prefix}${entry}`);
       collector.reserve(stats?.size ?? 0);
       if (stats?.isDirectory()) await visit(`${prefix}${entry}/`);
-      else if (stats?.isFile()) await collector.add(prefix + entry, readFileSync(path));
+      else if (stats?.isFile()) await collector.add(prefix + entry, files.read(path));
     }
   };
-  const real = existsSync(folder) ? realpathSync(folder) : undefined;
+  const real = files.exists(folder) ? files.realPath(folder) : undefined;
   if (real === undefined ? !isInside(boundary, folder) : !isInRepository(top, real))
     collector.refuse('lies outside its repository');
-  if (real !== undefined && statSync(real).isDirectory()) await visit('');
+  if (real !== undefined && files.stat(real)?.isDirectory()) {
+    files.prefetch?.([real]);
+    await visit('');
+  }
   return collector.result();
 }
 

@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { cached, canonical } from '../../../core/data';
 import { chartNameOf, type Release } from '../../../core/model/release';
 import { newestInRange } from '../../../core/version-ranges';
 import { isCommit, isPinned } from '../../../core/versions';
 import { scratchFolder } from '../tree/cleanup';
+import { fileSystemOf } from '../tree/file-system';
 import { CHART_LAYER, pullArtifact } from './artifact';
 import { unpackArtifact } from './artifact-files';
 import { readArchive, toChart, type ChartFiles, type LoadedChart } from './chart-files';
@@ -29,12 +29,15 @@ export function suppliedNames(ref: ChartRef): string[] {
 /** The archive or the folder in `charts` that supplies a version, or the newest version in a range. */
 export function suppliedPath(ref: ChartRef, charts: string): string | undefined {
   const prefix = `${chartNameOf(ref)}-`;
-  const offered = (existsSync(charts) ? readdirSync(charts) : []).filter((name) => name.startsWith(prefix));
+  const files = fileSystemOf(charts);
+  const offered = (files.exists(charts) ? files.entriesIn(charts) : [])
+    .map(({ name }) => name)
+    .filter((name) => name.startsWith(prefix));
   const versions = offered.map((name) => name.slice(prefix.length).replace(/\.tgz$/, ''));
   return [ref, { ...ref, version: newestInRange(ref.version || '*', versions) ?? ref.version }]
     .flatMap(suppliedNames)
     .flatMap((name) => [resolve(charts, `${name}.tgz`), resolve(charts, name)])
-    .find((path) => existsSync(path));
+    .find((path) => files.exists(path));
 }
 
 interface StoredChart {

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { mapsAt, unique, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
+import { fileSystemOf } from '../tree/file-system';
 import { isInside } from '../tree/files';
 import { ignoredIn, type IsIgnored } from '../tree/ignored';
 import {
@@ -170,10 +170,10 @@ export class Dependencies {
       return pack(this.tools, inside, ref);
     }
     const [folder, isIgnored] = [resolve(place.folder, path), this.ignoredIn(place.top)];
-    const manifest = join(folder, 'Chart.yaml');
+    const [files, manifest] = [fileSystemOf(folder), join(folder, 'Chart.yaml')];
     // A Git submodule that is not checked out is an empty folder, which readFolder reports.
-    const isEmpty = (): boolean => existsSync(join(folder, './')) && readdirSync(folder).length === 0;
-    if (isInside(place.top, folder) && (isIgnored(manifest) || (!existsSync(manifest) && !isEmpty())))
+    const isEmpty = (): boolean => files.exists(join(folder, './')) && files.entriesIn(folder).length === 0;
+    if (isInside(place.top, folder) && (isIgnored(manifest) || (!files.exists(manifest) && !isEmpty())))
       throw missing;
     return pack(this.tools, await readFolder(folder, place.top, ref.chart, isIgnored), ref);
   }

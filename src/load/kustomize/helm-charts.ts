@@ -10,7 +10,7 @@ import {
   textsAt,
   type Data,
 } from '../../../core/data';
-import { Failure, InputError, UncheckedError } from '../../../core/errors';
+import { Failure, InputError, MissingFile, UncheckedError } from '../../../core/errors';
 import type { ChartAddress } from '../../../core/model/release';
 import { toYaml } from '../../../core/yaml-text';
 import { fileLayer, type Layer } from '../config/layers';
@@ -215,7 +215,9 @@ async function contentOf(
       'folder',
     );
   } catch (error) {
-    throw error instanceof Failure ? new UncheckedError(error.message) : error;
+    throw error instanceof Failure && !(error instanceof MissingFile)
+      ? new UncheckedError(error.message)
+      : error;
   }
 }
 

@@ -1,7 +1,16 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Requirement } from '../../../core/argocd/requirements';
-import { canonical, compareText, mapAt, textAt, unlessEmpty, withValue, type Data } from '../../../core/data';
+import {
+  canonical,
+  compareText,
+  groupBy,
+  mapAt,
+  textAt,
+  unlessEmpty,
+  withValue,
+  type Data,
+} from '../../../core/data';
 import { Failure, InputError, LimitError, UncheckedError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
@@ -61,8 +70,9 @@ export function surveyKustomization(job: KustomizeJob): {
 const asText = (content: Data | string): string => (typeof content === 'string' ? content : toYaml(content));
 
 function contentOf(place: Place): Buffer {
-  const stats = statSync(absolute(place));
-  if (stats.isFile() && stats.size <= LIMITS.manifestBytes) return readFileSync(absolute(place));
+  const { files } = place.snapshot;
+  const stats = files.stat(absolute(place));
+  if (stats?.isFile() && stats.size <= LIMITS.manifestBytes) return files.read(absolute(place));
   throw new UncheckedError(
     `${place.path} is not a regular file of at most ${inMebibytes(LIMITS.manifestBytes)}.`,
   );
@@ -160,6 +170,8 @@ export class Kustomizer {
     const program = await this.tools.once('kustomize-program', () => findProgram(this.tools));
     const charts = await Promise.all(plan.charts.map((chart) => loadChart(chart, job, this.store)));
     const helm = charts.length > 0 ? await this.tools.helmVersion() : '';
+    for (const [snapshot, places] of groupBy([...plan.copies.values()], (place) => place.snapshot))
+      snapshot.prefetch(places.map(({ path }) => path));
     const copies = Array.from(plan.copies, ([path, place]) => ({ path, place, content: contentOf(place) }));
     const files = [
       ...copies.map(({ path, content }) => [path, content] as const),

@@ -1,4 +1,3 @@
-import { readlinkSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { cached, mapAt, type Data } from '../../../core/data';
 import { InputError, LimitError, PastLimitError, UncheckedError } from '../../../core/errors';
@@ -18,7 +17,8 @@ export interface Written extends Place {
 const MAX_LINKS = 40;
 
 export const absolute = ({ snapshot, path }: Place): string => join(snapshot.root, path);
-export const isFolder = (place: Place): boolean => statSync(absolute(place)).isDirectory();
+export const isFolder = (place: Place): boolean =>
+  place.snapshot.files.stat(absolute(place))?.isDirectory() === true;
 export const dataOf = (written: Written | undefined): Data => mapAt(written && toData(written.node), []);
 
 export function locationOf({ snapshot, path, text, node }: Written): Location {
@@ -80,7 +80,7 @@ export function lookUp(from: Place, name: string, note: (path: string) => void):
     }
     if (entry === 'link') {
       note(next);
-      const target = toPosix(readlinkSync(join(snapshot.root, next)));
+      const target = snapshot.linkTarget(next);
       if (posix.isAbsolute(target)) throw outside();
       [links, steps] = [links + 1, [...target.split('/'), ...steps]];
     } else {
@@ -95,7 +95,11 @@ export function linkTargets({ snapshot, path }: Place): string[] {
   return snapshot
     .below(path)
     .filter((file) => snapshot.entryAt(file) === 'link' && snapshot.has(file))
-    .map((link) => toPosix(relative(realpathSync(snapshot.root), realpathSync(join(snapshot.root, link)))))
+    .map((link) =>
+      toPosix(
+        relative(snapshot.files.realPath(snapshot.root), snapshot.files.realPath(join(snapshot.root, link))),
+      ),
+    )
     .filter((target) => !target.startsWith('../'));
 }
 

@@ -1,17 +1,15 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve } from 'node:path';
 import type { Source } from '../../../core/argocd/application';
 import { repoKey } from '../../../core/repo-key';
 import { afterLast } from '../../../core/text';
 import { findUp, isInside, toPosix } from '../tree/files';
-import { gitEnv, MAX_GIT_BYTES } from '../tree/git';
+import { spawnGit } from '../tree/git';
 import { Snapshot } from '../tree/snapshot';
 import { STDIN } from './read';
 
 function gitLines(top: string, args: readonly string[]): string[] {
-  const options = { cwd: top, env: gitEnv(top), encoding: 'utf8', maxBuffer: MAX_GIT_BYTES } as const;
-  return ((spawnSync('git', args, options).stdout as string | null) ?? '').split('\0').filter(Boolean);
+  return spawnGit(top, args).stdout.toString().split('\0').filter(Boolean);
 }
 
 /**

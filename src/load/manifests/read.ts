@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { compareText, groupBy } from '../../../core/data';
 import { Failure, InputError } from '../../../core/errors';
 import { fileSubject, unchecked, unreadableFile, type Finding, type Unchecked } from '../../../core/finding';
 import { LIMITS } from '../../../core/limits';
+import { fileSystemOf } from '../tree/file-system';
 import { decode, findUp, isInside, readText, tooLarge, toPosix } from '../tree/files';
 import { documentsIn, type WrittenResource } from './documents';
 
@@ -45,11 +45,17 @@ export interface ReadOptions {
 
 /** A link in a checkout must not lead out of it. A path that is in no checkout is the user's own choice. */
 function leadsOut(path: string, top = findUp(dirname(path), '.git')): boolean {
-  return top !== undefined && existsSync(path) && !isInside(realpathSync(top), realpathSync(path));
+  const files = fileSystemOf(path);
+  return (
+    top !== undefined &&
+    files.exists(path) &&
+    !isInside(fileSystemOf(top).realPath(top), files.realPath(path))
+  );
 }
 
 function filesBelow(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true })
+  return fileSystemOf(folder)
+    .entriesIn(folder)
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
     .sort((a, b) => compareText(a.name, b.name))
     .flatMap((entry) => {
@@ -72,7 +78,7 @@ async function readStdin(): Promise<string> {
 /** The files at a path. `isNamed` is false for the files that were found in a folder. */
 function filesAt(path: string, cwd: string): { readonly path: string; readonly isNamed: boolean }[] {
   if (path === STDIN) return [{ path, isNamed: true }];
-  const stats = statSync(resolve(cwd, path), { throwIfNoEntry: false });
+  const stats = fileSystemOf(cwd).stat(resolve(cwd, path));
   if (!stats)
     throw new Failure(`${path} does not exist.`, 'Name a file or a folder of manifests, or - for a pipe.');
   const files = stats.isDirectory() ? filesBelow(resolve(cwd, path)) : [resolve(cwd, path)];
@@ -87,6 +93,7 @@ export async function readManifests(
 ): Promise<ManifestFiles> {
   const result: ManifestFiles = { resources: [], findings: [], unchecked: [], unrelated: [] };
   const files = paths.flatMap((path) => filesAt(path, cwd));
+  fileSystemOf(cwd).prefetch?.(files.map(({ path }) => resolve(cwd, path)));
   for (const [path, occurrences] of groupBy(files, (file) => file.path)) {
     const file = shown?.(path) ?? path;
     const absolute = resolve(cwd, path);
@@ -129,6 +136,7 @@ export function isChartTemplate(path: string): boolean {
   const folder = dirname(path);
   if (folder === path) return false;
   return (
-    (basename(folder) === 'templates' && existsSync(join(folder, '../Chart.yaml'))) || isChartTemplate(folder)
+    (basename(folder) === 'templates' && fileSystemOf(path).exists(join(folder, '../Chart.yaml'))) ||
+    isChartTemplate(folder)
   );
 }

@@ -7,7 +7,7 @@ import {
   type Installation,
 } from '../../../core/argocd/installation';
 import { mapAt, mapsAt, mergeValues, textAt, valueAt, type Data } from '../../../core/data';
-import { unlessThrows } from '../../../core/errors';
+import { MissingFile, unlessThrows } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import type { Release } from '../../../core/model/release';
 import { isApplication } from '../../../core/model/resource';
@@ -32,12 +32,24 @@ interface Evidence {
   readonly hasDiscoveringPlugin: boolean;
 }
 
+/** A file that the clone lacks is passed over, unless its path suggests that it is about Argo CD. */
+function textToSearch(snapshot: Snapshot, path: string): string {
+  try {
+    return snapshot.read(path, LIMITS.manifestBytes);
+  } catch (error) {
+    if (error instanceof MissingFile && /argo-?cd/i.test(path)) throw error;
+    return '';
+  }
+}
+
 /** One pass over the text of a repository's YAML. Nothing is parsed. */
 export const evidenceIn = once((snapshot: Snapshot): Evidence => {
   const files = new Set<string>();
   let hasDiscoveringPlugin = false;
-  for (const path of snapshot.paths.filter((file) => /\.ya?ml$/.test(file) || isKustomization(file))) {
-    const text = unlessThrows(() => snapshot.read(path, LIMITS.manifestBytes)) ?? '';
+  const paths = snapshot.paths.filter((file) => /\.ya?ml$/.test(file) || isKustomization(file));
+  snapshot.prefetch(paths);
+  for (const path of paths) {
+    const text = textToSearch(snapshot, path);
     if (TELLS.test(text)) files.add(path);
     hasDiscoveringPlugin ||= text.includes(' discover:') && /ConfigManagementPlugin|\bcmp:/.test(text);
   }

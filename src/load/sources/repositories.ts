@@ -15,10 +15,6 @@ import { Mirrors } from './mirrors';
 
 type LocalFiles = Snapshot | 'reviewed' | undefined;
 
-export function snapshotOfCommit(tree: CommitTree, shown?: Snapshot['shown']): Snapshot {
-  return new Snapshot(tree.onDisk(), shown, () => tree.paths);
-}
-
 export function missingRevision(repoURL: string, revision: string): InputError {
   const what = isTagRange(revision) ? 'no tag in the range' : 'no branch or tag';
   return new InputError(
@@ -122,9 +118,7 @@ export class Repositories {
   /** The files of a commit of the clone, under the names that they have in the checkout. */
   public filesOfCommit(commit: string): Promise<Snapshot> {
     const { top, shown } = this.checkout;
-    return cached(this.commits, commit, async () =>
-      snapshotOfCommit(await CommitTree.open(top, commit), shown),
-    );
+    return cached(this.commits, commit, async () => (await CommitTree.open(top, commit)).snapshot(shown));
   }
 
   /** The tag that a range refers to. The tags of the clone count if the server cannot be asked. */
@@ -140,7 +134,7 @@ export class Repositories {
       return 'reviewed';
     if (await this.branches.resolve(revision)) {
       const commit = await this.commitOf(repoURL, revision);
-      return commit === undefined ? undefined : snapshotOfCommit(await CommitTree.open(top, commit));
+      return commit === undefined ? undefined : (await CommitTree.open(top, commit)).snapshot();
     }
     const isFixed =
       isCommit(revision) ||

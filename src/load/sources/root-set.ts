@@ -41,7 +41,7 @@ export interface RootSet {
   /** Whether the roots lead to every object of the cluster. */
   readonly isComplete: boolean;
   readonly repositories: Repositories;
-  /** The files of this revision. A commit is written to disk only once a source needs it. */
+  /** The files of this revision. */
   readonly tree: () => Snapshot;
   /** The files of the sources that are read from the tip of their branch instead of `tree`, by `sourceKey`. */
   readonly branchFiles?: ReadonlyMap<string, Snapshot>;

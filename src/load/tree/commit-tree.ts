@@ -1,21 +1,18 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
-import { dirname, join, posix, relative } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { join, posix, relative } from 'node:path';
 import { Failure, InputError } from '../../../core/errors';
-import { scratchFolder } from './cleanup';
-import { decode, isInside, toPosix } from './files';
-import { gitEnv, isBlobOf, listBlobs, MAX_GIT_BYTES, objectId, tryGit } from './git';
+import { blobsOfCommit, type CommitBlobs } from './commit-blobs';
+import { copyForApp } from './commit-copy';
+import { filesOfBlobs } from './commit-files';
+import { decode, toPosix } from './files';
+import { isBlobOf, objectId, tryGit } from './git';
+import { Snapshot } from './snapshot';
 import type { Tree } from './tree';
 import { WorkingTree } from './working-tree';
 
-function foldersWithPackages(folder: string): string[] {
-  const above = dirname(folder) === folder ? [] : foldersWithPackages(dirname(folder));
-  return existsSync(join(folder, 'node_modules')) ? [folder, ...above] : above;
-}
-
 /** A commit, read from Git's objects. Neither the checkout nor the index is touched. */
 export class CommitTree implements Tree {
-  private readonly contents = new Map<string, Buffer | undefined>();
+  public readonly paths: readonly string[];
   private copy?: string;
 
   private constructor(
@@ -23,49 +20,43 @@ export class CommitTree implements Tree {
     /** The top of the checkout, and the folder below it at which paths start. */
     public readonly top: string,
     public readonly folder: string,
-    public readonly commit: string,
-    private readonly blobs: ReadonlyMap<string, string>,
-  ) {}
+    private readonly blobs: CommitBlobs,
+  ) {
+    const prefix = folder && `${folder}/`;
+    this.paths = blobs.paths
+      .filter((path) => path.startsWith(prefix))
+      .map((path) => path.slice(prefix.length));
+  }
 
   /** Paths start at `root`, a folder of the checkout. `folder` is where the commit has that folder, if it was elsewhere. */
   public static async open(top: string, commit: string, root = top, folder?: string): Promise<CommitTree> {
     const start = folder ?? toPosix(relative(top, realpathSync(root)));
-    const id = start === '' ? commit : await objectId(top, `${commit}:${start}/`);
-    return new CommitTree(root, top, start, commit, id ? await listBlobs(top, [id]) : new Map());
+    return new CommitTree(root, top, start, await blobsOfCommit(top, commit));
   }
 
-  public get paths(): string[] {
-    return [...this.blobs.keys()];
+  public get commit(): string {
+    return this.blobs.commit;
+  }
+
+  /** The whole commit, from the top of the repository. */
+  public snapshot(shown?: Snapshot['shown']): Snapshot {
+    return new Snapshot(filesOfBlobs(this.blobs).root, shown, () => this.blobs.paths);
   }
 
   /** Whether the file had this content. It compares blob ids, and does not read the file. */
   public had(file: string, text: string): boolean {
-    return isBlobOf(text, this.blobs.get(file) ?? '');
+    const entry = this.blobs.entries.get(posix.join(this.folder, file));
+    return entry?.kind === 'file' && isBlobOf(text, entry.id);
   }
 
   public prefetch(files: readonly string[]): void {
-    const unread = files.filter((file) => !this.contents.has(file) && !file.includes('\n'));
-    if (unread.length === 0) return;
-    const input = unread
-      .map((file) => `${this.blobs.get(file) || `${this.commit}:${posix.join(this.folder, file)}`}\n`)
-      .join('');
-    const output = this.git(['cat-file', '--batch', '--follow-symlinks'], { input });
-    let offset = 0;
-    for (const file of unread) {
-      const start = output.indexOf('\n', offset) + 1;
-      const [, type, size] = /\b(\w+) (\d+)\n$/.exec(output.toString('latin1', offset, start)) ?? [];
-      if (type !== 'blob' && this.blobs.get(file) && size === undefined)
-        throw new Failure(`This clone lacks ${file} as of the base.`, 'Run: git fetch --refetch');
-      offset = size === undefined ? start : start + Number(size) + 1;
-      this.contents.set(file, type === 'blob' ? output.subarray(start, offset - 1) : undefined);
-    }
+    this.blobs.prefetchBlobs(files.flatMap((file) => this.pathOf(file) ?? []));
   }
 
   public read(file: string): string {
-    this.prefetch([file]);
-    const content = this.contents.get(file);
-    if (content === undefined) throw new InputError('The file does not exist.', 'Check the path.');
-    return decode(content);
+    const path = this.pathOf(file);
+    if (path === undefined) throw new InputError('The file does not exist.', 'Check the path.');
+    return decode(this.blobs.blobOf(path));
   }
 
   public list(folder: string): string[] {
@@ -83,30 +74,14 @@ export class CommitTree implements Tree {
   }
 
   public resolve(file: string): string {
-    return new WorkingTree(join(this.onDisk(), this.folder), this.onDisk()).resolve(file);
+    this.copy ??= copyForApp(this.blobs, this.root, this.folder);
+    return new WorkingTree(join(this.copy, this.folder), this.copy).resolve(file);
   }
 
-  /** Writes the whole commit to a scratch folder, which borrows the packages of the working tree. */
-  public onDisk(): string {
-    if (this.copy !== undefined) return this.copy;
-    const scratch = scratchFolder();
-    const copy = join(scratch, 'tree');
-    const env = { ...gitEnv(this.top), GIT_INDEX_FILE: join(scratch, 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
-    mkdirSync(copy);
-    this.git(['read-tree', '--no-sparse-checkout', this.commit], { env });
-    this.git(['checkout-index', '--all', `--prefix=${copy}/`], { env });
-    for (const folder of foldersWithPackages(realpathSync(this.root))) {
-      const home = isInside(this.top, folder) ? join(copy, relative(this.top, folder)) : scratch;
-      const link = join(existsSync(home) ? home : join(copy, this.folder), 'node_modules');
-      if (existsSync(dirname(link)) && !existsSync(link))
-        symlinkSync(join(folder, 'node_modules'), link, 'junction');
-    }
-    return (this.copy = copy);
-  }
-
-  private git(args: readonly string[], options: object): Buffer {
-    const settings = { cwd: this.top, env: gitEnv(this.top), maxBuffer: MAX_GIT_BYTES };
-    return execFileSync('git', args, { ...settings, stdio: 'pipe', ...options });
+  /** The path from the top of the repository that a file leads to. */
+  private pathOf(file: string): string | undefined {
+    const path = posix.join(this.folder, file);
+    return this.blobs.entries.get(path)?.kind === 'file' ? path : filesOfBlobs(this.blobs).fileAt(path);
   }
 }
 

@@ -1,22 +1,28 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { codeOf, InputError } from '../../../core/errors';
+import { codeOf, Failure, InputError } from '../../../core/errors';
 import { inMebibytes, LIMITS } from '../../../core/limits';
+import { once } from '../../../core/read';
+import { fileSystemOf } from './file-system';
 
 const decoder = new TextDecoder('utf-8', { fatal: true });
 
-export function decode(bytes: Uint8Array): string {
+/** A blob that many commits share is decoded once. */
+export const decode = once((bytes: Uint8Array): string => {
   try {
     return decoder.decode(bytes);
   } catch {
     throw new InputError('The file is not UTF-8 text.', 'Save it as UTF-8.');
   }
-}
+});
 
-export function unreadable(error: unknown): InputError {
+const noSuchFile = (): InputError => new InputError('The file does not exist.', 'Check the path.');
+
+/** Puts an error of the system into words. */
+export function unreadable(error: unknown): Error {
+  if (error instanceof InputError || error instanceof Failure) return error;
   const code = codeOf(error);
-  if (code === 'ENOENT' || code === 'ENOTDIR')
-    return new InputError('The file does not exist.', 'Check the path.');
+  if (code === 'ENOENT' || code === 'ENOTDIR') return noSuchFile();
   return new InputError(`The file cannot be read (${code}).`, 'Check its permissions.');
 }
 
@@ -27,12 +33,14 @@ export function tooLarge(limit: number): InputError {
 /** Throws an InputError. */
 export function readText(path: string, limit: number = LIMITS.inputBytes): string {
   try {
-    const stats = statSync(path);
+    const files = fileSystemOf(path);
+    const stats = files.stat(path);
+    if (!stats) throw noSuchFile();
     if (!stats.isFile()) throw new InputError('This is not a regular file.', 'Name a file.');
     if (stats.size > limit) throw tooLarge(limit);
-    return decode(readFileSync(path));
+    return decode(files.read(path));
   } catch (error) {
-    throw error instanceof InputError ? error : unreadable(error);
+    throw unreadable(error);
   }
 }
 
@@ -43,6 +51,7 @@ export function isInside(folder: string, path: string): boolean {
 
 /** Whether a real path belongs to the repository at `top`. The `.git` folder does not belong to it. */
 export function isInRepository(top: string, path: string): boolean {
+  if (path.startsWith(top + sep) && !path.includes(`${sep}.`, top.length)) return true;
   return isInside(top, path) && !relative(top, path).split(sep).includes('.git');
 }
 
@@ -54,7 +63,7 @@ export function findUp(start: string, name: string): string | undefined {
 }
 
 export function toPosix(path: string): string {
-  return path.split(sep).join('/');
+  return sep === '/' ? path : path.replaceAll(sep, '/');
 }
 
 /** Writes a new file and its folders. It never overwrites a file, nor follows a link in its place. */

@@ -1,7 +1,8 @@
+import { spawnSync, type SpawnSyncOptions, type SpawnSyncReturns } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failure } from '../../../core/errors';
+import { Failure, FETCH_ALL } from '../../../core/errors';
 import type { ChangedFile } from '../../../core/model/unchecked-input';
 import { findUp } from './files';
 import { run, type RunOptions, type RunResult } from './process';
@@ -16,7 +17,7 @@ export const NO_HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined,
  * The environment for Git, in which it never prompts and takes no optional lock. The variables of a Git hook are
  * dropped, because with them Git would treat a subfolder as the top of the checkout.
  */
-export function gitEnv(cwd: string): NodeJS.ProcessEnv {
+function gitEnv(cwd: string): NodeJS.ProcessEnv {
   const quiet = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
   return { ...process.env, ...(findUp(cwd, '.git') && NO_HOOK_VARIABLES), ...quiet };
 }
@@ -25,11 +26,40 @@ export function tryGit(cwd: string, args: readonly string[], options: RunOptions
   return run('git', args, { ...options, cwd, env: { ...gitEnv(cwd), ...options.env } });
 }
 
+type SyncOptions = Pick<SpawnSyncOptions, 'input' | 'env' | 'maxBuffer' | 'timeout'>;
+
+/** Runs Git and waits for it, for callers that cannot await. The output is empty if Git cannot be run. */
+export function spawnGit(
+  cwd: string,
+  args: readonly string[],
+  options: SyncOptions = {},
+): SpawnSyncReturns<Buffer> {
+  const env = { ...gitEnv(cwd), ...options.env };
+  const result = spawnSync('git', args, { maxBuffer: MAX_GIT_BYTES, ...options, cwd, env });
+  return { ...result, stdout: (result.stdout as Buffer | null) ?? Buffer.alloc(0) };
+}
+
+const LACKS_OBJECT = /promisor remote|bad tree object|not a tree object|unable to read|could not read/i;
+
+function gitFailure([verb]: readonly string[], cause: string): Failure {
+  const hint = LACKS_OBJECT.test(cause)
+    ? `This clone lacks a part of a commit. Run \`${FETCH_ALL}\`.`
+    : 'Check the state of the repository with git status.';
+  return new Failure(`git ${verb} failed: ${cause}`, hint);
+}
+
+/** The output of `spawnGit`. A non-zero exit is a Failure. */
+export function gitOutput(cwd: string, args: readonly string[], options?: SyncOptions): Buffer {
+  const { status, stdout, stderr, error } = spawnGit(cwd, args, options);
+  if (status === 0) return stdout;
+  throw gitFailure(args, error?.message ?? stderr.toString().trim());
+}
+
 /** The entries of a listing made with `-z`. A non-zero exit is a Failure. */
 export async function listGit(cwd: string, args: readonly string[]): Promise<string[]> {
   const { ok, stdout, stderr } = await tryGit(cwd, args, { maxBytes: MAX_GIT_BYTES });
   if (ok) return stdout.toString().split('\0').slice(0, -1);
-  throw new Failure(`git ${args[0]} failed: ${stderr}`, 'Check the state of the repository with git status.');
+  throw gitFailure(args, stderr);
 }
 
 /** Git's trimmed output, or undefined if it exits with an error. */
@@ -42,13 +72,24 @@ export function objectId(cwd: string, name: string): Promise<string | undefined>
   return askGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', name]);
 }
 
-/** The id of every file that `git ls-tree` lists, by its path. A link has no id. */
-export async function listBlobs(cwd: string, args: readonly string[]): Promise<Map<string, string>> {
-  const listing = await listGit(cwd, ['ls-tree', '-r', '-z', ...args]);
-  const entries = listing
-    .map((line) => /^(\d+) blob (\w+)\t(.*)/s.exec(line))
-    .filter((match) => match !== null);
-  return new Map(Array.from(entries, ([, mode, id = '', path = '']) => [path, mode === '120000' ? '' : id]));
+export interface GitEntry {
+  readonly kind: 'file' | 'link' | 'submodule';
+  readonly id: string;
+}
+
+const KINDS: Record<string, GitEntry['kind']> = { '120000': 'link', '160000': 'submodule' };
+/** Git refuses to check out such a path. */
+const FORBIDDEN_PATH = /(^|\/)(\.|\.\.|\.git)(\/|$)/i;
+
+/** What `git ls-tree` lists, by its path. */
+export async function listEntries(cwd: string, args: readonly string[]): Promise<Map<string, GitEntry>> {
+  const entries = new Map<string, GitEntry>();
+  for (const line of await listGit(cwd, ['ls-tree', '-r', '-z', ...args])) {
+    const tab = line.indexOf('\t');
+    const [path, id] = [line.slice(tab + 1), line.slice(line.lastIndexOf(' ', tab) + 1, tab)];
+    if (!FORBIDDEN_PATH.test(path)) entries.set(path, { kind: KINDS[line.slice(0, 6)] ?? 'file', id });
+  }
+  return entries;
 }
 
 /** `otherId` is any id of the same repository. It shows which hash function the repository uses. */

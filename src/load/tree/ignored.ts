@@ -1,7 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { gitEnv, MAX_GIT_BYTES } from './git';
+import { spawnGit } from './git';
 
 /** Takes an absolute path that starts at the top of the checkout, or at the real path of that top. */
 export type IsIgnored = (path: string) => boolean;
@@ -9,8 +8,7 @@ export type IsIgnored = (path: string) => boolean;
 function listIgnored(top: string): Set<string> {
   if (!existsSync(join(top, '.git'))) return new Set();
   const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const options = { cwd: top, env: gitEnv(top), encoding: 'utf8', maxBuffer: MAX_GIT_BYTES } as const;
-  const listing = (spawnSync('git', args, options).stdout as string | null) ?? '';
+  const listing = spawnGit(top, args).stdout.toString();
   const paths = listing.split('\0').map((path) => path.replace(/\/$/, ''));
   const below = paths.filter((path) => path !== '' && path !== '.');
   return new Set([top, realpathSync(top)].flatMap((start) => below.map((path) => join(start, path))));

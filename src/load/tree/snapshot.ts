@@ -1,15 +1,18 @@
-import { existsSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { cached, compareText } from '../../../core/data';
 import { unlessThrows } from '../../../core/errors';
+import { LIMITS } from '../../../core/limits';
+import { fileSystemOf } from './file-system';
+import { toPosix } from './files';
 import { ignoredIn } from './ignored';
 import { WorkingTree } from './working-tree';
 
-/** One revision of a whole repository, on disk. Paths start at its top. Nothing outside it is read, nor what Git ignores. */
+/** One revision of a whole repository. Paths start at its top. Nothing outside it is read, nor what Git ignores. */
 export class Snapshot extends WorkingTree {
   public readonly isIgnored = ignoredIn(this.root);
   private listed?: readonly string[];
   private byFolder?: Map<string, string[]>;
+  private readonly texts = new Map<string, { readonly text: string; readonly bytes: number }>();
   private readonly entries = new Map<string, 'link' | 'other' | undefined>();
 
   public constructor(
@@ -38,15 +41,37 @@ export class Snapshot extends WorkingTree {
     return this.byFolder.get(path) ?? [];
   }
 
+  /** Searches, listings and builds ask for the same files, so each is read once. */
+  public override read(file: string, maxBytes: number = LIMITS.inputBytes): string {
+    const known = this.texts.get(file);
+    if (known && known.bytes <= maxBytes) return known.text;
+    const text = super.read(file, maxBytes);
+    // The three bytes are for a byte order mark, which is not in the text.
+    this.texts.set(file, { text, bytes: Buffer.byteLength(text) + 3 });
+    return text;
+  }
+
   public has(path: string): boolean {
-    return existsSync(join(this.root, path)) && !this.isIgnored(join(this.root, path));
+    const absolute = join(this.root, path);
+    return fileSystemOf(absolute).exists(absolute) && !this.isIgnored(absolute);
+  }
+
+  /** Announces that these files are about to be read, so that those of a commit come from Git together. */
+  public prefetch(paths: readonly string[]): void {
+    this.files.prefetch?.(paths.map((path) => join(this.root, path)));
+  }
+
+  /** Where a link points, as it is written. */
+  public linkTarget(path: string): string {
+    return toPosix(this.files.linkTarget(join(this.root, path)));
   }
 
   /** What is at a path, without following a link there. */
   public entryAt(path: string): 'link' | 'other' | undefined {
     return cached(this.entries, path, () => {
-      const stats = unlessThrows(() => lstatSync(join(this.root, path), { throwIfNoEntry: false }));
-      if (stats && this.isIgnored(join(this.root, path))) return undefined;
+      const absolute = join(this.root, path);
+      const stats = unlessThrows(() => fileSystemOf(absolute).lstat(absolute));
+      if (stats && this.isIgnored(absolute)) return undefined;
       return stats && (stats.isSymbolicLink() ? 'link' : 'other');
     });
   }

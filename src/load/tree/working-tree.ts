@@ -1,20 +1,23 @@
-import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { InputError, unlessThrows } from '../../../core/errors';
+import { fileSystemOf, type FileSystem } from './file-system';
 import { findUp, isInRepository, readText, unreadable } from './files';
 import type { Tree } from './tree';
 
-/** The files on disk. Only files inside `boundary` are read, so that no link can bring another file into a manifest. */
+/** The files on disk, or in the folder of a commit. Only files inside `boundary` are read, so that no link can bring another file into a manifest. */
 export class WorkingTree implements Tree {
+  public readonly files: FileSystem;
   private readonly resolved = new Set<string>();
 
   public constructor(
     public readonly root: string,
-    private readonly boundary = realpathSync(root),
-  ) {}
+    private readonly boundary = fileSystemOf(root).realPath(root),
+  ) {
+    this.files = fileSystemOf(root);
+  }
 
   public inMonorepo(repoPath: string | undefined): Tree {
-    const real = realpathSync(this.root);
+    const real = this.files.realPath(this.root);
     const top = repoPath === undefined ? undefined : findUp(real, '.git');
     return top !== undefined && resolve(join(top, repoPath ?? '')) === real
       ? new WorkingTree(this.root, top)
@@ -23,20 +26,21 @@ export class WorkingTree implements Tree {
 
   public list(folder: string): string[] {
     const path = join(this.root, folder);
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path) : [];
+    return this.files.stat(path)?.isDirectory() ? this.files.entriesIn(path).map(({ name }) => name) : [];
   }
 
   public below(folder: string): readonly string[] {
     return this.list(folder)
       .filter((name) => name !== '.git' && name !== 'node_modules')
       .map((name) => posix.join(folder, name))
-      .flatMap((path) => (lstatSync(join(this.root, path)).isDirectory() ? this.below(path) : path));
+      .flatMap((path) => (this.files.lstat(join(this.root, path))?.isDirectory() ? this.below(path) : path));
   }
 
   public resolve(file: string): string {
+    const path = resolve(this.root, file);
     let real: string;
     try {
-      real = realpathSync(resolve(this.root, file));
+      real = fileSystemOf(path).realPath(path);
     } catch (error) {
       throw unreadable(error);
     }
@@ -51,7 +55,7 @@ export class WorkingTree implements Tree {
   }
 
   public wasRead(file: string): boolean {
-    return this.resolved.has(unlessThrows(() => realpathSync(resolve(this.root, file))) ?? '');
+    return this.resolved.has(unlessThrows(() => this.files.realPath(resolve(this.root, file))) ?? '');
   }
 
   public read(file: string, maxBytes?: number): string {

@@ -1,6 +1,8 @@
 import { LIMITS } from '../../../core/limits';
 import { once } from '../../../core/read';
+import { grepCommit } from '../../load/tree/commit-search';
 import { askGit, MAX_GIT_BYTES, tryGit } from '../../load/tree/git';
+import { objectStoreOf } from '../../load/tree/object-store';
 
 export interface Commit {
   readonly id: string;
@@ -52,14 +54,15 @@ export class CommitLog {
 
   /** The files of a commit that hold this text. */
   public async filesWith(text: string, commit: string): Promise<string[]> {
-    const listing = await askGit(this.top, ['grep', '-zIlF', '-e', text, commit, '--']);
-    return (listing ?? '').split('\0').flatMap((entry) => entry.slice(commit.length + 1) || []);
+    const listing = await grepCommit(this.top, commit, ['-zIlF', '-e', text]);
+    return listing.split('\0').flatMap((entry) => entry.slice(commit.length + 1) || []);
   }
 }
 
 /** Reads the log once for each review. It needs no file contents, so it also works in a partial clone. */
 export const commitLogOf = once(async ({ top, commit }: { top: string; commit: string }) => {
   const format = ['--name-status', '-z', '--format=%x01%H', `--max-count=${LIMITS.loggedCommits}`];
+  objectStoreOf(top).obtainTrees(['--first-parent', `--max-count=${LIMITS.loggedCommits + 1}`, commit, '--']);
   const { ok, stdout } = await tryGit(top, [...LOG, ...format, commit, '--'], { maxBytes: MAX_GIT_BYTES });
   const commits = stdout.toString().split('\x01').slice(1).map(parseCommit);
   const oldest = commits.at(-1);

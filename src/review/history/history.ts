@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { cached } from '../../../core/data';
+import { FETCH_ALL, MissingFile } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Release, Render } from '../../../core/model/release';
@@ -165,7 +166,7 @@ export class History {
     const { atCommit } = rootSet;
     const discover = async (): Promise<ApplicationGraph> =>
       discoverApplications(new ApplicationLoader(await atCommit(commit), renderers));
-    return cached(this.graphs, commit, () => discover().catch(() => unreadable(commit)));
+    return cached(this.graphs, commit, () => discover().catch((error: unknown) => unreadable(commit, error)));
   }
 
   /** Several Argo CDs of one repository may each have an Application of this name. The files tell them apart. */
@@ -189,8 +190,8 @@ export class History {
       await loader.load([node], (other) => other === node);
       const releases = node.releases.filter(({ isInflated }) => !isInflated);
       renders = await Promise.all(releases.map((release) => renderAlone(release, loader)));
-    } catch {
-      return unknown(unreadable(commit));
+    } catch (error) {
+      return unknown(unreadable(commit, error));
     }
     markTypos(node, this.typos);
     if (isBroken(node, renders)) return { state: 'broken', commit, node };
@@ -203,8 +204,10 @@ export class History {
   }
 }
 
-const unreadable = (commit: string): string =>
-  `Commit ${shortId(commit)} cannot be read from this clone. Run \`git fetch --refetch\`.`;
+const unreadable = (commit: string, error: unknown): string =>
+  error instanceof MissingFile
+    ? error.message
+    : `Commit ${shortId(commit)} cannot be read from this clone. Run \`${FETCH_ALL}\`.`;
 
 /** The other Applications are not loaded, so a chart that fails is given the CRDs that it asks for. */
 async function renderAlone(release: Release, { renderers, rootSet }: ApplicationLoader): Promise<Render> {

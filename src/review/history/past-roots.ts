@@ -3,7 +3,6 @@ import { cached } from '../../../core/data';
 import { once } from '../../../core/read';
 import { Base } from '../../generate/base';
 import type { DistAccess } from '../../generate/dist-roots';
-import { snapshotOfCommit } from '../../load/sources/repositories';
 import { APPLICATION_KINDS, mentions } from '../../load/sources/resolved-source';
 import type { RootSet } from '../../load/sources/root-set';
 import { CommitTree } from '../../load/tree/commit-tree';
@@ -36,7 +35,7 @@ export async function handWrittenRootsAt(
   rootsIn: (snapshot: Snapshot, paths: string[]) => Promise<RootSet>,
 ): Promise<RootSet> {
   const { top, shown } = base.repositories.checkout;
-  const snapshot = snapshotOfCommit(await CommitTree.open(top, commit), shown);
+  const snapshot = (await CommitTree.open(top, commit)).snapshot(shown);
   const movedFrom = (base.paths.every((path) => snapshot.has(path)) ? [] : snapshot.paths)
     .filter((path) => /\.(ya?ml|json)$/.test(path) && !base.tree().has(path))
     .filter((path) => mentions(snapshot, path, APPLICATION_KINDS));
