@@ -14,7 +14,6 @@ import {
 import { Failure, InputError, LimitError, UncheckedError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
-import { inMebibytes, LIMITS } from '../../../core/limits';
 import { atLeast } from '../../../core/versions';
 import { toYaml } from '../../../core/yaml-text';
 import { sha256 } from '../helm/cache';
@@ -32,7 +31,7 @@ import { parseMap } from '../yaml/parse';
 import { fetchRemote, KUSTOMIZATION_NAMES } from './finder';
 import { filesOf, loadChart, type InflatedChart } from './helm-charts';
 import { optionsOf, type KustomizeJob } from './options';
-import { absolute, errorInFile } from './places';
+import { contentOf, errorInFile, prefetch } from './places';
 import { Plan } from './plan';
 
 export interface BuiltObject extends StableObject {
@@ -68,15 +67,6 @@ export function surveyKustomization(job: KustomizeJob): {
 }
 
 const asText = (content: Data | string): string => (typeof content === 'string' ? content : toYaml(content));
-
-function contentOf(place: Place): Buffer {
-  const { files } = place.snapshot;
-  const stats = files.stat(absolute(place));
-  if (stats?.isFile() && stats.size <= LIMITS.manifestBytes) return files.read(absolute(place));
-  throw new UncheckedError(
-    `${place.path} is not a regular file of at most ${inMebibytes(LIMITS.manifestBytes)}.`,
-  );
-}
 
 /** Kustomize records in an annotation which file or generator produced each object. */
 function withOrigin(built: StableObject, plan: Plan, snapshot: Snapshot): BuiltObject {
@@ -170,8 +160,7 @@ export class Kustomizer {
     const program = await this.tools.once('kustomize-program', () => findProgram(this.tools));
     const charts = await Promise.all(plan.charts.map((chart) => loadChart(chart, job, this.store)));
     const helm = charts.length > 0 ? await this.tools.helmVersion() : '';
-    for (const [snapshot, places] of groupBy([...plan.copies.values()], (place) => place.snapshot))
-      snapshot.prefetch(places.map(({ path }) => path));
+    prefetch(plan.copies.values());
     const copies = Array.from(plan.copies, ([path, place]) => ({ path, place, content: contentOf(place) }));
     const files = [
       ...copies.map(({ path, content }) => [path, content] as const),

@@ -1,7 +1,8 @@
 import { join, posix, relative } from 'node:path';
-import { cached, mapAt, type Data } from '../../../core/data';
+import { cached, groupBy, mapAt, type Data } from '../../../core/data';
 import { InputError, LimitError, PastLimitError, UncheckedError } from '../../../core/errors';
 import type { Location } from '../../../core/finding';
+import { inMebibytes, LIMITS } from '../../../core/limits';
 import { once } from '../../../core/read';
 import { withoutUrlCredentials } from '../../../core/secrets';
 import { toPosix } from '../tree/files';
@@ -23,6 +24,21 @@ export const dataOf = (written: Written | undefined): Data => mapAt(written && t
 
 export function locationOf({ snapshot, path, text, node }: Written): Location {
   return snapshot.shown ? { file: snapshot.shown(path), line: lineAt(text, node.offset) } : {};
+}
+
+/** Announces that these files are about to be read. */
+export function prefetch(places: Iterable<Place>): void {
+  for (const [snapshot, inSnapshot] of groupBy(places, (place) => place.snapshot))
+    snapshot.prefetch(inSnapshot.map(({ path }) => path));
+}
+
+export function contentOf(place: Place): Buffer {
+  const { files } = place.snapshot;
+  const stats = files.stat(absolute(place));
+  if (stats?.isFile() && stats.size <= LIMITS.manifestBytes) return files.read(absolute(place));
+  throw new UncheckedError(
+    `${place.path} is not a regular file of at most ${inMebibytes(LIMITS.manifestBytes)}.`,
+  );
 }
 
 /** Adds the file's path to an error. An error without a line is about a limit that only Stowage has. */
