@@ -4,7 +4,6 @@ import type { Requirement } from '../../../core/argocd/requirements';
 import {
   canonical,
   compareText,
-  groupBy,
   mapAt,
   textAt,
   unlessEmpty,
