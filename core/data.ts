@@ -132,7 +132,9 @@ export function mapValues<T, U>(
   map: Readonly<Record<string, T>>,
   change: (value: T, key: string) => U,
 ): Record<string, U> {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+  const changed: Record<string, U> = {};
+  for (const key of Object.keys(map)) put(changed, key, change(map[key] as T, key));
+  return changed;
 }
 
 /** A copy of a map and the maps in it, without the keys whose value is undefined. */
@@ -167,8 +169,19 @@ export function canonical(value: unknown): string {
   return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${canonical(item)}`).join(',')}}`;
 }
 
+/** Whether two values have the same `canonical` form. It stops at the first difference, and skips what they share. */
 export function sameData(a: unknown, b: unknown): boolean {
-  return a === b || canonical(a) === canonical(b);
+  if (a === b) return true;
+  if (isList(a) && isList(b))
+    return a.length === b.length && a.every((item, index) => sameData(item, b[index]));
+  if (!isMap(a) || !isMap(b))
+    return ![a, b].some((value) => isMap(value) || isList(value)) && canonical(a) === canonical(b);
+  for (const key in b) if (b[key] !== undefined && getOwn(a, key) === undefined) return false;
+  for (const key in a) {
+    const other = getOwn(b, key);
+    if (a[key] !== undefined && (other === undefined || !sameData(a[key], other))) return false;
+  }
+  return true;
 }
 
 export function unique<T>(items: readonly T[], key: (item: T) => unknown = canonical): T[] {
@@ -210,6 +223,7 @@ export async function inHalves<T, U>(items: readonly T[], step: (half: T[]) => P
 
 /** Computes a value once per key. A promise is stored at once, so that parallel callers share it. */
 export function cached<K, T>(known: Map<K, T>, key: K, compute: () => T): T {
-  if (!known.has(key)) known.set(key, compute());
-  return known.get(key) as T;
+  let value = known.get(key);
+  if (value === undefined && !known.has(key)) known.set(key, (value = compute()));
+  return value as T;
 }

@@ -96,6 +96,8 @@ export interface ChartKeys {
   readonly defaults: Data;
   /** Every word that the chart may use as a key, at any depth. */
   readonly names: ReadonlySet<string>;
+  /** Those of the `names` that stand in a template or a schema, and not only in the default values. */
+  readonly namesRead: ReadonlySet<string>;
   /** The version of the chart and of each chart in it, by name. */
   readonly versions: ReadonlyMap<string, string>;
   knows(path: Path): boolean;

@@ -1,49 +1,13 @@
-import { forEachScalar, formatPath, sameData } from '../../core/data';
-import { latest, type Pair } from '../../core/fate/transition';
 import { isFinding, type Finding, type Unchecked } from '../../core/finding';
-import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
-import type { Render, RenderedRelease } from '../../core/model/release';
 import type { ClusterRenderer } from '../load/helm/cluster-renderer';
 import { RULES } from '../rules';
 import { judgeChange, judgeNewFaults } from '../rules/judge';
 import { withNewDeadValues } from './new-dead-values';
 
-function unknownValuesOf({ release, keys }: RenderedRelease): string[] {
-  const unknown: string[] = [];
-  forEachScalar(release.values, (_, path) => {
-    const isInList = path.some((step) => typeof step === 'number');
-    const key = path.findLast((step) => typeof step === 'string') ?? '';
-    if (isInList ? !keys.names.has(key) : !keys.knows(path)) unknown.push(formatPath(path));
-  });
-  return unknown;
-}
-
-/** Finding dead values takes many renders. The search is skipped for a new chart version that knows the same keys. */
-function mayHaveNewDeadValues({ before, after }: Pair<Render>): boolean {
-  if (before?.state !== 'rendered' || after?.state !== 'rendered' || after.release.localChart) return true;
-  return (
-    !sameData(before.release.values, after.release.values) ||
-    !sameData(unknownValuesOf(before), unknownValuesOf(after))
-  );
-}
-
 /** The findings of the rules of `check` that the working tree has and the base does not. */
 async function newCheckFindings(comparison: Comparison, helm: ClusterRenderer): Promise<Finding[]> {
-  const probed = new Set(
-    comparison.renders
-      .filter((pair) => !comparison.after.context.includes(latest(pair).release))
-      .filter(mayHaveNewDeadValues)
-      .flatMap(({ before, after }) => [before?.release, after?.release]),
-  );
-  const probe = (cluster: Cluster): Promise<Cluster> => helm.probe(cluster, (release) => probed.has(release));
-  const after = await probe(comparison.after);
-  const hasDeadValues = after.rendered.some(({ deadValues = [] }) => deadValues.length > 0);
-  const before = hasDeadValues ? await probe(comparison.before) : comparison.before;
-  const findings = judgeNewFaults(
-    comparison.before,
-    hasDeadValues ? withNewDeadValues(before, after, comparison) : after,
-  );
+  const findings = judgeNewFaults(comparison.before, await withNewDeadValues(comparison, helm));
   // The rules for changes report a failed render, whether its cause is old or new.
   return findings
     .filter(({ rule }) => rule !== 'render-failed')

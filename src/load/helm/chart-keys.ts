@@ -14,20 +14,13 @@ import {
 import type { ChartKeys } from '../../../core/model/release';
 import { nearest } from '../../../core/suggest';
 import { dependenciesIn, subchartsOf, yamlFile, type ChartFiles, type LoadedChart } from './chart-files';
+import { isInTemplates, PRINTED_WHOLE, referenceTo } from './value-references';
 
 const RANDOM_FUNCTION =
   /\{\{([^{}]|\{(?!\{))*\b(rand[A-Z]\w+|gen[A-Z]\w+|uuidv4|now|ago|htpasswd|bcrypt|encryptAES|shuffle)\b/;
 /** READ_KEY finds `.key` and `"key"` in templates and schemas. LISTED_KEY finds `key:` in values.yaml and its comments. */
 const READ_KEY = /(?<=[."])[\w-]+/g;
 const LISTED_KEY = /(?<![\w-])[\w-]+(?=:)/g;
-const PRINTED_WHOLE = '(toYaml|toJson|toPrettyJson|range|merge\\w*|deepCopy|"value")';
-
-const escapeKey = (key: string | number): string => String(key).replace(/[^\w]/g, '\\$&');
-
-/** Matches `.Values.a.b` and `index .Values "a" "b"`. */
-function referenceTo(path: Path): string {
-  return `Values\\)?${path.map((key) => `(\\)?\\.${escapeKey(key)}\\b|\\s+"${escapeKey(key)}")`).join('')}`;
-}
 
 const knownKeys = new Map<string, KeysOfChart>();
 
@@ -46,6 +39,7 @@ export class KeysOfChart implements ChartKeys {
   private readonly switches: readonly string[];
   private isRandom?: boolean;
   private cachedNames?: ReadonlySet<string>;
+  private cachedNamesRead?: ReadonlySet<string>;
 
   public constructor(private readonly files: ChartFiles) {
     const texts = [...files].filter(([path]) => path.startsWith('templates/') || path === 'values.yaml');
@@ -76,9 +70,16 @@ export class KeysOfChart implements ChartKeys {
   /** Every word that the chart or a subchart may use as a key, at any depth. It is computed on first use. */
   public get names(): ReadonlySet<string> {
     return (this.cachedNames ??= new Set([
-      ...[...this.templates, canonical(this.schema)].flatMap((text) => text.match(READ_KEY) ?? []),
+      ...this.namesRead,
       ...(this.files.get('values.yaml')?.toString().match(LISTED_KEY) ?? []),
       ...[...this.subcharts.values()].flatMap(({ names }) => [...names]),
+    ]));
+  }
+
+  public get namesRead(): ReadonlySet<string> {
+    return (this.cachedNamesRead ??= new Set([
+      ...[...this.templates, canonical(this.schema)].flatMap((text) => text.match(READ_KEY) ?? []),
+      ...[...this.subcharts.values()].flatMap(({ namesRead }) => [...namesRead]),
     ]));
   }
 
@@ -147,7 +148,9 @@ export class KeysOfChart implements ChartKeys {
     if (this.subcharts.get(String(first))?.knows(rest)) return true;
     if (first === 'global' && [...this.subcharts.values()].some((subchart) => subchart.knows(path)))
       return true;
-    return this.isInDefaults(path) || this.isInSchema(this.schema, path) || this.isInTemplates(path);
+    return (
+      this.isInDefaults(path) || this.isInSchema(this.schema, path) || isInTemplates(this.templates, path)
+    );
   }
 
   public suggest(path: Path): Path | undefined {
@@ -224,24 +227,5 @@ export class KeysOfChart implements ChartKeys {
       (property === undefined ? isOpen : this.isInSchema(property, rest, hops)) ||
       branches.some((branch) => this.isInSchema(branch, [key, ...rest], hops + 1))
     );
-  }
-
-  /** Whether a template uses the path, or prints a whole map above it. Many charts list optional keys only in comments. */
-  private isInTemplates(path: Path): boolean {
-    const patterns = path.slice(1).flatMap((key, index) => {
-      const parent = `${referenceTo(path.slice(0, index + 1))}(?![.\\w])`;
-      const fields = path.slice(index + 1).map((step) => `\\.${escapeKey(step)}`);
-      const inScope = `with [^}]*${parent}((?!\\{\\{-? *end)[^])*?`;
-      return [
-        `${PRINTED_WHOLE}[^}|]*${parent}`,
-        `${parent}\\s*\\|\\s*${PRINTED_WHOLE}`,
-        `${inScope}(${PRINTED_WHOLE}[^}|]* \\.(?![\\w.])|\\. *\\| *${PRINTED_WHOLE})`,
-        `(with|:=|include)[^}]*${parent}[^]*[\\s(]\\$?\\w*${fields.join('')}\\b`,
-        `hasKey +\\S*${parent} +"${escapeKey(key)}"`,
-      ];
-    });
-    return [referenceTo(path), ...patterns]
-      .map((source) => new RegExp(source))
-      .some((pattern) => this.templates.some((text) => pattern.test(text)));
   }
 }

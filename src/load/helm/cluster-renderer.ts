@@ -1,5 +1,6 @@
+import type { Path } from '../../../core/data';
 import type { Cluster } from '../../../core/model/cluster';
-import type { Release, Render } from '../../../core/model/release';
+import type { Release, Render, RenderedRelease } from '../../../core/model/release';
 import { isCrd, type Resource } from '../../../core/model/resource';
 import { ChartStore } from './chart-store';
 import { ReleaseRenderer, type HelmRender } from './release-renderer';
@@ -39,13 +40,16 @@ export class ClusterRenderer {
     return cluster.with({ renders: renders.filter(({ release }) => selected.includes(release)) });
   }
 
-  /** Finds the values that have no effect, in the selected releases that were rendered. */
+  /** Finds the values that have no effect, in the releases that were rendered. `pathsToTry` narrows the search. */
   public async probe(
     cluster: Cluster,
-    isWanted: (release: Release) => boolean = () => true,
+    pathsToTry?: (render: RenderedRelease) => readonly Path[],
   ): Promise<Cluster> {
-    const probed = (render: Render): Promise<Render> =>
-      isWanted(render.release) ? this.releases.withDeadValues(render as HelmRender) : Promise.resolve(render);
+    const probed = async (render: Render): Promise<Render> => {
+      if (render.state !== 'rendered') return render;
+      const paths = pathsToTry?.(render);
+      return paths?.length === 0 ? render : this.releases.withDeadValues(render as HelmRender, paths);
+    };
     return cluster.with({ renders: await Promise.all(cluster.renders.map(probed)) });
   }
 

@@ -1,4 +1,4 @@
-import { inHalves, isList, isMap, sameData, valueAt } from '../../../core/data';
+import { canonical, inHalves, isList, isMap, sameData, valueAt, type Path } from '../../../core/data';
 import { LIMITS } from '../../../core/limits';
 import type { RenderedRelease } from '../../../core/model/release';
 import type { LoadedChart } from './chart-files';
@@ -29,27 +29,35 @@ export class DeadValueFinder {
   /** The lines that differ between two renders of the same values. */
   private random = new Set<number>();
   private untried = 0;
-  private readonly lines: readonly string[];
+  /** The render of the values as they are. */
+  private baseline = '';
+  private lines: readonly string[] = [];
   private readonly keys: KeysOfChart;
 
   public constructor(
     private readonly tools: Toolbox,
     private readonly request: RenderRequest,
-    private readonly baseline: string,
     /** The chart that goes with `release.values`, in which the values are changed. */
     private readonly chart: LoadedChart,
   ) {
     this.keys = keysOf(chart);
-    this.lines = baseline.split('\n');
   }
 
-  public async run(): Promise<Probed> {
-    const leaves = leavesOf(entriesIn(this.request.release.values), this.baseline).filter(
-      (leaf) => !this.isHarmless(leaf),
+  /** Tries the values at these paths, or all of them. */
+  public async run(paths?: readonly Path[]): Promise<Probed> {
+    const wanted = paths && new Set(paths.map(canonical));
+    const entries = entriesIn(this.request.release.values).filter(
+      (entry) => (wanted?.has(canonical(entry[0])) ?? true) && !this.isHarmless(entry),
     );
+    if (entries.length === 0) return { deadValues: [] };
+    const { output } = await renderChart(this.tools, this.request);
+    if (output === undefined) return { deadValues: 'unknown' };
+    this.baseline = output;
+    this.lines = output.split('\n');
+    const leaves = leavesOf(entries, output);
     const [unprinted, isComparable] = await Promise.all([
       this.notPrinted(leaves.filter(hasMarker)),
-      leaves.length === 0 || this.findRandomLines(),
+      this.findRandomLines(),
     ]);
     if (!isComparable) return { deadValues: 'unknown' };
     const isVisible = ({ path }: Leaf): boolean => this.random.size === 0 || !this.keys.mayFeedRandom(path);
@@ -104,7 +112,7 @@ export class DeadValueFinder {
   }
 
   /** Stating a default, or removing one with null, is never a mistake. */
-  private isHarmless({ path, value }: Leaf): boolean {
+  private isHarmless([path, value]: ValueEntry): boolean {
     const chartDefault = valueAt(this.keys.defaults, path);
     if (value === null || (typeof value === 'object' && Object.keys(value).length === 0 && !chartDefault))
       return this.keys.knows(path);

@@ -6,6 +6,7 @@ import { assertChartWithinLimits, toChart, type LoadedChart } from './chart-file
 import type { ChartStore } from './chart-store';
 import { Dependencies } from './dependencies';
 import { chartForOtherHelm, inputForOtherHelm, pathsInChart } from './helm-input';
+import { chartInVariant, mayRenderRandomly, valuesInVariant, type Variant } from './random-output';
 import { capabilitiesFor, renderChart, type Rendered, type RenderRequest } from './renderer';
 import type { Toolbox } from './toolbox';
 
@@ -31,11 +32,29 @@ async function requestFor(tools: Toolbox, chart: LoadedChart, job: Job): Promise
   };
 }
 
+/** Renders with constants in place of all that is random. */
+export async function renderInVariant(
+  tools: Toolbox,
+  request: RenderRequest,
+  variant: Variant,
+): Promise<Rendered> {
+  const { chart, input } = request;
+  const asGiven = { ...request, again: variant === 1 };
+  const fixed = await renderChart(tools, {
+    ...asGiven,
+    chart: tools.once(`variant ${variant} ${chart.key}`, () => chartInVariant(chart, variant)),
+    input: valuesInVariant(input, variant),
+  });
+  // A chart may refuse a constant, for example as a weak password. It is then rendered with real random values.
+  return fixed.output === undefined ? renderChart(tools, asGiven) : fixed;
+}
+
 export const missesDependency = (error = ''): boolean => error.includes('but missing in charts/ directory');
 
 /**
  * Runs Helm as the repo-server does: if it misses a dependency, they are built and it runs again. The store has done that
  * for a folder that plainly lacks one. This is for a published chart, and for a subchart that `.helmignore` hides.
+ * The output of a chart that may be random is that of its first variant.
  */
 export async function renderAsArgocd(
   tools: Toolbox,
@@ -45,7 +64,11 @@ export async function renderAsArgocd(
 ): Promise<Rendered & { readonly request: RenderRequest }> {
   const attempt = async (content: LoadedChart): Promise<Rendered & { request: RenderRequest }> => {
     const request = await requestFor(tools, content, job);
-    return { ...(await renderChart(tools, request)), request };
+    const isRandom = mayRenderRandomly(request.chart, job.release.values);
+    return {
+      ...(await (isRandom ? renderInVariant(tools, request, 0) : renderChart(tools, request))),
+      request,
+    };
   };
   const first = await attempt(chart);
   const { localChart: folder, localTop: top, chartName, isInflated, address } = job.release;

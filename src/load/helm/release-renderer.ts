@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isArgocdObject } from '../../../core/argocd/application';
 import { isSynced } from '../../../core/argocd/hooks';
 import { commitParameters } from '../../../core/argocd/variables';
-import { cached, forEachScalar } from '../../../core/data';
+import { cached, canonical, forEachScalar, type Path } from '../../../core/data';
 import { Failure, InputError, LimitError, PastLimitError } from '../../../core/errors';
 import { hideSecrets, possibleSecrets } from '../../../core/hiding';
 import { targetOf, type KubeObject } from '../../../core/kubernetes/object';
@@ -16,24 +16,15 @@ import type { LoadedChart } from './chart-files';
 import { keysOf } from './chart-keys';
 import type { ChartStore } from './chart-store';
 import { DeadValueFinder, type Probed } from './dead-values';
-import { missesDependency, renderAsArgocd } from './first-render';
+import { missesDependency, renderAsArgocd, renderInVariant } from './first-render';
 import { inputOf, pathsInChart, withExpandedGlobs, withoutHandedValues } from './helm-input';
-import {
-  chartInVariant,
-  mayRenderRandomly,
-  stableObjects,
-  valuesInVariant,
-  withCommitNames,
-  type StableObject,
-  type Variant,
-} from './random-output';
+import { mayRenderRandomly, stableObjects, withCommitNames, type StableObject } from './random-output';
 import { renderChart, renderKey, safeError, type RenderRequest } from './renderer';
 import type { Toolbox } from './toolbox';
 
 /** A render, with the inputs that are needed to render the release again with other values. */
 export type HelmRender =
-  | Exclude<Render, RenderedRelease>
-  | (RenderedRelease & { readonly request: RenderRequest; readonly output: string });
+  Exclude<Render, RenderedRelease> | (RenderedRelease & { readonly request: RenderRequest });
 
 const BROKEN_SOURCE =
   'Correct the helm settings of the source. Argo CD lacks any file that is not committed, or that Git ignores.';
@@ -136,12 +127,14 @@ export class ReleaseRenderer {
       );
   }
 
-  public async withDeadValues(render: HelmRender): Promise<Render> {
+  /** Tries the values at these paths, or all of them. */
+  public async withDeadValues(render: HelmRender, paths?: readonly Path[]): Promise<Render> {
     if (render.state !== 'rendered') return render;
-    const { request, output } = render;
+    const { request } = render;
     const chart = this.chartForValues(request);
-    const probe = (): Promise<Probed> => new DeadValueFinder(this.tools, request, output, chart).run();
-    return { ...render, ...(await this.tools.once(`probe ${chart.key} ${renderKey(request)}`, probe)) };
+    const probe = (): Promise<Probed> => new DeadValueFinder(this.tools, request, chart).run(paths);
+    const key = `probe ${chart.key} ${renderKey(request)} ${canonical(paths)}`;
+    return { ...render, ...(await this.tools.once(key, probe)) };
   }
 
   private chartForValues({ chart, release }: RenderRequest): LoadedChart {
@@ -185,7 +178,10 @@ export class ReleaseRenderer {
     }
     const printed = this.parse(output);
     let objects: readonly StableObject[] = mayRenderRandomly(request.chart, values)
-      ? stableObjects(...(await Promise.all([this.renderIn(0, request), this.renderIn(1, request)])))
+      ? stableObjects(
+          printed.map(({ object }) => object),
+          await this.secondVariant(request),
+        )
       : printed;
     const parameters = commitParameters(release.source);
     if (parameters.length > 0) {
@@ -217,19 +213,12 @@ export class ReleaseRenderer {
     );
     const exponents: RenderedRelease['exponents'] = () => exponentsIn(printed);
     const keys = keysOf(this.chartForValues(request));
-    return { state: 'rendered', release, resources, chart, keys, exponents, request, output };
+    return { state: 'rendered', release, resources, chart, keys, exponents, request };
   }
 
-  private async renderIn(variant: Variant, request: RenderRequest): Promise<KubeObject[]> {
-    const { chart, input, release } = request;
-    const again = { ...request, again: variant === 1 };
-    const fixed = await renderChart(this.tools, {
-      ...again,
-      chart: this.tools.once(`variant ${variant} ${chart.key}`, () => chartInVariant(chart, variant)),
-      input: valuesInVariant(input, variant),
-    });
-    // A chart may refuse a constant, for example as a weak password. It is then rendered with real random values.
-    const { output } = fixed.output === undefined ? await renderChart(this.tools, again) : fixed;
+  private async secondVariant(request: RenderRequest): Promise<KubeObject[]> {
+    const { release } = request;
+    const { output } = await renderInVariant(this.tools, request, 1);
     if (output !== undefined) return this.parse(output).map(({ object }) => object);
     throw new Failure(
       `${release.chartName} ${release.revision} renders on one try and fails on the next.`,

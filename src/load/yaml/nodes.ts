@@ -1,4 +1,4 @@
-import { cached, type Path } from '../../../core/data';
+import { cached, put, type Path } from '../../../core/data';
 
 /** A parsed YAML node with its place in the text. Aliases share their anchor's node, and merges are done. */
 export type Node = ScalarNode | ListNode | MapNode;
@@ -27,9 +27,9 @@ export interface MapNode {
 export function toData(node: Node): unknown {
   if (node.kind === 'scalar') return node.value;
   if (node.kind === 'list') return node.items.map(toData);
-  return Object.fromEntries(
-    Array.from(node.entries.values(), ({ key, value }) => [keyText(key), toData(value)]),
-  );
+  const data: Record<string, unknown> = {};
+  for (const { key, value } of node.entries.values()) put(data, keyText(key), toData(value));
+  return data;
 }
 
 /**
