@@ -152,7 +152,7 @@ export const diff: Subcommand<ReviewFlags> = {
   argument: new Argument('[path...]', ROOTS),
   options: DIFF_OPTIONS,
   formats: ['markdown', 'html', 'github'],
-  failed: (report) => shownDiff({ ...report, changes: [] }),
+  failed: (report) => shownDiff({ ...report, data: undefined, changes: [] }),
   examples: [
     'stowage diff --base origin/main',
     'stowage diff --base origin/main apps/root.yaml',
