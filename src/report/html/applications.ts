@@ -27,7 +27,7 @@ export function applicationSections(
 ): Section[] {
   const branch = (tree: ApplicationTree, parent?: ApplicationTree): Markup => {
     const { target, cluster, state, reason, objects, children } = tree;
-    const changes = ['added', 'removed', 'changed'].includes(state) && findChanges?.(target);
+    const changes = state !== 'untouched' && state !== 'unchanged' && findChanges?.(target);
     const isPartly = reason !== undefined && state !== 'not rendered';
     const content = target.startsWith('ApplicationSet/') ? 'Application' : 'object';
     const row = [

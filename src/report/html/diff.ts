@@ -91,7 +91,7 @@ function fileSections(files: readonly FileAccount[]): Section[] {
     return (
       paths.length > 0 &&
       markup`<details class="box" data-group data-words="${status}" ${(status === 'unseen' || paths.length <= 20) && markup`open`}>
-        <summary>${badge(status, tone)}<span>${meaning}</span> ${dim(String(paths.length))}</summary>${list(paths, status)}
+        <summary>${badge(status, tone)}<span>${meaning} ${dim(`(${paths.length})`)}</span></summary>${list(paths, status)}
       </details>`
     );
   });

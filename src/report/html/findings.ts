@@ -93,7 +93,7 @@ export function findingSections(report: Printable, findDiff?: DiffFinder): Secti
       ]);
     if (rows.length === 0) return markup`<p class="box" data-item="not checked">${sentences(reason)}</p>`;
     return markup`<details class="box" data-group data-words="${reason}" ${rows.length <= 5 && markup`open`}>
-      <summary><span>${sentences(reason)}</span> ${dim(String(items.length))}</summary>${list(rows, 'not checked')}
+      <summary><span>${sentences(reason)} ${dim(`(${items.length})`)}</span></summary>${list(rows, 'not checked')}
     </details>`;
   });
   return [

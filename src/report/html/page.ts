@@ -25,7 +25,7 @@ const POLICY = `default-src 'none'; style-src ${sourceOf(STYLES)}; script-src ${
 
 /** It stays hidden without JavaScript. The script adds a button for each tag that an item has. */
 const FILTER = markup`<div id="filter" role="search" hidden>
-  <input type="search" aria-label="Filter" placeholder="Press / to filter by name, cluster or any text" autocomplete="off" spellcheck="false">
+  <input type="search" aria-label="Filter" placeholder="Filter (press /)" autocomplete="off" spellcheck="false">
   <output aria-live="polite"></output>
   <button type="button" id="open">Open all</button><button type="button" id="close">Close all</button>
 </div>`;

@@ -6,6 +6,7 @@ const filter = document.getElementById('filter');
 const input = filter.querySelector('input');
 const output = filter.querySelector('output');
 const FIRST_TAGS = ['error', 'warning', 'info', 'not checked', 'waived', 'added', 'removed', 'changed'];
+const MAX_REVEALED = 200;
 const MAX_HIGHLIGHTS = 1000;
 
 function* ancestorsOf(element, selector) {
@@ -57,8 +58,10 @@ function applyFilter() {
   const shown = new Set(matches.map(({ element }) => element));
   const toOpen = new Set(openBeforeFilter);
   const ranges = [];
-  for (const { element } of isActive ? matches : []) {
+  for (const [index, { element }] of isActive ? matches.entries() : []) {
     for (const group of ancestorsOf(element, '[data-group]')) shown.add(group);
+    // Laying out thousands of open diffs at each key would take seconds.
+    if (index >= MAX_REVEALED) continue;
     for (const fold of ancestorsOf(element.parentElement, 'details')) toOpen.add(fold);
     if (words.length > 0) reveal(element, words, toOpen, ranges);
   }
@@ -129,7 +132,14 @@ for (const id of ['open', 'close'])
   document.getElementById(id).addEventListener('click', () => {
     for (const fold of folds) if (!fold.parentElement.matches('.diff')) fold.open = id === 'open';
   });
-document.addEventListener('click', ({ target }) => follow(target.closest('a')?.hash ?? ''));
+document.addEventListener('click', (event) => {
+  const hash = event.target.closest('a')?.hash;
+  if (!hash || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // The browser's own jump would come last, and take the focus away.
+  event.preventDefault();
+  location.hash = hash;
+  follow(hash);
+});
 document.addEventListener('keydown', (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const move = (direction) => () => step(direction);

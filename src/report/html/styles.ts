@@ -35,7 +35,7 @@ footer { margin-top: 2.5rem; }
 section:focus-visible { outline: none; }
 ::highlight(match) { background: #ffd94a; color: #000; }
 .command { user-select: all; }
-.dim, .place, .hint, .reason { color: var(--dim); }
+.dim, .place, .reason { color: var(--dim); }
 .bad { --tone: var(--bad); } .warn { --tone: var(--warn); } .good { --tone: var(--good); }
 .note { --tone: var(--note); } .quiet { --tone: var(--dim); }
 
