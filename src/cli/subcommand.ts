@@ -24,7 +24,7 @@ export interface Subcommand<Flags = unknown> {
   readonly formats?: readonly Format[];
   readonly examples: readonly string[];
   /** Shows a run that ended early. A command that has this takes `--report`. */
-  readonly failed?: (report: Report) => Printable;
+  readonly failed?: (report: Omit<Report, 'data'>) => Printable;
   run(flags: Flags & { readonly format: Format }, command: Command): Printable | Promise<Printable>;
 }
 

@@ -260,7 +260,7 @@ describeWith({ ...HELM_NEEDS, ...BROWSER_NEEDS }, 'the page', () => {
     await page.keyboard.insertText('SHOP deep-in');
     await page.keyboard.press('Enter');
     expect(await page.locator('output').textContent()).toMatch(/^1 of \d+$/);
-    expect(await line.isVisible()).toBe(true);
+    await line.waitFor({ state: 'visible' });
     expect(await textsOf(page, ':focus .name')).toEqual(['Deployment/shop']);
     expect(await textsOf(page, 'h2:visible')).toEqual([expect.stringMatching(/^Changes/)]);
     await page.keyboard.press('Escape');
