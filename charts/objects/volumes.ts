@@ -1,4 +1,4 @@
-import { unique, unlessEmpty, withoutUnset, type Path } from '../../core/data';
+import { isMap, unique, unlessEmpty, withoutUnset, type Path } from '../../core/data';
 import type { KubeObject } from '../../core/kubernetes/object';
 import type { ClusterPlan } from '../plan';
 import type { ComponentPlan } from '../plan/components';
