@@ -23,6 +23,7 @@ export const isGlob = (text: string): boolean => /[\\*?[{]/.test(text);
  * invalid pattern matches nothing.
  */
 export function matchesGlob(glob: string, text: string, { stopAtSlash = false } = {}): boolean {
+  if (!isGlob(glob)) return glob === text;
   const compile = (): RegExp =>
     new RegExp(`^${toSource(glob.replace(/\*{3,}/g, '**'), stopAtSlash ? '[^/]' : '.')}$`, 's');
   const pattern = cached(compiled, `${String(stopAtSlash)} ${glob}`, () => unlessThrows(compile));
