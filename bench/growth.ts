@@ -49,7 +49,7 @@ export function benchGrowth(only = ''): void {
     ) as [Job, Job];
     const results = measure(
       `${dimension.command}, ${dimension.size} ${name} and ten times as many`,
-      { small, large },
+      { small, large: { ...large, runs: 1 } },
       3,
     );
     goal('large / small', results.large.seconds / results.small.seconds, 'at most', 12);

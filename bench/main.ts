@@ -5,12 +5,13 @@ import { benchFollow } from './follow';
 import { benchGrowth, benchOneOfMany } from './growth';
 import { SCRATCH } from './measure';
 import { benchReview } from './review';
-import { benchExamples, benchFleets } from './synth';
+import { benchExamples, benchFleets, benchStockFleet } from './synth';
 
 const charts = process.env.STOWAGE_UPSTREAM_CHARTS;
 const PARTS: Readonly<Record<string, () => void>> = {
   examples: benchExamples,
   fleets: benchFleets,
+  stock: benchStockFleet,
   change: benchOneOfMany,
   growth: () => benchGrowth(process.env.STOWAGE_DIMENSION),
   follow: benchFollow,
@@ -20,10 +21,12 @@ const PARTS: Readonly<Record<string, () => void>> = {
       : console.log('\ncheck and diff were not measured: set STOWAGE_UPSTREAM_CHARTS.'),
 };
 
-const asked = process.argv.slice(2);
+// `stock` takes minutes, so it runs only when it is named.
+const named = process.argv.slice(2);
+const asked = named.length > 0 ? named : Object.keys(PARTS).filter((name) => name !== 'stock');
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
 try {
-  for (const [name, run] of Object.entries(PARTS)) if (asked.length === 0 || asked.includes(name)) run();
+  for (const [name, run] of Object.entries(PARTS)) if (asked.includes(name)) run();
 } finally {
   rmSync(SCRATCH, { recursive: true, force: true });
 }

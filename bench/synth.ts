@@ -6,7 +6,7 @@ import { goal, measure, PROJECT, SCRATCH, STOWAGE } from './measure';
 import type { Job, Result } from './measure';
 import { fingerprint, preparePeers } from './peers';
 
-type Results = Record<'stowage' | 'floor' | 'helm' | 'stock cdk8s', Result> & Partial<Record<string, Result>>;
+type Peer = keyof ReturnType<typeof preparePeers>;
 
 export function copyExamples(name: string): string {
   const folder = join(SCRATCH, name);
@@ -23,40 +23,50 @@ export function synthesizeIn(cwd: string): void {
   execFileSync(process.execPath, [...STOWAGE.slice(1), 'synth'], { cwd });
 }
 
-/** Stowage into an empty `dist/` beside its peers, whose outputs must hold the same objects. */
-function againstPeers(
+/** Stowage into an empty `dist/` beside some of its peers, whose outputs must hold the same objects. */
+function againstPeers<Name extends Peer>(
   title: string,
   cwd: string,
   runs: number,
-  stockRuns: number,
+  runsOfPeers: Record<Name, number>,
   more: Record<string, Job> = {},
-): Results {
+): Record<Name | 'stowage', Result> & Partial<Record<string, Result>> {
   synthesizeIn(cwd);
   const peers = preparePeers(cwd);
-  const stowage = { cwd, command: [...STOWAGE, 'synth'], clean: 'dist' };
-  const results = measure(
-    title,
-    { ...more, stowage, ...peers, 'stock cdk8s': { ...peers['stock cdk8s'], runs: stockRuns } },
-    runs,
-  );
-  const outputs = [
-    join(cwd, 'dist'),
-    join(cwd, 'peers/floor'),
-    results.helm.stdout,
-    join(cwd, 'peers/stock'),
-  ];
-  if (new Set(outputs.map(fingerprint)).size > 1) throw new Error('The outputs differ.');
-  console.log('  All four outputs hold the same objects.');
+  const names = Object.keys(runsOfPeers) as Name[];
+  const jobs: Record<string, Job> = {
+    ...more,
+    stowage: { cwd, command: [...STOWAGE, 'synth'], clean: 'dist' },
+    ...Object.fromEntries(names.map((name) => [name, { ...peers[name], runs: runsOfPeers[name] }])),
+  };
+  const results = measure<Name | 'stowage'>(title, jobs as Record<Name | 'stowage', Job>, runs);
+  const folders: Partial<Record<Peer, string>> = { floor: 'peers/floor', 'stock cdk8s': 'peers/stock' };
+  const outputs = names.map((name) => (folders[name] ? join(cwd, folders[name]) : results[name].stdout));
+  if (new Set([join(cwd, 'dist'), ...outputs].map(fingerprint)).size > 1)
+    throw new Error('The outputs differ.');
+  console.log('  All outputs hold the same objects.');
   return results;
+}
+
+function fleetOf(clusters: number, name = 'fleet'): string {
+  const cwd = join(SCRATCH, `${name}-${clusters}`);
+  writeFleet(cwd, clusters);
+  return cwd;
 }
 
 export function benchExamples(): void {
   const cwd = copyExamples('examples');
   const viaCdk8s = {
-    'npx cdk8s synth': { cwd, command: ['npx', 'cdk8s', 'synth'], clean: 'dist', runs: 5 },
-    'its start-up': { cwd, command: ['npx', 'cdk8s', '--version'], runs: 5 },
+    'npx cdk8s synth': { cwd, command: ['npx', 'cdk8s', 'synth'], clean: 'dist', runs: 3 },
+    'its start-up': { cwd, command: ['npx', 'cdk8s', '--version'], runs: 3 },
   };
-  const results = againstPeers('The five examples', cwd, 9, 5, viaCdk8s);
+  const results = againstPeers(
+    'The five examples',
+    cwd,
+    9,
+    { floor: 9, helm: 9, 'stock cdk8s': 3 },
+    viaCdk8s,
+  );
   goal('stowage synth, seconds', results.stowage.seconds, 'at most', 0.5);
   goal('stowage synth, MB', results.stowage.megabytes, 'at most', 120);
   goal('stowage synth / floor', results.stowage.seconds / results.floor.seconds, 'at most', 3);
@@ -69,22 +79,25 @@ export function benchExamples(): void {
 }
 
 export function benchFleets(): void {
-  const fleet = (clusters: number, runs: number): Results & { readonly cwd: Job['cwd'] } => {
-    const cwd = join(SCRATCH, `fleet-${clusters}`);
-    writeFleet(cwd, clusters);
-    return Object.assign(againstPeers(`A fleet of ${clusters}`, cwd, runs, 1), { cwd });
-  };
-  const [one, hundred, thousand] = [fleet(1, 5), fleet(100, 3), fleet(1000, 3)];
+  const [one, hundredFolder, thousandFolder] = [fleetOf(1), fleetOf(100), fleetOf(1000)];
+  againstPeers('A fleet of 1', one, 5, { floor: 5, helm: 5, 'stock cdk8s': 1 });
+  const hundred = againstPeers('A fleet of 100', hundredFolder, 3, { floor: 3, helm: 3, 'stock cdk8s': 1 });
+  const thousand = againstPeers('A fleet of 1000', thousandFolder, 3, { floor: 1, helm: 3 });
   goal('stowage / helm', thousand.stowage.seconds / thousand.helm.seconds, 'at most', 0.5);
-  goal('stock cdk8s / stowage', thousand['stock cdk8s'].seconds / thousand.stowage.seconds, 'at least', 25);
   goal('stowage, MB', thousand.stowage.megabytes, 'at most', 300);
   goal('1,000 / 100 clusters', thousand.stowage.seconds / hundred.stowage.seconds, 'at most', 10);
 
   const command = [...STOWAGE, 'synth', '--cluster', 'c0'];
   const jobs = {
-    alone: { cwd: one.cwd, command, clean: 'dist/c0' },
-    'of 1,000': { cwd: thousand.cwd, command, clean: 'dist/c0' },
+    alone: { cwd: one, command, clean: 'dist/c0' },
+    'of 1,000': { cwd: thousandFolder, command, clean: 'dist/c0' },
   };
   const single = measure('One cluster', jobs, 9);
   goal('of 1,000 / alone', single['of 1,000'].seconds / single.alone.seconds, 'at most', 1.5);
+}
+
+/** Stock cdk8s takes minutes for this fleet. */
+export function benchStockFleet(): void {
+  const results = againstPeers('A fleet of 1000', fleetOf(1000, 'stock'), 1, { 'stock cdk8s': 1 });
+  goal('stock cdk8s / stowage', results['stock cdk8s'].seconds / results.stowage.seconds, 'at least', 25);
 }

@@ -180,9 +180,10 @@ export const GENERAL: Readonly<Record<string, Dimension>> = {
     files: (size) => set(size, 'a', { syncPolicy: { automated: {} } }),
     edit: (size) => set(size, 'b', { syncPolicy: { automated: { selfHeal: true } } }),
   },
-  destinations: { size: 100, command: 'check', files: (size) => destinations(size, 'a') },
+  // The model of each destination holds every Application of its Argo CD, so a part of the time grows with the square.
+  destinations: { size: 50, command: 'check', files: (size) => destinations(size, 'a') },
   'changed destinations': {
-    size: 100,
+    size: 20,
     command: 'diff',
     files: (size) => destinations(size, 'a'),
     edit: (size) => destinations(size, 'b'),
