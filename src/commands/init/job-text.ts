@@ -29,7 +29,7 @@ function installation(spec: string | undefined): Record<'INSTALL' | 'STOWAGE', s
   const [, url, ref] = /^git\+((?:https?|file):[^#]+)(?:#(\w[\w./-]*))?$/.exec(spec) ?? [];
   if (url !== undefined) {
     const lines = [
-      `git clone --quiet --filter=blob:none ${shellWord(url)} "$RUNNER_TEMP/stowage"`,
+      `git clone --quiet ${shellWord(url)} "$RUNNER_TEMP/stowage"`,
       ...(ref ? [`git -C "$RUNNER_TEMP/stowage" checkout --quiet ${ref} --`] : []),
       'npm ci --omit=dev --no-audit --no-fund --prefix "$RUNNER_TEMP/stowage"',
     ];
