@@ -5,18 +5,28 @@ import { buildSync } from 'esbuild';
 import { pathWithTools } from '../../src/commands/ci/tools';
 import { sha256 } from '../../src/load/helm/cache';
 import { serve, tarOf } from '../downloads/support';
-import { NEEDS, toolsEnv } from '../sources/support';
+import { NEEDS } from '../sources/support';
 import { describeWith } from '../support/tools';
 import { PROJECT, Workspace } from '../support/workspace';
+import { jobEnv } from './support';
 
 const review = (workspace: Workspace, ...flags) =>
-  workspace.run(['ci', '--base', 'main', '--output', '.review', ...flags], { env: toolsEnv() });
+  workspace.run(['ci', '--base', 'main', '--output', '.review', ...flags], { env: jobEnv(new Workspace()) });
 
 describeWith(NEEDS, 'stowage ci', () => {
   test('in a generated repository, a failure of synth or check is never under a green headline', async () => {
     const workspace = await Workspace.withCluster({ components: {} }).mustSynth();
     workspace.commit().git('checkout', '-q', '-b', 'change');
+    // The base has got other packages than those that the job has installed.
+    workspace.git('checkout', '-q', 'main');
+    const manifest = JSON.stringify({ scripts: { prepare: 'echo installed anew' } });
+    workspace.write({
+      'package.json': manifest,
+      'package-lock.json': '{"lockfileVersion":3,"packages":{"":{}}}',
+    });
+    workspace.commit().git('checkout', '-q', 'change');
     const passed = await review(workspace);
+    expect(passed.stdout).toContain('installed anew');
     expect(passed.stdout.match(/^\$ .*/gm)).toEqual([
       '$ stowage synth --check',
       '$ stowage check',

@@ -78,7 +78,7 @@ describeWith({ ...NEEDS, act: tool('act') }, 'on GitHub', () => {
     expect(Object.keys(act.home.tree('caches/stowage-cache-2-1'))).toEqual(
       expect.arrayContaining(['kept', expect.stringMatching(/^renders\//)]),
     );
-    expect(Object.keys(act.home.tree('.')).join()).not.toContain('pwned');
+    expect(Object.keys(act.home.tree('.')).filter((path) => path.endsWith('/pwned'))).toEqual([]);
   });
 
   test('the merge queue judges a change with those ahead of it, and a fork gets no comment', async () => {

@@ -55,7 +55,7 @@ export async function certificate(name = 'localhost') {
 }
 
 /** A file's content is text, data to be written as YAML, or `{ link }`. */
-function tarOf(files) {
+export function tarOf(files) {
   const blocks = Object.entries(files).flatMap(([path, content]) => {
     const { link } = content as { link?: string };
     const isLink = typeof link === 'string';

@@ -1,8 +1,9 @@
 import { load } from 'js-yaml';
 import { forgeOf } from '../../src/commands/init/forge';
+import { defaultSpec } from '../../src/commands/init/package-file';
 import { packageSource } from '../../src/commands/init/package-source';
 import { applicationSet, claim, folderApp } from '../sources/support';
-import { REPO_URL, Workspace } from '../support/workspace';
+import { REPO_URL, SETTINGS, Workspace } from '../support/workspace';
 
 const SOURCE = 'git+https://git.example.com/stowage.git#v1';
 const APPS = { 'root.yaml': folderApp('root', 'data'), 'data/claim.yaml': claim() };
@@ -95,4 +96,19 @@ test.each([
 ])('%j is refused, and nothing is written', async (flags, message) => {
   const { workspace, error } = await init(APPS, ...flags);
   expect([error.message, workspace.git('status', '--short')]).toEqual([expect.stringContaining(message), '']);
+});
+
+test('a repository that generates already gains nothing but the job', async () => {
+  const { created } = await init({ 'stowage.yaml': `${SETTINGS}entry: main.ts\n` }, '--ci', 'forgejo');
+  expect(created).toEqual(['.forgejo/workflows/stowage.yaml']);
+});
+
+test('a clone of Stowage gives its remote, but only for a commit that is there', async () => {
+  const clone = new Workspace({ 'a.txt': 'a' }).commit();
+  clone.git('remote', 'add', 'origin', 'https://me:s3cret@git.example.com/stowage.git');
+  expect(await defaultSpec(clone.path('new'), clone.root)).toBe('file:..');
+  clone.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  expect(await defaultSpec(clone.path('new'), clone.root)).toBe(
+    `git+https://git.example.com/stowage.git#${clone.git('rev-parse', 'HEAD')}`,
+  );
 });

@@ -1,7 +1,7 @@
 import type { RepoProps } from '../../../charts/props/settings';
 import { hasUrlCredentials } from '../../../core/secrets';
 import { scratchFolder } from '../../load/tree/cleanup';
-import { askGit, tryGit } from '../../load/tree/git';
+import { askGit, objectId, tryGit } from '../../load/tree/git';
 import type { RunResult } from '../../load/tree/process';
 
 const NO_REPOSITORY = 128;
@@ -20,6 +20,15 @@ export async function repoOf(folder: string): Promise<Partial<RepoProps>> {
     revision: defaultBranch ?? (await ask('branch', '--show-current')),
     path: (await ask('rev-parse', '--show-prefix'))?.replace(/\/$/, ''),
   };
+}
+
+/** The npm spec of a checkout's commit, if its remote has that commit and nothing in it is edited. */
+export async function gitSpecOf(checkout: string): Promise<string | undefined> {
+  const { url, path } = await repoOf(checkout);
+  if (!url?.startsWith('http') || path !== undefined) return undefined;
+  const isEdited = await askGit(checkout, ['status', '--porcelain', '--untracked-files=no']);
+  const isPushed = await askGit(checkout, ['branch', '--remotes', '--contains', 'HEAD']);
+  return isPushed && !isEdited ? `git+${url}#${await objectId(checkout, 'HEAD')}` : undefined;
 }
 
 /** Outside a repository, as after `cdk8s init`, Git is given an empty one, so that it reads the folder's .gitignore. */

@@ -4,6 +4,7 @@ import { mapAt, textAt } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { devDependencies, name as packageName } from '../../../package.json';
 import { findUp, readText, toPosix } from '../../load/tree/files';
+import { gitSpecOf } from './git';
 
 export function packageRoot(): string {
   return findUp(__dirname, 'templates/github.yaml') ?? __dirname;
@@ -39,6 +40,11 @@ export function dependencySpec(folder: string, root = packageRoot()): string {
   if (asked !== undefined && !asked.startsWith('file:')) return asked;
   const path = asked === undefined ? root : resolve(project, asked.slice('file:'.length));
   return `file:${toPosix(relative(folder, path))}`;
+}
+
+/** Where this copy came from. A clone gives its remote, which CI can reach as well. */
+export async function defaultSpec(folder: string, root = packageRoot()): Promise<string> {
+  return (await gitSpecOf(root)) ?? dependencySpec(folder, root);
 }
 
 /** The tools that a repository needs, at the versions that Stowage is tested with. */

@@ -11,7 +11,7 @@ import { due, writeMissing } from './files';
 import { isIgnored } from './git';
 import { planJob } from './job';
 import type { InitOptions, InitResult } from './options';
-import { dependencySpec } from './package-file';
+import { defaultSpec } from './package-file';
 
 function namedRoots(folder: string, options: InitOptions): string[] {
   const conflict = '--roots adds a review to a repository, and makes no cluster.';
@@ -40,7 +40,7 @@ export async function initReview(
   const job = await planJob(folder, {
     forge: options.ci,
     url: options.repo,
-    package: options.package ?? dependencySpec(folder),
+    package: options.package ?? (await defaultSpec(folder)),
     isGenerated: false,
   });
   const { created, kept } = writeMissing(folder, {

@@ -11,14 +11,15 @@ import { CDK8S_FILE, CDK8S_STAGING } from '../../load/config/cdk8s';
 import { listClusterFiles } from '../../load/config/cluster';
 import { checkClusterName } from '../../load/config/repository';
 import { isOnlyReviewed, loadSettings, PLACEHOLDER_URL, SETTINGS_FILE } from '../../load/config/settings';
+import type { ApplicationGraph } from '../../load/sources/discovery';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { applicationsIn, readersOf, rootsOf } from './applications';
 import { entryOf, mendOutput, ownAppCommand } from './cdk8s-project';
 import { CDK8S_APP, commonFiles, due, writeMissing } from './files';
 import { isIgnored, repoOf } from './git';
-import { planJob } from './job';
+import { planJob, type PlannedJob } from './job';
 import type { InitOptions, InitResult } from './options';
-import { completePackage, dependenciesFor, dependencySpec, jsonText, specOfProject } from './package-file';
+import { completePackage, defaultSpec, dependenciesFor, jsonText, specOfProject } from './package-file';
 import { initReview } from './review';
 import { clusterFile, mainFile } from './starter';
 
@@ -48,14 +49,35 @@ function checkOptions({ cluster, typescript, driver, repo = '' }: InitOptions): 
     throw new Failure('--repo holds credentials.', "Put them in Argo CD's repository Secret.");
 }
 
-/** Whether the flags and the folder allow that the user wants only the review, of Applications that exist. */
-function mayBeReview(folder: string, options: InitOptions): boolean {
-  const { driver, typescript, cluster, repo, revision, ci } = options;
-  if ((driver ?? typescript ?? cluster ?? repo ?? revision) !== undefined) return false;
-  if (!existsSync(join(folder, SETTINGS_FILE)))
-    return ci !== undefined || !existsSync(join(folder, CDK8S_FILE));
+const asksForCluster = ({ driver, typescript, cluster, repo, revision }: InitOptions): boolean =>
+  (driver ?? typescript ?? cluster ?? repo ?? revision) !== undefined;
+
+/** What the folder's stowage.yaml is for, if it has one. */
+function purposeOf(folder: string): 'review' | 'generate' | undefined {
+  if (!existsSync(join(folder, SETTINGS_FILE))) return undefined;
   const { settings } = loadSettings(new WorkingTree(folder));
-  return settings !== undefined && isOnlyReviewed(settings);
+  return settings && isOnlyReviewed(settings) ? 'review' : 'generate';
+}
+
+async function generatorJob(folder: string, options: InitOptions): Promise<PlannedJob> {
+  const spec = options.package ?? specOfProject(folder) ?? (await defaultSpec(folder));
+  return planJob(folder, { forge: options.ci, url: options.repo, package: spec, isGenerated: true });
+}
+
+/** Adds only the review to a folder that has Applications, or with `--ci` to a generated one. Undefined for any other. */
+async function addOnlyReview(
+  folder: string,
+  options: InitOptions,
+  existing?: ApplicationGraph,
+): Promise<InitResult | undefined> {
+  const purpose = purposeOf(folder);
+  if (purpose === 'generate') {
+    if (!options.ci) return undefined;
+    const { files, steps } = await generatorJob(folder, options);
+    return { data: { ...writeMissing(folder, files), changed: [], next: steps }, isPackageComplete: true };
+  }
+  const isCdk8sApp = !purpose && !options.ci && existsSync(join(folder, CDK8S_FILE));
+  return existing && !isCdk8sApp ? initReview(folder, options, rootsOf(existing)) : undefined;
 }
 
 /** Starts a repository. A file that exists stays as it is, but for the output in cdk8s.yaml and the tools in package.json. */
@@ -64,7 +86,8 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
   const folder = resolve(dir);
   if (options.roots) return initReview(folder, options);
   const existing = await applicationsIn(folder);
-  if (existing && mayBeReview(folder, options)) return initReview(folder, options, rootsOf(existing));
+  const review = asksForCluster(options) ? undefined : await addOnlyReview(folder, options, existing);
+  if (review) return review;
   mkdirSync(folder, { recursive: true });
   const fromGit = await repoOf(folder);
   const repo = {
@@ -73,12 +96,7 @@ export async function runInit(dir: string, options: InitOptions): Promise<InitRe
     path: fromGit.path,
   };
   const typescript = options.typescript ?? false;
-  const job = await planJob(folder, {
-    forge: options.ci,
-    url: options.repo,
-    package: options.package ?? specOfProject(folder) ?? dependencySpec(folder),
-    isGenerated: true,
-  });
+  const job = await generatorJob(folder, options);
   const devDependencies = dependenciesFor(job.spec, typescript);
   const scripts = { synth: 'stowage synth', check: 'stowage check' };
   const ownApp = ownAppCommand(folder);
