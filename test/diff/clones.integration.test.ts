@@ -92,6 +92,20 @@ describeWith(NEEDS, 'the files of a commit', () => {
     expect([code === 0, stdout + stderr]).toEqual([false, expect.stringContaining('db/b.yaml of commit')]);
   });
 
+  test('a pinned commit needs only the files of its source', async () => {
+    const workspace = repository(FILES);
+    const pinnedTo = (name) => ({
+      'apps/db.yaml': folderApp('db', 'db', { targetRevision: workspace.git('rev-parse', name) }),
+    });
+    workspace.write({ ...LOSS, [PICTURE]: 'A new picture.' }).commit();
+    workspace.write(pinnedTo('HEAD~')).commit().write(pinnedTo('HEAD~'));
+    lose(workspace, `HEAD~2:${PICTURE}`);
+    expect((await review(workspace)).errors).toEqual(LOST);
+    lose(workspace, 'HEAD~2:db/data.yaml');
+    const { code, stdout, stderr } = await review(workspace);
+    expect([code === 0, stdout + stderr]).toEqual([false, expect.stringContaining('db/data.yaml of commit')]);
+  });
+
   describe('a partial clone', () => {
     const many = (value) =>
       Object.fromEntries(

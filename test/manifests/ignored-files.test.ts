@@ -24,3 +24,13 @@ test('a checkout has what Git tracks or would add', () => {
 test('a copy without Git has every file', () => {
   expect(found(new Workspace({ ...FILES, ...LATER }).root)).toEqual(PATHS);
 });
+
+test('a checkout lacks what is deleted, has become a folder, is left out by a sparse checkout, or is a submodule', () => {
+  const workspace = new Workspace({ kept: '', gone: '', replaced: '', sparse: '', assumed: '' }).commit();
+  workspace.git('update-index', '--skip-worktree', 'sparse');
+  workspace.git('update-index', '--assume-unchanged', 'assumed');
+  workspace.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},module`);
+  workspace.write({ gone: undefined, replaced: undefined, sparse: undefined, 'module/file': '' });
+  const { snapshot } = new Checkout(workspace.write({ 'replaced/a\tb': '' }).root, workspace.root);
+  expect(snapshot.paths).toEqual(['assumed', 'kept', 'replaced/a\tb']);
+});

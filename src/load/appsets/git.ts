@@ -4,6 +4,7 @@ import { InputError, UncheckedError } from '../../../core/errors';
 import { matchesGlob } from '../../../core/glob';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import * as read from '../../../core/read';
+import { foldersAbove } from '../tree/files';
 import type { Snapshot } from '../tree/snapshot';
 import {
   assertWithinLimit,
@@ -58,16 +59,12 @@ function isChosen(list: Patterns, path: string, matches: PathMatcher): boolean {
 }
 
 /** The folders above a file that Argo CD lists. It stops at the first folder whose name starts with a dot. */
-function foldersAbove(file: string): string[] {
-  const steps = file.split('/').slice(0, -1);
-  const hidden = steps.findIndex((step) => step.startsWith('.'));
-  return steps
-    .slice(0, hidden === -1 ? undefined : hidden)
-    .map((_, last) => steps.slice(0, last + 1).join('/'));
+function visibleFoldersAbove(file: string): string[] {
+  return foldersAbove(file).filter((folder) => !/(^|\/)\./.test(folder));
 }
 
 export const foldersOf = read.once((snapshot: Snapshot) => [
-  ...new Set(snapshot.paths.flatMap(foldersAbove)),
+  ...new Set(snapshot.paths.flatMap(visibleFoldersAbove)),
 ]);
 
 function pathParameters(
@@ -161,7 +158,9 @@ export function foldersReadBy(set: KubeObject): string[] {
 
 function generatorReads({ directories, files }: GitGenerator, path: string): boolean {
   const [patterns, candidates, matches] =
-    directories.length > 0 ? [directories, foldersAbove(path), matchesFolder] : [files, [path], matchesFile];
+    directories.length > 0
+      ? [directories, visibleFoldersAbove(path), matchesFolder]
+      : [files, [path], matchesFile];
   const fixed: Patterns = patterns.filter((pattern) => !isTemplate(pattern.path));
   const templated = patterns.filter((pattern) => isTemplate(pattern.path) && !pattern.exclude);
   return candidates.some(

@@ -18,8 +18,7 @@ export interface Written extends Place {
 const MAX_LINKS = 40;
 
 export const absolute = ({ snapshot, path }: Place): string => join(snapshot.root, path);
-export const isFolder = (place: Place): boolean =>
-  place.snapshot.files.stat(absolute(place))?.isDirectory() === true;
+export const isFolder = ({ snapshot, path }: Place): boolean => snapshot.isFolder(path);
 export const dataOf = (written: Written | undefined): Data => mapAt(written && toData(written.node), []);
 
 export function locationOf({ snapshot, path, text, node }: Written): Location {

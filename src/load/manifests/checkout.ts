@@ -1,10 +1,11 @@
-import { existsSync, lstatSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve } from 'node:path';
 import type { Source } from '../../../core/argocd/application';
 import { repoKey } from '../../../core/repo-key';
 import { afterLast } from '../../../core/text';
 import { findUp, isInside, toPosix } from '../tree/files';
 import { spawnGit } from '../tree/git';
+import { listWorkingTree } from '../tree/listing';
 import { Snapshot } from '../tree/snapshot';
 import { STDIN } from './read';
 
@@ -66,11 +67,7 @@ export class Checkout {
     const stated = urls.length > 0 ? urls.map(repoKey) : this.remotes;
     this.stated = new Set(ownUrl ? [...stated, repoKey(ownUrl)] : stated);
     this.known = new Set(this.stated);
-    const listFiles = (): string[] =>
-      [...new Set(gitLines(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))].filter(
-        (path) => lstatSync(join(top, path), { throwIfNoEntry: false })?.isDirectory() === false,
-      );
-    this.snapshot = new Snapshot(top, this.shown, this.isGit ? listFiles : undefined);
+    this.snapshot = new Snapshot(top, this.shown, this.isGit ? () => listWorkingTree(top) : undefined);
   }
 
   public readonly shown = (path: string): string => toPosix(relative(this.cwd, join(this.top, path)));

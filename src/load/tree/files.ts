@@ -66,6 +66,14 @@ export function toPosix(path: string): string {
   return sep === '/' ? path : path.replaceAll(sep, '/');
 }
 
+/** The folders that a path of a repository lies in, outermost first and without the top. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let end = path.indexOf('/'); end !== -1; end = path.indexOf('/', end + 1))
+    folders.push(path.slice(0, end));
+  return folders;
+}
+
 /** Writes a new file and its folders. It never overwrites a file, nor follows a link in its place. */
 export function createFile(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join, sep } from 'node:path';
 import { spawnGit } from './git';
 
 /** Takes an absolute path that starts at the top of the checkout, or at the real path of that top. */
@@ -20,8 +20,9 @@ export function ignoredIn(top: string): IsIgnored {
   return (path) => {
     ignored ??= listIgnored(top);
     if (ignored.size === 0) return false;
-    for (let above = join(path, '.'); above !== dirname(above); above = dirname(above))
-      if (ignored.has(above)) return true;
+    const normal = join(path, '.');
+    for (let end = normal.length; end > 0; end = normal.lastIndexOf(sep, end - 1))
+      if (ignored.has(normal.slice(0, end))) return true;
     return false;
   };
 }

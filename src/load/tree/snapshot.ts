@@ -1,9 +1,9 @@
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { cached, compareText } from '../../../core/data';
 import { unlessThrows } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import { fileSystemOf } from './file-system';
-import { toPosix } from './files';
+import { foldersAbove, toPosix } from './files';
 import { ignoredIn } from './ignored';
 import { WorkingTree } from './working-tree';
 
@@ -13,6 +13,7 @@ export class Snapshot extends WorkingTree {
   private listed?: readonly string[];
   private byFolder?: Map<string, string[]>;
   private readonly texts = new Map<string, { readonly text: string; readonly bytes: number }>();
+  private readonly folders = new Map<string, boolean>();
   private readonly entries = new Map<string, 'link' | 'other' | undefined>();
 
   public constructor(
@@ -35,7 +36,7 @@ export class Snapshot extends WorkingTree {
     if (this.byFolder === undefined) {
       this.byFolder = new Map();
       for (const file of this.paths)
-        for (let above = file; above !== '.'; above = posix.dirname(above))
+        for (const above of [...foldersAbove(file), file])
           cached(this.byFolder, above, (): string[] => []).push(file);
     }
     return this.byFolder.get(path) ?? [];
@@ -59,6 +60,11 @@ export class Snapshot extends WorkingTree {
   /** Announces that these files are about to be read, so that those of a commit come from Git together. */
   public prefetch(paths: readonly string[]): void {
     this.files.prefetch?.(paths.map((path) => join(this.root, path)));
+  }
+
+  /** Whether a path leads to a folder. */
+  public isFolder(path: string): boolean {
+    return cached(this.folders, path, () => this.files.stat(join(this.root, path))?.isDirectory() === true);
   }
 
   /** Where a link points, as it is written. */
