@@ -40,6 +40,9 @@ describeWith(NEEDS, 'stowage ci', () => {
     expect(workspace.read('.review/review.md')).toMatch(
       /^## Stowage: this change is blocked\n\n\*\*`stowage check` failed/,
     );
+    expect(workspace.read('.review/review.html')).toMatch(
+      /This change is blocked<\/h1>.*<code>stowage check<\/code> failed/,
+    );
   });
 
   test('a clone without the base, and a cache that comes with the change, are refused in the report', async () => {
