@@ -36,7 +36,7 @@ export function spawnGit(
 ): SpawnSyncReturns<Buffer> {
   const env = { ...gitEnv(cwd), ...options.env };
   const result = spawnSync('git', args, { maxBuffer: MAX_GIT_BYTES, ...options, cwd, env });
-  return { ...result, stdout: (result.stdout as Buffer | null) ?? Buffer.alloc(0) };
+  return Buffer.isBuffer(result.stdout) ? result : { ...result, stdout: Buffer.alloc(0) };
 }
 
 const LACKS_OBJECT = /promisor remote|bad tree object|not a tree object|unable to read|could not read/i;
