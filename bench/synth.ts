@@ -39,7 +39,7 @@ function againstPeers<Name extends Peer>(
     stowage: { cwd, command: [...STOWAGE, 'synth'], clean: 'dist' },
     ...Object.fromEntries(names.map((name) => [name, { ...peers[name], runs: runsOfPeers[name] }])),
   };
-  const results = measure<Name | 'stowage'>(title, jobs as Record<Name | 'stowage', Job>, runs);
+  const results = measure<Name | 'stowage'>(title, jobs, runs);
   const folders: Partial<Record<Peer, string>> = { floor: 'peers/floor', 'stock cdk8s': 'peers/stock' };
   const outputs = names.map((name) => (folders[name] ? join(cwd, folders[name]) : results[name].stdout));
   if (new Set([join(cwd, 'dist'), ...outputs].map(fingerprint)).size > 1)
