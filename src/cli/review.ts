@@ -73,6 +73,8 @@ function flagArguments(command: Command): string[] {
     const key = declared.attributeName();
     const flag = `--${declared.name()}`;
     if (command.getOptionValueSource(key) !== 'cli' || WITHOUT_EFFECT.includes(key)) return [];
+    // With the network, any cache does. That of a job in CI is not on the user's machine.
+    if (key === 'cacheDir' && !command.getOptionValue('offline')) return [];
     const values = [command.getOptionValue(key) as string | string[]].flat();
     if (!declared.required) return [flag];
     return key === 'apiVersions'
