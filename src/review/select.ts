@@ -92,6 +92,10 @@ export async function selectHandWritten(review: Review): Promise<RootPair> {
   });
   const baseTree = await CommitTree.open(top, commit);
   const baseFiles: Snapshot = baseTree.snapshot(checkout.shown);
+  checkout.snapshot.differsFrom(
+    baseFiles,
+    changedFiles.files.map(({ path }) => path),
+  );
   const isNew = (path: string): boolean => !baseFiles.has(checkout.pathOf(path));
   const missing = scope.paths.find((path) => isNew(path) && !existsSync(resolve(cwd, path)));
   if (missing !== undefined)

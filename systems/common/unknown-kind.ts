@@ -2,6 +2,7 @@ import { isList, isMap, listAt, mapAt, textAt, valueAt, type Data, type Path } f
 import { knownScope } from '../../core/kubernetes/builtin-apis';
 import { groupKindOf, type KubeObject } from '../../core/kubernetes/object';
 import { bytesOf } from '../../core/kubernetes/quantity';
+import { once } from '../../core/read';
 import { claimMetadata, claimsAt, itemsAt } from './claims';
 import type { ClaimSet, DataKind } from './data-kind';
 
@@ -25,21 +26,24 @@ function searchMap(object: KubeObject, path: Path, names: readonly string[], key
   const value = mapAt(object, path);
   const template = valueAt(value, 'volumeClaimTemplate.metadata') ?? value.metadata;
   const name = [...names, textAt(template, 'name') ?? []].flat().join('/');
-  const claims = { ...claimsAt(object, path, name, UNKNOWN), unowned: claimMetadata(template) };
+  const claims = (): ClaimSet => ({
+    ...claimsAt(object, path, name, UNKNOWN),
+    unowned: claimMetadata(template),
+  });
   const isClaimSpec = ['resources.requests.storage', 'requests.storage'].some((at) =>
     isSize(valueAt(value, at)),
   );
   const hasClass = Boolean(value.storageClassName ?? value.storageClass);
-  if (isClaimSpec || (STORAGE.test(key) && isSize(claims.size))) return [claims];
+  if (isClaimSpec || (STORAGE.test(key) && isSize(claims().size))) return [claims()];
   const below = Object.keys(value).flatMap((child) => search(object, [...path, child], [...names, child]));
   if (below.length > 0)
     return below.map((claimSet) => ({
       ...claimSet,
-      className: claimSet.className ?? (hasClass ? claims.className : undefined),
+      className: claimSet.className ?? (hasClass ? claims().className : undefined),
     }));
   // A size without a unit counts replicas.
-  const isRequest = hasClass && (STORAGE.test(key) || /\d[KMGT]i?$/.test(claims.size ?? ''));
-  return isRequest || (SWITCH.test(key) && value.enabled === true) ? [claims] : [];
+  const isRequest = hasClass && (STORAGE.test(key) || /\d[KMGT]i?$/.test(claims().size ?? ''));
+  return isRequest || (SWITCH.test(key) && value.enabled === true) ? [claims()] : [];
 }
 
 /** `names` is the path with each item of a list under its name, so that the order of a list does not count. */
@@ -55,7 +59,7 @@ function search(object: KubeObject, path: Path, names: readonly string[]): Claim
   return size !== undefined || isOn ? [{ ...claimsAt(object, path, names.join('/'), UNKNOWN), size }] : [];
 }
 
-const claimsOf = (object: KubeObject): ClaimSet[] => search(object, ['spec'], []);
+const claimsOf = once((object: KubeObject): ClaimSet[] => search(object, ['spec'], []));
 
 /** The paths at which a chart's values ask for new storage. */
 export function storageRequestsIn(values: Data): string[] {

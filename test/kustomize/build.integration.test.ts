@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { loadAll } from 'js-yaml';
 import { Failure, InputError, UncheckedError } from '../../core/errors';
 import { locateIn } from '../../src/load/config/layers';
-import { surveyKustomization } from '../../src/load/kustomize/kustomizer';
+import { surveyKustomization } from '../../src/load/kustomize/survey';
 import { Plan } from '../../src/load/kustomize/plan';
 import { chartFiles, ChartServer, configMap, under, workload } from '../support/charts';
 import { describeWith, tool } from '../support/tools';

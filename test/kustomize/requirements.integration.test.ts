@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
-import { surveyKustomization } from '../../src/load/kustomize/kustomizer';
+import { surveyKustomization } from '../../src/load/kustomize/survey';
 import { chartFiles, under } from '../support/charts';
 import { describeWith, tool } from '../support/tools';
 import { Workspace } from '../support/workspace';

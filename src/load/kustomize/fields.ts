@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { getOwn, isList, isMap, mapValues, type Data } from '../../../core/data';
+import { cached, getOwn, isList, isMap, mapValues, put, type Data } from '../../../core/data';
 
 type Rewrite = (value: unknown) => unknown;
 type Fields = Readonly<Record<string, Rewrite>>;
@@ -14,14 +14,15 @@ export interface Copier {
   readonly patch: (text: string) => string;
 }
 
-const fold = (key: string): string => key.toUpperCase().toLowerCase();
+const folded = new Map<string, string>();
+const fold = (key: string): string => cached(folded, key, () => key.toUpperCase().toLowerCase());
 
 /** Respells the keys that equal one of `names` but for their case. Go ignores case, so `Resources` means `resources`. */
 export function spelledAs(names: readonly string[], data: Data): Data {
-  const spellings = new Map(names.map((name) => [fold(name), name]));
-  return Object.fromEntries(
-    Object.entries(data).map(([key, value]) => [spellings.get(fold(key)) ?? key, value]),
-  );
+  const respelt: Record<string, unknown> = {};
+  for (const [key, value] of Object.entries(data))
+    put(respelt, names.find((name) => fold(name) === fold(key)) ?? key, value);
+  return respelt;
 }
 
 function rewritten(data: Data, fields: Fields): Data {

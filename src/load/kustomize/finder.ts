@@ -27,17 +27,20 @@ export class Finder {
   ) {}
 
   public note(from: Place, name: string): void {
-    const path = posix.join(from.path, name).replace(/\/$/, '');
+    this.record(from.snapshot, posix.join(from.path, name));
+  }
+
+  private record(snapshot: Snapshot, path: string): void {
     if (path.startsWith('../')) return;
-    if (from.snapshot === this.snapshot) this.inputs.add(path);
-    else if (from.snapshot.shown) this.remoteInputs.add(path);
+    const input = path.endsWith('/') ? path.slice(0, -1) : path;
+    if (snapshot === this.snapshot) this.inputs.add(input);
+    else if (snapshot.shown) this.remoteInputs.add(input);
   }
 
   /** Finds a file or a folder. A folder is not recorded as an input: only the files that are read in it are. */
   public lookUp(from: Place, name: string): Place | undefined {
-    const top = { snapshot: from.snapshot, path: '.' };
-    const place = lookUp(from, name, (path) => this.note(top, path));
-    if (place && !isFolder(place)) this.note(top, place.path);
+    const place = lookUp(from, name, (path) => this.record(from.snapshot, path));
+    if (place && !isFolder(place)) this.record(from.snapshot, place.path);
     return place;
   }
 

@@ -1,15 +1,6 @@
 import { rmSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { Requirement } from '../../../core/argocd/requirements';
-import {
-  canonical,
-  compareText,
-  mapAt,
-  textAt,
-  unlessEmpty,
-  withValue,
-  type Data,
-} from '../../../core/data';
+import { canonical, mapAt, textAt, unlessEmpty, withValue, type Data } from '../../../core/data';
 import { Failure, InputError, LimitError, UncheckedError } from '../../../core/errors';
 import { hideSecrets } from '../../../core/hiding';
 import type { KubeObject } from '../../../core/kubernetes/object';
@@ -28,8 +19,8 @@ import { assertWithinLimits } from '../yaml/limits';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
 import { fetchRemote, KUSTOMIZATION_NAMES } from './finder';
-import { filesOf, loadChart, type InflatedChart } from './helm-charts';
-import { optionsOf, type KustomizeJob } from './options';
+import { filesOf, loadChart } from './helm-charts';
+import type { KustomizeJob } from './options';
 import { contentOf, errorInFile, prefetch } from './places';
 import { Plan } from './plan';
 
@@ -45,24 +36,6 @@ const MAX_REMOTE_DEPTH = 8;
 
 export function hasKustomization(snapshot: Snapshot, folder: string): boolean {
   return KUSTOMIZATION_NAMES.some((name) => snapshot.has(posix.join(folder, name)));
-}
-
-/** Finds the charts of a build, and the paths that it can read, even those that do not exist. It never throws. */
-export function surveyKustomization(job: KustomizeJob): {
-  inputs: string[];
-  remoteInputs: string[];
-  charts: InflatedChart[];
-  skippedFiles: string[];
-  requirements: Requirement[];
-} {
-  const { finder, charts, skippedFiles, requirements } = new Plan(job);
-  return {
-    inputs: [...finder.inputs].sort(compareText),
-    remoteInputs: [...finder.remoteInputs],
-    charts,
-    skippedFiles,
-    requirements: requirements.list(optionsOf(job).version),
-  };
 }
 
 const asText = (content: Data | string): string => (typeof content === 'string' ? content : toYaml(content));

@@ -3,13 +3,23 @@ import { cached, textsAt } from '../../../core/data';
 import { unlessThrows } from '../../../core/errors';
 import { once } from '../../../core/read';
 import { pathIn } from '../manifests/source-files';
+import { perContent } from '../tree/per-content';
 import type { Snapshot } from '../tree/snapshot';
 import { KUSTOMIZATION_NAMES, mayBeRepository } from './finder';
 import { dataOf, readDocuments } from './places';
 
 const LISTS = ['resources', 'bases', 'components'];
 
-export const isKustomization = (path: string): boolean => KUSTOMIZATION_NAMES.includes(posix.basename(path));
+export const isKustomization = (path: string): boolean =>
+  KUSTOMIZATION_NAMES.includes(path.slice(path.lastIndexOf('/') + 1));
+
+/** The paths in a kustomization's lists, without the URLs. */
+const entriesOf = perContent((snapshot, path): string[] => {
+  const data = unlessThrows(() => dataOf(readDocuments({ snapshot, path })[0]));
+  return LISTS.flatMap((list) => textsAt(data, list))
+    .filter((name) => !mayBeRepository(name))
+    .map((name) => pathIn(posix.dirname(path), name));
+});
 
 /**
  * Which files the kustomizations of a repository list. It reads each kustomization once and checks nothing, so it is
@@ -28,25 +38,18 @@ export class KustomizeListing {
   /** The manifests and the kustomizations that a kustomization lists itself. */
   public listedIn(kustomization: string): string[] {
     return cached(this.direct, kustomization, () =>
-      this.entriesOf(kustomization)
-        .flatMap((path) => [path, ...KUSTOMIZATION_NAMES.map((name) => pathIn(path, name))])
+      entriesOf(this.snapshot, kustomization)
+        .flatMap((path) => [
+          path,
+          ...KUSTOMIZATION_NAMES.map((name) => (path === '.' ? name : `${path}/${name}`)),
+        ])
         .filter((path) => this.snapshot.below(path)[0] === path),
     );
   }
 
   /** Whether a kustomization lists a file or a folder that does not exist. */
   public listsMissingFile(kustomization: string): boolean {
-    return this.entriesOf(kustomization).some((path) => !this.snapshot.has(path));
-  }
-
-  /** The paths in a kustomization's lists, without the URLs. */
-  private entriesOf(kustomization: string): string[] {
-    const data = unlessThrows(() =>
-      dataOf(readDocuments({ snapshot: this.snapshot, path: kustomization })[0]),
-    );
-    return LISTS.flatMap((list) => textsAt(data, list))
-      .filter((name) => !mayBeRepository(name))
-      .map((name) => pathIn(posix.dirname(kustomization), name));
+    return entriesOf(this.snapshot, kustomization).some((path) => !this.snapshot.has(path));
   }
 
   /** A kustomization, and every file that it lists, directly or through its bases. */

@@ -8,7 +8,7 @@ import { withoutUrlCredentials } from '../../../core/secrets';
 import { toPosix } from '../tree/files';
 import type { Place } from '../tree/snapshot';
 import { lineAt, toData, type Node } from '../yaml/nodes';
-import { parseYaml } from '../yaml/parse';
+import { parseOnce } from '../yaml/parse-once';
 
 export interface Written extends Place {
   readonly text: string;
@@ -18,7 +18,7 @@ export interface Written extends Place {
 const MAX_LINKS = 40;
 
 export const absolute = ({ snapshot, path }: Place): string => join(snapshot.root, path);
-export const isFolder = ({ snapshot, path }: Place): boolean => snapshot.isFolder(path);
+export const isFolder = ({ snapshot, path }: Place): boolean => !snapshot.contentId(path) && snapshot.isFolder(path);
 export const dataOf = (written: Written | undefined): Data => mapAt(written && toData(written.node), []);
 
 export function locationOf({ snapshot, path, text, node }: Written): Location {
@@ -59,7 +59,7 @@ export function readDocuments(place: Place, inline?: string): Written[] {
 function parseDocuments(place: Place, inline?: string): Written[] {
   try {
     const text = inline ?? place.snapshot.read(place.path);
-    return parseYaml(text, { lenient: true }).map((node) => ({ ...place, text, node }));
+    return parseOnce(text, { lenient: true }).map((node) => ({ ...place, text, node }));
   } catch (error) {
     throw error instanceof InputError ? errorInFile(place.path, error, !inline) : error;
   }
@@ -83,9 +83,13 @@ export function lookUp(from: Place, name: string, note: (path: string) => void):
       `${withoutUrlCredentials(name)}, which ${from.path} refers to, leads out of the repository.`,
     );
   if (posix.isAbsolute(name)) throw outside();
-  let [path, steps] = ['.', posix.join(from.path, name).split('/')];
+  const wanted = posix.join(from.path, name);
+  // Git lists a file only under its own path, so no link is on the way to it.
+  if (snapshot.contentId(wanted) && !/\\|(^|\/)\.git(\/|$)/i.test(wanted)) return { snapshot, path: wanted };
+  let [path, steps] = ['.', wanted.split('/')];
   for (let links = 0, step; (step = steps.shift()) !== undefined;) {
-    const next = posix.join(path, step);
+    const isName = path !== '.' && step !== '' && step !== '.' && step !== '..';
+    const next = isName ? `${path}/${step}` : posix.join(path, step);
     if (next === '..' || step.toLowerCase() === '.git' || step.includes('\\')) throw outside();
     const entry = snapshot.entryAt(next);
     if (entry === undefined || links > MAX_LINKS) {
@@ -120,5 +124,6 @@ export function linkTargets({ snapshot, path }: Place): string[] {
 
 /** A relative path. It starts with a dot, so that Kustomize cannot treat it as a URL. */
 export function wayTo(path: string, from: string): string {
+  if (path.startsWith(`${from}/`)) return `.${path.slice(from.length)}`;
   return `./${posix.relative(`/${from}`, `/${path}`)}`;
 }

@@ -87,7 +87,7 @@ export class Plan {
 
   private copyOf({ snapshot, path }: Place): string {
     if (!this.repositories.includes(snapshot)) this.repositories.push(snapshot);
-    return posix.join(`repository-${this.repositories.indexOf(snapshot)}`, path);
+    return `repository-${this.repositories.indexOf(snapshot)}${path === '.' ? '' : `/${path}`}`;
   }
 
   private generate(content: Data | string): string {

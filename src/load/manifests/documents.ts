@@ -5,7 +5,8 @@ import { toResource, type Resource } from '../../../core/model/resource';
 import { fileLayer, locateIn } from '../config/layers';
 import { itemsOf } from '../yaml/lists';
 import { follow, lineAt, toData, type Node } from '../yaml/nodes';
-import { parseYaml, type ParseOptions } from '../yaml/parse';
+import type { ParseOptions } from '../yaml/parse';
+import { parseOnce } from '../yaml/parse-once';
 
 export interface WrittenNode {
   readonly file: string;
@@ -33,7 +34,7 @@ function toManifestPath([key, ...rest]: Path): Path {
 
 /** Argo CD and kubectl split a file at `---` and read only each piece's first document. A document after `...` is lost. */
 export function appliedDocuments(text: string, options?: ParseOptions): Node[] {
-  return parseYaml(text, options).filter((node, index, nodes) => {
+  return parseOnce(text, options).filter((node, index, nodes) => {
     const previous = nodes[index - 1];
     return !previous || /^---/m.test(text.slice(previous.offset, node.offset));
   });

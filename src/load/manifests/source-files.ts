@@ -6,6 +6,7 @@ import { withVariables } from '../../../core/argocd/variables';
 import { compareText, type Data } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { ApplicationResource } from '../../../core/model/resource';
+import { once } from '../../../core/read';
 import type { Place, Snapshot } from '../tree/snapshot';
 import { toData } from '../yaml/nodes';
 import { parseMap } from '../yaml/parse';
@@ -35,6 +36,17 @@ export const pathIn = (...parts: string[]): string => posix.join('.', ...parts).
 
 export const isBelow = (folder: string, path: string): boolean =>
   folder === '.' || (path.startsWith(folder) && (path[folder.length] ?? '/') === '/');
+
+/** Makes a test for whether a path is one of these, or lies below one. */
+export const isBelowAny = once((paths: readonly string[]): ((path: string) => boolean) => {
+  const known = new Set(paths);
+  if (known.has('.')) return () => true;
+  return (path) => {
+    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1))
+      if (known.has(path.slice(0, end))) return true;
+    return false;
+  };
+});
 
 /** Reads a YAML file that holds one map. Throws an InputError. */
 export function readMapFile(snapshot: Snapshot, path: string): WrittenNode & { readonly data: Data } {

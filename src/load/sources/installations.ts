@@ -15,6 +15,7 @@ import { once } from '../../../core/read';
 import { isKustomization, listingOf } from '../kustomize/listing';
 import { resourcesIn } from '../manifests/documents';
 import { pathIn, readMapFile } from '../manifests/source-files';
+import { perContent } from '../tree/per-content';
 import type { Snapshot } from '../tree/snapshot';
 import type { ApplicationNode } from './application-node';
 import { mentions, type ResolvedSource } from './resolved-source';
@@ -42,6 +43,12 @@ function textToSearch(snapshot: Snapshot, path: string): string {
   }
 }
 
+const evidenceInFile = perContent((snapshot, path) => {
+  const text = textToSearch(snapshot, path);
+  const hasDiscoveringPlugin = text.includes(' discover:') && /ConfigManagementPlugin|\bcmp:/.test(text);
+  return { tells: TELLS.test(text), hasDiscoveringPlugin };
+});
+
 /** One pass over the text of a repository's YAML. Nothing is parsed. */
 export const evidenceIn = once((snapshot: Snapshot): Evidence => {
   const files = new Set<string>();
@@ -49,9 +56,9 @@ export const evidenceIn = once((snapshot: Snapshot): Evidence => {
   const paths = snapshot.paths.filter((file) => /\.ya?ml$/.test(file) || isKustomization(file));
   snapshot.prefetch(paths);
   for (const path of paths) {
-    const text = textToSearch(snapshot, path);
-    if (TELLS.test(text)) files.add(path);
-    hasDiscoveringPlugin ||= text.includes(' discover:') && /ConfigManagementPlugin|\bcmp:/.test(text);
+    const evidence = evidenceInFile(snapshot, path);
+    if (evidence.tells) files.add(path);
+    hasDiscoveringPlugin ||= evidence.hasDiscoveringPlugin;
   }
   return { files, hasDiscoveringPlugin };
 });

@@ -9,12 +9,13 @@ import { chartNameOf, type Release } from '../../../core/model/release';
 import { toResource, type Resource } from '../../../core/model/resource';
 import { repoKey } from '../../../core/repo-key';
 import type { InflatedChart } from '../kustomize/helm-charts';
-import { surveyKustomization, type BuiltObject } from '../kustomize/kustomizer';
+import type { BuiltObject } from '../kustomize/kustomizer';
 import type { KustomizeJob } from '../kustomize/options';
 import { absolute, locationOf } from '../kustomize/places';
+import { surveyKustomization } from '../kustomize/survey';
 import { resourcesIn } from '../manifests/documents';
 import { locateValue } from '../manifests/releases';
-import { isBelow } from '../manifests/source-files';
+import { isBelowAny } from '../manifests/source-files';
 import { valuesSuggestApplications } from './helm';
 import { mayDeclareApplications, type FolderRequest, type ResolvedSource } from './resolved-source';
 
@@ -81,9 +82,8 @@ export function kustomizeSource(request: FolderRequest): ResolvedSource {
   };
   const build = { ...request, facts, reviewedFiles };
   const { inputs, remoteInputs, charts, skippedFiles, requirements } = surveyKustomization(build);
-  const reads = (path: string): boolean => inputs.some((input) => isBelow(input, path));
   const releases = charts.map((chart) => releaseOf(chart, request));
-  const files = inputs.flatMap((input) => snapshot.below(input));
+  const files = inputs.flatMap((input) => (snapshot.contentId(input) ? input : snapshot.below(input)));
   const isBuiltAsBefore58 = (): boolean =>
     charts.some(({ outerNamespace }) => outerNamespace) &&
     overridesChartNamespaces(
@@ -95,8 +95,8 @@ export function kustomizeSource(request: FolderRequest): ResolvedSource {
     skippedFiles,
     requirements,
     isBuiltAsBefore58,
-    reads,
-    readsByUrl: (path) => remoteInputs.some((input) => isBelow(input, path)),
+    reads: isBelowAny(inputs),
+    readsByUrl: isBelowAny(remoteInputs),
     releases,
     mayHoldApplications:
       mayDeclareApplications(snapshot, files) ||

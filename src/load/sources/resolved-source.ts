@@ -12,6 +12,7 @@ import { declaresCluster } from '../appsets/cluster-secrets';
 import type { SetClusters } from '../appsets/stand-in-expansion';
 import { resourcesIn } from '../manifests/documents';
 import type { SourceContext } from '../manifests/source-files';
+import { perContent } from '../tree/per-content';
 import type { Snapshot } from '../tree/snapshot';
 import type { Renderers, RootSet } from './root-set';
 
@@ -109,11 +110,10 @@ export const APPLICATION_KINDS =
 
 /** Overlays share their bases, so the same file is asked about many times. */
 const answersFor = once<Snapshot, Map<string, boolean>>(() => new Map());
+const hasApplicationKind = perContent((snapshot, path) => mentions(snapshot, path, APPLICATION_KINDS));
 
 export function mayDeclareApplications(snapshot: Snapshot, paths: readonly string[]): boolean {
-  return paths.some((path) =>
-    cached(answersFor(snapshot), path, () => mentions(snapshot, path, APPLICATION_KINDS)),
-  );
+  return paths.some((path) => cached(answersFor(snapshot), path, () => hasApplicationKind(snapshot, path)));
 }
 
 export const isClusterSecret = ({ object }: Resource): boolean => declaresCluster(object);

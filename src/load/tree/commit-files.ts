@@ -98,6 +98,12 @@ export class CommitFiles implements FileSystem {
     return this.blobs.contentOf(this.inside(path));
   }
 
+  public blobId(path: string): string | undefined {
+    const inside = toPosix(path.slice(this.root.length + 1));
+    if (this.kindOf(inside) === 'file') return this.blobs.idOf(inside);
+    return this.follow(path, false) === undefined ? '' : undefined;
+  }
+
   public prefetch(paths: readonly string[]): void {
     const filesAt = (path: string): string[] => this.children.get(path)?.flatMap(filesAt) ?? [path];
     const found = paths.flatMap((path) => this.follow(path, false)?.inside ?? []);

@@ -26,6 +26,8 @@ export interface FileSystem {
   linkTarget(path: string): string;
   entriesIn(folder: string): (Entry & { readonly name: string })[];
   read(path: string): Buffer;
+  /** Git's id of the regular file at a path. Empty if there is nothing, and undefined for a folder or a link. */
+  blobId?(path: string): string | undefined;
   /** Announces that these files, and all files below these folders, are about to be read. */
   prefetch?(paths: readonly string[]): void;
 }

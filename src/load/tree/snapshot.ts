@@ -11,6 +11,8 @@ import { WorkingTree } from './working-tree';
 export class Snapshot extends WorkingTree {
   public readonly isIgnored = ignoredIn(this.root);
   private listed?: readonly string[];
+  private base?: { readonly snapshot: Snapshot; readonly changed: ReadonlySet<string> };
+  private readonly blobIds = new Map<string, string | undefined>();
   private byFolder?: Map<string, string[]>;
   private readonly texts = new Map<string, { readonly text: string; readonly bytes: number }>();
   private readonly folders = new Map<string, boolean>();
@@ -65,6 +67,21 @@ export class Snapshot extends WorkingTree {
   /** Whether a path leads to a folder. */
   public isFolder(path: string): boolean {
     return cached(this.folders, path, () => this.files.stat(join(this.root, path))?.isDirectory() === true);
+  }
+
+  /**
+   * Two revisions have the same file at a path if this id is the same, so what was found in one holds for the other. It is
+   * empty if there is nothing, and undefined if only reading can tell.
+   */
+  public contentId(path: string): string | undefined {
+    if (!this.base) return cached(this.blobIds, path, () => this.files.blobId?.(`${this.root}/${path}`));
+    const id = this.base.changed.has(path) ? undefined : this.base.snapshot.contentId(path);
+    return id === '' && this.entryAt(path) !== undefined ? undefined : id;
+  }
+
+  /** Tells the working tree which of its files differ from a commit. The others get their `contentId` from that commit. */
+  public differsFrom(snapshot: Snapshot, changedFiles: readonly string[]): void {
+    this.base = { snapshot, changed: new Set(changedFiles) };
   }
 
   /** Where a link points, as it is written. */
