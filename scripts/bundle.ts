@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { wrap } from 'node:module';
 import { join } from 'node:path';
+import { Script } from 'node:vm';
 import { buildSync, type BuildOptions } from 'esbuild';
 
 // The library stays one file for each module, so that a stack trace names them.
@@ -39,10 +41,9 @@ buildSync({ ...options, entryPoints: ['src/cli/main.ts'], outfile: 'lib/cli.js' 
 // Node 20 gives each object that starts with a spread, as in `{ ...a, b }`, a hidden class of its own, which slows all
 // code that reads it. `{ ...null, ...a, b }` means the same, and makes `synth` of a fleet a tenth quicker. The classes
 // that cdk8s generates are full of such spreads, so it is done here. A test makes sure that it changes no string.
-writeFileSync(
-  'lib/cli.js',
-  readFileSync('lib/cli.js', 'utf8').replace(/\{\.\.\.(?=[\w$(])/g, '{...null,...'),
-);
+const code = readFileSync('lib/cli.js', 'utf8').replace(/\{\.\.\.(?=[\w$(])/g, '{...null,...');
+writeFileSync('lib/cli.js', code);
+writeFileSync('lib/cli.js.cache', new Script(wrap(code)).createCachedData());
 
 // `validate(app)` runs in the user's tests, and Jest cannot load the ES modules among its dependencies.
 buildSync({
