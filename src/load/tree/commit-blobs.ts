@@ -46,7 +46,13 @@ export class CommitBlobs {
 
   /** Loads the blobs of these files together. A blob that the clone lacks is an error only when it is read. */
   public prefetchBlobs(paths: readonly string[]): void {
-    this.store.load(this.commit, paths.map((path) => this.idOf(path)).filter(Boolean));
+    const inGit = paths.filter(
+      (path) => this.entries.has(path) && !this.store.loadFromDisk(this.idOf(path), path),
+    );
+    this.store.load(
+      this.commit,
+      inGit.map((path) => this.idOf(path)),
+    );
   }
 
   /** A file as it is in Git. Throws a MissingFile. */
@@ -91,8 +97,8 @@ export class CommitBlobs {
 
   /** Sources read one file after another, and starting Git costs more than a few files too many. So neighbours come along. */
   private load(path: string): void {
-    if (!this.isReady(path) && !this.store.isKnownToLack(this.idOf(path)))
-      this.prefetch([path, ...this.neighboursOf(path)]);
+    if (this.store.loadFromDisk(this.idOf(path), path) && this.isReady(path)) return;
+    if (!this.store.isKnownToLack(this.idOf(path))) this.prefetch([path, ...this.neighboursOf(path)]);
     if (!this.isReady(path)) throw this.missing(path);
   }
 

@@ -93,7 +93,7 @@ export async function listEntries(cwd: string, args: readonly string[]): Promise
 }
 
 /** `otherId` is any id of the same repository. It shows which hash function the repository uses. */
-function blobId(content: string | Buffer, otherId: string): string {
+export function blobId(content: string | Buffer, otherId: string): string {
   return createHash(otherId.length === 40 ? 'sha1' : 'sha256')
     .update(`blob ${Buffer.byteLength(content)}\0`)
     .update(content)

@@ -1,7 +1,8 @@
+import { lstatSync, readFileSync } from 'node:fs';
 import { cached, unique } from '../../../core/data';
-import { codeOf } from '../../../core/errors';
+import { codeOf, unlessThrows } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
-import { gitOutput, spawnGit } from './git';
+import { blobId, gitOutput, spawnGit } from './git';
 
 const SETTINGS = String.raw`^(core\.(autocrlf|eol|symlinks|attributesfile)|extensions\.partialclone|remote\..*\.(promisor|partialclonefilter))$`;
 
@@ -60,6 +61,18 @@ export class ObjectStore {
 
   public contentOf(id: string): Buffer | undefined {
     return this.hugeSizes.has(id) ? gitOutput(this.top, ['cat-file', 'blob', id]) : this.contents.get(id);
+  }
+
+  /** Takes a blob from the file at a path of the working tree, if that still has it. Git takes several times as long to unpack it. */
+  public loadFromDisk(id: string, path: string): boolean {
+    if (this.sizeOf(id) !== undefined) return true;
+    const file = `${this.top}/${path}`;
+    const stats = unlessThrows(() => lstatSync(file, { throwIfNoEntry: false }));
+    const content =
+      stats?.isFile() && stats.size <= LIMITS.inputBytes && unlessThrows(() => readFileSync(file));
+    if (!content || blobId(content, id) !== id) return false;
+    this.contents.set(id, content);
+    return true;
   }
 
   /** Loads blobs of a commit with one call of Git. Those that the clone lacks and cannot fetch stay unloaded. */
