@@ -13,6 +13,7 @@ import { readDrivers } from '../load/config/repository';
 import { isOnlyReviewed, loadSettings, SETTINGS_FILE, type LoadedSettings } from '../load/config/settings';
 import type { HelmOptions } from '../load/helm/toolbox';
 import { isChartTemplate, STDIN, type ReadOptions } from '../load/manifests/read';
+import { fileSystemOf } from '../load/tree/file-system';
 import { findUp, isInside, toPosix } from '../load/tree/files';
 import type { Tree } from '../load/tree/tree';
 import { WorkingTree } from '../load/tree/working-tree';
@@ -61,7 +62,8 @@ function clusterAt(path: string, root: string): string | undefined {
   const [top, name] = path.split('/');
   if (top !== DIST || name === undefined) return undefined;
   const folder = join(root, DIST, name);
-  return !existsSync(folder) || existsSync(join(folder, 'root')) ? name : undefined;
+  const files = fileSystemOf(folder);
+  return !files.exists(folder) || files.exists(join(folder, 'root')) ? name : undefined;
 }
 
 /** Whether `dist/` is one of the paths, or lies below one. */

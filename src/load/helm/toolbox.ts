@@ -59,7 +59,10 @@ export class Toolbox {
     const maxMemory = LIMITS.renderMemoryBytes + LIMITS.memoryPerInputByte * inputBytes;
     const timeoutHint =
       'Look for a loop or a repeated base in the input. If it is only large, raise --timeout.';
+    // Go's default spends a third of a render on collecting garbage. Near the limit it collects as often as it must.
+    const env = { GOGC: '400', GOMEMLIMIT: String(Math.floor(maxMemory / 2)), ...process.env };
     return this.run(program, args, {
+      env,
       input,
       maxMemory,
       timeoutHint,

@@ -1,7 +1,14 @@
 import type { Requirement } from '../../../core/argocd/requirements';
 import type { ArgocdSettings } from '../../../core/argocd/settings';
 import { cached } from '../../../core/data';
-import { Failure, InputError, PastLimitError, UncheckedError, unlessInputError } from '../../../core/errors';
+import {
+  Failure,
+  InputError,
+  MissingFile,
+  PastLimitError,
+  UncheckedError,
+  unlessInputError,
+} from '../../../core/errors';
 import type { Subject } from '../../../core/finding';
 import type { KubeObject } from '../../../core/kubernetes/object';
 import type { Release } from '../../../core/model/release';
@@ -110,7 +117,15 @@ export const APPLICATION_KINDS =
 
 /** Overlays share their bases, so the same file is asked about many times. */
 const answersFor = once<Snapshot, Map<string, boolean>>(() => new Map());
-const hasApplicationKind = perContent((snapshot, path) => mentions(snapshot, path, APPLICATION_KINDS));
+const hasApplicationKind = perContent((snapshot, path) => {
+  try {
+    return mentions(snapshot, path, APPLICATION_KINDS);
+  } catch (error) {
+    // The source is then loaded, and so reported as not checked. That stops only a change that may reach it.
+    if (error instanceof MissingFile) return true;
+    throw error;
+  }
+});
 
 export function mayDeclareApplications(snapshot: Snapshot, paths: readonly string[]): boolean {
   return paths.some((path) => cached(answersFor(snapshot), path, () => hasApplicationKind(snapshot, path)));

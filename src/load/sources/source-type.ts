@@ -3,6 +3,7 @@ import { driversOf } from '../../../charts/drivers/lookup';
 import { InputError } from '../../../core/errors';
 import { KUSTOMIZATION_NAMES } from '../kustomize/finder';
 import { releaseOf } from '../manifests/releases';
+import { isBelow } from '../manifests/source-files';
 import { directorySource } from './directory';
 import { helmSource } from './helm';
 import { faultOfTools } from './invalid-sources';
@@ -13,8 +14,8 @@ import type { FolderRequest, ResolvedSource } from './resolved-source';
 
 /** Whether Argo CD picks a folder's tool by this file. It takes any name that ends in Chart.yaml for a chart's. */
 export function decidesType(folder: string, path: string): boolean {
-  const isMarker = path.endsWith('Chart.yaml') || KUSTOMIZATION_NAMES.includes(posix.basename(path));
-  return isMarker && posix.dirname(path) === folder;
+  if (!isBelow(folder, path) || posix.dirname(path) !== folder) return false;
+  return path.endsWith('Chart.yaml') || KUSTOMIZATION_NAMES.includes(posix.basename(path));
 }
 
 /** Argo CD does not search a folder that it reaches by a link. It finds no tool and no manifests there. */

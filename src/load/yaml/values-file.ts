@@ -2,7 +2,7 @@ import { mergeValues, type Data } from '../../../core/data';
 import { InputError } from '../../../core/errors';
 import { isBefore } from '../../../core/versions';
 import { lineAt, toData, type MapNode } from './nodes';
-import { parseYaml } from './parse';
+import { parseOnce } from './parse-once';
 
 /* Helm 4 merges the documents of a values file, and Helm 3 reads only the first. */
 
@@ -24,7 +24,7 @@ export interface ValuesFile {
 
 /** Throws an InputError. */
 export function parseValues(text: string, isHelm4 = true): ValuesFile {
-  const nodes = parseYaml(isHelm4 ? text : firstDocumentOf(text), { lenient: true }).map((node) => {
+  const nodes = parseOnce(isHelm4 ? text : firstDocumentOf(text), { lenient: true }).map((node) => {
     if (node.kind === 'map') return node;
     throw new InputError(
       'The file must hold a map.',

@@ -10,13 +10,13 @@ import * as read from '../../../core/read';
 import { nearest } from '../../../core/suggest';
 
 /** A provisioner without a CSIDriver gets its name from an argument, a variable or a configuration file. */
-function configuredWords(cluster: Cluster): string[] {
+const configuredWords = read.once((cluster: Cluster): string[] => {
   const settings = cluster.workloads
     .flatMap(({ containers }) => containers)
     .flatMap(({ command, args, env }) => [...command, ...args, ...env.map(({ value }) => value)]);
   const files = cluster.ofKind('ConfigMap').flatMap(({ object }) => Object.values(read.textMap(object.data)));
   return [...settings, ...files].flatMap((text) => text.split(/[\s="',]+/));
-}
+});
 
 /** An operator registers its drivers at run time, and some provisioners have a hard-coded name. */
 function hidesItsProvisioners(render: Render): boolean {
