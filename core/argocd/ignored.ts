@@ -42,6 +42,19 @@ export function ignoredPaths(
     ]);
 }
 
+/** The desired object, with the live value in each field that its Application ignores. */
+export function withLiveFields(
+  live: KubeObject,
+  desired: KubeObject,
+  namespace: string | undefined,
+  application: KubeObject,
+): KubeObject {
+  return ignoredPaths(desired, namespace, application).reduce(
+    (object, path) => withLiveValue(live, object, path),
+    desired,
+  );
+}
+
 /** The object that Argo CD applies. Under RespectIgnoreDifferences=true, each ignored field keeps its live value. */
 export function withIgnoredFields(
   live: KubeObject,
@@ -50,8 +63,5 @@ export function withIgnoredFields(
   application: KubeObject,
 ): KubeObject {
   if (!asApplication(application).syncOptions.includes('RespectIgnoreDifferences=true')) return desired;
-  return ignoredPaths(desired, namespace, application).reduce(
-    (object, path) => withLiveValue(live, object, path),
-    desired,
-  );
+  return withLiveFields(live, desired, namespace, application);
 }

@@ -29,7 +29,7 @@ export interface Launch {
   expand(text: string): string;
 }
 
-/** Finds an object in the pod's namespace, if Git has it. */
+/** Finds an object in the pod's namespace, or a PersistentVolume, if Git has it. */
 export type FindObject = (kind: string, name: string) => KubeObject | undefined;
 
 /** Stands for the name of a pod that gets a new name each time that it is created. */

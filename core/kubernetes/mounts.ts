@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { getOwn, mapAt, textAt } from '../data';
+import { getOwn, mapAt, textAt, valueAt } from '../data';
 import { withoutTrailingSlash } from '../text';
 import type { FindObject, Launch } from './launch';
 import type { KubeObject } from './object';
 import { asStatefulSet } from './stateful-set';
-import { asClaim } from './volume';
+import { asClaim, asVolume } from './volume';
 import { asWorkload, type Container, type PodVolume } from './workload';
 
 /** The storage behind a volume of a pod, whatever name the pod gives to the volume. */
@@ -16,6 +16,8 @@ export interface Store {
   /** Two stores that have one of these ids in common are the same storage. */
   readonly ids: readonly string[];
   readonly claimName?: string;
+  /** For a claim whose volume is in Git: the share or the host path that this volume stands for. */
+  readonly backing?: StorePath;
 }
 
 export interface StorePath {
@@ -69,11 +71,33 @@ const storeOf = (type: Store['type'], label: string): Store => ({ type, label, i
 export const claimLabel = (namespace: string | undefined, name: string): string =>
   `the claim ${namespace}/${name}`;
 
+/** The folder behind a PersistentVolume. Undefined for a disk, and for a volume that is tied to certain nodes. */
+function backingOf(volume: KubeObject): StorePath | undefined {
+  if (valueAt(volume, 'spec.nodeAffinity')) return undefined;
+  const hostPath = textAt(volume, 'spec.hostPath.path');
+  if (hostPath) return { store: storeOf('host', 'the node'), path: joinPath(hostPath) };
+  const { csiDriver, attributes } = asVolume(volume);
+  const attribute = (name: string): string =>
+    Object.entries(attributes).find(([key]) => key.toLowerCase() === name)?.[1] ?? '';
+  if (csiDriver === 'smb.csi.k8s.io')
+    return {
+      store: storeOf('remote', 'an SMB server'),
+      path: joinPath(attribute('source'), attribute('subdir')),
+    };
+  const [server, path = ''] =
+    csiDriver === 'nfs.csi.k8s.io'
+      ? [attribute('server'), joinPath(attribute('share'), attribute('subdir'))]
+      : [textAt(volume, 'spec.nfs.server'), textAt(volume, 'spec.nfs.path')];
+  return server ? { store: storeOf('remote', `the nfs volume ${server}`), path: joinPath(path) } : undefined;
+}
+
 function claimRoot(claimName: string, namespace: string, find: FindObject): StorePath {
   const claim = find('PersistentVolumeClaim', claimName);
   const label = claimLabel(namespace, claimName);
-  const ids = [label, claim ? asClaim(claim).volumeName : ''].filter(Boolean);
-  return { store: { type: 'claim', label, ids, claimName }, path: '/' };
+  const volumeName = claim ? asClaim(claim).volumeName : '';
+  const volume = find('PersistentVolume', volumeName);
+  const ids = [label, volumeName].filter(Boolean);
+  return { store: { type: 'claim', label, ids, claimName, backing: volume && backingOf(volume) }, path: '/' };
 }
 
 /** Whether a workload looks after the node: it sees the node's processes, or runs on every node and reaches into it. */
@@ -147,10 +171,21 @@ export function placeOf(mounts: readonly Mount[], path: string): Mount | undefin
   return deepest && { ...deepest, path: joinPath(deepest.path, below(deepest.mountPath, path) ?? '') };
 }
 
+/** A folder of a claim as a folder of the share or the node behind it, if Git shows that. */
+export function behindClaim(place: StorePath): StorePath {
+  const { backing } = place.store;
+  return backing ? { store: backing.store, path: joinPath(backing.path, place.path) } : place;
+}
+
 /** The path at which the container sees a folder of a store. */
 export function pathTo(mounts: readonly Mount[], place: StorePath): string | undefined {
   return mounts
-    .map(({ mountPath, path }) => joinPath(mountPath, below(path, place.path) ?? ''))
+    .map((mount) => {
+      const [root, folder] = isSameStore(mount, place)
+        ? [mount, place]
+        : [behindClaim(mount), behindClaim(place)];
+      return joinPath(mount.mountPath, below(root.path, folder.path) ?? '');
+    })
     .find((path) => isSamePlace(placeOf(mounts, path), place));
 }
 
@@ -163,7 +198,9 @@ export function isSameStore(a: StorePath | undefined, b: StorePath | undefined):
 }
 
 export function isSamePlace(a: StorePath | undefined, b: StorePath | undefined): boolean {
-  return isSameStore(a, b) && a?.path === b?.path;
+  if (!a || !b) return false;
+  const [first, second] = isSameStore(a, b) ? [a, b] : [behindClaim(a), behindClaim(b)];
+  return isSameStore(first, second) && first.path === second.path;
 }
 
 /** Whether one of the two folders contains the other. */

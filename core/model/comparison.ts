@@ -77,6 +77,8 @@ export class Comparison {
   public readonly masker: Masker;
   /** The comparisons of the clusters that the same Argo CD syncs to, as far as they were made. */
   public destinations: readonly Comparison[] = [];
+  /** From history: for an object of the base that the change starts again, its last version before it was paused. */
+  public beforePause: ReadonlyMap<Resource, Resource> = new Map();
   private readonly byKey: ReadonlyMap<string, Pair<Resource>>;
   private readonly fates = once((resource: Resource) =>
     fate(this.transition.pairOf(resource) ?? {}, this.transition),

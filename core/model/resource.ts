@@ -42,6 +42,8 @@ export interface PartialUpdate {
   readonly cause: string;
   /** The fields that differ. Absent if that cannot be told, and the Application is then as it is generated. */
   readonly fields?: readonly string[];
+  /** The Application as the set generates it. Present together with `fields`. */
+  readonly generated?: KubeObject;
 }
 
 /** A field of an object that a patch has set or removed. */

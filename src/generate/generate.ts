@@ -7,7 +7,7 @@ import { patchedCauses, patchedFields } from '../../charts/objects/patched-props
 import { planCluster, type ClusterPlan } from '../../charts/plan';
 import type { ComponentPlan } from '../../charts/plan/components';
 import type { RepoProps } from '../../charts/props/settings';
-import type { Path } from '../../core/data';
+import { formatPath, type Path } from '../../core/data';
 import { inputFinding, isFinding, type Finding, type Waiver } from '../../core/finding';
 import { Cluster } from '../../core/model/cluster';
 import type { ClusterFacts } from '../../core/model/facts';
@@ -116,9 +116,15 @@ function withOwners(files: readonly GeneratedFile[], cluster: string): Resource[
   return files.map((file) => owned.get(file.resource) ?? withOwner(file.resource, ownerOf(file)));
 }
 
-/** A volume is planned without its own and its component's invalid keys, so it would seem to lack what the user has written. */
+/** A volume or a source is planned without the invalid keys, so it would seem to lack what the user has written. */
 function followsFromInvalidKey({ at }: ConfigFinding, earlier: readonly Finding[]): boolean {
   const [, component, key, volume] = at;
+  if (key === 'source' || key === 'version') {
+    const keys = ['source', 'version'].map((name) => formatPath([...at.slice(0, 2), name]));
+    return earlier.some(
+      ({ rule, message }) => rule === 'invalid-value' && keys.some((path) => message.startsWith(path)),
+    );
+  }
   const targets = key === 'volumes' ? [`Application/${component}`, `PersistentVolume/${volume}`] : [];
   return earlier.some(({ severity, target }) => severity === 'error' && targets.includes(target));
 }

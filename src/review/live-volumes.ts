@@ -16,8 +16,8 @@ import {
 import { count, listed } from '../../core/text';
 import { readVolumes, type LiveVolume } from '../load/live/volumes';
 import { digestOf } from '../rules/judge';
-import { claimRebound, riskOfRebinding } from '../rules/moves/claim-rebound';
-import { claimKey, rebindingsOf } from '../rules/data/rebindings';
+import { claimRebound, riskOfRebinding, riskOfStart } from '../rules/moves/claim-rebound';
+import { claimKey, rebindingsOf, setsStartingElsewhere } from '../rules/data/rebindings';
 import type { ReviewFlags } from './review';
 
 /** Whether the object is the volume itself, or its class, driver, namespace or claim, or uses that claim. */
@@ -63,6 +63,32 @@ function withVolumes(risk: Finding, volumes: readonly LiveVolume[], context: str
   return { ...risk, message: `${risk.message} In ${context}, ${said}`, ...{ volumes } };
 }
 
+/** A StatefulSet that starts in its new namespace gets an empty volume for each claim whose volume is still in the old one. */
+function withHandoverChecked(
+  risk: Finding,
+  comparisons: readonly Comparison[],
+  volumes: readonly LiveVolume[],
+  context: string,
+): Finding {
+  const start = comparisons
+    .flatMap(setsStartingElsewhere)
+    .find((candidate) => risk.change === digestOf(claimRebound.id, riskOfStart(candidate)));
+  const set = start && asStatefulSet(start.after.object);
+  if (!start || !set) return risk;
+  const hasVolume = (name: string, { namespace }: Resource): boolean =>
+    volumes.some(({ claim }) => claim.name === name && claim.namespace === namespace);
+  const leftBehind = Array.from({ length: Math.min(set.replicas, volumes.length) }, (_, replica) => replica)
+    .flatMap((replica) => set.claimsOf(replica).map(({ metadata }) => metadata.name))
+    .filter((name) => hasVolume(name, start.before) && !hasVolume(name, start.after));
+  if (leftBehind.length === 0) return risk;
+  return {
+    ...risk,
+    severity: 'error',
+    message: `${risk.target} would start empty in ${start.after.namespace}. In ${context}, the data of ${listed(leftBehind, 5)} is left behind in ${start.before.namespace}.`,
+    hint: `Keep it at zero replicas. Put it back into ${start.before.namespace}, and move it with \`stowage move\`.`,
+  };
+}
+
 /** Git cannot show whose volume a new claim names, but the cluster does. */
 function withOwnerChecked(
   risk: Finding,
@@ -75,7 +101,7 @@ function withOwnerChecked(
       (candidate) => risk.change === digestOf(claimRebound.id, riskOfRebinding(candidate, comparison)),
     ),
   )[0];
-  if (!rebinding) return risk;
+  if (!rebinding) return withHandoverChecked(risk, comparisons, volumes, context);
   const { from, to } = rebinding;
   const named = volumes.find(({ name }) => name === to.volumeName);
   if (named && [from, to].map(claimKey).includes(claimKey(named.claim)))

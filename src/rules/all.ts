@@ -37,6 +37,7 @@ export { leftoverDeleted } from './data/leftover-deleted';
 export * from './data/lost-objects';
 export { protectionLifted } from './data/protection-lifted';
 export * from './data/removed-applications';
+export * from './data/protection-ignored';
 export * from './data/unsafe-sync-option';
 export * from './drivers/pitfalls';
 export * from './drivers/rights-removed';

@@ -72,6 +72,7 @@ describeWith(HELM_NEEDS, 'a chart in this repository', () => {
   test.each([
     [{ source: { path: 'charts/shopp' } }, /no chart in charts\/shopp.*Did you mean charts\/shop\?/],
     [{ source: { repo: REPO_URL, path: 'charts' } }, /no chart in charts:/],
+    [{ source: { path: '/charts/shop' } }, /not a path inside the repository/],
     [{ ...OWN, version: '1.0.0' }, /takes no version/],
     [{ source: { repo: 'https://git.example.com/other.git', path: 'chart' } }, /lacks version/],
   ])('%j is an error', async (props, pattern) => {

@@ -121,6 +121,19 @@ describeWith(NEEDS, 'history', () => {
     ]);
   });
 
+  describe('an automated sync that starts to prune', () => {
+    const LIFTED = ['error protection-lifted Application/db'];
+    const DISABLED = app({ automated: { prune: true, enabled: false } });
+    const EMPTYING = app({ automated: { prune: true, allowEmpty: true } });
+    table([
+      ['was only paused', [holding(claim()), BY_HAND, ...edits(1)], PRUNING, []],
+      ['was only disabled', [holding(claim()), DISABLED], PRUNING, []],
+      ['did not prune before its pause', [holding(claim(), KEEPING), BY_HAND], PRUNING, LIFTED],
+      ['may prune more than before its pause', [holding(claim()), BY_HAND], EMPTYING, LIFTED],
+      ['has never run', [holding(claim(), BY_HAND)], PRUNING, LIFTED],
+    ]);
+  });
+
   describe('an Application that does not render at the base', () => {
     const SOUND = { ...holding(claim()), ...listing('a.yaml', 'data.yaml') };
     const TYPO = listing('a.yml', 'data.yaml');

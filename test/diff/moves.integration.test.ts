@@ -305,6 +305,17 @@ describe.each([
     expect((await change(before, after, settings)).errors).toContain(`error ${rule}`);
   });
 
+  test.each([
+    ['in another namespace', DOCS, [], [REBOUND]],
+    ['there with the claim of one replica of two', DOCS, replicaClaims(1), [REBOUND]],
+    ['there with all its claims', DOCS, replicaClaims(2), []],
+    ['where it ran before', {}, [], []],
+  ])('judges a StatefulSet that starts again %s', async (...[, settings, claims, expected]) => {
+    const stopped = [database(2), database(0)].map((set) => repository([set]));
+    const moved = [database(0), database(2)].map((set) => repository([set, ...claims], settings));
+    expect((await review(...stopped, ...moved)).rules).toEqual(expected);
+  });
+
   test('passes a grown template once it is no longer skipped', async () => {
     const states = [database(1), skipped(GROWN), GROWN].map((set) => repository([set]));
     expect((await review(...states)).rules).toEqual([]);
@@ -368,6 +379,38 @@ describe.each([
     expect(errors).toContain('error object-removed');
     expect(hints).toContain('`stowage move Application/wiki --to docs`');
   });
+});
+
+test.each([
+  ['/metadata/finalizers', [claim('data')], ['error protection-ignored']],
+  ['/metadata/finalizers', [OLD], []],
+  ['/metadata/labels', [claim('data')], []],
+])(
+  'judges the removal of a finalizer below a root that ignores %s (%#)',
+  async (pointer, objects, expected) => {
+    const ignoreDifferences = [{ group: 'argoproj.io', kind: 'Application', jsonPointers: [pointer] }];
+    const states = [true, false].map((cascades) => {
+      const files = plain(objects, { cascades });
+      return { ...files, 'root.yaml': withSpec(files['root.yaml'], { ignoreDifferences }) };
+    });
+    expect((await review(...states)).rules).toEqual(expected);
+  },
+);
+
+test.each([
+  ['create-only', [claim('data')], ['error protection-ignored']],
+  ['create-only', [OLD], []],
+  ['create-update', [claim('data')], []],
+])('judges a set with %s that starts to preserve its resources (%#)', async (policy, objects, expected) => {
+  const states = [true, false].map((cascades) => {
+    const files = plain(objects, { cascades, isOfSet: true });
+    const set = files['apps/all.yaml'].replace(
+      /^( *)preserveResources/m,
+      `$1applicationsSync: ${policy}\n$&`,
+    );
+    return { ...files, 'apps/all.yaml': set };
+  });
+  expect((await review(...states)).errors).toEqual(expected);
 });
 
 const onEachNode = (claimName) => workload('DaemonSet', 'wiki', { ...main(), ...mounts(claimName) });

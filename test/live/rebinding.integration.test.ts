@@ -1,4 +1,5 @@
 import { API_SERVER_NEEDS } from '../support/api-server';
+import { workload } from '../support/charts';
 import { application, CLAIM_SPEC, VOLUME_SPEC } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { REPO_URL, Workspace } from '../support/workspace';
@@ -48,5 +49,45 @@ describeWith(API_SERVER_NEEDS, 'diff --context', () => {
       expect.stringMatching(/belongs to wiki\/other.*Set volumeName to of-data/),
     ]);
     expect(await diff('absent')).toEqual([1, expect.stringContaining('does not exist')]);
+  });
+
+  test('blocks the start of a StatefulSet whose volume is still in its old namespace', async () => {
+    const volumeOf = (namespace) => ({
+      apiVersion: 'v1',
+      kind: 'PersistentVolume',
+      metadata: { name: 'of-db' },
+      spec: { ...VOLUME_SPEC, claimRef: { namespace, name: 'data-db-0' } },
+    });
+    const files = (namespace, replicas) => ({
+      'app.yaml': application(
+        'db',
+        { repoURL: REPO_URL, path: 'db' },
+        { destination: { namespace }, syncPolicy: { automated: { prune: true } } },
+      ),
+      'db/set.yaml': workload(
+        'StatefulSet',
+        'db',
+        {},
+        { replicas, volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: CLAIM_SPEC }] },
+      ),
+    });
+    const workspace = new Workspace(files('old', 1)).commit();
+    workspace.write(files('old', 0)).commit().write(files('new', 0)).commit().write(files('new', 1));
+    const access = ['--context', 'here', '--kubeconfig', kubeconfig({ here: { server } })];
+    async function diff(namespace) {
+      await server.mustApply(volumeOf(namespace));
+      const { json } = await workspace.run([
+        'diff',
+        '--base',
+        'main',
+        'app.yaml',
+        '--format',
+        'json',
+        ...access,
+      ]);
+      return json.findings.map(({ severity, rule }) => `${severity} ${rule}`);
+    }
+    expect(await diff('old')).toEqual(['error claim-rebound']);
+    expect(await diff('new')).toEqual(['warning claim-rebound']);
   });
 });

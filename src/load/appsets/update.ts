@@ -89,7 +89,9 @@ export function updatedApplication(
     const fields = differences(object, generated).map(({ path }) =>
       formatPath(path.slice(0, 4).map((step) => maskKey(String(step)))),
     );
-    return fields.length > 0 ? { object, partialUpdate: { cause, fields: unique(fields) } } : { object };
+    return fields.length > 0
+      ? { object, partialUpdate: { cause, fields: unique(fields), generated } }
+      : { object };
   };
   const policy = policyOf(set, settings);
   if (policy === 'create-only' || policy === 'create-delete')

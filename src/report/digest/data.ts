@@ -29,7 +29,7 @@ const DATA_RULES = new Set([
   ...['backend-changed', 'backup-lost', 'backup-skips-volumes', 'claims-changed', 'cluster-removed'],
   ...['delete-hook', 'destination-changed', 'driver-removed', 'encryption-key-lost', 'erasure-enabled'],
   ...['layout-changed', 'leftover-deleted', 'mount-changed', 'protection-lifted', 'provisioner-changed'],
-  ...['retention-cut', 'version-step', 'volume-released'],
+  ...['protection-ignored', 'retention-cut', 'version-step', 'volume-released'],
 ]);
 /** These also warn of objects without data, so only their errors count. */
 const REMOVAL_RULES = new Set(['object-removed', 'object-destroyed']);

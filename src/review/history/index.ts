@@ -14,6 +14,7 @@ import { History } from './history';
 import { rewindBroken } from './last-rendered';
 import { risksToLeftovers } from './left-behind';
 import { markTypos, typosCorrectedIn } from './mistyped-revisions';
+import { versionsBeforePause } from './pauses';
 import { withoutRefusedChanges } from './refused-changes';
 import { untracedRemovals } from './waived-removals';
 import { reloadWithdrawn } from './withdrawn-sources';
@@ -50,7 +51,7 @@ async function judgeLeftovers(
 /**
  * Compares a change with what the cluster runs, where Git's history shows that this is not the base. History is read only
  * for an Application that does not render at the base, an object whose change would be refused, or a change that
- * starts to delete. `compare` is called again once the base has been corrected.
+ * starts to delete or ends a pause. `compare` is called again once the base has been corrected.
  */
 export async function compareWithHistory(
   applications: Applications,
@@ -86,6 +87,7 @@ export async function compareWithHistory(
       instances.before,
       history,
     );
+    comparison.beforePause = await versionsBeforePause(comparison, instances.before.nodes, history);
     comparisons.push(comparison);
     results.push(...refusals, ...(await judgeLeftovers(comparison, instances.before, history)));
   }

@@ -126,6 +126,7 @@ const objectsIn = once(
 /** The containers in their order, and then the init containers. */
 export function instancesOf(workload: WorkloadResource, cluster: Cluster): Instance[] {
   const { containers, initContainers } = workload.pod;
-  const find: FindObject = (kind, name) => objectsIn(cluster).get(`${kind}/${workload.namespace}/${name}`);
+  const find: FindObject = (kind, name) =>
+    objectsIn(cluster).get(`${kind}/${kind === 'PersistentVolume' ? undefined : workload.namespace}/${name}`);
   return [...containers, ...initContainers].map((container) => toInstance(workload, container, find));
 }

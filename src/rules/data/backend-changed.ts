@@ -15,6 +15,7 @@ import { changedProperty, lostItems, systemSettings, type ComparedSettings } fro
 import { setupsOf, type LocatedSetup } from '../drivers/setups';
 import { switchesToCopy } from './copies';
 import { rebindingFrom } from './rebindings';
+import { keepsFolders } from './same-storage';
 
 /** The usual names by which unknown drivers say where the data is, in a class and in their values. */
 const USUAL_PARAMETERS =
@@ -119,7 +120,7 @@ function volumes(pair: Required<Pair<Resource>>, comparison: Comparison): Compar
     return !!to && to.name === newName && to.namespace === pair.after.namespace;
   };
   const changes = Object.entries(persistentVolumesOf(pair.before))
-    .filter(([name, old]) => old !== current[name])
+    .filter(([name, old]) => old !== current[name] && !keepsFolders(pair.before, name, comparison))
     .map(([name, old]) => ({ from: claimIn(old), to: claimIn(current[name]) }))
     .filter(({ from, to }) => !isReboundTo(from, to));
   if (changes.length === 0) return [];

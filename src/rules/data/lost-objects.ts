@@ -20,6 +20,7 @@ import { deletedEssentialPart } from './essential-parts';
 import { abandonedData } from './external-data';
 import { deletedManagedNamespace } from './managed-namespaces';
 import { reclaimOfReplicas } from './reclaim';
+import { handsClaimsOn, isBypassed } from './same-storage';
 import {
   describeClassUsers,
   describeNamespaceMove,
@@ -44,6 +45,14 @@ function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, compari
     message: `${target} leaves Git and ${describeOutcome(outcome)}.`,
     hint: data.safeWay,
   };
+  if (isBypassed(resource, comparison)) {
+    const message = `${risk.message} The volume has reclaim policy Retain, and its pods mount the same folder in another way.`;
+    return { ...risk, severity: 'warning', message, hint: 'Its data stays where it is.' };
+  }
+  if (outcome.fate === 'deleted' && handsClaimsOn(resource, comparison)) {
+    const message = `${risk.message} Its claims stay, and the workload that takes its place mounts them.`;
+    return { ...risk, severity: 'warning', message, hint: 'Leave its claims in the cluster.' };
+  }
   if (outcome.fate !== 'orphaned') return { ...risk, message: `${risk.message} ${data.loss}` };
 
   let message = `${risk.message} It stays in the cluster, and nothing manages it.`;
@@ -150,7 +159,7 @@ const SPECIFIC_RULES: Partial<Record<Cause, readonly string[]>> = {
 };
 
 export const objectRemoved = defineRule('object-removed', 'diff', {
-  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is then deleted, or left behind with no owner. A custom resource holds data if its spec asks for storage, if it installs a chart with claims, or if it stands for a bucket, a database or a topic at a provider. Pointing it at another bucket, database or topic counts as a removal. Deleting a part that Argo CD itself needs is reported too. It is a warning where a setting keeps a pool, a snapshot or the data at a provider, for a release whose claims are only a guess, for a claim or volume with `Prune=false,Delete=false` that nothing uses or replaces, and for a namespace that stays and served only charts without data. In a hand-written repository it is also a warning if an Application is removed, and its data stays in the cluster and is not replaced.',
+  why: 'A class, namespace, CRD, volume, claim, CSIDriver, StatefulSet with claims or custom resource that holds data is removed, renamed or moved. It is then deleted, or left behind with no owner. A custom resource holds data if its spec asks for storage, if it installs a chart with claims, or if it stands for a bucket, a database or a topic at a provider. Pointing it at another bucket, database or topic counts as a removal. Deleting a part that Argo CD itself needs is reported too. It is a warning where a setting keeps a pool, a snapshot or the data at a provider, for a release whose claims are only a guess, for a claim or volume with `Prune=false,Delete=false` that nothing uses or replaces, for a retained share that its pods go on mounting in another way, for a StatefulSet whose successor mounts its claims, and for a namespace that stays and served only charts without data. In a hand-written repository it is also a warning if an Application is removed, and its data stays in the cluster and is not replaced.',
   fix: 'Keep it until nothing needs it. A rename is a removal: the data stays with the old name.',
   change: (comparison) => [
     ...comparison.objects.flatMap((pair) => removedOrMoved(pair, comparison)),

@@ -1,24 +1,21 @@
 import { driverBehind, driverOf, providedBy } from '../../../charts/drivers/lookup';
 import { firstMerge } from '../../../core/advice';
-import { isArgocd, isArgocdObject } from '../../../core/argocd/application';
-import { keepsApplications } from '../../../core/argocd/settings';
-import { hookOf } from '../../../core/argocd/hooks';
-import { FORCE, isKeptByHelm, syncOptionsOf } from '../../../core/argocd/names';
+import { isArgocdObject } from '../../../core/argocd/application';
+import { isKeptByHelm, optionName, syncOptionsOf } from '../../../core/argocd/names';
 import { unique, valueAt } from '../../../core/data';
 import { differences } from '../../../core/differences';
 import { inBoth, type Pair } from '../../../core/fate/transition';
-import { DATA_KINDS } from '../../../core/kubernetes/object';
 import { asAutoscaler, asStatefulSet } from '../../../core/kubernetes/stateful-set';
 import type { Cluster } from '../../../core/model/cluster';
 import type { Comparison } from '../../../core/model/comparison';
 import type { Release } from '../../../core/model/release';
-import { isApplication, isStorageClass, isVolume } from '../../../core/model/resource';
+import { isApplication, isStorageClass } from '../../../core/model/resource';
 import type { ClassResource, Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { once } from '../../../core/read';
+import { isBefore } from '../../../core/versions';
 import { dataKindOf } from '../../../systems';
-import { dataAtRiskOf } from './data-at-risk';
-import { severityOfExposure, worstOf, type Deletion } from './exposed-data';
+import { openedExposures, severityOfExposures } from './exposures';
 import { exposedExternalData } from './external-data';
 import { claimSetsOf, finderIn, placedObject, reclaimOfReplicas } from './reclaim';
 
@@ -57,85 +54,64 @@ function lowerAutoscaling(after: Resource, comparison: Comparison): Risk | [] {
 
 const HINT = 'Keep the protection, unless this is the first step of a planned removal.';
 
-/** A way to lose data through an object: its id for the digest, its message text, and whether it applies. */
-type Exposure = readonly [id: string, text: string, isOpen: boolean, supersedes?: string];
-
-const OF_SPEC = ['cascade', 'automated-prune', 'allow-empty'];
-const OF_PRUNING = ['prune', 'confirm-prune', 'automated-prune', 'allow-empty'];
-
-function exposuresOf(resource: Resource, syncOptions: readonly string[]): Exposure[] {
-  const { object, kind } = resource;
-  const has = (option: string): boolean => syncOptions.includes(option);
-  const application = isApplication(resource) ? resource : undefined;
-  // The API server refuses a quoted "true". It counts where it is written, so that taking the quotes off is a repair.
-  const isQuoted = valueAt(object, 'spec.syncPolicy.automated.prune') === 'true';
-  const prunes = application?.automated !== undefined && (application.automated.prune || isQuoted);
-  const holdsPruningBack = application?.syncOptions.some((option) => /^Prune=(false|confirm)$/.test(option));
-  const statefulSet = asStatefulSet(object);
-  const isHook = DATA_KINDS.includes(kind) && hookOf(object)?.isSkipped === false;
-  // A class holds no data, and recreating it is the only way to change it.
-  const isForced = DATA_KINDS.includes(kind) && !kind.endsWith('Class') && has(FORCE);
-  const reclaims = isVolume(resource) && resource.reclaimPolicy !== 'Retain';
-  const deletesApplications = isArgocd(object, 'ApplicationSet') && !keepsApplications(object);
-  return [
-    ['prune', 'it loses Prune=false', !has('Prune=false')],
-    ['delete', 'it loses Delete=false', !has('Delete=false')],
-    ['confirm-prune', 'pruning needs no confirmation', !has('Prune=false') && !has('Prune=confirm')],
-    ['confirm-delete', 'deletion needs no confirmation', !has('Delete=false') && !has('Delete=confirm')],
-    ['helm-keep', 'it loses helm.sh/resource-policy: keep', !isKeptByHelm(object) && !has('Delete=false')],
-    ['hook', 'it becomes a hook', isHook, 'data-hook'],
-    ['force', 'a change that cannot be patched is forced', isForced, 'unsafe-sync-option'],
-    ['replace', 'every sync replaces by force', isForced && has('Replace=true'), 'unsafe-sync-option'],
-    ['reclaim', 'its reclaim policy is no longer Retain', reclaims],
-    ['when-deleted', 'its claims go with it', statefulSet?.deletesClaimsWhenDeleted === true],
-    ['when-scaled', 'its claims go when it scales down', statefulSet?.deletesClaimsWhenScaled === true],
-    ['cascade', 'cascading deletion is turned on', application?.cascades === true],
-    ['automated-prune', 'automatic pruning is turned on', prunes && !holdsPruningBack],
-    ['applications-sync', 'it deletes the Applications that it no longer generates', deletesApplications],
-    ['allow-empty', 'it may prune everything', prunes && application.automated?.allowEmpty === true],
-  ];
-}
-
-/** An Application's annotation protects the Application, and its `syncOptions` protect its objects. Both count. */
-function allExposuresOf(resource: Resource): Exposure[] {
-  const annotated = exposuresOf(resource, syncOptionsOf(resource.object));
-  return isApplication(resource) ? [...annotated, ...exposuresOf(resource, resource.syncOptions)] : annotated;
-}
-
-/** The exposures that the change opens, each with the kind of deletion that it makes possible. */
-function openedExposures({ before, after }: Required<Pair<Resource>>): [Exposure, Deletion][] {
-  const exposuresBefore = allExposuresOf(before);
-  const exposures = allExposuresOf(after);
-  return exposures.flatMap((exposure, index): [Exposure, Deletion][] => {
-    const [id, , isOpen] = exposure;
-    if (!isOpen || exposuresBefore[index]?.[2]) return [];
-    const isOfSyncOptions = isApplication(after) && index >= exposures.length / 2;
-    if (!isOfSyncOptions && !OF_SPEC.includes(id)) return [[exposure, 'removal']];
-    return [[exposure, OF_PRUNING.includes(id) ? 'pruning' : 'cascade']];
-  });
-}
-
 /** Whether the change lifts a protection that may reach the objects of other Applications. */
 export function exposesOtherApplications({ before, after }: Pair<Resource>): boolean {
   return !!before && !!after && isArgocdObject(after.object) && openedExposures({ before, after }).length > 0;
 }
 
+/** The sync option that closes each of these exposures. */
+const CLOSED_BY: Readonly<Record<string, string>> = {
+  prune: 'Prune=false',
+  'confirm-prune': 'Prune=false',
+  delete: 'Delete=false',
+  'confirm-delete': 'Delete=false',
+  'helm-keep': 'Delete=false',
+};
+
+/** Whether the object's Application has the guard before and after the change. From Argo CD 3.4 on, its objects inherit it. */
+function inheritsGuard(id: string, pair: Required<Pair<Resource>>, { transition }: Comparison): boolean {
+  const option = CLOSED_BY[id];
+  if (!option || isApplication(pair.after) || isBefore(transition.versions.argocd, '3.4')) return false;
+  const isOverridden = syncOptionsOf(pair.after.object).some(
+    (own) => own !== option && optionName(own) === optionName(option),
+  );
+  return !isOverridden && [pair.before, pair.after].every(({ owner }) => owner?.syncOptions.includes(option));
+}
+
+/** Whether the change only resumes an automated sync, with no more than the pruning that it had before the pause. */
+function onlyResumes({ before, after }: Required<Pair<Resource>>, comparison: Comparison): boolean {
+  const earlier = comparison.beforePause.get(before);
+  const isOfAutomation = (id: string): boolean => id === 'automated-prune' || id === 'allow-empty';
+  return (
+    earlier !== undefined &&
+    openedExposures({ before, after }).every(([[id]]) => isOfAutomation(id)) &&
+    !openedExposures({ before: earlier, after }).some(([[id]]) => isOfAutomation(id))
+  );
+}
+
+/** Whether the object had the very protection that this exposure names. A stronger one closes it too. */
+function hadProtection(id: string, before: Resource): boolean {
+  const options = [...syncOptionsOf(before.object), ...(isApplication(before) ? before.syncOptions : [])];
+  if (id === 'confirm-prune') return options.includes('Prune=confirm');
+  if (id === 'confirm-delete') return options.includes('Delete=confirm');
+  return id !== 'helm-keep' || isKeptByHelm(before.object);
+}
+
 function exposedObject(pair: Required<Pair<Resource>>, comparison: Comparison): Risk | [] {
-  const { after } = pair;
+  const { before, after } = pair;
   const exposures = openedExposures(pair);
-  if (exposures.length === 0) return [];
+  if (exposures.every(([[id]]) => inheritsGuard(id, pair, comparison))) return [];
+  const severity = severityOfExposures(after, exposures, comparison);
+  if (!severity || onlyResumes(pair, comparison)) return [];
   const opened = exposures.map(([exposure]) => exposure);
-  const severity = dataAtRiskOf(after)
-    ? 'error'
-    : worstOf(exposures.map(([, deletion]) => severityOfExposure(after, deletion, comparison)));
-  if (!severity) return [];
+  const lost = unique(opened.flatMap(([id, text]) => (hadProtection(id, before) ? text : [])));
   return {
     subject: after,
     states: unique(opened.map(([id]) => id)),
     at: [isApplication(after) ? 'sync' : 'annotations'],
     severity,
     supersedes: opened.flatMap(([, , , rule]) => rule ?? []),
-    message: `${after.target} loses a protection: ${unique(opened.map(([, text]) => text)).join('; ')}. From now on ${isApplication(after) ? 'what it made' : 'it, or its data,'} can be deleted.`,
+    message: `${after.target} loses a protection: ${lost.join('; ')}. From now on ${isApplication(after) ? 'what it made' : 'it, or its data,'} can be deleted.`,
     hint: HINT,
   };
 }
@@ -191,7 +167,7 @@ function exposedByDriver({ before, after }: Required<Pair<Release>>, cluster: Cl
 }
 
 export const protectionLifted = defineRule('protection-lifted', 'diff', {
-  why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, by an autoscaler, or with its volume, snapshot or custom resource. Turning on pruning or a cascade is not reported if all the data that it could reach, in child Applications and namespaces too, has a guard against it. It is a warning if it reaches only a StatefulSet that leaves its claims behind, or a namespace in which Git shows no data.',
+  why: 'Something that Argo CD, a driver or an operator used to keep can now be deleted: by pruning, by cascade, by an autoscaler, or with its volume, snapshot or custom resource. Turning on pruning or a cascade is not reported if all the data that it could reach, in child Applications and namespaces too, has a guard against it, or if an automated sync that was paused goes on as before. It is a warning if it reaches only a StatefulSet that leaves its claims behind, or a namespace in which Git shows no data.',
   fix: 'Keep the protection, or waive this as the first step of a planned removal.',
   change: (comparison) => [
     ...inBoth(comparison.objects).flatMap((pair) =>

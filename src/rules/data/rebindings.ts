@@ -197,14 +197,25 @@ export function rebindingFrom(claim: Named, comparison: Comparison): Rebinding |
   return rebindingsOf(comparison).find(({ from }) => claimKey(from) === claimKey(claim));
 }
 
+const claimsInGit = ({ namespace, object }: Resource, { claims }: Cluster): Resource[] =>
+  claims.filter((claim) => claim.namespace === namespace && hasTemplateFor(object, claim.name));
+
 /** The stopped StatefulSets whose new claims are still to be made, as Git has none for them. */
 export function setsAwaitingClaims(comparison: Comparison): Required<Pair<Resource>>[] {
   return stoppedSetsThatMove(comparison).filter(
-    ({ after }) =>
-      !comparison.after.claims.some(
-        (claim) => claim.namespace === after.namespace && hasTemplateFor(after.object, claim.name),
-      ),
+    ({ after }) => claimsInGit(after, comparison.after).length === 0,
   );
+}
+
+/** The StatefulSets that first start in a new namespace, where Git lacks some of their claims. `before` is the version that last ran. */
+export function setsStartingElsewhere(comparison: Comparison): Required<Pair<Resource>>[] {
+  return [...comparison.beforePause].flatMap(([stopped, before]) => {
+    const { after } = comparison.pairOf(stopped);
+    const set = asStatefulSet(before.object);
+    if (!set || !after || after.namespace === before.namespace) return [];
+    const needed = set.replicas * set.claimsOf(0).length;
+    return claimsInGit(after, comparison.after).length < needed ? { before, after } : [];
+  });
 }
 
 /** Whether a claim that leaves Git hands its volume on, or a StatefulSet all of its volumes. */

@@ -1,6 +1,7 @@
 import { getOwn, textAt, unique } from '../../../core/data';
 import { RANDOM_POD_NAME } from '../../../core/kubernetes/launch';
 import {
+  behindClaim,
   describePlace,
   isPersistent,
   isSamePlace,
@@ -26,9 +27,10 @@ type WorkloadRisk = Risk & { readonly subject: Resource; readonly volume?: strin
 /** A host path does not follow its pod to another node. */
 function movedNode({ before, after }: ContainerChange): WorkloadRisk | [] {
   const [oldNode, newNode] = [before, after].map(({ workload }) => pinnedNodeOf(workload.pod));
-  const place = dataMountsOf(before).find(
-    (mount) => mount.store.type === 'host' && !isDisposable(mount) && pathTo(after.mounts, mount),
-  );
+  const place = dataMountsOf(before)
+    .filter((mount) => !isDisposable(mount) && pathTo(after.mounts, mount))
+    .map(behindClaim)
+    .find(({ store }) => store.type === 'host');
   const { workload } = after;
   if (!oldNode || oldNode === newNode || !place || isJob(workload) || workload.kind === 'DaemonSet')
     return [];

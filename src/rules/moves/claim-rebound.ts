@@ -3,7 +3,13 @@ import type { Comparison } from '../../../core/model/comparison';
 import type { Resource } from '../../../core/model/resource';
 import { defineRule, type Risk } from '../../../core/model/rule';
 import { listed, shellWord } from '../../../core/text';
-import { claimKey, rebindingsOf, setsAwaitingClaims, type Rebinding } from '../data/rebindings';
+import {
+  claimKey,
+  rebindingsOf,
+  setsAwaitingClaims,
+  setsStartingElsewhere,
+  type Rebinding,
+} from '../data/rebindings';
 import { runningUsersOf } from '../data/claim-users';
 
 const RUN_AGAIN = 'If `stowage move` made this change, run it again after the merge.';
@@ -68,12 +74,22 @@ function riskOfStoppedSet({ before, after }: Required<Pair<Resource>>): Risk {
   };
 }
 
+export function riskOfStart({ before, after }: Required<Pair<Resource>>): Risk {
+  return {
+    subject: after,
+    states: [before.namespace, 'start'],
+    message: `${after.target} last ran in the namespace ${before.namespace}, and now starts in ${after.namespace}. Git does not show whether the volumes of its claims were handed over. If not, it starts empty.`,
+    hint: `Unless \`stowage move\` made this change, see that its claims in ${after.namespace} are Bound to the old volumes. \`stowage diff --context\` checks that.`,
+  };
+}
+
 export const claimRebound = defineRule('claim-rebound', 'diff', {
   severity: 'warning',
-  why: "A new claim takes over the volume of an old claim, with the same class and modes and no larger size. The old claim is removed from Git but stays in the cluster, because it has `Prune=false,Delete=false` or belongs to a StatefulSet that keeps its claims. No data is lost, but the new claim is Pending until the volume's `claimRef` is replaced in the cluster. It is also reported for a StatefulSet that moves to another namespace with no replicas, and leaves its claims behind. With `--context` it is an error if the volume is not the old claim's.",
+  why: "A new claim takes over the volume of an old claim, with the same class and modes and no larger size. The old claim is removed from Git but stays in the cluster, because it has `Prune=false,Delete=false` or belongs to a StatefulSet that keeps its claims. No data is lost, but the new claim is Pending until the volume's `claimRef` is replaced in the cluster. It is also reported for a StatefulSet that moves to another namespace with no replicas, and leaves its claims behind, and again when it first starts there. With `--context` it is an error if the volume is not the old claim's, or if such a StatefulSet starts before its volumes are handed over.",
   fix: 'After the merge, run `stowage move` again, or run the commands of the finding in their order.',
   change: (comparison) => [
     ...rebindingsOf(comparison).map((rebinding) => riskOfRebinding(rebinding, comparison)),
     ...setsAwaitingClaims(comparison).map(riskOfStoppedSet),
+    ...setsStartingElsewhere(comparison).map(riskOfStart),
   ],
 });

@@ -78,8 +78,9 @@ export async function driveWithFaults(
         await story.settles();
         isHistoryChanged = true;
       }
+      let wasDone = false;
       if (fault?.startsWith('reverted') && merged > 0) {
-        if (fault === 'reverted late') await story.run(args);
+        if (fault === 'reverted late') wasDone = (await story.run(args)).json.done;
         await revert(story);
         [merged, isHistoryChanged] = [merged - 1, true];
       }
@@ -87,6 +88,8 @@ export async function driveWithFaults(
       const { code, json } = await story.run(args);
       if (fault === 'twice' && tree !== '')
         expect(story.workspace.git('diff') + story.workspace.git('status', '--porcelain')).toBe(tree);
+      // Once a move is done, a revert of its last merge only stops the workloads. No run starts them again, so the user does.
+      if (json.done && wasDone) await revert(story);
       if (json.done) break;
       if (code !== 0) {
         log.push(`refused: ${json.error?.message} ${json.error?.hint}`);
