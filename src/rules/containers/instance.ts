@@ -12,10 +12,10 @@ import {
 import type { Container } from '../../../core/kubernetes/workload';
 import type { Cluster } from '../../../core/model/cluster';
 import type { WorkloadResource } from '../../../core/model/resource';
-import { once } from '../../../core/read';
 import { afterLast } from '../../../core/text';
 import { programOf, versionOf } from '../../../systems';
 import type { DataDirectory, Program } from '../../../systems/common/program';
+import { finderFor } from '../data/pod-objects';
 
 export interface DataFolder extends DataDirectory {
   readonly path: string;
@@ -118,15 +118,9 @@ function toInstance(workload: WorkloadResource, container: Container, find: Find
   return { workload, container, launch, volumes, mounts, program, isScripted: role === 'script', folders };
 }
 
-const objectsIn = once(
-  ({ resources }: Cluster) =>
-    new Map(resources.map(({ kind, namespace, name, object }) => [`${kind}/${namespace}/${name}`, object])),
-);
-
 /** The containers in their order, and then the init containers. */
 export function instancesOf(workload: WorkloadResource, cluster: Cluster): Instance[] {
   const { containers, initContainers } = workload.pod;
-  const find: FindObject = (kind, name) =>
-    objectsIn(cluster).get(`${kind}/${kind === 'PersistentVolume' ? undefined : workload.namespace}/${name}`);
+  const find = finderFor(workload, cluster);
   return [...containers, ...initContainers].map((container) => toInstance(workload, container, find));
 }

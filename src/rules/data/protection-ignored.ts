@@ -82,7 +82,8 @@ function ignoredProtection(pair: Required<Pair<Resource>>, comparison: Compariso
   const withheld = withheldBySet(pair) ?? withheldByOwner(pair, comparison);
   if (!withheld) return [];
   const { before, after } = pair;
-  const { cluster, locate, namespace, owner } = after;
+  const { cluster, namespace, owner } = after;
+  const locate: Resource['locate'] = (at) => after.locate(at);
   const typed = (object: KubeObject): Resource => toResource(object, { cluster, locate, namespace, owner });
   const [wanted, live] = [typed(withheld.wanted), typed(withheld.live)];
   const added = openedExposures({ before: wanted, after: before }).map(([[id]]) => id);
