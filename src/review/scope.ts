@@ -37,6 +37,8 @@ export interface Scope {
   readonly hasAllRoots: boolean;
   /** Whether nothing names any roots, so that they are looked for below `cwd`. */
   readonly isDefault?: boolean;
+  /** Whether that search leaves out a part of the checkout, and no `stowage.yaml` shows that this is meant. */
+  readonly isSubfolder?: boolean;
   /** This field and the following fields come from `stowage.yaml`, and apply to `paths`. */
   readonly facts: ClusterFacts;
   readonly ownUrl?: string;
@@ -98,7 +100,11 @@ export async function scopeOf(
     findings: [],
   };
   const wholeFolder = { paths: ['.'], hasAllRoots: true, isDefault: true };
-  if (root === undefined) return named.length > 0 ? baseScope : { ...baseScope, ...wholeFolder };
+  if (root === undefined) {
+    if (named.length > 0) return baseScope;
+    const top = findUp(cwd, '.git');
+    return { ...baseScope, ...wholeFolder, isSubfolder: top !== undefined && top !== resolve(cwd) };
+  }
 
   const tree = new WorkingTree(root);
   const loaded = loadSettings(tree);
@@ -171,12 +177,20 @@ export function ignoredFiles(scope: Scope, root: string): ReadOptions['ignores']
   return (path) => isChartTemplate(path) || leadsIntoCluster(scope, path, root);
 }
 
-export function nothingToFollow({ paths, isDefault }: Scope, [first]: readonly Unchecked[]): Failure {
+const ONLY_SUBFOLDER =
+  'Only this subfolder was searched. To cover the whole repository, run this at its top.';
+
+export function nothingToFollow(
+  { paths, isDefault, isSubfolder }: Scope,
+  [first]: readonly Unchecked[],
+): Failure {
   const why = first ? ` ${first.file ?? first.target}: ${first.reason}` : '';
   if (isDefault)
     return new Failure(
       `There is no cluster file and no Application in this folder.${why}`,
-      'Name the files or folders that hold your Applications, or run `stowage init` to start a repository.',
+      isSubfolder
+        ? ONLY_SUBFOLDER
+        : 'Name the files or folders that hold your Applications, or run `stowage init` to start a repository.',
     );
   return new Failure(
     `There is no Application in ${paths.join(', ')}.${why}`,
@@ -184,7 +198,8 @@ export function nothingToFollow({ paths, isDefault }: Scope, [first]: readonly U
   );
 }
 
-/** The sentence that says which roots were found, if the user has not named any. */
-export function describeRoots({ isDefault }: Scope, roots: readonly string[] = []): string[] {
-  return isDefault && roots.length > 0 ? [`Found the roots in ${listed(roots, 5)}.`] : [];
+/** The sentences that say which roots were found, and where, if the user has not named any. */
+export function describeRoots({ isDefault, isSubfolder }: Scope, roots: readonly string[] = []): string[] {
+  if (!isDefault || roots.length === 0) return [];
+  return [`Found the roots in ${listed(roots, 5)}.`, ...(isSubfolder ? [ONLY_SUBFOLDER] : [])];
 }

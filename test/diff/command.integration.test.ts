@@ -55,8 +55,8 @@ describe('Git', () => {
     const shallow = new Workspace();
     shallow.git('clone', '-q', '--depth=1', `file://${origin.root}`, '.');
     for (const [workspace, base, remedy] of [
-      [origin, 'nowhere', 'git fetch'],
-      [origin, '--output=x', 'git fetch'],
+      [origin, 'nowhere', 'Name a local branch'],
+      [origin, '--output=x', 'Name a local branch'],
       [shallow, 'HEAD~1', '--unshallow'],
       [Workspace.withCluster({}), 'HEAD', 'git init'],
     ] as const) {

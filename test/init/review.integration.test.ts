@@ -33,7 +33,7 @@ test.each([
   ['./ignored.tgz', 'file:ignored.tgz', /cannot get .* Git ignores it/],
   ['absent.tgz', 'file:absent.tgz', /no such file/],
   ['file:../s.tgz', 'file:../s.tgz', /on this machine/],
-  ['git+file:///s', 'git+file:///s', /on this machine/],
+  ['git+file:///s', 'git+file:///s', /on this machine.*--package/],
 ])('--package %s is %s', async (written, spec, step) => {
   const { root } = new Workspace({ '.gitignore': '/*.tgz', 'ignored.tgz': '', 'vendor/s.tgz': '' }).commit();
   const source = await packageSource(written, root, root);
@@ -96,6 +96,15 @@ test.each([
 ])('%j is refused, and nothing is written', async (flags, message) => {
   const { workspace, error } = await init(APPS, ...flags);
   expect([error.message, workspace.git('status', '--short')]).toEqual([expect.stringContaining(message), '']);
+});
+
+test('a job with another package is kept, and it says how to replace that job', async () => {
+  const { workspace } = await init(APPS, '--ci', 'github');
+  const again = async (spec) => (await workspace.run(['init', '--ci', 'github', '--package', spec])).stdout;
+  expect(await again(SOURCE)).not.toContain('differs');
+  expect(await again('https://example.com/s.tgz')).toContain(
+    'differs from the job that this command would write',
+  );
 });
 
 test('a repository that generates already gains nothing but the job', async () => {

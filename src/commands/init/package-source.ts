@@ -14,7 +14,8 @@ export interface PackageSource {
   readonly steps: readonly string[];
 }
 
-const ELSEWHERE = 'Put a Git URL or the URL of an archive in its place, or commit the archive.';
+const ELSEWHERE =
+  'Replace it with a Git URL, the URL of an archive, or an archive that you commit. `init --package` takes each of them.';
 
 async function fromPath(written: string, folder: string, top: string): Promise<PackageSource> {
   const file = resolve(folder, written);

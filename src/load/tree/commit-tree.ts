@@ -5,7 +5,7 @@ import { blobsOfCommit, type CommitBlobs } from './commit-blobs';
 import { copyForApp } from './commit-copy';
 import { filesOfBlobs } from './commit-files';
 import { decode, toPosix } from './files';
-import { isBlobOf, objectId, tryGit } from './git';
+import { askGit, isBlobOf, objectId, tryGit } from './git';
 import { Snapshot } from './snapshot';
 import type { Tree } from './tree';
 import { WorkingTree } from './working-tree';
@@ -85,6 +85,14 @@ export class CommitTree implements Tree {
   }
 }
 
+async function hintForUnknownRef(root: string): Promise<string> {
+  if ((await askGit(root, ['rev-list', '--all', '--max-count=1'])) === '')
+    return 'This repository has no commit yet. Commit first, or run `stowage check`, which needs none.';
+  if ((await askGit(root, ['remote'])) === '')
+    return 'This repository has no remote. Name a local branch, or HEAD for what you have not committed.';
+  return 'Check the name with `git branch --all`, or get it with `git fetch`.';
+}
+
 export async function resolveCommit(root: string, ref: string): Promise<string> {
   const commit = await objectId(root, `${ref}^{commit}`);
   if (commit !== undefined) return commit;
@@ -100,5 +108,5 @@ export async function resolveCommit(root: string, ref: string): Promise<string> 
       'Run `git fetch --unshallow`. In GitHub Actions, check out with fetch-depth: 0.',
     );
   }
-  throw new Failure(`Git knows no commit ${ref}.`, 'Check the name, or get it with `git fetch`.');
+  throw new Failure(`Git knows no commit ${ref}.`, await hintForUnknownRef(root));
 }
