@@ -3,7 +3,7 @@ import { toYaml } from '../core/yaml-text';
 import { writeTree } from '../src/load/tree/files';
 import { commitAll, goal, measure, SCRATCH, STOWAGE } from './measure';
 
-const REPO = 'https://git.example.com/bench.git';
+export const REPO = 'https://git.example.com/bench.git';
 const TEMPLATE = `{{- range $index := until 8 }}
 ---
 apiVersion: v1
@@ -20,7 +20,7 @@ const valuesOf = (mark: string): string =>
     ),
   });
 
-function application(name: string, source: object): string {
+export function application(name: string, source: object): string {
   const spec = {
     project: 'default',
     destination: { name: 'in-cluster', namespace: name },

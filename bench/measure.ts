@@ -14,11 +14,13 @@ export interface Job {
   readonly clean?: string;
   readonly runs?: number;
   /** The exit code, for a job that has findings. */
-  readonly code?: number;
+  readonly code?: number | 'any';
 }
 
 export interface Result {
   readonly seconds: number;
+  /** The processor time of the job and of all that it started. */
+  readonly processorSeconds: number;
   readonly megabytes: number;
   /** The file that holds what the last run printed. */
   readonly stdout: string;
@@ -28,7 +30,7 @@ export interface Result {
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, CDK8S_CHECK_UPGRADE: 'false' };
 let counter = 0;
 
-function runOnce({ cwd, command, clean, code = 0 }: Job): Result {
+export function runOnce({ cwd, command, clean, code = 0 }: Job): Result {
   const id = join(SCRATCH, `run-${(counter += 1)}`);
   mkdirSync(id);
   // Moved and not deleted, so that the file system is not still busy with that during the run.
@@ -36,7 +38,7 @@ function runOnce({ cwd, command, clean, code = 0 }: Job): Result {
   const [stdout, usage] = [join(id, 'stdout'), join(id, 'usage')];
   const output = openSync(stdout, 'w');
   const started = performance.now();
-  const { status, stderr, error } = spawnSync('/usr/bin/time', ['-f', '%M', '-o', usage, ...command], {
+  const { status, stderr, error } = spawnSync('/usr/bin/time', ['-f', '%M %U %S', '-o', usage, ...command], {
     cwd,
     env,
     stdio: ['ignore', output, 'pipe'],
@@ -44,23 +46,27 @@ function runOnce({ cwd, command, clean, code = 0 }: Job): Result {
   const seconds = (performance.now() - started) / 1000;
   closeSync(output);
   if (error) throw new Error('The benchmark needs GNU time as /usr/bin/time.');
-  if (status !== code)
+  if (status !== code && code !== 'any')
     throw new Error(
       `${command.join(' ')} failed:\n${stderr.toString()}${readFileSync(stdout, 'utf8').slice(-2000)}`,
     );
-  return { seconds, megabytes: Number(readFileSync(usage, 'utf8').trim().split('\n').at(-1)) / 1024, stdout };
+  const lastLine = readFileSync(usage, 'utf8').trim().split('\n').at(-1) ?? '';
+  const [kilobytes = NaN, user = NaN, system = NaN] = lastLine.split(' ').map(Number);
+  return { seconds, processorSeconds: user + system, megabytes: kilobytes / 1024, stdout };
 }
 
 /** The same job for the build in STOWAGE_BENCH_AGAINST, if that is set and the job is Stowage's. */
-function withOtherBuild(job: Job): Job | undefined {
+export function withOtherBuild(job: Job): Job | undefined {
   const other = process.env.STOWAGE_BENCH_AGAINST;
   const [node = '', program, ...args] = job.command;
   if (!other || program !== STOWAGE[1]) return undefined;
   return { ...job, command: [node, resolve(other, 'bin/stowage.js'), ...args] };
 }
 
-const medianSeconds = (results: readonly Result[]): number =>
-  results.map(({ seconds }) => seconds).sort((a, b) => a - b)[Math.floor(results.length / 2)] ?? NaN;
+export const median = (numbers: readonly number[]): number =>
+  numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)] ?? NaN;
+
+const medianSeconds = (results: readonly Result[]): number => median(results.map(({ seconds }) => seconds));
 
 /** The jobs take turns, so that a slow minute hits all alike. Gives the median time and the highest peak of each. */
 export function measure<Name extends string>(
@@ -94,7 +100,8 @@ export function measure<Name extends string>(
     console.log(
       `  ${name.padEnd(16)}${seconds.toFixed(2).padStart(8)} s${megabytes.toFixed(0).padStart(6)} MB  (${results.length} runs)${ratio}`,
     );
-    return [name, { seconds, megabytes, stdout: results.at(-1)?.stdout }];
+    const processorSeconds = median(results.map((result) => result.processorSeconds));
+    return [name, { seconds, processorSeconds, megabytes, stdout: results.at(-1)?.stdout }];
   });
   return Object.fromEntries(summaries) as Record<Name, Result>;
 }

@@ -43,7 +43,7 @@ buildSync({ ...options, entryPoints: ['src/cli/main.ts'], outfile: 'lib/cli.js' 
 // that cdk8s generates are full of such spreads, so it is done here. A test makes sure that it changes no string.
 const code = readFileSync('lib/cli.js', 'utf8').replace(/\{\.\.\.(?=[\w$(])/g, '{...null,...');
 writeFileSync('lib/cli.js', code);
-writeFileSync('lib/cli.js.cache', new Script(wrap(code)).createCachedData());
+writeFileSync('lib/cli.js.cache', new Script(wrap(code), { filename: 'lib/cli.js' }).createCachedData());
 
 // `validate(app)` runs in the user's tests, and Jest cannot load the ES modules among its dependencies.
 buildSync({

@@ -5,6 +5,7 @@ import { MAX_ANNOTATION_BYTES } from '../kubernetes/api/labels';
 import { KINDS, type KubeObject } from '../kubernetes/object';
 import { asClaim, asVolume } from '../kubernetes/volume';
 import { isBefore } from '../versions';
+import { once } from '../read';
 import { because, type Outcome } from './outcome';
 import { asSent, blockedChanges, type ApplyMode } from './patching';
 import { isChanged, type ManagedObject, type Transition } from './transition';
@@ -33,7 +34,7 @@ export function applyModeOf({ object, owner }: ManagedObject, live?: ManagedObje
 }
 
 /** The size of an object's annotations once a client-side apply has added its last-applied copy. */
-function annotationBytes(object: KubeObject): number {
+const annotationBytes = once((object: KubeObject): number => {
   const copy = JSON.stringify(object, (_, value: unknown) =>
     typeof value === 'bigint' ? Number(value) : value,
   );
@@ -41,7 +42,7 @@ function annotationBytes(object: KubeObject): number {
   // Go writes each of <, > and & as an escape of six characters, such as \u003c.
   const escapes = copy.replace(/[^<>&]+/g, '').length * 5;
   return Buffer.byteLength(copy + annotations.join('')) + escapes + TRACKING_BYTES;
-}
+});
 
 /** The map keys that `before` has and `after` lacks. Lists are replaced whole. */
 export function removedFields(before: KubeObject, after: KubeObject): Path[] {

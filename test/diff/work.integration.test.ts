@@ -29,7 +29,9 @@ describeWith(NEEDS, 'the renders of a review', () => {
       ),
     );
   const app = (values) => ({
-    'apps/web.yaml': folderApp('web', 'chart', { helm: { valuesObject: { ...allOn, tag: 'v1', ...values } } }),
+    'apps/web.yaml': folderApp('web', 'chart', {
+      helm: { valuesObject: { ...allOn, tag: 'v1', ...values } },
+    }),
   });
   const base = { ...chart(TAG, HOST), ...app({}) };
   const [ERROR, WARNING] = ['error dead-value Application/web', 'warning dead-value Application/web'];
@@ -51,6 +53,28 @@ describeWith(NEEDS, 'the renders of a review', () => {
     expect((await review(workspace.write(app({ ingress: { host: 'b' } })))).findings).toEqual([WARNING]);
   });
 
+  test.each([
+    ['another API', 'monitoring.coreos.com/v1', 2],
+    ['its own CRD', 'example.com/v1', 4],
+  ])('a chart with a CRD that tests for %s', async (_, api, renders) => {
+    const crd = {
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: 'things.example.com' },
+      spec: {
+        group: 'example.com',
+        scope: 'Namespaced',
+        names: { kind: 'Thing', plural: 'things' },
+        versions: [
+          { name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } },
+        ],
+      },
+    };
+    const asking = chart(TAG, HOST, `has: "{{ .Capabilities.APIVersions.Has "${api}" }}"`);
+    const workspace = repository({ ...base, ...asking, 'chart/crds/things.yaml': crd });
+    expect((await review(workspace.write(app({ tag: 'v2' })))).renders).toBe(renders);
+  });
+
   test('a chart that prints a random string is rendered twice on each side', async () => {
     const workspace = repository({ ...base, ...chart(TAG, HOST, 'nonce: "{{ randAlpha 8 }}"') });
     expect((await review(workspace.write(app({ tag: 'v2' })))).renders).toBe(4);
@@ -67,7 +91,8 @@ describeWith(NEEDS, 'what was found at the base holds only for the same files', 
     'base/settings.yaml': settings('web'),
     'child/claim.yaml': { ...claim(), spec: { ...claim().spec, accessModes: ['ReadWriteOne'] } },
   };
-  const hasChild = ({ findings }) => findings.some((finding) => finding.endsWith('PersistentVolumeClaim/data'));
+  const hasChild = ({ findings }) =>
+    findings.some((finding) => finding.endsWith('PersistentVolumeClaim/data'));
 
   test('a base that gains an Application', async () => {
     const change = {

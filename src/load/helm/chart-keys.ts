@@ -106,6 +106,17 @@ export class KeysOfChart implements ChartKeys {
     );
   }
 
+  /** The APIs that templates test for by name. `any` if a template computes a name, or uses the whole list. */
+  public get apisTested(): readonly string[] | 'any' {
+    if (this.uses(/APIVersions(?!\.Has\s+"[\w./-]+")/)) return 'any';
+    return [
+      ...this.templates.flatMap((text) =>
+        Array.from(text.matchAll(/APIVersions\.Has\s+"([\w./-]+)/g), ([, api = '']) => api),
+      ),
+      ...[...this.subcharts.values()].flatMap(({ apisTested }) => apisTested),
+    ];
+  }
+
   public get mayBeRandom(): boolean {
     // Any file can be a template, through `tpl`.
     return (this.isRandom ??= [...this.files.values()].some(

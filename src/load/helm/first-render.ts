@@ -1,8 +1,10 @@
+import { canonical } from '../../../core/data';
 import type { ClusterFacts } from '../../../core/model/facts';
 import type { HelmInput, Release } from '../../../core/model/release';
 import { atLeast } from '../../../core/versions';
 import { hasHelm4 } from '../yaml/values-file';
 import { assertChartWithinLimits, toChart, type LoadedChart } from './chart-files';
+import { keysOf } from './chart-keys';
 import type { ChartStore } from './chart-store';
 import { Dependencies } from './dependencies';
 import { chartForOtherHelm, inputForOtherHelm, pathsInChart } from './helm-input';
@@ -17,8 +19,20 @@ interface Job {
   readonly crds: readonly string[];
 }
 
+/** Helm gets only the APIs of CRDs that the chart can see. Otherwise each new CRD in the cluster would be another render. */
+function crdsSeenBy(chart: LoadedChart, { release, crds }: Job): readonly string[] {
+  const tested = keysOf(chart).apisTested;
+  const isTestedElsewhere = (): boolean =>
+    canonical(release.values).includes('APIVersions') ||
+    [...chart.files].some(
+      ([path, content]) => !/(^|\/)templates\/|\.md$/.test(path) && content.includes('APIVersions'),
+    );
+  return tested === 'any' || isTestedElsewhere() ? crds : crds.filter((api) => tested.includes(api));
+}
+
 async function requestFor(tools: Toolbox, chart: LoadedChart, job: Job): Promise<RenderRequest> {
-  const { release, input, facts, crds } = job;
+  const { release, input, facts } = job;
+  const crds = job.crds.length === 0 ? [] : crdsSeenBy(chart, job);
   assertChartWithinLimits(chart);
   const request = { chart, release, input, ...capabilitiesFor(chart, release.source.helm, facts, crds) };
   const isHelm4 = hasHelm4(facts.argocd.version);

@@ -117,15 +117,7 @@ export const APPLICATION_KINDS =
 
 /** Overlays share their bases, so the same file is asked about many times. */
 const answersFor = once<Snapshot, Map<string, boolean>>(() => new Map());
-const hasApplicationKind = perContent((snapshot, path) => {
-  try {
-    return mentions(snapshot, path, APPLICATION_KINDS);
-  } catch (error) {
-    // The source is then loaded, and so reported as not checked. That stops only a change that may reach it.
-    if (error instanceof MissingFile) return true;
-    throw error;
-  }
-});
+const hasApplicationKind = perContent((snapshot, path) => mentions(snapshot, path, APPLICATION_KINDS));
 
 export function mayDeclareApplications(snapshot: Snapshot, paths: readonly string[]): boolean {
   return paths.some((path) => cached(answersFor(snapshot), path, () => hasApplicationKind(snapshot, path)));
@@ -133,9 +125,14 @@ export function mayDeclareApplications(snapshot: Snapshot, paths: readonly strin
 
 export const isClusterSecret = ({ object }: Resource): boolean => declaresCluster(object);
 
-/** False for a file that cannot be read. That is reported when its source is loaded. */
+/** False for a file that is unreadable, and true for one that the clone lacks. Both are reported when their source is loaded. */
 export function mentions(snapshot: Pick<Snapshot, 'read'>, path: string, pattern: RegExp): boolean {
-  return unlessInputError(() => pattern.test(snapshot.read(path))) ?? false;
+  try {
+    return pattern.test(snapshot.read(path));
+  } catch (error) {
+    if (error instanceof InputError || error instanceof MissingFile) return error instanceof MissingFile;
+    throw error;
+  }
 }
 
 /** An InputError would stop Argo CD too, an UncheckedError stops only Stowage, and a Failure only this machine. */

@@ -1,8 +1,8 @@
 import { isArgocdObject } from '../../../core/argocd/application';
 import { unique } from '../../../core/data';
-import { unlessThrows } from '../../../core/errors';
 import type { Resource } from '../../../core/model/resource';
 import { isKustomization } from '../kustomize/listing';
+import type { Snapshot } from '../tree/snapshot';
 import { readManifest } from './directory';
 import { valuesSuggestApplications } from './helm';
 import { APPLICATION_KINDS, mentions, type ResolvedSource } from './resolved-source';
@@ -10,6 +10,15 @@ import { whyIncomplete } from './root-files';
 import type { RootSet } from './root-set';
 
 const RENAMES = /^name(Prefix|Suffix):/m;
+
+/** Undefined if a file is broken, or if the clone lacks it. */
+function resourcesOf(snapshot: Snapshot, files: readonly string[]): Resource[] | undefined {
+  try {
+    return files.flatMap((path) => readManifest(snapshot, path));
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * The Applications, sets and projects that a kustomization lists, for a kustomization that cannot be built. They still run
@@ -25,9 +34,7 @@ export function writtenApplications(source: ResolvedSource, rootSet: RootSet): R
   const isAltered =
     files.some(isKustomization) ||
     inputs.some((path) => isKustomization(path) && mentions(snapshot, path, RENAMES));
-  const written = unlessThrows(() => files.flatMap((path) => readManifest(snapshot, path)))?.filter(
-    ({ object }) => isArgocdObject(object),
-  );
+  const written = resourcesOf(snapshot, files)?.filter(({ object }) => isArgocdObject(object));
   if (isAltered || written === undefined) return undefined;
   const hasPatches =
     written.some((resource) => whyIncomplete(resource, rootSet)) ||
