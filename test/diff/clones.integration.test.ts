@@ -92,6 +92,20 @@ describeWith(NEEDS, 'the files of a commit', () => {
     expect([code === 0, stdout + stderr]).toEqual([false, expect.stringContaining('db/b.yaml of commit')]);
   });
 
+  test('a lacking file of another Application does not stop a change that leaves it alone', async () => {
+    const workspace = repository({
+      ...FILES,
+      'apps/web.yaml': folderApp('web', 'web'),
+      'web/kustomization.yaml': { resources: ['large.yaml'] },
+      'web/large.yaml': settings('large'),
+    });
+    workspace.git('update-index', '--skip-worktree', 'web/large.yaml');
+    rmSync(workspace.path('web/large.yaml'));
+    lose(workspace, 'HEAD:web/large.yaml');
+    const result = await review(workspace.write({ 'db/a.yaml': settings('a', { key: 'value' }) }));
+    expect(result).toMatchObject({ code: 0, json: { files: [{ path: 'db/a.yaml', status: 'judged' }] } });
+  });
+
   test('a pinned commit needs only the files of its source', async () => {
     const workspace = repository(FILES);
     const pinnedTo = (name) => ({
