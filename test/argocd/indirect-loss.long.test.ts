@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sideDoors } from '../sources/side-doors';
+import { indirectLosses } from '../sources/indirect-loss';
 import { claim, folderApp } from '../sources/support';
 import { until } from '../support/api-server';
 import { DEFAULT_PROJECT } from '../support/manifests';
 import { Workspace } from '../support/workspace';
 import { application, APPLICATION_SET, describeWithArgocd, named, useArgocd } from './support/argocd';
 
-describeWithArgocd('changes that lose data by a side door', () => {
+describeWithArgocd('changes that lose data indirectly', () => {
   const cluster = useArgocd();
   const { server } = cluster;
   const find = (object) => server.get(object).catch(() => undefined);
@@ -30,12 +30,12 @@ describeWithArgocd('changes that lose data by a side door', () => {
     }
   }
 
-  test.concurrent.each(sideDoors('', '').map(([title], index) => [title, index]))(
+  test.concurrent.each(indirectLosses('', '').map(([title], index) => [title, index]))(
     '%s',
     async (_, index) => {
       const name = `door-${process.pid}-${index}`;
       const { folder, url } = cluster.newRepository(name);
-      const [, base, change, errors, claimName = 'data'] = sideDoors(name, url)[index];
+      const [, base, change, errors, claimName = 'data'] = indirectLosses(name, url)[index];
       const workspace = new Workspace(base);
       const push = () => workspace.commit().git('push', '-q', folder, 'main');
       push();

@@ -59,7 +59,7 @@ const FLUX_RELEASE = {
 };
 const NOT_JUDGED = ['error not-judged Application/child'];
 
-describeWith(HELM_NEEDS, 'side doors of a generated repository', () => {
+describeWith(HELM_NEEDS, 'changes to a generated repository that lose data indirectly', () => {
   const env = helmEnv();
 
   test.concurrent.each([

@@ -2,7 +2,7 @@ import { chartFiles, under, workload } from '../support/charts';
 import { application, clusterSecret, documents, LOCAL, namespace } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { REPO_URL } from '../support/workspace';
-import { sideDoors } from './side-doors';
+import { indirectLosses } from './indirect-loss';
 import {
   applicationSet,
   AUTOMATED,
@@ -103,7 +103,7 @@ const set = (revision) => ({
   'apps/set.yaml': applicationSet('all', [{ git: { ...folders('db').git, revision } }], 'db', 'db'),
 });
 
-describeWith(NEEDS, 'changes that lose data by a side door', () => {
+describeWith(NEEDS, 'changes that lose data indirectly', () => {
   const env = toolsEnv();
   async function errorsOf(workspace, ...flags) {
     const args = ['diff', '--base', 'HEAD', 'root.yaml', '--offline', '--format', 'json', ...flags];
@@ -115,7 +115,7 @@ describeWith(NEEDS, 'changes that lose data by a side door', () => {
 
   test.concurrent.each(
     [
-      ...sideDoors('db', REPO_URL),
+      ...indirectLosses('db', REPO_URL),
       [
         'a namespace leaves in which a pod mounts a claim that is not in Git',
         inNamespace(HAND_MADE),

@@ -8,7 +8,7 @@ import { applicationSet, CASCADING, claim, folderApp, folders, settings } from '
  * `[title, base, change, errors, claim]`. Its root syncs `apps/`, and the file is in the claim `data` of the namespace
  * `name`, unless the row names another. The gate's tests want the errors; Argo CD's want the file gone if there are any.
  */
-export function sideDoors(name, repoURL) {
+export function indirectLosses(name, repoURL) {
   const app = (source = {}, metadata = {}, path = 'db') =>
     folderApp(name, path, source, { repoURL, metadata });
   const own = (...given) => ({ 'apps/db.yaml': app(...given) });
