@@ -1,5 +1,5 @@
-import { formatPath, mapAt, put, valueAt, type Data } from '../../core/data';
-import { suggestion } from '../../core/suggest';
+import { formatPath, mapAt, put, valueAt, withValue, type Data } from '../../core/data';
+import { nearest, suggestion } from '../../core/suggest';
 import type { Drivers } from '../drivers';
 import type { ComponentConfig } from '../props/component';
 import { coerce, coerceText, type OutputResolver } from './coerce';
@@ -12,6 +12,23 @@ export interface ValidationContext {
   readonly output?: OutputResolver;
   /** Validation adds its findings to this list. */
   readonly mistakes: ConfigFinding[];
+}
+
+/** Gives each misspelt parameter its right name, so that the classes do not seem to lack it as well. */
+function withMeantParameters(
+  component: unknown,
+  mistakes: readonly ConfigFinding[],
+  keys: readonly string[],
+  parameters: object,
+): unknown {
+  return mistakes.reduce((corrected, { rule, at }) => {
+    const path = at.slice(2);
+    const meant = rule === 'unknown-key' ? nearest(String(path.at(-1)), keys) : undefined;
+    if (meant === undefined || !Object.hasOwn(parameters, meant)) return corrected;
+    const meantPath = [...path.slice(0, -1), meant];
+    const isSet = valueAt(corrected, meantPath) !== undefined;
+    return isSet ? corrected : withValue(corrected as Data, meantPath, valueAt(component, path));
+  }, component);
 }
 
 /** The valid part of a component's props. Undefined if it is unusable. */
@@ -51,7 +68,11 @@ export function validComponent(
   const countBefore = mistakes.length;
   const hasPath = valueAt(written, 'source.path') !== undefined;
   const schema = hasPath ? schemaWithOptionalVersion(driver) : componentSchema(driver);
-  const component = validate<ComponentConfig>(schema, coerce(schema, written, at, output), at, mistakes);
+  const coerced = coerce(schema, written, at, output);
+  const valid = validate<ComponentConfig>(schema, coerced, at, mistakes);
+  const [keys, parameters] = [Object.keys(schema.properties ?? {}), driver.classes?.parameters ?? {}];
+  const meant = withMeantParameters(coerced, mistakes.slice(countBefore), keys, parameters);
+  const component = valid && meant !== coerced ? validate<ComponentConfig>(schema, meant, at, []) : valid;
   // Without the value of an output, its classes would only seem to lack parameters.
   if (mistakes.slice(countBefore).some(({ rule }) => rule === 'infra-output')) return undefined;
   // A patch builds on those before it, so none is applied from the first invalid patch on.

@@ -21,6 +21,11 @@ const HEAD = ['  DATA', 'SIZE', 'CLASS', 'GUARD', 'REBUILD'];
 /** A longer cell does not widen its column. The rest of its row goes on the next line. */
 const WIDEST = [34, 9, 20, 5, 10];
 const GAP = 2;
+const LEGEND = [
+  '!        No backup copies this data in full.',
+  'GUARD    Whether the data survives a prune and the deletion of its Application.',
+  'REBUILD  What a new cluster gets from Git: the data (restored, reattached), none (empty), or it is stuck.',
+];
 
 function cellsOf(row: DatasetRow): string[] {
   const mark = row.protection === 'backup' ? ' ' : '!';
@@ -94,6 +99,7 @@ export function inventoryText({ datasets, otherVolumes, unrendered }: Inventory,
     ...[...groupBy(datasets, ({ cluster }) => cluster)].map(([name, rows]) =>
       clusterText(name, rows, colors),
     ),
+    datasets.length > 0 ? LEGEND.map((line) => colors.dim(`  ${line}`)).join('\n') : '',
     section(ASSUMED, assumptionsOf(datasets)),
     section(OTHER_VOLUMES, otherVolumes.map(otherVolumeText)),
     section(UNRENDERED, names ? [names] : []),

@@ -121,3 +121,26 @@ test('a clone of Stowage gives its remote, but only for a commit that is there',
     `git+https://git.example.com/stowage.git#${clone.git('rev-parse', 'HEAD')}`,
   );
 });
+
+test.each([
+  ['Applications elsewhere', { ...APPS, 'notes/a.txt': '' }],
+  ['a kustomization', { 'notes/kustomization.yaml': 'resources: []\n' }],
+])('a subfolder with %s gets a generator only with a flag for a cluster', async (_, files) => {
+  const workspace = new Workspace(files).commit();
+  const run = (...flags) =>
+    workspace.run(['init', '--ci', 'github', ...flags], { cwd: workspace.path('notes') });
+  const { code, stderr } = await run();
+  expect([code, workspace.git('status', '--short')]).toEqual([2, '']);
+  expect(stderr).toContain('at the top of the repository');
+  expect((await run('--cluster', 'nas')).stdout).toContain('created  clusters/nas.yaml');
+});
+
+test('it says that a stowage.yaml without roots will do, and how to name them', async () => {
+  const { kept, next } = await init({ ...APPS, 'stowage.yaml': 'allow: []\n' }, '--ci', 'github');
+  expect([kept, next]).toEqual([['stowage.yaml'], expect.stringContaining('`roots: ["root.yaml"]`')]);
+});
+
+test("it says why Forgejo's job takes the place of GitHub's, and how to replace that", async () => {
+  const { next } = await init({ ...APPS, '.github/workflows/stowage.yaml': 'on: push\n' }, '--ci', 'forgejo');
+  expect(next).toMatch(/Forgejo would stop reading that folder.*\n.*delete it and run this again/);
+});

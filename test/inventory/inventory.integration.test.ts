@@ -50,6 +50,7 @@ test('shows the same in text, Markdown and annotations', async () => {
   const { stdout: text } = await inventory(workspace);
   expect(text).toMatch(/^! paused +1Gi +fast +no +empty +NONE\n +nothing is taken by .*: it is paused$/m);
   expect(text).toMatch(/^ {2}uploads +1Gi +fast +yes +empty +volsync 0 3 \* \* \*, keeps 7 daily$/m);
+  expect(text).toMatch(/^ {2}! +No backup.*\n {2}GUARD +Whether.*\n {2}REBUILD +What/m);
   expect(text).toContain('Git declares 4 datasets (5Gi): 1 with a backup (1Gi), 1 with a backup of some');
   expect((await inventory(workspace, '--format', 'markdown')).stdout).toContain(
     '| shop | uploads | 1Gi | fast | yes | empty | volsync 0 3 \\* \\* \\*, keeps 7 daily |',

@@ -154,8 +154,8 @@ test('what was not checked is grouped by cause, and keeps the names that differ'
   ];
   const skipped = reasons.map((reason, index) => ({ cluster: '', target: `A/${index}`, reason }));
   expect(toText(report([], { skipped }), PLAIN).split('\n\n').slice(0, -1)).toEqual([
-    'not checked\n  The chart … is missing.\n    A/0  (1.0)\n    A/1  (2.0)\n    A/2  (3.0)',
-    'not checked\n  No history. …\n    A/3  (It is slow.)\n    A/4  (It is not here.)\n    A/5  (Git fails.)',
+    'not checked\n  The chart 1.0 is missing. The same goes for 2 more.\n    A/0  (1.0)\n    A/1  (2.0)\n    A/2  (3.0)',
+    'not checked\n  No history.\n    A/3  (It is slow.)\n    A/4  (It is not here.)\n    A/5  (Git fails.)',
     'not checked\n  SOPS is not run.\n    A/6',
   ]);
   expect(toGithub(report([], { skipped }), '').match(/^::notice/gm)).toHaveLength(3);

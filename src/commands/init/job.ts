@@ -77,6 +77,8 @@ export async function planJob(folder: string, request: JobRequest): Promise<Plan
   const file = posix.join(toTop, place.file);
   const isOther = existsSync(join(folder, file)) && readText(join(folder, file)) !== text;
   const ofFile = due({
+    [`The job for Forgejo belongs in ${workflows}, because Forgejo would stop reading that folder if .forgejo/workflows existed.`]:
+      forge === 'forgejo' && workflows.startsWith('.github/'),
     [`${file} differs from the job that this command would write. To replace it, delete it and run this again.`]:
       isOther,
     'The remote does not show its forge, so the job is for GitHub. For another, delete it and run this again with --ci.':

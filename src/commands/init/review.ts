@@ -4,7 +4,7 @@ import { Failure } from '../../../core/errors';
 import { withoutTrailingSlash } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
 import { loadSettings, SETTINGS_FILE } from '../../load/config/settings';
-import { toPosix } from '../../load/tree/files';
+import { findUp, toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { applicationsIn, readersOf } from './applications';
 import { due, writeMissing } from './files';
@@ -30,6 +30,23 @@ function settingsText(roots: readonly string[], { kubernetes, distribution }: In
   return `# The files or folders that hold the root Applications or ApplicationSets.\n${toYaml(settings, { sort: false })}`;
 }
 
+const SOURCE_FILES = ['Chart.yaml', 'kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+/** Fails if a folder without Applications is a part of what Argo CD syncs, where the user wants no generator. */
+export async function refuseMisplacedReview(folder: string): Promise<void> {
+  const top = findUp(folder, '.git');
+  const isSubfolder = top !== undefined && top !== folder;
+  const isSource = SOURCE_FILES.some((file) => existsSync(join(folder, file)));
+  if (!isSource && !(isSubfolder && (await applicationsIn(top, ['.'])))) return;
+  const where = isSubfolder
+    ? 'at the top of the repository'
+    : 'in the repository that holds your Applications';
+  throw new Failure(
+    'This folder has no Application to review, so nothing was written.',
+    `To add the review, run this ${where}. To generate manifests here, add --cluster NAME.`,
+  );
+}
+
 /** Adds stowage.yaml and the job to a repository that has its own Applications. `found` stands in for `--roots`. */
 export async function initReview(
   folder: string,
@@ -50,6 +67,8 @@ export async function initReview(
   const listed = loadSettings(new WorkingTree(folder)).settings?.roots ?? [];
   const steps = due({
     'Add `roots` to stowage.yaml.': !found && !roots.every((root) => listed.includes(root)),
+    [`stowage.yaml has no \`roots\`, so each review searches the whole folder for them. That works. To name them, add \`roots: ${JSON.stringify(roots)}\`.`]:
+      found !== undefined && listed.length === 0,
     'Add node_modules/ to .gitignore.':
       existsSync(join(folder, 'node_modules')) && !(await isIgnored(folder, 'node_modules/x')),
   });

@@ -20,7 +20,7 @@ import { isIgnored, repoOf } from './git';
 import { planJob, type PlannedJob } from './job';
 import type { InitOptions, InitResult } from './options';
 import { completePackage, defaultSpec, dependenciesFor, jsonText, specOfProject } from './package-file';
-import { initReview } from './review';
+import { initReview, refuseMisplacedReview } from './review';
 import { clusterFile, mainFile } from './starter';
 
 function firstCluster(folder: string, options: InitOptions, entry: string): Record<string, string> {
@@ -77,7 +77,9 @@ async function addOnlyReview(
     return { data: { ...writeMissing(folder, files), changed: [], next: steps }, isPackageComplete: true };
   }
   const isCdk8sApp = !purpose && !options.ci && existsSync(join(folder, CDK8S_FILE));
-  return existing && !isCdk8sApp ? initReview(folder, options, rootsOf(existing)) : undefined;
+  if (existing) return isCdk8sApp ? undefined : initReview(folder, options, rootsOf(existing));
+  if (options.ci ?? options.package) await refuseMisplacedReview(folder);
+  return undefined;
 }
 
 /** Starts a repository. A file that exists stays as it is, but for the output in cdk8s.yaml and the tools in package.json. */

@@ -125,12 +125,14 @@ export async function runInventory(scope: Scope, options: InventoryOptions): Pro
   const broken = findings.filter(({ rule }) => rule !== backupRequired.id);
   const complete = [unrendered, skipped, failures, broken].every(({ length }) => length === 0);
   const roots = handWritten && rootFilesOf(handWritten);
+  const hasReadNothing = failures.length > 0 && datasets.length + unrendered.length === 0;
+  const totals = hasReadNothing ? 'No inventory could be made.' : summaryOf(datasets, complete);
   return {
     ...applyWaivers(findings, generation?.synthesis.waivers ?? scope.waivers, { stages: [], unjudged: [] }),
     skipped,
     failures,
     namePrefixes: generation?.synthesis.namePrefixes,
-    summary: [...describeRoots(scope, roots), summaryOf(datasets, complete)].join('\n'),
+    summary: [...describeRoots(scope, roots), totals].join('\n'),
     applications: options.detailed ? renderedApplications(graphs, loaded) : undefined,
     data: { roots, context, complete, datasets, otherVolumes, unrendered },
   };

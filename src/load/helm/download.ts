@@ -48,7 +48,7 @@ async function pullFromRegistry(tools: Toolbox, ref: ChartRef, flags: string[]):
 }
 
 export async function pullChart(tools: Toolbox, ref: ChartRef): Promise<ChartFiles> {
-  assertOnline(tools, describeChart(ref));
+  assertOnline(tools, `The chart ${describeChart(ref)}`);
   if (isRepositoryAlias(ref.repo))
     throw new FetchFailure(
       `${describeChart(ref)} comes from ${ref.repo}, a name that only Argo CD's settings know.`,

@@ -83,9 +83,14 @@ export function run(program: string, args: readonly string[], options: RunOption
       });
       return chunks;
     });
-    child.on('error', (error) =>
-      fail(`${program} cannot be run (${codeOf(error)}).`, `Install ${program} and put it on PATH.`),
-    );
+    child.on('error', (error) => {
+      const code = codeOf(error);
+      const problem =
+        code === 'ENOENT'
+          ? 'is not installed, or is not on PATH'
+          : `cannot be started. The system answers ${code}`;
+      fail(`${program} ${problem}.`, `Install ${program} and put it on PATH.`);
+    });
     child.on('exit', (_, signal) => {
       if (signal) fail(`${command} was ended by ${signal}.`, 'Check the free memory, and run again.');
     });

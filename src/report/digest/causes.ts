@@ -3,9 +3,9 @@ import { groupBy } from '../../../core/data';
 import type { Unchecked } from '../../../core/finding';
 
 export interface Cause<T> {
-  /** The reason that the items share. Where their reasons differ in a name, it has `…` in that place. */
+  /** The reason that the items share. Where their reasons differ in a name, it is that of the first item. */
   readonly reason: string;
-  /** `names` are the words of the item's own reason that stand in those places. */
+  /** `names` are the words of the item's own reason that differ from those of the others. */
   readonly items: readonly { readonly item: T; readonly names: readonly string[] }[];
 }
 
@@ -39,8 +39,10 @@ function ofSameShape<T extends Item>(group: Group<T>): Cause<T> {
   const differs = first.map((word, index) => sentences.some((words) => words[index] !== word));
   const namesIn = (words: readonly string[] = []): string[] =>
     words.filter((_, index) => differs[index]).map((word) => partsOf(word)[0]);
+  const { reason } = group[0].entry;
+  const ofOthers = `${reason.endsWith('.') ? '' : '.'} The same goes for ${group.length - 1} more.`;
   return {
-    reason: first.map((word, index) => (differs[index] ? `…${partsOf(word)[1]}` : word)).join(' '),
+    reason: differs.includes(true) ? reason + ofOthers : reason,
     items: group.map((item, index) => ({ item, names: namesIn(sentences[index]) })),
   };
 }
@@ -50,7 +52,7 @@ const firstSentence = ({ entry }: Item): string => entry.reason.split('. ', 1).j
 function ofSameStart<T extends Item>(group: Group<T>): Cause<T> {
   const start = `${firstSentence(group[0])}. `;
   const items = group.map((item) => ({ item, names: [item.entry.reason.slice(start.length)] }));
-  return { reason: `${start}…`, items };
+  return { reason: start.trimEnd(), items };
 }
 
 /** Groups the items whose reasons are equal but for their names, or else start with the same sentence. The largest group comes first. */

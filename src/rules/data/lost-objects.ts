@@ -35,6 +35,22 @@ const LET_GO =
 
 const DELETE_BY_HAND = 'Its data stays. Delete it by hand once nothing needs it.';
 
+const THEN_WAIVE =
+  'After that, this change leaves it in the cluster with its data, and passes once you waive that with `stowage accept`.';
+
+/** The protections keep the data. If it is still needed, leaving it behind is an error all the same. */
+function safeWayOf(resource: Resource, data: DataAtRisk, comparison: Comparison): string {
+  const isStorage = isClaim(resource) || isVolume(resource) || data.isExternal;
+  const needsWaiver =
+    data.safeWay.includes(PROTECTIONS) &&
+    severityOfLoss(data) !== 'warning' &&
+    !isOfStatefulSet(resource, comparison) &&
+    (isStorage
+      ? isStillNeeded(resource, comparison)
+      : resource.kind !== 'Namespace' && !isCrd(resource) && comparison.pairOf(resource.owner).after);
+  return needsWaiver ? `${data.safeWay} ${THEN_WAIVE}` : data.safeWay;
+}
+
 function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, comparison: Comparison): Risk {
   const { object, target, renderedBy } = resource;
   const owner = comparison.pairOf(resource.owner).after;
@@ -43,7 +59,7 @@ function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, compari
     subject: { ...resource, locate: () => owner?.locate([]) ?? {} },
     severity: severityOfLoss(data),
     message: `${target} leaves Git and ${describeOutcome(outcome)}.`,
-    hint: data.safeWay,
+    hint: safeWayOf(resource, data, comparison),
   };
   if (isBypassed(resource, comparison)) {
     const message = `${risk.message} The volume has reclaim policy Retain, and its pods mount the same folder in another way.`;
@@ -98,7 +114,7 @@ function leftGit(resource: Resource, outcome: Outcome, data: DataAtRisk, compari
       isVacated(resource.name, comparison))
   )
     return { ...risk, severity: 'warning', message, hint: DELETE_BY_HAND };
-  return { ...risk, message, hint: isGuarded ? LET_GO : data.safeWay };
+  return { ...risk, message, hint: isGuarded ? LET_GO : risk.hint };
 }
 
 function removedOrMoved({ before, after }: Pair<Resource>, comparison: Comparison): Risk | [] {

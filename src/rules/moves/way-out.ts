@@ -13,13 +13,18 @@ import { isApplication, isClaim, isWorkload, type Resource } from '../../../core
 import type { Risk } from '../../../core/model/rule';
 import { shellWord } from '../../../core/text';
 import { claimSetsOf, classNamed } from '../data/reclaim';
-import { attemptedRebindings, claimKey, classOfClaim, placesOf } from '../data/rebindings';
+import { attemptedRebindings, classOfClaim, placesOf } from '../data/rebindings';
 import { usersOf } from '../data/claim-users';
 
 /** The words after `stowage`. */
 type Command = readonly string[];
 
 const STOPPABLE = ['Deployment', 'ReplicaSet', 'Rollout', 'StatefulSet', 'CronJob'];
+
+/** Where Git does not show the namespace, the user has to fill it in. */
+function argumentFor({ object, owner, name }: Resource): string {
+  return `${object.metadata.namespace || owner?.destinationNamespace || 'NAMESPACE'}/${name}`;
+}
 
 const canStop = ({ kind, object }: Resource): boolean =>
   STOPPABLE.includes(kind) && !asStatefulSet(object)?.deletesClaimsWhenScaled;
@@ -49,10 +54,10 @@ function moveOfClaim(old: Resource, comparison: Comparison): Command | undefined
   const naming = next.name === old.name ? [] : ['--to', next.name];
   const [oldClass, newClass] = [old, next].map(({ object }) => classOfClaim(object, before));
   if (!newClass || oldClass === newClass)
-    return naming.length > 0 ? ['move', claimKey(old), ...naming] : undefined;
+    return naming.length > 0 ? ['move', argumentFor(old), ...naming] : undefined;
   const isKnown = !after.isComplete || after.storageClasses.some(({ name }) => name === newClass);
   return oldClass !== undefined && isKnown && textAt(old.object, 'spec.volumeMode') !== 'Block'
-    ? ['move', claimKey(old), '--class', newClass, ...naming]
+    ? ['move', argumentFor(old), '--class', newClass, ...naming]
     : undefined;
 }
 
@@ -70,7 +75,7 @@ function growth({ before, after }: Required<Pair<Resource>>, cluster: Cluster): 
   const onlyGrows =
     bytesOf(size) > bytesOf(requestedSize(old)) && sameData(withValue(old, CLAIM_SIZE, size), grown);
   const template = news.length > 1 ? ['--template', textAt(grown, 'metadata.name') ?? ''] : [];
-  return canGrow && onlyGrows ? ['grow', claimKey(after), '--size', String(size), ...template] : undefined;
+  return canGrow && onlyGrows ? ['grow', argumentFor(after), '--size', String(size), ...template] : undefined;
 }
 
 function canChangeNamespace(application: Resource, cluster: Cluster): boolean {
