@@ -4,6 +4,7 @@ import { Failure } from '../../../core/errors';
 import { withoutTrailingSlash } from '../../../core/text';
 import { toYaml } from '../../../core/yaml-text';
 import { loadSettings, SETTINGS_FILE } from '../../load/config/settings';
+import { KUSTOMIZATION_NAMES } from '../../load/kustomize/finder';
 import { findUp, toPosix } from '../../load/tree/files';
 import { WorkingTree } from '../../load/tree/working-tree';
 import { applicationsIn, readersOf } from './applications';
@@ -30,7 +31,7 @@ function settingsText(roots: readonly string[], { kubernetes, distribution }: In
   return `# The files or folders that hold the root Applications or ApplicationSets.\n${toYaml(settings, { sort: false })}`;
 }
 
-const SOURCE_FILES = ['Chart.yaml', 'kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+const SOURCE_FILES = ['Chart.yaml', ...KUSTOMIZATION_NAMES];
 
 /** Fails if a folder without Applications is a part of what Argo CD syncs, where the user wants no generator. */
 export async function refuseMisplacedReview(folder: string): Promise<void> {
