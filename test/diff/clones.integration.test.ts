@@ -75,10 +75,18 @@ describeWith(NEEDS, 'the files of a commit', () => {
     if (existsSync(workspace.path('db/Chart.yaml'))) workspace.write({ 'db/kustomization.yaml': undefined });
     lose(workspace.commit(), `HEAD:${file}`);
     const change = isKustomized ? LOSS : { 'db/data.yaml': undefined };
-    const { code, stdout, stderr } = await review(workspace.write(change));
+    // The working tree must not have the same file, or it would be taken from there.
+    const edit = { [file]: `${workspace.read(file)}\n` };
+    const { code, stdout, stderr } = await review(workspace.write({ ...edit, ...change }));
     expect(code).not.toBe(0);
     expect(stdout + stderr).toContain(`${file} of commit ${workspace.git('rev-parse', 'HEAD').slice(0, 9)}`);
     expect(stdout + stderr).toContain('git fetch --refetch --no-filter');
+  });
+
+  test('a lacking file that the working tree has unchanged is taken from there', async () => {
+    const workspace = repository(FILES);
+    for (const file of ['root.yaml', 'db/server.conf']) lose(workspace, `HEAD:${file}`);
+    expect((await review(workspace.write(LOSS))).errors).toEqual(LOST);
   });
 
   test('a lacking file does not pass even if no data is in sight', async () => {

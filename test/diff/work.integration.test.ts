@@ -1,10 +1,10 @@
-import { symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { chartFiles, configMap, under } from '../support/charts';
 import { describeWith } from '../support/tools';
 import { claim, folderApp, NEEDS, repository, settings, toolsEnv } from '../sources/support';
 
-async function review(workspace) {
-  const args = ['diff', '--base', 'HEAD', '--format', 'json', 'root.yaml'];
+async function review(workspace, ...flags) {
+  const args = ['diff', '--base', 'HEAD', '--format', 'json', 'root.yaml', ...flags];
   const { json } = await workspace.run(args, { env: toolsEnv() });
   return {
     findings: json.findings.map(({ severity, rule, target }) => `${severity} ${rule} ${target}`),
@@ -100,6 +100,20 @@ describeWith(NEEDS, 'what was found at the base holds only for the same files', 
       'base/child.yaml': child,
     };
     expect(hasChild(await review(repository(base).write(change)))).toBe(true);
+  });
+
+  test('what an earlier review has found does not hide a later commit', async () => {
+    const workspace = repository(base);
+    const flags = ['--cache-dir', workspace.path('.git/cache')];
+    const edit = (value) => workspace.write({ 'base/settings.yaml': settings('web', { value }) });
+    expect((await review(edit('a'), ...flags)).findings).toEqual([]);
+    expect(readdirSync(workspace.path('.git/cache/facts'))).toHaveLength(1);
+    expect((await review(edit('b'), ...flags)).findings).toEqual([]);
+
+    const withClaim = { 'base/kustomization.yaml': kustomization('settings.yaml', 'claim.yaml') };
+    workspace.write({ ...withClaim, 'base/claim.yaml': claim('data') }).commit();
+    const { findings } = await review(workspace.write({ 'base/claim.yaml': claim('date') }), ...flags);
+    expect(findings).toContain('error object-removed PersistentVolumeClaim/data');
   });
 
   test('a link that gives a missing base', async () => {

@@ -14,6 +14,7 @@ import { changesOf, foldChanges, type Change } from '../../review/changes';
 import { chartChangesOf, type ChartChange } from '../../review/chart-changes';
 import { dataChangesOf, type DataChange } from '../../review/data-changes';
 import { accountFor, generatorInputs, type FileAccount } from '../../review/file-statuses';
+import { withKeptFacts } from '../../review/kept-facts';
 import { withLiveVolumes } from '../../review/live-volumes';
 import { objectDiffsOf, type ObjectDiff } from '../../review/object-diffs';
 import { newOutsideLinks } from '../../review/outside-links';
@@ -153,7 +154,8 @@ async function reviewChange(review: Review): Promise<DiffReport> {
 }
 
 export async function runDiff(scope: Scope, flags: ReviewFlags): Promise<DiffReport> {
-  const report = await reviewChange(await openReview(scope, flags));
+  const review = await openReview(scope, flags);
+  const report = await withKeptFacts(review, () => reviewChange(review));
   if (!hasErrors(report.findings)) return report;
   const { code } = await tryGit(scope.cwd, ['merge-base', '--is-ancestor', '--', flags.base, 'HEAD']);
   const note = `This branch is behind ${flags.base}, so what that has gained looks removed here: merge it, or compare with the merge base.`;

@@ -81,6 +81,7 @@ const PARTS = [
   'files',
   'repositories',
   'revisions',
+  'facts',
 ] as const;
 export type CachePart = (typeof PARTS)[number];
 const ENTRY = /^([0-9a-f]{64}(-\w{6})?|\.[0-9a-f-]{36})$/;

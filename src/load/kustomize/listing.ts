@@ -3,7 +3,7 @@ import { cached, textsAt } from '../../../core/data';
 import { unlessThrows } from '../../../core/errors';
 import { once } from '../../../core/read';
 import { pathIn } from '../manifests/source-files';
-import { perContent } from '../tree/per-content';
+import { perContent } from '../tree/file-facts';
 import type { Snapshot } from '../tree/snapshot';
 import { KUSTOMIZATION_NAMES, mayBeRepository } from './finder';
 import { dataOf, readDocuments } from './places';
@@ -13,13 +13,16 @@ const LISTS = ['resources', 'bases', 'components'];
 export const isKustomization = (path: string): boolean =>
   KUSTOMIZATION_NAMES.includes(path.slice(path.lastIndexOf('/') + 1));
 
-/** The paths in a kustomization's lists, without the URLs. */
-const entriesOf = perContent((snapshot, path): string[] => {
-  const data = unlessThrows(() => dataOf(readDocuments({ snapshot, path })[0]));
-  return LISTS.flatMap((list) => textsAt(data, list))
-    .filter((name) => !mayBeRepository(name))
-    .map((name) => pathIn(posix.dirname(path), name));
+const namesListedIn = perContent('lists', (snapshot, path): string[] => {
+  const data = dataOf(readDocuments({ snapshot, path })[0]);
+  return LISTS.flatMap((list) => textsAt(data, list)).filter((name) => !mayBeRepository(name));
 });
+
+/** The paths in a kustomization's lists, without the URLs. */
+function entriesOf(snapshot: Snapshot, kustomization: string): string[] {
+  const names = unlessThrows(() => namesListedIn(snapshot, kustomization)) ?? [];
+  return names.map((name) => pathIn(posix.dirname(kustomization), name));
+}
 
 /**
  * Which files the kustomizations of a repository list. It reads each kustomization once and checks nothing, so it is

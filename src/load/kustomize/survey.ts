@@ -2,6 +2,7 @@ import type { Requirement } from '../../../core/argocd/requirements';
 import { cached, canonical, compareText } from '../../../core/data';
 import { Failure } from '../../../core/errors';
 import { once } from '../../../core/read';
+import { keepFact, recallFact } from '../tree/file-facts';
 import type { InflatedChart } from './helm-charts';
 import { optionsOf, type KustomizeJob } from './options';
 import { Plan } from './plan';
@@ -43,7 +44,8 @@ export function surveyKustomization(job: KustomizeJob): Survey {
   const { snapshot, folder, source } = job;
   const key = canonical([folder, source.written.kustomize, Boolean(source.written.plugin)]);
   const kept = cached(keptSurveys(snapshot.shown ?? UNNAMED), key, (): KeptSurvey[] => []);
-  const known = kept.findLast((candidate) => holdsFor(candidate, job));
+  const ofEarlierRun = recallFact(`survey ${key}`) as KeptSurvey | undefined;
+  const known = [ofEarlierRun ?? [], kept].flat().findLast((candidate) => holdsFor(candidate, job));
   if (known) return known.survey;
 
   const remoteBases: [string, string][] = [];
@@ -61,6 +63,9 @@ export function surveyKustomization(job: KustomizeJob): Survey {
   };
   const entry = { survey, remoteBases, contentIds: survey.inputs.map((path) => snapshot.contentId(path)) };
   const isComplete = !errors.some((error) => error instanceof Failure);
-  if (isComplete && !entry.contentIds.includes(undefined) && holdsFor(entry, job)) kept.push(entry);
+  if (!isComplete || entry.contentIds.includes(undefined) || !holdsFor(entry, job)) return survey;
+  // Only the first, which is that of the base, is worth keeping for the next run. A chart is not plain data.
+  if (kept.length === 0 && charts.length === 0 && errors.length === 0) keepFact(`survey ${key}`, entry);
+  kept.push(entry);
   return survey;
 }

@@ -15,7 +15,7 @@ import { once } from '../../../core/read';
 import { isKustomization, listingOf } from '../kustomize/listing';
 import { resourcesIn } from '../manifests/documents';
 import { pathIn, readMapFile } from '../manifests/source-files';
-import { perContent } from '../tree/per-content';
+import { perContent } from '../tree/file-facts';
 import type { Snapshot } from '../tree/snapshot';
 import type { ApplicationNode } from './application-node';
 import { mentions, type ResolvedSource } from './resolved-source';
@@ -33,32 +33,34 @@ interface Evidence {
   readonly hasDiscoveringPlugin: boolean;
 }
 
+type Mark = 'settings' | 'discovering-plugin';
+
+const marksOf = perContent('argocd', (snapshot, path): Mark[] => {
+  const text = snapshot.read(path, LIMITS.manifestBytes);
+  const marks: Mark[] = TELLS.test(text) ? ['settings'] : [];
+  if (text.includes(' discover:') && /ConfigManagementPlugin|\bcmp:/.test(text))
+    marks.push('discovering-plugin');
+  return marks;
+});
+
 /** A file that the clone lacks is passed over, unless its path suggests that it is about Argo CD. */
-function textToSearch(snapshot: Snapshot, path: string): string {
+function marksIfReadable(snapshot: Snapshot, path: string): Mark[] {
   try {
-    return snapshot.read(path, LIMITS.manifestBytes);
+    return marksOf(snapshot, path);
   } catch (error) {
     if (error instanceof MissingFile && /argo-?cd/i.test(path)) throw error;
-    return '';
+    return [];
   }
 }
-
-const evidenceInFile = perContent((snapshot, path) => {
-  const text = textToSearch(snapshot, path);
-  const hasDiscoveringPlugin = text.includes(' discover:') && /ConfigManagementPlugin|\bcmp:/.test(text);
-  return { tells: TELLS.test(text), hasDiscoveringPlugin };
-});
 
 /** One pass over the text of a repository's YAML. Nothing is parsed. */
 export const evidenceIn = once((snapshot: Snapshot): Evidence => {
   const files = new Set<string>();
   let hasDiscoveringPlugin = false;
-  const paths = snapshot.paths.filter((file) => /\.ya?ml$/.test(file) || isKustomization(file));
-  snapshot.prefetch(paths);
-  for (const path of paths) {
-    const evidence = evidenceInFile(snapshot, path);
-    if (evidence.tells) files.add(path);
-    hasDiscoveringPlugin ||= evidence.hasDiscoveringPlugin;
+  for (const path of snapshot.paths.filter((file) => /\.ya?ml$/.test(file) || isKustomization(file))) {
+    const marks = marksIfReadable(snapshot, path);
+    if (marks.includes('settings')) files.add(path);
+    hasDiscoveringPlugin ||= marks.includes('discovering-plugin');
   }
   return { files, hasDiscoveringPlugin };
 });

@@ -19,7 +19,7 @@ import { declaresCluster } from '../appsets/cluster-secrets';
 import type { SetClusters } from '../appsets/stand-in-expansion';
 import { resourcesIn } from '../manifests/documents';
 import type { SourceContext } from '../manifests/source-files';
-import { perContent } from '../tree/per-content';
+import { perContent } from '../tree/file-facts';
 import type { Snapshot } from '../tree/snapshot';
 import type { Renderers, RootSet } from './root-set';
 
@@ -117,22 +117,30 @@ export const APPLICATION_KINDS =
 
 /** Overlays share their bases, so the same file is asked about many times. */
 const answersFor = once<Snapshot, Map<string, boolean>>(() => new Map());
-const hasApplicationKind = perContent((snapshot, path) => mentions(snapshot, path, APPLICATION_KINDS));
+const hasApplicationKind = perContent('applications', (snapshot, path) =>
+  APPLICATION_KINDS.test(snapshot.read(path)),
+);
 
 export function mayDeclareApplications(snapshot: Snapshot, paths: readonly string[]): boolean {
-  return paths.some((path) => cached(answersFor(snapshot), path, () => hasApplicationKind(snapshot, path)));
+  return paths.some((path) =>
+    cached(answersFor(snapshot), path, () => searchResult(() => hasApplicationKind(snapshot, path))),
+  );
 }
 
 export const isClusterSecret = ({ object }: Resource): boolean => declaresCluster(object);
 
 /** False for a file that is unreadable, and true for one that the clone lacks. Both are reported when their source is loaded. */
-export function mentions(snapshot: Pick<Snapshot, 'read'>, path: string, pattern: RegExp): boolean {
+function searchResult(search: () => boolean): boolean {
   try {
-    return pattern.test(snapshot.read(path));
+    return search();
   } catch (error) {
     if (error instanceof InputError || error instanceof MissingFile) return error instanceof MissingFile;
     throw error;
   }
+}
+
+export function mentions(snapshot: Pick<Snapshot, 'read'>, path: string, pattern: RegExp): boolean {
+  return searchResult(() => pattern.test(snapshot.read(path)));
 }
 
 /** An InputError would stop Argo CD too, an UncheckedError stops only Stowage, and a Failure only this machine. */

@@ -69,7 +69,7 @@ export class ObjectStore {
     const file = `${this.top}/${path}`;
     const stats = unlessThrows(() => lstatSync(file, { throwIfNoEntry: false }));
     const content =
-      stats?.isFile() && stats.size <= LIMITS.inputBytes && unlessThrows(() => readFileSync(file));
+      stats?.isFile() && stats.size <= LIMITS.manifestBytes && unlessThrows(() => readFileSync(file));
     if (!content || blobId(content, id) !== id) return false;
     this.contents.set(id, content);
     return true;
