@@ -37,7 +37,11 @@ function isNewValue([path, value]: ValueEntry, { release, keys }: RenderedReleas
 }
 
 /** Whether the new chart may have stopped reading a value. A chart in the repository often keeps the default of such a key. */
-function mayBeDropped([path, value]: ValueEntry, old: RenderedRelease, { release, keys }: RenderedRelease): boolean {
+function mayBeDropped(
+  [path, value]: ValueEntry,
+  old: RenderedRelease,
+  { release, keys }: RenderedRelease,
+): boolean {
   if (keys === old.keys) return false;
   const names = path.map(String);
   if (isList(value)) forEachScalar(value, (_, inside) => names.push(...inside.map(String)));
@@ -49,7 +53,11 @@ function mayBeDropped([path, value]: ValueEntry, old: RenderedRelease, { release
 }
 
 /** Whether another value, or another version of the chart, may have set off a pitfall of a driver. */
-function mayMeetPitfall([path]: ValueEntry, old: RenderedRelease, { release, keys }: RenderedRelease): boolean {
+function mayMeetPitfall(
+  [path]: ValueEntry,
+  old: RenderedRelease,
+  { release, keys }: RenderedRelease,
+): boolean {
   const { valuesKey, installation } = release;
   const inDriver = valuesKey === undefined ? path : path.slice(1);
   return (
@@ -67,7 +75,9 @@ export async function withNewDeadValues(comparison: Comparison, helm: ClusterRen
     [...comparison.releases, ...comparison.renamed].map(({ before, after }) => [after, before]),
   );
   const formerIn = (base: Cluster): ((release: Release) => RenderedRelease | undefined) => {
-    const renders = new Map<Release | undefined, RenderedRelease>(base.rendered.map((render) => [render.release, render]));
+    const renders = new Map<Release | undefined, RenderedRelease>(
+      base.rendered.map((render) => [render.release, render]),
+    );
     return (release) => renders.get(formerRelease.get(release));
   };
   const formerOf = formerIn(comparison.before);
@@ -80,10 +90,16 @@ export async function withNewDeadValues(comparison: Comparison, helm: ClusterRen
       old
         ? isNewValue(entry, old) || mayBeDropped(entry, old, render) || mayMeetPitfall(entry, old, render)
         : isList(entry[1]) || !isInherited(release, entry[0], comparison);
-    return context.has(release) ? [] : entriesIn(release.values).filter(isSuspect).map(([path]) => path);
+    return context.has(release)
+      ? []
+      : entriesIn(release.values)
+          .filter(isSuspect)
+          .map(([path]) => path);
   });
 
-  const deadNow = new Map(after.rendered.map((render) => [formerRelease.get(render.release), deadValuesOf(render)]));
+  const deadNow = new Map(
+    after.rendered.map((render) => [formerRelease.get(render.release), deadValuesOf(render)]),
+  );
   const before = await helm.probe(comparison.before, ({ release }) => {
     const dead = deadNow.get(release) ?? [];
     const paths = dead.length === 0 ? [] : entriesIn(release.values).map(([path]) => path);

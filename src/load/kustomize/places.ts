@@ -18,7 +18,8 @@ export interface Written extends Place {
 const MAX_LINKS = 40;
 
 export const absolute = ({ snapshot, path }: Place): string => join(snapshot.root, path);
-export const isFolder = ({ snapshot, path }: Place): boolean => !snapshot.contentId(path) && snapshot.isFolder(path);
+export const isFolder = ({ snapshot, path }: Place): boolean =>
+  !snapshot.contentId(path) && snapshot.isFolder(path);
 export const dataOf = (written: Written | undefined): Data => mapAt(written && toData(written.node), []);
 
 export function locationOf({ snapshot, path, text, node }: Written): Location {
