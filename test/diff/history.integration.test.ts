@@ -217,7 +217,7 @@ describeWith(NEEDS, 'history', () => {
 
     test.concurrent('is not judged if the clone lacks a file of the earlier commit', async () => {
       const workspace = committed([SOUND, TYPO]);
-      const blob = workspace.git('rev-parse', 'HEAD~:db/kustomization.yaml');
+      const blob = workspace.git('rev-parse', `HEAD~:${DATA}`);
       rmSync(workspace.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
       const report = await review(workspace.write({ ...REPAIR, [DATA]: claim('new') }));
       expect(brief(report)).toEqual(['error not-judged Application/db']);
