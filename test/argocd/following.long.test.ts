@@ -9,6 +9,7 @@ import {
   claim,
   folderApp,
   folders,
+  PRUNES_IN_BACKGROUND,
   settings,
   toolsEnv,
   writtenObjects,
@@ -107,8 +108,11 @@ describeWithArgocd('following Applications', () => {
   ])(
     'the claim of a set has the fate that diff gives it: %s',
     async (name, change, syncPolicy, expected) => {
-      const root = (repoURL) =>
-        folderApp(`root-${name}`, 'apps', {}, { repoURL, spec: { destination: { namespace: 'argocd' } } });
+      const spec = {
+        destination: { namespace: 'argocd' },
+        ...(name === 'removed-kept' && PRUNES_IN_BACKGROUND),
+      };
+      const root = (repoURL) => folderApp(`root-${name}`, 'apps', {}, { repoURL, spec });
       const template = { syncPolicy: { automated: { prune: false }, syncOptions: ['CreateNamespace=true'] } };
       const { workspace, push, url } = pushed(name, (repoURL) => ({
         'root.yaml': root(repoURL),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { load } from 'js-yaml';
 import { mergeValues } from '../../core/data';
-import { applicationSet, folders, settings } from '../sources/support';
+import { applicationSet, folders, PRUNES_IN_BACKGROUND, settings } from '../sources/support';
 import { until } from '../support/api-server';
 import { LOCAL } from '../support/manifests';
 import { describeWithArgocd, useArgocd } from './support/argocd';
@@ -97,6 +97,8 @@ describeWithArgocd('several merges in a row', () => {
         });
       const files = { [APP]: set(false), 'apps/a.yaml': settings('SELF') };
       const story = await MoveStory.of(cluster, 'plain', { objects, files });
+      await mergeAndWait(story, patched(story, 'root.yaml', { spec: PRUNES_IN_BACKGROUND }));
+      await cluster.server.mustApply(story.workspace.read('root.yaml'));
       expect(await mergeAndWait(story, { [APP]: set(true) })).toEqual(['protection-ignored']);
       expect(await merge(story, { [APP]: undefined })).toEqual([]);
       await isLost(story);

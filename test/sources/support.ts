@@ -15,6 +15,10 @@ export function toolsEnv() {
 export const AUTOMATED = {
   syncPolicy: { automated: { prune: true }, syncOptions: ['CreateNamespace=true'] },
 };
+/** In the foreground, a set that may not delete races with the garbage collector, and sometimes frees its Applications in time. */
+export const PRUNES_IN_BACKGROUND = {
+  syncPolicy: { automated: { prune: true }, syncOptions: ['PrunePropagationPolicy=background'] },
+};
 export const CASCADING = { finalizers: ['resources-finalizer.argocd.argoproj.io'] };
 
 export const settings = (name, data = {}) => ({
