@@ -1,6 +1,7 @@
 import { isFinding } from '../../core/finding';
 import type { Comparison } from '../../core/model/comparison';
 import { once } from '../../core/read';
+import { DIST } from '../generate/files';
 import { mentions } from '../load/sources/resolved-source';
 import type { RootSet } from '../load/sources/root-set';
 import { RULES } from '../rules';
@@ -14,7 +15,13 @@ const MANIFEST = /\.(ya?ml|json|jsonnet|libsonnet|tpl)$/;
 /** Reading the files costs far less than rendering every Application. */
 const mayDeclareBackups = once((rootSet: RootSet): boolean => {
   const tree = rootSet.tree();
-  return tree.paths.some((path) => MANIFEST.test(path) && mentions(tree, path, BACKUP_WORDS));
+  const isOfOtherCluster = (path: string): boolean =>
+    rootSet.sourceMap !== undefined &&
+    `/${path}`.includes(`/${DIST}/`) &&
+    !`/${path}`.includes(`/${DIST}/${rootSet.facts.name}/`);
+  return tree.paths.some(
+    (path) => MANIFEST.test(path) && !isOfOtherCluster(path) && mentions(tree, path, BACKUP_WORDS),
+  );
 });
 
 /** Such an error says whether the data has a backup. */

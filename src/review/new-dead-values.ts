@@ -52,17 +52,13 @@ function mayBeDropped(
   );
 }
 
-/** Whether another value, or another version of the chart, may have set off a pitfall of a driver. */
-function mayMeetPitfall(
-  [path]: ValueEntry,
-  old: RenderedRelease,
-  { release, keys }: RenderedRelease,
-): boolean {
+/** Whether another value may have set off a pitfall of a driver. */
+function mayMeetPitfall([path]: ValueEntry, old: RenderedRelease, { release }: RenderedRelease): boolean {
   const { valuesKey, installation } = release;
   const inDriver = valuesKey === undefined ? path : path.slice(1);
   return (
     driverOf(release)?.chart?.deadValueCause?.(inDriver, installation.values) !== undefined &&
-    (keys !== old.keys || !sameData(release.values, old.release.values))
+    !sameData(release.values, old.release.values)
   );
 }
 
