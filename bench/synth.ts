@@ -20,7 +20,7 @@ export function copyExamples(name: string): string {
 }
 
 export function synthesizeIn(cwd: string): void {
-  execFileSync(process.execPath, [...STOWAGE.slice(1), 'synth'], { cwd });
+  execFileSync(process.execPath, [...STOWAGE.slice(1), 'synth'], { cwd, stdio: 'ignore' });
 }
 
 /** Stowage into an empty `dist/` beside some of its peers, whose outputs must hold the same objects. */

@@ -31,7 +31,14 @@ const classes = (size: number, given: object): Files =>
 const claims = (size: number, more: object): Files =>
   manifests(
     times(size, (index) =>
-      object('PersistentVolumeClaim', `claim${index}`, { spec: { storageClassName: '', ...more } }),
+      object('PersistentVolumeClaim', `claim${index}`, {
+        spec: {
+          storageClassName: '',
+          accessModes: ['ReadWriteOnce'],
+          resources: { requests: { storage: '1Gi' } },
+          ...more,
+        },
+      }),
     ),
   );
 
