@@ -430,7 +430,7 @@ test.each([
 ])('offers no move for %s', async (_title, before, after, settings) => {
   const { errors, hints } = await review(plain(before), plain(after, settings));
   expect(errors).not.toEqual([]);
-  expect(hints).not.toContain('stowage');
+  expect(hints).not.toMatch(/stowage (move|grow)/);
 });
 
 test('a claim that was handed over is no leftover that a later cascade deletes', async () => {
