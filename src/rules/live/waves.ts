@@ -4,7 +4,8 @@ import { defineRule, type Observation } from '../../../core/model/rule';
 
 /*
  * While a wave waits, the root syncs nothing newer, not even a revert. So only an Application's first rollout is waited
- * for, and for five minutes at most. The root is one of its own resources, and must not wait for itself.
+ * for, and for five minutes at most. The root is one of its own resources, and must not wait for itself. Right after the
+ * first sync, the status is still that of before, and says OutOfSync.
  */
 const SETTING = `${HEALTH_CHECK_KEY}: |
   local os = require("os")
@@ -12,8 +13,9 @@ const SETTING = `${HEALTH_CHECK_KEY}: |
   local isSynced = (status.sync or {}).status == "Synced"
   local rollouts = #(status.history or {})
   local isNew = (obj.metadata.creationTimestamp or "") > os.date("!%Y-%m-%dT%H:%M:%SZ", os.time() - 300)
+  local isStale = rollouts == 1 and (status.reconciledAt or "") <= (status.history[1].deployedAt or "")
   local holdsWave = isNew and (obj.spec.syncPolicy or {}).automated ~= nil
-    and (rollouts == 0 or (rollouts == 1 and isSynced))
+    and (rollouts == 0 or (rollouts == 1 and isSynced) or isStale)
   for _, one in ipairs(status.resources or {}) do
     if one.kind == "Application" and one.name == obj.metadata.name then
       holdsWave = false
