@@ -1,4 +1,3 @@
-import { driverOf } from '../../charts/drivers/lookup';
 import { forEachScalar, isList, sameData, startsWith, valueAt, type Path } from '../../core/data';
 import type { Cluster } from '../../core/model/cluster';
 import type { Comparison } from '../../core/model/comparison';
@@ -6,6 +5,7 @@ import type { Release, Render, RenderedRelease } from '../../core/model/release'
 import type { ClusterRenderer } from '../load/helm/cluster-renderer';
 import { entriesIn, type ValueEntry } from '../load/helm/value-leaves';
 import { fileOfValue } from '../rules/releases/shared-values';
+import { pitfallOf } from '../rules/releases/value-pitfall';
 
 /* Finding dead values takes many renders, so a review tries only the values that the change may have made dead. */
 
@@ -54,12 +54,7 @@ function mayBeDropped(
 
 /** Whether another value may have set off a pitfall of a driver. */
 function mayMeetPitfall([path]: ValueEntry, old: RenderedRelease, { release }: RenderedRelease): boolean {
-  const { valuesKey, installation } = release;
-  const inDriver = valuesKey === undefined ? path : path.slice(1);
-  return (
-    driverOf(release)?.chart?.deadValueCause?.(inDriver, installation.values) !== undefined &&
-    !sameData(release.values, old.release.values)
-  );
+  return pitfallOf(path, release) !== undefined && !sameData(release.values, old.release.values);
 }
 
 const deadValuesOf = (render: RenderedRelease | undefined): readonly Path[] =>

@@ -46,7 +46,7 @@ const noEntry = (path: string): Error =>
 type Destination = { readonly inside: string } | { readonly inside?: undefined; readonly outside: string };
 
 /** A commit as a checkout of it would be, without writing one. A submodule is an empty folder. */
-export class CommitFiles implements FileSystem {
+class CommitFiles implements FileSystem {
   public readonly root = mount(this);
   private readonly children = new Map<string, string[]>([['', []]]);
   private readonly hasLinks: boolean;

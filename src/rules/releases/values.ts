@@ -19,6 +19,7 @@ import { placeAt } from '../../../core/place';
 import { nearest } from '../../../core/suggest';
 import { listed } from '../../../core/text';
 import { mayBeForOtherReader } from './shared-values';
+import { pitfallOf } from './value-pitfall';
 
 const asGoPrints = (number: number): string => number.toExponential().replace(/e\+(\d)$/, 'e+0$1');
 
@@ -82,9 +83,7 @@ interface Diagnosis extends Pick<Detail, 'severity' | 'hint'> {
 
 function diagnose(path: Path, rendered: RenderedRelease, cluster: Cluster): Diagnosis {
   const { release, keys } = rendered;
-  const { valuesKey, installation } = release;
-  const inner = valuesKey === undefined ? path : path[0] === valuesKey ? path.slice(1) : [];
-  const pitfall = driverOf(release)?.chart?.deadValueCause?.(inner, installation.values);
+  const pitfall = pitfallOf(path, release);
   if (pitfall !== undefined) return { hint: pitfall, cause: pitfall };
   // No key of such a chart can be misspelt, and none can put data elsewhere.
   if (!release.application.component && !keys.takesValues(path) && !rendered.formerKeys?.takesValues(path))
